@@ -1,0 +1,3 @@
+from bindwright.cli import main
+
+main()

@@ -1,0 +1,64 @@
+"""What the commands do, as functions. docs/reference.md describes them."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from bindwright import pipeline
+from bindwright.options import Options
+from bindwright.progress import Progress
+from bindwright.project import Project
+from bindwright.summary import Summary
+
+Target = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
+Folder = str | os.PathLike[str]
+DEFAULTS = Options()
+SILENT = Progress()
+
+
+def open_project(target: Target, options: Options, progress: Progress) -> Project:
+    targets = [target] if isinstance(target, str | os.PathLike) else target
+    return Project(list(map(os.fspath, targets)), options, progress)
+
+
+def build(target: Target, out: Folder, options: Options = DEFAULTS, progress: Progress = SILENT) -> Summary:
+    """Generate, compile and link. The module then imports from `out`."""
+    return pipeline.build(open_project(target, options, progress), Path(out).absolute(), progress)
+
+
+def generate(target: Target, out: Folder, options: Options = DEFAULTS, progress: Progress = SILENT) -> Summary:
+    """Write the C++ sources, the stubs and the report."""
+    return pipeline.generate(open_project(target, options, progress), Path(out).absolute(), progress)
+
+
+def check(target: Target, out: Folder, options: Options = DEFAULTS, progress: Progress = SILENT) -> str:
+    """Return how `out` differs from what `generate` would write: empty if it does not."""
+    from bindwright.checking import differences
+
+    project = open_project(target, options, progress)
+    fresh = pipeline.generated_files(project, pipeline.plan_only(project, Path(out), progress))
+    return differences(Path(out, project.module), fresh)
+
+
+def explain(target: Target, name: str, options: Options = DEFAULTS, progress: Progress = SILENT) -> str:
+    """Return how a C++ name is bound and by which rules, or why it is not."""
+    from bindwright.explaining import explanation
+    from bindwright.render.report import declarations
+
+    project = open_project(target, options, progress)
+    return explanation(project.module, declarations(pipeline.plan_only(project, None, progress).plan), name)
+
+
+def wheel(target: Target, out: Folder, options: Options = DEFAULTS, progress: Progress = SILENT) -> Path:
+    """Build a wheel in `out`, and return its path."""
+    from bindwright.shipping.wheels import build_wheel
+
+    return build_wheel(open_project(target, options, progress), Path(out).absolute(), progress)
+
+
+def init(headers: Target, folder: Folder = ".", options: Options = DEFAULTS) -> list[Path]:
+    """Write the files of a project that `pip install .` builds, and return their paths."""
+    from bindwright.shipping.scaffold import write_project
+
+    paths = [headers] if isinstance(headers, str | os.PathLike) else headers
+    return write_project(list(map(os.fspath, paths)), Path(folder), options)

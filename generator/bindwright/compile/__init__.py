@@ -1,0 +1,1 @@
+"""Compiles and links what was rendered, and puts it in its place."""

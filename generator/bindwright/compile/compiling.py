@@ -1,0 +1,120 @@
+"""Compiles and links a plan. What the compiler or the loader refuses is dropped, and the rest is built."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+
+from bindwright.compile import blame
+from bindwright.compile.ninja import NinjaFile, failure
+from bindwright.compile.output import write_if_changed
+from bindwright.compile.runtime import COMMON_FLAGS, python_includes
+from bindwright.errors import BindwrightError
+from bindwright.generation import Generation
+from bindwright.plan.planner import require_something
+from bindwright.plan.pruning import all_entries, prune
+from bindwright.plan.tables import Plan, Unbindable
+from bindwright.processes import digest, stamp
+from bindwright.progress import Progress
+from bindwright.project import Project
+from bindwright.render.sources import CASTERS, UMBRELLA, assign_shards, sources
+
+MODULE = "_bindings.so"
+_SHARDS_FOR_PRECOMPILING = 3
+
+
+def compile_command(project: Project) -> list[str]:
+    toolchain = project.toolchain
+    return [*toolchain.compiler, "-O2", *COMMON_FLAGS, *project.preprocessor_flags, *toolchain.flags]
+
+
+def compile_extra_sources(project: Project, folder: Path, progress: Progress) -> list[Path]:
+    """These come first, because their symbols decide what can be bound."""
+    build, objects = NinjaFile(folder / "sources"), []
+    for source in project.flags.sources:
+        objects.append(f"{digest([source])}.o")
+        command = [*project.toolchain.launcher, *compile_command(project), "-c"]
+        if source.suffix == ".c":
+            command = [word for word in command if not word.startswith("-std=")] + ["-x", "c"]
+        build.compile(source, objects[-1], command, digest([project.toolchain.identity, stamp(source)]))
+    if objects:
+        progress.step("Compiling the library's sources")
+        if output := build.run(project.options.jobs, progress, "Compiling the library's sources"):
+            raise failure("a source file does not compile", output, "Fix it, or pass the -I and -D that it needs.")
+    return [folder / "sources" / name for name in objects]
+
+
+class ModuleBuilder:
+    def __init__(self, project: Project, generation: Generation, folder: Path, progress: Progress) -> None:
+        self._project, self._generation, self._folder, self._progress = project, generation, folder, progress
+        self._shards = assign_shards(generation.plan)
+        self._stamp = digest([project.toolchain.identity, *map(stamp, generation.headers)])
+
+    def build(self, objects: Sequence[Path], libraries: Sequence[str]) -> tuple[Plan, dict[str, str]]:
+        """Return the plan that was built, and its sources."""
+        plan = self._generation.plan
+        link_stamp = digest([*objects, *map(stamp, libraries)])
+        # What was dropped last time would be dropped again, at the cost of compiling twice.
+        memory = self._folder / f"dropped-{digest([self._stamp, link_stamp, *compile_command(self._project)])}.json"
+        known = (
+            msgspec.json.decode(memory.read_bytes(), type=dict[str, tuple[str, str, str]]) if memory.exists() else {}
+        )
+        keys = {entry.thunk: digest([entry.thunk, entry.body]) for table in plan.tables for entry in all_entries(table)}
+        dropped = {thunk: Unbindable(*known[key]) for thunk, key in keys.items() if key in known}
+        while True:
+            plan = require_something(prune(plan, dropped)) if dropped else plan
+            files = sources(plan, self._generation.umbrella, self._shards)
+            dropped = self._attempt(plan, files, objects, link_stamp)
+            if not dropped:
+                write_if_changed(memory, msgspec.json.encode(known))
+                return plan, files
+            self._progress.step(f"Dropping {len(dropped)} functions that do not compile or link")
+            known |= {keys[thunk]: (why.reason, why.hint, why.cause) for thunk, why in dropped.items() if thunk in keys}
+
+    def _attempt(
+        self, plan: Plan, files: dict[str, str], objects: Sequence[Path], link_stamp: str
+    ) -> dict[str, Unbindable]:
+        for name, text in files.items():
+            write_if_changed(self._folder / name, text.encode())
+        shards = sorted((name for name in files if name.endswith(".cc")), key=lambda name: -len(files[name]))
+        output = self._ninja_file(shards, objects, link_stamp).run(
+            self._project.options.jobs, self._progress, "Compiling"
+        )
+        if refused := blame.refused_thunks(output, plan, files) if output else {}:
+            return refused
+        missing = blame.missing_in_link(output) if output else blame.missing_at_load(self._folder / MODULE)
+        if output and not missing:
+            raise failure(
+                "the module does not build",
+                output,
+                "Check that the headers compile, and the libraries link, with this compiler.",
+            )
+        unlinked = blame.thunks_needing(missing, (self._folder / f"{name}.o" for name in shards))
+        if missing and not unlinked:
+            cause = f"the headers' own static data, or a library, needs {', '.join(sorted(missing)[:3])}, which nothing defines"
+            raise BindwrightError(cause, "Link the library that does, with -l or --pkg-config.")
+        return unlinked
+
+    def _ninja_file(self, shards: list[str], objects: Sequence[Path], link_stamp: str) -> NinjaFile:
+        project, toolchain = self._project, self._project.toolchain
+        build, command = NinjaFile(self._folder), compile_command(project)
+        precompiled, using = [], []
+        # A launcher's cache or remote compiler cannot use a precompiled header.
+        if len(shards) > _SHARDS_FOR_PRECOMPILING and not toolchain.launcher:
+            precompiled = [f"precompiled.h.{'pch' if toolchain.is_clang else 'gch'}"]
+            write_if_changed(self._folder / "precompiled.h", f'#include "{UMBRELLA}"\n'.encode())
+            build.compile("precompiled.h", precompiled[0], [*command, "-x", "c++-header"], self._stamp)
+            using = ["-include", "precompiled.h"]
+        for name in shards:
+            extra = [] if name == "module.cc" else using + (python_includes(project) if name == f"{CASTERS}.cc" else [])
+            build.compile(name, f"{name}.o", [*toolchain.launcher, *command, *extra, "-c"], self._stamp, precompiled)
+        write_if_changed(self._folder / "exports.map", b"{ global: PyInit_*; local: *; };\n")
+        link = [
+            *toolchain.compiler,
+            "-shared",
+            *toolchain.flags,
+            "-Wl,--gc-sections,--no-demangle,--version-script=exports.map",
+        ]
+        after = [*toolchain.link_flags, *project.flags.link_arguments, "-pthread"]
+        build.link([*(f"{name}.o" for name in shards), *objects], MODULE, link, after, link_stamp)
+        return build

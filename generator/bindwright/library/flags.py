@@ -1,0 +1,150 @@
+"""Turns a preset's libraries into the flags that compile and link against them."""
+
+import json
+import os
+import re
+import shlex
+from collections.abc import Iterable
+from pathlib import Path
+
+from msgspec import Struct
+
+from bindwright.errors import BindwrightError
+from bindwright.preset.loading import Preset
+from bindwright.preset.schema import Library, as_list
+from bindwright.processes import run
+from bindwright.progress import Progress
+
+
+class WheelLibraries(Struct, frozen=True):
+    """Shared libraries that a Python distribution ships, which a module has to find again at import."""
+
+    distribution: str
+    version: str
+    folder: str
+    files: list[str]
+
+
+class Flags(Struct):
+    include_dirs: list[Path] = []
+    compile: list[str] = []  # other than -I
+    lib_dirs: list[Path] = []
+    link: list[str] = []
+    sources: list[Path] = []
+    wheels: list[WheelLibraries] = []
+
+    @property
+    def link_arguments(self) -> list[str]:
+        # -Xlinker, because -Wl would split a path at its commas.
+        paths = [word for folder in self.lib_dirs for word in ("-Xlinker", "-rpath", "-Xlinker", str(folder))]
+        return [*paths, "-Wl,--no-as-needed", *self.link, "-Wl,--as-needed"]
+
+    def add_compile_flags(self, words: Iterable[str], folder: Path) -> None:
+        """Take what changes the meaning of a header from a compiler's command line."""
+        remaining = iter(words)
+        for word in remaining:
+            if found := re.match(r"(-I|-isystem|-iquote|-idirafter|-include|-D|-U)(.*)", word, re.DOTALL):
+                value = found[2] or next(remaining, "")
+                if found[1] in ("-D", "-U"):
+                    self.compile.append(found[1] + value)
+                elif found[1] == "-include":
+                    self.compile += ["-include", str(folder / value)]
+                else:
+                    self.include_dirs.append(folder / value)
+            elif re.fullmatch(r"-pthread|-march=.*|-m(avx|sse|fma).*|-f(no-)?(un)?signed-char|-fshort-enums", word):
+                self.compile.append(word)
+
+
+def resolve(preset: Preset, compile_commands: str | None, progress: Progress) -> Flags:
+    flags = Flags(compile=[f"-D{define}" for define in preset.defines])
+    for library, folder in preset.libraries:
+        _add_library(flags, library, folder, progress)
+    if compile_commands:
+        _add_compile_commands(flags, Path(compile_commands), preset)
+    for source in flags.sources:
+        if not source.is_file():
+            raise BindwrightError("no such source file", "Correct `sources`.", str(source))
+    return flags
+
+
+def _add_library(flags: Flags, library: Library, base: Path, progress: Progress) -> None:
+    include_dirs, lib_dirs, link = library.include_dirs, library.lib_dirs, library.link
+    distribution = None
+    if library.pypi:
+        from bindwright.library.fetching import from_pypi
+
+        base, distribution = from_pypi(library.pypi, progress)
+    elif library.conda:
+        from bindwright.library.fetching import from_conda
+
+        base = from_conda(as_list(library.conda), progress)
+        include_dirs, lib_dirs = [*include_dirs, "include"], [*lib_dirs, "lib"]
+        link = link or _conda_libraries(base, as_list(library.conda))
+    for name in as_list(library.pkg_config):
+        _add_pkg_config(flags, name)
+    flags.include_dirs += [base / folder for folder in include_dirs]
+    flags.lib_dirs += [base / folder for folder in lib_dirs]
+    flags.sources += [path for source in library.sources for path in _expand(base, source)]
+    linked = [argument for name in link for argument in _find_library(name, base, flags.lib_dirs)]
+    flags.link += linked
+    if distribution and linked:
+        files = [os.path.relpath(path, base) for path in linked if Path(path).is_relative_to(base)]
+        flags.wheels.append(WheelLibraries(distribution.name, distribution.version, str(base), files))
+
+
+def _expand(base: Path, pattern: str) -> list[Path]:
+    is_glob = "*" in pattern and not os.path.isabs(pattern)
+    return (sorted(base.glob(pattern)) if is_glob else []) or [base / pattern]
+
+
+def _find_library(name: str, base: Path, folders: list[Path]) -> list[str]:
+    """Name a library by its path where possible: -L would also offer its folder's own libstdc++."""
+    if "/" in name:
+        return [str(base / name)]
+    is_file = re.search(r"\.(so|a)(\.\d+)*$", name) is not None
+    for folder in folders:
+        for pattern in [name.lstrip(":")] if is_file else [f"lib{name}.so", f"lib{name}.a"]:
+            if found := sorted(folder.glob(pattern)):
+                return list(map(str, found))
+    return [f"-l:{name.lstrip(':')}" if is_file else f"-l{name}"]
+
+
+def _conda_libraries(prefix: Path, specs: list[str]) -> list[str]:
+    """Return the libraries that the named packages themselves install."""
+    names = {re.split(r"[^\w.-]", spec)[0] for spec in specs}
+    records = (json.loads(path.read_bytes()) for path in sorted(prefix.glob("conda-meta/*.json")))
+    files = [file for record in records if record["name"] in names for file in record["files"]]
+    return [file for file in files if re.fullmatch(r"lib/[^/]+\.so", file)] or [
+        f for f in files if re.fullmatch(r"lib/[^/]+\.a", f)
+    ]
+
+
+def _add_pkg_config(flags: Flags, name: str) -> None:
+    cure = "Install pkg-config and the library's development package, or set PKG_CONFIG_PATH."
+    words = shlex.split(run(["pkg-config", "--cflags", "--libs", "--", name], f"pkg-config cannot find {name}", cure))
+    flags.add_compile_flags(words, Path.cwd())
+    flags.lib_dirs += [Path(word[2:]) for word in words if word.startswith("-L")]
+    flags.link += [
+        word for word in words if word.startswith(("-l", "-L", "-Wl,", "-pthread")) or word.endswith((".a", ".so"))
+    ]
+
+
+def _add_compile_commands(flags: Flags, path: Path, preset: Preset) -> None:
+    """Take the flags of the source file that is nearest to the first header."""
+    path = path / "compile_commands.json" if path.is_dir() else path
+    header = Path(preset.folders[0] if preset.folders else "", preset.headers[0]).absolute()
+    try:
+        commands = json.loads(path.read_text(encoding="utf-8-sig"))
+
+        def nearness(command: dict[str, str]) -> tuple[bool, int]:
+            source = Path(path.parent, command["directory"], command["file"]).absolute()
+            return source.stem == header.stem, len(os.path.commonpath([source, header]))
+
+        nearest = max(commands, key=nearness)
+        words = nearest.get("arguments") or shlex.split(nearest["command"])
+    except (ValueError, KeyError, TypeError) as error:
+        raise BindwrightError(
+            "this is not a compilation database with an entry", "Have CMake or Bear write it.", str(path)
+        ) from error
+    flags.add_compile_flags(words, Path(path.parent, nearest["directory"]).absolute())
+    preset.std = next((word[5:] for word in words if re.match(r"-std=\w+\+\+2", word)), preset.std)

@@ -1,0 +1,264 @@
+"""C++ declarations as plain, frozen data: what the parse stage hands on."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from enum import Enum as _Enum
+from enum import auto
+from typing import Protocol
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+
+class Kind(_Enum):
+    VOID = auto()
+    NULLPTR = auto()
+    BOOL = auto()
+    CHAR = auto()
+    INT = auto()
+    FLOAT = auto()
+    ENUM = auto()
+    RECORD = auto()
+    POINTER = auto()
+    REFERENCE = auto()
+    RVALUE = auto()
+    ARRAY = auto()
+    FUNCTION = auto()
+    OTHER = auto()
+
+
+class Type(Struct, frozen=True, cache_hash=True):
+    """A canonical type. `name` spells it without its own `const`."""
+
+    kind: Kind
+    name: str
+    const: bool = False
+    parts: tuple[Type, ...] = ()  # the pointee or element; template arguments; result and parameters
+    template: str = ""
+    size: int = 0  # bytes of a number, or elements of an array
+    signed: bool = False
+
+    @property
+    def target(self) -> Type:
+        return self.parts[0]
+
+    @property
+    def spelling(self) -> str:
+        if not self.const or self.kind is Kind.ARRAY:
+            return self.name
+        return f"{self.name}const" if self.kind is Kind.POINTER else f"const {self.name}"
+
+    @property
+    def is_reference(self) -> bool:
+        return self.kind is Kind.REFERENCE or self.kind is Kind.RVALUE
+
+    @property
+    def referent(self) -> Type:
+        return self.target if self.is_reference else self
+
+    @property
+    def is_number(self) -> bool:
+        return self.kind in (Kind.BOOL, Kind.CHAR, Kind.INT, Kind.FLOAT)
+
+    @property
+    def is_standard(self) -> bool:
+        return self.name.startswith(("std::", "__gnu_cxx::"))
+
+    def with_const(self, const: bool) -> Type:
+        return self if const == self.const else replace(self, const=const)
+
+    def pointer(self) -> Type:
+        return Type(Kind.POINTER, f"{self.spelling} *", parts=(self,))
+
+    def reference(self) -> Type:
+        return Type(Kind.REFERENCE, f"{self.spelling} &", parts=(self,))
+
+
+VOID = Type(Kind.VOID, "void")
+BOOL = Type(Kind.BOOL, "bool", size=1)
+CHAR = Type(Kind.CHAR, "char", size=1)
+SIZE = Type(Kind.INT, "unsigned long", size=8)
+BYTE = Type(Kind.INT, "unsigned char", size=1)
+STRING = Type(Kind.RECORD, "std::string", parts=(CHAR,), template="std::basic_string")
+
+
+def instance_of(template: str, argument: Type) -> Type:
+    return Type(Kind.RECORD, f"{template}<{argument.spelling}>", False, (argument,), template)
+
+
+class Declaration(Struct, frozen=True, kw_only=True):
+    name: str
+    scope: str  # the namespace or class, without inline namespaces
+    header: str = ""
+    line: int = 0
+    doc: str = ""
+    heading: str = ""  # the nearest line comment above it
+
+    @property
+    def qualified(self) -> str:
+        return f"{self.scope}::{self.name}" if self.scope else self.name
+
+    @property
+    def id(self) -> str:
+        return self.qualified
+
+    @property
+    def kind(self) -> str:
+        return type(self).__name__.lower()
+
+
+class Default(Struct, frozen=True):
+    code: str  # respelled so that it may compile at global scope
+    is_literal: bool = False
+    value: int | float | str | None = None
+
+
+class Parameter(Struct, frozen=True):
+    name: str
+    type: Type
+    default: Default | None = None
+    extent: int = 0  # N, if it was written as an array of N
+    non_null: bool = False
+    lifetime_bound: bool = False
+
+
+class Template(Struct, frozen=True):
+    """What is known of a function template before it is instantiated."""
+
+    has_defaults: bool
+    parameter_count: int
+
+
+class Function(Declaration, frozen=True, kw_only=True):
+    role: str  # "function", "method", "constructor" or "conversion"
+    result: Type = VOID
+    parameters: tuple[Parameter, ...] = ()
+    access: str = "public"
+    const: bool = False
+    static: bool = False
+    virtual: bool = False
+    pure: bool = False
+    final: bool = False
+    deleted: bool = False
+    defaulted: bool = False
+    explicit: bool = False
+    variadic: bool = False
+    noexcept: bool = False
+    friend: bool = False
+    inherited: bool = False  # a constructor that `using` brings in
+    reference_qualifier: str = ""
+    symbol: str = ""  # what must be linked; empty if a header defines it
+    base_symbol: str = ""  # the same, for calling a virtual method without its vtable
+    template: Template | None = None
+    template_arguments: str = ""  # of an instance, such as "<int>"
+
+    @property
+    def signature(self) -> str:
+        types = [parameter.type.spelling for parameter in self.parameters]
+        suffix = " const" * self.const + f" {self.reference_qualifier}".rstrip()
+        return f"({', '.join(types + ['...'] * self.variadic)}){suffix}"
+
+    @property
+    def id(self) -> str:
+        return self.qualified + self.template_arguments + self.signature
+
+    @property
+    def kind(self) -> str:
+        role = "method" if self.role == "conversion" else self.role
+        return f"{role} template" if self.template else role
+
+
+class Variable(Declaration, frozen=True, kw_only=True):
+    type: Type
+    field: bool = False
+    bit_width: int = 0
+    mutable: bool = False
+    in_union: bool = False
+    offset: int = -1
+    has_initializer: bool = False
+    symbol: str = ""
+
+    @property
+    def kind(self) -> str:
+        return "field" if self.field else "variable"
+
+
+class Enum(Declaration, frozen=True, kw_only=True):
+    type: Type | None  # None if it has no name
+    underlying: Type
+    scoped: bool
+    values: tuple[tuple[str, int], ...]
+
+
+class Alias(Declaration, frozen=True, kw_only=True):
+    type: Type
+
+
+class Macro(Declaration, frozen=True, kw_only=True):
+    is_expression: bool
+
+
+class Other(Declaration, frozen=True, kw_only=True):
+    """Something that is only ever reported, such as a class template."""
+
+    what: str
+
+    @property
+    def kind(self) -> str:
+        return self.what
+
+
+class Base(Struct, frozen=True):
+    type: Type
+    public: bool
+    virtual: bool
+
+
+class Record(Declaration, frozen=True, kw_only=True):
+    type: Type
+    complete: bool = True
+    in_scope: bool = True
+    bases: tuple[Base, ...] = ()
+    members: tuple[Declaration, ...] = ()  # public ones, and all constructors and virtual methods
+    points_to: frozenset[str] = frozenset()  # the types it can hold a pointer to; "*" for any
+    holds_unique: bool = False  # its implicit copy would copy a unique_ptr
+    key_symbols: tuple[str, ...] = ()  # its type_info and vtable, if a library has to supply them
+    destructor_symbol: str = ""
+
+    @property
+    def id(self) -> str:
+        return self.type.name
+
+    @property
+    def kind(self) -> str:
+        return "class"
+
+    @property
+    def functions(self) -> list[Function]:
+        return [member for member in self.members if isinstance(member, Function)]
+
+
+class Unit(Struct, frozen=True):
+    """All that the headers in scope declare outside classes."""
+
+    declarations: tuple[Declaration, ...]
+    namespace_aliases: tuple[tuple[str, str], ...]
+    files: tuple[str, ...]  # every file that was read
+    uses_threads: bool
+
+
+class Compiler(Protocol):
+    """The planner's questions. Each is asked in a batch, and None means "does not compile"."""
+
+    def records(self, types: Sequence[Type]) -> list[Record]: ...
+
+    def enum(self, type: Type) -> Enum: ...
+
+    def types(self, spellings: Sequence[str]) -> list[Type | None]: ...
+
+    def integers(self, expressions: Sequence[str]) -> list[int | None]: ...
+
+    def callees(self, expressions: Sequence[str]) -> list[Function | None]: ...
+
+    def errors(self, lines: Sequence[str], includes: Iterable[str] = ()) -> dict[int, str]: ...

@@ -1,0 +1,1 @@
+"""The only stage that imports clang: it reads headers into `bindwright.model`."""

@@ -1,0 +1,277 @@
+"""Reads namespaces, classes, enums, variables and macros."""
+
+import re
+from collections.abc import Iterator
+
+from clang import cindex
+from clang.cindex import Cursor, CursorKind
+from msgspec.structs import replace
+
+from bindwright.model import Alias, Base, Declaration, Enum, Function, Kind, Macro, Other, Record, Type, Variable
+from bindwright.parse import libclang
+from bindwright.parse.contents import ANYTHING, Contents
+from bindwright.parse.files import Headers
+from bindwright.parse.functions import FUNCTION_TEMPLATE, FUNCTIONS, FunctionReader, access, is_defined
+from bindwright.parse.libclang import lib
+from bindwright.parse.types import RECORDS, TypeReader
+
+_GROUPS = libclang.kinds("NAMESPACE", "LINKAGE_SPEC", "UNEXPOSED_DECL")
+_ALIASES = libclang.kinds("TYPEDEF_DECL", "TYPE_ALIAS_DECL")
+_PREPROCESSING = libclang.kinds("MACRO_INSTANTIATION", "INCLUSION_DIRECTIVE")
+_TEMPLATES = {
+    CursorKind.CLASS_TEMPLATE.value: "class template",
+    CursorKind.TYPE_ALIAS_TEMPLATE_DECL.value: "alias template",
+}
+_ENUM, _FIELD, _VARIABLE = (CursorKind[name].value for name in ("ENUM_DECL", "FIELD_DECL", "VAR_DECL"))
+_USING, _FRIEND = CursorKind.USING_DECLARATION.value, CursorKind.FRIEND_DECL.value
+_DESTRUCTOR, _NAMESPACE = CursorKind.DESTRUCTOR.value, CursorKind.NAMESPACE.value
+_CLASS_LIKE = RECORDS | libclang.kinds("CLASS_TEMPLATE", "CLASS_TEMPLATE_PARTIAL_SPECIALIZATION")
+_LITERAL_TEXT = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|//.*|/\*.*?(?:\*/|$)""")
+_NOT_AN_EXPRESSION = re.compile(r"[;{}#]|\b(?:__attribute__|__declspec|_Pragma|__(?:FILE|LINE|COUNTER)__)")
+
+
+class DeclarationReader:
+    def __init__(self, headers: Headers) -> None:
+        self.types = TypeReader()
+        self.functions = FunctionReader(self.types, headers)
+        self.namespace_aliases: list[tuple[str, str]] = []
+        self._headers = headers
+        self._contents = Contents(self.types)
+
+    def namespace(self, parent: Cursor) -> Iterator[Declaration]:
+        for cursor in libclang.children(parent):
+            kind = libclang.kind(cursor)
+            if kind in _PREPROCESSING or not self._is_in_scope(cursor):
+                continue
+            if kind in _GROUPS:
+                if not (kind == _NAMESPACE and self.types.name_of_scope(cursor) == "std"):
+                    yield from self.namespace(cursor)
+            elif kind == CursorKind.MACRO_DEFINITION.value:
+                yield self._macro(cursor)
+            elif kind == CursorKind.NAMESPACE_ALIAS.value:
+                target = lib.clang_getCursorReferenced(libclang.children(cursor)[-1])
+                self.namespace_aliases.append((self.types.qualified_name(cursor), self.types.name_of_scope(target)))
+            elif libclang.kind(lib.clang_getCursorSemanticParent(cursor)) not in _CLASS_LIKE:
+                yield from self._declarations(cursor)
+
+    def record(self, handle: cindex.Type) -> Record:
+        type = self.types.read(handle).with_const(False)
+        cursor = lib.clang_getTypeDeclaration(handle)
+        place = self.functions.place(cursor) | {"name": _own_name(cursor, type)}
+        pattern = _class_pattern(cursor)
+        in_scope = self._is_in_scope(pattern or cursor)
+        if lib.clang_Type_getSizeOf(handle) < 0:
+            return Record(**place, type=type, complete=False, in_scope=in_scope, points_to=ANYTHING)
+        methods = libclang.methods(handle)
+        destructor = next((method for method in methods if libclang.kind(method) == _DESTRUCTOR), None)
+        bases = tuple(
+            Base(
+                self.types.read(lib.clang_getCursorType(base)),
+                access(base) == "public",
+                bool(lib.clang_isVirtualBase(base)),
+            )
+            for base in libclang.bases(handle)
+        )
+        members = self._instance_members(handle, type, methods, pattern) if pattern else self._members(cursor, type)
+        has_key_function = not pattern and any(map(_is_key_function, methods))
+        return Record(
+            **place,
+            type=type,
+            in_scope=in_scope,
+            bases=bases,
+            members=() if type.is_standard else tuple(members),
+            points_to=self._contents.pointees(type),
+            holds_unique=self._contents.holds_unique(type),
+            key_symbols=_key_symbols(cursor) if has_key_function and not type.template else (),
+            destructor_symbol=_destructor_symbol(destructor) if destructor is not None and not pattern else "",
+        )
+
+    def enum(self, cursor: Cursor) -> Enum:
+        type = self.types.read(lib.clang_getCursorType(cursor))
+        underlying = self.types.read(lib.clang_getEnumDeclIntegerType(cursor))
+        is_signed = underlying.signed or underlying.name == "char"
+        value = lib.clang_getEnumConstantDeclValue if is_signed else lib.clang_getEnumConstantDeclUnsignedValue
+        definition = lib.clang_getCursorDefinition(cursor) if is_defined(cursor) else cursor
+        constants = [
+            c for c in libclang.children(definition) if libclang.kind(c) == CursorKind.ENUM_CONSTANT_DECL.value
+        ]
+        values = tuple((libclang.name(constant), value(constant)) for constant in constants)
+        is_named = not type.name.endswith(")")
+        name = _own_name(cursor, type) if is_named else f"(enum of {values[0][0] if values else 'nothing'})"
+        return Enum(
+            **self.functions.place(definition) | {"name": name},
+            type=type if is_named else None,
+            underlying=underlying,
+            scoped=bool(lib.clang_EnumDecl_isScoped(cursor)),
+            values=values,
+        )
+
+    def _is_in_scope(self, cursor: Cursor) -> bool:
+        return self._headers.at(libclang.position(lib.clang_getCursorLocation(cursor))[0]).in_scope
+
+    def _declarations(self, cursor: Cursor) -> Iterator[Declaration]:
+        kind = libclang.kind(cursor)
+        if kind in FUNCTIONS:
+            is_specialisation = not libclang.is_null(lib.clang_getSpecializedCursorTemplate(cursor))
+            if not is_specialisation and not libclang.name(cursor).startswith("<"):
+                yield self.functions.read(cursor)
+        elif kind in RECORDS:
+            # A class is read when the planner wants it. Here it is only named.
+            type = self.types.read(lib.clang_getCursorType(cursor))
+            is_elsewhere = is_defined(cursor) and not self._is_in_scope(lib.clang_getCursorDefinition(cursor))
+            if not type.name.endswith(")") and not is_elsewhere:
+                yield Record(**self.functions.place(cursor) | {"name": _own_name(cursor, type)}, type=type)
+        elif kind == _ENUM:
+            yield self.enum(cursor)
+        elif kind in _ALIASES:
+            yield Alias(**self.functions.place(cursor), type=self.types.read(lib.clang_getCursorType(cursor)))
+        elif kind in (_VARIABLE, _FIELD):
+            yield self._variable(cursor)
+        elif kind in _TEMPLATES:
+            yield Other(**self.functions.place(cursor), what=_TEMPLATES[kind])
+        elif kind == _USING:
+            yield from self._using(cursor)
+
+    def _using(self, cursor: Cursor) -> Iterator[Declaration]:
+        place = self.functions.place(cursor)
+        for target in libclang.overloads(cursor):
+            kind = libclang.kind(target)
+            if kind in RECORDS or kind == _ENUM or kind in _ALIASES:
+                yield Alias(**place, type=self.types.read(lib.clang_getCursorType(target)))
+                continue
+            for found in self._declarations(target) if kind not in _TEMPLATES else ():
+                moved = replace(found, scope=place["scope"], header=place["header"], line=place["line"])
+                if not isinstance(moved, Function):
+                    yield moved
+                elif moved.role != "constructor":
+                    if moved.access != "private" and not found.scope.startswith("std"):
+                        yield replace(moved, access="public")
+                elif not any(p.type.referent.name == found.scope for p in moved.parameters):
+                    yield replace(moved, name=place["name"], inherited=True)
+
+    def _members(self, cursor: Cursor, type: Type) -> Iterator[Declaration]:
+        for member in libclang.children(cursor):
+            kind = libclang.kind(member)
+            if kind == _FRIEND:
+                friends = (c for c in libclang.children(member) if libclang.kind(c) in FUNCTIONS)
+                functions = map(self.functions.read, friends)
+                yield from (replace(f, friend=True) for f in functions if f.role == "function")
+            elif kind in RECORDS and lib.clang_Cursor_isAnonymousRecordDecl(member):
+                if access(member) == "public":
+                    yield from (replace(f, offset=-1) for f in self._members(member, type) if isinstance(f, Variable))
+            elif _is_wanted(member):
+                yield from self._declarations(member)
+
+    def _instance_members(
+        self, handle: cindex.Type, type: Type, methods: list[Cursor], pattern: Cursor
+    ) -> Iterator[Declaration]:
+        """Clang shows only the methods and fields of an instance. The rest is named by its template."""
+        for method in filter(_is_wanted, methods):
+            if libclang.kind(method) in FUNCTIONS and not libclang.is_null(
+                lib.clang_getSpecializedCursorTemplate(method)
+            ):
+                yield self.functions.read(method)
+        yield from (replace(field, scope=type.name) for field in self._instance_fields(handle))
+        for member in libclang.children(pattern):
+            kind = libclang.kind(member)
+            if kind == _FRIEND:
+                for friend in (c for c in libclang.children(member) if libclang.kind(c) in FUNCTIONS):
+                    yield Other(**self.functions.place(friend) | {"scope": type.name}, what="friend of a template")
+            elif access(member) != "public":
+                continue
+            elif kind == FUNCTION_TEMPLATE:
+                yield replace(self.functions.read(member), scope=type.name)
+            elif kind == _VARIABLE:
+                yield Other(**self.functions.place(member) | {"scope": type.name}, what="static of a template")
+            elif kind == _ENUM:
+                enum = replace(self.enum(member), scope=type.name)
+                names = [enum.name] if enum.type else [name for name, _ in enum.values]
+                what = "enum of a template" if enum.type else "static of a template"
+                yield from (
+                    Other(name=n, scope=type.name, header=enum.header, line=enum.line, what=what) for n in names
+                )
+
+    def _instance_fields(self, handle: cindex.Type) -> Iterator[Variable]:
+        for field in libclang.fields(handle):
+            field_type = lib.clang_getCursorType(field)
+            if access(field) != "public":
+                continue
+            if lib.clang_Cursor_isAnonymousRecordDecl(lib.clang_getTypeDeclaration(field_type)):
+                yield from self._instance_fields(field_type)
+            else:
+                yield self._variable(field)
+
+    def _variable(self, cursor: Cursor) -> Variable:
+        type = self.types.read(lib.clang_getCursorType(cursor))
+        place = self.functions.place(cursor)
+        if libclang.kind(cursor) == _FIELD:
+            return Variable(
+                **place,
+                type=type,
+                field=True,
+                bit_width=max(lib.clang_getFieldDeclBitWidth(cursor), 0),
+                mutable=bool(lib.clang_CXXField_isMutable(cursor)),
+                in_union=libclang.kind(lib.clang_getCursorSemanticParent(cursor)) == CursorKind.UNION_DECL.value,
+                offset=lib.clang_Cursor_getOffsetOfField(cursor) // 8,
+            )
+        has_initializer = libclang.initializer(cursor) is not None
+        symbol = "" if has_initializer or is_defined(cursor) else libclang.text(lib.clang_Cursor_getMangling(cursor))
+        return Variable(**place, type=type, has_initializer=has_initializer, symbol=symbol)
+
+    def _macro(self, cursor: Cursor) -> Macro:
+        place = self.functions.place(cursor)
+        extent = lib.clang_getCursorExtent(cursor)
+        handle, last = libclang.position(lib.clang_getRangeEnd(extent))
+        source = " ".join(line.rstrip("\\") for line in self._headers.at(handle).lines[place["line"] - 1 : last])
+        body = source.partition("define")[2].strip()[len(place["name"]) :]
+        body = _LITERAL_TEXT.sub(lambda found: "" if found[0].startswith("/") else "0", body).strip()
+        is_balanced = body.count("(") == body.count(")") and body.count("[") == body.count("]")
+        is_expression = bool(body) and is_balanced and not _NOT_AN_EXPRESSION.search(body)
+        return Macro(**place, is_expression=is_expression and not libclang.is_function_macro(cursor))
+
+
+def _own_name(cursor: Cursor, type: Type) -> str:
+    return libclang.name(cursor) if type.template or type.kind is Kind.OTHER else type.name.rpartition("::")[2]
+
+
+def _is_wanted(member: Cursor) -> bool:
+    is_constructor = libclang.kind(member) == CursorKind.CONSTRUCTOR.value
+    return access(member) == "public" or is_constructor or bool(lib.clang_CXXMethod_isVirtual(member))
+
+
+def _class_pattern(cursor: Cursor) -> Cursor | None:
+    """Return the template that a class was instantiated from, unless the class is written out."""
+    pattern = lib.clang_getSpecializedCursorTemplate(cursor)
+    if libclang.is_null(pattern):
+        return None
+    is_written_out = any(
+        libclang.kind(child) < CursorKind.OBJC_SUPER_CLASS_REF.value for child in libclang.children(cursor)
+    )
+    if is_written_out:
+        return None
+    return lib.clang_getCursorDefinition(pattern) if is_defined(pattern) else pattern
+
+
+def _is_key_function(method: Cursor) -> bool:
+    is_virtual = lib.clang_CXXMethod_isVirtual(method) and not lib.clang_CXXMethod_isPureVirtual(method)
+    is_trivial = lib.clang_CXXMethod_isDefaulted(method) or lib.clang_CXXMethod_isDeleted(method)
+    return bool(is_virtual and not is_trivial and not is_defined(method))
+
+
+def _key_symbols(cursor: Cursor) -> tuple[str, ...]:
+    names = []
+    while libclang.kind(cursor) != CursorKind.TRANSLATION_UNIT.value:
+        if name := libclang.name(cursor):
+            names.append(f"{len(name.encode())}{name}")
+        cursor = lib.clang_getCursorSemanticParent(cursor)
+    mangled = names[0] if len(names) == 1 else f"N{''.join(reversed(names))}E"
+    return (f"_ZTI{mangled}", f"_ZTV{mangled}")
+
+
+def _destructor_symbol(destructor: Cursor) -> str:
+    is_linked = not (
+        is_defined(destructor)
+        or lib.clang_CXXMethod_isDefaulted(destructor)
+        or lib.clang_CXXMethod_isVirtual(destructor)
+    )
+    return libclang.text(lib.clang_Cursor_getMangling(destructor)) if is_linked else ""

@@ -1,0 +1,95 @@
+"""Which headers are in scope, what they are called, and the comments in them."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from fnmatch import fnmatchcase
+from functools import cached_property
+from pathlib import Path
+
+from bindwright.parse import libclang
+
+_QUOTED_INCLUDE = re.compile(r'\s*#\s*include\s*"')
+_THREAD_INCLUDE = re.compile(r"^\s*#\s*include\s*<(thread|future|pthread\.h|omp\.h)>", re.MULTILINE)
+_COMMENT_MARKS = re.compile(r"^\s*(?:/\*[*!]*<?|//[/!]?<?|\*(?!/))? ?|\s*\*+/\s*$")
+
+
+class Header:
+    def __init__(self, path: str, name: str, in_scope: bool) -> None:
+        self.path, self.name, self.in_scope = path, name, in_scope
+
+    @cached_property
+    def lines(self) -> list[str]:
+        source = Path(self.path).read_bytes() if self.path else b""
+        return [line.decode("utf-8-sig", "replace") for line in source.splitlines()]
+
+    @cached_property
+    def _headings(self) -> list[str]:
+        headings, current = [""], ""
+        for line in self.lines:
+            if line.lstrip().startswith("//"):
+                current = line.strip().lstrip("/").strip()
+            headings.append(current)
+        return headings
+
+    def heading(self, line: int) -> str:
+        return self._headings[line] if line < len(self._headings) else ""
+
+    @property
+    def uses_threads(self) -> bool:
+        return _THREAD_INCLUDE.search("\n".join(self.lines)) is not None
+
+
+class Headers:
+    def __init__(self, roots: Sequence[Path], system_roots: Sequence[Path]) -> None:
+        self._system = {os.path.realpath(root) for root in system_roots}
+        folders = {os.path.realpath(root) for root in roots} | self._system
+        self._roots = sorted(folders, key=len, reverse=True)
+        self._by_path: dict[str, Header] = {}
+        self._by_handle: dict[int, Header] = {}
+
+    def at(self, handle: int) -> Header:
+        found = self._by_handle.get(handle)
+        if found is None:
+            found = self._by_handle[handle] = self.named(libclang.file_name(handle))
+        return found
+
+    def named(self, path: str) -> Header:
+        if path not in self._by_path:
+            real = os.path.realpath(path) if os.path.isfile(path) else ""
+            root = next((root for root in self._roots if real.startswith(root + os.sep)), None)
+            name = real[len(root) + 1 :] if root else os.path.basename(real)
+            self._by_path[path] = self._by_path.setdefault(real, Header(real, name, False))
+        return self._by_path[path]
+
+    @property
+    def in_scope(self) -> set[Header]:
+        return {header for header in self._by_path.values() if header.in_scope}
+
+    def choose_scope(
+        self, named: Iterable[Header], includes: Sequence[tuple[Header, int, Header]], globs: Sequence[str]
+    ) -> None:
+        """`includes` holds (includer, line, included) for every file that was read."""
+        waiting = list(named)
+        everything = {included for _, _, included in includes}
+        folders = {os.path.dirname(header.path) for header in waiting} - self._system
+        if globs:
+            waiting += [h for h in everything if any(fnmatchcase(h.name, glob) for glob in globs)]
+        elif folders:
+            below = tuple(folder + os.sep for folder in folders)
+            system = tuple(root + os.sep for root in self._system if (root + os.sep).startswith(below))
+            waiting += [h for h in everything if h.path.startswith(below) and not h.path.startswith(system)]
+        quoted = defaultdict(list)
+        for includer, line, included in includes:
+            quoted[includer].append((line, included))
+        follows_quotes = [not globs and os.path.dirname(header.path) in self._system for header in waiting]
+        for header, follows in (walk := list(zip(waiting, follows_quotes, strict=True))):
+            header.in_scope = True
+            for line, included in quoted.pop(header, ()) if follows else ():
+                if _QUOTED_INCLUDE.match(header.lines[line - 1]):
+                    walk.append((included, True))
+
+
+def comment_text(comment: str) -> str:
+    return "\n".join(_COMMENT_MARKS.sub("", line).rstrip() for line in comment.splitlines()).strip()

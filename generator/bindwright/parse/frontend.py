@@ -1,0 +1,181 @@
+"""Parses the headers once, then answers the planner's questions against that saved parse."""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+from clang import cindex
+from clang.cindex import Cursor
+
+from bindwright.errors import BindwrightError
+from bindwright.model import Enum, Function, Record, Type, Unit
+from bindwright.parse import libclang
+from bindwright.parse.declarations import DeclarationReader
+from bindwright.parse.files import Headers
+from bindwright.parse.functions import FUNCTIONS
+from bindwright.parse.libclang import lib
+
+Answer = TypeVar("Answer")
+
+_PREPROCESSING_RECORD, _FOR_SERIALIZATION, _KEEP_GOING, _ATTRIBUTED_TYPES = 0x1, 0x10, 0x200, 0x1000
+_FLAGS = (
+    "-w",
+    "-ferror-limit=0",
+    "-ftemplate-backtrace-limit=0",
+    "-fno-spell-checking",
+    "-fparse-all-comments",
+    "-fretain-comments-from-system-headers",
+    "-fsized-deallocation",
+    "-Wno-c++11-narrowing",
+    "-Wno-register",
+    "-Wno-dynamic-exception-spec",
+    "-Wno-missing-template-arg-list-after-template-kw",
+)
+_CALLS = libclang.kinds("CALL_EXPR", "DECL_REF_EXPR", "MEMBER_REF_EXPR")
+_QUESTION = "bw_question_"
+
+
+class Frontend:
+    """Implements `bindwright.model.Compiler`."""
+
+    def __init__(self, arguments: Sequence[str], headers: Headers, scratch: Path) -> None:
+        self._arguments = [*arguments, *_FLAGS]
+        self._headers = headers
+        self._scratch = scratch
+        self._reader = DeclarationReader(headers)
+        self._index = cindex.Index.create(excludeDecls=True)
+        self._units: list[cindex.TranslationUnit] = []  # the reader's handles point into these
+
+    def read(self, umbrella: str, named_lines: set[int], scope: Sequence[str]) -> Unit:
+        """Parse `umbrella`. The headers that it includes on `named_lines` are the ones to bind."""
+        source = self._scratch / "library.h"
+        source.write_text(umbrella)
+        unit = self._parse(source, ["-x", "c++-header"], _PREPROCESSING_RECORD | _FOR_SERIALIZATION)
+        _raise_first_error(unit, source)
+        unit.save(str(self._scratch / "library.pch"))
+        self._units.append(unit)
+        includes = []
+        for cursor in libclang.children(unit.cursor):
+            if libclang.kind(cursor) == cindex.CursorKind.INCLUSION_DIRECTIVE.value:
+                handle, line = libclang.position(lib.clang_getCursorLocation(cursor))
+                included = self._headers.named(cindex.File(lib.clang_getIncludedFile(cursor)).name)
+                includes.append((self._headers.at(handle), line, included))
+        own = self._headers.named(str(source))
+        named = [included for includer, line, included in includes if includer is own and line in named_lines]
+        self._headers.choose_scope(named, includes, scope)
+        own.in_scope = False
+        declarations = tuple(self._reader.namespace(unit.cursor))
+        return Unit(
+            declarations,
+            tuple(self._reader.namespace_aliases),
+            tuple(sorted({included.path for _, _, included in includes})),
+            any(header.uses_threads for header in self._headers.in_scope),
+        )
+
+    def records(self, types: Sequence[Type]) -> list[Record]:
+        handles = self._reader.types.handles
+        # A template instance has members only once something has needed its size.
+        lazy = [type for type in types if "<" in type.name and lib.clang_Type_getSizeOf(handles[type.name]) < 0]
+        question = "using {name} = {text}; static_assert(sizeof({name}));"
+        completed = self._ask(question, [type.name for type in lazy], _canonical_type)
+        handles.update({type.name: handle for type, handle in zip(lazy, completed, strict=True) if handle is not None})
+        return [self._reader.record(handles[type.name]) for type in types]
+
+    def enum(self, type: Type) -> Enum:
+        return self._reader.enum(lib.clang_getTypeDeclaration(self._reader.types.handles[type.name]))
+
+    def types(self, spellings: Sequence[str]) -> list[Type | None]:
+        return self._ask("using {name} = {text};", spellings, lambda c: self._reader.types.read(_canonical_type(c)))
+
+    def integers(self, expressions: Sequence[str]) -> list[int | None]:
+        values = self._ask("constexpr long long {name} = {text};", expressions, libclang.evaluate)
+        return [value if isinstance(value, int) else None for value in values]
+
+    def callees(self, expressions: Sequence[str]) -> list[Function | None]:
+        return self._ask("using {name} = decltype({text});", expressions, self._callee)
+
+    def errors(self, lines: Sequence[str], includes: Iterable[str] = ()) -> dict[int, str]:
+        found: dict[int, str] = {}
+        preamble = [f"#include <{header}>" for header in sorted(includes)]
+        again = bool(lines)
+        while again:
+            remaining = ["" if index in found else line for index, line in enumerate(lines)]
+            unit = self._probe(preamble + remaining)
+            failures, indirect = _failures(unit, self._scratch / "probe.cc")
+            new = {index - len(preamble): error for index, error in failures.items() if index >= len(preamble)}
+            # Clang reports a failed instantiation only for its first user.
+            again = indirect and not new.keys() <= found.keys()
+            found |= new
+        return found
+
+    def _callee(self, question: Cursor) -> Function | None:
+        for node in libclang.descendants(question):
+            target = lib.clang_getCursorReferenced(node) if libclang.kind(node) in _CALLS else None
+            if target is not None and libclang.kind(target) in FUNCTIONS:
+                return self._reader.functions.read(target)
+        return None
+
+    def _ask(self, form: str, texts: Sequence[str], answer: Callable[[Cursor], Answer | None]) -> list[Answer | None]:
+        answers: list[Answer | None] = [None] * len(texts)
+        if not texts:
+            return answers
+        unit = self._probe([form.format(name=f"{_QUESTION}{index}", text=text) for index, text in enumerate(texts)])
+        self._units.append(unit)
+        failed, _ = _failures(unit, self._scratch / "probe.cc")
+        for cursor in libclang.children(unit.cursor):
+            name = libclang.name(cursor)
+            if name.startswith(_QUESTION) and (index := int(name.removeprefix(_QUESTION))) not in failed:
+                answers[index] = answer(cursor)
+        return answers
+
+    def _probe(self, lines: Sequence[str]) -> cindex.TranslationUnit:
+        source = self._scratch / "probe.cc"
+        source.write_text("\n".join(lines) + "\n")
+        return self._parse(source, ["-include-pch", str(self._scratch / "library.pch")], _KEEP_GOING)
+
+    def _parse(self, source: Path, arguments: list[str], options: int) -> cindex.TranslationUnit:
+        try:
+            return self._index.parse(str(source), arguments + self._arguments, options=options | _ATTRIBUTED_TYPES)
+        except cindex.TranslationUnitLoadError as error:
+            raise BindwrightError(
+                "libclang crashed on these headers, or refused the compiler flags",
+                "Check --std, -D and CXXFLAGS, then name fewer headers to find the one at fault.",
+            ) from error
+
+
+def _canonical_type(cursor: Cursor) -> cindex.Type:
+    return lib.clang_getCanonicalType(lib.clang_getCursorType(cursor))
+
+
+def _errors(unit: cindex.TranslationUnit) -> list[cindex.Diagnostic]:
+    return [found for found in unit.diagnostics if found.severity >= cindex.Diagnostic.Error]
+
+
+def _message(diagnostic: cindex.Diagnostic) -> str:
+    return libclang.text(lib.clang_getDiagnosticSpelling(diagnostic))
+
+
+def _failures(unit: cindex.TranslationUnit, source: Path) -> tuple[dict[int, str], bool]:
+    """Return the first error of each line, and whether any was found inside a header."""
+    failures: dict[int, str] = {}
+    indirect = False
+    for error in _errors(unit):
+        places = [libclang.position(found.location) for found in (error, *error.children)]
+        lines = [line for handle, line in places if libclang.file_name(handle) == str(source)]
+        indirect |= libclang.file_name(places[0][0]) != str(source)
+        if lines:
+            failures.setdefault(lines[0] - 1, _message(error))
+    return failures, indirect
+
+
+def _raise_first_error(unit: cindex.TranslationUnit, umbrella: Path) -> None:
+    for error in _errors(unit):
+        handle, line = libclang.position(error.location)
+        path, message = libclang.file_name(handle), _message(error)
+        cure = "Fix the header, or pass the -D, -I and --std that it is compiled with."
+        if "file not found" in message:
+            cure = "Add the folder that has it with -I, or name its library with --pkg-config."
+        raise BindwrightError(
+            message, cure, f"{os.path.normpath(path)}:{line}" if path not in ("", str(umbrella)) else ""
+        )

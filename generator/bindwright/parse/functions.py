@@ -1,0 +1,163 @@
+"""Reads functions, their parameters and their default arguments."""
+
+import re
+from typing import Any
+
+from clang.cindex import AccessSpecifier, Cursor, CursorKind, ExceptionSpecificationKind
+
+from bindwright.model import Default, Function, Kind, Parameter, Template, Type
+from bindwright.parse import libclang
+from bindwright.parse.files import Headers, comment_text
+from bindwright.parse.libclang import lib
+from bindwright.parse.types import TypeReader
+
+FUNCTION_TEMPLATE = CursorKind.FUNCTION_TEMPLATE.value
+_ROLES = {
+    CursorKind.FUNCTION_DECL.value: "function",
+    CursorKind.CXX_METHOD.value: "method",
+    CursorKind.CONSTRUCTOR.value: "constructor",
+    CursorKind.CONVERSION_FUNCTION.value: "conversion",
+}
+FUNCTIONS = frozenset({*_ROLES, FUNCTION_TEMPLATE})
+_TEMPLATE_PARAMETERS = libclang.kinds(
+    "TEMPLATE_TYPE_PARAMETER", "TEMPLATE_NON_TYPE_PARAMETER", "TEMPLATE_TEMPLATE_PARAMETER"
+)
+_NAMING = libclang.kinds("DECL_REF_EXPR", "TYPE_REF", "TEMPLATE_REF", "NAMESPACE_REF")
+_ACCESS = {AccessSpecifier.PROTECTED.value: "protected", AccessSpecifier.PRIVATE.value: "private"}
+_NOEXCEPT = {ExceptionSpecificationKind.BASIC_NOEXCEPT.value, ExceptionSpecificationKind.DYNAMIC_NONE.value}
+_COMPUTED_NOEXCEPT = ExceptionSpecificationKind.COMPUTED_NOEXCEPT.value
+_NULLS = ("nullptr", "__null", "0", "NULL", "0L")
+_NON_NULL = re.compile(r"\bnonnull\b(?:\(([\d, ]*)\))?")
+_LEADING_NAME = re.compile(r'"(?:\\.|[^"\\])*"|(?<![\w.])(?<!::)(?<!->)[^\W\d]\w*')
+
+
+def access(cursor: Cursor) -> str:
+    return _ACCESS.get(lib.clang_getCXXAccessSpecifier(cursor), "public")
+
+
+class FunctionReader:
+    def __init__(self, types: TypeReader, headers: Headers) -> None:
+        self._types, self._headers = types, headers
+
+    def place(self, cursor: Cursor) -> dict[str, Any]:
+        """Return the fields that every declaration has."""
+        handle, line = libclang.position(lib.clang_getCursorLocation(cursor))
+        header = self._headers.at(handle)
+        comment = libclang.text(lib.clang_Cursor_getRawCommentText(cursor))
+        return {
+            "name": libclang.name(cursor),
+            "scope": self._types.scope_of(cursor),
+            "header": header.name,
+            "line": line,
+            "doc": comment and comment_text(comment),
+            "heading": header.heading(line),
+        }
+
+    def read(self, cursor: Cursor) -> Function:
+        is_template = libclang.kind(cursor) == FUNCTION_TEMPLATE
+        role = _ROLES[lib.clang_getTemplateCursorKind(cursor) if is_template else libclang.kind(cursor)]
+        place = self.place(cursor)
+        pattern = cursor if is_template else _pattern_of(cursor)
+        type = lib.clang_getCursorType(cursor)
+        result = self._types.read(lib.clang_getCursorResultType(cursor))
+        if role == "constructor":
+            place["name"] = place["name"].partition("<")[0]
+        elif role == "conversion":
+            place["name"] = f"operator {result.spelling}"
+        attributes = libclang.printed(cursor) if lib.clang_Cursor_hasAttrs(cursor) else ""
+        exceptions = lib.clang_getCursorExceptionSpecificationType(cursor)
+        is_member = role != "function"
+        virtual = is_member and bool(lib.clang_CXXMethod_isVirtual(cursor))
+        defaulted = is_member and bool(lib.clang_CXXMethod_isDefaulted(cursor))
+        is_linked = not (is_template or defaulted or is_defined(cursor) or is_defined(pattern))
+        symbol = libclang.text(lib.clang_Cursor_getMangling(cursor)).lstrip("\x01") if is_linked else ""
+        return Function(
+            **place,
+            role=role,
+            result=result,
+            parameters=self._parameters(cursor, pattern, attributes, is_member),
+            access=access(cursor) if is_member else "public",
+            const=is_member and bool(lib.clang_CXXMethod_isConst(cursor)),
+            static=is_member and bool(lib.clang_CXXMethod_isStatic(cursor)),
+            virtual=virtual,
+            pure=virtual and bool(lib.clang_CXXMethod_isPureVirtual(cursor)),
+            final=virtual and re.search(r"\bfinal\b", attributes) is not None,
+            deleted=lib.clang_getCursorAvailability(cursor) == 2,
+            defaulted=defaulted,
+            explicit=is_member and bool(lib.clang_CXXMethod_isExplicit(cursor)),
+            variadic=bool(lib.clang_isFunctionTypeVariadic(type)),
+            noexcept=exceptions in _NOEXCEPT or exceptions == _COMPUTED_NOEXCEPT,
+            reference_qualifier="&" * lib.clang_Type_getCXXRefQualifier(type),
+            symbol="" if virtual else symbol,
+            base_symbol=symbol if virtual else "",
+            template=_template(cursor) if is_template else None,
+        )
+
+    def _parameters(self, cursor: Cursor, pattern: Cursor, attributes: str, is_member: bool) -> tuple[Parameter, ...]:
+        cursors = _parameter_cursors(cursor)
+        written = cursors if pattern is cursor else _parameter_cursors(pattern)
+        marked = [found or "all" for found in _NON_NULL.findall(attributes.rpartition(" throw")[0] or attributes)]
+        first = 2 if is_member and not lib.clang_CXXMethod_isStatic(cursor) else 1
+        parameters = []
+        for index, parameter in enumerate(cursors):
+            clang_type = lib.clang_getCursorType(parameter)
+            type = self._types.read(clang_type)
+            extent = type.size if type.kind is Kind.ARRAY else 0
+            if type.kind is Kind.ARRAY:
+                type = type.target.pointer()
+            elif type.kind is Kind.FUNCTION:
+                type = Type(Kind.POINTER, f"bwrt::Pointer<{type.name}>", parts=(type,))
+            own = libclang.printed(parameter) if lib.clang_Cursor_hasAttrs(parameter) else ""
+            by_function = any(m == "all" or str(index + first) in m.replace(",", " ").split() for m in marked)
+            non_null = type.kind is Kind.POINTER and (by_function or libclang.is_non_null(clang_type))
+            default = self._default(written[index], type, pattern is cursor) if index < len(written) else None
+            name = libclang.name(parameter)
+            parameters.append(
+                Parameter(name, type.with_const(False), default, extent, non_null, "lifetimebound" in own)
+            )
+        return tuple(parameters)
+
+    def _default(self, parameter: Cursor, type: Type, can_evaluate: bool) -> Default | None:
+        expression = libclang.initializer(parameter)
+        if expression is None:
+            return None
+        code = libclang.printed(parameter).partition(" = ")[2]
+        if type.kind is Kind.POINTER and code in _NULLS:
+            return Default("nullptr", True)
+        is_number = type.referent.is_number or type.referent.kind is Kind.ENUM
+        is_text = type.kind is Kind.POINTER and code.startswith('"') and "\\0" not in code
+        if (is_number or is_text) and (can_evaluate or re.fullmatch(r"[-\d.]+|true|false", code)):
+            value = libclang.evaluate(parameter)
+            if value is not None and (can_evaluate or isinstance(value, float) == (type.kind is Kind.FLOAT)):
+                return Default(code, True, value)
+        names = {}
+        for node in (expression, *libclang.descendants(expression)):
+            if libclang.kind(node) in _NAMING:
+                target = lib.clang_getCursorReferenced(node)
+                names[libclang.name(target)] = self._types.qualified_name(target)
+        return Default(_LEADING_NAME.sub(lambda match: names.get(match[0], match[0]), code))
+
+
+def is_defined(cursor: Cursor) -> bool:
+    return not libclang.is_null(lib.clang_getCursorDefinition(cursor))
+
+
+def _pattern_of(cursor: Cursor) -> Cursor:
+    """Return what an instance was made from, which alone has its body and defaults."""
+    pattern = lib.clang_getSpecializedCursorTemplate(cursor)
+    return cursor if libclang.is_null(pattern) else _pattern_of(pattern)
+
+
+def _parameter_cursors(cursor: Cursor) -> list[Cursor]:
+    count = lib.clang_Cursor_getNumArguments(cursor)
+    if count >= 0:
+        return [lib.clang_Cursor_getArgument(cursor, index) for index in range(count)]
+    found = [child for child in libclang.children(cursor) if libclang.kind(child) == CursorKind.PARM_DECL.value]
+    count = lib.clang_getNumArgTypes(lib.clang_getCursorType(cursor))
+    return found[len(found) - count :]
+
+
+def _template(cursor: Cursor) -> Template:
+    written = [libclang.printed(c) for c in libclang.children(cursor) if libclang.kind(c) in _TEMPLATE_PARAMETERS]
+    has_defaults = bool(written) and " = " in written[0] and all(" = " in one or "..." in one for one in written)
+    return Template(has_defaults, len(written))

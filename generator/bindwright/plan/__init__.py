@@ -1,0 +1,1 @@
+"""Decides what is bound and how. `planner.plan` runs the passes; `tables` holds what they produce."""

@@ -1,0 +1,105 @@
+"""Bound classes, pointers to them, and smart pointers."""
+
+from msgspec.structs import replace
+
+from bindwright.model import Kind, Type
+from bindwright.plan.context import Context, Facts
+from bindwright.plan.families.value import Travel, Value, new_table, table_value, unsupported
+from bindwright.plan.tables import READ, Need, Table, Unbindable
+
+
+def instance(context: Context, type: Type) -> Value:
+    key = context.imported.get(type.name) or (context.keys[type.name] if type.name in context.classes else None)
+    if key is None:
+        if type.name in context.records and not type.is_standard:
+            raise Unbindable(f"a rule skips the class `{type.name}`", cause="rule")
+        if type.name.count("<") > 8 and not type.is_standard:
+            raise Unbindable("its template instances nest more than 8 deep, and may never end")
+        raise unsupported(type)
+    facts = context.facts.get(type.name, Facts())
+    return Value(
+        key=key,
+        cpp=context.spell(type.name),
+        family="class",
+        travel=Travel.ADDRESS,
+        accepts=f"@{key}",
+        gives=f"@{key}",
+        rank=-len(context.ancestors(type.name)),
+        has_table=True,
+        points_to=context.points_to(type.name),
+        copyable=facts.copyable,
+        movable=facts.movable,
+    )
+
+
+def pointer(context: Context, type: Type) -> Value:
+    target = void_handle(context) if type.target.kind is Kind.VOID else context.value(type.target)
+    if target.family != "class":
+        raise Unbindable(f"`{type.name}` does not say how many values it points to", "`length`, or `direction`")
+    return replace(
+        target,
+        cpp=f"{'const ' * type.target.const}{target.cpp}*",
+        family="pointer",
+        travel=Travel.POINTER,
+        accepts=f"{target.accepts} | None",
+        gives=f"{target.gives} | Maybe",
+        words=("ptr", "const") if type.target.const else ("ptr",),
+        points_to=frozenset({type.target.name}),
+        copyable=True,
+        movable=True,
+    )
+
+
+def void_handle(context: Context) -> Value:
+    table = Table(
+        kind="class", key="void_p", flags=["unnamed", "private"] + ["pointerapi"] * context.preset.pointer_api
+    )
+    table.operation("type", "bw[0].p = bwrt::address(typeid(bwrt::Tag<void>)); bw[0].n = 0;", essential=True)
+    context.add_table(table)
+    return Value(
+        key="void_p",
+        cpp="void",
+        family="class",
+        travel=Travel.ADDRESS,
+        accepts="Handle",
+        gives="Handle",
+        has_table=True,
+    )
+
+
+def smart_pointer(context: Context, type: Type, kind: str) -> Value:
+    target = type.parts[0]
+    pointee = void_handle(context) if target.kind is Kind.VOID else context.value(target)
+    if pointee.family != "class":
+        raise Unbindable(f"`{type.name}` does not point to a bound class", "an adapter function")
+    raw = f"static_cast<{'const ' * target.const}{pointee.cpp}*>"
+    this = f"static_cast<{type.name}*>(bw[1].p)"
+    table = new_table(context, kind, type, {})
+    table.parts, table.part_keys = [f"pointee: {pointee.key}{' const' * target.const}"], [pointee.key]
+    table.operation("new", f"bw[0].p = new {type.name}();", Need.IN)
+    table.operation("get", f"bw[0].p = bwrt::pointer({this}->get());", essential=True)
+    if kind == "shared":
+        owner = "static_cast<std::shared_ptr<void>*>"
+        table.operation(
+            "make", f"bw[0].p = new {type.name}(*{owner}(bw[1].p), {raw}(bw[2].p));", Need.IN, essential=True
+        )
+        share = f"*{owner}(bw[2].p) = std::shared_ptr<void>(*{this}, nullptr); bw[0].p = bwrt::pointer({this}->get());"
+        table.operation("share", share, READ, essential=True)
+    else:
+        table.operation("make", f"bw[0].p = new {type.name}({raw}(bw[1].p));", Need.IN)
+        table.operation("release", f"(void){this}->release();", essential=True)
+        if len(type.parts) < 2 or type.parts[1].template != "std::default_delete":
+            table.flags.append("deleter")
+            table.operation("move", f"bw[0].p = new {type.name}(bwrt::move(*{this}));", READ, essential=True)
+    value = table_value(table, [pointee], f"{pointee.accepts} | None", f"{pointee.gives} | Maybe")
+    return replace(value, copyable=kind == "shared", rank=pointee.rank + (kind == "unique"))
+
+
+def reference_wrapper(context: Context, type: Type) -> Value:
+    """It crosses as a variant of one alternative: a pointer that is never null."""
+    target = pointer(context, type.parts[0].pointer())
+    table = new_table(context, "variant", type, {"target": replace(target, words=(*target.words, "nonnull"))})
+    table.operation("make", f"bw[0].p = new {type.name}(*{target.take('bw[1]')});", Need.IN, essential=True)
+    shown = target.show("bw[0]", f"&static_cast<{type.name}*>(bw[1].p)->get()")
+    table.operation("each", f"{shown} bwrt::visit(bw, 0);", essential=True)
+    return table_value(table, [target], f"@{target.key}", f"@{target.key}")

@@ -1,0 +1,86 @@
+"""Plans the C++ subclass through which Python overrides virtual methods."""
+
+from msgspec.structs import replace
+
+from bindwright.model import Function, Record
+from bindwright.plan.calls import plan_call
+from bindwright.plan.context import Context
+from bindwright.plan.families.callbacks import python_call
+from bindwright.plan.functions import constructor_call
+from bindwright.plan.names import name_of
+from bindwright.plan.operators import symbol_of
+from bindwright.plan.results import Result
+from bindwright.plan.tables import Entry, Table, Trampoline, Unbindable, cpp_string, identifier
+
+
+def add_trampoline(context: Context, record: Record, table: Table, constructors: list[Function]) -> None:
+    facts = context.facts[record.type.name]
+    usable = [function for function in constructors if function.access != "private"]
+    has_vtable = all(symbol in context.symbols for symbol in record.key_symbols[:1])
+    if (
+        not facts.polymorphic
+        or facts.final
+        or not usable
+        or not has_vtable
+        or context.rules.of(record).overridable is False
+    ):
+        return
+    overrides = [
+        entry for function in _virtual_methods(context, record) if (entry := _override(context, table, function))
+    ]
+    if not overrides:
+        return
+    name = identifier(table.key, "overrider")
+    table.trampoline = Trampoline(name, record.type.name, overrides)
+    # The runtime deletes it through its own deleter, so the base needs no virtual destructor.
+    table.operation(
+        "destroy_subclass", f"delete static_cast<{name}*>(static_cast<{record.type.name}*>(bw));", form="deleter"
+    )
+    give = f"bw[0].p = static_cast<{record.type.name}*>(made); bw[0].n = reinterpret_cast<std::size_t>(static_cast<bwrt::Overrider*>(made));"
+    for function in usable:
+        call = replace(
+            constructor_call(context, function, record, table),
+            name="subclass",
+            invoke=lambda arguments: f"new {name}({', '.join(arguments)})",
+            flags=["virtual"],
+            result=Result(give=lambda expression: f"auto* made = {expression}; {give}"),
+        )
+        try:
+            table.entries += plan_call(context, call)
+        except Unbindable:
+            continue
+
+
+def _virtual_methods(context: Context, record: Record) -> list[Function]:
+    """Return the last overrider of each virtual method."""
+    found: dict[str, Function] = {}
+    lineage = sorted(context.ancestors(record.type.name), key=lambda name: -len(context.ancestors(name)))
+    for name in lineage:
+        for function in context.records[name].functions if name in context.records else ():
+            if function.virtual:
+                found.setdefault(function.name + function.signature, function)
+    return [function for function in found.values() if not function.final and not function.deleted]
+
+
+def _override(context: Context, table: Table, function: Function) -> Entry | None:
+    is_callable = function.access != "private" and (not function.base_symbol or function.base_symbol in context.symbols)
+    if not function.pure and (not is_callable or function.variadic):
+        return None
+    name = "__call__" if symbol_of(function) == "()" else name_of(context, function)
+    missing = f'bwrt::fail("NotImplementedError", {cpp_string(f"{function.qualified} is pure virtual: override it")});'
+    parameters = ", ".join(f"bwrt::Same<{parameter.type.spelling}>" for parameter in function.parameters)
+    needs = {}
+    try:
+        if not name.isidentifier():
+            raise Unbindable("it has no Python name")
+        call = python_call(context, name, function.parameters, function.result, noexcept=function.noexcept)
+        otherwise = missing if function.pure else f"return {function.scope}::{function.name}({call.arguments});"
+        body = f"{call.signature} if (bwrt::Callback bw_call{{*this, bw_signature}}) {{ {call.body} }} {otherwise}"
+        parameters, needs = call.parameters, call.needs
+    except Unbindable as verdict:
+        if not function.pure:
+            return None
+        body = f'bwrt::fail("NotImplementedError", {cpp_string(f"Python cannot override {function.qualified}: {verdict.reason}")});'
+    qualifiers = " const" * function.const + function.reference_qualifier + " noexcept" * function.noexcept
+    code = f"bwrt::Same<{function.result.spelling}> {function.name}({parameters}){qualifiers} override {{ {body} }}"
+    return Entry(spec="", thunk=identifier(table.key, "override", function.id), body=code, form="member", needs=needs)

@@ -1,0 +1,178 @@
+"""Matches a preset's rules to declarations, and folds those that match into one."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from fnmatch import fnmatchcase
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec.structs import asdict, replace
+
+from bindwright.errors import suggestion
+from bindwright.model import Declaration, Function, Parameter, Record, Type, Variable
+from bindwright.preset.loading import PlacedRule
+from bindwright.preset.schema import Rule, ValueRule, as_list
+
+NO_RULE = Rule(match="")
+NO_VALUE_RULE = ValueRule()
+_SELECTORS = ("match", "exclude", "derives", "under_comment", "returns")
+_WILDCARD = re.compile(r"\*\*|\*|\{\w+\}|\{[^{}]*,[^{}]*\}")
+
+Table = TypeVar("Table", bound=msgspec.Struct)
+
+
+def _without_spaces(signature: str) -> str:
+    return re.sub(r"\s+", "", signature)
+
+
+class Pattern:
+    """A qualified name with `*`, `**`, `{a,b}` and `{capture}`, and perhaps a signature after it."""
+
+    def __init__(self, text: str) -> None:
+        name, self._signature = text.removeprefix("::"), ""
+        if opening := re.search(r"(?<!operator)\(", name):
+            name, self._signature = name[: opening.start()].strip(), _without_spaces(name[opening.start() :])
+        pieces, end = [], 0
+        for wildcard in _WILDCARD.finditer(name):
+            if not name[: wildcard.start()].endswith("operator") or wildcard[0] != "*":
+                pieces += [re.escape(name[end : wildcard.start()]), self._expand(wildcard[0])]
+                end = wildcard.end()
+        self._name = re.compile("".join(pieces) + re.escape(name[end:]))
+
+    @staticmethod
+    def _expand(wildcard: str) -> str:
+        one_name = "(?:[^:<]|<.*>|<)"
+        if "," in wildcard:
+            options = (re.escape(o.strip()).replace(r"\*", f"{one_name}*") for o in wildcard[1:-1].split(","))
+            return f"(?:{'|'.join(options)})"
+        return {"**": ".*", "*": f"{one_name}*"}.get(wildcard) or rf"(?P<{wildcard[1:-1]}>\w+)"
+
+    def match(self, names: Iterable[str], signature: str = "") -> re.Match[str] | None:
+        for name in names:
+            if found := self._name.fullmatch(name):
+                given = _without_spaces(signature) if self._signature else ""
+                return found if self._signature in (given, given.removesuffix("const")) else None
+        return None
+
+
+class RuleBook:
+    def __init__(self, rules: Sequence[PlacedRule], ancestors: Callable[[str], Iterable[str]]) -> None:
+        self._rules = [
+            (placed, list(map(Pattern, as_list(placed.rule.match))), list(map(Pattern, as_list(placed.rule.exclude))))
+            for placed in rules
+        ]
+        self._ancestors = ancestors
+        self._matched: set[Pattern] = set()
+        self._seen: set[str] = set()
+        self._effects: dict[str, tuple[Rule, tuple[str, ...]]] = {}
+        self._by_type: dict[str, Rule] = {}
+        self.other_names: dict[str, list[str]] = {}  # the aliases of each class
+
+    def of(self, declaration: Declaration) -> Rule:
+        return self._effect(declaration)[0]
+
+    def places(self, declaration: Declaration) -> tuple[str, ...]:
+        return self._effect(declaration)[1]
+
+    def of_type(self, type: Type) -> Rule:
+        """Return what the rules say of a type by its name alone, before it is read."""
+        return self.of_name(type.name, type.template)
+
+    def of_name(self, name: str, *more: str) -> Rule:
+        if name not in self._by_type:
+            self._by_type[name] = self._fold([name, *filter(None, more), *self.other_names.get(name, ())], None)[0]
+        return self._by_type[name]
+
+    def unmatched(self) -> list[str]:
+        return [
+            f"{placed.where}: {text!r} matches nothing. {suggestion(text.partition('(')[0], self._seen)}".strip()
+            for placed, patterns, _ in self._rules
+            for text, pattern in zip(as_list(placed.rule.match), patterns, strict=True)
+            if pattern not in self._matched and not placed.inherited
+        ]
+
+    def _effect(self, declaration: Declaration) -> tuple[Rule, tuple[str, ...]]:
+        if not self._rules:
+            return NO_RULE, ()
+        key = f"{declaration.kind} {declaration.id}"
+        if key not in self._effects:
+            self._effects[key] = self._fold(self._names(declaration), declaration)
+        return self._effects[key]
+
+    def _names(self, declaration: Declaration) -> list[str]:
+        if isinstance(declaration, Record):
+            return [declaration.type.name, declaration.qualified, *self.other_names.get(declaration.type.name, ())]
+        scope = declaration.scope
+        scopes = self.other_names.get(scope, []) + ([scope.partition("<")[0]] if scope.endswith(">") else [])
+        return [declaration.qualified, *(f"{other}::{declaration.name}" for other in scopes)]
+
+    def _fold(self, names: list[str], declaration: Declaration | None) -> tuple[Rule, tuple[str, ...]]:
+        self._seen.add(names[0])
+        signature = declaration.signature if isinstance(declaration, Function) else ""
+        folded, places = NO_RULE, []
+        for placed, patterns, exclusions in self._rules:
+            for pattern in patterns:
+                found = pattern.match(names, signature)
+                if not found or not self._qualifies(placed.rule, declaration):
+                    continue
+                if not any(exclusion.match(names, signature) for exclusion in exclusions):
+                    self._matched.add(pattern)
+                    folded = _merge(folded, _fill_in(placed.rule, found.groupdict()))
+                    places.append(placed.where)
+                break
+        return folded, tuple(places)
+
+    def _qualifies(self, rule: Rule, declaration: Declaration | None) -> bool:
+        if declaration is None:
+            return not (rule.derives or rule.under_comment or rule.returns)
+        if rule.derives:
+            owner = declaration.type.name if isinstance(declaration, Record) else declaration.scope
+            if rule.derives not in self._ancestors(owner):
+                return False
+        if rule.returns:
+            result = declaration.result if isinstance(declaration, Function) else None
+            result = declaration.type if isinstance(declaration, Variable) else result
+            if result is None or not any(_spells(result, glob) for glob in as_list(rule.returns)):
+                return False
+        return not rule.under_comment or any(fnmatchcase(declaration.heading, g) for g in as_list(rule.under_comment))
+
+
+def for_parameter(rule: Rule, parameter: Parameter, position: int) -> ValueRule:
+    """A key of `params` is a name or glob, a position from 0, or a type in parentheses."""
+    folded = NO_VALUE_RULE
+    for key, value in rule.params.items():
+        by_type = key.startswith("(") and _spells(parameter.type, key[1:-1])
+        if by_type or key == str(position) or fnmatchcase(parameter.name, key):
+            folded = _merge(folded, value)
+    return folded
+
+
+def _spells(type: Type, glob: str) -> bool:
+    """In a type, `*` is a pointer and `...` is the wildcard."""
+    pattern = ".*".join(map(re.escape, _without_spaces(glob).split("...")))
+    return re.fullmatch(pattern, _without_spaces(type.spelling)) is not None
+
+
+def _merge(earlier: Table, later: Table) -> Table:
+    changes: dict[str, Any] = {}
+    for name, value in asdict(later).items():
+        if value is None or name in _SELECTORS or value in ([], {}):
+            continue
+        old = getattr(earlier, name)
+        if isinstance(old, ValueRule):
+            value = _merge(old, value)
+        elif name == "params":
+            value = old | {key: _merge(old.get(key, NO_VALUE_RULE), new) for key, new in value.items()}
+        elif name in ("before", "after", "methods"):
+            value = (as_list(old) if name == "methods" else old) + (as_list(value) if name == "methods" else value)
+        changes[name] = value
+    return replace(earlier, **changes)
+
+
+def _fill_in(rule: Rule, captures: dict[str, str]) -> Rule:
+    if not captures:
+        return rule
+    text = msgspec.json.encode(rule).decode()
+    for name, value in captures.items():
+        text = text.replace(f"{{{name}}}", value)
+    return msgspec.json.decode(text, type=Rule)

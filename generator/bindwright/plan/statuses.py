@@ -1,0 +1,28 @@
+"""Status types, which raise instead of being returned."""
+
+from bindwright.model import Type
+from bindwright.plan.context import Context
+from bindwright.plan.tables import cpp_string
+from bindwright.preset.schema import Status
+
+
+def check(context: Context, status: Status, variable: str) -> str:
+    context.status_errors[status.exception] = status.exception
+    code = f"static_cast<long long>({status.code})"
+    return f"if (auto&& status = {variable}; !({status.ok})) bwrt::fail_status({cpp_string(status.exception)}, {code}, {status.message});"
+
+
+def value(status: Status, variable: str) -> str:
+    return f"[](auto&& status) -> decltype(auto) {{ return bwrt::move({status.value}); }}({variable})"
+
+
+def as_parameter(context: Context, type: Type, status: Status, variable: str) -> tuple[list[str], list[str]]:
+    """Return the statements before and after a call that reports through a pointer to a status."""
+    if not status.create:
+        return [f"{type.name} {variable}_status{{}}; auto* {variable} = &{variable}_status;"], [
+            check(context, status, f"*{variable}")
+        ]
+    before = [f"auto* {variable} = {status.create};"]
+    if status.destroy:
+        before.append(f"auto {variable}_owner = bwrt::finally([status = {variable}] {{ {status.destroy}; }});")
+    return before, [check(context, status, variable)]

@@ -1,0 +1,54 @@
+"""Running the compiler and its tools."""
+
+import hashlib
+import os
+import shlex
+import subprocess
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from bindwright.errors import BindwrightError
+
+
+def attempt(command: Sequence[str | Path], cure: str, cwd: Path | None = None) -> tuple[int, str]:
+    """Return a command's status and all its output. `cure` says what to do if it cannot start."""
+    try:
+        done = subprocess.run(
+            command,
+            cwd=cwd,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            env=os.environ | {"LC_MESSAGES": "C", "LANGUAGE": "C"},
+            check=False,
+        )
+    except (FileNotFoundError, PermissionError) as error:
+        raise BindwrightError(f"cannot run {shlex.quote(str(command[0]))}: {error.strerror}", cure) from error
+    return done.returncode, os.fsdecode(done.stdout)
+
+
+def run(command: Sequence[str | Path], failure: str, cure: str, cwd: Path | None = None) -> str:
+    status, output = attempt(command, cure, cwd)
+    if status:
+        raise BindwrightError(f"{failure}: {gist(output)}", cure)
+    return output
+
+
+def gist(output: str) -> str:
+    """Return the few lines of a tool's output that say what went wrong."""
+    lines = [line.strip() for line in output.splitlines() if line.strip() and not line.startswith("collect2")]
+    telling = [line for line in lines if "error" in line.lower() or "cannot " in line or "No space" in line]
+    return "\n  ".join(line[:400] for line in (telling or lines[-2:])[:3])
+
+
+def stamp(path: str | Path) -> str:
+    """Return something that changes whenever the file does."""
+    try:
+        found = os.stat(path)
+    except OSError:
+        return "missing"
+    return f"{found.st_size} {found.st_mtime_ns} {found.st_ctime_ns} {found.st_ino}"
+
+
+def digest(parts: Iterable[object]) -> str:
+    return hashlib.sha256(os.fsencode("\0".join(map(str, parts)))).hexdigest()[:20]

@@ -1,0 +1,86 @@
+"""A target with its library found: all that is needed to read its headers and to compile against them."""
+
+import json
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from bindwright import resources
+from bindwright.errors import BindwrightError
+from bindwright.library.flags import resolve
+from bindwright.library.toolchain import find_toolchain
+from bindwright.options import Options
+from bindwright.preset.loading import load
+from bindwright.progress import Progress
+
+
+class Project:
+    def __init__(self, targets: Sequence[str], options: Options, progress: Progress) -> None:
+        self.options = options
+        self.preset = load(targets, options)
+        self.toolchain = find_toolchain(options.python)
+        self.flags = resolve(self.preset, options.compile_commands, progress)
+        self.header_folders = list(self.preset.folders)
+        self.headers = self._include_names(self.preset.headers)
+
+    @property
+    def module(self) -> str:
+        return self.preset.module
+
+    @property
+    def std(self) -> str:
+        """Thunks are C++17, which reads older headers too."""
+        return self.preset.std[:-2] + "17" if self.preset.std.endswith(("11", "14")) else self.preset.std
+
+    @property
+    def preprocessor_flags(self) -> list[str]:
+        flags = [f"-std={self.std}", *self.flags.compile, f"-I{resources.RUNTIME / 'include'}"]
+        flags += [f"-iquote{folder}" for folder in self.header_folders]
+        flags += [f"-I{folder}" for folder in self.flags.include_dirs if folder not in self.toolchain.system_includes]
+        # A library often includes its own headers as <name.h> or <folder/name.h>.
+        own = [folder for folder in self.header_folders if folder not in self.toolchain.system_includes]
+        return flags + [f"-idirafter{path}" for folder in own for path in (folder, folder.parent)]
+
+    def _include_names(self, headers: list[str]) -> list[str]:
+        """Name each header without its absolute path, which generated code must not hold."""
+        roots = [*self.flags.include_dirs, *self.toolchain.system_includes]
+        paths = {header: Path(os.path.normpath(header)) for header in headers if os.path.isabs(header)}
+        names = {}
+        for header, path in paths.items():
+            for root in (root for root in roots if path.is_relative_to(root)):
+                name = path.relative_to(root)
+                if next(other for other in roots if (other / name).exists()) == root:
+                    names[header] = str(name)
+                    break
+        loose = [path for header, path in paths.items() if header not in names]
+        if loose:
+            self.header_folders.append(Path(os.path.commonpath([path.parent for path in loose])))
+        return [
+            names.get(h) or (str(paths[h].relative_to(self.header_folders[-1])) if h in paths else h) for h in headers
+        ]
+
+    def imported_reports(self, out: Path | None) -> list[Path]:
+        """Find the report of each module that this one shares types with."""
+        folders = [
+            *([out] if out else []),
+            *map(Path, os.environ.get("PYTHONPATH", "").split(os.pathsep)),
+            *map(Path, sys.path),
+        ]
+        reports = []
+        for module in self.preset.imports:
+            found = next((path for folder in folders if (path := folder / module / "report.json").is_file()), None)
+            if found is None:
+                raise BindwrightError(
+                    f"the module {module}, named by `imports`, is not built",
+                    "Build it into the same --out, or put it on PYTHONPATH.",
+                )
+            reports.append(found)
+        return reports
+
+    def imported_types(self, out: Path | None) -> dict[str, str]:
+        types: dict[str, str] = {}
+        for path in self.imported_reports(out):
+            report = json.loads(path.read_bytes())
+            types = {cpp: f"{report['module']}:{key}" for cpp, key in report["types"].items()} | types
+        return types

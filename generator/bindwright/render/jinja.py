@@ -1,0 +1,29 @@
+"""The Jinja environment."""
+
+from functools import cache
+
+import jinja2
+
+from bindwright import resources
+from bindwright.plan.tables import cpp_string
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    compiled = resources.cache_folder() / "templates"
+    compiled.mkdir(parents=True, exist_ok=True)
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(resources.TEMPLATES),
+        bytecode_cache=jinja2.FileSystemBytecodeCache(str(compiled)),
+        undefined=jinja2.StrictUndefined,
+        autoescape=jinja2.select_autoescape(["html.j2"]),
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters |= {"cpp_string": cpp_string, "repr": repr}
+    return environment
+
+
+def render(template: str, **values: object) -> str:
+    return _environment().get_template(f"{template}.j2").render(values)

@@ -1,0 +1,46 @@
+"""The files of a package: those that `generate` writes, and those that `build` adds."""
+
+from msgspec.structs import asdict
+
+from bindwright import resources
+from bindwright.generation import Generation
+from bindwright.plan.tables import Plan
+from bindwright.project import Project
+from bindwright.render import report
+from bindwright.render.docs import documentation
+from bindwright.render.jinja import render
+from bindwright.render.stubs import stubs
+
+_SUPPORT = resources.RUNTIME / "python"
+
+
+def generated(
+    project: Project, generation: Generation, plan: Plan, sources: dict[str, str], *, prose: bool = False
+) -> dict[str, bytes]:
+    rows = report.declarations(plan)
+    files = {f"_src/{name}": text for name, text in sources.items()} | stubs(plan, project.preset.python, prose=prose)
+    files |= {"py.typed": "", "report.json": report.report(plan, generation.made_with, rows)}
+    if prose:
+        files["report.html"] = render("report.html", module=plan.module, rows=rows)
+    return {name: text.encode() for name, text in files.items()} | {
+        "_typing.pyi": (_SUPPORT / "_typing.pyi").read_bytes()
+    }
+
+
+def built(
+    project: Project, generation: Generation, plan: Plan, sources: dict[str, str], binary: bytes
+) -> dict[str, bytes]:
+    additions = {f"_{path.stem}_additions": path for path in project.preset.python}
+    files = generated(project, generation, plan, sources, prose=True)
+    files |= {path.name: path.read_bytes() for path in _SUPPORT.glob("_[!_]*.py")}
+    files |= {f"{name}.py": path.read_bytes() for name, path in additions.items()}
+    files["__init__.py"] = render(
+        "init.py",
+        wheels=list(map(asdict, project.flags.wheels)),
+        imports=project.preset.imports,
+        status_errors=sorted(plan.status_errors),
+        additions=list(additions),
+    ).encode()
+    files["_docs.json"] = documentation(plan).encode()
+    files[f"_bindings{project.toolchain.extension_suffix}"] = binary
+    return files

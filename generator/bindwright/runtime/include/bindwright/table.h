@@ -1,0 +1,200 @@
+// All that an ordinary shard sees of the runtime. It includes neither Python nor pybind11.
+#pragma once
+
+#include <cstddef>
+#include <new>
+#include <typeinfo>
+
+namespace bwrt {
+
+// One argument or result. Numbers travel by value and everything else by address.
+struct Slot {
+  union {
+    long long i;
+    unsigned long long u;
+    double d;
+    void* p;
+  };
+  std::size_t n;  // the length of a string or buffer
+};
+
+// Slot 0 takes the result. On entry its `n` is the number of arguments that were given.
+using Thunk = void (*)(Slot*);
+using Deleter = void (*)(void*);
+using Upcast = void* (*)(void*);
+
+// One member of a type or namespace. docs/architecture.md gives the grammar of `spec`.
+struct Entry {
+  constexpr Entry(const char* spec = nullptr, Thunk thunk = nullptr) : spec(spec), thunk(thunk) {}
+  constexpr Entry(const char* spec, Deleter deleter) : spec(spec), deleter(deleter) {}
+  constexpr Entry(const char* spec, Upcast upcast) : spec(spec), upcast(upcast) {}
+  const char* spec;
+  union {
+    Thunk thunk;
+    Deleter deleter;
+    Upcast upcast;
+  };
+};
+
+// Defined by the generated module.cc. Each shard is a null-terminated list of tables.
+extern const Entry* const* const shards[];
+
+// Stands in for a type that has no type_info of its own.
+template <class T>
+struct Tag {};
+
+// Spells a pointer to any type, an array included.
+template <class T>
+using Pointer = T*;
+
+template <class T>
+using Same = T;
+
+template <class T>
+inline void* address(T&& object) {
+  return const_cast<void*>(static_cast<const volatile void*>(__builtin_addressof(object)));
+}
+
+inline void* pointer(const volatile void* object) { return const_cast<void*>(object); }
+
+template <class Text>
+inline void text(Slot& slot, const Text& value) {
+  slot.p = pointer(value.data());
+  slot.n = value.size();
+}
+
+// A string literal, with any NUL that is inside it.
+template <class Text>
+inline void literal(Slot& slot, const Text& value) {
+  slot.p = pointer(value);
+  slot.n = __is_same(Text, const char*) ? __builtin_strlen(value) : sizeof(value) - 1;
+}
+
+template <class T>
+T&& declval() noexcept;
+
+template <class T>
+T decay(T value);
+
+template <class T>
+constexpr T&& move(T& value) {
+  return static_cast<T&&>(value);
+}
+
+// Runs `action` at the end of the scope.
+template <class Action>
+struct Finally {
+  ~Finally() { action(); }
+  Action action;
+};
+
+template <class Action>
+Finally<Action> finally(Action action) {
+  return {action};
+}
+
+// A pointer with its length.
+template <class T>
+struct Span {
+  Span(T* first, std::size_t count) : first(first), count(first ? count : 0) {}
+  T* data() const { return first; }
+  std::size_t size() const { return count; }
+  T* begin() const { return first; }
+  T* end() const { return first + count; }
+  T* first;
+  std::size_t count;
+};
+
+// A walk from begin() to end(). It steps late, so that the last item stays valid meanwhile.
+template <class Iterator, class Sentinel>
+struct Range {
+  bool step() {
+    if (started && at != end) ++at;
+    started = true;
+    return at != end;
+  }
+  Iterator at;
+  Sentinel end;
+  bool started = false;
+};
+
+// Moves the last item of a sequence to `index`.
+template <class Sequence>
+void sink_last(Sequence& items, std::size_t index) {
+  auto at = items.end();
+  --at;
+  typename Sequence::value_type last(static_cast<typename Sequence::value_type&&>(*at));
+  for (std::size_t place = items.size() - 1; place > index; --place) {
+    auto after = at;
+    *after = static_cast<typename Sequence::value_type&&>(*--at);
+  }
+  *at = static_cast<typename Sequence::value_type&&>(last);
+}
+
+// Hands slot 0 to whoever is walking a container. `part` says which of its element types that is.
+void visit(Slot* slots, int part);
+
+// Raises the built-in Python exception of that name.
+[[noreturn]] void fail(const char* exception, const char* message);
+
+// Raises the exception of the status class `key`.
+[[noreturn]] void fail_status(const char* key, long long code, const char* message, std::size_t size);
+
+template <class Text, class = decltype(declval<Text>().size())>
+[[noreturn]] void fail_status(const char* key, long long code, const Text& message) {
+  fail_status(key, code, message.data(), message.size());
+}
+[[noreturn]] void fail_status(const char* key, long long code, const char* message);
+
+// Reading and writing a `char[size]`.
+void read_chars(Slot& slot, const char* chars, std::size_t size);
+void write_chars(const Slot& slot, char* chars, std::size_t size);
+
+struct Object;
+struct Overload;
+
+// The second base of every class that lets Python override virtual methods.
+struct Overrider {
+  Overrider() = default;
+  Overrider(const Overrider&) {}
+  ~Overrider();
+  Object* bw_object = nullptr;
+  void* bw_life_support = nullptr;
+};
+
+// A Python callable that C++ may copy and drop on any thread.
+class Callable {
+ public:
+  explicit Callable(void* function);
+  Callable(const Callable& other);
+  Callable& operator=(const Callable&) = delete;
+  ~Callable();
+  void* function() const;
+
+ private:
+  struct Shared;
+  Shared* shared_;
+};
+
+struct Signature {
+  const char* spec;
+  Overload* parsed;
+};
+
+// One call from C++ into Python. It holds the GIL, and the converted result, while it lives.
+class Callback {
+ public:
+  Callback(const Overrider& target, Signature& signature);
+  Callback(void* function, Signature& signature);
+  Callback(const Callback&) = delete;
+  ~Callback();
+  explicit operator bool() const { return state_ != nullptr; }
+  void run(Slot* slots);
+
+ private:
+  struct State;
+  State* state_ = nullptr;
+  alignas(16) char storage_[384];
+};
+
+}  // namespace bwrt

@@ -1,0 +1,1 @@
+"""Python modules that are copied into each built package."""

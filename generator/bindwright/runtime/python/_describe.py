@@ -1,0 +1,67 @@
+"""Docstrings and signatures, read from the package's data on first use."""
+
+from __future__ import annotations
+
+import ast
+import inspect
+import json
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from . import _support
+
+
+@cache
+def _data() -> dict[str, Any]:
+    return json.loads(Path(__file__).with_name("_docs.json").read_bytes())  # type: ignore[no-any-return]
+
+
+class _Text(str):
+    """An annotation or default that shows without quotes."""
+
+    __slots__ = ()
+
+    def __repr__(self) -> str:
+        return str(self)
+
+
+def class_doc(key: str) -> str | None:
+    return _data().get(key)
+
+
+def _line(name: str, parameters: list[list[str]], returns: str, verb: str) -> str:
+    if verb not in ("def", "method", "init"):
+        return f"{name}: {returns}"
+    shown = (
+        own if own == "self" else f"{own}: {kind}" + (f" = {default}" if default else "")
+        for own, kind, default in parameters
+    )
+    return f"{name}({', '.join(shown)}) -> {returns}"
+
+
+def _signature(parameters: list[list[str]], returns: str, verb: str) -> inspect.Signature:
+    kind, empty = inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.empty
+    shown = [inspect.Parameter("self", kind)] * (verb == "init")
+    for name, annotation, default in parameters:
+        value = ast.literal_eval(default) if default else empty
+        shown.append(
+            inspect.Parameter(name, kind, default=value, annotation=empty if name == "self" else _Text(annotation))
+        )
+    return inspect.Signature(shown, return_annotation=_Text(returns), __validate_parameters__=False)
+
+
+def describe(attribute: str, scope: str, name: str) -> Any:
+    if attribute in ("module", "qualname"):
+        module, classes = _support.package, [part for part in scope.split(".") if part]
+        while classes and inspect.ismodule(inner := getattr(module, classes[0], None)):
+            module, classes = inner, classes[1:]
+        return module.__name__ if attribute == "module" else ".".join([*classes, name])
+    overloads = _data().get(f"{scope} {name}", [])
+    lines = list(dict.fromkeys(_line(name, *rest) for _, *rest in overloads))
+    if attribute == "overloads":
+        return lines
+    if attribute == "signature":
+        return _signature(*overloads[0][1:]) if len(lines) == 1 else None
+    shown = (f"{_line(name, *rest)}\n\n{doc}".strip() for doc, *rest in overloads if rest[-1] != "set")
+    return "\n\n".join(dict.fromkeys(shown))

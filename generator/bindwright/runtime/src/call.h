@@ -1,0 +1,69 @@
+// Calling C++ from Python.
+#pragma once
+
+#include "convert.h"
+
+namespace bwrt {
+
+// A Python callable over the consecutive entries that share a name.
+struct Function {
+  PyObject_HEAD
+  vectorcallfunc vectorcall;
+  Overload* overloads;  // null until the first call
+  Overload* overloads_end;
+  const Entry* entries;
+  const Entry* entries_end;
+  Type* scope;
+  PyObject* name;
+};
+
+// function.cc
+void create_function_types();
+Function* new_function(const Entry* first, const Entry* end, Type* scope, PyObject* name);
+PyObject* new_property(Function* getter, Function* setter, bool is_static);
+bool is_static_property(PyObject* python);
+bool is_binding(PyObject* python);
+void parse_entries(Function* function);
+
+// call.cc
+PyObject* call_function(PyObject* function, PyObject* const* args, std::size_t count, PyObject* names);
+PyObject* construct(Type* type, PyObject* const* args, std::size_t count, PyObject* names);
+void initialise(Type* type, PyObject* const* args, std::size_t count, PyObject* names);
+
+// overloads.cc
+struct Arguments {
+  PyObject* const* values;
+  std::size_t count;  // of those given by position
+  PyObject* names;
+};
+// A constructor fills `target` in.
+PyObject* resolve_and_call(Function* function, Arguments arguments, Object* target = nullptr);
+PyObject* convert_implicitly(Type* type, PyObject* python);
+PyObject* result_to_python(const Overload& overload, Slot* slots, Giving& giving);
+
+// callback.cc
+extern bool errors_are_waiting;
+void raise_waiting_error();
+
+// While one of these lives, the next virtual call of that name on the object runs C++'s own version.
+class BaseCall {
+ public:
+  BaseCall(const Object* object, const Overload& overload);
+  ~BaseCall();
+};
+
+// errors.cc
+void create_exception(Type& type, PyObject* scope, PyObject* name);
+
+// pointer.cc
+void add_pointer_api(Type& type);
+void add_pointer_class();
+PyObject* construct_as_pointer(Type* type, PyObject* argument);
+PyObject* null_handle(Type* type);
+
+// A std::string result is built in place.
+struct StringResult {
+  alignas(std::string) char storage[sizeof(std::string)];
+};
+
+}  // namespace bwrt

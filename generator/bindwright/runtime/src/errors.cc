@@ -1,0 +1,204 @@
+// Exceptions in both directions, and the helpers that thunks call to raise.
+#include <cxxabi.h>
+
+#include <cstdarg>
+#include <stdexcept>
+
+#include "call.h"
+
+namespace bwrt {
+
+struct PythonError::Raised {
+  Raised() {
+    PyObject *type, *traceback;
+    PyErr_Fetch(&type, &value, &traceback);
+    PyErr_NormalizeException(&type, &value, &traceback);
+    if (traceback) PyException_SetTraceback(value, traceback);
+    Py_XDECREF(type);
+    Py_XDECREF(traceback);
+  }
+  ~Raised() { release_anywhere(value); }
+  PyObject* value;
+  std::string message;
+};
+
+namespace {
+
+// Thrown by thunks, which may be running without the GIL.
+struct Failure {
+  std::string exception_or_key, message;
+  long long code;
+  bool is_status;
+};
+
+// The library's exception classes, bases first.
+auto& exception_types = *new std::vector<Type*>;
+
+void set_error(PyObject* type, std::string_view message) { PyErr_SetObject(type, Ref(decode(message))); }
+
+void set_failure(const Failure& failure) {
+  if (!failure.is_status) {
+    Ref builtins(PyImport_ImportModule("builtins"));
+    return set_error(Ref(PyObject_GetAttrString(builtins, failure.exception_or_key.c_str())), failure.message);
+  }
+  Ref error = support("status_error", "(sLN)", failure.exception_or_key.c_str(), failure.code, decode(failure.message));
+  PyErr_SetObject(reinterpret_cast<PyObject*>(Py_TYPE(error.get())), error);
+}
+
+template <class Standard>
+bool is(const std::exception& error) {
+  return dynamic_cast<const Standard*>(&error);
+}
+
+PyObject* standard_class(const std::exception& error) {
+  if (is<std::bad_alloc>(error)) return PyExc_MemoryError;
+  if (is<std::out_of_range>(error)) return PyExc_IndexError;
+  if (is<std::overflow_error>(error)) return PyExc_OverflowError;
+  bool is_bad_value = is<std::invalid_argument>(error) || is<std::domain_error>(error) ||
+                      is<std::length_error>(error) || is<std::range_error>(error);
+  return is_bad_value ? PyExc_ValueError : PyExc_RuntimeError;
+}
+
+// Sets the error if it is of one of the library's own classes.
+bool set_library_error(std::exception& error) {
+  for (auto type = exception_types.rbegin(); type != exception_types.rend(); ++type) {
+    void* caught = (*type)->run(opCatch, slot_of(&error)).p;
+    if (!caught) continue;
+    Ref raised(PyObject_CallOneArg(reinterpret_cast<PyObject*>((*type)->exception), Ref(decode(error.what()))));
+    // The wrapper borrows from the C++ exception, which it keeps alive.
+    Frame frame;
+    std::vector<Ref> thrown;
+    frame.sources = &thrown;
+    frame.own(new std::exception_ptr(std::current_exception()), [](void* held) { delete static_cast<std::exception_ptr*>(held); });
+    Giving giving;
+    giving.sources = &thrown;
+    checked(PyObject_SetAttrString(raised, "_cpp", Ref(wrap_borrowed(*type, caught, giving))));
+    PyErr_SetObject((*type)->exception, raised);
+    return true;
+  }
+  return false;
+}
+
+void set_current_error() {
+  try {
+    throw;
+  } catch (const PythonError& error) {
+    error.restore();
+  } catch (const Failure& failure) {
+    set_failure(failure);
+  } catch (std::exception& error) {
+    if (!restore_pybind11_error(error) && !set_library_error(error)) set_error(standard_class(error), error.what());
+  } catch (const char* message) {
+    set_error(PyExc_RuntimeError, message);
+  } catch (const std::string& message) {
+    set_error(PyExc_RuntimeError, message);
+  } catch (...) {
+    const std::type_info* thrown = abi::__cxa_current_exception_type();
+    std::unique_ptr<char, Deleter> name(thrown ? abi::__cxa_demangle(thrown->name(), nullptr, nullptr, nullptr) : nullptr, std::free);
+    PyErr_Format(PyExc_RuntimeError, "C++ threw %s", name ? name.get() : "an exception");
+  }
+}
+
+}  // namespace
+
+PythonError::PythonError() : raised_(std::make_shared<Raised>()) {}
+
+void PythonError::restore() const {
+  PyObject* value = raised_->value;
+  PyErr_Restore(Py_NewRef(Py_TYPE(value)), Py_NewRef(value), PyException_GetTraceback(value));
+}
+
+const char* PythonError::what() const noexcept {
+  if (raised_->message.empty() && python_is_usable()) {
+    Gil gil;
+    PyObject* text = PyUnicode_FromFormat("%s: %S", Py_TYPE(raised_->value)->tp_name, raised_->value);
+    const char* utf8 = text ? PyUnicode_AsUTF8(text) : nullptr;
+    raised_->message = utf8 ? utf8 : (PyErr_Clear(), "a Python exception");
+    Py_XDECREF(text);
+  }
+  return raised_->message.c_str();
+}
+
+void throw_python_error() {
+  if (!PyErr_Occurred()) PyErr_SetString(PyExc_TypeError, "a value could not be converted");
+  throw PythonError();
+}
+
+void raise(PyObject* type, const char* format, ...) {
+  va_list values;
+  va_start(values, format);
+  PyErr_FormatV(type, format, values);
+  va_end(values);
+  throw PythonError();
+}
+
+void translate_exception() noexcept {
+  try {
+    set_current_error();
+  } catch (const PythonError& error) {
+    error.restore();
+  } catch (...) {
+    PyErr_NoMemory();
+  }
+}
+
+void create_exception(Type& type, PyObject* scope, PyObject* name) {
+  Ref bases(PyList_New(0));
+  for (const Base& base : type.bases) {
+    if (base.type->exception) checked(PyList_Append(bases, base.type->exception));
+  }
+  std::string_view builtin = "RuntimeError";
+  for (const Entry* entry = type.table + 1; entry->spec; ++entry) {
+    if (!std::strncmp(entry->spec, "@catch ", 7)) builtin = entry->spec + 7;
+  }
+  type.exception = support("exception_class", "(OOON)", scope, name, bases.get(), decode(builtin)).release();
+  if (type.can(opCatch)) exception_types.push_back(&type);
+}
+
+bool python_is_usable() {
+#if PY_VERSION_HEX >= 0x030D0000
+  bool is_finalizing = Py_IsFinalizing();
+#else
+  bool is_finalizing = _Py_IsFinalizing();
+#endif
+  return Py_IsInitialized() && !is_finalizing;
+}
+
+void release_anywhere(PyObject* object) {
+  if (!object || !python_is_usable()) return;
+  Gil gil;
+  Py_DECREF(object);
+}
+
+Ref support(const char* function, const char* format, ...) {
+  va_list values;
+  va_start(values, format);
+  PyObject* built = Py_VaBuildValue(format, values);
+  va_end(values);
+  Ref arguments(built);
+  static PyObject* module = checked(PyObject_GetAttrString(package, "_support"));
+  return Ref(PyObject_Call(Ref(PyObject_GetAttrString(module, function)), arguments, nullptr));
+}
+
+void fail(const char* exception, const char* message) { throw Failure{exception, message, 0, false}; }
+
+void fail_status(const char* key, long long code, const char* message, std::size_t size) {
+  throw Failure{key, std::string(message, size), code, true};
+}
+
+void fail_status(const char* key, long long code, const char* message) {
+  throw Failure{key, message ? message : "", code, true};
+}
+
+void read_chars(Slot& slot, const char* chars, std::size_t size) {
+  slot.p = const_cast<char*>(chars);
+  slot.n = strnlen(chars, size);
+}
+
+void write_chars(const Slot& slot, char* chars, std::size_t size) {
+  if (slot.n >= size) fail("ValueError", "the string is too long for its char array");
+  if (std::memchr(slot.p, 0, slot.n)) fail("ValueError", "a NUL would cut the string short");
+  std::memset(static_cast<char*>(std::memcpy(chars, slot.p, slot.n)) + slot.n, 0, size - slot.n);
+}
+
+}  // namespace bwrt

@@ -1,0 +1,101 @@
+// Reference counting and errors, over the plain C API.
+#pragma once
+
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
+
+#include <exception>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#define BW_LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define BW_INLINE inline __attribute__((always_inline))
+
+namespace bwrt {
+
+// A Python exception on its way through C++ frames.
+class PythonError : public std::exception {
+ public:
+  PythonError();
+  void restore() const;
+  const char* what() const noexcept override;
+
+ private:
+  struct Raised;
+  std::shared_ptr<Raised> raised_;
+};
+
+[[noreturn]] void throw_python_error();
+[[noreturn]] void raise(PyObject* type, const char* format, ...);
+
+// Sets the Python error for the C++ exception that is being handled.
+void translate_exception() noexcept;
+
+inline PyObject* checked(PyObject* result) {
+  if (!result) throw_python_error();
+  return result;
+}
+
+inline int checked(int status) {
+  if (status < 0) throw_python_error();
+  return status;
+}
+
+// An owned reference.
+class Ref {
+ public:
+  Ref() = default;
+  explicit Ref(PyObject* stolen) : object_(checked(stolen)) {}
+  Ref(Ref&& other) noexcept : object_(other.release()) {}
+  Ref& operator=(Ref&& other) noexcept {
+    std::swap(object_, other.object_);
+    return *this;
+  }
+  ~Ref() { Py_XDECREF(object_); }
+  operator PyObject*() const { return object_; }
+  PyObject* get() const { return object_; }
+  PyObject* release() { return std::exchange(object_, nullptr); }
+
+ private:
+  PyObject* object_ = nullptr;
+};
+
+inline Ref share(PyObject* object) { return Ref(Py_NewRef(object)); }
+
+inline PyObject* decode(std::string_view text) {
+  return checked(PyUnicode_DecodeUTF8(text.data(), text.size(), "surrogateescape"));
+}
+
+// Runs `body` at the boundary to Python, where no C++ exception may pass.
+template <class Result = PyObject*, class Body>
+BW_INLINE Result guarded(Body body, Result failure = nullptr) noexcept {
+  try {
+    return body();
+  } catch (...) {
+    translate_exception();
+    return failure;
+  }
+}
+
+// C++ statics and threads can outlive the interpreter, and must then leave Python alone.
+bool python_is_usable();
+
+class Gil {
+ public:
+  Gil() : state_(PyGILState_Ensure()) {}
+  Gil(const Gil&) = delete;
+  ~Gil() { PyGILState_Release(state_); }
+
+ private:
+  PyGILState_STATE state_;
+};
+
+// Drops a reference from any thread.
+void release_anywhere(PyObject* object);
+
+// Calls a function of the package's _support.py. `format` is Py_BuildValue's, for a tuple.
+Ref support(const char* function, const char* format, ...);
+
+}  // namespace bwrt
