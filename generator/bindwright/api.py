@@ -16,9 +16,12 @@ DEFAULTS = Options()
 SILENT = Progress()
 
 
+def _paths(target: Target) -> list[str]:
+    return [os.fspath(path) for path in ([target] if isinstance(target, str | os.PathLike) else target)]
+
+
 def open_project(target: Target, options: Options, progress: Progress) -> Project:
-    targets = [target] if isinstance(target, str | os.PathLike) else target
-    return Project(list(map(os.fspath, targets)), options, progress)
+    return Project(_paths(target), options, progress)
 
 
 def build(target: Target, out: Folder, options: Options = DEFAULTS, progress: Progress = SILENT) -> Summary:
@@ -60,5 +63,4 @@ def init(headers: Target, folder: Folder = ".", options: Options = DEFAULTS) -> 
     """Write the files of a project that `pip install .` builds, and return their paths."""
     from bindwright.shipping.scaffold import write_project
 
-    paths = [headers] if isinstance(headers, str | os.PathLike) else headers
-    return write_project(list(map(os.fspath, paths)), Path(folder), options)
+    return write_project(_paths(headers), Path(folder), options)

@@ -1,7 +1,6 @@
 """The one exception that users see."""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
 
 
 class BindwrightError(Exception):
@@ -18,7 +17,10 @@ class BindwrightError(Exception):
 
 def nearest(name: str, known: Iterable[str]) -> list[str]:
     """Return the known names that `name` is most likely a slip for."""
-    return get_close_matches(name, sorted(set(known)), n=3, cutoff=0.5)
+    from rapidfuzz import fuzz, process
+
+    found = process.extract(name, sorted(set(known)), scorer=fuzz.ratio, limit=3, score_cutoff=55)
+    return [match for match, _, _ in found]
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:

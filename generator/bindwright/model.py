@@ -87,6 +87,28 @@ def instance_of(template: str, argument: Type) -> Type:
     return Type(Kind.RECORD, f"{template}<{argument.spelling}>", False, (argument,), template)
 
 
+def split_arguments(text: str) -> list[str]:
+    """Split at the commas that are outside all brackets."""
+    parts, depth = [""], 0
+    for character in text:
+        depth += (character in "<(") - (character in ">)")
+        if character == "," and not depth:
+            parts.append("")
+        else:
+            parts[-1] += character
+    return [part.strip() for part in parts if part.strip()]
+
+
+def last_arguments(name: str) -> str:
+    """Return `B<C>, D` for `X<A>::Y<B<C>, D>`."""
+    depth = 0
+    for index in range(len(name) - 1, -1, -1):
+        depth += (name[index] == ">") - (name[index] == "<")
+        if not depth:
+            return name[index + 1 : -1]
+    return ""
+
+
 class Declaration(Struct, frozen=True, kw_only=True):
     name: str
     scope: str  # the namespace or class, without inline namespaces
@@ -151,6 +173,7 @@ class Function(Declaration, frozen=True, kw_only=True):
     symbol: str = ""  # what must be linked; empty if a header defines it
     base_symbol: str = ""  # the same, for calling a virtual method without its vtable
     template: Template | None = None
+    is_instance: bool = False
     template_arguments: str = ""  # of an instance, such as "<int>"
 
     @property
@@ -166,7 +189,7 @@ class Function(Declaration, frozen=True, kw_only=True):
     @property
     def kind(self) -> str:
         role = "method" if self.role == "conversion" else self.role
-        return f"{role} template" if self.template else role
+        return f"{role} template" if self.template else f"{role} instance" if self.is_instance else role
 
 
 class Variable(Declaration, frozen=True, kw_only=True):
@@ -221,6 +244,7 @@ class Record(Declaration, frozen=True, kw_only=True):
     in_scope: bool = True
     bases: tuple[Base, ...] = ()
     members: tuple[Declaration, ...] = ()  # public ones, and all constructors and virtual methods
+    method_names: frozenset[str] = frozenset()  # private ones too
     points_to: frozenset[str] = frozenset()  # the types it can hold a pointer to; "*" for any
     holds_unique: bool = False  # its implicit copy would copy a unique_ptr
     key_symbols: tuple[str, ...] = ()  # its type_info and vtable, if a library has to supply them

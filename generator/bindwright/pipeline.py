@@ -78,7 +78,7 @@ def _build(project: Project, out: Path, folder: Path, progress: Progress) -> Sum
     output.publish(out / project.module, files)
     summary = _summary(plan, out)
     if not objects:
-        read = [*generation.headers, *symbols.files, *project.imported_reports(out)]
+        read = [*generation.headers, *symbols.files, *map(str, project.imported_reports(out))]
         freshness.remember(project, folder, read, (out / project.module / name for name in files), started, summary)
     return summary
 

@@ -17,12 +17,10 @@ _UNDEFINED = re.compile(
 
 
 def refused_thunks(output: str, plan: Plan, sources: Mapping[str, str]) -> dict[str, Unbindable]:
-    owners = {
-        code: entry.thunk if entry else table.trampoline.name
-        for table in plan.tables
-        for entry, code in code_of(table)
-        if entry or table.trampoline
-    }  # type: ignore[union-attr]
+    owners = {code: entry.thunk for table in plan.tables for entry, code in code_of(table) if entry}
+    for table in plan.tables:
+        if table.trampoline:
+            owners |= {code: table.trampoline.name for entry, code in code_of(table) if not entry}
     lines = {name: text.split("\n") for name, text in sources.items()}
     refused: dict[str, Unbindable] = {}
     messages = output.splitlines()

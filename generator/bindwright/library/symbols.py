@@ -13,6 +13,7 @@ from bindwright.processes import attempt, digest, run, stamp
 from bindwright.resources import cache_folder
 
 BINUTILS = "Install binutils, which comes with the compiler."
+_LARGEST_LINKER_SCRIPT = 4096
 _THREAD_STARTS = ("pthread_create", "_ZNSt6thread15_M_start_thread", "GOMP_parallel")
 _RUNTIMES = (
     "libc.",
@@ -37,17 +38,14 @@ class Symbols(Struct, frozen=True):
 
 def find_symbols(toolchain: Toolchain, flags: Flags, objects: Sequence[Path]) -> Symbols:
     """Ask the linker which files it would read, and read their symbol tables."""
-    command = [
-        *toolchain.compiler,
-        "-shared",
-        "-o",
-        os.devnull,
-        "-Wl,--trace",
-        *toolchain.link_flags,
-        *flags.link_arguments,
-    ]
+    # The linker is slow to read a big library, and one that is named by its path needs no finding.
+    known = [word for word in flags.link if os.path.isfile(word) and os.path.getsize(word) > _LARGEST_LINKER_SCRIPT]
+    arguments = [word for word in flags.link_arguments if word not in known]
+    command = [*toolchain.compiler, "-shared", "-o", os.devnull, "-Wl,--trace", *toolchain.link_flags, *arguments]
     trace = run(command, "the libraries cannot be linked", "Check -l and -L, or the preset's `link` and `lib_dirs`.")
-    files = [line for line in dict.fromkeys(trace.splitlines()) if not line.endswith(".o") and os.path.isfile(line)]
+    files = known + [
+        line for line in dict.fromkeys(trace.splitlines()) if not line.endswith(".o") and os.path.isfile(line)
+    ]
     defined: set[str] = set()
     starts_threads = False
     for path in (*files, *map(str, objects)):

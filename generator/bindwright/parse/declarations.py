@@ -57,7 +57,8 @@ class DeclarationReader:
     def record(self, handle: cindex.Type) -> Record:
         type = self.types.read(handle).with_const(False)
         cursor = lib.clang_getTypeDeclaration(handle)
-        place = self.functions.place(cursor) | {"name": _own_name(cursor, type)}
+        cursor = lib.clang_getCursorDefinition(cursor) if is_defined(cursor) else cursor
+        place = self.functions.place(cursor, name=_own_name(cursor, type))
         pattern = _class_pattern(cursor)
         in_scope = self._is_in_scope(pattern or cursor)
         if lib.clang_Type_getSizeOf(handle) < 0:
@@ -80,6 +81,7 @@ class DeclarationReader:
             in_scope=in_scope,
             bases=bases,
             members=() if type.is_standard else tuple(members),
+            method_names=frozenset(map(libclang.name, methods)),
             points_to=self._contents.pointees(type),
             holds_unique=self._contents.holds_unique(type),
             key_symbols=_key_symbols(cursor) if has_key_function and not type.template else (),
@@ -99,7 +101,7 @@ class DeclarationReader:
         is_named = not type.name.endswith(")")
         name = _own_name(cursor, type) if is_named else f"(enum of {values[0][0] if values else 'nothing'})"
         return Enum(
-            **self.functions.place(definition) | {"name": name},
+            **self.functions.place(definition, name=name),
             type=type if is_named else None,
             underlying=underlying,
             scoped=bool(lib.clang_EnumDecl_isScoped(cursor)),
@@ -120,7 +122,7 @@ class DeclarationReader:
             type = self.types.read(lib.clang_getCursorType(cursor))
             is_elsewhere = is_defined(cursor) and not self._is_in_scope(lib.clang_getCursorDefinition(cursor))
             if not type.name.endswith(")") and not is_elsewhere:
-                yield Record(**self.functions.place(cursor) | {"name": _own_name(cursor, type)}, type=type)
+                yield Record(**self.functions.place(cursor, name=_own_name(cursor, type)), type=type)
         elif kind == _ENUM:
             yield self.enum(cursor)
         elif kind in _ALIASES:
@@ -147,7 +149,7 @@ class DeclarationReader:
                     if moved.access != "private" and not found.scope.startswith("std"):
                         yield replace(moved, access="public")
                 elif not any(p.type.referent.name == found.scope for p in moved.parameters):
-                    yield replace(moved, name=place["name"], inherited=True)
+                    yield replace(moved, name=place["scope"].partition("<")[0].rpartition("::")[2], inherited=True)
 
     def _members(self, cursor: Cursor, type: Type) -> Iterator[Declaration]:
         for member in libclang.children(cursor):
@@ -176,13 +178,13 @@ class DeclarationReader:
             kind = libclang.kind(member)
             if kind == _FRIEND:
                 for friend in (c for c in libclang.children(member) if libclang.kind(c) in FUNCTIONS):
-                    yield Other(**self.functions.place(friend) | {"scope": type.name}, what="friend of a template")
+                    yield Other(**self.functions.place(friend, scope=type.name), what="friend of a template")
             elif access(member) != "public":
                 continue
             elif kind == FUNCTION_TEMPLATE:
                 yield replace(self.functions.read(member), scope=type.name)
             elif kind == _VARIABLE:
-                yield Other(**self.functions.place(member) | {"scope": type.name}, what="static of a template")
+                yield Other(**self.functions.place(member, scope=type.name), what="static of a template")
             elif kind == _ENUM:
                 enum = replace(self.enum(member), scope=type.name)
                 names = [enum.name] if enum.type else [name for name, _ in enum.values]

@@ -37,6 +37,11 @@ class Header:
         return self._headings[line] if line < len(self._headings) else ""
 
     @property
+    def is_umbrella(self) -> bool:
+        """Say whether it is only a list of other headers."""
+        return all(not line.strip() or line.lstrip().startswith(("#include", "#pragma", "//")) for line in self.lines)
+
+    @property
     def uses_threads(self) -> bool:
         return _THREAD_INCLUDE.search("\n".join(self.lines)) is not None
 
@@ -75,7 +80,10 @@ class Headers:
         everything = {included for _, _, included in includes}
         folders = {os.path.dirname(header.path) for header in waiting} - self._system
         if globs:
-            waiting += [h for h in everything if any(fnmatchcase(h.name, glob) for glob in globs)]
+            umbrellas = [header for header in waiting if header.is_umbrella]
+            waiting += [included for includer, _, included in includes if includer in umbrellas]
+            expanded = [option for glob in globs for option in _alternatives(glob)]
+            waiting += [h for h in everything if any(fnmatchcase(h.name, glob) for glob in expanded)]
         elif folders:
             below = tuple(folder + os.sep for folder in folders)
             system = tuple(root + os.sep for root in self._system if (root + os.sep).startswith(below))
@@ -89,6 +97,14 @@ class Headers:
             for line, included in quoted.pop(header, ()) if follows else ():
                 if _QUOTED_INCLUDE.match(header.lines[line - 1]):
                     walk.append((included, True))
+
+
+def _alternatives(glob: str) -> list[str]:
+    """Expand `a/{b,c}.h`."""
+    found = re.fullmatch(r"(.*?)\{([^{}]*)\}(.*)", glob)
+    if not found:
+        return [glob]
+    return [found[1] + option + rest for option in found[2].split(",") for rest in _alternatives(found[3])]
 
 
 def comment_text(comment: str) -> str:

@@ -1,6 +1,7 @@
 """Parses the headers once, then answers the planner's questions against that saved parse."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TypeVar
@@ -33,6 +34,7 @@ _FLAGS = (
     "-Wno-missing-template-arg-list-after-template-kw",
 )
 _CALLS = libclang.kinds("CALL_EXPR", "DECL_REF_EXPR", "MEMBER_REF_EXPR")
+_MANY_LINES = 4000  # beyond this, only the lines that name a type of a failed instance are asked again
 _QUESTION = "bw_question_"
 
 
@@ -98,15 +100,22 @@ class Frontend:
     def errors(self, lines: Sequence[str], includes: Iterable[str] = ()) -> dict[int, str]:
         found: dict[int, str] = {}
         preamble = [f"#include <{header}>" for header in sorted(includes)]
-        again = bool(lines)
-        while again:
-            remaining = ["" if index in found else line for index, line in enumerate(lines)]
-            unit = self._probe(preamble + remaining)
-            failures, indirect = _failures(unit, self._scratch / "probe.cc")
-            new = {index - len(preamble): error for index, error in failures.items() if index >= len(preamble)}
-            # Clang reports a failed instantiation only for its first user.
-            again = indirect and not new.keys() <= found.keys()
+        chosen = list(range(len(lines)))
+        while chosen:
+            unit = self._probe(preamble + [lines[index] for index in chosen])
+            failures, instances = _failures(unit, self._scratch / "probe.cc")
+            new = {chosen[at - len(preamble)]: error for at, error in failures.items() if at >= len(preamble)}
             found |= new
+            # Clang reports a failed instantiation only for its first user, so the others are asked again.
+            chosen = [index for index in chosen if index not in found] if new and instances else []
+            if len(chosen) > _MANY_LINES:
+                names = {
+                    name for text in instances for name in re.findall(r"\w+(?:::\w+)+", text) if "std::" not in name
+                }
+                suspect = re.compile("|".join(map(re.escape, names)) or "std::")
+                chosen = [
+                    at for at in chosen if lines[at].endswith("}") and lines[at][0] != " " and suspect.search(lines[at])
+                ]
         return found
 
     def _callee(self, question: Cursor) -> Function | None:
@@ -156,17 +165,22 @@ def _message(diagnostic: cindex.Diagnostic) -> str:
     return libclang.text(lib.clang_getDiagnosticSpelling(diagnostic))
 
 
-def _failures(unit: cindex.TranslationUnit, source: Path) -> tuple[dict[int, str], bool]:
-    """Return the first error of each line, and whether any was found inside a header."""
+def _failures(unit: cindex.TranslationUnit, source: Path) -> tuple[dict[int, str], list[str]]:
+    """Return the first error of each line, and what clang says of the template instances that failed."""
     failures: dict[int, str] = {}
-    indirect = False
+    instances = []
     for error in _errors(unit):
         places = [libclang.position(found.location) for found in (error, *error.children)]
         lines = [line for handle, line in places if libclang.file_name(handle) == str(source)]
-        indirect |= libclang.file_name(places[0][0]) != str(source)
+        if libclang.file_name(places[0][0]) != str(source):
+            instances += [
+                _message(found)
+                for found in (error, *error.children)
+                if found is error or "requested here" in _message(found)
+            ]
         if lines:
             failures.setdefault(lines[0] - 1, _message(error))
-    return failures, indirect
+    return failures, instances
 
 
 def _raise_first_error(unit: cindex.TranslationUnit, umbrella: Path) -> None:

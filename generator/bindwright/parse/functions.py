@@ -39,7 +39,7 @@ class FunctionReader:
     def __init__(self, types: TypeReader, headers: Headers) -> None:
         self._types, self._headers = types, headers
 
-    def place(self, cursor: Cursor) -> dict[str, Any]:
+    def place(self, cursor: Cursor, **known: str) -> dict[str, Any]:
         """Return the fields that every declaration has."""
         handle, line = libclang.position(lib.clang_getCursorLocation(cursor))
         header = self._headers.at(handle)
@@ -51,6 +51,7 @@ class FunctionReader:
             "line": line,
             "doc": comment and comment_text(comment),
             "heading": header.heading(line),
+            **known,
         }
 
     def read(self, cursor: Cursor) -> Function:

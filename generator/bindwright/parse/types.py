@@ -5,7 +5,7 @@ import re
 from clang import cindex
 from clang.cindex import CursorKind, TypeKind
 
-from bindwright.model import Kind, Type
+from bindwright.model import Kind, Type, last_arguments, split_arguments
 from bindwright.parse import libclang
 from bindwright.parse.libclang import lib
 
@@ -36,6 +36,7 @@ _KINDS = {
     **_ids(Kind.FUNCTION, "FUNCTIONPROTO"),
 }
 
+_DECLARATORS = {Kind.POINTER: "*", Kind.REFERENCE: "&", Kind.RVALUE: "&&"}
 _STANDARD_INTERNALS = re.compile(r"\b(?:__cxx11|__1|_V2)::")
 _STRINGS = re.compile(r"\bstd::basic_(string(?:_view)?)<char>")
 _UNNAMED = re.compile(r"\((unnamed|anonymous|lambda)[^()]* at [^()]*\)")
@@ -94,6 +95,22 @@ class TypeReader:
                 name = name.replace(inline, "".join(inline[:-2].rpartition("::")[:2]))
         return _UNNAMED.sub(r"(\1)", name.replace("(anonymous namespace)::", ""))
 
+    def _respell(self, type: cindex.Type, kind: Kind, name: str, parts: tuple[Type, ...], template: str) -> str:
+        """Clang prints the arguments of a specialisation as they were written, which only its own scope can read."""
+        if kind is Kind.FUNCTION and name.endswith(")"):
+            return f"{parts[0].spelling} ({', '.join(part.spelling for part in parts[1:])})"
+        if kind in _DECLARATORS and name.endswith(("*", "&")):
+            inner = parts[0].spelling
+            return inner + " " * (inner[-1] != "*") + _DECLARATORS[kind]
+        if kind not in (Kind.RECORD, Kind.ENUM) or name.endswith(")"):
+            return name
+        if not template:
+            return self.qualified_name(lib.clang_getTypeDeclaration(type))
+        printed = split_arguments(last_arguments(name))
+        arguments = (lib.clang_Type_getTemplateArgumentAsType(type, at) for at in range(len(printed)))
+        spelled = (self.read(a).spelling if a._kind_id else text for a, text in zip(arguments, printed, strict=True))
+        return f"{template}<{', '.join(spelled)}>"
+
     def _read_new(self, qualified: cindex.Type) -> Type:
         kind = _KINDS.get(qualified._kind_id, Kind.OTHER)
         const = bool(lib.clang_isConstQualifiedType(qualified))
@@ -122,6 +139,8 @@ class TypeReader:
         elif kind in (Kind.BOOL, Kind.CHAR, Kind.INT, Kind.FLOAT):
             size = lib.clang_Type_getSizeOf(type)
         name = self._spell(type)
+        if "<" in name:
+            name = self._respell(type, kind, name, parts, template)
         if kind in (Kind.RECORD, Kind.ENUM):
             self.handles.setdefault(name, type)
         return Type(kind, name, const, parts, template, size, type._kind_id in _SIGNED)

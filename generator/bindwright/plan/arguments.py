@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from bindwright.model import BYTE, STRING, Kind, Parameter, Type, instance_of
+from bindwright.model import BYTE, STRING, Function, Kind, Parameter, Type, instance_of
 from bindwright.plan import counts, statuses
 from bindwright.plan.context import Context
 from bindwright.plan.families import containers, objects
@@ -14,6 +14,7 @@ from bindwright.plan.families.value import Travel, Value
 from bindwright.plan.tables import Need, Unbindable
 from bindwright.preset.schema import ValueRule
 
+_STREAMS = ("std::basic_istream<char>", "std::basic_ostream<char>")
 _COLLECTIONS = ("sequence", "mapping", "set")
 
 
@@ -25,6 +26,7 @@ class Argument(Struct, kw_only=True):
     annotation: str = ""
     output: str = ""  # the annotation of what it returns, if it does
     before: list[str] = []
+    requires: list[str] = []  # statements before the call that may raise
     after: list[str] = []
     checks: list[str] = []  # statements after the call that may raise
     needs: dict[str, Need] = {}
@@ -43,9 +45,17 @@ class Argument(Struct, kw_only=True):
 
 class ArgumentPlanner:
     def __init__(
-        self, context: Context, parameters: Sequence[Parameter], names: Sequence[str], rules: Sequence[ValueRule]
+        self,
+        context: Context,
+        parameters: Sequence[Parameter],
+        names: Sequence[str],
+        rules: Sequence[ValueRule],
+        function: Function,
     ) -> None:
         self._context, self._parameters, self._names, self._rules = context, parameters, names, rules
+        self._is_constructor = function.role == "constructor"
+        # The stream lasts for one call, so it is no use to a class that would hold on to it.
+        self._reads_streams = not self._is_constructor and context.points_to(function.scope).isdisjoint(_STREAMS)
         ruled = {index: rule.count for index, rule in enumerate(rules) if rule.count is not None}
         for index, rule in enumerate(rules):
             if (
@@ -80,13 +90,20 @@ class ArgumentPlanner:
             self._rules[at].direction == "out" for at, to in self.links.items() if to == index
         ):
             argument.words.append("count")
-        if not rule.nullable and (
-            parameter.non_null or rule.nullable is False or rule.by == "ref" or argument.name == "self"
-        ):
+        if isinstance(rule.length, str) and "buffer" in argument.words:
+            too_short = f'bwrt::fail("ValueError", "the buffer `{argument.name}` is too short");'
+            argument.requires = [f"if (bw[{index + 1}].n < static_cast<std::size_t>({rule.length})) {too_short}"]
+            argument.words = [word for word in argument.words if not word.startswith("least=")]
+        if argument.name == "self" and rule.lends is False:
+            argument.words.append("detached")
+        is_null_by_default = parameter.default is not None and parameter.default.code == "nullptr"
+        refuses_null = parameter.non_null or (rule.nullable is False and not is_null_by_default) or rule.by == "ref"
+        if argument.name == "self" or (refuses_null and not rule.nullable):
             argument.words += ["nonnull"] * ("None" in argument.annotation)
             argument.annotation = argument.annotation.removesuffix(" | None")
         for word, wanted in (("consumed", rule.consumed), ("expires", rule.destroyed), ("recalls", rule.invalidates)):
-            argument.words += [word] * bool(wanted and "moved" not in argument.words)
+            is_object = argument.value is not None and argument.value.family in ("class", *_COLLECTIONS)
+            argument.words += [word] * bool(wanted and is_object and "moved" not in argument.words)
         return argument
 
     def _of_type(self, index: int, type: Type, rule: ValueRule) -> Argument:
@@ -94,6 +111,14 @@ class ArgumentPlanner:
             raise Unbindable("it takes a va_list", "an adapter function with fixed parameters", "variadic")
         if index in self._user_data:
             return self._callback(index, type)
+        if type.kind in (Kind.POINTER, Kind.REFERENCE) and type.target.name in _STREAMS and self._reads_streams:
+            return self._stream(index, type)
+        if type.is_reference and rule.by == "ptr":
+            argument = self._pointer(index, type.target.pointer(), rule)
+            argument.expression = f"*{argument.expression}"
+            argument.words.append("nonnull")
+            argument.annotation = argument.annotation.removesuffix(" | None")
+            return argument
         if type.kind is Kind.POINTER and rule.by == "val":
             return self._pointer_to_copy(index, type.target)
         if type.kind is Kind.POINTER:
@@ -141,6 +166,19 @@ class ArgumentPlanner:
             return self._new(index, value, copy, ["const"])
         return self._new(index, value, f"bwrt::move({value.place(slot)})", ["moved"])
 
+    def _stream(self, index: int, type: Type) -> Argument:
+        """An input stream is passed as its text. An output stream's text is returned."""
+        value, is_input = self._context.value(STRING), "istream" in type.target.name
+        text = value.place(f"bw[{index + 1}]")
+        argument = self._new(index, value, f"{'&' * (type.kind is Kind.POINTER)}a{index}", [] if is_input else ["out"])
+        argument.includes = ("sstream",)
+        if is_input:
+            argument.before, argument.rank = [f"std::istringstream a{index}({text});"], 48
+        else:
+            argument.before, argument.after = [f"std::ostringstream a{index};"], [f"{text} = a{index}.str();"]
+            argument.output = value.gives
+        return argument
+
     def _pointer_to_copy(self, index: int, target: Type) -> Argument:
         value = self._context.value(target)
         argument = self._new(index, value, f"&a{index}", [])
@@ -182,11 +220,15 @@ class ArgumentPlanner:
         value, slot = self._context.value(target), f"bw[{index + 1}]"
         stays = value.family == "class" or (not is_pointer and value.family in (*_COLLECTIONS, "function"))
         stays |= value.family == "caster" and target.template == "Eigen::Ref"
+        # A constructor returns only its object.
+        stays |= self._is_constructor
         by_default = "in" if stays else "out" if is_pointer or value.family == "pointer" else "inout"
         direction = rule.direction or by_default
         words = [] if direction == "in" else [direction]
         if value.travel is Travel.ADDRESS:
             expression = f"static_cast<{value.pointer}>({slot}.p)" if is_pointer else value.place(slot)
+            if rule.consumed and is_pointer and value.family != "class":
+                expression = f"({slot}.p ? new {value.cpp}({value.take(slot)}) : nullptr)"
             words += ["ptr" if is_pointer else "ref"] * (direction == "in")
             words += ["recalls"] * (direction == "in" and value.family in _COLLECTIONS)
             argument = self._new(index, value, expression, words, Need.IN | Need.OUT)

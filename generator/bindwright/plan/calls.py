@@ -68,7 +68,8 @@ def plan_call(context: Context, call: Call) -> list[Entry]:
     if call.this:
         parameters.insert(0, call.this)
         rules.insert(0, rule.this or NO_VALUE_RULE)
-    arguments = _plan_arguments(context, parameters, _names(parameters, rules, rule, call.this is not None), rules)
+    names = _names(parameters, rules, rule, call.this is not None)
+    arguments = _plan_arguments(parameters, names, ArgumentPlanner(context, parameters, names, rules, function))
     result = call.result or plan_result(context, function.result, rule.result or NO_VALUE_RULE)
     _apply_bytes(rule, rules, arguments, result)
     if any(argument.output and argument.value and argument.value.points_to for argument in arguments):
@@ -89,10 +90,7 @@ def _names(parameters: list[Parameter], rules: list[ValueRule], rule: Rule, is_m
     return names
 
 
-def _plan_arguments(
-    context: Context, parameters: list[Parameter], names: list[str], rules: list[ValueRule]
-) -> list[Argument]:
-    planner = ArgumentPlanner(context, parameters, names, rules)
+def _plan_arguments(parameters: list[Parameter], names: list[str], planner: ArgumentPlanner) -> list[Argument]:
     arguments = []
     for index, parameter in enumerate(parameters):
         try:
@@ -226,17 +224,19 @@ class _Entries:
             *map(_statement, (*rule.before, *rule.after)),
             *(str(r.length) for r in (rule.result, *self._rules) if r and r.length),
         ]
-        texts += [r.value for r in self._rules if r.value]
-        for index, parameter in enumerate(self._parameters[:count]):
-            # A rule's C++ knows the parameters by their names.
-            name = "self" if arguments[index].name == "self" else parameter.name or arguments[index].name
+        texts += [
+            text for r in (rule.result, *self._rules) if r for text in (r.value, r.owned) if isinstance(text, str)
+        ]
+        for index in range(count):
+            # A rule's C++ knows the parameters by their Python names.
+            name = arguments[index].name
             if (
                 any(re.search(rf"(?<![\w.>]){re.escape(name)}\b", text) for text in texts)
                 and not self._rules[index].value
             ):
                 statements.append(f"auto&& {name} = {expressions[index]};")
                 expressions[index] = f"static_cast<decltype({name})>({name})"
-        statements += map(_statement, rule.before)
+        statements += [*map(_statement, rule.before), *(line for argument in arguments for line in argument.requires)]
         call = self._call.invoke(expressions)
         checks = [*result.checks, *checks, *map(_statement, rule.after)]
         if checks and self._call.verb == "init":

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from bindwright.model import Alias, Compiler, Declaration, Enum, Function, Record, Type, Unit, Variable
+from bindwright.model import Alias, Compiler, Declaration, Enum, Function, Macro, Record, Type, Unit, Variable
 from bindwright.plan.rules import RuleBook
 from bindwright.plan.tables import Outcome, Table, Unbindable
 from bindwright.preset.loading import Preset
@@ -44,7 +44,7 @@ class Context:
     ) -> None:
         self.preset, self.unit, self.compiler, self.symbols = preset, unit, compiler, symbols
         self.imported = imported  # "module:Key" of each C++ type that another module binds
-        self.rules = RuleBook(preset.rules, self.ancestors)
+        self.rules = RuleBook(preset.rules, self.ancestors, self._declares)
         self.records: dict[str, Record] = {}  # every class that was read, standard ones too
         self.classes: dict[str, bool] = {}  # those that become Python classes: True if with their members
         self.members: dict[str, list[Declaration]] = {}
@@ -68,27 +68,35 @@ class Context:
         self.outcomes: dict[str, Outcome] = {}
         self.status_errors: dict[str, str] = {}
         self._function_names = {d.qualified for d in unit.declarations if isinstance(d, Function | Variable)}
+        self._macro_names = {d.name for d in unit.declarations if isinstance(d, Macro)}
         self._value_of = value_of
-        self._values: dict[Type, Value | Unbindable] = {}
+        self._values: dict[str, Value | Unbindable] = {}
         self._ancestors: dict[str, dict[str, None]] = {}
 
     def value(self, type: Type) -> Value:
         """Describe how values of a type cross, or raise `Unbindable`."""
         type = type.with_const(False)
-        found = self._values.get(type)
+        found = self._values.get(type.name)
         if found is None:
-            self._values[type] = Unbindable(f"`{type.name}` contains itself")
+            self._values[type.name] = Unbindable(f"`{type.name}` contains itself")
             try:
                 found = self._value_of(self, type)
             except Unbindable as verdict:
                 found = verdict
-            self._values[type] = found
+            self._values[type.name] = found
         if isinstance(found, Unbindable):
             raise found.with_traceback(None)
         return found
 
+    def _declares(self, scope: str, name: str) -> bool:
+        if scope in self.records:
+            return name in self.records[scope].method_names
+        return f"{scope}::{name}".removeprefix("::") in self._function_names
+
     def spell(self, name: str) -> str:
         """Spell a class or enum. `struct stat` needs its keyword, as a function has its name."""
+        if name.rpartition("::")[2] in self._macro_names:
+            return f"bwrt::Same<{name}>"
         return f"struct {name}" if name in self._function_names and name in self.records else name
 
     def ancestors(self, name: str) -> dict[str, None]:

@@ -36,6 +36,7 @@ def add_call(context: Context, table: Table, call: Call) -> None:
 def bind_free_functions(context: Context, functions: Iterable[Function]) -> None:
     adapters = {function.id for found in context.adapter_functions.values() for function in found}
     distinct = {function.id: function for function in functions if function.id not in adapters}
+    declared = {declaration.id for declaration in context.free if isinstance(declaration, Function)}
     homes: dict[tuple[str, str], Table] = {}
     for function, name, tag in _name_instances(context, distinct.values()):
         with context.binding(function):
@@ -47,7 +48,8 @@ def bind_free_functions(context: Context, functions: Iterable[Function]) -> None
                 name += "_"
             table = homes.setdefault((key, name), namespace_table(context, key, function.header))
             # A friend that is defined in its class can be found only by its arguments.
-            is_hidden = function.friend and not function.symbol
+            is_hidden = function.friend and not function.symbol and function.id not in declared
+            is_hidden &= bool(function.parameters)
             callee = function.name if is_hidden else f"(::{function.qualified}{function.template_arguments})"
             add_call(
                 context,

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bindwright.errors import BindwrightError, suggestion
-from bindwright.model import Alias, Declaration, Function, Other, Type, Variable
+from bindwright.model import Alias, Declaration, Function, Other, Type, Variable, split_arguments
 from bindwright.plan.context import Context
 from bindwright.plan.rules import Pattern
 from bindwright.plan.tables import Unbindable
@@ -95,7 +95,7 @@ def _requests(context: Context, template: Function, classes: Sequence[Type]) -> 
     for name, text in listed:
         arguments, _, parameters = text.partition("(") if not text.endswith(">") else (text, "", "")
         if text.endswith(")"):
-            values = [f"bwrt::declval<{type}>()" for type in _split(parameters[:-1])]
+            values = [f"bwrt::declval<{type}>()" for type in split_arguments(parameters[:-1])]
             yield _Request(template, arguments, [_call(template, arguments, values)], name)
             continue
         expanded = [arguments]
@@ -106,7 +106,7 @@ def _requests(context: Context, template: Function, classes: Sequence[Type]) -> 
 
 
 def _request(template: Function, arguments: str, name: str = "") -> _Request:
-    given = _split(arguments[1:-1])
+    given = split_arguments(arguments[1:-1])
 
     def substitute(found: re.Match[str]) -> str:
         return f"bwrt::Same<{given[int(found[1])]}>" if int(found[1]) < len(given) else found[0]
@@ -128,17 +128,6 @@ def _call(template: Function, arguments: str, values: list[str]) -> str:
     return f"{callee}({', '.join(values)})"
 
 
-def _split(text: str) -> list[str]:
-    parts, depth = [""], 0
-    for character in text:
-        depth += (character in "<(") - (character in ">)")
-        if character == "," and not depth:
-            parts.append("")
-        else:
-            parts[-1] += character
-    return [part.strip() for part in parts if part.strip()]
-
-
 def _resolve(context: Context, requests: list[tuple[str, _Request]]) -> Iterator[tuple[str, Function]]:
     answers = iter(context.compiler.callees([text for _, request in requests for text in request.expressions]))
     seen = set()
@@ -154,7 +143,7 @@ def _resolve(context: Context, requests: list[tuple[str, _Request]]) -> Iterator
             continue
         arguments = "" if template.role == "constructor" else request.arguments
         instance = replace(found, scope=template.scope, heading=template.heading, template_arguments=arguments)
-        instance = replace(instance, doc=template.doc, header=template.header, line=template.line)
+        instance = replace(instance, doc=template.doc, header=template.header, line=template.line, is_instance=True)
         context.origins.setdefault(instance.id, []).append(template)
         if request.name:
             context.instance_names[instance.id] = request.name

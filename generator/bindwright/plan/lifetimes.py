@@ -22,7 +22,7 @@ def mark(
     result: Result,
 ) -> None:
     for parameter, rule, argument in planned:
-        if argument.name == "self" or not argument.is_passed:
+        if argument.name == "self" or not argument.is_passed or "consumed" in argument.words:
             continue
         keeps = _is_stored(context, function, parameter, argument, planned[0][0]) if rule.keep is None else rule.keep
         lends = (
@@ -33,7 +33,7 @@ def mark(
         if parameter.lifetime_bound and rule.keep is None and rule.lends is None:
             keeps, lends = keeps or function.role == "constructor", function.role != "constructor"
         if argument.value and argument.value.travel is Travel.NUMBER:
-            if keeps and parameter.type.kind is Kind.REFERENCE and "inout" not in argument.words:
+            if keeps and parameter.type.kind in (Kind.REFERENCE, Kind.POINTER) and function.role == "constructor":
                 raise Unbindable(
                     f"it may keep a reference to `{argument.name}`, and a Python number has no address",
                     "`keep = false`",

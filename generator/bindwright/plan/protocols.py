@@ -130,7 +130,8 @@ def settle_defaults(context: Context, table: Table) -> None:
     if "__getitem__" in names and "__iter__" not in names and not is_iterable and not is_bounded:
         table.entries.append(Entry(spec="value __iter__=None"))
     if any(
-        " recalls" in entry.spec.partition(",")[0] and entry.name not in ("assign", "move_assign")
+        (" recalls" in entry.spec.partition(",")[0] or "bwrt::invalidate(" in entry.body)
+        and entry.name not in ("assign", "move_assign")
         for entry in table.entries
     ):
         context.mutating.add(table.cpp)

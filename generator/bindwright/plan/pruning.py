@@ -138,7 +138,7 @@ def _find_needs(tables: list[Table], by_key: dict[str, Table], lost: Failures, d
 
 
 def _without(table: Table, need: Need, lost: Failures) -> Table:
-    entries = []
+    entries: list[Entry] = []
     for entry in table.entries:
         is_orphan = entry.verb == "set" and not (entries and entries[-1].name == entry.name)
         if entry.wanted & need and not _is_lost(table, entry, lost) and not is_orphan:

@@ -35,6 +35,13 @@ def plan_result(context: Context, type: Type, rule: ValueRule, *, raises: bool =
         result.give = lambda expression: give(f"(bwrt::Same<{cast.spelling}>)({expression})")
     else:
         result = _of_type(context, type, rule, raises)
+    if rule.value:
+        give_value = result.give
+        result.give, result.checks = lambda _: give_value(str(rule.value)), [*result.checks, ""]
+    if isinstance(rule.owned, str):
+        give_pointer = result.give
+        result.give = lambda call: f"bw[0].n = result && ({rule.owned}); {give_pointer(call)}"
+        result.words, result.checks, result.borrows = [*result.words, "optional"], [*result.checks, ""], True
     if rule.const is not None and result.borrows:
         result.words = [word for word in result.words if word != "const"] + ["const"] * rule.const
     if rule.lends is False:

@@ -1,8 +1,9 @@
 """Matches a preset's rules to declarations, and folds those that match into one."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from fnmatch import fnmatchcase
+from functools import cache
 from typing import Any, TypeVar
 
 import msgspec
@@ -15,7 +16,7 @@ from bindwright.preset.schema import Rule, ValueRule, as_list
 
 NO_RULE = Rule(match="")
 NO_VALUE_RULE = ValueRule()
-_SELECTORS = ("match", "exclude", "derives", "under_comment", "returns")
+_SELECTORS = ("match", "exclude", "derives", "under_comment", "returns", "beside")
 _WILDCARD = re.compile(r"\*\*|\*|\{\w+\}|\{[^{}]*,[^{}]*\}")
 
 Table = TypeVar("Table", bound=msgspec.Struct)
@@ -50,22 +51,27 @@ class Pattern:
     def match(self, names: Iterable[str], signature: str = "") -> re.Match[str] | None:
         for name in names:
             if found := self._name.fullmatch(name):
-                given = _without_spaces(signature) if self._signature else ""
-                return found if self._signature in (given, given.removesuffix("const")) else None
+                return found if not self._signature or _fits(self._signature, signature, "(const)?") else None
         return None
 
 
 class RuleBook:
-    def __init__(self, rules: Sequence[PlacedRule], ancestors: Callable[[str], Iterable[str]]) -> None:
+    def __init__(
+        self,
+        rules: Sequence[PlacedRule],
+        ancestors: Callable[[str], Container[str]],
+        declares: Callable[[str, str], bool],
+    ) -> None:
         self._rules = [
             (placed, list(map(Pattern, as_list(placed.rule.match))), list(map(Pattern, as_list(placed.rule.exclude))))
             for placed in rules
         ]
-        self._ancestors = ancestors
+        self._ancestors, self._declares = ancestors, declares
         self._matched: set[Pattern] = set()
         self._seen: set[str] = set()
         self._effects: dict[str, tuple[Rule, tuple[str, ...]]] = {}
         self._by_type: dict[str, Rule] = {}
+        self.skipped_at: dict[str, str] = {}
         self.other_names: dict[str, list[str]] = {}  # the aliases of each class
 
     def of(self, declaration: Declaration) -> Rule:
@@ -110,29 +116,33 @@ class RuleBook:
         self._seen.add(names[0])
         signature = declaration.signature if isinstance(declaration, Function) else ""
         folded, places = NO_RULE, []
+        owner = declaration and (declaration.type.name if isinstance(declaration, Record) else declaration.scope)
+        ancestors = self._ancestors(owner) if owner else ()
         for placed, patterns, exclusions in self._rules:
+            if placed.rule.derives and placed.rule.derives not in ancestors:
+                continue
             for pattern in patterns:
                 found = pattern.match(names, signature)
-                if not found or not self._qualifies(placed.rule, declaration):
+                if not found or not self._qualifies(placed.rule, declaration, found):
                     continue
                 if not any(exclusion.match(names, signature) for exclusion in exclusions):
                     self._matched.add(pattern)
                     folded = _merge(folded, _fill_in(placed.rule, found.groupdict()))
                     places.append(placed.where)
+                    if placed.rule.skip:
+                        self.skipped_at[names[0]] = placed.where
                 break
         return folded, tuple(places)
 
-    def _qualifies(self, rule: Rule, declaration: Declaration | None) -> bool:
+    def _qualifies(self, rule: Rule, declaration: Declaration | None, found: re.Match[str]) -> bool:
         if declaration is None:
-            return not (rule.derives or rule.under_comment or rule.returns)
-        if rule.derives:
-            owner = declaration.type.name if isinstance(declaration, Record) else declaration.scope
-            if rule.derives not in self._ancestors(owner):
-                return False
+            return not (rule.under_comment or rule.returns or rule.beside)
+        if rule.beside and not self._declares(declaration.scope, rule.beside.format_map(found.groupdict())):
+            return False
         if rule.returns:
             result = declaration.result if isinstance(declaration, Function) else None
             result = declaration.type if isinstance(declaration, Variable) else result
-            if result is None or not any(_spells(result, glob) for glob in as_list(rule.returns)):
+            if result is None or not any(_fits(glob, result.spelling) for glob in as_list(rule.returns)):
                 return False
         return not rule.under_comment or any(fnmatchcase(declaration.heading, g) for g in as_list(rule.under_comment))
 
@@ -141,16 +151,24 @@ def for_parameter(rule: Rule, parameter: Parameter, position: int) -> ValueRule:
     """A key of `params` is a name or glob, a position from 0, or a type in parentheses."""
     folded = NO_VALUE_RULE
     for key, value in rule.params.items():
-        by_type = key.startswith("(") and _spells(parameter.type, key[1:-1])
-        if by_type or key == str(position) or fnmatchcase(parameter.name, key):
+        by_type = key.startswith("(") and _fits(key[1:-1], parameter.type.spelling)
+        if by_type or key == str(position) or _name_pattern(key).match([parameter.name]):
             folded = _merge(folded, value)
     return folded
 
 
-def _spells(type: Type, glob: str) -> bool:
-    """In a type, `*` is a pointer and `...` is the wildcard."""
-    pattern = ".*".join(map(re.escape, _without_spaces(glob).split("...")))
-    return re.fullmatch(pattern, _without_spaces(type.spelling)) is not None
+def _fits(glob: str, spelling: str, ending: str = "") -> bool:
+    """In a type or signature, `*` is a pointer and `...` is the wildcard."""
+    return _type_pattern(glob, ending).fullmatch(spelling.replace(" ", "")) is not None
+
+
+_name_pattern = cache(Pattern)
+
+
+@cache
+def _type_pattern(glob: str, ending: str) -> re.Pattern[str]:
+    pieces = map(re.escape, _without_spaces(glob).replace(",...)", "...)").split("..."))
+    return re.compile(".*".join(pieces) + ending)
 
 
 def _merge(earlier: Table, later: Table) -> Table:

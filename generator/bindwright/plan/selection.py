@@ -179,5 +179,5 @@ class _Selection:
 
 
 def _skipped_by_rule(context: Context, declaration: Declaration) -> Unbindable:
-    places = context.rules.places(declaration)
-    return Unbindable(f"a rule skips it ({places[-1]})" if places else "a rule skips its class", cause="rule")
+    place = context.rules.skipped_at.get(declaration.id if isinstance(declaration, Record) else declaration.qualified)
+    return Unbindable(f"a rule skips it ({place})" if place else "a rule skips its class", cause="rule")

@@ -27,6 +27,7 @@ class PlacedRule(Struct, frozen=True):
 
 class Preset(Struct, kw_only=True):
     module: str = ""
+    version: str = "0.1.0"
     headers: list[str] = []  # each as it is written in an #include
     adapters: list[str] = []
     folders: list[Path] = []  # where those are found
@@ -129,6 +130,7 @@ def _merge(preset: Preset, path: Path, heirs: tuple[Path, ...]) -> None:
     preset.files.append(path)
     preset.folders.insert(0, path.parent)
     preset.module = file.module or preset.module
+    preset.version = file.version or preset.version
     preset.std = file.std or preset.std
     preset.headers += file.headers
     preset.adapters += file.adapters

@@ -30,7 +30,7 @@ class ValueRule(_Table, frozen=True, kw_only=True):
     length: int | str | None = None
     value: str | None = None
     nullable: bool | None = None
-    owned: bool | None = None
+    owned: bool | str | None = None
     deleter: str | None = None
     consumed: bool | None = None
     destroyed: bool | None = None
@@ -84,6 +84,7 @@ class Rule(_Table, frozen=True, kw_only=True):
     derives: str | None = None
     under_comment: Names | None = None
     returns: Names | None = None
+    beside: str | None = None
 
     skip: bool | None = None
     bind: bool | None = None
@@ -129,6 +130,7 @@ class Library(_Table, frozen=True, kw_only=True):
 class PresetFile(_Table, frozen=True, kw_only=True):
     format: Literal[1] = 1
     module: str | None = None
+    version: str | None = None
     inherit: Names | None = None
     headers: list[str] = []
     adapters: list[str] = []

@@ -1,6 +1,7 @@
 """The Jinja environment."""
 
-from functools import cache
+import json
+from functools import cache, partial
 
 import jinja2
 
@@ -21,7 +22,7 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters |= {"cpp_string": cpp_string, "repr": repr}
+    environment.filters |= {"cpp_string": cpp_string, "repr": repr, "toml": partial(json.dumps, ensure_ascii=False)}
     return environment
 
 

@@ -122,7 +122,7 @@ class _Mapping:
         self.update(items)
 
     def __iter__(self: Any) -> Iterator[object]:
-        return iter(self._items())
+        yield from self._items()
 
     def pop(self: Any, key: object, *default: object) -> Any:
         if default and key not in self:
@@ -148,7 +148,7 @@ class _Set:
         self.update(items)
 
     def __iter__(self: Any) -> Iterator[object]:
-        return iter(self._copied_items())
+        yield from self._copied_items()
 
     def __repr__(self: Any) -> str:
         return repr(self._copied_items())

@@ -1,5 +1,6 @@
 // Before memory is freed or moved, every wrapper of it is made to raise instead of dangle.
 #include <algorithm>
+#include <optional>
 
 #include "convert.h"
 
@@ -100,6 +101,15 @@ void recall(Object* object) {
     for (Object* sibling : Pinned(lent_by(view->owner))) {
       if (sibling != view && sibling != object) expire(sibling);
     }
+  }
+}
+
+void invalidate_at(const void* address) {
+  std::optional<Gil> gil;
+  if (calls_away && !PyGILState_Check()) gil.emplace();
+  Object* found[8];
+  for (std::size_t index = std::min<std::size_t>(wrappers_at(address, found, 8), 8); index--;) {
+    if (found[index]->first_lent || found[index]->exports) return recall(found[index]);
   }
 }
 

@@ -205,7 +205,7 @@ class Attempt {
 
   Ref collect_results(Object* self) {
     Giving giving;
-    giving.lender = self && self->value ? self : nullptr;
+    giving.lender = self && self->value && !params_[0].is(kDetached) ? self : nullptr;
     if (!self && !params_.empty() && params_[0].is(kSelf)) lenders_.push_back(share(given_[0]));
     if (!lenders_.empty()) giving.sources = &lenders_;
     if (overload_.is(kNext) && !slots_[0].p) {
@@ -343,6 +343,12 @@ PyObject* result_to_python(const Overload& overload, Slot* slots, Giving& giving
     auto destroy = [](std::string* text) { std::destroy_at(text); };
     std::unique_ptr<std::string, decltype(destroy)> text(static_cast<std::string*>(slots[0].p), destroy);
     return to_python(use, slots[0], giving);
+  }
+  if (use.is(kOptional) && !slots[0].n) {
+    // The thunk found that this result is not Python's to delete.
+    Use borrowed = use;
+    borrowed.flags &= ~kOwned;
+    return to_python(borrowed, slots[0], giving);
   }
   giving.mode = use.is(kOwned) || !use.is(kRef | kPtr) ? Mode::Take : use.is(kCopied) ? Mode::Copy : Mode::Borrow;
   giving.read_only = use.is(kConst) || (overload.is(kField) && giving.lender && giving.lender->read_only);

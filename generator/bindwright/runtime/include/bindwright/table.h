@@ -146,6 +146,14 @@ template <class Text, class = decltype(declval<Text>().size())>
 }
 [[noreturn]] void fail_status(const char* key, long long code, const char* message);
 
+// For a rule's `before`: invalidates what Python borrowed from an object that is about to change.
+void invalidate_at(const void* object);
+
+template <class T>
+inline void invalidate(const T& object) {
+  invalidate_at(__builtin_addressof(object));
+}
+
 // Reading and writing a `char[size]`.
 void read_chars(Slot& slot, const char* chars, std::size_t size);
 void write_chars(const Slot& slot, char* chars, std::size_t size);

@@ -1,0 +1,1 @@
+"""Getting a module to its users: projects for pip, wheels, and CMake."""

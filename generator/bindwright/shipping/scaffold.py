@@ -1,0 +1,53 @@
+"""Writes the files of a new project."""
+
+import json
+import os
+from collections.abc import Sequence
+from importlib import metadata
+from pathlib import Path
+
+import bindwright
+from bindwright.errors import BindwrightError
+from bindwright.options import Options
+from bindwright.preset.loading import FILE_NAME, load
+from bindwright.render.jinja import render
+
+
+def write_project(headers: Sequence[str], folder: Path, options: Options) -> list[Path]:
+    preset = load(headers, options)
+
+    def relative(path: str) -> str:
+        is_inside = os.path.exists(path) and Path(path).resolve().is_relative_to(folder.resolve())
+        return os.path.relpath(path, folder) if is_inside else os.path.abspath(path) if os.path.exists(path) else path
+
+    library = {
+        "pkg_config": list(options.pkg_config),
+        "conda": list(options.conda),
+        "include_dirs": list(map(relative, options.include_dirs)),
+        "lib_dirs": list(map(relative, options.lib_dirs)),
+        "link": list(options.libraries),
+        "sources": list(map(relative, options.sources)),
+    }
+    files = {
+        folder / FILE_NAME: render(
+            "bindwright.toml", preset=preset, headers=list(map(relative, headers)), library=library
+        ),
+        folder / "pyproject.toml": render(
+            "pyproject.toml", preset=preset, requirement=_own_requirement(), dependencies=[], built=None
+        ),
+    }
+    for path in files:
+        if os.path.lexists(path):
+            raise BindwrightError("this file exists already", "Move it, or choose another --out.", str(path))
+    folder.mkdir(parents=True, exist_ok=True)
+    for path, text in files.items():
+        path.write_text(text, encoding="utf-8")
+    return list(files)
+
+
+def _own_requirement() -> str:
+    """Require bindwright from where this copy was installed, so that an isolated build gets the same one."""
+    origin = json.loads(metadata.distribution("bindwright").read_text("direct_url.json") or "{}")
+    if vcs := origin.get("vcs_info"):
+        return f"bindwright @ {vcs['vcs']}+{origin['url']}@{vcs['commit_id']}"
+    return f"bindwright @ {origin['url']}" if origin else f"bindwright>={bindwright.__version__}"

@@ -1,0 +1,9 @@
+import case
+import gc
+from reports import row
+
+assert case.describe(42) == (True, "42", [4, 2], case.Large) and case.make().id == 7
+node = case.Tree().find()
+gc.collect()
+assert node.id == 7
+assert "count" in row("demo::split")["hint"] and "length" in row("demo::numbers")["hint"]

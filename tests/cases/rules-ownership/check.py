@@ -1,0 +1,19 @@
+import case
+from pytest import raises
+from reports import row
+
+things = [case.create(), case.open(), case.file_open(), case.Cache().get()]
+assert case.alive == 4 and case.text() == "text" and things[3].count == 1
+del things
+thing, file = case.Thing(), case.file_open()
+case.consume(thing)
+case.file_close(file)
+for use in (lambda: case.consume(thing), lambda: case.file_close(file)):
+    with raises(ValueError):
+        use()
+del thing, file, use
+holder = case.Holder()
+holder.glance(case.Thing())
+assert case.alive == 0
+holder.watch(case.Thing())
+assert case.alive == 1 and "factory" in row("demo::create_borrowed")["note"]

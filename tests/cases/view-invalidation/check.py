@@ -1,0 +1,43 @@
+import case
+import numpy as np
+from pytest import raises
+
+
+def is_gone(part):
+    with raises(ValueError, match="no longer valid"):
+        len(part)
+    return True
+
+
+machine = case.Machine()
+part, sizes = machine.first(), machine.parts[0].sizes
+machine.parts.extend([case.Part()] * 9)
+with raises(ValueError, match="no longer valid"):
+    part.name = "x"
+assert is_gone(sizes)
+part = machine.parts[0]
+machine.parts.clear()
+assert part.name == "p" * 40
+for change, take in [
+    ("del m.spares[1]", "m.spares[1]"),
+    ("m.extra = None", "m.extra"),
+    ("m.main = None", "m.main"),
+    ("m.parts = []", "m.parts[0]"),
+    ("case.empty(m.parts)", "m.parts[0]"),
+]:
+    scope = {"m": case.Machine(), "case": case}
+    sizes = eval(take, scope).sizes
+    exec(change, scope)
+    assert is_gone(sizes), change
+plant = case.Plant()
+inside, outside = plant.site.part, plant.site.all[0].sizes
+plant.site = case.Site()
+assert inside.sizes == [1] and is_gone(outside)
+loads = np.asarray(machine.loads)
+loads[0] = 5
+for change in ["m.loads.append(1)", "m.loads.clear()", "m.loads = [1]", "m.loads.pop()"]:
+    with raises(BufferError):
+        exec(change, {"m": machine})
+del loads
+machine.loads.append(3)
+assert machine.loads == [5, 2, 3]
