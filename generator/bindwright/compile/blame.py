@@ -27,7 +27,12 @@ def refused_thunks(output: str, plan: Plan, sources: Mapping[str, str]) -> dict[
     errors = [(at, line.partition("error: ")[2]) for at, line in enumerate(messages) if "error: " in line]
     for at, line in enumerate(messages):
         place = re.search(r"(?:^|inlined from .* at )(?:\./)?(\w+\.cc):(\d+):\d+", line)
-        if not errors or not place or place[1] not in lines or ("note:" in line and "requested here" not in line):
+        if (
+            not errors
+            or not place
+            or place[1] not in lines
+            or ("note:" in line and not re.search("(requested|required) here", line))
+        ):
             continue
         # GCC names the user before the error, and clang after it.
         later = [message for index, message in errors if index >= at]

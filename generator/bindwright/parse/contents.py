@@ -46,6 +46,10 @@ class Contents:
     def _record_holds_unique(self, type: Type) -> bool:
         if type.is_standard:
             return type.template == "std::unique_ptr" or any(map(self.holds_unique, type.parts))
+        if any(part.template == "std::unique_ptr" for part in type.parts) and not _STANDARD_VIEWS.search(
+            type.template.lower()
+        ):
+            return True
         copies = filter(lib.clang_CXXConstructor_isCopyConstructor, libclang.methods(self._types.handles[type.name]))
         return all(map(lib.clang_CXXMethod_isDefaulted, copies)) and any(map(self.holds_unique, self._parts(type)))
 

@@ -1,7 +1,6 @@
 """Parses the headers once, then answers the planner's questions against that saved parse."""
 
 import os
-import re
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TypeVar
@@ -34,7 +33,6 @@ _FLAGS = (
     "-Wno-missing-template-arg-list-after-template-kw",
 )
 _CALLS = libclang.kinds("CALL_EXPR", "DECL_REF_EXPR", "MEMBER_REF_EXPR")
-_MANY_LINES = 4000  # beyond this, only the lines that name a type of a failed instance are asked again
 _QUESTION = "bw_question_"
 
 
@@ -53,7 +51,7 @@ class Frontend:
         """Parse `umbrella`. The headers that it includes on `named_lines` are the ones to bind."""
         source = self._scratch / "library.h"
         source.write_text(umbrella)
-        unit = self._parse(source, ["-x", "c++-header"], _PREPROCESSING_RECORD | _FOR_SERIALIZATION)
+        unit = self._parse(source, ["-x", "c++-header"], _FOR_SERIALIZATION)
         _raise_first_error(unit, source)
         unit.save(str(self._scratch / "library.pch"))
         self._units.append(unit)
@@ -98,25 +96,30 @@ class Frontend:
         return self._ask("using {name} = decltype({text});", expressions, self._callee)
 
     def errors(self, lines: Sequence[str], includes: Iterable[str] = ()) -> dict[int, str]:
+        return self._errors_among(lines, list(range(len(lines))), [f'#include "{name}"' for name in sorted(includes)])
+
+    def _errors_among(self, lines: Sequence[str], chosen: list[int], preamble: list[str]) -> dict[int, str]:
         found: dict[int, str] = {}
-        preamble = [f"#include <{header}>" for header in sorted(includes)]
-        chosen = list(range(len(lines)))
         while chosen:
             unit = self._probe(preamble + [lines[index] for index in chosen])
-            failures, instances = _failures(unit, self._scratch / "probe.cc")
+            failures, in_headers = _failures(unit, self._scratch / "probe.cc")
             new = {chosen[at - len(preamble)]: error for at, error in failures.items() if at >= len(preamble)}
+            if in_headers and not new:
+                return found | self._bisect(lines, chosen, preamble, in_headers[0])
             found |= new
             # Clang reports a failed instantiation only for its first user, so the others are asked again.
-            chosen = [index for index in chosen if index not in found] if new and instances else []
-            if len(chosen) > _MANY_LINES:
-                names = {
-                    name for text in instances for name in re.findall(r"\w+(?:::\w+)+", text) if "std::" not in name
-                }
-                suspect = re.compile("|".join(map(re.escape, names)) or "std::")
-                chosen = [
-                    at for at in chosen if lines[at].endswith("}") and lines[at][0] != " " and suspect.search(lines[at])
-                ]
+            chosen = [index for index in chosen if index not in found] if in_headers else []
         return found
+
+    def _bisect(self, lines: Sequence[str], chosen: list[int], preamble: list[str], message: str) -> dict[int, str]:
+        """Find the lines behind an error that clang traces to none."""
+        whole = [
+            at for at in chosen if lines[at].startswith(("static ", "template ")) and "_overrider_" not in lines[at]
+        ]
+        if len(whole) < 2:
+            return dict.fromkeys(whole, message)
+        halves = whole[: len(whole) // 2], whole[len(whole) // 2 :]
+        return self._errors_among(lines, halves[0], preamble) | self._errors_among(lines, halves[1], preamble)
 
     def _callee(self, question: Cursor) -> Function | None:
         for node in libclang.descendants(question):
@@ -145,7 +148,9 @@ class Frontend:
 
     def _parse(self, source: Path, arguments: list[str], options: int) -> cindex.TranslationUnit:
         try:
-            return self._index.parse(str(source), arguments + self._arguments, options=options | _ATTRIBUTED_TYPES)
+            return self._index.parse(
+                str(source), arguments + self._arguments, options=options | _PREPROCESSING_RECORD | _ATTRIBUTED_TYPES
+            )
         except cindex.TranslationUnitLoadError as error:
             raise BindwrightError(
                 "libclang crashed on these headers, or refused the compiler flags",
@@ -166,21 +171,18 @@ def _message(diagnostic: cindex.Diagnostic) -> str:
 
 
 def _failures(unit: cindex.TranslationUnit, source: Path) -> tuple[dict[int, str], list[str]]:
-    """Return the first error of each line, and what clang says of the template instances that failed."""
+    """Return the first error of each line, and the errors that were found inside a header."""
     failures: dict[int, str] = {}
-    instances = []
+    in_headers = []
     for error in _errors(unit):
-        places = [libclang.position(found.location) for found in (error, *error.children)]
+        notes = [note for note in error.children if not _message(note).startswith("in file included from")]
+        places = [libclang.position(found.location) for found in (error, *notes)]
         lines = [line for handle, line in places if libclang.file_name(handle) == str(source)]
         if libclang.file_name(places[0][0]) != str(source):
-            instances += [
-                _message(found)
-                for found in (error, *error.children)
-                if found is error or "requested here" in _message(found)
-            ]
+            in_headers.append(_message(error))
         if lines:
             failures.setdefault(lines[0] - 1, _message(error))
-    return failures, instances
+    return failures, in_headers
 
 
 def _raise_first_error(unit: cindex.TranslationUnit, umbrella: Path) -> None:

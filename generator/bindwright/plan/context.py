@@ -25,6 +25,7 @@ class Facts(Struct, frozen=True):
     movable: bool = False
     default_constructible: bool = False
     assignable: bool = False
+    move_assignable: bool = False
     trivial: bool = False
     polymorphic: bool = False
     abstract: bool = False

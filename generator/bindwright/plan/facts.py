@@ -11,6 +11,7 @@ _TRAITS = {
     "movable": "__is_constructible({0}, {0}&&)",
     "default_constructible": "__is_constructible({0})",
     "assignable": "__is_assignable({0}&, {0} const&)",
+    "move_assignable": "__is_assignable({0}&, {0}&&)",
     "trivial": "__is_trivially_copyable({0})",
     "polymorphic": "__is_polymorphic({0})",
     "abstract": "__is_abstract({0})",
@@ -21,11 +22,15 @@ _TRAITS = {
 DESTROY = "delete static_cast<{0}*>(bw);"
 COPY = "bw[0].p = new {0}(*static_cast<{0} const*>(bw[1].p));"
 MOVE = "bw[0].p = new {0}(bwrt::move(*static_cast<{0}*>(bw[1].p)));"
+# Each is tried in a template of its own. An implicit member that fails outside one is blamed on no line.
 _TRIALS = {
-    "destructible": f"(void* bw) {{{{ {DESTROY} }}}}",
-    "copyable": f"(bwrt::Slot* bw) {{{{ {COPY} }}}}",
-    "movable": f"(bwrt::Slot* bw) {{{{ {MOVE} }}}}",
+    "destructible": "delete object;",
+    "copyable": "new T(*static_cast<T const*>(object));",
+    "movable": "new T(bwrt::move(*object));",
+    "assignable": "*object = *static_cast<T const*>(object);",
+    "move_assignable": "*object = bwrt::move(*object);",
 }
+_TRIAL = "template <class T> void bw_{0}(T* object) {{ {1} }} template void bw_{0}({2}*);"
 
 
 def find_facts(context: Context) -> None:
@@ -37,11 +42,16 @@ def find_facts(context: Context) -> None:
     for name, bits in zip(complete, answers, strict=True):
         claimed = Facts(**{fact: bool((bits or 0) >> bit & 1) for bit, fact in enumerate(_TRAITS)})
         context.facts[name] = _less_what_cannot_link(context, context.records[name], claimed)
-    trials = [(name, fact) for name in complete for fact in _TRIALS if getattr(context.facts[name], fact)]
-    lines = [f"void bw_{at}{_TRIALS[fact].format(context.spell(name))}" for at, (name, fact) in enumerate(trials)]
+    trials = [(name, fact) for name in complete for fact in _TRIALS if _needs_trial(context.facts[name], fact)]
+    lines = [_TRIAL.format(at, _TRIALS[fact], context.spell(name)) for at, (name, fact) in enumerate(trials)]
     for index in context.compiler.errors(lines):
         name, fact = trials[index]
         context.facts[name] = replace(context.facts[name], **{fact: False})
+
+
+def _needs_trial(facts: Facts, fact: str) -> bool:
+    is_covered = fact == "move_assignable" and facts.copyable and facts.assignable
+    return bool(getattr(facts, fact)) and not is_covered
 
 
 def _less_what_cannot_link(context: Context, record: Record, facts: Facts) -> Facts:

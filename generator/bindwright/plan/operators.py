@@ -124,6 +124,8 @@ def _member_only(context: Context, function: Function, owner: Type, symbol: str)
     if symbol == "()":
         yield _method(context, function, operands, "__call__", "({0})({rest})", [])
     elif symbol == "=":
+        if operands[1].type.name == f"const {owner.name} &" and not context.facts[owner.name].assignable:
+            raise Unbindable("assigning its class does not compile", cause="does not compile")
         is_move = operands[1].type.kind is Kind.RVALUE and operands[1].type.target.name == owner.name
         call = _method(context, function, operands, "move_assign" if is_move else "assign", "(({0}) = ({1}))", [])
         moved = {"0": ValueRule(consumed=True)} if is_move else {}

@@ -71,6 +71,8 @@ def bind_variable(context: Context, table: Table, variable: Variable) -> None:
         return
     else:
         value = context.value(context.spelled[own.cast] if own.cast else type)
+        if not value.assignable:
+            return
         use, annotation, needs = _setter_use(context, value, type), value.accepts, value.needs(Need.IN)
         taken = value.take(slot)
         if own.cast or variable.type.kind is Kind.ENUM:

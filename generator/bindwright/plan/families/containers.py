@@ -66,7 +66,7 @@ def sequence(context: Context, type: Type) -> Value:
     _add_reading(table, this, item, str(type.size) if style == "c" else "self.size()", nth, is_flat, data)
     if style != "c":
         table.operation("new", f"bw[0].p = new {type.name}();", Need.IN, essential=True)
-    if not element.const and element.kind is not Kind.ARRAY:
+    if not element.const and element.kind is not Kind.ARRAY and item.assignable:
         table.operation("set", f"{this} {nth} = {item.take('bw[3]')};", _WRITE if style == "array" else Need.EDIT)
     if style in ("array", "c"):
         table.flags.append("fixed")
@@ -78,13 +78,16 @@ def sequence(context: Context, type: Type) -> Value:
         f"{this} auto&& item = {item.take('bw[2]')}; {append.replace('item', 'static_cast<decltype(item)>(item)')};",
         Need.EDIT if is_flat and not ruled else _WRITE,
     )
-    table.operation("sink", f"{this} bwrt::sink_last(self, bw[2].i);", Need.EDIT)
-    first, last = (f"std::next(self.begin(), bw[{slot}].i)" for slot in (2, 3))
-    table.operation("erase", f"{this} self.erase({first}, {last});", Need.EDIT)
-    table.operation("clear", f"{this} self.erase(self.begin(), self.end());", Need.EDIT)
+    if item.assignable:
+        table.operation("sink", f"{this} bwrt::sink_last(self, bw[2].i);", Need.EDIT)
+        first, last = (f"std::next(self.begin(), bw[{slot}].i)" for slot in (2, 3))
+        table.operation("erase", f"{this} self.erase({first}, {last});", Need.EDIT)
+    emptied = "self.erase(self.begin(), self.end())" if ruled and ruled.append else "self.clear()"
+    table.operation("clear", f"{this} {emptied};", Need.EDIT)
     table.includes = ("iterator",) if ruled else ()
     if not (ruled and ruled.append):
-        table.operation("resize", f"{this} self.resize(bw[2].i);", _WRITE if is_flat else Need.EDIT)
+        if item.family != "class" or context.facts[element.name].default_constructible:
+            table.operation("resize", f"{this} self.resize(bw[2].i);", _WRITE if is_flat else Need.EDIT)
         if style == "vector":
             table.operation("capacity", f"{this} bw[0].i = self.capacity();", Need.EDIT)
     return _sequence_value(table, item, is_flat)
@@ -121,7 +124,7 @@ def span(context: Context, type: Type) -> Value:
     for entry in table.entries:
         if entry.wanted is Need.VIEW:
             entry.wanted = READ
-    if not element.const:
+    if not element.const and item.assignable:
         table.operation("set", f"{this} self.data()[bw[2].i] = {item.take('bw[3]')};", READ)
     value = _sequence_value(table, item, is_flat)
     return replace(value, accepts=accepts, gives=value.live, points_to=item.points_to | {element.name}, copyable=True)
@@ -136,7 +139,11 @@ def mapping(context: Context, type: Type) -> Value:
     _add_keyed(table, this, key, each, item.show("bw[0]", "found->second"))
     stored = f"self.insert_or_assign({key.take('bw[2]')}, {item.take('bw[3]')});"
     ruled = context.rules.of_type(type).container
-    if ruled:
+    if not item.assignable:
+        stored = (
+            f"auto key = {key.take('bw[2]')}; self.erase(key); self.emplace(bwrt::move(key), {item.take('bw[3]')});"
+        )
+    elif ruled:
         stored = f"self[{key.take('bw[2]')}] = {item.take('bw[3]')};"
     table.operation("set", f"{this} {stored}", _WRITE)
     table.stub_bases = [f"MappingView[{key.gives}, {item.live or item.gives}]"]

@@ -29,6 +29,7 @@ def instance(context: Context, type: Type) -> Value:
         points_to=context.points_to(type.name),
         copyable=facts.copyable,
         movable=facts.movable,
+        assignable=facts.assignable if facts.copyable else facts.move_assignable,
     )
 
 
@@ -47,6 +48,7 @@ def pointer(context: Context, type: Type) -> Value:
         points_to=frozenset({type.target.name}),
         copyable=True,
         movable=True,
+        assignable=True,
     )
 
 

@@ -31,6 +31,7 @@ class Value(Struct, frozen=True, kw_only=True):
     points_to: frozenset[str] = frozenset()
     copyable: bool = True
     movable: bool = True
+    assignable: bool = True
 
     @property
     def pointer(self) -> str:
@@ -112,6 +113,8 @@ def table_value(table: Table, parts: list[Value], accepts: str, gives: str, live
         live=live,
         has_table=True,
         points_to=frozenset().union(*(part.points_to for part in parts)),
+        assignable=all(part.assignable for part in parts)
+        or table.kind in ("sequence", "mapping", "set", "unique", "shared", "span"),
         copyable=all(part.copyable for part in parts),
     )
 

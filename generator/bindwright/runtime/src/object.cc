@@ -104,6 +104,7 @@ void close(Object* object) {
 }
 
 void hand_over(Object* object) {
+  expire_lent(object);
   set_deleting(object, false);
   if (object->overrider()) {
     object->ownership = Ownership::GivenAway;

@@ -1,0 +1,141 @@
+"""A build is never stale, survives being stopped, and reads files as people save them."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+from running import ROOT, bindwright, python
+
+import bindwright as api
+
+
+def value(folder, expression="m.value()"):
+    return python(f"import m; print({expression})", folder / "build").strip()
+
+
+def test_every_input_is_noticed(tmp_path):
+    def library(n):
+        source = f"int linked() {{ return {n}; }}"
+        subprocess.run(
+            ["c++", "-xc++", "-fPIC", "-c", "-", "-o", "l.o"], input=source, text=True, cwd=tmp_path, check=True
+        )
+        subprocess.run(["ar", "rcs", "libl.a", "l.o"], cwd=tmp_path, check=True)
+
+    def build(*more, **env):
+        return bindwright("build", "m.h", "-L.", "-ll", *more, cwd=tmp_path, env=env)
+
+    (tmp_path / "m.h").write_text(
+        '#include "deep.h"\nint linked();\ninline int value() { return DEEP + FLAG + linked(); }'
+    )
+    (tmp_path / "deep.h").write_text("#define DEEP 1\n")
+    library(100)
+    build("-DFLAG=10")
+    build("-DFLAG=10")
+    assert value(tmp_path) == "111" and "Reading" not in build("-DFLAG=10")
+    (tmp_path / "deep.h").write_text("#define DEEP 2\n")
+    os.utime(tmp_path / "deep.h", (1, 1))
+    build("-DFLAG=10")
+    assert value(tmp_path) == "112"
+    library(200)
+    build("-DFLAG=20")
+    assert value(tmp_path) == "222"
+    next((tmp_path / "build" / "m").glob("*.so")).unlink()
+    build("-DFLAG=20")
+    assert value(tmp_path) == "222"
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_the_next_build_is_right_after_a_stop(tmp_path, stop):
+    command = [sys.executable, "-m", "bindwright", "build", "m.h"]
+    for step in range(1, 7):
+        (tmp_path / "m.h").write_text(f"inline int value() {{ return {step}; }}")
+        with subprocess.Popen(command, cwd=tmp_path, start_new_session=True, stderr=subprocess.DEVNULL) as process:
+            time.sleep(0.07 * step)
+            os.killpg(process.pid, stop)
+        racers = [subprocess.Popen(command, cwd=tmp_path) for _ in range(2)]
+        assert [racer.wait() for racer in racers] == [0, 0] and value(tmp_path) == str(step)
+
+
+def test_files_as_people_save_them(tmp_path):
+    header = '/// Größe "*/" {{ x }}\n#define TEXT "*/ {% x %} \\" ??/"\ninline int value(int größe = 3) { return größe; }\nstruct Café { int é = 1; };\n'
+    preset = 'module = "m"\nheaders = ["m.h"]\n[library]\nsources = ["a $b.cc"]\n'
+    made = []
+    for name, encoding, newline in [("clean", "utf-8", "\n"), ("é $HOME, it's #1: x", "utf-8-sig", "\r\n")]:
+        folder = tmp_path / name
+        folder.mkdir()
+        for file, text in (("m.h", header), ("bindwright.toml", preset), ("a $b.cc", '#include "m.h"\n')):
+            (folder / file).write_text(text, encoding=encoding, newline=newline)
+        with open(folder / "m.h", "ab") as file:
+            file.write("// Maß\ninline void latin() {}\n".encode("utf-8" if name == "clean" else "latin-1"))
+        bindwright("build", ".", cwd=folder)
+        shutil.copytree(folder / "build", tmp_path / "build", dirs_exist_ok=True)
+        made.append(
+            {path.name: path.read_bytes() for path in (folder / "build" / "m").rglob("*.*") if path.suffix != ".so"}
+        )
+        assert (
+            value(tmp_path, "m.value(größe=4), m.Café().é, m.TEXT, m.latin.__doc__[-3:]") == '4 1 */ {% x %} " ??/ Maß'
+        )
+        compile(made[-1]["__init__.pyi"], "stub", "exec")
+    assert made[0] == made[1]
+
+
+def test_a_c_library_with_no_guards_and_its_compile_commands(tmp_path):
+    (tmp_path / "m.h").write_text("#ifdef WANTED\nint value(void);\nint first(const int* restrict values);\n#endif\n")
+    (tmp_path / "m.c").write_text("int value(void) { int class = 5; return class; }\n")
+    commands = [{"directory": str(tmp_path), "file": "m.c", "command": "cc -D WANTED -c m.c"}]
+    (tmp_path / "compile_commands.json").write_text(json.dumps(commands))
+    bindwright("build", "m.h", "--source", "m.c", "--compile-commands", ".", cwd=tmp_path)
+    assert value(tmp_path) == "5"
+
+
+def test_check_passes_elsewhere_and_shows_each_change(tmp_path):
+    for folder in ("headers", "generated"):
+        shutil.copytree(ROOT / folder / "example", tmp_path / folder / "example")
+    assert "up to date" in bindwright("check", cwd=tmp_path)
+    header, preset = (tmp_path / "headers" / "example" / name for name in ("warehouse.h", "bindwright.toml"))
+    header.write_text(header.read_text().replace("double weight() const", "float weight() const"))
+    assert '+    {"method weight(self: Self ref const) -> f32"' in bindwright("check", cwd=tmp_path, status=1)
+    preset.write_text(preset.read_text().replace("create_shelf", "new_shelf"))
+    report = tmp_path / "generated" / "example" / "example" / "report.json"
+    report.write_text(report.read_text().replace('"libclang": "', '"libclang": "0.'))
+    output = bindwright("check", cwd=tmp_path, status=1)
+    assert (
+        "added: new_shelf(" in output and "removed: create_shelf(" in output and "toolchain may be the cause" in output
+    )
+
+
+def test_check_notices_a_template(tmp_path):
+    shutil.copytree(ROOT / "generator" / "bindwright", tmp_path / "bindwright")
+    template = tmp_path / "bindwright" / "templates" / "module.cc.j2"
+    template.write_text(template.read_text() + "// changed\n")
+    output = bindwright("check", "example", "--out", ROOT / "generated" / "example", cwd=tmp_path, status=1)
+    assert "+// changed" in output
+
+
+def test_presets_inherit_and_the_api_does_what_the_commands_do(tmp_path):
+    (tmp_path / "bindwright.toml").write_text(
+        'inherit = "example"\nmodule = "m"\n[[rule]]\nmatch = "**::CreateShelf"\nname = "mine"\n'
+    )
+    assert api.build(tmp_path, tmp_path / "build").bound > 30 and value(tmp_path, "len(m.mine(1))") == "0"
+    api.generate(tmp_path, tmp_path / "out")
+    assert api.check(tmp_path, tmp_path / "out") == "" and "m.mine" in api.explain(tmp_path, "CreateShelf")
+    with pytest.raises(api.BindwrightError, match="no such header"):
+        api.generate("nope.h", tmp_path)
+    assert "release_gil" in json.loads(bindwright("schema"))["$defs"]["Rule"]["properties"]
+
+
+@pytest.mark.system
+def test_ccache_hits_across_two_checkouts(tmp_path):
+    env = {"CXX_LAUNCHER": "ccache", "CCACHE_DIR": str(tmp_path / "cache"), "CCACHE_BASEDIR": str(tmp_path)}
+    for checkout in ("one", "two"):
+        shutil.copytree(ROOT / "headers" / "example", tmp_path / checkout, copy_function=shutil.copy2)
+        subprocess.run(["ccache", "--zero-stats"], env=os.environ | env, check=True)
+        bindwright("build", ".", cwd=tmp_path / checkout, env=env)
+    stats = subprocess.check_output(["ccache", "--print-stats"], env=os.environ | env, text=True)
+    counts = dict(line.split("\t") for line in stats.splitlines())
+    assert counts["cache_miss"] == "0" and int(counts["direct_cache_hit"]) + int(counts["preprocessed_cache_hit"]) == 2
