@@ -172,6 +172,7 @@ class Function(Declaration, frozen=True, kw_only=True):
     reference_qualifier: str = ""
     symbol: str = ""  # what must be linked; empty if a header defines it
     base_symbol: str = ""  # the same, for calling a virtual method without its vtable
+    body_symbols: frozenset[str] = frozenset()  # what its inline body needs of the library
     template: Template | None = None
     is_instance: bool = False
     template_arguments: str = ""  # of an instance, such as "<int>"
@@ -270,6 +271,7 @@ class Unit(Struct, frozen=True):
     namespace_aliases: tuple[tuple[str, str], ...]
     files: tuple[str, ...]  # every file that was read
     uses_threads: bool
+    function_macros: frozenset[str]  # of every file, in scope or not
 
 
 class Compiler(Protocol):

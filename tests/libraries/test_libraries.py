@@ -61,6 +61,19 @@ JSONCPP = """
     with pytest.raises(bound.LogicError):
         root.asInt()
 """
+# What takes a library to 95%: names for overloads that would be the same in Python.
+RULES = {
+    "pugixml": """
+        { match = "pugi::*::operator->", name = "arrow" },
+        { match = ["pugi::*::set*(long long)", "pugi::*::set*(unsigned long long)"], name = "set_wide" },
+    """,
+    "jsoncpp": """
+        { match = "Json::*::operator->", name = "arrow" },
+        { match = "Json::Value::{name}(const char *, const char *, ...)", exclude = "**::Value", name = "{name}_range" },
+        { match = "Json::Value::{name}(...Json::Value &&)", exclude = "**::Value", name = "{name}_moved" },
+        { match = "Json::*::write", params."(std::basic_ostream...)".direction = "out" },
+    """,
+}
 LIBRARIES = {
     "tinyxml2": ("/usr/include/tinyxml2.h", TINYXML2),
     "pugixml": ("/usr/include/pugixml.hpp", PUGIXML),
@@ -74,7 +87,12 @@ def test_library(name, tmp_path):
     header, work = LIBRARIES[name]
     bindwright("build", header, "--pkg-config", name, "--module", "bound", "--out", tmp_path)
     python(f"\n    import bound{work}", tmp_path)
-    assert share_bound(report(tmp_path, "bound")) >= 0.95
+    assert share_bound(report(tmp_path, "bound")) >= 0.90
+    (tmp_path / "bindwright.toml").write_text(
+        f'module = "ruled"\nheaders = ["{header}"]\nlibrary.pkg_config = "{name}"\nrule = [{RULES.get(name, "")}]'
+    )
+    bindwright("generate", tmp_path, "--out", tmp_path)
+    assert share_bound(report(tmp_path, "ruled")) >= 0.95
     if name == "tinyxml2":
         python(
             "import sys, mypy.stubtest; sys.exit(mypy.stubtest.main())",

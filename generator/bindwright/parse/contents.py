@@ -58,6 +58,8 @@ class Contents:
         if type.is_standard:
             if (type.template or type.name) in _STANDARD_ERASERS:
                 return ANYTHING
+            if type.template.endswith("_ptr") and self._is_polymorphic(parts[0]):
+                return ANYTHING
             if _STANDARD_VIEWS.search(type.template):
                 return frozenset(part.name for part in parts[:1]) or ANYTHING
         elif lib.clang_Type_getSizeOf(self._types.handles[type.name]) >= 0:
@@ -65,6 +67,10 @@ class Contents:
         elif not type.template:
             return ANYTHING
         return frozenset().union(*map(self.pointees, parts))
+
+    def _is_polymorphic(self, type: Type) -> bool:
+        handle = self._types.handles.get(type.name) if type.kind is Kind.RECORD else None
+        return handle is not None and any(map(lib.clang_CXXMethod_isVirtual, libclang.methods(handle)))
 
     def _parts(self, type: Type) -> tuple[Type, ...]:
         handle = self._types.handles[type.name]

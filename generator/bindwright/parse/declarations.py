@@ -23,6 +23,7 @@ _TEMPLATES = {
     CursorKind.TYPE_ALIAS_TEMPLATE_DECL.value: "alias template",
 }
 _ENUM, _FIELD, _VARIABLE = (CursorKind[name].value for name in ("ENUM_DECL", "FIELD_DECL", "VAR_DECL"))
+_MACRO = CursorKind.MACRO_DEFINITION.value
 _USING, _FRIEND = CursorKind.USING_DECLARATION.value, CursorKind.FRIEND_DECL.value
 _DESTRUCTOR, _NAMESPACE = CursorKind.DESTRUCTOR.value, CursorKind.NAMESPACE.value
 _CLASS_LIKE = RECORDS | libclang.kinds("CLASS_TEMPLATE", "CLASS_TEMPLATE_PARTIAL_SPECIALIZATION")
@@ -35,21 +36,26 @@ class DeclarationReader:
         self.types = TypeReader()
         self.functions = FunctionReader(self.types, headers)
         self.namespace_aliases: list[tuple[str, str]] = []
+        self.function_macros: set[str] = set()
         self._headers = headers
         self._contents = Contents(self.types)
 
     def namespace(self, parent: Cursor) -> Iterator[Declaration]:
         for cursor in libclang.children(parent):
             kind = libclang.kind(cursor)
+            if kind == _MACRO and libclang.is_function_macro(cursor):
+                self.function_macros.add(libclang.name(cursor))
             if kind in _PREPROCESSING or not self._is_in_scope(cursor):
                 continue
             if kind in _GROUPS:
                 if not (kind == _NAMESPACE and self.types.name_of_scope(cursor) == "std"):
                     yield from self.namespace(cursor)
-            elif kind == CursorKind.MACRO_DEFINITION.value:
+            elif kind == _MACRO:
                 yield self._macro(cursor)
             elif kind == CursorKind.NAMESPACE_ALIAS.value:
-                target = lib.clang_getCursorReferenced(libclang.children(cursor)[-1])
+                target = cursor
+                while libclang.kind(target) == kind:
+                    target = lib.clang_getCursorReferenced(libclang.children(target)[-1])
                 self.namespace_aliases.append((self.types.qualified_name(cursor), self.types.name_of_scope(target)))
             elif libclang.kind(lib.clang_getCursorSemanticParent(cursor)) not in _CLASS_LIKE:
                 yield from self._declarations(cursor)
@@ -60,7 +66,7 @@ class DeclarationReader:
         cursor = lib.clang_getCursorDefinition(cursor) if is_defined(cursor) else cursor
         place = self.functions.place(cursor, name=_own_name(cursor, type))
         pattern = _class_pattern(cursor)
-        in_scope = self._is_in_scope(pattern or cursor)
+        in_scope = self._is_in_scope(pattern or cursor) and _is_public(cursor)
         if lib.clang_Type_getSizeOf(handle) < 0:
             return Record(**place, type=type, complete=False, in_scope=in_scope, points_to=ANYTHING)
         methods = libclang.methods(handle)
@@ -82,7 +88,8 @@ class DeclarationReader:
             bases=bases,
             members=() if type.is_standard else tuple(members),
             method_names=frozenset(map(libclang.name, methods)),
-            points_to=self._contents.pointees(type),
+            # Whatever implements an interface may hold anything.
+            points_to=ANYTHING if lib.clang_CXXRecord_isAbstract(cursor) else self._contents.pointees(type),
             holds_unique=self._contents.holds_unique(type),
             key_symbols=_key_symbols(cursor) if has_key_function and not type.template else (),
             destructor_symbol=_destructor_symbol(destructor) if destructor is not None and not pattern else "",
@@ -141,10 +148,11 @@ class DeclarationReader:
             if kind in RECORDS or kind == _ENUM or kind in _ALIASES:
                 yield Alias(**place, type=self.types.read(lib.clang_getCursorType(target)))
                 continue
-            for found in self._declarations(target) if kind not in _TEMPLATES else ():
+            targets = [self.functions.read(target)] if kind in FUNCTIONS else self._declarations(target)
+            for found in targets if kind not in _TEMPLATES else ():
                 moved = replace(found, scope=place["scope"], header=place["header"], line=place["line"])
                 if not isinstance(moved, Function):
-                    yield moved
+                    yield replace(moved, offset=-1) if isinstance(moved, Variable) else moved
                 elif moved.role != "constructor":
                     if moved.access != "private" and not found.scope.startswith("std"):
                         yield replace(moved, access="public")
@@ -199,7 +207,7 @@ class DeclarationReader:
             if access(field) != "public":
                 continue
             if lib.clang_Cursor_isAnonymousRecordDecl(lib.clang_getTypeDeclaration(field_type)):
-                yield from self._instance_fields(field_type)
+                yield from (replace(inner, offset=-1) for inner in self._instance_fields(field_type))
             else:
                 yield self._variable(field)
 
@@ -234,6 +242,11 @@ class DeclarationReader:
 
 def _own_name(cursor: Cursor, type: Type) -> str:
     return libclang.name(cursor) if type.template or type.kind is Kind.OTHER else type.name.rpartition("::")[2]
+
+
+def _is_public(cursor: Cursor) -> bool:
+    parent = lib.clang_getCursorSemanticParent(cursor)
+    return libclang.kind(parent) not in RECORDS or (access(cursor) == "public" and _is_public(parent))
 
 
 def _is_wanted(member: Cursor) -> bool:

@@ -29,6 +29,7 @@ _FLAGS = (
     "-fsized-deallocation",
     "-Wno-c++11-narrowing",
     "-Wno-register",
+    "-Wno-invalid-offsetof",
     "-Wno-dynamic-exception-spec",
     "-Wno-missing-template-arg-list-after-template-kw",
 )
@@ -71,6 +72,7 @@ class Frontend:
             tuple(self._reader.namespace_aliases),
             tuple(sorted({included.path for _, _, included in includes})),
             any(header.uses_threads for header in self._headers.in_scope),
+            frozenset(self._reader.function_macros),
         )
 
     def records(self, types: Sequence[Type]) -> list[Record]:

@@ -23,6 +23,7 @@ _TEMPLATE_PARAMETERS = libclang.kinds(
     "TEMPLATE_TYPE_PARAMETER", "TEMPLATE_NON_TYPE_PARAMETER", "TEMPLATE_TEMPLATE_PARAMETER"
 )
 _NAMING = libclang.kinds("DECL_REF_EXPR", "TYPE_REF", "TEMPLATE_REF", "NAMESPACE_REF")
+_USES = libclang.kinds("CALL_EXPR")
 _ACCESS = {AccessSpecifier.PROTECTED.value: "protected", AccessSpecifier.PRIVATE.value: "private"}
 _NOEXCEPT = {ExceptionSpecificationKind.BASIC_NOEXCEPT.value, ExceptionSpecificationKind.DYNAMIC_NONE.value}
 _COMPUTED_NOEXCEPT = ExceptionSpecificationKind.COMPUTED_NOEXCEPT.value
@@ -38,6 +39,7 @@ def access(cursor: Cursor) -> str:
 class FunctionReader:
     def __init__(self, types: TypeReader, headers: Headers) -> None:
         self._types, self._headers = types, headers
+        self._needs: dict[int, frozenset[str]] = {}
 
     def place(self, cursor: Cursor, **known: str) -> dict[str, Any]:
         """Return the fields that every declaration has."""
@@ -91,8 +93,31 @@ class FunctionReader:
             reference_qualifier="&" * lib.clang_Type_getCXXRefQualifier(type),
             symbol="" if virtual else symbol,
             base_symbol=symbol if virtual else "",
+            body_symbols=frozenset() if is_linked or is_template else self._symbols_for(cursor),
             template=_template(cursor) if is_template else None,
         )
+
+    def _symbols_for(self, cursor: Cursor) -> frozenset[str]:
+        """Return the symbols, of those declared in scope, that calling a function needs.
+
+        The link finds the rest, but only at the cost of compiling again.
+        """
+        identity = cursor.data[0] or 0
+        if identity in self._needs:
+            return self._needs[identity]
+        found = self._needs[identity] = frozenset[str]()
+        header = self._headers.at(libclang.position(lib.clang_getCursorLocation(cursor))[0])
+        if not header.in_scope or _pattern_of(cursor) is not cursor or lib.clang_CXXMethod_isDefaulted(cursor):
+            return found
+        if is_defined(cursor):
+            nodes = libclang.descendants(lib.clang_getCursorDefinition(cursor))
+            used = (lib.clang_getCursorReferenced(node) for node in nodes if node._kind_id in _USES)
+            direct = (one for one in used if one._kind_id in _ROLES and not lib.clang_CXXMethod_isVirtual(one))
+            found = found.union(*map(self._symbols_for, direct))
+        elif not libclang.name(cursor).startswith("__") and not lib.clang_CXXMethod_isDeleted(cursor):
+            found = frozenset({libclang.text(lib.clang_Cursor_getMangling(cursor)).lstrip("\x01")})
+        self._needs[identity] = found
+        return found
 
     def _parameters(self, cursor: Cursor, pattern: Cursor, attributes: str, is_member: bool) -> tuple[Parameter, ...]:
         cursors = _parameter_cursors(cursor)

@@ -111,7 +111,11 @@ class ArgumentPlanner:
             raise Unbindable("it takes a va_list", "an adapter function with fixed parameters", "variadic")
         if index in self._user_data:
             return self._callback(index, type)
-        if type.kind in (Kind.POINTER, Kind.REFERENCE) and type.target.name in _STREAMS and self._reads_streams:
+        if (
+            type.kind in (Kind.POINTER, Kind.REFERENCE)
+            and type.target.name in _STREAMS
+            and (self._reads_streams or rule.direction)
+        ):
             return self._stream(index, type)
         if type.is_reference and rule.by == "ptr":
             argument = self._pointer(index, type.target.pointer(), rule)

@@ -61,7 +61,8 @@ def plan_call(context: Context, call: Call) -> list[Entry]:
         raise Unbindable("it takes `...`", "an adapter function with fixed parameters", "variadic")
     if function.reference_qualifier == "&&":
         raise Unbindable("it can be called only on a temporary")
-    context.require_symbol(function.symbol)
+    for symbol in (function.symbol, *sorted(function.body_symbols)):
+        context.require_symbol(symbol)
     rule = call.rule or context.rules.of(function)
     parameters = list(function.parameters if call.parameters is None else call.parameters)
     rules = [for_parameter(rule, parameter, index) for index, parameter in enumerate(parameters)]

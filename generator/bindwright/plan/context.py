@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from bindwright.model import Alias, Compiler, Declaration, Enum, Function, Macro, Record, Type, Unit, Variable
+from bindwright.model import Alias, Compiler, Declaration, Enum, Function, Record, Type, Unit, Variable
 from bindwright.plan.rules import RuleBook
 from bindwright.plan.tables import Outcome, Table, Unbindable
 from bindwright.preset.loading import Preset
@@ -69,7 +69,6 @@ class Context:
         self.outcomes: dict[str, Outcome] = {}
         self.status_errors: dict[str, str] = {}
         self._function_names = {d.qualified for d in unit.declarations if isinstance(d, Function | Variable)}
-        self._macro_names = {d.name for d in unit.declarations if isinstance(d, Macro)}
         self._value_of = value_of
         self._values: dict[str, Value | Unbindable] = {}
         self._ancestors: dict[str, dict[str, None]] = {}
@@ -96,7 +95,7 @@ class Context:
 
     def spell(self, name: str) -> str:
         """Spell a class or enum. `struct stat` needs its keyword, as a function has its name."""
-        if name.rpartition("::")[2] in self._macro_names:
+        if name.rpartition("::")[2] in self.unit.function_macros:
             return f"bwrt::Same<{name}>"
         return f"struct {name}" if name in self._function_names and name in self.records else name
 
@@ -143,7 +142,7 @@ class Context:
     def require_symbol(self, symbol: str) -> None:
         if symbol and symbol not in self.symbols:
             hint = "link the library that defines it, with -l or `link`, or compile its source, with `sources`"
-            raise Unbindable(f"no library exports its symbol {symbol}", hint, "not exported")
+            raise Unbindable(f"no library exports {symbol}, which it needs", hint, "not exported")
 
 
 def outcome_key(declaration: Declaration) -> str:

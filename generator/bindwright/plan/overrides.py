@@ -63,7 +63,9 @@ def _virtual_methods(context: Context, record: Record) -> list[Function]:
 
 
 def _override(context: Context, table: Table, function: Function) -> Entry | None:
-    is_callable = function.access != "private" and (not function.base_symbol or function.base_symbol in context.symbols)
+    is_callable = function.access != "private" and all(
+        not s or s in context.symbols for s in (function.base_symbol, *function.body_symbols)
+    )
     if not function.pure and (not is_callable or function.variadic):
         return None
     name = "__call__" if symbol_of(function) == "()" else name_of(context, function)

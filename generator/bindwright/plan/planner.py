@@ -78,7 +78,7 @@ def _bind_free(context: Context) -> None:
         parent, _, name = alias.rpartition("::")
         if target in context.namespaces and parent in context.namespaces:
             table = functions.namespace_table(context, context.namespaces[parent], "<module>")
-            if join(table.key, name) != context.namespaces[target]:
+            if join(table.key, name) not in context.taken:
                 table.entries.append(Entry(spec=f"alias {python_name(name)}={context.namespaces[target]}"))
     for declaration in context.unit.declarations:
         if isinstance(declaration, Record) and declaration.type.name not in context.records:

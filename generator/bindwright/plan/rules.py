@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec.structs import asdict, replace
 
-from bindwright.errors import suggestion
+from bindwright.errors import BindwrightError, suggestion
 from bindwright.model import Declaration, Function, Parameter, Record, Type, Variable
 from bindwright.preset.loading import PlacedRule
 from bindwright.preset.schema import Rule, ValueRule, as_list
@@ -55,6 +55,14 @@ class Pattern:
         return None
 
 
+def _compiled(placed: PlacedRule) -> tuple[PlacedRule, list[Pattern], list[Pattern]]:
+    try:
+        return placed, list(map(Pattern, as_list(placed.rule.match))), list(map(Pattern, as_list(placed.rule.exclude)))
+    except re.error as error:
+        cure = "A `{capture}` is a name that starts with a letter, and is used once."
+        raise BindwrightError("this rule has a pattern that is not valid", cure, placed.where) from error
+
+
 class RuleBook:
     def __init__(
         self,
@@ -62,10 +70,7 @@ class RuleBook:
         ancestors: Callable[[str], Container[str]],
         declares: Callable[[str, str], bool],
     ) -> None:
-        self._rules = [
-            (placed, list(map(Pattern, as_list(placed.rule.match))), list(map(Pattern, as_list(placed.rule.exclude))))
-            for placed in rules
-        ]
+        self._rules = list(map(_compiled, rules))
         self._ancestors, self._declares = ancestors, declares
         self._matched: set[Pattern] = set()
         self._seen: set[str] = set()
@@ -137,7 +142,7 @@ class RuleBook:
     def _qualifies(self, rule: Rule, declaration: Declaration | None, found: re.Match[str]) -> bool:
         if declaration is None:
             return not (rule.under_comment or rule.returns or rule.beside)
-        if rule.beside and not self._declares(declaration.scope, rule.beside.format_map(found.groupdict())):
+        if rule.beside and not self._declares(declaration.scope, _filled(rule.beside, found.groupdict())):
             return False
         if rule.returns:
             result = declaration.result if isinstance(declaration, Function) else None
@@ -190,7 +195,10 @@ def _merge(earlier: Table, later: Table) -> Table:
 def _fill_in(rule: Rule, captures: dict[str, str]) -> Rule:
     if not captures:
         return rule
-    text = msgspec.json.encode(rule).decode()
+    return msgspec.json.decode(_filled(msgspec.json.encode(rule).decode(), captures), type=Rule)
+
+
+def _filled(text: str, captures: dict[str, str]) -> str:
     for name, value in captures.items():
         text = text.replace(f"{{{name}}}", value)
-    return msgspec.json.decode(text, type=Rule)
+    return text

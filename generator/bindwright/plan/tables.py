@@ -52,6 +52,7 @@ class Entry(Struct, kw_only=True):
     spec: str
     thunk: str = ""
     body: str = ""  # empty if there is no thunk, or an earlier entry defines it
+    offset: str = ""  # C++ for a field's offset, which takes the place of a thunk
     form: str = "thunk"  # or "deleter", or "upcast"
     needs: dict[str, Need] = {}
     wanted: Need = ALL  # the uses of its table that call for it

@@ -12,7 +12,16 @@ from bindwright.plan.functions import namespace_table
 from bindwright.plan.names import name_of, python_name, scope_of
 from bindwright.plan.results import Result, plan_result
 from bindwright.plan.rules import NO_VALUE_RULE
-from bindwright.plan.tables import Entry, Need, PythonParameter, PythonSignature, Table, Unbindable, identifier
+from bindwright.plan.tables import (
+    Entry,
+    Need,
+    PythonParameter,
+    PythonSignature,
+    Table,
+    Unbindable,
+    identifier,
+    words_after_bar,
+)
 
 
 def _entry(
@@ -32,54 +41,79 @@ def _entry(
 
 def bind_variable(context: Context, table: Table, variable: Variable) -> None:
     context.require_symbol(variable.symbol)
-    rule, name, type = context.rules.of(variable), name_of(context, variable), variable.type.referent
-    own = rule.result or NO_VALUE_RULE
-    if (
-        variable.in_union
-        and type.kind is Kind.RECORD
-        and not (type.name in context.facts and context.facts[type.name].trivial)
-    ):
+    type = variable.type.referent
+    is_trivial = type.name in context.facts and context.facts[type.name].trivial
+    if variable.in_union and type.kind is Kind.RECORD and not is_trivial:
         raise Unbindable("nothing says whether this member of a union is the live one", "an adapter function")
     if type.kind is Kind.ENUM and type.name.endswith(")"):
         type = Type(Kind.INT, "long long", type.const, size=8, signed=True)
-    place, this = f"::{variable.qualified}", ""
-    if variable.field:
-        place, this = f"static_cast<{context.spell(variable.scope)}*>(bw[1].p)->{variable.name}", "self: Self ref"
-    is_text = type.kind is Kind.ARRAY and type.target.name == CHAR.name and own.bytes is None and not rule.bytes
-    if is_text:
-        read = f"bwrt::read_chars(bw[0], {place}, {type.size or '-1'});"
-        result = Result(give=lambda _: read, key="strview", annotation="str")
-    else:
-        is_value = type.kind not in (Kind.RECORD, Kind.ARRAY) or own.length is not None
-        decayed = type.target.pointer() if type.kind is Kind.ARRAY and own.length is not None else type
-        result = plan_result(context, decayed if is_value else type.reference(), own, raises=False)
-    if rule.bytes or own.bytes:
-        result.words, result.annotation = [*result.words, "bytes"], re.sub(r"\bstr\b", "bytes", result.annotation)
-    is_constant = not variable.field and type.const
-    verb = "get" if variable.field else "constant" if is_constant else "variable"
-    named = (
-        f"auto& self = *static_cast<{variable.scope}*>(bw[1].p); " if own.length is not None and variable.field else ""
-    )
-    spec = f"({this and f'{this} const'}){result.spec}{' | field' * (not variable.mutable or not result.borrows)}"
-    _entry(table, variable, verb, name, spec, named + result.give(place), result.annotation).needs = result.needs
-    if type.const or rule.read_only or own.length is not None or variable.type.is_reference:
-        return
-    slot = f"bw[{1 + variable.field}]"
-    if is_text:
-        use, body, annotation, needs = "strview", f"bwrt::write_chars({slot}, {place}, {type.size});", "str | bytes", {}
-    elif type.kind is Kind.ARRAY or type.name == "char *":
-        return
-    else:
-        value = context.value(context.spelled[own.cast] if own.cast else type)
-        if not value.assignable:
+    access = _Access(context, table, variable, type)
+    access.add_getter()
+    if not (type.const or access.rule.read_only or access.own.length is not None or variable.type.is_reference):
+        access.add_setter()
+
+
+class _Access:
+    def __init__(self, context: Context, table: Table, variable: Variable, type: Type) -> None:
+        self._context, self._table, self._variable, self._type = context, table, variable, type
+        self.rule = context.rules.of(variable)
+        self.own = self.rule.result or NO_VALUE_RULE
+        self._bytes = self.rule.bytes or self.own.bytes
+        self._is_text = type.kind is Kind.ARRAY and type.target.name == CHAR.name and not self._bytes
+        self._this = f"static_cast<{context.spell(variable.scope)}*>(bw[1].p)"
+        self._place = f"{self._this}->{variable.name}" if variable.field else f"::{variable.qualified}"
+        # The runtime reads most fields by their offset, which saves compiling two thunks for each.
+        self._has_offset = (
+            variable.offset >= 0 and not variable.bit_width and variable.type == type and self.own is NO_VALUE_RULE
+        )
+        self._is_number = type.kind in (Kind.BOOL, Kind.INT, Kind.FLOAT) and type.size <= 8
+
+    def add_getter(self) -> None:
+        variable, type, own = self._variable, self._type, self.own
+        if self._is_text:
+            read = f"bwrt::read_chars(bw[0], {self._place}, {type.size or '-1'});"
+            result = Result(give=lambda _: read, key="strview", annotation="str")
+        elif own.length is not None:
+            result = plan_result(self._context, type.target.pointer() if type.kind is Kind.ARRAY else type, own)
+        else:
+            is_object = type.kind in (Kind.RECORD, Kind.ARRAY)
+            result = plan_result(self._context, type.reference() if is_object else type, own, raises=False)
+        if self._bytes:
+            result.words, result.annotation = [*result.words, "bytes"], re.sub(r"\bstr\b", "bytes", result.annotation)
+        verb = "get" if variable.field else "constant" if type.const else "variable"
+        body = f"auto& self = *{self._this}; " * (own.length is not None and variable.field) + result.give(self._place)
+        flags = ["field"] * (not variable.mutable or not result.borrows)
+        spec = f"({'self: Self ref const' * variable.field}){result.spec}"
+        self._add(
+            verb, spec, flags, body, result.annotation, self._is_number or "ref" in result.words
+        ).needs = result.needs
+
+    def add_setter(self) -> None:
+        variable, type, place = self._variable, self._type, self._place
+        slot, this = f"bw[{1 + variable.field}]", "self: Self ref, " * variable.field
+        if self._is_text:
+            body = f"bwrt::write_chars({slot}, {place}, {type.size});"
+            self._add("set", f"({this}value: strview)", ["field"], body, "str | bytes", False)
+        if type.kind is Kind.ARRAY or type.name == "char *":
             return
-        use, annotation, needs = _setter_use(context, value, type), value.accepts, value.needs(Need.IN)
-        taken = value.take(slot)
-        if own.cast or variable.type.kind is Kind.ENUM:
-            taken = f"(decltype({place}))({taken})"
-        body = f"{_range_check(variable, slot)}{place} = {taken};"
-    spec = f"({this and f'{this}, '}value: {use}) | field"
-    _entry(table, variable, "set", name, spec, body, annotation).needs = needs
+        value = self._context.value(self._context.spelled[self.own.cast] if self.own.cast else type)
+        if value.assignable:
+            needs_cast = self.own.cast or variable.type.kind is Kind.ENUM
+            taken = f"(decltype({place}))({value.take(slot)})" if needs_cast else value.take(slot)
+            spec, body = (
+                f"({this}value: {_setter_use(self._context, value, type)})",
+                f"{_range_check(variable, slot)}{place} = {taken};",
+            )
+            self._add("set", spec, ["field"], body, value.accepts, self._is_number).needs = value.needs(Need.IN)
+
+    def _add(self, verb: str, spec: str, flags: list[str], body: str, annotation: str, by_offset: bool) -> Entry:
+        variable, by_offset = self._variable, by_offset and self._has_offset
+        spec += words_after_bar(flags + ["at"] * by_offset)
+        entry = _entry(
+            self._table, variable, verb, name_of(self._context, variable), spec, "" if by_offset else body, annotation
+        )
+        entry.offset = f"__builtin_offsetof({self._context.spell(variable.scope)}, {variable.name})" * by_offset
+        return entry
 
 
 def _setter_use(context: Context, value: Value, type: Type) -> str:

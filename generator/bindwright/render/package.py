@@ -23,7 +23,7 @@ def generated(
     if prose:
         files["report.html"] = render("report.html", module=plan.module, rows=rows)
     return {name: text.encode() for name, text in files.items()} | {
-        "_typing.pyi": (_SUPPORT / "_typing.pyi").read_bytes()
+        "_typing.py": (_SUPPORT / "_typing.py").read_bytes()
     }
 
 

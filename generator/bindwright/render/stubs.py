@@ -185,6 +185,15 @@ class _Stubs:
                 "_t.PointerMethods" if table.kind != "sequence" else f"_t.VectorMethods[{bases[0].partition('[')[2]}"
             )
         members = self._members(table.key)
+        if "exception" in table.flags:
+            members = [member for member in members if not member.head.startswith("def __")]
+        elif table.kind != "enum":
+            bases += ["metaclass=_t.Meta"] * (not table.stub_bases or table.kind != "class")
+            if table.kind == "class" and not any(entry.verb == "init" for entry in table.entries):
+                never = "typing.Any" if "pointerapi" in table.flags else "typing.Never"
+                members.insert(
+                    0, Member(f"def __init__(self, *args: {never}, **kwargs: {never}) -> None:", is_block=True)
+                )
         if (
             any(entry.spec == "@copy" for entry in table.entries)
             and table.kind == "class"

@@ -51,7 +51,7 @@ def _other_string(context: Context, type: Type) -> Value:
         made, text = f"std::string({made})", "self.string()"
         accepts, gives = "str | os.PathLike[str]", "pathlib.Path"
     elif text:
-        made = f"std::string({made})"
+        made = f"std::string_view({made})"
     if unit:
         table.flags.append("wide")
     read = f"*static_cast<std::string*>(bw[2].p) = {text}" if text else "self"

@@ -5,16 +5,13 @@ from __future__ import annotations
 import ast
 import inspect
 import json
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 from . import _support
 
 
-@cache
-def _data() -> dict[str, Any]:
-    return json.loads(Path(__file__).with_name("_docs.json").read_bytes())  # type: ignore[no-any-return]
+_DATA: dict[str, Any] = json.loads(Path(__file__).with_name("_docs.json").read_bytes())
 
 
 class _Text(str):
@@ -27,7 +24,7 @@ class _Text(str):
 
 
 def class_doc(key: str) -> str | None:
-    return _data().get(key)
+    return _DATA.get(key)
 
 
 def _line(name: str, parameters: list[list[str]], returns: str, verb: str) -> str:
@@ -57,7 +54,7 @@ def describe(attribute: str, scope: str, name: str) -> Any:
         while classes and inspect.ismodule(inner := getattr(module, classes[0], None)):
             module, classes = inner, classes[1:]
         return module.__name__ if attribute == "module" else ".".join([*classes, name])
-    overloads = _data().get(f"{scope} {name}", [])
+    overloads = _DATA.get(f"{scope} {name}", [])
     lines = list(dict.fromkeys(_line(name, *rest) for _, *rest in overloads))
     if attribute == "overloads":
         return lines

@@ -175,6 +175,23 @@ def mismatch(function: Any, values: tuple[object, ...], names: tuple[str, ...] |
     )
 
 
+def represent(bound: Any, default: str, is_usable: bool) -> str:
+    """Show the fields that are plain values, or else what `str` gives."""
+    kind = type(bound)
+    if not is_usable:
+        return f"{default[:-1]}, null>"
+    is_field = (
+        name
+        for base in kind.__mro__[::-1]
+        for name, member in vars(base).items()
+        if type(member).__name__ == "property" and getattr(member, "__is_plain__", False)
+    )
+    fields = [f"{name}={getattr(bound, name)!r}" for name in is_field]
+    if fields:
+        return f"{kind.__qualname__}({', '.join(fields[:12] + ['...'] * (len(fields) > 12))})"
+    return default if kind.__str__ is object.__str__ else f"<{kind.__qualname__} {str(bound)[:200]}>"
+
+
 def is_collection(value: object) -> bool:
     return isinstance(value, Collection) and not isinstance(value, Mapping) and hasattr(type(value), "__len__")
 

@@ -19,7 +19,8 @@ BW_INLINE Match match_object(const Use& use, PyObject* python, Slot& slot) {
     return is_builtin_value(python) ? Match::No : Match::Unsure;
   }
   Object* object = sole_object(python);
-  if (!object || !object->value) return Match::Unsure;
+  // An override has to be told when Python calls the method that it overrides.
+  if (!object || !object->value || (object->extra && object->extra->overrider && use.is(kSelf))) return Match::Unsure;
   if (object->read_only && !use.is(kConst) && use.is(kRef | kPtr | kSelf)) return Match::No;
   slot.p = upcast(object->type, object->value, type);
   return slot.p ? Match::Yes : Match::No;
@@ -87,18 +88,11 @@ class Strings {
 };
 
 BW_INLINE void run(const Overload& overload, Slot* slots) {
-  slots[0].n = overload.most;
+  slots[0].n = overload.given;
   overload.thunk(slots);
 }
 
-BW_INLINE PyObject* finish(const Overload& overload, Slot* slots, PyObject* const* args) {
-  const Use& result = overload.result;
-  if (result.kind == Kind::Void) Py_RETURN_NONE;
-  if (result.kind == Kind::Int) {
-    return result.type->is(kSigned) || slots[0].i >= 0 ? PyLong_FromLong(slots[0].i) : PyLong_FromUnsignedLong(slots[0].u);
-  }
-  if (result.kind == Kind::Float) return PyFloat_FromDouble(slots[0].d);
-  if (result.kind == Kind::Bool) return Py_NewRef(slots[0].i ? Py_True : Py_False);
+__attribute__((noinline)) PyObject* other_result(const Overload& overload, Slot* slots, PyObject* const* args) {
   Giving giving;
   if (overload.most && overload.params[0].is(kSelf) && overload.params[0].kind == Kind::Class) {
     giving.lender = sole_object(args[0]);
@@ -106,38 +100,77 @@ BW_INLINE PyObject* finish(const Overload& overload, Slot* slots, PyObject* cons
   return result_to_python(overload, slots, giving);
 }
 
-PyObject* call_with_strings(const Overload& overload, Slot* slots, PyObject* const* args) {
-  Strings strings(overload, slots);
+BW_INLINE PyObject* result_of(const Overload& overload, Slot* slots, PyObject* const* args) {
+  const Use& result = overload.result;
+  if (result.kind == Kind::Int) {
+    return slots[0].i >= 0 || result.type->is(kSigned) ? PyLong_FromLong(slots[0].i) : PyLong_FromUnsignedLong(slots[0].u);
+  }
+  if (result.kind == Kind::Void) Py_RETURN_NONE;
+  if (result.kind == Kind::Float) return PyFloat_FromDouble(slots[0].d);
+  if (result.kind == Kind::Bool) return Py_NewRef(slots[0].i ? Py_True : Py_False);
+  if (result.kind == Kind::Enum) return enum_to_python(result.type, slots[0].i);
+  return other_result(overload, slots, args);
+}
+
+__attribute__((cold, noinline)) PyObject* raise_instead_of(PyObject* result) {
+  Py_XDECREF(result);
+  raise_waiting_error();
+  return nullptr;
+}
+
+BW_INLINE PyObject* call_matched(const Overload& overload, Slot* slots, PyObject* const* args) {
+  StringResult text;
+  slots[0].p = &text;
   run(overload, slots);
-  return finish(overload, slots, args);
+  if (overload.is(kNext) && !slots[1].p) return PyErr_SetNone(PyExc_StopIteration), nullptr;
+  PyObject* result = result_of(overload, slots, args);
+  return BW_LIKELY(!errors_are_waiting) ? result : raise_instead_of(result);
+}
+
+__attribute__((noinline)) PyObject* call_with_strings(const Overload& overload, Slot* slots, PyObject* const* args) {
+  Strings strings(overload, slots);
+  return call_matched(overload, slots, args);
+}
+
+// For a function whose first overload takes exactly `Count` arguments, and no std::string.
+template <std::size_t Count>
+PyObject* call_first(PyObject* callable, PyObject* const* args, std::size_t count, PyObject* names) {
+  const Overload& overload = *reinterpret_cast<Function*>(callable)->overloads;
+  Slot slots[Count + 2];
+  bool matches = PyVectorcall_NARGS(count) == Count && !names && !may_deadlock();
+#pragma GCC unroll 4
+  for (std::size_t index = 0; index != Count; ++index) {
+    matches = matches && match(overload.params[index], args[index], slots[index + 1]) == Match::Yes;
+  }
+  if (!BW_LIKELY(matches)) return call_function(callable, args, count, names);
+  return guarded([&]() __attribute__((always_inline)) { return call_matched(overload, slots, args); });
 }
 
 }  // namespace
 
+vectorcallfunc fastest_call(const Function& function) {
+  static const vectorcallfunc by_count[] = {call_first<0>, call_first<1>, call_first<2>, call_first<3>};
+  const Overload& first = *function.overloads;
+  bool has_rivals = function.overloads_end - function.overloads > 2;
+  return first.plain && !first.has_strings && !has_rivals && first.most < 4 ? by_count[first.most] : call_function;
+}
+
 PyObject* call_function(PyObject* callable, PyObject* const* args, std::size_t flagged_count, PyObject* names) {
   auto* function = reinterpret_cast<Function*>(callable);
   std::size_t count = PyVectorcall_NARGS(flagged_count);
-  try {
+  return guarded([&]() __attribute__((always_inline)) {
     Slot slots[kPlainSlots];
-    // While Python code can be called back, a call needs the care of the general path.
-    const Overload* overload = names || live_callbacks ? nullptr : choose(function, args, count, slots);
+    const Overload* overload = names || may_deadlock() ? nullptr : choose(function, args, count, slots);
     if (!overload) return resolve_and_call(function, {args, count, names});
-    StringResult text;
-    slots[0].p = &text;
-    if (overload->has_strings) return call_with_strings(*overload, slots, args);
-    run(*overload, slots);
-    return finish(*overload, slots, args);
-  } catch (...) {
-    translate_exception();
-    return nullptr;
-  }
+    return overload->has_strings ? call_with_strings(*overload, slots, args) : call_matched(*overload, slots, args);
+  });
 }
 
 PyObject* construct(Type* type, PyObject* const* args, std::size_t count, PyObject* names) {
   return guarded([&] {
     Function* constructors = type->constructors;
     Slot slots[kPlainSlots];
-    const Overload* overload = !constructors || names || live_callbacks ? nullptr : choose(constructors, args, count, slots);
+    const Overload* overload = !constructors || names || may_deadlock() ? nullptr : choose(constructors, args, count, slots);
     if (!overload && type->is(kPointerApi) && !names && count <= 1) {
       if (PyObject* made = count ? construct_as_pointer(type, args[0]) : null_handle(type)) return made;
     }
@@ -147,6 +180,7 @@ PyObject* construct(Type* type, PyObject* const* args, std::size_t count, PyObje
     if (overload && !overload->has_strings) {
       run(*overload, slots);
       adopt(object, slots[0].p);
+      if (errors_are_waiting) raise_waiting_error();
     } else {
       Ref none(resolve_and_call(constructors, {args, count, names}, object));
     }

@@ -27,6 +27,7 @@ void parse_entries(Function* function);
 
 // call.cc
 PyObject* call_function(PyObject* function, PyObject* const* args, std::size_t count, PyObject* names);
+vectorcallfunc fastest_call(const Function& function);
 PyObject* construct(Type* type, PyObject* const* args, std::size_t count, PyObject* names);
 void initialise(Type* type, PyObject* const* args, std::size_t count, PyObject* names);
 
@@ -48,8 +49,17 @@ void raise_waiting_error();
 // While one of these lives, the next virtual call of that name on the object runs C++'s own version.
 class BaseCall {
  public:
-  BaseCall(const Object* object, const Overload& overload);
-  ~BaseCall();
+  BaseCall(const Object* object, const Overload& overload) : is_active_(object && object->overrider() && overload.is(kVirtual)) {
+    if (is_active_) begin(object, overload);
+  }
+  ~BaseCall() {
+    if (is_active_) end();
+  }
+
+ private:
+  static void begin(const Object* object, const Overload& overload);
+  static void end();
+  bool is_active_;
 };
 
 // errors.cc

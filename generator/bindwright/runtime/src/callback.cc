@@ -22,7 +22,8 @@ struct Bypass {
   PyObject* name;
 };
 thread_local Bypass bypass;
-thread_local int callback_depth = 0;
+int bypasses = 0;  // on all threads, so that most calls need not read the above
+int callbacks_running = 0;
 
 bool is_on_this_stack(const void* address) {
   static thread_local std::pair<char*, std::size_t> stack = [] {
@@ -45,12 +46,14 @@ const Overload& parsed(Signature& signature) {
 
 }  // namespace
 
-BaseCall::BaseCall(const Object* object, const Overload& overload) {
-  if (object && object->overrider() && overload.is(kVirtual)) bypass = {object, overload.name};
+void BaseCall::begin(const Object* object, const Overload& overload) {
+  bypass = {object, overload.name};
+  ++bypasses;
 }
 
-BaseCall::~BaseCall() {
-  if (live_callbacks) bypass = {};
+void BaseCall::end() {
+  bypass = {};
+  --bypasses;
 }
 
 void raise_waiting_error() {
@@ -84,24 +87,25 @@ Callable::~Callable() {
 void* Callable::function() const { return shared_->function; }
 
 struct Callback::State {
-  State() : is_foreign_thread(!PyGILState_GetThisThreadState()) { ++calls_away; }
-  ~State() { --calls_away; }
+  State() { ++calls_away, ++callbacks_running; }
+  ~State() { --calls_away, --callbacks_running; }
 
   void call(Slot* slots);
   Ref argument(const Use& use, Slot slot);
   void load_results(PyObject* returned, Slot* slots);
   void defer_error(const PythonError& error, Slot* slots);
 
-  bool is_foreign_thread;
   Gil gil;
   const Overload* overload = nullptr;
   Object* self = nullptr;
   Ref target;  // the callable, or the object whose method it is
+  Ref method;  // if the override is an ordinary function
   Frame frame;
   std::vector<Ref> lent, sources;
 };
 
 Ref Callback::State::argument(const Use& use, Slot slot) {
+  if (use.kind == Kind::Int && use.type->is(kSigned)) return Ref(PyLong_FromLongLong(slot.i));
   Giving giving;
   giving.mode = use.is(kRef | kPtr) && !use.is(kInOut) ? Mode::Borrow : Mode::Move;
   if (use.is(kCopied)) giving.mode = Mode::Copy;
@@ -139,19 +143,23 @@ void Callback::State::load_results(PyObject* returned, Slot* slots) {
 }
 
 void Callback::State::call(Slot* slots) {
-  Ref references[kMostCallbackArguments];
-  PyObject* args[kMostCallbackArguments + 1] = {target};
+  PyObject* args[kMostCallbackArguments + 1];
+  args[0] = target;
   std::size_t count = 0;
+  auto release = [&] {
+    for (; count; --count) Py_DECREF(args[count]);
+  };
+  Finally<decltype(release)> released{release};
   for (const Use& use : overload->params) {
     ++slots;
     if (use.is(kOut | kHidden)) continue;
-    references[count] = argument(use, *slots);
-    args[count + 1] = references[count];
+    args[count + 1] = argument(use, *slots).release();
     ++count;
   }
   slots -= overload->params.size();
-  PyObject* returned = self ? PyObject_VectorcallMethod(overload->name, args, count + 1, nullptr)
-                            : PyObject_Vectorcall(target, args + 1, count | PY_VECTORCALL_ARGUMENTS_OFFSET, nullptr);
+  PyObject* returned = method ? PyObject_Vectorcall(method, args, count + 1, nullptr)
+                       : self ? PyObject_VectorcallMethod(overload->name, args, count + 1, nullptr)
+                              : PyObject_Vectorcall(target, args + 1, count | PY_VECTORCALL_ARGUMENTS_OFFSET, nullptr);
   if (overload->result.kind == Kind::Int && returned && PyLong_CheckExact(returned) && !overload->has_outputs &&
       small_int(returned, slots[0].i) && fits(*overload->result.type, slots[0].i)) {
     Py_DECREF(returned);
@@ -167,7 +175,7 @@ void Callback::State::defer_error(const PythonError& error, Slot* slots) {
   if (!has_default) throw error;
   frame.sources = nullptr;
   load_default(result, slots[0], frame);
-  bool has_caller = !is_foreign_thread || calls_away > callback_depth;
+  bool has_caller = !gil.is_on_foreign_thread() || calls_away > callbacks_running;
   if (has_caller && !waiting_error) {
     waiting_error = error;
     errors_are_waiting = true;
@@ -185,7 +193,7 @@ Callback::Callback(const Overrider& target, Signature& signature) {
   Object* object = target.bw_object;
   if (!object || !Py_REFCNT(object->self)) return;
   const Overload& overload = parsed(signature);
-  if (bypass.object == object && bypass.name == overload.name) {
+  if (bypasses && bypass.object == object && bypass.name == overload.name) {
     bypass = {};
     return;
   }
@@ -193,6 +201,7 @@ Callback::Callback(const Overrider& target, Signature& signature) {
   if (!method || (!PyFunction_Check(method) && is_binding(method))) return;
   state->overload = &overload;
   state->self = object;
+  if (PyFunction_Check(method)) state->method = share(method);
   state->target = share(object->self);
   state_ = state.release();
 }
@@ -214,14 +223,10 @@ Callback::~Callback() {
 }
 
 void Callback::run(Slot* slots) {
-  struct Nested {
-    Nested() { ++callback_depth; }
-    ~Nested() { --callback_depth; }
-  } nested;
   try {
     state_->call(slots);
   } catch (const PythonError& error) {
-    if (!state_->is_foreign_thread && !state_->overload->is(kNoExcept)) throw;
+    if (!state_->gil.is_on_foreign_thread() && !state_->overload->is(kNoExcept)) throw;
     state_->defer_error(error, slots);
   }
 }

@@ -295,12 +295,19 @@ PyObject* wrap_owned(Type* type, void* value, const Giving& giving, Deleter dele
 }
 
 PyObject* enum_to_python(Type* type, long long value) {
+  bool is_small = static_cast<unsigned long long>(value) < type->first_enumerators.size();
+  if (is_small && type->first_enumerators[value]) return Py_NewRef(type->first_enumerators[value]);
   auto* python = reinterpret_cast<PyObject*>(python_type(type));
   auto known = type->enumerators->find(value);
   if (known != type->enumerators->end()) return Py_NewRef(known->second);
   Ref number(type->is(kSigned) ? PyLong_FromLongLong(value) : PyLong_FromUnsignedLongLong(value));
   Ref member(PyObject_CallOneArg(python, number));
-  if (type->enumerators->size() < 4096) type->enumerators->emplace(value, Py_NewRef(member));
+  if (value >= 0 && value < 256) {
+    if (!is_small) type->first_enumerators.resize(value + 1);
+    type->first_enumerators[value] = Py_NewRef(member);
+  } else if (type->enumerators->size() < 4096) {
+    type->enumerators->emplace(value, Py_NewRef(member));
+  }
   return member.release();
 }
 

@@ -18,7 +18,9 @@ class Frame {
  public:
   Frame() = default;
   Frame(const Frame&) = delete;
-  ~Frame() { clear(); }
+  ~Frame() {
+    if (count_) clear();
+  }
 
   void* own(void* temporary, Deleter deleter);
   PyObject* own(Ref reference);
@@ -43,7 +45,16 @@ class Frame {
   std::vector<Object*> transferred;
 
  private:
-  std::vector<std::pair<void*, Deleter>> temporaries_;
+  struct Temporary {
+    void* value;
+    Deleter deleter;
+  };
+  void push(Temporary temporary);
+
+  static constexpr int kInline = 4;
+  Temporary first_[kInline];
+  int count_ = 0;
+  std::vector<Temporary> rest_;
 };
 
 // What may be done with a C++ value that is given to Python.

@@ -25,7 +25,10 @@ struct PythonError::Raised {
 namespace {
 
 // Thrown by thunks, which may be running without the GIL.
-struct Failure {
+struct Failure : std::exception {
+  Failure(std::string name, std::string text, long long code, bool is_status)
+      : exception_or_key(std::move(name)), message(std::move(text)), code(code), is_status(is_status) {}
+  const char* what() const noexcept override { return message.c_str(); }
   std::string exception_or_key, message;
   long long code;
   bool is_status;
@@ -79,15 +82,15 @@ bool set_library_error(std::exception& error) {
   return false;
 }
 
+void set_error_for(std::exception& error) {
+  if (typeid(error) == typeid(PythonError)) return static_cast<PythonError&>(error).restore();
+  if (typeid(error) == typeid(Failure)) return set_failure(static_cast<Failure&>(error));
+  if (!restore_pybind11_error(error) && !set_library_error(error)) set_error(standard_class(error), error.what());
+}
+
 void set_current_error() {
   try {
     throw;
-  } catch (const PythonError& error) {
-    error.restore();
-  } catch (const Failure& failure) {
-    set_failure(failure);
-  } catch (std::exception& error) {
-    if (!restore_pybind11_error(error) && !set_library_error(error)) set_error(standard_class(error), error.what());
   } catch (const char* message) {
     set_error(PyExc_RuntimeError, message);
   } catch (const std::string& message) {
@@ -96,6 +99,17 @@ void set_current_error() {
     const std::type_info* thrown = abi::__cxa_current_exception_type();
     std::unique_ptr<char, Deleter> name(thrown ? abi::__cxa_demangle(thrown->name(), nullptr, nullptr, nullptr) : nullptr, std::free);
     PyErr_Format(PyExc_RuntimeError, "C++ threw %s", name ? name.get() : "an exception");
+  }
+}
+
+template <class Set>
+void translate(Set set) noexcept {
+  try {
+    set();
+  } catch (const PythonError& error) {
+    error.restore();
+  } catch (...) {
+    PyErr_NoMemory();
   }
 }
 
@@ -132,14 +146,10 @@ void raise(PyObject* type, const char* format, ...) {
   throw PythonError();
 }
 
-void translate_exception() noexcept {
-  try {
-    set_current_error();
-  } catch (const PythonError& error) {
-    error.restore();
-  } catch (...) {
-    PyErr_NoMemory();
-  }
+void translate_exception() noexcept { translate(set_current_error); }
+
+void translate_exception(std::exception& error) noexcept {
+  translate([&] { set_error_for(error); });
 }
 
 void create_exception(Type& type, PyObject* scope, PyObject* name) {

@@ -18,6 +18,42 @@ Function* as_function(PyObject* python) { return reinterpret_cast<Function*>(pyt
 
 bool starts_with(const char* spec, std::string_view word) { return !std::strncmp(spec, word.data(), word.size()); }
 
+// The thunks of fields that need none of their own. Slot 0 brings the offset.
+char* field_address(const Slot* slots) { return static_cast<char*>(slots[1].p) + slots[0].n; }
+
+template <class Number>
+Thunk number_field(bool is_setter) {
+  using Wide = std::conditional_t<std::is_floating_point_v<Number>, double, long long>;
+  if (is_setter) {
+    return [](Slot* slots) {
+      Wide wide;
+      std::memcpy(&wide, &slots[2], sizeof wide);
+      auto number = static_cast<Number>(wide);
+      std::memcpy(field_address(slots), &number, sizeof number);
+    };
+  }
+  return [](Slot* slots) {
+    Number number;
+    std::memcpy(&number, field_address(slots), sizeof number);
+    auto wide = static_cast<Wide>(number);
+    std::memcpy(static_cast<void*>(&slots[0]), &wide, sizeof wide);
+  };
+}
+
+Thunk field_thunk(const Overload& access) {
+  bool is_setter = access.params.size() == 2;
+  const Type& type = *(is_setter ? access.params[1] : access.result).type;
+  if (!is_number(type.kind)) return [](Slot* slots) { slots[0].p = field_address(slots); };
+  if (type.kind == Kind::Float) return type.size == 4 ? number_field<float>(is_setter) : number_field<double>(is_setter);
+  bool is_signed = type.is(kSigned);
+  switch (type.size) {
+    case 1: return is_signed ? number_field<std::int8_t>(is_setter) : number_field<std::uint8_t>(is_setter);
+    case 2: return is_signed ? number_field<std::int16_t>(is_setter) : number_field<std::uint16_t>(is_setter);
+    case 4: return is_signed ? number_field<std::int32_t>(is_setter) : number_field<std::uint32_t>(is_setter);
+    default: return number_field<std::int64_t>(is_setter);
+  }
+}
+
 PyObject* call_init(PyObject* callable, PyObject* const* args, std::size_t count, PyObject* names) {
   return guarded([&] {
     initialise(as_function(callable)->scope, args, PyVectorcall_NARGS(count), names);
@@ -51,7 +87,8 @@ PyObject* function_reduce(PyObject* function, PyObject*) { return PyObject_GetAt
 
 PyObject* get_property(PyObject* python, PyObject* instance, PyObject*) {
   if (!instance || instance == Py_None) return Py_NewRef(python);
-  return call_function(reinterpret_cast<PyObject*>(reinterpret_cast<Property*>(python)->getter), &instance, 1, nullptr);
+  Function* getter = reinterpret_cast<Property*>(python)->getter;
+  return getter->vectorcall(reinterpret_cast<PyObject*>(getter), &instance, 1, nullptr);
 }
 
 PyObject* get_static_property(PyObject* python, PyObject*, PyObject*) {
@@ -71,6 +108,7 @@ Ref clear_field(Function* getter, Function* setter, PyObject* instance, PyObject
   Object* object = instance ? find_object(instance, getter->scope) : nullptr;
   if (instance && (!object || object->read_only)) return share(value);
   Slot slots[2] = {{}, slot_of(object ? upcast(object->type, usable(object), getter->scope) : nullptr)};
+  slots[0].n = read.given;
   read.thunk(slots);
   Ref detached = holds_pointers(*read.result.type) ? share(value) : support("detached", "(O)", value);
   invalidate_contents(read.result, slots[0]);
@@ -99,7 +137,18 @@ int set_property(PyObject* python, PyObject* instance, PyObject* value) {
   }, -1);
 }
 
+// Whether reading it is safe even if C++ left it uninitialised.
+PyObject* is_plain_field(PyObject* python, void*) {
+  return guarded([&] {
+    Function* getter = Py_TYPE(python) == property_type ? reinterpret_cast<Property*>(python)->getter : nullptr;
+    if (getter && !getter->overloads) parse_entries(getter);
+    Kind kind = getter && getter->overloads->is(kField) ? getter->overloads->result.kind : Kind::Void;
+    return PyBool_FromLong(is_number(kind) || kind == Kind::Enum || kind == Kind::String);
+  });
+}
+
 PyGetSetDef descriptions[] = {
+    {"__is_plain__", is_plain_field, nullptr, nullptr, nullptr},
     {"__doc__", describe, nullptr, nullptr, const_cast<char*>("doc")},
     {"__name__", describe, nullptr, nullptr, const_cast<char*>("name")},
     {"__qualname__", describe, nullptr, nullptr, const_cast<char*>("qualname")},
@@ -178,7 +227,9 @@ void parse_entries(Function* function) {
   for (const Entry* entry = function->entries; entry != function->entries_end; ++entry) {
     if (entry->spec[0] != '+') {
       *next = parse_overload(entry->spec, function->scope);
-      next++->thunk = entry->thunk;
+      next->thunk = next->is(kAt) ? field_thunk(*next) : entry->thunk;
+      if (next->is(kAt)) next->given = entry->offset;
+      ++next;
       continue;
     }
     std::size_t place = std::atoi(std::strchr(entry->spec, ' '));
@@ -192,6 +243,7 @@ void parse_entries(Function* function) {
   }
   function->overloads_end = next;
   function->overloads = overloads.release();
+  if (function->vectorcall == call_function) function->vectorcall = fastest_call(*function);
 }
 
 }  // namespace bwrt

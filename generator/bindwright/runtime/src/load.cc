@@ -232,10 +232,12 @@ bool load_by_caster(const Type& type, PyObject* python, Slot& slot, Frame& frame
 
 }  // namespace
 
+void Frame::push(Temporary temporary) { count_ < kInline ? void(first_[count_++] = temporary) : rest_.push_back(temporary); }
+
 void* Frame::own(void* temporary, Deleter deleter) {
   if (!deleter) return temporary;
   if (!sources || !keeps_temporaries) {
-    temporaries_.emplace_back(temporary, deleter);
+    push({temporary, deleter});
     return temporary;
   }
   sources->emplace_back(PyCapsule_New(temporary, nullptr, [](PyObject* capsule) {
@@ -246,7 +248,7 @@ void* Frame::own(void* temporary, Deleter deleter) {
 }
 
 PyObject* Frame::own(Ref reference) {
-  temporaries_.emplace_back(reference.get(), [](void* python) { Py_DECREF(static_cast<PyObject*>(python)); });
+  push({reference.get(), [](void* python) { Py_DECREF(static_cast<PyObject*>(python)); }});
   return reference.release();
 }
 
@@ -255,7 +257,8 @@ std::string* Frame::new_string(const char* data, std::size_t size) {
 }
 
 void Frame::clear() {
-  for (; !temporaries_.empty(); temporaries_.pop_back()) temporaries_.back().second(temporaries_.back().first);
+  for (; !rest_.empty(); rest_.pop_back()) rest_.back().deleter(rest_.back().value);
+  for (; count_; --count_) first_[count_ - 1].deleter(first_[count_ - 1].value);
   transferred.clear();
 }
 

@@ -69,7 +69,7 @@ class Attempt {
     StringResult text;
     Slot* slots = slots_ - 1;
     slots[0].p = &text;
-    slots[0].n = passed_;
+    slots[0].n = passed_ == params_.size() ? overload_.given : passed_;
     {
       BaseCall base_call(self, overload_);
       Unlocked unlocked(overload_.is(kNoGil) || (may_deadlock() && !overload_.is(kField)));
@@ -342,7 +342,7 @@ PyObject* result_to_python(const Overload& overload, Slot* slots, Giving& giving
   if (use.kind == Kind::String && !use.is(kRef | kPtr)) {
     auto destroy = [](std::string* text) { std::destroy_at(text); };
     std::unique_ptr<std::string, decltype(destroy)> text(static_cast<std::string*>(slots[0].p), destroy);
-    return to_python(use, slots[0], giving);
+    return giving.bytes ? to_python(use, slots[0], giving) : decode(*text);
   }
   if (use.is(kOptional) && !slots[0].n) {
     // The thunk found that this result is not Python's to delete.

@@ -32,6 +32,8 @@ class PythonError : public std::exception {
 
 // Sets the Python error for the C++ exception that is being handled.
 void translate_exception() noexcept;
+// The same, without throwing it again to find its type.
+void translate_exception(std::exception& error) noexcept;
 
 inline PyObject* checked(PyObject* result) {
   if (!result) throw_python_error();
@@ -73,6 +75,9 @@ template <class Result = PyObject*, class Body>
 BW_INLINE Result guarded(Body body, Result failure = nullptr) noexcept {
   try {
     return body();
+  } catch (std::exception& error) {
+    translate_exception(error);
+    return failure;
   } catch (...) {
     translate_exception();
     return failure;
@@ -84,12 +89,19 @@ bool python_is_usable();
 
 class Gil {
  public:
-  Gil() : state_(PyGILState_Ensure()) {}
+  Gil() : thread_(PyGILState_GetThisThreadState()), was_held_(thread_ && thread_ == _PyThreadState_UncheckedGet()) {
+    if (!was_held_) state_ = PyGILState_Ensure();
+  }
   Gil(const Gil&) = delete;
-  ~Gil() { PyGILState_Release(state_); }
+  ~Gil() {
+    if (!was_held_) PyGILState_Release(state_);
+  }
+  bool is_on_foreign_thread() const { return !thread_; }
 
  private:
-  PyGILState_STATE state_;
+  PyThreadState* thread_;
+  bool was_held_;
+  PyGILState_STATE state_{};
 };
 
 // Drops a reference from any thread.

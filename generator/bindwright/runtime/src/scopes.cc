@@ -105,6 +105,8 @@ const Entry* add_member(Type& type, PyObject* scope, const Entry* entry) {
     (for_subclass ? type.subclass_constructors : type.constructors) = function;
     function->name = name_object("__init__").release();
     set_member(scope, function->name, reinterpret_cast<PyObject*>(function));
+  } else if (verb == "def" && PyType_Check(scope)) {
+    set_member(scope, name, Ref(PyStaticMethod_New(reinterpret_cast<PyObject*>(function))));
   } else {
     set_member(scope, name, reinterpret_cast<PyObject*>(function));
   }

@@ -11,7 +11,7 @@ constexpr std::string_view flag_words =
     "recalls expires buffer tag self count sized copied detached "
     "static virtual operator implicit nogil noexcept next field constructor "
     "private points handle trivial scoped signed stable fixed mutates vdtor exception imported "
-    "deleter unnamed pointerapi threads final path wide";
+    "deleter unnamed pointerapi threads at path wide";
 
 std::uint64_t flag_of(std::string_view word) {
   static const auto* flags = [] {
@@ -116,7 +116,7 @@ Overload parse_overload(std::string_view spec, Type* scope) {
   overload.name = intern(name.substr(name.rfind(' ') + 1));
   std::string_view params = cut(head, ")");
   overload.result = parse_use(head.empty() ? "void" : head.substr(4), scope);
-  overload.plain = !overload.is(kNoGil | kStatic | kNext);
+  overload.plain = !overload.is(kNoGil | kStatic);
   int strings = 0;
   while (!params.empty()) {
     std::string_view words = cut(params, ", ");
@@ -135,6 +135,7 @@ Overload parse_overload(std::string_view spec, Type* scope) {
     overload.params.push_back(use);
   }
   overload.has_strings = strings;
+  overload.given = overload.params.size();
   overload.plain &= overload.params.size() < kPlainSlots && strings <= kInlineStrings;
   return overload;
 }

@@ -72,7 +72,7 @@ enum Flag : std::uint64_t {
   kUnnamed = 1ull << 46,     // not an attribute of any scope
   kPointerApi = 1ull << 47,
   kThreads = 1ull << 48,     // the library starts threads
-  kFinal = 1ull << 49,
+  kAt = 1ull << 49,          // (of a field) its entry has an offset, not a thunk
   kPath = 1ull << 50,
   kWide = 1ull << 51,
 };
@@ -102,6 +102,7 @@ struct Overload {
   bool transfers = false;   // loading an argument may take it away from Python
   bool has_outputs = false;
   bool has_strings = false;
+  std::size_t given = 0;    // what slot 0 tells the thunk when nothing is left out: the count, or an offset
   std::vector<Use> params;
   Use result;
   PyObject* name = nullptr;
@@ -155,6 +156,7 @@ struct Type {
   const std::type_info* cpp = nullptr;
   void* registration = nullptr;  // pybind11's record of the class
   PyObject* exception = nullptr;
+  std::vector<PyObject*> first_enumerators;  // by value; the others are in the map
   std::unique_ptr<std::unordered_map<long long, PyObject*>> enumerators;
 
   static constexpr std::uint32_t kLayoutVersion = 0xb1d00001;

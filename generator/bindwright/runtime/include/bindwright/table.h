@@ -28,11 +28,13 @@ struct Entry {
   constexpr Entry(const char* spec = nullptr, Thunk thunk = nullptr) : spec(spec), thunk(thunk) {}
   constexpr Entry(const char* spec, Deleter deleter) : spec(spec), deleter(deleter) {}
   constexpr Entry(const char* spec, Upcast upcast) : spec(spec), upcast(upcast) {}
+  constexpr Entry(const char* spec, std::size_t offset) : spec(spec), offset(offset) {}
   const char* spec;
   union {
     Thunk thunk;
     Deleter deleter;
     Upcast upcast;
+    std::size_t offset;  // of a field that the runtime reads and writes by itself
   };
 };
 
