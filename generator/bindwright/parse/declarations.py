@@ -23,7 +23,7 @@ _TEMPLATES = {
     CursorKind.TYPE_ALIAS_TEMPLATE_DECL.value: "alias template",
 }
 _ENUM, _FIELD, _VARIABLE = (CursorKind[name].value for name in ("ENUM_DECL", "FIELD_DECL", "VAR_DECL"))
-_MACRO = CursorKind.MACRO_DEFINITION.value
+_MACRO, _LINKAGE = CursorKind.MACRO_DEFINITION.value, CursorKind.LINKAGE_SPEC.value
 _USING, _FRIEND = CursorKind.USING_DECLARATION.value, CursorKind.FRIEND_DECL.value
 _DESTRUCTOR, _NAMESPACE = CursorKind.DESTRUCTOR.value, CursorKind.NAMESPACE.value
 _CLASS_LIKE = RECORDS | libclang.kinds("CLASS_TEMPLATE", "CLASS_TEMPLATE_PARTIAL_SPECIALIZATION")
@@ -45,7 +45,7 @@ class DeclarationReader:
             kind = libclang.kind(cursor)
             if kind == _MACRO and libclang.is_function_macro(cursor):
                 self.function_macros.add(libclang.name(cursor))
-            if kind in _PREPROCESSING or not self._is_in_scope(cursor):
+            if kind in _PREPROCESSING or not (kind == _LINKAGE or self._is_in_scope(cursor)):
                 continue
             if kind in _GROUPS:
                 if not (kind == _NAMESPACE and self.types.name_of_scope(cursor) == "std"):

@@ -54,7 +54,6 @@ class Frontend:
         source.write_text(umbrella)
         unit = self._parse(source, ["-x", "c++-header"], _FOR_SERIALIZATION)
         _raise_first_error(unit, source)
-        unit.save(str(self._scratch / "library.pch"))
         self._units.append(unit)
         includes = []
         for cursor in libclang.children(unit.cursor):
@@ -66,14 +65,24 @@ class Frontend:
         named = [included for includer, line, included in includes if includer is own and line in named_lines]
         self._headers.choose_scope(named, includes, scope)
         own.in_scope = False
+        files = sorted({included.path for _, _, included in includes})
+        self._save(unit, files)
         declarations = tuple(self._reader.namespace(unit.cursor))
         return Unit(
             declarations,
             tuple(self._reader.namespace_aliases),
-            tuple(sorted({included.path for _, _, included in includes})),
+            tuple(files),
             any(header.uses_threads for header in self._headers.in_scope),
             frozenset(self._reader.function_macros),
         )
+
+    def _save(self, unit: cindex.TranslationUnit, files: list[str]) -> None:
+        """Libclang aborts if the disk fills up, so the room is tried first."""
+        saved = self._scratch / "library.pch"
+        with saved.open("wb") as room:
+            os.posix_fallocate(room.fileno(), 0, (1 << 20) + 5 * sum(map(os.path.getsize, files)))
+        saved.unlink()
+        unit.save(str(saved))
 
     def records(self, types: Sequence[Type]) -> list[Record]:
         handles = self._reader.types.handles

@@ -63,24 +63,24 @@ def _virtual_methods(context: Context, record: Record) -> list[Function]:
 
 
 def _override(context: Context, table: Table, function: Function) -> Entry | None:
-    is_callable = function.access != "private" and all(
-        not s or s in context.symbols for s in (function.base_symbol, *function.body_symbols)
-    )
-    if not function.pure and (not is_callable or function.variadic):
+    links = all(not symbol or symbol in context.symbols for symbol in (function.base_symbol, *function.body_symbols))
+    # A method that cannot be linked has to be replaced, or the subclass's vtable would not link either.
+    must_replace = function.pure or not links
+    if not must_replace and (function.access == "private" or function.variadic):
         return None
     name = "__call__" if symbol_of(function) == "()" else name_of(context, function)
-    missing = f'bwrt::fail("NotImplementedError", {cpp_string(f"{function.qualified} is pure virtual: override it")});'
+    missing = f'bwrt::fail("NotImplementedError", {cpp_string(f"{function.qualified} has no C++ body to run: override it")});'
     parameters = ", ".join(f"bwrt::Same<{parameter.type.spelling}>" for parameter in function.parameters)
     needs = {}
     try:
         if not name.isidentifier():
             raise Unbindable("it has no Python name")
         call = python_call(context, name, function.parameters, function.result, noexcept=function.noexcept)
-        otherwise = missing if function.pure else f"return {function.scope}::{function.name}({call.arguments});"
+        otherwise = missing if must_replace else f"return {function.scope}::{function.name}({call.arguments});"
         body = f"{call.signature} if (bwrt::Callback bw_call{{*this, bw_signature}}) {{ {call.body} }} {otherwise}"
         parameters, needs = call.parameters, call.needs
     except Unbindable as verdict:
-        if not function.pure:
+        if not must_replace:
             return None
         body = f'bwrt::fail("NotImplementedError", {cpp_string(f"Python cannot override {function.qualified}: {verdict.reason}")});'
     qualifiers = " const" * function.const + function.reference_qualifier + " noexcept" * function.noexcept
