@@ -27,6 +27,7 @@ def run(*command, cwd=None, path=()):
         "PYTHONPATH": os.pathsep.join(map(str, path)),
         "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}",
     }
+    env.pop("PYTHONDONTWRITEBYTECODE", None)
     done = subprocess.run(list(map(str, command)), cwd=cwd, env=env, capture_output=True, text=True)
     if done.returncode:
         sys.exit(f"{shlex.join(map(str, command))[:300]}\n{done.stderr[:3000]}")

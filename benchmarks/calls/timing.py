@@ -45,7 +45,7 @@ def names_of(tool):
 
     names = {
         name: getattr(module, name)
-        for name in "add echo pick Thing tell same apply fail take give".split()
+        for name in ["add", "echo", "pick", "Thing", "tell", "same", "apply", "fail", "take", "give"]
         if hasattr(module, name)
     }
     names |= {"bag": module.Bag()} if hasattr(module, "Bag") else {}

@@ -277,6 +277,10 @@ class Unit(Struct, frozen=True):
 class Compiler(Protocol):
     """The planner's questions. Each is asked in a batch, and None means "does not compile"."""
 
+    @property
+    def prerequisites(self) -> Iterable[str]:
+        """The template instances that have to be instantiated before others can be."""
+
     def records(self, types: Sequence[Type]) -> list[Record]: ...
 
     def enum(self, type: Type) -> Enum: ...

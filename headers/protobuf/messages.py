@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import sys
 
-
 from ._support import extends
 
 TYPE_CHECKING = False

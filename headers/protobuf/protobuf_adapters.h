@@ -18,7 +18,12 @@ namespace protobuf_adapters {
 using google::protobuf::io::ArrayInputStream;
 using google::protobuf::io::ArrayOutputStream;
 using google::protobuf::io::CodedInputStream;
-using google::protobuf::io::CodedOutputStream;
+
+/// Closing it writes out what it has buffered. Its base's own constructor is a template.
+class CodedOutputStream final : public google::protobuf::io::CodedOutputStream {
+ public:
+  explicit CodedOutputStream(google::protobuf::io::ZeroCopyOutputStream& stream) : google::protobuf::io::CodedOutputStream(&stream) {}
+};
 
 /// An output stream that grows as it is written. Close a CodedOutputStream on it before reading.
 class BytesOutputStream final : public google::protobuf::io::ZeroCopyOutputStream {

@@ -37,7 +37,7 @@ def sweep(kind):
     except TypeError:
         return 0
     fields = 0
-    for name in vars(kind) if hasattr(kind, "ParseFromString") else ():
+    for name in vars(kind) if hasattr(kind, "ParsePartialFromString") else ():
         field = name.removeprefix("set_")
         getter = field if hasattr(kind, field) else f"{field}_"
         if name == field or field.startswith("allocated_") or hasattr(kind, f"add_{field}"):

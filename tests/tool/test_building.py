@@ -8,10 +8,9 @@ import subprocess
 import sys
 import time
 
+import bindwright as api
 import pytest
 from running import ROOT, bindwright, python
-
-import bindwright as api
 
 
 def value(folder, expression="m.value()"):

@@ -34,6 +34,7 @@ _FLAGS = (
     "-Wno-missing-template-arg-list-after-template-kw",
 )
 _CALLS = libclang.kinds("CALL_EXPR", "DECL_REF_EXPR", "MEMBER_REF_EXPR")
+_MOST_ROUNDS = 12  # what still fails after this many is left for the real compiler to find
 _QUESTION = "bw_question_"
 
 
@@ -46,12 +47,14 @@ class Frontend:
         self._scratch = scratch
         self._reader = DeclarationReader(headers)
         self._index = cindex.Index.create(excludeDecls=True)
+        self._complete: set[str] = set()
+        self.prerequisites: dict[str, None] = {}
         self._units: list[cindex.TranslationUnit] = []  # the reader's handles point into these
 
     def read(self, umbrella: str, named_lines: set[int], scope: Sequence[str]) -> Unit:
         """Parse `umbrella`. The headers that it includes on `named_lines` are the ones to bind."""
         source = self._scratch / "library.h"
-        source.write_text(umbrella)
+        source.write_text(umbrella, encoding="utf-8")
         unit = self._parse(source, ["-x", "c++-header"], _FOR_SERIALIZATION)
         _raise_first_error(unit, source)
         self._units.append(unit)
@@ -88,8 +91,13 @@ class Frontend:
         handles = self._reader.types.handles
         # A template instance has members only once something has needed its size.
         lazy = [type for type in types if "<" in type.name and lib.clang_Type_getSizeOf(handles[type.name]) < 0]
+        # An iterator of a class often cannot be instantiated before the class is.
+        first = {p.name: None for type in lazy for p in type.parts if p.name in self._complete and not p.is_standard}
+        self.prerequisites |= first
         question = "using {name} = {text}; static_assert(sizeof({name}));"
         completed = self._ask(question, [type.name for type in lazy], _canonical_type)
+        self._complete |= {type.name for type, handle in zip(lazy, completed, strict=True) if handle is not None}
+        self._complete |= {t.name for t in types if t.template and lib.clang_Type_getSizeOf(handles[t.name]) >= 0}
         handles.update({type.name: handle for type, handle in zip(lazy, completed, strict=True) if handle is not None})
         return [self._reader.record(handles[type.name]) for type in types]
 
@@ -111,7 +119,9 @@ class Frontend:
 
     def _errors_among(self, lines: Sequence[str], chosen: list[int], preamble: list[str]) -> dict[int, str]:
         found: dict[int, str] = {}
-        while chosen:
+        for _ in range(_MOST_ROUNDS):
+            if not chosen:
+                break
             unit = self._probe(preamble + [lines[index] for index in chosen])
             failures, in_headers = _failures(unit, self._scratch / "probe.cc")
             new = {chosen[at - len(preamble)]: error for at, error in failures.items() if at >= len(preamble)}
@@ -154,7 +164,8 @@ class Frontend:
 
     def _probe(self, lines: Sequence[str]) -> cindex.TranslationUnit:
         source = self._scratch / "probe.cc"
-        source.write_text("\n".join(lines) + "\n")
+        first = "".join(f"static_assert(sizeof({name}));" for name in self.prerequisites)
+        source.write_text("\n".join([first, *lines, ""]), encoding="utf-8")
         return self._parse(source, ["-include-pch", str(self._scratch / "library.pch")], _KEEP_GOING)
 
     def _parse(self, source: Path, arguments: list[str], options: int) -> cindex.TranslationUnit:
@@ -192,7 +203,7 @@ def _failures(unit: cindex.TranslationUnit, source: Path) -> tuple[dict[int, str
         if libclang.file_name(places[0][0]) != str(source):
             in_headers.append(_message(error))
         if lines:
-            failures.setdefault(lines[0] - 1, _message(error))
+            failures.setdefault(lines[0] - 2, _message(error))
     return failures, in_headers
 
 

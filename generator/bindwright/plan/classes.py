@@ -174,6 +174,7 @@ def _bind_constructors(context: Context, record: Record, table: Table, declared:
     implicit = Function(name=record.name, scope=name, role="constructor")
     if not own and (facts.default_constructible or facts.abstract or not facts.destructible):
         constructors.append(implicit)
+    deleter = context.rules.of(record).deleter
     has_vtable = all(symbol in context.symbols for symbol in record.key_symbols[1:])
     for function in declared:
         if function.access == "public" and _is_move_constructor(function, record):
@@ -189,6 +190,8 @@ def _bind_constructors(context: Context, record: Record, table: Table, declared:
         with context.binding(function):
             if not function.deleted and not function.symbol and not has_vtable:
                 context.require_symbol(record.key_symbols[1])
+            if deleter and not any(deleter in context.records[base].method_names for base in context.ancestors(name)):
+                raise Unbindable(f"its objects are freed by `{deleter}`, so the library has to make them", cause="rule")
             if facts.abstract and not function.deleted:
                 raise Unbindable("its class is abstract")
             is_copy = [p.type.name for p in function.parameters] == [f"const {name} &"]

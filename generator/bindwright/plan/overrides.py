@@ -69,7 +69,9 @@ def _override(context: Context, table: Table, function: Function) -> Entry | Non
     if not must_replace and (function.access == "private" or function.variadic):
         return None
     name = "__call__" if symbol_of(function) == "()" else name_of(context, function)
-    missing = f'bwrt::fail("NotImplementedError", {cpp_string(f"{function.qualified} has no C++ body to run: override it")});'
+    missing = (
+        f'bwrt::fail("NotImplementedError", {cpp_string(f"{function.qualified} has no C++ body to run: override it")});'
+    )
     parameters = ", ".join(f"bwrt::Same<{parameter.type.spelling}>" for parameter in function.parameters)
     needs = {}
     try:

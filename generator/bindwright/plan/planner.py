@@ -5,7 +5,7 @@ from collections.abc import Container, Sequence
 from bindwright.errors import BindwrightError
 from bindwright.model import BYTE, Alias, Compiler, Enum, Function, Macro, Record, Unit, Variable, instance_of
 from bindwright.plan import classes, functions, protocols, variables
-from bindwright.plan.context import Context
+from bindwright.plan.context import Context, Facts
 from bindwright.plan.facts import find_facts
 from bindwright.plan.families import value_of
 from bindwright.plan.names import assign_names, join, python_name, scope_of
@@ -42,6 +42,7 @@ def plan(
         tables=_in_order(context),
         outcomes=context.outcomes,
         status_errors=context.status_errors,
+        prerequisites=[name for name in compiler.prerequisites if context.facts.get(name, Facts()) != Facts()],
         warnings=warnings,
     )
     return require_something(verify(drafted, compiler))

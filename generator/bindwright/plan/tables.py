@@ -27,7 +27,7 @@ READ = Need.OUT | Need.VIEW
 ALL = Need.IN | READ | Need.EDIT
 
 
-class Unbindable(Exception):  # noqa: N818 - it is a verdict, not a failure
+class Unbindable(Exception):
     """Why one declaration is skipped. `cause` is the category that the report counts it under."""
 
     def __init__(self, reason: str, hint: str = "", cause: str = "unsupported") -> None:
@@ -146,6 +146,7 @@ class Plan(Struct, kw_only=True):
     tables: list[Table]
     outcomes: dict[str, Outcome]
     status_errors: dict[str, str]  # by the key that thunks raise them with
+    prerequisites: list[str]  # template instances that each shard instantiates first
     warnings: list[str]
 
 

@@ -37,6 +37,12 @@ def sources(plan: Plan, umbrella_text: str, assigned: dict[tuple[str, str], str]
     for name, tables in shards.items():
         includes = sorted({header for table in tables for header in includes_of(table)})
         files[f"{name}.cc"] = render(
-            "shard.cc", name=name, umbrella=UMBRELLA, includes=includes, tables=tables, code_of=code_of
+            "shard.cc",
+            name=name,
+            umbrella=UMBRELLA,
+            includes=includes,
+            prerequisites=plan.prerequisites,
+            tables=tables,
+            code_of=code_of,
         )
     return files

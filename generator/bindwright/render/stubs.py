@@ -64,7 +64,7 @@ class _Stubs:
         self._entries: dict[str, list[Entry]] = {ROOT: []}
         self._inner: dict[str, dict[str, None]] = {}
         for table in plan.tables:
-            if table.kind == "namespace" and table.entries or table.key in self._types:
+            if (table.kind == "namespace" and table.entries) or table.key in self._types:
                 self._entries.setdefault(table.key, []).extend(table.entries)
                 self._add_to_parent(table.key)
         self._shadowed = _BUILTINS & {e.name for found in self._entries.values() for e in found} | _BUILTINS & {

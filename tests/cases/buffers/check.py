@@ -1,6 +1,7 @@
-import case
 import array
 import ctypes
+
+import case
 import numpy as np
 from pytest import raises
 

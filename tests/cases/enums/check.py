@@ -1,6 +1,7 @@
-import case
 import enum
 import pickle
+
+import case
 from pytest import raises
 
 assert issubclass(case.Flag, enum.IntEnum) and not issubclass(case.Level, int) and not hasattr(case, "Low")

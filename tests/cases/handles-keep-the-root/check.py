@@ -1,6 +1,7 @@
-import case
 import copy
 import weakref
+
+import case
 
 handle, cell = case.Document(10**6).first(), case.cell_of(case.Document(10**6))
 handle, cell = handle.next(), cell.after()

@@ -1,5 +1,6 @@
-import case
 import weakref
+
+import case
 
 whole = case.Whole()
 part, watched = case.Picker().pick(whole), weakref.ref(whole)

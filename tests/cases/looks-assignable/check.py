@@ -1,5 +1,6 @@
-import case
 import copy
+
+import case
 from pytest import raises
 
 holder = case.Holder()

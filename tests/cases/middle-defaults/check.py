@@ -1,5 +1,6 @@
-import case
 import inspect
+
+import case
 from pytest import raises
 
 assert case.run() == "n9" and case.run(last=0) == "n4" and case.run(more=[], name="x") == "x7"

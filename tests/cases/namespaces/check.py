@@ -1,5 +1,4 @@
 import case
-
 from case.audio.codec import bits
 
 assert bits() == 16 and not hasattr(case.audio, "v2") and case.video.coding.bits is bits

@@ -1,5 +1,6 @@
-import case
 import gc
+
+import case
 
 assert case.Registry.instance().hit() == 1
 gc.collect()

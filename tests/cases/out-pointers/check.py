@@ -1,5 +1,6 @@
-import case
 import gc
+
+import case
 from reports import row
 
 assert case.describe(42) == (True, "42", [4, 2], case.Large) and case.make().id == 7

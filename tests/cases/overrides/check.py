@@ -1,6 +1,7 @@
-import case
 import gc
 import weakref
+
+import case
 from pytest import raises
 
 

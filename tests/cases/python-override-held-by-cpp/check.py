@@ -1,5 +1,6 @@
-import case
 import gc
+
+import case
 
 
 class Triple(case.Filter):

@@ -1,5 +1,6 @@
-import case
 import gc
+
+import case
 
 car = case.Car()
 car.front().power = 10

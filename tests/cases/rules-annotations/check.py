@@ -1,5 +1,6 @@
-import case
 import ctypes
+
+import case
 from pytest import raises
 from reports import row
 

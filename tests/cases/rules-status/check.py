@@ -1,5 +1,6 @@
-import case
 import threading
+
+import case
 from pytest import raises
 
 assert (case.act(True), case.through(True), case.fetch(True), case.legacy(True), case.root(6)) == (

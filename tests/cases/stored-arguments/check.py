@@ -1,8 +1,9 @@
-import case
-import gc
 import copy
-import weakref
+import gc
 import sys
+import weakref
+
+import case
 
 
 def alive():

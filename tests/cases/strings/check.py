@@ -1,5 +1,6 @@
-import case
 import pathlib
+
+import case
 from pytest import raises
 
 assert case.c_length("\u00e9") == 2 and case.c_length(b"abc") == 3 and case.c_length(None) == -1

@@ -1,5 +1,6 @@
-import case
 import threading
+
+import case
 from pytest import raises
 
 assert case.in_thread(threading.get_native_id) not in (0, threading.get_native_id())

@@ -10,7 +10,6 @@ from typing import Any
 
 from . import _support
 
-
 _DATA: dict[str, Any] = json.loads(Path(__file__).with_name("_docs.json").read_bytes())
 
 

@@ -121,13 +121,6 @@ class Pointer(_Methods):
         _state(self)
 
 
-def add_methods(bound: type) -> None:
-    # The class's own members are added after these, so one of the same name wins.
-    for name, method in vars(_Methods).items():
-        if callable(method) and name not in vars(bound):
-            setattr(bound, name, method)
-
-
 class Iterator:
     """A place in a vector. It holds an index, so it stays safe however the vector changes."""
 

@@ -16,7 +16,8 @@ package: Any = sys.modules[_NAME]
 
 
 def _import(name: str) -> Any:
-    __import__(name)
+    if name not in sys.modules:
+        __import__(name)
     return sys.modules[name]
 
 
@@ -240,5 +241,5 @@ def pointer_class(primitives: Any) -> Any:
     return pointer.Pointer
 
 
-def add_pointer_methods(bound: type) -> None:
-    _part("_pointer").add_methods(bound)
+def pointer_methods() -> dict[str, object]:
+    return {name: method for name, method in vars(_part("_pointer")._Methods).items() if callable(method)}

@@ -129,7 +129,7 @@ void mark_if_sole(Object* object) {
 
 // pybind11 calls this when a hand-written module returns one of our types.
 void init_instance(Instance* instance, const void* existing) {
-  Object* object = object_in(instance->get_value_and_holder());
+  Object* object = object_in(*detail::values_and_holders(instance).begin());
   mark_if_sole(object);
   if (existing) {
     auto& given = *static_cast<Holder*>(const_cast<void*>(existing));

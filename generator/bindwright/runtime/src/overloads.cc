@@ -139,6 +139,7 @@ class Attempt {
   }
 
   void prepare_arguments() {
+    bool has_recalled = false;
     for (std::size_t index = 0; index < passed_; ++index) {
       const Use& use = params_[index];
       if (!use.is(kRecalls | kMoved | kExpires) || !given_[index]) continue;
@@ -151,6 +152,12 @@ class Attempt {
       } else {
         recall(object);
       }
+      has_recalled = true;
+    }
+    // One argument may have been borrowed from another.
+    for (std::size_t index = 0; has_recalled && index < passed_; ++index) {
+      Object* object = given_[index] && params_[index].kind == Kind::Class ? find_object(given_[index]) : nullptr;
+      if (object && object->fate == Fate::Expired) raise_unusable(object);
     }
   }
 

@@ -147,7 +147,11 @@ void add_pointer_class() {
   pointer_class = support("pointer_class", "(O)", native.get()).release();
 }
 
-void add_pointer_api(Type& type) { support("add_pointer_methods", "(O)", type.python); }
+// The class's own members are added after these, so one of the same name wins.
+void add_pointer_api(Type& type) {
+  static PyObject* methods = support("pointer_methods", "()").release();
+  checked(PyDict_Merge(type.python->tp_dict, methods, 0));
+}
 
 PyObject* construct_as_pointer(Type* type, PyObject* argument) {
   if (Py_TYPE(argument) == reinterpret_cast<PyTypeObject*>(pointer_class)) return cast_pointer(type, argument);

@@ -33,7 +33,7 @@ std::pair<std::string_view, std::string_view> split_path(std::string_view path) 
 
 void set_member(PyObject* scope, PyObject* name, PyObject* value) {
   // Only a special name needs the type to update its slots, which is slow.
-  bool is_ordinary = PyUnicode_READ_CHAR(name, 0) != '_' && PyObject_TypeCheck(scope, metaclass);
+  bool is_ordinary = (PyUnicode_READ_CHAR(name, 0) != '_' || PyUnicode_READ_CHAR(name, 1) != '_') && PyObject_TypeCheck(scope, metaclass);
   checked(is_ordinary ? PyDict_SetItem(reinterpret_cast<PyTypeObject*>(scope)->tp_dict, name, value)
                       : PyObject_SetAttr(scope, name, value));
 }
@@ -141,8 +141,14 @@ void add_defaults(Type& type) {
   static PyObject* lazy_doc = support("LazyDoc", "()").release();
   static PyObject* doc_name = PyUnicode_InternFromString("__doc__");
   checked(PyDict_SetItem(type.python->tp_dict, doc_name, lazy_doc));
-  if (type.can(opCopy) && type.kind == Kind::Class) add_methods(type.python, copy_methods);
+  if (type.can(opCopy) && type.kind == Kind::Class) {
+    // They fill no slot, so they can go straight into the dictionary.
+    for (PyMethodDef* method = copy_methods; method->ml_name; ++method) {
+      checked(PyDict_SetItemString(type.python->tp_dict, method->ml_name, Ref(PyDescr_NewMethod(type.python, method))));
+    }
+  }
   if (type.is(kPointerApi) && type.bases.empty()) add_pointer_api(type);
+  PyType_Modified(type.python);
 }
 
 void create_class(Type& type) {
