@@ -58,7 +58,8 @@ def _definition(declaration, known):
     is_member = declaration.role == "method" and not declaration.static
     parameters = [f"{'const ' * declaration.const}{declaration.scope}& self"] * is_member
     parameters += [f"{type.spelling} a{at}" for at, type in enumerate(types)]
-    call = f"{'self.' + declaration.name if is_member else declaration.qualified}({', '.join(f'a{at}' for at in range(len(types)))})"
+    callee = f"self.{declaration.name}" if is_member else declaration.qualified
+    call = f"{callee}({', '.join(f'a{at}' for at in range(len(types)))})"
     policy = ", BORROW" * (declaration.result.kind in (Kind.POINTER, Kind.REFERENCE))
     closure = f"[]({', '.join(parameters)}) -> decltype(auto) {{ return {call}; }}"
     return f'def{"_static" * declaration.static}("{declaration.name}", {closure}{names}{policy})'
@@ -80,11 +81,12 @@ def render(tool, name, plan, umbrella):
     for outcome in plan.outcomes.values():
         declaration = outcome.declaration
         is_unmakeable = getattr(declaration, "role", "") == "constructor" and declaration.scope in abstract
-        if not outcome.skip and not is_unmakeable and (line := _definition(declaration, known)):
-            # One name cannot be both static and not.
-            if (declaration.qualified, not getattr(declaration, "static", False)) not in seen:
-                seen.add((declaration.qualified, getattr(declaration, "static", False)))
-                members.setdefault(declaration.scope, []).append(line)
+        is_static = getattr(declaration, "static", False)
+        # One name cannot be both static and not.
+        clashes = (declaration.qualified, not is_static) in seen
+        if not (outcome.skip or is_unmakeable or clashes) and (line := _definition(declaration, known)):
+            seen.add((declaration.qualified, is_static))
+            members.setdefault(declaration.scope, []).append(line)
     lines = [umbrella, _HEADS[tool].replace("NAME", name)]
     lines += [f'lib::enum_<{table.cpp}>(m, "{table.key.replace(".", "_")}");' for table in enums]
     for table in classes:

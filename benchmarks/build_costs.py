@@ -8,15 +8,13 @@ import baselines
 from bindwright import Options, api, pipeline
 from measuring import HERE, INCLUDES, bindwright, child_cpu, compile_module, nanobind_core, run, stripped_kib
 
+# SWIG follows no includes, so it is given each header, in order.
+BOX2D = """api types settings common math draw timer shape collision chain_shape circle_shape edge_shape polygon_shape
+dynamic_tree broad_phase body fixture contact time_step world_callbacks world joint distance_joint friction_joint
+gear_joint motor_joint mouse_joint prismatic_joint pulley_joint revolute_joint weld_joint wheel_joint"""
 LIBRARIES = {
     "tinyxml2": ("/usr/include/tinyxml2.h", ["tinyxml2.h"]),
-    "box2d": (
-        "/usr/include/box2d/box2d.h",
-        [
-            f"box2d/b2_{name}.h"
-            for name in ["api", "types", "settings", "common", "math", "draw", "timer", "shape", "collision", "chain_shape", "circle_shape", "edge_shape", "polygon_shape", "dynamic_tree", "broad_phase", "body", "fixture", "contact", "time_step", "world_callbacks", "world", "joint", "distance_joint", "friction_joint", "gear_joint", "motor_joint", "mouse_joint", "prismatic_joint", "pulley_joint", "revolute_joint", "weld_joint", "wheel_joint"]
-        ],
-    ),
+    "box2d": ("/usr/include/box2d/box2d.h", [f"box2d/b2_{name}.h" for name in BOX2D.split()]),
 }
 ACCESSORS = """
 import timeit, {0}

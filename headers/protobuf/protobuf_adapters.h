@@ -22,7 +22,8 @@ using google::protobuf::io::CodedInputStream;
 /// Closing it writes out what it has buffered. Its base's own constructor is a template.
 class CodedOutputStream final : public google::protobuf::io::CodedOutputStream {
  public:
-  explicit CodedOutputStream(google::protobuf::io::ZeroCopyOutputStream& stream) : google::protobuf::io::CodedOutputStream(&stream) {}
+  explicit CodedOutputStream(google::protobuf::io::ZeroCopyOutputStream& stream)
+      : google::protobuf::io::CodedOutputStream(&stream) {}
 };
 
 /// An output stream that grows as it is written. Close a CodedOutputStream on it before reading.
@@ -44,7 +45,8 @@ namespace of_messages {
 using google::protobuf::Message;
 
 inline bool __eq__(const Message& self, const Message& other) {
-  return self.GetDescriptor() == other.GetDescriptor() && google::protobuf::util::MessageDifferencer::Equals(self, other);
+  return self.GetDescriptor() == other.GetDescriptor() &&
+         google::protobuf::util::MessageDifferencer::Equals(self, other);
 }
 
 inline std::string __str__(const Message& self) {

@@ -81,7 +81,8 @@ struct DeleteHandle {
 };
 
 /// Runs an eager op, and returns its outputs.
-inline std::vector<std::unique_ptr<TFE_TensorHandle, DeleteHandle>> TFE_Execute(TFE_Op* op, unsigned short most_outputs = 64) {
+inline std::vector<std::unique_ptr<TFE_TensorHandle, DeleteHandle>> TFE_Execute(TFE_Op* op,
+                                                                                unsigned short most_outputs = 64) {
   if (!op) bwrt::fail("TypeError", "the op is None");
   std::vector<TFE_TensorHandle*> handles(most_outputs);
   int count = most_outputs;

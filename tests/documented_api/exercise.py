@@ -41,9 +41,9 @@ def pointer_methods(make, module):
         thing.offsetof("nothing")
     with raises(TypeError):
         tf.TensorShapeProto(module.Pointer(thing))
-    for write in (lambda: thing.fill(1), lambda: thing.zero()) if kind is not tf.monitoring.CounterCell else ():
+    for write in (lambda it: it.fill(1), lambda it: it.zero()) if kind is not tf.monitoring.CounterCell else ():
         with raises(TypeError):
-            write()
+            write(thing)
     address = thing.address()
     del thing
     gc.collect()

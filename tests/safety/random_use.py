@@ -31,7 +31,20 @@ if bound.__name__ == "zoo":
             self.leaf = leaf
             return 1
 
-    FIELDS = ["leaf", "leaves", "named", "maybe", "shared", "branch", "branches", "unique", "owned", "visitor", "numbers", "next"]
+    FIELDS = [
+        "leaf",
+        "leaves",
+        "named",
+        "maybe",
+        "shared",
+        "branch",
+        "branches",
+        "unique",
+        "owned",
+        "visitor",
+        "numbers",
+        "next",
+    ]
     START = ["bound.Tree()", "bound.Branch()", "bound.Leaf()", "Keen()"]
     STEPS = [form.format(name) for name in FIELDS for form in ("a.{}", "a.{}", "a.{} = b", "a.{} = None", "a.{} = [b]")]
     STEPS += [

@@ -91,7 +91,8 @@ class ModuleBuilder:
             )
         unlinked = blame.thunks_needing(missing, (self._folder / f"{name}.o" for name in shards))
         if missing and not unlinked:
-            cause = f"the headers' own static data, or a library, needs {', '.join(sorted(missing)[:3])}, which nothing defines"
+            names = ", ".join(sorted(missing)[:3])
+            cause = f"the headers' own static data, or a library, needs {names}, which nothing defines"
             raise BindwrightError(cause, "Link the library that does, with -l or --pkg-config.")
         return unlinked
 

@@ -21,7 +21,8 @@ class NinjaFile:
     def __init__(self, folder: Path, name: str = "build.ninja") -> None:
         self._folder, self._name = folder, name
         self._lines = [
-            "rule compile\n  command = $line -MD -MF $out.d -o $out $in # $stamp\n  description = $out\n  depfile = $out.d\n  deps = gcc",
+            "rule compile\n  command = $line -MD -MF $out.d -o $out $in # $stamp",
+            "  description = $out\n  depfile = $out.d\n  deps = gcc",
             "rule link\n  command = $line -o $out $in $after # $stamp\n  description = $out",
         ]
 

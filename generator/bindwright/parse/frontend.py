@@ -8,6 +8,7 @@ from typing import TypeVar
 from clang import cindex
 from clang.cindex import Cursor
 
+from bindwright import resources
 from bindwright.errors import BindwrightError
 from bindwright.model import Enum, Function, Record, Type, Unit
 from bindwright.parse import libclang
@@ -67,7 +68,7 @@ class Frontend:
         own = self._headers.named(str(source))
         named = [included for includer, line, included in includes if includer is own and line in named_lines]
         self._headers.choose_scope(named, includes, scope)
-        own.in_scope = False
+        own.in_scope = self._headers.named(str(resources.RUNTIME / "include/bindwright/table.h")).in_scope = False
         files = sorted({included.path for _, _, included in includes})
         self._save(unit, files)
         declarations = tuple(self._reader.namespace(unit.cursor))

@@ -207,9 +207,9 @@ def _bind_constructors(context: Context, record: Record, table: Table, declared:
 def add_default_constructions(context: Context) -> None:
     """An out parameter of class type, or a status that Python left out, is made by the runtime."""
     for name in context.classes:
-        if name in context.constructed or context.rules.of(context.records[name]).status:
-            if context.facts[name].default_constructible:
-                context.tables[context.keys[name], ""].operation("new", f"bw[0].p = new {context.spell(name)}();")
+        is_wanted = name in context.constructed or context.rules.of(context.records[name]).status
+        if is_wanted and context.facts[name].default_constructible:
+            context.tables[context.keys[name], ""].operation("new", f"bw[0].p = new {context.spell(name)}();")
 
 
 def start_enum(context: Context, enum: Enum) -> None:

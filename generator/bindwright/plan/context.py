@@ -67,7 +67,7 @@ class Context:
         self.namespaces: dict[str, str] = {}
         self.tables: dict[tuple[str, str], Table] = {}
         self.outcomes: dict[str, Outcome] = {}
-        self.status_errors: dict[str, str] = {}
+        self.status_errors: set[str] = set()
         self._function_names = {d.qualified for d in unit.declarations if isinstance(d, Function | Variable)}
         self._value_of = value_of
         self._values: dict[str, Value | Unbindable] = {}

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
 from bindwright.model import Kind, Parameter
 from bindwright.plan.tables import Unbindable
@@ -81,7 +82,7 @@ def find_ends(parameters: Sequence[Parameter]) -> dict[int, int]:
     """Map the position of each `end` to that of its `begin`."""
     return {
         index + 1: index
-        for index, (first, second) in enumerate(zip(parameters, parameters[1:], strict=False))
+        for index, (first, second) in enumerate(pairwise(parameters))
         if first.type.kind is Kind.POINTER
         and first.type == second.type
         and re.search(r"(?i)beg|first|start", first.name)

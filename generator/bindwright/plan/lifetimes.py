@@ -125,8 +125,7 @@ def _is_copied(context: Context, function: Function, parameter: Parameter, argum
     if (
         value is None
         or value.family in ("text", "span", "pointer")
-        or (type.kind is Kind.POINTER
-        and not type.target.const)
+        or (type.kind is Kind.POINTER and not type.target.const)
     ):
         return False
     if type.kind not in (Kind.REFERENCE, Kind.POINTER):

@@ -36,7 +36,8 @@ def add_trampoline(context: Context, record: Record, table: Table, constructors:
     table.operation(
         "destroy_subclass", f"delete static_cast<{name}*>(static_cast<{record.type.name}*>(bw));", form="deleter"
     )
-    give = f"bw[0].p = static_cast<{record.type.name}*>(made); bw[0].n = reinterpret_cast<std::size_t>(static_cast<bwrt::Overrider*>(made));"
+    give = f"bw[0].p = static_cast<{record.type.name}*>(made); "
+    give += "bw[0].n = reinterpret_cast<std::size_t>(static_cast<bwrt::Overrider*>(made));"
     for function in usable:
         call = replace(
             constructor_call(context, function, record, table),
@@ -62,6 +63,10 @@ def _virtual_methods(context: Context, record: Record) -> list[Function]:
     return [function for function in found.values() if not function.final and not function.deleted]
 
 
+def _not_implemented(message: str) -> str:
+    return f'bwrt::fail("NotImplementedError", {cpp_string(message)});'
+
+
 def _override(context: Context, table: Table, function: Function) -> Entry | None:
     links = all(not symbol or symbol in context.symbols for symbol in (function.base_symbol, *function.body_symbols))
     # A method that cannot be linked has to be replaced, or the subclass's vtable would not link either.
@@ -69,9 +74,7 @@ def _override(context: Context, table: Table, function: Function) -> Entry | Non
     if not must_replace and (function.access == "private" or function.variadic):
         return None
     name = "__call__" if symbol_of(function) == "()" else name_of(context, function)
-    missing = (
-        f'bwrt::fail("NotImplementedError", {cpp_string(f"{function.qualified} has no C++ body to run: override it")});'
-    )
+    missing = _not_implemented(f"{function.qualified} has no C++ body to run: override it")
     parameters = ", ".join(f"bwrt::Same<{parameter.type.spelling}>" for parameter in function.parameters)
     needs = {}
     try:
@@ -84,7 +87,7 @@ def _override(context: Context, table: Table, function: Function) -> Entry | Non
     except Unbindable as verdict:
         if not must_replace:
             return None
-        body = f'bwrt::fail("NotImplementedError", {cpp_string(f"Python cannot override {function.qualified}: {verdict.reason}")});'
+        body = _not_implemented(f"Python cannot override {function.qualified}: {verdict.reason}")
     qualifiers = " const" * function.const + function.reference_qualifier + " noexcept" * function.noexcept
     code = f"bwrt::Same<{function.result.spelling}> {function.name}({parameters}){qualifiers} override {{ {body} }}"
     return Entry(spec="", thunk=identifier(table.key, "override", function.id), body=code, form="member", needs=needs)

@@ -41,7 +41,7 @@ def plan(
         module=preset.module,
         tables=_in_order(context),
         outcomes=context.outcomes,
-        status_errors=context.status_errors,
+        status_errors=sorted(context.status_errors),
         prerequisites=[name for name in compiler.prerequisites if context.facts.get(name, Facts()) != Facts()],
         warnings=warnings,
     )

@@ -73,11 +73,13 @@ def _add_iteration(context: Context, record: Record, table: Table, item: Type, c
     )
     iterator.operation(
         "type",
-        f"bw[0].p = bwrt::address(typeid(bwrt::Tag<bwrt::Tag<{'const ' * const}{record.type.name}>>)); bw[0].n = sizeof({cpp});",
+        f"bw[0].p = bwrt::address(typeid(bwrt::Tag<bwrt::Tag<{'const ' * const}{record.type.name}>>)); "
+        f"bw[0].n = sizeof({cpp});",
         essential=True,
     )
     iterator.operation("destroy", f"delete static_cast<{cpp}*>(bw);", form="deleter", essential=True)
-    step = f"auto& range = *static_cast<{cpp}*>(bw[1].p); if (!range.step()) {{ bw[1].p = nullptr; return; }} {result.give('*range.at')}"
+    step = f"auto& range = *static_cast<{cpp}*>(bw[1].p); "
+    step += f"if (!range.step()) {{ bw[1].p = nullptr; return; }} {result.give('*range.at')}"
     iterator.entries += [
         Entry(
             spec=f"method __next__(self: Self ref){result.spec} | next",

@@ -24,7 +24,8 @@ def code_of(table: Table) -> Iterator[tuple[Entry | None, str]]:
         yield None, f"struct {trampoline.name} final : {trampoline.base}, bwrt::Overrider {{"
         yield (
             None,
-            f"  template <class... A> explicit {trampoline.name}(A&&... a) : bwrt::Same<{trampoline.base}>(static_cast<A&&>(a)...) {{}}",
+            f"  template <class... A> explicit {trampoline.name}(A&&... a) "
+            f": bwrt::Same<{trampoline.base}>(static_cast<A&&>(a)...) {{}}",
         )
         yield from ((entry, f"  {entry.code}") for entry in trampoline.overrides)
         yield None, "};"

@@ -7,9 +7,10 @@ from bindwright.preset.schema import Status
 
 
 def check(context: Context, status: Status, variable: str) -> str:
-    context.status_errors[status.exception] = status.exception
+    context.status_errors.add(status.exception)
     code = f"static_cast<long long>({status.code})"
-    return f"if (auto&& status = {variable}; !({status.ok})) bwrt::fail_status({cpp_string(status.exception)}, {code}, {status.message});"
+    failure = f"bwrt::fail_status({cpp_string(status.exception)}, {code}, {status.message});"
+    return f"if (auto&& status = {variable}; !({status.ok})) {failure}"
 
 
 def value(status: Status, variable: str) -> str:

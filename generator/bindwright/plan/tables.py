@@ -145,7 +145,7 @@ class Plan(Struct, kw_only=True):
     module: str
     tables: list[Table]
     outcomes: dict[str, Outcome]
-    status_errors: dict[str, str]  # by the key that thunks raise them with
+    status_errors: list[str]  # the names of the exceptions that statuses raise
     prerequisites: list[str]  # template instances that each shard instantiates first
     warnings: list[str]
 

@@ -38,7 +38,7 @@ def built(
         "init.py",
         wheels=list(map(asdict, project.flags.wheels)),
         imports=project.preset.imports,
-        status_errors=sorted(plan.status_errors),
+        status_errors=plan.status_errors,
         additions=list(additions),
     ).encode()
     files["_docs.json"] = documentation(plan).encode()

@@ -155,6 +155,11 @@ class _Stubs:
             else annotation
         )
 
+    def _given(self, annotation: str) -> str:
+        """An override has to accept only what C++ passes it, though the method itself takes more."""
+        narrow = annotation.replace("str | bytes", "str | Maybe").replace("| None", "| Maybe")
+        return self._type("typing.Any" if "Collection[" in narrow or "Mapping[" in narrow else narrow)
+
     def _doc(self, doc: str) -> str:
         text = readable(doc) if self._prose else ""
         return re.sub(r"[\0-\10\13-\37]", " ", text).replace("\\", "\\\\").replace('"', '\\"')
@@ -187,6 +192,8 @@ class _Stubs:
         members = self._members(table.key)
         if "exception" in table.flags:
             members = [member for member in members if not member.head.startswith("def __")]
+        elif "scoped" in table.flags:
+            members.append(Member(self._type("def __int__(self) -> int:"), is_block=True))
         elif table.kind != "enum":
             bases += ["metaclass=_t.Meta"] * (not table.stub_bases or table.kind != "class")
             if table.kind == "class" and not any(entry.verb == "init" for entry in table.entries):
@@ -210,10 +217,11 @@ class _Stubs:
             entries = [entry for entry in entries if entry.name == "__init__"] or entries
         for entry in entries:
             assert entry.signature is not None
+            accepted = self._given if " virtual" in entry.spec and entry.verb == "method" else self._accepted
             shown = [
                 p.name
                 if p.name == "self"
-                else f"{p.name}: {self._accepted(p.annotation)}" + (f" = {p.default}" if p.default else "")
+                else f"{p.name}: {accepted(p.annotation)}" + (f" = {p.default}" if p.default else "")
                 for p in entry.signature.parameters
             ]
             if entry.verb == "init" or (entry.verb == "method" and shown[:1] != ["self"]):

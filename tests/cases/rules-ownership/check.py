@@ -8,10 +8,9 @@ del things
 thing, file = case.Thing(), case.file_open()
 case.consume(thing)
 case.file_close(file)
-for use in (lambda: case.consume(thing), lambda: case.file_close(file)):
+for end, ended in [(case.consume, thing), (case.file_close, file)]:
     with raises(ValueError):
-        use()
-del thing, file, use
+        end(ended)
 holder = case.Holder()
 holder.glance(case.Thing())
 assert case.alive == 0

@@ -11,4 +11,6 @@ class Worker {
   ~Worker() { if (thread_.joinable()) thread_.join(); }
 };
 inline std::function<void()> at_exit;
+inline struct Last { ~Last() { std::this_thread::sleep_for(std::chrono::milliseconds(50)); at_exit(); } } last;
+inline void nap() { std::this_thread::sleep_for(std::chrono::milliseconds(5)); }
 }

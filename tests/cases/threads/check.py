@@ -11,3 +11,4 @@ worker.start(lambda: seen.append(1))
 del worker
 assert seen == [1]
 case.at_exit = lambda: None
+threading.Thread(target=lambda: [case.nap() for _ in range(999)], daemon=True).start()

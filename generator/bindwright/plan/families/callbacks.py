@@ -122,7 +122,8 @@ def function(context: Context, type: Type) -> Value:
     describe_type(table)
     this = f"*static_cast<{type.name}*>(bw[1].p)"
     body = f"{call.signature} bwrt::Callback bw_call(bw_callable.function(), bw_signature); {call.body}"
-    closure = f"[bw_callable = bwrt::Callable(bw[1].p)]({call.parameters}) -> bwrt::Same<{prototype.parts[0].spelling}> {{ {body} }}"
+    returns = f"bwrt::Same<{prototype.parts[0].spelling}>"
+    closure = f"[bw_callable = bwrt::Callable(bw[1].p)]({call.parameters}) -> {returns} {{ {body} }}"
     table.operation("new", f"bw[0].p = new {type.name}();", Need.IN, essential=True)
     table.operation("make", f"bw[0].p = new {type.name}({closure});", Need.IN, essential=True).needs = call.needs
     table.operation("copy", f"bw[0].p = new {type.name}({this});", READ)

@@ -1,5 +1,7 @@
 """Sequences, spans, mappings and sets. The runtime works on each through the operations listed here."""
 
+import re
+
 from msgspec.structs import replace
 
 from bindwright.model import Kind, Type, instance_of
@@ -72,10 +74,12 @@ def sequence(context: Context, type: Type) -> Value:
         table.flags.append("fixed")
         return _sequence_value(table, item, is_flat)
     ruled = context.rules.of_type(type).container
-    append = ruled.append if ruled and ruled.append else "self.push_back(item)"
+    append = re.sub(
+        r"\bitem\b", "static_cast<decltype(item)>(item)", (ruled and ruled.append) or "self.push_back(item)"
+    )
     table.operation(
         "append",
-        f"{this} auto&& item = {item.take('bw[2]')}; {append.replace('item', 'static_cast<decltype(item)>(item)')};",
+        f"{this} auto&& item = {item.take('bw[2]')}; {append};",
         Need.EDIT if is_flat and not ruled else _WRITE,
     )
     if item.assignable:
@@ -95,13 +99,11 @@ def sequence(context: Context, type: Type) -> Value:
 
 def storage(context: Context, element: Type) -> tuple[str, dict[str, Need], str]:
     """Return the key, needs and annotation of what backs a pointer to several values."""
+    if element.kind is Kind.VOID:
+        return "void", {}, "Buffer"
     if is_buffer_element(element):
-        sequences = (
-            ""
-            if element.kind is Kind.VOID
-            else f" | {'Collection' if element.const else 'list'}[{number(element).accepts if element.size > 1 and element.kind is not Kind.CHAR else 'int'}]"
-        )
-        return buffer_key(element), {}, f"Buffer{sequences}"
+        item = number(element).accepts if element.kind in (Kind.BOOL, Kind.FLOAT) else "int"
+        return buffer_key(element), {}, f"Buffer | {'Collection' if element.const else 'list'}[{item}]"
     vector = context.value(instance_of("std::vector", element.with_const(False)))
     context.tables[vector.key, ""].includes += ("vector",)
     return vector.key, vector.needs(Need.IN), vector.accepts

@@ -39,8 +39,6 @@ def is_buffer_element(type: Type) -> bool:
 
 
 def buffer_key(type: Type) -> str:
-    if type.kind is Kind.VOID:
-        return "void"
     return "u8" if type.name == "std::byte" else f"u{8 * type.size}" if type.kind is Kind.CHAR else number(type).key
 
 

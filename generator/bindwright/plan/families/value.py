@@ -63,7 +63,8 @@ class Value(Struct, frozen=True, kw_only=True):
         if self.family == "nothing":
             return f"(void)({expression});"
         if self.travel is Travel.NUMBER:
-            return f"{slot}.{self.member} = {f'static_cast<long long>({expression})' if self.family == 'enum' else expression};"
+            number = f"static_cast<long long>({expression})" if self.family == "enum" else expression
+            return f"{slot}.{self.member} = {number};"
         if self.travel is Travel.POINTER:
             return f"{slot}.p = bwrt::pointer({expression});"
         if self.travel is Travel.VIEW:

@@ -102,7 +102,8 @@ def enumeration(scope: Any, key: str, members: dict[str, int], scoped: bool) -> 
     body = enum.EnumMeta.__prepare__(name, (base,))
     body["__module__"], body["__qualname__"] = _names_in(scope, name)
     body["_missing_"] = classmethod(_unnamed_member)
-    body["__int__"] = lambda self: self._value_
+    if scoped:
+        body["__int__"] = lambda self: self._value_
     for member, value in members.items():
         body[member] = value
     made: Any = enum.EnumMeta(name, (base,), body)
@@ -178,7 +179,7 @@ def mismatch(function: Any, values: tuple[object, ...], names: tuple[str, ...] |
 
 def represent(bound: Any, default: str, is_usable: bool) -> str:
     """Show the fields that are plain values, or else what `str` gives."""
-    kind = type(bound)
+    kind: Any = type(bound)
     if not is_usable:
         return f"{default[:-1]}, null>"
     is_field = (

@@ -103,7 +103,8 @@ __attribute__((noinline)) PyObject* other_result(const Overload& overload, Slot*
 BW_INLINE PyObject* result_of(const Overload& overload, Slot* slots, PyObject* const* args) {
   const Use& result = overload.result;
   if (result.kind == Kind::Int) {
-    return slots[0].i >= 0 || result.type->is(kSigned) ? PyLong_FromLong(slots[0].i) : PyLong_FromUnsignedLong(slots[0].u);
+    return slots[0].i >= 0 || result.type->is(kSigned) ? PyLong_FromLong(slots[0].i)
+                                                       : PyLong_FromUnsignedLong(slots[0].u);
   }
   if (result.kind == Kind::Void) Py_RETURN_NONE;
   if (result.kind == Kind::Float) return PyFloat_FromDouble(slots[0].d);
@@ -170,7 +171,8 @@ PyObject* construct(Type* type, PyObject* const* args, std::size_t count, PyObje
   return guarded([&] {
     Function* constructors = type->constructors;
     Slot slots[kPlainSlots];
-    const Overload* overload = !constructors || names || may_deadlock() ? nullptr : choose(constructors, args, count, slots);
+    const Overload* overload =
+        !constructors || names || may_deadlock() ? nullptr : choose(constructors, args, count, slots);
     if (!overload && type->is(kPointerApi) && !names && count <= 1) {
       if (PyObject* made = count ? construct_as_pointer(type, args[0]) : null_handle(type)) return made;
     }
@@ -191,7 +193,8 @@ PyObject* construct(Type* type, PyObject* const* args, std::size_t count, PyObje
 // `args` starts with the object, which may be of a Python subclass.
 void initialise(Type* type, PyObject* const* args, std::size_t count, PyObject* names) {
   Object* object = count ? find_object(args[0], type) : nullptr;
-  if (!object || object->type != type) raise(PyExc_TypeError, "%s.__init__ needs an object of that class", type->name());
+  if (!object || object->type != type)
+    raise(PyExc_TypeError, "%s.__init__ needs an object of that class", type->name());
   if (object->fate != Fate::Unborn) raise(PyExc_TypeError, "this %s is initialised already", type->name());
   bool is_subclass = Py_TYPE(args[0]) != type->python && type->subclass_constructors;
   Function* constructors = is_subclass ? type->subclass_constructors : type->constructors;

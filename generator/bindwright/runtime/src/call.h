@@ -7,8 +7,7 @@ namespace bwrt {
 
 // A Python callable over the consecutive entries that share a name.
 struct Function {
-  PyObject_HEAD
-  vectorcallfunc vectorcall;
+  PyObject_HEAD vectorcallfunc vectorcall;
   Overload* overloads;  // null until the first call
   Overload* overloads_end;
   const Entry* entries;
@@ -49,7 +48,8 @@ void raise_waiting_error();
 // While one of these lives, the next virtual call of that name on the object runs C++'s own version.
 class BaseCall {
  public:
-  BaseCall(const Object* object, const Overload& overload) : is_active_(object && object->overrider() && overload.is(kVirtual)) {
+  BaseCall(const Object* object, const Overload& overload)
+      : is_active_(object && object->overrider() && overload.is(kVirtual)) {
     if (is_active_) begin(object, overload);
   }
   ~BaseCall() {

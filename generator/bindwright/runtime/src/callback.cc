@@ -126,9 +126,11 @@ void Callback::State::load_results(PyObject* returned, Slot* slots) {
       if (use.is(kOut | kInOut)) outputs.emplace_back(&use, slots + 1 + (&use - overload->params.data()));
     }
     bool is_tuple = PyTuple_Check(returned) && static_cast<std::size_t>(PyTuple_GET_SIZE(returned)) == outputs.size();
-    if (outputs.size() > 1 && !is_tuple) raise(PyExc_TypeError, "%U must return %zu values", overload->name, outputs.size());
+    if (outputs.size() > 1 && !is_tuple)
+      raise(PyExc_TypeError, "%U must return %zu values", overload->name, outputs.size());
     for (std::size_t index = 0; index < outputs.size(); ++index) {
-      load_or_raise(*outputs[index].first, outputs.size() > 1 ? PyTuple_GET_ITEM(returned, index) : returned, *outputs[index].second, frame);
+      load_or_raise(*outputs[index].first, outputs.size() > 1 ? PyTuple_GET_ITEM(returned, index) : returned,
+                    *outputs[index].second, frame);
     }
     return;
   }
@@ -223,6 +225,8 @@ Callback::~Callback() {
 }
 
 void Callback::run(Slot* slots) {
+  // A static destructor may call back after Python has gone.
+  if (!state_) return void(slots[0] = {});
   try {
     state_->call(slots);
   } catch (const PythonError& error) {

@@ -173,7 +173,8 @@ PyObject* parts_to_python(const Type& type, void* value, Giving giving) {
 PyObject* by_caster(const Type& type, void* value, const Giving& giving) {
   bool is_live = giving.mode == Mode::Borrow && giving.lender && !giving.read_only;
   Slot owner = slot_of(is_live ? giving.lender->self : nullptr);
-  return checked(static_cast<PyObject*>(type.run(opCast, slot_of(value), slot_of_number(giving.mode <= Mode::Move), owner).p));
+  return checked(
+      static_cast<PyObject*>(type.run(opCast, slot_of(value), slot_of_number(giving.mode <= Mode::Move), owner).p));
 }
 
 // For values that are converted, not wrapped. The caller deletes the original if it has to.
@@ -207,7 +208,8 @@ PyObject* convert(const Use& use, void* value, const Giving& giving) {
     case Kind::Sequence:
     case Kind::Mapping:
     case Kind::Set:
-      return giving.mode == Mode::Borrow ? wrap_borrowed(&type, value, giving) : container_to_python(type, value, inner);
+      return giving.mode == Mode::Borrow ? wrap_borrowed(&type, value, giving)
+                                         : container_to_python(type, value, inner);
     default:
       return parts_to_python(type, value, inner);
   }
@@ -255,7 +257,9 @@ PyObject* container_to_python(const Type& type, void* value, const Giving& givin
       checked(PyDict_SetItem(result, key, converted));
     }
   });
-  return (type.kind == Kind::Set && giving.mode != Mode::Borrow ? support("as_set", "(O)", result.get()) : std::move(result)).release();
+  return (type.kind == Kind::Set && giving.mode != Mode::Borrow ? support("as_set", "(O)", result.get())
+                                                                : std::move(result))
+      .release();
 }
 
 PyObject* wrap_borrowed(Type* type, void* value, const Giving& giving) {
@@ -265,7 +269,8 @@ PyObject* wrap_borrowed(Type* type, void* value, const Giving& giving) {
   Object* found[8];
   for (std::size_t index = std::min<std::size_t>(wrappers_at(value, found, 8), 8); index--;) {
     Object* object = found[index];
-    if (!Py_REFCNT(object->self) || !(object->type == type || (type->python && is_subtype(object->type, type)))) continue;
+    if (!Py_REFCNT(object->self) || !(object->type == type || (type->python && is_subtype(object->type, type))))
+      continue;
     bool is_same_view = object->read_only == giving.read_only && object->gives_bytes == giving.bytes;
     if (object->ownership != Ownership::Borrowed) {
       if (is_same_view || object->overrider()) return Py_NewRef(object->self);
@@ -356,7 +361,9 @@ PyObject* to_python(const Use& use, Slot slot, const Giving& giving) {
   }
   if (!slot.p) Py_RETURN_NONE;
   if (use.kind == Kind::Class) return object_to_python(use, slot.p, giving);
-  Deleter deleter = use.is(kOwned) && use.deleter ? use.deleter : giving.mode == Mode::Take ? use.type->destroy : nullptr;
+  Deleter deleter = use.is(kOwned) && use.deleter ? use.deleter
+                    : giving.mode == Mode::Take   ? use.type->destroy
+                                                  : nullptr;
   std::unique_ptr<void, Deleter> original(deleter ? slot.p : nullptr, deleter);
   if (use.kind == Kind::CString) return text_to_python(slot.p, std::strlen(static_cast<char*>(slot.p)), giving.bytes);
   return convert(use, slot.p, giving);

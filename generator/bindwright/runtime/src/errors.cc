@@ -72,7 +72,8 @@ bool set_library_error(std::exception& error) {
     Frame frame;
     std::vector<Ref> thrown;
     frame.sources = &thrown;
-    frame.own(new std::exception_ptr(std::current_exception()), [](void* held) { delete static_cast<std::exception_ptr*>(held); });
+    frame.own(new std::exception_ptr(std::current_exception()),
+              [](void* held) { delete static_cast<std::exception_ptr*>(held); });
     Giving giving;
     giving.sources = &thrown;
     checked(PyObject_SetAttrString(raised, "_cpp", Ref(wrap_borrowed(*type, caught, giving))));
@@ -97,7 +98,8 @@ void set_current_error() {
     set_error(PyExc_RuntimeError, message);
   } catch (...) {
     const std::type_info* thrown = abi::__cxa_current_exception_type();
-    std::unique_ptr<char, Deleter> name(thrown ? abi::__cxa_demangle(thrown->name(), nullptr, nullptr, nullptr) : nullptr, std::free);
+    std::unique_ptr<char, Deleter> name(
+        thrown ? abi::__cxa_demangle(thrown->name(), nullptr, nullptr, nullptr) : nullptr, std::free);
     PyErr_Format(PyExc_RuntimeError, "C++ threw %s", name ? name.get() : "an exception");
   }
 }

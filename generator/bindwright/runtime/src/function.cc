@@ -9,8 +9,7 @@ namespace {
 PyTypeObject *method_type, *function_type, *property_type, *static_property_type;
 
 struct Property {
-  PyObject_HEAD
-  Function* getter;
+  PyObject_HEAD Function* getter;
   Function* setter;
 };
 
@@ -44,13 +43,18 @@ Thunk field_thunk(const Overload& access) {
   bool is_setter = access.params.size() == 2;
   const Type& type = *(is_setter ? access.params[1] : access.result).type;
   if (!is_number(type.kind)) return [](Slot* slots) { slots[0].p = field_address(slots); };
-  if (type.kind == Kind::Float) return type.size == 4 ? number_field<float>(is_setter) : number_field<double>(is_setter);
+  if (type.kind == Kind::Float)
+    return type.size == 4 ? number_field<float>(is_setter) : number_field<double>(is_setter);
   bool is_signed = type.is(kSigned);
   switch (type.size) {
-    case 1: return is_signed ? number_field<std::int8_t>(is_setter) : number_field<std::uint8_t>(is_setter);
-    case 2: return is_signed ? number_field<std::int16_t>(is_setter) : number_field<std::uint16_t>(is_setter);
-    case 4: return is_signed ? number_field<std::int32_t>(is_setter) : number_field<std::uint32_t>(is_setter);
-    default: return number_field<std::int64_t>(is_setter);
+    case 1:
+      return is_signed ? number_field<std::int8_t>(is_setter) : number_field<std::uint8_t>(is_setter);
+    case 2:
+      return is_signed ? number_field<std::int16_t>(is_setter) : number_field<std::uint16_t>(is_setter);
+    case 4:
+      return is_signed ? number_field<std::int32_t>(is_setter) : number_field<std::uint32_t>(is_setter);
+    default:
+      return number_field<std::int64_t>(is_setter);
   }
 }
 
@@ -73,7 +77,8 @@ PyObject* describe(PyObject* python, void* attribute) {
     bool is_property = Py_TYPE(python) == property_type || Py_TYPE(python) == static_property_type;
     Function* function = is_property ? reinterpret_cast<Property*>(python)->getter : as_function(python);
     std::string_view scope = function->scope->key;
-    return support("describe", "(ss#O)", attribute, scope.data(), static_cast<Py_ssize_t>(scope.size()), function->name).release();
+    return support("describe", "(ss#O)", attribute, scope.data(), static_cast<Py_ssize_t>(scope.size()), function->name)
+        .release();
   });
 }
 
@@ -119,22 +124,26 @@ int set_property(PyObject* python, PyObject* instance, PyObject* value) {
   auto* property = reinterpret_cast<Property*>(python);
   Function* getter = property->getter;
   if (Py_TYPE(python) == static_property_type) instance = nullptr;
-  return guarded<int>([&] {
-    if (!getter->overloads) parse_entries(getter);
-    const Use& field = getter->overloads->result;
-    if (value && !property->setter && field.type->is(kFixed) && !field.is(kConst)) {
-      support("refill", "(NO)", checked(Py_TYPE(python)->tp_descr_get(python, instance, nullptr)), value);
-      return 0;
-    }
-    if (!value || !property->setter) {
-      raise(PyExc_AttributeError, "'%U' cannot be %s", getter->name, value ? "assigned" : "deleted");
-    }
-    bool holds_objects = getter->overloads->is(kField) && field.kind > Kind::Text && field.is(kRef) && !field.type->is(kTrivial);
-    Ref assigned = holds_objects ? clear_field(getter, property->setter, instance, value) : share(value);
-    PyObject* args[] = {instance, assigned};
-    Ref none(call_function(reinterpret_cast<PyObject*>(property->setter), args + !instance, 2 - !instance, nullptr));
-    return 0;
-  }, -1);
+  return guarded<int>(
+      [&] {
+        if (!getter->overloads) parse_entries(getter);
+        const Use& field = getter->overloads->result;
+        if (value && !property->setter && field.type->is(kFixed) && !field.is(kConst)) {
+          support("refill", "(NO)", checked(Py_TYPE(python)->tp_descr_get(python, instance, nullptr)), value);
+          return 0;
+        }
+        if (!value || !property->setter) {
+          raise(PyExc_AttributeError, "'%U' cannot be %s", getter->name, value ? "assigned" : "deleted");
+        }
+        bool holds_objects =
+            getter->overloads->is(kField) && field.kind > Kind::Text && field.is(kRef) && !field.type->is(kTrivial);
+        Ref assigned = holds_objects ? clear_field(getter, property->setter, instance, value) : share(value);
+        PyObject* args[] = {instance, assigned};
+        Ref none(
+            call_function(reinterpret_cast<PyObject*>(property->setter), args + !instance, 2 - !instance, nullptr));
+        return 0;
+      },
+      -1);
 }
 
 // Whether reading it is safe even if C++ left it uninitialised.
@@ -170,15 +179,22 @@ PyTypeObject* make_type(const char* name, int size, unsigned long flags, PyType_
 }
 
 PyTypeObject* make_callable_type(const char* name, descrgetfunc bind, unsigned long flags) {
-  static PyMemberDef members[] = {{"__vectorcalloffset__", T_PYSSIZET, offsetof(Function, vectorcall), READONLY, nullptr}, {}};
+  static PyMemberDef members[] = {
+      {"__vectorcalloffset__", T_PYSSIZET, offsetof(Function, vectorcall), READONLY, nullptr}, {}};
   static PyMethodDef methods[] = {{"__reduce__", function_reduce, METH_NOARGS, nullptr}, {}};
-  PyType_Slot slots[] = {slot(Py_tp_call, PyVectorcall_Call), slot(Py_tp_descr_get, bind), slot(Py_tp_repr, function_repr),
-                         slot(Py_tp_getset, descriptions), slot(Py_tp_members, members), slot(Py_tp_methods, methods), {}};
+  PyType_Slot slots[] = {slot(Py_tp_call, PyVectorcall_Call),
+                         slot(Py_tp_descr_get, bind),
+                         slot(Py_tp_repr, function_repr),
+                         slot(Py_tp_getset, descriptions),
+                         slot(Py_tp_members, members),
+                         slot(Py_tp_methods, methods),
+                         {}};
   return make_type(name, sizeof(Function), flags | Py_TPFLAGS_HAVE_VECTORCALL, slots);
 }
 
 PyTypeObject* make_property_type(const char* name, descrgetfunc get) {
-  PyType_Slot slots[] = {slot(Py_tp_descr_get, get), slot(Py_tp_descr_set, set_property), slot(Py_tp_getset, descriptions), {}};
+  PyType_Slot slots[] = {
+      slot(Py_tp_descr_get, get), slot(Py_tp_descr_set, set_property), slot(Py_tp_getset, descriptions), {}};
   return make_type(name, sizeof(Property), 0, slots);
 }
 
@@ -194,7 +210,8 @@ void create_function_types() {
 // Like the classes that hold them, functions and properties live as long as the process.
 Function* new_function(const Entry* first, const Entry* end, Type* scope, PyObject* name) {
   bool is_init = starts_with(first->spec, "init ");
-  Function* function = PyObject_New(Function, is_init || starts_with(first->spec, "method ") ? method_type : function_type);
+  Function* function =
+      PyObject_New(Function, is_init || starts_with(first->spec, "method ") ? method_type : function_type);
   checked(reinterpret_cast<PyObject*>(function));
   function->vectorcall = is_init ? call_init : call_function;
   function->overloads = function->overloads_end = nullptr;
@@ -214,10 +231,13 @@ PyObject* new_property(Function* getter, Function* setter, bool is_static) {
 }
 
 // By name, because the metaclass that asks is shared with other modules and their own types.
-bool is_static_property(PyObject* python) { return !std::strcmp(Py_TYPE(python)->tp_name, "bindwright.static_property"); }
+bool is_static_property(PyObject* python) {
+  return !std::strcmp(Py_TYPE(python)->tp_name, "bindwright.static_property");
+}
 
 bool is_binding(PyObject* python) {
-  return Py_TYPE(python) == method_type || Py_TYPE(python) == &PyMethodDescr_Type || starts_with(Py_TYPE(python)->tp_name, "bindwright.");
+  return Py_TYPE(python) == method_type || Py_TYPE(python) == &PyMethodDescr_Type ||
+         starts_with(Py_TYPE(python)->tp_name, "bindwright.");
 }
 
 // An entry that starts with `+` belongs to the overload before it.

@@ -180,11 +180,9 @@ void instance_dealloc(PyObject* self) {
   }
   if (object->extra) {
     // Kept objects can form a chain of any length.
-    Py_TRASHCAN_BEGIN(self, instance_dealloc)
-    finalize(object);
+    Py_TRASHCAN_BEGIN(self, instance_dealloc) finalize(object);
     detail::pybind11_object_dealloc(self);
-    Py_TRASHCAN_END
-    return;
+    Py_TRASHCAN_END return;
   }
   finalize(object);
   if (spare_instance_count < kSpares && !PyObject_GC_IsFinalized(self)) {
@@ -199,7 +197,8 @@ void instance_dealloc(PyObject* self) {
 PyObject* instance_repr(PyObject* self) {
   return guarded([&] {
     Object* object = find_object(self);
-    return support("represent", "(ONi)", self, checked(PyBaseObject_Type.tp_repr(self)), !object || object->value).release();
+    return support("represent", "(ONi)", self, checked(PyBaseObject_Type.tp_repr(self)), !object || object->value)
+        .release();
   });
 }
 
@@ -236,6 +235,20 @@ int class_setattr(PyObject* type, PyObject* name, PyObject* value) {
   return internals->default_metaclass->tp_setattro(type, name, value);
 }
 
+// A metaclass's own __doc__ would hide type's descriptor, through which help() reads a lazy doc.
+PyObject* doc_descriptor() {
+  static PyObject* name = PyUnicode_InternFromString("__doc__");
+  return _PyType_Lookup(&PyType_Type, name);
+}
+
+PyObject* get_class_doc(PyObject* type, void*) {
+  return Py_TYPE(doc_descriptor())->tp_descr_get(doc_descriptor(), type, nullptr);
+}
+
+int set_class_doc(PyObject* type, PyObject* doc, void*) {
+  return Py_TYPE(doc_descriptor())->tp_descr_set(doc_descriptor(), type, doc);
+}
+
 // A class of ours is followed by a pointer to its Type.
 Type*& type_slot(PyObject* python) {
   return *reinterpret_cast<Type**>(reinterpret_cast<char*>(python) + sizeof(PyHeapTypeObject));
@@ -251,7 +264,8 @@ void find_metaclass() {
   internals = &detail::get_internals();
   void*& shared = internals->shared_data["bindwright.metaclass." + std::to_string(Type::kLayoutVersion)];
   if (!shared) {
-    PyType_Slot slots[] = {{Py_tp_setattro, reinterpret_cast<void*>(class_setattr)}, {0, nullptr}};
+    static PyGetSetDef attributes[] = {{"__doc__", get_class_doc, set_class_doc, nullptr, nullptr}, {}};
+    PyType_Slot slots[] = {{Py_tp_setattro, reinterpret_cast<void*>(class_setattr)}, {Py_tp_getset, attributes}, {}};
     PyType_Spec spec = {"bindwright.type", sizeof(PyHeapTypeObject) + sizeof(Type*), 0,
                         Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE, slots};
     auto* base = reinterpret_cast<PyObject*>(internals->default_metaclass);
@@ -322,9 +336,7 @@ PyObject* new_instance(PyTypeObject* type, PyObject*, PyObject*) {
 
 void use_fast_construction(Type& type) { type.python->tp_vectorcall = class_vectorcall; }
 
-Type* type_of_class(PyObject* python) {
-  return PyObject_TypeCheck(python, metaclass) ? type_slot(python) : nullptr;
-}
+Type* type_of_class(PyObject* python) { return PyObject_TypeCheck(python, metaclass) ? type_slot(python) : nullptr; }
 
 Object* new_wrapper(Type* type) {
   PyTypeObject* python = BW_LIKELY(type->python) ? type->python : python_type(type);
@@ -435,7 +447,8 @@ bool restore_pybind11_error(std::exception& error) {
 // The package's __init__.py imports this, and calls populate() to have the tables turned into its attributes.
 PYBIND11_MODULE(_bindings, module) {
   static PyMethodDef functions[] = {{"populate", bwrt::populate, METH_VARARGS, nullptr},
-                                    {"copy_if_borrowed", bwrt::copy_if_borrowed, METH_O, nullptr}, {}};
+                                    {"copy_if_borrowed", bwrt::copy_if_borrowed, METH_O, nullptr},
+                                    {}};
   bwrt::find_metaclass();
   if (PyModule_AddFunctions(module.ptr(), functions) < 0) throw py::error_already_set();
 }

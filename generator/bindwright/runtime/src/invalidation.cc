@@ -50,7 +50,8 @@ void recall_from(Object* lender) {
 // An element that leaves its container lives on in its wrapper, as it would had it left a list.
 bool detach(Object* object) {
   Type* type = object->type;
-  if (object->ownership != Ownership::Borrowed || object->read_only || !type->can(opMove) || !type->destroy) return false;
+  if (object->ownership != Ownership::Borrowed || object->read_only || !type->can(opMove) || !type->destroy)
+    return false;
   expire_lent(object);
   void* moved = type->run(opMove, slot_of(object->value)).p;
   let_go(object, Fate::Expired);
@@ -94,7 +95,8 @@ void expire_lent(Object* object) {
 
 void recall(Object* object) {
   Object* only;
-  if (!object->first_lent && !object->exports && object->depth < kDeepest && wrappers_at(object->value, &only, 1) == 1) return;
+  if (!object->first_lent && !object->exports && object->depth < kDeepest && wrappers_at(object->value, &only, 1) == 1)
+    return;
   for (Object* view : Pinned(wrappers_of(object->type, object->value))) {
     recall_from(view);
     if (view->depth < kDeepest) continue;

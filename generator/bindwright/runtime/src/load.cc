@@ -110,7 +110,8 @@ bool load_other_text(const Type& type, PyObject* python, Slot& slot, Frame& fram
 
 // Checks that C++ may take the object, and takes it unless this is a rehearsal.
 bool transfer(Object* object, const Type& as, Frame& frame) {
-  if (!object || !can_hand_over(object)) return frame.refuse("Python does not own the object alone, so cannot give it away");
+  if (!object || !can_hand_over(object))
+    return frame.refuse("Python does not own the object alone, so cannot give it away");
   if (object->type != &as && !as.is(kVirtualDestructor | kCustomDeleter)) {
     return frame.refuse("its base class has no virtual destructor");
   }
@@ -232,7 +233,9 @@ bool load_by_caster(const Type& type, PyObject* python, Slot& slot, Frame& frame
 
 }  // namespace
 
-void Frame::push(Temporary temporary) { count_ < kInline ? void(first_[count_++] = temporary) : rest_.push_back(temporary); }
+void Frame::push(Temporary temporary) {
+  count_ < kInline ? void(first_[count_++] = temporary) : rest_.push_back(temporary);
+}
 
 void* Frame::own(void* temporary, Deleter deleter) {
   if (!deleter) return temporary;
@@ -253,7 +256,8 @@ PyObject* Frame::own(Ref reference) {
 }
 
 std::string* Frame::new_string(const char* data, std::size_t size) {
-  return static_cast<std::string*>(own(new std::string(data, size), [](void* text) { delete static_cast<std::string*>(text); }));
+  return static_cast<std::string*>(
+      own(new std::string(data, size), [](void* text) { delete static_cast<std::string*>(text); }));
 }
 
 void Frame::clear() {

@@ -12,10 +12,14 @@ void put(void* address, Value value) {
 void write_number(const Type& type, void* address, Slot slot) {
   if (type.kind == Kind::Float) return type.size == 4 ? put<float>(address, slot.d) : put<double>(address, slot.d);
   switch (type.size) {
-    case 1: return put<std::uint8_t>(address, slot.u);
-    case 2: return put<std::uint16_t>(address, slot.u);
-    case 4: return put<std::uint32_t>(address, slot.u);
-    default: return put<std::uint64_t>(address, slot.u);
+    case 1:
+      return put<std::uint8_t>(address, slot.u);
+    case 2:
+      return put<std::uint16_t>(address, slot.u);
+    case 4:
+      return put<std::uint32_t>(address, slot.u);
+    default:
+      return put<std::uint64_t>(address, slot.u);
   }
 }
 
@@ -48,10 +52,12 @@ Py_buffer* borrow_buffer(PyObject* python, const Type& type, bool writable, Fram
 PyObject* items_of(PyObject* python, const Use& element, Frame& frame) {
   if (PyTuple_Check(python)) return python;
   bool is_byte = element.kind <= Kind::Int && element.type->size == 1;
-  if (PyUnicode_Check(python) || PyDict_Check(python) || ((PyBytes_Check(python) || PyByteArray_Check(python)) && !is_byte)) {
+  if (PyUnicode_Check(python) || PyDict_Check(python) ||
+      ((PyBytes_Check(python) || PyByteArray_Check(python)) && !is_byte)) {
     return nullptr;
   }
-  if (!PyList_Check(python) && !PyAnySet_Check(python) && support("is_collection", "(O)", python) != Py_True) return nullptr;
+  if (!PyList_Check(python) && !PyAnySet_Check(python) && support("is_collection", "(O)", python) != Py_True)
+    return nullptr;
   // Loading an item can run Python code, which must not be able to change the items.
   PyObject* items = PySequence_Tuple(python);
   return items ? frame.own(Ref(items)) : (PyErr_Clear(), nullptr);
@@ -166,7 +172,8 @@ bool load_collection(const Use& use, PyObject* python, Slot& slot, Frame& frame)
   if (is_mutable(use) && !PyList_Check(python) && !PyDict_Check(python) && !PySet_Check(python)) return false;
   if (!type.can(opNew)) return false;
   slot.p = frame.own(type.run(opNew).p, type.destroy);
-  return type.kind == Kind::Mapping ? load_mapping(type, python, slot.p, frame) : load_sequence(type, python, slot.p, frame);
+  return type.kind == Kind::Mapping ? load_mapping(type, python, slot.p, frame)
+                                    : load_sequence(type, python, slot.p, frame);
 }
 
 }  // namespace
@@ -225,7 +232,8 @@ bool load_container(const Use& use, PyObject* python, Slot& slot, Frame& frame) 
       return load_tuple(type, python, slot, frame);
     case Kind::Span: {
       Slot memory;
-      if (type.parts.size() < 2 || python == Py_None || !load_buffer(type.parts[1], python, memory, frame)) return false;
+      if (type.parts.size() < 2 || python == Py_None || !load_buffer(type.parts[1], python, memory, frame))
+        return false;
       slot.p = frame.own(type.run(opMake, memory).p, type.destroy);
       return true;
     }
@@ -250,7 +258,8 @@ void write_back(const Use& use, PyObject* python, Slot slot) {
   }
   for (std::size_t index = 0; index < slot.n; ++index) {
     Use element = use.kind == Kind::Sequence ? use.type->parts[0] : use;
-    char* address = static_cast<char*>(slot.p) + index * (element.is(kPtr) && use.kind == Kind::Sequence ? sizeof(void*) : element.type->size);
+    char* address = static_cast<char*>(slot.p) +
+                    index * (element.is(kPtr) && use.kind == Kind::Sequence ? sizeof(void*) : element.type->size);
     Slot item = slot_of(address);
     if (is_number(element.kind) || element.kind == Kind::Enum) {
       item = read_number(*element.type, address);

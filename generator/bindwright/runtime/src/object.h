@@ -58,8 +58,7 @@ struct Object {
 
 // The start of a pybind11 instance. pybind11 leaves `object` unused under smart_holder.
 struct InstanceHead {
-  PyObject_HEAD
-  void* layout[2];
+  PyObject_HEAD void* layout[2];
   Object* object;  // null if the instance is of a hand-written class, or has several C++ bases
 };
 
@@ -121,9 +120,9 @@ class Unlocked {
  public:
   explicit Unlocked(bool wanted) : state_(wanted ? (++calls_away, PyEval_SaveThread()) : nullptr) {}
   Unlocked(const Unlocked&) = delete;
-  ~Unlocked() noexcept(false) {
+  ~Unlocked() {
     if (!state_) return;
-    PyEval_RestoreThread(state_);
+    acquire_or_hang([this] { PyEval_RestoreThread(state_); });
     --calls_away;
   }
 

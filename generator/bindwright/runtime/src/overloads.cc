@@ -18,7 +18,8 @@ class Attempt {
   bool arrange(Arguments arguments) {
     std::size_t keywords = arguments.names ? PyTuple_GET_SIZE(arguments.names) : 0;
     std::size_t total = arguments.count + keywords;
-    if (total > static_cast<std::size_t>(overload_.most) || total < static_cast<std::size_t>(overload_.least)) return false;
+    if (total > static_cast<std::size_t>(overload_.most) || total < static_cast<std::size_t>(overload_.least))
+      return false;
     std::size_t next = 0;
     for (std::size_t index = 0; index < params_.size(); ++index) {
       const Use& use = params_[index];
@@ -48,7 +49,8 @@ class Attempt {
       bool loaded = load_one(use, index);
       frame_.sources = nullptr;
       if (!loaded) return false;
-      for (std::size_t at = kept_before; use.is(kLends) && at < kept_.size(); ++at) lenders_.push_back(share(kept_[at]));
+      for (std::size_t at = kept_before; use.is(kLends) && at < kept_.size(); ++at)
+        lenders_.push_back(share(kept_[at]));
     }
     return frame_.rehearsal || fill_counts();
   }
@@ -198,7 +200,8 @@ class Attempt {
   Ref finish_construction(Object* target) {
     Slot made = slots_[-1];
     Type& type = *target->type;
-    bool needs_own_deleter = overload_.is(kVirtual) && !type.is(kCustomDeleter) && (!type.is(kVirtualDestructor) || !type.destroy);
+    bool needs_own_deleter =
+        overload_.is(kVirtual) && !type.is(kCustomDeleter) && (!type.is(kVirtualDestructor) || !type.destroy);
     adopt(target, made.p, needs_own_deleter ? type.destroy_subclass : nullptr);
     if (overload_.is(kVirtual)) {
       auto* overrider = reinterpret_cast<Overrider*>(made.n);
@@ -231,7 +234,8 @@ class Attempt {
       of_outputs.bytes = use.is(kBytes);
       checked(PyList_Append(results, Ref(to_python(use, slots_[index], of_outputs))));
     }
-    return PyList_GET_SIZE(results.get()) == 1 ? share(PyList_GET_ITEM(results.get(), 0)) : Ref(PyList_AsTuple(results));
+    return PyList_GET_SIZE(results.get()) == 1 ? share(PyList_GET_ITEM(results.get(), 0))
+                                               : Ref(PyList_AsTuple(results));
   }
 
   const Overload& overload_;
@@ -244,7 +248,8 @@ class Attempt {
 };
 
 // Gives null if the arguments do not match.
-__attribute__((noinline)) PyObject* try_overload(const Overload& overload, Arguments arguments, Frame& frame, Object* target) {
+__attribute__((noinline)) PyObject* try_overload(const Overload& overload, Arguments arguments, Frame& frame,
+                                                 Object* target) {
   std::size_t count = overload.params.size() + 1;
   auto* given = static_cast<PyObject**>(alloca(count * sizeof(PyObject*)));
   Attempt attempt(overload, given, static_cast<Slot*>(alloca(count * sizeof(Slot))), frame);
@@ -271,7 +276,8 @@ PyObject* try_static_overload(Function* function, const Overload& overload, Argu
 [[noreturn]] void raise_mismatch(Function* function, Arguments arguments, const char* why) {
   std::size_t total = arguments.count + (arguments.names ? PyTuple_GET_SIZE(arguments.names) : 0);
   Ref values(PyTuple_New(total));
-  for (std::size_t index = 0; index < total; ++index) PyTuple_SET_ITEM(values.get(), index, Py_NewRef(arguments.values[index]));
+  for (std::size_t index = 0; index < total; ++index)
+    PyTuple_SET_ITEM(values.get(), index, Py_NewRef(arguments.values[index]));
   Ref message = support("mismatch", "(OOOz)", function, values.get(), arguments.names ? arguments.names : Py_None, why);
   raise(PyExc_TypeError, "%U", message.get());
 }
@@ -308,7 +314,8 @@ PyObject* resolve_and_call(Function* function, Arguments arguments, Object* targ
     }
   }
   // A read-only object must not fall back from `+=` to `+`.
-  if (function->overloads->is(kOperator) && !(frame.why && std::strstr(frame.why, "read-only"))) Py_RETURN_NOTIMPLEMENTED;
+  if (function->overloads->is(kOperator) && !(frame.why && std::strstr(frame.why, "read-only")))
+    Py_RETURN_NOTIMPLEMENTED;
   raise_mismatch(function, arguments, frame.why);
 }
 

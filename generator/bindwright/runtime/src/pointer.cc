@@ -24,8 +24,8 @@ PyObject* inspect(PyObject*, PyObject* python) {
     bool is_array = object.value && object.extra && object.extra->array;
     std::size_t count = object.value != nullptr;
     return Py_BuildValue("(NNnnnn)", PyLong_FromVoidPtr(address_of(object)), PyLong_FromVoidPtr(object.value),
-                         object.type->size, is_array ? object.extra->position : 0, is_array ? object.extra->limit : count,
-                         is_array ? object.extra->capacity : count);
+                         object.type->size, is_array ? object.extra->position : 0,
+                         is_array ? object.extra->limit : count, is_array ? object.extra->capacity : count);
   });
 }
 
@@ -57,7 +57,8 @@ PyObject* seek(PyObject*, PyObject* arguments) {
     usable(object);
     Py_ssize_t capacity = object->extra && object->extra->array ? object->extra->capacity : 1;
     if (limit < 0 || limit > capacity) raise(PyExc_IndexError, "the limit must be from 0 to %zd", capacity);
-    if (position < 0 || position >= capacity) raise(PyExc_IndexError, "the position must be from 0 to %zd", capacity - 1);
+    if (position < 0 || position >= capacity)
+      raise(PyExc_IndexError, "the position must be from 0 to %zd", capacity - 1);
     if (!wants_new && capacity == 1 && !(object->extra && object->extra->array)) return Py_NewRef(python);
     char* array = static_cast<char*>(address_of(*object));
     Ref result = share(python);
@@ -78,7 +79,9 @@ PyObject* bytes_of(PyObject*, PyObject* python) {
   return guarded([&] {
     Object& object = object_of(python);
     bool is_array = object.extra && object.extra->array;
-    std::size_t count = !is_array ? 1 : object.extra->limit > object.extra->position ? object.extra->limit - object.extra->position : 0;
+    std::size_t count = !is_array                                      ? 1
+                        : object.extra->limit > object.extra->position ? object.extra->limit - object.extra->position
+                                                                       : 0;
     Type* span = find_type("bytes_of_object");
     Giving giving;
     giving.lender = &object;
@@ -131,12 +134,18 @@ PyObject* cast_to_class(PyObject*, PyObject* arguments) {
   });
 }
 
-PyObject* allocate(PyObject*, PyObject* python) { return new_instance(reinterpret_cast<PyTypeObject*>(python), nullptr, nullptr); }
+PyObject* allocate(PyObject*, PyObject* python) {
+  return new_instance(reinterpret_cast<PyTypeObject*>(python), nullptr, nullptr);
+}
 
 PyMethodDef primitives[] = {
     {"allocate", allocate, METH_O, nullptr},
-    {"inspect", inspect, METH_O, nullptr},  {"close", close_object, METH_O, nullptr},      {"seek", seek, METH_VARARGS, nullptr},
-    {"bytes_of", bytes_of, METH_O, nullptr}, {"cast", cast_to_class, METH_VARARGS, nullptr}, {},
+    {"inspect", inspect, METH_O, nullptr},
+    {"close", close_object, METH_O, nullptr},
+    {"seek", seek, METH_VARARGS, nullptr},
+    {"bytes_of", bytes_of, METH_O, nullptr},
+    {"cast", cast_to_class, METH_VARARGS, nullptr},
+    {},
 };
 
 }  // namespace

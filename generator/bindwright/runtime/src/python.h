@@ -3,6 +3,7 @@
 
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
+#include <unistd.h>
 
 #include <exception>
 #include <memory>
@@ -87,10 +88,21 @@ BW_INLINE Result guarded(Body body, Result failure = nullptr) noexcept {
 // C++ statics and threads can outlive the interpreter, and must then leave Python alone.
 bool python_is_usable();
 
+// An exiting interpreter ends a daemon thread that asks for the GIL, by unwinding it through frames
+// that need the GIL. Such a thread waits here for the process to end instead.
+template <class Acquire>
+void acquire_or_hang(Acquire acquire) {
+  try {
+    acquire();
+  } catch (...) {
+    for (;;) pause();
+  }
+}
+
 class Gil {
  public:
   Gil() : thread_(PyGILState_GetThisThreadState()), was_held_(thread_ && thread_ == _PyThreadState_UncheckedGet()) {
-    if (!was_held_) state_ = PyGILState_Ensure();
+    if (!was_held_) acquire_or_hang([this] { state_ = PyGILState_Ensure(); });
   }
   Gil(const Gil&) = delete;
   ~Gil() {

@@ -48,12 +48,16 @@ void add_builtins() {
     std::size_t size;
   };
   static const Builtin builtins[] = {
-      {"void", Kind::Void, 1}, {"nothing", Kind::Nothing, 1}, {"bool", Kind::Bool, 1},
-      {"char", Kind::Char, 1}, {"char16", Kind::Char, 2}, {"char32", Kind::Char, 4},
-      {"i8", Kind::Int, 1}, {"i16", Kind::Int, 2}, {"i32", Kind::Int, 4}, {"i64", Kind::Int, 8},
-      {"u8", Kind::Int, 1}, {"u16", Kind::Int, 2}, {"u32", Kind::Int, 4}, {"u64", Kind::Int, 8},
-      {"f32", Kind::Float, 4}, {"f64", Kind::Float, 8}, {"cstr", Kind::CString, 0},
-      {"strview", Kind::StringView, 0}, {"string", Kind::String, 0}, {"callable", Kind::Callable, 0},
+      {"void", Kind::Void, 1},     {"nothing", Kind::Nothing, 1},
+      {"bool", Kind::Bool, 1},     {"char", Kind::Char, 1},
+      {"char16", Kind::Char, 2},   {"char32", Kind::Char, 4},
+      {"i8", Kind::Int, 1},        {"i16", Kind::Int, 2},
+      {"i32", Kind::Int, 4},       {"i64", Kind::Int, 8},
+      {"u8", Kind::Int, 1},        {"u16", Kind::Int, 2},
+      {"u32", Kind::Int, 4},       {"u64", Kind::Int, 8},
+      {"f32", Kind::Float, 4},     {"f64", Kind::Float, 8},
+      {"cstr", Kind::CString, 0},  {"strview", Kind::StringView, 0},
+      {"string", Kind::String, 0}, {"callable", Kind::Callable, 0},
   };
   for (const Builtin& builtin : builtins) {
     Type* type = by_key[builtin.key] = new Type;
@@ -73,7 +77,8 @@ void add_base(Type& type, const Base& base) {
   alignas(64) static char anywhere;
   std::ptrdiff_t offset = static_cast<char*>(base.upcast(&anywhere)) - &anywhere;
   type.ancestors.push_back({base.type, offset});
-  for (const Ancestor& further : base.type->ancestors) type.ancestors.push_back({further.type, offset + further.offset});
+  for (const Ancestor& further : base.type->ancestors)
+    type.ancestors.push_back({further.type, offset + further.offset});
 }
 
 void read_operations(Type& type) {

@@ -33,7 +33,8 @@ std::pair<std::string_view, std::string_view> split_path(std::string_view path) 
 
 void set_member(PyObject* scope, PyObject* name, PyObject* value) {
   // Only a special name needs the type to update its slots, which is slow.
-  bool is_ordinary = (PyUnicode_READ_CHAR(name, 0) != '_' || PyUnicode_READ_CHAR(name, 1) != '_') && PyObject_TypeCheck(scope, metaclass);
+  bool is_ordinary = (PyUnicode_READ_CHAR(name, 0) != '_' || PyUnicode_READ_CHAR(name, 1) != '_') &&
+                     PyObject_TypeCheck(scope, metaclass);
   checked(is_ordinary ? PyDict_SetItem(reinterpret_cast<PyTypeObject*>(scope)->tp_dict, name, value)
                       : PyObject_SetAttr(scope, name, value));
 }
@@ -47,7 +48,8 @@ void add_methods(PyTypeObject* type, PyMethodDef* methods) {
 PyObject* copy_method(PyObject* self, PyObject*) {
   return guarded([&] {
     Object* object = find_object(self);
-    if (!object || Py_TYPE(self) != object->type->python) raise(PyExc_TypeError, "%s needs its own __copy__", Py_TYPE(self)->tp_name);
+    if (!object || Py_TYPE(self) != object->type->python)
+      raise(PyExc_TypeError, "%s needs its own __copy__", Py_TYPE(self)->tp_name);
     return copy_of(object);
   });
 }
@@ -157,12 +159,14 @@ void create_class(Type& type) {
   if (type.is(kUnnamed)) parent = {}, name = type.key;
   PyObject* scope = scope_at(parent);
   if (type.python) return;
-  register_class(type, is_hidden ? Ref(PyModule_NewObject(Ref(PyModule_GetNameObject(package)))).get() : scope, std::string(name).c_str());
+  register_class(type, is_hidden ? Ref(PyModule_NewObject(Ref(PyModule_GetNameObject(package)))).get() : scope,
+                 std::string(name).c_str());
   add_defaults(type);
   if (is_container(type.kind)) {
     add_methods(type.python, view_methods(type));
     const char* protocol = type.kind == Kind::Mapping ? "mapping" : type.kind == Kind::Set ? "set" : "sequence";
-    support("complete_view", "(Osiii)", type.python, protocol, type.is(kPointerApi), type.can(opAppend), holds_pointers(type));
+    support("complete_view", "(Osiii)", type.python, protocol, type.is(kPointerApi), type.can(opAppend),
+            holds_pointers(type));
   }
   if (type.is(kException)) create_exception(type, scope, name_object(name));
   if (type.kind != Kind::Class) add_members(type, as_object(type.python));

@@ -46,8 +46,8 @@ Use parse_use(std::string_view words, Type* scope) {
     } else if (word == "default") {
       Ref literal(parse_literal(value));
       bool is_enumerator = use.kind == Kind::Enum && PyLong_Check(literal.get());
-      use.default_value = is_enumerator ? enum_to_python(use.type, PyLong_AsUnsignedLongLongMask(literal))
-                                        : literal.release();
+      use.default_value =
+          is_enumerator ? enum_to_python(use.type, PyLong_AsUnsignedLongLongMask(literal)) : literal.release();
       use.flags |= kOptional;
     } else {
       use.flags |= flag_of(word);

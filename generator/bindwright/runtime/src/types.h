@@ -13,66 +13,88 @@ namespace bwrt {
 
 // Kinds up to StringView travel in the slot itself. The others travel by address.
 enum class Kind : std::uint8_t {
-  Void, Nothing, Bool, Char, Int, Float, Enum, CString, StringView,
-  String, Text, Class, Sequence, Span, Mapping, Set, Optional, Variant, Tuple,
-  Unique, Shared, Function, Caster, Callable, Namespace,
+  Void,
+  Nothing,
+  Bool,
+  Char,
+  Int,
+  Float,
+  Enum,
+  CString,
+  StringView,
+  String,
+  Text,
+  Class,
+  Sequence,
+  Span,
+  Mapping,
+  Set,
+  Optional,
+  Variant,
+  Tuple,
+  Unique,
+  Shared,
+  Function,
+  Caster,
+  Callable,
+  Namespace,
 };
 
 // The words of a spec, in the order of `flag_words` in signature.cc.
 enum Flag : std::uint64_t {
   // Of a parameter or result.
-  kConst = 1ull << 0,        // read-only
-  kRef = 1ull << 1,          // by reference
-  kPtr = 1ull << 2,          // by pointer, so None is null
-  kNonNull = 1ull << 3,      // None is refused
-  kBytes = 1ull << 4,        // strings become bytes
-  kTextKeys = 1ull << 5,     // ... but not the keys of a mapping
-  kOut = 1ull << 6,          // not passed, but returned
-  kInOut = 1ull << 7,        // passed and returned
-  kHidden = 1ull << 8,       // not passed
-  kOptional = 1ull << 9,     // may be left out
-  kKeep = 1ull << 10,        // C++ may store it
-  kLends = 1ull << 11,       // the result may point into it
-  kConsumed = 1ull << 12,    // C++ takes ownership
-  kMoved = 1ull << 13,       // C++ moves from it
-  kOwned = 1ull << 14,       // Python takes ownership
-  kRecalls = 1ull << 15,     // the call invalidates what it lent
-  kExpires = 1ull << 16,     // the call destroys it
-  kBuffer = 1ull << 17,      // a pointer to several values
-  kTag = 1ull << 18,         // the class itself is the argument
+  kConst = 1ull << 0,      // read-only
+  kRef = 1ull << 1,        // by reference
+  kPtr = 1ull << 2,        // by pointer, so None is null
+  kNonNull = 1ull << 3,    // None is refused
+  kBytes = 1ull << 4,      // strings become bytes
+  kTextKeys = 1ull << 5,   // ... but not the keys of a mapping
+  kOut = 1ull << 6,        // not passed, but returned
+  kInOut = 1ull << 7,      // passed and returned
+  kHidden = 1ull << 8,     // not passed
+  kOptional = 1ull << 9,   // may be left out
+  kKeep = 1ull << 10,      // C++ may store it
+  kLends = 1ull << 11,     // the result may point into it
+  kConsumed = 1ull << 12,  // C++ takes ownership
+  kMoved = 1ull << 13,     // C++ moves from it
+  kOwned = 1ull << 14,     // Python takes ownership
+  kRecalls = 1ull << 15,   // the call invalidates what it lent
+  kExpires = 1ull << 16,   // the call destroys it
+  kBuffer = 1ull << 17,    // a pointer to several values
+  kTag = 1ull << 18,       // the class itself is the argument
   kSelf = 1ull << 19,
-  kCount = 1ull << 20,       // the length of the buffers that link to it
-  kSized = 1ull << 21,       // text whose length is passed too
-  kCopied = 1ull << 22,      // a reference result that is copied
-  kDetached = 1ull << 23,    // a result that keeps nothing alive
+  kCount = 1ull << 20,     // the length of the buffers that link to it
+  kSized = 1ull << 21,     // text whose length is passed too
+  kCopied = 1ull << 22,    // a reference result that is copied
+  kDetached = 1ull << 23,  // a result that keeps nothing alive
   // Of a function.
   kStatic = 1ull << 24,
   kVirtual = 1ull << 25,
-  kOperator = 1ull << 26,    // a mismatch gives NotImplemented
-  kImplicit = 1ull << 27,    // a converting constructor
+  kOperator = 1ull << 26,  // a mismatch gives NotImplemented
+  kImplicit = 1ull << 27,  // a converting constructor
   kNoGil = 1ull << 28,
   kNoExcept = 1ull << 29,
-  kNext = 1ull << 30,        // the __next__ of a Range
+  kNext = 1ull << 30,  // the __next__ of a Range
   kField = 1ull << 31,
   kConstructor = 1ull << 32,
   // Of a type.
-  kPrivate = 1ull << 33,     // unknown to other modules
-  kPoints = 1ull << 34,      // can hold a pointer or view
-  kHandle = 1ull << 35,      // trivially copyable, and holds a pointer
+  kPrivate = 1ull << 33,  // unknown to other modules
+  kPoints = 1ull << 34,   // can hold a pointer or view
+  kHandle = 1ull << 35,   // trivially copyable, and holds a pointer
   kTrivial = 1ull << 36,
   kScoped = 1ull << 37,
   kSigned = 1ull << 38,
-  kStable = 1ull << 39,      // growing it moves no element
-  kFixed = 1ull << 40,       // its length never changes
-  kMutates = 1ull << 41,     // has members that invalidate what it lent
+  kStable = 1ull << 39,   // growing it moves no element
+  kFixed = 1ull << 40,    // its length never changes
+  kMutates = 1ull << 41,  // has members that invalidate what it lent
   kVirtualDestructor = 1ull << 42,
   kException = 1ull << 43,
   kImported = 1ull << 44,
   kCustomDeleter = 1ull << 45,
-  kUnnamed = 1ull << 46,     // not an attribute of any scope
+  kUnnamed = 1ull << 46,  // not an attribute of any scope
   kPointerApi = 1ull << 47,
-  kThreads = 1ull << 48,     // the library starts threads
-  kAt = 1ull << 49,          // (of a field) its entry has an offset, not a thunk
+  kThreads = 1ull << 48,  // the library starts threads
+  kAt = 1ull << 49,       // (of a field) its entry has an offset, not a thunk
   kPath = 1ull << 50,
   kWide = 1ull << 51,
 };
@@ -102,7 +124,7 @@ struct Overload {
   bool transfers = false;   // loading an argument may take it away from Python
   bool has_outputs = false;
   bool has_strings = false;
-  std::size_t given = 0;    // what slot 0 tells the thunk when nothing is left out: the count, or an offset
+  std::size_t given = 0;  // what slot 0 tells the thunk when nothing is left out: the count, or an offset
   std::vector<Use> params;
   Use result;
   PyObject* name = nullptr;
@@ -112,9 +134,34 @@ struct Overload {
 
 // The `@` entries of a table, in the order of `operation_words` in registry.cc.
 enum Operation {
-  opNew, opMake, opCopy, opMove, opType, opDynamic, opShare, opRetain, opCatch, opArray,
-  opSize, opAt, opSet, opAppend, opSink, opErase, opClear, opData, opResize, opReserve, opCapacity,
-  opEach, opFind, opGet, opRelease, opLoad, opCast, kOperationCount,
+  opNew,
+  opMake,
+  opCopy,
+  opMove,
+  opType,
+  opDynamic,
+  opShare,
+  opRetain,
+  opCatch,
+  opArray,
+  opSize,
+  opAt,
+  opSet,
+  opAppend,
+  opSink,
+  opErase,
+  opClear,
+  opData,
+  opResize,
+  opReserve,
+  opCapacity,
+  opEach,
+  opFind,
+  opGet,
+  opRelease,
+  opLoad,
+  opCast,
+  kOperationCount,
 };
 
 struct Base {

@@ -111,7 +111,9 @@ PyMethodDef method(const char* name) {
 PyObject* length(View& view, PyObject* const*) { return PyLong_FromSsize_t(view.size()); }
 
 // All the items at once: live for objects, converted for the rest.
-PyObject* items(View& view, PyObject* const*) { return container_to_python(view.type, view.container.p, view.giving()); }
+PyObject* items(View& view, PyObject* const*) {
+  return container_to_python(view.type, view.container.p, view.giving());
+}
 
 PyObject* copied_items(View& view, PyObject* const*) {
   return container_to_python(view.type, view.container.p, view.giving(Mode::Copy));
@@ -237,22 +239,24 @@ PyObject* create(PyObject* self, PyObject*) {
 
 int get_buffer(PyObject* self, Py_buffer* buffer, int flags) {
   buffer->obj = nullptr;
-  return guarded<int>([&] {
-    View view(self);
-    if (!is_number(view.element().kind)) raise(PyExc_BufferError, "only a container of numbers is a buffer");
-    const Type& number = *view.element().type;
-    static long long empty;
-    void* data = view.size() ? view.type.run(opData, view.container).p : &empty;
-    checked(PyBuffer_FillInfo(buffer, self, data, view.size() * number.size, view.object.read_only, flags));
-    buffer->itemsize = number.size;
-    if (buffer->format) buffer->format = const_cast<char*>(buffer_format(number));
-    auto* shape = new Py_ssize_t(view.size());
-    buffer->internal = shape;
-    if (buffer->shape) buffer->shape = shape;
-    ++view.object.exports;
-    ++live_exports;
-    return 0;
-  }, -1);
+  return guarded<int>(
+      [&] {
+        View view(self);
+        if (!is_number(view.element().kind)) raise(PyExc_BufferError, "only a container of numbers is a buffer");
+        const Type& number = *view.element().type;
+        static long long empty;
+        void* data = view.size() ? view.type.run(opData, view.container).p : &empty;
+        checked(PyBuffer_FillInfo(buffer, self, data, view.size() * number.size, view.object.read_only, flags));
+        buffer->itemsize = number.size;
+        if (buffer->format) buffer->format = const_cast<char*>(buffer_format(number));
+        auto* shape = new Py_ssize_t(view.size());
+        buffer->internal = shape;
+        if (buffer->shape) buffer->shape = shape;
+        ++view.object.exports;
+        ++live_exports;
+        return 0;
+      },
+      -1);
 }
 
 void release_buffer(PyObject* self, Py_buffer* buffer) {
@@ -274,20 +278,39 @@ bool holds_pointers(const Type& type) {
 PyBufferProcs sequence_buffer = {get_buffer, release_buffer};
 
 PyMethodDef* view_methods(const Type& type) {
-  static PyMethodDef sequence[] = {
-      method<length, 0>("__len__"), method<items, 0>("_items"), method<copied_items, 0>("_copied_items"),
-      method<clear, 0>("_clear"), method<get_item, 1>("__getitem__"), method<set_item, 2>("_set"),
-      method<append, 1>("append"), method<sink, 1>("_sink"), method<erase, 2>("_erase"), method<take, 1>("_take"),
-      method<grow, 1>("_grow"), {"_create", create, METH_NOARGS, nullptr}, {}};
-  static PyMethodDef mapping[] = {
-      method<length, 0>("__len__"), method<items, 0>("_items"), method<copied_items, 0>("_copied_items"),
-      method<clear, 0>("clear"), method<contains, 1>("__contains__"), method<get_value, 1>("__getitem__"),
-      method<set_value, 2>("__setitem__"), method<erase_key, 1>("__delitem__"), method<take, 1>("_take"),
-      {"_create", create, METH_NOARGS, nullptr}, {}};
-  static PyMethodDef set[] = {
-      method<length, 0>("__len__"), method<items, 0>("_items"), method<copied_items, 0>("_copied_items"),
-      method<clear, 0>("clear"), method<contains, 1>("__contains__"), method<append, 1>("add"),
-      method<erase_key, 1>("remove"), {"_create", create, METH_NOARGS, nullptr}, {}};
+  static PyMethodDef sequence[] = {method<length, 0>("__len__"),
+                                   method<items, 0>("_items"),
+                                   method<copied_items, 0>("_copied_items"),
+                                   method<clear, 0>("_clear"),
+                                   method<get_item, 1>("__getitem__"),
+                                   method<set_item, 2>("_set"),
+                                   method<append, 1>("append"),
+                                   method<sink, 1>("_sink"),
+                                   method<erase, 2>("_erase"),
+                                   method<take, 1>("_take"),
+                                   method<grow, 1>("_grow"),
+                                   {"_create", create, METH_NOARGS, nullptr},
+                                   {}};
+  static PyMethodDef mapping[] = {method<length, 0>("__len__"),
+                                  method<items, 0>("_items"),
+                                  method<copied_items, 0>("_copied_items"),
+                                  method<clear, 0>("clear"),
+                                  method<contains, 1>("__contains__"),
+                                  method<get_value, 1>("__getitem__"),
+                                  method<set_value, 2>("__setitem__"),
+                                  method<erase_key, 1>("__delitem__"),
+                                  method<take, 1>("_take"),
+                                  {"_create", create, METH_NOARGS, nullptr},
+                                  {}};
+  static PyMethodDef set[] = {method<length, 0>("__len__"),
+                              method<items, 0>("_items"),
+                              method<copied_items, 0>("_copied_items"),
+                              method<clear, 0>("clear"),
+                              method<contains, 1>("__contains__"),
+                              method<append, 1>("add"),
+                              method<erase_key, 1>("remove"),
+                              {"_create", create, METH_NOARGS, nullptr},
+                              {}};
   return type.kind == Kind::Mapping ? mapping : type.kind == Kind::Set ? set : sequence;
 }
 
