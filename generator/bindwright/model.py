@@ -149,7 +149,6 @@ class Template(Struct, frozen=True):
     """What is known of a function template before it is instantiated."""
 
     has_defaults: bool
-    parameter_count: int
 
 
 class Function(Declaration, frozen=True, kw_only=True):
@@ -172,7 +171,7 @@ class Function(Declaration, frozen=True, kw_only=True):
     reference_qualifier: str = ""
     symbol: str = ""  # what must be linked; empty if a header defines it
     base_symbol: str = ""  # the same, for calling a virtual method without its vtable
-    body_symbols: frozenset[str] = frozenset()  # what its inline body needs of the library
+    body_symbols: frozenset[tuple[str, str]] = frozenset()  # the symbol and name of each function that its body links
     template: Template | None = None
     is_instance: bool = False
     template_arguments: str = ""  # of an instance, such as "<int>"

@@ -9,9 +9,7 @@ import time
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bindwright import resources
 from bindwright.compile import freshness, output
-from bindwright.processes import digest
 from bindwright.progress import Progress
 from bindwright.project import Project
 from bindwright.summary import Summary
@@ -24,13 +22,11 @@ WORK_FOLDER = ".bindwright-build"
 
 
 def plan_only(project: Project, out: Path | None, progress: Progress) -> Generation:
-    from bindwright.compile.compiling import compile_extra_sources
+    from bindwright.compile.library_sources import compile_sources
     from bindwright.generation import generate_plan
     from bindwright.library.symbols import find_symbols
 
-    folder = _sources_folder(project)
-    with output.locked(folder):
-        objects = compile_extra_sources(project, folder, progress)
+    objects, _ = compile_sources(project, progress)
     symbols = find_symbols(project.toolchain, project.flags, objects)
     return generate_plan(project, symbols, project.imported_types(out), progress)
 
@@ -58,15 +54,15 @@ def build(project: Project, out: Path, progress: Progress) -> Summary:
 
 
 def _build(project: Project, out: Path, folder: Path, progress: Progress) -> Summary:
-    from bindwright.compile.compiling import MODULE, ModuleBuilder, compile_extra_sources
+    from bindwright.compile.compiling import MODULE, ModuleBuilder
+    from bindwright.compile.library_sources import compile_sources
     from bindwright.compile.runtime import compiled_runtime
     from bindwright.generation import generate_plan, require_no_skips
     from bindwright.library.symbols import find_symbols
     from bindwright.render.package import built
 
     started = time.time_ns()
-    with output.locked(sources_folder := _sources_folder(project)):
-        objects = compile_extra_sources(project, sources_folder, progress)
+    objects, read = compile_sources(project, progress)
     symbols = find_symbols(project.toolchain, project.flags, objects)
     generation = generate_plan(project, symbols, project.imported_types(out), progress)
     runtime = compiled_runtime(project, progress)
@@ -77,19 +73,9 @@ def _build(project: Project, out: Path, folder: Path, progress: Progress) -> Sum
     files = built(project, generation, plan, sources, (folder / MODULE).read_bytes())
     output.publish(out / project.module, files)
     summary = _summary(plan, out)
-    if not objects:
-        read = [*generation.headers, *symbols.files, *map(str, project.imported_reports(out))]
-        freshness.remember(project, folder, read, (out / project.module / name for name in files), started, summary)
+    read += [*generation.headers, *symbols.files, *map(str, project.imported_reports(out))]
+    freshness.remember(project, folder, read, (out / project.module / name for name in files), started, summary)
     return summary
-
-
-def _sources_folder(project: Project) -> Path:
-    """A library's own sources are compiled in the cache, where every command can use them."""
-    return (
-        resources.cache_folder()
-        / "objects"
-        / digest([*project.flags.sources, *project.preprocessor_flags, project.toolchain])
-    )
 
 
 def _summary(plan: Plan, out: Path) -> Summary:

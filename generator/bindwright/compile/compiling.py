@@ -28,22 +28,6 @@ def compile_command(project: Project) -> list[str]:
     return [*toolchain.compiler, "-O2", *COMMON_FLAGS, *project.preprocessor_flags, *toolchain.flags]
 
 
-def compile_extra_sources(project: Project, folder: Path, progress: Progress) -> list[Path]:
-    """These come first, because their symbols decide what can be bound."""
-    build, objects = NinjaFile(folder / "sources"), []
-    for source in project.flags.sources:
-        objects.append(f"{digest([source])}.o")
-        command = [*project.toolchain.launcher, *compile_command(project), "-c"]
-        if source.suffix == ".c":
-            command = [word for word in command if not word.startswith("-std=")] + ["-x", "c"]
-        build.compile(source, objects[-1], command, digest([project.toolchain.identity, stamp(source)]))
-    if objects:
-        progress.step("Compiling the library's sources")
-        if output := build.run(project.options.jobs, progress, "Compiling the library's sources"):
-            raise failure("a source file does not compile", output, "Fix it, or pass the -I and -D that it needs.")
-    return [folder / "sources" / name for name in objects]
-
-
 class ModuleBuilder:
     def __init__(self, project: Project, generation: Generation, folder: Path, progress: Progress) -> None:
         self._project, self._generation, self._folder, self._progress = project, generation, folder, progress

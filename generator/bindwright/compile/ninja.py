@@ -11,15 +11,16 @@ import ninja
 
 from bindwright.compile.output import write_if_changed
 from bindwright.errors import BindwrightError
-from bindwright.processes import gist
+from bindwright.processes import gist, run
 from bindwright.progress import Progress
 
+_NINJA = os.path.join(ninja.BIN_DIR, "ninja")
 _MEMORY_PER_JOB = 2 << 30
 
 
 class NinjaFile:
-    def __init__(self, folder: Path, name: str = "build.ninja") -> None:
-        self._folder, self._name = folder, name
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
         self._lines = [
             "rule compile\n  command = $line -MD -MF $out.d -o $out $in # $stamp",
             "  description = $out\n  depfile = $out.d\n  deps = gcc",
@@ -46,10 +47,16 @@ class NinjaFile:
         self._lines.append(f"build {output}: {rule} {listed} | {' '.join(needs)}".rstrip(" |"))
         self._lines += [f"  {name} = {shlex.join(line).replace('$', '$$')}" for name, line in words.items()]
 
+    def files_read(self, output: str) -> list[str]:
+        listing = run(
+            [_NINJA, "-t", "deps", output], "Ninja cannot list dependencies", "Delete the cache.", self._folder
+        )
+        return [os.path.join(self._folder, line[4:]) for line in listing.splitlines() if line.startswith("    ")]
+
     def run(self, jobs: int | None, progress: Progress, what: str) -> str:
         """Build all that can be built. Return the output of what failed, if anything did."""
-        write_if_changed(self._folder / self._name, os.fsencode("\n".join(self._lines) + "\n"))
-        command = [os.path.join(ninja.BIN_DIR, "ninja"), "-f", self._name, "-k0", f"-j{jobs or default_jobs()}"]
+        write_if_changed(self._folder / "build.ninja", os.fsencode("\n".join(self._lines) + "\n"))
+        command = [_NINJA, "-k0", f"-j{jobs or default_jobs()}"]
         environment = os.environ | {"NINJA_STATUS": "[bindwright %f %t] ", "LC_MESSAGES": "C", "LANGUAGE": "C"}
         output = []
         with subprocess.Popen(

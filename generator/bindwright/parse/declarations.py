@@ -241,6 +241,8 @@ class DeclarationReader:
 
 
 def _own_name(cursor: Cursor, type: Type) -> str:
+    if by_field := re.fullmatch(r"bwrt::Same<decltype\(.*::(\w+)\)>", type.name):
+        return f"{by_field[1]}_type"
     return libclang.name(cursor) if type.template or type.kind is Kind.OTHER else type.name.rpartition("::")[2]
 
 

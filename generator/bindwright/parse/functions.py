@@ -39,7 +39,7 @@ def access(cursor: Cursor) -> str:
 class FunctionReader:
     def __init__(self, types: TypeReader, headers: Headers) -> None:
         self._types, self._headers = types, headers
-        self._needs: dict[int, frozenset[str]] = {}
+        self._needs: dict[int, frozenset[tuple[str, str]]] = {}
 
     def place(self, cursor: Cursor, **known: str) -> dict[str, Any]:
         """Return the fields that every declaration has."""
@@ -73,7 +73,7 @@ class FunctionReader:
         virtual = is_member and bool(lib.clang_CXXMethod_isVirtual(cursor))
         defaulted = is_member and bool(lib.clang_CXXMethod_isDefaulted(cursor))
         is_linked = not (is_template or defaulted or is_defined(cursor) or is_defined(pattern))
-        symbol = libclang.text(lib.clang_Cursor_getMangling(cursor)).lstrip("\x01") if is_linked else ""
+        symbol = _symbol(cursor) if is_linked else ""
         return Function(
             **place,
             role=role,
@@ -97,7 +97,7 @@ class FunctionReader:
             template=_template(cursor) if is_template else None,
         )
 
-    def _symbols_for(self, cursor: Cursor) -> frozenset[str]:
+    def _symbols_for(self, cursor: Cursor) -> frozenset[tuple[str, str]]:
         """Return the symbols, of those declared in scope, that calling a function needs.
 
         The link finds the rest, but only at the cost of compiling again.
@@ -105,7 +105,7 @@ class FunctionReader:
         identity = cursor.data[0] or 0
         if identity in self._needs:
             return self._needs[identity]
-        found = self._needs[identity] = frozenset[str]()
+        found = self._needs[identity] = frozenset[tuple[str, str]]()
         header = self._headers.at(libclang.position(lib.clang_getCursorLocation(cursor))[0])
         if not header.in_scope or _pattern_of(cursor) is not cursor or lib.clang_CXXMethod_isDefaulted(cursor):
             return found
@@ -115,7 +115,7 @@ class FunctionReader:
             direct = (one for one in used if one._kind_id in _ROLES and not lib.clang_CXXMethod_isVirtual(one))
             found = found.union(*map(self._symbols_for, direct))
         elif not libclang.name(cursor).startswith("__") and not lib.clang_CXXMethod_isDeleted(cursor):
-            found = frozenset({libclang.text(lib.clang_Cursor_getMangling(cursor)).lstrip("\x01")})
+            found = frozenset({(_symbol(cursor), self._types.qualified_name(cursor))})
         self._needs[identity] = found
         return found
 
@@ -164,6 +164,10 @@ class FunctionReader:
         return Default(_LEADING_NAME.sub(lambda match: names.get(match[0], match[0]), code))
 
 
+def _symbol(cursor: Cursor) -> str:
+    return libclang.text(lib.clang_Cursor_getMangling(cursor)).lstrip("\x01")
+
+
 def is_defined(cursor: Cursor) -> bool:
     return not libclang.is_null(lib.clang_getCursorDefinition(cursor))
 
@@ -186,4 +190,4 @@ def _parameter_cursors(cursor: Cursor) -> list[Cursor]:
 def _template(cursor: Cursor) -> Template:
     written = [libclang.printed(c) for c in libclang.children(cursor) if libclang.kind(c) in _TEMPLATE_PARAMETERS]
     has_defaults = bool(written) and " = " in written[0] and all(" = " in one or "..." in one for one in written)
-    return Template(has_defaults, len(written))
+    return Template(has_defaults)

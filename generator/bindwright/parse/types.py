@@ -95,6 +95,16 @@ class TypeReader:
                 name = name.replace(inline, "".join(inline[:-2].rpartition("::")[:2]))
         return _UNNAMED.sub(r"(\1)", name.replace("(anonymous namespace)::", ""))
 
+    def _by_its_field(self, type: cindex.Type) -> str:
+        """Spell the type in `struct { int x; } at;`."""
+        declaration = lib.clang_getTypeDeclaration(type)
+        parent = lib.clang_getCursorSemanticParent(declaration)
+        for field in libclang.fields(lib.clang_getCursorType(parent)) if libclang.kind(parent) in RECORDS else ():
+            if lib.clang_equalTypes(lib.clang_getCanonicalType(lib.clang_getCursorType(field)), type):
+                is_named = not lib.clang_Cursor_isAnonymousRecordDecl(declaration)
+                return f"bwrt::Same<decltype({self.qualified_name(field)})>" if is_named else ""
+        return ""
+
     def _respell(self, type: cindex.Type, kind: Kind, name: str, parts: tuple[Type, ...], template: str) -> str:
         """Clang prints the arguments of a specialisation as they were written, which only its own scope can read."""
         if kind is Kind.FUNCTION and name.endswith(")"):
@@ -139,7 +149,9 @@ class TypeReader:
         elif kind in (Kind.BOOL, Kind.CHAR, Kind.INT, Kind.FLOAT):
             size = lib.clang_Type_getSizeOf(type)
         name = self._spell(type)
-        if "<" in name:
+        if kind is Kind.RECORD and name.endswith(")"):
+            name = self._by_its_field(type) or name
+        elif "<" in name or "(unnamed)" in name:
             name = self._respell(type, kind, name, parts, template)
         if kind in (Kind.RECORD, Kind.ENUM):
             self.handles.setdefault(name, type)

@@ -61,8 +61,9 @@ def plan_call(context: Context, call: Call) -> list[Entry]:
         raise Unbindable("it takes `...`", "an adapter function with fixed parameters", "variadic")
     if function.reference_qualifier == "&&":
         raise Unbindable("it can be called only on a temporary")
-    for symbol in (function.symbol, *sorted(function.body_symbols)):
-        context.require_symbol(symbol)
+    context.require_symbol(function.symbol)
+    for symbol, name in sorted(function.body_symbols):
+        context.require_symbol(symbol, f"`{name}`, which it calls")
     rule = call.rule or context.rules.of(function)
     parameters = list(function.parameters if call.parameters is None else call.parameters)
     rules = [for_parameter(rule, parameter, index) for index, parameter in enumerate(parameters)]

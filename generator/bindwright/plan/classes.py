@@ -189,7 +189,7 @@ def _bind_constructors(context: Context, record: Record, table: Table, declared:
             continue
         with context.binding(function):
             if not function.deleted and not function.symbol and not has_vtable:
-                context.require_symbol(record.key_symbols[1])
+                context.require_symbol(record.key_symbols[1], "its class's vtable")
             if deleter and not any(deleter in context.records[base].method_names for base in context.ancestors(name)):
                 raise Unbindable(f"its objects are freed by `{deleter}`, so the library has to make them", cause="rule")
             if facts.abstract and not function.deleted:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -93,6 +94,16 @@ class Context:
             return name in self.records[scope].method_names
         return f"{scope}::{name}".removeprefix("::") in self._function_names
 
+    @cached_property
+    def operator_templates(self) -> dict[str, list[str]]:
+        """The free templates of two parameters, by the class template that is their first operand."""
+        found: dict[str, list[str]] = {}
+        for function in self.unit.declarations:
+            if isinstance(function, Function) and function.template and len(function.parameters) == 2:
+                operand = function.parameters[0].type.referent.name.partition("<")[0].rpartition("::")[2]
+                found.setdefault(f"{function.scope}::{operand}".removeprefix("::"), []).append(function.name)
+        return found
+
     def spell(self, name: str) -> str:
         """Spell a class or enum. `struct stat` needs its keyword, as a function has its name."""
         if name.rpartition("::")[2] in self.unit.function_macros:
@@ -139,10 +150,10 @@ class Context:
         except Unbindable as verdict:
             outcome.skip = verdict
 
-    def require_symbol(self, symbol: str) -> None:
+    def require_symbol(self, symbol: str, what: str = "it") -> None:
         if symbol and symbol not in self.symbols:
             hint = "link the library that defines it, with -l or `link`, or compile its source, with `sources`"
-            raise Unbindable(f"no library exports {symbol}, which it needs", hint, "not exported")
+            raise Unbindable(f"no library exports {what}", hint, "not exported")
 
 
 def outcome_key(declaration: Declaration) -> str:

@@ -4,7 +4,7 @@ import keyword
 import re
 import unicodedata
 
-from bindwright.model import Alias, Declaration, Function, Kind, Macro, Record, Variable
+from bindwright.model import Alias, Declaration, Function, Kind, Macro, Record, Variable, last_arguments
 from bindwright.plan.context import Context
 from bindwright.plan.families.containers import is_container
 from bindwright.plan.tables import ROOT
@@ -101,9 +101,8 @@ def _name_type(context: Context, record: Record) -> str:
         if alias and is_renamed and not rule.name and alias.scope not in context.records:
             key = join(scope_of(context, alias), name_of(context, alias))
         else:
-            arguments = (
-                re.findall(r"(\w+)(?![\w:])", name[len(record.scope) :].partition("<")[2]) if not rule.name else []
-            )
+            written = last_arguments(name) if record.type.template and not rule.name else ""
+            arguments = re.findall(r"(\w+)(?![\w:])", written)
             key = join(scope_of(context, record), "_".join([name_of(context, record), *arguments]))
         context.keys[name] = _claim(context, key)
     return context.keys[name]

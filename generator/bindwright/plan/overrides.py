@@ -68,7 +68,8 @@ def _not_implemented(message: str) -> str:
 
 
 def _override(context: Context, table: Table, function: Function) -> Entry | None:
-    links = all(not symbol or symbol in context.symbols for symbol in (function.base_symbol, *function.body_symbols))
+    symbols = [function.base_symbol, *dict(function.body_symbols)]
+    links = all(not symbol or symbol in context.symbols for symbol in symbols)
     # A method that cannot be linked has to be replaced, or the subclass's vtable would not link either.
     must_replace = function.pure or not links
     if not must_replace and (function.access == "private" or function.variadic):

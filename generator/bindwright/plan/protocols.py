@@ -9,6 +9,7 @@ from bindwright.plan.context import Context
 from bindwright.plan.results import Result, plan_result
 from bindwright.plan.rules import NO_VALUE_RULE
 from bindwright.plan.tables import Entry, Need, PythonSignature, Table, Unbindable, identifier
+from bindwright.preset.schema import Rule
 
 
 def add_protocols(context: Context, record: Record, table: Table) -> None:
@@ -21,9 +22,10 @@ def add_protocols(context: Context, record: Record, table: Table) -> None:
     names = {entry.name for entry in table.entries}
     if names & {"__iter__", "__getitem__"} and "__len__" not in names and operators.has_length(context, record.type):
         _add_method(context, record.type, table, "__len__", SIZE, "({0}).size()")
-    for friend in record.members:
-        if friend.kind == "friend of a template":
-            _try_friend(context, record, table, friend.name)
+    if record.type.template:
+        friends = [member.name for member in record.members if member.kind == "friend of a template"]
+        for name in dict.fromkeys(friends + context.operator_templates.get(record.type.template, [])):
+            _try_operator(context, record, table, name)
     if context.preset.pointer_api:
         if "assign" not in names and context.facts[record.type.name].assignable:
             _add_implicit_assignment(context, record, table)
@@ -52,14 +54,16 @@ def _add_implicit_assignment(context: Context, record: Record, table: Table) -> 
         table.entries += plan_call(context, call)
 
 
-def _try_friend(context: Context, record: Record, table: Table, name: str) -> None:
-    """Clang does not show an instance's friends, so an operator is tried on two of its objects."""
+def _try_operator(context: Context, record: Record, table: Table, name: str) -> None:
+    """Clang does not show an instance's friends or operator templates, so each is tried on two of its objects."""
     operand = Parameter("other", record.type.with_const(True).reference())
     symbol = name.removeprefix("operator")
     result = BOOL if symbol in ("==", "!=", "<", "<=", ">", ">=") else record.type
     guess = Function(name=name, scope=record.scope, role="function", result=result, parameters=(operand, operand))
     if symbol in ("==", "!=", "<", "<=", ">", ">=", "+", "-", "*", "/"):
         for call in operators.operator_calls(context, guess, None):
+            gives = f"decltype(bwrt::decay(self {symbol} other))"
+            call.rule = Rule(match="", before=[f"static_assert(__is_same({gives}, {result.name}))"])
             table.entries += plan_call(context, call)
 
 

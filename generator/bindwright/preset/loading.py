@@ -109,7 +109,7 @@ def _validate(preset: Preset, where: str) -> None:
 def _find_preset(target: str, folder: Path) -> Path | None:
     path = folder / target
     for candidate in (path, path / FILE_NAME, resources.HEADERS / target / FILE_NAME):
-        if candidate.suffix == ".toml" and candidate.is_file():
+        if candidate.suffix.lower() == ".toml" and candidate.is_file():
             return candidate.resolve()
     return None
 

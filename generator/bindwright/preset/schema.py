@@ -88,7 +88,7 @@ class Rule(_Table, frozen=True, kw_only=True):
 
     skip: bool | None = None
     bind: bool | None = None
-    name: str | None = None
+    name: Identifier | None = None
     namespace: DottedName | None = None
     snake_case: bool | None = None
     opaque: bool | None = None

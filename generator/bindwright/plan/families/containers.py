@@ -93,6 +93,8 @@ def sequence(context: Context, type: Type) -> Value:
         if item.family != "class" or context.facts[element.name].default_constructible:
             table.operation("resize", f"{this} self.resize(bw[2].i);", _WRITE if is_flat else Need.EDIT)
         if style == "vector":
+            if not is_flat:
+                table.operation("reserve", f"{this} self.reserve(bw[2].i);", Need.IN)
             table.operation("capacity", f"{this} bw[0].i = self.capacity();", Need.EDIT)
     return _sequence_value(table, item, is_flat)
 
