@@ -11,12 +11,11 @@ from bindwright.model import Alias, Base, Declaration, Enum, Function, Kind, Mac
 from bindwright.parse import libclang
 from bindwright.parse.contents import ANYTHING, Contents
 from bindwright.parse.files import Headers
-from bindwright.parse.functions import FUNCTION_TEMPLATE, FUNCTIONS, FunctionReader, access, is_defined
-from bindwright.parse.libclang import lib
-from bindwright.parse.types import RECORDS, TypeReader
+from bindwright.parse.functions import FUNCTION_TEMPLATE, FUNCTIONS, FunctionReader, is_defined
+from bindwright.parse.libclang import access, lib
+from bindwright.parse.types import ALIASES, RECORDS, TypeReader
 
 _GROUPS = libclang.kinds("NAMESPACE", "LINKAGE_SPEC", "UNEXPOSED_DECL")
-_ALIASES = libclang.kinds("TYPEDEF_DECL", "TYPE_ALIAS_DECL")
 _PREPROCESSING = libclang.kinds("MACRO_INSTANTIATION", "INCLUSION_DIRECTIVE")
 _TEMPLATES = {
     CursorKind.CLASS_TEMPLATE.value: "class template",
@@ -66,7 +65,9 @@ class DeclarationReader:
         cursor = lib.clang_getCursorDefinition(cursor) if is_defined(cursor) else cursor
         place = self.functions.place(cursor, name=_own_name(cursor, type))
         pattern = _class_pattern(cursor)
-        in_scope = self._is_in_scope(pattern or cursor) and _is_public(cursor)
+        in_scope = self._is_in_scope(pattern or cursor) and (
+            _is_public(cursor) or place["name"] != libclang.name(cursor)
+        )
         if lib.clang_Type_getSizeOf(handle) < 0:
             return Record(**place, type=type, complete=False, in_scope=in_scope, points_to=ANYTHING)
         methods = libclang.methods(handle)
@@ -132,7 +133,7 @@ class DeclarationReader:
                 yield Record(**self.functions.place(cursor, name=_own_name(cursor, type)), type=type)
         elif kind == _ENUM:
             yield self.enum(cursor)
-        elif kind in _ALIASES:
+        elif kind in ALIASES:
             yield Alias(**self.functions.place(cursor), type=self.types.read(lib.clang_getCursorType(cursor)))
         elif kind in (_VARIABLE, _FIELD):
             yield self._variable(cursor)
@@ -145,7 +146,7 @@ class DeclarationReader:
         place = self.functions.place(cursor)
         for target in libclang.overloads(cursor):
             kind = libclang.kind(target)
-            if kind in RECORDS or kind == _ENUM or kind in _ALIASES:
+            if kind in RECORDS or kind == _ENUM or kind in ALIASES:
                 yield Alias(**place, type=self.types.read(lib.clang_getCursorType(target)))
                 continue
             targets = [self.functions.read(target)] if kind in FUNCTIONS else self._declarations(target)

@@ -3,12 +3,12 @@
 import re
 from typing import Any
 
-from clang.cindex import AccessSpecifier, Cursor, CursorKind, ExceptionSpecificationKind
+from clang.cindex import Cursor, CursorKind, ExceptionSpecificationKind
 
 from bindwright.model import Default, Function, Kind, Parameter, Template, Type
 from bindwright.parse import libclang
 from bindwright.parse.files import Headers, comment_text
-from bindwright.parse.libclang import lib
+from bindwright.parse.libclang import access, lib
 from bindwright.parse.types import TypeReader
 
 FUNCTION_TEMPLATE = CursorKind.FUNCTION_TEMPLATE.value
@@ -24,16 +24,11 @@ _TEMPLATE_PARAMETERS = libclang.kinds(
 )
 _NAMING = libclang.kinds("DECL_REF_EXPR", "TYPE_REF", "TEMPLATE_REF", "NAMESPACE_REF")
 _USES = libclang.kinds("CALL_EXPR")
-_ACCESS = {AccessSpecifier.PROTECTED.value: "protected", AccessSpecifier.PRIVATE.value: "private"}
 _NOEXCEPT = {ExceptionSpecificationKind.BASIC_NOEXCEPT.value, ExceptionSpecificationKind.DYNAMIC_NONE.value}
 _COMPUTED_NOEXCEPT = ExceptionSpecificationKind.COMPUTED_NOEXCEPT.value
 _NULLS = ("nullptr", "__null", "0", "NULL", "0L")
 _NON_NULL = re.compile(r"\bnonnull\b(?:\(([\d, ]*)\))?")
 _LEADING_NAME = re.compile(r'"(?:\\.|[^"\\])*"|(?<![\w.])(?<!::)(?<!->)[^\W\d]\w*')
-
-
-def access(cursor: Cursor) -> str:
-    return _ACCESS.get(lib.clang_getCXXAccessSpecifier(cursor), "public")
 
 
 class FunctionReader:

@@ -6,7 +6,7 @@ from importlib import metadata
 from typing import Any
 
 from clang import cindex
-from clang.cindex import Cursor, CursorKind, Type
+from clang.cindex import AccessSpecifier, Cursor, CursorKind, Type
 
 from bindwright.errors import BindwrightError
 
@@ -60,6 +60,7 @@ _expansion = _declare(
 )
 _file_name = ctypes.CFUNCTYPE(cindex._CXString, ctypes.c_void_p)(("clang_getFileName", lib))
 _INT_RESULT, _FLOAT_RESULT, _STRING_RESULT = 1, 2, 4
+_ACCESS = {AccessSpecifier.PROTECTED.value: "protected", AccessSpecifier.PRIVATE.value: "private"}
 _INVALID_FILE = CursorKind.INVALID_FILE.value
 
 
@@ -82,6 +83,10 @@ def kinds(*names: str) -> frozenset[int]:
 
 def kind(cursor: Cursor) -> int:
     return int(cursor._kind_id)
+
+
+def access(cursor: Cursor) -> str:
+    return _ACCESS.get(lib.clang_getCXXAccessSpecifier(cursor), "public")
 
 
 def is_null(cursor: Cursor) -> bool:

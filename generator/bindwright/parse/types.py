@@ -10,6 +10,7 @@ from bindwright.parse import libclang
 from bindwright.parse.libclang import lib
 
 RECORDS = libclang.kinds("STRUCT_DECL", "CLASS_DECL", "UNION_DECL")
+ALIASES = libclang.kinds("TYPEDEF_DECL", "TYPE_ALIAS_DECL")
 _NAMESPACE = CursorKind.NAMESPACE.value
 _TOP = CursorKind.TRANSLATION_UNIT.value
 
@@ -105,6 +106,17 @@ class TypeReader:
                 return f"bwrt::Same<decltype({self.qualified_name(field)})>" if is_named else ""
         return ""
 
+    def _by_public_alias(self, type: cindex.Type) -> str:
+        """Spell a private type by the public name that its class gives it, if any."""
+        declaration = lib.clang_getTypeDeclaration(type)
+        if libclang.access(declaration) == "public":
+            return ""
+        for member in libclang.children(lib.clang_getCursorSemanticParent(declaration)):
+            is_alias = libclang.kind(member) in ALIASES and libclang.access(member) == "public"
+            if is_alias and lib.clang_equalTypes(lib.clang_getCanonicalType(lib.clang_getCursorType(member)), type):
+                return self.qualified_name(member)
+        return ""
+
     def _respell(self, type: cindex.Type, kind: Kind, name: str, parts: tuple[Type, ...], template: str) -> str:
         """Clang prints the arguments of a specialisation as they were written, which only its own scope can read."""
         if kind is Kind.FUNCTION and name.endswith(")"):
@@ -151,6 +163,8 @@ class TypeReader:
         name = self._spell(type)
         if kind is Kind.RECORD and name.endswith(")"):
             name = self._by_its_field(type) or name
+        elif kind in (Kind.RECORD, Kind.ENUM) and (public := self._by_public_alias(type)):
+            name = public
         elif "<" in name or "(unnamed)" in name:
             name = self._respell(type, kind, name, parts, template)
         if kind in (Kind.RECORD, Kind.ENUM):

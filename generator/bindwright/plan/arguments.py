@@ -251,7 +251,12 @@ class ArgumentPlanner:
         return argument
 
     def _buffer(self, index: int, element: Type, least: int) -> Argument:
-        key, needs, annotation = containers.storage(self._context, element)
+        cell = element
+        while cell.kind is Kind.ARRAY:
+            cell, least = cell.target, least * cell.size
+        if cell is not element and index in self.links:
+            raise Unbindable("its count is of rows, not of values", "an adapter function")
+        key, needs, annotation = containers.storage(self._context, cell)
         words = ["buffer"] + ["const"] * element.const + [f"least={least}"] * bool(least)
         if index in self.links:
             words.append(f"link={self.links[index] + 1}")

@@ -1,13 +1,17 @@
 """Binds classes and enums."""
 
-from bindwright.model import Alias, Declaration, Enum, Function, Kind, Record, Variable
+from contextlib import suppress
+
+from bindwright.model import Alias, Declaration, Enum, Function, Kind, Parameter, Record, Variable
 from bindwright.plan import facts as trials
 from bindwright.plan import functions, protocols
+from bindwright.plan.calls import plan_call
 from bindwright.plan.context import Context, outcome_key
 from bindwright.plan.names import name_of, python_name, scope_of
 from bindwright.plan.overrides import add_trampoline
 from bindwright.plan.tables import ALL, READ, Entry, Need, PythonSignature, Table, Unbindable
 from bindwright.plan.variables import bind_variable
+from bindwright.preset.schema import Rule, ValueRule
 
 _EXCEPTIONS = {
     "std::bad_alloc": "MemoryError",
@@ -200,8 +204,34 @@ def _bind_constructors(context: Context, record: Record, table: Table, declared:
                 raise Unbindable("copying its class does not compile", cause="does not compile")
             functions.add_call(context, table, functions.constructor_call(context, function, record, table))
     add_trampoline(context, record, table, constructors)
+    if facts.aggregate and facts.destructible and not deleter:
+        with suppress(Unbindable):
+            _bind_memberwise_constructor(context, record, table)
     if not own:
         context.outcomes.pop(outcome_key(implicit), None)
+
+
+def _bind_memberwise_constructor(context: Context, record: Record, table: Table) -> None:
+    """`Point(1, 2)` is C++'s `Point{1, 2}`."""
+    fields = [member for member in record.members if isinstance(member, Variable) and member.field]
+    is_simple = all(f.offset >= 0 and not (f.bit_width or f.in_union or f.type.is_reference) for f in fields)
+    if (
+        not fields
+        or not is_simple
+        or record.bases
+        or any(context.rules.of(field).skip or context.rules.of(field).result for field in fields)
+    ):
+        return
+    if any(field.type.kind is Kind.ARRAY or context.value(field.type).family == "pointer" for field in fields):
+        return
+    parameters = tuple(Parameter(field.name, field.type.with_const(False)) for field in fields)
+    function = Function(
+        name=record.name, scope=record.type.name, role="constructor", parameters=parameters, explicit=True
+    )
+    call = functions.constructor_call(context, function, record, table)
+    call.invoke = lambda arguments: f"new {context.spell(record.type.name)}{{{', '.join(arguments)}}}"
+    call.rule = Rule(match="", params={"*": ValueRule(count=False)})
+    table.entries += plan_call(context, call)
 
 
 def add_default_constructions(context: Context) -> None:

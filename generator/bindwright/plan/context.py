@@ -29,6 +29,7 @@ class Facts(Struct, frozen=True):
     move_assignable: bool = False
     trivial: bool = False
     polymorphic: bool = False
+    aggregate: bool = False
     abstract: bool = False
     final: bool = False
     virtual_destructor: bool = False

@@ -14,6 +14,7 @@ _TRAITS = {
     "move_assignable": "__is_assignable({0}&, {0}&&)",
     "trivial": "__is_trivially_copyable({0})",
     "polymorphic": "__is_polymorphic({0})",
+    "aggregate": "__is_aggregate({0})",
     "abstract": "__is_abstract({0})",
     "final": "__is_final({0})",
     "virtual_destructor": "__has_virtual_destructor({0})",

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from bindwright.errors import BindwrightError, suggestion
 from bindwright.model import Alias, Declaration, Function, Other, Type, Variable, split_arguments
 from bindwright.plan.context import Context
+from bindwright.plan.families.containers import is_container
 from bindwright.plan.rules import Pattern
 from bindwright.plan.tables import Unbindable
 from bindwright.preset.schema import as_list
@@ -183,13 +184,13 @@ def _adapters_named(context: Context, text: str, where: str) -> list[Function]:
 
 def find_items(context: Context, classes: list[str]) -> list[Type]:
     """Find what iterating gives, for each class that has `begin` and `end`."""
-    ranges = [
-        (name, const)
-        for name in classes
-        for const in (False, True)
-        if {"begin", "end"}
-        <= {f.name for f in context.records[name].functions if not f.parameters and f.const >= const}
-    ]
+
+    def is_range(name: str, const: bool) -> bool:
+        record = context.records[name]
+        own = {function.name for function in record.functions if not function.parameters and function.const >= const}
+        return {"begin", "end"} <= own or any(base.public and is_container(context, base.type) for base in record.bases)
+
+    ranges = [(name, const) for name in classes for const in (False, True) if is_range(name, const)]
     spellings = [f"decltype(*bwrt::declval<{'const ' * const}{name}&>().begin())" for name, const in ranges]
     found = {key: item for key, item in zip(ranges, context.compiler.types(spellings), strict=True) if item}
     context.items |= found

@@ -143,13 +143,14 @@ def exception_class(scope: Any, name: str, bases: list[type], builtin: str) -> t
 def complete_exception(exception: Any, bound: Any) -> None:
     """A caught exception has the members of the C++ object that was thrown."""
 
-    def forwarded(name: str) -> property:
-        return property(lambda self: getattr(self._cpp, name))
+    def forwarded(name: str, member: object) -> object:
+        if type(member).__name__ == "method":
+            return lambda self, *args, **kwargs: getattr(self._cpp, name)(*args, **kwargs)
+        return property(lambda self: getattr(self._cpp, name)) if type(member).__name__ == "property" else member
 
     for name, member in vars(bound).items():
         if not name.startswith("_") and not hasattr(BaseException, name):
-            is_of_objects = type(member).__name__ in ("method", "property")
-            setattr(exception, name, forwarded(name) if is_of_objects else member)
+            setattr(exception, name, forwarded(name, member))
     exception.__reduce__ = lambda self: (type(self), self.args)
 
 
