@@ -12,7 +12,7 @@ from bindwright.processes import attempt, run
 
 _THUNK = re.compile(r"_ZL\d+(bw_\w+?_[0-9a-f]{8}(?:_(?:default|deleter)\d+)?)P")
 _UNDEFINED = re.compile(
-    r"undefined (?:reference to `|symbol: |hidden symbol: )([^\s',]+)|hidden symbol `([^']+)' isn't defined"
+    r"undefined (?:reference to [`']|symbol: |hidden symbol: )([^\s',]+)|hidden symbol `([^']+)' isn't defined"
 )
 
 

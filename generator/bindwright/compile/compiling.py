@@ -1,5 +1,7 @@
 """Compiles and links a plan. What the compiler or the loader refuses is dropped, and the rest is built."""
 
+import os
+import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -21,6 +23,7 @@ from bindwright.render.sources import CASTERS, UMBRELLA, assign_shards, sources
 
 MODULE = "_bindings.so"
 _SHARDS_FOR_PRECOMPILING = 3
+_LARGE = 30 << 20
 
 
 def compile_command(project: Project) -> list[str]:
@@ -32,6 +35,7 @@ class ModuleBuilder:
     def __init__(self, project: Project, generation: Generation, folder: Path, progress: Progress) -> None:
         self._project, self._generation, self._folder, self._progress = project, generation, folder, progress
         self._shards = assign_shards(generation.plan)
+        self._has_large_library = any(os.path.isfile(f) and os.path.getsize(f) > _LARGE for f in project.flags.link)
         self._stamp = digest([project.toolchain.identity, *map(stamp, generation.headers)])
 
     def build(self, objects: Sequence[Path], libraries: Sequence[str]) -> tuple[Plan, dict[str, str]]:
@@ -100,6 +104,9 @@ class ModuleBuilder:
             *toolchain.flags,
             "-Wl,--gc-sections,--no-demangle,--version-script=exports.map",
         ]
+        # GNU ld takes seconds to read the symbols of a very large library, and gold a fraction of that.
+        if self._has_large_library and shutil.which("ld.gold"):
+            link.append("-fuse-ld=gold")
         after = [*toolchain.link_flags, *project.flags.link_arguments, "-pthread"]
         build.link([*(f"{name}.o" for name in shards), *objects], MODULE, link, after, link_stamp)
         return build

@@ -9,7 +9,7 @@ from bindwright.render.jinja import render
 
 UMBRELLA = "bindwright_library.h"
 CASTERS = "casters"
-_THUNKS_PER_SHARD = 1500
+_THUNKS_PER_SHARD = 2500
 
 
 def umbrella(headers: Sequence[str], adapters: Sequence[str], *, is_c: bool) -> str:
