@@ -41,6 +41,7 @@ _BUILTINS = {
     "property",
     "staticmethod",
 }
+_MOST_OVERLOADS = 32  # beyond this, those that differ only in the class passed are one: mypy gives up on hundreds
 _MODULES = ("datetime", "enum", "numpy.typing", "os", "pathlib", "typing", "builtins")
 
 
@@ -224,6 +225,8 @@ class _Stubs:
                 else f"{p.name}: {accepted(p.annotation)}" + (f" = {p.default}" if p.default else "")
                 for p in entry.signature.parameters
             ]
+            if len(entries) > _MOST_OVERLOADS:
+                shown = [re.sub(r"type\[[\w.]+\]", "type[typing.Any]", text) for text in shown]
             if entry.verb == "init" or (entry.verb == "method" and shown[:1] != ["self"]):
                 shown.insert(0, "self")
             if name in ("__eq__", "__ne__"):

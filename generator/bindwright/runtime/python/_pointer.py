@@ -207,11 +207,11 @@ class _Vector:
     def end(self: Any) -> Any:
         return Iterator(self, len(self))
 
-    def insert(self: Any, place: Any, value: object) -> Any:
-        if not isinstance(place, Iterator):
-            return self._insert(place, value)
-        self._insert(_index_in(self, place), value)
-        return Iterator(self, place._index)
+    def insert(self: Any, index: Any, value: object) -> Any:
+        if not isinstance(index, Iterator):
+            return self._insert(index, value)
+        self._insert(_index_in(self, index), value)
+        return Iterator(self, index._index)
 
     def erase(self: Any, place: Any) -> Any:
         del self[_index_in(self, place)]

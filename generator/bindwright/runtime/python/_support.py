@@ -145,11 +145,17 @@ def complete_exception(exception: Any, bound: Any) -> None:
 
     def forwarded(name: str, member: object) -> object:
         if type(member).__name__ == "method":
-            return lambda self, *args, **kwargs: getattr(self._cpp, name)(*args, **kwargs)
+
+            def method(self: Any, *args: object, **kwargs: object) -> object:
+                return getattr(self._cpp, name)(*args, **kwargs)
+
+            vars(method)["__wrapped__"] = member
+            return method
         return property(lambda self: getattr(self._cpp, name)) if type(member).__name__ == "property" else member
 
     for name, member in vars(bound).items():
-        if not name.startswith("_") and not hasattr(BaseException, name):
+        is_pointer_method = type(member) is type(forwarded)
+        if not name.startswith("_") and not hasattr(BaseException, name) and not is_pointer_method:
             setattr(exception, name, forwarded(name, member))
     exception.__reduce__ = lambda self: (type(self), self.args)
 

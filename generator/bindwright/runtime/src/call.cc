@@ -97,7 +97,13 @@ __attribute__((noinline)) PyObject* other_result(const Overload& overload, Slot*
   if (overload.most && overload.params[0].is(kSelf) && overload.params[0].kind == Kind::Class) {
     giving.lender = sole_object(args[0]);
   }
-  return result_to_python(overload, slots, giving);
+  const Use& result = overload.result;
+  bool is_borrowed = result.kind == Kind::Class && result.is(kRef | kPtr) && !(result.flags & ~(kRef | kPtr | kConst));
+  if (!is_borrowed || !slots[0].p || overload.is(kNext | kField) || result.type->can(opRetain)) {
+    return result_to_python(overload, slots, giving);
+  }
+  giving.read_only = result.is(kConst);
+  return wrap_borrowed(result.type, slots[0].p, giving);
 }
 
 BW_INLINE PyObject* result_of(const Overload& overload, Slot* slots, PyObject* const* args) {

@@ -68,7 +68,7 @@ void for_each_object(PyObject* self, Visit visit) {
   }
 }
 
-std::uint8_t& status_of(Object* object) {
+BW_INLINE std::uint8_t& status_of(Object* object) {
   Instance* instance = instance_of(object);
   if (BW_LIKELY(sole_object(object->self))) return instance->nonsimple.status[0];
   return instance->nonsimple.status[instance->get_value_and_holder(registration_of(object->type)).index];
@@ -96,7 +96,7 @@ void enter_registry(Object* object) {
   internals->registered_instances.insert(std::move(node));
 }
 
-void leave_registry(Object* object) {
+BW_INLINE void leave_registry(Object* object) {
   auto& registry = internals->registered_instances;
   auto found = registry.find(object->value);
   if (found != registry.end() && found->second == instance_of(object) && spare_node_count < kSpares) {
@@ -107,7 +107,7 @@ void leave_registry(Object* object) {
   for_each_offset_base(object, [&](void* base) { detail::deregister_instance_impl(base, instance_of(object)); });
 }
 
-Holder& start_holding(Object* object, void* value, Ownership ownership) {
+BW_INLINE Holder& start_holding(Object* object, void* value, Ownership ownership) {
   std::uint8_t& status = status_of(object);
   if (status & kHeld) holder_of(object).~Holder();
   Holder& holder = *new (object->holder) Holder;
@@ -184,7 +184,13 @@ void instance_dealloc(PyObject* self) {
     detail::pybind11_object_dealloc(self);
     Py_TRASHCAN_END return;
   }
-  finalize(object);
+  if (object->ownership == Ownership::Borrowed && object->value) {
+    // Its holder owns nothing, so there is nothing to destroy.
+    leave_registry(object);
+    if (object->owner) leave_owner(object);
+  } else {
+    finalize(object);
+  }
   if (spare_instance_count < kSpares && !PyObject_GC_IsFinalized(self)) {
     spare_instances[spare_instance_count++] = instance;
   } else {

@@ -9,9 +9,9 @@ namespace {
 constexpr std::string_view flag_words =
     "const ref ptr nonnull bytes textkeys out inout hidden optional keep lends consumed moved owned "
     "recalls expires buffer tag self count sized copied detached "
-    "static virtual operator implicit nogil noexcept next field constructor "
+    "static virtual operator implicit nogil noexcept next field at "
     "private points handle trivial scoped signed stable fixed mutates vdtor exception imported "
-    "deleter unnamed pointerapi threads at path wide";
+    "deleter unnamed pointerapi threads path wide";
 
 std::uint64_t flag_of(std::string_view word) {
   static const auto* flags = [] {

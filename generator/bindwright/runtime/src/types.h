@@ -76,7 +76,7 @@ enum Flag : std::uint64_t {
   kNoExcept = 1ull << 29,
   kNext = 1ull << 30,  // the __next__ of a Range
   kField = 1ull << 31,
-  kConstructor = 1ull << 32,
+  kAt = 1ull << 32,  // a field whose entry has an offset, not a thunk
   // Of a type.
   kPrivate = 1ull << 33,  // unknown to other modules
   kPoints = 1ull << 34,   // can hold a pointer or view
@@ -94,9 +94,8 @@ enum Flag : std::uint64_t {
   kUnnamed = 1ull << 46,  // not an attribute of any scope
   kPointerApi = 1ull << 47,
   kThreads = 1ull << 48,  // the library starts threads
-  kAt = 1ull << 49,       // (of a field) its entry has an offset, not a thunk
-  kPath = 1ull << 50,
-  kWide = 1ull << 51,
+  kPath = 1ull << 49,
+  kWide = 1ull << 50,
 };
 
 struct Type;
