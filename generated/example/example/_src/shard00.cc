@@ -89,6 +89,7 @@ static constexpr bwrt::Entry bw_Overloaded_table_d7aa3bd0[] = {
 static void bw_Result_type_098af68a(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(warehouse::Result)); bw[0].n = sizeof(warehouse::Result); }
 static void bw_Result_destroy_f4e87618(void* bw) { delete static_cast<warehouse::Result*>(bw); }
 static void bw_Result_copy_ce8fcfd5(bwrt::Slot* bw) { bw[0].p = new warehouse::Result(*static_cast<warehouse::Result const*>(bw[1].p)); }
+static void bw_Result_init_3f3c6763(bwrt::Slot* bw) { bw[0].p = new warehouse::Result{static_cast<int>(bw[1].i), bwrt::move(*static_cast<std::string*>(bw[2].p))}; }
 static void bw_Result_init_147f250a(bwrt::Slot* bw) { bw[0].p = new warehouse::Result(); }
 static void bw_Result_set_text_22c40c5b(bwrt::Slot* bw) { static_cast<warehouse::Result*>(bw[1].p)->text = bwrt::move(*static_cast<std::string*>(bw[2].p)); }
 static void bw_Result_new_bb930199(bwrt::Slot* bw) { bw[0].p = new warehouse::Result(); }
@@ -97,6 +98,7 @@ static constexpr bwrt::Entry bw_Result_table_9f945929[] = {
     {"@type", bw_Result_type_098af68a},
     {"@destroy", bw_Result_destroy_f4e87618},
     {"@copy", bw_Result_copy_ce8fcfd5},
+    {"init __init__(code: i32, text: string)", bw_Result_init_3f3c6763},
     {"init __init__()", bw_Result_init_147f250a},
     {"get code(self: Self ref const) -> i32 | field at", __builtin_offsetof(warehouse::Result, code)},
     {"set code(self: Self ref, value: i32) | field at", __builtin_offsetof(warehouse::Result, code)},
@@ -205,6 +207,7 @@ static void bw_vector_warehouse_Item_sink_d38253ce(bwrt::Slot* bw) { auto& self 
 static void bw_vector_warehouse_Item_erase_7863b5be(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<warehouse::Item>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
 static void bw_vector_warehouse_Item_clear_ab128378(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<warehouse::Item>>>(bw[1].p); self.clear(); }
 static void bw_vector_warehouse_Item_resize_e7d3268b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<warehouse::Item>>>(bw[1].p); self.resize(bw[2].i); }
+static void bw_vector_warehouse_Item_reserve_b3fd60f3(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<warehouse::Item>>>(bw[1].p); self.reserve(bw[2].i); }
 static void bw_vector_warehouse_Item_capacity_500f8aed(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<warehouse::Item>>>(bw[1].p); bw[0].i = self.capacity(); }
 static constexpr bwrt::Entry bw_vector_warehouse_Item_table_ffcc8c54[] = {
     {"sequence vector<warehouse::Item>(item: Item) | unnamed"},
@@ -221,6 +224,7 @@ static constexpr bwrt::Entry bw_vector_warehouse_Item_table_ffcc8c54[] = {
     {"@erase", bw_vector_warehouse_Item_erase_7863b5be},
     {"@clear", bw_vector_warehouse_Item_clear_ab128378},
     {"@resize", bw_vector_warehouse_Item_resize_e7d3268b},
+    {"@reserve", bw_vector_warehouse_Item_reserve_b3fd60f3},
     {"@capacity", bw_vector_warehouse_Item_capacity_500f8aed},
     {},
 };

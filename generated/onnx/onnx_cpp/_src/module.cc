@@ -5,19 +5,11 @@ extern const bwrt::Entry* const bw_shard00[];
 extern const bwrt::Entry* const bw_shard01[];
 extern const bwrt::Entry* const bw_shard02[];
 extern const bwrt::Entry* const bw_shard03[];
-extern const bwrt::Entry* const bw_shard04[];
-extern const bwrt::Entry* const bw_shard05[];
-extern const bwrt::Entry* const bw_shard06[];
-extern const bwrt::Entry* const bw_shard07[];
 
 const bwrt::Entry* const* const bwrt::shards[] = {
     bw_shard00,
     bw_shard01,
     bw_shard02,
     bw_shard03,
-    bw_shard04,
-    bw_shard05,
-    bw_shard06,
-    bw_shard07,
     nullptr,
 };

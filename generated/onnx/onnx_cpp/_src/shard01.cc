@@ -4,6 +4,38 @@
 #include "vector"
 
 // namespace .
+static void bw_MakeAttribute_c8b7483b(bwrt::Slot* bw) { bw[0].p = new onnx::AttributeProto((::onnx::MakeAttribute)(bwrt::move(*static_cast<std::string*>(bw[1].p)), *static_cast<onnx::TensorProto const*>(bw[2].p))); }
+static void bw_MakeAttribute_7c68316f(bwrt::Slot* bw) { bw[0].p = new onnx::AttributeProto((::onnx::MakeAttribute)(bwrt::move(*static_cast<std::string*>(bw[1].p)), *static_cast<onnx::GraphProto const*>(bw[2].p))); }
+static void bw_MakeAttribute_a72e9b63(bwrt::Slot* bw) { bw[0].p = new onnx::AttributeProto((::onnx::MakeAttribute)(bwrt::move(*static_cast<std::string*>(bw[1].p)), *static_cast<onnx::TypeProto const*>(bw[2].p))); }
+static void bw_MakeAttribute_9f0dca56(bwrt::Slot* bw) { bw[0].p = new onnx::AttributeProto((::onnx::MakeAttribute)(bwrt::move(*static_cast<std::string*>(bw[1].p)), static_cast<long>(bw[2].i))); }
+static void bw_MakeAttribute_aa118f00(bwrt::Slot* bw) { bw[0].p = new onnx::AttributeProto((::onnx::MakeAttribute)(bwrt::move(*static_cast<std::string*>(bw[1].p)), static_cast<int>(bw[2].i))); }
+static void bw_MakeAttribute_4738ef92(bwrt::Slot* bw) { bw[0].p = new onnx::AttributeProto((::onnx::MakeAttribute)(bwrt::move(*static_cast<std::string*>(bw[1].p)), static_cast<float>(bw[2].d))); }
+static void bw_MakeAttribute_47b13721(bwrt::Slot* bw) { bw[0].p = new onnx::AttributeProto((::onnx::MakeAttribute)(bwrt::move(*static_cast<std::string*>(bw[1].p)), bwrt::move(*static_cast<std::string*>(bw[2].p)))); }
+static void bw_MakeAttribute_6ba37a08(bwrt::Slot* bw) { bw[0].p = new onnx::AttributeProto((::onnx::MakeAttribute)(bwrt::move(*static_cast<std::string*>(bw[1].p)), bwrt::move(*static_cast<std::vector<onnx::TensorProto>*>(bw[2].p)))); }
+static void bw_MakeAttribute_c467a62c(bwrt::Slot* bw) { bw[0].p = new onnx::AttributeProto((::onnx::MakeAttribute)(bwrt::move(*static_cast<std::string*>(bw[1].p)), bwrt::move(*static_cast<std::vector<onnx::GraphProto>*>(bw[2].p)))); }
+static void bw_MakeAttribute_b712bd50(bwrt::Slot* bw) { bw[0].p = new onnx::AttributeProto((::onnx::MakeAttribute)(bwrt::move(*static_cast<std::string*>(bw[1].p)), bwrt::move(*static_cast<std::vector<onnx::TypeProto>*>(bw[2].p)))); }
+static void bw_MakeAttribute_6e16cb93(bwrt::Slot* bw) { bw[0].p = new onnx::AttributeProto((::onnx::MakeAttribute)(bwrt::move(*static_cast<std::string*>(bw[1].p)), bwrt::move(*static_cast<std::vector<long>*>(bw[2].p)))); }
+static void bw_MakeAttribute_bbb974d8(bwrt::Slot* bw) { bw[0].p = new onnx::AttributeProto((::onnx::MakeAttribute)(bwrt::move(*static_cast<std::string*>(bw[1].p)), bwrt::move(*static_cast<std::vector<float>*>(bw[2].p)))); }
+static void bw_MakeAttribute_8a71fd93(bwrt::Slot* bw) { bw[0].p = new onnx::AttributeProto((::onnx::MakeAttribute)(bwrt::move(*static_cast<std::string*>(bw[1].p)), bwrt::move(*static_cast<std::vector<std::string>*>(bw[2].p)))); }
+static constexpr bwrt::Entry bw_table_8daada56[] = {
+    {"namespace ."},
+    {"def MakeAttribute(attr_name: string, value: TensorProto const) -> AttributeProto", bw_MakeAttribute_c8b7483b},
+    {"def MakeAttribute(attr_name: string, value: GraphProto const) -> AttributeProto", bw_MakeAttribute_7c68316f},
+    {"def MakeAttribute(attr_name: string, value: TypeProto const) -> AttributeProto", bw_MakeAttribute_a72e9b63},
+    {"def MakeAttribute(attr_name: string, value: i64) -> AttributeProto", bw_MakeAttribute_9f0dca56},
+    {"def MakeAttribute(attr_name: string, value: i32) -> AttributeProto", bw_MakeAttribute_aa118f00},
+    {"def MakeAttribute(attr_name: string, value: f32) -> AttributeProto", bw_MakeAttribute_4738ef92},
+    {"def MakeAttribute(attr_name: string, value: string) -> AttributeProto", bw_MakeAttribute_47b13721},
+    {"def MakeAttribute(attr_name: string, values: vector<onnx::TensorProto>) -> AttributeProto", bw_MakeAttribute_6ba37a08},
+    {"def MakeAttribute(attr_name: string, values: vector<onnx::GraphProto>) -> AttributeProto", bw_MakeAttribute_c467a62c},
+    {"def MakeAttribute(attr_name: string, values: vector<onnx::TypeProto>) -> AttributeProto", bw_MakeAttribute_b712bd50},
+    {"def MakeAttribute(attr_name: string, values: vector<long>) -> AttributeProto", bw_MakeAttribute_6e16cb93},
+    {"def MakeAttribute(attr_name: string, values: vector<float>) -> AttributeProto", bw_MakeAttribute_bbb974d8},
+    {"def MakeAttribute(attr_name: string, values: vector<string>) -> AttributeProto", bw_MakeAttribute_8a71fd93},
+    {},
+};
+
+// namespace .
 static void bw_dummyInferenceFunction_87f27154(bwrt::Slot* bw) { (::onnx::dummyInferenceFunction)(*static_cast<onnx::InferenceContext*>(bw[1].p)); }
 static void bw_dummyDataPropagationFunction_1580d314(bwrt::Slot* bw) { (::onnx::dummyDataPropagationFunction)(*static_cast<onnx::DataPropagationContext*>(bw[1].p)); }
 static void bw_getRequiredAttribute_eea752eb(bwrt::Slot* bw) { bw[0].p = bwrt::address((::onnx::getRequiredAttribute)(*static_cast<onnx::InferenceContext const*>(bw[1].p), *static_cast<std::string const*>(bw[2].p))); }
@@ -363,6 +395,30 @@ static constexpr bwrt::Entry bw_SymbolTable_table_8aa86af1[] = {
     {},
 };
 
+// span bwrt::Span<unsigned char>
+static void bw_bytes_of_object_destroy_24381ede(void* bw) { delete static_cast<bwrt::Span<unsigned char>*>(bw); }
+static void bw_bytes_of_object_type_b6ecd098(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<bwrt::Span<unsigned char>>)); bw[0].n = sizeof(bwrt::Span<unsigned char>); }
+static void bw_bytes_of_object_size_7158a077(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<bwrt::Span<unsigned char>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_bytes_of_object_at_cea29fed(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<bwrt::Span<unsigned char>>>(bw[1].p); bw[0].u = self.data()[bw[2].i]; }
+static void bw_bytes_of_object_each_ad6fc6a4(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<bwrt::Span<unsigned char>>>(bw[1].p); for (auto&& item : self) { bw[0].u = item; bwrt::visit(bw, 0); } }
+static void bw_bytes_of_object_data_fb817a38(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<bwrt::Span<unsigned char>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_bytes_of_object_make_ea1ae75f(bwrt::Slot* bw) { bw[0].p = new bwrt::Span<unsigned char>(static_cast<bwrt::Pointer<unsigned char>>(bw[1].p), bw[1].n); }
+static void bw_bytes_of_object_copy_71e9e9c7(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<bwrt::Span<unsigned char>>>(bw[1].p); bw[0].p = new bwrt::Span<unsigned char>(self); }
+static void bw_bytes_of_object_set_56e4e9e1(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<bwrt::Span<unsigned char>>>(bw[1].p); self.data()[bw[2].i] = static_cast<unsigned char>(bw[3].u); }
+static constexpr bwrt::Entry bw_bytes_of_object_table_a61e5830[] = {
+    {"span bytes_of_object(item: u8, storage: u8 buffer) | pointerapi fixed points handle unnamed"},
+    {"@destroy", bw_bytes_of_object_destroy_24381ede},
+    {"@type", bw_bytes_of_object_type_b6ecd098},
+    {"@size", bw_bytes_of_object_size_7158a077},
+    {"@at", bw_bytes_of_object_at_cea29fed},
+    {"@each", bw_bytes_of_object_each_ad6fc6a4},
+    {"@data", bw_bytes_of_object_data_fb817a38},
+    {"@make", bw_bytes_of_object_make_ea1ae75f},
+    {"@copy", bw_bytes_of_object_copy_71e9e9c7},
+    {"@set", bw_bytes_of_object_set_56e4e9e1},
+    {},
+};
+
 // function std::function<void (const onnx::Graph *)>
 static void bw_function_void_const_onnx_Graph_destroy_5fa815ba(void* bw) { delete static_cast<std::function<void (const onnx::Graph *)>*>(bw); }
 static void bw_function_void_const_onnx_Graph_type_35238fc8(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::function<void (const onnx::Graph *)>>)); bw[0].n = 0; }
@@ -374,6 +430,26 @@ static constexpr bwrt::Entry bw_function_void_const_onnx_Graph_table_3646340f[] 
     {"@type", bw_function_void_const_onnx_Graph_type_35238fc8},
     {"@new", bw_function_void_const_onnx_Graph_new_2c4c7af7},
     {"@make", bw_function_void_const_onnx_Graph_make_69d5b80f},
+    {},
+};
+
+// function std::function<void (onnx::DataPropagationContext &)>
+static void bw_function_void_onnx_DataPropagationContext_destroy_58d16c03(void* bw) { delete static_cast<std::function<void (onnx::DataPropagationContext &)>*>(bw); }
+static void bw_function_void_onnx_DataPropagationContext_type_bf3fa671(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::function<void (onnx::DataPropagationContext &)>>)); bw[0].n = 0; }
+static void bw_function_void_onnx_DataPropagationContext_new_10a1c5fe(bwrt::Slot* bw) { bw[0].p = new std::function<void (onnx::DataPropagationContext &)>(); }
+static void bw_function_void_onnx_DataPropagationContext_make_e3c991b6(bwrt::Slot* bw) { bw[0].p = new std::function<void (onnx::DataPropagationContext &)>([bw_callable = bwrt::Callable(bw[1].p)](bwrt::Same<onnx::DataPropagationContext &> a0) -> bwrt::Same<void> { static bwrt::Signature bw_signature{"callback(a0: DataPropagationContext ref)", nullptr}; bwrt::Callback bw_call(bw_callable.function(), bw_signature); bwrt::Slot bw[2]; bw[1].p = bwrt::address(a0); bw_call.run(bw); return; }); }
+static void bw_function_void_onnx_DataPropagationContext_copy_783a9f2e(bwrt::Slot* bw) { bw[0].p = new std::function<void (onnx::DataPropagationContext &)>(*static_cast<std::function<void (onnx::DataPropagationContext &)>*>(bw[1].p)); }
+static void bw_function_void_onnx_DataPropagationContext_size_788bd69e(bwrt::Slot* bw) { bw[0].i = static_cast<bool>(*static_cast<std::function<void (onnx::DataPropagationContext &)>*>(bw[1].p)); }
+static void bw_function_void_onnx_DataPropagationContext_call_a04b2eea(bwrt::Slot* bw) { static_cast<std::function<void (onnx::DataPropagationContext &)> const*>(bw[1].p)->operator()(*static_cast<onnx::DataPropagationContext*>(bw[2].p)); }
+static constexpr bwrt::Entry bw_function_void_onnx_DataPropagationContext_table_d81dec2b[] = {
+    {"function function<void_[onnx::DataPropagationContext&]> | unnamed"},
+    {"@destroy", bw_function_void_onnx_DataPropagationContext_destroy_58d16c03},
+    {"@type", bw_function_void_onnx_DataPropagationContext_type_bf3fa671},
+    {"@new", bw_function_void_onnx_DataPropagationContext_new_10a1c5fe},
+    {"@make", bw_function_void_onnx_DataPropagationContext_make_e3c991b6},
+    {"@copy", bw_function_void_onnx_DataPropagationContext_copy_783a9f2e},
+    {"@size", bw_function_void_onnx_DataPropagationContext_size_788bd69e},
+    {"method __call__(self: Self ref const nonnull, a0: DataPropagationContext ref)", bw_function_void_onnx_DataPropagationContext_call_a04b2eea},
     {},
 };
 
@@ -453,6 +529,34 @@ static constexpr bwrt::Entry bw_ogle_protobuf_RepeatedPtrField_onnx_MapProto_tab
     {},
 };
 
+// sequence google::protobuf::RepeatedPtrField<onnx::NodeDeviceConfigurationProto>
+static void bw_atedPtrField_onnx_NodeDeviceConfigurationProto_destroy_ef09abbe(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<onnx::NodeDeviceConfigurationProto>*>(bw); }
+static void bw_atedPtrField_onnx_NodeDeviceConfigurationProto_type_7738c237(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<onnx::NodeDeviceConfigurationProto>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<onnx::NodeDeviceConfigurationProto>); }
+static void bw_atedPtrField_onnx_NodeDeviceConfigurationProto_size_b08cb2d8(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::NodeDeviceConfigurationProto>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_atedPtrField_onnx_NodeDeviceConfigurationProto_at_ffe16ac2(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::NodeDeviceConfigurationProto>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
+static void bw_atedPtrField_onnx_NodeDeviceConfigurationProto_each_6cbbd40b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::NodeDeviceConfigurationProto>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
+static void bw_atedPtrField_onnx_NodeDeviceConfigurationProto_new_4571001b(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<onnx::NodeDeviceConfigurationProto>(); }
+static void bw_atedPtrField_onnx_NodeDeviceConfigurationProto_set_892fe65c(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::NodeDeviceConfigurationProto>>>(bw[1].p); self[bw[2].i] = *static_cast<onnx::NodeDeviceConfigurationProto const*>(bw[3].p); }
+static void bw_atedPtrField_onnx_NodeDeviceConfigurationProto_append_1b42ec3f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::NodeDeviceConfigurationProto>>>(bw[1].p); auto&& item = *static_cast<onnx::NodeDeviceConfigurationProto const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
+static void bw_atedPtrField_onnx_NodeDeviceConfigurationProto_sink_d0019127(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::NodeDeviceConfigurationProto>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
+static void bw_atedPtrField_onnx_NodeDeviceConfigurationProto_erase_82b55d04(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::NodeDeviceConfigurationProto>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
+static void bw_atedPtrField_onnx_NodeDeviceConfigurationProto_clear_51c46bc2(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::NodeDeviceConfigurationProto>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+static constexpr bwrt::Entry bw_atedPtrField_onnx_NodeDeviceConfigurationProto_table_0dfe269c[] = {
+    {"sequence google::protobuf::RepeatedPtrField<onnx::NodeDeviceConfigurationProto>(item: NodeDeviceConfigurationProto) | unnamed pointerapi stable"},
+    {"@destroy", bw_atedPtrField_onnx_NodeDeviceConfigurationProto_destroy_ef09abbe},
+    {"@type", bw_atedPtrField_onnx_NodeDeviceConfigurationProto_type_7738c237},
+    {"@size", bw_atedPtrField_onnx_NodeDeviceConfigurationProto_size_b08cb2d8},
+    {"@at", bw_atedPtrField_onnx_NodeDeviceConfigurationProto_at_ffe16ac2},
+    {"@each", bw_atedPtrField_onnx_NodeDeviceConfigurationProto_each_6cbbd40b},
+    {"@new", bw_atedPtrField_onnx_NodeDeviceConfigurationProto_new_4571001b},
+    {"@set", bw_atedPtrField_onnx_NodeDeviceConfigurationProto_set_892fe65c},
+    {"@append", bw_atedPtrField_onnx_NodeDeviceConfigurationProto_append_1b42ec3f},
+    {"@sink", bw_atedPtrField_onnx_NodeDeviceConfigurationProto_sink_d0019127},
+    {"@erase", bw_atedPtrField_onnx_NodeDeviceConfigurationProto_erase_82b55d04},
+    {"@clear", bw_atedPtrField_onnx_NodeDeviceConfigurationProto_clear_51c46bc2},
+    {},
+};
+
 // sequence google::protobuf::RepeatedPtrField<onnx::OptionalProto>
 static void bw_protobuf_RepeatedPtrField_onnx_OptionalProto_destroy_36088ee3(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<onnx::OptionalProto>*>(bw); }
 static void bw_protobuf_RepeatedPtrField_onnx_OptionalProto_type_501c7495(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<onnx::OptionalProto>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<onnx::OptionalProto>); }
@@ -481,6 +585,90 @@ static constexpr bwrt::Entry bw_protobuf_RepeatedPtrField_onnx_OptionalProto_tab
     {},
 };
 
+// sequence google::protobuf::RepeatedPtrField<onnx::SparseTensorProto>
+static void bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_destroy_73bd32b9(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<onnx::SparseTensorProto>*>(bw); }
+static void bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_type_053aaa26(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<onnx::SparseTensorProto>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<onnx::SparseTensorProto>); }
+static void bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_size_c28edac9(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::SparseTensorProto>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_at_df9c823f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::SparseTensorProto>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
+static void bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_each_1eb9bc1a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::SparseTensorProto>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
+static void bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_new_4ab2d5dc(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<onnx::SparseTensorProto>(); }
+static void bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_set_86ec339b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::SparseTensorProto>>>(bw[1].p); self[bw[2].i] = *static_cast<onnx::SparseTensorProto const*>(bw[3].p); }
+static void bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_append_391e34cf(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::SparseTensorProto>>>(bw[1].p); auto&& item = *static_cast<onnx::SparseTensorProto const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
+static void bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_sink_a203f936(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::SparseTensorProto>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
+static void bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_erase_9205e57c(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::SparseTensorProto>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
+static void bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_clear_4174d3ba(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::SparseTensorProto>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+static constexpr bwrt::Entry bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_table_ced2d5d5[] = {
+    {"sequence google::protobuf::RepeatedPtrField<onnx::SparseTensorProto>(item: SparseTensorProto) | unnamed pointerapi stable"},
+    {"@destroy", bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_destroy_73bd32b9},
+    {"@type", bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_type_053aaa26},
+    {"@size", bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_size_c28edac9},
+    {"@at", bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_at_df9c823f},
+    {"@each", bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_each_1eb9bc1a},
+    {"@new", bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_new_4ab2d5dc},
+    {"@set", bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_set_86ec339b},
+    {"@append", bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_append_391e34cf},
+    {"@sink", bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_sink_a203f936},
+    {"@erase", bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_erase_9205e57c},
+    {"@clear", bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_clear_4174d3ba},
+    {},
+};
+
+// sequence google::protobuf::RepeatedPtrField<onnx::TensorAnnotation>
+static void bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_destroy_d11155a5(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<onnx::TensorAnnotation>*>(bw); }
+static void bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_type_da4de468(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<onnx::TensorAnnotation>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<onnx::TensorAnnotation>); }
+static void bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_size_1df99487(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::TensorAnnotation>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_at_facf5506(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::TensorAnnotation>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
+static void bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_each_c1cef254(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::TensorAnnotation>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
+static void bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_new_5c813a42(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<onnx::TensorAnnotation>(); }
+static void bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_set_90dfdc05(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::TensorAnnotation>>>(bw[1].p); self[bw[2].i] = *static_cast<onnx::TensorAnnotation const*>(bw[3].p); }
+static void bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_append_4ec39b7f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::TensorAnnotation>>>(bw[1].p); auto&& item = *static_cast<onnx::TensorAnnotation const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
+static void bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_sink_7d74b778(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::TensorAnnotation>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
+static void bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_erase_6d9b3417(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::TensorAnnotation>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
+static void bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_clear_beea02d1(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::TensorAnnotation>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+static constexpr bwrt::Entry bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_table_91f20e0a[] = {
+    {"sequence google::protobuf::RepeatedPtrField<onnx::TensorAnnotation>(item: TensorAnnotation) | unnamed pointerapi stable"},
+    {"@destroy", bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_destroy_d11155a5},
+    {"@type", bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_type_da4de468},
+    {"@size", bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_size_1df99487},
+    {"@at", bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_at_facf5506},
+    {"@each", bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_each_c1cef254},
+    {"@new", bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_new_5c813a42},
+    {"@set", bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_set_90dfdc05},
+    {"@append", bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_append_4ec39b7f},
+    {"@sink", bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_sink_7d74b778},
+    {"@erase", bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_erase_6d9b3417},
+    {"@clear", bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_clear_beea02d1},
+    {},
+};
+
+// sequence google::protobuf::RepeatedPtrField<onnx::TrainingInfoProto>
+static void bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_destroy_5db99841(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<onnx::TrainingInfoProto>*>(bw); }
+static void bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_type_a8f87e63(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<onnx::TrainingInfoProto>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<onnx::TrainingInfoProto>); }
+static void bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_size_6f4c0e8c(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::TrainingInfoProto>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_at_1acfa4f8(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::TrainingInfoProto>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
+static void bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_each_b37b685f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::TrainingInfoProto>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
+static void bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_new_1c04d4fb(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<onnx::TrainingInfoProto>(); }
+static void bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_set_d05a32bc(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::TrainingInfoProto>>>(bw[1].p); self[bw[2].i] = *static_cast<onnx::TrainingInfoProto const*>(bw[3].p); }
+static void bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_append_4eff6bb5(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::TrainingInfoProto>>>(bw[1].p); auto&& item = *static_cast<onnx::TrainingInfoProto const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
+static void bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_sink_0fc12d73(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::TrainingInfoProto>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
+static void bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_erase_9eb5e533(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::TrainingInfoProto>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
+static void bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_clear_4dc4d3f5(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::TrainingInfoProto>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+static constexpr bwrt::Entry bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_table_cb17d1e0[] = {
+    {"sequence google::protobuf::RepeatedPtrField<onnx::TrainingInfoProto>(item: TrainingInfoProto) | unnamed pointerapi stable"},
+    {"@destroy", bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_destroy_5db99841},
+    {"@type", bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_type_a8f87e63},
+    {"@size", bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_size_6f4c0e8c},
+    {"@at", bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_at_1acfa4f8},
+    {"@each", bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_each_b37b685f},
+    {"@new", bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_new_1c04d4fb},
+    {"@set", bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_set_d05a32bc},
+    {"@append", bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_append_4eff6bb5},
+    {"@sink", bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_sink_0fc12d73},
+    {"@erase", bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_erase_9eb5e533},
+    {"@clear", bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_clear_4dc4d3f5},
+    {},
+};
+
 // mapping std::map<int, onnx::OpSchema>
 static void bw_map_int_onnx_OpSchema_destroy_31ba2480(void* bw) { delete static_cast<std::map<int, onnx::OpSchema>*>(bw); }
 static void bw_map_int_onnx_OpSchema_type_b48f2003(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::map<int, onnx::OpSchema>>)); bw[0].n = sizeof(std::map<int, onnx::OpSchema>); }
@@ -502,6 +690,228 @@ static constexpr bwrt::Entry bw_map_int_onnx_OpSchema_table_024a5f07[] = {
     {"@erase", bw_map_int_onnx_OpSchema_erase_779bee10},
     {"@clear", bw_map_int_onnx_OpSchema_clear_a4ead8d6},
     {"@set", bw_map_int_onnx_OpSchema_set_eefd18e9},
+    {},
+};
+
+// span onnx::ArrayRef<const onnx::Value *>
+static void bw_onnx_ArrayRef_const_onnx_Value_destroy_71fcf881(void* bw) { delete static_cast<onnx::ArrayRef<const onnx::Value *>*>(bw); }
+static void bw_onnx_ArrayRef_const_onnx_Value_type_a28aae78(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<onnx::ArrayRef<const onnx::Value *>>)); bw[0].n = sizeof(onnx::ArrayRef<const onnx::Value *>); }
+static void bw_onnx_ArrayRef_const_onnx_Value_size_653ede97(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<onnx::ArrayRef<const onnx::Value *>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_onnx_ArrayRef_const_onnx_Value_at_a10e7f69(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<onnx::ArrayRef<const onnx::Value *>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()[bw[2].i]); }
+static void bw_onnx_ArrayRef_const_onnx_Value_each_b909b844(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<onnx::ArrayRef<const onnx::Value *>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::pointer(item); bwrt::visit(bw, 0); } }
+static void bw_onnx_ArrayRef_const_onnx_Value_data_efe704d8(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<onnx::ArrayRef<const onnx::Value *>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_onnx_ArrayRef_const_onnx_Value_make_fe7c99bf(bwrt::Slot* bw) { bw[0].p = new onnx::ArrayRef<const onnx::Value *>(static_cast<bwrt::Pointer<const onnx::Value *>>(bw[1].p), bw[1].n); }
+static void bw_onnx_ArrayRef_const_onnx_Value_copy_658f9727(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<onnx::ArrayRef<const onnx::Value *>>>(bw[1].p); bw[0].p = new onnx::ArrayRef<const onnx::Value *>(self); }
+static constexpr bwrt::Entry bw_onnx_ArrayRef_const_onnx_Value_table_4ca4b3e9[] = {
+    {"span onnx::ArrayRef<const_onnx::Value*>(item: Value ptr const keep, storage: vector<const_onnx::Value*> buffer) | unnamed pointerapi fixed points handle"},
+    {"@destroy", bw_onnx_ArrayRef_const_onnx_Value_destroy_71fcf881},
+    {"@type", bw_onnx_ArrayRef_const_onnx_Value_type_a28aae78},
+    {"@size", bw_onnx_ArrayRef_const_onnx_Value_size_653ede97},
+    {"@at", bw_onnx_ArrayRef_const_onnx_Value_at_a10e7f69},
+    {"@each", bw_onnx_ArrayRef_const_onnx_Value_each_b909b844},
+    {"@data", bw_onnx_ArrayRef_const_onnx_Value_data_efe704d8},
+    {"@make", bw_onnx_ArrayRef_const_onnx_Value_make_fe7c99bf},
+    {"@copy", bw_onnx_ArrayRef_const_onnx_Value_copy_658f9727},
+    {},
+};
+
+// span onnx::ArrayRef<onnx::Value *>
+static void bw_onnx_ArrayRef_onnx_Value_destroy_589a9903(void* bw) { delete static_cast<onnx::ArrayRef<onnx::Value *>*>(bw); }
+static void bw_onnx_ArrayRef_onnx_Value_type_06b06a64(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<onnx::ArrayRef<onnx::Value *>>)); bw[0].n = sizeof(onnx::ArrayRef<onnx::Value *>); }
+static void bw_onnx_ArrayRef_onnx_Value_size_c1041a8b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<onnx::ArrayRef<onnx::Value *>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_onnx_ArrayRef_onnx_Value_at_79ffdead(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<onnx::ArrayRef<onnx::Value *>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()[bw[2].i]); }
+static void bw_onnx_ArrayRef_onnx_Value_each_1d337c58(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<onnx::ArrayRef<onnx::Value *>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::pointer(item); bwrt::visit(bw, 0); } }
+static void bw_onnx_ArrayRef_onnx_Value_data_4bddc0c4(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<onnx::ArrayRef<onnx::Value *>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_onnx_ArrayRef_onnx_Value_make_5a465da3(bwrt::Slot* bw) { bw[0].p = new onnx::ArrayRef<onnx::Value *>(static_cast<bwrt::Pointer<onnx::Value *>>(bw[1].p), bw[1].n); }
+static void bw_onnx_ArrayRef_onnx_Value_copy_c1b5533b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<onnx::ArrayRef<onnx::Value *>>>(bw[1].p); bw[0].p = new onnx::ArrayRef<onnx::Value *>(self); }
+static constexpr bwrt::Entry bw_onnx_ArrayRef_onnx_Value_table_d07544e1[] = {
+    {"span onnx::ArrayRef<onnx::Value*>(item: Value ptr keep, storage: value_list buffer) | unnamed pointerapi fixed points handle"},
+    {"@destroy", bw_onnx_ArrayRef_onnx_Value_destroy_589a9903},
+    {"@type", bw_onnx_ArrayRef_onnx_Value_type_06b06a64},
+    {"@size", bw_onnx_ArrayRef_onnx_Value_size_c1041a8b},
+    {"@at", bw_onnx_ArrayRef_onnx_Value_at_79ffdead},
+    {"@each", bw_onnx_ArrayRef_onnx_Value_each_1d337c58},
+    {"@data", bw_onnx_ArrayRef_onnx_Value_data_4bddc0c4},
+    {"@make", bw_onnx_ArrayRef_onnx_Value_make_5a465da3},
+    {"@copy", bw_onnx_ArrayRef_onnx_Value_copy_c1b5533b},
+    {},
+};
+
+// namespace protobuf
+static void bw_protobuf_AbslParseFlag_a06e3e9a(bwrt::Slot* bw) { bw[0].i = AbslParseFlag(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), static_cast<google::protobuf::Message*>(bw[2].p), static_cast<std::string*>(bw[3].p)); }
+static void bw_protobuf_AbslUnparseFlag_3bfdd876(bwrt::Slot* bw) { new (bw[0].p) std::string(AbslUnparseFlag(*static_cast<google::protobuf::Message const*>(bw[1].p))); }
+static constexpr bwrt::Entry bw_protobuf_table_3ed4cb2f[] = {
+    {"namespace protobuf"},
+    {"def AbslParseFlag(text: strview, msg: protobuf.Message ptr, error: string out) -> bool", bw_protobuf_AbslParseFlag_a06e3e9a},
+    {"def AbslUnparseFlag(msg: protobuf.Message ref const) -> string", bw_protobuf_AbslUnparseFlag_3bfdd876},
+    {},
+};
+
+// class google::protobuf::Message
+static void bw_protobuf_Message_type_55ec5545(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::Message)); bw[0].n = sizeof(google::protobuf::Message); }
+static void bw_protobuf_Message_destroy_583a4034(void* bw) { delete static_cast<google::protobuf::Message*>(bw); }
+static void bw_protobuf_Message_dynamic_4df2b557(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<google::protobuf::Message*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<google::protobuf::Message*>(bw[1].p))); }
+static void* bw_protobuf_Message_base_ea261d3c(void* bw) { return static_cast<google::protobuf::MessageLite*>(static_cast<google::protobuf::Message*>(bw)); }
+static void* bw_protobuf_Message_downcast_fc907e56(void* bw) { return dynamic_cast<google::protobuf::Message*>(static_cast<google::protobuf::MessageLite*>(bw)); }
+static void bw_protobuf_Message_New_8e0467c9(bwrt::Slot* bw) { auto&& result = static_cast<google::protobuf::Message const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_protobuf_Message_New_1bc51973(bwrt::Slot* bw) { auto&& result = static_cast<google::protobuf::Message const*>(bw[1].p)->New(); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_protobuf_Message_CopyFrom_0328f7e8(bwrt::Slot* bw) { auto&& self = *static_cast<google::protobuf::Message*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_protobuf_Message_MergeFrom_721f3989(bwrt::Slot* bw) { auto&& self = *static_cast<google::protobuf::Message*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_protobuf_Message_CheckInitialized_1b5e4e3f(bwrt::Slot* bw) { static_cast<google::protobuf::Message const*>(bw[1].p)->CheckInitialized(); }
+static void bw_protobuf_Message_FindInitializationErrors_4e84ab8c(bwrt::Slot* bw) { static_cast<google::protobuf::Message const*>(bw[1].p)->FindInitializationErrors(static_cast<std::vector<std::string>*>(bw[2].p)); }
+static void bw_protobuf_Message_InitializationErrorString_67eba630(bwrt::Slot* bw) { new (bw[0].p) std::string(static_cast<google::protobuf::Message const*>(bw[1].p)->InitializationErrorString()); }
+static void bw_protobuf_Message_DiscardUnknownFields_1fc2fbd3(bwrt::Slot* bw) { static_cast<google::protobuf::Message*>(bw[1].p)->DiscardUnknownFields(); }
+static void bw_protobuf_Message_SpaceUsedLong_4f83a1bb(bwrt::Slot* bw) { bw[0].u = static_cast<google::protobuf::Message const*>(bw[1].p)->SpaceUsedLong(); }
+static void bw_protobuf_Message_SpaceUsed_a191c851(bwrt::Slot* bw) { bw[0].i = static_cast<google::protobuf::Message const*>(bw[1].p)->SpaceUsed(); }
+static void bw_protobuf_Message_DebugString_0d3e6b4a(bwrt::Slot* bw) { new (bw[0].p) std::string(static_cast<google::protobuf::Message const*>(bw[1].p)->DebugString()); }
+static void bw_protobuf_Message_ShortDebugString_bc326cd4(bwrt::Slot* bw) { new (bw[0].p) std::string(static_cast<google::protobuf::Message const*>(bw[1].p)->ShortDebugString()); }
+static void bw_protobuf_Message_Utf8DebugString_e896db53(bwrt::Slot* bw) { new (bw[0].p) std::string(static_cast<google::protobuf::Message const*>(bw[1].p)->Utf8DebugString()); }
+static void bw_protobuf_Message_PrintDebugString_2c4c3f76(bwrt::Slot* bw) { static_cast<google::protobuf::Message const*>(bw[1].p)->PrintDebugString(); }
+static void bw_protobuf_Message_Clear_9f5da736(bwrt::Slot* bw) { static_cast<google::protobuf::Message*>(bw[1].p)->Clear(); }
+static void bw_protobuf_Message_ByteSizeLong_c42bf28e(bwrt::Slot* bw) { bw[0].u = static_cast<google::protobuf::Message const*>(bw[1].p)->ByteSizeLong(); }
+static void bw_protobuf_Message_GetDescriptor_67788ecd(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<google::protobuf::Message const*>(bw[1].p)->GetDescriptor()); }
+static void bw_protobuf_Message_GetReflection_7f807538(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<google::protobuf::Message const*>(bw[1].p)->GetReflection()); }
+static void bw_protobuf_Message_eq_31f6fa69(bwrt::Slot* bw) { bw[0].i = ::protobuf_adapters::of_messages::__eq__(*static_cast<google::protobuf::Message const*>(bw[1].p), *static_cast<google::protobuf::Message const*>(bw[2].p)); }
+static void bw_protobuf_Message_str_16fb6107(bwrt::Slot* bw) { new (bw[0].p) std::string(::protobuf_adapters::of_messages::__str__(*static_cast<google::protobuf::Message const*>(bw[1].p))); }
+static void bw_protobuf_Message_proto_file_f51a2df8(bwrt::Slot* bw) { new (bw[0].p) std::string(::protobuf_adapters::of_messages::proto_file(*static_cast<google::protobuf::Message const*>(bw[1].p))); }
+static void bw_protobuf_Message_GetMaybeArenaPointer_81dd1d13(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_messages::GetMaybeArenaPointer(*static_cast<google::protobuf::Message const*>(bw[1].p))); }
+static void bw_protobuf_Message_InternalSerializeWithCachedSizesToArray_a3d23acd(bwrt::Slot* bw) { auto&& self = *static_cast<google::protobuf::Message const*>(bw[1].p); auto&& target = static_cast<bwrt::Pointer<unsigned char>>(bw[2].p); if (bw[2].n < static_cast<std::size_t>(self.ByteSizeLong())) bwrt::fail("ValueError", "the buffer `target` is too short"); auto&& result = ::protobuf_adapters::of_messages::InternalSerializeWithCachedSizesToArray(static_cast<decltype(self)>(self), static_cast<decltype(target)>(target)); bw[0].i = (bwrt::Same<long>)(result - target); }
+static constexpr bwrt::Entry bw_protobuf_Message_table_50443937[] = {
+    {"class protobuf.Message | private vdtor pointerapi mutates"},
+    {"@type", bw_protobuf_Message_type_55ec5545},
+    {"@destroy", bw_protobuf_Message_destroy_583a4034},
+    {"@dynamic", bw_protobuf_Message_dynamic_4df2b557},
+    {"@base protobuf.MessageLite", bw_protobuf_Message_base_ea261d3c},
+    {"@downcast protobuf.MessageLite", bw_protobuf_Message_downcast_fc907e56},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends) -> protobuf.Message ptr owned optional", bw_protobuf_Message_New_8e0467c9},
+    {"method New(self: Self ref const detached) -> protobuf.Message ptr owned optional", bw_protobuf_Message_New_1bc51973},
+    {"method CopyFrom(self: Self ref recalls, source: Self ref const)", bw_protobuf_Message_CopyFrom_0328f7e8},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_protobuf_Message_MergeFrom_721f3989},
+    {"method CheckInitialized(self: Self ref const)", bw_protobuf_Message_CheckInitialized_1b5e4e3f},
+    {"method FindInitializationErrors(self: Self ref const, errors: vector<string> out)", bw_protobuf_Message_FindInitializationErrors_4e84ab8c},
+    {"method InitializationErrorString(self: Self ref const) -> string", bw_protobuf_Message_InitializationErrorString_67eba630},
+    {"method DiscardUnknownFields(self: Self ref recalls)", bw_protobuf_Message_DiscardUnknownFields_1fc2fbd3},
+    {"method SpaceUsedLong(self: Self ref const) -> u64", bw_protobuf_Message_SpaceUsedLong_4f83a1bb},
+    {"method SpaceUsed(self: Self ref const) -> i32", bw_protobuf_Message_SpaceUsed_a191c851},
+    {"method DebugString(self: Self ref const) -> string", bw_protobuf_Message_DebugString_0d3e6b4a},
+    {"method ShortDebugString(self: Self ref const) -> string", bw_protobuf_Message_ShortDebugString_bc326cd4},
+    {"method Utf8DebugString(self: Self ref const) -> string", bw_protobuf_Message_Utf8DebugString_e896db53},
+    {"method PrintDebugString(self: Self ref const)", bw_protobuf_Message_PrintDebugString_2c4c3f76},
+    {"method Clear(self: Self ref recalls) | virtual", bw_protobuf_Message_Clear_9f5da736},
+    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_protobuf_Message_ByteSizeLong_c42bf28e},
+    {"method GetDescriptor(self: Self ref const) -> protobuf.Descriptor ptr const", bw_protobuf_Message_GetDescriptor_67788ecd},
+    {"method GetReflection(self: Self ref const) -> protobuf.Reflection ptr const", bw_protobuf_Message_GetReflection_7f807538},
+    {"method __eq__(self: Self ref const, other: Self ref const) -> bool | operator", bw_protobuf_Message_eq_31f6fa69},
+    {"method __str__(self: Self ref const) -> string", bw_protobuf_Message_str_16fb6107},
+    {"method proto_file(self: Self ref const) -> string", bw_protobuf_Message_proto_file_f51a2df8},
+    {"method GetMaybeArenaPointer(self: Self ref const) -> protobuf.Arena ptr", bw_protobuf_Message_GetMaybeArenaPointer_81dd1d13},
+    {"method InternalSerializeWithCachedSizesToArray(self: Self ref const, target: u8 buffer nonnull) -> i64", bw_protobuf_Message_InternalSerializeWithCachedSizesToArray_a3d23acd},
+    {"value __hash__=None"},
+    {},
+};
+
+// class google::protobuf::MessageFactory
+static void bw_protobuf_MessageFactory_type_7efd79cd(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::MessageFactory)); bw[0].n = sizeof(google::protobuf::MessageFactory); }
+static void bw_protobuf_MessageFactory_destroy_72558d7f(void* bw) { delete static_cast<google::protobuf::MessageFactory*>(bw); }
+static void bw_protobuf_MessageFactory_dynamic_679d781c(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<google::protobuf::MessageFactory*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<google::protobuf::MessageFactory*>(bw[1].p))); }
+static constexpr bwrt::Entry bw_protobuf_MessageFactory_table_0ffb0bb6[] = {
+    {"class protobuf.MessageFactory | private points vdtor pointerapi"},
+    {"@type", bw_protobuf_MessageFactory_type_7efd79cd},
+    {"@destroy", bw_protobuf_MessageFactory_destroy_72558d7f},
+    {"@dynamic", bw_protobuf_MessageFactory_dynamic_679d781c},
+    {},
+};
+
+// class google::protobuf::Metadata
+static void bw_protobuf_Metadata_type_6f08bd02(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::Metadata)); bw[0].n = sizeof(google::protobuf::Metadata); }
+static void bw_protobuf_Metadata_destroy_222240d7(void* bw) { delete static_cast<google::protobuf::Metadata*>(bw); }
+static void bw_protobuf_Metadata_copy_a80d845d(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(*static_cast<google::protobuf::Metadata const*>(bw[1].p)); }
+static constexpr bwrt::Entry bw_protobuf_Metadata_table_c970d54e[] = {
+    {"class protobuf.Metadata | private points handle trivial pointerapi"},
+    {"@type", bw_protobuf_Metadata_type_6f08bd02},
+    {"@destroy", bw_protobuf_Metadata_destroy_222240d7},
+    {"@copy", bw_protobuf_Metadata_copy_a80d845d},
+    {},
+};
+
+// class google::protobuf::Reflection
+static void bw_protobuf_Reflection_type_54f0b4d1(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::Reflection)); bw[0].n = sizeof(google::protobuf::Reflection); }
+static void bw_protobuf_Reflection_destroy_d074781e(void* bw) { delete static_cast<google::protobuf::Reflection*>(bw); }
+static constexpr bwrt::Entry bw_protobuf_Reflection_table_c0adc13b[] = {
+    {"class protobuf.Reflection | private points pointerapi"},
+    {"@type", bw_protobuf_Reflection_type_54f0b4d1},
+    {"@destroy", bw_protobuf_Reflection_destroy_d074781e},
+    {},
+};
+
+// class google::protobuf::internal::FieldDescriptorLite
+static void bw_protobuf_internal_FieldDescriptorLite_type_1d5f76f4(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::internal::FieldDescriptorLite)); bw[0].n = sizeof(google::protobuf::internal::FieldDescriptorLite); }
+static void bw_protobuf_internal_FieldDescriptorLite_destroy_7e83e83c(void* bw) { delete static_cast<google::protobuf::internal::FieldDescriptorLite*>(bw); }
+static void bw_protobuf_internal_FieldDescriptorLite_copy_da5a4fab(bwrt::Slot* bw) { bw[0].p = new google::protobuf::internal::FieldDescriptorLite(*static_cast<google::protobuf::internal::FieldDescriptorLite const*>(bw[1].p)); }
+static constexpr bwrt::Entry bw_protobuf_internal_FieldDescriptorLite_table_c108e15c[] = {
+    {"class protobuf.internal.FieldDescriptorLite | private trivial pointerapi"},
+    {"@type", bw_protobuf_internal_FieldDescriptorLite_type_1d5f76f4},
+    {"@destroy", bw_protobuf_internal_FieldDescriptorLite_destroy_7e83e83c},
+    {"@copy", bw_protobuf_internal_FieldDescriptorLite_copy_da5a4fab},
+    {},
+};
+
+// enum google::protobuf::internal::FieldDescriptorLite::CppRepeatedType
+static constexpr bwrt::Entry bw_buf_internal_FieldDescriptorLite_CppRepeatedType_table_0cfb2b14[] = {
+    {"enum protobuf.internal.FieldDescriptorLite.CppRepeatedType(underlying: u8) | scoped"},
+    {"value kRepeated=1"},
+    {"value kProxy=2"},
+    {},
+};
+
+// enum google::protobuf::internal::FieldDescriptorLite::CppStringType
+static constexpr bwrt::Entry bw_tobuf_internal_FieldDescriptorLite_CppStringType_table_5b656ead[] = {
+    {"enum protobuf.internal.FieldDescriptorLite.CppStringType(underlying: i32) | scoped"},
+    {"value kView=1"},
+    {"value kCord=2"},
+    {"value kString=3"},
+    {},
+};
+
+// enum google::protobuf::internal::FieldDescriptorLite::CppType
+static constexpr bwrt::Entry bw_protobuf_internal_FieldDescriptorLite_CppType_table_bb7c2f86[] = {
+    {"enum protobuf.internal.FieldDescriptorLite.CppType(underlying: u32)"},
+    {"value CPPTYPE_INT32=1"},
+    {"value CPPTYPE_INT64=2"},
+    {"value CPPTYPE_UINT32=3"},
+    {"value CPPTYPE_UINT64=4"},
+    {"value CPPTYPE_DOUBLE=5"},
+    {"value CPPTYPE_FLOAT=6"},
+    {"value CPPTYPE_BOOL=7"},
+    {"value CPPTYPE_ENUM=8"},
+    {"value CPPTYPE_STRING=9"},
+    {"value CPPTYPE_MESSAGE=10"},
+    {"value MAX_CPPTYPE=10"},
+    {},
+};
+
+// enum google::protobuf::internal::FieldDescriptorLite::Type
+static constexpr bwrt::Entry bw_protobuf_internal_FieldDescriptorLite_Type_table_4b6edd31[] = {
+    {"enum protobuf.internal.FieldDescriptorLite.Type(underlying: u32)"},
+    {"value TYPE_DOUBLE=1"},
+    {"value TYPE_FLOAT=2"},
+    {"value TYPE_INT64=3"},
+    {"value TYPE_UINT64=4"},
+    {"value TYPE_INT32=5"},
+    {"value TYPE_FIXED64=6"},
+    {"value TYPE_FIXED32=7"},
+    {"value TYPE_BOOL=8"},
+    {"value TYPE_STRING=9"},
+    {"value TYPE_GROUP=10"},
+    {"value TYPE_MESSAGE=11"},
+    {"value TYPE_BYTES=12"},
+    {"value TYPE_UINT32=13"},
+    {"value TYPE_ENUM=14"},
+    {"value TYPE_SFIXED32=15"},
+    {"value TYPE_SFIXED64=16"},
+    {"value TYPE_SINT32=17"},
+    {"value TYPE_SINT64=18"},
+    {"value MAX_TYPE=18"},
     {},
 };
 
@@ -563,6 +973,58 @@ static constexpr bwrt::Entry bw_protobuf_io_ArrayOutputStream_table_d082b3e5[] =
     {},
 };
 
+// shared std::shared_ptr<onnx::Graph>
+static void bw_shared_ptr_onnx_Graph_destroy_fceaa70c(void* bw) { delete static_cast<std::shared_ptr<onnx::Graph>*>(bw); }
+static void bw_shared_ptr_onnx_Graph_new_cf0fcefd(bwrt::Slot* bw) { bw[0].p = new std::shared_ptr<onnx::Graph>(); }
+static void bw_shared_ptr_onnx_Graph_get_8bef9bcb(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<std::shared_ptr<onnx::Graph>*>(bw[1].p)->get()); }
+static void bw_shared_ptr_onnx_Graph_make_5f36c453(bwrt::Slot* bw) { bw[0].p = new std::shared_ptr<onnx::Graph>(*static_cast<std::shared_ptr<void>*>(bw[1].p), static_cast<onnx::Graph*>(bw[2].p)); }
+static void bw_shared_ptr_onnx_Graph_share_253b3d43(bwrt::Slot* bw) { *static_cast<std::shared_ptr<void>*>(bw[2].p) = std::shared_ptr<void>(*static_cast<std::shared_ptr<onnx::Graph>*>(bw[1].p), nullptr); bw[0].p = bwrt::pointer(static_cast<std::shared_ptr<onnx::Graph>*>(bw[1].p)->get()); }
+static constexpr bwrt::Entry bw_shared_ptr_onnx_Graph_table_16f92c87[] = {
+    {"shared shared_ptr<onnx::Graph>(pointee: Graph) | unnamed"},
+    {"@destroy", bw_shared_ptr_onnx_Graph_destroy_fceaa70c},
+    {"@new", bw_shared_ptr_onnx_Graph_new_cf0fcefd},
+    {"@get", bw_shared_ptr_onnx_Graph_get_8bef9bcb},
+    {"@make", bw_shared_ptr_onnx_Graph_make_5f36c453},
+    {"@share", bw_shared_ptr_onnx_Graph_share_253b3d43},
+    {},
+};
+
+// unique std::unique_ptr<onnx::version_conversion::Adapter>
+static void bw_unique_ptr_onnx_version_conversion_Adapter_destroy_93707525(void* bw) { delete static_cast<std::unique_ptr<onnx::version_conversion::Adapter>*>(bw); }
+static void bw_unique_ptr_onnx_version_conversion_Adapter_new_33e5fe51(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<onnx::version_conversion::Adapter>(); }
+static void bw_unique_ptr_onnx_version_conversion_Adapter_get_7705ab67(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<std::unique_ptr<onnx::version_conversion::Adapter>*>(bw[1].p)->get()); }
+static void bw_unique_ptr_onnx_version_conversion_Adapter_make_7b5dfbf0(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<onnx::version_conversion::Adapter>(static_cast<onnx::version_conversion::Adapter*>(bw[1].p)); }
+static void bw_unique_ptr_onnx_version_conversion_Adapter_release_535d1b4b(bwrt::Slot* bw) { (void)static_cast<std::unique_ptr<onnx::version_conversion::Adapter>*>(bw[1].p)->release(); }
+static constexpr bwrt::Entry bw_unique_ptr_onnx_version_conversion_Adapter_table_4541fcdc[] = {
+    {"unique unique_ptr<onnx::version_conversion::Adapter>(pointee: version_conversion.Adapter) | unnamed"},
+    {"@destroy", bw_unique_ptr_onnx_version_conversion_Adapter_destroy_93707525},
+    {"@new", bw_unique_ptr_onnx_version_conversion_Adapter_new_33e5fe51},
+    {"@get", bw_unique_ptr_onnx_version_conversion_Adapter_get_7705ab67},
+    {"@make", bw_unique_ptr_onnx_version_conversion_Adapter_make_7b5dfbf0},
+    {"@release", bw_unique_ptr_onnx_version_conversion_Adapter_release_535d1b4b},
+    {},
+};
+
+// mapping std::unordered_map<std::string, int>
+static void bw_unordered_map_string_int_destroy_4a816eda(void* bw) { delete static_cast<std::unordered_map<std::string, int>*>(bw); }
+static void bw_unordered_map_string_int_type_814e14f5(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::unordered_map<std::string, int>>)); bw[0].n = sizeof(std::unordered_map<std::string, int>); }
+static void bw_unordered_map_string_int_new_0f7d4c2d(bwrt::Slot* bw) { bw[0].p = new std::unordered_map<std::string, int>(); }
+static void bw_unordered_map_string_int_size_46fa641a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<std::string, int>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_unordered_map_string_int_each_9acd02c9(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<std::string, int>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item.first); bwrt::visit(bw, 0); bw[0].i = item.second; bwrt::visit(bw, 1); } }
+static void bw_unordered_map_string_int_find_c60e4832(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<std::string, int>>>(bw[1].p); auto found = self.find(bwrt::move(*static_cast<std::string*>(bw[2].p))); if ((bw[3].i = found != self.end())) { bw[0].i = found->second; } }
+static void bw_unordered_map_string_int_set_c323aa6a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<std::string, int>>>(bw[1].p); self.insert_or_assign(bwrt::move(*static_cast<std::string*>(bw[2].p)), static_cast<int>(bw[3].i)); }
+static constexpr bwrt::Entry bw_unordered_map_string_int_table_de1751f8[] = {
+    {"mapping unordered_map<string,int>(key: string, value: i32) | unnamed pointerapi stable"},
+    {"@destroy", bw_unordered_map_string_int_destroy_4a816eda},
+    {"@type", bw_unordered_map_string_int_type_814e14f5},
+    {"@new", bw_unordered_map_string_int_new_0f7d4c2d},
+    {"@size", bw_unordered_map_string_int_size_46fa641a},
+    {"@each", bw_unordered_map_string_int_each_9acd02c9},
+    {"@find", bw_unordered_map_string_int_find_c60e4832},
+    {"@set", bw_unordered_map_string_int_set_c323aa6a},
+    {},
+};
+
 // sequence std::vector<onnx::Value *>
 static void bw_value_list_destroy_93f0c2d3(void* bw) { delete static_cast<std::vector<onnx::Value *>*>(bw); }
 static void bw_value_list_type_b11ded19(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<onnx::Value *>>)); bw[0].n = sizeof(std::vector<onnx::Value *>); }
@@ -577,6 +1039,7 @@ static void bw_value_list_sink_1624be09(bwrt::Slot* bw) { auto& self = *static_c
 static void bw_value_list_erase_2263af54(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::Value *>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
 static void bw_value_list_clear_f1129992(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::Value *>>>(bw[1].p); self.clear(); }
 static void bw_value_list_resize_be209e97(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::Value *>>>(bw[1].p); self.resize(bw[2].i); }
+static void bw_value_list_reserve_90305fe3(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::Value *>>>(bw[1].p); self.reserve(bw[2].i); }
 static void bw_value_list_capacity_acab964c(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::Value *>>>(bw[1].p); bw[0].i = self.capacity(); }
 static constexpr bwrt::Entry bw_value_list_table_3720d8a0[] = {
     {"sequence value_list(item: Value ptr keep) | pointerapi"},
@@ -593,6 +1056,7 @@ static constexpr bwrt::Entry bw_value_list_table_3720d8a0[] = {
     {"@erase", bw_value_list_erase_2263af54},
     {"@clear", bw_value_list_clear_f1129992},
     {"@resize", bw_value_list_resize_be209e97},
+    {"@reserve", bw_value_list_reserve_90305fe3},
     {"@capacity", bw_value_list_capacity_acab964c},
     {},
 };
@@ -605,6 +1069,7 @@ static void bw_vector_const_google_protobuf_FieldDescriptor_each_117c9a61(bwrt::
 static void bw_vector_const_google_protobuf_FieldDescriptor_data_479226fd(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const google::protobuf::FieldDescriptor *>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
 static void bw_vector_const_google_protobuf_FieldDescriptor_new_2fc62264(bwrt::Slot* bw) { bw[0].p = new std::vector<const google::protobuf::FieldDescriptor *>(); }
 static void bw_vector_const_google_protobuf_FieldDescriptor_append_9fd2179a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const google::protobuf::FieldDescriptor *>>>(bw[1].p); auto&& item = static_cast<const google::protobuf::FieldDescriptor*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
+static void bw_vector_const_google_protobuf_FieldDescriptor_reserve_15d6d126(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const google::protobuf::FieldDescriptor *>>>(bw[1].p); self.reserve(bw[2].i); }
 static constexpr bwrt::Entry bw_vector_const_google_protobuf_FieldDescriptor_table_0afcab8d[] = {
     {"sequence vector<const_google::protobuf::FieldDescriptor*>(item: protobuf.FieldDescriptor ptr const keep) | unnamed pointerapi"},
     {"@destroy", bw_vector_const_google_protobuf_FieldDescriptor_destroy_16164c16},
@@ -614,6 +1079,7 @@ static constexpr bwrt::Entry bw_vector_const_google_protobuf_FieldDescriptor_tab
     {"@data", bw_vector_const_google_protobuf_FieldDescriptor_data_479226fd},
     {"@new", bw_vector_const_google_protobuf_FieldDescriptor_new_2fc62264},
     {"@append", bw_vector_const_google_protobuf_FieldDescriptor_append_9fd2179a},
+    {"@reserve", bw_vector_const_google_protobuf_FieldDescriptor_reserve_15d6d126},
     {},
 };
 
@@ -631,6 +1097,7 @@ static void bw_vector_const_onnx_TypeProto_sink_0ad54dff(bwrt::Slot* bw) { auto&
 static void bw_vector_const_onnx_TypeProto_erase_44315638(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const onnx::TypeProto *>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
 static void bw_vector_const_onnx_TypeProto_clear_974060fe(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const onnx::TypeProto *>>>(bw[1].p); self.clear(); }
 static void bw_vector_const_onnx_TypeProto_resize_b30996d6(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const onnx::TypeProto *>>>(bw[1].p); self.resize(bw[2].i); }
+static void bw_vector_const_onnx_TypeProto_reserve_7789a4bc(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const onnx::TypeProto *>>>(bw[1].p); self.reserve(bw[2].i); }
 static void bw_vector_const_onnx_TypeProto_capacity_bbe71bfa(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const onnx::TypeProto *>>>(bw[1].p); bw[0].i = self.capacity(); }
 static constexpr bwrt::Entry bw_vector_const_onnx_TypeProto_table_0bd53b4a[] = {
     {"sequence vector<const_onnx::TypeProto*>(item: TypeProto ptr const keep) | unnamed pointerapi"},
@@ -647,7 +1114,44 @@ static constexpr bwrt::Entry bw_vector_const_onnx_TypeProto_table_0bd53b4a[] = {
     {"@erase", bw_vector_const_onnx_TypeProto_erase_44315638},
     {"@clear", bw_vector_const_onnx_TypeProto_clear_974060fe},
     {"@resize", bw_vector_const_onnx_TypeProto_resize_b30996d6},
+    {"@reserve", bw_vector_const_onnx_TypeProto_reserve_7789a4bc},
     {"@capacity", bw_vector_const_onnx_TypeProto_capacity_bbe71bfa},
+    {},
+};
+
+// sequence std::vector<onnx::FunctionBodyHelper::AttributeProtoWrapper>
+static void bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_destroy_f0cec9ca(void* bw) { delete static_cast<std::vector<onnx::FunctionBodyHelper::AttributeProtoWrapper>*>(bw); }
+static void bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_type_be924852(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<onnx::FunctionBodyHelper::AttributeProtoWrapper>>)); bw[0].n = sizeof(std::vector<onnx::FunctionBodyHelper::AttributeProtoWrapper>); }
+static void bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_size_792638bd(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::FunctionBodyHelper::AttributeProtoWrapper>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_at_292a6f6a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::FunctionBodyHelper::AttributeProtoWrapper>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
+static void bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_each_a5115e6e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::FunctionBodyHelper::AttributeProtoWrapper>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
+static void bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_data_f3ffe2f2(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::FunctionBodyHelper::AttributeProtoWrapper>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_new_53c514be(bwrt::Slot* bw) { bw[0].p = new std::vector<onnx::FunctionBodyHelper::AttributeProtoWrapper>(); }
+static void bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_set_9f9bf2f9(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::FunctionBodyHelper::AttributeProtoWrapper>>>(bw[1].p); self[bw[2].i] = *static_cast<onnx::FunctionBodyHelper::AttributeProtoWrapper const*>(bw[3].p); }
+static void bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_append_4d485b2f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::FunctionBodyHelper::AttributeProtoWrapper>>>(bw[1].p); auto&& item = *static_cast<onnx::FunctionBodyHelper::AttributeProtoWrapper const*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
+static void bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_sink_19ab1b42(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::FunctionBodyHelper::AttributeProtoWrapper>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
+static void bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_erase_97526172(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::FunctionBodyHelper::AttributeProtoWrapper>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
+static void bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_clear_442357b4(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::FunctionBodyHelper::AttributeProtoWrapper>>>(bw[1].p); self.clear(); }
+static void bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_resize_01224735(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::FunctionBodyHelper::AttributeProtoWrapper>>>(bw[1].p); self.resize(bw[2].i); }
+static void bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_reserve_f30e54fa(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::FunctionBodyHelper::AttributeProtoWrapper>>>(bw[1].p); self.reserve(bw[2].i); }
+static void bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_capacity_a07985e2(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::FunctionBodyHelper::AttributeProtoWrapper>>>(bw[1].p); bw[0].i = self.capacity(); }
+static constexpr bwrt::Entry bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_table_d525c643[] = {
+    {"sequence vector<onnx::FunctionBodyHelper::AttributeProtoWrapper>(item: FunctionBodyHelper.AttributeProtoWrapper keep) | unnamed pointerapi"},
+    {"@destroy", bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_destroy_f0cec9ca},
+    {"@type", bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_type_be924852},
+    {"@size", bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_size_792638bd},
+    {"@at", bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_at_292a6f6a},
+    {"@each", bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_each_a5115e6e},
+    {"@data", bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_data_f3ffe2f2},
+    {"@new", bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_new_53c514be},
+    {"@set", bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_set_9f9bf2f9},
+    {"@append", bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_append_4d485b2f},
+    {"@sink", bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_sink_19ab1b42},
+    {"@erase", bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_erase_97526172},
+    {"@clear", bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_clear_442357b4},
+    {"@resize", bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_resize_01224735},
+    {"@reserve", bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_reserve_f30e54fa},
+    {"@capacity", bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_capacity_a07985e2},
     {},
 };
 
@@ -664,6 +1168,7 @@ static void bw_vector_onnx_OpSetID_append_3aec6511(bwrt::Slot* bw) { auto& self 
 static void bw_vector_onnx_OpSetID_sink_bdcceb1f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::OpSetID>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
 static void bw_vector_onnx_OpSetID_erase_25fa1410(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::OpSetID>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
 static void bw_vector_onnx_OpSetID_clear_f68b22d6(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::OpSetID>>>(bw[1].p); self.clear(); }
+static void bw_vector_onnx_OpSetID_reserve_73aa2588(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::OpSetID>>>(bw[1].p); self.reserve(bw[2].i); }
 static void bw_vector_onnx_OpSetID_capacity_9a725f98(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::OpSetID>>>(bw[1].p); bw[0].i = self.capacity(); }
 static constexpr bwrt::Entry bw_vector_onnx_OpSetID_table_a09ccff0[] = {
     {"sequence vector<onnx::OpSetID>(item: OpSetID) | unnamed pointerapi"},
@@ -679,11 +1184,65 @@ static constexpr bwrt::Entry bw_vector_onnx_OpSetID_table_a09ccff0[] = {
     {"@sink", bw_vector_onnx_OpSetID_sink_bdcceb1f},
     {"@erase", bw_vector_onnx_OpSetID_erase_25fa1410},
     {"@clear", bw_vector_onnx_OpSetID_clear_f68b22d6},
+    {"@reserve", bw_vector_onnx_OpSetID_reserve_73aa2588},
     {"@capacity", bw_vector_onnx_OpSetID_capacity_9a725f98},
     {},
 };
 
+// sequence std::vector<onnx::Symbol>
+static void bw_vector_onnx_Symbol_destroy_cab75ddc(void* bw) { delete static_cast<std::vector<onnx::Symbol>*>(bw); }
+static void bw_vector_onnx_Symbol_type_df18b011(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<onnx::Symbol>>)); bw[0].n = sizeof(std::vector<onnx::Symbol>); }
+static void bw_vector_onnx_Symbol_size_18acc0fe(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::Symbol>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_vector_onnx_Symbol_each_c49ba62d(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::Symbol>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
+static void bw_vector_onnx_Symbol_data_92751ab1(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::Symbol>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static constexpr bwrt::Entry bw_vector_onnx_Symbol_table_6bafa64f[] = {
+    {"sequence vector<onnx::Symbol>(item: Symbol) | unnamed pointerapi"},
+    {"@destroy", bw_vector_onnx_Symbol_destroy_cab75ddc},
+    {"@type", bw_vector_onnx_Symbol_type_df18b011},
+    {"@size", bw_vector_onnx_Symbol_size_18acc0fe},
+    {"@each", bw_vector_onnx_Symbol_each_c49ba62d},
+    {"@data", bw_vector_onnx_Symbol_data_92751ab1},
+    {},
+};
+
+// sequence std::vector<std::shared_ptr<onnx::Graph>>
+static void bw_vector_shared_ptr_onnx_Graph_destroy_d0912829(void* bw) { delete static_cast<std::vector<std::shared_ptr<onnx::Graph>>*>(bw); }
+static void bw_vector_shared_ptr_onnx_Graph_type_da8c0e32(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<std::shared_ptr<onnx::Graph>>>)); bw[0].n = sizeof(std::vector<std::shared_ptr<onnx::Graph>>); }
+static void bw_vector_shared_ptr_onnx_Graph_size_1d387edd(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::shared_ptr<onnx::Graph>>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_vector_shared_ptr_onnx_Graph_at_50c4609a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::shared_ptr<onnx::Graph>>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
+static void bw_vector_shared_ptr_onnx_Graph_each_c10f180e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::shared_ptr<onnx::Graph>>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
+static void bw_vector_shared_ptr_onnx_Graph_data_97e1a492(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::shared_ptr<onnx::Graph>>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_vector_shared_ptr_onnx_Graph_new_d7c6917c(bwrt::Slot* bw) { bw[0].p = new std::vector<std::shared_ptr<onnx::Graph>>(); }
+static void bw_vector_shared_ptr_onnx_Graph_set_1b98773b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::shared_ptr<onnx::Graph>>>>(bw[1].p); self[bw[2].i] = bwrt::move(*static_cast<std::shared_ptr<onnx::Graph>*>(bw[3].p)); }
+static void bw_vector_shared_ptr_onnx_Graph_append_9ce7c7c0(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::shared_ptr<onnx::Graph>>>>(bw[1].p); auto&& item = bwrt::move(*static_cast<std::shared_ptr<onnx::Graph>*>(bw[2].p)); self.push_back(static_cast<decltype(item)>(item)); }
+static void bw_vector_shared_ptr_onnx_Graph_sink_7db55d22(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::shared_ptr<onnx::Graph>>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
+static void bw_vector_shared_ptr_onnx_Graph_erase_6d108a6e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::shared_ptr<onnx::Graph>>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
+static void bw_vector_shared_ptr_onnx_Graph_clear_be61bca8(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::shared_ptr<onnx::Graph>>>>(bw[1].p); self.clear(); }
+static void bw_vector_shared_ptr_onnx_Graph_resize_d08ddbda(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::shared_ptr<onnx::Graph>>>>(bw[1].p); self.resize(bw[2].i); }
+static void bw_vector_shared_ptr_onnx_Graph_reserve_d351b519(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::shared_ptr<onnx::Graph>>>>(bw[1].p); self.reserve(bw[2].i); }
+static void bw_vector_shared_ptr_onnx_Graph_capacity_0227d77c(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::shared_ptr<onnx::Graph>>>>(bw[1].p); bw[0].i = self.capacity(); }
+static constexpr bwrt::Entry bw_vector_shared_ptr_onnx_Graph_table_68e1da50[] = {
+    {"sequence vector<shared_ptr<onnx::Graph>>(item: shared_ptr<onnx::Graph> keep) | unnamed pointerapi"},
+    {"@destroy", bw_vector_shared_ptr_onnx_Graph_destroy_d0912829},
+    {"@type", bw_vector_shared_ptr_onnx_Graph_type_da8c0e32},
+    {"@size", bw_vector_shared_ptr_onnx_Graph_size_1d387edd},
+    {"@at", bw_vector_shared_ptr_onnx_Graph_at_50c4609a},
+    {"@each", bw_vector_shared_ptr_onnx_Graph_each_c10f180e},
+    {"@data", bw_vector_shared_ptr_onnx_Graph_data_97e1a492},
+    {"@new", bw_vector_shared_ptr_onnx_Graph_new_d7c6917c},
+    {"@set", bw_vector_shared_ptr_onnx_Graph_set_1b98773b},
+    {"@append", bw_vector_shared_ptr_onnx_Graph_append_9ce7c7c0},
+    {"@sink", bw_vector_shared_ptr_onnx_Graph_sink_7db55d22},
+    {"@erase", bw_vector_shared_ptr_onnx_Graph_erase_6d108a6e},
+    {"@clear", bw_vector_shared_ptr_onnx_Graph_clear_be61bca8},
+    {"@resize", bw_vector_shared_ptr_onnx_Graph_resize_d08ddbda},
+    {"@reserve", bw_vector_shared_ptr_onnx_Graph_reserve_d351b519},
+    {"@capacity", bw_vector_shared_ptr_onnx_Graph_capacity_0227d77c},
+    {},
+};
+
 extern const bwrt::Entry* const bw_shard01[] = {
+    bw_table_8daada56,
     bw_table_58a944d2,
     bw_DataPropagationContext_table_826b5da2,
     bw_GraphInferencer_table_e9c3eadf,
@@ -693,19 +1252,43 @@ extern const bwrt::Entry* const bw_shard01[] = {
     bw_OpsetIdList_table_320b8767,
     bw_ShapeInferenceOptions_table_24f997fb,
     bw_SymbolTable_table_8aa86af1,
+    bw_bytes_of_object_table_a61e5830,
     bw_function_void_const_onnx_Graph_table_3646340f,
+    bw_function_void_onnx_DataPropagationContext_table_d81dec2b,
     bw_function_void_onnx_InferenceContext_table_5c44de58,
     bw_le_protobuf_RepeatedPtrField_onnx_GraphProto_table_4d1d3a30,
     bw_ogle_protobuf_RepeatedPtrField_onnx_MapProto_table_0193fe7c,
+    bw_atedPtrField_onnx_NodeDeviceConfigurationProto_table_0dfe269c,
     bw_protobuf_RepeatedPtrField_onnx_OptionalProto_table_812e97e1,
+    bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_table_ced2d5d5,
+    bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_table_91f20e0a,
+    bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_table_cb17d1e0,
     bw_map_int_onnx_OpSchema_table_024a5f07,
+    bw_onnx_ArrayRef_const_onnx_Value_table_4ca4b3e9,
+    bw_onnx_ArrayRef_onnx_Value_table_d07544e1,
+    bw_protobuf_table_3ed4cb2f,
+    bw_protobuf_Message_table_50443937,
+    bw_protobuf_MessageFactory_table_0ffb0bb6,
+    bw_protobuf_Metadata_table_c970d54e,
+    bw_protobuf_Reflection_table_c0adc13b,
+    bw_protobuf_internal_FieldDescriptorLite_table_c108e15c,
+    bw_buf_internal_FieldDescriptorLite_CppRepeatedType_table_0cfb2b14,
+    bw_tobuf_internal_FieldDescriptorLite_CppStringType_table_5b656ead,
+    bw_protobuf_internal_FieldDescriptorLite_CppType_table_bb7c2f86,
+    bw_protobuf_internal_FieldDescriptorLite_Type_table_4b6edd31,
     bw_protobuf_internal_InternalMetadata_table_81f2e1a1,
     bw_protobuf_internal_SwapFieldHelper_table_c0b42015,
     bw_protobuf_io_ArrayInputStream_table_65eda459,
     bw_protobuf_io_ArrayOutputStream_table_d082b3e5,
+    bw_shared_ptr_onnx_Graph_table_16f92c87,
+    bw_unique_ptr_onnx_version_conversion_Adapter_table_4541fcdc,
+    bw_unordered_map_string_int_table_de1751f8,
     bw_value_list_table_3720d8a0,
     bw_vector_const_google_protobuf_FieldDescriptor_table_0afcab8d,
     bw_vector_const_onnx_TypeProto_table_0bd53b4a,
+    bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_table_d525c643,
     bw_vector_onnx_OpSetID_table_a09ccff0,
+    bw_vector_onnx_Symbol_table_6bafa64f,
+    bw_vector_shared_ptr_onnx_Graph_table_68e1da50,
     nullptr,
 };

@@ -2,6 +2,13 @@
 #include "bindwright_library.h"
 #include "iterator"
 #include "sstream"
+#include "string"
+
+// namespace .
+static constexpr bwrt::Entry bw_table_31299bd1[] = {
+    {"namespace . | pointerapi"},
+    {},
+};
 
 // namespace .
 static void bw_ExportModelProto_89354fe6(bwrt::Slot* bw) { (::onnx::ExportModelProto)(static_cast<onnx::ModelProto*>(bw[1].p), *static_cast<std::shared_ptr<onnx::Graph> const*>(bw[2].p)); }
@@ -4379,6 +4386,7 @@ static constexpr bwrt::Entry bw_ParserBase_table_e22c71e2[] = {
 static void bw_ParserBase_Literal_type_b4dd5efc(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(onnx::ParserBase::Literal)); bw[0].n = sizeof(onnx::ParserBase::Literal); }
 static void bw_ParserBase_Literal_destroy_f29816cb(void* bw) { delete static_cast<onnx::ParserBase::Literal*>(bw); }
 static void bw_ParserBase_Literal_copy_73d867a3(bwrt::Slot* bw) { bw[0].p = new onnx::ParserBase::Literal(*static_cast<onnx::ParserBase::Literal const*>(bw[1].p)); }
+static void bw_ParserBase_Literal_init_dfddc9fa(bwrt::Slot* bw) { bw[0].p = new onnx::ParserBase::Literal{static_cast<onnx::ParserBase::LiteralType>(bw[1].i), bwrt::move(*static_cast<std::string*>(bw[2].p))}; }
 static void bw_ParserBase_Literal_init_3dbc23fa(bwrt::Slot* bw) { bw[0].p = new onnx::ParserBase::Literal(); }
 static void bw_ParserBase_Literal_get_type_d0ae5f9f(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<onnx::ParserBase::Literal*>(bw[1].p)->type); }
 static void bw_ParserBase_Literal_set_type_f4c81fbe(bwrt::Slot* bw) { static_cast<onnx::ParserBase::Literal*>(bw[1].p)->type = (decltype(static_cast<onnx::ParserBase::Literal*>(bw[1].p)->type))(static_cast<onnx::ParserBase::LiteralType>(bw[2].i)); }
@@ -4389,6 +4397,7 @@ static constexpr bwrt::Entry bw_ParserBase_Literal_table_a80f27d1[] = {
     {"@type", bw_ParserBase_Literal_type_b4dd5efc},
     {"@destroy", bw_ParserBase_Literal_destroy_f29816cb},
     {"@copy", bw_ParserBase_Literal_copy_73d867a3},
+    {"init __init__(type: ParserBase.LiteralType, value: string)", bw_ParserBase_Literal_init_dfddc9fa},
     {"init __init__()", bw_ParserBase_Literal_init_3dbc23fa},
     {"get type(self: Self ref const) -> ParserBase.LiteralType | field", bw_ParserBase_Literal_get_type_d0ae5f9f},
     {"set type(self: Self ref, value: ParserBase.LiteralType) | field", bw_ParserBase_Literal_set_type_f4c81fbe},
@@ -6647,6 +6656,175 @@ static constexpr bwrt::Entry bw_absl_AnyInvocable_void_FunctionRef_void_const_ta
     {},
 };
 
+// text absl::Cord
+static void bw_absl_Cord_destroy_80df95fb(void* bw) { delete static_cast<absl::Cord*>(bw); }
+static void bw_absl_Cord_new_0fbfcfbd(bwrt::Slot* bw) { bw[0].p = new absl::Cord(); }
+static void bw_absl_Cord_make_d8487b70(bwrt::Slot* bw) { bw[0].p = new absl::Cord(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n)); }
+static void bw_absl_Cord_data_c9d3e617(bwrt::Slot* bw) { auto& self = *static_cast<absl::Cord*>(bw[1].p); bwrt::text(bw[0], *static_cast<std::string*>(bw[2].p) = std::string(self)); }
+static constexpr bwrt::Entry bw_absl_Cord_table_1c94c1f8[] = {
+    {"text absl::Cord | unnamed"},
+    {"@destroy", bw_absl_Cord_destroy_80df95fb},
+    {"@new", bw_absl_Cord_new_0fbfcfbd},
+    {"@make", bw_absl_Cord_make_d8487b70},
+    {"@data", bw_absl_Cord_data_c9d3e617},
+    {},
+};
+
+// namespace checker
+static void bw_checker_check_value_info_830819ae(bwrt::Slot* bw) { (::onnx::checker::check_value_info)(*static_cast<onnx::ValueInfoProto const*>(bw[1].p), *static_cast<onnx::checker::CheckerContext const*>(bw[2].p)); }
+static void bw_checker_check_tensor_8e0c46e2(bwrt::Slot* bw) { (::onnx::checker::check_tensor)(*static_cast<onnx::TensorProto const*>(bw[1].p), *static_cast<onnx::checker::CheckerContext const*>(bw[2].p)); }
+static void bw_checker_check_sparse_tensor_6702cba1(bwrt::Slot* bw) { (::onnx::checker::check_sparse_tensor)(*static_cast<onnx::SparseTensorProto const*>(bw[1].p), *static_cast<onnx::checker::CheckerContext const*>(bw[2].p)); }
+static void bw_checker_check_sequence_46a94d02(bwrt::Slot* bw) { (::onnx::checker::check_sequence)(*static_cast<onnx::SequenceProto const*>(bw[1].p), *static_cast<onnx::checker::CheckerContext const*>(bw[2].p)); }
+static void bw_checker_check_map_8dba41f9(bwrt::Slot* bw) { (::onnx::checker::check_map)(*static_cast<onnx::MapProto const*>(bw[1].p), *static_cast<onnx::checker::CheckerContext const*>(bw[2].p)); }
+static void bw_checker_check_optional_a514ceb6(bwrt::Slot* bw) { (::onnx::checker::check_optional)(*static_cast<onnx::OptionalProto const*>(bw[1].p), *static_cast<onnx::checker::CheckerContext const*>(bw[2].p)); }
+static void bw_checker_check_attribute_e20afb95(bwrt::Slot* bw) { (::onnx::checker::check_attribute)(*static_cast<onnx::AttributeProto const*>(bw[1].p), *static_cast<onnx::checker::CheckerContext const*>(bw[2].p), *static_cast<onnx::checker::LexicalScopeContext const*>(bw[3].p)); }
+static void bw_checker_check_node_cdedd4c9(bwrt::Slot* bw) { (::onnx::checker::check_node)(*static_cast<onnx::NodeProto const*>(bw[1].p), *static_cast<onnx::checker::CheckerContext const*>(bw[2].p), *static_cast<onnx::checker::LexicalScopeContext const*>(bw[3].p)); }
+static void bw_checker_check_graph_2f087164(bwrt::Slot* bw) { (::onnx::checker::check_graph)(*static_cast<onnx::GraphProto const*>(bw[1].p), *static_cast<onnx::checker::CheckerContext const*>(bw[2].p), *static_cast<onnx::checker::LexicalScopeContext const*>(bw[3].p)); }
+static void bw_checker_check_function_caa63e3f(bwrt::Slot* bw) { (::onnx::checker::check_function)(*static_cast<onnx::FunctionProto const*>(bw[1].p), *static_cast<onnx::checker::CheckerContext const*>(bw[2].p), *static_cast<onnx::checker::LexicalScopeContext const*>(bw[3].p)); }
+static void bw_checker_check_opset_compatibility_0754aba2(bwrt::Slot* bw) { (::onnx::checker::check_opset_compatibility)(*static_cast<onnx::NodeProto const*>(bw[1].p), *static_cast<onnx::checker::CheckerContext const*>(bw[2].p), *static_cast<std::unordered_map<std::string, int> const*>(bw[3].p), *static_cast<std::unordered_map<std::string, int> const*>(bw[4].p)); }
+static void bw_checker_check_model_local_functions_e8e69166(bwrt::Slot* bw) { (::onnx::checker::check_model_local_functions)(*static_cast<onnx::ModelProto const*>(bw[1].p), *static_cast<onnx::checker::CheckerContext const*>(bw[2].p), *static_cast<onnx::checker::LexicalScopeContext const*>(bw[3].p)); }
+static void bw_checker_check_function_call_cycles_40794b79(bwrt::Slot* bw) { (::onnx::checker::check_function_call_cycles)(*static_cast<onnx::ModelProto const*>(bw[1].p)); }
+static void bw_checker_check_model_32a7c089(bwrt::Slot* bw) { (::onnx::checker::check_model)(*static_cast<onnx::ModelProto const*>(bw[1].p), static_cast<bool>(bw[2].i), static_cast<bool>(bw[3].i), static_cast<bool>(bw[4].i)); }
+static void bw_checker_check_model_1cfa9cb4(bwrt::Slot* bw) { (::onnx::checker::check_model)(*static_cast<std::string const*>(bw[1].p), static_cast<bool>(bw[2].i), static_cast<bool>(bw[3].i), static_cast<bool>(bw[4].i)); }
+static void bw_checker_resolve_external_data_location_51cf13a0(bwrt::Slot* bw) { bw[0].p = new std::filesystem::path((::onnx::checker::resolve_external_data_location)(*static_cast<std::string const*>(bw[1].p), *static_cast<std::string const*>(bw[2].p), *static_cast<std::string const*>(bw[3].p))); }
+static void bw_checker_open_external_data_3903d456(bwrt::Slot* bw) { bw[0].i = (::onnx::checker::open_external_data)(*static_cast<std::string const*>(bw[1].p), *static_cast<std::string const*>(bw[2].p), *static_cast<std::string const*>(bw[3].p), static_cast<bool>(bw[4].i)); }
+static void bw_checker_check_is_experimental_op_ed38cf75(bwrt::Slot* bw) { bw[0].i = (::onnx::checker::check_is_experimental_op)(*static_cast<onnx::NodeProto const*>(bw[1].p)); }
+static constexpr bwrt::Entry bw_checker_table_0a90079b[] = {
+    {"namespace checker"},
+    {"def check_value_info(value_info: ValueInfoProto ref const, arg1: checker.CheckerContext ref const)", bw_checker_check_value_info_830819ae},
+    {"def check_tensor(tensor: TensorProto ref const, arg1: checker.CheckerContext ref const)", bw_checker_check_tensor_8e0c46e2},
+    {"def check_sparse_tensor(sparse_tensor: SparseTensorProto ref const, arg1: checker.CheckerContext ref const)", bw_checker_check_sparse_tensor_6702cba1},
+    {"def check_sequence(sequence: SequenceProto ref const, arg1: checker.CheckerContext ref const)", bw_checker_check_sequence_46a94d02},
+    {"def check_map(map: MapProto ref const, arg1: checker.CheckerContext ref const)", bw_checker_check_map_8dba41f9},
+    {"def check_optional(opt: OptionalProto ref const, arg1: checker.CheckerContext ref const)", bw_checker_check_optional_a514ceb6},
+    {"def check_attribute(attr: AttributeProto ref const, arg1: checker.CheckerContext ref const, arg2: checker.LexicalScopeContext ref const)", bw_checker_check_attribute_e20afb95},
+    {"def check_node(node: NodeProto ref const, arg1: checker.CheckerContext ref const, arg2: checker.LexicalScopeContext ref const)", bw_checker_check_node_cdedd4c9},
+    {"def check_graph(graph: GraphProto ref const, arg1: checker.CheckerContext ref const, arg2: checker.LexicalScopeContext ref const)", bw_checker_check_graph_2f087164},
+    {"def check_function(function: FunctionProto ref const, arg1: checker.CheckerContext ref const, arg2: checker.LexicalScopeContext ref const)", bw_checker_check_function_caa63e3f},
+    {"def check_opset_compatibility(node: NodeProto ref const, ctx: checker.CheckerContext ref const, func_opset_imports: unordered_map<string,int> ref const, model_opset_imports: unordered_map<string,int> ref const)", bw_checker_check_opset_compatibility_0754aba2},
+    {"def check_model_local_functions(model: ModelProto ref const, ctx: checker.CheckerContext ref const, parent_lex: checker.LexicalScopeContext ref const)", bw_checker_check_model_local_functions_e8e69166},
+    {"def check_function_call_cycles(model: ModelProto ref const)", bw_checker_check_function_call_cycles_40794b79},
+    {"def check_model(model: ModelProto ref const, full_check: bool default=False, skip_opset_compatibility_check: bool default=False, check_custom_domain: bool default=False) | nogil", bw_checker_check_model_32a7c089},
+    {"def check_model(model_path: string ref const, full_check: bool default=False, skip_opset_compatibility_check: bool default=False, check_custom_domain: bool default=False) | nogil", bw_checker_check_model_1cfa9cb4},
+    {"def resolve_external_data_location(base_dir: string ref const, location: string ref const, tensor_name: string ref const) -> filesystem::path", bw_checker_resolve_external_data_location_51cf13a0},
+    {"def open_external_data(base_dir: string ref const, location: string ref const, tensor_name: string ref const, read_only: bool) -> i64", bw_checker_open_external_data_3903d456},
+    {"def check_is_experimental_op(node: NodeProto ref const) -> bool", bw_checker_check_is_experimental_op_ed38cf75},
+    {"alias IR_VERSION_TYPE=Version"},
+    {},
+};
+
+// class onnx::checker::CheckerContext
+static void bw_checker_CheckerContext_type_687dd341(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(onnx::checker::CheckerContext)); bw[0].n = sizeof(onnx::checker::CheckerContext); }
+static void bw_checker_CheckerContext_destroy_d442b712(void* bw) { delete static_cast<onnx::checker::CheckerContext*>(bw); }
+static void bw_checker_CheckerContext_copy_af78ea1e(bwrt::Slot* bw) { bw[0].p = new onnx::checker::CheckerContext(*static_cast<onnx::checker::CheckerContext const*>(bw[1].p)); }
+static void bw_checker_CheckerContext_init_b512a185(bwrt::Slot* bw) { bw[0].p = new onnx::checker::CheckerContext(); }
+static void bw_checker_CheckerContext_get_ir_version_599a2fce(bwrt::Slot* bw) { bw[0].i = static_cast<onnx::checker::CheckerContext const*>(bw[1].p)->get_ir_version(); }
+static void bw_checker_CheckerContext_set_ir_version_9951abd1(bwrt::Slot* bw) { static_cast<onnx::checker::CheckerContext*>(bw[1].p)->set_ir_version(static_cast<int>(bw[2].i)); }
+static void bw_checker_CheckerContext_get_opset_imports_975ba09d(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<onnx::checker::CheckerContext const*>(bw[1].p)->get_opset_imports()); }
+static void bw_checker_CheckerContext_set_opset_imports_1c3de204(bwrt::Slot* bw) { static_cast<onnx::checker::CheckerContext*>(bw[1].p)->set_opset_imports(bwrt::move(*static_cast<std::unordered_map<std::string, int>*>(bw[2].p))); }
+static void bw_checker_CheckerContext_is_main_graph_eba43e1b(bwrt::Slot* bw) { bw[0].i = static_cast<onnx::checker::CheckerContext const*>(bw[1].p)->is_main_graph(); }
+static void bw_checker_CheckerContext_set_is_main_graph_39595949(bwrt::Slot* bw) { static_cast<onnx::checker::CheckerContext*>(bw[1].p)->set_is_main_graph(static_cast<bool>(bw[2].i)); }
+static void bw_checker_CheckerContext_set_schema_registry_5ec9c367(bwrt::Slot* bw) { static_cast<onnx::checker::CheckerContext*>(bw[1].p)->set_schema_registry(static_cast<onnx::ISchemaRegistry const*>(bw[2].p)); }
+static void bw_checker_CheckerContext_get_schema_registry_537a8ae1(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<onnx::checker::CheckerContext const*>(bw[1].p)->get_schema_registry()); }
+static void bw_checker_CheckerContext_set_model_dir_af593a66(bwrt::Slot* bw) { static_cast<onnx::checker::CheckerContext*>(bw[1].p)->set_model_dir(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_checker_CheckerContext_get_model_dir_fb8f86e3(bwrt::Slot* bw) { new (bw[0].p) std::string(static_cast<onnx::checker::CheckerContext const*>(bw[1].p)->get_model_dir()); }
+static void bw_checker_CheckerContext_skip_opset_compatibility_check_99b8a0d8(bwrt::Slot* bw) { bw[0].i = static_cast<onnx::checker::CheckerContext const*>(bw[1].p)->skip_opset_compatibility_check(); }
+static void bw_checker_CheckerContext_set_skip_opset_compatibility_check_de6131af(bwrt::Slot* bw) { static_cast<onnx::checker::CheckerContext*>(bw[1].p)->set_skip_opset_compatibility_check(static_cast<bool>(bw[2].i)); }
+static void bw_checker_CheckerContext_check_custom_domain_d2d47e9a(bwrt::Slot* bw) { bw[0].i = static_cast<onnx::checker::CheckerContext const*>(bw[1].p)->check_custom_domain(); }
+static void bw_checker_CheckerContext_set_check_custom_domain_e5289327(bwrt::Slot* bw) { static_cast<onnx::checker::CheckerContext*>(bw[1].p)->set_check_custom_domain(static_cast<bool>(bw[2].i)); }
+static void bw_checker_CheckerContext_assign_21ec10b2(bwrt::Slot* bw) { ((*static_cast<onnx::checker::CheckerContext*>(bw[1].p)) = (*static_cast<onnx::checker::CheckerContext const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_checker_CheckerContext_table_5dde74e8[] = {
+    {"class checker.CheckerContext | points pointerapi"},
+    {"@type", bw_checker_CheckerContext_type_687dd341},
+    {"@destroy", bw_checker_CheckerContext_destroy_d442b712},
+    {"@copy", bw_checker_CheckerContext_copy_af78ea1e},
+    {"init __init__()", bw_checker_CheckerContext_init_b512a185},
+    {"method get_ir_version(self: Self ref const) -> i32", bw_checker_CheckerContext_get_ir_version_599a2fce},
+    {"method set_ir_version(self: Self ref, v: i32)", bw_checker_CheckerContext_set_ir_version_9951abd1},
+    {"method get_opset_imports(self: Self ref const) -> unordered_map<string,int> ref const", bw_checker_CheckerContext_get_opset_imports_975ba09d},
+    {"method set_opset_imports(self: Self ref, imps: unordered_map<string,int>)", bw_checker_CheckerContext_set_opset_imports_1c3de204},
+    {"method is_main_graph(self: Self ref const) -> bool", bw_checker_CheckerContext_is_main_graph_eba43e1b},
+    {"method set_is_main_graph(self: Self ref, is_main_graph: bool)", bw_checker_CheckerContext_set_is_main_graph_39595949},
+    {"method set_schema_registry(self: Self ref, schema_registry: ISchemaRegistry ptr const keep copied)", bw_checker_CheckerContext_set_schema_registry_5ec9c367},
+    {"method get_schema_registry(self: Self ref const) -> ISchemaRegistry ptr const", bw_checker_CheckerContext_get_schema_registry_537a8ae1},
+    {"method set_model_dir(self: Self ref, model_dir: string ref const)", bw_checker_CheckerContext_set_model_dir_af593a66},
+    {"method get_model_dir(self: Self ref const) -> string", bw_checker_CheckerContext_get_model_dir_fb8f86e3},
+    {"method skip_opset_compatibility_check(self: Self ref const) -> bool", bw_checker_CheckerContext_skip_opset_compatibility_check_99b8a0d8},
+    {"method set_skip_opset_compatibility_check(self: Self ref, value: bool)", bw_checker_CheckerContext_set_skip_opset_compatibility_check_de6131af},
+    {"method check_custom_domain(self: Self ref const) -> bool", bw_checker_CheckerContext_check_custom_domain_d2d47e9a},
+    {"method set_check_custom_domain(self: Self ref, value: bool)", bw_checker_CheckerContext_set_check_custom_domain_e5289327},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_checker_CheckerContext_assign_21ec10b2},
+    {},
+};
+
+// class onnx::checker::LexicalScopeContext
+static void bw_checker_LexicalScopeContext_type_64131b2a(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(onnx::checker::LexicalScopeContext)); bw[0].n = sizeof(onnx::checker::LexicalScopeContext); }
+static void bw_checker_LexicalScopeContext_destroy_bdf792c5(void* bw) { delete static_cast<onnx::checker::LexicalScopeContext*>(bw); }
+static void bw_checker_LexicalScopeContext_copy_a3162275(bwrt::Slot* bw) { bw[0].p = new onnx::checker::LexicalScopeContext(*static_cast<onnx::checker::LexicalScopeContext const*>(bw[1].p)); }
+static void bw_checker_LexicalScopeContext_init_6cf6fd66(bwrt::Slot* bw) { bw[0].p = new onnx::checker::LexicalScopeContext(*static_cast<onnx::checker::LexicalScopeContext const*>(bw[1].p)); }
+static void bw_checker_LexicalScopeContext_init_977d6007(bwrt::Slot* bw) { bw[0].p = new onnx::checker::LexicalScopeContext(); }
+static void bw_checker_LexicalScopeContext_assign_2c0418e3(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<onnx::checker::LexicalScopeContext*>(bw[1].p)) = (*static_cast<onnx::checker::LexicalScopeContext const*>(bw[2].p)))); }
+static void bw_checker_LexicalScopeContext_add_cd4864db(bwrt::Slot* bw) { static_cast<onnx::checker::LexicalScopeContext*>(bw[1].p)->add(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_checker_LexicalScopeContext_this_graph_has_e54765a8(bwrt::Slot* bw) { bw[0].i = static_cast<onnx::checker::LexicalScopeContext const*>(bw[1].p)->this_graph_has(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_checker_LexicalScopeContext_this_or_ancestor_graph_has_59083904(bwrt::Slot* bw) { bw[0].i = static_cast<onnx::checker::LexicalScopeContext const*>(bw[1].p)->this_or_ancestor_graph_has(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_checker_LexicalScopeContext_set_output_names_922b7d68(bwrt::Slot* bw) { static_cast<onnx::checker::LexicalScopeContext*>(bw[1].p)->output_names = bwrt::move(*static_cast<std::unordered_set<std::string>*>(bw[2].p)); }
+static constexpr bwrt::Entry bw_checker_LexicalScopeContext_table_864d64b8[] = {
+    {"class checker.LexicalScopeContext | points pointerapi"},
+    {"@type", bw_checker_LexicalScopeContext_type_64131b2a},
+    {"@destroy", bw_checker_LexicalScopeContext_destroy_bdf792c5},
+    {"@copy", bw_checker_LexicalScopeContext_copy_a3162275},
+    {"init __init__(parent_context: Self ref const keep copied)", bw_checker_LexicalScopeContext_init_6cf6fd66},
+    {"init __init__()", bw_checker_LexicalScopeContext_init_977d6007},
+    {"method assign(self: Self ref recalls, parent_context: Self ref const keep lends) -> checker.LexicalScopeContext ref", bw_checker_LexicalScopeContext_assign_2c0418e3},
+    {"method add(self: Self ref, name: string ref const)", bw_checker_LexicalScopeContext_add_cd4864db},
+    {"method this_graph_has(self: Self ref const, name: string ref const) -> bool", bw_checker_LexicalScopeContext_this_graph_has_e54765a8},
+    {"method this_or_ancestor_graph_has(self: Self ref const, name: string ref const) -> bool", bw_checker_LexicalScopeContext_this_or_ancestor_graph_has_59083904},
+    {"get output_names(self: Self ref const) -> unordered_set<string> ref | field at", __builtin_offsetof(onnx::checker::LexicalScopeContext, output_names)},
+    {"set output_names(self: Self ref, value: unordered_set<string>) | field", bw_checker_LexicalScopeContext_set_output_names_922b7d68},
+    {"value _offsets='output_names:0'"},
+    {},
+};
+
+// class onnx::checker::ValidationError
+static void bw_checker_ValidationError_type_456bbf35(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(onnx::checker::ValidationError)); bw[0].n = sizeof(onnx::checker::ValidationError); }
+static void bw_checker_ValidationError_destroy_5dd4bf79(void* bw) { delete static_cast<onnx::checker::ValidationError*>(bw); }
+static void bw_checker_ValidationError_copy_826e866a(bwrt::Slot* bw) { bw[0].p = new onnx::checker::ValidationError(*static_cast<onnx::checker::ValidationError const*>(bw[1].p)); }
+static void bw_checker_ValidationError_dynamic_481c4a1a(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<onnx::checker::ValidationError*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<onnx::checker::ValidationError*>(bw[1].p))); }
+static void bw_checker_ValidationError_catch_4cac7058(bwrt::Slot* bw) { bw[0].p = dynamic_cast<onnx::checker::ValidationError*>(static_cast<std::exception*>(bw[1].p)); }
+static void bw_checker_ValidationError_init_6b0fd770(bwrt::Slot* bw) { bw[0].p = new onnx::checker::ValidationError(*static_cast<std::string const*>(bw[1].p)); }
+static void bw_checker_ValidationError_init_8311637c(bwrt::Slot* bw) { bw[0].p = new onnx::checker::ValidationError(static_cast<const char*>(bw[1].p)); }
+static void bw_checker_ValidationError_what_8239f26d(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<onnx::checker::ValidationError const*>(bw[1].p)->what()); }
+static void bw_checker_ValidationError_AppendContext_21beaea1(bwrt::Slot* bw) { static_cast<onnx::checker::ValidationError*>(bw[1].p)->AppendContext(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_checker_ValidationError_assign_54b06ee5(bwrt::Slot* bw) { ((*static_cast<onnx::checker::ValidationError*>(bw[1].p)) = (*static_cast<onnx::checker::ValidationError const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_checker_ValidationError_table_6557fd1b[] = {
+    {"class checker.ValidationError | vdtor exception pointerapi"},
+    {"@type", bw_checker_ValidationError_type_456bbf35},
+    {"@destroy", bw_checker_ValidationError_destroy_5dd4bf79},
+    {"@copy", bw_checker_ValidationError_copy_826e866a},
+    {"@dynamic", bw_checker_ValidationError_dynamic_481c4a1a},
+    {"@catch RuntimeError", bw_checker_ValidationError_catch_4cac7058},
+    {"init __init__(arg: string ref const)", bw_checker_ValidationError_init_6b0fd770},
+    {"init __init__(arg0: cstr nonnull)", bw_checker_ValidationError_init_8311637c},
+    {"method what(self: Self ref const) -> cstr | virtual", bw_checker_ValidationError_what_8239f26d},
+    {"method AppendContext(self: Self ref, context: string ref const)", bw_checker_ValidationError_AppendContext_21beaea1},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_checker_ValidationError_assign_54b06ee5},
+    {},
+};
+
+// function std::function<onnx::Node * (std::shared_ptr<onnx::Graph>, onnx::Node *)>
+static void bw_nx_Node_shared_ptr_onnx_Graph_onnx_Node_destroy_ed51e52a(void* bw) { delete static_cast<std::function<onnx::Node * (std::shared_ptr<onnx::Graph>, onnx::Node *)>*>(bw); }
+static void bw_nx_Node_shared_ptr_onnx_Graph_onnx_Node_type_b36fc00a(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::function<onnx::Node * (std::shared_ptr<onnx::Graph>, onnx::Node *)>>)); bw[0].n = 0; }
+static void bw_nx_Node_shared_ptr_onnx_Graph_onnx_Node_new_0ebe0fb1(bwrt::Slot* bw) { bw[0].p = new std::function<onnx::Node * (std::shared_ptr<onnx::Graph>, onnx::Node *)>(); }
+static void bw_nx_Node_shared_ptr_onnx_Graph_onnx_Node_make_ef99f7cd(bwrt::Slot* bw) { bw[0].p = new std::function<onnx::Node * (std::shared_ptr<onnx::Graph>, onnx::Node *)>([bw_callable = bwrt::Callable(bw[1].p)](bwrt::Same<std::shared_ptr<onnx::Graph>> a0, bwrt::Same<onnx::Node *> a1) -> bwrt::Same<onnx::Node *> { static bwrt::Signature bw_signature{"callback(a0: shared_ptr<onnx::Graph>, a1: Node ptr) -> Node ptr keep", nullptr}; bwrt::Callback bw_call(bw_callable.function(), bw_signature); bwrt::Slot bw[3]; bw[1].p = bwrt::address(a0); bw[2].p = bwrt::pointer(a1); bw_call.run(bw); return static_cast<onnx::Node*>(bw[0].p); }); }
+static constexpr bwrt::Entry bw_nx_Node_shared_ptr_onnx_Graph_onnx_Node_table_c625cbb9[] = {
+    {"function function<onnx::Node*_[shared_ptr<onnx::Graph>,onnx::Node*]> | unnamed"},
+    {"@destroy", bw_nx_Node_shared_ptr_onnx_Graph_onnx_Node_destroy_ed51e52a},
+    {"@type", bw_nx_Node_shared_ptr_onnx_Graph_onnx_Node_type_b36fc00a},
+    {"@new", bw_nx_Node_shared_ptr_onnx_Graph_onnx_Node_new_0ebe0fb1},
+    {"@make", bw_nx_Node_shared_ptr_onnx_Graph_onnx_Node_make_ef99f7cd},
+    {},
+};
+
 // function std::function<void ()>
 static void bw_function_void_destroy_f97524e0(void* bw) { delete static_cast<std::function<void ()>*>(bw); }
 static void bw_function_void_type_ee16d8c3(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::function<void ()>>)); bw[0].n = 0; }
@@ -6723,6 +6901,66 @@ static constexpr bwrt::Entry bw_generic_graph_node_list_iterator_const_Node_tabl
     {},
 };
 
+// sequence google::protobuf::RepeatedField<double>
+static void bw_google_protobuf_RepeatedField_double_destroy_e9cc7715(void* bw) { delete static_cast<google::protobuf::RepeatedField<double>*>(bw); }
+static void bw_google_protobuf_RepeatedField_double_type_c762edb9(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedField<double>>)); bw[0].n = sizeof(google::protobuf::RepeatedField<double>); }
+static void bw_google_protobuf_RepeatedField_double_size_00d69d56(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<double>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_google_protobuf_RepeatedField_double_at_31b4b410(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<double>>>(bw[1].p); bw[0].d = self[bw[2].i]; }
+static void bw_google_protobuf_RepeatedField_double_each_dce1fb85(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<double>>>(bw[1].p); for (auto&& item : self) { bw[0].d = item; bwrt::visit(bw, 0); } }
+static void bw_google_protobuf_RepeatedField_double_data_8a0f4719(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<double>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_google_protobuf_RepeatedField_double_new_97149600(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedField<double>(); }
+static void bw_google_protobuf_RepeatedField_double_set_5b4a7047(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<double>>>(bw[1].p); self[bw[2].i] = static_cast<double>(bw[3].d); }
+static void bw_google_protobuf_RepeatedField_double_append_aee02ab8(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<double>>>(bw[1].p); auto&& item = static_cast<double>(bw[2].d); self.Add(static_cast<decltype(item)>(item)); }
+static void bw_google_protobuf_RepeatedField_double_sink_605bbea9(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<double>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
+static void bw_google_protobuf_RepeatedField_double_erase_8c6465c2(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<double>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
+static void bw_google_protobuf_RepeatedField_double_clear_5f155304(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<double>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+static constexpr bwrt::Entry bw_google_protobuf_RepeatedField_double_table_65edc0ba[] = {
+    {"sequence google::protobuf::RepeatedField<double>(item: f64) | unnamed pointerapi"},
+    {"@destroy", bw_google_protobuf_RepeatedField_double_destroy_e9cc7715},
+    {"@type", bw_google_protobuf_RepeatedField_double_type_c762edb9},
+    {"@size", bw_google_protobuf_RepeatedField_double_size_00d69d56},
+    {"@at", bw_google_protobuf_RepeatedField_double_at_31b4b410},
+    {"@each", bw_google_protobuf_RepeatedField_double_each_dce1fb85},
+    {"@data", bw_google_protobuf_RepeatedField_double_data_8a0f4719},
+    {"@new", bw_google_protobuf_RepeatedField_double_new_97149600},
+    {"@set", bw_google_protobuf_RepeatedField_double_set_5b4a7047},
+    {"@append", bw_google_protobuf_RepeatedField_double_append_aee02ab8},
+    {"@sink", bw_google_protobuf_RepeatedField_double_sink_605bbea9},
+    {"@erase", bw_google_protobuf_RepeatedField_double_erase_8c6465c2},
+    {"@clear", bw_google_protobuf_RepeatedField_double_clear_5f155304},
+    {},
+};
+
+// sequence google::protobuf::RepeatedField<int>
+static void bw_google_protobuf_RepeatedField_int_destroy_5fee9ac8(void* bw) { delete static_cast<google::protobuf::RepeatedField<int>*>(bw); }
+static void bw_google_protobuf_RepeatedField_int_type_2ab563a3(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedField<int>>)); bw[0].n = sizeof(google::protobuf::RepeatedField<int>); }
+static void bw_google_protobuf_RepeatedField_int_size_ed01134c(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<int>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_google_protobuf_RepeatedField_int_at_aded0080(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<int>>>(bw[1].p); bw[0].i = self[bw[2].i]; }
+static void bw_google_protobuf_RepeatedField_int_each_3136759f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<int>>>(bw[1].p); for (auto&& item : self) { bw[0].i = item; bwrt::visit(bw, 0); } }
+static void bw_google_protobuf_RepeatedField_int_data_67d8c903(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<int>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_google_protobuf_RepeatedField_int_new_2a59f7d6(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedField<int>(); }
+static void bw_google_protobuf_RepeatedField_int_set_e6071191(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<int>>>(bw[1].p); self[bw[2].i] = static_cast<int>(bw[3].i); }
+static void bw_google_protobuf_RepeatedField_int_append_6a2d66d4(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<int>>>(bw[1].p); auto&& item = static_cast<int>(bw[2].i); self.Add(static_cast<decltype(item)>(item)); }
+static void bw_google_protobuf_RepeatedField_int_sink_8d8c30b3(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<int>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
+static void bw_google_protobuf_RepeatedField_int_erase_3649dce9(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<int>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
+static void bw_google_protobuf_RepeatedField_int_clear_e538ea2f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<int>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+static constexpr bwrt::Entry bw_google_protobuf_RepeatedField_int_table_957e0a4a[] = {
+    {"sequence google::protobuf::RepeatedField<int>(item: i32) | unnamed pointerapi"},
+    {"@destroy", bw_google_protobuf_RepeatedField_int_destroy_5fee9ac8},
+    {"@type", bw_google_protobuf_RepeatedField_int_type_2ab563a3},
+    {"@size", bw_google_protobuf_RepeatedField_int_size_ed01134c},
+    {"@at", bw_google_protobuf_RepeatedField_int_at_aded0080},
+    {"@each", bw_google_protobuf_RepeatedField_int_each_3136759f},
+    {"@data", bw_google_protobuf_RepeatedField_int_data_67d8c903},
+    {"@new", bw_google_protobuf_RepeatedField_int_new_2a59f7d6},
+    {"@set", bw_google_protobuf_RepeatedField_int_set_e6071191},
+    {"@append", bw_google_protobuf_RepeatedField_int_append_6a2d66d4},
+    {"@sink", bw_google_protobuf_RepeatedField_int_sink_8d8c30b3},
+    {"@erase", bw_google_protobuf_RepeatedField_int_erase_3649dce9},
+    {"@clear", bw_google_protobuf_RepeatedField_int_clear_e538ea2f},
+    {},
+};
+
 // sequence google::protobuf::RepeatedField<long>
 static void bw_google_protobuf_RepeatedField_long_destroy_4ddb51ca(void* bw) { delete static_cast<google::protobuf::RepeatedField<long>*>(bw); }
 static void bw_google_protobuf_RepeatedField_long_type_eebcb38f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedField<long>>)); bw[0].n = sizeof(google::protobuf::RepeatedField<long>); }
@@ -6753,6 +6991,36 @@ static constexpr bwrt::Entry bw_google_protobuf_RepeatedField_long_table_00b0a7a
     {},
 };
 
+// sequence google::protobuf::RepeatedField<unsigned long>
+static void bw_google_protobuf_RepeatedField_unsigned_long_destroy_ad2062cf(void* bw) { delete static_cast<google::protobuf::RepeatedField<unsigned long>*>(bw); }
+static void bw_google_protobuf_RepeatedField_unsigned_long_type_6a207b51(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedField<unsigned long>>)); bw[0].n = sizeof(google::protobuf::RepeatedField<unsigned long>); }
+static void bw_google_protobuf_RepeatedField_unsigned_long_size_ad940bbe(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<unsigned long>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_google_protobuf_RepeatedField_unsigned_long_at_a98963e5(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<unsigned long>>>(bw[1].p); bw[0].u = self[bw[2].i]; }
+static void bw_google_protobuf_RepeatedField_unsigned_long_each_71a36d6d(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<unsigned long>>>(bw[1].p); for (auto&& item : self) { bw[0].u = item; bwrt::visit(bw, 0); } }
+static void bw_google_protobuf_RepeatedField_unsigned_long_data_274dd1f1(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<unsigned long>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_google_protobuf_RepeatedField_unsigned_long_new_e6685cb2(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedField<unsigned long>(); }
+static void bw_google_protobuf_RepeatedField_unsigned_long_set_2a36baf5(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<unsigned long>>>(bw[1].p); self[bw[2].i] = static_cast<unsigned long>(bw[3].u); }
+static void bw_google_protobuf_RepeatedField_unsigned_long_append_2e9d75ff(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<unsigned long>>>(bw[1].p); auto&& item = static_cast<unsigned long>(bw[2].u); self.Add(static_cast<decltype(item)>(item)); }
+static void bw_google_protobuf_RepeatedField_unsigned_long_sink_cd192841(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<unsigned long>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
+static void bw_google_protobuf_RepeatedField_unsigned_long_erase_03af8715(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<unsigned long>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
+static void bw_google_protobuf_RepeatedField_unsigned_long_clear_d0deb1d3(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<unsigned long>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+static constexpr bwrt::Entry bw_google_protobuf_RepeatedField_unsigned_long_table_a8a2fbfe[] = {
+    {"sequence google::protobuf::RepeatedField<unsigned_long>(item: u64) | unnamed pointerapi"},
+    {"@destroy", bw_google_protobuf_RepeatedField_unsigned_long_destroy_ad2062cf},
+    {"@type", bw_google_protobuf_RepeatedField_unsigned_long_type_6a207b51},
+    {"@size", bw_google_protobuf_RepeatedField_unsigned_long_size_ad940bbe},
+    {"@at", bw_google_protobuf_RepeatedField_unsigned_long_at_a98963e5},
+    {"@each", bw_google_protobuf_RepeatedField_unsigned_long_each_71a36d6d},
+    {"@data", bw_google_protobuf_RepeatedField_unsigned_long_data_274dd1f1},
+    {"@new", bw_google_protobuf_RepeatedField_unsigned_long_new_e6685cb2},
+    {"@set", bw_google_protobuf_RepeatedField_unsigned_long_set_2a36baf5},
+    {"@append", bw_google_protobuf_RepeatedField_unsigned_long_append_2e9d75ff},
+    {"@sink", bw_google_protobuf_RepeatedField_unsigned_long_sink_cd192841},
+    {"@erase", bw_google_protobuf_RepeatedField_unsigned_long_erase_03af8715},
+    {"@clear", bw_google_protobuf_RepeatedField_unsigned_long_clear_d0deb1d3},
+    {},
+};
+
 // sequence google::protobuf::RepeatedPtrField<onnx::TensorShapeProto_Dimension>
 static void bw_peatedPtrField_onnx_TensorShapeProto_Dimension_destroy_14a6b57c(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<onnx::TensorShapeProto_Dimension>*>(bw); }
 static void bw_peatedPtrField_onnx_TensorShapeProto_Dimension_type_ceda9fd3(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<onnx::TensorShapeProto_Dimension>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<onnx::TensorShapeProto_Dimension>); }
@@ -6778,6 +7046,66 @@ static constexpr bwrt::Entry bw_peatedPtrField_onnx_TensorShapeProto_Dimension_t
     {"@sink", bw_peatedPtrField_onnx_TensorShapeProto_Dimension_sink_69e3ccc3},
     {"@erase", bw_peatedPtrField_onnx_TensorShapeProto_Dimension_erase_ad7dff47},
     {"@clear", bw_peatedPtrField_onnx_TensorShapeProto_Dimension_clear_7e0cc981},
+    {},
+};
+
+// sequence std::vector<std::pair<std::string, std::string>>
+static void bw_inliner_FunctionIdVector_destroy_f3b2a247(void* bw) { delete static_cast<std::vector<std::pair<std::string, std::string>>*>(bw); }
+static void bw_inliner_FunctionIdVector_type_7d47d275(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<std::pair<std::string, std::string>>>)); bw[0].n = sizeof(std::vector<std::pair<std::string, std::string>>); }
+static void bw_inliner_FunctionIdVector_size_baf3a29a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::pair<std::string, std::string>>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_inliner_FunctionIdVector_at_2cbbf2a5(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::pair<std::string, std::string>>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
+static void bw_inliner_FunctionIdVector_each_66c4c449(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::pair<std::string, std::string>>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
+static void bw_inliner_FunctionIdVector_data_302a78d5(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::pair<std::string, std::string>>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_inliner_FunctionIdVector_new_91193557(bwrt::Slot* bw) { bw[0].p = new std::vector<std::pair<std::string, std::string>>(); }
+static void bw_inliner_FunctionIdVector_set_5d47d310(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::pair<std::string, std::string>>>>(bw[1].p); self[bw[2].i] = bwrt::move(*static_cast<std::pair<std::string, std::string>*>(bw[3].p)); }
+static void bw_inliner_FunctionIdVector_append_7e0b53de(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::pair<std::string, std::string>>>>(bw[1].p); auto&& item = bwrt::move(*static_cast<std::pair<std::string, std::string>*>(bw[2].p)); self.push_back(static_cast<decltype(item)>(item)); }
+static void bw_inliner_FunctionIdVector_sink_da7e8165(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::pair<std::string, std::string>>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
+static void bw_inliner_FunctionIdVector_erase_5d4d6a98(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::pair<std::string, std::string>>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
+static void bw_inliner_FunctionIdVector_clear_8e3c5c5e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::pair<std::string, std::string>>>>(bw[1].p); self.clear(); }
+static void bw_inliner_FunctionIdVector_resize_32614fc4(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::pair<std::string, std::string>>>>(bw[1].p); self.resize(bw[2].i); }
+static void bw_inliner_FunctionIdVector_reserve_f0723f77(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::pair<std::string, std::string>>>>(bw[1].p); self.reserve(bw[2].i); }
+static void bw_inliner_FunctionIdVector_capacity_f434d848(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::pair<std::string, std::string>>>>(bw[1].p); bw[0].i = self.capacity(); }
+static constexpr bwrt::Entry bw_inliner_FunctionIdVector_table_defb88ff[] = {
+    {"sequence inliner.FunctionIdVector(item: pair<string,string>) | pointerapi"},
+    {"@destroy", bw_inliner_FunctionIdVector_destroy_f3b2a247},
+    {"@type", bw_inliner_FunctionIdVector_type_7d47d275},
+    {"@size", bw_inliner_FunctionIdVector_size_baf3a29a},
+    {"@at", bw_inliner_FunctionIdVector_at_2cbbf2a5},
+    {"@each", bw_inliner_FunctionIdVector_each_66c4c449},
+    {"@data", bw_inliner_FunctionIdVector_data_302a78d5},
+    {"@new", bw_inliner_FunctionIdVector_new_91193557},
+    {"@set", bw_inliner_FunctionIdVector_set_5d47d310},
+    {"@append", bw_inliner_FunctionIdVector_append_7e0b53de},
+    {"@sink", bw_inliner_FunctionIdVector_sink_da7e8165},
+    {"@erase", bw_inliner_FunctionIdVector_erase_5d4d6a98},
+    {"@clear", bw_inliner_FunctionIdVector_clear_8e3c5c5e},
+    {"@resize", bw_inliner_FunctionIdVector_resize_32614fc4},
+    {"@reserve", bw_inliner_FunctionIdVector_reserve_f0723f77},
+    {"@capacity", bw_inliner_FunctionIdVector_capacity_f434d848},
+    {},
+};
+
+// tuple std::pair<int, int>
+static void bw_pair_int_int_destroy_df8266c9(void* bw) { delete static_cast<std::pair<int, int>*>(bw); }
+static void bw_pair_int_int_each_da227fc2(bwrt::Slot* bw) { auto& self = *static_cast<std::pair<int, int>*>(bw[1].p); bw[0].i = std::get<0>(self); bwrt::visit(bw, 0); bw[0].i = std::get<1>(self); bwrt::visit(bw, 1); }
+static constexpr bwrt::Entry bw_pair_int_int_table_409a1f05[] = {
+    {"tuple pair<int,int>(item0: i32, item1: i32) | unnamed"},
+    {"@destroy", bw_pair_int_int_destroy_df8266c9},
+    {"@each", bw_pair_int_int_each_da227fc2},
+    {},
+};
+
+// tuple std::pair<std::string, std::string>
+static void bw_pair_string_string_destroy_6cd54fc9(void* bw) { delete static_cast<std::pair<std::string, std::string>*>(bw); }
+static void bw_pair_string_string_new_15a74840(bwrt::Slot* bw) { bw[0].p = new std::pair<std::string, std::string>(); }
+static void bw_pair_string_string_make_0a86e81b(bwrt::Slot* bw) { bw[0].p = new std::pair<std::string, std::string>(bwrt::move(*static_cast<std::string*>(bw[1].p)), bwrt::move(*static_cast<std::string*>(bw[2].p))); }
+static void bw_pair_string_string_each_4df3c9e0(bwrt::Slot* bw) { auto& self = *static_cast<std::pair<std::string, std::string>*>(bw[1].p); bw[0].p = bwrt::address(std::get<0>(self)); bwrt::visit(bw, 0); bw[0].p = bwrt::address(std::get<1>(self)); bwrt::visit(bw, 1); }
+static constexpr bwrt::Entry bw_pair_string_string_table_dec741ec[] = {
+    {"tuple pair<string,string>(item0: string, item1: string) | unnamed"},
+    {"@destroy", bw_pair_string_string_destroy_6cd54fc9},
+    {"@new", bw_pair_string_string_new_15a74840},
+    {"@make", bw_pair_string_string_make_0a86e81b},
+    {"@each", bw_pair_string_string_each_4df3c9e0},
     {},
 };
 
@@ -6987,6 +7315,7 @@ static constexpr bwrt::Entry bw_protobuf_Descriptor_ExtensionRange_table_55f3f40
 static void bw_protobuf_Descriptor_ReservedRange_type_eba8e643(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::Descriptor::ReservedRange)); bw[0].n = sizeof(google::protobuf::Descriptor::ReservedRange); }
 static void bw_protobuf_Descriptor_ReservedRange_destroy_02b2cd9d(void* bw) { delete static_cast<google::protobuf::Descriptor::ReservedRange*>(bw); }
 static void bw_protobuf_Descriptor_ReservedRange_copy_2caddf1c(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Descriptor::ReservedRange(*static_cast<google::protobuf::Descriptor::ReservedRange const*>(bw[1].p)); }
+static void bw_protobuf_Descriptor_ReservedRange_init_306cbad3(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Descriptor::ReservedRange{static_cast<int>(bw[1].i), static_cast<int>(bw[2].i)}; }
 static void bw_protobuf_Descriptor_ReservedRange_init_a4072185(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Descriptor::ReservedRange(); }
 static void bw_protobuf_Descriptor_ReservedRange_assign_9c9ec19b(bwrt::Slot* bw) { ((*static_cast<google::protobuf::Descriptor::ReservedRange*>(bw[1].p)) = (*static_cast<google::protobuf::Descriptor::ReservedRange const*>(bw[2].p))); }
 static constexpr bwrt::Entry bw_protobuf_Descriptor_ReservedRange_table_ce26db5f[] = {
@@ -6994,6 +7323,7 @@ static constexpr bwrt::Entry bw_protobuf_Descriptor_ReservedRange_table_ce26db5f
     {"@type", bw_protobuf_Descriptor_ReservedRange_type_eba8e643},
     {"@destroy", bw_protobuf_Descriptor_ReservedRange_destroy_02b2cd9d},
     {"@copy", bw_protobuf_Descriptor_ReservedRange_copy_2caddf1c},
+    {"init __init__(start: i32, end: i32)", bw_protobuf_Descriptor_ReservedRange_init_306cbad3},
     {"init __init__()", bw_protobuf_Descriptor_ReservedRange_init_a4072185},
     {"get start(self: Self ref const) -> i32 | field at", __builtin_offsetof(google::protobuf::Descriptor::ReservedRange, start)},
     {"set start(self: Self ref, value: i32) | field at", __builtin_offsetof(google::protobuf::Descriptor::ReservedRange, start)},
@@ -7263,6 +7593,7 @@ static constexpr bwrt::Entry bw_protobuf_EnumDescriptor_table_fe145154[] = {
 static void bw_protobuf_EnumDescriptor_ReservedRange_type_95037e35(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::EnumDescriptor::ReservedRange)); bw[0].n = sizeof(google::protobuf::EnumDescriptor::ReservedRange); }
 static void bw_protobuf_EnumDescriptor_ReservedRange_destroy_faba94ce(void* bw) { delete static_cast<google::protobuf::EnumDescriptor::ReservedRange*>(bw); }
 static void bw_protobuf_EnumDescriptor_ReservedRange_copy_5206476a(bwrt::Slot* bw) { bw[0].p = new google::protobuf::EnumDescriptor::ReservedRange(*static_cast<google::protobuf::EnumDescriptor::ReservedRange const*>(bw[1].p)); }
+static void bw_protobuf_EnumDescriptor_ReservedRange_init_2036c40f(bwrt::Slot* bw) { bw[0].p = new google::protobuf::EnumDescriptor::ReservedRange{static_cast<int>(bw[1].i), static_cast<int>(bw[2].i)}; }
 static void bw_protobuf_EnumDescriptor_ReservedRange_init_af056008(bwrt::Slot* bw) { bw[0].p = new google::protobuf::EnumDescriptor::ReservedRange(); }
 static void bw_protobuf_EnumDescriptor_ReservedRange_assign_6ebe48bf(bwrt::Slot* bw) { ((*static_cast<google::protobuf::EnumDescriptor::ReservedRange*>(bw[1].p)) = (*static_cast<google::protobuf::EnumDescriptor::ReservedRange const*>(bw[2].p))); }
 static constexpr bwrt::Entry bw_protobuf_EnumDescriptor_ReservedRange_table_498f307d[] = {
@@ -7270,6 +7601,7 @@ static constexpr bwrt::Entry bw_protobuf_EnumDescriptor_ReservedRange_table_498f
     {"@type", bw_protobuf_EnumDescriptor_ReservedRange_type_95037e35},
     {"@destroy", bw_protobuf_EnumDescriptor_ReservedRange_destroy_faba94ce},
     {"@copy", bw_protobuf_EnumDescriptor_ReservedRange_copy_5206476a},
+    {"init __init__(start: i32, end: i32)", bw_protobuf_EnumDescriptor_ReservedRange_init_2036c40f},
     {"init __init__()", bw_protobuf_EnumDescriptor_ReservedRange_init_af056008},
     {"get start(self: Self ref const) -> i32 | field at", __builtin_offsetof(google::protobuf::EnumDescriptor::ReservedRange, start)},
     {"set start(self: Self ref, value: i32) | field at", __builtin_offsetof(google::protobuf::EnumDescriptor::ReservedRange, start)},
@@ -7983,6 +8315,7 @@ static constexpr bwrt::Entry bw_protobuf_SourceCodeInfo_table_95b722ec[] = {
 static void bw_protobuf_SourceLocation_type_ad31313d(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::SourceLocation)); bw[0].n = sizeof(google::protobuf::SourceLocation); }
 static void bw_protobuf_SourceLocation_destroy_bc105d39(void* bw) { delete static_cast<google::protobuf::SourceLocation*>(bw); }
 static void bw_protobuf_SourceLocation_copy_6a340862(bwrt::Slot* bw) { bw[0].p = new google::protobuf::SourceLocation(*static_cast<google::protobuf::SourceLocation const*>(bw[1].p)); }
+static void bw_protobuf_SourceLocation_init_0b67e89c(bwrt::Slot* bw) { bw[0].p = new google::protobuf::SourceLocation{static_cast<int>(bw[1].i), static_cast<int>(bw[2].i), static_cast<int>(bw[3].i), static_cast<int>(bw[4].i), bwrt::move(*static_cast<std::string*>(bw[5].p)), bwrt::move(*static_cast<std::string*>(bw[6].p)), bwrt::move(*static_cast<std::vector<std::string>*>(bw[7].p))}; }
 static void bw_protobuf_SourceLocation_init_afb672d0(bwrt::Slot* bw) { bw[0].p = new google::protobuf::SourceLocation(); }
 static void bw_protobuf_SourceLocation_set_leading_comments_b8a82418(bwrt::Slot* bw) { static_cast<google::protobuf::SourceLocation*>(bw[1].p)->leading_comments = bwrt::move(*static_cast<std::string*>(bw[2].p)); }
 static void bw_protobuf_SourceLocation_set_trailing_comments_300f095b(bwrt::Slot* bw) { static_cast<google::protobuf::SourceLocation*>(bw[1].p)->trailing_comments = bwrt::move(*static_cast<std::string*>(bw[2].p)); }
@@ -7993,6 +8326,7 @@ static constexpr bwrt::Entry bw_protobuf_SourceLocation_table_d667f509[] = {
     {"@type", bw_protobuf_SourceLocation_type_ad31313d},
     {"@destroy", bw_protobuf_SourceLocation_destroy_bc105d39},
     {"@copy", bw_protobuf_SourceLocation_copy_6a340862},
+    {"init __init__(start_line: i32, end_line: i32, start_column: i32, end_column: i32, leading_comments: string, trailing_comments: string, leading_detached_comments: vector<string>)", bw_protobuf_SourceLocation_init_0b67e89c},
     {"init __init__()", bw_protobuf_SourceLocation_init_afb672d0},
     {"get start_line(self: Self ref const) -> i32 | field at", __builtin_offsetof(google::protobuf::SourceLocation, start_line)},
     {"set start_line(self: Self ref, value: i32) | field at", __builtin_offsetof(google::protobuf::SourceLocation, start_line)},
@@ -8297,6 +8631,18 @@ static void bw_protobuf_internal_InternalFeatureHelper_type_8af44638(bwrt::Slot*
 static constexpr bwrt::Entry bw_protobuf_internal_InternalFeatureHelper_table_661fafed[] = {
     {"class protobuf.internal.InternalFeatureHelper | private points pointerapi"},
     {"@type", bw_protobuf_internal_InternalFeatureHelper_type_8af44638},
+    {},
+};
+
+// class google::protobuf::internal::InternalVisibility
+static void bw_protobuf_internal_InternalVisibility_type_06bfdcfe(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::internal::InternalVisibility)); bw[0].n = sizeof(google::protobuf::internal::InternalVisibility); }
+static void bw_protobuf_internal_InternalVisibility_destroy_238341c4(void* bw) { delete static_cast<google::protobuf::internal::InternalVisibility*>(bw); }
+static void bw_protobuf_internal_InternalVisibility_copy_c1bae5a1(bwrt::Slot* bw) { bw[0].p = new google::protobuf::internal::InternalVisibility(*static_cast<google::protobuf::internal::InternalVisibility const*>(bw[1].p)); }
+static constexpr bwrt::Entry bw_protobuf_internal_InternalVisibility_table_c8e5a562[] = {
+    {"class protobuf.internal.InternalVisibility | private trivial pointerapi"},
+    {"@type", bw_protobuf_internal_InternalVisibility_type_06bfdcfe},
+    {"@destroy", bw_protobuf_internal_InternalVisibility_destroy_238341c4},
+    {"@copy", bw_protobuf_internal_InternalVisibility_copy_c1bae5a1},
     {},
 };
 
@@ -8683,6 +9029,30 @@ static constexpr bwrt::Entry bw_protobuf_is_proto_enum_SequenceProto_DataType_ta
     {},
 };
 
+// mapping std::unordered_map<std::string, onnx::TensorShapeProto>
+static void bw_shape_inference_DataValueMap_destroy_7170d7d0(void* bw) { delete static_cast<std::unordered_map<std::string, onnx::TensorShapeProto>*>(bw); }
+static void bw_shape_inference_DataValueMap_type_f2e3dc85(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::unordered_map<std::string, onnx::TensorShapeProto>>)); bw[0].n = sizeof(std::unordered_map<std::string, onnx::TensorShapeProto>); }
+static void bw_shape_inference_DataValueMap_new_600b4269(bwrt::Slot* bw) { bw[0].p = new std::unordered_map<std::string, onnx::TensorShapeProto>(); }
+static void bw_shape_inference_DataValueMap_size_3557ac6a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<std::string, onnx::TensorShapeProto>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_shape_inference_DataValueMap_each_e960cab9(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<std::string, onnx::TensorShapeProto>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item.first); bwrt::visit(bw, 0); bw[0].p = bwrt::address(item.second); bwrt::visit(bw, 1); } }
+static void bw_shape_inference_DataValueMap_find_b5a38042(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<std::string, onnx::TensorShapeProto>>>(bw[1].p); auto found = self.find(bwrt::move(*static_cast<std::string*>(bw[2].p))); if ((bw[3].i = found != self.end())) { bw[0].p = bwrt::address(found->second); } }
+static void bw_shape_inference_DataValueMap_erase_ae492986(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<std::string, onnx::TensorShapeProto>>>(bw[1].p); self.erase(bwrt::move(*static_cast<std::string*>(bw[2].p))); }
+static void bw_shape_inference_DataValueMap_clear_7d381f40(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<std::string, onnx::TensorShapeProto>>>(bw[1].p); self.clear(); }
+static void bw_shape_inference_DataValueMap_set_ac55a42e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<std::string, onnx::TensorShapeProto>>>(bw[1].p); self.insert_or_assign(bwrt::move(*static_cast<std::string*>(bw[2].p)), *static_cast<onnx::TensorShapeProto const*>(bw[3].p)); }
+static constexpr bwrt::Entry bw_shape_inference_DataValueMap_table_186ef42e[] = {
+    {"mapping shape_inference.DataValueMap(key: string, value: TensorShapeProto) | pointerapi stable"},
+    {"@destroy", bw_shape_inference_DataValueMap_destroy_7170d7d0},
+    {"@type", bw_shape_inference_DataValueMap_type_f2e3dc85},
+    {"@new", bw_shape_inference_DataValueMap_new_600b4269},
+    {"@size", bw_shape_inference_DataValueMap_size_3557ac6a},
+    {"@each", bw_shape_inference_DataValueMap_each_e960cab9},
+    {"@find", bw_shape_inference_DataValueMap_find_b5a38042},
+    {"@erase", bw_shape_inference_DataValueMap_erase_ae492986},
+    {"@clear", bw_shape_inference_DataValueMap_clear_7d381f40},
+    {"@set", bw_shape_inference_DataValueMap_set_ac55a42e},
+    {},
+};
+
 // mapping std::unordered_map<std::string, const onnx::FunctionProto *>
 static void bw_shape_inference_ModelLocalFunctionsMap_destroy_36a0d930(void* bw) { delete static_cast<std::unordered_map<std::string, const onnx::FunctionProto *>*>(bw); }
 static void bw_shape_inference_ModelLocalFunctionsMap_type_c8f96951(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::unordered_map<std::string, const onnx::FunctionProto *>>)); bw[0].n = sizeof(std::unordered_map<std::string, const onnx::FunctionProto *>); }
@@ -8704,6 +9074,54 @@ static constexpr bwrt::Entry bw_shape_inference_ModelLocalFunctionsMap_table_172
     {"@erase", bw_shape_inference_ModelLocalFunctionsMap_erase_f0165484},
     {"@clear", bw_shape_inference_ModelLocalFunctionsMap_clear_23676242},
     {"@set", bw_shape_inference_ModelLocalFunctionsMap_set_42548987},
+    {},
+};
+
+// mapping std::unordered_map<std::string, std::map<int, onnx::OpSchema>>
+static void bw_unordered_map_string_map_int_onnx_OpSchema_destroy_1956be73(void* bw) { delete static_cast<std::unordered_map<std::string, std::map<int, onnx::OpSchema>>*>(bw); }
+static void bw_unordered_map_string_map_int_onnx_OpSchema_type_1e84c013(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::unordered_map<std::string, std::map<int, onnx::OpSchema>>>)); bw[0].n = sizeof(std::unordered_map<std::string, std::map<int, onnx::OpSchema>>); }
+static void bw_unordered_map_string_map_int_onnx_OpSchema_new_559d96ef(bwrt::Slot* bw) { bw[0].p = new std::unordered_map<std::string, std::map<int, onnx::OpSchema>>(); }
+static void bw_unordered_map_string_map_int_onnx_OpSchema_size_d930b0fc(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<std::string, std::map<int, onnx::OpSchema>>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_unordered_map_string_map_int_onnx_OpSchema_each_0507d62f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<std::string, std::map<int, onnx::OpSchema>>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item.first); bwrt::visit(bw, 0); bw[0].p = bwrt::address(item.second); bwrt::visit(bw, 1); } }
+static void bw_unordered_map_string_map_int_onnx_OpSchema_find_59c49cd4(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<std::string, std::map<int, onnx::OpSchema>>>>(bw[1].p); auto found = self.find(bwrt::move(*static_cast<std::string*>(bw[2].p))); if ((bw[3].i = found != self.end())) { bw[0].p = bwrt::address(found->second); } }
+static void bw_unordered_map_string_map_int_onnx_OpSchema_erase_9d53b432(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<std::string, std::map<int, onnx::OpSchema>>>>(bw[1].p); self.erase(bwrt::move(*static_cast<std::string*>(bw[2].p))); }
+static void bw_unordered_map_string_map_int_onnx_OpSchema_clear_4e2282f4(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<std::string, std::map<int, onnx::OpSchema>>>>(bw[1].p); self.clear(); }
+static void bw_unordered_map_string_map_int_onnx_OpSchema_set_99c370a8(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<std::string, std::map<int, onnx::OpSchema>>>>(bw[1].p); self.insert_or_assign(bwrt::move(*static_cast<std::string*>(bw[2].p)), bwrt::move(*static_cast<std::map<int, onnx::OpSchema>*>(bw[3].p))); }
+static constexpr bwrt::Entry bw_unordered_map_string_map_int_onnx_OpSchema_table_3b128806[] = {
+    {"mapping unordered_map<string,map<int,onnx::OpSchema>>(key: string, value: map<int,onnx::OpSchema> keep) | unnamed pointerapi stable"},
+    {"@destroy", bw_unordered_map_string_map_int_onnx_OpSchema_destroy_1956be73},
+    {"@type", bw_unordered_map_string_map_int_onnx_OpSchema_type_1e84c013},
+    {"@new", bw_unordered_map_string_map_int_onnx_OpSchema_new_559d96ef},
+    {"@size", bw_unordered_map_string_map_int_onnx_OpSchema_size_d930b0fc},
+    {"@each", bw_unordered_map_string_map_int_onnx_OpSchema_each_0507d62f},
+    {"@find", bw_unordered_map_string_map_int_onnx_OpSchema_find_59c49cd4},
+    {"@erase", bw_unordered_map_string_map_int_onnx_OpSchema_erase_9d53b432},
+    {"@clear", bw_unordered_map_string_map_int_onnx_OpSchema_clear_4e2282f4},
+    {"@set", bw_unordered_map_string_map_int_onnx_OpSchema_set_99c370a8},
+    {},
+};
+
+// mapping std::unordered_map<std::string, onnx::GraphProto *>
+static void bw_unordered_map_string_onnx_GraphProto_destroy_8190799c(void* bw) { delete static_cast<std::unordered_map<std::string, onnx::GraphProto *>*>(bw); }
+static void bw_unordered_map_string_onnx_GraphProto_type_dc1caa19(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::unordered_map<std::string, onnx::GraphProto *>>)); bw[0].n = sizeof(std::unordered_map<std::string, onnx::GraphProto *>); }
+static void bw_unordered_map_string_onnx_GraphProto_new_1fc2784c(bwrt::Slot* bw) { bw[0].p = new std::unordered_map<std::string, onnx::GraphProto *>(); }
+static void bw_unordered_map_string_onnx_GraphProto_size_1ba8daf6(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<std::string, onnx::GraphProto *>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_unordered_map_string_onnx_GraphProto_each_c79fbc25(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<std::string, onnx::GraphProto *>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item.first); bwrt::visit(bw, 0); bw[0].p = bwrt::pointer(item.second); bwrt::visit(bw, 1); } }
+static void bw_unordered_map_string_onnx_GraphProto_find_9b5cf6de(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<std::string, onnx::GraphProto *>>>(bw[1].p); auto found = self.find(bwrt::move(*static_cast<std::string*>(bw[2].p))); if ((bw[3].i = found != self.end())) { bw[0].p = bwrt::pointer(found->second); } }
+static void bw_unordered_map_string_onnx_GraphProto_erase_cadb1666(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<std::string, onnx::GraphProto *>>>(bw[1].p); self.erase(bwrt::move(*static_cast<std::string*>(bw[2].p))); }
+static void bw_unordered_map_string_onnx_GraphProto_clear_19aa20a0(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<std::string, onnx::GraphProto *>>>(bw[1].p); self.clear(); }
+static void bw_unordered_map_string_onnx_GraphProto_set_d39c9e0b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<std::string, onnx::GraphProto *>>>(bw[1].p); self.insert_or_assign(bwrt::move(*static_cast<std::string*>(bw[2].p)), static_cast<onnx::GraphProto*>(bw[3].p)); }
+static constexpr bwrt::Entry bw_unordered_map_string_onnx_GraphProto_table_bb596a62[] = {
+    {"mapping unordered_map<string,onnx::GraphProto*>(key: string, value: GraphProto ptr keep) | unnamed pointerapi stable"},
+    {"@destroy", bw_unordered_map_string_onnx_GraphProto_destroy_8190799c},
+    {"@type", bw_unordered_map_string_onnx_GraphProto_type_dc1caa19},
+    {"@new", bw_unordered_map_string_onnx_GraphProto_new_1fc2784c},
+    {"@size", bw_unordered_map_string_onnx_GraphProto_size_1ba8daf6},
+    {"@each", bw_unordered_map_string_onnx_GraphProto_each_c79fbc25},
+    {"@find", bw_unordered_map_string_onnx_GraphProto_find_9b5cf6de},
+    {"@erase", bw_unordered_map_string_onnx_GraphProto_erase_cadb1666},
+    {"@clear", bw_unordered_map_string_onnx_GraphProto_clear_19aa20a0},
+    {"@set", bw_unordered_map_string_onnx_GraphProto_set_d39c9e0b},
     {},
 };
 
@@ -8731,6 +9149,120 @@ static constexpr bwrt::Entry bw_ed_map_string_unique_ptr_onnx_GraphInferencer_ta
     {},
 };
 
+// set std::unordered_set<std::string>
+static void bw_unordered_set_string_destroy_ca5a2aa4(void* bw) { delete static_cast<std::unordered_set<std::string>*>(bw); }
+static void bw_unordered_set_string_type_bd2473c3(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::unordered_set<std::string>>)); bw[0].n = sizeof(std::unordered_set<std::string>); }
+static void bw_unordered_set_string_new_8a5896be(bwrt::Slot* bw) { bw[0].p = new std::unordered_set<std::string>(); }
+static void bw_unordered_set_string_size_7a90032c(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_set<std::string>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_unordered_set_string_each_a6a765ff(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_set<std::string>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
+static void bw_unordered_set_string_find_fa642f04(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_set<std::string>>>(bw[1].p); auto found = self.find(bwrt::move(*static_cast<std::string*>(bw[2].p))); if ((bw[3].i = found != self.end())) {  } }
+static void bw_unordered_set_string_erase_4e0330bb(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_set<std::string>>>(bw[1].p); self.erase(bwrt::move(*static_cast<std::string*>(bw[2].p))); }
+static void bw_unordered_set_string_clear_9d72067d(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_set<std::string>>>(bw[1].p); self.clear(); }
+static void bw_unordered_set_string_append_4b1c8f1b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_set<std::string>>>(bw[1].p); self.insert(bwrt::move(*static_cast<std::string*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_unordered_set_string_table_9efd1aaa[] = {
+    {"set unordered_set<string>(key: string) | unnamed pointerapi stable"},
+    {"@destroy", bw_unordered_set_string_destroy_ca5a2aa4},
+    {"@type", bw_unordered_set_string_type_bd2473c3},
+    {"@new", bw_unordered_set_string_new_8a5896be},
+    {"@size", bw_unordered_set_string_size_7a90032c},
+    {"@each", bw_unordered_set_string_each_a6a765ff},
+    {"@find", bw_unordered_set_string_find_fa642f04},
+    {"@erase", bw_unordered_set_string_erase_4e0330bb},
+    {"@clear", bw_unordered_set_string_clear_9d72067d},
+    {"@append", bw_unordered_set_string_append_4b1c8f1b},
+    {},
+};
+
+// sequence std::vector<const onnx::SparseTensorProto *>
+static void bw_vector_const_onnx_SparseTensorProto_destroy_a2f45ce4(void* bw) { delete static_cast<std::vector<const onnx::SparseTensorProto *>*>(bw); }
+static void bw_vector_const_onnx_SparseTensorProto_type_c2e0d52a(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<const onnx::SparseTensorProto *>>)); bw[0].n = sizeof(std::vector<const onnx::SparseTensorProto *>); }
+static void bw_vector_const_onnx_SparseTensorProto_size_0554a5c5(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const onnx::SparseTensorProto *>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_vector_const_onnx_SparseTensorProto_at_c1807cfc(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const onnx::SparseTensorProto *>>>(bw[1].p); bw[0].p = bwrt::pointer(self[bw[2].i]); }
+static void bw_vector_const_onnx_SparseTensorProto_each_d963c316(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const onnx::SparseTensorProto *>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::pointer(item); bwrt::visit(bw, 0); } }
+static void bw_vector_const_onnx_SparseTensorProto_data_8f8d7f8a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const onnx::SparseTensorProto *>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_vector_const_onnx_SparseTensorProto_new_f0609056(bwrt::Slot* bw) { bw[0].p = new std::vector<const onnx::SparseTensorProto *>(); }
+static void bw_vector_const_onnx_SparseTensorProto_set_3c3e7611(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const onnx::SparseTensorProto *>>>(bw[1].p); self[bw[2].i] = static_cast<const onnx::SparseTensorProto*>(bw[3].p); }
+static void bw_vector_const_onnx_SparseTensorProto_append_52b2de9c(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const onnx::SparseTensorProto *>>>(bw[1].p); auto&& item = static_cast<const onnx::SparseTensorProto*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
+static void bw_vector_const_onnx_SparseTensorProto_sink_65d9863a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const onnx::SparseTensorProto *>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
+static void bw_vector_const_onnx_SparseTensorProto_erase_fe0a0107(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const onnx::SparseTensorProto *>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
+static void bw_vector_const_onnx_SparseTensorProto_clear_2d7b37c1(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const onnx::SparseTensorProto *>>>(bw[1].p); self.clear(); }
+static void bw_vector_const_onnx_SparseTensorProto_resize_1ed8c286(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const onnx::SparseTensorProto *>>>(bw[1].p); self.resize(bw[2].i); }
+static void bw_vector_const_onnx_SparseTensorProto_reserve_a134c1d4(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const onnx::SparseTensorProto *>>>(bw[1].p); self.reserve(bw[2].i); }
+static void bw_vector_const_onnx_SparseTensorProto_capacity_2b1bb93f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const onnx::SparseTensorProto *>>>(bw[1].p); bw[0].i = self.capacity(); }
+static constexpr bwrt::Entry bw_vector_const_onnx_SparseTensorProto_table_cca15a21[] = {
+    {"sequence vector<const_onnx::SparseTensorProto*>(item: SparseTensorProto ptr const keep) | unnamed pointerapi"},
+    {"@destroy", bw_vector_const_onnx_SparseTensorProto_destroy_a2f45ce4},
+    {"@type", bw_vector_const_onnx_SparseTensorProto_type_c2e0d52a},
+    {"@size", bw_vector_const_onnx_SparseTensorProto_size_0554a5c5},
+    {"@at", bw_vector_const_onnx_SparseTensorProto_at_c1807cfc},
+    {"@each", bw_vector_const_onnx_SparseTensorProto_each_d963c316},
+    {"@data", bw_vector_const_onnx_SparseTensorProto_data_8f8d7f8a},
+    {"@new", bw_vector_const_onnx_SparseTensorProto_new_f0609056},
+    {"@set", bw_vector_const_onnx_SparseTensorProto_set_3c3e7611},
+    {"@append", bw_vector_const_onnx_SparseTensorProto_append_52b2de9c},
+    {"@sink", bw_vector_const_onnx_SparseTensorProto_sink_65d9863a},
+    {"@erase", bw_vector_const_onnx_SparseTensorProto_erase_fe0a0107},
+    {"@clear", bw_vector_const_onnx_SparseTensorProto_clear_2d7b37c1},
+    {"@resize", bw_vector_const_onnx_SparseTensorProto_resize_1ed8c286},
+    {"@reserve", bw_vector_const_onnx_SparseTensorProto_reserve_a134c1d4},
+    {"@capacity", bw_vector_const_onnx_SparseTensorProto_capacity_2b1bb93f},
+    {},
+};
+
+// sequence std::vector<double>
+static void bw_vector_double_destroy_cff60bea(void* bw) { delete static_cast<std::vector<double>*>(bw); }
+static void bw_vector_double_type_61703ab7(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<double>>)); bw[0].n = sizeof(std::vector<double>); }
+static void bw_vector_double_size_a6c44a58(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<double>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_vector_double_at_d31a4c7f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<double>>>(bw[1].p); bw[0].d = self[bw[2].i]; }
+static void bw_vector_double_each_7af32c8b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<double>>>(bw[1].p); for (auto&& item : self) { bw[0].d = item; bwrt::visit(bw, 0); } }
+static void bw_vector_double_data_2c1d9017(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<double>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_vector_double_new_c61779e8(bwrt::Slot* bw) { bw[0].p = new std::vector<double>(); }
+static void bw_vector_double_set_0a499faf(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<double>>>(bw[1].p); self[bw[2].i] = static_cast<double>(bw[3].d); }
+static void bw_vector_double_append_81b80830(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<double>>>(bw[1].p); auto&& item = static_cast<double>(bw[2].d); self.push_back(static_cast<decltype(item)>(item)); }
+static void bw_vector_double_sink_c64969a7(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<double>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
+static void bw_vector_double_erase_0a50a929(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<double>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
+static void bw_vector_double_clear_d9219fef(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<double>>>(bw[1].p); self.clear(); }
+static void bw_vector_double_resize_cdd2142a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<double>>>(bw[1].p); self.resize(bw[2].i); }
+static void bw_vector_double_capacity_40973de4(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<double>>>(bw[1].p); bw[0].i = self.capacity(); }
+static constexpr bwrt::Entry bw_vector_double_table_b802128b[] = {
+    {"sequence vector<double>(item: f64) | unnamed pointerapi"},
+    {"@destroy", bw_vector_double_destroy_cff60bea},
+    {"@type", bw_vector_double_type_61703ab7},
+    {"@size", bw_vector_double_size_a6c44a58},
+    {"@at", bw_vector_double_at_d31a4c7f},
+    {"@each", bw_vector_double_each_7af32c8b},
+    {"@data", bw_vector_double_data_2c1d9017},
+    {"@new", bw_vector_double_new_c61779e8},
+    {"@set", bw_vector_double_set_0a499faf},
+    {"@append", bw_vector_double_append_81b80830},
+    {"@sink", bw_vector_double_sink_c64969a7},
+    {"@erase", bw_vector_double_erase_0a50a929},
+    {"@clear", bw_vector_double_clear_d9219fef},
+    {"@resize", bw_vector_double_resize_cdd2142a},
+    {"@capacity", bw_vector_double_capacity_40973de4},
+    {},
+};
+
+// sequence std::vector<onnx::AttributeProto>
+static void bw_vector_onnx_AttributeProto_destroy_84e0dd98(void* bw) { delete static_cast<std::vector<onnx::AttributeProto>*>(bw); }
+static void bw_vector_onnx_AttributeProto_type_45b84f0f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<onnx::AttributeProto>>)); bw[0].n = sizeof(std::vector<onnx::AttributeProto>); }
+static void bw_vector_onnx_AttributeProto_size_820c3fe0(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::AttributeProto>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_vector_onnx_AttributeProto_data_08d5e5af(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::AttributeProto>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_vector_onnx_AttributeProto_new_cce63d26(bwrt::Slot* bw) { bw[0].p = new std::vector<onnx::AttributeProto>(); }
+static void bw_vector_onnx_AttributeProto_append_34647d69(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::AttributeProto>>>(bw[1].p); auto&& item = *static_cast<onnx::AttributeProto const*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
+static void bw_vector_onnx_AttributeProto_reserve_872040a8(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::AttributeProto>>>(bw[1].p); self.reserve(bw[2].i); }
+static constexpr bwrt::Entry bw_vector_onnx_AttributeProto_table_49e8fb05[] = {
+    {"sequence vector<onnx::AttributeProto>(item: AttributeProto) | unnamed pointerapi"},
+    {"@destroy", bw_vector_onnx_AttributeProto_destroy_84e0dd98},
+    {"@type", bw_vector_onnx_AttributeProto_type_45b84f0f},
+    {"@size", bw_vector_onnx_AttributeProto_size_820c3fe0},
+    {"@data", bw_vector_onnx_AttributeProto_data_08d5e5af},
+    {"@new", bw_vector_onnx_AttributeProto_new_cce63d26},
+    {"@append", bw_vector_onnx_AttributeProto_append_34647d69},
+    {"@reserve", bw_vector_onnx_AttributeProto_reserve_872040a8},
+    {},
+};
+
 // sequence std::vector<onnx::NodeProto>
 static void bw_vector_onnx_NodeProto_destroy_88cacc8b(void* bw) { delete static_cast<std::vector<onnx::NodeProto>*>(bw); }
 static void bw_vector_onnx_NodeProto_type_6355d689(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<onnx::NodeProto>>)); bw[0].n = sizeof(std::vector<onnx::NodeProto>); }
@@ -8739,6 +9271,7 @@ static void bw_vector_onnx_NodeProto_each_78d6c0b5(bwrt::Slot* bw) { auto& self 
 static void bw_vector_onnx_NodeProto_data_2e387c29(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::NodeProto>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
 static void bw_vector_onnx_NodeProto_new_0b15f14f(bwrt::Slot* bw) { bw[0].p = new std::vector<onnx::NodeProto>(); }
 static void bw_vector_onnx_NodeProto_append_37491fad(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::NodeProto>>>(bw[1].p); auto&& item = *static_cast<onnx::NodeProto const*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
+static void bw_vector_onnx_NodeProto_reserve_8b0a51bb(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::NodeProto>>>(bw[1].p); self.reserve(bw[2].i); }
 static constexpr bwrt::Entry bw_vector_onnx_NodeProto_table_6d8c267e[] = {
     {"sequence vector<onnx::NodeProto>(item: NodeProto) | unnamed pointerapi"},
     {"@destroy", bw_vector_onnx_NodeProto_destroy_88cacc8b},
@@ -8748,6 +9281,7 @@ static constexpr bwrt::Entry bw_vector_onnx_NodeProto_table_6d8c267e[] = {
     {"@data", bw_vector_onnx_NodeProto_data_2e387c29},
     {"@new", bw_vector_onnx_NodeProto_new_0b15f14f},
     {"@append", bw_vector_onnx_NodeProto_append_37491fad},
+    {"@reserve", bw_vector_onnx_NodeProto_reserve_8b0a51bb},
     {},
 };
 
@@ -8758,6 +9292,7 @@ static void bw_vector_onnx_TensorProto_size_69892cfc(bwrt::Slot* bw) { auto& sel
 static void bw_vector_onnx_TensorProto_data_e350f6b3(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::TensorProto>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
 static void bw_vector_onnx_TensorProto_new_577d127c(bwrt::Slot* bw) { bw[0].p = new std::vector<onnx::TensorProto>(); }
 static void bw_vector_onnx_TensorProto_append_41e7df99(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::TensorProto>>>(bw[1].p); auto&& item = *static_cast<onnx::TensorProto const*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
+static void bw_vector_onnx_TensorProto_reserve_ab441652(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::TensorProto>>>(bw[1].p); self.reserve(bw[2].i); }
 static constexpr bwrt::Entry bw_vector_onnx_TensorProto_table_b60511c5[] = {
     {"sequence vector<onnx::TensorProto>(item: TensorProto) | unnamed pointerapi"},
     {"@destroy", bw_vector_onnx_TensorProto_destroy_a8848b62},
@@ -8766,6 +9301,7 @@ static constexpr bwrt::Entry bw_vector_onnx_TensorProto_table_b60511c5[] = {
     {"@data", bw_vector_onnx_TensorProto_data_e350f6b3},
     {"@new", bw_vector_onnx_TensorProto_new_577d127c},
     {"@append", bw_vector_onnx_TensorProto_append_41e7df99},
+    {"@reserve", bw_vector_onnx_TensorProto_reserve_ab441652},
     {},
 };
 
@@ -8844,6 +9380,7 @@ static constexpr bwrt::Entry bw_version_conversion_GenericAdapter_table_e669df65
 };
 
 extern const bwrt::Entry* const bw_shard03[] = {
+    bw_table_31299bd1,
     bw_table_68ac0d11,
     bw_table_d620ad75,
     bw_table_4aa4cc53,
@@ -9505,14 +10042,26 @@ extern const bwrt::Entry* const bw_shard03[] = {
     bw_Xor_Onnx_ver1_table_640a603e,
     bw_Xor_Onnx_ver7_table_d2250214,
     bw_absl_AnyInvocable_void_FunctionRef_void_const_table_fd721ab8,
+    bw_absl_Cord_table_1c94c1f8,
+    bw_checker_table_0a90079b,
+    bw_checker_CheckerContext_table_5dde74e8,
+    bw_checker_LexicalScopeContext_table_864d64b8,
+    bw_checker_ValidationError_table_6557fd1b,
+    bw_nx_Node_shared_ptr_onnx_Graph_onnx_Node_table_c625cbb9,
     bw_function_void_table_6b101a7a,
     bw_function_void_onnx_Node_table_aa9f4df3,
     bw_generic_graph_node_list_Node_table_e8086784,
     bw_generic_graph_node_list_const_Node_table_9c3ea947,
     bw_generic_graph_node_list_iterator_Node_table_bb932f5c,
     bw_generic_graph_node_list_iterator_const_Node_table_0e6bd2c1,
+    bw_google_protobuf_RepeatedField_double_table_65edc0ba,
+    bw_google_protobuf_RepeatedField_int_table_957e0a4a,
     bw_google_protobuf_RepeatedField_long_table_00b0a7a4,
+    bw_google_protobuf_RepeatedField_unsigned_long_table_a8a2fbfe,
     bw_peatedPtrField_onnx_TensorShapeProto_Dimension_table_796dc577,
+    bw_inliner_FunctionIdVector_table_defb88ff,
+    bw_pair_int_int_table_409a1f05,
+    bw_pair_string_string_table_dec741ec,
     bw_protobuf_table_4839f2ad,
     bw_protobuf_AssignDescriptorsHelper_table_838d9931,
     bw_protobuf_DebugStringOptions_table_1783d993,
@@ -9588,6 +10137,7 @@ extern const bwrt::Entry* const bw_shard03[] = {
     bw_protobuf_internal_FlatAllocator_table_fa463ee3,
     bw_protobuf_internal_HasBitsTestPeer_table_1e25092d,
     bw_protobuf_internal_InternalFeatureHelper_table_661fafed,
+    bw_protobuf_internal_InternalVisibility_table_c8e5a562,
     bw_protobuf_internal_LazyDescriptor_table_c397e444,
     bw_protobuf_internal_MessageCreator_table_d56e5997,
     bw_protobuf_internal_MessageGlobalsBase_table_30f481ad,
@@ -9608,8 +10158,15 @@ extern const bwrt::Entry* const bw_shard03[] = {
     bw_protobuf_io_ZeroCopyOutputStream_table_ab955df9,
     bw_protobuf_is_proto_enum_OptionalProto_DataType_table_144a1298,
     bw_protobuf_is_proto_enum_SequenceProto_DataType_table_9034958f,
+    bw_shape_inference_DataValueMap_table_186ef42e,
     bw_shape_inference_ModelLocalFunctionsMap_table_1722712c,
+    bw_unordered_map_string_map_int_onnx_OpSchema_table_3b128806,
+    bw_unordered_map_string_onnx_GraphProto_table_bb596a62,
     bw_ed_map_string_unique_ptr_onnx_GraphInferencer_table_2f9d7638,
+    bw_unordered_set_string_table_9efd1aaa,
+    bw_vector_const_onnx_SparseTensorProto_table_cca15a21,
+    bw_vector_double_table_b802128b,
+    bw_vector_onnx_AttributeProto_table_49e8fb05,
     bw_vector_onnx_NodeProto_table_6d8c267e,
     bw_vector_onnx_TensorProto_table_b60511c5,
     bw_version_conversion_table_127ec401,

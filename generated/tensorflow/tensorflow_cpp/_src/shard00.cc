@@ -4,6 +4,86 @@
 #include "vector"
 
 // namespace .
+static void bw_TF_NewOpDefinitionBuilder_52715890(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((::TF_NewOpDefinitionBuilder)(static_cast<const char*>(bw[1].p))); }
+static void bw_TF_RegisterOpDefinition_1cc1fce6(bwrt::Slot* bw) { auto* a1 = TF_NewStatus(); auto a1_owner = bwrt::finally([status = a1] { TF_DeleteStatus(status); }); (::TF_RegisterOpDefinition)(static_cast<TF_OpDefinitionBuilder*>(bw[1].p), a1); if (auto&& status = a1; !(TF_GetCode(status) == TF_OK)) bwrt::fail_status("StatusError", static_cast<long long>(TF_GetCode(status)), TF_Message(status)); }
+static void bw_TF_DeleteOpDefinitionBuilder_b8030d31(bwrt::Slot* bw) { (::TF_DeleteOpDefinitionBuilder)(static_cast<TF_OpDefinitionBuilder*>(bw[1].p)); }
+static void bw_TF_OpDefinitionBuilderAddAttr_8dc4b0cc(bwrt::Slot* bw) { (::TF_OpDefinitionBuilderAddAttr)(static_cast<TF_OpDefinitionBuilder*>(bw[1].p), static_cast<const char*>(bw[2].p)); }
+static void bw_TF_OpDefinitionBuilderAddInput_8932bac2(bwrt::Slot* bw) { (::TF_OpDefinitionBuilderAddInput)(static_cast<TF_OpDefinitionBuilder*>(bw[1].p), static_cast<const char*>(bw[2].p)); }
+static void bw_TF_OpDefinitionBuilderAddOutput_224fb48c(bwrt::Slot* bw) { (::TF_OpDefinitionBuilderAddOutput)(static_cast<TF_OpDefinitionBuilder*>(bw[1].p), static_cast<const char*>(bw[2].p)); }
+static void bw_TF_OpDefinitionBuilderSetIsCommutative_ac97e99a(bwrt::Slot* bw) { (::TF_OpDefinitionBuilderSetIsCommutative)(static_cast<TF_OpDefinitionBuilder*>(bw[1].p), static_cast<bool>(bw[2].i)); }
+static void bw_TF_OpDefinitionBuilderSetIsAggregate_b34eae81(bwrt::Slot* bw) { (::TF_OpDefinitionBuilderSetIsAggregate)(static_cast<TF_OpDefinitionBuilder*>(bw[1].p), static_cast<bool>(bw[2].i)); }
+static void bw_TF_OpDefinitionBuilderSetIsStateful_48191e13(bwrt::Slot* bw) { (::TF_OpDefinitionBuilderSetIsStateful)(static_cast<TF_OpDefinitionBuilder*>(bw[1].p), static_cast<bool>(bw[2].i)); }
+static void bw_TF_OpDefinitionBuilderSetAllowsUninitializedInput_362730af(bwrt::Slot* bw) { (::TF_OpDefinitionBuilderSetAllowsUninitializedInput)(static_cast<TF_OpDefinitionBuilder*>(bw[1].p), static_cast<bool>(bw[2].i)); }
+static void bw_TF_OpDefinitionBuilderDeprecated_01abaf2f(bwrt::Slot* bw) { (::TF_OpDefinitionBuilderDeprecated)(static_cast<TF_OpDefinitionBuilder*>(bw[1].p), static_cast<int>(bw[2].i), static_cast<const char*>(bw[3].p)); }
+static void bw_TF_ShapeInferenceContextNumInputs_82a7a8fa(bwrt::Slot* bw) { bw[0].i = (::TF_ShapeInferenceContextNumInputs)(static_cast<TF_ShapeInferenceContext*>(bw[1].p)); }
+static void bw_TF_NewShapeHandle_20b88153(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((::TF_NewShapeHandle)()); }
+static void bw_TF_ShapeInferenceContextGetInput_376255df(bwrt::Slot* bw) { auto* a3 = TF_NewStatus(); auto a3_owner = bwrt::finally([status = a3] { TF_DeleteStatus(status); }); (::TF_ShapeInferenceContextGetInput)(static_cast<TF_ShapeInferenceContext*>(bw[1].p), static_cast<int>(bw[2].i), static_cast<TF_ShapeHandle*>(bw[3].p), a3); if (auto&& status = a3; !(TF_GetCode(status) == TF_OK)) bwrt::fail_status("StatusError", static_cast<long long>(TF_GetCode(status)), TF_Message(status)); }
+static void bw_TF_ShapeInferenceContextSetOutput_de3749d2(bwrt::Slot* bw) { auto* a3 = TF_NewStatus(); auto a3_owner = bwrt::finally([status = a3] { TF_DeleteStatus(status); }); (::TF_ShapeInferenceContextSetOutput)(static_cast<TF_ShapeInferenceContext*>(bw[1].p), static_cast<int>(bw[2].i), static_cast<TF_ShapeHandle*>(bw[3].p), a3); if (auto&& status = a3; !(TF_GetCode(status) == TF_OK)) bwrt::fail_status("StatusError", static_cast<long long>(TF_GetCode(status)), TF_Message(status)); }
+static void bw_TF_ShapeInferenceContextScalar_16f1887b(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((::TF_ShapeInferenceContextScalar)(static_cast<TF_ShapeInferenceContext*>(bw[1].p))); }
+static void bw_TF_ShapeInferenceContextVectorFromSize_45b74178(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((::TF_ShapeInferenceContextVectorFromSize)(static_cast<TF_ShapeInferenceContext*>(bw[1].p), static_cast<unsigned long>(bw[2].u))); }
+static void bw_TF_NewDimensionHandle_ecdfbdc6(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((::TF_NewDimensionHandle)()); }
+static void bw_TF_ShapeInferenceContext_GetAttrType_d395372c(bwrt::Slot* bw) { TF_DataType a2{}; auto* a3 = TF_NewStatus(); auto a3_owner = bwrt::finally([status = a3] { TF_DeleteStatus(status); }); (::TF_ShapeInferenceContext_GetAttrType)(static_cast<TF_ShapeInferenceContext*>(bw[1].p), static_cast<const char*>(bw[2].p), &a2, a3); if (auto&& status = a3; !(TF_GetCode(status) == TF_OK)) bwrt::fail_status("StatusError", static_cast<long long>(TF_GetCode(status)), TF_Message(status)); bw[3].i = static_cast<long long>(a2); }
+static void bw_TF_ShapeInferenceContextRank_823475ab(bwrt::Slot* bw) { bw[0].i = (::TF_ShapeInferenceContextRank)(static_cast<TF_ShapeInferenceContext*>(bw[1].p), static_cast<TF_ShapeHandle*>(bw[2].p)); }
+static void bw_TF_ShapeInferenceContextRankKnown_c214bcd2(bwrt::Slot* bw) { bw[0].i = (::TF_ShapeInferenceContextRankKnown)(static_cast<TF_ShapeInferenceContext*>(bw[1].p), static_cast<TF_ShapeHandle*>(bw[2].p)); }
+static void bw_TF_ShapeInferenceContextWithRank_4d5ecb42(bwrt::Slot* bw) { auto* a4 = TF_NewStatus(); auto a4_owner = bwrt::finally([status = a4] { TF_DeleteStatus(status); }); (::TF_ShapeInferenceContextWithRank)(static_cast<TF_ShapeInferenceContext*>(bw[1].p), static_cast<TF_ShapeHandle*>(bw[2].p), static_cast<long>(bw[3].i), static_cast<TF_ShapeHandle*>(bw[4].p), a4); if (auto&& status = a4; !(TF_GetCode(status) == TF_OK)) bwrt::fail_status("StatusError", static_cast<long long>(TF_GetCode(status)), TF_Message(status)); }
+static void bw_TF_ShapeInferenceContextWithRankAtLeast_becf2647(bwrt::Slot* bw) { auto* a4 = TF_NewStatus(); auto a4_owner = bwrt::finally([status = a4] { TF_DeleteStatus(status); }); (::TF_ShapeInferenceContextWithRankAtLeast)(static_cast<TF_ShapeInferenceContext*>(bw[1].p), static_cast<TF_ShapeHandle*>(bw[2].p), static_cast<long>(bw[3].i), static_cast<TF_ShapeHandle*>(bw[4].p), a4); if (auto&& status = a4; !(TF_GetCode(status) == TF_OK)) bwrt::fail_status("StatusError", static_cast<long long>(TF_GetCode(status)), TF_Message(status)); }
+static void bw_TF_ShapeInferenceContextWithRankAtMost_a8123080(bwrt::Slot* bw) { auto* a4 = TF_NewStatus(); auto a4_owner = bwrt::finally([status = a4] { TF_DeleteStatus(status); }); (::TF_ShapeInferenceContextWithRankAtMost)(static_cast<TF_ShapeInferenceContext*>(bw[1].p), static_cast<TF_ShapeHandle*>(bw[2].p), static_cast<long>(bw[3].i), static_cast<TF_ShapeHandle*>(bw[4].p), a4); if (auto&& status = a4; !(TF_GetCode(status) == TF_OK)) bwrt::fail_status("StatusError", static_cast<long long>(TF_GetCode(status)), TF_Message(status)); }
+static void bw_TF_ShapeInferenceContextDim_3391a3cc(bwrt::Slot* bw) { (::TF_ShapeInferenceContextDim)(static_cast<TF_ShapeInferenceContext*>(bw[1].p), static_cast<TF_ShapeHandle*>(bw[2].p), static_cast<long>(bw[3].i), static_cast<TF_DimensionHandle*>(bw[4].p)); }
+static void bw_TF_ShapeInferenceContextSubshape_9ff33501(bwrt::Slot* bw) { auto* a5 = TF_NewStatus(); auto a5_owner = bwrt::finally([status = a5] { TF_DeleteStatus(status); }); (::TF_ShapeInferenceContextSubshape)(static_cast<TF_ShapeInferenceContext*>(bw[1].p), static_cast<TF_ShapeHandle*>(bw[2].p), static_cast<long>(bw[3].i), static_cast<long>(bw[4].i), static_cast<TF_ShapeHandle*>(bw[5].p), a5); if (auto&& status = a5; !(TF_GetCode(status) == TF_OK)) bwrt::fail_status("StatusError", static_cast<long long>(TF_GetCode(status)), TF_Message(status)); }
+static void bw_TF_ShapeInferenceContextSetUnknownShape_46554e43(bwrt::Slot* bw) { auto* a1 = TF_NewStatus(); auto a1_owner = bwrt::finally([status = a1] { TF_DeleteStatus(status); }); (::TF_ShapeInferenceContextSetUnknownShape)(static_cast<TF_ShapeInferenceContext*>(bw[1].p), a1); if (auto&& status = a1; !(TF_GetCode(status) == TF_OK)) bwrt::fail_status("StatusError", static_cast<long long>(TF_GetCode(status)), TF_Message(status)); }
+static void bw_TF_DimensionHandleValueKnown_bd71f68c(bwrt::Slot* bw) { bw[0].i = (::TF_DimensionHandleValueKnown)(static_cast<TF_DimensionHandle*>(bw[1].p)); }
+static void bw_TF_DimensionHandleValue_91bf9841(bwrt::Slot* bw) { bw[0].i = (::TF_DimensionHandleValue)(static_cast<TF_DimensionHandle*>(bw[1].p)); }
+static void bw_TF_ShapeInferenceContextConcatenateShapes_02a6670c(bwrt::Slot* bw) { auto* a4 = TF_NewStatus(); auto a4_owner = bwrt::finally([status = a4] { TF_DeleteStatus(status); }); (::TF_ShapeInferenceContextConcatenateShapes)(static_cast<TF_ShapeInferenceContext*>(bw[1].p), static_cast<TF_ShapeHandle*>(bw[2].p), static_cast<TF_ShapeHandle*>(bw[3].p), static_cast<TF_ShapeHandle*>(bw[4].p), a4); if (auto&& status = a4; !(TF_GetCode(status) == TF_OK)) bwrt::fail_status("StatusError", static_cast<long long>(TF_GetCode(status)), TF_Message(status)); }
+static void bw_TF_DeleteShapeHandle_b30b3b22(bwrt::Slot* bw) { (::TF_DeleteShapeHandle)(static_cast<TF_ShapeHandle*>(bw[1].p)); }
+static void bw_TF_DeleteDimensionHandle_c91bf309(bwrt::Slot* bw) { (::TF_DeleteDimensionHandle)(static_cast<TF_DimensionHandle*>(bw[1].p)); }
+static constexpr bwrt::Entry bw_table_d203fb08[] = {
+    {"namespace ."},
+    {"def TF_NewOpDefinitionBuilder(op_name: cstr nonnull) -> TF_OpDefinitionBuilder ptr", bw_TF_NewOpDefinitionBuilder_52715890},
+    {"def TF_RegisterOpDefinition(builder: TF_OpDefinitionBuilder ptr nonnull, status: void hidden)", bw_TF_RegisterOpDefinition_1cc1fce6},
+    {"def TF_DeleteOpDefinitionBuilder(builder: TF_OpDefinitionBuilder ptr nonnull expires)", bw_TF_DeleteOpDefinitionBuilder_b8030d31},
+    {"def TF_OpDefinitionBuilderAddAttr(builder: TF_OpDefinitionBuilder ptr nonnull, attr_spec: cstr nonnull)", bw_TF_OpDefinitionBuilderAddAttr_8dc4b0cc},
+    {"def TF_OpDefinitionBuilderAddInput(builder: TF_OpDefinitionBuilder ptr nonnull, input_spec: cstr nonnull)", bw_TF_OpDefinitionBuilderAddInput_8932bac2},
+    {"def TF_OpDefinitionBuilderAddOutput(builder: TF_OpDefinitionBuilder ptr nonnull, output_spec: cstr nonnull)", bw_TF_OpDefinitionBuilderAddOutput_224fb48c},
+    {"def TF_OpDefinitionBuilderSetIsCommutative(builder: TF_OpDefinitionBuilder ptr nonnull, is_commutative: bool)", bw_TF_OpDefinitionBuilderSetIsCommutative_ac97e99a},
+    {"def TF_OpDefinitionBuilderSetIsAggregate(builder: TF_OpDefinitionBuilder ptr nonnull, is_aggregate: bool)", bw_TF_OpDefinitionBuilderSetIsAggregate_b34eae81},
+    {"def TF_OpDefinitionBuilderSetIsStateful(builder: TF_OpDefinitionBuilder ptr nonnull, is_stateful: bool)", bw_TF_OpDefinitionBuilderSetIsStateful_48191e13},
+    {"def TF_OpDefinitionBuilderSetAllowsUninitializedInput(builder: TF_OpDefinitionBuilder ptr nonnull, allows_uninitialized_input: bool)", bw_TF_OpDefinitionBuilderSetAllowsUninitializedInput_362730af},
+    {"def TF_OpDefinitionBuilderDeprecated(builder: TF_OpDefinitionBuilder ptr nonnull, version: i32, explanation: cstr nonnull)", bw_TF_OpDefinitionBuilderDeprecated_01abaf2f},
+    {"def TF_ShapeInferenceContextNumInputs(ctx: TF_ShapeInferenceContext ptr nonnull) -> i64", bw_TF_ShapeInferenceContextNumInputs_82a7a8fa},
+    {"def TF_NewShapeHandle() -> TF_ShapeHandle ptr", bw_TF_NewShapeHandle_20b88153},
+    {"def TF_ShapeInferenceContextGetInput(ctx: TF_ShapeInferenceContext ptr nonnull, i: i32, handle: TF_ShapeHandle ptr nonnull, status: void hidden)", bw_TF_ShapeInferenceContextGetInput_376255df},
+    {"def TF_ShapeInferenceContextSetOutput(ctx: TF_ShapeInferenceContext ptr nonnull, i: i32, handle: TF_ShapeHandle ptr nonnull, status: void hidden)", bw_TF_ShapeInferenceContextSetOutput_de3749d2},
+    {"def TF_ShapeInferenceContextScalar(ctx: TF_ShapeInferenceContext ptr nonnull lends) -> TF_ShapeHandle ptr", bw_TF_ShapeInferenceContextScalar_16f1887b},
+    {"def TF_ShapeInferenceContextVectorFromSize(ctx: TF_ShapeInferenceContext ptr nonnull lends, size: u64) -> TF_ShapeHandle ptr", bw_TF_ShapeInferenceContextVectorFromSize_45b74178},
+    {"def TF_NewDimensionHandle() -> TF_DimensionHandle ptr", bw_TF_NewDimensionHandle_ecdfbdc6},
+    {"def TF_ShapeInferenceContext_GetAttrType(ctx: TF_ShapeInferenceContext ptr nonnull, attr_name: cstr nonnull, val: TF_DataType out, status: void hidden)", bw_TF_ShapeInferenceContext_GetAttrType_d395372c},
+    {"def TF_ShapeInferenceContextRank(ctx: TF_ShapeInferenceContext ptr nonnull, handle: TF_ShapeHandle ptr nonnull) -> i64", bw_TF_ShapeInferenceContextRank_823475ab},
+    {"def TF_ShapeInferenceContextRankKnown(ctx: TF_ShapeInferenceContext ptr nonnull, handle: TF_ShapeHandle ptr nonnull) -> i32", bw_TF_ShapeInferenceContextRankKnown_c214bcd2},
+    {"def TF_ShapeInferenceContextWithRank(ctx: TF_ShapeInferenceContext ptr nonnull, handle: TF_ShapeHandle ptr nonnull, rank: i64, result: TF_ShapeHandle ptr nonnull, status: void hidden)", bw_TF_ShapeInferenceContextWithRank_4d5ecb42},
+    {"def TF_ShapeInferenceContextWithRankAtLeast(ctx: TF_ShapeInferenceContext ptr nonnull, handle: TF_ShapeHandle ptr nonnull, rank: i64, result: TF_ShapeHandle ptr nonnull, status: void hidden)", bw_TF_ShapeInferenceContextWithRankAtLeast_becf2647},
+    {"def TF_ShapeInferenceContextWithRankAtMost(ctx: TF_ShapeInferenceContext ptr nonnull, handle: TF_ShapeHandle ptr nonnull, rank: i64, result: TF_ShapeHandle ptr nonnull, status: void hidden)", bw_TF_ShapeInferenceContextWithRankAtMost_a8123080},
+    {"def TF_ShapeInferenceContextDim(ctx: TF_ShapeInferenceContext ptr nonnull, shape_handle: TF_ShapeHandle ptr nonnull, i: i64, result: TF_DimensionHandle ptr nonnull)", bw_TF_ShapeInferenceContextDim_3391a3cc},
+    {"def TF_ShapeInferenceContextSubshape(ctx: TF_ShapeInferenceContext ptr nonnull, shape_handle: TF_ShapeHandle ptr nonnull, start: i64, end: i64, result: TF_ShapeHandle ptr nonnull, status: void hidden)", bw_TF_ShapeInferenceContextSubshape_9ff33501},
+    {"def TF_ShapeInferenceContextSetUnknownShape(ctx: TF_ShapeInferenceContext ptr nonnull, status: void hidden)", bw_TF_ShapeInferenceContextSetUnknownShape_46554e43},
+    {"def TF_DimensionHandleValueKnown(dim_handle: TF_DimensionHandle ptr nonnull) -> i32", bw_TF_DimensionHandleValueKnown_bd71f68c},
+    {"def TF_DimensionHandleValue(dim_handle: TF_DimensionHandle ptr nonnull) -> i64", bw_TF_DimensionHandleValue_91bf9841},
+    {"def TF_ShapeInferenceContextConcatenateShapes(ctx: TF_ShapeInferenceContext ptr nonnull, first: TF_ShapeHandle ptr nonnull, second: TF_ShapeHandle ptr nonnull, result: TF_ShapeHandle ptr nonnull, status: void hidden)", bw_TF_ShapeInferenceContextConcatenateShapes_02a6670c},
+    {"def TF_DeleteShapeHandle(handle: TF_ShapeHandle ptr nonnull expires)", bw_TF_DeleteShapeHandle_b30b3b22},
+    {"def TF_DeleteDimensionHandle(handle: TF_DimensionHandle ptr nonnull expires)", bw_TF_DeleteDimensionHandle_c91bf309},
+    {},
+};
+
+// namespace .
+static void bw_NewServer_ae1feaf8(bwrt::Slot* bw) { auto&& result = (::tensorflow::NewServer)(*static_cast<tensorflow::ServerDef const*>(bw[1].p), static_cast<std::unique_ptr<tensorflow::ServerInterface>*>(bw[2].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_NewServerWithOptions_583fb150(bwrt::Slot* bw) { auto&& result = (::tensorflow::NewServerWithOptions)(*static_cast<tensorflow::ServerDef const*>(bw[1].p), *static_cast<tensorflow::ServerFactory::Options const*>(bw[2].p), static_cast<std::unique_ptr<tensorflow::ServerInterface>*>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static constexpr bwrt::Entry bw_table_f1de930f[] = {
+    {"namespace ."},
+    {"def NewServer(server_def: ServerDef ref const lends, out_server: unique_ptr<tensorflow::ServerInterface> out nonnull)", bw_NewServer_ae1feaf8},
+    {"def NewServerWithOptions(server_def: ServerDef ref const lends, options: ServerFactory.Options ref const lends, out_server: unique_ptr<tensorflow::ServerInterface> out nonnull)", bw_NewServerWithOptions_583fb150},
+    {},
+};
+
+// namespace .
 static void bw_constant_descriptor_table_tensorflow_2fcore_2fframework_2fstep_5fstats_2eproto_1ec6e849(bwrt::Slot* bw) { bw[0].p = bwrt::address(::descriptor_table_tensorflow_2fcore_2fframework_2fstep_5fstats_2eproto); }
 static constexpr bwrt::Entry bw_table_dddc1990[] = {
     {"namespace ."},
@@ -317,6 +397,87 @@ static constexpr bwrt::Entry bw_AllocatorMemoryUsed_table_64354b2a[] = {
     {},
 };
 
+// class tensorflow::AsyncEagerNode
+struct bw_AsyncEagerNode_overrider_34195221 final : tensorflow::AsyncEagerNode, bwrt::Overrider {
+  template <class... A> explicit bw_AsyncEagerNode_overrider_34195221(A&&... a) : bwrt::Same<tensorflow::AsyncEagerNode>(static_cast<A&&>(a)...) {}
+  bwrt::Same<void> RunAsync(bwrt::Same<std::function<void (const absl::Status &)>> a0) override { static bwrt::Signature bw_signature{"RunAsync(a0: function<void_[const_absl::Status&]>)", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[2]; bw[1].p = bwrt::address(a0); bw_call.run(bw); return; } bwrt::fail("NotImplementedError", "tensorflow::AsyncEagerNode::RunAsync has no C++ body to run: override it"); }
+  bwrt::Same<absl::Status> Prepare() override { static bwrt::Signature bw_signature{"Prepare() -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } return tensorflow::EagerNode::Prepare(); }
+  bwrt::Same<void> Abort(bwrt::Same<absl::Status> a0) override { static bwrt::Signature bw_signature{"Abort(a0: absl.Status)", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[2]; bw[1].p = bwrt::address(a0); bw_call.run(bw); return; } bwrt::fail("NotImplementedError", "tensorflow::EagerNode::Abort has no C++ body to run: override it"); }
+  bwrt::Same<tensorflow::AsyncRemoteExecuteNode *> AsAsyncRemoteExecuteNode() override { static bwrt::Signature bw_signature{"AsAsyncRemoteExecuteNode() -> AsyncRemoteExecuteNode ptr keep", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return static_cast<tensorflow::AsyncRemoteExecuteNode*>(bw[0].p); } return tensorflow::EagerNode::AsAsyncRemoteExecuteNode(); }
+  bwrt::Same<std::string> DebugString() const override { static bwrt::Signature bw_signature{"DebugString() -> string", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return bwrt::move(*static_cast<std::string*>(bw[0].p)); } bwrt::fail("NotImplementedError", "tensorflow::EagerNode::DebugString has no C++ body to run: override it"); }
+  bwrt::Same<bool> Fatal() const override { static bwrt::Signature bw_signature{"Fatal() -> bool", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return static_cast<bool>(bw[0].i); } return tensorflow::EagerNode::Fatal(); }
+};
+static void bw_AsyncEagerNode_type_e459a23c(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::AsyncEagerNode)); bw[0].n = sizeof(tensorflow::AsyncEagerNode); }
+static void bw_AsyncEagerNode_destroy_6033baff(void* bw) { delete static_cast<tensorflow::AsyncEagerNode*>(bw); }
+static void bw_AsyncEagerNode_dynamic_75fb4f9c(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::AsyncEagerNode*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::AsyncEagerNode*>(bw[1].p))); }
+static void* bw_AsyncEagerNode_base_53a7a1a0(void* bw) { return static_cast<tensorflow::EagerNode*>(static_cast<tensorflow::AsyncEagerNode*>(bw)); }
+static void* bw_AsyncEagerNode_downcast_854ae209(void* bw) { return dynamic_cast<tensorflow::AsyncEagerNode*>(static_cast<tensorflow::EagerNode*>(bw)); }
+static void bw_AsyncEagerNode_destroy_subclass_d15e8f0d(void* bw) { delete static_cast<bw_AsyncEagerNode_overrider_34195221*>(static_cast<tensorflow::AsyncEagerNode*>(bw)); }
+static void bw_AsyncEagerNode_subclass_c4cb23fe(bwrt::Slot* bw) { auto* made = new bw_AsyncEagerNode_overrider_34195221(); bw[0].p = static_cast<tensorflow::AsyncEagerNode*>(made); bw[0].n = reinterpret_cast<std::size_t>(static_cast<bwrt::Overrider*>(made)); }
+static void bw_AsyncEagerNode_RunAsync_23a98678(bwrt::Slot* bw) { static_cast<tensorflow::AsyncEagerNode*>(bw[1].p)->RunAsync(bwrt::move(*static_cast<std::function<void (const absl::Status &)>*>(bw[2].p))); }
+static void bw_AsyncEagerNode_AsAsync_b3fbd1cb(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::AsyncEagerNode*>(bw[1].p)->AsAsync()); }
+static void bw_AsyncEagerNode_Run_cabb26b2(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::AsyncEagerNode*>(bw[1].p)->Run(); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_AsyncEagerNode_assign_01fb899c(bwrt::Slot* bw) { ((*static_cast<tensorflow::AsyncEagerNode*>(bw[1].p)) = (*static_cast<tensorflow::AsyncEagerNode const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_AsyncEagerNode_table_e677654f[] = {
+    {"class AsyncEagerNode | points vdtor pointerapi"},
+    {"@type", bw_AsyncEagerNode_type_e459a23c},
+    {"@destroy", bw_AsyncEagerNode_destroy_6033baff},
+    {"@dynamic", bw_AsyncEagerNode_dynamic_75fb4f9c},
+    {"@base EagerNode", bw_AsyncEagerNode_base_53a7a1a0},
+    {"@downcast EagerNode", bw_AsyncEagerNode_downcast_854ae209},
+    {"@destroy_subclass", bw_AsyncEagerNode_destroy_subclass_d15e8f0d},
+    {"init subclass() | virtual", bw_AsyncEagerNode_subclass_c4cb23fe},
+    {"method RunAsync(self: Self ref, done: function<void_[const_absl::Status&]> nonnull) | virtual", bw_AsyncEagerNode_RunAsync_23a98678},
+    {"method AsAsync(self: Self ref) -> AsyncEagerNode ptr | virtual", bw_AsyncEagerNode_AsAsync_b3fbd1cb},
+    {"method Run(self: Self ref) | virtual", bw_AsyncEagerNode_Run_cabb26b2},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_AsyncEagerNode_assign_01fb899c},
+    {},
+};
+
+// class tensorflow::AsyncRemoteExecuteNode
+struct bw_AsyncRemoteExecuteNode_overrider_aae9dca7 final : tensorflow::AsyncRemoteExecuteNode, bwrt::Overrider {
+  template <class... A> explicit bw_AsyncRemoteExecuteNode_overrider_aae9dca7(A&&... a) : bwrt::Same<tensorflow::AsyncRemoteExecuteNode>(static_cast<A&&>(a)...) {}
+  bwrt::Same<const tensorflow::eager::EagerClient *> eager_client() const override { static bwrt::Signature bw_signature{"eager_client() -> eager.EagerClient ptr const keep", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return static_cast<const tensorflow::eager::EagerClient*>(bw[0].p); } bwrt::fail("NotImplementedError", "tensorflow::AsyncRemoteExecuteNode::eager_client has no C++ body to run: override it"); }
+  bwrt::Same<bool> needs_remote_inputs() const override { static bwrt::Signature bw_signature{"needs_remote_inputs() -> bool", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return static_cast<bool>(bw[0].i); } bwrt::fail("NotImplementedError", "tensorflow::AsyncRemoteExecuteNode::needs_remote_inputs has no C++ body to run: override it"); }
+  bwrt::Same<bool> allow_multiple_pending_requests() const override { static bwrt::Signature bw_signature{"allow_multiple_pending_requests() -> bool", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return static_cast<bool>(bw[0].i); } bwrt::fail("NotImplementedError", "tensorflow::AsyncRemoteExecuteNode::allow_multiple_pending_requests has no C++ body to run: override it"); }
+  bwrt::Same<absl::Status> SyncExecutors() override { static bwrt::Signature bw_signature{"SyncExecutors() -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } bwrt::fail("NotImplementedError", "tensorflow::AsyncRemoteExecuteNode::SyncExecutors has no C++ body to run: override it"); }
+  bwrt::Same<void> RunAsync(bwrt::Same<std::function<void (const absl::Status &)>> a0) override { static bwrt::Signature bw_signature{"RunAsync(a0: function<void_[const_absl::Status&]>)", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[2]; bw[1].p = bwrt::address(a0); bw_call.run(bw); return; } bwrt::fail("NotImplementedError", "tensorflow::AsyncEagerNode::RunAsync has no C++ body to run: override it"); }
+  bwrt::Same<absl::Status> Prepare() override { static bwrt::Signature bw_signature{"Prepare() -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } return tensorflow::EagerNode::Prepare(); }
+  bwrt::Same<void> Abort(bwrt::Same<absl::Status> a0) override { static bwrt::Signature bw_signature{"Abort(a0: absl.Status)", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[2]; bw[1].p = bwrt::address(a0); bw_call.run(bw); return; } bwrt::fail("NotImplementedError", "tensorflow::EagerNode::Abort has no C++ body to run: override it"); }
+  bwrt::Same<std::string> DebugString() const override { static bwrt::Signature bw_signature{"DebugString() -> string", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return bwrt::move(*static_cast<std::string*>(bw[0].p)); } bwrt::fail("NotImplementedError", "tensorflow::EagerNode::DebugString has no C++ body to run: override it"); }
+  bwrt::Same<bool> Fatal() const override { static bwrt::Signature bw_signature{"Fatal() -> bool", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return static_cast<bool>(bw[0].i); } return tensorflow::EagerNode::Fatal(); }
+};
+static void bw_AsyncRemoteExecuteNode_type_7042873b(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::AsyncRemoteExecuteNode)); bw[0].n = sizeof(tensorflow::AsyncRemoteExecuteNode); }
+static void bw_AsyncRemoteExecuteNode_destroy_0915ea81(void* bw) { delete static_cast<tensorflow::AsyncRemoteExecuteNode*>(bw); }
+static void bw_AsyncRemoteExecuteNode_dynamic_1cdd1fe2(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::AsyncRemoteExecuteNode*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::AsyncRemoteExecuteNode*>(bw[1].p))); }
+static void* bw_AsyncRemoteExecuteNode_base_021d986c(void* bw) { return static_cast<tensorflow::AsyncEagerNode*>(static_cast<tensorflow::AsyncRemoteExecuteNode*>(bw)); }
+static void* bw_AsyncRemoteExecuteNode_downcast_0b7f6e03(void* bw) { return dynamic_cast<tensorflow::AsyncRemoteExecuteNode*>(static_cast<tensorflow::AsyncEagerNode*>(bw)); }
+static void bw_AsyncRemoteExecuteNode_destroy_subclass_3beeb550(void* bw) { delete static_cast<bw_AsyncRemoteExecuteNode_overrider_aae9dca7*>(static_cast<tensorflow::AsyncRemoteExecuteNode*>(bw)); }
+static void bw_AsyncRemoteExecuteNode_subclass_151a5c30(bwrt::Slot* bw) { auto* made = new bw_AsyncRemoteExecuteNode_overrider_aae9dca7(); bw[0].p = static_cast<tensorflow::AsyncRemoteExecuteNode*>(made); bw[0].n = reinterpret_cast<std::size_t>(static_cast<bwrt::Overrider*>(made)); }
+static void bw_AsyncRemoteExecuteNode_AsAsyncRemoteExecuteNode_9daabcc8(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::AsyncRemoteExecuteNode*>(bw[1].p)->AsAsyncRemoteExecuteNode()); }
+static void bw_AsyncRemoteExecuteNode_eager_client_905e197a(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::AsyncRemoteExecuteNode const*>(bw[1].p)->eager_client()); }
+static void bw_AsyncRemoteExecuteNode_needs_remote_inputs_c1677c6b(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::AsyncRemoteExecuteNode const*>(bw[1].p)->needs_remote_inputs(); }
+static void bw_AsyncRemoteExecuteNode_allow_multiple_pending_requests_64bf84ca(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::AsyncRemoteExecuteNode const*>(bw[1].p)->allow_multiple_pending_requests(); }
+static void bw_AsyncRemoteExecuteNode_SyncExecutors_3b6f5a3f(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::AsyncRemoteExecuteNode*>(bw[1].p)->SyncExecutors(); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_AsyncRemoteExecuteNode_assign_f237b724(bwrt::Slot* bw) { ((*static_cast<tensorflow::AsyncRemoteExecuteNode*>(bw[1].p)) = (*static_cast<tensorflow::AsyncRemoteExecuteNode const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_AsyncRemoteExecuteNode_table_699b5b93[] = {
+    {"class AsyncRemoteExecuteNode | points vdtor pointerapi"},
+    {"@type", bw_AsyncRemoteExecuteNode_type_7042873b},
+    {"@destroy", bw_AsyncRemoteExecuteNode_destroy_0915ea81},
+    {"@dynamic", bw_AsyncRemoteExecuteNode_dynamic_1cdd1fe2},
+    {"@base AsyncEagerNode", bw_AsyncRemoteExecuteNode_base_021d986c},
+    {"@downcast AsyncEagerNode", bw_AsyncRemoteExecuteNode_downcast_0b7f6e03},
+    {"@destroy_subclass", bw_AsyncRemoteExecuteNode_destroy_subclass_3beeb550},
+    {"init subclass() | virtual", bw_AsyncRemoteExecuteNode_subclass_151a5c30},
+    {"method AsAsyncRemoteExecuteNode(self: Self ref) -> AsyncRemoteExecuteNode ptr | virtual", bw_AsyncRemoteExecuteNode_AsAsyncRemoteExecuteNode_9daabcc8},
+    {"method eager_client(self: Self ref const) -> eager.EagerClient ptr const | virtual", bw_AsyncRemoteExecuteNode_eager_client_905e197a},
+    {"method needs_remote_inputs(self: Self ref const) -> bool | virtual", bw_AsyncRemoteExecuteNode_needs_remote_inputs_c1677c6b},
+    {"method allow_multiple_pending_requests(self: Self ref const) -> bool | virtual", bw_AsyncRemoteExecuteNode_allow_multiple_pending_requests_64bf84ca},
+    {"method SyncExecutors(self: Self ref) | virtual", bw_AsyncRemoteExecuteNode_SyncExecutors_3b6f5a3f},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_AsyncRemoteExecuteNode_assign_f237b724},
+    {},
+};
+
 // class tensorflow::CloseSessionRequest
 static void bw_CloseSessionRequest_type_56b275f4(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::CloseSessionRequest)); bw[0].n = sizeof(tensorflow::CloseSessionRequest); }
 static void bw_CloseSessionRequest_destroy_61f96928(void* bw) { delete static_cast<tensorflow::CloseSessionRequest*>(bw); }
@@ -474,6 +635,16 @@ static constexpr bwrt::Entry bw_ConstructionContext_table_7be8b311[] = {
     {"value kNotTracked=0"},
     {"value kDirectSession=1"},
     {"value kEagerRuntime=2"},
+    {},
+};
+
+// enum tensorflow::ContextDevicePlacementPolicy
+static constexpr bwrt::Entry bw_ContextDevicePlacementPolicy_table_e8e6ba90[] = {
+    {"enum ContextDevicePlacementPolicy(underlying: u32)"},
+    {"value DEVICE_PLACEMENT_EXPLICIT=0"},
+    {"value DEVICE_PLACEMENT_WARN=1"},
+    {"value DEVICE_PLACEMENT_SILENT=2"},
+    {"value DEVICE_PLACEMENT_SILENT_FOR_INT32=3"},
     {},
 };
 
@@ -819,6 +990,82 @@ static constexpr bwrt::Entry bw_DeviceStepStats_ThreadNamesEntry_DoNotUse_table_
     {"init __init__()", bw_DeviceStepStats_ThreadNamesEntry_DoNotUse_init_af2f7388},
     {"def internal_default_instance() -> void_p ptr const", bw_DeviceStepStats_ThreadNamesEntry_DoNotUse_internal_default_instance_67d764b4},
     {"alias SuperType=protobuf.internal.MapEntry_unsigned_int_string_TYPE_UINT32_TYPE_STRING"},
+    {},
+};
+
+// class tensorflow::EagerExecutor
+static void bw_EagerExecutor_type_16000412(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::EagerExecutor)); bw[0].n = sizeof(tensorflow::EagerExecutor); }
+static void bw_EagerExecutor_destroy_a2b75319(void* bw) { delete static_cast<tensorflow::EagerExecutor*>(bw); }
+static void bw_EagerExecutor_init_314cfbfb(bwrt::Slot* bw) { bw[0].p = new tensorflow::EagerExecutor(static_cast<bool>(bw[1].i), static_cast<bool>(bw[2].i), static_cast<int>(bw[3].i)); }
+static void bw_EagerExecutor_ShutDown_5a2e8a7e(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerExecutor*>(bw[1].p)->ShutDown(); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_EagerExecutor_Async_25d01a51(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::EagerExecutor const*>(bw[1].p)->Async(); }
+static void bw_EagerExecutor_StreamingEnqueue_d97b782f(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::EagerExecutor const*>(bw[1].p)->StreamingEnqueue(); }
+static void bw_EagerExecutor_SyncExecute_1dc93101(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerExecutor*>(bw[1].p)->SyncExecute(static_cast<tensorflow::EagerNode*>(bw[2].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_EagerExecutor_AddOrExecute_dc0113e9(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerExecutor*>(bw[1].p)->AddOrExecute(bwrt::move(*static_cast<std::unique_ptr<tensorflow::EagerNode>*>(bw[2].p))); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_EagerExecutor_WaitForAllPendingNodes_f3459a75(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerExecutor*>(bw[1].p)->WaitForAllPendingNodes(); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_EagerExecutor_ClearError_f7afd74a(bwrt::Slot* bw) { static_cast<tensorflow::EagerExecutor*>(bw[1].p)->ClearError(); }
+static void bw_EagerExecutor_status_254e922f(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerExecutor const*>(bw[1].p)->status(); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_EagerExecutor_ok_a94c2d0a(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::EagerExecutor const*>(bw[1].p)->ok(); }
+static void bw_EagerExecutor_AddCleanup_65366e94(bwrt::Slot* bw) { static_cast<tensorflow::EagerExecutor*>(bw[1].p)->AddCleanup(static_cast<long>(bw[2].i), bwrt::move(*static_cast<std::function<void ()>*>(bw[3].p))); }
+static void bw_EagerExecutor_RemoveCleanups_d970ef81(bwrt::Slot* bw) { static_cast<tensorflow::EagerExecutor*>(bw[1].p)->RemoveCleanups(static_cast<long>(bw[2].i)); }
+static constexpr bwrt::Entry bw_EagerExecutor_table_62476c5c[] = {
+    {"class EagerExecutor | points pointerapi"},
+    {"@type", bw_EagerExecutor_type_16000412},
+    {"@destroy", bw_EagerExecutor_destroy_a2b75319},
+    {"init __init__(async_: bool, enable_streaming_enqueue: bool default=True, in_flight_nodes_limit: i32 default=0)", bw_EagerExecutor_init_314cfbfb},
+    {"method ShutDown(self: Self ref)", bw_EagerExecutor_ShutDown_5a2e8a7e},
+    {"method Async(self: Self ref const) -> bool", bw_EagerExecutor_Async_25d01a51},
+    {"method StreamingEnqueue(self: Self ref const) -> bool", bw_EagerExecutor_StreamingEnqueue_d97b782f},
+    {"method SyncExecute(self: Self ref, node: EagerNode ptr nonnull keep)", bw_EagerExecutor_SyncExecute_1dc93101},
+    {"method AddOrExecute(self: Self ref, node: unique_ptr<tensorflow::EagerNode> nonnull keep copied)", bw_EagerExecutor_AddOrExecute_dc0113e9},
+    {"method WaitForAllPendingNodes(self: Self ref)", bw_EagerExecutor_WaitForAllPendingNodes_f3459a75},
+    {"method ClearError(self: Self ref)", bw_EagerExecutor_ClearError_f7afd74a},
+    {"method status(self: Self ref const)", bw_EagerExecutor_status_254e922f},
+    {"method ok(self: Self ref const) -> bool", bw_EagerExecutor_ok_a94c2d0a},
+    {"method AddCleanup(self: Self ref, key: i64, callback: function<void_[]> nonnull)", bw_EagerExecutor_AddCleanup_65366e94},
+    {"method RemoveCleanups(self: Self ref, key: i64)", bw_EagerExecutor_RemoveCleanups_d970ef81},
+    {},
+};
+
+// class tensorflow::EagerNode
+struct bw_EagerNode_overrider_3f190356 final : tensorflow::EagerNode, bwrt::Overrider {
+  template <class... A> explicit bw_EagerNode_overrider_3f190356(A&&... a) : bwrt::Same<tensorflow::EagerNode>(static_cast<A&&>(a)...) {}
+  bwrt::Same<absl::Status> Prepare() override { static bwrt::Signature bw_signature{"Prepare() -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } return tensorflow::EagerNode::Prepare(); }
+  bwrt::Same<absl::Status> Run() override { static bwrt::Signature bw_signature{"Run() -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } bwrt::fail("NotImplementedError", "tensorflow::EagerNode::Run has no C++ body to run: override it"); }
+  bwrt::Same<void> Abort(bwrt::Same<absl::Status> a0) override { static bwrt::Signature bw_signature{"Abort(a0: absl.Status)", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[2]; bw[1].p = bwrt::address(a0); bw_call.run(bw); return; } bwrt::fail("NotImplementedError", "tensorflow::EagerNode::Abort has no C++ body to run: override it"); }
+  bwrt::Same<tensorflow::AsyncEagerNode *> AsAsync() override { static bwrt::Signature bw_signature{"AsAsync() -> AsyncEagerNode ptr keep", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return static_cast<tensorflow::AsyncEagerNode*>(bw[0].p); } return tensorflow::EagerNode::AsAsync(); }
+  bwrt::Same<tensorflow::AsyncRemoteExecuteNode *> AsAsyncRemoteExecuteNode() override { static bwrt::Signature bw_signature{"AsAsyncRemoteExecuteNode() -> AsyncRemoteExecuteNode ptr keep", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return static_cast<tensorflow::AsyncRemoteExecuteNode*>(bw[0].p); } return tensorflow::EagerNode::AsAsyncRemoteExecuteNode(); }
+  bwrt::Same<std::string> DebugString() const override { static bwrt::Signature bw_signature{"DebugString() -> string", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return bwrt::move(*static_cast<std::string*>(bw[0].p)); } bwrt::fail("NotImplementedError", "tensorflow::EagerNode::DebugString has no C++ body to run: override it"); }
+  bwrt::Same<bool> Fatal() const override { static bwrt::Signature bw_signature{"Fatal() -> bool", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return static_cast<bool>(bw[0].i); } return tensorflow::EagerNode::Fatal(); }
+};
+static void bw_EagerNode_type_3fd7f4f3(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::EagerNode)); bw[0].n = sizeof(tensorflow::EagerNode); }
+static void bw_EagerNode_destroy_bb84372c(void* bw) { delete static_cast<tensorflow::EagerNode*>(bw); }
+static void bw_EagerNode_dynamic_ae4cc24f(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::EagerNode*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::EagerNode*>(bw[1].p))); }
+static void bw_EagerNode_destroy_subclass_e7591279(void* bw) { delete static_cast<bw_EagerNode_overrider_3f190356*>(static_cast<tensorflow::EagerNode*>(bw)); }
+static void bw_EagerNode_subclass_6b7c0d29(bwrt::Slot* bw) { auto* made = new bw_EagerNode_overrider_3f190356(); bw[0].p = static_cast<tensorflow::EagerNode*>(made); bw[0].n = reinterpret_cast<std::size_t>(static_cast<bwrt::Overrider*>(made)); }
+static void bw_EagerNode_Prepare_3d248d43(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerNode*>(bw[1].p)->Prepare(); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_EagerNode_Run_1f6a8e0d(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerNode*>(bw[1].p)->Run(); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_EagerNode_Abort_8f46a4a1(bwrt::Slot* bw) { static_cast<tensorflow::EagerNode*>(bw[1].p)->Abort(*static_cast<absl::Status const*>(bw[2].p)); }
+static void bw_EagerNode_AsAsync_71118ab8(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerNode*>(bw[1].p)->AsAsync()); }
+static void bw_EagerNode_AsAsyncRemoteExecuteNode_1fab25bb(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerNode*>(bw[1].p)->AsAsyncRemoteExecuteNode()); }
+static void bw_EagerNode_DebugString_0c2ad5e3(bwrt::Slot* bw) { new (bw[0].p) std::string(static_cast<tensorflow::EagerNode const*>(bw[1].p)->DebugString()); }
+static void bw_EagerNode_Fatal_d2a4fce1(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::EagerNode const*>(bw[1].p)->Fatal(); }
+static void bw_EagerNode_assign_4bb8f07f(bwrt::Slot* bw) { ((*static_cast<tensorflow::EagerNode*>(bw[1].p)) = (*static_cast<tensorflow::EagerNode const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_EagerNode_table_75fbef3d[] = {
+    {"class EagerNode | points vdtor pointerapi"},
+    {"@type", bw_EagerNode_type_3fd7f4f3},
+    {"@destroy", bw_EagerNode_destroy_bb84372c},
+    {"@dynamic", bw_EagerNode_dynamic_ae4cc24f},
+    {"@destroy_subclass", bw_EagerNode_destroy_subclass_e7591279},
+    {"init subclass() | virtual", bw_EagerNode_subclass_6b7c0d29},
+    {"method Prepare(self: Self ref) | virtual", bw_EagerNode_Prepare_3d248d43},
+    {"method Run(self: Self ref) | virtual", bw_EagerNode_Run_1f6a8e0d},
+    {"method Abort(self: Self ref, status: absl.Status const) | virtual", bw_EagerNode_Abort_8f46a4a1},
+    {"method AsAsync(self: Self ref) -> AsyncEagerNode ptr | virtual", bw_EagerNode_AsAsync_71118ab8},
+    {"method AsAsyncRemoteExecuteNode(self: Self ref) -> AsyncRemoteExecuteNode ptr | virtual", bw_EagerNode_AsAsyncRemoteExecuteNode_1fab25bb},
+    {"method DebugString(self: Self ref const) -> string | virtual", bw_EagerNode_DebugString_0c2ad5e3},
+    {"method Fatal(self: Self ref const) -> bool | virtual", bw_EagerNode_Fatal_d2a4fce1},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_EagerNode_assign_4bb8f07f},
     {},
 };
 
@@ -1234,6 +1481,138 @@ static void bw_GraphTest_type_0e435a08(bwrt::Slot* bw) { bw[0].p = bwrt::address
 static constexpr bwrt::Entry bw_GraphTest_table_6baf36a4[] = {
     {"class GraphTest | points pointerapi"},
     {"@type", bw_GraphTest_type_0e435a08},
+    {},
+};
+
+// class tensorflow::ImmediateExecutionContext
+static void bw_ImmediateExecutionContext_type_6eeff626(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ImmediateExecutionContext)); bw[0].n = sizeof(tensorflow::ImmediateExecutionContext); }
+static void bw_ImmediateExecutionContext_dynamic_ce9e887a(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::ImmediateExecutionContext*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::ImmediateExecutionContext*>(bw[1].p))); }
+static void* bw_ImmediateExecutionContext_base_5f39a6d7(void* bw) { return static_cast<tensorflow::AbstractContext*>(static_cast<tensorflow::ImmediateExecutionContext*>(bw)); }
+static void* bw_ImmediateExecutionContext_downcast_1003553b(void* bw) { return dynamic_cast<tensorflow::ImmediateExecutionContext*>(static_cast<tensorflow::AbstractContext*>(bw)); }
+static void bw_ImmediateExecutionContext_CreateInt64Scalar_1af710b4(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ImmediateExecutionContext*>(bw[1].p)->CreateInt64Scalar(static_cast<long>(bw[2].i))); }
+static void bw_ImmediateExecutionContext_CreateUint64Scalar_cdf6e023(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ImmediateExecutionContext*>(bw[1].p)->CreateUint64Scalar(static_cast<unsigned long>(bw[2].u))); }
+static void bw_ImmediateExecutionContext_CreateInt32Scalar_24342657(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ImmediateExecutionContext*>(bw[1].p)->CreateInt32Scalar(static_cast<int>(bw[2].i))); }
+static void bw_ImmediateExecutionContext_CreateFloatScalar_f2ad89c3(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ImmediateExecutionContext*>(bw[1].p)->CreateFloatScalar(static_cast<float>(bw[2].d))); }
+static void bw_ImmediateExecutionContext_CreateDoubleScalar_c7f9f736(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ImmediateExecutionContext*>(bw[1].p)->CreateDoubleScalar(static_cast<double>(bw[2].d))); }
+static void bw_ImmediateExecutionContext_CreateHalfScalar_c074acad(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ImmediateExecutionContext*>(bw[1].p)->CreateHalfScalar(*static_cast<Eigen::half const*>(bw[2].p))); }
+static void bw_ImmediateExecutionContext_CreateStringScalar_9edc5c8e(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ImmediateExecutionContext*>(bw[1].p)->CreateStringScalar(bwrt::move(*static_cast<tsl::tstring*>(bw[2].p)))); }
+static void bw_ImmediateExecutionContext_CreateComplex128Scalar_50751233(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ImmediateExecutionContext*>(bw[1].p)->CreateComplex128Scalar(bwrt::move(*static_cast<std::complex<double>*>(bw[2].p)))); }
+static void bw_ImmediateExecutionContext_CreateBoolScalar_00aab331(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ImmediateExecutionContext*>(bw[1].p)->CreateBoolScalar(static_cast<bool>(bw[2].i))); }
+static void bw_ImmediateExecutionContext_CreateTensor_7a94b947(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ImmediateExecutionContext*>(bw[1].p)->CreateTensor(static_cast<tensorflow::DataType>(bw[2].i), bwrt::move(*static_cast<absl::Span<const long>*>(bw[3].p)))); }
+static void bw_ImmediateExecutionContext_CreateLocalHandle_d9b7444a(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ImmediateExecutionContext*>(bw[1].p)->CreateLocalHandle(static_cast<tensorflow::AbstractTensorInterface*>(bw[2].p))); }
+static void bw_ImmediateExecutionContext_CopyTensorHandleToDevice_50662474(bwrt::Slot* bw) { absl::Status a3_status{}; auto* a3 = &a3_status; auto&& result = static_cast<tensorflow::ImmediateExecutionContext*>(bw[1].p)->CopyTensorHandleToDevice(static_cast<tensorflow::ImmediateExecutionTensorHandle*>(bw[2].p), static_cast<const char*>(bw[3].p), a3); if (auto&& status = *a3; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_ImmediateExecutionContext_CreateOperation_403bd4cb(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ImmediateExecutionContext*>(bw[1].p)->CreateOperation()); }
+static void bw_ImmediateExecutionContext_UsesTFRT_4156be74(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::ImmediateExecutionContext*>(bw[1].p)->UsesTFRT(); }
+static void bw_ImmediateExecutionContext_ListDevices_e5962c01(bwrt::Slot* bw) { static_cast<tensorflow::ImmediateExecutionContext*>(bw[1].p)->ListDevices(static_cast<std::vector<tensorflow::DeviceAttributes>*>(bw[2].p)); }
+static void bw_ImmediateExecutionContext_AddDevices_b6c31da1(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::ImmediateExecutionContext*>(bw[1].p)->AddDevices(bwrt::move(*static_cast<std::vector<std::unique_ptr<tensorflow::Device>>*>(bw[2].p))); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_ImmediateExecutionContext_AsyncWait_081d761c(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::ImmediateExecutionContext*>(bw[1].p)->AsyncWait(); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_ImmediateExecutionContext_AddFunctionDef_198b5cdf(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::ImmediateExecutionContext*>(bw[1].p)->AddFunctionDef(*static_cast<tensorflow::FunctionDef const*>(bw[2].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_ImmediateExecutionContext_AddRemoveFunctionNotifier_0bf6c66b(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::ImmediateExecutionContext*>(bw[1].p)->AddRemoveFunctionNotifier(*static_cast<std::string const*>(bw[2].p), bwrt::move(*static_cast<std::function<void ()>*>(bw[3].p))); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_ImmediateExecutionContext_AddFunctionDefWithStackTraces_0f6dc4eb(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::ImmediateExecutionContext*>(bw[1].p)->AddFunctionDefWithStackTraces(*static_cast<tensorflow::FunctionDef const*>(bw[2].p), *static_cast<absl::flat_hash_map<std::string, std::shared_ptr<tensorflow::AbstractStackTrace>> const*>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_ImmediateExecutionContext_FindFunctionDef_7ede5f0c(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ImmediateExecutionContext const*>(bw[1].p)->FindFunctionDef(*static_cast<std::string const*>(bw[2].p))); }
+static void bw_ImmediateExecutionContext_FindRecord_618682e5(bwrt::Slot* bw) { bw[0].p = new tsl::core::RefCountPtr<tensorflow::FunctionRecord>(static_cast<tensorflow::ImmediateExecutionContext const*>(bw[1].p)->FindRecord(*static_cast<std::string const*>(bw[2].p))); }
+static void bw_ImmediateExecutionContext_HostCPUParsedName_2f920960(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::ImmediateExecutionContext const*>(bw[1].p)->HostCPUParsedName()); }
+static void bw_ImmediateExecutionContext_HostCPUName_4ab14062(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::ImmediateExecutionContext const*>(bw[1].p)->HostCPUName()); }
+static void bw_ImmediateExecutionContext_SetAllowSoftPlacement_79b125e5(bwrt::Slot* bw) { static_cast<tensorflow::ImmediateExecutionContext*>(bw[1].p)->SetAllowSoftPlacement(static_cast<bool>(bw[2].i)); }
+static void bw_ImmediateExecutionContext_SetLogDevicePlacement_c1ba3b71(bwrt::Slot* bw) { static_cast<tensorflow::ImmediateExecutionContext*>(bw[1].p)->SetLogDevicePlacement(static_cast<bool>(bw[2].i)); }
+static void bw_ImmediateExecutionContext_SetRunEagerOpAsFunction_520c471f(bwrt::Slot* bw) { static_cast<tensorflow::ImmediateExecutionContext*>(bw[1].p)->SetRunEagerOpAsFunction(static_cast<bool>(bw[2].i)); }
+static void bw_ImmediateExecutionContext_SetJitCompileRewrite_306278de(bwrt::Slot* bw) { static_cast<tensorflow::ImmediateExecutionContext*>(bw[1].p)->SetJitCompileRewrite(static_cast<bool>(bw[2].i)); }
+static void bw_ImmediateExecutionContext_SetThreadLocalDevicePlacementPolicy_9771990a(bwrt::Slot* bw) { static_cast<tensorflow::ImmediateExecutionContext*>(bw[1].p)->SetThreadLocalDevicePlacementPolicy(static_cast<tensorflow::ContextDevicePlacementPolicy>(bw[2].i)); }
+static void bw_ImmediateExecutionContext_GetDevicePlacementPolicy_1ce25722(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::ImmediateExecutionContext const*>(bw[1].p)->GetDevicePlacementPolicy()); }
+static void bw_ImmediateExecutionContext_SetShouldStoreGraphs_0d4479ff(bwrt::Slot* bw) { static_cast<tensorflow::ImmediateExecutionContext*>(bw[1].p)->SetShouldStoreGraphs(static_cast<bool>(bw[2].i)); }
+static void bw_ImmediateExecutionContext_ExportRunMetadata_68533d18(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<tensorflow::RunMetadata>(static_cast<tensorflow::ImmediateExecutionContext*>(bw[1].p)->ExportRunMetadata()); }
+static void bw_ImmediateExecutionContext_classof_0fc0706c(bwrt::Slot* bw) { bw[0].i = (tensorflow::ImmediateExecutionContext::classof)(static_cast<tensorflow::AbstractContext const*>(bw[1].p)); }
+static void bw_ImmediateExecutionContext_GetCustomDeviceOpHandler_3c3c513e(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::ImmediateExecutionContext*>(bw[1].p)->GetCustomDeviceOpHandler()); }
+static void bw_ImmediateExecutionContext_IsCustomDevice_806441f2(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::ImmediateExecutionContext*>(bw[1].p)->IsCustomDevice(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_ImmediateExecutionContext_RegisterCustomDevice_2cd955cd(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::ImmediateExecutionContext*>(bw[1].p)->RegisterCustomDevice(*static_cast<std::string const*>(bw[2].p), bwrt::move(*static_cast<std::unique_ptr<tensorflow::CustomDevice>*>(bw[3].p))); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_ImmediateExecutionContext_FuncLibDef_804913ff(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ImmediateExecutionContext*>(bw[1].p)->FuncLibDef()); }
+static void bw_ImmediateExecutionContext_ResetGlobalRendezvousForFunction_c273e3be(bwrt::Slot* bw) { static_cast<tensorflow::ImmediateExecutionContext*>(bw[1].p)->ResetGlobalRendezvousForFunction(); }
+static void bw_ImmediateExecutionContext_ClearCachesAndThreadExecutors_0652fe06(bwrt::Slot* bw) { static_cast<tensorflow::ImmediateExecutionContext*>(bw[1].p)->ClearCachesAndThreadExecutors(); }
+static void bw_ImmediateExecutionContext_StartStep_45beb69c(bwrt::Slot* bw) { static_cast<tensorflow::ImmediateExecutionContext*>(bw[1].p)->StartStep(); }
+static void bw_ImmediateExecutionContext_EndStep_31438571(bwrt::Slot* bw) { static_cast<tensorflow::ImmediateExecutionContext*>(bw[1].p)->EndStep(); }
+static void bw_ImmediateExecutionContext_Executor_3aca8aa4(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::ImmediateExecutionContext*>(bw[1].p)->Executor()); }
+static void bw_ImmediateExecutionContext_SetExecutorForThread_43757fd9(bwrt::Slot* bw) { static_cast<tensorflow::ImmediateExecutionContext*>(bw[1].p)->SetExecutorForThread(static_cast<tensorflow::EagerExecutor*>(bw[2].p)); }
+static void bw_ImmediateExecutionContext_ListLocalTfDevices_05cc4f35(bwrt::Slot* bw) { bw[0].p = new std::vector<tensorflow::Device *>(static_cast<tensorflow::ImmediateExecutionContext*>(bw[1].p)->ListLocalTfDevices()); }
+static void bw_ImmediateExecutionContext_ListAllTfDevices_313fba76(bwrt::Slot* bw) { bw[0].p = new std::vector<tensorflow::Device *>(static_cast<tensorflow::ImmediateExecutionContext*>(bw[1].p)->ListAllTfDevices()); }
+static void bw_ImmediateExecutionContext_CreateLocalHandleFromTFTensor_a9bb7dcd(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ImmediateExecutionContext*>(bw[1].p)->CreateLocalHandleFromTFTensor(*static_cast<tensorflow::Tensor*>(bw[2].p), static_cast<const char*>(bw[3].p))); }
+static void bw_ImmediateExecutionContext_TFTensorHandleFromInterface_ccc99779(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ImmediateExecutionContext*>(bw[1].p)->TFTensorHandleFromInterface(static_cast<tensorflow::ImmediateExecutionTensorHandle*>(bw[2].p))); }
+static void bw_ImmediateExecutionContext_GetLoggedOpsTestonly_d3ec48ff(bwrt::Slot* bw) { bw[0].p = new std::vector<std::string>(static_cast<tensorflow::ImmediateExecutionContext*>(bw[1].p)->GetLoggedOpsTestonly()); }
+static void bw_ImmediateExecutionContext_ListFunctionNames_a85e8644(bwrt::Slot* bw) { bw[0].p = new std::vector<std::string>(static_cast<tensorflow::ImmediateExecutionContext*>(bw[1].p)->ListFunctionNames()); }
+static void bw_ImmediateExecutionContext_GetCacheStats_943ee2ed(bwrt::Slot* bw) { bw[0].p = new tensorflow::ImmediateExecutionContext::CacheStats(static_cast<tensorflow::ImmediateExecutionContext*>(bw[1].p)->GetCacheStats()); }
+static void bw_ImmediateExecutionContext_EnableCollectiveOps_ec972c54(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::ImmediateExecutionContext*>(bw[1].p)->EnableCollectiveOps(*static_cast<tensorflow::ServerDef const*>(bw[2].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_ImmediateExecutionContext_SetDistributedManager_773d6fd6(bwrt::Slot* bw) { static_cast<tensorflow::ImmediateExecutionContext*>(bw[1].p)->SetDistributedManager(bwrt::move(*static_cast<std::unique_ptr<tensorflow::ImmediateExecutionDistributedManager>*>(bw[2].p))); }
+static void bw_ImmediateExecutionContext_GetDistributedManager_8df4ea94(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ImmediateExecutionContext*>(bw[1].p)->GetDistributedManager()); }
+static constexpr bwrt::Entry bw_ImmediateExecutionContext_table_bc53b6a6[] = {
+    {"class ImmediateExecutionContext | points vdtor pointerapi"},
+    {"@type", bw_ImmediateExecutionContext_type_6eeff626},
+    {"@dynamic", bw_ImmediateExecutionContext_dynamic_ce9e887a},
+    {"@base AbstractContext", bw_ImmediateExecutionContext_base_5f39a6d7},
+    {"@downcast AbstractContext", bw_ImmediateExecutionContext_downcast_1003553b},
+    {"method CreateInt64Scalar(self: Self ref, value: i64) -> AbstractTensorInterface ptr | virtual", bw_ImmediateExecutionContext_CreateInt64Scalar_1af710b4},
+    {"method CreateUint64Scalar(self: Self ref, value: u64) -> AbstractTensorInterface ptr | virtual", bw_ImmediateExecutionContext_CreateUint64Scalar_cdf6e023},
+    {"method CreateInt32Scalar(self: Self ref, value: i32) -> AbstractTensorInterface ptr | virtual", bw_ImmediateExecutionContext_CreateInt32Scalar_24342657},
+    {"method CreateFloatScalar(self: Self ref, value: f32) -> AbstractTensorInterface ptr | virtual", bw_ImmediateExecutionContext_CreateFloatScalar_f2ad89c3},
+    {"method CreateDoubleScalar(self: Self ref, value: f64) -> AbstractTensorInterface ptr | virtual", bw_ImmediateExecutionContext_CreateDoubleScalar_c7f9f736},
+    {"method CreateHalfScalar(self: Self ref, value: Eigen.half const) -> AbstractTensorInterface ptr | virtual", bw_ImmediateExecutionContext_CreateHalfScalar_c074acad},
+    {"method CreateStringScalar(self: Self ref, value: tsl::tstring) -> AbstractTensorInterface ptr | virtual", bw_ImmediateExecutionContext_CreateStringScalar_9edc5c8e},
+    {"method CreateComplex128Scalar(self: Self ref, value: complex<double>) -> AbstractTensorInterface ptr | virtual", bw_ImmediateExecutionContext_CreateComplex128Scalar_50751233},
+    {"method CreateBoolScalar(self: Self ref, value: bool) -> AbstractTensorInterface ptr | virtual", bw_ImmediateExecutionContext_CreateBoolScalar_00aab331},
+    {"method CreateTensor(self: Self ref, dtype: DataType, dim_sizes: absl::Span<const_long>) -> AbstractTensorInterface ptr | virtual", bw_ImmediateExecutionContext_CreateTensor_7a94b947},
+    {"method CreateLocalHandle(self: Self ref, t: AbstractTensorInterface ptr nonnull keep) -> ImmediateExecutionTensorHandle ptr | virtual", bw_ImmediateExecutionContext_CreateLocalHandle_d9b7444a},
+    {"method CopyTensorHandleToDevice(self: Self ref, handle: ImmediateExecutionTensorHandle ptr nonnull keep lends, device_name: cstr nonnull, status: void hidden) -> ImmediateExecutionTensorHandle ptr | virtual", bw_ImmediateExecutionContext_CopyTensorHandleToDevice_50662474},
+    {"method CreateOperation(self: Self ref) -> ImmediateExecutionOperation ptr | virtual", bw_ImmediateExecutionContext_CreateOperation_403bd4cb},
+    {"method UsesTFRT(self: Self ref) -> bool | virtual", bw_ImmediateExecutionContext_UsesTFRT_4156be74},
+    {"method ListDevices(self: Self ref, devices: vector<tensorflow::DeviceAttributes> out) | virtual", bw_ImmediateExecutionContext_ListDevices_e5962c01},
+    {"method AddDevices(self: Self ref, devices: vector<unique_ptr<tensorflow::Device>> nonnull keep copied) | virtual", bw_ImmediateExecutionContext_AddDevices_b6c31da1},
+    {"method AsyncWait(self: Self ref) | virtual", bw_ImmediateExecutionContext_AsyncWait_081d761c},
+    {"method AddFunctionDef(self: Self ref, fdef: FunctionDef ref const) | virtual", bw_ImmediateExecutionContext_AddFunctionDef_198b5cdf},
+    {"method AddRemoveFunctionNotifier(self: Self ref, func: string ref const, notifier: function<void_[]> nonnull) | virtual", bw_ImmediateExecutionContext_AddRemoveFunctionNotifier_0bf6c66b},
+    {"method AddFunctionDefWithStackTraces(self: Self ref, fdef: FunctionDef ref const, stack_traces: absl::flat_hash_map<string,shared_ptr<tensorflow::AbstractStackTrace>> ref const nonnull keep copied) | virtual", bw_ImmediateExecutionContext_AddFunctionDefWithStackTraces_0f6dc4eb},
+    {"method FindFunctionDef(self: Self ref const, name: string ref const) -> FunctionDef ptr const | virtual", bw_ImmediateExecutionContext_FindFunctionDef_7ede5f0c},
+    {"method FindRecord(self: Self ref const, name: string ref const lends) -> tsl::core::RefCountPtr<tensorflow::FunctionRecord> | virtual", bw_ImmediateExecutionContext_FindRecord_618682e5},
+    {"method HostCPUParsedName(self: Self ref const) -> DeviceNameUtils.ParsedName ref const | virtual", bw_ImmediateExecutionContext_HostCPUParsedName_2f920960},
+    {"method HostCPUName(self: Self ref const) -> string ref const | virtual", bw_ImmediateExecutionContext_HostCPUName_4ab14062},
+    {"method SetAllowSoftPlacement(self: Self ref, enable: bool) | virtual", bw_ImmediateExecutionContext_SetAllowSoftPlacement_79b125e5},
+    {"method SetLogDevicePlacement(self: Self ref, enable: bool) | virtual", bw_ImmediateExecutionContext_SetLogDevicePlacement_c1ba3b71},
+    {"method SetRunEagerOpAsFunction(self: Self ref, enable: bool) | virtual", bw_ImmediateExecutionContext_SetRunEagerOpAsFunction_520c471f},
+    {"method SetJitCompileRewrite(self: Self ref, enable: bool) | virtual", bw_ImmediateExecutionContext_SetJitCompileRewrite_306278de},
+    {"method SetThreadLocalDevicePlacementPolicy(self: Self ref, policy: ContextDevicePlacementPolicy) | virtual", bw_ImmediateExecutionContext_SetThreadLocalDevicePlacementPolicy_9771990a},
+    {"method GetDevicePlacementPolicy(self: Self ref const) -> ContextDevicePlacementPolicy | virtual", bw_ImmediateExecutionContext_GetDevicePlacementPolicy_1ce25722},
+    {"method SetShouldStoreGraphs(self: Self ref, value: bool) | virtual", bw_ImmediateExecutionContext_SetShouldStoreGraphs_0d4479ff},
+    {"method ExportRunMetadata(self: Self ref) -> unique_ptr<tensorflow::RunMetadata> | virtual", bw_ImmediateExecutionContext_ExportRunMetadata_68533d18},
+    {"def classof(ptr: AbstractContext ptr const nonnull) -> bool", bw_ImmediateExecutionContext_classof_0fc0706c},
+    {"method GetCustomDeviceOpHandler(self: Self ref) -> CustomDeviceOpHandler ref | virtual", bw_ImmediateExecutionContext_GetCustomDeviceOpHandler_3c3c513e},
+    {"method IsCustomDevice(self: Self ref, device_name: string ref const) -> bool | virtual", bw_ImmediateExecutionContext_IsCustomDevice_806441f2},
+    {"method RegisterCustomDevice(self: Self ref, name: string ref const, device: unique_ptr<tensorflow::CustomDevice> nonnull keep copied) | virtual", bw_ImmediateExecutionContext_RegisterCustomDevice_2cd955cd},
+    {"method FuncLibDef(self: Self ref) -> FunctionLibraryDefinition ptr | virtual", bw_ImmediateExecutionContext_FuncLibDef_804913ff},
+    {"method ResetGlobalRendezvousForFunction(self: Self ref) | virtual", bw_ImmediateExecutionContext_ResetGlobalRendezvousForFunction_c273e3be},
+    {"method ClearCachesAndThreadExecutors(self: Self ref) | virtual", bw_ImmediateExecutionContext_ClearCachesAndThreadExecutors_0652fe06},
+    {"method StartStep(self: Self ref) | virtual", bw_ImmediateExecutionContext_StartStep_45beb69c},
+    {"method EndStep(self: Self ref) | virtual", bw_ImmediateExecutionContext_EndStep_31438571},
+    {"method Executor(self: Self ref) -> EagerExecutor ref | virtual", bw_ImmediateExecutionContext_Executor_3aca8aa4},
+    {"method SetExecutorForThread(self: Self ref, executor: EagerExecutor ptr nonnull keep) | virtual", bw_ImmediateExecutionContext_SetExecutorForThread_43757fd9},
+    {"method ListLocalTfDevices(self: Self ref) -> vector<tensorflow::Device*> | virtual", bw_ImmediateExecutionContext_ListLocalTfDevices_05cc4f35},
+    {"method ListAllTfDevices(self: Self ref) -> vector<tensorflow::Device*> | virtual", bw_ImmediateExecutionContext_ListAllTfDevices_313fba76},
+    {"method CreateLocalHandleFromTFTensor(self: Self ref, t: Tensor ref keep, d_name: cstr nonnull) -> ImmediateExecutionTensorHandle ptr | virtual", bw_ImmediateExecutionContext_CreateLocalHandleFromTFTensor_a9bb7dcd},
+    {"method TFTensorHandleFromInterface(self: Self ref, handle: ImmediateExecutionTensorHandle ptr nonnull keep lends) -> ImmediateExecutionTensorHandle ptr | virtual", bw_ImmediateExecutionContext_TFTensorHandleFromInterface_ccc99779},
+    {"method GetLoggedOpsTestonly(self: Self ref) -> vector<string> | virtual", bw_ImmediateExecutionContext_GetLoggedOpsTestonly_d3ec48ff},
+    {"method ListFunctionNames(self: Self ref) -> vector<string> | virtual", bw_ImmediateExecutionContext_ListFunctionNames_a85e8644},
+    {"method GetCacheStats(self: Self ref) -> ImmediateExecutionContext.CacheStats | virtual", bw_ImmediateExecutionContext_GetCacheStats_943ee2ed},
+    {"method EnableCollectiveOps(self: Self ref, server_def: ServerDef ref const) | virtual", bw_ImmediateExecutionContext_EnableCollectiveOps_ec972c54},
+    {"method SetDistributedManager(self: Self ref, distributed: unique_ptr<tensorflow::ImmediateExecutionDistributedManager> nonnull keep copied) | virtual", bw_ImmediateExecutionContext_SetDistributedManager_773d6fd6},
+    {"method GetDistributedManager(self: Self ref) -> ImmediateExecutionDistributedManager ptr | virtual", bw_ImmediateExecutionContext_GetDistributedManager_8df4ea94},
+    {},
+};
+
+// class tensorflow::ImmediateExecutionContext::CacheStats
+static void bw_ImmediateExecutionContext_CacheStats_type_dc29d3b3(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ImmediateExecutionContext::CacheStats)); bw[0].n = sizeof(tensorflow::ImmediateExecutionContext::CacheStats); }
+static void bw_ImmediateExecutionContext_CacheStats_destroy_0a20c139(void* bw) { delete static_cast<tensorflow::ImmediateExecutionContext::CacheStats*>(bw); }
+static void bw_ImmediateExecutionContext_CacheStats_copy_1b2ceaec(bwrt::Slot* bw) { bw[0].p = new tensorflow::ImmediateExecutionContext::CacheStats(*static_cast<tensorflow::ImmediateExecutionContext::CacheStats const*>(bw[1].p)); }
+static constexpr bwrt::Entry bw_ImmediateExecutionContext_CacheStats_table_fe96a363[] = {
+    {"class ImmediateExecutionContext.CacheStats | private pointerapi"},
+    {"@type", bw_ImmediateExecutionContext_CacheStats_type_dc29d3b3},
+    {"@destroy", bw_ImmediateExecutionContext_CacheStats_destroy_0a20c139},
+    {"@copy", bw_ImmediateExecutionContext_CacheStats_copy_1b2ceaec},
     {},
 };
 
@@ -1655,6 +2034,14 @@ static constexpr bwrt::Entry bw_MakeCallableResponse_table_2dce4ab3[] = {
     {"value kHandleFieldNumber=1"},
     {"def InitAsDefaultInstance()", bw_MakeCallableResponse_InitAsDefaultInstance_bdeceb5a},
     {"def internal_default_instance() -> MakeCallableResponse ptr const", bw_MakeCallableResponse_internal_default_instance_bc354b6e},
+    {},
+};
+
+// class tensorflow::MasterEnv
+static void bw_MasterEnv_type_1022da7f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<tensorflow::MasterEnv>)); bw[0].n = 0; }
+static constexpr bwrt::Entry bw_MasterEnv_table_8a0cf97f[] = {
+    {"class MasterEnv | points pointerapi"},
+    {"@type", bw_MasterEnv_type_1022da7f},
     {},
 };
 
@@ -3501,6 +3888,107 @@ static constexpr bwrt::Entry bw_RunStepResponse_table_1ea630b7[] = {
     {},
 };
 
+// class tensorflow::ServerFactory
+struct bw_ServerFactory_overrider_80c10376 final : tensorflow::ServerFactory, bwrt::Overrider {
+  template <class... A> explicit bw_ServerFactory_overrider_80c10376(A&&... a) : bwrt::Same<tensorflow::ServerFactory>(static_cast<A&&>(a)...) {}
+  bwrt::Same<absl::Status> NewServer(bwrt::Same<const tensorflow::ServerDef &>, bwrt::Same<const tensorflow::ServerFactory::Options &>, bwrt::Same<std::unique_ptr<tensorflow::ServerInterface> *>) override { bwrt::fail("NotImplementedError", "Python cannot override tensorflow::ServerFactory::NewServer: `std::unique_ptr<tensorflow::ServerInterface> *` does not say how many values it points to"); }
+  bwrt::Same<bool> AcceptsOptions(bwrt::Same<const tensorflow::ServerDef &> a0) override { static bwrt::Signature bw_signature{"AcceptsOptions(a0: ServerDef ref const) -> bool", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[2]; bw[1].p = bwrt::address(a0); bw_call.run(bw); return static_cast<bool>(bw[0].i); } bwrt::fail("NotImplementedError", "tensorflow::ServerFactory::AcceptsOptions has no C++ body to run: override it"); }
+};
+static void bw_ServerFactory_type_37b6c2c0(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ServerFactory)); bw[0].n = sizeof(tensorflow::ServerFactory); }
+static void bw_ServerFactory_destroy_9a82ced7(void* bw) { delete static_cast<tensorflow::ServerFactory*>(bw); }
+static void bw_ServerFactory_dynamic_8f4a3bb4(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::ServerFactory*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::ServerFactory*>(bw[1].p))); }
+static void bw_ServerFactory_destroy_subclass_a0ac1e0a(void* bw) { delete static_cast<bw_ServerFactory_overrider_80c10376*>(static_cast<tensorflow::ServerFactory*>(bw)); }
+static void bw_ServerFactory_subclass_546d18e4(bwrt::Slot* bw) { auto* made = new bw_ServerFactory_overrider_80c10376(); bw[0].p = static_cast<tensorflow::ServerFactory*>(made); bw[0].n = reinterpret_cast<std::size_t>(static_cast<bwrt::Overrider*>(made)); }
+static void bw_ServerFactory_NewServer_cc776d42(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::ServerFactory*>(bw[1].p)->NewServer(*static_cast<tensorflow::ServerDef const*>(bw[2].p), *static_cast<tensorflow::ServerFactory::Options const*>(bw[3].p), static_cast<std::unique_ptr<tensorflow::ServerInterface>*>(bw[4].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_ServerFactory_AcceptsOptions_0ae4a603(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::ServerFactory*>(bw[1].p)->AcceptsOptions(*static_cast<tensorflow::ServerDef const*>(bw[2].p)); }
+static void bw_ServerFactory_Register_f2090e11(bwrt::Slot* bw) { (tensorflow::ServerFactory::Register)(*static_cast<std::string const*>(bw[1].p), static_cast<tensorflow::ServerFactory*>(bw[2].p)); }
+static void bw_ServerFactory_GetFactory_b5bedcd1(bwrt::Slot* bw) { tensorflow::ServerFactory* a1{}; auto&& result = (tensorflow::ServerFactory::GetFactory)(*static_cast<tensorflow::ServerDef const*>(bw[1].p), &a1); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); bw[2].p = bwrt::pointer(a1); }
+static void bw_ServerFactory_assign_78a008cf(bwrt::Slot* bw) { ((*static_cast<tensorflow::ServerFactory*>(bw[1].p)) = (*static_cast<tensorflow::ServerFactory const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ServerFactory_table_9a12e8d7[] = {
+    {"class ServerFactory | points vdtor pointerapi"},
+    {"@type", bw_ServerFactory_type_37b6c2c0},
+    {"@destroy", bw_ServerFactory_destroy_9a82ced7},
+    {"@dynamic", bw_ServerFactory_dynamic_8f4a3bb4},
+    {"@destroy_subclass", bw_ServerFactory_destroy_subclass_a0ac1e0a},
+    {"init subclass() | virtual", bw_ServerFactory_subclass_546d18e4},
+    {"method NewServer(self: Self ref, server_def: ServerDef ref const lends, options: ServerFactory.Options ref const keep lends, out_server: unique_ptr<tensorflow::ServerInterface> out nonnull) | virtual", bw_ServerFactory_NewServer_cc776d42},
+    {"method AcceptsOptions(self: Self ref, server_def: ServerDef ref const) -> bool | virtual", bw_ServerFactory_AcceptsOptions_0ae4a603},
+    {"def Register(server_type: string ref const, factory: Self ptr nonnull)", bw_ServerFactory_Register_f2090e11},
+    {"def GetFactory(server_def: ServerDef ref const lends, out_factory: Self ptr out nonnull)", bw_ServerFactory_GetFactory_b5bedcd1},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ServerFactory_assign_78a008cf},
+    {},
+};
+
+// class tensorflow::ServerFactory::Options
+static void bw_ServerFactory_Options_type_84f47f33(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ServerFactory::Options)); bw[0].n = sizeof(tensorflow::ServerFactory::Options); }
+static void bw_ServerFactory_Options_destroy_17d6b93a(void* bw) { delete static_cast<tensorflow::ServerFactory::Options*>(bw); }
+static void bw_ServerFactory_Options_copy_43f1466c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ServerFactory::Options(*static_cast<tensorflow::ServerFactory::Options const*>(bw[1].p)); }
+static void bw_ServerFactory_Options_init_d923d728(bwrt::Slot* bw) { bw[0].p = new tensorflow::ServerFactory::Options(); }
+static void bw_ServerFactory_Options_get_local_device_mgr_6c7e095a(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ServerFactory::Options*>(bw[1].p)->local_device_mgr); }
+static void bw_ServerFactory_Options_set_local_device_mgr_79918149(bwrt::Slot* bw) { static_cast<tensorflow::ServerFactory::Options*>(bw[1].p)->local_device_mgr = static_cast<tensorflow::DeviceMgr*>(bw[2].p); }
+static void bw_ServerFactory_Options_assign_6b4b81a9(bwrt::Slot* bw) { ((*static_cast<tensorflow::ServerFactory::Options*>(bw[1].p)) = (*static_cast<tensorflow::ServerFactory::Options const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ServerFactory_Options_table_8e606147[] = {
+    {"class ServerFactory.Options | points handle trivial pointerapi"},
+    {"@type", bw_ServerFactory_Options_type_84f47f33},
+    {"@destroy", bw_ServerFactory_Options_destroy_17d6b93a},
+    {"@copy", bw_ServerFactory_Options_copy_43f1466c},
+    {"init __init__()", bw_ServerFactory_Options_init_d923d728},
+    {"get local_device_mgr(self: Self ref const) -> DeviceMgr ptr | field", bw_ServerFactory_Options_get_local_device_mgr_6c7e095a},
+    {"set local_device_mgr(self: Self ref, value: DeviceMgr ptr keep) | field", bw_ServerFactory_Options_set_local_device_mgr_79918149},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ServerFactory_Options_assign_6b4b81a9},
+    {"value _offsets='local_device_mgr:0'"},
+    {},
+};
+
+// class tensorflow::ServerInterface
+struct bw_ServerInterface_overrider_a37e181b final : tensorflow::ServerInterface, bwrt::Overrider {
+  template <class... A> explicit bw_ServerInterface_overrider_a37e181b(A&&... a) : bwrt::Same<tensorflow::ServerInterface>(static_cast<A&&>(a)...) {}
+  bwrt::Same<absl::Status> Start() override { static bwrt::Signature bw_signature{"Start() -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } bwrt::fail("NotImplementedError", "tensorflow::ServerInterface::Start has no C++ body to run: override it"); }
+  bwrt::Same<absl::Status> Stop() override { static bwrt::Signature bw_signature{"Stop() -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } bwrt::fail("NotImplementedError", "tensorflow::ServerInterface::Stop has no C++ body to run: override it"); }
+  bwrt::Same<absl::Status> Join() override { static bwrt::Signature bw_signature{"Join() -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } bwrt::fail("NotImplementedError", "tensorflow::ServerInterface::Join has no C++ body to run: override it"); }
+  bwrt::Same<const std::string> target() const override { static bwrt::Signature bw_signature{"target() -> string", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return bwrt::move(*static_cast<std::string*>(bw[0].p)); } bwrt::fail("NotImplementedError", "tensorflow::ServerInterface::target has no C++ body to run: override it"); }
+  bwrt::Same<tensorflow::WorkerEnv *> worker_env() override { static bwrt::Signature bw_signature{"worker_env() -> WorkerEnv ptr keep", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return static_cast<tensorflow::WorkerEnv*>(bw[0].p); } bwrt::fail("NotImplementedError", "tensorflow::ServerInterface::worker_env has no C++ body to run: override it"); }
+  bwrt::Same<tensorflow::MasterEnv *> master_env() override { static bwrt::Signature bw_signature{"master_env() -> MasterEnv ptr keep", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return static_cast<tensorflow::MasterEnv*>(bw[0].p); } bwrt::fail("NotImplementedError", "tensorflow::ServerInterface::master_env has no C++ body to run: override it"); }
+  bwrt::Same<absl::Status> UpdateServerDef(bwrt::Same<const tensorflow::ServerDef &> a0) override { static bwrt::Signature bw_signature{"UpdateServerDef(a0: ServerDef ref const) -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[2]; bw[1].p = bwrt::address(a0); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } bwrt::fail("NotImplementedError", "tensorflow::ServerInterface::UpdateServerDef has no C++ body to run: override it"); }
+  bwrt::Same<absl::Status> AddMasterEagerContextToEagerService(bwrt::Same<unsigned long> a0, bwrt::Same<tensorflow::EagerContext *> a1) override { static bwrt::Signature bw_signature{"AddMasterEagerContextToEagerService(a0: u64, a1: EagerContext ptr) -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[3]; bw[1].u = a0; bw[2].p = bwrt::pointer(a1); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } bwrt::fail("NotImplementedError", "tensorflow::ServerInterface::AddMasterEagerContextToEagerService has no C++ body to run: override it"); }
+  bwrt::Same<absl::Status> SetCoordinationServiceAgentInstance(bwrt::Same<tsl::CoordinationServiceAgent *> a0) override { static bwrt::Signature bw_signature{"SetCoordinationServiceAgentInstance(a0: CoordinationServiceAgent ptr) -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[2]; bw[1].p = bwrt::pointer(a0); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } bwrt::fail("NotImplementedError", "tensorflow::ServerInterface::SetCoordinationServiceAgentInstance has no C++ body to run: override it"); }
+  bwrt::Same<absl::Status> StopCoordinationService() override { static bwrt::Signature bw_signature{"StopCoordinationService() -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } bwrt::fail("NotImplementedError", "tensorflow::ServerInterface::StopCoordinationService has no C++ body to run: override it"); }
+};
+static void bw_ServerInterface_type_51ca1037(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ServerInterface)); bw[0].n = sizeof(tensorflow::ServerInterface); }
+static void bw_ServerInterface_destroy_0c9363f9(void* bw) { delete static_cast<tensorflow::ServerInterface*>(bw); }
+static void bw_ServerInterface_dynamic_195b969a(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::ServerInterface*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::ServerInterface*>(bw[1].p))); }
+static void bw_ServerInterface_destroy_subclass_0206faba(void* bw) { delete static_cast<bw_ServerInterface_overrider_a37e181b*>(static_cast<tensorflow::ServerInterface*>(bw)); }
+static void bw_ServerInterface_subclass_153581cd(bwrt::Slot* bw) { auto* made = new bw_ServerInterface_overrider_a37e181b(); bw[0].p = static_cast<tensorflow::ServerInterface*>(made); bw[0].n = reinterpret_cast<std::size_t>(static_cast<bwrt::Overrider*>(made)); }
+static void bw_ServerInterface_Start_7b395cbe(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::ServerInterface*>(bw[1].p)->Start(); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_ServerInterface_Stop_5d315fd0(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::ServerInterface*>(bw[1].p)->Stop(); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_ServerInterface_Join_77927723(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::ServerInterface*>(bw[1].p)->Join(); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_ServerInterface_target_74a97786(bwrt::Slot* bw) { new (bw[0].p) std::string(static_cast<tensorflow::ServerInterface const*>(bw[1].p)->target()); }
+static void bw_ServerInterface_worker_env_e32e57dd(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ServerInterface*>(bw[1].p)->worker_env()); }
+static void bw_ServerInterface_master_env_3f22aadd(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ServerInterface*>(bw[1].p)->master_env()); }
+static void bw_ServerInterface_UpdateServerDef_829680b7(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::ServerInterface*>(bw[1].p)->UpdateServerDef(*static_cast<tensorflow::ServerDef const*>(bw[2].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_ServerInterface_AddMasterEagerContextToEagerService_16665e22(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::ServerInterface*>(bw[1].p)->AddMasterEagerContextToEagerService(static_cast<unsigned long>(bw[2].u), static_cast<tensorflow::EagerContext*>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_ServerInterface_SetCoordinationServiceAgentInstance_7915f5e4(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::ServerInterface*>(bw[1].p)->SetCoordinationServiceAgentInstance(static_cast<tsl::CoordinationServiceAgent*>(bw[2].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_ServerInterface_StopCoordinationService_29ff2095(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::ServerInterface*>(bw[1].p)->StopCoordinationService(); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static constexpr bwrt::Entry bw_ServerInterface_table_49ec992a[] = {
+    {"class ServerInterface | points vdtor pointerapi"},
+    {"@type", bw_ServerInterface_type_51ca1037},
+    {"@destroy", bw_ServerInterface_destroy_0c9363f9},
+    {"@dynamic", bw_ServerInterface_dynamic_195b969a},
+    {"@destroy_subclass", bw_ServerInterface_destroy_subclass_0206faba},
+    {"init subclass() | virtual", bw_ServerInterface_subclass_153581cd},
+    {"method Start(self: Self ref) | virtual", bw_ServerInterface_Start_7b395cbe},
+    {"method Stop(self: Self ref) | virtual", bw_ServerInterface_Stop_5d315fd0},
+    {"method Join(self: Self ref) | nogil virtual", bw_ServerInterface_Join_77927723},
+    {"method target(self: Self ref const) -> string | virtual", bw_ServerInterface_target_74a97786},
+    {"method worker_env(self: Self ref) -> WorkerEnv ptr | virtual", bw_ServerInterface_worker_env_e32e57dd},
+    {"method master_env(self: Self ref) -> MasterEnv ptr | virtual", bw_ServerInterface_master_env_3f22aadd},
+    {"method UpdateServerDef(self: Self ref, server_def: ServerDef ref const) | virtual", bw_ServerInterface_UpdateServerDef_829680b7},
+    {"method AddMasterEagerContextToEagerService(self: Self ref, context_id: u64, context: EagerContext ptr nonnull keep) | virtual", bw_ServerInterface_AddMasterEagerContextToEagerService_16665e22},
+    {"method SetCoordinationServiceAgentInstance(self: Self ref, agent: CoordinationServiceAgent ptr nonnull keep) | virtual", bw_ServerInterface_SetCoordinationServiceAgentInstance_7915f5e4},
+    {"method StopCoordinationService(self: Self ref) | virtual", bw_ServerInterface_StopCoordinationService_29ff2095},
+    {},
+};
+
 // class tensorflow::StepStats
 static void bw_StepStats_type_cb301ec7(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::StepStats)); bw[0].n = sizeof(tensorflow::StepStats); }
 static void bw_StepStats_destroy_bf6e0f64(void* bw) { delete static_cast<tensorflow::StepStats*>(bw); }
@@ -3588,11 +4076,199 @@ static constexpr bwrt::Entry bw_StepStats_table_79a155ee[] = {
     {},
 };
 
+// class TF_DimensionHandle
+static void bw_TF_DimensionHandle_type_bf039c00(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<TF_DimensionHandle>)); bw[0].n = 0; }
+static void bw_TF_DimensionHandle_destroy_c9c35559(void* bw) { TF_DeleteDimensionHandle(static_cast<TF_DimensionHandle*>(bw)); }
+static constexpr bwrt::Entry bw_TF_DimensionHandle_table_40f5852f[] = {
+    {"class TF_DimensionHandle | points deleter pointerapi"},
+    {"@type", bw_TF_DimensionHandle_type_bf039c00},
+    {"@destroy", bw_TF_DimensionHandle_destroy_c9c35559},
+    {},
+};
+
+// class TF_OpDefinitionBuilder
+static void bw_TF_OpDefinitionBuilder_type_dacbaea1(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<TF_OpDefinitionBuilder>)); bw[0].n = 0; }
+static void bw_TF_OpDefinitionBuilder_destroy_3d87b3d6(void* bw) { TF_DeleteOpDefinitionBuilder(static_cast<TF_OpDefinitionBuilder*>(bw)); }
+static constexpr bwrt::Entry bw_TF_OpDefinitionBuilder_table_82e16c32[] = {
+    {"class TF_OpDefinitionBuilder | points deleter pointerapi"},
+    {"@type", bw_TF_OpDefinitionBuilder_type_dacbaea1},
+    {"@destroy", bw_TF_OpDefinitionBuilder_destroy_3d87b3d6},
+    {},
+};
+
+// class TF_RendezvousThunk
+static void bw_TF_RendezvousThunk_type_79a29e62(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(TF_RendezvousThunk)); bw[0].n = sizeof(TF_RendezvousThunk); }
+static void bw_TF_RendezvousThunk_destroy_96ca3cfa(void* bw) { delete static_cast<TF_RendezvousThunk*>(bw); }
+static void bw_TF_RendezvousThunk_copy_bea7a73d(bwrt::Slot* bw) { bw[0].p = new TF_RendezvousThunk(*static_cast<TF_RendezvousThunk const*>(bw[1].p)); }
+static constexpr bwrt::Entry bw_TF_RendezvousThunk_table_038d9f1b[] = {
+    {"class TF_RendezvousThunk | private points handle trivial pointerapi"},
+    {"@type", bw_TF_RendezvousThunk_type_79a29e62},
+    {"@destroy", bw_TF_RendezvousThunk_destroy_96ca3cfa},
+    {"@copy", bw_TF_RendezvousThunk_copy_bea7a73d},
+    {},
+};
+
+// class TF_ShapeHandle
+static void bw_TF_ShapeHandle_type_eaa271e9(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<TF_ShapeHandle>)); bw[0].n = 0; }
+static void bw_TF_ShapeHandle_destroy_b76c8e46(void* bw) { TF_DeleteShapeHandle(static_cast<TF_ShapeHandle*>(bw)); }
+static constexpr bwrt::Entry bw_TF_ShapeHandle_table_e830adf3[] = {
+    {"class TF_ShapeHandle | points deleter pointerapi"},
+    {"@type", bw_TF_ShapeHandle_type_eaa271e9},
+    {"@destroy", bw_TF_ShapeHandle_destroy_b76c8e46},
+    {},
+};
+
+// class TF_ShapeInferenceContext
+static void bw_TF_ShapeInferenceContext_type_9edb7e40(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<TF_ShapeInferenceContext>)); bw[0].n = 0; }
+static constexpr bwrt::Entry bw_TF_ShapeInferenceContext_table_14b90ca8[] = {
+    {"class TF_ShapeInferenceContext | points pointerapi"},
+    {"@type", bw_TF_ShapeInferenceContext_type_9edb7e40},
+    {},
+};
+
 // class tensorflow::WhileContext
 static void bw_WhileContext_type_a4c1410e(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<tensorflow::WhileContext>)); bw[0].n = 0; }
 static constexpr bwrt::Entry bw_WhileContext_table_655c7ecd[] = {
     {"class WhileContext | points pointerapi"},
     {"@type", bw_WhileContext_type_a4c1410e},
+    {},
+};
+
+// namespace absl
+static void bw_absl_swap_87f3816f(bwrt::Slot* bw) { swap(*static_cast<absl::Status*>(bw[1].p), *static_cast<absl::Status*>(bw[2].p)); }
+static void bw_absl_CancelledError_4db91064(bwrt::Slot* bw) { auto&& result = (::absl::CancelledError)(); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static constexpr bwrt::Entry bw_absl_table_1d675a1f[] = {
+    {"namespace absl"},
+    {"def swap(a: absl.Status ref, b: absl.Status ref)", bw_absl_swap_87f3816f},
+    {"def CancelledError()", bw_absl_CancelledError_4db91064},
+    {},
+};
+
+// class absl::Status
+static void bw_absl_Status_type_43107f47(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(absl::Status)); bw[0].n = sizeof(absl::Status); }
+static void bw_absl_Status_destroy_4a98a047(void* bw) { delete static_cast<absl::Status*>(bw); }
+static void bw_absl_Status_copy_84154618(bwrt::Slot* bw) { bw[0].p = new absl::Status(*static_cast<absl::Status const*>(bw[1].p)); }
+static void bw_absl_Status_move_f997e6aa(bwrt::Slot* bw) { bw[0].p = new absl::Status(bwrt::move(*static_cast<absl::Status*>(bw[1].p))); }
+static void bw_absl_Status_init_3a29d63b(bwrt::Slot* bw) { bw[0].p = new absl::Status(*static_cast<absl::Status const*>(bw[1].p), *static_cast<absl::SourceLocation const*>(bw[2].p)); }
+static void bw_absl_Status_init_0e190d11(bwrt::Slot* bw) { bw[0].p = new absl::Status(*static_cast<absl::Status const*>(bw[1].p)); }
+static void bw_absl_Status_init_9f0ccc2d(bwrt::Slot* bw) { if (bw[0].n == 2) { bw[0].p = new absl::Status(static_cast<absl::StatusCode>(bw[1].i), std::string_view(static_cast<const char*>(bw[2].p), bw[2].n)); return; } bw[0].p = new absl::Status(static_cast<absl::StatusCode>(bw[1].i), std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), *static_cast<absl::SourceLocation const*>(bw[3].p)); }
+static void bw_absl_Status_init_d6106ce5(bwrt::Slot* bw) { bw[0].p = new absl::Status(); }
+static void bw_absl_Status_assign_f7c20353(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<absl::Status*>(bw[1].p)) = (*static_cast<absl::Status const*>(bw[2].p)))); }
+static void bw_absl_Status_move_assign_805dabd0(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<absl::Status*>(bw[1].p)) = (bwrt::move(*static_cast<absl::Status*>(bw[2].p))))); }
+static void bw_absl_Status_Update_fea47f24(bwrt::Slot* bw) { static_cast<absl::Status*>(bw[1].p)->Update(*static_cast<absl::Status const*>(bw[2].p)); }
+static void bw_absl_Status_ok_3a225237(bwrt::Slot* bw) { bw[0].i = static_cast<absl::Status const*>(bw[1].p)->ok(); }
+static void bw_absl_Status_code_32caf5b5(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<absl::Status const*>(bw[1].p)->code()); }
+static void bw_absl_Status_raw_code_2d871bbd(bwrt::Slot* bw) { bw[0].i = static_cast<absl::Status const*>(bw[1].p)->raw_code(); }
+static void bw_absl_Status_message_f013490f(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<absl::Status const*>(bw[1].p)->message()); }
+static void bw_absl_Status_ToString_114d50c3(bwrt::Slot* bw) { new (bw[0].p) std::string(static_cast<absl::Status const*>(bw[1].p)->ToString(static_cast<absl::StatusToStringMode>(bw[2].i))); }
+static void bw_absl_Status_IgnoreError_fad1f2e9(bwrt::Slot* bw) { static_cast<absl::Status const*>(bw[1].p)->IgnoreError(); }
+static void bw_absl_Status_GetPayload_9108d037(bwrt::Slot* bw) { bw[0].p = new std::optional<absl::Cord>(static_cast<absl::Status const*>(bw[1].p)->GetPayload(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_absl_Status_SetPayload_98d26baa(bwrt::Slot* bw) { static_cast<absl::Status*>(bw[1].p)->SetPayload(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), bwrt::move(*static_cast<absl::Cord*>(bw[3].p))); }
+static void bw_absl_Status_ErasePayload_35f14faa(bwrt::Slot* bw) { bw[0].i = static_cast<absl::Status*>(bw[1].p)->ErasePayload(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n)); }
+static void bw_absl_Status_ForEachPayload_bb4e55d8(bwrt::Slot* bw) { static_cast<absl::Status const*>(bw[1].p)->ForEachPayload(*static_cast<absl::FunctionRef<void (std::string_view, const absl::Cord &)> const*>(bw[2].p)); }
+static void bw_absl_Status_GetSourceLocations_0be57699(bwrt::Slot* bw) { bw[0].p = new absl::Span<const absl::SourceLocation>(static_cast<absl::Status const*>(bw[1].p)->GetSourceLocations()); }
+static void bw_absl_Status_AddSourceLocation_f6597536(bwrt::Slot* bw) { if (bw[0].n == 1) { static_cast<absl::Status*>(bw[1].p)->AddSourceLocation(); return; } static_cast<absl::Status*>(bw[1].p)->AddSourceLocation(*static_cast<absl::SourceLocation const*>(bw[2].p)); }
+static void bw_absl_Status_WithSourceLocation_363fa193(bwrt::Slot* bw) { if (bw[0].n == 1) { auto&& result = static_cast<absl::Status const*>(bw[1].p)->WithSourceLocation(); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); return; } auto&& result = static_cast<absl::Status const*>(bw[1].p)->WithSourceLocation(*static_cast<absl::SourceLocation const*>(bw[2].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_absl_Status_eq_3a9fe1ed(bwrt::Slot* bw) { bw[0].i = ((*static_cast<absl::Status const*>(bw[1].p)) == (*static_cast<absl::Status const*>(bw[2].p))); }
+static void bw_absl_Status_ne_8ea8237c(bwrt::Slot* bw) { bw[0].i = ((*static_cast<absl::Status const*>(bw[1].p)) != (*static_cast<absl::Status const*>(bw[2].p))); }
+static void bw_absl_Status_new_484310b4(bwrt::Slot* bw) { bw[0].p = new absl::Status(); }
+static constexpr bwrt::Entry bw_absl_Status_table_d41ef5cc[] = {
+    {"class absl.Status | private pointerapi"},
+    {"@type", bw_absl_Status_type_43107f47},
+    {"@destroy", bw_absl_Status_destroy_4a98a047},
+    {"@copy", bw_absl_Status_copy_84154618},
+    {"@move", bw_absl_Status_move_f997e6aa},
+    {"init __init__(base_status: Self ref const, loc: absl.SourceLocation const)", bw_absl_Status_init_3a29d63b},
+    {"init __init__(arg0: Self ref const)", bw_absl_Status_init_0e190d11},
+    {"init __init__(code: absl.StatusCode, msg: strview, loc: absl.SourceLocation const optional)", bw_absl_Status_init_9f0ccc2d},
+    {"init __init__()", bw_absl_Status_init_d6106ce5},
+    {"method assign(self: Self ref recalls, x: Self ref const lends) -> absl.Status ref", bw_absl_Status_assign_f7c20353},
+    {"method move_assign(self: Self ref recalls, arg0: Self moved) -> absl.Status ref", bw_absl_Status_move_assign_805dabd0},
+    {"method Update(self: Self ref, new_status: Self ref const)", bw_absl_Status_Update_fea47f24},
+    {"method ok(self: Self ref const) -> bool", bw_absl_Status_ok_3a225237},
+    {"method code(self: Self ref const) -> absl.StatusCode", bw_absl_Status_code_32caf5b5},
+    {"method raw_code(self: Self ref const) -> i32", bw_absl_Status_raw_code_2d871bbd},
+    {"method message(self: Self ref const) -> strview", bw_absl_Status_message_f013490f},
+    {"method ToString(self: Self ref const, mode: absl.StatusToStringMode default=1) -> string", bw_absl_Status_ToString_114d50c3},
+    {"method IgnoreError(self: Self ref const)", bw_absl_Status_IgnoreError_fad1f2e9},
+    {"method GetPayload(self: Self ref const, type_url: strview) -> optional<absl::Cord>", bw_absl_Status_GetPayload_9108d037},
+    {"method SetPayload(self: Self ref, type_url: strview, payload: absl::Cord)", bw_absl_Status_SetPayload_98d26baa},
+    {"method ErasePayload(self: Self ref, type_url: strview) -> bool", bw_absl_Status_ErasePayload_35f14faa},
+    {"method ForEachPayload(self: Self ref const, visitor: absl.FunctionRef_void_string_view_const_Cord const)", bw_absl_Status_ForEachPayload_bb4e55d8},
+    {"method GetSourceLocations(self: Self ref const) -> absl::Span<const_absl::SourceLocation>", bw_absl_Status_GetSourceLocations_0be57699},
+    {"method AddSourceLocation(self: Self ref, loc: absl.SourceLocation const optional)", bw_absl_Status_AddSourceLocation_f6597536},
+    {"method WithSourceLocation(self: Self ref const, loc: absl.SourceLocation const optional)", bw_absl_Status_WithSourceLocation_363fa193},
+    {"method __eq__(self: Self ref const, arg0: Self ref const) -> bool | operator", bw_absl_Status_eq_3a9fe1ed},
+    {"method __ne__(self: Self ref const, arg0: Self ref const) -> bool | operator", bw_absl_Status_ne_8ea8237c},
+    {"@new", bw_absl_Status_new_484310b4},
+    {"value __hash__=None"},
+    {},
+};
+
+// enum absl::StatusCode
+static constexpr bwrt::Entry bw_absl_StatusCode_table_d68abeeb[] = {
+    {"enum absl.StatusCode(underlying: i32) | scoped"},
+    {"value kOk=0"},
+    {"value kCancelled=1"},
+    {"value kUnknown=2"},
+    {"value kInvalidArgument=3"},
+    {"value kDeadlineExceeded=4"},
+    {"value kNotFound=5"},
+    {"value kAlreadyExists=6"},
+    {"value kPermissionDenied=7"},
+    {"value kResourceExhausted=8"},
+    {"value kFailedPrecondition=9"},
+    {"value kAborted=10"},
+    {"value kOutOfRange=11"},
+    {"value kUnimplemented=12"},
+    {"value kInternal=13"},
+    {"value kUnavailable=14"},
+    {"value kDataLoss=15"},
+    {"value kUnauthenticated=16"},
+    {"value kDoNotUseReservedForFutureExpansionUseDefaultInSwitchInstead_=20"},
+    {},
+};
+
+// enum absl::StatusToStringMode
+static constexpr bwrt::Entry bw_absl_StatusToStringMode_table_6e032dba[] = {
+    {"enum absl.StatusToStringMode(underlying: i32) | scoped"},
+    {"value kWithNoExtraData=0"},
+    {"value kWithPayload=1"},
+    {"value kWithSourceLocation=2"},
+    {"value kWithEverything=-1"},
+    {"value kDefault=1"},
+    {},
+};
+
+// sequence absl::InlinedVector<long, 4>
+static void bw_absl_InlinedVector_long_4_destroy_ffbf4f34(void* bw) { delete static_cast<absl::InlinedVector<long, 4>*>(bw); }
+static void bw_absl_InlinedVector_long_4_type_53bcb9c1(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<absl::InlinedVector<long, 4>>)); bw[0].n = sizeof(absl::InlinedVector<long, 4>); }
+static void bw_absl_InlinedVector_long_4_size_9408c92e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<long, 4>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_absl_InlinedVector_long_4_data_1ed11361(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<long, 4>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static constexpr bwrt::Entry bw_absl_InlinedVector_long_4_table_7f002289[] = {
+    {"sequence absl::InlinedVector<long,4>(item: i64) | unnamed pointerapi"},
+    {"@destroy", bw_absl_InlinedVector_long_4_destroy_ffbf4f34},
+    {"@type", bw_absl_InlinedVector_long_4_type_53bcb9c1},
+    {"@size", bw_absl_InlinedVector_long_4_size_9408c92e},
+    {"@data", bw_absl_InlinedVector_long_4_data_1ed11361},
+    {},
+};
+
+// sequence absl::InlinedVector<tensorflow::ImmediateExecutionTensorHandle *, 4>
+static void bw_r_tensorflow_ImmediateExecutionTensorHandle_4_destroy_73ebfd7a(void* bw) { delete static_cast<absl::InlinedVector<tensorflow::ImmediateExecutionTensorHandle *, 4>*>(bw); }
+static void bw_r_tensorflow_ImmediateExecutionTensorHandle_4_type_4496f507(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<absl::InlinedVector<tensorflow::ImmediateExecutionTensorHandle *, 4>>)); bw[0].n = sizeof(absl::InlinedVector<tensorflow::ImmediateExecutionTensorHandle *, 4>); }
+static void bw_r_tensorflow_ImmediateExecutionTensorHandle_4_size_832285e8(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tensorflow::ImmediateExecutionTensorHandle *, 4>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_r_tensorflow_ImmediateExecutionTensorHandle_4_at_60c32081(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tensorflow::ImmediateExecutionTensorHandle *, 4>>>(bw[1].p); bw[0].p = bwrt::pointer(self[bw[2].i]); }
+static void bw_r_tensorflow_ImmediateExecutionTensorHandle_4_each_5f15e33b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tensorflow::ImmediateExecutionTensorHandle *, 4>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::pointer(item); bwrt::visit(bw, 0); } }
+static void bw_r_tensorflow_ImmediateExecutionTensorHandle_4_data_09fb5fa7(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tensorflow::ImmediateExecutionTensorHandle *, 4>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static constexpr bwrt::Entry bw_r_tensorflow_ImmediateExecutionTensorHandle_4_table_e2b414fc[] = {
+    {"sequence absl::InlinedVector<tensorflow::ImmediateExecutionTensorHandle*,4>(item: ImmediateExecutionTensorHandle ptr keep) | unnamed pointerapi"},
+    {"@destroy", bw_r_tensorflow_ImmediateExecutionTensorHandle_4_destroy_73ebfd7a},
+    {"@type", bw_r_tensorflow_ImmediateExecutionTensorHandle_4_type_4496f507},
+    {"@size", bw_r_tensorflow_ImmediateExecutionTensorHandle_4_size_832285e8},
+    {"@at", bw_r_tensorflow_ImmediateExecutionTensorHandle_4_at_60c32081},
+    {"@each", bw_r_tensorflow_ImmediateExecutionTensorHandle_4_each_5f15e33b},
+    {"@data", bw_r_tensorflow_ImmediateExecutionTensorHandle_4_data_09fb5fa7},
     {},
 };
 
@@ -3609,6 +4285,44 @@ static constexpr bwrt::Entry bw_absl_InlinedVector_tsl_AllocRecord_4_table_f987a
     {"@size", bw_absl_InlinedVector_tsl_AllocRecord_4_size_18b12f14},
     {"@each", bw_absl_InlinedVector_tsl_AllocRecord_4_each_c48649c7},
     {"@data", bw_absl_InlinedVector_tsl_AllocRecord_4_data_9268f55b},
+    {},
+};
+
+// span absl::Span<const bool>
+static void bw_absl_Span_const_bool_destroy_bdb075f7(void* bw) { delete static_cast<absl::Span<const bool>*>(bw); }
+static void bw_absl_Span_const_bool_type_41773d6b(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<absl::Span<const bool>>)); bw[0].n = sizeof(absl::Span<const bool>); }
+static void bw_absl_Span_const_bool_size_86c34d84(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const bool>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_absl_Span_const_bool_data_0c1a97cb(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const bool>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_absl_Span_const_bool_make_1d810aac(bwrt::Slot* bw) { bw[0].p = new absl::Span<const bool>(static_cast<bwrt::Pointer<const bool>>(bw[1].p), bw[1].n); }
+static constexpr bwrt::Entry bw_absl_Span_const_bool_table_6107c8b2[] = {
+    {"span absl::Span<const_bool>(item: bool const, storage: bool buffer const) | unnamed pointerapi fixed points handle"},
+    {"@destroy", bw_absl_Span_const_bool_destroy_bdb075f7},
+    {"@type", bw_absl_Span_const_bool_type_41773d6b},
+    {"@size", bw_absl_Span_const_bool_size_86c34d84},
+    {"@data", bw_absl_Span_const_bool_data_0c1a97cb},
+    {"@make", bw_absl_Span_const_bool_make_1d810aac},
+    {},
+};
+
+// span absl::Span<const tensorflow::DataType>
+static void bw_absl_Span_const_tensorflow_DataType_destroy_1df78656(void* bw) { delete static_cast<absl::Span<const tensorflow::DataType>*>(bw); }
+static void bw_absl_Span_const_tensorflow_DataType_type_34f1dc02(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<absl::Span<const tensorflow::DataType>>)); bw[0].n = sizeof(absl::Span<const tensorflow::DataType>); }
+static void bw_absl_Span_const_tensorflow_DataType_size_f345aced(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const tensorflow::DataType>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_absl_Span_const_tensorflow_DataType_at_7694b36e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const tensorflow::DataType>>>(bw[1].p); bw[0].i = static_cast<long long>(self.data()[bw[2].i]); }
+static void bw_absl_Span_const_tensorflow_DataType_each_2f72ca3e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const tensorflow::DataType>>>(bw[1].p); for (auto&& item : self) { bw[0].i = static_cast<long long>(item); bwrt::visit(bw, 0); } }
+static void bw_absl_Span_const_tensorflow_DataType_data_799c76a2(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const tensorflow::DataType>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_absl_Span_const_tensorflow_DataType_make_6807ebc5(bwrt::Slot* bw) { bw[0].p = new absl::Span<const tensorflow::DataType>(static_cast<bwrt::Pointer<const tensorflow::DataType>>(bw[1].p), bw[1].n); }
+static void bw_absl_Span_const_tensorflow_DataType_copy_f3f4e55d(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const tensorflow::DataType>>>(bw[1].p); bw[0].p = new absl::Span<const tensorflow::DataType>(self); }
+static constexpr bwrt::Entry bw_absl_Span_const_tensorflow_DataType_table_d217bc86[] = {
+    {"span absl::Span<const_tensorflow::DataType>(item: DataType const, storage: vector<tensorflow::DataType> buffer const) | unnamed pointerapi fixed points handle"},
+    {"@destroy", bw_absl_Span_const_tensorflow_DataType_destroy_1df78656},
+    {"@type", bw_absl_Span_const_tensorflow_DataType_type_34f1dc02},
+    {"@size", bw_absl_Span_const_tensorflow_DataType_size_f345aced},
+    {"@at", bw_absl_Span_const_tensorflow_DataType_at_7694b36e},
+    {"@each", bw_absl_Span_const_tensorflow_DataType_each_2f72ca3e},
+    {"@data", bw_absl_Span_const_tensorflow_DataType_data_799c76a2},
+    {"@make", bw_absl_Span_const_tensorflow_DataType_make_6807ebc5},
+    {"@copy", bw_absl_Span_const_tensorflow_DataType_copy_f3f4e55d},
     {},
 };
 
@@ -3736,6 +4450,72 @@ static constexpr bwrt::Entry bw_internal_MaybeWith32BitIndexingImpl_GpuDevice_ta
     {},
 };
 
+// class tsl::monitoring::Counter<0>
+static void bw_monitoring_Counter0_type_c4f91372(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tsl::monitoring::Counter<0>)); bw[0].n = sizeof(tsl::monitoring::Counter<0>); }
+static void bw_monitoring_Counter0_destroy_0de0afa2(void* bw) { delete static_cast<tsl::monitoring::Counter<0>*>(bw); }
+static void bw_monitoring_Counter0_GetStatus_c03b6cd3(bwrt::Slot* bw) { auto&& result = static_cast<tsl::monitoring::Counter<0>*>(bw[1].p)->GetStatus(); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_monitoring_Counter0_New_557e8a7e(bwrt::Slot* bw) { auto&& result = (tsl::monitoring::Counter<0>::New)(static_cast<const char *>(bw[1].p), static_cast<const char *>(bw[2].p)); if (!result->GetStatus().ok()) { auto failure = result->GetStatus(); delete result; tensorflow_adapters::checks::raise_if_failed(failure); }; bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_monitoring_Counter0_GetCell_d7b8abad(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tsl::monitoring::Counter<0>*>(bw[1].p)->GetCell()); }
+static constexpr bwrt::Entry bw_monitoring_Counter0_table_ec178315[] = {
+    {"class monitoring.Counter0 | points pointerapi"},
+    {"@type", bw_monitoring_Counter0_type_c4f91372},
+    {"@destroy", bw_monitoring_Counter0_destroy_0de0afa2},
+    {"method GetStatus(self: Self ref)", bw_monitoring_Counter0_GetStatus_c03b6cd3},
+    {"def New(metric_def_args: cstr lends, metric_def_args_: cstr lends) -> monitoring.Counter0 ptr owned", bw_monitoring_Counter0_New_557e8a7e},
+    {"method GetCell(self: Self ref) -> monitoring.CounterCell ptr", bw_monitoring_Counter0_GetCell_d7b8abad},
+    {},
+};
+
+// class tsl::monitoring::Counter<1>
+static void bw_monitoring_Counter1_type_0577ccb2(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tsl::monitoring::Counter<1>)); bw[0].n = sizeof(tsl::monitoring::Counter<1>); }
+static void bw_monitoring_Counter1_destroy_8a4664e1(void* bw) { delete static_cast<tsl::monitoring::Counter<1>*>(bw); }
+static void bw_monitoring_Counter1_GetStatus_108cb2ca(bwrt::Slot* bw) { auto&& result = static_cast<tsl::monitoring::Counter<1>*>(bw[1].p)->GetStatus(); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_monitoring_Counter1_New_bc57edcd(bwrt::Slot* bw) { auto&& result = (tsl::monitoring::Counter<1>::New)(static_cast<const char *>(bw[1].p), static_cast<const char *>(bw[2].p), static_cast<const char *>(bw[3].p)); if (!result->GetStatus().ok()) { auto failure = result->GetStatus(); delete result; tensorflow_adapters::checks::raise_if_failed(failure); }; bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_monitoring_Counter1_GetCell_bba73c9c(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tsl::monitoring::Counter<1>*>(bw[1].p)->GetCell(*static_cast<std::string const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_monitoring_Counter1_table_43531152[] = {
+    {"class monitoring.Counter1 | points pointerapi"},
+    {"@type", bw_monitoring_Counter1_type_0577ccb2},
+    {"@destroy", bw_monitoring_Counter1_destroy_8a4664e1},
+    {"method GetStatus(self: Self ref)", bw_monitoring_Counter1_GetStatus_108cb2ca},
+    {"def New(metric_def_args: cstr lends, metric_def_args_: cstr lends, metric_def_args__: cstr lends) -> monitoring.Counter1 ptr owned", bw_monitoring_Counter1_New_bc57edcd},
+    {"method GetCell(self: Self ref, labels: string ref const) -> monitoring.CounterCell ptr", bw_monitoring_Counter1_GetCell_bba73c9c},
+    {},
+};
+
+// class tsl::monitoring::Counter<2>
+static void bw_monitoring_Counter2_type_9c95aab3(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tsl::monitoring::Counter<2>)); bw[0].n = sizeof(tsl::monitoring::Counter<2>); }
+static void bw_monitoring_Counter2_destroy_d9dc3f65(void* bw) { delete static_cast<tsl::monitoring::Counter<2>*>(bw); }
+static void bw_monitoring_Counter2_GetStatus_ba25d6a0(bwrt::Slot* bw) { auto&& result = static_cast<tsl::monitoring::Counter<2>*>(bw[1].p)->GetStatus(); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_monitoring_Counter2_New_4e98ec0f(bwrt::Slot* bw) { auto&& result = (tsl::monitoring::Counter<2>::New)(static_cast<const char *>(bw[1].p), static_cast<const char *>(bw[2].p), static_cast<const char *>(bw[3].p), static_cast<const char *>(bw[4].p)); if (!result->GetStatus().ok()) { auto failure = result->GetStatus(); delete result; tensorflow_adapters::checks::raise_if_failed(failure); }; bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_monitoring_Counter2_GetCell_19259866(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tsl::monitoring::Counter<2>*>(bw[1].p)->GetCell(*static_cast<std::string const*>(bw[2].p), *static_cast<std::string const*>(bw[3].p))); }
+static constexpr bwrt::Entry bw_monitoring_Counter2_table_69efa1da[] = {
+    {"class monitoring.Counter2 | points pointerapi"},
+    {"@type", bw_monitoring_Counter2_type_9c95aab3},
+    {"@destroy", bw_monitoring_Counter2_destroy_d9dc3f65},
+    {"method GetStatus(self: Self ref)", bw_monitoring_Counter2_GetStatus_ba25d6a0},
+    {"def New(metric_def_args: cstr lends, metric_def_args_: cstr lends, metric_def_args__: cstr lends, metric_def_args___: cstr lends) -> monitoring.Counter2 ptr owned", bw_monitoring_Counter2_New_4e98ec0f},
+    {"method GetCell(self: Self ref, labels: string ref const, labels_: string ref const) -> monitoring.CounterCell ptr", bw_monitoring_Counter2_GetCell_19259866},
+    {},
+};
+
+// class tsl::monitoring::CounterCell
+static void bw_monitoring_CounterCell_type_bf4fb7c4(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tsl::monitoring::CounterCell)); bw[0].n = sizeof(tsl::monitoring::CounterCell); }
+static void bw_monitoring_CounterCell_destroy_2469f06b(void* bw) { delete static_cast<tsl::monitoring::CounterCell*>(bw); }
+static void bw_monitoring_CounterCell_init_c2b4de0f(bwrt::Slot* bw) { bw[0].p = new tsl::monitoring::CounterCell(static_cast<long>(bw[1].i)); }
+static void bw_monitoring_CounterCell_init_6a6612d7(bwrt::Slot* bw) { bw[0].p = new tsl::monitoring::CounterCell(); }
+static void bw_monitoring_CounterCell_IncrementBy_46e2727e(bwrt::Slot* bw) { static_cast<tsl::monitoring::CounterCell*>(bw[1].p)->IncrementBy(static_cast<long>(bw[2].i)); }
+static void bw_monitoring_CounterCell_value_b5bd8d44(bwrt::Slot* bw) { bw[0].i = static_cast<tsl::monitoring::CounterCell const*>(bw[1].p)->value(); }
+static constexpr bwrt::Entry bw_monitoring_CounterCell_table_ac7bdac5[] = {
+    {"class monitoring.CounterCell | trivial pointerapi"},
+    {"@type", bw_monitoring_CounterCell_type_bf4fb7c4},
+    {"@destroy", bw_monitoring_CounterCell_destroy_2469f06b},
+    {"init __init__(value: i64)", bw_monitoring_CounterCell_init_c2b4de0f},
+    {"init __init__()", bw_monitoring_CounterCell_init_6a6612d7},
+    {"method IncrementBy(self: Self ref, step: i64)", bw_monitoring_CounterCell_IncrementBy_46e2727e},
+    {"method value(self: Self ref const) -> i64", bw_monitoring_CounterCell_value_b5bd8d44},
+    {},
+};
+
 // class tensorflow::ops::AccumulatorApplyGradient
 static void bw_ops_AccumulatorApplyGradient_type_120922d5(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::AccumulatorApplyGradient)); bw[0].n = sizeof(tensorflow::ops::AccumulatorApplyGradient); }
 static void bw_ops_AccumulatorApplyGradient_destroy_9ada40e7(void* bw) { delete static_cast<tensorflow::ops::AccumulatorApplyGradient*>(bw); }
@@ -3850,6 +4630,105 @@ static constexpr bwrt::Entry bw_ops_AccumulatorTakeGradient_table_4abbc519[] = {
     {},
 };
 
+// class tensorflow::ops::AdjustContrast
+static void bw_ops_AdjustContrast_type_6b74c551(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::AdjustContrast)); bw[0].n = sizeof(tensorflow::ops::AdjustContrast); }
+static void bw_ops_AdjustContrast_destroy_477a2678(void* bw) { delete static_cast<tensorflow::ops::AdjustContrast*>(bw); }
+static void bw_ops_AdjustContrast_copy_ac71fc0e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AdjustContrast(*static_cast<tensorflow::ops::AdjustContrast const*>(bw[1].p)); }
+static void bw_ops_AdjustContrast_init_c0b7acee(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::AdjustContrast(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_AdjustContrast_to_Output_40ef0fe1(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::AdjustContrast const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_AdjustContrast_operator_a3e4636b(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::AdjustContrast const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_AdjustContrast_to_Input_84080923(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::AdjustContrast const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_AdjustContrast_operator_7d53e7c6(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::AdjustContrast const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_AdjustContrast_node_f99ce4c2(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::AdjustContrast const*>(bw[1].p)->node()); }
+static void bw_ops_AdjustContrast_set_operation_719ae04c(bwrt::Slot* bw) { static_cast<tensorflow::ops::AdjustContrast*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_AdjustContrast_set_output_ab8cc9fb(bwrt::Slot* bw) { static_cast<tensorflow::ops::AdjustContrast*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_AdjustContrast_assign_fc478b03(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::AdjustContrast*>(bw[1].p)) = (*static_cast<tensorflow::ops::AdjustContrast const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_AdjustContrast_table_a5871659[] = {
+    {"class ops.AdjustContrast | points pointerapi"},
+    {"@type", bw_ops_AdjustContrast_type_6b74c551},
+    {"@destroy", bw_ops_AdjustContrast_destroy_477a2678},
+    {"@copy", bw_ops_AdjustContrast_copy_ac71fc0e},
+    {"init __init__(scope: Scope ref const keep lends, images: Input const keep copied, contrast_factor: Input const keep copied)", bw_ops_AdjustContrast_init_c0b7acee},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_AdjustContrast_to_Output_40ef0fe1},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_AdjustContrast_operator_a3e4636b},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_AdjustContrast_to_Input_84080923},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_AdjustContrast_operator_7d53e7c6},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_AdjustContrast_node_f99ce4c2},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::AdjustContrast, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_AdjustContrast_set_operation_719ae04c},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::AdjustContrast, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_AdjustContrast_set_output_ab8cc9fb},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_AdjustContrast_assign_fc478b03},
+    {"value _offsets='operation:0,output:32'"},
+    {},
+};
+
+// class tensorflow::ops::AdjustHue
+static void bw_ops_AdjustHue_type_3d009787(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::AdjustHue)); bw[0].n = sizeof(tensorflow::ops::AdjustHue); }
+static void bw_ops_AdjustHue_destroy_4da22028(void* bw) { delete static_cast<tensorflow::ops::AdjustHue*>(bw); }
+static void bw_ops_AdjustHue_copy_fa05aed8(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AdjustHue(*static_cast<tensorflow::ops::AdjustHue const*>(bw[1].p)); }
+static void bw_ops_AdjustHue_init_e7ee0f64(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::AdjustHue(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_AdjustHue_to_Output_dc08b5b7(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::AdjustHue const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_AdjustHue_operator_d0b4fff1(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::AdjustHue const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_AdjustHue_to_Input_a767c429(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::AdjustHue const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_AdjustHue_operator_f1d9fe41(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::AdjustHue const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_AdjustHue_node_a0644708(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::AdjustHue const*>(bw[1].p)->node()); }
+static void bw_ops_AdjustHue_set_operation_aa8f98b1(bwrt::Slot* bw) { static_cast<tensorflow::ops::AdjustHue*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_AdjustHue_set_output_78e31821(bwrt::Slot* bw) { static_cast<tensorflow::ops::AdjustHue*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_AdjustHue_assign_4f912dc6(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::AdjustHue*>(bw[1].p)) = (*static_cast<tensorflow::ops::AdjustHue const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_AdjustHue_table_f25dadd5[] = {
+    {"class ops.AdjustHue | points pointerapi"},
+    {"@type", bw_ops_AdjustHue_type_3d009787},
+    {"@destroy", bw_ops_AdjustHue_destroy_4da22028},
+    {"@copy", bw_ops_AdjustHue_copy_fa05aed8},
+    {"init __init__(scope: Scope ref const keep lends, images: Input const keep copied, delta: Input const keep copied)", bw_ops_AdjustHue_init_e7ee0f64},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_AdjustHue_to_Output_dc08b5b7},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_AdjustHue_operator_d0b4fff1},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_AdjustHue_to_Input_a767c429},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_AdjustHue_operator_f1d9fe41},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_AdjustHue_node_a0644708},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::AdjustHue, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_AdjustHue_set_operation_aa8f98b1},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::AdjustHue, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_AdjustHue_set_output_78e31821},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_AdjustHue_assign_4f912dc6},
+    {"value _offsets='operation:0,output:32'"},
+    {},
+};
+
+// class tensorflow::ops::AdjustSaturation
+static void bw_ops_AdjustSaturation_type_3b1878d7(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::AdjustSaturation)); bw[0].n = sizeof(tensorflow::ops::AdjustSaturation); }
+static void bw_ops_AdjustSaturation_destroy_7a887b13(void* bw) { delete static_cast<tensorflow::ops::AdjustSaturation*>(bw); }
+static void bw_ops_AdjustSaturation_copy_fc1d4188(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AdjustSaturation(*static_cast<tensorflow::ops::AdjustSaturation const*>(bw[1].p)); }
+static void bw_ops_AdjustSaturation_init_266c8575(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::AdjustSaturation(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_AdjustSaturation_to_Output_a008f24c(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::AdjustSaturation const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_AdjustSaturation_operator_0645980d(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::AdjustSaturation const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_AdjustSaturation_to_Input_44da17c0(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::AdjustSaturation const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_AdjustSaturation_operator_d61deae1(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::AdjustSaturation const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_AdjustSaturation_node_494a3c85(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::AdjustSaturation const*>(bw[1].p)->node()); }
+static void bw_ops_AdjustSaturation_set_operation_650a30ca(bwrt::Slot* bw) { static_cast<tensorflow::ops::AdjustSaturation*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_AdjustSaturation_set_output_1ee8a096(bwrt::Slot* bw) { static_cast<tensorflow::ops::AdjustSaturation*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_AdjustSaturation_assign_69675abb(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::AdjustSaturation*>(bw[1].p)) = (*static_cast<tensorflow::ops::AdjustSaturation const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_AdjustSaturation_table_980b2bfe[] = {
+    {"class ops.AdjustSaturation | points pointerapi"},
+    {"@type", bw_ops_AdjustSaturation_type_3b1878d7},
+    {"@destroy", bw_ops_AdjustSaturation_destroy_7a887b13},
+    {"@copy", bw_ops_AdjustSaturation_copy_fc1d4188},
+    {"init __init__(scope: Scope ref const keep lends, images: Input const keep copied, scale: Input const keep copied)", bw_ops_AdjustSaturation_init_266c8575},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_AdjustSaturation_to_Output_a008f24c},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_AdjustSaturation_operator_0645980d},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_AdjustSaturation_to_Input_44da17c0},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_AdjustSaturation_operator_d61deae1},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_AdjustSaturation_node_494a3c85},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::AdjustSaturation, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_AdjustSaturation_set_operation_650a30ca},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::AdjustSaturation, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_AdjustSaturation_set_output_1ee8a096},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_AdjustSaturation_assign_69675abb},
+    {"value _offsets='operation:0,output:32'"},
+    {},
+};
+
 // class tensorflow::ops::Barrier
 static void bw_ops_Barrier_type_935fd3bf(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Barrier)); bw[0].n = sizeof(tensorflow::ops::Barrier); }
 static void bw_ops_Barrier_destroy_487034ff(void* bw) { delete static_cast<tensorflow::ops::Barrier*>(bw); }
@@ -3897,6 +4776,7 @@ static constexpr bwrt::Entry bw_ops_Barrier_table_b7fba89f[] = {
 static void bw_ops_Barrier_Attrs_type_96760042(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Barrier::Attrs)); bw[0].n = sizeof(tensorflow::ops::Barrier::Attrs); }
 static void bw_ops_Barrier_Attrs_destroy_f4d819ee(void* bw) { delete static_cast<tensorflow::ops::Barrier::Attrs*>(bw); }
 static void bw_ops_Barrier_Attrs_copy_5173391d(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Barrier::Attrs(*static_cast<tensorflow::ops::Barrier::Attrs const*>(bw[1].p)); }
+static void bw_ops_Barrier_Attrs_init_1ceba813(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Barrier::Attrs{bwrt::move(*static_cast<absl::Span<const tensorflow::PartialTensorShape>*>(bw[1].p)), static_cast<long>(bw[2].i), std::string_view(static_cast<const char*>(bw[3].p), bw[3].n), std::string_view(static_cast<const char*>(bw[4].p), bw[4].n)}; }
 static void bw_ops_Barrier_Attrs_init_ac48e2e1(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Barrier::Attrs(); }
 static void bw_ops_Barrier_Attrs_Shapes_6001f28b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Barrier::Attrs(static_cast<tensorflow::ops::Barrier::Attrs*>(bw[1].p)->Shapes(*static_cast<absl::Span<const tensorflow::PartialTensorShape> const*>(bw[2].p))); }
 static void bw_ops_Barrier_Attrs_Capacity_23758612(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Barrier::Attrs(static_cast<tensorflow::ops::Barrier::Attrs*>(bw[1].p)->Capacity(static_cast<long>(bw[2].i))); }
@@ -3913,6 +4793,7 @@ static constexpr bwrt::Entry bw_ops_Barrier_Attrs_table_7763e42a[] = {
     {"@type", bw_ops_Barrier_Attrs_type_96760042},
     {"@destroy", bw_ops_Barrier_Attrs_destroy_f4d819ee},
     {"@copy", bw_ops_Barrier_Attrs_copy_5173391d},
+    {"init __init__(shapes_: absl::Span<const_tensorflow::PartialTensorShape> keep, capacity_: i64, container_: strview keep, shared_name_: strview keep)", bw_ops_Barrier_Attrs_init_1ceba813},
     {"init __init__()", bw_ops_Barrier_Attrs_init_ac48e2e1},
     {"method Shapes(self: Self ref, x: absl::Span<const_tensorflow::PartialTensorShape> ref const lends) -> ops.Barrier.Attrs", bw_ops_Barrier_Attrs_Shapes_6001f28b},
     {"method Capacity(self: Self ref, x: i64) -> ops.Barrier.Attrs", bw_ops_Barrier_Attrs_Capacity_23758612},
@@ -3963,6 +4844,7 @@ static constexpr bwrt::Entry bw_ops_BarrierClose_table_4b6ee7a0[] = {
 static void bw_ops_BarrierClose_Attrs_type_20a2798c(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::BarrierClose::Attrs)); bw[0].n = sizeof(tensorflow::ops::BarrierClose::Attrs); }
 static void bw_ops_BarrierClose_Attrs_destroy_431d48f8(void* bw) { delete static_cast<tensorflow::ops::BarrierClose::Attrs*>(bw); }
 static void bw_ops_BarrierClose_Attrs_copy_e7a740d3(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::BarrierClose::Attrs(*static_cast<tensorflow::ops::BarrierClose::Attrs const*>(bw[1].p)); }
+static void bw_ops_BarrierClose_Attrs_init_3cf05a86(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::BarrierClose::Attrs{static_cast<bool>(bw[1].i)}; }
 static void bw_ops_BarrierClose_Attrs_init_0964becf(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::BarrierClose::Attrs(); }
 static void bw_ops_BarrierClose_Attrs_CancelPendingEnqueues_f830bffe(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::BarrierClose::Attrs(static_cast<tensorflow::ops::BarrierClose::Attrs*>(bw[1].p)->CancelPendingEnqueues(static_cast<bool>(bw[2].i))); }
 static void bw_ops_BarrierClose_Attrs_assign_49f185c8(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::BarrierClose::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::BarrierClose::Attrs const*>(bw[2].p))); }
@@ -3971,6 +4853,7 @@ static constexpr bwrt::Entry bw_ops_BarrierClose_Attrs_table_6eac05e8[] = {
     {"@type", bw_ops_BarrierClose_Attrs_type_20a2798c},
     {"@destroy", bw_ops_BarrierClose_Attrs_destroy_431d48f8},
     {"@copy", bw_ops_BarrierClose_Attrs_copy_e7a740d3},
+    {"init __init__(cancel_pending_enqueues_: bool)", bw_ops_BarrierClose_Attrs_init_3cf05a86},
     {"init __init__()", bw_ops_BarrierClose_Attrs_init_0964becf},
     {"method CancelPendingEnqueues(self: Self ref, x: bool) -> ops.BarrierClose.Attrs", bw_ops_BarrierClose_Attrs_CancelPendingEnqueues_f830bffe},
     {"get cancel_pending_enqueues_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::BarrierClose::Attrs, cancel_pending_enqueues_)},
@@ -4111,6 +4994,7 @@ static constexpr bwrt::Entry bw_ops_BarrierTakeMany_table_222f2334[] = {
 static void bw_ops_BarrierTakeMany_Attrs_type_c45191b1(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::BarrierTakeMany::Attrs)); bw[0].n = sizeof(tensorflow::ops::BarrierTakeMany::Attrs); }
 static void bw_ops_BarrierTakeMany_Attrs_destroy_d96511a0(void* bw) { delete static_cast<tensorflow::ops::BarrierTakeMany::Attrs*>(bw); }
 static void bw_ops_BarrierTakeMany_Attrs_copy_0354a8ee(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::BarrierTakeMany::Attrs(*static_cast<tensorflow::ops::BarrierTakeMany::Attrs const*>(bw[1].p)); }
+static void bw_ops_BarrierTakeMany_Attrs_init_1c1e89c1(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::BarrierTakeMany::Attrs{static_cast<bool>(bw[1].i), static_cast<bool>(bw[2].i), static_cast<long>(bw[3].i)}; }
 static void bw_ops_BarrierTakeMany_Attrs_init_b6df7b57(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::BarrierTakeMany::Attrs(); }
 static void bw_ops_BarrierTakeMany_Attrs_AllowSmallBatch_c8eed644(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::BarrierTakeMany::Attrs(static_cast<tensorflow::ops::BarrierTakeMany::Attrs*>(bw[1].p)->AllowSmallBatch(static_cast<bool>(bw[2].i))); }
 static void bw_ops_BarrierTakeMany_Attrs_WaitForIncomplete_0f9fe559(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::BarrierTakeMany::Attrs(static_cast<tensorflow::ops::BarrierTakeMany::Attrs*>(bw[1].p)->WaitForIncomplete(static_cast<bool>(bw[2].i))); }
@@ -4121,6 +5005,7 @@ static constexpr bwrt::Entry bw_ops_BarrierTakeMany_Attrs_table_9060d051[] = {
     {"@type", bw_ops_BarrierTakeMany_Attrs_type_c45191b1},
     {"@destroy", bw_ops_BarrierTakeMany_Attrs_destroy_d96511a0},
     {"@copy", bw_ops_BarrierTakeMany_Attrs_copy_0354a8ee},
+    {"init __init__(allow_small_batch_: bool, wait_for_incomplete_: bool, timeout_ms_: i64)", bw_ops_BarrierTakeMany_Attrs_init_1c1e89c1},
     {"init __init__()", bw_ops_BarrierTakeMany_Attrs_init_b6df7b57},
     {"method AllowSmallBatch(self: Self ref, x: bool) -> ops.BarrierTakeMany.Attrs", bw_ops_BarrierTakeMany_Attrs_AllowSmallBatch_c8eed644},
     {"method WaitForIncomplete(self: Self ref, x: bool) -> ops.BarrierTakeMany.Attrs", bw_ops_BarrierTakeMany_Attrs_WaitForIncomplete_0f9fe559},
@@ -4133,6 +5018,71 @@ static constexpr bwrt::Entry bw_ops_BarrierTakeMany_Attrs_table_9060d051[] = {
     {"set timeout_ms_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::BarrierTakeMany::Attrs, timeout_ms_)},
     {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_BarrierTakeMany_Attrs_assign_2fc94958},
     {"value _offsets='allow_small_batch_:0,wait_for_incomplete_:1,timeout_ms_:8'"},
+    {},
+};
+
+// class tensorflow::ops::CombinedNonMaxSuppression
+static void bw_ops_CombinedNonMaxSuppression_type_81e99f72(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::CombinedNonMaxSuppression)); bw[0].n = sizeof(tensorflow::ops::CombinedNonMaxSuppression); }
+static void bw_ops_CombinedNonMaxSuppression_destroy_5fbeea85(void* bw) { delete static_cast<tensorflow::ops::CombinedNonMaxSuppression*>(bw); }
+static void bw_ops_CombinedNonMaxSuppression_copy_46eca62d(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::CombinedNonMaxSuppression(*static_cast<tensorflow::ops::CombinedNonMaxSuppression const*>(bw[1].p)); }
+static void bw_ops_CombinedNonMaxSuppression_init_34c336ff(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::CombinedNonMaxSuppression(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::Input const*>(bw[5].p), *static_cast<tensorflow::Input const*>(bw[6].p), *static_cast<tensorflow::Input const*>(bw[7].p), *static_cast<tensorflow::ops::CombinedNonMaxSuppression::Attrs const*>(bw[8].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_CombinedNonMaxSuppression_init_7aa257c8(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::CombinedNonMaxSuppression(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::Input const*>(bw[5].p), *static_cast<tensorflow::Input const*>(bw[6].p), *static_cast<tensorflow::Input const*>(bw[7].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_CombinedNonMaxSuppression_PadPerClass_627bcf38(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::CombinedNonMaxSuppression::Attrs((tensorflow::ops::CombinedNonMaxSuppression::PadPerClass)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_CombinedNonMaxSuppression_ClipBoxes_a18b2ce3(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::CombinedNonMaxSuppression::Attrs((tensorflow::ops::CombinedNonMaxSuppression::ClipBoxes)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_CombinedNonMaxSuppression_set_operation_60b7284a(bwrt::Slot* bw) { static_cast<tensorflow::ops::CombinedNonMaxSuppression*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_CombinedNonMaxSuppression_set_nmsed_boxes_67389976(bwrt::Slot* bw) { static_cast<tensorflow::ops::CombinedNonMaxSuppression*>(bw[1].p)->nmsed_boxes = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_CombinedNonMaxSuppression_set_nmsed_scores_ebea6cb9(bwrt::Slot* bw) { static_cast<tensorflow::ops::CombinedNonMaxSuppression*>(bw[1].p)->nmsed_scores = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_CombinedNonMaxSuppression_set_nmsed_classes_1c3a56ba(bwrt::Slot* bw) { static_cast<tensorflow::ops::CombinedNonMaxSuppression*>(bw[1].p)->nmsed_classes = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_CombinedNonMaxSuppression_set_valid_detections_55c0dbe4(bwrt::Slot* bw) { static_cast<tensorflow::ops::CombinedNonMaxSuppression*>(bw[1].p)->valid_detections = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_CombinedNonMaxSuppression_assign_afd8475e(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::CombinedNonMaxSuppression*>(bw[1].p)) = (*static_cast<tensorflow::ops::CombinedNonMaxSuppression const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_CombinedNonMaxSuppression_table_6e3ab8fb[] = {
+    {"class ops.CombinedNonMaxSuppression | points pointerapi"},
+    {"@type", bw_ops_CombinedNonMaxSuppression_type_81e99f72},
+    {"@destroy", bw_ops_CombinedNonMaxSuppression_destroy_5fbeea85},
+    {"@copy", bw_ops_CombinedNonMaxSuppression_copy_46eca62d},
+    {"init __init__(scope: Scope ref const keep lends, boxes: Input const keep copied, scores: Input const keep copied, max_output_size_per_class: Input const keep copied, max_total_size: Input const keep copied, iou_threshold: Input const keep copied, score_threshold: Input const keep copied, attrs: ops.CombinedNonMaxSuppression.Attrs ref const keep)", bw_ops_CombinedNonMaxSuppression_init_34c336ff},
+    {"init __init__(scope: Scope ref const keep lends, boxes: Input const keep copied, scores: Input const keep copied, max_output_size_per_class: Input const keep copied, max_total_size: Input const keep copied, iou_threshold: Input const keep copied, score_threshold: Input const keep copied)", bw_ops_CombinedNonMaxSuppression_init_7aa257c8},
+    {"def PadPerClass(x: bool) -> ops.CombinedNonMaxSuppression.Attrs", bw_ops_CombinedNonMaxSuppression_PadPerClass_627bcf38},
+    {"def ClipBoxes(x: bool) -> ops.CombinedNonMaxSuppression.Attrs", bw_ops_CombinedNonMaxSuppression_ClipBoxes_a18b2ce3},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::CombinedNonMaxSuppression, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_CombinedNonMaxSuppression_set_operation_60b7284a},
+    {"get nmsed_boxes(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::CombinedNonMaxSuppression, nmsed_boxes)},
+    {"set nmsed_boxes(self: Self ref, value: Output const keep copied) | field", bw_ops_CombinedNonMaxSuppression_set_nmsed_boxes_67389976},
+    {"get nmsed_scores(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::CombinedNonMaxSuppression, nmsed_scores)},
+    {"set nmsed_scores(self: Self ref, value: Output const keep copied) | field", bw_ops_CombinedNonMaxSuppression_set_nmsed_scores_ebea6cb9},
+    {"get nmsed_classes(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::CombinedNonMaxSuppression, nmsed_classes)},
+    {"set nmsed_classes(self: Self ref, value: Output const keep copied) | field", bw_ops_CombinedNonMaxSuppression_set_nmsed_classes_1c3a56ba},
+    {"get valid_detections(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::CombinedNonMaxSuppression, valid_detections)},
+    {"set valid_detections(self: Self ref, value: Output const keep copied) | field", bw_ops_CombinedNonMaxSuppression_set_valid_detections_55c0dbe4},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_CombinedNonMaxSuppression_assign_afd8475e},
+    {"value _offsets='operation:0,nmsed_boxes:32,nmsed_scores:72,nmsed_classes:112,valid_detections:152'"},
+    {},
+};
+
+// class tensorflow::ops::CombinedNonMaxSuppression::Attrs
+static void bw_ops_CombinedNonMaxSuppression_Attrs_type_81b8de38(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::CombinedNonMaxSuppression::Attrs)); bw[0].n = sizeof(tensorflow::ops::CombinedNonMaxSuppression::Attrs); }
+static void bw_ops_CombinedNonMaxSuppression_Attrs_destroy_e75fdab1(void* bw) { delete static_cast<tensorflow::ops::CombinedNonMaxSuppression::Attrs*>(bw); }
+static void bw_ops_CombinedNonMaxSuppression_Attrs_copy_46bde767(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::CombinedNonMaxSuppression::Attrs(*static_cast<tensorflow::ops::CombinedNonMaxSuppression::Attrs const*>(bw[1].p)); }
+static void bw_ops_CombinedNonMaxSuppression_Attrs_init_d1c3aacc(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::CombinedNonMaxSuppression::Attrs{static_cast<bool>(bw[1].i), static_cast<bool>(bw[2].i)}; }
+static void bw_ops_CombinedNonMaxSuppression_Attrs_init_81b83698(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::CombinedNonMaxSuppression::Attrs(); }
+static void bw_ops_CombinedNonMaxSuppression_Attrs_PadPerClass_5829f0ea(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::CombinedNonMaxSuppression::Attrs(static_cast<tensorflow::ops::CombinedNonMaxSuppression::Attrs*>(bw[1].p)->PadPerClass(static_cast<bool>(bw[2].i))); }
+static void bw_ops_CombinedNonMaxSuppression_Attrs_ClipBoxes_dfd225e9(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::CombinedNonMaxSuppression::Attrs(static_cast<tensorflow::ops::CombinedNonMaxSuppression::Attrs*>(bw[1].p)->ClipBoxes(static_cast<bool>(bw[2].i))); }
+static void bw_ops_CombinedNonMaxSuppression_Attrs_assign_8607a331(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::CombinedNonMaxSuppression::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::CombinedNonMaxSuppression::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_CombinedNonMaxSuppression_Attrs_table_2cb75253[] = {
+    {"class ops.CombinedNonMaxSuppression.Attrs | trivial pointerapi"},
+    {"@type", bw_ops_CombinedNonMaxSuppression_Attrs_type_81b8de38},
+    {"@destroy", bw_ops_CombinedNonMaxSuppression_Attrs_destroy_e75fdab1},
+    {"@copy", bw_ops_CombinedNonMaxSuppression_Attrs_copy_46bde767},
+    {"init __init__(pad_per_class_: bool, clip_boxes_: bool)", bw_ops_CombinedNonMaxSuppression_Attrs_init_d1c3aacc},
+    {"init __init__()", bw_ops_CombinedNonMaxSuppression_Attrs_init_81b83698},
+    {"method PadPerClass(self: Self ref, x: bool) -> ops.CombinedNonMaxSuppression.Attrs", bw_ops_CombinedNonMaxSuppression_Attrs_PadPerClass_5829f0ea},
+    {"method ClipBoxes(self: Self ref, x: bool) -> ops.CombinedNonMaxSuppression.Attrs", bw_ops_CombinedNonMaxSuppression_Attrs_ClipBoxes_dfd225e9},
+    {"get pad_per_class_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::CombinedNonMaxSuppression::Attrs, pad_per_class_)},
+    {"set pad_per_class_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::CombinedNonMaxSuppression::Attrs, pad_per_class_)},
+    {"get clip_boxes_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::CombinedNonMaxSuppression::Attrs, clip_boxes_)},
+    {"set clip_boxes_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::CombinedNonMaxSuppression::Attrs, clip_boxes_)},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_CombinedNonMaxSuppression_Attrs_assign_8607a331},
+    {"value _offsets='pad_per_class_:0,clip_boxes_:1'"},
     {},
 };
 
@@ -4181,6 +5131,7 @@ static constexpr bwrt::Entry bw_ops_ConditionalAccumulator_table_f48d39f0[] = {
 static void bw_ops_ConditionalAccumulator_Attrs_type_fab4fbf8(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ConditionalAccumulator::Attrs)); bw[0].n = sizeof(tensorflow::ops::ConditionalAccumulator::Attrs); }
 static void bw_ops_ConditionalAccumulator_Attrs_destroy_ede45c78(void* bw) { delete static_cast<tensorflow::ops::ConditionalAccumulator::Attrs*>(bw); }
 static void bw_ops_ConditionalAccumulator_Attrs_copy_3db1c2a7(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ConditionalAccumulator::Attrs(*static_cast<tensorflow::ops::ConditionalAccumulator::Attrs const*>(bw[1].p)); }
+static void bw_ops_ConditionalAccumulator_Attrs_init_88ab1ec0(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ConditionalAccumulator::Attrs{std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), std::string_view(static_cast<const char*>(bw[3].p), bw[3].n)}; }
 static void bw_ops_ConditionalAccumulator_Attrs_init_f6a0462a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ConditionalAccumulator::Attrs(); }
 static void bw_ops_ConditionalAccumulator_Attrs_Container_0016d4b7(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ConditionalAccumulator::Attrs(static_cast<tensorflow::ops::ConditionalAccumulator::Attrs*>(bw[1].p)->Container(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
 static void bw_ops_ConditionalAccumulator_Attrs_SharedName_abcfabfc(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ConditionalAccumulator::Attrs(static_cast<tensorflow::ops::ConditionalAccumulator::Attrs*>(bw[1].p)->SharedName(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
@@ -4197,6 +5148,7 @@ static constexpr bwrt::Entry bw_ops_ConditionalAccumulator_Attrs_table_5e2f9bdc[
     {"@type", bw_ops_ConditionalAccumulator_Attrs_type_fab4fbf8},
     {"@destroy", bw_ops_ConditionalAccumulator_Attrs_destroy_ede45c78},
     {"@copy", bw_ops_ConditionalAccumulator_Attrs_copy_3db1c2a7},
+    {"init __init__(container_: strview keep, shared_name_: strview keep, reduction_type_: strview keep)", bw_ops_ConditionalAccumulator_Attrs_init_88ab1ec0},
     {"init __init__()", bw_ops_ConditionalAccumulator_Attrs_init_f6a0462a},
     {"method Container(self: Self ref, x: strview lends) -> ops.ConditionalAccumulator.Attrs", bw_ops_ConditionalAccumulator_Attrs_Container_0016d4b7},
     {"method SharedName(self: Self ref, x: strview lends) -> ops.ConditionalAccumulator.Attrs", bw_ops_ConditionalAccumulator_Attrs_SharedName_abcfabfc},
@@ -4209,6 +5161,753 @@ static constexpr bwrt::Entry bw_ops_ConditionalAccumulator_Attrs_table_5e2f9bdc[
     {"set reduction_type_(self: Self ref, value: strview keep) | field", bw_ops_ConditionalAccumulator_Attrs_set_reduction_type_2c9fddcb},
     {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_ConditionalAccumulator_Attrs_assign_0db4eb96},
     {"value _offsets='container_:0,shared_name_:16,reduction_type_:32'"},
+    {},
+};
+
+// class tensorflow::ops::CropAndResize
+static void bw_ops_CropAndResize_type_7ab2fe10(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::CropAndResize)); bw[0].n = sizeof(tensorflow::ops::CropAndResize); }
+static void bw_ops_CropAndResize_destroy_1b4d0ebb(void* bw) { delete static_cast<tensorflow::ops::CropAndResize*>(bw); }
+static void bw_ops_CropAndResize_copy_bdb7c74f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::CropAndResize(*static_cast<tensorflow::ops::CropAndResize const*>(bw[1].p)); }
+static void bw_ops_CropAndResize_init_24d46ac5(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::CropAndResize(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::Input const*>(bw[5].p), *static_cast<tensorflow::ops::CropAndResize::Attrs const*>(bw[6].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_CropAndResize_init_d7a7aaca(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::CropAndResize(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::Input const*>(bw[5].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_CropAndResize_to_Output_31a91c30(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::CropAndResize const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_CropAndResize_operator_fa72769b(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::CropAndResize const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_CropAndResize_to_Input_48efbf44(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::CropAndResize const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_CropAndResize_operator_587b00ba(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::CropAndResize const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_CropAndResize_node_3df631f8(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::CropAndResize const*>(bw[1].p)->node()); }
+static void bw_ops_CropAndResize_Method_848f92b4(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::CropAndResize::Attrs((tensorflow::ops::CropAndResize::Method)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_CropAndResize_ExtrapolationValue_1d621224(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::CropAndResize::Attrs((tensorflow::ops::CropAndResize::ExtrapolationValue)(static_cast<float>(bw[1].d))); }
+static void bw_ops_CropAndResize_set_operation_6a5460ed(bwrt::Slot* bw) { static_cast<tensorflow::ops::CropAndResize*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_CropAndResize_set_crops_902bf369(bwrt::Slot* bw) { static_cast<tensorflow::ops::CropAndResize*>(bw[1].p)->crops = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_CropAndResize_assign_33f05598(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::CropAndResize*>(bw[1].p)) = (*static_cast<tensorflow::ops::CropAndResize const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_CropAndResize_table_36c6aaac[] = {
+    {"class ops.CropAndResize | points pointerapi"},
+    {"@type", bw_ops_CropAndResize_type_7ab2fe10},
+    {"@destroy", bw_ops_CropAndResize_destroy_1b4d0ebb},
+    {"@copy", bw_ops_CropAndResize_copy_bdb7c74f},
+    {"init __init__(scope: Scope ref const keep lends, image: Input const keep copied, boxes: Input const keep copied, box_ind: Input const keep copied, crop_size: Input const keep copied, attrs: ops.CropAndResize.Attrs ref const keep)", bw_ops_CropAndResize_init_24d46ac5},
+    {"init __init__(scope: Scope ref const keep lends, image: Input const keep copied, boxes: Input const keep copied, box_ind: Input const keep copied, crop_size: Input const keep copied)", bw_ops_CropAndResize_init_d7a7aaca},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_CropAndResize_to_Output_31a91c30},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_CropAndResize_operator_fa72769b},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_CropAndResize_to_Input_48efbf44},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_CropAndResize_operator_587b00ba},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_CropAndResize_node_3df631f8},
+    {"def Method(x: strview lends) -> ops.CropAndResize.Attrs", bw_ops_CropAndResize_Method_848f92b4},
+    {"def ExtrapolationValue(x: f32) -> ops.CropAndResize.Attrs", bw_ops_CropAndResize_ExtrapolationValue_1d621224},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::CropAndResize, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_CropAndResize_set_operation_6a5460ed},
+    {"get crops(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::CropAndResize, crops)},
+    {"set crops(self: Self ref, value: Output const keep copied) | field", bw_ops_CropAndResize_set_crops_902bf369},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_CropAndResize_assign_33f05598},
+    {"value _offsets='operation:0,crops:32'"},
+    {},
+};
+
+// class tensorflow::ops::CropAndResize::Attrs
+static void bw_ops_CropAndResize_Attrs_type_c54b3a06(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::CropAndResize::Attrs)); bw[0].n = sizeof(tensorflow::ops::CropAndResize::Attrs); }
+static void bw_ops_CropAndResize_Attrs_destroy_e73b4126(void* bw) { delete static_cast<tensorflow::ops::CropAndResize::Attrs*>(bw); }
+static void bw_ops_CropAndResize_Attrs_copy_024e0359(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::CropAndResize::Attrs(*static_cast<tensorflow::ops::CropAndResize::Attrs const*>(bw[1].p)); }
+static void bw_ops_CropAndResize_Attrs_init_8ee26ae6(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::CropAndResize::Attrs{std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), static_cast<float>(bw[2].d)}; }
+static void bw_ops_CropAndResize_Attrs_init_f6de5858(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::CropAndResize::Attrs(); }
+static void bw_ops_CropAndResize_Attrs_Method_4d287dec(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::CropAndResize::Attrs(static_cast<tensorflow::ops::CropAndResize::Attrs*>(bw[1].p)->Method(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_CropAndResize_Attrs_ExtrapolationValue_c41d59c9(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::CropAndResize::Attrs(static_cast<tensorflow::ops::CropAndResize::Attrs*>(bw[1].p)->ExtrapolationValue(static_cast<float>(bw[2].d))); }
+static void bw_ops_CropAndResize_Attrs_get_method_f1ae6922(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::CropAndResize::Attrs*>(bw[1].p)->method_); }
+static void bw_ops_CropAndResize_Attrs_set_method_7695bd99(bwrt::Slot* bw) { static_cast<tensorflow::ops::CropAndResize::Attrs*>(bw[1].p)->method_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_CropAndResize_Attrs_assign_5a278488(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::CropAndResize::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::CropAndResize::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_CropAndResize_Attrs_table_890378e9[] = {
+    {"class ops.CropAndResize.Attrs | points handle trivial pointerapi"},
+    {"@type", bw_ops_CropAndResize_Attrs_type_c54b3a06},
+    {"@destroy", bw_ops_CropAndResize_Attrs_destroy_e73b4126},
+    {"@copy", bw_ops_CropAndResize_Attrs_copy_024e0359},
+    {"init __init__(method_: strview keep, extrapolation_value_: f32)", bw_ops_CropAndResize_Attrs_init_8ee26ae6},
+    {"init __init__()", bw_ops_CropAndResize_Attrs_init_f6de5858},
+    {"method Method(self: Self ref, x: strview lends) -> ops.CropAndResize.Attrs", bw_ops_CropAndResize_Attrs_Method_4d287dec},
+    {"method ExtrapolationValue(self: Self ref, x: f32) -> ops.CropAndResize.Attrs", bw_ops_CropAndResize_Attrs_ExtrapolationValue_c41d59c9},
+    {"get method_(self: Self ref const) -> strview | field", bw_ops_CropAndResize_Attrs_get_method_f1ae6922},
+    {"set method_(self: Self ref, value: strview keep) | field", bw_ops_CropAndResize_Attrs_set_method_7695bd99},
+    {"get extrapolation_value_(self: Self ref const) -> f32 | field at", __builtin_offsetof(tensorflow::ops::CropAndResize::Attrs, extrapolation_value_)},
+    {"set extrapolation_value_(self: Self ref, value: f32) | field at", __builtin_offsetof(tensorflow::ops::CropAndResize::Attrs, extrapolation_value_)},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_CropAndResize_Attrs_assign_5a278488},
+    {"value _offsets='method_:0,extrapolation_value_:16'"},
+    {},
+};
+
+// class tensorflow::ops::CropAndResizeGradBoxes
+static void bw_ops_CropAndResizeGradBoxes_type_e18819f0(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::CropAndResizeGradBoxes)); bw[0].n = sizeof(tensorflow::ops::CropAndResizeGradBoxes); }
+static void bw_ops_CropAndResizeGradBoxes_destroy_f92d4122(void* bw) { delete static_cast<tensorflow::ops::CropAndResizeGradBoxes*>(bw); }
+static void bw_ops_CropAndResizeGradBoxes_copy_268d20af(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::CropAndResizeGradBoxes(*static_cast<tensorflow::ops::CropAndResizeGradBoxes const*>(bw[1].p)); }
+static void bw_ops_CropAndResizeGradBoxes_init_73b06f77(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::CropAndResizeGradBoxes(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::Input const*>(bw[5].p), *static_cast<tensorflow::ops::CropAndResizeGradBoxes::Attrs const*>(bw[6].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_CropAndResizeGradBoxes_init_8ac1cd90(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::CropAndResizeGradBoxes(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::Input const*>(bw[5].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_CropAndResizeGradBoxes_to_Output_fd699a07(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::CropAndResizeGradBoxes const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_CropAndResizeGradBoxes_operator_80a4c26b(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::CropAndResizeGradBoxes const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_CropAndResizeGradBoxes_to_Input_96885d48(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::CropAndResizeGradBoxes const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_CropAndResizeGradBoxes_operator_e4955831(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::CropAndResizeGradBoxes const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_CropAndResizeGradBoxes_node_b42775a2(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::CropAndResizeGradBoxes const*>(bw[1].p)->node()); }
+static void bw_ops_CropAndResizeGradBoxes_Method_82abbb85(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::CropAndResizeGradBoxes::Attrs((tensorflow::ops::CropAndResizeGradBoxes::Method)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_CropAndResizeGradBoxes_set_operation_6b5595a6(bwrt::Slot* bw) { static_cast<tensorflow::ops::CropAndResizeGradBoxes*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_CropAndResizeGradBoxes_set_output_36603007(bwrt::Slot* bw) { static_cast<tensorflow::ops::CropAndResizeGradBoxes*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_CropAndResizeGradBoxes_assign_64ba0a83(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::CropAndResizeGradBoxes*>(bw[1].p)) = (*static_cast<tensorflow::ops::CropAndResizeGradBoxes const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_CropAndResizeGradBoxes_table_b14412c6[] = {
+    {"class ops.CropAndResizeGradBoxes | points pointerapi"},
+    {"@type", bw_ops_CropAndResizeGradBoxes_type_e18819f0},
+    {"@destroy", bw_ops_CropAndResizeGradBoxes_destroy_f92d4122},
+    {"@copy", bw_ops_CropAndResizeGradBoxes_copy_268d20af},
+    {"init __init__(scope: Scope ref const keep lends, grads: Input const keep copied, image: Input const keep copied, boxes: Input const keep copied, box_ind: Input const keep copied, attrs: ops.CropAndResizeGradBoxes.Attrs ref const keep)", bw_ops_CropAndResizeGradBoxes_init_73b06f77},
+    {"init __init__(scope: Scope ref const keep lends, grads: Input const keep copied, image: Input const keep copied, boxes: Input const keep copied, box_ind: Input const keep copied)", bw_ops_CropAndResizeGradBoxes_init_8ac1cd90},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_CropAndResizeGradBoxes_to_Output_fd699a07},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_CropAndResizeGradBoxes_operator_80a4c26b},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_CropAndResizeGradBoxes_to_Input_96885d48},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_CropAndResizeGradBoxes_operator_e4955831},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_CropAndResizeGradBoxes_node_b42775a2},
+    {"def Method(x: strview lends) -> ops.CropAndResizeGradBoxes.Attrs", bw_ops_CropAndResizeGradBoxes_Method_82abbb85},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::CropAndResizeGradBoxes, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_CropAndResizeGradBoxes_set_operation_6b5595a6},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::CropAndResizeGradBoxes, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_CropAndResizeGradBoxes_set_output_36603007},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_CropAndResizeGradBoxes_assign_64ba0a83},
+    {"value _offsets='operation:0,output:32'"},
+    {},
+};
+
+// class tensorflow::ops::CropAndResizeGradBoxes::Attrs
+static void bw_ops_CropAndResizeGradBoxes_Attrs_type_272b759f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::CropAndResizeGradBoxes::Attrs)); bw[0].n = sizeof(tensorflow::ops::CropAndResizeGradBoxes::Attrs); }
+static void bw_ops_CropAndResizeGradBoxes_Attrs_destroy_96b13af8(void* bw) { delete static_cast<tensorflow::ops::CropAndResizeGradBoxes::Attrs*>(bw); }
+static void bw_ops_CropAndResizeGradBoxes_Attrs_copy_e02e4cc0(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::CropAndResizeGradBoxes::Attrs(*static_cast<tensorflow::ops::CropAndResizeGradBoxes::Attrs const*>(bw[1].p)); }
+static void bw_ops_CropAndResizeGradBoxes_Attrs_init_1c65570b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::CropAndResizeGradBoxes::Attrs{std::string_view(static_cast<const char*>(bw[1].p), bw[1].n)}; }
+static void bw_ops_CropAndResizeGradBoxes_Attrs_init_0eaac901(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::CropAndResizeGradBoxes::Attrs(); }
+static void bw_ops_CropAndResizeGradBoxes_Attrs_Method_b71b3127(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::CropAndResizeGradBoxes::Attrs(static_cast<tensorflow::ops::CropAndResizeGradBoxes::Attrs*>(bw[1].p)->Method(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_CropAndResizeGradBoxes_Attrs_get_method_4aa796cc(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::CropAndResizeGradBoxes::Attrs*>(bw[1].p)->method_); }
+static void bw_ops_CropAndResizeGradBoxes_Attrs_set_method_ab1065a2(bwrt::Slot* bw) { static_cast<tensorflow::ops::CropAndResizeGradBoxes::Attrs*>(bw[1].p)->method_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_CropAndResizeGradBoxes_Attrs_assign_b31d487c(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::CropAndResizeGradBoxes::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::CropAndResizeGradBoxes::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_CropAndResizeGradBoxes_Attrs_table_a3f164b5[] = {
+    {"class ops.CropAndResizeGradBoxes.Attrs | points handle trivial pointerapi"},
+    {"@type", bw_ops_CropAndResizeGradBoxes_Attrs_type_272b759f},
+    {"@destroy", bw_ops_CropAndResizeGradBoxes_Attrs_destroy_96b13af8},
+    {"@copy", bw_ops_CropAndResizeGradBoxes_Attrs_copy_e02e4cc0},
+    {"init __init__(method_: strview keep)", bw_ops_CropAndResizeGradBoxes_Attrs_init_1c65570b},
+    {"init __init__()", bw_ops_CropAndResizeGradBoxes_Attrs_init_0eaac901},
+    {"method Method(self: Self ref, x: strview lends) -> ops.CropAndResizeGradBoxes.Attrs", bw_ops_CropAndResizeGradBoxes_Attrs_Method_b71b3127},
+    {"get method_(self: Self ref const) -> strview | field", bw_ops_CropAndResizeGradBoxes_Attrs_get_method_4aa796cc},
+    {"set method_(self: Self ref, value: strview keep) | field", bw_ops_CropAndResizeGradBoxes_Attrs_set_method_ab1065a2},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_CropAndResizeGradBoxes_Attrs_assign_b31d487c},
+    {"value _offsets='method_:0'"},
+    {},
+};
+
+// class tensorflow::ops::CropAndResizeGradImage
+static void bw_ops_CropAndResizeGradImage_type_47f84786(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::CropAndResizeGradImage)); bw[0].n = sizeof(tensorflow::ops::CropAndResizeGradImage); }
+static void bw_ops_CropAndResizeGradImage_destroy_15bf5f1a(void* bw) { delete static_cast<tensorflow::ops::CropAndResizeGradImage*>(bw); }
+static void bw_ops_CropAndResizeGradImage_copy_80fd7ed9(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::CropAndResizeGradImage(*static_cast<tensorflow::ops::CropAndResizeGradImage const*>(bw[1].p)); }
+static void bw_ops_CropAndResizeGradImage_init_09df6d3d(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::CropAndResizeGradImage(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::Input const*>(bw[5].p), static_cast<tensorflow::DataType>(bw[6].i), *static_cast<tensorflow::ops::CropAndResizeGradImage::Attrs const*>(bw[7].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_CropAndResizeGradImage_init_09742409(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::CropAndResizeGradImage(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::Input const*>(bw[5].p), static_cast<tensorflow::DataType>(bw[6].i)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_CropAndResizeGradImage_to_Output_e13e1d2c(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::CropAndResizeGradImage const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_CropAndResizeGradImage_operator_d4f72f8c(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::CropAndResizeGradImage const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_CropAndResizeGradImage_to_Input_97c48e26(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::CropAndResizeGradImage const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_CropAndResizeGradImage_operator_692f96c7(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::CropAndResizeGradImage const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_CropAndResizeGradImage_node_f0cf7f91(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::CropAndResizeGradImage const*>(bw[1].p)->node()); }
+static void bw_ops_CropAndResizeGradImage_Method_5bb2304a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::CropAndResizeGradImage::Attrs((tensorflow::ops::CropAndResizeGradImage::Method)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_CropAndResizeGradImage_set_operation_1af3643f(bwrt::Slot* bw) { static_cast<tensorflow::ops::CropAndResizeGradImage*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_CropAndResizeGradImage_set_output_f5f06d87(bwrt::Slot* bw) { static_cast<tensorflow::ops::CropAndResizeGradImage*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_CropAndResizeGradImage_assign_10051b12(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::CropAndResizeGradImage*>(bw[1].p)) = (*static_cast<tensorflow::ops::CropAndResizeGradImage const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_CropAndResizeGradImage_table_88f7376b[] = {
+    {"class ops.CropAndResizeGradImage | points pointerapi"},
+    {"@type", bw_ops_CropAndResizeGradImage_type_47f84786},
+    {"@destroy", bw_ops_CropAndResizeGradImage_destroy_15bf5f1a},
+    {"@copy", bw_ops_CropAndResizeGradImage_copy_80fd7ed9},
+    {"init __init__(scope: Scope ref const keep lends, grads: Input const keep copied, boxes: Input const keep copied, box_ind: Input const keep copied, image_size: Input const keep copied, T: DataType, attrs: ops.CropAndResizeGradImage.Attrs ref const keep)", bw_ops_CropAndResizeGradImage_init_09df6d3d},
+    {"init __init__(scope: Scope ref const keep lends, grads: Input const keep copied, boxes: Input const keep copied, box_ind: Input const keep copied, image_size: Input const keep copied, T: DataType)", bw_ops_CropAndResizeGradImage_init_09742409},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_CropAndResizeGradImage_to_Output_e13e1d2c},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_CropAndResizeGradImage_operator_d4f72f8c},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_CropAndResizeGradImage_to_Input_97c48e26},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_CropAndResizeGradImage_operator_692f96c7},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_CropAndResizeGradImage_node_f0cf7f91},
+    {"def Method(x: strview lends) -> ops.CropAndResizeGradImage.Attrs", bw_ops_CropAndResizeGradImage_Method_5bb2304a},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::CropAndResizeGradImage, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_CropAndResizeGradImage_set_operation_1af3643f},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::CropAndResizeGradImage, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_CropAndResizeGradImage_set_output_f5f06d87},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_CropAndResizeGradImage_assign_10051b12},
+    {"value _offsets='operation:0,output:32'"},
+    {},
+};
+
+// class tensorflow::ops::CropAndResizeGradImage::Attrs
+static void bw_ops_CropAndResizeGradImage_Attrs_type_cbb96ba7(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::CropAndResizeGradImage::Attrs)); bw[0].n = sizeof(tensorflow::ops::CropAndResizeGradImage::Attrs); }
+static void bw_ops_CropAndResizeGradImage_Attrs_destroy_16f99630(void* bw) { delete static_cast<tensorflow::ops::CropAndResizeGradImage::Attrs*>(bw); }
+static void bw_ops_CropAndResizeGradImage_Attrs_copy_0cbc52f8(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::CropAndResizeGradImage::Attrs(*static_cast<tensorflow::ops::CropAndResizeGradImage::Attrs const*>(bw[1].p)); }
+static void bw_ops_CropAndResizeGradImage_Attrs_init_3f0cadcf(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::CropAndResizeGradImage::Attrs{std::string_view(static_cast<const char*>(bw[1].p), bw[1].n)}; }
+static void bw_ops_CropAndResizeGradImage_Attrs_init_c8e039ef(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::CropAndResizeGradImage::Attrs(); }
+static void bw_ops_CropAndResizeGradImage_Attrs_Method_2b315e74(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::CropAndResizeGradImage::Attrs(static_cast<tensorflow::ops::CropAndResizeGradImage::Attrs*>(bw[1].p)->Method(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_CropAndResizeGradImage_Attrs_get_method_de2b488a(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::CropAndResizeGradImage::Attrs*>(bw[1].p)->method_); }
+static void bw_ops_CropAndResizeGradImage_Attrs_set_method_3f9cbbe4(bwrt::Slot* bw) { static_cast<tensorflow::ops::CropAndResizeGradImage::Attrs*>(bw[1].p)->method_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_CropAndResizeGradImage_Attrs_assign_dce86d14(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::CropAndResizeGradImage::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::CropAndResizeGradImage::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_CropAndResizeGradImage_Attrs_table_2b2ff99a[] = {
+    {"class ops.CropAndResizeGradImage.Attrs | points handle trivial pointerapi"},
+    {"@type", bw_ops_CropAndResizeGradImage_Attrs_type_cbb96ba7},
+    {"@destroy", bw_ops_CropAndResizeGradImage_Attrs_destroy_16f99630},
+    {"@copy", bw_ops_CropAndResizeGradImage_Attrs_copy_0cbc52f8},
+    {"init __init__(method_: strview keep)", bw_ops_CropAndResizeGradImage_Attrs_init_3f0cadcf},
+    {"init __init__()", bw_ops_CropAndResizeGradImage_Attrs_init_c8e039ef},
+    {"method Method(self: Self ref, x: strview lends) -> ops.CropAndResizeGradImage.Attrs", bw_ops_CropAndResizeGradImage_Attrs_Method_2b315e74},
+    {"get method_(self: Self ref const) -> strview | field", bw_ops_CropAndResizeGradImage_Attrs_get_method_de2b488a},
+    {"set method_(self: Self ref, value: strview keep) | field", bw_ops_CropAndResizeGradImage_Attrs_set_method_3f9cbbe4},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_CropAndResizeGradImage_Attrs_assign_dce86d14},
+    {"value _offsets='method_:0'"},
+    {},
+};
+
+// class tensorflow::ops::DecodeAndCropJpeg
+static void bw_ops_DecodeAndCropJpeg_type_a357c474(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::DecodeAndCropJpeg)); bw[0].n = sizeof(tensorflow::ops::DecodeAndCropJpeg); }
+static void bw_ops_DecodeAndCropJpeg_destroy_00405c65(void* bw) { delete static_cast<tensorflow::ops::DecodeAndCropJpeg*>(bw); }
+static void bw_ops_DecodeAndCropJpeg_copy_6452fd2b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeAndCropJpeg(*static_cast<tensorflow::ops::DecodeAndCropJpeg const*>(bw[1].p)); }
+static void bw_ops_DecodeAndCropJpeg_init_8fe88a3c(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::DecodeAndCropJpeg(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::ops::DecodeAndCropJpeg::Attrs const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_DecodeAndCropJpeg_init_31b92235(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::DecodeAndCropJpeg(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_DecodeAndCropJpeg_to_Output_0042bd2b(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::DecodeAndCropJpeg const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_DecodeAndCropJpeg_operator_cfb7ddfd(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::DecodeAndCropJpeg const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_DecodeAndCropJpeg_to_Input_56bb2c40(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::DecodeAndCropJpeg const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_DecodeAndCropJpeg_operator_28789c92(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::DecodeAndCropJpeg const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_DecodeAndCropJpeg_node_e0a7a9c5(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::DecodeAndCropJpeg const*>(bw[1].p)->node()); }
+static void bw_ops_DecodeAndCropJpeg_Channels_d2e498eb(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeAndCropJpeg::Attrs((tensorflow::ops::DecodeAndCropJpeg::Channels)(static_cast<long>(bw[1].i))); }
+static void bw_ops_DecodeAndCropJpeg_Ratio_fe3ea8a9(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeAndCropJpeg::Attrs((tensorflow::ops::DecodeAndCropJpeg::Ratio)(static_cast<long>(bw[1].i))); }
+static void bw_ops_DecodeAndCropJpeg_FancyUpscaling_77ef882c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeAndCropJpeg::Attrs((tensorflow::ops::DecodeAndCropJpeg::FancyUpscaling)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_DecodeAndCropJpeg_TryRecoverTruncated_41581c00(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeAndCropJpeg::Attrs((tensorflow::ops::DecodeAndCropJpeg::TryRecoverTruncated)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_DecodeAndCropJpeg_AcceptableFraction_3fd2fc0c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeAndCropJpeg::Attrs((tensorflow::ops::DecodeAndCropJpeg::AcceptableFraction)(static_cast<float>(bw[1].d))); }
+static void bw_ops_DecodeAndCropJpeg_DctMethod_df51e00e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeAndCropJpeg::Attrs((tensorflow::ops::DecodeAndCropJpeg::DctMethod)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_DecodeAndCropJpeg_set_operation_e21ff1f4(bwrt::Slot* bw) { static_cast<tensorflow::ops::DecodeAndCropJpeg*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_DecodeAndCropJpeg_set_image_d7873676(bwrt::Slot* bw) { static_cast<tensorflow::ops::DecodeAndCropJpeg*>(bw[1].p)->image = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_DecodeAndCropJpeg_assign_99c3848d(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::DecodeAndCropJpeg*>(bw[1].p)) = (*static_cast<tensorflow::ops::DecodeAndCropJpeg const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_DecodeAndCropJpeg_table_ea7f398b[] = {
+    {"class ops.DecodeAndCropJpeg | points pointerapi"},
+    {"@type", bw_ops_DecodeAndCropJpeg_type_a357c474},
+    {"@destroy", bw_ops_DecodeAndCropJpeg_destroy_00405c65},
+    {"@copy", bw_ops_DecodeAndCropJpeg_copy_6452fd2b},
+    {"init __init__(scope: Scope ref const keep lends, contents: Input const keep copied, crop_window: Input const keep copied, attrs: ops.DecodeAndCropJpeg.Attrs ref const keep)", bw_ops_DecodeAndCropJpeg_init_8fe88a3c},
+    {"init __init__(scope: Scope ref const keep lends, contents: Input const keep copied, crop_window: Input const keep copied)", bw_ops_DecodeAndCropJpeg_init_31b92235},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_DecodeAndCropJpeg_to_Output_0042bd2b},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_DecodeAndCropJpeg_operator_cfb7ddfd},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_DecodeAndCropJpeg_to_Input_56bb2c40},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_DecodeAndCropJpeg_operator_28789c92},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_DecodeAndCropJpeg_node_e0a7a9c5},
+    {"def Channels(x: i64) -> ops.DecodeAndCropJpeg.Attrs", bw_ops_DecodeAndCropJpeg_Channels_d2e498eb},
+    {"def Ratio(x: i64) -> ops.DecodeAndCropJpeg.Attrs", bw_ops_DecodeAndCropJpeg_Ratio_fe3ea8a9},
+    {"def FancyUpscaling(x: bool) -> ops.DecodeAndCropJpeg.Attrs", bw_ops_DecodeAndCropJpeg_FancyUpscaling_77ef882c},
+    {"def TryRecoverTruncated(x: bool) -> ops.DecodeAndCropJpeg.Attrs", bw_ops_DecodeAndCropJpeg_TryRecoverTruncated_41581c00},
+    {"def AcceptableFraction(x: f32) -> ops.DecodeAndCropJpeg.Attrs", bw_ops_DecodeAndCropJpeg_AcceptableFraction_3fd2fc0c},
+    {"def DctMethod(x: strview lends) -> ops.DecodeAndCropJpeg.Attrs", bw_ops_DecodeAndCropJpeg_DctMethod_df51e00e},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::DecodeAndCropJpeg, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_DecodeAndCropJpeg_set_operation_e21ff1f4},
+    {"get image(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::DecodeAndCropJpeg, image)},
+    {"set image(self: Self ref, value: Output const keep copied) | field", bw_ops_DecodeAndCropJpeg_set_image_d7873676},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_DecodeAndCropJpeg_assign_99c3848d},
+    {"value _offsets='operation:0,image:32'"},
+    {},
+};
+
+// class tensorflow::ops::DecodeAndCropJpeg::Attrs
+static void bw_ops_DecodeAndCropJpeg_Attrs_type_de4668d8(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::DecodeAndCropJpeg::Attrs)); bw[0].n = sizeof(tensorflow::ops::DecodeAndCropJpeg::Attrs); }
+static void bw_ops_DecodeAndCropJpeg_Attrs_destroy_6fc5349e(void* bw) { delete static_cast<tensorflow::ops::DecodeAndCropJpeg::Attrs*>(bw); }
+static void bw_ops_DecodeAndCropJpeg_Attrs_copy_19435187(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeAndCropJpeg::Attrs(*static_cast<tensorflow::ops::DecodeAndCropJpeg::Attrs const*>(bw[1].p)); }
+static void bw_ops_DecodeAndCropJpeg_Attrs_init_bec982bc(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeAndCropJpeg::Attrs{static_cast<long>(bw[1].i), static_cast<long>(bw[2].i), static_cast<bool>(bw[3].i), static_cast<bool>(bw[4].i), static_cast<float>(bw[5].d), std::string_view(static_cast<const char*>(bw[6].p), bw[6].n)}; }
+static void bw_ops_DecodeAndCropJpeg_Attrs_init_c15e7d1f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeAndCropJpeg::Attrs(); }
+static void bw_ops_DecodeAndCropJpeg_Attrs_Channels_43da81eb(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeAndCropJpeg::Attrs(static_cast<tensorflow::ops::DecodeAndCropJpeg::Attrs*>(bw[1].p)->Channels(static_cast<long>(bw[2].i))); }
+static void bw_ops_DecodeAndCropJpeg_Attrs_Ratio_338e4ddd(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeAndCropJpeg::Attrs(static_cast<tensorflow::ops::DecodeAndCropJpeg::Attrs*>(bw[1].p)->Ratio(static_cast<long>(bw[2].i))); }
+static void bw_ops_DecodeAndCropJpeg_Attrs_FancyUpscaling_1e4c5e31(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeAndCropJpeg::Attrs(static_cast<tensorflow::ops::DecodeAndCropJpeg::Attrs*>(bw[1].p)->FancyUpscaling(static_cast<bool>(bw[2].i))); }
+static void bw_ops_DecodeAndCropJpeg_Attrs_TryRecoverTruncated_05cb1fd4(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeAndCropJpeg::Attrs(static_cast<tensorflow::ops::DecodeAndCropJpeg::Attrs*>(bw[1].p)->TryRecoverTruncated(static_cast<bool>(bw[2].i))); }
+static void bw_ops_DecodeAndCropJpeg_Attrs_AcceptableFraction_818bce23(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeAndCropJpeg::Attrs(static_cast<tensorflow::ops::DecodeAndCropJpeg::Attrs*>(bw[1].p)->AcceptableFraction(static_cast<float>(bw[2].d))); }
+static void bw_ops_DecodeAndCropJpeg_Attrs_DctMethod_92601f2b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeAndCropJpeg::Attrs(static_cast<tensorflow::ops::DecodeAndCropJpeg::Attrs*>(bw[1].p)->DctMethod(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_DecodeAndCropJpeg_Attrs_get_dct_method_b8a73bc6(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::DecodeAndCropJpeg::Attrs*>(bw[1].p)->dct_method_); }
+static void bw_ops_DecodeAndCropJpeg_Attrs_set_dct_method_907a495c(bwrt::Slot* bw) { static_cast<tensorflow::ops::DecodeAndCropJpeg::Attrs*>(bw[1].p)->dct_method_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_DecodeAndCropJpeg_Attrs_assign_9076fe7a(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::DecodeAndCropJpeg::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::DecodeAndCropJpeg::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_DecodeAndCropJpeg_Attrs_table_e1e5dde3[] = {
+    {"class ops.DecodeAndCropJpeg.Attrs | points handle trivial pointerapi"},
+    {"@type", bw_ops_DecodeAndCropJpeg_Attrs_type_de4668d8},
+    {"@destroy", bw_ops_DecodeAndCropJpeg_Attrs_destroy_6fc5349e},
+    {"@copy", bw_ops_DecodeAndCropJpeg_Attrs_copy_19435187},
+    {"init __init__(channels_: i64, ratio_: i64, fancy_upscaling_: bool, try_recover_truncated_: bool, acceptable_fraction_: f32, dct_method_: strview keep)", bw_ops_DecodeAndCropJpeg_Attrs_init_bec982bc},
+    {"init __init__()", bw_ops_DecodeAndCropJpeg_Attrs_init_c15e7d1f},
+    {"method Channels(self: Self ref, x: i64) -> ops.DecodeAndCropJpeg.Attrs", bw_ops_DecodeAndCropJpeg_Attrs_Channels_43da81eb},
+    {"method Ratio(self: Self ref, x: i64) -> ops.DecodeAndCropJpeg.Attrs", bw_ops_DecodeAndCropJpeg_Attrs_Ratio_338e4ddd},
+    {"method FancyUpscaling(self: Self ref, x: bool) -> ops.DecodeAndCropJpeg.Attrs", bw_ops_DecodeAndCropJpeg_Attrs_FancyUpscaling_1e4c5e31},
+    {"method TryRecoverTruncated(self: Self ref, x: bool) -> ops.DecodeAndCropJpeg.Attrs", bw_ops_DecodeAndCropJpeg_Attrs_TryRecoverTruncated_05cb1fd4},
+    {"method AcceptableFraction(self: Self ref, x: f32) -> ops.DecodeAndCropJpeg.Attrs", bw_ops_DecodeAndCropJpeg_Attrs_AcceptableFraction_818bce23},
+    {"method DctMethod(self: Self ref, x: strview lends) -> ops.DecodeAndCropJpeg.Attrs", bw_ops_DecodeAndCropJpeg_Attrs_DctMethod_92601f2b},
+    {"get channels_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::DecodeAndCropJpeg::Attrs, channels_)},
+    {"set channels_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::DecodeAndCropJpeg::Attrs, channels_)},
+    {"get ratio_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::DecodeAndCropJpeg::Attrs, ratio_)},
+    {"set ratio_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::DecodeAndCropJpeg::Attrs, ratio_)},
+    {"get fancy_upscaling_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::DecodeAndCropJpeg::Attrs, fancy_upscaling_)},
+    {"set fancy_upscaling_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::DecodeAndCropJpeg::Attrs, fancy_upscaling_)},
+    {"get try_recover_truncated_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::DecodeAndCropJpeg::Attrs, try_recover_truncated_)},
+    {"set try_recover_truncated_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::DecodeAndCropJpeg::Attrs, try_recover_truncated_)},
+    {"get acceptable_fraction_(self: Self ref const) -> f32 | field at", __builtin_offsetof(tensorflow::ops::DecodeAndCropJpeg::Attrs, acceptable_fraction_)},
+    {"set acceptable_fraction_(self: Self ref, value: f32) | field at", __builtin_offsetof(tensorflow::ops::DecodeAndCropJpeg::Attrs, acceptable_fraction_)},
+    {"get dct_method_(self: Self ref const) -> strview | field", bw_ops_DecodeAndCropJpeg_Attrs_get_dct_method_b8a73bc6},
+    {"set dct_method_(self: Self ref, value: strview keep) | field", bw_ops_DecodeAndCropJpeg_Attrs_set_dct_method_907a495c},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_DecodeAndCropJpeg_Attrs_assign_9076fe7a},
+    {"value _offsets='channels_:0,ratio_:8,fancy_upscaling_:16,try_recover_truncated_:17,acceptable_fraction_:20,dct_method_:24'"},
+    {},
+};
+
+// class tensorflow::ops::DecodeBmp
+static void bw_ops_DecodeBmp_type_54ce7451(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::DecodeBmp)); bw[0].n = sizeof(tensorflow::ops::DecodeBmp); }
+static void bw_ops_DecodeBmp_destroy_37250b8f(void* bw) { delete static_cast<tensorflow::ops::DecodeBmp*>(bw); }
+static void bw_ops_DecodeBmp_copy_93cb4d0e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeBmp(*static_cast<tensorflow::ops::DecodeBmp const*>(bw[1].p)); }
+static void bw_ops_DecodeBmp_init_19054847(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::DecodeBmp(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::ops::DecodeBmp::Attrs const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_DecodeBmp_init_bb0a3377(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::DecodeBmp(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_DecodeBmp_to_Output_c0dfce74(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::DecodeBmp const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_DecodeBmp_operator_d9f453f0(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::DecodeBmp const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_DecodeBmp_to_Input_54976018(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::DecodeBmp const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_DecodeBmp_operator_0739d44d(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::DecodeBmp const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_DecodeBmp_node_6c7cf9ba(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::DecodeBmp const*>(bw[1].p)->node()); }
+static void bw_ops_DecodeBmp_Channels_2de791fc(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeBmp::Attrs((tensorflow::ops::DecodeBmp::Channels)(static_cast<long>(bw[1].i))); }
+static void bw_ops_DecodeBmp_set_operation_51140074(bwrt::Slot* bw) { static_cast<tensorflow::ops::DecodeBmp*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_DecodeBmp_set_image_fbfcb0ef(bwrt::Slot* bw) { static_cast<tensorflow::ops::DecodeBmp*>(bw[1].p)->image = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_DecodeBmp_assign_f2c5c2a7(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::DecodeBmp*>(bw[1].p)) = (*static_cast<tensorflow::ops::DecodeBmp const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_DecodeBmp_table_f7ba0b96[] = {
+    {"class ops.DecodeBmp | points pointerapi"},
+    {"@type", bw_ops_DecodeBmp_type_54ce7451},
+    {"@destroy", bw_ops_DecodeBmp_destroy_37250b8f},
+    {"@copy", bw_ops_DecodeBmp_copy_93cb4d0e},
+    {"init __init__(scope: Scope ref const keep lends, contents: Input const keep copied, attrs: ops.DecodeBmp.Attrs ref const keep)", bw_ops_DecodeBmp_init_19054847},
+    {"init __init__(scope: Scope ref const keep lends, contents: Input const keep copied)", bw_ops_DecodeBmp_init_bb0a3377},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_DecodeBmp_to_Output_c0dfce74},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_DecodeBmp_operator_d9f453f0},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_DecodeBmp_to_Input_54976018},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_DecodeBmp_operator_0739d44d},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_DecodeBmp_node_6c7cf9ba},
+    {"def Channels(x: i64) -> ops.DecodeBmp.Attrs", bw_ops_DecodeBmp_Channels_2de791fc},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::DecodeBmp, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_DecodeBmp_set_operation_51140074},
+    {"get image(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::DecodeBmp, image)},
+    {"set image(self: Self ref, value: Output const keep copied) | field", bw_ops_DecodeBmp_set_image_fbfcb0ef},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_DecodeBmp_assign_f2c5c2a7},
+    {"value _offsets='operation:0,image:32'"},
+    {},
+};
+
+// class tensorflow::ops::DecodeBmp::Attrs
+static void bw_ops_DecodeBmp_Attrs_type_e9233f32(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::DecodeBmp::Attrs)); bw[0].n = sizeof(tensorflow::ops::DecodeBmp::Attrs); }
+static void bw_ops_DecodeBmp_Attrs_destroy_7ff5eb85(void* bw) { delete static_cast<tensorflow::ops::DecodeBmp::Attrs*>(bw); }
+static void bw_ops_DecodeBmp_Attrs_copy_2e26066d(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeBmp::Attrs(*static_cast<tensorflow::ops::DecodeBmp::Attrs const*>(bw[1].p)); }
+static void bw_ops_DecodeBmp_Attrs_init_b200c80f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeBmp::Attrs{static_cast<long>(bw[1].i)}; }
+static void bw_ops_DecodeBmp_Attrs_init_f0ed1cf4(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeBmp::Attrs(); }
+static void bw_ops_DecodeBmp_Attrs_Channels_557f953b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeBmp::Attrs(static_cast<tensorflow::ops::DecodeBmp::Attrs*>(bw[1].p)->Channels(static_cast<long>(bw[2].i))); }
+static void bw_ops_DecodeBmp_Attrs_assign_3da18fc2(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::DecodeBmp::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::DecodeBmp::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_DecodeBmp_Attrs_table_d0210957[] = {
+    {"class ops.DecodeBmp.Attrs | trivial pointerapi"},
+    {"@type", bw_ops_DecodeBmp_Attrs_type_e9233f32},
+    {"@destroy", bw_ops_DecodeBmp_Attrs_destroy_7ff5eb85},
+    {"@copy", bw_ops_DecodeBmp_Attrs_copy_2e26066d},
+    {"init __init__(channels_: i64)", bw_ops_DecodeBmp_Attrs_init_b200c80f},
+    {"init __init__()", bw_ops_DecodeBmp_Attrs_init_f0ed1cf4},
+    {"method Channels(self: Self ref, x: i64) -> ops.DecodeBmp.Attrs", bw_ops_DecodeBmp_Attrs_Channels_557f953b},
+    {"get channels_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::DecodeBmp::Attrs, channels_)},
+    {"set channels_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::DecodeBmp::Attrs, channels_)},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_DecodeBmp_Attrs_assign_3da18fc2},
+    {"value _offsets='channels_:0'"},
+    {},
+};
+
+// class tensorflow::ops::DecodeGif
+static void bw_ops_DecodeGif_type_0ca4f2b5(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::DecodeGif)); bw[0].n = sizeof(tensorflow::ops::DecodeGif); }
+static void bw_ops_DecodeGif_destroy_b2627f46(void* bw) { delete static_cast<tensorflow::ops::DecodeGif*>(bw); }
+static void bw_ops_DecodeGif_copy_cba1cbea(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeGif(*static_cast<tensorflow::ops::DecodeGif const*>(bw[1].p)); }
+static void bw_ops_DecodeGif_init_f5b06fab(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::DecodeGif(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_DecodeGif_to_Output_7a7cd326(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::DecodeGif const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_DecodeGif_operator_8d02c732(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::DecodeGif const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_DecodeGif_to_Input_11ae2853(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::DecodeGif const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_DecodeGif_operator_2ffa3fbb(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::DecodeGif const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_DecodeGif_node_d633ec13(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::DecodeGif const*>(bw[1].p)->node()); }
+static void bw_ops_DecodeGif_set_operation_075d2fc8(bwrt::Slot* bw) { static_cast<tensorflow::ops::DecodeGif*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_DecodeGif_set_image_8f0c04d2(bwrt::Slot* bw) { static_cast<tensorflow::ops::DecodeGif*>(bw[1].p)->image = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_DecodeGif_assign_509c20de(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::DecodeGif*>(bw[1].p)) = (*static_cast<tensorflow::ops::DecodeGif const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_DecodeGif_table_d528f7ec[] = {
+    {"class ops.DecodeGif | points pointerapi"},
+    {"@type", bw_ops_DecodeGif_type_0ca4f2b5},
+    {"@destroy", bw_ops_DecodeGif_destroy_b2627f46},
+    {"@copy", bw_ops_DecodeGif_copy_cba1cbea},
+    {"init __init__(scope: Scope ref const keep lends, contents: Input const keep copied)", bw_ops_DecodeGif_init_f5b06fab},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_DecodeGif_to_Output_7a7cd326},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_DecodeGif_operator_8d02c732},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_DecodeGif_to_Input_11ae2853},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_DecodeGif_operator_2ffa3fbb},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_DecodeGif_node_d633ec13},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::DecodeGif, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_DecodeGif_set_operation_075d2fc8},
+    {"get image(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::DecodeGif, image)},
+    {"set image(self: Self ref, value: Output const keep copied) | field", bw_ops_DecodeGif_set_image_8f0c04d2},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_DecodeGif_assign_509c20de},
+    {"value _offsets='operation:0,image:32'"},
+    {},
+};
+
+// class tensorflow::ops::DecodeImage
+static void bw_ops_DecodeImage_type_4ceb6f6f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::DecodeImage)); bw[0].n = sizeof(tensorflow::ops::DecodeImage); }
+static void bw_ops_DecodeImage_destroy_9bbc6605(void* bw) { delete static_cast<tensorflow::ops::DecodeImage*>(bw); }
+static void bw_ops_DecodeImage_copy_8bee5630(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeImage(*static_cast<tensorflow::ops::DecodeImage const*>(bw[1].p)); }
+static void bw_ops_DecodeImage_init_c3446519(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::DecodeImage(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::ops::DecodeImage::Attrs const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_DecodeImage_init_b565317f(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::DecodeImage(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_DecodeImage_to_Output_9b03c9ce(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::DecodeImage const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_DecodeImage_operator_6d67bf0b(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::DecodeImage const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_DecodeImage_to_Input_e7fee601(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::DecodeImage const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_DecodeImage_operator_9f6b18b1(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::DecodeImage const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_DecodeImage_node_4e90a147(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::DecodeImage const*>(bw[1].p)->node()); }
+static void bw_ops_DecodeImage_Channels_4ce5248f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeImage::Attrs((tensorflow::ops::DecodeImage::Channels)(static_cast<long>(bw[1].i))); }
+static void bw_ops_DecodeImage_Dtype_fcb14f6f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeImage::Attrs((tensorflow::ops::DecodeImage::Dtype)(static_cast<tensorflow::DataType>(bw[1].i))); }
+static void bw_ops_DecodeImage_ExpandAnimations_8d4c25ab(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeImage::Attrs((tensorflow::ops::DecodeImage::ExpandAnimations)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_DecodeImage_set_operation_f78971c7(bwrt::Slot* bw) { static_cast<tensorflow::ops::DecodeImage*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_DecodeImage_set_image_aeda8577(bwrt::Slot* bw) { static_cast<tensorflow::ops::DecodeImage*>(bw[1].p)->image = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_DecodeImage_assign_8f725cc7(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::DecodeImage*>(bw[1].p)) = (*static_cast<tensorflow::ops::DecodeImage const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_DecodeImage_table_ee05d2b0[] = {
+    {"class ops.DecodeImage | points pointerapi"},
+    {"@type", bw_ops_DecodeImage_type_4ceb6f6f},
+    {"@destroy", bw_ops_DecodeImage_destroy_9bbc6605},
+    {"@copy", bw_ops_DecodeImage_copy_8bee5630},
+    {"init __init__(scope: Scope ref const keep lends, contents: Input const keep copied, attrs: ops.DecodeImage.Attrs ref const keep)", bw_ops_DecodeImage_init_c3446519},
+    {"init __init__(scope: Scope ref const keep lends, contents: Input const keep copied)", bw_ops_DecodeImage_init_b565317f},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_DecodeImage_to_Output_9b03c9ce},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_DecodeImage_operator_6d67bf0b},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_DecodeImage_to_Input_e7fee601},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_DecodeImage_operator_9f6b18b1},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_DecodeImage_node_4e90a147},
+    {"def Channels(x: i64) -> ops.DecodeImage.Attrs", bw_ops_DecodeImage_Channels_4ce5248f},
+    {"def Dtype(x: DataType) -> ops.DecodeImage.Attrs", bw_ops_DecodeImage_Dtype_fcb14f6f},
+    {"def ExpandAnimations(x: bool) -> ops.DecodeImage.Attrs", bw_ops_DecodeImage_ExpandAnimations_8d4c25ab},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::DecodeImage, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_DecodeImage_set_operation_f78971c7},
+    {"get image(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::DecodeImage, image)},
+    {"set image(self: Self ref, value: Output const keep copied) | field", bw_ops_DecodeImage_set_image_aeda8577},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_DecodeImage_assign_8f725cc7},
+    {"value _offsets='operation:0,image:32'"},
+    {},
+};
+
+// class tensorflow::ops::DecodeImage::Attrs
+static void bw_ops_DecodeImage_Attrs_type_45ba52b8(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::DecodeImage::Attrs)); bw[0].n = sizeof(tensorflow::ops::DecodeImage::Attrs); }
+static void bw_ops_DecodeImage_Attrs_destroy_b15665ed(void* bw) { delete static_cast<tensorflow::ops::DecodeImage::Attrs*>(bw); }
+static void bw_ops_DecodeImage_Attrs_copy_82bf6be7(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeImage::Attrs(*static_cast<tensorflow::ops::DecodeImage::Attrs const*>(bw[1].p)); }
+static void bw_ops_DecodeImage_Attrs_init_2bc18800(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeImage::Attrs{static_cast<long>(bw[1].i), static_cast<tensorflow::DataType>(bw[2].i), static_cast<bool>(bw[3].i)}; }
+static void bw_ops_DecodeImage_Attrs_init_9a25d3be(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeImage::Attrs(); }
+static void bw_ops_DecodeImage_Attrs_Channels_5df03e7e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeImage::Attrs(static_cast<tensorflow::ops::DecodeImage::Attrs*>(bw[1].p)->Channels(static_cast<long>(bw[2].i))); }
+static void bw_ops_DecodeImage_Attrs_Dtype_ced28f51(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeImage::Attrs(static_cast<tensorflow::ops::DecodeImage::Attrs*>(bw[1].p)->Dtype(static_cast<tensorflow::DataType>(bw[2].i))); }
+static void bw_ops_DecodeImage_Attrs_ExpandAnimations_bcf50013(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeImage::Attrs(static_cast<tensorflow::ops::DecodeImage::Attrs*>(bw[1].p)->ExpandAnimations(static_cast<bool>(bw[2].i))); }
+static void bw_ops_DecodeImage_Attrs_get_dtype_acffb065(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::ops::DecodeImage::Attrs*>(bw[1].p)->dtype_); }
+static void bw_ops_DecodeImage_Attrs_set_dtype_b0338ddd(bwrt::Slot* bw) { static_cast<tensorflow::ops::DecodeImage::Attrs*>(bw[1].p)->dtype_ = (decltype(static_cast<tensorflow::ops::DecodeImage::Attrs*>(bw[1].p)->dtype_))(static_cast<tensorflow::DataType>(bw[2].i)); }
+static void bw_ops_DecodeImage_Attrs_assign_e816a350(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::DecodeImage::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::DecodeImage::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_DecodeImage_Attrs_table_d3d73467[] = {
+    {"class ops.DecodeImage.Attrs | trivial pointerapi"},
+    {"@type", bw_ops_DecodeImage_Attrs_type_45ba52b8},
+    {"@destroy", bw_ops_DecodeImage_Attrs_destroy_b15665ed},
+    {"@copy", bw_ops_DecodeImage_Attrs_copy_82bf6be7},
+    {"init __init__(channels_: i64, dtype_: DataType, expand_animations_: bool)", bw_ops_DecodeImage_Attrs_init_2bc18800},
+    {"init __init__()", bw_ops_DecodeImage_Attrs_init_9a25d3be},
+    {"method Channels(self: Self ref, x: i64) -> ops.DecodeImage.Attrs", bw_ops_DecodeImage_Attrs_Channels_5df03e7e},
+    {"method Dtype(self: Self ref, x: DataType) -> ops.DecodeImage.Attrs", bw_ops_DecodeImage_Attrs_Dtype_ced28f51},
+    {"method ExpandAnimations(self: Self ref, x: bool) -> ops.DecodeImage.Attrs", bw_ops_DecodeImage_Attrs_ExpandAnimations_bcf50013},
+    {"get channels_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::DecodeImage::Attrs, channels_)},
+    {"set channels_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::DecodeImage::Attrs, channels_)},
+    {"get dtype_(self: Self ref const) -> DataType | field", bw_ops_DecodeImage_Attrs_get_dtype_acffb065},
+    {"set dtype_(self: Self ref, value: DataType) | field", bw_ops_DecodeImage_Attrs_set_dtype_b0338ddd},
+    {"get expand_animations_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::DecodeImage::Attrs, expand_animations_)},
+    {"set expand_animations_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::DecodeImage::Attrs, expand_animations_)},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_DecodeImage_Attrs_assign_e816a350},
+    {"value _offsets='channels_:0,dtype_:8,expand_animations_:12'"},
+    {},
+};
+
+// class tensorflow::ops::DecodeJpeg
+static void bw_ops_DecodeJpeg_type_6b4905eb(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::DecodeJpeg)); bw[0].n = sizeof(tensorflow::ops::DecodeJpeg); }
+static void bw_ops_DecodeJpeg_destroy_177fdecc(void* bw) { delete static_cast<tensorflow::ops::DecodeJpeg*>(bw); }
+static void bw_ops_DecodeJpeg_copy_ac4c3cb4(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeJpeg(*static_cast<tensorflow::ops::DecodeJpeg const*>(bw[1].p)); }
+static void bw_ops_DecodeJpeg_init_c0903020(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::DecodeJpeg(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::ops::DecodeJpeg::Attrs const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_DecodeJpeg_init_ad3944a4(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::DecodeJpeg(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_DecodeJpeg_to_Output_59238e6c(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::DecodeJpeg const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_DecodeJpeg_operator_4216db66(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::DecodeJpeg const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_DecodeJpeg_to_Input_6ef9496c(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::DecodeJpeg const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_DecodeJpeg_operator_8173f28d(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::DecodeJpeg const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_DecodeJpeg_node_578da314(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::DecodeJpeg const*>(bw[1].p)->node()); }
+static void bw_ops_DecodeJpeg_Channels_6cbec001(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeJpeg::Attrs((tensorflow::ops::DecodeJpeg::Channels)(static_cast<long>(bw[1].i))); }
+static void bw_ops_DecodeJpeg_Ratio_928ffe23(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeJpeg::Attrs((tensorflow::ops::DecodeJpeg::Ratio)(static_cast<long>(bw[1].i))); }
+static void bw_ops_DecodeJpeg_FancyUpscaling_f465472a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeJpeg::Attrs((tensorflow::ops::DecodeJpeg::FancyUpscaling)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_DecodeJpeg_TryRecoverTruncated_3a70e897(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeJpeg::Attrs((tensorflow::ops::DecodeJpeg::TryRecoverTruncated)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_DecodeJpeg_AcceptableFraction_69b66c5a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeJpeg::Attrs((tensorflow::ops::DecodeJpeg::AcceptableFraction)(static_cast<float>(bw[1].d))); }
+static void bw_ops_DecodeJpeg_DctMethod_a97d762c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeJpeg::Attrs((tensorflow::ops::DecodeJpeg::DctMethod)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_DecodeJpeg_set_operation_6d63f890(bwrt::Slot* bw) { static_cast<tensorflow::ops::DecodeJpeg*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_DecodeJpeg_set_image_88191a1d(bwrt::Slot* bw) { static_cast<tensorflow::ops::DecodeJpeg*>(bw[1].p)->image = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_DecodeJpeg_assign_f57b9cf6(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::DecodeJpeg*>(bw[1].p)) = (*static_cast<tensorflow::ops::DecodeJpeg const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_DecodeJpeg_table_3f32bf8f[] = {
+    {"class ops.DecodeJpeg | points pointerapi"},
+    {"@type", bw_ops_DecodeJpeg_type_6b4905eb},
+    {"@destroy", bw_ops_DecodeJpeg_destroy_177fdecc},
+    {"@copy", bw_ops_DecodeJpeg_copy_ac4c3cb4},
+    {"init __init__(scope: Scope ref const keep lends, contents: Input const keep copied, attrs: ops.DecodeJpeg.Attrs ref const keep)", bw_ops_DecodeJpeg_init_c0903020},
+    {"init __init__(scope: Scope ref const keep lends, contents: Input const keep copied)", bw_ops_DecodeJpeg_init_ad3944a4},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_DecodeJpeg_to_Output_59238e6c},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_DecodeJpeg_operator_4216db66},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_DecodeJpeg_to_Input_6ef9496c},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_DecodeJpeg_operator_8173f28d},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_DecodeJpeg_node_578da314},
+    {"def Channels(x: i64) -> ops.DecodeJpeg.Attrs", bw_ops_DecodeJpeg_Channels_6cbec001},
+    {"def Ratio(x: i64) -> ops.DecodeJpeg.Attrs", bw_ops_DecodeJpeg_Ratio_928ffe23},
+    {"def FancyUpscaling(x: bool) -> ops.DecodeJpeg.Attrs", bw_ops_DecodeJpeg_FancyUpscaling_f465472a},
+    {"def TryRecoverTruncated(x: bool) -> ops.DecodeJpeg.Attrs", bw_ops_DecodeJpeg_TryRecoverTruncated_3a70e897},
+    {"def AcceptableFraction(x: f32) -> ops.DecodeJpeg.Attrs", bw_ops_DecodeJpeg_AcceptableFraction_69b66c5a},
+    {"def DctMethod(x: strview lends) -> ops.DecodeJpeg.Attrs", bw_ops_DecodeJpeg_DctMethod_a97d762c},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::DecodeJpeg, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_DecodeJpeg_set_operation_6d63f890},
+    {"get image(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::DecodeJpeg, image)},
+    {"set image(self: Self ref, value: Output const keep copied) | field", bw_ops_DecodeJpeg_set_image_88191a1d},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_DecodeJpeg_assign_f57b9cf6},
+    {"value _offsets='operation:0,image:32'"},
+    {},
+};
+
+// class tensorflow::ops::DecodeJpeg::Attrs
+static void bw_ops_DecodeJpeg_Attrs_type_c979ea71(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::DecodeJpeg::Attrs)); bw[0].n = sizeof(tensorflow::ops::DecodeJpeg::Attrs); }
+static void bw_ops_DecodeJpeg_Attrs_destroy_2bd1ca48(void* bw) { delete static_cast<tensorflow::ops::DecodeJpeg::Attrs*>(bw); }
+static void bw_ops_DecodeJpeg_Attrs_copy_0e7cd32e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeJpeg::Attrs(*static_cast<tensorflow::ops::DecodeJpeg::Attrs const*>(bw[1].p)); }
+static void bw_ops_DecodeJpeg_Attrs_init_572d153a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeJpeg::Attrs{static_cast<long>(bw[1].i), static_cast<long>(bw[2].i), static_cast<bool>(bw[3].i), static_cast<bool>(bw[4].i), static_cast<float>(bw[5].d), std::string_view(static_cast<const char*>(bw[6].p), bw[6].n)}; }
+static void bw_ops_DecodeJpeg_Attrs_init_c833088e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeJpeg::Attrs(); }
+static void bw_ops_DecodeJpeg_Attrs_Channels_c3f4283f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeJpeg::Attrs(static_cast<tensorflow::ops::DecodeJpeg::Attrs*>(bw[1].p)->Channels(static_cast<long>(bw[2].i))); }
+static void bw_ops_DecodeJpeg_Attrs_Ratio_5c4551ef(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeJpeg::Attrs(static_cast<tensorflow::ops::DecodeJpeg::Attrs*>(bw[1].p)->Ratio(static_cast<long>(bw[2].i))); }
+static void bw_ops_DecodeJpeg_Attrs_FancyUpscaling_0b89f314(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeJpeg::Attrs(static_cast<tensorflow::ops::DecodeJpeg::Attrs*>(bw[1].p)->FancyUpscaling(static_cast<bool>(bw[2].i))); }
+static void bw_ops_DecodeJpeg_Attrs_TryRecoverTruncated_35d2ef13(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeJpeg::Attrs(static_cast<tensorflow::ops::DecodeJpeg::Attrs*>(bw[1].p)->TryRecoverTruncated(static_cast<bool>(bw[2].i))); }
+static void bw_ops_DecodeJpeg_Attrs_AcceptableFraction_a1d4f432(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeJpeg::Attrs(static_cast<tensorflow::ops::DecodeJpeg::Attrs*>(bw[1].p)->AcceptableFraction(static_cast<float>(bw[2].d))); }
+static void bw_ops_DecodeJpeg_Attrs_DctMethod_d9e5aaa1(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeJpeg::Attrs(static_cast<tensorflow::ops::DecodeJpeg::Attrs*>(bw[1].p)->DctMethod(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_DecodeJpeg_Attrs_get_dct_method_b4a1a8e6(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::DecodeJpeg::Attrs*>(bw[1].p)->dct_method_); }
+static void bw_ops_DecodeJpeg_Attrs_set_dct_method_267cbbd0(bwrt::Slot* bw) { static_cast<tensorflow::ops::DecodeJpeg::Attrs*>(bw[1].p)->dct_method_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_DecodeJpeg_Attrs_assign_d27bd044(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::DecodeJpeg::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::DecodeJpeg::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_DecodeJpeg_Attrs_table_a6eeadfc[] = {
+    {"class ops.DecodeJpeg.Attrs | points handle trivial pointerapi"},
+    {"@type", bw_ops_DecodeJpeg_Attrs_type_c979ea71},
+    {"@destroy", bw_ops_DecodeJpeg_Attrs_destroy_2bd1ca48},
+    {"@copy", bw_ops_DecodeJpeg_Attrs_copy_0e7cd32e},
+    {"init __init__(channels_: i64, ratio_: i64, fancy_upscaling_: bool, try_recover_truncated_: bool, acceptable_fraction_: f32, dct_method_: strview keep)", bw_ops_DecodeJpeg_Attrs_init_572d153a},
+    {"init __init__()", bw_ops_DecodeJpeg_Attrs_init_c833088e},
+    {"method Channels(self: Self ref, x: i64) -> ops.DecodeJpeg.Attrs", bw_ops_DecodeJpeg_Attrs_Channels_c3f4283f},
+    {"method Ratio(self: Self ref, x: i64) -> ops.DecodeJpeg.Attrs", bw_ops_DecodeJpeg_Attrs_Ratio_5c4551ef},
+    {"method FancyUpscaling(self: Self ref, x: bool) -> ops.DecodeJpeg.Attrs", bw_ops_DecodeJpeg_Attrs_FancyUpscaling_0b89f314},
+    {"method TryRecoverTruncated(self: Self ref, x: bool) -> ops.DecodeJpeg.Attrs", bw_ops_DecodeJpeg_Attrs_TryRecoverTruncated_35d2ef13},
+    {"method AcceptableFraction(self: Self ref, x: f32) -> ops.DecodeJpeg.Attrs", bw_ops_DecodeJpeg_Attrs_AcceptableFraction_a1d4f432},
+    {"method DctMethod(self: Self ref, x: strview lends) -> ops.DecodeJpeg.Attrs", bw_ops_DecodeJpeg_Attrs_DctMethod_d9e5aaa1},
+    {"get channels_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::DecodeJpeg::Attrs, channels_)},
+    {"set channels_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::DecodeJpeg::Attrs, channels_)},
+    {"get ratio_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::DecodeJpeg::Attrs, ratio_)},
+    {"set ratio_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::DecodeJpeg::Attrs, ratio_)},
+    {"get fancy_upscaling_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::DecodeJpeg::Attrs, fancy_upscaling_)},
+    {"set fancy_upscaling_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::DecodeJpeg::Attrs, fancy_upscaling_)},
+    {"get try_recover_truncated_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::DecodeJpeg::Attrs, try_recover_truncated_)},
+    {"set try_recover_truncated_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::DecodeJpeg::Attrs, try_recover_truncated_)},
+    {"get acceptable_fraction_(self: Self ref const) -> f32 | field at", __builtin_offsetof(tensorflow::ops::DecodeJpeg::Attrs, acceptable_fraction_)},
+    {"set acceptable_fraction_(self: Self ref, value: f32) | field at", __builtin_offsetof(tensorflow::ops::DecodeJpeg::Attrs, acceptable_fraction_)},
+    {"get dct_method_(self: Self ref const) -> strview | field", bw_ops_DecodeJpeg_Attrs_get_dct_method_b4a1a8e6},
+    {"set dct_method_(self: Self ref, value: strview keep) | field", bw_ops_DecodeJpeg_Attrs_set_dct_method_267cbbd0},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_DecodeJpeg_Attrs_assign_d27bd044},
+    {"value _offsets='channels_:0,ratio_:8,fancy_upscaling_:16,try_recover_truncated_:17,acceptable_fraction_:20,dct_method_:24'"},
+    {},
+};
+
+// class tensorflow::ops::DecodeJxl
+static void bw_ops_DecodeJxl_type_3e9a6bdc(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::DecodeJxl)); bw[0].n = sizeof(tensorflow::ops::DecodeJxl); }
+static void bw_ops_DecodeJxl_destroy_7694dad9(void* bw) { delete static_cast<tensorflow::ops::DecodeJxl*>(bw); }
+static void bw_ops_DecodeJxl_copy_f99f5283(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeJxl(*static_cast<tensorflow::ops::DecodeJxl const*>(bw[1].p)); }
+static void bw_ops_DecodeJxl_init_8116e2ae(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::DecodeJxl(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::ops::DecodeJxl::Attrs const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_DecodeJxl_init_65db82e4(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::DecodeJxl(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_DecodeJxl_to_Output_f48c435c(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::DecodeJxl const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_DecodeJxl_operator_3e6dcf80(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::DecodeJxl const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_DecodeJxl_to_Input_e001b120(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::DecodeJxl const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_DecodeJxl_operator_2688a343(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::DecodeJxl const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_DecodeJxl_node_0d69c924(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::DecodeJxl const*>(bw[1].p)->node()); }
+static void bw_ops_DecodeJxl_Channels_ab094239(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeJxl::Attrs((tensorflow::ops::DecodeJxl::Channels)(static_cast<long>(bw[1].i))); }
+static void bw_ops_DecodeJxl_Dtype_c47c126c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeJxl::Attrs((tensorflow::ops::DecodeJxl::Dtype)(static_cast<tensorflow::DataType>(bw[1].i))); }
+static void bw_ops_DecodeJxl_set_operation_f409f5e2(bwrt::Slot* bw) { static_cast<tensorflow::ops::DecodeJxl*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_DecodeJxl_set_image_d4608e5b(bwrt::Slot* bw) { static_cast<tensorflow::ops::DecodeJxl*>(bw[1].p)->image = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_DecodeJxl_assign_13a8ca69(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::DecodeJxl*>(bw[1].p)) = (*static_cast<tensorflow::ops::DecodeJxl const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_DecodeJxl_table_5d2208a5[] = {
+    {"class ops.DecodeJxl | points pointerapi"},
+    {"@type", bw_ops_DecodeJxl_type_3e9a6bdc},
+    {"@destroy", bw_ops_DecodeJxl_destroy_7694dad9},
+    {"@copy", bw_ops_DecodeJxl_copy_f99f5283},
+    {"init __init__(scope: Scope ref const keep lends, contents: Input const keep copied, attrs: ops.DecodeJxl.Attrs ref const keep)", bw_ops_DecodeJxl_init_8116e2ae},
+    {"init __init__(scope: Scope ref const keep lends, contents: Input const keep copied)", bw_ops_DecodeJxl_init_65db82e4},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_DecodeJxl_to_Output_f48c435c},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_DecodeJxl_operator_3e6dcf80},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_DecodeJxl_to_Input_e001b120},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_DecodeJxl_operator_2688a343},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_DecodeJxl_node_0d69c924},
+    {"def Channels(x: i64) -> ops.DecodeJxl.Attrs", bw_ops_DecodeJxl_Channels_ab094239},
+    {"def Dtype(x: DataType) -> ops.DecodeJxl.Attrs", bw_ops_DecodeJxl_Dtype_c47c126c},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::DecodeJxl, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_DecodeJxl_set_operation_f409f5e2},
+    {"get image(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::DecodeJxl, image)},
+    {"set image(self: Self ref, value: Output const keep copied) | field", bw_ops_DecodeJxl_set_image_d4608e5b},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_DecodeJxl_assign_13a8ca69},
+    {"value _offsets='operation:0,image:32'"},
+    {},
+};
+
+// class tensorflow::ops::DecodeJxl::Attrs
+static void bw_ops_DecodeJxl_Attrs_type_a892ee64(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::DecodeJxl::Attrs)); bw[0].n = sizeof(tensorflow::ops::DecodeJxl::Attrs); }
+static void bw_ops_DecodeJxl_Attrs_destroy_c521988e(void* bw) { delete static_cast<tensorflow::ops::DecodeJxl::Attrs*>(bw); }
+static void bw_ops_DecodeJxl_Attrs_copy_6f97d73b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeJxl::Attrs(*static_cast<tensorflow::ops::DecodeJxl::Attrs const*>(bw[1].p)); }
+static void bw_ops_DecodeJxl_Attrs_init_429ff063(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeJxl::Attrs{static_cast<long>(bw[1].i), static_cast<tensorflow::DataType>(bw[2].i)}; }
+static void bw_ops_DecodeJxl_Attrs_init_736d8ead(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeJxl::Attrs(); }
+static void bw_ops_DecodeJxl_Attrs_Channels_e8888346(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeJxl::Attrs(static_cast<tensorflow::ops::DecodeJxl::Attrs*>(bw[1].p)->Channels(static_cast<long>(bw[2].i))); }
+static void bw_ops_DecodeJxl_Attrs_Dtype_09f83002(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeJxl::Attrs(static_cast<tensorflow::ops::DecodeJxl::Attrs*>(bw[1].p)->Dtype(static_cast<tensorflow::DataType>(bw[2].i))); }
+static void bw_ops_DecodeJxl_Attrs_get_dtype_011e5ca9(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::ops::DecodeJxl::Attrs*>(bw[1].p)->dtype_); }
+static void bw_ops_DecodeJxl_Attrs_set_dtype_57267549(bwrt::Slot* bw) { static_cast<tensorflow::ops::DecodeJxl::Attrs*>(bw[1].p)->dtype_ = (decltype(static_cast<tensorflow::ops::DecodeJxl::Attrs*>(bw[1].p)->dtype_))(static_cast<tensorflow::DataType>(bw[2].i)); }
+static void bw_ops_DecodeJxl_Attrs_assign_921e41dc(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::DecodeJxl::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::DecodeJxl::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_DecodeJxl_Attrs_table_b9741779[] = {
+    {"class ops.DecodeJxl.Attrs | trivial pointerapi"},
+    {"@type", bw_ops_DecodeJxl_Attrs_type_a892ee64},
+    {"@destroy", bw_ops_DecodeJxl_Attrs_destroy_c521988e},
+    {"@copy", bw_ops_DecodeJxl_Attrs_copy_6f97d73b},
+    {"init __init__(channels_: i64, dtype_: DataType)", bw_ops_DecodeJxl_Attrs_init_429ff063},
+    {"init __init__()", bw_ops_DecodeJxl_Attrs_init_736d8ead},
+    {"method Channels(self: Self ref, x: i64) -> ops.DecodeJxl.Attrs", bw_ops_DecodeJxl_Attrs_Channels_e8888346},
+    {"method Dtype(self: Self ref, x: DataType) -> ops.DecodeJxl.Attrs", bw_ops_DecodeJxl_Attrs_Dtype_09f83002},
+    {"get channels_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::DecodeJxl::Attrs, channels_)},
+    {"set channels_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::DecodeJxl::Attrs, channels_)},
+    {"get dtype_(self: Self ref const) -> DataType | field", bw_ops_DecodeJxl_Attrs_get_dtype_011e5ca9},
+    {"set dtype_(self: Self ref, value: DataType) | field", bw_ops_DecodeJxl_Attrs_set_dtype_57267549},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_DecodeJxl_Attrs_assign_921e41dc},
+    {"value _offsets='channels_:0,dtype_:8'"},
+    {},
+};
+
+// class tensorflow::ops::DecodePng
+static void bw_ops_DecodePng_type_70c66478(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::DecodePng)); bw[0].n = sizeof(tensorflow::ops::DecodePng); }
+static void bw_ops_DecodePng_destroy_8d960e20(void* bw) { delete static_cast<tensorflow::ops::DecodePng*>(bw); }
+static void bw_ops_DecodePng_copy_b7c35d27(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodePng(*static_cast<tensorflow::ops::DecodePng const*>(bw[1].p)); }
+static void bw_ops_DecodePng_init_8d23dbec(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::DecodePng(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::ops::DecodePng::Attrs const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_DecodePng_init_da02b8de(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::DecodePng(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_DecodePng_to_Output_ece85ed7(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::DecodePng const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_DecodePng_operator_ed029122(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::DecodePng const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_DecodePng_to_Input_73de0fe6(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::DecodePng const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_DecodePng_operator_9f22fa24(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::DecodePng const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_DecodePng_node_1896da6a(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::DecodePng const*>(bw[1].p)->node()); }
+static void bw_ops_DecodePng_Channels_a278d06c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodePng::Attrs((tensorflow::ops::DecodePng::Channels)(static_cast<long>(bw[1].i))); }
+static void bw_ops_DecodePng_Dtype_79dfac7a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodePng::Attrs((tensorflow::ops::DecodePng::Dtype)(static_cast<tensorflow::DataType>(bw[1].i))); }
+static void bw_ops_DecodePng_set_operation_3bf63da3(bwrt::Slot* bw) { static_cast<tensorflow::ops::DecodePng*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_DecodePng_set_image_0115808f(bwrt::Slot* bw) { static_cast<tensorflow::ops::DecodePng*>(bw[1].p)->image = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_DecodePng_assign_587b0dff(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::DecodePng*>(bw[1].p)) = (*static_cast<tensorflow::ops::DecodePng const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_DecodePng_table_42f886d7[] = {
+    {"class ops.DecodePng | points pointerapi"},
+    {"@type", bw_ops_DecodePng_type_70c66478},
+    {"@destroy", bw_ops_DecodePng_destroy_8d960e20},
+    {"@copy", bw_ops_DecodePng_copy_b7c35d27},
+    {"init __init__(scope: Scope ref const keep lends, contents: Input const keep copied, attrs: ops.DecodePng.Attrs ref const keep)", bw_ops_DecodePng_init_8d23dbec},
+    {"init __init__(scope: Scope ref const keep lends, contents: Input const keep copied)", bw_ops_DecodePng_init_da02b8de},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_DecodePng_to_Output_ece85ed7},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_DecodePng_operator_ed029122},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_DecodePng_to_Input_73de0fe6},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_DecodePng_operator_9f22fa24},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_DecodePng_node_1896da6a},
+    {"def Channels(x: i64) -> ops.DecodePng.Attrs", bw_ops_DecodePng_Channels_a278d06c},
+    {"def Dtype(x: DataType) -> ops.DecodePng.Attrs", bw_ops_DecodePng_Dtype_79dfac7a},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::DecodePng, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_DecodePng_set_operation_3bf63da3},
+    {"get image(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::DecodePng, image)},
+    {"set image(self: Self ref, value: Output const keep copied) | field", bw_ops_DecodePng_set_image_0115808f},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_DecodePng_assign_587b0dff},
+    {"value _offsets='operation:0,image:32'"},
+    {},
+};
+
+// class tensorflow::ops::DecodePng::Attrs
+static void bw_ops_DecodePng_Attrs_type_53903a9d(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::DecodePng::Attrs)); bw[0].n = sizeof(tensorflow::ops::DecodePng::Attrs); }
+static void bw_ops_DecodePng_Attrs_destroy_98515d7c(void* bw) { delete static_cast<tensorflow::ops::DecodePng::Attrs*>(bw); }
+static void bw_ops_DecodePng_Attrs_copy_949503c2(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodePng::Attrs(*static_cast<tensorflow::ops::DecodePng::Attrs const*>(bw[1].p)); }
+static void bw_ops_DecodePng_Attrs_init_fa4a8a99(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodePng::Attrs{static_cast<long>(bw[1].i), static_cast<tensorflow::DataType>(bw[2].i)}; }
+static void bw_ops_DecodePng_Attrs_init_43784e0c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodePng::Attrs(); }
+static void bw_ops_DecodePng_Attrs_Channels_534bf03b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodePng::Attrs(static_cast<tensorflow::ops::DecodePng::Attrs*>(bw[1].p)->Channels(static_cast<long>(bw[2].i))); }
+static void bw_ops_DecodePng_Attrs_Dtype_7b592a4c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodePng::Attrs(static_cast<tensorflow::ops::DecodePng::Attrs*>(bw[1].p)->Dtype(static_cast<tensorflow::DataType>(bw[2].i))); }
+static void bw_ops_DecodePng_Attrs_get_dtype_68cbac05(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::ops::DecodePng::Attrs*>(bw[1].p)->dtype_); }
+static void bw_ops_DecodePng_Attrs_set_dtype_3ef385e5(bwrt::Slot* bw) { static_cast<tensorflow::ops::DecodePng::Attrs*>(bw[1].p)->dtype_ = (decltype(static_cast<tensorflow::ops::DecodePng::Attrs*>(bw[1].p)->dtype_))(static_cast<tensorflow::DataType>(bw[2].i)); }
+static void bw_ops_DecodePng_Attrs_assign_42a69118(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::DecodePng::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::DecodePng::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_DecodePng_Attrs_table_afdb08f0[] = {
+    {"class ops.DecodePng.Attrs | trivial pointerapi"},
+    {"@type", bw_ops_DecodePng_Attrs_type_53903a9d},
+    {"@destroy", bw_ops_DecodePng_Attrs_destroy_98515d7c},
+    {"@copy", bw_ops_DecodePng_Attrs_copy_949503c2},
+    {"init __init__(channels_: i64, dtype_: DataType)", bw_ops_DecodePng_Attrs_init_fa4a8a99},
+    {"init __init__()", bw_ops_DecodePng_Attrs_init_43784e0c},
+    {"method Channels(self: Self ref, x: i64) -> ops.DecodePng.Attrs", bw_ops_DecodePng_Attrs_Channels_534bf03b},
+    {"method Dtype(self: Self ref, x: DataType) -> ops.DecodePng.Attrs", bw_ops_DecodePng_Attrs_Dtype_7b592a4c},
+    {"get channels_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::DecodePng::Attrs, channels_)},
+    {"set channels_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::DecodePng::Attrs, channels_)},
+    {"get dtype_(self: Self ref const) -> DataType | field", bw_ops_DecodePng_Attrs_get_dtype_68cbac05},
+    {"set dtype_(self: Self ref, value: DataType) | field", bw_ops_DecodePng_Attrs_set_dtype_3ef385e5},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_DecodePng_Attrs_assign_42a69118},
+    {"value _offsets='channels_:0,dtype_:8'"},
+    {},
+};
+
+// class tensorflow::ops::DecodeWebP
+static void bw_ops_DecodeWebP_type_66e0eb05(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::DecodeWebP)); bw[0].n = sizeof(tensorflow::ops::DecodeWebP); }
+static void bw_ops_DecodeWebP_destroy_946e185c(void* bw) { delete static_cast<tensorflow::ops::DecodeWebP*>(bw); }
+static void bw_ops_DecodeWebP_copy_a1e5d25a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeWebP(*static_cast<tensorflow::ops::DecodeWebP const*>(bw[1].p)); }
+static void bw_ops_DecodeWebP_init_05f975cf(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::DecodeWebP(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::ops::DecodeWebP::Attrs const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_DecodeWebP_init_45cb4055(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::DecodeWebP(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_DecodeWebP_to_Output_8ff47a65(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::DecodeWebP const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_DecodeWebP_operator_72bfd6a7(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::DecodeWebP const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_DecodeWebP_to_Input_7d7783dc(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::DecodeWebP const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_DecodeWebP_operator_9d81da62(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::DecodeWebP const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_DecodeWebP_node_76b62b3e(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::DecodeWebP const*>(bw[1].p)->node()); }
+static void bw_ops_DecodeWebP_Channels_68a8bc63(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeWebP::Attrs((tensorflow::ops::DecodeWebP::Channels)(static_cast<long>(bw[1].i))); }
+static void bw_ops_DecodeWebP_Dtype_ed7d01fb(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeWebP::Attrs((tensorflow::ops::DecodeWebP::Dtype)(static_cast<tensorflow::DataType>(bw[1].i))); }
+static void bw_ops_DecodeWebP_set_operation_692b39bc(bwrt::Slot* bw) { static_cast<tensorflow::ops::DecodeWebP*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_DecodeWebP_set_image_8e684c1e(bwrt::Slot* bw) { static_cast<tensorflow::ops::DecodeWebP*>(bw[1].p)->image = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_DecodeWebP_assign_74b40450(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::DecodeWebP*>(bw[1].p)) = (*static_cast<tensorflow::ops::DecodeWebP const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_DecodeWebP_table_d6271178[] = {
+    {"class ops.DecodeWebP | points pointerapi"},
+    {"@type", bw_ops_DecodeWebP_type_66e0eb05},
+    {"@destroy", bw_ops_DecodeWebP_destroy_946e185c},
+    {"@copy", bw_ops_DecodeWebP_copy_a1e5d25a},
+    {"init __init__(scope: Scope ref const keep lends, contents: Input const keep copied, attrs: ops.DecodeWebP.Attrs ref const keep)", bw_ops_DecodeWebP_init_05f975cf},
+    {"init __init__(scope: Scope ref const keep lends, contents: Input const keep copied)", bw_ops_DecodeWebP_init_45cb4055},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_DecodeWebP_to_Output_8ff47a65},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_DecodeWebP_operator_72bfd6a7},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_DecodeWebP_to_Input_7d7783dc},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_DecodeWebP_operator_9d81da62},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_DecodeWebP_node_76b62b3e},
+    {"def Channels(x: i64) -> ops.DecodeWebP.Attrs", bw_ops_DecodeWebP_Channels_68a8bc63},
+    {"def Dtype(x: DataType) -> ops.DecodeWebP.Attrs", bw_ops_DecodeWebP_Dtype_ed7d01fb},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::DecodeWebP, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_DecodeWebP_set_operation_692b39bc},
+    {"get image(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::DecodeWebP, image)},
+    {"set image(self: Self ref, value: Output const keep copied) | field", bw_ops_DecodeWebP_set_image_8e684c1e},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_DecodeWebP_assign_74b40450},
+    {"value _offsets='operation:0,image:32'"},
+    {},
+};
+
+// class tensorflow::ops::DecodeWebP::Attrs
+static void bw_ops_DecodeWebP_Attrs_type_4a682ce1(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::DecodeWebP::Attrs)); bw[0].n = sizeof(tensorflow::ops::DecodeWebP::Attrs); }
+static void bw_ops_DecodeWebP_Attrs_destroy_5b345453(void* bw) { delete static_cast<tensorflow::ops::DecodeWebP::Attrs*>(bw); }
+static void bw_ops_DecodeWebP_Attrs_copy_8d6d15be(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeWebP::Attrs(*static_cast<tensorflow::ops::DecodeWebP::Attrs const*>(bw[1].p)); }
+static void bw_ops_DecodeWebP_Attrs_init_754d9c63(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeWebP::Attrs{static_cast<long>(bw[1].i), static_cast<tensorflow::DataType>(bw[2].i)}; }
+static void bw_ops_DecodeWebP_Attrs_init_c13c876f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeWebP::Attrs(); }
+static void bw_ops_DecodeWebP_Attrs_Channels_1021da30(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeWebP::Attrs(static_cast<tensorflow::ops::DecodeWebP::Attrs*>(bw[1].p)->Channels(static_cast<long>(bw[2].i))); }
+static void bw_ops_DecodeWebP_Attrs_Dtype_dffa71ea(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeWebP::Attrs(static_cast<tensorflow::ops::DecodeWebP::Attrs*>(bw[1].p)->Dtype(static_cast<tensorflow::DataType>(bw[2].i))); }
+static void bw_ops_DecodeWebP_Attrs_get_dtype_60834e72(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::ops::DecodeWebP::Attrs*>(bw[1].p)->dtype_); }
+static void bw_ops_DecodeWebP_Attrs_set_dtype_c0df9423(bwrt::Slot* bw) { static_cast<tensorflow::ops::DecodeWebP::Attrs*>(bw[1].p)->dtype_ = (decltype(static_cast<tensorflow::ops::DecodeWebP::Attrs*>(bw[1].p)->dtype_))(static_cast<tensorflow::DataType>(bw[2].i)); }
+static void bw_ops_DecodeWebP_Attrs_assign_bbfac24a(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::DecodeWebP::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::DecodeWebP::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_DecodeWebP_Attrs_table_a09ae928[] = {
+    {"class ops.DecodeWebP.Attrs | trivial pointerapi"},
+    {"@type", bw_ops_DecodeWebP_Attrs_type_4a682ce1},
+    {"@destroy", bw_ops_DecodeWebP_Attrs_destroy_5b345453},
+    {"@copy", bw_ops_DecodeWebP_Attrs_copy_8d6d15be},
+    {"init __init__(channels_: i64, dtype_: DataType)", bw_ops_DecodeWebP_Attrs_init_754d9c63},
+    {"init __init__()", bw_ops_DecodeWebP_Attrs_init_c13c876f},
+    {"method Channels(self: Self ref, x: i64) -> ops.DecodeWebP.Attrs", bw_ops_DecodeWebP_Attrs_Channels_1021da30},
+    {"method Dtype(self: Self ref, x: DataType) -> ops.DecodeWebP.Attrs", bw_ops_DecodeWebP_Attrs_Dtype_dffa71ea},
+    {"get channels_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::DecodeWebP::Attrs, channels_)},
+    {"set channels_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::DecodeWebP::Attrs, channels_)},
+    {"get dtype_(self: Self ref const) -> DataType | field", bw_ops_DecodeWebP_Attrs_get_dtype_60834e72},
+    {"set dtype_(self: Self ref, value: DataType) | field", bw_ops_DecodeWebP_Attrs_set_dtype_c0df9423},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_DecodeWebP_Attrs_assign_bbfac24a},
+    {"value _offsets='channels_:0,dtype_:8'"},
     {},
 };
 
@@ -4233,6 +5932,72 @@ static constexpr bwrt::Entry bw_ops_DeleteSessionTensor_table_c662139d[] = {
     {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_DeleteSessionTensor_set_operation_033e4019},
     {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_DeleteSessionTensor_assign_a4186800},
     {"value _offsets='operation:0'"},
+    {},
+};
+
+// class tensorflow::ops::DrawBoundingBoxes
+static void bw_ops_DrawBoundingBoxes_type_8d7c5214(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::DrawBoundingBoxes)); bw[0].n = sizeof(tensorflow::ops::DrawBoundingBoxes); }
+static void bw_ops_DrawBoundingBoxes_destroy_1312c25a(void* bw) { delete static_cast<tensorflow::ops::DrawBoundingBoxes*>(bw); }
+static void bw_ops_DrawBoundingBoxes_copy_4a796b4b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DrawBoundingBoxes(*static_cast<tensorflow::ops::DrawBoundingBoxes const*>(bw[1].p)); }
+static void bw_ops_DrawBoundingBoxes_init_a58ca7a7(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::DrawBoundingBoxes(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_DrawBoundingBoxes_to_Output_efffee4c(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::DrawBoundingBoxes const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_DrawBoundingBoxes_operator_082d5fa9(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::DrawBoundingBoxes const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_DrawBoundingBoxes_to_Input_3887f9b1(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::DrawBoundingBoxes const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_DrawBoundingBoxes_operator_65527ce9(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::DrawBoundingBoxes const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_DrawBoundingBoxes_node_bf2e3c54(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::DrawBoundingBoxes const*>(bw[1].p)->node()); }
+static void bw_ops_DrawBoundingBoxes_set_operation_e0ee3dd1(bwrt::Slot* bw) { static_cast<tensorflow::ops::DrawBoundingBoxes*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_DrawBoundingBoxes_set_output_b8751e81(bwrt::Slot* bw) { static_cast<tensorflow::ops::DrawBoundingBoxes*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_DrawBoundingBoxes_assign_a41a491f(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::DrawBoundingBoxes*>(bw[1].p)) = (*static_cast<tensorflow::ops::DrawBoundingBoxes const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_DrawBoundingBoxes_table_a4c5c24a[] = {
+    {"class ops.DrawBoundingBoxes | points pointerapi"},
+    {"@type", bw_ops_DrawBoundingBoxes_type_8d7c5214},
+    {"@destroy", bw_ops_DrawBoundingBoxes_destroy_1312c25a},
+    {"@copy", bw_ops_DrawBoundingBoxes_copy_4a796b4b},
+    {"init __init__(scope: Scope ref const keep lends, images: Input const keep copied, boxes: Input const keep copied)", bw_ops_DrawBoundingBoxes_init_a58ca7a7},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_DrawBoundingBoxes_to_Output_efffee4c},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_DrawBoundingBoxes_operator_082d5fa9},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_DrawBoundingBoxes_to_Input_3887f9b1},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_DrawBoundingBoxes_operator_65527ce9},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_DrawBoundingBoxes_node_bf2e3c54},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::DrawBoundingBoxes, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_DrawBoundingBoxes_set_operation_e0ee3dd1},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::DrawBoundingBoxes, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_DrawBoundingBoxes_set_output_b8751e81},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_DrawBoundingBoxes_assign_a41a491f},
+    {"value _offsets='operation:0,output:32'"},
+    {},
+};
+
+// class tensorflow::ops::DrawBoundingBoxesV2
+static void bw_ops_DrawBoundingBoxesV2_type_7a84e30d(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::DrawBoundingBoxesV2)); bw[0].n = sizeof(tensorflow::ops::DrawBoundingBoxesV2); }
+static void bw_ops_DrawBoundingBoxesV2_destroy_e935ebb0(void* bw) { delete static_cast<tensorflow::ops::DrawBoundingBoxesV2*>(bw); }
+static void bw_ops_DrawBoundingBoxesV2_copy_bd81da52(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DrawBoundingBoxesV2(*static_cast<tensorflow::ops::DrawBoundingBoxesV2 const*>(bw[1].p)); }
+static void bw_ops_DrawBoundingBoxesV2_init_e3b335de(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::DrawBoundingBoxesV2(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_DrawBoundingBoxesV2_to_Output_efc9561b(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::DrawBoundingBoxesV2 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_DrawBoundingBoxesV2_operator_9d743c6e(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::DrawBoundingBoxesV2 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_DrawBoundingBoxesV2_to_Input_3c558296(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::DrawBoundingBoxesV2 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_DrawBoundingBoxesV2_operator_837b3921(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::DrawBoundingBoxesV2 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_DrawBoundingBoxesV2_node_58e9a6e6(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::DrawBoundingBoxesV2 const*>(bw[1].p)->node()); }
+static void bw_ops_DrawBoundingBoxesV2_set_operation_9f500b6e(bwrt::Slot* bw) { static_cast<tensorflow::ops::DrawBoundingBoxesV2*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_DrawBoundingBoxesV2_set_output_fd9a4f93(bwrt::Slot* bw) { static_cast<tensorflow::ops::DrawBoundingBoxesV2*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_DrawBoundingBoxesV2_assign_1b5143af(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::DrawBoundingBoxesV2*>(bw[1].p)) = (*static_cast<tensorflow::ops::DrawBoundingBoxesV2 const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_DrawBoundingBoxesV2_table_1f9e511a[] = {
+    {"class ops.DrawBoundingBoxesV2 | points pointerapi"},
+    {"@type", bw_ops_DrawBoundingBoxesV2_type_7a84e30d},
+    {"@destroy", bw_ops_DrawBoundingBoxesV2_destroy_e935ebb0},
+    {"@copy", bw_ops_DrawBoundingBoxesV2_copy_bd81da52},
+    {"init __init__(scope: Scope ref const keep lends, images: Input const keep copied, boxes: Input const keep copied, colors: Input const keep copied)", bw_ops_DrawBoundingBoxesV2_init_e3b335de},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_DrawBoundingBoxesV2_to_Output_efc9561b},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_DrawBoundingBoxesV2_operator_9d743c6e},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_DrawBoundingBoxesV2_to_Input_3c558296},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_DrawBoundingBoxesV2_operator_837b3921},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_DrawBoundingBoxesV2_node_58e9a6e6},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::DrawBoundingBoxesV2, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_DrawBoundingBoxesV2_set_operation_9f500b6e},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::DrawBoundingBoxesV2, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_DrawBoundingBoxesV2_set_output_fd9a4f93},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_DrawBoundingBoxesV2_assign_1b5143af},
+    {"value _offsets='operation:0,output:32'"},
     {},
 };
 
@@ -4294,6 +6059,355 @@ static constexpr bwrt::Entry bw_ops_DynamicStitch_table_0d242ed2[] = {
     {},
 };
 
+// class tensorflow::ops::EncodeJpeg
+static void bw_ops_EncodeJpeg_type_a4d9a581(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::EncodeJpeg)); bw[0].n = sizeof(tensorflow::ops::EncodeJpeg); }
+static void bw_ops_EncodeJpeg_destroy_e9845dbf(void* bw) { delete static_cast<tensorflow::ops::EncodeJpeg*>(bw); }
+static void bw_ops_EncodeJpeg_copy_63dc9cde(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::EncodeJpeg(*static_cast<tensorflow::ops::EncodeJpeg const*>(bw[1].p)); }
+static void bw_ops_EncodeJpeg_init_b5d86e95(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::EncodeJpeg(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::ops::EncodeJpeg::Attrs const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_EncodeJpeg_init_3bb8b873(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::EncodeJpeg(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_EncodeJpeg_to_Output_c75023ed(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::EncodeJpeg const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_EncodeJpeg_operator_02aaca6e(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::EncodeJpeg const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_EncodeJpeg_to_Input_ea5f1ce8(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::EncodeJpeg const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_EncodeJpeg_operator_e2699c67(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::EncodeJpeg const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_EncodeJpeg_node_361c72fa(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::EncodeJpeg const*>(bw[1].p)->node()); }
+static void bw_ops_EncodeJpeg_Format_196497f9(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::EncodeJpeg::Attrs((tensorflow::ops::EncodeJpeg::Format)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_EncodeJpeg_Quality_44d25b6b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::EncodeJpeg::Attrs((tensorflow::ops::EncodeJpeg::Quality)(static_cast<long>(bw[1].i))); }
+static void bw_ops_EncodeJpeg_Progressive_2dbb4ea5(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::EncodeJpeg::Attrs((tensorflow::ops::EncodeJpeg::Progressive)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_EncodeJpeg_OptimizeSize_3b3446cc(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::EncodeJpeg::Attrs((tensorflow::ops::EncodeJpeg::OptimizeSize)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_EncodeJpeg_ChromaDownsampling_f62907bc(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::EncodeJpeg::Attrs((tensorflow::ops::EncodeJpeg::ChromaDownsampling)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_EncodeJpeg_DensityUnit_b4b6fef8(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::EncodeJpeg::Attrs((tensorflow::ops::EncodeJpeg::DensityUnit)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_EncodeJpeg_XDensity_c3ff474d(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::EncodeJpeg::Attrs((tensorflow::ops::EncodeJpeg::XDensity)(static_cast<long>(bw[1].i))); }
+static void bw_ops_EncodeJpeg_YDensity_4365b5ec(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::EncodeJpeg::Attrs((tensorflow::ops::EncodeJpeg::YDensity)(static_cast<long>(bw[1].i))); }
+static void bw_ops_EncodeJpeg_XmpMetadata_08c9a45d(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::EncodeJpeg::Attrs((tensorflow::ops::EncodeJpeg::XmpMetadata)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_EncodeJpeg_set_operation_21adbc3c(bwrt::Slot* bw) { static_cast<tensorflow::ops::EncodeJpeg*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_EncodeJpeg_set_contents_b470e00b(bwrt::Slot* bw) { static_cast<tensorflow::ops::EncodeJpeg*>(bw[1].p)->contents = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_EncodeJpeg_assign_88bcdeec(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::EncodeJpeg*>(bw[1].p)) = (*static_cast<tensorflow::ops::EncodeJpeg const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_EncodeJpeg_table_63d60b2e[] = {
+    {"class ops.EncodeJpeg | points pointerapi"},
+    {"@type", bw_ops_EncodeJpeg_type_a4d9a581},
+    {"@destroy", bw_ops_EncodeJpeg_destroy_e9845dbf},
+    {"@copy", bw_ops_EncodeJpeg_copy_63dc9cde},
+    {"init __init__(scope: Scope ref const keep lends, image: Input const keep copied, attrs: ops.EncodeJpeg.Attrs ref const keep)", bw_ops_EncodeJpeg_init_b5d86e95},
+    {"init __init__(scope: Scope ref const keep lends, image: Input const keep copied)", bw_ops_EncodeJpeg_init_3bb8b873},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_EncodeJpeg_to_Output_c75023ed},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_EncodeJpeg_operator_02aaca6e},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_EncodeJpeg_to_Input_ea5f1ce8},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_EncodeJpeg_operator_e2699c67},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_EncodeJpeg_node_361c72fa},
+    {"def Format(x: strview lends) -> ops.EncodeJpeg.Attrs", bw_ops_EncodeJpeg_Format_196497f9},
+    {"def Quality(x: i64) -> ops.EncodeJpeg.Attrs", bw_ops_EncodeJpeg_Quality_44d25b6b},
+    {"def Progressive(x: bool) -> ops.EncodeJpeg.Attrs", bw_ops_EncodeJpeg_Progressive_2dbb4ea5},
+    {"def OptimizeSize(x: bool) -> ops.EncodeJpeg.Attrs", bw_ops_EncodeJpeg_OptimizeSize_3b3446cc},
+    {"def ChromaDownsampling(x: bool) -> ops.EncodeJpeg.Attrs", bw_ops_EncodeJpeg_ChromaDownsampling_f62907bc},
+    {"def DensityUnit(x: strview lends) -> ops.EncodeJpeg.Attrs", bw_ops_EncodeJpeg_DensityUnit_b4b6fef8},
+    {"def XDensity(x: i64) -> ops.EncodeJpeg.Attrs", bw_ops_EncodeJpeg_XDensity_c3ff474d},
+    {"def YDensity(x: i64) -> ops.EncodeJpeg.Attrs", bw_ops_EncodeJpeg_YDensity_4365b5ec},
+    {"def XmpMetadata(x: strview lends) -> ops.EncodeJpeg.Attrs", bw_ops_EncodeJpeg_XmpMetadata_08c9a45d},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::EncodeJpeg, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_EncodeJpeg_set_operation_21adbc3c},
+    {"get contents(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::EncodeJpeg, contents)},
+    {"set contents(self: Self ref, value: Output const keep copied) | field", bw_ops_EncodeJpeg_set_contents_b470e00b},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_EncodeJpeg_assign_88bcdeec},
+    {"value _offsets='operation:0,contents:32'"},
+    {},
+};
+
+// class tensorflow::ops::EncodeJpeg::Attrs
+static void bw_ops_EncodeJpeg_Attrs_type_37826902(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::EncodeJpeg::Attrs)); bw[0].n = sizeof(tensorflow::ops::EncodeJpeg::Attrs); }
+static void bw_ops_EncodeJpeg_Attrs_destroy_be1cb019(void* bw) { delete static_cast<tensorflow::ops::EncodeJpeg::Attrs*>(bw); }
+static void bw_ops_EncodeJpeg_Attrs_copy_f087505d(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::EncodeJpeg::Attrs(*static_cast<tensorflow::ops::EncodeJpeg::Attrs const*>(bw[1].p)); }
+static void bw_ops_EncodeJpeg_Attrs_init_4dc5a14b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::EncodeJpeg::Attrs{std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), static_cast<long>(bw[2].i), static_cast<bool>(bw[3].i), static_cast<bool>(bw[4].i), static_cast<bool>(bw[5].i), std::string_view(static_cast<const char*>(bw[6].p), bw[6].n), static_cast<long>(bw[7].i), static_cast<long>(bw[8].i), std::string_view(static_cast<const char*>(bw[9].p), bw[9].n)}; }
+static void bw_ops_EncodeJpeg_Attrs_init_c1047181(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::EncodeJpeg::Attrs(); }
+static void bw_ops_EncodeJpeg_Attrs_Format_ea0881d0(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::EncodeJpeg::Attrs(static_cast<tensorflow::ops::EncodeJpeg::Attrs*>(bw[1].p)->Format(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_EncodeJpeg_Attrs_Quality_25c6a853(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::EncodeJpeg::Attrs(static_cast<tensorflow::ops::EncodeJpeg::Attrs*>(bw[1].p)->Quality(static_cast<long>(bw[2].i))); }
+static void bw_ops_EncodeJpeg_Attrs_Progressive_22c58400(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::EncodeJpeg::Attrs(static_cast<tensorflow::ops::EncodeJpeg::Attrs*>(bw[1].p)->Progressive(static_cast<bool>(bw[2].i))); }
+static void bw_ops_EncodeJpeg_Attrs_OptimizeSize_3e8ee1bd(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::EncodeJpeg::Attrs(static_cast<tensorflow::ops::EncodeJpeg::Attrs*>(bw[1].p)->OptimizeSize(static_cast<bool>(bw[2].i))); }
+static void bw_ops_EncodeJpeg_Attrs_ChromaDownsampling_2d0469e6(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::EncodeJpeg::Attrs(static_cast<tensorflow::ops::EncodeJpeg::Attrs*>(bw[1].p)->ChromaDownsampling(static_cast<bool>(bw[2].i))); }
+static void bw_ops_EncodeJpeg_Attrs_DensityUnit_39fdb66e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::EncodeJpeg::Attrs(static_cast<tensorflow::ops::EncodeJpeg::Attrs*>(bw[1].p)->DensityUnit(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_EncodeJpeg_Attrs_XDensity_a9aa93c8(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::EncodeJpeg::Attrs(static_cast<tensorflow::ops::EncodeJpeg::Attrs*>(bw[1].p)->XDensity(static_cast<long>(bw[2].i))); }
+static void bw_ops_EncodeJpeg_Attrs_YDensity_7d4cdfa1(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::EncodeJpeg::Attrs(static_cast<tensorflow::ops::EncodeJpeg::Attrs*>(bw[1].p)->YDensity(static_cast<long>(bw[2].i))); }
+static void bw_ops_EncodeJpeg_Attrs_XmpMetadata_b76bf568(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::EncodeJpeg::Attrs(static_cast<tensorflow::ops::EncodeJpeg::Attrs*>(bw[1].p)->XmpMetadata(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_EncodeJpeg_Attrs_get_format_16ee010d(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::EncodeJpeg::Attrs*>(bw[1].p)->format_); }
+static void bw_ops_EncodeJpeg_Attrs_set_format_d348f68e(bwrt::Slot* bw) { static_cast<tensorflow::ops::EncodeJpeg::Attrs*>(bw[1].p)->format_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_EncodeJpeg_Attrs_get_density_unit_437760ef(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::EncodeJpeg::Attrs*>(bw[1].p)->density_unit_); }
+static void bw_ops_EncodeJpeg_Attrs_set_density_unit_a2c09381(bwrt::Slot* bw) { static_cast<tensorflow::ops::EncodeJpeg::Attrs*>(bw[1].p)->density_unit_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_EncodeJpeg_Attrs_get_xmp_metadata_759456c5(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::EncodeJpeg::Attrs*>(bw[1].p)->xmp_metadata_); }
+static void bw_ops_EncodeJpeg_Attrs_set_xmp_metadata_9423a5ab(bwrt::Slot* bw) { static_cast<tensorflow::ops::EncodeJpeg::Attrs*>(bw[1].p)->xmp_metadata_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_EncodeJpeg_Attrs_assign_add80427(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::EncodeJpeg::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::EncodeJpeg::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_EncodeJpeg_Attrs_table_ad52c0d8[] = {
+    {"class ops.EncodeJpeg.Attrs | points handle trivial pointerapi"},
+    {"@type", bw_ops_EncodeJpeg_Attrs_type_37826902},
+    {"@destroy", bw_ops_EncodeJpeg_Attrs_destroy_be1cb019},
+    {"@copy", bw_ops_EncodeJpeg_Attrs_copy_f087505d},
+    {"init __init__(format_: strview keep, quality_: i64, progressive_: bool, optimize_size_: bool, chroma_downsampling_: bool, density_unit_: strview keep, x_density_: i64, y_density_: i64, xmp_metadata_: strview keep)", bw_ops_EncodeJpeg_Attrs_init_4dc5a14b},
+    {"init __init__()", bw_ops_EncodeJpeg_Attrs_init_c1047181},
+    {"method Format(self: Self ref, x: strview lends) -> ops.EncodeJpeg.Attrs", bw_ops_EncodeJpeg_Attrs_Format_ea0881d0},
+    {"method Quality(self: Self ref, x: i64) -> ops.EncodeJpeg.Attrs", bw_ops_EncodeJpeg_Attrs_Quality_25c6a853},
+    {"method Progressive(self: Self ref, x: bool) -> ops.EncodeJpeg.Attrs", bw_ops_EncodeJpeg_Attrs_Progressive_22c58400},
+    {"method OptimizeSize(self: Self ref, x: bool) -> ops.EncodeJpeg.Attrs", bw_ops_EncodeJpeg_Attrs_OptimizeSize_3e8ee1bd},
+    {"method ChromaDownsampling(self: Self ref, x: bool) -> ops.EncodeJpeg.Attrs", bw_ops_EncodeJpeg_Attrs_ChromaDownsampling_2d0469e6},
+    {"method DensityUnit(self: Self ref, x: strview lends) -> ops.EncodeJpeg.Attrs", bw_ops_EncodeJpeg_Attrs_DensityUnit_39fdb66e},
+    {"method XDensity(self: Self ref, x: i64) -> ops.EncodeJpeg.Attrs", bw_ops_EncodeJpeg_Attrs_XDensity_a9aa93c8},
+    {"method YDensity(self: Self ref, x: i64) -> ops.EncodeJpeg.Attrs", bw_ops_EncodeJpeg_Attrs_YDensity_7d4cdfa1},
+    {"method XmpMetadata(self: Self ref, x: strview lends) -> ops.EncodeJpeg.Attrs", bw_ops_EncodeJpeg_Attrs_XmpMetadata_b76bf568},
+    {"get format_(self: Self ref const) -> strview | field", bw_ops_EncodeJpeg_Attrs_get_format_16ee010d},
+    {"set format_(self: Self ref, value: strview keep) | field", bw_ops_EncodeJpeg_Attrs_set_format_d348f68e},
+    {"get quality_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::EncodeJpeg::Attrs, quality_)},
+    {"set quality_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::EncodeJpeg::Attrs, quality_)},
+    {"get progressive_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::EncodeJpeg::Attrs, progressive_)},
+    {"set progressive_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::EncodeJpeg::Attrs, progressive_)},
+    {"get optimize_size_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::EncodeJpeg::Attrs, optimize_size_)},
+    {"set optimize_size_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::EncodeJpeg::Attrs, optimize_size_)},
+    {"get chroma_downsampling_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::EncodeJpeg::Attrs, chroma_downsampling_)},
+    {"set chroma_downsampling_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::EncodeJpeg::Attrs, chroma_downsampling_)},
+    {"get density_unit_(self: Self ref const) -> strview | field", bw_ops_EncodeJpeg_Attrs_get_density_unit_437760ef},
+    {"set density_unit_(self: Self ref, value: strview keep) | field", bw_ops_EncodeJpeg_Attrs_set_density_unit_a2c09381},
+    {"get x_density_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::EncodeJpeg::Attrs, x_density_)},
+    {"set x_density_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::EncodeJpeg::Attrs, x_density_)},
+    {"get y_density_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::EncodeJpeg::Attrs, y_density_)},
+    {"set y_density_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::EncodeJpeg::Attrs, y_density_)},
+    {"get xmp_metadata_(self: Self ref const) -> strview | field", bw_ops_EncodeJpeg_Attrs_get_xmp_metadata_759456c5},
+    {"set xmp_metadata_(self: Self ref, value: strview keep) | field", bw_ops_EncodeJpeg_Attrs_set_xmp_metadata_9423a5ab},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_EncodeJpeg_Attrs_assign_add80427},
+    {"value _offsets='format_:0,quality_:16,progressive_:24,optimize_size_:25,chroma_downsampling_:26,density_unit_:32,x_density_:48,y_density_:56,xmp_metadata_:64'"},
+    {},
+};
+
+// class tensorflow::ops::EncodeJpegVariableQuality
+static void bw_ops_EncodeJpegVariableQuality_type_14224ca6(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::EncodeJpegVariableQuality)); bw[0].n = sizeof(tensorflow::ops::EncodeJpegVariableQuality); }
+static void bw_ops_EncodeJpegVariableQuality_destroy_42d0a229(void* bw) { delete static_cast<tensorflow::ops::EncodeJpegVariableQuality*>(bw); }
+static void bw_ops_EncodeJpegVariableQuality_copy_d32775f9(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::EncodeJpegVariableQuality(*static_cast<tensorflow::ops::EncodeJpegVariableQuality const*>(bw[1].p)); }
+static void bw_ops_EncodeJpegVariableQuality_init_e0acf6ca(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::EncodeJpegVariableQuality(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_EncodeJpegVariableQuality_to_Output_b9ff0a99(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::EncodeJpegVariableQuality const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_EncodeJpegVariableQuality_operator_9e8dafc1(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::EncodeJpegVariableQuality const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_EncodeJpegVariableQuality_to_Input_9f383d6d(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::EncodeJpegVariableQuality const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_EncodeJpegVariableQuality_operator_cc0a9aa3(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::EncodeJpegVariableQuality const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_EncodeJpegVariableQuality_node_a7f82641(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::EncodeJpegVariableQuality const*>(bw[1].p)->node()); }
+static void bw_ops_EncodeJpegVariableQuality_set_operation_5f6929a2(bwrt::Slot* bw) { static_cast<tensorflow::ops::EncodeJpegVariableQuality*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_EncodeJpegVariableQuality_set_contents_1ec91b2d(bwrt::Slot* bw) { static_cast<tensorflow::ops::EncodeJpegVariableQuality*>(bw[1].p)->contents = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_EncodeJpegVariableQuality_assign_9f63444b(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::EncodeJpegVariableQuality*>(bw[1].p)) = (*static_cast<tensorflow::ops::EncodeJpegVariableQuality const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_EncodeJpegVariableQuality_table_73a1842c[] = {
+    {"class ops.EncodeJpegVariableQuality | points pointerapi"},
+    {"@type", bw_ops_EncodeJpegVariableQuality_type_14224ca6},
+    {"@destroy", bw_ops_EncodeJpegVariableQuality_destroy_42d0a229},
+    {"@copy", bw_ops_EncodeJpegVariableQuality_copy_d32775f9},
+    {"init __init__(scope: Scope ref const keep lends, images: Input const keep copied, quality: Input const keep copied)", bw_ops_EncodeJpegVariableQuality_init_e0acf6ca},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_EncodeJpegVariableQuality_to_Output_b9ff0a99},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_EncodeJpegVariableQuality_operator_9e8dafc1},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_EncodeJpegVariableQuality_to_Input_9f383d6d},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_EncodeJpegVariableQuality_operator_cc0a9aa3},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_EncodeJpegVariableQuality_node_a7f82641},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::EncodeJpegVariableQuality, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_EncodeJpegVariableQuality_set_operation_5f6929a2},
+    {"get contents(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::EncodeJpegVariableQuality, contents)},
+    {"set contents(self: Self ref, value: Output const keep copied) | field", bw_ops_EncodeJpegVariableQuality_set_contents_1ec91b2d},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_EncodeJpegVariableQuality_assign_9f63444b},
+    {"value _offsets='operation:0,contents:32'"},
+    {},
+};
+
+// class tensorflow::ops::EncodePng
+static void bw_ops_EncodePng_type_5af3974e(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::EncodePng)); bw[0].n = sizeof(tensorflow::ops::EncodePng); }
+static void bw_ops_EncodePng_destroy_a20e0bb8(void* bw) { delete static_cast<tensorflow::ops::EncodePng*>(bw); }
+static void bw_ops_EncodePng_copy_9df6ae11(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::EncodePng(*static_cast<tensorflow::ops::EncodePng const*>(bw[1].p)); }
+static void bw_ops_EncodePng_init_edbe5677(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::EncodePng(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::ops::EncodePng::Attrs const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_EncodePng_init_dc95bd57(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::EncodePng(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_EncodePng_to_Output_684e0b53(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::EncodePng const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_EncodePng_operator_fa3ab325(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::EncodePng const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_EncodePng_to_Input_310d50fe(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::EncodePng const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_EncodePng_operator_10bebeba(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::EncodePng const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_EncodePng_node_6b1ae9b5(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::EncodePng const*>(bw[1].p)->node()); }
+static void bw_ops_EncodePng_Compression_72df19e2(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::EncodePng::Attrs((tensorflow::ops::EncodePng::Compression)(static_cast<long>(bw[1].i))); }
+static void bw_ops_EncodePng_set_operation_ed872e1b(bwrt::Slot* bw) { static_cast<tensorflow::ops::EncodePng*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_EncodePng_set_contents_b60fb592(bwrt::Slot* bw) { static_cast<tensorflow::ops::EncodePng*>(bw[1].p)->contents = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_EncodePng_assign_d14cdab1(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::EncodePng*>(bw[1].p)) = (*static_cast<tensorflow::ops::EncodePng const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_EncodePng_table_1526236c[] = {
+    {"class ops.EncodePng | points pointerapi"},
+    {"@type", bw_ops_EncodePng_type_5af3974e},
+    {"@destroy", bw_ops_EncodePng_destroy_a20e0bb8},
+    {"@copy", bw_ops_EncodePng_copy_9df6ae11},
+    {"init __init__(scope: Scope ref const keep lends, image: Input const keep copied, attrs: ops.EncodePng.Attrs ref const keep)", bw_ops_EncodePng_init_edbe5677},
+    {"init __init__(scope: Scope ref const keep lends, image: Input const keep copied)", bw_ops_EncodePng_init_dc95bd57},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_EncodePng_to_Output_684e0b53},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_EncodePng_operator_fa3ab325},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_EncodePng_to_Input_310d50fe},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_EncodePng_operator_10bebeba},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_EncodePng_node_6b1ae9b5},
+    {"def Compression(x: i64) -> ops.EncodePng.Attrs", bw_ops_EncodePng_Compression_72df19e2},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::EncodePng, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_EncodePng_set_operation_ed872e1b},
+    {"get contents(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::EncodePng, contents)},
+    {"set contents(self: Self ref, value: Output const keep copied) | field", bw_ops_EncodePng_set_contents_b60fb592},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_EncodePng_assign_d14cdab1},
+    {"value _offsets='operation:0,contents:32'"},
+    {},
+};
+
+// class tensorflow::ops::EncodePng::Attrs
+static void bw_ops_EncodePng_Attrs_type_7c083f05(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::EncodePng::Attrs)); bw[0].n = sizeof(tensorflow::ops::EncodePng::Attrs); }
+static void bw_ops_EncodePng_Attrs_destroy_ea618eb4(void* bw) { delete static_cast<tensorflow::ops::EncodePng::Attrs*>(bw); }
+static void bw_ops_EncodePng_Attrs_copy_bb0d065a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::EncodePng::Attrs(*static_cast<tensorflow::ops::EncodePng::Attrs const*>(bw[1].p)); }
+static void bw_ops_EncodePng_Attrs_init_72207c2f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::EncodePng::Attrs{static_cast<long>(bw[1].i)}; }
+static void bw_ops_EncodePng_Attrs_init_10ab957c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::EncodePng::Attrs(); }
+static void bw_ops_EncodePng_Attrs_Compression_96a2652c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::EncodePng::Attrs(static_cast<tensorflow::ops::EncodePng::Attrs*>(bw[1].p)->Compression(static_cast<long>(bw[2].i))); }
+static void bw_ops_EncodePng_Attrs_assign_2bae4a71(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::EncodePng::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::EncodePng::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_EncodePng_Attrs_table_c8690d3f[] = {
+    {"class ops.EncodePng.Attrs | trivial pointerapi"},
+    {"@type", bw_ops_EncodePng_Attrs_type_7c083f05},
+    {"@destroy", bw_ops_EncodePng_Attrs_destroy_ea618eb4},
+    {"@copy", bw_ops_EncodePng_Attrs_copy_bb0d065a},
+    {"init __init__(compression_: i64)", bw_ops_EncodePng_Attrs_init_72207c2f},
+    {"init __init__()", bw_ops_EncodePng_Attrs_init_10ab957c},
+    {"method Compression(self: Self ref, x: i64) -> ops.EncodePng.Attrs", bw_ops_EncodePng_Attrs_Compression_96a2652c},
+    {"get compression_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::EncodePng::Attrs, compression_)},
+    {"set compression_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::EncodePng::Attrs, compression_)},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_EncodePng_Attrs_assign_2bae4a71},
+    {"value _offsets='compression_:0'"},
+    {},
+};
+
+// class tensorflow::ops::ExtractGlimpse
+static void bw_ops_ExtractGlimpse_type_28485540(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ExtractGlimpse)); bw[0].n = sizeof(tensorflow::ops::ExtractGlimpse); }
+static void bw_ops_ExtractGlimpse_destroy_96d7a4d6(void* bw) { delete static_cast<tensorflow::ops::ExtractGlimpse*>(bw); }
+static void bw_ops_ExtractGlimpse_copy_ef4d6c1f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ExtractGlimpse(*static_cast<tensorflow::ops::ExtractGlimpse const*>(bw[1].p)); }
+static void bw_ops_ExtractGlimpse_init_5b4723fa(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ExtractGlimpse(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::ops::ExtractGlimpse::Attrs const*>(bw[5].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_ExtractGlimpse_init_622ed926(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ExtractGlimpse(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_ExtractGlimpse_to_Output_2bb9bc63(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::ExtractGlimpse const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_ExtractGlimpse_operator_2749bd2e(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::ExtractGlimpse const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_ExtractGlimpse_to_Input_700abd0e(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::ExtractGlimpse const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_ExtractGlimpse_operator_6ecc7cd5(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::ExtractGlimpse const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_ExtractGlimpse_node_0faf62d8(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::ExtractGlimpse const*>(bw[1].p)->node()); }
+static void bw_ops_ExtractGlimpse_Centered_12631b7a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ExtractGlimpse::Attrs((tensorflow::ops::ExtractGlimpse::Centered)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_ExtractGlimpse_Normalized_8dad0a27(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ExtractGlimpse::Attrs((tensorflow::ops::ExtractGlimpse::Normalized)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_ExtractGlimpse_UniformNoise_00a17b58(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ExtractGlimpse::Attrs((tensorflow::ops::ExtractGlimpse::UniformNoise)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_ExtractGlimpse_Noise_fd03f7ed(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ExtractGlimpse::Attrs((tensorflow::ops::ExtractGlimpse::Noise)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_ExtractGlimpse_set_operation_d2038262(bwrt::Slot* bw) { static_cast<tensorflow::ops::ExtractGlimpse*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_ExtractGlimpse_set_glimpse_a04d3fbb(bwrt::Slot* bw) { static_cast<tensorflow::ops::ExtractGlimpse*>(bw[1].p)->glimpse = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_ExtractGlimpse_assign_ae3a2701(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ExtractGlimpse*>(bw[1].p)) = (*static_cast<tensorflow::ops::ExtractGlimpse const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_ExtractGlimpse_table_546cfec0[] = {
+    {"class ops.ExtractGlimpse | points pointerapi"},
+    {"@type", bw_ops_ExtractGlimpse_type_28485540},
+    {"@destroy", bw_ops_ExtractGlimpse_destroy_96d7a4d6},
+    {"@copy", bw_ops_ExtractGlimpse_copy_ef4d6c1f},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, size: Input const keep copied, offsets: Input const keep copied, attrs: ops.ExtractGlimpse.Attrs ref const keep)", bw_ops_ExtractGlimpse_init_5b4723fa},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, size: Input const keep copied, offsets: Input const keep copied)", bw_ops_ExtractGlimpse_init_622ed926},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_ExtractGlimpse_to_Output_2bb9bc63},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_ExtractGlimpse_operator_2749bd2e},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_ExtractGlimpse_to_Input_700abd0e},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_ExtractGlimpse_operator_6ecc7cd5},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_ExtractGlimpse_node_0faf62d8},
+    {"def Centered(x: bool) -> ops.ExtractGlimpse.Attrs", bw_ops_ExtractGlimpse_Centered_12631b7a},
+    {"def Normalized(x: bool) -> ops.ExtractGlimpse.Attrs", bw_ops_ExtractGlimpse_Normalized_8dad0a27},
+    {"def UniformNoise(x: bool) -> ops.ExtractGlimpse.Attrs", bw_ops_ExtractGlimpse_UniformNoise_00a17b58},
+    {"def Noise(x: strview lends) -> ops.ExtractGlimpse.Attrs", bw_ops_ExtractGlimpse_Noise_fd03f7ed},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::ExtractGlimpse, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_ExtractGlimpse_set_operation_d2038262},
+    {"get glimpse(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::ExtractGlimpse, glimpse)},
+    {"set glimpse(self: Self ref, value: Output const keep copied) | field", bw_ops_ExtractGlimpse_set_glimpse_a04d3fbb},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_ExtractGlimpse_assign_ae3a2701},
+    {"value _offsets='operation:0,glimpse:32'"},
+    {},
+};
+
+// class tensorflow::ops::ExtractGlimpse::Attrs
+static void bw_ops_ExtractGlimpse_Attrs_type_48d1906b(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ExtractGlimpse::Attrs)); bw[0].n = sizeof(tensorflow::ops::ExtractGlimpse::Attrs); }
+static void bw_ops_ExtractGlimpse_Attrs_destroy_52d65386(void* bw) { delete static_cast<tensorflow::ops::ExtractGlimpse::Attrs*>(bw); }
+static void bw_ops_ExtractGlimpse_Attrs_copy_8fd4a934(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ExtractGlimpse::Attrs(*static_cast<tensorflow::ops::ExtractGlimpse::Attrs const*>(bw[1].p)); }
+static void bw_ops_ExtractGlimpse_Attrs_init_4f437dca(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ExtractGlimpse::Attrs{static_cast<bool>(bw[1].i), static_cast<bool>(bw[2].i), static_cast<bool>(bw[3].i), std::string_view(static_cast<const char*>(bw[4].p), bw[4].n)}; }
+static void bw_ops_ExtractGlimpse_Attrs_init_71286edc(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ExtractGlimpse::Attrs(); }
+static void bw_ops_ExtractGlimpse_Attrs_Centered_3429f0b7(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ExtractGlimpse::Attrs(static_cast<tensorflow::ops::ExtractGlimpse::Attrs*>(bw[1].p)->Centered(static_cast<bool>(bw[2].i))); }
+static void bw_ops_ExtractGlimpse_Attrs_Normalized_752e5c1b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ExtractGlimpse::Attrs(static_cast<tensorflow::ops::ExtractGlimpse::Attrs*>(bw[1].p)->Normalized(static_cast<bool>(bw[2].i))); }
+static void bw_ops_ExtractGlimpse_Attrs_UniformNoise_a79d9929(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ExtractGlimpse::Attrs(static_cast<tensorflow::ops::ExtractGlimpse::Attrs*>(bw[1].p)->UniformNoise(static_cast<bool>(bw[2].i))); }
+static void bw_ops_ExtractGlimpse_Attrs_Noise_2c4bfd87(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ExtractGlimpse::Attrs(static_cast<tensorflow::ops::ExtractGlimpse::Attrs*>(bw[1].p)->Noise(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_ExtractGlimpse_Attrs_get_noise_02fc11eb(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::ExtractGlimpse::Attrs*>(bw[1].p)->noise_); }
+static void bw_ops_ExtractGlimpse_Attrs_set_noise_318b787a(bwrt::Slot* bw) { static_cast<tensorflow::ops::ExtractGlimpse::Attrs*>(bw[1].p)->noise_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_ExtractGlimpse_Attrs_assign_b4791dd4(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ExtractGlimpse::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::ExtractGlimpse::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_ExtractGlimpse_Attrs_table_522338ec[] = {
+    {"class ops.ExtractGlimpse.Attrs | points handle trivial pointerapi"},
+    {"@type", bw_ops_ExtractGlimpse_Attrs_type_48d1906b},
+    {"@destroy", bw_ops_ExtractGlimpse_Attrs_destroy_52d65386},
+    {"@copy", bw_ops_ExtractGlimpse_Attrs_copy_8fd4a934},
+    {"init __init__(centered_: bool, normalized_: bool, uniform_noise_: bool, noise_: strview keep)", bw_ops_ExtractGlimpse_Attrs_init_4f437dca},
+    {"init __init__()", bw_ops_ExtractGlimpse_Attrs_init_71286edc},
+    {"method Centered(self: Self ref, x: bool) -> ops.ExtractGlimpse.Attrs", bw_ops_ExtractGlimpse_Attrs_Centered_3429f0b7},
+    {"method Normalized(self: Self ref, x: bool) -> ops.ExtractGlimpse.Attrs", bw_ops_ExtractGlimpse_Attrs_Normalized_752e5c1b},
+    {"method UniformNoise(self: Self ref, x: bool) -> ops.ExtractGlimpse.Attrs", bw_ops_ExtractGlimpse_Attrs_UniformNoise_a79d9929},
+    {"method Noise(self: Self ref, x: strview lends) -> ops.ExtractGlimpse.Attrs", bw_ops_ExtractGlimpse_Attrs_Noise_2c4bfd87},
+    {"get centered_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::ExtractGlimpse::Attrs, centered_)},
+    {"set centered_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::ExtractGlimpse::Attrs, centered_)},
+    {"get normalized_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::ExtractGlimpse::Attrs, normalized_)},
+    {"set normalized_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::ExtractGlimpse::Attrs, normalized_)},
+    {"get uniform_noise_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::ExtractGlimpse::Attrs, uniform_noise_)},
+    {"set uniform_noise_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::ExtractGlimpse::Attrs, uniform_noise_)},
+    {"get noise_(self: Self ref const) -> strview | field", bw_ops_ExtractGlimpse_Attrs_get_noise_02fc11eb},
+    {"set noise_(self: Self ref, value: strview keep) | field", bw_ops_ExtractGlimpse_Attrs_set_noise_318b787a},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_ExtractGlimpse_Attrs_assign_b4791dd4},
+    {"value _offsets='centered_:0,normalized_:1,uniform_noise_:2,noise_:8'"},
+    {},
+};
+
+// class tensorflow::ops::ExtractJpegShape
+static void bw_ops_ExtractJpegShape_type_88efa3d5(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ExtractJpegShape)); bw[0].n = sizeof(tensorflow::ops::ExtractJpegShape); }
+static void bw_ops_ExtractJpegShape_destroy_15ccfa07(void* bw) { delete static_cast<tensorflow::ops::ExtractJpegShape*>(bw); }
+static void bw_ops_ExtractJpegShape_copy_4fea9a8a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ExtractJpegShape(*static_cast<tensorflow::ops::ExtractJpegShape const*>(bw[1].p)); }
+static void bw_ops_ExtractJpegShape_init_0ca2a9b8(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ExtractJpegShape(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::ops::ExtractJpegShape::Attrs const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_ExtractJpegShape_init_d27c476f(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ExtractJpegShape(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_ExtractJpegShape_to_Output_31f3257f(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::ExtractJpegShape const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_ExtractJpegShape_operator_506262c2(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::ExtractJpegShape const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_ExtractJpegShape_to_Input_85f6e941(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::ExtractJpegShape const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_ExtractJpegShape_operator_422306d4(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::ExtractJpegShape const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_ExtractJpegShape_node_6343ad0e(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::ExtractJpegShape const*>(bw[1].p)->node()); }
+static void bw_ops_ExtractJpegShape_OutputType_816faaab(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ExtractJpegShape::Attrs((tensorflow::ops::ExtractJpegShape::OutputType)(static_cast<tensorflow::DataType>(bw[1].i))); }
+static void bw_ops_ExtractJpegShape_set_operation_af9c1670(bwrt::Slot* bw) { static_cast<tensorflow::ops::ExtractJpegShape*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_ExtractJpegShape_set_image_shape_6a862307(bwrt::Slot* bw) { static_cast<tensorflow::ops::ExtractJpegShape*>(bw[1].p)->image_shape = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_ExtractJpegShape_assign_cb4ed036(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ExtractJpegShape*>(bw[1].p)) = (*static_cast<tensorflow::ops::ExtractJpegShape const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_ExtractJpegShape_table_7f91f037[] = {
+    {"class ops.ExtractJpegShape | points pointerapi"},
+    {"@type", bw_ops_ExtractJpegShape_type_88efa3d5},
+    {"@destroy", bw_ops_ExtractJpegShape_destroy_15ccfa07},
+    {"@copy", bw_ops_ExtractJpegShape_copy_4fea9a8a},
+    {"init __init__(scope: Scope ref const keep lends, contents: Input const keep copied, attrs: ops.ExtractJpegShape.Attrs ref const keep)", bw_ops_ExtractJpegShape_init_0ca2a9b8},
+    {"init __init__(scope: Scope ref const keep lends, contents: Input const keep copied)", bw_ops_ExtractJpegShape_init_d27c476f},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_ExtractJpegShape_to_Output_31f3257f},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_ExtractJpegShape_operator_506262c2},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_ExtractJpegShape_to_Input_85f6e941},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_ExtractJpegShape_operator_422306d4},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_ExtractJpegShape_node_6343ad0e},
+    {"def OutputType(x: DataType) -> ops.ExtractJpegShape.Attrs", bw_ops_ExtractJpegShape_OutputType_816faaab},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::ExtractJpegShape, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_ExtractJpegShape_set_operation_af9c1670},
+    {"get image_shape(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::ExtractJpegShape, image_shape)},
+    {"set image_shape(self: Self ref, value: Output const keep copied) | field", bw_ops_ExtractJpegShape_set_image_shape_6a862307},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_ExtractJpegShape_assign_cb4ed036},
+    {"value _offsets='operation:0,image_shape:32'"},
+    {},
+};
+
+// class tensorflow::ops::ExtractJpegShape::Attrs
+static void bw_ops_ExtractJpegShape_Attrs_type_cbcaceba(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ExtractJpegShape::Attrs)); bw[0].n = sizeof(tensorflow::ops::ExtractJpegShape::Attrs); }
+static void bw_ops_ExtractJpegShape_Attrs_destroy_68fc98e1(void* bw) { delete static_cast<tensorflow::ops::ExtractJpegShape::Attrs*>(bw); }
+static void bw_ops_ExtractJpegShape_Attrs_copy_0ccff7e5(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ExtractJpegShape::Attrs(*static_cast<tensorflow::ops::ExtractJpegShape::Attrs const*>(bw[1].p)); }
+static void bw_ops_ExtractJpegShape_Attrs_init_7ef8a969(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ExtractJpegShape::Attrs{static_cast<tensorflow::DataType>(bw[1].i)}; }
+static void bw_ops_ExtractJpegShape_Attrs_init_dad04171(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ExtractJpegShape::Attrs(); }
+static void bw_ops_ExtractJpegShape_Attrs_OutputType_22692a39(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ExtractJpegShape::Attrs(static_cast<tensorflow::ops::ExtractJpegShape::Attrs*>(bw[1].p)->OutputType(static_cast<tensorflow::DataType>(bw[2].i))); }
+static void bw_ops_ExtractJpegShape_Attrs_get_output_type_d16b49ad(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::ops::ExtractJpegShape::Attrs*>(bw[1].p)->output_type_); }
+static void bw_ops_ExtractJpegShape_Attrs_set_output_type_c199ee85(bwrt::Slot* bw) { static_cast<tensorflow::ops::ExtractJpegShape::Attrs*>(bw[1].p)->output_type_ = (decltype(static_cast<tensorflow::ops::ExtractJpegShape::Attrs*>(bw[1].p)->output_type_))(static_cast<tensorflow::DataType>(bw[2].i)); }
+static void bw_ops_ExtractJpegShape_Attrs_assign_15984bda(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ExtractJpegShape::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::ExtractJpegShape::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_ExtractJpegShape_Attrs_table_a590c857[] = {
+    {"class ops.ExtractJpegShape.Attrs | trivial pointerapi"},
+    {"@type", bw_ops_ExtractJpegShape_Attrs_type_cbcaceba},
+    {"@destroy", bw_ops_ExtractJpegShape_Attrs_destroy_68fc98e1},
+    {"@copy", bw_ops_ExtractJpegShape_Attrs_copy_0ccff7e5},
+    {"init __init__(output_type_: DataType)", bw_ops_ExtractJpegShape_Attrs_init_7ef8a969},
+    {"init __init__()", bw_ops_ExtractJpegShape_Attrs_init_dad04171},
+    {"method OutputType(self: Self ref, x: DataType) -> ops.ExtractJpegShape.Attrs", bw_ops_ExtractJpegShape_Attrs_OutputType_22692a39},
+    {"get output_type_(self: Self ref const) -> DataType | field", bw_ops_ExtractJpegShape_Attrs_get_output_type_d16b49ad},
+    {"set output_type_(self: Self ref, value: DataType) | field", bw_ops_ExtractJpegShape_Attrs_set_output_type_c199ee85},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_ExtractJpegShape_Attrs_assign_15984bda},
+    {"value _offsets='output_type_:0'"},
+    {},
+};
+
 // class tensorflow::ops::FIFOQueue
 static void bw_ops_FIFOQueue_type_2edd8b81(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::FIFOQueue)); bw[0].n = sizeof(tensorflow::ops::FIFOQueue); }
 static void bw_ops_FIFOQueue_destroy_f4b5c5db(void* bw) { delete static_cast<tensorflow::ops::FIFOQueue*>(bw); }
@@ -4341,6 +6455,7 @@ static constexpr bwrt::Entry bw_ops_FIFOQueue_table_a12fb178[] = {
 static void bw_ops_FIFOQueue_Attrs_type_2ab3f166(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::FIFOQueue::Attrs)); bw[0].n = sizeof(tensorflow::ops::FIFOQueue::Attrs); }
 static void bw_ops_FIFOQueue_Attrs_destroy_90663e63(void* bw) { delete static_cast<tensorflow::ops::FIFOQueue::Attrs*>(bw); }
 static void bw_ops_FIFOQueue_Attrs_copy_edb6c839(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FIFOQueue::Attrs(*static_cast<tensorflow::ops::FIFOQueue::Attrs const*>(bw[1].p)); }
+static void bw_ops_FIFOQueue_Attrs_init_e064778b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FIFOQueue::Attrs{bwrt::move(*static_cast<absl::Span<const tensorflow::PartialTensorShape>*>(bw[1].p)), static_cast<long>(bw[2].i), std::string_view(static_cast<const char*>(bw[3].p), bw[3].n), std::string_view(static_cast<const char*>(bw[4].p), bw[4].n)}; }
 static void bw_ops_FIFOQueue_Attrs_init_142e55ba(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FIFOQueue::Attrs(); }
 static void bw_ops_FIFOQueue_Attrs_Shapes_7507aed1(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FIFOQueue::Attrs(static_cast<tensorflow::ops::FIFOQueue::Attrs*>(bw[1].p)->Shapes(*static_cast<absl::Span<const tensorflow::PartialTensorShape> const*>(bw[2].p))); }
 static void bw_ops_FIFOQueue_Attrs_Capacity_995ee14e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FIFOQueue::Attrs(static_cast<tensorflow::ops::FIFOQueue::Attrs*>(bw[1].p)->Capacity(static_cast<long>(bw[2].i))); }
@@ -4357,6 +6472,7 @@ static constexpr bwrt::Entry bw_ops_FIFOQueue_Attrs_table_a04fcbef[] = {
     {"@type", bw_ops_FIFOQueue_Attrs_type_2ab3f166},
     {"@destroy", bw_ops_FIFOQueue_Attrs_destroy_90663e63},
     {"@copy", bw_ops_FIFOQueue_Attrs_copy_edb6c839},
+    {"init __init__(shapes_: absl::Span<const_tensorflow::PartialTensorShape> keep, capacity_: i64, container_: strview keep, shared_name_: strview keep)", bw_ops_FIFOQueue_Attrs_init_e064778b},
     {"init __init__()", bw_ops_FIFOQueue_Attrs_init_142e55ba},
     {"method Shapes(self: Self ref, x: absl::Span<const_tensorflow::PartialTensorShape> ref const lends) -> ops.FIFOQueue.Attrs", bw_ops_FIFOQueue_Attrs_Shapes_7507aed1},
     {"method Capacity(self: Self ref, x: i64) -> ops.FIFOQueue.Attrs", bw_ops_FIFOQueue_Attrs_Capacity_995ee14e},
@@ -4474,6 +6590,39 @@ static constexpr bwrt::Entry bw_ops_GetSessionTensor_table_6da1c435[] = {
     {},
 };
 
+// class tensorflow::ops::HSVToRGB
+static void bw_ops_HSVToRGB_type_1706f854(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::HSVToRGB)); bw[0].n = sizeof(tensorflow::ops::HSVToRGB); }
+static void bw_ops_HSVToRGB_destroy_d2db32df(void* bw) { delete static_cast<tensorflow::ops::HSVToRGB*>(bw); }
+static void bw_ops_HSVToRGB_copy_d003c10b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::HSVToRGB(*static_cast<tensorflow::ops::HSVToRGB const*>(bw[1].p)); }
+static void bw_ops_HSVToRGB_init_ef4b7b9b(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::HSVToRGB(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_HSVToRGB_to_Output_3e1a13de(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::HSVToRGB const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_HSVToRGB_operator_4d8e0c90(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::HSVToRGB const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_HSVToRGB_to_Input_b86d226e(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::HSVToRGB const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_HSVToRGB_operator_195d30c4(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::HSVToRGB const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_HSVToRGB_node_33bc878a(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::HSVToRGB const*>(bw[1].p)->node()); }
+static void bw_ops_HSVToRGB_set_operation_57b8a2e4(bwrt::Slot* bw) { static_cast<tensorflow::ops::HSVToRGB*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_HSVToRGB_set_output_a5f9555a(bwrt::Slot* bw) { static_cast<tensorflow::ops::HSVToRGB*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_HSVToRGB_assign_bd923948(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::HSVToRGB*>(bw[1].p)) = (*static_cast<tensorflow::ops::HSVToRGB const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_HSVToRGB_table_8ae8c04c[] = {
+    {"class ops.HSVToRGB | points pointerapi"},
+    {"@type", bw_ops_HSVToRGB_type_1706f854},
+    {"@destroy", bw_ops_HSVToRGB_destroy_d2db32df},
+    {"@copy", bw_ops_HSVToRGB_copy_d003c10b},
+    {"init __init__(scope: Scope ref const keep lends, images: Input const keep copied)", bw_ops_HSVToRGB_init_ef4b7b9b},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_HSVToRGB_to_Output_3e1a13de},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_HSVToRGB_operator_4d8e0c90},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_HSVToRGB_to_Input_b86d226e},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_HSVToRGB_operator_195d30c4},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_HSVToRGB_node_33bc878a},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::HSVToRGB, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_HSVToRGB_set_operation_57b8a2e4},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::HSVToRGB, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_HSVToRGB_set_output_a5f9555a},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_HSVToRGB_assign_bd923948},
+    {"value _offsets='operation:0,output:32'"},
+    {},
+};
+
 // class tensorflow::ops::MapClear
 static void bw_ops_MapClear_type_5cf2db97(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::MapClear)); bw[0].n = sizeof(tensorflow::ops::MapClear); }
 static void bw_ops_MapClear_destroy_b60de8c0(void* bw) { delete static_cast<tensorflow::ops::MapClear*>(bw); }
@@ -4512,6 +6661,7 @@ static constexpr bwrt::Entry bw_ops_MapClear_table_0ac7aceb[] = {
 static void bw_ops_MapClear_Attrs_type_680bdc7d(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::MapClear::Attrs)); bw[0].n = sizeof(tensorflow::ops::MapClear::Attrs); }
 static void bw_ops_MapClear_Attrs_destroy_6bfe1855(void* bw) { delete static_cast<tensorflow::ops::MapClear::Attrs*>(bw); }
 static void bw_ops_MapClear_Attrs_copy_af0ee522(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MapClear::Attrs(*static_cast<tensorflow::ops::MapClear::Attrs const*>(bw[1].p)); }
+static void bw_ops_MapClear_Attrs_init_798e9a54(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MapClear::Attrs{static_cast<long>(bw[1].i), static_cast<long>(bw[2].i), std::string_view(static_cast<const char*>(bw[3].p), bw[3].n), std::string_view(static_cast<const char*>(bw[4].p), bw[4].n)}; }
 static void bw_ops_MapClear_Attrs_init_777b2a6c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MapClear::Attrs(); }
 static void bw_ops_MapClear_Attrs_Capacity_e85d5c9e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MapClear::Attrs(static_cast<tensorflow::ops::MapClear::Attrs*>(bw[1].p)->Capacity(static_cast<long>(bw[2].i))); }
 static void bw_ops_MapClear_Attrs_MemoryLimit_ae111dc1(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MapClear::Attrs(static_cast<tensorflow::ops::MapClear::Attrs*>(bw[1].p)->MemoryLimit(static_cast<long>(bw[2].i))); }
@@ -4527,6 +6677,7 @@ static constexpr bwrt::Entry bw_ops_MapClear_Attrs_table_652b2767[] = {
     {"@type", bw_ops_MapClear_Attrs_type_680bdc7d},
     {"@destroy", bw_ops_MapClear_Attrs_destroy_6bfe1855},
     {"@copy", bw_ops_MapClear_Attrs_copy_af0ee522},
+    {"init __init__(capacity_: i64, memory_limit_: i64, container_: strview keep, shared_name_: strview keep)", bw_ops_MapClear_Attrs_init_798e9a54},
     {"init __init__()", bw_ops_MapClear_Attrs_init_777b2a6c},
     {"method Capacity(self: Self ref, x: i64) -> ops.MapClear.Attrs", bw_ops_MapClear_Attrs_Capacity_e85d5c9e},
     {"method MemoryLimit(self: Self ref, x: i64) -> ops.MapClear.Attrs", bw_ops_MapClear_Attrs_MemoryLimit_ae111dc1},
@@ -4592,6 +6743,7 @@ static constexpr bwrt::Entry bw_ops_MapIncompleteSize_table_d6a091c8[] = {
 static void bw_ops_MapIncompleteSize_Attrs_type_c22ff689(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::MapIncompleteSize::Attrs)); bw[0].n = sizeof(tensorflow::ops::MapIncompleteSize::Attrs); }
 static void bw_ops_MapIncompleteSize_Attrs_destroy_95339420(void* bw) { delete static_cast<tensorflow::ops::MapIncompleteSize::Attrs*>(bw); }
 static void bw_ops_MapIncompleteSize_Attrs_copy_052acfd6(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MapIncompleteSize::Attrs(*static_cast<tensorflow::ops::MapIncompleteSize::Attrs const*>(bw[1].p)); }
+static void bw_ops_MapIncompleteSize_Attrs_init_dd5391cf(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MapIncompleteSize::Attrs{static_cast<long>(bw[1].i), static_cast<long>(bw[2].i), std::string_view(static_cast<const char*>(bw[3].p), bw[3].n), std::string_view(static_cast<const char*>(bw[4].p), bw[4].n)}; }
 static void bw_ops_MapIncompleteSize_Attrs_init_b831c38f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MapIncompleteSize::Attrs(); }
 static void bw_ops_MapIncompleteSize_Attrs_Capacity_e0256023(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MapIncompleteSize::Attrs(static_cast<tensorflow::ops::MapIncompleteSize::Attrs*>(bw[1].p)->Capacity(static_cast<long>(bw[2].i))); }
 static void bw_ops_MapIncompleteSize_Attrs_MemoryLimit_a4a9c083(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MapIncompleteSize::Attrs(static_cast<tensorflow::ops::MapIncompleteSize::Attrs*>(bw[1].p)->MemoryLimit(static_cast<long>(bw[2].i))); }
@@ -4607,6 +6759,7 @@ static constexpr bwrt::Entry bw_ops_MapIncompleteSize_Attrs_table_9fc02f26[] = {
     {"@type", bw_ops_MapIncompleteSize_Attrs_type_c22ff689},
     {"@destroy", bw_ops_MapIncompleteSize_Attrs_destroy_95339420},
     {"@copy", bw_ops_MapIncompleteSize_Attrs_copy_052acfd6},
+    {"init __init__(capacity_: i64, memory_limit_: i64, container_: strview keep, shared_name_: strview keep)", bw_ops_MapIncompleteSize_Attrs_init_dd5391cf},
     {"init __init__()", bw_ops_MapIncompleteSize_Attrs_init_b831c38f},
     {"method Capacity(self: Self ref, x: i64) -> ops.MapIncompleteSize.Attrs", bw_ops_MapIncompleteSize_Attrs_Capacity_e0256023},
     {"method MemoryLimit(self: Self ref, x: i64) -> ops.MapIncompleteSize.Attrs", bw_ops_MapIncompleteSize_Attrs_MemoryLimit_a4a9c083},
@@ -4664,6 +6817,7 @@ static constexpr bwrt::Entry bw_ops_MapPeek_table_0f3ea4d6[] = {
 static void bw_ops_MapPeek_Attrs_type_42aef1f7(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::MapPeek::Attrs)); bw[0].n = sizeof(tensorflow::ops::MapPeek::Attrs); }
 static void bw_ops_MapPeek_Attrs_destroy_a2ebee5f(void* bw) { delete static_cast<tensorflow::ops::MapPeek::Attrs*>(bw); }
 static void bw_ops_MapPeek_Attrs_copy_85abc8a8(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MapPeek::Attrs(*static_cast<tensorflow::ops::MapPeek::Attrs const*>(bw[1].p)); }
+static void bw_ops_MapPeek_Attrs_init_8b96ee99(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MapPeek::Attrs{static_cast<long>(bw[1].i), static_cast<long>(bw[2].i), std::string_view(static_cast<const char*>(bw[3].p), bw[3].n), std::string_view(static_cast<const char*>(bw[4].p), bw[4].n)}; }
 static void bw_ops_MapPeek_Attrs_init_c623fcc1(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MapPeek::Attrs(); }
 static void bw_ops_MapPeek_Attrs_Capacity_74ea217b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MapPeek::Attrs(static_cast<tensorflow::ops::MapPeek::Attrs*>(bw[1].p)->Capacity(static_cast<long>(bw[2].i))); }
 static void bw_ops_MapPeek_Attrs_MemoryLimit_fc081790(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MapPeek::Attrs(static_cast<tensorflow::ops::MapPeek::Attrs*>(bw[1].p)->MemoryLimit(static_cast<long>(bw[2].i))); }
@@ -4679,6 +6833,7 @@ static constexpr bwrt::Entry bw_ops_MapPeek_Attrs_table_101ae313[] = {
     {"@type", bw_ops_MapPeek_Attrs_type_42aef1f7},
     {"@destroy", bw_ops_MapPeek_Attrs_destroy_a2ebee5f},
     {"@copy", bw_ops_MapPeek_Attrs_copy_85abc8a8},
+    {"init __init__(capacity_: i64, memory_limit_: i64, container_: strview keep, shared_name_: strview keep)", bw_ops_MapPeek_Attrs_init_8b96ee99},
     {"init __init__()", bw_ops_MapPeek_Attrs_init_c623fcc1},
     {"method Capacity(self: Self ref, x: i64) -> ops.MapPeek.Attrs", bw_ops_MapPeek_Attrs_Capacity_74ea217b},
     {"method MemoryLimit(self: Self ref, x: i64) -> ops.MapPeek.Attrs", bw_ops_MapPeek_Attrs_MemoryLimit_fc081790},
@@ -4744,6 +6899,7 @@ static constexpr bwrt::Entry bw_ops_MapSize_table_180db61e[] = {
 static void bw_ops_MapSize_Attrs_type_9436acbc(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::MapSize::Attrs)); bw[0].n = sizeof(tensorflow::ops::MapSize::Attrs); }
 static void bw_ops_MapSize_Attrs_destroy_f6079f43(void* bw) { delete static_cast<tensorflow::ops::MapSize::Attrs*>(bw); }
 static void bw_ops_MapSize_Attrs_copy_533395e3(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MapSize::Attrs(*static_cast<tensorflow::ops::MapSize::Attrs const*>(bw[1].p)); }
+static void bw_ops_MapSize_Attrs_init_484c269b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MapSize::Attrs{static_cast<long>(bw[1].i), static_cast<long>(bw[2].i), std::string_view(static_cast<const char*>(bw[3].p), bw[3].n), std::string_view(static_cast<const char*>(bw[4].p), bw[4].n)}; }
 static void bw_ops_MapSize_Attrs_init_800e38cc(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MapSize::Attrs(); }
 static void bw_ops_MapSize_Attrs_Capacity_92d33256(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MapSize::Attrs(static_cast<tensorflow::ops::MapSize::Attrs*>(bw[1].p)->Capacity(static_cast<long>(bw[2].i))); }
 static void bw_ops_MapSize_Attrs_MemoryLimit_584caeab(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MapSize::Attrs(static_cast<tensorflow::ops::MapSize::Attrs*>(bw[1].p)->MemoryLimit(static_cast<long>(bw[2].i))); }
@@ -4759,6 +6915,7 @@ static constexpr bwrt::Entry bw_ops_MapSize_Attrs_table_0c765992[] = {
     {"@type", bw_ops_MapSize_Attrs_type_9436acbc},
     {"@destroy", bw_ops_MapSize_Attrs_destroy_f6079f43},
     {"@copy", bw_ops_MapSize_Attrs_copy_533395e3},
+    {"init __init__(capacity_: i64, memory_limit_: i64, container_: strview keep, shared_name_: strview keep)", bw_ops_MapSize_Attrs_init_484c269b},
     {"init __init__()", bw_ops_MapSize_Attrs_init_800e38cc},
     {"method Capacity(self: Self ref, x: i64) -> ops.MapSize.Attrs", bw_ops_MapSize_Attrs_Capacity_92d33256},
     {"method MemoryLimit(self: Self ref, x: i64) -> ops.MapSize.Attrs", bw_ops_MapSize_Attrs_MemoryLimit_584caeab},
@@ -4815,6 +6972,7 @@ static constexpr bwrt::Entry bw_ops_MapStage_table_6e664ce0[] = {
 static void bw_ops_MapStage_Attrs_type_8e25e757(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::MapStage::Attrs)); bw[0].n = sizeof(tensorflow::ops::MapStage::Attrs); }
 static void bw_ops_MapStage_Attrs_destroy_f6bac38d(void* bw) { delete static_cast<tensorflow::ops::MapStage::Attrs*>(bw); }
 static void bw_ops_MapStage_Attrs_copy_4920de08(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MapStage::Attrs(*static_cast<tensorflow::ops::MapStage::Attrs const*>(bw[1].p)); }
+static void bw_ops_MapStage_Attrs_init_99725722(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MapStage::Attrs{static_cast<long>(bw[1].i), static_cast<long>(bw[2].i), std::string_view(static_cast<const char*>(bw[3].p), bw[3].n), std::string_view(static_cast<const char*>(bw[4].p), bw[4].n)}; }
 static void bw_ops_MapStage_Attrs_init_d67ad333(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MapStage::Attrs(); }
 static void bw_ops_MapStage_Attrs_Capacity_c9d7f7d2(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MapStage::Attrs(static_cast<tensorflow::ops::MapStage::Attrs*>(bw[1].p)->Capacity(static_cast<long>(bw[2].i))); }
 static void bw_ops_MapStage_Attrs_MemoryLimit_100c4bb8(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MapStage::Attrs(static_cast<tensorflow::ops::MapStage::Attrs*>(bw[1].p)->MemoryLimit(static_cast<long>(bw[2].i))); }
@@ -4830,6 +6988,7 @@ static constexpr bwrt::Entry bw_ops_MapStage_Attrs_table_9d310de7[] = {
     {"@type", bw_ops_MapStage_Attrs_type_8e25e757},
     {"@destroy", bw_ops_MapStage_Attrs_destroy_f6bac38d},
     {"@copy", bw_ops_MapStage_Attrs_copy_4920de08},
+    {"init __init__(capacity_: i64, memory_limit_: i64, container_: strview keep, shared_name_: strview keep)", bw_ops_MapStage_Attrs_init_99725722},
     {"init __init__()", bw_ops_MapStage_Attrs_init_d67ad333},
     {"method Capacity(self: Self ref, x: i64) -> ops.MapStage.Attrs", bw_ops_MapStage_Attrs_Capacity_c9d7f7d2},
     {"method MemoryLimit(self: Self ref, x: i64) -> ops.MapStage.Attrs", bw_ops_MapStage_Attrs_MemoryLimit_100c4bb8},
@@ -4887,6 +7046,7 @@ static constexpr bwrt::Entry bw_ops_MapUnstage_table_9b031eff[] = {
 static void bw_ops_MapUnstage_Attrs_type_957def5a(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::MapUnstage::Attrs)); bw[0].n = sizeof(tensorflow::ops::MapUnstage::Attrs); }
 static void bw_ops_MapUnstage_Attrs_destroy_649ef04e(void* bw) { delete static_cast<tensorflow::ops::MapUnstage::Attrs*>(bw); }
 static void bw_ops_MapUnstage_Attrs_copy_5278d605(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MapUnstage::Attrs(*static_cast<tensorflow::ops::MapUnstage::Attrs const*>(bw[1].p)); }
+static void bw_ops_MapUnstage_Attrs_init_7765ebbd(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MapUnstage::Attrs{static_cast<long>(bw[1].i), static_cast<long>(bw[2].i), std::string_view(static_cast<const char*>(bw[3].p), bw[3].n), std::string_view(static_cast<const char*>(bw[4].p), bw[4].n)}; }
 static void bw_ops_MapUnstage_Attrs_init_2d8a467b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MapUnstage::Attrs(); }
 static void bw_ops_MapUnstage_Attrs_Capacity_baaf4087(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MapUnstage::Attrs(static_cast<tensorflow::ops::MapUnstage::Attrs*>(bw[1].p)->Capacity(static_cast<long>(bw[2].i))); }
 static void bw_ops_MapUnstage_Attrs_MemoryLimit_a676713c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MapUnstage::Attrs(static_cast<tensorflow::ops::MapUnstage::Attrs*>(bw[1].p)->MemoryLimit(static_cast<long>(bw[2].i))); }
@@ -4902,6 +7062,7 @@ static constexpr bwrt::Entry bw_ops_MapUnstage_Attrs_table_92959708[] = {
     {"@type", bw_ops_MapUnstage_Attrs_type_957def5a},
     {"@destroy", bw_ops_MapUnstage_Attrs_destroy_649ef04e},
     {"@copy", bw_ops_MapUnstage_Attrs_copy_5278d605},
+    {"init __init__(capacity_: i64, memory_limit_: i64, container_: strview keep, shared_name_: strview keep)", bw_ops_MapUnstage_Attrs_init_7765ebbd},
     {"init __init__()", bw_ops_MapUnstage_Attrs_init_2d8a467b},
     {"method Capacity(self: Self ref, x: i64) -> ops.MapUnstage.Attrs", bw_ops_MapUnstage_Attrs_Capacity_baaf4087},
     {"method MemoryLimit(self: Self ref, x: i64) -> ops.MapUnstage.Attrs", bw_ops_MapUnstage_Attrs_MemoryLimit_a676713c},
@@ -4960,6 +7121,7 @@ static constexpr bwrt::Entry bw_ops_MapUnstageNoKey_table_0069e8c9[] = {
 static void bw_ops_MapUnstageNoKey_Attrs_type_b354e15d(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::MapUnstageNoKey::Attrs)); bw[0].n = sizeof(tensorflow::ops::MapUnstageNoKey::Attrs); }
 static void bw_ops_MapUnstageNoKey_Attrs_destroy_2751a471(void* bw) { delete static_cast<tensorflow::ops::MapUnstageNoKey::Attrs*>(bw); }
 static void bw_ops_MapUnstageNoKey_Attrs_copy_7451d802(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MapUnstageNoKey::Attrs(*static_cast<tensorflow::ops::MapUnstageNoKey::Attrs const*>(bw[1].p)); }
+static void bw_ops_MapUnstageNoKey_Attrs_init_00554256(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MapUnstageNoKey::Attrs{static_cast<long>(bw[1].i), static_cast<long>(bw[2].i), std::string_view(static_cast<const char*>(bw[3].p), bw[3].n), std::string_view(static_cast<const char*>(bw[4].p), bw[4].n)}; }
 static void bw_ops_MapUnstageNoKey_Attrs_init_ac018cd8(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MapUnstageNoKey::Attrs(); }
 static void bw_ops_MapUnstageNoKey_Attrs_Capacity_d69dc559(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MapUnstageNoKey::Attrs(static_cast<tensorflow::ops::MapUnstageNoKey::Attrs*>(bw[1].p)->Capacity(static_cast<long>(bw[2].i))); }
 static void bw_ops_MapUnstageNoKey_Attrs_MemoryLimit_3634ada1(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MapUnstageNoKey::Attrs(static_cast<tensorflow::ops::MapUnstageNoKey::Attrs*>(bw[1].p)->MemoryLimit(static_cast<long>(bw[2].i))); }
@@ -4975,6 +7137,7 @@ static constexpr bwrt::Entry bw_ops_MapUnstageNoKey_Attrs_table_221f9633[] = {
     {"@type", bw_ops_MapUnstageNoKey_Attrs_type_b354e15d},
     {"@destroy", bw_ops_MapUnstageNoKey_Attrs_destroy_2751a471},
     {"@copy", bw_ops_MapUnstageNoKey_Attrs_copy_7451d802},
+    {"init __init__(capacity_: i64, memory_limit_: i64, container_: strview keep, shared_name_: strview keep)", bw_ops_MapUnstageNoKey_Attrs_init_00554256},
     {"init __init__()", bw_ops_MapUnstageNoKey_Attrs_init_ac018cd8},
     {"method Capacity(self: Self ref, x: i64) -> ops.MapUnstageNoKey.Attrs", bw_ops_MapUnstageNoKey_Attrs_Capacity_d69dc559},
     {"method MemoryLimit(self: Self ref, x: i64) -> ops.MapUnstageNoKey.Attrs", bw_ops_MapUnstageNoKey_Attrs_MemoryLimit_3634ada1},
@@ -4990,6 +7153,274 @@ static constexpr bwrt::Entry bw_ops_MapUnstageNoKey_Attrs_table_221f9633[] = {
     {"set shared_name_(self: Self ref, value: strview keep) | field", bw_ops_MapUnstageNoKey_Attrs_set_shared_name_4423150b},
     {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_MapUnstageNoKey_Attrs_assign_4b6db7eb},
     {"value _offsets='capacity_:0,memory_limit_:8,container_:16,shared_name_:32'"},
+    {},
+};
+
+// class tensorflow::ops::NonMaxSuppression
+static void bw_ops_NonMaxSuppression_type_3517d447(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::NonMaxSuppression)); bw[0].n = sizeof(tensorflow::ops::NonMaxSuppression); }
+static void bw_ops_NonMaxSuppression_destroy_80c4229b(void* bw) { delete static_cast<tensorflow::ops::NonMaxSuppression*>(bw); }
+static void bw_ops_NonMaxSuppression_copy_f212ed18(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::NonMaxSuppression(*static_cast<tensorflow::ops::NonMaxSuppression const*>(bw[1].p)); }
+static void bw_ops_NonMaxSuppression_init_47da6b5b(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::NonMaxSuppression(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::ops::NonMaxSuppression::Attrs const*>(bw[5].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_NonMaxSuppression_init_2c29ef62(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::NonMaxSuppression(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_NonMaxSuppression_to_Output_2e0f40eb(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::NonMaxSuppression const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_NonMaxSuppression_operator_bd125950(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::NonMaxSuppression const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_NonMaxSuppression_to_Input_628ccb82(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::NonMaxSuppression const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_NonMaxSuppression_operator_8a9bb454(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::NonMaxSuppression const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_NonMaxSuppression_node_54385005(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::NonMaxSuppression const*>(bw[1].p)->node()); }
+static void bw_ops_NonMaxSuppression_IouThreshold_060e0d68(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::NonMaxSuppression::Attrs((tensorflow::ops::NonMaxSuppression::IouThreshold)(static_cast<float>(bw[1].d))); }
+static void bw_ops_NonMaxSuppression_set_operation_d32d2f90(bwrt::Slot* bw) { static_cast<tensorflow::ops::NonMaxSuppression*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_NonMaxSuppression_set_selected_indices_39e4903a(bwrt::Slot* bw) { static_cast<tensorflow::ops::NonMaxSuppression*>(bw[1].p)->selected_indices = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_NonMaxSuppression_assign_c8176b5b(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::NonMaxSuppression*>(bw[1].p)) = (*static_cast<tensorflow::ops::NonMaxSuppression const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_NonMaxSuppression_table_a4482437[] = {
+    {"class ops.NonMaxSuppression | points pointerapi"},
+    {"@type", bw_ops_NonMaxSuppression_type_3517d447},
+    {"@destroy", bw_ops_NonMaxSuppression_destroy_80c4229b},
+    {"@copy", bw_ops_NonMaxSuppression_copy_f212ed18},
+    {"init __init__(scope: Scope ref const keep lends, boxes: Input const keep copied, scores: Input const keep copied, max_output_size: Input const keep copied, attrs: ops.NonMaxSuppression.Attrs ref const keep)", bw_ops_NonMaxSuppression_init_47da6b5b},
+    {"init __init__(scope: Scope ref const keep lends, boxes: Input const keep copied, scores: Input const keep copied, max_output_size: Input const keep copied)", bw_ops_NonMaxSuppression_init_2c29ef62},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_NonMaxSuppression_to_Output_2e0f40eb},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_NonMaxSuppression_operator_bd125950},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_NonMaxSuppression_to_Input_628ccb82},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_NonMaxSuppression_operator_8a9bb454},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_NonMaxSuppression_node_54385005},
+    {"def IouThreshold(x: f32) -> ops.NonMaxSuppression.Attrs", bw_ops_NonMaxSuppression_IouThreshold_060e0d68},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::NonMaxSuppression, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_NonMaxSuppression_set_operation_d32d2f90},
+    {"get selected_indices(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::NonMaxSuppression, selected_indices)},
+    {"set selected_indices(self: Self ref, value: Output const keep copied) | field", bw_ops_NonMaxSuppression_set_selected_indices_39e4903a},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_NonMaxSuppression_assign_c8176b5b},
+    {"value _offsets='operation:0,selected_indices:32'"},
+    {},
+};
+
+// class tensorflow::ops::NonMaxSuppression::Attrs
+static void bw_ops_NonMaxSuppression_Attrs_type_5ec21626(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::NonMaxSuppression::Attrs)); bw[0].n = sizeof(tensorflow::ops::NonMaxSuppression::Attrs); }
+static void bw_ops_NonMaxSuppression_Attrs_destroy_85b128b5(void* bw) { delete static_cast<tensorflow::ops::NonMaxSuppression::Attrs*>(bw); }
+static void bw_ops_NonMaxSuppression_Attrs_copy_99c72f79(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::NonMaxSuppression::Attrs(*static_cast<tensorflow::ops::NonMaxSuppression::Attrs const*>(bw[1].p)); }
+static void bw_ops_NonMaxSuppression_Attrs_init_22df6c80(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::NonMaxSuppression::Attrs{static_cast<float>(bw[1].d)}; }
+static void bw_ops_NonMaxSuppression_Attrs_init_43dbfe3d(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::NonMaxSuppression::Attrs(); }
+static void bw_ops_NonMaxSuppression_Attrs_IouThreshold_22375a86(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::NonMaxSuppression::Attrs(static_cast<tensorflow::ops::NonMaxSuppression::Attrs*>(bw[1].p)->IouThreshold(static_cast<float>(bw[2].d))); }
+static void bw_ops_NonMaxSuppression_Attrs_assign_901ad3d3(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::NonMaxSuppression::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::NonMaxSuppression::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_NonMaxSuppression_Attrs_table_03653d0c[] = {
+    {"class ops.NonMaxSuppression.Attrs | trivial pointerapi"},
+    {"@type", bw_ops_NonMaxSuppression_Attrs_type_5ec21626},
+    {"@destroy", bw_ops_NonMaxSuppression_Attrs_destroy_85b128b5},
+    {"@copy", bw_ops_NonMaxSuppression_Attrs_copy_99c72f79},
+    {"init __init__(iou_threshold_: f32)", bw_ops_NonMaxSuppression_Attrs_init_22df6c80},
+    {"init __init__()", bw_ops_NonMaxSuppression_Attrs_init_43dbfe3d},
+    {"method IouThreshold(self: Self ref, x: f32) -> ops.NonMaxSuppression.Attrs", bw_ops_NonMaxSuppression_Attrs_IouThreshold_22375a86},
+    {"get iou_threshold_(self: Self ref const) -> f32 | field at", __builtin_offsetof(tensorflow::ops::NonMaxSuppression::Attrs, iou_threshold_)},
+    {"set iou_threshold_(self: Self ref, value: f32) | field at", __builtin_offsetof(tensorflow::ops::NonMaxSuppression::Attrs, iou_threshold_)},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_NonMaxSuppression_Attrs_assign_901ad3d3},
+    {"value _offsets='iou_threshold_:0'"},
+    {},
+};
+
+// class tensorflow::ops::NonMaxSuppressionV2
+static void bw_ops_NonMaxSuppressionV2_type_efc973e4(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::NonMaxSuppressionV2)); bw[0].n = sizeof(tensorflow::ops::NonMaxSuppressionV2); }
+static void bw_ops_NonMaxSuppressionV2_destroy_9bde7c11(void* bw) { delete static_cast<tensorflow::ops::NonMaxSuppressionV2*>(bw); }
+static void bw_ops_NonMaxSuppressionV2_copy_28cc4abb(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::NonMaxSuppressionV2(*static_cast<tensorflow::ops::NonMaxSuppressionV2 const*>(bw[1].p)); }
+static void bw_ops_NonMaxSuppressionV2_init_cbfcf610(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::NonMaxSuppressionV2(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::Input const*>(bw[5].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_NonMaxSuppressionV2_to_Output_c8f3f6eb(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::NonMaxSuppressionV2 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_NonMaxSuppressionV2_operator_5dfd9673(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::NonMaxSuppressionV2 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_NonMaxSuppressionV2_to_Input_f881f728(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::NonMaxSuppressionV2 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_NonMaxSuppressionV2_operator_b0bd895e(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::NonMaxSuppressionV2 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_NonMaxSuppressionV2_node_a0e80522(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::NonMaxSuppressionV2 const*>(bw[1].p)->node()); }
+static void bw_ops_NonMaxSuppressionV2_set_operation_fa01ed72(bwrt::Slot* bw) { static_cast<tensorflow::ops::NonMaxSuppressionV2*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_NonMaxSuppressionV2_set_selected_indices_df95a3b3(bwrt::Slot* bw) { static_cast<tensorflow::ops::NonMaxSuppressionV2*>(bw[1].p)->selected_indices = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_NonMaxSuppressionV2_assign_d8931ec0(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::NonMaxSuppressionV2*>(bw[1].p)) = (*static_cast<tensorflow::ops::NonMaxSuppressionV2 const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_NonMaxSuppressionV2_table_cc661161[] = {
+    {"class ops.NonMaxSuppressionV2 | points pointerapi"},
+    {"@type", bw_ops_NonMaxSuppressionV2_type_efc973e4},
+    {"@destroy", bw_ops_NonMaxSuppressionV2_destroy_9bde7c11},
+    {"@copy", bw_ops_NonMaxSuppressionV2_copy_28cc4abb},
+    {"init __init__(scope: Scope ref const keep lends, boxes: Input const keep copied, scores: Input const keep copied, max_output_size: Input const keep copied, iou_threshold: Input const keep copied)", bw_ops_NonMaxSuppressionV2_init_cbfcf610},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_NonMaxSuppressionV2_to_Output_c8f3f6eb},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_NonMaxSuppressionV2_operator_5dfd9673},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_NonMaxSuppressionV2_to_Input_f881f728},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_NonMaxSuppressionV2_operator_b0bd895e},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_NonMaxSuppressionV2_node_a0e80522},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::NonMaxSuppressionV2, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_NonMaxSuppressionV2_set_operation_fa01ed72},
+    {"get selected_indices(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::NonMaxSuppressionV2, selected_indices)},
+    {"set selected_indices(self: Self ref, value: Output const keep copied) | field", bw_ops_NonMaxSuppressionV2_set_selected_indices_df95a3b3},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_NonMaxSuppressionV2_assign_d8931ec0},
+    {"value _offsets='operation:0,selected_indices:32'"},
+    {},
+};
+
+// class tensorflow::ops::NonMaxSuppressionV3
+static void bw_ops_NonMaxSuppressionV3_type_2e47ac24(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::NonMaxSuppressionV3)); bw[0].n = sizeof(tensorflow::ops::NonMaxSuppressionV3); }
+static void bw_ops_NonMaxSuppressionV3_destroy_1c78b752(void* bw) { delete static_cast<tensorflow::ops::NonMaxSuppressionV3*>(bw); }
+static void bw_ops_NonMaxSuppressionV3_copy_e942957b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::NonMaxSuppressionV3(*static_cast<tensorflow::ops::NonMaxSuppressionV3 const*>(bw[1].p)); }
+static void bw_ops_NonMaxSuppressionV3_init_31aa8a35(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::NonMaxSuppressionV3(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::Input const*>(bw[5].p), *static_cast<tensorflow::Input const*>(bw[6].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_NonMaxSuppressionV3_to_Output_55612838(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::NonMaxSuppressionV3 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_NonMaxSuppressionV3_operator_81bb7188(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::NonMaxSuppressionV3 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_NonMaxSuppressionV3_to_Input_9b76d748(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::NonMaxSuppressionV3 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_NonMaxSuppressionV3_operator_2057bd70(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::NonMaxSuppressionV3 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_NonMaxSuppressionV3_node_9626f35f(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::NonMaxSuppressionV3 const*>(bw[1].p)->node()); }
+static void bw_ops_NonMaxSuppressionV3_set_operation_3117cbc1(bwrt::Slot* bw) { static_cast<tensorflow::ops::NonMaxSuppressionV3*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_NonMaxSuppressionV3_set_selected_indices_c9987cf1(bwrt::Slot* bw) { static_cast<tensorflow::ops::NonMaxSuppressionV3*>(bw[1].p)->selected_indices = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_NonMaxSuppressionV3_assign_ef940748(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::NonMaxSuppressionV3*>(bw[1].p)) = (*static_cast<tensorflow::ops::NonMaxSuppressionV3 const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_NonMaxSuppressionV3_table_4c96067e[] = {
+    {"class ops.NonMaxSuppressionV3 | points pointerapi"},
+    {"@type", bw_ops_NonMaxSuppressionV3_type_2e47ac24},
+    {"@destroy", bw_ops_NonMaxSuppressionV3_destroy_1c78b752},
+    {"@copy", bw_ops_NonMaxSuppressionV3_copy_e942957b},
+    {"init __init__(scope: Scope ref const keep lends, boxes: Input const keep copied, scores: Input const keep copied, max_output_size: Input const keep copied, iou_threshold: Input const keep copied, score_threshold: Input const keep copied)", bw_ops_NonMaxSuppressionV3_init_31aa8a35},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_NonMaxSuppressionV3_to_Output_55612838},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_NonMaxSuppressionV3_operator_81bb7188},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_NonMaxSuppressionV3_to_Input_9b76d748},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_NonMaxSuppressionV3_operator_2057bd70},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_NonMaxSuppressionV3_node_9626f35f},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::NonMaxSuppressionV3, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_NonMaxSuppressionV3_set_operation_3117cbc1},
+    {"get selected_indices(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::NonMaxSuppressionV3, selected_indices)},
+    {"set selected_indices(self: Self ref, value: Output const keep copied) | field", bw_ops_NonMaxSuppressionV3_set_selected_indices_c9987cf1},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_NonMaxSuppressionV3_assign_ef940748},
+    {"value _offsets='operation:0,selected_indices:32'"},
+    {},
+};
+
+// class tensorflow::ops::NonMaxSuppressionV4
+static void bw_ops_NonMaxSuppressionV4_type_077cb9a7(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::NonMaxSuppressionV4)); bw[0].n = sizeof(tensorflow::ops::NonMaxSuppressionV4); }
+static void bw_ops_NonMaxSuppressionV4_destroy_3ceacb19(void* bw) { delete static_cast<tensorflow::ops::NonMaxSuppressionV4*>(bw); }
+static void bw_ops_NonMaxSuppressionV4_copy_c07980f8(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::NonMaxSuppressionV4(*static_cast<tensorflow::ops::NonMaxSuppressionV4 const*>(bw[1].p)); }
+static void bw_ops_NonMaxSuppressionV4_init_b1c9e4e1(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::NonMaxSuppressionV4(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::Input const*>(bw[5].p), *static_cast<tensorflow::Input const*>(bw[6].p), *static_cast<tensorflow::ops::NonMaxSuppressionV4::Attrs const*>(bw[7].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_NonMaxSuppressionV4_init_a78ca94c(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::NonMaxSuppressionV4(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::Input const*>(bw[5].p), *static_cast<tensorflow::Input const*>(bw[6].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_NonMaxSuppressionV4_PadToMaxOutputSize_f11c7e29(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::NonMaxSuppressionV4::Attrs((tensorflow::ops::NonMaxSuppressionV4::PadToMaxOutputSize)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_NonMaxSuppressionV4_set_operation_2de6301b(bwrt::Slot* bw) { static_cast<tensorflow::ops::NonMaxSuppressionV4*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_NonMaxSuppressionV4_set_selected_indices_abb9603f(bwrt::Slot* bw) { static_cast<tensorflow::ops::NonMaxSuppressionV4*>(bw[1].p)->selected_indices = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_NonMaxSuppressionV4_set_valid_outputs_0555bd65(bwrt::Slot* bw) { static_cast<tensorflow::ops::NonMaxSuppressionV4*>(bw[1].p)->valid_outputs = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_NonMaxSuppressionV4_assign_6a814bf0(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::NonMaxSuppressionV4*>(bw[1].p)) = (*static_cast<tensorflow::ops::NonMaxSuppressionV4 const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_NonMaxSuppressionV4_table_78a46fa1[] = {
+    {"class ops.NonMaxSuppressionV4 | points pointerapi"},
+    {"@type", bw_ops_NonMaxSuppressionV4_type_077cb9a7},
+    {"@destroy", bw_ops_NonMaxSuppressionV4_destroy_3ceacb19},
+    {"@copy", bw_ops_NonMaxSuppressionV4_copy_c07980f8},
+    {"init __init__(scope: Scope ref const keep lends, boxes: Input const keep copied, scores: Input const keep copied, max_output_size: Input const keep copied, iou_threshold: Input const keep copied, score_threshold: Input const keep copied, attrs: ops.NonMaxSuppressionV4.Attrs ref const keep)", bw_ops_NonMaxSuppressionV4_init_b1c9e4e1},
+    {"init __init__(scope: Scope ref const keep lends, boxes: Input const keep copied, scores: Input const keep copied, max_output_size: Input const keep copied, iou_threshold: Input const keep copied, score_threshold: Input const keep copied)", bw_ops_NonMaxSuppressionV4_init_a78ca94c},
+    {"def PadToMaxOutputSize(x: bool) -> ops.NonMaxSuppressionV4.Attrs", bw_ops_NonMaxSuppressionV4_PadToMaxOutputSize_f11c7e29},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::NonMaxSuppressionV4, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_NonMaxSuppressionV4_set_operation_2de6301b},
+    {"get selected_indices(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::NonMaxSuppressionV4, selected_indices)},
+    {"set selected_indices(self: Self ref, value: Output const keep copied) | field", bw_ops_NonMaxSuppressionV4_set_selected_indices_abb9603f},
+    {"get valid_outputs(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::NonMaxSuppressionV4, valid_outputs)},
+    {"set valid_outputs(self: Self ref, value: Output const keep copied) | field", bw_ops_NonMaxSuppressionV4_set_valid_outputs_0555bd65},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_NonMaxSuppressionV4_assign_6a814bf0},
+    {"value _offsets='operation:0,selected_indices:32,valid_outputs:72'"},
+    {},
+};
+
+// class tensorflow::ops::NonMaxSuppressionV4::Attrs
+static void bw_ops_NonMaxSuppressionV4_Attrs_type_e2ecffa4(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::NonMaxSuppressionV4::Attrs)); bw[0].n = sizeof(tensorflow::ops::NonMaxSuppressionV4::Attrs); }
+static void bw_ops_NonMaxSuppressionV4_Attrs_destroy_7fa4e7b1(void* bw) { delete static_cast<tensorflow::ops::NonMaxSuppressionV4::Attrs*>(bw); }
+static void bw_ops_NonMaxSuppressionV4_Attrs_copy_25e9c6fb(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::NonMaxSuppressionV4::Attrs(*static_cast<tensorflow::ops::NonMaxSuppressionV4::Attrs const*>(bw[1].p)); }
+static void bw_ops_NonMaxSuppressionV4_Attrs_init_ce3490d9(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::NonMaxSuppressionV4::Attrs{static_cast<bool>(bw[1].i)}; }
+static void bw_ops_NonMaxSuppressionV4_Attrs_init_c3e2484e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::NonMaxSuppressionV4::Attrs(); }
+static void bw_ops_NonMaxSuppressionV4_Attrs_PadToMaxOutputSize_fe866a6a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::NonMaxSuppressionV4::Attrs(static_cast<tensorflow::ops::NonMaxSuppressionV4::Attrs*>(bw[1].p)->PadToMaxOutputSize(static_cast<bool>(bw[2].i))); }
+static void bw_ops_NonMaxSuppressionV4_Attrs_assign_886dc411(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::NonMaxSuppressionV4::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::NonMaxSuppressionV4::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_NonMaxSuppressionV4_Attrs_table_ff4393de[] = {
+    {"class ops.NonMaxSuppressionV4.Attrs | trivial pointerapi"},
+    {"@type", bw_ops_NonMaxSuppressionV4_Attrs_type_e2ecffa4},
+    {"@destroy", bw_ops_NonMaxSuppressionV4_Attrs_destroy_7fa4e7b1},
+    {"@copy", bw_ops_NonMaxSuppressionV4_Attrs_copy_25e9c6fb},
+    {"init __init__(pad_to_max_output_size_: bool)", bw_ops_NonMaxSuppressionV4_Attrs_init_ce3490d9},
+    {"init __init__()", bw_ops_NonMaxSuppressionV4_Attrs_init_c3e2484e},
+    {"method PadToMaxOutputSize(self: Self ref, x: bool) -> ops.NonMaxSuppressionV4.Attrs", bw_ops_NonMaxSuppressionV4_Attrs_PadToMaxOutputSize_fe866a6a},
+    {"get pad_to_max_output_size_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::NonMaxSuppressionV4::Attrs, pad_to_max_output_size_)},
+    {"set pad_to_max_output_size_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::NonMaxSuppressionV4::Attrs, pad_to_max_output_size_)},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_NonMaxSuppressionV4_Attrs_assign_886dc411},
+    {"value _offsets='pad_to_max_output_size_:0'"},
+    {},
+};
+
+// class tensorflow::ops::NonMaxSuppressionV5
+static void bw_ops_NonMaxSuppressionV5_type_c6f26667(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::NonMaxSuppressionV5)); bw[0].n = sizeof(tensorflow::ops::NonMaxSuppressionV5); }
+static void bw_ops_NonMaxSuppressionV5_destroy_bb4c005a(void* bw) { delete static_cast<tensorflow::ops::NonMaxSuppressionV5*>(bw); }
+static void bw_ops_NonMaxSuppressionV5_copy_01f75f38(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::NonMaxSuppressionV5(*static_cast<tensorflow::ops::NonMaxSuppressionV5 const*>(bw[1].p)); }
+static void bw_ops_NonMaxSuppressionV5_init_603c27f3(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::NonMaxSuppressionV5(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::Input const*>(bw[5].p), *static_cast<tensorflow::Input const*>(bw[6].p), *static_cast<tensorflow::Input const*>(bw[7].p), *static_cast<tensorflow::ops::NonMaxSuppressionV5::Attrs const*>(bw[8].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_NonMaxSuppressionV5_init_bcb3208e(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::NonMaxSuppressionV5(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::Input const*>(bw[5].p), *static_cast<tensorflow::Input const*>(bw[6].p), *static_cast<tensorflow::Input const*>(bw[7].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_NonMaxSuppressionV5_PadToMaxOutputSize_326d591c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::NonMaxSuppressionV5::Attrs((tensorflow::ops::NonMaxSuppressionV5::PadToMaxOutputSize)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_NonMaxSuppressionV5_set_operation_e6f016a8(bwrt::Slot* bw) { static_cast<tensorflow::ops::NonMaxSuppressionV5*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_NonMaxSuppressionV5_set_selected_indices_bdb4bf7d(bwrt::Slot* bw) { static_cast<tensorflow::ops::NonMaxSuppressionV5*>(bw[1].p)->selected_indices = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_NonMaxSuppressionV5_set_selected_scores_0e529087(bwrt::Slot* bw) { static_cast<tensorflow::ops::NonMaxSuppressionV5*>(bw[1].p)->selected_scores = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_NonMaxSuppressionV5_set_valid_outputs_7104f21c(bwrt::Slot* bw) { static_cast<tensorflow::ops::NonMaxSuppressionV5*>(bw[1].p)->valid_outputs = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_NonMaxSuppressionV5_assign_5d865278(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::NonMaxSuppressionV5*>(bw[1].p)) = (*static_cast<tensorflow::ops::NonMaxSuppressionV5 const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_NonMaxSuppressionV5_table_f85478be[] = {
+    {"class ops.NonMaxSuppressionV5 | points pointerapi"},
+    {"@type", bw_ops_NonMaxSuppressionV5_type_c6f26667},
+    {"@destroy", bw_ops_NonMaxSuppressionV5_destroy_bb4c005a},
+    {"@copy", bw_ops_NonMaxSuppressionV5_copy_01f75f38},
+    {"init __init__(scope: Scope ref const keep lends, boxes: Input const keep copied, scores: Input const keep copied, max_output_size: Input const keep copied, iou_threshold: Input const keep copied, score_threshold: Input const keep copied, soft_nms_sigma: Input const keep copied, attrs: ops.NonMaxSuppressionV5.Attrs ref const keep)", bw_ops_NonMaxSuppressionV5_init_603c27f3},
+    {"init __init__(scope: Scope ref const keep lends, boxes: Input const keep copied, scores: Input const keep copied, max_output_size: Input const keep copied, iou_threshold: Input const keep copied, score_threshold: Input const keep copied, soft_nms_sigma: Input const keep copied)", bw_ops_NonMaxSuppressionV5_init_bcb3208e},
+    {"def PadToMaxOutputSize(x: bool) -> ops.NonMaxSuppressionV5.Attrs", bw_ops_NonMaxSuppressionV5_PadToMaxOutputSize_326d591c},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::NonMaxSuppressionV5, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_NonMaxSuppressionV5_set_operation_e6f016a8},
+    {"get selected_indices(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::NonMaxSuppressionV5, selected_indices)},
+    {"set selected_indices(self: Self ref, value: Output const keep copied) | field", bw_ops_NonMaxSuppressionV5_set_selected_indices_bdb4bf7d},
+    {"get selected_scores(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::NonMaxSuppressionV5, selected_scores)},
+    {"set selected_scores(self: Self ref, value: Output const keep copied) | field", bw_ops_NonMaxSuppressionV5_set_selected_scores_0e529087},
+    {"get valid_outputs(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::NonMaxSuppressionV5, valid_outputs)},
+    {"set valid_outputs(self: Self ref, value: Output const keep copied) | field", bw_ops_NonMaxSuppressionV5_set_valid_outputs_7104f21c},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_NonMaxSuppressionV5_assign_5d865278},
+    {"value _offsets='operation:0,selected_indices:32,selected_scores:72,valid_outputs:112'"},
+    {},
+};
+
+// class tensorflow::ops::NonMaxSuppressionV5::Attrs
+static void bw_ops_NonMaxSuppressionV5_Attrs_type_654a34e7(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::NonMaxSuppressionV5::Attrs)); bw[0].n = sizeof(tensorflow::ops::NonMaxSuppressionV5::Attrs); }
+static void bw_ops_NonMaxSuppressionV5_Attrs_destroy_e4d70d65(void* bw) { delete static_cast<tensorflow::ops::NonMaxSuppressionV5::Attrs*>(bw); }
+static void bw_ops_NonMaxSuppressionV5_Attrs_copy_a24f0db8(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::NonMaxSuppressionV5::Attrs(*static_cast<tensorflow::ops::NonMaxSuppressionV5::Attrs const*>(bw[1].p)); }
+static void bw_ops_NonMaxSuppressionV5_Attrs_init_ac4d0562(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::NonMaxSuppressionV5::Attrs{static_cast<bool>(bw[1].i)}; }
+static void bw_ops_NonMaxSuppressionV5_Attrs_init_a30b6256(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::NonMaxSuppressionV5::Attrs(); }
+static void bw_ops_NonMaxSuppressionV5_Attrs_PadToMaxOutputSize_d2dfee97(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::NonMaxSuppressionV5::Attrs(static_cast<tensorflow::ops::NonMaxSuppressionV5::Attrs*>(bw[1].p)->PadToMaxOutputSize(static_cast<bool>(bw[2].i))); }
+static void bw_ops_NonMaxSuppressionV5_Attrs_assign_580bd6a6(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::NonMaxSuppressionV5::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::NonMaxSuppressionV5::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_NonMaxSuppressionV5_Attrs_table_b8506525[] = {
+    {"class ops.NonMaxSuppressionV5.Attrs | trivial pointerapi"},
+    {"@type", bw_ops_NonMaxSuppressionV5_Attrs_type_654a34e7},
+    {"@destroy", bw_ops_NonMaxSuppressionV5_Attrs_destroy_e4d70d65},
+    {"@copy", bw_ops_NonMaxSuppressionV5_Attrs_copy_a24f0db8},
+    {"init __init__(pad_to_max_output_size_: bool)", bw_ops_NonMaxSuppressionV5_Attrs_init_ac4d0562},
+    {"init __init__()", bw_ops_NonMaxSuppressionV5_Attrs_init_a30b6256},
+    {"method PadToMaxOutputSize(self: Self ref, x: bool) -> ops.NonMaxSuppressionV5.Attrs", bw_ops_NonMaxSuppressionV5_Attrs_PadToMaxOutputSize_d2dfee97},
+    {"get pad_to_max_output_size_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::NonMaxSuppressionV5::Attrs, pad_to_max_output_size_)},
+    {"set pad_to_max_output_size_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::NonMaxSuppressionV5::Attrs, pad_to_max_output_size_)},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_NonMaxSuppressionV5_Attrs_assign_580bd6a6},
+    {"value _offsets='pad_to_max_output_size_:0'"},
+    {},
+};
+
+// class tensorflow::ops::NonMaxSuppressionWithOverlaps
+static void bw_ops_NonMaxSuppressionWithOverlaps_type_922cdae2(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::NonMaxSuppressionWithOverlaps)); bw[0].n = sizeof(tensorflow::ops::NonMaxSuppressionWithOverlaps); }
+static void bw_ops_NonMaxSuppressionWithOverlaps_destroy_8d3828e2(void* bw) { delete static_cast<tensorflow::ops::NonMaxSuppressionWithOverlaps*>(bw); }
+static void bw_ops_NonMaxSuppressionWithOverlaps_copy_5529e3bd(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::NonMaxSuppressionWithOverlaps(*static_cast<tensorflow::ops::NonMaxSuppressionWithOverlaps const*>(bw[1].p)); }
+static void bw_ops_NonMaxSuppressionWithOverlaps_init_3a078c74(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::NonMaxSuppressionWithOverlaps(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::Input const*>(bw[5].p), *static_cast<tensorflow::Input const*>(bw[6].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_NonMaxSuppressionWithOverlaps_to_Output_04409eef(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::NonMaxSuppressionWithOverlaps const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_NonMaxSuppressionWithOverlaps_operator_a70c24d9(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::NonMaxSuppressionWithOverlaps const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_NonMaxSuppressionWithOverlaps_to_Input_85e42287(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::NonMaxSuppressionWithOverlaps const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_NonMaxSuppressionWithOverlaps_operator_4e324040(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::NonMaxSuppressionWithOverlaps const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_NonMaxSuppressionWithOverlaps_node_8c3ce34c(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::NonMaxSuppressionWithOverlaps const*>(bw[1].p)->node()); }
+static void bw_ops_NonMaxSuppressionWithOverlaps_set_operation_148f7f42(bwrt::Slot* bw) { static_cast<tensorflow::ops::NonMaxSuppressionWithOverlaps*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_NonMaxSuppressionWithOverlaps_set_selected_indices_df463931(bwrt::Slot* bw) { static_cast<tensorflow::ops::NonMaxSuppressionWithOverlaps*>(bw[1].p)->selected_indices = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_NonMaxSuppressionWithOverlaps_assign_23b2c7d7(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::NonMaxSuppressionWithOverlaps*>(bw[1].p)) = (*static_cast<tensorflow::ops::NonMaxSuppressionWithOverlaps const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_NonMaxSuppressionWithOverlaps_table_8767215e[] = {
+    {"class ops.NonMaxSuppressionWithOverlaps | points pointerapi"},
+    {"@type", bw_ops_NonMaxSuppressionWithOverlaps_type_922cdae2},
+    {"@destroy", bw_ops_NonMaxSuppressionWithOverlaps_destroy_8d3828e2},
+    {"@copy", bw_ops_NonMaxSuppressionWithOverlaps_copy_5529e3bd},
+    {"init __init__(scope: Scope ref const keep lends, overlaps: Input const keep copied, scores: Input const keep copied, max_output_size: Input const keep copied, overlap_threshold: Input const keep copied, score_threshold: Input const keep copied)", bw_ops_NonMaxSuppressionWithOverlaps_init_3a078c74},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_NonMaxSuppressionWithOverlaps_to_Output_04409eef},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_NonMaxSuppressionWithOverlaps_operator_a70c24d9},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_NonMaxSuppressionWithOverlaps_to_Input_85e42287},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_NonMaxSuppressionWithOverlaps_operator_4e324040},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_NonMaxSuppressionWithOverlaps_node_8c3ce34c},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::NonMaxSuppressionWithOverlaps, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_NonMaxSuppressionWithOverlaps_set_operation_148f7f42},
+    {"get selected_indices(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::NonMaxSuppressionWithOverlaps, selected_indices)},
+    {"set selected_indices(self: Self ref, value: Output const keep copied) | field", bw_ops_NonMaxSuppressionWithOverlaps_set_selected_indices_df463931},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_NonMaxSuppressionWithOverlaps_assign_23b2c7d7},
+    {"value _offsets='operation:0,selected_indices:32'"},
     {},
 };
 
@@ -5031,6 +7462,7 @@ static constexpr bwrt::Entry bw_ops_OrderedMapClear_table_1dc4cb37[] = {
 static void bw_ops_OrderedMapClear_Attrs_type_1776f01b(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::OrderedMapClear::Attrs)); bw[0].n = sizeof(tensorflow::ops::OrderedMapClear::Attrs); }
 static void bw_ops_OrderedMapClear_Attrs_destroy_779a613b(void* bw) { delete static_cast<tensorflow::ops::OrderedMapClear::Attrs*>(bw); }
 static void bw_ops_OrderedMapClear_Attrs_copy_d073c944(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::OrderedMapClear::Attrs(*static_cast<tensorflow::ops::OrderedMapClear::Attrs const*>(bw[1].p)); }
+static void bw_ops_OrderedMapClear_Attrs_init_5d14ca53(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::OrderedMapClear::Attrs{static_cast<long>(bw[1].i), static_cast<long>(bw[2].i), std::string_view(static_cast<const char*>(bw[3].p), bw[3].n), std::string_view(static_cast<const char*>(bw[4].p), bw[4].n)}; }
 static void bw_ops_OrderedMapClear_Attrs_init_156618d7(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::OrderedMapClear::Attrs(); }
 static void bw_ops_OrderedMapClear_Attrs_Capacity_8055d36b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::OrderedMapClear::Attrs(static_cast<tensorflow::ops::OrderedMapClear::Attrs*>(bw[1].p)->Capacity(static_cast<long>(bw[2].i))); }
 static void bw_ops_OrderedMapClear_Attrs_MemoryLimit_9fd03d15(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::OrderedMapClear::Attrs(static_cast<tensorflow::ops::OrderedMapClear::Attrs*>(bw[1].p)->MemoryLimit(static_cast<long>(bw[2].i))); }
@@ -5046,6 +7478,7 @@ static constexpr bwrt::Entry bw_ops_OrderedMapClear_Attrs_table_20194a75[] = {
     {"@type", bw_ops_OrderedMapClear_Attrs_type_1776f01b},
     {"@destroy", bw_ops_OrderedMapClear_Attrs_destroy_779a613b},
     {"@copy", bw_ops_OrderedMapClear_Attrs_copy_d073c944},
+    {"init __init__(capacity_: i64, memory_limit_: i64, container_: strview keep, shared_name_: strview keep)", bw_ops_OrderedMapClear_Attrs_init_5d14ca53},
     {"init __init__()", bw_ops_OrderedMapClear_Attrs_init_156618d7},
     {"method Capacity(self: Self ref, x: i64) -> ops.OrderedMapClear.Attrs", bw_ops_OrderedMapClear_Attrs_Capacity_8055d36b},
     {"method MemoryLimit(self: Self ref, x: i64) -> ops.OrderedMapClear.Attrs", bw_ops_OrderedMapClear_Attrs_MemoryLimit_9fd03d15},
@@ -5111,6 +7544,7 @@ static constexpr bwrt::Entry bw_ops_OrderedMapIncompleteSize_table_d186a2f9[] = 
 static void bw_ops_OrderedMapIncompleteSize_Attrs_type_34447741(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::OrderedMapIncompleteSize::Attrs)); bw[0].n = sizeof(tensorflow::ops::OrderedMapIncompleteSize::Attrs); }
 static void bw_ops_OrderedMapIncompleteSize_Attrs_destroy_b960eebb(void* bw) { delete static_cast<tensorflow::ops::OrderedMapIncompleteSize::Attrs*>(bw); }
 static void bw_ops_OrderedMapIncompleteSize_Attrs_copy_f3414e1e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::OrderedMapIncompleteSize::Attrs(*static_cast<tensorflow::ops::OrderedMapIncompleteSize::Attrs const*>(bw[1].p)); }
+static void bw_ops_OrderedMapIncompleteSize_Attrs_init_0cd74b3c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::OrderedMapIncompleteSize::Attrs{static_cast<long>(bw[1].i), static_cast<long>(bw[2].i), std::string_view(static_cast<const char*>(bw[3].p), bw[3].n), std::string_view(static_cast<const char*>(bw[4].p), bw[4].n)}; }
 static void bw_ops_OrderedMapIncompleteSize_Attrs_init_f4bf80e6(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::OrderedMapIncompleteSize::Attrs(); }
 static void bw_ops_OrderedMapIncompleteSize_Attrs_Capacity_5e34d9ab(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::OrderedMapIncompleteSize::Attrs(static_cast<tensorflow::ops::OrderedMapIncompleteSize::Attrs*>(bw[1].p)->Capacity(static_cast<long>(bw[2].i))); }
 static void bw_ops_OrderedMapIncompleteSize_Attrs_MemoryLimit_a3cfebf4(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::OrderedMapIncompleteSize::Attrs(static_cast<tensorflow::ops::OrderedMapIncompleteSize::Attrs*>(bw[1].p)->MemoryLimit(static_cast<long>(bw[2].i))); }
@@ -5126,6 +7560,7 @@ static constexpr bwrt::Entry bw_ops_OrderedMapIncompleteSize_Attrs_table_3671df1
     {"@type", bw_ops_OrderedMapIncompleteSize_Attrs_type_34447741},
     {"@destroy", bw_ops_OrderedMapIncompleteSize_Attrs_destroy_b960eebb},
     {"@copy", bw_ops_OrderedMapIncompleteSize_Attrs_copy_f3414e1e},
+    {"init __init__(capacity_: i64, memory_limit_: i64, container_: strview keep, shared_name_: strview keep)", bw_ops_OrderedMapIncompleteSize_Attrs_init_0cd74b3c},
     {"init __init__()", bw_ops_OrderedMapIncompleteSize_Attrs_init_f4bf80e6},
     {"method Capacity(self: Self ref, x: i64) -> ops.OrderedMapIncompleteSize.Attrs", bw_ops_OrderedMapIncompleteSize_Attrs_Capacity_5e34d9ab},
     {"method MemoryLimit(self: Self ref, x: i64) -> ops.OrderedMapIncompleteSize.Attrs", bw_ops_OrderedMapIncompleteSize_Attrs_MemoryLimit_a3cfebf4},
@@ -5183,6 +7618,7 @@ static constexpr bwrt::Entry bw_ops_OrderedMapPeek_table_bbe73b48[] = {
 static void bw_ops_OrderedMapPeek_Attrs_type_558f2cbb(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::OrderedMapPeek::Attrs)); bw[0].n = sizeof(tensorflow::ops::OrderedMapPeek::Attrs); }
 static void bw_ops_OrderedMapPeek_Attrs_destroy_aaf3e20e(void* bw) { delete static_cast<tensorflow::ops::OrderedMapPeek::Attrs*>(bw); }
 static void bw_ops_OrderedMapPeek_Attrs_copy_928a15e4(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::OrderedMapPeek::Attrs(*static_cast<tensorflow::ops::OrderedMapPeek::Attrs const*>(bw[1].p)); }
+static void bw_ops_OrderedMapPeek_Attrs_init_a23898f3(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::OrderedMapPeek::Attrs{static_cast<long>(bw[1].i), static_cast<long>(bw[2].i), std::string_view(static_cast<const char*>(bw[3].p), bw[3].n), std::string_view(static_cast<const char*>(bw[4].p), bw[4].n)}; }
 static void bw_ops_OrderedMapPeek_Attrs_init_ab20149e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::OrderedMapPeek::Attrs(); }
 static void bw_ops_OrderedMapPeek_Attrs_Capacity_3150d121(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::OrderedMapPeek::Attrs(static_cast<tensorflow::ops::OrderedMapPeek::Attrs*>(bw[1].p)->Capacity(static_cast<long>(bw[2].i))); }
 static void bw_ops_OrderedMapPeek_Attrs_MemoryLimit_24c07f70(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::OrderedMapPeek::Attrs(static_cast<tensorflow::ops::OrderedMapPeek::Attrs*>(bw[1].p)->MemoryLimit(static_cast<long>(bw[2].i))); }
@@ -5198,6 +7634,7 @@ static constexpr bwrt::Entry bw_ops_OrderedMapPeek_Attrs_table_fd2b843e[] = {
     {"@type", bw_ops_OrderedMapPeek_Attrs_type_558f2cbb},
     {"@destroy", bw_ops_OrderedMapPeek_Attrs_destroy_aaf3e20e},
     {"@copy", bw_ops_OrderedMapPeek_Attrs_copy_928a15e4},
+    {"init __init__(capacity_: i64, memory_limit_: i64, container_: strview keep, shared_name_: strview keep)", bw_ops_OrderedMapPeek_Attrs_init_a23898f3},
     {"init __init__()", bw_ops_OrderedMapPeek_Attrs_init_ab20149e},
     {"method Capacity(self: Self ref, x: i64) -> ops.OrderedMapPeek.Attrs", bw_ops_OrderedMapPeek_Attrs_Capacity_3150d121},
     {"method MemoryLimit(self: Self ref, x: i64) -> ops.OrderedMapPeek.Attrs", bw_ops_OrderedMapPeek_Attrs_MemoryLimit_24c07f70},
@@ -5263,6 +7700,7 @@ static constexpr bwrt::Entry bw_ops_OrderedMapSize_table_acd42980[] = {
 static void bw_ops_OrderedMapSize_Attrs_type_831771f0(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::OrderedMapSize::Attrs)); bw[0].n = sizeof(tensorflow::ops::OrderedMapSize::Attrs); }
 static void bw_ops_OrderedMapSize_Attrs_destroy_fe1f9312(void* bw) { delete static_cast<tensorflow::ops::OrderedMapSize::Attrs*>(bw); }
 static void bw_ops_OrderedMapSize_Attrs_copy_441248af(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::OrderedMapSize::Attrs(*static_cast<tensorflow::ops::OrderedMapSize::Attrs const*>(bw[1].p)); }
+static void bw_ops_OrderedMapSize_Attrs_init_fe2d3f7c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::OrderedMapSize::Attrs{static_cast<long>(bw[1].i), static_cast<long>(bw[2].i), std::string_view(static_cast<const char*>(bw[3].p), bw[3].n), std::string_view(static_cast<const char*>(bw[4].p), bw[4].n)}; }
 static void bw_ops_OrderedMapSize_Attrs_init_056d28dd(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::OrderedMapSize::Attrs(); }
 static void bw_ops_OrderedMapSize_Attrs_Capacity_9c16c06c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::OrderedMapSize::Attrs(static_cast<tensorflow::ops::OrderedMapSize::Attrs*>(bw[1].p)->Capacity(static_cast<long>(bw[2].i))); }
 static void bw_ops_OrderedMapSize_Attrs_MemoryLimit_bd23489a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::OrderedMapSize::Attrs(static_cast<tensorflow::ops::OrderedMapSize::Attrs*>(bw[1].p)->MemoryLimit(static_cast<long>(bw[2].i))); }
@@ -5278,6 +7716,7 @@ static constexpr bwrt::Entry bw_ops_OrderedMapSize_Attrs_table_e1473ebf[] = {
     {"@type", bw_ops_OrderedMapSize_Attrs_type_831771f0},
     {"@destroy", bw_ops_OrderedMapSize_Attrs_destroy_fe1f9312},
     {"@copy", bw_ops_OrderedMapSize_Attrs_copy_441248af},
+    {"init __init__(capacity_: i64, memory_limit_: i64, container_: strview keep, shared_name_: strview keep)", bw_ops_OrderedMapSize_Attrs_init_fe2d3f7c},
     {"init __init__()", bw_ops_OrderedMapSize_Attrs_init_056d28dd},
     {"method Capacity(self: Self ref, x: i64) -> ops.OrderedMapSize.Attrs", bw_ops_OrderedMapSize_Attrs_Capacity_9c16c06c},
     {"method MemoryLimit(self: Self ref, x: i64) -> ops.OrderedMapSize.Attrs", bw_ops_OrderedMapSize_Attrs_MemoryLimit_bd23489a},
@@ -5334,6 +7773,7 @@ static constexpr bwrt::Entry bw_ops_OrderedMapStage_table_79652b3c[] = {
 static void bw_ops_OrderedMapStage_Attrs_type_f158cb31(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::OrderedMapStage::Attrs)); bw[0].n = sizeof(tensorflow::ops::OrderedMapStage::Attrs); }
 static void bw_ops_OrderedMapStage_Attrs_destroy_eadebae3(void* bw) { delete static_cast<tensorflow::ops::OrderedMapStage::Attrs*>(bw); }
 static void bw_ops_OrderedMapStage_Attrs_copy_365df26e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::OrderedMapStage::Attrs(*static_cast<tensorflow::ops::OrderedMapStage::Attrs const*>(bw[1].p)); }
+static void bw_ops_OrderedMapStage_Attrs_init_c46c845b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::OrderedMapStage::Attrs{static_cast<long>(bw[1].i), static_cast<long>(bw[2].i), std::string_view(static_cast<const char*>(bw[3].p), bw[3].n), std::string_view(static_cast<const char*>(bw[4].p), bw[4].n)}; }
 static void bw_ops_OrderedMapStage_Attrs_init_546abb9f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::OrderedMapStage::Attrs(); }
 static void bw_ops_OrderedMapStage_Attrs_Capacity_da0bc2d3(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::OrderedMapStage::Attrs(static_cast<tensorflow::ops::OrderedMapStage::Attrs*>(bw[1].p)->Capacity(static_cast<long>(bw[2].i))); }
 static void bw_ops_OrderedMapStage_Attrs_MemoryLimit_042b89a9(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::OrderedMapStage::Attrs(static_cast<tensorflow::ops::OrderedMapStage::Attrs*>(bw[1].p)->MemoryLimit(static_cast<long>(bw[2].i))); }
@@ -5349,6 +7789,7 @@ static constexpr bwrt::Entry bw_ops_OrderedMapStage_Attrs_table_d80360f5[] = {
     {"@type", bw_ops_OrderedMapStage_Attrs_type_f158cb31},
     {"@destroy", bw_ops_OrderedMapStage_Attrs_destroy_eadebae3},
     {"@copy", bw_ops_OrderedMapStage_Attrs_copy_365df26e},
+    {"init __init__(capacity_: i64, memory_limit_: i64, container_: strview keep, shared_name_: strview keep)", bw_ops_OrderedMapStage_Attrs_init_c46c845b},
     {"init __init__()", bw_ops_OrderedMapStage_Attrs_init_546abb9f},
     {"method Capacity(self: Self ref, x: i64) -> ops.OrderedMapStage.Attrs", bw_ops_OrderedMapStage_Attrs_Capacity_da0bc2d3},
     {"method MemoryLimit(self: Self ref, x: i64) -> ops.OrderedMapStage.Attrs", bw_ops_OrderedMapStage_Attrs_MemoryLimit_042b89a9},
@@ -5406,6 +7847,7 @@ static constexpr bwrt::Entry bw_ops_OrderedMapUnstage_table_65587714[] = {
 static void bw_ops_OrderedMapUnstage_Attrs_type_940230e5(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::OrderedMapUnstage::Attrs)); bw[0].n = sizeof(tensorflow::ops::OrderedMapUnstage::Attrs); }
 static void bw_ops_OrderedMapUnstage_Attrs_destroy_b639639b(void* bw) { delete static_cast<tensorflow::ops::OrderedMapUnstage::Attrs*>(bw); }
 static void bw_ops_OrderedMapUnstage_Attrs_copy_530709ba(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::OrderedMapUnstage::Attrs(*static_cast<tensorflow::ops::OrderedMapUnstage::Attrs const*>(bw[1].p)); }
+static void bw_ops_OrderedMapUnstage_Attrs_init_ab4813a4(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::OrderedMapUnstage::Attrs{static_cast<long>(bw[1].i), static_cast<long>(bw[2].i), std::string_view(static_cast<const char*>(bw[3].p), bw[3].n), std::string_view(static_cast<const char*>(bw[4].p), bw[4].n)}; }
 static void bw_ops_OrderedMapUnstage_Attrs_init_8cd5e0d4(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::OrderedMapUnstage::Attrs(); }
 static void bw_ops_OrderedMapUnstage_Attrs_Capacity_216cf2c7(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::OrderedMapUnstage::Attrs(static_cast<tensorflow::ops::OrderedMapUnstage::Attrs*>(bw[1].p)->Capacity(static_cast<long>(bw[2].i))); }
 static void bw_ops_OrderedMapUnstage_Attrs_MemoryLimit_0469191b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::OrderedMapUnstage::Attrs(static_cast<tensorflow::ops::OrderedMapUnstage::Attrs*>(bw[1].p)->MemoryLimit(static_cast<long>(bw[2].i))); }
@@ -5421,6 +7863,7 @@ static constexpr bwrt::Entry bw_ops_OrderedMapUnstage_Attrs_table_d962bf0c[] = {
     {"@type", bw_ops_OrderedMapUnstage_Attrs_type_940230e5},
     {"@destroy", bw_ops_OrderedMapUnstage_Attrs_destroy_b639639b},
     {"@copy", bw_ops_OrderedMapUnstage_Attrs_copy_530709ba},
+    {"init __init__(capacity_: i64, memory_limit_: i64, container_: strview keep, shared_name_: strview keep)", bw_ops_OrderedMapUnstage_Attrs_init_ab4813a4},
     {"init __init__()", bw_ops_OrderedMapUnstage_Attrs_init_8cd5e0d4},
     {"method Capacity(self: Self ref, x: i64) -> ops.OrderedMapUnstage.Attrs", bw_ops_OrderedMapUnstage_Attrs_Capacity_216cf2c7},
     {"method MemoryLimit(self: Self ref, x: i64) -> ops.OrderedMapUnstage.Attrs", bw_ops_OrderedMapUnstage_Attrs_MemoryLimit_0469191b},
@@ -5479,6 +7922,7 @@ static constexpr bwrt::Entry bw_ops_OrderedMapUnstageNoKey_table_f395abec[] = {
 static void bw_ops_OrderedMapUnstageNoKey_Attrs_type_1942c97b(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::OrderedMapUnstageNoKey::Attrs)); bw[0].n = sizeof(tensorflow::ops::OrderedMapUnstageNoKey::Attrs); }
 static void bw_ops_OrderedMapUnstageNoKey_Attrs_destroy_a688f66a(void* bw) { delete static_cast<tensorflow::ops::OrderedMapUnstageNoKey::Attrs*>(bw); }
 static void bw_ops_OrderedMapUnstageNoKey_Attrs_copy_de47f024(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::OrderedMapUnstageNoKey::Attrs(*static_cast<tensorflow::ops::OrderedMapUnstageNoKey::Attrs const*>(bw[1].p)); }
+static void bw_ops_OrderedMapUnstageNoKey_Attrs_init_a33adf6e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::OrderedMapUnstageNoKey::Attrs{static_cast<long>(bw[1].i), static_cast<long>(bw[2].i), std::string_view(static_cast<const char*>(bw[3].p), bw[3].n), std::string_view(static_cast<const char*>(bw[4].p), bw[4].n)}; }
 static void bw_ops_OrderedMapUnstageNoKey_Attrs_init_ff19dec6(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::OrderedMapUnstageNoKey::Attrs(); }
 static void bw_ops_OrderedMapUnstageNoKey_Attrs_Capacity_400d9767(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::OrderedMapUnstageNoKey::Attrs(static_cast<tensorflow::ops::OrderedMapUnstageNoKey::Attrs*>(bw[1].p)->Capacity(static_cast<long>(bw[2].i))); }
 static void bw_ops_OrderedMapUnstageNoKey_Attrs_MemoryLimit_a79ab12e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::OrderedMapUnstageNoKey::Attrs(static_cast<tensorflow::ops::OrderedMapUnstageNoKey::Attrs*>(bw[1].p)->MemoryLimit(static_cast<long>(bw[2].i))); }
@@ -5494,6 +7938,7 @@ static constexpr bwrt::Entry bw_ops_OrderedMapUnstageNoKey_Attrs_table_111f44b9[
     {"@type", bw_ops_OrderedMapUnstageNoKey_Attrs_type_1942c97b},
     {"@destroy", bw_ops_OrderedMapUnstageNoKey_Attrs_destroy_a688f66a},
     {"@copy", bw_ops_OrderedMapUnstageNoKey_Attrs_copy_de47f024},
+    {"init __init__(capacity_: i64, memory_limit_: i64, container_: strview keep, shared_name_: strview keep)", bw_ops_OrderedMapUnstageNoKey_Attrs_init_a33adf6e},
     {"init __init__()", bw_ops_OrderedMapUnstageNoKey_Attrs_init_ff19dec6},
     {"method Capacity(self: Self ref, x: i64) -> ops.OrderedMapUnstageNoKey.Attrs", bw_ops_OrderedMapUnstageNoKey_Attrs_Capacity_400d9767},
     {"method MemoryLimit(self: Self ref, x: i64) -> ops.OrderedMapUnstageNoKey.Attrs", bw_ops_OrderedMapUnstageNoKey_Attrs_MemoryLimit_a79ab12e},
@@ -5559,6 +8004,7 @@ static constexpr bwrt::Entry bw_ops_PaddingFIFOQueue_table_98b226ed[] = {
 static void bw_ops_PaddingFIFOQueue_Attrs_type_c1fb45e6(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::PaddingFIFOQueue::Attrs)); bw[0].n = sizeof(tensorflow::ops::PaddingFIFOQueue::Attrs); }
 static void bw_ops_PaddingFIFOQueue_Attrs_destroy_9086cbfc(void* bw) { delete static_cast<tensorflow::ops::PaddingFIFOQueue::Attrs*>(bw); }
 static void bw_ops_PaddingFIFOQueue_Attrs_copy_06fe7cb9(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::PaddingFIFOQueue::Attrs(*static_cast<tensorflow::ops::PaddingFIFOQueue::Attrs const*>(bw[1].p)); }
+static void bw_ops_PaddingFIFOQueue_Attrs_init_8515609d(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::PaddingFIFOQueue::Attrs{bwrt::move(*static_cast<absl::Span<const tensorflow::PartialTensorShape>*>(bw[1].p)), static_cast<long>(bw[2].i), std::string_view(static_cast<const char*>(bw[3].p), bw[3].n), std::string_view(static_cast<const char*>(bw[4].p), bw[4].n)}; }
 static void bw_ops_PaddingFIFOQueue_Attrs_init_0d778ac2(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::PaddingFIFOQueue::Attrs(); }
 static void bw_ops_PaddingFIFOQueue_Attrs_Shapes_7b9b6956(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::PaddingFIFOQueue::Attrs(static_cast<tensorflow::ops::PaddingFIFOQueue::Attrs*>(bw[1].p)->Shapes(*static_cast<absl::Span<const tensorflow::PartialTensorShape> const*>(bw[2].p))); }
 static void bw_ops_PaddingFIFOQueue_Attrs_Capacity_c7a5200f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::PaddingFIFOQueue::Attrs(static_cast<tensorflow::ops::PaddingFIFOQueue::Attrs*>(bw[1].p)->Capacity(static_cast<long>(bw[2].i))); }
@@ -5575,6 +8021,7 @@ static constexpr bwrt::Entry bw_ops_PaddingFIFOQueue_Attrs_table_ea525079[] = {
     {"@type", bw_ops_PaddingFIFOQueue_Attrs_type_c1fb45e6},
     {"@destroy", bw_ops_PaddingFIFOQueue_Attrs_destroy_9086cbfc},
     {"@copy", bw_ops_PaddingFIFOQueue_Attrs_copy_06fe7cb9},
+    {"init __init__(shapes_: absl::Span<const_tensorflow::PartialTensorShape> keep, capacity_: i64, container_: strview keep, shared_name_: strview keep)", bw_ops_PaddingFIFOQueue_Attrs_init_8515609d},
     {"init __init__()", bw_ops_PaddingFIFOQueue_Attrs_init_0d778ac2},
     {"method Shapes(self: Self ref, x: absl::Span<const_tensorflow::PartialTensorShape> ref const lends) -> ops.PaddingFIFOQueue.Attrs", bw_ops_PaddingFIFOQueue_Attrs_Shapes_7b9b6956},
     {"method Capacity(self: Self ref, x: i64) -> ops.PaddingFIFOQueue.Attrs", bw_ops_PaddingFIFOQueue_Attrs_Capacity_c7a5200f},
@@ -5673,6 +8120,7 @@ static constexpr bwrt::Entry bw_ops_PriorityQueue_table_aa4bdcfb[] = {
 static void bw_ops_PriorityQueue_Attrs_type_c430e146(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::PriorityQueue::Attrs)); bw[0].n = sizeof(tensorflow::ops::PriorityQueue::Attrs); }
 static void bw_ops_PriorityQueue_Attrs_destroy_abba48a8(void* bw) { delete static_cast<tensorflow::ops::PriorityQueue::Attrs*>(bw); }
 static void bw_ops_PriorityQueue_Attrs_copy_0335d819(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::PriorityQueue::Attrs(*static_cast<tensorflow::ops::PriorityQueue::Attrs const*>(bw[1].p)); }
+static void bw_ops_PriorityQueue_Attrs_init_39a94101(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::PriorityQueue::Attrs{bwrt::move(*static_cast<absl::Span<const tensorflow::DataType>*>(bw[1].p)), static_cast<long>(bw[2].i), std::string_view(static_cast<const char*>(bw[3].p), bw[3].n), std::string_view(static_cast<const char*>(bw[4].p), bw[4].n)}; }
 static void bw_ops_PriorityQueue_Attrs_init_9a61726f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::PriorityQueue::Attrs(); }
 static void bw_ops_PriorityQueue_Attrs_ComponentTypes_acf96bf8(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::PriorityQueue::Attrs(static_cast<tensorflow::ops::PriorityQueue::Attrs*>(bw[1].p)->ComponentTypes(*static_cast<absl::Span<const tensorflow::DataType> const*>(bw[2].p))); }
 static void bw_ops_PriorityQueue_Attrs_Capacity_b02c0a0f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::PriorityQueue::Attrs(static_cast<tensorflow::ops::PriorityQueue::Attrs*>(bw[1].p)->Capacity(static_cast<long>(bw[2].i))); }
@@ -5689,6 +8137,7 @@ static constexpr bwrt::Entry bw_ops_PriorityQueue_Attrs_table_e1d891d0[] = {
     {"@type", bw_ops_PriorityQueue_Attrs_type_c430e146},
     {"@destroy", bw_ops_PriorityQueue_Attrs_destroy_abba48a8},
     {"@copy", bw_ops_PriorityQueue_Attrs_copy_0335d819},
+    {"init __init__(component_types_: absl::Span<const_tensorflow::DataType> keep, capacity_: i64, container_: strview keep, shared_name_: strview keep)", bw_ops_PriorityQueue_Attrs_init_39a94101},
     {"init __init__()", bw_ops_PriorityQueue_Attrs_init_9a61726f},
     {"method ComponentTypes(self: Self ref, x: absl::Span<const_tensorflow::DataType> ref const lends) -> ops.PriorityQueue.Attrs", bw_ops_PriorityQueue_Attrs_ComponentTypes_acf96bf8},
     {"method Capacity(self: Self ref, x: i64) -> ops.PriorityQueue.Attrs", bw_ops_PriorityQueue_Attrs_Capacity_b02c0a0f},
@@ -5704,6 +8153,68 @@ static constexpr bwrt::Entry bw_ops_PriorityQueue_Attrs_table_e1d891d0[] = {
     {"set shared_name_(self: Self ref, value: strview keep) | field", bw_ops_PriorityQueue_Attrs_set_shared_name_1aa578d4},
     {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_PriorityQueue_Attrs_assign_f6877c50},
     {"value _offsets='component_types_:0,capacity_:16,container_:24,shared_name_:40'"},
+    {},
+};
+
+// class tensorflow::ops::QuantizedResizeBilinear
+static void bw_ops_QuantizedResizeBilinear_type_f86a8f78(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::QuantizedResizeBilinear)); bw[0].n = sizeof(tensorflow::ops::QuantizedResizeBilinear); }
+static void bw_ops_QuantizedResizeBilinear_destroy_3a09146b(void* bw) { delete static_cast<tensorflow::ops::QuantizedResizeBilinear*>(bw); }
+static void bw_ops_QuantizedResizeBilinear_copy_3f6fb627(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QuantizedResizeBilinear(*static_cast<tensorflow::ops::QuantizedResizeBilinear const*>(bw[1].p)); }
+static void bw_ops_QuantizedResizeBilinear_init_886a1ec9(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::QuantizedResizeBilinear(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::Input const*>(bw[5].p), *static_cast<tensorflow::ops::QuantizedResizeBilinear::Attrs const*>(bw[6].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_QuantizedResizeBilinear_init_b01bec6e(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::QuantizedResizeBilinear(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::Input const*>(bw[5].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_QuantizedResizeBilinear_AlignCorners_7ace856b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QuantizedResizeBilinear::Attrs((tensorflow::ops::QuantizedResizeBilinear::AlignCorners)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_QuantizedResizeBilinear_HalfPixelCenters_a7b6bb78(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QuantizedResizeBilinear::Attrs((tensorflow::ops::QuantizedResizeBilinear::HalfPixelCenters)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_QuantizedResizeBilinear_set_operation_d98aff10(bwrt::Slot* bw) { static_cast<tensorflow::ops::QuantizedResizeBilinear*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_QuantizedResizeBilinear_set_resized_images_55c5e841(bwrt::Slot* bw) { static_cast<tensorflow::ops::QuantizedResizeBilinear*>(bw[1].p)->resized_images = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_QuantizedResizeBilinear_set_out_min_f680eee0(bwrt::Slot* bw) { static_cast<tensorflow::ops::QuantizedResizeBilinear*>(bw[1].p)->out_min = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_QuantizedResizeBilinear_set_out_max_f6e91f01(bwrt::Slot* bw) { static_cast<tensorflow::ops::QuantizedResizeBilinear*>(bw[1].p)->out_max = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_QuantizedResizeBilinear_assign_5fd2209c(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::QuantizedResizeBilinear*>(bw[1].p)) = (*static_cast<tensorflow::ops::QuantizedResizeBilinear const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_QuantizedResizeBilinear_table_fe7e9f12[] = {
+    {"class ops.QuantizedResizeBilinear | points pointerapi"},
+    {"@type", bw_ops_QuantizedResizeBilinear_type_f86a8f78},
+    {"@destroy", bw_ops_QuantizedResizeBilinear_destroy_3a09146b},
+    {"@copy", bw_ops_QuantizedResizeBilinear_copy_3f6fb627},
+    {"init __init__(scope: Scope ref const keep lends, images: Input const keep copied, size: Input const keep copied, min: Input const keep copied, max: Input const keep copied, attrs: ops.QuantizedResizeBilinear.Attrs ref const keep)", bw_ops_QuantizedResizeBilinear_init_886a1ec9},
+    {"init __init__(scope: Scope ref const keep lends, images: Input const keep copied, size: Input const keep copied, min: Input const keep copied, max: Input const keep copied)", bw_ops_QuantizedResizeBilinear_init_b01bec6e},
+    {"def AlignCorners(x: bool) -> ops.QuantizedResizeBilinear.Attrs", bw_ops_QuantizedResizeBilinear_AlignCorners_7ace856b},
+    {"def HalfPixelCenters(x: bool) -> ops.QuantizedResizeBilinear.Attrs", bw_ops_QuantizedResizeBilinear_HalfPixelCenters_a7b6bb78},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::QuantizedResizeBilinear, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_QuantizedResizeBilinear_set_operation_d98aff10},
+    {"get resized_images(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::QuantizedResizeBilinear, resized_images)},
+    {"set resized_images(self: Self ref, value: Output const keep copied) | field", bw_ops_QuantizedResizeBilinear_set_resized_images_55c5e841},
+    {"get out_min(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::QuantizedResizeBilinear, out_min)},
+    {"set out_min(self: Self ref, value: Output const keep copied) | field", bw_ops_QuantizedResizeBilinear_set_out_min_f680eee0},
+    {"get out_max(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::QuantizedResizeBilinear, out_max)},
+    {"set out_max(self: Self ref, value: Output const keep copied) | field", bw_ops_QuantizedResizeBilinear_set_out_max_f6e91f01},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_QuantizedResizeBilinear_assign_5fd2209c},
+    {"value _offsets='operation:0,resized_images:32,out_min:72,out_max:112'"},
+    {},
+};
+
+// class tensorflow::ops::QuantizedResizeBilinear::Attrs
+static void bw_ops_QuantizedResizeBilinear_Attrs_type_e40f20d6(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::QuantizedResizeBilinear::Attrs)); bw[0].n = sizeof(tensorflow::ops::QuantizedResizeBilinear::Attrs); }
+static void bw_ops_QuantizedResizeBilinear_Attrs_destroy_f2ac3197(void* bw) { delete static_cast<tensorflow::ops::QuantizedResizeBilinear::Attrs*>(bw); }
+static void bw_ops_QuantizedResizeBilinear_Attrs_copy_230a1989(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QuantizedResizeBilinear::Attrs(*static_cast<tensorflow::ops::QuantizedResizeBilinear::Attrs const*>(bw[1].p)); }
+static void bw_ops_QuantizedResizeBilinear_Attrs_init_fb4108bf(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QuantizedResizeBilinear::Attrs{static_cast<bool>(bw[1].i), static_cast<bool>(bw[2].i)}; }
+static void bw_ops_QuantizedResizeBilinear_Attrs_init_f451f743(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QuantizedResizeBilinear::Attrs(); }
+static void bw_ops_QuantizedResizeBilinear_Attrs_AlignCorners_0432b9de(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QuantizedResizeBilinear::Attrs(static_cast<tensorflow::ops::QuantizedResizeBilinear::Attrs*>(bw[1].p)->AlignCorners(static_cast<bool>(bw[2].i))); }
+static void bw_ops_QuantizedResizeBilinear_Attrs_HalfPixelCenters_0ce09ae9(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QuantizedResizeBilinear::Attrs(static_cast<tensorflow::ops::QuantizedResizeBilinear::Attrs*>(bw[1].p)->HalfPixelCenters(static_cast<bool>(bw[2].i))); }
+static void bw_ops_QuantizedResizeBilinear_Attrs_assign_0180dcd5(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::QuantizedResizeBilinear::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::QuantizedResizeBilinear::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_QuantizedResizeBilinear_Attrs_table_87789c97[] = {
+    {"class ops.QuantizedResizeBilinear.Attrs | trivial pointerapi"},
+    {"@type", bw_ops_QuantizedResizeBilinear_Attrs_type_e40f20d6},
+    {"@destroy", bw_ops_QuantizedResizeBilinear_Attrs_destroy_f2ac3197},
+    {"@copy", bw_ops_QuantizedResizeBilinear_Attrs_copy_230a1989},
+    {"init __init__(align_corners_: bool, half_pixel_centers_: bool)", bw_ops_QuantizedResizeBilinear_Attrs_init_fb4108bf},
+    {"init __init__()", bw_ops_QuantizedResizeBilinear_Attrs_init_f451f743},
+    {"method AlignCorners(self: Self ref, x: bool) -> ops.QuantizedResizeBilinear.Attrs", bw_ops_QuantizedResizeBilinear_Attrs_AlignCorners_0432b9de},
+    {"method HalfPixelCenters(self: Self ref, x: bool) -> ops.QuantizedResizeBilinear.Attrs", bw_ops_QuantizedResizeBilinear_Attrs_HalfPixelCenters_0ce09ae9},
+    {"get align_corners_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::QuantizedResizeBilinear::Attrs, align_corners_)},
+    {"set align_corners_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::QuantizedResizeBilinear::Attrs, align_corners_)},
+    {"get half_pixel_centers_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::QuantizedResizeBilinear::Attrs, half_pixel_centers_)},
+    {"set half_pixel_centers_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::QuantizedResizeBilinear::Attrs, half_pixel_centers_)},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_QuantizedResizeBilinear_Attrs_assign_0180dcd5},
+    {"value _offsets='align_corners_:0,half_pixel_centers_:1'"},
     {},
 };
 
@@ -5739,6 +8250,7 @@ static constexpr bwrt::Entry bw_ops_QueueClose_table_3f8c9007[] = {
 static void bw_ops_QueueClose_Attrs_type_e6e9b663(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::QueueClose::Attrs)); bw[0].n = sizeof(tensorflow::ops::QueueClose::Attrs); }
 static void bw_ops_QueueClose_Attrs_destroy_167dab6b(void* bw) { delete static_cast<tensorflow::ops::QueueClose::Attrs*>(bw); }
 static void bw_ops_QueueClose_Attrs_copy_21ec8f3c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QueueClose::Attrs(*static_cast<tensorflow::ops::QueueClose::Attrs const*>(bw[1].p)); }
+static void bw_ops_QueueClose_Attrs_init_9513756b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QueueClose::Attrs{static_cast<bool>(bw[1].i)}; }
 static void bw_ops_QueueClose_Attrs_init_a4d94b17(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QueueClose::Attrs(); }
 static void bw_ops_QueueClose_Attrs_CancelPendingEnqueues_264354e9(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QueueClose::Attrs(static_cast<tensorflow::ops::QueueClose::Attrs*>(bw[1].p)->CancelPendingEnqueues(static_cast<bool>(bw[2].i))); }
 static void bw_ops_QueueClose_Attrs_assign_10953183(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::QueueClose::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::QueueClose::Attrs const*>(bw[2].p))); }
@@ -5747,6 +8259,7 @@ static constexpr bwrt::Entry bw_ops_QueueClose_Attrs_table_0ec9515e[] = {
     {"@type", bw_ops_QueueClose_Attrs_type_e6e9b663},
     {"@destroy", bw_ops_QueueClose_Attrs_destroy_167dab6b},
     {"@copy", bw_ops_QueueClose_Attrs_copy_21ec8f3c},
+    {"init __init__(cancel_pending_enqueues_: bool)", bw_ops_QueueClose_Attrs_init_9513756b},
     {"init __init__()", bw_ops_QueueClose_Attrs_init_a4d94b17},
     {"method CancelPendingEnqueues(self: Self ref, x: bool) -> ops.QueueClose.Attrs", bw_ops_QueueClose_Attrs_CancelPendingEnqueues_264354e9},
     {"get cancel_pending_enqueues_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::QueueClose::Attrs, cancel_pending_enqueues_)},
@@ -5789,6 +8302,7 @@ static constexpr bwrt::Entry bw_ops_QueueDequeue_table_8298a726[] = {
 static void bw_ops_QueueDequeue_Attrs_type_079f5458(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::QueueDequeue::Attrs)); bw[0].n = sizeof(tensorflow::ops::QueueDequeue::Attrs); }
 static void bw_ops_QueueDequeue_Attrs_destroy_cca08d6d(void* bw) { delete static_cast<tensorflow::ops::QueueDequeue::Attrs*>(bw); }
 static void bw_ops_QueueDequeue_Attrs_copy_c09a6d07(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QueueDequeue::Attrs(*static_cast<tensorflow::ops::QueueDequeue::Attrs const*>(bw[1].p)); }
+static void bw_ops_QueueDequeue_Attrs_init_f6814a8d(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QueueDequeue::Attrs{static_cast<long>(bw[1].i)}; }
 static void bw_ops_QueueDequeue_Attrs_init_371e433e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QueueDequeue::Attrs(); }
 static void bw_ops_QueueDequeue_Attrs_TimeoutMs_98ba07f6(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QueueDequeue::Attrs(static_cast<tensorflow::ops::QueueDequeue::Attrs*>(bw[1].p)->TimeoutMs(static_cast<long>(bw[2].i))); }
 static void bw_ops_QueueDequeue_Attrs_assign_2360aaa5(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::QueueDequeue::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::QueueDequeue::Attrs const*>(bw[2].p))); }
@@ -5797,6 +8311,7 @@ static constexpr bwrt::Entry bw_ops_QueueDequeue_Attrs_table_c3c54ed0[] = {
     {"@type", bw_ops_QueueDequeue_Attrs_type_079f5458},
     {"@destroy", bw_ops_QueueDequeue_Attrs_destroy_cca08d6d},
     {"@copy", bw_ops_QueueDequeue_Attrs_copy_c09a6d07},
+    {"init __init__(timeout_ms_: i64)", bw_ops_QueueDequeue_Attrs_init_f6814a8d},
     {"init __init__()", bw_ops_QueueDequeue_Attrs_init_371e433e},
     {"method TimeoutMs(self: Self ref, x: i64) -> ops.QueueDequeue.Attrs", bw_ops_QueueDequeue_Attrs_TimeoutMs_98ba07f6},
     {"get timeout_ms_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::QueueDequeue::Attrs, timeout_ms_)},
@@ -5839,6 +8354,7 @@ static constexpr bwrt::Entry bw_ops_QueueDequeueMany_table_7e3f0ca5[] = {
 static void bw_ops_QueueDequeueMany_Attrs_type_4eeb41d0(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::QueueDequeueMany::Attrs)); bw[0].n = sizeof(tensorflow::ops::QueueDequeueMany::Attrs); }
 static void bw_ops_QueueDequeueMany_Attrs_destroy_0d5582ae(void* bw) { delete static_cast<tensorflow::ops::QueueDequeueMany::Attrs*>(bw); }
 static void bw_ops_QueueDequeueMany_Attrs_copy_89ee788f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QueueDequeueMany::Attrs(*static_cast<tensorflow::ops::QueueDequeueMany::Attrs const*>(bw[1].p)); }
+static void bw_ops_QueueDequeueMany_Attrs_init_8ad7f77a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QueueDequeueMany::Attrs{static_cast<long>(bw[1].i)}; }
 static void bw_ops_QueueDequeueMany_Attrs_init_f0f5920f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QueueDequeueMany::Attrs(); }
 static void bw_ops_QueueDequeueMany_Attrs_TimeoutMs_3bdb7668(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QueueDequeueMany::Attrs(static_cast<tensorflow::ops::QueueDequeueMany::Attrs*>(bw[1].p)->TimeoutMs(static_cast<long>(bw[2].i))); }
 static void bw_ops_QueueDequeueMany_Attrs_assign_773336e2(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::QueueDequeueMany::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::QueueDequeueMany::Attrs const*>(bw[2].p))); }
@@ -5847,6 +8363,7 @@ static constexpr bwrt::Entry bw_ops_QueueDequeueMany_Attrs_table_30742d29[] = {
     {"@type", bw_ops_QueueDequeueMany_Attrs_type_4eeb41d0},
     {"@destroy", bw_ops_QueueDequeueMany_Attrs_destroy_0d5582ae},
     {"@copy", bw_ops_QueueDequeueMany_Attrs_copy_89ee788f},
+    {"init __init__(timeout_ms_: i64)", bw_ops_QueueDequeueMany_Attrs_init_8ad7f77a},
     {"init __init__()", bw_ops_QueueDequeueMany_Attrs_init_f0f5920f},
     {"method TimeoutMs(self: Self ref, x: i64) -> ops.QueueDequeueMany.Attrs", bw_ops_QueueDequeueMany_Attrs_TimeoutMs_3bdb7668},
     {"get timeout_ms_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::QueueDequeueMany::Attrs, timeout_ms_)},
@@ -5889,6 +8406,7 @@ static constexpr bwrt::Entry bw_ops_QueueDequeueUpTo_table_34c5185f[] = {
 static void bw_ops_QueueDequeueUpTo_Attrs_type_265388c7(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::QueueDequeueUpTo::Attrs)); bw[0].n = sizeof(tensorflow::ops::QueueDequeueUpTo::Attrs); }
 static void bw_ops_QueueDequeueUpTo_Attrs_destroy_6981c6ca(void* bw) { delete static_cast<tensorflow::ops::QueueDequeueUpTo::Attrs*>(bw); }
 static void bw_ops_QueueDequeueUpTo_Attrs_copy_e156b198(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QueueDequeueUpTo::Attrs(*static_cast<tensorflow::ops::QueueDequeueUpTo::Attrs const*>(bw[1].p)); }
+static void bw_ops_QueueDequeueUpTo_Attrs_init_0acbfbe4(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QueueDequeueUpTo::Attrs{static_cast<long>(bw[1].i)}; }
 static void bw_ops_QueueDequeueUpTo_Attrs_init_98b6d07f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QueueDequeueUpTo::Attrs(); }
 static void bw_ops_QueueDequeueUpTo_Attrs_TimeoutMs_3852159c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QueueDequeueUpTo::Attrs(static_cast<tensorflow::ops::QueueDequeueUpTo::Attrs*>(bw[1].p)->TimeoutMs(static_cast<long>(bw[2].i))); }
 static void bw_ops_QueueDequeueUpTo_Attrs_assign_97b90ede(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::QueueDequeueUpTo::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::QueueDequeueUpTo::Attrs const*>(bw[2].p))); }
@@ -5897,6 +8415,7 @@ static constexpr bwrt::Entry bw_ops_QueueDequeueUpTo_Attrs_table_85cbd8c1[] = {
     {"@type", bw_ops_QueueDequeueUpTo_Attrs_type_265388c7},
     {"@destroy", bw_ops_QueueDequeueUpTo_Attrs_destroy_6981c6ca},
     {"@copy", bw_ops_QueueDequeueUpTo_Attrs_copy_e156b198},
+    {"init __init__(timeout_ms_: i64)", bw_ops_QueueDequeueUpTo_Attrs_init_0acbfbe4},
     {"init __init__()", bw_ops_QueueDequeueUpTo_Attrs_init_98b6d07f},
     {"method TimeoutMs(self: Self ref, x: i64) -> ops.QueueDequeueUpTo.Attrs", bw_ops_QueueDequeueUpTo_Attrs_TimeoutMs_3852159c},
     {"get timeout_ms_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::QueueDequeueUpTo::Attrs, timeout_ms_)},
@@ -5938,6 +8457,7 @@ static constexpr bwrt::Entry bw_ops_QueueEnqueue_table_2315d0ec[] = {
 static void bw_ops_QueueEnqueue_Attrs_type_1cd735cc(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::QueueEnqueue::Attrs)); bw[0].n = sizeof(tensorflow::ops::QueueEnqueue::Attrs); }
 static void bw_ops_QueueEnqueue_Attrs_destroy_a0d6bb86(void* bw) { delete static_cast<tensorflow::ops::QueueEnqueue::Attrs*>(bw); }
 static void bw_ops_QueueEnqueue_Attrs_copy_dbd20c93(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QueueEnqueue::Attrs(*static_cast<tensorflow::ops::QueueEnqueue::Attrs const*>(bw[1].p)); }
+static void bw_ops_QueueEnqueue_Attrs_init_1e1987e7(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QueueEnqueue::Attrs{static_cast<long>(bw[1].i)}; }
 static void bw_ops_QueueEnqueue_Attrs_init_82fb033e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QueueEnqueue::Attrs(); }
 static void bw_ops_QueueEnqueue_Attrs_TimeoutMs_89f7ae03(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QueueEnqueue::Attrs(static_cast<tensorflow::ops::QueueEnqueue::Attrs*>(bw[1].p)->TimeoutMs(static_cast<long>(bw[2].i))); }
 static void bw_ops_QueueEnqueue_Attrs_assign_beedbfd1(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::QueueEnqueue::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::QueueEnqueue::Attrs const*>(bw[2].p))); }
@@ -5946,6 +8466,7 @@ static constexpr bwrt::Entry bw_ops_QueueEnqueue_Attrs_table_ffcd166c[] = {
     {"@type", bw_ops_QueueEnqueue_Attrs_type_1cd735cc},
     {"@destroy", bw_ops_QueueEnqueue_Attrs_destroy_a0d6bb86},
     {"@copy", bw_ops_QueueEnqueue_Attrs_copy_dbd20c93},
+    {"init __init__(timeout_ms_: i64)", bw_ops_QueueEnqueue_Attrs_init_1e1987e7},
     {"init __init__()", bw_ops_QueueEnqueue_Attrs_init_82fb033e},
     {"method TimeoutMs(self: Self ref, x: i64) -> ops.QueueEnqueue.Attrs", bw_ops_QueueEnqueue_Attrs_TimeoutMs_89f7ae03},
     {"get timeout_ms_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::QueueEnqueue::Attrs, timeout_ms_)},
@@ -5987,6 +8508,7 @@ static constexpr bwrt::Entry bw_ops_QueueEnqueueMany_table_198d096a[] = {
 static void bw_ops_QueueEnqueueMany_Attrs_type_87199ad5(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::QueueEnqueueMany::Attrs)); bw[0].n = sizeof(tensorflow::ops::QueueEnqueueMany::Attrs); }
 static void bw_ops_QueueEnqueueMany_Attrs_destroy_11ac2eb6(void* bw) { delete static_cast<tensorflow::ops::QueueEnqueueMany::Attrs*>(bw); }
 static void bw_ops_QueueEnqueueMany_Attrs_copy_401ca38a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QueueEnqueueMany::Attrs(*static_cast<tensorflow::ops::QueueEnqueueMany::Attrs const*>(bw[1].p)); }
+static void bw_ops_QueueEnqueueMany_Attrs_init_a0ec15d9(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QueueEnqueueMany::Attrs{static_cast<long>(bw[1].i)}; }
 static void bw_ops_QueueEnqueueMany_Attrs_init_9192e2ee(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QueueEnqueueMany::Attrs(); }
 static void bw_ops_QueueEnqueueMany_Attrs_TimeoutMs_595ec740(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QueueEnqueueMany::Attrs(static_cast<tensorflow::ops::QueueEnqueueMany::Attrs*>(bw[1].p)->TimeoutMs(static_cast<long>(bw[2].i))); }
 static void bw_ops_QueueEnqueueMany_Attrs_assign_0b86ea7b(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::QueueEnqueueMany::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::QueueEnqueueMany::Attrs const*>(bw[2].p))); }
@@ -5995,6 +8517,7 @@ static constexpr bwrt::Entry bw_ops_QueueEnqueueMany_Attrs_table_e2c9558c[] = {
     {"@type", bw_ops_QueueEnqueueMany_Attrs_type_87199ad5},
     {"@destroy", bw_ops_QueueEnqueueMany_Attrs_destroy_11ac2eb6},
     {"@copy", bw_ops_QueueEnqueueMany_Attrs_copy_401ca38a},
+    {"init __init__(timeout_ms_: i64)", bw_ops_QueueEnqueueMany_Attrs_init_a0ec15d9},
     {"init __init__()", bw_ops_QueueEnqueueMany_Attrs_init_9192e2ee},
     {"method TimeoutMs(self: Self ref, x: i64) -> ops.QueueEnqueueMany.Attrs", bw_ops_QueueEnqueueMany_Attrs_TimeoutMs_595ec740},
     {"get timeout_ms_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::QueueEnqueueMany::Attrs, timeout_ms_)},
@@ -6103,6 +8626,39 @@ static constexpr bwrt::Entry bw_ops_QueueSize_table_297574ae[] = {
     {},
 };
 
+// class tensorflow::ops::RGBToHSV
+static void bw_ops_RGBToHSV_type_e2060c5e(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::RGBToHSV)); bw[0].n = sizeof(tensorflow::ops::RGBToHSV); }
+static void bw_ops_RGBToHSV_destroy_7dfb561f(void* bw) { delete static_cast<tensorflow::ops::RGBToHSV*>(bw); }
+static void bw_ops_RGBToHSV_copy_25033501(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::RGBToHSV(*static_cast<tensorflow::ops::RGBToHSV const*>(bw[1].p)); }
+static void bw_ops_RGBToHSV_init_030103c2(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::RGBToHSV(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_RGBToHSV_to_Output_48520e68(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::RGBToHSV const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_RGBToHSV_operator_fa1273f4(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::RGBToHSV const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_RGBToHSV_to_Input_83870b93(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::RGBToHSV const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_RGBToHSV_operator_387e6fba(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::RGBToHSV const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_RGBToHSV_node_339bbb88(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::RGBToHSV const*>(bw[1].p)->node()); }
+static void bw_ops_RGBToHSV_set_operation_ede3e894(bwrt::Slot* bw) { static_cast<tensorflow::ops::RGBToHSV*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_RGBToHSV_set_output_bf8a1d78(bwrt::Slot* bw) { static_cast<tensorflow::ops::RGBToHSV*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_RGBToHSV_assign_fbdb1b38(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::RGBToHSV*>(bw[1].p)) = (*static_cast<tensorflow::ops::RGBToHSV const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_RGBToHSV_table_59eec55f[] = {
+    {"class ops.RGBToHSV | points pointerapi"},
+    {"@type", bw_ops_RGBToHSV_type_e2060c5e},
+    {"@destroy", bw_ops_RGBToHSV_destroy_7dfb561f},
+    {"@copy", bw_ops_RGBToHSV_copy_25033501},
+    {"init __init__(scope: Scope ref const keep lends, images: Input const keep copied)", bw_ops_RGBToHSV_init_030103c2},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_RGBToHSV_to_Output_48520e68},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_RGBToHSV_operator_fa1273f4},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_RGBToHSV_to_Input_83870b93},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_RGBToHSV_operator_387e6fba},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_RGBToHSV_node_339bbb88},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::RGBToHSV, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_RGBToHSV_set_operation_ede3e894},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::RGBToHSV, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_RGBToHSV_set_output_bf8a1d78},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_RGBToHSV_assign_fbdb1b38},
+    {"value _offsets='operation:0,output:32'"},
+    {},
+};
+
 // class tensorflow::ops::RandomShuffleQueue
 static void bw_ops_RandomShuffleQueue_type_a09d13be(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::RandomShuffleQueue)); bw[0].n = sizeof(tensorflow::ops::RandomShuffleQueue); }
 static void bw_ops_RandomShuffleQueue_destroy_905072c5(void* bw) { delete static_cast<tensorflow::ops::RandomShuffleQueue*>(bw); }
@@ -6156,6 +8712,7 @@ static constexpr bwrt::Entry bw_ops_RandomShuffleQueue_table_f5abeb28[] = {
 static void bw_ops_RandomShuffleQueue_Attrs_type_4e564678(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::RandomShuffleQueue::Attrs)); bw[0].n = sizeof(tensorflow::ops::RandomShuffleQueue::Attrs); }
 static void bw_ops_RandomShuffleQueue_Attrs_destroy_a5225b7a(void* bw) { delete static_cast<tensorflow::ops::RandomShuffleQueue::Attrs*>(bw); }
 static void bw_ops_RandomShuffleQueue_Attrs_copy_89537f27(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::RandomShuffleQueue::Attrs(*static_cast<tensorflow::ops::RandomShuffleQueue::Attrs const*>(bw[1].p)); }
+static void bw_ops_RandomShuffleQueue_Attrs_init_31e1ef71(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::RandomShuffleQueue::Attrs{bwrt::move(*static_cast<absl::Span<const tensorflow::PartialTensorShape>*>(bw[1].p)), static_cast<long>(bw[2].i), static_cast<long>(bw[3].i), static_cast<long>(bw[4].i), static_cast<long>(bw[5].i), std::string_view(static_cast<const char*>(bw[6].p), bw[6].n), std::string_view(static_cast<const char*>(bw[7].p), bw[7].n)}; }
 static void bw_ops_RandomShuffleQueue_Attrs_init_c56d0b0a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::RandomShuffleQueue::Attrs(); }
 static void bw_ops_RandomShuffleQueue_Attrs_Shapes_ef1852bc(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::RandomShuffleQueue::Attrs(static_cast<tensorflow::ops::RandomShuffleQueue::Attrs*>(bw[1].p)->Shapes(*static_cast<absl::Span<const tensorflow::PartialTensorShape> const*>(bw[2].p))); }
 static void bw_ops_RandomShuffleQueue_Attrs_Capacity_78cc71e2(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::RandomShuffleQueue::Attrs(static_cast<tensorflow::ops::RandomShuffleQueue::Attrs*>(bw[1].p)->Capacity(static_cast<long>(bw[2].i))); }
@@ -6175,6 +8732,7 @@ static constexpr bwrt::Entry bw_ops_RandomShuffleQueue_Attrs_table_d7ecb372[] = 
     {"@type", bw_ops_RandomShuffleQueue_Attrs_type_4e564678},
     {"@destroy", bw_ops_RandomShuffleQueue_Attrs_destroy_a5225b7a},
     {"@copy", bw_ops_RandomShuffleQueue_Attrs_copy_89537f27},
+    {"init __init__(shapes_: absl::Span<const_tensorflow::PartialTensorShape> keep, capacity_: i64, min_after_dequeue_: i64, seed_: i64, seed2_: i64, container_: strview keep, shared_name_: strview keep)", bw_ops_RandomShuffleQueue_Attrs_init_31e1ef71},
     {"init __init__()", bw_ops_RandomShuffleQueue_Attrs_init_c56d0b0a},
     {"method Shapes(self: Self ref, x: absl::Span<const_tensorflow::PartialTensorShape> ref const lends) -> ops.RandomShuffleQueue.Attrs", bw_ops_RandomShuffleQueue_Attrs_Shapes_ef1852bc},
     {"method Capacity(self: Self ref, x: i64) -> ops.RandomShuffleQueue.Attrs", bw_ops_RandomShuffleQueue_Attrs_Capacity_78cc71e2},
@@ -6253,6 +8811,7 @@ static constexpr bwrt::Entry bw_ops_RecordInput_table_b4182a9c[] = {
 static void bw_ops_RecordInput_Attrs_type_8c8ea7e1(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::RecordInput::Attrs)); bw[0].n = sizeof(tensorflow::ops::RecordInput::Attrs); }
 static void bw_ops_RecordInput_Attrs_destroy_fb3421c6(void* bw) { delete static_cast<tensorflow::ops::RecordInput::Attrs*>(bw); }
 static void bw_ops_RecordInput_Attrs_copy_4b8b9ebe(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::RecordInput::Attrs(*static_cast<tensorflow::ops::RecordInput::Attrs const*>(bw[1].p)); }
+static void bw_ops_RecordInput_Attrs_init_2768a778(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::RecordInput::Attrs{static_cast<long>(bw[1].i), static_cast<float>(bw[2].d), static_cast<long>(bw[3].i), static_cast<long>(bw[4].i), static_cast<long>(bw[5].i), std::string_view(static_cast<const char*>(bw[6].p), bw[6].n)}; }
 static void bw_ops_RecordInput_Attrs_init_713adf47(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::RecordInput::Attrs(); }
 static void bw_ops_RecordInput_Attrs_FileRandomSeed_b50b59e7(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::RecordInput::Attrs(static_cast<tensorflow::ops::RecordInput::Attrs*>(bw[1].p)->FileRandomSeed(static_cast<long>(bw[2].i))); }
 static void bw_ops_RecordInput_Attrs_FileShuffleShiftRatio_e6df9c14(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::RecordInput::Attrs(static_cast<tensorflow::ops::RecordInput::Attrs*>(bw[1].p)->FileShuffleShiftRatio(static_cast<float>(bw[2].d))); }
@@ -6268,6 +8827,7 @@ static constexpr bwrt::Entry bw_ops_RecordInput_Attrs_table_fc5d25f9[] = {
     {"@type", bw_ops_RecordInput_Attrs_type_8c8ea7e1},
     {"@destroy", bw_ops_RecordInput_Attrs_destroy_fb3421c6},
     {"@copy", bw_ops_RecordInput_Attrs_copy_4b8b9ebe},
+    {"init __init__(file_random_seed_: i64, file_shuffle_shift_ratio_: f32, file_buffer_size_: i64, file_parallelism_: i64, batch_size_: i64, compression_type_: strview keep)", bw_ops_RecordInput_Attrs_init_2768a778},
     {"init __init__()", bw_ops_RecordInput_Attrs_init_713adf47},
     {"method FileRandomSeed(self: Self ref, x: i64) -> ops.RecordInput.Attrs", bw_ops_RecordInput_Attrs_FileRandomSeed_b50b59e7},
     {"method FileShuffleShiftRatio(self: Self ref, x: f32) -> ops.RecordInput.Attrs", bw_ops_RecordInput_Attrs_FileShuffleShiftRatio_e6df9c14},
@@ -6289,6 +8849,514 @@ static constexpr bwrt::Entry bw_ops_RecordInput_Attrs_table_fc5d25f9[] = {
     {"set compression_type_(self: Self ref, value: strview keep) | field", bw_ops_RecordInput_Attrs_set_compression_type_c0fc368f},
     {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_RecordInput_Attrs_assign_10c43e84},
     {"value _offsets='file_random_seed_:0,file_shuffle_shift_ratio_:8,file_buffer_size_:16,file_parallelism_:24,batch_size_:32,compression_type_:40'"},
+    {},
+};
+
+// class tensorflow::ops::ResizeArea
+static void bw_ops_ResizeArea_type_874f54db(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ResizeArea)); bw[0].n = sizeof(tensorflow::ops::ResizeArea); }
+static void bw_ops_ResizeArea_destroy_93e54902(void* bw) { delete static_cast<tensorflow::ops::ResizeArea*>(bw); }
+static void bw_ops_ResizeArea_copy_404a6d84(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResizeArea(*static_cast<tensorflow::ops::ResizeArea const*>(bw[1].p)); }
+static void bw_ops_ResizeArea_init_1dbadcb0(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ResizeArea(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::ops::ResizeArea::Attrs const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_ResizeArea_init_d2c72d72(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ResizeArea(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_ResizeArea_to_Output_59b9fca7(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::ResizeArea const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_ResizeArea_operator_91318be7(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::ResizeArea const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_ResizeArea_to_Input_496b113c(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::ResizeArea const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_ResizeArea_operator_70d788ea(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::ResizeArea const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_ResizeArea_node_637c73ab(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::ResizeArea const*>(bw[1].p)->node()); }
+static void bw_ops_ResizeArea_AlignCorners_602a6534(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResizeArea::Attrs((tensorflow::ops::ResizeArea::AlignCorners)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_ResizeArea_set_operation_baf7a158(bwrt::Slot* bw) { static_cast<tensorflow::ops::ResizeArea*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_ResizeArea_set_resized_images_6441e389(bwrt::Slot* bw) { static_cast<tensorflow::ops::ResizeArea*>(bw[1].p)->resized_images = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_ResizeArea_assign_3c86ec81(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ResizeArea*>(bw[1].p)) = (*static_cast<tensorflow::ops::ResizeArea const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_ResizeArea_table_e067eff2[] = {
+    {"class ops.ResizeArea | points pointerapi"},
+    {"@type", bw_ops_ResizeArea_type_874f54db},
+    {"@destroy", bw_ops_ResizeArea_destroy_93e54902},
+    {"@copy", bw_ops_ResizeArea_copy_404a6d84},
+    {"init __init__(scope: Scope ref const keep lends, images: Input const keep copied, size: Input const keep copied, attrs: ops.ResizeArea.Attrs ref const keep)", bw_ops_ResizeArea_init_1dbadcb0},
+    {"init __init__(scope: Scope ref const keep lends, images: Input const keep copied, size: Input const keep copied)", bw_ops_ResizeArea_init_d2c72d72},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_ResizeArea_to_Output_59b9fca7},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_ResizeArea_operator_91318be7},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_ResizeArea_to_Input_496b113c},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_ResizeArea_operator_70d788ea},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_ResizeArea_node_637c73ab},
+    {"def AlignCorners(x: bool) -> ops.ResizeArea.Attrs", bw_ops_ResizeArea_AlignCorners_602a6534},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::ResizeArea, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_ResizeArea_set_operation_baf7a158},
+    {"get resized_images(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::ResizeArea, resized_images)},
+    {"set resized_images(self: Self ref, value: Output const keep copied) | field", bw_ops_ResizeArea_set_resized_images_6441e389},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_ResizeArea_assign_3c86ec81},
+    {"value _offsets='operation:0,resized_images:32'"},
+    {},
+};
+
+// class tensorflow::ops::ResizeArea::Attrs
+static void bw_ops_ResizeArea_Attrs_type_4de37dbf(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ResizeArea::Attrs)); bw[0].n = sizeof(tensorflow::ops::ResizeArea::Attrs); }
+static void bw_ops_ResizeArea_Attrs_destroy_57d4fc10(void* bw) { delete static_cast<tensorflow::ops::ResizeArea::Attrs*>(bw); }
+static void bw_ops_ResizeArea_Attrs_copy_8ae644e0(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResizeArea::Attrs(*static_cast<tensorflow::ops::ResizeArea::Attrs const*>(bw[1].p)); }
+static void bw_ops_ResizeArea_Attrs_init_fc64fdb9(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResizeArea::Attrs{static_cast<bool>(bw[1].i)}; }
+static void bw_ops_ResizeArea_Attrs_init_f566a598(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResizeArea::Attrs(); }
+static void bw_ops_ResizeArea_Attrs_AlignCorners_5b9ea8a1(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResizeArea::Attrs(static_cast<tensorflow::ops::ResizeArea::Attrs*>(bw[1].p)->AlignCorners(static_cast<bool>(bw[2].i))); }
+static void bw_ops_ResizeArea_Attrs_assign_7991828f(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ResizeArea::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::ResizeArea::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_ResizeArea_Attrs_table_5347f1b5[] = {
+    {"class ops.ResizeArea.Attrs | trivial pointerapi"},
+    {"@type", bw_ops_ResizeArea_Attrs_type_4de37dbf},
+    {"@destroy", bw_ops_ResizeArea_Attrs_destroy_57d4fc10},
+    {"@copy", bw_ops_ResizeArea_Attrs_copy_8ae644e0},
+    {"init __init__(align_corners_: bool)", bw_ops_ResizeArea_Attrs_init_fc64fdb9},
+    {"init __init__()", bw_ops_ResizeArea_Attrs_init_f566a598},
+    {"method AlignCorners(self: Self ref, x: bool) -> ops.ResizeArea.Attrs", bw_ops_ResizeArea_Attrs_AlignCorners_5b9ea8a1},
+    {"get align_corners_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::ResizeArea::Attrs, align_corners_)},
+    {"set align_corners_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::ResizeArea::Attrs, align_corners_)},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_ResizeArea_Attrs_assign_7991828f},
+    {"value _offsets='align_corners_:0'"},
+    {},
+};
+
+// class tensorflow::ops::ResizeBicubic
+static void bw_ops_ResizeBicubic_type_a6782421(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ResizeBicubic)); bw[0].n = sizeof(tensorflow::ops::ResizeBicubic); }
+static void bw_ops_ResizeBicubic_destroy_8a4d7f7d(void* bw) { delete static_cast<tensorflow::ops::ResizeBicubic*>(bw); }
+static void bw_ops_ResizeBicubic_copy_617d1d7e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResizeBicubic(*static_cast<tensorflow::ops::ResizeBicubic const*>(bw[1].p)); }
+static void bw_ops_ResizeBicubic_init_fbf0a1a7(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ResizeBicubic(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::ops::ResizeBicubic::Attrs const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_ResizeBicubic_init_7190c008(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ResizeBicubic(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_ResizeBicubic_to_Output_6f958f90(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::ResizeBicubic const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_ResizeBicubic_operator_c75ef2a3(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::ResizeBicubic const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_ResizeBicubic_to_Input_bd0b49e3(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::ResizeBicubic const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_ResizeBicubic_operator_ac6aefdf(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::ResizeBicubic const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_ResizeBicubic_node_c5daef98(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::ResizeBicubic const*>(bw[1].p)->node()); }
+static void bw_ops_ResizeBicubic_AlignCorners_e2c7fad7(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResizeBicubic::Attrs((tensorflow::ops::ResizeBicubic::AlignCorners)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_ResizeBicubic_HalfPixelCenters_39d3688e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResizeBicubic::Attrs((tensorflow::ops::ResizeBicubic::HalfPixelCenters)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_ResizeBicubic_set_operation_50e92a90(bwrt::Slot* bw) { static_cast<tensorflow::ops::ResizeBicubic*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_ResizeBicubic_set_resized_images_0b1d7e27(bwrt::Slot* bw) { static_cast<tensorflow::ops::ResizeBicubic*>(bw[1].p)->resized_images = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_ResizeBicubic_assign_3b2881e8(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ResizeBicubic*>(bw[1].p)) = (*static_cast<tensorflow::ops::ResizeBicubic const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_ResizeBicubic_table_69bb6ffb[] = {
+    {"class ops.ResizeBicubic | points pointerapi"},
+    {"@type", bw_ops_ResizeBicubic_type_a6782421},
+    {"@destroy", bw_ops_ResizeBicubic_destroy_8a4d7f7d},
+    {"@copy", bw_ops_ResizeBicubic_copy_617d1d7e},
+    {"init __init__(scope: Scope ref const keep lends, images: Input const keep copied, size: Input const keep copied, attrs: ops.ResizeBicubic.Attrs ref const keep)", bw_ops_ResizeBicubic_init_fbf0a1a7},
+    {"init __init__(scope: Scope ref const keep lends, images: Input const keep copied, size: Input const keep copied)", bw_ops_ResizeBicubic_init_7190c008},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_ResizeBicubic_to_Output_6f958f90},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_ResizeBicubic_operator_c75ef2a3},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_ResizeBicubic_to_Input_bd0b49e3},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_ResizeBicubic_operator_ac6aefdf},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_ResizeBicubic_node_c5daef98},
+    {"def AlignCorners(x: bool) -> ops.ResizeBicubic.Attrs", bw_ops_ResizeBicubic_AlignCorners_e2c7fad7},
+    {"def HalfPixelCenters(x: bool) -> ops.ResizeBicubic.Attrs", bw_ops_ResizeBicubic_HalfPixelCenters_39d3688e},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::ResizeBicubic, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_ResizeBicubic_set_operation_50e92a90},
+    {"get resized_images(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::ResizeBicubic, resized_images)},
+    {"set resized_images(self: Self ref, value: Output const keep copied) | field", bw_ops_ResizeBicubic_set_resized_images_0b1d7e27},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_ResizeBicubic_assign_3b2881e8},
+    {"value _offsets='operation:0,resized_images:32'"},
+    {},
+};
+
+// class tensorflow::ops::ResizeBicubic::Attrs
+static void bw_ops_ResizeBicubic_Attrs_type_544b4bc0(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ResizeBicubic::Attrs)); bw[0].n = sizeof(tensorflow::ops::ResizeBicubic::Attrs); }
+static void bw_ops_ResizeBicubic_Attrs_destroy_18e9a737(void* bw) { delete static_cast<tensorflow::ops::ResizeBicubic::Attrs*>(bw); }
+static void bw_ops_ResizeBicubic_Attrs_copy_934e729f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResizeBicubic::Attrs(*static_cast<tensorflow::ops::ResizeBicubic::Attrs const*>(bw[1].p)); }
+static void bw_ops_ResizeBicubic_Attrs_init_957394b4(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResizeBicubic::Attrs{static_cast<bool>(bw[1].i), static_cast<bool>(bw[2].i)}; }
+static void bw_ops_ResizeBicubic_Attrs_init_89042f6d(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResizeBicubic::Attrs(); }
+static void bw_ops_ResizeBicubic_Attrs_AlignCorners_1c4e05b2(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResizeBicubic::Attrs(static_cast<tensorflow::ops::ResizeBicubic::Attrs*>(bw[1].p)->AlignCorners(static_cast<bool>(bw[2].i))); }
+static void bw_ops_ResizeBicubic_Attrs_HalfPixelCenters_9a04cf49(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResizeBicubic::Attrs(static_cast<tensorflow::ops::ResizeBicubic::Attrs*>(bw[1].p)->HalfPixelCenters(static_cast<bool>(bw[2].i))); }
+static void bw_ops_ResizeBicubic_Attrs_assign_b583191c(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ResizeBicubic::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::ResizeBicubic::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_ResizeBicubic_Attrs_table_47c836c1[] = {
+    {"class ops.ResizeBicubic.Attrs | trivial pointerapi"},
+    {"@type", bw_ops_ResizeBicubic_Attrs_type_544b4bc0},
+    {"@destroy", bw_ops_ResizeBicubic_Attrs_destroy_18e9a737},
+    {"@copy", bw_ops_ResizeBicubic_Attrs_copy_934e729f},
+    {"init __init__(align_corners_: bool, half_pixel_centers_: bool)", bw_ops_ResizeBicubic_Attrs_init_957394b4},
+    {"init __init__()", bw_ops_ResizeBicubic_Attrs_init_89042f6d},
+    {"method AlignCorners(self: Self ref, x: bool) -> ops.ResizeBicubic.Attrs", bw_ops_ResizeBicubic_Attrs_AlignCorners_1c4e05b2},
+    {"method HalfPixelCenters(self: Self ref, x: bool) -> ops.ResizeBicubic.Attrs", bw_ops_ResizeBicubic_Attrs_HalfPixelCenters_9a04cf49},
+    {"get align_corners_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::ResizeBicubic::Attrs, align_corners_)},
+    {"set align_corners_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::ResizeBicubic::Attrs, align_corners_)},
+    {"get half_pixel_centers_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::ResizeBicubic::Attrs, half_pixel_centers_)},
+    {"set half_pixel_centers_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::ResizeBicubic::Attrs, half_pixel_centers_)},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_ResizeBicubic_Attrs_assign_b583191c},
+    {"value _offsets='align_corners_:0,half_pixel_centers_:1'"},
+    {},
+};
+
+// class tensorflow::ops::ResizeBilinear
+static void bw_ops_ResizeBilinear_type_63df0fa8(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ResizeBilinear)); bw[0].n = sizeof(tensorflow::ops::ResizeBilinear); }
+static void bw_ops_ResizeBilinear_destroy_423b516f(void* bw) { delete static_cast<tensorflow::ops::ResizeBilinear*>(bw); }
+static void bw_ops_ResizeBilinear_copy_a4da36f7(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResizeBilinear(*static_cast<tensorflow::ops::ResizeBilinear const*>(bw[1].p)); }
+static void bw_ops_ResizeBilinear_init_9315ad0f(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ResizeBilinear(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::ops::ResizeBilinear::Attrs const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_ResizeBilinear_init_97d7671f(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ResizeBilinear(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_ResizeBilinear_to_Output_978d5ec0(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::ResizeBilinear const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_ResizeBilinear_operator_7edeeb9a(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::ResizeBilinear const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_ResizeBilinear_to_Input_f43059ff(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::ResizeBilinear const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_ResizeBilinear_operator_4aa7dfa9(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::ResizeBilinear const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_ResizeBilinear_node_d02f5dd3(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::ResizeBilinear const*>(bw[1].p)->node()); }
+static void bw_ops_ResizeBilinear_AlignCorners_5f2e9201(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResizeBilinear::Attrs((tensorflow::ops::ResizeBilinear::AlignCorners)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_ResizeBilinear_HalfPixelCenters_e6487eea(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResizeBilinear::Attrs((tensorflow::ops::ResizeBilinear::HalfPixelCenters)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_ResizeBilinear_set_operation_158785b4(bwrt::Slot* bw) { static_cast<tensorflow::ops::ResizeBilinear*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_ResizeBilinear_set_resized_images_dfd3e7e4(bwrt::Slot* bw) { static_cast<tensorflow::ops::ResizeBilinear*>(bw[1].p)->resized_images = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_ResizeBilinear_assign_4c6af037(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ResizeBilinear*>(bw[1].p)) = (*static_cast<tensorflow::ops::ResizeBilinear const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_ResizeBilinear_table_37841b9f[] = {
+    {"class ops.ResizeBilinear | points pointerapi"},
+    {"@type", bw_ops_ResizeBilinear_type_63df0fa8},
+    {"@destroy", bw_ops_ResizeBilinear_destroy_423b516f},
+    {"@copy", bw_ops_ResizeBilinear_copy_a4da36f7},
+    {"init __init__(scope: Scope ref const keep lends, images: Input const keep copied, size: Input const keep copied, attrs: ops.ResizeBilinear.Attrs ref const keep)", bw_ops_ResizeBilinear_init_9315ad0f},
+    {"init __init__(scope: Scope ref const keep lends, images: Input const keep copied, size: Input const keep copied)", bw_ops_ResizeBilinear_init_97d7671f},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_ResizeBilinear_to_Output_978d5ec0},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_ResizeBilinear_operator_7edeeb9a},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_ResizeBilinear_to_Input_f43059ff},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_ResizeBilinear_operator_4aa7dfa9},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_ResizeBilinear_node_d02f5dd3},
+    {"def AlignCorners(x: bool) -> ops.ResizeBilinear.Attrs", bw_ops_ResizeBilinear_AlignCorners_5f2e9201},
+    {"def HalfPixelCenters(x: bool) -> ops.ResizeBilinear.Attrs", bw_ops_ResizeBilinear_HalfPixelCenters_e6487eea},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::ResizeBilinear, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_ResizeBilinear_set_operation_158785b4},
+    {"get resized_images(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::ResizeBilinear, resized_images)},
+    {"set resized_images(self: Self ref, value: Output const keep copied) | field", bw_ops_ResizeBilinear_set_resized_images_dfd3e7e4},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_ResizeBilinear_assign_4c6af037},
+    {"value _offsets='operation:0,resized_images:32'"},
+    {},
+};
+
+// class tensorflow::ops::ResizeBilinear::Attrs
+static void bw_ops_ResizeBilinear_Attrs_type_9c3d65d2(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ResizeBilinear::Attrs)); bw[0].n = sizeof(tensorflow::ops::ResizeBilinear::Attrs); }
+static void bw_ops_ResizeBilinear_Attrs_destroy_f9eead7a(void* bw) { delete static_cast<tensorflow::ops::ResizeBilinear::Attrs*>(bw); }
+static void bw_ops_ResizeBilinear_Attrs_copy_5b385c8d(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResizeBilinear::Attrs(*static_cast<tensorflow::ops::ResizeBilinear::Attrs const*>(bw[1].p)); }
+static void bw_ops_ResizeBilinear_Attrs_init_ba29c291(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResizeBilinear::Attrs{static_cast<bool>(bw[1].i), static_cast<bool>(bw[2].i)}; }
+static void bw_ops_ResizeBilinear_Attrs_init_40104375(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResizeBilinear::Attrs(); }
+static void bw_ops_ResizeBilinear_Attrs_AlignCorners_e641a2b5(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResizeBilinear::Attrs(static_cast<tensorflow::ops::ResizeBilinear::Attrs*>(bw[1].p)->AlignCorners(static_cast<bool>(bw[2].i))); }
+static void bw_ops_ResizeBilinear_Attrs_HalfPixelCenters_c6bdbb52(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResizeBilinear::Attrs(static_cast<tensorflow::ops::ResizeBilinear::Attrs*>(bw[1].p)->HalfPixelCenters(static_cast<bool>(bw[2].i))); }
+static void bw_ops_ResizeBilinear_Attrs_assign_6992edd4(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ResizeBilinear::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::ResizeBilinear::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_ResizeBilinear_Attrs_table_1695d6cf[] = {
+    {"class ops.ResizeBilinear.Attrs | trivial pointerapi"},
+    {"@type", bw_ops_ResizeBilinear_Attrs_type_9c3d65d2},
+    {"@destroy", bw_ops_ResizeBilinear_Attrs_destroy_f9eead7a},
+    {"@copy", bw_ops_ResizeBilinear_Attrs_copy_5b385c8d},
+    {"init __init__(align_corners_: bool, half_pixel_centers_: bool)", bw_ops_ResizeBilinear_Attrs_init_ba29c291},
+    {"init __init__()", bw_ops_ResizeBilinear_Attrs_init_40104375},
+    {"method AlignCorners(self: Self ref, x: bool) -> ops.ResizeBilinear.Attrs", bw_ops_ResizeBilinear_Attrs_AlignCorners_e641a2b5},
+    {"method HalfPixelCenters(self: Self ref, x: bool) -> ops.ResizeBilinear.Attrs", bw_ops_ResizeBilinear_Attrs_HalfPixelCenters_c6bdbb52},
+    {"get align_corners_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::ResizeBilinear::Attrs, align_corners_)},
+    {"set align_corners_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::ResizeBilinear::Attrs, align_corners_)},
+    {"get half_pixel_centers_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::ResizeBilinear::Attrs, half_pixel_centers_)},
+    {"set half_pixel_centers_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::ResizeBilinear::Attrs, half_pixel_centers_)},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_ResizeBilinear_Attrs_assign_6992edd4},
+    {"value _offsets='align_corners_:0,half_pixel_centers_:1'"},
+    {},
+};
+
+// class tensorflow::ops::ResizeNearestNeighbor
+static void bw_ops_ResizeNearestNeighbor_type_1acfe1a1(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ResizeNearestNeighbor)); bw[0].n = sizeof(tensorflow::ops::ResizeNearestNeighbor); }
+static void bw_ops_ResizeNearestNeighbor_destroy_f9e97d59(void* bw) { delete static_cast<tensorflow::ops::ResizeNearestNeighbor*>(bw); }
+static void bw_ops_ResizeNearestNeighbor_copy_ddcad8fe(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResizeNearestNeighbor(*static_cast<tensorflow::ops::ResizeNearestNeighbor const*>(bw[1].p)); }
+static void bw_ops_ResizeNearestNeighbor_init_45d8fa4e(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ResizeNearestNeighbor(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::ops::ResizeNearestNeighbor::Attrs const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_ResizeNearestNeighbor_init_be09931a(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ResizeNearestNeighbor(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_ResizeNearestNeighbor_to_Output_66318fb1(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::ResizeNearestNeighbor const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_ResizeNearestNeighbor_operator_3677449e(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::ResizeNearestNeighbor const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_ResizeNearestNeighbor_to_Input_64e926ef(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::ResizeNearestNeighbor const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_ResizeNearestNeighbor_operator_513e900e(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::ResizeNearestNeighbor const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_ResizeNearestNeighbor_node_fd691ef5(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::ResizeNearestNeighbor const*>(bw[1].p)->node()); }
+static void bw_ops_ResizeNearestNeighbor_AlignCorners_76eeef2d(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResizeNearestNeighbor::Attrs((tensorflow::ops::ResizeNearestNeighbor::AlignCorners)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_ResizeNearestNeighbor_HalfPixelCenters_af92d95a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResizeNearestNeighbor::Attrs((tensorflow::ops::ResizeNearestNeighbor::HalfPixelCenters)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_ResizeNearestNeighbor_set_operation_353330dd(bwrt::Slot* bw) { static_cast<tensorflow::ops::ResizeNearestNeighbor*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_ResizeNearestNeighbor_set_resized_images_6f2deec5(bwrt::Slot* bw) { static_cast<tensorflow::ops::ResizeNearestNeighbor*>(bw[1].p)->resized_images = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_ResizeNearestNeighbor_assign_7a938f6b(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ResizeNearestNeighbor*>(bw[1].p)) = (*static_cast<tensorflow::ops::ResizeNearestNeighbor const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_ResizeNearestNeighbor_table_86b5ce18[] = {
+    {"class ops.ResizeNearestNeighbor | points pointerapi"},
+    {"@type", bw_ops_ResizeNearestNeighbor_type_1acfe1a1},
+    {"@destroy", bw_ops_ResizeNearestNeighbor_destroy_f9e97d59},
+    {"@copy", bw_ops_ResizeNearestNeighbor_copy_ddcad8fe},
+    {"init __init__(scope: Scope ref const keep lends, images: Input const keep copied, size: Input const keep copied, attrs: ops.ResizeNearestNeighbor.Attrs ref const keep)", bw_ops_ResizeNearestNeighbor_init_45d8fa4e},
+    {"init __init__(scope: Scope ref const keep lends, images: Input const keep copied, size: Input const keep copied)", bw_ops_ResizeNearestNeighbor_init_be09931a},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_ResizeNearestNeighbor_to_Output_66318fb1},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_ResizeNearestNeighbor_operator_3677449e},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_ResizeNearestNeighbor_to_Input_64e926ef},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_ResizeNearestNeighbor_operator_513e900e},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_ResizeNearestNeighbor_node_fd691ef5},
+    {"def AlignCorners(x: bool) -> ops.ResizeNearestNeighbor.Attrs", bw_ops_ResizeNearestNeighbor_AlignCorners_76eeef2d},
+    {"def HalfPixelCenters(x: bool) -> ops.ResizeNearestNeighbor.Attrs", bw_ops_ResizeNearestNeighbor_HalfPixelCenters_af92d95a},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::ResizeNearestNeighbor, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_ResizeNearestNeighbor_set_operation_353330dd},
+    {"get resized_images(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::ResizeNearestNeighbor, resized_images)},
+    {"set resized_images(self: Self ref, value: Output const keep copied) | field", bw_ops_ResizeNearestNeighbor_set_resized_images_6f2deec5},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_ResizeNearestNeighbor_assign_7a938f6b},
+    {"value _offsets='operation:0,resized_images:32'"},
+    {},
+};
+
+// class tensorflow::ops::ResizeNearestNeighbor::Attrs
+static void bw_ops_ResizeNearestNeighbor_Attrs_type_27ef49e4(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ResizeNearestNeighbor::Attrs)); bw[0].n = sizeof(tensorflow::ops::ResizeNearestNeighbor::Attrs); }
+static void bw_ops_ResizeNearestNeighbor_Attrs_destroy_6aaaeb2c(void* bw) { delete static_cast<tensorflow::ops::ResizeNearestNeighbor::Attrs*>(bw); }
+static void bw_ops_ResizeNearestNeighbor_Attrs_copy_e0ea70bb(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResizeNearestNeighbor::Attrs(*static_cast<tensorflow::ops::ResizeNearestNeighbor::Attrs const*>(bw[1].p)); }
+static void bw_ops_ResizeNearestNeighbor_Attrs_init_ff31e89c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResizeNearestNeighbor::Attrs{static_cast<bool>(bw[1].i), static_cast<bool>(bw[2].i)}; }
+static void bw_ops_ResizeNearestNeighbor_Attrs_init_87db85d1(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResizeNearestNeighbor::Attrs(); }
+static void bw_ops_ResizeNearestNeighbor_Attrs_AlignCorners_bfeecba0(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResizeNearestNeighbor::Attrs(static_cast<tensorflow::ops::ResizeNearestNeighbor::Attrs*>(bw[1].p)->AlignCorners(static_cast<bool>(bw[2].i))); }
+static void bw_ops_ResizeNearestNeighbor_Attrs_HalfPixelCenters_099637f2(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResizeNearestNeighbor::Attrs(static_cast<tensorflow::ops::ResizeNearestNeighbor::Attrs*>(bw[1].p)->HalfPixelCenters(static_cast<bool>(bw[2].i))); }
+static void bw_ops_ResizeNearestNeighbor_Attrs_assign_e9dca8d6(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ResizeNearestNeighbor::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::ResizeNearestNeighbor::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_ResizeNearestNeighbor_Attrs_table_d83e0965[] = {
+    {"class ops.ResizeNearestNeighbor.Attrs | trivial pointerapi"},
+    {"@type", bw_ops_ResizeNearestNeighbor_Attrs_type_27ef49e4},
+    {"@destroy", bw_ops_ResizeNearestNeighbor_Attrs_destroy_6aaaeb2c},
+    {"@copy", bw_ops_ResizeNearestNeighbor_Attrs_copy_e0ea70bb},
+    {"init __init__(align_corners_: bool, half_pixel_centers_: bool)", bw_ops_ResizeNearestNeighbor_Attrs_init_ff31e89c},
+    {"init __init__()", bw_ops_ResizeNearestNeighbor_Attrs_init_87db85d1},
+    {"method AlignCorners(self: Self ref, x: bool) -> ops.ResizeNearestNeighbor.Attrs", bw_ops_ResizeNearestNeighbor_Attrs_AlignCorners_bfeecba0},
+    {"method HalfPixelCenters(self: Self ref, x: bool) -> ops.ResizeNearestNeighbor.Attrs", bw_ops_ResizeNearestNeighbor_Attrs_HalfPixelCenters_099637f2},
+    {"get align_corners_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::ResizeNearestNeighbor::Attrs, align_corners_)},
+    {"set align_corners_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::ResizeNearestNeighbor::Attrs, align_corners_)},
+    {"get half_pixel_centers_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::ResizeNearestNeighbor::Attrs, half_pixel_centers_)},
+    {"set half_pixel_centers_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::ResizeNearestNeighbor::Attrs, half_pixel_centers_)},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_ResizeNearestNeighbor_Attrs_assign_e9dca8d6},
+    {"value _offsets='align_corners_:0,half_pixel_centers_:1'"},
+    {},
+};
+
+// class tensorflow::ops::SampleDistortedBoundingBox
+static void bw_ops_SampleDistortedBoundingBox_type_50d6e234(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::SampleDistortedBoundingBox)); bw[0].n = sizeof(tensorflow::ops::SampleDistortedBoundingBox); }
+static void bw_ops_SampleDistortedBoundingBox_destroy_a3fe907a(void* bw) { delete static_cast<tensorflow::ops::SampleDistortedBoundingBox*>(bw); }
+static void bw_ops_SampleDistortedBoundingBox_copy_97d3db6b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SampleDistortedBoundingBox(*static_cast<tensorflow::ops::SampleDistortedBoundingBox const*>(bw[1].p)); }
+static void bw_ops_SampleDistortedBoundingBox_init_13faa2b2(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::SampleDistortedBoundingBox(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::ops::SampleDistortedBoundingBox::Attrs const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_SampleDistortedBoundingBox_init_4b3833e3(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::SampleDistortedBoundingBox(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_SampleDistortedBoundingBox_Seed_791439e8(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SampleDistortedBoundingBox::Attrs((tensorflow::ops::SampleDistortedBoundingBox::Seed)(static_cast<long>(bw[1].i))); }
+static void bw_ops_SampleDistortedBoundingBox_Seed2_4f5a6959(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SampleDistortedBoundingBox::Attrs((tensorflow::ops::SampleDistortedBoundingBox::Seed2)(static_cast<long>(bw[1].i))); }
+static void bw_ops_SampleDistortedBoundingBox_MinObjectCovered_ef73b391(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SampleDistortedBoundingBox::Attrs((tensorflow::ops::SampleDistortedBoundingBox::MinObjectCovered)(static_cast<float>(bw[1].d))); }
+static void bw_ops_SampleDistortedBoundingBox_AspectRatioRange_2a90f156(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SampleDistortedBoundingBox::Attrs((tensorflow::ops::SampleDistortedBoundingBox::AspectRatioRange)(*static_cast<absl::Span<const float> const*>(bw[1].p))); }
+static void bw_ops_SampleDistortedBoundingBox_AreaRange_29c371bc(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SampleDistortedBoundingBox::Attrs((tensorflow::ops::SampleDistortedBoundingBox::AreaRange)(*static_cast<absl::Span<const float> const*>(bw[1].p))); }
+static void bw_ops_SampleDistortedBoundingBox_MaxAttempts_61139451(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SampleDistortedBoundingBox::Attrs((tensorflow::ops::SampleDistortedBoundingBox::MaxAttempts)(static_cast<long>(bw[1].i))); }
+static void bw_ops_SampleDistortedBoundingBox_UseImageIfNoBoundingBoxes_55407c1e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SampleDistortedBoundingBox::Attrs((tensorflow::ops::SampleDistortedBoundingBox::UseImageIfNoBoundingBoxes)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_SampleDistortedBoundingBox_set_operation_0d35462e(bwrt::Slot* bw) { static_cast<tensorflow::ops::SampleDistortedBoundingBox*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_SampleDistortedBoundingBox_set_begin_e5006564(bwrt::Slot* bw) { static_cast<tensorflow::ops::SampleDistortedBoundingBox*>(bw[1].p)->begin = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_SampleDistortedBoundingBox_set_size_fb28bcfd(bwrt::Slot* bw) { static_cast<tensorflow::ops::SampleDistortedBoundingBox*>(bw[1].p)->size = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_SampleDistortedBoundingBox_set_bboxes_11f3074f(bwrt::Slot* bw) { static_cast<tensorflow::ops::SampleDistortedBoundingBox*>(bw[1].p)->bboxes = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_SampleDistortedBoundingBox_assign_e6eb54f1(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::SampleDistortedBoundingBox*>(bw[1].p)) = (*static_cast<tensorflow::ops::SampleDistortedBoundingBox const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_SampleDistortedBoundingBox_table_42e07426[] = {
+    {"class ops.SampleDistortedBoundingBox | points pointerapi"},
+    {"@type", bw_ops_SampleDistortedBoundingBox_type_50d6e234},
+    {"@destroy", bw_ops_SampleDistortedBoundingBox_destroy_a3fe907a},
+    {"@copy", bw_ops_SampleDistortedBoundingBox_copy_97d3db6b},
+    {"init __init__(scope: Scope ref const keep lends, image_size: Input const keep copied, bounding_boxes: Input const keep copied, attrs: ops.SampleDistortedBoundingBox.Attrs ref const keep)", bw_ops_SampleDistortedBoundingBox_init_13faa2b2},
+    {"init __init__(scope: Scope ref const keep lends, image_size: Input const keep copied, bounding_boxes: Input const keep copied)", bw_ops_SampleDistortedBoundingBox_init_4b3833e3},
+    {"def Seed(x: i64) -> ops.SampleDistortedBoundingBox.Attrs", bw_ops_SampleDistortedBoundingBox_Seed_791439e8},
+    {"def Seed2(x: i64) -> ops.SampleDistortedBoundingBox.Attrs", bw_ops_SampleDistortedBoundingBox_Seed2_4f5a6959},
+    {"def MinObjectCovered(x: f32) -> ops.SampleDistortedBoundingBox.Attrs", bw_ops_SampleDistortedBoundingBox_MinObjectCovered_ef73b391},
+    {"def AspectRatioRange(x: absl::Span<const_float> ref const lends) -> ops.SampleDistortedBoundingBox.Attrs", bw_ops_SampleDistortedBoundingBox_AspectRatioRange_2a90f156},
+    {"def AreaRange(x: absl::Span<const_float> ref const lends) -> ops.SampleDistortedBoundingBox.Attrs", bw_ops_SampleDistortedBoundingBox_AreaRange_29c371bc},
+    {"def MaxAttempts(x: i64) -> ops.SampleDistortedBoundingBox.Attrs", bw_ops_SampleDistortedBoundingBox_MaxAttempts_61139451},
+    {"def UseImageIfNoBoundingBoxes(x: bool) -> ops.SampleDistortedBoundingBox.Attrs", bw_ops_SampleDistortedBoundingBox_UseImageIfNoBoundingBoxes_55407c1e},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::SampleDistortedBoundingBox, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_SampleDistortedBoundingBox_set_operation_0d35462e},
+    {"get begin(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::SampleDistortedBoundingBox, begin)},
+    {"set begin(self: Self ref, value: Output const keep copied) | field", bw_ops_SampleDistortedBoundingBox_set_begin_e5006564},
+    {"get size(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::SampleDistortedBoundingBox, size)},
+    {"set size(self: Self ref, value: Output const keep copied) | field", bw_ops_SampleDistortedBoundingBox_set_size_fb28bcfd},
+    {"get bboxes(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::SampleDistortedBoundingBox, bboxes)},
+    {"set bboxes(self: Self ref, value: Output const keep copied) | field", bw_ops_SampleDistortedBoundingBox_set_bboxes_11f3074f},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_SampleDistortedBoundingBox_assign_e6eb54f1},
+    {"value _offsets='operation:0,begin:32,size:72,bboxes:112'"},
+    {},
+};
+
+// class tensorflow::ops::SampleDistortedBoundingBox::Attrs
+static void bw_ops_SampleDistortedBoundingBox_Attrs_type_7df8a4c7(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::SampleDistortedBoundingBox::Attrs)); bw[0].n = sizeof(tensorflow::ops::SampleDistortedBoundingBox::Attrs); }
+static void bw_ops_SampleDistortedBoundingBox_Attrs_destroy_97335b9a(void* bw) { delete static_cast<tensorflow::ops::SampleDistortedBoundingBox::Attrs*>(bw); }
+static void bw_ops_SampleDistortedBoundingBox_Attrs_copy_bafd9d98(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SampleDistortedBoundingBox::Attrs(*static_cast<tensorflow::ops::SampleDistortedBoundingBox::Attrs const*>(bw[1].p)); }
+static void bw_ops_SampleDistortedBoundingBox_Attrs_init_e4850b47(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SampleDistortedBoundingBox::Attrs{static_cast<long>(bw[1].i), static_cast<long>(bw[2].i), static_cast<float>(bw[3].d), bwrt::move(*static_cast<absl::Span<const float>*>(bw[4].p)), bwrt::move(*static_cast<absl::Span<const float>*>(bw[5].p)), static_cast<long>(bw[6].i), static_cast<bool>(bw[7].i)}; }
+static void bw_ops_SampleDistortedBoundingBox_Attrs_init_b3b71b4b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SampleDistortedBoundingBox::Attrs(); }
+static void bw_ops_SampleDistortedBoundingBox_Attrs_Seed_d3a3d431(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SampleDistortedBoundingBox::Attrs(static_cast<tensorflow::ops::SampleDistortedBoundingBox::Attrs*>(bw[1].p)->Seed(static_cast<long>(bw[2].i))); }
+static void bw_ops_SampleDistortedBoundingBox_Attrs_Seed2_ec3562e2(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SampleDistortedBoundingBox::Attrs(static_cast<tensorflow::ops::SampleDistortedBoundingBox::Attrs*>(bw[1].p)->Seed2(static_cast<long>(bw[2].i))); }
+static void bw_ops_SampleDistortedBoundingBox_Attrs_MinObjectCovered_b1e37891(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SampleDistortedBoundingBox::Attrs(static_cast<tensorflow::ops::SampleDistortedBoundingBox::Attrs*>(bw[1].p)->MinObjectCovered(static_cast<float>(bw[2].d))); }
+static void bw_ops_SampleDistortedBoundingBox_Attrs_AspectRatioRange_3eef74d5(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SampleDistortedBoundingBox::Attrs(static_cast<tensorflow::ops::SampleDistortedBoundingBox::Attrs*>(bw[1].p)->AspectRatioRange(*static_cast<absl::Span<const float> const*>(bw[2].p))); }
+static void bw_ops_SampleDistortedBoundingBox_Attrs_AreaRange_e6d9fc1c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SampleDistortedBoundingBox::Attrs(static_cast<tensorflow::ops::SampleDistortedBoundingBox::Attrs*>(bw[1].p)->AreaRange(*static_cast<absl::Span<const float> const*>(bw[2].p))); }
+static void bw_ops_SampleDistortedBoundingBox_Attrs_MaxAttempts_0691af32(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SampleDistortedBoundingBox::Attrs(static_cast<tensorflow::ops::SampleDistortedBoundingBox::Attrs*>(bw[1].p)->MaxAttempts(static_cast<long>(bw[2].i))); }
+static void bw_ops_SampleDistortedBoundingBox_Attrs_UseImageIfNoBoundingBoxes_63c5c210(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SampleDistortedBoundingBox::Attrs(static_cast<tensorflow::ops::SampleDistortedBoundingBox::Attrs*>(bw[1].p)->UseImageIfNoBoundingBoxes(static_cast<bool>(bw[2].i))); }
+static void bw_ops_SampleDistortedBoundingBox_Attrs_set_aspect_ratio_range_407b7c0f(bwrt::Slot* bw) { static_cast<tensorflow::ops::SampleDistortedBoundingBox::Attrs*>(bw[1].p)->aspect_ratio_range_ = bwrt::move(*static_cast<absl::Span<const float>*>(bw[2].p)); }
+static void bw_ops_SampleDistortedBoundingBox_Attrs_set_area_range_08ecfaf8(bwrt::Slot* bw) { static_cast<tensorflow::ops::SampleDistortedBoundingBox::Attrs*>(bw[1].p)->area_range_ = bwrt::move(*static_cast<absl::Span<const float>*>(bw[2].p)); }
+static void bw_ops_SampleDistortedBoundingBox_Attrs_assign_13b51361(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::SampleDistortedBoundingBox::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::SampleDistortedBoundingBox::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_SampleDistortedBoundingBox_Attrs_table_d64cbe01[] = {
+    {"class ops.SampleDistortedBoundingBox.Attrs | points handle trivial pointerapi"},
+    {"@type", bw_ops_SampleDistortedBoundingBox_Attrs_type_7df8a4c7},
+    {"@destroy", bw_ops_SampleDistortedBoundingBox_Attrs_destroy_97335b9a},
+    {"@copy", bw_ops_SampleDistortedBoundingBox_Attrs_copy_bafd9d98},
+    {"init __init__(seed_: i64, seed2_: i64, min_object_covered_: f32, aspect_ratio_range_: absl::Span<const_float> keep, area_range_: absl::Span<const_float> keep, max_attempts_: i64, use_image_if_no_bounding_boxes_: bool)", bw_ops_SampleDistortedBoundingBox_Attrs_init_e4850b47},
+    {"init __init__()", bw_ops_SampleDistortedBoundingBox_Attrs_init_b3b71b4b},
+    {"method Seed(self: Self ref, x: i64) -> ops.SampleDistortedBoundingBox.Attrs", bw_ops_SampleDistortedBoundingBox_Attrs_Seed_d3a3d431},
+    {"method Seed2(self: Self ref, x: i64) -> ops.SampleDistortedBoundingBox.Attrs", bw_ops_SampleDistortedBoundingBox_Attrs_Seed2_ec3562e2},
+    {"method MinObjectCovered(self: Self ref, x: f32) -> ops.SampleDistortedBoundingBox.Attrs", bw_ops_SampleDistortedBoundingBox_Attrs_MinObjectCovered_b1e37891},
+    {"method AspectRatioRange(self: Self ref, x: absl::Span<const_float> ref const lends) -> ops.SampleDistortedBoundingBox.Attrs", bw_ops_SampleDistortedBoundingBox_Attrs_AspectRatioRange_3eef74d5},
+    {"method AreaRange(self: Self ref, x: absl::Span<const_float> ref const lends) -> ops.SampleDistortedBoundingBox.Attrs", bw_ops_SampleDistortedBoundingBox_Attrs_AreaRange_e6d9fc1c},
+    {"method MaxAttempts(self: Self ref, x: i64) -> ops.SampleDistortedBoundingBox.Attrs", bw_ops_SampleDistortedBoundingBox_Attrs_MaxAttempts_0691af32},
+    {"method UseImageIfNoBoundingBoxes(self: Self ref, x: bool) -> ops.SampleDistortedBoundingBox.Attrs", bw_ops_SampleDistortedBoundingBox_Attrs_UseImageIfNoBoundingBoxes_63c5c210},
+    {"get seed_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::SampleDistortedBoundingBox::Attrs, seed_)},
+    {"set seed_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::SampleDistortedBoundingBox::Attrs, seed_)},
+    {"get seed2_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::SampleDistortedBoundingBox::Attrs, seed2_)},
+    {"set seed2_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::SampleDistortedBoundingBox::Attrs, seed2_)},
+    {"get min_object_covered_(self: Self ref const) -> f32 | field at", __builtin_offsetof(tensorflow::ops::SampleDistortedBoundingBox::Attrs, min_object_covered_)},
+    {"set min_object_covered_(self: Self ref, value: f32) | field at", __builtin_offsetof(tensorflow::ops::SampleDistortedBoundingBox::Attrs, min_object_covered_)},
+    {"get aspect_ratio_range_(self: Self ref const) -> absl::Span<const_float> ref | field at", __builtin_offsetof(tensorflow::ops::SampleDistortedBoundingBox::Attrs, aspect_ratio_range_)},
+    {"set aspect_ratio_range_(self: Self ref, value: absl::Span<const_float> keep) | field", bw_ops_SampleDistortedBoundingBox_Attrs_set_aspect_ratio_range_407b7c0f},
+    {"get area_range_(self: Self ref const) -> absl::Span<const_float> ref | field at", __builtin_offsetof(tensorflow::ops::SampleDistortedBoundingBox::Attrs, area_range_)},
+    {"set area_range_(self: Self ref, value: absl::Span<const_float> keep) | field", bw_ops_SampleDistortedBoundingBox_Attrs_set_area_range_08ecfaf8},
+    {"get max_attempts_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::SampleDistortedBoundingBox::Attrs, max_attempts_)},
+    {"set max_attempts_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::SampleDistortedBoundingBox::Attrs, max_attempts_)},
+    {"get use_image_if_no_bounding_boxes_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::SampleDistortedBoundingBox::Attrs, use_image_if_no_bounding_boxes_)},
+    {"set use_image_if_no_bounding_boxes_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::SampleDistortedBoundingBox::Attrs, use_image_if_no_bounding_boxes_)},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_SampleDistortedBoundingBox_Attrs_assign_13b51361},
+    {"value _offsets='seed_:0,seed2_:8,min_object_covered_:16,aspect_ratio_range_:24,area_range_:40,max_attempts_:56,use_image_if_no_bounding_boxes_:64'"},
+    {},
+};
+
+// class tensorflow::ops::SampleDistortedBoundingBoxV2
+static void bw_ops_SampleDistortedBoundingBoxV2_type_2461a989(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::SampleDistortedBoundingBoxV2)); bw[0].n = sizeof(tensorflow::ops::SampleDistortedBoundingBoxV2); }
+static void bw_ops_SampleDistortedBoundingBoxV2_destroy_f9d44f26(void* bw) { delete static_cast<tensorflow::ops::SampleDistortedBoundingBoxV2*>(bw); }
+static void bw_ops_SampleDistortedBoundingBoxV2_copy_e36490d6(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SampleDistortedBoundingBoxV2(*static_cast<tensorflow::ops::SampleDistortedBoundingBoxV2 const*>(bw[1].p)); }
+static void bw_ops_SampleDistortedBoundingBoxV2_init_cf7fc077(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::SampleDistortedBoundingBoxV2(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::ops::SampleDistortedBoundingBoxV2::Attrs const*>(bw[5].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_SampleDistortedBoundingBoxV2_init_7897c15e(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::SampleDistortedBoundingBoxV2(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_SampleDistortedBoundingBoxV2_Seed_7c1b2b6f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SampleDistortedBoundingBoxV2::Attrs((tensorflow::ops::SampleDistortedBoundingBoxV2::Seed)(static_cast<long>(bw[1].i))); }
+static void bw_ops_SampleDistortedBoundingBoxV2_Seed2_ec24231a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SampleDistortedBoundingBoxV2::Attrs((tensorflow::ops::SampleDistortedBoundingBoxV2::Seed2)(static_cast<long>(bw[1].i))); }
+static void bw_ops_SampleDistortedBoundingBoxV2_AspectRatioRange_128916cf(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SampleDistortedBoundingBoxV2::Attrs((tensorflow::ops::SampleDistortedBoundingBoxV2::AspectRatioRange)(*static_cast<absl::Span<const float> const*>(bw[1].p))); }
+static void bw_ops_SampleDistortedBoundingBoxV2_AreaRange_0d828d04(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SampleDistortedBoundingBoxV2::Attrs((tensorflow::ops::SampleDistortedBoundingBoxV2::AreaRange)(*static_cast<absl::Span<const float> const*>(bw[1].p))); }
+static void bw_ops_SampleDistortedBoundingBoxV2_MaxAttempts_287ca2c7(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SampleDistortedBoundingBoxV2::Attrs((tensorflow::ops::SampleDistortedBoundingBoxV2::MaxAttempts)(static_cast<long>(bw[1].i))); }
+static void bw_ops_SampleDistortedBoundingBoxV2_UseImageIfNoBoundingBoxes_fa843450(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SampleDistortedBoundingBoxV2::Attrs((tensorflow::ops::SampleDistortedBoundingBoxV2::UseImageIfNoBoundingBoxes)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_SampleDistortedBoundingBoxV2_set_operation_4d5e261a(bwrt::Slot* bw) { static_cast<tensorflow::ops::SampleDistortedBoundingBoxV2*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_SampleDistortedBoundingBoxV2_set_begin_203c338d(bwrt::Slot* bw) { static_cast<tensorflow::ops::SampleDistortedBoundingBoxV2*>(bw[1].p)->begin = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_SampleDistortedBoundingBoxV2_set_size_30ed0838(bwrt::Slot* bw) { static_cast<tensorflow::ops::SampleDistortedBoundingBoxV2*>(bw[1].p)->size = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_SampleDistortedBoundingBoxV2_set_bboxes_3146609a(bwrt::Slot* bw) { static_cast<tensorflow::ops::SampleDistortedBoundingBoxV2*>(bw[1].p)->bboxes = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_SampleDistortedBoundingBoxV2_assign_ba56393c(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::SampleDistortedBoundingBoxV2*>(bw[1].p)) = (*static_cast<tensorflow::ops::SampleDistortedBoundingBoxV2 const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_SampleDistortedBoundingBoxV2_table_f4d4852d[] = {
+    {"class ops.SampleDistortedBoundingBoxV2 | points pointerapi"},
+    {"@type", bw_ops_SampleDistortedBoundingBoxV2_type_2461a989},
+    {"@destroy", bw_ops_SampleDistortedBoundingBoxV2_destroy_f9d44f26},
+    {"@copy", bw_ops_SampleDistortedBoundingBoxV2_copy_e36490d6},
+    {"init __init__(scope: Scope ref const keep lends, image_size: Input const keep copied, bounding_boxes: Input const keep copied, min_object_covered: Input const keep copied, attrs: ops.SampleDistortedBoundingBoxV2.Attrs ref const keep)", bw_ops_SampleDistortedBoundingBoxV2_init_cf7fc077},
+    {"init __init__(scope: Scope ref const keep lends, image_size: Input const keep copied, bounding_boxes: Input const keep copied, min_object_covered: Input const keep copied)", bw_ops_SampleDistortedBoundingBoxV2_init_7897c15e},
+    {"def Seed(x: i64) -> ops.SampleDistortedBoundingBoxV2.Attrs", bw_ops_SampleDistortedBoundingBoxV2_Seed_7c1b2b6f},
+    {"def Seed2(x: i64) -> ops.SampleDistortedBoundingBoxV2.Attrs", bw_ops_SampleDistortedBoundingBoxV2_Seed2_ec24231a},
+    {"def AspectRatioRange(x: absl::Span<const_float> ref const lends) -> ops.SampleDistortedBoundingBoxV2.Attrs", bw_ops_SampleDistortedBoundingBoxV2_AspectRatioRange_128916cf},
+    {"def AreaRange(x: absl::Span<const_float> ref const lends) -> ops.SampleDistortedBoundingBoxV2.Attrs", bw_ops_SampleDistortedBoundingBoxV2_AreaRange_0d828d04},
+    {"def MaxAttempts(x: i64) -> ops.SampleDistortedBoundingBoxV2.Attrs", bw_ops_SampleDistortedBoundingBoxV2_MaxAttempts_287ca2c7},
+    {"def UseImageIfNoBoundingBoxes(x: bool) -> ops.SampleDistortedBoundingBoxV2.Attrs", bw_ops_SampleDistortedBoundingBoxV2_UseImageIfNoBoundingBoxes_fa843450},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::SampleDistortedBoundingBoxV2, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_SampleDistortedBoundingBoxV2_set_operation_4d5e261a},
+    {"get begin(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::SampleDistortedBoundingBoxV2, begin)},
+    {"set begin(self: Self ref, value: Output const keep copied) | field", bw_ops_SampleDistortedBoundingBoxV2_set_begin_203c338d},
+    {"get size(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::SampleDistortedBoundingBoxV2, size)},
+    {"set size(self: Self ref, value: Output const keep copied) | field", bw_ops_SampleDistortedBoundingBoxV2_set_size_30ed0838},
+    {"get bboxes(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::SampleDistortedBoundingBoxV2, bboxes)},
+    {"set bboxes(self: Self ref, value: Output const keep copied) | field", bw_ops_SampleDistortedBoundingBoxV2_set_bboxes_3146609a},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_SampleDistortedBoundingBoxV2_assign_ba56393c},
+    {"value _offsets='operation:0,begin:32,size:72,bboxes:112'"},
+    {},
+};
+
+// class tensorflow::ops::SampleDistortedBoundingBoxV2::Attrs
+static void bw_ops_SampleDistortedBoundingBoxV2_Attrs_type_27d27b9b(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::SampleDistortedBoundingBoxV2::Attrs)); bw[0].n = sizeof(tensorflow::ops::SampleDistortedBoundingBoxV2::Attrs); }
+static void bw_ops_SampleDistortedBoundingBoxV2_Attrs_destroy_497e9fa2(void* bw) { delete static_cast<tensorflow::ops::SampleDistortedBoundingBoxV2::Attrs*>(bw); }
+static void bw_ops_SampleDistortedBoundingBoxV2_Attrs_copy_e0d742c4(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SampleDistortedBoundingBoxV2::Attrs(*static_cast<tensorflow::ops::SampleDistortedBoundingBoxV2::Attrs const*>(bw[1].p)); }
+static void bw_ops_SampleDistortedBoundingBoxV2_Attrs_init_64dc96d4(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SampleDistortedBoundingBoxV2::Attrs{static_cast<long>(bw[1].i), static_cast<long>(bw[2].i), bwrt::move(*static_cast<absl::Span<const float>*>(bw[3].p)), bwrt::move(*static_cast<absl::Span<const float>*>(bw[4].p)), static_cast<long>(bw[5].i), static_cast<bool>(bw[6].i)}; }
+static void bw_ops_SampleDistortedBoundingBoxV2_Attrs_init_559351e3(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SampleDistortedBoundingBoxV2::Attrs(); }
+static void bw_ops_SampleDistortedBoundingBoxV2_Attrs_Seed_d70e4a13(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SampleDistortedBoundingBoxV2::Attrs(static_cast<tensorflow::ops::SampleDistortedBoundingBoxV2::Attrs*>(bw[1].p)->Seed(static_cast<long>(bw[2].i))); }
+static void bw_ops_SampleDistortedBoundingBoxV2_Attrs_Seed2_66c4c9bb(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SampleDistortedBoundingBoxV2::Attrs(static_cast<tensorflow::ops::SampleDistortedBoundingBoxV2::Attrs*>(bw[1].p)->Seed2(static_cast<long>(bw[2].i))); }
+static void bw_ops_SampleDistortedBoundingBoxV2_Attrs_AspectRatioRange_f4d09743(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SampleDistortedBoundingBoxV2::Attrs(static_cast<tensorflow::ops::SampleDistortedBoundingBoxV2::Attrs*>(bw[1].p)->AspectRatioRange(*static_cast<absl::Span<const float> const*>(bw[2].p))); }
+static void bw_ops_SampleDistortedBoundingBoxV2_Attrs_AreaRange_c9f93e87(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SampleDistortedBoundingBoxV2::Attrs(static_cast<tensorflow::ops::SampleDistortedBoundingBoxV2::Attrs*>(bw[1].p)->AreaRange(*static_cast<absl::Span<const float> const*>(bw[2].p))); }
+static void bw_ops_SampleDistortedBoundingBoxV2_Attrs_MaxAttempts_5624c902(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SampleDistortedBoundingBoxV2::Attrs(static_cast<tensorflow::ops::SampleDistortedBoundingBoxV2::Attrs*>(bw[1].p)->MaxAttempts(static_cast<long>(bw[2].i))); }
+static void bw_ops_SampleDistortedBoundingBoxV2_Attrs_UseImageIfNoBoundingBoxes_b58daa1f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SampleDistortedBoundingBoxV2::Attrs(static_cast<tensorflow::ops::SampleDistortedBoundingBoxV2::Attrs*>(bw[1].p)->UseImageIfNoBoundingBoxes(static_cast<bool>(bw[2].i))); }
+static void bw_ops_SampleDistortedBoundingBoxV2_Attrs_set_aspect_ratio_range_41d482cd(bwrt::Slot* bw) { static_cast<tensorflow::ops::SampleDistortedBoundingBoxV2::Attrs*>(bw[1].p)->aspect_ratio_range_ = bwrt::move(*static_cast<absl::Span<const float>*>(bw[2].p)); }
+static void bw_ops_SampleDistortedBoundingBoxV2_Attrs_set_area_range_090c8df6(bwrt::Slot* bw) { static_cast<tensorflow::ops::SampleDistortedBoundingBoxV2::Attrs*>(bw[1].p)->area_range_ = bwrt::move(*static_cast<absl::Span<const float>*>(bw[2].p)); }
+static void bw_ops_SampleDistortedBoundingBoxV2_Attrs_assign_4668dd88(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::SampleDistortedBoundingBoxV2::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::SampleDistortedBoundingBoxV2::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_SampleDistortedBoundingBoxV2_Attrs_table_7745da7b[] = {
+    {"class ops.SampleDistortedBoundingBoxV2.Attrs | points handle trivial pointerapi"},
+    {"@type", bw_ops_SampleDistortedBoundingBoxV2_Attrs_type_27d27b9b},
+    {"@destroy", bw_ops_SampleDistortedBoundingBoxV2_Attrs_destroy_497e9fa2},
+    {"@copy", bw_ops_SampleDistortedBoundingBoxV2_Attrs_copy_e0d742c4},
+    {"init __init__(seed_: i64, seed2_: i64, aspect_ratio_range_: absl::Span<const_float> keep, area_range_: absl::Span<const_float> keep, max_attempts_: i64, use_image_if_no_bounding_boxes_: bool)", bw_ops_SampleDistortedBoundingBoxV2_Attrs_init_64dc96d4},
+    {"init __init__()", bw_ops_SampleDistortedBoundingBoxV2_Attrs_init_559351e3},
+    {"method Seed(self: Self ref, x: i64) -> ops.SampleDistortedBoundingBoxV2.Attrs", bw_ops_SampleDistortedBoundingBoxV2_Attrs_Seed_d70e4a13},
+    {"method Seed2(self: Self ref, x: i64) -> ops.SampleDistortedBoundingBoxV2.Attrs", bw_ops_SampleDistortedBoundingBoxV2_Attrs_Seed2_66c4c9bb},
+    {"method AspectRatioRange(self: Self ref, x: absl::Span<const_float> ref const lends) -> ops.SampleDistortedBoundingBoxV2.Attrs", bw_ops_SampleDistortedBoundingBoxV2_Attrs_AspectRatioRange_f4d09743},
+    {"method AreaRange(self: Self ref, x: absl::Span<const_float> ref const lends) -> ops.SampleDistortedBoundingBoxV2.Attrs", bw_ops_SampleDistortedBoundingBoxV2_Attrs_AreaRange_c9f93e87},
+    {"method MaxAttempts(self: Self ref, x: i64) -> ops.SampleDistortedBoundingBoxV2.Attrs", bw_ops_SampleDistortedBoundingBoxV2_Attrs_MaxAttempts_5624c902},
+    {"method UseImageIfNoBoundingBoxes(self: Self ref, x: bool) -> ops.SampleDistortedBoundingBoxV2.Attrs", bw_ops_SampleDistortedBoundingBoxV2_Attrs_UseImageIfNoBoundingBoxes_b58daa1f},
+    {"get seed_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::SampleDistortedBoundingBoxV2::Attrs, seed_)},
+    {"set seed_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::SampleDistortedBoundingBoxV2::Attrs, seed_)},
+    {"get seed2_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::SampleDistortedBoundingBoxV2::Attrs, seed2_)},
+    {"set seed2_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::SampleDistortedBoundingBoxV2::Attrs, seed2_)},
+    {"get aspect_ratio_range_(self: Self ref const) -> absl::Span<const_float> ref | field at", __builtin_offsetof(tensorflow::ops::SampleDistortedBoundingBoxV2::Attrs, aspect_ratio_range_)},
+    {"set aspect_ratio_range_(self: Self ref, value: absl::Span<const_float> keep) | field", bw_ops_SampleDistortedBoundingBoxV2_Attrs_set_aspect_ratio_range_41d482cd},
+    {"get area_range_(self: Self ref const) -> absl::Span<const_float> ref | field at", __builtin_offsetof(tensorflow::ops::SampleDistortedBoundingBoxV2::Attrs, area_range_)},
+    {"set area_range_(self: Self ref, value: absl::Span<const_float> keep) | field", bw_ops_SampleDistortedBoundingBoxV2_Attrs_set_area_range_090c8df6},
+    {"get max_attempts_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::SampleDistortedBoundingBoxV2::Attrs, max_attempts_)},
+    {"set max_attempts_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::SampleDistortedBoundingBoxV2::Attrs, max_attempts_)},
+    {"get use_image_if_no_bounding_boxes_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::SampleDistortedBoundingBoxV2::Attrs, use_image_if_no_bounding_boxes_)},
+    {"set use_image_if_no_bounding_boxes_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::SampleDistortedBoundingBoxV2::Attrs, use_image_if_no_bounding_boxes_)},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_SampleDistortedBoundingBoxV2_Attrs_assign_4668dd88},
+    {"value _offsets='seed_:0,seed2_:8,aspect_ratio_range_:16,area_range_:32,max_attempts_:48,use_image_if_no_bounding_boxes_:56'"},
+    {},
+};
+
+// class tensorflow::ops::ScaleAndTranslate
+static void bw_ops_ScaleAndTranslate_type_da9ce819(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ScaleAndTranslate)); bw[0].n = sizeof(tensorflow::ops::ScaleAndTranslate); }
+static void bw_ops_ScaleAndTranslate_destroy_4a77b83c(void* bw) { delete static_cast<tensorflow::ops::ScaleAndTranslate*>(bw); }
+static void bw_ops_ScaleAndTranslate_copy_1d99d146(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScaleAndTranslate(*static_cast<tensorflow::ops::ScaleAndTranslate const*>(bw[1].p)); }
+static void bw_ops_ScaleAndTranslate_init_0687aceb(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ScaleAndTranslate(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::Input const*>(bw[5].p), *static_cast<tensorflow::ops::ScaleAndTranslate::Attrs const*>(bw[6].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_ScaleAndTranslate_init_02a7e12a(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ScaleAndTranslate(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::Input const*>(bw[5].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_ScaleAndTranslate_to_Output_fc40a0ec(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::ScaleAndTranslate const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_ScaleAndTranslate_operator_b75c0542(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::ScaleAndTranslate const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_ScaleAndTranslate_to_Input_013da16f(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::ScaleAndTranslate const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_ScaleAndTranslate_operator_c46981da(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::ScaleAndTranslate const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_ScaleAndTranslate_node_2694c06a(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::ScaleAndTranslate const*>(bw[1].p)->node()); }
+static void bw_ops_ScaleAndTranslate_KernelType_ba478ad2(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScaleAndTranslate::Attrs((tensorflow::ops::ScaleAndTranslate::KernelType)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_ScaleAndTranslate_Antialias_a87c0d14(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScaleAndTranslate::Attrs((tensorflow::ops::ScaleAndTranslate::Antialias)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_ScaleAndTranslate_set_operation_9b5d129b(bwrt::Slot* bw) { static_cast<tensorflow::ops::ScaleAndTranslate*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_ScaleAndTranslate_set_resized_images_c5819a5a(bwrt::Slot* bw) { static_cast<tensorflow::ops::ScaleAndTranslate*>(bw[1].p)->resized_images = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_ScaleAndTranslate_assign_6a747fc2(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ScaleAndTranslate*>(bw[1].p)) = (*static_cast<tensorflow::ops::ScaleAndTranslate const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_ScaleAndTranslate_table_22a9c423[] = {
+    {"class ops.ScaleAndTranslate | points pointerapi"},
+    {"@type", bw_ops_ScaleAndTranslate_type_da9ce819},
+    {"@destroy", bw_ops_ScaleAndTranslate_destroy_4a77b83c},
+    {"@copy", bw_ops_ScaleAndTranslate_copy_1d99d146},
+    {"init __init__(scope: Scope ref const keep lends, images: Input const keep copied, size: Input const keep copied, scale: Input const keep copied, translation: Input const keep copied, attrs: ops.ScaleAndTranslate.Attrs ref const keep)", bw_ops_ScaleAndTranslate_init_0687aceb},
+    {"init __init__(scope: Scope ref const keep lends, images: Input const keep copied, size: Input const keep copied, scale: Input const keep copied, translation: Input const keep copied)", bw_ops_ScaleAndTranslate_init_02a7e12a},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_ScaleAndTranslate_to_Output_fc40a0ec},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_ScaleAndTranslate_operator_b75c0542},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_ScaleAndTranslate_to_Input_013da16f},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_ScaleAndTranslate_operator_c46981da},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_ScaleAndTranslate_node_2694c06a},
+    {"def KernelType(x: strview lends) -> ops.ScaleAndTranslate.Attrs", bw_ops_ScaleAndTranslate_KernelType_ba478ad2},
+    {"def Antialias(x: bool) -> ops.ScaleAndTranslate.Attrs", bw_ops_ScaleAndTranslate_Antialias_a87c0d14},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::ScaleAndTranslate, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_ScaleAndTranslate_set_operation_9b5d129b},
+    {"get resized_images(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::ScaleAndTranslate, resized_images)},
+    {"set resized_images(self: Self ref, value: Output const keep copied) | field", bw_ops_ScaleAndTranslate_set_resized_images_c5819a5a},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_ScaleAndTranslate_assign_6a747fc2},
+    {"value _offsets='operation:0,resized_images:32'"},
+    {},
+};
+
+// class tensorflow::ops::ScaleAndTranslate::Attrs
+static void bw_ops_ScaleAndTranslate_Attrs_type_94718c81(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ScaleAndTranslate::Attrs)); bw[0].n = sizeof(tensorflow::ops::ScaleAndTranslate::Attrs); }
+static void bw_ops_ScaleAndTranslate_Attrs_destroy_89e1c4b0(void* bw) { delete static_cast<tensorflow::ops::ScaleAndTranslate::Attrs*>(bw); }
+static void bw_ops_ScaleAndTranslate_Attrs_copy_5374b5de(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScaleAndTranslate::Attrs(*static_cast<tensorflow::ops::ScaleAndTranslate::Attrs const*>(bw[1].p)); }
+static void bw_ops_ScaleAndTranslate_Attrs_init_d72c48ed(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScaleAndTranslate::Attrs{std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), static_cast<bool>(bw[2].i)}; }
+static void bw_ops_ScaleAndTranslate_Attrs_init_31cf1cde(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScaleAndTranslate::Attrs(); }
+static void bw_ops_ScaleAndTranslate_Attrs_KernelType_8d99098e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScaleAndTranslate::Attrs(static_cast<tensorflow::ops::ScaleAndTranslate::Attrs*>(bw[1].p)->KernelType(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_ScaleAndTranslate_Attrs_Antialias_1d45bd7b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScaleAndTranslate::Attrs(static_cast<tensorflow::ops::ScaleAndTranslate::Attrs*>(bw[1].p)->Antialias(static_cast<bool>(bw[2].i))); }
+static void bw_ops_ScaleAndTranslate_Attrs_get_kernel_type_a27f0a77(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::ScaleAndTranslate::Attrs*>(bw[1].p)->kernel_type_); }
+static void bw_ops_ScaleAndTranslate_Attrs_set_kernel_type_97da502a(bwrt::Slot* bw) { static_cast<tensorflow::ops::ScaleAndTranslate::Attrs*>(bw[1].p)->kernel_type_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_ScaleAndTranslate_Attrs_assign_a6ffaa1a(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ScaleAndTranslate::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::ScaleAndTranslate::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_ScaleAndTranslate_Attrs_table_388dfb31[] = {
+    {"class ops.ScaleAndTranslate.Attrs | points handle trivial pointerapi"},
+    {"@type", bw_ops_ScaleAndTranslate_Attrs_type_94718c81},
+    {"@destroy", bw_ops_ScaleAndTranslate_Attrs_destroy_89e1c4b0},
+    {"@copy", bw_ops_ScaleAndTranslate_Attrs_copy_5374b5de},
+    {"init __init__(kernel_type_: strview keep, antialias_: bool)", bw_ops_ScaleAndTranslate_Attrs_init_d72c48ed},
+    {"init __init__()", bw_ops_ScaleAndTranslate_Attrs_init_31cf1cde},
+    {"method KernelType(self: Self ref, x: strview lends) -> ops.ScaleAndTranslate.Attrs", bw_ops_ScaleAndTranslate_Attrs_KernelType_8d99098e},
+    {"method Antialias(self: Self ref, x: bool) -> ops.ScaleAndTranslate.Attrs", bw_ops_ScaleAndTranslate_Attrs_Antialias_1d45bd7b},
+    {"get kernel_type_(self: Self ref const) -> strview | field", bw_ops_ScaleAndTranslate_Attrs_get_kernel_type_a27f0a77},
+    {"set kernel_type_(self: Self ref, value: strview keep) | field", bw_ops_ScaleAndTranslate_Attrs_set_kernel_type_97da502a},
+    {"get antialias_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::ScaleAndTranslate::Attrs, antialias_)},
+    {"set antialias_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::ScaleAndTranslate::Attrs, antialias_)},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_ScaleAndTranslate_Attrs_assign_a6ffaa1a},
+    {"value _offsets='kernel_type_:0,antialias_:16'"},
     {},
 };
 
@@ -6390,6 +9458,7 @@ static constexpr bwrt::Entry bw_ops_SparseConditionalAccumulator_table_5889c046[
 static void bw_ops_SparseConditionalAccumulator_Attrs_type_47b6111e(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::SparseConditionalAccumulator::Attrs)); bw[0].n = sizeof(tensorflow::ops::SparseConditionalAccumulator::Attrs); }
 static void bw_ops_SparseConditionalAccumulator_Attrs_destroy_2812de51(void* bw) { delete static_cast<tensorflow::ops::SparseConditionalAccumulator::Attrs*>(bw); }
 static void bw_ops_SparseConditionalAccumulator_Attrs_copy_80b32841(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SparseConditionalAccumulator::Attrs(*static_cast<tensorflow::ops::SparseConditionalAccumulator::Attrs const*>(bw[1].p)); }
+static void bw_ops_SparseConditionalAccumulator_Attrs_init_874c9eb6(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SparseConditionalAccumulator::Attrs{std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), std::string_view(static_cast<const char*>(bw[3].p), bw[3].n)}; }
 static void bw_ops_SparseConditionalAccumulator_Attrs_init_cdcc2cea(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SparseConditionalAccumulator::Attrs(); }
 static void bw_ops_SparseConditionalAccumulator_Attrs_Container_3f18eb45(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SparseConditionalAccumulator::Attrs(static_cast<tensorflow::ops::SparseConditionalAccumulator::Attrs*>(bw[1].p)->Container(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
 static void bw_ops_SparseConditionalAccumulator_Attrs_SharedName_0024cb03(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SparseConditionalAccumulator::Attrs(static_cast<tensorflow::ops::SparseConditionalAccumulator::Attrs*>(bw[1].p)->SharedName(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
@@ -6406,6 +9475,7 @@ static constexpr bwrt::Entry bw_ops_SparseConditionalAccumulator_Attrs_table_889
     {"@type", bw_ops_SparseConditionalAccumulator_Attrs_type_47b6111e},
     {"@destroy", bw_ops_SparseConditionalAccumulator_Attrs_destroy_2812de51},
     {"@copy", bw_ops_SparseConditionalAccumulator_Attrs_copy_80b32841},
+    {"init __init__(container_: strview keep, shared_name_: strview keep, reduction_type_: strview keep)", bw_ops_SparseConditionalAccumulator_Attrs_init_874c9eb6},
     {"init __init__()", bw_ops_SparseConditionalAccumulator_Attrs_init_cdcc2cea},
     {"method Container(self: Self ref, x: strview lends) -> ops.SparseConditionalAccumulator.Attrs", bw_ops_SparseConditionalAccumulator_Attrs_Container_3f18eb45},
     {"method SharedName(self: Self ref, x: strview lends) -> ops.SparseConditionalAccumulator.Attrs", bw_ops_SparseConditionalAccumulator_Attrs_SharedName_0024cb03},
@@ -6459,6 +9529,7 @@ static constexpr bwrt::Entry bw_ops_Stage_table_d5c19855[] = {
 static void bw_ops_Stage_Attrs_type_07125b47(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Stage::Attrs)); bw[0].n = sizeof(tensorflow::ops::Stage::Attrs); }
 static void bw_ops_Stage_Attrs_destroy_a343c414(void* bw) { delete static_cast<tensorflow::ops::Stage::Attrs*>(bw); }
 static void bw_ops_Stage_Attrs_copy_c0176218(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Stage::Attrs(*static_cast<tensorflow::ops::Stage::Attrs const*>(bw[1].p)); }
+static void bw_ops_Stage_Attrs_init_dc94d339(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Stage::Attrs{static_cast<long>(bw[1].i), static_cast<long>(bw[2].i), std::string_view(static_cast<const char*>(bw[3].p), bw[3].n), std::string_view(static_cast<const char*>(bw[4].p), bw[4].n)}; }
 static void bw_ops_Stage_Attrs_init_1bb25dbc(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Stage::Attrs(); }
 static void bw_ops_Stage_Attrs_Capacity_f506c296(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Stage::Attrs(static_cast<tensorflow::ops::Stage::Attrs*>(bw[1].p)->Capacity(static_cast<long>(bw[2].i))); }
 static void bw_ops_Stage_Attrs_MemoryLimit_6ca6ef2d(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Stage::Attrs(static_cast<tensorflow::ops::Stage::Attrs*>(bw[1].p)->MemoryLimit(static_cast<long>(bw[2].i))); }
@@ -6474,6 +9545,7 @@ static constexpr bwrt::Entry bw_ops_Stage_Attrs_table_b2f466f5[] = {
     {"@type", bw_ops_Stage_Attrs_type_07125b47},
     {"@destroy", bw_ops_Stage_Attrs_destroy_a343c414},
     {"@copy", bw_ops_Stage_Attrs_copy_c0176218},
+    {"init __init__(capacity_: i64, memory_limit_: i64, container_: strview keep, shared_name_: strview keep)", bw_ops_Stage_Attrs_init_dc94d339},
     {"init __init__()", bw_ops_Stage_Attrs_init_1bb25dbc},
     {"method Capacity(self: Self ref, x: i64) -> ops.Stage.Attrs", bw_ops_Stage_Attrs_Capacity_f506c296},
     {"method MemoryLimit(self: Self ref, x: i64) -> ops.Stage.Attrs", bw_ops_Stage_Attrs_MemoryLimit_6ca6ef2d},
@@ -6530,6 +9602,7 @@ static constexpr bwrt::Entry bw_ops_StageClear_table_98cc71ba[] = {
 static void bw_ops_StageClear_Attrs_type_b26b6f21(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::StageClear::Attrs)); bw[0].n = sizeof(tensorflow::ops::StageClear::Attrs); }
 static void bw_ops_StageClear_Attrs_destroy_fcede5f8(void* bw) { delete static_cast<tensorflow::ops::StageClear::Attrs*>(bw); }
 static void bw_ops_StageClear_Attrs_copy_756e567e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StageClear::Attrs(*static_cast<tensorflow::ops::StageClear::Attrs const*>(bw[1].p)); }
+static void bw_ops_StageClear_Attrs_init_0a877896(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StageClear::Attrs{static_cast<long>(bw[1].i), static_cast<long>(bw[2].i), std::string_view(static_cast<const char*>(bw[3].p), bw[3].n), std::string_view(static_cast<const char*>(bw[4].p), bw[4].n)}; }
 static void bw_ops_StageClear_Attrs_init_976bf146(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StageClear::Attrs(); }
 static void bw_ops_StageClear_Attrs_Capacity_ba940408(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StageClear::Attrs(static_cast<tensorflow::ops::StageClear::Attrs*>(bw[1].p)->Capacity(static_cast<long>(bw[2].i))); }
 static void bw_ops_StageClear_Attrs_MemoryLimit_cdc3ad60(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StageClear::Attrs(static_cast<tensorflow::ops::StageClear::Attrs*>(bw[1].p)->MemoryLimit(static_cast<long>(bw[2].i))); }
@@ -6545,6 +9618,7 @@ static constexpr bwrt::Entry bw_ops_StageClear_Attrs_table_fa0aac42[] = {
     {"@type", bw_ops_StageClear_Attrs_type_b26b6f21},
     {"@destroy", bw_ops_StageClear_Attrs_destroy_fcede5f8},
     {"@copy", bw_ops_StageClear_Attrs_copy_756e567e},
+    {"init __init__(capacity_: i64, memory_limit_: i64, container_: strview keep, shared_name_: strview keep)", bw_ops_StageClear_Attrs_init_0a877896},
     {"init __init__()", bw_ops_StageClear_Attrs_init_976bf146},
     {"method Capacity(self: Self ref, x: i64) -> ops.StageClear.Attrs", bw_ops_StageClear_Attrs_Capacity_ba940408},
     {"method MemoryLimit(self: Self ref, x: i64) -> ops.StageClear.Attrs", bw_ops_StageClear_Attrs_MemoryLimit_cdc3ad60},
@@ -6602,6 +9676,7 @@ static constexpr bwrt::Entry bw_ops_StagePeek_table_d66d6e1a[] = {
 static void bw_ops_StagePeek_Attrs_type_42a57d9c(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::StagePeek::Attrs)); bw[0].n = sizeof(tensorflow::ops::StagePeek::Attrs); }
 static void bw_ops_StagePeek_Attrs_destroy_63cfcb54(void* bw) { delete static_cast<tensorflow::ops::StagePeek::Attrs*>(bw); }
 static void bw_ops_StagePeek_Attrs_copy_85a044c3(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StagePeek::Attrs(*static_cast<tensorflow::ops::StagePeek::Attrs const*>(bw[1].p)); }
+static void bw_ops_StagePeek_Attrs_init_6e073ae4(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StagePeek::Attrs{static_cast<long>(bw[1].i), static_cast<long>(bw[2].i), std::string_view(static_cast<const char*>(bw[3].p), bw[3].n), std::string_view(static_cast<const char*>(bw[4].p), bw[4].n)}; }
 static void bw_ops_StagePeek_Attrs_init_58ec9e2f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StagePeek::Attrs(); }
 static void bw_ops_StagePeek_Attrs_Capacity_42230843(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StagePeek::Attrs(static_cast<tensorflow::ops::StagePeek::Attrs*>(bw[1].p)->Capacity(static_cast<long>(bw[2].i))); }
 static void bw_ops_StagePeek_Attrs_MemoryLimit_6183f872(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StagePeek::Attrs(static_cast<tensorflow::ops::StagePeek::Attrs*>(bw[1].p)->MemoryLimit(static_cast<long>(bw[2].i))); }
@@ -6617,6 +9692,7 @@ static constexpr bwrt::Entry bw_ops_StagePeek_Attrs_table_8e756355[] = {
     {"@type", bw_ops_StagePeek_Attrs_type_42a57d9c},
     {"@destroy", bw_ops_StagePeek_Attrs_destroy_63cfcb54},
     {"@copy", bw_ops_StagePeek_Attrs_copy_85a044c3},
+    {"init __init__(capacity_: i64, memory_limit_: i64, container_: strview keep, shared_name_: strview keep)", bw_ops_StagePeek_Attrs_init_6e073ae4},
     {"init __init__()", bw_ops_StagePeek_Attrs_init_58ec9e2f},
     {"method Capacity(self: Self ref, x: i64) -> ops.StagePeek.Attrs", bw_ops_StagePeek_Attrs_Capacity_42230843},
     {"method MemoryLimit(self: Self ref, x: i64) -> ops.StagePeek.Attrs", bw_ops_StagePeek_Attrs_MemoryLimit_6183f872},
@@ -6682,6 +9758,7 @@ static constexpr bwrt::Entry bw_ops_StageSize_table_c15e7cd2[] = {
 static void bw_ops_StageSize_Attrs_type_943d20d7(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::StageSize::Attrs)); bw[0].n = sizeof(tensorflow::ops::StageSize::Attrs); }
 static void bw_ops_StageSize_Attrs_destroy_3723ba48(void* bw) { delete static_cast<tensorflow::ops::StageSize::Attrs*>(bw); }
 static void bw_ops_StageSize_Attrs_copy_53381988(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StageSize::Attrs(*static_cast<tensorflow::ops::StageSize::Attrs const*>(bw[1].p)); }
+static void bw_ops_StageSize_Attrs_init_393e07b0(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StageSize::Attrs{static_cast<long>(bw[1].i), static_cast<long>(bw[2].i), std::string_view(static_cast<const char*>(bw[3].p), bw[3].n), std::string_view(static_cast<const char*>(bw[4].p), bw[4].n)}; }
 static void bw_ops_StageSize_Attrs_init_a18490b2(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StageSize::Attrs(); }
 static void bw_ops_StageSize_Attrs_Capacity_7846f9d1(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StageSize::Attrs(static_cast<tensorflow::ops::StageSize::Attrs*>(bw[1].p)->Capacity(static_cast<long>(bw[2].i))); }
 static void bw_ops_StageSize_Attrs_MemoryLimit_79070818(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StageSize::Attrs(static_cast<tensorflow::ops::StageSize::Attrs*>(bw[1].p)->MemoryLimit(static_cast<long>(bw[2].i))); }
@@ -6697,6 +9774,7 @@ static constexpr bwrt::Entry bw_ops_StageSize_Attrs_table_9219d9d4[] = {
     {"@type", bw_ops_StageSize_Attrs_type_943d20d7},
     {"@destroy", bw_ops_StageSize_Attrs_destroy_3723ba48},
     {"@copy", bw_ops_StageSize_Attrs_copy_53381988},
+    {"init __init__(capacity_: i64, memory_limit_: i64, container_: strview keep, shared_name_: strview keep)", bw_ops_StageSize_Attrs_init_393e07b0},
     {"init __init__()", bw_ops_StageSize_Attrs_init_a18490b2},
     {"method Capacity(self: Self ref, x: i64) -> ops.StageSize.Attrs", bw_ops_StageSize_Attrs_Capacity_7846f9d1},
     {"method MemoryLimit(self: Self ref, x: i64) -> ops.StageSize.Attrs", bw_ops_StageSize_Attrs_MemoryLimit_79070818},
@@ -6712,6 +9790,82 @@ static constexpr bwrt::Entry bw_ops_StageSize_Attrs_table_9219d9d4[] = {
     {"set shared_name_(self: Self ref, value: strview keep) | field", bw_ops_StageSize_Attrs_set_shared_name_ddb2c9e9},
     {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_StageSize_Attrs_assign_c903a9cc},
     {"value _offsets='capacity_:0,memory_limit_:8,container_:16,shared_name_:32'"},
+    {},
+};
+
+// class tensorflow::ops::StatelessSampleDistortedBoundingBox
+static void bw_ops_StatelessSampleDistortedBoundingBox_type_c3a23145(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::StatelessSampleDistortedBoundingBox)); bw[0].n = sizeof(tensorflow::ops::StatelessSampleDistortedBoundingBox); }
+static void bw_ops_StatelessSampleDistortedBoundingBox_destroy_b6dd7af5(void* bw) { delete static_cast<tensorflow::ops::StatelessSampleDistortedBoundingBox*>(bw); }
+static void bw_ops_StatelessSampleDistortedBoundingBox_copy_04a7081a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StatelessSampleDistortedBoundingBox(*static_cast<tensorflow::ops::StatelessSampleDistortedBoundingBox const*>(bw[1].p)); }
+static void bw_ops_StatelessSampleDistortedBoundingBox_init_721508df(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::StatelessSampleDistortedBoundingBox(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::Input const*>(bw[5].p), *static_cast<tensorflow::ops::StatelessSampleDistortedBoundingBox::Attrs const*>(bw[6].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_StatelessSampleDistortedBoundingBox_init_dcd699e8(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::StatelessSampleDistortedBoundingBox(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::Input const*>(bw[5].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_StatelessSampleDistortedBoundingBox_AspectRatioRange_f3283a56(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StatelessSampleDistortedBoundingBox::Attrs((tensorflow::ops::StatelessSampleDistortedBoundingBox::AspectRatioRange)(*static_cast<absl::Span<const float> const*>(bw[1].p))); }
+static void bw_ops_StatelessSampleDistortedBoundingBox_AreaRange_4e9bf8d6(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StatelessSampleDistortedBoundingBox::Attrs((tensorflow::ops::StatelessSampleDistortedBoundingBox::AreaRange)(*static_cast<absl::Span<const float> const*>(bw[1].p))); }
+static void bw_ops_StatelessSampleDistortedBoundingBox_MaxAttempts_d3a4959f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StatelessSampleDistortedBoundingBox::Attrs((tensorflow::ops::StatelessSampleDistortedBoundingBox::MaxAttempts)(static_cast<long>(bw[1].i))); }
+static void bw_ops_StatelessSampleDistortedBoundingBox_UseImageIfNoBoundingBoxes_0785dd32(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StatelessSampleDistortedBoundingBox::Attrs((tensorflow::ops::StatelessSampleDistortedBoundingBox::UseImageIfNoBoundingBoxes)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_StatelessSampleDistortedBoundingBox_set_operation_f5246aec(bwrt::Slot* bw) { static_cast<tensorflow::ops::StatelessSampleDistortedBoundingBox*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_StatelessSampleDistortedBoundingBox_set_begin_80414457(bwrt::Slot* bw) { static_cast<tensorflow::ops::StatelessSampleDistortedBoundingBox*>(bw[1].p)->begin = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_StatelessSampleDistortedBoundingBox_set_size_ac252f45(bwrt::Slot* bw) { static_cast<tensorflow::ops::StatelessSampleDistortedBoundingBox*>(bw[1].p)->size = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_StatelessSampleDistortedBoundingBox_set_bboxes_8236b2e9(bwrt::Slot* bw) { static_cast<tensorflow::ops::StatelessSampleDistortedBoundingBox*>(bw[1].p)->bboxes = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_StatelessSampleDistortedBoundingBox_assign_2c0e9834(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::StatelessSampleDistortedBoundingBox*>(bw[1].p)) = (*static_cast<tensorflow::ops::StatelessSampleDistortedBoundingBox const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_StatelessSampleDistortedBoundingBox_table_8d390d90[] = {
+    {"class ops.StatelessSampleDistortedBoundingBox | points pointerapi"},
+    {"@type", bw_ops_StatelessSampleDistortedBoundingBox_type_c3a23145},
+    {"@destroy", bw_ops_StatelessSampleDistortedBoundingBox_destroy_b6dd7af5},
+    {"@copy", bw_ops_StatelessSampleDistortedBoundingBox_copy_04a7081a},
+    {"init __init__(scope: Scope ref const keep lends, image_size: Input const keep copied, bounding_boxes: Input const keep copied, min_object_covered: Input const keep copied, seed: Input const keep copied, attrs: ops.StatelessSampleDistortedBoundingBox.Attrs ref const keep)", bw_ops_StatelessSampleDistortedBoundingBox_init_721508df},
+    {"init __init__(scope: Scope ref const keep lends, image_size: Input const keep copied, bounding_boxes: Input const keep copied, min_object_covered: Input const keep copied, seed: Input const keep copied)", bw_ops_StatelessSampleDistortedBoundingBox_init_dcd699e8},
+    {"def AspectRatioRange(x: absl::Span<const_float> ref const lends) -> ops.StatelessSampleDistortedBoundingBox.Attrs", bw_ops_StatelessSampleDistortedBoundingBox_AspectRatioRange_f3283a56},
+    {"def AreaRange(x: absl::Span<const_float> ref const lends) -> ops.StatelessSampleDistortedBoundingBox.Attrs", bw_ops_StatelessSampleDistortedBoundingBox_AreaRange_4e9bf8d6},
+    {"def MaxAttempts(x: i64) -> ops.StatelessSampleDistortedBoundingBox.Attrs", bw_ops_StatelessSampleDistortedBoundingBox_MaxAttempts_d3a4959f},
+    {"def UseImageIfNoBoundingBoxes(x: bool) -> ops.StatelessSampleDistortedBoundingBox.Attrs", bw_ops_StatelessSampleDistortedBoundingBox_UseImageIfNoBoundingBoxes_0785dd32},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::StatelessSampleDistortedBoundingBox, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_StatelessSampleDistortedBoundingBox_set_operation_f5246aec},
+    {"get begin(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::StatelessSampleDistortedBoundingBox, begin)},
+    {"set begin(self: Self ref, value: Output const keep copied) | field", bw_ops_StatelessSampleDistortedBoundingBox_set_begin_80414457},
+    {"get size(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::StatelessSampleDistortedBoundingBox, size)},
+    {"set size(self: Self ref, value: Output const keep copied) | field", bw_ops_StatelessSampleDistortedBoundingBox_set_size_ac252f45},
+    {"get bboxes(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::StatelessSampleDistortedBoundingBox, bboxes)},
+    {"set bboxes(self: Self ref, value: Output const keep copied) | field", bw_ops_StatelessSampleDistortedBoundingBox_set_bboxes_8236b2e9},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_StatelessSampleDistortedBoundingBox_assign_2c0e9834},
+    {"value _offsets='operation:0,begin:32,size:72,bboxes:112'"},
+    {},
+};
+
+// class tensorflow::ops::StatelessSampleDistortedBoundingBox::Attrs
+static void bw_ops_StatelessSampleDistortedBoundingBox_Attrs_type_68db4e48(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::StatelessSampleDistortedBoundingBox::Attrs)); bw[0].n = sizeof(tensorflow::ops::StatelessSampleDistortedBoundingBox::Attrs); }
+static void bw_ops_StatelessSampleDistortedBoundingBox_Attrs_destroy_b2db43a2(void* bw) { delete static_cast<tensorflow::ops::StatelessSampleDistortedBoundingBox::Attrs*>(bw); }
+static void bw_ops_StatelessSampleDistortedBoundingBox_Attrs_copy_afde7717(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StatelessSampleDistortedBoundingBox::Attrs(*static_cast<tensorflow::ops::StatelessSampleDistortedBoundingBox::Attrs const*>(bw[1].p)); }
+static void bw_ops_StatelessSampleDistortedBoundingBox_Attrs_init_bb0653de(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StatelessSampleDistortedBoundingBox::Attrs{bwrt::move(*static_cast<absl::Span<const float>*>(bw[1].p)), bwrt::move(*static_cast<absl::Span<const float>*>(bw[2].p)), static_cast<long>(bw[3].i), static_cast<bool>(bw[4].i)}; }
+static void bw_ops_StatelessSampleDistortedBoundingBox_Attrs_init_06e4e8d7(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StatelessSampleDistortedBoundingBox::Attrs(); }
+static void bw_ops_StatelessSampleDistortedBoundingBox_Attrs_AspectRatioRange_04f84be4(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StatelessSampleDistortedBoundingBox::Attrs(static_cast<tensorflow::ops::StatelessSampleDistortedBoundingBox::Attrs*>(bw[1].p)->AspectRatioRange(*static_cast<absl::Span<const float> const*>(bw[2].p))); }
+static void bw_ops_StatelessSampleDistortedBoundingBox_Attrs_AreaRange_4881f2f6(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StatelessSampleDistortedBoundingBox::Attrs(static_cast<tensorflow::ops::StatelessSampleDistortedBoundingBox::Attrs*>(bw[1].p)->AreaRange(*static_cast<absl::Span<const float> const*>(bw[2].p))); }
+static void bw_ops_StatelessSampleDistortedBoundingBox_Attrs_MaxAttempts_995f4f97(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StatelessSampleDistortedBoundingBox::Attrs(static_cast<tensorflow::ops::StatelessSampleDistortedBoundingBox::Attrs*>(bw[1].p)->MaxAttempts(static_cast<long>(bw[2].i))); }
+static void bw_ops_StatelessSampleDistortedBoundingBox_Attrs_UseImageIfNoBoundingBoxes_18f79c58(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StatelessSampleDistortedBoundingBox::Attrs(static_cast<tensorflow::ops::StatelessSampleDistortedBoundingBox::Attrs*>(bw[1].p)->UseImageIfNoBoundingBoxes(static_cast<bool>(bw[2].i))); }
+static void bw_ops_StatelessSampleDistortedBoundingBox_Attrs_set_aspect_ratio_range_2e25a87e(bwrt::Slot* bw) { static_cast<tensorflow::ops::StatelessSampleDistortedBoundingBox::Attrs*>(bw[1].p)->aspect_ratio_range_ = bwrt::move(*static_cast<absl::Span<const float>*>(bw[2].p)); }
+static void bw_ops_StatelessSampleDistortedBoundingBox_Attrs_set_area_range_36735c34(bwrt::Slot* bw) { static_cast<tensorflow::ops::StatelessSampleDistortedBoundingBox::Attrs*>(bw[1].p)->area_range_ = bwrt::move(*static_cast<absl::Span<const float>*>(bw[2].p)); }
+static void bw_ops_StatelessSampleDistortedBoundingBox_Attrs_assign_a98c597f(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::StatelessSampleDistortedBoundingBox::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::StatelessSampleDistortedBoundingBox::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_StatelessSampleDistortedBoundingBox_Attrs_table_2fb2ebb9[] = {
+    {"class ops.StatelessSampleDistortedBoundingBox.Attrs | points handle trivial pointerapi"},
+    {"@type", bw_ops_StatelessSampleDistortedBoundingBox_Attrs_type_68db4e48},
+    {"@destroy", bw_ops_StatelessSampleDistortedBoundingBox_Attrs_destroy_b2db43a2},
+    {"@copy", bw_ops_StatelessSampleDistortedBoundingBox_Attrs_copy_afde7717},
+    {"init __init__(aspect_ratio_range_: absl::Span<const_float> keep, area_range_: absl::Span<const_float> keep, max_attempts_: i64, use_image_if_no_bounding_boxes_: bool)", bw_ops_StatelessSampleDistortedBoundingBox_Attrs_init_bb0653de},
+    {"init __init__()", bw_ops_StatelessSampleDistortedBoundingBox_Attrs_init_06e4e8d7},
+    {"method AspectRatioRange(self: Self ref, x: absl::Span<const_float> ref const lends) -> ops.StatelessSampleDistortedBoundingBox.Attrs", bw_ops_StatelessSampleDistortedBoundingBox_Attrs_AspectRatioRange_04f84be4},
+    {"method AreaRange(self: Self ref, x: absl::Span<const_float> ref const lends) -> ops.StatelessSampleDistortedBoundingBox.Attrs", bw_ops_StatelessSampleDistortedBoundingBox_Attrs_AreaRange_4881f2f6},
+    {"method MaxAttempts(self: Self ref, x: i64) -> ops.StatelessSampleDistortedBoundingBox.Attrs", bw_ops_StatelessSampleDistortedBoundingBox_Attrs_MaxAttempts_995f4f97},
+    {"method UseImageIfNoBoundingBoxes(self: Self ref, x: bool) -> ops.StatelessSampleDistortedBoundingBox.Attrs", bw_ops_StatelessSampleDistortedBoundingBox_Attrs_UseImageIfNoBoundingBoxes_18f79c58},
+    {"get aspect_ratio_range_(self: Self ref const) -> absl::Span<const_float> ref | field at", __builtin_offsetof(tensorflow::ops::StatelessSampleDistortedBoundingBox::Attrs, aspect_ratio_range_)},
+    {"set aspect_ratio_range_(self: Self ref, value: absl::Span<const_float> keep) | field", bw_ops_StatelessSampleDistortedBoundingBox_Attrs_set_aspect_ratio_range_2e25a87e},
+    {"get area_range_(self: Self ref const) -> absl::Span<const_float> ref | field at", __builtin_offsetof(tensorflow::ops::StatelessSampleDistortedBoundingBox::Attrs, area_range_)},
+    {"set area_range_(self: Self ref, value: absl::Span<const_float> keep) | field", bw_ops_StatelessSampleDistortedBoundingBox_Attrs_set_area_range_36735c34},
+    {"get max_attempts_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::StatelessSampleDistortedBoundingBox::Attrs, max_attempts_)},
+    {"set max_attempts_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::StatelessSampleDistortedBoundingBox::Attrs, max_attempts_)},
+    {"get use_image_if_no_bounding_boxes_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::StatelessSampleDistortedBoundingBox::Attrs, use_image_if_no_bounding_boxes_)},
+    {"set use_image_if_no_bounding_boxes_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::StatelessSampleDistortedBoundingBox::Attrs, use_image_if_no_bounding_boxes_)},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_StatelessSampleDistortedBoundingBox_Attrs_assign_a98c597f},
+    {"value _offsets='aspect_ratio_range_:0,area_range_:16,max_attempts_:32,use_image_if_no_bounding_boxes_:40'"},
     {},
 };
 
@@ -6757,6 +9911,7 @@ static constexpr bwrt::Entry bw_ops_TensorArray_table_612fe8e1[] = {
 static void bw_ops_TensorArray_Attrs_type_926b4111(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::TensorArray::Attrs)); bw[0].n = sizeof(tensorflow::ops::TensorArray::Attrs); }
 static void bw_ops_TensorArray_Attrs_destroy_be2b35d0(void* bw) { delete static_cast<tensorflow::ops::TensorArray::Attrs*>(bw); }
 static void bw_ops_TensorArray_Attrs_copy_556e784e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorArray::Attrs(*static_cast<tensorflow::ops::TensorArray::Attrs const*>(bw[1].p)); }
+static void bw_ops_TensorArray_Attrs_init_12c6fdb5(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorArray::Attrs{*static_cast<tensorflow::PartialTensorShape const*>(bw[1].p), static_cast<bool>(bw[2].i), static_cast<bool>(bw[3].i), static_cast<bool>(bw[4].i), std::string_view(static_cast<const char*>(bw[5].p), bw[5].n)}; }
 static void bw_ops_TensorArray_Attrs_init_ee5b8c9d(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorArray::Attrs(); }
 static void bw_ops_TensorArray_Attrs_ElementShape_bc09ce63(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorArray::Attrs(static_cast<tensorflow::ops::TensorArray::Attrs*>(bw[1].p)->ElementShape(*static_cast<tensorflow::PartialTensorShape const*>(bw[2].p))); }
 static void bw_ops_TensorArray_Attrs_DynamicSize_e1b4950a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorArray::Attrs(static_cast<tensorflow::ops::TensorArray::Attrs*>(bw[1].p)->DynamicSize(static_cast<bool>(bw[2].i))); }
@@ -6772,6 +9927,7 @@ static constexpr bwrt::Entry bw_ops_TensorArray_Attrs_table_3e8ab79e[] = {
     {"@type", bw_ops_TensorArray_Attrs_type_926b4111},
     {"@destroy", bw_ops_TensorArray_Attrs_destroy_be2b35d0},
     {"@copy", bw_ops_TensorArray_Attrs_copy_556e784e},
+    {"init __init__(element_shape_: PartialTensorShape const, dynamic_size_: bool, clear_after_read_: bool, identical_element_shapes_: bool, tensor_array_name_: strview keep)", bw_ops_TensorArray_Attrs_init_12c6fdb5},
     {"init __init__()", bw_ops_TensorArray_Attrs_init_ee5b8c9d},
     {"method ElementShape(self: Self ref, x: PartialTensorShape const) -> ops.TensorArray.Attrs", bw_ops_TensorArray_Attrs_ElementShape_bc09ce63},
     {"method DynamicSize(self: Self ref, x: bool) -> ops.TensorArray.Attrs", bw_ops_TensorArray_Attrs_DynamicSize_e1b4950a},
@@ -6851,6 +10007,7 @@ static constexpr bwrt::Entry bw_ops_TensorArrayConcat_table_87e72c68[] = {
 static void bw_ops_TensorArrayConcat_Attrs_type_9e290eaa(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::TensorArrayConcat::Attrs)); bw[0].n = sizeof(tensorflow::ops::TensorArrayConcat::Attrs); }
 static void bw_ops_TensorArrayConcat_Attrs_destroy_2c82702c(void* bw) { delete static_cast<tensorflow::ops::TensorArrayConcat::Attrs*>(bw); }
 static void bw_ops_TensorArrayConcat_Attrs_copy_592c37f5(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorArrayConcat::Attrs(*static_cast<tensorflow::ops::TensorArrayConcat::Attrs const*>(bw[1].p)); }
+static void bw_ops_TensorArrayConcat_Attrs_init_eb8677ff(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorArrayConcat::Attrs{*static_cast<tensorflow::PartialTensorShape const*>(bw[1].p)}; }
 static void bw_ops_TensorArrayConcat_Attrs_init_5bebd313(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorArrayConcat::Attrs(); }
 static void bw_ops_TensorArrayConcat_Attrs_ElementShapeExcept0_0bff9a43(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorArrayConcat::Attrs(static_cast<tensorflow::ops::TensorArrayConcat::Attrs*>(bw[1].p)->ElementShapeExcept0(*static_cast<tensorflow::PartialTensorShape const*>(bw[2].p))); }
 static void bw_ops_TensorArrayConcat_Attrs_set_element_shape_except0_a1353b5d(bwrt::Slot* bw) { static_cast<tensorflow::ops::TensorArrayConcat::Attrs*>(bw[1].p)->element_shape_except0_ = *static_cast<tensorflow::PartialTensorShape const*>(bw[2].p); }
@@ -6860,6 +10017,7 @@ static constexpr bwrt::Entry bw_ops_TensorArrayConcat_Attrs_table_0536d66e[] = {
     {"@type", bw_ops_TensorArrayConcat_Attrs_type_9e290eaa},
     {"@destroy", bw_ops_TensorArrayConcat_Attrs_destroy_2c82702c},
     {"@copy", bw_ops_TensorArrayConcat_Attrs_copy_592c37f5},
+    {"init __init__(element_shape_except0_: PartialTensorShape const)", bw_ops_TensorArrayConcat_Attrs_init_eb8677ff},
     {"init __init__()", bw_ops_TensorArrayConcat_Attrs_init_5bebd313},
     {"method ElementShapeExcept0(self: Self ref, x: PartialTensorShape const) -> ops.TensorArrayConcat.Attrs", bw_ops_TensorArrayConcat_Attrs_ElementShapeExcept0_0bff9a43},
     {"get element_shape_except0_(self: Self ref const) -> PartialTensorShape ref | field at", __builtin_offsetof(tensorflow::ops::TensorArrayConcat::Attrs, element_shape_except0_)},
@@ -6910,6 +10068,7 @@ static constexpr bwrt::Entry bw_ops_TensorArrayGather_table_b91f07f6[] = {
 static void bw_ops_TensorArrayGather_Attrs_type_a0ff6123(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::TensorArrayGather::Attrs)); bw[0].n = sizeof(tensorflow::ops::TensorArrayGather::Attrs); }
 static void bw_ops_TensorArrayGather_Attrs_destroy_2395fb7f(void* bw) { delete static_cast<tensorflow::ops::TensorArrayGather::Attrs*>(bw); }
 static void bw_ops_TensorArrayGather_Attrs_copy_67fa587c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorArrayGather::Attrs(*static_cast<tensorflow::ops::TensorArrayGather::Attrs const*>(bw[1].p)); }
+static void bw_ops_TensorArrayGather_Attrs_init_ef807758(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorArrayGather::Attrs{*static_cast<tensorflow::PartialTensorShape const*>(bw[1].p)}; }
 static void bw_ops_TensorArrayGather_Attrs_init_19c7b43e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorArrayGather::Attrs(); }
 static void bw_ops_TensorArrayGather_Attrs_ElementShape_ad16c2ce(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorArrayGather::Attrs(static_cast<tensorflow::ops::TensorArrayGather::Attrs*>(bw[1].p)->ElementShape(*static_cast<tensorflow::PartialTensorShape const*>(bw[2].p))); }
 static void bw_ops_TensorArrayGather_Attrs_set_element_shape_212b4c9b(bwrt::Slot* bw) { static_cast<tensorflow::ops::TensorArrayGather::Attrs*>(bw[1].p)->element_shape_ = *static_cast<tensorflow::PartialTensorShape const*>(bw[2].p); }
@@ -6919,6 +10078,7 @@ static constexpr bwrt::Entry bw_ops_TensorArrayGather_Attrs_table_f96c499a[] = {
     {"@type", bw_ops_TensorArrayGather_Attrs_type_a0ff6123},
     {"@destroy", bw_ops_TensorArrayGather_Attrs_destroy_2395fb7f},
     {"@copy", bw_ops_TensorArrayGather_Attrs_copy_67fa587c},
+    {"init __init__(element_shape_: PartialTensorShape const)", bw_ops_TensorArrayGather_Attrs_init_ef807758},
     {"init __init__()", bw_ops_TensorArrayGather_Attrs_init_19c7b43e},
     {"method ElementShape(self: Self ref, x: PartialTensorShape const) -> ops.TensorArrayGather.Attrs", bw_ops_TensorArrayGather_Attrs_ElementShape_ad16c2ce},
     {"get element_shape_(self: Self ref const) -> PartialTensorShape ref | field at", __builtin_offsetof(tensorflow::ops::TensorArrayGather::Attrs, element_shape_)},
@@ -7184,6 +10344,7 @@ static constexpr bwrt::Entry bw_ops_Unstage_table_830fe968[] = {
 static void bw_ops_Unstage_Attrs_type_1d688b9b(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Unstage::Attrs)); bw[0].n = sizeof(tensorflow::ops::Unstage::Attrs); }
 static void bw_ops_Unstage_Attrs_destroy_5a790147(void* bw) { delete static_cast<tensorflow::ops::Unstage::Attrs*>(bw); }
 static void bw_ops_Unstage_Attrs_copy_da6db2c4(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Unstage::Attrs(*static_cast<tensorflow::ops::Unstage::Attrs const*>(bw[1].p)); }
+static void bw_ops_Unstage_Attrs_init_c3b205c2(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Unstage::Attrs{static_cast<long>(bw[1].i), static_cast<long>(bw[2].i), std::string_view(static_cast<const char*>(bw[3].p), bw[3].n), std::string_view(static_cast<const char*>(bw[4].p), bw[4].n)}; }
 static void bw_ops_Unstage_Attrs_init_77aad4fc(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Unstage::Attrs(); }
 static void bw_ops_Unstage_Attrs_Capacity_8b59f52e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Unstage::Attrs(static_cast<tensorflow::ops::Unstage::Attrs*>(bw[1].p)->Capacity(static_cast<long>(bw[2].i))); }
 static void bw_ops_Unstage_Attrs_MemoryLimit_f154c949(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Unstage::Attrs(static_cast<tensorflow::ops::Unstage::Attrs*>(bw[1].p)->MemoryLimit(static_cast<long>(bw[2].i))); }
@@ -7199,6 +10360,7 @@ static constexpr bwrt::Entry bw_ops_Unstage_Attrs_table_300170ce[] = {
     {"@type", bw_ops_Unstage_Attrs_type_1d688b9b},
     {"@destroy", bw_ops_Unstage_Attrs_destroy_5a790147},
     {"@copy", bw_ops_Unstage_Attrs_copy_da6db2c4},
+    {"init __init__(capacity_: i64, memory_limit_: i64, container_: strview keep, shared_name_: strview keep)", bw_ops_Unstage_Attrs_init_c3b205c2},
     {"init __init__()", bw_ops_Unstage_Attrs_init_77aad4fc},
     {"method Capacity(self: Self ref, x: i64) -> ops.Unstage.Attrs", bw_ops_Unstage_Attrs_Capacity_8b59f52e},
     {"method MemoryLimit(self: Self ref, x: i64) -> ops.Unstage.Attrs", bw_ops_Unstage_Attrs_MemoryLimit_f154c949},
@@ -7214,6 +10376,20 @@ static constexpr bwrt::Entry bw_ops_Unstage_Attrs_table_300170ce[] = {
     {"set shared_name_(self: Self ref, value: strview keep) | field", bw_ops_Unstage_Attrs_set_shared_name_6ef00992},
     {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_Unstage_Attrs_assign_5d418f9d},
     {"value _offsets='capacity_:0,memory_limit_:8,container_:16,shared_name_:32'"},
+    {},
+};
+
+// optional std::optional<absl::Time>
+static void bw_optional_absl_Time_destroy_3d81994d(void* bw) { delete static_cast<std::optional<absl::Time>*>(bw); }
+static void bw_optional_absl_Time_new_3492be84(bwrt::Slot* bw) { bw[0].p = new std::optional<absl::Time>(); }
+static void bw_optional_absl_Time_make_f1ce8c4d(bwrt::Slot* bw) { bw[0].p = new std::optional<absl::Time>(*static_cast<absl::Time const*>(bw[1].p)); }
+static void bw_optional_absl_Time_each_b6bbadb6(bwrt::Slot* bw) { if (auto& self = *static_cast<std::optional<absl::Time>*>(bw[1].p)) { bw[0].p = bwrt::address(*self); bwrt::visit(bw, 0); } }
+static constexpr bwrt::Entry bw_optional_absl_Time_table_5fc530d8[] = {
+    {"optional optional<absl::Time>(value: absl.Time) | unnamed"},
+    {"@destroy", bw_optional_absl_Time_destroy_3d81994d},
+    {"@new", bw_optional_absl_Time_new_3492be84},
+    {"@make", bw_optional_absl_Time_make_f1ce8c4d},
+    {"@each", bw_optional_absl_Time_each_b6bbadb6},
     {},
 };
 
@@ -7341,6 +10517,176 @@ static constexpr bwrt::Entry bw_protobuf_BoolValue_table_d4abfa1d[] = {
     {},
 };
 
+// class google::protobuf::UnknownField
+static void bw_protobuf_UnknownField_type_b5abd4d5(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::UnknownField)); bw[0].n = sizeof(google::protobuf::UnknownField); }
+static void bw_protobuf_UnknownField_destroy_66fb7f71(void* bw) { delete static_cast<google::protobuf::UnknownField*>(bw); }
+static void bw_protobuf_UnknownField_copy_72aeed8a(bwrt::Slot* bw) { bw[0].p = new google::protobuf::UnknownField(*static_cast<google::protobuf::UnknownField const*>(bw[1].p)); }
+static void bw_protobuf_UnknownField_init_c9e6855d(bwrt::Slot* bw) { bw[0].p = new google::protobuf::UnknownField(); }
+static void bw_protobuf_UnknownField_number_886534dd(bwrt::Slot* bw) { bw[0].i = static_cast<google::protobuf::UnknownField const*>(bw[1].p)->number(); }
+static void bw_protobuf_UnknownField_type_e771f8cf(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<google::protobuf::UnknownField const*>(bw[1].p)->type()); }
+static void bw_protobuf_UnknownField_varint_513710d1(bwrt::Slot* bw) { bw[0].u = static_cast<google::protobuf::UnknownField const*>(bw[1].p)->varint(); }
+static void bw_protobuf_UnknownField_fixed32_57469cd5(bwrt::Slot* bw) { bw[0].u = static_cast<google::protobuf::UnknownField const*>(bw[1].p)->fixed32(); }
+static void bw_protobuf_UnknownField_fixed64_f50add1d(bwrt::Slot* bw) { bw[0].u = static_cast<google::protobuf::UnknownField const*>(bw[1].p)->fixed64(); }
+static void bw_protobuf_UnknownField_length_delimited_64eb33d8(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<google::protobuf::UnknownField const*>(bw[1].p)->length_delimited()); }
+static void bw_protobuf_UnknownField_group_ff8f87ac(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<google::protobuf::UnknownField const*>(bw[1].p)->group()); }
+static void bw_protobuf_UnknownField_set_varint_4409180f(bwrt::Slot* bw) { static_cast<google::protobuf::UnknownField*>(bw[1].p)->set_varint(static_cast<unsigned long>(bw[2].u)); }
+static void bw_protobuf_UnknownField_set_fixed32_c1a4aaa4(bwrt::Slot* bw) { static_cast<google::protobuf::UnknownField*>(bw[1].p)->set_fixed32(static_cast<unsigned int>(bw[2].u)); }
+static void bw_protobuf_UnknownField_set_fixed64_5a3e3653(bwrt::Slot* bw) { static_cast<google::protobuf::UnknownField*>(bw[1].p)->set_fixed64(static_cast<unsigned long>(bw[2].u)); }
+static void bw_protobuf_UnknownField_set_length_delimited_6d6c12ca(bwrt::Slot* bw) { static_cast<google::protobuf::UnknownField*>(bw[1].p)->set_length_delimited(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n)); }
+static void bw_protobuf_UnknownField_set_length_delimited_3ad1c925(bwrt::Slot* bw) { static_cast<google::protobuf::UnknownField*>(bw[1].p)->set_length_delimited(*static_cast<absl::Cord const*>(bw[2].p)); }
+static void bw_protobuf_UnknownField_mutable_group_7db207e6(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<google::protobuf::UnknownField*>(bw[1].p)->mutable_group()); }
+static void bw_protobuf_UnknownField_GetLengthDelimitedSize_6ca42107(bwrt::Slot* bw) { bw[0].u = static_cast<google::protobuf::UnknownField const*>(bw[1].p)->GetLengthDelimitedSize(); }
+static void bw_protobuf_UnknownField_assign_1fc50613(bwrt::Slot* bw) { ((*static_cast<google::protobuf::UnknownField*>(bw[1].p)) = (*static_cast<google::protobuf::UnknownField const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_protobuf_UnknownField_table_8d5691de[] = {
+    {"class protobuf.UnknownField | private points handle trivial pointerapi"},
+    {"@type", bw_protobuf_UnknownField_type_b5abd4d5},
+    {"@destroy", bw_protobuf_UnknownField_destroy_66fb7f71},
+    {"@copy", bw_protobuf_UnknownField_copy_72aeed8a},
+    {"init __init__()", bw_protobuf_UnknownField_init_c9e6855d},
+    {"method number(self: Self ref const) -> i32", bw_protobuf_UnknownField_number_886534dd},
+    {"method type(self: Self ref const) -> protobuf.UnknownField.Type", bw_protobuf_UnknownField_type_e771f8cf},
+    {"method varint(self: Self ref const) -> u64", bw_protobuf_UnknownField_varint_513710d1},
+    {"method fixed32(self: Self ref const) -> u32", bw_protobuf_UnknownField_fixed32_57469cd5},
+    {"method fixed64(self: Self ref const) -> u64", bw_protobuf_UnknownField_fixed64_f50add1d},
+    {"method length_delimited(self: Self ref const) -> strview", bw_protobuf_UnknownField_length_delimited_64eb33d8},
+    {"method group(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_protobuf_UnknownField_group_ff8f87ac},
+    {"method set_varint(self: Self ref, value: u64)", bw_protobuf_UnknownField_set_varint_4409180f},
+    {"method set_fixed32(self: Self ref, value: u32)", bw_protobuf_UnknownField_set_fixed32_c1a4aaa4},
+    {"method set_fixed64(self: Self ref, value: u64)", bw_protobuf_UnknownField_set_fixed64_5a3e3653},
+    {"method set_length_delimited(self: Self ref, value: strview)", bw_protobuf_UnknownField_set_length_delimited_6d6c12ca},
+    {"method set_length_delimited(self: Self ref, value: absl::Cord ref const)", bw_protobuf_UnknownField_set_length_delimited_3ad1c925},
+    {"method mutable_group(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_protobuf_UnknownField_mutable_group_7db207e6},
+    {"method GetLengthDelimitedSize(self: Self ref const) -> u64", bw_protobuf_UnknownField_GetLengthDelimitedSize_6ca42107},
+    {"enumerator TYPE_VARINT=protobuf.UnknownField.Type 0"},
+    {"enumerator TYPE_FIXED32=protobuf.UnknownField.Type 1"},
+    {"enumerator TYPE_FIXED64=protobuf.UnknownField.Type 2"},
+    {"enumerator TYPE_LENGTH_DELIMITED=protobuf.UnknownField.Type 3"},
+    {"enumerator TYPE_GROUP=protobuf.UnknownField.Type 4"},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_protobuf_UnknownField_assign_1fc50613},
+    {},
+};
+
+// enum google::protobuf::UnknownField::Type
+static constexpr bwrt::Entry bw_protobuf_UnknownField_Type_table_467d7f24[] = {
+    {"enum protobuf.UnknownField.Type(underlying: u32)"},
+    {"value TYPE_VARINT=0"},
+    {"value TYPE_FIXED32=1"},
+    {"value TYPE_FIXED64=2"},
+    {"value TYPE_LENGTH_DELIMITED=3"},
+    {"value TYPE_GROUP=4"},
+    {},
+};
+
+// class google::protobuf::UnknownFieldSet
+static void bw_protobuf_UnknownFieldSet_type_daa83672(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::UnknownFieldSet)); bw[0].n = sizeof(google::protobuf::UnknownFieldSet); }
+static void bw_protobuf_UnknownFieldSet_destroy_61c8e96b(void* bw) { delete static_cast<google::protobuf::UnknownFieldSet*>(bw); }
+static void bw_protobuf_UnknownFieldSet_init_2cba0b34(bwrt::Slot* bw) { bw[0].p = new google::protobuf::UnknownFieldSet(*static_cast<google::protobuf::internal::InternalVisibility const*>(bw[1].p), static_cast<google::protobuf::Arena*>(bw[2].p)); }
+static void bw_protobuf_UnknownFieldSet_init_d6eca08b(bwrt::Slot* bw) { bw[0].p = new google::protobuf::UnknownFieldSet(); }
+static void bw_protobuf_UnknownFieldSet_Clear_7c587c0f(bwrt::Slot* bw) { static_cast<google::protobuf::UnknownFieldSet*>(bw[1].p)->Clear(); }
+static void bw_protobuf_UnknownFieldSet_ClearAndFreeMemory_83860cfb(bwrt::Slot* bw) { static_cast<google::protobuf::UnknownFieldSet*>(bw[1].p)->ClearAndFreeMemory(); }
+static void bw_protobuf_UnknownFieldSet_empty_209185da(bwrt::Slot* bw) { bw[0].i = static_cast<google::protobuf::UnknownFieldSet const*>(bw[1].p)->empty(); }
+static void bw_protobuf_UnknownFieldSet_MergeFrom_d757f8a7(bwrt::Slot* bw) { static_cast<google::protobuf::UnknownFieldSet*>(bw[1].p)->MergeFrom(*static_cast<google::protobuf::UnknownFieldSet const*>(bw[2].p)); }
+static void bw_protobuf_UnknownFieldSet_MergeFromAndDestroy_52dfdb6f(bwrt::Slot* bw) { static_cast<google::protobuf::UnknownFieldSet*>(bw[1].p)->MergeFromAndDestroy(static_cast<google::protobuf::UnknownFieldSet*>(bw[2].p)); }
+static void bw_protobuf_UnknownFieldSet_MergeToInternalMetadata_d635b739(bwrt::Slot* bw) { (google::protobuf::UnknownFieldSet::MergeToInternalMetadata)(*static_cast<google::protobuf::UnknownFieldSet const*>(bw[1].p), static_cast<google::protobuf::internal::InternalMetadata*>(bw[2].p)); }
+static void bw_protobuf_UnknownFieldSet_Swap_53651c37(bwrt::Slot* bw) { static_cast<google::protobuf::UnknownFieldSet*>(bw[1].p)->Swap(static_cast<google::protobuf::UnknownFieldSet*>(bw[2].p)); }
+static void bw_protobuf_UnknownFieldSet_SpaceUsedExcludingSelfLong_d0209801(bwrt::Slot* bw) { bw[0].u = static_cast<google::protobuf::UnknownFieldSet const*>(bw[1].p)->SpaceUsedExcludingSelfLong(); }
+static void bw_protobuf_UnknownFieldSet_SpaceUsedExcludingSelf_45c3bcad(bwrt::Slot* bw) { bw[0].i = static_cast<google::protobuf::UnknownFieldSet const*>(bw[1].p)->SpaceUsedExcludingSelf(); }
+static void bw_protobuf_UnknownFieldSet_SpaceUsedLong_ffe274d3(bwrt::Slot* bw) { bw[0].u = static_cast<google::protobuf::UnknownFieldSet const*>(bw[1].p)->SpaceUsedLong(); }
+static void bw_protobuf_UnknownFieldSet_SpaceUsed_361f1c93(bwrt::Slot* bw) { bw[0].i = static_cast<google::protobuf::UnknownFieldSet const*>(bw[1].p)->SpaceUsed(); }
+static void bw_protobuf_UnknownFieldSet_field_count_b30d4110(bwrt::Slot* bw) { bw[0].i = static_cast<google::protobuf::UnknownFieldSet const*>(bw[1].p)->field_count(); }
+static void bw_protobuf_UnknownFieldSet_field_b69a7289(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<google::protobuf::UnknownFieldSet const*>(bw[1].p)->field(static_cast<int>(bw[2].i))); }
+static void bw_protobuf_UnknownFieldSet_mutable_field_1cad7013(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<google::protobuf::UnknownFieldSet*>(bw[1].p)->mutable_field(static_cast<int>(bw[2].i))); }
+static void bw_protobuf_UnknownFieldSet_AddVarint_f8d834d8(bwrt::Slot* bw) { static_cast<google::protobuf::UnknownFieldSet*>(bw[1].p)->AddVarint(static_cast<int>(bw[2].i), static_cast<unsigned long>(bw[3].u)); }
+static void bw_protobuf_UnknownFieldSet_AddFixed32_5457184d(bwrt::Slot* bw) { static_cast<google::protobuf::UnknownFieldSet*>(bw[1].p)->AddFixed32(static_cast<int>(bw[2].i), static_cast<unsigned int>(bw[3].u)); }
+static void bw_protobuf_UnknownFieldSet_AddFixed64_afdedb98(bwrt::Slot* bw) { static_cast<google::protobuf::UnknownFieldSet*>(bw[1].p)->AddFixed64(static_cast<int>(bw[2].i), static_cast<unsigned long>(bw[3].u)); }
+static void bw_protobuf_UnknownFieldSet_AddLengthDelimited_88934a8c(bwrt::Slot* bw) { static_cast<google::protobuf::UnknownFieldSet*>(bw[1].p)->AddLengthDelimited(static_cast<int>(bw[2].i), std::string_view(static_cast<const char*>(bw[3].p), bw[3].n)); }
+static void bw_protobuf_UnknownFieldSet_AddLengthDelimited_f9421d9f(bwrt::Slot* bw) { static_cast<google::protobuf::UnknownFieldSet*>(bw[1].p)->AddLengthDelimited(static_cast<int>(bw[2].i), *static_cast<absl::Cord const*>(bw[3].p)); }
+static void bw_protobuf_UnknownFieldSet_AddGroup_f8b90e26(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<google::protobuf::UnknownFieldSet*>(bw[1].p)->AddGroup(static_cast<int>(bw[2].i))); }
+static void bw_protobuf_UnknownFieldSet_AddField_c2fa1186(bwrt::Slot* bw) { static_cast<google::protobuf::UnknownFieldSet*>(bw[1].p)->AddField(*static_cast<google::protobuf::UnknownField const*>(bw[2].p)); }
+static void bw_protobuf_UnknownFieldSet_DeleteSubrange_deafb027(bwrt::Slot* bw) { static_cast<google::protobuf::UnknownFieldSet*>(bw[1].p)->DeleteSubrange(static_cast<int>(bw[2].i), static_cast<int>(bw[3].i)); }
+static void bw_protobuf_UnknownFieldSet_DeleteByNumber_8c22f898(bwrt::Slot* bw) { static_cast<google::protobuf::UnknownFieldSet*>(bw[1].p)->DeleteByNumber(static_cast<int>(bw[2].i)); }
+static void bw_protobuf_UnknownFieldSet_MergeFromCodedStream_355fdb37(bwrt::Slot* bw) { bw[0].i = static_cast<google::protobuf::UnknownFieldSet*>(bw[1].p)->MergeFromCodedStream(static_cast<google::protobuf::io::CodedInputStream*>(bw[2].p)); }
+static void bw_protobuf_UnknownFieldSet_ParseFromCodedStream_c6a08306(bwrt::Slot* bw) { bw[0].i = static_cast<google::protobuf::UnknownFieldSet*>(bw[1].p)->ParseFromCodedStream(static_cast<google::protobuf::io::CodedInputStream*>(bw[2].p)); }
+static void bw_protobuf_UnknownFieldSet_ParseFromZeroCopyStream_15f76bb5(bwrt::Slot* bw) { bw[0].i = static_cast<google::protobuf::UnknownFieldSet*>(bw[1].p)->ParseFromZeroCopyStream(static_cast<google::protobuf::io::ZeroCopyInputStream*>(bw[2].p)); }
+static void bw_protobuf_UnknownFieldSet_ParseFromArray_b354211c(bwrt::Slot* bw) { bw[0].i = static_cast<google::protobuf::UnknownFieldSet*>(bw[1].p)->ParseFromArray(static_cast<bwrt::Pointer<const void>>(bw[2].p), static_cast<int>(bw[3].i)); }
+static void bw_protobuf_UnknownFieldSet_ParseFromString_9f8296b0(bwrt::Slot* bw) { bw[0].i = static_cast<google::protobuf::UnknownFieldSet*>(bw[1].p)->ParseFromString(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n)); }
+static void bw_protobuf_UnknownFieldSet_SerializeToString_153b67a4(bwrt::Slot* bw) { bw[0].i = static_cast<google::protobuf::UnknownFieldSet const*>(bw[1].p)->SerializeToString(static_cast<std::string*>(bw[2].p)); }
+static void bw_protobuf_UnknownFieldSet_SerializeToCord_f62203b7(bwrt::Slot* bw) { bw[0].i = static_cast<google::protobuf::UnknownFieldSet const*>(bw[1].p)->SerializeToCord(static_cast<absl::Cord*>(bw[2].p)); }
+static void bw_protobuf_UnknownFieldSet_SerializeToCodedStream_31dea515(bwrt::Slot* bw) { bw[0].i = static_cast<google::protobuf::UnknownFieldSet const*>(bw[1].p)->SerializeToCodedStream(static_cast<google::protobuf::io::CodedOutputStream*>(bw[2].p)); }
+static void bw_protobuf_UnknownFieldSet_default_instance_1d78621d(bwrt::Slot* bw) { bw[0].p = bwrt::address((google::protobuf::UnknownFieldSet::default_instance)()); }
+static constexpr bwrt::Entry bw_protobuf_UnknownFieldSet_table_569b66cf[] = {
+    {"class protobuf.UnknownFieldSet | private pointerapi mutates"},
+    {"@type", bw_protobuf_UnknownFieldSet_type_daa83672},
+    {"@destroy", bw_protobuf_UnknownFieldSet_destroy_61c8e96b},
+    {"init __init__(arg0: protobuf.internal.InternalVisibility const, arena: protobuf.Arena ptr)", bw_protobuf_UnknownFieldSet_init_2cba0b34},
+    {"init __init__()", bw_protobuf_UnknownFieldSet_init_d6eca08b},
+    {"method Clear(self: Self ref recalls)", bw_protobuf_UnknownFieldSet_Clear_7c587c0f},
+    {"method ClearAndFreeMemory(self: Self ref recalls)", bw_protobuf_UnknownFieldSet_ClearAndFreeMemory_83860cfb},
+    {"method empty(self: Self ref const) -> bool", bw_protobuf_UnknownFieldSet_empty_209185da},
+    {"method MergeFrom(self: Self ref recalls, other: Self ref const recalls)", bw_protobuf_UnknownFieldSet_MergeFrom_d757f8a7},
+    {"method MergeFromAndDestroy(self: Self ref recalls, other: Self ptr recalls keep)", bw_protobuf_UnknownFieldSet_MergeFromAndDestroy_52dfdb6f},
+    {"def MergeToInternalMetadata(other: Self ref const recalls, metadata: protobuf.internal.InternalMetadata ptr)", bw_protobuf_UnknownFieldSet_MergeToInternalMetadata_d635b739},
+    {"method Swap(self: Self ref recalls, x: Self ptr keep)", bw_protobuf_UnknownFieldSet_Swap_53651c37},
+    {"method SpaceUsedExcludingSelfLong(self: Self ref const) -> u64", bw_protobuf_UnknownFieldSet_SpaceUsedExcludingSelfLong_d0209801},
+    {"method SpaceUsedExcludingSelf(self: Self ref const) -> i32", bw_protobuf_UnknownFieldSet_SpaceUsedExcludingSelf_45c3bcad},
+    {"method SpaceUsedLong(self: Self ref const) -> u64", bw_protobuf_UnknownFieldSet_SpaceUsedLong_ffe274d3},
+    {"method SpaceUsed(self: Self ref const) -> i32", bw_protobuf_UnknownFieldSet_SpaceUsed_361f1c93},
+    {"method field_count(self: Self ref const) -> i32", bw_protobuf_UnknownFieldSet_field_count_b30d4110},
+    {"method field(self: Self ref const, index: i32) -> protobuf.UnknownField ref const", bw_protobuf_UnknownFieldSet_field_b69a7289},
+    {"method mutable_field(self: Self ref, index: i32) -> protobuf.UnknownField ptr", bw_protobuf_UnknownFieldSet_mutable_field_1cad7013},
+    {"method AddVarint(self: Self ref recalls, number: i32, value: u64)", bw_protobuf_UnknownFieldSet_AddVarint_f8d834d8},
+    {"method AddFixed32(self: Self ref recalls, number: i32, value: u32)", bw_protobuf_UnknownFieldSet_AddFixed32_5457184d},
+    {"method AddFixed64(self: Self ref recalls, number: i32, value: u64)", bw_protobuf_UnknownFieldSet_AddFixed64_afdedb98},
+    {"method AddLengthDelimited(self: Self ref recalls, number: i32, value: strview)", bw_protobuf_UnknownFieldSet_AddLengthDelimited_88934a8c},
+    {"method AddLengthDelimited(self: Self ref recalls, number: i32, value: absl::Cord ref const)", bw_protobuf_UnknownFieldSet_AddLengthDelimited_f9421d9f},
+    {"method AddGroup(self: Self ref recalls, number: i32) -> protobuf.UnknownFieldSet ptr", bw_protobuf_UnknownFieldSet_AddGroup_f8b90e26},
+    {"method AddField(self: Self ref recalls, field: protobuf.UnknownField ref const)", bw_protobuf_UnknownFieldSet_AddField_c2fa1186},
+    {"method DeleteSubrange(self: Self ref recalls, start: i32, num: i32)", bw_protobuf_UnknownFieldSet_DeleteSubrange_deafb027},
+    {"method DeleteByNumber(self: Self ref recalls, number: i32)", bw_protobuf_UnknownFieldSet_DeleteByNumber_8c22f898},
+    {"method MergeFromCodedStream(self: Self ref recalls, input: protobuf.io.CodedInputStream ptr keep) -> bool", bw_protobuf_UnknownFieldSet_MergeFromCodedStream_355fdb37},
+    {"method ParseFromCodedStream(self: Self ref recalls, input: protobuf.io.CodedInputStream ptr keep) -> bool", bw_protobuf_UnknownFieldSet_ParseFromCodedStream_c6a08306},
+    {"method ParseFromZeroCopyStream(self: Self ref recalls, input: protobuf.io.ZeroCopyInputStream ptr keep) -> bool", bw_protobuf_UnknownFieldSet_ParseFromZeroCopyStream_15f76bb5},
+    {"method ParseFromArray(self: Self ref recalls, data: void buffer const link=3, size: i32 count optional) -> bool", bw_protobuf_UnknownFieldSet_ParseFromArray_b354211c},
+    {"method ParseFromString(self: Self ref recalls, data: strview) -> bool", bw_protobuf_UnknownFieldSet_ParseFromString_9f8296b0},
+    {"method SerializeToString(self: Self ref const, output: string out bytes) -> bool bytes", bw_protobuf_UnknownFieldSet_SerializeToString_153b67a4},
+    {"method SerializeToCord(self: Self ref const, output: absl::Cord out bytes) -> bool bytes", bw_protobuf_UnknownFieldSet_SerializeToCord_f62203b7},
+    {"method SerializeToCodedStream(self: Self ref const, output: protobuf.io.CodedOutputStream ptr) -> bool bytes", bw_protobuf_UnknownFieldSet_SerializeToCodedStream_31dea515},
+    {"def default_instance() -> protobuf.UnknownFieldSet ref const", bw_protobuf_UnknownFieldSet_default_instance_1d78621d},
+    {},
+};
+
+// class google::protobuf::internal::MessageSetFieldSkipperUsingCord
+static void bw_rotobuf_internal_MessageSetFieldSkipperUsingCord_type_109aaf92(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::internal::MessageSetFieldSkipperUsingCord>)); bw[0].n = 0; }
+static constexpr bwrt::Entry bw_rotobuf_internal_MessageSetFieldSkipperUsingCord_table_60e493b9[] = {
+    {"class protobuf.internal.MessageSetFieldSkipperUsingCord | private points pointerapi"},
+    {"@type", bw_rotobuf_internal_MessageSetFieldSkipperUsingCord_type_109aaf92},
+    {},
+};
+
+// class google::protobuf::internal::UnknownFieldParserHelper
+static void bw_protobuf_internal_UnknownFieldParserHelper_type_06f7f351(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::internal::UnknownFieldParserHelper>)); bw[0].n = 0; }
+static constexpr bwrt::Entry bw_protobuf_internal_UnknownFieldParserHelper_table_80b6a50c[] = {
+    {"class protobuf.internal.UnknownFieldParserHelper | private points pointerapi"},
+    {"@type", bw_protobuf_internal_UnknownFieldParserHelper_type_06f7f351},
+    {},
+};
+
+// class google::protobuf::internal::UnknownFieldSetTestPeer
+static void bw_protobuf_internal_UnknownFieldSetTestPeer_type_69a51ad2(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::internal::UnknownFieldSetTestPeer>)); bw[0].n = 0; }
+static constexpr bwrt::Entry bw_protobuf_internal_UnknownFieldSetTestPeer_table_2019c35d[] = {
+    {"class protobuf.internal.UnknownFieldSetTestPeer | private points pointerapi"},
+    {"@type", bw_protobuf_internal_UnknownFieldSetTestPeer_type_69a51ad2},
+    {},
+};
+
+// class google::protobuf::internal::WireFormat
+static void bw_protobuf_internal_WireFormat_type_1e76cac6(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::internal::WireFormat>)); bw[0].n = 0; }
+static constexpr bwrt::Entry bw_protobuf_internal_WireFormat_table_7a6cd62d[] = {
+    {"class protobuf.internal.WireFormat | private points pointerapi"},
+    {"@type", bw_protobuf_internal_WireFormat_type_1e76cac6},
+    {},
+};
+
 // shared std::shared_ptr<tensorflow::DeviceSet>
 static void bw_shared_ptr_tensorflow_DeviceSet_destroy_906f7ca7(void* bw) { delete static_cast<std::shared_ptr<tensorflow::DeviceSet>*>(bw); }
 static void bw_shared_ptr_tensorflow_DeviceSet_get_a034911b(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<std::shared_ptr<tensorflow::DeviceSet>*>(bw[1].p)->get()); }
@@ -7365,6 +10711,22 @@ static constexpr bwrt::Entry bw_shared_ptr_tensorflow_NodeProperties_table_8a1b0
     {},
 };
 
+// unique std::unique_ptr<tensorflow::CollectiveExecutorMgrInterface>
+static void bw_ptr_tensorflow_CollectiveExecutorMgrInterface_destroy_04003e08(void* bw) { delete static_cast<std::unique_ptr<tensorflow::CollectiveExecutorMgrInterface>*>(bw); }
+static void bw_ptr_tensorflow_CollectiveExecutorMgrInterface_new_f20660f7(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<tensorflow::CollectiveExecutorMgrInterface>(); }
+static void bw_ptr_tensorflow_CollectiveExecutorMgrInterface_get_b6e635c1(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<std::unique_ptr<tensorflow::CollectiveExecutorMgrInterface>*>(bw[1].p)->get()); }
+static void bw_ptr_tensorflow_CollectiveExecutorMgrInterface_make_94b79f3f(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<tensorflow::CollectiveExecutorMgrInterface>(static_cast<tensorflow::CollectiveExecutorMgrInterface*>(bw[1].p)); }
+static void bw_ptr_tensorflow_CollectiveExecutorMgrInterface_release_c42d5066(bwrt::Slot* bw) { (void)static_cast<std::unique_ptr<tensorflow::CollectiveExecutorMgrInterface>*>(bw[1].p)->release(); }
+static constexpr bwrt::Entry bw_ptr_tensorflow_CollectiveExecutorMgrInterface_table_c7c2f1e2[] = {
+    {"unique unique_ptr<tensorflow::CollectiveExecutorMgrInterface>(pointee: CollectiveExecutorMgrInterface) | unnamed"},
+    {"@destroy", bw_ptr_tensorflow_CollectiveExecutorMgrInterface_destroy_04003e08},
+    {"@new", bw_ptr_tensorflow_CollectiveExecutorMgrInterface_new_f20660f7},
+    {"@get", bw_ptr_tensorflow_CollectiveExecutorMgrInterface_get_b6e635c1},
+    {"@make", bw_ptr_tensorflow_CollectiveExecutorMgrInterface_make_94b79f3f},
+    {"@release", bw_ptr_tensorflow_CollectiveExecutorMgrInterface_release_c42d5066},
+    {},
+};
+
 // unique std::unique_ptr<tensorflow::port::StringListDecoder>
 static void bw_unique_ptr_tensorflow_port_StringListDecoder_destroy_b77cada3(void* bw) { delete static_cast<std::unique_ptr<tensorflow::port::StringListDecoder>*>(bw); }
 static void bw_unique_ptr_tensorflow_port_StringListDecoder_new_76f57919(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<tensorflow::port::StringListDecoder>(); }
@@ -7381,6 +10743,72 @@ static constexpr bwrt::Entry bw_unique_ptr_tensorflow_port_StringListDecoder_tab
     {},
 };
 
+// unique std::unique_ptr<tsl::monitoring::Buckets>
+static void bw_unique_ptr_tsl_monitoring_Buckets_destroy_82d1beee(void* bw) { delete static_cast<std::unique_ptr<tsl::monitoring::Buckets>*>(bw); }
+static void bw_unique_ptr_tsl_monitoring_Buckets_get_4caa381c(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<std::unique_ptr<tsl::monitoring::Buckets>*>(bw[1].p)->get()); }
+static void bw_unique_ptr_tsl_monitoring_Buckets_release_42fcd080(bwrt::Slot* bw) { (void)static_cast<std::unique_ptr<tsl::monitoring::Buckets>*>(bw[1].p)->release(); }
+static constexpr bwrt::Entry bw_unique_ptr_tsl_monitoring_Buckets_table_84f24ffc[] = {
+    {"unique unique_ptr<tsl::monitoring::Buckets>(pointee: monitoring.Buckets) | unnamed"},
+    {"@destroy", bw_unique_ptr_tsl_monitoring_Buckets_destroy_82d1beee},
+    {"@get", bw_unique_ptr_tsl_monitoring_Buckets_get_4caa381c},
+    {"@release", bw_unique_ptr_tsl_monitoring_Buckets_release_42fcd080},
+    {},
+};
+
+// sequence std::vector<const tensorflow::Tensor *>
+static void bw_vector_const_tensorflow_Tensor_destroy_fb30bbb7(void* bw) { delete static_cast<std::vector<const tensorflow::Tensor *>*>(bw); }
+static void bw_vector_const_tensorflow_Tensor_type_a6b3fd83(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<const tensorflow::Tensor *>>)); bw[0].n = sizeof(std::vector<const tensorflow::Tensor *>); }
+static void bw_vector_const_tensorflow_Tensor_size_61078d6c(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const tensorflow::Tensor *>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_vector_const_tensorflow_Tensor_data_ebde5723(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const tensorflow::Tensor *>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_vector_const_tensorflow_Tensor_new_a8cb4df4(bwrt::Slot* bw) { bw[0].p = new std::vector<const tensorflow::Tensor *>(); }
+static void bw_vector_const_tensorflow_Tensor_append_8fc6349d(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const tensorflow::Tensor *>>>(bw[1].p); auto&& item = static_cast<const tensorflow::Tensor*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
+static void bw_vector_const_tensorflow_Tensor_reserve_f8f02687(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const tensorflow::Tensor *>>>(bw[1].p); self.reserve(bw[2].i); }
+static constexpr bwrt::Entry bw_vector_const_tensorflow_Tensor_table_0f30e91c[] = {
+    {"sequence vector<const_tensorflow::Tensor*>(item: Tensor ptr const keep) | unnamed pointerapi"},
+    {"@destroy", bw_vector_const_tensorflow_Tensor_destroy_fb30bbb7},
+    {"@type", bw_vector_const_tensorflow_Tensor_type_a6b3fd83},
+    {"@size", bw_vector_const_tensorflow_Tensor_size_61078d6c},
+    {"@data", bw_vector_const_tensorflow_Tensor_data_ebde5723},
+    {"@new", bw_vector_const_tensorflow_Tensor_new_a8cb4df4},
+    {"@append", bw_vector_const_tensorflow_Tensor_append_8fc6349d},
+    {"@reserve", bw_vector_const_tensorflow_Tensor_reserve_f8f02687},
+    {},
+};
+
+// sequence std::vector<long>
+static void bw_vector_long_destroy_62837342(void* bw) { delete static_cast<std::vector<long>*>(bw); }
+static void bw_vector_long_type_bfbf5c67(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<long>>)); bw[0].n = sizeof(std::vector<long>); }
+static void bw_vector_long_size_780b2c88(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<long>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_vector_long_at_32bee097(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<long>>>(bw[1].p); bw[0].i = self[bw[2].i]; }
+static void bw_vector_long_each_a43c4a5b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<long>>>(bw[1].p); for (auto&& item : self) { bw[0].i = item; bwrt::visit(bw, 0); } }
+static void bw_vector_long_data_f2d2f6c7(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<long>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_vector_long_new_8fd00e6b(bwrt::Slot* bw) { bw[0].p = new std::vector<long>(); }
+static void bw_vector_long_set_438ee82c(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<long>>>(bw[1].p); self[bw[2].i] = static_cast<long>(bw[3].i); }
+static void bw_vector_long_append_c6bf3269(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<long>>>(bw[1].p); auto&& item = static_cast<long>(bw[2].i); self.push_back(static_cast<decltype(item)>(item)); }
+static void bw_vector_long_sink_18860f77(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<long>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
+static void bw_vector_long_erase_2fb97694(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<long>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
+static void bw_vector_long_clear_fcc84052(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<long>>>(bw[1].p); self.clear(); }
+static void bw_vector_long_resize_8ad52e73(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<long>>>(bw[1].p); self.resize(bw[2].i); }
+static void bw_vector_long_capacity_78975f7e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<long>>>(bw[1].p); bw[0].i = self.capacity(); }
+static constexpr bwrt::Entry bw_vector_long_table_1632dc6d[] = {
+    {"sequence vector<long>(item: i64) | unnamed pointerapi"},
+    {"@destroy", bw_vector_long_destroy_62837342},
+    {"@type", bw_vector_long_type_bfbf5c67},
+    {"@size", bw_vector_long_size_780b2c88},
+    {"@at", bw_vector_long_at_32bee097},
+    {"@each", bw_vector_long_each_a43c4a5b},
+    {"@data", bw_vector_long_data_f2d2f6c7},
+    {"@new", bw_vector_long_new_8fd00e6b},
+    {"@set", bw_vector_long_set_438ee82c},
+    {"@append", bw_vector_long_append_c6bf3269},
+    {"@sink", bw_vector_long_sink_18860f77},
+    {"@erase", bw_vector_long_erase_2fb97694},
+    {"@clear", bw_vector_long_clear_fcc84052},
+    {"@resize", bw_vector_long_resize_8ad52e73},
+    {"@capacity", bw_vector_long_capacity_78975f7e},
+    {},
+};
+
 // sequence std::vector<std::pair<std::string, tensorflow::Tensor>>
 static void bw_vector_pair_string_tensorflow_Tensor_destroy_cf429c45(void* bw) { delete static_cast<std::vector<std::pair<std::string, tensorflow::Tensor>>*>(bw); }
 static void bw_vector_pair_string_tensorflow_Tensor_type_616e4189(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<std::pair<std::string, tensorflow::Tensor>>>)); bw[0].n = sizeof(std::vector<std::pair<std::string, tensorflow::Tensor>>); }
@@ -7388,6 +10816,7 @@ static void bw_vector_pair_string_tensorflow_Tensor_size_a6da3166(bwrt::Slot* bw
 static void bw_vector_pair_string_tensorflow_Tensor_data_2c03eb29(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::pair<std::string, tensorflow::Tensor>>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
 static void bw_vector_pair_string_tensorflow_Tensor_new_bcdb117a(bwrt::Slot* bw) { bw[0].p = new std::vector<std::pair<std::string, tensorflow::Tensor>>(); }
 static void bw_vector_pair_string_tensorflow_Tensor_append_1da93fcc(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::pair<std::string, tensorflow::Tensor>>>>(bw[1].p); auto&& item = bwrt::move(*static_cast<std::pair<std::string, tensorflow::Tensor>*>(bw[2].p)); self.push_back(static_cast<decltype(item)>(item)); }
+static void bw_vector_pair_string_tensorflow_Tensor_reserve_cc820175(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::pair<std::string, tensorflow::Tensor>>>>(bw[1].p); self.reserve(bw[2].i); }
 static constexpr bwrt::Entry bw_vector_pair_string_tensorflow_Tensor_table_1e302800[] = {
     {"sequence vector<pair<string,tensorflow::Tensor>>(item: pair<string,tensorflow::Tensor>) | unnamed pointerapi"},
     {"@destroy", bw_vector_pair_string_tensorflow_Tensor_destroy_cf429c45},
@@ -7396,6 +10825,7 @@ static constexpr bwrt::Entry bw_vector_pair_string_tensorflow_Tensor_table_1e302
     {"@data", bw_vector_pair_string_tensorflow_Tensor_data_2c03eb29},
     {"@new", bw_vector_pair_string_tensorflow_Tensor_new_bcdb117a},
     {"@append", bw_vector_pair_string_tensorflow_Tensor_append_1da93fcc},
+    {"@reserve", bw_vector_pair_string_tensorflow_Tensor_reserve_cc820175},
     {},
 };
 
@@ -7406,6 +10836,7 @@ static void bw_vector_tensorflow_AbstractTensorHandle_size_d683adab(bwrt::Slot* 
 static void bw_vector_tensorflow_AbstractTensorHandle_data_5c5a77e4(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::AbstractTensorHandle *>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
 static void bw_vector_tensorflow_AbstractTensorHandle_new_d784f117(bwrt::Slot* bw) { bw[0].p = new std::vector<tensorflow::AbstractTensorHandle *>(); }
 static void bw_vector_tensorflow_AbstractTensorHandle_append_56fbdfa2(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::AbstractTensorHandle *>>>(bw[1].p); auto&& item = static_cast<tensorflow::AbstractTensorHandle*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
+static void bw_vector_tensorflow_AbstractTensorHandle_reserve_97f6ee76(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::AbstractTensorHandle *>>>(bw[1].p); self.reserve(bw[2].i); }
 static constexpr bwrt::Entry bw_vector_tensorflow_AbstractTensorHandle_table_2a81b150[] = {
     {"sequence vector<tensorflow::AbstractTensorHandle*>(item: AbstractTensorHandle ptr keep) | unnamed pointerapi"},
     {"@destroy", bw_vector_tensorflow_AbstractTensorHandle_destroy_94367346},
@@ -7414,10 +10845,13 @@ static constexpr bwrt::Entry bw_vector_tensorflow_AbstractTensorHandle_table_2a8
     {"@data", bw_vector_tensorflow_AbstractTensorHandle_data_5c5a77e4},
     {"@new", bw_vector_tensorflow_AbstractTensorHandle_new_d784f117},
     {"@append", bw_vector_tensorflow_AbstractTensorHandle_append_56fbdfa2},
+    {"@reserve", bw_vector_tensorflow_AbstractTensorHandle_reserve_97f6ee76},
     {},
 };
 
 extern const bwrt::Entry* const bw_shard00[] = {
+    bw_table_d203fb08,
+    bw_table_f1de930f,
     bw_table_dddc1990,
     bw_table_399853c2,
     bw_table_12d348d2,
@@ -7425,13 +10859,18 @@ extern const bwrt::Entry* const bw_shard00[] = {
     bw_AbstractOpAttrs_AbstractOpAttrsKind_table_c2adb14d,
     bw_AllocationRecord_table_fdb3f7e8,
     bw_AllocatorMemoryUsed_table_64354b2a,
+    bw_AsyncEagerNode_table_e677654f,
+    bw_AsyncRemoteExecuteNode_table_699b5b93,
     bw_CloseSessionRequest_table_b8fcd3f9,
     bw_CloseSessionResponse_table_ea622724,
     bw_ConstructionContext_table_7be8b311,
+    bw_ContextDevicePlacementPolicy_table_e8e6ba90,
     bw_CreateSessionRequest_table_e12b156b,
     bw_CreateSessionResponse_table_f43a028a,
     bw_DeviceStepStats_table_f219b54b,
     bw_DeviceStepStats_ThreadNamesEntry_DoNotUse_table_e0204ca2,
+    bw_EagerExecutor_table_62476c5c,
+    bw_EagerNode_table_75fbef3d,
     bw_Edge_table_6eaf350f,
     bw_EdgeSetTest_table_d59732f3,
     bw_ExtendSessionRequest_table_c9e66d5f,
@@ -7441,12 +10880,15 @@ extern const bwrt::Entry* const bw_shard00[] = {
     bw_GraphEdgesIterable_const_iterator_table_23d50808,
     bw_GraphEdgesIterable_iterator_a490c24b_table_299f541d,
     bw_GraphTest_table_6baf36a4,
+    bw_ImmediateExecutionContext_table_bc53b6a6,
+    bw_ImmediateExecutionContext_CacheStats_table_fe96a363,
     bw_InputTensor_table_f7864bb1,
     bw_InputTensor_Hash_table_a7a755f7,
     bw_ListDevicesRequest_table_3f1647bf,
     bw_ListDevicesResponse_table_755a2915,
     bw_MakeCallableRequest_table_c339f082,
     bw_MakeCallableResponse_table_2dce4ab3,
+    bw_MasterEnv_table_8a0cf97f,
     bw_MemoryStats_table_5113c32d,
     bw_NeighborIter_table_b52118ac,
     bw_Node_table_b9c84f6f,
@@ -7466,18 +10908,41 @@ extern const bwrt::Entry* const bw_shard00[] = {
     bw_RunCallableResponse_table_9a64e685,
     bw_RunStepRequest_table_a85e11ef,
     bw_RunStepResponse_table_1ea630b7,
+    bw_ServerFactory_table_9a12e8d7,
+    bw_ServerFactory_Options_table_8e606147,
+    bw_ServerInterface_table_49ec992a,
     bw_StepStats_table_79a155ee,
+    bw_TF_DimensionHandle_table_40f5852f,
+    bw_TF_OpDefinitionBuilder_table_82e16c32,
+    bw_TF_RendezvousThunk_table_038d9f1b,
+    bw_TF_ShapeHandle_table_e830adf3,
+    bw_TF_ShapeInferenceContext_table_14b90ca8,
     bw_WhileContext_table_655c7ecd,
+    bw_absl_table_1d675a1f,
+    bw_absl_Status_table_d41ef5cc,
+    bw_absl_StatusCode_table_d68abeeb,
+    bw_absl_StatusToStringMode_table_6e032dba,
+    bw_absl_InlinedVector_long_4_table_7f002289,
+    bw_r_tensorflow_ImmediateExecutionTensorHandle_4_table_e2b414fc,
     bw_absl_InlinedVector_tsl_AllocRecord_4_table_f987a772,
+    bw_absl_Span_const_bool_table_6107c8b2,
+    bw_absl_Span_const_tensorflow_DataType_table_d217bc86,
     bw_gned_long_tensorflow_GraphDebugInfo_StackTrace_table_ac9a2e7d,
     bw_RepeatedPtrField_tensorflow_DebugTensorWatch_table_2aa1bfc8,
     bw_buf_RepeatedPtrField_tensorflow_KeyValueEntry_table_31cb2fc7,
     bw_eatedPtrField_tensorflow_ThreadPoolOptionProto_table_740507c3,
     bw_internal_MaybeWith32BitIndexingImpl_GpuDevice_table_1fd0c99b,
+    bw_monitoring_Counter0_table_ec178315,
+    bw_monitoring_Counter1_table_43531152,
+    bw_monitoring_Counter2_table_69efa1da,
+    bw_monitoring_CounterCell_table_ac7bdac5,
     bw_ops_AccumulatorApplyGradient_table_258f2624,
     bw_ops_AccumulatorNumAccumulated_table_6b3b1b25,
     bw_ops_AccumulatorSetGlobalStep_table_01afdaff,
     bw_ops_AccumulatorTakeGradient_table_4abbc519,
+    bw_ops_AdjustContrast_table_a5871659,
+    bw_ops_AdjustHue_table_f25dadd5,
+    bw_ops_AdjustSaturation_table_980b2bfe,
     bw_ops_Barrier_table_b7fba89f,
     bw_ops_Barrier_Attrs_table_7763e42a,
     bw_ops_BarrierClose_table_4b6ee7a0,
@@ -7487,16 +10952,51 @@ extern const bwrt::Entry* const bw_shard00[] = {
     bw_ops_BarrierReadySize_table_af37837f,
     bw_ops_BarrierTakeMany_table_222f2334,
     bw_ops_BarrierTakeMany_Attrs_table_9060d051,
+    bw_ops_CombinedNonMaxSuppression_table_6e3ab8fb,
+    bw_ops_CombinedNonMaxSuppression_Attrs_table_2cb75253,
     bw_ops_ConditionalAccumulator_table_f48d39f0,
     bw_ops_ConditionalAccumulator_Attrs_table_5e2f9bdc,
+    bw_ops_CropAndResize_table_36c6aaac,
+    bw_ops_CropAndResize_Attrs_table_890378e9,
+    bw_ops_CropAndResizeGradBoxes_table_b14412c6,
+    bw_ops_CropAndResizeGradBoxes_Attrs_table_a3f164b5,
+    bw_ops_CropAndResizeGradImage_table_88f7376b,
+    bw_ops_CropAndResizeGradImage_Attrs_table_2b2ff99a,
+    bw_ops_DecodeAndCropJpeg_table_ea7f398b,
+    bw_ops_DecodeAndCropJpeg_Attrs_table_e1e5dde3,
+    bw_ops_DecodeBmp_table_f7ba0b96,
+    bw_ops_DecodeBmp_Attrs_table_d0210957,
+    bw_ops_DecodeGif_table_d528f7ec,
+    bw_ops_DecodeImage_table_ee05d2b0,
+    bw_ops_DecodeImage_Attrs_table_d3d73467,
+    bw_ops_DecodeJpeg_table_3f32bf8f,
+    bw_ops_DecodeJpeg_Attrs_table_a6eeadfc,
+    bw_ops_DecodeJxl_table_5d2208a5,
+    bw_ops_DecodeJxl_Attrs_table_b9741779,
+    bw_ops_DecodePng_table_42f886d7,
+    bw_ops_DecodePng_Attrs_table_afdb08f0,
+    bw_ops_DecodeWebP_table_d6271178,
+    bw_ops_DecodeWebP_Attrs_table_a09ae928,
     bw_ops_DeleteSessionTensor_table_c662139d,
+    bw_ops_DrawBoundingBoxes_table_a4c5c24a,
+    bw_ops_DrawBoundingBoxesV2_table_1f9e511a,
     bw_ops_DynamicPartition_table_deb4dab1,
     bw_ops_DynamicStitch_table_0d242ed2,
+    bw_ops_EncodeJpeg_table_63d60b2e,
+    bw_ops_EncodeJpeg_Attrs_table_ad52c0d8,
+    bw_ops_EncodeJpegVariableQuality_table_73a1842c,
+    bw_ops_EncodePng_table_1526236c,
+    bw_ops_EncodePng_Attrs_table_c8690d3f,
+    bw_ops_ExtractGlimpse_table_546cfec0,
+    bw_ops_ExtractGlimpse_Attrs_table_522338ec,
+    bw_ops_ExtractJpegShape_table_7f91f037,
+    bw_ops_ExtractJpegShape_Attrs_table_a590c857,
     bw_ops_FIFOQueue_table_a12fb178,
     bw_ops_FIFOQueue_Attrs_table_a04fcbef,
     bw_ops_GetSessionHandle_table_40e281bc,
     bw_ops_GetSessionHandleV2_table_baca1287,
     bw_ops_GetSessionTensor_table_6da1c435,
+    bw_ops_HSVToRGB_table_8ae8c04c,
     bw_ops_MapClear_table_0ac7aceb,
     bw_ops_MapClear_Attrs_table_652b2767,
     bw_ops_MapIncompleteSize_table_d6a091c8,
@@ -7511,6 +11011,15 @@ extern const bwrt::Entry* const bw_shard00[] = {
     bw_ops_MapUnstage_Attrs_table_92959708,
     bw_ops_MapUnstageNoKey_table_0069e8c9,
     bw_ops_MapUnstageNoKey_Attrs_table_221f9633,
+    bw_ops_NonMaxSuppression_table_a4482437,
+    bw_ops_NonMaxSuppression_Attrs_table_03653d0c,
+    bw_ops_NonMaxSuppressionV2_table_cc661161,
+    bw_ops_NonMaxSuppressionV3_table_4c96067e,
+    bw_ops_NonMaxSuppressionV4_table_78a46fa1,
+    bw_ops_NonMaxSuppressionV4_Attrs_table_ff4393de,
+    bw_ops_NonMaxSuppressionV5_table_f85478be,
+    bw_ops_NonMaxSuppressionV5_Attrs_table_b8506525,
+    bw_ops_NonMaxSuppressionWithOverlaps_table_8767215e,
     bw_ops_OrderedMapClear_table_1dc4cb37,
     bw_ops_OrderedMapClear_Attrs_table_20194a75,
     bw_ops_OrderedMapIncompleteSize_table_d186a2f9,
@@ -7530,6 +11039,8 @@ extern const bwrt::Entry* const bw_shard00[] = {
     bw_ops_ParallelDynamicStitch_table_4b6f74e1,
     bw_ops_PriorityQueue_table_aa4bdcfb,
     bw_ops_PriorityQueue_Attrs_table_e1d891d0,
+    bw_ops_QuantizedResizeBilinear_table_fe7e9f12,
+    bw_ops_QuantizedResizeBilinear_Attrs_table_87789c97,
     bw_ops_QueueClose_table_3f8c9007,
     bw_ops_QueueClose_Attrs_table_0ec9515e,
     bw_ops_QueueDequeue_table_8298a726,
@@ -7545,10 +11056,25 @@ extern const bwrt::Entry* const bw_shard00[] = {
     bw_ops_QueueIsClosed_table_3069977c,
     bw_ops_QueueIsClosedV2_table_85e40013,
     bw_ops_QueueSize_table_297574ae,
+    bw_ops_RGBToHSV_table_59eec55f,
     bw_ops_RandomShuffleQueue_table_f5abeb28,
     bw_ops_RandomShuffleQueue_Attrs_table_d7ecb372,
     bw_ops_RecordInput_table_b4182a9c,
     bw_ops_RecordInput_Attrs_table_fc5d25f9,
+    bw_ops_ResizeArea_table_e067eff2,
+    bw_ops_ResizeArea_Attrs_table_5347f1b5,
+    bw_ops_ResizeBicubic_table_69bb6ffb,
+    bw_ops_ResizeBicubic_Attrs_table_47c836c1,
+    bw_ops_ResizeBilinear_table_37841b9f,
+    bw_ops_ResizeBilinear_Attrs_table_1695d6cf,
+    bw_ops_ResizeNearestNeighbor_table_86b5ce18,
+    bw_ops_ResizeNearestNeighbor_Attrs_table_d83e0965,
+    bw_ops_SampleDistortedBoundingBox_table_42e07426,
+    bw_ops_SampleDistortedBoundingBox_Attrs_table_d64cbe01,
+    bw_ops_SampleDistortedBoundingBoxV2_table_f4d4852d,
+    bw_ops_SampleDistortedBoundingBoxV2_Attrs_table_7745da7b,
+    bw_ops_ScaleAndTranslate_table_22a9c423,
+    bw_ops_ScaleAndTranslate_Attrs_table_388dfb31,
     bw_ops_SparseAccumulatorApplyGradient_table_5371c9a6,
     bw_ops_SparseAccumulatorTakeGradient_table_6815d759,
     bw_ops_SparseConditionalAccumulator_table_5889c046,
@@ -7561,6 +11087,8 @@ extern const bwrt::Entry* const bw_shard00[] = {
     bw_ops_StagePeek_Attrs_table_8e756355,
     bw_ops_StageSize_table_c15e7cd2,
     bw_ops_StageSize_Attrs_table_9219d9d4,
+    bw_ops_StatelessSampleDistortedBoundingBox_table_8d390d90,
+    bw_ops_StatelessSampleDistortedBoundingBox_Attrs_table_2fb2ebb9,
     bw_ops_TensorArray_table_612fe8e1,
     bw_ops_TensorArray_Attrs_table_3e8ab79e,
     bw_ops_TensorArrayClose_table_cb7a1e46,
@@ -7577,15 +11105,27 @@ extern const bwrt::Entry* const bw_shard00[] = {
     bw_ops_TensorArrayWrite_table_30fa6c56,
     bw_ops_Unstage_table_830fe968,
     bw_ops_Unstage_Attrs_table_300170ce,
+    bw_optional_absl_Time_table_5fc530d8,
     bw_optional_vector_int_table_599c1439,
     bw_pair_string_view_string_view_table_974134bf,
     bw_port_table_32129f53,
     bw_port_StringListDecoder_table_b34fea71,
     bw_port_StringListEncoder_table_71a41d8e,
     bw_protobuf_BoolValue_table_d4abfa1d,
+    bw_protobuf_UnknownField_table_8d5691de,
+    bw_protobuf_UnknownField_Type_table_467d7f24,
+    bw_protobuf_UnknownFieldSet_table_569b66cf,
+    bw_rotobuf_internal_MessageSetFieldSkipperUsingCord_table_60e493b9,
+    bw_protobuf_internal_UnknownFieldParserHelper_table_80b6a50c,
+    bw_protobuf_internal_UnknownFieldSetTestPeer_table_2019c35d,
+    bw_protobuf_internal_WireFormat_table_7a6cd62d,
     bw_shared_ptr_tensorflow_DeviceSet_table_79a96e3d,
     bw_shared_ptr_tensorflow_NodeProperties_table_8a1b0dbe,
+    bw_ptr_tensorflow_CollectiveExecutorMgrInterface_table_c7c2f1e2,
     bw_unique_ptr_tensorflow_port_StringListDecoder_table_8a9ac1f1,
+    bw_unique_ptr_tsl_monitoring_Buckets_table_84f24ffc,
+    bw_vector_const_tensorflow_Tensor_table_0f30e91c,
+    bw_vector_long_table_1632dc6d,
     bw_vector_pair_string_tensorflow_Tensor_table_1e302800,
     bw_vector_tensorflow_AbstractTensorHandle_table_2a81b150,
     nullptr,

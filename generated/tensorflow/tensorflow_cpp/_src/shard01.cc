@@ -16,6 +16,43 @@ static constexpr bwrt::Entry bw_table_99774c03[] = {
 };
 
 // namespace .
+static void bw_constant_kint16max_42049f21(bwrt::Slot* bw) { bw[0].p = bwrt::address(::tensorflow::kint16max); }
+static void bw_constant_kint16min_40bc68f0(bwrt::Slot* bw) { bw[0].p = bwrt::address(::tensorflow::kint16min); }
+static void bw_constant_kint32max_402afb4a(bwrt::Slot* bw) { bw[0].p = bwrt::address(::tensorflow::kint32max); }
+static void bw_constant_kint32min_42920c9b(bwrt::Slot* bw) { bw[0].p = bwrt::address(::tensorflow::kint32min); }
+static void bw_constant_kint64max_9db28653(bwrt::Slot* bw) { bw[0].p = bwrt::address(::tensorflow::kint64max); }
+static void bw_constant_kint64min_9f0a7182(bwrt::Slot* bw) { bw[0].p = bwrt::address(::tensorflow::kint64min); }
+static void bw_constant_kint8max_c5a05f19(bwrt::Slot* bw) { bw[0].p = bwrt::address(::tensorflow::kint8max); }
+static void bw_constant_kint8min_221233a7(bwrt::Slot* bw) { bw[0].p = bwrt::address(::tensorflow::kint8min); }
+static void bw_constant_kuint16max_164ca214(bwrt::Slot* bw) { bw[0].p = bwrt::address(::tensorflow::kuint16max); }
+static void bw_constant_kuint32max_81c4f75c(bwrt::Slot* bw) { bw[0].p = bwrt::address(::tensorflow::kuint32max); }
+static void bw_constant_kuint64max_d774735e(bwrt::Slot* bw) { bw[0].p = bwrt::address(::tensorflow::kuint64max); }
+static void bw_constant_kuint8max_e74b4bbc(bwrt::Slot* bw) { bw[0].p = bwrt::address(::tensorflow::kuint8max); }
+static constexpr bwrt::Entry bw_table_969b1294[] = {
+    {"namespace ."},
+    {"alias float4_e2m1fn=ml_dtypes.mxfloat_internal.float4_e2m1fn"},
+    {"alias float8_e4m3b11fnuz=ml_dtypes.float8_internal.float8_e4m3b11fnuz"},
+    {"alias float8_e4m3fn=ml_dtypes.float8_internal.float8_e4m3fn"},
+    {"alias float8_e4m3fnuz=ml_dtypes.float8_internal.float8_e4m3fnuz"},
+    {"alias float8_e5m2=ml_dtypes.float8_internal.float8_e5m2"},
+    {"alias float8_e5m2fnuz=ml_dtypes.float8_internal.float8_e5m2fnuz"},
+    {"constant kint16max() -> detail.Int16Max ref const | field", bw_constant_kint16max_42049f21},
+    {"constant kint16min() -> detail.Int16Min ref const | field", bw_constant_kint16min_40bc68f0},
+    {"constant kint32max() -> detail.Int32Max ref const | field", bw_constant_kint32max_402afb4a},
+    {"constant kint32min() -> detail.Int32Min ref const | field", bw_constant_kint32min_42920c9b},
+    {"constant kint64max() -> detail.Int64Max ref const | field", bw_constant_kint64max_9db28653},
+    {"constant kint64min() -> detail.Int64Min ref const | field", bw_constant_kint64min_9f0a7182},
+    {"constant kint8max() -> detail.Int8Max ref const | field", bw_constant_kint8max_c5a05f19},
+    {"constant kint8min() -> detail.Int8Min ref const | field", bw_constant_kint8min_221233a7},
+    {"constant kuint16max() -> detail.Uint16Max ref const | field", bw_constant_kuint16max_164ca214},
+    {"constant kuint32max() -> detail.Uint32Max ref const | field", bw_constant_kuint32max_81c4f75c},
+    {"constant kuint64max() -> detail.Uint64Max ref const | field", bw_constant_kuint64max_d774735e},
+    {"constant kuint8max() -> detail.Uint8Max ref const | field", bw_constant_kuint8max_e74b4bbc},
+    {"alias bfloat16=Eigen.bfloat16"},
+    {},
+};
+
+// namespace .
 static void bw_constant_descriptor_table_tensorflow_2fcore_2fprotobuf_2fmeta_5fgraph_2eproto_976e18ef(bwrt::Slot* bw) { bw[0].p = bwrt::address(::descriptor_table_tensorflow_2fcore_2fprotobuf_2fmeta_5fgraph_2eproto); }
 static constexpr bwrt::Entry bw_table_c39cca45[] = {
     {"namespace ."},
@@ -1419,6 +1456,40 @@ static constexpr bwrt::Entry bw_SaverDef_CheckpointFormatVersion_table_6b807be5[
     {},
 };
 
+// class tensorflow::ShapeRefiner
+static void bw_ShapeRefiner_type_717ede81(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ShapeRefiner)); bw[0].n = sizeof(tensorflow::ShapeRefiner); }
+static void bw_ShapeRefiner_destroy_3c785a06(void* bw) { delete static_cast<tensorflow::ShapeRefiner*>(bw); }
+static void bw_ShapeRefiner_init_fc5ce045(bwrt::Slot* bw) { bw[0].p = new tensorflow::ShapeRefiner(*static_cast<tensorflow::VersionDef const*>(bw[1].p), static_cast<tensorflow::OpRegistryInterface const*>(bw[2].p)); }
+static void bw_ShapeRefiner_init_86aa8faa(bwrt::Slot* bw) { bw[0].p = new tensorflow::ShapeRefiner(static_cast<int>(bw[1].i), static_cast<tensorflow::OpRegistryInterface const*>(bw[2].p)); }
+static void bw_ShapeRefiner_AddNode_f6dfa079(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::ShapeRefiner*>(bw[1].p)->AddNode(static_cast<tensorflow::Node const*>(bw[2].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_ShapeRefiner_SetShape_fc25ce75(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::ShapeRefiner*>(bw[1].p)->SetShape(static_cast<tensorflow::Node const*>(bw[2].p), static_cast<int>(bw[3].i), *static_cast<tensorflow::shape_inference::ShapeHandle const*>(bw[4].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_ShapeRefiner_UpdateNode_cd45f732(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::ShapeRefiner*>(bw[1].p)->UpdateNode(static_cast<tensorflow::Node const*>(bw[2].p), static_cast<bool>(bw[3].i), static_cast<bwrt::Pointer<bool>>(bw[4].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_ShapeRefiner_GetContext_f1ea5ee0(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ShapeRefiner const*>(bw[1].p)->GetContext(static_cast<tensorflow::Node const*>(bw[2].p))); }
+static void bw_ShapeRefiner_graph_def_version_862a3496(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::ShapeRefiner const*>(bw[1].p)->graph_def_version(); }
+static void bw_ShapeRefiner_set_graph_def_version_81828127(bwrt::Slot* bw) { static_cast<tensorflow::ShapeRefiner*>(bw[1].p)->set_graph_def_version(static_cast<int>(bw[2].i)); }
+static void bw_ShapeRefiner_set_require_shape_inference_fns_a92e1133(bwrt::Slot* bw) { static_cast<tensorflow::ShapeRefiner*>(bw[1].p)->set_require_shape_inference_fns(static_cast<bool>(bw[2].i)); }
+static void bw_ShapeRefiner_set_disable_constant_propagation_863bb42d(bwrt::Slot* bw) { static_cast<tensorflow::ShapeRefiner*>(bw[1].p)->set_disable_constant_propagation(static_cast<bool>(bw[2].i)); }
+static void bw_ShapeRefiner_set_function_library_for_shape_inference_a2bfe2d5(bwrt::Slot* bw) { static_cast<tensorflow::ShapeRefiner*>(bw[1].p)->set_function_library_for_shape_inference(static_cast<tensorflow::FunctionLibraryDefinition const*>(bw[2].p)); }
+static void bw_ShapeRefiner_function_shape_inference_supported_2df30ba9(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::ShapeRefiner const*>(bw[1].p)->function_shape_inference_supported(); }
+static constexpr bwrt::Entry bw_ShapeRefiner_table_3100ffe4[] = {
+    {"class ShapeRefiner | points pointerapi"},
+    {"@type", bw_ShapeRefiner_type_717ede81},
+    {"@destroy", bw_ShapeRefiner_destroy_3c785a06},
+    {"init __init__(versions: VersionDef ref const keep, ops: OpRegistryInterface ptr const nonnull keep)", bw_ShapeRefiner_init_fc5ce045},
+    {"init __init__(graph_def_version: i32, ops: OpRegistryInterface ptr const nonnull keep)", bw_ShapeRefiner_init_86aa8faa},
+    {"method AddNode(self: Self ref, node: Node ptr const nonnull keep copied)", bw_ShapeRefiner_AddNode_f6dfa079},
+    {"method SetShape(self: Self ref, node: Node ptr const nonnull keep copied, output_port: i32, shape: shape_inference.ShapeHandle const keep copied)", bw_ShapeRefiner_SetShape_fc25ce75},
+    {"method UpdateNode(self: Self ref, node: Node ptr const nonnull keep copied, relax: bool, refined: bool buffer least=1 nonnull)", bw_ShapeRefiner_UpdateNode_cd45f732},
+    {"method GetContext(self: Self ref const, node: Node ptr const nonnull) -> shape_inference.InferenceContext ptr", bw_ShapeRefiner_GetContext_f1ea5ee0},
+    {"method graph_def_version(self: Self ref const) -> i32", bw_ShapeRefiner_graph_def_version_862a3496},
+    {"method set_graph_def_version(self: Self ref, version: i32)", bw_ShapeRefiner_set_graph_def_version_81828127},
+    {"method set_require_shape_inference_fns(self: Self ref, require_shape_inference_fns: bool)", bw_ShapeRefiner_set_require_shape_inference_fns_a92e1133},
+    {"method set_disable_constant_propagation(self: Self ref, disable: bool)", bw_ShapeRefiner_set_disable_constant_propagation_863bb42d},
+    {"method set_function_library_for_shape_inference(self: Self ref, lib: FunctionLibraryDefinition ptr const nonnull keep copied)", bw_ShapeRefiner_set_function_library_for_shape_inference_a2bfe2d5},
+    {"method function_shape_inference_supported(self: Self ref const) -> bool", bw_ShapeRefiner_function_shape_inference_supported_2df30ba9},
+    {},
+};
+
 // class tensorflow::SignatureDef
 static void bw_SignatureDef_type_fa4570a7(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::SignatureDef)); bw[0].n = sizeof(tensorflow::SignatureDef); }
 static void bw_SignatureDef_destroy_e8d0161b(void* bw) { delete static_cast<tensorflow::SignatureDef*>(bw); }
@@ -2256,6 +2327,18 @@ static constexpr bwrt::Entry bw_TensorInfo_CooSparse_table_c610c685[] = {
     {},
 };
 
+// class absl::FunctionRef<void (std::string_view, const absl::Cord &)>
+static void bw_absl_FunctionRef_void_string_view_const_Cord_type_fd430eb4(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(absl::FunctionRef<void (std::string_view, const absl::Cord &)>)); bw[0].n = sizeof(absl::FunctionRef<void (std::string_view, const absl::Cord &)>); }
+static void bw_absl_FunctionRef_void_string_view_const_Cord_destroy_0b5471d9(void* bw) { delete static_cast<absl::FunctionRef<void (std::string_view, const absl::Cord &)>*>(bw); }
+static void bw_absl_FunctionRef_void_string_view_const_Cord_copy_3a4637eb(bwrt::Slot* bw) { bw[0].p = new absl::FunctionRef<void (std::string_view, const absl::Cord &)>(*static_cast<absl::FunctionRef<void (std::string_view, const absl::Cord &)> const*>(bw[1].p)); }
+static constexpr bwrt::Entry bw_absl_FunctionRef_void_string_view_const_Cord_table_454398f0[] = {
+    {"class absl.FunctionRef_void_string_view_const_Cord | private points handle trivial pointerapi"},
+    {"@type", bw_absl_FunctionRef_void_string_view_const_Cord_type_fd430eb4},
+    {"@destroy", bw_absl_FunctionRef_void_string_view_const_Cord_destroy_0b5471d9},
+    {"@copy", bw_absl_FunctionRef_void_string_view_const_Cord_copy_3a4637eb},
+    {},
+};
+
 // span absl::Span<const absl::SourceLocation>
 static void bw_absl_Span_const_absl_SourceLocation_destroy_78687d3d(void* bw) { delete static_cast<absl::Span<const absl::SourceLocation>*>(bw); }
 static void bw_absl_Span_const_absl_SourceLocation_type_f82cdabf(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<absl::Span<const absl::SourceLocation>>)); bw[0].n = sizeof(absl::Span<const absl::SourceLocation>); }
@@ -2278,6 +2361,38 @@ static constexpr bwrt::Entry bw_absl_Span_const_absl_SourceLocation_table_279092
     {},
 };
 
+// span absl::Span<const std::pair<std::string, tensorflow::FunctionDefHelper::AttrValueWrapper>>
+static void bw_ensorflow_FunctionDefHelper_AttrValueWrapper_destroy_4b79bc3c(void* bw) { delete static_cast<absl::Span<const std::pair<std::string, tensorflow::FunctionDefHelper::AttrValueWrapper>>*>(bw); }
+static void bw_ensorflow_FunctionDefHelper_AttrValueWrapper_type_9b34678f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<absl::Span<const std::pair<std::string, tensorflow::FunctionDefHelper::AttrValueWrapper>>>)); bw[0].n = sizeof(absl::Span<const std::pair<std::string, tensorflow::FunctionDefHelper::AttrValueWrapper>>); }
+static void bw_ensorflow_FunctionDefHelper_AttrValueWrapper_size_5c801760(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const std::pair<std::string, tensorflow::FunctionDefHelper::AttrValueWrapper>>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_ensorflow_FunctionDefHelper_AttrValueWrapper_data_d659cd2f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const std::pair<std::string, tensorflow::FunctionDefHelper::AttrValueWrapper>>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_ensorflow_FunctionDefHelper_AttrValueWrapper_make_c7c25048(bwrt::Slot* bw) { bw[0].p = new absl::Span<const std::pair<std::string, tensorflow::FunctionDefHelper::AttrValueWrapper>>(static_cast<bwrt::Pointer<const std::pair<std::string, tensorflow::FunctionDefHelper::AttrValueWrapper>>>(bw[1].p), bw[1].n); }
+static constexpr bwrt::Entry bw_ensorflow_FunctionDefHelper_AttrValueWrapper_table_5cf3f792[] = {
+    {"span absl::Span<const_pair<string,tensorflow::FunctionDefHelper::AttrValueWrapper>>(item: pair<string,tensorflow::FunctionDefHelper::AttrValueWrapper> keep const, storage: vector<pair<string,tensorflow::FunctionDefHelper::AttrValueWrapper>> buffer const) | unnamed pointerapi fixed points handle"},
+    {"@destroy", bw_ensorflow_FunctionDefHelper_AttrValueWrapper_destroy_4b79bc3c},
+    {"@type", bw_ensorflow_FunctionDefHelper_AttrValueWrapper_type_9b34678f},
+    {"@size", bw_ensorflow_FunctionDefHelper_AttrValueWrapper_size_5c801760},
+    {"@data", bw_ensorflow_FunctionDefHelper_AttrValueWrapper_data_d659cd2f},
+    {"@make", bw_ensorflow_FunctionDefHelper_AttrValueWrapper_make_c7c25048},
+    {},
+};
+
+// span absl::Span<const std::string_view>
+static void bw_absl_Span_const_string_view_destroy_c63cfb4c(void* bw) { delete static_cast<absl::Span<const std::string_view>*>(bw); }
+static void bw_absl_Span_const_string_view_type_a82ce118(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<absl::Span<const std::string_view>>)); bw[0].n = sizeof(absl::Span<const std::string_view>); }
+static void bw_absl_Span_const_string_view_size_6f9891f7(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const std::string_view>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_absl_Span_const_string_view_data_e5414bb8(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const std::string_view>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_absl_Span_const_string_view_make_f4dad6df(bwrt::Slot* bw) { bw[0].p = new absl::Span<const std::string_view>(static_cast<bwrt::Pointer<const std::string_view>>(bw[1].p), bw[1].n); }
+static constexpr bwrt::Entry bw_absl_Span_const_string_view_table_34561413[] = {
+    {"span absl::Span<const_string_view>(item: strview keep const, storage: vector<string_view> buffer const) | unnamed pointerapi fixed points handle"},
+    {"@destroy", bw_absl_Span_const_string_view_destroy_c63cfb4c},
+    {"@type", bw_absl_Span_const_string_view_type_a82ce118},
+    {"@size", bw_absl_Span_const_string_view_size_6f9891f7},
+    {"@data", bw_absl_Span_const_string_view_data_e5414bb8},
+    {"@make", bw_absl_Span_const_string_view_make_f4dad6df},
+    {},
+};
+
 // span absl::Span<const tensorflow::NameAttrList>
 static void bw_absl_Span_const_tensorflow_NameAttrList_destroy_ab6e6dd7(void* bw) { delete static_cast<absl::Span<const tensorflow::NameAttrList>*>(bw); }
 static void bw_absl_Span_const_tensorflow_NameAttrList_type_d683920c(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<absl::Span<const tensorflow::NameAttrList>>)); bw[0].n = sizeof(absl::Span<const tensorflow::NameAttrList>); }
@@ -2291,6 +2406,22 @@ static constexpr bwrt::Entry bw_absl_Span_const_tensorflow_NameAttrList_table_b4
     {"@size", bw_absl_Span_const_tensorflow_NameAttrList_size_1137e2e3},
     {"@data", bw_absl_Span_const_tensorflow_NameAttrList_data_9bee38ac},
     {"@make", bw_absl_Span_const_tensorflow_NameAttrList_make_8a75a5cb},
+    {},
+};
+
+// span absl::Span<const tensorflow::Tensor>
+static void bw_absl_Span_const_tensorflow_Tensor_destroy_b9c2234c(void* bw) { delete static_cast<absl::Span<const tensorflow::Tensor>*>(bw); }
+static void bw_absl_Span_const_tensorflow_Tensor_type_979ff876(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<absl::Span<const tensorflow::Tensor>>)); bw[0].n = sizeof(absl::Span<const tensorflow::Tensor>); }
+static void bw_absl_Span_const_tensorflow_Tensor_size_502b8899(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const tensorflow::Tensor>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_absl_Span_const_tensorflow_Tensor_data_daf252d6(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const tensorflow::Tensor>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_absl_Span_const_tensorflow_Tensor_make_cb69cfb1(bwrt::Slot* bw) { bw[0].p = new absl::Span<const tensorflow::Tensor>(static_cast<bwrt::Pointer<const tensorflow::Tensor>>(bw[1].p), bw[1].n); }
+static constexpr bwrt::Entry bw_absl_Span_const_tensorflow_Tensor_table_8e4102ff[] = {
+    {"span absl::Span<const_tensorflow::Tensor>(item: Tensor const, storage: vector<tensorflow::Tensor> buffer const) | unnamed pointerapi fixed points handle"},
+    {"@destroy", bw_absl_Span_const_tensorflow_Tensor_destroy_b9c2234c},
+    {"@type", bw_absl_Span_const_tensorflow_Tensor_type_979ff876},
+    {"@size", bw_absl_Span_const_tensorflow_Tensor_size_502b8899},
+    {"@data", bw_absl_Span_const_tensorflow_Tensor_data_daf252d6},
+    {"@make", bw_absl_Span_const_tensorflow_Tensor_make_cb69cfb1},
     {},
 };
 
@@ -2340,6 +2471,28 @@ static constexpr bwrt::Entry bw_ring_shared_ptr_tensorflow_AbstractStackTrace_ta
     {},
 };
 
+// span bwrt::Span<const tensorflow::DataType>
+static void bw_bwrt_Span_const_tensorflow_DataType_destroy_5ae768b7(void* bw) { delete static_cast<bwrt::Span<const tensorflow::DataType>*>(bw); }
+static void bw_bwrt_Span_const_tensorflow_DataType_type_1e0909b9(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<bwrt::Span<const tensorflow::DataType>>)); bw[0].n = sizeof(bwrt::Span<const tensorflow::DataType>); }
+static void bw_bwrt_Span_const_tensorflow_DataType_size_d9bd7956(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<bwrt::Span<const tensorflow::DataType>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_bwrt_Span_const_tensorflow_DataType_at_f4688a52(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<bwrt::Span<const tensorflow::DataType>>>(bw[1].p); bw[0].i = static_cast<long long>(self.data()[bw[2].i]); }
+static void bw_bwrt_Span_const_tensorflow_DataType_each_058a1f85(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<bwrt::Span<const tensorflow::DataType>>>(bw[1].p); for (auto&& item : self) { bw[0].i = static_cast<long long>(item); bwrt::visit(bw, 0); } }
+static void bw_bwrt_Span_const_tensorflow_DataType_data_5364a319(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<bwrt::Span<const tensorflow::DataType>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_bwrt_Span_const_tensorflow_DataType_make_42ff3e7e(bwrt::Slot* bw) { bw[0].p = new bwrt::Span<const tensorflow::DataType>(static_cast<bwrt::Pointer<const tensorflow::DataType>>(bw[1].p), bw[1].n); }
+static void bw_bwrt_Span_const_tensorflow_DataType_copy_d90c30e6(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<bwrt::Span<const tensorflow::DataType>>>(bw[1].p); bw[0].p = new bwrt::Span<const tensorflow::DataType>(self); }
+static constexpr bwrt::Entry bw_bwrt_Span_const_tensorflow_DataType_table_fdfa3c38[] = {
+    {"span bwrt::Span<const_tensorflow::DataType>(item: DataType const, storage: vector<tensorflow::DataType> buffer const) | unnamed pointerapi fixed points handle"},
+    {"@destroy", bw_bwrt_Span_const_tensorflow_DataType_destroy_5ae768b7},
+    {"@type", bw_bwrt_Span_const_tensorflow_DataType_type_1e0909b9},
+    {"@size", bw_bwrt_Span_const_tensorflow_DataType_size_d9bd7956},
+    {"@at", bw_bwrt_Span_const_tensorflow_DataType_at_f4688a52},
+    {"@each", bw_bwrt_Span_const_tensorflow_DataType_each_058a1f85},
+    {"@data", bw_bwrt_Span_const_tensorflow_DataType_data_5364a319},
+    {"@make", bw_bwrt_Span_const_tensorflow_DataType_make_42ff3e7e},
+    {"@copy", bw_bwrt_Span_const_tensorflow_DataType_copy_d90c30e6},
+    {},
+};
+
 // span bwrt::Span<const unsigned char>
 static void bw_bwrt_Span_const_unsigned_char_destroy_e1bfd7f2(void* bw) { delete static_cast<bwrt::Span<const unsigned char>*>(bw); }
 static void bw_bwrt_Span_const_unsigned_char_type_e05094bd(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<bwrt::Span<const unsigned char>>)); bw[0].n = sizeof(bwrt::Span<const unsigned char>); }
@@ -2359,6 +2512,48 @@ static constexpr bwrt::Entry bw_bwrt_Span_const_unsigned_char_table_3c78daa5[] =
     {"@data", bw_bwrt_Span_const_unsigned_char_data_ad3d3e1d},
     {"@make", bw_bwrt_Span_const_unsigned_char_make_bca6a37a},
     {"@copy", bw_bwrt_Span_const_unsigned_char_copy_2755ade2},
+    {},
+};
+
+// class tsl::core::RefCounted
+static void bw_core_RefCounted_type_81b72300(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tsl::core::RefCounted)); bw[0].n = sizeof(tsl::core::RefCounted); }
+static void bw_core_RefCounted_destroy_e7b1dbcb(void* bw) { static_cast<tsl::core::RefCounted*>(bw)->Unref(); }
+static void bw_core_RefCounted_retain_ed039f89(bwrt::Slot* bw) { static_cast<tsl::core::RefCounted*>(bw[1].p)->Ref(); }
+static void bw_core_RefCounted_dynamic_f2792ea8(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tsl::core::RefCounted*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tsl::core::RefCounted*>(bw[1].p))); }
+static void bw_core_RefCounted_init_c86e81bf(bwrt::Slot* bw) { bw[0].p = new tsl::core::RefCounted(); }
+static void bw_core_RefCounted_RefCount_408424c9(bwrt::Slot* bw) { bw[0].i = static_cast<tsl::core::RefCounted const*>(bw[1].p)->RefCount(); }
+static void bw_core_RefCounted_RefCountIsOne_97720fcb(bwrt::Slot* bw) { bw[0].i = static_cast<tsl::core::RefCounted const*>(bw[1].p)->RefCountIsOne(); }
+static constexpr bwrt::Entry bw_core_RefCounted_table_f8130323[] = {
+    {"class core.RefCounted | vdtor deleter pointerapi"},
+    {"@type", bw_core_RefCounted_type_81b72300},
+    {"@destroy", bw_core_RefCounted_destroy_e7b1dbcb},
+    {"@retain", bw_core_RefCounted_retain_ed039f89},
+    {"@dynamic", bw_core_RefCounted_dynamic_f2792ea8},
+    {"init __init__()", bw_core_RefCounted_init_c86e81bf},
+    {"method RefCount(self: Self ref const) -> i64", bw_core_RefCounted_RefCount_408424c9},
+    {"method RefCountIsOne(self: Self ref const) -> bool", bw_core_RefCounted_RefCountIsOne_97720fcb},
+    {},
+};
+
+// class tsl::core::WeakRefCounted
+static void bw_core_WeakRefCounted_type_e7bbf1c5(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tsl::core::WeakRefCounted)); bw[0].n = sizeof(tsl::core::WeakRefCounted); }
+static void bw_core_WeakRefCounted_destroy_532d70df(void* bw) { static_cast<tsl::core::WeakRefCounted*>(bw)->Unref(); }
+static void bw_core_WeakRefCounted_retain_2af9eb82(bwrt::Slot* bw) { static_cast<tsl::core::WeakRefCounted*>(bw[1].p)->Ref(); }
+static void bw_core_WeakRefCounted_dynamic_46e585bc(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tsl::core::WeakRefCounted*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tsl::core::WeakRefCounted*>(bw[1].p))); }
+static void* bw_core_WeakRefCounted_base_27c90c24(void* bw) { return static_cast<tsl::core::RefCounted*>(static_cast<tsl::core::WeakRefCounted*>(bw)); }
+static void* bw_core_WeakRefCounted_downcast_aa4962c4(void* bw) { return dynamic_cast<tsl::core::WeakRefCounted*>(static_cast<tsl::core::RefCounted*>(bw)); }
+static void bw_core_WeakRefCounted_init_424d3531(bwrt::Slot* bw) { bw[0].p = new tsl::core::WeakRefCounted(); }
+static void bw_core_WeakRefCounted_WeakRefCount_80833fa7(bwrt::Slot* bw) { bw[0].i = static_cast<tsl::core::WeakRefCounted const*>(bw[1].p)->WeakRefCount(); }
+static constexpr bwrt::Entry bw_core_WeakRefCounted_table_f557a389[] = {
+    {"class core.WeakRefCounted | points vdtor deleter pointerapi"},
+    {"@type", bw_core_WeakRefCounted_type_e7bbf1c5},
+    {"@destroy", bw_core_WeakRefCounted_destroy_532d70df},
+    {"@retain", bw_core_WeakRefCounted_retain_2af9eb82},
+    {"@dynamic", bw_core_WeakRefCounted_dynamic_46e585bc},
+    {"@base core.RefCounted", bw_core_WeakRefCounted_base_27c90c24},
+    {"@downcast core.RefCounted", bw_core_WeakRefCounted_downcast_aa4962c4},
+    {"init __init__()", bw_core_WeakRefCounted_init_424d3531},
+    {"method WeakRefCount(self: Self ref const) -> i32", bw_core_WeakRefCounted_WeakRefCount_80833fa7},
     {},
 };
 
@@ -2482,6 +2677,20 @@ static constexpr bwrt::Entry bw_detail_Uint8Max_table_3fde1031[] = {
     {},
 };
 
+// function std::function<std::unique_ptr<tensorflow::DistributedFunctionLibraryRuntime> (tensorflow::WorkerSession *, bool, tensorflow::DeviceMgr *)>
+static void bw_ow_WorkerSession_bool_tensorflow_DeviceMgr_destroy_12fe5765(void* bw) { delete static_cast<std::function<std::unique_ptr<tensorflow::DistributedFunctionLibraryRuntime> (tensorflow::WorkerSession *, bool, tensorflow::DeviceMgr *)>*>(bw); }
+static void bw_ow_WorkerSession_bool_tensorflow_DeviceMgr_type_4f009843(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::function<std::unique_ptr<tensorflow::DistributedFunctionLibraryRuntime> (tensorflow::WorkerSession *, bool, tensorflow::DeviceMgr *)>>)); bw[0].n = 0; }
+static void bw_ow_WorkerSession_bool_tensorflow_DeviceMgr_new_0828bc11(bwrt::Slot* bw) { bw[0].p = new std::function<std::unique_ptr<tensorflow::DistributedFunctionLibraryRuntime> (tensorflow::WorkerSession *, bool, tensorflow::DeviceMgr *)>(); }
+static void bw_ow_WorkerSession_bool_tensorflow_DeviceMgr_make_13f6af84(bwrt::Slot* bw) { bw[0].p = new std::function<std::unique_ptr<tensorflow::DistributedFunctionLibraryRuntime> (tensorflow::WorkerSession *, bool, tensorflow::DeviceMgr *)>([bw_callable = bwrt::Callable(bw[1].p)](bwrt::Same<tensorflow::WorkerSession *> a0, bwrt::Same<bool> a1, bwrt::Same<tensorflow::DeviceMgr *> a2) -> bwrt::Same<std::unique_ptr<tensorflow::DistributedFunctionLibraryRuntime>> { static bwrt::Signature bw_signature{"callback(a0: WorkerSession ptr, a1: bool, a2: DeviceMgr ptr) -> unique_ptr<tensorflow::DistributedFunctionLibraryRuntime> keep copied", nullptr}; bwrt::Callback bw_call(bw_callable.function(), bw_signature); bwrt::Slot bw[4]; bw[1].p = bwrt::pointer(a0); bw[2].i = a1; bw[3].p = bwrt::pointer(a2); bw_call.run(bw); return bwrt::move(*static_cast<std::unique_ptr<tensorflow::DistributedFunctionLibraryRuntime>*>(bw[0].p)); }); }
+static constexpr bwrt::Entry bw_ow_WorkerSession_bool_tensorflow_DeviceMgr_table_e62374fc[] = {
+    {"function function<unique_ptr<tensorflow::DistributedFunctionLibraryRuntime>_[tensorflow::WorkerSession*,bool,tensorflow::DeviceMgr*]> | unnamed"},
+    {"@destroy", bw_ow_WorkerSession_bool_tensorflow_DeviceMgr_destroy_12fe5765},
+    {"@type", bw_ow_WorkerSession_bool_tensorflow_DeviceMgr_type_4f009843},
+    {"@new", bw_ow_WorkerSession_bool_tensorflow_DeviceMgr_new_0828bc11},
+    {"@make", bw_ow_WorkerSession_bool_tensorflow_DeviceMgr_make_13f6af84},
+    {},
+};
+
 // function std::function<std::unique_ptr<tensorflow::StatsPublisherInterface> (const std::string &, const tensorflow::BuildGraphOptions &, const tensorflow::SessionOptions &)>
 static void bw_raphOptions_const_tensorflow_SessionOptions_destroy_a0e3585e(void* bw) { delete static_cast<std::function<std::unique_ptr<tensorflow::StatsPublisherInterface> (const std::string &, const tensorflow::BuildGraphOptions &, const tensorflow::SessionOptions &)>*>(bw); }
 static void bw_raphOptions_const_tensorflow_SessionOptions_type_8cd21b36(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::function<std::unique_ptr<tensorflow::StatsPublisherInterface> (const std::string &, const tensorflow::BuildGraphOptions &, const tensorflow::SessionOptions &)>>)); bw[0].n = 0; }
@@ -2493,6 +2702,20 @@ static constexpr bwrt::Entry bw_raphOptions_const_tensorflow_SessionOptions_tabl
     {"@type", bw_raphOptions_const_tensorflow_SessionOptions_type_8cd21b36},
     {"@new", bw_raphOptions_const_tensorflow_SessionOptions_new_be6284fc},
     {"@make", bw_raphOptions_const_tensorflow_SessionOptions_make_d0242cf1},
+    {},
+};
+
+// function std::function<void (long, long)>
+static void bw_function_void_long_long_destroy_0c0e8263(void* bw) { delete static_cast<std::function<void (long, long)>*>(bw); }
+static void bw_function_void_long_long_type_4e986dac(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::function<void (long, long)>>)); bw[0].n = 0; }
+static void bw_function_void_long_long_new_e5289779(bwrt::Slot* bw) { bw[0].p = new std::function<void (long, long)>(); }
+static void bw_function_void_long_long_make_126e5a6b(bwrt::Slot* bw) { bw[0].p = new std::function<void (long, long)>([bw_callable = bwrt::Callable(bw[1].p)](bwrt::Same<long> a0, bwrt::Same<long> a1) -> bwrt::Same<void> { static bwrt::Signature bw_signature{"callback(a0: i64, a1: i64)", nullptr}; bwrt::Callback bw_call(bw_callable.function(), bw_signature); bwrt::Slot bw[3]; bw[1].i = a0; bw[2].i = a1; bw_call.run(bw); return; }); }
+static constexpr bwrt::Entry bw_function_void_long_long_table_5e8b3c7c[] = {
+    {"function function<void_[long,long]> | unnamed"},
+    {"@destroy", bw_function_void_long_long_destroy_0c0e8263},
+    {"@type", bw_function_void_long_long_type_4e986dac},
+    {"@new", bw_function_void_long_long_new_e5289779},
+    {"@make", bw_function_void_long_long_make_126e5a6b},
     {},
 };
 
@@ -2541,6 +2764,30 @@ static constexpr bwrt::Entry bw_rotobuf_Map_string_tensorflow_StructuredValue_ta
     {"@erase", bw_rotobuf_Map_string_tensorflow_StructuredValue_erase_ced710e6},
     {"@clear", bw_rotobuf_Map_string_tensorflow_StructuredValue_clear_1da62620},
     {"@set", bw_rotobuf_Map_string_tensorflow_StructuredValue_set_8bac1426},
+    {},
+};
+
+// mapping google::protobuf::Map<std::string, tensorflow::TensorInfo>
+static void bw_le_protobuf_Map_string_tensorflow_TensorInfo_destroy_841f1ddf(void* bw) { delete static_cast<google::protobuf::Map<std::string, tensorflow::TensorInfo>*>(bw); }
+static void bw_le_protobuf_Map_string_tensorflow_TensorInfo_type_c439c4a4(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::Map<std::string, tensorflow::TensorInfo>>)); bw[0].n = sizeof(google::protobuf::Map<std::string, tensorflow::TensorInfo>); }
+static void bw_le_protobuf_Map_string_tensorflow_TensorInfo_new_e4863480(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Map<std::string, tensorflow::TensorInfo>(); }
+static void bw_le_protobuf_Map_string_tensorflow_TensorInfo_size_038db44b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<std::string, tensorflow::TensorInfo>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_le_protobuf_Map_string_tensorflow_TensorInfo_each_dfbad298(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<std::string, tensorflow::TensorInfo>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item.first); bwrt::visit(bw, 0); bw[0].p = bwrt::address(item.second); bwrt::visit(bw, 1); } }
+static void bw_le_protobuf_Map_string_tensorflow_TensorInfo_find_83799863(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<std::string, tensorflow::TensorInfo>>>(bw[1].p); auto found = self.find(bwrt::move(*static_cast<std::string*>(bw[2].p))); if ((bw[3].i = found != self.end())) { bw[0].p = bwrt::address(found->second); } }
+static void bw_le_protobuf_Map_string_tensorflow_TensorInfo_erase_31ba92e9(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<std::string, tensorflow::TensorInfo>>>(bw[1].p); self.erase(bwrt::move(*static_cast<std::string*>(bw[2].p))); }
+static void bw_le_protobuf_Map_string_tensorflow_TensorInfo_clear_e2cba42f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<std::string, tensorflow::TensorInfo>>>(bw[1].p); self.clear(); }
+static void bw_le_protobuf_Map_string_tensorflow_TensorInfo_set_28d8d2c7(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<std::string, tensorflow::TensorInfo>>>(bw[1].p); self[bwrt::move(*static_cast<std::string*>(bw[2].p))] = *static_cast<tensorflow::TensorInfo const*>(bw[3].p); }
+static constexpr bwrt::Entry bw_le_protobuf_Map_string_tensorflow_TensorInfo_table_2b59c33d[] = {
+    {"mapping google::protobuf::Map<string,tensorflow::TensorInfo>(key: string, value: TensorInfo) | unnamed pointerapi stable"},
+    {"@destroy", bw_le_protobuf_Map_string_tensorflow_TensorInfo_destroy_841f1ddf},
+    {"@type", bw_le_protobuf_Map_string_tensorflow_TensorInfo_type_c439c4a4},
+    {"@new", bw_le_protobuf_Map_string_tensorflow_TensorInfo_new_e4863480},
+    {"@size", bw_le_protobuf_Map_string_tensorflow_TensorInfo_size_038db44b},
+    {"@each", bw_le_protobuf_Map_string_tensorflow_TensorInfo_each_dfbad298},
+    {"@find", bw_le_protobuf_Map_string_tensorflow_TensorInfo_find_83799863},
+    {"@erase", bw_le_protobuf_Map_string_tensorflow_TensorInfo_erase_31ba92e9},
+    {"@clear", bw_le_protobuf_Map_string_tensorflow_TensorInfo_clear_e2cba42f},
+    {"@set", bw_le_protobuf_Map_string_tensorflow_TensorInfo_set_28d8d2c7},
     {},
 };
 
@@ -2684,6 +2931,3888 @@ static constexpr bwrt::Entry bw_RepeatedPtrField_tensorflow_TensorConnection_tab
     {},
 };
 
+// class tensorflow::ops::ApproxTopK
+static void bw_ops_ApproxTopK_type_68158350(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ApproxTopK)); bw[0].n = sizeof(tensorflow::ops::ApproxTopK); }
+static void bw_ops_ApproxTopK_destroy_da49760b(void* bw) { delete static_cast<tensorflow::ops::ApproxTopK*>(bw); }
+static void bw_ops_ApproxTopK_copy_af10ba0f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApproxTopK(*static_cast<tensorflow::ops::ApproxTopK const*>(bw[1].p)); }
+static void bw_ops_ApproxTopK_init_5d6687da(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ApproxTopK(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), static_cast<long>(bw[3].i), *static_cast<tensorflow::ops::ApproxTopK::Attrs const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_ApproxTopK_init_9b116de6(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ApproxTopK(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), static_cast<long>(bw[3].i)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_ApproxTopK_ReductionDimension_18c8885b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApproxTopK::Attrs((tensorflow::ops::ApproxTopK::ReductionDimension)(static_cast<long>(bw[1].i))); }
+static void bw_ops_ApproxTopK_RecallTarget_30cfd87b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApproxTopK::Attrs((tensorflow::ops::ApproxTopK::RecallTarget)(static_cast<float>(bw[1].d))); }
+static void bw_ops_ApproxTopK_IsMaxK_46aca068(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApproxTopK::Attrs((tensorflow::ops::ApproxTopK::IsMaxK)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_ApproxTopK_ReductionInputSizeOverride_3e95d739(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApproxTopK::Attrs((tensorflow::ops::ApproxTopK::ReductionInputSizeOverride)(static_cast<long>(bw[1].i))); }
+static void bw_ops_ApproxTopK_AggregateToTopk_4833f38d(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApproxTopK::Attrs((tensorflow::ops::ApproxTopK::AggregateToTopk)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_ApproxTopK_set_operation_cad5c345(bwrt::Slot* bw) { static_cast<tensorflow::ops::ApproxTopK*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_ApproxTopK_set_values_38c0b7de(bwrt::Slot* bw) { static_cast<tensorflow::ops::ApproxTopK*>(bw[1].p)->values = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_ApproxTopK_set_indices_d48a68a4(bwrt::Slot* bw) { static_cast<tensorflow::ops::ApproxTopK*>(bw[1].p)->indices = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_ApproxTopK_assign_a392c30a(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ApproxTopK*>(bw[1].p)) = (*static_cast<tensorflow::ops::ApproxTopK const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_ApproxTopK_table_5b73446f[] = {
+    {"class ops.ApproxTopK | points pointerapi"},
+    {"@type", bw_ops_ApproxTopK_type_68158350},
+    {"@destroy", bw_ops_ApproxTopK_destroy_da49760b},
+    {"@copy", bw_ops_ApproxTopK_copy_af10ba0f},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, k: i64, attrs: ops.ApproxTopK.Attrs ref const keep)", bw_ops_ApproxTopK_init_5d6687da},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, k: i64)", bw_ops_ApproxTopK_init_9b116de6},
+    {"def ReductionDimension(x: i64) -> ops.ApproxTopK.Attrs", bw_ops_ApproxTopK_ReductionDimension_18c8885b},
+    {"def RecallTarget(x: f32) -> ops.ApproxTopK.Attrs", bw_ops_ApproxTopK_RecallTarget_30cfd87b},
+    {"def IsMaxK(x: bool) -> ops.ApproxTopK.Attrs", bw_ops_ApproxTopK_IsMaxK_46aca068},
+    {"def ReductionInputSizeOverride(x: i64) -> ops.ApproxTopK.Attrs", bw_ops_ApproxTopK_ReductionInputSizeOverride_3e95d739},
+    {"def AggregateToTopk(x: bool) -> ops.ApproxTopK.Attrs", bw_ops_ApproxTopK_AggregateToTopk_4833f38d},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::ApproxTopK, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_ApproxTopK_set_operation_cad5c345},
+    {"get values(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::ApproxTopK, values)},
+    {"set values(self: Self ref, value: Output const keep copied) | field", bw_ops_ApproxTopK_set_values_38c0b7de},
+    {"get indices(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::ApproxTopK, indices)},
+    {"set indices(self: Self ref, value: Output const keep copied) | field", bw_ops_ApproxTopK_set_indices_d48a68a4},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_ApproxTopK_assign_a392c30a},
+    {"value _offsets='operation:0,values:32,indices:72'"},
+    {},
+};
+
+// class tensorflow::ops::ApproxTopK::Attrs
+static void bw_ops_ApproxTopK_Attrs_type_044f42b6(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ApproxTopK::Attrs)); bw[0].n = sizeof(tensorflow::ops::ApproxTopK::Attrs); }
+static void bw_ops_ApproxTopK_Attrs_destroy_2b5c927d(void* bw) { delete static_cast<tensorflow::ops::ApproxTopK::Attrs*>(bw); }
+static void bw_ops_ApproxTopK_Attrs_copy_c34a7be9(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApproxTopK::Attrs(*static_cast<tensorflow::ops::ApproxTopK::Attrs const*>(bw[1].p)); }
+static void bw_ops_ApproxTopK_Attrs_init_0f2a7015(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApproxTopK::Attrs{static_cast<long>(bw[1].i), static_cast<float>(bw[2].d), static_cast<bool>(bw[3].i), static_cast<long>(bw[4].i), static_cast<bool>(bw[5].i)}; }
+static void bw_ops_ApproxTopK_Attrs_init_706592c8(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApproxTopK::Attrs(); }
+static void bw_ops_ApproxTopK_Attrs_ReductionDimension_24db1615(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApproxTopK::Attrs(static_cast<tensorflow::ops::ApproxTopK::Attrs*>(bw[1].p)->ReductionDimension(static_cast<long>(bw[2].i))); }
+static void bw_ops_ApproxTopK_Attrs_RecallTarget_2cf82034(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApproxTopK::Attrs(static_cast<tensorflow::ops::ApproxTopK::Attrs*>(bw[1].p)->RecallTarget(static_cast<float>(bw[2].d))); }
+static void bw_ops_ApproxTopK_Attrs_IsMaxK_05178eea(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApproxTopK::Attrs(static_cast<tensorflow::ops::ApproxTopK::Attrs*>(bw[1].p)->IsMaxK(static_cast<bool>(bw[2].i))); }
+static void bw_ops_ApproxTopK_Attrs_ReductionInputSizeOverride_7dd604be(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApproxTopK::Attrs(static_cast<tensorflow::ops::ApproxTopK::Attrs*>(bw[1].p)->ReductionInputSizeOverride(static_cast<long>(bw[2].i))); }
+static void bw_ops_ApproxTopK_Attrs_AggregateToTopk_68b20edc(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApproxTopK::Attrs(static_cast<tensorflow::ops::ApproxTopK::Attrs*>(bw[1].p)->AggregateToTopk(static_cast<bool>(bw[2].i))); }
+static void bw_ops_ApproxTopK_Attrs_assign_17efee10(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ApproxTopK::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::ApproxTopK::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_ApproxTopK_Attrs_table_aa888df5[] = {
+    {"class ops.ApproxTopK.Attrs | trivial pointerapi"},
+    {"@type", bw_ops_ApproxTopK_Attrs_type_044f42b6},
+    {"@destroy", bw_ops_ApproxTopK_Attrs_destroy_2b5c927d},
+    {"@copy", bw_ops_ApproxTopK_Attrs_copy_c34a7be9},
+    {"init __init__(reduction_dimension_: i64, recall_target_: f32, is_max_k_: bool, reduction_input_size_override_: i64, aggregate_to_topk_: bool)", bw_ops_ApproxTopK_Attrs_init_0f2a7015},
+    {"init __init__()", bw_ops_ApproxTopK_Attrs_init_706592c8},
+    {"method ReductionDimension(self: Self ref, x: i64) -> ops.ApproxTopK.Attrs", bw_ops_ApproxTopK_Attrs_ReductionDimension_24db1615},
+    {"method RecallTarget(self: Self ref, x: f32) -> ops.ApproxTopK.Attrs", bw_ops_ApproxTopK_Attrs_RecallTarget_2cf82034},
+    {"method IsMaxK(self: Self ref, x: bool) -> ops.ApproxTopK.Attrs", bw_ops_ApproxTopK_Attrs_IsMaxK_05178eea},
+    {"method ReductionInputSizeOverride(self: Self ref, x: i64) -> ops.ApproxTopK.Attrs", bw_ops_ApproxTopK_Attrs_ReductionInputSizeOverride_7dd604be},
+    {"method AggregateToTopk(self: Self ref, x: bool) -> ops.ApproxTopK.Attrs", bw_ops_ApproxTopK_Attrs_AggregateToTopk_68b20edc},
+    {"get reduction_dimension_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::ApproxTopK::Attrs, reduction_dimension_)},
+    {"set reduction_dimension_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::ApproxTopK::Attrs, reduction_dimension_)},
+    {"get recall_target_(self: Self ref const) -> f32 | field at", __builtin_offsetof(tensorflow::ops::ApproxTopK::Attrs, recall_target_)},
+    {"set recall_target_(self: Self ref, value: f32) | field at", __builtin_offsetof(tensorflow::ops::ApproxTopK::Attrs, recall_target_)},
+    {"get is_max_k_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::ApproxTopK::Attrs, is_max_k_)},
+    {"set is_max_k_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::ApproxTopK::Attrs, is_max_k_)},
+    {"get reduction_input_size_override_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::ApproxTopK::Attrs, reduction_input_size_override_)},
+    {"set reduction_input_size_override_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::ApproxTopK::Attrs, reduction_input_size_override_)},
+    {"get aggregate_to_topk_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::ApproxTopK::Attrs, aggregate_to_topk_)},
+    {"set aggregate_to_topk_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::ApproxTopK::Attrs, aggregate_to_topk_)},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_ApproxTopK_Attrs_assign_17efee10},
+    {"value _offsets='reduction_dimension_:0,recall_target_:8,is_max_k_:12,reduction_input_size_override_:16,aggregate_to_topk_:24'"},
+    {},
+};
+
+// class tensorflow::ops::AvgPool
+static void bw_ops_AvgPool_type_36a60b10(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::AvgPool)); bw[0].n = sizeof(tensorflow::ops::AvgPool); }
+static void bw_ops_AvgPool_destroy_3d6265fa(void* bw) { delete static_cast<tensorflow::ops::AvgPool*>(bw); }
+static void bw_ops_AvgPool_copy_f1a3324f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AvgPool(*static_cast<tensorflow::ops::AvgPool const*>(bw[1].p)); }
+static void bw_ops_AvgPool_init_3701dc73(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::AvgPool(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<absl::Span<const int> const*>(bw[3].p), *static_cast<absl::Span<const int> const*>(bw[4].p), std::string_view(static_cast<const char*>(bw[5].p), bw[5].n), *static_cast<tensorflow::ops::AvgPool::Attrs const*>(bw[6].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_AvgPool_init_eeb66bd5(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::AvgPool(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<absl::Span<const int> const*>(bw[3].p), *static_cast<absl::Span<const int> const*>(bw[4].p), std::string_view(static_cast<const char*>(bw[5].p), bw[5].n)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_AvgPool_to_Output_2ee66332(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::AvgPool const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_AvgPool_operator_31f1762e(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::AvgPool const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_AvgPool_to_Input_9cdbb79f(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::AvgPool const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_AvgPool_operator_bac8390a(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::AvgPool const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_AvgPool_node_4beacd02(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::AvgPool const*>(bw[1].p)->node()); }
+static void bw_ops_AvgPool_DataFormat_dce09195(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AvgPool::Attrs((tensorflow::ops::AvgPool::DataFormat)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_AvgPool_set_operation_65da6503(bwrt::Slot* bw) { static_cast<tensorflow::ops::AvgPool*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_AvgPool_set_output_a5c702c7(bwrt::Slot* bw) { static_cast<tensorflow::ops::AvgPool*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_AvgPool_assign_ed75186c(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::AvgPool*>(bw[1].p)) = (*static_cast<tensorflow::ops::AvgPool const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_AvgPool_table_f15052b0[] = {
+    {"class ops.AvgPool | points pointerapi"},
+    {"@type", bw_ops_AvgPool_type_36a60b10},
+    {"@destroy", bw_ops_AvgPool_destroy_3d6265fa},
+    {"@copy", bw_ops_AvgPool_copy_f1a3324f},
+    {"init __init__(scope: Scope ref const keep lends, value: Input const keep copied, ksize: absl::Span<const_int> ref const keep, strides: absl::Span<const_int> ref const keep, padding: strview keep, attrs: ops.AvgPool.Attrs ref const keep)", bw_ops_AvgPool_init_3701dc73},
+    {"init __init__(scope: Scope ref const keep lends, value: Input const keep copied, ksize: absl::Span<const_int> ref const keep, strides: absl::Span<const_int> ref const keep, padding: strview keep)", bw_ops_AvgPool_init_eeb66bd5},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_AvgPool_to_Output_2ee66332},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_AvgPool_operator_31f1762e},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_AvgPool_to_Input_9cdbb79f},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_AvgPool_operator_bac8390a},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_AvgPool_node_4beacd02},
+    {"def DataFormat(x: strview lends) -> ops.AvgPool.Attrs", bw_ops_AvgPool_DataFormat_dce09195},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::AvgPool, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_AvgPool_set_operation_65da6503},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::AvgPool, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_AvgPool_set_output_a5c702c7},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_AvgPool_assign_ed75186c},
+    {"value _offsets='operation:0,output:32'"},
+    {},
+};
+
+// class tensorflow::ops::AvgPool::Attrs
+static void bw_ops_AvgPool_Attrs_type_e3645147(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::AvgPool::Attrs)); bw[0].n = sizeof(tensorflow::ops::AvgPool::Attrs); }
+static void bw_ops_AvgPool_Attrs_destroy_094c5b89(void* bw) { delete static_cast<tensorflow::ops::AvgPool::Attrs*>(bw); }
+static void bw_ops_AvgPool_Attrs_copy_24616818(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AvgPool::Attrs(*static_cast<tensorflow::ops::AvgPool::Attrs const*>(bw[1].p)); }
+static void bw_ops_AvgPool_Attrs_init_e63c99fd(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AvgPool::Attrs{std::string_view(static_cast<const char*>(bw[1].p), bw[1].n)}; }
+static void bw_ops_AvgPool_Attrs_init_e36eaf8b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AvgPool::Attrs(); }
+static void bw_ops_AvgPool_Attrs_DataFormat_a6234fbe(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AvgPool::Attrs(static_cast<tensorflow::ops::AvgPool::Attrs*>(bw[1].p)->DataFormat(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_AvgPool_Attrs_get_data_format_94f77ca5(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::AvgPool::Attrs*>(bw[1].p)->data_format_); }
+static void bw_ops_AvgPool_Attrs_set_data_format_9b6ad169(bwrt::Slot* bw) { static_cast<tensorflow::ops::AvgPool::Attrs*>(bw[1].p)->data_format_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_AvgPool_Attrs_assign_6551f045(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::AvgPool::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::AvgPool::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_AvgPool_Attrs_table_c028994b[] = {
+    {"class ops.AvgPool.Attrs | points handle trivial pointerapi"},
+    {"@type", bw_ops_AvgPool_Attrs_type_e3645147},
+    {"@destroy", bw_ops_AvgPool_Attrs_destroy_094c5b89},
+    {"@copy", bw_ops_AvgPool_Attrs_copy_24616818},
+    {"init __init__(data_format_: strview keep)", bw_ops_AvgPool_Attrs_init_e63c99fd},
+    {"init __init__()", bw_ops_AvgPool_Attrs_init_e36eaf8b},
+    {"method DataFormat(self: Self ref, x: strview lends) -> ops.AvgPool.Attrs", bw_ops_AvgPool_Attrs_DataFormat_a6234fbe},
+    {"get data_format_(self: Self ref const) -> strview | field", bw_ops_AvgPool_Attrs_get_data_format_94f77ca5},
+    {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_AvgPool_Attrs_set_data_format_9b6ad169},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_AvgPool_Attrs_assign_6551f045},
+    {"value _offsets='data_format_:0'"},
+    {},
+};
+
+// class tensorflow::ops::AvgPool3D
+static void bw_ops_AvgPool3D_type_aa39f72b(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::AvgPool3D)); bw[0].n = sizeof(tensorflow::ops::AvgPool3D); }
+static void bw_ops_AvgPool3D_destroy_cf319fae(void* bw) { delete static_cast<tensorflow::ops::AvgPool3D*>(bw); }
+static void bw_ops_AvgPool3D_copy_6d3cce74(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AvgPool3D(*static_cast<tensorflow::ops::AvgPool3D const*>(bw[1].p)); }
+static void bw_ops_AvgPool3D_init_cd36544b(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::AvgPool3D(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<absl::Span<const int> const*>(bw[3].p), *static_cast<absl::Span<const int> const*>(bw[4].p), std::string_view(static_cast<const char*>(bw[5].p), bw[5].n), *static_cast<tensorflow::ops::AvgPool3D::Attrs const*>(bw[6].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_AvgPool3D_init_228f4941(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::AvgPool3D(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<absl::Span<const int> const*>(bw[3].p), *static_cast<absl::Span<const int> const*>(bw[4].p), std::string_view(static_cast<const char*>(bw[5].p), bw[5].n)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_AvgPool3D_to_Output_470af136(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::AvgPool3D const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_AvgPool3D_operator_b75db320(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::AvgPool3D const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_AvgPool3D_to_Input_292f985a(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::AvgPool3D const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_AvgPool3D_operator_c5dfe3da(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::AvgPool3D const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_AvgPool3D_node_46e33498(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::AvgPool3D const*>(bw[1].p)->node()); }
+static void bw_ops_AvgPool3D_DataFormat_58458b23(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AvgPool3D::Attrs((tensorflow::ops::AvgPool3D::DataFormat)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_AvgPool3D_set_operation_7bcd9861(bwrt::Slot* bw) { static_cast<tensorflow::ops::AvgPool3D*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_AvgPool3D_set_output_16919427(bwrt::Slot* bw) { static_cast<tensorflow::ops::AvgPool3D*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_AvgPool3D_assign_b5f16926(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::AvgPool3D*>(bw[1].p)) = (*static_cast<tensorflow::ops::AvgPool3D const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_AvgPool3D_table_a8f17b76[] = {
+    {"class ops.AvgPool3D | points pointerapi"},
+    {"@type", bw_ops_AvgPool3D_type_aa39f72b},
+    {"@destroy", bw_ops_AvgPool3D_destroy_cf319fae},
+    {"@copy", bw_ops_AvgPool3D_copy_6d3cce74},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, ksize: absl::Span<const_int> ref const keep, strides: absl::Span<const_int> ref const keep, padding: strview keep, attrs: ops.AvgPool3D.Attrs ref const keep)", bw_ops_AvgPool3D_init_cd36544b},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, ksize: absl::Span<const_int> ref const keep, strides: absl::Span<const_int> ref const keep, padding: strview keep)", bw_ops_AvgPool3D_init_228f4941},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_AvgPool3D_to_Output_470af136},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_AvgPool3D_operator_b75db320},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_AvgPool3D_to_Input_292f985a},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_AvgPool3D_operator_c5dfe3da},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_AvgPool3D_node_46e33498},
+    {"def DataFormat(x: strview lends) -> ops.AvgPool3D.Attrs", bw_ops_AvgPool3D_DataFormat_58458b23},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::AvgPool3D, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_AvgPool3D_set_operation_7bcd9861},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::AvgPool3D, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_AvgPool3D_set_output_16919427},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_AvgPool3D_assign_b5f16926},
+    {"value _offsets='operation:0,output:32'"},
+    {},
+};
+
+// class tensorflow::ops::AvgPool3D::Attrs
+static void bw_ops_AvgPool3D_Attrs_type_1137ab13(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::AvgPool3D::Attrs)); bw[0].n = sizeof(tensorflow::ops::AvgPool3D::Attrs); }
+static void bw_ops_AvgPool3D_Attrs_destroy_f32f5e66(void* bw) { delete static_cast<tensorflow::ops::AvgPool3D::Attrs*>(bw); }
+static void bw_ops_AvgPool3D_Attrs_copy_d632924c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AvgPool3D::Attrs(*static_cast<tensorflow::ops::AvgPool3D::Attrs const*>(bw[1].p)); }
+static void bw_ops_AvgPool3D_Attrs_init_ab4413be(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AvgPool3D::Attrs{std::string_view(static_cast<const char*>(bw[1].p), bw[1].n)}; }
+static void bw_ops_AvgPool3D_Attrs_init_59ec145e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AvgPool3D::Attrs(); }
+static void bw_ops_AvgPool3D_Attrs_DataFormat_273b328c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AvgPool3D::Attrs(static_cast<tensorflow::ops::AvgPool3D::Attrs*>(bw[1].p)->DataFormat(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_AvgPool3D_Attrs_get_data_format_ac109f3a(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::AvgPool3D::Attrs*>(bw[1].p)->data_format_); }
+static void bw_ops_AvgPool3D_Attrs_set_data_format_6338d7b0(bwrt::Slot* bw) { static_cast<tensorflow::ops::AvgPool3D::Attrs*>(bw[1].p)->data_format_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_AvgPool3D_Attrs_assign_ff3e4b34(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::AvgPool3D::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::AvgPool3D::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_AvgPool3D_Attrs_table_5df242c8[] = {
+    {"class ops.AvgPool3D.Attrs | points handle trivial pointerapi"},
+    {"@type", bw_ops_AvgPool3D_Attrs_type_1137ab13},
+    {"@destroy", bw_ops_AvgPool3D_Attrs_destroy_f32f5e66},
+    {"@copy", bw_ops_AvgPool3D_Attrs_copy_d632924c},
+    {"init __init__(data_format_: strview keep)", bw_ops_AvgPool3D_Attrs_init_ab4413be},
+    {"init __init__()", bw_ops_AvgPool3D_Attrs_init_59ec145e},
+    {"method DataFormat(self: Self ref, x: strview lends) -> ops.AvgPool3D.Attrs", bw_ops_AvgPool3D_Attrs_DataFormat_273b328c},
+    {"get data_format_(self: Self ref const) -> strview | field", bw_ops_AvgPool3D_Attrs_get_data_format_ac109f3a},
+    {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_AvgPool3D_Attrs_set_data_format_6338d7b0},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_AvgPool3D_Attrs_assign_ff3e4b34},
+    {"value _offsets='data_format_:0'"},
+    {},
+};
+
+// class tensorflow::ops::AvgPool3DGrad
+static void bw_ops_AvgPool3DGrad_type_b497c3fd(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::AvgPool3DGrad)); bw[0].n = sizeof(tensorflow::ops::AvgPool3DGrad); }
+static void bw_ops_AvgPool3DGrad_destroy_e4fb9e96(void* bw) { delete static_cast<tensorflow::ops::AvgPool3DGrad*>(bw); }
+static void bw_ops_AvgPool3DGrad_copy_7392faa2(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AvgPool3DGrad(*static_cast<tensorflow::ops::AvgPool3DGrad const*>(bw[1].p)); }
+static void bw_ops_AvgPool3DGrad_init_6ac6f60b(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::AvgPool3DGrad(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<absl::Span<const int> const*>(bw[4].p), *static_cast<absl::Span<const int> const*>(bw[5].p), std::string_view(static_cast<const char*>(bw[6].p), bw[6].n), *static_cast<tensorflow::ops::AvgPool3DGrad::Attrs const*>(bw[7].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_AvgPool3DGrad_init_f89494cf(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::AvgPool3DGrad(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<absl::Span<const int> const*>(bw[4].p), *static_cast<absl::Span<const int> const*>(bw[5].p), std::string_view(static_cast<const char*>(bw[6].p), bw[6].n)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_AvgPool3DGrad_to_Output_d1141e84(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::AvgPool3DGrad const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_AvgPool3DGrad_operator_966db141(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::AvgPool3DGrad const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_AvgPool3DGrad_to_Input_281cc20a(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::AvgPool3DGrad const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_AvgPool3DGrad_operator_412937ee(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::AvgPool3DGrad const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_AvgPool3DGrad_node_250a3df7(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::AvgPool3DGrad const*>(bw[1].p)->node()); }
+static void bw_ops_AvgPool3DGrad_DataFormat_733ef488(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AvgPool3DGrad::Attrs((tensorflow::ops::AvgPool3DGrad::DataFormat)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_AvgPool3DGrad_set_operation_7fbc7c06(bwrt::Slot* bw) { static_cast<tensorflow::ops::AvgPool3DGrad*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_AvgPool3DGrad_set_output_7f4b7ef4(bwrt::Slot* bw) { static_cast<tensorflow::ops::AvgPool3DGrad*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_AvgPool3DGrad_assign_e29f3fbd(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::AvgPool3DGrad*>(bw[1].p)) = (*static_cast<tensorflow::ops::AvgPool3DGrad const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_AvgPool3DGrad_table_b854bb1b[] = {
+    {"class ops.AvgPool3DGrad | points pointerapi"},
+    {"@type", bw_ops_AvgPool3DGrad_type_b497c3fd},
+    {"@destroy", bw_ops_AvgPool3DGrad_destroy_e4fb9e96},
+    {"@copy", bw_ops_AvgPool3DGrad_copy_7392faa2},
+    {"init __init__(scope: Scope ref const keep lends, orig_input_shape: Input const keep copied, grad: Input const keep copied, ksize: absl::Span<const_int> ref const keep, strides: absl::Span<const_int> ref const keep, padding: strview keep, attrs: ops.AvgPool3DGrad.Attrs ref const keep)", bw_ops_AvgPool3DGrad_init_6ac6f60b},
+    {"init __init__(scope: Scope ref const keep lends, orig_input_shape: Input const keep copied, grad: Input const keep copied, ksize: absl::Span<const_int> ref const keep, strides: absl::Span<const_int> ref const keep, padding: strview keep)", bw_ops_AvgPool3DGrad_init_f89494cf},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_AvgPool3DGrad_to_Output_d1141e84},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_AvgPool3DGrad_operator_966db141},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_AvgPool3DGrad_to_Input_281cc20a},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_AvgPool3DGrad_operator_412937ee},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_AvgPool3DGrad_node_250a3df7},
+    {"def DataFormat(x: strview lends) -> ops.AvgPool3DGrad.Attrs", bw_ops_AvgPool3DGrad_DataFormat_733ef488},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::AvgPool3DGrad, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_AvgPool3DGrad_set_operation_7fbc7c06},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::AvgPool3DGrad, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_AvgPool3DGrad_set_output_7f4b7ef4},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_AvgPool3DGrad_assign_e29f3fbd},
+    {"value _offsets='operation:0,output:32'"},
+    {},
+};
+
+// class tensorflow::ops::AvgPool3DGrad::Attrs
+static void bw_ops_AvgPool3DGrad_Attrs_type_3afdaa2b(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::AvgPool3DGrad::Attrs)); bw[0].n = sizeof(tensorflow::ops::AvgPool3DGrad::Attrs); }
+static void bw_ops_AvgPool3DGrad_Attrs_destroy_0b8e5575(void* bw) { delete static_cast<tensorflow::ops::AvgPool3DGrad::Attrs*>(bw); }
+static void bw_ops_AvgPool3DGrad_Attrs_copy_fdf89374(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AvgPool3DGrad::Attrs(*static_cast<tensorflow::ops::AvgPool3DGrad::Attrs const*>(bw[1].p)); }
+static void bw_ops_AvgPool3DGrad_Attrs_init_7e5be94b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AvgPool3DGrad::Attrs{std::string_view(static_cast<const char*>(bw[1].p), bw[1].n)}; }
+static void bw_ops_AvgPool3DGrad_Attrs_init_69ee851f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AvgPool3DGrad::Attrs(); }
+static void bw_ops_AvgPool3DGrad_Attrs_DataFormat_8c6af136(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AvgPool3DGrad::Attrs(static_cast<tensorflow::ops::AvgPool3DGrad::Attrs*>(bw[1].p)->DataFormat(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_AvgPool3DGrad_Attrs_get_data_format_1ef42b67(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::AvgPool3DGrad::Attrs*>(bw[1].p)->data_format_); }
+static void bw_ops_AvgPool3DGrad_Attrs_set_data_format_b41fd0cb(bwrt::Slot* bw) { static_cast<tensorflow::ops::AvgPool3DGrad::Attrs*>(bw[1].p)->data_format_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_AvgPool3DGrad_Attrs_assign_ebada3b2(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::AvgPool3DGrad::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::AvgPool3DGrad::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_AvgPool3DGrad_Attrs_table_661efcd0[] = {
+    {"class ops.AvgPool3DGrad.Attrs | points handle trivial pointerapi"},
+    {"@type", bw_ops_AvgPool3DGrad_Attrs_type_3afdaa2b},
+    {"@destroy", bw_ops_AvgPool3DGrad_Attrs_destroy_0b8e5575},
+    {"@copy", bw_ops_AvgPool3DGrad_Attrs_copy_fdf89374},
+    {"init __init__(data_format_: strview keep)", bw_ops_AvgPool3DGrad_Attrs_init_7e5be94b},
+    {"init __init__()", bw_ops_AvgPool3DGrad_Attrs_init_69ee851f},
+    {"method DataFormat(self: Self ref, x: strview lends) -> ops.AvgPool3DGrad.Attrs", bw_ops_AvgPool3DGrad_Attrs_DataFormat_8c6af136},
+    {"get data_format_(self: Self ref const) -> strview | field", bw_ops_AvgPool3DGrad_Attrs_get_data_format_1ef42b67},
+    {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_AvgPool3DGrad_Attrs_set_data_format_b41fd0cb},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_AvgPool3DGrad_Attrs_assign_ebada3b2},
+    {"value _offsets='data_format_:0'"},
+    {},
+};
+
+// class tensorflow::ops::BiasAdd
+static void bw_ops_BiasAdd_type_1cc782cf(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::BiasAdd)); bw[0].n = sizeof(tensorflow::ops::BiasAdd); }
+static void bw_ops_BiasAdd_destroy_d4bc4ab3(void* bw) { delete static_cast<tensorflow::ops::BiasAdd*>(bw); }
+static void bw_ops_BiasAdd_copy_dbc2bb90(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::BiasAdd(*static_cast<tensorflow::ops::BiasAdd const*>(bw[1].p)); }
+static void bw_ops_BiasAdd_init_b473c000(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::BiasAdd(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::ops::BiasAdd::Attrs const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_BiasAdd_init_74e61e74(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::BiasAdd(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_BiasAdd_to_Output_6f0575b9(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::BiasAdd const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_BiasAdd_operator_b5e41343(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::BiasAdd const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_BiasAdd_to_Input_5affba15(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::BiasAdd const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_BiasAdd_operator_11ec8a19(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::BiasAdd const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_BiasAdd_node_cb57bd79(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::BiasAdd const*>(bw[1].p)->node()); }
+static void bw_ops_BiasAdd_DataFormat_b12892f6(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::BiasAdd::Attrs((tensorflow::ops::BiasAdd::DataFormat)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_BiasAdd_set_operation_fdaa7bb1(bwrt::Slot* bw) { static_cast<tensorflow::ops::BiasAdd*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_BiasAdd_set_output_68ccbca2(bwrt::Slot* bw) { static_cast<tensorflow::ops::BiasAdd*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_BiasAdd_assign_c52268e3(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::BiasAdd*>(bw[1].p)) = (*static_cast<tensorflow::ops::BiasAdd const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_BiasAdd_table_d8e03ca9[] = {
+    {"class ops.BiasAdd | points pointerapi"},
+    {"@type", bw_ops_BiasAdd_type_1cc782cf},
+    {"@destroy", bw_ops_BiasAdd_destroy_d4bc4ab3},
+    {"@copy", bw_ops_BiasAdd_copy_dbc2bb90},
+    {"init __init__(scope: Scope ref const keep lends, value: Input const keep copied, bias: Input const keep copied, attrs: ops.BiasAdd.Attrs ref const keep)", bw_ops_BiasAdd_init_b473c000},
+    {"init __init__(scope: Scope ref const keep lends, value: Input const keep copied, bias: Input const keep copied)", bw_ops_BiasAdd_init_74e61e74},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_BiasAdd_to_Output_6f0575b9},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_BiasAdd_operator_b5e41343},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_BiasAdd_to_Input_5affba15},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_BiasAdd_operator_11ec8a19},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_BiasAdd_node_cb57bd79},
+    {"def DataFormat(x: strview lends) -> ops.BiasAdd.Attrs", bw_ops_BiasAdd_DataFormat_b12892f6},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::BiasAdd, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_BiasAdd_set_operation_fdaa7bb1},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::BiasAdd, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_BiasAdd_set_output_68ccbca2},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_BiasAdd_assign_c52268e3},
+    {"value _offsets='operation:0,output:32'"},
+    {},
+};
+
+// class tensorflow::ops::BiasAdd::Attrs
+static void bw_ops_BiasAdd_Attrs_type_0aba7e0e(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::BiasAdd::Attrs)); bw[0].n = sizeof(tensorflow::ops::BiasAdd::Attrs); }
+static void bw_ops_BiasAdd_Attrs_destroy_02329d7d(void* bw) { delete static_cast<tensorflow::ops::BiasAdd::Attrs*>(bw); }
+static void bw_ops_BiasAdd_Attrs_copy_cdbf4751(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::BiasAdd::Attrs(*static_cast<tensorflow::ops::BiasAdd::Attrs const*>(bw[1].p)); }
+static void bw_ops_BiasAdd_Attrs_init_6a57787d(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::BiasAdd::Attrs{std::string_view(static_cast<const char*>(bw[1].p), bw[1].n)}; }
+static void bw_ops_BiasAdd_Attrs_init_33885cbe(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::BiasAdd::Attrs(); }
+static void bw_ops_BiasAdd_Attrs_DataFormat_c8862de1(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::BiasAdd::Attrs(static_cast<tensorflow::ops::BiasAdd::Attrs*>(bw[1].p)->DataFormat(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_BiasAdd_Attrs_get_data_format_e26a1bb3(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::BiasAdd::Attrs*>(bw[1].p)->data_format_); }
+static void bw_ops_BiasAdd_Attrs_set_data_format_edf7b67f(bwrt::Slot* bw) { static_cast<tensorflow::ops::BiasAdd::Attrs*>(bw[1].p)->data_format_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_BiasAdd_Attrs_assign_cb8637b9(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::BiasAdd::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::BiasAdd::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_BiasAdd_Attrs_table_e81d30c1[] = {
+    {"class ops.BiasAdd.Attrs | points handle trivial pointerapi"},
+    {"@type", bw_ops_BiasAdd_Attrs_type_0aba7e0e},
+    {"@destroy", bw_ops_BiasAdd_Attrs_destroy_02329d7d},
+    {"@copy", bw_ops_BiasAdd_Attrs_copy_cdbf4751},
+    {"init __init__(data_format_: strview keep)", bw_ops_BiasAdd_Attrs_init_6a57787d},
+    {"init __init__()", bw_ops_BiasAdd_Attrs_init_33885cbe},
+    {"method DataFormat(self: Self ref, x: strview lends) -> ops.BiasAdd.Attrs", bw_ops_BiasAdd_Attrs_DataFormat_c8862de1},
+    {"get data_format_(self: Self ref const) -> strview | field", bw_ops_BiasAdd_Attrs_get_data_format_e26a1bb3},
+    {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_BiasAdd_Attrs_set_data_format_edf7b67f},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_BiasAdd_Attrs_assign_cb8637b9},
+    {"value _offsets='data_format_:0'"},
+    {},
+};
+
+// class tensorflow::ops::BiasAddGrad
+static void bw_ops_BiasAddGrad_type_178d65a3(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::BiasAddGrad)); bw[0].n = sizeof(tensorflow::ops::BiasAddGrad); }
+static void bw_ops_BiasAddGrad_destroy_c982c9e5(void* bw) { delete static_cast<tensorflow::ops::BiasAddGrad*>(bw); }
+static void bw_ops_BiasAddGrad_copy_d0885cfc(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::BiasAddGrad(*static_cast<tensorflow::ops::BiasAddGrad const*>(bw[1].p)); }
+static void bw_ops_BiasAddGrad_init_a3d9e4ae(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::BiasAddGrad(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::ops::BiasAddGrad::Attrs const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_BiasAddGrad_init_a5a468ca(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::BiasAddGrad(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_BiasAddGrad_to_Output_520bfbdc(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::BiasAddGrad const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_BiasAddGrad_operator_df30e98a(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::BiasAddGrad const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_BiasAddGrad_to_Input_a2b09470(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::BiasAddGrad const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_BiasAddGrad_operator_7536b108(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::BiasAddGrad const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_BiasAddGrad_node_0e0abcc5(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::BiasAddGrad const*>(bw[1].p)->node()); }
+static void bw_ops_BiasAddGrad_DataFormat_62e1071b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::BiasAddGrad::Attrs((tensorflow::ops::BiasAddGrad::DataFormat)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_BiasAddGrad_set_operation_e69d3e24(bwrt::Slot* bw) { static_cast<tensorflow::ops::BiasAddGrad*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_BiasAddGrad_set_output_bb839ab7(bwrt::Slot* bw) { static_cast<tensorflow::ops::BiasAddGrad*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_BiasAddGrad_assign_a9d73f13(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::BiasAddGrad*>(bw[1].p)) = (*static_cast<tensorflow::ops::BiasAddGrad const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_BiasAddGrad_table_b06adbbd[] = {
+    {"class ops.BiasAddGrad | points pointerapi"},
+    {"@type", bw_ops_BiasAddGrad_type_178d65a3},
+    {"@destroy", bw_ops_BiasAddGrad_destroy_c982c9e5},
+    {"@copy", bw_ops_BiasAddGrad_copy_d0885cfc},
+    {"init __init__(scope: Scope ref const keep lends, out_backprop: Input const keep copied, attrs: ops.BiasAddGrad.Attrs ref const keep)", bw_ops_BiasAddGrad_init_a3d9e4ae},
+    {"init __init__(scope: Scope ref const keep lends, out_backprop: Input const keep copied)", bw_ops_BiasAddGrad_init_a5a468ca},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_BiasAddGrad_to_Output_520bfbdc},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_BiasAddGrad_operator_df30e98a},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_BiasAddGrad_to_Input_a2b09470},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_BiasAddGrad_operator_7536b108},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_BiasAddGrad_node_0e0abcc5},
+    {"def DataFormat(x: strview lends) -> ops.BiasAddGrad.Attrs", bw_ops_BiasAddGrad_DataFormat_62e1071b},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::BiasAddGrad, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_BiasAddGrad_set_operation_e69d3e24},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::BiasAddGrad, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_BiasAddGrad_set_output_bb839ab7},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_BiasAddGrad_assign_a9d73f13},
+    {"value _offsets='operation:0,output:32'"},
+    {},
+};
+
+// class tensorflow::ops::BiasAddGrad::Attrs
+static void bw_ops_BiasAddGrad_Attrs_type_1784fd58(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::BiasAddGrad::Attrs)); bw[0].n = sizeof(tensorflow::ops::BiasAddGrad::Attrs); }
+static void bw_ops_BiasAddGrad_Attrs_destroy_2aa90364(void* bw) { delete static_cast<tensorflow::ops::BiasAddGrad::Attrs*>(bw); }
+static void bw_ops_BiasAddGrad_Attrs_copy_d081c407(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::BiasAddGrad::Attrs(*static_cast<tensorflow::ops::BiasAddGrad::Attrs const*>(bw[1].p)); }
+static void bw_ops_BiasAddGrad_Attrs_init_e98b56d0(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::BiasAddGrad::Attrs{std::string_view(static_cast<const char*>(bw[1].p), bw[1].n)}; }
+static void bw_ops_BiasAddGrad_Attrs_init_c3bfa194(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::BiasAddGrad::Attrs(); }
+static void bw_ops_BiasAddGrad_Attrs_DataFormat_86b0ffce(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::BiasAddGrad::Attrs(static_cast<tensorflow::ops::BiasAddGrad::Attrs*>(bw[1].p)->DataFormat(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_BiasAddGrad_Attrs_get_data_format_d1941075(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::BiasAddGrad::Attrs*>(bw[1].p)->data_format_); }
+static void bw_ops_BiasAddGrad_Attrs_set_data_format_68ff663e(bwrt::Slot* bw) { static_cast<tensorflow::ops::BiasAddGrad::Attrs*>(bw[1].p)->data_format_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_BiasAddGrad_Attrs_assign_28c91721(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::BiasAddGrad::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::BiasAddGrad::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_BiasAddGrad_Attrs_table_2e8ea744[] = {
+    {"class ops.BiasAddGrad.Attrs | points handle trivial pointerapi"},
+    {"@type", bw_ops_BiasAddGrad_Attrs_type_1784fd58},
+    {"@destroy", bw_ops_BiasAddGrad_Attrs_destroy_2aa90364},
+    {"@copy", bw_ops_BiasAddGrad_Attrs_copy_d081c407},
+    {"init __init__(data_format_: strview keep)", bw_ops_BiasAddGrad_Attrs_init_e98b56d0},
+    {"init __init__()", bw_ops_BiasAddGrad_Attrs_init_c3bfa194},
+    {"method DataFormat(self: Self ref, x: strview lends) -> ops.BiasAddGrad.Attrs", bw_ops_BiasAddGrad_Attrs_DataFormat_86b0ffce},
+    {"get data_format_(self: Self ref const) -> strview | field", bw_ops_BiasAddGrad_Attrs_get_data_format_d1941075},
+    {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_BiasAddGrad_Attrs_set_data_format_68ff663e},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_BiasAddGrad_Attrs_assign_28c91721},
+    {"value _offsets='data_format_:0'"},
+    {},
+};
+
+// class tensorflow::ops::Conv
+static void bw_ops_Conv_type_cbab44a0(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Conv)); bw[0].n = sizeof(tensorflow::ops::Conv); }
+static void bw_ops_Conv_destroy_b27d8149(void* bw) { delete static_cast<tensorflow::ops::Conv*>(bw); }
+static void bw_ops_Conv_copy_0cae7dff(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv(*static_cast<tensorflow::ops::Conv const*>(bw[1].p)); }
+static void bw_ops_Conv_init_bb9933da(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Conv(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<absl::Span<const int> const*>(bw[4].p), std::string_view(static_cast<const char*>(bw[5].p), bw[5].n), *static_cast<tensorflow::ops::Conv::Attrs const*>(bw[6].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_Conv_init_0ca7e98c(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Conv(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<absl::Span<const int> const*>(bw[4].p), std::string_view(static_cast<const char*>(bw[5].p), bw[5].n)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_Conv_to_Output_b28f57ee(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Conv const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_Conv_operator_dcc2f08f(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Conv const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_Conv_to_Input_7b72fcde(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Conv const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_Conv_operator_31cdb88a(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Conv const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_Conv_node_abb8ce2b(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::Conv const*>(bw[1].p)->node()); }
+static void bw_ops_Conv_ExplicitPaddings_d214753c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv::Attrs((tensorflow::ops::Conv::ExplicitPaddings)(*static_cast<absl::Span<const int> const*>(bw[1].p))); }
+static void bw_ops_Conv_DataFormat_adc790bc(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv::Attrs((tensorflow::ops::Conv::DataFormat)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_Conv_Dilations_a53a3fd7(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv::Attrs((tensorflow::ops::Conv::Dilations)(*static_cast<absl::Span<const int> const*>(bw[1].p))); }
+static void bw_ops_Conv_BatchDims_2c8d0ea5(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv::Attrs((tensorflow::ops::Conv::BatchDims)(static_cast<long>(bw[1].i))); }
+static void bw_ops_Conv_Groups_c0898db8(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv::Attrs((tensorflow::ops::Conv::Groups)(static_cast<long>(bw[1].i))); }
+static void bw_ops_Conv_set_operation_b04a3af5(bwrt::Slot* bw) { static_cast<tensorflow::ops::Conv*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_Conv_set_output_4602f087(bwrt::Slot* bw) { static_cast<tensorflow::ops::Conv*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_Conv_assign_2fb5d972(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Conv*>(bw[1].p)) = (*static_cast<tensorflow::ops::Conv const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_Conv_table_55344269[] = {
+    {"class ops.Conv | points pointerapi"},
+    {"@type", bw_ops_Conv_type_cbab44a0},
+    {"@destroy", bw_ops_Conv_destroy_b27d8149},
+    {"@copy", bw_ops_Conv_copy_0cae7dff},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, filter: Input const keep copied, strides: absl::Span<const_int> ref const keep, padding: strview keep, attrs: ops.Conv.Attrs ref const keep)", bw_ops_Conv_init_bb9933da},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, filter: Input const keep copied, strides: absl::Span<const_int> ref const keep, padding: strview keep)", bw_ops_Conv_init_0ca7e98c},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_Conv_to_Output_b28f57ee},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_Conv_operator_dcc2f08f},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_Conv_to_Input_7b72fcde},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_Conv_operator_31cdb88a},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_Conv_node_abb8ce2b},
+    {"def ExplicitPaddings(x: absl::Span<const_int> ref const lends) -> ops.Conv.Attrs", bw_ops_Conv_ExplicitPaddings_d214753c},
+    {"def DataFormat(x: strview lends) -> ops.Conv.Attrs", bw_ops_Conv_DataFormat_adc790bc},
+    {"def Dilations(x: absl::Span<const_int> ref const lends) -> ops.Conv.Attrs", bw_ops_Conv_Dilations_a53a3fd7},
+    {"def BatchDims(x: i64) -> ops.Conv.Attrs", bw_ops_Conv_BatchDims_2c8d0ea5},
+    {"def Groups(x: i64) -> ops.Conv.Attrs", bw_ops_Conv_Groups_c0898db8},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::Conv, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_Conv_set_operation_b04a3af5},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::Conv, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_Conv_set_output_4602f087},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_Conv_assign_2fb5d972},
+    {"value _offsets='operation:0,output:32'"},
+    {},
+};
+
+// class tensorflow::ops::Conv::Attrs
+static void bw_ops_Conv_Attrs_type_6c7bb5f4(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Conv::Attrs)); bw[0].n = sizeof(tensorflow::ops::Conv::Attrs); }
+static void bw_ops_Conv_Attrs_destroy_aa554039(void* bw) { delete static_cast<tensorflow::ops::Conv::Attrs*>(bw); }
+static void bw_ops_Conv_Attrs_copy_ab7e8cab(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv::Attrs(*static_cast<tensorflow::ops::Conv::Attrs const*>(bw[1].p)); }
+static void bw_ops_Conv_Attrs_init_40cf1e67(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv::Attrs{bwrt::move(*static_cast<absl::Span<const int>*>(bw[1].p)), std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), bwrt::move(*static_cast<absl::Span<const int>*>(bw[3].p)), static_cast<long>(bw[4].i), static_cast<long>(bw[5].i)}; }
+static void bw_ops_Conv_Attrs_init_45a0de18(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv::Attrs(); }
+static void bw_ops_Conv_Attrs_ExplicitPaddings_929a8687(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv::Attrs(static_cast<tensorflow::ops::Conv::Attrs*>(bw[1].p)->ExplicitPaddings(*static_cast<absl::Span<const int> const*>(bw[2].p))); }
+static void bw_ops_Conv_Attrs_DataFormat_16026cea(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv::Attrs(static_cast<tensorflow::ops::Conv::Attrs*>(bw[1].p)->DataFormat(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_Conv_Attrs_Dilations_4743cd98(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv::Attrs(static_cast<tensorflow::ops::Conv::Attrs*>(bw[1].p)->Dilations(*static_cast<absl::Span<const int> const*>(bw[2].p))); }
+static void bw_ops_Conv_Attrs_BatchDims_4d66b573(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv::Attrs(static_cast<tensorflow::ops::Conv::Attrs*>(bw[1].p)->BatchDims(static_cast<long>(bw[2].i))); }
+static void bw_ops_Conv_Attrs_Groups_916d64cb(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv::Attrs(static_cast<tensorflow::ops::Conv::Attrs*>(bw[1].p)->Groups(static_cast<long>(bw[2].i))); }
+static void bw_ops_Conv_Attrs_set_explicit_paddings_4b6038b5(bwrt::Slot* bw) { static_cast<tensorflow::ops::Conv::Attrs*>(bw[1].p)->explicit_paddings_ = bwrt::move(*static_cast<absl::Span<const int>*>(bw[2].p)); }
+static void bw_ops_Conv_Attrs_get_data_format_fbdbc42d(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::Conv::Attrs*>(bw[1].p)->data_format_); }
+static void bw_ops_Conv_Attrs_set_data_format_a7ef95fd(bwrt::Slot* bw) { static_cast<tensorflow::ops::Conv::Attrs*>(bw[1].p)->data_format_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_Conv_Attrs_set_dilations_a0d9a001(bwrt::Slot* bw) { static_cast<tensorflow::ops::Conv::Attrs*>(bw[1].p)->dilations_ = bwrt::move(*static_cast<absl::Span<const int>*>(bw[2].p)); }
+static void bw_ops_Conv_Attrs_assign_0283fdd5(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Conv::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::Conv::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_Conv_Attrs_table_ffccd6c6[] = {
+    {"class ops.Conv.Attrs | points handle trivial pointerapi"},
+    {"@type", bw_ops_Conv_Attrs_type_6c7bb5f4},
+    {"@destroy", bw_ops_Conv_Attrs_destroy_aa554039},
+    {"@copy", bw_ops_Conv_Attrs_copy_ab7e8cab},
+    {"init __init__(explicit_paddings_: absl::Span<const_int> keep, data_format_: strview keep, dilations_: absl::Span<const_int> keep, batch_dims_: i64, groups_: i64)", bw_ops_Conv_Attrs_init_40cf1e67},
+    {"init __init__()", bw_ops_Conv_Attrs_init_45a0de18},
+    {"method ExplicitPaddings(self: Self ref, x: absl::Span<const_int> ref const lends) -> ops.Conv.Attrs", bw_ops_Conv_Attrs_ExplicitPaddings_929a8687},
+    {"method DataFormat(self: Self ref, x: strview lends) -> ops.Conv.Attrs", bw_ops_Conv_Attrs_DataFormat_16026cea},
+    {"method Dilations(self: Self ref, x: absl::Span<const_int> ref const lends) -> ops.Conv.Attrs", bw_ops_Conv_Attrs_Dilations_4743cd98},
+    {"method BatchDims(self: Self ref, x: i64) -> ops.Conv.Attrs", bw_ops_Conv_Attrs_BatchDims_4d66b573},
+    {"method Groups(self: Self ref, x: i64) -> ops.Conv.Attrs", bw_ops_Conv_Attrs_Groups_916d64cb},
+    {"get explicit_paddings_(self: Self ref const) -> absl::Span<const_int> ref | field at", __builtin_offsetof(tensorflow::ops::Conv::Attrs, explicit_paddings_)},
+    {"set explicit_paddings_(self: Self ref, value: absl::Span<const_int> keep) | field", bw_ops_Conv_Attrs_set_explicit_paddings_4b6038b5},
+    {"get data_format_(self: Self ref const) -> strview | field", bw_ops_Conv_Attrs_get_data_format_fbdbc42d},
+    {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_Conv_Attrs_set_data_format_a7ef95fd},
+    {"get dilations_(self: Self ref const) -> absl::Span<const_int> ref | field at", __builtin_offsetof(tensorflow::ops::Conv::Attrs, dilations_)},
+    {"set dilations_(self: Self ref, value: absl::Span<const_int> keep) | field", bw_ops_Conv_Attrs_set_dilations_a0d9a001},
+    {"get batch_dims_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::Conv::Attrs, batch_dims_)},
+    {"set batch_dims_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::Conv::Attrs, batch_dims_)},
+    {"get groups_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::Conv::Attrs, groups_)},
+    {"set groups_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::Conv::Attrs, groups_)},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_Conv_Attrs_assign_0283fdd5},
+    {"value _offsets='explicit_paddings_:0,data_format_:16,dilations_:32,batch_dims_:48,groups_:56'"},
+    {},
+};
+
+// class tensorflow::ops::Conv2D
+static void bw_ops_Conv2D_type_333ab4f0(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Conv2D)); bw[0].n = sizeof(tensorflow::ops::Conv2D); }
+static void bw_ops_Conv2D_destroy_48ec7d4a(void* bw) { delete static_cast<tensorflow::ops::Conv2D*>(bw); }
+static void bw_ops_Conv2D_copy_f43f8daf(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2D(*static_cast<tensorflow::ops::Conv2D const*>(bw[1].p)); }
+static void bw_ops_Conv2D_init_c4a85d40(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Conv2D(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<absl::Span<const int> const*>(bw[4].p), std::string_view(static_cast<const char*>(bw[5].p), bw[5].n), *static_cast<tensorflow::ops::Conv2D::Attrs const*>(bw[6].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_Conv2D_init_ca138d58(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Conv2D(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<absl::Span<const int> const*>(bw[4].p), std::string_view(static_cast<const char*>(bw[5].p), bw[5].n)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_Conv2D_to_Output_0073985e(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Conv2D const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_Conv2D_operator_adae1a80(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Conv2D const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_Conv2D_to_Input_77f6253e(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Conv2D const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_Conv2D_operator_eca23ece(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Conv2D const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_Conv2D_node_7633ed79(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::Conv2D const*>(bw[1].p)->node()); }
+static void bw_ops_Conv2D_UseCudnnOnGpu_32fd5735(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2D::Attrs((tensorflow::ops::Conv2D::UseCudnnOnGpu)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_Conv2D_ExplicitPaddings_276d8fc8(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2D::Attrs((tensorflow::ops::Conv2D::ExplicitPaddings)(*static_cast<absl::Span<const int> const*>(bw[1].p))); }
+static void bw_ops_Conv2D_DataFormat_51ed3841(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2D::Attrs((tensorflow::ops::Conv2D::DataFormat)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_Conv2D_Dilations_99df0250(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2D::Attrs((tensorflow::ops::Conv2D::Dilations)(*static_cast<absl::Span<const int> const*>(bw[1].p))); }
+static void bw_ops_Conv2D_set_operation_81e68742(bwrt::Slot* bw) { static_cast<tensorflow::ops::Conv2D*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_Conv2D_set_output_d918a85d(bwrt::Slot* bw) { static_cast<tensorflow::ops::Conv2D*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_Conv2D_assign_dbfdddd4(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Conv2D*>(bw[1].p)) = (*static_cast<tensorflow::ops::Conv2D const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_Conv2D_table_2a22a6e8[] = {
+    {"class ops.Conv2D | points pointerapi"},
+    {"@type", bw_ops_Conv2D_type_333ab4f0},
+    {"@destroy", bw_ops_Conv2D_destroy_48ec7d4a},
+    {"@copy", bw_ops_Conv2D_copy_f43f8daf},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, filter: Input const keep copied, strides: absl::Span<const_int> ref const keep, padding: strview keep, attrs: ops.Conv2D.Attrs ref const keep)", bw_ops_Conv2D_init_c4a85d40},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, filter: Input const keep copied, strides: absl::Span<const_int> ref const keep, padding: strview keep)", bw_ops_Conv2D_init_ca138d58},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_Conv2D_to_Output_0073985e},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_Conv2D_operator_adae1a80},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_Conv2D_to_Input_77f6253e},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_Conv2D_operator_eca23ece},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_Conv2D_node_7633ed79},
+    {"def UseCudnnOnGpu(x: bool) -> ops.Conv2D.Attrs", bw_ops_Conv2D_UseCudnnOnGpu_32fd5735},
+    {"def ExplicitPaddings(x: absl::Span<const_int> ref const lends) -> ops.Conv2D.Attrs", bw_ops_Conv2D_ExplicitPaddings_276d8fc8},
+    {"def DataFormat(x: strview lends) -> ops.Conv2D.Attrs", bw_ops_Conv2D_DataFormat_51ed3841},
+    {"def Dilations(x: absl::Span<const_int> ref const lends) -> ops.Conv2D.Attrs", bw_ops_Conv2D_Dilations_99df0250},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::Conv2D, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_Conv2D_set_operation_81e68742},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::Conv2D, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_Conv2D_set_output_d918a85d},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_Conv2D_assign_dbfdddd4},
+    {"value _offsets='operation:0,output:32'"},
+    {},
+};
+
+// class tensorflow::ops::Conv2D::Attrs
+static void bw_ops_Conv2D_Attrs_type_96ea49f7(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Conv2D::Attrs)); bw[0].n = sizeof(tensorflow::ops::Conv2D::Attrs); }
+static void bw_ops_Conv2D_Attrs_destroy_1caaff0c(void* bw) { delete static_cast<tensorflow::ops::Conv2D::Attrs*>(bw); }
+static void bw_ops_Conv2D_Attrs_copy_51ef70a8(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2D::Attrs(*static_cast<tensorflow::ops::Conv2D::Attrs const*>(bw[1].p)); }
+static void bw_ops_Conv2D_Attrs_init_eb42f6c5(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2D::Attrs{static_cast<bool>(bw[1].i), bwrt::move(*static_cast<absl::Span<const int>*>(bw[2].p)), std::string_view(static_cast<const char*>(bw[3].p), bw[3].n), bwrt::move(*static_cast<absl::Span<const int>*>(bw[4].p))}; }
+static void bw_ops_Conv2D_Attrs_init_799a2800(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2D::Attrs(); }
+static void bw_ops_Conv2D_Attrs_UseCudnnOnGpu_16a2d4c4(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2D::Attrs(static_cast<tensorflow::ops::Conv2D::Attrs*>(bw[1].p)->UseCudnnOnGpu(static_cast<bool>(bw[2].i))); }
+static void bw_ops_Conv2D_Attrs_ExplicitPaddings_2e91ae53(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2D::Attrs(static_cast<tensorflow::ops::Conv2D::Attrs*>(bw[1].p)->ExplicitPaddings(*static_cast<absl::Span<const int> const*>(bw[2].p))); }
+static void bw_ops_Conv2D_Attrs_DataFormat_8856753b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2D::Attrs(static_cast<tensorflow::ops::Conv2D::Attrs*>(bw[1].p)->DataFormat(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_Conv2D_Attrs_Dilations_caf60baa(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2D::Attrs(static_cast<tensorflow::ops::Conv2D::Attrs*>(bw[1].p)->Dilations(*static_cast<absl::Span<const int> const*>(bw[2].p))); }
+static void bw_ops_Conv2D_Attrs_set_explicit_paddings_d580e81e(bwrt::Slot* bw) { static_cast<tensorflow::ops::Conv2D::Attrs*>(bw[1].p)->explicit_paddings_ = bwrt::move(*static_cast<absl::Span<const int>*>(bw[2].p)); }
+static void bw_ops_Conv2D_Attrs_get_data_format_53582d8f(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::Conv2D::Attrs*>(bw[1].p)->data_format_); }
+static void bw_ops_Conv2D_Attrs_set_data_format_ce0cd5c6(bwrt::Slot* bw) { static_cast<tensorflow::ops::Conv2D::Attrs*>(bw[1].p)->data_format_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_Conv2D_Attrs_set_dilations_2d16ad23(bwrt::Slot* bw) { static_cast<tensorflow::ops::Conv2D::Attrs*>(bw[1].p)->dilations_ = bwrt::move(*static_cast<absl::Span<const int>*>(bw[2].p)); }
+static void bw_ops_Conv2D_Attrs_assign_16f080c1(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Conv2D::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::Conv2D::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_Conv2D_Attrs_table_ddab578a[] = {
+    {"class ops.Conv2D.Attrs | points handle trivial pointerapi"},
+    {"@type", bw_ops_Conv2D_Attrs_type_96ea49f7},
+    {"@destroy", bw_ops_Conv2D_Attrs_destroy_1caaff0c},
+    {"@copy", bw_ops_Conv2D_Attrs_copy_51ef70a8},
+    {"init __init__(use_cudnn_on_gpu_: bool, explicit_paddings_: absl::Span<const_int> keep, data_format_: strview keep, dilations_: absl::Span<const_int> keep)", bw_ops_Conv2D_Attrs_init_eb42f6c5},
+    {"init __init__()", bw_ops_Conv2D_Attrs_init_799a2800},
+    {"method UseCudnnOnGpu(self: Self ref, x: bool) -> ops.Conv2D.Attrs", bw_ops_Conv2D_Attrs_UseCudnnOnGpu_16a2d4c4},
+    {"method ExplicitPaddings(self: Self ref, x: absl::Span<const_int> ref const lends) -> ops.Conv2D.Attrs", bw_ops_Conv2D_Attrs_ExplicitPaddings_2e91ae53},
+    {"method DataFormat(self: Self ref, x: strview lends) -> ops.Conv2D.Attrs", bw_ops_Conv2D_Attrs_DataFormat_8856753b},
+    {"method Dilations(self: Self ref, x: absl::Span<const_int> ref const lends) -> ops.Conv2D.Attrs", bw_ops_Conv2D_Attrs_Dilations_caf60baa},
+    {"get use_cudnn_on_gpu_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::Conv2D::Attrs, use_cudnn_on_gpu_)},
+    {"set use_cudnn_on_gpu_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::Conv2D::Attrs, use_cudnn_on_gpu_)},
+    {"get explicit_paddings_(self: Self ref const) -> absl::Span<const_int> ref | field at", __builtin_offsetof(tensorflow::ops::Conv2D::Attrs, explicit_paddings_)},
+    {"set explicit_paddings_(self: Self ref, value: absl::Span<const_int> keep) | field", bw_ops_Conv2D_Attrs_set_explicit_paddings_d580e81e},
+    {"get data_format_(self: Self ref const) -> strview | field", bw_ops_Conv2D_Attrs_get_data_format_53582d8f},
+    {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_Conv2D_Attrs_set_data_format_ce0cd5c6},
+    {"get dilations_(self: Self ref const) -> absl::Span<const_int> ref | field at", __builtin_offsetof(tensorflow::ops::Conv2D::Attrs, dilations_)},
+    {"set dilations_(self: Self ref, value: absl::Span<const_int> keep) | field", bw_ops_Conv2D_Attrs_set_dilations_2d16ad23},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_Conv2D_Attrs_assign_16f080c1},
+    {"value _offsets='use_cudnn_on_gpu_:0,explicit_paddings_:8,data_format_:24,dilations_:40'"},
+    {},
+};
+
+// class tensorflow::ops::Conv2DBackpropFilter
+static void bw_ops_Conv2DBackpropFilter_type_d7cac319(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Conv2DBackpropFilter)); bw[0].n = sizeof(tensorflow::ops::Conv2DBackpropFilter); }
+static void bw_ops_Conv2DBackpropFilter_destroy_1ad86504(void* bw) { delete static_cast<tensorflow::ops::Conv2DBackpropFilter*>(bw); }
+static void bw_ops_Conv2DBackpropFilter_copy_10cffa46(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2DBackpropFilter(*static_cast<tensorflow::ops::Conv2DBackpropFilter const*>(bw[1].p)); }
+static void bw_ops_Conv2DBackpropFilter_init_81eb881c(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Conv2DBackpropFilter(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<absl::Span<const int> const*>(bw[5].p), std::string_view(static_cast<const char*>(bw[6].p), bw[6].n), *static_cast<tensorflow::ops::Conv2DBackpropFilter::Attrs const*>(bw[7].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_Conv2DBackpropFilter_init_f731bbea(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Conv2DBackpropFilter(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<absl::Span<const int> const*>(bw[5].p), std::string_view(static_cast<const char*>(bw[6].p), bw[6].n)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_Conv2DBackpropFilter_to_Output_3f8445ac(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Conv2DBackpropFilter const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_Conv2DBackpropFilter_operator_344ea788(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Conv2DBackpropFilter const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_Conv2DBackpropFilter_to_Input_b57788fe(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Conv2DBackpropFilter const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_Conv2DBackpropFilter_operator_054e8ccd(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Conv2DBackpropFilter const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_Conv2DBackpropFilter_node_b958c489(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::Conv2DBackpropFilter const*>(bw[1].p)->node()); }
+static void bw_ops_Conv2DBackpropFilter_UseCudnnOnGpu_aae96f38(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2DBackpropFilter::Attrs((tensorflow::ops::Conv2DBackpropFilter::UseCudnnOnGpu)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_Conv2DBackpropFilter_ExplicitPaddings_3fd5a5b8(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2DBackpropFilter::Attrs((tensorflow::ops::Conv2DBackpropFilter::ExplicitPaddings)(*static_cast<absl::Span<const int> const*>(bw[1].p))); }
+static void bw_ops_Conv2DBackpropFilter_DataFormat_14451e7a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2DBackpropFilter::Attrs((tensorflow::ops::Conv2DBackpropFilter::DataFormat)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_Conv2DBackpropFilter_Dilations_2bcbef25(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2DBackpropFilter::Attrs((tensorflow::ops::Conv2DBackpropFilter::Dilations)(*static_cast<absl::Span<const int> const*>(bw[1].p))); }
+static void bw_ops_Conv2DBackpropFilter_set_operation_a4a030c3(bwrt::Slot* bw) { static_cast<tensorflow::ops::Conv2DBackpropFilter*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_Conv2DBackpropFilter_set_output_7c3a448b(bwrt::Slot* bw) { static_cast<tensorflow::ops::Conv2DBackpropFilter*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_Conv2DBackpropFilter_assign_322aaeb6(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Conv2DBackpropFilter*>(bw[1].p)) = (*static_cast<tensorflow::ops::Conv2DBackpropFilter const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_Conv2DBackpropFilter_table_23ca51d9[] = {
+    {"class ops.Conv2DBackpropFilter | points pointerapi"},
+    {"@type", bw_ops_Conv2DBackpropFilter_type_d7cac319},
+    {"@destroy", bw_ops_Conv2DBackpropFilter_destroy_1ad86504},
+    {"@copy", bw_ops_Conv2DBackpropFilter_copy_10cffa46},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, filter_sizes: Input const keep copied, out_backprop: Input const keep copied, strides: absl::Span<const_int> ref const keep, padding: strview keep, attrs: ops.Conv2DBackpropFilter.Attrs ref const keep)", bw_ops_Conv2DBackpropFilter_init_81eb881c},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, filter_sizes: Input const keep copied, out_backprop: Input const keep copied, strides: absl::Span<const_int> ref const keep, padding: strview keep)", bw_ops_Conv2DBackpropFilter_init_f731bbea},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_Conv2DBackpropFilter_to_Output_3f8445ac},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_Conv2DBackpropFilter_operator_344ea788},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_Conv2DBackpropFilter_to_Input_b57788fe},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_Conv2DBackpropFilter_operator_054e8ccd},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_Conv2DBackpropFilter_node_b958c489},
+    {"def UseCudnnOnGpu(x: bool) -> ops.Conv2DBackpropFilter.Attrs", bw_ops_Conv2DBackpropFilter_UseCudnnOnGpu_aae96f38},
+    {"def ExplicitPaddings(x: absl::Span<const_int> ref const lends) -> ops.Conv2DBackpropFilter.Attrs", bw_ops_Conv2DBackpropFilter_ExplicitPaddings_3fd5a5b8},
+    {"def DataFormat(x: strview lends) -> ops.Conv2DBackpropFilter.Attrs", bw_ops_Conv2DBackpropFilter_DataFormat_14451e7a},
+    {"def Dilations(x: absl::Span<const_int> ref const lends) -> ops.Conv2DBackpropFilter.Attrs", bw_ops_Conv2DBackpropFilter_Dilations_2bcbef25},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::Conv2DBackpropFilter, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_Conv2DBackpropFilter_set_operation_a4a030c3},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::Conv2DBackpropFilter, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_Conv2DBackpropFilter_set_output_7c3a448b},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_Conv2DBackpropFilter_assign_322aaeb6},
+    {"value _offsets='operation:0,output:32'"},
+    {},
+};
+
+// class tensorflow::ops::Conv2DBackpropFilter::Attrs
+static void bw_ops_Conv2DBackpropFilter_Attrs_type_c4de51b9(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Conv2DBackpropFilter::Attrs)); bw[0].n = sizeof(tensorflow::ops::Conv2DBackpropFilter::Attrs); }
+static void bw_ops_Conv2DBackpropFilter_Attrs_destroy_6919dd7b(void* bw) { delete static_cast<tensorflow::ops::Conv2DBackpropFilter::Attrs*>(bw); }
+static void bw_ops_Conv2DBackpropFilter_Attrs_copy_03db68e6(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2DBackpropFilter::Attrs(*static_cast<tensorflow::ops::Conv2DBackpropFilter::Attrs const*>(bw[1].p)); }
+static void bw_ops_Conv2DBackpropFilter_Attrs_init_4b32255e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2DBackpropFilter::Attrs{static_cast<bool>(bw[1].i), bwrt::move(*static_cast<absl::Span<const int>*>(bw[2].p)), std::string_view(static_cast<const char*>(bw[3].p), bw[3].n), bwrt::move(*static_cast<absl::Span<const int>*>(bw[4].p))}; }
+static void bw_ops_Conv2DBackpropFilter_Attrs_init_8a1def5a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2DBackpropFilter::Attrs(); }
+static void bw_ops_Conv2DBackpropFilter_Attrs_UseCudnnOnGpu_21b2c973(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2DBackpropFilter::Attrs(static_cast<tensorflow::ops::Conv2DBackpropFilter::Attrs*>(bw[1].p)->UseCudnnOnGpu(static_cast<bool>(bw[2].i))); }
+static void bw_ops_Conv2DBackpropFilter_Attrs_ExplicitPaddings_ee5a38cb(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2DBackpropFilter::Attrs(static_cast<tensorflow::ops::Conv2DBackpropFilter::Attrs*>(bw[1].p)->ExplicitPaddings(*static_cast<absl::Span<const int> const*>(bw[2].p))); }
+static void bw_ops_Conv2DBackpropFilter_Attrs_DataFormat_c94c18f5(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2DBackpropFilter::Attrs(static_cast<tensorflow::ops::Conv2DBackpropFilter::Attrs*>(bw[1].p)->DataFormat(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_Conv2DBackpropFilter_Attrs_Dilations_b584ff4c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2DBackpropFilter::Attrs(static_cast<tensorflow::ops::Conv2DBackpropFilter::Attrs*>(bw[1].p)->Dilations(*static_cast<absl::Span<const int> const*>(bw[2].p))); }
+static void bw_ops_Conv2DBackpropFilter_Attrs_set_explicit_paddings_c6eb1271(bwrt::Slot* bw) { static_cast<tensorflow::ops::Conv2DBackpropFilter::Attrs*>(bw[1].p)->explicit_paddings_ = bwrt::move(*static_cast<absl::Span<const int>*>(bw[2].p)); }
+static void bw_ops_Conv2DBackpropFilter_Attrs_get_data_format_5c8af929(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::Conv2DBackpropFilter::Attrs*>(bw[1].p)->data_format_); }
+static void bw_ops_Conv2DBackpropFilter_Attrs_set_data_format_de06a646(bwrt::Slot* bw) { static_cast<tensorflow::ops::Conv2DBackpropFilter::Attrs*>(bw[1].p)->data_format_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_Conv2DBackpropFilter_Attrs_set_dilations_06574dbd(bwrt::Slot* bw) { static_cast<tensorflow::ops::Conv2DBackpropFilter::Attrs*>(bw[1].p)->dilations_ = bwrt::move(*static_cast<absl::Span<const int>*>(bw[2].p)); }
+static void bw_ops_Conv2DBackpropFilter_Attrs_assign_cc918ec9(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Conv2DBackpropFilter::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::Conv2DBackpropFilter::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_Conv2DBackpropFilter_Attrs_table_f4835d97[] = {
+    {"class ops.Conv2DBackpropFilter.Attrs | points handle trivial pointerapi"},
+    {"@type", bw_ops_Conv2DBackpropFilter_Attrs_type_c4de51b9},
+    {"@destroy", bw_ops_Conv2DBackpropFilter_Attrs_destroy_6919dd7b},
+    {"@copy", bw_ops_Conv2DBackpropFilter_Attrs_copy_03db68e6},
+    {"init __init__(use_cudnn_on_gpu_: bool, explicit_paddings_: absl::Span<const_int> keep, data_format_: strview keep, dilations_: absl::Span<const_int> keep)", bw_ops_Conv2DBackpropFilter_Attrs_init_4b32255e},
+    {"init __init__()", bw_ops_Conv2DBackpropFilter_Attrs_init_8a1def5a},
+    {"method UseCudnnOnGpu(self: Self ref, x: bool) -> ops.Conv2DBackpropFilter.Attrs", bw_ops_Conv2DBackpropFilter_Attrs_UseCudnnOnGpu_21b2c973},
+    {"method ExplicitPaddings(self: Self ref, x: absl::Span<const_int> ref const lends) -> ops.Conv2DBackpropFilter.Attrs", bw_ops_Conv2DBackpropFilter_Attrs_ExplicitPaddings_ee5a38cb},
+    {"method DataFormat(self: Self ref, x: strview lends) -> ops.Conv2DBackpropFilter.Attrs", bw_ops_Conv2DBackpropFilter_Attrs_DataFormat_c94c18f5},
+    {"method Dilations(self: Self ref, x: absl::Span<const_int> ref const lends) -> ops.Conv2DBackpropFilter.Attrs", bw_ops_Conv2DBackpropFilter_Attrs_Dilations_b584ff4c},
+    {"get use_cudnn_on_gpu_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::Conv2DBackpropFilter::Attrs, use_cudnn_on_gpu_)},
+    {"set use_cudnn_on_gpu_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::Conv2DBackpropFilter::Attrs, use_cudnn_on_gpu_)},
+    {"get explicit_paddings_(self: Self ref const) -> absl::Span<const_int> ref | field at", __builtin_offsetof(tensorflow::ops::Conv2DBackpropFilter::Attrs, explicit_paddings_)},
+    {"set explicit_paddings_(self: Self ref, value: absl::Span<const_int> keep) | field", bw_ops_Conv2DBackpropFilter_Attrs_set_explicit_paddings_c6eb1271},
+    {"get data_format_(self: Self ref const) -> strview | field", bw_ops_Conv2DBackpropFilter_Attrs_get_data_format_5c8af929},
+    {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_Conv2DBackpropFilter_Attrs_set_data_format_de06a646},
+    {"get dilations_(self: Self ref const) -> absl::Span<const_int> ref | field at", __builtin_offsetof(tensorflow::ops::Conv2DBackpropFilter::Attrs, dilations_)},
+    {"set dilations_(self: Self ref, value: absl::Span<const_int> keep) | field", bw_ops_Conv2DBackpropFilter_Attrs_set_dilations_06574dbd},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_Conv2DBackpropFilter_Attrs_assign_cc918ec9},
+    {"value _offsets='use_cudnn_on_gpu_:0,explicit_paddings_:8,data_format_:24,dilations_:40'"},
+    {},
+};
+
+// class tensorflow::ops::Conv2DBackpropFilterV2
+static void bw_ops_Conv2DBackpropFilterV2_type_48226424(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Conv2DBackpropFilterV2)); bw[0].n = sizeof(tensorflow::ops::Conv2DBackpropFilterV2); }
+static void bw_ops_Conv2DBackpropFilterV2_destroy_85bfa4eb(void* bw) { delete static_cast<tensorflow::ops::Conv2DBackpropFilterV2*>(bw); }
+static void bw_ops_Conv2DBackpropFilterV2_copy_8f275d7b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2DBackpropFilterV2(*static_cast<tensorflow::ops::Conv2DBackpropFilterV2 const*>(bw[1].p)); }
+static void bw_ops_Conv2DBackpropFilterV2_init_76555a73(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Conv2DBackpropFilterV2(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<absl::Span<const int> const*>(bw[5].p), std::string_view(static_cast<const char*>(bw[6].p), bw[6].n), *static_cast<tensorflow::ops::Conv2DBackpropFilterV2::Attrs const*>(bw[7].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_Conv2DBackpropFilterV2_init_77c028ad(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Conv2DBackpropFilterV2(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<absl::Span<const int> const*>(bw[5].p), std::string_view(static_cast<const char*>(bw[6].p), bw[6].n)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_Conv2DBackpropFilterV2_to_Output_566346e7(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Conv2DBackpropFilterV2 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_Conv2DBackpropFilterV2_operator_35f96601(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Conv2DBackpropFilterV2 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_Conv2DBackpropFilterV2_to_Input_744f5552(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Conv2DBackpropFilterV2 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_Conv2DBackpropFilterV2_operator_69fe038c(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Conv2DBackpropFilterV2 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_Conv2DBackpropFilterV2_node_592ee660(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::Conv2DBackpropFilterV2 const*>(bw[1].p)->node()); }
+static void bw_ops_Conv2DBackpropFilterV2_UseCudnnOnGpu_6a5e8f18(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2DBackpropFilterV2::Attrs((tensorflow::ops::Conv2DBackpropFilterV2::UseCudnnOnGpu)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_Conv2DBackpropFilterV2_ExplicitPaddings_c26ccec8(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2DBackpropFilterV2::Attrs((tensorflow::ops::Conv2DBackpropFilterV2::ExplicitPaddings)(*static_cast<absl::Span<const int> const*>(bw[1].p))); }
+static void bw_ops_Conv2DBackpropFilterV2_DataFormat_88ff01ff(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2DBackpropFilterV2::Attrs((tensorflow::ops::Conv2DBackpropFilterV2::DataFormat)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_Conv2DBackpropFilterV2_Dilations_18f983e2(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2DBackpropFilterV2::Attrs((tensorflow::ops::Conv2DBackpropFilterV2::Dilations)(*static_cast<absl::Span<const int> const*>(bw[1].p))); }
+static void bw_ops_Conv2DBackpropFilterV2_set_operation_7d401b9e(bwrt::Slot* bw) { static_cast<tensorflow::ops::Conv2DBackpropFilterV2*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_Conv2DBackpropFilterV2_set_output_577645d4(bwrt::Slot* bw) { static_cast<tensorflow::ops::Conv2DBackpropFilterV2*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_Conv2DBackpropFilterV2_assign_e35f0327(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Conv2DBackpropFilterV2*>(bw[1].p)) = (*static_cast<tensorflow::ops::Conv2DBackpropFilterV2 const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_Conv2DBackpropFilterV2_table_9aa059f4[] = {
+    {"class ops.Conv2DBackpropFilterV2 | points pointerapi"},
+    {"@type", bw_ops_Conv2DBackpropFilterV2_type_48226424},
+    {"@destroy", bw_ops_Conv2DBackpropFilterV2_destroy_85bfa4eb},
+    {"@copy", bw_ops_Conv2DBackpropFilterV2_copy_8f275d7b},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, filter: Input const keep copied, out_backprop: Input const keep copied, strides: absl::Span<const_int> ref const keep, padding: strview keep, attrs: ops.Conv2DBackpropFilterV2.Attrs ref const keep)", bw_ops_Conv2DBackpropFilterV2_init_76555a73},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, filter: Input const keep copied, out_backprop: Input const keep copied, strides: absl::Span<const_int> ref const keep, padding: strview keep)", bw_ops_Conv2DBackpropFilterV2_init_77c028ad},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_Conv2DBackpropFilterV2_to_Output_566346e7},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_Conv2DBackpropFilterV2_operator_35f96601},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_Conv2DBackpropFilterV2_to_Input_744f5552},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_Conv2DBackpropFilterV2_operator_69fe038c},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_Conv2DBackpropFilterV2_node_592ee660},
+    {"def UseCudnnOnGpu(x: bool) -> ops.Conv2DBackpropFilterV2.Attrs", bw_ops_Conv2DBackpropFilterV2_UseCudnnOnGpu_6a5e8f18},
+    {"def ExplicitPaddings(x: absl::Span<const_int> ref const lends) -> ops.Conv2DBackpropFilterV2.Attrs", bw_ops_Conv2DBackpropFilterV2_ExplicitPaddings_c26ccec8},
+    {"def DataFormat(x: strview lends) -> ops.Conv2DBackpropFilterV2.Attrs", bw_ops_Conv2DBackpropFilterV2_DataFormat_88ff01ff},
+    {"def Dilations(x: absl::Span<const_int> ref const lends) -> ops.Conv2DBackpropFilterV2.Attrs", bw_ops_Conv2DBackpropFilterV2_Dilations_18f983e2},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::Conv2DBackpropFilterV2, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_Conv2DBackpropFilterV2_set_operation_7d401b9e},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::Conv2DBackpropFilterV2, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_Conv2DBackpropFilterV2_set_output_577645d4},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_Conv2DBackpropFilterV2_assign_e35f0327},
+    {"value _offsets='operation:0,output:32'"},
+    {},
+};
+
+// class tensorflow::ops::Conv2DBackpropFilterV2::Attrs
+static void bw_ops_Conv2DBackpropFilterV2_Attrs_type_5bb99056(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Conv2DBackpropFilterV2::Attrs)); bw[0].n = sizeof(tensorflow::ops::Conv2DBackpropFilterV2::Attrs); }
+static void bw_ops_Conv2DBackpropFilterV2_Attrs_destroy_0ac08530(void* bw) { delete static_cast<tensorflow::ops::Conv2DBackpropFilterV2::Attrs*>(bw); }
+static void bw_ops_Conv2DBackpropFilterV2_Attrs_copy_9cbca909(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2DBackpropFilterV2::Attrs(*static_cast<tensorflow::ops::Conv2DBackpropFilterV2::Attrs const*>(bw[1].p)); }
+static void bw_ops_Conv2DBackpropFilterV2_Attrs_init_fde2b0a4(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2DBackpropFilterV2::Attrs{static_cast<bool>(bw[1].i), bwrt::move(*static_cast<absl::Span<const int>*>(bw[2].p)), std::string_view(static_cast<const char*>(bw[3].p), bw[3].n), bwrt::move(*static_cast<absl::Span<const int>*>(bw[4].p))}; }
+static void bw_ops_Conv2DBackpropFilterV2_Attrs_init_d8af3f79(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2DBackpropFilterV2::Attrs(); }
+static void bw_ops_Conv2DBackpropFilterV2_Attrs_UseCudnnOnGpu_2d6e5a7a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2DBackpropFilterV2::Attrs(static_cast<tensorflow::ops::Conv2DBackpropFilterV2::Attrs*>(bw[1].p)->UseCudnnOnGpu(static_cast<bool>(bw[2].i))); }
+static void bw_ops_Conv2DBackpropFilterV2_Attrs_ExplicitPaddings_4bb602ec(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2DBackpropFilterV2::Attrs(static_cast<tensorflow::ops::Conv2DBackpropFilterV2::Attrs*>(bw[1].p)->ExplicitPaddings(*static_cast<absl::Span<const int> const*>(bw[2].p))); }
+static void bw_ops_Conv2DBackpropFilterV2_Attrs_DataFormat_25adc01c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2DBackpropFilterV2::Attrs(static_cast<tensorflow::ops::Conv2DBackpropFilterV2::Attrs*>(bw[1].p)->DataFormat(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_Conv2DBackpropFilterV2_Attrs_Dilations_6c0844bf(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2DBackpropFilterV2::Attrs(static_cast<tensorflow::ops::Conv2DBackpropFilterV2::Attrs*>(bw[1].p)->Dilations(*static_cast<absl::Span<const int> const*>(bw[2].p))); }
+static void bw_ops_Conv2DBackpropFilterV2_Attrs_set_explicit_paddings_fc2b00c8(bwrt::Slot* bw) { static_cast<tensorflow::ops::Conv2DBackpropFilterV2::Attrs*>(bw[1].p)->explicit_paddings_ = bwrt::move(*static_cast<absl::Span<const int>*>(bw[2].p)); }
+static void bw_ops_Conv2DBackpropFilterV2_Attrs_get_data_format_7499ee4f(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::Conv2DBackpropFilterV2::Attrs*>(bw[1].p)->data_format_); }
+static void bw_ops_Conv2DBackpropFilterV2_Attrs_set_data_format_6d2857ce(bwrt::Slot* bw) { static_cast<tensorflow::ops::Conv2DBackpropFilterV2::Attrs*>(bw[1].p)->data_format_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_Conv2DBackpropFilterV2_Attrs_set_dilations_e6e8f5e4(bwrt::Slot* bw) { static_cast<tensorflow::ops::Conv2DBackpropFilterV2::Attrs*>(bw[1].p)->dilations_ = bwrt::move(*static_cast<absl::Span<const int>*>(bw[2].p)); }
+static void bw_ops_Conv2DBackpropFilterV2_Attrs_assign_674733db(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Conv2DBackpropFilterV2::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::Conv2DBackpropFilterV2::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_Conv2DBackpropFilterV2_Attrs_table_e1d5d246[] = {
+    {"class ops.Conv2DBackpropFilterV2.Attrs | points handle trivial pointerapi"},
+    {"@type", bw_ops_Conv2DBackpropFilterV2_Attrs_type_5bb99056},
+    {"@destroy", bw_ops_Conv2DBackpropFilterV2_Attrs_destroy_0ac08530},
+    {"@copy", bw_ops_Conv2DBackpropFilterV2_Attrs_copy_9cbca909},
+    {"init __init__(use_cudnn_on_gpu_: bool, explicit_paddings_: absl::Span<const_int> keep, data_format_: strview keep, dilations_: absl::Span<const_int> keep)", bw_ops_Conv2DBackpropFilterV2_Attrs_init_fde2b0a4},
+    {"init __init__()", bw_ops_Conv2DBackpropFilterV2_Attrs_init_d8af3f79},
+    {"method UseCudnnOnGpu(self: Self ref, x: bool) -> ops.Conv2DBackpropFilterV2.Attrs", bw_ops_Conv2DBackpropFilterV2_Attrs_UseCudnnOnGpu_2d6e5a7a},
+    {"method ExplicitPaddings(self: Self ref, x: absl::Span<const_int> ref const lends) -> ops.Conv2DBackpropFilterV2.Attrs", bw_ops_Conv2DBackpropFilterV2_Attrs_ExplicitPaddings_4bb602ec},
+    {"method DataFormat(self: Self ref, x: strview lends) -> ops.Conv2DBackpropFilterV2.Attrs", bw_ops_Conv2DBackpropFilterV2_Attrs_DataFormat_25adc01c},
+    {"method Dilations(self: Self ref, x: absl::Span<const_int> ref const lends) -> ops.Conv2DBackpropFilterV2.Attrs", bw_ops_Conv2DBackpropFilterV2_Attrs_Dilations_6c0844bf},
+    {"get use_cudnn_on_gpu_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::Conv2DBackpropFilterV2::Attrs, use_cudnn_on_gpu_)},
+    {"set use_cudnn_on_gpu_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::Conv2DBackpropFilterV2::Attrs, use_cudnn_on_gpu_)},
+    {"get explicit_paddings_(self: Self ref const) -> absl::Span<const_int> ref | field at", __builtin_offsetof(tensorflow::ops::Conv2DBackpropFilterV2::Attrs, explicit_paddings_)},
+    {"set explicit_paddings_(self: Self ref, value: absl::Span<const_int> keep) | field", bw_ops_Conv2DBackpropFilterV2_Attrs_set_explicit_paddings_fc2b00c8},
+    {"get data_format_(self: Self ref const) -> strview | field", bw_ops_Conv2DBackpropFilterV2_Attrs_get_data_format_7499ee4f},
+    {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_Conv2DBackpropFilterV2_Attrs_set_data_format_6d2857ce},
+    {"get dilations_(self: Self ref const) -> absl::Span<const_int> ref | field at", __builtin_offsetof(tensorflow::ops::Conv2DBackpropFilterV2::Attrs, dilations_)},
+    {"set dilations_(self: Self ref, value: absl::Span<const_int> keep) | field", bw_ops_Conv2DBackpropFilterV2_Attrs_set_dilations_e6e8f5e4},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_Conv2DBackpropFilterV2_Attrs_assign_674733db},
+    {"value _offsets='use_cudnn_on_gpu_:0,explicit_paddings_:8,data_format_:24,dilations_:40'"},
+    {},
+};
+
+// class tensorflow::ops::Conv2DBackpropInput
+static void bw_ops_Conv2DBackpropInput_type_8c3ca0a2(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Conv2DBackpropInput)); bw[0].n = sizeof(tensorflow::ops::Conv2DBackpropInput); }
+static void bw_ops_Conv2DBackpropInput_destroy_77a30305(void* bw) { delete static_cast<tensorflow::ops::Conv2DBackpropInput*>(bw); }
+static void bw_ops_Conv2DBackpropInput_copy_4b3999fd(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2DBackpropInput(*static_cast<tensorflow::ops::Conv2DBackpropInput const*>(bw[1].p)); }
+static void bw_ops_Conv2DBackpropInput_init_18906338(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Conv2DBackpropInput(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<absl::Span<const int> const*>(bw[5].p), std::string_view(static_cast<const char*>(bw[6].p), bw[6].n), *static_cast<tensorflow::ops::Conv2DBackpropInput::Attrs const*>(bw[7].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_Conv2DBackpropInput_init_1e07b164(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Conv2DBackpropInput(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<absl::Span<const int> const*>(bw[5].p), std::string_view(static_cast<const char*>(bw[6].p), bw[6].n)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_Conv2DBackpropInput_to_Output_c9fccf15(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Conv2DBackpropInput const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_Conv2DBackpropInput_operator_0e4c3ef9(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Conv2DBackpropInput const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_Conv2DBackpropInput_to_Input_892854c9(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Conv2DBackpropInput const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_Conv2DBackpropInput_operator_b28633ac(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Conv2DBackpropInput const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_Conv2DBackpropInput_node_0dc49023(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::Conv2DBackpropInput const*>(bw[1].p)->node()); }
+static void bw_ops_Conv2DBackpropInput_UseCudnnOnGpu_06d43ac3(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2DBackpropInput::Attrs((tensorflow::ops::Conv2DBackpropInput::UseCudnnOnGpu)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_Conv2DBackpropInput_ExplicitPaddings_aa4d6123(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2DBackpropInput::Attrs((tensorflow::ops::Conv2DBackpropInput::ExplicitPaddings)(*static_cast<absl::Span<const int> const*>(bw[1].p))); }
+static void bw_ops_Conv2DBackpropInput_DataFormat_77ba26c0(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2DBackpropInput::Attrs((tensorflow::ops::Conv2DBackpropInput::DataFormat)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_Conv2DBackpropInput_Dilations_f2e47160(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2DBackpropInput::Attrs((tensorflow::ops::Conv2DBackpropInput::Dilations)(*static_cast<absl::Span<const int> const*>(bw[1].p))); }
+static void bw_ops_Conv2DBackpropInput_set_operation_3d15da30(bwrt::Slot* bw) { static_cast<tensorflow::ops::Conv2DBackpropInput*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_Conv2DBackpropInput_set_output_e82c9f96(bwrt::Slot* bw) { static_cast<tensorflow::ops::Conv2DBackpropInput*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_Conv2DBackpropInput_assign_24bf327d(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Conv2DBackpropInput*>(bw[1].p)) = (*static_cast<tensorflow::ops::Conv2DBackpropInput const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_Conv2DBackpropInput_table_2d33fdd9[] = {
+    {"class ops.Conv2DBackpropInput | points pointerapi"},
+    {"@type", bw_ops_Conv2DBackpropInput_type_8c3ca0a2},
+    {"@destroy", bw_ops_Conv2DBackpropInput_destroy_77a30305},
+    {"@copy", bw_ops_Conv2DBackpropInput_copy_4b3999fd},
+    {"init __init__(scope: Scope ref const keep lends, input_sizes: Input const keep copied, filter: Input const keep copied, out_backprop: Input const keep copied, strides: absl::Span<const_int> ref const keep, padding: strview keep, attrs: ops.Conv2DBackpropInput.Attrs ref const keep)", bw_ops_Conv2DBackpropInput_init_18906338},
+    {"init __init__(scope: Scope ref const keep lends, input_sizes: Input const keep copied, filter: Input const keep copied, out_backprop: Input const keep copied, strides: absl::Span<const_int> ref const keep, padding: strview keep)", bw_ops_Conv2DBackpropInput_init_1e07b164},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_Conv2DBackpropInput_to_Output_c9fccf15},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_Conv2DBackpropInput_operator_0e4c3ef9},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_Conv2DBackpropInput_to_Input_892854c9},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_Conv2DBackpropInput_operator_b28633ac},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_Conv2DBackpropInput_node_0dc49023},
+    {"def UseCudnnOnGpu(x: bool) -> ops.Conv2DBackpropInput.Attrs", bw_ops_Conv2DBackpropInput_UseCudnnOnGpu_06d43ac3},
+    {"def ExplicitPaddings(x: absl::Span<const_int> ref const lends) -> ops.Conv2DBackpropInput.Attrs", bw_ops_Conv2DBackpropInput_ExplicitPaddings_aa4d6123},
+    {"def DataFormat(x: strview lends) -> ops.Conv2DBackpropInput.Attrs", bw_ops_Conv2DBackpropInput_DataFormat_77ba26c0},
+    {"def Dilations(x: absl::Span<const_int> ref const lends) -> ops.Conv2DBackpropInput.Attrs", bw_ops_Conv2DBackpropInput_Dilations_f2e47160},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::Conv2DBackpropInput, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_Conv2DBackpropInput_set_operation_3d15da30},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::Conv2DBackpropInput, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_Conv2DBackpropInput_set_output_e82c9f96},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_Conv2DBackpropInput_assign_24bf327d},
+    {"value _offsets='operation:0,output:32'"},
+    {},
+};
+
+// class tensorflow::ops::Conv2DBackpropInput::Attrs
+static void bw_ops_Conv2DBackpropInput_Attrs_type_a9a537b8(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Conv2DBackpropInput::Attrs)); bw[0].n = sizeof(tensorflow::ops::Conv2DBackpropInput::Attrs); }
+static void bw_ops_Conv2DBackpropInput_Attrs_destroy_4806f3dd(void* bw) { delete static_cast<tensorflow::ops::Conv2DBackpropInput::Attrs*>(bw); }
+static void bw_ops_Conv2DBackpropInput_Attrs_copy_6ea00ee7(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2DBackpropInput::Attrs(*static_cast<tensorflow::ops::Conv2DBackpropInput::Attrs const*>(bw[1].p)); }
+static void bw_ops_Conv2DBackpropInput_Attrs_init_4edca5e0(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2DBackpropInput::Attrs{static_cast<bool>(bw[1].i), bwrt::move(*static_cast<absl::Span<const int>*>(bw[2].p)), std::string_view(static_cast<const char*>(bw[3].p), bw[3].n), bwrt::move(*static_cast<absl::Span<const int>*>(bw[4].p))}; }
+static void bw_ops_Conv2DBackpropInput_Attrs_init_e9b4cf61(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2DBackpropInput::Attrs(); }
+static void bw_ops_Conv2DBackpropInput_Attrs_UseCudnnOnGpu_134fca84(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2DBackpropInput::Attrs(static_cast<tensorflow::ops::Conv2DBackpropInput::Attrs*>(bw[1].p)->UseCudnnOnGpu(static_cast<bool>(bw[2].i))); }
+static void bw_ops_Conv2DBackpropInput_Attrs_ExplicitPaddings_1f117cdd(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2DBackpropInput::Attrs(static_cast<tensorflow::ops::Conv2DBackpropInput::Attrs*>(bw[1].p)->ExplicitPaddings(*static_cast<absl::Span<const int> const*>(bw[2].p))); }
+static void bw_ops_Conv2DBackpropInput_Attrs_DataFormat_cb1b3516(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2DBackpropInput::Attrs(static_cast<tensorflow::ops::Conv2DBackpropInput::Attrs*>(bw[1].p)->DataFormat(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_Conv2DBackpropInput_Attrs_Dilations_c4580076(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2DBackpropInput::Attrs(static_cast<tensorflow::ops::Conv2DBackpropInput::Attrs*>(bw[1].p)->Dilations(*static_cast<absl::Span<const int> const*>(bw[2].p))); }
+static void bw_ops_Conv2DBackpropInput_Attrs_set_explicit_paddings_185cec8a(bwrt::Slot* bw) { static_cast<tensorflow::ops::Conv2DBackpropInput::Attrs*>(bw[1].p)->explicit_paddings_ = bwrt::move(*static_cast<absl::Span<const int>*>(bw[2].p)); }
+static void bw_ops_Conv2DBackpropInput_Attrs_get_data_format_585e3a08(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::Conv2DBackpropInput::Attrs*>(bw[1].p)->data_format_); }
+static void bw_ops_Conv2DBackpropInput_Attrs_set_data_format_dcf5945e(bwrt::Slot* bw) { static_cast<tensorflow::ops::Conv2DBackpropInput::Attrs*>(bw[1].p)->data_format_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_Conv2DBackpropInput_Attrs_set_dilations_d32e8a45(bwrt::Slot* bw) { static_cast<tensorflow::ops::Conv2DBackpropInput::Attrs*>(bw[1].p)->dilations_ = bwrt::move(*static_cast<absl::Span<const int>*>(bw[2].p)); }
+static void bw_ops_Conv2DBackpropInput_Attrs_assign_251cc5bb(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Conv2DBackpropInput::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::Conv2DBackpropInput::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_Conv2DBackpropInput_Attrs_table_b0a45b27[] = {
+    {"class ops.Conv2DBackpropInput.Attrs | points handle trivial pointerapi"},
+    {"@type", bw_ops_Conv2DBackpropInput_Attrs_type_a9a537b8},
+    {"@destroy", bw_ops_Conv2DBackpropInput_Attrs_destroy_4806f3dd},
+    {"@copy", bw_ops_Conv2DBackpropInput_Attrs_copy_6ea00ee7},
+    {"init __init__(use_cudnn_on_gpu_: bool, explicit_paddings_: absl::Span<const_int> keep, data_format_: strview keep, dilations_: absl::Span<const_int> keep)", bw_ops_Conv2DBackpropInput_Attrs_init_4edca5e0},
+    {"init __init__()", bw_ops_Conv2DBackpropInput_Attrs_init_e9b4cf61},
+    {"method UseCudnnOnGpu(self: Self ref, x: bool) -> ops.Conv2DBackpropInput.Attrs", bw_ops_Conv2DBackpropInput_Attrs_UseCudnnOnGpu_134fca84},
+    {"method ExplicitPaddings(self: Self ref, x: absl::Span<const_int> ref const lends) -> ops.Conv2DBackpropInput.Attrs", bw_ops_Conv2DBackpropInput_Attrs_ExplicitPaddings_1f117cdd},
+    {"method DataFormat(self: Self ref, x: strview lends) -> ops.Conv2DBackpropInput.Attrs", bw_ops_Conv2DBackpropInput_Attrs_DataFormat_cb1b3516},
+    {"method Dilations(self: Self ref, x: absl::Span<const_int> ref const lends) -> ops.Conv2DBackpropInput.Attrs", bw_ops_Conv2DBackpropInput_Attrs_Dilations_c4580076},
+    {"get use_cudnn_on_gpu_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::Conv2DBackpropInput::Attrs, use_cudnn_on_gpu_)},
+    {"set use_cudnn_on_gpu_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::Conv2DBackpropInput::Attrs, use_cudnn_on_gpu_)},
+    {"get explicit_paddings_(self: Self ref const) -> absl::Span<const_int> ref | field at", __builtin_offsetof(tensorflow::ops::Conv2DBackpropInput::Attrs, explicit_paddings_)},
+    {"set explicit_paddings_(self: Self ref, value: absl::Span<const_int> keep) | field", bw_ops_Conv2DBackpropInput_Attrs_set_explicit_paddings_185cec8a},
+    {"get data_format_(self: Self ref const) -> strview | field", bw_ops_Conv2DBackpropInput_Attrs_get_data_format_585e3a08},
+    {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_Conv2DBackpropInput_Attrs_set_data_format_dcf5945e},
+    {"get dilations_(self: Self ref const) -> absl::Span<const_int> ref | field at", __builtin_offsetof(tensorflow::ops::Conv2DBackpropInput::Attrs, dilations_)},
+    {"set dilations_(self: Self ref, value: absl::Span<const_int> keep) | field", bw_ops_Conv2DBackpropInput_Attrs_set_dilations_d32e8a45},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_Conv2DBackpropInput_Attrs_assign_251cc5bb},
+    {"value _offsets='use_cudnn_on_gpu_:0,explicit_paddings_:8,data_format_:24,dilations_:40'"},
+    {},
+};
+
+// class tensorflow::ops::Conv2DBackpropInputV2
+static void bw_ops_Conv2DBackpropInputV2_type_9ba87843(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Conv2DBackpropInputV2)); bw[0].n = sizeof(tensorflow::ops::Conv2DBackpropInputV2); }
+static void bw_ops_Conv2DBackpropInputV2_destroy_38753cbc(void* bw) { delete static_cast<tensorflow::ops::Conv2DBackpropInputV2*>(bw); }
+static void bw_ops_Conv2DBackpropInputV2_copy_5cad411c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2DBackpropInputV2(*static_cast<tensorflow::ops::Conv2DBackpropInputV2 const*>(bw[1].p)); }
+static void bw_ops_Conv2DBackpropInputV2_init_720c836d(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Conv2DBackpropInputV2(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<absl::Span<const int> const*>(bw[5].p), std::string_view(static_cast<const char*>(bw[6].p), bw[6].n), *static_cast<tensorflow::ops::Conv2DBackpropInputV2::Attrs const*>(bw[7].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_Conv2DBackpropInputV2_init_4d71fa3d(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Conv2DBackpropInputV2(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<absl::Span<const int> const*>(bw[5].p), std::string_view(static_cast<const char*>(bw[6].p), bw[6].n)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_Conv2DBackpropInputV2_to_Output_13e66adc(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Conv2DBackpropInputV2 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_Conv2DBackpropInputV2_operator_6e7d1ffa(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Conv2DBackpropInputV2 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_Conv2DBackpropInputV2_to_Input_e8c4eb81(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Conv2DBackpropInputV2 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_Conv2DBackpropInputV2_operator_3329e533(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Conv2DBackpropInputV2 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_Conv2DBackpropInputV2_node_c0dd8121(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::Conv2DBackpropInputV2 const*>(bw[1].p)->node()); }
+static void bw_ops_Conv2DBackpropInputV2_UseCudnnOnGpu_f18c7ed7(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2DBackpropInputV2::Attrs((tensorflow::ops::Conv2DBackpropInputV2::UseCudnnOnGpu)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_Conv2DBackpropInputV2_ExplicitPaddings_6628887d(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2DBackpropInputV2::Attrs((tensorflow::ops::Conv2DBackpropInputV2::ExplicitPaddings)(*static_cast<absl::Span<const int> const*>(bw[1].p))); }
+static void bw_ops_Conv2DBackpropInputV2_DataFormat_88f9c7cb(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2DBackpropInputV2::Attrs((tensorflow::ops::Conv2DBackpropInputV2::DataFormat)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_Conv2DBackpropInputV2_Dilations_b3caa201(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2DBackpropInputV2::Attrs((tensorflow::ops::Conv2DBackpropInputV2::Dilations)(*static_cast<absl::Span<const int> const*>(bw[1].p))); }
+static void bw_ops_Conv2DBackpropInputV2_set_operation_ce8f1692(bwrt::Slot* bw) { static_cast<tensorflow::ops::Conv2DBackpropInputV2*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_Conv2DBackpropInputV2_set_output_1a96b8ff(bwrt::Slot* bw) { static_cast<tensorflow::ops::Conv2DBackpropInputV2*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_Conv2DBackpropInputV2_assign_e7486114(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Conv2DBackpropInputV2*>(bw[1].p)) = (*static_cast<tensorflow::ops::Conv2DBackpropInputV2 const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_Conv2DBackpropInputV2_table_45c0b8ce[] = {
+    {"class ops.Conv2DBackpropInputV2 | points pointerapi"},
+    {"@type", bw_ops_Conv2DBackpropInputV2_type_9ba87843},
+    {"@destroy", bw_ops_Conv2DBackpropInputV2_destroy_38753cbc},
+    {"@copy", bw_ops_Conv2DBackpropInputV2_copy_5cad411c},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, filter: Input const keep copied, out_backprop: Input const keep copied, strides: absl::Span<const_int> ref const keep, padding: strview keep, attrs: ops.Conv2DBackpropInputV2.Attrs ref const keep)", bw_ops_Conv2DBackpropInputV2_init_720c836d},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, filter: Input const keep copied, out_backprop: Input const keep copied, strides: absl::Span<const_int> ref const keep, padding: strview keep)", bw_ops_Conv2DBackpropInputV2_init_4d71fa3d},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_Conv2DBackpropInputV2_to_Output_13e66adc},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_Conv2DBackpropInputV2_operator_6e7d1ffa},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_Conv2DBackpropInputV2_to_Input_e8c4eb81},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_Conv2DBackpropInputV2_operator_3329e533},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_Conv2DBackpropInputV2_node_c0dd8121},
+    {"def UseCudnnOnGpu(x: bool) -> ops.Conv2DBackpropInputV2.Attrs", bw_ops_Conv2DBackpropInputV2_UseCudnnOnGpu_f18c7ed7},
+    {"def ExplicitPaddings(x: absl::Span<const_int> ref const lends) -> ops.Conv2DBackpropInputV2.Attrs", bw_ops_Conv2DBackpropInputV2_ExplicitPaddings_6628887d},
+    {"def DataFormat(x: strview lends) -> ops.Conv2DBackpropInputV2.Attrs", bw_ops_Conv2DBackpropInputV2_DataFormat_88f9c7cb},
+    {"def Dilations(x: absl::Span<const_int> ref const lends) -> ops.Conv2DBackpropInputV2.Attrs", bw_ops_Conv2DBackpropInputV2_Dilations_b3caa201},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::Conv2DBackpropInputV2, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_Conv2DBackpropInputV2_set_operation_ce8f1692},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::Conv2DBackpropInputV2, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_Conv2DBackpropInputV2_set_output_1a96b8ff},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_Conv2DBackpropInputV2_assign_e7486114},
+    {"value _offsets='operation:0,output:32'"},
+    {},
+};
+
+// class tensorflow::ops::Conv2DBackpropInputV2::Attrs
+static void bw_ops_Conv2DBackpropInputV2_Attrs_type_e6730801(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Conv2DBackpropInputV2::Attrs)); bw[0].n = sizeof(tensorflow::ops::Conv2DBackpropInputV2::Attrs); }
+static void bw_ops_Conv2DBackpropInputV2_Attrs_destroy_2e4bb28f(void* bw) { delete static_cast<tensorflow::ops::Conv2DBackpropInputV2::Attrs*>(bw); }
+static void bw_ops_Conv2DBackpropInputV2_Attrs_copy_2176315e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2DBackpropInputV2::Attrs(*static_cast<tensorflow::ops::Conv2DBackpropInputV2::Attrs const*>(bw[1].p)); }
+static void bw_ops_Conv2DBackpropInputV2_Attrs_init_89260e2e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2DBackpropInputV2::Attrs{static_cast<bool>(bw[1].i), bwrt::move(*static_cast<absl::Span<const int>*>(bw[2].p)), std::string_view(static_cast<const char*>(bw[3].p), bw[3].n), bwrt::move(*static_cast<absl::Span<const int>*>(bw[4].p))}; }
+static void bw_ops_Conv2DBackpropInputV2_Attrs_init_090438bc(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2DBackpropInputV2::Attrs(); }
+static void bw_ops_Conv2DBackpropInputV2_Attrs_UseCudnnOnGpu_0be96ee9(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2DBackpropInputV2::Attrs(static_cast<tensorflow::ops::Conv2DBackpropInputV2::Attrs*>(bw[1].p)->UseCudnnOnGpu(static_cast<bool>(bw[2].i))); }
+static void bw_ops_Conv2DBackpropInputV2_Attrs_ExplicitPaddings_8becb897(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2DBackpropInputV2::Attrs(static_cast<tensorflow::ops::Conv2DBackpropInputV2::Attrs*>(bw[1].p)->ExplicitPaddings(*static_cast<absl::Span<const int> const*>(bw[2].p))); }
+static void bw_ops_Conv2DBackpropInputV2_Attrs_DataFormat_20971685(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2DBackpropInputV2::Attrs(static_cast<tensorflow::ops::Conv2DBackpropInputV2::Attrs*>(bw[1].p)->DataFormat(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_Conv2DBackpropInputV2_Attrs_Dilations_a7b4216b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv2DBackpropInputV2::Attrs(static_cast<tensorflow::ops::Conv2DBackpropInputV2::Attrs*>(bw[1].p)->Dilations(*static_cast<absl::Span<const int> const*>(bw[2].p))); }
+static void bw_ops_Conv2DBackpropInputV2_Attrs_set_explicit_paddings_60ecc4dd(bwrt::Slot* bw) { static_cast<tensorflow::ops::Conv2DBackpropInputV2::Attrs*>(bw[1].p)->explicit_paddings_ = bwrt::move(*static_cast<absl::Span<const int>*>(bw[2].p)); }
+static void bw_ops_Conv2DBackpropInputV2_Attrs_get_data_format_d77afdd8(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::Conv2DBackpropInputV2::Attrs*>(bw[1].p)->data_format_); }
+static void bw_ops_Conv2DBackpropInputV2_Attrs_set_data_format_0af50d4e(bwrt::Slot* bw) { static_cast<tensorflow::ops::Conv2DBackpropInputV2::Attrs*>(bw[1].p)->data_format_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_Conv2DBackpropInputV2_Attrs_set_dilations_12f86876(bwrt::Slot* bw) { static_cast<tensorflow::ops::Conv2DBackpropInputV2::Attrs*>(bw[1].p)->dilations_ = bwrt::move(*static_cast<absl::Span<const int>*>(bw[2].p)); }
+static void bw_ops_Conv2DBackpropInputV2_Attrs_assign_27b44baf(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Conv2DBackpropInputV2::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::Conv2DBackpropInputV2::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_Conv2DBackpropInputV2_Attrs_table_ec739dec[] = {
+    {"class ops.Conv2DBackpropInputV2.Attrs | points handle trivial pointerapi"},
+    {"@type", bw_ops_Conv2DBackpropInputV2_Attrs_type_e6730801},
+    {"@destroy", bw_ops_Conv2DBackpropInputV2_Attrs_destroy_2e4bb28f},
+    {"@copy", bw_ops_Conv2DBackpropInputV2_Attrs_copy_2176315e},
+    {"init __init__(use_cudnn_on_gpu_: bool, explicit_paddings_: absl::Span<const_int> keep, data_format_: strview keep, dilations_: absl::Span<const_int> keep)", bw_ops_Conv2DBackpropInputV2_Attrs_init_89260e2e},
+    {"init __init__()", bw_ops_Conv2DBackpropInputV2_Attrs_init_090438bc},
+    {"method UseCudnnOnGpu(self: Self ref, x: bool) -> ops.Conv2DBackpropInputV2.Attrs", bw_ops_Conv2DBackpropInputV2_Attrs_UseCudnnOnGpu_0be96ee9},
+    {"method ExplicitPaddings(self: Self ref, x: absl::Span<const_int> ref const lends) -> ops.Conv2DBackpropInputV2.Attrs", bw_ops_Conv2DBackpropInputV2_Attrs_ExplicitPaddings_8becb897},
+    {"method DataFormat(self: Self ref, x: strview lends) -> ops.Conv2DBackpropInputV2.Attrs", bw_ops_Conv2DBackpropInputV2_Attrs_DataFormat_20971685},
+    {"method Dilations(self: Self ref, x: absl::Span<const_int> ref const lends) -> ops.Conv2DBackpropInputV2.Attrs", bw_ops_Conv2DBackpropInputV2_Attrs_Dilations_a7b4216b},
+    {"get use_cudnn_on_gpu_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::Conv2DBackpropInputV2::Attrs, use_cudnn_on_gpu_)},
+    {"set use_cudnn_on_gpu_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::Conv2DBackpropInputV2::Attrs, use_cudnn_on_gpu_)},
+    {"get explicit_paddings_(self: Self ref const) -> absl::Span<const_int> ref | field at", __builtin_offsetof(tensorflow::ops::Conv2DBackpropInputV2::Attrs, explicit_paddings_)},
+    {"set explicit_paddings_(self: Self ref, value: absl::Span<const_int> keep) | field", bw_ops_Conv2DBackpropInputV2_Attrs_set_explicit_paddings_60ecc4dd},
+    {"get data_format_(self: Self ref const) -> strview | field", bw_ops_Conv2DBackpropInputV2_Attrs_get_data_format_d77afdd8},
+    {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_Conv2DBackpropInputV2_Attrs_set_data_format_0af50d4e},
+    {"get dilations_(self: Self ref const) -> absl::Span<const_int> ref | field at", __builtin_offsetof(tensorflow::ops::Conv2DBackpropInputV2::Attrs, dilations_)},
+    {"set dilations_(self: Self ref, value: absl::Span<const_int> keep) | field", bw_ops_Conv2DBackpropInputV2_Attrs_set_dilations_12f86876},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_Conv2DBackpropInputV2_Attrs_assign_27b44baf},
+    {"value _offsets='use_cudnn_on_gpu_:0,explicit_paddings_:8,data_format_:24,dilations_:40'"},
+    {},
+};
+
+// class tensorflow::ops::Conv3D
+static void bw_ops_Conv3D_type_a89ff89f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Conv3D)); bw[0].n = sizeof(tensorflow::ops::Conv3D); }
+static void bw_ops_Conv3D_destroy_a7becbab(void* bw) { delete static_cast<tensorflow::ops::Conv3D*>(bw); }
+static void bw_ops_Conv3D_copy_6f9ac1c0(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv3D(*static_cast<tensorflow::ops::Conv3D const*>(bw[1].p)); }
+static void bw_ops_Conv3D_init_f4112307(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Conv3D(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<absl::Span<const int> const*>(bw[4].p), std::string_view(static_cast<const char*>(bw[5].p), bw[5].n), *static_cast<tensorflow::ops::Conv3D::Attrs const*>(bw[6].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_Conv3D_init_50f8e8b9(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Conv3D(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<absl::Span<const int> const*>(bw[4].p), std::string_view(static_cast<const char*>(bw[5].p), bw[5].n)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_Conv3D_to_Output_52dd0be2(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Conv3D const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_Conv3D_operator_8ee6d25a(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Conv3D const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_Conv3D_to_Input_07ddcef9(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Conv3D const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_Conv3D_operator_7d0d5b39(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Conv3D const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_Conv3D_node_b19780e5(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::Conv3D const*>(bw[1].p)->node()); }
+static void bw_ops_Conv3D_DataFormat_7a0ee303(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv3D::Attrs((tensorflow::ops::Conv3D::DataFormat)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_Conv3D_Dilations_7a96db77(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv3D::Attrs((tensorflow::ops::Conv3D::Dilations)(*static_cast<absl::Span<const int> const*>(bw[1].p))); }
+static void bw_ops_Conv3D_set_operation_964ead54(bwrt::Slot* bw) { static_cast<tensorflow::ops::Conv3D*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_Conv3D_set_output_954ceb2f(bwrt::Slot* bw) { static_cast<tensorflow::ops::Conv3D*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_Conv3D_assign_c357cf38(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Conv3D*>(bw[1].p)) = (*static_cast<tensorflow::ops::Conv3D const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_Conv3D_table_e5bcb120[] = {
+    {"class ops.Conv3D | points pointerapi"},
+    {"@type", bw_ops_Conv3D_type_a89ff89f},
+    {"@destroy", bw_ops_Conv3D_destroy_a7becbab},
+    {"@copy", bw_ops_Conv3D_copy_6f9ac1c0},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, filter: Input const keep copied, strides: absl::Span<const_int> ref const keep, padding: strview keep, attrs: ops.Conv3D.Attrs ref const keep)", bw_ops_Conv3D_init_f4112307},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, filter: Input const keep copied, strides: absl::Span<const_int> ref const keep, padding: strview keep)", bw_ops_Conv3D_init_50f8e8b9},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_Conv3D_to_Output_52dd0be2},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_Conv3D_operator_8ee6d25a},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_Conv3D_to_Input_07ddcef9},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_Conv3D_operator_7d0d5b39},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_Conv3D_node_b19780e5},
+    {"def DataFormat(x: strview lends) -> ops.Conv3D.Attrs", bw_ops_Conv3D_DataFormat_7a0ee303},
+    {"def Dilations(x: absl::Span<const_int> ref const lends) -> ops.Conv3D.Attrs", bw_ops_Conv3D_Dilations_7a96db77},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::Conv3D, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_Conv3D_set_operation_964ead54},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::Conv3D, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_Conv3D_set_output_954ceb2f},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_Conv3D_assign_c357cf38},
+    {"value _offsets='operation:0,output:32'"},
+    {},
+};
+
+// class tensorflow::ops::Conv3D::Attrs
+static void bw_ops_Conv3D_Attrs_type_79b8ff16(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Conv3D::Attrs)); bw[0].n = sizeof(tensorflow::ops::Conv3D::Attrs); }
+static void bw_ops_Conv3D_Attrs_destroy_9d8f9a2b(void* bw) { delete static_cast<tensorflow::ops::Conv3D::Attrs*>(bw); }
+static void bw_ops_Conv3D_Attrs_copy_bebdc649(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv3D::Attrs(*static_cast<tensorflow::ops::Conv3D::Attrs const*>(bw[1].p)); }
+static void bw_ops_Conv3D_Attrs_init_e83bcb41(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv3D::Attrs{std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), bwrt::move(*static_cast<absl::Span<const int>*>(bw[2].p))}; }
+static void bw_ops_Conv3D_Attrs_init_20d37e91(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv3D::Attrs(); }
+static void bw_ops_Conv3D_Attrs_DataFormat_6b2242e6(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv3D::Attrs(static_cast<tensorflow::ops::Conv3D::Attrs*>(bw[1].p)->DataFormat(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_Conv3D_Attrs_Dilations_6a0d6d6e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv3D::Attrs(static_cast<tensorflow::ops::Conv3D::Attrs*>(bw[1].p)->Dilations(*static_cast<absl::Span<const int> const*>(bw[2].p))); }
+static void bw_ops_Conv3D_Attrs_get_data_format_914dff30(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::Conv3D::Attrs*>(bw[1].p)->data_format_); }
+static void bw_ops_Conv3D_Attrs_set_data_format_0c190779(bwrt::Slot* bw) { static_cast<tensorflow::ops::Conv3D::Attrs*>(bw[1].p)->data_format_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_Conv3D_Attrs_set_dilations_fb2583a2(bwrt::Slot* bw) { static_cast<tensorflow::ops::Conv3D::Attrs*>(bw[1].p)->dilations_ = bwrt::move(*static_cast<absl::Span<const int>*>(bw[2].p)); }
+static void bw_ops_Conv3D_Attrs_assign_4b3882cc(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Conv3D::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::Conv3D::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_Conv3D_Attrs_table_35bcc72b[] = {
+    {"class ops.Conv3D.Attrs | points handle trivial pointerapi"},
+    {"@type", bw_ops_Conv3D_Attrs_type_79b8ff16},
+    {"@destroy", bw_ops_Conv3D_Attrs_destroy_9d8f9a2b},
+    {"@copy", bw_ops_Conv3D_Attrs_copy_bebdc649},
+    {"init __init__(data_format_: strview keep, dilations_: absl::Span<const_int> keep)", bw_ops_Conv3D_Attrs_init_e83bcb41},
+    {"init __init__()", bw_ops_Conv3D_Attrs_init_20d37e91},
+    {"method DataFormat(self: Self ref, x: strview lends) -> ops.Conv3D.Attrs", bw_ops_Conv3D_Attrs_DataFormat_6b2242e6},
+    {"method Dilations(self: Self ref, x: absl::Span<const_int> ref const lends) -> ops.Conv3D.Attrs", bw_ops_Conv3D_Attrs_Dilations_6a0d6d6e},
+    {"get data_format_(self: Self ref const) -> strview | field", bw_ops_Conv3D_Attrs_get_data_format_914dff30},
+    {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_Conv3D_Attrs_set_data_format_0c190779},
+    {"get dilations_(self: Self ref const) -> absl::Span<const_int> ref | field at", __builtin_offsetof(tensorflow::ops::Conv3D::Attrs, dilations_)},
+    {"set dilations_(self: Self ref, value: absl::Span<const_int> keep) | field", bw_ops_Conv3D_Attrs_set_dilations_fb2583a2},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_Conv3D_Attrs_assign_4b3882cc},
+    {"value _offsets='data_format_:0,dilations_:16'"},
+    {},
+};
+
+// class tensorflow::ops::Conv3DBackpropFilterV2
+static void bw_ops_Conv3DBackpropFilterV2_type_49979939(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Conv3DBackpropFilterV2)); bw[0].n = sizeof(tensorflow::ops::Conv3DBackpropFilterV2); }
+static void bw_ops_Conv3DBackpropFilterV2_destroy_a13df5dd(void* bw) { delete static_cast<tensorflow::ops::Conv3DBackpropFilterV2*>(bw); }
+static void bw_ops_Conv3DBackpropFilterV2_copy_8e92a066(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv3DBackpropFilterV2(*static_cast<tensorflow::ops::Conv3DBackpropFilterV2 const*>(bw[1].p)); }
+static void bw_ops_Conv3DBackpropFilterV2_init_2bed09e0(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Conv3DBackpropFilterV2(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<absl::Span<const int> const*>(bw[5].p), std::string_view(static_cast<const char*>(bw[6].p), bw[6].n), *static_cast<tensorflow::ops::Conv3DBackpropFilterV2::Attrs const*>(bw[7].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_Conv3DBackpropFilterV2_init_3ce44a55(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Conv3DBackpropFilterV2(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<absl::Span<const int> const*>(bw[5].p), std::string_view(static_cast<const char*>(bw[6].p), bw[6].n)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_Conv3DBackpropFilterV2_to_Output_4598c5c8(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Conv3DBackpropFilterV2 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_Conv3DBackpropFilterV2_operator_a1ad001c(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Conv3DBackpropFilterV2 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_Conv3DBackpropFilterV2_to_Input_c292dcae(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Conv3DBackpropFilterV2 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_Conv3DBackpropFilterV2_operator_59a39a05(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Conv3DBackpropFilterV2 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_Conv3DBackpropFilterV2_node_f2f74305(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::Conv3DBackpropFilterV2 const*>(bw[1].p)->node()); }
+static void bw_ops_Conv3DBackpropFilterV2_DataFormat_bd9538e8(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv3DBackpropFilterV2::Attrs((tensorflow::ops::Conv3DBackpropFilterV2::DataFormat)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_Conv3DBackpropFilterV2_Dilations_ac2d2605(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv3DBackpropFilterV2::Attrs((tensorflow::ops::Conv3DBackpropFilterV2::Dilations)(*static_cast<absl::Span<const int> const*>(bw[1].p))); }
+static void bw_ops_Conv3DBackpropFilterV2_set_operation_18381644(bwrt::Slot* bw) { static_cast<tensorflow::ops::Conv3DBackpropFilterV2*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_Conv3DBackpropFilterV2_set_output_7184bc59(bwrt::Slot* bw) { static_cast<tensorflow::ops::Conv3DBackpropFilterV2*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_Conv3DBackpropFilterV2_assign_fc43ec8c(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Conv3DBackpropFilterV2*>(bw[1].p)) = (*static_cast<tensorflow::ops::Conv3DBackpropFilterV2 const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_Conv3DBackpropFilterV2_table_509eaa67[] = {
+    {"class ops.Conv3DBackpropFilterV2 | points pointerapi"},
+    {"@type", bw_ops_Conv3DBackpropFilterV2_type_49979939},
+    {"@destroy", bw_ops_Conv3DBackpropFilterV2_destroy_a13df5dd},
+    {"@copy", bw_ops_Conv3DBackpropFilterV2_copy_8e92a066},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, filter_sizes: Input const keep copied, out_backprop: Input const keep copied, strides: absl::Span<const_int> ref const keep, padding: strview keep, attrs: ops.Conv3DBackpropFilterV2.Attrs ref const keep)", bw_ops_Conv3DBackpropFilterV2_init_2bed09e0},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, filter_sizes: Input const keep copied, out_backprop: Input const keep copied, strides: absl::Span<const_int> ref const keep, padding: strview keep)", bw_ops_Conv3DBackpropFilterV2_init_3ce44a55},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_Conv3DBackpropFilterV2_to_Output_4598c5c8},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_Conv3DBackpropFilterV2_operator_a1ad001c},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_Conv3DBackpropFilterV2_to_Input_c292dcae},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_Conv3DBackpropFilterV2_operator_59a39a05},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_Conv3DBackpropFilterV2_node_f2f74305},
+    {"def DataFormat(x: strview lends) -> ops.Conv3DBackpropFilterV2.Attrs", bw_ops_Conv3DBackpropFilterV2_DataFormat_bd9538e8},
+    {"def Dilations(x: absl::Span<const_int> ref const lends) -> ops.Conv3DBackpropFilterV2.Attrs", bw_ops_Conv3DBackpropFilterV2_Dilations_ac2d2605},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::Conv3DBackpropFilterV2, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_Conv3DBackpropFilterV2_set_operation_18381644},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::Conv3DBackpropFilterV2, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_Conv3DBackpropFilterV2_set_output_7184bc59},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_Conv3DBackpropFilterV2_assign_fc43ec8c},
+    {"value _offsets='operation:0,output:32'"},
+    {},
+};
+
+// class tensorflow::ops::Conv3DBackpropFilterV2::Attrs
+static void bw_ops_Conv3DBackpropFilterV2_Attrs_type_7f3bc160(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Conv3DBackpropFilterV2::Attrs)); bw[0].n = sizeof(tensorflow::ops::Conv3DBackpropFilterV2::Attrs); }
+static void bw_ops_Conv3DBackpropFilterV2_Attrs_destroy_a5841777(void* bw) { delete static_cast<tensorflow::ops::Conv3DBackpropFilterV2::Attrs*>(bw); }
+static void bw_ops_Conv3DBackpropFilterV2_Attrs_copy_b83ef83f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv3DBackpropFilterV2::Attrs(*static_cast<tensorflow::ops::Conv3DBackpropFilterV2::Attrs const*>(bw[1].p)); }
+static void bw_ops_Conv3DBackpropFilterV2_Attrs_init_594ee6e4(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv3DBackpropFilterV2::Attrs{std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), bwrt::move(*static_cast<absl::Span<const int>*>(bw[2].p))}; }
+static void bw_ops_Conv3DBackpropFilterV2_Attrs_init_98170895(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv3DBackpropFilterV2::Attrs(); }
+static void bw_ops_Conv3DBackpropFilterV2_Attrs_DataFormat_6d2c2542(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv3DBackpropFilterV2::Attrs(static_cast<tensorflow::ops::Conv3DBackpropFilterV2::Attrs*>(bw[1].p)->DataFormat(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_Conv3DBackpropFilterV2_Attrs_Dilations_d8f5f0bb(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv3DBackpropFilterV2::Attrs(static_cast<tensorflow::ops::Conv3DBackpropFilterV2::Attrs*>(bw[1].p)->Dilations(*static_cast<absl::Span<const int> const*>(bw[2].p))); }
+static void bw_ops_Conv3DBackpropFilterV2_Attrs_get_data_format_8cf803ab(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::Conv3DBackpropFilterV2::Attrs*>(bw[1].p)->data_format_); }
+static void bw_ops_Conv3DBackpropFilterV2_Attrs_set_data_format_9549ba2a(bwrt::Slot* bw) { static_cast<tensorflow::ops::Conv3DBackpropFilterV2::Attrs*>(bw[1].p)->data_format_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_Conv3DBackpropFilterV2_Attrs_set_dilations_0cdd77ac(bwrt::Slot* bw) { static_cast<tensorflow::ops::Conv3DBackpropFilterV2::Attrs*>(bw[1].p)->dilations_ = bwrt::move(*static_cast<absl::Span<const int>*>(bw[2].p)); }
+static void bw_ops_Conv3DBackpropFilterV2_Attrs_assign_e6ce3846(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Conv3DBackpropFilterV2::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::Conv3DBackpropFilterV2::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_Conv3DBackpropFilterV2_Attrs_table_f97f0022[] = {
+    {"class ops.Conv3DBackpropFilterV2.Attrs | points handle trivial pointerapi"},
+    {"@type", bw_ops_Conv3DBackpropFilterV2_Attrs_type_7f3bc160},
+    {"@destroy", bw_ops_Conv3DBackpropFilterV2_Attrs_destroy_a5841777},
+    {"@copy", bw_ops_Conv3DBackpropFilterV2_Attrs_copy_b83ef83f},
+    {"init __init__(data_format_: strview keep, dilations_: absl::Span<const_int> keep)", bw_ops_Conv3DBackpropFilterV2_Attrs_init_594ee6e4},
+    {"init __init__()", bw_ops_Conv3DBackpropFilterV2_Attrs_init_98170895},
+    {"method DataFormat(self: Self ref, x: strview lends) -> ops.Conv3DBackpropFilterV2.Attrs", bw_ops_Conv3DBackpropFilterV2_Attrs_DataFormat_6d2c2542},
+    {"method Dilations(self: Self ref, x: absl::Span<const_int> ref const lends) -> ops.Conv3DBackpropFilterV2.Attrs", bw_ops_Conv3DBackpropFilterV2_Attrs_Dilations_d8f5f0bb},
+    {"get data_format_(self: Self ref const) -> strview | field", bw_ops_Conv3DBackpropFilterV2_Attrs_get_data_format_8cf803ab},
+    {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_Conv3DBackpropFilterV2_Attrs_set_data_format_9549ba2a},
+    {"get dilations_(self: Self ref const) -> absl::Span<const_int> ref | field at", __builtin_offsetof(tensorflow::ops::Conv3DBackpropFilterV2::Attrs, dilations_)},
+    {"set dilations_(self: Self ref, value: absl::Span<const_int> keep) | field", bw_ops_Conv3DBackpropFilterV2_Attrs_set_dilations_0cdd77ac},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_Conv3DBackpropFilterV2_Attrs_assign_e6ce3846},
+    {"value _offsets='data_format_:0,dilations_:16'"},
+    {},
+};
+
+// class tensorflow::ops::Conv3DBackpropInputV2
+static void bw_ops_Conv3DBackpropInputV2_type_f5246302(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Conv3DBackpropInputV2)); bw[0].n = sizeof(tensorflow::ops::Conv3DBackpropInputV2); }
+static void bw_ops_Conv3DBackpropInputV2_destroy_0e87ac4f(void* bw) { delete static_cast<tensorflow::ops::Conv3DBackpropInputV2*>(bw); }
+static void bw_ops_Conv3DBackpropInputV2_copy_32215a5d(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv3DBackpropInputV2(*static_cast<tensorflow::ops::Conv3DBackpropInputV2 const*>(bw[1].p)); }
+static void bw_ops_Conv3DBackpropInputV2_init_1d6e0363(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Conv3DBackpropInputV2(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<absl::Span<const int> const*>(bw[5].p), std::string_view(static_cast<const char*>(bw[6].p), bw[6].n), *static_cast<tensorflow::ops::Conv3DBackpropInputV2::Attrs const*>(bw[7].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_Conv3DBackpropInputV2_init_3d14a376(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Conv3DBackpropInputV2(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<absl::Span<const int> const*>(bw[5].p), std::string_view(static_cast<const char*>(bw[6].p), bw[6].n)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_Conv3DBackpropInputV2_to_Output_a53be320(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Conv3DBackpropInputV2 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_Conv3DBackpropInputV2_operator_f96666e2(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Conv3DBackpropInputV2 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_Conv3DBackpropInputV2_to_Input_50569b78(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Conv3DBackpropInputV2 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_Conv3DBackpropInputV2_operator_fa897538(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Conv3DBackpropInputV2 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_Conv3DBackpropInputV2_node_075b88b5(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::Conv3DBackpropInputV2 const*>(bw[1].p)->node()); }
+static void bw_ops_Conv3DBackpropInputV2_DataFormat_6f4bbc91(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv3DBackpropInputV2::Attrs((tensorflow::ops::Conv3DBackpropInputV2::DataFormat)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_Conv3DBackpropInputV2_Dilations_eb7e97cf(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv3DBackpropInputV2::Attrs((tensorflow::ops::Conv3DBackpropInputV2::Dilations)(*static_cast<absl::Span<const int> const*>(bw[1].p))); }
+static void bw_ops_Conv3DBackpropInputV2_set_operation_a2fb28fc(bwrt::Slot* bw) { static_cast<tensorflow::ops::Conv3DBackpropInputV2*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_Conv3DBackpropInputV2_set_output_4343ef6c(bwrt::Slot* bw) { static_cast<tensorflow::ops::Conv3DBackpropInputV2*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_Conv3DBackpropInputV2_assign_b38e758f(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Conv3DBackpropInputV2*>(bw[1].p)) = (*static_cast<tensorflow::ops::Conv3DBackpropInputV2 const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_Conv3DBackpropInputV2_table_c1f1a13f[] = {
+    {"class ops.Conv3DBackpropInputV2 | points pointerapi"},
+    {"@type", bw_ops_Conv3DBackpropInputV2_type_f5246302},
+    {"@destroy", bw_ops_Conv3DBackpropInputV2_destroy_0e87ac4f},
+    {"@copy", bw_ops_Conv3DBackpropInputV2_copy_32215a5d},
+    {"init __init__(scope: Scope ref const keep lends, input_sizes: Input const keep copied, filter: Input const keep copied, out_backprop: Input const keep copied, strides: absl::Span<const_int> ref const keep, padding: strview keep, attrs: ops.Conv3DBackpropInputV2.Attrs ref const keep)", bw_ops_Conv3DBackpropInputV2_init_1d6e0363},
+    {"init __init__(scope: Scope ref const keep lends, input_sizes: Input const keep copied, filter: Input const keep copied, out_backprop: Input const keep copied, strides: absl::Span<const_int> ref const keep, padding: strview keep)", bw_ops_Conv3DBackpropInputV2_init_3d14a376},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_Conv3DBackpropInputV2_to_Output_a53be320},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_Conv3DBackpropInputV2_operator_f96666e2},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_Conv3DBackpropInputV2_to_Input_50569b78},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_Conv3DBackpropInputV2_operator_fa897538},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_Conv3DBackpropInputV2_node_075b88b5},
+    {"def DataFormat(x: strview lends) -> ops.Conv3DBackpropInputV2.Attrs", bw_ops_Conv3DBackpropInputV2_DataFormat_6f4bbc91},
+    {"def Dilations(x: absl::Span<const_int> ref const lends) -> ops.Conv3DBackpropInputV2.Attrs", bw_ops_Conv3DBackpropInputV2_Dilations_eb7e97cf},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::Conv3DBackpropInputV2, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_Conv3DBackpropInputV2_set_operation_a2fb28fc},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::Conv3DBackpropInputV2, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_Conv3DBackpropInputV2_set_output_4343ef6c},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_Conv3DBackpropInputV2_assign_b38e758f},
+    {"value _offsets='operation:0,output:32'"},
+    {},
+};
+
+// class tensorflow::ops::Conv3DBackpropInputV2::Attrs
+static void bw_ops_Conv3DBackpropInputV2_Attrs_type_d08198f2(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Conv3DBackpropInputV2::Attrs)); bw[0].n = sizeof(tensorflow::ops::Conv3DBackpropInputV2::Attrs); }
+static void bw_ops_Conv3DBackpropInputV2_Attrs_destroy_60c2b926(void* bw) { delete static_cast<tensorflow::ops::Conv3DBackpropInputV2::Attrs*>(bw); }
+static void bw_ops_Conv3DBackpropInputV2_Attrs_copy_1784a1ad(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv3DBackpropInputV2::Attrs(*static_cast<tensorflow::ops::Conv3DBackpropInputV2::Attrs const*>(bw[1].p)); }
+static void bw_ops_Conv3DBackpropInputV2_Attrs_init_8b9bdbf7(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv3DBackpropInputV2::Attrs{std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), bwrt::move(*static_cast<absl::Span<const int>*>(bw[2].p))}; }
+static void bw_ops_Conv3DBackpropInputV2_Attrs_init_2fec8b7e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv3DBackpropInputV2::Attrs(); }
+static void bw_ops_Conv3DBackpropInputV2_Attrs_DataFormat_8fe24d1f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv3DBackpropInputV2::Attrs(static_cast<tensorflow::ops::Conv3DBackpropInputV2::Attrs*>(bw[1].p)->DataFormat(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_Conv3DBackpropInputV2_Attrs_Dilations_dda27947(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Conv3DBackpropInputV2::Attrs(static_cast<tensorflow::ops::Conv3DBackpropInputV2::Attrs*>(bw[1].p)->Dilations(*static_cast<absl::Span<const int> const*>(bw[2].p))); }
+static void bw_ops_Conv3DBackpropInputV2_Attrs_get_data_format_2f6dc6a7(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::Conv3DBackpropInputV2::Attrs*>(bw[1].p)->data_format_); }
+static void bw_ops_Conv3DBackpropInputV2_Attrs_set_data_format_f2e23631(bwrt::Slot* bw) { static_cast<tensorflow::ops::Conv3DBackpropInputV2::Attrs*>(bw[1].p)->data_format_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_Conv3DBackpropInputV2_Attrs_set_dilations_588e3121(bwrt::Slot* bw) { static_cast<tensorflow::ops::Conv3DBackpropInputV2::Attrs*>(bw[1].p)->dilations_ = bwrt::move(*static_cast<absl::Span<const int>*>(bw[2].p)); }
+static void bw_ops_Conv3DBackpropInputV2_Attrs_assign_ba97cfaf(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Conv3DBackpropInputV2::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::Conv3DBackpropInputV2::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_Conv3DBackpropInputV2_Attrs_table_f1e68e3b[] = {
+    {"class ops.Conv3DBackpropInputV2.Attrs | points handle trivial pointerapi"},
+    {"@type", bw_ops_Conv3DBackpropInputV2_Attrs_type_d08198f2},
+    {"@destroy", bw_ops_Conv3DBackpropInputV2_Attrs_destroy_60c2b926},
+    {"@copy", bw_ops_Conv3DBackpropInputV2_Attrs_copy_1784a1ad},
+    {"init __init__(data_format_: strview keep, dilations_: absl::Span<const_int> keep)", bw_ops_Conv3DBackpropInputV2_Attrs_init_8b9bdbf7},
+    {"init __init__()", bw_ops_Conv3DBackpropInputV2_Attrs_init_2fec8b7e},
+    {"method DataFormat(self: Self ref, x: strview lends) -> ops.Conv3DBackpropInputV2.Attrs", bw_ops_Conv3DBackpropInputV2_Attrs_DataFormat_8fe24d1f},
+    {"method Dilations(self: Self ref, x: absl::Span<const_int> ref const lends) -> ops.Conv3DBackpropInputV2.Attrs", bw_ops_Conv3DBackpropInputV2_Attrs_Dilations_dda27947},
+    {"get data_format_(self: Self ref const) -> strview | field", bw_ops_Conv3DBackpropInputV2_Attrs_get_data_format_2f6dc6a7},
+    {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_Conv3DBackpropInputV2_Attrs_set_data_format_f2e23631},
+    {"get dilations_(self: Self ref const) -> absl::Span<const_int> ref | field at", __builtin_offsetof(tensorflow::ops::Conv3DBackpropInputV2::Attrs, dilations_)},
+    {"set dilations_(self: Self ref, value: absl::Span<const_int> keep) | field", bw_ops_Conv3DBackpropInputV2_Attrs_set_dilations_588e3121},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_Conv3DBackpropInputV2_Attrs_assign_ba97cfaf},
+    {"value _offsets='data_format_:0,dilations_:16'"},
+    {},
+};
+
+// class tensorflow::ops::DataFormatDimMap
+static void bw_ops_DataFormatDimMap_type_da04a1d6(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::DataFormatDimMap)); bw[0].n = sizeof(tensorflow::ops::DataFormatDimMap); }
+static void bw_ops_DataFormatDimMap_destroy_87dee72e(void* bw) { delete static_cast<tensorflow::ops::DataFormatDimMap*>(bw); }
+static void bw_ops_DataFormatDimMap_copy_1d019889(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DataFormatDimMap(*static_cast<tensorflow::ops::DataFormatDimMap const*>(bw[1].p)); }
+static void bw_ops_DataFormatDimMap_init_d64b5764(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::DataFormatDimMap(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::ops::DataFormatDimMap::Attrs const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_DataFormatDimMap_init_8d48e810(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::DataFormatDimMap(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_DataFormatDimMap_to_Output_9abf938e(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::DataFormatDimMap const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_DataFormatDimMap_operator_11c07619(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::DataFormatDimMap const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_DataFormatDimMap_to_Input_934e0d4e(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::DataFormatDimMap const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_DataFormatDimMap_operator_e44dbd7f(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::DataFormatDimMap const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_DataFormatDimMap_node_b16c7155(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::DataFormatDimMap const*>(bw[1].p)->node()); }
+static void bw_ops_DataFormatDimMap_SrcFormat_60ca1e20(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DataFormatDimMap::Attrs((tensorflow::ops::DataFormatDimMap::SrcFormat)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_DataFormatDimMap_DstFormat_835ce750(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DataFormatDimMap::Attrs((tensorflow::ops::DataFormatDimMap::DstFormat)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_DataFormatDimMap_set_operation_1336ed97(bwrt::Slot* bw) { static_cast<tensorflow::ops::DataFormatDimMap*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_DataFormatDimMap_set_y_222abba1(bwrt::Slot* bw) { static_cast<tensorflow::ops::DataFormatDimMap*>(bw[1].p)->y = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_DataFormatDimMap_assign_aad1197b(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::DataFormatDimMap*>(bw[1].p)) = (*static_cast<tensorflow::ops::DataFormatDimMap const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_DataFormatDimMap_table_94d903ca[] = {
+    {"class ops.DataFormatDimMap | points pointerapi"},
+    {"@type", bw_ops_DataFormatDimMap_type_da04a1d6},
+    {"@destroy", bw_ops_DataFormatDimMap_destroy_87dee72e},
+    {"@copy", bw_ops_DataFormatDimMap_copy_1d019889},
+    {"init __init__(scope: Scope ref const keep lends, x: Input const keep copied, attrs: ops.DataFormatDimMap.Attrs ref const keep)", bw_ops_DataFormatDimMap_init_d64b5764},
+    {"init __init__(scope: Scope ref const keep lends, x: Input const keep copied)", bw_ops_DataFormatDimMap_init_8d48e810},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_DataFormatDimMap_to_Output_9abf938e},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_DataFormatDimMap_operator_11c07619},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_DataFormatDimMap_to_Input_934e0d4e},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_DataFormatDimMap_operator_e44dbd7f},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_DataFormatDimMap_node_b16c7155},
+    {"def SrcFormat(x: strview lends) -> ops.DataFormatDimMap.Attrs", bw_ops_DataFormatDimMap_SrcFormat_60ca1e20},
+    {"def DstFormat(x: strview lends) -> ops.DataFormatDimMap.Attrs", bw_ops_DataFormatDimMap_DstFormat_835ce750},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::DataFormatDimMap, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_DataFormatDimMap_set_operation_1336ed97},
+    {"get y(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::DataFormatDimMap, y)},
+    {"set y(self: Self ref, value: Output const keep copied) | field", bw_ops_DataFormatDimMap_set_y_222abba1},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_DataFormatDimMap_assign_aad1197b},
+    {"value _offsets='operation:0,y:32'"},
+    {},
+};
+
+// class tensorflow::ops::DataFormatDimMap::Attrs
+static void bw_ops_DataFormatDimMap_Attrs_type_59d8d393(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::DataFormatDimMap::Attrs)); bw[0].n = sizeof(tensorflow::ops::DataFormatDimMap::Attrs); }
+static void bw_ops_DataFormatDimMap_Attrs_destroy_d4a86ca6(void* bw) { delete static_cast<tensorflow::ops::DataFormatDimMap::Attrs*>(bw); }
+static void bw_ops_DataFormatDimMap_Attrs_copy_9eddeacc(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DataFormatDimMap::Attrs(*static_cast<tensorflow::ops::DataFormatDimMap::Attrs const*>(bw[1].p)); }
+static void bw_ops_DataFormatDimMap_Attrs_init_d2e85ea9(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DataFormatDimMap::Attrs{std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), std::string_view(static_cast<const char*>(bw[2].p), bw[2].n)}; }
+static void bw_ops_DataFormatDimMap_Attrs_init_e2e7a2cf(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DataFormatDimMap::Attrs(); }
+static void bw_ops_DataFormatDimMap_Attrs_SrcFormat_e15f41a6(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DataFormatDimMap::Attrs(static_cast<tensorflow::ops::DataFormatDimMap::Attrs*>(bw[1].p)->SrcFormat(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_DataFormatDimMap_Attrs_DstFormat_84d2e886(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DataFormatDimMap::Attrs(static_cast<tensorflow::ops::DataFormatDimMap::Attrs*>(bw[1].p)->DstFormat(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_DataFormatDimMap_Attrs_get_src_format_97b5e3dc(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::DataFormatDimMap::Attrs*>(bw[1].p)->src_format_); }
+static void bw_ops_DataFormatDimMap_Attrs_set_src_format_487fe7e4(bwrt::Slot* bw) { static_cast<tensorflow::ops::DataFormatDimMap::Attrs*>(bw[1].p)->src_format_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_DataFormatDimMap_Attrs_get_dst_format_8ccb44c8(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::DataFormatDimMap::Attrs*>(bw[1].p)->dst_format_); }
+static void bw_ops_DataFormatDimMap_Attrs_set_dst_format_530140f0(bwrt::Slot* bw) { static_cast<tensorflow::ops::DataFormatDimMap::Attrs*>(bw[1].p)->dst_format_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_DataFormatDimMap_Attrs_assign_3bf9b056(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::DataFormatDimMap::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::DataFormatDimMap::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_DataFormatDimMap_Attrs_table_b1afa1ed[] = {
+    {"class ops.DataFormatDimMap.Attrs | points handle trivial pointerapi"},
+    {"@type", bw_ops_DataFormatDimMap_Attrs_type_59d8d393},
+    {"@destroy", bw_ops_DataFormatDimMap_Attrs_destroy_d4a86ca6},
+    {"@copy", bw_ops_DataFormatDimMap_Attrs_copy_9eddeacc},
+    {"init __init__(src_format_: strview keep, dst_format_: strview keep)", bw_ops_DataFormatDimMap_Attrs_init_d2e85ea9},
+    {"init __init__()", bw_ops_DataFormatDimMap_Attrs_init_e2e7a2cf},
+    {"method SrcFormat(self: Self ref, x: strview lends) -> ops.DataFormatDimMap.Attrs", bw_ops_DataFormatDimMap_Attrs_SrcFormat_e15f41a6},
+    {"method DstFormat(self: Self ref, x: strview lends) -> ops.DataFormatDimMap.Attrs", bw_ops_DataFormatDimMap_Attrs_DstFormat_84d2e886},
+    {"get src_format_(self: Self ref const) -> strview | field", bw_ops_DataFormatDimMap_Attrs_get_src_format_97b5e3dc},
+    {"set src_format_(self: Self ref, value: strview keep) | field", bw_ops_DataFormatDimMap_Attrs_set_src_format_487fe7e4},
+    {"get dst_format_(self: Self ref const) -> strview | field", bw_ops_DataFormatDimMap_Attrs_get_dst_format_8ccb44c8},
+    {"set dst_format_(self: Self ref, value: strview keep) | field", bw_ops_DataFormatDimMap_Attrs_set_dst_format_530140f0},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_DataFormatDimMap_Attrs_assign_3bf9b056},
+    {"value _offsets='src_format_:0,dst_format_:16'"},
+    {},
+};
+
+// class tensorflow::ops::DataFormatVecPermute
+static void bw_ops_DataFormatVecPermute_type_0fe69f0e(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::DataFormatVecPermute)); bw[0].n = sizeof(tensorflow::ops::DataFormatVecPermute); }
+static void bw_ops_DataFormatVecPermute_destroy_909601e3(void* bw) { delete static_cast<tensorflow::ops::DataFormatVecPermute*>(bw); }
+static void bw_ops_DataFormatVecPermute_copy_c8e3a651(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DataFormatVecPermute(*static_cast<tensorflow::ops::DataFormatVecPermute const*>(bw[1].p)); }
+static void bw_ops_DataFormatVecPermute_init_e1aae140(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::DataFormatVecPermute(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::ops::DataFormatVecPermute::Attrs const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_DataFormatVecPermute_init_d043f701(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::DataFormatVecPermute(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_DataFormatVecPermute_to_Output_b0591556(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::DataFormatVecPermute const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_DataFormatVecPermute_operator_87975ab0(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::DataFormatVecPermute const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_DataFormatVecPermute_to_Input_296eb026(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::DataFormatVecPermute const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_DataFormatVecPermute_operator_bac99a35(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::DataFormatVecPermute const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_DataFormatVecPermute_node_e80b8fbe(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::DataFormatVecPermute const*>(bw[1].p)->node()); }
+static void bw_ops_DataFormatVecPermute_SrcFormat_a7c94372(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DataFormatVecPermute::Attrs((tensorflow::ops::DataFormatVecPermute::SrcFormat)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_DataFormatVecPermute_DstFormat_1b07d5fa(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DataFormatVecPermute::Attrs((tensorflow::ops::DataFormatVecPermute::DstFormat)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_DataFormatVecPermute_set_operation_975f5fff(bwrt::Slot* bw) { static_cast<tensorflow::ops::DataFormatVecPermute*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_DataFormatVecPermute_set_y_f5397a9b(bwrt::Slot* bw) { static_cast<tensorflow::ops::DataFormatVecPermute*>(bw[1].p)->y = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_DataFormatVecPermute_assign_2b529455(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::DataFormatVecPermute*>(bw[1].p)) = (*static_cast<tensorflow::ops::DataFormatVecPermute const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_DataFormatVecPermute_table_518d2605[] = {
+    {"class ops.DataFormatVecPermute | points pointerapi"},
+    {"@type", bw_ops_DataFormatVecPermute_type_0fe69f0e},
+    {"@destroy", bw_ops_DataFormatVecPermute_destroy_909601e3},
+    {"@copy", bw_ops_DataFormatVecPermute_copy_c8e3a651},
+    {"init __init__(scope: Scope ref const keep lends, x: Input const keep copied, attrs: ops.DataFormatVecPermute.Attrs ref const keep)", bw_ops_DataFormatVecPermute_init_e1aae140},
+    {"init __init__(scope: Scope ref const keep lends, x: Input const keep copied)", bw_ops_DataFormatVecPermute_init_d043f701},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_DataFormatVecPermute_to_Output_b0591556},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_DataFormatVecPermute_operator_87975ab0},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_DataFormatVecPermute_to_Input_296eb026},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_DataFormatVecPermute_operator_bac99a35},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_DataFormatVecPermute_node_e80b8fbe},
+    {"def SrcFormat(x: strview lends) -> ops.DataFormatVecPermute.Attrs", bw_ops_DataFormatVecPermute_SrcFormat_a7c94372},
+    {"def DstFormat(x: strview lends) -> ops.DataFormatVecPermute.Attrs", bw_ops_DataFormatVecPermute_DstFormat_1b07d5fa},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::DataFormatVecPermute, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_DataFormatVecPermute_set_operation_975f5fff},
+    {"get y(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::DataFormatVecPermute, y)},
+    {"set y(self: Self ref, value: Output const keep copied) | field", bw_ops_DataFormatVecPermute_set_y_f5397a9b},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_DataFormatVecPermute_assign_2b529455},
+    {"value _offsets='operation:0,y:32'"},
+    {},
+};
+
+// class tensorflow::ops::DataFormatVecPermute::Attrs
+static void bw_ops_DataFormatVecPermute_Attrs_type_4e90355e(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::DataFormatVecPermute::Attrs)); bw[0].n = sizeof(tensorflow::ops::DataFormatVecPermute::Attrs); }
+static void bw_ops_DataFormatVecPermute_Attrs_destroy_99839694(void* bw) { delete static_cast<tensorflow::ops::DataFormatVecPermute::Attrs*>(bw); }
+static void bw_ops_DataFormatVecPermute_Attrs_copy_89950c01(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DataFormatVecPermute::Attrs(*static_cast<tensorflow::ops::DataFormatVecPermute::Attrs const*>(bw[1].p)); }
+static void bw_ops_DataFormatVecPermute_Attrs_init_3fd426b3(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DataFormatVecPermute::Attrs{std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), std::string_view(static_cast<const char*>(bw[2].p), bw[2].n)}; }
+static void bw_ops_DataFormatVecPermute_Attrs_init_b0581ea1(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DataFormatVecPermute::Attrs(); }
+static void bw_ops_DataFormatVecPermute_Attrs_SrcFormat_4aaa3b24(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DataFormatVecPermute::Attrs(static_cast<tensorflow::ops::DataFormatVecPermute::Attrs*>(bw[1].p)->SrcFormat(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_DataFormatVecPermute_Attrs_DstFormat_fc386131(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DataFormatVecPermute::Attrs(static_cast<tensorflow::ops::DataFormatVecPermute::Attrs*>(bw[1].p)->DstFormat(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_DataFormatVecPermute_Attrs_get_src_format_91452b55(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::DataFormatVecPermute::Attrs*>(bw[1].p)->src_format_); }
+static void bw_ops_DataFormatVecPermute_Attrs_set_src_format_84aaa346(bwrt::Slot* bw) { static_cast<tensorflow::ops::DataFormatVecPermute::Attrs*>(bw[1].p)->src_format_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_DataFormatVecPermute_Attrs_get_dst_format_82667983(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::DataFormatVecPermute::Attrs*>(bw[1].p)->dst_format_); }
+static void bw_ops_DataFormatVecPermute_Attrs_set_dst_format_9789f190(bwrt::Slot* bw) { static_cast<tensorflow::ops::DataFormatVecPermute::Attrs*>(bw[1].p)->dst_format_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_DataFormatVecPermute_Attrs_assign_50dc6f58(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::DataFormatVecPermute::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::DataFormatVecPermute::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_DataFormatVecPermute_Attrs_table_8b3b61a6[] = {
+    {"class ops.DataFormatVecPermute.Attrs | points handle trivial pointerapi"},
+    {"@type", bw_ops_DataFormatVecPermute_Attrs_type_4e90355e},
+    {"@destroy", bw_ops_DataFormatVecPermute_Attrs_destroy_99839694},
+    {"@copy", bw_ops_DataFormatVecPermute_Attrs_copy_89950c01},
+    {"init __init__(src_format_: strview keep, dst_format_: strview keep)", bw_ops_DataFormatVecPermute_Attrs_init_3fd426b3},
+    {"init __init__()", bw_ops_DataFormatVecPermute_Attrs_init_b0581ea1},
+    {"method SrcFormat(self: Self ref, x: strview lends) -> ops.DataFormatVecPermute.Attrs", bw_ops_DataFormatVecPermute_Attrs_SrcFormat_4aaa3b24},
+    {"method DstFormat(self: Self ref, x: strview lends) -> ops.DataFormatVecPermute.Attrs", bw_ops_DataFormatVecPermute_Attrs_DstFormat_fc386131},
+    {"get src_format_(self: Self ref const) -> strview | field", bw_ops_DataFormatVecPermute_Attrs_get_src_format_91452b55},
+    {"set src_format_(self: Self ref, value: strview keep) | field", bw_ops_DataFormatVecPermute_Attrs_set_src_format_84aaa346},
+    {"get dst_format_(self: Self ref const) -> strview | field", bw_ops_DataFormatVecPermute_Attrs_get_dst_format_82667983},
+    {"set dst_format_(self: Self ref, value: strview keep) | field", bw_ops_DataFormatVecPermute_Attrs_set_dst_format_9789f190},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_DataFormatVecPermute_Attrs_assign_50dc6f58},
+    {"value _offsets='src_format_:0,dst_format_:16'"},
+    {},
+};
+
+// class tensorflow::ops::DepthwiseConv2dNative
+static void bw_ops_DepthwiseConv2dNative_type_19d78c2c(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::DepthwiseConv2dNative)); bw[0].n = sizeof(tensorflow::ops::DepthwiseConv2dNative); }
+static void bw_ops_DepthwiseConv2dNative_destroy_ad8e088a(void* bw) { delete static_cast<tensorflow::ops::DepthwiseConv2dNative*>(bw); }
+static void bw_ops_DepthwiseConv2dNative_copy_ded2b573(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DepthwiseConv2dNative(*static_cast<tensorflow::ops::DepthwiseConv2dNative const*>(bw[1].p)); }
+static void bw_ops_DepthwiseConv2dNative_init_31a87912(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::DepthwiseConv2dNative(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<absl::Span<const int> const*>(bw[4].p), std::string_view(static_cast<const char*>(bw[5].p), bw[5].n), *static_cast<tensorflow::ops::DepthwiseConv2dNative::Attrs const*>(bw[6].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_DepthwiseConv2dNative_init_79d4a4ef(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::DepthwiseConv2dNative(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<absl::Span<const int> const*>(bw[4].p), std::string_view(static_cast<const char*>(bw[5].p), bw[5].n)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_DepthwiseConv2dNative_to_Output_9e1efc02(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::DepthwiseConv2dNative const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_DepthwiseConv2dNative_operator_01935c0f(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::DepthwiseConv2dNative const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_DepthwiseConv2dNative_to_Input_660a4376(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::DepthwiseConv2dNative const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_DepthwiseConv2dNative_operator_6d1df1e5(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::DepthwiseConv2dNative const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_DepthwiseConv2dNative_node_f5085ade(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::DepthwiseConv2dNative const*>(bw[1].p)->node()); }
+static void bw_ops_DepthwiseConv2dNative_ExplicitPaddings_d6e8fe76(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DepthwiseConv2dNative::Attrs((tensorflow::ops::DepthwiseConv2dNative::ExplicitPaddings)(*static_cast<absl::Span<const int> const*>(bw[1].p))); }
+static void bw_ops_DepthwiseConv2dNative_DataFormat_247669ba(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DepthwiseConv2dNative::Attrs((tensorflow::ops::DepthwiseConv2dNative::DataFormat)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_DepthwiseConv2dNative_Dilations_3a79e484(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DepthwiseConv2dNative::Attrs((tensorflow::ops::DepthwiseConv2dNative::Dilations)(*static_cast<absl::Span<const int> const*>(bw[1].p))); }
+static void bw_ops_DepthwiseConv2dNative_set_operation_8092d40c(bwrt::Slot* bw) { static_cast<tensorflow::ops::DepthwiseConv2dNative*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_DepthwiseConv2dNative_set_output_42311795(bwrt::Slot* bw) { static_cast<tensorflow::ops::DepthwiseConv2dNative*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_DepthwiseConv2dNative_assign_54b88218(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::DepthwiseConv2dNative*>(bw[1].p)) = (*static_cast<tensorflow::ops::DepthwiseConv2dNative const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_DepthwiseConv2dNative_table_09629c2f[] = {
+    {"class ops.DepthwiseConv2dNative | points pointerapi"},
+    {"@type", bw_ops_DepthwiseConv2dNative_type_19d78c2c},
+    {"@destroy", bw_ops_DepthwiseConv2dNative_destroy_ad8e088a},
+    {"@copy", bw_ops_DepthwiseConv2dNative_copy_ded2b573},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, filter: Input const keep copied, strides: absl::Span<const_int> ref const keep, padding: strview keep, attrs: ops.DepthwiseConv2dNative.Attrs ref const keep)", bw_ops_DepthwiseConv2dNative_init_31a87912},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, filter: Input const keep copied, strides: absl::Span<const_int> ref const keep, padding: strview keep)", bw_ops_DepthwiseConv2dNative_init_79d4a4ef},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_DepthwiseConv2dNative_to_Output_9e1efc02},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_DepthwiseConv2dNative_operator_01935c0f},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_DepthwiseConv2dNative_to_Input_660a4376},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_DepthwiseConv2dNative_operator_6d1df1e5},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_DepthwiseConv2dNative_node_f5085ade},
+    {"def ExplicitPaddings(x: absl::Span<const_int> ref const lends) -> ops.DepthwiseConv2dNative.Attrs", bw_ops_DepthwiseConv2dNative_ExplicitPaddings_d6e8fe76},
+    {"def DataFormat(x: strview lends) -> ops.DepthwiseConv2dNative.Attrs", bw_ops_DepthwiseConv2dNative_DataFormat_247669ba},
+    {"def Dilations(x: absl::Span<const_int> ref const lends) -> ops.DepthwiseConv2dNative.Attrs", bw_ops_DepthwiseConv2dNative_Dilations_3a79e484},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::DepthwiseConv2dNative, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_DepthwiseConv2dNative_set_operation_8092d40c},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::DepthwiseConv2dNative, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_DepthwiseConv2dNative_set_output_42311795},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_DepthwiseConv2dNative_assign_54b88218},
+    {"value _offsets='operation:0,output:32'"},
+    {},
+};
+
+// class tensorflow::ops::DepthwiseConv2dNative::Attrs
+static void bw_ops_DepthwiseConv2dNative_Attrs_type_73883c37(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::DepthwiseConv2dNative::Attrs)); bw[0].n = sizeof(tensorflow::ops::DepthwiseConv2dNative::Attrs); }
+static void bw_ops_DepthwiseConv2dNative_Attrs_destroy_0276a3c4(void* bw) { delete static_cast<tensorflow::ops::DepthwiseConv2dNative::Attrs*>(bw); }
+static void bw_ops_DepthwiseConv2dNative_Attrs_copy_b48d0568(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DepthwiseConv2dNative::Attrs(*static_cast<tensorflow::ops::DepthwiseConv2dNative::Attrs const*>(bw[1].p)); }
+static void bw_ops_DepthwiseConv2dNative_Attrs_init_82378bec(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DepthwiseConv2dNative::Attrs{bwrt::move(*static_cast<absl::Span<const int>*>(bw[1].p)), std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), bwrt::move(*static_cast<absl::Span<const int>*>(bw[3].p))}; }
+static void bw_ops_DepthwiseConv2dNative_Attrs_init_26716cf6(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DepthwiseConv2dNative::Attrs(); }
+static void bw_ops_DepthwiseConv2dNative_Attrs_ExplicitPaddings_3b83c5e8(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DepthwiseConv2dNative::Attrs(static_cast<tensorflow::ops::DepthwiseConv2dNative::Attrs*>(bw[1].p)->ExplicitPaddings(*static_cast<absl::Span<const int> const*>(bw[2].p))); }
+static void bw_ops_DepthwiseConv2dNative_Attrs_DataFormat_d192570d(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DepthwiseConv2dNative::Attrs(static_cast<tensorflow::ops::DepthwiseConv2dNative::Attrs*>(bw[1].p)->DataFormat(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_DepthwiseConv2dNative_Attrs_Dilations_0430a1c7(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DepthwiseConv2dNative::Attrs(static_cast<tensorflow::ops::DepthwiseConv2dNative::Attrs*>(bw[1].p)->Dilations(*static_cast<absl::Span<const int> const*>(bw[2].p))); }
+static void bw_ops_DepthwiseConv2dNative_Attrs_set_explicit_paddings_c38437c3(bwrt::Slot* bw) { static_cast<tensorflow::ops::DepthwiseConv2dNative::Attrs*>(bw[1].p)->explicit_paddings_ = bwrt::move(*static_cast<absl::Span<const int>*>(bw[2].p)); }
+static void bw_ops_DepthwiseConv2dNative_Attrs_get_data_format_3d719041(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::DepthwiseConv2dNative::Attrs*>(bw[1].p)->data_format_); }
+static void bw_ops_DepthwiseConv2dNative_Attrs_set_data_format_e0fe60d7(bwrt::Slot* bw) { static_cast<tensorflow::ops::DepthwiseConv2dNative::Attrs*>(bw[1].p)->data_format_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_DepthwiseConv2dNative_Attrs_set_dilations_44d112f1(bwrt::Slot* bw) { static_cast<tensorflow::ops::DepthwiseConv2dNative::Attrs*>(bw[1].p)->dilations_ = bwrt::move(*static_cast<absl::Span<const int>*>(bw[2].p)); }
+static void bw_ops_DepthwiseConv2dNative_Attrs_assign_1df96bee(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::DepthwiseConv2dNative::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::DepthwiseConv2dNative::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_DepthwiseConv2dNative_Attrs_table_9bc87925[] = {
+    {"class ops.DepthwiseConv2dNative.Attrs | points handle trivial pointerapi"},
+    {"@type", bw_ops_DepthwiseConv2dNative_Attrs_type_73883c37},
+    {"@destroy", bw_ops_DepthwiseConv2dNative_Attrs_destroy_0276a3c4},
+    {"@copy", bw_ops_DepthwiseConv2dNative_Attrs_copy_b48d0568},
+    {"init __init__(explicit_paddings_: absl::Span<const_int> keep, data_format_: strview keep, dilations_: absl::Span<const_int> keep)", bw_ops_DepthwiseConv2dNative_Attrs_init_82378bec},
+    {"init __init__()", bw_ops_DepthwiseConv2dNative_Attrs_init_26716cf6},
+    {"method ExplicitPaddings(self: Self ref, x: absl::Span<const_int> ref const lends) -> ops.DepthwiseConv2dNative.Attrs", bw_ops_DepthwiseConv2dNative_Attrs_ExplicitPaddings_3b83c5e8},
+    {"method DataFormat(self: Self ref, x: strview lends) -> ops.DepthwiseConv2dNative.Attrs", bw_ops_DepthwiseConv2dNative_Attrs_DataFormat_d192570d},
+    {"method Dilations(self: Self ref, x: absl::Span<const_int> ref const lends) -> ops.DepthwiseConv2dNative.Attrs", bw_ops_DepthwiseConv2dNative_Attrs_Dilations_0430a1c7},
+    {"get explicit_paddings_(self: Self ref const) -> absl::Span<const_int> ref | field at", __builtin_offsetof(tensorflow::ops::DepthwiseConv2dNative::Attrs, explicit_paddings_)},
+    {"set explicit_paddings_(self: Self ref, value: absl::Span<const_int> keep) | field", bw_ops_DepthwiseConv2dNative_Attrs_set_explicit_paddings_c38437c3},
+    {"get data_format_(self: Self ref const) -> strview | field", bw_ops_DepthwiseConv2dNative_Attrs_get_data_format_3d719041},
+    {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_DepthwiseConv2dNative_Attrs_set_data_format_e0fe60d7},
+    {"get dilations_(self: Self ref const) -> absl::Span<const_int> ref | field at", __builtin_offsetof(tensorflow::ops::DepthwiseConv2dNative::Attrs, dilations_)},
+    {"set dilations_(self: Self ref, value: absl::Span<const_int> keep) | field", bw_ops_DepthwiseConv2dNative_Attrs_set_dilations_44d112f1},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_DepthwiseConv2dNative_Attrs_assign_1df96bee},
+    {"value _offsets='explicit_paddings_:0,data_format_:16,dilations_:32'"},
+    {},
+};
+
+// class tensorflow::ops::DepthwiseConv2dNativeBackpropFilter
+static void bw_ops_DepthwiseConv2dNativeBackpropFilter_type_b6349d5c(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::DepthwiseConv2dNativeBackpropFilter)); bw[0].n = sizeof(tensorflow::ops::DepthwiseConv2dNativeBackpropFilter); }
+static void bw_ops_DepthwiseConv2dNativeBackpropFilter_destroy_edc24ff2(void* bw) { delete static_cast<tensorflow::ops::DepthwiseConv2dNativeBackpropFilter*>(bw); }
+static void bw_ops_DepthwiseConv2dNativeBackpropFilter_copy_7131a403(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DepthwiseConv2dNativeBackpropFilter(*static_cast<tensorflow::ops::DepthwiseConv2dNativeBackpropFilter const*>(bw[1].p)); }
+static void bw_ops_DepthwiseConv2dNativeBackpropFilter_init_279d04e6(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::DepthwiseConv2dNativeBackpropFilter(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<absl::Span<const int> const*>(bw[5].p), std::string_view(static_cast<const char*>(bw[6].p), bw[6].n), *static_cast<tensorflow::ops::DepthwiseConv2dNativeBackpropFilter::Attrs const*>(bw[7].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_DepthwiseConv2dNativeBackpropFilter_init_fe1ca322(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::DepthwiseConv2dNativeBackpropFilter(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<absl::Span<const int> const*>(bw[5].p), std::string_view(static_cast<const char*>(bw[6].p), bw[6].n)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_DepthwiseConv2dNativeBackpropFilter_to_Output_cb191f96(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::DepthwiseConv2dNativeBackpropFilter const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_DepthwiseConv2dNativeBackpropFilter_operator_d9f44fa1(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::DepthwiseConv2dNativeBackpropFilter const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_DepthwiseConv2dNativeBackpropFilter_to_Input_3e606399(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::DepthwiseConv2dNativeBackpropFilter const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_DepthwiseConv2dNativeBackpropFilter_operator_0725854d(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::DepthwiseConv2dNativeBackpropFilter const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_DepthwiseConv2dNativeBackpropFilter_node_9fe79b84(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::DepthwiseConv2dNativeBackpropFilter const*>(bw[1].p)->node()); }
+static void bw_ops_DepthwiseConv2dNativeBackpropFilter_ExplicitPaddings_d6f2c53d(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DepthwiseConv2dNativeBackpropFilter::Attrs((tensorflow::ops::DepthwiseConv2dNativeBackpropFilter::ExplicitPaddings)(*static_cast<absl::Span<const int> const*>(bw[1].p))); }
+static void bw_ops_DepthwiseConv2dNativeBackpropFilter_DataFormat_3dc816a4(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DepthwiseConv2dNativeBackpropFilter::Attrs((tensorflow::ops::DepthwiseConv2dNativeBackpropFilter::DataFormat)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_DepthwiseConv2dNativeBackpropFilter_Dilations_bbb57049(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DepthwiseConv2dNativeBackpropFilter::Attrs((tensorflow::ops::DepthwiseConv2dNativeBackpropFilter::Dilations)(*static_cast<absl::Span<const int> const*>(bw[1].p))); }
+static void bw_ops_DepthwiseConv2dNativeBackpropFilter_set_operation_7207abfd(bwrt::Slot* bw) { static_cast<tensorflow::ops::DepthwiseConv2dNativeBackpropFilter*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_DepthwiseConv2dNativeBackpropFilter_set_output_e8367eda(bwrt::Slot* bw) { static_cast<tensorflow::ops::DepthwiseConv2dNativeBackpropFilter*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_DepthwiseConv2dNativeBackpropFilter_assign_6cc83a86(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::DepthwiseConv2dNativeBackpropFilter*>(bw[1].p)) = (*static_cast<tensorflow::ops::DepthwiseConv2dNativeBackpropFilter const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_DepthwiseConv2dNativeBackpropFilter_table_96f63625[] = {
+    {"class ops.DepthwiseConv2dNativeBackpropFilter | points pointerapi"},
+    {"@type", bw_ops_DepthwiseConv2dNativeBackpropFilter_type_b6349d5c},
+    {"@destroy", bw_ops_DepthwiseConv2dNativeBackpropFilter_destroy_edc24ff2},
+    {"@copy", bw_ops_DepthwiseConv2dNativeBackpropFilter_copy_7131a403},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, filter_sizes: Input const keep copied, out_backprop: Input const keep copied, strides: absl::Span<const_int> ref const keep, padding: strview keep, attrs: ops.DepthwiseConv2dNativeBackpropFilter.Attrs ref const keep)", bw_ops_DepthwiseConv2dNativeBackpropFilter_init_279d04e6},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, filter_sizes: Input const keep copied, out_backprop: Input const keep copied, strides: absl::Span<const_int> ref const keep, padding: strview keep)", bw_ops_DepthwiseConv2dNativeBackpropFilter_init_fe1ca322},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_DepthwiseConv2dNativeBackpropFilter_to_Output_cb191f96},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_DepthwiseConv2dNativeBackpropFilter_operator_d9f44fa1},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_DepthwiseConv2dNativeBackpropFilter_to_Input_3e606399},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_DepthwiseConv2dNativeBackpropFilter_operator_0725854d},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_DepthwiseConv2dNativeBackpropFilter_node_9fe79b84},
+    {"def ExplicitPaddings(x: absl::Span<const_int> ref const lends) -> ops.DepthwiseConv2dNativeBackpropFilter.Attrs", bw_ops_DepthwiseConv2dNativeBackpropFilter_ExplicitPaddings_d6f2c53d},
+    {"def DataFormat(x: strview lends) -> ops.DepthwiseConv2dNativeBackpropFilter.Attrs", bw_ops_DepthwiseConv2dNativeBackpropFilter_DataFormat_3dc816a4},
+    {"def Dilations(x: absl::Span<const_int> ref const lends) -> ops.DepthwiseConv2dNativeBackpropFilter.Attrs", bw_ops_DepthwiseConv2dNativeBackpropFilter_Dilations_bbb57049},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::DepthwiseConv2dNativeBackpropFilter, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_DepthwiseConv2dNativeBackpropFilter_set_operation_7207abfd},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::DepthwiseConv2dNativeBackpropFilter, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_DepthwiseConv2dNativeBackpropFilter_set_output_e8367eda},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_DepthwiseConv2dNativeBackpropFilter_assign_6cc83a86},
+    {"value _offsets='operation:0,output:32'"},
+    {},
+};
+
+// class tensorflow::ops::DepthwiseConv2dNativeBackpropFilter::Attrs
+static void bw_ops_DepthwiseConv2dNativeBackpropFilter_Attrs_type_33c47b4f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::DepthwiseConv2dNativeBackpropFilter::Attrs)); bw[0].n = sizeof(tensorflow::ops::DepthwiseConv2dNativeBackpropFilter::Attrs); }
+static void bw_ops_DepthwiseConv2dNativeBackpropFilter_Attrs_destroy_ae8cc274(void* bw) { delete static_cast<tensorflow::ops::DepthwiseConv2dNativeBackpropFilter::Attrs*>(bw); }
+static void bw_ops_DepthwiseConv2dNativeBackpropFilter_Attrs_copy_f4c14210(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DepthwiseConv2dNativeBackpropFilter::Attrs(*static_cast<tensorflow::ops::DepthwiseConv2dNativeBackpropFilter::Attrs const*>(bw[1].p)); }
+static void bw_ops_DepthwiseConv2dNativeBackpropFilter_Attrs_init_6bafe635(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DepthwiseConv2dNativeBackpropFilter::Attrs{bwrt::move(*static_cast<absl::Span<const int>*>(bw[1].p)), std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), bwrt::move(*static_cast<absl::Span<const int>*>(bw[3].p))}; }
+static void bw_ops_DepthwiseConv2dNativeBackpropFilter_Attrs_init_5b2b1037(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DepthwiseConv2dNativeBackpropFilter::Attrs(); }
+static void bw_ops_DepthwiseConv2dNativeBackpropFilter_Attrs_ExplicitPaddings_834594ee(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DepthwiseConv2dNativeBackpropFilter::Attrs(static_cast<tensorflow::ops::DepthwiseConv2dNativeBackpropFilter::Attrs*>(bw[1].p)->ExplicitPaddings(*static_cast<absl::Span<const int> const*>(bw[2].p))); }
+static void bw_ops_DepthwiseConv2dNativeBackpropFilter_Attrs_DataFormat_b41ab1dc(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DepthwiseConv2dNativeBackpropFilter::Attrs(static_cast<tensorflow::ops::DepthwiseConv2dNativeBackpropFilter::Attrs*>(bw[1].p)->DataFormat(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_DepthwiseConv2dNativeBackpropFilter_Attrs_Dilations_12f0c86c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DepthwiseConv2dNativeBackpropFilter::Attrs(static_cast<tensorflow::ops::DepthwiseConv2dNativeBackpropFilter::Attrs*>(bw[1].p)->Dilations(*static_cast<absl::Span<const int> const*>(bw[2].p))); }
+static void bw_ops_DepthwiseConv2dNativeBackpropFilter_Attrs_set_explicit_paddings_c23e6ddc(bwrt::Slot* bw) { static_cast<tensorflow::ops::DepthwiseConv2dNativeBackpropFilter::Attrs*>(bw[1].p)->explicit_paddings_ = bwrt::move(*static_cast<absl::Span<const int>*>(bw[2].p)); }
+static void bw_ops_DepthwiseConv2dNativeBackpropFilter_Attrs_get_data_format_d6c0ce4d(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::DepthwiseConv2dNativeBackpropFilter::Attrs*>(bw[1].p)->data_format_); }
+static void bw_ops_DepthwiseConv2dNativeBackpropFilter_Attrs_set_data_format_07c55acb(bwrt::Slot* bw) { static_cast<tensorflow::ops::DepthwiseConv2dNativeBackpropFilter::Attrs*>(bw[1].p)->data_format_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_DepthwiseConv2dNativeBackpropFilter_Attrs_set_dilations_61dca152(bwrt::Slot* bw) { static_cast<tensorflow::ops::DepthwiseConv2dNativeBackpropFilter::Attrs*>(bw[1].p)->dilations_ = bwrt::move(*static_cast<absl::Span<const int>*>(bw[2].p)); }
+static void bw_ops_DepthwiseConv2dNativeBackpropFilter_Attrs_assign_a3096ccf(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::DepthwiseConv2dNativeBackpropFilter::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::DepthwiseConv2dNativeBackpropFilter::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_DepthwiseConv2dNativeBackpropFilter_Attrs_table_c4a9544a[] = {
+    {"class ops.DepthwiseConv2dNativeBackpropFilter.Attrs | points handle trivial pointerapi"},
+    {"@type", bw_ops_DepthwiseConv2dNativeBackpropFilter_Attrs_type_33c47b4f},
+    {"@destroy", bw_ops_DepthwiseConv2dNativeBackpropFilter_Attrs_destroy_ae8cc274},
+    {"@copy", bw_ops_DepthwiseConv2dNativeBackpropFilter_Attrs_copy_f4c14210},
+    {"init __init__(explicit_paddings_: absl::Span<const_int> keep, data_format_: strview keep, dilations_: absl::Span<const_int> keep)", bw_ops_DepthwiseConv2dNativeBackpropFilter_Attrs_init_6bafe635},
+    {"init __init__()", bw_ops_DepthwiseConv2dNativeBackpropFilter_Attrs_init_5b2b1037},
+    {"method ExplicitPaddings(self: Self ref, x: absl::Span<const_int> ref const lends) -> ops.DepthwiseConv2dNativeBackpropFilter.Attrs", bw_ops_DepthwiseConv2dNativeBackpropFilter_Attrs_ExplicitPaddings_834594ee},
+    {"method DataFormat(self: Self ref, x: strview lends) -> ops.DepthwiseConv2dNativeBackpropFilter.Attrs", bw_ops_DepthwiseConv2dNativeBackpropFilter_Attrs_DataFormat_b41ab1dc},
+    {"method Dilations(self: Self ref, x: absl::Span<const_int> ref const lends) -> ops.DepthwiseConv2dNativeBackpropFilter.Attrs", bw_ops_DepthwiseConv2dNativeBackpropFilter_Attrs_Dilations_12f0c86c},
+    {"get explicit_paddings_(self: Self ref const) -> absl::Span<const_int> ref | field at", __builtin_offsetof(tensorflow::ops::DepthwiseConv2dNativeBackpropFilter::Attrs, explicit_paddings_)},
+    {"set explicit_paddings_(self: Self ref, value: absl::Span<const_int> keep) | field", bw_ops_DepthwiseConv2dNativeBackpropFilter_Attrs_set_explicit_paddings_c23e6ddc},
+    {"get data_format_(self: Self ref const) -> strview | field", bw_ops_DepthwiseConv2dNativeBackpropFilter_Attrs_get_data_format_d6c0ce4d},
+    {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_DepthwiseConv2dNativeBackpropFilter_Attrs_set_data_format_07c55acb},
+    {"get dilations_(self: Self ref const) -> absl::Span<const_int> ref | field at", __builtin_offsetof(tensorflow::ops::DepthwiseConv2dNativeBackpropFilter::Attrs, dilations_)},
+    {"set dilations_(self: Self ref, value: absl::Span<const_int> keep) | field", bw_ops_DepthwiseConv2dNativeBackpropFilter_Attrs_set_dilations_61dca152},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_DepthwiseConv2dNativeBackpropFilter_Attrs_assign_a3096ccf},
+    {"value _offsets='explicit_paddings_:0,data_format_:16,dilations_:32'"},
+    {},
+};
+
+// class tensorflow::ops::DepthwiseConv2dNativeBackpropInput
+static void bw_ops_DepthwiseConv2dNativeBackpropInput_type_199d367c(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::DepthwiseConv2dNativeBackpropInput)); bw[0].n = sizeof(tensorflow::ops::DepthwiseConv2dNativeBackpropInput); }
+static void bw_ops_DepthwiseConv2dNativeBackpropInput_destroy_0fdea891(void* bw) { delete static_cast<tensorflow::ops::DepthwiseConv2dNativeBackpropInput*>(bw); }
+static void bw_ops_DepthwiseConv2dNativeBackpropInput_copy_de980f23(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DepthwiseConv2dNativeBackpropInput(*static_cast<tensorflow::ops::DepthwiseConv2dNativeBackpropInput const*>(bw[1].p)); }
+static void bw_ops_DepthwiseConv2dNativeBackpropInput_init_7f4f656c(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::DepthwiseConv2dNativeBackpropInput(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<absl::Span<const int> const*>(bw[5].p), std::string_view(static_cast<const char*>(bw[6].p), bw[6].n), *static_cast<tensorflow::ops::DepthwiseConv2dNativeBackpropInput::Attrs const*>(bw[7].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_DepthwiseConv2dNativeBackpropInput_init_6ef48d14(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::DepthwiseConv2dNativeBackpropInput(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<absl::Span<const int> const*>(bw[5].p), std::string_view(static_cast<const char*>(bw[6].p), bw[6].n)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_DepthwiseConv2dNativeBackpropInput_to_Output_5ed856b2(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::DepthwiseConv2dNativeBackpropInput const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_DepthwiseConv2dNativeBackpropInput_operator_b09f7f91(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::DepthwiseConv2dNativeBackpropInput const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_DepthwiseConv2dNativeBackpropInput_to_Input_26fbbb96(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::DepthwiseConv2dNativeBackpropInput const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_DepthwiseConv2dNativeBackpropInput_operator_6ad74bde(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::DepthwiseConv2dNativeBackpropInput const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_DepthwiseConv2dNativeBackpropInput_node_e85a3e10(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::DepthwiseConv2dNativeBackpropInput const*>(bw[1].p)->node()); }
+static void bw_ops_DepthwiseConv2dNativeBackpropInput_ExplicitPaddings_d3ac4e0d(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DepthwiseConv2dNativeBackpropInput::Attrs((tensorflow::ops::DepthwiseConv2dNativeBackpropInput::ExplicitPaddings)(*static_cast<absl::Span<const int> const*>(bw[1].p))); }
+static void bw_ops_DepthwiseConv2dNativeBackpropInput_DataFormat_5af9d5a6(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DepthwiseConv2dNativeBackpropInput::Attrs((tensorflow::ops::DepthwiseConv2dNativeBackpropInput::DataFormat)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_DepthwiseConv2dNativeBackpropInput_Dilations_9d0b5e6d(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DepthwiseConv2dNativeBackpropInput::Attrs((tensorflow::ops::DepthwiseConv2dNativeBackpropInput::Dilations)(*static_cast<absl::Span<const int> const*>(bw[1].p))); }
+static void bw_ops_DepthwiseConv2dNativeBackpropInput_set_operation_6ea7c887(bwrt::Slot* bw) { static_cast<tensorflow::ops::DepthwiseConv2dNativeBackpropInput*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_DepthwiseConv2dNativeBackpropInput_set_output_c6be0a15(bwrt::Slot* bw) { static_cast<tensorflow::ops::DepthwiseConv2dNativeBackpropInput*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_DepthwiseConv2dNativeBackpropInput_assign_44f9a4da(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::DepthwiseConv2dNativeBackpropInput*>(bw[1].p)) = (*static_cast<tensorflow::ops::DepthwiseConv2dNativeBackpropInput const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_DepthwiseConv2dNativeBackpropInput_table_c19b3064[] = {
+    {"class ops.DepthwiseConv2dNativeBackpropInput | points pointerapi"},
+    {"@type", bw_ops_DepthwiseConv2dNativeBackpropInput_type_199d367c},
+    {"@destroy", bw_ops_DepthwiseConv2dNativeBackpropInput_destroy_0fdea891},
+    {"@copy", bw_ops_DepthwiseConv2dNativeBackpropInput_copy_de980f23},
+    {"init __init__(scope: Scope ref const keep lends, input_sizes: Input const keep copied, filter: Input const keep copied, out_backprop: Input const keep copied, strides: absl::Span<const_int> ref const keep, padding: strview keep, attrs: ops.DepthwiseConv2dNativeBackpropInput.Attrs ref const keep)", bw_ops_DepthwiseConv2dNativeBackpropInput_init_7f4f656c},
+    {"init __init__(scope: Scope ref const keep lends, input_sizes: Input const keep copied, filter: Input const keep copied, out_backprop: Input const keep copied, strides: absl::Span<const_int> ref const keep, padding: strview keep)", bw_ops_DepthwiseConv2dNativeBackpropInput_init_6ef48d14},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_DepthwiseConv2dNativeBackpropInput_to_Output_5ed856b2},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_DepthwiseConv2dNativeBackpropInput_operator_b09f7f91},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_DepthwiseConv2dNativeBackpropInput_to_Input_26fbbb96},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_DepthwiseConv2dNativeBackpropInput_operator_6ad74bde},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_DepthwiseConv2dNativeBackpropInput_node_e85a3e10},
+    {"def ExplicitPaddings(x: absl::Span<const_int> ref const lends) -> ops.DepthwiseConv2dNativeBackpropInput.Attrs", bw_ops_DepthwiseConv2dNativeBackpropInput_ExplicitPaddings_d3ac4e0d},
+    {"def DataFormat(x: strview lends) -> ops.DepthwiseConv2dNativeBackpropInput.Attrs", bw_ops_DepthwiseConv2dNativeBackpropInput_DataFormat_5af9d5a6},
+    {"def Dilations(x: absl::Span<const_int> ref const lends) -> ops.DepthwiseConv2dNativeBackpropInput.Attrs", bw_ops_DepthwiseConv2dNativeBackpropInput_Dilations_9d0b5e6d},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::DepthwiseConv2dNativeBackpropInput, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_DepthwiseConv2dNativeBackpropInput_set_operation_6ea7c887},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::DepthwiseConv2dNativeBackpropInput, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_DepthwiseConv2dNativeBackpropInput_set_output_c6be0a15},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_DepthwiseConv2dNativeBackpropInput_assign_44f9a4da},
+    {"value _offsets='operation:0,output:32'"},
+    {},
+};
+
+// class tensorflow::ops::DepthwiseConv2dNativeBackpropInput::Attrs
+static void bw_ops_DepthwiseConv2dNativeBackpropInput_Attrs_type_d1d89c2c(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::DepthwiseConv2dNativeBackpropInput::Attrs)); bw[0].n = sizeof(tensorflow::ops::DepthwiseConv2dNativeBackpropInput::Attrs); }
+static void bw_ops_DepthwiseConv2dNativeBackpropInput_Attrs_destroy_0ab148a6(void* bw) { delete static_cast<tensorflow::ops::DepthwiseConv2dNativeBackpropInput::Attrs*>(bw); }
+static void bw_ops_DepthwiseConv2dNativeBackpropInput_Attrs_copy_16dda573(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DepthwiseConv2dNativeBackpropInput::Attrs(*static_cast<tensorflow::ops::DepthwiseConv2dNativeBackpropInput::Attrs const*>(bw[1].p)); }
+static void bw_ops_DepthwiseConv2dNativeBackpropInput_Attrs_init_2394767e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DepthwiseConv2dNativeBackpropInput::Attrs{bwrt::move(*static_cast<absl::Span<const int>*>(bw[1].p)), std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), bwrt::move(*static_cast<absl::Span<const int>*>(bw[3].p))}; }
+static void bw_ops_DepthwiseConv2dNativeBackpropInput_Attrs_init_da9dc3ac(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DepthwiseConv2dNativeBackpropInput::Attrs(); }
+static void bw_ops_DepthwiseConv2dNativeBackpropInput_Attrs_ExplicitPaddings_73858001(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DepthwiseConv2dNativeBackpropInput::Attrs(static_cast<tensorflow::ops::DepthwiseConv2dNativeBackpropInput::Attrs*>(bw[1].p)->ExplicitPaddings(*static_cast<absl::Span<const int> const*>(bw[2].p))); }
+static void bw_ops_DepthwiseConv2dNativeBackpropInput_Attrs_DataFormat_1c3a46ff(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DepthwiseConv2dNativeBackpropInput::Attrs(static_cast<tensorflow::ops::DepthwiseConv2dNativeBackpropInput::Attrs*>(bw[1].p)->DataFormat(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_DepthwiseConv2dNativeBackpropInput_Attrs_Dilations_eaa45cc9(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DepthwiseConv2dNativeBackpropInput::Attrs(static_cast<tensorflow::ops::DepthwiseConv2dNativeBackpropInput::Attrs*>(bw[1].p)->Dilations(*static_cast<absl::Span<const int> const*>(bw[2].p))); }
+static void bw_ops_DepthwiseConv2dNativeBackpropInput_Attrs_set_explicit_paddings_b868860e(bwrt::Slot* bw) { static_cast<tensorflow::ops::DepthwiseConv2dNativeBackpropInput::Attrs*>(bw[1].p)->explicit_paddings_ = bwrt::move(*static_cast<absl::Span<const int>*>(bw[2].p)); }
+static void bw_ops_DepthwiseConv2dNativeBackpropInput_Attrs_get_data_format_29ad091a(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::DepthwiseConv2dNativeBackpropInput::Attrs*>(bw[1].p)->data_format_); }
+static void bw_ops_DepthwiseConv2dNativeBackpropInput_Attrs_set_data_format_975e7ebe(bwrt::Slot* bw) { static_cast<tensorflow::ops::DepthwiseConv2dNativeBackpropInput::Attrs*>(bw[1].p)->data_format_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_DepthwiseConv2dNativeBackpropInput_Attrs_set_dilations_efb2a8d5(bwrt::Slot* bw) { static_cast<tensorflow::ops::DepthwiseConv2dNativeBackpropInput::Attrs*>(bw[1].p)->dilations_ = bwrt::move(*static_cast<absl::Span<const int>*>(bw[2].p)); }
+static void bw_ops_DepthwiseConv2dNativeBackpropInput_Attrs_assign_501a961a(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::DepthwiseConv2dNativeBackpropInput::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::DepthwiseConv2dNativeBackpropInput::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_DepthwiseConv2dNativeBackpropInput_Attrs_table_2f526fc8[] = {
+    {"class ops.DepthwiseConv2dNativeBackpropInput.Attrs | points handle trivial pointerapi"},
+    {"@type", bw_ops_DepthwiseConv2dNativeBackpropInput_Attrs_type_d1d89c2c},
+    {"@destroy", bw_ops_DepthwiseConv2dNativeBackpropInput_Attrs_destroy_0ab148a6},
+    {"@copy", bw_ops_DepthwiseConv2dNativeBackpropInput_Attrs_copy_16dda573},
+    {"init __init__(explicit_paddings_: absl::Span<const_int> keep, data_format_: strview keep, dilations_: absl::Span<const_int> keep)", bw_ops_DepthwiseConv2dNativeBackpropInput_Attrs_init_2394767e},
+    {"init __init__()", bw_ops_DepthwiseConv2dNativeBackpropInput_Attrs_init_da9dc3ac},
+    {"method ExplicitPaddings(self: Self ref, x: absl::Span<const_int> ref const lends) -> ops.DepthwiseConv2dNativeBackpropInput.Attrs", bw_ops_DepthwiseConv2dNativeBackpropInput_Attrs_ExplicitPaddings_73858001},
+    {"method DataFormat(self: Self ref, x: strview lends) -> ops.DepthwiseConv2dNativeBackpropInput.Attrs", bw_ops_DepthwiseConv2dNativeBackpropInput_Attrs_DataFormat_1c3a46ff},
+    {"method Dilations(self: Self ref, x: absl::Span<const_int> ref const lends) -> ops.DepthwiseConv2dNativeBackpropInput.Attrs", bw_ops_DepthwiseConv2dNativeBackpropInput_Attrs_Dilations_eaa45cc9},
+    {"get explicit_paddings_(self: Self ref const) -> absl::Span<const_int> ref | field at", __builtin_offsetof(tensorflow::ops::DepthwiseConv2dNativeBackpropInput::Attrs, explicit_paddings_)},
+    {"set explicit_paddings_(self: Self ref, value: absl::Span<const_int> keep) | field", bw_ops_DepthwiseConv2dNativeBackpropInput_Attrs_set_explicit_paddings_b868860e},
+    {"get data_format_(self: Self ref const) -> strview | field", bw_ops_DepthwiseConv2dNativeBackpropInput_Attrs_get_data_format_29ad091a},
+    {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_DepthwiseConv2dNativeBackpropInput_Attrs_set_data_format_975e7ebe},
+    {"get dilations_(self: Self ref const) -> absl::Span<const_int> ref | field at", __builtin_offsetof(tensorflow::ops::DepthwiseConv2dNativeBackpropInput::Attrs, dilations_)},
+    {"set dilations_(self: Self ref, value: absl::Span<const_int> keep) | field", bw_ops_DepthwiseConv2dNativeBackpropInput_Attrs_set_dilations_efb2a8d5},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_DepthwiseConv2dNativeBackpropInput_Attrs_assign_501a961a},
+    {"value _offsets='explicit_paddings_:0,data_format_:16,dilations_:32'"},
+    {},
+};
+
+// class tensorflow::ops::Dilation2D
+static void bw_ops_Dilation2D_type_cfb23882(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Dilation2D)); bw[0].n = sizeof(tensorflow::ops::Dilation2D); }
+static void bw_ops_Dilation2D_destroy_ee239873(void* bw) { delete static_cast<tensorflow::ops::Dilation2D*>(bw); }
+static void bw_ops_Dilation2D_copy_08b701dd(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Dilation2D(*static_cast<tensorflow::ops::Dilation2D const*>(bw[1].p)); }
+static void bw_ops_Dilation2D_init_b903e33d(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Dilation2D(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<absl::Span<const int> const*>(bw[4].p), *static_cast<absl::Span<const int> const*>(bw[5].p), std::string_view(static_cast<const char*>(bw[6].p), bw[6].n)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_Dilation2D_to_Output_aae5865b(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Dilation2D const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_Dilation2D_operator_42dd1623(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Dilation2D const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_Dilation2D_to_Input_ae041382(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Dilation2D const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_Dilation2D_operator_4abeb78d(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Dilation2D const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_Dilation2D_node_4ca4efbe(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::Dilation2D const*>(bw[1].p)->node()); }
+static void bw_ops_Dilation2D_set_operation_76c19825(bwrt::Slot* bw) { static_cast<tensorflow::ops::Dilation2D*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_Dilation2D_set_output_b5b938a8(bwrt::Slot* bw) { static_cast<tensorflow::ops::Dilation2D*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_Dilation2D_assign_a19ac235(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Dilation2D*>(bw[1].p)) = (*static_cast<tensorflow::ops::Dilation2D const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_Dilation2D_table_0ba2a000[] = {
+    {"class ops.Dilation2D | points pointerapi"},
+    {"@type", bw_ops_Dilation2D_type_cfb23882},
+    {"@destroy", bw_ops_Dilation2D_destroy_ee239873},
+    {"@copy", bw_ops_Dilation2D_copy_08b701dd},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, filter: Input const keep copied, strides: absl::Span<const_int> ref const keep, rates: absl::Span<const_int> ref const keep, padding: strview keep)", bw_ops_Dilation2D_init_b903e33d},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_Dilation2D_to_Output_aae5865b},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_Dilation2D_operator_42dd1623},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_Dilation2D_to_Input_ae041382},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_Dilation2D_operator_4abeb78d},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_Dilation2D_node_4ca4efbe},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::Dilation2D, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_Dilation2D_set_operation_76c19825},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::Dilation2D, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_Dilation2D_set_output_b5b938a8},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_Dilation2D_assign_a19ac235},
+    {"value _offsets='operation:0,output:32'"},
+    {},
+};
+
+// class tensorflow::ops::Dilation2DBackpropFilter
+static void bw_ops_Dilation2DBackpropFilter_type_0309c4a8(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Dilation2DBackpropFilter)); bw[0].n = sizeof(tensorflow::ops::Dilation2DBackpropFilter); }
+static void bw_ops_Dilation2DBackpropFilter_destroy_9716a5c0(void* bw) { delete static_cast<tensorflow::ops::Dilation2DBackpropFilter*>(bw); }
+static void bw_ops_Dilation2DBackpropFilter_copy_c40cfdf7(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Dilation2DBackpropFilter(*static_cast<tensorflow::ops::Dilation2DBackpropFilter const*>(bw[1].p)); }
+static void bw_ops_Dilation2DBackpropFilter_init_e2e9ab0c(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Dilation2DBackpropFilter(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<absl::Span<const int> const*>(bw[5].p), *static_cast<absl::Span<const int> const*>(bw[6].p), std::string_view(static_cast<const char*>(bw[7].p), bw[7].n)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_Dilation2DBackpropFilter_to_Output_445843fb(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Dilation2DBackpropFilter const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_Dilation2DBackpropFilter_operator_360867a8(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Dilation2DBackpropFilter const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_Dilation2DBackpropFilter_to_Input_e51e6fd6(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Dilation2DBackpropFilter const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_Dilation2DBackpropFilter_operator_2e1da60e(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Dilation2DBackpropFilter const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_Dilation2DBackpropFilter_node_b0406d1b(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::Dilation2DBackpropFilter const*>(bw[1].p)->node()); }
+static void bw_ops_Dilation2DBackpropFilter_set_operation_bf21450c(bwrt::Slot* bw) { static_cast<tensorflow::ops::Dilation2DBackpropFilter*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_Dilation2DBackpropFilter_set_filter_backprop_2f0fb5f3(bwrt::Slot* bw) { static_cast<tensorflow::ops::Dilation2DBackpropFilter*>(bw[1].p)->filter_backprop = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_Dilation2DBackpropFilter_assign_8634b989(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Dilation2DBackpropFilter*>(bw[1].p)) = (*static_cast<tensorflow::ops::Dilation2DBackpropFilter const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_Dilation2DBackpropFilter_table_980dcf0e[] = {
+    {"class ops.Dilation2DBackpropFilter | points pointerapi"},
+    {"@type", bw_ops_Dilation2DBackpropFilter_type_0309c4a8},
+    {"@destroy", bw_ops_Dilation2DBackpropFilter_destroy_9716a5c0},
+    {"@copy", bw_ops_Dilation2DBackpropFilter_copy_c40cfdf7},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, filter: Input const keep copied, out_backprop: Input const keep copied, strides: absl::Span<const_int> ref const keep, rates: absl::Span<const_int> ref const keep, padding: strview keep)", bw_ops_Dilation2DBackpropFilter_init_e2e9ab0c},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_Dilation2DBackpropFilter_to_Output_445843fb},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_Dilation2DBackpropFilter_operator_360867a8},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_Dilation2DBackpropFilter_to_Input_e51e6fd6},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_Dilation2DBackpropFilter_operator_2e1da60e},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_Dilation2DBackpropFilter_node_b0406d1b},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::Dilation2DBackpropFilter, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_Dilation2DBackpropFilter_set_operation_bf21450c},
+    {"get filter_backprop(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::Dilation2DBackpropFilter, filter_backprop)},
+    {"set filter_backprop(self: Self ref, value: Output const keep copied) | field", bw_ops_Dilation2DBackpropFilter_set_filter_backprop_2f0fb5f3},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_Dilation2DBackpropFilter_assign_8634b989},
+    {"value _offsets='operation:0,filter_backprop:32'"},
+    {},
+};
+
+// class tensorflow::ops::Dilation2DBackpropInput
+static void bw_ops_Dilation2DBackpropInput_type_f40bf3c1(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Dilation2DBackpropInput)); bw[0].n = sizeof(tensorflow::ops::Dilation2DBackpropInput); }
+static void bw_ops_Dilation2DBackpropInput_destroy_b16e321a(void* bw) { delete static_cast<tensorflow::ops::Dilation2DBackpropInput*>(bw); }
+static void bw_ops_Dilation2DBackpropInput_copy_330eca9e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Dilation2DBackpropInput(*static_cast<tensorflow::ops::Dilation2DBackpropInput const*>(bw[1].p)); }
+static void bw_ops_Dilation2DBackpropInput_init_3a3a33a2(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Dilation2DBackpropInput(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<absl::Span<const int> const*>(bw[5].p), *static_cast<absl::Span<const int> const*>(bw[6].p), std::string_view(static_cast<const char*>(bw[7].p), bw[7].n)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_Dilation2DBackpropInput_to_Output_99c90094(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Dilation2DBackpropInput const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_Dilation2DBackpropInput_operator_c42c9414(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Dilation2DBackpropInput const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_Dilation2DBackpropInput_to_Input_fc4e88c6(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Dilation2DBackpropInput const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_Dilation2DBackpropInput_operator_68ee545d(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Dilation2DBackpropInput const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_Dilation2DBackpropInput_node_e8515ac6(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::Dilation2DBackpropInput const*>(bw[1].p)->node()); }
+static void bw_ops_Dilation2DBackpropInput_set_operation_c962c040(bwrt::Slot* bw) { static_cast<tensorflow::ops::Dilation2DBackpropInput*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_Dilation2DBackpropInput_set_in_backprop_793df7b8(bwrt::Slot* bw) { static_cast<tensorflow::ops::Dilation2DBackpropInput*>(bw[1].p)->in_backprop = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_Dilation2DBackpropInput_assign_cad58b9e(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Dilation2DBackpropInput*>(bw[1].p)) = (*static_cast<tensorflow::ops::Dilation2DBackpropInput const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_Dilation2DBackpropInput_table_e1ea296c[] = {
+    {"class ops.Dilation2DBackpropInput | points pointerapi"},
+    {"@type", bw_ops_Dilation2DBackpropInput_type_f40bf3c1},
+    {"@destroy", bw_ops_Dilation2DBackpropInput_destroy_b16e321a},
+    {"@copy", bw_ops_Dilation2DBackpropInput_copy_330eca9e},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, filter: Input const keep copied, out_backprop: Input const keep copied, strides: absl::Span<const_int> ref const keep, rates: absl::Span<const_int> ref const keep, padding: strview keep)", bw_ops_Dilation2DBackpropInput_init_3a3a33a2},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_Dilation2DBackpropInput_to_Output_99c90094},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_Dilation2DBackpropInput_operator_c42c9414},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_Dilation2DBackpropInput_to_Input_fc4e88c6},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_Dilation2DBackpropInput_operator_68ee545d},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_Dilation2DBackpropInput_node_e8515ac6},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::Dilation2DBackpropInput, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_Dilation2DBackpropInput_set_operation_c962c040},
+    {"get in_backprop(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::Dilation2DBackpropInput, in_backprop)},
+    {"set in_backprop(self: Self ref, value: Output const keep copied) | field", bw_ops_Dilation2DBackpropInput_set_in_backprop_793df7b8},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_Dilation2DBackpropInput_assign_cad58b9e},
+    {"value _offsets='operation:0,in_backprop:32'"},
+    {},
+};
+
+// class tensorflow::ops::Elu
+static void bw_ops_Elu_type_39b8b433(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Elu)); bw[0].n = sizeof(tensorflow::ops::Elu); }
+static void bw_ops_Elu_destroy_9557ea36(void* bw) { delete static_cast<tensorflow::ops::Elu*>(bw); }
+static void bw_ops_Elu_copy_febd8d6c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Elu(*static_cast<tensorflow::ops::Elu const*>(bw[1].p)); }
+static void bw_ops_Elu_init_efca7a49(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Elu(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_Elu_to_Output_bf491c08(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Elu const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_Elu_operator_daa68d24(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Elu const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_Elu_to_Input_588a0ab2(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Elu const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_Elu_operator_e3050ccf(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Elu const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_Elu_node_be51770e(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::Elu const*>(bw[1].p)->node()); }
+static void bw_ops_Elu_set_operation_4b3421d2(bwrt::Slot* bw) { static_cast<tensorflow::ops::Elu*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_Elu_set_activations_765a2407(bwrt::Slot* bw) { static_cast<tensorflow::ops::Elu*>(bw[1].p)->activations = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_Elu_assign_72bcc59d(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Elu*>(bw[1].p)) = (*static_cast<tensorflow::ops::Elu const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_Elu_table_d3fb8865[] = {
+    {"class ops.Elu | points pointerapi"},
+    {"@type", bw_ops_Elu_type_39b8b433},
+    {"@destroy", bw_ops_Elu_destroy_9557ea36},
+    {"@copy", bw_ops_Elu_copy_febd8d6c},
+    {"init __init__(scope: Scope ref const keep lends, features: Input const keep copied)", bw_ops_Elu_init_efca7a49},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_Elu_to_Output_bf491c08},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_Elu_operator_daa68d24},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_Elu_to_Input_588a0ab2},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_Elu_operator_e3050ccf},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_Elu_node_be51770e},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::Elu, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_Elu_set_operation_4b3421d2},
+    {"get activations(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::Elu, activations)},
+    {"set activations(self: Self ref, value: Output const keep copied) | field", bw_ops_Elu_set_activations_765a2407},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_Elu_assign_72bcc59d},
+    {"value _offsets='operation:0,activations:32'"},
+    {},
+};
+
+// class tensorflow::ops::FractionalAvgPool
+static void bw_ops_FractionalAvgPool_type_722477f9(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::FractionalAvgPool)); bw[0].n = sizeof(tensorflow::ops::FractionalAvgPool); }
+static void bw_ops_FractionalAvgPool_destroy_00c879d2(void* bw) { delete static_cast<tensorflow::ops::FractionalAvgPool*>(bw); }
+static void bw_ops_FractionalAvgPool_copy_b5214ea6(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FractionalAvgPool(*static_cast<tensorflow::ops::FractionalAvgPool const*>(bw[1].p)); }
+static void bw_ops_FractionalAvgPool_init_8eccc14f(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::FractionalAvgPool(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<absl::Span<const float> const*>(bw[3].p), *static_cast<tensorflow::ops::FractionalAvgPool::Attrs const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_FractionalAvgPool_init_878ab72e(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::FractionalAvgPool(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<absl::Span<const float> const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_FractionalAvgPool_PseudoRandom_28f3ebf1(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FractionalAvgPool::Attrs((tensorflow::ops::FractionalAvgPool::PseudoRandom)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_FractionalAvgPool_Overlapping_fb0d804b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FractionalAvgPool::Attrs((tensorflow::ops::FractionalAvgPool::Overlapping)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_FractionalAvgPool_Deterministic_7bcfd163(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FractionalAvgPool::Attrs((tensorflow::ops::FractionalAvgPool::Deterministic)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_FractionalAvgPool_Seed_dc3f18df(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FractionalAvgPool::Attrs((tensorflow::ops::FractionalAvgPool::Seed)(static_cast<long>(bw[1].i))); }
+static void bw_ops_FractionalAvgPool_Seed2_c4c8cf12(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FractionalAvgPool::Attrs((tensorflow::ops::FractionalAvgPool::Seed2)(static_cast<long>(bw[1].i))); }
+static void bw_ops_FractionalAvgPool_set_operation_7c289971(bwrt::Slot* bw) { static_cast<tensorflow::ops::FractionalAvgPool*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_FractionalAvgPool_set_output_f20f8622(bwrt::Slot* bw) { static_cast<tensorflow::ops::FractionalAvgPool*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_FractionalAvgPool_set_row_pooling_sequence_badf7b27(bwrt::Slot* bw) { static_cast<tensorflow::ops::FractionalAvgPool*>(bw[1].p)->row_pooling_sequence = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_FractionalAvgPool_set_col_pooling_sequence_10be74d0(bwrt::Slot* bw) { static_cast<tensorflow::ops::FractionalAvgPool*>(bw[1].p)->col_pooling_sequence = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_FractionalAvgPool_assign_8c74ccce(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::FractionalAvgPool*>(bw[1].p)) = (*static_cast<tensorflow::ops::FractionalAvgPool const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_FractionalAvgPool_table_c587455e[] = {
+    {"class ops.FractionalAvgPool | points pointerapi"},
+    {"@type", bw_ops_FractionalAvgPool_type_722477f9},
+    {"@destroy", bw_ops_FractionalAvgPool_destroy_00c879d2},
+    {"@copy", bw_ops_FractionalAvgPool_copy_b5214ea6},
+    {"init __init__(scope: Scope ref const keep lends, value: Input const keep copied, pooling_ratio: absl::Span<const_float> ref const keep, attrs: ops.FractionalAvgPool.Attrs ref const keep)", bw_ops_FractionalAvgPool_init_8eccc14f},
+    {"init __init__(scope: Scope ref const keep lends, value: Input const keep copied, pooling_ratio: absl::Span<const_float> ref const keep)", bw_ops_FractionalAvgPool_init_878ab72e},
+    {"def PseudoRandom(x: bool) -> ops.FractionalAvgPool.Attrs", bw_ops_FractionalAvgPool_PseudoRandom_28f3ebf1},
+    {"def Overlapping(x: bool) -> ops.FractionalAvgPool.Attrs", bw_ops_FractionalAvgPool_Overlapping_fb0d804b},
+    {"def Deterministic(x: bool) -> ops.FractionalAvgPool.Attrs", bw_ops_FractionalAvgPool_Deterministic_7bcfd163},
+    {"def Seed(x: i64) -> ops.FractionalAvgPool.Attrs", bw_ops_FractionalAvgPool_Seed_dc3f18df},
+    {"def Seed2(x: i64) -> ops.FractionalAvgPool.Attrs", bw_ops_FractionalAvgPool_Seed2_c4c8cf12},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::FractionalAvgPool, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_FractionalAvgPool_set_operation_7c289971},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::FractionalAvgPool, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_FractionalAvgPool_set_output_f20f8622},
+    {"get row_pooling_sequence(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::FractionalAvgPool, row_pooling_sequence)},
+    {"set row_pooling_sequence(self: Self ref, value: Output const keep copied) | field", bw_ops_FractionalAvgPool_set_row_pooling_sequence_badf7b27},
+    {"get col_pooling_sequence(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::FractionalAvgPool, col_pooling_sequence)},
+    {"set col_pooling_sequence(self: Self ref, value: Output const keep copied) | field", bw_ops_FractionalAvgPool_set_col_pooling_sequence_10be74d0},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_FractionalAvgPool_assign_8c74ccce},
+    {"value _offsets='operation:0,output:32,row_pooling_sequence:72,col_pooling_sequence:112'"},
+    {},
+};
+
+// class tensorflow::ops::FractionalAvgPool::Attrs
+static void bw_ops_FractionalAvgPool_Attrs_type_dece4d6f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::FractionalAvgPool::Attrs)); bw[0].n = sizeof(tensorflow::ops::FractionalAvgPool::Attrs); }
+static void bw_ops_FractionalAvgPool_Attrs_destroy_49c629f3(void* bw) { delete static_cast<tensorflow::ops::FractionalAvgPool::Attrs*>(bw); }
+static void bw_ops_FractionalAvgPool_Attrs_copy_19cb7430(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FractionalAvgPool::Attrs(*static_cast<tensorflow::ops::FractionalAvgPool::Attrs const*>(bw[1].p)); }
+static void bw_ops_FractionalAvgPool_Attrs_init_f33d931c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FractionalAvgPool::Attrs{static_cast<bool>(bw[1].i), static_cast<bool>(bw[2].i), static_cast<bool>(bw[3].i), static_cast<long>(bw[4].i), static_cast<long>(bw[5].i)}; }
+static void bw_ops_FractionalAvgPool_Attrs_init_53099344(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FractionalAvgPool::Attrs(); }
+static void bw_ops_FractionalAvgPool_Attrs_PseudoRandom_85dd5f38(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FractionalAvgPool::Attrs(static_cast<tensorflow::ops::FractionalAvgPool::Attrs*>(bw[1].p)->PseudoRandom(static_cast<bool>(bw[2].i))); }
+static void bw_ops_FractionalAvgPool_Attrs_Overlapping_6260b3f7(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FractionalAvgPool::Attrs(static_cast<tensorflow::ops::FractionalAvgPool::Attrs*>(bw[1].p)->Overlapping(static_cast<bool>(bw[2].i))); }
+static void bw_ops_FractionalAvgPool_Attrs_Deterministic_318375d4(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FractionalAvgPool::Attrs(static_cast<tensorflow::ops::FractionalAvgPool::Attrs*>(bw[1].p)->Deterministic(static_cast<bool>(bw[2].i))); }
+static void bw_ops_FractionalAvgPool_Attrs_Seed_e33dab44(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FractionalAvgPool::Attrs(static_cast<tensorflow::ops::FractionalAvgPool::Attrs*>(bw[1].p)->Seed(static_cast<long>(bw[2].i))); }
+static void bw_ops_FractionalAvgPool_Attrs_Seed2_a34dc359(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FractionalAvgPool::Attrs(static_cast<tensorflow::ops::FractionalAvgPool::Attrs*>(bw[1].p)->Seed2(static_cast<long>(bw[2].i))); }
+static void bw_ops_FractionalAvgPool_Attrs_assign_42686c51(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::FractionalAvgPool::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::FractionalAvgPool::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_FractionalAvgPool_Attrs_table_a6476447[] = {
+    {"class ops.FractionalAvgPool.Attrs | trivial pointerapi"},
+    {"@type", bw_ops_FractionalAvgPool_Attrs_type_dece4d6f},
+    {"@destroy", bw_ops_FractionalAvgPool_Attrs_destroy_49c629f3},
+    {"@copy", bw_ops_FractionalAvgPool_Attrs_copy_19cb7430},
+    {"init __init__(pseudo_random_: bool, overlapping_: bool, deterministic_: bool, seed_: i64, seed2_: i64)", bw_ops_FractionalAvgPool_Attrs_init_f33d931c},
+    {"init __init__()", bw_ops_FractionalAvgPool_Attrs_init_53099344},
+    {"method PseudoRandom(self: Self ref, x: bool) -> ops.FractionalAvgPool.Attrs", bw_ops_FractionalAvgPool_Attrs_PseudoRandom_85dd5f38},
+    {"method Overlapping(self: Self ref, x: bool) -> ops.FractionalAvgPool.Attrs", bw_ops_FractionalAvgPool_Attrs_Overlapping_6260b3f7},
+    {"method Deterministic(self: Self ref, x: bool) -> ops.FractionalAvgPool.Attrs", bw_ops_FractionalAvgPool_Attrs_Deterministic_318375d4},
+    {"method Seed(self: Self ref, x: i64) -> ops.FractionalAvgPool.Attrs", bw_ops_FractionalAvgPool_Attrs_Seed_e33dab44},
+    {"method Seed2(self: Self ref, x: i64) -> ops.FractionalAvgPool.Attrs", bw_ops_FractionalAvgPool_Attrs_Seed2_a34dc359},
+    {"get pseudo_random_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::FractionalAvgPool::Attrs, pseudo_random_)},
+    {"set pseudo_random_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::FractionalAvgPool::Attrs, pseudo_random_)},
+    {"get overlapping_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::FractionalAvgPool::Attrs, overlapping_)},
+    {"set overlapping_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::FractionalAvgPool::Attrs, overlapping_)},
+    {"get deterministic_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::FractionalAvgPool::Attrs, deterministic_)},
+    {"set deterministic_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::FractionalAvgPool::Attrs, deterministic_)},
+    {"get seed_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::FractionalAvgPool::Attrs, seed_)},
+    {"set seed_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::FractionalAvgPool::Attrs, seed_)},
+    {"get seed2_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::FractionalAvgPool::Attrs, seed2_)},
+    {"set seed2_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::FractionalAvgPool::Attrs, seed2_)},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_FractionalAvgPool_Attrs_assign_42686c51},
+    {"value _offsets='pseudo_random_:0,overlapping_:1,deterministic_:2,seed_:8,seed2_:16'"},
+    {},
+};
+
+// class tensorflow::ops::FractionalMaxPool
+static void bw_ops_FractionalMaxPool_type_ec088591(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::FractionalMaxPool)); bw[0].n = sizeof(tensorflow::ops::FractionalMaxPool); }
+static void bw_ops_FractionalMaxPool_destroy_cbf272a4(void* bw) { delete static_cast<tensorflow::ops::FractionalMaxPool*>(bw); }
+static void bw_ops_FractionalMaxPool_copy_2b0dbcce(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FractionalMaxPool(*static_cast<tensorflow::ops::FractionalMaxPool const*>(bw[1].p)); }
+static void bw_ops_FractionalMaxPool_init_af776863(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::FractionalMaxPool(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<absl::Span<const float> const*>(bw[3].p), *static_cast<tensorflow::ops::FractionalMaxPool::Attrs const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_FractionalMaxPool_init_9cd850f2(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::FractionalMaxPool(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<absl::Span<const float> const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_FractionalMaxPool_PseudoRandom_fb2dd205(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FractionalMaxPool::Attrs((tensorflow::ops::FractionalMaxPool::PseudoRandom)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_FractionalMaxPool_Overlapping_c00c1294(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FractionalMaxPool::Attrs((tensorflow::ops::FractionalMaxPool::Overlapping)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_FractionalMaxPool_Deterministic_5cbcec08(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FractionalMaxPool::Attrs((tensorflow::ops::FractionalMaxPool::Deterministic)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_FractionalMaxPool_Seed_1e57c411(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FractionalMaxPool::Attrs((tensorflow::ops::FractionalMaxPool::Seed)(static_cast<long>(bw[1].i))); }
+static void bw_ops_FractionalMaxPool_Seed2_2a16b120(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FractionalMaxPool::Attrs((tensorflow::ops::FractionalMaxPool::Seed2)(static_cast<long>(bw[1].i))); }
+static void bw_ops_FractionalMaxPool_set_operation_3eaa40cd(bwrt::Slot* bw) { static_cast<tensorflow::ops::FractionalMaxPool*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_FractionalMaxPool_set_output_4ad692de(bwrt::Slot* bw) { static_cast<tensorflow::ops::FractionalMaxPool*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_FractionalMaxPool_set_row_pooling_sequence_8963d013(bwrt::Slot* bw) { static_cast<tensorflow::ops::FractionalMaxPool*>(bw[1].p)->row_pooling_sequence = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_FractionalMaxPool_set_col_pooling_sequence_2302dfe4(bwrt::Slot* bw) { static_cast<tensorflow::ops::FractionalMaxPool*>(bw[1].p)->col_pooling_sequence = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_FractionalMaxPool_assign_0ba57bea(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::FractionalMaxPool*>(bw[1].p)) = (*static_cast<tensorflow::ops::FractionalMaxPool const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_FractionalMaxPool_table_7a86e8a1[] = {
+    {"class ops.FractionalMaxPool | points pointerapi"},
+    {"@type", bw_ops_FractionalMaxPool_type_ec088591},
+    {"@destroy", bw_ops_FractionalMaxPool_destroy_cbf272a4},
+    {"@copy", bw_ops_FractionalMaxPool_copy_2b0dbcce},
+    {"init __init__(scope: Scope ref const keep lends, value: Input const keep copied, pooling_ratio: absl::Span<const_float> ref const keep, attrs: ops.FractionalMaxPool.Attrs ref const keep)", bw_ops_FractionalMaxPool_init_af776863},
+    {"init __init__(scope: Scope ref const keep lends, value: Input const keep copied, pooling_ratio: absl::Span<const_float> ref const keep)", bw_ops_FractionalMaxPool_init_9cd850f2},
+    {"def PseudoRandom(x: bool) -> ops.FractionalMaxPool.Attrs", bw_ops_FractionalMaxPool_PseudoRandom_fb2dd205},
+    {"def Overlapping(x: bool) -> ops.FractionalMaxPool.Attrs", bw_ops_FractionalMaxPool_Overlapping_c00c1294},
+    {"def Deterministic(x: bool) -> ops.FractionalMaxPool.Attrs", bw_ops_FractionalMaxPool_Deterministic_5cbcec08},
+    {"def Seed(x: i64) -> ops.FractionalMaxPool.Attrs", bw_ops_FractionalMaxPool_Seed_1e57c411},
+    {"def Seed2(x: i64) -> ops.FractionalMaxPool.Attrs", bw_ops_FractionalMaxPool_Seed2_2a16b120},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::FractionalMaxPool, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_FractionalMaxPool_set_operation_3eaa40cd},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::FractionalMaxPool, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_FractionalMaxPool_set_output_4ad692de},
+    {"get row_pooling_sequence(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::FractionalMaxPool, row_pooling_sequence)},
+    {"set row_pooling_sequence(self: Self ref, value: Output const keep copied) | field", bw_ops_FractionalMaxPool_set_row_pooling_sequence_8963d013},
+    {"get col_pooling_sequence(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::FractionalMaxPool, col_pooling_sequence)},
+    {"set col_pooling_sequence(self: Self ref, value: Output const keep copied) | field", bw_ops_FractionalMaxPool_set_col_pooling_sequence_2302dfe4},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_FractionalMaxPool_assign_0ba57bea},
+    {"value _offsets='operation:0,output:32,row_pooling_sequence:72,col_pooling_sequence:112'"},
+    {},
+};
+
+// class tensorflow::ops::FractionalMaxPool::Attrs
+static void bw_ops_FractionalMaxPool_Attrs_type_15f44619(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::FractionalMaxPool::Attrs)); bw[0].n = sizeof(tensorflow::ops::FractionalMaxPool::Attrs); }
+static void bw_ops_FractionalMaxPool_Attrs_destroy_e101975a(void* bw) { delete static_cast<tensorflow::ops::FractionalMaxPool::Attrs*>(bw); }
+static void bw_ops_FractionalMaxPool_Attrs_copy_d2f17f46(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FractionalMaxPool::Attrs(*static_cast<tensorflow::ops::FractionalMaxPool::Attrs const*>(bw[1].p)); }
+static void bw_ops_FractionalMaxPool_Attrs_init_fc41d7a1(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FractionalMaxPool::Attrs{static_cast<bool>(bw[1].i), static_cast<bool>(bw[2].i), static_cast<bool>(bw[3].i), static_cast<long>(bw[4].i), static_cast<long>(bw[5].i)}; }
+static void bw_ops_FractionalMaxPool_Attrs_init_e57a8305(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FractionalMaxPool::Attrs(); }
+static void bw_ops_FractionalMaxPool_Attrs_PseudoRandom_b3f940b1(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FractionalMaxPool::Attrs(static_cast<tensorflow::ops::FractionalMaxPool::Attrs*>(bw[1].p)->PseudoRandom(static_cast<bool>(bw[2].i))); }
+static void bw_ops_FractionalMaxPool_Attrs_Overlapping_3fa4ee22(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FractionalMaxPool::Attrs(static_cast<tensorflow::ops::FractionalMaxPool::Attrs*>(bw[1].p)->Overlapping(static_cast<bool>(bw[2].i))); }
+static void bw_ops_FractionalMaxPool_Attrs_Deterministic_dac6a0aa(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FractionalMaxPool::Attrs(static_cast<tensorflow::ops::FractionalMaxPool::Attrs*>(bw[1].p)->Deterministic(static_cast<bool>(bw[2].i))); }
+static void bw_ops_FractionalMaxPool_Attrs_Seed_2e795300(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FractionalMaxPool::Attrs(static_cast<tensorflow::ops::FractionalMaxPool::Attrs*>(bw[1].p)->Seed(static_cast<long>(bw[2].i))); }
+static void bw_ops_FractionalMaxPool_Attrs_Seed2_4f41d77f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FractionalMaxPool::Attrs(static_cast<tensorflow::ops::FractionalMaxPool::Attrs*>(bw[1].p)->Seed2(static_cast<long>(bw[2].i))); }
+static void bw_ops_FractionalMaxPool_Attrs_assign_7e928281(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::FractionalMaxPool::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::FractionalMaxPool::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_FractionalMaxPool_Attrs_table_bc8a4ae4[] = {
+    {"class ops.FractionalMaxPool.Attrs | trivial pointerapi"},
+    {"@type", bw_ops_FractionalMaxPool_Attrs_type_15f44619},
+    {"@destroy", bw_ops_FractionalMaxPool_Attrs_destroy_e101975a},
+    {"@copy", bw_ops_FractionalMaxPool_Attrs_copy_d2f17f46},
+    {"init __init__(pseudo_random_: bool, overlapping_: bool, deterministic_: bool, seed_: i64, seed2_: i64)", bw_ops_FractionalMaxPool_Attrs_init_fc41d7a1},
+    {"init __init__()", bw_ops_FractionalMaxPool_Attrs_init_e57a8305},
+    {"method PseudoRandom(self: Self ref, x: bool) -> ops.FractionalMaxPool.Attrs", bw_ops_FractionalMaxPool_Attrs_PseudoRandom_b3f940b1},
+    {"method Overlapping(self: Self ref, x: bool) -> ops.FractionalMaxPool.Attrs", bw_ops_FractionalMaxPool_Attrs_Overlapping_3fa4ee22},
+    {"method Deterministic(self: Self ref, x: bool) -> ops.FractionalMaxPool.Attrs", bw_ops_FractionalMaxPool_Attrs_Deterministic_dac6a0aa},
+    {"method Seed(self: Self ref, x: i64) -> ops.FractionalMaxPool.Attrs", bw_ops_FractionalMaxPool_Attrs_Seed_2e795300},
+    {"method Seed2(self: Self ref, x: i64) -> ops.FractionalMaxPool.Attrs", bw_ops_FractionalMaxPool_Attrs_Seed2_4f41d77f},
+    {"get pseudo_random_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::FractionalMaxPool::Attrs, pseudo_random_)},
+    {"set pseudo_random_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::FractionalMaxPool::Attrs, pseudo_random_)},
+    {"get overlapping_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::FractionalMaxPool::Attrs, overlapping_)},
+    {"set overlapping_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::FractionalMaxPool::Attrs, overlapping_)},
+    {"get deterministic_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::FractionalMaxPool::Attrs, deterministic_)},
+    {"set deterministic_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::FractionalMaxPool::Attrs, deterministic_)},
+    {"get seed_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::FractionalMaxPool::Attrs, seed_)},
+    {"set seed_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::FractionalMaxPool::Attrs, seed_)},
+    {"get seed2_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::FractionalMaxPool::Attrs, seed2_)},
+    {"set seed2_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::FractionalMaxPool::Attrs, seed2_)},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_FractionalMaxPool_Attrs_assign_7e928281},
+    {"value _offsets='pseudo_random_:0,overlapping_:1,deterministic_:2,seed_:8,seed2_:16'"},
+    {},
+};
+
+// class tensorflow::ops::FusedBatchNorm
+static void bw_ops_FusedBatchNorm_type_e2c28a46(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::FusedBatchNorm)); bw[0].n = sizeof(tensorflow::ops::FusedBatchNorm); }
+static void bw_ops_FusedBatchNorm_destroy_55f7ea8a(void* bw) { delete static_cast<tensorflow::ops::FusedBatchNorm*>(bw); }
+static void bw_ops_FusedBatchNorm_copy_25c7b319(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNorm(*static_cast<tensorflow::ops::FusedBatchNorm const*>(bw[1].p)); }
+static void bw_ops_FusedBatchNorm_init_b7af9c4d(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::FusedBatchNorm(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::Input const*>(bw[5].p), *static_cast<tensorflow::Input const*>(bw[6].p), *static_cast<tensorflow::ops::FusedBatchNorm::Attrs const*>(bw[7].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_FusedBatchNorm_init_9815d9ef(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::FusedBatchNorm(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::Input const*>(bw[5].p), *static_cast<tensorflow::Input const*>(bw[6].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_FusedBatchNorm_Epsilon_8ac14e08(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNorm::Attrs((tensorflow::ops::FusedBatchNorm::Epsilon)(static_cast<float>(bw[1].d))); }
+static void bw_ops_FusedBatchNorm_ExponentialAvgFactor_c8fcecb0(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNorm::Attrs((tensorflow::ops::FusedBatchNorm::ExponentialAvgFactor)(static_cast<float>(bw[1].d))); }
+static void bw_ops_FusedBatchNorm_DataFormat_95b86b0b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNorm::Attrs((tensorflow::ops::FusedBatchNorm::DataFormat)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_FusedBatchNorm_IsTraining_533b3961(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNorm::Attrs((tensorflow::ops::FusedBatchNorm::IsTraining)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_FusedBatchNorm_set_operation_9c4353bd(bwrt::Slot* bw) { static_cast<tensorflow::ops::FusedBatchNorm*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_FusedBatchNorm_set_y_e088a22b(bwrt::Slot* bw) { static_cast<tensorflow::ops::FusedBatchNorm*>(bw[1].p)->y = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_FusedBatchNorm_set_batch_mean_e597c926(bwrt::Slot* bw) { static_cast<tensorflow::ops::FusedBatchNorm*>(bw[1].p)->batch_mean = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_FusedBatchNorm_set_batch_variance_4ef10427(bwrt::Slot* bw) { static_cast<tensorflow::ops::FusedBatchNorm*>(bw[1].p)->batch_variance = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_FusedBatchNorm_set_reserve_space_1_c5eea48f(bwrt::Slot* bw) { static_cast<tensorflow::ops::FusedBatchNorm*>(bw[1].p)->reserve_space_1 = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_FusedBatchNorm_set_reserve_space_2_0bc5d967(bwrt::Slot* bw) { static_cast<tensorflow::ops::FusedBatchNorm*>(bw[1].p)->reserve_space_2 = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_FusedBatchNorm_assign_6c99ebd1(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::FusedBatchNorm*>(bw[1].p)) = (*static_cast<tensorflow::ops::FusedBatchNorm const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_FusedBatchNorm_table_c115566d[] = {
+    {"class ops.FusedBatchNorm | points pointerapi"},
+    {"@type", bw_ops_FusedBatchNorm_type_e2c28a46},
+    {"@destroy", bw_ops_FusedBatchNorm_destroy_55f7ea8a},
+    {"@copy", bw_ops_FusedBatchNorm_copy_25c7b319},
+    {"init __init__(scope: Scope ref const keep lends, x: Input const keep copied, scale: Input const keep copied, offset: Input const keep copied, mean: Input const keep copied, variance: Input const keep copied, attrs: ops.FusedBatchNorm.Attrs ref const keep)", bw_ops_FusedBatchNorm_init_b7af9c4d},
+    {"init __init__(scope: Scope ref const keep lends, x: Input const keep copied, scale: Input const keep copied, offset: Input const keep copied, mean: Input const keep copied, variance: Input const keep copied)", bw_ops_FusedBatchNorm_init_9815d9ef},
+    {"def Epsilon(x: f32) -> ops.FusedBatchNorm.Attrs", bw_ops_FusedBatchNorm_Epsilon_8ac14e08},
+    {"def ExponentialAvgFactor(x: f32) -> ops.FusedBatchNorm.Attrs", bw_ops_FusedBatchNorm_ExponentialAvgFactor_c8fcecb0},
+    {"def DataFormat(x: strview lends) -> ops.FusedBatchNorm.Attrs", bw_ops_FusedBatchNorm_DataFormat_95b86b0b},
+    {"def IsTraining(x: bool) -> ops.FusedBatchNorm.Attrs", bw_ops_FusedBatchNorm_IsTraining_533b3961},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNorm, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_FusedBatchNorm_set_operation_9c4353bd},
+    {"get y(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNorm, y)},
+    {"set y(self: Self ref, value: Output const keep copied) | field", bw_ops_FusedBatchNorm_set_y_e088a22b},
+    {"get batch_mean(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNorm, batch_mean)},
+    {"set batch_mean(self: Self ref, value: Output const keep copied) | field", bw_ops_FusedBatchNorm_set_batch_mean_e597c926},
+    {"get batch_variance(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNorm, batch_variance)},
+    {"set batch_variance(self: Self ref, value: Output const keep copied) | field", bw_ops_FusedBatchNorm_set_batch_variance_4ef10427},
+    {"get reserve_space_1(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNorm, reserve_space_1)},
+    {"set reserve_space_1(self: Self ref, value: Output const keep copied) | field", bw_ops_FusedBatchNorm_set_reserve_space_1_c5eea48f},
+    {"get reserve_space_2(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNorm, reserve_space_2)},
+    {"set reserve_space_2(self: Self ref, value: Output const keep copied) | field", bw_ops_FusedBatchNorm_set_reserve_space_2_0bc5d967},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_FusedBatchNorm_assign_6c99ebd1},
+    {"value _offsets='operation:0,y:32,batch_mean:72,batch_variance:112,reserve_space_1:152,reserve_space_2:192'"},
+    {},
+};
+
+// class tensorflow::ops::FusedBatchNorm::Attrs
+static void bw_ops_FusedBatchNorm_Attrs_type_8bf1de37(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::FusedBatchNorm::Attrs)); bw[0].n = sizeof(tensorflow::ops::FusedBatchNorm::Attrs); }
+static void bw_ops_FusedBatchNorm_Attrs_destroy_fd82fa05(void* bw) { delete static_cast<tensorflow::ops::FusedBatchNorm::Attrs*>(bw); }
+static void bw_ops_FusedBatchNorm_Attrs_copy_4cf4e768(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNorm::Attrs(*static_cast<tensorflow::ops::FusedBatchNorm::Attrs const*>(bw[1].p)); }
+static void bw_ops_FusedBatchNorm_Attrs_init_3ecd5716(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNorm::Attrs{static_cast<float>(bw[1].d), static_cast<float>(bw[2].d), std::string_view(static_cast<const char*>(bw[3].p), bw[3].n), static_cast<bool>(bw[4].i)}; }
+static void bw_ops_FusedBatchNorm_Attrs_init_d3ada2d1(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNorm::Attrs(); }
+static void bw_ops_FusedBatchNorm_Attrs_Epsilon_54984483(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNorm::Attrs(static_cast<tensorflow::ops::FusedBatchNorm::Attrs*>(bw[1].p)->Epsilon(static_cast<float>(bw[2].d))); }
+static void bw_ops_FusedBatchNorm_Attrs_ExponentialAvgFactor_0dfe1412(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNorm::Attrs(static_cast<tensorflow::ops::FusedBatchNorm::Attrs*>(bw[1].p)->ExponentialAvgFactor(static_cast<float>(bw[2].d))); }
+static void bw_ops_FusedBatchNorm_Attrs_DataFormat_a594a547(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNorm::Attrs(static_cast<tensorflow::ops::FusedBatchNorm::Attrs*>(bw[1].p)->DataFormat(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_FusedBatchNorm_Attrs_IsTraining_479b0c16(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNorm::Attrs(static_cast<tensorflow::ops::FusedBatchNorm::Attrs*>(bw[1].p)->IsTraining(static_cast<bool>(bw[2].i))); }
+static void bw_ops_FusedBatchNorm_Attrs_get_data_format_f8db4d07(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::FusedBatchNorm::Attrs*>(bw[1].p)->data_format_); }
+static void bw_ops_FusedBatchNorm_Attrs_set_data_format_2711493f(bwrt::Slot* bw) { static_cast<tensorflow::ops::FusedBatchNorm::Attrs*>(bw[1].p)->data_format_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_FusedBatchNorm_Attrs_assign_cd0c69d5(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::FusedBatchNorm::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::FusedBatchNorm::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_FusedBatchNorm_Attrs_table_13a97de5[] = {
+    {"class ops.FusedBatchNorm.Attrs | points handle trivial pointerapi"},
+    {"@type", bw_ops_FusedBatchNorm_Attrs_type_8bf1de37},
+    {"@destroy", bw_ops_FusedBatchNorm_Attrs_destroy_fd82fa05},
+    {"@copy", bw_ops_FusedBatchNorm_Attrs_copy_4cf4e768},
+    {"init __init__(epsilon_: f32, exponential_avg_factor_: f32, data_format_: strview keep, is_training_: bool)", bw_ops_FusedBatchNorm_Attrs_init_3ecd5716},
+    {"init __init__()", bw_ops_FusedBatchNorm_Attrs_init_d3ada2d1},
+    {"method Epsilon(self: Self ref, x: f32) -> ops.FusedBatchNorm.Attrs", bw_ops_FusedBatchNorm_Attrs_Epsilon_54984483},
+    {"method ExponentialAvgFactor(self: Self ref, x: f32) -> ops.FusedBatchNorm.Attrs", bw_ops_FusedBatchNorm_Attrs_ExponentialAvgFactor_0dfe1412},
+    {"method DataFormat(self: Self ref, x: strview lends) -> ops.FusedBatchNorm.Attrs", bw_ops_FusedBatchNorm_Attrs_DataFormat_a594a547},
+    {"method IsTraining(self: Self ref, x: bool) -> ops.FusedBatchNorm.Attrs", bw_ops_FusedBatchNorm_Attrs_IsTraining_479b0c16},
+    {"get epsilon_(self: Self ref const) -> f32 | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNorm::Attrs, epsilon_)},
+    {"set epsilon_(self: Self ref, value: f32) | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNorm::Attrs, epsilon_)},
+    {"get exponential_avg_factor_(self: Self ref const) -> f32 | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNorm::Attrs, exponential_avg_factor_)},
+    {"set exponential_avg_factor_(self: Self ref, value: f32) | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNorm::Attrs, exponential_avg_factor_)},
+    {"get data_format_(self: Self ref const) -> strview | field", bw_ops_FusedBatchNorm_Attrs_get_data_format_f8db4d07},
+    {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_FusedBatchNorm_Attrs_set_data_format_2711493f},
+    {"get is_training_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNorm::Attrs, is_training_)},
+    {"set is_training_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNorm::Attrs, is_training_)},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_FusedBatchNorm_Attrs_assign_cd0c69d5},
+    {"value _offsets='epsilon_:0,exponential_avg_factor_:4,data_format_:8,is_training_:24'"},
+    {},
+};
+
+// class tensorflow::ops::FusedBatchNormGrad
+static void bw_ops_FusedBatchNormGrad_type_aebde6f4(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::FusedBatchNormGrad)); bw[0].n = sizeof(tensorflow::ops::FusedBatchNormGrad); }
+static void bw_ops_FusedBatchNormGrad_destroy_14eb06d6(void* bw) { delete static_cast<tensorflow::ops::FusedBatchNormGrad*>(bw); }
+static void bw_ops_FusedBatchNormGrad_copy_69b8dfab(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNormGrad(*static_cast<tensorflow::ops::FusedBatchNormGrad const*>(bw[1].p)); }
+static void bw_ops_FusedBatchNormGrad_init_9d0b0002(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::FusedBatchNormGrad(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::Input const*>(bw[5].p), *static_cast<tensorflow::Input const*>(bw[6].p), *static_cast<tensorflow::ops::FusedBatchNormGrad::Attrs const*>(bw[7].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_FusedBatchNormGrad_init_2b8f72b3(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::FusedBatchNormGrad(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::Input const*>(bw[5].p), *static_cast<tensorflow::Input const*>(bw[6].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_FusedBatchNormGrad_Epsilon_7673ecb9(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNormGrad::Attrs((tensorflow::ops::FusedBatchNormGrad::Epsilon)(static_cast<float>(bw[1].d))); }
+static void bw_ops_FusedBatchNormGrad_DataFormat_50da3d69(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNormGrad::Attrs((tensorflow::ops::FusedBatchNormGrad::DataFormat)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_FusedBatchNormGrad_IsTraining_8ac02953(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNormGrad::Attrs((tensorflow::ops::FusedBatchNormGrad::IsTraining)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_FusedBatchNormGrad_set_operation_1367b9db(bwrt::Slot* bw) { static_cast<tensorflow::ops::FusedBatchNormGrad*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_FusedBatchNormGrad_set_x_backprop_e2b1d959(bwrt::Slot* bw) { static_cast<tensorflow::ops::FusedBatchNormGrad*>(bw[1].p)->x_backprop = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_FusedBatchNormGrad_set_scale_backprop_28a81e2b(bwrt::Slot* bw) { static_cast<tensorflow::ops::FusedBatchNormGrad*>(bw[1].p)->scale_backprop = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_FusedBatchNormGrad_set_offset_backprop_7d038920(bwrt::Slot* bw) { static_cast<tensorflow::ops::FusedBatchNormGrad*>(bw[1].p)->offset_backprop = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_FusedBatchNormGrad_set_reserve_space_3_783f15aa(bwrt::Slot* bw) { static_cast<tensorflow::ops::FusedBatchNormGrad*>(bw[1].p)->reserve_space_3 = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_FusedBatchNormGrad_set_reserve_space_4_e223dc0b(bwrt::Slot* bw) { static_cast<tensorflow::ops::FusedBatchNormGrad*>(bw[1].p)->reserve_space_4 = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_FusedBatchNormGrad_assign_7222c364(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::FusedBatchNormGrad*>(bw[1].p)) = (*static_cast<tensorflow::ops::FusedBatchNormGrad const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_FusedBatchNormGrad_table_01a55122[] = {
+    {"class ops.FusedBatchNormGrad | points pointerapi"},
+    {"@type", bw_ops_FusedBatchNormGrad_type_aebde6f4},
+    {"@destroy", bw_ops_FusedBatchNormGrad_destroy_14eb06d6},
+    {"@copy", bw_ops_FusedBatchNormGrad_copy_69b8dfab},
+    {"init __init__(scope: Scope ref const keep lends, y_backprop: Input const keep copied, x: Input const keep copied, scale: Input const keep copied, reserve_space_1: Input const keep copied, reserve_space_2: Input const keep copied, attrs: ops.FusedBatchNormGrad.Attrs ref const keep)", bw_ops_FusedBatchNormGrad_init_9d0b0002},
+    {"init __init__(scope: Scope ref const keep lends, y_backprop: Input const keep copied, x: Input const keep copied, scale: Input const keep copied, reserve_space_1: Input const keep copied, reserve_space_2: Input const keep copied)", bw_ops_FusedBatchNormGrad_init_2b8f72b3},
+    {"def Epsilon(x: f32) -> ops.FusedBatchNormGrad.Attrs", bw_ops_FusedBatchNormGrad_Epsilon_7673ecb9},
+    {"def DataFormat(x: strview lends) -> ops.FusedBatchNormGrad.Attrs", bw_ops_FusedBatchNormGrad_DataFormat_50da3d69},
+    {"def IsTraining(x: bool) -> ops.FusedBatchNormGrad.Attrs", bw_ops_FusedBatchNormGrad_IsTraining_8ac02953},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormGrad, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_FusedBatchNormGrad_set_operation_1367b9db},
+    {"get x_backprop(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormGrad, x_backprop)},
+    {"set x_backprop(self: Self ref, value: Output const keep copied) | field", bw_ops_FusedBatchNormGrad_set_x_backprop_e2b1d959},
+    {"get scale_backprop(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormGrad, scale_backprop)},
+    {"set scale_backprop(self: Self ref, value: Output const keep copied) | field", bw_ops_FusedBatchNormGrad_set_scale_backprop_28a81e2b},
+    {"get offset_backprop(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormGrad, offset_backprop)},
+    {"set offset_backprop(self: Self ref, value: Output const keep copied) | field", bw_ops_FusedBatchNormGrad_set_offset_backprop_7d038920},
+    {"get reserve_space_3(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormGrad, reserve_space_3)},
+    {"set reserve_space_3(self: Self ref, value: Output const keep copied) | field", bw_ops_FusedBatchNormGrad_set_reserve_space_3_783f15aa},
+    {"get reserve_space_4(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormGrad, reserve_space_4)},
+    {"set reserve_space_4(self: Self ref, value: Output const keep copied) | field", bw_ops_FusedBatchNormGrad_set_reserve_space_4_e223dc0b},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_FusedBatchNormGrad_assign_7222c364},
+    {"value _offsets='operation:0,x_backprop:32,scale_backprop:72,offset_backprop:112,reserve_space_3:152,reserve_space_4:192'"},
+    {},
+};
+
+// class tensorflow::ops::FusedBatchNormGrad::Attrs
+static void bw_ops_FusedBatchNormGrad_Attrs_type_caed326b(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::FusedBatchNormGrad::Attrs)); bw[0].n = sizeof(tensorflow::ops::FusedBatchNormGrad::Attrs); }
+static void bw_ops_FusedBatchNormGrad_Attrs_destroy_007d1787(void* bw) { delete static_cast<tensorflow::ops::FusedBatchNormGrad::Attrs*>(bw); }
+static void bw_ops_FusedBatchNormGrad_Attrs_copy_0de80b34(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNormGrad::Attrs(*static_cast<tensorflow::ops::FusedBatchNormGrad::Attrs const*>(bw[1].p)); }
+static void bw_ops_FusedBatchNormGrad_Attrs_init_658cb9f6(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNormGrad::Attrs{static_cast<float>(bw[1].d), std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), static_cast<bool>(bw[3].i)}; }
+static void bw_ops_FusedBatchNormGrad_Attrs_init_dcdbe2b0(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNormGrad::Attrs(); }
+static void bw_ops_FusedBatchNormGrad_Attrs_Epsilon_ec9adf31(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNormGrad::Attrs(static_cast<tensorflow::ops::FusedBatchNormGrad::Attrs*>(bw[1].p)->Epsilon(static_cast<float>(bw[2].d))); }
+static void bw_ops_FusedBatchNormGrad_Attrs_DataFormat_c959a537(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNormGrad::Attrs(static_cast<tensorflow::ops::FusedBatchNormGrad::Attrs*>(bw[1].p)->DataFormat(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_FusedBatchNormGrad_Attrs_IsTraining_5600b485(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNormGrad::Attrs(static_cast<tensorflow::ops::FusedBatchNormGrad::Attrs*>(bw[1].p)->IsTraining(static_cast<bool>(bw[2].i))); }
+static void bw_ops_FusedBatchNormGrad_Attrs_get_data_format_40324502(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::FusedBatchNormGrad::Attrs*>(bw[1].p)->data_format_); }
+static void bw_ops_FusedBatchNormGrad_Attrs_set_data_format_55ddcd11(bwrt::Slot* bw) { static_cast<tensorflow::ops::FusedBatchNormGrad::Attrs*>(bw[1].p)->data_format_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_FusedBatchNormGrad_Attrs_assign_4d6a5964(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::FusedBatchNormGrad::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::FusedBatchNormGrad::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_FusedBatchNormGrad_Attrs_table_d35ac196[] = {
+    {"class ops.FusedBatchNormGrad.Attrs | points handle trivial pointerapi"},
+    {"@type", bw_ops_FusedBatchNormGrad_Attrs_type_caed326b},
+    {"@destroy", bw_ops_FusedBatchNormGrad_Attrs_destroy_007d1787},
+    {"@copy", bw_ops_FusedBatchNormGrad_Attrs_copy_0de80b34},
+    {"init __init__(epsilon_: f32, data_format_: strview keep, is_training_: bool)", bw_ops_FusedBatchNormGrad_Attrs_init_658cb9f6},
+    {"init __init__()", bw_ops_FusedBatchNormGrad_Attrs_init_dcdbe2b0},
+    {"method Epsilon(self: Self ref, x: f32) -> ops.FusedBatchNormGrad.Attrs", bw_ops_FusedBatchNormGrad_Attrs_Epsilon_ec9adf31},
+    {"method DataFormat(self: Self ref, x: strview lends) -> ops.FusedBatchNormGrad.Attrs", bw_ops_FusedBatchNormGrad_Attrs_DataFormat_c959a537},
+    {"method IsTraining(self: Self ref, x: bool) -> ops.FusedBatchNormGrad.Attrs", bw_ops_FusedBatchNormGrad_Attrs_IsTraining_5600b485},
+    {"get epsilon_(self: Self ref const) -> f32 | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormGrad::Attrs, epsilon_)},
+    {"set epsilon_(self: Self ref, value: f32) | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormGrad::Attrs, epsilon_)},
+    {"get data_format_(self: Self ref const) -> strview | field", bw_ops_FusedBatchNormGrad_Attrs_get_data_format_40324502},
+    {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_FusedBatchNormGrad_Attrs_set_data_format_55ddcd11},
+    {"get is_training_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormGrad::Attrs, is_training_)},
+    {"set is_training_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormGrad::Attrs, is_training_)},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_FusedBatchNormGrad_Attrs_assign_4d6a5964},
+    {"value _offsets='epsilon_:0,data_format_:8,is_training_:24'"},
+    {},
+};
+
+// class tensorflow::ops::FusedBatchNormGradV2
+static void bw_ops_FusedBatchNormGradV2_type_e8f644b5(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::FusedBatchNormGradV2)); bw[0].n = sizeof(tensorflow::ops::FusedBatchNormGradV2); }
+static void bw_ops_FusedBatchNormGradV2_destroy_e20a3da7(void* bw) { delete static_cast<tensorflow::ops::FusedBatchNormGradV2*>(bw); }
+static void bw_ops_FusedBatchNormGradV2_copy_2ff37dea(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNormGradV2(*static_cast<tensorflow::ops::FusedBatchNormGradV2 const*>(bw[1].p)); }
+static void bw_ops_FusedBatchNormGradV2_init_53fc25d5(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::FusedBatchNormGradV2(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::Input const*>(bw[5].p), *static_cast<tensorflow::Input const*>(bw[6].p), *static_cast<tensorflow::ops::FusedBatchNormGradV2::Attrs const*>(bw[7].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_FusedBatchNormGradV2_init_9a8d6afb(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::FusedBatchNormGradV2(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::Input const*>(bw[5].p), *static_cast<tensorflow::Input const*>(bw[6].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_FusedBatchNormGradV2_Epsilon_25fb98a1(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNormGradV2::Attrs((tensorflow::ops::FusedBatchNormGradV2::Epsilon)(static_cast<float>(bw[1].d))); }
+static void bw_ops_FusedBatchNormGradV2_DataFormat_d120cffa(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNormGradV2::Attrs((tensorflow::ops::FusedBatchNormGradV2::DataFormat)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_FusedBatchNormGradV2_IsTraining_8a8cb709(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNormGradV2::Attrs((tensorflow::ops::FusedBatchNormGradV2::IsTraining)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_FusedBatchNormGradV2_set_operation_b2236d2e(bwrt::Slot* bw) { static_cast<tensorflow::ops::FusedBatchNormGradV2*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_FusedBatchNormGradV2_set_x_backprop_b8ff53cb(bwrt::Slot* bw) { static_cast<tensorflow::ops::FusedBatchNormGradV2*>(bw[1].p)->x_backprop = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_FusedBatchNormGradV2_set_scale_backprop_8af5bf8e(bwrt::Slot* bw) { static_cast<tensorflow::ops::FusedBatchNormGradV2*>(bw[1].p)->scale_backprop = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_FusedBatchNormGradV2_set_offset_backprop_024fb0f2(bwrt::Slot* bw) { static_cast<tensorflow::ops::FusedBatchNormGradV2*>(bw[1].p)->offset_backprop = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_FusedBatchNormGradV2_set_reserve_space_3_70a203f6(bwrt::Slot* bw) { static_cast<tensorflow::ops::FusedBatchNormGradV2*>(bw[1].p)->reserve_space_3 = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_FusedBatchNormGradV2_set_reserve_space_4_be2ded70(bwrt::Slot* bw) { static_cast<tensorflow::ops::FusedBatchNormGradV2*>(bw[1].p)->reserve_space_4 = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_FusedBatchNormGradV2_assign_d7a302cb(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::FusedBatchNormGradV2*>(bw[1].p)) = (*static_cast<tensorflow::ops::FusedBatchNormGradV2 const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_FusedBatchNormGradV2_table_6de843ed[] = {
+    {"class ops.FusedBatchNormGradV2 | points pointerapi"},
+    {"@type", bw_ops_FusedBatchNormGradV2_type_e8f644b5},
+    {"@destroy", bw_ops_FusedBatchNormGradV2_destroy_e20a3da7},
+    {"@copy", bw_ops_FusedBatchNormGradV2_copy_2ff37dea},
+    {"init __init__(scope: Scope ref const keep lends, y_backprop: Input const keep copied, x: Input const keep copied, scale: Input const keep copied, reserve_space_1: Input const keep copied, reserve_space_2: Input const keep copied, attrs: ops.FusedBatchNormGradV2.Attrs ref const keep)", bw_ops_FusedBatchNormGradV2_init_53fc25d5},
+    {"init __init__(scope: Scope ref const keep lends, y_backprop: Input const keep copied, x: Input const keep copied, scale: Input const keep copied, reserve_space_1: Input const keep copied, reserve_space_2: Input const keep copied)", bw_ops_FusedBatchNormGradV2_init_9a8d6afb},
+    {"def Epsilon(x: f32) -> ops.FusedBatchNormGradV2.Attrs", bw_ops_FusedBatchNormGradV2_Epsilon_25fb98a1},
+    {"def DataFormat(x: strview lends) -> ops.FusedBatchNormGradV2.Attrs", bw_ops_FusedBatchNormGradV2_DataFormat_d120cffa},
+    {"def IsTraining(x: bool) -> ops.FusedBatchNormGradV2.Attrs", bw_ops_FusedBatchNormGradV2_IsTraining_8a8cb709},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormGradV2, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_FusedBatchNormGradV2_set_operation_b2236d2e},
+    {"get x_backprop(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormGradV2, x_backprop)},
+    {"set x_backprop(self: Self ref, value: Output const keep copied) | field", bw_ops_FusedBatchNormGradV2_set_x_backprop_b8ff53cb},
+    {"get scale_backprop(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormGradV2, scale_backprop)},
+    {"set scale_backprop(self: Self ref, value: Output const keep copied) | field", bw_ops_FusedBatchNormGradV2_set_scale_backprop_8af5bf8e},
+    {"get offset_backprop(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormGradV2, offset_backprop)},
+    {"set offset_backprop(self: Self ref, value: Output const keep copied) | field", bw_ops_FusedBatchNormGradV2_set_offset_backprop_024fb0f2},
+    {"get reserve_space_3(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormGradV2, reserve_space_3)},
+    {"set reserve_space_3(self: Self ref, value: Output const keep copied) | field", bw_ops_FusedBatchNormGradV2_set_reserve_space_3_70a203f6},
+    {"get reserve_space_4(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormGradV2, reserve_space_4)},
+    {"set reserve_space_4(self: Self ref, value: Output const keep copied) | field", bw_ops_FusedBatchNormGradV2_set_reserve_space_4_be2ded70},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_FusedBatchNormGradV2_assign_d7a302cb},
+    {"value _offsets='operation:0,x_backprop:32,scale_backprop:72,offset_backprop:112,reserve_space_3:152,reserve_space_4:192'"},
+    {},
+};
+
+// class tensorflow::ops::FusedBatchNormGradV2::Attrs
+static void bw_ops_FusedBatchNormGradV2_Attrs_type_3c0c091a(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::FusedBatchNormGradV2::Attrs)); bw[0].n = sizeof(tensorflow::ops::FusedBatchNormGradV2::Attrs); }
+static void bw_ops_FusedBatchNormGradV2_Attrs_destroy_c978694b(void* bw) { delete static_cast<tensorflow::ops::FusedBatchNormGradV2::Attrs*>(bw); }
+static void bw_ops_FusedBatchNormGradV2_Attrs_copy_fb093045(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNormGradV2::Attrs(*static_cast<tensorflow::ops::FusedBatchNormGradV2::Attrs const*>(bw[1].p)); }
+static void bw_ops_FusedBatchNormGradV2_Attrs_init_ce77d21f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNormGradV2::Attrs{static_cast<float>(bw[1].d), std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), static_cast<bool>(bw[3].i)}; }
+static void bw_ops_FusedBatchNormGradV2_Attrs_init_97e9e4b7(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNormGradV2::Attrs(); }
+static void bw_ops_FusedBatchNormGradV2_Attrs_Epsilon_773c3789(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNormGradV2::Attrs(static_cast<tensorflow::ops::FusedBatchNormGradV2::Attrs*>(bw[1].p)->Epsilon(static_cast<float>(bw[2].d))); }
+static void bw_ops_FusedBatchNormGradV2_Attrs_DataFormat_cbbf1b0b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNormGradV2::Attrs(static_cast<tensorflow::ops::FusedBatchNormGradV2::Attrs*>(bw[1].p)->DataFormat(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_FusedBatchNormGradV2_Attrs_IsTraining_2ef5ecb1(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNormGradV2::Attrs(static_cast<tensorflow::ops::FusedBatchNormGradV2::Attrs*>(bw[1].p)->IsTraining(static_cast<bool>(bw[2].i))); }
+static void bw_ops_FusedBatchNormGradV2_Attrs_get_data_format_28373cb8(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::FusedBatchNormGradV2::Attrs*>(bw[1].p)->data_format_); }
+static void bw_ops_FusedBatchNormGradV2_Attrs_set_data_format_aabb63d7(bwrt::Slot* bw) { static_cast<tensorflow::ops::FusedBatchNormGradV2::Attrs*>(bw[1].p)->data_format_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_FusedBatchNormGradV2_Attrs_assign_c9099aeb(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::FusedBatchNormGradV2::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::FusedBatchNormGradV2::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_FusedBatchNormGradV2_Attrs_table_01771bb1[] = {
+    {"class ops.FusedBatchNormGradV2.Attrs | points handle trivial pointerapi"},
+    {"@type", bw_ops_FusedBatchNormGradV2_Attrs_type_3c0c091a},
+    {"@destroy", bw_ops_FusedBatchNormGradV2_Attrs_destroy_c978694b},
+    {"@copy", bw_ops_FusedBatchNormGradV2_Attrs_copy_fb093045},
+    {"init __init__(epsilon_: f32, data_format_: strview keep, is_training_: bool)", bw_ops_FusedBatchNormGradV2_Attrs_init_ce77d21f},
+    {"init __init__()", bw_ops_FusedBatchNormGradV2_Attrs_init_97e9e4b7},
+    {"method Epsilon(self: Self ref, x: f32) -> ops.FusedBatchNormGradV2.Attrs", bw_ops_FusedBatchNormGradV2_Attrs_Epsilon_773c3789},
+    {"method DataFormat(self: Self ref, x: strview lends) -> ops.FusedBatchNormGradV2.Attrs", bw_ops_FusedBatchNormGradV2_Attrs_DataFormat_cbbf1b0b},
+    {"method IsTraining(self: Self ref, x: bool) -> ops.FusedBatchNormGradV2.Attrs", bw_ops_FusedBatchNormGradV2_Attrs_IsTraining_2ef5ecb1},
+    {"get epsilon_(self: Self ref const) -> f32 | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormGradV2::Attrs, epsilon_)},
+    {"set epsilon_(self: Self ref, value: f32) | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormGradV2::Attrs, epsilon_)},
+    {"get data_format_(self: Self ref const) -> strview | field", bw_ops_FusedBatchNormGradV2_Attrs_get_data_format_28373cb8},
+    {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_FusedBatchNormGradV2_Attrs_set_data_format_aabb63d7},
+    {"get is_training_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormGradV2::Attrs, is_training_)},
+    {"set is_training_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormGradV2::Attrs, is_training_)},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_FusedBatchNormGradV2_Attrs_assign_c9099aeb},
+    {"value _offsets='epsilon_:0,data_format_:8,is_training_:24'"},
+    {},
+};
+
+// class tensorflow::ops::FusedBatchNormGradV3
+static void bw_ops_FusedBatchNormGradV3_type_29789b75(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::FusedBatchNormGradV3)); bw[0].n = sizeof(tensorflow::ops::FusedBatchNormGradV3); }
+static void bw_ops_FusedBatchNormGradV3_destroy_65acf6e4(void* bw) { delete static_cast<tensorflow::ops::FusedBatchNormGradV3*>(bw); }
+static void bw_ops_FusedBatchNormGradV3_copy_ee7da22a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNormGradV3(*static_cast<tensorflow::ops::FusedBatchNormGradV3 const*>(bw[1].p)); }
+static void bw_ops_FusedBatchNormGradV3_init_95908a59(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::FusedBatchNormGradV3(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::Input const*>(bw[5].p), *static_cast<tensorflow::Input const*>(bw[6].p), *static_cast<tensorflow::Input const*>(bw[7].p), *static_cast<tensorflow::ops::FusedBatchNormGradV3::Attrs const*>(bw[8].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_FusedBatchNormGradV3_init_7811b9f7(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::FusedBatchNormGradV3(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::Input const*>(bw[5].p), *static_cast<tensorflow::Input const*>(bw[6].p), *static_cast<tensorflow::Input const*>(bw[7].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_FusedBatchNormGradV3_Epsilon_2f1cb7ba(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNormGradV3::Attrs((tensorflow::ops::FusedBatchNormGradV3::Epsilon)(static_cast<float>(bw[1].d))); }
+static void bw_ops_FusedBatchNormGradV3_DataFormat_85c487e4(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNormGradV3::Attrs((tensorflow::ops::FusedBatchNormGradV3::DataFormat)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_FusedBatchNormGradV3_IsTraining_f36564c5(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNormGradV3::Attrs((tensorflow::ops::FusedBatchNormGradV3::IsTraining)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_FusedBatchNormGradV3_set_operation_a6b30cd4(bwrt::Slot* bw) { static_cast<tensorflow::ops::FusedBatchNormGradV3*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_FusedBatchNormGradV3_set_x_backprop_2c802751(bwrt::Slot* bw) { static_cast<tensorflow::ops::FusedBatchNormGradV3*>(bw[1].p)->x_backprop = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_FusedBatchNormGradV3_set_scale_backprop_ea1c9596(bwrt::Slot* bw) { static_cast<tensorflow::ops::FusedBatchNormGradV3*>(bw[1].p)->scale_backprop = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_FusedBatchNormGradV3_set_offset_backprop_635fb72d(bwrt::Slot* bw) { static_cast<tensorflow::ops::FusedBatchNormGradV3*>(bw[1].p)->offset_backprop = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_FusedBatchNormGradV3_set_reserve_space_4_df3deaaf(bwrt::Slot* bw) { static_cast<tensorflow::ops::FusedBatchNormGradV3*>(bw[1].p)->reserve_space_4 = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_FusedBatchNormGradV3_set_reserve_space_5_b5afc9ee(bwrt::Slot* bw) { static_cast<tensorflow::ops::FusedBatchNormGradV3*>(bw[1].p)->reserve_space_5 = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_FusedBatchNormGradV3_assign_90edb0f1(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::FusedBatchNormGradV3*>(bw[1].p)) = (*static_cast<tensorflow::ops::FusedBatchNormGradV3 const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_FusedBatchNormGradV3_table_496a12db[] = {
+    {"class ops.FusedBatchNormGradV3 | points pointerapi"},
+    {"@type", bw_ops_FusedBatchNormGradV3_type_29789b75},
+    {"@destroy", bw_ops_FusedBatchNormGradV3_destroy_65acf6e4},
+    {"@copy", bw_ops_FusedBatchNormGradV3_copy_ee7da22a},
+    {"init __init__(scope: Scope ref const keep lends, y_backprop: Input const keep copied, x: Input const keep copied, scale: Input const keep copied, reserve_space_1: Input const keep copied, reserve_space_2: Input const keep copied, reserve_space_3: Input const keep copied, attrs: ops.FusedBatchNormGradV3.Attrs ref const keep)", bw_ops_FusedBatchNormGradV3_init_95908a59},
+    {"init __init__(scope: Scope ref const keep lends, y_backprop: Input const keep copied, x: Input const keep copied, scale: Input const keep copied, reserve_space_1: Input const keep copied, reserve_space_2: Input const keep copied, reserve_space_3: Input const keep copied)", bw_ops_FusedBatchNormGradV3_init_7811b9f7},
+    {"def Epsilon(x: f32) -> ops.FusedBatchNormGradV3.Attrs", bw_ops_FusedBatchNormGradV3_Epsilon_2f1cb7ba},
+    {"def DataFormat(x: strview lends) -> ops.FusedBatchNormGradV3.Attrs", bw_ops_FusedBatchNormGradV3_DataFormat_85c487e4},
+    {"def IsTraining(x: bool) -> ops.FusedBatchNormGradV3.Attrs", bw_ops_FusedBatchNormGradV3_IsTraining_f36564c5},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormGradV3, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_FusedBatchNormGradV3_set_operation_a6b30cd4},
+    {"get x_backprop(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormGradV3, x_backprop)},
+    {"set x_backprop(self: Self ref, value: Output const keep copied) | field", bw_ops_FusedBatchNormGradV3_set_x_backprop_2c802751},
+    {"get scale_backprop(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormGradV3, scale_backprop)},
+    {"set scale_backprop(self: Self ref, value: Output const keep copied) | field", bw_ops_FusedBatchNormGradV3_set_scale_backprop_ea1c9596},
+    {"get offset_backprop(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormGradV3, offset_backprop)},
+    {"set offset_backprop(self: Self ref, value: Output const keep copied) | field", bw_ops_FusedBatchNormGradV3_set_offset_backprop_635fb72d},
+    {"get reserve_space_4(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormGradV3, reserve_space_4)},
+    {"set reserve_space_4(self: Self ref, value: Output const keep copied) | field", bw_ops_FusedBatchNormGradV3_set_reserve_space_4_df3deaaf},
+    {"get reserve_space_5(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormGradV3, reserve_space_5)},
+    {"set reserve_space_5(self: Self ref, value: Output const keep copied) | field", bw_ops_FusedBatchNormGradV3_set_reserve_space_5_b5afc9ee},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_FusedBatchNormGradV3_assign_90edb0f1},
+    {"value _offsets='operation:0,x_backprop:32,scale_backprop:72,offset_backprop:112,reserve_space_4:152,reserve_space_5:192'"},
+    {},
+};
+
+// class tensorflow::ops::FusedBatchNormGradV3::Attrs
+static void bw_ops_FusedBatchNormGradV3_Attrs_type_bbaac259(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::FusedBatchNormGradV3::Attrs)); bw[0].n = sizeof(tensorflow::ops::FusedBatchNormGradV3::Attrs); }
+static void bw_ops_FusedBatchNormGradV3_Attrs_destroy_520b839f(void* bw) { delete static_cast<tensorflow::ops::FusedBatchNormGradV3::Attrs*>(bw); }
+static void bw_ops_FusedBatchNormGradV3_Attrs_copy_7caffb06(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNormGradV3::Attrs(*static_cast<tensorflow::ops::FusedBatchNormGradV3::Attrs const*>(bw[1].p)); }
+static void bw_ops_FusedBatchNormGradV3_Attrs_init_bd008961(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNormGradV3::Attrs{static_cast<float>(bw[1].d), std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), static_cast<bool>(bw[3].i)}; }
+static void bw_ops_FusedBatchNormGradV3_Attrs_init_ec11e869(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNormGradV3::Attrs(); }
+static void bw_ops_FusedBatchNormGradV3_Attrs_Epsilon_f0668650(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNormGradV3::Attrs(static_cast<tensorflow::ops::FusedBatchNormGradV3::Attrs*>(bw[1].p)->Epsilon(static_cast<float>(bw[2].d))); }
+static void bw_ops_FusedBatchNormGradV3_Attrs_DataFormat_33a82074(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNormGradV3::Attrs(static_cast<tensorflow::ops::FusedBatchNormGradV3::Attrs*>(bw[1].p)->DataFormat(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_FusedBatchNormGradV3_Attrs_IsTraining_9e2d023f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNormGradV3::Attrs(static_cast<tensorflow::ops::FusedBatchNormGradV3::Attrs*>(bw[1].p)->IsTraining(static_cast<bool>(bw[2].i))); }
+static void bw_ops_FusedBatchNormGradV3_Attrs_get_data_format_39608c86(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::FusedBatchNormGradV3::Attrs*>(bw[1].p)->data_format_); }
+static void bw_ops_FusedBatchNormGradV3_Attrs_set_data_format_bbecd3e9(bwrt::Slot* bw) { static_cast<tensorflow::ops::FusedBatchNormGradV3::Attrs*>(bw[1].p)->data_format_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_FusedBatchNormGradV3_Attrs_assign_9dafb8aa(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::FusedBatchNormGradV3::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::FusedBatchNormGradV3::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_FusedBatchNormGradV3_Attrs_table_ae3389f6[] = {
+    {"class ops.FusedBatchNormGradV3.Attrs | points handle trivial pointerapi"},
+    {"@type", bw_ops_FusedBatchNormGradV3_Attrs_type_bbaac259},
+    {"@destroy", bw_ops_FusedBatchNormGradV3_Attrs_destroy_520b839f},
+    {"@copy", bw_ops_FusedBatchNormGradV3_Attrs_copy_7caffb06},
+    {"init __init__(epsilon_: f32, data_format_: strview keep, is_training_: bool)", bw_ops_FusedBatchNormGradV3_Attrs_init_bd008961},
+    {"init __init__()", bw_ops_FusedBatchNormGradV3_Attrs_init_ec11e869},
+    {"method Epsilon(self: Self ref, x: f32) -> ops.FusedBatchNormGradV3.Attrs", bw_ops_FusedBatchNormGradV3_Attrs_Epsilon_f0668650},
+    {"method DataFormat(self: Self ref, x: strview lends) -> ops.FusedBatchNormGradV3.Attrs", bw_ops_FusedBatchNormGradV3_Attrs_DataFormat_33a82074},
+    {"method IsTraining(self: Self ref, x: bool) -> ops.FusedBatchNormGradV3.Attrs", bw_ops_FusedBatchNormGradV3_Attrs_IsTraining_9e2d023f},
+    {"get epsilon_(self: Self ref const) -> f32 | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormGradV3::Attrs, epsilon_)},
+    {"set epsilon_(self: Self ref, value: f32) | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormGradV3::Attrs, epsilon_)},
+    {"get data_format_(self: Self ref const) -> strview | field", bw_ops_FusedBatchNormGradV3_Attrs_get_data_format_39608c86},
+    {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_FusedBatchNormGradV3_Attrs_set_data_format_bbecd3e9},
+    {"get is_training_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormGradV3::Attrs, is_training_)},
+    {"set is_training_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormGradV3::Attrs, is_training_)},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_FusedBatchNormGradV3_Attrs_assign_9dafb8aa},
+    {"value _offsets='epsilon_:0,data_format_:8,is_training_:24'"},
+    {},
+};
+
+// class tensorflow::ops::FusedBatchNormV2
+static void bw_ops_FusedBatchNormV2_type_7a01e983(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::FusedBatchNormV2)); bw[0].n = sizeof(tensorflow::ops::FusedBatchNormV2); }
+static void bw_ops_FusedBatchNormV2_destroy_5db8c0b0(void* bw) { delete static_cast<tensorflow::ops::FusedBatchNormV2*>(bw); }
+static void bw_ops_FusedBatchNormV2_copy_bd04d0dc(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNormV2(*static_cast<tensorflow::ops::FusedBatchNormV2 const*>(bw[1].p)); }
+static void bw_ops_FusedBatchNormV2_init_93e92409(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::FusedBatchNormV2(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::Input const*>(bw[5].p), *static_cast<tensorflow::Input const*>(bw[6].p), *static_cast<tensorflow::ops::FusedBatchNormV2::Attrs const*>(bw[7].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_FusedBatchNormV2_init_47f712b1(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::FusedBatchNormV2(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::Input const*>(bw[5].p), *static_cast<tensorflow::Input const*>(bw[6].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_FusedBatchNormV2_Epsilon_5205ae57(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNormV2::Attrs((tensorflow::ops::FusedBatchNormV2::Epsilon)(static_cast<float>(bw[1].d))); }
+static void bw_ops_FusedBatchNormV2_ExponentialAvgFactor_bf4300f1(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNormV2::Attrs((tensorflow::ops::FusedBatchNormV2::ExponentialAvgFactor)(static_cast<float>(bw[1].d))); }
+static void bw_ops_FusedBatchNormV2_DataFormat_085b1fa6(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNormV2::Attrs((tensorflow::ops::FusedBatchNormV2::DataFormat)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_FusedBatchNormV2_IsTraining_c33a9f16(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNormV2::Attrs((tensorflow::ops::FusedBatchNormV2::IsTraining)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_FusedBatchNormV2_set_operation_a57e6225(bwrt::Slot* bw) { static_cast<tensorflow::ops::FusedBatchNormV2*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_FusedBatchNormV2_set_y_516158cc(bwrt::Slot* bw) { static_cast<tensorflow::ops::FusedBatchNormV2*>(bw[1].p)->y = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_FusedBatchNormV2_set_batch_mean_506b1515(bwrt::Slot* bw) { static_cast<tensorflow::ops::FusedBatchNormV2*>(bw[1].p)->batch_mean = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_FusedBatchNormV2_set_batch_variance_fdf55cb6(bwrt::Slot* bw) { static_cast<tensorflow::ops::FusedBatchNormV2*>(bw[1].p)->batch_variance = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_FusedBatchNormV2_set_reserve_space_1_b06b563e(bwrt::Slot* bw) { static_cast<tensorflow::ops::FusedBatchNormV2*>(bw[1].p)->reserve_space_1 = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_FusedBatchNormV2_set_reserve_space_2_93370393(bwrt::Slot* bw) { static_cast<tensorflow::ops::FusedBatchNormV2*>(bw[1].p)->reserve_space_2 = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_FusedBatchNormV2_assign_31622dfd(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::FusedBatchNormV2*>(bw[1].p)) = (*static_cast<tensorflow::ops::FusedBatchNormV2 const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_FusedBatchNormV2_table_846d4534[] = {
+    {"class ops.FusedBatchNormV2 | points pointerapi"},
+    {"@type", bw_ops_FusedBatchNormV2_type_7a01e983},
+    {"@destroy", bw_ops_FusedBatchNormV2_destroy_5db8c0b0},
+    {"@copy", bw_ops_FusedBatchNormV2_copy_bd04d0dc},
+    {"init __init__(scope: Scope ref const keep lends, x: Input const keep copied, scale: Input const keep copied, offset: Input const keep copied, mean: Input const keep copied, variance: Input const keep copied, attrs: ops.FusedBatchNormV2.Attrs ref const keep)", bw_ops_FusedBatchNormV2_init_93e92409},
+    {"init __init__(scope: Scope ref const keep lends, x: Input const keep copied, scale: Input const keep copied, offset: Input const keep copied, mean: Input const keep copied, variance: Input const keep copied)", bw_ops_FusedBatchNormV2_init_47f712b1},
+    {"def Epsilon(x: f32) -> ops.FusedBatchNormV2.Attrs", bw_ops_FusedBatchNormV2_Epsilon_5205ae57},
+    {"def ExponentialAvgFactor(x: f32) -> ops.FusedBatchNormV2.Attrs", bw_ops_FusedBatchNormV2_ExponentialAvgFactor_bf4300f1},
+    {"def DataFormat(x: strview lends) -> ops.FusedBatchNormV2.Attrs", bw_ops_FusedBatchNormV2_DataFormat_085b1fa6},
+    {"def IsTraining(x: bool) -> ops.FusedBatchNormV2.Attrs", bw_ops_FusedBatchNormV2_IsTraining_c33a9f16},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormV2, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_FusedBatchNormV2_set_operation_a57e6225},
+    {"get y(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormV2, y)},
+    {"set y(self: Self ref, value: Output const keep copied) | field", bw_ops_FusedBatchNormV2_set_y_516158cc},
+    {"get batch_mean(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormV2, batch_mean)},
+    {"set batch_mean(self: Self ref, value: Output const keep copied) | field", bw_ops_FusedBatchNormV2_set_batch_mean_506b1515},
+    {"get batch_variance(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormV2, batch_variance)},
+    {"set batch_variance(self: Self ref, value: Output const keep copied) | field", bw_ops_FusedBatchNormV2_set_batch_variance_fdf55cb6},
+    {"get reserve_space_1(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormV2, reserve_space_1)},
+    {"set reserve_space_1(self: Self ref, value: Output const keep copied) | field", bw_ops_FusedBatchNormV2_set_reserve_space_1_b06b563e},
+    {"get reserve_space_2(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormV2, reserve_space_2)},
+    {"set reserve_space_2(self: Self ref, value: Output const keep copied) | field", bw_ops_FusedBatchNormV2_set_reserve_space_2_93370393},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_FusedBatchNormV2_assign_31622dfd},
+    {"value _offsets='operation:0,y:32,batch_mean:72,batch_variance:112,reserve_space_1:152,reserve_space_2:192'"},
+    {},
+};
+
+// class tensorflow::ops::FusedBatchNormV2::Attrs
+static void bw_ops_FusedBatchNormV2_Attrs_type_83bef40d(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::FusedBatchNormV2::Attrs)); bw[0].n = sizeof(tensorflow::ops::FusedBatchNormV2::Attrs); }
+static void bw_ops_FusedBatchNormV2_Attrs_destroy_1e76f0b8(void* bw) { delete static_cast<tensorflow::ops::FusedBatchNormV2::Attrs*>(bw); }
+static void bw_ops_FusedBatchNormV2_Attrs_copy_44bbcd52(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNormV2::Attrs(*static_cast<tensorflow::ops::FusedBatchNormV2::Attrs const*>(bw[1].p)); }
+static void bw_ops_FusedBatchNormV2_Attrs_init_06d5b2de(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNormV2::Attrs{static_cast<float>(bw[1].d), static_cast<float>(bw[2].d), std::string_view(static_cast<const char*>(bw[3].p), bw[3].n), static_cast<bool>(bw[4].i)}; }
+static void bw_ops_FusedBatchNormV2_Attrs_init_9765f2be(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNormV2::Attrs(); }
+static void bw_ops_FusedBatchNormV2_Attrs_Epsilon_c8e1ebb6(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNormV2::Attrs(static_cast<tensorflow::ops::FusedBatchNormV2::Attrs*>(bw[1].p)->Epsilon(static_cast<float>(bw[2].d))); }
+static void bw_ops_FusedBatchNormV2_Attrs_ExponentialAvgFactor_e555f331(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNormV2::Attrs(static_cast<tensorflow::ops::FusedBatchNormV2::Attrs*>(bw[1].p)->ExponentialAvgFactor(static_cast<float>(bw[2].d))); }
+static void bw_ops_FusedBatchNormV2_Attrs_DataFormat_c6e1e4c8(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNormV2::Attrs(static_cast<tensorflow::ops::FusedBatchNormV2::Attrs*>(bw[1].p)->DataFormat(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_FusedBatchNormV2_Attrs_IsTraining_7a91af33(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNormV2::Attrs(static_cast<tensorflow::ops::FusedBatchNormV2::Attrs*>(bw[1].p)->IsTraining(static_cast<bool>(bw[2].i))); }
+static void bw_ops_FusedBatchNormV2_Attrs_get_data_format_55681aed(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::FusedBatchNormV2::Attrs*>(bw[1].p)->data_format_); }
+static void bw_ops_FusedBatchNormV2_Attrs_set_data_format_459abdc5(bwrt::Slot* bw) { static_cast<tensorflow::ops::FusedBatchNormV2::Attrs*>(bw[1].p)->data_format_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_FusedBatchNormV2_Attrs_assign_bc013d95(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::FusedBatchNormV2::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::FusedBatchNormV2::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_FusedBatchNormV2_Attrs_table_c7b20ed0[] = {
+    {"class ops.FusedBatchNormV2.Attrs | points handle trivial pointerapi"},
+    {"@type", bw_ops_FusedBatchNormV2_Attrs_type_83bef40d},
+    {"@destroy", bw_ops_FusedBatchNormV2_Attrs_destroy_1e76f0b8},
+    {"@copy", bw_ops_FusedBatchNormV2_Attrs_copy_44bbcd52},
+    {"init __init__(epsilon_: f32, exponential_avg_factor_: f32, data_format_: strview keep, is_training_: bool)", bw_ops_FusedBatchNormV2_Attrs_init_06d5b2de},
+    {"init __init__()", bw_ops_FusedBatchNormV2_Attrs_init_9765f2be},
+    {"method Epsilon(self: Self ref, x: f32) -> ops.FusedBatchNormV2.Attrs", bw_ops_FusedBatchNormV2_Attrs_Epsilon_c8e1ebb6},
+    {"method ExponentialAvgFactor(self: Self ref, x: f32) -> ops.FusedBatchNormV2.Attrs", bw_ops_FusedBatchNormV2_Attrs_ExponentialAvgFactor_e555f331},
+    {"method DataFormat(self: Self ref, x: strview lends) -> ops.FusedBatchNormV2.Attrs", bw_ops_FusedBatchNormV2_Attrs_DataFormat_c6e1e4c8},
+    {"method IsTraining(self: Self ref, x: bool) -> ops.FusedBatchNormV2.Attrs", bw_ops_FusedBatchNormV2_Attrs_IsTraining_7a91af33},
+    {"get epsilon_(self: Self ref const) -> f32 | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormV2::Attrs, epsilon_)},
+    {"set epsilon_(self: Self ref, value: f32) | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormV2::Attrs, epsilon_)},
+    {"get exponential_avg_factor_(self: Self ref const) -> f32 | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormV2::Attrs, exponential_avg_factor_)},
+    {"set exponential_avg_factor_(self: Self ref, value: f32) | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormV2::Attrs, exponential_avg_factor_)},
+    {"get data_format_(self: Self ref const) -> strview | field", bw_ops_FusedBatchNormV2_Attrs_get_data_format_55681aed},
+    {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_FusedBatchNormV2_Attrs_set_data_format_459abdc5},
+    {"get is_training_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormV2::Attrs, is_training_)},
+    {"set is_training_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormV2::Attrs, is_training_)},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_FusedBatchNormV2_Attrs_assign_bc013d95},
+    {"value _offsets='epsilon_:0,exponential_avg_factor_:4,data_format_:8,is_training_:24'"},
+    {},
+};
+
+// class tensorflow::ops::FusedBatchNormV3
+static void bw_ops_FusedBatchNormV3_type_bb8f3643(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::FusedBatchNormV3)); bw[0].n = sizeof(tensorflow::ops::FusedBatchNormV3); }
+static void bw_ops_FusedBatchNormV3_destroy_da1e0bf3(void* bw) { delete static_cast<tensorflow::ops::FusedBatchNormV3*>(bw); }
+static void bw_ops_FusedBatchNormV3_copy_7c8a0f1c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNormV3(*static_cast<tensorflow::ops::FusedBatchNormV3 const*>(bw[1].p)); }
+static void bw_ops_FusedBatchNormV3_init_25b71522(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::FusedBatchNormV3(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::Input const*>(bw[5].p), *static_cast<tensorflow::Input const*>(bw[6].p), *static_cast<tensorflow::ops::FusedBatchNormV3::Attrs const*>(bw[7].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_FusedBatchNormV3_init_1614f4a3(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::FusedBatchNormV3(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::Input const*>(bw[5].p), *static_cast<tensorflow::Input const*>(bw[6].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_FusedBatchNormV3_Epsilon_85100fc8(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNormV3::Attrs((tensorflow::ops::FusedBatchNormV3::Epsilon)(static_cast<float>(bw[1].d))); }
+static void bw_ops_FusedBatchNormV3_ExponentialAvgFactor_e71f8e71(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNormV3::Attrs((tensorflow::ops::FusedBatchNormV3::ExponentialAvgFactor)(static_cast<float>(bw[1].d))); }
+static void bw_ops_FusedBatchNormV3_DataFormat_1a9b6f62(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNormV3::Attrs((tensorflow::ops::FusedBatchNormV3::DataFormat)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_FusedBatchNormV3_IsTraining_71e5876c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNormV3::Attrs((tensorflow::ops::FusedBatchNormV3::IsTraining)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_FusedBatchNormV3_set_operation_f408a0c5(bwrt::Slot* bw) { static_cast<tensorflow::ops::FusedBatchNormV3*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_FusedBatchNormV3_set_y_c3f507cb(bwrt::Slot* bw) { static_cast<tensorflow::ops::FusedBatchNormV3*>(bw[1].p)->y = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_FusedBatchNormV3_set_batch_mean_3be62ce0(bwrt::Slot* bw) { static_cast<tensorflow::ops::FusedBatchNormV3*>(bw[1].p)->batch_mean = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_FusedBatchNormV3_set_batch_variance_2335af9e(bwrt::Slot* bw) { static_cast<tensorflow::ops::FusedBatchNormV3*>(bw[1].p)->batch_variance = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_FusedBatchNormV3_set_reserve_space_1_f132b34b(bwrt::Slot* bw) { static_cast<tensorflow::ops::FusedBatchNormV3*>(bw[1].p)->reserve_space_1 = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_FusedBatchNormV3_set_reserve_space_2_d26ee6e6(bwrt::Slot* bw) { static_cast<tensorflow::ops::FusedBatchNormV3*>(bw[1].p)->reserve_space_2 = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_FusedBatchNormV3_set_reserve_space_3_cca52a7d(bwrt::Slot* bw) { static_cast<tensorflow::ops::FusedBatchNormV3*>(bw[1].p)->reserve_space_3 = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_FusedBatchNormV3_assign_a3062c43(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::FusedBatchNormV3*>(bw[1].p)) = (*static_cast<tensorflow::ops::FusedBatchNormV3 const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_FusedBatchNormV3_table_a0ef1402[] = {
+    {"class ops.FusedBatchNormV3 | points pointerapi"},
+    {"@type", bw_ops_FusedBatchNormV3_type_bb8f3643},
+    {"@destroy", bw_ops_FusedBatchNormV3_destroy_da1e0bf3},
+    {"@copy", bw_ops_FusedBatchNormV3_copy_7c8a0f1c},
+    {"init __init__(scope: Scope ref const keep lends, x: Input const keep copied, scale: Input const keep copied, offset: Input const keep copied, mean: Input const keep copied, variance: Input const keep copied, attrs: ops.FusedBatchNormV3.Attrs ref const keep)", bw_ops_FusedBatchNormV3_init_25b71522},
+    {"init __init__(scope: Scope ref const keep lends, x: Input const keep copied, scale: Input const keep copied, offset: Input const keep copied, mean: Input const keep copied, variance: Input const keep copied)", bw_ops_FusedBatchNormV3_init_1614f4a3},
+    {"def Epsilon(x: f32) -> ops.FusedBatchNormV3.Attrs", bw_ops_FusedBatchNormV3_Epsilon_85100fc8},
+    {"def ExponentialAvgFactor(x: f32) -> ops.FusedBatchNormV3.Attrs", bw_ops_FusedBatchNormV3_ExponentialAvgFactor_e71f8e71},
+    {"def DataFormat(x: strview lends) -> ops.FusedBatchNormV3.Attrs", bw_ops_FusedBatchNormV3_DataFormat_1a9b6f62},
+    {"def IsTraining(x: bool) -> ops.FusedBatchNormV3.Attrs", bw_ops_FusedBatchNormV3_IsTraining_71e5876c},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormV3, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_FusedBatchNormV3_set_operation_f408a0c5},
+    {"get y(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormV3, y)},
+    {"set y(self: Self ref, value: Output const keep copied) | field", bw_ops_FusedBatchNormV3_set_y_c3f507cb},
+    {"get batch_mean(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormV3, batch_mean)},
+    {"set batch_mean(self: Self ref, value: Output const keep copied) | field", bw_ops_FusedBatchNormV3_set_batch_mean_3be62ce0},
+    {"get batch_variance(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormV3, batch_variance)},
+    {"set batch_variance(self: Self ref, value: Output const keep copied) | field", bw_ops_FusedBatchNormV3_set_batch_variance_2335af9e},
+    {"get reserve_space_1(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormV3, reserve_space_1)},
+    {"set reserve_space_1(self: Self ref, value: Output const keep copied) | field", bw_ops_FusedBatchNormV3_set_reserve_space_1_f132b34b},
+    {"get reserve_space_2(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormV3, reserve_space_2)},
+    {"set reserve_space_2(self: Self ref, value: Output const keep copied) | field", bw_ops_FusedBatchNormV3_set_reserve_space_2_d26ee6e6},
+    {"get reserve_space_3(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormV3, reserve_space_3)},
+    {"set reserve_space_3(self: Self ref, value: Output const keep copied) | field", bw_ops_FusedBatchNormV3_set_reserve_space_3_cca52a7d},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_FusedBatchNormV3_assign_a3062c43},
+    {"value _offsets='operation:0,y:32,batch_mean:72,batch_variance:112,reserve_space_1:152,reserve_space_2:192,reserve_space_3:232'"},
+    {},
+};
+
+// class tensorflow::ops::FusedBatchNormV3::Attrs
+static void bw_ops_FusedBatchNormV3_Attrs_type_04183f4e(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::FusedBatchNormV3::Attrs)); bw[0].n = sizeof(tensorflow::ops::FusedBatchNormV3::Attrs); }
+static void bw_ops_FusedBatchNormV3_Attrs_destroy_85051a6c(void* bw) { delete static_cast<tensorflow::ops::FusedBatchNormV3::Attrs*>(bw); }
+static void bw_ops_FusedBatchNormV3_Attrs_copy_c31d0611(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNormV3::Attrs(*static_cast<tensorflow::ops::FusedBatchNormV3::Attrs const*>(bw[1].p)); }
+static void bw_ops_FusedBatchNormV3_Attrs_init_3e1408a5(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNormV3::Attrs{static_cast<float>(bw[1].d), static_cast<float>(bw[2].d), std::string_view(static_cast<const char*>(bw[3].p), bw[3].n), static_cast<bool>(bw[4].i)}; }
+static void bw_ops_FusedBatchNormV3_Attrs_init_cafae715(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNormV3::Attrs(); }
+static void bw_ops_FusedBatchNormV3_Attrs_Epsilon_023df9c0(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNormV3::Attrs(static_cast<tensorflow::ops::FusedBatchNormV3::Attrs*>(bw[1].p)->Epsilon(static_cast<float>(bw[2].d))); }
+static void bw_ops_FusedBatchNormV3_Attrs_ExponentialAvgFactor_bb12c42b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNormV3::Attrs(static_cast<tensorflow::ops::FusedBatchNormV3::Attrs*>(bw[1].p)->ExponentialAvgFactor(static_cast<float>(bw[2].d))); }
+static void bw_ops_FusedBatchNormV3_Attrs_DataFormat_946f94e8(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNormV3::Attrs(static_cast<tensorflow::ops::FusedBatchNormV3::Attrs*>(bw[1].p)->DataFormat(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_FusedBatchNormV3_Attrs_IsTraining_c78fa96b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedBatchNormV3::Attrs(static_cast<tensorflow::ops::FusedBatchNormV3::Attrs*>(bw[1].p)->IsTraining(static_cast<bool>(bw[2].i))); }
+static void bw_ops_FusedBatchNormV3_Attrs_get_data_format_09b9097c(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::FusedBatchNormV3::Attrs*>(bw[1].p)->data_format_); }
+static void bw_ops_FusedBatchNormV3_Attrs_set_data_format_194bae54(bwrt::Slot* bw) { static_cast<tensorflow::ops::FusedBatchNormV3::Attrs*>(bw[1].p)->data_format_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_FusedBatchNormV3_Attrs_assign_1fa291aa(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::FusedBatchNormV3::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::FusedBatchNormV3::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_FusedBatchNormV3_Attrs_table_68f69c97[] = {
+    {"class ops.FusedBatchNormV3.Attrs | points handle trivial pointerapi"},
+    {"@type", bw_ops_FusedBatchNormV3_Attrs_type_04183f4e},
+    {"@destroy", bw_ops_FusedBatchNormV3_Attrs_destroy_85051a6c},
+    {"@copy", bw_ops_FusedBatchNormV3_Attrs_copy_c31d0611},
+    {"init __init__(epsilon_: f32, exponential_avg_factor_: f32, data_format_: strview keep, is_training_: bool)", bw_ops_FusedBatchNormV3_Attrs_init_3e1408a5},
+    {"init __init__()", bw_ops_FusedBatchNormV3_Attrs_init_cafae715},
+    {"method Epsilon(self: Self ref, x: f32) -> ops.FusedBatchNormV3.Attrs", bw_ops_FusedBatchNormV3_Attrs_Epsilon_023df9c0},
+    {"method ExponentialAvgFactor(self: Self ref, x: f32) -> ops.FusedBatchNormV3.Attrs", bw_ops_FusedBatchNormV3_Attrs_ExponentialAvgFactor_bb12c42b},
+    {"method DataFormat(self: Self ref, x: strview lends) -> ops.FusedBatchNormV3.Attrs", bw_ops_FusedBatchNormV3_Attrs_DataFormat_946f94e8},
+    {"method IsTraining(self: Self ref, x: bool) -> ops.FusedBatchNormV3.Attrs", bw_ops_FusedBatchNormV3_Attrs_IsTraining_c78fa96b},
+    {"get epsilon_(self: Self ref const) -> f32 | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormV3::Attrs, epsilon_)},
+    {"set epsilon_(self: Self ref, value: f32) | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormV3::Attrs, epsilon_)},
+    {"get exponential_avg_factor_(self: Self ref const) -> f32 | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormV3::Attrs, exponential_avg_factor_)},
+    {"set exponential_avg_factor_(self: Self ref, value: f32) | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormV3::Attrs, exponential_avg_factor_)},
+    {"get data_format_(self: Self ref const) -> strview | field", bw_ops_FusedBatchNormV3_Attrs_get_data_format_09b9097c},
+    {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_FusedBatchNormV3_Attrs_set_data_format_194bae54},
+    {"get is_training_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormV3::Attrs, is_training_)},
+    {"set is_training_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::FusedBatchNormV3::Attrs, is_training_)},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_FusedBatchNormV3_Attrs_assign_1fa291aa},
+    {"value _offsets='epsilon_:0,exponential_avg_factor_:4,data_format_:8,is_training_:24'"},
+    {},
+};
+
+// class tensorflow::ops::FusedPadConv2D
+static void bw_ops_FusedPadConv2D_type_2d1f88ef(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::FusedPadConv2D)); bw[0].n = sizeof(tensorflow::ops::FusedPadConv2D); }
+static void bw_ops_FusedPadConv2D_destroy_5fe949f5(void* bw) { delete static_cast<tensorflow::ops::FusedPadConv2D*>(bw); }
+static void bw_ops_FusedPadConv2D_copy_ea1ab1b0(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedPadConv2D(*static_cast<tensorflow::ops::FusedPadConv2D const*>(bw[1].p)); }
+static void bw_ops_FusedPadConv2D_init_2891ca50(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::FusedPadConv2D(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), std::string_view(static_cast<const char*>(bw[5].p), bw[5].n), *static_cast<absl::Span<const int> const*>(bw[6].p), std::string_view(static_cast<const char*>(bw[7].p), bw[7].n)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_FusedPadConv2D_to_Output_6355afe3(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::FusedPadConv2D const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_FusedPadConv2D_operator_3ba14b88(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::FusedPadConv2D const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_FusedPadConv2D_to_Input_fc9850c2(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::FusedPadConv2D const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_FusedPadConv2D_operator_ea5bb884(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::FusedPadConv2D const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_FusedPadConv2D_node_5eb1c9c5(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::FusedPadConv2D const*>(bw[1].p)->node()); }
+static void bw_ops_FusedPadConv2D_set_operation_477929aa(bwrt::Slot* bw) { static_cast<tensorflow::ops::FusedPadConv2D*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_FusedPadConv2D_set_output_73fc26ba(bwrt::Slot* bw) { static_cast<tensorflow::ops::FusedPadConv2D*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_FusedPadConv2D_assign_3795d4c0(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::FusedPadConv2D*>(bw[1].p)) = (*static_cast<tensorflow::ops::FusedPadConv2D const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_FusedPadConv2D_table_7a0fd411[] = {
+    {"class ops.FusedPadConv2D | points pointerapi"},
+    {"@type", bw_ops_FusedPadConv2D_type_2d1f88ef},
+    {"@destroy", bw_ops_FusedPadConv2D_destroy_5fe949f5},
+    {"@copy", bw_ops_FusedPadConv2D_copy_ea1ab1b0},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, paddings: Input const keep copied, filter: Input const keep copied, mode: strview keep, strides: absl::Span<const_int> ref const keep, padding: strview keep)", bw_ops_FusedPadConv2D_init_2891ca50},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_FusedPadConv2D_to_Output_6355afe3},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_FusedPadConv2D_operator_3ba14b88},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_FusedPadConv2D_to_Input_fc9850c2},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_FusedPadConv2D_operator_ea5bb884},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_FusedPadConv2D_node_5eb1c9c5},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::FusedPadConv2D, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_FusedPadConv2D_set_operation_477929aa},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::FusedPadConv2D, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_FusedPadConv2D_set_output_73fc26ba},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_FusedPadConv2D_assign_3795d4c0},
+    {"value _offsets='operation:0,output:32'"},
+    {},
+};
+
+// class tensorflow::ops::FusedResizeAndPadConv2D
+static void bw_ops_FusedResizeAndPadConv2D_type_070145ea(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::FusedResizeAndPadConv2D)); bw[0].n = sizeof(tensorflow::ops::FusedResizeAndPadConv2D); }
+static void bw_ops_FusedResizeAndPadConv2D_destroy_9bbd17b6(void* bw) { delete static_cast<tensorflow::ops::FusedResizeAndPadConv2D*>(bw); }
+static void bw_ops_FusedResizeAndPadConv2D_copy_c0047cb5(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedResizeAndPadConv2D(*static_cast<tensorflow::ops::FusedResizeAndPadConv2D const*>(bw[1].p)); }
+static void bw_ops_FusedResizeAndPadConv2D_init_2746bd5b(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::FusedResizeAndPadConv2D(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::Input const*>(bw[5].p), std::string_view(static_cast<const char*>(bw[6].p), bw[6].n), *static_cast<absl::Span<const int> const*>(bw[7].p), std::string_view(static_cast<const char*>(bw[8].p), bw[8].n), *static_cast<tensorflow::ops::FusedResizeAndPadConv2D::Attrs const*>(bw[9].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_FusedResizeAndPadConv2D_init_82b2f6b4(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::FusedResizeAndPadConv2D(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::Input const*>(bw[5].p), std::string_view(static_cast<const char*>(bw[6].p), bw[6].n), *static_cast<absl::Span<const int> const*>(bw[7].p), std::string_view(static_cast<const char*>(bw[8].p), bw[8].n)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_FusedResizeAndPadConv2D_to_Output_42d751e6(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::FusedResizeAndPadConv2D const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_FusedResizeAndPadConv2D_operator_83b8f4d7(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::FusedResizeAndPadConv2D const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_FusedResizeAndPadConv2D_to_Input_bd4b2ffb(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::FusedResizeAndPadConv2D const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_FusedResizeAndPadConv2D_operator_4e41e8b3(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::FusedResizeAndPadConv2D const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_FusedResizeAndPadConv2D_node_8d30fbcb(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::FusedResizeAndPadConv2D const*>(bw[1].p)->node()); }
+static void bw_ops_FusedResizeAndPadConv2D_ResizeAlignCorners_103740e8(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedResizeAndPadConv2D::Attrs((tensorflow::ops::FusedResizeAndPadConv2D::ResizeAlignCorners)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_FusedResizeAndPadConv2D_set_operation_d207b13c(bwrt::Slot* bw) { static_cast<tensorflow::ops::FusedResizeAndPadConv2D*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_FusedResizeAndPadConv2D_set_output_0888a837(bwrt::Slot* bw) { static_cast<tensorflow::ops::FusedResizeAndPadConv2D*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_FusedResizeAndPadConv2D_assign_e0022b4f(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::FusedResizeAndPadConv2D*>(bw[1].p)) = (*static_cast<tensorflow::ops::FusedResizeAndPadConv2D const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_FusedResizeAndPadConv2D_table_438bc2f7[] = {
+    {"class ops.FusedResizeAndPadConv2D | points pointerapi"},
+    {"@type", bw_ops_FusedResizeAndPadConv2D_type_070145ea},
+    {"@destroy", bw_ops_FusedResizeAndPadConv2D_destroy_9bbd17b6},
+    {"@copy", bw_ops_FusedResizeAndPadConv2D_copy_c0047cb5},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, size: Input const keep copied, paddings: Input const keep copied, filter: Input const keep copied, mode: strview keep, strides: absl::Span<const_int> ref const keep, padding: strview keep, attrs: ops.FusedResizeAndPadConv2D.Attrs ref const keep)", bw_ops_FusedResizeAndPadConv2D_init_2746bd5b},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, size: Input const keep copied, paddings: Input const keep copied, filter: Input const keep copied, mode: strview keep, strides: absl::Span<const_int> ref const keep, padding: strview keep)", bw_ops_FusedResizeAndPadConv2D_init_82b2f6b4},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_FusedResizeAndPadConv2D_to_Output_42d751e6},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_FusedResizeAndPadConv2D_operator_83b8f4d7},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_FusedResizeAndPadConv2D_to_Input_bd4b2ffb},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_FusedResizeAndPadConv2D_operator_4e41e8b3},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_FusedResizeAndPadConv2D_node_8d30fbcb},
+    {"def ResizeAlignCorners(x: bool) -> ops.FusedResizeAndPadConv2D.Attrs", bw_ops_FusedResizeAndPadConv2D_ResizeAlignCorners_103740e8},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::FusedResizeAndPadConv2D, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_FusedResizeAndPadConv2D_set_operation_d207b13c},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::FusedResizeAndPadConv2D, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_FusedResizeAndPadConv2D_set_output_0888a837},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_FusedResizeAndPadConv2D_assign_e0022b4f},
+    {"value _offsets='operation:0,output:32'"},
+    {},
+};
+
+// class tensorflow::ops::FusedResizeAndPadConv2D::Attrs
+static void bw_ops_FusedResizeAndPadConv2D_Attrs_type_45bb230b(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::FusedResizeAndPadConv2D::Attrs)); bw[0].n = sizeof(tensorflow::ops::FusedResizeAndPadConv2D::Attrs); }
+static void bw_ops_FusedResizeAndPadConv2D_Attrs_destroy_5106aa2c(void* bw) { delete static_cast<tensorflow::ops::FusedResizeAndPadConv2D::Attrs*>(bw); }
+static void bw_ops_FusedResizeAndPadConv2D_Attrs_copy_82be1a54(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedResizeAndPadConv2D::Attrs(*static_cast<tensorflow::ops::FusedResizeAndPadConv2D::Attrs const*>(bw[1].p)); }
+static void bw_ops_FusedResizeAndPadConv2D_Attrs_init_83cd6255(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedResizeAndPadConv2D::Attrs{static_cast<bool>(bw[1].i)}; }
+static void bw_ops_FusedResizeAndPadConv2D_Attrs_init_30cabe68(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedResizeAndPadConv2D::Attrs(); }
+static void bw_ops_FusedResizeAndPadConv2D_Attrs_ResizeAlignCorners_84b1177f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FusedResizeAndPadConv2D::Attrs(static_cast<tensorflow::ops::FusedResizeAndPadConv2D::Attrs*>(bw[1].p)->ResizeAlignCorners(static_cast<bool>(bw[2].i))); }
+static void bw_ops_FusedResizeAndPadConv2D_Attrs_assign_bbc3c3f3(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::FusedResizeAndPadConv2D::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::FusedResizeAndPadConv2D::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_FusedResizeAndPadConv2D_Attrs_table_34fc9069[] = {
+    {"class ops.FusedResizeAndPadConv2D.Attrs | trivial pointerapi"},
+    {"@type", bw_ops_FusedResizeAndPadConv2D_Attrs_type_45bb230b},
+    {"@destroy", bw_ops_FusedResizeAndPadConv2D_Attrs_destroy_5106aa2c},
+    {"@copy", bw_ops_FusedResizeAndPadConv2D_Attrs_copy_82be1a54},
+    {"init __init__(resize_align_corners_: bool)", bw_ops_FusedResizeAndPadConv2D_Attrs_init_83cd6255},
+    {"init __init__()", bw_ops_FusedResizeAndPadConv2D_Attrs_init_30cabe68},
+    {"method ResizeAlignCorners(self: Self ref, x: bool) -> ops.FusedResizeAndPadConv2D.Attrs", bw_ops_FusedResizeAndPadConv2D_Attrs_ResizeAlignCorners_84b1177f},
+    {"get resize_align_corners_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::FusedResizeAndPadConv2D::Attrs, resize_align_corners_)},
+    {"set resize_align_corners_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::FusedResizeAndPadConv2D::Attrs, resize_align_corners_)},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_FusedResizeAndPadConv2D_Attrs_assign_bbc3c3f3},
+    {"value _offsets='resize_align_corners_:0'"},
+    {},
+};
+
+// class tensorflow::ops::InTopK
+static void bw_ops_InTopK_type_7ba13a80(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::InTopK)); bw[0].n = sizeof(tensorflow::ops::InTopK); }
+static void bw_ops_InTopK_destroy_59d0c4a5(void* bw) { delete static_cast<tensorflow::ops::InTopK*>(bw); }
+static void bw_ops_InTopK_copy_bca403df(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::InTopK(*static_cast<tensorflow::ops::InTopK const*>(bw[1].p)); }
+static void bw_ops_InTopK_init_d6d1c4a6(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::InTopK(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), static_cast<long>(bw[4].i)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_InTopK_to_Output_22aa1c93(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::InTopK const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_InTopK_operator_40e253b8(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::InTopK const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_InTopK_to_Input_9b74e0b4(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::InTopK const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_InTopK_operator_1868264e(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::InTopK const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_InTopK_node_f1b6ae10(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::InTopK const*>(bw[1].p)->node()); }
+static void bw_ops_InTopK_set_operation_ca674170(bwrt::Slot* bw) { static_cast<tensorflow::ops::InTopK*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_InTopK_set_precision_799279d9(bwrt::Slot* bw) { static_cast<tensorflow::ops::InTopK*>(bw[1].p)->precision = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_InTopK_assign_ae0a4943(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::InTopK*>(bw[1].p)) = (*static_cast<tensorflow::ops::InTopK const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_InTopK_table_27b87a3d[] = {
+    {"class ops.InTopK | points pointerapi"},
+    {"@type", bw_ops_InTopK_type_7ba13a80},
+    {"@destroy", bw_ops_InTopK_destroy_59d0c4a5},
+    {"@copy", bw_ops_InTopK_copy_bca403df},
+    {"init __init__(scope: Scope ref const keep lends, predictions: Input const keep copied, targets: Input const keep copied, k: i64)", bw_ops_InTopK_init_d6d1c4a6},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_InTopK_to_Output_22aa1c93},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_InTopK_operator_40e253b8},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_InTopK_to_Input_9b74e0b4},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_InTopK_operator_1868264e},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_InTopK_node_f1b6ae10},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::InTopK, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_InTopK_set_operation_ca674170},
+    {"get precision(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::InTopK, precision)},
+    {"set precision(self: Self ref, value: Output const keep copied) | field", bw_ops_InTopK_set_precision_799279d9},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_InTopK_assign_ae0a4943},
+    {"value _offsets='operation:0,precision:32'"},
+    {},
+};
+
+// class tensorflow::ops::InTopKV2
+static void bw_ops_InTopKV2_type_2cc0b3a4(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::InTopKV2)); bw[0].n = sizeof(tensorflow::ops::InTopKV2); }
+static void bw_ops_InTopKV2_destroy_9372f935(void* bw) { delete static_cast<tensorflow::ops::InTopKV2*>(bw); }
+static void bw_ops_InTopKV2_copy_ebc58afb(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::InTopKV2(*static_cast<tensorflow::ops::InTopKV2 const*>(bw[1].p)); }
+static void bw_ops_InTopKV2_init_931d324a(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::InTopKV2(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_InTopKV2_to_Output_88bedcfa(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::InTopKV2 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_InTopKV2_operator_ab2fea7a(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::InTopKV2 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_InTopKV2_to_Input_227d4b51(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::InTopKV2 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_InTopKV2_operator_dbe7db8b(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::InTopKV2 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_InTopKV2_node_1f6a2cc1(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::InTopKV2 const*>(bw[1].p)->node()); }
+static void bw_ops_InTopKV2_set_operation_3145d4ad(bwrt::Slot* bw) { static_cast<tensorflow::ops::InTopKV2*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_InTopKV2_set_precision_95f35fa7(bwrt::Slot* bw) { static_cast<tensorflow::ops::InTopKV2*>(bw[1].p)->precision = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_InTopKV2_assign_c9b603ad(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::InTopKV2*>(bw[1].p)) = (*static_cast<tensorflow::ops::InTopKV2 const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_InTopKV2_table_0c0e922e[] = {
+    {"class ops.InTopKV2 | points pointerapi"},
+    {"@type", bw_ops_InTopKV2_type_2cc0b3a4},
+    {"@destroy", bw_ops_InTopKV2_destroy_9372f935},
+    {"@copy", bw_ops_InTopKV2_copy_ebc58afb},
+    {"init __init__(scope: Scope ref const keep lends, predictions: Input const keep copied, targets: Input const keep copied, k: Input const keep copied)", bw_ops_InTopKV2_init_931d324a},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_InTopKV2_to_Output_88bedcfa},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_InTopKV2_operator_ab2fea7a},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_InTopKV2_to_Input_227d4b51},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_InTopKV2_operator_dbe7db8b},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_InTopKV2_node_1f6a2cc1},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::InTopKV2, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_InTopKV2_set_operation_3145d4ad},
+    {"get precision(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::InTopKV2, precision)},
+    {"set precision(self: Self ref, value: Output const keep copied) | field", bw_ops_InTopKV2_set_precision_95f35fa7},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_InTopKV2_assign_c9b603ad},
+    {"value _offsets='operation:0,precision:32'"},
+    {},
+};
+
+// class tensorflow::ops::L2Loss
+static void bw_ops_L2Loss_type_7a48f0b3(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::L2Loss)); bw[0].n = sizeof(tensorflow::ops::L2Loss); }
+static void bw_ops_L2Loss_destroy_d22e2559(void* bw) { delete static_cast<tensorflow::ops::L2Loss*>(bw); }
+static void bw_ops_L2Loss_copy_bd4dc9ec(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::L2Loss(*static_cast<tensorflow::ops::L2Loss const*>(bw[1].p)); }
+static void bw_ops_L2Loss_init_c9a3b472(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::L2Loss(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_L2Loss_to_Output_8d0ba0f3(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::L2Loss const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_L2Loss_operator_2642620e(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::L2Loss const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_L2Loss_to_Input_f0e98197(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::L2Loss const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_L2Loss_operator_be625a94(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::L2Loss const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_L2Loss_node_8b0d1d69(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::L2Loss const*>(bw[1].p)->node()); }
+static void bw_ops_L2Loss_set_operation_6ab126f7(bwrt::Slot* bw) { static_cast<tensorflow::ops::L2Loss*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_L2Loss_set_output_b2775488(bwrt::Slot* bw) { static_cast<tensorflow::ops::L2Loss*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_L2Loss_assign_c635347b(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::L2Loss*>(bw[1].p)) = (*static_cast<tensorflow::ops::L2Loss const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_L2Loss_table_ceaf0078[] = {
+    {"class ops.L2Loss | points pointerapi"},
+    {"@type", bw_ops_L2Loss_type_7a48f0b3},
+    {"@destroy", bw_ops_L2Loss_destroy_d22e2559},
+    {"@copy", bw_ops_L2Loss_copy_bd4dc9ec},
+    {"init __init__(scope: Scope ref const keep lends, t: Input const keep copied)", bw_ops_L2Loss_init_c9a3b472},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_L2Loss_to_Output_8d0ba0f3},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_L2Loss_operator_2642620e},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_L2Loss_to_Input_f0e98197},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_L2Loss_operator_be625a94},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_L2Loss_node_8b0d1d69},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::L2Loss, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_L2Loss_set_operation_6ab126f7},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::L2Loss, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_L2Loss_set_output_b2775488},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_L2Loss_assign_c635347b},
+    {"value _offsets='operation:0,output:32'"},
+    {},
+};
+
+// class tensorflow::ops::LRN
+static void bw_ops_LRN_type_487e9799(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::LRN)); bw[0].n = sizeof(tensorflow::ops::LRN); }
+static void bw_ops_LRN_destroy_ada43ed7(void* bw) { delete static_cast<tensorflow::ops::LRN*>(bw); }
+static void bw_ops_LRN_copy_8f7baec6(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::LRN(*static_cast<tensorflow::ops::LRN const*>(bw[1].p)); }
+static void bw_ops_LRN_init_c90cab0a(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::LRN(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::ops::LRN::Attrs const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_LRN_init_684676a3(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::LRN(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_LRN_to_Output_0bdabf8d(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::LRN const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_LRN_operator_ee395eda(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::LRN const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_LRN_to_Input_d1e5d3dd(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::LRN const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_LRN_operator_120f0ea6(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::LRN const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_LRN_node_e2fc7378(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::LRN const*>(bw[1].p)->node()); }
+static void bw_ops_LRN_DepthRadius_e598cb7f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::LRN::Attrs((tensorflow::ops::LRN::DepthRadius)(static_cast<long>(bw[1].i))); }
+static void bw_ops_LRN_Bias_f4457794(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::LRN::Attrs((tensorflow::ops::LRN::Bias)(static_cast<float>(bw[1].d))); }
+static void bw_ops_LRN_Alpha_091c4946(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::LRN::Attrs((tensorflow::ops::LRN::Alpha)(static_cast<float>(bw[1].d))); }
+static void bw_ops_LRN_Beta_28f21e5a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::LRN::Attrs((tensorflow::ops::LRN::Beta)(static_cast<float>(bw[1].d))); }
+static void bw_ops_LRN_set_operation_7b69179f(bwrt::Slot* bw) { static_cast<tensorflow::ops::LRN*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_LRN_set_output_feeb4b71(bwrt::Slot* bw) { static_cast<tensorflow::ops::LRN*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_LRN_assign_dee5a14b(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::LRN*>(bw[1].p)) = (*static_cast<tensorflow::ops::LRN const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_LRN_table_1c88ac3b[] = {
+    {"class ops.LRN | points pointerapi"},
+    {"@type", bw_ops_LRN_type_487e9799},
+    {"@destroy", bw_ops_LRN_destroy_ada43ed7},
+    {"@copy", bw_ops_LRN_copy_8f7baec6},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, attrs: ops.LRN.Attrs ref const keep)", bw_ops_LRN_init_c90cab0a},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied)", bw_ops_LRN_init_684676a3},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_LRN_to_Output_0bdabf8d},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_LRN_operator_ee395eda},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_LRN_to_Input_d1e5d3dd},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_LRN_operator_120f0ea6},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_LRN_node_e2fc7378},
+    {"def DepthRadius(x: i64) -> ops.LRN.Attrs", bw_ops_LRN_DepthRadius_e598cb7f},
+    {"def Bias(x: f32) -> ops.LRN.Attrs", bw_ops_LRN_Bias_f4457794},
+    {"def Alpha(x: f32) -> ops.LRN.Attrs", bw_ops_LRN_Alpha_091c4946},
+    {"def Beta(x: f32) -> ops.LRN.Attrs", bw_ops_LRN_Beta_28f21e5a},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::LRN, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_LRN_set_operation_7b69179f},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::LRN, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_LRN_set_output_feeb4b71},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_LRN_assign_dee5a14b},
+    {"value _offsets='operation:0,output:32'"},
+    {},
+};
+
+// class tensorflow::ops::LRN::Attrs
+static void bw_ops_LRN_Attrs_type_73a20a6a(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::LRN::Attrs)); bw[0].n = sizeof(tensorflow::ops::LRN::Attrs); }
+static void bw_ops_LRN_Attrs_destroy_5388ba91(void* bw) { delete static_cast<tensorflow::ops::LRN::Attrs*>(bw); }
+static void bw_ops_LRN_Attrs_copy_b4a73335(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::LRN::Attrs(*static_cast<tensorflow::ops::LRN::Attrs const*>(bw[1].p)); }
+static void bw_ops_LRN_Attrs_init_5ad99297(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::LRN::Attrs{static_cast<long>(bw[1].i), static_cast<float>(bw[2].d), static_cast<float>(bw[3].d), static_cast<float>(bw[4].d)}; }
+static void bw_ops_LRN_Attrs_init_ca525238(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::LRN::Attrs(); }
+static void bw_ops_LRN_Attrs_DepthRadius_4b80c5bf(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::LRN::Attrs(static_cast<tensorflow::ops::LRN::Attrs*>(bw[1].p)->DepthRadius(static_cast<long>(bw[2].i))); }
+static void bw_ops_LRN_Attrs_Bias_53e96c64(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::LRN::Attrs(static_cast<tensorflow::ops::LRN::Attrs*>(bw[1].p)->Bias(static_cast<float>(bw[2].d))); }
+static void bw_ops_LRN_Attrs_Alpha_ff41c07b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::LRN::Attrs(static_cast<tensorflow::ops::LRN::Attrs*>(bw[1].p)->Alpha(static_cast<float>(bw[2].d))); }
+static void bw_ops_LRN_Attrs_Beta_6273be20(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::LRN::Attrs(static_cast<tensorflow::ops::LRN::Attrs*>(bw[1].p)->Beta(static_cast<float>(bw[2].d))); }
+static void bw_ops_LRN_Attrs_assign_d5191b2e(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::LRN::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::LRN::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_LRN_Attrs_table_018141e9[] = {
+    {"class ops.LRN.Attrs | trivial pointerapi"},
+    {"@type", bw_ops_LRN_Attrs_type_73a20a6a},
+    {"@destroy", bw_ops_LRN_Attrs_destroy_5388ba91},
+    {"@copy", bw_ops_LRN_Attrs_copy_b4a73335},
+    {"init __init__(depth_radius_: i64, bias_: f32, alpha_: f32, beta_: f32)", bw_ops_LRN_Attrs_init_5ad99297},
+    {"init __init__()", bw_ops_LRN_Attrs_init_ca525238},
+    {"method DepthRadius(self: Self ref, x: i64) -> ops.LRN.Attrs", bw_ops_LRN_Attrs_DepthRadius_4b80c5bf},
+    {"method Bias(self: Self ref, x: f32) -> ops.LRN.Attrs", bw_ops_LRN_Attrs_Bias_53e96c64},
+    {"method Alpha(self: Self ref, x: f32) -> ops.LRN.Attrs", bw_ops_LRN_Attrs_Alpha_ff41c07b},
+    {"method Beta(self: Self ref, x: f32) -> ops.LRN.Attrs", bw_ops_LRN_Attrs_Beta_6273be20},
+    {"get depth_radius_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::LRN::Attrs, depth_radius_)},
+    {"set depth_radius_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::LRN::Attrs, depth_radius_)},
+    {"get bias_(self: Self ref const) -> f32 | field at", __builtin_offsetof(tensorflow::ops::LRN::Attrs, bias_)},
+    {"set bias_(self: Self ref, value: f32) | field at", __builtin_offsetof(tensorflow::ops::LRN::Attrs, bias_)},
+    {"get alpha_(self: Self ref const) -> f32 | field at", __builtin_offsetof(tensorflow::ops::LRN::Attrs, alpha_)},
+    {"set alpha_(self: Self ref, value: f32) | field at", __builtin_offsetof(tensorflow::ops::LRN::Attrs, alpha_)},
+    {"get beta_(self: Self ref const) -> f32 | field at", __builtin_offsetof(tensorflow::ops::LRN::Attrs, beta_)},
+    {"set beta_(self: Self ref, value: f32) | field at", __builtin_offsetof(tensorflow::ops::LRN::Attrs, beta_)},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_LRN_Attrs_assign_d5191b2e},
+    {"value _offsets='depth_radius_:0,bias_:8,alpha_:12,beta_:16'"},
+    {},
+};
+
+// class tensorflow::ops::LogSoftmax
+static void bw_ops_LogSoftmax_type_ca0d41db(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::LogSoftmax)); bw[0].n = sizeof(tensorflow::ops::LogSoftmax); }
+static void bw_ops_LogSoftmax_destroy_72badfd5(void* bw) { delete static_cast<tensorflow::ops::LogSoftmax*>(bw); }
+static void bw_ops_LogSoftmax_copy_0d087884(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::LogSoftmax(*static_cast<tensorflow::ops::LogSoftmax const*>(bw[1].p)); }
+static void bw_ops_LogSoftmax_init_7be8ad3b(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::LogSoftmax(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_LogSoftmax_to_Output_9906d9cb(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::LogSoftmax const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_LogSoftmax_operator_ccaed7f1(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::LogSoftmax const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_LogSoftmax_to_Input_20f71b10(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::LogSoftmax const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_LogSoftmax_operator_87909c10(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::LogSoftmax const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_LogSoftmax_node_2f3a5d55(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::LogSoftmax const*>(bw[1].p)->node()); }
+static void bw_ops_LogSoftmax_set_operation_3ae38589(bwrt::Slot* bw) { static_cast<tensorflow::ops::LogSoftmax*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_LogSoftmax_set_logsoftmax_5eae8b42(bwrt::Slot* bw) { static_cast<tensorflow::ops::LogSoftmax*>(bw[1].p)->logsoftmax = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_LogSoftmax_assign_47721f22(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::LogSoftmax*>(bw[1].p)) = (*static_cast<tensorflow::ops::LogSoftmax const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_LogSoftmax_table_589ddaad[] = {
+    {"class ops.LogSoftmax | points pointerapi"},
+    {"@type", bw_ops_LogSoftmax_type_ca0d41db},
+    {"@destroy", bw_ops_LogSoftmax_destroy_72badfd5},
+    {"@copy", bw_ops_LogSoftmax_copy_0d087884},
+    {"init __init__(scope: Scope ref const keep lends, logits: Input const keep copied)", bw_ops_LogSoftmax_init_7be8ad3b},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_LogSoftmax_to_Output_9906d9cb},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_LogSoftmax_operator_ccaed7f1},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_LogSoftmax_to_Input_20f71b10},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_LogSoftmax_operator_87909c10},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_LogSoftmax_node_2f3a5d55},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::LogSoftmax, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_LogSoftmax_set_operation_3ae38589},
+    {"get logsoftmax(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::LogSoftmax, logsoftmax)},
+    {"set logsoftmax(self: Self ref, value: Output const keep copied) | field", bw_ops_LogSoftmax_set_logsoftmax_5eae8b42},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_LogSoftmax_assign_47721f22},
+    {"value _offsets='operation:0,logsoftmax:32'"},
+    {},
+};
+
+// class tensorflow::ops::MaxPool
+static void bw_ops_MaxPool_type_a88af978(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::MaxPool)); bw[0].n = sizeof(tensorflow::ops::MaxPool); }
+static void bw_ops_MaxPool_destroy_f6586e8c(void* bw) { delete static_cast<tensorflow::ops::MaxPool*>(bw); }
+static void bw_ops_MaxPool_copy_6f8fc027(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPool(*static_cast<tensorflow::ops::MaxPool const*>(bw[1].p)); }
+static void bw_ops_MaxPool_init_de3ae90a(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::MaxPool(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<absl::Span<const int> const*>(bw[3].p), *static_cast<absl::Span<const int> const*>(bw[4].p), std::string_view(static_cast<const char*>(bw[5].p), bw[5].n), *static_cast<tensorflow::ops::MaxPool::Attrs const*>(bw[6].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_MaxPool_init_227644a4(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::MaxPool(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<absl::Span<const int> const*>(bw[3].p), *static_cast<absl::Span<const int> const*>(bw[4].p), std::string_view(static_cast<const char*>(bw[5].p), bw[5].n)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_MaxPool_to_Output_a042d926(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::MaxPool const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_MaxPool_operator_713f8f63(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::MaxPool const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_MaxPool_to_Input_fa970ccd(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::MaxPool const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_MaxPool_operator_ab3a12e0(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::MaxPool const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_MaxPool_node_4293ef7a(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::MaxPool const*>(bw[1].p)->node()); }
+static void bw_ops_MaxPool_ExplicitPaddings_62668a6c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPool::Attrs((tensorflow::ops::MaxPool::ExplicitPaddings)(*static_cast<absl::Span<const int> const*>(bw[1].p))); }
+static void bw_ops_MaxPool_DataFormat_1b97251b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPool::Attrs((tensorflow::ops::MaxPool::DataFormat)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_MaxPool_set_operation_bbd5864d(bwrt::Slot* bw) { static_cast<tensorflow::ops::MaxPool*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_MaxPool_set_output_2e0a8ce3(bwrt::Slot* bw) { static_cast<tensorflow::ops::MaxPool*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_MaxPool_assign_47ae9d42(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::MaxPool*>(bw[1].p)) = (*static_cast<tensorflow::ops::MaxPool const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_MaxPool_table_4e51ff4f[] = {
+    {"class ops.MaxPool | points pointerapi"},
+    {"@type", bw_ops_MaxPool_type_a88af978},
+    {"@destroy", bw_ops_MaxPool_destroy_f6586e8c},
+    {"@copy", bw_ops_MaxPool_copy_6f8fc027},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, ksize: absl::Span<const_int> ref const keep, strides: absl::Span<const_int> ref const keep, padding: strview keep, attrs: ops.MaxPool.Attrs ref const keep)", bw_ops_MaxPool_init_de3ae90a},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, ksize: absl::Span<const_int> ref const keep, strides: absl::Span<const_int> ref const keep, padding: strview keep)", bw_ops_MaxPool_init_227644a4},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_MaxPool_to_Output_a042d926},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_MaxPool_operator_713f8f63},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_MaxPool_to_Input_fa970ccd},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_MaxPool_operator_ab3a12e0},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_MaxPool_node_4293ef7a},
+    {"def ExplicitPaddings(x: absl::Span<const_int> ref const lends) -> ops.MaxPool.Attrs", bw_ops_MaxPool_ExplicitPaddings_62668a6c},
+    {"def DataFormat(x: strview lends) -> ops.MaxPool.Attrs", bw_ops_MaxPool_DataFormat_1b97251b},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::MaxPool, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_MaxPool_set_operation_bbd5864d},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::MaxPool, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_MaxPool_set_output_2e0a8ce3},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_MaxPool_assign_47ae9d42},
+    {"value _offsets='operation:0,output:32'"},
+    {},
+};
+
+// class tensorflow::ops::MaxPool::Attrs
+static void bw_ops_MaxPool_Attrs_type_285e5a31(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::MaxPool::Attrs)); bw[0].n = sizeof(tensorflow::ops::MaxPool::Attrs); }
+static void bw_ops_MaxPool_Attrs_destroy_a18be520(void* bw) { delete static_cast<tensorflow::ops::MaxPool::Attrs*>(bw); }
+static void bw_ops_MaxPool_Attrs_copy_ef5b636e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPool::Attrs(*static_cast<tensorflow::ops::MaxPool::Attrs const*>(bw[1].p)); }
+static void bw_ops_MaxPool_Attrs_init_20195c01(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPool::Attrs{bwrt::move(*static_cast<absl::Span<const int>*>(bw[1].p)), std::string_view(static_cast<const char*>(bw[2].p), bw[2].n)}; }
+static void bw_ops_MaxPool_Attrs_init_14563530(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPool::Attrs(); }
+static void bw_ops_MaxPool_Attrs_ExplicitPaddings_760681a9(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPool::Attrs(static_cast<tensorflow::ops::MaxPool::Attrs*>(bw[1].p)->ExplicitPaddings(*static_cast<absl::Span<const int> const*>(bw[2].p))); }
+static void bw_ops_MaxPool_Attrs_DataFormat_1592aa33(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPool::Attrs(static_cast<tensorflow::ops::MaxPool::Attrs*>(bw[1].p)->DataFormat(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_MaxPool_Attrs_set_explicit_paddings_8cbdb9ba(bwrt::Slot* bw) { static_cast<tensorflow::ops::MaxPool::Attrs*>(bw[1].p)->explicit_paddings_ = bwrt::move(*static_cast<absl::Span<const int>*>(bw[2].p)); }
+static void bw_ops_MaxPool_Attrs_get_data_format_b5935bea(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::MaxPool::Attrs*>(bw[1].p)->data_format_); }
+static void bw_ops_MaxPool_Attrs_set_data_format_ba0ef626(bwrt::Slot* bw) { static_cast<tensorflow::ops::MaxPool::Attrs*>(bw[1].p)->data_format_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_MaxPool_Attrs_assign_5913d7dd(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::MaxPool::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::MaxPool::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_MaxPool_Attrs_table_dae5b7e8[] = {
+    {"class ops.MaxPool.Attrs | points handle trivial pointerapi"},
+    {"@type", bw_ops_MaxPool_Attrs_type_285e5a31},
+    {"@destroy", bw_ops_MaxPool_Attrs_destroy_a18be520},
+    {"@copy", bw_ops_MaxPool_Attrs_copy_ef5b636e},
+    {"init __init__(explicit_paddings_: absl::Span<const_int> keep, data_format_: strview keep)", bw_ops_MaxPool_Attrs_init_20195c01},
+    {"init __init__()", bw_ops_MaxPool_Attrs_init_14563530},
+    {"method ExplicitPaddings(self: Self ref, x: absl::Span<const_int> ref const lends) -> ops.MaxPool.Attrs", bw_ops_MaxPool_Attrs_ExplicitPaddings_760681a9},
+    {"method DataFormat(self: Self ref, x: strview lends) -> ops.MaxPool.Attrs", bw_ops_MaxPool_Attrs_DataFormat_1592aa33},
+    {"get explicit_paddings_(self: Self ref const) -> absl::Span<const_int> ref | field at", __builtin_offsetof(tensorflow::ops::MaxPool::Attrs, explicit_paddings_)},
+    {"set explicit_paddings_(self: Self ref, value: absl::Span<const_int> keep) | field", bw_ops_MaxPool_Attrs_set_explicit_paddings_8cbdb9ba},
+    {"get data_format_(self: Self ref const) -> strview | field", bw_ops_MaxPool_Attrs_get_data_format_b5935bea},
+    {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_MaxPool_Attrs_set_data_format_ba0ef626},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_MaxPool_Attrs_assign_5913d7dd},
+    {"value _offsets='explicit_paddings_:0,data_format_:16'"},
+    {},
+};
+
+// class tensorflow::ops::MaxPool3D
+static void bw_ops_MaxPool3D_type_54ae1b98(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::MaxPool3D)); bw[0].n = sizeof(tensorflow::ops::MaxPool3D); }
+static void bw_ops_MaxPool3D_destroy_2186536c(void* bw) { delete static_cast<tensorflow::ops::MaxPool3D*>(bw); }
+static void bw_ops_MaxPool3D_copy_93ab22c7(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPool3D(*static_cast<tensorflow::ops::MaxPool3D const*>(bw[1].p)); }
+static void bw_ops_MaxPool3D_init_95b135b4(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::MaxPool3D(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<absl::Span<const int> const*>(bw[3].p), *static_cast<absl::Span<const int> const*>(bw[4].p), std::string_view(static_cast<const char*>(bw[5].p), bw[5].n), *static_cast<tensorflow::ops::MaxPool3D::Attrs const*>(bw[6].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_MaxPool3D_init_0a1eec2e(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::MaxPool3D(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<absl::Span<const int> const*>(bw[3].p), *static_cast<absl::Span<const int> const*>(bw[4].p), std::string_view(static_cast<const char*>(bw[5].p), bw[5].n)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_MaxPool3D_to_Output_d3e24b79(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::MaxPool3D const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_MaxPool3D_operator_04a21644(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::MaxPool3D const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_MaxPool3D_to_Input_21026b8e(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::MaxPool3D const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_MaxPool3D_operator_5c00a922(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::MaxPool3D const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_MaxPool3D_node_710d93ca(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::MaxPool3D const*>(bw[1].p)->node()); }
+static void bw_ops_MaxPool3D_DataFormat_0e9ba3d6(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPool3D::Attrs((tensorflow::ops::MaxPool3D::DataFormat)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_MaxPool3D_set_operation_447fb5e0(bwrt::Slot* bw) { static_cast<tensorflow::ops::MaxPool3D*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_MaxPool3D_set_output_b6ef77b4(bwrt::Slot* bw) { static_cast<tensorflow::ops::MaxPool3D*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_MaxPool3D_assign_8d92af45(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::MaxPool3D*>(bw[1].p)) = (*static_cast<tensorflow::ops::MaxPool3D const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_MaxPool3D_table_93b2e650[] = {
+    {"class ops.MaxPool3D | points pointerapi"},
+    {"@type", bw_ops_MaxPool3D_type_54ae1b98},
+    {"@destroy", bw_ops_MaxPool3D_destroy_2186536c},
+    {"@copy", bw_ops_MaxPool3D_copy_93ab22c7},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, ksize: absl::Span<const_int> ref const keep, strides: absl::Span<const_int> ref const keep, padding: strview keep, attrs: ops.MaxPool3D.Attrs ref const keep)", bw_ops_MaxPool3D_init_95b135b4},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, ksize: absl::Span<const_int> ref const keep, strides: absl::Span<const_int> ref const keep, padding: strview keep)", bw_ops_MaxPool3D_init_0a1eec2e},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_MaxPool3D_to_Output_d3e24b79},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_MaxPool3D_operator_04a21644},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_MaxPool3D_to_Input_21026b8e},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_MaxPool3D_operator_5c00a922},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_MaxPool3D_node_710d93ca},
+    {"def DataFormat(x: strview lends) -> ops.MaxPool3D.Attrs", bw_ops_MaxPool3D_DataFormat_0e9ba3d6},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::MaxPool3D, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_MaxPool3D_set_operation_447fb5e0},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::MaxPool3D, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_MaxPool3D_set_output_b6ef77b4},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_MaxPool3D_assign_8d92af45},
+    {"value _offsets='operation:0,output:32'"},
+    {},
+};
+
+// class tensorflow::ops::MaxPool3D::Attrs
+static void bw_ops_MaxPool3D_Attrs_type_ff8067d1(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::MaxPool3D::Attrs)); bw[0].n = sizeof(tensorflow::ops::MaxPool3D::Attrs); }
+static void bw_ops_MaxPool3D_Attrs_destroy_a0336f8a(void* bw) { delete static_cast<tensorflow::ops::MaxPool3D::Attrs*>(bw); }
+static void bw_ops_MaxPool3D_Attrs_copy_38855e8e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPool3D::Attrs(*static_cast<tensorflow::ops::MaxPool3D::Attrs const*>(bw[1].p)); }
+static void bw_ops_MaxPool3D_Attrs_init_992ed05e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPool3D::Attrs{std::string_view(static_cast<const char*>(bw[1].p), bw[1].n)}; }
+static void bw_ops_MaxPool3D_Attrs_init_d2f42285(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPool3D::Attrs(); }
+static void bw_ops_MaxPool3D_Attrs_DataFormat_7ba6e565(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPool3D::Attrs(static_cast<tensorflow::ops::MaxPool3D::Attrs*>(bw[1].p)->DataFormat(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_MaxPool3D_Attrs_get_data_format_19d05759(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::MaxPool3D::Attrs*>(bw[1].p)->data_format_); }
+static void bw_ops_MaxPool3D_Attrs_set_data_format_d6f81fd3(bwrt::Slot* bw) { static_cast<tensorflow::ops::MaxPool3D::Attrs*>(bw[1].p)->data_format_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_MaxPool3D_Attrs_assign_c8d88b43(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::MaxPool3D::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::MaxPool3D::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_MaxPool3D_Attrs_table_040ebae0[] = {
+    {"class ops.MaxPool3D.Attrs | points handle trivial pointerapi"},
+    {"@type", bw_ops_MaxPool3D_Attrs_type_ff8067d1},
+    {"@destroy", bw_ops_MaxPool3D_Attrs_destroy_a0336f8a},
+    {"@copy", bw_ops_MaxPool3D_Attrs_copy_38855e8e},
+    {"init __init__(data_format_: strview keep)", bw_ops_MaxPool3D_Attrs_init_992ed05e},
+    {"init __init__()", bw_ops_MaxPool3D_Attrs_init_d2f42285},
+    {"method DataFormat(self: Self ref, x: strview lends) -> ops.MaxPool3D.Attrs", bw_ops_MaxPool3D_Attrs_DataFormat_7ba6e565},
+    {"get data_format_(self: Self ref const) -> strview | field", bw_ops_MaxPool3D_Attrs_get_data_format_19d05759},
+    {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_MaxPool3D_Attrs_set_data_format_d6f81fd3},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_MaxPool3D_Attrs_assign_c8d88b43},
+    {"value _offsets='data_format_:0'"},
+    {},
+};
+
+// class tensorflow::ops::MaxPool3DGrad
+static void bw_ops_MaxPool3DGrad_type_7fadc88b(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::MaxPool3DGrad)); bw[0].n = sizeof(tensorflow::ops::MaxPool3DGrad); }
+static void bw_ops_MaxPool3DGrad_destroy_4c3c203f(void* bw) { delete static_cast<tensorflow::ops::MaxPool3DGrad*>(bw); }
+static void bw_ops_MaxPool3DGrad_copy_b8a8f1d4(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPool3DGrad(*static_cast<tensorflow::ops::MaxPool3DGrad const*>(bw[1].p)); }
+static void bw_ops_MaxPool3DGrad_init_c3a4ca86(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::MaxPool3DGrad(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<absl::Span<const int> const*>(bw[5].p), *static_cast<absl::Span<const int> const*>(bw[6].p), std::string_view(static_cast<const char*>(bw[7].p), bw[7].n), *static_cast<tensorflow::ops::MaxPool3DGrad::Attrs const*>(bw[8].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_MaxPool3DGrad_init_a7ce2b38(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::MaxPool3DGrad(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<absl::Span<const int> const*>(bw[5].p), *static_cast<absl::Span<const int> const*>(bw[6].p), std::string_view(static_cast<const char*>(bw[7].p), bw[7].n)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_MaxPool3DGrad_to_Output_a9606b8b(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::MaxPool3DGrad const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_MaxPool3DGrad_operator_b6a1975e(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::MaxPool3DGrad const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_MaxPool3DGrad_to_Input_24b7a5a7(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::MaxPool3DGrad const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_MaxPool3DGrad_operator_e28a9b9b(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::MaxPool3DGrad const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_MaxPool3DGrad_node_b748dec4(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::MaxPool3DGrad const*>(bw[1].p)->node()); }
+static void bw_ops_MaxPool3DGrad_DataFormat_3a732775(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPool3DGrad::Attrs((tensorflow::ops::MaxPool3DGrad::DataFormat)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_MaxPool3DGrad_set_operation_23f82e98(bwrt::Slot* bw) { static_cast<tensorflow::ops::MaxPool3DGrad*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_MaxPool3DGrad_set_output_25e0e336(bwrt::Slot* bw) { static_cast<tensorflow::ops::MaxPool3DGrad*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_MaxPool3DGrad_assign_b836fcb6(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::MaxPool3DGrad*>(bw[1].p)) = (*static_cast<tensorflow::ops::MaxPool3DGrad const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_MaxPool3DGrad_table_a29995b8[] = {
+    {"class ops.MaxPool3DGrad | points pointerapi"},
+    {"@type", bw_ops_MaxPool3DGrad_type_7fadc88b},
+    {"@destroy", bw_ops_MaxPool3DGrad_destroy_4c3c203f},
+    {"@copy", bw_ops_MaxPool3DGrad_copy_b8a8f1d4},
+    {"init __init__(scope: Scope ref const keep lends, orig_input: Input const keep copied, orig_output: Input const keep copied, grad: Input const keep copied, ksize: absl::Span<const_int> ref const keep, strides: absl::Span<const_int> ref const keep, padding: strview keep, attrs: ops.MaxPool3DGrad.Attrs ref const keep)", bw_ops_MaxPool3DGrad_init_c3a4ca86},
+    {"init __init__(scope: Scope ref const keep lends, orig_input: Input const keep copied, orig_output: Input const keep copied, grad: Input const keep copied, ksize: absl::Span<const_int> ref const keep, strides: absl::Span<const_int> ref const keep, padding: strview keep)", bw_ops_MaxPool3DGrad_init_a7ce2b38},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_MaxPool3DGrad_to_Output_a9606b8b},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_MaxPool3DGrad_operator_b6a1975e},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_MaxPool3DGrad_to_Input_24b7a5a7},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_MaxPool3DGrad_operator_e28a9b9b},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_MaxPool3DGrad_node_b748dec4},
+    {"def DataFormat(x: strview lends) -> ops.MaxPool3DGrad.Attrs", bw_ops_MaxPool3DGrad_DataFormat_3a732775},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::MaxPool3DGrad, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_MaxPool3DGrad_set_operation_23f82e98},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::MaxPool3DGrad, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_MaxPool3DGrad_set_output_25e0e336},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_MaxPool3DGrad_assign_b836fcb6},
+    {"value _offsets='operation:0,output:32'"},
+    {},
+};
+
+// class tensorflow::ops::MaxPool3DGrad::Attrs
+static void bw_ops_MaxPool3DGrad_Attrs_type_923a1482(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::MaxPool3DGrad::Attrs)); bw[0].n = sizeof(tensorflow::ops::MaxPool3DGrad::Attrs); }
+static void bw_ops_MaxPool3DGrad_Attrs_destroy_a69b7941(void* bw) { delete static_cast<tensorflow::ops::MaxPool3DGrad::Attrs*>(bw); }
+static void bw_ops_MaxPool3DGrad_Attrs_copy_553f2ddd(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPool3DGrad::Attrs(*static_cast<tensorflow::ops::MaxPool3DGrad::Attrs const*>(bw[1].p)); }
+static void bw_ops_MaxPool3DGrad_Attrs_init_50e604f0(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPool3DGrad::Attrs{std::string_view(static_cast<const char*>(bw[1].p), bw[1].n)}; }
+static void bw_ops_MaxPool3DGrad_Attrs_init_db4b2f27(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPool3DGrad::Attrs(); }
+static void bw_ops_MaxPool3DGrad_Attrs_DataFormat_f0d7787f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPool3DGrad::Attrs(static_cast<tensorflow::ops::MaxPool3DGrad::Attrs*>(bw[1].p)->DataFormat(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_MaxPool3DGrad_Attrs_get_data_format_738774cd(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::MaxPool3DGrad::Attrs*>(bw[1].p)->data_format_); }
+static void bw_ops_MaxPool3DGrad_Attrs_set_data_format_d96c8f61(bwrt::Slot* bw) { static_cast<tensorflow::ops::MaxPool3DGrad::Attrs*>(bw[1].p)->data_format_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_MaxPool3DGrad_Attrs_assign_fd95637d(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::MaxPool3DGrad::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::MaxPool3DGrad::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_MaxPool3DGrad_Attrs_table_12f11e88[] = {
+    {"class ops.MaxPool3DGrad.Attrs | points handle trivial pointerapi"},
+    {"@type", bw_ops_MaxPool3DGrad_Attrs_type_923a1482},
+    {"@destroy", bw_ops_MaxPool3DGrad_Attrs_destroy_a69b7941},
+    {"@copy", bw_ops_MaxPool3DGrad_Attrs_copy_553f2ddd},
+    {"init __init__(data_format_: strview keep)", bw_ops_MaxPool3DGrad_Attrs_init_50e604f0},
+    {"init __init__()", bw_ops_MaxPool3DGrad_Attrs_init_db4b2f27},
+    {"method DataFormat(self: Self ref, x: strview lends) -> ops.MaxPool3DGrad.Attrs", bw_ops_MaxPool3DGrad_Attrs_DataFormat_f0d7787f},
+    {"get data_format_(self: Self ref const) -> strview | field", bw_ops_MaxPool3DGrad_Attrs_get_data_format_738774cd},
+    {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_MaxPool3DGrad_Attrs_set_data_format_d96c8f61},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_MaxPool3DGrad_Attrs_assign_fd95637d},
+    {"value _offsets='data_format_:0'"},
+    {},
+};
+
+// class tensorflow::ops::MaxPool3DGradGrad
+static void bw_ops_MaxPool3DGradGrad_type_355f1110(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::MaxPool3DGradGrad)); bw[0].n = sizeof(tensorflow::ops::MaxPool3DGradGrad); }
+static void bw_ops_MaxPool3DGradGrad_destroy_ee1a0dad(void* bw) { delete static_cast<tensorflow::ops::MaxPool3DGradGrad*>(bw); }
+static void bw_ops_MaxPool3DGradGrad_copy_f25a284f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPool3DGradGrad(*static_cast<tensorflow::ops::MaxPool3DGradGrad const*>(bw[1].p)); }
+static void bw_ops_MaxPool3DGradGrad_init_edbc1495(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::MaxPool3DGradGrad(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<absl::Span<const int> const*>(bw[5].p), *static_cast<absl::Span<const int> const*>(bw[6].p), std::string_view(static_cast<const char*>(bw[7].p), bw[7].n), *static_cast<tensorflow::ops::MaxPool3DGradGrad::Attrs const*>(bw[8].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_MaxPool3DGradGrad_init_aeb5a912(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::MaxPool3DGradGrad(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<absl::Span<const int> const*>(bw[5].p), *static_cast<absl::Span<const int> const*>(bw[6].p), std::string_view(static_cast<const char*>(bw[7].p), bw[7].n)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_MaxPool3DGradGrad_to_Output_be3946d5(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::MaxPool3DGradGrad const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_MaxPool3DGradGrad_operator_4ed3073e(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::MaxPool3DGradGrad const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_MaxPool3DGradGrad_to_Input_0bfc3b5c(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::MaxPool3DGradGrad const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_MaxPool3DGradGrad_operator_f2b49246(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::MaxPool3DGradGrad const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_MaxPool3DGradGrad_node_b1621f97(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::MaxPool3DGradGrad const*>(bw[1].p)->node()); }
+static void bw_ops_MaxPool3DGradGrad_DataFormat_0b2b2e3f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPool3DGradGrad::Attrs((tensorflow::ops::MaxPool3DGradGrad::DataFormat)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_MaxPool3DGradGrad_set_operation_0eaaee53(bwrt::Slot* bw) { static_cast<tensorflow::ops::MaxPool3DGradGrad*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_MaxPool3DGradGrad_set_output_f8afd590(bwrt::Slot* bw) { static_cast<tensorflow::ops::MaxPool3DGradGrad*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_MaxPool3DGradGrad_assign_32847372(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::MaxPool3DGradGrad*>(bw[1].p)) = (*static_cast<tensorflow::ops::MaxPool3DGradGrad const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_MaxPool3DGradGrad_table_c04bd735[] = {
+    {"class ops.MaxPool3DGradGrad | points pointerapi"},
+    {"@type", bw_ops_MaxPool3DGradGrad_type_355f1110},
+    {"@destroy", bw_ops_MaxPool3DGradGrad_destroy_ee1a0dad},
+    {"@copy", bw_ops_MaxPool3DGradGrad_copy_f25a284f},
+    {"init __init__(scope: Scope ref const keep lends, orig_input: Input const keep copied, orig_output: Input const keep copied, grad: Input const keep copied, ksize: absl::Span<const_int> ref const keep, strides: absl::Span<const_int> ref const keep, padding: strview keep, attrs: ops.MaxPool3DGradGrad.Attrs ref const keep)", bw_ops_MaxPool3DGradGrad_init_edbc1495},
+    {"init __init__(scope: Scope ref const keep lends, orig_input: Input const keep copied, orig_output: Input const keep copied, grad: Input const keep copied, ksize: absl::Span<const_int> ref const keep, strides: absl::Span<const_int> ref const keep, padding: strview keep)", bw_ops_MaxPool3DGradGrad_init_aeb5a912},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_MaxPool3DGradGrad_to_Output_be3946d5},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_MaxPool3DGradGrad_operator_4ed3073e},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_MaxPool3DGradGrad_to_Input_0bfc3b5c},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_MaxPool3DGradGrad_operator_f2b49246},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_MaxPool3DGradGrad_node_b1621f97},
+    {"def DataFormat(x: strview lends) -> ops.MaxPool3DGradGrad.Attrs", bw_ops_MaxPool3DGradGrad_DataFormat_0b2b2e3f},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::MaxPool3DGradGrad, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_MaxPool3DGradGrad_set_operation_0eaaee53},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::MaxPool3DGradGrad, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_MaxPool3DGradGrad_set_output_f8afd590},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_MaxPool3DGradGrad_assign_32847372},
+    {"value _offsets='operation:0,output:32'"},
+    {},
+};
+
+// class tensorflow::ops::MaxPool3DGradGrad::Attrs
+static void bw_ops_MaxPool3DGradGrad_Attrs_type_301c3910(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::MaxPool3DGradGrad::Attrs)); bw[0].n = sizeof(tensorflow::ops::MaxPool3DGradGrad::Attrs); }
+static void bw_ops_MaxPool3DGradGrad_Attrs_destroy_90c15c50(void* bw) { delete static_cast<tensorflow::ops::MaxPool3DGradGrad::Attrs*>(bw); }
+static void bw_ops_MaxPool3DGradGrad_Attrs_copy_f719004f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPool3DGradGrad::Attrs(*static_cast<tensorflow::ops::MaxPool3DGradGrad::Attrs const*>(bw[1].p)); }
+static void bw_ops_MaxPool3DGradGrad_Attrs_init_16d1bb0f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPool3DGradGrad::Attrs{std::string_view(static_cast<const char*>(bw[1].p), bw[1].n)}; }
+static void bw_ops_MaxPool3DGradGrad_Attrs_init_086f844b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPool3DGradGrad::Attrs(); }
+static void bw_ops_MaxPool3DGradGrad_Attrs_DataFormat_ad22c84a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPool3DGradGrad::Attrs(static_cast<tensorflow::ops::MaxPool3DGradGrad::Attrs*>(bw[1].p)->DataFormat(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_MaxPool3DGradGrad_Attrs_get_data_format_3fb4c8f4(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::MaxPool3DGradGrad::Attrs*>(bw[1].p)->data_format_); }
+static void bw_ops_MaxPool3DGradGrad_Attrs_set_data_format_0a1192a9(bwrt::Slot* bw) { static_cast<tensorflow::ops::MaxPool3DGradGrad::Attrs*>(bw[1].p)->data_format_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_MaxPool3DGradGrad_Attrs_assign_9c1c1485(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::MaxPool3DGradGrad::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::MaxPool3DGradGrad::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_MaxPool3DGradGrad_Attrs_table_55e27cfb[] = {
+    {"class ops.MaxPool3DGradGrad.Attrs | points handle trivial pointerapi"},
+    {"@type", bw_ops_MaxPool3DGradGrad_Attrs_type_301c3910},
+    {"@destroy", bw_ops_MaxPool3DGradGrad_Attrs_destroy_90c15c50},
+    {"@copy", bw_ops_MaxPool3DGradGrad_Attrs_copy_f719004f},
+    {"init __init__(data_format_: strview keep)", bw_ops_MaxPool3DGradGrad_Attrs_init_16d1bb0f},
+    {"init __init__()", bw_ops_MaxPool3DGradGrad_Attrs_init_086f844b},
+    {"method DataFormat(self: Self ref, x: strview lends) -> ops.MaxPool3DGradGrad.Attrs", bw_ops_MaxPool3DGradGrad_Attrs_DataFormat_ad22c84a},
+    {"get data_format_(self: Self ref const) -> strview | field", bw_ops_MaxPool3DGradGrad_Attrs_get_data_format_3fb4c8f4},
+    {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_MaxPool3DGradGrad_Attrs_set_data_format_0a1192a9},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_MaxPool3DGradGrad_Attrs_assign_9c1c1485},
+    {"value _offsets='data_format_:0'"},
+    {},
+};
+
+// class tensorflow::ops::MaxPoolGradGrad
+static void bw_ops_MaxPoolGradGrad_type_33497933(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::MaxPoolGradGrad)); bw[0].n = sizeof(tensorflow::ops::MaxPoolGradGrad); }
+static void bw_ops_MaxPoolGradGrad_destroy_b79f3248(void* bw) { delete static_cast<tensorflow::ops::MaxPoolGradGrad*>(bw); }
+static void bw_ops_MaxPoolGradGrad_copy_f44c406c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPoolGradGrad(*static_cast<tensorflow::ops::MaxPoolGradGrad const*>(bw[1].p)); }
+static void bw_ops_MaxPoolGradGrad_init_56daaf5a(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::MaxPoolGradGrad(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<absl::Span<const int> const*>(bw[5].p), *static_cast<absl::Span<const int> const*>(bw[6].p), std::string_view(static_cast<const char*>(bw[7].p), bw[7].n), *static_cast<tensorflow::ops::MaxPoolGradGrad::Attrs const*>(bw[8].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_MaxPoolGradGrad_init_cf5721f8(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::MaxPoolGradGrad(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<absl::Span<const int> const*>(bw[5].p), *static_cast<absl::Span<const int> const*>(bw[6].p), std::string_view(static_cast<const char*>(bw[7].p), bw[7].n)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_MaxPoolGradGrad_to_Output_672cc978(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::MaxPoolGradGrad const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_MaxPoolGradGrad_operator_f5176e4c(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::MaxPoolGradGrad const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_MaxPoolGradGrad_to_Input_c54c0c22(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::MaxPoolGradGrad const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_MaxPoolGradGrad_operator_3d9ae3f3(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::MaxPoolGradGrad const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_MaxPoolGradGrad_node_524c505f(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::MaxPoolGradGrad const*>(bw[1].p)->node()); }
+static void bw_ops_MaxPoolGradGrad_DataFormat_e630c33f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPoolGradGrad::Attrs((tensorflow::ops::MaxPoolGradGrad::DataFormat)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_MaxPoolGradGrad_set_operation_49f3c069(bwrt::Slot* bw) { static_cast<tensorflow::ops::MaxPoolGradGrad*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_MaxPoolGradGrad_set_output_a8c662a7(bwrt::Slot* bw) { static_cast<tensorflow::ops::MaxPoolGradGrad*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_MaxPoolGradGrad_assign_55bbe89a(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::MaxPoolGradGrad*>(bw[1].p)) = (*static_cast<tensorflow::ops::MaxPoolGradGrad const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_MaxPoolGradGrad_table_7623ff6b[] = {
+    {"class ops.MaxPoolGradGrad | points pointerapi"},
+    {"@type", bw_ops_MaxPoolGradGrad_type_33497933},
+    {"@destroy", bw_ops_MaxPoolGradGrad_destroy_b79f3248},
+    {"@copy", bw_ops_MaxPoolGradGrad_copy_f44c406c},
+    {"init __init__(scope: Scope ref const keep lends, orig_input: Input const keep copied, orig_output: Input const keep copied, grad: Input const keep copied, ksize: absl::Span<const_int> ref const keep, strides: absl::Span<const_int> ref const keep, padding: strview keep, attrs: ops.MaxPoolGradGrad.Attrs ref const keep)", bw_ops_MaxPoolGradGrad_init_56daaf5a},
+    {"init __init__(scope: Scope ref const keep lends, orig_input: Input const keep copied, orig_output: Input const keep copied, grad: Input const keep copied, ksize: absl::Span<const_int> ref const keep, strides: absl::Span<const_int> ref const keep, padding: strview keep)", bw_ops_MaxPoolGradGrad_init_cf5721f8},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_MaxPoolGradGrad_to_Output_672cc978},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_MaxPoolGradGrad_operator_f5176e4c},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_MaxPoolGradGrad_to_Input_c54c0c22},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_MaxPoolGradGrad_operator_3d9ae3f3},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_MaxPoolGradGrad_node_524c505f},
+    {"def DataFormat(x: strview lends) -> ops.MaxPoolGradGrad.Attrs", bw_ops_MaxPoolGradGrad_DataFormat_e630c33f},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::MaxPoolGradGrad, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_MaxPoolGradGrad_set_operation_49f3c069},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::MaxPoolGradGrad, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_MaxPoolGradGrad_set_output_a8c662a7},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_MaxPoolGradGrad_assign_55bbe89a},
+    {"value _offsets='operation:0,output:32'"},
+    {},
+};
+
+// class tensorflow::ops::MaxPoolGradGrad::Attrs
+static void bw_ops_MaxPoolGradGrad_Attrs_type_699906f5(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::MaxPoolGradGrad::Attrs)); bw[0].n = sizeof(tensorflow::ops::MaxPoolGradGrad::Attrs); }
+static void bw_ops_MaxPoolGradGrad_Attrs_destroy_4cd3aa00(void* bw) { delete static_cast<tensorflow::ops::MaxPoolGradGrad::Attrs*>(bw); }
+static void bw_ops_MaxPoolGradGrad_Attrs_copy_ae9c3faa(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPoolGradGrad::Attrs(*static_cast<tensorflow::ops::MaxPoolGradGrad::Attrs const*>(bw[1].p)); }
+static void bw_ops_MaxPoolGradGrad_Attrs_init_084dac03(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPoolGradGrad::Attrs{std::string_view(static_cast<const char*>(bw[1].p), bw[1].n)}; }
+static void bw_ops_MaxPoolGradGrad_Attrs_init_d9d657d9(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPoolGradGrad::Attrs(); }
+static void bw_ops_MaxPoolGradGrad_Attrs_DataFormat_91794c24(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPoolGradGrad::Attrs(static_cast<tensorflow::ops::MaxPoolGradGrad::Attrs*>(bw[1].p)->DataFormat(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_MaxPoolGradGrad_Attrs_get_data_format_f80c1a33(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::MaxPoolGradGrad::Attrs*>(bw[1].p)->data_format_); }
+static void bw_ops_MaxPoolGradGrad_Attrs_set_data_format_d0d168a9(bwrt::Slot* bw) { static_cast<tensorflow::ops::MaxPoolGradGrad::Attrs*>(bw[1].p)->data_format_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_MaxPoolGradGrad_Attrs_assign_fcb718b0(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::MaxPoolGradGrad::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::MaxPoolGradGrad::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_MaxPoolGradGrad_Attrs_table_ad962cf7[] = {
+    {"class ops.MaxPoolGradGrad.Attrs | points handle trivial pointerapi"},
+    {"@type", bw_ops_MaxPoolGradGrad_Attrs_type_699906f5},
+    {"@destroy", bw_ops_MaxPoolGradGrad_Attrs_destroy_4cd3aa00},
+    {"@copy", bw_ops_MaxPoolGradGrad_Attrs_copy_ae9c3faa},
+    {"init __init__(data_format_: strview keep)", bw_ops_MaxPoolGradGrad_Attrs_init_084dac03},
+    {"init __init__()", bw_ops_MaxPoolGradGrad_Attrs_init_d9d657d9},
+    {"method DataFormat(self: Self ref, x: strview lends) -> ops.MaxPoolGradGrad.Attrs", bw_ops_MaxPoolGradGrad_Attrs_DataFormat_91794c24},
+    {"get data_format_(self: Self ref const) -> strview | field", bw_ops_MaxPoolGradGrad_Attrs_get_data_format_f80c1a33},
+    {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_MaxPoolGradGrad_Attrs_set_data_format_d0d168a9},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_MaxPoolGradGrad_Attrs_assign_fcb718b0},
+    {"value _offsets='data_format_:0'"},
+    {},
+};
+
+// class tensorflow::ops::MaxPoolGradGradV2
+static void bw_ops_MaxPoolGradGradV2_type_0cfd161d(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::MaxPoolGradGradV2)); bw[0].n = sizeof(tensorflow::ops::MaxPoolGradGradV2); }
+static void bw_ops_MaxPoolGradGradV2_destroy_2c7ccdf2(void* bw) { delete static_cast<tensorflow::ops::MaxPoolGradGradV2*>(bw); }
+static void bw_ops_MaxPoolGradGradV2_copy_cbf82f42(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPoolGradGradV2(*static_cast<tensorflow::ops::MaxPoolGradGradV2 const*>(bw[1].p)); }
+static void bw_ops_MaxPoolGradGradV2_init_6e0fa11d(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::MaxPoolGradGradV2(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::Input const*>(bw[5].p), *static_cast<tensorflow::Input const*>(bw[6].p), std::string_view(static_cast<const char*>(bw[7].p), bw[7].n), *static_cast<tensorflow::ops::MaxPoolGradGradV2::Attrs const*>(bw[8].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_MaxPoolGradGradV2_init_c5b7c929(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::MaxPoolGradGradV2(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::Input const*>(bw[5].p), *static_cast<tensorflow::Input const*>(bw[6].p), std::string_view(static_cast<const char*>(bw[7].p), bw[7].n)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_MaxPoolGradGradV2_to_Output_16957235(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::MaxPoolGradGradV2 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_MaxPoolGradGradV2_operator_d5f1ebe3(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::MaxPoolGradGradV2 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_MaxPoolGradGradV2_to_Input_0dc216ee(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::MaxPoolGradGradV2 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_MaxPoolGradGradV2_operator_b49aff86(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::MaxPoolGradGradV2 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_MaxPoolGradGradV2_node_903eab70(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::MaxPoolGradGradV2 const*>(bw[1].p)->node()); }
+static void bw_ops_MaxPoolGradGradV2_DataFormat_ef5242f0(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPoolGradGradV2::Attrs((tensorflow::ops::MaxPoolGradGradV2::DataFormat)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_MaxPoolGradGradV2_set_operation_e723a5b4(bwrt::Slot* bw) { static_cast<tensorflow::ops::MaxPoolGradGradV2*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_MaxPoolGradGradV2_set_output_97e0409e(bwrt::Slot* bw) { static_cast<tensorflow::ops::MaxPoolGradGradV2*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_MaxPoolGradGradV2_assign_fd1a4693(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::MaxPoolGradGradV2*>(bw[1].p)) = (*static_cast<tensorflow::ops::MaxPoolGradGradV2 const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_MaxPoolGradGradV2_table_7d3d4ec8[] = {
+    {"class ops.MaxPoolGradGradV2 | points pointerapi"},
+    {"@type", bw_ops_MaxPoolGradGradV2_type_0cfd161d},
+    {"@destroy", bw_ops_MaxPoolGradGradV2_destroy_2c7ccdf2},
+    {"@copy", bw_ops_MaxPoolGradGradV2_copy_cbf82f42},
+    {"init __init__(scope: Scope ref const keep lends, orig_input: Input const keep copied, orig_output: Input const keep copied, grad: Input const keep copied, ksize: Input const keep copied, strides: Input const keep copied, padding: strview keep, attrs: ops.MaxPoolGradGradV2.Attrs ref const keep)", bw_ops_MaxPoolGradGradV2_init_6e0fa11d},
+    {"init __init__(scope: Scope ref const keep lends, orig_input: Input const keep copied, orig_output: Input const keep copied, grad: Input const keep copied, ksize: Input const keep copied, strides: Input const keep copied, padding: strview keep)", bw_ops_MaxPoolGradGradV2_init_c5b7c929},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_MaxPoolGradGradV2_to_Output_16957235},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_MaxPoolGradGradV2_operator_d5f1ebe3},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_MaxPoolGradGradV2_to_Input_0dc216ee},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_MaxPoolGradGradV2_operator_b49aff86},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_MaxPoolGradGradV2_node_903eab70},
+    {"def DataFormat(x: strview lends) -> ops.MaxPoolGradGradV2.Attrs", bw_ops_MaxPoolGradGradV2_DataFormat_ef5242f0},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::MaxPoolGradGradV2, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_MaxPoolGradGradV2_set_operation_e723a5b4},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::MaxPoolGradGradV2, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_MaxPoolGradGradV2_set_output_97e0409e},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_MaxPoolGradGradV2_assign_fd1a4693},
+    {"value _offsets='operation:0,output:32'"},
+    {},
+};
+
+// class tensorflow::ops::MaxPoolGradGradV2::Attrs
+static void bw_ops_MaxPoolGradGradV2_Attrs_type_f27af94f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::MaxPoolGradGradV2::Attrs)); bw[0].n = sizeof(tensorflow::ops::MaxPoolGradGradV2::Attrs); }
+static void bw_ops_MaxPoolGradGradV2_Attrs_destroy_086ae458(void* bw) { delete static_cast<tensorflow::ops::MaxPoolGradGradV2::Attrs*>(bw); }
+static void bw_ops_MaxPoolGradGradV2_Attrs_copy_357fc010(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPoolGradGradV2::Attrs(*static_cast<tensorflow::ops::MaxPoolGradGradV2::Attrs const*>(bw[1].p)); }
+static void bw_ops_MaxPoolGradGradV2_Attrs_init_7f7d7229(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPoolGradGradV2::Attrs{std::string_view(static_cast<const char*>(bw[1].p), bw[1].n)}; }
+static void bw_ops_MaxPoolGradGradV2_Attrs_init_6c9f3e31(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPoolGradGradV2::Attrs(); }
+static void bw_ops_MaxPoolGradGradV2_Attrs_DataFormat_f7b9c4be(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPoolGradGradV2::Attrs(static_cast<tensorflow::ops::MaxPoolGradGradV2::Attrs*>(bw[1].p)->DataFormat(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_MaxPoolGradGradV2_Attrs_get_data_format_8bfa0089(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::MaxPoolGradGradV2::Attrs*>(bw[1].p)->data_format_); }
+static void bw_ops_MaxPoolGradGradV2_Attrs_set_data_format_be5f5ad4(bwrt::Slot* bw) { static_cast<tensorflow::ops::MaxPoolGradGradV2::Attrs*>(bw[1].p)->data_format_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_MaxPoolGradGradV2_Attrs_assign_adc3e638(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::MaxPoolGradGradV2::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::MaxPoolGradGradV2::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_MaxPoolGradGradV2_Attrs_table_a32aa15e[] = {
+    {"class ops.MaxPoolGradGradV2.Attrs | points handle trivial pointerapi"},
+    {"@type", bw_ops_MaxPoolGradGradV2_Attrs_type_f27af94f},
+    {"@destroy", bw_ops_MaxPoolGradGradV2_Attrs_destroy_086ae458},
+    {"@copy", bw_ops_MaxPoolGradGradV2_Attrs_copy_357fc010},
+    {"init __init__(data_format_: strview keep)", bw_ops_MaxPoolGradGradV2_Attrs_init_7f7d7229},
+    {"init __init__()", bw_ops_MaxPoolGradGradV2_Attrs_init_6c9f3e31},
+    {"method DataFormat(self: Self ref, x: strview lends) -> ops.MaxPoolGradGradV2.Attrs", bw_ops_MaxPoolGradGradV2_Attrs_DataFormat_f7b9c4be},
+    {"get data_format_(self: Self ref const) -> strview | field", bw_ops_MaxPoolGradGradV2_Attrs_get_data_format_8bfa0089},
+    {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_MaxPoolGradGradV2_Attrs_set_data_format_be5f5ad4},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_MaxPoolGradGradV2_Attrs_assign_adc3e638},
+    {"value _offsets='data_format_:0'"},
+    {},
+};
+
+// class tensorflow::ops::MaxPoolGradGradWithArgmax
+static void bw_ops_MaxPoolGradGradWithArgmax_type_6bb660e0(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::MaxPoolGradGradWithArgmax)); bw[0].n = sizeof(tensorflow::ops::MaxPoolGradGradWithArgmax); }
+static void bw_ops_MaxPoolGradGradWithArgmax_destroy_f26fd0c3(void* bw) { delete static_cast<tensorflow::ops::MaxPoolGradGradWithArgmax*>(bw); }
+static void bw_ops_MaxPoolGradGradWithArgmax_copy_acb359bf(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPoolGradGradWithArgmax(*static_cast<tensorflow::ops::MaxPoolGradGradWithArgmax const*>(bw[1].p)); }
+static void bw_ops_MaxPoolGradGradWithArgmax_init_b5271aaa(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::MaxPoolGradGradWithArgmax(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<absl::Span<const int> const*>(bw[5].p), *static_cast<absl::Span<const int> const*>(bw[6].p), std::string_view(static_cast<const char*>(bw[7].p), bw[7].n), *static_cast<tensorflow::ops::MaxPoolGradGradWithArgmax::Attrs const*>(bw[8].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_MaxPoolGradGradWithArgmax_init_a4d62d93(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::MaxPoolGradGradWithArgmax(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<absl::Span<const int> const*>(bw[5].p), *static_cast<absl::Span<const int> const*>(bw[6].p), std::string_view(static_cast<const char*>(bw[7].p), bw[7].n)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_MaxPoolGradGradWithArgmax_to_Output_de0d5fa3(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::MaxPoolGradGradWithArgmax const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_MaxPoolGradGradWithArgmax_operator_e8256fa4(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::MaxPoolGradGradWithArgmax const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_MaxPoolGradGradWithArgmax_to_Input_f08a0d49(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::MaxPoolGradGradWithArgmax const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_MaxPoolGradGradWithArgmax_operator_b88b6fe3(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::MaxPoolGradGradWithArgmax const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_MaxPoolGradGradWithArgmax_node_9f8616ce(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::MaxPoolGradGradWithArgmax const*>(bw[1].p)->node()); }
+static void bw_ops_MaxPoolGradGradWithArgmax_IncludeBatchInIndex_6d18e836(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPoolGradGradWithArgmax::Attrs((tensorflow::ops::MaxPoolGradGradWithArgmax::IncludeBatchInIndex)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_MaxPoolGradGradWithArgmax_set_operation_dc1fdf77(bwrt::Slot* bw) { static_cast<tensorflow::ops::MaxPoolGradGradWithArgmax*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_MaxPoolGradGradWithArgmax_set_output_7e51b784(bwrt::Slot* bw) { static_cast<tensorflow::ops::MaxPoolGradGradWithArgmax*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_MaxPoolGradGradWithArgmax_assign_cd35980b(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::MaxPoolGradGradWithArgmax*>(bw[1].p)) = (*static_cast<tensorflow::ops::MaxPoolGradGradWithArgmax const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_MaxPoolGradGradWithArgmax_table_16f8d602[] = {
+    {"class ops.MaxPoolGradGradWithArgmax | points pointerapi"},
+    {"@type", bw_ops_MaxPoolGradGradWithArgmax_type_6bb660e0},
+    {"@destroy", bw_ops_MaxPoolGradGradWithArgmax_destroy_f26fd0c3},
+    {"@copy", bw_ops_MaxPoolGradGradWithArgmax_copy_acb359bf},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, grad: Input const keep copied, argmax: Input const keep copied, ksize: absl::Span<const_int> ref const keep, strides: absl::Span<const_int> ref const keep, padding: strview keep, attrs: ops.MaxPoolGradGradWithArgmax.Attrs ref const keep)", bw_ops_MaxPoolGradGradWithArgmax_init_b5271aaa},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, grad: Input const keep copied, argmax: Input const keep copied, ksize: absl::Span<const_int> ref const keep, strides: absl::Span<const_int> ref const keep, padding: strview keep)", bw_ops_MaxPoolGradGradWithArgmax_init_a4d62d93},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_MaxPoolGradGradWithArgmax_to_Output_de0d5fa3},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_MaxPoolGradGradWithArgmax_operator_e8256fa4},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_MaxPoolGradGradWithArgmax_to_Input_f08a0d49},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_MaxPoolGradGradWithArgmax_operator_b88b6fe3},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_MaxPoolGradGradWithArgmax_node_9f8616ce},
+    {"def IncludeBatchInIndex(x: bool) -> ops.MaxPoolGradGradWithArgmax.Attrs", bw_ops_MaxPoolGradGradWithArgmax_IncludeBatchInIndex_6d18e836},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::MaxPoolGradGradWithArgmax, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_MaxPoolGradGradWithArgmax_set_operation_dc1fdf77},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::MaxPoolGradGradWithArgmax, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_MaxPoolGradGradWithArgmax_set_output_7e51b784},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_MaxPoolGradGradWithArgmax_assign_cd35980b},
+    {"value _offsets='operation:0,output:32'"},
+    {},
+};
+
+// class tensorflow::ops::MaxPoolGradGradWithArgmax::Attrs
+static void bw_ops_MaxPoolGradGradWithArgmax_Attrs_type_2c69e47e(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::MaxPoolGradGradWithArgmax::Attrs)); bw[0].n = sizeof(tensorflow::ops::MaxPoolGradGradWithArgmax::Attrs); }
+static void bw_ops_MaxPoolGradGradWithArgmax_Attrs_destroy_9a878328(void* bw) { delete static_cast<tensorflow::ops::MaxPoolGradGradWithArgmax::Attrs*>(bw); }
+static void bw_ops_MaxPoolGradGradWithArgmax_Attrs_copy_eb6cdd21(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPoolGradGradWithArgmax::Attrs(*static_cast<tensorflow::ops::MaxPoolGradGradWithArgmax::Attrs const*>(bw[1].p)); }
+static void bw_ops_MaxPoolGradGradWithArgmax_Attrs_init_2cde9fdf(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPoolGradGradWithArgmax::Attrs{static_cast<bool>(bw[1].i)}; }
+static void bw_ops_MaxPoolGradGradWithArgmax_Attrs_init_9efa27a0(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPoolGradGradWithArgmax::Attrs(); }
+static void bw_ops_MaxPoolGradGradWithArgmax_Attrs_IncludeBatchInIndex_997aa31c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPoolGradGradWithArgmax::Attrs(static_cast<tensorflow::ops::MaxPoolGradGradWithArgmax::Attrs*>(bw[1].p)->IncludeBatchInIndex(static_cast<bool>(bw[2].i))); }
+static void bw_ops_MaxPoolGradGradWithArgmax_Attrs_assign_d5f486d3(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::MaxPoolGradGradWithArgmax::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::MaxPoolGradGradWithArgmax::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_MaxPoolGradGradWithArgmax_Attrs_table_f73ecaa8[] = {
+    {"class ops.MaxPoolGradGradWithArgmax.Attrs | trivial pointerapi"},
+    {"@type", bw_ops_MaxPoolGradGradWithArgmax_Attrs_type_2c69e47e},
+    {"@destroy", bw_ops_MaxPoolGradGradWithArgmax_Attrs_destroy_9a878328},
+    {"@copy", bw_ops_MaxPoolGradGradWithArgmax_Attrs_copy_eb6cdd21},
+    {"init __init__(include_batch_in_index_: bool)", bw_ops_MaxPoolGradGradWithArgmax_Attrs_init_2cde9fdf},
+    {"init __init__()", bw_ops_MaxPoolGradGradWithArgmax_Attrs_init_9efa27a0},
+    {"method IncludeBatchInIndex(self: Self ref, x: bool) -> ops.MaxPoolGradGradWithArgmax.Attrs", bw_ops_MaxPoolGradGradWithArgmax_Attrs_IncludeBatchInIndex_997aa31c},
+    {"get include_batch_in_index_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::MaxPoolGradGradWithArgmax::Attrs, include_batch_in_index_)},
+    {"set include_batch_in_index_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::MaxPoolGradGradWithArgmax::Attrs, include_batch_in_index_)},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_MaxPoolGradGradWithArgmax_Attrs_assign_d5f486d3},
+    {"value _offsets='include_batch_in_index_:0'"},
+    {},
+};
+
+// class tensorflow::ops::MaxPoolGradV2
+static void bw_ops_MaxPoolGradV2_type_4b59c0b3(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::MaxPoolGradV2)); bw[0].n = sizeof(tensorflow::ops::MaxPoolGradV2); }
+static void bw_ops_MaxPoolGradV2_destroy_be032282(void* bw) { delete static_cast<tensorflow::ops::MaxPoolGradV2*>(bw); }
+static void bw_ops_MaxPoolGradV2_copy_8c5cf9ec(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPoolGradV2(*static_cast<tensorflow::ops::MaxPoolGradV2 const*>(bw[1].p)); }
+static void bw_ops_MaxPoolGradV2_init_ae7c0461(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::MaxPoolGradV2(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::Input const*>(bw[5].p), *static_cast<tensorflow::Input const*>(bw[6].p), std::string_view(static_cast<const char*>(bw[7].p), bw[7].n), *static_cast<tensorflow::ops::MaxPoolGradV2::Attrs const*>(bw[8].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_MaxPoolGradV2_init_d2756408(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::MaxPoolGradV2(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::Input const*>(bw[5].p), *static_cast<tensorflow::Input const*>(bw[6].p), std::string_view(static_cast<const char*>(bw[7].p), bw[7].n)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_MaxPoolGradV2_to_Output_c25a606d(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::MaxPoolGradV2 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_MaxPoolGradV2_operator_0fe8c7a2(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::MaxPoolGradV2 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_MaxPoolGradV2_to_Input_1a762cfa(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::MaxPoolGradV2 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_MaxPoolGradV2_operator_cd0e6eed(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::MaxPoolGradV2 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_MaxPoolGradV2_node_72125e75(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::MaxPoolGradV2 const*>(bw[1].p)->node()); }
+static void bw_ops_MaxPoolGradV2_DataFormat_d2e034ec(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPoolGradV2::Attrs((tensorflow::ops::MaxPoolGradV2::DataFormat)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_MaxPoolGradV2_set_operation_b30465a7(bwrt::Slot* bw) { static_cast<tensorflow::ops::MaxPoolGradV2*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_MaxPoolGradV2_set_output_6efefa9d(bwrt::Slot* bw) { static_cast<tensorflow::ops::MaxPoolGradV2*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_MaxPoolGradV2_assign_aa0184ba(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::MaxPoolGradV2*>(bw[1].p)) = (*static_cast<tensorflow::ops::MaxPoolGradV2 const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_MaxPoolGradV2_table_a4a489e0[] = {
+    {"class ops.MaxPoolGradV2 | points pointerapi"},
+    {"@type", bw_ops_MaxPoolGradV2_type_4b59c0b3},
+    {"@destroy", bw_ops_MaxPoolGradV2_destroy_be032282},
+    {"@copy", bw_ops_MaxPoolGradV2_copy_8c5cf9ec},
+    {"init __init__(scope: Scope ref const keep lends, orig_input: Input const keep copied, orig_output: Input const keep copied, grad: Input const keep copied, ksize: Input const keep copied, strides: Input const keep copied, padding: strview keep, attrs: ops.MaxPoolGradV2.Attrs ref const keep)", bw_ops_MaxPoolGradV2_init_ae7c0461},
+    {"init __init__(scope: Scope ref const keep lends, orig_input: Input const keep copied, orig_output: Input const keep copied, grad: Input const keep copied, ksize: Input const keep copied, strides: Input const keep copied, padding: strview keep)", bw_ops_MaxPoolGradV2_init_d2756408},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_MaxPoolGradV2_to_Output_c25a606d},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_MaxPoolGradV2_operator_0fe8c7a2},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_MaxPoolGradV2_to_Input_1a762cfa},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_MaxPoolGradV2_operator_cd0e6eed},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_MaxPoolGradV2_node_72125e75},
+    {"def DataFormat(x: strview lends) -> ops.MaxPoolGradV2.Attrs", bw_ops_MaxPoolGradV2_DataFormat_d2e034ec},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::MaxPoolGradV2, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_MaxPoolGradV2_set_operation_b30465a7},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::MaxPoolGradV2, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_MaxPoolGradV2_set_output_6efefa9d},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_MaxPoolGradV2_assign_aa0184ba},
+    {"value _offsets='operation:0,output:32'"},
+    {},
+};
+
+// class tensorflow::ops::MaxPoolGradV2::Attrs
+static void bw_ops_MaxPoolGradV2_Attrs_type_6005163f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::MaxPoolGradV2::Attrs)); bw[0].n = sizeof(tensorflow::ops::MaxPoolGradV2::Attrs); }
+static void bw_ops_MaxPoolGradV2_Attrs_destroy_640765c3(void* bw) { delete static_cast<tensorflow::ops::MaxPoolGradV2::Attrs*>(bw); }
+static void bw_ops_MaxPoolGradV2_Attrs_copy_a7002f60(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPoolGradV2::Attrs(*static_cast<tensorflow::ops::MaxPoolGradV2::Attrs const*>(bw[1].p)); }
+static void bw_ops_MaxPoolGradV2_Attrs_init_393ea4aa(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPoolGradV2::Attrs{std::string_view(static_cast<const char*>(bw[1].p), bw[1].n)}; }
+static void bw_ops_MaxPoolGradV2_Attrs_init_6962f6ea(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPoolGradV2::Attrs(); }
+static void bw_ops_MaxPoolGradV2_Attrs_DataFormat_83262863(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPoolGradV2::Attrs(static_cast<tensorflow::ops::MaxPoolGradV2::Attrs*>(bw[1].p)->DataFormat(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_MaxPoolGradV2_Attrs_get_data_format_b08c2e91(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::MaxPoolGradV2::Attrs*>(bw[1].p)->data_format_); }
+static void bw_ops_MaxPoolGradV2_Attrs_set_data_format_1a67d53d(bwrt::Slot* bw) { static_cast<tensorflow::ops::MaxPoolGradV2::Attrs*>(bw[1].p)->data_format_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_MaxPoolGradV2_Attrs_assign_657b9182(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::MaxPoolGradV2::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::MaxPoolGradV2::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_MaxPoolGradV2_Attrs_table_51f0b25f[] = {
+    {"class ops.MaxPoolGradV2.Attrs | points handle trivial pointerapi"},
+    {"@type", bw_ops_MaxPoolGradV2_Attrs_type_6005163f},
+    {"@destroy", bw_ops_MaxPoolGradV2_Attrs_destroy_640765c3},
+    {"@copy", bw_ops_MaxPoolGradV2_Attrs_copy_a7002f60},
+    {"init __init__(data_format_: strview keep)", bw_ops_MaxPoolGradV2_Attrs_init_393ea4aa},
+    {"init __init__()", bw_ops_MaxPoolGradV2_Attrs_init_6962f6ea},
+    {"method DataFormat(self: Self ref, x: strview lends) -> ops.MaxPoolGradV2.Attrs", bw_ops_MaxPoolGradV2_Attrs_DataFormat_83262863},
+    {"get data_format_(self: Self ref const) -> strview | field", bw_ops_MaxPoolGradV2_Attrs_get_data_format_b08c2e91},
+    {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_MaxPoolGradV2_Attrs_set_data_format_1a67d53d},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_MaxPoolGradV2_Attrs_assign_657b9182},
+    {"value _offsets='data_format_:0'"},
+    {},
+};
+
+// class tensorflow::ops::MaxPoolV2
+static void bw_ops_MaxPoolV2_type_f2c89830(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::MaxPoolV2)); bw[0].n = sizeof(tensorflow::ops::MaxPoolV2); }
+static void bw_ops_MaxPoolV2_destroy_e13783a0(void* bw) { delete static_cast<tensorflow::ops::MaxPoolV2*>(bw); }
+static void bw_ops_MaxPoolV2_copy_35cda16f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPoolV2(*static_cast<tensorflow::ops::MaxPoolV2 const*>(bw[1].p)); }
+static void bw_ops_MaxPoolV2_init_6d6cd192(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::MaxPoolV2(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), std::string_view(static_cast<const char*>(bw[5].p), bw[5].n), *static_cast<tensorflow::ops::MaxPoolV2::Attrs const*>(bw[6].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_MaxPoolV2_init_92cc7eea(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::MaxPoolV2(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), std::string_view(static_cast<const char*>(bw[5].p), bw[5].n)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_MaxPoolV2_to_Output_5e95f595(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::MaxPoolV2 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_MaxPoolV2_operator_40947b54(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::MaxPoolV2 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_MaxPoolV2_to_Input_1faa59f1(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::MaxPoolV2 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_MaxPoolV2_operator_6e40ca4e(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::MaxPoolV2 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_MaxPoolV2_node_8867190a(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::MaxPoolV2 const*>(bw[1].p)->node()); }
+static void bw_ops_MaxPoolV2_DataFormat_6a1fbf2b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPoolV2::Attrs((tensorflow::ops::MaxPoolV2::DataFormat)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_MaxPoolV2_set_operation_2c9554be(bwrt::Slot* bw) { static_cast<tensorflow::ops::MaxPoolV2*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_MaxPoolV2_set_output_350abeca(bwrt::Slot* bw) { static_cast<tensorflow::ops::MaxPoolV2*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_MaxPoolV2_assign_17bf9854(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::MaxPoolV2*>(bw[1].p)) = (*static_cast<tensorflow::ops::MaxPoolV2 const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_MaxPoolV2_table_8cd5971c[] = {
+    {"class ops.MaxPoolV2 | points pointerapi"},
+    {"@type", bw_ops_MaxPoolV2_type_f2c89830},
+    {"@destroy", bw_ops_MaxPoolV2_destroy_e13783a0},
+    {"@copy", bw_ops_MaxPoolV2_copy_35cda16f},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, ksize: Input const keep copied, strides: Input const keep copied, padding: strview keep, attrs: ops.MaxPoolV2.Attrs ref const keep)", bw_ops_MaxPoolV2_init_6d6cd192},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, ksize: Input const keep copied, strides: Input const keep copied, padding: strview keep)", bw_ops_MaxPoolV2_init_92cc7eea},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_MaxPoolV2_to_Output_5e95f595},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_MaxPoolV2_operator_40947b54},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_MaxPoolV2_to_Input_1faa59f1},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_MaxPoolV2_operator_6e40ca4e},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_MaxPoolV2_node_8867190a},
+    {"def DataFormat(x: strview lends) -> ops.MaxPoolV2.Attrs", bw_ops_MaxPoolV2_DataFormat_6a1fbf2b},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::MaxPoolV2, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_MaxPoolV2_set_operation_2c9554be},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::MaxPoolV2, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_MaxPoolV2_set_output_350abeca},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_MaxPoolV2_assign_17bf9854},
+    {"value _offsets='operation:0,output:32'"},
+    {},
+};
+
+// class tensorflow::ops::MaxPoolV2::Attrs
+static void bw_ops_MaxPoolV2_Attrs_type_3f31b71d(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::MaxPoolV2::Attrs)); bw[0].n = sizeof(tensorflow::ops::MaxPoolV2::Attrs); }
+static void bw_ops_MaxPoolV2_Attrs_destroy_7b8d71a3(void* bw) { delete static_cast<tensorflow::ops::MaxPoolV2::Attrs*>(bw); }
+static void bw_ops_MaxPoolV2_Attrs_copy_f8348e42(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPoolV2::Attrs(*static_cast<tensorflow::ops::MaxPoolV2::Attrs const*>(bw[1].p)); }
+static void bw_ops_MaxPoolV2_Attrs_init_86060805(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPoolV2::Attrs{std::string_view(static_cast<const char*>(bw[1].p), bw[1].n)}; }
+static void bw_ops_MaxPoolV2_Attrs_init_9705cc76(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPoolV2::Attrs(); }
+static void bw_ops_MaxPoolV2_Attrs_DataFormat_b0a2b629(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPoolV2::Attrs(static_cast<tensorflow::ops::MaxPoolV2::Attrs*>(bw[1].p)->DataFormat(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_MaxPoolV2_Attrs_get_data_format_cee80223(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::MaxPoolV2::Attrs*>(bw[1].p)->data_format_); }
+static void bw_ops_MaxPoolV2_Attrs_set_data_format_01c04aa9(bwrt::Slot* bw) { static_cast<tensorflow::ops::MaxPoolV2::Attrs*>(bw[1].p)->data_format_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_MaxPoolV2_Attrs_assign_6db168cd(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::MaxPoolV2::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::MaxPoolV2::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_MaxPoolV2_Attrs_table_09ad927f[] = {
+    {"class ops.MaxPoolV2.Attrs | points handle trivial pointerapi"},
+    {"@type", bw_ops_MaxPoolV2_Attrs_type_3f31b71d},
+    {"@destroy", bw_ops_MaxPoolV2_Attrs_destroy_7b8d71a3},
+    {"@copy", bw_ops_MaxPoolV2_Attrs_copy_f8348e42},
+    {"init __init__(data_format_: strview keep)", bw_ops_MaxPoolV2_Attrs_init_86060805},
+    {"init __init__()", bw_ops_MaxPoolV2_Attrs_init_9705cc76},
+    {"method DataFormat(self: Self ref, x: strview lends) -> ops.MaxPoolV2.Attrs", bw_ops_MaxPoolV2_Attrs_DataFormat_b0a2b629},
+    {"get data_format_(self: Self ref const) -> strview | field", bw_ops_MaxPoolV2_Attrs_get_data_format_cee80223},
+    {"set data_format_(self: Self ref, value: strview keep) | field", bw_ops_MaxPoolV2_Attrs_set_data_format_01c04aa9},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_MaxPoolV2_Attrs_assign_6db168cd},
+    {"value _offsets='data_format_:0'"},
+    {},
+};
+
+// class tensorflow::ops::MaxPoolWithArgmax
+static void bw_ops_MaxPoolWithArgmax_type_725ffeea(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::MaxPoolWithArgmax)); bw[0].n = sizeof(tensorflow::ops::MaxPoolWithArgmax); }
+static void bw_ops_MaxPoolWithArgmax_destroy_8542fc99(void* bw) { delete static_cast<tensorflow::ops::MaxPoolWithArgmax*>(bw); }
+static void bw_ops_MaxPoolWithArgmax_copy_b55ac7b5(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPoolWithArgmax(*static_cast<tensorflow::ops::MaxPoolWithArgmax const*>(bw[1].p)); }
+static void bw_ops_MaxPoolWithArgmax_init_4db15e94(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::MaxPoolWithArgmax(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<absl::Span<const int> const*>(bw[3].p), *static_cast<absl::Span<const int> const*>(bw[4].p), std::string_view(static_cast<const char*>(bw[5].p), bw[5].n), *static_cast<tensorflow::ops::MaxPoolWithArgmax::Attrs const*>(bw[6].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_MaxPoolWithArgmax_init_f97745df(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::MaxPoolWithArgmax(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<absl::Span<const int> const*>(bw[3].p), *static_cast<absl::Span<const int> const*>(bw[4].p), std::string_view(static_cast<const char*>(bw[5].p), bw[5].n)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_MaxPoolWithArgmax_Targmax_78f10698(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPoolWithArgmax::Attrs((tensorflow::ops::MaxPoolWithArgmax::Targmax)(static_cast<tensorflow::DataType>(bw[1].i))); }
+static void bw_ops_MaxPoolWithArgmax_IncludeBatchInIndex_54791b94(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPoolWithArgmax::Attrs((tensorflow::ops::MaxPoolWithArgmax::IncludeBatchInIndex)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_MaxPoolWithArgmax_set_operation_1b549c00(bwrt::Slot* bw) { static_cast<tensorflow::ops::MaxPoolWithArgmax*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_MaxPoolWithArgmax_set_output_71ffc4f4(bwrt::Slot* bw) { static_cast<tensorflow::ops::MaxPoolWithArgmax*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_MaxPoolWithArgmax_set_argmax_ec0b3434(bwrt::Slot* bw) { static_cast<tensorflow::ops::MaxPoolWithArgmax*>(bw[1].p)->argmax = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_MaxPoolWithArgmax_assign_8c461343(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::MaxPoolWithArgmax*>(bw[1].p)) = (*static_cast<tensorflow::ops::MaxPoolWithArgmax const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_MaxPoolWithArgmax_table_25b70870[] = {
+    {"class ops.MaxPoolWithArgmax | points pointerapi"},
+    {"@type", bw_ops_MaxPoolWithArgmax_type_725ffeea},
+    {"@destroy", bw_ops_MaxPoolWithArgmax_destroy_8542fc99},
+    {"@copy", bw_ops_MaxPoolWithArgmax_copy_b55ac7b5},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, ksize: absl::Span<const_int> ref const keep, strides: absl::Span<const_int> ref const keep, padding: strview keep, attrs: ops.MaxPoolWithArgmax.Attrs ref const keep)", bw_ops_MaxPoolWithArgmax_init_4db15e94},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, ksize: absl::Span<const_int> ref const keep, strides: absl::Span<const_int> ref const keep, padding: strview keep)", bw_ops_MaxPoolWithArgmax_init_f97745df},
+    {"def Targmax(x: DataType) -> ops.MaxPoolWithArgmax.Attrs", bw_ops_MaxPoolWithArgmax_Targmax_78f10698},
+    {"def IncludeBatchInIndex(x: bool) -> ops.MaxPoolWithArgmax.Attrs", bw_ops_MaxPoolWithArgmax_IncludeBatchInIndex_54791b94},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::MaxPoolWithArgmax, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_MaxPoolWithArgmax_set_operation_1b549c00},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::MaxPoolWithArgmax, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_MaxPoolWithArgmax_set_output_71ffc4f4},
+    {"get argmax(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::MaxPoolWithArgmax, argmax)},
+    {"set argmax(self: Self ref, value: Output const keep copied) | field", bw_ops_MaxPoolWithArgmax_set_argmax_ec0b3434},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_MaxPoolWithArgmax_assign_8c461343},
+    {"value _offsets='operation:0,output:32,argmax:72'"},
+    {},
+};
+
+// class tensorflow::ops::MaxPoolWithArgmax::Attrs
+static void bw_ops_MaxPoolWithArgmax_Attrs_type_5b44c824(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::MaxPoolWithArgmax::Attrs)); bw[0].n = sizeof(tensorflow::ops::MaxPoolWithArgmax::Attrs); }
+static void bw_ops_MaxPoolWithArgmax_Attrs_destroy_3045638a(void* bw) { delete static_cast<tensorflow::ops::MaxPoolWithArgmax::Attrs*>(bw); }
+static void bw_ops_MaxPoolWithArgmax_Attrs_copy_9c41f17b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPoolWithArgmax::Attrs(*static_cast<tensorflow::ops::MaxPoolWithArgmax::Attrs const*>(bw[1].p)); }
+static void bw_ops_MaxPoolWithArgmax_Attrs_init_1412dc8c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPoolWithArgmax::Attrs{static_cast<tensorflow::DataType>(bw[1].i), static_cast<bool>(bw[2].i)}; }
+static void bw_ops_MaxPoolWithArgmax_Attrs_init_ba3c8362(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPoolWithArgmax::Attrs(); }
+static void bw_ops_MaxPoolWithArgmax_Attrs_Targmax_08890478(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPoolWithArgmax::Attrs(static_cast<tensorflow::ops::MaxPoolWithArgmax::Attrs*>(bw[1].p)->Targmax(static_cast<tensorflow::DataType>(bw[2].i))); }
+static void bw_ops_MaxPoolWithArgmax_Attrs_IncludeBatchInIndex_8db8b98a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MaxPoolWithArgmax::Attrs(static_cast<tensorflow::ops::MaxPoolWithArgmax::Attrs*>(bw[1].p)->IncludeBatchInIndex(static_cast<bool>(bw[2].i))); }
+static void bw_ops_MaxPoolWithArgmax_Attrs_get_Targmax_ec880fbf(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::ops::MaxPoolWithArgmax::Attrs*>(bw[1].p)->Targmax_); }
+static void bw_ops_MaxPoolWithArgmax_Attrs_set_Targmax_23a04735(bwrt::Slot* bw) { static_cast<tensorflow::ops::MaxPoolWithArgmax::Attrs*>(bw[1].p)->Targmax_ = (decltype(static_cast<tensorflow::ops::MaxPoolWithArgmax::Attrs*>(bw[1].p)->Targmax_))(static_cast<tensorflow::DataType>(bw[2].i)); }
+static void bw_ops_MaxPoolWithArgmax_Attrs_assign_347f68b1(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::MaxPoolWithArgmax::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::MaxPoolWithArgmax::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_MaxPoolWithArgmax_Attrs_table_624bb4f8[] = {
+    {"class ops.MaxPoolWithArgmax.Attrs | trivial pointerapi"},
+    {"@type", bw_ops_MaxPoolWithArgmax_Attrs_type_5b44c824},
+    {"@destroy", bw_ops_MaxPoolWithArgmax_Attrs_destroy_3045638a},
+    {"@copy", bw_ops_MaxPoolWithArgmax_Attrs_copy_9c41f17b},
+    {"init __init__(Targmax_: DataType, include_batch_in_index_: bool)", bw_ops_MaxPoolWithArgmax_Attrs_init_1412dc8c},
+    {"init __init__()", bw_ops_MaxPoolWithArgmax_Attrs_init_ba3c8362},
+    {"method Targmax(self: Self ref, x: DataType) -> ops.MaxPoolWithArgmax.Attrs", bw_ops_MaxPoolWithArgmax_Attrs_Targmax_08890478},
+    {"method IncludeBatchInIndex(self: Self ref, x: bool) -> ops.MaxPoolWithArgmax.Attrs", bw_ops_MaxPoolWithArgmax_Attrs_IncludeBatchInIndex_8db8b98a},
+    {"get Targmax_(self: Self ref const) -> DataType | field", bw_ops_MaxPoolWithArgmax_Attrs_get_Targmax_ec880fbf},
+    {"set Targmax_(self: Self ref, value: DataType) | field", bw_ops_MaxPoolWithArgmax_Attrs_set_Targmax_23a04735},
+    {"get include_batch_in_index_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::MaxPoolWithArgmax::Attrs, include_batch_in_index_)},
+    {"set include_batch_in_index_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::MaxPoolWithArgmax::Attrs, include_batch_in_index_)},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_MaxPoolWithArgmax_Attrs_assign_347f68b1},
+    {"value _offsets='Targmax_:0,include_batch_in_index_:4'"},
+    {},
+};
+
+// class tensorflow::ops::NthElement
+static void bw_ops_NthElement_type_2db0de10(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::NthElement)); bw[0].n = sizeof(tensorflow::ops::NthElement); }
+static void bw_ops_NthElement_destroy_1976d101(void* bw) { delete static_cast<tensorflow::ops::NthElement*>(bw); }
+static void bw_ops_NthElement_copy_eab5e74f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::NthElement(*static_cast<tensorflow::ops::NthElement const*>(bw[1].p)); }
+static void bw_ops_NthElement_init_ab005f5c(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::NthElement(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::ops::NthElement::Attrs const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_NthElement_init_c7a59ff1(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::NthElement(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_NthElement_to_Output_832f2e7c(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::NthElement const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_NthElement_operator_ddb4a152(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::NthElement const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_NthElement_to_Input_35352d43(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::NthElement const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_NthElement_operator_9ced63cb(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::NthElement const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_NthElement_node_a1e099b9(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::NthElement const*>(bw[1].p)->node()); }
+static void bw_ops_NthElement_Reverse_cf0dcf96(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::NthElement::Attrs((tensorflow::ops::NthElement::Reverse)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_NthElement_set_operation_8c6a1611(bwrt::Slot* bw) { static_cast<tensorflow::ops::NthElement*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_NthElement_set_values_e5eb0b67(bwrt::Slot* bw) { static_cast<tensorflow::ops::NthElement*>(bw[1].p)->values = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_NthElement_assign_2d053d7c(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::NthElement*>(bw[1].p)) = (*static_cast<tensorflow::ops::NthElement const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_NthElement_table_f9e0aa4e[] = {
+    {"class ops.NthElement | points pointerapi"},
+    {"@type", bw_ops_NthElement_type_2db0de10},
+    {"@destroy", bw_ops_NthElement_destroy_1976d101},
+    {"@copy", bw_ops_NthElement_copy_eab5e74f},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, n: Input const keep copied, attrs: ops.NthElement.Attrs ref const keep)", bw_ops_NthElement_init_ab005f5c},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, n: Input const keep copied)", bw_ops_NthElement_init_c7a59ff1},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_NthElement_to_Output_832f2e7c},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_NthElement_operator_ddb4a152},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_NthElement_to_Input_35352d43},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_NthElement_operator_9ced63cb},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_NthElement_node_a1e099b9},
+    {"def Reverse(x: bool) -> ops.NthElement.Attrs", bw_ops_NthElement_Reverse_cf0dcf96},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::NthElement, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_NthElement_set_operation_8c6a1611},
+    {"get values(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::NthElement, values)},
+    {"set values(self: Self ref, value: Output const keep copied) | field", bw_ops_NthElement_set_values_e5eb0b67},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_NthElement_assign_2d053d7c},
+    {"value _offsets='operation:0,values:32'"},
+    {},
+};
+
+// class tensorflow::ops::NthElement::Attrs
+static void bw_ops_NthElement_Attrs_type_c770e5bc(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::NthElement::Attrs)); bw[0].n = sizeof(tensorflow::ops::NthElement::Attrs); }
+static void bw_ops_NthElement_Attrs_destroy_73613273(void* bw) { delete static_cast<tensorflow::ops::NthElement::Attrs*>(bw); }
+static void bw_ops_NthElement_Attrs_copy_0075dce3(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::NthElement::Attrs(*static_cast<tensorflow::ops::NthElement::Attrs const*>(bw[1].p)); }
+static void bw_ops_NthElement_Attrs_init_047748a0(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::NthElement::Attrs{static_cast<bool>(bw[1].i)}; }
+static void bw_ops_NthElement_Attrs_init_e217bb41(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::NthElement::Attrs(); }
+static void bw_ops_NthElement_Attrs_Reverse_d35a3b05(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::NthElement::Attrs(static_cast<tensorflow::ops::NthElement::Attrs*>(bw[1].p)->Reverse(static_cast<bool>(bw[2].i))); }
+static void bw_ops_NthElement_Attrs_assign_d81d5a91(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::NthElement::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::NthElement::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_NthElement_Attrs_table_8495e59c[] = {
+    {"class ops.NthElement.Attrs | trivial pointerapi"},
+    {"@type", bw_ops_NthElement_Attrs_type_c770e5bc},
+    {"@destroy", bw_ops_NthElement_Attrs_destroy_73613273},
+    {"@copy", bw_ops_NthElement_Attrs_copy_0075dce3},
+    {"init __init__(reverse_: bool)", bw_ops_NthElement_Attrs_init_047748a0},
+    {"init __init__()", bw_ops_NthElement_Attrs_init_e217bb41},
+    {"method Reverse(self: Self ref, x: bool) -> ops.NthElement.Attrs", bw_ops_NthElement_Attrs_Reverse_d35a3b05},
+    {"get reverse_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::NthElement::Attrs, reverse_)},
+    {"set reverse_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::NthElement::Attrs, reverse_)},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_NthElement_Attrs_assign_d81d5a91},
+    {"value _offsets='reverse_:0'"},
+    {},
+};
+
+// class tensorflow::ops::QuantizedAvgPool
+static void bw_ops_QuantizedAvgPool_type_a2fc3616(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::QuantizedAvgPool)); bw[0].n = sizeof(tensorflow::ops::QuantizedAvgPool); }
+static void bw_ops_QuantizedAvgPool_destroy_ec20053a(void* bw) { delete static_cast<tensorflow::ops::QuantizedAvgPool*>(bw); }
+static void bw_ops_QuantizedAvgPool_copy_65f90f49(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QuantizedAvgPool(*static_cast<tensorflow::ops::QuantizedAvgPool const*>(bw[1].p)); }
+static void bw_ops_QuantizedAvgPool_init_7e2f9ff9(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::QuantizedAvgPool(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<absl::Span<const int> const*>(bw[5].p), *static_cast<absl::Span<const int> const*>(bw[6].p), std::string_view(static_cast<const char*>(bw[7].p), bw[7].n)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_QuantizedAvgPool_set_operation_5d21e111(bwrt::Slot* bw) { static_cast<tensorflow::ops::QuantizedAvgPool*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_QuantizedAvgPool_set_output_1c81d6ce(bwrt::Slot* bw) { static_cast<tensorflow::ops::QuantizedAvgPool*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_QuantizedAvgPool_set_min_output_9ea668e6(bwrt::Slot* bw) { static_cast<tensorflow::ops::QuantizedAvgPool*>(bw[1].p)->min_output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_QuantizedAvgPool_set_max_output_4b410247(bwrt::Slot* bw) { static_cast<tensorflow::ops::QuantizedAvgPool*>(bw[1].p)->max_output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_QuantizedAvgPool_assign_df1f1c03(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::QuantizedAvgPool*>(bw[1].p)) = (*static_cast<tensorflow::ops::QuantizedAvgPool const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_QuantizedAvgPool_table_74d17ece[] = {
+    {"class ops.QuantizedAvgPool | points pointerapi"},
+    {"@type", bw_ops_QuantizedAvgPool_type_a2fc3616},
+    {"@destroy", bw_ops_QuantizedAvgPool_destroy_ec20053a},
+    {"@copy", bw_ops_QuantizedAvgPool_copy_65f90f49},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, min_input: Input const keep copied, max_input: Input const keep copied, ksize: absl::Span<const_int> ref const keep, strides: absl::Span<const_int> ref const keep, padding: strview keep)", bw_ops_QuantizedAvgPool_init_7e2f9ff9},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::QuantizedAvgPool, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_QuantizedAvgPool_set_operation_5d21e111},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::QuantizedAvgPool, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_QuantizedAvgPool_set_output_1c81d6ce},
+    {"get min_output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::QuantizedAvgPool, min_output)},
+    {"set min_output(self: Self ref, value: Output const keep copied) | field", bw_ops_QuantizedAvgPool_set_min_output_9ea668e6},
+    {"get max_output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::QuantizedAvgPool, max_output)},
+    {"set max_output(self: Self ref, value: Output const keep copied) | field", bw_ops_QuantizedAvgPool_set_max_output_4b410247},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_QuantizedAvgPool_assign_df1f1c03},
+    {"value _offsets='operation:0,output:32,min_output:72,max_output:112'"},
+    {},
+};
+
+// class tensorflow::ops::QuantizedBatchNormWithGlobalNormalization
+static void bw_ops_QuantizedBatchNormWithGlobalNormalization_type_24764c05(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::QuantizedBatchNormWithGlobalNormalization)); bw[0].n = sizeof(tensorflow::ops::QuantizedBatchNormWithGlobalNormalization); }
+static void bw_ops_QuantizedBatchNormWithGlobalNormalization_destroy_bd5cbc0c(void* bw) { delete static_cast<tensorflow::ops::QuantizedBatchNormWithGlobalNormalization*>(bw); }
+static void bw_ops_QuantizedBatchNormWithGlobalNormalization_copy_e373755a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QuantizedBatchNormWithGlobalNormalization(*static_cast<tensorflow::ops::QuantizedBatchNormWithGlobalNormalization const*>(bw[1].p)); }
+static void bw_ops_QuantizedBatchNormWithGlobalNormalization_init_a53bfe6d(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::QuantizedBatchNormWithGlobalNormalization(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::Input const*>(bw[5].p), *static_cast<tensorflow::Input const*>(bw[6].p), *static_cast<tensorflow::Input const*>(bw[7].p), *static_cast<tensorflow::Input const*>(bw[8].p), *static_cast<tensorflow::Input const*>(bw[9].p), *static_cast<tensorflow::Input const*>(bw[10].p), *static_cast<tensorflow::Input const*>(bw[11].p), *static_cast<tensorflow::Input const*>(bw[12].p), *static_cast<tensorflow::Input const*>(bw[13].p), *static_cast<tensorflow::Input const*>(bw[14].p), *static_cast<tensorflow::Input const*>(bw[15].p), *static_cast<tensorflow::Input const*>(bw[16].p), static_cast<tensorflow::DataType>(bw[17].i), static_cast<float>(bw[18].d), static_cast<bool>(bw[19].i)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_QuantizedBatchNormWithGlobalNormalization_set_operation_9cc53ca5(bwrt::Slot* bw) { static_cast<tensorflow::ops::QuantizedBatchNormWithGlobalNormalization*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_QuantizedBatchNormWithGlobalNormalization_set_result_fd07c1d9(bwrt::Slot* bw) { static_cast<tensorflow::ops::QuantizedBatchNormWithGlobalNormalization*>(bw[1].p)->result = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_QuantizedBatchNormWithGlobalNormalization_set_result_min_6c993327(bwrt::Slot* bw) { static_cast<tensorflow::ops::QuantizedBatchNormWithGlobalNormalization*>(bw[1].p)->result_min = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_QuantizedBatchNormWithGlobalNormalization_set_result_max_31f00e3e(bwrt::Slot* bw) { static_cast<tensorflow::ops::QuantizedBatchNormWithGlobalNormalization*>(bw[1].p)->result_max = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_QuantizedBatchNormWithGlobalNormalization_assign_3798450c(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::QuantizedBatchNormWithGlobalNormalization*>(bw[1].p)) = (*static_cast<tensorflow::ops::QuantizedBatchNormWithGlobalNormalization const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_QuantizedBatchNormWithGlobalNormalization_table_63249d2b[] = {
+    {"class ops.QuantizedBatchNormWithGlobalNormalization | points pointerapi"},
+    {"@type", bw_ops_QuantizedBatchNormWithGlobalNormalization_type_24764c05},
+    {"@destroy", bw_ops_QuantizedBatchNormWithGlobalNormalization_destroy_bd5cbc0c},
+    {"@copy", bw_ops_QuantizedBatchNormWithGlobalNormalization_copy_e373755a},
+    {"init __init__(scope: Scope ref const keep lends, t: Input const keep copied, t_min: Input const keep copied, t_max: Input const keep copied, m: Input const keep copied, m_min: Input const keep copied, m_max: Input const keep copied, v: Input const keep copied, v_min: Input const keep copied, v_max: Input const keep copied, beta: Input const keep copied, beta_min: Input const keep copied, beta_max: Input const keep copied, gamma: Input const keep copied, gamma_min: Input const keep copied, gamma_max: Input const keep copied, out_type: DataType, variance_epsilon: f32, scale_after_normalization: bool)", bw_ops_QuantizedBatchNormWithGlobalNormalization_init_a53bfe6d},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::QuantizedBatchNormWithGlobalNormalization, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_QuantizedBatchNormWithGlobalNormalization_set_operation_9cc53ca5},
+    {"get result(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::QuantizedBatchNormWithGlobalNormalization, result)},
+    {"set result(self: Self ref, value: Output const keep copied) | field", bw_ops_QuantizedBatchNormWithGlobalNormalization_set_result_fd07c1d9},
+    {"get result_min(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::QuantizedBatchNormWithGlobalNormalization, result_min)},
+    {"set result_min(self: Self ref, value: Output const keep copied) | field", bw_ops_QuantizedBatchNormWithGlobalNormalization_set_result_min_6c993327},
+    {"get result_max(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::QuantizedBatchNormWithGlobalNormalization, result_max)},
+    {"set result_max(self: Self ref, value: Output const keep copied) | field", bw_ops_QuantizedBatchNormWithGlobalNormalization_set_result_max_31f00e3e},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_QuantizedBatchNormWithGlobalNormalization_assign_3798450c},
+    {"value _offsets='operation:0,result:32,result_min:72,result_max:112'"},
+    {},
+};
+
+// class tensorflow::ops::QuantizedBiasAdd
+static void bw_ops_QuantizedBiasAdd_type_889dbfc9(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::QuantizedBiasAdd)); bw[0].n = sizeof(tensorflow::ops::QuantizedBiasAdd); }
+static void bw_ops_QuantizedBiasAdd_destroy_05fe2a73(void* bw) { delete static_cast<tensorflow::ops::QuantizedBiasAdd*>(bw); }
+static void bw_ops_QuantizedBiasAdd_copy_4f988696(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QuantizedBiasAdd(*static_cast<tensorflow::ops::QuantizedBiasAdd const*>(bw[1].p)); }
+static void bw_ops_QuantizedBiasAdd_init_45cd4b40(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::QuantizedBiasAdd(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::Input const*>(bw[5].p), *static_cast<tensorflow::Input const*>(bw[6].p), *static_cast<tensorflow::Input const*>(bw[7].p), static_cast<tensorflow::DataType>(bw[8].i)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_QuantizedBiasAdd_set_operation_4af964fd(bwrt::Slot* bw) { static_cast<tensorflow::ops::QuantizedBiasAdd*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_QuantizedBiasAdd_set_output_10526133(bwrt::Slot* bw) { static_cast<tensorflow::ops::QuantizedBiasAdd*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_QuantizedBiasAdd_set_min_out_89eab9d8(bwrt::Slot* bw) { static_cast<tensorflow::ops::QuantizedBiasAdd*>(bw[1].p)->min_out = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_QuantizedBiasAdd_set_max_out_cba69f03(bwrt::Slot* bw) { static_cast<tensorflow::ops::QuantizedBiasAdd*>(bw[1].p)->max_out = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_QuantizedBiasAdd_assign_dab16113(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::QuantizedBiasAdd*>(bw[1].p)) = (*static_cast<tensorflow::ops::QuantizedBiasAdd const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_QuantizedBiasAdd_table_5d6110d7[] = {
+    {"class ops.QuantizedBiasAdd | points pointerapi"},
+    {"@type", bw_ops_QuantizedBiasAdd_type_889dbfc9},
+    {"@destroy", bw_ops_QuantizedBiasAdd_destroy_05fe2a73},
+    {"@copy", bw_ops_QuantizedBiasAdd_copy_4f988696},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, bias: Input const keep copied, min_input: Input const keep copied, max_input: Input const keep copied, min_bias: Input const keep copied, max_bias: Input const keep copied, out_type: DataType)", bw_ops_QuantizedBiasAdd_init_45cd4b40},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::QuantizedBiasAdd, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_QuantizedBiasAdd_set_operation_4af964fd},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::QuantizedBiasAdd, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_QuantizedBiasAdd_set_output_10526133},
+    {"get min_out(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::QuantizedBiasAdd, min_out)},
+    {"set min_out(self: Self ref, value: Output const keep copied) | field", bw_ops_QuantizedBiasAdd_set_min_out_89eab9d8},
+    {"get max_out(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::QuantizedBiasAdd, max_out)},
+    {"set max_out(self: Self ref, value: Output const keep copied) | field", bw_ops_QuantizedBiasAdd_set_max_out_cba69f03},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_QuantizedBiasAdd_assign_dab16113},
+    {"value _offsets='operation:0,output:32,min_out:72,max_out:112'"},
+    {},
+};
+
+// class tensorflow::ops::QuantizedConv2D
+static void bw_ops_QuantizedConv2D_type_0d3c3679(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::QuantizedConv2D)); bw[0].n = sizeof(tensorflow::ops::QuantizedConv2D); }
+static void bw_ops_QuantizedConv2D_destroy_b1eb4cee(void* bw) { delete static_cast<tensorflow::ops::QuantizedConv2D*>(bw); }
+static void bw_ops_QuantizedConv2D_copy_ca390f26(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QuantizedConv2D(*static_cast<tensorflow::ops::QuantizedConv2D const*>(bw[1].p)); }
+static void bw_ops_QuantizedConv2D_init_f47568ed(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::QuantizedConv2D(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::Input const*>(bw[5].p), *static_cast<tensorflow::Input const*>(bw[6].p), *static_cast<tensorflow::Input const*>(bw[7].p), *static_cast<absl::Span<const int> const*>(bw[8].p), std::string_view(static_cast<const char*>(bw[9].p), bw[9].n), *static_cast<tensorflow::ops::QuantizedConv2D::Attrs const*>(bw[10].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_QuantizedConv2D_init_6460f519(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::QuantizedConv2D(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::Input const*>(bw[5].p), *static_cast<tensorflow::Input const*>(bw[6].p), *static_cast<tensorflow::Input const*>(bw[7].p), *static_cast<absl::Span<const int> const*>(bw[8].p), std::string_view(static_cast<const char*>(bw[9].p), bw[9].n)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_QuantizedConv2D_OutType_50b21159(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QuantizedConv2D::Attrs((tensorflow::ops::QuantizedConv2D::OutType)(static_cast<tensorflow::DataType>(bw[1].i))); }
+static void bw_ops_QuantizedConv2D_Dilations_144b22a1(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QuantizedConv2D::Attrs((tensorflow::ops::QuantizedConv2D::Dilations)(*static_cast<absl::Span<const int> const*>(bw[1].p))); }
+static void bw_ops_QuantizedConv2D_set_operation_70b0b4b3(bwrt::Slot* bw) { static_cast<tensorflow::ops::QuantizedConv2D*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_QuantizedConv2D_set_output_c82eaa4e(bwrt::Slot* bw) { static_cast<tensorflow::ops::QuantizedConv2D*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_QuantizedConv2D_set_min_output_6e6fb1c3(bwrt::Slot* bw) { static_cast<tensorflow::ops::QuantizedConv2D*>(bw[1].p)->min_output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_QuantizedConv2D_set_max_output_3fa3dc14(bwrt::Slot* bw) { static_cast<tensorflow::ops::QuantizedConv2D*>(bw[1].p)->max_output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_QuantizedConv2D_assign_3bf67d41(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::QuantizedConv2D*>(bw[1].p)) = (*static_cast<tensorflow::ops::QuantizedConv2D const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_QuantizedConv2D_table_ce3e00ba[] = {
+    {"class ops.QuantizedConv2D | points pointerapi"},
+    {"@type", bw_ops_QuantizedConv2D_type_0d3c3679},
+    {"@destroy", bw_ops_QuantizedConv2D_destroy_b1eb4cee},
+    {"@copy", bw_ops_QuantizedConv2D_copy_ca390f26},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, filter: Input const keep copied, min_input: Input const keep copied, max_input: Input const keep copied, min_filter: Input const keep copied, max_filter: Input const keep copied, strides: absl::Span<const_int> ref const keep, padding: strview keep, attrs: ops.QuantizedConv2D.Attrs ref const keep)", bw_ops_QuantizedConv2D_init_f47568ed},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, filter: Input const keep copied, min_input: Input const keep copied, max_input: Input const keep copied, min_filter: Input const keep copied, max_filter: Input const keep copied, strides: absl::Span<const_int> ref const keep, padding: strview keep)", bw_ops_QuantizedConv2D_init_6460f519},
+    {"def OutType(x: DataType) -> ops.QuantizedConv2D.Attrs", bw_ops_QuantizedConv2D_OutType_50b21159},
+    {"def Dilations(x: absl::Span<const_int> ref const lends) -> ops.QuantizedConv2D.Attrs", bw_ops_QuantizedConv2D_Dilations_144b22a1},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::QuantizedConv2D, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_QuantizedConv2D_set_operation_70b0b4b3},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::QuantizedConv2D, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_QuantizedConv2D_set_output_c82eaa4e},
+    {"get min_output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::QuantizedConv2D, min_output)},
+    {"set min_output(self: Self ref, value: Output const keep copied) | field", bw_ops_QuantizedConv2D_set_min_output_6e6fb1c3},
+    {"get max_output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::QuantizedConv2D, max_output)},
+    {"set max_output(self: Self ref, value: Output const keep copied) | field", bw_ops_QuantizedConv2D_set_max_output_3fa3dc14},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_QuantizedConv2D_assign_3bf67d41},
+    {"value _offsets='operation:0,output:32,min_output:72,max_output:112'"},
+    {},
+};
+
+// class tensorflow::ops::QuantizedConv2D::Attrs
+static void bw_ops_QuantizedConv2D_Attrs_type_6fed7853(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::QuantizedConv2D::Attrs)); bw[0].n = sizeof(tensorflow::ops::QuantizedConv2D::Attrs); }
+static void bw_ops_QuantizedConv2D_Attrs_destroy_25a44d24(void* bw) { delete static_cast<tensorflow::ops::QuantizedConv2D::Attrs*>(bw); }
+static void bw_ops_QuantizedConv2D_Attrs_copy_a8e8410c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QuantizedConv2D::Attrs(*static_cast<tensorflow::ops::QuantizedConv2D::Attrs const*>(bw[1].p)); }
+static void bw_ops_QuantizedConv2D_Attrs_init_352ca6f5(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QuantizedConv2D::Attrs{static_cast<tensorflow::DataType>(bw[1].i), bwrt::move(*static_cast<absl::Span<const int>*>(bw[2].p))}; }
+static void bw_ops_QuantizedConv2D_Attrs_init_d91a2c12(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QuantizedConv2D::Attrs(); }
+static void bw_ops_QuantizedConv2D_Attrs_OutType_1b97139a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QuantizedConv2D::Attrs(static_cast<tensorflow::ops::QuantizedConv2D::Attrs*>(bw[1].p)->OutType(static_cast<tensorflow::DataType>(bw[2].i))); }
+static void bw_ops_QuantizedConv2D_Attrs_Dilations_dd725c6f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QuantizedConv2D::Attrs(static_cast<tensorflow::ops::QuantizedConv2D::Attrs*>(bw[1].p)->Dilations(*static_cast<absl::Span<const int> const*>(bw[2].p))); }
+static void bw_ops_QuantizedConv2D_Attrs_get_out_type_32687af2(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::ops::QuantizedConv2D::Attrs*>(bw[1].p)->out_type_); }
+static void bw_ops_QuantizedConv2D_Attrs_set_out_type_fd403278(bwrt::Slot* bw) { static_cast<tensorflow::ops::QuantizedConv2D::Attrs*>(bw[1].p)->out_type_ = (decltype(static_cast<tensorflow::ops::QuantizedConv2D::Attrs*>(bw[1].p)->out_type_))(static_cast<tensorflow::DataType>(bw[2].i)); }
+static void bw_ops_QuantizedConv2D_Attrs_set_dilations_0ef3480f(bwrt::Slot* bw) { static_cast<tensorflow::ops::QuantizedConv2D::Attrs*>(bw[1].p)->dilations_ = bwrt::move(*static_cast<absl::Span<const int>*>(bw[2].p)); }
+static void bw_ops_QuantizedConv2D_Attrs_assign_df2971e0(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::QuantizedConv2D::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::QuantizedConv2D::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_QuantizedConv2D_Attrs_table_d7ae041b[] = {
+    {"class ops.QuantizedConv2D.Attrs | points handle trivial pointerapi"},
+    {"@type", bw_ops_QuantizedConv2D_Attrs_type_6fed7853},
+    {"@destroy", bw_ops_QuantizedConv2D_Attrs_destroy_25a44d24},
+    {"@copy", bw_ops_QuantizedConv2D_Attrs_copy_a8e8410c},
+    {"init __init__(out_type_: DataType, dilations_: absl::Span<const_int> keep)", bw_ops_QuantizedConv2D_Attrs_init_352ca6f5},
+    {"init __init__()", bw_ops_QuantizedConv2D_Attrs_init_d91a2c12},
+    {"method OutType(self: Self ref, x: DataType) -> ops.QuantizedConv2D.Attrs", bw_ops_QuantizedConv2D_Attrs_OutType_1b97139a},
+    {"method Dilations(self: Self ref, x: absl::Span<const_int> ref const lends) -> ops.QuantizedConv2D.Attrs", bw_ops_QuantizedConv2D_Attrs_Dilations_dd725c6f},
+    {"get out_type_(self: Self ref const) -> DataType | field", bw_ops_QuantizedConv2D_Attrs_get_out_type_32687af2},
+    {"set out_type_(self: Self ref, value: DataType) | field", bw_ops_QuantizedConv2D_Attrs_set_out_type_fd403278},
+    {"get dilations_(self: Self ref const) -> absl::Span<const_int> ref | field at", __builtin_offsetof(tensorflow::ops::QuantizedConv2D::Attrs, dilations_)},
+    {"set dilations_(self: Self ref, value: absl::Span<const_int> keep) | field", bw_ops_QuantizedConv2D_Attrs_set_dilations_0ef3480f},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_QuantizedConv2D_Attrs_assign_df2971e0},
+    {"value _offsets='out_type_:0,dilations_:8'"},
+    {},
+};
+
+// class tensorflow::ops::QuantizedMaxPool
+static void bw_ops_QuantizedMaxPool_type_3cd0c47e(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::QuantizedMaxPool)); bw[0].n = sizeof(tensorflow::ops::QuantizedMaxPool); }
+static void bw_ops_QuantizedMaxPool_destroy_271a0e4c(void* bw) { delete static_cast<tensorflow::ops::QuantizedMaxPool*>(bw); }
+static void bw_ops_QuantizedMaxPool_copy_fbd5fd21(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QuantizedMaxPool(*static_cast<tensorflow::ops::QuantizedMaxPool const*>(bw[1].p)); }
+static void bw_ops_QuantizedMaxPool_init_9996fe18(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::QuantizedMaxPool(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<absl::Span<const int> const*>(bw[5].p), *static_cast<absl::Span<const int> const*>(bw[6].p), std::string_view(static_cast<const char*>(bw[7].p), bw[7].n)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_QuantizedMaxPool_set_operation_b0bb06c8(bwrt::Slot* bw) { static_cast<tensorflow::ops::QuantizedMaxPool*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_QuantizedMaxPool_set_output_30c02a7c(bwrt::Slot* bw) { static_cast<tensorflow::ops::QuantizedMaxPool*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_QuantizedMaxPool_set_min_output_5c331598(bwrt::Slot* bw) { static_cast<tensorflow::ops::QuantizedMaxPool*>(bw[1].p)->min_output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_QuantizedMaxPool_set_max_output_89d47f39(bwrt::Slot* bw) { static_cast<tensorflow::ops::QuantizedMaxPool*>(bw[1].p)->max_output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_QuantizedMaxPool_assign_f97b5254(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::QuantizedMaxPool*>(bw[1].p)) = (*static_cast<tensorflow::ops::QuantizedMaxPool const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_QuantizedMaxPool_table_cbd0d331[] = {
+    {"class ops.QuantizedMaxPool | points pointerapi"},
+    {"@type", bw_ops_QuantizedMaxPool_type_3cd0c47e},
+    {"@destroy", bw_ops_QuantizedMaxPool_destroy_271a0e4c},
+    {"@copy", bw_ops_QuantizedMaxPool_copy_fbd5fd21},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, min_input: Input const keep copied, max_input: Input const keep copied, ksize: absl::Span<const_int> ref const keep, strides: absl::Span<const_int> ref const keep, padding: strview keep)", bw_ops_QuantizedMaxPool_init_9996fe18},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::QuantizedMaxPool, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_QuantizedMaxPool_set_operation_b0bb06c8},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::QuantizedMaxPool, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_QuantizedMaxPool_set_output_30c02a7c},
+    {"get min_output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::QuantizedMaxPool, min_output)},
+    {"set min_output(self: Self ref, value: Output const keep copied) | field", bw_ops_QuantizedMaxPool_set_min_output_5c331598},
+    {"get max_output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::QuantizedMaxPool, max_output)},
+    {"set max_output(self: Self ref, value: Output const keep copied) | field", bw_ops_QuantizedMaxPool_set_max_output_89d47f39},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_QuantizedMaxPool_assign_f97b5254},
+    {"value _offsets='operation:0,output:32,min_output:72,max_output:112'"},
+    {},
+};
+
+// class tensorflow::ops::QuantizedRelu
+static void bw_ops_QuantizedRelu_type_577118d0(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::QuantizedRelu)); bw[0].n = sizeof(tensorflow::ops::QuantizedRelu); }
+static void bw_ops_QuantizedRelu_destroy_f95cb62b(void* bw) { delete static_cast<tensorflow::ops::QuantizedRelu*>(bw); }
+static void bw_ops_QuantizedRelu_copy_9074218f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QuantizedRelu(*static_cast<tensorflow::ops::QuantizedRelu const*>(bw[1].p)); }
+static void bw_ops_QuantizedRelu_init_b78a9efc(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::QuantizedRelu(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::ops::QuantizedRelu::Attrs const*>(bw[5].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_QuantizedRelu_init_6b09bf4d(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::QuantizedRelu(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_QuantizedRelu_OutType_0a5f312f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QuantizedRelu::Attrs((tensorflow::ops::QuantizedRelu::OutType)(static_cast<tensorflow::DataType>(bw[1].i))); }
+static void bw_ops_QuantizedRelu_set_operation_1691bea4(bwrt::Slot* bw) { static_cast<tensorflow::ops::QuantizedRelu*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_QuantizedRelu_set_activations_542eefc6(bwrt::Slot* bw) { static_cast<tensorflow::ops::QuantizedRelu*>(bw[1].p)->activations = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_QuantizedRelu_set_min_activations_3b9b27f3(bwrt::Slot* bw) { static_cast<tensorflow::ops::QuantizedRelu*>(bw[1].p)->min_activations = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_QuantizedRelu_set_max_activations_ca6632b2(bwrt::Slot* bw) { static_cast<tensorflow::ops::QuantizedRelu*>(bw[1].p)->max_activations = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_QuantizedRelu_assign_1e7d01b1(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::QuantizedRelu*>(bw[1].p)) = (*static_cast<tensorflow::ops::QuantizedRelu const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_QuantizedRelu_table_c1b3115c[] = {
+    {"class ops.QuantizedRelu | points pointerapi"},
+    {"@type", bw_ops_QuantizedRelu_type_577118d0},
+    {"@destroy", bw_ops_QuantizedRelu_destroy_f95cb62b},
+    {"@copy", bw_ops_QuantizedRelu_copy_9074218f},
+    {"init __init__(scope: Scope ref const keep lends, features: Input const keep copied, min_features: Input const keep copied, max_features: Input const keep copied, attrs: ops.QuantizedRelu.Attrs ref const keep)", bw_ops_QuantizedRelu_init_b78a9efc},
+    {"init __init__(scope: Scope ref const keep lends, features: Input const keep copied, min_features: Input const keep copied, max_features: Input const keep copied)", bw_ops_QuantizedRelu_init_6b09bf4d},
+    {"def OutType(x: DataType) -> ops.QuantizedRelu.Attrs", bw_ops_QuantizedRelu_OutType_0a5f312f},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::QuantizedRelu, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_QuantizedRelu_set_operation_1691bea4},
+    {"get activations(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::QuantizedRelu, activations)},
+    {"set activations(self: Self ref, value: Output const keep copied) | field", bw_ops_QuantizedRelu_set_activations_542eefc6},
+    {"get min_activations(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::QuantizedRelu, min_activations)},
+    {"set min_activations(self: Self ref, value: Output const keep copied) | field", bw_ops_QuantizedRelu_set_min_activations_3b9b27f3},
+    {"get max_activations(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::QuantizedRelu, max_activations)},
+    {"set max_activations(self: Self ref, value: Output const keep copied) | field", bw_ops_QuantizedRelu_set_max_activations_ca6632b2},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_QuantizedRelu_assign_1e7d01b1},
+    {"value _offsets='operation:0,activations:32,min_activations:72,max_activations:112'"},
+    {},
+};
+
+// class tensorflow::ops::QuantizedRelu::Attrs
+static void bw_ops_QuantizedRelu_Attrs_type_275a8296(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::QuantizedRelu::Attrs)); bw[0].n = sizeof(tensorflow::ops::QuantizedRelu::Attrs); }
+static void bw_ops_QuantizedRelu_Attrs_destroy_98292084(void* bw) { delete static_cast<tensorflow::ops::QuantizedRelu::Attrs*>(bw); }
+static void bw_ops_QuantizedRelu_Attrs_copy_e05fbbc9(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QuantizedRelu::Attrs(*static_cast<tensorflow::ops::QuantizedRelu::Attrs const*>(bw[1].p)); }
+static void bw_ops_QuantizedRelu_Attrs_init_f621fcd8(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QuantizedRelu::Attrs{static_cast<tensorflow::DataType>(bw[1].i)}; }
+static void bw_ops_QuantizedRelu_Attrs_init_8eafdb22(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QuantizedRelu::Attrs(); }
+static void bw_ops_QuantizedRelu_Attrs_OutType_82371b81(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QuantizedRelu::Attrs(static_cast<tensorflow::ops::QuantizedRelu::Attrs*>(bw[1].p)->OutType(static_cast<tensorflow::DataType>(bw[2].i))); }
+static void bw_ops_QuantizedRelu_Attrs_get_out_type_43cd8621(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::ops::QuantizedRelu::Attrs*>(bw[1].p)->out_type_); }
+static void bw_ops_QuantizedRelu_Attrs_set_out_type_4c502bed(bwrt::Slot* bw) { static_cast<tensorflow::ops::QuantizedRelu::Attrs*>(bw[1].p)->out_type_ = (decltype(static_cast<tensorflow::ops::QuantizedRelu::Attrs*>(bw[1].p)->out_type_))(static_cast<tensorflow::DataType>(bw[2].i)); }
+static void bw_ops_QuantizedRelu_Attrs_assign_7794952c(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::QuantizedRelu::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::QuantizedRelu::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_QuantizedRelu_Attrs_table_5e5c6b6d[] = {
+    {"class ops.QuantizedRelu.Attrs | trivial pointerapi"},
+    {"@type", bw_ops_QuantizedRelu_Attrs_type_275a8296},
+    {"@destroy", bw_ops_QuantizedRelu_Attrs_destroy_98292084},
+    {"@copy", bw_ops_QuantizedRelu_Attrs_copy_e05fbbc9},
+    {"init __init__(out_type_: DataType)", bw_ops_QuantizedRelu_Attrs_init_f621fcd8},
+    {"init __init__()", bw_ops_QuantizedRelu_Attrs_init_8eafdb22},
+    {"method OutType(self: Self ref, x: DataType) -> ops.QuantizedRelu.Attrs", bw_ops_QuantizedRelu_Attrs_OutType_82371b81},
+    {"get out_type_(self: Self ref const) -> DataType | field", bw_ops_QuantizedRelu_Attrs_get_out_type_43cd8621},
+    {"set out_type_(self: Self ref, value: DataType) | field", bw_ops_QuantizedRelu_Attrs_set_out_type_4c502bed},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_QuantizedRelu_Attrs_assign_7794952c},
+    {"value _offsets='out_type_:0'"},
+    {},
+};
+
+// class tensorflow::ops::QuantizedRelu6
+static void bw_ops_QuantizedRelu6_type_1c0c49ab(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::QuantizedRelu6)); bw[0].n = sizeof(tensorflow::ops::QuantizedRelu6); }
+static void bw_ops_QuantizedRelu6_destroy_7850b732(void* bw) { delete static_cast<tensorflow::ops::QuantizedRelu6*>(bw); }
+static void bw_ops_QuantizedRelu6_copy_db0970f4(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QuantizedRelu6(*static_cast<tensorflow::ops::QuantizedRelu6 const*>(bw[1].p)); }
+static void bw_ops_QuantizedRelu6_init_49383005(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::QuantizedRelu6(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::ops::QuantizedRelu6::Attrs const*>(bw[5].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_QuantizedRelu6_init_bc4fe865(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::QuantizedRelu6(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_QuantizedRelu6_OutType_c45fcf53(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QuantizedRelu6::Attrs((tensorflow::ops::QuantizedRelu6::OutType)(static_cast<tensorflow::DataType>(bw[1].i))); }
+static void bw_ops_QuantizedRelu6_set_operation_6c724318(bwrt::Slot* bw) { static_cast<tensorflow::ops::QuantizedRelu6*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_QuantizedRelu6_set_activations_dfb03afc(bwrt::Slot* bw) { static_cast<tensorflow::ops::QuantizedRelu6*>(bw[1].p)->activations = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_QuantizedRelu6_set_min_activations_89412d46(bwrt::Slot* bw) { static_cast<tensorflow::ops::QuantizedRelu6*>(bw[1].p)->min_activations = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_QuantizedRelu6_set_max_activations_fe297d39(bwrt::Slot* bw) { static_cast<tensorflow::ops::QuantizedRelu6*>(bw[1].p)->max_activations = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_QuantizedRelu6_assign_f92fc371(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::QuantizedRelu6*>(bw[1].p)) = (*static_cast<tensorflow::ops::QuantizedRelu6 const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_QuantizedRelu6_table_42b53a1d[] = {
+    {"class ops.QuantizedRelu6 | points pointerapi"},
+    {"@type", bw_ops_QuantizedRelu6_type_1c0c49ab},
+    {"@destroy", bw_ops_QuantizedRelu6_destroy_7850b732},
+    {"@copy", bw_ops_QuantizedRelu6_copy_db0970f4},
+    {"init __init__(scope: Scope ref const keep lends, features: Input const keep copied, min_features: Input const keep copied, max_features: Input const keep copied, attrs: ops.QuantizedRelu6.Attrs ref const keep)", bw_ops_QuantizedRelu6_init_49383005},
+    {"init __init__(scope: Scope ref const keep lends, features: Input const keep copied, min_features: Input const keep copied, max_features: Input const keep copied)", bw_ops_QuantizedRelu6_init_bc4fe865},
+    {"def OutType(x: DataType) -> ops.QuantizedRelu6.Attrs", bw_ops_QuantizedRelu6_OutType_c45fcf53},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::QuantizedRelu6, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_QuantizedRelu6_set_operation_6c724318},
+    {"get activations(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::QuantizedRelu6, activations)},
+    {"set activations(self: Self ref, value: Output const keep copied) | field", bw_ops_QuantizedRelu6_set_activations_dfb03afc},
+    {"get min_activations(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::QuantizedRelu6, min_activations)},
+    {"set min_activations(self: Self ref, value: Output const keep copied) | field", bw_ops_QuantizedRelu6_set_min_activations_89412d46},
+    {"get max_activations(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::QuantizedRelu6, max_activations)},
+    {"set max_activations(self: Self ref, value: Output const keep copied) | field", bw_ops_QuantizedRelu6_set_max_activations_fe297d39},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_QuantizedRelu6_assign_f92fc371},
+    {"value _offsets='operation:0,activations:32,min_activations:72,max_activations:112'"},
+    {},
+};
+
+// class tensorflow::ops::QuantizedRelu6::Attrs
+static void bw_ops_QuantizedRelu6_Attrs_type_a656838f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::QuantizedRelu6::Attrs)); bw[0].n = sizeof(tensorflow::ops::QuantizedRelu6::Attrs); }
+static void bw_ops_QuantizedRelu6_Attrs_destroy_2bb19468(void* bw) { delete static_cast<tensorflow::ops::QuantizedRelu6::Attrs*>(bw); }
+static void bw_ops_QuantizedRelu6_Attrs_copy_6153bad0(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QuantizedRelu6::Attrs(*static_cast<tensorflow::ops::QuantizedRelu6::Attrs const*>(bw[1].p)); }
+static void bw_ops_QuantizedRelu6_Attrs_init_102a67f4(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QuantizedRelu6::Attrs{static_cast<tensorflow::DataType>(bw[1].i)}; }
+static void bw_ops_QuantizedRelu6_Attrs_init_499cc63d(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QuantizedRelu6::Attrs(); }
+static void bw_ops_QuantizedRelu6_Attrs_OutType_4d2da51f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QuantizedRelu6::Attrs(static_cast<tensorflow::ops::QuantizedRelu6::Attrs*>(bw[1].p)->OutType(static_cast<tensorflow::DataType>(bw[2].i))); }
+static void bw_ops_QuantizedRelu6_Attrs_get_out_type_6ef3335d(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::ops::QuantizedRelu6::Attrs*>(bw[1].p)->out_type_); }
+static void bw_ops_QuantizedRelu6_Attrs_set_out_type_fc2e206b(bwrt::Slot* bw) { static_cast<tensorflow::ops::QuantizedRelu6::Attrs*>(bw[1].p)->out_type_ = (decltype(static_cast<tensorflow::ops::QuantizedRelu6::Attrs*>(bw[1].p)->out_type_))(static_cast<tensorflow::DataType>(bw[2].i)); }
+static void bw_ops_QuantizedRelu6_Attrs_assign_18405ed3(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::QuantizedRelu6::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::QuantizedRelu6::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_QuantizedRelu6_Attrs_table_ea5156b4[] = {
+    {"class ops.QuantizedRelu6.Attrs | trivial pointerapi"},
+    {"@type", bw_ops_QuantizedRelu6_Attrs_type_a656838f},
+    {"@destroy", bw_ops_QuantizedRelu6_Attrs_destroy_2bb19468},
+    {"@copy", bw_ops_QuantizedRelu6_Attrs_copy_6153bad0},
+    {"init __init__(out_type_: DataType)", bw_ops_QuantizedRelu6_Attrs_init_102a67f4},
+    {"init __init__()", bw_ops_QuantizedRelu6_Attrs_init_499cc63d},
+    {"method OutType(self: Self ref, x: DataType) -> ops.QuantizedRelu6.Attrs", bw_ops_QuantizedRelu6_Attrs_OutType_4d2da51f},
+    {"get out_type_(self: Self ref const) -> DataType | field", bw_ops_QuantizedRelu6_Attrs_get_out_type_6ef3335d},
+    {"set out_type_(self: Self ref, value: DataType) | field", bw_ops_QuantizedRelu6_Attrs_set_out_type_fc2e206b},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_QuantizedRelu6_Attrs_assign_18405ed3},
+    {"value _offsets='out_type_:0'"},
+    {},
+};
+
+// class tensorflow::ops::QuantizedReluX
+static void bw_ops_QuantizedReluX_type_1eaef495(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::QuantizedReluX)); bw[0].n = sizeof(tensorflow::ops::QuantizedReluX); }
+static void bw_ops_QuantizedReluX_destroy_4a9118aa(void* bw) { delete static_cast<tensorflow::ops::QuantizedReluX*>(bw); }
+static void bw_ops_QuantizedReluX_copy_d9abcdca(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QuantizedReluX(*static_cast<tensorflow::ops::QuantizedReluX const*>(bw[1].p)); }
+static void bw_ops_QuantizedReluX_init_16164fa7(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::QuantizedReluX(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::Input const*>(bw[5].p), *static_cast<tensorflow::ops::QuantizedReluX::Attrs const*>(bw[6].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_QuantizedReluX_init_d832d658(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::QuantizedReluX(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::Input const*>(bw[5].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_QuantizedReluX_OutType_9b1b3752(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QuantizedReluX::Attrs((tensorflow::ops::QuantizedReluX::OutType)(static_cast<tensorflow::DataType>(bw[1].i))); }
+static void bw_ops_QuantizedReluX_set_operation_1bdec08b(bwrt::Slot* bw) { static_cast<tensorflow::ops::QuantizedReluX*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_QuantizedReluX_set_activations_01606790(bwrt::Slot* bw) { static_cast<tensorflow::ops::QuantizedReluX*>(bw[1].p)->activations = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_QuantizedReluX_set_min_activations_1f79da8f(bwrt::Slot* bw) { static_cast<tensorflow::ops::QuantizedReluX*>(bw[1].p)->min_activations = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_QuantizedReluX_set_max_activations_68118af0(bwrt::Slot* bw) { static_cast<tensorflow::ops::QuantizedReluX*>(bw[1].p)->max_activations = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_QuantizedReluX_assign_b0b5c69a(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::QuantizedReluX*>(bw[1].p)) = (*static_cast<tensorflow::ops::QuantizedReluX const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_QuantizedReluX_table_bb6f0692[] = {
+    {"class ops.QuantizedReluX | points pointerapi"},
+    {"@type", bw_ops_QuantizedReluX_type_1eaef495},
+    {"@destroy", bw_ops_QuantizedReluX_destroy_4a9118aa},
+    {"@copy", bw_ops_QuantizedReluX_copy_d9abcdca},
+    {"init __init__(scope: Scope ref const keep lends, features: Input const keep copied, max_value: Input const keep copied, min_features: Input const keep copied, max_features: Input const keep copied, attrs: ops.QuantizedReluX.Attrs ref const keep)", bw_ops_QuantizedReluX_init_16164fa7},
+    {"init __init__(scope: Scope ref const keep lends, features: Input const keep copied, max_value: Input const keep copied, min_features: Input const keep copied, max_features: Input const keep copied)", bw_ops_QuantizedReluX_init_d832d658},
+    {"def OutType(x: DataType) -> ops.QuantizedReluX.Attrs", bw_ops_QuantizedReluX_OutType_9b1b3752},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::QuantizedReluX, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_QuantizedReluX_set_operation_1bdec08b},
+    {"get activations(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::QuantizedReluX, activations)},
+    {"set activations(self: Self ref, value: Output const keep copied) | field", bw_ops_QuantizedReluX_set_activations_01606790},
+    {"get min_activations(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::QuantizedReluX, min_activations)},
+    {"set min_activations(self: Self ref, value: Output const keep copied) | field", bw_ops_QuantizedReluX_set_min_activations_1f79da8f},
+    {"get max_activations(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::QuantizedReluX, max_activations)},
+    {"set max_activations(self: Self ref, value: Output const keep copied) | field", bw_ops_QuantizedReluX_set_max_activations_68118af0},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_QuantizedReluX_assign_b0b5c69a},
+    {"value _offsets='operation:0,activations:32,min_activations:72,max_activations:112'"},
+    {},
+};
+
+// class tensorflow::ops::QuantizedReluX::Attrs
+static void bw_ops_QuantizedReluX_Attrs_type_94972c17(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::QuantizedReluX::Attrs)); bw[0].n = sizeof(tensorflow::ops::QuantizedReluX::Attrs); }
+static void bw_ops_QuantizedReluX_Attrs_destroy_c1edb09c(void* bw) { delete static_cast<tensorflow::ops::QuantizedReluX::Attrs*>(bw); }
+static void bw_ops_QuantizedReluX_Attrs_copy_53921548(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QuantizedReluX::Attrs(*static_cast<tensorflow::ops::QuantizedReluX::Attrs const*>(bw[1].p)); }
+static void bw_ops_QuantizedReluX_Attrs_init_a9f4e86b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QuantizedReluX::Attrs{static_cast<tensorflow::DataType>(bw[1].i)}; }
+static void bw_ops_QuantizedReluX_Attrs_init_78c38177(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QuantizedReluX::Attrs(); }
+static void bw_ops_QuantizedReluX_Attrs_OutType_d2f2495c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::QuantizedReluX::Attrs(static_cast<tensorflow::ops::QuantizedReluX::Attrs*>(bw[1].p)->OutType(static_cast<tensorflow::DataType>(bw[2].i))); }
+static void bw_ops_QuantizedReluX_Attrs_get_out_type_8cdd71be(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::ops::QuantizedReluX::Attrs*>(bw[1].p)->out_type_); }
+static void bw_ops_QuantizedReluX_Attrs_set_out_type_1e006288(bwrt::Slot* bw) { static_cast<tensorflow::ops::QuantizedReluX::Attrs*>(bw[1].p)->out_type_ = (decltype(static_cast<tensorflow::ops::QuantizedReluX::Attrs*>(bw[1].p)->out_type_))(static_cast<tensorflow::DataType>(bw[2].i)); }
+static void bw_ops_QuantizedReluX_Attrs_assign_1369ab1c(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::QuantizedReluX::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::QuantizedReluX::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_QuantizedReluX_Attrs_table_929ab49c[] = {
+    {"class ops.QuantizedReluX.Attrs | trivial pointerapi"},
+    {"@type", bw_ops_QuantizedReluX_Attrs_type_94972c17},
+    {"@destroy", bw_ops_QuantizedReluX_Attrs_destroy_c1edb09c},
+    {"@copy", bw_ops_QuantizedReluX_Attrs_copy_53921548},
+    {"init __init__(out_type_: DataType)", bw_ops_QuantizedReluX_Attrs_init_a9f4e86b},
+    {"init __init__()", bw_ops_QuantizedReluX_Attrs_init_78c38177},
+    {"method OutType(self: Self ref, x: DataType) -> ops.QuantizedReluX.Attrs", bw_ops_QuantizedReluX_Attrs_OutType_d2f2495c},
+    {"get out_type_(self: Self ref const) -> DataType | field", bw_ops_QuantizedReluX_Attrs_get_out_type_8cdd71be},
+    {"set out_type_(self: Self ref, value: DataType) | field", bw_ops_QuantizedReluX_Attrs_set_out_type_1e006288},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_QuantizedReluX_Attrs_assign_1369ab1c},
+    {"value _offsets='out_type_:0'"},
+    {},
+};
+
+// class tensorflow::ops::Relu
+static void bw_ops_Relu_type_7f900702(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Relu)); bw[0].n = sizeof(tensorflow::ops::Relu); }
+static void bw_ops_Relu_destroy_1c873a59(void* bw) { delete static_cast<tensorflow::ops::Relu*>(bw); }
+static void bw_ops_Relu_copy_b8953e5d(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Relu(*static_cast<tensorflow::ops::Relu const*>(bw[1].p)); }
+static void bw_ops_Relu_init_b9f4984a(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Relu(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_Relu_to_Output_36eac7db(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Relu const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_Relu_operator_d528253b(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Relu const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_Relu_to_Input_e074da5c(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Relu const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_Relu_operator_6d542786(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Relu const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_Relu_node_bccab764(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::Relu const*>(bw[1].p)->node()); }
+static void bw_ops_Relu_set_operation_fd42b3b4(bwrt::Slot* bw) { static_cast<tensorflow::ops::Relu*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_Relu_set_activations_af8fe2b4(bwrt::Slot* bw) { static_cast<tensorflow::ops::Relu*>(bw[1].p)->activations = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_Relu_assign_daf6330b(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Relu*>(bw[1].p)) = (*static_cast<tensorflow::ops::Relu const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_Relu_table_1f03cd05[] = {
+    {"class ops.Relu | points pointerapi"},
+    {"@type", bw_ops_Relu_type_7f900702},
+    {"@destroy", bw_ops_Relu_destroy_1c873a59},
+    {"@copy", bw_ops_Relu_copy_b8953e5d},
+    {"init __init__(scope: Scope ref const keep lends, features: Input const keep copied)", bw_ops_Relu_init_b9f4984a},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_Relu_to_Output_36eac7db},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_Relu_operator_d528253b},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_Relu_to_Input_e074da5c},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_Relu_operator_6d542786},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_Relu_node_bccab764},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::Relu, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_Relu_set_operation_fd42b3b4},
+    {"get activations(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::Relu, activations)},
+    {"set activations(self: Self ref, value: Output const keep copied) | field", bw_ops_Relu_set_activations_af8fe2b4},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_Relu_assign_daf6330b},
+    {"value _offsets='operation:0,activations:32'"},
+    {},
+};
+
+// class tensorflow::ops::Relu6
+static void bw_ops_Relu6_type_74f91b4c(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Relu6)); bw[0].n = sizeof(tensorflow::ops::Relu6); }
+static void bw_ops_Relu6_destroy_c6be7cae(void* bw) { delete static_cast<tensorflow::ops::Relu6*>(bw); }
+static void bw_ops_Relu6_copy_b3fc2213(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Relu6(*static_cast<tensorflow::ops::Relu6 const*>(bw[1].p)); }
+static void bw_ops_Relu6_init_fdbf0100(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Relu6(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_Relu6_to_Output_5eb01c41(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Relu6 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_Relu6_operator_206833ca(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Relu6 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_Relu6_to_Input_3a814f10(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Relu6 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_Relu6_operator_228681d1(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Relu6 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_Relu6_node_e09209bd(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::Relu6 const*>(bw[1].p)->node()); }
+static void bw_ops_Relu6_set_operation_50400b5f(bwrt::Slot* bw) { static_cast<tensorflow::ops::Relu6*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_Relu6_set_activations_7bdaf1fa(bwrt::Slot* bw) { static_cast<tensorflow::ops::Relu6*>(bw[1].p)->activations = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_Relu6_assign_f4a49c86(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Relu6*>(bw[1].p)) = (*static_cast<tensorflow::ops::Relu6 const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_Relu6_table_50dc6391[] = {
+    {"class ops.Relu6 | points pointerapi"},
+    {"@type", bw_ops_Relu6_type_74f91b4c},
+    {"@destroy", bw_ops_Relu6_destroy_c6be7cae},
+    {"@copy", bw_ops_Relu6_copy_b3fc2213},
+    {"init __init__(scope: Scope ref const keep lends, features: Input const keep copied)", bw_ops_Relu6_init_fdbf0100},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_Relu6_to_Output_5eb01c41},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_Relu6_operator_206833ca},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_Relu6_to_Input_3a814f10},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_Relu6_operator_228681d1},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_Relu6_node_e09209bd},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::Relu6, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_Relu6_set_operation_50400b5f},
+    {"get activations(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::Relu6, activations)},
+    {"set activations(self: Self ref, value: Output const keep copied) | field", bw_ops_Relu6_set_activations_7bdaf1fa},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_Relu6_assign_f4a49c86},
+    {"value _offsets='operation:0,activations:32'"},
+    {},
+};
+
+// class tensorflow::ops::Selu
+static void bw_ops_Selu_type_e29fe674(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Selu)); bw[0].n = sizeof(tensorflow::ops::Selu); }
+static void bw_ops_Selu_destroy_79e0011f(void* bw) { delete static_cast<tensorflow::ops::Selu*>(bw); }
+static void bw_ops_Selu_copy_259adf2b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Selu(*static_cast<tensorflow::ops::Selu const*>(bw[1].p)); }
+static void bw_ops_Selu_init_304ab15d(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Selu(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_Selu_to_Output_c2dacf6f(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Selu const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_Selu_operator_50fe76e9(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Selu const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_Selu_to_Input_b2935e3e(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Selu const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_Selu_operator_de372dd4(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Selu const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_Selu_node_3a54fd88(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::Selu const*>(bw[1].p)->node()); }
+static void bw_ops_Selu_set_operation_8e879bcf(bwrt::Slot* bw) { static_cast<tensorflow::ops::Selu*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_Selu_set_activations_0a2a9ae7(bwrt::Slot* bw) { static_cast<tensorflow::ops::Selu*>(bw[1].p)->activations = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_Selu_assign_ca294269(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Selu*>(bw[1].p)) = (*static_cast<tensorflow::ops::Selu const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_Selu_table_9ff3da1a[] = {
+    {"class ops.Selu | points pointerapi"},
+    {"@type", bw_ops_Selu_type_e29fe674},
+    {"@destroy", bw_ops_Selu_destroy_79e0011f},
+    {"@copy", bw_ops_Selu_copy_259adf2b},
+    {"init __init__(scope: Scope ref const keep lends, features: Input const keep copied)", bw_ops_Selu_init_304ab15d},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_Selu_to_Output_c2dacf6f},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_Selu_operator_50fe76e9},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_Selu_to_Input_b2935e3e},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_Selu_operator_de372dd4},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_Selu_node_3a54fd88},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::Selu, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_Selu_set_operation_8e879bcf},
+    {"get activations(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::Selu, activations)},
+    {"set activations(self: Self ref, value: Output const keep copied) | field", bw_ops_Selu_set_activations_0a2a9ae7},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_Selu_assign_ca294269},
+    {"value _offsets='operation:0,activations:32'"},
+    {},
+};
+
+// class tensorflow::ops::Softmax
+static void bw_ops_Softmax_type_34e6cfdd(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Softmax)); bw[0].n = sizeof(tensorflow::ops::Softmax); }
+static void bw_ops_Softmax_destroy_1411aad8(void* bw) { delete static_cast<tensorflow::ops::Softmax*>(bw); }
+static void bw_ops_Softmax_copy_f3e3f682(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Softmax(*static_cast<tensorflow::ops::Softmax const*>(bw[1].p)); }
+static void bw_ops_Softmax_init_f5d32537(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Softmax(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_Softmax_to_Output_de1e1a66(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Softmax const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_Softmax_operator_c664d142(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Softmax const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_Softmax_to_Input_7110a30f(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Softmax const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_Softmax_operator_4d38089e(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Softmax const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_Softmax_node_efd98269(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::Softmax const*>(bw[1].p)->node()); }
+static void bw_ops_Softmax_set_operation_22bbcb67(bwrt::Slot* bw) { static_cast<tensorflow::ops::Softmax*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_Softmax_set_softmax_f2949cfb(bwrt::Slot* bw) { static_cast<tensorflow::ops::Softmax*>(bw[1].p)->softmax = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_Softmax_assign_08494f18(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Softmax*>(bw[1].p)) = (*static_cast<tensorflow::ops::Softmax const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_Softmax_table_83b5bbf4[] = {
+    {"class ops.Softmax | points pointerapi"},
+    {"@type", bw_ops_Softmax_type_34e6cfdd},
+    {"@destroy", bw_ops_Softmax_destroy_1411aad8},
+    {"@copy", bw_ops_Softmax_copy_f3e3f682},
+    {"init __init__(scope: Scope ref const keep lends, logits: Input const keep copied)", bw_ops_Softmax_init_f5d32537},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_Softmax_to_Output_de1e1a66},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_Softmax_operator_c664d142},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_Softmax_to_Input_7110a30f},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_Softmax_operator_4d38089e},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_Softmax_node_efd98269},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::Softmax, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_Softmax_set_operation_22bbcb67},
+    {"get softmax(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::Softmax, softmax)},
+    {"set softmax(self: Self ref, value: Output const keep copied) | field", bw_ops_Softmax_set_softmax_f2949cfb},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_Softmax_assign_08494f18},
+    {"value _offsets='operation:0,softmax:32'"},
+    {},
+};
+
+// class tensorflow::ops::SoftmaxCrossEntropyWithLogits
+static void bw_ops_SoftmaxCrossEntropyWithLogits_type_269ed1ac(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::SoftmaxCrossEntropyWithLogits)); bw[0].n = sizeof(tensorflow::ops::SoftmaxCrossEntropyWithLogits); }
+static void bw_ops_SoftmaxCrossEntropyWithLogits_destroy_ba96a232(void* bw) { delete static_cast<tensorflow::ops::SoftmaxCrossEntropyWithLogits*>(bw); }
+static void bw_ops_SoftmaxCrossEntropyWithLogits_copy_e19be8f3(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SoftmaxCrossEntropyWithLogits(*static_cast<tensorflow::ops::SoftmaxCrossEntropyWithLogits const*>(bw[1].p)); }
+static void bw_ops_SoftmaxCrossEntropyWithLogits_init_ff77ff1b(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::SoftmaxCrossEntropyWithLogits(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_SoftmaxCrossEntropyWithLogits_set_operation_070ce0a6(bwrt::Slot* bw) { static_cast<tensorflow::ops::SoftmaxCrossEntropyWithLogits*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_SoftmaxCrossEntropyWithLogits_set_loss_29d75a04(bwrt::Slot* bw) { static_cast<tensorflow::ops::SoftmaxCrossEntropyWithLogits*>(bw[1].p)->loss = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_SoftmaxCrossEntropyWithLogits_set_backprop_8a683cdd(bwrt::Slot* bw) { static_cast<tensorflow::ops::SoftmaxCrossEntropyWithLogits*>(bw[1].p)->backprop = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_SoftmaxCrossEntropyWithLogits_assign_52c0fa1e(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::SoftmaxCrossEntropyWithLogits*>(bw[1].p)) = (*static_cast<tensorflow::ops::SoftmaxCrossEntropyWithLogits const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_SoftmaxCrossEntropyWithLogits_table_5be95a1f[] = {
+    {"class ops.SoftmaxCrossEntropyWithLogits | points pointerapi"},
+    {"@type", bw_ops_SoftmaxCrossEntropyWithLogits_type_269ed1ac},
+    {"@destroy", bw_ops_SoftmaxCrossEntropyWithLogits_destroy_ba96a232},
+    {"@copy", bw_ops_SoftmaxCrossEntropyWithLogits_copy_e19be8f3},
+    {"init __init__(scope: Scope ref const keep lends, features: Input const keep copied, labels: Input const keep copied)", bw_ops_SoftmaxCrossEntropyWithLogits_init_ff77ff1b},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::SoftmaxCrossEntropyWithLogits, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_SoftmaxCrossEntropyWithLogits_set_operation_070ce0a6},
+    {"get loss(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::SoftmaxCrossEntropyWithLogits, loss)},
+    {"set loss(self: Self ref, value: Output const keep copied) | field", bw_ops_SoftmaxCrossEntropyWithLogits_set_loss_29d75a04},
+    {"get backprop(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::SoftmaxCrossEntropyWithLogits, backprop)},
+    {"set backprop(self: Self ref, value: Output const keep copied) | field", bw_ops_SoftmaxCrossEntropyWithLogits_set_backprop_8a683cdd},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_SoftmaxCrossEntropyWithLogits_assign_52c0fa1e},
+    {"value _offsets='operation:0,loss:32,backprop:72'"},
+    {},
+};
+
+// class tensorflow::ops::Softplus
+static void bw_ops_Softplus_type_cd0a3acb(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Softplus)); bw[0].n = sizeof(tensorflow::ops::Softplus); }
+static void bw_ops_Softplus_destroy_67f622ac(void* bw) { delete static_cast<tensorflow::ops::Softplus*>(bw); }
+static void bw_ops_Softplus_copy_0a0f0394(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Softplus(*static_cast<tensorflow::ops::Softplus const*>(bw[1].p)); }
+static void bw_ops_Softplus_init_26848057(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Softplus(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_Softplus_to_Output_44b299c3(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Softplus const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_Softplus_operator_1176141e(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Softplus const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_Softplus_to_Input_0ba9477c(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Softplus const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_Softplus_operator_522fba7f(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Softplus const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_Softplus_node_48352056(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::Softplus const*>(bw[1].p)->node()); }
+static void bw_ops_Softplus_set_operation_096b54c9(bwrt::Slot* bw) { static_cast<tensorflow::ops::Softplus*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_Softplus_set_activations_377cea05(bwrt::Slot* bw) { static_cast<tensorflow::ops::Softplus*>(bw[1].p)->activations = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_Softplus_assign_87be0c4e(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Softplus*>(bw[1].p)) = (*static_cast<tensorflow::ops::Softplus const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_Softplus_table_ba510c2f[] = {
+    {"class ops.Softplus | points pointerapi"},
+    {"@type", bw_ops_Softplus_type_cd0a3acb},
+    {"@destroy", bw_ops_Softplus_destroy_67f622ac},
+    {"@copy", bw_ops_Softplus_copy_0a0f0394},
+    {"init __init__(scope: Scope ref const keep lends, features: Input const keep copied)", bw_ops_Softplus_init_26848057},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_Softplus_to_Output_44b299c3},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_Softplus_operator_1176141e},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_Softplus_to_Input_0ba9477c},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_Softplus_operator_522fba7f},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_Softplus_node_48352056},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::Softplus, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_Softplus_set_operation_096b54c9},
+    {"get activations(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::Softplus, activations)},
+    {"set activations(self: Self ref, value: Output const keep copied) | field", bw_ops_Softplus_set_activations_377cea05},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_Softplus_assign_87be0c4e},
+    {"value _offsets='operation:0,activations:32'"},
+    {},
+};
+
+// class tensorflow::ops::Softsign
+static void bw_ops_Softsign_type_290556ac(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Softsign)); bw[0].n = sizeof(tensorflow::ops::Softsign); }
+static void bw_ops_Softsign_destroy_d84def28(void* bw) { delete static_cast<tensorflow::ops::Softsign*>(bw); }
+static void bw_ops_Softsign_copy_ee006ff3(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Softsign(*static_cast<tensorflow::ops::Softsign const*>(bw[1].p)); }
+static void bw_ops_Softsign_init_7e3dd3f3(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Softsign(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_Softsign_to_Output_89b03779(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Softsign const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_Softsign_operator_eef2343a(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Softsign const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_Softsign_to_Input_e2854cf1(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Softsign const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_Softsign_operator_d965eea6(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Softsign const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_Softsign_node_84f680b9(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::Softsign const*>(bw[1].p)->node()); }
+static void bw_ops_Softsign_set_operation_01e13191(bwrt::Slot* bw) { static_cast<tensorflow::ops::Softsign*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_Softsign_set_activations_c7ad4a38(bwrt::Slot* bw) { static_cast<tensorflow::ops::Softsign*>(bw[1].p)->activations = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_Softsign_assign_ce29e879(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Softsign*>(bw[1].p)) = (*static_cast<tensorflow::ops::Softsign const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_Softsign_table_2af9516b[] = {
+    {"class ops.Softsign | points pointerapi"},
+    {"@type", bw_ops_Softsign_type_290556ac},
+    {"@destroy", bw_ops_Softsign_destroy_d84def28},
+    {"@copy", bw_ops_Softsign_copy_ee006ff3},
+    {"init __init__(scope: Scope ref const keep lends, features: Input const keep copied)", bw_ops_Softsign_init_7e3dd3f3},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_Softsign_to_Output_89b03779},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_Softsign_operator_eef2343a},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_Softsign_to_Input_e2854cf1},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_Softsign_operator_d965eea6},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_Softsign_node_84f680b9},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::Softsign, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_Softsign_set_operation_01e13191},
+    {"get activations(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::Softsign, activations)},
+    {"set activations(self: Self ref, value: Output const keep copied) | field", bw_ops_Softsign_set_activations_c7ad4a38},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_Softsign_assign_ce29e879},
+    {"value _offsets='operation:0,activations:32'"},
+    {},
+};
+
+// class tensorflow::ops::SparseSoftmaxCrossEntropyWithLogits
+static void bw_ops_SparseSoftmaxCrossEntropyWithLogits_type_6f4a940b(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::SparseSoftmaxCrossEntropyWithLogits)); bw[0].n = sizeof(tensorflow::ops::SparseSoftmaxCrossEntropyWithLogits); }
+static void bw_ops_SparseSoftmaxCrossEntropyWithLogits_destroy_f8e1ccdc(void* bw) { delete static_cast<tensorflow::ops::SparseSoftmaxCrossEntropyWithLogits*>(bw); }
+static void bw_ops_SparseSoftmaxCrossEntropyWithLogits_copy_a84fad54(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SparseSoftmaxCrossEntropyWithLogits(*static_cast<tensorflow::ops::SparseSoftmaxCrossEntropyWithLogits const*>(bw[1].p)); }
+static void bw_ops_SparseSoftmaxCrossEntropyWithLogits_init_77441890(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::SparseSoftmaxCrossEntropyWithLogits(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_SparseSoftmaxCrossEntropyWithLogits_set_operation_13ecf538(bwrt::Slot* bw) { static_cast<tensorflow::ops::SparseSoftmaxCrossEntropyWithLogits*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_SparseSoftmaxCrossEntropyWithLogits_set_loss_827506c5(bwrt::Slot* bw) { static_cast<tensorflow::ops::SparseSoftmaxCrossEntropyWithLogits*>(bw[1].p)->loss = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_SparseSoftmaxCrossEntropyWithLogits_set_backprop_54a1d156(bwrt::Slot* bw) { static_cast<tensorflow::ops::SparseSoftmaxCrossEntropyWithLogits*>(bw[1].p)->backprop = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_SparseSoftmaxCrossEntropyWithLogits_assign_2f38410a(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::SparseSoftmaxCrossEntropyWithLogits*>(bw[1].p)) = (*static_cast<tensorflow::ops::SparseSoftmaxCrossEntropyWithLogits const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_SparseSoftmaxCrossEntropyWithLogits_table_f7eda3a9[] = {
+    {"class ops.SparseSoftmaxCrossEntropyWithLogits | points pointerapi"},
+    {"@type", bw_ops_SparseSoftmaxCrossEntropyWithLogits_type_6f4a940b},
+    {"@destroy", bw_ops_SparseSoftmaxCrossEntropyWithLogits_destroy_f8e1ccdc},
+    {"@copy", bw_ops_SparseSoftmaxCrossEntropyWithLogits_copy_a84fad54},
+    {"init __init__(scope: Scope ref const keep lends, features: Input const keep copied, labels: Input const keep copied)", bw_ops_SparseSoftmaxCrossEntropyWithLogits_init_77441890},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::SparseSoftmaxCrossEntropyWithLogits, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_SparseSoftmaxCrossEntropyWithLogits_set_operation_13ecf538},
+    {"get loss(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::SparseSoftmaxCrossEntropyWithLogits, loss)},
+    {"set loss(self: Self ref, value: Output const keep copied) | field", bw_ops_SparseSoftmaxCrossEntropyWithLogits_set_loss_827506c5},
+    {"get backprop(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::SparseSoftmaxCrossEntropyWithLogits, backprop)},
+    {"set backprop(self: Self ref, value: Output const keep copied) | field", bw_ops_SparseSoftmaxCrossEntropyWithLogits_set_backprop_54a1d156},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_SparseSoftmaxCrossEntropyWithLogits_assign_2f38410a},
+    {"value _offsets='operation:0,loss:32,backprop:72'"},
+    {},
+};
+
+// class tensorflow::ops::TopK
+static void bw_ops_TopK_type_ce03eaf5(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::TopK)); bw[0].n = sizeof(tensorflow::ops::TopK); }
+static void bw_ops_TopK_destroy_af3dcafb(void* bw) { delete static_cast<tensorflow::ops::TopK*>(bw); }
+static void bw_ops_TopK_copy_0906d3aa(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TopK(*static_cast<tensorflow::ops::TopK const*>(bw[1].p)); }
+static void bw_ops_TopK_init_1d4b74b7(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::TopK(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::ops::TopK::Attrs const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_TopK_init_05b17829(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::TopK(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_TopK_Sorted_d0fb09e0(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TopK::Attrs((tensorflow::ops::TopK::Sorted)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_TopK_IndexType_8a7ba4f2(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TopK::Attrs((tensorflow::ops::TopK::IndexType)(static_cast<tensorflow::DataType>(bw[1].i))); }
+static void bw_ops_TopK_set_operation_4276c5a1(bwrt::Slot* bw) { static_cast<tensorflow::ops::TopK*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_TopK_set_values_c85d0821(bwrt::Slot* bw) { static_cast<tensorflow::ops::TopK*>(bw[1].p)->values = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_TopK_set_indices_8f9cdab9(bwrt::Slot* bw) { static_cast<tensorflow::ops::TopK*>(bw[1].p)->indices = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_TopK_assign_8f16fa68(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::TopK*>(bw[1].p)) = (*static_cast<tensorflow::ops::TopK const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_TopK_table_6d6058cc[] = {
+    {"class ops.TopK | points pointerapi"},
+    {"@type", bw_ops_TopK_type_ce03eaf5},
+    {"@destroy", bw_ops_TopK_destroy_af3dcafb},
+    {"@copy", bw_ops_TopK_copy_0906d3aa},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, k: Input const keep copied, attrs: ops.TopK.Attrs ref const keep)", bw_ops_TopK_init_1d4b74b7},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, k: Input const keep copied)", bw_ops_TopK_init_05b17829},
+    {"def Sorted(x: bool) -> ops.TopK.Attrs", bw_ops_TopK_Sorted_d0fb09e0},
+    {"def IndexType(x: DataType) -> ops.TopK.Attrs", bw_ops_TopK_IndexType_8a7ba4f2},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::TopK, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_TopK_set_operation_4276c5a1},
+    {"get values(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::TopK, values)},
+    {"set values(self: Self ref, value: Output const keep copied) | field", bw_ops_TopK_set_values_c85d0821},
+    {"get indices(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::TopK, indices)},
+    {"set indices(self: Self ref, value: Output const keep copied) | field", bw_ops_TopK_set_indices_8f9cdab9},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_TopK_assign_8f16fa68},
+    {"value _offsets='operation:0,values:32,indices:72'"},
+    {},
+};
+
+// class tensorflow::ops::TopK::Attrs
+static void bw_ops_TopK_Attrs_type_713bfe46(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::TopK::Attrs)); bw[0].n = sizeof(tensorflow::ops::TopK::Attrs); }
+static void bw_ops_TopK_Attrs_destroy_5d9ef301(void* bw) { delete static_cast<tensorflow::ops::TopK::Attrs*>(bw); }
+static void bw_ops_TopK_Attrs_copy_b63ec719(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TopK::Attrs(*static_cast<tensorflow::ops::TopK::Attrs const*>(bw[1].p)); }
+static void bw_ops_TopK_Attrs_init_19e51114(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TopK::Attrs{static_cast<bool>(bw[1].i), static_cast<tensorflow::DataType>(bw[2].i)}; }
+static void bw_ops_TopK_Attrs_init_f3407fd1(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TopK::Attrs(); }
+static void bw_ops_TopK_Attrs_Sorted_f8bb5bb5(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TopK::Attrs(static_cast<tensorflow::ops::TopK::Attrs*>(bw[1].p)->Sorted(static_cast<bool>(bw[2].i))); }
+static void bw_ops_TopK_Attrs_IndexType_493fa671(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TopK::Attrs(static_cast<tensorflow::ops::TopK::Attrs*>(bw[1].p)->IndexType(static_cast<tensorflow::DataType>(bw[2].i))); }
+static void bw_ops_TopK_Attrs_get_index_type_aa29b5e8(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::ops::TopK::Attrs*>(bw[1].p)->index_type_); }
+static void bw_ops_TopK_Attrs_set_index_type_995edc79(bwrt::Slot* bw) { static_cast<tensorflow::ops::TopK::Attrs*>(bw[1].p)->index_type_ = (decltype(static_cast<tensorflow::ops::TopK::Attrs*>(bw[1].p)->index_type_))(static_cast<tensorflow::DataType>(bw[2].i)); }
+static void bw_ops_TopK_Attrs_assign_01b4b3ec(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::TopK::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::TopK::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_TopK_Attrs_table_f25af565[] = {
+    {"class ops.TopK.Attrs | trivial pointerapi"},
+    {"@type", bw_ops_TopK_Attrs_type_713bfe46},
+    {"@destroy", bw_ops_TopK_Attrs_destroy_5d9ef301},
+    {"@copy", bw_ops_TopK_Attrs_copy_b63ec719},
+    {"init __init__(sorted_: bool, index_type_: DataType)", bw_ops_TopK_Attrs_init_19e51114},
+    {"init __init__()", bw_ops_TopK_Attrs_init_f3407fd1},
+    {"method Sorted(self: Self ref, x: bool) -> ops.TopK.Attrs", bw_ops_TopK_Attrs_Sorted_f8bb5bb5},
+    {"method IndexType(self: Self ref, x: DataType) -> ops.TopK.Attrs", bw_ops_TopK_Attrs_IndexType_493fa671},
+    {"get sorted_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::TopK::Attrs, sorted_)},
+    {"set sorted_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::TopK::Attrs, sorted_)},
+    {"get index_type_(self: Self ref const) -> DataType | field", bw_ops_TopK_Attrs_get_index_type_aa29b5e8},
+    {"set index_type_(self: Self ref, value: DataType) | field", bw_ops_TopK_Attrs_set_index_type_995edc79},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_TopK_Attrs_assign_01b4b3ec},
+    {"value _offsets='sorted_:0,index_type_:4'"},
+    {},
+};
+
 // class google::protobuf::Any
 static void bw_protobuf_Any_type_95420d4d(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::Any)); bw[0].n = sizeof(google::protobuf::Any); }
 static void bw_protobuf_Any_destroy_8011be25(void* bw) { delete static_cast<google::protobuf::Any*>(bw); }
@@ -2715,6 +6844,44 @@ static constexpr bwrt::Entry bw_protobuf_internal_InternalMetadata_table_81f2e1a
     {"@type", bw_protobuf_internal_InternalMetadata_type_94704464},
     {"@destroy", bw_protobuf_internal_InternalMetadata_destroy_aeb18afe},
     {"@copy", bw_protobuf_internal_InternalMetadata_copy_53757d3b},
+    {},
+};
+
+// class google::protobuf::io::ArrayInputStream
+static void bw_protobuf_io_ArrayInputStream_type_4211649d(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::io::ArrayInputStream)); bw[0].n = sizeof(google::protobuf::io::ArrayInputStream); }
+static void bw_protobuf_io_ArrayInputStream_destroy_577334cf(void* bw) { delete static_cast<google::protobuf::io::ArrayInputStream*>(bw); }
+static void bw_protobuf_io_ArrayInputStream_dynamic_42bbc1ac(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<google::protobuf::io::ArrayInputStream*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<google::protobuf::io::ArrayInputStream*>(bw[1].p))); }
+static void* bw_protobuf_io_ArrayInputStream_base_18daf0ef(void* bw) { return static_cast<google::protobuf::io::ZeroCopyInputStream*>(static_cast<google::protobuf::io::ArrayInputStream*>(bw)); }
+static void bw_protobuf_io_ArrayInputStream_init_79aba6d4(bwrt::Slot* bw) { bw[0].p = new google::protobuf::io::ArrayInputStream(static_cast<bwrt::Pointer<const void>>(bw[1].p), static_cast<int>(bw[2].i), static_cast<int>(bw[3].i)); }
+static void bw_protobuf_io_ArrayInputStream_Skip_eba4495b(bwrt::Slot* bw) { bw[0].i = static_cast<google::protobuf::io::ArrayInputStream*>(bw[1].p)->Skip(static_cast<int>(bw[2].i)); }
+static void bw_protobuf_io_ArrayInputStream_ByteCount_b08cc124(bwrt::Slot* bw) { bw[0].i = static_cast<google::protobuf::io::ArrayInputStream const*>(bw[1].p)->ByteCount(); }
+static constexpr bwrt::Entry bw_protobuf_io_ArrayInputStream_table_65eda459[] = {
+    {"class protobuf.io.ArrayInputStream | private points vdtor pointerapi"},
+    {"@type", bw_protobuf_io_ArrayInputStream_type_4211649d},
+    {"@destroy", bw_protobuf_io_ArrayInputStream_destroy_577334cf},
+    {"@dynamic", bw_protobuf_io_ArrayInputStream_dynamic_42bbc1ac},
+    {"@base protobuf.io.ZeroCopyInputStream", bw_protobuf_io_ArrayInputStream_base_18daf0ef},
+    {"init __init__(data: void buffer const link=2 keep, size: i32 count optional, block_size: i32 default=-1)", bw_protobuf_io_ArrayInputStream_init_79aba6d4},
+    {"method Skip(self: Self ref, count: i32) -> bool | virtual", bw_protobuf_io_ArrayInputStream_Skip_eba4495b},
+    {"method ByteCount(self: Self ref const) -> i64 | virtual", bw_protobuf_io_ArrayInputStream_ByteCount_b08cc124},
+    {},
+};
+
+// class google::protobuf::io::ArrayOutputStream
+static void bw_protobuf_io_ArrayOutputStream_type_b7e6f591(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::io::ArrayOutputStream)); bw[0].n = sizeof(google::protobuf::io::ArrayOutputStream); }
+static void bw_protobuf_io_ArrayOutputStream_destroy_64696531(void* bw) { delete static_cast<google::protobuf::io::ArrayOutputStream*>(bw); }
+static void bw_protobuf_io_ArrayOutputStream_dynamic_71a19052(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<google::protobuf::io::ArrayOutputStream*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<google::protobuf::io::ArrayOutputStream*>(bw[1].p))); }
+static void* bw_protobuf_io_ArrayOutputStream_base_d18e3694(void* bw) { return static_cast<google::protobuf::io::ZeroCopyOutputStream*>(static_cast<google::protobuf::io::ArrayOutputStream*>(bw)); }
+static void bw_protobuf_io_ArrayOutputStream_init_24ea04c6(bwrt::Slot* bw) { bw[0].p = new google::protobuf::io::ArrayOutputStream(static_cast<bwrt::Pointer<void>>(bw[1].p), static_cast<int>(bw[2].i), static_cast<int>(bw[3].i)); }
+static void bw_protobuf_io_ArrayOutputStream_ByteCount_f431a7a8(bwrt::Slot* bw) { bw[0].i = static_cast<google::protobuf::io::ArrayOutputStream const*>(bw[1].p)->ByteCount(); }
+static constexpr bwrt::Entry bw_protobuf_io_ArrayOutputStream_table_d082b3e5[] = {
+    {"class protobuf.io.ArrayOutputStream | private points vdtor pointerapi"},
+    {"@type", bw_protobuf_io_ArrayOutputStream_type_b7e6f591},
+    {"@destroy", bw_protobuf_io_ArrayOutputStream_destroy_64696531},
+    {"@dynamic", bw_protobuf_io_ArrayOutputStream_dynamic_71a19052},
+    {"@base protobuf.io.ZeroCopyOutputStream", bw_protobuf_io_ArrayOutputStream_base_d18e3694},
+    {"init __init__(data: void buffer link=2 keep, size: i32 count optional, block_size: i32 default=-1)", bw_protobuf_io_ArrayOutputStream_init_24ea04c6},
+    {"method ByteCount(self: Self ref const) -> i64 | virtual", bw_protobuf_io_ArrayOutputStream_ByteCount_f431a7a8},
     {},
 };
 
@@ -2750,6 +6917,34 @@ static constexpr bwrt::Entry bw_shared_ptr_tensorflow_FullTypeDef_table_e5c6b01b
     {},
 };
 
+// shared std::shared_ptr<tensorflow::Graph>
+static void bw_shared_ptr_tensorflow_Graph_destroy_5167f912(void* bw) { delete static_cast<std::shared_ptr<tensorflow::Graph>*>(bw); }
+static void bw_shared_ptr_tensorflow_Graph_get_f17f406b(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<std::shared_ptr<tensorflow::Graph>*>(bw[1].p)->get()); }
+static void bw_shared_ptr_tensorflow_Graph_share_281decaf(bwrt::Slot* bw) { *static_cast<std::shared_ptr<void>*>(bw[2].p) = std::shared_ptr<void>(*static_cast<std::shared_ptr<tensorflow::Graph>*>(bw[1].p), nullptr); bw[0].p = bwrt::pointer(static_cast<std::shared_ptr<tensorflow::Graph>*>(bw[1].p)->get()); }
+static constexpr bwrt::Entry bw_shared_ptr_tensorflow_Graph_table_ec78240c[] = {
+    {"shared shared_ptr<tensorflow::Graph>(pointee: Graph) | unnamed"},
+    {"@destroy", bw_shared_ptr_tensorflow_Graph_destroy_5167f912},
+    {"@get", bw_shared_ptr_tensorflow_Graph_get_f17f406b},
+    {"@share", bw_shared_ptr_tensorflow_Graph_share_281decaf},
+    {},
+};
+
+// unique std::unique_ptr<tensorflow::ServerInterface>
+static void bw_unique_ptr_tensorflow_ServerInterface_destroy_b927e5ea(void* bw) { delete static_cast<std::unique_ptr<tensorflow::ServerInterface>*>(bw); }
+static void bw_unique_ptr_tensorflow_ServerInterface_new_21f6d660(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<tensorflow::ServerInterface>(); }
+static void bw_unique_ptr_tensorflow_ServerInterface_get_65168356(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<std::unique_ptr<tensorflow::ServerInterface>*>(bw[1].p)->get()); }
+static void bw_unique_ptr_tensorflow_ServerInterface_make_88b546ab(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<tensorflow::ServerInterface>(static_cast<tensorflow::ServerInterface*>(bw[1].p)); }
+static void bw_unique_ptr_tensorflow_ServerInterface_release_790a8b84(bwrt::Slot* bw) { (void)static_cast<std::unique_ptr<tensorflow::ServerInterface>*>(bw[1].p)->release(); }
+static constexpr bwrt::Entry bw_unique_ptr_tensorflow_ServerInterface_table_e1809d85[] = {
+    {"unique unique_ptr<tensorflow::ServerInterface>(pointee: ServerInterface) | unnamed"},
+    {"@destroy", bw_unique_ptr_tensorflow_ServerInterface_destroy_b927e5ea},
+    {"@new", bw_unique_ptr_tensorflow_ServerInterface_new_21f6d660},
+    {"@get", bw_unique_ptr_tensorflow_ServerInterface_get_65168356},
+    {"@make", bw_unique_ptr_tensorflow_ServerInterface_make_88b546ab},
+    {"@release", bw_unique_ptr_tensorflow_ServerInterface_release_790a8b84},
+    {},
+};
+
 // mapping std::unordered_map<std::string, tensorflow::checkpoint::TensorSliceSet *>
 static void bw_string_tensorflow_checkpoint_TensorSliceSet_destroy_48056b16(void* bw) { delete static_cast<std::unordered_map<std::string, tensorflow::checkpoint::TensorSliceSet *>*>(bw); }
 static void bw_string_tensorflow_checkpoint_TensorSliceSet_type_e8aa229b(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::unordered_map<std::string, tensorflow::checkpoint::TensorSliceSet *>>)); bw[0].n = sizeof(std::unordered_map<std::string, tensorflow::checkpoint::TensorSliceSet *>); }
@@ -2770,6 +6965,26 @@ static constexpr bwrt::Entry bw_string_tensorflow_checkpoint_TensorSliceSet_tabl
     {},
 };
 
+// sequence std::vector<tensorflow::TensorValue>
+static void bw_vector_tensorflow_TensorValue_destroy_5db9a84b(void* bw) { delete static_cast<std::vector<tensorflow::TensorValue>*>(bw); }
+static void bw_vector_tensorflow_TensorValue_type_9561456d(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<tensorflow::TensorValue>>)); bw[0].n = sizeof(std::vector<tensorflow::TensorValue>); }
+static void bw_vector_tensorflow_TensorValue_size_52d53582(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::TensorValue>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_vector_tensorflow_TensorValue_data_d80cefcd(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::TensorValue>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_vector_tensorflow_TensorValue_new_b6a7d150(bwrt::Slot* bw) { bw[0].p = new std::vector<tensorflow::TensorValue>(); }
+static void bw_vector_tensorflow_TensorValue_append_7ef56bb5(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::TensorValue>>>(bw[1].p); auto&& item = *static_cast<tensorflow::TensorValue const*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
+static void bw_vector_tensorflow_TensorValue_reserve_5e79357b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::TensorValue>>>(bw[1].p); self.reserve(bw[2].i); }
+static constexpr bwrt::Entry bw_vector_tensorflow_TensorValue_table_625e258e[] = {
+    {"sequence vector<tensorflow::TensorValue>(item: TensorValue keep) | unnamed pointerapi"},
+    {"@destroy", bw_vector_tensorflow_TensorValue_destroy_5db9a84b},
+    {"@type", bw_vector_tensorflow_TensorValue_type_9561456d},
+    {"@size", bw_vector_tensorflow_TensorValue_size_52d53582},
+    {"@data", bw_vector_tensorflow_TensorValue_data_d80cefcd},
+    {"@new", bw_vector_tensorflow_TensorValue_new_b6a7d150},
+    {"@append", bw_vector_tensorflow_TensorValue_append_7ef56bb5},
+    {"@reserve", bw_vector_tensorflow_TensorValue_reserve_5e79357b},
+    {},
+};
+
 // sequence std::vector<tensorflow::shape_inference::DimensionHandle>
 static void bw_or_tensorflow_shape_inference_DimensionHandle_destroy_b1e93aef(void* bw) { delete static_cast<std::vector<tensorflow::shape_inference::DimensionHandle>*>(bw); }
 static void bw_or_tensorflow_shape_inference_DimensionHandle_type_469af626(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<tensorflow::shape_inference::DimensionHandle>>)); bw[0].n = sizeof(std::vector<tensorflow::shape_inference::DimensionHandle>); }
@@ -2777,6 +6992,7 @@ static void bw_or_tensorflow_shape_inference_DimensionHandle_size_812e86c9(bwrt:
 static void bw_or_tensorflow_shape_inference_DimensionHandle_data_0bf75c86(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::shape_inference::DimensionHandle>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
 static void bw_or_tensorflow_shape_inference_DimensionHandle_new_f3f83baf(bwrt::Slot* bw) { bw[0].p = new std::vector<tensorflow::shape_inference::DimensionHandle>(); }
 static void bw_or_tensorflow_shape_inference_DimensionHandle_append_1d6a4fd8(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::shape_inference::DimensionHandle>>>(bw[1].p); auto&& item = *static_cast<tensorflow::shape_inference::DimensionHandle const*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
+static void bw_or_tensorflow_shape_inference_DimensionHandle_reserve_b229a7df(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::shape_inference::DimensionHandle>>>(bw[1].p); self.reserve(bw[2].i); }
 static constexpr bwrt::Entry bw_or_tensorflow_shape_inference_DimensionHandle_table_e2e8afa3[] = {
     {"sequence vector<tensorflow::shape_inference::DimensionHandle>(item: shape_inference.DimensionHandle keep) | unnamed pointerapi"},
     {"@destroy", bw_or_tensorflow_shape_inference_DimensionHandle_destroy_b1e93aef},
@@ -2785,6 +7001,7 @@ static constexpr bwrt::Entry bw_or_tensorflow_shape_inference_DimensionHandle_ta
     {"@data", bw_or_tensorflow_shape_inference_DimensionHandle_data_0bf75c86},
     {"@new", bw_or_tensorflow_shape_inference_DimensionHandle_new_f3f83baf},
     {"@append", bw_or_tensorflow_shape_inference_DimensionHandle_append_1d6a4fd8},
+    {"@reserve", bw_or_tensorflow_shape_inference_DimensionHandle_reserve_b229a7df},
     {},
 };
 
@@ -2802,6 +7019,7 @@ static void bw_vector_tsl_AllocatorAttributes_sink_fa1d8361(bwrt::Slot* bw) { au
 static void bw_vector_tsl_AllocatorAttributes_erase_d72feed3(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tsl::AllocatorAttributes>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
 static void bw_vector_tsl_AllocatorAttributes_clear_045ed815(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tsl::AllocatorAttributes>>>(bw[1].p); self.clear(); }
 static void bw_vector_tsl_AllocatorAttributes_resize_cb391451(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tsl::AllocatorAttributes>>>(bw[1].p); self.resize(bw[2].i); }
+static void bw_vector_tsl_AllocatorAttributes_reserve_00fd300c(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tsl::AllocatorAttributes>>>(bw[1].p); self.reserve(bw[2].i); }
 static void bw_vector_tsl_AllocatorAttributes_capacity_a840956b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tsl::AllocatorAttributes>>>(bw[1].p); bw[0].i = self.capacity(); }
 static constexpr bwrt::Entry bw_vector_tsl_AllocatorAttributes_table_1c38ac51[] = {
     {"sequence vector<tsl::AllocatorAttributes>(item: AllocatorAttributes) | unnamed pointerapi"},
@@ -2818,12 +7036,58 @@ static constexpr bwrt::Entry bw_vector_tsl_AllocatorAttributes_table_1c38ac51[] 
     {"@erase", bw_vector_tsl_AllocatorAttributes_erase_d72feed3},
     {"@clear", bw_vector_tsl_AllocatorAttributes_clear_045ed815},
     {"@resize", bw_vector_tsl_AllocatorAttributes_resize_cb391451},
+    {"@reserve", bw_vector_tsl_AllocatorAttributes_reserve_00fd300c},
     {"@capacity", bw_vector_tsl_AllocatorAttributes_capacity_a840956b},
+    {},
+};
+
+// sequence std::vector<std::unique_ptr<TFE_TensorHandle, tensorflow_adapters::DeleteHandle>>
+static void bw_TensorHandle_tensorflow_adapters_DeleteHandle_destroy_d08d044f(void* bw) { delete static_cast<std::vector<std::unique_ptr<TFE_TensorHandle, tensorflow_adapters::DeleteHandle>>*>(bw); }
+static void bw_TensorHandle_tensorflow_adapters_DeleteHandle_type_45d48133(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<std::unique_ptr<TFE_TensorHandle, tensorflow_adapters::DeleteHandle>>>)); bw[0].n = sizeof(std::vector<std::unique_ptr<TFE_TensorHandle, tensorflow_adapters::DeleteHandle>>); }
+static void bw_TensorHandle_tensorflow_adapters_DeleteHandle_size_8260f1dc(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::unique_ptr<TFE_TensorHandle, tensorflow_adapters::DeleteHandle>>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_TensorHandle_tensorflow_adapters_DeleteHandle_each_5e57970f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::unique_ptr<TFE_TensorHandle, tensorflow_adapters::DeleteHandle>>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
+static void bw_TensorHandle_tensorflow_adapters_DeleteHandle_data_08b92b93(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::unique_ptr<TFE_TensorHandle, tensorflow_adapters::DeleteHandle>>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static constexpr bwrt::Entry bw_TensorHandle_tensorflow_adapters_DeleteHandle_table_37542f37[] = {
+    {"sequence vector<unique_ptr<TFE_TensorHandle,tensorflow_adapters::DeleteHandle>>(item: unique_ptr<TFE_TensorHandle,tensorflow_adapters::DeleteHandle> keep) | unnamed pointerapi"},
+    {"@destroy", bw_TensorHandle_tensorflow_adapters_DeleteHandle_destroy_d08d044f},
+    {"@type", bw_TensorHandle_tensorflow_adapters_DeleteHandle_type_45d48133},
+    {"@size", bw_TensorHandle_tensorflow_adapters_DeleteHandle_size_8260f1dc},
+    {"@each", bw_TensorHandle_tensorflow_adapters_DeleteHandle_each_5e57970f},
+    {"@data", bw_TensorHandle_tensorflow_adapters_DeleteHandle_data_08b92b93},
+    {},
+};
+
+// sequence std::vector<std::variant<tensorflow::Tensor, tensorflow::eager::RemoteTensorHandle *>>
+static void bw_Tensor_tensorflow_eager_RemoteTensorHandle_destroy_c8ee1c53(void* bw) { delete static_cast<std::vector<std::variant<tensorflow::Tensor, tensorflow::eager::RemoteTensorHandle *>>*>(bw); }
+static void bw_Tensor_tensorflow_eager_RemoteTensorHandle_type_88693898(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<std::variant<tensorflow::Tensor, tensorflow::eager::RemoteTensorHandle *>>>)); bw[0].n = sizeof(std::vector<std::variant<tensorflow::Tensor, tensorflow::eager::RemoteTensorHandle *>>); }
+static void bw_Tensor_tensorflow_eager_RemoteTensorHandle_size_4fdd4877(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::variant<tensorflow::Tensor, tensorflow::eager::RemoteTensorHandle *>>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_Tensor_tensorflow_eager_RemoteTensorHandle_data_c5049238(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::variant<tensorflow::Tensor, tensorflow::eager::RemoteTensorHandle *>>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_Tensor_tensorflow_eager_RemoteTensorHandle_new_0b57d763(bwrt::Slot* bw) { bw[0].p = new std::vector<std::variant<tensorflow::Tensor, tensorflow::eager::RemoteTensorHandle *>>(); }
+static void bw_Tensor_tensorflow_eager_RemoteTensorHandle_append_38bb90f2(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::variant<tensorflow::Tensor, tensorflow::eager::RemoteTensorHandle *>>>>(bw[1].p); auto&& item = bwrt::move(*static_cast<std::variant<tensorflow::Tensor, tensorflow::eager::RemoteTensorHandle *>*>(bw[2].p)); self.push_back(static_cast<decltype(item)>(item)); }
+static void bw_Tensor_tensorflow_eager_RemoteTensorHandle_reserve_cb2e8163(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::variant<tensorflow::Tensor, tensorflow::eager::RemoteTensorHandle *>>>>(bw[1].p); self.reserve(bw[2].i); }
+static constexpr bwrt::Entry bw_Tensor_tensorflow_eager_RemoteTensorHandle_table_2faa0a7e[] = {
+    {"sequence vector<variant<tensorflow::Tensor,tensorflow::eager::RemoteTensorHandle*>>(item: variant<tensorflow::Tensor,tensorflow::eager::RemoteTensorHandle*> keep) | unnamed pointerapi"},
+    {"@destroy", bw_Tensor_tensorflow_eager_RemoteTensorHandle_destroy_c8ee1c53},
+    {"@type", bw_Tensor_tensorflow_eager_RemoteTensorHandle_type_88693898},
+    {"@size", bw_Tensor_tensorflow_eager_RemoteTensorHandle_size_4fdd4877},
+    {"@data", bw_Tensor_tensorflow_eager_RemoteTensorHandle_data_c5049238},
+    {"@new", bw_Tensor_tensorflow_eager_RemoteTensorHandle_new_0b57d763},
+    {"@append", bw_Tensor_tensorflow_eager_RemoteTensorHandle_append_38bb90f2},
+    {"@reserve", bw_Tensor_tensorflow_eager_RemoteTensorHandle_reserve_cb2e8163},
+    {},
+};
+
+// class void_p
+static void bw_void_p_type_a3f1b2b8(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<void>)); bw[0].n = 0; }
+static constexpr bwrt::Entry bw_void_p_table_b5d79f72[] = {
+    {"class void_p | unnamed private pointerapi"},
+    {"@type", bw_void_p_type_a3f1b2b8},
     {},
 };
 
 extern const bwrt::Entry* const bw_shard01[] = {
     bw_table_99774c03,
+    bw_table_969b1294,
     bw_table_c39cca45,
     bw_table_cfd62198,
     bw_AssetFileDef_table_d5f22f84,
@@ -2844,6 +7108,7 @@ extern const bwrt::Entry* const bw_shard01[] = {
     bw_MetaGraphDef_SignatureDefEntry_DoNotUse_table_f1a7b90e,
     bw_SaverDef_table_63d66c5a,
     bw_SaverDef_CheckpointFormatVersion_table_6b807be5,
+    bw_ShapeRefiner_table_3100ffe4,
     bw_SignatureDef_table_5252f13c,
     bw_SignatureDef_DefaultsEntry_DoNotUse_table_daa70a36,
     bw_SignatureDef_InputsEntry_DoNotUse_table_09018208,
@@ -2865,11 +7130,18 @@ extern const bwrt::Entry* const bw_shard01[] = {
     bw_TensorInfo_EncodingCase_table_44ef1f3e,
     bw_TensorInfo_CompositeTensor_table_b56a0916,
     bw_TensorInfo_CooSparse_table_c610c685,
+    bw_absl_FunctionRef_void_string_view_const_Cord_table_454398f0,
     bw_absl_Span_const_absl_SourceLocation_table_27909277,
+    bw_ensorflow_FunctionDefHelper_AttrValueWrapper_table_5cf3f792,
+    bw_absl_Span_const_string_view_table_34561413,
     bw_absl_Span_const_tensorflow_NameAttrList_table_b4bbb41b,
+    bw_absl_Span_const_tensorflow_Tensor_table_8e4102ff,
     bw_sl_Span_tensorflow_AbstractTensorHandle_const_table_1d9c9b95,
     bw_ring_shared_ptr_tensorflow_AbstractStackTrace_table_0ec3a5b8,
+    bw_bwrt_Span_const_tensorflow_DataType_table_fdfa3c38,
     bw_bwrt_Span_const_unsigned_char_table_3c78daa5,
+    bw_core_RefCounted_table_f8130323,
+    bw_core_WeakRefCounted_table_f557a389,
     bw_detail_Int16Max_table_1ee0365f,
     bw_detail_Int16Min_table_2613ce50,
     bw_detail_Int32Max_table_67eaca96,
@@ -2882,20 +7154,144 @@ extern const bwrt::Entry* const bw_shard01[] = {
     bw_detail_Uint32Max_table_a3207ef5,
     bw_detail_Uint64Max_table_c2d78884,
     bw_detail_Uint8Max_table_3fde1031,
+    bw_ow_WorkerSession_bool_tensorflow_DeviceMgr_table_e62374fc,
     bw_raphOptions_const_tensorflow_SessionOptions_table_ca36a4c3,
+    bw_function_void_long_long_table_5e8b3c7c,
     bw_protobuf_Map_string_tensorflow_CollectionDef_table_3b505550,
     bw_rotobuf_Map_string_tensorflow_StructuredValue_table_e39f565f,
+    bw_le_protobuf_Map_string_tensorflow_TensorInfo_table_2b59c33d,
     bw_google_protobuf_RepeatedPtrField_string_table_9ec3df9d,
     bw_uf_RepeatedPtrField_tensorflow_CoordinatedJob_table_209223ef,
     bw_edPtrField_tensorflow_KernelDef_AttrConstraint_table_ebe138e8,
     bw_buf_RepeatedPtrField_tensorflow_SavedVariable_table_99286c8a,
     bw_RepeatedPtrField_tensorflow_TensorConnection_table_bedc286e,
+    bw_ops_ApproxTopK_table_5b73446f,
+    bw_ops_ApproxTopK_Attrs_table_aa888df5,
+    bw_ops_AvgPool_table_f15052b0,
+    bw_ops_AvgPool_Attrs_table_c028994b,
+    bw_ops_AvgPool3D_table_a8f17b76,
+    bw_ops_AvgPool3D_Attrs_table_5df242c8,
+    bw_ops_AvgPool3DGrad_table_b854bb1b,
+    bw_ops_AvgPool3DGrad_Attrs_table_661efcd0,
+    bw_ops_BiasAdd_table_d8e03ca9,
+    bw_ops_BiasAdd_Attrs_table_e81d30c1,
+    bw_ops_BiasAddGrad_table_b06adbbd,
+    bw_ops_BiasAddGrad_Attrs_table_2e8ea744,
+    bw_ops_Conv_table_55344269,
+    bw_ops_Conv_Attrs_table_ffccd6c6,
+    bw_ops_Conv2D_table_2a22a6e8,
+    bw_ops_Conv2D_Attrs_table_ddab578a,
+    bw_ops_Conv2DBackpropFilter_table_23ca51d9,
+    bw_ops_Conv2DBackpropFilter_Attrs_table_f4835d97,
+    bw_ops_Conv2DBackpropFilterV2_table_9aa059f4,
+    bw_ops_Conv2DBackpropFilterV2_Attrs_table_e1d5d246,
+    bw_ops_Conv2DBackpropInput_table_2d33fdd9,
+    bw_ops_Conv2DBackpropInput_Attrs_table_b0a45b27,
+    bw_ops_Conv2DBackpropInputV2_table_45c0b8ce,
+    bw_ops_Conv2DBackpropInputV2_Attrs_table_ec739dec,
+    bw_ops_Conv3D_table_e5bcb120,
+    bw_ops_Conv3D_Attrs_table_35bcc72b,
+    bw_ops_Conv3DBackpropFilterV2_table_509eaa67,
+    bw_ops_Conv3DBackpropFilterV2_Attrs_table_f97f0022,
+    bw_ops_Conv3DBackpropInputV2_table_c1f1a13f,
+    bw_ops_Conv3DBackpropInputV2_Attrs_table_f1e68e3b,
+    bw_ops_DataFormatDimMap_table_94d903ca,
+    bw_ops_DataFormatDimMap_Attrs_table_b1afa1ed,
+    bw_ops_DataFormatVecPermute_table_518d2605,
+    bw_ops_DataFormatVecPermute_Attrs_table_8b3b61a6,
+    bw_ops_DepthwiseConv2dNative_table_09629c2f,
+    bw_ops_DepthwiseConv2dNative_Attrs_table_9bc87925,
+    bw_ops_DepthwiseConv2dNativeBackpropFilter_table_96f63625,
+    bw_ops_DepthwiseConv2dNativeBackpropFilter_Attrs_table_c4a9544a,
+    bw_ops_DepthwiseConv2dNativeBackpropInput_table_c19b3064,
+    bw_ops_DepthwiseConv2dNativeBackpropInput_Attrs_table_2f526fc8,
+    bw_ops_Dilation2D_table_0ba2a000,
+    bw_ops_Dilation2DBackpropFilter_table_980dcf0e,
+    bw_ops_Dilation2DBackpropInput_table_e1ea296c,
+    bw_ops_Elu_table_d3fb8865,
+    bw_ops_FractionalAvgPool_table_c587455e,
+    bw_ops_FractionalAvgPool_Attrs_table_a6476447,
+    bw_ops_FractionalMaxPool_table_7a86e8a1,
+    bw_ops_FractionalMaxPool_Attrs_table_bc8a4ae4,
+    bw_ops_FusedBatchNorm_table_c115566d,
+    bw_ops_FusedBatchNorm_Attrs_table_13a97de5,
+    bw_ops_FusedBatchNormGrad_table_01a55122,
+    bw_ops_FusedBatchNormGrad_Attrs_table_d35ac196,
+    bw_ops_FusedBatchNormGradV2_table_6de843ed,
+    bw_ops_FusedBatchNormGradV2_Attrs_table_01771bb1,
+    bw_ops_FusedBatchNormGradV3_table_496a12db,
+    bw_ops_FusedBatchNormGradV3_Attrs_table_ae3389f6,
+    bw_ops_FusedBatchNormV2_table_846d4534,
+    bw_ops_FusedBatchNormV2_Attrs_table_c7b20ed0,
+    bw_ops_FusedBatchNormV3_table_a0ef1402,
+    bw_ops_FusedBatchNormV3_Attrs_table_68f69c97,
+    bw_ops_FusedPadConv2D_table_7a0fd411,
+    bw_ops_FusedResizeAndPadConv2D_table_438bc2f7,
+    bw_ops_FusedResizeAndPadConv2D_Attrs_table_34fc9069,
+    bw_ops_InTopK_table_27b87a3d,
+    bw_ops_InTopKV2_table_0c0e922e,
+    bw_ops_L2Loss_table_ceaf0078,
+    bw_ops_LRN_table_1c88ac3b,
+    bw_ops_LRN_Attrs_table_018141e9,
+    bw_ops_LogSoftmax_table_589ddaad,
+    bw_ops_MaxPool_table_4e51ff4f,
+    bw_ops_MaxPool_Attrs_table_dae5b7e8,
+    bw_ops_MaxPool3D_table_93b2e650,
+    bw_ops_MaxPool3D_Attrs_table_040ebae0,
+    bw_ops_MaxPool3DGrad_table_a29995b8,
+    bw_ops_MaxPool3DGrad_Attrs_table_12f11e88,
+    bw_ops_MaxPool3DGradGrad_table_c04bd735,
+    bw_ops_MaxPool3DGradGrad_Attrs_table_55e27cfb,
+    bw_ops_MaxPoolGradGrad_table_7623ff6b,
+    bw_ops_MaxPoolGradGrad_Attrs_table_ad962cf7,
+    bw_ops_MaxPoolGradGradV2_table_7d3d4ec8,
+    bw_ops_MaxPoolGradGradV2_Attrs_table_a32aa15e,
+    bw_ops_MaxPoolGradGradWithArgmax_table_16f8d602,
+    bw_ops_MaxPoolGradGradWithArgmax_Attrs_table_f73ecaa8,
+    bw_ops_MaxPoolGradV2_table_a4a489e0,
+    bw_ops_MaxPoolGradV2_Attrs_table_51f0b25f,
+    bw_ops_MaxPoolV2_table_8cd5971c,
+    bw_ops_MaxPoolV2_Attrs_table_09ad927f,
+    bw_ops_MaxPoolWithArgmax_table_25b70870,
+    bw_ops_MaxPoolWithArgmax_Attrs_table_624bb4f8,
+    bw_ops_NthElement_table_f9e0aa4e,
+    bw_ops_NthElement_Attrs_table_8495e59c,
+    bw_ops_QuantizedAvgPool_table_74d17ece,
+    bw_ops_QuantizedBatchNormWithGlobalNormalization_table_63249d2b,
+    bw_ops_QuantizedBiasAdd_table_5d6110d7,
+    bw_ops_QuantizedConv2D_table_ce3e00ba,
+    bw_ops_QuantizedConv2D_Attrs_table_d7ae041b,
+    bw_ops_QuantizedMaxPool_table_cbd0d331,
+    bw_ops_QuantizedRelu_table_c1b3115c,
+    bw_ops_QuantizedRelu_Attrs_table_5e5c6b6d,
+    bw_ops_QuantizedRelu6_table_42b53a1d,
+    bw_ops_QuantizedRelu6_Attrs_table_ea5156b4,
+    bw_ops_QuantizedReluX_table_bb6f0692,
+    bw_ops_QuantizedReluX_Attrs_table_929ab49c,
+    bw_ops_Relu_table_1f03cd05,
+    bw_ops_Relu6_table_50dc6391,
+    bw_ops_Selu_table_9ff3da1a,
+    bw_ops_Softmax_table_83b5bbf4,
+    bw_ops_SoftmaxCrossEntropyWithLogits_table_5be95a1f,
+    bw_ops_Softplus_table_ba510c2f,
+    bw_ops_Softsign_table_2af9516b,
+    bw_ops_SparseSoftmaxCrossEntropyWithLogits_table_f7eda3a9,
+    bw_ops_TopK_table_6d6058cc,
+    bw_ops_TopK_Attrs_table_f25af565,
     bw_protobuf_Any_table_49d76829,
     bw_protobuf_internal_InternalMetadata_table_81f2e1a1,
+    bw_protobuf_io_ArrayInputStream_table_65eda459,
+    bw_protobuf_io_ArrayOutputStream_table_d082b3e5,
     bw_f_is_proto_enum_SaverDef_CheckpointFormatVersion_table_2cb1784f,
     bw_shared_ptr_tensorflow_FullTypeDef_table_e5c6b01b,
+    bw_shared_ptr_tensorflow_Graph_table_ec78240c,
+    bw_unique_ptr_tensorflow_ServerInterface_table_e1809d85,
     bw_string_tensorflow_checkpoint_TensorSliceSet_table_5d80c6d9,
+    bw_vector_tensorflow_TensorValue_table_625e258e,
     bw_or_tensorflow_shape_inference_DimensionHandle_table_e2e8afa3,
     bw_vector_tsl_AllocatorAttributes_table_1c38ac51,
+    bw_TensorHandle_tensorflow_adapters_DeleteHandle_table_37542f37,
+    bw_Tensor_tensorflow_eager_RemoteTensorHandle_table_2faa0a7e,
+    bw_void_p_table_b5d79f72,
     nullptr,
 };

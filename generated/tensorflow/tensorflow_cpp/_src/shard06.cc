@@ -3,6 +3,113 @@
 #include "iterator"
 
 // namespace .
+static void bw_TF_CreateDir_3f252b05(bwrt::Slot* bw) { auto* a1 = TF_NewStatus(); auto a1_owner = bwrt::finally([status = a1] { TF_DeleteStatus(status); }); (::TF_CreateDir)(static_cast<const char*>(bw[1].p), a1); if (auto&& status = a1; !(TF_GetCode(status) == TF_OK)) bwrt::fail_status("StatusError", static_cast<long long>(TF_GetCode(status)), TF_Message(status)); }
+static void bw_TF_DeleteDir_09297543(bwrt::Slot* bw) { auto* a1 = TF_NewStatus(); auto a1_owner = bwrt::finally([status = a1] { TF_DeleteStatus(status); }); (::TF_DeleteDir)(static_cast<const char*>(bw[1].p), a1); if (auto&& status = a1; !(TF_GetCode(status) == TF_OK)) bwrt::fail_status("StatusError", static_cast<long long>(TF_GetCode(status)), TF_Message(status)); }
+static void bw_TF_DeleteRecursively_061b4bc4(bwrt::Slot* bw) { auto* a3 = TF_NewStatus(); auto a3_owner = bwrt::finally([status = a3] { TF_DeleteStatus(status); }); (::TF_DeleteRecursively)(static_cast<const char*>(bw[1].p), static_cast<bwrt::Pointer<long>>(bw[2].p), static_cast<bwrt::Pointer<long>>(bw[3].p), a3); if (auto&& status = a3; !(TF_GetCode(status) == TF_OK)) bwrt::fail_status("StatusError", static_cast<long long>(TF_GetCode(status)), TF_Message(status)); }
+static void bw_TF_FileStat_7dfebd27(bwrt::Slot* bw) { auto* a2 = TF_NewStatus(); auto a2_owner = bwrt::finally([status = a2] { TF_DeleteStatus(status); }); (::TF_FileStat)(static_cast<const char*>(bw[1].p), static_cast<TF_FileStatistics*>(bw[2].p), a2); if (auto&& status = a2; !(TF_GetCode(status) == TF_OK)) bwrt::fail_status("StatusError", static_cast<long long>(TF_GetCode(status)), TF_Message(status)); }
+static void bw_TF_NewWritableFile_6505fb05(bwrt::Slot* bw) { TF_WritableFileHandle* a1{}; auto* a2 = TF_NewStatus(); auto a2_owner = bwrt::finally([status = a2] { TF_DeleteStatus(status); }); (::TF_NewWritableFile)(static_cast<const char*>(bw[1].p), &a1, a2); if (auto&& status = a2; !(TF_GetCode(status) == TF_OK)) bwrt::fail_status("StatusError", static_cast<long long>(TF_GetCode(status)), TF_Message(status)); bw[2].p = bwrt::pointer(a1); }
+static void bw_TF_CloseWritableFile_14ac5845(bwrt::Slot* bw) { auto* a1 = TF_NewStatus(); auto a1_owner = bwrt::finally([status = a1] { TF_DeleteStatus(status); }); (::TF_CloseWritableFile)(static_cast<TF_WritableFileHandle*>(bw[1].p), a1); if (auto&& status = a1; !(TF_GetCode(status) == TF_OK)) bwrt::fail_status("StatusError", static_cast<long long>(TF_GetCode(status)), TF_Message(status)); }
+static void bw_TF_SyncWritableFile_2c829eb2(bwrt::Slot* bw) { auto* a1 = TF_NewStatus(); auto a1_owner = bwrt::finally([status = a1] { TF_DeleteStatus(status); }); (::TF_SyncWritableFile)(static_cast<TF_WritableFileHandle*>(bw[1].p), a1); if (auto&& status = a1; !(TF_GetCode(status) == TF_OK)) bwrt::fail_status("StatusError", static_cast<long long>(TF_GetCode(status)), TF_Message(status)); }
+static void bw_TF_FlushWritableFile_8f895904(bwrt::Slot* bw) { auto* a1 = TF_NewStatus(); auto a1_owner = bwrt::finally([status = a1] { TF_DeleteStatus(status); }); (::TF_FlushWritableFile)(static_cast<TF_WritableFileHandle*>(bw[1].p), a1); if (auto&& status = a1; !(TF_GetCode(status) == TF_OK)) bwrt::fail_status("StatusError", static_cast<long long>(TF_GetCode(status)), TF_Message(status)); }
+static void bw_TF_AppendWritableFile_8a775b69(bwrt::Slot* bw) { auto* a3 = TF_NewStatus(); auto a3_owner = bwrt::finally([status = a3] { TF_DeleteStatus(status); }); (::TF_AppendWritableFile)(static_cast<TF_WritableFileHandle*>(bw[1].p), static_cast<const char*>(bw[2].p), static_cast<unsigned long>(bw[3].u), a3); if (auto&& status = a3; !(TF_GetCode(status) == TF_OK)) bwrt::fail_status("StatusError", static_cast<long long>(TF_GetCode(status)), TF_Message(status)); }
+static void bw_TF_DeleteFile_cfe6b103(bwrt::Slot* bw) { auto* a1 = TF_NewStatus(); auto a1_owner = bwrt::finally([status = a1] { TF_DeleteStatus(status); }); (::TF_DeleteFile)(static_cast<const char*>(bw[1].p), a1); if (auto&& status = a1; !(TF_GetCode(status) == TF_OK)) bwrt::fail_status("StatusError", static_cast<long long>(TF_GetCode(status)), TF_Message(status)); }
+static void bw_TF_StringStreamDone_2234fb01(bwrt::Slot* bw) { (::TF_StringStreamDone)(static_cast<TF_StringStream*>(bw[1].p)); }
+static void bw_TF_GetChildren_6ab010eb(bwrt::Slot* bw) { auto* a1 = TF_NewStatus(); auto a1_owner = bwrt::finally([status = a1] { TF_DeleteStatus(status); }); auto&& result = (::TF_GetChildren)(static_cast<const char*>(bw[1].p), a1); if (auto&& status = a1; !(TF_GetCode(status) == TF_OK)) bwrt::fail_status("StatusError", static_cast<long long>(TF_GetCode(status)), TF_Message(status)); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_TF_GetLocalTempDirectories_77ebcd2d(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((::TF_GetLocalTempDirectories)()); }
+static void bw_TF_GetTempFileName_c6b507f8(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((::TF_GetTempFileName)(static_cast<const char*>(bw[1].p))); }
+static void bw_TF_NowNanos_994841c7(bwrt::Slot* bw) { bw[0].u = (::TF_NowNanos)(); }
+static void bw_TF_NowMicros_873c9809(bwrt::Slot* bw) { bw[0].u = (::TF_NowMicros)(); }
+static void bw_TF_NowSeconds_7ec4a1a3(bwrt::Slot* bw) { bw[0].u = (::TF_NowSeconds)(); }
+static void bw_TF_DefaultThreadOptions_e2bc48f5(bwrt::Slot* bw) { (::TF_DefaultThreadOptions)(static_cast<TF_ThreadOptions*>(bw[1].p)); }
+static void bw_TF_StartThread_6c045226(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((::TF_StartThread)(static_cast<TF_ThreadOptions const*>(bw[1].p), static_cast<const char*>(bw[2].p), (bw[3].p ? +[](bwrt::Same<void *> a0) -> bwrt::Same<void> { static bwrt::Signature bw_signature{"work_func(a0: void hidden) | noexcept", nullptr}; bwrt::Callback bw_call(a0, bw_signature); bwrt::Slot bw[2]; bw_call.run(bw); return; } : nullptr), bw[3].p)); }
+static void bw_TF_JoinThread_759c64fd(bwrt::Slot* bw) { (::TF_JoinThread)(static_cast<TF_Thread*>(bw[1].p)); }
+static void bw_TF_LoadSharedLibrary_d1bfe69c(bwrt::Slot* bw) { auto* a1 = TF_NewStatus(); auto a1_owner = bwrt::finally([status = a1] { TF_DeleteStatus(status); }); auto&& result = (::TF_LoadSharedLibrary)(static_cast<const char*>(bw[1].p), a1); if (auto&& status = a1; !(TF_GetCode(status) == TF_OK)) bwrt::fail_status("StatusError", static_cast<long long>(TF_GetCode(status)), TF_Message(status)); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_TF_GetSymbolFromLibrary_893ea693(bwrt::Slot* bw) { auto* a2 = TF_NewStatus(); auto a2_owner = bwrt::finally([status = a2] { TF_DeleteStatus(status); }); auto&& result = (::TF_GetSymbolFromLibrary)(static_cast<bwrt::Pointer<void>>(bw[1].p), static_cast<const char*>(bw[2].p), a2); if (auto&& status = a2; !(TF_GetCode(status) == TF_OK)) bwrt::fail_status("StatusError", static_cast<long long>(TF_GetCode(status)), TF_Message(status)); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static constexpr bwrt::Entry bw_table_2ebe01ee[] = {
+    {"namespace ."},
+    {"def TF_CreateDir(dirname: cstr nonnull, status: void hidden)", bw_TF_CreateDir_3f252b05},
+    {"def TF_DeleteDir(dirname: cstr nonnull, status: void hidden)", bw_TF_DeleteDir_09297543},
+    {"def TF_DeleteRecursively(dirname: cstr nonnull, undeleted_file_count: i64 buffer least=1 nonnull, undeleted_dir_count: i64 buffer least=1 nonnull, status: void hidden)", bw_TF_DeleteRecursively_061b4bc4},
+    {"def TF_FileStat(filename: cstr nonnull, stats: TF_FileStatistics ptr nonnull, status: void hidden)", bw_TF_FileStat_7dfebd27},
+    {"def TF_NewWritableFile(filename: cstr nonnull lends, handle: TF_WritableFileHandle ptr out nonnull, status: void hidden)", bw_TF_NewWritableFile_6505fb05},
+    {"def TF_CloseWritableFile(handle: TF_WritableFileHandle ptr nonnull, status: void hidden)", bw_TF_CloseWritableFile_14ac5845},
+    {"def TF_SyncWritableFile(handle: TF_WritableFileHandle ptr nonnull, status: void hidden)", bw_TF_SyncWritableFile_2c829eb2},
+    {"def TF_FlushWritableFile(handle: TF_WritableFileHandle ptr nonnull, status: void hidden)", bw_TF_FlushWritableFile_8f895904},
+    {"def TF_AppendWritableFile(handle: TF_WritableFileHandle ptr nonnull, data: cstr sized link=3 nonnull, length: u64 count optional, status: void hidden)", bw_TF_AppendWritableFile_8a775b69},
+    {"def TF_DeleteFile(filename: cstr nonnull, status: void hidden)", bw_TF_DeleteFile_cfe6b103},
+    {"def TF_StringStreamDone(list: TF_StringStream ptr nonnull)", bw_TF_StringStreamDone_2234fb01},
+    {"def TF_GetChildren(filename: cstr nonnull, status: void hidden) -> TF_StringStream ptr", bw_TF_GetChildren_6ab010eb},
+    {"def TF_GetLocalTempDirectories() -> TF_StringStream ptr", bw_TF_GetLocalTempDirectories_77ebcd2d},
+    {"def TF_GetTempFileName(extension: cstr nonnull) -> cstr", bw_TF_GetTempFileName_c6b507f8},
+    {"def TF_NowNanos() -> u64", bw_TF_NowNanos_994841c7},
+    {"def TF_NowMicros() -> u64", bw_TF_NowMicros_873c9809},
+    {"def TF_NowSeconds() -> u64", bw_TF_NowSeconds_7ec4a1a3},
+    {"def TF_DefaultThreadOptions(options: TF_ThreadOptions ptr nonnull)", bw_TF_DefaultThreadOptions_e2bc48f5},
+    {"def TF_StartThread(options: TF_ThreadOptions ptr const nonnull lends, thread_name: cstr nonnull, work_func: callable nonnull keep, param: void hidden) -> TF_Thread ptr", bw_TF_StartThread_6c045226},
+    {"def TF_JoinThread(thread: TF_Thread ptr nonnull)", bw_TF_JoinThread_759c64fd},
+    {"def TF_LoadSharedLibrary(library_filename: cstr nonnull, status: void hidden) -> void_p ptr", bw_TF_LoadSharedLibrary_d1bfe69c},
+    {"def TF_GetSymbolFromLibrary(handle: void buffer nonnull lends, symbol_name: cstr nonnull, status: void hidden) -> void_p ptr", bw_TF_GetSymbolFromLibrary_893ea693},
+    {},
+};
+
+// namespace .
+static void bw_TF_NewStatus_52a72685(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((::TF_NewStatus)()); }
+static void bw_TF_DeleteStatus_7851ab5b(bwrt::Slot* bw) { (::TF_DeleteStatus)(static_cast<TSL_Status*>(bw[1].p)); }
+static void bw_TF_SetStatus_17982fd7(bwrt::Slot* bw) { (::TF_SetStatus)(static_cast<TSL_Status*>(bw[1].p), static_cast<TSL_Code>(bw[2].i), static_cast<const char*>(bw[3].p)); }
+static void bw_TF_SetPayload_4754e298(bwrt::Slot* bw) { (::TF_SetPayload)(static_cast<TSL_Status*>(bw[1].p), static_cast<const char*>(bw[2].p), static_cast<const char*>(bw[3].p)); }
+static void bw_TF_ForEachPayload_ca6e19ea(bwrt::Slot* bw) { (::TF_ForEachPayload)(static_cast<TSL_Status const*>(bw[1].p), (bw[2].p ? +[](bwrt::Same<const char *> a0, bwrt::Same<const char *> a1, bwrt::Same<void *> a2) -> bwrt::Same<void> { static bwrt::Signature bw_signature{"visitor(a0: cstr, a1: cstr, a2: void hidden) | noexcept", nullptr}; bwrt::Callback bw_call(a2, bw_signature); bwrt::Slot bw[4]; bw[1].p = bwrt::pointer(a0); bw[2].p = bwrt::pointer(a1); bw_call.run(bw); return; } : nullptr), bw[2].p); }
+static void bw_TF_SetStatusFromIOError_5eea20ff(bwrt::Slot* bw) { (::TF_SetStatusFromIOError)(static_cast<TSL_Status*>(bw[1].p), static_cast<int>(bw[2].i), static_cast<const char*>(bw[3].p)); }
+static void bw_TF_GetCode_c7e691f1(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((::TF_GetCode)(static_cast<TSL_Status const*>(bw[1].p))); }
+static void bw_TF_Message_0b356c75(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((::TF_Message)(static_cast<TSL_Status const*>(bw[1].p))); }
+static void bw_constant_TF_OK_0dc49d01(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((TF_OK)); }
+static void bw_constant_TF_CANCELLED_5fab7dc5(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((TF_CANCELLED)); }
+static void bw_constant_TF_UNKNOWN_a2adf51c(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((TF_UNKNOWN)); }
+static void bw_constant_TF_INVALID_ARGUMENT_55fcb74f(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((TF_INVALID_ARGUMENT)); }
+static void bw_constant_TF_DEADLINE_EXCEEDED_b7816230(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((TF_DEADLINE_EXCEEDED)); }
+static void bw_constant_TF_NOT_FOUND_902bf094(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((TF_NOT_FOUND)); }
+static void bw_constant_TF_ALREADY_EXISTS_943cb632(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((TF_ALREADY_EXISTS)); }
+static void bw_constant_TF_PERMISSION_DENIED_e6b73f9b(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((TF_PERMISSION_DENIED)); }
+static void bw_constant_TF_UNAUTHENTICATED_01906639(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((TF_UNAUTHENTICATED)); }
+static void bw_constant_TF_RESOURCE_EXHAUSTED_c6bec62a(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((TF_RESOURCE_EXHAUSTED)); }
+static void bw_constant_TF_FAILED_PRECONDITION_ee023fdb(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((TF_FAILED_PRECONDITION)); }
+static void bw_constant_TF_ABORTED_53b07313(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((TF_ABORTED)); }
+static void bw_constant_TF_OUT_OF_RANGE_9bae08fa(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((TF_OUT_OF_RANGE)); }
+static void bw_constant_TF_UNIMPLEMENTED_7c6919cb(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((TF_UNIMPLEMENTED)); }
+static void bw_constant_TF_INTERNAL_a5eac99e(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((TF_INTERNAL)); }
+static void bw_constant_TF_UNAVAILABLE_2f8fa32d(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((TF_UNAVAILABLE)); }
+static void bw_constant_TF_DATA_LOSS_d446b033(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((TF_DATA_LOSS)); }
+static constexpr bwrt::Entry bw_table_def02319[] = {
+    {"namespace ."},
+    {"def TF_NewStatus() -> TF_Status ptr owned", bw_TF_NewStatus_52a72685},
+    {"def TF_DeleteStatus(arg0: TF_Status ptr nonnull expires)", bw_TF_DeleteStatus_7851ab5b},
+    {"def TF_SetStatus(s: TF_Status ptr nonnull, code: TSL_Code, msg: cstr nonnull)", bw_TF_SetStatus_17982fd7},
+    {"def TF_SetPayload(s: TF_Status ptr nonnull, key: cstr nonnull, value: cstr nonnull)", bw_TF_SetPayload_4754e298},
+    {"def TF_ForEachPayload(s: TF_Status ptr const nonnull, visitor: callable nonnull keep, capture: void hidden)", bw_TF_ForEachPayload_ca6e19ea},
+    {"def TF_SetStatusFromIOError(s: TF_Status ptr nonnull, error_code: i32, context: cstr nonnull)", bw_TF_SetStatusFromIOError_5eea20ff},
+    {"def TF_GetCode(s: TF_Status ptr const nonnull) -> TSL_Code", bw_TF_GetCode_c7e691f1},
+    {"def TF_Message(s: TF_Status ptr const nonnull) -> cstr", bw_TF_Message_0b356c75},
+    {"alias TF_Code=TSL_Code"},
+    {"constant TF_OK() -> TSL_Code", bw_constant_TF_OK_0dc49d01},
+    {"constant TF_CANCELLED() -> TSL_Code", bw_constant_TF_CANCELLED_5fab7dc5},
+    {"constant TF_UNKNOWN() -> TSL_Code", bw_constant_TF_UNKNOWN_a2adf51c},
+    {"constant TF_INVALID_ARGUMENT() -> TSL_Code", bw_constant_TF_INVALID_ARGUMENT_55fcb74f},
+    {"constant TF_DEADLINE_EXCEEDED() -> TSL_Code", bw_constant_TF_DEADLINE_EXCEEDED_b7816230},
+    {"constant TF_NOT_FOUND() -> TSL_Code", bw_constant_TF_NOT_FOUND_902bf094},
+    {"constant TF_ALREADY_EXISTS() -> TSL_Code", bw_constant_TF_ALREADY_EXISTS_943cb632},
+    {"constant TF_PERMISSION_DENIED() -> TSL_Code", bw_constant_TF_PERMISSION_DENIED_e6b73f9b},
+    {"constant TF_UNAUTHENTICATED() -> TSL_Code", bw_constant_TF_UNAUTHENTICATED_01906639},
+    {"constant TF_RESOURCE_EXHAUSTED() -> TSL_Code", bw_constant_TF_RESOURCE_EXHAUSTED_c6bec62a},
+    {"constant TF_FAILED_PRECONDITION() -> TSL_Code", bw_constant_TF_FAILED_PRECONDITION_ee023fdb},
+    {"constant TF_ABORTED() -> TSL_Code", bw_constant_TF_ABORTED_53b07313},
+    {"constant TF_OUT_OF_RANGE() -> TSL_Code", bw_constant_TF_OUT_OF_RANGE_9bae08fa},
+    {"constant TF_UNIMPLEMENTED() -> TSL_Code", bw_constant_TF_UNIMPLEMENTED_7c6919cb},
+    {"constant TF_INTERNAL() -> TSL_Code", bw_constant_TF_INTERNAL_a5eac99e},
+    {"constant TF_UNAVAILABLE() -> TSL_Code", bw_constant_TF_UNAVAILABLE_2f8fa32d},
+    {"constant TF_DATA_LOSS() -> TSL_Code", bw_constant_TF_DATA_LOSS_d446b033},
+    {},
+};
+
+// namespace .
 static void bw_constant_kStaleDeviceBufferSize_a2012680(bwrt::Slot* bw) { bw[0].u = ::tensorflow::kStaleDeviceBufferSize; }
 static constexpr bwrt::Entry bw_table_7c4d65d7[] = {
     {"namespace ."},
@@ -18,6 +125,22 @@ static constexpr bwrt::Entry bw_table_5cc8ff2f[] = {
     {"namespace ."},
     {"def OpDefForOp(op_name: string ref const lends, op_def: OpDef ptr const out nonnull)", bw_OpDefForOp_6ca5298f},
     {"def AttrTypeByName(m: AttrTypeMap ref const, attr_name: string ref const, out: TF_AttrType out, is_list: u8 buffer least=1 nonnull)", bw_AttrTypeByName_e64eae2e},
+    {},
+};
+
+// namespace .
+static void bw_ConvertGraphDefToGraph_26284928(bwrt::Slot* bw) { auto&& result = (::tensorflow::ConvertGraphDefToGraph)(*static_cast<tensorflow::GraphConstructorOptions const*>(bw[1].p), *static_cast<tensorflow::GraphDef const*>(bw[2].p), static_cast<tensorflow::Graph*>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_GenerateResourceSharedNameIfEmpty_25a8432d(bwrt::Slot* bw) { auto&& result = (::tensorflow::GenerateResourceSharedNameIfEmpty)(*static_cast<tensorflow::GraphDef*>(bw[1].p), static_cast<tensorflow::OpRegistryInterface const*>(bw[2].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_ConvertNodeDefsToGraph_40c2d996(bwrt::Slot* bw) { auto&& result = (::tensorflow::ConvertNodeDefsToGraph)(*static_cast<tensorflow::GraphConstructorOptions const*>(bw[1].p), bwrt::move(*static_cast<absl::Span<const tensorflow::NodeDef>*>(bw[2].p)), static_cast<tensorflow::Graph*>(bw[3].p), static_cast<tensorflow::GraphDebugInfo const*>(bw[4].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_ImportGraphDef_bd574c7c(bwrt::Slot* bw) { auto&& result = (::tensorflow::ImportGraphDef)(*static_cast<tensorflow::ImportGraphDefOptions const*>(bw[1].p), *static_cast<tensorflow::GraphDef const*>(bw[2].p), static_cast<tensorflow::Graph*>(bw[3].p), static_cast<tensorflow::ShapeRefiner*>(bw[4].p), static_cast<tensorflow::ImportGraphDefResults*>(bw[5].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_CopyGraph_5018b3e2(bwrt::Slot* bw) { (::tensorflow::CopyGraph)(*static_cast<tensorflow::Graph const*>(bw[1].p), static_cast<tensorflow::Graph*>(bw[2].p)); }
+static constexpr bwrt::Entry bw_table_42a6c453[] = {
+    {"namespace ."},
+    {"def ConvertGraphDefToGraph(opts: GraphConstructorOptions ref const, gdef: GraphDef ref const, g: Graph ptr nonnull)", bw_ConvertGraphDefToGraph_26284928},
+    {"def GenerateResourceSharedNameIfEmpty(gdef: GraphDef ref, default_registry: OpRegistryInterface ptr const nonnull)", bw_GenerateResourceSharedNameIfEmpty_25a8432d},
+    {"def ConvertNodeDefsToGraph(opts: GraphConstructorOptions ref const, nodes: absl::Span<const_tensorflow::NodeDef>, g: Graph ptr nonnull, debug_info: GraphDebugInfo ptr const default=None)", bw_ConvertNodeDefsToGraph_40c2d996},
+    {"def ImportGraphDef(opts: ImportGraphDefOptions ref const, gdef: GraphDef ref const, g: Graph ptr nonnull, refiner: ShapeRefiner ptr nonnull, results: ImportGraphDefResults ptr default=None)", bw_ImportGraphDef_bd574c7c},
+    {"def CopyGraph(src: Graph ref const, dest: Graph ptr nonnull)", bw_CopyGraph_5018b3e2},
     {},
 };
 
@@ -86,6 +209,19 @@ static constexpr bwrt::Entry bw_table_b78dc841[] = {
     {"set kJitKernelLabel(value: cstr keep) | field", bw_set_kJitKernelLabel_5cb8bd7d},
     {"variable kDisableJitKernelsEnvVar() -> cstr | field", bw_variable_kDisableJitKernelsEnvVar_c5c71abf},
     {"set kDisableJitKernelsEnvVar(value: cstr keep) | field", bw_set_kDisableJitKernelsEnvVar_25105014},
+    {},
+};
+
+// namespace .
+static void bw_ProtoDebugString_9941ce43(bwrt::Slot* bw) { new (bw[0].p) std::string((::tensorflow::ProtoDebugString)(*static_cast<tensorflow::ResourceHandle const*>(bw[1].p))); }
+static void bw_EncodeResourceHandleList_7454035d(bwrt::Slot* bw) { (::tensorflow::EncodeResourceHandleList)(static_cast<bwrt::Pointer<const tensorflow::ResourceHandle>>(bw[1].p), static_cast<long>(bw[2].i), bwrt::move(*static_cast<std::unique_ptr<tensorflow::port::StringListEncoder>*>(bw[3].p))); }
+static void bw_DecodeResourceHandleList_5d4a9082(bwrt::Slot* bw) { bw[0].i = (::tensorflow::DecodeResourceHandleList)(bwrt::move(*static_cast<std::unique_ptr<tensorflow::port::StringListDecoder>*>(bw[1].p)), static_cast<bwrt::Pointer<tensorflow::ResourceHandle>>(bw[2].p), static_cast<long>(bw[3].i)); }
+static constexpr bwrt::Entry bw_table_05071b67[] = {
+    {"namespace ."},
+    {"def ProtoDebugString(handle: ResourceHandle ref const) -> string", bw_ProtoDebugString_9941ce43},
+    {"def EncodeResourceHandleList(p: vector<tensorflow::ResourceHandle> buffer const link=2 nonnull, n: i64 count hidden, e: unique_ptr<tensorflow::port::StringListEncoder> nonnull keep copied)", bw_EncodeResourceHandleList_7454035d},
+    {"def EncodeResourceHandleList(p: vector<tensorflow::ResourceHandle> buffer const link=2 nonnull, n: i64 count, e: unique_ptr<tensorflow::port::StringListEncoder> nonnull keep copied)", bw_EncodeResourceHandleList_7454035d},
+    {"def DecodeResourceHandleList(d: unique_ptr<tensorflow::port::StringListDecoder> nonnull keep copied, ps: vector<tensorflow::ResourceHandle> buffer link=3 nonnull, n: i64 count optional) -> bool", bw_DecodeResourceHandleList_5d4a9082},
     {},
 };
 
@@ -175,6 +311,13 @@ static constexpr bwrt::Entry bw_table_fc6ff194[] = {
     {"constant DataType_MIN() -> DataType | field", bw_constant_DataType_MIN_df57f447},
     {"constant DataType_MAX() -> DataType | field", bw_constant_DataType_MAX_b4549b5d},
     {"constant DataType_ARRAYSIZE() -> i32 | field", bw_constant_DataType_ARRAYSIZE_bf04e886},
+    {},
+};
+
+// namespace .
+static constexpr bwrt::Entry bw_table_eaca42d3[] = {
+    {"namespace ."},
+    {"alias Condition=absl.Condition"},
     {},
 };
 
@@ -1380,6 +1523,110 @@ static constexpr bwrt::Entry bw_GraphCollector_table_bf0a670a[] = {
     {},
 };
 
+// class tensorflow::GraphConstructorOptions
+static void bw_GraphConstructorOptions_type_f2084423(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::GraphConstructorOptions)); bw[0].n = sizeof(tensorflow::GraphConstructorOptions); }
+static void bw_GraphConstructorOptions_destroy_5e3d8fcb(void* bw) { delete static_cast<tensorflow::GraphConstructorOptions*>(bw); }
+static void bw_GraphConstructorOptions_copy_350d7d7c(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphConstructorOptions(*static_cast<tensorflow::GraphConstructorOptions const*>(bw[1].p)); }
+static void bw_GraphConstructorOptions_init_5082c53e(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphConstructorOptions{static_cast<bool>(bw[1].i), static_cast<bool>(bw[2].i), static_cast<bool>(bw[3].i), static_cast<bool>(bw[4].i), static_cast<bool>(bw[5].i)}; }
+static void bw_GraphConstructorOptions_init_047dc9ef(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphConstructorOptions(); }
+static void bw_GraphConstructorOptions_assign_d7dc379a(bwrt::Slot* bw) { ((*static_cast<tensorflow::GraphConstructorOptions*>(bw[1].p)) = (*static_cast<tensorflow::GraphConstructorOptions const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_GraphConstructorOptions_table_13bd6dde[] = {
+    {"class GraphConstructorOptions | trivial pointerapi"},
+    {"@type", bw_GraphConstructorOptions_type_f2084423},
+    {"@destroy", bw_GraphConstructorOptions_destroy_5e3d8fcb},
+    {"@copy", bw_GraphConstructorOptions_copy_350d7d7c},
+    {"init __init__(allow_internal_ops: bool, expect_device_spec: bool, validate_nodes: bool, add_default_attributes: bool, upgrade_legacy: bool)", bw_GraphConstructorOptions_init_5082c53e},
+    {"init __init__()", bw_GraphConstructorOptions_init_047dc9ef},
+    {"get allow_internal_ops(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::GraphConstructorOptions, allow_internal_ops)},
+    {"set allow_internal_ops(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::GraphConstructorOptions, allow_internal_ops)},
+    {"get expect_device_spec(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::GraphConstructorOptions, expect_device_spec)},
+    {"set expect_device_spec(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::GraphConstructorOptions, expect_device_spec)},
+    {"get validate_nodes(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::GraphConstructorOptions, validate_nodes)},
+    {"set validate_nodes(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::GraphConstructorOptions, validate_nodes)},
+    {"get add_default_attributes(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::GraphConstructorOptions, add_default_attributes)},
+    {"set add_default_attributes(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::GraphConstructorOptions, add_default_attributes)},
+    {"get upgrade_legacy(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::GraphConstructorOptions, upgrade_legacy)},
+    {"set upgrade_legacy(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::GraphConstructorOptions, upgrade_legacy)},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_GraphConstructorOptions_assign_d7dc379a},
+    {"value _offsets='allow_internal_ops:0,expect_device_spec:1,validate_nodes:2,add_default_attributes:3,upgrade_legacy:4'"},
+    {},
+};
+
+// class tensorflow::ImportGraphDefOptions
+static void bw_ImportGraphDefOptions_type_20592e57(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ImportGraphDefOptions)); bw[0].n = sizeof(tensorflow::ImportGraphDefOptions); }
+static void bw_ImportGraphDefOptions_destroy_e0b02669(void* bw) { delete static_cast<tensorflow::ImportGraphDefOptions*>(bw); }
+static void bw_ImportGraphDefOptions_copy_e75c1708(bwrt::Slot* bw) { bw[0].p = new tensorflow::ImportGraphDefOptions(*static_cast<tensorflow::ImportGraphDefOptions const*>(bw[1].p)); }
+static void bw_ImportGraphDefOptions_init_9c2c4376(bwrt::Slot* bw) { bw[0].p = new tensorflow::ImportGraphDefOptions(); }
+static void bw_ImportGraphDefOptions_set_prefix_146adb99(bwrt::Slot* bw) { static_cast<tensorflow::ImportGraphDefOptions*>(bw[1].p)->prefix = bwrt::move(*static_cast<std::string*>(bw[2].p)); }
+static void bw_ImportGraphDefOptions_set_input_map_583c146d(bwrt::Slot* bw) { static_cast<tensorflow::ImportGraphDefOptions*>(bw[1].p)->input_map = bwrt::move(*static_cast<std::map<tensorflow::SafeTensorId, tensorflow::SafeTensorId>*>(bw[2].p)); }
+static void bw_ImportGraphDefOptions_set_control_dependencies_8a1eaea6(bwrt::Slot* bw) { static_cast<tensorflow::ImportGraphDefOptions*>(bw[1].p)->control_dependencies = bwrt::move(*static_cast<std::vector<std::string>*>(bw[2].p)); }
+static void bw_ImportGraphDefOptions_set_return_tensors_6ca80d07(bwrt::Slot* bw) { static_cast<tensorflow::ImportGraphDefOptions*>(bw[1].p)->return_tensors = bwrt::move(*static_cast<std::vector<tensorflow::SafeTensorId>*>(bw[2].p)); }
+static void bw_ImportGraphDefOptions_set_return_nodes_3786cb61(bwrt::Slot* bw) { static_cast<tensorflow::ImportGraphDefOptions*>(bw[1].p)->return_nodes = bwrt::move(*static_cast<std::vector<std::string>*>(bw[2].p)); }
+static void bw_ImportGraphDefOptions_set_default_device_789e2818(bwrt::Slot* bw) { static_cast<tensorflow::ImportGraphDefOptions*>(bw[1].p)->default_device = bwrt::move(*static_cast<std::string*>(bw[2].p)); }
+static void bw_ImportGraphDefOptions_assign_9a4466db(bwrt::Slot* bw) { ((*static_cast<tensorflow::ImportGraphDefOptions*>(bw[1].p)) = (*static_cast<tensorflow::ImportGraphDefOptions const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ImportGraphDefOptions_table_4e7b8f28[] = {
+    {"class ImportGraphDefOptions | pointerapi"},
+    {"@type", bw_ImportGraphDefOptions_type_20592e57},
+    {"@destroy", bw_ImportGraphDefOptions_destroy_e0b02669},
+    {"@copy", bw_ImportGraphDefOptions_copy_e75c1708},
+    {"init __init__()", bw_ImportGraphDefOptions_init_9c2c4376},
+    {"get prefix(self: Self ref const) -> string ref | field at", __builtin_offsetof(tensorflow::ImportGraphDefOptions, prefix)},
+    {"set prefix(self: Self ref, value: string) | field", bw_ImportGraphDefOptions_set_prefix_146adb99},
+    {"get uniquify_names(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ImportGraphDefOptions, uniquify_names)},
+    {"set uniquify_names(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ImportGraphDefOptions, uniquify_names)},
+    {"get uniquify_prefix(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ImportGraphDefOptions, uniquify_prefix)},
+    {"set uniquify_prefix(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ImportGraphDefOptions, uniquify_prefix)},
+    {"get input_map(self: Self ref const) -> map<tensorflow::SafeTensorId,tensorflow::SafeTensorId> ref | field at", __builtin_offsetof(tensorflow::ImportGraphDefOptions, input_map)},
+    {"set input_map(self: Self ref, value: map<tensorflow::SafeTensorId,tensorflow::SafeTensorId>) | field", bw_ImportGraphDefOptions_set_input_map_583c146d},
+    {"get skip_mapped_nodes(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ImportGraphDefOptions, skip_mapped_nodes)},
+    {"set skip_mapped_nodes(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ImportGraphDefOptions, skip_mapped_nodes)},
+    {"get control_dependencies(self: Self ref const) -> vector<string> ref | field at", __builtin_offsetof(tensorflow::ImportGraphDefOptions, control_dependencies)},
+    {"set control_dependencies(self: Self ref, value: vector<string>) | field", bw_ImportGraphDefOptions_set_control_dependencies_8a1eaea6},
+    {"get return_tensors(self: Self ref const) -> vector<tensorflow::SafeTensorId> ref | field at", __builtin_offsetof(tensorflow::ImportGraphDefOptions, return_tensors)},
+    {"set return_tensors(self: Self ref, value: vector<tensorflow::SafeTensorId>) | field", bw_ImportGraphDefOptions_set_return_tensors_6ca80d07},
+    {"get return_nodes(self: Self ref const) -> vector<string> ref | field at", __builtin_offsetof(tensorflow::ImportGraphDefOptions, return_nodes)},
+    {"set return_nodes(self: Self ref, value: vector<string>) | field", bw_ImportGraphDefOptions_set_return_nodes_3786cb61},
+    {"get validate_colocation_constraints(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ImportGraphDefOptions, validate_colocation_constraints)},
+    {"set validate_colocation_constraints(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ImportGraphDefOptions, validate_colocation_constraints)},
+    {"get validate_shape(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ImportGraphDefOptions, validate_shape)},
+    {"set validate_shape(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ImportGraphDefOptions, validate_shape)},
+    {"get default_device(self: Self ref const) -> string ref | field at", __builtin_offsetof(tensorflow::ImportGraphDefOptions, default_device)},
+    {"set default_device(self: Self ref, value: string) | field", bw_ImportGraphDefOptions_set_default_device_789e2818},
+    {"get propagate_device_spec(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ImportGraphDefOptions, propagate_device_spec)},
+    {"set propagate_device_spec(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ImportGraphDefOptions, propagate_device_spec)},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ImportGraphDefOptions_assign_9a4466db},
+    {"value _offsets='prefix:0,uniquify_names:32,uniquify_prefix:33,input_map:40,skip_mapped_nodes:88,control_dependencies:96,return_tensors:120,return_nodes:144,validate_colocation_constraints:168,validate_shape:169,default_device:176,propagate_device_spec:208'"},
+    {},
+};
+
+// class tensorflow::ImportGraphDefResults
+static void bw_ImportGraphDefResults_type_356b3cb8(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ImportGraphDefResults)); bw[0].n = sizeof(tensorflow::ImportGraphDefResults); }
+static void bw_ImportGraphDefResults_destroy_5d4d1a6d(void* bw) { delete static_cast<tensorflow::ImportGraphDefResults*>(bw); }
+static void bw_ImportGraphDefResults_copy_f26e05e7(bwrt::Slot* bw) { bw[0].p = new tensorflow::ImportGraphDefResults(*static_cast<tensorflow::ImportGraphDefResults const*>(bw[1].p)); }
+static void bw_ImportGraphDefResults_init_dbc27da8(bwrt::Slot* bw) { bw[0].p = new tensorflow::ImportGraphDefResults{bwrt::move(*static_cast<std::vector<std::pair<tensorflow::Node *, int>>*>(bw[1].p)), bwrt::move(*static_cast<std::vector<tensorflow::Node *>*>(bw[2].p)), bwrt::move(*static_cast<std::vector<tensorflow::SafeTensorId>*>(bw[3].p))}; }
+static void bw_ImportGraphDefResults_init_42b4d5cd(bwrt::Slot* bw) { bw[0].p = new tensorflow::ImportGraphDefResults(); }
+static void bw_ImportGraphDefResults_set_return_tensors_a5aed869(bwrt::Slot* bw) { static_cast<tensorflow::ImportGraphDefResults*>(bw[1].p)->return_tensors = bwrt::move(*static_cast<std::vector<std::pair<tensorflow::Node *, int>>*>(bw[2].p)); }
+static void bw_ImportGraphDefResults_set_return_nodes_f554cc34(bwrt::Slot* bw) { static_cast<tensorflow::ImportGraphDefResults*>(bw[1].p)->return_nodes = bwrt::move(*static_cast<std::vector<tensorflow::Node *>*>(bw[2].p)); }
+static void bw_ImportGraphDefResults_set_missing_unused_input_map_keys_b91e069b(bwrt::Slot* bw) { static_cast<tensorflow::ImportGraphDefResults*>(bw[1].p)->missing_unused_input_map_keys = bwrt::move(*static_cast<std::vector<tensorflow::SafeTensorId>*>(bw[2].p)); }
+static void bw_ImportGraphDefResults_assign_3269825b(bwrt::Slot* bw) { ((*static_cast<tensorflow::ImportGraphDefResults*>(bw[1].p)) = (*static_cast<tensorflow::ImportGraphDefResults const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ImportGraphDefResults_table_9790277f[] = {
+    {"class ImportGraphDefResults | points pointerapi"},
+    {"@type", bw_ImportGraphDefResults_type_356b3cb8},
+    {"@destroy", bw_ImportGraphDefResults_destroy_5d4d1a6d},
+    {"@copy", bw_ImportGraphDefResults_copy_f26e05e7},
+    {"init __init__(return_tensors: vector<pair<tensorflow::Node*,int>> keep copied, return_nodes: vector<tensorflow::Node*> keep copied, missing_unused_input_map_keys: vector<tensorflow::SafeTensorId>)", bw_ImportGraphDefResults_init_dbc27da8},
+    {"init __init__()", bw_ImportGraphDefResults_init_42b4d5cd},
+    {"get return_tensors(self: Self ref const) -> vector<pair<tensorflow::Node*,int>> ref | field at", __builtin_offsetof(tensorflow::ImportGraphDefResults, return_tensors)},
+    {"set return_tensors(self: Self ref, value: vector<pair<tensorflow::Node*,int>> keep copied) | field", bw_ImportGraphDefResults_set_return_tensors_a5aed869},
+    {"get return_nodes(self: Self ref const) -> vector<tensorflow::Node*> ref | field at", __builtin_offsetof(tensorflow::ImportGraphDefResults, return_nodes)},
+    {"set return_nodes(self: Self ref, value: vector<tensorflow::Node*> keep copied) | field", bw_ImportGraphDefResults_set_return_nodes_f554cc34},
+    {"get missing_unused_input_map_keys(self: Self ref const) -> vector<tensorflow::SafeTensorId> ref | field at", __builtin_offsetof(tensorflow::ImportGraphDefResults, missing_unused_input_map_keys)},
+    {"set missing_unused_input_map_keys(self: Self ref, value: vector<tensorflow::SafeTensorId>) | field", bw_ImportGraphDefResults_set_missing_unused_input_map_keys_b91e069b},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ImportGraphDefResults_assign_3269825b},
+    {"value _offsets='return_tensors:0,return_nodes:24,missing_unused_input_map_keys:48'"},
+    {},
+};
+
 // class tensorflow::InterconnectLink
 static void bw_InterconnectLink_type_8a221a75(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::InterconnectLink)); bw[0].n = sizeof(tensorflow::InterconnectLink); }
 static void bw_InterconnectLink_destroy_96a46339(void* bw) { delete static_cast<tensorflow::InterconnectLink*>(bw); }
@@ -2453,6 +2700,88 @@ static constexpr bwrt::Entry bw_RegisteredSaver_table_db15ae25[] = {
     {},
 };
 
+// class tensorflow::ResourceHandle
+static void bw_ResourceHandle_type_8a639a77(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ResourceHandle)); bw[0].n = sizeof(tensorflow::ResourceHandle); }
+static void bw_ResourceHandle_destroy_49224df8(void* bw) { delete static_cast<tensorflow::ResourceHandle*>(bw); }
+static void bw_ResourceHandle_copy_4d66a328(bwrt::Slot* bw) { bw[0].p = new tensorflow::ResourceHandle(*static_cast<tensorflow::ResourceHandle const*>(bw[1].p)); }
+static void bw_ResourceHandle_init_ffbbebcf(bwrt::Slot* bw) { bw[0].p = new tensorflow::ResourceHandle(*static_cast<tensorflow::ResourceHandleProto const*>(bw[1].p)); }
+static void bw_ResourceHandle_init_aff5a8bc(bwrt::Slot* bw) { bw[0].p = new tensorflow::ResourceHandle(); }
+static void bw_ResourceHandle_BuildResourceHandle_4ab6e528(bwrt::Slot* bw) { auto&& result = (tensorflow::ResourceHandle::BuildResourceHandle)(*static_cast<tensorflow::ResourceHandleProto const*>(bw[1].p), static_cast<tensorflow::ResourceHandle*>(bw[2].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_ResourceHandle_device_18ee177d(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::ResourceHandle const*>(bw[1].p)->device()); }
+static void bw_ResourceHandle_set_device_c04d6c36(bwrt::Slot* bw) { static_cast<tensorflow::ResourceHandle*>(bw[1].p)->set_device(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_ResourceHandle_container_202dcbe8(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::ResourceHandle const*>(bw[1].p)->container()); }
+static void bw_ResourceHandle_set_container_bff6bc90(bwrt::Slot* bw) { static_cast<tensorflow::ResourceHandle*>(bw[1].p)->set_container(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_ResourceHandle_name_621c1d74(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::ResourceHandle const*>(bw[1].p)->name()); }
+static void bw_ResourceHandle_set_name_dc23b1bd(bwrt::Slot* bw) { static_cast<tensorflow::ResourceHandle*>(bw[1].p)->set_name(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_ResourceHandle_hash_code_900f45c6(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::ResourceHandle const*>(bw[1].p)->hash_code(); }
+static void bw_ResourceHandle_set_hash_code_05263739(bwrt::Slot* bw) { static_cast<tensorflow::ResourceHandle*>(bw[1].p)->set_hash_code(static_cast<unsigned long>(bw[2].u)); }
+static void bw_ResourceHandle_maybe_type_name_a38c7d8c(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::ResourceHandle const*>(bw[1].p)->maybe_type_name()); }
+static void bw_ResourceHandle_set_maybe_type_name_b4e71fce(bwrt::Slot* bw) { static_cast<tensorflow::ResourceHandle*>(bw[1].p)->set_maybe_type_name(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_ResourceHandle_dtypes_and_shapes_eac3b98a(bwrt::Slot* bw) { bw[0].p = new std::vector<tensorflow::DtypeAndPartialTensorShape>(static_cast<tensorflow::ResourceHandle const*>(bw[1].p)->dtypes_and_shapes()); }
+static void bw_ResourceHandle_set_dtypes_and_shapes_5866e207(bwrt::Slot* bw) { static_cast<tensorflow::ResourceHandle*>(bw[1].p)->set_dtypes_and_shapes(*static_cast<std::vector<tensorflow::DtypeAndPartialTensorShape> const*>(bw[2].p)); }
+static void bw_ResourceHandle_set_definition_stack_trace_d3ac148f(bwrt::Slot* bw) { static_cast<tensorflow::ResourceHandle*>(bw[1].p)->set_definition_stack_trace(*static_cast<std::optional<tensorflow::ManagedStackTrace> const*>(bw[2].p)); }
+static void bw_ResourceHandle_definition_stack_trace_f7514bbe(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::ResourceHandle const*>(bw[1].p)->definition_stack_trace()); }
+static void bw_ResourceHandle_AsProto_83307001(bwrt::Slot* bw) { static_cast<tensorflow::ResourceHandle const*>(bw[1].p)->AsProto(static_cast<tensorflow::ResourceHandleProto*>(bw[2].p)); }
+static void bw_ResourceHandle_FromProto_73d0983e(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::ResourceHandle*>(bw[1].p)->FromProto(*static_cast<tensorflow::ResourceHandleProto const*>(bw[2].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_ResourceHandle_SerializeAsString_05d344b9(bwrt::Slot* bw) { new (bw[0].p) std::string(static_cast<tensorflow::ResourceHandle const*>(bw[1].p)->SerializeAsString()); }
+static void bw_ResourceHandle_ParseFromString_5e82cc94(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::ResourceHandle*>(bw[1].p)->ParseFromString(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_ResourceHandle_DebugString_3845fb0a(bwrt::Slot* bw) { new (bw[0].p) std::string(static_cast<tensorflow::ResourceHandle const*>(bw[1].p)->DebugString()); }
+static void bw_ResourceHandle_SummarizeValue_ca702fa9(bwrt::Slot* bw) { new (bw[0].p) std::string(static_cast<tensorflow::ResourceHandle const*>(bw[1].p)->SummarizeValue()); }
+static void bw_ResourceHandle_MakeRefCountingHandle_43a65c1a(bwrt::Slot* bw) { if (bw[0].n == 3) { bw[0].p = new tensorflow::ResourceHandle((tensorflow::ResourceHandle::MakeRefCountingHandle)(static_cast<tensorflow::ResourceBase*>(bw[1].p), *static_cast<std::string const*>(bw[2].p), *static_cast<tensorflow::TypeIndex const*>(bw[3].p))); return; } if (bw[0].n == 4) { bw[0].p = new tensorflow::ResourceHandle((tensorflow::ResourceHandle::MakeRefCountingHandle)(static_cast<tensorflow::ResourceBase*>(bw[1].p), *static_cast<std::string const*>(bw[2].p), *static_cast<tensorflow::TypeIndex const*>(bw[3].p), *static_cast<std::vector<tensorflow::DtypeAndPartialTensorShape> const*>(bw[4].p))); return; } bw[0].p = new tensorflow::ResourceHandle((tensorflow::ResourceHandle::MakeRefCountingHandle)(static_cast<tensorflow::ResourceBase*>(bw[1].p), *static_cast<std::string const*>(bw[2].p), *static_cast<tensorflow::TypeIndex const*>(bw[3].p), *static_cast<std::vector<tensorflow::DtypeAndPartialTensorShape> const*>(bw[4].p), *static_cast<std::optional<tensorflow::ManagedStackTrace> const*>(bw[5].p))); }
+static void bw_ResourceHandle_MakeRefCountingHandle_43a65c1a_default3(bwrt::Slot* bw) { bw[0].p = new std::vector<tensorflow::DtypeAndPartialTensorShape>([]() -> bwrt::Same<std::vector<tensorflow::DtypeAndPartialTensorShape>> { return {}; }()); }
+static void bw_ResourceHandle_resource_fa5ca44e(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::ResourceHandle const*>(bw[1].p)->resource()); }
+static void bw_ResourceHandle_IsRefCounting_03a708d4(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::ResourceHandle const*>(bw[1].p)->IsRefCounting(); }
+static void bw_ResourceHandle_ValidateType_022aaf43(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::ResourceHandle const*>(bw[1].p)->ValidateType(*static_cast<tensorflow::TypeIndex const*>(bw[2].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_ResourceHandle_GenerateUniqueId_0aa54912(bwrt::Slot* bw) { bw[0].i = (tensorflow::ResourceHandle::GenerateUniqueId)(); }
+static void bw_ResourceHandle_constant_ANONYMOUS_NAME_1c0fca82(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::tensorflow::ResourceHandle::ANONYMOUS_NAME); }
+static void bw_ResourceHandle_assign_e144cf8f(bwrt::Slot* bw) { ((*static_cast<tensorflow::ResourceHandle*>(bw[1].p)) = (*static_cast<tensorflow::ResourceHandle const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ResourceHandle_table_f096e3ad[] = {
+    {"class ResourceHandle | pointerapi"},
+    {"@type", bw_ResourceHandle_type_8a639a77},
+    {"@destroy", bw_ResourceHandle_destroy_49224df8},
+    {"@copy", bw_ResourceHandle_copy_4d66a328},
+    {"init __init__(proto: ResourceHandleProto ref const) | implicit", bw_ResourceHandle_init_ffbbebcf},
+    {"init __init__()", bw_ResourceHandle_init_aff5a8bc},
+    {"def BuildResourceHandle(proto: ResourceHandleProto ref const, out: Self ptr nonnull)", bw_ResourceHandle_BuildResourceHandle_4ab6e528},
+    {"method device(self: Self ref const) -> string ref const", bw_ResourceHandle_device_18ee177d},
+    {"method set_device(self: Self ref, device: string ref const)", bw_ResourceHandle_set_device_c04d6c36},
+    {"method container(self: Self ref const) -> string ref const", bw_ResourceHandle_container_202dcbe8},
+    {"method set_container(self: Self ref, container: string ref const)", bw_ResourceHandle_set_container_bff6bc90},
+    {"method name(self: Self ref const) -> string ref const", bw_ResourceHandle_name_621c1d74},
+    {"method set_name(self: Self ref, name: string ref const)", bw_ResourceHandle_set_name_dc23b1bd},
+    {"method hash_code(self: Self ref const) -> u64", bw_ResourceHandle_hash_code_900f45c6},
+    {"method set_hash_code(self: Self ref, hash_code: u64)", bw_ResourceHandle_set_hash_code_05263739},
+    {"method maybe_type_name(self: Self ref const) -> string ref const", bw_ResourceHandle_maybe_type_name_a38c7d8c},
+    {"method set_maybe_type_name(self: Self ref, value: string ref const)", bw_ResourceHandle_set_maybe_type_name_b4e71fce},
+    {"method dtypes_and_shapes(self: Self ref const) -> vector<tensorflow::DtypeAndPartialTensorShape>", bw_ResourceHandle_dtypes_and_shapes_eac3b98a},
+    {"method set_dtypes_and_shapes(self: Self ref, dtypes_and_shapes: vector<tensorflow::DtypeAndPartialTensorShape> ref const)", bw_ResourceHandle_set_dtypes_and_shapes_5866e207},
+    {"method set_definition_stack_trace(self: Self ref, definition_stack_trace: optional<tensorflow::ManagedStackTrace> ref const nonnull)", bw_ResourceHandle_set_definition_stack_trace_d3ac148f},
+    {"method definition_stack_trace(self: Self ref const) -> optional<tensorflow::ManagedStackTrace> ref const", bw_ResourceHandle_definition_stack_trace_f7514bbe},
+    {"method AsProto(self: Self ref const, proto: ResourceHandleProto ptr nonnull)", bw_ResourceHandle_AsProto_83307001},
+    {"method FromProto(self: Self ref, proto: ResourceHandleProto ref const)", bw_ResourceHandle_FromProto_73d0983e},
+    {"method SerializeAsString(self: Self ref const) -> string bytes", bw_ResourceHandle_SerializeAsString_05d344b9},
+    {"method ParseFromString(self: Self ref, s: string ref const) -> bool", bw_ResourceHandle_ParseFromString_5e82cc94},
+    {"method DebugString(self: Self ref const) -> string", bw_ResourceHandle_DebugString_3845fb0a},
+    {"method SummarizeValue(self: Self ref const) -> string", bw_ResourceHandle_SummarizeValue_ca702fa9},
+    {"def MakeRefCountingHandle(resource: ResourceBase ptr nonnull, device_name: string ref const, type_index: TypeIndex ref const keep copied, dtypes_and_shapes: vector<tensorflow::DtypeAndPartialTensorShape> ref const keep copied optional, definition_stack_trace: optional<tensorflow::ManagedStackTrace> ref const nonnull keep copied optional) -> ResourceHandle", bw_ResourceHandle_MakeRefCountingHandle_43a65c1a},
+    {"+default 4() -> vector<tensorflow::DtypeAndPartialTensorShape>", bw_ResourceHandle_MakeRefCountingHandle_43a65c1a_default3},
+    {"method resource(self: Self ref const) -> core.IntrusivePtr_ResourceBase ref const", bw_ResourceHandle_resource_fa5ca44e},
+    {"method IsRefCounting(self: Self ref const) -> bool", bw_ResourceHandle_IsRefCounting_03a708d4},
+    {"method ValidateType(self: Self ref const, type_index: TypeIndex ref const)", bw_ResourceHandle_ValidateType_022aaf43},
+    {"def GenerateUniqueId() -> i64", bw_ResourceHandle_GenerateUniqueId_0aa54912},
+    {"constant ANONYMOUS_NAME() -> cstr | field", bw_ResourceHandle_constant_ANONYMOUS_NAME_1c0fca82},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ResourceHandle_assign_e144cf8f},
+    {},
+};
+
+// class SP_Stream_st
+static void bw_SP_Stream_st_type_52304ec0(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<SP_Stream_st>)); bw[0].n = 0; }
+static constexpr bwrt::Entry bw_SP_Stream_st_table_2b530739[] = {
+    {"class SP_Stream_st | private points pointerapi"},
+    {"@type", bw_SP_Stream_st_type_52304ec0},
+    {},
+};
+
 // class tensorflow::SerializedDType
 static void bw_SerializedDType_type_c31727eb(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::SerializedDType)); bw[0].n = sizeof(tensorflow::SerializedDType); }
 static void bw_SerializedDType_destroy_50c7d6e1(void* bw) { delete static_cast<tensorflow::SerializedDType*>(bw); }
@@ -2537,6 +2866,63 @@ static void bw_StepStatsCollectorInterface_type_67efe2a6(bwrt::Slot* bw) { bw[0]
 static constexpr bwrt::Entry bw_StepStatsCollectorInterface_table_2c67b75e[] = {
     {"class StepStatsCollectorInterface | points pointerapi"},
     {"@type", bw_StepStatsCollectorInterface_type_67efe2a6},
+    {},
+};
+
+// class TF_StringStream
+static void bw_TF_StringStream_type_bc6aa166(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<TF_StringStream>)); bw[0].n = 0; }
+static constexpr bwrt::Entry bw_TF_StringStream_table_3e58d871[] = {
+    {"class TF_StringStream | points pointerapi"},
+    {"@type", bw_TF_StringStream_type_bc6aa166},
+    {},
+};
+
+// class TF_Thread
+static void bw_TF_Thread_type_06b134a8(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<TF_Thread>)); bw[0].n = 0; }
+static constexpr bwrt::Entry bw_TF_Thread_table_e6c5ea61[] = {
+    {"class TF_Thread | points pointerapi"},
+    {"@type", bw_TF_Thread_type_06b134a8},
+    {},
+};
+
+// class TF_ThreadOptions
+static void bw_TF_ThreadOptions_type_0a76c69a(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(TF_ThreadOptions)); bw[0].n = sizeof(TF_ThreadOptions); }
+static void bw_TF_ThreadOptions_destroy_98e9db43(void* bw) { delete static_cast<TF_ThreadOptions*>(bw); }
+static void bw_TF_ThreadOptions_copy_cd73ffc5(bwrt::Slot* bw) { bw[0].p = new TF_ThreadOptions(*static_cast<TF_ThreadOptions const*>(bw[1].p)); }
+static void bw_TF_ThreadOptions_init_56d7ae66(bwrt::Slot* bw) { bw[0].p = new TF_ThreadOptions{static_cast<unsigned long>(bw[1].u), static_cast<unsigned long>(bw[2].u), static_cast<int>(bw[3].i)}; }
+static void bw_TF_ThreadOptions_init_b5703811(bwrt::Slot* bw) { bw[0].p = new TF_ThreadOptions(); }
+static void bw_TF_ThreadOptions_assign_9afa34a2(bwrt::Slot* bw) { ((*static_cast<TF_ThreadOptions*>(bw[1].p)) = (*static_cast<TF_ThreadOptions const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_TF_ThreadOptions_table_6f089d4e[] = {
+    {"class TF_ThreadOptions | trivial pointerapi"},
+    {"@type", bw_TF_ThreadOptions_type_0a76c69a},
+    {"@destroy", bw_TF_ThreadOptions_destroy_98e9db43},
+    {"@copy", bw_TF_ThreadOptions_copy_cd73ffc5},
+    {"init __init__(stack_size: u64, guard_size: u64, numa_node: i32)", bw_TF_ThreadOptions_init_56d7ae66},
+    {"init __init__()", bw_TF_ThreadOptions_init_b5703811},
+    {"get stack_size(self: Self ref const) -> u64 | field at", __builtin_offsetof(TF_ThreadOptions, stack_size)},
+    {"set stack_size(self: Self ref, value: u64) | field at", __builtin_offsetof(TF_ThreadOptions, stack_size)},
+    {"get guard_size(self: Self ref const) -> u64 | field at", __builtin_offsetof(TF_ThreadOptions, guard_size)},
+    {"set guard_size(self: Self ref, value: u64) | field at", __builtin_offsetof(TF_ThreadOptions, guard_size)},
+    {"get numa_node(self: Self ref const) -> i32 | field at", __builtin_offsetof(TF_ThreadOptions, numa_node)},
+    {"set numa_node(self: Self ref, value: i32) | field at", __builtin_offsetof(TF_ThreadOptions, numa_node)},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_TF_ThreadOptions_assign_9afa34a2},
+    {"value _offsets='stack_size:0,guard_size:8,numa_node:16'"},
+    {},
+};
+
+// class TF_WritableFileHandle
+static void bw_TF_WritableFileHandle_type_18979006(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<TF_WritableFileHandle>)); bw[0].n = 0; }
+static constexpr bwrt::Entry bw_TF_WritableFileHandle_table_6cfd8eda[] = {
+    {"class TF_WritableFileHandle | points pointerapi"},
+    {"@type", bw_TF_WritableFileHandle_type_18979006},
+    {},
+};
+
+// class tensorflow::TensorResponse
+static void bw_TensorResponse_type_b96eca71(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<tensorflow::TensorResponse>)); bw[0].n = 0; }
+static constexpr bwrt::Entry bw_TensorResponse_table_68a9c0ac[] = {
+    {"class TensorResponse | points pointerapi"},
+    {"@type", bw_TensorResponse_type_b96eca71},
     {},
 };
 
@@ -3121,11 +3507,152 @@ static constexpr bwrt::Entry bw_bjectGraph_TrackableObject_SlotVariableReference
     {},
 };
 
+// class tensorflow::WorkerInterface
+struct bw_WorkerInterface_overrider_af63b502 final : tensorflow::WorkerInterface, bwrt::Overrider {
+  template <class... A> explicit bw_WorkerInterface_overrider_af63b502(A&&... a) : bwrt::Same<tensorflow::WorkerInterface>(static_cast<A&&>(a)...) {}
+  bwrt::Same<void> GetStatusAsync(bwrt::Same<tsl::CallOptions *> a0, bwrt::Same<const tensorflow::GetStatusRequest *> a1, bwrt::Same<tensorflow::GetStatusResponse *> a2, bwrt::Same<bool> a3, bwrt::Same<std::function<void (const absl::Status &)>> a4) override { static bwrt::Signature bw_signature{"GetStatusAsync(a0: CallOptions ptr, a1: GetStatusRequest ptr const, a2: GetStatusResponse ptr, a3: bool, a4: function<void_[const_absl::Status&]>)", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[6]; bw[1].p = bwrt::pointer(a0); bw[2].p = bwrt::pointer(a1); bw[3].p = bwrt::pointer(a2); bw[4].i = a3; bw[5].p = bwrt::address(a4); bw_call.run(bw); return; } bwrt::fail("NotImplementedError", "tensorflow::WorkerInterface::GetStatusAsync has no C++ body to run: override it"); }
+  bwrt::Same<void> CreateWorkerSessionAsync(bwrt::Same<const tensorflow::CreateWorkerSessionRequest *> a0, bwrt::Same<tensorflow::CreateWorkerSessionResponse *> a1, bwrt::Same<std::function<void (const absl::Status &)>> a2) override { static bwrt::Signature bw_signature{"CreateWorkerSessionAsync(a0: CreateWorkerSessionRequest ptr const, a1: CreateWorkerSessionResponse ptr, a2: function<void_[const_absl::Status&]>)", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[4]; bw[1].p = bwrt::pointer(a0); bw[2].p = bwrt::pointer(a1); bw[3].p = bwrt::address(a2); bw_call.run(bw); return; } bwrt::fail("NotImplementedError", "tensorflow::WorkerInterface::CreateWorkerSessionAsync has no C++ body to run: override it"); }
+  bwrt::Same<void> DeleteWorkerSessionAsync(bwrt::Same<tsl::CallOptions *> a0, bwrt::Same<const tensorflow::DeleteWorkerSessionRequest *> a1, bwrt::Same<tensorflow::DeleteWorkerSessionResponse *> a2, bwrt::Same<std::function<void (const absl::Status &)>> a3) override { static bwrt::Signature bw_signature{"DeleteWorkerSessionAsync(a0: CallOptions ptr, a1: DeleteWorkerSessionRequest ptr const, a2: DeleteWorkerSessionResponse ptr, a3: function<void_[const_absl::Status&]>)", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[5]; bw[1].p = bwrt::pointer(a0); bw[2].p = bwrt::pointer(a1); bw[3].p = bwrt::pointer(a2); bw[4].p = bwrt::address(a3); bw_call.run(bw); return; } bwrt::fail("NotImplementedError", "tensorflow::WorkerInterface::DeleteWorkerSessionAsync has no C++ body to run: override it"); }
+  bwrt::Same<void> RegisterGraphAsync(bwrt::Same<const tensorflow::RegisterGraphRequest *> a0, bwrt::Same<tensorflow::RegisterGraphResponse *> a1, bwrt::Same<std::function<void (const absl::Status &)>> a2) override { static bwrt::Signature bw_signature{"RegisterGraphAsync(a0: RegisterGraphRequest ptr const, a1: RegisterGraphResponse ptr, a2: function<void_[const_absl::Status&]>)", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[4]; bw[1].p = bwrt::pointer(a0); bw[2].p = bwrt::pointer(a1); bw[3].p = bwrt::address(a2); bw_call.run(bw); return; } bwrt::fail("NotImplementedError", "tensorflow::WorkerInterface::RegisterGraphAsync has no C++ body to run: override it"); }
+  bwrt::Same<void> DeregisterGraphAsync(bwrt::Same<const tensorflow::DeregisterGraphRequest *> a0, bwrt::Same<tensorflow::DeregisterGraphResponse *> a1, bwrt::Same<std::function<void (const absl::Status &)>> a2) override { static bwrt::Signature bw_signature{"DeregisterGraphAsync(a0: DeregisterGraphRequest ptr const, a1: DeregisterGraphResponse ptr, a2: function<void_[const_absl::Status&]>)", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[4]; bw[1].p = bwrt::pointer(a0); bw[2].p = bwrt::pointer(a1); bw[3].p = bwrt::address(a2); bw_call.run(bw); return; } bwrt::fail("NotImplementedError", "tensorflow::WorkerInterface::DeregisterGraphAsync has no C++ body to run: override it"); }
+  bwrt::Same<void> RunGraphAsync(bwrt::Same<tsl::CallOptions *> a0, bwrt::Same<tensorflow::RunGraphRequestWrapper *> a1, bwrt::Same<tensorflow::MutableRunGraphResponseWrapper *> a2, bwrt::Same<std::function<void (const absl::Status &)>> a3) override { static bwrt::Signature bw_signature{"RunGraphAsync(a0: CallOptions ptr, a1: RunGraphRequestWrapper ptr, a2: MutableRunGraphResponseWrapper ptr, a3: function<void_[const_absl::Status&]>)", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[5]; bw[1].p = bwrt::pointer(a0); bw[2].p = bwrt::pointer(a1); bw[3].p = bwrt::pointer(a2); bw[4].p = bwrt::address(a3); bw_call.run(bw); return; } bwrt::fail("NotImplementedError", "tensorflow::WorkerInterface::RunGraphAsync has no C++ body to run: override it"); }
+  bwrt::Same<void> RunGraphAsync(bwrt::Same<tsl::CallOptions *> a0, bwrt::Same<const tensorflow::RunGraphRequest *> a1, bwrt::Same<tensorflow::RunGraphResponse *> a2, bwrt::Same<std::function<void (const absl::Status &)>> a3) override { static bwrt::Signature bw_signature{"RunGraphAsync(a0: CallOptions ptr, a1: RunGraphRequest ptr const, a2: RunGraphResponse ptr, a3: function<void_[const_absl::Status&]>)", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[5]; bw[1].p = bwrt::pointer(a0); bw[2].p = bwrt::pointer(a1); bw[3].p = bwrt::pointer(a2); bw[4].p = bwrt::address(a3); bw_call.run(bw); return; } return tensorflow::WorkerInterface::RunGraphAsync(static_cast<decltype(a0)&&>(a0), static_cast<decltype(a1)&&>(a1), static_cast<decltype(a2)&&>(a2), static_cast<decltype(a3)&&>(a3)); }
+  bwrt::Same<tensorflow::MutableRunGraphRequestWrapper *> CreateRunGraphRequest() override { static bwrt::Signature bw_signature{"CreateRunGraphRequest() -> MutableRunGraphRequestWrapper ptr keep", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return static_cast<tensorflow::MutableRunGraphRequestWrapper*>(bw[0].p); } return tensorflow::WorkerInterface::CreateRunGraphRequest(); }
+  bwrt::Same<tensorflow::MutableRunGraphResponseWrapper *> CreateRunGraphResponse() override { static bwrt::Signature bw_signature{"CreateRunGraphResponse() -> MutableRunGraphResponseWrapper ptr keep", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return static_cast<tensorflow::MutableRunGraphResponseWrapper*>(bw[0].p); } return tensorflow::WorkerInterface::CreateRunGraphResponse(); }
+  bwrt::Same<void> CleanupGraphAsync(bwrt::Same<const tensorflow::CleanupGraphRequest *> a0, bwrt::Same<tensorflow::CleanupGraphResponse *> a1, bwrt::Same<std::function<void (const absl::Status &)>> a2) override { static bwrt::Signature bw_signature{"CleanupGraphAsync(a0: CleanupGraphRequest ptr const, a1: CleanupGraphResponse ptr, a2: function<void_[const_absl::Status&]>)", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[4]; bw[1].p = bwrt::pointer(a0); bw[2].p = bwrt::pointer(a1); bw[3].p = bwrt::address(a2); bw_call.run(bw); return; } bwrt::fail("NotImplementedError", "tensorflow::WorkerInterface::CleanupGraphAsync has no C++ body to run: override it"); }
+  bwrt::Same<void> CleanupAllAsync(bwrt::Same<const tensorflow::CleanupAllRequest *> a0, bwrt::Same<tensorflow::CleanupAllResponse *> a1, bwrt::Same<std::function<void (const absl::Status &)>> a2) override { static bwrt::Signature bw_signature{"CleanupAllAsync(a0: CleanupAllRequest ptr const, a1: CleanupAllResponse ptr, a2: function<void_[const_absl::Status&]>)", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[4]; bw[1].p = bwrt::pointer(a0); bw[2].p = bwrt::pointer(a1); bw[3].p = bwrt::address(a2); bw_call.run(bw); return; } bwrt::fail("NotImplementedError", "tensorflow::WorkerInterface::CleanupAllAsync has no C++ body to run: override it"); }
+  bwrt::Same<void> RecvTensorAsync(bwrt::Same<tsl::CallOptions *> a0, bwrt::Same<const tensorflow::RecvTensorRequest *> a1, bwrt::Same<tensorflow::TensorResponse *> a2, bwrt::Same<std::function<void (const absl::Status &)>> a3) override { static bwrt::Signature bw_signature{"RecvTensorAsync(a0: CallOptions ptr, a1: RecvTensorRequest ptr const, a2: TensorResponse ptr, a3: function<void_[const_absl::Status&]>)", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[5]; bw[1].p = bwrt::pointer(a0); bw[2].p = bwrt::pointer(a1); bw[3].p = bwrt::pointer(a2); bw[4].p = bwrt::address(a3); bw_call.run(bw); return; } bwrt::fail("NotImplementedError", "tensorflow::WorkerInterface::RecvTensorAsync has no C++ body to run: override it"); }
+  bwrt::Same<void> LoggingAsync(bwrt::Same<const tensorflow::LoggingRequest *> a0, bwrt::Same<tensorflow::LoggingResponse *> a1, bwrt::Same<std::function<void (const absl::Status &)>> a2) override { static bwrt::Signature bw_signature{"LoggingAsync(a0: LoggingRequest ptr const, a1: LoggingResponse ptr, a2: function<void_[const_absl::Status&]>)", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[4]; bw[1].p = bwrt::pointer(a0); bw[2].p = bwrt::pointer(a1); bw[3].p = bwrt::address(a2); bw_call.run(bw); return; } bwrt::fail("NotImplementedError", "tensorflow::WorkerInterface::LoggingAsync has no C++ body to run: override it"); }
+  bwrt::Same<void> TracingAsync(bwrt::Same<const tensorflow::TracingRequest *> a0, bwrt::Same<tensorflow::TracingResponse *> a1, bwrt::Same<std::function<void (const absl::Status &)>> a2) override { static bwrt::Signature bw_signature{"TracingAsync(a0: TracingRequest ptr const, a1: TracingResponse ptr, a2: function<void_[const_absl::Status&]>)", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[4]; bw[1].p = bwrt::pointer(a0); bw[2].p = bwrt::pointer(a1); bw[3].p = bwrt::address(a2); bw_call.run(bw); return; } bwrt::fail("NotImplementedError", "tensorflow::WorkerInterface::TracingAsync has no C++ body to run: override it"); }
+  bwrt::Same<void> RecvBufAsync(bwrt::Same<tsl::CallOptions *> a0, bwrt::Same<const tensorflow::RecvBufRequest *> a1, bwrt::Same<tensorflow::RecvBufResponse *> a2, bwrt::Same<std::function<void (const absl::Status &)>> a3) override { static bwrt::Signature bw_signature{"RecvBufAsync(a0: CallOptions ptr, a1: RecvBufRequest ptr const, a2: RecvBufResponse ptr, a3: function<void_[const_absl::Status&]>)", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[5]; bw[1].p = bwrt::pointer(a0); bw[2].p = bwrt::pointer(a1); bw[3].p = bwrt::pointer(a2); bw[4].p = bwrt::address(a3); bw_call.run(bw); return; } bwrt::fail("NotImplementedError", "tensorflow::WorkerInterface::RecvBufAsync has no C++ body to run: override it"); }
+  bwrt::Same<void> CompleteGroupAsync(bwrt::Same<tsl::CallOptions *> a0, bwrt::Same<const tensorflow::CompleteGroupRequest *> a1, bwrt::Same<tensorflow::CompleteGroupResponse *> a2, bwrt::Same<std::function<void (const absl::Status &)>> a3) override { static bwrt::Signature bw_signature{"CompleteGroupAsync(a0: CallOptions ptr, a1: CompleteGroupRequest ptr const, a2: CompleteGroupResponse ptr, a3: function<void_[const_absl::Status&]>)", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[5]; bw[1].p = bwrt::pointer(a0); bw[2].p = bwrt::pointer(a1); bw[3].p = bwrt::pointer(a2); bw[4].p = bwrt::address(a3); bw_call.run(bw); return; } bwrt::fail("NotImplementedError", "tensorflow::WorkerInterface::CompleteGroupAsync has no C++ body to run: override it"); }
+  bwrt::Same<void> CompleteInstanceAsync(bwrt::Same<tsl::CallOptions *> a0, bwrt::Same<const tensorflow::CompleteInstanceRequest *> a1, bwrt::Same<tensorflow::CompleteInstanceResponse *> a2, bwrt::Same<std::function<void (const absl::Status &)>> a3) override { static bwrt::Signature bw_signature{"CompleteInstanceAsync(a0: CallOptions ptr, a1: CompleteInstanceRequest ptr const, a2: CompleteInstanceResponse ptr, a3: function<void_[const_absl::Status&]>)", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[5]; bw[1].p = bwrt::pointer(a0); bw[2].p = bwrt::pointer(a1); bw[3].p = bwrt::pointer(a2); bw[4].p = bwrt::address(a3); bw_call.run(bw); return; } bwrt::fail("NotImplementedError", "tensorflow::WorkerInterface::CompleteInstanceAsync has no C++ body to run: override it"); }
+  bwrt::Same<void> GetStepSequenceAsync(bwrt::Same<const tensorflow::GetStepSequenceRequest *> a0, bwrt::Same<tensorflow::GetStepSequenceResponse *> a1, bwrt::Same<std::function<void (const absl::Status &)>> a2) override { static bwrt::Signature bw_signature{"GetStepSequenceAsync(a0: GetStepSequenceRequest ptr const, a1: GetStepSequenceResponse ptr, a2: function<void_[const_absl::Status&]>)", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[4]; bw[1].p = bwrt::pointer(a0); bw[2].p = bwrt::pointer(a1); bw[3].p = bwrt::address(a2); bw_call.run(bw); return; } bwrt::fail("NotImplementedError", "tensorflow::WorkerInterface::GetStepSequenceAsync has no C++ body to run: override it"); }
+};
+static void bw_WorkerInterface_type_fa7c31fc(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::WorkerInterface)); bw[0].n = sizeof(tensorflow::WorkerInterface); }
+static void bw_WorkerInterface_dynamic_73e1dd9e(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::WorkerInterface*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::WorkerInterface*>(bw[1].p))); }
+static void bw_WorkerInterface_destroy_subclass_9d05769c(void* bw) { delete static_cast<bw_WorkerInterface_overrider_af63b502*>(static_cast<tensorflow::WorkerInterface*>(bw)); }
+static void bw_WorkerInterface_subclass_b5147b36(bwrt::Slot* bw) { auto* made = new bw_WorkerInterface_overrider_af63b502(); bw[0].p = static_cast<tensorflow::WorkerInterface*>(made); bw[0].n = reinterpret_cast<std::size_t>(static_cast<bwrt::Overrider*>(made)); }
+static void bw_WorkerInterface_GetStatusAsync_8bc10862(bwrt::Slot* bw) { static_cast<tensorflow::WorkerInterface*>(bw[1].p)->GetStatusAsync(static_cast<tsl::CallOptions*>(bw[2].p), static_cast<tensorflow::GetStatusRequest const*>(bw[3].p), static_cast<tensorflow::GetStatusResponse*>(bw[4].p), static_cast<bool>(bw[5].i), bwrt::move(*static_cast<std::function<void (const absl::Status &)>*>(bw[6].p))); }
+static void bw_WorkerInterface_CreateWorkerSessionAsync_6dbbf3f2(bwrt::Slot* bw) { static_cast<tensorflow::WorkerInterface*>(bw[1].p)->CreateWorkerSessionAsync(static_cast<tensorflow::CreateWorkerSessionRequest const*>(bw[2].p), static_cast<tensorflow::CreateWorkerSessionResponse*>(bw[3].p), bwrt::move(*static_cast<std::function<void (const absl::Status &)>*>(bw[4].p))); }
+static void bw_WorkerInterface_DeleteWorkerSessionAsync_a07deff5(bwrt::Slot* bw) { static_cast<tensorflow::WorkerInterface*>(bw[1].p)->DeleteWorkerSessionAsync(static_cast<tsl::CallOptions*>(bw[2].p), static_cast<tensorflow::DeleteWorkerSessionRequest const*>(bw[3].p), static_cast<tensorflow::DeleteWorkerSessionResponse*>(bw[4].p), bwrt::move(*static_cast<std::function<void (const absl::Status &)>*>(bw[5].p))); }
+static void bw_WorkerInterface_RegisterGraphAsync_fa3f50c0(bwrt::Slot* bw) { static_cast<tensorflow::WorkerInterface*>(bw[1].p)->RegisterGraphAsync(static_cast<tensorflow::RegisterGraphRequest const*>(bw[2].p), static_cast<tensorflow::RegisterGraphResponse*>(bw[3].p), bwrt::move(*static_cast<std::function<void (const absl::Status &)>*>(bw[4].p))); }
+static void bw_WorkerInterface_DeregisterGraphAsync_a0a46118(bwrt::Slot* bw) { static_cast<tensorflow::WorkerInterface*>(bw[1].p)->DeregisterGraphAsync(static_cast<tensorflow::DeregisterGraphRequest const*>(bw[2].p), static_cast<tensorflow::DeregisterGraphResponse*>(bw[3].p), bwrt::move(*static_cast<std::function<void (const absl::Status &)>*>(bw[4].p))); }
+static void bw_WorkerInterface_RunGraphAsync_b4357435(bwrt::Slot* bw) { static_cast<tensorflow::WorkerInterface*>(bw[1].p)->RunGraphAsync(static_cast<tsl::CallOptions*>(bw[2].p), static_cast<tensorflow::RunGraphRequest const*>(bw[3].p), static_cast<tensorflow::RunGraphResponse*>(bw[4].p), bwrt::move(*static_cast<std::function<void (const absl::Status &)>*>(bw[5].p))); }
+static void bw_WorkerInterface_RunGraphAsync_cf6a44bd(bwrt::Slot* bw) { static_cast<tensorflow::WorkerInterface*>(bw[1].p)->RunGraphAsync(static_cast<tsl::CallOptions*>(bw[2].p), static_cast<tensorflow::RunGraphRequestWrapper*>(bw[3].p), static_cast<tensorflow::MutableRunGraphResponseWrapper*>(bw[4].p), bwrt::move(*static_cast<std::function<void (const absl::Status &)>*>(bw[5].p))); }
+static void bw_WorkerInterface_CreateRunGraphRequest_311a041f(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::WorkerInterface*>(bw[1].p)->CreateRunGraphRequest()); }
+static void bw_WorkerInterface_CreateRunGraphResponse_0d61e294(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::WorkerInterface*>(bw[1].p)->CreateRunGraphResponse()); }
+static void bw_WorkerInterface_CleanupGraphAsync_e5b5c730(bwrt::Slot* bw) { static_cast<tensorflow::WorkerInterface*>(bw[1].p)->CleanupGraphAsync(static_cast<tensorflow::CleanupGraphRequest const*>(bw[2].p), static_cast<tensorflow::CleanupGraphResponse*>(bw[3].p), bwrt::move(*static_cast<std::function<void (const absl::Status &)>*>(bw[4].p))); }
+static void bw_WorkerInterface_CleanupAllAsync_e8407ea8(bwrt::Slot* bw) { static_cast<tensorflow::WorkerInterface*>(bw[1].p)->CleanupAllAsync(static_cast<tensorflow::CleanupAllRequest const*>(bw[2].p), static_cast<tensorflow::CleanupAllResponse*>(bw[3].p), bwrt::move(*static_cast<std::function<void (const absl::Status &)>*>(bw[4].p))); }
+static void bw_WorkerInterface_RecvTensorAsync_789f76d5(bwrt::Slot* bw) { static_cast<tensorflow::WorkerInterface*>(bw[1].p)->RecvTensorAsync(static_cast<tsl::CallOptions*>(bw[2].p), static_cast<tensorflow::RecvTensorRequest const*>(bw[3].p), static_cast<tensorflow::TensorResponse*>(bw[4].p), bwrt::move(*static_cast<std::function<void (const absl::Status &)>*>(bw[5].p))); }
+static void bw_WorkerInterface_LoggingAsync_c29dc95f(bwrt::Slot* bw) { static_cast<tensorflow::WorkerInterface*>(bw[1].p)->LoggingAsync(static_cast<tensorflow::LoggingRequest const*>(bw[2].p), static_cast<tensorflow::LoggingResponse*>(bw[3].p), bwrt::move(*static_cast<std::function<void (const absl::Status &)>*>(bw[4].p))); }
+static void bw_WorkerInterface_TracingAsync_7806a9e5(bwrt::Slot* bw) { static_cast<tensorflow::WorkerInterface*>(bw[1].p)->TracingAsync(static_cast<tensorflow::TracingRequest const*>(bw[2].p), static_cast<tensorflow::TracingResponse*>(bw[3].p), bwrt::move(*static_cast<std::function<void (const absl::Status &)>*>(bw[4].p))); }
+static void bw_WorkerInterface_RecvBufAsync_3c5ab83c(bwrt::Slot* bw) { static_cast<tensorflow::WorkerInterface*>(bw[1].p)->RecvBufAsync(static_cast<tsl::CallOptions*>(bw[2].p), static_cast<tensorflow::RecvBufRequest const*>(bw[3].p), static_cast<tensorflow::RecvBufResponse*>(bw[4].p), bwrt::move(*static_cast<std::function<void (const absl::Status &)>*>(bw[5].p))); }
+static void bw_WorkerInterface_CompleteGroupAsync_333f757d(bwrt::Slot* bw) { static_cast<tensorflow::WorkerInterface*>(bw[1].p)->CompleteGroupAsync(static_cast<tsl::CallOptions*>(bw[2].p), static_cast<tensorflow::CompleteGroupRequest const*>(bw[3].p), static_cast<tensorflow::CompleteGroupResponse*>(bw[4].p), bwrt::move(*static_cast<std::function<void (const absl::Status &)>*>(bw[5].p))); }
+static void bw_WorkerInterface_CompleteInstanceAsync_25cc4434(bwrt::Slot* bw) { static_cast<tensorflow::WorkerInterface*>(bw[1].p)->CompleteInstanceAsync(static_cast<tsl::CallOptions*>(bw[2].p), static_cast<tensorflow::CompleteInstanceRequest const*>(bw[3].p), static_cast<tensorflow::CompleteInstanceResponse*>(bw[4].p), bwrt::move(*static_cast<std::function<void (const absl::Status &)>*>(bw[5].p))); }
+static void bw_WorkerInterface_GetStepSequenceAsync_bd1e68ca(bwrt::Slot* bw) { static_cast<tensorflow::WorkerInterface*>(bw[1].p)->GetStepSequenceAsync(static_cast<tensorflow::GetStepSequenceRequest const*>(bw[2].p), static_cast<tensorflow::GetStepSequenceResponse*>(bw[3].p), bwrt::move(*static_cast<std::function<void (const absl::Status &)>*>(bw[4].p))); }
+static void bw_WorkerInterface_GetStatus_a66ef68e(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::WorkerInterface*>(bw[1].p)->GetStatus(static_cast<tensorflow::GetStatusRequest const*>(bw[2].p), static_cast<tensorflow::GetStatusResponse*>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_WorkerInterface_CreateWorkerSession_c91f1333(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::WorkerInterface*>(bw[1].p)->CreateWorkerSession(static_cast<tensorflow::CreateWorkerSessionRequest const*>(bw[2].p), static_cast<tensorflow::CreateWorkerSessionResponse*>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_WorkerInterface_DeleteWorkerSession_33a2916f(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::WorkerInterface*>(bw[1].p)->DeleteWorkerSession(static_cast<tensorflow::DeleteWorkerSessionRequest const*>(bw[2].p), static_cast<tensorflow::DeleteWorkerSessionResponse*>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_WorkerInterface_RegisterGraph_2fb9d6b0(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::WorkerInterface*>(bw[1].p)->RegisterGraph(static_cast<tensorflow::RegisterGraphRequest const*>(bw[2].p), static_cast<tensorflow::RegisterGraphResponse*>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_WorkerInterface_DeregisterGraph_336057c2(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::WorkerInterface*>(bw[1].p)->DeregisterGraph(static_cast<tensorflow::DeregisterGraphRequest const*>(bw[2].p), static_cast<tensorflow::DeregisterGraphResponse*>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_WorkerInterface_CleanupGraph_5047323c(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::WorkerInterface*>(bw[1].p)->CleanupGraph(static_cast<tensorflow::CleanupGraphRequest const*>(bw[2].p), static_cast<tensorflow::CleanupGraphResponse*>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_WorkerInterface_CleanupAll_8f81166e(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::WorkerInterface*>(bw[1].p)->CleanupAll(static_cast<tensorflow::CleanupAllRequest const*>(bw[2].p), static_cast<tensorflow::CleanupAllResponse*>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_WorkerInterface_Logging_980e4df8(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::WorkerInterface*>(bw[1].p)->Logging(static_cast<tensorflow::LoggingRequest const*>(bw[2].p), static_cast<tensorflow::LoggingResponse*>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_WorkerInterface_Tracing_78c7fc3d(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::WorkerInterface*>(bw[1].p)->Tracing(static_cast<tensorflow::TracingRequest const*>(bw[2].p), static_cast<tensorflow::TracingResponse*>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_WorkerInterface_GetStepSequence_d777b541(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::WorkerInterface*>(bw[1].p)->GetStepSequence(static_cast<tensorflow::GetStepSequenceRequest const*>(bw[2].p), static_cast<tensorflow::GetStepSequenceResponse*>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_WorkerInterface_assign_71ac0dc5(bwrt::Slot* bw) { ((*static_cast<tensorflow::WorkerInterface*>(bw[1].p)) = (*static_cast<tensorflow::WorkerInterface const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_WorkerInterface_table_ce1db2a5[] = {
+    {"class WorkerInterface | points vdtor pointerapi"},
+    {"@type", bw_WorkerInterface_type_fa7c31fc},
+    {"@dynamic", bw_WorkerInterface_dynamic_73e1dd9e},
+    {"@destroy_subclass", bw_WorkerInterface_destroy_subclass_9d05769c},
+    {"init subclass() | virtual", bw_WorkerInterface_subclass_b5147b36},
+    {"method GetStatusAsync(self: Self ref, opts: CallOptions ptr nonnull keep, request: GetStatusRequest ptr const nonnull, response: GetStatusResponse ptr nonnull keep, fail_fast: bool, done: function<void_[const_absl::Status&]> nonnull) | virtual", bw_WorkerInterface_GetStatusAsync_8bc10862},
+    {"method CreateWorkerSessionAsync(self: Self ref, request: CreateWorkerSessionRequest ptr const nonnull, response: CreateWorkerSessionResponse ptr nonnull keep, done: function<void_[const_absl::Status&]> nonnull) | virtual", bw_WorkerInterface_CreateWorkerSessionAsync_6dbbf3f2},
+    {"method DeleteWorkerSessionAsync(self: Self ref, opts: CallOptions ptr nonnull keep, request: DeleteWorkerSessionRequest ptr const nonnull, response: DeleteWorkerSessionResponse ptr nonnull keep, done: function<void_[const_absl::Status&]> nonnull) | virtual", bw_WorkerInterface_DeleteWorkerSessionAsync_a07deff5},
+    {"method RegisterGraphAsync(self: Self ref, request: RegisterGraphRequest ptr const nonnull, response: RegisterGraphResponse ptr nonnull keep, done: function<void_[const_absl::Status&]> nonnull) | virtual", bw_WorkerInterface_RegisterGraphAsync_fa3f50c0},
+    {"method DeregisterGraphAsync(self: Self ref, request: DeregisterGraphRequest ptr const nonnull, response: DeregisterGraphResponse ptr nonnull keep, done: function<void_[const_absl::Status&]> nonnull) | virtual", bw_WorkerInterface_DeregisterGraphAsync_a0a46118},
+    {"method RunGraphAsync(self: Self ref, opts: CallOptions ptr nonnull keep, request: RunGraphRequest ptr const nonnull, response: RunGraphResponse ptr nonnull keep, done: function<void_[const_absl::Status&]> nonnull) | virtual", bw_WorkerInterface_RunGraphAsync_b4357435},
+    {"method RunGraphAsync(self: Self ref, opts: CallOptions ptr nonnull keep, request: RunGraphRequestWrapper ptr nonnull keep, response: MutableRunGraphResponseWrapper ptr nonnull keep, done: function<void_[const_absl::Status&]> nonnull) | virtual", bw_WorkerInterface_RunGraphAsync_cf6a44bd},
+    {"method CreateRunGraphRequest(self: Self ref) -> MutableRunGraphRequestWrapper ptr | virtual", bw_WorkerInterface_CreateRunGraphRequest_311a041f},
+    {"method CreateRunGraphResponse(self: Self ref) -> MutableRunGraphResponseWrapper ptr | virtual", bw_WorkerInterface_CreateRunGraphResponse_0d61e294},
+    {"method CleanupGraphAsync(self: Self ref, request: CleanupGraphRequest ptr const nonnull, response: CleanupGraphResponse ptr nonnull keep, done: function<void_[const_absl::Status&]> nonnull) | virtual", bw_WorkerInterface_CleanupGraphAsync_e5b5c730},
+    {"method CleanupAllAsync(self: Self ref, request: CleanupAllRequest ptr const nonnull, response: CleanupAllResponse ptr nonnull keep, done: function<void_[const_absl::Status&]> nonnull) | virtual", bw_WorkerInterface_CleanupAllAsync_e8407ea8},
+    {"method RecvTensorAsync(self: Self ref, opts: CallOptions ptr nonnull keep, request: RecvTensorRequest ptr const nonnull, response: TensorResponse ptr nonnull keep, done: function<void_[const_absl::Status&]> nonnull) | virtual", bw_WorkerInterface_RecvTensorAsync_789f76d5},
+    {"method LoggingAsync(self: Self ref, request: LoggingRequest ptr const nonnull, response: LoggingResponse ptr nonnull keep, done: function<void_[const_absl::Status&]> nonnull) | virtual", bw_WorkerInterface_LoggingAsync_c29dc95f},
+    {"method TracingAsync(self: Self ref, request: TracingRequest ptr const nonnull, response: TracingResponse ptr nonnull keep, done: function<void_[const_absl::Status&]> nonnull) | virtual", bw_WorkerInterface_TracingAsync_7806a9e5},
+    {"method RecvBufAsync(self: Self ref, opts: CallOptions ptr nonnull keep, request: RecvBufRequest ptr const nonnull, response: RecvBufResponse ptr nonnull keep, done: function<void_[const_absl::Status&]> nonnull) | virtual", bw_WorkerInterface_RecvBufAsync_3c5ab83c},
+    {"method CompleteGroupAsync(self: Self ref, opts: CallOptions ptr nonnull keep, request: CompleteGroupRequest ptr const nonnull, response: CompleteGroupResponse ptr nonnull keep, done: function<void_[const_absl::Status&]> nonnull) | virtual", bw_WorkerInterface_CompleteGroupAsync_333f757d},
+    {"method CompleteInstanceAsync(self: Self ref, ops: CallOptions ptr nonnull keep, request: CompleteInstanceRequest ptr const nonnull, response: CompleteInstanceResponse ptr nonnull keep, done: function<void_[const_absl::Status&]> nonnull) | virtual", bw_WorkerInterface_CompleteInstanceAsync_25cc4434},
+    {"method GetStepSequenceAsync(self: Self ref, request: GetStepSequenceRequest ptr const nonnull, response: GetStepSequenceResponse ptr nonnull keep, done: function<void_[const_absl::Status&]> nonnull) | virtual", bw_WorkerInterface_GetStepSequenceAsync_bd1e68ca},
+    {"method GetStatus(self: Self ref, request: GetStatusRequest ptr const nonnull, response: GetStatusResponse ptr nonnull keep)", bw_WorkerInterface_GetStatus_a66ef68e},
+    {"method CreateWorkerSession(self: Self ref, request: CreateWorkerSessionRequest ptr const nonnull, response: CreateWorkerSessionResponse ptr nonnull keep)", bw_WorkerInterface_CreateWorkerSession_c91f1333},
+    {"method DeleteWorkerSession(self: Self ref, request: DeleteWorkerSessionRequest ptr const nonnull, response: DeleteWorkerSessionResponse ptr nonnull keep)", bw_WorkerInterface_DeleteWorkerSession_33a2916f},
+    {"method RegisterGraph(self: Self ref, request: RegisterGraphRequest ptr const nonnull, response: RegisterGraphResponse ptr nonnull keep)", bw_WorkerInterface_RegisterGraph_2fb9d6b0},
+    {"method DeregisterGraph(self: Self ref, request: DeregisterGraphRequest ptr const nonnull, response: DeregisterGraphResponse ptr nonnull keep)", bw_WorkerInterface_DeregisterGraph_336057c2},
+    {"method CleanupGraph(self: Self ref, request: CleanupGraphRequest ptr const nonnull, response: CleanupGraphResponse ptr nonnull keep)", bw_WorkerInterface_CleanupGraph_5047323c},
+    {"method CleanupAll(self: Self ref, request: CleanupAllRequest ptr const nonnull, response: CleanupAllResponse ptr nonnull keep)", bw_WorkerInterface_CleanupAll_8f81166e},
+    {"method Logging(self: Self ref, request: LoggingRequest ptr const nonnull, response: LoggingResponse ptr nonnull keep)", bw_WorkerInterface_Logging_980e4df8},
+    {"method Tracing(self: Self ref, request: TracingRequest ptr const nonnull, response: TracingResponse ptr nonnull keep)", bw_WorkerInterface_Tracing_78c7fc3d},
+    {"method GetStepSequence(self: Self ref, request: GetStepSequenceRequest ptr const nonnull, response: GetStepSequenceResponse ptr nonnull keep)", bw_WorkerInterface_GetStepSequence_d777b541},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_WorkerInterface_assign_71ac0dc5},
+    {},
+};
+
 // class tensorflow::XlaOpKernelContext
 static void bw_XlaOpKernelContext_type_29e30c73(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<tensorflow::XlaOpKernelContext>)); bw[0].n = 0; }
 static constexpr bwrt::Entry bw_XlaOpKernelContext_table_08a4d65d[] = {
     {"class XlaOpKernelContext | points pointerapi"},
     {"@type", bw_XlaOpKernelContext_type_29e30c73},
+    {},
+};
+
+// sequence absl::InlinedVector<std::pair<tsl::Allocator *, tsl::TrackingAllocator *>, 4>
+static void bw_pair_tsl_Allocator_tsl_TrackingAllocator_4_destroy_91da4584(void* bw) { delete static_cast<absl::InlinedVector<std::pair<tsl::Allocator *, tsl::TrackingAllocator *>, 4>*>(bw); }
+static void bw_pair_tsl_Allocator_tsl_TrackingAllocator_4_type_a37e19cd(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<absl::InlinedVector<std::pair<tsl::Allocator *, tsl::TrackingAllocator *>, 4>>)); bw[0].n = sizeof(absl::InlinedVector<std::pair<tsl::Allocator *, tsl::TrackingAllocator *>, 4>); }
+static void bw_pair_tsl_Allocator_tsl_TrackingAllocator_4_size_64ca6922(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<std::pair<tsl::Allocator *, tsl::TrackingAllocator *>, 4>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_pair_tsl_Allocator_tsl_TrackingAllocator_4_each_b8fd0ff1(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<std::pair<tsl::Allocator *, tsl::TrackingAllocator *>, 4>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
+static void bw_pair_tsl_Allocator_tsl_TrackingAllocator_4_data_ee13b36d(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<std::pair<tsl::Allocator *, tsl::TrackingAllocator *>, 4>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static constexpr bwrt::Entry bw_pair_tsl_Allocator_tsl_TrackingAllocator_4_table_3fccdc05[] = {
+    {"sequence absl::InlinedVector<pair<tsl::Allocator*,tsl::TrackingAllocator*>,4>(item: pair<tsl::Allocator*,tsl::TrackingAllocator*> keep) | unnamed pointerapi"},
+    {"@destroy", bw_pair_tsl_Allocator_tsl_TrackingAllocator_4_destroy_91da4584},
+    {"@type", bw_pair_tsl_Allocator_tsl_TrackingAllocator_4_type_a37e19cd},
+    {"@size", bw_pair_tsl_Allocator_tsl_TrackingAllocator_4_size_64ca6922},
+    {"@each", bw_pair_tsl_Allocator_tsl_TrackingAllocator_4_each_b8fd0ff1},
+    {"@data", bw_pair_tsl_Allocator_tsl_TrackingAllocator_4_data_ee13b36d},
+    {},
+};
+
+// span absl::Span<const tensorflow::NodeBuilder::NodeOut>
+static void bw_sl_Span_const_tensorflow_NodeBuilder_NodeOut_destroy_d74c67cc(void* bw) { delete static_cast<absl::Span<const tensorflow::NodeBuilder::NodeOut>*>(bw); }
+static void bw_sl_Span_const_tensorflow_NodeBuilder_NodeOut_type_2fdaf1d1(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<absl::Span<const tensorflow::NodeBuilder::NodeOut>>)); bw[0].n = sizeof(absl::Span<const tensorflow::NodeBuilder::NodeOut>); }
+static void bw_sl_Span_const_tensorflow_NodeBuilder_NodeOut_size_e86e813e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const tensorflow::NodeBuilder::NodeOut>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_sl_Span_const_tensorflow_NodeBuilder_NodeOut_data_62b75b71(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const tensorflow::NodeBuilder::NodeOut>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_sl_Span_const_tensorflow_NodeBuilder_NodeOut_make_732cc616(bwrt::Slot* bw) { bw[0].p = new absl::Span<const tensorflow::NodeBuilder::NodeOut>(static_cast<bwrt::Pointer<const tensorflow::NodeBuilder::NodeOut>>(bw[1].p), bw[1].n); }
+static constexpr bwrt::Entry bw_sl_Span_const_tensorflow_NodeBuilder_NodeOut_table_e9fb4088[] = {
+    {"span absl::Span<const_tensorflow::NodeBuilder::NodeOut>(item: NodeBuilder.NodeOut keep const, storage: vector<tensorflow::NodeBuilder::NodeOut> buffer const) | unnamed pointerapi fixed points handle"},
+    {"@destroy", bw_sl_Span_const_tensorflow_NodeBuilder_NodeOut_destroy_d74c67cc},
+    {"@type", bw_sl_Span_const_tensorflow_NodeBuilder_NodeOut_type_2fdaf1d1},
+    {"@size", bw_sl_Span_const_tensorflow_NodeBuilder_NodeOut_size_e86e813e},
+    {"@data", bw_sl_Span_const_tensorflow_NodeBuilder_NodeOut_data_62b75b71},
+    {"@make", bw_sl_Span_const_tensorflow_NodeBuilder_NodeOut_make_732cc616},
+    {},
+};
+
+// span absl::Span<const tensorflow::NodeDefBuilder::NodeOut>
+static void bw_Span_const_tensorflow_NodeDefBuilder_NodeOut_destroy_7b00048d(void* bw) { delete static_cast<absl::Span<const tensorflow::NodeDefBuilder::NodeOut>*>(bw); }
+static void bw_Span_const_tensorflow_NodeDefBuilder_NodeOut_type_24e5f008(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<absl::Span<const tensorflow::NodeDefBuilder::NodeOut>>)); bw[0].n = sizeof(absl::Span<const tensorflow::NodeDefBuilder::NodeOut>); }
+static void bw_Span_const_tensorflow_NodeDefBuilder_NodeOut_size_e35180e7(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const tensorflow::NodeDefBuilder::NodeOut>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_Span_const_tensorflow_NodeDefBuilder_NodeOut_data_69885aa8(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const tensorflow::NodeDefBuilder::NodeOut>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_Span_const_tensorflow_NodeDefBuilder_NodeOut_make_7813c7cf(bwrt::Slot* bw) { bw[0].p = new absl::Span<const tensorflow::NodeDefBuilder::NodeOut>(static_cast<bwrt::Pointer<const tensorflow::NodeDefBuilder::NodeOut>>(bw[1].p), bw[1].n); }
+static constexpr bwrt::Entry bw_Span_const_tensorflow_NodeDefBuilder_NodeOut_table_be293b6d[] = {
+    {"span absl::Span<const_tensorflow::NodeDefBuilder::NodeOut>(item: NodeDefBuilder.NodeOut const, storage: vector<tensorflow::NodeDefBuilder::NodeOut> buffer const) | unnamed pointerapi fixed points handle"},
+    {"@destroy", bw_Span_const_tensorflow_NodeDefBuilder_NodeOut_destroy_7b00048d},
+    {"@type", bw_Span_const_tensorflow_NodeDefBuilder_NodeOut_type_24e5f008},
+    {"@size", bw_Span_const_tensorflow_NodeDefBuilder_NodeOut_size_e35180e7},
+    {"@data", bw_Span_const_tensorflow_NodeDefBuilder_NodeOut_data_69885aa8},
+    {"@make", bw_Span_const_tensorflow_NodeDefBuilder_NodeOut_make_7813c7cf},
     {},
 };
 
@@ -3170,6 +3697,7 @@ static void bw_checkpoint_TensorSliceSet_SliceInfo_type_9020d574(bwrt::Slot* bw)
 static void bw_checkpoint_TensorSliceSet_SliceInfo_destroy_8d0521bb(void* bw) { delete static_cast<tensorflow::checkpoint::TensorSliceSet::SliceInfo*>(bw); }
 static void bw_checkpoint_TensorSliceSet_SliceInfo_copy_5725ec2b(bwrt::Slot* bw) { bw[0].p = new tensorflow::checkpoint::TensorSliceSet::SliceInfo(*static_cast<tensorflow::checkpoint::TensorSliceSet::SliceInfo const*>(bw[1].p)); }
 static void bw_checkpoint_TensorSliceSet_SliceInfo_move_2aa74c99(bwrt::Slot* bw) { bw[0].p = new tensorflow::checkpoint::TensorSliceSet::SliceInfo(bwrt::move(*static_cast<tensorflow::checkpoint::TensorSliceSet::SliceInfo*>(bw[1].p))); }
+static void bw_checkpoint_TensorSliceSet_SliceInfo_init_9c14d24b(bwrt::Slot* bw) { bw[0].p = new tensorflow::checkpoint::TensorSliceSet::SliceInfo{*static_cast<tensorflow::TensorSlice const*>(bw[1].p), bwrt::move(*static_cast<std::string*>(bw[2].p)), static_cast<long>(bw[3].i)}; }
 static void bw_checkpoint_TensorSliceSet_SliceInfo_init_6a00539f(bwrt::Slot* bw) { bw[0].p = new tensorflow::checkpoint::TensorSliceSet::SliceInfo(); }
 static void bw_checkpoint_TensorSliceSet_SliceInfo_set_slice_17ef2d23(bwrt::Slot* bw) { static_cast<tensorflow::checkpoint::TensorSliceSet::SliceInfo*>(bw[1].p)->slice = *static_cast<tensorflow::TensorSlice const*>(bw[2].p); }
 static constexpr bwrt::Entry bw_checkpoint_TensorSliceSet_SliceInfo_table_8c8ed77d[] = {
@@ -3178,6 +3706,7 @@ static constexpr bwrt::Entry bw_checkpoint_TensorSliceSet_SliceInfo_table_8c8ed7
     {"@destroy", bw_checkpoint_TensorSliceSet_SliceInfo_destroy_8d0521bb},
     {"@copy", bw_checkpoint_TensorSliceSet_SliceInfo_copy_5725ec2b},
     {"@move", bw_checkpoint_TensorSliceSet_SliceInfo_move_2aa74c99},
+    {"init __init__(slice: TensorSlice const keep copied, tag: string, num_floats: i64)", bw_checkpoint_TensorSliceSet_SliceInfo_init_9c14d24b},
     {"init __init__()", bw_checkpoint_TensorSliceSet_SliceInfo_init_6a00539f},
     {"get slice(self: Self ref const) -> TensorSlice ref | field at", __builtin_offsetof(tensorflow::checkpoint::TensorSliceSet::SliceInfo, slice)},
     {"set slice(self: Self ref, value: TensorSlice const keep copied) | field", bw_checkpoint_TensorSliceSet_SliceInfo_set_slice_17ef2d23},
@@ -3185,6 +3714,68 @@ static constexpr bwrt::Entry bw_checkpoint_TensorSliceSet_SliceInfo_table_8c8ed7
     {"get num_floats(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::checkpoint::TensorSliceSet::SliceInfo, num_floats)},
     {"set num_floats(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::checkpoint::TensorSliceSet::SliceInfo, num_floats)},
     {"value _offsets='slice:0,tag:80,num_floats:112'"},
+    {},
+};
+
+// class tensorflow::eager::EagerClient
+static void bw_eager_EagerClient_type_6c6cea8f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::eager::EagerClient)); bw[0].n = sizeof(tensorflow::eager::EagerClient); }
+static void bw_eager_EagerClient_destroy_bc3d8a07(void* bw) { static_cast<tensorflow::eager::EagerClient*>(bw)->Unref(); }
+static void bw_eager_EagerClient_retain_7a30163a(bwrt::Slot* bw) { static_cast<tensorflow::eager::EagerClient*>(bw[1].p)->Ref(); }
+static void bw_eager_EagerClient_dynamic_a9f57f64(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::eager::EagerClient*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::eager::EagerClient*>(bw[1].p))); }
+static void* bw_eager_EagerClient_base_e1846d48(void* bw) { return static_cast<tsl::core::RefCounted*>(static_cast<tensorflow::eager::EagerClient*>(bw)); }
+static void* bw_eager_EagerClient_downcast_d55f94a8(void* bw) { return dynamic_cast<tensorflow::eager::EagerClient*>(static_cast<tsl::core::RefCounted*>(bw)); }
+static void bw_eager_EagerClient_CreateContextAsync_ede8784a(bwrt::Slot* bw) { static_cast<tensorflow::eager::EagerClient*>(bw[1].p)->CreateContextAsync(static_cast<tensorflow::eager::CreateContextRequest const*>(bw[2].p), static_cast<tensorflow::eager::CreateContextResponse*>(bw[3].p), bwrt::move(*static_cast<std::function<void (const absl::Status &)>*>(bw[4].p)), static_cast<long>(bw[5].i), static_cast<int>(bw[6].i)); }
+static void bw_eager_EagerClient_CreateContextAsync_0d796deb(bwrt::Slot* bw) { static_cast<tensorflow::eager::EagerClient*>(bw[1].p)->CreateContextAsync(static_cast<tensorflow::eager::CreateContextRequest const*>(bw[2].p), static_cast<tensorflow::eager::CreateContextResponse*>(bw[3].p), bwrt::move(*static_cast<std::function<void (const absl::Status &)>*>(bw[4].p))); }
+static void bw_eager_EagerClient_UpdateContextAsync_48285ab3(bwrt::Slot* bw) { static_cast<tensorflow::eager::EagerClient*>(bw[1].p)->UpdateContextAsync(static_cast<tensorflow::eager::UpdateContextRequest const*>(bw[2].p), static_cast<tensorflow::eager::UpdateContextResponse*>(bw[3].p), bwrt::move(*static_cast<std::function<void (const absl::Status &)>*>(bw[4].p))); }
+static void bw_eager_EagerClient_WaitQueueDoneAsync_42c43a2c(bwrt::Slot* bw) { static_cast<tensorflow::eager::EagerClient*>(bw[1].p)->WaitQueueDoneAsync(static_cast<tensorflow::eager::WaitQueueDoneRequest const*>(bw[2].p), static_cast<tensorflow::eager::WaitQueueDoneResponse*>(bw[3].p), bwrt::move(*static_cast<std::function<void (const absl::Status &)>*>(bw[4].p))); }
+static void bw_eager_EagerClient_KeepAliveAsync_25645993(bwrt::Slot* bw) { static_cast<tensorflow::eager::EagerClient*>(bw[1].p)->KeepAliveAsync(static_cast<tensorflow::eager::KeepAliveRequest const*>(bw[2].p), static_cast<tensorflow::eager::KeepAliveResponse*>(bw[3].p), bwrt::move(*static_cast<std::function<void (const absl::Status &)>*>(bw[4].p))); }
+static void bw_eager_EagerClient_CloseContextAsync_69e6dc98(bwrt::Slot* bw) { static_cast<tensorflow::eager::EagerClient*>(bw[1].p)->CloseContextAsync(static_cast<tensorflow::eager::CloseContextRequest const*>(bw[2].p), static_cast<tensorflow::eager::CloseContextResponse*>(bw[3].p), bwrt::move(*static_cast<std::function<void (const absl::Status &)>*>(bw[4].p))); }
+static void bw_eager_EagerClient_EnqueueAsync_0528bc13(bwrt::Slot* bw) { static_cast<tensorflow::eager::EagerClient*>(bw[1].p)->EnqueueAsync(static_cast<tsl::CallOptions*>(bw[2].p), static_cast<tensorflow::eager::EnqueueRequest const*>(bw[3].p), static_cast<tensorflow::eager::EnqueueResponse*>(bw[4].p), bwrt::move(*static_cast<std::function<void (const absl::Status &)>*>(bw[5].p))); }
+static void bw_eager_EagerClient_RunComponentFunctionAsync_110b9381(bwrt::Slot* bw) { static_cast<tensorflow::eager::EagerClient*>(bw[1].p)->RunComponentFunctionAsync(static_cast<tsl::CallOptions*>(bw[2].p), static_cast<tensorflow::eager::RunComponentFunctionRequest const*>(bw[3].p), static_cast<tensorflow::eager::RunComponentFunctionResponse*>(bw[4].p), bwrt::move(*static_cast<std::function<void (const absl::Status &)>*>(bw[5].p))); }
+static void bw_eager_EagerClient_StreamingEnqueueAsync_30c83db9(bwrt::Slot* bw) { static_cast<tensorflow::eager::EagerClient*>(bw[1].p)->StreamingEnqueueAsync(static_cast<bool>(bw[2].i), static_cast<tsl::CallOptions*>(bw[3].p), static_cast<tensorflow::eager::EnqueueRequest const*>(bw[4].p), static_cast<tensorflow::eager::EnqueueResponse*>(bw[5].p), bwrt::move(*static_cast<std::function<void (const absl::Status &)>*>(bw[6].p))); }
+static void bw_eager_EagerClient_allow_multiple_pending_requests_bfd20a1e(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::eager::EagerClient const*>(bw[1].p)->allow_multiple_pending_requests(); }
+static constexpr bwrt::Entry bw_eager_EagerClient_table_009a662e[] = {
+    {"class eager.EagerClient | points vdtor deleter pointerapi"},
+    {"@type", bw_eager_EagerClient_type_6c6cea8f},
+    {"@destroy", bw_eager_EagerClient_destroy_bc3d8a07},
+    {"@retain", bw_eager_EagerClient_retain_7a30163a},
+    {"@dynamic", bw_eager_EagerClient_dynamic_a9f57f64},
+    {"@base core.RefCounted", bw_eager_EagerClient_base_e1846d48},
+    {"@downcast core.RefCounted", bw_eager_EagerClient_downcast_d55f94a8},
+    {"method CreateContextAsync(self: Self ref, request: eager.CreateContextRequest ptr const nonnull, response: eager.CreateContextResponse ptr nonnull keep, done: function<void_[const_absl::Status&]> nonnull, init_timeout_in_ms: i64, retries: i32) | virtual", bw_eager_EagerClient_CreateContextAsync_ede8784a},
+    {"method CreateContextAsync(self: Self ref, request: eager.CreateContextRequest ptr const nonnull, response: eager.CreateContextResponse ptr nonnull keep, done: function<void_[const_absl::Status&]> nonnull) | virtual", bw_eager_EagerClient_CreateContextAsync_0d796deb},
+    {"method UpdateContextAsync(self: Self ref, request: eager.UpdateContextRequest ptr const nonnull, response: eager.UpdateContextResponse ptr nonnull keep, done: function<void_[const_absl::Status&]> nonnull) | virtual", bw_eager_EagerClient_UpdateContextAsync_48285ab3},
+    {"method WaitQueueDoneAsync(self: Self ref, request: eager.WaitQueueDoneRequest ptr const nonnull, response: eager.WaitQueueDoneResponse ptr nonnull keep, done: function<void_[const_absl::Status&]> nonnull) | virtual", bw_eager_EagerClient_WaitQueueDoneAsync_42c43a2c},
+    {"method KeepAliveAsync(self: Self ref, request: eager.KeepAliveRequest ptr const nonnull, response: eager.KeepAliveResponse ptr nonnull keep, done: function<void_[const_absl::Status&]> nonnull) | virtual", bw_eager_EagerClient_KeepAliveAsync_25645993},
+    {"method CloseContextAsync(self: Self ref, request: eager.CloseContextRequest ptr const nonnull, response: eager.CloseContextResponse ptr nonnull keep, done: function<void_[const_absl::Status&]> nonnull) | virtual", bw_eager_EagerClient_CloseContextAsync_69e6dc98},
+    {"method EnqueueAsync(self: Self ref, call_opts: CallOptions ptr nonnull keep, request: eager.EnqueueRequest ptr const nonnull, response: eager.EnqueueResponse ptr nonnull keep, done: function<void_[const_absl::Status&]> nonnull) | virtual", bw_eager_EagerClient_EnqueueAsync_0528bc13},
+    {"method RunComponentFunctionAsync(self: Self ref, call_opts: CallOptions ptr nonnull keep, request: eager.RunComponentFunctionRequest ptr const nonnull, response: eager.RunComponentFunctionResponse ptr nonnull keep, done: function<void_[const_absl::Status&]> nonnull) | virtual", bw_eager_EagerClient_RunComponentFunctionAsync_110b9381},
+    {"method StreamingEnqueueAsync(self: Self ref, enable_streaming_enqueue: bool, call_opts: CallOptions ptr nonnull keep, request: eager.EnqueueRequest ptr const nonnull, response: eager.EnqueueResponse ptr nonnull keep, done: function<void_[const_absl::Status&]> nonnull) | virtual", bw_eager_EagerClient_StreamingEnqueueAsync_30c83db9},
+    {"method allow_multiple_pending_requests(self: Self ref const) -> bool | virtual", bw_eager_EagerClient_allow_multiple_pending_requests_bfd20a1e},
+    {},
+};
+
+// class tensorflow::eager::EagerClientCache
+struct bw_eager_EagerClientCache_overrider_a9b2eaca final : tensorflow::eager::EagerClientCache, bwrt::Overrider {
+  template <class... A> explicit bw_eager_EagerClientCache_overrider_a9b2eaca(A&&... a) : bwrt::Same<tensorflow::eager::EagerClientCache>(static_cast<A&&>(a)...) {}
+  bwrt::Same<absl::Status> GetClient(bwrt::Same<const std::string &>, bwrt::Same<tsl::core::RefCountPtr<tensorflow::eager::EagerClient> *>) override { bwrt::fail("NotImplementedError", "Python cannot override tensorflow::eager::EagerClientCache::GetClient: `tsl::core::RefCountPtr<tensorflow::eager::EagerClient> *` does not say how many values it points to"); }
+};
+static void bw_eager_EagerClientCache_type_9d96e6b9(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::eager::EagerClientCache)); bw[0].n = sizeof(tensorflow::eager::EagerClientCache); }
+static void bw_eager_EagerClientCache_destroy_f6336c92(void* bw) { delete static_cast<tensorflow::eager::EagerClientCache*>(bw); }
+static void bw_eager_EagerClientCache_dynamic_e3fb99f1(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::eager::EagerClientCache*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::eager::EagerClientCache*>(bw[1].p))); }
+static void bw_eager_EagerClientCache_destroy_subclass_ba8eb3d9(void* bw) { delete static_cast<bw_eager_EagerClientCache_overrider_a9b2eaca*>(static_cast<tensorflow::eager::EagerClientCache*>(bw)); }
+static void bw_eager_EagerClientCache_subclass_ba3b8987(bwrt::Slot* bw) { auto* made = new bw_eager_EagerClientCache_overrider_a9b2eaca(); bw[0].p = static_cast<tensorflow::eager::EagerClientCache*>(made); bw[0].n = reinterpret_cast<std::size_t>(static_cast<bwrt::Overrider*>(made)); }
+static void bw_eager_EagerClientCache_GetClient_8f4867af(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::eager::EagerClientCache*>(bw[1].p)->GetClient(*static_cast<std::string const*>(bw[2].p), static_cast<tsl::core::RefCountPtr<tensorflow::eager::EagerClient>*>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_eager_EagerClientCache_assign_f8f54201(bwrt::Slot* bw) { ((*static_cast<tensorflow::eager::EagerClientCache*>(bw[1].p)) = (*static_cast<tensorflow::eager::EagerClientCache const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_eager_EagerClientCache_table_889f0043[] = {
+    {"class eager.EagerClientCache | points vdtor pointerapi"},
+    {"@type", bw_eager_EagerClientCache_type_9d96e6b9},
+    {"@destroy", bw_eager_EagerClientCache_destroy_f6336c92},
+    {"@dynamic", bw_eager_EagerClientCache_dynamic_e3fb99f1},
+    {"@destroy_subclass", bw_eager_EagerClientCache_destroy_subclass_ba8eb3d9},
+    {"init subclass() | virtual", bw_eager_EagerClientCache_subclass_ba3b8987},
+    {"method GetClient(self: Self ref, target: string ref const lends, client: tsl::core::RefCountPtr<tensorflow::eager::EagerClient> out nonnull) | virtual", bw_eager_EagerClientCache_GetClient_8f4867af},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_eager_EagerClientCache_assign_f8f54201},
     {},
 };
 
@@ -3232,6 +3823,30 @@ static constexpr bwrt::Entry bw_google_protobuf_Map_string_string_table_129748de
     {},
 };
 
+// mapping google::protobuf::Map<std::string, tensorflow::Feature>
+static void bw_oogle_protobuf_Map_string_tensorflow_Feature_destroy_9eebc50b(void* bw) { delete static_cast<google::protobuf::Map<std::string, tensorflow::Feature>*>(bw); }
+static void bw_oogle_protobuf_Map_string_tensorflow_Feature_type_8afc2230(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::Map<std::string, tensorflow::Feature>>)); bw[0].n = sizeof(google::protobuf::Map<std::string, tensorflow::Feature>); }
+static void bw_oogle_protobuf_Map_string_tensorflow_Feature_new_e05b7dbe(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Map<std::string, tensorflow::Feature>(); }
+static void bw_oogle_protobuf_Map_string_tensorflow_Feature_size_4d4852df(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<std::string, tensorflow::Feature>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_oogle_protobuf_Map_string_tensorflow_Feature_each_917f340c(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<std::string, tensorflow::Feature>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item.first); bwrt::visit(bw, 0); bw[0].p = bwrt::address(item.second); bwrt::visit(bw, 1); } }
+static void bw_oogle_protobuf_Map_string_tensorflow_Feature_find_cdbc7ef7(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<std::string, tensorflow::Feature>>>(bw[1].p); auto found = self.find(bwrt::move(*static_cast<std::string*>(bw[2].p))); if ((bw[3].i = found != self.end())) { bw[0].p = bwrt::address(found->second); } }
+static void bw_oogle_protobuf_Map_string_tensorflow_Feature_erase_6dfed47f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<std::string, tensorflow::Feature>>>(bw[1].p); self.erase(bwrt::move(*static_cast<std::string*>(bw[2].p))); }
+static void bw_oogle_protobuf_Map_string_tensorflow_Feature_clear_be8fe2b9(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<std::string, tensorflow::Feature>>>(bw[1].p); self.clear(); }
+static void bw_oogle_protobuf_Map_string_tensorflow_Feature_set_2c059bf9(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<std::string, tensorflow::Feature>>>(bw[1].p); self[bwrt::move(*static_cast<std::string*>(bw[2].p))] = *static_cast<tensorflow::Feature const*>(bw[3].p); }
+static constexpr bwrt::Entry bw_oogle_protobuf_Map_string_tensorflow_Feature_table_2d36e8bb[] = {
+    {"mapping google::protobuf::Map<string,tensorflow::Feature>(key: string, value: Feature) | unnamed pointerapi stable"},
+    {"@destroy", bw_oogle_protobuf_Map_string_tensorflow_Feature_destroy_9eebc50b},
+    {"@type", bw_oogle_protobuf_Map_string_tensorflow_Feature_type_8afc2230},
+    {"@new", bw_oogle_protobuf_Map_string_tensorflow_Feature_new_e05b7dbe},
+    {"@size", bw_oogle_protobuf_Map_string_tensorflow_Feature_size_4d4852df},
+    {"@each", bw_oogle_protobuf_Map_string_tensorflow_Feature_each_917f340c},
+    {"@find", bw_oogle_protobuf_Map_string_tensorflow_Feature_find_cdbc7ef7},
+    {"@erase", bw_oogle_protobuf_Map_string_tensorflow_Feature_erase_6dfed47f},
+    {"@clear", bw_oogle_protobuf_Map_string_tensorflow_Feature_clear_be8fe2b9},
+    {"@set", bw_oogle_protobuf_Map_string_tensorflow_Feature_set_2c059bf9},
+    {},
+};
+
 // mapping google::protobuf::Map<std::string, unsigned long>
 static void bw_google_protobuf_Map_string_unsigned_long_destroy_86605f28(void* bw) { delete static_cast<google::protobuf::Map<std::string, unsigned long>*>(bw); }
 static void bw_google_protobuf_Map_string_unsigned_long_type_c7ec6f44(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::Map<std::string, unsigned long>>)); bw[0].n = sizeof(google::protobuf::Map<std::string, unsigned long>); }
@@ -3253,6 +3868,120 @@ static constexpr bwrt::Entry bw_google_protobuf_Map_string_unsigned_long_table_7
     {"@erase", bw_google_protobuf_Map_string_unsigned_long_erase_2ec018b0},
     {"@clear", bw_google_protobuf_Map_string_unsigned_long_clear_fdb12e76},
     {"@set", bw_google_protobuf_Map_string_unsigned_long_set_675889da},
+    {},
+};
+
+// sequence google::protobuf::RepeatedField<bool>
+static void bw_google_protobuf_RepeatedField_bool_destroy_b421ae4c(void* bw) { delete static_cast<google::protobuf::RepeatedField<bool>*>(bw); }
+static void bw_google_protobuf_RepeatedField_bool_type_afcbd671(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedField<bool>>)); bw[0].n = sizeof(google::protobuf::RepeatedField<bool>); }
+static void bw_google_protobuf_RepeatedField_bool_size_687fa69e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<bool>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_google_protobuf_RepeatedField_bool_at_c46d4f5b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<bool>>>(bw[1].p); bw[0].i = self[bw[2].i]; }
+static void bw_google_protobuf_RepeatedField_bool_each_b448c04d(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<bool>>>(bw[1].p); for (auto&& item : self) { bw[0].i = item; bwrt::visit(bw, 0); } }
+static void bw_google_protobuf_RepeatedField_bool_data_e2a67cd1(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<bool>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_google_protobuf_RepeatedField_bool_new_aef6de83(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedField<bool>(); }
+static void bw_google_protobuf_RepeatedField_bool_set_62a838c4(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<bool>>>(bw[1].p); self[bw[2].i] = static_cast<bool>(bw[3].i); }
+static void bw_google_protobuf_RepeatedField_bool_append_098b08ea(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<bool>>>(bw[1].p); auto&& item = static_cast<bool>(bw[2].i); self.Add(static_cast<decltype(item)>(item)); }
+static void bw_google_protobuf_RepeatedField_bool_sink_08f28561(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<bool>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
+static void bw_google_protobuf_RepeatedField_bool_erase_3e4cb909(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<bool>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
+static void bw_google_protobuf_RepeatedField_bool_clear_ed3d8fcf(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<bool>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+static constexpr bwrt::Entry bw_google_protobuf_RepeatedField_bool_table_84168159[] = {
+    {"sequence google::protobuf::RepeatedField<bool>(item: bool) | unnamed pointerapi"},
+    {"@destroy", bw_google_protobuf_RepeatedField_bool_destroy_b421ae4c},
+    {"@type", bw_google_protobuf_RepeatedField_bool_type_afcbd671},
+    {"@size", bw_google_protobuf_RepeatedField_bool_size_687fa69e},
+    {"@at", bw_google_protobuf_RepeatedField_bool_at_c46d4f5b},
+    {"@each", bw_google_protobuf_RepeatedField_bool_each_b448c04d},
+    {"@data", bw_google_protobuf_RepeatedField_bool_data_e2a67cd1},
+    {"@new", bw_google_protobuf_RepeatedField_bool_new_aef6de83},
+    {"@set", bw_google_protobuf_RepeatedField_bool_set_62a838c4},
+    {"@append", bw_google_protobuf_RepeatedField_bool_append_098b08ea},
+    {"@sink", bw_google_protobuf_RepeatedField_bool_sink_08f28561},
+    {"@erase", bw_google_protobuf_RepeatedField_bool_erase_3e4cb909},
+    {"@clear", bw_google_protobuf_RepeatedField_bool_clear_ed3d8fcf},
+    {},
+};
+
+// sequence google::protobuf::RepeatedPtrField<tensorflow::ApiDef>
+static void bw_protobuf_RepeatedPtrField_tensorflow_ApiDef_destroy_30865918(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::ApiDef>*>(bw); }
+static void bw_protobuf_RepeatedPtrField_tensorflow_ApiDef_type_7224676b(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::ApiDef>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::ApiDef>); }
+static void bw_protobuf_RepeatedPtrField_tensorflow_ApiDef_size_b5901784(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::ApiDef>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_protobuf_RepeatedPtrField_tensorflow_ApiDef_at_10b62ca6(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::ApiDef>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
+static void bw_protobuf_RepeatedPtrField_tensorflow_ApiDef_each_69a77157(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::ApiDef>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
+static void bw_protobuf_RepeatedPtrField_tensorflow_ApiDef_new_db5fa54a(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<tensorflow::ApiDef>(); }
+static void bw_protobuf_RepeatedPtrField_tensorflow_ApiDef_set_1701430d(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::ApiDef>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::ApiDef const*>(bw[3].p); }
+static void bw_protobuf_RepeatedPtrField_tensorflow_ApiDef_append_d3376a7c(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::ApiDef>>>(bw[1].p); auto&& item = *static_cast<tensorflow::ApiDef const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
+static void bw_protobuf_RepeatedPtrField_tensorflow_ApiDef_sink_d51d347b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::ApiDef>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
+static void bw_protobuf_RepeatedPtrField_tensorflow_ApiDef_erase_32071d27(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::ApiDef>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
+static void bw_protobuf_RepeatedPtrField_tensorflow_ApiDef_clear_e1762be1(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::ApiDef>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+static constexpr bwrt::Entry bw_protobuf_RepeatedPtrField_tensorflow_ApiDef_table_47ced49b[] = {
+    {"sequence google::protobuf::RepeatedPtrField<tensorflow::ApiDef>(item: ApiDef) | unnamed pointerapi stable"},
+    {"@destroy", bw_protobuf_RepeatedPtrField_tensorflow_ApiDef_destroy_30865918},
+    {"@type", bw_protobuf_RepeatedPtrField_tensorflow_ApiDef_type_7224676b},
+    {"@size", bw_protobuf_RepeatedPtrField_tensorflow_ApiDef_size_b5901784},
+    {"@at", bw_protobuf_RepeatedPtrField_tensorflow_ApiDef_at_10b62ca6},
+    {"@each", bw_protobuf_RepeatedPtrField_tensorflow_ApiDef_each_69a77157},
+    {"@new", bw_protobuf_RepeatedPtrField_tensorflow_ApiDef_new_db5fa54a},
+    {"@set", bw_protobuf_RepeatedPtrField_tensorflow_ApiDef_set_1701430d},
+    {"@append", bw_protobuf_RepeatedPtrField_tensorflow_ApiDef_append_d3376a7c},
+    {"@sink", bw_protobuf_RepeatedPtrField_tensorflow_ApiDef_sink_d51d347b},
+    {"@erase", bw_protobuf_RepeatedPtrField_tensorflow_ApiDef_erase_32071d27},
+    {"@clear", bw_protobuf_RepeatedPtrField_tensorflow_ApiDef_clear_e1762be1},
+    {},
+};
+
+// sequence google::protobuf::RepeatedPtrField<tensorflow::FullTypeDef>
+static void bw_tobuf_RepeatedPtrField_tensorflow_FullTypeDef_destroy_79ce6595(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::FullTypeDef>*>(bw); }
+static void bw_tobuf_RepeatedPtrField_tensorflow_FullTypeDef_type_ab475a46(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::FullTypeDef>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::FullTypeDef>); }
+static void bw_tobuf_RepeatedPtrField_tensorflow_FullTypeDef_size_6cf32aa9(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::FullTypeDef>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_tobuf_RepeatedPtrField_tensorflow_FullTypeDef_at_47b595b1(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::FullTypeDef>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
+static void bw_tobuf_RepeatedPtrField_tensorflow_FullTypeDef_each_b0c44c7a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::FullTypeDef>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
+static void bw_tobuf_RepeatedPtrField_tensorflow_FullTypeDef_new_6c617df7(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<tensorflow::FullTypeDef>(); }
+static void bw_tobuf_RepeatedPtrField_tensorflow_FullTypeDef_set_a03f9bb0(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::FullTypeDef>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::FullTypeDef const*>(bw[3].p); }
+static void bw_tobuf_RepeatedPtrField_tensorflow_FullTypeDef_append_1c033948(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::FullTypeDef>>>(bw[1].p); auto&& item = *static_cast<tensorflow::FullTypeDef const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
+static void bw_tobuf_RepeatedPtrField_tensorflow_FullTypeDef_sink_0c7e0956(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::FullTypeDef>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
+static void bw_tobuf_RepeatedPtrField_tensorflow_FullTypeDef_erase_4a45d2ba(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::FullTypeDef>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
+static void bw_tobuf_RepeatedPtrField_tensorflow_FullTypeDef_clear_9934e47c(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::FullTypeDef>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+static constexpr bwrt::Entry bw_tobuf_RepeatedPtrField_tensorflow_FullTypeDef_table_c44a52e5[] = {
+    {"sequence google::protobuf::RepeatedPtrField<tensorflow::FullTypeDef>(item: FullTypeDef) | unnamed pointerapi stable"},
+    {"@destroy", bw_tobuf_RepeatedPtrField_tensorflow_FullTypeDef_destroy_79ce6595},
+    {"@type", bw_tobuf_RepeatedPtrField_tensorflow_FullTypeDef_type_ab475a46},
+    {"@size", bw_tobuf_RepeatedPtrField_tensorflow_FullTypeDef_size_6cf32aa9},
+    {"@at", bw_tobuf_RepeatedPtrField_tensorflow_FullTypeDef_at_47b595b1},
+    {"@each", bw_tobuf_RepeatedPtrField_tensorflow_FullTypeDef_each_b0c44c7a},
+    {"@new", bw_tobuf_RepeatedPtrField_tensorflow_FullTypeDef_new_6c617df7},
+    {"@set", bw_tobuf_RepeatedPtrField_tensorflow_FullTypeDef_set_a03f9bb0},
+    {"@append", bw_tobuf_RepeatedPtrField_tensorflow_FullTypeDef_append_1c033948},
+    {"@sink", bw_tobuf_RepeatedPtrField_tensorflow_FullTypeDef_sink_0c7e0956},
+    {"@erase", bw_tobuf_RepeatedPtrField_tensorflow_FullTypeDef_erase_4a45d2ba},
+    {"@clear", bw_tobuf_RepeatedPtrField_tensorflow_FullTypeDef_clear_9934e47c},
+    {},
+};
+
+// sequence google::protobuf::RepeatedPtrField<tensorflow::GraphDebugInfo_FileLineCol>
+static void bw_PtrField_tensorflow_GraphDebugInfo_FileLineCol_destroy_47f2ff8c(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::GraphDebugInfo_FileLineCol>*>(bw); }
+static void bw_PtrField_tensorflow_GraphDebugInfo_FileLineCol_type_488caa3a(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::GraphDebugInfo_FileLineCol>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::GraphDebugInfo_FileLineCol>); }
+static void bw_PtrField_tensorflow_GraphDebugInfo_FileLineCol_size_8f38dad5(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::GraphDebugInfo_FileLineCol>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_PtrField_tensorflow_GraphDebugInfo_FileLineCol_at_21145e86(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::GraphDebugInfo_FileLineCol>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
+static void bw_PtrField_tensorflow_GraphDebugInfo_FileLineCol_each_530fbc06(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::GraphDebugInfo_FileLineCol>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
+static void bw_PtrField_tensorflow_GraphDebugInfo_FileLineCol_new_f0d0a05a(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<tensorflow::GraphDebugInfo_FileLineCol>(); }
+static void bw_PtrField_tensorflow_GraphDebugInfo_FileLineCol_set_3c8e461d(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::GraphDebugInfo_FileLineCol>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::GraphDebugInfo_FileLineCol const*>(bw[3].p); }
+static void bw_PtrField_tensorflow_GraphDebugInfo_FileLineCol_append_9923e8fb(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::GraphDebugInfo_FileLineCol>>>(bw[1].p); auto&& item = *static_cast<tensorflow::GraphDebugInfo_FileLineCol const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
+static void bw_PtrField_tensorflow_GraphDebugInfo_FileLineCol_sink_efb5f92a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::GraphDebugInfo_FileLineCol>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
+static void bw_PtrField_tensorflow_GraphDebugInfo_FileLineCol_erase_7472f597(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::GraphDebugInfo_FileLineCol>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
+static void bw_PtrField_tensorflow_GraphDebugInfo_FileLineCol_clear_a703c351(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::GraphDebugInfo_FileLineCol>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+static constexpr bwrt::Entry bw_PtrField_tensorflow_GraphDebugInfo_FileLineCol_table_7c915621[] = {
+    {"sequence google::protobuf::RepeatedPtrField<tensorflow::GraphDebugInfo_FileLineCol>(item: GraphDebugInfo_FileLineCol) | unnamed pointerapi stable"},
+    {"@destroy", bw_PtrField_tensorflow_GraphDebugInfo_FileLineCol_destroy_47f2ff8c},
+    {"@type", bw_PtrField_tensorflow_GraphDebugInfo_FileLineCol_type_488caa3a},
+    {"@size", bw_PtrField_tensorflow_GraphDebugInfo_FileLineCol_size_8f38dad5},
+    {"@at", bw_PtrField_tensorflow_GraphDebugInfo_FileLineCol_at_21145e86},
+    {"@each", bw_PtrField_tensorflow_GraphDebugInfo_FileLineCol_each_530fbc06},
+    {"@new", bw_PtrField_tensorflow_GraphDebugInfo_FileLineCol_new_f0d0a05a},
+    {"@set", bw_PtrField_tensorflow_GraphDebugInfo_FileLineCol_set_3c8e461d},
+    {"@append", bw_PtrField_tensorflow_GraphDebugInfo_FileLineCol_append_9923e8fb},
+    {"@sink", bw_PtrField_tensorflow_GraphDebugInfo_FileLineCol_sink_efb5f92a},
+    {"@erase", bw_PtrField_tensorflow_GraphDebugInfo_FileLineCol_erase_7472f597},
+    {"@clear", bw_PtrField_tensorflow_GraphDebugInfo_FileLineCol_clear_a703c351},
     {},
 };
 
@@ -3402,6 +4131,1473 @@ static constexpr bwrt::Entry bw_ops_table_93d83ea8[] = {
     {},
 };
 
+// class tensorflow::ops::Cholesky
+static void bw_ops_Cholesky_type_e34b0006(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Cholesky)); bw[0].n = sizeof(tensorflow::ops::Cholesky); }
+static void bw_ops_Cholesky_destroy_306adb53(void* bw) { delete static_cast<tensorflow::ops::Cholesky*>(bw); }
+static void bw_ops_Cholesky_copy_244e3959(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Cholesky(*static_cast<tensorflow::ops::Cholesky const*>(bw[1].p)); }
+static void bw_ops_Cholesky_init_6a3dbe8c(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Cholesky(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_Cholesky_to_Output_a394784f(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Cholesky const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_Cholesky_operator_7793f3b2(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Cholesky const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_Cholesky_to_Input_8216a9fd(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Cholesky const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_Cholesky_operator_b1f3dca5(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Cholesky const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_Cholesky_node_451916a0(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::Cholesky const*>(bw[1].p)->node()); }
+static void bw_ops_Cholesky_set_operation_10c9c936(bwrt::Slot* bw) { static_cast<tensorflow::ops::Cholesky*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_Cholesky_set_output_66f8be3e(bwrt::Slot* bw) { static_cast<tensorflow::ops::Cholesky*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_Cholesky_assign_b85e8fe8(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Cholesky*>(bw[1].p)) = (*static_cast<tensorflow::ops::Cholesky const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_Cholesky_table_7bab5588[] = {
+    {"class ops.Cholesky | points pointerapi"},
+    {"@type", bw_ops_Cholesky_type_e34b0006},
+    {"@destroy", bw_ops_Cholesky_destroy_306adb53},
+    {"@copy", bw_ops_Cholesky_copy_244e3959},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied)", bw_ops_Cholesky_init_6a3dbe8c},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_Cholesky_to_Output_a394784f},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_Cholesky_operator_7793f3b2},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_Cholesky_to_Input_8216a9fd},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_Cholesky_operator_b1f3dca5},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_Cholesky_node_451916a0},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::Cholesky, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_Cholesky_set_operation_10c9c936},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::Cholesky, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_Cholesky_set_output_66f8be3e},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_Cholesky_assign_b85e8fe8},
+    {"value _offsets='operation:0,output:32'"},
+    {},
+};
+
+// class tensorflow::ops::CholeskyGrad
+static void bw_ops_CholeskyGrad_type_444d330b(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::CholeskyGrad)); bw[0].n = sizeof(tensorflow::ops::CholeskyGrad); }
+static void bw_ops_CholeskyGrad_destroy_93291ee2(void* bw) { delete static_cast<tensorflow::ops::CholeskyGrad*>(bw); }
+static void bw_ops_CholeskyGrad_copy_83480a54(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::CholeskyGrad(*static_cast<tensorflow::ops::CholeskyGrad const*>(bw[1].p)); }
+static void bw_ops_CholeskyGrad_init_4424f523(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::CholeskyGrad(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_CholeskyGrad_to_Output_7ca86d08(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::CholeskyGrad const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_CholeskyGrad_operator_720c86bb(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::CholeskyGrad const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_CholeskyGrad_to_Input_b8133a44(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::CholeskyGrad const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_CholeskyGrad_operator_2ed1c662(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::CholeskyGrad const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_CholeskyGrad_node_3ce826b6(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::CholeskyGrad const*>(bw[1].p)->node()); }
+static void bw_ops_CholeskyGrad_set_operation_a49babd1(bwrt::Slot* bw) { static_cast<tensorflow::ops::CholeskyGrad*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_CholeskyGrad_set_output_6b125437(bwrt::Slot* bw) { static_cast<tensorflow::ops::CholeskyGrad*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_CholeskyGrad_assign_f5748850(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::CholeskyGrad*>(bw[1].p)) = (*static_cast<tensorflow::ops::CholeskyGrad const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_CholeskyGrad_table_8898a5f6[] = {
+    {"class ops.CholeskyGrad | points pointerapi"},
+    {"@type", bw_ops_CholeskyGrad_type_444d330b},
+    {"@destroy", bw_ops_CholeskyGrad_destroy_93291ee2},
+    {"@copy", bw_ops_CholeskyGrad_copy_83480a54},
+    {"init __init__(scope: Scope ref const keep lends, l: Input const keep copied, grad: Input const keep copied)", bw_ops_CholeskyGrad_init_4424f523},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_CholeskyGrad_to_Output_7ca86d08},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_CholeskyGrad_operator_720c86bb},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_CholeskyGrad_to_Input_b8133a44},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_CholeskyGrad_operator_2ed1c662},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_CholeskyGrad_node_3ce826b6},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::CholeskyGrad, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_CholeskyGrad_set_operation_a49babd1},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::CholeskyGrad, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_CholeskyGrad_set_output_6b125437},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_CholeskyGrad_assign_f5748850},
+    {"value _offsets='operation:0,output:32'"},
+    {},
+};
+
+// class tensorflow::ops::Eig
+static void bw_ops_Eig_type_5781be29(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Eig)); bw[0].n = sizeof(tensorflow::ops::Eig); }
+static void bw_ops_Eig_destroy_b2c0826b(void* bw) { delete static_cast<tensorflow::ops::Eig*>(bw); }
+static void bw_ops_Eig_copy_90848776(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Eig(*static_cast<tensorflow::ops::Eig const*>(bw[1].p)); }
+static void bw_ops_Eig_init_d6a2c0a7(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Eig(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), static_cast<tensorflow::DataType>(bw[3].i), *static_cast<tensorflow::ops::Eig::Attrs const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_Eig_init_04e1d276(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Eig(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), static_cast<tensorflow::DataType>(bw[3].i)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_Eig_ComputeV_d0ffef41(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Eig::Attrs((tensorflow::ops::Eig::ComputeV)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_Eig_set_operation_8e9901d1(bwrt::Slot* bw) { static_cast<tensorflow::ops::Eig*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_Eig_set_e_a9babf03(bwrt::Slot* bw) { static_cast<tensorflow::ops::Eig*>(bw[1].p)->e = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_Eig_set_v_40fe6fe0(bwrt::Slot* bw) { static_cast<tensorflow::ops::Eig*>(bw[1].p)->v = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_Eig_assign_07d9ab71(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Eig*>(bw[1].p)) = (*static_cast<tensorflow::ops::Eig const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_Eig_table_c5c8b53f[] = {
+    {"class ops.Eig | points pointerapi"},
+    {"@type", bw_ops_Eig_type_5781be29},
+    {"@destroy", bw_ops_Eig_destroy_b2c0826b},
+    {"@copy", bw_ops_Eig_copy_90848776},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, Tout: DataType, attrs: ops.Eig.Attrs ref const keep)", bw_ops_Eig_init_d6a2c0a7},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, Tout: DataType)", bw_ops_Eig_init_04e1d276},
+    {"def ComputeV(x: bool) -> ops.Eig.Attrs", bw_ops_Eig_ComputeV_d0ffef41},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::Eig, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_Eig_set_operation_8e9901d1},
+    {"get e(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::Eig, e)},
+    {"set e(self: Self ref, value: Output const keep copied) | field", bw_ops_Eig_set_e_a9babf03},
+    {"get v(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::Eig, v)},
+    {"set v(self: Self ref, value: Output const keep copied) | field", bw_ops_Eig_set_v_40fe6fe0},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_Eig_assign_07d9ab71},
+    {"value _offsets='operation:0,e:32,v:72'"},
+    {},
+};
+
+// class tensorflow::ops::Eig::Attrs
+static void bw_ops_Eig_Attrs_type_6cc6b6d6(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Eig::Attrs)); bw[0].n = sizeof(tensorflow::ops::Eig::Attrs); }
+static void bw_ops_Eig_Attrs_destroy_48890893(void* bw) { delete static_cast<tensorflow::ops::Eig::Attrs*>(bw); }
+static void bw_ops_Eig_Attrs_copy_abc38f89(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Eig::Attrs(*static_cast<tensorflow::ops::Eig::Attrs const*>(bw[1].p)); }
+static void bw_ops_Eig_Attrs_init_9b54c43e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Eig::Attrs{static_cast<bool>(bw[1].i)}; }
+static void bw_ops_Eig_Attrs_init_41c44674(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Eig::Attrs(); }
+static void bw_ops_Eig_Attrs_ComputeV_1870ae26(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Eig::Attrs(static_cast<tensorflow::ops::Eig::Attrs*>(bw[1].p)->ComputeV(static_cast<bool>(bw[2].i))); }
+static void bw_ops_Eig_Attrs_assign_10c1f5ad(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Eig::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::Eig::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_Eig_Attrs_table_206d7d8e[] = {
+    {"class ops.Eig.Attrs | trivial pointerapi"},
+    {"@type", bw_ops_Eig_Attrs_type_6cc6b6d6},
+    {"@destroy", bw_ops_Eig_Attrs_destroy_48890893},
+    {"@copy", bw_ops_Eig_Attrs_copy_abc38f89},
+    {"init __init__(compute_v_: bool)", bw_ops_Eig_Attrs_init_9b54c43e},
+    {"init __init__()", bw_ops_Eig_Attrs_init_41c44674},
+    {"method ComputeV(self: Self ref, x: bool) -> ops.Eig.Attrs", bw_ops_Eig_Attrs_ComputeV_1870ae26},
+    {"get compute_v_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::Eig::Attrs, compute_v_)},
+    {"set compute_v_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::Eig::Attrs, compute_v_)},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_Eig_Attrs_assign_10c1f5ad},
+    {"value _offsets='compute_v_:0'"},
+    {},
+};
+
+// class tensorflow::ops::Einsum
+static void bw_ops_Einsum_type_e65455d8(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Einsum)); bw[0].n = sizeof(tensorflow::ops::Einsum); }
+static void bw_ops_Einsum_destroy_e61c6395(void* bw) { delete static_cast<tensorflow::ops::Einsum*>(bw); }
+static void bw_ops_Einsum_copy_21516c87(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Einsum(*static_cast<tensorflow::ops::Einsum const*>(bw[1].p)); }
+static void bw_ops_Einsum_init_cadb4dd6(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Einsum(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::InputList const*>(bw[2].p), std::string_view(static_cast<const char*>(bw[3].p), bw[3].n)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_Einsum_to_Output_a3e924d2(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Einsum const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_Einsum_operator_9d7f5a28(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Einsum const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_Einsum_to_Input_e06b3c75(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Einsum const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_Einsum_operator_881d7f21(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Einsum const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_Einsum_node_0086fa55(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::Einsum const*>(bw[1].p)->node()); }
+static void bw_ops_Einsum_set_operation_06e16466(bwrt::Slot* bw) { static_cast<tensorflow::ops::Einsum*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_Einsum_set_output_3f2e7501(bwrt::Slot* bw) { static_cast<tensorflow::ops::Einsum*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_Einsum_assign_7a94dc72(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Einsum*>(bw[1].p)) = (*static_cast<tensorflow::ops::Einsum const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_Einsum_table_96ff31f5[] = {
+    {"class ops.Einsum | points pointerapi"},
+    {"@type", bw_ops_Einsum_type_e65455d8},
+    {"@destroy", bw_ops_Einsum_destroy_e61c6395},
+    {"@copy", bw_ops_Einsum_copy_21516c87},
+    {"init __init__(scope: Scope ref const keep lends, inputs: InputList const keep copied, equation: strview keep)", bw_ops_Einsum_init_cadb4dd6},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_Einsum_to_Output_a3e924d2},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_Einsum_operator_9d7f5a28},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_Einsum_to_Input_e06b3c75},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_Einsum_operator_881d7f21},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_Einsum_node_0086fa55},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::Einsum, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_Einsum_set_operation_06e16466},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::Einsum, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_Einsum_set_output_3f2e7501},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_Einsum_assign_7a94dc72},
+    {"value _offsets='operation:0,output:32'"},
+    {},
+};
+
+// class tensorflow::ops::EmptyTensorList
+static void bw_ops_EmptyTensorList_type_edc6a395(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::EmptyTensorList)); bw[0].n = sizeof(tensorflow::ops::EmptyTensorList); }
+static void bw_ops_EmptyTensorList_destroy_89b21914(void* bw) { delete static_cast<tensorflow::ops::EmptyTensorList*>(bw); }
+static void bw_ops_EmptyTensorList_copy_2ac39aca(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::EmptyTensorList(*static_cast<tensorflow::ops::EmptyTensorList const*>(bw[1].p)); }
+static void bw_ops_EmptyTensorList_init_42c9fecc(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::EmptyTensorList(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), static_cast<tensorflow::DataType>(bw[4].i)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_EmptyTensorList_to_Output_414e5b91(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::EmptyTensorList const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_EmptyTensorList_operator_b569a0ce(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::EmptyTensorList const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_EmptyTensorList_to_Input_c39bee06(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::EmptyTensorList const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_EmptyTensorList_operator_9c5f0719(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::EmptyTensorList const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_EmptyTensorList_node_02509883(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::EmptyTensorList const*>(bw[1].p)->node()); }
+static void bw_ops_EmptyTensorList_set_operation_b4043b36(bwrt::Slot* bw) { static_cast<tensorflow::ops::EmptyTensorList*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_EmptyTensorList_set_handle_56aefd67(bwrt::Slot* bw) { static_cast<tensorflow::ops::EmptyTensorList*>(bw[1].p)->handle = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_EmptyTensorList_assign_51896f3c(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::EmptyTensorList*>(bw[1].p)) = (*static_cast<tensorflow::ops::EmptyTensorList const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_EmptyTensorList_table_92f60c79[] = {
+    {"class ops.EmptyTensorList | points pointerapi"},
+    {"@type", bw_ops_EmptyTensorList_type_edc6a395},
+    {"@destroy", bw_ops_EmptyTensorList_destroy_89b21914},
+    {"@copy", bw_ops_EmptyTensorList_copy_2ac39aca},
+    {"init __init__(scope: Scope ref const keep lends, element_shape: Input const keep copied, max_num_elements: Input const keep copied, element_dtype: DataType)", bw_ops_EmptyTensorList_init_42c9fecc},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_EmptyTensorList_to_Output_414e5b91},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_EmptyTensorList_operator_b569a0ce},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_EmptyTensorList_to_Input_c39bee06},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_EmptyTensorList_operator_9c5f0719},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_EmptyTensorList_node_02509883},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::EmptyTensorList, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_EmptyTensorList_set_operation_b4043b36},
+    {"get handle(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::EmptyTensorList, handle)},
+    {"set handle(self: Self ref, value: Output const keep copied) | field", bw_ops_EmptyTensorList_set_handle_56aefd67},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_EmptyTensorList_assign_51896f3c},
+    {"value _offsets='operation:0,handle:32'"},
+    {},
+};
+
+// class tensorflow::ops::LogMatrixDeterminant
+static void bw_ops_LogMatrixDeterminant_type_ce50bc6c(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::LogMatrixDeterminant)); bw[0].n = sizeof(tensorflow::ops::LogMatrixDeterminant); }
+static void bw_ops_LogMatrixDeterminant_destroy_fbbf1757(void* bw) { delete static_cast<tensorflow::ops::LogMatrixDeterminant*>(bw); }
+static void bw_ops_LogMatrixDeterminant_copy_09558533(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::LogMatrixDeterminant(*static_cast<tensorflow::ops::LogMatrixDeterminant const*>(bw[1].p)); }
+static void bw_ops_LogMatrixDeterminant_init_a4dc75fd(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::LogMatrixDeterminant(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_LogMatrixDeterminant_set_operation_464d1abd(bwrt::Slot* bw) { static_cast<tensorflow::ops::LogMatrixDeterminant*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_LogMatrixDeterminant_set_sign_80c734b6(bwrt::Slot* bw) { static_cast<tensorflow::ops::LogMatrixDeterminant*>(bw[1].p)->sign = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_LogMatrixDeterminant_set_log_abs_determinant_92c4cd17(bwrt::Slot* bw) { static_cast<tensorflow::ops::LogMatrixDeterminant*>(bw[1].p)->log_abs_determinant = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_LogMatrixDeterminant_assign_b5379a00(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::LogMatrixDeterminant*>(bw[1].p)) = (*static_cast<tensorflow::ops::LogMatrixDeterminant const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_LogMatrixDeterminant_table_f78deba5[] = {
+    {"class ops.LogMatrixDeterminant | points pointerapi"},
+    {"@type", bw_ops_LogMatrixDeterminant_type_ce50bc6c},
+    {"@destroy", bw_ops_LogMatrixDeterminant_destroy_fbbf1757},
+    {"@copy", bw_ops_LogMatrixDeterminant_copy_09558533},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied)", bw_ops_LogMatrixDeterminant_init_a4dc75fd},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::LogMatrixDeterminant, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_LogMatrixDeterminant_set_operation_464d1abd},
+    {"get sign(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::LogMatrixDeterminant, sign)},
+    {"set sign(self: Self ref, value: Output const keep copied) | field", bw_ops_LogMatrixDeterminant_set_sign_80c734b6},
+    {"get log_abs_determinant(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::LogMatrixDeterminant, log_abs_determinant)},
+    {"set log_abs_determinant(self: Self ref, value: Output const keep copied) | field", bw_ops_LogMatrixDeterminant_set_log_abs_determinant_92c4cd17},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_LogMatrixDeterminant_assign_b5379a00},
+    {"value _offsets='operation:0,sign:32,log_abs_determinant:72'"},
+    {},
+};
+
+// class tensorflow::ops::Lu
+static void bw_ops_Lu_type_b1c15c1e(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Lu)); bw[0].n = sizeof(tensorflow::ops::Lu); }
+static void bw_ops_Lu_destroy_cfd0d5ee(void* bw) { delete static_cast<tensorflow::ops::Lu*>(bw); }
+static void bw_ops_Lu_copy_76c46541(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Lu(*static_cast<tensorflow::ops::Lu const*>(bw[1].p)); }
+static void bw_ops_Lu_init_3a0a68d7(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Lu(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::ops::Lu::Attrs const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_Lu_init_ad639cd0(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Lu(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_Lu_OutputIdxType_e2638ea2(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Lu::Attrs((tensorflow::ops::Lu::OutputIdxType)(static_cast<tensorflow::DataType>(bw[1].i))); }
+static void bw_ops_Lu_set_operation_5acdb089(bwrt::Slot* bw) { static_cast<tensorflow::ops::Lu*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_Lu_set_lu_4ec254e1(bwrt::Slot* bw) { static_cast<tensorflow::ops::Lu*>(bw[1].p)->lu = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_Lu_set_p_2366d4b5(bwrt::Slot* bw) { static_cast<tensorflow::ops::Lu*>(bw[1].p)->p = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_Lu_assign_268d2dc5(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Lu*>(bw[1].p)) = (*static_cast<tensorflow::ops::Lu const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_Lu_table_67a362b0[] = {
+    {"class ops.Lu | points pointerapi"},
+    {"@type", bw_ops_Lu_type_b1c15c1e},
+    {"@destroy", bw_ops_Lu_destroy_cfd0d5ee},
+    {"@copy", bw_ops_Lu_copy_76c46541},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, attrs: ops.Lu.Attrs ref const keep)", bw_ops_Lu_init_3a0a68d7},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied)", bw_ops_Lu_init_ad639cd0},
+    {"def OutputIdxType(x: DataType) -> ops.Lu.Attrs", bw_ops_Lu_OutputIdxType_e2638ea2},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::Lu, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_Lu_set_operation_5acdb089},
+    {"get lu(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::Lu, lu)},
+    {"set lu(self: Self ref, value: Output const keep copied) | field", bw_ops_Lu_set_lu_4ec254e1},
+    {"get p(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::Lu, p)},
+    {"set p(self: Self ref, value: Output const keep copied) | field", bw_ops_Lu_set_p_2366d4b5},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_Lu_assign_268d2dc5},
+    {"value _offsets='operation:0,lu:32,p:72'"},
+    {},
+};
+
+// class tensorflow::ops::Lu::Attrs
+static void bw_ops_Lu_Attrs_type_11d6e153(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Lu::Attrs)); bw[0].n = sizeof(tensorflow::ops::Lu::Attrs); }
+static void bw_ops_Lu_Attrs_destroy_80f732bf(void* bw) { delete static_cast<tensorflow::ops::Lu::Attrs*>(bw); }
+static void bw_ops_Lu_Attrs_copy_d6d3d80c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Lu::Attrs(*static_cast<tensorflow::ops::Lu::Attrs const*>(bw[1].p)); }
+static void bw_ops_Lu_Attrs_init_0af404c8(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Lu::Attrs{static_cast<tensorflow::DataType>(bw[1].i)}; }
+static void bw_ops_Lu_Attrs_init_0699283d(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Lu::Attrs(); }
+static void bw_ops_Lu_Attrs_OutputIdxType_c9b8fddb(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Lu::Attrs(static_cast<tensorflow::ops::Lu::Attrs*>(bw[1].p)->OutputIdxType(static_cast<tensorflow::DataType>(bw[2].i))); }
+static void bw_ops_Lu_Attrs_get_output_idx_type_28f06ecb(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::ops::Lu::Attrs*>(bw[1].p)->output_idx_type_); }
+static void bw_ops_Lu_Attrs_set_output_idx_type_25522cbd(bwrt::Slot* bw) { static_cast<tensorflow::ops::Lu::Attrs*>(bw[1].p)->output_idx_type_ = (decltype(static_cast<tensorflow::ops::Lu::Attrs*>(bw[1].p)->output_idx_type_))(static_cast<tensorflow::DataType>(bw[2].i)); }
+static void bw_ops_Lu_Attrs_assign_b80c9fae(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Lu::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::Lu::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_Lu_Attrs_table_c28581c6[] = {
+    {"class ops.Lu.Attrs | trivial pointerapi"},
+    {"@type", bw_ops_Lu_Attrs_type_11d6e153},
+    {"@destroy", bw_ops_Lu_Attrs_destroy_80f732bf},
+    {"@copy", bw_ops_Lu_Attrs_copy_d6d3d80c},
+    {"init __init__(output_idx_type_: DataType)", bw_ops_Lu_Attrs_init_0af404c8},
+    {"init __init__()", bw_ops_Lu_Attrs_init_0699283d},
+    {"method OutputIdxType(self: Self ref, x: DataType) -> ops.Lu.Attrs", bw_ops_Lu_Attrs_OutputIdxType_c9b8fddb},
+    {"get output_idx_type_(self: Self ref const) -> DataType | field", bw_ops_Lu_Attrs_get_output_idx_type_28f06ecb},
+    {"set output_idx_type_(self: Self ref, value: DataType) | field", bw_ops_Lu_Attrs_set_output_idx_type_25522cbd},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_Lu_Attrs_assign_b80c9fae},
+    {"value _offsets='output_idx_type_:0'"},
+    {},
+};
+
+// class tensorflow::ops::MatrixDeterminant
+static void bw_ops_MatrixDeterminant_type_87226f45(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::MatrixDeterminant)); bw[0].n = sizeof(tensorflow::ops::MatrixDeterminant); }
+static void bw_ops_MatrixDeterminant_destroy_ab349878(void* bw) { delete static_cast<tensorflow::ops::MatrixDeterminant*>(bw); }
+static void bw_ops_MatrixDeterminant_copy_4027561a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MatrixDeterminant(*static_cast<tensorflow::ops::MatrixDeterminant const*>(bw[1].p)); }
+static void bw_ops_MatrixDeterminant_init_523f4070(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::MatrixDeterminant(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_MatrixDeterminant_to_Output_d8a504a8(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::MatrixDeterminant const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_MatrixDeterminant_operator_cf883468(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::MatrixDeterminant const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_MatrixDeterminant_to_Input_a7a439ca(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::MatrixDeterminant const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_MatrixDeterminant_operator_17910992(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::MatrixDeterminant const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_MatrixDeterminant_node_33fdabaa(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::MatrixDeterminant const*>(bw[1].p)->node()); }
+static void bw_ops_MatrixDeterminant_set_operation_77267f10(bwrt::Slot* bw) { static_cast<tensorflow::ops::MatrixDeterminant*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_MatrixDeterminant_set_output_6a3c5ea8(bwrt::Slot* bw) { static_cast<tensorflow::ops::MatrixDeterminant*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_MatrixDeterminant_assign_1f5e085f(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::MatrixDeterminant*>(bw[1].p)) = (*static_cast<tensorflow::ops::MatrixDeterminant const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_MatrixDeterminant_table_9ff61e5a[] = {
+    {"class ops.MatrixDeterminant | points pointerapi"},
+    {"@type", bw_ops_MatrixDeterminant_type_87226f45},
+    {"@destroy", bw_ops_MatrixDeterminant_destroy_ab349878},
+    {"@copy", bw_ops_MatrixDeterminant_copy_4027561a},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied)", bw_ops_MatrixDeterminant_init_523f4070},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_MatrixDeterminant_to_Output_d8a504a8},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_MatrixDeterminant_operator_cf883468},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_MatrixDeterminant_to_Input_a7a439ca},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_MatrixDeterminant_operator_17910992},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_MatrixDeterminant_node_33fdabaa},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::MatrixDeterminant, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_MatrixDeterminant_set_operation_77267f10},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::MatrixDeterminant, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_MatrixDeterminant_set_output_6a3c5ea8},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_MatrixDeterminant_assign_1f5e085f},
+    {"value _offsets='operation:0,output:32'"},
+    {},
+};
+
+// class tensorflow::ops::MatrixInverse
+static void bw_ops_MatrixInverse_type_b85dea73(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::MatrixInverse)); bw[0].n = sizeof(tensorflow::ops::MatrixInverse); }
+static void bw_ops_MatrixInverse_destroy_1c7a514d(void* bw) { delete static_cast<tensorflow::ops::MatrixInverse*>(bw); }
+static void bw_ops_MatrixInverse_copy_7f58d32c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MatrixInverse(*static_cast<tensorflow::ops::MatrixInverse const*>(bw[1].p)); }
+static void bw_ops_MatrixInverse_init_6ff91981(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::MatrixInverse(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::ops::MatrixInverse::Attrs const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_MatrixInverse_init_9d2526cb(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::MatrixInverse(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_MatrixInverse_to_Output_6313c4d1(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::MatrixInverse const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_MatrixInverse_operator_8273ade1(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::MatrixInverse const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_MatrixInverse_to_Input_09ea7194(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::MatrixInverse const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_MatrixInverse_operator_5e69d8f2(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::MatrixInverse const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_MatrixInverse_node_3a02692d(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::MatrixInverse const*>(bw[1].p)->node()); }
+static void bw_ops_MatrixInverse_Adjoint_a6f19a37(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MatrixInverse::Attrs((tensorflow::ops::MatrixInverse::Adjoint)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_MatrixInverse_set_operation_733b2e18(bwrt::Slot* bw) { static_cast<tensorflow::ops::MatrixInverse*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_MatrixInverse_set_output_97b75525(bwrt::Slot* bw) { static_cast<tensorflow::ops::MatrixInverse*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_MatrixInverse_assign_9e1e3749(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::MatrixInverse*>(bw[1].p)) = (*static_cast<tensorflow::ops::MatrixInverse const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_MatrixInverse_table_8d9951f6[] = {
+    {"class ops.MatrixInverse | points pointerapi"},
+    {"@type", bw_ops_MatrixInverse_type_b85dea73},
+    {"@destroy", bw_ops_MatrixInverse_destroy_1c7a514d},
+    {"@copy", bw_ops_MatrixInverse_copy_7f58d32c},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, attrs: ops.MatrixInverse.Attrs ref const keep)", bw_ops_MatrixInverse_init_6ff91981},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied)", bw_ops_MatrixInverse_init_9d2526cb},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_MatrixInverse_to_Output_6313c4d1},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_MatrixInverse_operator_8273ade1},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_MatrixInverse_to_Input_09ea7194},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_MatrixInverse_operator_5e69d8f2},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_MatrixInverse_node_3a02692d},
+    {"def Adjoint(x: bool) -> ops.MatrixInverse.Attrs", bw_ops_MatrixInverse_Adjoint_a6f19a37},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::MatrixInverse, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_MatrixInverse_set_operation_733b2e18},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::MatrixInverse, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_MatrixInverse_set_output_97b75525},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_MatrixInverse_assign_9e1e3749},
+    {"value _offsets='operation:0,output:32'"},
+    {},
+};
+
+// class tensorflow::ops::MatrixInverse::Attrs
+static void bw_ops_MatrixInverse_Attrs_type_c27c65f0(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::MatrixInverse::Attrs)); bw[0].n = sizeof(tensorflow::ops::MatrixInverse::Attrs); }
+static void bw_ops_MatrixInverse_Attrs_destroy_f60035a5(void* bw) { delete static_cast<tensorflow::ops::MatrixInverse::Attrs*>(bw); }
+static void bw_ops_MatrixInverse_Attrs_copy_05795caf(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MatrixInverse::Attrs(*static_cast<tensorflow::ops::MatrixInverse::Attrs const*>(bw[1].p)); }
+static void bw_ops_MatrixInverse_Attrs_init_fbf46b2f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MatrixInverse::Attrs{static_cast<bool>(bw[1].i)}; }
+static void bw_ops_MatrixInverse_Attrs_init_781beb65(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MatrixInverse::Attrs(); }
+static void bw_ops_MatrixInverse_Attrs_Adjoint_30e167d5(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MatrixInverse::Attrs(static_cast<tensorflow::ops::MatrixInverse::Attrs*>(bw[1].p)->Adjoint(static_cast<bool>(bw[2].i))); }
+static void bw_ops_MatrixInverse_Attrs_assign_3e612785(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::MatrixInverse::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::MatrixInverse::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_MatrixInverse_Attrs_table_c6e6e752[] = {
+    {"class ops.MatrixInverse.Attrs | trivial pointerapi"},
+    {"@type", bw_ops_MatrixInverse_Attrs_type_c27c65f0},
+    {"@destroy", bw_ops_MatrixInverse_Attrs_destroy_f60035a5},
+    {"@copy", bw_ops_MatrixInverse_Attrs_copy_05795caf},
+    {"init __init__(adjoint_: bool)", bw_ops_MatrixInverse_Attrs_init_fbf46b2f},
+    {"init __init__()", bw_ops_MatrixInverse_Attrs_init_781beb65},
+    {"method Adjoint(self: Self ref, x: bool) -> ops.MatrixInverse.Attrs", bw_ops_MatrixInverse_Attrs_Adjoint_30e167d5},
+    {"get adjoint_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::MatrixInverse::Attrs, adjoint_)},
+    {"set adjoint_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::MatrixInverse::Attrs, adjoint_)},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_MatrixInverse_Attrs_assign_3e612785},
+    {"value _offsets='adjoint_:0'"},
+    {},
+};
+
+// class tensorflow::ops::MatrixSolve
+static void bw_ops_MatrixSolve_type_d31b15a0(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::MatrixSolve)); bw[0].n = sizeof(tensorflow::ops::MatrixSolve); }
+static void bw_ops_MatrixSolve_destroy_b849db60(void* bw) { delete static_cast<tensorflow::ops::MatrixSolve*>(bw); }
+static void bw_ops_MatrixSolve_copy_141e2cff(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MatrixSolve(*static_cast<tensorflow::ops::MatrixSolve const*>(bw[1].p)); }
+static void bw_ops_MatrixSolve_init_d54c2791(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::MatrixSolve(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::ops::MatrixSolve::Attrs const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_MatrixSolve_init_b96b2b88(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::MatrixSolve(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_MatrixSolve_to_Output_cd618494(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::MatrixSolve const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_MatrixSolve_operator_01f7ff37(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::MatrixSolve const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_MatrixSolve_to_Input_d81081da(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::MatrixSolve const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_MatrixSolve_operator_09bec9e5(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::MatrixSolve const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_MatrixSolve_node_43f4fd18(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::MatrixSolve const*>(bw[1].p)->node()); }
+static void bw_ops_MatrixSolve_Adjoint_ce8b7ef6(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MatrixSolve::Attrs((tensorflow::ops::MatrixSolve::Adjoint)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_MatrixSolve_set_operation_07658d94(bwrt::Slot* bw) { static_cast<tensorflow::ops::MatrixSolve*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_MatrixSolve_set_output_6a4e5d26(bwrt::Slot* bw) { static_cast<tensorflow::ops::MatrixSolve*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_MatrixSolve_assign_4f3b1ac7(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::MatrixSolve*>(bw[1].p)) = (*static_cast<tensorflow::ops::MatrixSolve const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_MatrixSolve_table_e071586f[] = {
+    {"class ops.MatrixSolve | points pointerapi"},
+    {"@type", bw_ops_MatrixSolve_type_d31b15a0},
+    {"@destroy", bw_ops_MatrixSolve_destroy_b849db60},
+    {"@copy", bw_ops_MatrixSolve_copy_141e2cff},
+    {"init __init__(scope: Scope ref const keep lends, matrix: Input const keep copied, rhs: Input const keep copied, attrs: ops.MatrixSolve.Attrs ref const keep)", bw_ops_MatrixSolve_init_d54c2791},
+    {"init __init__(scope: Scope ref const keep lends, matrix: Input const keep copied, rhs: Input const keep copied)", bw_ops_MatrixSolve_init_b96b2b88},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_MatrixSolve_to_Output_cd618494},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_MatrixSolve_operator_01f7ff37},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_MatrixSolve_to_Input_d81081da},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_MatrixSolve_operator_09bec9e5},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_MatrixSolve_node_43f4fd18},
+    {"def Adjoint(x: bool) -> ops.MatrixSolve.Attrs", bw_ops_MatrixSolve_Adjoint_ce8b7ef6},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::MatrixSolve, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_MatrixSolve_set_operation_07658d94},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::MatrixSolve, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_MatrixSolve_set_output_6a4e5d26},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_MatrixSolve_assign_4f3b1ac7},
+    {"value _offsets='operation:0,output:32'"},
+    {},
+};
+
+// class tensorflow::ops::MatrixSolve::Attrs
+static void bw_ops_MatrixSolve_Attrs_type_664fefdd(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::MatrixSolve::Attrs)); bw[0].n = sizeof(tensorflow::ops::MatrixSolve::Attrs); }
+static void bw_ops_MatrixSolve_Attrs_destroy_8a8b298d(void* bw) { delete static_cast<tensorflow::ops::MatrixSolve::Attrs*>(bw); }
+static void bw_ops_MatrixSolve_Attrs_copy_a14ad682(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MatrixSolve::Attrs(*static_cast<tensorflow::ops::MatrixSolve::Attrs const*>(bw[1].p)); }
+static void bw_ops_MatrixSolve_Attrs_init_4e524df8(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MatrixSolve::Attrs{static_cast<bool>(bw[1].i)}; }
+static void bw_ops_MatrixSolve_Attrs_init_4a48933c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MatrixSolve::Attrs(); }
+static void bw_ops_MatrixSolve_Attrs_Adjoint_0d1fba82(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MatrixSolve::Attrs(static_cast<tensorflow::ops::MatrixSolve::Attrs*>(bw[1].p)->Adjoint(static_cast<bool>(bw[2].i))); }
+static void bw_ops_MatrixSolve_Attrs_assign_1c3cd9a3(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::MatrixSolve::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::MatrixSolve::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_MatrixSolve_Attrs_table_a25bf30c[] = {
+    {"class ops.MatrixSolve.Attrs | trivial pointerapi"},
+    {"@type", bw_ops_MatrixSolve_Attrs_type_664fefdd},
+    {"@destroy", bw_ops_MatrixSolve_Attrs_destroy_8a8b298d},
+    {"@copy", bw_ops_MatrixSolve_Attrs_copy_a14ad682},
+    {"init __init__(adjoint_: bool)", bw_ops_MatrixSolve_Attrs_init_4e524df8},
+    {"init __init__()", bw_ops_MatrixSolve_Attrs_init_4a48933c},
+    {"method Adjoint(self: Self ref, x: bool) -> ops.MatrixSolve.Attrs", bw_ops_MatrixSolve_Attrs_Adjoint_0d1fba82},
+    {"get adjoint_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::MatrixSolve::Attrs, adjoint_)},
+    {"set adjoint_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::MatrixSolve::Attrs, adjoint_)},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_MatrixSolve_Attrs_assign_1c3cd9a3},
+    {"value _offsets='adjoint_:0'"},
+    {},
+};
+
+// class tensorflow::ops::MatrixSolveLs
+static void bw_ops_MatrixSolveLs_type_e37cc157(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::MatrixSolveLs)); bw[0].n = sizeof(tensorflow::ops::MatrixSolveLs); }
+static void bw_ops_MatrixSolveLs_destroy_4e310172(void* bw) { delete static_cast<tensorflow::ops::MatrixSolveLs*>(bw); }
+static void bw_ops_MatrixSolveLs_copy_2479f808(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MatrixSolveLs(*static_cast<tensorflow::ops::MatrixSolveLs const*>(bw[1].p)); }
+static void bw_ops_MatrixSolveLs_init_4234ab02(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::MatrixSolveLs(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::ops::MatrixSolveLs::Attrs const*>(bw[5].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_MatrixSolveLs_init_65588a87(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::MatrixSolveLs(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_MatrixSolveLs_to_Output_e6151671(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::MatrixSolveLs const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_MatrixSolveLs_operator_08a1fe6f(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::MatrixSolveLs const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_MatrixSolveLs_to_Input_a922a2a5(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::MatrixSolveLs const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_MatrixSolveLs_operator_e9f3bae9(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::MatrixSolveLs const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_MatrixSolveLs_node_3d7b7669(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::MatrixSolveLs const*>(bw[1].p)->node()); }
+static void bw_ops_MatrixSolveLs_Fast_da215ad9(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MatrixSolveLs::Attrs((tensorflow::ops::MatrixSolveLs::Fast)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_MatrixSolveLs_set_operation_5ee5b5b6(bwrt::Slot* bw) { static_cast<tensorflow::ops::MatrixSolveLs*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_MatrixSolveLs_set_output_d8106aad(bwrt::Slot* bw) { static_cast<tensorflow::ops::MatrixSolveLs*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_MatrixSolveLs_assign_5be9e2d4(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::MatrixSolveLs*>(bw[1].p)) = (*static_cast<tensorflow::ops::MatrixSolveLs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_MatrixSolveLs_table_be9bd220[] = {
+    {"class ops.MatrixSolveLs | points pointerapi"},
+    {"@type", bw_ops_MatrixSolveLs_type_e37cc157},
+    {"@destroy", bw_ops_MatrixSolveLs_destroy_4e310172},
+    {"@copy", bw_ops_MatrixSolveLs_copy_2479f808},
+    {"init __init__(scope: Scope ref const keep lends, matrix: Input const keep copied, rhs: Input const keep copied, l2_regularizer: Input const keep copied, attrs: ops.MatrixSolveLs.Attrs ref const keep)", bw_ops_MatrixSolveLs_init_4234ab02},
+    {"init __init__(scope: Scope ref const keep lends, matrix: Input const keep copied, rhs: Input const keep copied, l2_regularizer: Input const keep copied)", bw_ops_MatrixSolveLs_init_65588a87},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_MatrixSolveLs_to_Output_e6151671},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_MatrixSolveLs_operator_08a1fe6f},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_MatrixSolveLs_to_Input_a922a2a5},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_MatrixSolveLs_operator_e9f3bae9},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_MatrixSolveLs_node_3d7b7669},
+    {"def Fast(x: bool) -> ops.MatrixSolveLs.Attrs", bw_ops_MatrixSolveLs_Fast_da215ad9},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::MatrixSolveLs, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_MatrixSolveLs_set_operation_5ee5b5b6},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::MatrixSolveLs, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_MatrixSolveLs_set_output_d8106aad},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_MatrixSolveLs_assign_5be9e2d4},
+    {"value _offsets='operation:0,output:32'"},
+    {},
+};
+
+// class tensorflow::ops::MatrixSolveLs::Attrs
+static void bw_ops_MatrixSolveLs_Attrs_type_903735cf(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::MatrixSolveLs::Attrs)); bw[0].n = sizeof(tensorflow::ops::MatrixSolveLs::Attrs); }
+static void bw_ops_MatrixSolveLs_Attrs_destroy_18126af4(void* bw) { delete static_cast<tensorflow::ops::MatrixSolveLs::Attrs*>(bw); }
+static void bw_ops_MatrixSolveLs_Attrs_copy_57320c90(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MatrixSolveLs::Attrs(*static_cast<tensorflow::ops::MatrixSolveLs::Attrs const*>(bw[1].p)); }
+static void bw_ops_MatrixSolveLs_Attrs_init_d6af4f6b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MatrixSolveLs::Attrs{static_cast<bool>(bw[1].i)}; }
+static void bw_ops_MatrixSolveLs_Attrs_init_e0b4eb77(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MatrixSolveLs::Attrs(); }
+static void bw_ops_MatrixSolveLs_Attrs_Fast_bccc8a69(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MatrixSolveLs::Attrs(static_cast<tensorflow::ops::MatrixSolveLs::Attrs*>(bw[1].p)->Fast(static_cast<bool>(bw[2].i))); }
+static void bw_ops_MatrixSolveLs_Attrs_assign_182591a0(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::MatrixSolveLs::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::MatrixSolveLs::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_MatrixSolveLs_Attrs_table_78e34160[] = {
+    {"class ops.MatrixSolveLs.Attrs | trivial pointerapi"},
+    {"@type", bw_ops_MatrixSolveLs_Attrs_type_903735cf},
+    {"@destroy", bw_ops_MatrixSolveLs_Attrs_destroy_18126af4},
+    {"@copy", bw_ops_MatrixSolveLs_Attrs_copy_57320c90},
+    {"init __init__(fast_: bool)", bw_ops_MatrixSolveLs_Attrs_init_d6af4f6b},
+    {"init __init__()", bw_ops_MatrixSolveLs_Attrs_init_e0b4eb77},
+    {"method Fast(self: Self ref, x: bool) -> ops.MatrixSolveLs.Attrs", bw_ops_MatrixSolveLs_Attrs_Fast_bccc8a69},
+    {"get fast_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::MatrixSolveLs::Attrs, fast_)},
+    {"set fast_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::MatrixSolveLs::Attrs, fast_)},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_MatrixSolveLs_Attrs_assign_182591a0},
+    {"value _offsets='fast_:0'"},
+    {},
+};
+
+// class tensorflow::ops::MatrixSquareRoot
+static void bw_ops_MatrixSquareRoot_type_b3b11ef7(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::MatrixSquareRoot)); bw[0].n = sizeof(tensorflow::ops::MatrixSquareRoot); }
+static void bw_ops_MatrixSquareRoot_destroy_b413e07f(void* bw) { delete static_cast<tensorflow::ops::MatrixSquareRoot*>(bw); }
+static void bw_ops_MatrixSquareRoot_copy_74b427a8(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MatrixSquareRoot(*static_cast<tensorflow::ops::MatrixSquareRoot const*>(bw[1].p)); }
+static void bw_ops_MatrixSquareRoot_init_5a5e9387(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::MatrixSquareRoot(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_MatrixSquareRoot_to_Output_cc03220f(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::MatrixSquareRoot const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_MatrixSquareRoot_operator_505d383d(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::MatrixSquareRoot const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_MatrixSquareRoot_to_Input_d475bf31(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::MatrixSquareRoot const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_MatrixSquareRoot_operator_7d79f9d4(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::MatrixSquareRoot const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_MatrixSquareRoot_node_3349766d(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::MatrixSquareRoot const*>(bw[1].p)->node()); }
+static void bw_ops_MatrixSquareRoot_set_operation_931c68ea(bwrt::Slot* bw) { static_cast<tensorflow::ops::MatrixSquareRoot*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_MatrixSquareRoot_set_output_1c24a40d(bwrt::Slot* bw) { static_cast<tensorflow::ops::MatrixSquareRoot*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_MatrixSquareRoot_assign_4fceb949(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::MatrixSquareRoot*>(bw[1].p)) = (*static_cast<tensorflow::ops::MatrixSquareRoot const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_MatrixSquareRoot_table_106e10a7[] = {
+    {"class ops.MatrixSquareRoot | points pointerapi"},
+    {"@type", bw_ops_MatrixSquareRoot_type_b3b11ef7},
+    {"@destroy", bw_ops_MatrixSquareRoot_destroy_b413e07f},
+    {"@copy", bw_ops_MatrixSquareRoot_copy_74b427a8},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied)", bw_ops_MatrixSquareRoot_init_5a5e9387},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_MatrixSquareRoot_to_Output_cc03220f},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_MatrixSquareRoot_operator_505d383d},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_MatrixSquareRoot_to_Input_d475bf31},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_MatrixSquareRoot_operator_7d79f9d4},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_MatrixSquareRoot_node_3349766d},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::MatrixSquareRoot, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_MatrixSquareRoot_set_operation_931c68ea},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::MatrixSquareRoot, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_MatrixSquareRoot_set_output_1c24a40d},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_MatrixSquareRoot_assign_4fceb949},
+    {"value _offsets='operation:0,output:32'"},
+    {},
+};
+
+// class tensorflow::ops::MatrixTriangularSolve
+static void bw_ops_MatrixTriangularSolve_type_26107b77(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::MatrixTriangularSolve)); bw[0].n = sizeof(tensorflow::ops::MatrixTriangularSolve); }
+static void bw_ops_MatrixTriangularSolve_destroy_f57e08e1(void* bw) { delete static_cast<tensorflow::ops::MatrixTriangularSolve*>(bw); }
+static void bw_ops_MatrixTriangularSolve_copy_e1154228(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MatrixTriangularSolve(*static_cast<tensorflow::ops::MatrixTriangularSolve const*>(bw[1].p)); }
+static void bw_ops_MatrixTriangularSolve_init_1896bba9(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::MatrixTriangularSolve(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::ops::MatrixTriangularSolve::Attrs const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_MatrixTriangularSolve_init_94aef2c6(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::MatrixTriangularSolve(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_MatrixTriangularSolve_to_Output_26106668(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::MatrixTriangularSolve const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_MatrixTriangularSolve_operator_c11b298a(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::MatrixTriangularSolve const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_MatrixTriangularSolve_to_Input_4d6ea395(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::MatrixTriangularSolve const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_MatrixTriangularSolve_operator_5f04d99a(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::MatrixTriangularSolve const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_MatrixTriangularSolve_node_a1fcefc5(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::MatrixTriangularSolve const*>(bw[1].p)->node()); }
+static void bw_ops_MatrixTriangularSolve_Lower_0d95629f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MatrixTriangularSolve::Attrs((tensorflow::ops::MatrixTriangularSolve::Lower)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_MatrixTriangularSolve_Adjoint_b224c5d4(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MatrixTriangularSolve::Attrs((tensorflow::ops::MatrixTriangularSolve::Adjoint)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_MatrixTriangularSolve_set_operation_68e24876(bwrt::Slot* bw) { static_cast<tensorflow::ops::MatrixTriangularSolve*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_MatrixTriangularSolve_set_output_62a8bffb(bwrt::Slot* bw) { static_cast<tensorflow::ops::MatrixTriangularSolve*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_MatrixTriangularSolve_assign_aaca4f7b(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::MatrixTriangularSolve*>(bw[1].p)) = (*static_cast<tensorflow::ops::MatrixTriangularSolve const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_MatrixTriangularSolve_table_6aa03959[] = {
+    {"class ops.MatrixTriangularSolve | points pointerapi"},
+    {"@type", bw_ops_MatrixTriangularSolve_type_26107b77},
+    {"@destroy", bw_ops_MatrixTriangularSolve_destroy_f57e08e1},
+    {"@copy", bw_ops_MatrixTriangularSolve_copy_e1154228},
+    {"init __init__(scope: Scope ref const keep lends, matrix: Input const keep copied, rhs: Input const keep copied, attrs: ops.MatrixTriangularSolve.Attrs ref const keep)", bw_ops_MatrixTriangularSolve_init_1896bba9},
+    {"init __init__(scope: Scope ref const keep lends, matrix: Input const keep copied, rhs: Input const keep copied)", bw_ops_MatrixTriangularSolve_init_94aef2c6},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_MatrixTriangularSolve_to_Output_26106668},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_MatrixTriangularSolve_operator_c11b298a},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_MatrixTriangularSolve_to_Input_4d6ea395},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_MatrixTriangularSolve_operator_5f04d99a},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_MatrixTriangularSolve_node_a1fcefc5},
+    {"def Lower(x: bool) -> ops.MatrixTriangularSolve.Attrs", bw_ops_MatrixTriangularSolve_Lower_0d95629f},
+    {"def Adjoint(x: bool) -> ops.MatrixTriangularSolve.Attrs", bw_ops_MatrixTriangularSolve_Adjoint_b224c5d4},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::MatrixTriangularSolve, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_MatrixTriangularSolve_set_operation_68e24876},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::MatrixTriangularSolve, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_MatrixTriangularSolve_set_output_62a8bffb},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_MatrixTriangularSolve_assign_aaca4f7b},
+    {"value _offsets='operation:0,output:32'"},
+    {},
+};
+
+// class tensorflow::ops::MatrixTriangularSolve::Attrs
+static void bw_ops_MatrixTriangularSolve_Attrs_type_2b783c5c(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::MatrixTriangularSolve::Attrs)); bw[0].n = sizeof(tensorflow::ops::MatrixTriangularSolve::Attrs); }
+static void bw_ops_MatrixTriangularSolve_Attrs_destroy_848c35f2(void* bw) { delete static_cast<tensorflow::ops::MatrixTriangularSolve::Attrs*>(bw); }
+static void bw_ops_MatrixTriangularSolve_Attrs_copy_ec7d0503(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MatrixTriangularSolve::Attrs(*static_cast<tensorflow::ops::MatrixTriangularSolve::Attrs const*>(bw[1].p)); }
+static void bw_ops_MatrixTriangularSolve_Attrs_init_16e83340(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MatrixTriangularSolve::Attrs{static_cast<bool>(bw[1].i), static_cast<bool>(bw[2].i)}; }
+static void bw_ops_MatrixTriangularSolve_Attrs_init_9ff765ba(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MatrixTriangularSolve::Attrs(); }
+static void bw_ops_MatrixTriangularSolve_Attrs_Lower_f08d5067(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MatrixTriangularSolve::Attrs(static_cast<tensorflow::ops::MatrixTriangularSolve::Attrs*>(bw[1].p)->Lower(static_cast<bool>(bw[2].i))); }
+static void bw_ops_MatrixTriangularSolve_Attrs_Adjoint_868a8478(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MatrixTriangularSolve::Attrs(static_cast<tensorflow::ops::MatrixTriangularSolve::Attrs*>(bw[1].p)->Adjoint(static_cast<bool>(bw[2].i))); }
+static void bw_ops_MatrixTriangularSolve_Attrs_assign_d497a132(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::MatrixTriangularSolve::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::MatrixTriangularSolve::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_MatrixTriangularSolve_Attrs_table_a66009eb[] = {
+    {"class ops.MatrixTriangularSolve.Attrs | trivial pointerapi"},
+    {"@type", bw_ops_MatrixTriangularSolve_Attrs_type_2b783c5c},
+    {"@destroy", bw_ops_MatrixTriangularSolve_Attrs_destroy_848c35f2},
+    {"@copy", bw_ops_MatrixTriangularSolve_Attrs_copy_ec7d0503},
+    {"init __init__(lower_: bool, adjoint_: bool)", bw_ops_MatrixTriangularSolve_Attrs_init_16e83340},
+    {"init __init__()", bw_ops_MatrixTriangularSolve_Attrs_init_9ff765ba},
+    {"method Lower(self: Self ref, x: bool) -> ops.MatrixTriangularSolve.Attrs", bw_ops_MatrixTriangularSolve_Attrs_Lower_f08d5067},
+    {"method Adjoint(self: Self ref, x: bool) -> ops.MatrixTriangularSolve.Attrs", bw_ops_MatrixTriangularSolve_Attrs_Adjoint_868a8478},
+    {"get lower_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::MatrixTriangularSolve::Attrs, lower_)},
+    {"set lower_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::MatrixTriangularSolve::Attrs, lower_)},
+    {"get adjoint_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::MatrixTriangularSolve::Attrs, adjoint_)},
+    {"set adjoint_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::MatrixTriangularSolve::Attrs, adjoint_)},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_MatrixTriangularSolve_Attrs_assign_d497a132},
+    {"value _offsets='lower_:0,adjoint_:1'"},
+    {},
+};
+
+// class tensorflow::ops::Qr
+static void bw_ops_Qr_type_0a4da58f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Qr)); bw[0].n = sizeof(tensorflow::ops::Qr); }
+static void bw_ops_Qr_destroy_324a3a56(void* bw) { delete static_cast<tensorflow::ops::Qr*>(bw); }
+static void bw_ops_Qr_copy_cd489cd0(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Qr(*static_cast<tensorflow::ops::Qr const*>(bw[1].p)); }
+static void bw_ops_Qr_init_39615348(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Qr(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::ops::Qr::Attrs const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_Qr_init_98a9d024(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Qr(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_Qr_FullMatrices_6a77c21e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Qr::Attrs((tensorflow::ops::Qr::FullMatrices)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_Qr_set_operation_b2908515(bwrt::Slot* bw) { static_cast<tensorflow::ops::Qr*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_Qr_set_q_c9f8c3bb(bwrt::Slot* bw) { static_cast<tensorflow::ops::Qr*>(bw[1].p)->q = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_Qr_set_r_08ef3b29(bwrt::Slot* bw) { static_cast<tensorflow::ops::Qr*>(bw[1].p)->r = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_Qr_assign_e6cbfe69(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Qr*>(bw[1].p)) = (*static_cast<tensorflow::ops::Qr const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_Qr_table_f44a444d[] = {
+    {"class ops.Qr | points pointerapi"},
+    {"@type", bw_ops_Qr_type_0a4da58f},
+    {"@destroy", bw_ops_Qr_destroy_324a3a56},
+    {"@copy", bw_ops_Qr_copy_cd489cd0},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, attrs: ops.Qr.Attrs ref const keep)", bw_ops_Qr_init_39615348},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied)", bw_ops_Qr_init_98a9d024},
+    {"def FullMatrices(x: bool) -> ops.Qr.Attrs", bw_ops_Qr_FullMatrices_6a77c21e},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::Qr, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_Qr_set_operation_b2908515},
+    {"get q(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::Qr, q)},
+    {"set q(self: Self ref, value: Output const keep copied) | field", bw_ops_Qr_set_q_c9f8c3bb},
+    {"get r(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::Qr, r)},
+    {"set r(self: Self ref, value: Output const keep copied) | field", bw_ops_Qr_set_r_08ef3b29},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_Qr_assign_e6cbfe69},
+    {"value _offsets='operation:0,q:32,r:72'"},
+    {},
+};
+
+// class tensorflow::ops::Qr::Attrs
+static void bw_ops_Qr_Attrs_type_ec4c0eeb(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Qr::Attrs)); bw[0].n = sizeof(tensorflow::ops::Qr::Attrs); }
+static void bw_ops_Qr_Attrs_destroy_b30b12ea(void* bw) { delete static_cast<tensorflow::ops::Qr::Attrs*>(bw); }
+static void bw_ops_Qr_Attrs_copy_2b4937b4(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Qr::Attrs(*static_cast<tensorflow::ops::Qr::Attrs const*>(bw[1].p)); }
+static void bw_ops_Qr_Attrs_init_496b6757(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Qr::Attrs{static_cast<bool>(bw[1].i)}; }
+static void bw_ops_Qr_Attrs_init_460055ca(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Qr::Attrs(); }
+static void bw_ops_Qr_Attrs_FullMatrices_90e567d4(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Qr::Attrs(static_cast<tensorflow::ops::Qr::Attrs*>(bw[1].p)->FullMatrices(static_cast<bool>(bw[2].i))); }
+static void bw_ops_Qr_Attrs_assign_46e1a1ff(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Qr::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::Qr::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_Qr_Attrs_table_712a59be[] = {
+    {"class ops.Qr.Attrs | trivial pointerapi"},
+    {"@type", bw_ops_Qr_Attrs_type_ec4c0eeb},
+    {"@destroy", bw_ops_Qr_Attrs_destroy_b30b12ea},
+    {"@copy", bw_ops_Qr_Attrs_copy_2b4937b4},
+    {"init __init__(full_matrices_: bool)", bw_ops_Qr_Attrs_init_496b6757},
+    {"init __init__()", bw_ops_Qr_Attrs_init_460055ca},
+    {"method FullMatrices(self: Self ref, x: bool) -> ops.Qr.Attrs", bw_ops_Qr_Attrs_FullMatrices_90e567d4},
+    {"get full_matrices_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::Qr::Attrs, full_matrices_)},
+    {"set full_matrices_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::Qr::Attrs, full_matrices_)},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_Qr_Attrs_assign_46e1a1ff},
+    {"value _offsets='full_matrices_:0'"},
+    {},
+};
+
+// class tensorflow::ops::Roll
+static void bw_ops_Roll_type_90749b6a(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Roll)); bw[0].n = sizeof(tensorflow::ops::Roll); }
+static void bw_ops_Roll_destroy_17753c8d(void* bw) { delete static_cast<tensorflow::ops::Roll*>(bw); }
+static void bw_ops_Roll_copy_5771a235(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Roll(*static_cast<tensorflow::ops::Roll const*>(bw[1].p)); }
+static void bw_ops_Roll_init_2fbfe0b6(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Roll(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_Roll_to_Output_335ebfff(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Roll const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_Roll_operator_db3c6a80(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Roll const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_Roll_to_Input_0dce8c51(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Roll const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_Roll_operator_a293ae8e(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Roll const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_Roll_node_a2b81cd7(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::Roll const*>(bw[1].p)->node()); }
+static void bw_ops_Roll_set_operation_f1ca1cd0(bwrt::Slot* bw) { static_cast<tensorflow::ops::Roll*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_Roll_set_output_7b767d76(bwrt::Slot* bw) { static_cast<tensorflow::ops::Roll*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_Roll_assign_70be08a0(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Roll*>(bw[1].p)) = (*static_cast<tensorflow::ops::Roll const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_Roll_table_ad31584b[] = {
+    {"class ops.Roll | points pointerapi"},
+    {"@type", bw_ops_Roll_type_90749b6a},
+    {"@destroy", bw_ops_Roll_destroy_17753c8d},
+    {"@copy", bw_ops_Roll_copy_5771a235},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, shift: Input const keep copied, axis: Input const keep copied)", bw_ops_Roll_init_2fbfe0b6},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_Roll_to_Output_335ebfff},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_Roll_operator_db3c6a80},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_Roll_to_Input_0dce8c51},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_Roll_operator_a293ae8e},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_Roll_node_a2b81cd7},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::Roll, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_Roll_set_operation_f1ca1cd0},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::Roll, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_Roll_set_output_7b767d76},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_Roll_assign_70be08a0},
+    {"value _offsets='operation:0,output:32'"},
+    {},
+};
+
+// class tensorflow::ops::SelfAdjointEig
+static void bw_ops_SelfAdjointEig_type_160597e3(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::SelfAdjointEig)); bw[0].n = sizeof(tensorflow::ops::SelfAdjointEig); }
+static void bw_ops_SelfAdjointEig_destroy_dd013457(void* bw) { delete static_cast<tensorflow::ops::SelfAdjointEig*>(bw); }
+static void bw_ops_SelfAdjointEig_copy_d100aebc(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SelfAdjointEig(*static_cast<tensorflow::ops::SelfAdjointEig const*>(bw[1].p)); }
+static void bw_ops_SelfAdjointEig_init_e8c92e81(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::SelfAdjointEig(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::ops::SelfAdjointEig::Attrs const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_SelfAdjointEig_init_6f6b522e(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::SelfAdjointEig(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_SelfAdjointEig_ComputeV_8895116b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SelfAdjointEig::Attrs((tensorflow::ops::SelfAdjointEig::ComputeV)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_SelfAdjointEig_set_operation_77ca0dd4(bwrt::Slot* bw) { static_cast<tensorflow::ops::SelfAdjointEig*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_SelfAdjointEig_set_e_4c0f4bbb(bwrt::Slot* bw) { static_cast<tensorflow::ops::SelfAdjointEig*>(bw[1].p)->e = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_SelfAdjointEig_set_v_4d1013c7(bwrt::Slot* bw) { static_cast<tensorflow::ops::SelfAdjointEig*>(bw[1].p)->v = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_SelfAdjointEig_assign_1228b606(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::SelfAdjointEig*>(bw[1].p)) = (*static_cast<tensorflow::ops::SelfAdjointEig const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_SelfAdjointEig_table_2a487109[] = {
+    {"class ops.SelfAdjointEig | points pointerapi"},
+    {"@type", bw_ops_SelfAdjointEig_type_160597e3},
+    {"@destroy", bw_ops_SelfAdjointEig_destroy_dd013457},
+    {"@copy", bw_ops_SelfAdjointEig_copy_d100aebc},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, attrs: ops.SelfAdjointEig.Attrs ref const keep)", bw_ops_SelfAdjointEig_init_e8c92e81},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied)", bw_ops_SelfAdjointEig_init_6f6b522e},
+    {"def ComputeV(x: bool) -> ops.SelfAdjointEig.Attrs", bw_ops_SelfAdjointEig_ComputeV_8895116b},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::SelfAdjointEig, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_SelfAdjointEig_set_operation_77ca0dd4},
+    {"get e(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::SelfAdjointEig, e)},
+    {"set e(self: Self ref, value: Output const keep copied) | field", bw_ops_SelfAdjointEig_set_e_4c0f4bbb},
+    {"get v(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::SelfAdjointEig, v)},
+    {"set v(self: Self ref, value: Output const keep copied) | field", bw_ops_SelfAdjointEig_set_v_4d1013c7},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_SelfAdjointEig_assign_1228b606},
+    {"value _offsets='operation:0,e:32,v:72'"},
+    {},
+};
+
+// class tensorflow::ops::SelfAdjointEig::Attrs
+static void bw_ops_SelfAdjointEig_Attrs_type_030700ea(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::SelfAdjointEig::Attrs)); bw[0].n = sizeof(tensorflow::ops::SelfAdjointEig::Attrs); }
+static void bw_ops_SelfAdjointEig_Attrs_destroy_29cc378f(void* bw) { delete static_cast<tensorflow::ops::SelfAdjointEig::Attrs*>(bw); }
+static void bw_ops_SelfAdjointEig_Attrs_copy_c40239b5(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SelfAdjointEig::Attrs(*static_cast<tensorflow::ops::SelfAdjointEig::Attrs const*>(bw[1].p)); }
+static void bw_ops_SelfAdjointEig_Attrs_init_256b2026(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SelfAdjointEig::Attrs{static_cast<bool>(bw[1].i)}; }
+static void bw_ops_SelfAdjointEig_Attrs_init_171d20e3(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SelfAdjointEig::Attrs(); }
+static void bw_ops_SelfAdjointEig_Attrs_ComputeV_14450cb1(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SelfAdjointEig::Attrs(static_cast<tensorflow::ops::SelfAdjointEig::Attrs*>(bw[1].p)->ComputeV(static_cast<bool>(bw[2].i))); }
+static void bw_ops_SelfAdjointEig_Attrs_assign_04eabd01(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::SelfAdjointEig::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::SelfAdjointEig::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_SelfAdjointEig_Attrs_table_a13cf683[] = {
+    {"class ops.SelfAdjointEig.Attrs | trivial pointerapi"},
+    {"@type", bw_ops_SelfAdjointEig_Attrs_type_030700ea},
+    {"@destroy", bw_ops_SelfAdjointEig_Attrs_destroy_29cc378f},
+    {"@copy", bw_ops_SelfAdjointEig_Attrs_copy_c40239b5},
+    {"init __init__(compute_v_: bool)", bw_ops_SelfAdjointEig_Attrs_init_256b2026},
+    {"init __init__()", bw_ops_SelfAdjointEig_Attrs_init_171d20e3},
+    {"method ComputeV(self: Self ref, x: bool) -> ops.SelfAdjointEig.Attrs", bw_ops_SelfAdjointEig_Attrs_ComputeV_14450cb1},
+    {"get compute_v_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::SelfAdjointEig::Attrs, compute_v_)},
+    {"set compute_v_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::SelfAdjointEig::Attrs, compute_v_)},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_SelfAdjointEig_Attrs_assign_04eabd01},
+    {"value _offsets='compute_v_:0'"},
+    {},
+};
+
+// class tensorflow::ops::Svd
+static void bw_ops_Svd_type_a40dd3a2(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Svd)); bw[0].n = sizeof(tensorflow::ops::Svd); }
+static void bw_ops_Svd_destroy_b7181186(void* bw) { delete static_cast<tensorflow::ops::Svd*>(bw); }
+static void bw_ops_Svd_copy_6308eafd(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Svd(*static_cast<tensorflow::ops::Svd const*>(bw[1].p)); }
+static void bw_ops_Svd_init_ae3f9b24(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Svd(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::ops::Svd::Attrs const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_Svd_init_efa914c7(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Svd(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_Svd_ComputeUv_df9df552(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Svd::Attrs((tensorflow::ops::Svd::ComputeUv)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_Svd_FullMatrices_bb156354(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Svd::Attrs((tensorflow::ops::Svd::FullMatrices)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_Svd_set_operation_a911dfd9(bwrt::Slot* bw) { static_cast<tensorflow::ops::Svd*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_Svd_set_s_713c1f62(bwrt::Slot* bw) { static_cast<tensorflow::ops::Svd*>(bw[1].p)->s = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_Svd_set_u_f384d6f1(bwrt::Slot* bw) { static_cast<tensorflow::ops::Svd*>(bw[1].p)->u = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_Svd_set_v_5f603118(bwrt::Slot* bw) { static_cast<tensorflow::ops::Svd*>(bw[1].p)->v = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_Svd_assign_81ee5648(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Svd*>(bw[1].p)) = (*static_cast<tensorflow::ops::Svd const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_Svd_table_311d1b35[] = {
+    {"class ops.Svd | points pointerapi"},
+    {"@type", bw_ops_Svd_type_a40dd3a2},
+    {"@destroy", bw_ops_Svd_destroy_b7181186},
+    {"@copy", bw_ops_Svd_copy_6308eafd},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, attrs: ops.Svd.Attrs ref const keep)", bw_ops_Svd_init_ae3f9b24},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied)", bw_ops_Svd_init_efa914c7},
+    {"def ComputeUv(x: bool) -> ops.Svd.Attrs", bw_ops_Svd_ComputeUv_df9df552},
+    {"def FullMatrices(x: bool) -> ops.Svd.Attrs", bw_ops_Svd_FullMatrices_bb156354},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::Svd, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_Svd_set_operation_a911dfd9},
+    {"get s(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::Svd, s)},
+    {"set s(self: Self ref, value: Output const keep copied) | field", bw_ops_Svd_set_s_713c1f62},
+    {"get u(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::Svd, u)},
+    {"set u(self: Self ref, value: Output const keep copied) | field", bw_ops_Svd_set_u_f384d6f1},
+    {"get v(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::Svd, v)},
+    {"set v(self: Self ref, value: Output const keep copied) | field", bw_ops_Svd_set_v_5f603118},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_Svd_assign_81ee5648},
+    {"value _offsets='operation:0,s:32,u:72,v:112'"},
+    {},
+};
+
+// class tensorflow::ops::Svd::Attrs
+static void bw_ops_Svd_Attrs_type_691e253b(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Svd::Attrs)); bw[0].n = sizeof(tensorflow::ops::Svd::Attrs); }
+static void bw_ops_Svd_Attrs_destroy_91de0e92(void* bw) { delete static_cast<tensorflow::ops::Svd::Attrs*>(bw); }
+static void bw_ops_Svd_Attrs_copy_ae1b1c64(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Svd::Attrs(*static_cast<tensorflow::ops::Svd::Attrs const*>(bw[1].p)); }
+static void bw_ops_Svd_Attrs_init_dde5f5f4(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Svd::Attrs{static_cast<bool>(bw[1].i), static_cast<bool>(bw[2].i)}; }
+static void bw_ops_Svd_Attrs_init_486e443f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Svd::Attrs(); }
+static void bw_ops_Svd_Attrs_ComputeUv_276d9d1c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Svd::Attrs(static_cast<tensorflow::ops::Svd::Attrs*>(bw[1].p)->ComputeUv(static_cast<bool>(bw[2].i))); }
+static void bw_ops_Svd_Attrs_FullMatrices_e1a35f2b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Svd::Attrs(static_cast<tensorflow::ops::Svd::Attrs*>(bw[1].p)->FullMatrices(static_cast<bool>(bw[2].i))); }
+static void bw_ops_Svd_Attrs_assign_a7282221(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Svd::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::Svd::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_Svd_Attrs_table_eda6edb8[] = {
+    {"class ops.Svd.Attrs | trivial pointerapi"},
+    {"@type", bw_ops_Svd_Attrs_type_691e253b},
+    {"@destroy", bw_ops_Svd_Attrs_destroy_91de0e92},
+    {"@copy", bw_ops_Svd_Attrs_copy_ae1b1c64},
+    {"init __init__(compute_uv_: bool, full_matrices_: bool)", bw_ops_Svd_Attrs_init_dde5f5f4},
+    {"init __init__()", bw_ops_Svd_Attrs_init_486e443f},
+    {"method ComputeUv(self: Self ref, x: bool) -> ops.Svd.Attrs", bw_ops_Svd_Attrs_ComputeUv_276d9d1c},
+    {"method FullMatrices(self: Self ref, x: bool) -> ops.Svd.Attrs", bw_ops_Svd_Attrs_FullMatrices_e1a35f2b},
+    {"get compute_uv_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::Svd::Attrs, compute_uv_)},
+    {"set compute_uv_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::Svd::Attrs, compute_uv_)},
+    {"get full_matrices_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::Svd::Attrs, full_matrices_)},
+    {"set full_matrices_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::Svd::Attrs, full_matrices_)},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_Svd_Attrs_assign_a7282221},
+    {"value _offsets='compute_uv_:0,full_matrices_:1'"},
+    {},
+};
+
+// class tensorflow::ops::TensorListConcat
+static void bw_ops_TensorListConcat_type_ad6d916b(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::TensorListConcat)); bw[0].n = sizeof(tensorflow::ops::TensorListConcat); }
+static void bw_ops_TensorListConcat_destroy_973b995f(void* bw) { delete static_cast<tensorflow::ops::TensorListConcat*>(bw); }
+static void bw_ops_TensorListConcat_copy_6a68a834(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorListConcat(*static_cast<tensorflow::ops::TensorListConcat const*>(bw[1].p)); }
+static void bw_ops_TensorListConcat_init_a2ce74d6(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::TensorListConcat(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), static_cast<tensorflow::DataType>(bw[3].i), *static_cast<tensorflow::ops::TensorListConcat::Attrs const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_TensorListConcat_init_22991662(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::TensorListConcat(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), static_cast<tensorflow::DataType>(bw[3].i)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_TensorListConcat_ElementShape_c7c2382f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorListConcat::Attrs((tensorflow::ops::TensorListConcat::ElementShape)(*static_cast<tensorflow::PartialTensorShape const*>(bw[1].p))); }
+static void bw_ops_TensorListConcat_set_operation_b4406a7d(bwrt::Slot* bw) { static_cast<tensorflow::ops::TensorListConcat*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_TensorListConcat_set_tensor_e560d1cf(bwrt::Slot* bw) { static_cast<tensorflow::ops::TensorListConcat*>(bw[1].p)->tensor = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_TensorListConcat_set_lengths_9570df03(bwrt::Slot* bw) { static_cast<tensorflow::ops::TensorListConcat*>(bw[1].p)->lengths = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_TensorListConcat_assign_39da8f86(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::TensorListConcat*>(bw[1].p)) = (*static_cast<tensorflow::ops::TensorListConcat const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_TensorListConcat_table_c6fd1afc[] = {
+    {"class ops.TensorListConcat | points pointerapi"},
+    {"@type", bw_ops_TensorListConcat_type_ad6d916b},
+    {"@destroy", bw_ops_TensorListConcat_destroy_973b995f},
+    {"@copy", bw_ops_TensorListConcat_copy_6a68a834},
+    {"init __init__(scope: Scope ref const keep lends, input_handle: Input const keep copied, element_dtype: DataType, attrs: ops.TensorListConcat.Attrs ref const keep)", bw_ops_TensorListConcat_init_a2ce74d6},
+    {"init __init__(scope: Scope ref const keep lends, input_handle: Input const keep copied, element_dtype: DataType)", bw_ops_TensorListConcat_init_22991662},
+    {"def ElementShape(x: PartialTensorShape const) -> ops.TensorListConcat.Attrs", bw_ops_TensorListConcat_ElementShape_c7c2382f},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::TensorListConcat, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_TensorListConcat_set_operation_b4406a7d},
+    {"get tensor(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::TensorListConcat, tensor)},
+    {"set tensor(self: Self ref, value: Output const keep copied) | field", bw_ops_TensorListConcat_set_tensor_e560d1cf},
+    {"get lengths(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::TensorListConcat, lengths)},
+    {"set lengths(self: Self ref, value: Output const keep copied) | field", bw_ops_TensorListConcat_set_lengths_9570df03},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_TensorListConcat_assign_39da8f86},
+    {"value _offsets='operation:0,tensor:32,lengths:72'"},
+    {},
+};
+
+// class tensorflow::ops::TensorListConcat::Attrs
+static void bw_ops_TensorListConcat_Attrs_type_493dade2(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::TensorListConcat::Attrs)); bw[0].n = sizeof(tensorflow::ops::TensorListConcat::Attrs); }
+static void bw_ops_TensorListConcat_Attrs_destroy_afb3fe16(void* bw) { delete static_cast<tensorflow::ops::TensorListConcat::Attrs*>(bw); }
+static void bw_ops_TensorListConcat_Attrs_copy_8e3894bd(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorListConcat::Attrs(*static_cast<tensorflow::ops::TensorListConcat::Attrs const*>(bw[1].p)); }
+static void bw_ops_TensorListConcat_Attrs_init_fd736678(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorListConcat::Attrs{*static_cast<tensorflow::PartialTensorShape const*>(bw[1].p)}; }
+static void bw_ops_TensorListConcat_Attrs_init_6b6bf39f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorListConcat::Attrs(); }
+static void bw_ops_TensorListConcat_Attrs_ElementShape_3a2ffe44(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorListConcat::Attrs(static_cast<tensorflow::ops::TensorListConcat::Attrs*>(bw[1].p)->ElementShape(*static_cast<tensorflow::PartialTensorShape const*>(bw[2].p))); }
+static void bw_ops_TensorListConcat_Attrs_set_element_shape_65bd3bf4(bwrt::Slot* bw) { static_cast<tensorflow::ops::TensorListConcat::Attrs*>(bw[1].p)->element_shape_ = *static_cast<tensorflow::PartialTensorShape const*>(bw[2].p); }
+static void bw_ops_TensorListConcat_Attrs_assign_5a91436d(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::TensorListConcat::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::TensorListConcat::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_TensorListConcat_Attrs_table_8dc4f7e7[] = {
+    {"class ops.TensorListConcat.Attrs | points pointerapi"},
+    {"@type", bw_ops_TensorListConcat_Attrs_type_493dade2},
+    {"@destroy", bw_ops_TensorListConcat_Attrs_destroy_afb3fe16},
+    {"@copy", bw_ops_TensorListConcat_Attrs_copy_8e3894bd},
+    {"init __init__(element_shape_: PartialTensorShape const)", bw_ops_TensorListConcat_Attrs_init_fd736678},
+    {"init __init__()", bw_ops_TensorListConcat_Attrs_init_6b6bf39f},
+    {"method ElementShape(self: Self ref, x: PartialTensorShape const) -> ops.TensorListConcat.Attrs", bw_ops_TensorListConcat_Attrs_ElementShape_3a2ffe44},
+    {"get element_shape_(self: Self ref const) -> PartialTensorShape ref | field at", __builtin_offsetof(tensorflow::ops::TensorListConcat::Attrs, element_shape_)},
+    {"set element_shape_(self: Self ref, value: PartialTensorShape const) | field", bw_ops_TensorListConcat_Attrs_set_element_shape_65bd3bf4},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_TensorListConcat_Attrs_assign_5a91436d},
+    {"value _offsets='element_shape_:0'"},
+    {},
+};
+
+// class tensorflow::ops::TensorListConcatLists
+static void bw_ops_TensorListConcatLists_type_b358f987(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::TensorListConcatLists)); bw[0].n = sizeof(tensorflow::ops::TensorListConcatLists); }
+static void bw_ops_TensorListConcatLists_destroy_8eb2f8c3(void* bw) { delete static_cast<tensorflow::ops::TensorListConcatLists*>(bw); }
+static void bw_ops_TensorListConcatLists_copy_745dc0d8(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorListConcatLists(*static_cast<tensorflow::ops::TensorListConcatLists const*>(bw[1].p)); }
+static void bw_ops_TensorListConcatLists_init_a4f50661(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::TensorListConcatLists(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), static_cast<tensorflow::DataType>(bw[4].i)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_TensorListConcatLists_to_Output_11ed5186(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::TensorListConcatLists const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_TensorListConcatLists_operator_b179bca4(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::TensorListConcatLists const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_TensorListConcatLists_to_Input_0732de81(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::TensorListConcatLists const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_TensorListConcatLists_operator_5765789f(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::TensorListConcatLists const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_TensorListConcatLists_node_0c51b2e8(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::TensorListConcatLists const*>(bw[1].p)->node()); }
+static void bw_ops_TensorListConcatLists_set_operation_db69d9ac(bwrt::Slot* bw) { static_cast<tensorflow::ops::TensorListConcatLists*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_TensorListConcatLists_set_output_c76e5298(bwrt::Slot* bw) { static_cast<tensorflow::ops::TensorListConcatLists*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_TensorListConcatLists_assign_505b2ed1(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::TensorListConcatLists*>(bw[1].p)) = (*static_cast<tensorflow::ops::TensorListConcatLists const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_TensorListConcatLists_table_4798e805[] = {
+    {"class ops.TensorListConcatLists | points pointerapi"},
+    {"@type", bw_ops_TensorListConcatLists_type_b358f987},
+    {"@destroy", bw_ops_TensorListConcatLists_destroy_8eb2f8c3},
+    {"@copy", bw_ops_TensorListConcatLists_copy_745dc0d8},
+    {"init __init__(scope: Scope ref const keep lends, input_a: Input const keep copied, input_b: Input const keep copied, element_dtype: DataType)", bw_ops_TensorListConcatLists_init_a4f50661},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_TensorListConcatLists_to_Output_11ed5186},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_TensorListConcatLists_operator_b179bca4},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_TensorListConcatLists_to_Input_0732de81},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_TensorListConcatLists_operator_5765789f},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_TensorListConcatLists_node_0c51b2e8},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::TensorListConcatLists, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_TensorListConcatLists_set_operation_db69d9ac},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::TensorListConcatLists, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_TensorListConcatLists_set_output_c76e5298},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_TensorListConcatLists_assign_505b2ed1},
+    {"value _offsets='operation:0,output:32'"},
+    {},
+};
+
+// class tensorflow::ops::TensorListConcatV2
+static void bw_ops_TensorListConcatV2_type_d04e352f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::TensorListConcatV2)); bw[0].n = sizeof(tensorflow::ops::TensorListConcatV2); }
+static void bw_ops_TensorListConcatV2_destroy_68fb13a0(void* bw) { delete static_cast<tensorflow::ops::TensorListConcatV2*>(bw); }
+static void bw_ops_TensorListConcatV2_copy_174b0c70(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorListConcatV2(*static_cast<tensorflow::ops::TensorListConcatV2 const*>(bw[1].p)); }
+static void bw_ops_TensorListConcatV2_init_ca11848a(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::TensorListConcatV2(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), static_cast<tensorflow::DataType>(bw[5].i)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_TensorListConcatV2_set_operation_ae05c86d(bwrt::Slot* bw) { static_cast<tensorflow::ops::TensorListConcatV2*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_TensorListConcatV2_set_tensor_9400065f(bwrt::Slot* bw) { static_cast<tensorflow::ops::TensorListConcatV2*>(bw[1].p)->tensor = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_TensorListConcatV2_set_lengths_43934334(bwrt::Slot* bw) { static_cast<tensorflow::ops::TensorListConcatV2*>(bw[1].p)->lengths = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_TensorListConcatV2_assign_557c6661(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::TensorListConcatV2*>(bw[1].p)) = (*static_cast<tensorflow::ops::TensorListConcatV2 const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_TensorListConcatV2_table_31e84191[] = {
+    {"class ops.TensorListConcatV2 | points pointerapi"},
+    {"@type", bw_ops_TensorListConcatV2_type_d04e352f},
+    {"@destroy", bw_ops_TensorListConcatV2_destroy_68fb13a0},
+    {"@copy", bw_ops_TensorListConcatV2_copy_174b0c70},
+    {"init __init__(scope: Scope ref const keep lends, input_handle: Input const keep copied, element_shape: Input const keep copied, leading_dims: Input const keep copied, element_dtype: DataType)", bw_ops_TensorListConcatV2_init_ca11848a},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::TensorListConcatV2, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_TensorListConcatV2_set_operation_ae05c86d},
+    {"get tensor(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::TensorListConcatV2, tensor)},
+    {"set tensor(self: Self ref, value: Output const keep copied) | field", bw_ops_TensorListConcatV2_set_tensor_9400065f},
+    {"get lengths(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::TensorListConcatV2, lengths)},
+    {"set lengths(self: Self ref, value: Output const keep copied) | field", bw_ops_TensorListConcatV2_set_lengths_43934334},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_TensorListConcatV2_assign_557c6661},
+    {"value _offsets='operation:0,tensor:32,lengths:72'"},
+    {},
+};
+
+// class tensorflow::ops::TensorListElementShape
+static void bw_ops_TensorListElementShape_type_57111d44(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::TensorListElementShape)); bw[0].n = sizeof(tensorflow::ops::TensorListElementShape); }
+static void bw_ops_TensorListElementShape_destroy_8c6d9a0d(void* bw) { delete static_cast<tensorflow::ops::TensorListElementShape*>(bw); }
+static void bw_ops_TensorListElementShape_copy_9014241b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorListElementShape(*static_cast<tensorflow::ops::TensorListElementShape const*>(bw[1].p)); }
+static void bw_ops_TensorListElementShape_init_b8330188(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::TensorListElementShape(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), static_cast<tensorflow::DataType>(bw[3].i)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_TensorListElementShape_to_Output_7cc9e207(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::TensorListElementShape const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_TensorListElementShape_operator_433c4e37(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::TensorListElementShape const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_TensorListElementShape_to_Input_811f5587(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::TensorListElementShape const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_TensorListElementShape_operator_7097a5cc(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::TensorListElementShape const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_TensorListElementShape_node_d1deeb64(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::TensorListElementShape const*>(bw[1].p)->node()); }
+static void bw_ops_TensorListElementShape_set_operation_c140c3f1(bwrt::Slot* bw) { static_cast<tensorflow::ops::TensorListElementShape*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_TensorListElementShape_set_element_shape_9001e541(bwrt::Slot* bw) { static_cast<tensorflow::ops::TensorListElementShape*>(bw[1].p)->element_shape = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_TensorListElementShape_assign_5a32ee5a(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::TensorListElementShape*>(bw[1].p)) = (*static_cast<tensorflow::ops::TensorListElementShape const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_TensorListElementShape_table_575a48ef[] = {
+    {"class ops.TensorListElementShape | points pointerapi"},
+    {"@type", bw_ops_TensorListElementShape_type_57111d44},
+    {"@destroy", bw_ops_TensorListElementShape_destroy_8c6d9a0d},
+    {"@copy", bw_ops_TensorListElementShape_copy_9014241b},
+    {"init __init__(scope: Scope ref const keep lends, input_handle: Input const keep copied, shape_type: DataType)", bw_ops_TensorListElementShape_init_b8330188},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_TensorListElementShape_to_Output_7cc9e207},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_TensorListElementShape_operator_433c4e37},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_TensorListElementShape_to_Input_811f5587},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_TensorListElementShape_operator_7097a5cc},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_TensorListElementShape_node_d1deeb64},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::TensorListElementShape, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_TensorListElementShape_set_operation_c140c3f1},
+    {"get element_shape(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::TensorListElementShape, element_shape)},
+    {"set element_shape(self: Self ref, value: Output const keep copied) | field", bw_ops_TensorListElementShape_set_element_shape_9001e541},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_TensorListElementShape_assign_5a32ee5a},
+    {"value _offsets='operation:0,element_shape:32'"},
+    {},
+};
+
+// class tensorflow::ops::TensorListFromTensor
+static void bw_ops_TensorListFromTensor_type_e5f14b25(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::TensorListFromTensor)); bw[0].n = sizeof(tensorflow::ops::TensorListFromTensor); }
+static void bw_ops_TensorListFromTensor_destroy_e83317df(void* bw) { delete static_cast<tensorflow::ops::TensorListFromTensor*>(bw); }
+static void bw_ops_TensorListFromTensor_copy_22f4727a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorListFromTensor(*static_cast<tensorflow::ops::TensorListFromTensor const*>(bw[1].p)); }
+static void bw_ops_TensorListFromTensor_init_dbf59d0d(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::TensorListFromTensor(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_TensorListFromTensor_to_Output_3194fee3(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::TensorListFromTensor const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_TensorListFromTensor_operator_bd42c3c8(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::TensorListFromTensor const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_TensorListFromTensor_to_Input_03c52bea(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::TensorListFromTensor const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_TensorListFromTensor_operator_da012c54(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::TensorListFromTensor const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_TensorListFromTensor_node_e984295c(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::TensorListFromTensor const*>(bw[1].p)->node()); }
+static void bw_ops_TensorListFromTensor_set_operation_3d41791d(bwrt::Slot* bw) { static_cast<tensorflow::ops::TensorListFromTensor*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_TensorListFromTensor_set_output_handle_5d47a926(bwrt::Slot* bw) { static_cast<tensorflow::ops::TensorListFromTensor*>(bw[1].p)->output_handle = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_TensorListFromTensor_assign_71bc8086(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::TensorListFromTensor*>(bw[1].p)) = (*static_cast<tensorflow::ops::TensorListFromTensor const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_TensorListFromTensor_table_5c36ad19[] = {
+    {"class ops.TensorListFromTensor | points pointerapi"},
+    {"@type", bw_ops_TensorListFromTensor_type_e5f14b25},
+    {"@destroy", bw_ops_TensorListFromTensor_destroy_e83317df},
+    {"@copy", bw_ops_TensorListFromTensor_copy_22f4727a},
+    {"init __init__(scope: Scope ref const keep lends, tensor: Input const keep copied, element_shape: Input const keep copied)", bw_ops_TensorListFromTensor_init_dbf59d0d},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_TensorListFromTensor_to_Output_3194fee3},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_TensorListFromTensor_operator_bd42c3c8},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_TensorListFromTensor_to_Input_03c52bea},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_TensorListFromTensor_operator_da012c54},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_TensorListFromTensor_node_e984295c},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::TensorListFromTensor, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_TensorListFromTensor_set_operation_3d41791d},
+    {"get output_handle(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::TensorListFromTensor, output_handle)},
+    {"set output_handle(self: Self ref, value: Output const keep copied) | field", bw_ops_TensorListFromTensor_set_output_handle_5d47a926},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_TensorListFromTensor_assign_71bc8086},
+    {"value _offsets='operation:0,output_handle:32'"},
+    {},
+};
+
+// class tensorflow::ops::TensorListGather
+static void bw_ops_TensorListGather_type_2cd06df1(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::TensorListGather)); bw[0].n = sizeof(tensorflow::ops::TensorListGather); }
+static void bw_ops_TensorListGather_destroy_a9edf6d6(void* bw) { delete static_cast<tensorflow::ops::TensorListGather*>(bw); }
+static void bw_ops_TensorListGather_copy_ebd554ae(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorListGather(*static_cast<tensorflow::ops::TensorListGather const*>(bw[1].p)); }
+static void bw_ops_TensorListGather_init_409e5d86(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::TensorListGather(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), static_cast<tensorflow::DataType>(bw[5].i)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_TensorListGather_to_Output_4b8b4c34(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::TensorListGather const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_TensorListGather_operator_7cafdcb7(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::TensorListGather const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_TensorListGather_to_Input_326d208f(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::TensorListGather const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_TensorListGather_operator_5603f86a(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::TensorListGather const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_TensorListGather_node_8444f697(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::TensorListGather const*>(bw[1].p)->node()); }
+static void bw_ops_TensorListGather_set_operation_f0166a04(bwrt::Slot* bw) { static_cast<tensorflow::ops::TensorListGather*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_TensorListGather_set_values_fc63dd85(bwrt::Slot* bw) { static_cast<tensorflow::ops::TensorListGather*>(bw[1].p)->values = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_TensorListGather_assign_b8d4d09e(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::TensorListGather*>(bw[1].p)) = (*static_cast<tensorflow::ops::TensorListGather const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_TensorListGather_table_152e0068[] = {
+    {"class ops.TensorListGather | points pointerapi"},
+    {"@type", bw_ops_TensorListGather_type_2cd06df1},
+    {"@destroy", bw_ops_TensorListGather_destroy_a9edf6d6},
+    {"@copy", bw_ops_TensorListGather_copy_ebd554ae},
+    {"init __init__(scope: Scope ref const keep lends, input_handle: Input const keep copied, indices: Input const keep copied, element_shape: Input const keep copied, element_dtype: DataType)", bw_ops_TensorListGather_init_409e5d86},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_TensorListGather_to_Output_4b8b4c34},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_TensorListGather_operator_7cafdcb7},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_TensorListGather_to_Input_326d208f},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_TensorListGather_operator_5603f86a},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_TensorListGather_node_8444f697},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::TensorListGather, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_TensorListGather_set_operation_f0166a04},
+    {"get values(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::TensorListGather, values)},
+    {"set values(self: Self ref, value: Output const keep copied) | field", bw_ops_TensorListGather_set_values_fc63dd85},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_TensorListGather_assign_b8d4d09e},
+    {"value _offsets='operation:0,values:32'"},
+    {},
+};
+
+// class tensorflow::ops::TensorListGetItem
+static void bw_ops_TensorListGetItem_type_9eca0ce5(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::TensorListGetItem)); bw[0].n = sizeof(tensorflow::ops::TensorListGetItem); }
+static void bw_ops_TensorListGetItem_destroy_6c867523(void* bw) { delete static_cast<tensorflow::ops::TensorListGetItem*>(bw); }
+static void bw_ops_TensorListGetItem_copy_59cf35ba(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorListGetItem(*static_cast<tensorflow::ops::TensorListGetItem const*>(bw[1].p)); }
+static void bw_ops_TensorListGetItem_init_74329f36(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::TensorListGetItem(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), static_cast<tensorflow::DataType>(bw[5].i)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_TensorListGetItem_to_Output_c5f37534(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::TensorListGetItem const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_TensorListGetItem_operator_d7213bfa(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::TensorListGetItem const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_TensorListGetItem_to_Input_60b27603(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::TensorListGetItem const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_TensorListGetItem_operator_09d9ec45(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::TensorListGetItem const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_TensorListGetItem_node_cda48883(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::TensorListGetItem const*>(bw[1].p)->node()); }
+static void bw_ops_TensorListGetItem_set_operation_15a86454(bwrt::Slot* bw) { static_cast<tensorflow::ops::TensorListGetItem*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_TensorListGetItem_set_item_94cff290(bwrt::Slot* bw) { static_cast<tensorflow::ops::TensorListGetItem*>(bw[1].p)->item = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_TensorListGetItem_assign_f85af836(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::TensorListGetItem*>(bw[1].p)) = (*static_cast<tensorflow::ops::TensorListGetItem const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_TensorListGetItem_table_43234a5b[] = {
+    {"class ops.TensorListGetItem | points pointerapi"},
+    {"@type", bw_ops_TensorListGetItem_type_9eca0ce5},
+    {"@destroy", bw_ops_TensorListGetItem_destroy_6c867523},
+    {"@copy", bw_ops_TensorListGetItem_copy_59cf35ba},
+    {"init __init__(scope: Scope ref const keep lends, input_handle: Input const keep copied, index: Input const keep copied, element_shape: Input const keep copied, element_dtype: DataType)", bw_ops_TensorListGetItem_init_74329f36},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_TensorListGetItem_to_Output_c5f37534},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_TensorListGetItem_operator_d7213bfa},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_TensorListGetItem_to_Input_60b27603},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_TensorListGetItem_operator_09d9ec45},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_TensorListGetItem_node_cda48883},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::TensorListGetItem, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_TensorListGetItem_set_operation_15a86454},
+    {"get item(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::TensorListGetItem, item)},
+    {"set item(self: Self ref, value: Output const keep copied) | field", bw_ops_TensorListGetItem_set_item_94cff290},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_TensorListGetItem_assign_f85af836},
+    {"value _offsets='operation:0,item:32'"},
+    {},
+};
+
+// class tensorflow::ops::TensorListLength
+static void bw_ops_TensorListLength_type_b4662d31(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::TensorListLength)); bw[0].n = sizeof(tensorflow::ops::TensorListLength); }
+static void bw_ops_TensorListLength_destroy_2bef4825(void* bw) { delete static_cast<tensorflow::ops::TensorListLength*>(bw); }
+static void bw_ops_TensorListLength_copy_7363146e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorListLength(*static_cast<tensorflow::ops::TensorListLength const*>(bw[1].p)); }
+static void bw_ops_TensorListLength_init_bf03d62e(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::TensorListLength(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_TensorListLength_to_Output_9a469285(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::TensorListLength const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_TensorListLength_operator_72c895a0(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::TensorListLength const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_TensorListLength_to_Input_867346da(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::TensorListLength const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_TensorListLength_operator_eac2dd62(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::TensorListLength const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_TensorListLength_node_3fe43e39(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::TensorListLength const*>(bw[1].p)->node()); }
+static void bw_ops_TensorListLength_set_operation_83b17c25(bwrt::Slot* bw) { static_cast<tensorflow::ops::TensorListLength*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_TensorListLength_set_length_ceb29e59(bwrt::Slot* bw) { static_cast<tensorflow::ops::TensorListLength*>(bw[1].p)->length = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_TensorListLength_assign_3691b15d(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::TensorListLength*>(bw[1].p)) = (*static_cast<tensorflow::ops::TensorListLength const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_TensorListLength_table_9f65b7d7[] = {
+    {"class ops.TensorListLength | points pointerapi"},
+    {"@type", bw_ops_TensorListLength_type_b4662d31},
+    {"@destroy", bw_ops_TensorListLength_destroy_2bef4825},
+    {"@copy", bw_ops_TensorListLength_copy_7363146e},
+    {"init __init__(scope: Scope ref const keep lends, input_handle: Input const keep copied)", bw_ops_TensorListLength_init_bf03d62e},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_TensorListLength_to_Output_9a469285},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_TensorListLength_operator_72c895a0},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_TensorListLength_to_Input_867346da},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_TensorListLength_operator_eac2dd62},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_TensorListLength_node_3fe43e39},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::TensorListLength, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_TensorListLength_set_operation_83b17c25},
+    {"get length(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::TensorListLength, length)},
+    {"set length(self: Self ref, value: Output const keep copied) | field", bw_ops_TensorListLength_set_length_ceb29e59},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_TensorListLength_assign_3691b15d},
+    {"value _offsets='operation:0,length:32'"},
+    {},
+};
+
+// class tensorflow::ops::TensorListPopBack
+static void bw_ops_TensorListPopBack_type_365e771b(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::TensorListPopBack)); bw[0].n = sizeof(tensorflow::ops::TensorListPopBack); }
+static void bw_ops_TensorListPopBack_destroy_2855a6bf(void* bw) { delete static_cast<tensorflow::ops::TensorListPopBack*>(bw); }
+static void bw_ops_TensorListPopBack_copy_f15b4e44(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorListPopBack(*static_cast<tensorflow::ops::TensorListPopBack const*>(bw[1].p)); }
+static void bw_ops_TensorListPopBack_init_d0e5815c(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::TensorListPopBack(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), static_cast<tensorflow::DataType>(bw[4].i)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_TensorListPopBack_set_operation_c29d1af6(bwrt::Slot* bw) { static_cast<tensorflow::ops::TensorListPopBack*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_TensorListPopBack_set_output_handle_ce1b11e3(bwrt::Slot* bw) { static_cast<tensorflow::ops::TensorListPopBack*>(bw[1].p)->output_handle = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_TensorListPopBack_set_tensor_cc20b747(bwrt::Slot* bw) { static_cast<tensorflow::ops::TensorListPopBack*>(bw[1].p)->tensor = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_TensorListPopBack_assign_2c4eb08a(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::TensorListPopBack*>(bw[1].p)) = (*static_cast<tensorflow::ops::TensorListPopBack const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_TensorListPopBack_table_a3347865[] = {
+    {"class ops.TensorListPopBack | points pointerapi"},
+    {"@type", bw_ops_TensorListPopBack_type_365e771b},
+    {"@destroy", bw_ops_TensorListPopBack_destroy_2855a6bf},
+    {"@copy", bw_ops_TensorListPopBack_copy_f15b4e44},
+    {"init __init__(scope: Scope ref const keep lends, input_handle: Input const keep copied, element_shape: Input const keep copied, element_dtype: DataType)", bw_ops_TensorListPopBack_init_d0e5815c},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::TensorListPopBack, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_TensorListPopBack_set_operation_c29d1af6},
+    {"get output_handle(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::TensorListPopBack, output_handle)},
+    {"set output_handle(self: Self ref, value: Output const keep copied) | field", bw_ops_TensorListPopBack_set_output_handle_ce1b11e3},
+    {"get tensor(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::TensorListPopBack, tensor)},
+    {"set tensor(self: Self ref, value: Output const keep copied) | field", bw_ops_TensorListPopBack_set_tensor_cc20b747},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_TensorListPopBack_assign_2c4eb08a},
+    {"value _offsets='operation:0,output_handle:32,tensor:72'"},
+    {},
+};
+
+// class tensorflow::ops::TensorListPushBack
+static void bw_ops_TensorListPushBack_type_97dbc237(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::TensorListPushBack)); bw[0].n = sizeof(tensorflow::ops::TensorListPushBack); }
+static void bw_ops_TensorListPushBack_destroy_822195c8(void* bw) { delete static_cast<tensorflow::ops::TensorListPushBack*>(bw); }
+static void bw_ops_TensorListPushBack_copy_50defb68(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorListPushBack(*static_cast<tensorflow::ops::TensorListPushBack const*>(bw[1].p)); }
+static void bw_ops_TensorListPushBack_init_9b2ff536(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::TensorListPushBack(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_TensorListPushBack_to_Output_a0593c97(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::TensorListPushBack const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_TensorListPushBack_operator_f1f63815(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::TensorListPushBack const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_TensorListPushBack_to_Input_2b70f0a8(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::TensorListPushBack const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_TensorListPushBack_operator_07eaaf75(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::TensorListPushBack const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_TensorListPushBack_node_aa0046e5(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::TensorListPushBack const*>(bw[1].p)->node()); }
+static void bw_ops_TensorListPushBack_set_operation_8065bb57(bwrt::Slot* bw) { static_cast<tensorflow::ops::TensorListPushBack*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_TensorListPushBack_set_output_handle_8d9cd02c(bwrt::Slot* bw) { static_cast<tensorflow::ops::TensorListPushBack*>(bw[1].p)->output_handle = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_TensorListPushBack_assign_81c84dd6(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::TensorListPushBack*>(bw[1].p)) = (*static_cast<tensorflow::ops::TensorListPushBack const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_TensorListPushBack_table_a06aae4b[] = {
+    {"class ops.TensorListPushBack | points pointerapi"},
+    {"@type", bw_ops_TensorListPushBack_type_97dbc237},
+    {"@destroy", bw_ops_TensorListPushBack_destroy_822195c8},
+    {"@copy", bw_ops_TensorListPushBack_copy_50defb68},
+    {"init __init__(scope: Scope ref const keep lends, input_handle: Input const keep copied, tensor: Input const keep copied)", bw_ops_TensorListPushBack_init_9b2ff536},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_TensorListPushBack_to_Output_a0593c97},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_TensorListPushBack_operator_f1f63815},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_TensorListPushBack_to_Input_2b70f0a8},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_TensorListPushBack_operator_07eaaf75},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_TensorListPushBack_node_aa0046e5},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::TensorListPushBack, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_TensorListPushBack_set_operation_8065bb57},
+    {"get output_handle(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::TensorListPushBack, output_handle)},
+    {"set output_handle(self: Self ref, value: Output const keep copied) | field", bw_ops_TensorListPushBack_set_output_handle_8d9cd02c},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_TensorListPushBack_assign_81c84dd6},
+    {"value _offsets='operation:0,output_handle:32'"},
+    {},
+};
+
+// class tensorflow::ops::TensorListPushBackBatch
+static void bw_ops_TensorListPushBackBatch_type_2577603d(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::TensorListPushBackBatch)); bw[0].n = sizeof(tensorflow::ops::TensorListPushBackBatch); }
+static void bw_ops_TensorListPushBackBatch_destroy_e83af69b(void* bw) { delete static_cast<tensorflow::ops::TensorListPushBackBatch*>(bw); }
+static void bw_ops_TensorListPushBackBatch_copy_e2725962(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorListPushBackBatch(*static_cast<tensorflow::ops::TensorListPushBackBatch const*>(bw[1].p)); }
+static void bw_ops_TensorListPushBackBatch_init_dd26006c(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::TensorListPushBackBatch(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_TensorListPushBackBatch_to_Output_eab45efd(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::TensorListPushBackBatch const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_TensorListPushBackBatch_operator_010790ce(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::TensorListPushBackBatch const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_TensorListPushBackBatch_to_Input_9f77b4ae(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::TensorListPushBackBatch const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_TensorListPushBackBatch_operator_f9d130e5(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::TensorListPushBackBatch const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_TensorListPushBackBatch_node_6e94b2ea(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::TensorListPushBackBatch const*>(bw[1].p)->node()); }
+static void bw_ops_TensorListPushBackBatch_set_operation_d483949f(bwrt::Slot* bw) { static_cast<tensorflow::ops::TensorListPushBackBatch*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_TensorListPushBackBatch_set_output_handles_6d32d8d2(bwrt::Slot* bw) { static_cast<tensorflow::ops::TensorListPushBackBatch*>(bw[1].p)->output_handles = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_TensorListPushBackBatch_assign_d4a2c0ca(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::TensorListPushBackBatch*>(bw[1].p)) = (*static_cast<tensorflow::ops::TensorListPushBackBatch const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_TensorListPushBackBatch_table_3f12503e[] = {
+    {"class ops.TensorListPushBackBatch | points pointerapi"},
+    {"@type", bw_ops_TensorListPushBackBatch_type_2577603d},
+    {"@destroy", bw_ops_TensorListPushBackBatch_destroy_e83af69b},
+    {"@copy", bw_ops_TensorListPushBackBatch_copy_e2725962},
+    {"init __init__(scope: Scope ref const keep lends, input_handles: Input const keep copied, tensor: Input const keep copied)", bw_ops_TensorListPushBackBatch_init_dd26006c},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_TensorListPushBackBatch_to_Output_eab45efd},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_TensorListPushBackBatch_operator_010790ce},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_TensorListPushBackBatch_to_Input_9f77b4ae},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_TensorListPushBackBatch_operator_f9d130e5},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_TensorListPushBackBatch_node_6e94b2ea},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::TensorListPushBackBatch, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_TensorListPushBackBatch_set_operation_d483949f},
+    {"get output_handles(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::TensorListPushBackBatch, output_handles)},
+    {"set output_handles(self: Self ref, value: Output const keep copied) | field", bw_ops_TensorListPushBackBatch_set_output_handles_6d32d8d2},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_TensorListPushBackBatch_assign_d4a2c0ca},
+    {"value _offsets='operation:0,output_handles:32'"},
+    {},
+};
+
+// class tensorflow::ops::TensorListReserve
+static void bw_ops_TensorListReserve_type_60059e6f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::TensorListReserve)); bw[0].n = sizeof(tensorflow::ops::TensorListReserve); }
+static void bw_ops_TensorListReserve_destroy_e91f9667(void* bw) { delete static_cast<tensorflow::ops::TensorListReserve*>(bw); }
+static void bw_ops_TensorListReserve_copy_a700a730(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorListReserve(*static_cast<tensorflow::ops::TensorListReserve const*>(bw[1].p)); }
+static void bw_ops_TensorListReserve_init_7a46bd84(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::TensorListReserve(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), static_cast<tensorflow::DataType>(bw[4].i)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_TensorListReserve_to_Output_c16dd99f(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::TensorListReserve const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_TensorListReserve_operator_ed9f06df(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::TensorListReserve const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_TensorListReserve_to_Input_c7ee7b67(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::TensorListReserve const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_TensorListReserve_operator_02b50724(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::TensorListReserve const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_TensorListReserve_node_e595b525(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::TensorListReserve const*>(bw[1].p)->node()); }
+static void bw_ops_TensorListReserve_set_operation_8fb050d1(bwrt::Slot* bw) { static_cast<tensorflow::ops::TensorListReserve*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_TensorListReserve_set_handle_dc002df4(bwrt::Slot* bw) { static_cast<tensorflow::ops::TensorListReserve*>(bw[1].p)->handle = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_TensorListReserve_assign_7d152e07(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::TensorListReserve*>(bw[1].p)) = (*static_cast<tensorflow::ops::TensorListReserve const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_TensorListReserve_table_aeaabe88[] = {
+    {"class ops.TensorListReserve | points pointerapi"},
+    {"@type", bw_ops_TensorListReserve_type_60059e6f},
+    {"@destroy", bw_ops_TensorListReserve_destroy_e91f9667},
+    {"@copy", bw_ops_TensorListReserve_copy_a700a730},
+    {"init __init__(scope: Scope ref const keep lends, element_shape: Input const keep copied, num_elements: Input const keep copied, element_dtype: DataType)", bw_ops_TensorListReserve_init_7a46bd84},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_TensorListReserve_to_Output_c16dd99f},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_TensorListReserve_operator_ed9f06df},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_TensorListReserve_to_Input_c7ee7b67},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_TensorListReserve_operator_02b50724},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_TensorListReserve_node_e595b525},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::TensorListReserve, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_TensorListReserve_set_operation_8fb050d1},
+    {"get handle(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::TensorListReserve, handle)},
+    {"set handle(self: Self ref, value: Output const keep copied) | field", bw_ops_TensorListReserve_set_handle_dc002df4},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_TensorListReserve_assign_7d152e07},
+    {"value _offsets='operation:0,handle:32'"},
+    {},
+};
+
+// class tensorflow::ops::TensorListResize
+static void bw_ops_TensorListResize_type_7bc83b9a(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::TensorListResize)); bw[0].n = sizeof(tensorflow::ops::TensorListResize); }
+static void bw_ops_TensorListResize_destroy_80d37461(void* bw) { delete static_cast<tensorflow::ops::TensorListResize*>(bw); }
+static void bw_ops_TensorListResize_copy_bccd02c5(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorListResize(*static_cast<tensorflow::ops::TensorListResize const*>(bw[1].p)); }
+static void bw_ops_TensorListResize_init_06df7fe3(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::TensorListResize(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_TensorListResize_to_Output_d7e260b6(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::TensorListResize const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_TensorListResize_operator_9b12d6fe(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::TensorListResize const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_TensorListResize_to_Input_effb0713(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::TensorListResize const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_TensorListResize_operator_5324b664(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::TensorListResize const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_TensorListResize_node_076f0071(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::TensorListResize const*>(bw[1].p)->node()); }
+static void bw_ops_TensorListResize_set_operation_695dad87(bwrt::Slot* bw) { static_cast<tensorflow::ops::TensorListResize*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_TensorListResize_set_output_handle_09f490ca(bwrt::Slot* bw) { static_cast<tensorflow::ops::TensorListResize*>(bw[1].p)->output_handle = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_TensorListResize_assign_f3682583(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::TensorListResize*>(bw[1].p)) = (*static_cast<tensorflow::ops::TensorListResize const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_TensorListResize_table_e9eab5dd[] = {
+    {"class ops.TensorListResize | points pointerapi"},
+    {"@type", bw_ops_TensorListResize_type_7bc83b9a},
+    {"@destroy", bw_ops_TensorListResize_destroy_80d37461},
+    {"@copy", bw_ops_TensorListResize_copy_bccd02c5},
+    {"init __init__(scope: Scope ref const keep lends, input_handle: Input const keep copied, size: Input const keep copied)", bw_ops_TensorListResize_init_06df7fe3},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_TensorListResize_to_Output_d7e260b6},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_TensorListResize_operator_9b12d6fe},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_TensorListResize_to_Input_effb0713},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_TensorListResize_operator_5324b664},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_TensorListResize_node_076f0071},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::TensorListResize, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_TensorListResize_set_operation_695dad87},
+    {"get output_handle(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::TensorListResize, output_handle)},
+    {"set output_handle(self: Self ref, value: Output const keep copied) | field", bw_ops_TensorListResize_set_output_handle_09f490ca},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_TensorListResize_assign_f3682583},
+    {"value _offsets='operation:0,output_handle:32'"},
+    {},
+};
+
+// class tensorflow::ops::TensorListScatter
+static void bw_ops_TensorListScatter_type_ffc5fe95(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::TensorListScatter)); bw[0].n = sizeof(tensorflow::ops::TensorListScatter); }
+static void bw_ops_TensorListScatter_destroy_4426ca9e(void* bw) { delete static_cast<tensorflow::ops::TensorListScatter*>(bw); }
+static void bw_ops_TensorListScatter_copy_38c0c7ca(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorListScatter(*static_cast<tensorflow::ops::TensorListScatter const*>(bw[1].p)); }
+static void bw_ops_TensorListScatter_init_093cf24b(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::TensorListScatter(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_TensorListScatter_to_Output_ca226040(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::TensorListScatter const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_TensorListScatter_operator_bd331ed7(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::TensorListScatter const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_TensorListScatter_to_Input_84d7edcd(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::TensorListScatter const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_TensorListScatter_operator_abdc3354(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::TensorListScatter const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_TensorListScatter_node_46bdb82c(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::TensorListScatter const*>(bw[1].p)->node()); }
+static void bw_ops_TensorListScatter_set_operation_0080a95f(bwrt::Slot* bw) { static_cast<tensorflow::ops::TensorListScatter*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_TensorListScatter_set_output_handle_0a2bf645(bwrt::Slot* bw) { static_cast<tensorflow::ops::TensorListScatter*>(bw[1].p)->output_handle = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_TensorListScatter_assign_6f3e2738(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::TensorListScatter*>(bw[1].p)) = (*static_cast<tensorflow::ops::TensorListScatter const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_TensorListScatter_table_002df4cb[] = {
+    {"class ops.TensorListScatter | points pointerapi"},
+    {"@type", bw_ops_TensorListScatter_type_ffc5fe95},
+    {"@destroy", bw_ops_TensorListScatter_destroy_4426ca9e},
+    {"@copy", bw_ops_TensorListScatter_copy_38c0c7ca},
+    {"init __init__(scope: Scope ref const keep lends, tensor: Input const keep copied, indices: Input const keep copied, element_shape: Input const keep copied)", bw_ops_TensorListScatter_init_093cf24b},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_TensorListScatter_to_Output_ca226040},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_TensorListScatter_operator_bd331ed7},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_TensorListScatter_to_Input_84d7edcd},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_TensorListScatter_operator_abdc3354},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_TensorListScatter_node_46bdb82c},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::TensorListScatter, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_TensorListScatter_set_operation_0080a95f},
+    {"get output_handle(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::TensorListScatter, output_handle)},
+    {"set output_handle(self: Self ref, value: Output const keep copied) | field", bw_ops_TensorListScatter_set_output_handle_0a2bf645},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_TensorListScatter_assign_6f3e2738},
+    {"value _offsets='operation:0,output_handle:32'"},
+    {},
+};
+
+// class tensorflow::ops::TensorListScatterIntoExistingList
+static void bw_ops_TensorListScatterIntoExistingList_type_b3ae1324(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::TensorListScatterIntoExistingList)); bw[0].n = sizeof(tensorflow::ops::TensorListScatterIntoExistingList); }
+static void bw_ops_TensorListScatterIntoExistingList_destroy_d0530d86(void* bw) { delete static_cast<tensorflow::ops::TensorListScatterIntoExistingList*>(bw); }
+static void bw_ops_TensorListScatterIntoExistingList_copy_74ab2a7b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorListScatterIntoExistingList(*static_cast<tensorflow::ops::TensorListScatterIntoExistingList const*>(bw[1].p)); }
+static void bw_ops_TensorListScatterIntoExistingList_init_273c40b2(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::TensorListScatterIntoExistingList(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_TensorListScatterIntoExistingList_to_Output_3ba8044d(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::TensorListScatterIntoExistingList const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_TensorListScatterIntoExistingList_operator_d4254e7d(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::TensorListScatterIntoExistingList const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_TensorListScatterIntoExistingList_to_Input_4951254a(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::TensorListScatterIntoExistingList const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_TensorListScatterIntoExistingList_operator_bb4e67c7(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::TensorListScatterIntoExistingList const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_TensorListScatterIntoExistingList_node_3a9a8ed3(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::TensorListScatterIntoExistingList const*>(bw[1].p)->node()); }
+static void bw_ops_TensorListScatterIntoExistingList_set_operation_011b94ff(bwrt::Slot* bw) { static_cast<tensorflow::ops::TensorListScatterIntoExistingList*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_TensorListScatterIntoExistingList_set_output_handle_f98f343c(bwrt::Slot* bw) { static_cast<tensorflow::ops::TensorListScatterIntoExistingList*>(bw[1].p)->output_handle = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_TensorListScatterIntoExistingList_assign_1a51d720(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::TensorListScatterIntoExistingList*>(bw[1].p)) = (*static_cast<tensorflow::ops::TensorListScatterIntoExistingList const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_TensorListScatterIntoExistingList_table_11f7f3d3[] = {
+    {"class ops.TensorListScatterIntoExistingList | points pointerapi"},
+    {"@type", bw_ops_TensorListScatterIntoExistingList_type_b3ae1324},
+    {"@destroy", bw_ops_TensorListScatterIntoExistingList_destroy_d0530d86},
+    {"@copy", bw_ops_TensorListScatterIntoExistingList_copy_74ab2a7b},
+    {"init __init__(scope: Scope ref const keep lends, input_handle: Input const keep copied, tensor: Input const keep copied, indices: Input const keep copied)", bw_ops_TensorListScatterIntoExistingList_init_273c40b2},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_TensorListScatterIntoExistingList_to_Output_3ba8044d},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_TensorListScatterIntoExistingList_operator_d4254e7d},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_TensorListScatterIntoExistingList_to_Input_4951254a},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_TensorListScatterIntoExistingList_operator_bb4e67c7},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_TensorListScatterIntoExistingList_node_3a9a8ed3},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::TensorListScatterIntoExistingList, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_TensorListScatterIntoExistingList_set_operation_011b94ff},
+    {"get output_handle(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::TensorListScatterIntoExistingList, output_handle)},
+    {"set output_handle(self: Self ref, value: Output const keep copied) | field", bw_ops_TensorListScatterIntoExistingList_set_output_handle_f98f343c},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_TensorListScatterIntoExistingList_assign_1a51d720},
+    {"value _offsets='operation:0,output_handle:32'"},
+    {},
+};
+
+// class tensorflow::ops::TensorListScatterV2
+static void bw_ops_TensorListScatterV2_type_877cd77d(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::TensorListScatterV2)); bw[0].n = sizeof(tensorflow::ops::TensorListScatterV2); }
+static void bw_ops_TensorListScatterV2_destroy_487826fc(void* bw) { delete static_cast<tensorflow::ops::TensorListScatterV2*>(bw); }
+static void bw_ops_TensorListScatterV2_copy_4079ee22(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorListScatterV2(*static_cast<tensorflow::ops::TensorListScatterV2 const*>(bw[1].p)); }
+static void bw_ops_TensorListScatterV2_init_958f6d23(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::TensorListScatterV2(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::Input const*>(bw[5].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_TensorListScatterV2_to_Output_46d4225e(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::TensorListScatterV2 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_TensorListScatterV2_operator_7f74e688(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::TensorListScatterV2 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_TensorListScatterV2_to_Input_8b5dc0ec(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::TensorListScatterV2 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_TensorListScatterV2_operator_3bdbcbe8(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::TensorListScatterV2 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_TensorListScatterV2_node_782acb20(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::TensorListScatterV2 const*>(bw[1].p)->node()); }
+static void bw_ops_TensorListScatterV2_set_operation_3ffd1667(bwrt::Slot* bw) { static_cast<tensorflow::ops::TensorListScatterV2*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_TensorListScatterV2_set_output_handle_dc832d53(bwrt::Slot* bw) { static_cast<tensorflow::ops::TensorListScatterV2*>(bw[1].p)->output_handle = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_TensorListScatterV2_assign_cb232e1b(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::TensorListScatterV2*>(bw[1].p)) = (*static_cast<tensorflow::ops::TensorListScatterV2 const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_TensorListScatterV2_table_e65de80a[] = {
+    {"class ops.TensorListScatterV2 | points pointerapi"},
+    {"@type", bw_ops_TensorListScatterV2_type_877cd77d},
+    {"@destroy", bw_ops_TensorListScatterV2_destroy_487826fc},
+    {"@copy", bw_ops_TensorListScatterV2_copy_4079ee22},
+    {"init __init__(scope: Scope ref const keep lends, tensor: Input const keep copied, indices: Input const keep copied, element_shape: Input const keep copied, num_elements: Input const keep copied)", bw_ops_TensorListScatterV2_init_958f6d23},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_TensorListScatterV2_to_Output_46d4225e},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_TensorListScatterV2_operator_7f74e688},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_TensorListScatterV2_to_Input_8b5dc0ec},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_TensorListScatterV2_operator_3bdbcbe8},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_TensorListScatterV2_node_782acb20},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::TensorListScatterV2, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_TensorListScatterV2_set_operation_3ffd1667},
+    {"get output_handle(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::TensorListScatterV2, output_handle)},
+    {"set output_handle(self: Self ref, value: Output const keep copied) | field", bw_ops_TensorListScatterV2_set_output_handle_dc832d53},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_TensorListScatterV2_assign_cb232e1b},
+    {"value _offsets='operation:0,output_handle:32'"},
+    {},
+};
+
+// class tensorflow::ops::TensorListSetItem
+static void bw_ops_TensorListSetItem_type_fa93b257(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::TensorListSetItem)); bw[0].n = sizeof(tensorflow::ops::TensorListSetItem); }
+static void bw_ops_TensorListSetItem_destroy_6da852fc(void* bw) { delete static_cast<tensorflow::ops::TensorListSetItem*>(bw); }
+static void bw_ops_TensorListSetItem_copy_3d968b08(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorListSetItem(*static_cast<tensorflow::ops::TensorListSetItem const*>(bw[1].p)); }
+static void bw_ops_TensorListSetItem_init_2a61aa04(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::TensorListSetItem(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::ops::TensorListSetItem::Attrs const*>(bw[5].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_TensorListSetItem_init_4c8c6cfe(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::TensorListSetItem(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_TensorListSetItem_to_Output_f5b9c17f(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::TensorListSetItem const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_TensorListSetItem_operator_8ba88c80(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::TensorListSetItem const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_TensorListSetItem_to_Input_b31e3e54(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::TensorListSetItem const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_TensorListSetItem_operator_330492fe(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::TensorListSetItem const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_TensorListSetItem_node_3e526578(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::TensorListSetItem const*>(bw[1].p)->node()); }
+static void bw_ops_TensorListSetItem_ResizeIfIndexOutOfBounds_613708bd(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorListSetItem::Attrs((tensorflow::ops::TensorListSetItem::ResizeIfIndexOutOfBounds)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_TensorListSetItem_set_operation_d1141c24(bwrt::Slot* bw) { static_cast<tensorflow::ops::TensorListSetItem*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_TensorListSetItem_set_output_handle_14a45213(bwrt::Slot* bw) { static_cast<tensorflow::ops::TensorListSetItem*>(bw[1].p)->output_handle = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_TensorListSetItem_assign_334b1dff(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::TensorListSetItem*>(bw[1].p)) = (*static_cast<tensorflow::ops::TensorListSetItem const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_TensorListSetItem_table_b9603a4e[] = {
+    {"class ops.TensorListSetItem | points pointerapi"},
+    {"@type", bw_ops_TensorListSetItem_type_fa93b257},
+    {"@destroy", bw_ops_TensorListSetItem_destroy_6da852fc},
+    {"@copy", bw_ops_TensorListSetItem_copy_3d968b08},
+    {"init __init__(scope: Scope ref const keep lends, input_handle: Input const keep copied, index: Input const keep copied, item: Input const keep copied, attrs: ops.TensorListSetItem.Attrs ref const keep)", bw_ops_TensorListSetItem_init_2a61aa04},
+    {"init __init__(scope: Scope ref const keep lends, input_handle: Input const keep copied, index: Input const keep copied, item: Input const keep copied)", bw_ops_TensorListSetItem_init_4c8c6cfe},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_TensorListSetItem_to_Output_f5b9c17f},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_TensorListSetItem_operator_8ba88c80},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_TensorListSetItem_to_Input_b31e3e54},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_TensorListSetItem_operator_330492fe},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_TensorListSetItem_node_3e526578},
+    {"def ResizeIfIndexOutOfBounds(x: bool) -> ops.TensorListSetItem.Attrs", bw_ops_TensorListSetItem_ResizeIfIndexOutOfBounds_613708bd},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::TensorListSetItem, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_TensorListSetItem_set_operation_d1141c24},
+    {"get output_handle(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::TensorListSetItem, output_handle)},
+    {"set output_handle(self: Self ref, value: Output const keep copied) | field", bw_ops_TensorListSetItem_set_output_handle_14a45213},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_TensorListSetItem_assign_334b1dff},
+    {"value _offsets='operation:0,output_handle:32'"},
+    {},
+};
+
+// class tensorflow::ops::TensorListSetItem::Attrs
+static void bw_ops_TensorListSetItem_Attrs_type_b3ae6641(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::TensorListSetItem::Attrs)); bw[0].n = sizeof(tensorflow::ops::TensorListSetItem::Attrs); }
+static void bw_ops_TensorListSetItem_Attrs_destroy_b958fcd0(void* bw) { delete static_cast<tensorflow::ops::TensorListSetItem::Attrs*>(bw); }
+static void bw_ops_TensorListSetItem_Attrs_copy_74ab5f1e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorListSetItem::Attrs(*static_cast<tensorflow::ops::TensorListSetItem::Attrs const*>(bw[1].p)); }
+static void bw_ops_TensorListSetItem_Attrs_init_e5358cd6(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorListSetItem::Attrs{static_cast<bool>(bw[1].i)}; }
+static void bw_ops_TensorListSetItem_Attrs_init_3e7f1ff1(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorListSetItem::Attrs(); }
+static void bw_ops_TensorListSetItem_Attrs_ResizeIfIndexOutOfBounds_8a125168(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorListSetItem::Attrs(static_cast<tensorflow::ops::TensorListSetItem::Attrs*>(bw[1].p)->ResizeIfIndexOutOfBounds(static_cast<bool>(bw[2].i))); }
+static void bw_ops_TensorListSetItem_Attrs_assign_4570c7a8(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::TensorListSetItem::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::TensorListSetItem::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_TensorListSetItem_Attrs_table_0b807c89[] = {
+    {"class ops.TensorListSetItem.Attrs | trivial pointerapi"},
+    {"@type", bw_ops_TensorListSetItem_Attrs_type_b3ae6641},
+    {"@destroy", bw_ops_TensorListSetItem_Attrs_destroy_b958fcd0},
+    {"@copy", bw_ops_TensorListSetItem_Attrs_copy_74ab5f1e},
+    {"init __init__(resize_if_index_out_of_bounds_: bool)", bw_ops_TensorListSetItem_Attrs_init_e5358cd6},
+    {"init __init__()", bw_ops_TensorListSetItem_Attrs_init_3e7f1ff1},
+    {"method ResizeIfIndexOutOfBounds(self: Self ref, x: bool) -> ops.TensorListSetItem.Attrs", bw_ops_TensorListSetItem_Attrs_ResizeIfIndexOutOfBounds_8a125168},
+    {"get resize_if_index_out_of_bounds_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::TensorListSetItem::Attrs, resize_if_index_out_of_bounds_)},
+    {"set resize_if_index_out_of_bounds_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::TensorListSetItem::Attrs, resize_if_index_out_of_bounds_)},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_TensorListSetItem_Attrs_assign_4570c7a8},
+    {"value _offsets='resize_if_index_out_of_bounds_:0'"},
+    {},
+};
+
+// class tensorflow::ops::TensorListSplit
+static void bw_ops_TensorListSplit_type_86810900(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::TensorListSplit)); bw[0].n = sizeof(tensorflow::ops::TensorListSplit); }
+static void bw_ops_TensorListSplit_destroy_bccf5d96(void* bw) { delete static_cast<tensorflow::ops::TensorListSplit*>(bw); }
+static void bw_ops_TensorListSplit_copy_4184305f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorListSplit(*static_cast<tensorflow::ops::TensorListSplit const*>(bw[1].p)); }
+static void bw_ops_TensorListSplit_init_4e295fac(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::TensorListSplit(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_TensorListSplit_to_Output_55d468e8(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::TensorListSplit const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_TensorListSplit_operator_1c46cc06(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::TensorListSplit const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_TensorListSplit_to_Input_98640557(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::TensorListSplit const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_TensorListSplit_operator_0f9d9cf5(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::TensorListSplit const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_TensorListSplit_node_77869c8a(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::TensorListSplit const*>(bw[1].p)->node()); }
+static void bw_ops_TensorListSplit_set_operation_cf2574b5(bwrt::Slot* bw) { static_cast<tensorflow::ops::TensorListSplit*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_TensorListSplit_set_output_handle_65a3b27d(bwrt::Slot* bw) { static_cast<tensorflow::ops::TensorListSplit*>(bw[1].p)->output_handle = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_TensorListSplit_assign_0099a3dc(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::TensorListSplit*>(bw[1].p)) = (*static_cast<tensorflow::ops::TensorListSplit const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_TensorListSplit_table_303d802a[] = {
+    {"class ops.TensorListSplit | points pointerapi"},
+    {"@type", bw_ops_TensorListSplit_type_86810900},
+    {"@destroy", bw_ops_TensorListSplit_destroy_bccf5d96},
+    {"@copy", bw_ops_TensorListSplit_copy_4184305f},
+    {"init __init__(scope: Scope ref const keep lends, tensor: Input const keep copied, element_shape: Input const keep copied, lengths: Input const keep copied)", bw_ops_TensorListSplit_init_4e295fac},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_TensorListSplit_to_Output_55d468e8},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_TensorListSplit_operator_1c46cc06},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_TensorListSplit_to_Input_98640557},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_TensorListSplit_operator_0f9d9cf5},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_TensorListSplit_node_77869c8a},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::TensorListSplit, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_TensorListSplit_set_operation_cf2574b5},
+    {"get output_handle(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::TensorListSplit, output_handle)},
+    {"set output_handle(self: Self ref, value: Output const keep copied) | field", bw_ops_TensorListSplit_set_output_handle_65a3b27d},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_TensorListSplit_assign_0099a3dc},
+    {"value _offsets='operation:0,output_handle:32'"},
+    {},
+};
+
+// class tensorflow::ops::TensorListStack
+static void bw_ops_TensorListStack_type_0f383e09(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::TensorListStack)); bw[0].n = sizeof(tensorflow::ops::TensorListStack); }
+static void bw_ops_TensorListStack_destroy_065f49d7(void* bw) { delete static_cast<tensorflow::ops::TensorListStack*>(bw); }
+static void bw_ops_TensorListStack_copy_c83d0756(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorListStack(*static_cast<tensorflow::ops::TensorListStack const*>(bw[1].p)); }
+static void bw_ops_TensorListStack_init_0460077c(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::TensorListStack(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), static_cast<tensorflow::DataType>(bw[4].i), *static_cast<tensorflow::ops::TensorListStack::Attrs const*>(bw[5].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_TensorListStack_init_1e8afe9d(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::TensorListStack(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), static_cast<tensorflow::DataType>(bw[4].i)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_TensorListStack_to_Output_41f7b910(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::TensorListStack const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_TensorListStack_operator_f1f20bf5(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::TensorListStack const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_TensorListStack_to_Input_c780af36(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::TensorListStack const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_TensorListStack_operator_03d94f75(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::TensorListStack const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_TensorListStack_node_e1ab3f09(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::TensorListStack const*>(bw[1].p)->node()); }
+static void bw_ops_TensorListStack_NumElements_4c6f7f8c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorListStack::Attrs((tensorflow::ops::TensorListStack::NumElements)(static_cast<long>(bw[1].i))); }
+static void bw_ops_TensorListStack_set_operation_bf10e876(bwrt::Slot* bw) { static_cast<tensorflow::ops::TensorListStack*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_TensorListStack_set_tensor_1130e14f(bwrt::Slot* bw) { static_cast<tensorflow::ops::TensorListStack*>(bw[1].p)->tensor = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_TensorListStack_assign_1f60106a(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::TensorListStack*>(bw[1].p)) = (*static_cast<tensorflow::ops::TensorListStack const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_TensorListStack_table_7b5727ea[] = {
+    {"class ops.TensorListStack | points pointerapi"},
+    {"@type", bw_ops_TensorListStack_type_0f383e09},
+    {"@destroy", bw_ops_TensorListStack_destroy_065f49d7},
+    {"@copy", bw_ops_TensorListStack_copy_c83d0756},
+    {"init __init__(scope: Scope ref const keep lends, input_handle: Input const keep copied, element_shape: Input const keep copied, element_dtype: DataType, attrs: ops.TensorListStack.Attrs ref const keep)", bw_ops_TensorListStack_init_0460077c},
+    {"init __init__(scope: Scope ref const keep lends, input_handle: Input const keep copied, element_shape: Input const keep copied, element_dtype: DataType)", bw_ops_TensorListStack_init_1e8afe9d},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_TensorListStack_to_Output_41f7b910},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_TensorListStack_operator_f1f20bf5},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_TensorListStack_to_Input_c780af36},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_TensorListStack_operator_03d94f75},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_TensorListStack_node_e1ab3f09},
+    {"def NumElements(x: i64) -> ops.TensorListStack.Attrs", bw_ops_TensorListStack_NumElements_4c6f7f8c},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::TensorListStack, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_TensorListStack_set_operation_bf10e876},
+    {"get tensor(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::TensorListStack, tensor)},
+    {"set tensor(self: Self ref, value: Output const keep copied) | field", bw_ops_TensorListStack_set_tensor_1130e14f},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_TensorListStack_assign_1f60106a},
+    {"value _offsets='operation:0,tensor:32'"},
+    {},
+};
+
+// class tensorflow::ops::TensorListStack::Attrs
+static void bw_ops_TensorListStack_Attrs_type_d8597d6a(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::TensorListStack::Attrs)); bw[0].n = sizeof(tensorflow::ops::TensorListStack::Attrs); }
+static void bw_ops_TensorListStack_Attrs_destroy_9c30a569(void* bw) { delete static_cast<tensorflow::ops::TensorListStack::Attrs*>(bw); }
+static void bw_ops_TensorListStack_Attrs_copy_1f5c4435(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorListStack::Attrs(*static_cast<tensorflow::ops::TensorListStack::Attrs const*>(bw[1].p)); }
+static void bw_ops_TensorListStack_Attrs_init_c04ae78e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorListStack::Attrs{static_cast<long>(bw[1].i)}; }
+static void bw_ops_TensorListStack_Attrs_init_e3cef0e5(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorListStack::Attrs(); }
+static void bw_ops_TensorListStack_Attrs_NumElements_237fb90f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorListStack::Attrs(static_cast<tensorflow::ops::TensorListStack::Attrs*>(bw[1].p)->NumElements(static_cast<long>(bw[2].i))); }
+static void bw_ops_TensorListStack_Attrs_assign_9979e66e(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::TensorListStack::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::TensorListStack::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_TensorListStack_Attrs_table_eeaafe74[] = {
+    {"class ops.TensorListStack.Attrs | trivial pointerapi"},
+    {"@type", bw_ops_TensorListStack_Attrs_type_d8597d6a},
+    {"@destroy", bw_ops_TensorListStack_Attrs_destroy_9c30a569},
+    {"@copy", bw_ops_TensorListStack_Attrs_copy_1f5c4435},
+    {"init __init__(num_elements_: i64)", bw_ops_TensorListStack_Attrs_init_c04ae78e},
+    {"init __init__()", bw_ops_TensorListStack_Attrs_init_e3cef0e5},
+    {"method NumElements(self: Self ref, x: i64) -> ops.TensorListStack.Attrs", bw_ops_TensorListStack_Attrs_NumElements_237fb90f},
+    {"get num_elements_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::TensorListStack::Attrs, num_elements_)},
+    {"set num_elements_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::TensorListStack::Attrs, num_elements_)},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_TensorListStack_Attrs_assign_9979e66e},
+    {"value _offsets='num_elements_:0'"},
+    {},
+};
+
 // class google::protobuf::internal::TcParser
 static void bw_protobuf_internal_TcParser_type_3981cb6d(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::internal::TcParser>)); bw[0].n = 0; }
 static constexpr bwrt::Entry bw_protobuf_internal_TcParser_table_7ac94428[] = {
@@ -3440,6 +5636,48 @@ static constexpr bwrt::Entry bw_register_kernel_Name_table_11b66688[] = {
     {},
 };
 
+// unique tsl::core::RefCountPtr<tensorflow::eager::EagerClient>
+static void bw_ore_RefCountPtr_tensorflow_eager_EagerClient_destroy_a4ef2828(void* bw) { delete static_cast<tsl::core::RefCountPtr<tensorflow::eager::EagerClient>*>(bw); }
+static void bw_ore_RefCountPtr_tensorflow_eager_EagerClient_new_3f35d4ea(bwrt::Slot* bw) { bw[0].p = new tsl::core::RefCountPtr<tensorflow::eager::EagerClient>(); }
+static void bw_ore_RefCountPtr_tensorflow_eager_EagerClient_get_7bd581dc(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tsl::core::RefCountPtr<tensorflow::eager::EagerClient>*>(bw[1].p)->get()); }
+static void bw_ore_RefCountPtr_tensorflow_eager_EagerClient_make_a7d74985(bwrt::Slot* bw) { bw[0].p = new tsl::core::RefCountPtr<tensorflow::eager::EagerClient>(static_cast<tensorflow::eager::EagerClient*>(bw[1].p)); }
+static void bw_ore_RefCountPtr_tensorflow_eager_EagerClient_release_64c24646(bwrt::Slot* bw) { (void)static_cast<tsl::core::RefCountPtr<tensorflow::eager::EagerClient>*>(bw[1].p)->release(); }
+static void bw_ore_RefCountPtr_tensorflow_eager_EagerClient_move_41a6e7af(bwrt::Slot* bw) { bw[0].p = new tsl::core::RefCountPtr<tensorflow::eager::EagerClient>(bwrt::move(*static_cast<tsl::core::RefCountPtr<tensorflow::eager::EagerClient>*>(bw[1].p))); }
+static constexpr bwrt::Entry bw_ore_RefCountPtr_tensorflow_eager_EagerClient_table_23707f17[] = {
+    {"unique tsl::core::RefCountPtr<tensorflow::eager::EagerClient>(pointee: eager.EagerClient) | unnamed deleter"},
+    {"@destroy", bw_ore_RefCountPtr_tensorflow_eager_EagerClient_destroy_a4ef2828},
+    {"@new", bw_ore_RefCountPtr_tensorflow_eager_EagerClient_new_3f35d4ea},
+    {"@get", bw_ore_RefCountPtr_tensorflow_eager_EagerClient_get_7bd581dc},
+    {"@make", bw_ore_RefCountPtr_tensorflow_eager_EagerClient_make_a7d74985},
+    {"@release", bw_ore_RefCountPtr_tensorflow_eager_EagerClient_release_64c24646},
+    {"@move", bw_ore_RefCountPtr_tensorflow_eager_EagerClient_move_41a6e7af},
+    {},
+};
+
+// mapping tsl::gtl::FlatMap<TF_Session *, std::string>
+static void bw_tsl_gtl_FlatMap_TF_Session_string_destroy_b41d476d(void* bw) { delete static_cast<tsl::gtl::FlatMap<TF_Session *, std::string>*>(bw); }
+static void bw_tsl_gtl_FlatMap_TF_Session_string_type_ba87c579(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<tsl::gtl::FlatMap<TF_Session *, std::string>>)); bw[0].n = sizeof(tsl::gtl::FlatMap<TF_Session *, std::string>); }
+static void bw_tsl_gtl_FlatMap_TF_Session_string_new_991f0dc9(bwrt::Slot* bw) { bw[0].p = new tsl::gtl::FlatMap<TF_Session *, std::string>(); }
+static void bw_tsl_gtl_FlatMap_TF_Session_string_size_7d33b596(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<tsl::gtl::FlatMap<TF_Session *, std::string>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_tsl_gtl_FlatMap_TF_Session_string_each_a104d345(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<tsl::gtl::FlatMap<TF_Session *, std::string>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::pointer(item.first); bwrt::visit(bw, 0); bw[0].p = bwrt::address(item.second); bwrt::visit(bw, 1); } }
+static void bw_tsl_gtl_FlatMap_TF_Session_string_find_fdc799be(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<tsl::gtl::FlatMap<TF_Session *, std::string>>>(bw[1].p); auto found = self.find(static_cast<TF_Session*>(bw[2].p)); if ((bw[3].i = found != self.end())) { bw[0].p = bwrt::address(found->second); } }
+static void bw_tsl_gtl_FlatMap_TF_Session_string_erase_722b6793(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<tsl::gtl::FlatMap<TF_Session *, std::string>>>(bw[1].p); self.erase(static_cast<TF_Session*>(bw[2].p)); }
+static void bw_tsl_gtl_FlatMap_TF_Session_string_clear_a15a5155(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<tsl::gtl::FlatMap<TF_Session *, std::string>>>(bw[1].p); self.clear(); }
+static void bw_tsl_gtl_FlatMap_TF_Session_string_set_5541eb8e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<tsl::gtl::FlatMap<TF_Session *, std::string>>>(bw[1].p); self[static_cast<TF_Session*>(bw[2].p)] = bwrt::move(*static_cast<std::string*>(bw[3].p)); }
+static constexpr bwrt::Entry bw_tsl_gtl_FlatMap_TF_Session_string_table_b5fe3bb2[] = {
+    {"mapping tsl::gtl::FlatMap<TF_Session*,string>(key: TF_Session ptr keep, value: string) | unnamed pointerapi"},
+    {"@destroy", bw_tsl_gtl_FlatMap_TF_Session_string_destroy_b41d476d},
+    {"@type", bw_tsl_gtl_FlatMap_TF_Session_string_type_ba87c579},
+    {"@new", bw_tsl_gtl_FlatMap_TF_Session_string_new_991f0dc9},
+    {"@size", bw_tsl_gtl_FlatMap_TF_Session_string_size_7d33b596},
+    {"@each", bw_tsl_gtl_FlatMap_TF_Session_string_each_a104d345},
+    {"@find", bw_tsl_gtl_FlatMap_TF_Session_string_find_fdc799be},
+    {"@erase", bw_tsl_gtl_FlatMap_TF_Session_string_erase_722b6793},
+    {"@clear", bw_tsl_gtl_FlatMap_TF_Session_string_clear_a15a5155},
+    {"@set", bw_tsl_gtl_FlatMap_TF_Session_string_set_5541eb8e},
+    {},
+};
+
 // unique std::unique_ptr<tsl::ThreadNote>
 static void bw_unique_ptr_tsl_ThreadNote_destroy_12939218(void* bw) { delete static_cast<std::unique_ptr<tsl::ThreadNote>*>(bw); }
 static void bw_unique_ptr_tsl_ThreadNote_new_d683b571(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<tsl::ThreadNote>(); }
@@ -3464,6 +5702,7 @@ static void bw_vector_absl_Status_each_a30fd0a4(bwrt::Slot* bw) { auto& self = *
 static void bw_vector_absl_Status_data_f5e16c38(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<absl::Status>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
 static void bw_vector_absl_Status_new_0fcf0413(bwrt::Slot* bw) { bw[0].p = new std::vector<absl::Status>(); }
 static void bw_vector_absl_Status_append_8231f92d(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<absl::Status>>>(bw[1].p); auto&& item = *static_cast<absl::Status const*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
+static void bw_vector_absl_Status_reserve_f9e03bc5(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<absl::Status>>>(bw[1].p); self.reserve(bw[2].i); }
 static constexpr bwrt::Entry bw_vector_absl_Status_table_6c5f6ff8[] = {
     {"sequence vector<absl::Status>(item: absl.Status) | unnamed pointerapi"},
     {"@destroy", bw_vector_absl_Status_destroy_fa20a6f5},
@@ -3473,16 +5712,22 @@ static constexpr bwrt::Entry bw_vector_absl_Status_table_6c5f6ff8[] = {
     {"@data", bw_vector_absl_Status_data_f5e16c38},
     {"@new", bw_vector_absl_Status_new_0fcf0413},
     {"@append", bw_vector_absl_Status_append_8231f92d},
+    {"@reserve", bw_vector_absl_Status_reserve_f9e03bc5},
     {},
 };
 
 extern const bwrt::Entry* const bw_shard06[] = {
+    bw_table_2ebe01ee,
+    bw_table_def02319,
     bw_table_7c4d65d7,
     bw_table_5cc8ff2f,
+    bw_table_42a6c453,
     bw_table_cec48d59,
     bw_table_c2c3ae74,
     bw_table_b78dc841,
+    bw_table_05071b67,
     bw_table_fc6ff194,
+    bw_table_eaca42d3,
     bw_table_180c3136,
     bw_AsyncOpKernel_table_a5805e2e,
     bw_AttrBuilder_table_81867e23,
@@ -3504,6 +5749,9 @@ extern const bwrt::Entry* const bw_shard06[] = {
     bw_FunctionDef_RetEntry_DoNotUse_table_69609dfb,
     bw_GradientDef_table_d161b5f4,
     bw_GraphCollector_table_bf0a670a,
+    bw_GraphConstructorOptions_table_13bd6dde,
+    bw_ImportGraphDefOptions_table_4e7b8f28,
+    bw_ImportGraphDefResults_table_9790277f,
     bw_InterconnectLink_table_6b20be30,
     bw_KernelRegistry_table_1c66679e,
     bw_LocalLinks_table_3f74c34d,
@@ -3520,21 +5768,39 @@ extern const bwrt::Entry* const bw_shard06[] = {
     bw_OpOutputList_table_98e9b8db,
     bw_RegisteredGradient_table_729b42f5,
     bw_RegisteredSaver_table_db15ae25,
+    bw_ResourceHandle_table_f096e3ad,
+    bw_SP_Stream_st_table_2b530739,
     bw_SerializedDType_table_93025b9d,
     bw_StepStatsCollectorInterface_table_2c67b75e,
+    bw_TF_StringStream_table_3e58d871,
+    bw_TF_Thread_table_e6c5ea61,
+    bw_TF_ThreadOptions_table_6f089d4e,
+    bw_TF_WritableFileHandle_table_6cfd8eda,
+    bw_TensorResponse_table_68a9c0ac,
     bw_TensorValue_table_de6648ea,
     bw_TrackableObjectGraph_table_561ffe3f,
     bw_TrackableObjectGraph_TrackableObject_table_95729374,
     bw_kableObjectGraph_TrackableObject_ObjectReference_table_5beacbb2,
     bw_ableObjectGraph_TrackableObject_SerializedTensor_table_9f86590d,
     bw_bjectGraph_TrackableObject_SlotVariableReference_table_fbbd0df1,
+    bw_WorkerInterface_table_ce1db2a5,
     bw_XlaOpKernelContext_table_08a4d65d,
+    bw_pair_tsl_Allocator_tsl_TrackingAllocator_4_table_3fccdc05,
+    bw_sl_Span_const_tensorflow_NodeBuilder_NodeOut_table_e9fb4088,
+    bw_Span_const_tensorflow_NodeDefBuilder_NodeOut_table_be293b6d,
     bw_checkpoint_table_8e149599,
     bw_checkpoint_TensorSliceSet_table_707dcd11,
     bw_checkpoint_TensorSliceSet_SliceInfo_table_8c8ed77d,
+    bw_eager_EagerClient_table_009a662e,
+    bw_eager_EagerClientCache_table_889f0043,
     bw_function_tsl_FileSystem_table_748b563a,
     bw_google_protobuf_Map_string_string_table_129748de,
+    bw_oogle_protobuf_Map_string_tensorflow_Feature_table_2d36e8bb,
     bw_google_protobuf_Map_string_unsigned_long_table_74f08c9e,
+    bw_google_protobuf_RepeatedField_bool_table_84168159,
+    bw_protobuf_RepeatedPtrField_tensorflow_ApiDef_table_47ced49b,
+    bw_tobuf_RepeatedPtrField_tensorflow_FullTypeDef_table_c44a52e5,
+    bw_PtrField_tensorflow_GraphDebugInfo_FileLineCol_table_7c915621,
     bw_obuf_RepeatedPtrField_tensorflow_OpDef_ArgDef_table_35651f28,
     bw_atedPtrField_tensorflow_eager_Operation_Input_table_d3071837,
     bw_gtl_iterator_range_NeighborIter_table_afcc280b,
@@ -3543,9 +5809,59 @@ extern const bwrt::Entry* const bw_shard06[] = {
     bw_kernel_factory_OpKernelRegistrar_table_ba4b8448,
     bw_ml_dtypes_mxfloat_internal_float4_e2m1fn_table_c29f2bb8,
     bw_ops_table_93d83ea8,
+    bw_ops_Cholesky_table_7bab5588,
+    bw_ops_CholeskyGrad_table_8898a5f6,
+    bw_ops_Eig_table_c5c8b53f,
+    bw_ops_Eig_Attrs_table_206d7d8e,
+    bw_ops_Einsum_table_96ff31f5,
+    bw_ops_EmptyTensorList_table_92f60c79,
+    bw_ops_LogMatrixDeterminant_table_f78deba5,
+    bw_ops_Lu_table_67a362b0,
+    bw_ops_Lu_Attrs_table_c28581c6,
+    bw_ops_MatrixDeterminant_table_9ff61e5a,
+    bw_ops_MatrixInverse_table_8d9951f6,
+    bw_ops_MatrixInverse_Attrs_table_c6e6e752,
+    bw_ops_MatrixSolve_table_e071586f,
+    bw_ops_MatrixSolve_Attrs_table_a25bf30c,
+    bw_ops_MatrixSolveLs_table_be9bd220,
+    bw_ops_MatrixSolveLs_Attrs_table_78e34160,
+    bw_ops_MatrixSquareRoot_table_106e10a7,
+    bw_ops_MatrixTriangularSolve_table_6aa03959,
+    bw_ops_MatrixTriangularSolve_Attrs_table_a66009eb,
+    bw_ops_Qr_table_f44a444d,
+    bw_ops_Qr_Attrs_table_712a59be,
+    bw_ops_Roll_table_ad31584b,
+    bw_ops_SelfAdjointEig_table_2a487109,
+    bw_ops_SelfAdjointEig_Attrs_table_a13cf683,
+    bw_ops_Svd_table_311d1b35,
+    bw_ops_Svd_Attrs_table_eda6edb8,
+    bw_ops_TensorListConcat_table_c6fd1afc,
+    bw_ops_TensorListConcat_Attrs_table_8dc4f7e7,
+    bw_ops_TensorListConcatLists_table_4798e805,
+    bw_ops_TensorListConcatV2_table_31e84191,
+    bw_ops_TensorListElementShape_table_575a48ef,
+    bw_ops_TensorListFromTensor_table_5c36ad19,
+    bw_ops_TensorListGather_table_152e0068,
+    bw_ops_TensorListGetItem_table_43234a5b,
+    bw_ops_TensorListLength_table_9f65b7d7,
+    bw_ops_TensorListPopBack_table_a3347865,
+    bw_ops_TensorListPushBack_table_a06aae4b,
+    bw_ops_TensorListPushBackBatch_table_3f12503e,
+    bw_ops_TensorListReserve_table_aeaabe88,
+    bw_ops_TensorListResize_table_e9eab5dd,
+    bw_ops_TensorListScatter_table_002df4cb,
+    bw_ops_TensorListScatterIntoExistingList_table_11f7f3d3,
+    bw_ops_TensorListScatterV2_table_e65de80a,
+    bw_ops_TensorListSetItem_table_b9603a4e,
+    bw_ops_TensorListSetItem_Attrs_table_0b807c89,
+    bw_ops_TensorListSplit_table_303d802a,
+    bw_ops_TensorListStack_table_7b5727ea,
+    bw_ops_TensorListStack_Attrs_table_eeaafe74,
     bw_protobuf_internal_TcParser_table_7ac94428,
     bw_protobuf_is_proto_enum_DataType_table_87feed7d,
     bw_register_kernel_Name_table_11b66688,
+    bw_ore_RefCountPtr_tensorflow_eager_EagerClient_table_23707f17,
+    bw_tsl_gtl_FlatMap_TF_Session_string_table_b5fe3bb2,
     bw_unique_ptr_tsl_ThreadNote_table_f6b4d111,
     bw_vector_absl_Status_table_6c5f6ff8,
     nullptr,

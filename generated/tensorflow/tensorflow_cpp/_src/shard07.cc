@@ -4,6 +4,28 @@
 #include "vector"
 
 // namespace .
+static void bw_TF_TensorToTensor_b6b00f08(bwrt::Slot* bw) { auto&& result = (::tensorflow::TF_TensorToTensor)(static_cast<TF_Tensor const*>(bw[1].p), static_cast<tensorflow::Tensor*>(bw[2].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_TF_TensorFromTensor_3e5fd001(bwrt::Slot* bw) { absl::Status a1_status{}; auto* a1 = &a1_status; auto&& result = (::tensorflow::TF_TensorFromTensor)(*static_cast<tensorflow::Tensor const*>(bw[1].p), a1); if (auto&& status = *a1; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_TF_TensorFromTensorShallow_f8fba9e7(bwrt::Slot* bw) { absl::Status a1_status{}; auto* a1 = &a1_status; auto&& result = (::tensorflow::TF_TensorFromTensorShallow)(*static_cast<tensorflow::Tensor const*>(bw[1].p), a1); if (auto&& status = *a1; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static constexpr bwrt::Entry bw_table_5b3336b4[] = {
+    {"namespace ."},
+    {"def TF_TensorToTensor(src: TF_Tensor ptr const nonnull, dst: Tensor ptr nonnull)", bw_TF_TensorToTensor_b6b00f08},
+    {"def TF_TensorFromTensor(src: Tensor ref const lends, status: void hidden) -> TF_Tensor ptr owned", bw_TF_TensorFromTensor_3e5fd001},
+    {"def TF_TensorFromTensorShallow(src: Tensor ref const lends, status: void hidden) -> TF_Tensor ptr owned", bw_TF_TensorFromTensorShallow_f8fba9e7},
+    {},
+};
+
+// namespace .
+static void bw_OperationFromInterface_43cd2183(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((::tensorflow::OperationFromInterface)(static_cast<tensorflow::ImmediateExecutionOperation*>(bw[1].p))); }
+static void bw_OperationFromInterface_3c1278e0(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((::tensorflow::OperationFromInterface)(static_cast<tensorflow::ImmediateExecutionOperation const*>(bw[1].p))); }
+static constexpr bwrt::Entry bw_table_d3a911c7[] = {
+    {"namespace ."},
+    {"def OperationFromInterface(operation: ImmediateExecutionOperation ptr nonnull lends) -> EagerOperation ptr", bw_OperationFromInterface_43cd2183},
+    {"def OperationFromInterface(operation: ImmediateExecutionOperation ptr const nonnull lends) -> EagerOperation ptr const", bw_OperationFromInterface_3c1278e0},
+    {},
+};
+
+// namespace .
 static void bw_constant_descriptor_table_tensorflow_2fcore_2fframework_2fattr_5fvalue_2eproto_a9f823cd(bwrt::Slot* bw) { bw[0].p = bwrt::address(::descriptor_table_tensorflow_2fcore_2fframework_2fattr_5fvalue_2eproto); }
 static constexpr bwrt::Entry bw_table_5c11e517[] = {
     {"namespace ."},
@@ -20,10 +42,42 @@ static constexpr bwrt::Entry bw_table_4741d697[] = {
 };
 
 // namespace .
+static void bw_constant_descriptor_table_tensorflow_2fcore_2fframework_2ftensor_5fshape_2eproto_f0c379be(bwrt::Slot* bw) { bw[0].p = bwrt::address(::descriptor_table_tensorflow_2fcore_2fframework_2ftensor_5fshape_2eproto); }
+static constexpr bwrt::Entry bw_table_23326b26[] = {
+    {"namespace ."},
+    {"constant descriptor_table_tensorflow_2fcore_2fframework_2ftensor_5fshape_2eproto() -> protobuf.internal.DescriptorTable ref const | field", bw_constant_descriptor_table_tensorflow_2fcore_2fframework_2ftensor_5fshape_2eproto_f0c379be},
+    {},
+};
+
+// namespace .
 static void bw_constant_descriptor_table_tensorflow_2fcore_2fprotobuf_2fcluster_2eproto_af3002da(bwrt::Slot* bw) { bw[0].p = bwrt::address(::descriptor_table_tensorflow_2fcore_2fprotobuf_2fcluster_2eproto); }
 static constexpr bwrt::Entry bw_table_79cacc20[] = {
     {"namespace ."},
     {"constant descriptor_table_tensorflow_2fcore_2fprotobuf_2fcluster_2eproto() -> protobuf.internal.DescriptorTable ref const | field", bw_constant_descriptor_table_tensorflow_2fcore_2fprotobuf_2fcluster_2eproto_af3002da},
+    {},
+};
+
+// namespace .
+static void bw_constant_descriptor_table_tensorflow_2fcore_2fprotobuf_2ftensorflow_5fserver_2eproto_5fdabcbd(bwrt::Slot* bw) { bw[0].p = bwrt::address(::descriptor_table_tensorflow_2fcore_2fprotobuf_2ftensorflow_5fserver_2eproto); }
+static constexpr bwrt::Entry bw_table_d1d947b2[] = {
+    {"namespace ."},
+    {"constant descriptor_table_tensorflow_2fcore_2fprotobuf_2ftensorflow_5fserver_2eproto() -> protobuf.internal.DescriptorTable ref const | field", bw_constant_descriptor_table_tensorflow_2fcore_2fprotobuf_2ftensorflow_5fserver_2eproto_5fdabcbd},
+    {},
+};
+
+// namespace .
+static void bw_constant_descriptor_table_tensorflow_2fcore_2futil_2fsaved_5ftensor_5fslice_2eproto_fbbcf96a(bwrt::Slot* bw) { bw[0].p = bwrt::address(::descriptor_table_tensorflow_2fcore_2futil_2fsaved_5ftensor_5fslice_2eproto); }
+static constexpr bwrt::Entry bw_table_924a9105[] = {
+    {"namespace ."},
+    {"constant descriptor_table_tensorflow_2fcore_2futil_2fsaved_5ftensor_5fslice_2eproto() -> protobuf.internal.DescriptorTable ref const | field", bw_constant_descriptor_table_tensorflow_2fcore_2futil_2fsaved_5ftensor_5fslice_2eproto_fbbcf96a},
+    {},
+};
+
+// namespace .
+static void bw_constant_kTensorSliceMaxRank_9b533417(bwrt::Slot* bw) { bw[0].i = ::tensorflow::kTensorSliceMaxRank; }
+static constexpr bwrt::Entry bw_table_9a70c553[] = {
+    {"namespace ."},
+    {"constant kTensorSliceMaxRank() -> i32 | field", bw_constant_kTensorSliceMaxRank_9b533417},
     {},
 };
 
@@ -549,6 +603,38 @@ static constexpr bwrt::Entry bw_ClusterDef_table_bfd67299[] = {
     {},
 };
 
+// class tensorflow::CopyThatWorksWithStringPointer<Eigen::half>
+static void bw_CopyThatWorksWithStringPointer_half_type_84cb4416(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::CopyThatWorksWithStringPointer<Eigen::half>)); bw[0].n = sizeof(tensorflow::CopyThatWorksWithStringPointer<Eigen::half>); }
+static void bw_CopyThatWorksWithStringPointer_half_destroy_3e0e4cdf(void* bw) { delete static_cast<tensorflow::CopyThatWorksWithStringPointer<Eigen::half>*>(bw); }
+static void bw_CopyThatWorksWithStringPointer_half_copy_43ce7d49(bwrt::Slot* bw) { bw[0].p = new tensorflow::CopyThatWorksWithStringPointer<Eigen::half>(*static_cast<tensorflow::CopyThatWorksWithStringPointer<Eigen::half> const*>(bw[1].p)); }
+static void bw_CopyThatWorksWithStringPointer_half_init_12fdf28f(bwrt::Slot* bw) { bw[0].p = new tensorflow::CopyThatWorksWithStringPointer<Eigen::half>(); }
+static void bw_CopyThatWorksWithStringPointer_half_assign_08df66d0(bwrt::Slot* bw) { ((*static_cast<tensorflow::CopyThatWorksWithStringPointer<Eigen::half>*>(bw[1].p)) = (*static_cast<tensorflow::CopyThatWorksWithStringPointer<Eigen::half> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_CopyThatWorksWithStringPointer_half_table_8257cb6b[] = {
+    {"class CopyThatWorksWithStringPointer_half | trivial pointerapi"},
+    {"@type", bw_CopyThatWorksWithStringPointer_half_type_84cb4416},
+    {"@destroy", bw_CopyThatWorksWithStringPointer_half_destroy_3e0e4cdf},
+    {"@copy", bw_CopyThatWorksWithStringPointer_half_copy_43ce7d49},
+    {"init __init__()", bw_CopyThatWorksWithStringPointer_half_init_12fdf28f},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_CopyThatWorksWithStringPointer_half_assign_08df66d0},
+    {},
+};
+
+// class tensorflow::CopyThatWorksWithStringPointer<tsl::tstring>
+static void bw_CopyThatWorksWithStringPointer_tstring_type_192972bb(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::CopyThatWorksWithStringPointer<tsl::tstring>)); bw[0].n = sizeof(tensorflow::CopyThatWorksWithStringPointer<tsl::tstring>); }
+static void bw_CopyThatWorksWithStringPointer_tstring_destroy_3c50a1d9(void* bw) { delete static_cast<tensorflow::CopyThatWorksWithStringPointer<tsl::tstring>*>(bw); }
+static void bw_CopyThatWorksWithStringPointer_tstring_copy_de2c4be4(bwrt::Slot* bw) { bw[0].p = new tensorflow::CopyThatWorksWithStringPointer<tsl::tstring>(*static_cast<tensorflow::CopyThatWorksWithStringPointer<tsl::tstring> const*>(bw[1].p)); }
+static void bw_CopyThatWorksWithStringPointer_tstring_init_f6c3183d(bwrt::Slot* bw) { bw[0].p = new tensorflow::CopyThatWorksWithStringPointer<tsl::tstring>(); }
+static void bw_CopyThatWorksWithStringPointer_tstring_assign_8fe56699(bwrt::Slot* bw) { ((*static_cast<tensorflow::CopyThatWorksWithStringPointer<tsl::tstring>*>(bw[1].p)) = (*static_cast<tensorflow::CopyThatWorksWithStringPointer<tsl::tstring> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_CopyThatWorksWithStringPointer_tstring_table_55a7f6a8[] = {
+    {"class CopyThatWorksWithStringPointer_tstring | trivial pointerapi"},
+    {"@type", bw_CopyThatWorksWithStringPointer_tstring_type_192972bb},
+    {"@destroy", bw_CopyThatWorksWithStringPointer_tstring_destroy_3c50a1d9},
+    {"@copy", bw_CopyThatWorksWithStringPointer_tstring_copy_de2c4be4},
+    {"init __init__()", bw_CopyThatWorksWithStringPointer_tstring_init_f6c3183d},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_CopyThatWorksWithStringPointer_tstring_assign_8fe56699},
+    {},
+};
+
 // sequence absl::InlinedVector<tsl::DeviceType, 4>
 static void bw_DeviceTypeVector_destroy_dab25889(void* bw) { delete static_cast<absl::InlinedVector<tsl::DeviceType, 4>*>(bw); }
 static void bw_DeviceTypeVector_type_6cffd9e6(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<absl::InlinedVector<tsl::DeviceType, 4>>)); bw[0].n = sizeof(absl::InlinedVector<tsl::DeviceType, 4>); }
@@ -562,6 +648,7 @@ static void bw_DeviceTypeVector_append_9b07f637(bwrt::Slot* bw) { auto& self = *
 static void bw_DeviceTypeVector_sink_cbc68af6(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tsl::DeviceType, 4>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
 static void bw_DeviceTypeVector_erase_90f37b71(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tsl::DeviceType, 4>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
 static void bw_DeviceTypeVector_clear_43824db7(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tsl::DeviceType, 4>>>(bw[1].p); self.clear(); }
+static void bw_DeviceTypeVector_reserve_d972c5b9(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tsl::DeviceType, 4>>>(bw[1].p); self.reserve(bw[2].i); }
 static void bw_DeviceTypeVector_capacity_fc25108a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tsl::DeviceType, 4>>>(bw[1].p); bw[0].i = self.capacity(); }
 static constexpr bwrt::Entry bw_DeviceTypeVector_table_c3123425[] = {
     {"sequence DeviceTypeVector(item: DeviceType) | pointerapi"},
@@ -577,7 +664,230 @@ static constexpr bwrt::Entry bw_DeviceTypeVector_table_c3123425[] = {
     {"@sink", bw_DeviceTypeVector_sink_cbc68af6},
     {"@erase", bw_DeviceTypeVector_erase_90f37b71},
     {"@clear", bw_DeviceTypeVector_clear_43824db7},
+    {"@reserve", bw_DeviceTypeVector_reserve_d972c5b9},
     {"@capacity", bw_DeviceTypeVector_capacity_fc25108a},
+    {},
+};
+
+// class tensorflow::EagerOperation
+struct bw_EagerOperation_overrider_7a8c95a3 final : tensorflow::EagerOperation, bwrt::Overrider {
+  template <class... A> explicit bw_EagerOperation_overrider_7a8c95a3(A&&... a) : bwrt::Same<tensorflow::EagerOperation>(static_cast<A&&>(a)...) {}
+  bwrt::Same<void> Release() override { static bwrt::Signature bw_signature{"Release()", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return; } return tensorflow::EagerOperation::Release(); }
+  bwrt::Same<void> Clear() override { static bwrt::Signature bw_signature{"Clear()", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return; } return tensorflow::EagerOperation::Clear(); }
+  bwrt::Same<absl::Status> Reset(bwrt::Same<const char *> a0, bwrt::Same<const char *> a1) override { static bwrt::Signature bw_signature{"Reset(a0: cstr, a1: cstr) -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[3]; bw[1].p = bwrt::pointer(a0); bw[2].p = bwrt::pointer(a1); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } return tensorflow::EagerOperation::Reset(static_cast<decltype(a0)&&>(a0), static_cast<decltype(a1)&&>(a1)); }
+  bwrt::Same<const std::string &> Name() const override { static bwrt::Signature bw_signature{"Name() -> string ref keep const", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return *static_cast<std::string*>(bw[0].p); } return tensorflow::EagerOperation::Name(); }
+  bwrt::Same<const std::string &> DeviceName() const override { static bwrt::Signature bw_signature{"DeviceName() -> string ref keep const", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return *static_cast<std::string*>(bw[0].p); } return tensorflow::EagerOperation::DeviceName(); }
+  bwrt::Same<tensorflow::ImmediateExecutionContext *> GetContext() const override { static bwrt::Signature bw_signature{"GetContext() -> ImmediateExecutionContext ptr keep", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return static_cast<tensorflow::ImmediateExecutionContext*>(bw[0].p); } return tensorflow::EagerOperation::GetContext(); }
+  bwrt::Same<absl::Status> SetDeviceName(bwrt::Same<const char *> a0) override { static bwrt::Signature bw_signature{"SetDeviceName(a0: cstr) -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[2]; bw[1].p = bwrt::pointer(a0); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } return tensorflow::EagerOperation::SetDeviceName(static_cast<decltype(a0)&&>(a0)); }
+  bwrt::Same<absl::Status> SetAttrValue(bwrt::Same<const char *> a0, bwrt::Same<const tensorflow::AttrValue &> a1) override { static bwrt::Signature bw_signature{"SetAttrValue(a0: cstr, a1: AttrValue ref const) -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[3]; bw[1].p = bwrt::pointer(a0); bw[2].p = bwrt::address(a1); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } return tensorflow::EagerOperation::SetAttrValue(static_cast<decltype(a0)&&>(a0), static_cast<decltype(a1)&&>(a1)); }
+  bwrt::Same<absl::Status> AddInput(bwrt::Same<tensorflow::AbstractTensorHandle *> a0) override { static bwrt::Signature bw_signature{"AddInput(a0: AbstractTensorHandle ptr) -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[2]; bw[1].p = bwrt::pointer(a0); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } return tensorflow::EagerOperation::AddInput(static_cast<decltype(a0)&&>(a0)); }
+  bwrt::Same<absl::Status> AddInputList(bwrt::Same<absl::Span<tensorflow::AbstractTensorHandle *const>> a0) override { static bwrt::Signature bw_signature{"AddInputList(a0: absl::Span<tensorflow::AbstractTensorHandle*const>) -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[2]; bw[1].p = bwrt::address(a0); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } return tensorflow::EagerOperation::AddInputList(static_cast<decltype(a0)&&>(a0)); }
+  bwrt::Same<absl::Status> SetInput(bwrt::Same<unsigned long> a0, bwrt::Same<tensorflow::ImmediateExecutionTensorHandle *> a1) override { static bwrt::Signature bw_signature{"SetInput(a0: u64, a1: ImmediateExecutionTensorHandle ptr) -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[3]; bw[1].u = a0; bw[2].p = bwrt::pointer(a1); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } return tensorflow::EagerOperation::SetInput(static_cast<decltype(a0)&&>(a0), static_cast<decltype(a1)&&>(a1)); }
+  bwrt::Same<absl::Span<tensorflow::ImmediateExecutionTensorHandle *const>> GetInputs() const override { static bwrt::Signature bw_signature{"GetInputs() -> absl::Span<tensorflow::ImmediateExecutionTensorHandle*const> keep copied", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return bwrt::move(*static_cast<absl::Span<tensorflow::ImmediateExecutionTensorHandle *const>*>(bw[0].p)); } return tensorflow::EagerOperation::GetInputs(); }
+  bwrt::Same<bool> HasCustomDeviceInput() const override { static bwrt::Signature bw_signature{"HasCustomDeviceInput() -> bool", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return static_cast<bool>(bw[0].i); } return tensorflow::EagerOperation::HasCustomDeviceInput(); }
+  bwrt::Same<const tensorflow::OpDef *> OpDef() const override { static bwrt::Signature bw_signature{"OpDef() -> OpDef ptr const keep", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return static_cast<const tensorflow::OpDef*>(bw[0].p); } return tensorflow::EagerOperation::OpDef(); }
+  bwrt::Same<absl::Status> SetAttrString(bwrt::Same<const char *> a0, bwrt::Same<const char *> a1, bwrt::Same<unsigned long> a2) override { static bwrt::Signature bw_signature{"SetAttrString(a0: cstr, a1: strview, a2: void hidden) -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[4]; bw[1].p = bwrt::pointer(a0); bw[2].p = bwrt::pointer(a1); bw[2].n = a2; bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } return tensorflow::EagerOperation::SetAttrString(static_cast<decltype(a0)&&>(a0), static_cast<decltype(a1)&&>(a1), static_cast<decltype(a2)&&>(a2)); }
+  bwrt::Same<absl::Status> SetAttrInt(bwrt::Same<const char *> a0, bwrt::Same<long> a1) override { static bwrt::Signature bw_signature{"SetAttrInt(a0: cstr, a1: i64) -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[3]; bw[1].p = bwrt::pointer(a0); bw[2].i = a1; bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } return tensorflow::EagerOperation::SetAttrInt(static_cast<decltype(a0)&&>(a0), static_cast<decltype(a1)&&>(a1)); }
+  bwrt::Same<absl::Status> SetAttrFloat(bwrt::Same<const char *> a0, bwrt::Same<float> a1) override { static bwrt::Signature bw_signature{"SetAttrFloat(a0: cstr, a1: f32) -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[3]; bw[1].p = bwrt::pointer(a0); bw[2].d = a1; bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } return tensorflow::EagerOperation::SetAttrFloat(static_cast<decltype(a0)&&>(a0), static_cast<decltype(a1)&&>(a1)); }
+  bwrt::Same<absl::Status> SetAttrBool(bwrt::Same<const char *> a0, bwrt::Same<bool> a1) override { static bwrt::Signature bw_signature{"SetAttrBool(a0: cstr, a1: bool) -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[3]; bw[1].p = bwrt::pointer(a0); bw[2].i = a1; bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } return tensorflow::EagerOperation::SetAttrBool(static_cast<decltype(a0)&&>(a0), static_cast<decltype(a1)&&>(a1)); }
+  bwrt::Same<absl::Status> SetAttrType(bwrt::Same<const char *> a0, bwrt::Same<tensorflow::DataType> a1) override { static bwrt::Signature bw_signature{"SetAttrType(a0: cstr, a1: DataType) -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[3]; bw[1].p = bwrt::pointer(a0); bw[2].i = static_cast<long long>(a1); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } return tensorflow::EagerOperation::SetAttrType(static_cast<decltype(a0)&&>(a0), static_cast<decltype(a1)&&>(a1)); }
+  bwrt::Same<absl::Status> SetAttrShape(bwrt::Same<const char *> a0, bwrt::Same<const long *> a1, bwrt::Same<int> a2) override { static bwrt::Signature bw_signature{"SetAttrShape(a0: cstr, a1: bwrt::Span<const_long>, a2: void hidden) -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[4]; bw[1].p = bwrt::pointer(a0); bwrt::Span<const long> s1((const long*)a1, a2); bw[2].p = bwrt::address(s1); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } return tensorflow::EagerOperation::SetAttrShape(static_cast<decltype(a0)&&>(a0), static_cast<decltype(a1)&&>(a1), static_cast<decltype(a2)&&>(a2)); }
+  bwrt::Same<absl::Status> SetAttrFunction(bwrt::Same<const char *> a0, bwrt::Same<const tensorflow::AbstractOperation *> a1) override { static bwrt::Signature bw_signature{"SetAttrFunction(a0: cstr, a1: AbstractOperation ptr const) -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[3]; bw[1].p = bwrt::pointer(a0); bw[2].p = bwrt::pointer(a1); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } return tensorflow::EagerOperation::SetAttrFunction(static_cast<decltype(a0)&&>(a0), static_cast<decltype(a1)&&>(a1)); }
+  bwrt::Same<absl::Status> SetAttrFunctionName(bwrt::Same<const char *> a0, bwrt::Same<const char *> a1, bwrt::Same<unsigned long> a2) override { static bwrt::Signature bw_signature{"SetAttrFunctionName(a0: cstr, a1: strview, a2: void hidden) -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[4]; bw[1].p = bwrt::pointer(a0); bw[2].p = bwrt::pointer(a1); bw[2].n = a2; bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } return tensorflow::EagerOperation::SetAttrFunctionName(static_cast<decltype(a0)&&>(a0), static_cast<decltype(a1)&&>(a1), static_cast<decltype(a2)&&>(a2)); }
+  bwrt::Same<absl::Status> SetAttrTensor(bwrt::Same<const char *> a0, bwrt::Same<tensorflow::AbstractTensorInterface *> a1) override { static bwrt::Signature bw_signature{"SetAttrTensor(a0: cstr, a1: AbstractTensorInterface ptr) -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[3]; bw[1].p = bwrt::pointer(a0); bw[2].p = bwrt::pointer(a1); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } return tensorflow::EagerOperation::SetAttrTensor(static_cast<decltype(a0)&&>(a0), static_cast<decltype(a1)&&>(a1)); }
+  bwrt::Same<absl::Status> SetAttrFloatList(bwrt::Same<const char *> a0, bwrt::Same<const float *> a1, bwrt::Same<int> a2) override { static bwrt::Signature bw_signature{"SetAttrFloatList(a0: cstr, a1: bwrt::Span<const_float>, a2: void hidden) -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[4]; bw[1].p = bwrt::pointer(a0); bwrt::Span<const float> s1((const float*)a1, a2); bw[2].p = bwrt::address(s1); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } return tensorflow::EagerOperation::SetAttrFloatList(static_cast<decltype(a0)&&>(a0), static_cast<decltype(a1)&&>(a1), static_cast<decltype(a2)&&>(a2)); }
+  bwrt::Same<absl::Status> SetAttrIntList(bwrt::Same<const char *> a0, bwrt::Same<const long *> a1, bwrt::Same<int> a2) override { static bwrt::Signature bw_signature{"SetAttrIntList(a0: cstr, a1: bwrt::Span<const_long>, a2: void hidden) -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[4]; bw[1].p = bwrt::pointer(a0); bwrt::Span<const long> s1((const long*)a1, a2); bw[2].p = bwrt::address(s1); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } return tensorflow::EagerOperation::SetAttrIntList(static_cast<decltype(a0)&&>(a0), static_cast<decltype(a1)&&>(a1), static_cast<decltype(a2)&&>(a2)); }
+  bwrt::Same<absl::Status> SetAttrTypeList(bwrt::Same<const char *> a0, bwrt::Same<const tensorflow::DataType *> a1, bwrt::Same<int> a2) override { static bwrt::Signature bw_signature{"SetAttrTypeList(a0: cstr, a1: bwrt::Span<const_tensorflow::DataType>, a2: void hidden) -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[4]; bw[1].p = bwrt::pointer(a0); bwrt::Span<const tensorflow::DataType> s1((const tensorflow::DataType*)a1, a2); bw[2].p = bwrt::address(s1); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } return tensorflow::EagerOperation::SetAttrTypeList(static_cast<decltype(a0)&&>(a0), static_cast<decltype(a1)&&>(a1), static_cast<decltype(a2)&&>(a2)); }
+  bwrt::Same<absl::Status> SetAttrBoolList(bwrt::Same<const char *> a0, bwrt::Same<const unsigned char *> a1, bwrt::Same<int> a2) override { static bwrt::Signature bw_signature{"SetAttrBoolList(a0: cstr, a1: bwrt::Span<const_unsigned_char> bytes, a2: void hidden) -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[4]; bw[1].p = bwrt::pointer(a0); bwrt::Span<const unsigned char> s1((const unsigned char*)a1, a2); bw[2].p = bwrt::address(s1); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } return tensorflow::EagerOperation::SetAttrBoolList(static_cast<decltype(a0)&&>(a0), static_cast<decltype(a1)&&>(a1), static_cast<decltype(a2)&&>(a2)); }
+  bwrt::Same<absl::Status> SetAttrFunctionList(bwrt::Same<const char *> a0, bwrt::Same<absl::Span<const tensorflow::AbstractOperation *>> a1) override { static bwrt::Signature bw_signature{"SetAttrFunctionList(a0: cstr, a1: absl::Span<const_tensorflow::AbstractOperation*>) -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[3]; bw[1].p = bwrt::pointer(a0); bw[2].p = bwrt::address(a1); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } return tensorflow::EagerOperation::SetAttrFunctionList(static_cast<decltype(a0)&&>(a0), static_cast<decltype(a1)&&>(a1)); }
+  bwrt::Same<const tensorflow::AbstractOpAttrs *> GetOpAttrs() const override { static bwrt::Signature bw_signature{"GetOpAttrs() -> AbstractOpAttrs ptr const keep", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return static_cast<const tensorflow::AbstractOpAttrs*>(bw[0].p); } return tensorflow::EagerOperation::GetOpAttrs(); }
+  bwrt::Same<void> AddAttrs(bwrt::Same<const tensorflow::AbstractOpAttrs *> a0) override { static bwrt::Signature bw_signature{"AddAttrs(a0: AbstractOpAttrs ptr const)", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[2]; bw[1].p = bwrt::pointer(a0); bw_call.run(bw); return; } return tensorflow::EagerOperation::AddAttrs(static_cast<decltype(a0)&&>(a0)); }
+  bwrt::Same<void> SetStackTrace(bwrt::Same<tensorflow::ManagedStackTrace> a0) override { static bwrt::Signature bw_signature{"SetStackTrace(a0: ManagedStackTrace)", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[2]; bw[1].p = bwrt::address(a0); bw_call.run(bw); return; } return tensorflow::EagerOperation::SetStackTrace(static_cast<decltype(a0)&&>(a0)); }
+  bwrt::Same<std::optional<tensorflow::ManagedStackTrace>> GetStackTrace() override { static bwrt::Signature bw_signature{"GetStackTrace() -> optional<tensorflow::ManagedStackTrace> keep copied", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return bwrt::move(*static_cast<std::optional<tensorflow::ManagedStackTrace>*>(bw[0].p)); } return tensorflow::EagerOperation::GetStackTrace(); }
+  bwrt::Same<void> SetCancellationManager(bwrt::Same<tsl::CancellationManager *> a0) override { static bwrt::Signature bw_signature{"SetCancellationManager(a0: CancellationManager ptr)", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[2]; bw[1].p = bwrt::pointer(a0); bw_call.run(bw); return; } return tensorflow::EagerOperation::SetCancellationManager(static_cast<decltype(a0)&&>(a0)); }
+  bwrt::Same<void> SetStepId(bwrt::Same<long> a0) override { static bwrt::Signature bw_signature{"SetStepId(a0: i64)", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[2]; bw[1].i = a0; bw_call.run(bw); return; } return tensorflow::EagerOperation::SetStepId(static_cast<decltype(a0)&&>(a0)); }
+  bwrt::Same<absl::Status> SetAttrShape(bwrt::Same<const char *> a0, bwrt::Same<tensorflow::PartialTensorShape> a1) override { static bwrt::Signature bw_signature{"SetAttrShape(a0: cstr, a1: PartialTensorShape) -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[3]; bw[1].p = bwrt::pointer(a0); bw[2].p = bwrt::address(a1); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } return tensorflow::AbstractOperation::SetAttrShape(static_cast<decltype(a0)&&>(a0), static_cast<decltype(a1)&&>(a1)); }
+  bwrt::Same<absl::Status> SetAttrStringList(bwrt::Same<const char *> a0, bwrt::Same<absl::Span<const std::string>> a1) override { static bwrt::Signature bw_signature{"SetAttrStringList(a0: cstr, a1: absl::Span<const_string>) -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[3]; bw[1].p = bwrt::pointer(a0); bw[2].p = bwrt::address(a1); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } return tensorflow::AbstractOperation::SetAttrStringList(static_cast<decltype(a0)&&>(a0), static_cast<decltype(a1)&&>(a1)); }
+};
+static void bw_EagerOperation_type_751d74de(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::EagerOperation)); bw[0].n = sizeof(tensorflow::EagerOperation); }
+static void bw_EagerOperation_destroy_d5ad9722(void* bw) { delete static_cast<tensorflow::EagerOperation*>(bw); }
+static void bw_EagerOperation_copy_b2184d81(bwrt::Slot* bw) { bw[0].p = new tensorflow::EagerOperation(*static_cast<tensorflow::EagerOperation const*>(bw[1].p)); }
+static void bw_EagerOperation_dynamic_c0656241(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::EagerOperation*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::EagerOperation*>(bw[1].p))); }
+static void* bw_EagerOperation_base_0218f17a(void* bw) { return static_cast<tensorflow::ImmediateExecutionOperation*>(static_cast<tensorflow::EagerOperation*>(bw)); }
+static void* bw_EagerOperation_downcast_3157d015(void* bw) { return dynamic_cast<tensorflow::EagerOperation*>(static_cast<tensorflow::ImmediateExecutionOperation*>(bw)); }
+static void bw_EagerOperation_init_4e62378b(bwrt::Slot* bw) { bw[0].p = new tensorflow::EagerOperation(static_cast<tensorflow::EagerContext*>(bw[1].p)); }
+static void bw_EagerOperation_destroy_subclass_0f52d1d7(void* bw) { delete static_cast<bw_EagerOperation_overrider_7a8c95a3*>(static_cast<tensorflow::EagerOperation*>(bw)); }
+static void bw_EagerOperation_subclass_14fb998b(bwrt::Slot* bw) { auto* made = new bw_EagerOperation_overrider_7a8c95a3(static_cast<tensorflow::EagerContext*>(bw[1].p)); bw[0].p = static_cast<tensorflow::EagerOperation*>(made); bw[0].n = reinterpret_cast<std::size_t>(static_cast<bwrt::Overrider*>(made)); }
+static void bw_EagerOperation_Release_07f87665(bwrt::Slot* bw) { static_cast<tensorflow::EagerOperation*>(bw[1].p)->Release(); }
+static void bw_EagerOperation_Clear_32b3512c(bwrt::Slot* bw) { static_cast<tensorflow::EagerOperation*>(bw[1].p)->Clear(); }
+static void bw_EagerOperation_Reset_41d11dc3(bwrt::Slot* bw) { if (bw[0].n == 5) { auto&& result = static_cast<tensorflow::EagerOperation*>(bw[1].p)->Reset(static_cast<const char*>(bw[2].p), static_cast<const char*>(bw[3].p), static_cast<bool>(bw[4].i), static_cast<tensorflow::EagerExecutor*>(bw[5].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); return; } auto&& result = static_cast<tensorflow::EagerOperation*>(bw[1].p)->Reset(static_cast<const char*>(bw[2].p), static_cast<const char*>(bw[3].p), static_cast<bool>(bw[4].i), static_cast<tensorflow::EagerExecutor*>(bw[5].p), bwrt::move(*static_cast<std::optional<tensorflow::EagerFunctionParams>*>(bw[6].p))); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_EagerOperation_Reset_e7180a4a(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerOperation*>(bw[1].p)->Reset(static_cast<const char*>(bw[2].p), static_cast<const char*>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_EagerOperation_Name_e0fb22ec(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::EagerOperation const*>(bw[1].p)->Name()); }
+static void bw_EagerOperation_DeviceName_4a746774(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::EagerOperation const*>(bw[1].p)->DeviceName()); }
+static void bw_EagerOperation_GetContext_bf99133c(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerOperation const*>(bw[1].p)->GetContext()); }
+static void bw_EagerOperation_GetDeviceParsedName_6f3acaee(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::EagerOperation const*>(bw[1].p)->GetDeviceParsedName()); }
+static void bw_EagerOperation_SetDeviceName_1f0b802b(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerOperation*>(bw[1].p)->SetDeviceName(static_cast<const char*>(bw[2].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_EagerOperation_SetDevice_1ed92e50(bwrt::Slot* bw) { static_cast<tensorflow::EagerOperation*>(bw[1].p)->SetDevice(bwrt::move(*static_cast<std::variant<tensorflow::Device *, tensorflow::CustomDevice *>*>(bw[2].p))); }
+static void bw_EagerOperation_SetAttrValue_3c2440d9(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerOperation*>(bw[1].p)->SetAttrValue(static_cast<const char*>(bw[2].p), *static_cast<tensorflow::AttrValue const*>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_EagerOperation_AddInput_8a7629dc(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerOperation*>(bw[1].p)->AddInput(static_cast<tensorflow::AbstractTensorHandle*>(bw[2].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_EagerOperation_AddInputList_7c4b30c6(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerOperation*>(bw[1].p)->AddInputList(bwrt::move(*static_cast<absl::Span<tensorflow::AbstractTensorHandle *const>*>(bw[2].p))); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_EagerOperation_SetInput_4bfe4966(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerOperation*>(bw[1].p)->SetInput(static_cast<unsigned long>(bw[2].u), static_cast<tensorflow::ImmediateExecutionTensorHandle*>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_EagerOperation_GetInputs_9a867a0a(bwrt::Slot* bw) { bw[0].p = new absl::Span<tensorflow::ImmediateExecutionTensorHandle *const>(static_cast<tensorflow::EagerOperation const*>(bw[1].p)->GetInputs()); }
+static void bw_EagerOperation_HasCustomDeviceInput_8cfddbfe(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::EagerOperation const*>(bw[1].p)->HasCustomDeviceInput(); }
+static void bw_EagerOperation_Execute_9ec6e7e5(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerOperation*>(bw[1].p)->Execute(bwrt::move(*static_cast<absl::Span<tensorflow::AbstractTensorHandle *>*>(bw[2].p)), static_cast<bwrt::Pointer<int>>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_EagerOperation_OpDef_7059df4d(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerOperation const*>(bw[1].p)->OpDef()); }
+static void bw_EagerOperation_SetAttrString_b19d9e27(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerOperation*>(bw[1].p)->SetAttrString(static_cast<const char*>(bw[2].p), static_cast<const char*>(bw[3].p), static_cast<unsigned long>(bw[4].u)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_EagerOperation_SetAttrInt_74070280(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerOperation*>(bw[1].p)->SetAttrInt(static_cast<const char*>(bw[2].p), static_cast<long>(bw[3].i)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_EagerOperation_SetAttrFloat_16dfd978(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerOperation*>(bw[1].p)->SetAttrFloat(static_cast<const char*>(bw[2].p), static_cast<float>(bw[3].d)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_EagerOperation_SetAttrBool_7809ba61(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerOperation*>(bw[1].p)->SetAttrBool(static_cast<const char*>(bw[2].p), static_cast<bool>(bw[3].i)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_EagerOperation_SetAttrType_ea43985e(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerOperation*>(bw[1].p)->SetAttrType(static_cast<const char*>(bw[2].p), static_cast<tensorflow::DataType>(bw[3].i)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_EagerOperation_SetAttrShape_b0f46007(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerOperation*>(bw[1].p)->SetAttrShape(static_cast<const char*>(bw[2].p), static_cast<bwrt::Pointer<const long>>(bw[3].p), static_cast<int>(bw[4].i)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_EagerOperation_SetAttrFunction_2742db57(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerOperation*>(bw[1].p)->SetAttrFunction(static_cast<const char*>(bw[2].p), static_cast<tensorflow::AbstractOperation const*>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_EagerOperation_SetAttrFunctionName_72084f7f(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerOperation*>(bw[1].p)->SetAttrFunctionName(static_cast<const char*>(bw[2].p), static_cast<const char*>(bw[3].p), static_cast<unsigned long>(bw[4].u)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_EagerOperation_SetAttrTensor_670f6dd0(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerOperation*>(bw[1].p)->SetAttrTensor(static_cast<const char*>(bw[2].p), static_cast<tensorflow::AbstractTensorInterface*>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_EagerOperation_SetAttrStringList_6eaaa4d6(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerOperation*>(bw[1].p)->SetAttrStringList(static_cast<const char*>(bw[2].p), static_cast<bwrt::Pointer<const void *const>>(bw[3].p), static_cast<bwrt::Pointer<const unsigned long>>(bw[4].p), static_cast<int>(bw[5].i)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_EagerOperation_SetAttrFloatList_d626dc31(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerOperation*>(bw[1].p)->SetAttrFloatList(static_cast<const char*>(bw[2].p), static_cast<bwrt::Pointer<const float>>(bw[3].p), static_cast<int>(bw[4].i)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_EagerOperation_SetAttrIntList_92dabe26(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerOperation*>(bw[1].p)->SetAttrIntList(static_cast<const char*>(bw[2].p), static_cast<bwrt::Pointer<const long>>(bw[3].p), static_cast<int>(bw[4].i)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_EagerOperation_SetAttrTypeList_d079f7f4(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerOperation*>(bw[1].p)->SetAttrTypeList(static_cast<const char*>(bw[2].p), static_cast<bwrt::Pointer<const tensorflow::DataType>>(bw[3].p), static_cast<int>(bw[4].i)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_EagerOperation_SetAttrBoolList_4fb12ae0(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerOperation*>(bw[1].p)->SetAttrBoolList(static_cast<const char*>(bw[2].p), static_cast<bwrt::Pointer<const unsigned char>>(bw[3].p), static_cast<int>(bw[4].i)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_EagerOperation_SetAttrFunctionList_81851d6c(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerOperation*>(bw[1].p)->SetAttrFunctionList(static_cast<const char*>(bw[2].p), bwrt::move(*static_cast<absl::Span<const tensorflow::AbstractOperation *>*>(bw[3].p))); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_EagerOperation_InputLength_c2a12ea1(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerOperation*>(bw[1].p)->InputLength(static_cast<const char*>(bw[2].p), static_cast<bwrt::Pointer<int>>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_EagerOperation_OutputLength_c0235a03(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerOperation*>(bw[1].p)->OutputLength(static_cast<const char*>(bw[2].p), static_cast<bwrt::Pointer<int>>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_EagerOperation_GetOpAttrs_d913eb13(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerOperation const*>(bw[1].p)->GetOpAttrs()); }
+static void bw_EagerOperation_AddAttrs_a6899d4a(bwrt::Slot* bw) { static_cast<tensorflow::EagerOperation*>(bw[1].p)->AddAttrs(static_cast<tensorflow::AbstractOpAttrs const*>(bw[2].p)); }
+static void bw_EagerOperation_SetStackTrace_39cd0d6e(bwrt::Slot* bw) { static_cast<tensorflow::EagerOperation*>(bw[1].p)->SetStackTrace(*static_cast<tensorflow::ManagedStackTrace const*>(bw[2].p)); }
+static void bw_EagerOperation_GetStackTrace_b4fb9da3(bwrt::Slot* bw) { bw[0].p = new std::optional<tensorflow::ManagedStackTrace>(static_cast<tensorflow::EagerOperation*>(bw[1].p)->GetStackTrace()); }
+static void bw_EagerOperation_is_function_3b9a4dda(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::EagerOperation const*>(bw[1].p)->is_function(); }
+static void bw_EagerOperation_colocation_exempt_f260dba9(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::EagerOperation const*>(bw[1].p)->colocation_exempt(); }
+static void bw_EagerOperation_EagerContext_65d266a9(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::EagerOperation const*>(bw[1].p)->EagerContext()); }
+static void bw_EagerOperation_FuncLibDef_37d1824b(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerOperation const*>(bw[1].p)->FuncLibDef()); }
+static void bw_EagerOperation_GetFunctionDef_55b582eb(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerOperation const*>(bw[1].p)->GetFunctionDef()); }
+static void bw_EagerOperation_MutableAttrs_6c9a5372(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerOperation*>(bw[1].p)->MutableAttrs()); }
+static void bw_EagerOperation_Attrs_0d0f36a5(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::EagerOperation const*>(bw[1].p)->Attrs()); }
+static void bw_EagerOperation_Inputs_e0c01265(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::EagerOperation const*>(bw[1].p)->Inputs()); }
+static void bw_EagerOperation_UpdateInput_4854953b(bwrt::Slot* bw) { static_cast<tensorflow::EagerOperation*>(bw[1].p)->UpdateInput(static_cast<int>(bw[2].i), static_cast<tensorflow::TensorHandle*>(bw[3].p)); }
+static void bw_EagerOperation_UpdateName_b26905dd(bwrt::Slot* bw) { static_cast<tensorflow::EagerOperation*>(bw[1].p)->UpdateName(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_EagerOperation_Device_06a1a813(bwrt::Slot* bw) { bw[0].p = new std::variant<tensorflow::Device *, tensorflow::CustomDevice *>(static_cast<tensorflow::EagerOperation const*>(bw[1].p)->Device()); }
+static void bw_EagerOperation_IsLocal_0dc6d003(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::EagerOperation const*>(bw[1].p)->IsLocal(); }
+static void bw_EagerOperation_GetCancellationManager_57dde231(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerOperation const*>(bw[1].p)->GetCancellationManager()); }
+static void bw_EagerOperation_SetCancellationManager_81fc6f52(bwrt::Slot* bw) { static_cast<tensorflow::EagerOperation*>(bw[1].p)->SetCancellationManager(static_cast<tsl::CancellationManager*>(bw[2].p)); }
+static void bw_EagerOperation_SetStepId_38bd4286(bwrt::Slot* bw) { static_cast<tensorflow::EagerOperation*>(bw[1].p)->SetStepId(static_cast<long>(bw[2].i)); }
+static void bw_EagerOperation_Executor_fca1ca85(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::EagerOperation*>(bw[1].p)->Executor()); }
+static void bw_EagerOperation_DebugString_041d7976(bwrt::Slot* bw) { new (bw[0].p) std::string(static_cast<tensorflow::EagerOperation const*>(bw[1].p)->DebugString()); }
+static void bw_EagerOperation_eager_func_params_c5cdf04b(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::EagerOperation const*>(bw[1].p)->eager_func_params()); }
+static void bw_EagerOperation_op_name_f118482c(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::EagerOperation const*>(bw[1].p)->op_name()); }
+static void bw_EagerOperation_classof_b0d22047(bwrt::Slot* bw) { bw[0].i = (tensorflow::EagerOperation::classof)(static_cast<tensorflow::AbstractOperation const*>(bw[1].p)); }
+static constexpr bwrt::Entry bw_EagerOperation_table_8610180f[] = {
+    {"class EagerOperation | points vdtor pointerapi"},
+    {"@type", bw_EagerOperation_type_751d74de},
+    {"@destroy", bw_EagerOperation_destroy_d5ad9722},
+    {"@copy", bw_EagerOperation_copy_b2184d81},
+    {"@dynamic", bw_EagerOperation_dynamic_c0656241},
+    {"@base ImmediateExecutionOperation", bw_EagerOperation_base_0218f17a},
+    {"@downcast ImmediateExecutionOperation", bw_EagerOperation_downcast_3157d015},
+    {"init __init__(ctx: EagerContext ptr nonnull keep)", bw_EagerOperation_init_4e62378b},
+    {"@destroy_subclass", bw_EagerOperation_destroy_subclass_0f52d1d7},
+    {"init subclass(ctx: EagerContext ptr nonnull keep) | virtual", bw_EagerOperation_subclass_14fb998b},
+    {"method Release(self: Self ref) | virtual", bw_EagerOperation_Release_07f87665},
+    {"method Clear(self: Self ref) | virtual", bw_EagerOperation_Clear_32b3512c},
+    {"method Reset(self: Self ref, op: cstr nonnull, device_name: cstr nonnull, remote: bool, executor: EagerExecutor ptr nonnull keep, eager_func_params: optional<tensorflow::EagerFunctionParams> nonnull keep copied optional)", bw_EagerOperation_Reset_41d11dc3},
+    {"method Reset(self: Self ref, op: cstr nonnull, raw_device_name: cstr nonnull) | virtual", bw_EagerOperation_Reset_e7180a4a},
+    {"method Name(self: Self ref const) -> string ref const | virtual", bw_EagerOperation_Name_e0fb22ec},
+    {"method DeviceName(self: Self ref const) -> string ref const | virtual", bw_EagerOperation_DeviceName_4a746774},
+    {"method GetContext(self: Self ref const) -> ImmediateExecutionContext ptr | virtual", bw_EagerOperation_GetContext_bf99133c},
+    {"method GetDeviceParsedName(self: Self ref const) -> DeviceNameUtils.ParsedName ref const", bw_EagerOperation_GetDeviceParsedName_6f3acaee},
+    {"method SetDeviceName(self: Self ref, name: cstr nonnull) | virtual", bw_EagerOperation_SetDeviceName_1f0b802b},
+    {"method SetDevice(self: Self ref, device: variant<tensorflow::Device*,tensorflow::CustomDevice*> nonnull keep copied)", bw_EagerOperation_SetDevice_1ed92e50},
+    {"method SetAttrValue(self: Self ref, attr_name: cstr nonnull, value: AttrValue ref const) | virtual", bw_EagerOperation_SetAttrValue_3c2440d9},
+    {"method AddInput(self: Self ref, input: AbstractTensorHandle ptr nonnull keep) | virtual", bw_EagerOperation_AddInput_8a7629dc},
+    {"method AddInputList(self: Self ref, inputs: absl::Span<tensorflow::AbstractTensorHandle*const> nonnull) | virtual", bw_EagerOperation_AddInputList_7c4b30c6},
+    {"method SetInput(self: Self ref, index: u64, input: ImmediateExecutionTensorHandle ptr nonnull keep) | virtual", bw_EagerOperation_SetInput_4bfe4966},
+    {"method GetInputs(self: Self ref const) -> absl::Span<tensorflow::ImmediateExecutionTensorHandle*const> | virtual", bw_EagerOperation_GetInputs_9a867a0a},
+    {"method HasCustomDeviceInput(self: Self ref const) -> bool | virtual", bw_EagerOperation_HasCustomDeviceInput_8cfddbfe},
+    {"method Execute(self: Self ref, retvals: absl::Span<tensorflow::AbstractTensorHandle*> nonnull, num_retvals: i32 buffer least=1 nonnull) | virtual", bw_EagerOperation_Execute_9ec6e7e5},
+    {"method OpDef(self: Self ref const) -> OpDef ptr const | virtual", bw_EagerOperation_OpDef_7059df4d},
+    {"method SetAttrString(self: Self ref, attr_name: cstr nonnull, data: cstr sized link=4 nonnull, length: u64 count optional) | virtual", bw_EagerOperation_SetAttrString_b19d9e27},
+    {"method SetAttrInt(self: Self ref, attr_name: cstr nonnull, value: i64) | virtual", bw_EagerOperation_SetAttrInt_74070280},
+    {"method SetAttrFloat(self: Self ref, attr_name: cstr nonnull, value: f32) | virtual", bw_EagerOperation_SetAttrFloat_16dfd978},
+    {"method SetAttrBool(self: Self ref, attr_name: cstr nonnull, value: bool) | virtual", bw_EagerOperation_SetAttrBool_7809ba61},
+    {"method SetAttrType(self: Self ref, attr_name: cstr nonnull, value: DataType) | virtual", bw_EagerOperation_SetAttrType_ea43985e},
+    {"method SetAttrShape(self: Self ref, attr_name: cstr nonnull, dims: i64 buffer const link=4 nonnull, num_dims: i32 count optional) | virtual", bw_EagerOperation_SetAttrShape_b0f46007},
+    {"method SetAttrFunction(self: Self ref, attr_name: cstr nonnull, value: AbstractOperation ptr const nonnull keep copied) | virtual", bw_EagerOperation_SetAttrFunction_2742db57},
+    {"method SetAttrFunctionName(self: Self ref, attr_name: cstr nonnull, data: cstr sized link=4 nonnull, length: u64 count optional) | virtual", bw_EagerOperation_SetAttrFunctionName_72084f7f},
+    {"method SetAttrTensor(self: Self ref, attr_name: cstr nonnull, tensor: AbstractTensorInterface ptr nonnull keep) | virtual", bw_EagerOperation_SetAttrTensor_670f6dd0},
+    {"method SetAttrStringList(self: Self ref, attr_name: cstr nonnull, values: vector<const_void*> buffer const least=1 nonnull, lengths: u64 buffer const link=5 nonnull, num_values: i32 count optional) | virtual", bw_EagerOperation_SetAttrStringList_6eaaa4d6},
+    {"method SetAttrFloatList(self: Self ref, attr_name: cstr nonnull, values: f32 buffer const link=4 nonnull, num_values: i32 count optional) | virtual", bw_EagerOperation_SetAttrFloatList_d626dc31},
+    {"method SetAttrIntList(self: Self ref, attr_name: cstr nonnull, values: i64 buffer const link=4 nonnull, num_values: i32 count optional) | virtual", bw_EagerOperation_SetAttrIntList_92dabe26},
+    {"method SetAttrTypeList(self: Self ref, attr_name: cstr nonnull, values: vector<tensorflow::DataType> buffer const link=4 nonnull, num_values: i32 count optional) | virtual", bw_EagerOperation_SetAttrTypeList_d079f7f4},
+    {"method SetAttrBoolList(self: Self ref, attr_name: cstr nonnull, values: u8 buffer const link=4 nonnull, num_values: i32 count optional) | virtual", bw_EagerOperation_SetAttrBoolList_4fb12ae0},
+    {"method SetAttrFunctionList(self: Self ref, attr_name: cstr nonnull, values: absl::Span<const_tensorflow::AbstractOperation*> nonnull) | virtual", bw_EagerOperation_SetAttrFunctionList_81851d6c},
+    {"method InputLength(self: Self ref, input_name: cstr nonnull, length: i32 buffer least=1 nonnull) | virtual", bw_EagerOperation_InputLength_c2a12ea1},
+    {"method OutputLength(self: Self ref, output_name: cstr nonnull, length: i32 buffer least=1 nonnull) | virtual", bw_EagerOperation_OutputLength_c0235a03},
+    {"method GetOpAttrs(self: Self ref const) -> AbstractOpAttrs ptr const | virtual", bw_EagerOperation_GetOpAttrs_d913eb13},
+    {"method AddAttrs(self: Self ref, op_attrs: AbstractOpAttrs ptr const nonnull keep copied) | virtual", bw_EagerOperation_AddAttrs_a6899d4a},
+    {"method SetStackTrace(self: Self ref, stack_trace: ManagedStackTrace const keep copied) | virtual", bw_EagerOperation_SetStackTrace_39cd0d6e},
+    {"method GetStackTrace(self: Self ref) -> optional<tensorflow::ManagedStackTrace> | virtual", bw_EagerOperation_GetStackTrace_b4fb9da3},
+    {"method is_function(self: Self ref const) -> bool", bw_EagerOperation_is_function_3b9a4dda},
+    {"method colocation_exempt(self: Self ref const) -> bool", bw_EagerOperation_colocation_exempt_f260dba9},
+    {"method EagerContext(self: Self ref const) -> EagerContext ref", bw_EagerOperation_EagerContext_65d266a9},
+    {"method FuncLibDef(self: Self ref const) -> FunctionLibraryDefinition ptr const", bw_EagerOperation_FuncLibDef_37d1824b},
+    {"method GetFunctionDef(self: Self ref const) -> FunctionDef ptr const", bw_EagerOperation_GetFunctionDef_55b582eb},
+    {"method MutableAttrs(self: Self ref) -> AttrBuilder ptr", bw_EagerOperation_MutableAttrs_6c9a5372},
+    {"method Attrs(self: Self ref const) -> AttrBuilder ref const", bw_EagerOperation_Attrs_0d0f36a5},
+    {"method Inputs(self: Self ref const) -> absl::InlinedVector<tensorflow::ImmediateExecutionTensorHandle*,4> ref const", bw_EagerOperation_Inputs_e0c01265},
+    {"method UpdateInput(self: Self ref, i: i32, h: TensorHandle ptr nonnull keep)", bw_EagerOperation_UpdateInput_4854953b},
+    {"method UpdateName(self: Self ref, name: string ref const)", bw_EagerOperation_UpdateName_b26905dd},
+    {"method Device(self: Self ref const) -> variant<tensorflow::Device*,tensorflow::CustomDevice*>", bw_EagerOperation_Device_06a1a813},
+    {"method IsLocal(self: Self ref const) -> bool", bw_EagerOperation_IsLocal_0dc6d003},
+    {"method GetCancellationManager(self: Self ref const) -> CancellationManager ptr", bw_EagerOperation_GetCancellationManager_57dde231},
+    {"method SetCancellationManager(self: Self ref, cancellation_manager: CancellationManager ptr nonnull keep) | virtual", bw_EagerOperation_SetCancellationManager_81fc6f52},
+    {"method SetStepId(self: Self ref, step_id: i64) | virtual", bw_EagerOperation_SetStepId_38bd4286},
+    {"method Executor(self: Self ref) -> EagerExecutor ref", bw_EagerOperation_Executor_fca1ca85},
+    {"method DebugString(self: Self ref const) -> string", bw_EagerOperation_DebugString_041d7976},
+    {"method eager_func_params(self: Self ref const) -> optional<tensorflow::EagerFunctionParams> ref const", bw_EagerOperation_eager_func_params_c5cdf04b},
+    {"method op_name(self: Self ref const) -> strview", bw_EagerOperation_op_name_f118482c},
+    {"def classof(ptr: AbstractOperation ptr const nonnull) -> bool", bw_EagerOperation_classof_b0d22047},
+    {},
+};
+
+// class tsl::Fprint128
+static void bw_Fprint128_type_f2dbc210(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tsl::Fprint128)); bw[0].n = sizeof(tsl::Fprint128); }
+static void bw_Fprint128_destroy_d694a98d(void* bw) { delete static_cast<tsl::Fprint128*>(bw); }
+static void bw_Fprint128_copy_35defb4f(bwrt::Slot* bw) { bw[0].p = new tsl::Fprint128(*static_cast<tsl::Fprint128 const*>(bw[1].p)); }
+static void bw_Fprint128_init_cd44faf5(bwrt::Slot* bw) { bw[0].p = new tsl::Fprint128{static_cast<unsigned long>(bw[1].u), static_cast<unsigned long>(bw[2].u)}; }
+static void bw_Fprint128_init_7512e74c(bwrt::Slot* bw) { bw[0].p = new tsl::Fprint128(); }
+static void bw_Fprint128_assign_c9020332(bwrt::Slot* bw) { ((*static_cast<tsl::Fprint128*>(bw[1].p)) = (*static_cast<tsl::Fprint128 const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_Fprint128_table_2d17eeab[] = {
+    {"class Fprint128 | trivial pointerapi"},
+    {"@type", bw_Fprint128_type_f2dbc210},
+    {"@destroy", bw_Fprint128_destroy_d694a98d},
+    {"@copy", bw_Fprint128_copy_35defb4f},
+    {"init __init__(low64: u64, high64: u64)", bw_Fprint128_init_cd44faf5},
+    {"init __init__()", bw_Fprint128_init_7512e74c},
+    {"get low64(self: Self ref const) -> u64 | field at", __builtin_offsetof(tsl::Fprint128, low64)},
+    {"set low64(self: Self ref, value: u64) | field at", __builtin_offsetof(tsl::Fprint128, low64)},
+    {"get high64(self: Self ref const) -> u64 | field at", __builtin_offsetof(tsl::Fprint128, high64)},
+    {"set high64(self: Self ref, value: u64) | field at", __builtin_offsetof(tsl::Fprint128, high64)},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_Fprint128_assign_c9020332},
+    {"value _offsets='low64:0,high64:8'"},
+    {},
+};
+
+// class tsl::Fprint128Hasher
+static void bw_Fprint128Hasher_type_18f9299f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tsl::Fprint128Hasher)); bw[0].n = sizeof(tsl::Fprint128Hasher); }
+static void bw_Fprint128Hasher_destroy_c838cb8d(void* bw) { delete static_cast<tsl::Fprint128Hasher*>(bw); }
+static void bw_Fprint128Hasher_copy_dffc10c0(bwrt::Slot* bw) { bw[0].p = new tsl::Fprint128Hasher(*static_cast<tsl::Fprint128Hasher const*>(bw[1].p)); }
+static void bw_Fprint128Hasher_init_4bd3da43(bwrt::Slot* bw) { bw[0].p = new tsl::Fprint128Hasher(); }
+static void bw_Fprint128Hasher_call_116faeb1(bwrt::Slot* bw) { bw[0].u = (*static_cast<tsl::Fprint128Hasher const*>(bw[1].p))(*static_cast<tsl::Fprint128 const*>(bw[2].p)); }
+static void bw_Fprint128Hasher_assign_c38e43cc(bwrt::Slot* bw) { ((*static_cast<tsl::Fprint128Hasher*>(bw[1].p)) = (*static_cast<tsl::Fprint128Hasher const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_Fprint128Hasher_table_bd684862[] = {
+    {"class Fprint128Hasher | trivial pointerapi"},
+    {"@type", bw_Fprint128Hasher_type_18f9299f},
+    {"@destroy", bw_Fprint128Hasher_destroy_c838cb8d},
+    {"@copy", bw_Fprint128Hasher_copy_dffc10c0},
+    {"init __init__()", bw_Fprint128Hasher_init_4bd3da43},
+    {"method __call__(self: Self ref const, v: Fprint128 ref const) -> u64", bw_Fprint128Hasher_call_116faeb1},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_Fprint128Hasher_assign_c38e43cc},
     {},
 };
 
@@ -1161,6 +1471,30 @@ static constexpr bwrt::Entry bw_NameAttrList_AttrEntry_DoNotUse_table_33170d6c[]
     {},
 };
 
+// mapping tsl::gtl::FlatMap<std::string_view, std::pair<int, int>>
+static void bw_NameRangeMap_destroy_ab3e66f5(void* bw) { delete static_cast<tsl::gtl::FlatMap<std::string_view, std::pair<int, int>>*>(bw); }
+static void bw_NameRangeMap_type_0a3d9e01(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<tsl::gtl::FlatMap<std::string_view, std::pair<int, int>>>)); bw[0].n = sizeof(tsl::gtl::FlatMap<std::string_view, std::pair<int, int>>); }
+static void bw_NameRangeMap_new_ea6585d8(bwrt::Slot* bw) { bw[0].p = new tsl::gtl::FlatMap<std::string_view, std::pair<int, int>>(); }
+static void bw_NameRangeMap_size_cd89eeee(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<tsl::gtl::FlatMap<std::string_view, std::pair<int, int>>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_NameRangeMap_each_11be883d(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<tsl::gtl::FlatMap<std::string_view, std::pair<int, int>>>>(bw[1].p); for (auto&& item : self) { bwrt::text(bw[0], item.first); bwrt::visit(bw, 0); bw[0].p = bwrt::address(item.second); bwrt::visit(bw, 1); } }
+static void bw_NameRangeMap_find_4d7dc2c6(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<tsl::gtl::FlatMap<std::string_view, std::pair<int, int>>>>(bw[1].p); auto found = self.find(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n)); if ((bw[3].i = found != self.end())) { bw[0].p = bwrt::address(found->second); } }
+static void bw_NameRangeMap_erase_6974acab(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<tsl::gtl::FlatMap<std::string_view, std::pair<int, int>>>>(bw[1].p); self.erase(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n)); }
+static void bw_NameRangeMap_clear_ba059a6d(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<tsl::gtl::FlatMap<std::string_view, std::pair<int, int>>>>(bw[1].p); self.clear(); }
+static void bw_NameRangeMap_set_263b639f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<tsl::gtl::FlatMap<std::string_view, std::pair<int, int>>>>(bw[1].p); self[std::string_view(static_cast<const char*>(bw[2].p), bw[2].n)] = bwrt::move(*static_cast<std::pair<int, int>*>(bw[3].p)); }
+static constexpr bwrt::Entry bw_NameRangeMap_table_1360a935[] = {
+    {"mapping NameRangeMap(key: strview keep, value: pair<int,int>) | pointerapi"},
+    {"@destroy", bw_NameRangeMap_destroy_ab3e66f5},
+    {"@type", bw_NameRangeMap_type_0a3d9e01},
+    {"@new", bw_NameRangeMap_new_ea6585d8},
+    {"@size", bw_NameRangeMap_size_cd89eeee},
+    {"@each", bw_NameRangeMap_each_11be883d},
+    {"@find", bw_NameRangeMap_find_4d7dc2c6},
+    {"@erase", bw_NameRangeMap_erase_6974acab},
+    {"@clear", bw_NameRangeMap_clear_ba059a6d},
+    {"@set", bw_NameRangeMap_set_263b639f},
+    {},
+};
+
 // sequence std::vector<tensorflow::Output>
 static void bw_OutputList_destroy_eb8f7367(void* bw) { delete static_cast<std::vector<tensorflow::Output>*>(bw); }
 static void bw_OutputList_type_f99f0d95(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<tensorflow::Output>>)); bw[0].n = sizeof(std::vector<tensorflow::Output>); }
@@ -1175,6 +1509,7 @@ static void bw_OutputList_sink_5ea65e85(bwrt::Slot* bw) { auto& self = *static_c
 static void bw_OutputList_erase_155fd2e9(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::Output>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
 static void bw_OutputList_clear_c62ee42f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::Output>>>(bw[1].p); self.clear(); }
 static void bw_OutputList_resize_c1ff74df(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::Output>>>(bw[1].p); self.resize(bw[2].i); }
+static void bw_OutputList_reserve_e84fee57(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::Output>>>(bw[1].p); self.reserve(bw[2].i); }
 static void bw_OutputList_capacity_90640695(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::Output>>>(bw[1].p); bw[0].i = self.capacity(); }
 static constexpr bwrt::Entry bw_OutputList_table_0902eebd[] = {
     {"sequence OutputList(item: Output keep) | pointerapi"},
@@ -1191,7 +1526,631 @@ static constexpr bwrt::Entry bw_OutputList_table_0902eebd[] = {
     {"@erase", bw_OutputList_erase_155fd2e9},
     {"@clear", bw_OutputList_clear_c62ee42f},
     {"@resize", bw_OutputList_resize_c1ff74df},
+    {"@reserve", bw_OutputList_reserve_e84fee57},
     {"@capacity", bw_OutputList_capacity_90640695},
+    {},
+};
+
+// class tensorflow::SavedSlice
+static void bw_SavedSlice_type_23e1a365(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::SavedSlice)); bw[0].n = sizeof(tensorflow::SavedSlice); }
+static void bw_SavedSlice_destroy_3af42cc0(void* bw) { delete static_cast<tensorflow::SavedSlice*>(bw); }
+static void bw_SavedSlice_copy_e4e49a3a(bwrt::Slot* bw) { bw[0].p = new tensorflow::SavedSlice(*static_cast<tensorflow::SavedSlice const*>(bw[1].p)); }
+static void bw_SavedSlice_move_99663a88(bwrt::Slot* bw) { bw[0].p = new tensorflow::SavedSlice(bwrt::move(*static_cast<tensorflow::SavedSlice*>(bw[1].p))); }
+static void bw_SavedSlice_array_0cec3d6a(bwrt::Slot* bw) { bw[0].p = new tensorflow::SavedSlice[bw[1].i](); }
+static void bw_SavedSlice_destroy_array_7a34fbb5(void* bw) { delete[] static_cast<tensorflow::SavedSlice*>(bw); }
+static void bw_SavedSlice_dynamic_2f3cd9a3(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::SavedSlice*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::SavedSlice*>(bw[1].p))); }
+static void* bw_SavedSlice_base_68192743(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::SavedSlice*>(bw)); }
+static void bw_SavedSlice_init_83ed9906(bwrt::Slot* bw) { bw[0].p = new tensorflow::SavedSlice(*static_cast<tensorflow::SavedSlice const*>(bw[1].p)); }
+static void bw_SavedSlice_init_c6aafb83(bwrt::Slot* bw) { bw[0].p = new tensorflow::SavedSlice(); }
+static void bw_SavedSlice_assign_39af0adb(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::SavedSlice*>(bw[1].p)) = (*static_cast<tensorflow::SavedSlice const*>(bw[2].p)))); }
+static void bw_SavedSlice_move_assign_95034d8e(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::SavedSlice*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::SavedSlice*>(bw[2].p))))); }
+static void bw_SavedSlice_unknown_fields_fd952178(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::SavedSlice const*>(bw[1].p)->unknown_fields()); }
+static void bw_SavedSlice_mutable_unknown_fields_37ca3919(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SavedSlice*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_SavedSlice_descriptor_4083f431(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::SavedSlice::descriptor)()); }
+static void bw_SavedSlice_GetDescriptor_3efb2de9(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::SavedSlice::GetDescriptor)()); }
+static void bw_SavedSlice_GetReflection_4093d60f(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::SavedSlice::GetReflection)()); }
+static void bw_SavedSlice_default_instance_f14952cb(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::SavedSlice::default_instance)()); }
+static void bw_SavedSlice_Swap_1da12c30(bwrt::Slot* bw) { static_cast<tensorflow::SavedSlice*>(bw[1].p)->Swap(static_cast<tensorflow::SavedSlice*>(bw[2].p)); }
+static void bw_SavedSlice_UnsafeArenaSwap_b34b5bb3(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedSlice*>(bw[1].p); auto&& other = static_cast<tensorflow::SavedSlice*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_SavedSlice_New_1b416712(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::SavedSlice const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_SavedSlice_CopyFrom_79241498(bwrt::Slot* bw) { static_cast<tensorflow::SavedSlice*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::SavedSlice const*>(bw[2].p)); }
+static void bw_SavedSlice_CopyFrom_fdc6cc5e(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedSlice*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_SavedSlice_MergeFrom_f015dc9b(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedSlice*>(bw[1].p); auto&& source = *static_cast<tensorflow::SavedSlice const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_SavedSlice_MergeFrom_ad7d2ff2(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedSlice*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_SavedSlice_IsInitialized_309689c1(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::SavedSlice const*>(bw[1].p)->IsInitialized(); }
+static void bw_SavedSlice_Clear_74e0d13f(bwrt::Slot* bw) { static_cast<tensorflow::SavedSlice*>(bw[1].p)->Clear(); }
+static void bw_SavedSlice_ByteSizeLong_2bae126e(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::SavedSlice const*>(bw[1].p)->ByteSizeLong(); }
+static void bw_SavedSlice_GetCachedSize_e3f64029(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::SavedSlice const*>(bw[1].p)->GetCachedSize(); }
+static void bw_SavedSlice_GetMetadata_61e030af(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::SavedSlice const*>(bw[1].p)->GetMetadata()); }
+static void bw_SavedSlice_clear_name_ce3a13a1(bwrt::Slot* bw) { static_cast<tensorflow::SavedSlice*>(bw[1].p)->clear_name(); }
+static void bw_SavedSlice_name_129afb19(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::SavedSlice const*>(bw[1].p)->name()); }
+static void bw_SavedSlice_mutable_name_a99afc80(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SavedSlice*>(bw[1].p)->mutable_name()); }
+static void bw_SavedSlice_release_name_3a4789bc(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SavedSlice*>(bw[1].p)->release_name()); }
+static void bw_SavedSlice_set_allocated_name_72724efe(bwrt::Slot* bw) { static_cast<tensorflow::SavedSlice*>(bw[1].p)->set_allocated_name((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
+static void bw_SavedSlice_has_slice_e8d79590(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::SavedSlice const*>(bw[1].p)->has_slice(); }
+static void bw_SavedSlice_clear_slice_219123ff(bwrt::Slot* bw) { static_cast<tensorflow::SavedSlice*>(bw[1].p)->clear_slice(); }
+static void bw_SavedSlice_slice_4a6da25f(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::SavedSlice const*>(bw[1].p)->slice()); }
+static void bw_SavedSlice_release_slice_919f7d32(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SavedSlice*>(bw[1].p)->release_slice()); }
+static void bw_SavedSlice_mutable_slice_e573ec6b(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SavedSlice*>(bw[1].p)->mutable_slice()); }
+static void bw_SavedSlice_set_allocated_slice_0ee31c5f(bwrt::Slot* bw) { static_cast<tensorflow::SavedSlice*>(bw[1].p)->set_allocated_slice(static_cast<tensorflow::TensorSliceProto*>(bw[2].p)); }
+static void bw_SavedSlice_unsafe_arena_set_allocated_slice_36d7e62d(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedSlice*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_slice(static_cast<tensorflow::TensorSliceProto*>(bw[2].p)); }
+static void bw_SavedSlice_unsafe_arena_release_slice_14297757(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedSlice*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_slice()); }
+static void bw_SavedSlice_has_data_b3d26002(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::SavedSlice const*>(bw[1].p)->has_data(); }
+static void bw_SavedSlice_clear_data_4dd57959(bwrt::Slot* bw) { static_cast<tensorflow::SavedSlice*>(bw[1].p)->clear_data(); }
+static void bw_SavedSlice_data_76961101(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::SavedSlice const*>(bw[1].p)->data()); }
+static void bw_SavedSlice_release_data_805f9354(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SavedSlice*>(bw[1].p)->release_data()); }
+static void bw_SavedSlice_mutable_data_1382e668(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SavedSlice*>(bw[1].p)->mutable_data()); }
+static void bw_SavedSlice_set_allocated_data_c4e38232(bwrt::Slot* bw) { static_cast<tensorflow::SavedSlice*>(bw[1].p)->set_allocated_data(static_cast<tensorflow::TensorProto*>(bw[2].p)); }
+static void bw_SavedSlice_unsafe_arena_set_allocated_data_914541f2(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedSlice*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_data(static_cast<tensorflow::TensorProto*>(bw[2].p)); }
+static void bw_SavedSlice_unsafe_arena_release_data_04d7114f(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedSlice*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_data()); }
+static void bw_SavedSlice_set_name_73507991(bwrt::Slot* bw) { static_cast<tensorflow::SavedSlice*>(bw[1].p)->set_name<>(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_SavedSlice_constant_kIndexInFileMessages_570196dc(bwrt::Slot* bw) { bw[0].i = ::tensorflow::SavedSlice::kIndexInFileMessages; }
+static void bw_SavedSlice_InitAsDefaultInstance_b6c2acec(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::SavedSlice>(); }
+static void bw_SavedSlice_internal_default_instance_1a26788d(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::SavedSlice>()); }
+static constexpr bwrt::Entry bw_SavedSlice_table_57252350[] = {
+    {"class SavedSlice | vdtor pointerapi mutates"},
+    {"@type", bw_SavedSlice_type_23e1a365},
+    {"@destroy", bw_SavedSlice_destroy_3af42cc0},
+    {"@copy", bw_SavedSlice_copy_e4e49a3a},
+    {"@move", bw_SavedSlice_move_99663a88},
+    {"@array", bw_SavedSlice_array_0cec3d6a},
+    {"@destroy_array", bw_SavedSlice_destroy_array_7a34fbb5},
+    {"@dynamic", bw_SavedSlice_dynamic_2f3cd9a3},
+    {"@base protobuf.Message", bw_SavedSlice_base_68192743},
+    {"init __init__(from_: Self ref const)", bw_SavedSlice_init_83ed9906},
+    {"init __init__()", bw_SavedSlice_init_c6aafb83},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> SavedSlice ref", bw_SavedSlice_assign_39af0adb},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> SavedSlice ref", bw_SavedSlice_move_assign_95034d8e},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_SavedSlice_unknown_fields_fd952178},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_SavedSlice_mutable_unknown_fields_37ca3919},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_SavedSlice_descriptor_4083f431},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_SavedSlice_GetDescriptor_3efb2de9},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_SavedSlice_GetReflection_4093d60f},
+    {"def default_instance() -> SavedSlice ref const", bw_SavedSlice_default_instance_f14952cb},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_SavedSlice_Swap_1da12c30},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_SavedSlice_UnsafeArenaSwap_b34b5bb3},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> SavedSlice ptr owned optional", bw_SavedSlice_New_1b416712},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_SavedSlice_CopyFrom_79241498},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_SavedSlice_CopyFrom_fdc6cc5e},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_SavedSlice_MergeFrom_f015dc9b},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_SavedSlice_MergeFrom_ad7d2ff2},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_SavedSlice_IsInitialized_309689c1},
+    {"method Clear(self: Self ref recalls) | virtual", bw_SavedSlice_Clear_74e0d13f},
+    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_SavedSlice_ByteSizeLong_2bae126e},
+    {"method GetCachedSize(self: Self ref const) -> i32", bw_SavedSlice_GetCachedSize_e3f64029},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_SavedSlice_GetMetadata_61e030af},
+    {"method clear_name(self: Self ref)", bw_SavedSlice_clear_name_ce3a13a1},
+    {"method name(self: Self ref const) -> string ref const", bw_SavedSlice_name_129afb19},
+    {"method mutable_name(self: Self ref) -> string ptr", bw_SavedSlice_mutable_name_a99afc80},
+    {"method release_name(self: Self ref recalls) -> string ptr owned", bw_SavedSlice_release_name_3a4789bc},
+    {"method set_allocated_name(self: Self ref recalls, value: string ptr)", bw_SavedSlice_set_allocated_name_72724efe},
+    {"method has_slice(self: Self ref const) -> bool", bw_SavedSlice_has_slice_e8d79590},
+    {"method clear_slice(self: Self ref recalls)", bw_SavedSlice_clear_slice_219123ff},
+    {"method slice(self: Self ref const) -> TensorSliceProto ref const", bw_SavedSlice_slice_4a6da25f},
+    {"method release_slice(self: Self ref recalls) -> TensorSliceProto ptr owned", bw_SavedSlice_release_slice_919f7d32},
+    {"method mutable_slice(self: Self ref) -> TensorSliceProto ptr", bw_SavedSlice_mutable_slice_e573ec6b},
+    {"method set_allocated_slice(self: Self ref recalls, value: TensorSliceProto ptr consumed)", bw_SavedSlice_set_allocated_slice_0ee31c5f},
+    {"method unsafe_arena_set_allocated_slice(self: Self ref recalls, value: TensorSliceProto ptr consumed)", bw_SavedSlice_unsafe_arena_set_allocated_slice_36d7e62d},
+    {"method unsafe_arena_release_slice(self: Self ref recalls) -> TensorSliceProto ptr owned", bw_SavedSlice_unsafe_arena_release_slice_14297757},
+    {"method has_data(self: Self ref const) -> bool", bw_SavedSlice_has_data_b3d26002},
+    {"method clear_data(self: Self ref recalls)", bw_SavedSlice_clear_data_4dd57959},
+    {"method data(self: Self ref const) -> TensorProto ref const", bw_SavedSlice_data_76961101},
+    {"method release_data(self: Self ref recalls) -> TensorProto ptr owned", bw_SavedSlice_release_data_805f9354},
+    {"method mutable_data(self: Self ref) -> TensorProto ptr", bw_SavedSlice_mutable_data_1382e668},
+    {"method set_allocated_data(self: Self ref recalls, value: TensorProto ptr consumed)", bw_SavedSlice_set_allocated_data_c4e38232},
+    {"method unsafe_arena_set_allocated_data(self: Self ref recalls, value: TensorProto ptr consumed)", bw_SavedSlice_unsafe_arena_set_allocated_data_914541f2},
+    {"method unsafe_arena_release_data(self: Self ref recalls) -> TensorProto ptr owned", bw_SavedSlice_unsafe_arena_release_data_04d7114f},
+    {"method set_name(self: Self ref, arg: string ref const)", bw_SavedSlice_set_name_73507991},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_SavedSlice_constant_kIndexInFileMessages_570196dc},
+    {"value kNameFieldNumber=1"},
+    {"value kSliceFieldNumber=2"},
+    {"value kDataFieldNumber=3"},
+    {"def InitAsDefaultInstance()", bw_SavedSlice_InitAsDefaultInstance_b6c2acec},
+    {"def internal_default_instance() -> SavedSlice ptr const", bw_SavedSlice_internal_default_instance_1a26788d},
+    {},
+};
+
+// class tensorflow::SavedSliceMeta
+static void bw_SavedSliceMeta_type_87c352bb(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::SavedSliceMeta)); bw[0].n = sizeof(tensorflow::SavedSliceMeta); }
+static void bw_SavedSliceMeta_destroy_b3deba7b(void* bw) { delete static_cast<tensorflow::SavedSliceMeta*>(bw); }
+static void bw_SavedSliceMeta_copy_40c66be4(bwrt::Slot* bw) { bw[0].p = new tensorflow::SavedSliceMeta(*static_cast<tensorflow::SavedSliceMeta const*>(bw[1].p)); }
+static void bw_SavedSliceMeta_move_3d44cb56(bwrt::Slot* bw) { bw[0].p = new tensorflow::SavedSliceMeta(bwrt::move(*static_cast<tensorflow::SavedSliceMeta*>(bw[1].p))); }
+static void bw_SavedSliceMeta_array_d9edb353(bwrt::Slot* bw) { bw[0].p = new tensorflow::SavedSliceMeta[bw[1].i](); }
+static void bw_SavedSliceMeta_destroy_array_dc631845(void* bw) { delete[] static_cast<tensorflow::SavedSliceMeta*>(bw); }
+static void bw_SavedSliceMeta_dynamic_a6164f18(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::SavedSliceMeta*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::SavedSliceMeta*>(bw[1].p))); }
+static void* bw_SavedSliceMeta_base_83adb0e6(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::SavedSliceMeta*>(bw)); }
+static void bw_SavedSliceMeta_init_d28b664e(bwrt::Slot* bw) { bw[0].p = new tensorflow::SavedSliceMeta(*static_cast<tensorflow::SavedSliceMeta const*>(bw[1].p)); }
+static void bw_SavedSliceMeta_init_5faa84b1(bwrt::Slot* bw) { bw[0].p = new tensorflow::SavedSliceMeta(); }
+static void bw_SavedSliceMeta_assign_db68e69d(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::SavedSliceMeta*>(bw[1].p)) = (*static_cast<tensorflow::SavedSliceMeta const*>(bw[2].p)))); }
+static void bw_SavedSliceMeta_move_assign_b0ed91a0(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::SavedSliceMeta*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::SavedSliceMeta*>(bw[2].p))))); }
+static void bw_SavedSliceMeta_unknown_fields_9b060bae(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::SavedSliceMeta const*>(bw[1].p)->unknown_fields()); }
+static void bw_SavedSliceMeta_mutable_unknown_fields_7dfe9f97(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SavedSliceMeta*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_SavedSliceMeta_descriptor_3e460f99(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::SavedSliceMeta::descriptor)()); }
+static void bw_SavedSliceMeta_GetDescriptor_4dd64026(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::SavedSliceMeta::GetDescriptor)()); }
+static void bw_SavedSliceMeta_GetReflection_3ae0e114(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::SavedSliceMeta::GetReflection)()); }
+static void bw_SavedSliceMeta_default_instance_3a7a4dd8(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::SavedSliceMeta::default_instance)()); }
+static void bw_SavedSliceMeta_Swap_ed62e255(bwrt::Slot* bw) { static_cast<tensorflow::SavedSliceMeta*>(bw[1].p)->Swap(static_cast<tensorflow::SavedSliceMeta*>(bw[2].p)); }
+static void bw_SavedSliceMeta_UnsafeArenaSwap_e2bff932(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedSliceMeta*>(bw[1].p); auto&& other = static_cast<tensorflow::SavedSliceMeta*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_SavedSliceMeta_New_1ab06702(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::SavedSliceMeta const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_SavedSliceMeta_CopyFrom_655b5fc6(bwrt::Slot* bw) { static_cast<tensorflow::SavedSliceMeta*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::SavedSliceMeta const*>(bw[2].p)); }
+static void bw_SavedSliceMeta_CopyFrom_9b045684(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedSliceMeta*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_SavedSliceMeta_MergeFrom_2751c370(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedSliceMeta*>(bw[1].p); auto&& source = *static_cast<tensorflow::SavedSliceMeta const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_SavedSliceMeta_MergeFrom_23008cad(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedSliceMeta*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_SavedSliceMeta_IsInitialized_be5c2aa8(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::SavedSliceMeta const*>(bw[1].p)->IsInitialized(); }
+static void bw_SavedSliceMeta_Clear_00e8c816(bwrt::Slot* bw) { static_cast<tensorflow::SavedSliceMeta*>(bw[1].p)->Clear(); }
+static void bw_SavedSliceMeta_ByteSizeLong_02319daa(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::SavedSliceMeta const*>(bw[1].p)->ByteSizeLong(); }
+static void bw_SavedSliceMeta_GetCachedSize_94567e8d(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::SavedSliceMeta const*>(bw[1].p)->GetCachedSize(); }
+static void bw_SavedSliceMeta_GetMetadata_8917b238(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::SavedSliceMeta const*>(bw[1].p)->GetMetadata()); }
+static void bw_SavedSliceMeta_slice_size_ba1fb17d(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::SavedSliceMeta const*>(bw[1].p)->slice_size(); }
+static void bw_SavedSliceMeta_clear_slice_2c8fe86c(bwrt::Slot* bw) { static_cast<tensorflow::SavedSliceMeta*>(bw[1].p)->clear_slice(); }
+static void bw_SavedSliceMeta_mutable_slice_7988b703(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedSliceMeta*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.slice_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_slice(static_cast<decltype(index)>(index))); }
+static void bw_SavedSliceMeta_mutable_slice_6163eb24(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SavedSliceMeta*>(bw[1].p)->mutable_slice()); }
+static void bw_SavedSliceMeta_slice_21fabd5a(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedSliceMeta const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.slice_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::address((static_cast<decltype(self)>(self)).slice(static_cast<decltype(index)>(index))); }
+static void bw_SavedSliceMeta_slice_25e13911(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::SavedSliceMeta const*>(bw[1].p)->slice()); }
+static void bw_SavedSliceMeta_add_slice_08e1d17c(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SavedSliceMeta*>(bw[1].p)->add_slice()); }
+static void bw_SavedSliceMeta_clear_name_8e3add8c(bwrt::Slot* bw) { static_cast<tensorflow::SavedSliceMeta*>(bw[1].p)->clear_name(); }
+static void bw_SavedSliceMeta_name_c06a3b97(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::SavedSliceMeta const*>(bw[1].p)->name()); }
+static void bw_SavedSliceMeta_mutable_name_6f899ba3(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SavedSliceMeta*>(bw[1].p)->mutable_name()); }
+static void bw_SavedSliceMeta_release_name_43af0c45(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SavedSliceMeta*>(bw[1].p)->release_name()); }
+static void bw_SavedSliceMeta_set_allocated_name_e7928233(bwrt::Slot* bw) { static_cast<tensorflow::SavedSliceMeta*>(bw[1].p)->set_allocated_name((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
+static void bw_SavedSliceMeta_has_shape_f3c037a5(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::SavedSliceMeta const*>(bw[1].p)->has_shape(); }
+static void bw_SavedSliceMeta_clear_shape_8d92216a(bwrt::Slot* bw) { static_cast<tensorflow::SavedSliceMeta*>(bw[1].p)->clear_shape(); }
+static void bw_SavedSliceMeta_shape_18ede160(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::SavedSliceMeta const*>(bw[1].p)->shape()); }
+static void bw_SavedSliceMeta_release_shape_4f14d6c6(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SavedSliceMeta*>(bw[1].p)->release_shape()); }
+static void bw_SavedSliceMeta_mutable_shape_0e2b56a5(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SavedSliceMeta*>(bw[1].p)->mutable_shape()); }
+static void bw_SavedSliceMeta_set_allocated_shape_c0a67de7(bwrt::Slot* bw) { static_cast<tensorflow::SavedSliceMeta*>(bw[1].p)->set_allocated_shape(static_cast<tensorflow::TensorShapeProto*>(bw[2].p)); }
+static void bw_SavedSliceMeta_unsafe_arena_set_allocated_shape_5a599ce1(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedSliceMeta*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_shape(static_cast<tensorflow::TensorShapeProto*>(bw[2].p)); }
+static void bw_SavedSliceMeta_unsafe_arena_release_shape_f7273141(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedSliceMeta*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_shape()); }
+static void bw_SavedSliceMeta_clear_type_00a0fa96(bwrt::Slot* bw) { static_cast<tensorflow::SavedSliceMeta*>(bw[1].p)->clear_type(); }
+static void bw_SavedSliceMeta_type_3e14443a(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::SavedSliceMeta const*>(bw[1].p)->type()); }
+static void bw_SavedSliceMeta_set_type_39a78505(bwrt::Slot* bw) { static_cast<tensorflow::SavedSliceMeta*>(bw[1].p)->set_type(static_cast<tensorflow::DataType>(bw[2].i)); }
+static void bw_SavedSliceMeta_set_name_1b95efc0(bwrt::Slot* bw) { static_cast<tensorflow::SavedSliceMeta*>(bw[1].p)->set_name<>(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_SavedSliceMeta_constant_kIndexInFileMessages_e950a27b(bwrt::Slot* bw) { bw[0].i = ::tensorflow::SavedSliceMeta::kIndexInFileMessages; }
+static void bw_SavedSliceMeta_InitAsDefaultInstance_a9074ce9(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::SavedSliceMeta>(); }
+static void bw_SavedSliceMeta_internal_default_instance_c2a6e7aa(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::SavedSliceMeta>()); }
+static constexpr bwrt::Entry bw_SavedSliceMeta_table_4d648be8[] = {
+    {"class SavedSliceMeta | vdtor pointerapi mutates"},
+    {"@type", bw_SavedSliceMeta_type_87c352bb},
+    {"@destroy", bw_SavedSliceMeta_destroy_b3deba7b},
+    {"@copy", bw_SavedSliceMeta_copy_40c66be4},
+    {"@move", bw_SavedSliceMeta_move_3d44cb56},
+    {"@array", bw_SavedSliceMeta_array_d9edb353},
+    {"@destroy_array", bw_SavedSliceMeta_destroy_array_dc631845},
+    {"@dynamic", bw_SavedSliceMeta_dynamic_a6164f18},
+    {"@base protobuf.Message", bw_SavedSliceMeta_base_83adb0e6},
+    {"init __init__(from_: Self ref const)", bw_SavedSliceMeta_init_d28b664e},
+    {"init __init__()", bw_SavedSliceMeta_init_5faa84b1},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> SavedSliceMeta ref", bw_SavedSliceMeta_assign_db68e69d},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> SavedSliceMeta ref", bw_SavedSliceMeta_move_assign_b0ed91a0},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_SavedSliceMeta_unknown_fields_9b060bae},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_SavedSliceMeta_mutable_unknown_fields_7dfe9f97},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_SavedSliceMeta_descriptor_3e460f99},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_SavedSliceMeta_GetDescriptor_4dd64026},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_SavedSliceMeta_GetReflection_3ae0e114},
+    {"def default_instance() -> SavedSliceMeta ref const", bw_SavedSliceMeta_default_instance_3a7a4dd8},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_SavedSliceMeta_Swap_ed62e255},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_SavedSliceMeta_UnsafeArenaSwap_e2bff932},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> SavedSliceMeta ptr owned optional", bw_SavedSliceMeta_New_1ab06702},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_SavedSliceMeta_CopyFrom_655b5fc6},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_SavedSliceMeta_CopyFrom_9b045684},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_SavedSliceMeta_MergeFrom_2751c370},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_SavedSliceMeta_MergeFrom_23008cad},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_SavedSliceMeta_IsInitialized_be5c2aa8},
+    {"method Clear(self: Self ref recalls) | virtual", bw_SavedSliceMeta_Clear_00e8c816},
+    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_SavedSliceMeta_ByteSizeLong_02319daa},
+    {"method GetCachedSize(self: Self ref const) -> i32", bw_SavedSliceMeta_GetCachedSize_94567e8d},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_SavedSliceMeta_GetMetadata_8917b238},
+    {"method slice_size(self: Self ref const) -> i32", bw_SavedSliceMeta_slice_size_ba1fb17d},
+    {"method clear_slice(self: Self ref recalls)", bw_SavedSliceMeta_clear_slice_2c8fe86c},
+    {"method mutable_slice(self: Self ref, index: i32) -> TensorSliceProto ptr", bw_SavedSliceMeta_mutable_slice_7988b703},
+    {"method mutable_slice(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::TensorSliceProto> ptr", bw_SavedSliceMeta_mutable_slice_6163eb24},
+    {"method slice(self: Self ref const, index: i32) -> TensorSliceProto ref const", bw_SavedSliceMeta_slice_21fabd5a},
+    {"method slice(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::TensorSliceProto> ref const", bw_SavedSliceMeta_slice_25e13911},
+    {"method add_slice(self: Self ref) -> TensorSliceProto ptr", bw_SavedSliceMeta_add_slice_08e1d17c},
+    {"method clear_name(self: Self ref)", bw_SavedSliceMeta_clear_name_8e3add8c},
+    {"method name(self: Self ref const) -> string ref const", bw_SavedSliceMeta_name_c06a3b97},
+    {"method mutable_name(self: Self ref) -> string ptr", bw_SavedSliceMeta_mutable_name_6f899ba3},
+    {"method release_name(self: Self ref recalls) -> string ptr owned", bw_SavedSliceMeta_release_name_43af0c45},
+    {"method set_allocated_name(self: Self ref recalls, value: string ptr)", bw_SavedSliceMeta_set_allocated_name_e7928233},
+    {"method has_shape(self: Self ref const) -> bool", bw_SavedSliceMeta_has_shape_f3c037a5},
+    {"method clear_shape(self: Self ref recalls)", bw_SavedSliceMeta_clear_shape_8d92216a},
+    {"method shape(self: Self ref const) -> TensorShapeProto ref const", bw_SavedSliceMeta_shape_18ede160},
+    {"method release_shape(self: Self ref recalls) -> TensorShapeProto ptr owned", bw_SavedSliceMeta_release_shape_4f14d6c6},
+    {"method mutable_shape(self: Self ref) -> TensorShapeProto ptr", bw_SavedSliceMeta_mutable_shape_0e2b56a5},
+    {"method set_allocated_shape(self: Self ref recalls, value: TensorShapeProto ptr consumed)", bw_SavedSliceMeta_set_allocated_shape_c0a67de7},
+    {"method unsafe_arena_set_allocated_shape(self: Self ref recalls, value: TensorShapeProto ptr consumed)", bw_SavedSliceMeta_unsafe_arena_set_allocated_shape_5a599ce1},
+    {"method unsafe_arena_release_shape(self: Self ref recalls) -> TensorShapeProto ptr owned", bw_SavedSliceMeta_unsafe_arena_release_shape_f7273141},
+    {"method clear_type(self: Self ref recalls)", bw_SavedSliceMeta_clear_type_00a0fa96},
+    {"method type(self: Self ref const) -> DataType", bw_SavedSliceMeta_type_3e14443a},
+    {"method set_type(self: Self ref, value: DataType)", bw_SavedSliceMeta_set_type_39a78505},
+    {"method set_name(self: Self ref, arg: string ref const)", bw_SavedSliceMeta_set_name_1b95efc0},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_SavedSliceMeta_constant_kIndexInFileMessages_e950a27b},
+    {"value kSliceFieldNumber=4"},
+    {"value kNameFieldNumber=1"},
+    {"value kShapeFieldNumber=2"},
+    {"value kTypeFieldNumber=3"},
+    {"def InitAsDefaultInstance()", bw_SavedSliceMeta_InitAsDefaultInstance_a9074ce9},
+    {"def internal_default_instance() -> SavedSliceMeta ptr const", bw_SavedSliceMeta_internal_default_instance_c2a6e7aa},
+    {},
+};
+
+// class tensorflow::SavedTensorSliceMeta
+static void bw_SavedTensorSliceMeta_type_4fbe7284(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::SavedTensorSliceMeta)); bw[0].n = sizeof(tensorflow::SavedTensorSliceMeta); }
+static void bw_SavedTensorSliceMeta_destroy_81da9fbe(void* bw) { delete static_cast<tensorflow::SavedTensorSliceMeta*>(bw); }
+static void bw_SavedTensorSliceMeta_copy_88bb4bdb(bwrt::Slot* bw) { bw[0].p = new tensorflow::SavedTensorSliceMeta(*static_cast<tensorflow::SavedTensorSliceMeta const*>(bw[1].p)); }
+static void bw_SavedTensorSliceMeta_move_f539eb69(bwrt::Slot* bw) { bw[0].p = new tensorflow::SavedTensorSliceMeta(bwrt::move(*static_cast<tensorflow::SavedTensorSliceMeta*>(bw[1].p))); }
+static void bw_SavedTensorSliceMeta_array_ba5d71da(bwrt::Slot* bw) { bw[0].p = new tensorflow::SavedTensorSliceMeta[bw[1].i](); }
+static void bw_SavedTensorSliceMeta_destroy_array_ea83dcfe(void* bw) { delete[] static_cast<tensorflow::SavedTensorSliceMeta*>(bw); }
+static void bw_SavedTensorSliceMeta_dynamic_94126add(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::SavedTensorSliceMeta*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::SavedTensorSliceMeta*>(bw[1].p))); }
+static void* bw_SavedTensorSliceMeta_base_6023fd4c(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::SavedTensorSliceMeta*>(bw)); }
+static void bw_SavedTensorSliceMeta_init_d89ae05b(bwrt::Slot* bw) { bw[0].p = new tensorflow::SavedTensorSliceMeta(*static_cast<tensorflow::SavedTensorSliceMeta const*>(bw[1].p)); }
+static void bw_SavedTensorSliceMeta_init_556f6b3a(bwrt::Slot* bw) { bw[0].p = new tensorflow::SavedTensorSliceMeta(); }
+static void bw_SavedTensorSliceMeta_assign_a135a692(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::SavedTensorSliceMeta*>(bw[1].p)) = (*static_cast<tensorflow::SavedTensorSliceMeta const*>(bw[2].p)))); }
+static void bw_SavedTensorSliceMeta_move_assign_9604e0cb(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::SavedTensorSliceMeta*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::SavedTensorSliceMeta*>(bw[2].p))))); }
+static void bw_SavedTensorSliceMeta_unknown_fields_f2e891f7(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::SavedTensorSliceMeta const*>(bw[1].p)->unknown_fields()); }
+static void bw_SavedTensorSliceMeta_mutable_unknown_fields_3e778a3b(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SavedTensorSliceMeta*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_SavedTensorSliceMeta_descriptor_443d8b86(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::SavedTensorSliceMeta::descriptor)()); }
+static void bw_SavedTensorSliceMeta_GetDescriptor_f7e86239(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::SavedTensorSliceMeta::GetDescriptor)()); }
+static void bw_SavedTensorSliceMeta_GetReflection_b3b279e9(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::SavedTensorSliceMeta::GetReflection)()); }
+static void bw_SavedTensorSliceMeta_default_instance_c2f2d92d(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::SavedTensorSliceMeta::default_instance)()); }
+static void bw_SavedTensorSliceMeta_Swap_5f630a01(bwrt::Slot* bw) { static_cast<tensorflow::SavedTensorSliceMeta*>(bw[1].p)->Swap(static_cast<tensorflow::SavedTensorSliceMeta*>(bw[2].p)); }
+static void bw_SavedTensorSliceMeta_UnsafeArenaSwap_ab847aa5(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedTensorSliceMeta*>(bw[1].p); auto&& other = static_cast<tensorflow::SavedTensorSliceMeta*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_SavedTensorSliceMeta_New_1fd52265(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::SavedTensorSliceMeta const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_SavedTensorSliceMeta_CopyFrom_a0d81834(bwrt::Slot* bw) { static_cast<tensorflow::SavedTensorSliceMeta*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::SavedTensorSliceMeta const*>(bw[2].p)); }
+static void bw_SavedTensorSliceMeta_CopyFrom_cf555192(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedTensorSliceMeta*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_SavedTensorSliceMeta_MergeFrom_d52d2193(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedTensorSliceMeta*>(bw[1].p); auto&& source = *static_cast<tensorflow::SavedTensorSliceMeta const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_SavedTensorSliceMeta_MergeFrom_952ab8aa(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedTensorSliceMeta*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_SavedTensorSliceMeta_IsInitialized_c3c2ef6a(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::SavedTensorSliceMeta const*>(bw[1].p)->IsInitialized(); }
+static void bw_SavedTensorSliceMeta_Clear_c2a102f4(bwrt::Slot* bw) { static_cast<tensorflow::SavedTensorSliceMeta*>(bw[1].p)->Clear(); }
+static void bw_SavedTensorSliceMeta_ByteSizeLong_9a1eaeea(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::SavedTensorSliceMeta const*>(bw[1].p)->ByteSizeLong(); }
+static void bw_SavedTensorSliceMeta_GetCachedSize_42042ad1(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::SavedTensorSliceMeta const*>(bw[1].p)->GetCachedSize(); }
+static void bw_SavedTensorSliceMeta_GetMetadata_3c0f33fe(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::SavedTensorSliceMeta const*>(bw[1].p)->GetMetadata()); }
+static void bw_SavedTensorSliceMeta_tensor_size_f8325a4b(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::SavedTensorSliceMeta const*>(bw[1].p)->tensor_size(); }
+static void bw_SavedTensorSliceMeta_clear_tensor_f360a4f2(bwrt::Slot* bw) { static_cast<tensorflow::SavedTensorSliceMeta*>(bw[1].p)->clear_tensor(); }
+static void bw_SavedTensorSliceMeta_mutable_tensor_469c6ef2(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedTensorSliceMeta*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.tensor_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_tensor(static_cast<decltype(index)>(index))); }
+static void bw_SavedTensorSliceMeta_mutable_tensor_0533782c(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SavedTensorSliceMeta*>(bw[1].p)->mutable_tensor()); }
+static void bw_SavedTensorSliceMeta_tensor_495e082a(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedTensorSliceMeta const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.tensor_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::address((static_cast<decltype(self)>(self)).tensor(static_cast<decltype(index)>(index))); }
+static void bw_SavedTensorSliceMeta_tensor_752fe07a(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::SavedTensorSliceMeta const*>(bw[1].p)->tensor()); }
+static void bw_SavedTensorSliceMeta_add_tensor_486dd572(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SavedTensorSliceMeta*>(bw[1].p)->add_tensor()); }
+static void bw_SavedTensorSliceMeta_has_versions_b2cd57a8(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::SavedTensorSliceMeta const*>(bw[1].p)->has_versions(); }
+static void bw_SavedTensorSliceMeta_clear_versions_8a022eab(bwrt::Slot* bw) { static_cast<tensorflow::SavedTensorSliceMeta*>(bw[1].p)->clear_versions(); }
+static void bw_SavedTensorSliceMeta_versions_992424e0(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::SavedTensorSliceMeta const*>(bw[1].p)->versions()); }
+static void bw_SavedTensorSliceMeta_release_versions_68c0d7a6(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SavedTensorSliceMeta*>(bw[1].p)->release_versions()); }
+static void bw_SavedTensorSliceMeta_mutable_versions_d5cc4020(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SavedTensorSliceMeta*>(bw[1].p)->mutable_versions()); }
+static void bw_SavedTensorSliceMeta_set_allocated_versions_86a96eea(bwrt::Slot* bw) { static_cast<tensorflow::SavedTensorSliceMeta*>(bw[1].p)->set_allocated_versions(static_cast<tensorflow::VersionDef*>(bw[2].p)); }
+static void bw_SavedTensorSliceMeta_unsafe_arena_set_allocated_versions_845a3a0f(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedTensorSliceMeta*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_versions(static_cast<tensorflow::VersionDef*>(bw[2].p)); }
+static void bw_SavedTensorSliceMeta_unsafe_arena_release_versions_4c3ad0e2(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedTensorSliceMeta*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_versions()); }
+static void bw_SavedTensorSliceMeta_constant_kIndexInFileMessages_bc6ece43(bwrt::Slot* bw) { bw[0].i = ::tensorflow::SavedTensorSliceMeta::kIndexInFileMessages; }
+static void bw_SavedTensorSliceMeta_InitAsDefaultInstance_45edf28a(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::SavedTensorSliceMeta>(); }
+static void bw_SavedTensorSliceMeta_internal_default_instance_5a9cb401(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::SavedTensorSliceMeta>()); }
+static constexpr bwrt::Entry bw_SavedTensorSliceMeta_table_c5ba2b3e[] = {
+    {"class SavedTensorSliceMeta | vdtor pointerapi mutates"},
+    {"@type", bw_SavedTensorSliceMeta_type_4fbe7284},
+    {"@destroy", bw_SavedTensorSliceMeta_destroy_81da9fbe},
+    {"@copy", bw_SavedTensorSliceMeta_copy_88bb4bdb},
+    {"@move", bw_SavedTensorSliceMeta_move_f539eb69},
+    {"@array", bw_SavedTensorSliceMeta_array_ba5d71da},
+    {"@destroy_array", bw_SavedTensorSliceMeta_destroy_array_ea83dcfe},
+    {"@dynamic", bw_SavedTensorSliceMeta_dynamic_94126add},
+    {"@base protobuf.Message", bw_SavedTensorSliceMeta_base_6023fd4c},
+    {"init __init__(from_: Self ref const)", bw_SavedTensorSliceMeta_init_d89ae05b},
+    {"init __init__()", bw_SavedTensorSliceMeta_init_556f6b3a},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> SavedTensorSliceMeta ref", bw_SavedTensorSliceMeta_assign_a135a692},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> SavedTensorSliceMeta ref", bw_SavedTensorSliceMeta_move_assign_9604e0cb},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_SavedTensorSliceMeta_unknown_fields_f2e891f7},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_SavedTensorSliceMeta_mutable_unknown_fields_3e778a3b},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_SavedTensorSliceMeta_descriptor_443d8b86},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_SavedTensorSliceMeta_GetDescriptor_f7e86239},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_SavedTensorSliceMeta_GetReflection_b3b279e9},
+    {"def default_instance() -> SavedTensorSliceMeta ref const", bw_SavedTensorSliceMeta_default_instance_c2f2d92d},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_SavedTensorSliceMeta_Swap_5f630a01},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_SavedTensorSliceMeta_UnsafeArenaSwap_ab847aa5},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> SavedTensorSliceMeta ptr owned optional", bw_SavedTensorSliceMeta_New_1fd52265},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_SavedTensorSliceMeta_CopyFrom_a0d81834},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_SavedTensorSliceMeta_CopyFrom_cf555192},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_SavedTensorSliceMeta_MergeFrom_d52d2193},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_SavedTensorSliceMeta_MergeFrom_952ab8aa},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_SavedTensorSliceMeta_IsInitialized_c3c2ef6a},
+    {"method Clear(self: Self ref recalls) | virtual", bw_SavedTensorSliceMeta_Clear_c2a102f4},
+    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_SavedTensorSliceMeta_ByteSizeLong_9a1eaeea},
+    {"method GetCachedSize(self: Self ref const) -> i32", bw_SavedTensorSliceMeta_GetCachedSize_42042ad1},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_SavedTensorSliceMeta_GetMetadata_3c0f33fe},
+    {"method tensor_size(self: Self ref const) -> i32", bw_SavedTensorSliceMeta_tensor_size_f8325a4b},
+    {"method clear_tensor(self: Self ref recalls)", bw_SavedTensorSliceMeta_clear_tensor_f360a4f2},
+    {"method mutable_tensor(self: Self ref, index: i32) -> SavedSliceMeta ptr", bw_SavedTensorSliceMeta_mutable_tensor_469c6ef2},
+    {"method mutable_tensor(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::SavedSliceMeta> ptr", bw_SavedTensorSliceMeta_mutable_tensor_0533782c},
+    {"method tensor(self: Self ref const, index: i32) -> SavedSliceMeta ref const", bw_SavedTensorSliceMeta_tensor_495e082a},
+    {"method tensor(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::SavedSliceMeta> ref const", bw_SavedTensorSliceMeta_tensor_752fe07a},
+    {"method add_tensor(self: Self ref) -> SavedSliceMeta ptr", bw_SavedTensorSliceMeta_add_tensor_486dd572},
+    {"method has_versions(self: Self ref const) -> bool", bw_SavedTensorSliceMeta_has_versions_b2cd57a8},
+    {"method clear_versions(self: Self ref recalls)", bw_SavedTensorSliceMeta_clear_versions_8a022eab},
+    {"method versions(self: Self ref const) -> VersionDef ref const", bw_SavedTensorSliceMeta_versions_992424e0},
+    {"method release_versions(self: Self ref recalls) -> VersionDef ptr owned", bw_SavedTensorSliceMeta_release_versions_68c0d7a6},
+    {"method mutable_versions(self: Self ref) -> VersionDef ptr", bw_SavedTensorSliceMeta_mutable_versions_d5cc4020},
+    {"method set_allocated_versions(self: Self ref recalls, value: VersionDef ptr consumed)", bw_SavedTensorSliceMeta_set_allocated_versions_86a96eea},
+    {"method unsafe_arena_set_allocated_versions(self: Self ref recalls, value: VersionDef ptr consumed)", bw_SavedTensorSliceMeta_unsafe_arena_set_allocated_versions_845a3a0f},
+    {"method unsafe_arena_release_versions(self: Self ref recalls) -> VersionDef ptr owned", bw_SavedTensorSliceMeta_unsafe_arena_release_versions_4c3ad0e2},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_SavedTensorSliceMeta_constant_kIndexInFileMessages_bc6ece43},
+    {"value kTensorFieldNumber=1"},
+    {"value kVersionsFieldNumber=2"},
+    {"def InitAsDefaultInstance()", bw_SavedTensorSliceMeta_InitAsDefaultInstance_45edf28a},
+    {"def internal_default_instance() -> SavedTensorSliceMeta ptr const", bw_SavedTensorSliceMeta_internal_default_instance_5a9cb401},
+    {},
+};
+
+// class tensorflow::SavedTensorSlices
+static void bw_SavedTensorSlices_type_422aeb74(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::SavedTensorSlices)); bw[0].n = sizeof(tensorflow::SavedTensorSlices); }
+static void bw_SavedTensorSlices_destroy_72a42666(void* bw) { delete static_cast<tensorflow::SavedTensorSlices*>(bw); }
+static void bw_SavedTensorSlices_copy_852fd22b(bwrt::Slot* bw) { bw[0].p = new tensorflow::SavedTensorSlices(*static_cast<tensorflow::SavedTensorSlices const*>(bw[1].p)); }
+static void bw_SavedTensorSlices_move_f8ad7299(bwrt::Slot* bw) { bw[0].p = new tensorflow::SavedTensorSlices(bwrt::move(*static_cast<tensorflow::SavedTensorSlices*>(bw[1].p))); }
+static void bw_SavedTensorSlices_array_2732b613(bwrt::Slot* bw) { bw[0].p = new tensorflow::SavedTensorSlices[bw[1].i](); }
+static void bw_SavedTensorSlices_destroy_array_d30e959e(void* bw) { delete[] static_cast<tensorflow::SavedTensorSlices*>(bw); }
+static void bw_SavedTensorSlices_dynamic_676cd305(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::SavedTensorSlices*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::SavedTensorSlices*>(bw[1].p))); }
+static void* bw_SavedTensorSlices_base_eed95faf(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::SavedTensorSlices*>(bw)); }
+static void bw_SavedTensorSlices_init_25dad8f3(bwrt::Slot* bw) { bw[0].p = new tensorflow::SavedTensorSlices(*static_cast<tensorflow::SavedTensorSlices const*>(bw[1].p)); }
+static void bw_SavedTensorSlices_init_88abb64d(bwrt::Slot* bw) { bw[0].p = new tensorflow::SavedTensorSlices(); }
+static void bw_SavedTensorSlices_assign_59d190e5(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::SavedTensorSlices*>(bw[1].p)) = (*static_cast<tensorflow::SavedTensorSlices const*>(bw[2].p)))); }
+static void bw_SavedTensorSlices_move_assign_1959c22e(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::SavedTensorSlices*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::SavedTensorSlices*>(bw[2].p))))); }
+static void bw_SavedTensorSlices_unknown_fields_7c72ac3c(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::SavedTensorSlices const*>(bw[1].p)->unknown_fields()); }
+static void bw_SavedTensorSlices_mutable_unknown_fields_51d783c1(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SavedTensorSlices*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_SavedTensorSlices_descriptor_200a7559(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::SavedTensorSlices::descriptor)()); }
+static void bw_SavedTensorSlices_GetDescriptor_8831d617(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::SavedTensorSlices::GetDescriptor)()); }
+static void bw_SavedTensorSlices_GetReflection_0d3d2911(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::SavedTensorSlices::GetReflection)()); }
+static void bw_SavedTensorSlices_default_instance_bad6db95(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::SavedTensorSlices::default_instance)()); }
+static void bw_SavedTensorSlices_Swap_dd71ec62(bwrt::Slot* bw) { static_cast<tensorflow::SavedTensorSlices*>(bw[1].p)->Swap(static_cast<tensorflow::SavedTensorSlices*>(bw[2].p)); }
+static void bw_SavedTensorSlices_UnsafeArenaSwap_8408322c(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedTensorSlices*>(bw[1].p); auto&& other = static_cast<tensorflow::SavedTensorSlices*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_SavedTensorSlices_New_f094c93e(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::SavedTensorSlices const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_SavedTensorSlices_CopyFrom_a3b4869c(bwrt::Slot* bw) { static_cast<tensorflow::SavedTensorSlices*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::SavedTensorSlices const*>(bw[2].p)); }
+static void bw_SavedTensorSlices_CopyFrom_e45af888(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedTensorSlices*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_SavedTensorSlices_MergeFrom_bee38e36(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedTensorSlices*>(bw[1].p); auto&& source = *static_cast<tensorflow::SavedTensorSlices const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_SavedTensorSlices_MergeFrom_e3504918(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedTensorSlices*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_SavedTensorSlices_IsInitialized_b3415e6c(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::SavedTensorSlices const*>(bw[1].p)->IsInitialized(); }
+static void bw_SavedTensorSlices_Clear_992afb75(bwrt::Slot* bw) { static_cast<tensorflow::SavedTensorSlices*>(bw[1].p)->Clear(); }
+static void bw_SavedTensorSlices_ByteSizeLong_05247b9d(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::SavedTensorSlices const*>(bw[1].p)->ByteSizeLong(); }
+static void bw_SavedTensorSlices_GetCachedSize_57d52da8(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::SavedTensorSlices const*>(bw[1].p)->GetCachedSize(); }
+static void bw_SavedTensorSlices_GetMetadata_a903dd09(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::SavedTensorSlices const*>(bw[1].p)->GetMetadata()); }
+static void bw_SavedTensorSlices_has_meta_37e10fac(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::SavedTensorSlices const*>(bw[1].p)->has_meta(); }
+static void bw_SavedTensorSlices_clear_meta_89a8dcbf(bwrt::Slot* bw) { static_cast<tensorflow::SavedTensorSlices*>(bw[1].p)->clear_meta(); }
+static void bw_SavedTensorSlices_meta_27f06ae7(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::SavedTensorSlices const*>(bw[1].p)->meta()); }
+static void bw_SavedTensorSlices_release_meta_1be47cd9(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SavedTensorSlices*>(bw[1].p)->release_meta()); }
+static void bw_SavedTensorSlices_mutable_meta_9ad1ef02(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SavedTensorSlices*>(bw[1].p)->mutable_meta()); }
+static void bw_SavedTensorSlices_set_allocated_meta_4098225c(bwrt::Slot* bw) { static_cast<tensorflow::SavedTensorSlices*>(bw[1].p)->set_allocated_meta(static_cast<tensorflow::SavedTensorSliceMeta*>(bw[2].p)); }
+static void bw_SavedTensorSlices_unsafe_arena_set_allocated_meta_d7397911(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedTensorSlices*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_meta(static_cast<tensorflow::SavedTensorSliceMeta*>(bw[2].p)); }
+static void bw_SavedTensorSlices_unsafe_arena_release_meta_7ff5f4c9(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedTensorSlices*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_meta()); }
+static void bw_SavedTensorSlices_has_data_7f325849(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::SavedTensorSlices const*>(bw[1].p)->has_data(); }
+static void bw_SavedTensorSlices_clear_data_b4dea0be(bwrt::Slot* bw) { static_cast<tensorflow::SavedTensorSlices*>(bw[1].p)->clear_data(); }
+static void bw_SavedTensorSlices_data_e579a8fd(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::SavedTensorSlices const*>(bw[1].p)->data()); }
+static void bw_SavedTensorSlices_release_data_62c385c9(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SavedTensorSlices*>(bw[1].p)->release_data()); }
+static void bw_SavedTensorSlices_mutable_data_e3f61612(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SavedTensorSlices*>(bw[1].p)->mutable_data()); }
+static void bw_SavedTensorSlices_set_allocated_data_1d7159ea(bwrt::Slot* bw) { static_cast<tensorflow::SavedTensorSlices*>(bw[1].p)->set_allocated_data(static_cast<tensorflow::SavedSlice*>(bw[2].p)); }
+static void bw_SavedTensorSlices_unsafe_arena_set_allocated_data_22d64c23(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedTensorSlices*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_data(static_cast<tensorflow::SavedSlice*>(bw[2].p)); }
+static void bw_SavedTensorSlices_unsafe_arena_release_data_b0490f43(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedTensorSlices*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_data()); }
+static void bw_SavedTensorSlices_constant_kIndexInFileMessages_5a11358d(bwrt::Slot* bw) { bw[0].i = ::tensorflow::SavedTensorSlices::kIndexInFileMessages; }
+static void bw_SavedTensorSlices_InitAsDefaultInstance_16878316(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::SavedTensorSlices>(); }
+static void bw_SavedTensorSlices_internal_default_instance_4fd48a95(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::SavedTensorSlices>()); }
+static constexpr bwrt::Entry bw_SavedTensorSlices_table_3e545abb[] = {
+    {"class SavedTensorSlices | vdtor pointerapi mutates"},
+    {"@type", bw_SavedTensorSlices_type_422aeb74},
+    {"@destroy", bw_SavedTensorSlices_destroy_72a42666},
+    {"@copy", bw_SavedTensorSlices_copy_852fd22b},
+    {"@move", bw_SavedTensorSlices_move_f8ad7299},
+    {"@array", bw_SavedTensorSlices_array_2732b613},
+    {"@destroy_array", bw_SavedTensorSlices_destroy_array_d30e959e},
+    {"@dynamic", bw_SavedTensorSlices_dynamic_676cd305},
+    {"@base protobuf.Message", bw_SavedTensorSlices_base_eed95faf},
+    {"init __init__(from_: Self ref const)", bw_SavedTensorSlices_init_25dad8f3},
+    {"init __init__()", bw_SavedTensorSlices_init_88abb64d},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> SavedTensorSlices ref", bw_SavedTensorSlices_assign_59d190e5},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> SavedTensorSlices ref", bw_SavedTensorSlices_move_assign_1959c22e},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_SavedTensorSlices_unknown_fields_7c72ac3c},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_SavedTensorSlices_mutable_unknown_fields_51d783c1},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_SavedTensorSlices_descriptor_200a7559},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_SavedTensorSlices_GetDescriptor_8831d617},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_SavedTensorSlices_GetReflection_0d3d2911},
+    {"def default_instance() -> SavedTensorSlices ref const", bw_SavedTensorSlices_default_instance_bad6db95},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_SavedTensorSlices_Swap_dd71ec62},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_SavedTensorSlices_UnsafeArenaSwap_8408322c},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> SavedTensorSlices ptr owned optional", bw_SavedTensorSlices_New_f094c93e},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_SavedTensorSlices_CopyFrom_a3b4869c},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_SavedTensorSlices_CopyFrom_e45af888},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_SavedTensorSlices_MergeFrom_bee38e36},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_SavedTensorSlices_MergeFrom_e3504918},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_SavedTensorSlices_IsInitialized_b3415e6c},
+    {"method Clear(self: Self ref recalls) | virtual", bw_SavedTensorSlices_Clear_992afb75},
+    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_SavedTensorSlices_ByteSizeLong_05247b9d},
+    {"method GetCachedSize(self: Self ref const) -> i32", bw_SavedTensorSlices_GetCachedSize_57d52da8},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_SavedTensorSlices_GetMetadata_a903dd09},
+    {"method has_meta(self: Self ref const) -> bool", bw_SavedTensorSlices_has_meta_37e10fac},
+    {"method clear_meta(self: Self ref recalls)", bw_SavedTensorSlices_clear_meta_89a8dcbf},
+    {"method meta(self: Self ref const) -> SavedTensorSliceMeta ref const", bw_SavedTensorSlices_meta_27f06ae7},
+    {"method release_meta(self: Self ref recalls) -> SavedTensorSliceMeta ptr owned", bw_SavedTensorSlices_release_meta_1be47cd9},
+    {"method mutable_meta(self: Self ref) -> SavedTensorSliceMeta ptr", bw_SavedTensorSlices_mutable_meta_9ad1ef02},
+    {"method set_allocated_meta(self: Self ref recalls, value: SavedTensorSliceMeta ptr consumed)", bw_SavedTensorSlices_set_allocated_meta_4098225c},
+    {"method unsafe_arena_set_allocated_meta(self: Self ref recalls, value: SavedTensorSliceMeta ptr consumed)", bw_SavedTensorSlices_unsafe_arena_set_allocated_meta_d7397911},
+    {"method unsafe_arena_release_meta(self: Self ref recalls) -> SavedTensorSliceMeta ptr owned", bw_SavedTensorSlices_unsafe_arena_release_meta_7ff5f4c9},
+    {"method has_data(self: Self ref const) -> bool", bw_SavedTensorSlices_has_data_7f325849},
+    {"method clear_data(self: Self ref recalls)", bw_SavedTensorSlices_clear_data_b4dea0be},
+    {"method data(self: Self ref const) -> SavedSlice ref const", bw_SavedTensorSlices_data_e579a8fd},
+    {"method release_data(self: Self ref recalls) -> SavedSlice ptr owned", bw_SavedTensorSlices_release_data_62c385c9},
+    {"method mutable_data(self: Self ref) -> SavedSlice ptr", bw_SavedTensorSlices_mutable_data_e3f61612},
+    {"method set_allocated_data(self: Self ref recalls, value: SavedSlice ptr consumed)", bw_SavedTensorSlices_set_allocated_data_1d7159ea},
+    {"method unsafe_arena_set_allocated_data(self: Self ref recalls, value: SavedSlice ptr consumed)", bw_SavedTensorSlices_unsafe_arena_set_allocated_data_22d64c23},
+    {"method unsafe_arena_release_data(self: Self ref recalls) -> SavedSlice ptr owned", bw_SavedTensorSlices_unsafe_arena_release_data_b0490f43},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_SavedTensorSlices_constant_kIndexInFileMessages_5a11358d},
+    {"value kMetaFieldNumber=1"},
+    {"value kDataFieldNumber=2"},
+    {"def InitAsDefaultInstance()", bw_SavedTensorSlices_InitAsDefaultInstance_16878316},
+    {"def internal_default_instance() -> SavedTensorSlices ptr const", bw_SavedTensorSlices_internal_default_instance_4fd48a95},
+    {},
+};
+
+// class tensorflow::ServerDef
+static void bw_ServerDef_type_9e417785(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ServerDef)); bw[0].n = sizeof(tensorflow::ServerDef); }
+static void bw_ServerDef_destroy_d0289a9d(void* bw) { delete static_cast<tensorflow::ServerDef*>(bw); }
+static void bw_ServerDef_copy_59444eda(bwrt::Slot* bw) { bw[0].p = new tensorflow::ServerDef(*static_cast<tensorflow::ServerDef const*>(bw[1].p)); }
+static void bw_ServerDef_move_24c6ee68(bwrt::Slot* bw) { bw[0].p = new tensorflow::ServerDef(bwrt::move(*static_cast<tensorflow::ServerDef*>(bw[1].p))); }
+static void bw_ServerDef_array_d32c65eb(bwrt::Slot* bw) { bw[0].p = new tensorflow::ServerDef[bw[1].i](); }
+static void bw_ServerDef_destroy_array_85eb7025(void* bw) { delete[] static_cast<tensorflow::ServerDef*>(bw); }
+static void bw_ServerDef_dynamic_c5e06ffe(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::ServerDef*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::ServerDef*>(bw[1].p))); }
+static void* bw_ServerDef_base_b8f8c79a(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::ServerDef*>(bw)); }
+static void bw_ServerDef_init_792eba0c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ServerDef(*static_cast<tensorflow::ServerDef const*>(bw[1].p)); }
+static void bw_ServerDef_init_2afbcca2(bwrt::Slot* bw) { bw[0].p = new tensorflow::ServerDef(); }
+static void bw_ServerDef_assign_c15ebb53(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::ServerDef*>(bw[1].p)) = (*static_cast<tensorflow::ServerDef const*>(bw[2].p)))); }
+static void bw_ServerDef_move_assign_0cf38c72(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::ServerDef*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::ServerDef*>(bw[2].p))))); }
+static void bw_ServerDef_unknown_fields_400c1182(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::ServerDef const*>(bw[1].p)->unknown_fields()); }
+static void bw_ServerDef_mutable_unknown_fields_f73efcdc(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ServerDef*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_ServerDef_descriptor_f4726399(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::ServerDef::descriptor)()); }
+static void bw_ServerDef_GetDescriptor_57e047ca(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::ServerDef::GetDescriptor)()); }
+static void bw_ServerDef_GetReflection_7cfd1308(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::ServerDef::GetReflection)()); }
+static void bw_ServerDef_default_instance_9f26c9a8(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::ServerDef::default_instance)()); }
+static void bw_ServerDef_Swap_7fd95355(bwrt::Slot* bw) { static_cast<tensorflow::ServerDef*>(bw[1].p)->Swap(static_cast<tensorflow::ServerDef*>(bw[2].p)); }
+static void bw_ServerDef_UnsafeArenaSwap_6aec6087(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::ServerDef*>(bw[1].p); auto&& other = static_cast<tensorflow::ServerDef*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_ServerDef_New_ab7a56ad(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::ServerDef const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_ServerDef_CopyFrom_201d65b5(bwrt::Slot* bw) { static_cast<tensorflow::ServerDef*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::ServerDef const*>(bw[2].p)); }
+static void bw_ServerDef_CopyFrom_4928a7b4(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::ServerDef*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_ServerDef_MergeFrom_5e25c8d1(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::ServerDef*>(bw[1].p); auto&& source = *static_cast<tensorflow::ServerDef const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_ServerDef_MergeFrom_8ceee913(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::ServerDef*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_ServerDef_IsInitialized_631bd7a1(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::ServerDef const*>(bw[1].p)->IsInitialized(); }
+static void bw_ServerDef_Clear_c1ad948a(bwrt::Slot* bw) { static_cast<tensorflow::ServerDef*>(bw[1].p)->Clear(); }
+static void bw_ServerDef_ByteSizeLong_78f9d20b(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::ServerDef const*>(bw[1].p)->ByteSizeLong(); }
+static void bw_ServerDef_GetCachedSize_a4327f02(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::ServerDef const*>(bw[1].p)->GetCachedSize(); }
+static void bw_ServerDef_GetMetadata_4e54d977(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::ServerDef const*>(bw[1].p)->GetMetadata()); }
+static void bw_ServerDef_clear_job_name_188248ec(bwrt::Slot* bw) { static_cast<tensorflow::ServerDef*>(bw[1].p)->clear_job_name(); }
+static void bw_ServerDef_job_name_76d16517(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::ServerDef const*>(bw[1].p)->job_name()); }
+static void bw_ServerDef_mutable_job_name_4a756720(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ServerDef*>(bw[1].p)->mutable_job_name()); }
+static void bw_ServerDef_release_job_name_5231f713(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ServerDef*>(bw[1].p)->release_job_name()); }
+static void bw_ServerDef_set_allocated_job_name_a11ad1f0(bwrt::Slot* bw) { static_cast<tensorflow::ServerDef*>(bw[1].p)->set_allocated_job_name((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
+static void bw_ServerDef_clear_protocol_3a975172(bwrt::Slot* bw) { static_cast<tensorflow::ServerDef*>(bw[1].p)->clear_protocol(); }
+static void bw_ServerDef_protocol_5916bdcc(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::ServerDef const*>(bw[1].p)->protocol()); }
+static void bw_ServerDef_mutable_protocol_83de3c42(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ServerDef*>(bw[1].p)->mutable_protocol()); }
+static void bw_ServerDef_release_protocol_9b9aac71(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ServerDef*>(bw[1].p)->release_protocol()); }
+static void bw_ServerDef_set_allocated_protocol_90e886fe(bwrt::Slot* bw) { static_cast<tensorflow::ServerDef*>(bw[1].p)->set_allocated_protocol((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
+static void bw_ServerDef_has_cluster_0271a041(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::ServerDef const*>(bw[1].p)->has_cluster(); }
+static void bw_ServerDef_clear_cluster_24e1a5a0(bwrt::Slot* bw) { static_cast<tensorflow::ServerDef*>(bw[1].p)->clear_cluster(); }
+static void bw_ServerDef_cluster_e59ed7bc(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::ServerDef const*>(bw[1].p)->cluster()); }
+static void bw_ServerDef_release_cluster_d22a3c18(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ServerDef*>(bw[1].p)->release_cluster()); }
+static void bw_ServerDef_mutable_cluster_29879976(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ServerDef*>(bw[1].p)->mutable_cluster()); }
+static void bw_ServerDef_set_allocated_cluster_01b691bb(bwrt::Slot* bw) { static_cast<tensorflow::ServerDef*>(bw[1].p)->set_allocated_cluster(static_cast<tensorflow::ClusterDef*>(bw[2].p)); }
+static void bw_ServerDef_unsafe_arena_set_allocated_cluster_f699d0d4(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::ServerDef*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_cluster(static_cast<tensorflow::ClusterDef*>(bw[2].p)); }
+static void bw_ServerDef_unsafe_arena_release_cluster_4231c427(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::ServerDef*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_cluster()); }
+static void bw_ServerDef_has_default_session_config_f2760f2c(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::ServerDef const*>(bw[1].p)->has_default_session_config(); }
+static void bw_ServerDef_clear_default_session_config_8431d406(bwrt::Slot* bw) { static_cast<tensorflow::ServerDef*>(bw[1].p)->clear_default_session_config(); }
+static void bw_ServerDef_default_session_config_8d876088(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::ServerDef const*>(bw[1].p)->default_session_config()); }
+static void bw_ServerDef_release_default_session_config_bc0aeedd(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ServerDef*>(bw[1].p)->release_default_session_config()); }
+static void bw_ServerDef_mutable_default_session_config_4ee0c900(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ServerDef*>(bw[1].p)->mutable_default_session_config()); }
+static void bw_ServerDef_set_allocated_default_session_config_a7abc662(bwrt::Slot* bw) { static_cast<tensorflow::ServerDef*>(bw[1].p)->set_allocated_default_session_config(static_cast<tensorflow::ConfigProto*>(bw[2].p)); }
+static void bw_ServerDef_unsafe_arena_set_allocated_default_session_config_9026906f(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::ServerDef*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_default_session_config(static_cast<tensorflow::ConfigProto*>(bw[2].p)); }
+static void bw_ServerDef_unsafe_arena_release_default_session_config_e3d1534d(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::ServerDef*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_default_session_config()); }
+static void bw_ServerDef_has_cluster_device_filters_6a415647(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::ServerDef const*>(bw[1].p)->has_cluster_device_filters(); }
+static void bw_ServerDef_clear_cluster_device_filters_a8f2a0b3(bwrt::Slot* bw) { static_cast<tensorflow::ServerDef*>(bw[1].p)->clear_cluster_device_filters(); }
+static void bw_ServerDef_cluster_device_filters_0a94ec5d(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::ServerDef const*>(bw[1].p)->cluster_device_filters()); }
+static void bw_ServerDef_release_cluster_device_filters_88df9651(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ServerDef*>(bw[1].p)->release_cluster_device_filters()); }
+static void bw_ServerDef_mutable_cluster_device_filters_7a35b18c(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ServerDef*>(bw[1].p)->mutable_cluster_device_filters()); }
+static void bw_ServerDef_set_allocated_cluster_device_filters_23171439(bwrt::Slot* bw) { static_cast<tensorflow::ServerDef*>(bw[1].p)->set_allocated_cluster_device_filters(static_cast<tensorflow::ClusterDeviceFilters*>(bw[2].p)); }
+static void bw_ServerDef_unsafe_arena_set_allocated_cluster_device_filters_305c1ab5(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::ServerDef*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_cluster_device_filters(static_cast<tensorflow::ClusterDeviceFilters*>(bw[2].p)); }
+static void bw_ServerDef_unsafe_arena_release_cluster_device_filters_31e6c0fe(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::ServerDef*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_cluster_device_filters()); }
+static void bw_ServerDef_clear_task_index_bb3655f7(bwrt::Slot* bw) { static_cast<tensorflow::ServerDef*>(bw[1].p)->clear_task_index(); }
+static void bw_ServerDef_task_index_3cc58e50(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::ServerDef const*>(bw[1].p)->task_index(); }
+static void bw_ServerDef_set_task_index_99f8a18a(bwrt::Slot* bw) { static_cast<tensorflow::ServerDef*>(bw[1].p)->set_task_index(static_cast<int>(bw[2].i)); }
+static void bw_ServerDef_clear_port_45d0f873(bwrt::Slot* bw) { static_cast<tensorflow::ServerDef*>(bw[1].p)->clear_port(); }
+static void bw_ServerDef_port_2afe4bd6(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::ServerDef const*>(bw[1].p)->port(); }
+static void bw_ServerDef_set_port_e798d01a(bwrt::Slot* bw) { static_cast<tensorflow::ServerDef*>(bw[1].p)->set_port(static_cast<int>(bw[2].i)); }
+static void bw_ServerDef_clear_replica_b72135f2(bwrt::Slot* bw) { static_cast<tensorflow::ServerDef*>(bw[1].p)->clear_replica(); }
+static void bw_ServerDef_replica_1c34799e(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::ServerDef const*>(bw[1].p)->replica(); }
+static void bw_ServerDef_set_replica_c87ee395(bwrt::Slot* bw) { static_cast<tensorflow::ServerDef*>(bw[1].p)->set_replica(static_cast<int>(bw[2].i)); }
+static void bw_ServerDef_set_job_name_93492466(bwrt::Slot* bw) { static_cast<tensorflow::ServerDef*>(bw[1].p)->set_job_name<>(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_ServerDef_set_protocol_1483259e(bwrt::Slot* bw) { static_cast<tensorflow::ServerDef*>(bw[1].p)->set_protocol<>(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_ServerDef_constant_kIndexInFileMessages_eeacc39a(bwrt::Slot* bw) { bw[0].i = ::tensorflow::ServerDef::kIndexInFileMessages; }
+static void bw_ServerDef_InitAsDefaultInstance_04d10ee7(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::ServerDef>(); }
+static void bw_ServerDef_internal_default_instance_21fe4ae4(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::ServerDef>()); }
+static constexpr bwrt::Entry bw_ServerDef_table_70d99dd0[] = {
+    {"class ServerDef | vdtor pointerapi mutates"},
+    {"@type", bw_ServerDef_type_9e417785},
+    {"@destroy", bw_ServerDef_destroy_d0289a9d},
+    {"@copy", bw_ServerDef_copy_59444eda},
+    {"@move", bw_ServerDef_move_24c6ee68},
+    {"@array", bw_ServerDef_array_d32c65eb},
+    {"@destroy_array", bw_ServerDef_destroy_array_85eb7025},
+    {"@dynamic", bw_ServerDef_dynamic_c5e06ffe},
+    {"@base protobuf.Message", bw_ServerDef_base_b8f8c79a},
+    {"init __init__(from_: Self ref const)", bw_ServerDef_init_792eba0c},
+    {"init __init__()", bw_ServerDef_init_2afbcca2},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> ServerDef ref", bw_ServerDef_assign_c15ebb53},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> ServerDef ref", bw_ServerDef_move_assign_0cf38c72},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_ServerDef_unknown_fields_400c1182},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_ServerDef_mutable_unknown_fields_f73efcdc},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_ServerDef_descriptor_f4726399},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_ServerDef_GetDescriptor_57e047ca},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_ServerDef_GetReflection_7cfd1308},
+    {"def default_instance() -> ServerDef ref const", bw_ServerDef_default_instance_9f26c9a8},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_ServerDef_Swap_7fd95355},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_ServerDef_UnsafeArenaSwap_6aec6087},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> ServerDef ptr owned optional", bw_ServerDef_New_ab7a56ad},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_ServerDef_CopyFrom_201d65b5},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_ServerDef_CopyFrom_4928a7b4},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_ServerDef_MergeFrom_5e25c8d1},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_ServerDef_MergeFrom_8ceee913},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_ServerDef_IsInitialized_631bd7a1},
+    {"method Clear(self: Self ref recalls) | virtual", bw_ServerDef_Clear_c1ad948a},
+    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_ServerDef_ByteSizeLong_78f9d20b},
+    {"method GetCachedSize(self: Self ref const) -> i32", bw_ServerDef_GetCachedSize_a4327f02},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_ServerDef_GetMetadata_4e54d977},
+    {"method clear_job_name(self: Self ref)", bw_ServerDef_clear_job_name_188248ec},
+    {"method job_name(self: Self ref const) -> string ref const", bw_ServerDef_job_name_76d16517},
+    {"method mutable_job_name(self: Self ref) -> string ptr", bw_ServerDef_mutable_job_name_4a756720},
+    {"method release_job_name(self: Self ref recalls) -> string ptr owned", bw_ServerDef_release_job_name_5231f713},
+    {"method set_allocated_job_name(self: Self ref recalls, value: string ptr)", bw_ServerDef_set_allocated_job_name_a11ad1f0},
+    {"method clear_protocol(self: Self ref)", bw_ServerDef_clear_protocol_3a975172},
+    {"method protocol(self: Self ref const) -> string ref const", bw_ServerDef_protocol_5916bdcc},
+    {"method mutable_protocol(self: Self ref) -> string ptr", bw_ServerDef_mutable_protocol_83de3c42},
+    {"method release_protocol(self: Self ref recalls) -> string ptr owned", bw_ServerDef_release_protocol_9b9aac71},
+    {"method set_allocated_protocol(self: Self ref recalls, value: string ptr)", bw_ServerDef_set_allocated_protocol_90e886fe},
+    {"method has_cluster(self: Self ref const) -> bool", bw_ServerDef_has_cluster_0271a041},
+    {"method clear_cluster(self: Self ref recalls)", bw_ServerDef_clear_cluster_24e1a5a0},
+    {"method cluster(self: Self ref const) -> ClusterDef ref const", bw_ServerDef_cluster_e59ed7bc},
+    {"method release_cluster(self: Self ref recalls) -> ClusterDef ptr owned", bw_ServerDef_release_cluster_d22a3c18},
+    {"method mutable_cluster(self: Self ref) -> ClusterDef ptr", bw_ServerDef_mutable_cluster_29879976},
+    {"method set_allocated_cluster(self: Self ref recalls, value: ClusterDef ptr consumed)", bw_ServerDef_set_allocated_cluster_01b691bb},
+    {"method unsafe_arena_set_allocated_cluster(self: Self ref recalls, value: ClusterDef ptr consumed)", bw_ServerDef_unsafe_arena_set_allocated_cluster_f699d0d4},
+    {"method unsafe_arena_release_cluster(self: Self ref recalls) -> ClusterDef ptr owned", bw_ServerDef_unsafe_arena_release_cluster_4231c427},
+    {"method has_default_session_config(self: Self ref const) -> bool", bw_ServerDef_has_default_session_config_f2760f2c},
+    {"method clear_default_session_config(self: Self ref recalls)", bw_ServerDef_clear_default_session_config_8431d406},
+    {"method default_session_config(self: Self ref const) -> ConfigProto ref const", bw_ServerDef_default_session_config_8d876088},
+    {"method release_default_session_config(self: Self ref recalls) -> ConfigProto ptr owned", bw_ServerDef_release_default_session_config_bc0aeedd},
+    {"method mutable_default_session_config(self: Self ref) -> ConfigProto ptr", bw_ServerDef_mutable_default_session_config_4ee0c900},
+    {"method set_allocated_default_session_config(self: Self ref recalls, value: ConfigProto ptr consumed)", bw_ServerDef_set_allocated_default_session_config_a7abc662},
+    {"method unsafe_arena_set_allocated_default_session_config(self: Self ref recalls, value: ConfigProto ptr consumed)", bw_ServerDef_unsafe_arena_set_allocated_default_session_config_9026906f},
+    {"method unsafe_arena_release_default_session_config(self: Self ref recalls) -> ConfigProto ptr owned", bw_ServerDef_unsafe_arena_release_default_session_config_e3d1534d},
+    {"method has_cluster_device_filters(self: Self ref const) -> bool", bw_ServerDef_has_cluster_device_filters_6a415647},
+    {"method clear_cluster_device_filters(self: Self ref recalls)", bw_ServerDef_clear_cluster_device_filters_a8f2a0b3},
+    {"method cluster_device_filters(self: Self ref const) -> ClusterDeviceFilters ref const", bw_ServerDef_cluster_device_filters_0a94ec5d},
+    {"method release_cluster_device_filters(self: Self ref recalls) -> ClusterDeviceFilters ptr owned", bw_ServerDef_release_cluster_device_filters_88df9651},
+    {"method mutable_cluster_device_filters(self: Self ref) -> ClusterDeviceFilters ptr", bw_ServerDef_mutable_cluster_device_filters_7a35b18c},
+    {"method set_allocated_cluster_device_filters(self: Self ref recalls, value: ClusterDeviceFilters ptr consumed)", bw_ServerDef_set_allocated_cluster_device_filters_23171439},
+    {"method unsafe_arena_set_allocated_cluster_device_filters(self: Self ref recalls, value: ClusterDeviceFilters ptr consumed)", bw_ServerDef_unsafe_arena_set_allocated_cluster_device_filters_305c1ab5},
+    {"method unsafe_arena_release_cluster_device_filters(self: Self ref recalls) -> ClusterDeviceFilters ptr owned", bw_ServerDef_unsafe_arena_release_cluster_device_filters_31e6c0fe},
+    {"method clear_task_index(self: Self ref)", bw_ServerDef_clear_task_index_bb3655f7},
+    {"method task_index(self: Self ref const) -> i32", bw_ServerDef_task_index_3cc58e50},
+    {"method set_task_index(self: Self ref, value: i32)", bw_ServerDef_set_task_index_99f8a18a},
+    {"method clear_port(self: Self ref)", bw_ServerDef_clear_port_45d0f873},
+    {"method port(self: Self ref const) -> i32", bw_ServerDef_port_2afe4bd6},
+    {"method set_port(self: Self ref, value: i32)", bw_ServerDef_set_port_e798d01a},
+    {"method clear_replica(self: Self ref)", bw_ServerDef_clear_replica_b72135f2},
+    {"method replica(self: Self ref const) -> i32", bw_ServerDef_replica_1c34799e},
+    {"method set_replica(self: Self ref, value: i32)", bw_ServerDef_set_replica_c87ee395},
+    {"method set_job_name(self: Self ref, arg: string ref const)", bw_ServerDef_set_job_name_93492466},
+    {"method set_protocol(self: Self ref, arg: string ref const)", bw_ServerDef_set_protocol_1483259e},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_ServerDef_constant_kIndexInFileMessages_eeacc39a},
+    {"value kJobNameFieldNumber=2"},
+    {"value kProtocolFieldNumber=5"},
+    {"value kClusterFieldNumber=1"},
+    {"value kDefaultSessionConfigFieldNumber=4"},
+    {"value kClusterDeviceFiltersFieldNumber=7"},
+    {"value kTaskIndexFieldNumber=3"},
+    {"value kPortFieldNumber=6"},
+    {"value kReplicaFieldNumber=8"},
+    {"def InitAsDefaultInstance()", bw_ServerDef_InitAsDefaultInstance_04d10ee7},
+    {"def internal_default_instance() -> ServerDef ptr const", bw_ServerDef_internal_default_instance_21fe4ae4},
     {},
 };
 
@@ -1204,6 +2163,209 @@ static constexpr bwrt::Entry bw_TF_FileStatistics_table_cd4a5c87[] = {
     {"@type", bw_TF_FileStatistics_type_f2157514},
     {"@destroy", bw_TF_FileStatistics_destroy_7970a6aa},
     {"@copy", bw_TF_FileStatistics_copy_35104c4b},
+    {},
+};
+
+// class tensorflow::TensorShapeProto
+static void bw_TensorShapeProto_type_d0f69ef5(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::TensorShapeProto)); bw[0].n = sizeof(tensorflow::TensorShapeProto); }
+static void bw_TensorShapeProto_destroy_046fe41b(void* bw) { delete static_cast<tensorflow::TensorShapeProto*>(bw); }
+static void bw_TensorShapeProto_copy_17f3a7aa(bwrt::Slot* bw) { bw[0].p = new tensorflow::TensorShapeProto(*static_cast<tensorflow::TensorShapeProto const*>(bw[1].p)); }
+static void bw_TensorShapeProto_move_6a710718(bwrt::Slot* bw) { bw[0].p = new tensorflow::TensorShapeProto(bwrt::move(*static_cast<tensorflow::TensorShapeProto*>(bw[1].p))); }
+static void bw_TensorShapeProto_array_25c50876(bwrt::Slot* bw) { bw[0].p = new tensorflow::TensorShapeProto[bw[1].i](); }
+static void bw_TensorShapeProto_destroy_array_93c8cf3c(void* bw) { delete[] static_cast<tensorflow::TensorShapeProto*>(bw); }
+static void bw_TensorShapeProto_dynamic_11a71178(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::TensorShapeProto*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::TensorShapeProto*>(bw[1].p))); }
+static void* bw_TensorShapeProto_base_f7889b45(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::TensorShapeProto*>(bw)); }
+static void bw_TensorShapeProto_init_fcc8ff28(bwrt::Slot* bw) { bw[0].p = new tensorflow::TensorShapeProto(*static_cast<tensorflow::TensorShapeProto const*>(bw[1].p)); }
+static void bw_TensorShapeProto_init_1a0d2266(bwrt::Slot* bw) { bw[0].p = new tensorflow::TensorShapeProto(); }
+static void bw_TensorShapeProto_assign_687cab51(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::TensorShapeProto*>(bw[1].p)) = (*static_cast<tensorflow::TensorShapeProto const*>(bw[2].p)))); }
+static void bw_TensorShapeProto_move_assign_1ca796d4(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::TensorShapeProto*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::TensorShapeProto*>(bw[2].p))))); }
+static void bw_TensorShapeProto_unknown_fields_fc438519(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::TensorShapeProto const*>(bw[1].p)->unknown_fields()); }
+static void bw_TensorShapeProto_mutable_unknown_fields_43f307a7(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::TensorShapeProto*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_TensorShapeProto_descriptor_eff2746d(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::TensorShapeProto::descriptor)()); }
+static void bw_TensorShapeProto_GetDescriptor_85945823(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::TensorShapeProto::GetDescriptor)()); }
+static void bw_TensorShapeProto_GetReflection_1ec189be(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::TensorShapeProto::GetReflection)()); }
+static void bw_TensorShapeProto_default_instance_78c4f203(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::TensorShapeProto::default_instance)()); }
+static void bw_TensorShapeProto_Swap_365f7a22(bwrt::Slot* bw) { static_cast<tensorflow::TensorShapeProto*>(bw[1].p)->Swap(static_cast<tensorflow::TensorShapeProto*>(bw[2].p)); }
+static void bw_TensorShapeProto_UnsafeArenaSwap_a048b9d2(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorShapeProto*>(bw[1].p); auto&& other = static_cast<tensorflow::TensorShapeProto*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_TensorShapeProto_New_e178ec4c(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::TensorShapeProto const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_TensorShapeProto_CopyFrom_2ade7634(bwrt::Slot* bw) { static_cast<tensorflow::TensorShapeProto*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::TensorShapeProto const*>(bw[2].p)); }
+static void bw_TensorShapeProto_CopyFrom_5c5b2917(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorShapeProto*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_TensorShapeProto_MergeFrom_474c5088(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorShapeProto*>(bw[1].p); auto&& source = *static_cast<tensorflow::TensorShapeProto const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_TensorShapeProto_MergeFrom_4e0cee07(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorShapeProto*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_TensorShapeProto_IsInitialized_708e637d(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::TensorShapeProto const*>(bw[1].p)->IsInitialized(); }
+static void bw_TensorShapeProto_Clear_4d3ffb9d(bwrt::Slot* bw) { static_cast<tensorflow::TensorShapeProto*>(bw[1].p)->Clear(); }
+static void bw_TensorShapeProto_ByteSizeLong_0883daa5(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::TensorShapeProto const*>(bw[1].p)->ByteSizeLong(); }
+static void bw_TensorShapeProto_GetCachedSize_9b261735(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::TensorShapeProto const*>(bw[1].p)->GetCachedSize(); }
+static void bw_TensorShapeProto_GetMetadata_3ffdc53d(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::TensorShapeProto const*>(bw[1].p)->GetMetadata()); }
+static void bw_TensorShapeProto_dim_size_78af9ab6(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::TensorShapeProto const*>(bw[1].p)->dim_size(); }
+static void bw_TensorShapeProto_clear_dim_3658a35c(bwrt::Slot* bw) { static_cast<tensorflow::TensorShapeProto*>(bw[1].p)->clear_dim(); }
+static void bw_TensorShapeProto_mutable_dim_29e09e3e(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorShapeProto*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.dim_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_dim(static_cast<decltype(index)>(index))); }
+static void bw_TensorShapeProto_mutable_dim_e1c82676(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::TensorShapeProto*>(bw[1].p)->mutable_dim()); }
+static void bw_TensorShapeProto_dim_3d143b40(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorShapeProto const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.dim_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::address((static_cast<decltype(self)>(self)).dim(static_cast<decltype(index)>(index))); }
+static void bw_TensorShapeProto_dim_7c614552(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::TensorShapeProto const*>(bw[1].p)->dim()); }
+static void bw_TensorShapeProto_add_dim_9e78427d(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::TensorShapeProto*>(bw[1].p)->add_dim()); }
+static void bw_TensorShapeProto_clear_unknown_rank_b3e552cf(bwrt::Slot* bw) { static_cast<tensorflow::TensorShapeProto*>(bw[1].p)->clear_unknown_rank(); }
+static void bw_TensorShapeProto_unknown_rank_d152ef9c(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::TensorShapeProto const*>(bw[1].p)->unknown_rank(); }
+static void bw_TensorShapeProto_set_unknown_rank_866a26e4(bwrt::Slot* bw) { static_cast<tensorflow::TensorShapeProto*>(bw[1].p)->set_unknown_rank(static_cast<bool>(bw[2].i)); }
+static void bw_TensorShapeProto_constant_kIndexInFileMessages_59419cfb(bwrt::Slot* bw) { bw[0].i = ::tensorflow::TensorShapeProto::kIndexInFileMessages; }
+static void bw_TensorShapeProto_InitAsDefaultInstance_69695ca9(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::TensorShapeProto>(); }
+static void bw_TensorShapeProto_internal_default_instance_0763c030(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::TensorShapeProto>()); }
+static constexpr bwrt::Entry bw_TensorShapeProto_table_81334950[] = {
+    {"class TensorShapeProto | vdtor pointerapi mutates"},
+    {"@type", bw_TensorShapeProto_type_d0f69ef5},
+    {"@destroy", bw_TensorShapeProto_destroy_046fe41b},
+    {"@copy", bw_TensorShapeProto_copy_17f3a7aa},
+    {"@move", bw_TensorShapeProto_move_6a710718},
+    {"@array", bw_TensorShapeProto_array_25c50876},
+    {"@destroy_array", bw_TensorShapeProto_destroy_array_93c8cf3c},
+    {"@dynamic", bw_TensorShapeProto_dynamic_11a71178},
+    {"@base protobuf.Message", bw_TensorShapeProto_base_f7889b45},
+    {"init __init__(from_: Self ref const)", bw_TensorShapeProto_init_fcc8ff28},
+    {"init __init__()", bw_TensorShapeProto_init_1a0d2266},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> TensorShapeProto ref", bw_TensorShapeProto_assign_687cab51},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> TensorShapeProto ref", bw_TensorShapeProto_move_assign_1ca796d4},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_TensorShapeProto_unknown_fields_fc438519},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_TensorShapeProto_mutable_unknown_fields_43f307a7},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_TensorShapeProto_descriptor_eff2746d},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_TensorShapeProto_GetDescriptor_85945823},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_TensorShapeProto_GetReflection_1ec189be},
+    {"def default_instance() -> TensorShapeProto ref const", bw_TensorShapeProto_default_instance_78c4f203},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_TensorShapeProto_Swap_365f7a22},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_TensorShapeProto_UnsafeArenaSwap_a048b9d2},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> TensorShapeProto ptr owned optional", bw_TensorShapeProto_New_e178ec4c},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_TensorShapeProto_CopyFrom_2ade7634},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_TensorShapeProto_CopyFrom_5c5b2917},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_TensorShapeProto_MergeFrom_474c5088},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_TensorShapeProto_MergeFrom_4e0cee07},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_TensorShapeProto_IsInitialized_708e637d},
+    {"method Clear(self: Self ref recalls) | virtual", bw_TensorShapeProto_Clear_4d3ffb9d},
+    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_TensorShapeProto_ByteSizeLong_0883daa5},
+    {"method GetCachedSize(self: Self ref const) -> i32", bw_TensorShapeProto_GetCachedSize_9b261735},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_TensorShapeProto_GetMetadata_3ffdc53d},
+    {"method dim_size(self: Self ref const) -> i32", bw_TensorShapeProto_dim_size_78af9ab6},
+    {"method clear_dim(self: Self ref recalls)", bw_TensorShapeProto_clear_dim_3658a35c},
+    {"method mutable_dim(self: Self ref, index: i32) -> TensorShapeProto_Dim ptr", bw_TensorShapeProto_mutable_dim_29e09e3e},
+    {"method mutable_dim(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::TensorShapeProto_Dim> ptr", bw_TensorShapeProto_mutable_dim_e1c82676},
+    {"method dim(self: Self ref const, index: i32) -> TensorShapeProto_Dim ref const", bw_TensorShapeProto_dim_3d143b40},
+    {"method dim(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::TensorShapeProto_Dim> ref const", bw_TensorShapeProto_dim_7c614552},
+    {"method add_dim(self: Self ref) -> TensorShapeProto_Dim ptr", bw_TensorShapeProto_add_dim_9e78427d},
+    {"method clear_unknown_rank(self: Self ref)", bw_TensorShapeProto_clear_unknown_rank_b3e552cf},
+    {"method unknown_rank(self: Self ref const) -> bool", bw_TensorShapeProto_unknown_rank_d152ef9c},
+    {"method set_unknown_rank(self: Self ref, value: bool)", bw_TensorShapeProto_set_unknown_rank_866a26e4},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_TensorShapeProto_constant_kIndexInFileMessages_59419cfb},
+    {"alias Dim=TensorShapeProto_Dim"},
+    {"value kDimFieldNumber=2"},
+    {"value kUnknownRankFieldNumber=3"},
+    {"def InitAsDefaultInstance()", bw_TensorShapeProto_InitAsDefaultInstance_69695ca9},
+    {"def internal_default_instance() -> TensorShapeProto ptr const", bw_TensorShapeProto_internal_default_instance_0763c030},
+    {},
+};
+
+// class tensorflow::TensorShapeProto_Dim
+static void bw_TensorShapeProto_Dim_type_469ef688(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::TensorShapeProto_Dim)); bw[0].n = sizeof(tensorflow::TensorShapeProto_Dim); }
+static void bw_TensorShapeProto_Dim_destroy_1d9ddd26(void* bw) { delete static_cast<tensorflow::TensorShapeProto_Dim*>(bw); }
+static void bw_TensorShapeProto_Dim_copy_819bcfd7(bwrt::Slot* bw) { bw[0].p = new tensorflow::TensorShapeProto_Dim(*static_cast<tensorflow::TensorShapeProto_Dim const*>(bw[1].p)); }
+static void bw_TensorShapeProto_Dim_move_fc196f65(bwrt::Slot* bw) { bw[0].p = new tensorflow::TensorShapeProto_Dim(bwrt::move(*static_cast<tensorflow::TensorShapeProto_Dim*>(bw[1].p))); }
+static void bw_TensorShapeProto_Dim_array_fc3d70cf(bwrt::Slot* bw) { bw[0].p = new tensorflow::TensorShapeProto_Dim[bw[1].i](); }
+static void bw_TensorShapeProto_Dim_destroy_array_5eb325c1(void* bw) { delete[] static_cast<tensorflow::TensorShapeProto_Dim*>(bw); }
+static void bw_TensorShapeProto_Dim_dynamic_08552845(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::TensorShapeProto_Dim*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::TensorShapeProto_Dim*>(bw[1].p))); }
+static void* bw_TensorShapeProto_Dim_base_5b64f5b0(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::TensorShapeProto_Dim*>(bw)); }
+static void bw_TensorShapeProto_Dim_init_5340c427(bwrt::Slot* bw) { bw[0].p = new tensorflow::TensorShapeProto_Dim(*static_cast<tensorflow::TensorShapeProto_Dim const*>(bw[1].p)); }
+static void bw_TensorShapeProto_Dim_init_7d31a5c7(bwrt::Slot* bw) { bw[0].p = new tensorflow::TensorShapeProto_Dim(); }
+static void bw_TensorShapeProto_Dim_assign_eb38f8d0(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::TensorShapeProto_Dim*>(bw[1].p)) = (*static_cast<tensorflow::TensorShapeProto_Dim const*>(bw[2].p)))); }
+static void bw_TensorShapeProto_Dim_move_assign_27696509(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::TensorShapeProto_Dim*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::TensorShapeProto_Dim*>(bw[2].p))))); }
+static void bw_TensorShapeProto_Dim_unknown_fields_ecfc27eb(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::TensorShapeProto_Dim const*>(bw[1].p)->unknown_fields()); }
+static void bw_TensorShapeProto_Dim_mutable_unknown_fields_5cd79711(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::TensorShapeProto_Dim*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_TensorShapeProto_Dim_descriptor_c317ea5a(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::TensorShapeProto_Dim::descriptor)()); }
+static void bw_TensorShapeProto_Dim_GetDescriptor_ae9068b3(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::TensorShapeProto_Dim::GetDescriptor)()); }
+static void bw_TensorShapeProto_Dim_GetReflection_eaca7363(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::TensorShapeProto_Dim::GetReflection)()); }
+static void bw_TensorShapeProto_Dim_default_instance_3416b44f(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::TensorShapeProto_Dim::default_instance)()); }
+static void bw_TensorShapeProto_Dim_Swap_dad14766(bwrt::Slot* bw) { static_cast<tensorflow::TensorShapeProto_Dim*>(bw[1].p)->Swap(static_cast<tensorflow::TensorShapeProto_Dim*>(bw[2].p)); }
+static void bw_TensorShapeProto_Dim_UnsafeArenaSwap_e7305a01(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorShapeProto_Dim*>(bw[1].p); auto&& other = static_cast<tensorflow::TensorShapeProto_Dim*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_TensorShapeProto_Dim_New_6bb1396a(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::TensorShapeProto_Dim const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_TensorShapeProto_Dim_CopyFrom_073f627b(bwrt::Slot* bw) { static_cast<tensorflow::TensorShapeProto_Dim*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::TensorShapeProto_Dim const*>(bw[2].p)); }
+static void bw_TensorShapeProto_Dim_CopyFrom_f84a388c(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorShapeProto_Dim*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_TensorShapeProto_Dim_MergeFrom_12c36f90(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorShapeProto_Dim*>(bw[1].p); auto&& source = *static_cast<tensorflow::TensorShapeProto_Dim const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_TensorShapeProto_Dim_MergeFrom_1f2a2799(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorShapeProto_Dim*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_TensorShapeProto_Dim_IsInitialized_ffa5c359(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::TensorShapeProto_Dim const*>(bw[1].p)->IsInitialized(); }
+static void bw_TensorShapeProto_Dim_Clear_ea34040d(bwrt::Slot* bw) { static_cast<tensorflow::TensorShapeProto_Dim*>(bw[1].p)->Clear(); }
+static void bw_TensorShapeProto_Dim_ByteSizeLong_60d256d0(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::TensorShapeProto_Dim const*>(bw[1].p)->ByteSizeLong(); }
+static void bw_TensorShapeProto_Dim_GetCachedSize_7e6306e2(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::TensorShapeProto_Dim const*>(bw[1].p)->GetCachedSize(); }
+static void bw_TensorShapeProto_Dim_GetMetadata_c0f9b87f(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::TensorShapeProto_Dim const*>(bw[1].p)->GetMetadata()); }
+static void bw_TensorShapeProto_Dim_clear_name_964c321a(bwrt::Slot* bw) { static_cast<tensorflow::TensorShapeProto_Dim*>(bw[1].p)->clear_name(); }
+static void bw_TensorShapeProto_Dim_name_c94501c4(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::TensorShapeProto_Dim const*>(bw[1].p)->name()); }
+static void bw_TensorShapeProto_Dim_mutable_name_308af4c3(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::TensorShapeProto_Dim*>(bw[1].p)->mutable_name()); }
+static void bw_TensorShapeProto_Dim_release_name_7dde95ac(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::TensorShapeProto_Dim*>(bw[1].p)->release_name()); }
+static void bw_TensorShapeProto_Dim_set_allocated_name_8033cfe8(bwrt::Slot* bw) { static_cast<tensorflow::TensorShapeProto_Dim*>(bw[1].p)->set_allocated_name((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
+static void bw_TensorShapeProto_Dim_clear_size_b57079ff(bwrt::Slot* bw) { static_cast<tensorflow::TensorShapeProto_Dim*>(bw[1].p)->clear_size(); }
+static void bw_TensorShapeProto_Dim_size_4589e845(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::TensorShapeProto_Dim const*>(bw[1].p)->size(); }
+static void bw_TensorShapeProto_Dim_set_size_fd731897(bwrt::Slot* bw) { static_cast<tensorflow::TensorShapeProto_Dim*>(bw[1].p)->set_size(static_cast<long>(bw[2].i)); }
+static void bw_TensorShapeProto_Dim_set_name_a27d9e26(bwrt::Slot* bw) { static_cast<tensorflow::TensorShapeProto_Dim*>(bw[1].p)->set_name<>(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_TensorShapeProto_Dim_constant_kIndexInFileMessages_234dd506(bwrt::Slot* bw) { bw[0].i = ::tensorflow::TensorShapeProto_Dim::kIndexInFileMessages; }
+static void bw_TensorShapeProto_Dim_InitAsDefaultInstance_dbd2f32b(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::TensorShapeProto_Dim>(); }
+static void bw_TensorShapeProto_Dim_internal_default_instance_38181b04(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::TensorShapeProto_Dim>()); }
+static constexpr bwrt::Entry bw_TensorShapeProto_Dim_table_5a1cbb9c[] = {
+    {"class TensorShapeProto_Dim | vdtor pointerapi mutates"},
+    {"@type", bw_TensorShapeProto_Dim_type_469ef688},
+    {"@destroy", bw_TensorShapeProto_Dim_destroy_1d9ddd26},
+    {"@copy", bw_TensorShapeProto_Dim_copy_819bcfd7},
+    {"@move", bw_TensorShapeProto_Dim_move_fc196f65},
+    {"@array", bw_TensorShapeProto_Dim_array_fc3d70cf},
+    {"@destroy_array", bw_TensorShapeProto_Dim_destroy_array_5eb325c1},
+    {"@dynamic", bw_TensorShapeProto_Dim_dynamic_08552845},
+    {"@base protobuf.Message", bw_TensorShapeProto_Dim_base_5b64f5b0},
+    {"init __init__(from_: Self ref const)", bw_TensorShapeProto_Dim_init_5340c427},
+    {"init __init__()", bw_TensorShapeProto_Dim_init_7d31a5c7},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> TensorShapeProto_Dim ref", bw_TensorShapeProto_Dim_assign_eb38f8d0},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> TensorShapeProto_Dim ref", bw_TensorShapeProto_Dim_move_assign_27696509},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_TensorShapeProto_Dim_unknown_fields_ecfc27eb},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_TensorShapeProto_Dim_mutable_unknown_fields_5cd79711},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_TensorShapeProto_Dim_descriptor_c317ea5a},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_TensorShapeProto_Dim_GetDescriptor_ae9068b3},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_TensorShapeProto_Dim_GetReflection_eaca7363},
+    {"def default_instance() -> TensorShapeProto_Dim ref const", bw_TensorShapeProto_Dim_default_instance_3416b44f},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_TensorShapeProto_Dim_Swap_dad14766},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_TensorShapeProto_Dim_UnsafeArenaSwap_e7305a01},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> TensorShapeProto_Dim ptr owned optional", bw_TensorShapeProto_Dim_New_6bb1396a},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_TensorShapeProto_Dim_CopyFrom_073f627b},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_TensorShapeProto_Dim_CopyFrom_f84a388c},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_TensorShapeProto_Dim_MergeFrom_12c36f90},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_TensorShapeProto_Dim_MergeFrom_1f2a2799},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_TensorShapeProto_Dim_IsInitialized_ffa5c359},
+    {"method Clear(self: Self ref recalls) | virtual", bw_TensorShapeProto_Dim_Clear_ea34040d},
+    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_TensorShapeProto_Dim_ByteSizeLong_60d256d0},
+    {"method GetCachedSize(self: Self ref const) -> i32", bw_TensorShapeProto_Dim_GetCachedSize_7e6306e2},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_TensorShapeProto_Dim_GetMetadata_c0f9b87f},
+    {"method clear_name(self: Self ref)", bw_TensorShapeProto_Dim_clear_name_964c321a},
+    {"method name(self: Self ref const) -> string ref const", bw_TensorShapeProto_Dim_name_c94501c4},
+    {"method mutable_name(self: Self ref) -> string ptr", bw_TensorShapeProto_Dim_mutable_name_308af4c3},
+    {"method release_name(self: Self ref recalls) -> string ptr owned", bw_TensorShapeProto_Dim_release_name_7dde95ac},
+    {"method set_allocated_name(self: Self ref recalls, value: string ptr)", bw_TensorShapeProto_Dim_set_allocated_name_8033cfe8},
+    {"method clear_size(self: Self ref)", bw_TensorShapeProto_Dim_clear_size_b57079ff},
+    {"method size(self: Self ref const) -> i64", bw_TensorShapeProto_Dim_size_4589e845},
+    {"method set_size(self: Self ref, value: i64)", bw_TensorShapeProto_Dim_set_size_fd731897},
+    {"method set_name(self: Self ref, arg: string ref const)", bw_TensorShapeProto_Dim_set_name_a27d9e26},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_TensorShapeProto_Dim_constant_kIndexInFileMessages_234dd506},
+    {"value kNameFieldNumber=2"},
+    {"value kSizeFieldNumber=1"},
+    {"def InitAsDefaultInstance()", bw_TensorShapeProto_Dim_InitAsDefaultInstance_dbd2f32b},
+    {"def internal_default_instance() -> TensorShapeProto_Dim ptr const", bw_TensorShapeProto_Dim_internal_default_instance_38181b04},
+    {},
+};
+
+// span absl::Span<const tensorflow::Operation>
+static void bw_absl_Span_const_tensorflow_Operation_destroy_505a5c9e(void* bw) { delete static_cast<absl::Span<const tensorflow::Operation>*>(bw); }
+static void bw_absl_Span_const_tensorflow_Operation_type_04168607(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<absl::Span<const tensorflow::Operation>>)); bw[0].n = sizeof(absl::Span<const tensorflow::Operation>); }
+static void bw_absl_Span_const_tensorflow_Operation_size_c3a2f6e8(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const tensorflow::Operation>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_absl_Span_const_tensorflow_Operation_data_497b2ca7(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const tensorflow::Operation>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_absl_Span_const_tensorflow_Operation_make_58e0b1c0(bwrt::Slot* bw) { bw[0].p = new absl::Span<const tensorflow::Operation>(static_cast<bwrt::Pointer<const tensorflow::Operation>>(bw[1].p), bw[1].n); }
+static constexpr bwrt::Entry bw_absl_Span_const_tensorflow_Operation_table_0bc89c73[] = {
+    {"span absl::Span<const_tensorflow::Operation>(item: Operation keep const, storage: vector<tensorflow::Operation> buffer const) | unnamed pointerapi fixed points handle"},
+    {"@destroy", bw_absl_Span_const_tensorflow_Operation_destroy_505a5c9e},
+    {"@type", bw_absl_Span_const_tensorflow_Operation_type_04168607},
+    {"@size", bw_absl_Span_const_tensorflow_Operation_size_c3a2f6e8},
+    {"@data", bw_absl_Span_const_tensorflow_Operation_data_497b2ca7},
+    {"@make", bw_absl_Span_const_tensorflow_Operation_make_58e0b1c0},
     {},
 };
 
@@ -1226,6 +2388,30 @@ static constexpr bwrt::Entry bw_bwrt_Span_const_float_table_6654c3f1[] = {
     {"@data", bw_bwrt_Span_const_float_data_6f507dd0},
     {"@make", bw_bwrt_Span_const_float_make_7ecbe0b7},
     {"@copy", bw_bwrt_Span_const_float_copy_e538ee2f},
+    {},
+};
+
+// mapping google::protobuf::Map<std::string, tensorflow::FeatureList>
+static void bw_e_protobuf_Map_string_tensorflow_FeatureList_destroy_32536e93(void* bw) { delete static_cast<google::protobuf::Map<std::string, tensorflow::FeatureList>*>(bw); }
+static void bw_e_protobuf_Map_string_tensorflow_FeatureList_type_4e3767d7(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::Map<std::string, tensorflow::FeatureList>>)); bw[0].n = sizeof(google::protobuf::Map<std::string, tensorflow::FeatureList>); }
+static void bw_e_protobuf_Map_string_tensorflow_FeatureList_new_e548dbd0(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Map<std::string, tensorflow::FeatureList>(); }
+static void bw_e_protobuf_Map_string_tensorflow_FeatureList_size_89831738(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<std::string, tensorflow::FeatureList>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_e_protobuf_Map_string_tensorflow_FeatureList_each_55b471eb(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<std::string, tensorflow::FeatureList>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item.first); bwrt::visit(bw, 0); bw[0].p = bwrt::address(item.second); bwrt::visit(bw, 1); } }
+static void bw_e_protobuf_Map_string_tensorflow_FeatureList_find_09773b10(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<std::string, tensorflow::FeatureList>>>(bw[1].p); auto found = self.find(bwrt::move(*static_cast<std::string*>(bw[2].p))); if ((bw[3].i = found != self.end())) { bw[0].p = bwrt::address(found->second); } }
+static void bw_e_protobuf_Map_string_tensorflow_FeatureList_erase_7a77c080(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<std::string, tensorflow::FeatureList>>>(bw[1].p); self.erase(bwrt::move(*static_cast<std::string*>(bw[2].p))); }
+static void bw_e_protobuf_Map_string_tensorflow_FeatureList_clear_a906f646(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<std::string, tensorflow::FeatureList>>>(bw[1].p); self.clear(); }
+static void bw_e_protobuf_Map_string_tensorflow_FeatureList_set_29163d97(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<std::string, tensorflow::FeatureList>>>(bw[1].p); self[bwrt::move(*static_cast<std::string*>(bw[2].p))] = *static_cast<tensorflow::FeatureList const*>(bw[3].p); }
+static constexpr bwrt::Entry bw_e_protobuf_Map_string_tensorflow_FeatureList_table_3ec7957c[] = {
+    {"mapping google::protobuf::Map<string,tensorflow::FeatureList>(key: string, value: FeatureList) | unnamed pointerapi stable"},
+    {"@destroy", bw_e_protobuf_Map_string_tensorflow_FeatureList_destroy_32536e93},
+    {"@type", bw_e_protobuf_Map_string_tensorflow_FeatureList_type_4e3767d7},
+    {"@new", bw_e_protobuf_Map_string_tensorflow_FeatureList_new_e548dbd0},
+    {"@size", bw_e_protobuf_Map_string_tensorflow_FeatureList_size_89831738},
+    {"@each", bw_e_protobuf_Map_string_tensorflow_FeatureList_each_55b471eb},
+    {"@find", bw_e_protobuf_Map_string_tensorflow_FeatureList_find_09773b10},
+    {"@erase", bw_e_protobuf_Map_string_tensorflow_FeatureList_erase_7a77c080},
+    {"@clear", bw_e_protobuf_Map_string_tensorflow_FeatureList_clear_a906f646},
+    {"@set", bw_e_protobuf_Map_string_tensorflow_FeatureList_set_29163d97},
     {},
 };
 
@@ -1341,6 +2527,34 @@ static constexpr bwrt::Entry bw_f_RepeatedPtrField_tensorflow_ApiDef_Endpoint_ta
     {},
 };
 
+// sequence google::protobuf::RepeatedPtrField<tensorflow::DeviceAttributes>
+static void bw_RepeatedPtrField_tensorflow_DeviceAttributes_destroy_9e797035(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::DeviceAttributes>*>(bw); }
+static void bw_RepeatedPtrField_tensorflow_DeviceAttributes_type_8933df83(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::DeviceAttributes>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::DeviceAttributes>); }
+static void bw_RepeatedPtrField_tensorflow_DeviceAttributes_size_4e87af6c(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::DeviceAttributes>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_RepeatedPtrField_tensorflow_DeviceAttributes_at_2bdd2278(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::DeviceAttributes>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
+static void bw_RepeatedPtrField_tensorflow_DeviceAttributes_each_92b0c9bf(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::DeviceAttributes>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
+static void bw_RepeatedPtrField_tensorflow_DeviceAttributes_new_235c5bb7(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<tensorflow::DeviceAttributes>(); }
+static void bw_RepeatedPtrField_tensorflow_DeviceAttributes_set_ef02bdf0(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::DeviceAttributes>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::DeviceAttributes const*>(bw[3].p); }
+static void bw_RepeatedPtrField_tensorflow_DeviceAttributes_append_245d0301(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::DeviceAttributes>>>(bw[1].p); auto&& item = *static_cast<tensorflow::DeviceAttributes const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
+static void bw_RepeatedPtrField_tensorflow_DeviceAttributes_sink_2e0a8c93(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::DeviceAttributes>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
+static void bw_RepeatedPtrField_tensorflow_DeviceAttributes_erase_611aa46a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::DeviceAttributes>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
+static void bw_RepeatedPtrField_tensorflow_DeviceAttributes_clear_b26b92ac(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::DeviceAttributes>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+static constexpr bwrt::Entry bw_RepeatedPtrField_tensorflow_DeviceAttributes_table_269e4046[] = {
+    {"sequence google::protobuf::RepeatedPtrField<tensorflow::DeviceAttributes>(item: DeviceAttributes) | unnamed pointerapi stable"},
+    {"@destroy", bw_RepeatedPtrField_tensorflow_DeviceAttributes_destroy_9e797035},
+    {"@type", bw_RepeatedPtrField_tensorflow_DeviceAttributes_type_8933df83},
+    {"@size", bw_RepeatedPtrField_tensorflow_DeviceAttributes_size_4e87af6c},
+    {"@at", bw_RepeatedPtrField_tensorflow_DeviceAttributes_at_2bdd2278},
+    {"@each", bw_RepeatedPtrField_tensorflow_DeviceAttributes_each_92b0c9bf},
+    {"@new", bw_RepeatedPtrField_tensorflow_DeviceAttributes_new_235c5bb7},
+    {"@set", bw_RepeatedPtrField_tensorflow_DeviceAttributes_set_ef02bdf0},
+    {"@append", bw_RepeatedPtrField_tensorflow_DeviceAttributes_append_245d0301},
+    {"@sink", bw_RepeatedPtrField_tensorflow_DeviceAttributes_sink_2e0a8c93},
+    {"@erase", bw_RepeatedPtrField_tensorflow_DeviceAttributes_erase_611aa46a},
+    {"@clear", bw_RepeatedPtrField_tensorflow_DeviceAttributes_clear_b26b92ac},
+    {},
+};
+
 // sequence google::protobuf::RepeatedPtrField<tensorflow::NamedTensorProto>
 static void bw_RepeatedPtrField_tensorflow_NamedTensorProto_destroy_fa6fad3d(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::NamedTensorProto>*>(bw); }
 static void bw_RepeatedPtrField_tensorflow_NamedTensorProto_type_a581254c(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::NamedTensorProto>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::NamedTensorProto>); }
@@ -1366,6 +2580,34 @@ static constexpr bwrt::Entry bw_RepeatedPtrField_tensorflow_NamedTensorProto_tab
     {"@sink", bw_RepeatedPtrField_tensorflow_NamedTensorProto_sink_02b8765c},
     {"@erase", bw_RepeatedPtrField_tensorflow_NamedTensorProto_erase_7010585b},
     {"@clear", bw_RepeatedPtrField_tensorflow_NamedTensorProto_clear_a3616e9d},
+    {},
+};
+
+// sequence google::protobuf::RepeatedPtrField<tensorflow::OpDef_AttrDef>
+static void bw_buf_RepeatedPtrField_tensorflow_OpDef_AttrDef_destroy_fa3c1c3b(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::OpDef_AttrDef>*>(bw); }
+static void bw_buf_RepeatedPtrField_tensorflow_OpDef_AttrDef_type_cacceba7(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::OpDef_AttrDef>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::OpDef_AttrDef>); }
+static void bw_buf_RepeatedPtrField_tensorflow_OpDef_AttrDef_size_0d789b48(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::OpDef_AttrDef>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_buf_RepeatedPtrField_tensorflow_OpDef_AttrDef_at_956e4382(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::OpDef_AttrDef>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
+static void bw_buf_RepeatedPtrField_tensorflow_OpDef_AttrDef_each_d14ffd9b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::OpDef_AttrDef>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
+static void bw_buf_RepeatedPtrField_tensorflow_OpDef_AttrDef_new_f7babdfd(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<tensorflow::OpDef_AttrDef>(); }
+static void bw_buf_RepeatedPtrField_tensorflow_OpDef_AttrDef_set_3be45bba(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::OpDef_AttrDef>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::OpDef_AttrDef const*>(bw[3].p); }
+static void bw_buf_RepeatedPtrField_tensorflow_OpDef_AttrDef_append_549e9b7c(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::OpDef_AttrDef>>>(bw[1].p); auto&& item = *static_cast<tensorflow::OpDef_AttrDef const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
+static void bw_buf_RepeatedPtrField_tensorflow_OpDef_AttrDef_sink_6df5b8b7(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::OpDef_AttrDef>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
+static void bw_buf_RepeatedPtrField_tensorflow_OpDef_AttrDef_erase_b146f286(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::OpDef_AttrDef>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
+static void bw_buf_RepeatedPtrField_tensorflow_OpDef_AttrDef_clear_6237c440(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::OpDef_AttrDef>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+static constexpr bwrt::Entry bw_buf_RepeatedPtrField_tensorflow_OpDef_AttrDef_table_7b48e825[] = {
+    {"sequence google::protobuf::RepeatedPtrField<tensorflow::OpDef_AttrDef>(item: OpDef_AttrDef) | unnamed pointerapi stable"},
+    {"@destroy", bw_buf_RepeatedPtrField_tensorflow_OpDef_AttrDef_destroy_fa3c1c3b},
+    {"@type", bw_buf_RepeatedPtrField_tensorflow_OpDef_AttrDef_type_cacceba7},
+    {"@size", bw_buf_RepeatedPtrField_tensorflow_OpDef_AttrDef_size_0d789b48},
+    {"@at", bw_buf_RepeatedPtrField_tensorflow_OpDef_AttrDef_at_956e4382},
+    {"@each", bw_buf_RepeatedPtrField_tensorflow_OpDef_AttrDef_each_d14ffd9b},
+    {"@new", bw_buf_RepeatedPtrField_tensorflow_OpDef_AttrDef_new_f7babdfd},
+    {"@set", bw_buf_RepeatedPtrField_tensorflow_OpDef_AttrDef_set_3be45bba},
+    {"@append", bw_buf_RepeatedPtrField_tensorflow_OpDef_AttrDef_append_549e9b7c},
+    {"@sink", bw_buf_RepeatedPtrField_tensorflow_OpDef_AttrDef_sink_6df5b8b7},
+    {"@erase", bw_buf_RepeatedPtrField_tensorflow_OpDef_AttrDef_erase_b146f286},
+    {"@clear", bw_buf_RepeatedPtrField_tensorflow_OpDef_AttrDef_clear_6237c440},
     {},
 };
 
@@ -1453,6 +2695,24 @@ static constexpr bwrt::Entry bw_tobuf_RepeatedPtrField_tensorflow_TensorProto_ta
     {},
 };
 
+// class tensorflow::internal::TFTensorDeleter
+static void bw_internal_TFTensorDeleter_type_66c78c91(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::internal::TFTensorDeleter)); bw[0].n = sizeof(tensorflow::internal::TFTensorDeleter); }
+static void bw_internal_TFTensorDeleter_destroy_046e70d3(void* bw) { delete static_cast<tensorflow::internal::TFTensorDeleter*>(bw); }
+static void bw_internal_TFTensorDeleter_copy_a1c2b5ce(bwrt::Slot* bw) { bw[0].p = new tensorflow::internal::TFTensorDeleter(*static_cast<tensorflow::internal::TFTensorDeleter const*>(bw[1].p)); }
+static void bw_internal_TFTensorDeleter_init_823d9856(bwrt::Slot* bw) { bw[0].p = new tensorflow::internal::TFTensorDeleter(); }
+static void bw_internal_TFTensorDeleter_call_92ae4c25(bwrt::Slot* bw) { (*static_cast<tensorflow::internal::TFTensorDeleter const*>(bw[1].p))(static_cast<TF_Tensor*>(bw[2].p)); }
+static void bw_internal_TFTensorDeleter_assign_f1d01bd4(bwrt::Slot* bw) { ((*static_cast<tensorflow::internal::TFTensorDeleter*>(bw[1].p)) = (*static_cast<tensorflow::internal::TFTensorDeleter const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_internal_TFTensorDeleter_table_19166277[] = {
+    {"class internal.TFTensorDeleter | trivial pointerapi"},
+    {"@type", bw_internal_TFTensorDeleter_type_66c78c91},
+    {"@destroy", bw_internal_TFTensorDeleter_destroy_046e70d3},
+    {"@copy", bw_internal_TFTensorDeleter_copy_a1c2b5ce},
+    {"init __init__()", bw_internal_TFTensorDeleter_init_823d9856},
+    {"method __call__(self: Self ref const, tf_tensor: TF_Tensor ptr nonnull)", bw_internal_TFTensorDeleter_call_92ae4c25},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_internal_TFTensorDeleter_assign_f1d01bd4},
+    {},
+};
+
 // class tsl::io::InputStreamInterface
 struct bw_io_InputStreamInterface_overrider_21e32b83 final : tsl::io::InputStreamInterface, bwrt::Overrider {
   template <class... A> explicit bw_io_InputStreamInterface_overrider_21e32b83(A&&... a) : bwrt::Same<tsl::io::InputStreamInterface>(static_cast<A&&>(a)...) {}
@@ -1518,6 +2778,7 @@ static constexpr bwrt::Entry bw_ops_Assert_table_6f910627[] = {
 static void bw_ops_Assert_Attrs_type_a1a9549a(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Assert::Attrs)); bw[0].n = sizeof(tensorflow::ops::Assert::Attrs); }
 static void bw_ops_Assert_Attrs_destroy_9835b47d(void* bw) { delete static_cast<tensorflow::ops::Assert::Attrs*>(bw); }
 static void bw_ops_Assert_Attrs_copy_66ac6dc5(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Assert::Attrs(*static_cast<tensorflow::ops::Assert::Attrs const*>(bw[1].p)); }
+static void bw_ops_Assert_Attrs_init_6ddd00ef(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Assert::Attrs{static_cast<long>(bw[1].i)}; }
 static void bw_ops_Assert_Attrs_init_98ad7a63(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Assert::Attrs(); }
 static void bw_ops_Assert_Attrs_Summarize_4afca358(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Assert::Attrs(static_cast<tensorflow::ops::Assert::Attrs*>(bw[1].p)->Summarize(static_cast<long>(bw[2].i))); }
 static void bw_ops_Assert_Attrs_assign_7e408ad3(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Assert::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::Assert::Attrs const*>(bw[2].p))); }
@@ -1526,6 +2787,7 @@ static constexpr bwrt::Entry bw_ops_Assert_Attrs_table_63f5c434[] = {
     {"@type", bw_ops_Assert_Attrs_type_a1a9549a},
     {"@destroy", bw_ops_Assert_Attrs_destroy_9835b47d},
     {"@copy", bw_ops_Assert_Attrs_copy_66ac6dc5},
+    {"init __init__(summarize_: i64)", bw_ops_Assert_Attrs_init_6ddd00ef},
     {"init __init__()", bw_ops_Assert_Attrs_init_98ad7a63},
     {"method Summarize(self: Self ref, x: i64) -> ops.Assert.Attrs", bw_ops_Assert_Attrs_Summarize_4afca358},
     {"get summarize_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::Assert::Attrs, summarize_)},
@@ -1576,6 +2838,7 @@ static constexpr bwrt::Entry bw_ops_AudioSummary_table_b2ebd26f[] = {
 static void bw_ops_AudioSummary_Attrs_type_2a8bed33(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::AudioSummary::Attrs)); bw[0].n = sizeof(tensorflow::ops::AudioSummary::Attrs); }
 static void bw_ops_AudioSummary_Attrs_destroy_5caa0dea(void* bw) { delete static_cast<tensorflow::ops::AudioSummary::Attrs*>(bw); }
 static void bw_ops_AudioSummary_Attrs_copy_ed8ed46c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AudioSummary::Attrs(*static_cast<tensorflow::ops::AudioSummary::Attrs const*>(bw[1].p)); }
+static void bw_ops_AudioSummary_Attrs_init_9bf0e21c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AudioSummary::Attrs{static_cast<long>(bw[1].i)}; }
 static void bw_ops_AudioSummary_Attrs_init_220d2060(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AudioSummary::Attrs(); }
 static void bw_ops_AudioSummary_Attrs_MaxOutputs_05bc6dc4(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AudioSummary::Attrs(static_cast<tensorflow::ops::AudioSummary::Attrs*>(bw[1].p)->MaxOutputs(static_cast<long>(bw[2].i))); }
 static void bw_ops_AudioSummary_Attrs_assign_344f20cf(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::AudioSummary::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::AudioSummary::Attrs const*>(bw[2].p))); }
@@ -1584,6 +2847,7 @@ static constexpr bwrt::Entry bw_ops_AudioSummary_Attrs_table_7d587337[] = {
     {"@type", bw_ops_AudioSummary_Attrs_type_2a8bed33},
     {"@destroy", bw_ops_AudioSummary_Attrs_destroy_5caa0dea},
     {"@copy", bw_ops_AudioSummary_Attrs_copy_ed8ed46c},
+    {"init __init__(max_outputs_: i64)", bw_ops_AudioSummary_Attrs_init_9bf0e21c},
     {"init __init__()", bw_ops_AudioSummary_Attrs_init_220d2060},
     {"method MaxOutputs(self: Self ref, x: i64) -> ops.AudioSummary.Attrs", bw_ops_AudioSummary_Attrs_MaxOutputs_05bc6dc4},
     {"get max_outputs_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::AudioSummary::Attrs, max_outputs_)},
@@ -1669,6 +2933,7 @@ static constexpr bwrt::Entry bw_ops_ImageSummary_table_5c1b6b27[] = {
 static void bw_ops_ImageSummary_Attrs_type_3abd47ed(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ImageSummary::Attrs)); bw[0].n = sizeof(tensorflow::ops::ImageSummary::Attrs); }
 static void bw_ops_ImageSummary_Attrs_destroy_876ff38f(void* bw) { delete static_cast<tensorflow::ops::ImageSummary::Attrs*>(bw); }
 static void bw_ops_ImageSummary_Attrs_copy_fdb87eb2(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ImageSummary::Attrs(*static_cast<tensorflow::ops::ImageSummary::Attrs const*>(bw[1].p)); }
+static void bw_ops_ImageSummary_Attrs_init_c86e909d(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ImageSummary::Attrs{static_cast<long>(bw[1].i), *static_cast<tensorflow::TensorProto const*>(bw[2].p)}; }
 static void bw_ops_ImageSummary_Attrs_init_d02f1a23(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ImageSummary::Attrs(); }
 static void bw_ops_ImageSummary_Attrs_MaxImages_b39defde(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ImageSummary::Attrs(static_cast<tensorflow::ops::ImageSummary::Attrs*>(bw[1].p)->MaxImages(static_cast<long>(bw[2].i))); }
 static void bw_ops_ImageSummary_Attrs_BadColor_fa94d5d0(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ImageSummary::Attrs(static_cast<tensorflow::ops::ImageSummary::Attrs*>(bw[1].p)->BadColor(*static_cast<tensorflow::TensorProto const*>(bw[2].p))); }
@@ -1679,6 +2944,7 @@ static constexpr bwrt::Entry bw_ops_ImageSummary_Attrs_table_a69e7a5e[] = {
     {"@type", bw_ops_ImageSummary_Attrs_type_3abd47ed},
     {"@destroy", bw_ops_ImageSummary_Attrs_destroy_876ff38f},
     {"@copy", bw_ops_ImageSummary_Attrs_copy_fdb87eb2},
+    {"init __init__(max_images_: i64, bad_color_: TensorProto const)", bw_ops_ImageSummary_Attrs_init_c86e909d},
     {"init __init__()", bw_ops_ImageSummary_Attrs_init_d02f1a23},
     {"method MaxImages(self: Self ref, x: i64) -> ops.ImageSummary.Attrs", bw_ops_ImageSummary_Attrs_MaxImages_b39defde},
     {"method BadColor(self: Self ref, x: TensorProto ref const lends) -> ops.ImageSummary.Attrs", bw_ops_ImageSummary_Attrs_BadColor_fa94d5d0},
@@ -1769,6 +3035,7 @@ static constexpr bwrt::Entry bw_ops_Print_table_43d9d34d[] = {
 static void bw_ops_Print_Attrs_type_997a1327(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Print::Attrs)); bw[0].n = sizeof(tensorflow::ops::Print::Attrs); }
 static void bw_ops_Print_Attrs_destroy_ca2b92d0(void* bw) { delete static_cast<tensorflow::ops::Print::Attrs*>(bw); }
 static void bw_ops_Print_Attrs_copy_5e7f2a78(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Print::Attrs(*static_cast<tensorflow::ops::Print::Attrs const*>(bw[1].p)); }
+static void bw_ops_Print_Attrs_init_4ef653f7(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Print::Attrs{std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), static_cast<long>(bw[2].i), static_cast<long>(bw[3].i)}; }
 static void bw_ops_Print_Attrs_init_b3137b1d(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Print::Attrs(); }
 static void bw_ops_Print_Attrs_Message_7ba0b8ad(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Print::Attrs(static_cast<tensorflow::ops::Print::Attrs*>(bw[1].p)->Message(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
 static void bw_ops_Print_Attrs_FirstN_c2d12f9b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Print::Attrs(static_cast<tensorflow::ops::Print::Attrs*>(bw[1].p)->FirstN(static_cast<long>(bw[2].i))); }
@@ -1781,6 +3048,7 @@ static constexpr bwrt::Entry bw_ops_Print_Attrs_table_e478d777[] = {
     {"@type", bw_ops_Print_Attrs_type_997a1327},
     {"@destroy", bw_ops_Print_Attrs_destroy_ca2b92d0},
     {"@copy", bw_ops_Print_Attrs_copy_5e7f2a78},
+    {"init __init__(message_: strview keep, first_n_: i64, summarize_: i64)", bw_ops_Print_Attrs_init_4ef653f7},
     {"init __init__()", bw_ops_Print_Attrs_init_b3137b1d},
     {"method Message(self: Self ref, x: strview lends) -> ops.Print.Attrs", bw_ops_Print_Attrs_Message_7ba0b8ad},
     {"method FirstN(self: Self ref, x: i64) -> ops.Print.Attrs", bw_ops_Print_Attrs_FirstN_c2d12f9b},
@@ -1830,6 +3098,7 @@ static constexpr bwrt::Entry bw_ops_PrintV2_table_90ce73d3[] = {
 static void bw_ops_PrintV2_Attrs_type_2ca94ada(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::PrintV2::Attrs)); bw[0].n = sizeof(tensorflow::ops::PrintV2::Attrs); }
 static void bw_ops_PrintV2_Attrs_destroy_a1501f21(void* bw) { delete static_cast<tensorflow::ops::PrintV2::Attrs*>(bw); }
 static void bw_ops_PrintV2_Attrs_copy_ebac7385(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::PrintV2::Attrs(*static_cast<tensorflow::ops::PrintV2::Attrs const*>(bw[1].p)); }
+static void bw_ops_PrintV2_Attrs_init_b4b117c4(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::PrintV2::Attrs{std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), std::string_view(static_cast<const char*>(bw[2].p), bw[2].n)}; }
 static void bw_ops_PrintV2_Attrs_init_2a6c2633(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::PrintV2::Attrs(); }
 static void bw_ops_PrintV2_Attrs_OutputStream_f13050d5(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::PrintV2::Attrs(static_cast<tensorflow::ops::PrintV2::Attrs*>(bw[1].p)->OutputStream(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
 static void bw_ops_PrintV2_Attrs_End_8d6489f1(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::PrintV2::Attrs(static_cast<tensorflow::ops::PrintV2::Attrs*>(bw[1].p)->End(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
@@ -1843,6 +3112,7 @@ static constexpr bwrt::Entry bw_ops_PrintV2_Attrs_table_f132db9d[] = {
     {"@type", bw_ops_PrintV2_Attrs_type_2ca94ada},
     {"@destroy", bw_ops_PrintV2_Attrs_destroy_a1501f21},
     {"@copy", bw_ops_PrintV2_Attrs_copy_ebac7385},
+    {"init __init__(output_stream_: strview keep, end_: strview keep)", bw_ops_PrintV2_Attrs_init_b4b117c4},
     {"init __init__()", bw_ops_PrintV2_Attrs_init_2a6c2633},
     {"method OutputStream(self: Self ref, x: strview lends) -> ops.PrintV2.Attrs", bw_ops_PrintV2_Attrs_OutputStream_f13050d5},
     {"method End(self: Self ref, x: strview lends) -> ops.PrintV2.Attrs", bw_ops_PrintV2_Attrs_End_8d6489f1},
@@ -1933,6 +3203,7 @@ static constexpr bwrt::Entry bw_ops_TensorSummary_table_5bc628e3[] = {
 static void bw_ops_TensorSummary_Attrs_type_d9eb13fd(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::TensorSummary::Attrs)); bw[0].n = sizeof(tensorflow::ops::TensorSummary::Attrs); }
 static void bw_ops_TensorSummary_Attrs_destroy_0ce8a698(void* bw) { delete static_cast<tensorflow::ops::TensorSummary::Attrs*>(bw); }
 static void bw_ops_TensorSummary_Attrs_copy_1eee2aa2(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorSummary::Attrs(*static_cast<tensorflow::ops::TensorSummary::Attrs const*>(bw[1].p)); }
+static void bw_ops_TensorSummary_Attrs_init_efec1367(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorSummary::Attrs{std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), bwrt::move(*static_cast<absl::Span<const tsl::tstring>*>(bw[2].p)), std::string_view(static_cast<const char*>(bw[3].p), bw[3].n)}; }
 static void bw_ops_TensorSummary_Attrs_init_35b717b0(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorSummary::Attrs(); }
 static void bw_ops_TensorSummary_Attrs_Description_c5c13ca4(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorSummary::Attrs(static_cast<tensorflow::ops::TensorSummary::Attrs*>(bw[1].p)->Description(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
 static void bw_ops_TensorSummary_Attrs_Labels_76a940af(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorSummary::Attrs(static_cast<tensorflow::ops::TensorSummary::Attrs*>(bw[1].p)->Labels(*static_cast<absl::Span<const tsl::tstring> const*>(bw[2].p))); }
@@ -1948,6 +3219,7 @@ static constexpr bwrt::Entry bw_ops_TensorSummary_Attrs_table_e2c573a4[] = {
     {"@type", bw_ops_TensorSummary_Attrs_type_d9eb13fd},
     {"@destroy", bw_ops_TensorSummary_Attrs_destroy_0ce8a698},
     {"@copy", bw_ops_TensorSummary_Attrs_copy_1eee2aa2},
+    {"init __init__(description_: strview keep, labels_: absl::Span<const_tsl::tstring> keep, display_name_: strview keep)", bw_ops_TensorSummary_Attrs_init_efec1367},
     {"init __init__()", bw_ops_TensorSummary_Attrs_init_35b717b0},
     {"method Description(self: Self ref, x: strview lends) -> ops.TensorSummary.Attrs", bw_ops_TensorSummary_Attrs_Description_c5c13ca4},
     {"method Labels(self: Self ref, x: absl::Span<const_tsl::tstring> ref const lends) -> ops.TensorSummary.Attrs", bw_ops_TensorSummary_Attrs_Labels_76a940af},
@@ -2067,6 +3339,24 @@ static constexpr bwrt::Entry bw_set_string_table_2121fea5[] = {
     {},
 };
 
+// unique tsl::core::RefCountPtr<tensorflow::KernelAndDevice>
+static void bw_core_RefCountPtr_tensorflow_KernelAndDevice_destroy_b647cfb1(void* bw) { delete static_cast<tsl::core::RefCountPtr<tensorflow::KernelAndDevice>*>(bw); }
+static void bw_core_RefCountPtr_tensorflow_KernelAndDevice_new_bd0692fa(bwrt::Slot* bw) { bw[0].p = new tsl::core::RefCountPtr<tensorflow::KernelAndDevice>(); }
+static void bw_core_RefCountPtr_tensorflow_KernelAndDevice_get_f9e6c7cc(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tsl::core::RefCountPtr<tensorflow::KernelAndDevice>*>(bw[1].p)->get()); }
+static void bw_core_RefCountPtr_tensorflow_KernelAndDevice_make_72aa3d42(bwrt::Slot* bw) { bw[0].p = new tsl::core::RefCountPtr<tensorflow::KernelAndDevice>(static_cast<tensorflow::KernelAndDevice*>(bw[1].p)); }
+static void bw_core_RefCountPtr_tensorflow_KernelAndDevice_release_766aa1df(bwrt::Slot* bw) { (void)static_cast<tsl::core::RefCountPtr<tensorflow::KernelAndDevice>*>(bw[1].p)->release(); }
+static void bw_core_RefCountPtr_tensorflow_KernelAndDevice_move_94db9368(bwrt::Slot* bw) { bw[0].p = new tsl::core::RefCountPtr<tensorflow::KernelAndDevice>(bwrt::move(*static_cast<tsl::core::RefCountPtr<tensorflow::KernelAndDevice>*>(bw[1].p))); }
+static constexpr bwrt::Entry bw_core_RefCountPtr_tensorflow_KernelAndDevice_table_18c2ae41[] = {
+    {"unique tsl::core::RefCountPtr<tensorflow::KernelAndDevice>(pointee: KernelAndDevice) | unnamed deleter"},
+    {"@destroy", bw_core_RefCountPtr_tensorflow_KernelAndDevice_destroy_b647cfb1},
+    {"@new", bw_core_RefCountPtr_tensorflow_KernelAndDevice_new_bd0692fa},
+    {"@get", bw_core_RefCountPtr_tensorflow_KernelAndDevice_get_f9e6c7cc},
+    {"@make", bw_core_RefCountPtr_tensorflow_KernelAndDevice_make_72aa3d42},
+    {"@release", bw_core_RefCountPtr_tensorflow_KernelAndDevice_release_766aa1df},
+    {"@move", bw_core_RefCountPtr_tensorflow_KernelAndDevice_move_94db9368},
+    {},
+};
+
 // unique std::unique_ptr<tensorflow::DistributedFunctionLibraryRuntime>
 static void bw_r_tensorflow_DistributedFunctionLibraryRuntime_destroy_8813e182(void* bw) { delete static_cast<std::unique_ptr<tensorflow::DistributedFunctionLibraryRuntime>*>(bw); }
 static void bw_r_tensorflow_DistributedFunctionLibraryRuntime_new_cd9020d8(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<tensorflow::DistributedFunctionLibraryRuntime>(); }
@@ -2080,6 +3370,22 @@ static constexpr bwrt::Entry bw_r_tensorflow_DistributedFunctionLibraryRuntime_t
     {"@get", bw_r_tensorflow_DistributedFunctionLibraryRuntime_get_897075ee},
     {"@make", bw_r_tensorflow_DistributedFunctionLibraryRuntime_make_f077d954},
     {"@release", bw_r_tensorflow_DistributedFunctionLibraryRuntime_release_483e8fec},
+    {},
+};
+
+// unique std::unique_ptr<tensorflow::ImmediateExecutionDistributedManager>
+static void bw_ensorflow_ImmediateExecutionDistributedManager_destroy_44b73c5c(void* bw) { delete static_cast<std::unique_ptr<tensorflow::ImmediateExecutionDistributedManager>*>(bw); }
+static void bw_ensorflow_ImmediateExecutionDistributedManager_new_8a0d9f04(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<tensorflow::ImmediateExecutionDistributedManager>(); }
+static void bw_ensorflow_ImmediateExecutionDistributedManager_get_ceedca32(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<std::unique_ptr<tensorflow::ImmediateExecutionDistributedManager>*>(bw[1].p)->get()); }
+static void bw_ensorflow_ImmediateExecutionDistributedManager_make_8624bac7(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<tensorflow::ImmediateExecutionDistributedManager>(static_cast<tensorflow::ImmediateExecutionDistributedManager*>(bw[1].p)); }
+static void bw_ensorflow_ImmediateExecutionDistributedManager_release_849a5232(bwrt::Slot* bw) { (void)static_cast<std::unique_ptr<tensorflow::ImmediateExecutionDistributedManager>*>(bw[1].p)->release(); }
+static constexpr bwrt::Entry bw_ensorflow_ImmediateExecutionDistributedManager_table_cbf4a0aa[] = {
+    {"unique unique_ptr<tensorflow::ImmediateExecutionDistributedManager>(pointee: ImmediateExecutionDistributedManager) | unnamed"},
+    {"@destroy", bw_ensorflow_ImmediateExecutionDistributedManager_destroy_44b73c5c},
+    {"@new", bw_ensorflow_ImmediateExecutionDistributedManager_new_8a0d9f04},
+    {"@get", bw_ensorflow_ImmediateExecutionDistributedManager_get_ceedca32},
+    {"@make", bw_ensorflow_ImmediateExecutionDistributedManager_make_8624bac7},
+    {"@release", bw_ensorflow_ImmediateExecutionDistributedManager_release_849a5232},
     {},
 };
 
@@ -2111,6 +3417,18 @@ static constexpr bwrt::Entry bw_unique_ptr_tsl_ProfilerSession_table_630fb1f4[] 
     {},
 };
 
+// mapping std::unordered_map<std::string, tensorflow::DataType>
+static void bw_unordered_map_string_tensorflow_DataType_destroy_6b184034(void* bw) { delete static_cast<std::unordered_map<std::string, tensorflow::DataType>*>(bw); }
+static void bw_unordered_map_string_tensorflow_DataType_type_fabba247(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::unordered_map<std::string, tensorflow::DataType>>)); bw[0].n = sizeof(std::unordered_map<std::string, tensorflow::DataType>); }
+static void bw_unordered_map_string_tensorflow_DataType_each_e138b47b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<std::string, tensorflow::DataType>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item.first); bwrt::visit(bw, 0); bw[0].i = static_cast<long long>(item.second); bwrt::visit(bw, 1); } }
+static constexpr bwrt::Entry bw_unordered_map_string_tensorflow_DataType_table_e6ff87fb[] = {
+    {"mapping unordered_map<string,tensorflow::DataType>(key: string, value: DataType) | unnamed pointerapi stable"},
+    {"@destroy", bw_unordered_map_string_tensorflow_DataType_destroy_6b184034},
+    {"@type", bw_unordered_map_string_tensorflow_DataType_type_fabba247},
+    {"@each", bw_unordered_map_string_tensorflow_DataType_each_e138b47b},
+    {},
+};
+
 // mapping std::unordered_map<std::string, tensorflow::checkpoint::TensorSliceSet::SliceInfo>
 static void bw_nsorflow_checkpoint_TensorSliceSet_SliceInfo_destroy_7d7a4c8d(void* bw) { delete static_cast<std::unordered_map<std::string, tensorflow::checkpoint::TensorSliceSet::SliceInfo>*>(bw); }
 static void bw_nsorflow_checkpoint_TensorSliceSet_SliceInfo_type_69405f27(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::unordered_map<std::string, tensorflow::checkpoint::TensorSliceSet::SliceInfo>>)); bw[0].n = sizeof(std::unordered_map<std::string, tensorflow::checkpoint::TensorSliceSet::SliceInfo>); }
@@ -2134,6 +3452,7 @@ static void bw_vector_const_tensorflow_AbstractOperation_size_a8e495b0(bwrt::Slo
 static void bw_vector_const_tensorflow_AbstractOperation_data_223d4fff(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const tensorflow::AbstractOperation *>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
 static void bw_vector_const_tensorflow_AbstractOperation_new_458114b7(bwrt::Slot* bw) { bw[0].p = new std::vector<const tensorflow::AbstractOperation *>(); }
 static void bw_vector_const_tensorflow_AbstractOperation_append_669a1a4f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const tensorflow::AbstractOperation *>>>(bw[1].p); auto&& item = static_cast<const tensorflow::AbstractOperation*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
+static void bw_vector_const_tensorflow_AbstractOperation_reserve_97286589(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const tensorflow::AbstractOperation *>>>(bw[1].p); self.reserve(bw[2].i); }
 static constexpr bwrt::Entry bw_vector_const_tensorflow_AbstractOperation_table_fdea8a9c[] = {
     {"sequence vector<const_tensorflow::AbstractOperation*>(item: AbstractOperation ptr const keep) | unnamed pointerapi"},
     {"@destroy", bw_vector_const_tensorflow_AbstractOperation_destroy_94e8f8b9},
@@ -2142,6 +3461,43 @@ static constexpr bwrt::Entry bw_vector_const_tensorflow_AbstractOperation_table_
     {"@data", bw_vector_const_tensorflow_AbstractOperation_data_223d4fff},
     {"@new", bw_vector_const_tensorflow_AbstractOperation_new_458114b7},
     {"@append", bw_vector_const_tensorflow_AbstractOperation_append_669a1a4f},
+    {"@reserve", bw_vector_const_tensorflow_AbstractOperation_reserve_97286589},
+    {},
+};
+
+// sequence std::vector<tensorflow::CollGroupMember>
+static void bw_vector_tensorflow_CollGroupMember_destroy_7ce24dee(void* bw) { delete static_cast<std::vector<tensorflow::CollGroupMember>*>(bw); }
+static void bw_vector_tensorflow_CollGroupMember_type_b28bc756(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<tensorflow::CollGroupMember>>)); bw[0].n = sizeof(std::vector<tensorflow::CollGroupMember>); }
+static void bw_vector_tensorflow_CollGroupMember_size_753fb7b9(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::CollGroupMember>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_vector_tensorflow_CollGroupMember_at_52c90202(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::CollGroupMember>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
+static void bw_vector_tensorflow_CollGroupMember_each_a908d16a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::CollGroupMember>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
+static void bw_vector_tensorflow_CollGroupMember_data_ffe66df6(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::CollGroupMember>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_vector_tensorflow_CollGroupMember_new_cde29317(bwrt::Slot* bw) { bw[0].p = new std::vector<tensorflow::CollGroupMember>(); }
+static void bw_vector_tensorflow_CollGroupMember_set_01bc7550(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::CollGroupMember>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::CollGroupMember const*>(bw[3].p); }
+static void bw_vector_tensorflow_CollGroupMember_append_baf575f6(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::CollGroupMember>>>(bw[1].p); auto&& item = *static_cast<tensorflow::CollGroupMember const*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
+static void bw_vector_tensorflow_CollGroupMember_sink_15b29446(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::CollGroupMember>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
+static void bw_vector_tensorflow_CollGroupMember_erase_8e3936de(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::CollGroupMember>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
+static void bw_vector_tensorflow_CollGroupMember_clear_5d480018(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::CollGroupMember>>>(bw[1].p); self.clear(); }
+static void bw_vector_tensorflow_CollGroupMember_resize_f69f69ec(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::CollGroupMember>>>(bw[1].p); self.resize(bw[2].i); }
+static void bw_vector_tensorflow_CollGroupMember_reserve_7f22d0de(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::CollGroupMember>>>(bw[1].p); self.reserve(bw[2].i); }
+static void bw_vector_tensorflow_CollGroupMember_capacity_bb44af51(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::CollGroupMember>>>(bw[1].p); bw[0].i = self.capacity(); }
+static constexpr bwrt::Entry bw_vector_tensorflow_CollGroupMember_table_9637cc44[] = {
+    {"sequence vector<tensorflow::CollGroupMember>(item: CollGroupMember keep) | unnamed pointerapi"},
+    {"@destroy", bw_vector_tensorflow_CollGroupMember_destroy_7ce24dee},
+    {"@type", bw_vector_tensorflow_CollGroupMember_type_b28bc756},
+    {"@size", bw_vector_tensorflow_CollGroupMember_size_753fb7b9},
+    {"@at", bw_vector_tensorflow_CollGroupMember_at_52c90202},
+    {"@each", bw_vector_tensorflow_CollGroupMember_each_a908d16a},
+    {"@data", bw_vector_tensorflow_CollGroupMember_data_ffe66df6},
+    {"@new", bw_vector_tensorflow_CollGroupMember_new_cde29317},
+    {"@set", bw_vector_tensorflow_CollGroupMember_set_01bc7550},
+    {"@append", bw_vector_tensorflow_CollGroupMember_append_baf575f6},
+    {"@sink", bw_vector_tensorflow_CollGroupMember_sink_15b29446},
+    {"@erase", bw_vector_tensorflow_CollGroupMember_erase_8e3936de},
+    {"@clear", bw_vector_tensorflow_CollGroupMember_clear_5d480018},
+    {"@resize", bw_vector_tensorflow_CollGroupMember_resize_f69f69ec},
+    {"@reserve", bw_vector_tensorflow_CollGroupMember_reserve_7f22d0de},
+    {"@capacity", bw_vector_tensorflow_CollGroupMember_capacity_bb44af51},
     {},
 };
 
@@ -2153,6 +3509,7 @@ static void bw_tensorflow_CollectiveImplementationInterface_each_3a2963f8(bwrt::
 static void bw_tensorflow_CollectiveImplementationInterface_data_6cc7df64(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::CollectiveImplementationInterface *>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
 static void bw_tensorflow_CollectiveImplementationInterface_new_8255802f(bwrt::Slot* bw) { bw[0].p = new std::vector<tensorflow::CollectiveImplementationInterface *>(); }
 static void bw_tensorflow_CollectiveImplementationInterface_append_8effa1ba(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::CollectiveImplementationInterface *>>>(bw[1].p); auto&& item = static_cast<tensorflow::CollectiveImplementationInterface*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
+static void bw_tensorflow_CollectiveImplementationInterface_reserve_a250f210(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::CollectiveImplementationInterface *>>>(bw[1].p); self.reserve(bw[2].i); }
 static constexpr bwrt::Entry bw_tensorflow_CollectiveImplementationInterface_table_fed6a6e7[] = {
     {"sequence vector<tensorflow::CollectiveImplementationInterface*>(item: CollectiveImplementationInterface ptr keep) | unnamed pointerapi"},
     {"@destroy", bw_tensorflow_CollectiveImplementationInterface_destroy_a1906f20},
@@ -2162,18 +3519,50 @@ static constexpr bwrt::Entry bw_tensorflow_CollectiveImplementationInterface_tab
     {"@data", bw_tensorflow_CollectiveImplementationInterface_data_6cc7df64},
     {"@new", bw_tensorflow_CollectiveImplementationInterface_new_8255802f},
     {"@append", bw_tensorflow_CollectiveImplementationInterface_append_8effa1ba},
+    {"@reserve", bw_tensorflow_CollectiveImplementationInterface_reserve_a250f210},
+    {},
+};
+
+// sequence std::vector<tensorflow::TensorShapeProto>
+static void bw_vector_tensorflow_TensorShapeProto_destroy_7317e674(void* bw) { delete static_cast<std::vector<tensorflow::TensorShapeProto>*>(bw); }
+static void bw_vector_tensorflow_TensorShapeProto_type_f0156e03(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<tensorflow::TensorShapeProto>>)); bw[0].n = sizeof(std::vector<tensorflow::TensorShapeProto>); }
+static void bw_vector_tensorflow_TensorShapeProto_size_37a11eec(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::TensorShapeProto>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_vector_tensorflow_TensorShapeProto_data_bd78c4a3(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::TensorShapeProto>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_vector_tensorflow_TensorShapeProto_new_254531a9(bwrt::Slot* bw) { bw[0].p = new std::vector<tensorflow::TensorShapeProto>(); }
+static void bw_vector_tensorflow_TensorShapeProto_append_e79f6ba1(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::TensorShapeProto>>>(bw[1].p); auto&& item = *static_cast<tensorflow::TensorShapeProto const*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
+static void bw_vector_tensorflow_TensorShapeProto_reserve_70d77b44(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::TensorShapeProto>>>(bw[1].p); self.reserve(bw[2].i); }
+static constexpr bwrt::Entry bw_vector_tensorflow_TensorShapeProto_table_89414103[] = {
+    {"sequence vector<tensorflow::TensorShapeProto>(item: TensorShapeProto) | unnamed pointerapi"},
+    {"@destroy", bw_vector_tensorflow_TensorShapeProto_destroy_7317e674},
+    {"@type", bw_vector_tensorflow_TensorShapeProto_type_f0156e03},
+    {"@size", bw_vector_tensorflow_TensorShapeProto_size_37a11eec},
+    {"@data", bw_vector_tensorflow_TensorShapeProto_data_bd78c4a3},
+    {"@new", bw_vector_tensorflow_TensorShapeProto_new_254531a9},
+    {"@append", bw_vector_tensorflow_TensorShapeProto_append_e79f6ba1},
+    {"@reserve", bw_vector_tensorflow_TensorShapeProto_reserve_70d77b44},
     {},
 };
 
 extern const bwrt::Entry* const bw_shard07[] = {
+    bw_table_5b3336b4,
+    bw_table_d3a911c7,
     bw_table_5c11e517,
     bw_table_4741d697,
+    bw_table_23326b26,
     bw_table_79cacc20,
+    bw_table_d1d947b2,
+    bw_table_924a9105,
+    bw_table_9a70c553,
     bw_AttrValue_table_afe3cd12,
     bw_AttrValue_ValueCase_table_942a4ad4,
     bw_AttrValue_ListValue_table_23a4043b,
     bw_ClusterDef_table_bfd67299,
+    bw_CopyThatWorksWithStringPointer_half_table_8257cb6b,
+    bw_CopyThatWorksWithStringPointer_tstring_table_55a7f6a8,
     bw_DeviceTypeVector_table_c3123425,
+    bw_EagerOperation_table_8610180f,
+    bw_Fprint128_table_2d17eeab,
+    bw_Fprint128Hasher_table_bd684862,
     bw_JobDef_table_28535ce5,
     bw_JobDef_TasksEntry_DoNotUse_table_33d631fd,
     bw_KernelDef_table_1f3069da,
@@ -2181,17 +3570,30 @@ extern const bwrt::Entry* const bw_shard07[] = {
     bw_KernelList_table_afb4f99f,
     bw_NameAttrList_table_e2e0e1f4,
     bw_NameAttrList_AttrEntry_DoNotUse_table_33170d6c,
+    bw_NameRangeMap_table_1360a935,
     bw_OutputList_table_0902eebd,
+    bw_SavedSlice_table_57252350,
+    bw_SavedSliceMeta_table_4d648be8,
+    bw_SavedTensorSliceMeta_table_c5ba2b3e,
+    bw_SavedTensorSlices_table_3e545abb,
+    bw_ServerDef_table_70d99dd0,
     bw_TF_FileStatistics_table_cd4a5c87,
+    bw_TensorShapeProto_table_81334950,
+    bw_TensorShapeProto_Dim_table_5a1cbb9c,
+    bw_absl_Span_const_tensorflow_Operation_table_0bc89c73,
     bw_bwrt_Span_const_float_table_6654c3f1,
+    bw_e_protobuf_Map_string_tensorflow_FeatureList_table_3ec7957c,
     bw_google_protobuf_Map_unsigned_int_string_table_030bfb5b,
     bw_google_protobuf_RepeatedField_int_table_957e0a4a,
     bw_google_protobuf_RepeatedField_unsigned_long_table_a8a2fbfe,
     bw_f_RepeatedPtrField_tensorflow_ApiDef_Endpoint_table_ae8a0332,
+    bw_RepeatedPtrField_tensorflow_DeviceAttributes_table_269e4046,
     bw_RepeatedPtrField_tensorflow_NamedTensorProto_table_332d240f,
+    bw_buf_RepeatedPtrField_tensorflow_OpDef_AttrDef_table_7b48e825,
     bw_tobuf_RepeatedPtrField_tensorflow_SavedObject_table_c5c94f25,
     bw_buf_RepeatedPtrField_tensorflow_Summary_Value_table_f6f61bdf,
     bw_tobuf_RepeatedPtrField_tensorflow_TensorProto_table_6609dd3f,
+    bw_internal_TFTensorDeleter_table_19166277,
     bw_io_InputStreamInterface_table_d6ffab2f,
     bw_ops_Assert_table_6f910627,
     bw_ops_Assert_Attrs_table_63f5c434,
@@ -2212,11 +3614,16 @@ extern const bwrt::Entry* const bw_shard07[] = {
     bw_ops_Timestamp_table_e4539fb6,
     bw_optional_vector_bool_table_327acdd6,
     bw_set_string_table_2121fea5,
+    bw_core_RefCountPtr_tensorflow_KernelAndDevice_table_18c2ae41,
     bw_r_tensorflow_DistributedFunctionLibraryRuntime_table_e4840344,
+    bw_ensorflow_ImmediateExecutionDistributedManager_table_cbf4a0aa,
     bw_unique_ptr_tensorflow_RunMetadata_table_e8ec6795,
     bw_unique_ptr_tsl_ProfilerSession_table_630fb1f4,
+    bw_unordered_map_string_tensorflow_DataType_table_e6ff87fb,
     bw_nsorflow_checkpoint_TensorSliceSet_SliceInfo_table_abb20164,
     bw_vector_const_tensorflow_AbstractOperation_table_fdea8a9c,
+    bw_vector_tensorflow_CollGroupMember_table_9637cc44,
     bw_tensorflow_CollectiveImplementationInterface_table_fed6a6e7,
+    bw_vector_tensorflow_TensorShapeProto_table_89414103,
     nullptr,
 };

@@ -66,6 +66,14 @@ static constexpr bwrt::Entry bw_table_b2fac257[] = {
 };
 
 // namespace .
+static void bw_constant_descriptor_table_tensorflow_2fcore_2fprotobuf_2fworker_2eproto_81319835(bwrt::Slot* bw) { bw[0].p = bwrt::address(::descriptor_table_tensorflow_2fcore_2fprotobuf_2fworker_2eproto); }
+static constexpr bwrt::Entry bw_table_f2a3d3ea[] = {
+    {"namespace ."},
+    {"constant descriptor_table_tensorflow_2fcore_2fprotobuf_2fworker_2eproto() -> protobuf.internal.DescriptorTable ref const | field", bw_constant_descriptor_table_tensorflow_2fcore_2fprotobuf_2fworker_2eproto_81319835},
+    {},
+};
+
+// namespace .
 static void bw_WaitForMilliseconds_d4432dc7(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(WaitForMilliseconds(static_cast<bwrt::Same<tsl::mutex_lock>*>(bw[1].p), static_cast<tsl::condition_variable*>(bw[2].p), static_cast<long>(bw[3].i))); }
 static constexpr bwrt::Entry bw_table_dda4a63e[] = {
     {"namespace ."},
@@ -210,6 +218,308 @@ static constexpr bwrt::Entry bw_CapturedTensor_table_643492a2[] = {
     {},
 };
 
+// class tensorflow::CleanupAllRequest
+static void bw_CleanupAllRequest_type_fa9f2d82(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::CleanupAllRequest)); bw[0].n = sizeof(tensorflow::CleanupAllRequest); }
+static void bw_CleanupAllRequest_destroy_36dbd019(void* bw) { delete static_cast<tensorflow::CleanupAllRequest*>(bw); }
+static void bw_CleanupAllRequest_copy_3d9a14dd(bwrt::Slot* bw) { bw[0].p = new tensorflow::CleanupAllRequest(*static_cast<tensorflow::CleanupAllRequest const*>(bw[1].p)); }
+static void bw_CleanupAllRequest_move_4018b46f(bwrt::Slot* bw) { bw[0].p = new tensorflow::CleanupAllRequest(bwrt::move(*static_cast<tensorflow::CleanupAllRequest*>(bw[1].p))); }
+static void bw_CleanupAllRequest_array_17d32f18(bwrt::Slot* bw) { bw[0].p = new tensorflow::CleanupAllRequest[bw[1].i](); }
+static void bw_CleanupAllRequest_destroy_array_609aaa2a(void* bw) { delete[] static_cast<tensorflow::CleanupAllRequest*>(bw); }
+static void bw_CleanupAllRequest_dynamic_2313257a(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::CleanupAllRequest*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::CleanupAllRequest*>(bw[1].p))); }
+static void* bw_CleanupAllRequest_base_1c9cc557(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::CleanupAllRequest*>(bw)); }
+static void bw_CleanupAllRequest_init_2f1edd4d(bwrt::Slot* bw) { bw[0].p = new tensorflow::CleanupAllRequest(*static_cast<tensorflow::CleanupAllRequest const*>(bw[1].p)); }
+static void bw_CleanupAllRequest_init_1e652098(bwrt::Slot* bw) { bw[0].p = new tensorflow::CleanupAllRequest(); }
+static void bw_CleanupAllRequest_assign_99f66a67(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::CleanupAllRequest*>(bw[1].p)) = (*static_cast<tensorflow::CleanupAllRequest const*>(bw[2].p)))); }
+static void bw_CleanupAllRequest_move_assign_785e403b(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::CleanupAllRequest*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::CleanupAllRequest*>(bw[2].p))))); }
+static void bw_CleanupAllRequest_unknown_fields_1f7c56dc(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::CleanupAllRequest const*>(bw[1].p)->unknown_fields()); }
+static void bw_CleanupAllRequest_mutable_unknown_fields_bab37d23(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CleanupAllRequest*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_CleanupAllRequest_descriptor_53146eb0(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::CleanupAllRequest::descriptor)()); }
+static void bw_CleanupAllRequest_GetDescriptor_d3c68028(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::CleanupAllRequest::GetDescriptor)()); }
+static void bw_CleanupAllRequest_GetReflection_56ca7f2e(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::CleanupAllRequest::GetReflection)()); }
+static void bw_CleanupAllRequest_default_instance_6eed0663(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::CleanupAllRequest::default_instance)()); }
+static void bw_CleanupAllRequest_Swap_e881f68e(bwrt::Slot* bw) { static_cast<tensorflow::CleanupAllRequest*>(bw[1].p)->Swap(static_cast<tensorflow::CleanupAllRequest*>(bw[2].p)); }
+static void bw_CleanupAllRequest_UnsafeArenaSwap_3ec821ff(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CleanupAllRequest*>(bw[1].p); auto&& other = static_cast<tensorflow::CleanupAllRequest*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_CleanupAllRequest_New_6e1a6c43(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::CleanupAllRequest const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_CleanupAllRequest_CopyFrom_bceccbf7(bwrt::Slot* bw) { static_cast<tensorflow::CleanupAllRequest*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::CleanupAllRequest const*>(bw[2].p)); }
+static void bw_CleanupAllRequest_CopyFrom_14918e05(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CleanupAllRequest*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_CleanupAllRequest_MergeFrom_70544847(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CleanupAllRequest*>(bw[1].p); auto&& source = *static_cast<tensorflow::CleanupAllRequest const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_CleanupAllRequest_MergeFrom_9926d38c(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CleanupAllRequest*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_CleanupAllRequest_IsInitialized_879503ac(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CleanupAllRequest const*>(bw[1].p)->IsInitialized(); }
+static void bw_CleanupAllRequest_Clear_6ee60996(bwrt::Slot* bw) { static_cast<tensorflow::CleanupAllRequest*>(bw[1].p)->Clear(); }
+static void bw_CleanupAllRequest_ByteSizeLong_3bd6035f(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::CleanupAllRequest const*>(bw[1].p)->ByteSizeLong(); }
+static void bw_CleanupAllRequest_GetCachedSize_63017068(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CleanupAllRequest const*>(bw[1].p)->GetCachedSize(); }
+static void bw_CleanupAllRequest_GetMetadata_e72857dc(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::CleanupAllRequest const*>(bw[1].p)->GetMetadata()); }
+static void bw_CleanupAllRequest_container_size_f8b43790(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CleanupAllRequest const*>(bw[1].p)->container_size(); }
+static void bw_CleanupAllRequest_clear_container_3e568313(bwrt::Slot* bw) { static_cast<tensorflow::CleanupAllRequest*>(bw[1].p)->clear_container(); }
+static void bw_CleanupAllRequest_container_95fb4f1a(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CleanupAllRequest const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.container_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::address((static_cast<decltype(self)>(self)).container(static_cast<decltype(index)>(index))); }
+static void bw_CleanupAllRequest_container_952ae930(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::CleanupAllRequest const*>(bw[1].p)->container()); }
+static void bw_CleanupAllRequest_mutable_container_551418df(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CleanupAllRequest*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.container_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_container(static_cast<decltype(index)>(index))); }
+static void bw_CleanupAllRequest_mutable_container_64c9ea26(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CleanupAllRequest*>(bw[1].p)->mutable_container()); }
+static void bw_CleanupAllRequest_add_container_888a363d(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CleanupAllRequest*>(bw[1].p); bwrt::invalidate(self.container()); (static_cast<decltype(self)>(self)).add_container<>(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_CleanupAllRequest_add_container_65de68c5(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CleanupAllRequest*>(bw[1].p)->add_container()); }
+static void bw_CleanupAllRequest_set_container_7b79b5bd(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CleanupAllRequest*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.container_size())) bwrt::fail("IndexError", "index out of range"); (static_cast<decltype(self)>(self)).set_container<>(static_cast<decltype(index)>(index), *static_cast<std::string const*>(bw[3].p)); }
+static void bw_CleanupAllRequest_constant_kIndexInFileMessages_ab9f1e93(bwrt::Slot* bw) { bw[0].i = ::tensorflow::CleanupAllRequest::kIndexInFileMessages; }
+static void bw_CleanupAllRequest_InitAsDefaultInstance_420ebadc(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::CleanupAllRequest>(); }
+static void bw_CleanupAllRequest_internal_default_instance_fca734e9(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::CleanupAllRequest>()); }
+static constexpr bwrt::Entry bw_CleanupAllRequest_table_590cdce4[] = {
+    {"class CleanupAllRequest | vdtor pointerapi mutates"},
+    {"@type", bw_CleanupAllRequest_type_fa9f2d82},
+    {"@destroy", bw_CleanupAllRequest_destroy_36dbd019},
+    {"@copy", bw_CleanupAllRequest_copy_3d9a14dd},
+    {"@move", bw_CleanupAllRequest_move_4018b46f},
+    {"@array", bw_CleanupAllRequest_array_17d32f18},
+    {"@destroy_array", bw_CleanupAllRequest_destroy_array_609aaa2a},
+    {"@dynamic", bw_CleanupAllRequest_dynamic_2313257a},
+    {"@base protobuf.Message", bw_CleanupAllRequest_base_1c9cc557},
+    {"init __init__(from_: Self ref const)", bw_CleanupAllRequest_init_2f1edd4d},
+    {"init __init__()", bw_CleanupAllRequest_init_1e652098},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> CleanupAllRequest ref", bw_CleanupAllRequest_assign_99f66a67},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> CleanupAllRequest ref", bw_CleanupAllRequest_move_assign_785e403b},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_CleanupAllRequest_unknown_fields_1f7c56dc},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_CleanupAllRequest_mutable_unknown_fields_bab37d23},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_CleanupAllRequest_descriptor_53146eb0},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_CleanupAllRequest_GetDescriptor_d3c68028},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_CleanupAllRequest_GetReflection_56ca7f2e},
+    {"def default_instance() -> CleanupAllRequest ref const", bw_CleanupAllRequest_default_instance_6eed0663},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_CleanupAllRequest_Swap_e881f68e},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_CleanupAllRequest_UnsafeArenaSwap_3ec821ff},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> CleanupAllRequest ptr owned optional", bw_CleanupAllRequest_New_6e1a6c43},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_CleanupAllRequest_CopyFrom_bceccbf7},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_CleanupAllRequest_CopyFrom_14918e05},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_CleanupAllRequest_MergeFrom_70544847},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_CleanupAllRequest_MergeFrom_9926d38c},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_CleanupAllRequest_IsInitialized_879503ac},
+    {"method Clear(self: Self ref recalls) | virtual", bw_CleanupAllRequest_Clear_6ee60996},
+    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_CleanupAllRequest_ByteSizeLong_3bd6035f},
+    {"method GetCachedSize(self: Self ref const) -> i32", bw_CleanupAllRequest_GetCachedSize_63017068},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_CleanupAllRequest_GetMetadata_e72857dc},
+    {"method container_size(self: Self ref const) -> i32", bw_CleanupAllRequest_container_size_f8b43790},
+    {"method clear_container(self: Self ref)", bw_CleanupAllRequest_clear_container_3e568313},
+    {"method container(self: Self ref const, index: i32) -> string ref const", bw_CleanupAllRequest_container_95fb4f1a},
+    {"method container(self: Self ref const) -> google::protobuf::RepeatedPtrField<string> ref const", bw_CleanupAllRequest_container_952ae930},
+    {"method mutable_container(self: Self ref, index: i32) -> string ptr", bw_CleanupAllRequest_mutable_container_551418df},
+    {"method mutable_container(self: Self ref) -> google::protobuf::RepeatedPtrField<string> ptr", bw_CleanupAllRequest_mutable_container_64c9ea26},
+    {"method add_container(self: Self ref, value: string ref const)", bw_CleanupAllRequest_add_container_888a363d},
+    {"method add_container(self: Self ref) -> string ptr", bw_CleanupAllRequest_add_container_65de68c5},
+    {"method set_container(self: Self ref, index: i32, value: string ref const)", bw_CleanupAllRequest_set_container_7b79b5bd},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_CleanupAllRequest_constant_kIndexInFileMessages_ab9f1e93},
+    {"value kContainerFieldNumber=1"},
+    {"def InitAsDefaultInstance()", bw_CleanupAllRequest_InitAsDefaultInstance_420ebadc},
+    {"def internal_default_instance() -> CleanupAllRequest ptr const", bw_CleanupAllRequest_internal_default_instance_fca734e9},
+    {},
+};
+
+// class tensorflow::CleanupAllResponse
+static void bw_CleanupAllResponse_type_993b423b(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::CleanupAllResponse)); bw[0].n = sizeof(tensorflow::CleanupAllResponse); }
+static void bw_CleanupAllResponse_destroy_98e48913(void* bw) { delete static_cast<tensorflow::CleanupAllResponse*>(bw); }
+static void bw_CleanupAllResponse_copy_5e3e7b64(bwrt::Slot* bw) { bw[0].p = new tensorflow::CleanupAllResponse(*static_cast<tensorflow::CleanupAllResponse const*>(bw[1].p)); }
+static void bw_CleanupAllResponse_move_23bcdbd6(bwrt::Slot* bw) { bw[0].p = new tensorflow::CleanupAllResponse(bwrt::move(*static_cast<tensorflow::CleanupAllResponse*>(bw[1].p))); }
+static void bw_CleanupAllResponse_array_ffd92584(bwrt::Slot* bw) { bw[0].p = new tensorflow::CleanupAllResponse[bw[1].i](); }
+static void bw_CleanupAllResponse_destroy_array_3cc02121(void* bw) { delete[] static_cast<tensorflow::CleanupAllResponse*>(bw); }
+static void bw_CleanupAllResponse_dynamic_8d2c7c70(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::CleanupAllResponse*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::CleanupAllResponse*>(bw[1].p))); }
+static void* bw_CleanupAllResponse_base_ee29dffe(void* bw) { return static_cast<google::protobuf::internal::ZeroFieldsBase*>(static_cast<tensorflow::CleanupAllResponse*>(bw)); }
+static void bw_CleanupAllResponse_init_dba34451(bwrt::Slot* bw) { bw[0].p = new tensorflow::CleanupAllResponse(*static_cast<tensorflow::CleanupAllResponse const*>(bw[1].p)); }
+static void bw_CleanupAllResponse_init_aa1a1c10(bwrt::Slot* bw) { bw[0].p = new tensorflow::CleanupAllResponse(); }
+static void bw_CleanupAllResponse_assign_edbe0e7a(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::CleanupAllResponse*>(bw[1].p)) = (*static_cast<tensorflow::CleanupAllResponse const*>(bw[2].p)))); }
+static void bw_CleanupAllResponse_move_assign_ce4fb6f2(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::CleanupAllResponse*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::CleanupAllResponse*>(bw[2].p))))); }
+static void bw_CleanupAllResponse_unknown_fields_b6583e20(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::CleanupAllResponse const*>(bw[1].p)->unknown_fields()); }
+static void bw_CleanupAllResponse_mutable_unknown_fields_043add9a(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CleanupAllResponse*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_CleanupAllResponse_descriptor_d9d3941c(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::CleanupAllResponse::descriptor)()); }
+static void bw_CleanupAllResponse_GetDescriptor_0b7e47ba(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::CleanupAllResponse::GetDescriptor)()); }
+static void bw_CleanupAllResponse_GetReflection_e9b1ab5e(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::CleanupAllResponse::GetReflection)()); }
+static void bw_CleanupAllResponse_default_instance_2918ddd6(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::CleanupAllResponse::default_instance)()); }
+static void bw_CleanupAllResponse_Swap_90e983e1(bwrt::Slot* bw) { static_cast<tensorflow::CleanupAllResponse*>(bw[1].p)->Swap(static_cast<tensorflow::CleanupAllResponse*>(bw[2].p)); }
+static void bw_CleanupAllResponse_UnsafeArenaSwap_ca4387fc(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CleanupAllResponse*>(bw[1].p); auto&& other = static_cast<tensorflow::CleanupAllResponse*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_CleanupAllResponse_New_065f4872(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::CleanupAllResponse const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_CleanupAllResponse_CopyFrom_889f8351(bwrt::Slot* bw) { static_cast<tensorflow::CleanupAllResponse*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::CleanupAllResponse const*>(bw[2].p)); }
+static void bw_CleanupAllResponse_CopyFrom_1af837ef(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CleanupAllResponse*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_CleanupAllResponse_MergeFrom_3ac5d295(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CleanupAllResponse*>(bw[1].p); auto&& source = *static_cast<tensorflow::CleanupAllResponse const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_CleanupAllResponse_MergeFrom_0fd24938(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CleanupAllResponse*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_CleanupAllResponse_IsInitialized_2341dac0(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CleanupAllResponse const*>(bw[1].p)->IsInitialized(); }
+static void bw_CleanupAllResponse_GetMetadata_3fcda3b0(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::CleanupAllResponse const*>(bw[1].p)->GetMetadata()); }
+static void bw_CleanupAllResponse_constant_kIndexInFileMessages_7326fe20(bwrt::Slot* bw) { bw[0].i = ::tensorflow::CleanupAllResponse::kIndexInFileMessages; }
+static void bw_CleanupAllResponse_InitAsDefaultInstance_31415a44(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::CleanupAllResponse>(); }
+static void bw_CleanupAllResponse_internal_default_instance_62f5dc9a(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::CleanupAllResponse>()); }
+static constexpr bwrt::Entry bw_CleanupAllResponse_table_4117e8cf[] = {
+    {"class CleanupAllResponse | vdtor pointerapi mutates"},
+    {"@type", bw_CleanupAllResponse_type_993b423b},
+    {"@destroy", bw_CleanupAllResponse_destroy_98e48913},
+    {"@copy", bw_CleanupAllResponse_copy_5e3e7b64},
+    {"@move", bw_CleanupAllResponse_move_23bcdbd6},
+    {"@array", bw_CleanupAllResponse_array_ffd92584},
+    {"@destroy_array", bw_CleanupAllResponse_destroy_array_3cc02121},
+    {"@dynamic", bw_CleanupAllResponse_dynamic_8d2c7c70},
+    {"@base protobuf.internal.ZeroFieldsBase", bw_CleanupAllResponse_base_ee29dffe},
+    {"init __init__(from_: Self ref const)", bw_CleanupAllResponse_init_dba34451},
+    {"init __init__()", bw_CleanupAllResponse_init_aa1a1c10},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> CleanupAllResponse ref", bw_CleanupAllResponse_assign_edbe0e7a},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> CleanupAllResponse ref", bw_CleanupAllResponse_move_assign_ce4fb6f2},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_CleanupAllResponse_unknown_fields_b6583e20},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_CleanupAllResponse_mutable_unknown_fields_043add9a},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_CleanupAllResponse_descriptor_d9d3941c},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_CleanupAllResponse_GetDescriptor_0b7e47ba},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_CleanupAllResponse_GetReflection_e9b1ab5e},
+    {"def default_instance() -> CleanupAllResponse ref const", bw_CleanupAllResponse_default_instance_2918ddd6},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_CleanupAllResponse_Swap_90e983e1},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_CleanupAllResponse_UnsafeArenaSwap_ca4387fc},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> CleanupAllResponse ptr owned optional", bw_CleanupAllResponse_New_065f4872},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_CleanupAllResponse_CopyFrom_889f8351},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_CleanupAllResponse_CopyFrom_1af837ef},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_CleanupAllResponse_MergeFrom_3ac5d295},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_CleanupAllResponse_MergeFrom_0fd24938},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_CleanupAllResponse_IsInitialized_2341dac0},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_CleanupAllResponse_GetMetadata_3fcda3b0},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_CleanupAllResponse_constant_kIndexInFileMessages_7326fe20},
+    {"def InitAsDefaultInstance()", bw_CleanupAllResponse_InitAsDefaultInstance_31415a44},
+    {"def internal_default_instance() -> CleanupAllResponse ptr const", bw_CleanupAllResponse_internal_default_instance_62f5dc9a},
+    {},
+};
+
+// class tensorflow::CleanupGraphRequest
+static void bw_CleanupGraphRequest_type_1a09cec1(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::CleanupGraphRequest)); bw[0].n = sizeof(tensorflow::CleanupGraphRequest); }
+static void bw_CleanupGraphRequest_destroy_e1aa7b0c(void* bw) { delete static_cast<tensorflow::CleanupGraphRequest*>(bw); }
+static void bw_CleanupGraphRequest_copy_dd0cf79e(bwrt::Slot* bw) { bw[0].p = new tensorflow::CleanupGraphRequest(*static_cast<tensorflow::CleanupGraphRequest const*>(bw[1].p)); }
+static void bw_CleanupGraphRequest_move_a08e572c(bwrt::Slot* bw) { bw[0].p = new tensorflow::CleanupGraphRequest(bwrt::move(*static_cast<tensorflow::CleanupGraphRequest*>(bw[1].p))); }
+static void bw_CleanupGraphRequest_array_f584608a(bwrt::Slot* bw) { bw[0].p = new tensorflow::CleanupGraphRequest[bw[1].i](); }
+static void bw_CleanupGraphRequest_destroy_array_4f90cf9c(void* bw) { delete[] static_cast<tensorflow::CleanupGraphRequest*>(bw); }
+static void bw_CleanupGraphRequest_dynamic_f4628e6f(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::CleanupGraphRequest*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::CleanupGraphRequest*>(bw[1].p))); }
+static void* bw_CleanupGraphRequest_base_7985f46b(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::CleanupGraphRequest*>(bw)); }
+static void bw_CleanupGraphRequest_init_1fda47be(bwrt::Slot* bw) { bw[0].p = new tensorflow::CleanupGraphRequest(*static_cast<tensorflow::CleanupGraphRequest const*>(bw[1].p)); }
+static void bw_CleanupGraphRequest_init_fe7bdb43(bwrt::Slot* bw) { bw[0].p = new tensorflow::CleanupGraphRequest(); }
+static void bw_CleanupGraphRequest_assign_f8b29408(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::CleanupGraphRequest*>(bw[1].p)) = (*static_cast<tensorflow::CleanupGraphRequest const*>(bw[2].p)))); }
+static void bw_CleanupGraphRequest_move_assign_bfaf2d48(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::CleanupGraphRequest*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::CleanupGraphRequest*>(bw[2].p))))); }
+static void bw_CleanupGraphRequest_unknown_fields_63ddc9bd(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::CleanupGraphRequest const*>(bw[1].p)->unknown_fields()); }
+static void bw_CleanupGraphRequest_mutable_unknown_fields_528cc7a9(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CleanupGraphRequest*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_CleanupGraphRequest_descriptor_6a2b181a(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::CleanupGraphRequest::descriptor)()); }
+static void bw_CleanupGraphRequest_GetDescriptor_a1c7e0ae(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::CleanupGraphRequest::GetDescriptor)()); }
+static void bw_CleanupGraphRequest_GetReflection_0d6b4c0d(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::CleanupGraphRequest::GetReflection)()); }
+static void bw_CleanupGraphRequest_default_instance_f4fd7716(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::CleanupGraphRequest::default_instance)()); }
+static void bw_CleanupGraphRequest_Swap_cc15e432(bwrt::Slot* bw) { static_cast<tensorflow::CleanupGraphRequest*>(bw[1].p)->Swap(static_cast<tensorflow::CleanupGraphRequest*>(bw[2].p)); }
+static void bw_CleanupGraphRequest_UnsafeArenaSwap_2193db4f(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CleanupGraphRequest*>(bw[1].p); auto&& other = static_cast<tensorflow::CleanupGraphRequest*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_CleanupGraphRequest_New_b952617d(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::CleanupGraphRequest const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_CleanupGraphRequest_CopyFrom_357c160a(bwrt::Slot* bw) { static_cast<tensorflow::CleanupGraphRequest*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::CleanupGraphRequest const*>(bw[2].p)); }
+static void bw_CleanupGraphRequest_CopyFrom_0b8b22a1(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CleanupGraphRequest*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_CleanupGraphRequest_MergeFrom_43ccdc6e(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CleanupGraphRequest*>(bw[1].p); auto&& source = *static_cast<tensorflow::CleanupGraphRequest const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_CleanupGraphRequest_MergeFrom_dd90440d(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CleanupGraphRequest*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_CleanupGraphRequest_IsInitialized_58c552d1(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CleanupGraphRequest const*>(bw[1].p)->IsInitialized(); }
+static void bw_CleanupGraphRequest_Clear_84a58cb0(bwrt::Slot* bw) { static_cast<tensorflow::CleanupGraphRequest*>(bw[1].p)->Clear(); }
+static void bw_CleanupGraphRequest_ByteSizeLong_bc10d151(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::CleanupGraphRequest const*>(bw[1].p)->ByteSizeLong(); }
+static void bw_CleanupGraphRequest_GetCachedSize_51029fc1(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CleanupGraphRequest const*>(bw[1].p)->GetCachedSize(); }
+static void bw_CleanupGraphRequest_GetMetadata_b4d649b2(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::CleanupGraphRequest const*>(bw[1].p)->GetMetadata()); }
+static void bw_CleanupGraphRequest_clear_step_id_5516a166(bwrt::Slot* bw) { static_cast<tensorflow::CleanupGraphRequest*>(bw[1].p)->clear_step_id(); }
+static void bw_CleanupGraphRequest_step_id_cc821f40(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CleanupGraphRequest const*>(bw[1].p)->step_id(); }
+static void bw_CleanupGraphRequest_set_step_id_fe7c348f(bwrt::Slot* bw) { static_cast<tensorflow::CleanupGraphRequest*>(bw[1].p)->set_step_id(static_cast<long>(bw[2].i)); }
+static void bw_CleanupGraphRequest_constant_kIndexInFileMessages_c00a6d9a(bwrt::Slot* bw) { bw[0].i = ::tensorflow::CleanupGraphRequest::kIndexInFileMessages; }
+static void bw_CleanupGraphRequest_InitAsDefaultInstance_77bb6e81(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::CleanupGraphRequest>(); }
+static void bw_CleanupGraphRequest_internal_default_instance_7efb3b80(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::CleanupGraphRequest>()); }
+static constexpr bwrt::Entry bw_CleanupGraphRequest_table_a1529a97[] = {
+    {"class CleanupGraphRequest | vdtor pointerapi mutates"},
+    {"@type", bw_CleanupGraphRequest_type_1a09cec1},
+    {"@destroy", bw_CleanupGraphRequest_destroy_e1aa7b0c},
+    {"@copy", bw_CleanupGraphRequest_copy_dd0cf79e},
+    {"@move", bw_CleanupGraphRequest_move_a08e572c},
+    {"@array", bw_CleanupGraphRequest_array_f584608a},
+    {"@destroy_array", bw_CleanupGraphRequest_destroy_array_4f90cf9c},
+    {"@dynamic", bw_CleanupGraphRequest_dynamic_f4628e6f},
+    {"@base protobuf.Message", bw_CleanupGraphRequest_base_7985f46b},
+    {"init __init__(from_: Self ref const)", bw_CleanupGraphRequest_init_1fda47be},
+    {"init __init__()", bw_CleanupGraphRequest_init_fe7bdb43},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> CleanupGraphRequest ref", bw_CleanupGraphRequest_assign_f8b29408},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> CleanupGraphRequest ref", bw_CleanupGraphRequest_move_assign_bfaf2d48},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_CleanupGraphRequest_unknown_fields_63ddc9bd},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_CleanupGraphRequest_mutable_unknown_fields_528cc7a9},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_CleanupGraphRequest_descriptor_6a2b181a},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_CleanupGraphRequest_GetDescriptor_a1c7e0ae},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_CleanupGraphRequest_GetReflection_0d6b4c0d},
+    {"def default_instance() -> CleanupGraphRequest ref const", bw_CleanupGraphRequest_default_instance_f4fd7716},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_CleanupGraphRequest_Swap_cc15e432},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_CleanupGraphRequest_UnsafeArenaSwap_2193db4f},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> CleanupGraphRequest ptr owned optional", bw_CleanupGraphRequest_New_b952617d},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_CleanupGraphRequest_CopyFrom_357c160a},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_CleanupGraphRequest_CopyFrom_0b8b22a1},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_CleanupGraphRequest_MergeFrom_43ccdc6e},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_CleanupGraphRequest_MergeFrom_dd90440d},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_CleanupGraphRequest_IsInitialized_58c552d1},
+    {"method Clear(self: Self ref recalls) | virtual", bw_CleanupGraphRequest_Clear_84a58cb0},
+    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_CleanupGraphRequest_ByteSizeLong_bc10d151},
+    {"method GetCachedSize(self: Self ref const) -> i32", bw_CleanupGraphRequest_GetCachedSize_51029fc1},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_CleanupGraphRequest_GetMetadata_b4d649b2},
+    {"method clear_step_id(self: Self ref)", bw_CleanupGraphRequest_clear_step_id_5516a166},
+    {"method step_id(self: Self ref const) -> i64", bw_CleanupGraphRequest_step_id_cc821f40},
+    {"method set_step_id(self: Self ref, value: i64)", bw_CleanupGraphRequest_set_step_id_fe7c348f},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_CleanupGraphRequest_constant_kIndexInFileMessages_c00a6d9a},
+    {"value kStepIdFieldNumber=1"},
+    {"def InitAsDefaultInstance()", bw_CleanupGraphRequest_InitAsDefaultInstance_77bb6e81},
+    {"def internal_default_instance() -> CleanupGraphRequest ptr const", bw_CleanupGraphRequest_internal_default_instance_7efb3b80},
+    {},
+};
+
+// class tensorflow::CleanupGraphResponse
+static void bw_CleanupGraphResponse_type_760ec4f2(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::CleanupGraphResponse)); bw[0].n = sizeof(tensorflow::CleanupGraphResponse); }
+static void bw_CleanupGraphResponse_destroy_f5ee1c53(void* bw) { delete static_cast<tensorflow::CleanupGraphResponse*>(bw); }
+static void bw_CleanupGraphResponse_copy_b10bfdad(bwrt::Slot* bw) { bw[0].p = new tensorflow::CleanupGraphResponse(*static_cast<tensorflow::CleanupGraphResponse const*>(bw[1].p)); }
+static void bw_CleanupGraphResponse_move_cc895d1f(bwrt::Slot* bw) { bw[0].p = new tensorflow::CleanupGraphResponse(bwrt::move(*static_cast<tensorflow::CleanupGraphResponse*>(bw[1].p))); }
+static void bw_CleanupGraphResponse_array_e13a80a3(bwrt::Slot* bw) { bw[0].p = new tensorflow::CleanupGraphResponse[bw[1].i](); }
+static void bw_CleanupGraphResponse_destroy_array_1eed3dfd(void* bw) { delete[] static_cast<tensorflow::CleanupGraphResponse*>(bw); }
+static void bw_CleanupGraphResponse_dynamic_e026e930(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::CleanupGraphResponse*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::CleanupGraphResponse*>(bw[1].p))); }
+static void* bw_CleanupGraphResponse_base_27dda13e(void* bw) { return static_cast<google::protobuf::internal::ZeroFieldsBase*>(static_cast<tensorflow::CleanupGraphResponse*>(bw)); }
+static void bw_CleanupGraphResponse_init_d897a517(bwrt::Slot* bw) { bw[0].p = new tensorflow::CleanupGraphResponse(*static_cast<tensorflow::CleanupGraphResponse const*>(bw[1].p)); }
+static void bw_CleanupGraphResponse_init_f0a88c69(bwrt::Slot* bw) { bw[0].p = new tensorflow::CleanupGraphResponse(); }
+static void bw_CleanupGraphResponse_assign_8b0ddcd8(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::CleanupGraphResponse*>(bw[1].p)) = (*static_cast<tensorflow::CleanupGraphResponse const*>(bw[2].p)))); }
+static void bw_CleanupGraphResponse_move_assign_dea43ce9(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::CleanupGraphResponse*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::CleanupGraphResponse*>(bw[2].p))))); }
+static void bw_CleanupGraphResponse_unknown_fields_ab75d3e9(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::CleanupGraphResponse const*>(bw[1].p)->unknown_fields()); }
+static void bw_CleanupGraphResponse_mutable_unknown_fields_8bccc9ac(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CleanupGraphResponse*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_CleanupGraphResponse_descriptor_cc038ca9(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::CleanupGraphResponse::descriptor)()); }
+static void bw_CleanupGraphResponse_GetDescriptor_b90b1cc8(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::CleanupGraphResponse::GetDescriptor)()); }
+static void bw_CleanupGraphResponse_GetReflection_fd510718(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::CleanupGraphResponse::GetReflection)()); }
+static void bw_CleanupGraphResponse_default_instance_859bf1e1(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::CleanupGraphResponse::default_instance)()); }
+static void bw_CleanupGraphResponse_Swap_969fd64a(bwrt::Slot* bw) { static_cast<tensorflow::CleanupGraphResponse*>(bw[1].p)->Swap(static_cast<tensorflow::CleanupGraphResponse*>(bw[2].p)); }
+static void bw_CleanupGraphResponse_UnsafeArenaSwap_dfcecf35(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CleanupGraphResponse*>(bw[1].p); auto&& other = static_cast<tensorflow::CleanupGraphResponse*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_CleanupGraphResponse_New_6ce2bec6(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::CleanupGraphResponse const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_CleanupGraphResponse_CopyFrom_b546cf4f(bwrt::Slot* bw) { static_cast<tensorflow::CleanupGraphResponse*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::CleanupGraphResponse const*>(bw[2].p)); }
+static void bw_CleanupGraphResponse_CopyFrom_ddf1025e(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CleanupGraphResponse*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_CleanupGraphResponse_MergeFrom_33145361(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CleanupGraphResponse*>(bw[1].p); auto&& source = *static_cast<tensorflow::CleanupGraphResponse const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_CleanupGraphResponse_MergeFrom_1fe52ff6(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CleanupGraphResponse*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_CleanupGraphResponse_IsInitialized_3244f75f(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CleanupGraphResponse const*>(bw[1].p)->IsInitialized(); }
+static void bw_CleanupGraphResponse_GetMetadata_305117af(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::CleanupGraphResponse const*>(bw[1].p)->GetMetadata()); }
+static void bw_CleanupGraphResponse_constant_kIndexInFileMessages_07cb92e0(bwrt::Slot* bw) { bw[0].i = ::tensorflow::CleanupGraphResponse::kIndexInFileMessages; }
+static void bw_CleanupGraphResponse_InitAsDefaultInstance_b0065680(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::CleanupGraphResponse>(); }
+static void bw_CleanupGraphResponse_internal_default_instance_d63ef1f8(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::CleanupGraphResponse>()); }
+static constexpr bwrt::Entry bw_CleanupGraphResponse_table_88e3960f[] = {
+    {"class CleanupGraphResponse | vdtor pointerapi mutates"},
+    {"@type", bw_CleanupGraphResponse_type_760ec4f2},
+    {"@destroy", bw_CleanupGraphResponse_destroy_f5ee1c53},
+    {"@copy", bw_CleanupGraphResponse_copy_b10bfdad},
+    {"@move", bw_CleanupGraphResponse_move_cc895d1f},
+    {"@array", bw_CleanupGraphResponse_array_e13a80a3},
+    {"@destroy_array", bw_CleanupGraphResponse_destroy_array_1eed3dfd},
+    {"@dynamic", bw_CleanupGraphResponse_dynamic_e026e930},
+    {"@base protobuf.internal.ZeroFieldsBase", bw_CleanupGraphResponse_base_27dda13e},
+    {"init __init__(from_: Self ref const)", bw_CleanupGraphResponse_init_d897a517},
+    {"init __init__()", bw_CleanupGraphResponse_init_f0a88c69},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> CleanupGraphResponse ref", bw_CleanupGraphResponse_assign_8b0ddcd8},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> CleanupGraphResponse ref", bw_CleanupGraphResponse_move_assign_dea43ce9},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_CleanupGraphResponse_unknown_fields_ab75d3e9},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_CleanupGraphResponse_mutable_unknown_fields_8bccc9ac},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_CleanupGraphResponse_descriptor_cc038ca9},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_CleanupGraphResponse_GetDescriptor_b90b1cc8},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_CleanupGraphResponse_GetReflection_fd510718},
+    {"def default_instance() -> CleanupGraphResponse ref const", bw_CleanupGraphResponse_default_instance_859bf1e1},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_CleanupGraphResponse_Swap_969fd64a},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_CleanupGraphResponse_UnsafeArenaSwap_dfcecf35},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> CleanupGraphResponse ptr owned optional", bw_CleanupGraphResponse_New_6ce2bec6},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_CleanupGraphResponse_CopyFrom_b546cf4f},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_CleanupGraphResponse_CopyFrom_ddf1025e},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_CleanupGraphResponse_MergeFrom_33145361},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_CleanupGraphResponse_MergeFrom_1fe52ff6},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_CleanupGraphResponse_IsInitialized_3244f75f},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_CleanupGraphResponse_GetMetadata_305117af},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_CleanupGraphResponse_constant_kIndexInFileMessages_07cb92e0},
+    {"def InitAsDefaultInstance()", bw_CleanupGraphResponse_InitAsDefaultInstance_b0065680},
+    {"def internal_default_instance() -> CleanupGraphResponse ptr const", bw_CleanupGraphResponse_internal_default_instance_d63ef1f8},
+    {},
+};
+
 // class tensorflow::ClusterFunctionLibraryRuntime
 static void bw_ClusterFunctionLibraryRuntime_type_ee738510(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<tensorflow::ClusterFunctionLibraryRuntime>)); bw[0].n = 0; }
 static constexpr bwrt::Entry bw_ClusterFunctionLibraryRuntime_table_dfce9551[] = {
@@ -218,11 +528,756 @@ static constexpr bwrt::Entry bw_ClusterFunctionLibraryRuntime_table_dfce9551[] =
     {},
 };
 
+// class tensorflow::CompleteGroupRequest
+static void bw_CompleteGroupRequest_type_b6d9df83(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::CompleteGroupRequest)); bw[0].n = sizeof(tensorflow::CompleteGroupRequest); }
+static void bw_CompleteGroupRequest_destroy_088c73c4(void* bw) { delete static_cast<tensorflow::CompleteGroupRequest*>(bw); }
+static void bw_CompleteGroupRequest_copy_71dce6dc(bwrt::Slot* bw) { bw[0].p = new tensorflow::CompleteGroupRequest(*static_cast<tensorflow::CompleteGroupRequest const*>(bw[1].p)); }
+static void bw_CompleteGroupRequest_move_0c5e466e(bwrt::Slot* bw) { bw[0].p = new tensorflow::CompleteGroupRequest(bwrt::move(*static_cast<tensorflow::CompleteGroupRequest*>(bw[1].p))); }
+static void bw_CompleteGroupRequest_array_5d7bc12f(bwrt::Slot* bw) { bw[0].p = new tensorflow::CompleteGroupRequest[bw[1].i](); }
+static void bw_CompleteGroupRequest_destroy_array_772dc410(void* bw) { delete[] static_cast<tensorflow::CompleteGroupRequest*>(bw); }
+static void bw_CompleteGroupRequest_dynamic_1d4486a7(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::CompleteGroupRequest*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::CompleteGroupRequest*>(bw[1].p))); }
+static void* bw_CompleteGroupRequest_base_1c4cbcc9(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::CompleteGroupRequest*>(bw)); }
+static void bw_CompleteGroupRequest_init_6cb80273(bwrt::Slot* bw) { bw[0].p = new tensorflow::CompleteGroupRequest(*static_cast<tensorflow::CompleteGroupRequest const*>(bw[1].p)); }
+static void bw_CompleteGroupRequest_init_7eaefafe(bwrt::Slot* bw) { bw[0].p = new tensorflow::CompleteGroupRequest(); }
+static void bw_CompleteGroupRequest_assign_ee52b955(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::CompleteGroupRequest*>(bw[1].p)) = (*static_cast<tensorflow::CompleteGroupRequest const*>(bw[2].p)))); }
+static void bw_CompleteGroupRequest_move_assign_6a9159f6(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::CompleteGroupRequest*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::CompleteGroupRequest*>(bw[2].p))))); }
+static void bw_CompleteGroupRequest_unknown_fields_d56719de(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::CompleteGroupRequest const*>(bw[1].p)->unknown_fields()); }
+static void bw_CompleteGroupRequest_mutable_unknown_fields_47bc41f8(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CompleteGroupRequest*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_CompleteGroupRequest_descriptor_9489c711(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::CompleteGroupRequest::descriptor)()); }
+static void bw_CompleteGroupRequest_GetDescriptor_19b77bd3(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::CompleteGroupRequest::GetDescriptor)()); }
+static void bw_CompleteGroupRequest_GetReflection_5ded6003(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::CompleteGroupRequest::GetReflection)()); }
+static void bw_CompleteGroupRequest_default_instance_faacc948(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::CompleteGroupRequest::default_instance)()); }
+static void bw_CompleteGroupRequest_Swap_840b446d(bwrt::Slot* bw) { static_cast<tensorflow::CompleteGroupRequest*>(bw[1].p)->Swap(static_cast<tensorflow::CompleteGroupRequest*>(bw[2].p)); }
+static void bw_CompleteGroupRequest_UnsafeArenaSwap_62a62ac6(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CompleteGroupRequest*>(bw[1].p); auto&& other = static_cast<tensorflow::CompleteGroupRequest*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_CompleteGroupRequest_New_d590adb3(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::CompleteGroupRequest const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_CompleteGroupRequest_CopyFrom_d4a51509(bwrt::Slot* bw) { static_cast<tensorflow::CompleteGroupRequest*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::CompleteGroupRequest const*>(bw[2].p)); }
+static void bw_CompleteGroupRequest_CopyFrom_d7d14a25(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CompleteGroupRequest*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_CompleteGroupRequest_MergeFrom_991307d8(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CompleteGroupRequest*>(bw[1].p); auto&& source = *static_cast<tensorflow::CompleteGroupRequest const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_CompleteGroupRequest_MergeFrom_b225f085(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CompleteGroupRequest*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_CompleteGroupRequest_IsInitialized_4bcf883b(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CompleteGroupRequest const*>(bw[1].p)->IsInitialized(); }
+static void bw_CompleteGroupRequest_Clear_4f27f7da(bwrt::Slot* bw) { static_cast<tensorflow::CompleteGroupRequest*>(bw[1].p)->Clear(); }
+static void bw_CompleteGroupRequest_ByteSizeLong_4d5a66cb(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::CompleteGroupRequest const*>(bw[1].p)->ByteSizeLong(); }
+static void bw_CompleteGroupRequest_GetCachedSize_ca094d80(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CompleteGroupRequest const*>(bw[1].p)->GetCachedSize(); }
+static void bw_CompleteGroupRequest_GetMetadata_3ec3409c(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::CompleteGroupRequest const*>(bw[1].p)->GetMetadata()); }
+static void bw_CompleteGroupRequest_clear_device_type_057296f2(bwrt::Slot* bw) { static_cast<tensorflow::CompleteGroupRequest*>(bw[1].p)->clear_device_type(); }
+static void bw_CompleteGroupRequest_device_type_9d03c4e9(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::CompleteGroupRequest const*>(bw[1].p)->device_type()); }
+static void bw_CompleteGroupRequest_mutable_device_type_36582fb8(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CompleteGroupRequest*>(bw[1].p)->mutable_device_type()); }
+static void bw_CompleteGroupRequest_release_device_type_b7d94e84(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CompleteGroupRequest*>(bw[1].p)->release_device_type()); }
+static void bw_CompleteGroupRequest_set_allocated_device_type_ca0fdc1e(bwrt::Slot* bw) { static_cast<tensorflow::CompleteGroupRequest*>(bw[1].p)->set_allocated_device_type((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
+static void bw_CompleteGroupRequest_has_device_attributes_daa14a7a(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CompleteGroupRequest const*>(bw[1].p)->has_device_attributes(); }
+static void bw_CompleteGroupRequest_clear_device_attributes_79af543f(bwrt::Slot* bw) { static_cast<tensorflow::CompleteGroupRequest*>(bw[1].p)->clear_device_attributes(); }
+static void bw_CompleteGroupRequest_device_attributes_07146917(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::CompleteGroupRequest const*>(bw[1].p)->device_attributes()); }
+static void bw_CompleteGroupRequest_release_device_attributes_c6e095d4(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CompleteGroupRequest*>(bw[1].p)->release_device_attributes()); }
+static void bw_CompleteGroupRequest_mutable_device_attributes_330a08e5(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CompleteGroupRequest*>(bw[1].p)->mutable_device_attributes()); }
+static void bw_CompleteGroupRequest_set_allocated_device_attributes_d98521f0(bwrt::Slot* bw) { static_cast<tensorflow::CompleteGroupRequest*>(bw[1].p)->set_allocated_device_attributes(static_cast<tensorflow::DeviceAttributes*>(bw[2].p)); }
+static void bw_CompleteGroupRequest_unsafe_arena_set_allocated_device_attributes_8287ce90(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CompleteGroupRequest*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_device_attributes(static_cast<tensorflow::DeviceAttributes*>(bw[2].p)); }
+static void bw_CompleteGroupRequest_unsafe_arena_release_device_attributes_8e8dc402(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CompleteGroupRequest*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_device_attributes()); }
+static void bw_CompleteGroupRequest_clear_group_key_2bf1f230(bwrt::Slot* bw) { static_cast<tensorflow::CompleteGroupRequest*>(bw[1].p)->clear_group_key(); }
+static void bw_CompleteGroupRequest_group_key_8cdbd04b(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CompleteGroupRequest const*>(bw[1].p)->group_key(); }
+static void bw_CompleteGroupRequest_set_group_key_6cf5e568(bwrt::Slot* bw) { static_cast<tensorflow::CompleteGroupRequest*>(bw[1].p)->set_group_key(static_cast<int>(bw[2].i)); }
+static void bw_CompleteGroupRequest_clear_group_size_12a4dbe9(bwrt::Slot* bw) { static_cast<tensorflow::CompleteGroupRequest*>(bw[1].p)->clear_group_size(); }
+static void bw_CompleteGroupRequest_group_size_81dd3a13(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CompleteGroupRequest const*>(bw[1].p)->group_size(); }
+static void bw_CompleteGroupRequest_set_group_size_db339703(bwrt::Slot* bw) { static_cast<tensorflow::CompleteGroupRequest*>(bw[1].p)->set_group_size(static_cast<int>(bw[2].i)); }
+static void bw_CompleteGroupRequest_clear_collective_type_c8b02105(bwrt::Slot* bw) { static_cast<tensorflow::CompleteGroupRequest*>(bw[1].p)->clear_collective_type(); }
+static void bw_CompleteGroupRequest_collective_type_74155991(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CompleteGroupRequest const*>(bw[1].p)->collective_type(); }
+static void bw_CompleteGroupRequest_set_collective_type_dd0bfe4a(bwrt::Slot* bw) { static_cast<tensorflow::CompleteGroupRequest*>(bw[1].p)->set_collective_type(static_cast<int>(bw[2].i)); }
+static void bw_CompleteGroupRequest_set_device_type_e01c88d1(bwrt::Slot* bw) { static_cast<tensorflow::CompleteGroupRequest*>(bw[1].p)->set_device_type<>(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_CompleteGroupRequest_constant_kIndexInFileMessages_01ed3874(bwrt::Slot* bw) { bw[0].i = ::tensorflow::CompleteGroupRequest::kIndexInFileMessages; }
+static void bw_CompleteGroupRequest_InitAsDefaultInstance_bfc2f951(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::CompleteGroupRequest>(); }
+static void bw_CompleteGroupRequest_internal_default_instance_407a60c9(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::CompleteGroupRequest>()); }
+static constexpr bwrt::Entry bw_CompleteGroupRequest_table_17021099[] = {
+    {"class CompleteGroupRequest | vdtor pointerapi mutates"},
+    {"@type", bw_CompleteGroupRequest_type_b6d9df83},
+    {"@destroy", bw_CompleteGroupRequest_destroy_088c73c4},
+    {"@copy", bw_CompleteGroupRequest_copy_71dce6dc},
+    {"@move", bw_CompleteGroupRequest_move_0c5e466e},
+    {"@array", bw_CompleteGroupRequest_array_5d7bc12f},
+    {"@destroy_array", bw_CompleteGroupRequest_destroy_array_772dc410},
+    {"@dynamic", bw_CompleteGroupRequest_dynamic_1d4486a7},
+    {"@base protobuf.Message", bw_CompleteGroupRequest_base_1c4cbcc9},
+    {"init __init__(from_: Self ref const)", bw_CompleteGroupRequest_init_6cb80273},
+    {"init __init__()", bw_CompleteGroupRequest_init_7eaefafe},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> CompleteGroupRequest ref", bw_CompleteGroupRequest_assign_ee52b955},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> CompleteGroupRequest ref", bw_CompleteGroupRequest_move_assign_6a9159f6},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_CompleteGroupRequest_unknown_fields_d56719de},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_CompleteGroupRequest_mutable_unknown_fields_47bc41f8},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_CompleteGroupRequest_descriptor_9489c711},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_CompleteGroupRequest_GetDescriptor_19b77bd3},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_CompleteGroupRequest_GetReflection_5ded6003},
+    {"def default_instance() -> CompleteGroupRequest ref const", bw_CompleteGroupRequest_default_instance_faacc948},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_CompleteGroupRequest_Swap_840b446d},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_CompleteGroupRequest_UnsafeArenaSwap_62a62ac6},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> CompleteGroupRequest ptr owned optional", bw_CompleteGroupRequest_New_d590adb3},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_CompleteGroupRequest_CopyFrom_d4a51509},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_CompleteGroupRequest_CopyFrom_d7d14a25},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_CompleteGroupRequest_MergeFrom_991307d8},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_CompleteGroupRequest_MergeFrom_b225f085},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_CompleteGroupRequest_IsInitialized_4bcf883b},
+    {"method Clear(self: Self ref recalls) | virtual", bw_CompleteGroupRequest_Clear_4f27f7da},
+    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_CompleteGroupRequest_ByteSizeLong_4d5a66cb},
+    {"method GetCachedSize(self: Self ref const) -> i32", bw_CompleteGroupRequest_GetCachedSize_ca094d80},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_CompleteGroupRequest_GetMetadata_3ec3409c},
+    {"method clear_device_type(self: Self ref)", bw_CompleteGroupRequest_clear_device_type_057296f2},
+    {"method device_type(self: Self ref const) -> string ref const", bw_CompleteGroupRequest_device_type_9d03c4e9},
+    {"method mutable_device_type(self: Self ref) -> string ptr", bw_CompleteGroupRequest_mutable_device_type_36582fb8},
+    {"method release_device_type(self: Self ref recalls) -> string ptr owned", bw_CompleteGroupRequest_release_device_type_b7d94e84},
+    {"method set_allocated_device_type(self: Self ref recalls, value: string ptr)", bw_CompleteGroupRequest_set_allocated_device_type_ca0fdc1e},
+    {"method has_device_attributes(self: Self ref const) -> bool", bw_CompleteGroupRequest_has_device_attributes_daa14a7a},
+    {"method clear_device_attributes(self: Self ref recalls)", bw_CompleteGroupRequest_clear_device_attributes_79af543f},
+    {"method device_attributes(self: Self ref const) -> DeviceAttributes ref const", bw_CompleteGroupRequest_device_attributes_07146917},
+    {"method release_device_attributes(self: Self ref recalls) -> DeviceAttributes ptr owned", bw_CompleteGroupRequest_release_device_attributes_c6e095d4},
+    {"method mutable_device_attributes(self: Self ref) -> DeviceAttributes ptr", bw_CompleteGroupRequest_mutable_device_attributes_330a08e5},
+    {"method set_allocated_device_attributes(self: Self ref recalls, value: DeviceAttributes ptr consumed)", bw_CompleteGroupRequest_set_allocated_device_attributes_d98521f0},
+    {"method unsafe_arena_set_allocated_device_attributes(self: Self ref recalls, value: DeviceAttributes ptr consumed)", bw_CompleteGroupRequest_unsafe_arena_set_allocated_device_attributes_8287ce90},
+    {"method unsafe_arena_release_device_attributes(self: Self ref recalls) -> DeviceAttributes ptr owned", bw_CompleteGroupRequest_unsafe_arena_release_device_attributes_8e8dc402},
+    {"method clear_group_key(self: Self ref)", bw_CompleteGroupRequest_clear_group_key_2bf1f230},
+    {"method group_key(self: Self ref const) -> i32", bw_CompleteGroupRequest_group_key_8cdbd04b},
+    {"method set_group_key(self: Self ref, value: i32)", bw_CompleteGroupRequest_set_group_key_6cf5e568},
+    {"method clear_group_size(self: Self ref)", bw_CompleteGroupRequest_clear_group_size_12a4dbe9},
+    {"method group_size(self: Self ref const) -> i32", bw_CompleteGroupRequest_group_size_81dd3a13},
+    {"method set_group_size(self: Self ref, value: i32)", bw_CompleteGroupRequest_set_group_size_db339703},
+    {"method clear_collective_type(self: Self ref)", bw_CompleteGroupRequest_clear_collective_type_c8b02105},
+    {"method collective_type(self: Self ref const) -> i32", bw_CompleteGroupRequest_collective_type_74155991},
+    {"method set_collective_type(self: Self ref, value: i32)", bw_CompleteGroupRequest_set_collective_type_dd0bfe4a},
+    {"method set_device_type(self: Self ref, arg: string ref const)", bw_CompleteGroupRequest_set_device_type_e01c88d1},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_CompleteGroupRequest_constant_kIndexInFileMessages_01ed3874},
+    {"value kDeviceTypeFieldNumber=3"},
+    {"value kDeviceAttributesFieldNumber=6"},
+    {"value kGroupKeyFieldNumber=1"},
+    {"value kGroupSizeFieldNumber=2"},
+    {"value kCollectiveTypeFieldNumber=5"},
+    {"def InitAsDefaultInstance()", bw_CompleteGroupRequest_InitAsDefaultInstance_bfc2f951},
+    {"def internal_default_instance() -> CompleteGroupRequest ptr const", bw_CompleteGroupRequest_internal_default_instance_407a60c9},
+    {},
+};
+
+// class tensorflow::CompleteGroupResponse
+static void bw_CompleteGroupResponse_type_ee70345f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::CompleteGroupResponse)); bw[0].n = sizeof(tensorflow::CompleteGroupResponse); }
+static void bw_CompleteGroupResponse_destroy_60b870d9(void* bw) { delete static_cast<tensorflow::CompleteGroupResponse*>(bw); }
+static void bw_CompleteGroupResponse_copy_29750d00(bwrt::Slot* bw) { bw[0].p = new tensorflow::CompleteGroupResponse(*static_cast<tensorflow::CompleteGroupResponse const*>(bw[1].p)); }
+static void bw_CompleteGroupResponse_move_54f7adb2(bwrt::Slot* bw) { bw[0].p = new tensorflow::CompleteGroupResponse(bwrt::move(*static_cast<tensorflow::CompleteGroupResponse*>(bw[1].p))); }
+static void bw_CompleteGroupResponse_array_472e2865(bwrt::Slot* bw) { bw[0].p = new tensorflow::CompleteGroupResponse[bw[1].i](); }
+static void bw_CompleteGroupResponse_destroy_array_fadb4ffd(void* bw) { delete[] static_cast<tensorflow::CompleteGroupResponse*>(bw); }
+static void bw_CompleteGroupResponse_dynamic_757085ba(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::CompleteGroupResponse*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::CompleteGroupResponse*>(bw[1].p))); }
+static void* bw_CompleteGroupResponse_base_e2caa4d6(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::CompleteGroupResponse*>(bw)); }
+static void bw_CompleteGroupResponse_init_b6469b20(bwrt::Slot* bw) { bw[0].p = new tensorflow::CompleteGroupResponse(*static_cast<tensorflow::CompleteGroupResponse const*>(bw[1].p)); }
+static void bw_CompleteGroupResponse_init_95acf5bb(bwrt::Slot* bw) { bw[0].p = new tensorflow::CompleteGroupResponse(); }
+static void bw_CompleteGroupResponse_assign_f4c93e69(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::CompleteGroupResponse*>(bw[1].p)) = (*static_cast<tensorflow::CompleteGroupResponse const*>(bw[2].p)))); }
+static void bw_CompleteGroupResponse_move_assign_20955cc4(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::CompleteGroupResponse*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::CompleteGroupResponse*>(bw[2].p))))); }
+static void bw_CompleteGroupResponse_unknown_fields_be8141e9(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::CompleteGroupResponse const*>(bw[1].p)->unknown_fields()); }
+static void bw_CompleteGroupResponse_mutable_unknown_fields_66e5b17a(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CompleteGroupResponse*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_CompleteGroupResponse_descriptor_ae5f77e7(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::CompleteGroupResponse::descriptor)()); }
+static void bw_CompleteGroupResponse_GetDescriptor_da0893b4(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::CompleteGroupResponse::GetDescriptor)()); }
+static void bw_CompleteGroupResponse_GetReflection_57b65e55(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::CompleteGroupResponse::GetReflection)()); }
+static void bw_CompleteGroupResponse_default_instance_c53e3d13(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::CompleteGroupResponse::default_instance)()); }
+static void bw_CompleteGroupResponse_Swap_e32ff59f(bwrt::Slot* bw) { static_cast<tensorflow::CompleteGroupResponse*>(bw[1].p)->Swap(static_cast<tensorflow::CompleteGroupResponse*>(bw[2].p)); }
+static void bw_CompleteGroupResponse_UnsafeArenaSwap_4c711851(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CompleteGroupResponse*>(bw[1].p); auto&& other = static_cast<tensorflow::CompleteGroupResponse*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_CompleteGroupResponse_New_71c77063(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::CompleteGroupResponse const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_CompleteGroupResponse_CopyFrom_7dc8befa(bwrt::Slot* bw) { static_cast<tensorflow::CompleteGroupResponse*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::CompleteGroupResponse const*>(bw[2].p)); }
+static void bw_CompleteGroupResponse_CopyFrom_5038ea11(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CompleteGroupResponse*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_CompleteGroupResponse_MergeFrom_cb944797(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CompleteGroupResponse*>(bw[1].p); auto&& source = *static_cast<tensorflow::CompleteGroupResponse const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_CompleteGroupResponse_MergeFrom_e57fcfdc(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CompleteGroupResponse*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_CompleteGroupResponse_IsInitialized_a53174a1(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CompleteGroupResponse const*>(bw[1].p)->IsInitialized(); }
+static void bw_CompleteGroupResponse_Clear_466b61ac(bwrt::Slot* bw) { static_cast<tensorflow::CompleteGroupResponse*>(bw[1].p)->Clear(); }
+static void bw_CompleteGroupResponse_ByteSizeLong_74062929(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::CompleteGroupResponse const*>(bw[1].p)->ByteSizeLong(); }
+static void bw_CompleteGroupResponse_GetCachedSize_657bca72(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CompleteGroupResponse const*>(bw[1].p)->GetCachedSize(); }
+static void bw_CompleteGroupResponse_GetMetadata_989b25dd(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::CompleteGroupResponse const*>(bw[1].p)->GetMetadata()); }
+static void bw_CompleteGroupResponse_device_attributes_size_aae465fe(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CompleteGroupResponse const*>(bw[1].p)->device_attributes_size(); }
+static void bw_CompleteGroupResponse_clear_device_attributes_c5658e6d(bwrt::Slot* bw) { static_cast<tensorflow::CompleteGroupResponse*>(bw[1].p)->clear_device_attributes(); }
+static void bw_CompleteGroupResponse_mutable_device_attributes_a8870a54(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CompleteGroupResponse*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.device_attributes_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_device_attributes(static_cast<decltype(index)>(index))); }
+static void bw_CompleteGroupResponse_mutable_device_attributes_c297e680(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CompleteGroupResponse*>(bw[1].p)->mutable_device_attributes()); }
+static void bw_CompleteGroupResponse_device_attributes_86743ccb(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CompleteGroupResponse const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.device_attributes_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::address((static_cast<decltype(self)>(self)).device_attributes(static_cast<decltype(index)>(index))); }
+static void bw_CompleteGroupResponse_device_attributes_117a87e8(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::CompleteGroupResponse const*>(bw[1].p)->device_attributes()); }
+static void bw_CompleteGroupResponse_add_device_attributes_756fe256(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CompleteGroupResponse*>(bw[1].p)->add_device_attributes()); }
+static void bw_CompleteGroupResponse_clear_device_type_3319f43b(bwrt::Slot* bw) { static_cast<tensorflow::CompleteGroupResponse*>(bw[1].p)->clear_device_type(); }
+static void bw_CompleteGroupResponse_device_type_660b5739(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::CompleteGroupResponse const*>(bw[1].p)->device_type()); }
+static void bw_CompleteGroupResponse_mutable_device_type_252022ec(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CompleteGroupResponse*>(bw[1].p)->mutable_device_type()); }
+static void bw_CompleteGroupResponse_release_device_type_564c5d16(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CompleteGroupResponse*>(bw[1].p)->release_device_type()); }
+static void bw_CompleteGroupResponse_set_allocated_device_type_cd1cc7c5(bwrt::Slot* bw) { static_cast<tensorflow::CompleteGroupResponse*>(bw[1].p)->set_allocated_device_type((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
+static void bw_CompleteGroupResponse_clear_communicator_key_7e4dd06f(bwrt::Slot* bw) { static_cast<tensorflow::CompleteGroupResponse*>(bw[1].p)->clear_communicator_key(); }
+static void bw_CompleteGroupResponse_communicator_key_7f8ee75b(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::CompleteGroupResponse const*>(bw[1].p)->communicator_key()); }
+static void bw_CompleteGroupResponse_mutable_communicator_key_acbbf1cb(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CompleteGroupResponse*>(bw[1].p)->mutable_communicator_key()); }
+static void bw_CompleteGroupResponse_release_communicator_key_49e2979c(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CompleteGroupResponse*>(bw[1].p)->release_communicator_key()); }
+static void bw_CompleteGroupResponse_set_allocated_communicator_key_d99776c6(bwrt::Slot* bw) { static_cast<tensorflow::CompleteGroupResponse*>(bw[1].p)->set_allocated_communicator_key((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
+static void bw_CompleteGroupResponse_clear_group_key_36fc5d25(bwrt::Slot* bw) { static_cast<tensorflow::CompleteGroupResponse*>(bw[1].p)->clear_group_key(); }
+static void bw_CompleteGroupResponse_group_key_d35bd141(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CompleteGroupResponse const*>(bw[1].p)->group_key(); }
+static void bw_CompleteGroupResponse_set_group_key_4b605914(bwrt::Slot* bw) { static_cast<tensorflow::CompleteGroupResponse*>(bw[1].p)->set_group_key(static_cast<int>(bw[2].i)); }
+static void bw_CompleteGroupResponse_clear_group_size_f592c3fc(bwrt::Slot* bw) { static_cast<tensorflow::CompleteGroupResponse*>(bw[1].p)->clear_group_size(); }
+static void bw_CompleteGroupResponse_group_size_9adfe0fa(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CompleteGroupResponse const*>(bw[1].p)->group_size(); }
+static void bw_CompleteGroupResponse_set_group_size_ba971625(bwrt::Slot* bw) { static_cast<tensorflow::CompleteGroupResponse*>(bw[1].p)->set_group_size(static_cast<int>(bw[2].i)); }
+static void bw_CompleteGroupResponse_clear_num_tasks_9d77f1ed(bwrt::Slot* bw) { static_cast<tensorflow::CompleteGroupResponse*>(bw[1].p)->clear_num_tasks(); }
+static void bw_CompleteGroupResponse_num_tasks_590f1d50(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CompleteGroupResponse const*>(bw[1].p)->num_tasks(); }
+static void bw_CompleteGroupResponse_set_num_tasks_d01d1865(bwrt::Slot* bw) { static_cast<tensorflow::CompleteGroupResponse*>(bw[1].p)->set_num_tasks(static_cast<int>(bw[2].i)); }
+static void bw_CompleteGroupResponse_set_device_type_0b1be77e(bwrt::Slot* bw) { static_cast<tensorflow::CompleteGroupResponse*>(bw[1].p)->set_device_type<>(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_CompleteGroupResponse_set_communicator_key_60c60898(bwrt::Slot* bw) { static_cast<tensorflow::CompleteGroupResponse*>(bw[1].p)->set_communicator_key<>(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_CompleteGroupResponse_constant_kIndexInFileMessages_32996575(bwrt::Slot* bw) { bw[0].i = ::tensorflow::CompleteGroupResponse::kIndexInFileMessages; }
+static void bw_CompleteGroupResponse_InitAsDefaultInstance_4c43cd62(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::CompleteGroupResponse>(); }
+static void bw_CompleteGroupResponse_internal_default_instance_92625a3e(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::CompleteGroupResponse>()); }
+static constexpr bwrt::Entry bw_CompleteGroupResponse_table_6fedeb82[] = {
+    {"class CompleteGroupResponse | vdtor pointerapi mutates"},
+    {"@type", bw_CompleteGroupResponse_type_ee70345f},
+    {"@destroy", bw_CompleteGroupResponse_destroy_60b870d9},
+    {"@copy", bw_CompleteGroupResponse_copy_29750d00},
+    {"@move", bw_CompleteGroupResponse_move_54f7adb2},
+    {"@array", bw_CompleteGroupResponse_array_472e2865},
+    {"@destroy_array", bw_CompleteGroupResponse_destroy_array_fadb4ffd},
+    {"@dynamic", bw_CompleteGroupResponse_dynamic_757085ba},
+    {"@base protobuf.Message", bw_CompleteGroupResponse_base_e2caa4d6},
+    {"init __init__(from_: Self ref const)", bw_CompleteGroupResponse_init_b6469b20},
+    {"init __init__()", bw_CompleteGroupResponse_init_95acf5bb},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> CompleteGroupResponse ref", bw_CompleteGroupResponse_assign_f4c93e69},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> CompleteGroupResponse ref", bw_CompleteGroupResponse_move_assign_20955cc4},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_CompleteGroupResponse_unknown_fields_be8141e9},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_CompleteGroupResponse_mutable_unknown_fields_66e5b17a},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_CompleteGroupResponse_descriptor_ae5f77e7},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_CompleteGroupResponse_GetDescriptor_da0893b4},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_CompleteGroupResponse_GetReflection_57b65e55},
+    {"def default_instance() -> CompleteGroupResponse ref const", bw_CompleteGroupResponse_default_instance_c53e3d13},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_CompleteGroupResponse_Swap_e32ff59f},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_CompleteGroupResponse_UnsafeArenaSwap_4c711851},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> CompleteGroupResponse ptr owned optional", bw_CompleteGroupResponse_New_71c77063},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_CompleteGroupResponse_CopyFrom_7dc8befa},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_CompleteGroupResponse_CopyFrom_5038ea11},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_CompleteGroupResponse_MergeFrom_cb944797},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_CompleteGroupResponse_MergeFrom_e57fcfdc},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_CompleteGroupResponse_IsInitialized_a53174a1},
+    {"method Clear(self: Self ref recalls) | virtual", bw_CompleteGroupResponse_Clear_466b61ac},
+    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_CompleteGroupResponse_ByteSizeLong_74062929},
+    {"method GetCachedSize(self: Self ref const) -> i32", bw_CompleteGroupResponse_GetCachedSize_657bca72},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_CompleteGroupResponse_GetMetadata_989b25dd},
+    {"method device_attributes_size(self: Self ref const) -> i32", bw_CompleteGroupResponse_device_attributes_size_aae465fe},
+    {"method clear_device_attributes(self: Self ref recalls)", bw_CompleteGroupResponse_clear_device_attributes_c5658e6d},
+    {"method mutable_device_attributes(self: Self ref, index: i32) -> DeviceAttributes ptr", bw_CompleteGroupResponse_mutable_device_attributes_a8870a54},
+    {"method mutable_device_attributes(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::DeviceAttributes> ptr", bw_CompleteGroupResponse_mutable_device_attributes_c297e680},
+    {"method device_attributes(self: Self ref const, index: i32) -> DeviceAttributes ref const", bw_CompleteGroupResponse_device_attributes_86743ccb},
+    {"method device_attributes(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::DeviceAttributes> ref const", bw_CompleteGroupResponse_device_attributes_117a87e8},
+    {"method add_device_attributes(self: Self ref) -> DeviceAttributes ptr", bw_CompleteGroupResponse_add_device_attributes_756fe256},
+    {"method clear_device_type(self: Self ref)", bw_CompleteGroupResponse_clear_device_type_3319f43b},
+    {"method device_type(self: Self ref const) -> string ref const", bw_CompleteGroupResponse_device_type_660b5739},
+    {"method mutable_device_type(self: Self ref) -> string ptr", bw_CompleteGroupResponse_mutable_device_type_252022ec},
+    {"method release_device_type(self: Self ref recalls) -> string ptr owned", bw_CompleteGroupResponse_release_device_type_564c5d16},
+    {"method set_allocated_device_type(self: Self ref recalls, value: string ptr)", bw_CompleteGroupResponse_set_allocated_device_type_cd1cc7c5},
+    {"method clear_communicator_key(self: Self ref)", bw_CompleteGroupResponse_clear_communicator_key_7e4dd06f},
+    {"method communicator_key(self: Self ref const) -> string ref const bytes", bw_CompleteGroupResponse_communicator_key_7f8ee75b},
+    {"method mutable_communicator_key(self: Self ref) -> string ptr bytes", bw_CompleteGroupResponse_mutable_communicator_key_acbbf1cb},
+    {"method release_communicator_key(self: Self ref recalls) -> string ptr owned bytes", bw_CompleteGroupResponse_release_communicator_key_49e2979c},
+    {"method set_allocated_communicator_key(self: Self ref recalls, value: string ptr)", bw_CompleteGroupResponse_set_allocated_communicator_key_d99776c6},
+    {"method clear_group_key(self: Self ref)", bw_CompleteGroupResponse_clear_group_key_36fc5d25},
+    {"method group_key(self: Self ref const) -> i32", bw_CompleteGroupResponse_group_key_d35bd141},
+    {"method set_group_key(self: Self ref, value: i32)", bw_CompleteGroupResponse_set_group_key_4b605914},
+    {"method clear_group_size(self: Self ref)", bw_CompleteGroupResponse_clear_group_size_f592c3fc},
+    {"method group_size(self: Self ref const) -> i32", bw_CompleteGroupResponse_group_size_9adfe0fa},
+    {"method set_group_size(self: Self ref, value: i32)", bw_CompleteGroupResponse_set_group_size_ba971625},
+    {"method clear_num_tasks(self: Self ref)", bw_CompleteGroupResponse_clear_num_tasks_9d77f1ed},
+    {"method num_tasks(self: Self ref const) -> i32", bw_CompleteGroupResponse_num_tasks_590f1d50},
+    {"method set_num_tasks(self: Self ref, value: i32)", bw_CompleteGroupResponse_set_num_tasks_d01d1865},
+    {"method set_device_type(self: Self ref, arg: string ref const)", bw_CompleteGroupResponse_set_device_type_0b1be77e},
+    {"method set_communicator_key(self: Self ref, arg: string ref const)", bw_CompleteGroupResponse_set_communicator_key_60c60898},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_CompleteGroupResponse_constant_kIndexInFileMessages_32996575},
+    {"value kDeviceAttributesFieldNumber=8"},
+    {"value kDeviceTypeFieldNumber=3"},
+    {"value kCommunicatorKeyFieldNumber=7"},
+    {"value kGroupKeyFieldNumber=1"},
+    {"value kGroupSizeFieldNumber=2"},
+    {"value kNumTasksFieldNumber=4"},
+    {"def InitAsDefaultInstance()", bw_CompleteGroupResponse_InitAsDefaultInstance_4c43cd62},
+    {"def internal_default_instance() -> CompleteGroupResponse ptr const", bw_CompleteGroupResponse_internal_default_instance_92625a3e},
+    {},
+};
+
+// class tensorflow::CompleteInstanceRequest
+static void bw_CompleteInstanceRequest_type_408d3c5e(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::CompleteInstanceRequest)); bw[0].n = sizeof(tensorflow::CompleteInstanceRequest); }
+static void bw_CompleteInstanceRequest_destroy_3c7e56ad(void* bw) { delete static_cast<tensorflow::CompleteInstanceRequest*>(bw); }
+static void bw_CompleteInstanceRequest_copy_87880501(bwrt::Slot* bw) { bw[0].p = new tensorflow::CompleteInstanceRequest(*static_cast<tensorflow::CompleteInstanceRequest const*>(bw[1].p)); }
+static void bw_CompleteInstanceRequest_move_fa0aa5b3(bwrt::Slot* bw) { bw[0].p = new tensorflow::CompleteInstanceRequest(bwrt::move(*static_cast<tensorflow::CompleteInstanceRequest*>(bw[1].p))); }
+static void bw_CompleteInstanceRequest_array_50ee3feb(bwrt::Slot* bw) { bw[0].p = new tensorflow::CompleteInstanceRequest[bw[1].i](); }
+static void bw_CompleteInstanceRequest_destroy_array_52797c66(void* bw) { delete[] static_cast<tensorflow::CompleteInstanceRequest*>(bw); }
+static void bw_CompleteInstanceRequest_dynamic_29b6a3ce(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::CompleteInstanceRequest*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::CompleteInstanceRequest*>(bw[1].p))); }
+static void* bw_CompleteInstanceRequest_base_27266a7b(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::CompleteInstanceRequest*>(bw)); }
+static void bw_CompleteInstanceRequest_init_7329aa63(bwrt::Slot* bw) { bw[0].p = new tensorflow::CompleteInstanceRequest(*static_cast<tensorflow::CompleteInstanceRequest const*>(bw[1].p)); }
+static void bw_CompleteInstanceRequest_init_c65fb4e1(bwrt::Slot* bw) { bw[0].p = new tensorflow::CompleteInstanceRequest(); }
+static void bw_CompleteInstanceRequest_assign_d62b7de5(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::CompleteInstanceRequest*>(bw[1].p)) = (*static_cast<tensorflow::CompleteInstanceRequest const*>(bw[2].p)))); }
+static void bw_CompleteInstanceRequest_move_assign_aee9a7e2(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::CompleteInstanceRequest*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::CompleteInstanceRequest*>(bw[2].p))))); }
+static void bw_CompleteInstanceRequest_unknown_fields_f8497ab1(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::CompleteInstanceRequest const*>(bw[1].p)->unknown_fields()); }
+static void bw_CompleteInstanceRequest_mutable_unknown_fields_22ee6bf0(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CompleteInstanceRequest*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_CompleteInstanceRequest_descriptor_c861d402(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::CompleteInstanceRequest::descriptor)()); }
+static void bw_CompleteInstanceRequest_GetDescriptor_df204770(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::CompleteInstanceRequest::GetDescriptor)()); }
+static void bw_CompleteInstanceRequest_GetReflection_aa64d7ca(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::CompleteInstanceRequest::GetReflection)()); }
+static void bw_CompleteInstanceRequest_default_instance_e569d598(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::CompleteInstanceRequest::default_instance)()); }
+static void bw_CompleteInstanceRequest_Swap_fce69d79(bwrt::Slot* bw) { static_cast<tensorflow::CompleteInstanceRequest*>(bw[1].p)->Swap(static_cast<tensorflow::CompleteInstanceRequest*>(bw[2].p)); }
+static void bw_CompleteInstanceRequest_UnsafeArenaSwap_269e3afa(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CompleteInstanceRequest*>(bw[1].p); auto&& other = static_cast<tensorflow::CompleteInstanceRequest*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_CompleteInstanceRequest_New_5d52ac19(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::CompleteInstanceRequest const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_CompleteInstanceRequest_CopyFrom_c887b809(bwrt::Slot* bw) { static_cast<tensorflow::CompleteInstanceRequest*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::CompleteInstanceRequest const*>(bw[2].p)); }
+static void bw_CompleteInstanceRequest_CopyFrom_c87dd503(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CompleteInstanceRequest*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_CompleteInstanceRequest_MergeFrom_cb8c28a8(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CompleteInstanceRequest*>(bw[1].p); auto&& source = *static_cast<tensorflow::CompleteInstanceRequest const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_CompleteInstanceRequest_MergeFrom_c191eaaf(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CompleteInstanceRequest*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_CompleteInstanceRequest_IsInitialized_bf36242e(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CompleteInstanceRequest const*>(bw[1].p)->IsInitialized(); }
+static void bw_CompleteInstanceRequest_Clear_3eab9654(bwrt::Slot* bw) { static_cast<tensorflow::CompleteInstanceRequest*>(bw[1].p)->Clear(); }
+static void bw_CompleteInstanceRequest_ByteSizeLong_e4f2f167(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::CompleteInstanceRequest const*>(bw[1].p)->ByteSizeLong(); }
+static void bw_CompleteInstanceRequest_GetCachedSize_56a7f77b(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CompleteInstanceRequest const*>(bw[1].p)->GetCachedSize(); }
+static void bw_CompleteInstanceRequest_GetMetadata_e91d56ac(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::CompleteInstanceRequest const*>(bw[1].p)->GetMetadata()); }
+static void bw_CompleteInstanceRequest_subdiv_offset_size_759fbf17(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CompleteInstanceRequest const*>(bw[1].p)->subdiv_offset_size(); }
+static void bw_CompleteInstanceRequest_clear_subdiv_offset_c58764cf(bwrt::Slot* bw) { static_cast<tensorflow::CompleteInstanceRequest*>(bw[1].p)->clear_subdiv_offset(); }
+static void bw_CompleteInstanceRequest_subdiv_offset_2f7dea6f(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CompleteInstanceRequest const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.subdiv_offset_size())) bwrt::fail("IndexError", "index out of range"); bw[0].i = (static_cast<decltype(self)>(self)).subdiv_offset(static_cast<decltype(index)>(index)); }
+static void bw_CompleteInstanceRequest_subdiv_offset_4e786f45(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::CompleteInstanceRequest const*>(bw[1].p)->subdiv_offset()); }
+static void bw_CompleteInstanceRequest_set_subdiv_offset_4a1dfbd6(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CompleteInstanceRequest*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.subdiv_offset_size())) bwrt::fail("IndexError", "index out of range"); (static_cast<decltype(self)>(self)).set_subdiv_offset(static_cast<decltype(index)>(index), static_cast<int>(bw[3].i)); }
+static void bw_CompleteInstanceRequest_add_subdiv_offset_6473a9db(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CompleteInstanceRequest*>(bw[1].p); bwrt::invalidate(self.subdiv_offset()); (static_cast<decltype(self)>(self)).add_subdiv_offset(static_cast<int>(bw[2].i)); }
+static void bw_CompleteInstanceRequest_mutable_subdiv_offset_8be8c0b5(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CompleteInstanceRequest*>(bw[1].p)->mutable_subdiv_offset()); }
+static void bw_CompleteInstanceRequest_clear_name_90e2a962(bwrt::Slot* bw) { static_cast<tensorflow::CompleteInstanceRequest*>(bw[1].p)->clear_name(); }
+static void bw_CompleteInstanceRequest_name_a0ba4796(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::CompleteInstanceRequest const*>(bw[1].p)->name()); }
+static void bw_CompleteInstanceRequest_mutable_name_4e0b2046(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CompleteInstanceRequest*>(bw[1].p)->mutable_name()); }
+static void bw_CompleteInstanceRequest_release_name_dd37c5d8(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CompleteInstanceRequest*>(bw[1].p)->release_name()); }
+static void bw_CompleteInstanceRequest_set_allocated_name_ddf93080(bwrt::Slot* bw) { static_cast<tensorflow::CompleteInstanceRequest*>(bw[1].p)->set_allocated_name((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
+static void bw_CompleteInstanceRequest_clear_device_type_05fbc07c(bwrt::Slot* bw) { static_cast<tensorflow::CompleteInstanceRequest*>(bw[1].p)->clear_device_type(); }
+static void bw_CompleteInstanceRequest_device_type_ac5c664e(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::CompleteInstanceRequest const*>(bw[1].p)->device_type()); }
+static void bw_CompleteInstanceRequest_mutable_device_type_811a2f62(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CompleteInstanceRequest*>(bw[1].p)->mutable_device_type()); }
+static void bw_CompleteInstanceRequest_release_device_type_e72c6545(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CompleteInstanceRequest*>(bw[1].p)->release_device_type()); }
+static void bw_CompleteInstanceRequest_set_allocated_device_type_f2da7b44(bwrt::Slot* bw) { static_cast<tensorflow::CompleteInstanceRequest*>(bw[1].p)->set_allocated_device_type((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
+static void bw_CompleteInstanceRequest_clear_device_565e0670(bwrt::Slot* bw) { static_cast<tensorflow::CompleteInstanceRequest*>(bw[1].p)->clear_device(); }
+static void bw_CompleteInstanceRequest_device_1109503e(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::CompleteInstanceRequest const*>(bw[1].p)->device()); }
+static void bw_CompleteInstanceRequest_mutable_device_9c2ba738(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CompleteInstanceRequest*>(bw[1].p)->mutable_device()); }
+static void bw_CompleteInstanceRequest_release_device_b8d607b4(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CompleteInstanceRequest*>(bw[1].p)->release_device()); }
+static void bw_CompleteInstanceRequest_set_allocated_device_7ac796da(bwrt::Slot* bw) { static_cast<tensorflow::CompleteInstanceRequest*>(bw[1].p)->set_allocated_device((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
+static void bw_CompleteInstanceRequest_has_shape_88fcc21d(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CompleteInstanceRequest const*>(bw[1].p)->has_shape(); }
+static void bw_CompleteInstanceRequest_clear_shape_236f3ac7(bwrt::Slot* bw) { static_cast<tensorflow::CompleteInstanceRequest*>(bw[1].p)->clear_shape(); }
+static void bw_CompleteInstanceRequest_shape_612de3d4(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::CompleteInstanceRequest const*>(bw[1].p)->shape()); }
+static void bw_CompleteInstanceRequest_release_shape_2e39e75b(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CompleteInstanceRequest*>(bw[1].p)->release_shape()); }
+static void bw_CompleteInstanceRequest_mutable_shape_36eb3bcc(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CompleteInstanceRequest*>(bw[1].p)->mutable_shape()); }
+static void bw_CompleteInstanceRequest_set_allocated_shape_6282c7c6(bwrt::Slot* bw) { static_cast<tensorflow::CompleteInstanceRequest*>(bw[1].p)->set_allocated_shape(static_cast<tensorflow::TensorShapeProto*>(bw[2].p)); }
+static void bw_CompleteInstanceRequest_unsafe_arena_set_allocated_shape_3c1350c8(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CompleteInstanceRequest*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_shape(static_cast<tensorflow::TensorShapeProto*>(bw[2].p)); }
+static void bw_CompleteInstanceRequest_unsafe_arena_release_shape_f0dbe441(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CompleteInstanceRequest*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_shape()); }
+static void bw_CompleteInstanceRequest_clear_type_e0be2243(bwrt::Slot* bw) { static_cast<tensorflow::CompleteInstanceRequest*>(bw[1].p)->clear_type(); }
+static void bw_CompleteInstanceRequest_type_a0029400(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CompleteInstanceRequest const*>(bw[1].p)->type(); }
+static void bw_CompleteInstanceRequest_set_type_19b490f5(bwrt::Slot* bw) { static_cast<tensorflow::CompleteInstanceRequest*>(bw[1].p)->set_type(static_cast<int>(bw[2].i)); }
+static void bw_CompleteInstanceRequest_clear_data_type_44ad9f3b(bwrt::Slot* bw) { static_cast<tensorflow::CompleteInstanceRequest*>(bw[1].p)->clear_data_type(); }
+static void bw_CompleteInstanceRequest_data_type_a759f72b(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::CompleteInstanceRequest const*>(bw[1].p)->data_type()); }
+static void bw_CompleteInstanceRequest_set_data_type_7f97afe7(bwrt::Slot* bw) { static_cast<tensorflow::CompleteInstanceRequest*>(bw[1].p)->set_data_type(static_cast<tensorflow::DataType>(bw[2].i)); }
+static void bw_CompleteInstanceRequest_clear_group_key_e235a789(bwrt::Slot* bw) { static_cast<tensorflow::CompleteInstanceRequest*>(bw[1].p)->clear_group_key(); }
+static void bw_CompleteInstanceRequest_group_key_4722c90e(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CompleteInstanceRequest const*>(bw[1].p)->group_key(); }
+static void bw_CompleteInstanceRequest_set_group_key_6ce7607c(bwrt::Slot* bw) { static_cast<tensorflow::CompleteInstanceRequest*>(bw[1].p)->set_group_key(static_cast<int>(bw[2].i)); }
+static void bw_CompleteInstanceRequest_clear_group_size_cec996d1(bwrt::Slot* bw) { static_cast<tensorflow::CompleteInstanceRequest*>(bw[1].p)->clear_group_size(); }
+static void bw_CompleteInstanceRequest_group_size_9ad3d61c(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CompleteInstanceRequest const*>(bw[1].p)->group_size(); }
+static void bw_CompleteInstanceRequest_set_group_size_d1db88d6(bwrt::Slot* bw) { static_cast<tensorflow::CompleteInstanceRequest*>(bw[1].p)->set_group_size(static_cast<int>(bw[2].i)); }
+static void bw_CompleteInstanceRequest_clear_instance_key_2c520087(bwrt::Slot* bw) { static_cast<tensorflow::CompleteInstanceRequest*>(bw[1].p)->clear_instance_key(); }
+static void bw_CompleteInstanceRequest_instance_key_64e2c6e0(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CompleteInstanceRequest const*>(bw[1].p)->instance_key(); }
+static void bw_CompleteInstanceRequest_set_instance_key_15c10a2f(bwrt::Slot* bw) { static_cast<tensorflow::CompleteInstanceRequest*>(bw[1].p)->set_instance_key(static_cast<int>(bw[2].i)); }
+static void bw_CompleteInstanceRequest_clear_is_source_67af76da(bwrt::Slot* bw) { static_cast<tensorflow::CompleteInstanceRequest*>(bw[1].p)->clear_is_source(); }
+static void bw_CompleteInstanceRequest_is_source_d55d5306(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CompleteInstanceRequest const*>(bw[1].p)->is_source(); }
+static void bw_CompleteInstanceRequest_set_is_source_bef0b48a(bwrt::Slot* bw) { static_cast<tensorflow::CompleteInstanceRequest*>(bw[1].p)->set_is_source(static_cast<bool>(bw[2].i)); }
+static void bw_CompleteInstanceRequest_clear_step_id_83d04c4d(bwrt::Slot* bw) { static_cast<tensorflow::CompleteInstanceRequest*>(bw[1].p)->clear_step_id(); }
+static void bw_CompleteInstanceRequest_step_id_e106a83a(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CompleteInstanceRequest const*>(bw[1].p)->step_id(); }
+static void bw_CompleteInstanceRequest_set_step_id_29089dea(bwrt::Slot* bw) { static_cast<tensorflow::CompleteInstanceRequest*>(bw[1].p)->set_step_id(static_cast<long>(bw[2].i)); }
+static void bw_CompleteInstanceRequest_set_name_87788470(bwrt::Slot* bw) { static_cast<tensorflow::CompleteInstanceRequest*>(bw[1].p)->set_name<>(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_CompleteInstanceRequest_set_device_type_0631d196(bwrt::Slot* bw) { static_cast<tensorflow::CompleteInstanceRequest*>(bw[1].p)->set_device_type<>(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_CompleteInstanceRequest_set_device_4b9be3fc(bwrt::Slot* bw) { static_cast<tensorflow::CompleteInstanceRequest*>(bw[1].p)->set_device<>(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_CompleteInstanceRequest_constant_kIndexInFileMessages_f546cbaf(bwrt::Slot* bw) { bw[0].i = ::tensorflow::CompleteInstanceRequest::kIndexInFileMessages; }
+static void bw_CompleteInstanceRequest_InitAsDefaultInstance_3416f34a(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::CompleteInstanceRequest>(); }
+static void bw_CompleteInstanceRequest_internal_default_instance_b9e929a4(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::CompleteInstanceRequest>()); }
+static constexpr bwrt::Entry bw_CompleteInstanceRequest_table_61f95aa8[] = {
+    {"class CompleteInstanceRequest | vdtor pointerapi mutates"},
+    {"@type", bw_CompleteInstanceRequest_type_408d3c5e},
+    {"@destroy", bw_CompleteInstanceRequest_destroy_3c7e56ad},
+    {"@copy", bw_CompleteInstanceRequest_copy_87880501},
+    {"@move", bw_CompleteInstanceRequest_move_fa0aa5b3},
+    {"@array", bw_CompleteInstanceRequest_array_50ee3feb},
+    {"@destroy_array", bw_CompleteInstanceRequest_destroy_array_52797c66},
+    {"@dynamic", bw_CompleteInstanceRequest_dynamic_29b6a3ce},
+    {"@base protobuf.Message", bw_CompleteInstanceRequest_base_27266a7b},
+    {"init __init__(from_: Self ref const)", bw_CompleteInstanceRequest_init_7329aa63},
+    {"init __init__()", bw_CompleteInstanceRequest_init_c65fb4e1},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> CompleteInstanceRequest ref", bw_CompleteInstanceRequest_assign_d62b7de5},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> CompleteInstanceRequest ref", bw_CompleteInstanceRequest_move_assign_aee9a7e2},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_CompleteInstanceRequest_unknown_fields_f8497ab1},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_CompleteInstanceRequest_mutable_unknown_fields_22ee6bf0},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_CompleteInstanceRequest_descriptor_c861d402},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_CompleteInstanceRequest_GetDescriptor_df204770},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_CompleteInstanceRequest_GetReflection_aa64d7ca},
+    {"def default_instance() -> CompleteInstanceRequest ref const", bw_CompleteInstanceRequest_default_instance_e569d598},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_CompleteInstanceRequest_Swap_fce69d79},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_CompleteInstanceRequest_UnsafeArenaSwap_269e3afa},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> CompleteInstanceRequest ptr owned optional", bw_CompleteInstanceRequest_New_5d52ac19},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_CompleteInstanceRequest_CopyFrom_c887b809},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_CompleteInstanceRequest_CopyFrom_c87dd503},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_CompleteInstanceRequest_MergeFrom_cb8c28a8},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_CompleteInstanceRequest_MergeFrom_c191eaaf},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_CompleteInstanceRequest_IsInitialized_bf36242e},
+    {"method Clear(self: Self ref recalls) | virtual", bw_CompleteInstanceRequest_Clear_3eab9654},
+    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_CompleteInstanceRequest_ByteSizeLong_e4f2f167},
+    {"method GetCachedSize(self: Self ref const) -> i32", bw_CompleteInstanceRequest_GetCachedSize_56a7f77b},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_CompleteInstanceRequest_GetMetadata_e91d56ac},
+    {"method subdiv_offset_size(self: Self ref const) -> i32", bw_CompleteInstanceRequest_subdiv_offset_size_759fbf17},
+    {"method clear_subdiv_offset(self: Self ref)", bw_CompleteInstanceRequest_clear_subdiv_offset_c58764cf},
+    {"method subdiv_offset(self: Self ref const, index: i32) -> i32", bw_CompleteInstanceRequest_subdiv_offset_2f7dea6f},
+    {"method subdiv_offset(self: Self ref const) -> google::protobuf::RepeatedField<int> ref const", bw_CompleteInstanceRequest_subdiv_offset_4e786f45},
+    {"method set_subdiv_offset(self: Self ref, index: i32, value: i32)", bw_CompleteInstanceRequest_set_subdiv_offset_4a1dfbd6},
+    {"method add_subdiv_offset(self: Self ref, value: i32)", bw_CompleteInstanceRequest_add_subdiv_offset_6473a9db},
+    {"method mutable_subdiv_offset(self: Self ref) -> google::protobuf::RepeatedField<int> ptr", bw_CompleteInstanceRequest_mutable_subdiv_offset_8be8c0b5},
+    {"method clear_name(self: Self ref)", bw_CompleteInstanceRequest_clear_name_90e2a962},
+    {"method name(self: Self ref const) -> string ref const", bw_CompleteInstanceRequest_name_a0ba4796},
+    {"method mutable_name(self: Self ref) -> string ptr", bw_CompleteInstanceRequest_mutable_name_4e0b2046},
+    {"method release_name(self: Self ref recalls) -> string ptr owned", bw_CompleteInstanceRequest_release_name_dd37c5d8},
+    {"method set_allocated_name(self: Self ref recalls, value: string ptr)", bw_CompleteInstanceRequest_set_allocated_name_ddf93080},
+    {"method clear_device_type(self: Self ref)", bw_CompleteInstanceRequest_clear_device_type_05fbc07c},
+    {"method device_type(self: Self ref const) -> string ref const", bw_CompleteInstanceRequest_device_type_ac5c664e},
+    {"method mutable_device_type(self: Self ref) -> string ptr", bw_CompleteInstanceRequest_mutable_device_type_811a2f62},
+    {"method release_device_type(self: Self ref recalls) -> string ptr owned", bw_CompleteInstanceRequest_release_device_type_e72c6545},
+    {"method set_allocated_device_type(self: Self ref recalls, value: string ptr)", bw_CompleteInstanceRequest_set_allocated_device_type_f2da7b44},
+    {"method clear_device(self: Self ref)", bw_CompleteInstanceRequest_clear_device_565e0670},
+    {"method device(self: Self ref const) -> string ref const", bw_CompleteInstanceRequest_device_1109503e},
+    {"method mutable_device(self: Self ref) -> string ptr", bw_CompleteInstanceRequest_mutable_device_9c2ba738},
+    {"method release_device(self: Self ref recalls) -> string ptr owned", bw_CompleteInstanceRequest_release_device_b8d607b4},
+    {"method set_allocated_device(self: Self ref recalls, value: string ptr)", bw_CompleteInstanceRequest_set_allocated_device_7ac796da},
+    {"method has_shape(self: Self ref const) -> bool", bw_CompleteInstanceRequest_has_shape_88fcc21d},
+    {"method clear_shape(self: Self ref recalls)", bw_CompleteInstanceRequest_clear_shape_236f3ac7},
+    {"method shape(self: Self ref const) -> TensorShapeProto ref const", bw_CompleteInstanceRequest_shape_612de3d4},
+    {"method release_shape(self: Self ref recalls) -> TensorShapeProto ptr owned", bw_CompleteInstanceRequest_release_shape_2e39e75b},
+    {"method mutable_shape(self: Self ref) -> TensorShapeProto ptr", bw_CompleteInstanceRequest_mutable_shape_36eb3bcc},
+    {"method set_allocated_shape(self: Self ref recalls, value: TensorShapeProto ptr consumed)", bw_CompleteInstanceRequest_set_allocated_shape_6282c7c6},
+    {"method unsafe_arena_set_allocated_shape(self: Self ref recalls, value: TensorShapeProto ptr consumed)", bw_CompleteInstanceRequest_unsafe_arena_set_allocated_shape_3c1350c8},
+    {"method unsafe_arena_release_shape(self: Self ref recalls) -> TensorShapeProto ptr owned", bw_CompleteInstanceRequest_unsafe_arena_release_shape_f0dbe441},
+    {"method clear_type(self: Self ref)", bw_CompleteInstanceRequest_clear_type_e0be2243},
+    {"method type(self: Self ref const) -> i32", bw_CompleteInstanceRequest_type_a0029400},
+    {"method set_type(self: Self ref, value: i32)", bw_CompleteInstanceRequest_set_type_19b490f5},
+    {"method clear_data_type(self: Self ref recalls)", bw_CompleteInstanceRequest_clear_data_type_44ad9f3b},
+    {"method data_type(self: Self ref const) -> DataType", bw_CompleteInstanceRequest_data_type_a759f72b},
+    {"method set_data_type(self: Self ref, value: DataType)", bw_CompleteInstanceRequest_set_data_type_7f97afe7},
+    {"method clear_group_key(self: Self ref)", bw_CompleteInstanceRequest_clear_group_key_e235a789},
+    {"method group_key(self: Self ref const) -> i32", bw_CompleteInstanceRequest_group_key_4722c90e},
+    {"method set_group_key(self: Self ref, value: i32)", bw_CompleteInstanceRequest_set_group_key_6ce7607c},
+    {"method clear_group_size(self: Self ref)", bw_CompleteInstanceRequest_clear_group_size_cec996d1},
+    {"method group_size(self: Self ref const) -> i32", bw_CompleteInstanceRequest_group_size_9ad3d61c},
+    {"method set_group_size(self: Self ref, value: i32)", bw_CompleteInstanceRequest_set_group_size_d1db88d6},
+    {"method clear_instance_key(self: Self ref)", bw_CompleteInstanceRequest_clear_instance_key_2c520087},
+    {"method instance_key(self: Self ref const) -> i32", bw_CompleteInstanceRequest_instance_key_64e2c6e0},
+    {"method set_instance_key(self: Self ref, value: i32)", bw_CompleteInstanceRequest_set_instance_key_15c10a2f},
+    {"method clear_is_source(self: Self ref)", bw_CompleteInstanceRequest_clear_is_source_67af76da},
+    {"method is_source(self: Self ref const) -> bool", bw_CompleteInstanceRequest_is_source_d55d5306},
+    {"method set_is_source(self: Self ref, value: bool)", bw_CompleteInstanceRequest_set_is_source_bef0b48a},
+    {"method clear_step_id(self: Self ref)", bw_CompleteInstanceRequest_clear_step_id_83d04c4d},
+    {"method step_id(self: Self ref const) -> i64", bw_CompleteInstanceRequest_step_id_e106a83a},
+    {"method set_step_id(self: Self ref, value: i64)", bw_CompleteInstanceRequest_set_step_id_29089dea},
+    {"method set_name(self: Self ref, arg: string ref const)", bw_CompleteInstanceRequest_set_name_87788470},
+    {"method set_device_type(self: Self ref, arg: string ref const)", bw_CompleteInstanceRequest_set_device_type_0631d196},
+    {"method set_device(self: Self ref, arg: string ref const)", bw_CompleteInstanceRequest_set_device_4b9be3fc},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_CompleteInstanceRequest_constant_kIndexInFileMessages_f546cbaf},
+    {"value kSubdivOffsetFieldNumber=9"},
+    {"value kNameFieldNumber=1"},
+    {"value kDeviceTypeFieldNumber=8"},
+    {"value kDeviceFieldNumber=10"},
+    {"value kShapeFieldNumber=4"},
+    {"value kTypeFieldNumber=2"},
+    {"value kDataTypeFieldNumber=3"},
+    {"value kGroupKeyFieldNumber=5"},
+    {"value kGroupSizeFieldNumber=6"},
+    {"value kInstanceKeyFieldNumber=7"},
+    {"value kIsSourceFieldNumber=11"},
+    {"value kStepIdFieldNumber=12"},
+    {"def InitAsDefaultInstance()", bw_CompleteInstanceRequest_InitAsDefaultInstance_3416f34a},
+    {"def internal_default_instance() -> CompleteInstanceRequest ptr const", bw_CompleteInstanceRequest_internal_default_instance_b9e929a4},
+    {},
+};
+
+// class tensorflow::CompleteInstanceResponse
+static void bw_CompleteInstanceResponse_type_16e4ced5(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::CompleteInstanceResponse)); bw[0].n = sizeof(tensorflow::CompleteInstanceResponse); }
+static void bw_CompleteInstanceResponse_destroy_54e25b00(void* bw) { delete static_cast<tensorflow::CompleteInstanceResponse*>(bw); }
+static void bw_CompleteInstanceResponse_copy_d1e1f78a(bwrt::Slot* bw) { bw[0].p = new tensorflow::CompleteInstanceResponse(*static_cast<tensorflow::CompleteInstanceResponse const*>(bw[1].p)); }
+static void bw_CompleteInstanceResponse_move_ac635738(bwrt::Slot* bw) { bw[0].p = new tensorflow::CompleteInstanceResponse(bwrt::move(*static_cast<tensorflow::CompleteInstanceResponse*>(bw[1].p))); }
+static void bw_CompleteInstanceResponse_array_db2abb32(bwrt::Slot* bw) { bw[0].p = new tensorflow::CompleteInstanceResponse[bw[1].i](); }
+static void bw_CompleteInstanceResponse_destroy_array_4398cf4c(void* bw) { delete[] static_cast<tensorflow::CompleteInstanceResponse*>(bw); }
+static void bw_CompleteInstanceResponse_dynamic_412aae63(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::CompleteInstanceResponse*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::CompleteInstanceResponse*>(bw[1].p))); }
+static void* bw_CompleteInstanceResponse_base_c79e1ca0(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::CompleteInstanceResponse*>(bw)); }
+static void bw_CompleteInstanceResponse_init_8bf8bc47(bwrt::Slot* bw) { bw[0].p = new tensorflow::CompleteInstanceResponse(*static_cast<tensorflow::CompleteInstanceResponse const*>(bw[1].p)); }
+static void bw_CompleteInstanceResponse_init_b978c7ef(bwrt::Slot* bw) { bw[0].p = new tensorflow::CompleteInstanceResponse(); }
+static void bw_CompleteInstanceResponse_assign_6df1aa09(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::CompleteInstanceResponse*>(bw[1].p)) = (*static_cast<tensorflow::CompleteInstanceResponse const*>(bw[2].p)))); }
+static void bw_CompleteInstanceResponse_move_assign_e40b89ea(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::CompleteInstanceResponse*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::CompleteInstanceResponse*>(bw[2].p))))); }
+static void bw_CompleteInstanceResponse_unknown_fields_215eaedd(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::CompleteInstanceResponse const*>(bw[1].p)->unknown_fields()); }
+static void bw_CompleteInstanceResponse_mutable_unknown_fields_fbcd9644(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CompleteInstanceResponse*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_CompleteInstanceResponse_descriptor_49a518d5(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::CompleteInstanceResponse::descriptor)()); }
+static void bw_CompleteInstanceResponse_GetDescriptor_c8bc4a64(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::CompleteInstanceResponse::GetDescriptor)()); }
+static void bw_CompleteInstanceResponse_GetReflection_e8541148(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::CompleteInstanceResponse::GetReflection)()); }
+static void bw_CompleteInstanceResponse_default_instance_6d60c1f0(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::CompleteInstanceResponse::default_instance)()); }
+static void bw_CompleteInstanceResponse_Swap_e6f26986(bwrt::Slot* bw) { static_cast<tensorflow::CompleteInstanceResponse*>(bw[1].p)->Swap(static_cast<tensorflow::CompleteInstanceResponse*>(bw[2].p)); }
+static void bw_CompleteInstanceResponse_UnsafeArenaSwap_0992771a(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CompleteInstanceResponse*>(bw[1].p); auto&& other = static_cast<tensorflow::CompleteInstanceResponse*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_CompleteInstanceResponse_New_cca85254(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::CompleteInstanceResponse const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_CompleteInstanceResponse_CopyFrom_37565809(bwrt::Slot* bw) { static_cast<tensorflow::CompleteInstanceResponse*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::CompleteInstanceResponse const*>(bw[2].p)); }
+static void bw_CompleteInstanceResponse_CopyFrom_1b55ca36(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CompleteInstanceResponse*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_CompleteInstanceResponse_MergeFrom_74d80091(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CompleteInstanceResponse*>(bw[1].p); auto&& source = *static_cast<tensorflow::CompleteInstanceResponse const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_CompleteInstanceResponse_MergeFrom_ca65288b(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CompleteInstanceResponse*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_CompleteInstanceResponse_IsInitialized_5f8b1886(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CompleteInstanceResponse const*>(bw[1].p)->IsInitialized(); }
+static void bw_CompleteInstanceResponse_Clear_c62c2e98(bwrt::Slot* bw) { static_cast<tensorflow::CompleteInstanceResponse*>(bw[1].p)->Clear(); }
+static void bw_CompleteInstanceResponse_ByteSizeLong_075d05d6(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::CompleteInstanceResponse const*>(bw[1].p)->ByteSizeLong(); }
+static void bw_CompleteInstanceResponse_GetCachedSize_d81b3e3c(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CompleteInstanceResponse const*>(bw[1].p)->GetCachedSize(); }
+static void bw_CompleteInstanceResponse_GetMetadata_9873611a(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::CompleteInstanceResponse const*>(bw[1].p)->GetMetadata()); }
+static void bw_CompleteInstanceResponse_clear_instance_key_4ee97b57(bwrt::Slot* bw) { static_cast<tensorflow::CompleteInstanceResponse*>(bw[1].p)->clear_instance_key(); }
+static void bw_CompleteInstanceResponse_instance_key_7709ec0e(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CompleteInstanceResponse const*>(bw[1].p)->instance_key(); }
+static void bw_CompleteInstanceResponse_set_instance_key_62ae0258(bwrt::Slot* bw) { static_cast<tensorflow::CompleteInstanceResponse*>(bw[1].p)->set_instance_key(static_cast<int>(bw[2].i)); }
+static void bw_CompleteInstanceResponse_clear_source_rank_b119982c(bwrt::Slot* bw) { static_cast<tensorflow::CompleteInstanceResponse*>(bw[1].p)->clear_source_rank(); }
+static void bw_CompleteInstanceResponse_source_rank_35ddd59e(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CompleteInstanceResponse const*>(bw[1].p)->source_rank(); }
+static void bw_CompleteInstanceResponse_set_source_rank_73c89a13(bwrt::Slot* bw) { static_cast<tensorflow::CompleteInstanceResponse*>(bw[1].p)->set_source_rank(static_cast<int>(bw[2].i)); }
+static void bw_CompleteInstanceResponse_constant_kIndexInFileMessages_414c2113(bwrt::Slot* bw) { bw[0].i = ::tensorflow::CompleteInstanceResponse::kIndexInFileMessages; }
+static void bw_CompleteInstanceResponse_InitAsDefaultInstance_9326e9b2(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::CompleteInstanceResponse>(); }
+static void bw_CompleteInstanceResponse_internal_default_instance_5b45ca49(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::CompleteInstanceResponse>()); }
+static constexpr bwrt::Entry bw_CompleteInstanceResponse_table_3e4510f2[] = {
+    {"class CompleteInstanceResponse | vdtor pointerapi mutates"},
+    {"@type", bw_CompleteInstanceResponse_type_16e4ced5},
+    {"@destroy", bw_CompleteInstanceResponse_destroy_54e25b00},
+    {"@copy", bw_CompleteInstanceResponse_copy_d1e1f78a},
+    {"@move", bw_CompleteInstanceResponse_move_ac635738},
+    {"@array", bw_CompleteInstanceResponse_array_db2abb32},
+    {"@destroy_array", bw_CompleteInstanceResponse_destroy_array_4398cf4c},
+    {"@dynamic", bw_CompleteInstanceResponse_dynamic_412aae63},
+    {"@base protobuf.Message", bw_CompleteInstanceResponse_base_c79e1ca0},
+    {"init __init__(from_: Self ref const)", bw_CompleteInstanceResponse_init_8bf8bc47},
+    {"init __init__()", bw_CompleteInstanceResponse_init_b978c7ef},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> CompleteInstanceResponse ref", bw_CompleteInstanceResponse_assign_6df1aa09},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> CompleteInstanceResponse ref", bw_CompleteInstanceResponse_move_assign_e40b89ea},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_CompleteInstanceResponse_unknown_fields_215eaedd},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_CompleteInstanceResponse_mutable_unknown_fields_fbcd9644},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_CompleteInstanceResponse_descriptor_49a518d5},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_CompleteInstanceResponse_GetDescriptor_c8bc4a64},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_CompleteInstanceResponse_GetReflection_e8541148},
+    {"def default_instance() -> CompleteInstanceResponse ref const", bw_CompleteInstanceResponse_default_instance_6d60c1f0},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_CompleteInstanceResponse_Swap_e6f26986},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_CompleteInstanceResponse_UnsafeArenaSwap_0992771a},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> CompleteInstanceResponse ptr owned optional", bw_CompleteInstanceResponse_New_cca85254},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_CompleteInstanceResponse_CopyFrom_37565809},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_CompleteInstanceResponse_CopyFrom_1b55ca36},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_CompleteInstanceResponse_MergeFrom_74d80091},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_CompleteInstanceResponse_MergeFrom_ca65288b},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_CompleteInstanceResponse_IsInitialized_5f8b1886},
+    {"method Clear(self: Self ref recalls) | virtual", bw_CompleteInstanceResponse_Clear_c62c2e98},
+    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_CompleteInstanceResponse_ByteSizeLong_075d05d6},
+    {"method GetCachedSize(self: Self ref const) -> i32", bw_CompleteInstanceResponse_GetCachedSize_d81b3e3c},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_CompleteInstanceResponse_GetMetadata_9873611a},
+    {"method clear_instance_key(self: Self ref)", bw_CompleteInstanceResponse_clear_instance_key_4ee97b57},
+    {"method instance_key(self: Self ref const) -> i32", bw_CompleteInstanceResponse_instance_key_7709ec0e},
+    {"method set_instance_key(self: Self ref, value: i32)", bw_CompleteInstanceResponse_set_instance_key_62ae0258},
+    {"method clear_source_rank(self: Self ref)", bw_CompleteInstanceResponse_clear_source_rank_b119982c},
+    {"method source_rank(self: Self ref const) -> i32", bw_CompleteInstanceResponse_source_rank_35ddd59e},
+    {"method set_source_rank(self: Self ref, value: i32)", bw_CompleteInstanceResponse_set_source_rank_73c89a13},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_CompleteInstanceResponse_constant_kIndexInFileMessages_414c2113},
+    {"value kInstanceKeyFieldNumber=1"},
+    {"value kSourceRankFieldNumber=2"},
+    {"def InitAsDefaultInstance()", bw_CompleteInstanceResponse_InitAsDefaultInstance_9326e9b2},
+    {"def internal_default_instance() -> CompleteInstanceResponse ptr const", bw_CompleteInstanceResponse_internal_default_instance_5b45ca49},
+    {},
+};
+
 // enum tsl::ConditionResult
 static constexpr bwrt::Entry bw_ConditionResult_table_3452b32a[] = {
     {"enum ConditionResult(underlying: u32)"},
     {"value kCond_Timeout=0"},
     {"value kCond_MaybeNotified=1"},
+    {},
+};
+
+// class tensorflow::CreateWorkerSessionRequest
+static void bw_CreateWorkerSessionRequest_type_691b7926(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::CreateWorkerSessionRequest)); bw[0].n = sizeof(tensorflow::CreateWorkerSessionRequest); }
+static void bw_CreateWorkerSessionRequest_destroy_e4abcd2f(void* bw) { delete static_cast<tensorflow::CreateWorkerSessionRequest*>(bw); }
+static void bw_CreateWorkerSessionRequest_copy_ae1e4079(bwrt::Slot* bw) { bw[0].p = new tensorflow::CreateWorkerSessionRequest(*static_cast<tensorflow::CreateWorkerSessionRequest const*>(bw[1].p)); }
+static void bw_CreateWorkerSessionRequest_move_d39ce0cb(bwrt::Slot* bw) { bw[0].p = new tensorflow::CreateWorkerSessionRequest(bwrt::move(*static_cast<tensorflow::CreateWorkerSessionRequest*>(bw[1].p))); }
+static void bw_CreateWorkerSessionRequest_array_b1be509c(bwrt::Slot* bw) { bw[0].p = new tensorflow::CreateWorkerSessionRequest[bw[1].i](); }
+static void bw_CreateWorkerSessionRequest_destroy_array_32545c25(void* bw) { delete[] static_cast<tensorflow::CreateWorkerSessionRequest*>(bw); }
+static void bw_CreateWorkerSessionRequest_dynamic_f163384c(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::CreateWorkerSessionRequest*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::CreateWorkerSessionRequest*>(bw[1].p))); }
+static void* bw_CreateWorkerSessionRequest_base_ba88fce4(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::CreateWorkerSessionRequest*>(bw)); }
+static void bw_CreateWorkerSessionRequest_init_b54a5556(bwrt::Slot* bw) { bw[0].p = new tensorflow::CreateWorkerSessionRequest(*static_cast<tensorflow::CreateWorkerSessionRequest const*>(bw[1].p)); }
+static void bw_CreateWorkerSessionRequest_init_27eb18c7(bwrt::Slot* bw) { bw[0].p = new tensorflow::CreateWorkerSessionRequest(); }
+static void bw_CreateWorkerSessionRequest_assign_13a5cb38(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::CreateWorkerSessionRequest*>(bw[1].p)) = (*static_cast<tensorflow::CreateWorkerSessionRequest const*>(bw[2].p)))); }
+static void bw_CreateWorkerSessionRequest_move_assign_3d2b697e(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::CreateWorkerSessionRequest*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::CreateWorkerSessionRequest*>(bw[2].p))))); }
+static void bw_CreateWorkerSessionRequest_unknown_fields_03c4457b(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::CreateWorkerSessionRequest const*>(bw[1].p)->unknown_fields()); }
+static void bw_CreateWorkerSessionRequest_mutable_unknown_fields_7fd641e1(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CreateWorkerSessionRequest*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_CreateWorkerSessionRequest_descriptor_8ec8529a(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::CreateWorkerSessionRequest::descriptor)()); }
+static void bw_CreateWorkerSessionRequest_GetDescriptor_04400a0c(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::CreateWorkerSessionRequest::GetDescriptor)()); }
+static void bw_CreateWorkerSessionRequest_GetReflection_163ca892(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::CreateWorkerSessionRequest::GetReflection)()); }
+static void bw_CreateWorkerSessionRequest_default_instance_e9fd0f04(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::CreateWorkerSessionRequest::default_instance)()); }
+static void bw_CreateWorkerSessionRequest_Swap_c5c150a1(bwrt::Slot* bw) { static_cast<tensorflow::CreateWorkerSessionRequest*>(bw[1].p)->Swap(static_cast<tensorflow::CreateWorkerSessionRequest*>(bw[2].p)); }
+static void bw_CreateWorkerSessionRequest_UnsafeArenaSwap_eec74e05(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CreateWorkerSessionRequest*>(bw[1].p); auto&& other = static_cast<tensorflow::CreateWorkerSessionRequest*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_CreateWorkerSessionRequest_New_d343248c(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::CreateWorkerSessionRequest const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_CreateWorkerSessionRequest_CopyFrom_149c4538(bwrt::Slot* bw) { static_cast<tensorflow::CreateWorkerSessionRequest*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::CreateWorkerSessionRequest const*>(bw[2].p)); }
+static void bw_CreateWorkerSessionRequest_CopyFrom_ae91cbe6(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CreateWorkerSessionRequest*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_CreateWorkerSessionRequest_MergeFrom_60f417a2(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CreateWorkerSessionRequest*>(bw[1].p); auto&& source = *static_cast<tensorflow::CreateWorkerSessionRequest const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_CreateWorkerSessionRequest_MergeFrom_7e485ceb(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CreateWorkerSessionRequest*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_CreateWorkerSessionRequest_IsInitialized_fa735b99(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CreateWorkerSessionRequest const*>(bw[1].p)->IsInitialized(); }
+static void bw_CreateWorkerSessionRequest_Clear_d3ba4f34(bwrt::Slot* bw) { static_cast<tensorflow::CreateWorkerSessionRequest*>(bw[1].p)->Clear(); }
+static void bw_CreateWorkerSessionRequest_ByteSizeLong_54396918(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::CreateWorkerSessionRequest const*>(bw[1].p)->ByteSizeLong(); }
+static void bw_CreateWorkerSessionRequest_GetCachedSize_5909048e(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CreateWorkerSessionRequest const*>(bw[1].p)->GetCachedSize(); }
+static void bw_CreateWorkerSessionRequest_GetMetadata_95093aef(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::CreateWorkerSessionRequest const*>(bw[1].p)->GetMetadata()); }
+static void bw_CreateWorkerSessionRequest_cluster_device_attributes_size_24bc7986(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CreateWorkerSessionRequest const*>(bw[1].p)->cluster_device_attributes_size(); }
+static void bw_CreateWorkerSessionRequest_clear_cluster_device_attributes_a0ca01b2(bwrt::Slot* bw) { static_cast<tensorflow::CreateWorkerSessionRequest*>(bw[1].p)->clear_cluster_device_attributes(); }
+static void bw_CreateWorkerSessionRequest_mutable_cluster_device_attributes_e8083ad5(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CreateWorkerSessionRequest*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.cluster_device_attributes_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_cluster_device_attributes(static_cast<decltype(index)>(index))); }
+static void bw_CreateWorkerSessionRequest_mutable_cluster_device_attributes_3a364d67(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CreateWorkerSessionRequest*>(bw[1].p)->mutable_cluster_device_attributes()); }
+static void bw_CreateWorkerSessionRequest_cluster_device_attributes_1e864fe2(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CreateWorkerSessionRequest const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.cluster_device_attributes_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::address((static_cast<decltype(self)>(self)).cluster_device_attributes(static_cast<decltype(index)>(index))); }
+static void bw_CreateWorkerSessionRequest_cluster_device_attributes_026f23cc(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::CreateWorkerSessionRequest const*>(bw[1].p)->cluster_device_attributes()); }
+static void bw_CreateWorkerSessionRequest_add_cluster_device_attributes_b32d113b(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CreateWorkerSessionRequest*>(bw[1].p)->add_cluster_device_attributes()); }
+static void bw_CreateWorkerSessionRequest_clear_session_handle_6225eacf(bwrt::Slot* bw) { static_cast<tensorflow::CreateWorkerSessionRequest*>(bw[1].p)->clear_session_handle(); }
+static void bw_CreateWorkerSessionRequest_session_handle_9d0a8f90(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::CreateWorkerSessionRequest const*>(bw[1].p)->session_handle()); }
+static void bw_CreateWorkerSessionRequest_mutable_session_handle_d9d2ac63(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CreateWorkerSessionRequest*>(bw[1].p)->mutable_session_handle()); }
+static void bw_CreateWorkerSessionRequest_release_session_handle_b6ee6a85(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CreateWorkerSessionRequest*>(bw[1].p)->release_session_handle()); }
+static void bw_CreateWorkerSessionRequest_set_allocated_session_handle_d1e467e1(bwrt::Slot* bw) { static_cast<tensorflow::CreateWorkerSessionRequest*>(bw[1].p)->set_allocated_session_handle((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
+static void bw_CreateWorkerSessionRequest_clear_master_task_56b5ae47(bwrt::Slot* bw) { static_cast<tensorflow::CreateWorkerSessionRequest*>(bw[1].p)->clear_master_task(); }
+static void bw_CreateWorkerSessionRequest_master_task_6b97cfd2(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::CreateWorkerSessionRequest const*>(bw[1].p)->master_task()); }
+static void bw_CreateWorkerSessionRequest_mutable_master_task_9445a3b9(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CreateWorkerSessionRequest*>(bw[1].p)->mutable_master_task()); }
+static void bw_CreateWorkerSessionRequest_release_master_task_c1757eae(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CreateWorkerSessionRequest*>(bw[1].p)->release_master_task()); }
+static void bw_CreateWorkerSessionRequest_set_allocated_master_task_58db5786(bwrt::Slot* bw) { static_cast<tensorflow::CreateWorkerSessionRequest*>(bw[1].p)->set_allocated_master_task((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
+static void bw_CreateWorkerSessionRequest_has_server_def_ece8ed56(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CreateWorkerSessionRequest const*>(bw[1].p)->has_server_def(); }
+static void bw_CreateWorkerSessionRequest_clear_server_def_a1d8c828(bwrt::Slot* bw) { static_cast<tensorflow::CreateWorkerSessionRequest*>(bw[1].p)->clear_server_def(); }
+static void bw_CreateWorkerSessionRequest_server_def_85318285(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::CreateWorkerSessionRequest const*>(bw[1].p)->server_def()); }
+static void bw_CreateWorkerSessionRequest_release_server_def_728b08a5(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CreateWorkerSessionRequest*>(bw[1].p)->release_server_def()); }
+static void bw_CreateWorkerSessionRequest_mutable_server_def_ba8d1123(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CreateWorkerSessionRequest*>(bw[1].p)->mutable_server_def()); }
+static void bw_CreateWorkerSessionRequest_set_allocated_server_def_051046ae(bwrt::Slot* bw) { static_cast<tensorflow::CreateWorkerSessionRequest*>(bw[1].p)->set_allocated_server_def(static_cast<tensorflow::ServerDef*>(bw[2].p)); }
+static void bw_CreateWorkerSessionRequest_unsafe_arena_set_allocated_server_def_a135c28f(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CreateWorkerSessionRequest*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_server_def(static_cast<tensorflow::ServerDef*>(bw[2].p)); }
+static void bw_CreateWorkerSessionRequest_unsafe_arena_release_server_def_c8e30754(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CreateWorkerSessionRequest*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_server_def()); }
+static void bw_CreateWorkerSessionRequest_clear_master_incarnation_be1462d4(bwrt::Slot* bw) { static_cast<tensorflow::CreateWorkerSessionRequest*>(bw[1].p)->clear_master_incarnation(); }
+static void bw_CreateWorkerSessionRequest_master_incarnation_bc1eb405(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CreateWorkerSessionRequest const*>(bw[1].p)->master_incarnation(); }
+static void bw_CreateWorkerSessionRequest_set_master_incarnation_b2aa8196(bwrt::Slot* bw) { static_cast<tensorflow::CreateWorkerSessionRequest*>(bw[1].p)->set_master_incarnation(static_cast<long>(bw[2].i)); }
+static void bw_CreateWorkerSessionRequest_clear_isolate_session_state_f12f39f8(bwrt::Slot* bw) { static_cast<tensorflow::CreateWorkerSessionRequest*>(bw[1].p)->clear_isolate_session_state(); }
+static void bw_CreateWorkerSessionRequest_isolate_session_state_3b87a037(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CreateWorkerSessionRequest const*>(bw[1].p)->isolate_session_state(); }
+static void bw_CreateWorkerSessionRequest_set_isolate_session_state_c7301ee3(bwrt::Slot* bw) { static_cast<tensorflow::CreateWorkerSessionRequest*>(bw[1].p)->set_isolate_session_state(static_cast<bool>(bw[2].i)); }
+static void bw_CreateWorkerSessionRequest_set_session_handle_8978eb6c(bwrt::Slot* bw) { static_cast<tensorflow::CreateWorkerSessionRequest*>(bw[1].p)->set_session_handle<>(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_CreateWorkerSessionRequest_set_master_task_8a99b574(bwrt::Slot* bw) { static_cast<tensorflow::CreateWorkerSessionRequest*>(bw[1].p)->set_master_task<>(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_CreateWorkerSessionRequest_constant_kIndexInFileMessages_416b4607(bwrt::Slot* bw) { bw[0].i = ::tensorflow::CreateWorkerSessionRequest::kIndexInFileMessages; }
+static void bw_CreateWorkerSessionRequest_InitAsDefaultInstance_d67e1e00(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::CreateWorkerSessionRequest>(); }
+static void bw_CreateWorkerSessionRequest_internal_default_instance_25691b88(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::CreateWorkerSessionRequest>()); }
+static constexpr bwrt::Entry bw_CreateWorkerSessionRequest_table_ab1b74f7[] = {
+    {"class CreateWorkerSessionRequest | vdtor pointerapi mutates"},
+    {"@type", bw_CreateWorkerSessionRequest_type_691b7926},
+    {"@destroy", bw_CreateWorkerSessionRequest_destroy_e4abcd2f},
+    {"@copy", bw_CreateWorkerSessionRequest_copy_ae1e4079},
+    {"@move", bw_CreateWorkerSessionRequest_move_d39ce0cb},
+    {"@array", bw_CreateWorkerSessionRequest_array_b1be509c},
+    {"@destroy_array", bw_CreateWorkerSessionRequest_destroy_array_32545c25},
+    {"@dynamic", bw_CreateWorkerSessionRequest_dynamic_f163384c},
+    {"@base protobuf.Message", bw_CreateWorkerSessionRequest_base_ba88fce4},
+    {"init __init__(from_: Self ref const)", bw_CreateWorkerSessionRequest_init_b54a5556},
+    {"init __init__()", bw_CreateWorkerSessionRequest_init_27eb18c7},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> CreateWorkerSessionRequest ref", bw_CreateWorkerSessionRequest_assign_13a5cb38},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> CreateWorkerSessionRequest ref", bw_CreateWorkerSessionRequest_move_assign_3d2b697e},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_CreateWorkerSessionRequest_unknown_fields_03c4457b},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_CreateWorkerSessionRequest_mutable_unknown_fields_7fd641e1},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_CreateWorkerSessionRequest_descriptor_8ec8529a},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_CreateWorkerSessionRequest_GetDescriptor_04400a0c},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_CreateWorkerSessionRequest_GetReflection_163ca892},
+    {"def default_instance() -> CreateWorkerSessionRequest ref const", bw_CreateWorkerSessionRequest_default_instance_e9fd0f04},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_CreateWorkerSessionRequest_Swap_c5c150a1},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_CreateWorkerSessionRequest_UnsafeArenaSwap_eec74e05},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> CreateWorkerSessionRequest ptr owned optional", bw_CreateWorkerSessionRequest_New_d343248c},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_CreateWorkerSessionRequest_CopyFrom_149c4538},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_CreateWorkerSessionRequest_CopyFrom_ae91cbe6},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_CreateWorkerSessionRequest_MergeFrom_60f417a2},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_CreateWorkerSessionRequest_MergeFrom_7e485ceb},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_CreateWorkerSessionRequest_IsInitialized_fa735b99},
+    {"method Clear(self: Self ref recalls) | virtual", bw_CreateWorkerSessionRequest_Clear_d3ba4f34},
+    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_CreateWorkerSessionRequest_ByteSizeLong_54396918},
+    {"method GetCachedSize(self: Self ref const) -> i32", bw_CreateWorkerSessionRequest_GetCachedSize_5909048e},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_CreateWorkerSessionRequest_GetMetadata_95093aef},
+    {"method cluster_device_attributes_size(self: Self ref const) -> i32", bw_CreateWorkerSessionRequest_cluster_device_attributes_size_24bc7986},
+    {"method clear_cluster_device_attributes(self: Self ref recalls)", bw_CreateWorkerSessionRequest_clear_cluster_device_attributes_a0ca01b2},
+    {"method mutable_cluster_device_attributes(self: Self ref, index: i32) -> DeviceAttributes ptr", bw_CreateWorkerSessionRequest_mutable_cluster_device_attributes_e8083ad5},
+    {"method mutable_cluster_device_attributes(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::DeviceAttributes> ptr", bw_CreateWorkerSessionRequest_mutable_cluster_device_attributes_3a364d67},
+    {"method cluster_device_attributes(self: Self ref const, index: i32) -> DeviceAttributes ref const", bw_CreateWorkerSessionRequest_cluster_device_attributes_1e864fe2},
+    {"method cluster_device_attributes(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::DeviceAttributes> ref const", bw_CreateWorkerSessionRequest_cluster_device_attributes_026f23cc},
+    {"method add_cluster_device_attributes(self: Self ref) -> DeviceAttributes ptr", bw_CreateWorkerSessionRequest_add_cluster_device_attributes_b32d113b},
+    {"method clear_session_handle(self: Self ref)", bw_CreateWorkerSessionRequest_clear_session_handle_6225eacf},
+    {"method session_handle(self: Self ref const) -> string ref const", bw_CreateWorkerSessionRequest_session_handle_9d0a8f90},
+    {"method mutable_session_handle(self: Self ref) -> string ptr", bw_CreateWorkerSessionRequest_mutable_session_handle_d9d2ac63},
+    {"method release_session_handle(self: Self ref recalls) -> string ptr owned", bw_CreateWorkerSessionRequest_release_session_handle_b6ee6a85},
+    {"method set_allocated_session_handle(self: Self ref recalls, value: string ptr)", bw_CreateWorkerSessionRequest_set_allocated_session_handle_d1e467e1},
+    {"method clear_master_task(self: Self ref)", bw_CreateWorkerSessionRequest_clear_master_task_56b5ae47},
+    {"method master_task(self: Self ref const) -> string ref const", bw_CreateWorkerSessionRequest_master_task_6b97cfd2},
+    {"method mutable_master_task(self: Self ref) -> string ptr", bw_CreateWorkerSessionRequest_mutable_master_task_9445a3b9},
+    {"method release_master_task(self: Self ref recalls) -> string ptr owned", bw_CreateWorkerSessionRequest_release_master_task_c1757eae},
+    {"method set_allocated_master_task(self: Self ref recalls, value: string ptr)", bw_CreateWorkerSessionRequest_set_allocated_master_task_58db5786},
+    {"method has_server_def(self: Self ref const) -> bool", bw_CreateWorkerSessionRequest_has_server_def_ece8ed56},
+    {"method clear_server_def(self: Self ref recalls)", bw_CreateWorkerSessionRequest_clear_server_def_a1d8c828},
+    {"method server_def(self: Self ref const) -> ServerDef ref const", bw_CreateWorkerSessionRequest_server_def_85318285},
+    {"method release_server_def(self: Self ref recalls) -> ServerDef ptr owned", bw_CreateWorkerSessionRequest_release_server_def_728b08a5},
+    {"method mutable_server_def(self: Self ref) -> ServerDef ptr", bw_CreateWorkerSessionRequest_mutable_server_def_ba8d1123},
+    {"method set_allocated_server_def(self: Self ref recalls, value: ServerDef ptr consumed)", bw_CreateWorkerSessionRequest_set_allocated_server_def_051046ae},
+    {"method unsafe_arena_set_allocated_server_def(self: Self ref recalls, value: ServerDef ptr consumed)", bw_CreateWorkerSessionRequest_unsafe_arena_set_allocated_server_def_a135c28f},
+    {"method unsafe_arena_release_server_def(self: Self ref recalls) -> ServerDef ptr owned", bw_CreateWorkerSessionRequest_unsafe_arena_release_server_def_c8e30754},
+    {"method clear_master_incarnation(self: Self ref)", bw_CreateWorkerSessionRequest_clear_master_incarnation_be1462d4},
+    {"method master_incarnation(self: Self ref const) -> i64", bw_CreateWorkerSessionRequest_master_incarnation_bc1eb405},
+    {"method set_master_incarnation(self: Self ref, value: i64)", bw_CreateWorkerSessionRequest_set_master_incarnation_b2aa8196},
+    {"method clear_isolate_session_state(self: Self ref)", bw_CreateWorkerSessionRequest_clear_isolate_session_state_f12f39f8},
+    {"method isolate_session_state(self: Self ref const) -> bool", bw_CreateWorkerSessionRequest_isolate_session_state_3b87a037},
+    {"method set_isolate_session_state(self: Self ref, value: bool)", bw_CreateWorkerSessionRequest_set_isolate_session_state_c7301ee3},
+    {"method set_session_handle(self: Self ref, arg: string ref const)", bw_CreateWorkerSessionRequest_set_session_handle_8978eb6c},
+    {"method set_master_task(self: Self ref, arg: string ref const)", bw_CreateWorkerSessionRequest_set_master_task_8a99b574},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_CreateWorkerSessionRequest_constant_kIndexInFileMessages_416b4607},
+    {"value kClusterDeviceAttributesFieldNumber=4"},
+    {"value kSessionHandleFieldNumber=1"},
+    {"value kMasterTaskFieldNumber=5"},
+    {"value kServerDefFieldNumber=2"},
+    {"value kMasterIncarnationFieldNumber=6"},
+    {"value kIsolateSessionStateFieldNumber=3"},
+    {"def InitAsDefaultInstance()", bw_CreateWorkerSessionRequest_InitAsDefaultInstance_d67e1e00},
+    {"def internal_default_instance() -> CreateWorkerSessionRequest ptr const", bw_CreateWorkerSessionRequest_internal_default_instance_25691b88},
+    {},
+};
+
+// class tensorflow::CreateWorkerSessionResponse
+static void bw_CreateWorkerSessionResponse_type_4813a19e(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::CreateWorkerSessionResponse)); bw[0].n = sizeof(tensorflow::CreateWorkerSessionResponse); }
+static void bw_CreateWorkerSessionResponse_destroy_578c6c97(void* bw) { delete static_cast<tensorflow::CreateWorkerSessionResponse*>(bw); }
+static void bw_CreateWorkerSessionResponse_copy_8f1698c1(bwrt::Slot* bw) { bw[0].p = new tensorflow::CreateWorkerSessionResponse(*static_cast<tensorflow::CreateWorkerSessionResponse const*>(bw[1].p)); }
+static void bw_CreateWorkerSessionResponse_move_f2943873(bwrt::Slot* bw) { bw[0].p = new tensorflow::CreateWorkerSessionResponse(bwrt::move(*static_cast<tensorflow::CreateWorkerSessionResponse*>(bw[1].p))); }
+static void bw_CreateWorkerSessionResponse_array_15aa0fc2(bwrt::Slot* bw) { bw[0].p = new tensorflow::CreateWorkerSessionResponse[bw[1].i](); }
+static void bw_CreateWorkerSessionResponse_destroy_array_ac2df246(void* bw) { delete[] static_cast<tensorflow::CreateWorkerSessionResponse*>(bw); }
+static void bw_CreateWorkerSessionResponse_dynamic_424499f4(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::CreateWorkerSessionResponse*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::CreateWorkerSessionResponse*>(bw[1].p))); }
+static void* bw_CreateWorkerSessionResponse_base_6a658988(void* bw) { return static_cast<google::protobuf::internal::ZeroFieldsBase*>(static_cast<tensorflow::CreateWorkerSessionResponse*>(bw)); }
+static void bw_CreateWorkerSessionResponse_init_40995546(bwrt::Slot* bw) { bw[0].p = new tensorflow::CreateWorkerSessionResponse(*static_cast<tensorflow::CreateWorkerSessionResponse const*>(bw[1].p)); }
+static void bw_CreateWorkerSessionResponse_init_335d6bb5(bwrt::Slot* bw) { bw[0].p = new tensorflow::CreateWorkerSessionResponse(); }
+static void bw_CreateWorkerSessionResponse_assign_d9bc710f(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::CreateWorkerSessionResponse*>(bw[1].p)) = (*static_cast<tensorflow::CreateWorkerSessionResponse const*>(bw[2].p)))); }
+static void bw_CreateWorkerSessionResponse_move_assign_9697094f(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::CreateWorkerSessionResponse*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::CreateWorkerSessionResponse*>(bw[2].p))))); }
+static void bw_CreateWorkerSessionResponse_unknown_fields_b7e499e4(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::CreateWorkerSessionResponse const*>(bw[1].p)->unknown_fields()); }
+static void bw_CreateWorkerSessionResponse_mutable_unknown_fields_6b5d4159(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CreateWorkerSessionResponse*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_CreateWorkerSessionResponse_descriptor_bb0fe356(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::CreateWorkerSessionResponse::descriptor)()); }
+static void bw_CreateWorkerSessionResponse_GetDescriptor_75047b43(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::CreateWorkerSessionResponse::GetDescriptor)()); }
+static void bw_CreateWorkerSessionResponse_GetReflection_6988fc8c(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::CreateWorkerSessionResponse::GetReflection)()); }
+static void bw_CreateWorkerSessionResponse_default_instance_f714cff3(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::CreateWorkerSessionResponse::default_instance)()); }
+static void bw_CreateWorkerSessionResponse_Swap_c8fec767(bwrt::Slot* bw) { static_cast<tensorflow::CreateWorkerSessionResponse*>(bw[1].p)->Swap(static_cast<tensorflow::CreateWorkerSessionResponse*>(bw[2].p)); }
+static void bw_CreateWorkerSessionResponse_UnsafeArenaSwap_c76494bb(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CreateWorkerSessionResponse*>(bw[1].p); auto&& other = static_cast<tensorflow::CreateWorkerSessionResponse*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_CreateWorkerSessionResponse_New_4ecf6165(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::CreateWorkerSessionResponse const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_CreateWorkerSessionResponse_CopyFrom_37940c6b(bwrt::Slot* bw) { static_cast<tensorflow::CreateWorkerSessionResponse*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::CreateWorkerSessionResponse const*>(bw[2].p)); }
+static void bw_CreateWorkerSessionResponse_CopyFrom_76f25b10(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CreateWorkerSessionResponse*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_CreateWorkerSessionResponse_MergeFrom_3cee1253(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CreateWorkerSessionResponse*>(bw[1].p); auto&& source = *static_cast<tensorflow::CreateWorkerSessionResponse const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_CreateWorkerSessionResponse_MergeFrom_2d69ba44(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CreateWorkerSessionResponse*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_CreateWorkerSessionResponse_IsInitialized_aa75b071(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CreateWorkerSessionResponse const*>(bw[1].p)->IsInitialized(); }
+static void bw_CreateWorkerSessionResponse_GetMetadata_b0f30a41(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::CreateWorkerSessionResponse const*>(bw[1].p)->GetMetadata()); }
+static void bw_CreateWorkerSessionResponse_constant_kIndexInFileMessages_a780ef33(bwrt::Slot* bw) { bw[0].i = ::tensorflow::CreateWorkerSessionResponse::kIndexInFileMessages; }
+static void bw_CreateWorkerSessionResponse_InitAsDefaultInstance_ad02fe4c(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::CreateWorkerSessionResponse>(); }
+static void bw_CreateWorkerSessionResponse_internal_default_instance_1309c245(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::CreateWorkerSessionResponse>()); }
+static constexpr bwrt::Entry bw_CreateWorkerSessionResponse_table_c55bbeb9[] = {
+    {"class CreateWorkerSessionResponse | vdtor pointerapi mutates"},
+    {"@type", bw_CreateWorkerSessionResponse_type_4813a19e},
+    {"@destroy", bw_CreateWorkerSessionResponse_destroy_578c6c97},
+    {"@copy", bw_CreateWorkerSessionResponse_copy_8f1698c1},
+    {"@move", bw_CreateWorkerSessionResponse_move_f2943873},
+    {"@array", bw_CreateWorkerSessionResponse_array_15aa0fc2},
+    {"@destroy_array", bw_CreateWorkerSessionResponse_destroy_array_ac2df246},
+    {"@dynamic", bw_CreateWorkerSessionResponse_dynamic_424499f4},
+    {"@base protobuf.internal.ZeroFieldsBase", bw_CreateWorkerSessionResponse_base_6a658988},
+    {"init __init__(from_: Self ref const)", bw_CreateWorkerSessionResponse_init_40995546},
+    {"init __init__()", bw_CreateWorkerSessionResponse_init_335d6bb5},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> CreateWorkerSessionResponse ref", bw_CreateWorkerSessionResponse_assign_d9bc710f},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> CreateWorkerSessionResponse ref", bw_CreateWorkerSessionResponse_move_assign_9697094f},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_CreateWorkerSessionResponse_unknown_fields_b7e499e4},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_CreateWorkerSessionResponse_mutable_unknown_fields_6b5d4159},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_CreateWorkerSessionResponse_descriptor_bb0fe356},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_CreateWorkerSessionResponse_GetDescriptor_75047b43},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_CreateWorkerSessionResponse_GetReflection_6988fc8c},
+    {"def default_instance() -> CreateWorkerSessionResponse ref const", bw_CreateWorkerSessionResponse_default_instance_f714cff3},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_CreateWorkerSessionResponse_Swap_c8fec767},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_CreateWorkerSessionResponse_UnsafeArenaSwap_c76494bb},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> CreateWorkerSessionResponse ptr owned optional", bw_CreateWorkerSessionResponse_New_4ecf6165},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_CreateWorkerSessionResponse_CopyFrom_37940c6b},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_CreateWorkerSessionResponse_CopyFrom_76f25b10},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_CreateWorkerSessionResponse_MergeFrom_3cee1253},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_CreateWorkerSessionResponse_MergeFrom_2d69ba44},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_CreateWorkerSessionResponse_IsInitialized_aa75b071},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_CreateWorkerSessionResponse_GetMetadata_b0f30a41},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_CreateWorkerSessionResponse_constant_kIndexInFileMessages_a780ef33},
+    {"def InitAsDefaultInstance()", bw_CreateWorkerSessionResponse_InitAsDefaultInstance_ad02fe4c},
+    {"def internal_default_instance() -> CreateWorkerSessionResponse ptr const", bw_CreateWorkerSessionResponse_internal_default_instance_1309c245},
     {},
 };
 
@@ -250,6 +1305,328 @@ static constexpr bwrt::Entry bw_CustomKernelCreator_table_48c93c8d[] = {
     {"method CanCreateKernel(self: Self ref const, flr: FunctionLibraryRuntime ref const, props: shared_ptr<const_tensorflow::NodeProperties> ref const nonnull) -> bool | virtual", bw_CustomKernelCreator_CanCreateKernel_3c6a54de},
     {"method CreateKernel(self: Self ref const, flr: FunctionLibraryRuntime ptr nonnull lends, props: shared_ptr<const_tensorflow::NodeProperties> ref const nonnull lends, kernel: unique_ptr<tensorflow::OpKernel> out nonnull) | virtual", bw_CustomKernelCreator_CreateKernel_808894f5},
     {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_CustomKernelCreator_assign_d3341427},
+    {},
+};
+
+// class tensorflow::DeleteWorkerSessionRequest
+static void bw_DeleteWorkerSessionRequest_type_7933eeb4(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::DeleteWorkerSessionRequest)); bw[0].n = sizeof(tensorflow::DeleteWorkerSessionRequest); }
+static void bw_DeleteWorkerSessionRequest_destroy_ae83a5c6(void* bw) { delete static_cast<tensorflow::DeleteWorkerSessionRequest*>(bw); }
+static void bw_DeleteWorkerSessionRequest_copy_be36d7eb(bwrt::Slot* bw) { bw[0].p = new tensorflow::DeleteWorkerSessionRequest(*static_cast<tensorflow::DeleteWorkerSessionRequest const*>(bw[1].p)); }
+static void bw_DeleteWorkerSessionRequest_move_c3b47759(bwrt::Slot* bw) { bw[0].p = new tensorflow::DeleteWorkerSessionRequest(bwrt::move(*static_cast<tensorflow::DeleteWorkerSessionRequest*>(bw[1].p))); }
+static void bw_DeleteWorkerSessionRequest_array_9ca2aecb(bwrt::Slot* bw) { bw[0].p = new tensorflow::DeleteWorkerSessionRequest[bw[1].i](); }
+static void bw_DeleteWorkerSessionRequest_destroy_array_1a49d89c(void* bw) { delete[] static_cast<tensorflow::DeleteWorkerSessionRequest*>(bw); }
+static void bw_DeleteWorkerSessionRequest_dynamic_bb4b50a5(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::DeleteWorkerSessionRequest*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::DeleteWorkerSessionRequest*>(bw[1].p))); }
+static void* bw_DeleteWorkerSessionRequest_base_a5b4dbdc(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::DeleteWorkerSessionRequest*>(bw)); }
+static void bw_DeleteWorkerSessionRequest_init_fd121a28(bwrt::Slot* bw) { bw[0].p = new tensorflow::DeleteWorkerSessionRequest(*static_cast<tensorflow::DeleteWorkerSessionRequest const*>(bw[1].p)); }
+static void bw_DeleteWorkerSessionRequest_init_e0ccc28f(bwrt::Slot* bw) { bw[0].p = new tensorflow::DeleteWorkerSessionRequest(); }
+static void bw_DeleteWorkerSessionRequest_assign_d4fe7aab(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::DeleteWorkerSessionRequest*>(bw[1].p)) = (*static_cast<tensorflow::DeleteWorkerSessionRequest const*>(bw[2].p)))); }
+static void bw_DeleteWorkerSessionRequest_move_assign_8082491a(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::DeleteWorkerSessionRequest*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::DeleteWorkerSessionRequest*>(bw[2].p))))); }
+static void bw_DeleteWorkerSessionRequest_unknown_fields_6050a27a(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::DeleteWorkerSessionRequest const*>(bw[1].p)->unknown_fields()); }
+static void bw_DeleteWorkerSessionRequest_mutable_unknown_fields_d4fdb0a8(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::DeleteWorkerSessionRequest*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_DeleteWorkerSessionRequest_descriptor_93003743(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::DeleteWorkerSessionRequest::descriptor)()); }
+static void bw_DeleteWorkerSessionRequest_GetDescriptor_38dfa9a6(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::DeleteWorkerSessionRequest::GetDescriptor)()); }
+static void bw_DeleteWorkerSessionRequest_GetReflection_2aa30b38(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::DeleteWorkerSessionRequest::GetReflection)()); }
+static void bw_DeleteWorkerSessionRequest_default_instance_ffcf15ad(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::DeleteWorkerSessionRequest::default_instance)()); }
+static void bw_DeleteWorkerSessionRequest_Swap_1b62bed5(bwrt::Slot* bw) { static_cast<tensorflow::DeleteWorkerSessionRequest*>(bw[1].p)->Swap(static_cast<tensorflow::DeleteWorkerSessionRequest*>(bw[2].p)); }
+static void bw_DeleteWorkerSessionRequest_UnsafeArenaSwap_b74a31b3(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::DeleteWorkerSessionRequest*>(bw[1].p); auto&& other = static_cast<tensorflow::DeleteWorkerSessionRequest*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_DeleteWorkerSessionRequest_New_7956f927(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::DeleteWorkerSessionRequest const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_DeleteWorkerSessionRequest_CopyFrom_cc70b670(bwrt::Slot* bw) { static_cast<tensorflow::DeleteWorkerSessionRequest*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::DeleteWorkerSessionRequest const*>(bw[2].p)); }
+static void bw_DeleteWorkerSessionRequest_CopyFrom_66707672(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::DeleteWorkerSessionRequest*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_DeleteWorkerSessionRequest_MergeFrom_5f4c1bba(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::DeleteWorkerSessionRequest*>(bw[1].p); auto&& source = *static_cast<tensorflow::DeleteWorkerSessionRequest const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_DeleteWorkerSessionRequest_MergeFrom_2f098bd1(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::DeleteWorkerSessionRequest*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_DeleteWorkerSessionRequest_IsInitialized_5420963b(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::DeleteWorkerSessionRequest const*>(bw[1].p)->IsInitialized(); }
+static void bw_DeleteWorkerSessionRequest_Clear_5c571dac(bwrt::Slot* bw) { static_cast<tensorflow::DeleteWorkerSessionRequest*>(bw[1].p)->Clear(); }
+static void bw_DeleteWorkerSessionRequest_ByteSizeLong_9c3973da(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::DeleteWorkerSessionRequest const*>(bw[1].p)->ByteSizeLong(); }
+static void bw_DeleteWorkerSessionRequest_GetCachedSize_f75ac92c(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::DeleteWorkerSessionRequest const*>(bw[1].p)->GetCachedSize(); }
+static void bw_DeleteWorkerSessionRequest_GetMetadata_12e0be95(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::DeleteWorkerSessionRequest const*>(bw[1].p)->GetMetadata()); }
+static void bw_DeleteWorkerSessionRequest_clear_session_handle_4996a081(bwrt::Slot* bw) { static_cast<tensorflow::DeleteWorkerSessionRequest*>(bw[1].p)->clear_session_handle(); }
+static void bw_DeleteWorkerSessionRequest_session_handle_fe9e6891(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::DeleteWorkerSessionRequest const*>(bw[1].p)->session_handle()); }
+static void bw_DeleteWorkerSessionRequest_mutable_session_handle_72f95d2a(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::DeleteWorkerSessionRequest*>(bw[1].p)->mutable_session_handle()); }
+static void bw_DeleteWorkerSessionRequest_release_session_handle_1dc59bcc(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::DeleteWorkerSessionRequest*>(bw[1].p)->release_session_handle()); }
+static void bw_DeleteWorkerSessionRequest_set_allocated_session_handle_73862d32(bwrt::Slot* bw) { static_cast<tensorflow::DeleteWorkerSessionRequest*>(bw[1].p)->set_allocated_session_handle((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
+static void bw_DeleteWorkerSessionRequest_set_session_handle_a7e25307(bwrt::Slot* bw) { static_cast<tensorflow::DeleteWorkerSessionRequest*>(bw[1].p)->set_session_handle<>(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_DeleteWorkerSessionRequest_constant_kIndexInFileMessages_37200e33(bwrt::Slot* bw) { bw[0].i = ::tensorflow::DeleteWorkerSessionRequest::kIndexInFileMessages; }
+static void bw_DeleteWorkerSessionRequest_InitAsDefaultInstance_94792f4b(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::DeleteWorkerSessionRequest>(); }
+static void bw_DeleteWorkerSessionRequest_internal_default_instance_1507fa90(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::DeleteWorkerSessionRequest>()); }
+static constexpr bwrt::Entry bw_DeleteWorkerSessionRequest_table_288039a9[] = {
+    {"class DeleteWorkerSessionRequest | vdtor pointerapi mutates"},
+    {"@type", bw_DeleteWorkerSessionRequest_type_7933eeb4},
+    {"@destroy", bw_DeleteWorkerSessionRequest_destroy_ae83a5c6},
+    {"@copy", bw_DeleteWorkerSessionRequest_copy_be36d7eb},
+    {"@move", bw_DeleteWorkerSessionRequest_move_c3b47759},
+    {"@array", bw_DeleteWorkerSessionRequest_array_9ca2aecb},
+    {"@destroy_array", bw_DeleteWorkerSessionRequest_destroy_array_1a49d89c},
+    {"@dynamic", bw_DeleteWorkerSessionRequest_dynamic_bb4b50a5},
+    {"@base protobuf.Message", bw_DeleteWorkerSessionRequest_base_a5b4dbdc},
+    {"init __init__(from_: Self ref const)", bw_DeleteWorkerSessionRequest_init_fd121a28},
+    {"init __init__()", bw_DeleteWorkerSessionRequest_init_e0ccc28f},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> DeleteWorkerSessionRequest ref", bw_DeleteWorkerSessionRequest_assign_d4fe7aab},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> DeleteWorkerSessionRequest ref", bw_DeleteWorkerSessionRequest_move_assign_8082491a},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_DeleteWorkerSessionRequest_unknown_fields_6050a27a},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_DeleteWorkerSessionRequest_mutable_unknown_fields_d4fdb0a8},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_DeleteWorkerSessionRequest_descriptor_93003743},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_DeleteWorkerSessionRequest_GetDescriptor_38dfa9a6},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_DeleteWorkerSessionRequest_GetReflection_2aa30b38},
+    {"def default_instance() -> DeleteWorkerSessionRequest ref const", bw_DeleteWorkerSessionRequest_default_instance_ffcf15ad},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_DeleteWorkerSessionRequest_Swap_1b62bed5},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_DeleteWorkerSessionRequest_UnsafeArenaSwap_b74a31b3},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> DeleteWorkerSessionRequest ptr owned optional", bw_DeleteWorkerSessionRequest_New_7956f927},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_DeleteWorkerSessionRequest_CopyFrom_cc70b670},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_DeleteWorkerSessionRequest_CopyFrom_66707672},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_DeleteWorkerSessionRequest_MergeFrom_5f4c1bba},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_DeleteWorkerSessionRequest_MergeFrom_2f098bd1},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_DeleteWorkerSessionRequest_IsInitialized_5420963b},
+    {"method Clear(self: Self ref recalls) | virtual", bw_DeleteWorkerSessionRequest_Clear_5c571dac},
+    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_DeleteWorkerSessionRequest_ByteSizeLong_9c3973da},
+    {"method GetCachedSize(self: Self ref const) -> i32", bw_DeleteWorkerSessionRequest_GetCachedSize_f75ac92c},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_DeleteWorkerSessionRequest_GetMetadata_12e0be95},
+    {"method clear_session_handle(self: Self ref)", bw_DeleteWorkerSessionRequest_clear_session_handle_4996a081},
+    {"method session_handle(self: Self ref const) -> string ref const", bw_DeleteWorkerSessionRequest_session_handle_fe9e6891},
+    {"method mutable_session_handle(self: Self ref) -> string ptr", bw_DeleteWorkerSessionRequest_mutable_session_handle_72f95d2a},
+    {"method release_session_handle(self: Self ref recalls) -> string ptr owned", bw_DeleteWorkerSessionRequest_release_session_handle_1dc59bcc},
+    {"method set_allocated_session_handle(self: Self ref recalls, value: string ptr)", bw_DeleteWorkerSessionRequest_set_allocated_session_handle_73862d32},
+    {"method set_session_handle(self: Self ref, arg: string ref const)", bw_DeleteWorkerSessionRequest_set_session_handle_a7e25307},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_DeleteWorkerSessionRequest_constant_kIndexInFileMessages_37200e33},
+    {"value kSessionHandleFieldNumber=1"},
+    {"def InitAsDefaultInstance()", bw_DeleteWorkerSessionRequest_InitAsDefaultInstance_94792f4b},
+    {"def internal_default_instance() -> DeleteWorkerSessionRequest ptr const", bw_DeleteWorkerSessionRequest_internal_default_instance_1507fa90},
+    {},
+};
+
+// class tensorflow::DeleteWorkerSessionResponse
+static void bw_DeleteWorkerSessionResponse_type_56027b61(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::DeleteWorkerSessionResponse)); bw[0].n = sizeof(tensorflow::DeleteWorkerSessionResponse); }
+static void bw_DeleteWorkerSessionResponse_destroy_8e101e23(void* bw) { delete static_cast<tensorflow::DeleteWorkerSessionResponse*>(bw); }
+static void bw_DeleteWorkerSessionResponse_copy_9107423e(bwrt::Slot* bw) { bw[0].p = new tensorflow::DeleteWorkerSessionResponse(*static_cast<tensorflow::DeleteWorkerSessionResponse const*>(bw[1].p)); }
+static void bw_DeleteWorkerSessionResponse_move_ec85e28c(bwrt::Slot* bw) { bw[0].p = new tensorflow::DeleteWorkerSessionResponse(bwrt::move(*static_cast<tensorflow::DeleteWorkerSessionResponse*>(bw[1].p))); }
+static void bw_DeleteWorkerSessionResponse_array_e088d76b(bwrt::Slot* bw) { bw[0].p = new tensorflow::DeleteWorkerSessionResponse[bw[1].i](); }
+static void bw_DeleteWorkerSessionResponse_destroy_array_1eb8e4ea(void* bw) { delete[] static_cast<tensorflow::DeleteWorkerSessionResponse*>(bw); }
+static void bw_DeleteWorkerSessionResponse_dynamic_9bd8eb40(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::DeleteWorkerSessionResponse*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::DeleteWorkerSessionResponse*>(bw[1].p))); }
+static void* bw_DeleteWorkerSessionResponse_base_e6356e36(void* bw) { return static_cast<google::protobuf::internal::ZeroFieldsBase*>(static_cast<tensorflow::DeleteWorkerSessionResponse*>(bw)); }
+static void bw_DeleteWorkerSessionResponse_init_0f10e2aa(bwrt::Slot* bw) { bw[0].p = new tensorflow::DeleteWorkerSessionResponse(*static_cast<tensorflow::DeleteWorkerSessionResponse const*>(bw[1].p)); }
+static void bw_DeleteWorkerSessionResponse_init_a4061b0a(bwrt::Slot* bw) { bw[0].p = new tensorflow::DeleteWorkerSessionResponse(); }
+static void bw_DeleteWorkerSessionResponse_assign_350e520a(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::DeleteWorkerSessionResponse*>(bw[1].p)) = (*static_cast<tensorflow::DeleteWorkerSessionResponse const*>(bw[2].p)))); }
+static void bw_DeleteWorkerSessionResponse_move_assign_27234d4a(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::DeleteWorkerSessionResponse*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::DeleteWorkerSessionResponse*>(bw[2].p))))); }
+static void bw_DeleteWorkerSessionResponse_unknown_fields_b13f3876(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::DeleteWorkerSessionResponse const*>(bw[1].p)->unknown_fields()); }
+static void bw_DeleteWorkerSessionResponse_mutable_unknown_fields_b77d7f35(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::DeleteWorkerSessionResponse*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_DeleteWorkerSessionResponse_descriptor_6bc8d592(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::DeleteWorkerSessionResponse::descriptor)()); }
+static void bw_DeleteWorkerSessionResponse_GetDescriptor_9c44a83a(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::DeleteWorkerSessionResponse::GetDescriptor)()); }
+static void bw_DeleteWorkerSessionResponse_GetReflection_80c82ff5(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::DeleteWorkerSessionResponse::GetReflection)()); }
+static void bw_DeleteWorkerSessionResponse_default_instance_12af148f(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::DeleteWorkerSessionResponse::default_instance)()); }
+static void bw_DeleteWorkerSessionResponse_Swap_e856bf5c(bwrt::Slot* bw) { static_cast<tensorflow::DeleteWorkerSessionResponse*>(bw[1].p)->Swap(static_cast<tensorflow::DeleteWorkerSessionResponse*>(bw[2].p)); }
+static void bw_DeleteWorkerSessionResponse_UnsafeArenaSwap_2f99be0a(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::DeleteWorkerSessionResponse*>(bw[1].p); auto&& other = static_cast<tensorflow::DeleteWorkerSessionResponse*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_DeleteWorkerSessionResponse_New_826c3a08(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::DeleteWorkerSessionResponse const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_DeleteWorkerSessionResponse_CopyFrom_24c72c31(bwrt::Slot* bw) { static_cast<tensorflow::DeleteWorkerSessionResponse*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::DeleteWorkerSessionResponse const*>(bw[2].p)); }
+static void bw_DeleteWorkerSessionResponse_CopyFrom_27b38c2a(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::DeleteWorkerSessionResponse*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_DeleteWorkerSessionResponse_MergeFrom_5554a6f8(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::DeleteWorkerSessionResponse*>(bw[1].p); auto&& source = *static_cast<tensorflow::DeleteWorkerSessionResponse const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_DeleteWorkerSessionResponse_MergeFrom_aa56f891(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::DeleteWorkerSessionResponse*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_DeleteWorkerSessionResponse_IsInitialized_c9e15770(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::DeleteWorkerSessionResponse const*>(bw[1].p)->IsInitialized(); }
+static void bw_DeleteWorkerSessionResponse_GetMetadata_78f31083(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::DeleteWorkerSessionResponse const*>(bw[1].p)->GetMetadata()); }
+static void bw_DeleteWorkerSessionResponse_constant_kIndexInFileMessages_ce50ea39(bwrt::Slot* bw) { bw[0].i = ::tensorflow::DeleteWorkerSessionResponse::kIndexInFileMessages; }
+static void bw_DeleteWorkerSessionResponse_InitAsDefaultInstance_65f39e70(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::DeleteWorkerSessionResponse>(); }
+static void bw_DeleteWorkerSessionResponse_internal_default_instance_ccbd0c53(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::DeleteWorkerSessionResponse>()); }
+static constexpr bwrt::Entry bw_DeleteWorkerSessionResponse_table_490b5907[] = {
+    {"class DeleteWorkerSessionResponse | vdtor pointerapi mutates"},
+    {"@type", bw_DeleteWorkerSessionResponse_type_56027b61},
+    {"@destroy", bw_DeleteWorkerSessionResponse_destroy_8e101e23},
+    {"@copy", bw_DeleteWorkerSessionResponse_copy_9107423e},
+    {"@move", bw_DeleteWorkerSessionResponse_move_ec85e28c},
+    {"@array", bw_DeleteWorkerSessionResponse_array_e088d76b},
+    {"@destroy_array", bw_DeleteWorkerSessionResponse_destroy_array_1eb8e4ea},
+    {"@dynamic", bw_DeleteWorkerSessionResponse_dynamic_9bd8eb40},
+    {"@base protobuf.internal.ZeroFieldsBase", bw_DeleteWorkerSessionResponse_base_e6356e36},
+    {"init __init__(from_: Self ref const)", bw_DeleteWorkerSessionResponse_init_0f10e2aa},
+    {"init __init__()", bw_DeleteWorkerSessionResponse_init_a4061b0a},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> DeleteWorkerSessionResponse ref", bw_DeleteWorkerSessionResponse_assign_350e520a},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> DeleteWorkerSessionResponse ref", bw_DeleteWorkerSessionResponse_move_assign_27234d4a},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_DeleteWorkerSessionResponse_unknown_fields_b13f3876},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_DeleteWorkerSessionResponse_mutable_unknown_fields_b77d7f35},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_DeleteWorkerSessionResponse_descriptor_6bc8d592},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_DeleteWorkerSessionResponse_GetDescriptor_9c44a83a},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_DeleteWorkerSessionResponse_GetReflection_80c82ff5},
+    {"def default_instance() -> DeleteWorkerSessionResponse ref const", bw_DeleteWorkerSessionResponse_default_instance_12af148f},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_DeleteWorkerSessionResponse_Swap_e856bf5c},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_DeleteWorkerSessionResponse_UnsafeArenaSwap_2f99be0a},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> DeleteWorkerSessionResponse ptr owned optional", bw_DeleteWorkerSessionResponse_New_826c3a08},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_DeleteWorkerSessionResponse_CopyFrom_24c72c31},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_DeleteWorkerSessionResponse_CopyFrom_27b38c2a},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_DeleteWorkerSessionResponse_MergeFrom_5554a6f8},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_DeleteWorkerSessionResponse_MergeFrom_aa56f891},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_DeleteWorkerSessionResponse_IsInitialized_c9e15770},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_DeleteWorkerSessionResponse_GetMetadata_78f31083},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_DeleteWorkerSessionResponse_constant_kIndexInFileMessages_ce50ea39},
+    {"def InitAsDefaultInstance()", bw_DeleteWorkerSessionResponse_InitAsDefaultInstance_65f39e70},
+    {"def internal_default_instance() -> DeleteWorkerSessionResponse ptr const", bw_DeleteWorkerSessionResponse_internal_default_instance_ccbd0c53},
+    {},
+};
+
+// class tensorflow::DeregisterGraphRequest
+static void bw_DeregisterGraphRequest_type_e2cc5438(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::DeregisterGraphRequest)); bw[0].n = sizeof(tensorflow::DeregisterGraphRequest); }
+static void bw_DeregisterGraphRequest_destroy_b2c53030(void* bw) { delete static_cast<tensorflow::DeregisterGraphRequest*>(bw); }
+static void bw_DeregisterGraphRequest_copy_25c96d67(bwrt::Slot* bw) { bw[0].p = new tensorflow::DeregisterGraphRequest(*static_cast<tensorflow::DeregisterGraphRequest const*>(bw[1].p)); }
+static void bw_DeregisterGraphRequest_move_584bcdd5(bwrt::Slot* bw) { bw[0].p = new tensorflow::DeregisterGraphRequest(bwrt::move(*static_cast<tensorflow::DeregisterGraphRequest*>(bw[1].p))); }
+static void bw_DeregisterGraphRequest_array_2020b8e1(bwrt::Slot* bw) { bw[0].p = new tensorflow::DeregisterGraphRequest[bw[1].i](); }
+static void bw_DeregisterGraphRequest_destroy_array_c0e908fc(void* bw) { delete[] static_cast<tensorflow::DeregisterGraphRequest*>(bw); }
+static void bw_DeregisterGraphRequest_dynamic_a70dc553(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::DeregisterGraphRequest*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::DeregisterGraphRequest*>(bw[1].p))); }
+static void* bw_DeregisterGraphRequest_base_65dc6bb7(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::DeregisterGraphRequest*>(bw)); }
+static void bw_DeregisterGraphRequest_init_615e56b4(bwrt::Slot* bw) { bw[0].p = new tensorflow::DeregisterGraphRequest(*static_cast<tensorflow::DeregisterGraphRequest const*>(bw[1].p)); }
+static void bw_DeregisterGraphRequest_init_dc93866b(bwrt::Slot* bw) { bw[0].p = new tensorflow::DeregisterGraphRequest(); }
+static void bw_DeregisterGraphRequest_assign_772ec2f5(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::DeregisterGraphRequest*>(bw[1].p)) = (*static_cast<tensorflow::DeregisterGraphRequest const*>(bw[2].p)))); }
+static void bw_DeregisterGraphRequest_move_assign_fbd45103(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::DeregisterGraphRequest*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::DeregisterGraphRequest*>(bw[2].p))))); }
+static void bw_DeregisterGraphRequest_unknown_fields_315ca1c9(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::DeregisterGraphRequest const*>(bw[1].p)->unknown_fields()); }
+static void bw_DeregisterGraphRequest_mutable_unknown_fields_e09ce90d(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::DeregisterGraphRequest*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_DeregisterGraphRequest_descriptor_fe5fe788(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::DeregisterGraphRequest::descriptor)()); }
+static void bw_DeregisterGraphRequest_GetDescriptor_5b01f723(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::DeregisterGraphRequest::GetDescriptor)()); }
+static void bw_DeregisterGraphRequest_GetReflection_87a8de2e(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::DeregisterGraphRequest::GetReflection)()); }
+static void bw_DeregisterGraphRequest_default_instance_535d47e2(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::DeregisterGraphRequest::default_instance)()); }
+static void bw_DeregisterGraphRequest_Swap_ab26175b(bwrt::Slot* bw) { static_cast<tensorflow::DeregisterGraphRequest*>(bw[1].p)->Swap(static_cast<tensorflow::DeregisterGraphRequest*>(bw[2].p)); }
+static void bw_DeregisterGraphRequest_UnsafeArenaSwap_8240cfe8(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::DeregisterGraphRequest*>(bw[1].p); auto&& other = static_cast<tensorflow::DeregisterGraphRequest*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_DeregisterGraphRequest_New_ff4a6407(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::DeregisterGraphRequest const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_DeregisterGraphRequest_CopyFrom_c920828f(bwrt::Slot* bw) { static_cast<tensorflow::DeregisterGraphRequest*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::DeregisterGraphRequest const*>(bw[2].p)); }
+static void bw_DeregisterGraphRequest_CopyFrom_66a7ff4d(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::DeregisterGraphRequest*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_DeregisterGraphRequest_MergeFrom_c58e42e4(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::DeregisterGraphRequest*>(bw[1].p); auto&& source = *static_cast<tensorflow::DeregisterGraphRequest const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_DeregisterGraphRequest_MergeFrom_49f3337f(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::DeregisterGraphRequest*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_DeregisterGraphRequest_IsInitialized_5bb8dee2(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::DeregisterGraphRequest const*>(bw[1].p)->IsInitialized(); }
+static void bw_DeregisterGraphRequest_Clear_ca44a71a(bwrt::Slot* bw) { static_cast<tensorflow::DeregisterGraphRequest*>(bw[1].p)->Clear(); }
+static void bw_DeregisterGraphRequest_ByteSizeLong_d754202a(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::DeregisterGraphRequest const*>(bw[1].p)->ByteSizeLong(); }
+static void bw_DeregisterGraphRequest_GetCachedSize_d8da0520(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::DeregisterGraphRequest const*>(bw[1].p)->GetCachedSize(); }
+static void bw_DeregisterGraphRequest_GetMetadata_7cbc3aa6(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::DeregisterGraphRequest const*>(bw[1].p)->GetMetadata()); }
+static void bw_DeregisterGraphRequest_clear_graph_handle_f2e4ae3c(bwrt::Slot* bw) { static_cast<tensorflow::DeregisterGraphRequest*>(bw[1].p)->clear_graph_handle(); }
+static void bw_DeregisterGraphRequest_graph_handle_6a22268f(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::DeregisterGraphRequest const*>(bw[1].p)->graph_handle()); }
+static void bw_DeregisterGraphRequest_mutable_graph_handle_70eadb9c(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::DeregisterGraphRequest*>(bw[1].p)->mutable_graph_handle()); }
+static void bw_DeregisterGraphRequest_release_graph_handle_d58658bd(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::DeregisterGraphRequest*>(bw[1].p)->release_graph_handle()); }
+static void bw_DeregisterGraphRequest_set_allocated_graph_handle_bfdd07ef(bwrt::Slot* bw) { static_cast<tensorflow::DeregisterGraphRequest*>(bw[1].p)->set_allocated_graph_handle((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
+static void bw_DeregisterGraphRequest_clear_session_handle_9d2c3d60(bwrt::Slot* bw) { static_cast<tensorflow::DeregisterGraphRequest*>(bw[1].p)->clear_session_handle(); }
+static void bw_DeregisterGraphRequest_session_handle_c0f33f29(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::DeregisterGraphRequest const*>(bw[1].p)->session_handle()); }
+static void bw_DeregisterGraphRequest_mutable_session_handle_c96a27c8(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::DeregisterGraphRequest*>(bw[1].p)->mutable_session_handle()); }
+static void bw_DeregisterGraphRequest_release_session_handle_d14abbd4(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::DeregisterGraphRequest*>(bw[1].p)->release_session_handle()); }
+static void bw_DeregisterGraphRequest_set_allocated_session_handle_b8a3eb7d(bwrt::Slot* bw) { static_cast<tensorflow::DeregisterGraphRequest*>(bw[1].p)->set_allocated_session_handle((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
+static void bw_DeregisterGraphRequest_clear_create_worker_session_called_dab660e4(bwrt::Slot* bw) { static_cast<tensorflow::DeregisterGraphRequest*>(bw[1].p)->clear_create_worker_session_called(); }
+static void bw_DeregisterGraphRequest_create_worker_session_called_4e434e58(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::DeregisterGraphRequest const*>(bw[1].p)->create_worker_session_called(); }
+static void bw_DeregisterGraphRequest_set_create_worker_session_called_7830f82a(bwrt::Slot* bw) { static_cast<tensorflow::DeregisterGraphRequest*>(bw[1].p)->set_create_worker_session_called(static_cast<bool>(bw[2].i)); }
+static void bw_DeregisterGraphRequest_set_graph_handle_da5a62a0(bwrt::Slot* bw) { static_cast<tensorflow::DeregisterGraphRequest*>(bw[1].p)->set_graph_handle<>(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_DeregisterGraphRequest_set_session_handle_01492e5b(bwrt::Slot* bw) { static_cast<tensorflow::DeregisterGraphRequest*>(bw[1].p)->set_session_handle<>(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_DeregisterGraphRequest_constant_kIndexInFileMessages_1a56c214(bwrt::Slot* bw) { bw[0].i = ::tensorflow::DeregisterGraphRequest::kIndexInFileMessages; }
+static void bw_DeregisterGraphRequest_InitAsDefaultInstance_62a934d4(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::DeregisterGraphRequest>(); }
+static void bw_DeregisterGraphRequest_internal_default_instance_742193b1(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::DeregisterGraphRequest>()); }
+static constexpr bwrt::Entry bw_DeregisterGraphRequest_table_6b59eb5a[] = {
+    {"class DeregisterGraphRequest | vdtor pointerapi mutates"},
+    {"@type", bw_DeregisterGraphRequest_type_e2cc5438},
+    {"@destroy", bw_DeregisterGraphRequest_destroy_b2c53030},
+    {"@copy", bw_DeregisterGraphRequest_copy_25c96d67},
+    {"@move", bw_DeregisterGraphRequest_move_584bcdd5},
+    {"@array", bw_DeregisterGraphRequest_array_2020b8e1},
+    {"@destroy_array", bw_DeregisterGraphRequest_destroy_array_c0e908fc},
+    {"@dynamic", bw_DeregisterGraphRequest_dynamic_a70dc553},
+    {"@base protobuf.Message", bw_DeregisterGraphRequest_base_65dc6bb7},
+    {"init __init__(from_: Self ref const)", bw_DeregisterGraphRequest_init_615e56b4},
+    {"init __init__()", bw_DeregisterGraphRequest_init_dc93866b},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> DeregisterGraphRequest ref", bw_DeregisterGraphRequest_assign_772ec2f5},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> DeregisterGraphRequest ref", bw_DeregisterGraphRequest_move_assign_fbd45103},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_DeregisterGraphRequest_unknown_fields_315ca1c9},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_DeregisterGraphRequest_mutable_unknown_fields_e09ce90d},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_DeregisterGraphRequest_descriptor_fe5fe788},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_DeregisterGraphRequest_GetDescriptor_5b01f723},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_DeregisterGraphRequest_GetReflection_87a8de2e},
+    {"def default_instance() -> DeregisterGraphRequest ref const", bw_DeregisterGraphRequest_default_instance_535d47e2},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_DeregisterGraphRequest_Swap_ab26175b},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_DeregisterGraphRequest_UnsafeArenaSwap_8240cfe8},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> DeregisterGraphRequest ptr owned optional", bw_DeregisterGraphRequest_New_ff4a6407},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_DeregisterGraphRequest_CopyFrom_c920828f},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_DeregisterGraphRequest_CopyFrom_66a7ff4d},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_DeregisterGraphRequest_MergeFrom_c58e42e4},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_DeregisterGraphRequest_MergeFrom_49f3337f},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_DeregisterGraphRequest_IsInitialized_5bb8dee2},
+    {"method Clear(self: Self ref recalls) | virtual", bw_DeregisterGraphRequest_Clear_ca44a71a},
+    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_DeregisterGraphRequest_ByteSizeLong_d754202a},
+    {"method GetCachedSize(self: Self ref const) -> i32", bw_DeregisterGraphRequest_GetCachedSize_d8da0520},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_DeregisterGraphRequest_GetMetadata_7cbc3aa6},
+    {"method clear_graph_handle(self: Self ref)", bw_DeregisterGraphRequest_clear_graph_handle_f2e4ae3c},
+    {"method graph_handle(self: Self ref const) -> string ref const", bw_DeregisterGraphRequest_graph_handle_6a22268f},
+    {"method mutable_graph_handle(self: Self ref) -> string ptr", bw_DeregisterGraphRequest_mutable_graph_handle_70eadb9c},
+    {"method release_graph_handle(self: Self ref recalls) -> string ptr owned", bw_DeregisterGraphRequest_release_graph_handle_d58658bd},
+    {"method set_allocated_graph_handle(self: Self ref recalls, value: string ptr)", bw_DeregisterGraphRequest_set_allocated_graph_handle_bfdd07ef},
+    {"method clear_session_handle(self: Self ref)", bw_DeregisterGraphRequest_clear_session_handle_9d2c3d60},
+    {"method session_handle(self: Self ref const) -> string ref const", bw_DeregisterGraphRequest_session_handle_c0f33f29},
+    {"method mutable_session_handle(self: Self ref) -> string ptr", bw_DeregisterGraphRequest_mutable_session_handle_c96a27c8},
+    {"method release_session_handle(self: Self ref recalls) -> string ptr owned", bw_DeregisterGraphRequest_release_session_handle_d14abbd4},
+    {"method set_allocated_session_handle(self: Self ref recalls, value: string ptr)", bw_DeregisterGraphRequest_set_allocated_session_handle_b8a3eb7d},
+    {"method clear_create_worker_session_called(self: Self ref)", bw_DeregisterGraphRequest_clear_create_worker_session_called_dab660e4},
+    {"method create_worker_session_called(self: Self ref const) -> bool", bw_DeregisterGraphRequest_create_worker_session_called_4e434e58},
+    {"method set_create_worker_session_called(self: Self ref, value: bool)", bw_DeregisterGraphRequest_set_create_worker_session_called_7830f82a},
+    {"method set_graph_handle(self: Self ref, arg: string ref const)", bw_DeregisterGraphRequest_set_graph_handle_da5a62a0},
+    {"method set_session_handle(self: Self ref, arg: string ref const)", bw_DeregisterGraphRequest_set_session_handle_01492e5b},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_DeregisterGraphRequest_constant_kIndexInFileMessages_1a56c214},
+    {"value kGraphHandleFieldNumber=1"},
+    {"value kSessionHandleFieldNumber=2"},
+    {"value kCreateWorkerSessionCalledFieldNumber=3"},
+    {"def InitAsDefaultInstance()", bw_DeregisterGraphRequest_InitAsDefaultInstance_62a934d4},
+    {"def internal_default_instance() -> DeregisterGraphRequest ptr const", bw_DeregisterGraphRequest_internal_default_instance_742193b1},
+    {},
+};
+
+// class tensorflow::DeregisterGraphResponse
+static void bw_DeregisterGraphResponse_type_b2974bd0(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::DeregisterGraphResponse)); bw[0].n = sizeof(tensorflow::DeregisterGraphResponse); }
+static void bw_DeregisterGraphResponse_destroy_dad20f9f(void* bw) { delete static_cast<tensorflow::DeregisterGraphResponse*>(bw); }
+static void bw_DeregisterGraphResponse_copy_7592728f(bwrt::Slot* bw) { bw[0].p = new tensorflow::DeregisterGraphResponse(*static_cast<tensorflow::DeregisterGraphResponse const*>(bw[1].p)); }
+static void bw_DeregisterGraphResponse_move_0810d23d(bwrt::Slot* bw) { bw[0].p = new tensorflow::DeregisterGraphResponse(bwrt::move(*static_cast<tensorflow::DeregisterGraphResponse*>(bw[1].p))); }
+static void bw_DeregisterGraphResponse_array_3b8f9cab(bwrt::Slot* bw) { bw[0].p = new tensorflow::DeregisterGraphResponse[bw[1].i](); }
+static void bw_DeregisterGraphResponse_destroy_array_53d02562(void* bw) { delete[] static_cast<tensorflow::DeregisterGraphResponse*>(bw); }
+static void bw_DeregisterGraphResponse_dynamic_cf1afafc(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::DeregisterGraphResponse*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::DeregisterGraphResponse*>(bw[1].p))); }
+static void* bw_DeregisterGraphResponse_base_c2c21442(void* bw) { return static_cast<google::protobuf::internal::ZeroFieldsBase*>(static_cast<tensorflow::DeregisterGraphResponse*>(bw)); }
+static void bw_DeregisterGraphResponse_init_a76a3eb5(bwrt::Slot* bw) { bw[0].p = new tensorflow::DeregisterGraphResponse(*static_cast<tensorflow::DeregisterGraphResponse const*>(bw[1].p)); }
+static void bw_DeregisterGraphResponse_init_554df1e0(bwrt::Slot* bw) { bw[0].p = new tensorflow::DeregisterGraphResponse(); }
+static void bw_DeregisterGraphResponse_assign_472aacad(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::DeregisterGraphResponse*>(bw[1].p)) = (*static_cast<tensorflow::DeregisterGraphResponse const*>(bw[2].p)))); }
+static void bw_DeregisterGraphResponse_move_assign_4f3fb94f(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::DeregisterGraphResponse*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::DeregisterGraphResponse*>(bw[2].p))))); }
+static void bw_DeregisterGraphResponse_unknown_fields_130a3c1c(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::DeregisterGraphResponse const*>(bw[1].p)->unknown_fields()); }
+static void bw_DeregisterGraphResponse_mutable_unknown_fields_c523b02d(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::DeregisterGraphResponse*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_DeregisterGraphResponse_descriptor_820e9168(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::DeregisterGraphResponse::descriptor)()); }
+static void bw_DeregisterGraphResponse_GetDescriptor_42b13f52(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::DeregisterGraphResponse::GetDescriptor)()); }
+static void bw_DeregisterGraphResponse_GetReflection_37f5afe8(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::DeregisterGraphResponse::GetReflection)()); }
+static void bw_DeregisterGraphResponse_default_instance_b6b26743(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::DeregisterGraphResponse::default_instance)()); }
+static void bw_DeregisterGraphResponse_Swap_ef93d55a(bwrt::Slot* bw) { static_cast<tensorflow::DeregisterGraphResponse*>(bw[1].p)->Swap(static_cast<tensorflow::DeregisterGraphResponse*>(bw[2].p)); }
+static void bw_DeregisterGraphResponse_UnsafeArenaSwap_29eab9dc(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::DeregisterGraphResponse*>(bw[1].p); auto&& other = static_cast<tensorflow::DeregisterGraphResponse*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_DeregisterGraphResponse_New_7343386d(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::DeregisterGraphResponse const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_DeregisterGraphResponse_CopyFrom_07192f1e(bwrt::Slot* bw) { static_cast<tensorflow::DeregisterGraphResponse*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::DeregisterGraphResponse const*>(bw[2].p)); }
+static void bw_DeregisterGraphResponse_CopyFrom_486abc8e(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::DeregisterGraphResponse*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_DeregisterGraphResponse_MergeFrom_b7ae5219(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::DeregisterGraphResponse*>(bw[1].p); auto&& source = *static_cast<tensorflow::DeregisterGraphResponse const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_DeregisterGraphResponse_MergeFrom_aa2d6c86(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::DeregisterGraphResponse*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_DeregisterGraphResponse_IsInitialized_f91839ca(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::DeregisterGraphResponse const*>(bw[1].p)->IsInitialized(); }
+static void bw_DeregisterGraphResponse_GetMetadata_a768de38(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::DeregisterGraphResponse const*>(bw[1].p)->GetMetadata()); }
+static void bw_DeregisterGraphResponse_constant_kIndexInFileMessages_0bd980aa(bwrt::Slot* bw) { bw[0].i = ::tensorflow::DeregisterGraphResponse::kIndexInFileMessages; }
+static void bw_DeregisterGraphResponse_InitAsDefaultInstance_be7aff6c(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::DeregisterGraphResponse>(); }
+static void bw_DeregisterGraphResponse_internal_default_instance_1d0f0bda(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::DeregisterGraphResponse>()); }
+static constexpr bwrt::Entry bw_DeregisterGraphResponse_table_6dfc2373[] = {
+    {"class DeregisterGraphResponse | vdtor pointerapi mutates"},
+    {"@type", bw_DeregisterGraphResponse_type_b2974bd0},
+    {"@destroy", bw_DeregisterGraphResponse_destroy_dad20f9f},
+    {"@copy", bw_DeregisterGraphResponse_copy_7592728f},
+    {"@move", bw_DeregisterGraphResponse_move_0810d23d},
+    {"@array", bw_DeregisterGraphResponse_array_3b8f9cab},
+    {"@destroy_array", bw_DeregisterGraphResponse_destroy_array_53d02562},
+    {"@dynamic", bw_DeregisterGraphResponse_dynamic_cf1afafc},
+    {"@base protobuf.internal.ZeroFieldsBase", bw_DeregisterGraphResponse_base_c2c21442},
+    {"init __init__(from_: Self ref const)", bw_DeregisterGraphResponse_init_a76a3eb5},
+    {"init __init__()", bw_DeregisterGraphResponse_init_554df1e0},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> DeregisterGraphResponse ref", bw_DeregisterGraphResponse_assign_472aacad},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> DeregisterGraphResponse ref", bw_DeregisterGraphResponse_move_assign_4f3fb94f},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_DeregisterGraphResponse_unknown_fields_130a3c1c},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_DeregisterGraphResponse_mutable_unknown_fields_c523b02d},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_DeregisterGraphResponse_descriptor_820e9168},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_DeregisterGraphResponse_GetDescriptor_42b13f52},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_DeregisterGraphResponse_GetReflection_37f5afe8},
+    {"def default_instance() -> DeregisterGraphResponse ref const", bw_DeregisterGraphResponse_default_instance_b6b26743},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_DeregisterGraphResponse_Swap_ef93d55a},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_DeregisterGraphResponse_UnsafeArenaSwap_29eab9dc},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> DeregisterGraphResponse ptr owned optional", bw_DeregisterGraphResponse_New_7343386d},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_DeregisterGraphResponse_CopyFrom_07192f1e},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_DeregisterGraphResponse_CopyFrom_486abc8e},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_DeregisterGraphResponse_MergeFrom_b7ae5219},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_DeregisterGraphResponse_MergeFrom_aa2d6c86},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_DeregisterGraphResponse_IsInitialized_f91839ca},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_DeregisterGraphResponse_GetMetadata_a768de38},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_DeregisterGraphResponse_constant_kIndexInFileMessages_0bd980aa},
+    {"def InitAsDefaultInstance()", bw_DeregisterGraphResponse_InitAsDefaultInstance_be7aff6c},
+    {"def internal_default_instance() -> DeregisterGraphResponse ptr const", bw_DeregisterGraphResponse_internal_default_instance_1d0f0bda},
     {},
 };
 
@@ -286,6 +1663,18 @@ static constexpr bwrt::Entry bw_DistributedFunctionLibraryRuntime_table_dd283fa7
     {"method CleanUp(self: Self ref, step_id: u64, handle: u64, done: function<void_[const_absl::Status&]> nonnull) | virtual", bw_DistributedFunctionLibraryRuntime_CleanUp_54f3aecf},
     {"method remote_device_mgr(self: Self ref const) -> DeviceMgr ptr | virtual", bw_DistributedFunctionLibraryRuntime_remote_device_mgr_acc576da},
     {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_DistributedFunctionLibraryRuntime_assign_9091c3d7},
+    {},
+};
+
+// class Eigen::ThreadPoolInterface
+static void bw_Eigen_ThreadPoolInterface_type_28156af4(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(Eigen::ThreadPoolInterface)); bw[0].n = sizeof(Eigen::ThreadPoolInterface); }
+static void bw_Eigen_ThreadPoolInterface_destroy_0d9a0d9d(void* bw) { delete static_cast<Eigen::ThreadPoolInterface*>(bw); }
+static void bw_Eigen_ThreadPoolInterface_dynamic_1852f8fe(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<Eigen::ThreadPoolInterface*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<Eigen::ThreadPoolInterface*>(bw[1].p))); }
+static constexpr bwrt::Entry bw_Eigen_ThreadPoolInterface_table_493982a7[] = {
+    {"class Eigen.ThreadPoolInterface | private points vdtor pointerapi"},
+    {"@type", bw_Eigen_ThreadPoolInterface_type_28156af4},
+    {"@destroy", bw_Eigen_ThreadPoolInterface_destroy_0d9a0d9d},
+    {"@dynamic", bw_Eigen_ThreadPoolInterface_dynamic_1852f8fe},
     {},
 };
 
@@ -375,6 +1764,106 @@ static constexpr bwrt::Entry bw_Example_table_8e22c6a7[] = {
     {"value kFeaturesFieldNumber=1"},
     {"def InitAsDefaultInstance()", bw_Example_InitAsDefaultInstance_32b2b989},
     {"def internal_default_instance() -> Example ptr const", bw_Example_internal_default_instance_4d9cd1c4},
+    {},
+};
+
+// class tensorflow::ExecutorOpts
+static void bw_ExecutorOpts_type_af88f4eb(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ExecutorOpts)); bw[0].n = sizeof(tensorflow::ExecutorOpts); }
+static void bw_ExecutorOpts_destroy_3a7c10de(void* bw) { delete static_cast<tensorflow::ExecutorOpts*>(bw); }
+static void bw_ExecutorOpts_copy_688dcdb4(bwrt::Slot* bw) { bw[0].p = new tensorflow::ExecutorOpts(*static_cast<tensorflow::ExecutorOpts const*>(bw[1].p)); }
+static void bw_ExecutorOpts_move_150f6d06(bwrt::Slot* bw) { bw[0].p = new tensorflow::ExecutorOpts(bwrt::move(*static_cast<tensorflow::ExecutorOpts*>(bw[1].p))); }
+static void bw_ExecutorOpts_array_5ce3c091(bwrt::Slot* bw) { bw[0].p = new tensorflow::ExecutorOpts[bw[1].i](); }
+static void bw_ExecutorOpts_destroy_array_48bf5579(void* bw) { delete[] static_cast<tensorflow::ExecutorOpts*>(bw); }
+static void bw_ExecutorOpts_dynamic_2fb4e5bd(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::ExecutorOpts*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::ExecutorOpts*>(bw[1].p))); }
+static void* bw_ExecutorOpts_base_3bdb086f(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::ExecutorOpts*>(bw)); }
+static void bw_ExecutorOpts_init_8ec753e7(bwrt::Slot* bw) { bw[0].p = new tensorflow::ExecutorOpts(*static_cast<tensorflow::ExecutorOpts const*>(bw[1].p)); }
+static void bw_ExecutorOpts_init_5a4be3d2(bwrt::Slot* bw) { bw[0].p = new tensorflow::ExecutorOpts(); }
+static void bw_ExecutorOpts_assign_b55f13d5(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::ExecutorOpts*>(bw[1].p)) = (*static_cast<tensorflow::ExecutorOpts const*>(bw[2].p)))); }
+static void bw_ExecutorOpts_move_assign_a0c5f838(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::ExecutorOpts*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::ExecutorOpts*>(bw[2].p))))); }
+static void bw_ExecutorOpts_unknown_fields_29c216be(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::ExecutorOpts const*>(bw[1].p)->unknown_fields()); }
+static void bw_ExecutorOpts_mutable_unknown_fields_bc8cf482(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ExecutorOpts*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_ExecutorOpts_descriptor_076e0b61(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::ExecutorOpts::descriptor)()); }
+static void bw_ExecutorOpts_GetDescriptor_3cafc113(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::ExecutorOpts::GetDescriptor)()); }
+static void bw_ExecutorOpts_GetReflection_c910a121(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::ExecutorOpts::GetReflection)()); }
+static void bw_ExecutorOpts_default_instance_e783f7a8(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::ExecutorOpts::default_instance)()); }
+static void bw_ExecutorOpts_Swap_c79c901e(bwrt::Slot* bw) { static_cast<tensorflow::ExecutorOpts*>(bw[1].p)->Swap(static_cast<tensorflow::ExecutorOpts*>(bw[2].p)); }
+static void bw_ExecutorOpts_UnsafeArenaSwap_82e42163(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::ExecutorOpts*>(bw[1].p); auto&& other = static_cast<tensorflow::ExecutorOpts*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_ExecutorOpts_New_dd8b61da(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::ExecutorOpts const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_ExecutorOpts_CopyFrom_6cfa2fb7(bwrt::Slot* bw) { static_cast<tensorflow::ExecutorOpts*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::ExecutorOpts const*>(bw[2].p)); }
+static void bw_ExecutorOpts_CopyFrom_5d349d35(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::ExecutorOpts*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_ExecutorOpts_MergeFrom_87532852(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::ExecutorOpts*>(bw[1].p); auto&& source = *static_cast<tensorflow::ExecutorOpts const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_ExecutorOpts_MergeFrom_8dbf22c5(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::ExecutorOpts*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_ExecutorOpts_IsInitialized_ea95a2b4(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::ExecutorOpts const*>(bw[1].p)->IsInitialized(); }
+static void bw_ExecutorOpts_Clear_da3ed843(bwrt::Slot* bw) { static_cast<tensorflow::ExecutorOpts*>(bw[1].p)->Clear(); }
+static void bw_ExecutorOpts_ByteSizeLong_ffd7c4e4(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::ExecutorOpts const*>(bw[1].p)->ByteSizeLong(); }
+static void bw_ExecutorOpts_GetCachedSize_f1d7696c(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::ExecutorOpts const*>(bw[1].p)->GetCachedSize(); }
+static void bw_ExecutorOpts_GetMetadata_b84b3938(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::ExecutorOpts const*>(bw[1].p)->GetMetadata()); }
+static void bw_ExecutorOpts_clear_record_costs_5bdd4da7(bwrt::Slot* bw) { static_cast<tensorflow::ExecutorOpts*>(bw[1].p)->clear_record_costs(); }
+static void bw_ExecutorOpts_record_costs_74ad595c(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::ExecutorOpts const*>(bw[1].p)->record_costs(); }
+static void bw_ExecutorOpts_set_record_costs_d0b18056(bwrt::Slot* bw) { static_cast<tensorflow::ExecutorOpts*>(bw[1].p)->set_record_costs(static_cast<bool>(bw[2].i)); }
+static void bw_ExecutorOpts_clear_record_timeline_06825e72(bwrt::Slot* bw) { static_cast<tensorflow::ExecutorOpts*>(bw[1].p)->clear_record_timeline(); }
+static void bw_ExecutorOpts_record_timeline_f624757b(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::ExecutorOpts const*>(bw[1].p)->record_timeline(); }
+static void bw_ExecutorOpts_set_record_timeline_7aab742b(bwrt::Slot* bw) { static_cast<tensorflow::ExecutorOpts*>(bw[1].p)->set_record_timeline(static_cast<bool>(bw[2].i)); }
+static void bw_ExecutorOpts_clear_record_partition_graphs_fc1d4bd2(bwrt::Slot* bw) { static_cast<tensorflow::ExecutorOpts*>(bw[1].p)->clear_record_partition_graphs(); }
+static void bw_ExecutorOpts_record_partition_graphs_257c4cf8(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::ExecutorOpts const*>(bw[1].p)->record_partition_graphs(); }
+static void bw_ExecutorOpts_set_record_partition_graphs_89e423f7(bwrt::Slot* bw) { static_cast<tensorflow::ExecutorOpts*>(bw[1].p)->set_record_partition_graphs(static_cast<bool>(bw[2].i)); }
+static void bw_ExecutorOpts_clear_report_tensor_allocations_upon_oom_8db58ee5(bwrt::Slot* bw) { static_cast<tensorflow::ExecutorOpts*>(bw[1].p)->clear_report_tensor_allocations_upon_oom(); }
+static void bw_ExecutorOpts_report_tensor_allocations_upon_oom_4cea03d5(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::ExecutorOpts const*>(bw[1].p)->report_tensor_allocations_upon_oom(); }
+static void bw_ExecutorOpts_set_report_tensor_allocations_upon_oom_d202c728(bwrt::Slot* bw) { static_cast<tensorflow::ExecutorOpts*>(bw[1].p)->set_report_tensor_allocations_upon_oom(static_cast<bool>(bw[2].i)); }
+static void bw_ExecutorOpts_constant_kIndexInFileMessages_0440c223(bwrt::Slot* bw) { bw[0].i = ::tensorflow::ExecutorOpts::kIndexInFileMessages; }
+static void bw_ExecutorOpts_InitAsDefaultInstance_ee3881ca(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::ExecutorOpts>(); }
+static void bw_ExecutorOpts_internal_default_instance_e09ae2b5(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::ExecutorOpts>()); }
+static constexpr bwrt::Entry bw_ExecutorOpts_table_490cef1e[] = {
+    {"class ExecutorOpts | vdtor pointerapi mutates"},
+    {"@type", bw_ExecutorOpts_type_af88f4eb},
+    {"@destroy", bw_ExecutorOpts_destroy_3a7c10de},
+    {"@copy", bw_ExecutorOpts_copy_688dcdb4},
+    {"@move", bw_ExecutorOpts_move_150f6d06},
+    {"@array", bw_ExecutorOpts_array_5ce3c091},
+    {"@destroy_array", bw_ExecutorOpts_destroy_array_48bf5579},
+    {"@dynamic", bw_ExecutorOpts_dynamic_2fb4e5bd},
+    {"@base protobuf.Message", bw_ExecutorOpts_base_3bdb086f},
+    {"init __init__(from_: Self ref const)", bw_ExecutorOpts_init_8ec753e7},
+    {"init __init__()", bw_ExecutorOpts_init_5a4be3d2},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> ExecutorOpts ref", bw_ExecutorOpts_assign_b55f13d5},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> ExecutorOpts ref", bw_ExecutorOpts_move_assign_a0c5f838},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_ExecutorOpts_unknown_fields_29c216be},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_ExecutorOpts_mutable_unknown_fields_bc8cf482},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_ExecutorOpts_descriptor_076e0b61},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_ExecutorOpts_GetDescriptor_3cafc113},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_ExecutorOpts_GetReflection_c910a121},
+    {"def default_instance() -> ExecutorOpts ref const", bw_ExecutorOpts_default_instance_e783f7a8},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_ExecutorOpts_Swap_c79c901e},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_ExecutorOpts_UnsafeArenaSwap_82e42163},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> ExecutorOpts ptr owned optional", bw_ExecutorOpts_New_dd8b61da},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_ExecutorOpts_CopyFrom_6cfa2fb7},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_ExecutorOpts_CopyFrom_5d349d35},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_ExecutorOpts_MergeFrom_87532852},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_ExecutorOpts_MergeFrom_8dbf22c5},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_ExecutorOpts_IsInitialized_ea95a2b4},
+    {"method Clear(self: Self ref recalls) | virtual", bw_ExecutorOpts_Clear_da3ed843},
+    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_ExecutorOpts_ByteSizeLong_ffd7c4e4},
+    {"method GetCachedSize(self: Self ref const) -> i32", bw_ExecutorOpts_GetCachedSize_f1d7696c},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_ExecutorOpts_GetMetadata_b84b3938},
+    {"method clear_record_costs(self: Self ref)", bw_ExecutorOpts_clear_record_costs_5bdd4da7},
+    {"method record_costs(self: Self ref const) -> bool", bw_ExecutorOpts_record_costs_74ad595c},
+    {"method set_record_costs(self: Self ref, value: bool)", bw_ExecutorOpts_set_record_costs_d0b18056},
+    {"method clear_record_timeline(self: Self ref)", bw_ExecutorOpts_clear_record_timeline_06825e72},
+    {"method record_timeline(self: Self ref const) -> bool", bw_ExecutorOpts_record_timeline_f624757b},
+    {"method set_record_timeline(self: Self ref, value: bool)", bw_ExecutorOpts_set_record_timeline_7aab742b},
+    {"method clear_record_partition_graphs(self: Self ref)", bw_ExecutorOpts_clear_record_partition_graphs_fc1d4bd2},
+    {"method record_partition_graphs(self: Self ref const) -> bool", bw_ExecutorOpts_record_partition_graphs_257c4cf8},
+    {"method set_record_partition_graphs(self: Self ref, value: bool)", bw_ExecutorOpts_set_record_partition_graphs_89e423f7},
+    {"method clear_report_tensor_allocations_upon_oom(self: Self ref)", bw_ExecutorOpts_clear_report_tensor_allocations_upon_oom_8db58ee5},
+    {"method report_tensor_allocations_upon_oom(self: Self ref const) -> bool", bw_ExecutorOpts_report_tensor_allocations_upon_oom_4cea03d5},
+    {"method set_report_tensor_allocations_upon_oom(self: Self ref, value: bool)", bw_ExecutorOpts_set_report_tensor_allocations_upon_oom_d202c728},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_ExecutorOpts_constant_kIndexInFileMessages_0440c223},
+    {"value kRecordCostsFieldNumber=1"},
+    {"value kRecordTimelineFieldNumber=3"},
+    {"value kRecordPartitionGraphsFieldNumber=4"},
+    {"value kReportTensorAllocationsUponOomFieldNumber=5"},
+    {"def InitAsDefaultInstance()", bw_ExecutorOpts_InitAsDefaultInstance_ee3881ca},
+    {"def internal_default_instance() -> ExecutorOpts ptr const", bw_ExecutorOpts_internal_default_instance_e09ae2b5},
     {},
 };
 
@@ -499,6 +1988,7 @@ static constexpr bwrt::Entry bw_FunctionDefHelper_AttrValueWrapper_table_8e86531
 static void bw_FunctionDefHelper_Node_type_2bfc40c2(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::FunctionDefHelper::Node)); bw[0].n = sizeof(tensorflow::FunctionDefHelper::Node); }
 static void bw_FunctionDefHelper_Node_destroy_fdf96e63(void* bw) { delete static_cast<tensorflow::FunctionDefHelper::Node*>(bw); }
 static void bw_FunctionDefHelper_Node_copy_ecf9799d(bwrt::Slot* bw) { bw[0].p = new tensorflow::FunctionDefHelper::Node(*static_cast<tensorflow::FunctionDefHelper::Node const*>(bw[1].p)); }
+static void bw_FunctionDefHelper_Node_init_921c5285(bwrt::Slot* bw) { bw[0].p = new tensorflow::FunctionDefHelper::Node{bwrt::move(*static_cast<std::vector<std::string>*>(bw[1].p)), bwrt::move(*static_cast<std::string*>(bw[2].p)), bwrt::move(*static_cast<std::vector<std::string>*>(bw[3].p)), bwrt::move(*static_cast<std::vector<std::pair<std::string, tensorflow::FunctionDefHelper::AttrValueWrapper>>*>(bw[4].p)), bwrt::move(*static_cast<std::vector<std::string>*>(bw[5].p)), bwrt::move(*static_cast<std::string*>(bw[6].p)), bwrt::move(*static_cast<std::string*>(bw[7].p)), bwrt::move(*static_cast<std::vector<std::string>*>(bw[8].p)), bwrt::move(*static_cast<std::vector<std::string>*>(bw[9].p))}; }
 static void bw_FunctionDefHelper_Node_init_82102339(bwrt::Slot* bw) { bw[0].p = new tensorflow::FunctionDefHelper::Node(); }
 static void bw_FunctionDefHelper_Node_GetName_058fe90a(bwrt::Slot* bw) { new (bw[0].p) std::string(static_cast<tensorflow::FunctionDefHelper::Node const*>(bw[1].p)->GetName()); }
 static void bw_FunctionDefHelper_Node_ToNodeDef_29f3b2bb(bwrt::Slot* bw) { bw[0].p = new tensorflow::NodeDef(static_cast<tensorflow::FunctionDefHelper::Node const*>(bw[1].p)->ToNodeDef()); }
@@ -517,6 +2007,7 @@ static constexpr bwrt::Entry bw_FunctionDefHelper_Node_table_edd7d7dd[] = {
     {"@type", bw_FunctionDefHelper_Node_type_2bfc40c2},
     {"@destroy", bw_FunctionDefHelper_Node_destroy_fdf96e63},
     {"@copy", bw_FunctionDefHelper_Node_copy_ecf9799d},
+    {"init __init__(ret: vector<string>, op: string, arg: vector<string>, attr: vector<pair<string,tensorflow::FunctionDefHelper::AttrValueWrapper>> keep copied, dep: vector<string>, device: string, name: string, original_node_names: vector<string>, original_func_names: vector<string>)", bw_FunctionDefHelper_Node_init_921c5285},
     {"init __init__()", bw_FunctionDefHelper_Node_init_82102339},
     {"method GetName(self: Self ref const) -> string", bw_FunctionDefHelper_Node_GetName_058fe90a},
     {"method ToNodeDef(self: Self ref const) -> NodeDef", bw_FunctionDefHelper_Node_ToNodeDef_29f3b2bb},
@@ -1046,10 +2537,338 @@ static constexpr bwrt::Entry bw_FunctionSpec_JitCompile_table_8d0cd6c8[] = {
     {},
 };
 
+// class tensorflow::GetStatusRequest
+static void bw_GetStatusRequest_type_7ea7b1f4(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::GetStatusRequest)); bw[0].n = sizeof(tensorflow::GetStatusRequest); }
+static void bw_GetStatusRequest_destroy_2cf597c6(void* bw) { delete static_cast<tensorflow::GetStatusRequest*>(bw); }
+static void bw_GetStatusRequest_copy_b9a288ab(bwrt::Slot* bw) { bw[0].p = new tensorflow::GetStatusRequest(*static_cast<tensorflow::GetStatusRequest const*>(bw[1].p)); }
+static void bw_GetStatusRequest_move_c4202819(bwrt::Slot* bw) { bw[0].p = new tensorflow::GetStatusRequest(bwrt::move(*static_cast<tensorflow::GetStatusRequest*>(bw[1].p))); }
+static void bw_GetStatusRequest_array_970faa3f(bwrt::Slot* bw) { bw[0].p = new tensorflow::GetStatusRequest[bw[1].i](); }
+static void bw_GetStatusRequest_destroy_array_d9bbf757(void* bw) { delete[] static_cast<tensorflow::GetStatusRequest*>(bw); }
+static void bw_GetStatusRequest_dynamic_393d62a5(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::GetStatusRequest*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::GetStatusRequest*>(bw[1].p))); }
+static void* bw_GetStatusRequest_base_1b3e09b6(void* bw) { return static_cast<google::protobuf::internal::ZeroFieldsBase*>(static_cast<tensorflow::GetStatusRequest*>(bw)); }
+static void bw_GetStatusRequest_init_daa29243(bwrt::Slot* bw) { bw[0].p = new tensorflow::GetStatusRequest(*static_cast<tensorflow::GetStatusRequest const*>(bw[1].p)); }
+static void bw_GetStatusRequest_init_53e2110e(bwrt::Slot* bw) { bw[0].p = new tensorflow::GetStatusRequest(); }
+static void bw_GetStatusRequest_assign_b2588c14(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::GetStatusRequest*>(bw[1].p)) = (*static_cast<tensorflow::GetStatusRequest const*>(bw[2].p)))); }
+static void bw_GetStatusRequest_move_assign_f94e3176(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::GetStatusRequest*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::GetStatusRequest*>(bw[2].p))))); }
+static void bw_GetStatusRequest_unknown_fields_97be6b1a(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::GetStatusRequest const*>(bw[1].p)->unknown_fields()); }
+static void bw_GetStatusRequest_mutable_unknown_fields_61d9d0c8(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::GetStatusRequest*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_GetStatusRequest_descriptor_72d3689d(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::GetStatusRequest::descriptor)()); }
+static void bw_GetStatusRequest_GetDescriptor_1c8b917c(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::GetStatusRequest::GetDescriptor)()); }
+static void bw_GetStatusRequest_GetReflection_87de40e1(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::GetStatusRequest::GetReflection)()); }
+static void bw_GetStatusRequest_default_instance_1ea1de90(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::GetStatusRequest::default_instance)()); }
+static void bw_GetStatusRequest_Swap_4f9eca2e(bwrt::Slot* bw) { static_cast<tensorflow::GetStatusRequest*>(bw[1].p)->Swap(static_cast<tensorflow::GetStatusRequest*>(bw[2].p)); }
+static void bw_GetStatusRequest_UnsafeArenaSwap_d7d60cb2(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GetStatusRequest*>(bw[1].p); auto&& other = static_cast<tensorflow::GetStatusRequest*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_GetStatusRequest_New_321809d0(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::GetStatusRequest const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_GetStatusRequest_CopyFrom_4d74bc15(bwrt::Slot* bw) { static_cast<tensorflow::GetStatusRequest*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::GetStatusRequest const*>(bw[2].p)); }
+static void bw_GetStatusRequest_CopyFrom_3408714c(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GetStatusRequest*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_GetStatusRequest_MergeFrom_005d9dab(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GetStatusRequest*>(bw[1].p); auto&& source = *static_cast<tensorflow::GetStatusRequest const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_GetStatusRequest_MergeFrom_a47b17bf(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GetStatusRequest*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_GetStatusRequest_IsInitialized_8b329bcb(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GetStatusRequest const*>(bw[1].p)->IsInitialized(); }
+static void bw_GetStatusRequest_GetMetadata_68454dd5(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::GetStatusRequest const*>(bw[1].p)->GetMetadata()); }
+static void bw_GetStatusRequest_constant_kIndexInFileMessages_22c5bea7(bwrt::Slot* bw) { bw[0].i = ::tensorflow::GetStatusRequest::kIndexInFileMessages; }
+static void bw_GetStatusRequest_InitAsDefaultInstance_2284a976(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::GetStatusRequest>(); }
+static void bw_GetStatusRequest_internal_default_instance_9b0b6d49(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::GetStatusRequest>()); }
+static constexpr bwrt::Entry bw_GetStatusRequest_table_b4003e87[] = {
+    {"class GetStatusRequest | vdtor pointerapi mutates"},
+    {"@type", bw_GetStatusRequest_type_7ea7b1f4},
+    {"@destroy", bw_GetStatusRequest_destroy_2cf597c6},
+    {"@copy", bw_GetStatusRequest_copy_b9a288ab},
+    {"@move", bw_GetStatusRequest_move_c4202819},
+    {"@array", bw_GetStatusRequest_array_970faa3f},
+    {"@destroy_array", bw_GetStatusRequest_destroy_array_d9bbf757},
+    {"@dynamic", bw_GetStatusRequest_dynamic_393d62a5},
+    {"@base protobuf.internal.ZeroFieldsBase", bw_GetStatusRequest_base_1b3e09b6},
+    {"init __init__(from_: Self ref const)", bw_GetStatusRequest_init_daa29243},
+    {"init __init__()", bw_GetStatusRequest_init_53e2110e},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> GetStatusRequest ref", bw_GetStatusRequest_assign_b2588c14},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> GetStatusRequest ref", bw_GetStatusRequest_move_assign_f94e3176},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_GetStatusRequest_unknown_fields_97be6b1a},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_GetStatusRequest_mutable_unknown_fields_61d9d0c8},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_GetStatusRequest_descriptor_72d3689d},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_GetStatusRequest_GetDescriptor_1c8b917c},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_GetStatusRequest_GetReflection_87de40e1},
+    {"def default_instance() -> GetStatusRequest ref const", bw_GetStatusRequest_default_instance_1ea1de90},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_GetStatusRequest_Swap_4f9eca2e},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_GetStatusRequest_UnsafeArenaSwap_d7d60cb2},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> GetStatusRequest ptr owned optional", bw_GetStatusRequest_New_321809d0},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_GetStatusRequest_CopyFrom_4d74bc15},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_GetStatusRequest_CopyFrom_3408714c},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_GetStatusRequest_MergeFrom_005d9dab},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_GetStatusRequest_MergeFrom_a47b17bf},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_GetStatusRequest_IsInitialized_8b329bcb},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_GetStatusRequest_GetMetadata_68454dd5},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_GetStatusRequest_constant_kIndexInFileMessages_22c5bea7},
+    {"def InitAsDefaultInstance()", bw_GetStatusRequest_InitAsDefaultInstance_2284a976},
+    {"def internal_default_instance() -> GetStatusRequest ptr const", bw_GetStatusRequest_internal_default_instance_9b0b6d49},
+    {},
+};
+
+// class tensorflow::GetStatusResponse
+static void bw_GetStatusResponse_type_20d9aeae(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::GetStatusResponse)); bw[0].n = sizeof(tensorflow::GetStatusResponse); }
+static void bw_GetStatusResponse_destroy_8e926811(void* bw) { delete static_cast<tensorflow::GetStatusResponse*>(bw); }
+static void bw_GetStatusResponse_copy_e7dc97f1(bwrt::Slot* bw) { bw[0].p = new tensorflow::GetStatusResponse(*static_cast<tensorflow::GetStatusResponse const*>(bw[1].p)); }
+static void bw_GetStatusResponse_move_9a5e3743(bwrt::Slot* bw) { bw[0].p = new tensorflow::GetStatusResponse(bwrt::move(*static_cast<tensorflow::GetStatusResponse*>(bw[1].p))); }
+static void bw_GetStatusResponse_array_5a534c6a(bwrt::Slot* bw) { bw[0].p = new tensorflow::GetStatusResponse[bw[1].i](); }
+static void bw_GetStatusResponse_destroy_array_12cd0dfd(void* bw) { delete[] static_cast<tensorflow::GetStatusResponse*>(bw); }
+static void bw_GetStatusResponse_dynamic_9b5a9d72(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::GetStatusResponse*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::GetStatusResponse*>(bw[1].p))); }
+static void* bw_GetStatusResponse_base_4c5c9791(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::GetStatusResponse*>(bw)); }
+static void bw_GetStatusResponse_init_8a97ba47(bwrt::Slot* bw) { bw[0].p = new tensorflow::GetStatusResponse(*static_cast<tensorflow::GetStatusResponse const*>(bw[1].p)); }
+static void bw_GetStatusResponse_init_95d4d9de(bwrt::Slot* bw) { bw[0].p = new tensorflow::GetStatusResponse(); }
+static void bw_GetStatusResponse_assign_f13a3b4f(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::GetStatusResponse*>(bw[1].p)) = (*static_cast<tensorflow::GetStatusResponse const*>(bw[2].p)))); }
+static void bw_GetStatusResponse_move_assign_20ec45a9(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::GetStatusResponse*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::GetStatusResponse*>(bw[2].p))))); }
+static void bw_GetStatusResponse_unknown_fields_c60aec47(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::GetStatusResponse const*>(bw[1].p)->unknown_fields()); }
+static void bw_GetStatusResponse_mutable_unknown_fields_036684fb(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::GetStatusResponse*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_GetStatusResponse_descriptor_69d51e0c(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::GetStatusResponse::descriptor)()); }
+static void bw_GetStatusResponse_GetDescriptor_448ad3f3(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::GetStatusResponse::GetDescriptor)()); }
+static void bw_GetStatusResponse_GetReflection_c1862cf5(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::GetStatusResponse::GetReflection)()); }
+static void bw_GetStatusResponse_default_instance_e292dde3(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::GetStatusResponse::default_instance)()); }
+static void bw_GetStatusResponse_Swap_d30900dc(bwrt::Slot* bw) { static_cast<tensorflow::GetStatusResponse*>(bw[1].p)->Swap(static_cast<tensorflow::GetStatusResponse*>(bw[2].p)); }
+static void bw_GetStatusResponse_UnsafeArenaSwap_10e1bf4a(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GetStatusResponse*>(bw[1].p); auto&& other = static_cast<tensorflow::GetStatusResponse*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_GetStatusResponse_New_71ccbbbe(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::GetStatusResponse const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_GetStatusResponse_CopyFrom_d8f51d42(bwrt::Slot* bw) { static_cast<tensorflow::GetStatusResponse*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::GetStatusResponse const*>(bw[2].p)); }
+static void bw_GetStatusResponse_CopyFrom_0c1b7532(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GetStatusResponse*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_GetStatusResponse_MergeFrom_11abd6c0(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GetStatusResponse*>(bw[1].p); auto&& source = *static_cast<tensorflow::GetStatusResponse const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_GetStatusResponse_MergeFrom_79c7981a(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GetStatusResponse*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_GetStatusResponse_IsInitialized_c4d668d9(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GetStatusResponse const*>(bw[1].p)->IsInitialized(); }
+static void bw_GetStatusResponse_Clear_d86a3840(bwrt::Slot* bw) { static_cast<tensorflow::GetStatusResponse*>(bw[1].p)->Clear(); }
+static void bw_GetStatusResponse_ByteSizeLong_8cb63948(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::GetStatusResponse const*>(bw[1].p)->ByteSizeLong(); }
+static void bw_GetStatusResponse_GetCachedSize_20421b1d(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GetStatusResponse const*>(bw[1].p)->GetCachedSize(); }
+static void bw_GetStatusResponse_GetMetadata_dd61174d(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::GetStatusResponse const*>(bw[1].p)->GetMetadata()); }
+static void bw_GetStatusResponse_device_attributes_size_11baa37e(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GetStatusResponse const*>(bw[1].p)->device_attributes_size(); }
+static void bw_GetStatusResponse_clear_device_attributes_70682bfe(bwrt::Slot* bw) { static_cast<tensorflow::GetStatusResponse*>(bw[1].p)->clear_device_attributes(); }
+static void bw_GetStatusResponse_mutable_device_attributes_9a75c7be(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GetStatusResponse*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.device_attributes_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_device_attributes(static_cast<decltype(index)>(index))); }
+static void bw_GetStatusResponse_mutable_device_attributes_81cb82f7(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::GetStatusResponse*>(bw[1].p)->mutable_device_attributes()); }
+static void bw_GetStatusResponse_device_attributes_b870a49c(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GetStatusResponse const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.device_attributes_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::address((static_cast<decltype(self)>(self)).device_attributes(static_cast<decltype(index)>(index))); }
+static void bw_GetStatusResponse_device_attributes_b8e79ed1(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::GetStatusResponse const*>(bw[1].p)->device_attributes()); }
+static void bw_GetStatusResponse_add_device_attributes_2918b747(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::GetStatusResponse*>(bw[1].p)->add_device_attributes()); }
+static void bw_GetStatusResponse_constant_kIndexInFileMessages_2d3b773a(bwrt::Slot* bw) { bw[0].i = ::tensorflow::GetStatusResponse::kIndexInFileMessages; }
+static void bw_GetStatusResponse_InitAsDefaultInstance_1b25fda0(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::GetStatusResponse>(); }
+static void bw_GetStatusResponse_internal_default_instance_8eeaebe5(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::GetStatusResponse>()); }
+static constexpr bwrt::Entry bw_GetStatusResponse_table_9541d4cf[] = {
+    {"class GetStatusResponse | vdtor pointerapi mutates"},
+    {"@type", bw_GetStatusResponse_type_20d9aeae},
+    {"@destroy", bw_GetStatusResponse_destroy_8e926811},
+    {"@copy", bw_GetStatusResponse_copy_e7dc97f1},
+    {"@move", bw_GetStatusResponse_move_9a5e3743},
+    {"@array", bw_GetStatusResponse_array_5a534c6a},
+    {"@destroy_array", bw_GetStatusResponse_destroy_array_12cd0dfd},
+    {"@dynamic", bw_GetStatusResponse_dynamic_9b5a9d72},
+    {"@base protobuf.Message", bw_GetStatusResponse_base_4c5c9791},
+    {"init __init__(from_: Self ref const)", bw_GetStatusResponse_init_8a97ba47},
+    {"init __init__()", bw_GetStatusResponse_init_95d4d9de},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> GetStatusResponse ref", bw_GetStatusResponse_assign_f13a3b4f},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> GetStatusResponse ref", bw_GetStatusResponse_move_assign_20ec45a9},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_GetStatusResponse_unknown_fields_c60aec47},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_GetStatusResponse_mutable_unknown_fields_036684fb},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_GetStatusResponse_descriptor_69d51e0c},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_GetStatusResponse_GetDescriptor_448ad3f3},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_GetStatusResponse_GetReflection_c1862cf5},
+    {"def default_instance() -> GetStatusResponse ref const", bw_GetStatusResponse_default_instance_e292dde3},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_GetStatusResponse_Swap_d30900dc},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_GetStatusResponse_UnsafeArenaSwap_10e1bf4a},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> GetStatusResponse ptr owned optional", bw_GetStatusResponse_New_71ccbbbe},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_GetStatusResponse_CopyFrom_d8f51d42},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_GetStatusResponse_CopyFrom_0c1b7532},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_GetStatusResponse_MergeFrom_11abd6c0},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_GetStatusResponse_MergeFrom_79c7981a},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_GetStatusResponse_IsInitialized_c4d668d9},
+    {"method Clear(self: Self ref recalls) | virtual", bw_GetStatusResponse_Clear_d86a3840},
+    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_GetStatusResponse_ByteSizeLong_8cb63948},
+    {"method GetCachedSize(self: Self ref const) -> i32", bw_GetStatusResponse_GetCachedSize_20421b1d},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_GetStatusResponse_GetMetadata_dd61174d},
+    {"method device_attributes_size(self: Self ref const) -> i32", bw_GetStatusResponse_device_attributes_size_11baa37e},
+    {"method clear_device_attributes(self: Self ref recalls)", bw_GetStatusResponse_clear_device_attributes_70682bfe},
+    {"method mutable_device_attributes(self: Self ref, index: i32) -> DeviceAttributes ptr", bw_GetStatusResponse_mutable_device_attributes_9a75c7be},
+    {"method mutable_device_attributes(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::DeviceAttributes> ptr", bw_GetStatusResponse_mutable_device_attributes_81cb82f7},
+    {"method device_attributes(self: Self ref const, index: i32) -> DeviceAttributes ref const", bw_GetStatusResponse_device_attributes_b870a49c},
+    {"method device_attributes(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::DeviceAttributes> ref const", bw_GetStatusResponse_device_attributes_b8e79ed1},
+    {"method add_device_attributes(self: Self ref) -> DeviceAttributes ptr", bw_GetStatusResponse_add_device_attributes_2918b747},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_GetStatusResponse_constant_kIndexInFileMessages_2d3b773a},
+    {"value kDeviceAttributesFieldNumber=1"},
+    {"def InitAsDefaultInstance()", bw_GetStatusResponse_InitAsDefaultInstance_1b25fda0},
+    {"def internal_default_instance() -> GetStatusResponse ptr const", bw_GetStatusResponse_internal_default_instance_8eeaebe5},
+    {},
+};
+
+// class tensorflow::GetStepSequenceRequest
+static void bw_GetStepSequenceRequest_type_314ddd36(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::GetStepSequenceRequest)); bw[0].n = sizeof(tensorflow::GetStepSequenceRequest); }
+static void bw_GetStepSequenceRequest_destroy_ee13d994(void* bw) { delete static_cast<tensorflow::GetStepSequenceRequest*>(bw); }
+static void bw_GetStepSequenceRequest_copy_f648e469(bwrt::Slot* bw) { bw[0].p = new tensorflow::GetStepSequenceRequest(*static_cast<tensorflow::GetStepSequenceRequest const*>(bw[1].p)); }
+static void bw_GetStepSequenceRequest_move_8bca44db(bwrt::Slot* bw) { bw[0].p = new tensorflow::GetStepSequenceRequest(bwrt::move(*static_cast<tensorflow::GetStepSequenceRequest*>(bw[1].p))); }
+static void bw_GetStepSequenceRequest_array_2ac77d6a(bwrt::Slot* bw) { bw[0].p = new tensorflow::GetStepSequenceRequest[bw[1].i](); }
+static void bw_GetStepSequenceRequest_destroy_array_210857d5(void* bw) { delete[] static_cast<tensorflow::GetStepSequenceRequest*>(bw); }
+static void bw_GetStepSequenceRequest_dynamic_fbdb2cf7(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::GetStepSequenceRequest*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::GetStepSequenceRequest*>(bw[1].p))); }
+static void* bw_GetStepSequenceRequest_base_8a1b5afc(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::GetStepSequenceRequest*>(bw)); }
+static void bw_GetStepSequenceRequest_init_dc731814(bwrt::Slot* bw) { bw[0].p = new tensorflow::GetStepSequenceRequest(*static_cast<tensorflow::GetStepSequenceRequest const*>(bw[1].p)); }
+static void bw_GetStepSequenceRequest_init_2d5110cf(bwrt::Slot* bw) { bw[0].p = new tensorflow::GetStepSequenceRequest(); }
+static void bw_GetStepSequenceRequest_assign_19dd1bb0(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::GetStepSequenceRequest*>(bw[1].p)) = (*static_cast<tensorflow::GetStepSequenceRequest const*>(bw[2].p)))); }
+static void bw_GetStepSequenceRequest_move_assign_fe30539f(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::GetStepSequenceRequest*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::GetStepSequenceRequest*>(bw[2].p))))); }
+static void bw_GetStepSequenceRequest_unknown_fields_3b9c13af(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::GetStepSequenceRequest const*>(bw[1].p)->unknown_fields()); }
+static void bw_GetStepSequenceRequest_mutable_unknown_fields_ca039c35(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::GetStepSequenceRequest*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_GetStepSequenceRequest_descriptor_abaafce6(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::GetStepSequenceRequest::descriptor)()); }
+static void bw_GetStepSequenceRequest_GetDescriptor_a5629e77(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::GetStepSequenceRequest::GetDescriptor)()); }
+static void bw_GetStepSequenceRequest_GetReflection_79cbb77a(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::GetStepSequenceRequest::GetReflection)()); }
+static void bw_GetStepSequenceRequest_default_instance_12ed83e7(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::GetStepSequenceRequest::default_instance)()); }
+static void bw_GetStepSequenceRequest_Swap_ccdbbc4f(bwrt::Slot* bw) { static_cast<tensorflow::GetStepSequenceRequest*>(bw[1].p)->Swap(static_cast<tensorflow::GetStepSequenceRequest*>(bw[2].p)); }
+static void bw_GetStepSequenceRequest_UnsafeArenaSwap_4e1d52ec(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GetStepSequenceRequest*>(bw[1].p); auto&& other = static_cast<tensorflow::GetStepSequenceRequest*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_GetStepSequenceRequest_New_e54ec2bf(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::GetStepSequenceRequest const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_GetStepSequenceRequest_CopyFrom_06d91d56(bwrt::Slot* bw) { static_cast<tensorflow::GetStepSequenceRequest*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::GetStepSequenceRequest const*>(bw[2].p)); }
+static void bw_GetStepSequenceRequest_CopyFrom_c1c477ce(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GetStepSequenceRequest*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_GetStepSequenceRequest_MergeFrom_7a60bb50(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GetStepSequenceRequest*>(bw[1].p); auto&& source = *static_cast<tensorflow::GetStepSequenceRequest const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_GetStepSequenceRequest_MergeFrom_f2f561cb(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GetStepSequenceRequest*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_GetStepSequenceRequest_IsInitialized_3984bd8e(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GetStepSequenceRequest const*>(bw[1].p)->IsInitialized(); }
+static void bw_GetStepSequenceRequest_Clear_e9a3d00c(bwrt::Slot* bw) { static_cast<tensorflow::GetStepSequenceRequest*>(bw[1].p)->Clear(); }
+static void bw_GetStepSequenceRequest_ByteSizeLong_d775cf98(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::GetStepSequenceRequest const*>(bw[1].p)->ByteSizeLong(); }
+static void bw_GetStepSequenceRequest_GetCachedSize_bae6664c(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GetStepSequenceRequest const*>(bw[1].p)->GetCachedSize(); }
+static void bw_GetStepSequenceRequest_GetMetadata_47a5f997(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::GetStepSequenceRequest const*>(bw[1].p)->GetMetadata()); }
+static void bw_GetStepSequenceRequest_graph_key_size_9babcc43(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GetStepSequenceRequest const*>(bw[1].p)->graph_key_size(); }
+static void bw_GetStepSequenceRequest_clear_graph_key_414f82b7(bwrt::Slot* bw) { static_cast<tensorflow::GetStepSequenceRequest*>(bw[1].p)->clear_graph_key(); }
+static void bw_GetStepSequenceRequest_graph_key_a5c8dc14(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GetStepSequenceRequest const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.graph_key_size())) bwrt::fail("IndexError", "index out of range"); bw[0].i = (static_cast<decltype(self)>(self)).graph_key(static_cast<decltype(index)>(index)); }
+static void bw_GetStepSequenceRequest_graph_key_70702f03(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::GetStepSequenceRequest const*>(bw[1].p)->graph_key()); }
+static void bw_GetStepSequenceRequest_set_graph_key_b8ac7d0e(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GetStepSequenceRequest*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.graph_key_size())) bwrt::fail("IndexError", "index out of range"); (static_cast<decltype(self)>(self)).set_graph_key(static_cast<decltype(index)>(index), static_cast<long>(bw[3].i)); }
+static void bw_GetStepSequenceRequest_add_graph_key_8eab9023(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GetStepSequenceRequest*>(bw[1].p); bwrt::invalidate(self.graph_key()); (static_cast<decltype(self)>(self)).add_graph_key(static_cast<long>(bw[2].i)); }
+static void bw_GetStepSequenceRequest_mutable_graph_key_523411b3(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::GetStepSequenceRequest*>(bw[1].p)->mutable_graph_key()); }
+static void bw_GetStepSequenceRequest_constant_kIndexInFileMessages_ab64eb5f(bwrt::Slot* bw) { bw[0].i = ::tensorflow::GetStepSequenceRequest::kIndexInFileMessages; }
+static void bw_GetStepSequenceRequest_InitAsDefaultInstance_6d3b7bef(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::GetStepSequenceRequest>(); }
+static void bw_GetStepSequenceRequest_internal_default_instance_85e81f0f(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::GetStepSequenceRequest>()); }
+static constexpr bwrt::Entry bw_GetStepSequenceRequest_table_444ed48b[] = {
+    {"class GetStepSequenceRequest | vdtor pointerapi mutates"},
+    {"@type", bw_GetStepSequenceRequest_type_314ddd36},
+    {"@destroy", bw_GetStepSequenceRequest_destroy_ee13d994},
+    {"@copy", bw_GetStepSequenceRequest_copy_f648e469},
+    {"@move", bw_GetStepSequenceRequest_move_8bca44db},
+    {"@array", bw_GetStepSequenceRequest_array_2ac77d6a},
+    {"@destroy_array", bw_GetStepSequenceRequest_destroy_array_210857d5},
+    {"@dynamic", bw_GetStepSequenceRequest_dynamic_fbdb2cf7},
+    {"@base protobuf.Message", bw_GetStepSequenceRequest_base_8a1b5afc},
+    {"init __init__(from_: Self ref const)", bw_GetStepSequenceRequest_init_dc731814},
+    {"init __init__()", bw_GetStepSequenceRequest_init_2d5110cf},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> GetStepSequenceRequest ref", bw_GetStepSequenceRequest_assign_19dd1bb0},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> GetStepSequenceRequest ref", bw_GetStepSequenceRequest_move_assign_fe30539f},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_GetStepSequenceRequest_unknown_fields_3b9c13af},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_GetStepSequenceRequest_mutable_unknown_fields_ca039c35},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_GetStepSequenceRequest_descriptor_abaafce6},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_GetStepSequenceRequest_GetDescriptor_a5629e77},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_GetStepSequenceRequest_GetReflection_79cbb77a},
+    {"def default_instance() -> GetStepSequenceRequest ref const", bw_GetStepSequenceRequest_default_instance_12ed83e7},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_GetStepSequenceRequest_Swap_ccdbbc4f},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_GetStepSequenceRequest_UnsafeArenaSwap_4e1d52ec},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> GetStepSequenceRequest ptr owned optional", bw_GetStepSequenceRequest_New_e54ec2bf},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_GetStepSequenceRequest_CopyFrom_06d91d56},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_GetStepSequenceRequest_CopyFrom_c1c477ce},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_GetStepSequenceRequest_MergeFrom_7a60bb50},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_GetStepSequenceRequest_MergeFrom_f2f561cb},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_GetStepSequenceRequest_IsInitialized_3984bd8e},
+    {"method Clear(self: Self ref recalls) | virtual", bw_GetStepSequenceRequest_Clear_e9a3d00c},
+    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_GetStepSequenceRequest_ByteSizeLong_d775cf98},
+    {"method GetCachedSize(self: Self ref const) -> i32", bw_GetStepSequenceRequest_GetCachedSize_bae6664c},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_GetStepSequenceRequest_GetMetadata_47a5f997},
+    {"method graph_key_size(self: Self ref const) -> i32", bw_GetStepSequenceRequest_graph_key_size_9babcc43},
+    {"method clear_graph_key(self: Self ref)", bw_GetStepSequenceRequest_clear_graph_key_414f82b7},
+    {"method graph_key(self: Self ref const, index: i32) -> i64", bw_GetStepSequenceRequest_graph_key_a5c8dc14},
+    {"method graph_key(self: Self ref const) -> google::protobuf::RepeatedField<long> ref const", bw_GetStepSequenceRequest_graph_key_70702f03},
+    {"method set_graph_key(self: Self ref, index: i32, value: i64)", bw_GetStepSequenceRequest_set_graph_key_b8ac7d0e},
+    {"method add_graph_key(self: Self ref, value: i64)", bw_GetStepSequenceRequest_add_graph_key_8eab9023},
+    {"method mutable_graph_key(self: Self ref) -> google::protobuf::RepeatedField<long> ptr", bw_GetStepSequenceRequest_mutable_graph_key_523411b3},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_GetStepSequenceRequest_constant_kIndexInFileMessages_ab64eb5f},
+    {"value kGraphKeyFieldNumber=1"},
+    {"def InitAsDefaultInstance()", bw_GetStepSequenceRequest_InitAsDefaultInstance_6d3b7bef},
+    {"def internal_default_instance() -> GetStepSequenceRequest ptr const", bw_GetStepSequenceRequest_internal_default_instance_85e81f0f},
+    {},
+};
+
+// class tensorflow::GetStepSequenceResponse
+static void bw_GetStepSequenceResponse_type_55fce75e(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::GetStepSequenceResponse)); bw[0].n = sizeof(tensorflow::GetStepSequenceResponse); }
+static void bw_GetStepSequenceResponse_destroy_0b35be87(void* bw) { delete static_cast<tensorflow::GetStepSequenceResponse*>(bw); }
+static void bw_GetStepSequenceResponse_copy_92f9de01(bwrt::Slot* bw) { bw[0].p = new tensorflow::GetStepSequenceResponse(*static_cast<tensorflow::GetStepSequenceResponse const*>(bw[1].p)); }
+static void bw_GetStepSequenceResponse_move_ef7b7eb3(bwrt::Slot* bw) { bw[0].p = new tensorflow::GetStepSequenceResponse(bwrt::move(*static_cast<tensorflow::GetStepSequenceResponse*>(bw[1].p))); }
+static void bw_GetStepSequenceResponse_array_41ef21c6(bwrt::Slot* bw) { bw[0].p = new tensorflow::GetStepSequenceResponse[bw[1].i](); }
+static void bw_GetStepSequenceResponse_destroy_array_11835c51(void* bw) { delete[] static_cast<tensorflow::GetStepSequenceResponse*>(bw); }
+static void bw_GetStepSequenceResponse_dynamic_1efd4be4(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::GetStepSequenceResponse*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::GetStepSequenceResponse*>(bw[1].p))); }
+static void* bw_GetStepSequenceResponse_base_b4ef3713(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::GetStepSequenceResponse*>(bw)); }
+static void bw_GetStepSequenceResponse_init_87e8d9a6(bwrt::Slot* bw) { bw[0].p = new tensorflow::GetStepSequenceResponse(*static_cast<tensorflow::GetStepSequenceResponse const*>(bw[1].p)); }
+static void bw_GetStepSequenceResponse_init_3aba9040(bwrt::Slot* bw) { bw[0].p = new tensorflow::GetStepSequenceResponse(); }
+static void bw_GetStepSequenceResponse_assign_354045c2(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::GetStepSequenceResponse*>(bw[1].p)) = (*static_cast<tensorflow::GetStepSequenceResponse const*>(bw[2].p)))); }
+static void bw_GetStepSequenceResponse_move_assign_5f376cbe(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::GetStepSequenceResponse*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::GetStepSequenceResponse*>(bw[2].p))))); }
+static void bw_GetStepSequenceResponse_unknown_fields_816b5a47(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::GetStepSequenceResponse const*>(bw[1].p)->unknown_fields()); }
+static void bw_GetStepSequenceResponse_mutable_unknown_fields_fcf5cd98(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::GetStepSequenceResponse*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_GetStepSequenceResponse_descriptor_ca400247(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::GetStepSequenceResponse::descriptor)()); }
+static void bw_GetStepSequenceResponse_GetDescriptor_85c835de(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::GetStepSequenceResponse::GetDescriptor)()); }
+static void bw_GetStepSequenceResponse_GetReflection_f08ca564(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::GetStepSequenceResponse::GetReflection)()); }
+static void bw_GetStepSequenceResponse_default_instance_27c67fe6(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::GetStepSequenceResponse::default_instance)()); }
+static void bw_GetStepSequenceResponse_Swap_111122dc(bwrt::Slot* bw) { static_cast<tensorflow::GetStepSequenceResponse*>(bw[1].p)->Swap(static_cast<tensorflow::GetStepSequenceResponse*>(bw[2].p)); }
+static void bw_GetStepSequenceResponse_UnsafeArenaSwap_8fa3b308(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GetStepSequenceResponse*>(bw[1].p); auto&& other = static_cast<tensorflow::GetStepSequenceResponse*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_GetStepSequenceResponse_New_2ca0e7a8(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::GetStepSequenceResponse const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_GetStepSequenceResponse_CopyFrom_cbaab672(bwrt::Slot* bw) { static_cast<tensorflow::GetStepSequenceResponse*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::GetStepSequenceResponse const*>(bw[2].p)); }
+static void bw_GetStepSequenceResponse_CopyFrom_f36cee3a(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GetStepSequenceResponse*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_GetStepSequenceResponse_MergeFrom_8740ea3b(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GetStepSequenceResponse*>(bw[1].p); auto&& source = *static_cast<tensorflow::GetStepSequenceResponse const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_GetStepSequenceResponse_MergeFrom_a7c47afc(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GetStepSequenceResponse*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_GetStepSequenceResponse_IsInitialized_f3d88bac(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GetStepSequenceResponse const*>(bw[1].p)->IsInitialized(); }
+static void bw_GetStepSequenceResponse_Clear_e23901c8(bwrt::Slot* bw) { static_cast<tensorflow::GetStepSequenceResponse*>(bw[1].p)->Clear(); }
+static void bw_GetStepSequenceResponse_ByteSizeLong_f45d18f6(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::GetStepSequenceResponse const*>(bw[1].p)->ByteSizeLong(); }
+static void bw_GetStepSequenceResponse_GetCachedSize_1a4958f9(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GetStepSequenceResponse const*>(bw[1].p)->GetCachedSize(); }
+static void bw_GetStepSequenceResponse_GetMetadata_a749318a(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::GetStepSequenceResponse const*>(bw[1].p)->GetMetadata()); }
+static void bw_GetStepSequenceResponse_step_sequence_size_1b492aa3(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GetStepSequenceResponse const*>(bw[1].p)->step_sequence_size(); }
+static void bw_GetStepSequenceResponse_clear_step_sequence_8b626e42(bwrt::Slot* bw) { static_cast<tensorflow::GetStepSequenceResponse*>(bw[1].p)->clear_step_sequence(); }
+static void bw_GetStepSequenceResponse_mutable_step_sequence_40340f00(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GetStepSequenceResponse*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.step_sequence_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_step_sequence(static_cast<decltype(index)>(index))); }
+static void bw_GetStepSequenceResponse_mutable_step_sequence_7a5f0e0e(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::GetStepSequenceResponse*>(bw[1].p)->mutable_step_sequence()); }
+static void bw_GetStepSequenceResponse_step_sequence_4d7aa579(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GetStepSequenceResponse const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.step_sequence_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::address((static_cast<decltype(self)>(self)).step_sequence(static_cast<decltype(index)>(index))); }
+static void bw_GetStepSequenceResponse_step_sequence_e798e769(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::GetStepSequenceResponse const*>(bw[1].p)->step_sequence()); }
+static void bw_GetStepSequenceResponse_add_step_sequence_b390be61(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::GetStepSequenceResponse*>(bw[1].p)->add_step_sequence()); }
+static void bw_GetStepSequenceResponse_constant_kIndexInFileMessages_de9c6fa4(bwrt::Slot* bw) { bw[0].i = ::tensorflow::GetStepSequenceResponse::kIndexInFileMessages; }
+static void bw_GetStepSequenceResponse_InitAsDefaultInstance_7941fc20(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::GetStepSequenceResponse>(); }
+static void bw_GetStepSequenceResponse_internal_default_instance_9ead09c9(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::GetStepSequenceResponse>()); }
+static constexpr bwrt::Entry bw_GetStepSequenceResponse_table_9c07d60e[] = {
+    {"class GetStepSequenceResponse | vdtor pointerapi mutates"},
+    {"@type", bw_GetStepSequenceResponse_type_55fce75e},
+    {"@destroy", bw_GetStepSequenceResponse_destroy_0b35be87},
+    {"@copy", bw_GetStepSequenceResponse_copy_92f9de01},
+    {"@move", bw_GetStepSequenceResponse_move_ef7b7eb3},
+    {"@array", bw_GetStepSequenceResponse_array_41ef21c6},
+    {"@destroy_array", bw_GetStepSequenceResponse_destroy_array_11835c51},
+    {"@dynamic", bw_GetStepSequenceResponse_dynamic_1efd4be4},
+    {"@base protobuf.Message", bw_GetStepSequenceResponse_base_b4ef3713},
+    {"init __init__(from_: Self ref const)", bw_GetStepSequenceResponse_init_87e8d9a6},
+    {"init __init__()", bw_GetStepSequenceResponse_init_3aba9040},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> GetStepSequenceResponse ref", bw_GetStepSequenceResponse_assign_354045c2},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> GetStepSequenceResponse ref", bw_GetStepSequenceResponse_move_assign_5f376cbe},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_GetStepSequenceResponse_unknown_fields_816b5a47},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_GetStepSequenceResponse_mutable_unknown_fields_fcf5cd98},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_GetStepSequenceResponse_descriptor_ca400247},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_GetStepSequenceResponse_GetDescriptor_85c835de},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_GetStepSequenceResponse_GetReflection_f08ca564},
+    {"def default_instance() -> GetStepSequenceResponse ref const", bw_GetStepSequenceResponse_default_instance_27c67fe6},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_GetStepSequenceResponse_Swap_111122dc},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_GetStepSequenceResponse_UnsafeArenaSwap_8fa3b308},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> GetStepSequenceResponse ptr owned optional", bw_GetStepSequenceResponse_New_2ca0e7a8},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_GetStepSequenceResponse_CopyFrom_cbaab672},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_GetStepSequenceResponse_CopyFrom_f36cee3a},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_GetStepSequenceResponse_MergeFrom_8740ea3b},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_GetStepSequenceResponse_MergeFrom_a7c47afc},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_GetStepSequenceResponse_IsInitialized_f3d88bac},
+    {"method Clear(self: Self ref recalls) | virtual", bw_GetStepSequenceResponse_Clear_e23901c8},
+    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_GetStepSequenceResponse_ByteSizeLong_f45d18f6},
+    {"method GetCachedSize(self: Self ref const) -> i32", bw_GetStepSequenceResponse_GetCachedSize_1a4958f9},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_GetStepSequenceResponse_GetMetadata_a749318a},
+    {"method step_sequence_size(self: Self ref const) -> i32", bw_GetStepSequenceResponse_step_sequence_size_1b492aa3},
+    {"method clear_step_sequence(self: Self ref recalls)", bw_GetStepSequenceResponse_clear_step_sequence_8b626e42},
+    {"method mutable_step_sequence(self: Self ref, index: i32) -> StepSequence ptr", bw_GetStepSequenceResponse_mutable_step_sequence_40340f00},
+    {"method mutable_step_sequence(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::StepSequence> ptr", bw_GetStepSequenceResponse_mutable_step_sequence_7a5f0e0e},
+    {"method step_sequence(self: Self ref const, index: i32) -> StepSequence ref const", bw_GetStepSequenceResponse_step_sequence_4d7aa579},
+    {"method step_sequence(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::StepSequence> ref const", bw_GetStepSequenceResponse_step_sequence_e798e769},
+    {"method add_step_sequence(self: Self ref) -> StepSequence ptr", bw_GetStepSequenceResponse_add_step_sequence_b390be61},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_GetStepSequenceResponse_constant_kIndexInFileMessages_de9c6fa4},
+    {"value kStepSequenceFieldNumber=1"},
+    {"def InitAsDefaultInstance()", bw_GetStepSequenceResponse_InitAsDefaultInstance_7941fc20},
+    {"def internal_default_instance() -> GetStepSequenceResponse ptr const", bw_GetStepSequenceResponse_internal_default_instance_9ead09c9},
+    {},
+};
+
 // class tensorflow::InstantiationResult
 static void bw_InstantiationResult_type_2bd048dd(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::InstantiationResult)); bw[0].n = sizeof(tensorflow::InstantiationResult); }
 static void bw_InstantiationResult_destroy_d5ed856a(void* bw) { delete static_cast<tensorflow::InstantiationResult*>(bw); }
 static void bw_InstantiationResult_copy_ecd57182(bwrt::Slot* bw) { bw[0].p = new tensorflow::InstantiationResult(*static_cast<tensorflow::InstantiationResult const*>(bw[1].p)); }
+static void bw_InstantiationResult_init_237fd2ea(bwrt::Slot* bw) { bw[0].p = new tensorflow::InstantiationResult{bwrt::move(*static_cast<absl::InlinedVector<tensorflow::DataType, 4>*>(bw[1].p)), bwrt::move(*static_cast<absl::InlinedVector<tensorflow::DataType, 4>*>(bw[2].p)), bwrt::move(*static_cast<std::vector<tensorflow::NodeDef>*>(bw[3].p))}; }
 static void bw_InstantiationResult_init_f435f09c(bwrt::Slot* bw) { bw[0].p = new tensorflow::InstantiationResult(); }
 static void bw_InstantiationResult_set_arg_types_24a881b6(bwrt::Slot* bw) { static_cast<tensorflow::InstantiationResult*>(bw[1].p)->arg_types = bwrt::move(*static_cast<absl::InlinedVector<tensorflow::DataType, 4>*>(bw[2].p)); }
 static void bw_InstantiationResult_set_ret_types_7653d52f(bwrt::Slot* bw) { static_cast<tensorflow::InstantiationResult*>(bw[1].p)->ret_types = bwrt::move(*static_cast<absl::InlinedVector<tensorflow::DataType, 4>*>(bw[2].p)); }
@@ -1060,6 +2879,7 @@ static constexpr bwrt::Entry bw_InstantiationResult_table_701c6a96[] = {
     {"@type", bw_InstantiationResult_type_2bd048dd},
     {"@destroy", bw_InstantiationResult_destroy_d5ed856a},
     {"@copy", bw_InstantiationResult_copy_ecd57182},
+    {"init __init__(arg_types: DataTypeVector, ret_types: DataTypeVector, nodes: vector<tensorflow::NodeDef>)", bw_InstantiationResult_init_237fd2ea},
     {"init __init__()", bw_InstantiationResult_init_f435f09c},
     {"get arg_types(self: Self ref const) -> DataTypeVector ref | field at", __builtin_offsetof(tensorflow::InstantiationResult, arg_types)},
     {"set arg_types(self: Self ref, value: DataTypeVector) | field", bw_InstantiationResult_set_arg_types_24a881b6},
@@ -1072,10 +2892,1310 @@ static constexpr bwrt::Entry bw_InstantiationResult_table_701c6a96[] = {
     {},
 };
 
+// class tensorflow::LabeledStepStats
+static void bw_LabeledStepStats_type_1eda9693(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::LabeledStepStats)); bw[0].n = sizeof(tensorflow::LabeledStepStats); }
+static void bw_LabeledStepStats_destroy_9b67e851(void* bw) { delete static_cast<tensorflow::LabeledStepStats*>(bw); }
+static void bw_LabeledStepStats_copy_d9dfafcc(bwrt::Slot* bw) { bw[0].p = new tensorflow::LabeledStepStats(*static_cast<tensorflow::LabeledStepStats const*>(bw[1].p)); }
+static void bw_LabeledStepStats_move_a45d0f7e(bwrt::Slot* bw) { bw[0].p = new tensorflow::LabeledStepStats(bwrt::move(*static_cast<tensorflow::LabeledStepStats*>(bw[1].p))); }
+static void bw_LabeledStepStats_array_18b98249(bwrt::Slot* bw) { bw[0].p = new tensorflow::LabeledStepStats[bw[1].i](); }
+static void bw_LabeledStepStats_destroy_array_457dcf71(void* bw) { delete[] static_cast<tensorflow::LabeledStepStats*>(bw); }
+static void bw_LabeledStepStats_dynamic_8eaf1d32(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::LabeledStepStats*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::LabeledStepStats*>(bw[1].p))); }
+static void* bw_LabeledStepStats_base_942b3ee5(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::LabeledStepStats*>(bw)); }
+static void bw_LabeledStepStats_init_99b617a9(bwrt::Slot* bw) { bw[0].p = new tensorflow::LabeledStepStats(*static_cast<tensorflow::LabeledStepStats const*>(bw[1].p)); }
+static void bw_LabeledStepStats_init_c2d647cf(bwrt::Slot* bw) { bw[0].p = new tensorflow::LabeledStepStats(); }
+static void bw_LabeledStepStats_assign_72e0c5e0(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::LabeledStepStats*>(bw[1].p)) = (*static_cast<tensorflow::LabeledStepStats const*>(bw[2].p)))); }
+static void bw_LabeledStepStats_move_assign_145c0ff3(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::LabeledStepStats*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::LabeledStepStats*>(bw[2].p))))); }
+static void bw_LabeledStepStats_unknown_fields_3a86f00a(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::LabeledStepStats const*>(bw[1].p)->unknown_fields()); }
+static void bw_LabeledStepStats_mutable_unknown_fields_1d72cfb1(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::LabeledStepStats*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_LabeledStepStats_descriptor_79d17606(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::LabeledStepStats::descriptor)()); }
+static void bw_LabeledStepStats_GetDescriptor_1532d52a(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::LabeledStepStats::GetDescriptor)()); }
+static void bw_LabeledStepStats_GetReflection_8e6704b7(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::LabeledStepStats::GetReflection)()); }
+static void bw_LabeledStepStats_default_instance_949e3c5e(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::LabeledStepStats::default_instance)()); }
+static void bw_LabeledStepStats_Swap_000adb18(bwrt::Slot* bw) { static_cast<tensorflow::LabeledStepStats*>(bw[1].p)->Swap(static_cast<tensorflow::LabeledStepStats*>(bw[2].p)); }
+static void bw_LabeledStepStats_UnsafeArenaSwap_be166faf(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::LabeledStepStats*>(bw[1].p); auto&& other = static_cast<tensorflow::LabeledStepStats*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_LabeledStepStats_New_18bc8d23(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::LabeledStepStats const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_LabeledStepStats_CopyFrom_c9965738(bwrt::Slot* bw) { static_cast<tensorflow::LabeledStepStats*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::LabeledStepStats const*>(bw[2].p)); }
+static void bw_LabeledStepStats_CopyFrom_a5619339(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::LabeledStepStats*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_LabeledStepStats_MergeFrom_8c5bb06f(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::LabeledStepStats*>(bw[1].p); auto&& source = *static_cast<tensorflow::LabeledStepStats const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_LabeledStepStats_MergeFrom_d807f2f2(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::LabeledStepStats*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_LabeledStepStats_IsInitialized_ca2d9c58(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::LabeledStepStats const*>(bw[1].p)->IsInitialized(); }
+static void bw_LabeledStepStats_Clear_c7dfe8c3(bwrt::Slot* bw) { static_cast<tensorflow::LabeledStepStats*>(bw[1].p)->Clear(); }
+static void bw_LabeledStepStats_ByteSizeLong_e5228636(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::LabeledStepStats const*>(bw[1].p)->ByteSizeLong(); }
+static void bw_LabeledStepStats_GetCachedSize_2185e810(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::LabeledStepStats const*>(bw[1].p)->GetCachedSize(); }
+static void bw_LabeledStepStats_GetMetadata_79fd4976(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::LabeledStepStats const*>(bw[1].p)->GetMetadata()); }
+static void bw_LabeledStepStats_has_step_stats_762020fc(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::LabeledStepStats const*>(bw[1].p)->has_step_stats(); }
+static void bw_LabeledStepStats_clear_step_stats_925425b6(bwrt::Slot* bw) { static_cast<tensorflow::LabeledStepStats*>(bw[1].p)->clear_step_stats(); }
+static void bw_LabeledStepStats_step_stats_26fdf2b1(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::LabeledStepStats const*>(bw[1].p)->step_stats()); }
+static void bw_LabeledStepStats_release_step_stats_bfbce883(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::LabeledStepStats*>(bw[1].p)->release_step_stats()); }
+static void bw_LabeledStepStats_mutable_step_stats_c1a0517b(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::LabeledStepStats*>(bw[1].p)->mutable_step_stats()); }
+static void bw_LabeledStepStats_set_allocated_step_stats_c7bf790f(bwrt::Slot* bw) { static_cast<tensorflow::LabeledStepStats*>(bw[1].p)->set_allocated_step_stats(static_cast<tensorflow::StepStats*>(bw[2].p)); }
+static void bw_LabeledStepStats_unsafe_arena_set_allocated_step_stats_325a0046(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::LabeledStepStats*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_step_stats(static_cast<tensorflow::StepStats*>(bw[2].p)); }
+static void bw_LabeledStepStats_unsafe_arena_release_step_stats_0e118202(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::LabeledStepStats*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_step_stats()); }
+static void bw_LabeledStepStats_clear_step_id_d023da8e(bwrt::Slot* bw) { static_cast<tensorflow::LabeledStepStats*>(bw[1].p)->clear_step_id(); }
+static void bw_LabeledStepStats_step_id_485f96ea(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::LabeledStepStats const*>(bw[1].p)->step_id(); }
+static void bw_LabeledStepStats_set_step_id_ec9a3e7e(bwrt::Slot* bw) { static_cast<tensorflow::LabeledStepStats*>(bw[1].p)->set_step_id(static_cast<long>(bw[2].i)); }
+static void bw_LabeledStepStats_constant_kIndexInFileMessages_249f8363(bwrt::Slot* bw) { bw[0].i = ::tensorflow::LabeledStepStats::kIndexInFileMessages; }
+static void bw_LabeledStepStats_InitAsDefaultInstance_d569125b(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::LabeledStepStats>(); }
+static void bw_LabeledStepStats_internal_default_instance_d68c05cc(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::LabeledStepStats>()); }
+static constexpr bwrt::Entry bw_LabeledStepStats_table_52672a95[] = {
+    {"class LabeledStepStats | vdtor pointerapi mutates"},
+    {"@type", bw_LabeledStepStats_type_1eda9693},
+    {"@destroy", bw_LabeledStepStats_destroy_9b67e851},
+    {"@copy", bw_LabeledStepStats_copy_d9dfafcc},
+    {"@move", bw_LabeledStepStats_move_a45d0f7e},
+    {"@array", bw_LabeledStepStats_array_18b98249},
+    {"@destroy_array", bw_LabeledStepStats_destroy_array_457dcf71},
+    {"@dynamic", bw_LabeledStepStats_dynamic_8eaf1d32},
+    {"@base protobuf.Message", bw_LabeledStepStats_base_942b3ee5},
+    {"init __init__(from_: Self ref const)", bw_LabeledStepStats_init_99b617a9},
+    {"init __init__()", bw_LabeledStepStats_init_c2d647cf},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> LabeledStepStats ref", bw_LabeledStepStats_assign_72e0c5e0},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> LabeledStepStats ref", bw_LabeledStepStats_move_assign_145c0ff3},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_LabeledStepStats_unknown_fields_3a86f00a},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_LabeledStepStats_mutable_unknown_fields_1d72cfb1},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_LabeledStepStats_descriptor_79d17606},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_LabeledStepStats_GetDescriptor_1532d52a},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_LabeledStepStats_GetReflection_8e6704b7},
+    {"def default_instance() -> LabeledStepStats ref const", bw_LabeledStepStats_default_instance_949e3c5e},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_LabeledStepStats_Swap_000adb18},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_LabeledStepStats_UnsafeArenaSwap_be166faf},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> LabeledStepStats ptr owned optional", bw_LabeledStepStats_New_18bc8d23},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_LabeledStepStats_CopyFrom_c9965738},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_LabeledStepStats_CopyFrom_a5619339},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_LabeledStepStats_MergeFrom_8c5bb06f},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_LabeledStepStats_MergeFrom_d807f2f2},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_LabeledStepStats_IsInitialized_ca2d9c58},
+    {"method Clear(self: Self ref recalls) | virtual", bw_LabeledStepStats_Clear_c7dfe8c3},
+    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_LabeledStepStats_ByteSizeLong_e5228636},
+    {"method GetCachedSize(self: Self ref const) -> i32", bw_LabeledStepStats_GetCachedSize_2185e810},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_LabeledStepStats_GetMetadata_79fd4976},
+    {"method has_step_stats(self: Self ref const) -> bool", bw_LabeledStepStats_has_step_stats_762020fc},
+    {"method clear_step_stats(self: Self ref recalls)", bw_LabeledStepStats_clear_step_stats_925425b6},
+    {"method step_stats(self: Self ref const) -> StepStats ref const", bw_LabeledStepStats_step_stats_26fdf2b1},
+    {"method release_step_stats(self: Self ref recalls) -> StepStats ptr owned", bw_LabeledStepStats_release_step_stats_bfbce883},
+    {"method mutable_step_stats(self: Self ref) -> StepStats ptr", bw_LabeledStepStats_mutable_step_stats_c1a0517b},
+    {"method set_allocated_step_stats(self: Self ref recalls, value: StepStats ptr consumed)", bw_LabeledStepStats_set_allocated_step_stats_c7bf790f},
+    {"method unsafe_arena_set_allocated_step_stats(self: Self ref recalls, value: StepStats ptr consumed)", bw_LabeledStepStats_unsafe_arena_set_allocated_step_stats_325a0046},
+    {"method unsafe_arena_release_step_stats(self: Self ref recalls) -> StepStats ptr owned", bw_LabeledStepStats_unsafe_arena_release_step_stats_0e118202},
+    {"method clear_step_id(self: Self ref)", bw_LabeledStepStats_clear_step_id_d023da8e},
+    {"method step_id(self: Self ref const) -> i64", bw_LabeledStepStats_step_id_485f96ea},
+    {"method set_step_id(self: Self ref, value: i64)", bw_LabeledStepStats_set_step_id_ec9a3e7e},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_LabeledStepStats_constant_kIndexInFileMessages_249f8363},
+    {"value kStepStatsFieldNumber=2"},
+    {"value kStepIdFieldNumber=1"},
+    {"def InitAsDefaultInstance()", bw_LabeledStepStats_InitAsDefaultInstance_d569125b},
+    {"def internal_default_instance() -> LabeledStepStats ptr const", bw_LabeledStepStats_internal_default_instance_d68c05cc},
+    {},
+};
+
 // enum tsl::LinkerInitialized
 static constexpr bwrt::Entry bw_LinkerInitialized_table_cfed9e39[] = {
     {"enum LinkerInitialized(underlying: u32)"},
     {"value LINKER_INITIALIZED=0"},
+    {},
+};
+
+// class tensorflow::LoggingRequest
+static void bw_LoggingRequest_type_c7ff67dc(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::LoggingRequest)); bw[0].n = sizeof(tensorflow::LoggingRequest); }
+static void bw_LoggingRequest_destroy_058978b6(void* bw) { delete static_cast<tensorflow::LoggingRequest*>(bw); }
+static void bw_LoggingRequest_copy_00fa5e83(bwrt::Slot* bw) { bw[0].p = new tensorflow::LoggingRequest(*static_cast<tensorflow::LoggingRequest const*>(bw[1].p)); }
+static void bw_LoggingRequest_move_7d78fe31(bwrt::Slot* bw) { bw[0].p = new tensorflow::LoggingRequest(bwrt::move(*static_cast<tensorflow::LoggingRequest*>(bw[1].p))); }
+static void bw_LoggingRequest_array_a5e2ca2c(bwrt::Slot* bw) { bw[0].p = new tensorflow::LoggingRequest[bw[1].i](); }
+static void bw_LoggingRequest_destroy_array_8b1b702c(void* bw) { delete[] static_cast<tensorflow::LoggingRequest*>(bw); }
+static void bw_LoggingRequest_dynamic_10418dd5(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::LoggingRequest*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::LoggingRequest*>(bw[1].p))); }
+static void* bw_LoggingRequest_base_9370fc92(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::LoggingRequest*>(bw)); }
+static void bw_LoggingRequest_init_5bf002ff(bwrt::Slot* bw) { bw[0].p = new tensorflow::LoggingRequest(*static_cast<tensorflow::LoggingRequest const*>(bw[1].p)); }
+static void bw_LoggingRequest_init_13bccb02(bwrt::Slot* bw) { bw[0].p = new tensorflow::LoggingRequest(); }
+static void bw_LoggingRequest_assign_1cfb5ca5(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::LoggingRequest*>(bw[1].p)) = (*static_cast<tensorflow::LoggingRequest const*>(bw[2].p)))); }
+static void bw_LoggingRequest_move_assign_3d719677(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::LoggingRequest*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::LoggingRequest*>(bw[2].p))))); }
+static void bw_LoggingRequest_unknown_fields_fa31cc43(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::LoggingRequest const*>(bw[1].p)->unknown_fields()); }
+static void bw_LoggingRequest_mutable_unknown_fields_877a9620(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::LoggingRequest*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_LoggingRequest_descriptor_ad34e47e(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::LoggingRequest::descriptor)()); }
+static void bw_LoggingRequest_GetDescriptor_0367b37c(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::LoggingRequest::GetDescriptor)()); }
+static void bw_LoggingRequest_GetReflection_7451124e(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::LoggingRequest::GetReflection)()); }
+static void bw_LoggingRequest_default_instance_c5052f47(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::LoggingRequest::default_instance)()); }
+static void bw_LoggingRequest_Swap_4885f1ea(bwrt::Slot* bw) { static_cast<tensorflow::LoggingRequest*>(bw[1].p)->Swap(static_cast<tensorflow::LoggingRequest*>(bw[2].p)); }
+static void bw_LoggingRequest_UnsafeArenaSwap_28412288(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::LoggingRequest*>(bw[1].p); auto&& other = static_cast<tensorflow::LoggingRequest*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_LoggingRequest_New_c4dfdd78(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::LoggingRequest const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_LoggingRequest_CopyFrom_c281703e(bwrt::Slot* bw) { static_cast<tensorflow::LoggingRequest*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::LoggingRequest const*>(bw[2].p)); }
+static void bw_LoggingRequest_CopyFrom_2b6a2955(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::LoggingRequest*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_LoggingRequest_MergeFrom_0c71e6f3(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::LoggingRequest*>(bw[1].p); auto&& source = *static_cast<tensorflow::LoggingRequest const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_LoggingRequest_MergeFrom_ba187b22(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::LoggingRequest*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_LoggingRequest_IsInitialized_df62b012(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::LoggingRequest const*>(bw[1].p)->IsInitialized(); }
+static void bw_LoggingRequest_Clear_8c67973d(bwrt::Slot* bw) { static_cast<tensorflow::LoggingRequest*>(bw[1].p)->Clear(); }
+static void bw_LoggingRequest_ByteSizeLong_dd795499(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::LoggingRequest const*>(bw[1].p)->ByteSizeLong(); }
+static void bw_LoggingRequest_GetCachedSize_f568e437(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::LoggingRequest const*>(bw[1].p)->GetCachedSize(); }
+static void bw_LoggingRequest_GetMetadata_7a061233(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::LoggingRequest const*>(bw[1].p)->GetMetadata()); }
+static void bw_LoggingRequest_fetch_step_id_size_a58340c7(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::LoggingRequest const*>(bw[1].p)->fetch_step_id_size(); }
+static void bw_LoggingRequest_clear_fetch_step_id_fd97503a(bwrt::Slot* bw) { static_cast<tensorflow::LoggingRequest*>(bw[1].p)->clear_fetch_step_id(); }
+static void bw_LoggingRequest_fetch_step_id_5c1b0c57(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::LoggingRequest const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.fetch_step_id_size())) bwrt::fail("IndexError", "index out of range"); bw[0].i = (static_cast<decltype(self)>(self)).fetch_step_id(static_cast<decltype(index)>(index)); }
+static void bw_LoggingRequest_fetch_step_id_ac7f2830(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::LoggingRequest const*>(bw[1].p)->fetch_step_id()); }
+static void bw_LoggingRequest_set_fetch_step_id_cef4a46a(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::LoggingRequest*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.fetch_step_id_size())) bwrt::fail("IndexError", "index out of range"); (static_cast<decltype(self)>(self)).set_fetch_step_id(static_cast<decltype(index)>(index), static_cast<long>(bw[3].i)); }
+static void bw_LoggingRequest_add_fetch_step_id_ec74a060(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::LoggingRequest*>(bw[1].p); bwrt::invalidate(self.fetch_step_id()); (static_cast<decltype(self)>(self)).add_fetch_step_id(static_cast<long>(bw[2].i)); }
+static void bw_LoggingRequest_mutable_fetch_step_id_f8f57538(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::LoggingRequest*>(bw[1].p)->mutable_fetch_step_id()); }
+static void bw_LoggingRequest_clear_enable_rpc_logging_f047c1be(bwrt::Slot* bw) { static_cast<tensorflow::LoggingRequest*>(bw[1].p)->clear_enable_rpc_logging(); }
+static void bw_LoggingRequest_enable_rpc_logging_c2a7e54f(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::LoggingRequest const*>(bw[1].p)->enable_rpc_logging(); }
+static void bw_LoggingRequest_set_enable_rpc_logging_ea8f3ef8(bwrt::Slot* bw) { static_cast<tensorflow::LoggingRequest*>(bw[1].p)->set_enable_rpc_logging(static_cast<bool>(bw[2].i)); }
+static void bw_LoggingRequest_clear_clear_dac14b5d(bwrt::Slot* bw) { static_cast<tensorflow::LoggingRequest*>(bw[1].p)->clear_clear(); }
+static void bw_LoggingRequest_clear_085d887f(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::LoggingRequest const*>(bw[1].p)->clear(); }
+static void bw_LoggingRequest_set_clear_99d10a08(bwrt::Slot* bw) { static_cast<tensorflow::LoggingRequest*>(bw[1].p)->set_clear(static_cast<bool>(bw[2].i)); }
+static void bw_LoggingRequest_clear_disable_rpc_logging_39fb20ad(bwrt::Slot* bw) { static_cast<tensorflow::LoggingRequest*>(bw[1].p)->clear_disable_rpc_logging(); }
+static void bw_LoggingRequest_disable_rpc_logging_fec3093e(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::LoggingRequest const*>(bw[1].p)->disable_rpc_logging(); }
+static void bw_LoggingRequest_set_disable_rpc_logging_41336a95(bwrt::Slot* bw) { static_cast<tensorflow::LoggingRequest*>(bw[1].p)->set_disable_rpc_logging(static_cast<bool>(bw[2].i)); }
+static void bw_LoggingRequest_constant_kIndexInFileMessages_62aa9277(bwrt::Slot* bw) { bw[0].i = ::tensorflow::LoggingRequest::kIndexInFileMessages; }
+static void bw_LoggingRequest_InitAsDefaultInstance_05612bf5(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::LoggingRequest>(); }
+static void bw_LoggingRequest_internal_default_instance_49f1447e(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::LoggingRequest>()); }
+static constexpr bwrt::Entry bw_LoggingRequest_table_4942ad86[] = {
+    {"class LoggingRequest | vdtor pointerapi mutates"},
+    {"@type", bw_LoggingRequest_type_c7ff67dc},
+    {"@destroy", bw_LoggingRequest_destroy_058978b6},
+    {"@copy", bw_LoggingRequest_copy_00fa5e83},
+    {"@move", bw_LoggingRequest_move_7d78fe31},
+    {"@array", bw_LoggingRequest_array_a5e2ca2c},
+    {"@destroy_array", bw_LoggingRequest_destroy_array_8b1b702c},
+    {"@dynamic", bw_LoggingRequest_dynamic_10418dd5},
+    {"@base protobuf.Message", bw_LoggingRequest_base_9370fc92},
+    {"init __init__(from_: Self ref const)", bw_LoggingRequest_init_5bf002ff},
+    {"init __init__()", bw_LoggingRequest_init_13bccb02},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> LoggingRequest ref", bw_LoggingRequest_assign_1cfb5ca5},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> LoggingRequest ref", bw_LoggingRequest_move_assign_3d719677},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_LoggingRequest_unknown_fields_fa31cc43},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_LoggingRequest_mutable_unknown_fields_877a9620},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_LoggingRequest_descriptor_ad34e47e},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_LoggingRequest_GetDescriptor_0367b37c},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_LoggingRequest_GetReflection_7451124e},
+    {"def default_instance() -> LoggingRequest ref const", bw_LoggingRequest_default_instance_c5052f47},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_LoggingRequest_Swap_4885f1ea},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_LoggingRequest_UnsafeArenaSwap_28412288},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> LoggingRequest ptr owned optional", bw_LoggingRequest_New_c4dfdd78},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_LoggingRequest_CopyFrom_c281703e},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_LoggingRequest_CopyFrom_2b6a2955},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_LoggingRequest_MergeFrom_0c71e6f3},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_LoggingRequest_MergeFrom_ba187b22},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_LoggingRequest_IsInitialized_df62b012},
+    {"method Clear(self: Self ref recalls) | virtual", bw_LoggingRequest_Clear_8c67973d},
+    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_LoggingRequest_ByteSizeLong_dd795499},
+    {"method GetCachedSize(self: Self ref const) -> i32", bw_LoggingRequest_GetCachedSize_f568e437},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_LoggingRequest_GetMetadata_7a061233},
+    {"method fetch_step_id_size(self: Self ref const) -> i32", bw_LoggingRequest_fetch_step_id_size_a58340c7},
+    {"method clear_fetch_step_id(self: Self ref)", bw_LoggingRequest_clear_fetch_step_id_fd97503a},
+    {"method fetch_step_id(self: Self ref const, index: i32) -> i64", bw_LoggingRequest_fetch_step_id_5c1b0c57},
+    {"method fetch_step_id(self: Self ref const) -> google::protobuf::RepeatedField<long> ref const", bw_LoggingRequest_fetch_step_id_ac7f2830},
+    {"method set_fetch_step_id(self: Self ref, index: i32, value: i64)", bw_LoggingRequest_set_fetch_step_id_cef4a46a},
+    {"method add_fetch_step_id(self: Self ref, value: i64)", bw_LoggingRequest_add_fetch_step_id_ec74a060},
+    {"method mutable_fetch_step_id(self: Self ref) -> google::protobuf::RepeatedField<long> ptr", bw_LoggingRequest_mutable_fetch_step_id_f8f57538},
+    {"method clear_enable_rpc_logging(self: Self ref)", bw_LoggingRequest_clear_enable_rpc_logging_f047c1be},
+    {"method enable_rpc_logging(self: Self ref const) -> bool", bw_LoggingRequest_enable_rpc_logging_c2a7e54f},
+    {"method set_enable_rpc_logging(self: Self ref, value: bool)", bw_LoggingRequest_set_enable_rpc_logging_ea8f3ef8},
+    {"method clear_clear(self: Self ref)", bw_LoggingRequest_clear_clear_dac14b5d},
+    {"method clear(self: Self ref const) -> bool", bw_LoggingRequest_clear_085d887f},
+    {"method set_clear(self: Self ref, value: bool)", bw_LoggingRequest_set_clear_99d10a08},
+    {"method clear_disable_rpc_logging(self: Self ref)", bw_LoggingRequest_clear_disable_rpc_logging_39fb20ad},
+    {"method disable_rpc_logging(self: Self ref const) -> bool", bw_LoggingRequest_disable_rpc_logging_fec3093e},
+    {"method set_disable_rpc_logging(self: Self ref, value: bool)", bw_LoggingRequest_set_disable_rpc_logging_41336a95},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_LoggingRequest_constant_kIndexInFileMessages_62aa9277},
+    {"value kFetchStepIdFieldNumber=3"},
+    {"value kEnableRpcLoggingFieldNumber=1"},
+    {"value kClearFieldNumber=2"},
+    {"value kDisableRpcLoggingFieldNumber=4"},
+    {"def InitAsDefaultInstance()", bw_LoggingRequest_InitAsDefaultInstance_05612bf5},
+    {"def internal_default_instance() -> LoggingRequest ptr const", bw_LoggingRequest_internal_default_instance_49f1447e},
+    {},
+};
+
+// class tensorflow::LoggingResponse
+static void bw_LoggingResponse_type_15d55e82(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::LoggingResponse)); bw[0].n = sizeof(tensorflow::LoggingResponse); }
+static void bw_LoggingResponse_destroy_debe65c2(void* bw) { delete static_cast<tensorflow::LoggingResponse*>(bw); }
+static void bw_LoggingResponse_copy_d2d067dd(bwrt::Slot* bw) { bw[0].p = new tensorflow::LoggingResponse(*static_cast<tensorflow::LoggingResponse const*>(bw[1].p)); }
+static void bw_LoggingResponse_move_af52c76f(bwrt::Slot* bw) { bw[0].p = new tensorflow::LoggingResponse(bwrt::move(*static_cast<tensorflow::LoggingResponse*>(bw[1].p))); }
+static void bw_LoggingResponse_array_dedfe0d4(bwrt::Slot* bw) { bw[0].p = new tensorflow::LoggingResponse[bw[1].i](); }
+static void bw_LoggingResponse_destroy_array_d54805ce(void* bw) { delete[] static_cast<tensorflow::LoggingResponse*>(bw); }
+static void bw_LoggingResponse_dynamic_cb7690a1(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::LoggingResponse*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::LoggingResponse*>(bw[1].p))); }
+static void* bw_LoggingResponse_base_1efc10ea(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::LoggingResponse*>(bw)); }
+static void bw_LoggingResponse_init_c11847af(bwrt::Slot* bw) { bw[0].p = new tensorflow::LoggingResponse(*static_cast<tensorflow::LoggingResponse const*>(bw[1].p)); }
+static void bw_LoggingResponse_init_330f917b(bwrt::Slot* bw) { bw[0].p = new tensorflow::LoggingResponse(); }
+static void bw_LoggingResponse_assign_b6e3eb5c(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::LoggingResponse*>(bw[1].p)) = (*static_cast<tensorflow::LoggingResponse const*>(bw[2].p)))); }
+static void bw_LoggingResponse_move_assign_22b24568(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::LoggingResponse*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::LoggingResponse*>(bw[2].p))))); }
+static void bw_LoggingResponse_unknown_fields_110e800a(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::LoggingResponse const*>(bw[1].p)->unknown_fields()); }
+static void bw_LoggingResponse_mutable_unknown_fields_2c19089b(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::LoggingResponse*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_LoggingResponse_descriptor_53715fb8(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::LoggingResponse::descriptor)()); }
+static void bw_LoggingResponse_GetDescriptor_f4512b76(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::LoggingResponse::GetDescriptor)()); }
+static void bw_LoggingResponse_GetReflection_37d80979(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::LoggingResponse::GetReflection)()); }
+static void bw_LoggingResponse_default_instance_57f6a930(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::LoggingResponse::default_instance)()); }
+static void bw_LoggingResponse_Swap_9feee6ba(bwrt::Slot* bw) { static_cast<tensorflow::LoggingResponse*>(bw[1].p)->Swap(static_cast<tensorflow::LoggingResponse*>(bw[2].p)); }
+static void bw_LoggingResponse_UnsafeArenaSwap_fd3f44ad(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::LoggingResponse*>(bw[1].p); auto&& other = static_cast<tensorflow::LoggingResponse*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_LoggingResponse_New_fa7a3bea(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::LoggingResponse const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_LoggingResponse_CopyFrom_156f602f(bwrt::Slot* bw) { static_cast<tensorflow::LoggingResponse*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::LoggingResponse const*>(bw[2].p)); }
+static void bw_LoggingResponse_CopyFrom_c476f89b(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::LoggingResponse*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_LoggingResponse_MergeFrom_eb5f6862(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::LoggingResponse*>(bw[1].p); auto&& source = *static_cast<tensorflow::LoggingResponse const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_LoggingResponse_MergeFrom_d9826b17(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::LoggingResponse*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_LoggingResponse_IsInitialized_61212a9b(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::LoggingResponse const*>(bw[1].p)->IsInitialized(); }
+static void bw_LoggingResponse_Clear_7966d49f(bwrt::Slot* bw) { static_cast<tensorflow::LoggingResponse*>(bw[1].p)->Clear(); }
+static void bw_LoggingResponse_ByteSizeLong_9df7e70e(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::LoggingResponse const*>(bw[1].p)->ByteSizeLong(); }
+static void bw_LoggingResponse_GetCachedSize_b677e69a(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::LoggingResponse const*>(bw[1].p)->GetCachedSize(); }
+static void bw_LoggingResponse_GetMetadata_fb050035(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::LoggingResponse const*>(bw[1].p)->GetMetadata()); }
+static void bw_LoggingResponse_step_size_a3507b3c(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::LoggingResponse const*>(bw[1].p)->step_size(); }
+static void bw_LoggingResponse_clear_step_0336cad8(bwrt::Slot* bw) { static_cast<tensorflow::LoggingResponse*>(bw[1].p)->clear_step(); }
+static void bw_LoggingResponse_mutable_step_641d6d5c(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::LoggingResponse*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.step_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_step(static_cast<decltype(index)>(index))); }
+static void bw_LoggingResponse_mutable_step_9b9bdd16(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::LoggingResponse*>(bw[1].p)->mutable_step()); }
+static void bw_LoggingResponse_step_dc7eb42c(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::LoggingResponse const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.step_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::address((static_cast<decltype(self)>(self)).step(static_cast<decltype(index)>(index))); }
+static void bw_LoggingResponse_step_7c05eb9c(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::LoggingResponse const*>(bw[1].p)->step()); }
+static void bw_LoggingResponse_add_step_41366080(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::LoggingResponse*>(bw[1].p)->add_step()); }
+static void bw_LoggingResponse_constant_kIndexInFileMessages_0ba67871(bwrt::Slot* bw) { bw[0].i = ::tensorflow::LoggingResponse::kIndexInFileMessages; }
+static void bw_LoggingResponse_InitAsDefaultInstance_fd831a5e(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::LoggingResponse>(); }
+static void bw_LoggingResponse_internal_default_instance_7745e8bd(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::LoggingResponse>()); }
+static constexpr bwrt::Entry bw_LoggingResponse_table_e2bba6ca[] = {
+    {"class LoggingResponse | vdtor pointerapi mutates"},
+    {"@type", bw_LoggingResponse_type_15d55e82},
+    {"@destroy", bw_LoggingResponse_destroy_debe65c2},
+    {"@copy", bw_LoggingResponse_copy_d2d067dd},
+    {"@move", bw_LoggingResponse_move_af52c76f},
+    {"@array", bw_LoggingResponse_array_dedfe0d4},
+    {"@destroy_array", bw_LoggingResponse_destroy_array_d54805ce},
+    {"@dynamic", bw_LoggingResponse_dynamic_cb7690a1},
+    {"@base protobuf.Message", bw_LoggingResponse_base_1efc10ea},
+    {"init __init__(from_: Self ref const)", bw_LoggingResponse_init_c11847af},
+    {"init __init__()", bw_LoggingResponse_init_330f917b},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> LoggingResponse ref", bw_LoggingResponse_assign_b6e3eb5c},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> LoggingResponse ref", bw_LoggingResponse_move_assign_22b24568},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_LoggingResponse_unknown_fields_110e800a},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_LoggingResponse_mutable_unknown_fields_2c19089b},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_LoggingResponse_descriptor_53715fb8},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_LoggingResponse_GetDescriptor_f4512b76},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_LoggingResponse_GetReflection_37d80979},
+    {"def default_instance() -> LoggingResponse ref const", bw_LoggingResponse_default_instance_57f6a930},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_LoggingResponse_Swap_9feee6ba},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_LoggingResponse_UnsafeArenaSwap_fd3f44ad},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> LoggingResponse ptr owned optional", bw_LoggingResponse_New_fa7a3bea},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_LoggingResponse_CopyFrom_156f602f},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_LoggingResponse_CopyFrom_c476f89b},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_LoggingResponse_MergeFrom_eb5f6862},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_LoggingResponse_MergeFrom_d9826b17},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_LoggingResponse_IsInitialized_61212a9b},
+    {"method Clear(self: Self ref recalls) | virtual", bw_LoggingResponse_Clear_7966d49f},
+    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_LoggingResponse_ByteSizeLong_9df7e70e},
+    {"method GetCachedSize(self: Self ref const) -> i32", bw_LoggingResponse_GetCachedSize_b677e69a},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_LoggingResponse_GetMetadata_fb050035},
+    {"method step_size(self: Self ref const) -> i32", bw_LoggingResponse_step_size_a3507b3c},
+    {"method clear_step(self: Self ref recalls)", bw_LoggingResponse_clear_step_0336cad8},
+    {"method mutable_step(self: Self ref, index: i32) -> LabeledStepStats ptr", bw_LoggingResponse_mutable_step_641d6d5c},
+    {"method mutable_step(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::LabeledStepStats> ptr", bw_LoggingResponse_mutable_step_9b9bdd16},
+    {"method step(self: Self ref const, index: i32) -> LabeledStepStats ref const", bw_LoggingResponse_step_dc7eb42c},
+    {"method step(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::LabeledStepStats> ref const", bw_LoggingResponse_step_7c05eb9c},
+    {"method add_step(self: Self ref) -> LabeledStepStats ptr", bw_LoggingResponse_add_step_41366080},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_LoggingResponse_constant_kIndexInFileMessages_0ba67871},
+    {"value kStepFieldNumber=1"},
+    {"def InitAsDefaultInstance()", bw_LoggingResponse_InitAsDefaultInstance_fd831a5e},
+    {"def internal_default_instance() -> LoggingResponse ptr const", bw_LoggingResponse_internal_default_instance_7745e8bd},
+    {},
+};
+
+// class tensorflow::MarkRecvFinishedRequest
+static void bw_MarkRecvFinishedRequest_type_7df70b26(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::MarkRecvFinishedRequest)); bw[0].n = sizeof(tensorflow::MarkRecvFinishedRequest); }
+static void bw_MarkRecvFinishedRequest_destroy_e03f8bac(void* bw) { delete static_cast<tensorflow::MarkRecvFinishedRequest*>(bw); }
+static void bw_MarkRecvFinishedRequest_copy_baf23279(bwrt::Slot* bw) { bw[0].p = new tensorflow::MarkRecvFinishedRequest(*static_cast<tensorflow::MarkRecvFinishedRequest const*>(bw[1].p)); }
+static void bw_MarkRecvFinishedRequest_move_c77092cb(bwrt::Slot* bw) { bw[0].p = new tensorflow::MarkRecvFinishedRequest(bwrt::move(*static_cast<tensorflow::MarkRecvFinishedRequest*>(bw[1].p))); }
+static void bw_MarkRecvFinishedRequest_array_0fb55460(bwrt::Slot* bw) { bw[0].p = new tensorflow::MarkRecvFinishedRequest[bw[1].i](); }
+static void bw_MarkRecvFinishedRequest_destroy_array_8e5c4b06(void* bw) { delete[] static_cast<tensorflow::MarkRecvFinishedRequest*>(bw); }
+static void bw_MarkRecvFinishedRequest_dynamic_f5f77ecf(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::MarkRecvFinishedRequest*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::MarkRecvFinishedRequest*>(bw[1].p))); }
+static void* bw_MarkRecvFinishedRequest_base_d41cc555(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::MarkRecvFinishedRequest*>(bw)); }
+static void bw_MarkRecvFinishedRequest_init_9bc89623(bwrt::Slot* bw) { bw[0].p = new tensorflow::MarkRecvFinishedRequest(*static_cast<tensorflow::MarkRecvFinishedRequest const*>(bw[1].p)); }
+static void bw_MarkRecvFinishedRequest_init_80909540(bwrt::Slot* bw) { bw[0].p = new tensorflow::MarkRecvFinishedRequest(); }
+static void bw_MarkRecvFinishedRequest_assign_e8eb72c5(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::MarkRecvFinishedRequest*>(bw[1].p)) = (*static_cast<tensorflow::MarkRecvFinishedRequest const*>(bw[2].p)))); }
+static void bw_MarkRecvFinishedRequest_move_assign_be4fbf0a(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::MarkRecvFinishedRequest*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::MarkRecvFinishedRequest*>(bw[2].p))))); }
+static void bw_MarkRecvFinishedRequest_unknown_fields_0657c30e(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::MarkRecvFinishedRequest const*>(bw[1].p)->unknown_fields()); }
+static void bw_MarkRecvFinishedRequest_mutable_unknown_fields_6ff03199(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::MarkRecvFinishedRequest*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_MarkRecvFinishedRequest_descriptor_09b98fa9(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::MarkRecvFinishedRequest::descriptor)()); }
+static void bw_MarkRecvFinishedRequest_GetDescriptor_bc846570(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::MarkRecvFinishedRequest::GetDescriptor)()); }
+static void bw_MarkRecvFinishedRequest_GetReflection_c9c0f5ca(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::MarkRecvFinishedRequest::GetReflection)()); }
+static void bw_MarkRecvFinishedRequest_default_instance_8cdc00f7(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::MarkRecvFinishedRequest::default_instance)()); }
+static void bw_MarkRecvFinishedRequest_Swap_6469ad1d(bwrt::Slot* bw) { static_cast<tensorflow::MarkRecvFinishedRequest*>(bw[1].p)->Swap(static_cast<tensorflow::MarkRecvFinishedRequest*>(bw[2].p)); }
+static void bw_MarkRecvFinishedRequest_UnsafeArenaSwap_b699c9b2(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::MarkRecvFinishedRequest*>(bw[1].p); auto&& other = static_cast<tensorflow::MarkRecvFinishedRequest*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_MarkRecvFinishedRequest_New_e9203e1e(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::MarkRecvFinishedRequest const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_MarkRecvFinishedRequest_CopyFrom_82300239(bwrt::Slot* bw) { static_cast<tensorflow::MarkRecvFinishedRequest*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::MarkRecvFinishedRequest const*>(bw[2].p)); }
+static void bw_MarkRecvFinishedRequest_CopyFrom_729ff09b(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::MarkRecvFinishedRequest*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_MarkRecvFinishedRequest_MergeFrom_648aae85(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::MarkRecvFinishedRequest*>(bw[1].p); auto&& source = *static_cast<tensorflow::MarkRecvFinishedRequest const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_MarkRecvFinishedRequest_MergeFrom_35e7dcdc(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::MarkRecvFinishedRequest*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_MarkRecvFinishedRequest_IsInitialized_bbf9de03(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::MarkRecvFinishedRequest const*>(bw[1].p)->IsInitialized(); }
+static void bw_MarkRecvFinishedRequest_Clear_37a168a2(bwrt::Slot* bw) { static_cast<tensorflow::MarkRecvFinishedRequest*>(bw[1].p)->Clear(); }
+static void bw_MarkRecvFinishedRequest_ByteSizeLong_911f862a(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::MarkRecvFinishedRequest const*>(bw[1].p)->ByteSizeLong(); }
+static void bw_MarkRecvFinishedRequest_GetCachedSize_52680d56(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::MarkRecvFinishedRequest const*>(bw[1].p)->GetCachedSize(); }
+static void bw_MarkRecvFinishedRequest_GetMetadata_db0e4290(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::MarkRecvFinishedRequest const*>(bw[1].p)->GetMetadata()); }
+static void bw_MarkRecvFinishedRequest_clear_request_id_d8fcea89(bwrt::Slot* bw) { static_cast<tensorflow::MarkRecvFinishedRequest*>(bw[1].p)->clear_request_id(); }
+static void bw_MarkRecvFinishedRequest_request_id_5d1eacf0(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::MarkRecvFinishedRequest const*>(bw[1].p)->request_id(); }
+static void bw_MarkRecvFinishedRequest_set_request_id_a158a755(bwrt::Slot* bw) { static_cast<tensorflow::MarkRecvFinishedRequest*>(bw[1].p)->set_request_id(static_cast<long>(bw[2].i)); }
+static void bw_MarkRecvFinishedRequest_constant_kIndexInFileMessages_ccd3f7d0(bwrt::Slot* bw) { bw[0].i = ::tensorflow::MarkRecvFinishedRequest::kIndexInFileMessages; }
+static void bw_MarkRecvFinishedRequest_InitAsDefaultInstance_df361809(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::MarkRecvFinishedRequest>(); }
+static void bw_MarkRecvFinishedRequest_internal_default_instance_0c4ae9b5(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::MarkRecvFinishedRequest>()); }
+static constexpr bwrt::Entry bw_MarkRecvFinishedRequest_table_1a3b71b4[] = {
+    {"class MarkRecvFinishedRequest | vdtor pointerapi mutates"},
+    {"@type", bw_MarkRecvFinishedRequest_type_7df70b26},
+    {"@destroy", bw_MarkRecvFinishedRequest_destroy_e03f8bac},
+    {"@copy", bw_MarkRecvFinishedRequest_copy_baf23279},
+    {"@move", bw_MarkRecvFinishedRequest_move_c77092cb},
+    {"@array", bw_MarkRecvFinishedRequest_array_0fb55460},
+    {"@destroy_array", bw_MarkRecvFinishedRequest_destroy_array_8e5c4b06},
+    {"@dynamic", bw_MarkRecvFinishedRequest_dynamic_f5f77ecf},
+    {"@base protobuf.Message", bw_MarkRecvFinishedRequest_base_d41cc555},
+    {"init __init__(from_: Self ref const)", bw_MarkRecvFinishedRequest_init_9bc89623},
+    {"init __init__()", bw_MarkRecvFinishedRequest_init_80909540},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> MarkRecvFinishedRequest ref", bw_MarkRecvFinishedRequest_assign_e8eb72c5},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> MarkRecvFinishedRequest ref", bw_MarkRecvFinishedRequest_move_assign_be4fbf0a},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_MarkRecvFinishedRequest_unknown_fields_0657c30e},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_MarkRecvFinishedRequest_mutable_unknown_fields_6ff03199},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_MarkRecvFinishedRequest_descriptor_09b98fa9},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_MarkRecvFinishedRequest_GetDescriptor_bc846570},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_MarkRecvFinishedRequest_GetReflection_c9c0f5ca},
+    {"def default_instance() -> MarkRecvFinishedRequest ref const", bw_MarkRecvFinishedRequest_default_instance_8cdc00f7},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_MarkRecvFinishedRequest_Swap_6469ad1d},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_MarkRecvFinishedRequest_UnsafeArenaSwap_b699c9b2},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> MarkRecvFinishedRequest ptr owned optional", bw_MarkRecvFinishedRequest_New_e9203e1e},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_MarkRecvFinishedRequest_CopyFrom_82300239},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_MarkRecvFinishedRequest_CopyFrom_729ff09b},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_MarkRecvFinishedRequest_MergeFrom_648aae85},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_MarkRecvFinishedRequest_MergeFrom_35e7dcdc},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_MarkRecvFinishedRequest_IsInitialized_bbf9de03},
+    {"method Clear(self: Self ref recalls) | virtual", bw_MarkRecvFinishedRequest_Clear_37a168a2},
+    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_MarkRecvFinishedRequest_ByteSizeLong_911f862a},
+    {"method GetCachedSize(self: Self ref const) -> i32", bw_MarkRecvFinishedRequest_GetCachedSize_52680d56},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_MarkRecvFinishedRequest_GetMetadata_db0e4290},
+    {"method clear_request_id(self: Self ref)", bw_MarkRecvFinishedRequest_clear_request_id_d8fcea89},
+    {"method request_id(self: Self ref const) -> i64", bw_MarkRecvFinishedRequest_request_id_5d1eacf0},
+    {"method set_request_id(self: Self ref, value: i64)", bw_MarkRecvFinishedRequest_set_request_id_a158a755},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_MarkRecvFinishedRequest_constant_kIndexInFileMessages_ccd3f7d0},
+    {"value kRequestIdFieldNumber=1"},
+    {"def InitAsDefaultInstance()", bw_MarkRecvFinishedRequest_InitAsDefaultInstance_df361809},
+    {"def internal_default_instance() -> MarkRecvFinishedRequest ptr const", bw_MarkRecvFinishedRequest_internal_default_instance_0c4ae9b5},
+    {},
+};
+
+// class tensorflow::MarkRecvFinishedResponse
+static void bw_MarkRecvFinishedResponse_type_48074dec(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::MarkRecvFinishedResponse)); bw[0].n = sizeof(tensorflow::MarkRecvFinishedResponse); }
+static void bw_MarkRecvFinishedResponse_destroy_23392a4b(void* bw) { delete static_cast<tensorflow::MarkRecvFinishedResponse*>(bw); }
+static void bw_MarkRecvFinishedResponse_copy_8f0274b3(bwrt::Slot* bw) { bw[0].p = new tensorflow::MarkRecvFinishedResponse(*static_cast<tensorflow::MarkRecvFinishedResponse const*>(bw[1].p)); }
+static void bw_MarkRecvFinishedResponse_move_f280d401(bwrt::Slot* bw) { bw[0].p = new tensorflow::MarkRecvFinishedResponse(bwrt::move(*static_cast<tensorflow::MarkRecvFinishedResponse*>(bw[1].p))); }
+static void bw_MarkRecvFinishedResponse_array_a11fbaf1(bwrt::Slot* bw) { bw[0].p = new tensorflow::MarkRecvFinishedResponse[bw[1].i](); }
+static void bw_MarkRecvFinishedResponse_destroy_array_0ef68b23(void* bw) { delete[] static_cast<tensorflow::MarkRecvFinishedResponse*>(bw); }
+static void bw_MarkRecvFinishedResponse_dynamic_36f1df28(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::MarkRecvFinishedResponse*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::MarkRecvFinishedResponse*>(bw[1].p))); }
+static void* bw_MarkRecvFinishedResponse_base_8501b9a7(void* bw) { return static_cast<google::protobuf::internal::ZeroFieldsBase*>(static_cast<tensorflow::MarkRecvFinishedResponse*>(bw)); }
+static void bw_MarkRecvFinishedResponse_init_95e55227(bwrt::Slot* bw) { bw[0].p = new tensorflow::MarkRecvFinishedResponse(*static_cast<tensorflow::MarkRecvFinishedResponse const*>(bw[1].p)); }
+static void bw_MarkRecvFinishedResponse_init_e4428d03(bwrt::Slot* bw) { bw[0].p = new tensorflow::MarkRecvFinishedResponse(); }
+static void bw_MarkRecvFinishedResponse_assign_73b54d1c(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::MarkRecvFinishedResponse*>(bw[1].p)) = (*static_cast<tensorflow::MarkRecvFinishedResponse const*>(bw[2].p)))); }
+static void bw_MarkRecvFinishedResponse_move_assign_824fdc90(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::MarkRecvFinishedResponse*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::MarkRecvFinishedResponse*>(bw[2].p))))); }
+static void bw_MarkRecvFinishedResponse_unknown_fields_7e835a99(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::MarkRecvFinishedResponse const*>(bw[1].p)->unknown_fields()); }
+static void bw_MarkRecvFinishedResponse_mutable_unknown_fields_eb532b10(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::MarkRecvFinishedResponse*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_MarkRecvFinishedResponse_descriptor_b37e277c(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::MarkRecvFinishedResponse::descriptor)()); }
+static void bw_MarkRecvFinishedResponse_GetDescriptor_c82a8bf2(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::MarkRecvFinishedResponse::GetDescriptor)()); }
+static void bw_MarkRecvFinishedResponse_GetReflection_e8c2d0de(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::MarkRecvFinishedResponse::GetReflection)()); }
+static void bw_MarkRecvFinishedResponse_default_instance_d1354727(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::MarkRecvFinishedResponse::default_instance)()); }
+static void bw_MarkRecvFinishedResponse_Swap_6f920ad9(bwrt::Slot* bw) { static_cast<tensorflow::MarkRecvFinishedResponse*>(bw[1].p)->Swap(static_cast<tensorflow::MarkRecvFinishedResponse*>(bw[2].p)); }
+static void bw_MarkRecvFinishedResponse_UnsafeArenaSwap_ec1bf39b(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::MarkRecvFinishedResponse*>(bw[1].p); auto&& other = static_cast<tensorflow::MarkRecvFinishedResponse*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_MarkRecvFinishedResponse_New_ac836161(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::MarkRecvFinishedResponse const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_MarkRecvFinishedResponse_CopyFrom_722602fa(bwrt::Slot* bw) { static_cast<tensorflow::MarkRecvFinishedResponse*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::MarkRecvFinishedResponse const*>(bw[2].p)); }
+static void bw_MarkRecvFinishedResponse_CopyFrom_ef23fc45(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::MarkRecvFinishedResponse*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_MarkRecvFinishedResponse_MergeFrom_fa0230c1(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::MarkRecvFinishedResponse*>(bw[1].p); auto&& source = *static_cast<tensorflow::MarkRecvFinishedResponse const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_MarkRecvFinishedResponse_MergeFrom_9dc28fa0(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::MarkRecvFinishedResponse*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_MarkRecvFinishedResponse_IsInitialized_a195a139(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::MarkRecvFinishedResponse const*>(bw[1].p)->IsInitialized(); }
+static void bw_MarkRecvFinishedResponse_GetMetadata_ed9e1657(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::MarkRecvFinishedResponse const*>(bw[1].p)->GetMetadata()); }
+static void bw_MarkRecvFinishedResponse_constant_kIndexInFileMessages_49fd5b2f(bwrt::Slot* bw) { bw[0].i = ::tensorflow::MarkRecvFinishedResponse::kIndexInFileMessages; }
+static void bw_MarkRecvFinishedResponse_InitAsDefaultInstance_47d87fdb(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::MarkRecvFinishedResponse>(); }
+static void bw_MarkRecvFinishedResponse_internal_default_instance_ab8ac435(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::MarkRecvFinishedResponse>()); }
+static constexpr bwrt::Entry bw_MarkRecvFinishedResponse_table_2a3f8e96[] = {
+    {"class MarkRecvFinishedResponse | vdtor pointerapi mutates"},
+    {"@type", bw_MarkRecvFinishedResponse_type_48074dec},
+    {"@destroy", bw_MarkRecvFinishedResponse_destroy_23392a4b},
+    {"@copy", bw_MarkRecvFinishedResponse_copy_8f0274b3},
+    {"@move", bw_MarkRecvFinishedResponse_move_f280d401},
+    {"@array", bw_MarkRecvFinishedResponse_array_a11fbaf1},
+    {"@destroy_array", bw_MarkRecvFinishedResponse_destroy_array_0ef68b23},
+    {"@dynamic", bw_MarkRecvFinishedResponse_dynamic_36f1df28},
+    {"@base protobuf.internal.ZeroFieldsBase", bw_MarkRecvFinishedResponse_base_8501b9a7},
+    {"init __init__(from_: Self ref const)", bw_MarkRecvFinishedResponse_init_95e55227},
+    {"init __init__()", bw_MarkRecvFinishedResponse_init_e4428d03},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> MarkRecvFinishedResponse ref", bw_MarkRecvFinishedResponse_assign_73b54d1c},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> MarkRecvFinishedResponse ref", bw_MarkRecvFinishedResponse_move_assign_824fdc90},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_MarkRecvFinishedResponse_unknown_fields_7e835a99},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_MarkRecvFinishedResponse_mutable_unknown_fields_eb532b10},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_MarkRecvFinishedResponse_descriptor_b37e277c},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_MarkRecvFinishedResponse_GetDescriptor_c82a8bf2},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_MarkRecvFinishedResponse_GetReflection_e8c2d0de},
+    {"def default_instance() -> MarkRecvFinishedResponse ref const", bw_MarkRecvFinishedResponse_default_instance_d1354727},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_MarkRecvFinishedResponse_Swap_6f920ad9},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_MarkRecvFinishedResponse_UnsafeArenaSwap_ec1bf39b},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> MarkRecvFinishedResponse ptr owned optional", bw_MarkRecvFinishedResponse_New_ac836161},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_MarkRecvFinishedResponse_CopyFrom_722602fa},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_MarkRecvFinishedResponse_CopyFrom_ef23fc45},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_MarkRecvFinishedResponse_MergeFrom_fa0230c1},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_MarkRecvFinishedResponse_MergeFrom_9dc28fa0},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_MarkRecvFinishedResponse_IsInitialized_a195a139},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_MarkRecvFinishedResponse_GetMetadata_ed9e1657},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_MarkRecvFinishedResponse_constant_kIndexInFileMessages_49fd5b2f},
+    {"def InitAsDefaultInstance()", bw_MarkRecvFinishedResponse_InitAsDefaultInstance_47d87fdb},
+    {"def internal_default_instance() -> MarkRecvFinishedResponse ptr const", bw_MarkRecvFinishedResponse_internal_default_instance_ab8ac435},
+    {},
+};
+
+// class tensorflow::RecvBufRequest
+static void bw_RecvBufRequest_type_c17d3906(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::RecvBufRequest)); bw[0].n = sizeof(tensorflow::RecvBufRequest); }
+static void bw_RecvBufRequest_destroy_72d23457(void* bw) { delete static_cast<tensorflow::RecvBufRequest*>(bw); }
+static void bw_RecvBufRequest_copy_06780059(bwrt::Slot* bw) { bw[0].p = new tensorflow::RecvBufRequest(*static_cast<tensorflow::RecvBufRequest const*>(bw[1].p)); }
+static void bw_RecvBufRequest_move_7bfaa0eb(bwrt::Slot* bw) { bw[0].p = new tensorflow::RecvBufRequest(bwrt::move(*static_cast<tensorflow::RecvBufRequest*>(bw[1].p))); }
+static void bw_RecvBufRequest_array_52e69dc8(bwrt::Slot* bw) { bw[0].p = new tensorflow::RecvBufRequest[bw[1].i](); }
+static void bw_RecvBufRequest_destroy_array_514f6720(void* bw) { delete[] static_cast<tensorflow::RecvBufRequest*>(bw); }
+static void bw_RecvBufRequest_dynamic_671ac134(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::RecvBufRequest*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::RecvBufRequest*>(bw[1].p))); }
+static void* bw_RecvBufRequest_base_a7df20f9(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::RecvBufRequest*>(bw)); }
+static void bw_RecvBufRequest_init_1c6541d9(bwrt::Slot* bw) { bw[0].p = new tensorflow::RecvBufRequest(*static_cast<tensorflow::RecvBufRequest const*>(bw[1].p)); }
+static void bw_RecvBufRequest_init_7df1ca58(bwrt::Slot* bw) { bw[0].p = new tensorflow::RecvBufRequest(); }
+static void bw_RecvBufRequest_assign_90dba69b(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::RecvBufRequest*>(bw[1].p)) = (*static_cast<tensorflow::RecvBufRequest const*>(bw[2].p)))); }
+static void bw_RecvBufRequest_move_assign_ab98005a(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::RecvBufRequest*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::RecvBufRequest*>(bw[2].p))))); }
+static void bw_RecvBufRequest_unknown_fields_03aa14cf(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::RecvBufRequest const*>(bw[1].p)->unknown_fields()); }
+static void bw_RecvBufRequest_mutable_unknown_fields_f7e67fb0(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RecvBufRequest*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_RecvBufRequest_descriptor_539182c1(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::RecvBufRequest::descriptor)()); }
+static void bw_RecvBufRequest_GetDescriptor_6c719c87(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::RecvBufRequest::GetDescriptor)()); }
+static void bw_RecvBufRequest_GetReflection_1b473db5(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::RecvBufRequest::GetReflection)()); }
+static void bw_RecvBufRequest_default_instance_2b33c9a4(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::RecvBufRequest::default_instance)()); }
+static void bw_RecvBufRequest_Swap_0c868975(bwrt::Slot* bw) { static_cast<tensorflow::RecvBufRequest*>(bw[1].p)->Swap(static_cast<tensorflow::RecvBufRequest*>(bw[2].p)); }
+static void bw_RecvBufRequest_UnsafeArenaSwap_8d92ebae(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RecvBufRequest*>(bw[1].p); auto&& other = static_cast<tensorflow::RecvBufRequest*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_RecvBufRequest_New_3a2188d4(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::RecvBufRequest const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_RecvBufRequest_CopyFrom_19dd2cd2(bwrt::Slot* bw) { static_cast<tensorflow::RecvBufRequest*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::RecvBufRequest const*>(bw[2].p)); }
+static void bw_RecvBufRequest_CopyFrom_16de015f(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RecvBufRequest*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_RecvBufRequest_MergeFrom_0a3427f0(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RecvBufRequest*>(bw[1].p); auto&& source = *static_cast<tensorflow::RecvBufRequest const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_RecvBufRequest_MergeFrom_934d7547(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RecvBufRequest*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_RecvBufRequest_IsInitialized_b3581ff6(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RecvBufRequest const*>(bw[1].p)->IsInitialized(); }
+static void bw_RecvBufRequest_Clear_11e787b5(bwrt::Slot* bw) { static_cast<tensorflow::RecvBufRequest*>(bw[1].p)->Clear(); }
+static void bw_RecvBufRequest_ByteSizeLong_2ddc7d2e(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::RecvBufRequest const*>(bw[1].p)->ByteSizeLong(); }
+static void bw_RecvBufRequest_GetCachedSize_99524bd3(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RecvBufRequest const*>(bw[1].p)->GetCachedSize(); }
+static void bw_RecvBufRequest_GetMetadata_8e35c82e(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::RecvBufRequest const*>(bw[1].p)->GetMetadata()); }
+static void bw_RecvBufRequest_clear_buf_rendezvous_key_e407a63d(bwrt::Slot* bw) { static_cast<tensorflow::RecvBufRequest*>(bw[1].p)->clear_buf_rendezvous_key(); }
+static void bw_RecvBufRequest_buf_rendezvous_key_889826dd(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::RecvBufRequest const*>(bw[1].p)->buf_rendezvous_key()); }
+static void bw_RecvBufRequest_mutable_buf_rendezvous_key_2c394539(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RecvBufRequest*>(bw[1].p)->mutable_buf_rendezvous_key()); }
+static void bw_RecvBufRequest_release_buf_rendezvous_key_330b0a84(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RecvBufRequest*>(bw[1].p)->release_buf_rendezvous_key()); }
+static void bw_RecvBufRequest_set_allocated_buf_rendezvous_key_db18ac79(bwrt::Slot* bw) { static_cast<tensorflow::RecvBufRequest*>(bw[1].p)->set_allocated_buf_rendezvous_key((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
+static void bw_RecvBufRequest_clear_src_device_6aff75fa(bwrt::Slot* bw) { static_cast<tensorflow::RecvBufRequest*>(bw[1].p)->clear_src_device(); }
+static void bw_RecvBufRequest_src_device_a42ffb65(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::RecvBufRequest const*>(bw[1].p)->src_device()); }
+static void bw_RecvBufRequest_mutable_src_device_e612cf25(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RecvBufRequest*>(bw[1].p)->mutable_src_device()); }
+static void bw_RecvBufRequest_release_src_device_87cfaa31(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RecvBufRequest*>(bw[1].p)->release_src_device()); }
+static void bw_RecvBufRequest_set_allocated_src_device_5db0fb7e(bwrt::Slot* bw) { static_cast<tensorflow::RecvBufRequest*>(bw[1].p)->set_allocated_src_device((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
+static void bw_RecvBufRequest_clear_dst_device_cdf6ed6d(bwrt::Slot* bw) { static_cast<tensorflow::RecvBufRequest*>(bw[1].p)->clear_dst_device(); }
+static void bw_RecvBufRequest_dst_device_2caf7904(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::RecvBufRequest const*>(bw[1].p)->dst_device()); }
+static void bw_RecvBufRequest_mutable_dst_device_fcd365ff(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RecvBufRequest*>(bw[1].p)->mutable_dst_device()); }
+static void bw_RecvBufRequest_release_dst_device_9d0e00eb(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RecvBufRequest*>(bw[1].p)->release_dst_device()); }
+static void bw_RecvBufRequest_set_allocated_dst_device_9900453f(bwrt::Slot* bw) { static_cast<tensorflow::RecvBufRequest*>(bw[1].p)->set_allocated_dst_device((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
+static void bw_RecvBufRequest_has_client_locality_69278d43(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RecvBufRequest const*>(bw[1].p)->has_client_locality(); }
+static void bw_RecvBufRequest_clear_client_locality_e79aad49(bwrt::Slot* bw) { static_cast<tensorflow::RecvBufRequest*>(bw[1].p)->clear_client_locality(); }
+static void bw_RecvBufRequest_client_locality_67108ea7(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::RecvBufRequest const*>(bw[1].p)->client_locality()); }
+static void bw_RecvBufRequest_release_client_locality_1ba1e26b(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RecvBufRequest*>(bw[1].p)->release_client_locality()); }
+static void bw_RecvBufRequest_mutable_client_locality_a819ea85(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RecvBufRequest*>(bw[1].p)->mutable_client_locality()); }
+static void bw_RecvBufRequest_set_allocated_client_locality_035b90b2(bwrt::Slot* bw) { static_cast<tensorflow::RecvBufRequest*>(bw[1].p)->set_allocated_client_locality(static_cast<tensorflow::DeviceLocality*>(bw[2].p)); }
+static void bw_RecvBufRequest_unsafe_arena_set_allocated_client_locality_917779e6(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RecvBufRequest*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_client_locality(static_cast<tensorflow::DeviceLocality*>(bw[2].p)); }
+static void bw_RecvBufRequest_unsafe_arena_release_client_locality_387690e8(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RecvBufRequest*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_client_locality()); }
+static void bw_RecvBufRequest_has_server_locality_110e7f56(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RecvBufRequest const*>(bw[1].p)->has_server_locality(); }
+static void bw_RecvBufRequest_clear_server_locality_322fd6a7(bwrt::Slot* bw) { static_cast<tensorflow::RecvBufRequest*>(bw[1].p)->clear_server_locality(); }
+static void bw_RecvBufRequest_server_locality_a1cbc41c(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::RecvBufRequest const*>(bw[1].p)->server_locality()); }
+static void bw_RecvBufRequest_release_server_locality_fe53254a(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RecvBufRequest*>(bw[1].p)->release_server_locality()); }
+static void bw_RecvBufRequest_mutable_server_locality_4deb2da4(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RecvBufRequest*>(bw[1].p)->mutable_server_locality()); }
+static void bw_RecvBufRequest_set_allocated_server_locality_5746a311(bwrt::Slot* bw) { static_cast<tensorflow::RecvBufRequest*>(bw[1].p)->set_allocated_server_locality(static_cast<tensorflow::DeviceLocality*>(bw[2].p)); }
+static void bw_RecvBufRequest_unsafe_arena_set_allocated_server_locality_0d63d862(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RecvBufRequest*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_server_locality(static_cast<tensorflow::DeviceLocality*>(bw[2].p)); }
+static void bw_RecvBufRequest_unsafe_arena_release_server_locality_b801b296(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RecvBufRequest*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_server_locality()); }
+static void bw_RecvBufRequest_has_transport_options_050172f6(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RecvBufRequest const*>(bw[1].p)->has_transport_options(); }
+static void bw_RecvBufRequest_clear_transport_options_1b2ace0f(bwrt::Slot* bw) { static_cast<tensorflow::RecvBufRequest*>(bw[1].p)->clear_transport_options(); }
+static void bw_RecvBufRequest_transport_options_1c2a869d(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::RecvBufRequest const*>(bw[1].p)->transport_options()); }
+static void bw_RecvBufRequest_release_transport_options_de1aa86e(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RecvBufRequest*>(bw[1].p)->release_transport_options()); }
+static void bw_RecvBufRequest_mutable_transport_options_bce291ac(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RecvBufRequest*>(bw[1].p)->mutable_transport_options()); }
+static void bw_RecvBufRequest_set_allocated_transport_options_20313035(bwrt::Slot* bw) { static_cast<tensorflow::RecvBufRequest*>(bw[1].p)->set_allocated_transport_options(static_cast<google::protobuf::Any*>(bw[2].p)); }
+static void bw_RecvBufRequest_unsafe_arena_set_allocated_transport_options_3f434aa5(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RecvBufRequest*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_transport_options(static_cast<google::protobuf::Any*>(bw[2].p)); }
+static void bw_RecvBufRequest_unsafe_arena_release_transport_options_0144f0f2(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RecvBufRequest*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_transport_options()); }
+static void bw_RecvBufRequest_clear_step_id_29d3fdec(bwrt::Slot* bw) { static_cast<tensorflow::RecvBufRequest*>(bw[1].p)->clear_step_id(); }
+static void bw_RecvBufRequest_step_id_3d8c38c9(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RecvBufRequest const*>(bw[1].p)->step_id(); }
+static void bw_RecvBufRequest_set_step_id_767f48e7(bwrt::Slot* bw) { static_cast<tensorflow::RecvBufRequest*>(bw[1].p)->set_step_id(static_cast<long>(bw[2].i)); }
+static void bw_RecvBufRequest_clear_num_bytes_b2adec1e(bwrt::Slot* bw) { static_cast<tensorflow::RecvBufRequest*>(bw[1].p)->clear_num_bytes(); }
+static void bw_RecvBufRequest_num_bytes_adb9bba1(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RecvBufRequest const*>(bw[1].p)->num_bytes(); }
+static void bw_RecvBufRequest_set_num_bytes_b56b1607(bwrt::Slot* bw) { static_cast<tensorflow::RecvBufRequest*>(bw[1].p)->set_num_bytes(static_cast<long>(bw[2].i)); }
+static void bw_RecvBufRequest_clear_buf_ptr_fbc90976(bwrt::Slot* bw) { static_cast<tensorflow::RecvBufRequest*>(bw[1].p)->clear_buf_ptr(); }
+static void bw_RecvBufRequest_buf_ptr_09cb18f0(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::RecvBufRequest const*>(bw[1].p)->buf_ptr(); }
+static void bw_RecvBufRequest_set_buf_ptr_f1b1e525(bwrt::Slot* bw) { static_cast<tensorflow::RecvBufRequest*>(bw[1].p)->set_buf_ptr(static_cast<unsigned long>(bw[2].u)); }
+static void bw_RecvBufRequest_clear_request_id_f9d33fe3(bwrt::Slot* bw) { static_cast<tensorflow::RecvBufRequest*>(bw[1].p)->clear_request_id(); }
+static void bw_RecvBufRequest_request_id_2911b23e(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RecvBufRequest const*>(bw[1].p)->request_id(); }
+static void bw_RecvBufRequest_set_request_id_8d3e7e49(bwrt::Slot* bw) { static_cast<tensorflow::RecvBufRequest*>(bw[1].p)->set_request_id(static_cast<long>(bw[2].i)); }
+static void bw_RecvBufRequest_clear_src_incarnation_d07e2f6f(bwrt::Slot* bw) { static_cast<tensorflow::RecvBufRequest*>(bw[1].p)->clear_src_incarnation(); }
+static void bw_RecvBufRequest_src_incarnation_aab9994c(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::RecvBufRequest const*>(bw[1].p)->src_incarnation(); }
+static void bw_RecvBufRequest_set_src_incarnation_c008403f(bwrt::Slot* bw) { static_cast<tensorflow::RecvBufRequest*>(bw[1].p)->set_src_incarnation(static_cast<unsigned long>(bw[2].u)); }
+static void bw_RecvBufRequest_set_buf_rendezvous_key_f9390fdc(bwrt::Slot* bw) { static_cast<tensorflow::RecvBufRequest*>(bw[1].p)->set_buf_rendezvous_key<>(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_RecvBufRequest_set_src_device_78b8ff61(bwrt::Slot* bw) { static_cast<tensorflow::RecvBufRequest*>(bw[1].p)->set_src_device<>(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_RecvBufRequest_set_dst_device_1bc3fab5(bwrt::Slot* bw) { static_cast<tensorflow::RecvBufRequest*>(bw[1].p)->set_dst_device<>(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_RecvBufRequest_constant_kIndexInFileMessages_40c6c730(bwrt::Slot* bw) { bw[0].i = ::tensorflow::RecvBufRequest::kIndexInFileMessages; }
+static void bw_RecvBufRequest_InitAsDefaultInstance_d7cc57ff(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::RecvBufRequest>(); }
+static void bw_RecvBufRequest_internal_default_instance_f8fa74ae(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::RecvBufRequest>()); }
+static constexpr bwrt::Entry bw_RecvBufRequest_table_707012a4[] = {
+    {"class RecvBufRequest | vdtor pointerapi mutates"},
+    {"@type", bw_RecvBufRequest_type_c17d3906},
+    {"@destroy", bw_RecvBufRequest_destroy_72d23457},
+    {"@copy", bw_RecvBufRequest_copy_06780059},
+    {"@move", bw_RecvBufRequest_move_7bfaa0eb},
+    {"@array", bw_RecvBufRequest_array_52e69dc8},
+    {"@destroy_array", bw_RecvBufRequest_destroy_array_514f6720},
+    {"@dynamic", bw_RecvBufRequest_dynamic_671ac134},
+    {"@base protobuf.Message", bw_RecvBufRequest_base_a7df20f9},
+    {"init __init__(from_: Self ref const)", bw_RecvBufRequest_init_1c6541d9},
+    {"init __init__()", bw_RecvBufRequest_init_7df1ca58},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> RecvBufRequest ref", bw_RecvBufRequest_assign_90dba69b},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> RecvBufRequest ref", bw_RecvBufRequest_move_assign_ab98005a},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_RecvBufRequest_unknown_fields_03aa14cf},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_RecvBufRequest_mutable_unknown_fields_f7e67fb0},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_RecvBufRequest_descriptor_539182c1},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_RecvBufRequest_GetDescriptor_6c719c87},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_RecvBufRequest_GetReflection_1b473db5},
+    {"def default_instance() -> RecvBufRequest ref const", bw_RecvBufRequest_default_instance_2b33c9a4},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_RecvBufRequest_Swap_0c868975},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_RecvBufRequest_UnsafeArenaSwap_8d92ebae},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> RecvBufRequest ptr owned optional", bw_RecvBufRequest_New_3a2188d4},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_RecvBufRequest_CopyFrom_19dd2cd2},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_RecvBufRequest_CopyFrom_16de015f},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_RecvBufRequest_MergeFrom_0a3427f0},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_RecvBufRequest_MergeFrom_934d7547},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_RecvBufRequest_IsInitialized_b3581ff6},
+    {"method Clear(self: Self ref recalls) | virtual", bw_RecvBufRequest_Clear_11e787b5},
+    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_RecvBufRequest_ByteSizeLong_2ddc7d2e},
+    {"method GetCachedSize(self: Self ref const) -> i32", bw_RecvBufRequest_GetCachedSize_99524bd3},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_RecvBufRequest_GetMetadata_8e35c82e},
+    {"method clear_buf_rendezvous_key(self: Self ref)", bw_RecvBufRequest_clear_buf_rendezvous_key_e407a63d},
+    {"method buf_rendezvous_key(self: Self ref const) -> string ref const", bw_RecvBufRequest_buf_rendezvous_key_889826dd},
+    {"method mutable_buf_rendezvous_key(self: Self ref) -> string ptr", bw_RecvBufRequest_mutable_buf_rendezvous_key_2c394539},
+    {"method release_buf_rendezvous_key(self: Self ref recalls) -> string ptr owned", bw_RecvBufRequest_release_buf_rendezvous_key_330b0a84},
+    {"method set_allocated_buf_rendezvous_key(self: Self ref recalls, value: string ptr)", bw_RecvBufRequest_set_allocated_buf_rendezvous_key_db18ac79},
+    {"method clear_src_device(self: Self ref)", bw_RecvBufRequest_clear_src_device_6aff75fa},
+    {"method src_device(self: Self ref const) -> string ref const", bw_RecvBufRequest_src_device_a42ffb65},
+    {"method mutable_src_device(self: Self ref) -> string ptr", bw_RecvBufRequest_mutable_src_device_e612cf25},
+    {"method release_src_device(self: Self ref recalls) -> string ptr owned", bw_RecvBufRequest_release_src_device_87cfaa31},
+    {"method set_allocated_src_device(self: Self ref recalls, value: string ptr)", bw_RecvBufRequest_set_allocated_src_device_5db0fb7e},
+    {"method clear_dst_device(self: Self ref)", bw_RecvBufRequest_clear_dst_device_cdf6ed6d},
+    {"method dst_device(self: Self ref const) -> string ref const", bw_RecvBufRequest_dst_device_2caf7904},
+    {"method mutable_dst_device(self: Self ref) -> string ptr", bw_RecvBufRequest_mutable_dst_device_fcd365ff},
+    {"method release_dst_device(self: Self ref recalls) -> string ptr owned", bw_RecvBufRequest_release_dst_device_9d0e00eb},
+    {"method set_allocated_dst_device(self: Self ref recalls, value: string ptr)", bw_RecvBufRequest_set_allocated_dst_device_9900453f},
+    {"method has_client_locality(self: Self ref const) -> bool", bw_RecvBufRequest_has_client_locality_69278d43},
+    {"method clear_client_locality(self: Self ref recalls)", bw_RecvBufRequest_clear_client_locality_e79aad49},
+    {"method client_locality(self: Self ref const) -> DeviceLocality ref const", bw_RecvBufRequest_client_locality_67108ea7},
+    {"method release_client_locality(self: Self ref recalls) -> DeviceLocality ptr owned", bw_RecvBufRequest_release_client_locality_1ba1e26b},
+    {"method mutable_client_locality(self: Self ref) -> DeviceLocality ptr", bw_RecvBufRequest_mutable_client_locality_a819ea85},
+    {"method set_allocated_client_locality(self: Self ref recalls, value: DeviceLocality ptr consumed)", bw_RecvBufRequest_set_allocated_client_locality_035b90b2},
+    {"method unsafe_arena_set_allocated_client_locality(self: Self ref recalls, value: DeviceLocality ptr consumed)", bw_RecvBufRequest_unsafe_arena_set_allocated_client_locality_917779e6},
+    {"method unsafe_arena_release_client_locality(self: Self ref recalls) -> DeviceLocality ptr owned", bw_RecvBufRequest_unsafe_arena_release_client_locality_387690e8},
+    {"method has_server_locality(self: Self ref const) -> bool", bw_RecvBufRequest_has_server_locality_110e7f56},
+    {"method clear_server_locality(self: Self ref recalls)", bw_RecvBufRequest_clear_server_locality_322fd6a7},
+    {"method server_locality(self: Self ref const) -> DeviceLocality ref const", bw_RecvBufRequest_server_locality_a1cbc41c},
+    {"method release_server_locality(self: Self ref recalls) -> DeviceLocality ptr owned", bw_RecvBufRequest_release_server_locality_fe53254a},
+    {"method mutable_server_locality(self: Self ref) -> DeviceLocality ptr", bw_RecvBufRequest_mutable_server_locality_4deb2da4},
+    {"method set_allocated_server_locality(self: Self ref recalls, value: DeviceLocality ptr consumed)", bw_RecvBufRequest_set_allocated_server_locality_5746a311},
+    {"method unsafe_arena_set_allocated_server_locality(self: Self ref recalls, value: DeviceLocality ptr consumed)", bw_RecvBufRequest_unsafe_arena_set_allocated_server_locality_0d63d862},
+    {"method unsafe_arena_release_server_locality(self: Self ref recalls) -> DeviceLocality ptr owned", bw_RecvBufRequest_unsafe_arena_release_server_locality_b801b296},
+    {"method has_transport_options(self: Self ref const) -> bool", bw_RecvBufRequest_has_transport_options_050172f6},
+    {"method clear_transport_options(self: Self ref recalls)", bw_RecvBufRequest_clear_transport_options_1b2ace0f},
+    {"method transport_options(self: Self ref const) -> protobuf.Any ref const", bw_RecvBufRequest_transport_options_1c2a869d},
+    {"method release_transport_options(self: Self ref recalls) -> protobuf.Any ptr owned", bw_RecvBufRequest_release_transport_options_de1aa86e},
+    {"method mutable_transport_options(self: Self ref) -> protobuf.Any ptr", bw_RecvBufRequest_mutable_transport_options_bce291ac},
+    {"method set_allocated_transport_options(self: Self ref recalls, value: protobuf.Any ptr consumed)", bw_RecvBufRequest_set_allocated_transport_options_20313035},
+    {"method unsafe_arena_set_allocated_transport_options(self: Self ref recalls, value: protobuf.Any ptr consumed)", bw_RecvBufRequest_unsafe_arena_set_allocated_transport_options_3f434aa5},
+    {"method unsafe_arena_release_transport_options(self: Self ref recalls) -> protobuf.Any ptr owned", bw_RecvBufRequest_unsafe_arena_release_transport_options_0144f0f2},
+    {"method clear_step_id(self: Self ref)", bw_RecvBufRequest_clear_step_id_29d3fdec},
+    {"method step_id(self: Self ref const) -> i64", bw_RecvBufRequest_step_id_3d8c38c9},
+    {"method set_step_id(self: Self ref, value: i64)", bw_RecvBufRequest_set_step_id_767f48e7},
+    {"method clear_num_bytes(self: Self ref)", bw_RecvBufRequest_clear_num_bytes_b2adec1e},
+    {"method num_bytes(self: Self ref const) -> i64", bw_RecvBufRequest_num_bytes_adb9bba1},
+    {"method set_num_bytes(self: Self ref, value: i64)", bw_RecvBufRequest_set_num_bytes_b56b1607},
+    {"method clear_buf_ptr(self: Self ref)", bw_RecvBufRequest_clear_buf_ptr_fbc90976},
+    {"method buf_ptr(self: Self ref const) -> u64", bw_RecvBufRequest_buf_ptr_09cb18f0},
+    {"method set_buf_ptr(self: Self ref, value: u64)", bw_RecvBufRequest_set_buf_ptr_f1b1e525},
+    {"method clear_request_id(self: Self ref)", bw_RecvBufRequest_clear_request_id_f9d33fe3},
+    {"method request_id(self: Self ref const) -> i64", bw_RecvBufRequest_request_id_2911b23e},
+    {"method set_request_id(self: Self ref, value: i64)", bw_RecvBufRequest_set_request_id_8d3e7e49},
+    {"method clear_src_incarnation(self: Self ref)", bw_RecvBufRequest_clear_src_incarnation_d07e2f6f},
+    {"method src_incarnation(self: Self ref const) -> u64", bw_RecvBufRequest_src_incarnation_aab9994c},
+    {"method set_src_incarnation(self: Self ref, value: u64)", bw_RecvBufRequest_set_src_incarnation_c008403f},
+    {"method set_buf_rendezvous_key(self: Self ref, arg: string ref const)", bw_RecvBufRequest_set_buf_rendezvous_key_f9390fdc},
+    {"method set_src_device(self: Self ref, arg: string ref const)", bw_RecvBufRequest_set_src_device_78b8ff61},
+    {"method set_dst_device(self: Self ref, arg: string ref const)", bw_RecvBufRequest_set_dst_device_1bc3fab5},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_RecvBufRequest_constant_kIndexInFileMessages_40c6c730},
+    {"value kBufRendezvousKeyFieldNumber=2"},
+    {"value kSrcDeviceFieldNumber=8"},
+    {"value kDstDeviceFieldNumber=9"},
+    {"value kClientLocalityFieldNumber=5"},
+    {"value kServerLocalityFieldNumber=6"},
+    {"value kTransportOptionsFieldNumber=7"},
+    {"value kStepIdFieldNumber=1"},
+    {"value kNumBytesFieldNumber=3"},
+    {"value kBufPtrFieldNumber=4"},
+    {"value kRequestIdFieldNumber=10"},
+    {"value kSrcIncarnationFieldNumber=11"},
+    {"def InitAsDefaultInstance()", bw_RecvBufRequest_InitAsDefaultInstance_d7cc57ff},
+    {"def internal_default_instance() -> RecvBufRequest ptr const", bw_RecvBufRequest_internal_default_instance_f8fa74ae},
+    {},
+};
+
+// class tensorflow::RecvBufResponse
+static void bw_RecvBufResponse_type_73d5e716(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::RecvBufResponse)); bw[0].n = sizeof(tensorflow::RecvBufResponse); }
+static void bw_RecvBufResponse_destroy_09c4ec60(void* bw) { delete static_cast<tensorflow::RecvBufResponse*>(bw); }
+static void bw_RecvBufResponse_copy_b4d0de49(bwrt::Slot* bw) { bw[0].p = new tensorflow::RecvBufResponse(*static_cast<tensorflow::RecvBufResponse const*>(bw[1].p)); }
+static void bw_RecvBufResponse_move_c9527efb(bwrt::Slot* bw) { bw[0].p = new tensorflow::RecvBufResponse(bwrt::move(*static_cast<tensorflow::RecvBufResponse*>(bw[1].p))); }
+static void bw_RecvBufResponse_array_794fc2e2(bwrt::Slot* bw) { bw[0].p = new tensorflow::RecvBufResponse[bw[1].i](); }
+static void bw_RecvBufResponse_destroy_array_dc241df2(void* bw) { delete[] static_cast<tensorflow::RecvBufResponse*>(bw); }
+static void bw_RecvBufResponse_dynamic_1c0c1903(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::RecvBufResponse*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::RecvBufResponse*>(bw[1].p))); }
+static void* bw_RecvBufResponse_base_c4a807e6(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::RecvBufResponse*>(bw)); }
+static void bw_RecvBufResponse_init_95a187d6(bwrt::Slot* bw) { bw[0].p = new tensorflow::RecvBufResponse(*static_cast<tensorflow::RecvBufResponse const*>(bw[1].p)); }
+static void bw_RecvBufResponse_init_30ba0401(bwrt::Slot* bw) { bw[0].p = new tensorflow::RecvBufResponse(); }
+static void bw_RecvBufResponse_assign_32087362(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::RecvBufResponse*>(bw[1].p)) = (*static_cast<tensorflow::RecvBufResponse const*>(bw[2].p)))); }
+static void bw_RecvBufResponse_move_assign_b086d2bc(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::RecvBufResponse*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::RecvBufResponse*>(bw[2].p))))); }
+static void bw_RecvBufResponse_unknown_fields_abbfa167(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::RecvBufResponse const*>(bw[1].p)->unknown_fields()); }
+static void bw_RecvBufResponse_mutable_unknown_fields_6a7563a6(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RecvBufResponse*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_RecvBufResponse_descriptor_bfdaece7(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::RecvBufResponse::descriptor)()); }
+static void bw_RecvBufResponse_GetDescriptor_9892cb97(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::RecvBufResponse::GetDescriptor)()); }
+static void bw_RecvBufResponse_GetReflection_5b1be998(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::RecvBufResponse::GetReflection)()); }
+static void bw_RecvBufResponse_default_instance_a2840cf7(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::RecvBufResponse::default_instance)()); }
+static void bw_RecvBufResponse_Swap_5f33de4c(bwrt::Slot* bw) { static_cast<tensorflow::RecvBufResponse*>(bw[1].p)->Swap(static_cast<tensorflow::RecvBufResponse*>(bw[2].p)); }
+static void bw_RecvBufResponse_UnsafeArenaSwap_bb3ee8e4(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RecvBufResponse*>(bw[1].p); auto&& other = static_cast<tensorflow::RecvBufResponse*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_RecvBufResponse_New_27d3902e(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::RecvBufResponse const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_RecvBufResponse_CopyFrom_8c607454(bwrt::Slot* bw) { static_cast<tensorflow::RecvBufResponse*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::RecvBufResponse const*>(bw[2].p)); }
+static void bw_RecvBufResponse_CopyFrom_ed23f6fe(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RecvBufResponse*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_RecvBufResponse_MergeFrom_426dfcfa(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RecvBufResponse*>(bw[1].p); auto&& source = *static_cast<tensorflow::RecvBufResponse const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_RecvBufResponse_MergeFrom_87876caa(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RecvBufResponse*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_RecvBufResponse_IsInitialized_98baf217(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RecvBufResponse const*>(bw[1].p)->IsInitialized(); }
+static void bw_RecvBufResponse_Clear_f709ac76(bwrt::Slot* bw) { static_cast<tensorflow::RecvBufResponse*>(bw[1].p)->Clear(); }
+static void bw_RecvBufResponse_ByteSizeLong_f1cd48ea(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::RecvBufResponse const*>(bw[1].p)->ByteSizeLong(); }
+static void bw_RecvBufResponse_GetCachedSize_4fec3e16(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RecvBufResponse const*>(bw[1].p)->GetCachedSize(); }
+static void bw_RecvBufResponse_GetMetadata_0ba02982(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::RecvBufResponse const*>(bw[1].p)->GetMetadata()); }
+static void bw_RecvBufResponse_has_transport_options_b2b4945c(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RecvBufResponse const*>(bw[1].p)->has_transport_options(); }
+static void bw_RecvBufResponse_clear_transport_options_f17178b7(bwrt::Slot* bw) { static_cast<tensorflow::RecvBufResponse*>(bw[1].p)->clear_transport_options(); }
+static void bw_RecvBufResponse_transport_options_dc938940(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::RecvBufResponse const*>(bw[1].p)->transport_options()); }
+static void bw_RecvBufResponse_release_transport_options_c20f01a8(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RecvBufResponse*>(bw[1].p)->release_transport_options()); }
+static void bw_RecvBufResponse_mutable_transport_options_2ac3d27b(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RecvBufResponse*>(bw[1].p)->mutable_transport_options()); }
+static void bw_RecvBufResponse_set_allocated_transport_options_a7ee165e(bwrt::Slot* bw) { static_cast<tensorflow::RecvBufResponse*>(bw[1].p)->set_allocated_transport_options(static_cast<google::protobuf::Any*>(bw[2].p)); }
+static void bw_RecvBufResponse_unsafe_arena_set_allocated_transport_options_5c07c179(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RecvBufResponse*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_transport_options(static_cast<google::protobuf::Any*>(bw[2].p)); }
+static void bw_RecvBufResponse_unsafe_arena_release_transport_options_5a456cc3(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RecvBufResponse*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_transport_options()); }
+static void bw_RecvBufResponse_clear_buf_ptr_dc98b4f0(bwrt::Slot* bw) { static_cast<tensorflow::RecvBufResponse*>(bw[1].p)->clear_buf_ptr(); }
+static void bw_RecvBufResponse_buf_ptr_dd3b62dc(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::RecvBufResponse const*>(bw[1].p)->buf_ptr(); }
+static void bw_RecvBufResponse_set_buf_ptr_4b07ff2a(bwrt::Slot* bw) { static_cast<tensorflow::RecvBufResponse*>(bw[1].p)->set_buf_ptr(static_cast<unsigned long>(bw[2].u)); }
+static void bw_RecvBufResponse_clear_num_bytes_064cfdbe(bwrt::Slot* bw) { static_cast<tensorflow::RecvBufResponse*>(bw[1].p)->clear_num_bytes(); }
+static void bw_RecvBufResponse_num_bytes_3cc6fdab(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RecvBufResponse const*>(bw[1].p)->num_bytes(); }
+static void bw_RecvBufResponse_set_num_bytes_c997c98f(bwrt::Slot* bw) { static_cast<tensorflow::RecvBufResponse*>(bw[1].p)->set_num_bytes(static_cast<long>(bw[2].i)); }
+static void bw_RecvBufResponse_clear_send_start_micros_3e429f15(bwrt::Slot* bw) { static_cast<tensorflow::RecvBufResponse*>(bw[1].p)->clear_send_start_micros(); }
+static void bw_RecvBufResponse_send_start_micros_5bab90fa(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RecvBufResponse const*>(bw[1].p)->send_start_micros(); }
+static void bw_RecvBufResponse_set_send_start_micros_29245de7(bwrt::Slot* bw) { static_cast<tensorflow::RecvBufResponse*>(bw[1].p)->set_send_start_micros(static_cast<long>(bw[2].i)); }
+static void bw_RecvBufResponse_clear_is_dead_7af3f271(bwrt::Slot* bw) { static_cast<tensorflow::RecvBufResponse*>(bw[1].p)->clear_is_dead(); }
+static void bw_RecvBufResponse_is_dead_b9dd452e(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RecvBufResponse const*>(bw[1].p)->is_dead(); }
+static void bw_RecvBufResponse_set_is_dead_5b74d571(bwrt::Slot* bw) { static_cast<tensorflow::RecvBufResponse*>(bw[1].p)->set_is_dead(static_cast<bool>(bw[2].i)); }
+static void bw_RecvBufResponse_clear_require_ack_56ffd7e4(bwrt::Slot* bw) { static_cast<tensorflow::RecvBufResponse*>(bw[1].p)->clear_require_ack(); }
+static void bw_RecvBufResponse_require_ack_740c9694(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RecvBufResponse const*>(bw[1].p)->require_ack(); }
+static void bw_RecvBufResponse_set_require_ack_1cb4dd3a(bwrt::Slot* bw) { static_cast<tensorflow::RecvBufResponse*>(bw[1].p)->set_require_ack(static_cast<bool>(bw[2].i)); }
+static void bw_RecvBufResponse_constant_kIndexInFileMessages_2a93d9f6(bwrt::Slot* bw) { bw[0].i = ::tensorflow::RecvBufResponse::kIndexInFileMessages; }
+static void bw_RecvBufResponse_InitAsDefaultInstance_3432b412(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::RecvBufResponse>(); }
+static void bw_RecvBufResponse_internal_default_instance_ba490579(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::RecvBufResponse>()); }
+static constexpr bwrt::Entry bw_RecvBufResponse_table_37e2d591[] = {
+    {"class RecvBufResponse | vdtor pointerapi mutates"},
+    {"@type", bw_RecvBufResponse_type_73d5e716},
+    {"@destroy", bw_RecvBufResponse_destroy_09c4ec60},
+    {"@copy", bw_RecvBufResponse_copy_b4d0de49},
+    {"@move", bw_RecvBufResponse_move_c9527efb},
+    {"@array", bw_RecvBufResponse_array_794fc2e2},
+    {"@destroy_array", bw_RecvBufResponse_destroy_array_dc241df2},
+    {"@dynamic", bw_RecvBufResponse_dynamic_1c0c1903},
+    {"@base protobuf.Message", bw_RecvBufResponse_base_c4a807e6},
+    {"init __init__(from_: Self ref const)", bw_RecvBufResponse_init_95a187d6},
+    {"init __init__()", bw_RecvBufResponse_init_30ba0401},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> RecvBufResponse ref", bw_RecvBufResponse_assign_32087362},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> RecvBufResponse ref", bw_RecvBufResponse_move_assign_b086d2bc},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_RecvBufResponse_unknown_fields_abbfa167},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_RecvBufResponse_mutable_unknown_fields_6a7563a6},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_RecvBufResponse_descriptor_bfdaece7},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_RecvBufResponse_GetDescriptor_9892cb97},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_RecvBufResponse_GetReflection_5b1be998},
+    {"def default_instance() -> RecvBufResponse ref const", bw_RecvBufResponse_default_instance_a2840cf7},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_RecvBufResponse_Swap_5f33de4c},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_RecvBufResponse_UnsafeArenaSwap_bb3ee8e4},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> RecvBufResponse ptr owned optional", bw_RecvBufResponse_New_27d3902e},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_RecvBufResponse_CopyFrom_8c607454},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_RecvBufResponse_CopyFrom_ed23f6fe},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_RecvBufResponse_MergeFrom_426dfcfa},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_RecvBufResponse_MergeFrom_87876caa},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_RecvBufResponse_IsInitialized_98baf217},
+    {"method Clear(self: Self ref recalls) | virtual", bw_RecvBufResponse_Clear_f709ac76},
+    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_RecvBufResponse_ByteSizeLong_f1cd48ea},
+    {"method GetCachedSize(self: Self ref const) -> i32", bw_RecvBufResponse_GetCachedSize_4fec3e16},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_RecvBufResponse_GetMetadata_0ba02982},
+    {"method has_transport_options(self: Self ref const) -> bool", bw_RecvBufResponse_has_transport_options_b2b4945c},
+    {"method clear_transport_options(self: Self ref recalls)", bw_RecvBufResponse_clear_transport_options_f17178b7},
+    {"method transport_options(self: Self ref const) -> protobuf.Any ref const", bw_RecvBufResponse_transport_options_dc938940},
+    {"method release_transport_options(self: Self ref recalls) -> protobuf.Any ptr owned", bw_RecvBufResponse_release_transport_options_c20f01a8},
+    {"method mutable_transport_options(self: Self ref) -> protobuf.Any ptr", bw_RecvBufResponse_mutable_transport_options_2ac3d27b},
+    {"method set_allocated_transport_options(self: Self ref recalls, value: protobuf.Any ptr consumed)", bw_RecvBufResponse_set_allocated_transport_options_a7ee165e},
+    {"method unsafe_arena_set_allocated_transport_options(self: Self ref recalls, value: protobuf.Any ptr consumed)", bw_RecvBufResponse_unsafe_arena_set_allocated_transport_options_5c07c179},
+    {"method unsafe_arena_release_transport_options(self: Self ref recalls) -> protobuf.Any ptr owned", bw_RecvBufResponse_unsafe_arena_release_transport_options_5a456cc3},
+    {"method clear_buf_ptr(self: Self ref)", bw_RecvBufResponse_clear_buf_ptr_dc98b4f0},
+    {"method buf_ptr(self: Self ref const) -> u64", bw_RecvBufResponse_buf_ptr_dd3b62dc},
+    {"method set_buf_ptr(self: Self ref, value: u64)", bw_RecvBufResponse_set_buf_ptr_4b07ff2a},
+    {"method clear_num_bytes(self: Self ref)", bw_RecvBufResponse_clear_num_bytes_064cfdbe},
+    {"method num_bytes(self: Self ref const) -> i64", bw_RecvBufResponse_num_bytes_3cc6fdab},
+    {"method set_num_bytes(self: Self ref, value: i64)", bw_RecvBufResponse_set_num_bytes_c997c98f},
+    {"method clear_send_start_micros(self: Self ref)", bw_RecvBufResponse_clear_send_start_micros_3e429f15},
+    {"method send_start_micros(self: Self ref const) -> i64", bw_RecvBufResponse_send_start_micros_5bab90fa},
+    {"method set_send_start_micros(self: Self ref, value: i64)", bw_RecvBufResponse_set_send_start_micros_29245de7},
+    {"method clear_is_dead(self: Self ref)", bw_RecvBufResponse_clear_is_dead_7af3f271},
+    {"method is_dead(self: Self ref const) -> bool", bw_RecvBufResponse_is_dead_b9dd452e},
+    {"method set_is_dead(self: Self ref, value: bool)", bw_RecvBufResponse_set_is_dead_5b74d571},
+    {"method clear_require_ack(self: Self ref)", bw_RecvBufResponse_clear_require_ack_56ffd7e4},
+    {"method require_ack(self: Self ref const) -> bool", bw_RecvBufResponse_require_ack_740c9694},
+    {"method set_require_ack(self: Self ref, value: bool)", bw_RecvBufResponse_set_require_ack_1cb4dd3a},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_RecvBufResponse_constant_kIndexInFileMessages_2a93d9f6},
+    {"value kTransportOptionsFieldNumber=4"},
+    {"value kBufPtrFieldNumber=1"},
+    {"value kNumBytesFieldNumber=2"},
+    {"value kSendStartMicrosFieldNumber=5"},
+    {"value kIsDeadFieldNumber=3"},
+    {"value kRequireAckFieldNumber=6"},
+    {"def InitAsDefaultInstance()", bw_RecvBufResponse_InitAsDefaultInstance_3432b412},
+    {"def internal_default_instance() -> RecvBufResponse ptr const", bw_RecvBufResponse_internal_default_instance_ba490579},
+    {},
+};
+
+// class tensorflow::RecvTensorRequest
+static void bw_RecvTensorRequest_type_26b339cd(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::RecvTensorRequest)); bw[0].n = sizeof(tensorflow::RecvTensorRequest); }
+static void bw_RecvTensorRequest_destroy_33c28530(void* bw) { delete static_cast<tensorflow::RecvTensorRequest*>(bw); }
+static void bw_RecvTensorRequest_copy_e1b60092(bwrt::Slot* bw) { bw[0].p = new tensorflow::RecvTensorRequest(*static_cast<tensorflow::RecvTensorRequest const*>(bw[1].p)); }
+static void bw_RecvTensorRequest_move_9c34a020(bwrt::Slot* bw) { bw[0].p = new tensorflow::RecvTensorRequest(bwrt::move(*static_cast<tensorflow::RecvTensorRequest*>(bw[1].p))); }
+static void bw_RecvTensorRequest_array_7ae87483(bwrt::Slot* bw) { bw[0].p = new tensorflow::RecvTensorRequest[bw[1].i](); }
+static void bw_RecvTensorRequest_destroy_array_7dc7d548(void* bw) { delete[] static_cast<tensorflow::RecvTensorRequest*>(bw); }
+static void bw_RecvTensorRequest_dynamic_260a7053(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::RecvTensorRequest*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::RecvTensorRequest*>(bw[1].p))); }
+static void* bw_RecvTensorRequest_base_f6f3c347(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::RecvTensorRequest*>(bw)); }
+static void bw_RecvTensorRequest_init_d4de10e4(bwrt::Slot* bw) { bw[0].p = new tensorflow::RecvTensorRequest(*static_cast<tensorflow::RecvTensorRequest const*>(bw[1].p)); }
+static void bw_RecvTensorRequest_init_fb937ece(bwrt::Slot* bw) { bw[0].p = new tensorflow::RecvTensorRequest(); }
+static void bw_RecvTensorRequest_assign_a467629b(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::RecvTensorRequest*>(bw[1].p)) = (*static_cast<tensorflow::RecvTensorRequest const*>(bw[2].p)))); }
+static void bw_RecvTensorRequest_move_assign_15fcac7e(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::RecvTensorRequest*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::RecvTensorRequest*>(bw[2].p))))); }
+static void bw_RecvTensorRequest_unknown_fields_b8ba2ba9(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::RecvTensorRequest const*>(bw[1].p)->unknown_fields()); }
+static void bw_RecvTensorRequest_mutable_unknown_fields_3c9ca3ba(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RecvTensorRequest*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_RecvTensorRequest_descriptor_57bcd585(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::RecvTensorRequest::descriptor)()); }
+static void bw_RecvTensorRequest_GetDescriptor_71206644(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::RecvTensorRequest::GetDescriptor)()); }
+static void bw_RecvTensorRequest_GetReflection_f42c9942(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::RecvTensorRequest::GetReflection)()); }
+static void bw_RecvTensorRequest_default_instance_9fc8dd65(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::RecvTensorRequest::default_instance)()); }
+static void bw_RecvTensorRequest_Swap_9efc37a8(bwrt::Slot* bw) { static_cast<tensorflow::RecvTensorRequest*>(bw[1].p)->Swap(static_cast<tensorflow::RecvTensorRequest*>(bw[2].p)); }
+static void bw_RecvTensorRequest_UnsafeArenaSwap_46f226fb(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RecvTensorRequest*>(bw[1].p); auto&& other = static_cast<tensorflow::RecvTensorRequest*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_RecvTensorRequest_New_0cfb6321(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::RecvTensorRequest const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_RecvTensorRequest_CopyFrom_5ea32d77(bwrt::Slot* bw) { static_cast<tensorflow::RecvTensorRequest*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::RecvTensorRequest const*>(bw[2].p)); }
+static void bw_RecvTensorRequest_CopyFrom_f360a51e(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RecvTensorRequest*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_RecvTensorRequest_MergeFrom_8cbc5993(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RecvTensorRequest*>(bw[1].p); auto&& source = *static_cast<tensorflow::RecvTensorRequest const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_RecvTensorRequest_MergeFrom_3211b01d(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RecvTensorRequest*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_RecvTensorRequest_IsInitialized_aad0b77c(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RecvTensorRequest const*>(bw[1].p)->IsInitialized(); }
+static void bw_RecvTensorRequest_Clear_97d52ded(bwrt::Slot* bw) { static_cast<tensorflow::RecvTensorRequest*>(bw[1].p)->Clear(); }
+static void bw_RecvTensorRequest_ByteSizeLong_774c9355(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::RecvTensorRequest const*>(bw[1].p)->ByteSizeLong(); }
+static void bw_RecvTensorRequest_GetCachedSize_4e44c4b8(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RecvTensorRequest const*>(bw[1].p)->GetCachedSize(); }
+static void bw_RecvTensorRequest_GetMetadata_dca8b1e9(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::RecvTensorRequest const*>(bw[1].p)->GetMetadata()); }
+static void bw_RecvTensorRequest_clear_rendezvous_key_c2a12112(bwrt::Slot* bw) { static_cast<tensorflow::RecvTensorRequest*>(bw[1].p)->clear_rendezvous_key(); }
+static void bw_RecvTensorRequest_rendezvous_key_90e1afdd(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::RecvTensorRequest const*>(bw[1].p)->rendezvous_key()); }
+static void bw_RecvTensorRequest_mutable_rendezvous_key_94af52fe(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RecvTensorRequest*>(bw[1].p)->mutable_rendezvous_key()); }
+static void bw_RecvTensorRequest_release_rendezvous_key_5f87a7db(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RecvTensorRequest*>(bw[1].p)->release_rendezvous_key()); }
+static void bw_RecvTensorRequest_set_allocated_rendezvous_key_f5db9dc3(bwrt::Slot* bw) { static_cast<tensorflow::RecvTensorRequest*>(bw[1].p)->set_allocated_rendezvous_key((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
+static void bw_RecvTensorRequest_has_client_locality_a18f85cf(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RecvTensorRequest const*>(bw[1].p)->has_client_locality(); }
+static void bw_RecvTensorRequest_clear_client_locality_eb89c310(bwrt::Slot* bw) { static_cast<tensorflow::RecvTensorRequest*>(bw[1].p)->clear_client_locality(); }
+static void bw_RecvTensorRequest_client_locality_f4842255(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::RecvTensorRequest const*>(bw[1].p)->client_locality()); }
+static void bw_RecvTensorRequest_release_client_locality_b5400746(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RecvTensorRequest*>(bw[1].p)->release_client_locality()); }
+static void bw_RecvTensorRequest_mutable_client_locality_0372dac5(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RecvTensorRequest*>(bw[1].p)->mutable_client_locality()); }
+static void bw_RecvTensorRequest_set_allocated_client_locality_af855a1a(bwrt::Slot* bw) { static_cast<tensorflow::RecvTensorRequest*>(bw[1].p)->set_allocated_client_locality(static_cast<tensorflow::DeviceLocality*>(bw[2].p)); }
+static void bw_RecvTensorRequest_unsafe_arena_set_allocated_client_locality_bc5b905a(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RecvTensorRequest*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_client_locality(static_cast<tensorflow::DeviceLocality*>(bw[2].p)); }
+static void bw_RecvTensorRequest_unsafe_arena_release_client_locality_ae7d6f85(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RecvTensorRequest*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_client_locality()); }
+static void bw_RecvTensorRequest_has_server_locality_5994e051(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RecvTensorRequest const*>(bw[1].p)->has_server_locality(); }
+static void bw_RecvTensorRequest_clear_server_locality_acb5508f(bwrt::Slot* bw) { static_cast<tensorflow::RecvTensorRequest*>(bw[1].p)->clear_server_locality(); }
+static void bw_RecvTensorRequest_server_locality_a0d6809f(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::RecvTensorRequest const*>(bw[1].p)->server_locality()); }
+static void bw_RecvTensorRequest_release_server_locality_c8477013(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RecvTensorRequest*>(bw[1].p)->release_server_locality()); }
+static void bw_RecvTensorRequest_mutable_server_locality_7e75ad90(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RecvTensorRequest*>(bw[1].p)->mutable_server_locality()); }
+static void bw_RecvTensorRequest_set_allocated_server_locality_e736bb01(bwrt::Slot* bw) { static_cast<tensorflow::RecvTensorRequest*>(bw[1].p)->set_allocated_server_locality(static_cast<tensorflow::DeviceLocality*>(bw[2].p)); }
+static void bw_RecvTensorRequest_unsafe_arena_set_allocated_server_locality_f34171d0(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RecvTensorRequest*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_server_locality(static_cast<tensorflow::DeviceLocality*>(bw[2].p)); }
+static void bw_RecvTensorRequest_unsafe_arena_release_server_locality_0a41013e(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RecvTensorRequest*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_server_locality()); }
+static void bw_RecvTensorRequest_has_transport_options_3ef8d50a(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RecvTensorRequest const*>(bw[1].p)->has_transport_options(); }
+static void bw_RecvTensorRequest_clear_transport_options_7967e97f(bwrt::Slot* bw) { static_cast<tensorflow::RecvTensorRequest*>(bw[1].p)->clear_transport_options(); }
+static void bw_RecvTensorRequest_transport_options_6254fd9e(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::RecvTensorRequest const*>(bw[1].p)->transport_options()); }
+static void bw_RecvTensorRequest_release_transport_options_9960be52(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RecvTensorRequest*>(bw[1].p)->release_transport_options()); }
+static void bw_RecvTensorRequest_mutable_transport_options_0890dbdb(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RecvTensorRequest*>(bw[1].p)->mutable_transport_options()); }
+static void bw_RecvTensorRequest_set_allocated_transport_options_039cbb76(bwrt::Slot* bw) { static_cast<tensorflow::RecvTensorRequest*>(bw[1].p)->set_allocated_transport_options(static_cast<google::protobuf::Any*>(bw[2].p)); }
+static void bw_RecvTensorRequest_unsafe_arena_set_allocated_transport_options_e0607a5d(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RecvTensorRequest*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_transport_options(static_cast<google::protobuf::Any*>(bw[2].p)); }
+static void bw_RecvTensorRequest_unsafe_arena_release_transport_options_81338e9a(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RecvTensorRequest*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_transport_options()); }
+static void bw_RecvTensorRequest_clear_step_id_d71cd3e0(bwrt::Slot* bw) { static_cast<tensorflow::RecvTensorRequest*>(bw[1].p)->clear_step_id(); }
+static void bw_RecvTensorRequest_step_id_2030e60b(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RecvTensorRequest const*>(bw[1].p)->step_id(); }
+static void bw_RecvTensorRequest_set_step_id_375fc8c8(bwrt::Slot* bw) { static_cast<tensorflow::RecvTensorRequest*>(bw[1].p)->set_step_id(static_cast<long>(bw[2].i)); }
+static void bw_RecvTensorRequest_clear_request_id_df545611(bwrt::Slot* bw) { static_cast<tensorflow::RecvTensorRequest*>(bw[1].p)->clear_request_id(); }
+static void bw_RecvTensorRequest_request_id_be6e95de(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RecvTensorRequest const*>(bw[1].p)->request_id(); }
+static void bw_RecvTensorRequest_set_request_id_d63b5866(bwrt::Slot* bw) { static_cast<tensorflow::RecvTensorRequest*>(bw[1].p)->set_request_id(static_cast<long>(bw[2].i)); }
+static void bw_RecvTensorRequest_clear_dma_ok_5523e401(bwrt::Slot* bw) { static_cast<tensorflow::RecvTensorRequest*>(bw[1].p)->clear_dma_ok(); }
+static void bw_RecvTensorRequest_dma_ok_2581c1ef(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RecvTensorRequest const*>(bw[1].p)->dma_ok(); }
+static void bw_RecvTensorRequest_set_dma_ok_2da030a2(bwrt::Slot* bw) { static_cast<tensorflow::RecvTensorRequest*>(bw[1].p)->set_dma_ok(static_cast<bool>(bw[2].i)); }
+static void bw_RecvTensorRequest_set_rendezvous_key_beddc3bc(bwrt::Slot* bw) { static_cast<tensorflow::RecvTensorRequest*>(bw[1].p)->set_rendezvous_key<>(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_RecvTensorRequest_constant_kIndexInFileMessages_12d8eace(bwrt::Slot* bw) { bw[0].i = ::tensorflow::RecvTensorRequest::kIndexInFileMessages; }
+static void bw_RecvTensorRequest_InitAsDefaultInstance_3891ac47(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::RecvTensorRequest>(); }
+static void bw_RecvTensorRequest_internal_default_instance_5128216f(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::RecvTensorRequest>()); }
+static constexpr bwrt::Entry bw_RecvTensorRequest_table_d35e9438[] = {
+    {"class RecvTensorRequest | vdtor pointerapi mutates"},
+    {"@type", bw_RecvTensorRequest_type_26b339cd},
+    {"@destroy", bw_RecvTensorRequest_destroy_33c28530},
+    {"@copy", bw_RecvTensorRequest_copy_e1b60092},
+    {"@move", bw_RecvTensorRequest_move_9c34a020},
+    {"@array", bw_RecvTensorRequest_array_7ae87483},
+    {"@destroy_array", bw_RecvTensorRequest_destroy_array_7dc7d548},
+    {"@dynamic", bw_RecvTensorRequest_dynamic_260a7053},
+    {"@base protobuf.Message", bw_RecvTensorRequest_base_f6f3c347},
+    {"init __init__(from_: Self ref const)", bw_RecvTensorRequest_init_d4de10e4},
+    {"init __init__()", bw_RecvTensorRequest_init_fb937ece},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> RecvTensorRequest ref", bw_RecvTensorRequest_assign_a467629b},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> RecvTensorRequest ref", bw_RecvTensorRequest_move_assign_15fcac7e},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_RecvTensorRequest_unknown_fields_b8ba2ba9},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_RecvTensorRequest_mutable_unknown_fields_3c9ca3ba},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_RecvTensorRequest_descriptor_57bcd585},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_RecvTensorRequest_GetDescriptor_71206644},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_RecvTensorRequest_GetReflection_f42c9942},
+    {"def default_instance() -> RecvTensorRequest ref const", bw_RecvTensorRequest_default_instance_9fc8dd65},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_RecvTensorRequest_Swap_9efc37a8},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_RecvTensorRequest_UnsafeArenaSwap_46f226fb},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> RecvTensorRequest ptr owned optional", bw_RecvTensorRequest_New_0cfb6321},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_RecvTensorRequest_CopyFrom_5ea32d77},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_RecvTensorRequest_CopyFrom_f360a51e},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_RecvTensorRequest_MergeFrom_8cbc5993},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_RecvTensorRequest_MergeFrom_3211b01d},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_RecvTensorRequest_IsInitialized_aad0b77c},
+    {"method Clear(self: Self ref recalls) | virtual", bw_RecvTensorRequest_Clear_97d52ded},
+    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_RecvTensorRequest_ByteSizeLong_774c9355},
+    {"method GetCachedSize(self: Self ref const) -> i32", bw_RecvTensorRequest_GetCachedSize_4e44c4b8},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_RecvTensorRequest_GetMetadata_dca8b1e9},
+    {"method clear_rendezvous_key(self: Self ref)", bw_RecvTensorRequest_clear_rendezvous_key_c2a12112},
+    {"method rendezvous_key(self: Self ref const) -> string ref const", bw_RecvTensorRequest_rendezvous_key_90e1afdd},
+    {"method mutable_rendezvous_key(self: Self ref) -> string ptr", bw_RecvTensorRequest_mutable_rendezvous_key_94af52fe},
+    {"method release_rendezvous_key(self: Self ref recalls) -> string ptr owned", bw_RecvTensorRequest_release_rendezvous_key_5f87a7db},
+    {"method set_allocated_rendezvous_key(self: Self ref recalls, value: string ptr)", bw_RecvTensorRequest_set_allocated_rendezvous_key_f5db9dc3},
+    {"method has_client_locality(self: Self ref const) -> bool", bw_RecvTensorRequest_has_client_locality_a18f85cf},
+    {"method clear_client_locality(self: Self ref recalls)", bw_RecvTensorRequest_clear_client_locality_eb89c310},
+    {"method client_locality(self: Self ref const) -> DeviceLocality ref const", bw_RecvTensorRequest_client_locality_f4842255},
+    {"method release_client_locality(self: Self ref recalls) -> DeviceLocality ptr owned", bw_RecvTensorRequest_release_client_locality_b5400746},
+    {"method mutable_client_locality(self: Self ref) -> DeviceLocality ptr", bw_RecvTensorRequest_mutable_client_locality_0372dac5},
+    {"method set_allocated_client_locality(self: Self ref recalls, value: DeviceLocality ptr consumed)", bw_RecvTensorRequest_set_allocated_client_locality_af855a1a},
+    {"method unsafe_arena_set_allocated_client_locality(self: Self ref recalls, value: DeviceLocality ptr consumed)", bw_RecvTensorRequest_unsafe_arena_set_allocated_client_locality_bc5b905a},
+    {"method unsafe_arena_release_client_locality(self: Self ref recalls) -> DeviceLocality ptr owned", bw_RecvTensorRequest_unsafe_arena_release_client_locality_ae7d6f85},
+    {"method has_server_locality(self: Self ref const) -> bool", bw_RecvTensorRequest_has_server_locality_5994e051},
+    {"method clear_server_locality(self: Self ref recalls)", bw_RecvTensorRequest_clear_server_locality_acb5508f},
+    {"method server_locality(self: Self ref const) -> DeviceLocality ref const", bw_RecvTensorRequest_server_locality_a0d6809f},
+    {"method release_server_locality(self: Self ref recalls) -> DeviceLocality ptr owned", bw_RecvTensorRequest_release_server_locality_c8477013},
+    {"method mutable_server_locality(self: Self ref) -> DeviceLocality ptr", bw_RecvTensorRequest_mutable_server_locality_7e75ad90},
+    {"method set_allocated_server_locality(self: Self ref recalls, value: DeviceLocality ptr consumed)", bw_RecvTensorRequest_set_allocated_server_locality_e736bb01},
+    {"method unsafe_arena_set_allocated_server_locality(self: Self ref recalls, value: DeviceLocality ptr consumed)", bw_RecvTensorRequest_unsafe_arena_set_allocated_server_locality_f34171d0},
+    {"method unsafe_arena_release_server_locality(self: Self ref recalls) -> DeviceLocality ptr owned", bw_RecvTensorRequest_unsafe_arena_release_server_locality_0a41013e},
+    {"method has_transport_options(self: Self ref const) -> bool", bw_RecvTensorRequest_has_transport_options_3ef8d50a},
+    {"method clear_transport_options(self: Self ref recalls)", bw_RecvTensorRequest_clear_transport_options_7967e97f},
+    {"method transport_options(self: Self ref const) -> protobuf.Any ref const", bw_RecvTensorRequest_transport_options_6254fd9e},
+    {"method release_transport_options(self: Self ref recalls) -> protobuf.Any ptr owned", bw_RecvTensorRequest_release_transport_options_9960be52},
+    {"method mutable_transport_options(self: Self ref) -> protobuf.Any ptr", bw_RecvTensorRequest_mutable_transport_options_0890dbdb},
+    {"method set_allocated_transport_options(self: Self ref recalls, value: protobuf.Any ptr consumed)", bw_RecvTensorRequest_set_allocated_transport_options_039cbb76},
+    {"method unsafe_arena_set_allocated_transport_options(self: Self ref recalls, value: protobuf.Any ptr consumed)", bw_RecvTensorRequest_unsafe_arena_set_allocated_transport_options_e0607a5d},
+    {"method unsafe_arena_release_transport_options(self: Self ref recalls) -> protobuf.Any ptr owned", bw_RecvTensorRequest_unsafe_arena_release_transport_options_81338e9a},
+    {"method clear_step_id(self: Self ref)", bw_RecvTensorRequest_clear_step_id_d71cd3e0},
+    {"method step_id(self: Self ref const) -> i64", bw_RecvTensorRequest_step_id_2030e60b},
+    {"method set_step_id(self: Self ref, value: i64)", bw_RecvTensorRequest_set_step_id_375fc8c8},
+    {"method clear_request_id(self: Self ref)", bw_RecvTensorRequest_clear_request_id_df545611},
+    {"method request_id(self: Self ref const) -> i64", bw_RecvTensorRequest_request_id_be6e95de},
+    {"method set_request_id(self: Self ref, value: i64)", bw_RecvTensorRequest_set_request_id_d63b5866},
+    {"method clear_dma_ok(self: Self ref)", bw_RecvTensorRequest_clear_dma_ok_5523e401},
+    {"method dma_ok(self: Self ref const) -> bool", bw_RecvTensorRequest_dma_ok_2581c1ef},
+    {"method set_dma_ok(self: Self ref, value: bool)", bw_RecvTensorRequest_set_dma_ok_2da030a2},
+    {"method set_rendezvous_key(self: Self ref, arg: string ref const)", bw_RecvTensorRequest_set_rendezvous_key_beddc3bc},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_RecvTensorRequest_constant_kIndexInFileMessages_12d8eace},
+    {"value kRendezvousKeyFieldNumber=2"},
+    {"value kClientLocalityFieldNumber=4"},
+    {"value kServerLocalityFieldNumber=5"},
+    {"value kTransportOptionsFieldNumber=6"},
+    {"value kStepIdFieldNumber=1"},
+    {"value kRequestIdFieldNumber=7"},
+    {"value kDmaOkFieldNumber=3"},
+    {"def InitAsDefaultInstance()", bw_RecvTensorRequest_InitAsDefaultInstance_3891ac47},
+    {"def internal_default_instance() -> RecvTensorRequest ptr const", bw_RecvTensorRequest_internal_default_instance_5128216f},
+    {},
+};
+
+// class tensorflow::RecvTensorResponse
+static void bw_RecvTensorResponse_type_7f84322e(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::RecvTensorResponse)); bw[0].n = sizeof(tensorflow::RecvTensorResponse); }
+static void bw_RecvTensorResponse_destroy_da53082a(void* bw) { delete static_cast<tensorflow::RecvTensorResponse*>(bw); }
+static void bw_RecvTensorResponse_copy_b8810b71(bwrt::Slot* bw) { bw[0].p = new tensorflow::RecvTensorResponse(*static_cast<tensorflow::RecvTensorResponse const*>(bw[1].p)); }
+static void bw_RecvTensorResponse_move_c503abc3(bwrt::Slot* bw) { bw[0].p = new tensorflow::RecvTensorResponse(bwrt::move(*static_cast<tensorflow::RecvTensorResponse*>(bw[1].p))); }
+static void bw_RecvTensorResponse_array_98695413(bwrt::Slot* bw) { bw[0].p = new tensorflow::RecvTensorResponse[bw[1].i](); }
+static void bw_RecvTensorResponse_destroy_array_9f617c2a(void* bw) { delete[] static_cast<tensorflow::RecvTensorResponse*>(bw); }
+static void bw_RecvTensorResponse_dynamic_cf9bfd49(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::RecvTensorResponse*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::RecvTensorResponse*>(bw[1].p))); }
+static void* bw_RecvTensorResponse_base_e820b58e(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::RecvTensorResponse*>(bw)); }
+static void bw_RecvTensorResponse_init_fd292e85(bwrt::Slot* bw) { bw[0].p = new tensorflow::RecvTensorResponse(*static_cast<tensorflow::RecvTensorResponse const*>(bw[1].p)); }
+static void bw_RecvTensorResponse_init_c873b45b(bwrt::Slot* bw) { bw[0].p = new tensorflow::RecvTensorResponse(); }
+static void bw_RecvTensorResponse_assign_17c596a1(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::RecvTensorResponse*>(bw[1].p)) = (*static_cast<tensorflow::RecvTensorResponse const*>(bw[2].p)))); }
+static void bw_RecvTensorResponse_move_assign_b7085d88(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::RecvTensorResponse*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::RecvTensorResponse*>(bw[2].p))))); }
+static void bw_RecvTensorResponse_unknown_fields_e1fab1a4(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::RecvTensorResponse const*>(bw[1].p)->unknown_fields()); }
+static void bw_RecvTensorResponse_mutable_unknown_fields_32e0ec47(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RecvTensorResponse*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_RecvTensorResponse_descriptor_3b4a57e8(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::RecvTensorResponse::descriptor)()); }
+static void bw_RecvTensorResponse_GetDescriptor_4023c588(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::RecvTensorResponse::GetDescriptor)()); }
+static void bw_RecvTensorResponse_GetReflection_a2ec296c(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::RecvTensorResponse::GetReflection)()); }
+static void bw_RecvTensorResponse_default_instance_cb4b90cd(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::RecvTensorResponse::default_instance)()); }
+static void bw_RecvTensorResponse_Swap_2faa99b9(bwrt::Slot* bw) { static_cast<tensorflow::RecvTensorResponse*>(bw[1].p)->Swap(static_cast<tensorflow::RecvTensorResponse*>(bw[2].p)); }
+static void bw_RecvTensorResponse_UnsafeArenaSwap_4d735ba5(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RecvTensorResponse*>(bw[1].p); auto&& other = static_cast<tensorflow::RecvTensorResponse*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_RecvTensorResponse_New_12a4b16c(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::RecvTensorResponse const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_RecvTensorResponse_CopyFrom_09dd7d8d(bwrt::Slot* bw) { static_cast<tensorflow::RecvTensorResponse*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::RecvTensorResponse const*>(bw[2].p)); }
+static void bw_RecvTensorResponse_CopyFrom_b1cf547e(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RecvTensorResponse*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_RecvTensorResponse_MergeFrom_44393d57(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RecvTensorResponse*>(bw[1].p); auto&& source = *static_cast<tensorflow::RecvTensorResponse const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_RecvTensorResponse_MergeFrom_98298e92(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RecvTensorResponse*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_RecvTensorResponse_IsInitialized_8487a7b5(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RecvTensorResponse const*>(bw[1].p)->IsInitialized(); }
+static void bw_RecvTensorResponse_Clear_7579232f(bwrt::Slot* bw) { static_cast<tensorflow::RecvTensorResponse*>(bw[1].p)->Clear(); }
+static void bw_RecvTensorResponse_ByteSizeLong_381ee017(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::RecvTensorResponse const*>(bw[1].p)->ByteSizeLong(); }
+static void bw_RecvTensorResponse_GetCachedSize_8412277d(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RecvTensorResponse const*>(bw[1].p)->GetCachedSize(); }
+static void bw_RecvTensorResponse_GetMetadata_735733ba(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::RecvTensorResponse const*>(bw[1].p)->GetMetadata()); }
+static void bw_RecvTensorResponse_has_tensor_7b6ef8ba(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RecvTensorResponse const*>(bw[1].p)->has_tensor(); }
+static void bw_RecvTensorResponse_clear_tensor_70733d34(bwrt::Slot* bw) { static_cast<tensorflow::RecvTensorResponse*>(bw[1].p)->clear_tensor(); }
+static void bw_RecvTensorResponse_tensor_9a638442(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::RecvTensorResponse const*>(bw[1].p)->tensor()); }
+static void bw_RecvTensorResponse_release_tensor_5e78179e(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RecvTensorResponse*>(bw[1].p)->release_tensor()); }
+static void bw_RecvTensorResponse_mutable_tensor_86a87c6c(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RecvTensorResponse*>(bw[1].p)->mutable_tensor()); }
+static void bw_RecvTensorResponse_set_allocated_tensor_53c8f5dc(bwrt::Slot* bw) { static_cast<tensorflow::RecvTensorResponse*>(bw[1].p)->set_allocated_tensor(static_cast<tensorflow::TensorProto*>(bw[2].p)); }
+static void bw_RecvTensorResponse_unsafe_arena_set_allocated_tensor_42fd2d8a(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RecvTensorResponse*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_tensor(static_cast<tensorflow::TensorProto*>(bw[2].p)); }
+static void bw_RecvTensorResponse_unsafe_arena_release_tensor_e9c981b6(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RecvTensorResponse*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_tensor()); }
+static void bw_RecvTensorResponse_has_transport_options_bcf2f336(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RecvTensorResponse const*>(bw[1].p)->has_transport_options(); }
+static void bw_RecvTensorResponse_clear_transport_options_0bbed709(bwrt::Slot* bw) { static_cast<tensorflow::RecvTensorResponse*>(bw[1].p)->clear_transport_options(); }
+static void bw_RecvTensorResponse_transport_options_d4666fbe(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::RecvTensorResponse const*>(bw[1].p)->transport_options()); }
+static void bw_RecvTensorResponse_release_transport_options_381a94b0(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RecvTensorResponse*>(bw[1].p)->release_transport_options()); }
+static void bw_RecvTensorResponse_mutable_transport_options_312bd727(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RecvTensorResponse*>(bw[1].p)->mutable_transport_options()); }
+static void bw_RecvTensorResponse_set_allocated_transport_options_d325f9fd(bwrt::Slot* bw) { static_cast<tensorflow::RecvTensorResponse*>(bw[1].p)->set_allocated_transport_options(static_cast<google::protobuf::Any*>(bw[2].p)); }
+static void bw_RecvTensorResponse_unsafe_arena_set_allocated_transport_options_4e81c174(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RecvTensorResponse*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_transport_options(static_cast<google::protobuf::Any*>(bw[2].p)); }
+static void bw_RecvTensorResponse_unsafe_arena_release_transport_options_161db1af(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RecvTensorResponse*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_transport_options()); }
+static void bw_RecvTensorResponse_clear_send_start_micros_26f0b237(bwrt::Slot* bw) { static_cast<tensorflow::RecvTensorResponse*>(bw[1].p)->clear_send_start_micros(); }
+static void bw_RecvTensorResponse_send_start_micros_b123f498(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RecvTensorResponse const*>(bw[1].p)->send_start_micros(); }
+static void bw_RecvTensorResponse_set_send_start_micros_6ca4b5e9(bwrt::Slot* bw) { static_cast<tensorflow::RecvTensorResponse*>(bw[1].p)->set_send_start_micros(static_cast<long>(bw[2].i)); }
+static void bw_RecvTensorResponse_clear_is_dead_65549d6d(bwrt::Slot* bw) { static_cast<tensorflow::RecvTensorResponse*>(bw[1].p)->clear_is_dead(); }
+static void bw_RecvTensorResponse_is_dead_55778171(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RecvTensorResponse const*>(bw[1].p)->is_dead(); }
+static void bw_RecvTensorResponse_set_is_dead_966ff47d(bwrt::Slot* bw) { static_cast<tensorflow::RecvTensorResponse*>(bw[1].p)->set_is_dead(static_cast<bool>(bw[2].i)); }
+static void bw_RecvTensorResponse_clear_require_ack_b2e615c0(bwrt::Slot* bw) { static_cast<tensorflow::RecvTensorResponse*>(bw[1].p)->clear_require_ack(); }
+static void bw_RecvTensorResponse_require_ack_c1a12f79(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RecvTensorResponse const*>(bw[1].p)->require_ack(); }
+static void bw_RecvTensorResponse_set_require_ack_5191afed(bwrt::Slot* bw) { static_cast<tensorflow::RecvTensorResponse*>(bw[1].p)->set_require_ack(static_cast<bool>(bw[2].i)); }
+static void bw_RecvTensorResponse_constant_kIndexInFileMessages_e146d1ff(bwrt::Slot* bw) { bw[0].i = ::tensorflow::RecvTensorResponse::kIndexInFileMessages; }
+static void bw_RecvTensorResponse_InitAsDefaultInstance_40dd9e1e(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::RecvTensorResponse>(); }
+static void bw_RecvTensorResponse_internal_default_instance_750cf276(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::RecvTensorResponse>()); }
+static constexpr bwrt::Entry bw_RecvTensorResponse_table_cef82478[] = {
+    {"class RecvTensorResponse | vdtor pointerapi mutates"},
+    {"@type", bw_RecvTensorResponse_type_7f84322e},
+    {"@destroy", bw_RecvTensorResponse_destroy_da53082a},
+    {"@copy", bw_RecvTensorResponse_copy_b8810b71},
+    {"@move", bw_RecvTensorResponse_move_c503abc3},
+    {"@array", bw_RecvTensorResponse_array_98695413},
+    {"@destroy_array", bw_RecvTensorResponse_destroy_array_9f617c2a},
+    {"@dynamic", bw_RecvTensorResponse_dynamic_cf9bfd49},
+    {"@base protobuf.Message", bw_RecvTensorResponse_base_e820b58e},
+    {"init __init__(from_: Self ref const)", bw_RecvTensorResponse_init_fd292e85},
+    {"init __init__()", bw_RecvTensorResponse_init_c873b45b},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> RecvTensorResponse ref", bw_RecvTensorResponse_assign_17c596a1},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> RecvTensorResponse ref", bw_RecvTensorResponse_move_assign_b7085d88},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_RecvTensorResponse_unknown_fields_e1fab1a4},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_RecvTensorResponse_mutable_unknown_fields_32e0ec47},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_RecvTensorResponse_descriptor_3b4a57e8},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_RecvTensorResponse_GetDescriptor_4023c588},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_RecvTensorResponse_GetReflection_a2ec296c},
+    {"def default_instance() -> RecvTensorResponse ref const", bw_RecvTensorResponse_default_instance_cb4b90cd},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_RecvTensorResponse_Swap_2faa99b9},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_RecvTensorResponse_UnsafeArenaSwap_4d735ba5},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> RecvTensorResponse ptr owned optional", bw_RecvTensorResponse_New_12a4b16c},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_RecvTensorResponse_CopyFrom_09dd7d8d},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_RecvTensorResponse_CopyFrom_b1cf547e},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_RecvTensorResponse_MergeFrom_44393d57},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_RecvTensorResponse_MergeFrom_98298e92},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_RecvTensorResponse_IsInitialized_8487a7b5},
+    {"method Clear(self: Self ref recalls) | virtual", bw_RecvTensorResponse_Clear_7579232f},
+    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_RecvTensorResponse_ByteSizeLong_381ee017},
+    {"method GetCachedSize(self: Self ref const) -> i32", bw_RecvTensorResponse_GetCachedSize_8412277d},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_RecvTensorResponse_GetMetadata_735733ba},
+    {"method has_tensor(self: Self ref const) -> bool", bw_RecvTensorResponse_has_tensor_7b6ef8ba},
+    {"method clear_tensor(self: Self ref recalls)", bw_RecvTensorResponse_clear_tensor_70733d34},
+    {"method tensor(self: Self ref const) -> TensorProto ref const", bw_RecvTensorResponse_tensor_9a638442},
+    {"method release_tensor(self: Self ref recalls) -> TensorProto ptr owned", bw_RecvTensorResponse_release_tensor_5e78179e},
+    {"method mutable_tensor(self: Self ref) -> TensorProto ptr", bw_RecvTensorResponse_mutable_tensor_86a87c6c},
+    {"method set_allocated_tensor(self: Self ref recalls, value: TensorProto ptr consumed)", bw_RecvTensorResponse_set_allocated_tensor_53c8f5dc},
+    {"method unsafe_arena_set_allocated_tensor(self: Self ref recalls, value: TensorProto ptr consumed)", bw_RecvTensorResponse_unsafe_arena_set_allocated_tensor_42fd2d8a},
+    {"method unsafe_arena_release_tensor(self: Self ref recalls) -> TensorProto ptr owned", bw_RecvTensorResponse_unsafe_arena_release_tensor_e9c981b6},
+    {"method has_transport_options(self: Self ref const) -> bool", bw_RecvTensorResponse_has_transport_options_bcf2f336},
+    {"method clear_transport_options(self: Self ref recalls)", bw_RecvTensorResponse_clear_transport_options_0bbed709},
+    {"method transport_options(self: Self ref const) -> protobuf.Any ref const", bw_RecvTensorResponse_transport_options_d4666fbe},
+    {"method release_transport_options(self: Self ref recalls) -> protobuf.Any ptr owned", bw_RecvTensorResponse_release_transport_options_381a94b0},
+    {"method mutable_transport_options(self: Self ref) -> protobuf.Any ptr", bw_RecvTensorResponse_mutable_transport_options_312bd727},
+    {"method set_allocated_transport_options(self: Self ref recalls, value: protobuf.Any ptr consumed)", bw_RecvTensorResponse_set_allocated_transport_options_d325f9fd},
+    {"method unsafe_arena_set_allocated_transport_options(self: Self ref recalls, value: protobuf.Any ptr consumed)", bw_RecvTensorResponse_unsafe_arena_set_allocated_transport_options_4e81c174},
+    {"method unsafe_arena_release_transport_options(self: Self ref recalls) -> protobuf.Any ptr owned", bw_RecvTensorResponse_unsafe_arena_release_transport_options_161db1af},
+    {"method clear_send_start_micros(self: Self ref)", bw_RecvTensorResponse_clear_send_start_micros_26f0b237},
+    {"method send_start_micros(self: Self ref const) -> i64", bw_RecvTensorResponse_send_start_micros_b123f498},
+    {"method set_send_start_micros(self: Self ref, value: i64)", bw_RecvTensorResponse_set_send_start_micros_6ca4b5e9},
+    {"method clear_is_dead(self: Self ref)", bw_RecvTensorResponse_clear_is_dead_65549d6d},
+    {"method is_dead(self: Self ref const) -> bool", bw_RecvTensorResponse_is_dead_55778171},
+    {"method set_is_dead(self: Self ref, value: bool)", bw_RecvTensorResponse_set_is_dead_966ff47d},
+    {"method clear_require_ack(self: Self ref)", bw_RecvTensorResponse_clear_require_ack_b2e615c0},
+    {"method require_ack(self: Self ref const) -> bool", bw_RecvTensorResponse_require_ack_c1a12f79},
+    {"method set_require_ack(self: Self ref, value: bool)", bw_RecvTensorResponse_set_require_ack_5191afed},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_RecvTensorResponse_constant_kIndexInFileMessages_e146d1ff},
+    {"value kTensorFieldNumber=1"},
+    {"value kTransportOptionsFieldNumber=4"},
+    {"value kSendStartMicrosFieldNumber=3"},
+    {"value kIsDeadFieldNumber=2"},
+    {"value kRequireAckFieldNumber=5"},
+    {"def InitAsDefaultInstance()", bw_RecvTensorResponse_InitAsDefaultInstance_40dd9e1e},
+    {"def internal_default_instance() -> RecvTensorResponse ptr const", bw_RecvTensorResponse_internal_default_instance_750cf276},
+    {},
+};
+
+// class tensorflow::RegisterGraphRequest
+static void bw_RegisterGraphRequest_type_2319899c(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::RegisterGraphRequest)); bw[0].n = sizeof(tensorflow::RegisterGraphRequest); }
+static void bw_RegisterGraphRequest_destroy_c0ca6dfc(void* bw) { delete static_cast<tensorflow::RegisterGraphRequest*>(bw); }
+static void bw_RegisterGraphRequest_copy_e41cb0c3(bwrt::Slot* bw) { bw[0].p = new tensorflow::RegisterGraphRequest(*static_cast<tensorflow::RegisterGraphRequest const*>(bw[1].p)); }
+static void bw_RegisterGraphRequest_move_999e1071(bwrt::Slot* bw) { bw[0].p = new tensorflow::RegisterGraphRequest(bwrt::move(*static_cast<tensorflow::RegisterGraphRequest*>(bw[1].p))); }
+static void bw_RegisterGraphRequest_array_1229aeb0(bwrt::Slot* bw) { bw[0].p = new tensorflow::RegisterGraphRequest[bw[1].i](); }
+static void bw_RegisterGraphRequest_destroy_array_0933bd90(void* bw) { delete[] static_cast<tensorflow::RegisterGraphRequest*>(bw); }
+static void bw_RegisterGraphRequest_dynamic_d502989f(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::RegisterGraphRequest*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::RegisterGraphRequest*>(bw[1].p))); }
+static void* bw_RegisterGraphRequest_base_b34981c4(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::RegisterGraphRequest*>(bw)); }
+static void bw_RegisterGraphRequest_init_70209e71(bwrt::Slot* bw) { bw[0].p = new tensorflow::RegisterGraphRequest(*static_cast<tensorflow::RegisterGraphRequest const*>(bw[1].p)); }
+static void bw_RegisterGraphRequest_init_ee1c541a(bwrt::Slot* bw) { bw[0].p = new tensorflow::RegisterGraphRequest(); }
+static void bw_RegisterGraphRequest_assign_1495e37f(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::RegisterGraphRequest*>(bw[1].p)) = (*static_cast<tensorflow::RegisterGraphRequest const*>(bw[2].p)))); }
+static void bw_RegisterGraphRequest_move_assign_653c8b3f(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::RegisterGraphRequest*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::RegisterGraphRequest*>(bw[2].p))))); }
+static void bw_RegisterGraphRequest_unknown_fields_62853a37(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::RegisterGraphRequest const*>(bw[1].p)->unknown_fields()); }
+static void bw_RegisterGraphRequest_mutable_unknown_fields_18ed382e(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RegisterGraphRequest*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_RegisterGraphRequest_descriptor_73ee68ae(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::RegisterGraphRequest::descriptor)()); }
+static void bw_RegisterGraphRequest_GetDescriptor_3271d91e(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::RegisterGraphRequest::GetDescriptor)()); }
+static void bw_RegisterGraphRequest_GetReflection_762bc2ce(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::RegisterGraphRequest::GetReflection)()); }
+static void bw_RegisterGraphRequest_default_instance_eca20fe4(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::RegisterGraphRequest::default_instance)()); }
+static void bw_RegisterGraphRequest_Swap_856b2f36(bwrt::Slot* bw) { static_cast<tensorflow::RegisterGraphRequest*>(bw[1].p)->Swap(static_cast<tensorflow::RegisterGraphRequest*>(bw[2].p)); }
+static void bw_RegisterGraphRequest_UnsafeArenaSwap_a21050e8(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RegisterGraphRequest*>(bw[1].p); auto&& other = static_cast<tensorflow::RegisterGraphRequest*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_RegisterGraphRequest_New_43687bf3(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::RegisterGraphRequest const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_RegisterGraphRequest_CopyFrom_8757b18e(bwrt::Slot* bw) { static_cast<tensorflow::RegisterGraphRequest*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::RegisterGraphRequest const*>(bw[2].p)); }
+static void bw_RegisterGraphRequest_CopyFrom_42bdd924(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RegisterGraphRequest*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_RegisterGraphRequest_MergeFrom_7d23e87f(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RegisterGraphRequest*>(bw[1].p); auto&& source = *static_cast<tensorflow::RegisterGraphRequest const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_RegisterGraphRequest_MergeFrom_46304039(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RegisterGraphRequest*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_RegisterGraphRequest_IsInitialized_e1b571e6(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RegisterGraphRequest const*>(bw[1].p)->IsInitialized(); }
+static void bw_RegisterGraphRequest_Clear_27f2f0db(bwrt::Slot* bw) { static_cast<tensorflow::RegisterGraphRequest*>(bw[1].p)->Clear(); }
+static void bw_RegisterGraphRequest_ByteSizeLong_d2b5942b(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::RegisterGraphRequest const*>(bw[1].p)->ByteSizeLong(); }
+static void bw_RegisterGraphRequest_GetCachedSize_6073b45d(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RegisterGraphRequest const*>(bw[1].p)->GetCachedSize(); }
+static void bw_RegisterGraphRequest_GetMetadata_6befb906(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::RegisterGraphRequest const*>(bw[1].p)->GetMetadata()); }
+static void bw_RegisterGraphRequest_clear_session_handle_70f525f1(bwrt::Slot* bw) { static_cast<tensorflow::RegisterGraphRequest*>(bw[1].p)->clear_session_handle(); }
+static void bw_RegisterGraphRequest_session_handle_be0ebdde(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::RegisterGraphRequest const*>(bw[1].p)->session_handle()); }
+static void bw_RegisterGraphRequest_mutable_session_handle_84b2c846(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RegisterGraphRequest*>(bw[1].p)->mutable_session_handle()); }
+static void bw_RegisterGraphRequest_release_session_handle_7c9caa53(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RegisterGraphRequest*>(bw[1].p)->release_session_handle()); }
+static void bw_RegisterGraphRequest_set_allocated_session_handle_c842308a(bwrt::Slot* bw) { static_cast<tensorflow::RegisterGraphRequest*>(bw[1].p)->set_allocated_session_handle((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
+static void bw_RegisterGraphRequest_has_graph_def_b4a133c7(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RegisterGraphRequest const*>(bw[1].p)->has_graph_def(); }
+static void bw_RegisterGraphRequest_clear_graph_def_fbfbc6f8(bwrt::Slot* bw) { static_cast<tensorflow::RegisterGraphRequest*>(bw[1].p)->clear_graph_def(); }
+static void bw_RegisterGraphRequest_graph_def_fb064522(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::RegisterGraphRequest const*>(bw[1].p)->graph_def()); }
+static void bw_RegisterGraphRequest_release_graph_def_a29ae094(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RegisterGraphRequest*>(bw[1].p)->release_graph_def()); }
+static void bw_RegisterGraphRequest_mutable_graph_def_27be301c(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RegisterGraphRequest*>(bw[1].p)->mutable_graph_def()); }
+static void bw_RegisterGraphRequest_set_allocated_graph_def_b0e8a607(bwrt::Slot* bw) { static_cast<tensorflow::RegisterGraphRequest*>(bw[1].p)->set_allocated_graph_def(static_cast<tensorflow::GraphDef*>(bw[2].p)); }
+static void bw_RegisterGraphRequest_unsafe_arena_set_allocated_graph_def_ac33ef6a(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RegisterGraphRequest*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_graph_def(static_cast<tensorflow::GraphDef*>(bw[2].p)); }
+static void bw_RegisterGraphRequest_unsafe_arena_release_graph_def_9d28e01c(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RegisterGraphRequest*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_graph_def()); }
+static void bw_RegisterGraphRequest_has_graph_options_9a132d70(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RegisterGraphRequest const*>(bw[1].p)->has_graph_options(); }
+static void bw_RegisterGraphRequest_clear_graph_options_ed4d9400(bwrt::Slot* bw) { static_cast<tensorflow::RegisterGraphRequest*>(bw[1].p)->clear_graph_options(); }
+static void bw_RegisterGraphRequest_graph_options_b251a849(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::RegisterGraphRequest const*>(bw[1].p)->graph_options()); }
+static void bw_RegisterGraphRequest_release_graph_options_a58172ef(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RegisterGraphRequest*>(bw[1].p)->release_graph_options()); }
+static void bw_RegisterGraphRequest_mutable_graph_options_14b02f03(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RegisterGraphRequest*>(bw[1].p)->mutable_graph_options()); }
+static void bw_RegisterGraphRequest_set_allocated_graph_options_03596c30(bwrt::Slot* bw) { static_cast<tensorflow::RegisterGraphRequest*>(bw[1].p)->set_allocated_graph_options(static_cast<tensorflow::GraphOptions*>(bw[2].p)); }
+static void bw_RegisterGraphRequest_unsafe_arena_set_allocated_graph_options_71ba7751(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RegisterGraphRequest*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_graph_options(static_cast<tensorflow::GraphOptions*>(bw[2].p)); }
+static void bw_RegisterGraphRequest_unsafe_arena_release_graph_options_0afd6212(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RegisterGraphRequest*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_graph_options()); }
+static void bw_RegisterGraphRequest_has_debug_options_10df6871(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RegisterGraphRequest const*>(bw[1].p)->has_debug_options(); }
+static void bw_RegisterGraphRequest_clear_debug_options_bd177f56(bwrt::Slot* bw) { static_cast<tensorflow::RegisterGraphRequest*>(bw[1].p)->clear_debug_options(); }
+static void bw_RegisterGraphRequest_debug_options_bd2a0b1c(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::RegisterGraphRequest const*>(bw[1].p)->debug_options()); }
+static void bw_RegisterGraphRequest_release_debug_options_20c1bc14(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RegisterGraphRequest*>(bw[1].p)->release_debug_options()); }
+static void bw_RegisterGraphRequest_mutable_debug_options_91f0e1f8(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RegisterGraphRequest*>(bw[1].p)->mutable_debug_options()); }
+static void bw_RegisterGraphRequest_set_allocated_debug_options_dc334be4(bwrt::Slot* bw) { static_cast<tensorflow::RegisterGraphRequest*>(bw[1].p)->set_allocated_debug_options(static_cast<tensorflow::DebugOptions*>(bw[2].p)); }
+static void bw_RegisterGraphRequest_unsafe_arena_set_allocated_debug_options_126523f2(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RegisterGraphRequest*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_debug_options(static_cast<tensorflow::DebugOptions*>(bw[2].p)); }
+static void bw_RegisterGraphRequest_unsafe_arena_release_debug_options_fdc3917b(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RegisterGraphRequest*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_debug_options()); }
+static void bw_RegisterGraphRequest_has_config_proto_d2d324ec(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RegisterGraphRequest const*>(bw[1].p)->has_config_proto(); }
+static void bw_RegisterGraphRequest_clear_config_proto_ec765f7d(bwrt::Slot* bw) { static_cast<tensorflow::RegisterGraphRequest*>(bw[1].p)->clear_config_proto(); }
+static void bw_RegisterGraphRequest_config_proto_eeb11460(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::RegisterGraphRequest const*>(bw[1].p)->config_proto()); }
+static void bw_RegisterGraphRequest_release_config_proto_223cbe63(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RegisterGraphRequest*>(bw[1].p)->release_config_proto()); }
+static void bw_RegisterGraphRequest_mutable_config_proto_7f27c91e(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RegisterGraphRequest*>(bw[1].p)->mutable_config_proto()); }
+static void bw_RegisterGraphRequest_set_allocated_config_proto_85ba73a3(bwrt::Slot* bw) { static_cast<tensorflow::RegisterGraphRequest*>(bw[1].p)->set_allocated_config_proto(static_cast<tensorflow::ConfigProto*>(bw[2].p)); }
+static void bw_RegisterGraphRequest_unsafe_arena_set_allocated_config_proto_4825acd8(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RegisterGraphRequest*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_config_proto(static_cast<tensorflow::ConfigProto*>(bw[2].p)); }
+static void bw_RegisterGraphRequest_unsafe_arena_release_config_proto_2b9c23b8(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RegisterGraphRequest*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_config_proto()); }
+static void bw_RegisterGraphRequest_clear_collective_graph_key_a12bd20b(bwrt::Slot* bw) { static_cast<tensorflow::RegisterGraphRequest*>(bw[1].p)->clear_collective_graph_key(); }
+static void bw_RegisterGraphRequest_collective_graph_key_dae1b2df(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RegisterGraphRequest const*>(bw[1].p)->collective_graph_key(); }
+static void bw_RegisterGraphRequest_set_collective_graph_key_a708bed2(bwrt::Slot* bw) { static_cast<tensorflow::RegisterGraphRequest*>(bw[1].p)->set_collective_graph_key(static_cast<long>(bw[2].i)); }
+static void bw_RegisterGraphRequest_clear_has_control_flow_c5c3ebb0(bwrt::Slot* bw) { static_cast<tensorflow::RegisterGraphRequest*>(bw[1].p)->clear_has_control_flow(); }
+static void bw_RegisterGraphRequest_has_control_flow_89add157(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RegisterGraphRequest const*>(bw[1].p)->has_control_flow(); }
+static void bw_RegisterGraphRequest_set_has_control_flow_f2a0ee31(bwrt::Slot* bw) { static_cast<tensorflow::RegisterGraphRequest*>(bw[1].p)->set_has_control_flow(static_cast<bool>(bw[2].i)); }
+static void bw_RegisterGraphRequest_clear_create_worker_session_called_d63f1196(bwrt::Slot* bw) { static_cast<tensorflow::RegisterGraphRequest*>(bw[1].p)->clear_create_worker_session_called(); }
+static void bw_RegisterGraphRequest_create_worker_session_called_a6ff4853(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RegisterGraphRequest const*>(bw[1].p)->create_worker_session_called(); }
+static void bw_RegisterGraphRequest_set_create_worker_session_called_65694d51(bwrt::Slot* bw) { static_cast<tensorflow::RegisterGraphRequest*>(bw[1].p)->set_create_worker_session_called(static_cast<bool>(bw[2].i)); }
+static void bw_RegisterGraphRequest_set_session_handle_59a3ffde(bwrt::Slot* bw) { static_cast<tensorflow::RegisterGraphRequest*>(bw[1].p)->set_session_handle<>(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_RegisterGraphRequest_constant_kIndexInFileMessages_0ec0053b(bwrt::Slot* bw) { bw[0].i = ::tensorflow::RegisterGraphRequest::kIndexInFileMessages; }
+static void bw_RegisterGraphRequest_InitAsDefaultInstance_b516a6ea(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::RegisterGraphRequest>(); }
+static void bw_RegisterGraphRequest_internal_default_instance_e8d2f859(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::RegisterGraphRequest>()); }
+static constexpr bwrt::Entry bw_RegisterGraphRequest_table_9e2654a7[] = {
+    {"class RegisterGraphRequest | vdtor pointerapi mutates"},
+    {"@type", bw_RegisterGraphRequest_type_2319899c},
+    {"@destroy", bw_RegisterGraphRequest_destroy_c0ca6dfc},
+    {"@copy", bw_RegisterGraphRequest_copy_e41cb0c3},
+    {"@move", bw_RegisterGraphRequest_move_999e1071},
+    {"@array", bw_RegisterGraphRequest_array_1229aeb0},
+    {"@destroy_array", bw_RegisterGraphRequest_destroy_array_0933bd90},
+    {"@dynamic", bw_RegisterGraphRequest_dynamic_d502989f},
+    {"@base protobuf.Message", bw_RegisterGraphRequest_base_b34981c4},
+    {"init __init__(from_: Self ref const)", bw_RegisterGraphRequest_init_70209e71},
+    {"init __init__()", bw_RegisterGraphRequest_init_ee1c541a},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> RegisterGraphRequest ref", bw_RegisterGraphRequest_assign_1495e37f},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> RegisterGraphRequest ref", bw_RegisterGraphRequest_move_assign_653c8b3f},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_RegisterGraphRequest_unknown_fields_62853a37},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_RegisterGraphRequest_mutable_unknown_fields_18ed382e},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_RegisterGraphRequest_descriptor_73ee68ae},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_RegisterGraphRequest_GetDescriptor_3271d91e},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_RegisterGraphRequest_GetReflection_762bc2ce},
+    {"def default_instance() -> RegisterGraphRequest ref const", bw_RegisterGraphRequest_default_instance_eca20fe4},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_RegisterGraphRequest_Swap_856b2f36},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_RegisterGraphRequest_UnsafeArenaSwap_a21050e8},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> RegisterGraphRequest ptr owned optional", bw_RegisterGraphRequest_New_43687bf3},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_RegisterGraphRequest_CopyFrom_8757b18e},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_RegisterGraphRequest_CopyFrom_42bdd924},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_RegisterGraphRequest_MergeFrom_7d23e87f},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_RegisterGraphRequest_MergeFrom_46304039},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_RegisterGraphRequest_IsInitialized_e1b571e6},
+    {"method Clear(self: Self ref recalls) | virtual", bw_RegisterGraphRequest_Clear_27f2f0db},
+    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_RegisterGraphRequest_ByteSizeLong_d2b5942b},
+    {"method GetCachedSize(self: Self ref const) -> i32", bw_RegisterGraphRequest_GetCachedSize_6073b45d},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_RegisterGraphRequest_GetMetadata_6befb906},
+    {"method clear_session_handle(self: Self ref)", bw_RegisterGraphRequest_clear_session_handle_70f525f1},
+    {"method session_handle(self: Self ref const) -> string ref const", bw_RegisterGraphRequest_session_handle_be0ebdde},
+    {"method mutable_session_handle(self: Self ref) -> string ptr", bw_RegisterGraphRequest_mutable_session_handle_84b2c846},
+    {"method release_session_handle(self: Self ref recalls) -> string ptr owned", bw_RegisterGraphRequest_release_session_handle_7c9caa53},
+    {"method set_allocated_session_handle(self: Self ref recalls, value: string ptr)", bw_RegisterGraphRequest_set_allocated_session_handle_c842308a},
+    {"method has_graph_def(self: Self ref const) -> bool", bw_RegisterGraphRequest_has_graph_def_b4a133c7},
+    {"method clear_graph_def(self: Self ref recalls)", bw_RegisterGraphRequest_clear_graph_def_fbfbc6f8},
+    {"method graph_def(self: Self ref const) -> GraphDef ref const", bw_RegisterGraphRequest_graph_def_fb064522},
+    {"method release_graph_def(self: Self ref recalls) -> GraphDef ptr owned", bw_RegisterGraphRequest_release_graph_def_a29ae094},
+    {"method mutable_graph_def(self: Self ref) -> GraphDef ptr", bw_RegisterGraphRequest_mutable_graph_def_27be301c},
+    {"method set_allocated_graph_def(self: Self ref recalls, value: GraphDef ptr consumed)", bw_RegisterGraphRequest_set_allocated_graph_def_b0e8a607},
+    {"method unsafe_arena_set_allocated_graph_def(self: Self ref recalls, value: GraphDef ptr consumed)", bw_RegisterGraphRequest_unsafe_arena_set_allocated_graph_def_ac33ef6a},
+    {"method unsafe_arena_release_graph_def(self: Self ref recalls) -> GraphDef ptr owned", bw_RegisterGraphRequest_unsafe_arena_release_graph_def_9d28e01c},
+    {"method has_graph_options(self: Self ref const) -> bool", bw_RegisterGraphRequest_has_graph_options_9a132d70},
+    {"method clear_graph_options(self: Self ref recalls)", bw_RegisterGraphRequest_clear_graph_options_ed4d9400},
+    {"method graph_options(self: Self ref const) -> GraphOptions ref const", bw_RegisterGraphRequest_graph_options_b251a849},
+    {"method release_graph_options(self: Self ref recalls) -> GraphOptions ptr owned", bw_RegisterGraphRequest_release_graph_options_a58172ef},
+    {"method mutable_graph_options(self: Self ref) -> GraphOptions ptr", bw_RegisterGraphRequest_mutable_graph_options_14b02f03},
+    {"method set_allocated_graph_options(self: Self ref recalls, value: GraphOptions ptr consumed)", bw_RegisterGraphRequest_set_allocated_graph_options_03596c30},
+    {"method unsafe_arena_set_allocated_graph_options(self: Self ref recalls, value: GraphOptions ptr consumed)", bw_RegisterGraphRequest_unsafe_arena_set_allocated_graph_options_71ba7751},
+    {"method unsafe_arena_release_graph_options(self: Self ref recalls) -> GraphOptions ptr owned", bw_RegisterGraphRequest_unsafe_arena_release_graph_options_0afd6212},
+    {"method has_debug_options(self: Self ref const) -> bool", bw_RegisterGraphRequest_has_debug_options_10df6871},
+    {"method clear_debug_options(self: Self ref recalls)", bw_RegisterGraphRequest_clear_debug_options_bd177f56},
+    {"method debug_options(self: Self ref const) -> DebugOptions ref const", bw_RegisterGraphRequest_debug_options_bd2a0b1c},
+    {"method release_debug_options(self: Self ref recalls) -> DebugOptions ptr owned", bw_RegisterGraphRequest_release_debug_options_20c1bc14},
+    {"method mutable_debug_options(self: Self ref) -> DebugOptions ptr", bw_RegisterGraphRequest_mutable_debug_options_91f0e1f8},
+    {"method set_allocated_debug_options(self: Self ref recalls, value: DebugOptions ptr consumed)", bw_RegisterGraphRequest_set_allocated_debug_options_dc334be4},
+    {"method unsafe_arena_set_allocated_debug_options(self: Self ref recalls, value: DebugOptions ptr consumed)", bw_RegisterGraphRequest_unsafe_arena_set_allocated_debug_options_126523f2},
+    {"method unsafe_arena_release_debug_options(self: Self ref recalls) -> DebugOptions ptr owned", bw_RegisterGraphRequest_unsafe_arena_release_debug_options_fdc3917b},
+    {"method has_config_proto(self: Self ref const) -> bool", bw_RegisterGraphRequest_has_config_proto_d2d324ec},
+    {"method clear_config_proto(self: Self ref recalls)", bw_RegisterGraphRequest_clear_config_proto_ec765f7d},
+    {"method config_proto(self: Self ref const) -> ConfigProto ref const", bw_RegisterGraphRequest_config_proto_eeb11460},
+    {"method release_config_proto(self: Self ref recalls) -> ConfigProto ptr owned", bw_RegisterGraphRequest_release_config_proto_223cbe63},
+    {"method mutable_config_proto(self: Self ref) -> ConfigProto ptr", bw_RegisterGraphRequest_mutable_config_proto_7f27c91e},
+    {"method set_allocated_config_proto(self: Self ref recalls, value: ConfigProto ptr consumed)", bw_RegisterGraphRequest_set_allocated_config_proto_85ba73a3},
+    {"method unsafe_arena_set_allocated_config_proto(self: Self ref recalls, value: ConfigProto ptr consumed)", bw_RegisterGraphRequest_unsafe_arena_set_allocated_config_proto_4825acd8},
+    {"method unsafe_arena_release_config_proto(self: Self ref recalls) -> ConfigProto ptr owned", bw_RegisterGraphRequest_unsafe_arena_release_config_proto_2b9c23b8},
+    {"method clear_collective_graph_key(self: Self ref)", bw_RegisterGraphRequest_clear_collective_graph_key_a12bd20b},
+    {"method collective_graph_key(self: Self ref const) -> i64", bw_RegisterGraphRequest_collective_graph_key_dae1b2df},
+    {"method set_collective_graph_key(self: Self ref, value: i64)", bw_RegisterGraphRequest_set_collective_graph_key_a708bed2},
+    {"method clear_has_control_flow(self: Self ref)", bw_RegisterGraphRequest_clear_has_control_flow_c5c3ebb0},
+    {"method has_control_flow(self: Self ref const) -> bool", bw_RegisterGraphRequest_has_control_flow_89add157},
+    {"method set_has_control_flow(self: Self ref, value: bool)", bw_RegisterGraphRequest_set_has_control_flow_f2a0ee31},
+    {"method clear_create_worker_session_called(self: Self ref)", bw_RegisterGraphRequest_clear_create_worker_session_called_d63f1196},
+    {"method create_worker_session_called(self: Self ref const) -> bool", bw_RegisterGraphRequest_create_worker_session_called_a6ff4853},
+    {"method set_create_worker_session_called(self: Self ref, value: bool)", bw_RegisterGraphRequest_set_create_worker_session_called_65694d51},
+    {"method set_session_handle(self: Self ref, arg: string ref const)", bw_RegisterGraphRequest_set_session_handle_59a3ffde},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_RegisterGraphRequest_constant_kIndexInFileMessages_0ec0053b},
+    {"value kSessionHandleFieldNumber=1"},
+    {"value kGraphDefFieldNumber=2"},
+    {"value kGraphOptionsFieldNumber=4"},
+    {"value kDebugOptionsFieldNumber=5"},
+    {"value kConfigProtoFieldNumber=8"},
+    {"value kCollectiveGraphKeyFieldNumber=7"},
+    {"value kHasControlFlowFieldNumber=3"},
+    {"value kCreateWorkerSessionCalledFieldNumber=6"},
+    {"def InitAsDefaultInstance()", bw_RegisterGraphRequest_InitAsDefaultInstance_b516a6ea},
+    {"def internal_default_instance() -> RegisterGraphRequest ptr const", bw_RegisterGraphRequest_internal_default_instance_e8d2f859},
+    {},
+};
+
+// class tensorflow::RegisterGraphResponse
+static void bw_RegisterGraphResponse_type_63edf9fc(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::RegisterGraphResponse)); bw[0].n = sizeof(tensorflow::RegisterGraphResponse); }
+static void bw_RegisterGraphResponse_destroy_48728e59(void* bw) { delete static_cast<tensorflow::RegisterGraphResponse*>(bw); }
+static void bw_RegisterGraphResponse_copy_a4e8c0a3(bwrt::Slot* bw) { bw[0].p = new tensorflow::RegisterGraphResponse(*static_cast<tensorflow::RegisterGraphResponse const*>(bw[1].p)); }
+static void bw_RegisterGraphResponse_move_d96a6011(bwrt::Slot* bw) { bw[0].p = new tensorflow::RegisterGraphResponse(bwrt::move(*static_cast<tensorflow::RegisterGraphResponse*>(bw[1].p))); }
+static void bw_RegisterGraphResponse_array_27d1f4df(bwrt::Slot* bw) { bw[0].p = new tensorflow::RegisterGraphResponse[bw[1].i](); }
+static void bw_RegisterGraphResponse_destroy_array_171dd2a4(void* bw) { delete[] static_cast<tensorflow::RegisterGraphResponse*>(bw); }
+static void bw_RegisterGraphResponse_dynamic_5dba7b3a(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::RegisterGraphResponse*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::RegisterGraphResponse*>(bw[1].p))); }
+static void* bw_RegisterGraphResponse_base_9cd4dd56(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::RegisterGraphResponse*>(bw)); }
+static void bw_RegisterGraphResponse_init_f081ff98(bwrt::Slot* bw) { bw[0].p = new tensorflow::RegisterGraphResponse(*static_cast<tensorflow::RegisterGraphResponse const*>(bw[1].p)); }
+static void bw_RegisterGraphResponse_init_2414ce8f(bwrt::Slot* bw) { bw[0].p = new tensorflow::RegisterGraphResponse(); }
+static void bw_RegisterGraphResponse_assign_2d38c757(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::RegisterGraphResponse*>(bw[1].p)) = (*static_cast<tensorflow::RegisterGraphResponse const*>(bw[2].p)))); }
+static void bw_RegisterGraphResponse_move_assign_334d0ad5(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::RegisterGraphResponse*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::RegisterGraphResponse*>(bw[2].p))))); }
+static void bw_RegisterGraphResponse_unknown_fields_bac4133c(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::RegisterGraphResponse const*>(bw[1].p)->unknown_fields()); }
+static void bw_RegisterGraphResponse_mutable_unknown_fields_494501a7(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RegisterGraphResponse*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_RegisterGraphResponse_descriptor_d2623a84(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::RegisterGraphResponse::descriptor)()); }
+static void bw_RegisterGraphResponse_GetDescriptor_1092f5f1(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::RegisterGraphResponse::GetDescriptor)()); }
+static void bw_RegisterGraphResponse_GetReflection_9d2c3810(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::RegisterGraphResponse::GetReflection)()); }
+static void bw_RegisterGraphResponse_default_instance_f512ac98(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::RegisterGraphResponse::default_instance)()); }
+static void bw_RegisterGraphResponse_Swap_e5f838bc(bwrt::Slot* bw) { static_cast<tensorflow::RegisterGraphResponse*>(bw[1].p)->Swap(static_cast<tensorflow::RegisterGraphResponse*>(bw[2].p)); }
+static void bw_RegisterGraphResponse_UnsafeArenaSwap_200f2c81(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RegisterGraphResponse*>(bw[1].p); auto&& other = static_cast<tensorflow::RegisterGraphResponse*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_RegisterGraphResponse_New_aac5f579(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::RegisterGraphResponse const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_RegisterGraphResponse_CopyFrom_359eb85e(bwrt::Slot* bw) { static_cast<tensorflow::RegisterGraphResponse*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::RegisterGraphResponse const*>(bw[2].p)); }
+static void bw_RegisterGraphResponse_CopyFrom_a42d5aad(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RegisterGraphResponse*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_RegisterGraphResponse_MergeFrom_41e30b26(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RegisterGraphResponse*>(bw[1].p); auto&& source = *static_cast<tensorflow::RegisterGraphResponse const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_RegisterGraphResponse_MergeFrom_bbe71dee(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RegisterGraphResponse*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_RegisterGraphResponse_IsInitialized_12d35748(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RegisterGraphResponse const*>(bw[1].p)->IsInitialized(); }
+static void bw_RegisterGraphResponse_Clear_d9493627(bwrt::Slot* bw) { static_cast<tensorflow::RegisterGraphResponse*>(bw[1].p)->Clear(); }
+static void bw_RegisterGraphResponse_ByteSizeLong_de7cd0f4(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::RegisterGraphResponse const*>(bw[1].p)->ByteSizeLong(); }
+static void bw_RegisterGraphResponse_GetCachedSize_d299e99b(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RegisterGraphResponse const*>(bw[1].p)->GetCachedSize(); }
+static void bw_RegisterGraphResponse_GetMetadata_0774d73d(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::RegisterGraphResponse const*>(bw[1].p)->GetMetadata()); }
+static void bw_RegisterGraphResponse_clear_graph_handle_80f5155e(bwrt::Slot* bw) { static_cast<tensorflow::RegisterGraphResponse*>(bw[1].p)->clear_graph_handle(); }
+static void bw_RegisterGraphResponse_graph_handle_1efd55e0(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::RegisterGraphResponse const*>(bw[1].p)->graph_handle()); }
+static void bw_RegisterGraphResponse_mutable_graph_handle_8dfe619e(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RegisterGraphResponse*>(bw[1].p)->mutable_graph_handle()); }
+static void bw_RegisterGraphResponse_release_graph_handle_b74aa9a5(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RegisterGraphResponse*>(bw[1].p)->release_graph_handle()); }
+static void bw_RegisterGraphResponse_set_allocated_graph_handle_2b057b27(bwrt::Slot* bw) { static_cast<tensorflow::RegisterGraphResponse*>(bw[1].p)->set_allocated_graph_handle((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
+static void bw_RegisterGraphResponse_set_graph_handle_8994f41f(bwrt::Slot* bw) { static_cast<tensorflow::RegisterGraphResponse*>(bw[1].p)->set_graph_handle<>(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_RegisterGraphResponse_constant_kIndexInFileMessages_baa7736d(bwrt::Slot* bw) { bw[0].i = ::tensorflow::RegisterGraphResponse::kIndexInFileMessages; }
+static void bw_RegisterGraphResponse_InitAsDefaultInstance_a5c32f46(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::RegisterGraphResponse>(); }
+static void bw_RegisterGraphResponse_internal_default_instance_0892b01c(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::RegisterGraphResponse>()); }
+static constexpr bwrt::Entry bw_RegisterGraphResponse_table_ae05d26d[] = {
+    {"class RegisterGraphResponse | vdtor pointerapi mutates"},
+    {"@type", bw_RegisterGraphResponse_type_63edf9fc},
+    {"@destroy", bw_RegisterGraphResponse_destroy_48728e59},
+    {"@copy", bw_RegisterGraphResponse_copy_a4e8c0a3},
+    {"@move", bw_RegisterGraphResponse_move_d96a6011},
+    {"@array", bw_RegisterGraphResponse_array_27d1f4df},
+    {"@destroy_array", bw_RegisterGraphResponse_destroy_array_171dd2a4},
+    {"@dynamic", bw_RegisterGraphResponse_dynamic_5dba7b3a},
+    {"@base protobuf.Message", bw_RegisterGraphResponse_base_9cd4dd56},
+    {"init __init__(from_: Self ref const)", bw_RegisterGraphResponse_init_f081ff98},
+    {"init __init__()", bw_RegisterGraphResponse_init_2414ce8f},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> RegisterGraphResponse ref", bw_RegisterGraphResponse_assign_2d38c757},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> RegisterGraphResponse ref", bw_RegisterGraphResponse_move_assign_334d0ad5},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_RegisterGraphResponse_unknown_fields_bac4133c},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_RegisterGraphResponse_mutable_unknown_fields_494501a7},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_RegisterGraphResponse_descriptor_d2623a84},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_RegisterGraphResponse_GetDescriptor_1092f5f1},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_RegisterGraphResponse_GetReflection_9d2c3810},
+    {"def default_instance() -> RegisterGraphResponse ref const", bw_RegisterGraphResponse_default_instance_f512ac98},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_RegisterGraphResponse_Swap_e5f838bc},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_RegisterGraphResponse_UnsafeArenaSwap_200f2c81},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> RegisterGraphResponse ptr owned optional", bw_RegisterGraphResponse_New_aac5f579},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_RegisterGraphResponse_CopyFrom_359eb85e},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_RegisterGraphResponse_CopyFrom_a42d5aad},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_RegisterGraphResponse_MergeFrom_41e30b26},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_RegisterGraphResponse_MergeFrom_bbe71dee},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_RegisterGraphResponse_IsInitialized_12d35748},
+    {"method Clear(self: Self ref recalls) | virtual", bw_RegisterGraphResponse_Clear_d9493627},
+    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_RegisterGraphResponse_ByteSizeLong_de7cd0f4},
+    {"method GetCachedSize(self: Self ref const) -> i32", bw_RegisterGraphResponse_GetCachedSize_d299e99b},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_RegisterGraphResponse_GetMetadata_0774d73d},
+    {"method clear_graph_handle(self: Self ref)", bw_RegisterGraphResponse_clear_graph_handle_80f5155e},
+    {"method graph_handle(self: Self ref const) -> string ref const", bw_RegisterGraphResponse_graph_handle_1efd55e0},
+    {"method mutable_graph_handle(self: Self ref) -> string ptr", bw_RegisterGraphResponse_mutable_graph_handle_8dfe619e},
+    {"method release_graph_handle(self: Self ref recalls) -> string ptr owned", bw_RegisterGraphResponse_release_graph_handle_b74aa9a5},
+    {"method set_allocated_graph_handle(self: Self ref recalls, value: string ptr)", bw_RegisterGraphResponse_set_allocated_graph_handle_2b057b27},
+    {"method set_graph_handle(self: Self ref, arg: string ref const)", bw_RegisterGraphResponse_set_graph_handle_8994f41f},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_RegisterGraphResponse_constant_kIndexInFileMessages_baa7736d},
+    {"value kGraphHandleFieldNumber=1"},
+    {"def InitAsDefaultInstance()", bw_RegisterGraphResponse_InitAsDefaultInstance_a5c32f46},
+    {"def internal_default_instance() -> RegisterGraphResponse ptr const", bw_RegisterGraphResponse_internal_default_instance_0892b01c},
     {},
 };
 
@@ -1118,6 +4238,353 @@ static constexpr bwrt::Entry bw_RemoteTensorHandleData_table_9c8f4e30[] = {
     {"method DebugString(self: Self ref const) -> string", bw_RemoteTensorHandleData_DebugString_69cf0db3},
     {"method OpIdAndOutputNum(self: Self ref const, wait_until_ready: bool, op_id: i64 buffer least=1 nonnull, output_num: i32 buffer least=1 nonnull)", bw_RemoteTensorHandleData_OpIdAndOutputNum_9bfc1451},
     {"method context_view_id(self: Self ref const) -> u64", bw_RemoteTensorHandleData_context_view_id_6d467f35},
+    {},
+};
+
+// class tensorflow::RunGraphRequest
+static void bw_RunGraphRequest_type_158853ff(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::RunGraphRequest)); bw[0].n = sizeof(tensorflow::RunGraphRequest); }
+static void bw_RunGraphRequest_destroy_a8f56813(void* bw) { delete static_cast<tensorflow::RunGraphRequest*>(bw); }
+static void bw_RunGraphRequest_copy_d28d6aa0(bwrt::Slot* bw) { bw[0].p = new tensorflow::RunGraphRequest(*static_cast<tensorflow::RunGraphRequest const*>(bw[1].p)); }
+static void bw_RunGraphRequest_move_af0fca12(bwrt::Slot* bw) { bw[0].p = new tensorflow::RunGraphRequest(bwrt::move(*static_cast<tensorflow::RunGraphRequest*>(bw[1].p))); }
+static void bw_RunGraphRequest_array_3aff9b8f(bwrt::Slot* bw) { bw[0].p = new tensorflow::RunGraphRequest[bw[1].i](); }
+static void bw_RunGraphRequest_destroy_array_3c267742(void* bw) { delete[] static_cast<tensorflow::RunGraphRequest*>(bw); }
+static void bw_RunGraphRequest_dynamic_bd3d9d70(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::RunGraphRequest*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::RunGraphRequest*>(bw[1].p))); }
+static void* bw_RunGraphRequest_base_132ba9ec(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::RunGraphRequest*>(bw)); }
+static void bw_RunGraphRequest_init_04831d8b(bwrt::Slot* bw) { bw[0].p = new tensorflow::RunGraphRequest(*static_cast<tensorflow::RunGraphRequest const*>(bw[1].p)); }
+static void bw_RunGraphRequest_init_6321eaf9(bwrt::Slot* bw) { bw[0].p = new tensorflow::RunGraphRequest(); }
+static void bw_RunGraphRequest_assign_0297f6e8(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::RunGraphRequest*>(bw[1].p)) = (*static_cast<tensorflow::RunGraphRequest const*>(bw[2].p)))); }
+static void bw_RunGraphRequest_move_assign_cee7197a(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::RunGraphRequest*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::RunGraphRequest*>(bw[2].p))))); }
+static void bw_RunGraphRequest_unknown_fields_146d07bf(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::RunGraphRequest const*>(bw[1].p)->unknown_fields()); }
+static void bw_RunGraphRequest_mutable_unknown_fields_67d79906(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RunGraphRequest*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_RunGraphRequest_descriptor_51a26028(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::RunGraphRequest::descriptor)()); }
+static void bw_RunGraphRequest_GetDescriptor_305a765c(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::RunGraphRequest::GetDescriptor)()); }
+static void bw_RunGraphRequest_GetReflection_f3d35453(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::RunGraphRequest::GetReflection)()); }
+static void bw_RunGraphRequest_default_instance_9c63bfd8(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::RunGraphRequest::default_instance)()); }
+static void bw_RunGraphRequest_Swap_5662195f(bwrt::Slot* bw) { static_cast<tensorflow::RunGraphRequest*>(bw[1].p)->Swap(static_cast<tensorflow::RunGraphRequest*>(bw[2].p)); }
+static void bw_RunGraphRequest_UnsafeArenaSwap_2ffb9c88(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RunGraphRequest*>(bw[1].p); auto&& other = static_cast<tensorflow::RunGraphRequest*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_RunGraphRequest_New_e574d3ed(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::RunGraphRequest const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_RunGraphRequest_CopyFrom_30ac0a46(bwrt::Slot* bw) { static_cast<tensorflow::RunGraphRequest*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::RunGraphRequest const*>(bw[2].p)); }
+static void bw_RunGraphRequest_CopyFrom_466bf287(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RunGraphRequest*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_RunGraphRequest_MergeFrom_8fdec81a(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RunGraphRequest*>(bw[1].p); auto&& source = *static_cast<tensorflow::RunGraphRequest const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_RunGraphRequest_MergeFrom_8250b3a4(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RunGraphRequest*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_RunGraphRequest_IsInitialized_5a2d7954(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RunGraphRequest const*>(bw[1].p)->IsInitialized(); }
+static void bw_RunGraphRequest_Clear_5b4f4223(bwrt::Slot* bw) { static_cast<tensorflow::RunGraphRequest*>(bw[1].p)->Clear(); }
+static void bw_RunGraphRequest_ByteSizeLong_4d23ead2(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::RunGraphRequest const*>(bw[1].p)->ByteSizeLong(); }
+static void bw_RunGraphRequest_GetCachedSize_8d7bb555(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RunGraphRequest const*>(bw[1].p)->GetCachedSize(); }
+static void bw_RunGraphRequest_GetMetadata_941eefc4(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::RunGraphRequest const*>(bw[1].p)->GetMetadata()); }
+static void bw_RunGraphRequest_send_size_fbd9d6bc(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RunGraphRequest const*>(bw[1].p)->send_size(); }
+static void bw_RunGraphRequest_clear_send_3508e548(bwrt::Slot* bw) { static_cast<tensorflow::RunGraphRequest*>(bw[1].p)->clear_send(); }
+static void bw_RunGraphRequest_mutable_send_47234123(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RunGraphRequest*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.send_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_send(static_cast<decltype(index)>(index))); }
+static void bw_RunGraphRequest_mutable_send_cf1a9b04(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RunGraphRequest*>(bw[1].p)->mutable_send()); }
+static void bw_RunGraphRequest_send_62c9bb2a(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RunGraphRequest const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.send_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::address((static_cast<decltype(self)>(self)).send(static_cast<decltype(index)>(index))); }
+static void bw_RunGraphRequest_send_35d5fe95(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::RunGraphRequest const*>(bw[1].p)->send()); }
+static void bw_RunGraphRequest_add_send_ac11d874(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RunGraphRequest*>(bw[1].p)->add_send()); }
+static void bw_RunGraphRequest_recv_key_size_96cfd9c7(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RunGraphRequest const*>(bw[1].p)->recv_key_size(); }
+static void bw_RunGraphRequest_clear_recv_key_8fa6092b(bwrt::Slot* bw) { static_cast<tensorflow::RunGraphRequest*>(bw[1].p)->clear_recv_key(); }
+static void bw_RunGraphRequest_recv_key_99566405(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RunGraphRequest const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.recv_key_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::address((static_cast<decltype(self)>(self)).recv_key(static_cast<decltype(index)>(index))); }
+static void bw_RunGraphRequest_recv_key_7914539e(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::RunGraphRequest const*>(bw[1].p)->recv_key()); }
+static void bw_RunGraphRequest_mutable_recv_key_158377bd(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RunGraphRequest*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.recv_key_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_recv_key(static_cast<decltype(index)>(index))); }
+static void bw_RunGraphRequest_mutable_recv_key_80cba586(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RunGraphRequest*>(bw[1].p)->mutable_recv_key()); }
+static void bw_RunGraphRequest_add_recv_key_5ce46a74(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RunGraphRequest*>(bw[1].p); bwrt::invalidate(self.recv_key()); (static_cast<decltype(self)>(self)).add_recv_key<>(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_RunGraphRequest_add_recv_key_121268a8(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RunGraphRequest*>(bw[1].p)->add_recv_key()); }
+static void bw_RunGraphRequest_clear_graph_handle_7c3dfb43(bwrt::Slot* bw) { static_cast<tensorflow::RunGraphRequest*>(bw[1].p)->clear_graph_handle(); }
+static void bw_RunGraphRequest_graph_handle_50675e28(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::RunGraphRequest const*>(bw[1].p)->graph_handle()); }
+static void bw_RunGraphRequest_mutable_graph_handle_7dd9648b(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RunGraphRequest*>(bw[1].p)->mutable_graph_handle()); }
+static void bw_RunGraphRequest_release_graph_handle_f355d1ee(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RunGraphRequest*>(bw[1].p)->release_graph_handle()); }
+static void bw_RunGraphRequest_set_allocated_graph_handle_c792d89f(bwrt::Slot* bw) { static_cast<tensorflow::RunGraphRequest*>(bw[1].p)->set_allocated_graph_handle((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
+static void bw_RunGraphRequest_clear_session_handle_f76f0302(bwrt::Slot* bw) { static_cast<tensorflow::RunGraphRequest*>(bw[1].p)->clear_session_handle(); }
+static void bw_RunGraphRequest_session_handle_683df70d(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::RunGraphRequest const*>(bw[1].p)->session_handle()); }
+static void bw_RunGraphRequest_mutable_session_handle_6ca6a9b5(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RunGraphRequest*>(bw[1].p)->mutable_session_handle()); }
+static void bw_RunGraphRequest_release_session_handle_b2d4694d(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RunGraphRequest*>(bw[1].p)->release_session_handle()); }
+static void bw_RunGraphRequest_set_allocated_session_handle_132bf76e(bwrt::Slot* bw) { static_cast<tensorflow::RunGraphRequest*>(bw[1].p)->set_allocated_session_handle((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
+static void bw_RunGraphRequest_has_exec_opts_b735e8e8(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RunGraphRequest const*>(bw[1].p)->has_exec_opts(); }
+static void bw_RunGraphRequest_clear_exec_opts_45c2c3a8(bwrt::Slot* bw) { static_cast<tensorflow::RunGraphRequest*>(bw[1].p)->clear_exec_opts(); }
+static void bw_RunGraphRequest_exec_opts_ef56f727(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::RunGraphRequest const*>(bw[1].p)->exec_opts()); }
+static void bw_RunGraphRequest_release_exec_opts_91854633(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RunGraphRequest*>(bw[1].p)->release_exec_opts()); }
+static void bw_RunGraphRequest_mutable_exec_opts_271f81ed(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RunGraphRequest*>(bw[1].p)->mutable_exec_opts()); }
+static void bw_RunGraphRequest_set_allocated_exec_opts_f769c1d6(bwrt::Slot* bw) { static_cast<tensorflow::RunGraphRequest*>(bw[1].p)->set_allocated_exec_opts(static_cast<tensorflow::ExecutorOpts*>(bw[2].p)); }
+static void bw_RunGraphRequest_unsafe_arena_set_allocated_exec_opts_a56c0259(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RunGraphRequest*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_exec_opts(static_cast<tensorflow::ExecutorOpts*>(bw[2].p)); }
+static void bw_RunGraphRequest_unsafe_arena_release_exec_opts_5956e0c3(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RunGraphRequest*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_exec_opts()); }
+static void bw_RunGraphRequest_clear_step_id_9ef641d7(bwrt::Slot* bw) { static_cast<tensorflow::RunGraphRequest*>(bw[1].p)->clear_step_id(); }
+static void bw_RunGraphRequest_step_id_42aa661c(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RunGraphRequest const*>(bw[1].p)->step_id(); }
+static void bw_RunGraphRequest_set_step_id_a780b14c(bwrt::Slot* bw) { static_cast<tensorflow::RunGraphRequest*>(bw[1].p)->set_step_id(static_cast<long>(bw[2].i)); }
+static void bw_RunGraphRequest_clear_request_id_4d13857c(bwrt::Slot* bw) { static_cast<tensorflow::RunGraphRequest*>(bw[1].p)->clear_request_id(); }
+static void bw_RunGraphRequest_request_id_6e828efa(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RunGraphRequest const*>(bw[1].p)->request_id(); }
+static void bw_RunGraphRequest_set_request_id_fe16a647(bwrt::Slot* bw) { static_cast<tensorflow::RunGraphRequest*>(bw[1].p)->set_request_id(static_cast<long>(bw[2].i)); }
+static void bw_RunGraphRequest_clear_is_partial_b3357088(bwrt::Slot* bw) { static_cast<tensorflow::RunGraphRequest*>(bw[1].p)->clear_is_partial(); }
+static void bw_RunGraphRequest_is_partial_bc547c14(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RunGraphRequest const*>(bw[1].p)->is_partial(); }
+static void bw_RunGraphRequest_set_is_partial_143588e9(bwrt::Slot* bw) { static_cast<tensorflow::RunGraphRequest*>(bw[1].p)->set_is_partial(static_cast<bool>(bw[2].i)); }
+static void bw_RunGraphRequest_clear_is_last_partial_run_cdfa5000(bwrt::Slot* bw) { static_cast<tensorflow::RunGraphRequest*>(bw[1].p)->clear_is_last_partial_run(); }
+static void bw_RunGraphRequest_is_last_partial_run_d8a02626(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RunGraphRequest const*>(bw[1].p)->is_last_partial_run(); }
+static void bw_RunGraphRequest_set_is_last_partial_run_3d4b5aef(bwrt::Slot* bw) { static_cast<tensorflow::RunGraphRequest*>(bw[1].p)->set_is_last_partial_run(static_cast<bool>(bw[2].i)); }
+static void bw_RunGraphRequest_clear_store_errors_in_response_body_444b2f3d(bwrt::Slot* bw) { static_cast<tensorflow::RunGraphRequest*>(bw[1].p)->clear_store_errors_in_response_body(); }
+static void bw_RunGraphRequest_store_errors_in_response_body_f4c1dc58(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RunGraphRequest const*>(bw[1].p)->store_errors_in_response_body(); }
+static void bw_RunGraphRequest_set_store_errors_in_response_body_8cad47ad(bwrt::Slot* bw) { static_cast<tensorflow::RunGraphRequest*>(bw[1].p)->set_store_errors_in_response_body(static_cast<bool>(bw[2].i)); }
+static void bw_RunGraphRequest_clear_create_worker_session_called_cc5e1801(bwrt::Slot* bw) { static_cast<tensorflow::RunGraphRequest*>(bw[1].p)->clear_create_worker_session_called(); }
+static void bw_RunGraphRequest_create_worker_session_called_1e3d7d10(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RunGraphRequest const*>(bw[1].p)->create_worker_session_called(); }
+static void bw_RunGraphRequest_set_create_worker_session_called_163a3f5a(bwrt::Slot* bw) { static_cast<tensorflow::RunGraphRequest*>(bw[1].p)->set_create_worker_session_called(static_cast<bool>(bw[2].i)); }
+static void bw_RunGraphRequest_set_recv_key_e62bb22c(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RunGraphRequest*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.recv_key_size())) bwrt::fail("IndexError", "index out of range"); (static_cast<decltype(self)>(self)).set_recv_key<>(static_cast<decltype(index)>(index), *static_cast<std::string const*>(bw[3].p)); }
+static void bw_RunGraphRequest_set_graph_handle_9d697a49(bwrt::Slot* bw) { static_cast<tensorflow::RunGraphRequest*>(bw[1].p)->set_graph_handle<>(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_RunGraphRequest_set_session_handle_0ffc95a2(bwrt::Slot* bw) { static_cast<tensorflow::RunGraphRequest*>(bw[1].p)->set_session_handle<>(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_RunGraphRequest_constant_kIndexInFileMessages_7999e2ef(bwrt::Slot* bw) { bw[0].i = ::tensorflow::RunGraphRequest::kIndexInFileMessages; }
+static void bw_RunGraphRequest_InitAsDefaultInstance_4bcf8d2e(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::RunGraphRequest>(); }
+static void bw_RunGraphRequest_internal_default_instance_1bb20a87(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::RunGraphRequest>()); }
+static constexpr bwrt::Entry bw_RunGraphRequest_table_c3e167ea[] = {
+    {"class RunGraphRequest | vdtor pointerapi mutates"},
+    {"@type", bw_RunGraphRequest_type_158853ff},
+    {"@destroy", bw_RunGraphRequest_destroy_a8f56813},
+    {"@copy", bw_RunGraphRequest_copy_d28d6aa0},
+    {"@move", bw_RunGraphRequest_move_af0fca12},
+    {"@array", bw_RunGraphRequest_array_3aff9b8f},
+    {"@destroy_array", bw_RunGraphRequest_destroy_array_3c267742},
+    {"@dynamic", bw_RunGraphRequest_dynamic_bd3d9d70},
+    {"@base protobuf.Message", bw_RunGraphRequest_base_132ba9ec},
+    {"init __init__(from_: Self ref const)", bw_RunGraphRequest_init_04831d8b},
+    {"init __init__()", bw_RunGraphRequest_init_6321eaf9},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> RunGraphRequest ref", bw_RunGraphRequest_assign_0297f6e8},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> RunGraphRequest ref", bw_RunGraphRequest_move_assign_cee7197a},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_RunGraphRequest_unknown_fields_146d07bf},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_RunGraphRequest_mutable_unknown_fields_67d79906},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_RunGraphRequest_descriptor_51a26028},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_RunGraphRequest_GetDescriptor_305a765c},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_RunGraphRequest_GetReflection_f3d35453},
+    {"def default_instance() -> RunGraphRequest ref const", bw_RunGraphRequest_default_instance_9c63bfd8},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_RunGraphRequest_Swap_5662195f},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_RunGraphRequest_UnsafeArenaSwap_2ffb9c88},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> RunGraphRequest ptr owned optional", bw_RunGraphRequest_New_e574d3ed},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_RunGraphRequest_CopyFrom_30ac0a46},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_RunGraphRequest_CopyFrom_466bf287},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_RunGraphRequest_MergeFrom_8fdec81a},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_RunGraphRequest_MergeFrom_8250b3a4},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_RunGraphRequest_IsInitialized_5a2d7954},
+    {"method Clear(self: Self ref recalls) | virtual", bw_RunGraphRequest_Clear_5b4f4223},
+    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_RunGraphRequest_ByteSizeLong_4d23ead2},
+    {"method GetCachedSize(self: Self ref const) -> i32", bw_RunGraphRequest_GetCachedSize_8d7bb555},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_RunGraphRequest_GetMetadata_941eefc4},
+    {"method send_size(self: Self ref const) -> i32", bw_RunGraphRequest_send_size_fbd9d6bc},
+    {"method clear_send(self: Self ref recalls)", bw_RunGraphRequest_clear_send_3508e548},
+    {"method mutable_send(self: Self ref, index: i32) -> NamedTensorProto ptr", bw_RunGraphRequest_mutable_send_47234123},
+    {"method mutable_send(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::NamedTensorProto> ptr", bw_RunGraphRequest_mutable_send_cf1a9b04},
+    {"method send(self: Self ref const, index: i32) -> NamedTensorProto ref const", bw_RunGraphRequest_send_62c9bb2a},
+    {"method send(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::NamedTensorProto> ref const", bw_RunGraphRequest_send_35d5fe95},
+    {"method add_send(self: Self ref) -> NamedTensorProto ptr", bw_RunGraphRequest_add_send_ac11d874},
+    {"method recv_key_size(self: Self ref const) -> i32", bw_RunGraphRequest_recv_key_size_96cfd9c7},
+    {"method clear_recv_key(self: Self ref)", bw_RunGraphRequest_clear_recv_key_8fa6092b},
+    {"method recv_key(self: Self ref const, index: i32) -> string ref const", bw_RunGraphRequest_recv_key_99566405},
+    {"method recv_key(self: Self ref const) -> google::protobuf::RepeatedPtrField<string> ref const", bw_RunGraphRequest_recv_key_7914539e},
+    {"method mutable_recv_key(self: Self ref, index: i32) -> string ptr", bw_RunGraphRequest_mutable_recv_key_158377bd},
+    {"method mutable_recv_key(self: Self ref) -> google::protobuf::RepeatedPtrField<string> ptr", bw_RunGraphRequest_mutable_recv_key_80cba586},
+    {"method add_recv_key(self: Self ref, value: string ref const)", bw_RunGraphRequest_add_recv_key_5ce46a74},
+    {"method add_recv_key(self: Self ref) -> string ptr", bw_RunGraphRequest_add_recv_key_121268a8},
+    {"method clear_graph_handle(self: Self ref)", bw_RunGraphRequest_clear_graph_handle_7c3dfb43},
+    {"method graph_handle(self: Self ref const) -> string ref const", bw_RunGraphRequest_graph_handle_50675e28},
+    {"method mutable_graph_handle(self: Self ref) -> string ptr", bw_RunGraphRequest_mutable_graph_handle_7dd9648b},
+    {"method release_graph_handle(self: Self ref recalls) -> string ptr owned", bw_RunGraphRequest_release_graph_handle_f355d1ee},
+    {"method set_allocated_graph_handle(self: Self ref recalls, value: string ptr)", bw_RunGraphRequest_set_allocated_graph_handle_c792d89f},
+    {"method clear_session_handle(self: Self ref)", bw_RunGraphRequest_clear_session_handle_f76f0302},
+    {"method session_handle(self: Self ref const) -> string ref const", bw_RunGraphRequest_session_handle_683df70d},
+    {"method mutable_session_handle(self: Self ref) -> string ptr", bw_RunGraphRequest_mutable_session_handle_6ca6a9b5},
+    {"method release_session_handle(self: Self ref recalls) -> string ptr owned", bw_RunGraphRequest_release_session_handle_b2d4694d},
+    {"method set_allocated_session_handle(self: Self ref recalls, value: string ptr)", bw_RunGraphRequest_set_allocated_session_handle_132bf76e},
+    {"method has_exec_opts(self: Self ref const) -> bool", bw_RunGraphRequest_has_exec_opts_b735e8e8},
+    {"method clear_exec_opts(self: Self ref recalls)", bw_RunGraphRequest_clear_exec_opts_45c2c3a8},
+    {"method exec_opts(self: Self ref const) -> ExecutorOpts ref const", bw_RunGraphRequest_exec_opts_ef56f727},
+    {"method release_exec_opts(self: Self ref recalls) -> ExecutorOpts ptr owned", bw_RunGraphRequest_release_exec_opts_91854633},
+    {"method mutable_exec_opts(self: Self ref) -> ExecutorOpts ptr", bw_RunGraphRequest_mutable_exec_opts_271f81ed},
+    {"method set_allocated_exec_opts(self: Self ref recalls, value: ExecutorOpts ptr consumed)", bw_RunGraphRequest_set_allocated_exec_opts_f769c1d6},
+    {"method unsafe_arena_set_allocated_exec_opts(self: Self ref recalls, value: ExecutorOpts ptr consumed)", bw_RunGraphRequest_unsafe_arena_set_allocated_exec_opts_a56c0259},
+    {"method unsafe_arena_release_exec_opts(self: Self ref recalls) -> ExecutorOpts ptr owned", bw_RunGraphRequest_unsafe_arena_release_exec_opts_5956e0c3},
+    {"method clear_step_id(self: Self ref)", bw_RunGraphRequest_clear_step_id_9ef641d7},
+    {"method step_id(self: Self ref const) -> i64", bw_RunGraphRequest_step_id_42aa661c},
+    {"method set_step_id(self: Self ref, value: i64)", bw_RunGraphRequest_set_step_id_a780b14c},
+    {"method clear_request_id(self: Self ref)", bw_RunGraphRequest_clear_request_id_4d13857c},
+    {"method request_id(self: Self ref const) -> i64", bw_RunGraphRequest_request_id_6e828efa},
+    {"method set_request_id(self: Self ref, value: i64)", bw_RunGraphRequest_set_request_id_fe16a647},
+    {"method clear_is_partial(self: Self ref)", bw_RunGraphRequest_clear_is_partial_b3357088},
+    {"method is_partial(self: Self ref const) -> bool", bw_RunGraphRequest_is_partial_bc547c14},
+    {"method set_is_partial(self: Self ref, value: bool)", bw_RunGraphRequest_set_is_partial_143588e9},
+    {"method clear_is_last_partial_run(self: Self ref)", bw_RunGraphRequest_clear_is_last_partial_run_cdfa5000},
+    {"method is_last_partial_run(self: Self ref const) -> bool", bw_RunGraphRequest_is_last_partial_run_d8a02626},
+    {"method set_is_last_partial_run(self: Self ref, value: bool)", bw_RunGraphRequest_set_is_last_partial_run_3d4b5aef},
+    {"method clear_store_errors_in_response_body(self: Self ref)", bw_RunGraphRequest_clear_store_errors_in_response_body_444b2f3d},
+    {"method store_errors_in_response_body(self: Self ref const) -> bool", bw_RunGraphRequest_store_errors_in_response_body_f4c1dc58},
+    {"method set_store_errors_in_response_body(self: Self ref, value: bool)", bw_RunGraphRequest_set_store_errors_in_response_body_8cad47ad},
+    {"method clear_create_worker_session_called(self: Self ref)", bw_RunGraphRequest_clear_create_worker_session_called_cc5e1801},
+    {"method create_worker_session_called(self: Self ref const) -> bool", bw_RunGraphRequest_create_worker_session_called_1e3d7d10},
+    {"method set_create_worker_session_called(self: Self ref, value: bool)", bw_RunGraphRequest_set_create_worker_session_called_163a3f5a},
+    {"method set_recv_key(self: Self ref, index: i32, value: string ref const)", bw_RunGraphRequest_set_recv_key_e62bb22c},
+    {"method set_graph_handle(self: Self ref, arg: string ref const)", bw_RunGraphRequest_set_graph_handle_9d697a49},
+    {"method set_session_handle(self: Self ref, arg: string ref const)", bw_RunGraphRequest_set_session_handle_0ffc95a2},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_RunGraphRequest_constant_kIndexInFileMessages_7999e2ef},
+    {"value kSendFieldNumber=3"},
+    {"value kRecvKeyFieldNumber=4"},
+    {"value kGraphHandleFieldNumber=1"},
+    {"value kSessionHandleFieldNumber=8"},
+    {"value kExecOptsFieldNumber=5"},
+    {"value kStepIdFieldNumber=2"},
+    {"value kRequestIdFieldNumber=11"},
+    {"value kIsPartialFieldNumber=6"},
+    {"value kIsLastPartialRunFieldNumber=7"},
+    {"value kStoreErrorsInResponseBodyFieldNumber=9"},
+    {"value kCreateWorkerSessionCalledFieldNumber=10"},
+    {"def InitAsDefaultInstance()", bw_RunGraphRequest_InitAsDefaultInstance_4bcf8d2e},
+    {"def internal_default_instance() -> RunGraphRequest ptr const", bw_RunGraphRequest_internal_default_instance_1bb20a87},
+    {},
+};
+
+// class tensorflow::RunGraphResponse
+static void bw_RunGraphResponse_type_b76058c4(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::RunGraphResponse)); bw[0].n = sizeof(tensorflow::RunGraphResponse); }
+static void bw_RunGraphResponse_destroy_78af4eb5(void* bw) { delete static_cast<tensorflow::RunGraphResponse*>(bw); }
+static void bw_RunGraphResponse_copy_7065619b(bwrt::Slot* bw) { bw[0].p = new tensorflow::RunGraphResponse(*static_cast<tensorflow::RunGraphResponse const*>(bw[1].p)); }
+static void bw_RunGraphResponse_move_0de7c129(bwrt::Slot* bw) { bw[0].p = new tensorflow::RunGraphResponse(bwrt::move(*static_cast<tensorflow::RunGraphResponse*>(bw[1].p))); }
+static void bw_RunGraphResponse_array_919f0fd7(bwrt::Slot* bw) { bw[0].p = new tensorflow::RunGraphResponse[bw[1].i](); }
+static void bw_RunGraphResponse_destroy_array_7ff57496(void* bw) { delete[] static_cast<tensorflow::RunGraphResponse*>(bw); }
+static void bw_RunGraphResponse_dynamic_6d67bbd6(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::RunGraphResponse*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::RunGraphResponse*>(bw[1].p))); }
+static void* bw_RunGraphResponse_base_a9c11784(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::RunGraphResponse*>(bw)); }
+static void bw_RunGraphResponse_init_0e4c349e(bwrt::Slot* bw) { bw[0].p = new tensorflow::RunGraphResponse(*static_cast<tensorflow::RunGraphResponse const*>(bw[1].p)); }
+static void bw_RunGraphResponse_init_1561708e(bwrt::Slot* bw) { bw[0].p = new tensorflow::RunGraphResponse(); }
+static void bw_RunGraphResponse_assign_393b09da(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::RunGraphResponse*>(bw[1].p)) = (*static_cast<tensorflow::RunGraphResponse const*>(bw[2].p)))); }
+static void bw_RunGraphResponse_move_assign_befb20e3(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::RunGraphResponse*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::RunGraphResponse*>(bw[2].p))))); }
+static void bw_RunGraphResponse_unknown_fields_f64d770d(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::RunGraphResponse const*>(bw[1].p)->unknown_fields()); }
+static void bw_RunGraphResponse_mutable_unknown_fields_8e104d18(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RunGraphResponse*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_RunGraphResponse_descriptor_e46a557f(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::RunGraphResponse::descriptor)()); }
+static void bw_RunGraphResponse_GetDescriptor_998ac931(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::RunGraphResponse::GetDescriptor)()); }
+static void bw_RunGraphResponse_GetReflection_02df18ac(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::RunGraphResponse::GetReflection)()); }
+static void bw_RunGraphResponse_default_instance_f3bb1416(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::RunGraphResponse::default_instance)()); }
+static void bw_RunGraphResponse_Swap_1fba8d9a(bwrt::Slot* bw) { static_cast<tensorflow::RunGraphResponse*>(bw[1].p)->Swap(static_cast<tensorflow::RunGraphResponse*>(bw[2].p)); }
+static void bw_RunGraphResponse_UnsafeArenaSwap_90926665(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RunGraphResponse*>(bw[1].p); auto&& other = static_cast<tensorflow::RunGraphResponse*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_RunGraphResponse_New_cbaf8b84(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::RunGraphResponse const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_RunGraphResponse_CopyFrom_ba3e1f17(bwrt::Slot* bw) { static_cast<tensorflow::RunGraphResponse*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::RunGraphResponse const*>(bw[2].p)); }
+static void bw_RunGraphResponse_CopyFrom_20ecad93(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RunGraphResponse*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_RunGraphResponse_MergeFrom_73d1b04c(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RunGraphResponse*>(bw[1].p); auto&& source = *static_cast<tensorflow::RunGraphResponse const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_RunGraphResponse_MergeFrom_957f0352(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RunGraphResponse*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_RunGraphResponse_IsInitialized_a2fd3aaa(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RunGraphResponse const*>(bw[1].p)->IsInitialized(); }
+static void bw_RunGraphResponse_Clear_ef6d8e81(bwrt::Slot* bw) { static_cast<tensorflow::RunGraphResponse*>(bw[1].p)->Clear(); }
+static void bw_RunGraphResponse_ByteSizeLong_a816b11f(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::RunGraphResponse const*>(bw[1].p)->ByteSizeLong(); }
+static void bw_RunGraphResponse_GetCachedSize_49554ee2(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RunGraphResponse const*>(bw[1].p)->GetCachedSize(); }
+static void bw_RunGraphResponse_GetMetadata_1d2da48e(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::RunGraphResponse const*>(bw[1].p)->GetMetadata()); }
+static void bw_RunGraphResponse_recv_size_4a093965(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RunGraphResponse const*>(bw[1].p)->recv_size(); }
+static void bw_RunGraphResponse_clear_recv_b2d2cb84(bwrt::Slot* bw) { static_cast<tensorflow::RunGraphResponse*>(bw[1].p)->clear_recv(); }
+static void bw_RunGraphResponse_mutable_recv_35823a94(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RunGraphResponse*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.recv_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_recv(static_cast<decltype(index)>(index))); }
+static void bw_RunGraphResponse_mutable_recv_a05946e4(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RunGraphResponse*>(bw[1].p)->mutable_recv()); }
+static void bw_RunGraphResponse_recv_66bd4550(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RunGraphResponse const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.recv_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::address((static_cast<decltype(self)>(self)).recv(static_cast<decltype(index)>(index))); }
+static void bw_RunGraphResponse_recv_4c9aaab3(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::RunGraphResponse const*>(bw[1].p)->recv()); }
+static void bw_RunGraphResponse_add_recv_4f2e4539(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RunGraphResponse*>(bw[1].p)->add_recv()); }
+static void bw_RunGraphResponse_partition_graph_size_6768f865(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RunGraphResponse const*>(bw[1].p)->partition_graph_size(); }
+static void bw_RunGraphResponse_clear_partition_graph_48bed796(bwrt::Slot* bw) { static_cast<tensorflow::RunGraphResponse*>(bw[1].p)->clear_partition_graph(); }
+static void bw_RunGraphResponse_mutable_partition_graph_9dd9dcd0(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RunGraphResponse*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.partition_graph_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_partition_graph(static_cast<decltype(index)>(index))); }
+static void bw_RunGraphResponse_mutable_partition_graph_e074ac85(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RunGraphResponse*>(bw[1].p)->mutable_partition_graph()); }
+static void bw_RunGraphResponse_partition_graph_07f2f030(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RunGraphResponse const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.partition_graph_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::address((static_cast<decltype(self)>(self)).partition_graph(static_cast<decltype(index)>(index))); }
+static void bw_RunGraphResponse_partition_graph_88f92f2b(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::RunGraphResponse const*>(bw[1].p)->partition_graph()); }
+static void bw_RunGraphResponse_add_partition_graph_ccff38d1(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RunGraphResponse*>(bw[1].p)->add_partition_graph()); }
+static void bw_RunGraphResponse_clear_status_error_message_3e4d012b(bwrt::Slot* bw) { static_cast<tensorflow::RunGraphResponse*>(bw[1].p)->clear_status_error_message(); }
+static void bw_RunGraphResponse_status_error_message_2b9881bb(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::RunGraphResponse const*>(bw[1].p)->status_error_message()); }
+static void bw_RunGraphResponse_mutable_status_error_message_fadfd545(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RunGraphResponse*>(bw[1].p)->mutable_status_error_message()); }
+static void bw_RunGraphResponse_release_status_error_message_283a8042(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RunGraphResponse*>(bw[1].p)->release_status_error_message()); }
+static void bw_RunGraphResponse_set_allocated_status_error_message_93e17305(bwrt::Slot* bw) { static_cast<tensorflow::RunGraphResponse*>(bw[1].p)->set_allocated_status_error_message((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
+static void bw_RunGraphResponse_has_step_stats_baeba7fb(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RunGraphResponse const*>(bw[1].p)->has_step_stats(); }
+static void bw_RunGraphResponse_clear_step_stats_6149a746(bwrt::Slot* bw) { static_cast<tensorflow::RunGraphResponse*>(bw[1].p)->clear_step_stats(); }
+static void bw_RunGraphResponse_step_stats_1543d84f(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::RunGraphResponse const*>(bw[1].p)->step_stats()); }
+static void bw_RunGraphResponse_release_step_stats_db7289db(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RunGraphResponse*>(bw[1].p)->release_step_stats()); }
+static void bw_RunGraphResponse_mutable_step_stats_a56e3023(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RunGraphResponse*>(bw[1].p)->mutable_step_stats()); }
+static void bw_RunGraphResponse_set_allocated_step_stats_42a23c05(bwrt::Slot* bw) { static_cast<tensorflow::RunGraphResponse*>(bw[1].p)->set_allocated_step_stats(static_cast<tensorflow::StepStats*>(bw[2].p)); }
+static void bw_RunGraphResponse_unsafe_arena_set_allocated_step_stats_67c1ee73(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RunGraphResponse*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_step_stats(static_cast<tensorflow::StepStats*>(bw[2].p)); }
+static void bw_RunGraphResponse_unsafe_arena_release_step_stats_2f61bfee(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RunGraphResponse*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_step_stats()); }
+static void bw_RunGraphResponse_has_cost_graph_df8443b7(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RunGraphResponse const*>(bw[1].p)->has_cost_graph(); }
+static void bw_RunGraphResponse_clear_cost_graph_7da50dee(bwrt::Slot* bw) { static_cast<tensorflow::RunGraphResponse*>(bw[1].p)->clear_cost_graph(); }
+static void bw_RunGraphResponse_cost_graph_2aaa0a2d(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::RunGraphResponse const*>(bw[1].p)->cost_graph()); }
+static void bw_RunGraphResponse_release_cost_graph_7a878702(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RunGraphResponse*>(bw[1].p)->release_cost_graph()); }
+static void bw_RunGraphResponse_mutable_cost_graph_049b3efa(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RunGraphResponse*>(bw[1].p)->mutable_cost_graph()); }
+static void bw_RunGraphResponse_set_allocated_cost_graph_7c2ceb9a(bwrt::Slot* bw) { static_cast<tensorflow::RunGraphResponse*>(bw[1].p)->set_allocated_cost_graph(static_cast<tensorflow::CostGraphDef*>(bw[2].p)); }
+static void bw_RunGraphResponse_unsafe_arena_set_allocated_cost_graph_ac130c2a(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RunGraphResponse*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_cost_graph(static_cast<tensorflow::CostGraphDef*>(bw[2].p)); }
+static void bw_RunGraphResponse_unsafe_arena_release_cost_graph_9b148319(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RunGraphResponse*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_cost_graph()); }
+static void bw_RunGraphResponse_clear_status_code_e91c9296(bwrt::Slot* bw) { static_cast<tensorflow::RunGraphResponse*>(bw[1].p)->clear_status_code(); }
+static void bw_RunGraphResponse_status_code_d259be3e(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::RunGraphResponse const*>(bw[1].p)->status_code()); }
+static void bw_RunGraphResponse_set_status_code_7d807a23(bwrt::Slot* bw) { static_cast<tensorflow::RunGraphResponse*>(bw[1].p)->set_status_code(static_cast<tensorflow::error::Code>(bw[2].i)); }
+static void bw_RunGraphResponse_set_status_error_message_e44b14cb(bwrt::Slot* bw) { static_cast<tensorflow::RunGraphResponse*>(bw[1].p)->set_status_error_message<>(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_RunGraphResponse_constant_kIndexInFileMessages_24c6776f(bwrt::Slot* bw) { bw[0].i = ::tensorflow::RunGraphResponse::kIndexInFileMessages; }
+static void bw_RunGraphResponse_InitAsDefaultInstance_528f0971(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::RunGraphResponse>(); }
+static void bw_RunGraphResponse_internal_default_instance_98152d1e(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::RunGraphResponse>()); }
+static constexpr bwrt::Entry bw_RunGraphResponse_table_a6352873[] = {
+    {"class RunGraphResponse | vdtor pointerapi mutates"},
+    {"@type", bw_RunGraphResponse_type_b76058c4},
+    {"@destroy", bw_RunGraphResponse_destroy_78af4eb5},
+    {"@copy", bw_RunGraphResponse_copy_7065619b},
+    {"@move", bw_RunGraphResponse_move_0de7c129},
+    {"@array", bw_RunGraphResponse_array_919f0fd7},
+    {"@destroy_array", bw_RunGraphResponse_destroy_array_7ff57496},
+    {"@dynamic", bw_RunGraphResponse_dynamic_6d67bbd6},
+    {"@base protobuf.Message", bw_RunGraphResponse_base_a9c11784},
+    {"init __init__(from_: Self ref const)", bw_RunGraphResponse_init_0e4c349e},
+    {"init __init__()", bw_RunGraphResponse_init_1561708e},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> RunGraphResponse ref", bw_RunGraphResponse_assign_393b09da},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> RunGraphResponse ref", bw_RunGraphResponse_move_assign_befb20e3},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_RunGraphResponse_unknown_fields_f64d770d},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_RunGraphResponse_mutable_unknown_fields_8e104d18},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_RunGraphResponse_descriptor_e46a557f},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_RunGraphResponse_GetDescriptor_998ac931},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_RunGraphResponse_GetReflection_02df18ac},
+    {"def default_instance() -> RunGraphResponse ref const", bw_RunGraphResponse_default_instance_f3bb1416},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_RunGraphResponse_Swap_1fba8d9a},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_RunGraphResponse_UnsafeArenaSwap_90926665},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> RunGraphResponse ptr owned optional", bw_RunGraphResponse_New_cbaf8b84},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_RunGraphResponse_CopyFrom_ba3e1f17},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_RunGraphResponse_CopyFrom_20ecad93},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_RunGraphResponse_MergeFrom_73d1b04c},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_RunGraphResponse_MergeFrom_957f0352},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_RunGraphResponse_IsInitialized_a2fd3aaa},
+    {"method Clear(self: Self ref recalls) | virtual", bw_RunGraphResponse_Clear_ef6d8e81},
+    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_RunGraphResponse_ByteSizeLong_a816b11f},
+    {"method GetCachedSize(self: Self ref const) -> i32", bw_RunGraphResponse_GetCachedSize_49554ee2},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_RunGraphResponse_GetMetadata_1d2da48e},
+    {"method recv_size(self: Self ref const) -> i32", bw_RunGraphResponse_recv_size_4a093965},
+    {"method clear_recv(self: Self ref recalls)", bw_RunGraphResponse_clear_recv_b2d2cb84},
+    {"method mutable_recv(self: Self ref, index: i32) -> NamedTensorProto ptr", bw_RunGraphResponse_mutable_recv_35823a94},
+    {"method mutable_recv(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::NamedTensorProto> ptr", bw_RunGraphResponse_mutable_recv_a05946e4},
+    {"method recv(self: Self ref const, index: i32) -> NamedTensorProto ref const", bw_RunGraphResponse_recv_66bd4550},
+    {"method recv(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::NamedTensorProto> ref const", bw_RunGraphResponse_recv_4c9aaab3},
+    {"method add_recv(self: Self ref) -> NamedTensorProto ptr", bw_RunGraphResponse_add_recv_4f2e4539},
+    {"method partition_graph_size(self: Self ref const) -> i32", bw_RunGraphResponse_partition_graph_size_6768f865},
+    {"method clear_partition_graph(self: Self ref recalls)", bw_RunGraphResponse_clear_partition_graph_48bed796},
+    {"method mutable_partition_graph(self: Self ref, index: i32) -> GraphDef ptr", bw_RunGraphResponse_mutable_partition_graph_9dd9dcd0},
+    {"method mutable_partition_graph(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::GraphDef> ptr", bw_RunGraphResponse_mutable_partition_graph_e074ac85},
+    {"method partition_graph(self: Self ref const, index: i32) -> GraphDef ref const", bw_RunGraphResponse_partition_graph_07f2f030},
+    {"method partition_graph(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::GraphDef> ref const", bw_RunGraphResponse_partition_graph_88f92f2b},
+    {"method add_partition_graph(self: Self ref) -> GraphDef ptr", bw_RunGraphResponse_add_partition_graph_ccff38d1},
+    {"method clear_status_error_message(self: Self ref)", bw_RunGraphResponse_clear_status_error_message_3e4d012b},
+    {"method status_error_message(self: Self ref const) -> string ref const", bw_RunGraphResponse_status_error_message_2b9881bb},
+    {"method mutable_status_error_message(self: Self ref) -> string ptr", bw_RunGraphResponse_mutable_status_error_message_fadfd545},
+    {"method release_status_error_message(self: Self ref recalls) -> string ptr owned", bw_RunGraphResponse_release_status_error_message_283a8042},
+    {"method set_allocated_status_error_message(self: Self ref recalls, value: string ptr)", bw_RunGraphResponse_set_allocated_status_error_message_93e17305},
+    {"method has_step_stats(self: Self ref const) -> bool", bw_RunGraphResponse_has_step_stats_baeba7fb},
+    {"method clear_step_stats(self: Self ref recalls)", bw_RunGraphResponse_clear_step_stats_6149a746},
+    {"method step_stats(self: Self ref const) -> StepStats ref const", bw_RunGraphResponse_step_stats_1543d84f},
+    {"method release_step_stats(self: Self ref recalls) -> StepStats ptr owned", bw_RunGraphResponse_release_step_stats_db7289db},
+    {"method mutable_step_stats(self: Self ref) -> StepStats ptr", bw_RunGraphResponse_mutable_step_stats_a56e3023},
+    {"method set_allocated_step_stats(self: Self ref recalls, value: StepStats ptr consumed)", bw_RunGraphResponse_set_allocated_step_stats_42a23c05},
+    {"method unsafe_arena_set_allocated_step_stats(self: Self ref recalls, value: StepStats ptr consumed)", bw_RunGraphResponse_unsafe_arena_set_allocated_step_stats_67c1ee73},
+    {"method unsafe_arena_release_step_stats(self: Self ref recalls) -> StepStats ptr owned", bw_RunGraphResponse_unsafe_arena_release_step_stats_2f61bfee},
+    {"method has_cost_graph(self: Self ref const) -> bool", bw_RunGraphResponse_has_cost_graph_df8443b7},
+    {"method clear_cost_graph(self: Self ref recalls)", bw_RunGraphResponse_clear_cost_graph_7da50dee},
+    {"method cost_graph(self: Self ref const) -> CostGraphDef ref const", bw_RunGraphResponse_cost_graph_2aaa0a2d},
+    {"method release_cost_graph(self: Self ref recalls) -> CostGraphDef ptr owned", bw_RunGraphResponse_release_cost_graph_7a878702},
+    {"method mutable_cost_graph(self: Self ref) -> CostGraphDef ptr", bw_RunGraphResponse_mutable_cost_graph_049b3efa},
+    {"method set_allocated_cost_graph(self: Self ref recalls, value: CostGraphDef ptr consumed)", bw_RunGraphResponse_set_allocated_cost_graph_7c2ceb9a},
+    {"method unsafe_arena_set_allocated_cost_graph(self: Self ref recalls, value: CostGraphDef ptr consumed)", bw_RunGraphResponse_unsafe_arena_set_allocated_cost_graph_ac130c2a},
+    {"method unsafe_arena_release_cost_graph(self: Self ref recalls) -> CostGraphDef ptr owned", bw_RunGraphResponse_unsafe_arena_release_cost_graph_9b148319},
+    {"method clear_status_code(self: Self ref recalls)", bw_RunGraphResponse_clear_status_code_e91c9296},
+    {"method status_code(self: Self ref const) -> error.Code", bw_RunGraphResponse_status_code_d259be3e},
+    {"method set_status_code(self: Self ref, value: error.Code)", bw_RunGraphResponse_set_status_code_7d807a23},
+    {"method set_status_error_message(self: Self ref, arg: string ref const)", bw_RunGraphResponse_set_status_error_message_e44b14cb},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_RunGraphResponse_constant_kIndexInFileMessages_24c6776f},
+    {"value kRecvFieldNumber=1"},
+    {"value kPartitionGraphFieldNumber=4"},
+    {"value kStatusErrorMessageFieldNumber=6"},
+    {"value kStepStatsFieldNumber=2"},
+    {"value kCostGraphFieldNumber=3"},
+    {"value kStatusCodeFieldNumber=5"},
+    {"def InitAsDefaultInstance()", bw_RunGraphResponse_InitAsDefaultInstance_528f0971},
+    {"def internal_default_instance() -> RunGraphResponse ptr const", bw_RunGraphResponse_internal_default_instance_98152d1e},
     {},
 };
 
@@ -2695,6 +6162,92 @@ static constexpr bwrt::Entry bw_SessionState_table_3bd50c99[] = {
     {},
 };
 
+// class tensorflow::StepSequence
+static void bw_StepSequence_type_0289c732(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::StepSequence)); bw[0].n = sizeof(tensorflow::StepSequence); }
+static void bw_StepSequence_destroy_80d03639(void* bw) { delete static_cast<tensorflow::StepSequence*>(bw); }
+static void bw_StepSequence_copy_c58cfe6d(bwrt::Slot* bw) { bw[0].p = new tensorflow::StepSequence(*static_cast<tensorflow::StepSequence const*>(bw[1].p)); }
+static void bw_StepSequence_move_b80e5edf(bwrt::Slot* bw) { bw[0].p = new tensorflow::StepSequence(bwrt::move(*static_cast<tensorflow::StepSequence*>(bw[1].p))); }
+static void bw_StepSequence_array_b3c972d0(bwrt::Slot* bw) { bw[0].p = new tensorflow::StepSequence[bw[1].i](); }
+static void bw_StepSequence_destroy_array_74b55ad6(void* bw) { delete[] static_cast<tensorflow::StepSequence*>(bw); }
+static void bw_StepSequence_dynamic_9518c35a(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::StepSequence*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::StepSequence*>(bw[1].p))); }
+static void* bw_StepSequence_base_3230764b(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::StepSequence*>(bw)); }
+static void bw_StepSequence_init_958fbaa3(bwrt::Slot* bw) { bw[0].p = new tensorflow::StepSequence(*static_cast<tensorflow::StepSequence const*>(bw[1].p)); }
+static void bw_StepSequence_init_136c78a0(bwrt::Slot* bw) { bw[0].p = new tensorflow::StepSequence(); }
+static void bw_StepSequence_assign_3c6831c3(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::StepSequence*>(bw[1].p)) = (*static_cast<tensorflow::StepSequence const*>(bw[2].p)))); }
+static void bw_StepSequence_move_assign_cd367b37(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::StepSequence*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::StepSequence*>(bw[2].p))))); }
+static void bw_StepSequence_unknown_fields_2e936172(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::StepSequence const*>(bw[1].p)->unknown_fields()); }
+static void bw_StepSequence_mutable_unknown_fields_6302be11(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::StepSequence*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_StepSequence_descriptor_7186914c(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::StepSequence::descriptor)()); }
+static void bw_StepSequence_GetDescriptor_3f26a426(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::StepSequence::GetDescriptor)()); }
+static void bw_StepSequence_GetReflection_ca99c414(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::StepSequence::GetReflection)()); }
+static void bw_StepSequence_default_instance_fe75961c(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::StepSequence::default_instance)()); }
+static void bw_StepSequence_Swap_f300529a(bwrt::Slot* bw) { static_cast<tensorflow::StepSequence*>(bw[1].p)->Swap(static_cast<tensorflow::StepSequence*>(bw[2].p)); }
+static void bw_StepSequence_UnsafeArenaSwap_d7785363(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::StepSequence*>(bw[1].p); auto&& other = static_cast<tensorflow::StepSequence*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_StepSequence_New_492eb3ed(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::StepSequence const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_StepSequence_CopyFrom_60d0b27b(bwrt::Slot* bw) { static_cast<tensorflow::StepSequence*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::StepSequence const*>(bw[2].p)); }
+static void bw_StepSequence_CopyFrom_5d327d34(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::StepSequence*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_StepSequence_MergeFrom_7ec4fc8f(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::StepSequence*>(bw[1].p); auto&& source = *static_cast<tensorflow::StepSequence const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_StepSequence_MergeFrom_e7fc5f7f(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::StepSequence*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_StepSequence_IsInitialized_00faf9ae(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::StepSequence const*>(bw[1].p)->IsInitialized(); }
+static void bw_StepSequence_Clear_d1e692b9(bwrt::Slot* bw) { static_cast<tensorflow::StepSequence*>(bw[1].p)->Clear(); }
+static void bw_StepSequence_ByteSizeLong_689360ee(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::StepSequence const*>(bw[1].p)->ByteSizeLong(); }
+static void bw_StepSequence_GetCachedSize_1bb83276(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::StepSequence const*>(bw[1].p)->GetCachedSize(); }
+static void bw_StepSequence_GetMetadata_43ea5fcd(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::StepSequence const*>(bw[1].p)->GetMetadata()); }
+static void bw_StepSequence_clear_graph_key_40ebbc49(bwrt::Slot* bw) { static_cast<tensorflow::StepSequence*>(bw[1].p)->clear_graph_key(); }
+static void bw_StepSequence_graph_key_81d2b109(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::StepSequence const*>(bw[1].p)->graph_key(); }
+static void bw_StepSequence_set_graph_key_340c169e(bwrt::Slot* bw) { static_cast<tensorflow::StepSequence*>(bw[1].p)->set_graph_key(static_cast<long>(bw[2].i)); }
+static void bw_StepSequence_clear_next_step_id_26d70a54(bwrt::Slot* bw) { static_cast<tensorflow::StepSequence*>(bw[1].p)->clear_next_step_id(); }
+static void bw_StepSequence_next_step_id_ed3faad9(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::StepSequence const*>(bw[1].p)->next_step_id(); }
+static void bw_StepSequence_set_next_step_id_2db951c7(bwrt::Slot* bw) { static_cast<tensorflow::StepSequence*>(bw[1].p)->set_next_step_id(static_cast<long>(bw[2].i)); }
+static void bw_StepSequence_constant_kIndexInFileMessages_6cf2f329(bwrt::Slot* bw) { bw[0].i = ::tensorflow::StepSequence::kIndexInFileMessages; }
+static void bw_StepSequence_InitAsDefaultInstance_037b9b65(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::StepSequence>(); }
+static void bw_StepSequence_internal_default_instance_fcb95836(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::StepSequence>()); }
+static constexpr bwrt::Entry bw_StepSequence_table_a62e4bf3[] = {
+    {"class StepSequence | vdtor pointerapi mutates"},
+    {"@type", bw_StepSequence_type_0289c732},
+    {"@destroy", bw_StepSequence_destroy_80d03639},
+    {"@copy", bw_StepSequence_copy_c58cfe6d},
+    {"@move", bw_StepSequence_move_b80e5edf},
+    {"@array", bw_StepSequence_array_b3c972d0},
+    {"@destroy_array", bw_StepSequence_destroy_array_74b55ad6},
+    {"@dynamic", bw_StepSequence_dynamic_9518c35a},
+    {"@base protobuf.Message", bw_StepSequence_base_3230764b},
+    {"init __init__(from_: Self ref const)", bw_StepSequence_init_958fbaa3},
+    {"init __init__()", bw_StepSequence_init_136c78a0},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> StepSequence ref", bw_StepSequence_assign_3c6831c3},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> StepSequence ref", bw_StepSequence_move_assign_cd367b37},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_StepSequence_unknown_fields_2e936172},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_StepSequence_mutable_unknown_fields_6302be11},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_StepSequence_descriptor_7186914c},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_StepSequence_GetDescriptor_3f26a426},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_StepSequence_GetReflection_ca99c414},
+    {"def default_instance() -> StepSequence ref const", bw_StepSequence_default_instance_fe75961c},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_StepSequence_Swap_f300529a},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_StepSequence_UnsafeArenaSwap_d7785363},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> StepSequence ptr owned optional", bw_StepSequence_New_492eb3ed},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_StepSequence_CopyFrom_60d0b27b},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_StepSequence_CopyFrom_5d327d34},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_StepSequence_MergeFrom_7ec4fc8f},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_StepSequence_MergeFrom_e7fc5f7f},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_StepSequence_IsInitialized_00faf9ae},
+    {"method Clear(self: Self ref recalls) | virtual", bw_StepSequence_Clear_d1e692b9},
+    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_StepSequence_ByteSizeLong_689360ee},
+    {"method GetCachedSize(self: Self ref const) -> i32", bw_StepSequence_GetCachedSize_1bb83276},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_StepSequence_GetMetadata_43ea5fcd},
+    {"method clear_graph_key(self: Self ref)", bw_StepSequence_clear_graph_key_40ebbc49},
+    {"method graph_key(self: Self ref const) -> i64", bw_StepSequence_graph_key_81d2b109},
+    {"method set_graph_key(self: Self ref, value: i64)", bw_StepSequence_set_graph_key_340c169e},
+    {"method clear_next_step_id(self: Self ref)", bw_StepSequence_clear_next_step_id_26d70a54},
+    {"method next_step_id(self: Self ref const) -> i64", bw_StepSequence_next_step_id_ed3faad9},
+    {"method set_next_step_id(self: Self ref, value: i64)", bw_StepSequence_set_next_step_id_2db951c7},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_StepSequence_constant_kIndexInFileMessages_6cf2f329},
+    {"value kGraphKeyFieldNumber=1"},
+    {"value kNextStepIdFieldNumber=2"},
+    {"def InitAsDefaultInstance()", bw_StepSequence_InitAsDefaultInstance_037b9b65},
+    {"def internal_default_instance() -> StepSequence ptr const", bw_StepSequence_internal_default_instance_fcb95836},
+    {},
+};
+
 // class tensorflow::TensorStore
 static void bw_TensorStore_type_fc99e320(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::TensorStore)); bw[0].n = sizeof(tensorflow::TensorStore); }
 static void bw_TensorStore_destroy_15cc1528(void* bw) { delete static_cast<tensorflow::TensorStore*>(bw); }
@@ -2717,6 +6270,7 @@ static constexpr bwrt::Entry bw_TensorStore_table_a516c18f[] = {
 static void bw_TensorStore_TensorAndKey_type_fe86678b(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::TensorStore::TensorAndKey)); bw[0].n = sizeof(tensorflow::TensorStore::TensorAndKey); }
 static void bw_TensorStore_TensorAndKey_destroy_298f71f0(void* bw) { delete static_cast<tensorflow::TensorStore::TensorAndKey*>(bw); }
 static void bw_TensorStore_TensorAndKey_copy_39835ed4(bwrt::Slot* bw) { bw[0].p = new tensorflow::TensorStore::TensorAndKey(*static_cast<tensorflow::TensorStore::TensorAndKey const*>(bw[1].p)); }
+static void bw_TensorStore_TensorAndKey_init_6efe4342(bwrt::Slot* bw) { bw[0].p = new tensorflow::TensorStore::TensorAndKey{*static_cast<tensorflow::Tensor const*>(bw[1].p), static_cast<long>(bw[2].i), bwrt::move(*static_cast<std::string*>(bw[3].p))}; }
 static void bw_TensorStore_TensorAndKey_init_613c934d(bwrt::Slot* bw) { bw[0].p = new tensorflow::TensorStore::TensorAndKey(); }
 static void bw_TensorStore_TensorAndKey_GetHandle_6c2be900(bwrt::Slot* bw) { new (bw[0].p) std::string(static_cast<tensorflow::TensorStore::TensorAndKey*>(bw[1].p)->GetHandle(*static_cast<std::string const*>(bw[2].p))); }
 static void bw_TensorStore_TensorAndKey_set_tensor_7827f7e6(bwrt::Slot* bw) { static_cast<tensorflow::TensorStore::TensorAndKey*>(bw[1].p)->tensor = *static_cast<tensorflow::Tensor const*>(bw[2].p); }
@@ -2727,6 +6281,7 @@ static constexpr bwrt::Entry bw_TensorStore_TensorAndKey_table_02043555[] = {
     {"@type", bw_TensorStore_TensorAndKey_type_fe86678b},
     {"@destroy", bw_TensorStore_TensorAndKey_destroy_298f71f0},
     {"@copy", bw_TensorStore_TensorAndKey_copy_39835ed4},
+    {"init __init__(tensor: Tensor const, id: i64, device_name: string)", bw_TensorStore_TensorAndKey_init_6efe4342},
     {"init __init__()", bw_TensorStore_TensorAndKey_init_613c934d},
     {"method GetHandle(self: Self ref, tensor_name: string ref const) -> string", bw_TensorStore_TensorAndKey_GetHandle_6c2be900},
     {"get tensor(self: Self ref const) -> Tensor ref | field at", __builtin_offsetof(tensorflow::TensorStore::TensorAndKey, tensor)},
@@ -2737,6 +6292,275 @@ static constexpr bwrt::Entry bw_TensorStore_TensorAndKey_table_02043555[] = {
     {"set device_name(self: Self ref, value: string) | field", bw_TensorStore_TensorAndKey_set_device_name_a8c73c5c},
     {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_TensorStore_TensorAndKey_assign_55c86ccb},
     {"value _offsets='tensor:0,id:32,device_name:40'"},
+    {},
+};
+
+// class tensorflow::TraceOpts
+static void bw_TraceOpts_type_50b7f18f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::TraceOpts)); bw[0].n = sizeof(tensorflow::TraceOpts); }
+static void bw_TraceOpts_destroy_77290ef8(void* bw) { delete static_cast<tensorflow::TraceOpts*>(bw); }
+static void bw_TraceOpts_copy_97b2c8d0(bwrt::Slot* bw) { bw[0].p = new tensorflow::TraceOpts(*static_cast<tensorflow::TraceOpts const*>(bw[1].p)); }
+static void bw_TraceOpts_move_ea306862(bwrt::Slot* bw) { bw[0].p = new tensorflow::TraceOpts(bwrt::move(*static_cast<tensorflow::TraceOpts*>(bw[1].p))); }
+static void bw_TraceOpts_array_2d186582(bwrt::Slot* bw) { bw[0].p = new tensorflow::TraceOpts[bw[1].i](); }
+static void bw_TraceOpts_destroy_array_33d36df0(void* bw) { delete[] static_cast<tensorflow::TraceOpts*>(bw); }
+static void bw_TraceOpts_dynamic_62e1fb9b(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::TraceOpts*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::TraceOpts*>(bw[1].p))); }
+static void* bw_TraceOpts_base_e6c82fa5(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::TraceOpts*>(bw)); }
+static void bw_TraceOpts_init_58db64ec(bwrt::Slot* bw) { bw[0].p = new tensorflow::TraceOpts(*static_cast<tensorflow::TraceOpts const*>(bw[1].p)); }
+static void bw_TraceOpts_init_f4aeb247(bwrt::Slot* bw) { bw[0].p = new tensorflow::TraceOpts(); }
+static void bw_TraceOpts_assign_bc87465c(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::TraceOpts*>(bw[1].p)) = (*static_cast<tensorflow::TraceOpts const*>(bw[2].p)))); }
+static void bw_TraceOpts_move_assign_8d7d4be8(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::TraceOpts*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::TraceOpts*>(bw[2].p))))); }
+static void bw_TraceOpts_unknown_fields_6c8bea65(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::TraceOpts const*>(bw[1].p)->unknown_fields()); }
+static void bw_TraceOpts_mutable_unknown_fields_a79ed583(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::TraceOpts*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_TraceOpts_descriptor_6345280c(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::TraceOpts::descriptor)()); }
+static void bw_TraceOpts_GetDescriptor_3afc435b(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::TraceOpts::GetDescriptor)()); }
+static void bw_TraceOpts_GetReflection_11e11799(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::TraceOpts::GetReflection)()); }
+static void bw_TraceOpts_default_instance_f3b235d6(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::TraceOpts::default_instance)()); }
+static void bw_TraceOpts_Swap_8bf5587c(bwrt::Slot* bw) { static_cast<tensorflow::TraceOpts*>(bw[1].p)->Swap(static_cast<tensorflow::TraceOpts*>(bw[2].p)); }
+static void bw_TraceOpts_UnsafeArenaSwap_4688764a(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TraceOpts*>(bw[1].p); auto&& other = static_cast<tensorflow::TraceOpts*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_TraceOpts_New_2c498517(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::TraceOpts const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_TraceOpts_CopyFrom_0713e022(bwrt::Slot* bw) { static_cast<tensorflow::TraceOpts*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::TraceOpts const*>(bw[2].p)); }
+static void bw_TraceOpts_CopyFrom_29af165d(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TraceOpts*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_TraceOpts_MergeFrom_9e326661(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TraceOpts*>(bw[1].p); auto&& source = *static_cast<tensorflow::TraceOpts const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_TraceOpts_MergeFrom_40fab8bf(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TraceOpts*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_TraceOpts_IsInitialized_721f6b7b(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::TraceOpts const*>(bw[1].p)->IsInitialized(); }
+static void bw_TraceOpts_Clear_9f27595f(bwrt::Slot* bw) { static_cast<tensorflow::TraceOpts*>(bw[1].p)->Clear(); }
+static void bw_TraceOpts_ByteSizeLong_5468e7a2(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::TraceOpts const*>(bw[1].p)->ByteSizeLong(); }
+static void bw_TraceOpts_GetCachedSize_b536c3d8(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::TraceOpts const*>(bw[1].p)->GetCachedSize(); }
+static void bw_TraceOpts_GetMetadata_737ff210(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::TraceOpts const*>(bw[1].p)->GetMetadata()); }
+static void bw_TraceOpts_clear_duration_96aa0212(bwrt::Slot* bw) { static_cast<tensorflow::TraceOpts*>(bw[1].p)->clear_duration(); }
+static void bw_TraceOpts_duration_f5681d3e(bwrt::Slot* bw) { bw[0].d = static_cast<tensorflow::TraceOpts const*>(bw[1].p)->duration(); }
+static void bw_TraceOpts_set_duration_9206b925(bwrt::Slot* bw) { static_cast<tensorflow::TraceOpts*>(bw[1].p)->set_duration(static_cast<double>(bw[2].d)); }
+static void bw_TraceOpts_clear_use_step_profiler_80235ad4(bwrt::Slot* bw) { static_cast<tensorflow::TraceOpts*>(bw[1].p)->clear_use_step_profiler(); }
+static void bw_TraceOpts_use_step_profiler_b5280f85(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::TraceOpts const*>(bw[1].p)->use_step_profiler(); }
+static void bw_TraceOpts_set_use_step_profiler_c419d2f4(bwrt::Slot* bw) { static_cast<tensorflow::TraceOpts*>(bw[1].p)->set_use_step_profiler(static_cast<bool>(bw[2].i)); }
+static void bw_TraceOpts_clear_use_kernel_profiler_ba0b2c9d(bwrt::Slot* bw) { static_cast<tensorflow::TraceOpts*>(bw[1].p)->clear_use_kernel_profiler(); }
+static void bw_TraceOpts_use_kernel_profiler_09081f22(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::TraceOpts const*>(bw[1].p)->use_kernel_profiler(); }
+static void bw_TraceOpts_set_use_kernel_profiler_d9d2ec22(bwrt::Slot* bw) { static_cast<tensorflow::TraceOpts*>(bw[1].p)->set_use_kernel_profiler(static_cast<bool>(bw[2].i)); }
+static void bw_TraceOpts_clear_use_extended_profiler_67ac94e0(bwrt::Slot* bw) { static_cast<tensorflow::TraceOpts*>(bw[1].p)->clear_use_extended_profiler(); }
+static void bw_TraceOpts_use_extended_profiler_5e79cb94(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::TraceOpts const*>(bw[1].p)->use_extended_profiler(); }
+static void bw_TraceOpts_set_use_extended_profiler_0676390d(bwrt::Slot* bw) { static_cast<tensorflow::TraceOpts*>(bw[1].p)->set_use_extended_profiler(static_cast<bool>(bw[2].i)); }
+static void bw_TraceOpts_clear_use_gpu_profiler_fb60d3a5(bwrt::Slot* bw) { static_cast<tensorflow::TraceOpts*>(bw[1].p)->clear_use_gpu_profiler(); }
+static void bw_TraceOpts_use_gpu_profiler_1dbcccab(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::TraceOpts const*>(bw[1].p)->use_gpu_profiler(); }
+static void bw_TraceOpts_set_use_gpu_profiler_7630d177(bwrt::Slot* bw) { static_cast<tensorflow::TraceOpts*>(bw[1].p)->set_use_gpu_profiler(static_cast<bool>(bw[2].i)); }
+static void bw_TraceOpts_clear_use_sample_profiler_8d09ce1a(bwrt::Slot* bw) { static_cast<tensorflow::TraceOpts*>(bw[1].p)->clear_use_sample_profiler(); }
+static void bw_TraceOpts_use_sample_profiler_3960cc5c(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::TraceOpts const*>(bw[1].p)->use_sample_profiler(); }
+static void bw_TraceOpts_set_use_sample_profiler_c668b456(bwrt::Slot* bw) { static_cast<tensorflow::TraceOpts*>(bw[1].p)->set_use_sample_profiler(static_cast<bool>(bw[2].i)); }
+static void bw_TraceOpts_constant_kIndexInFileMessages_1cad60e8(bwrt::Slot* bw) { bw[0].i = ::tensorflow::TraceOpts::kIndexInFileMessages; }
+static void bw_TraceOpts_InitAsDefaultInstance_f7b31884(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::TraceOpts>(); }
+static void bw_TraceOpts_internal_default_instance_64a442a8(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::TraceOpts>()); }
+static constexpr bwrt::Entry bw_TraceOpts_table_28e71417[] = {
+    {"class TraceOpts | vdtor pointerapi mutates"},
+    {"@type", bw_TraceOpts_type_50b7f18f},
+    {"@destroy", bw_TraceOpts_destroy_77290ef8},
+    {"@copy", bw_TraceOpts_copy_97b2c8d0},
+    {"@move", bw_TraceOpts_move_ea306862},
+    {"@array", bw_TraceOpts_array_2d186582},
+    {"@destroy_array", bw_TraceOpts_destroy_array_33d36df0},
+    {"@dynamic", bw_TraceOpts_dynamic_62e1fb9b},
+    {"@base protobuf.Message", bw_TraceOpts_base_e6c82fa5},
+    {"init __init__(from_: Self ref const)", bw_TraceOpts_init_58db64ec},
+    {"init __init__()", bw_TraceOpts_init_f4aeb247},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> TraceOpts ref", bw_TraceOpts_assign_bc87465c},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> TraceOpts ref", bw_TraceOpts_move_assign_8d7d4be8},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_TraceOpts_unknown_fields_6c8bea65},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_TraceOpts_mutable_unknown_fields_a79ed583},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_TraceOpts_descriptor_6345280c},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_TraceOpts_GetDescriptor_3afc435b},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_TraceOpts_GetReflection_11e11799},
+    {"def default_instance() -> TraceOpts ref const", bw_TraceOpts_default_instance_f3b235d6},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_TraceOpts_Swap_8bf5587c},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_TraceOpts_UnsafeArenaSwap_4688764a},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> TraceOpts ptr owned optional", bw_TraceOpts_New_2c498517},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_TraceOpts_CopyFrom_0713e022},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_TraceOpts_CopyFrom_29af165d},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_TraceOpts_MergeFrom_9e326661},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_TraceOpts_MergeFrom_40fab8bf},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_TraceOpts_IsInitialized_721f6b7b},
+    {"method Clear(self: Self ref recalls) | virtual", bw_TraceOpts_Clear_9f27595f},
+    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_TraceOpts_ByteSizeLong_5468e7a2},
+    {"method GetCachedSize(self: Self ref const) -> i32", bw_TraceOpts_GetCachedSize_b536c3d8},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_TraceOpts_GetMetadata_737ff210},
+    {"method clear_duration(self: Self ref)", bw_TraceOpts_clear_duration_96aa0212},
+    {"method duration(self: Self ref const) -> f64", bw_TraceOpts_duration_f5681d3e},
+    {"method set_duration(self: Self ref, value: f64)", bw_TraceOpts_set_duration_9206b925},
+    {"method clear_use_step_profiler(self: Self ref)", bw_TraceOpts_clear_use_step_profiler_80235ad4},
+    {"method use_step_profiler(self: Self ref const) -> bool", bw_TraceOpts_use_step_profiler_b5280f85},
+    {"method set_use_step_profiler(self: Self ref, value: bool)", bw_TraceOpts_set_use_step_profiler_c419d2f4},
+    {"method clear_use_kernel_profiler(self: Self ref)", bw_TraceOpts_clear_use_kernel_profiler_ba0b2c9d},
+    {"method use_kernel_profiler(self: Self ref const) -> bool", bw_TraceOpts_use_kernel_profiler_09081f22},
+    {"method set_use_kernel_profiler(self: Self ref, value: bool)", bw_TraceOpts_set_use_kernel_profiler_d9d2ec22},
+    {"method clear_use_extended_profiler(self: Self ref)", bw_TraceOpts_clear_use_extended_profiler_67ac94e0},
+    {"method use_extended_profiler(self: Self ref const) -> bool", bw_TraceOpts_use_extended_profiler_5e79cb94},
+    {"method set_use_extended_profiler(self: Self ref, value: bool)", bw_TraceOpts_set_use_extended_profiler_0676390d},
+    {"method clear_use_gpu_profiler(self: Self ref)", bw_TraceOpts_clear_use_gpu_profiler_fb60d3a5},
+    {"method use_gpu_profiler(self: Self ref const) -> bool", bw_TraceOpts_use_gpu_profiler_1dbcccab},
+    {"method set_use_gpu_profiler(self: Self ref, value: bool)", bw_TraceOpts_set_use_gpu_profiler_7630d177},
+    {"method clear_use_sample_profiler(self: Self ref)", bw_TraceOpts_clear_use_sample_profiler_8d09ce1a},
+    {"method use_sample_profiler(self: Self ref const) -> bool", bw_TraceOpts_use_sample_profiler_3960cc5c},
+    {"method set_use_sample_profiler(self: Self ref, value: bool)", bw_TraceOpts_set_use_sample_profiler_c668b456},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_TraceOpts_constant_kIndexInFileMessages_1cad60e8},
+    {"value kDurationFieldNumber=1"},
+    {"value kUseStepProfilerFieldNumber=2"},
+    {"value kUseKernelProfilerFieldNumber=3"},
+    {"value kUseExtendedProfilerFieldNumber=4"},
+    {"value kUseGpuProfilerFieldNumber=5"},
+    {"value kUseSampleProfilerFieldNumber=6"},
+    {"def InitAsDefaultInstance()", bw_TraceOpts_InitAsDefaultInstance_f7b31884},
+    {"def internal_default_instance() -> TraceOpts ptr const", bw_TraceOpts_internal_default_instance_64a442a8},
+    {},
+};
+
+// class tensorflow::TracingRequest
+static void bw_TracingRequest_type_9075f449(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::TracingRequest)); bw[0].n = sizeof(tensorflow::TracingRequest); }
+static void bw_TracingRequest_destroy_3593ccec(void* bw) { delete static_cast<tensorflow::TracingRequest*>(bw); }
+static void bw_TracingRequest_copy_5770cd16(bwrt::Slot* bw) { bw[0].p = new tensorflow::TracingRequest(*static_cast<tensorflow::TracingRequest const*>(bw[1].p)); }
+static void bw_TracingRequest_move_2af26da4(bwrt::Slot* bw) { bw[0].p = new tensorflow::TracingRequest(bwrt::move(*static_cast<tensorflow::TracingRequest*>(bw[1].p))); }
+static void bw_TracingRequest_array_c0d22107(bwrt::Slot* bw) { bw[0].p = new tensorflow::TracingRequest[bw[1].i](); }
+static void bw_TracingRequest_destroy_array_acb81eb3(void* bw) { delete[] static_cast<tensorflow::TracingRequest*>(bw); }
+static void bw_TracingRequest_dynamic_205b398f(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::TracingRequest*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::TracingRequest*>(bw[1].p))); }
+static void* bw_TracingRequest_base_325fc9e3(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::TracingRequest*>(bw)); }
+static void bw_TracingRequest_init_c797d725(bwrt::Slot* bw) { bw[0].p = new tensorflow::TracingRequest(*static_cast<tensorflow::TracingRequest const*>(bw[1].p)); }
+static void bw_TracingRequest_init_c110f4cc(bwrt::Slot* bw) { bw[0].p = new tensorflow::TracingRequest(); }
+static void bw_TracingRequest_assign_535cdd4d(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::TracingRequest*>(bw[1].p)) = (*static_cast<tensorflow::TracingRequest const*>(bw[2].p)))); }
+static void bw_TracingRequest_move_assign_4c8ae157(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::TracingRequest*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::TracingRequest*>(bw[2].p))))); }
+static void bw_TracingRequest_unknown_fields_5d46f52c(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::TracingRequest const*>(bw[1].p)->unknown_fields()); }
+static void bw_TracingRequest_mutable_unknown_fields_57d54ea8(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::TracingRequest*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_TracingRequest_descriptor_153352f4(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::TracingRequest::descriptor)()); }
+static void bw_TracingRequest_GetDescriptor_0ecc3f44(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::TracingRequest::GetDescriptor)()); }
+static void bw_TracingRequest_GetReflection_79fa9e76(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::TracingRequest::GetReflection)()); }
+static void bw_TracingRequest_default_instance_e71e1926(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::TracingRequest::default_instance)()); }
+static void bw_TracingRequest_Swap_ef795620(bwrt::Slot* bw) { static_cast<tensorflow::TracingRequest*>(bw[1].p)->Swap(static_cast<tensorflow::TracingRequest*>(bw[2].p)); }
+static void bw_TracingRequest_UnsafeArenaSwap_ea805070(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TracingRequest*>(bw[1].p); auto&& other = static_cast<tensorflow::TracingRequest*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_TracingRequest_New_6c4763b9(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::TracingRequest const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_TracingRequest_CopyFrom_86eef0b2(bwrt::Slot* bw) { static_cast<tensorflow::TracingRequest*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::TracingRequest const*>(bw[2].p)); }
+static void bw_TracingRequest_CopyFrom_55e4bb8b(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TracingRequest*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_TracingRequest_MergeFrom_e1f11df6(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TracingRequest*>(bw[1].p); auto&& source = *static_cast<tensorflow::TracingRequest const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_TracingRequest_MergeFrom_97433310(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TracingRequest*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_TracingRequest_IsInitialized_950e49be(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::TracingRequest const*>(bw[1].p)->IsInitialized(); }
+static void bw_TracingRequest_Clear_ce5406eb(bwrt::Slot* bw) { static_cast<tensorflow::TracingRequest*>(bw[1].p)->Clear(); }
+static void bw_TracingRequest_ByteSizeLong_9a37d7bd(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::TracingRequest const*>(bw[1].p)->ByteSizeLong(); }
+static void bw_TracingRequest_GetCachedSize_bf041d9b(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::TracingRequest const*>(bw[1].p)->GetCachedSize(); }
+static void bw_TracingRequest_GetMetadata_5182ede7(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::TracingRequest const*>(bw[1].p)->GetMetadata()); }
+static void bw_TracingRequest_has_options_c916a318(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::TracingRequest const*>(bw[1].p)->has_options(); }
+static void bw_TracingRequest_clear_options_acaa93dd(bwrt::Slot* bw) { static_cast<tensorflow::TracingRequest*>(bw[1].p)->clear_options(); }
+static void bw_TracingRequest_options_40713425(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::TracingRequest const*>(bw[1].p)->options()); }
+static void bw_TracingRequest_release_options_7ffcd28c(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::TracingRequest*>(bw[1].p)->release_options()); }
+static void bw_TracingRequest_mutable_options_f2ff1526(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::TracingRequest*>(bw[1].p)->mutable_options()); }
+static void bw_TracingRequest_set_allocated_options_d650f823(bwrt::Slot* bw) { static_cast<tensorflow::TracingRequest*>(bw[1].p)->set_allocated_options(static_cast<tensorflow::TraceOpts*>(bw[2].p)); }
+static void bw_TracingRequest_unsafe_arena_set_allocated_options_3c2df12a(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TracingRequest*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_options(static_cast<tensorflow::TraceOpts*>(bw[2].p)); }
+static void bw_TracingRequest_unsafe_arena_release_options_cb0f99e6(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TracingRequest*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_options()); }
+static void bw_TracingRequest_constant_kIndexInFileMessages_12a80cc8(bwrt::Slot* bw) { bw[0].i = ::tensorflow::TracingRequest::kIndexInFileMessages; }
+static void bw_TracingRequest_InitAsDefaultInstance_41b4be61(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::TracingRequest>(); }
+static void bw_TracingRequest_internal_default_instance_1503c86e(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::TracingRequest>()); }
+static constexpr bwrt::Entry bw_TracingRequest_table_921eeb1d[] = {
+    {"class TracingRequest | vdtor pointerapi mutates"},
+    {"@type", bw_TracingRequest_type_9075f449},
+    {"@destroy", bw_TracingRequest_destroy_3593ccec},
+    {"@copy", bw_TracingRequest_copy_5770cd16},
+    {"@move", bw_TracingRequest_move_2af26da4},
+    {"@array", bw_TracingRequest_array_c0d22107},
+    {"@destroy_array", bw_TracingRequest_destroy_array_acb81eb3},
+    {"@dynamic", bw_TracingRequest_dynamic_205b398f},
+    {"@base protobuf.Message", bw_TracingRequest_base_325fc9e3},
+    {"init __init__(from_: Self ref const)", bw_TracingRequest_init_c797d725},
+    {"init __init__()", bw_TracingRequest_init_c110f4cc},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> TracingRequest ref", bw_TracingRequest_assign_535cdd4d},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> TracingRequest ref", bw_TracingRequest_move_assign_4c8ae157},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_TracingRequest_unknown_fields_5d46f52c},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_TracingRequest_mutable_unknown_fields_57d54ea8},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_TracingRequest_descriptor_153352f4},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_TracingRequest_GetDescriptor_0ecc3f44},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_TracingRequest_GetReflection_79fa9e76},
+    {"def default_instance() -> TracingRequest ref const", bw_TracingRequest_default_instance_e71e1926},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_TracingRequest_Swap_ef795620},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_TracingRequest_UnsafeArenaSwap_ea805070},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> TracingRequest ptr owned optional", bw_TracingRequest_New_6c4763b9},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_TracingRequest_CopyFrom_86eef0b2},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_TracingRequest_CopyFrom_55e4bb8b},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_TracingRequest_MergeFrom_e1f11df6},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_TracingRequest_MergeFrom_97433310},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_TracingRequest_IsInitialized_950e49be},
+    {"method Clear(self: Self ref recalls) | virtual", bw_TracingRequest_Clear_ce5406eb},
+    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_TracingRequest_ByteSizeLong_9a37d7bd},
+    {"method GetCachedSize(self: Self ref const) -> i32", bw_TracingRequest_GetCachedSize_bf041d9b},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_TracingRequest_GetMetadata_5182ede7},
+    {"method has_options(self: Self ref const) -> bool", bw_TracingRequest_has_options_c916a318},
+    {"method clear_options(self: Self ref recalls)", bw_TracingRequest_clear_options_acaa93dd},
+    {"method options(self: Self ref const) -> TraceOpts ref const", bw_TracingRequest_options_40713425},
+    {"method release_options(self: Self ref recalls) -> TraceOpts ptr owned", bw_TracingRequest_release_options_7ffcd28c},
+    {"method mutable_options(self: Self ref) -> TraceOpts ptr", bw_TracingRequest_mutable_options_f2ff1526},
+    {"method set_allocated_options(self: Self ref recalls, value: TraceOpts ptr consumed)", bw_TracingRequest_set_allocated_options_d650f823},
+    {"method unsafe_arena_set_allocated_options(self: Self ref recalls, value: TraceOpts ptr consumed)", bw_TracingRequest_unsafe_arena_set_allocated_options_3c2df12a},
+    {"method unsafe_arena_release_options(self: Self ref recalls) -> TraceOpts ptr owned", bw_TracingRequest_unsafe_arena_release_options_cb0f99e6},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_TracingRequest_constant_kIndexInFileMessages_12a80cc8},
+    {"value kOptionsFieldNumber=1"},
+    {"def InitAsDefaultInstance()", bw_TracingRequest_InitAsDefaultInstance_41b4be61},
+    {"def internal_default_instance() -> TracingRequest ptr const", bw_TracingRequest_internal_default_instance_1503c86e},
+    {},
+};
+
+// class tensorflow::TracingResponse
+static void bw_TracingResponse_type_95e7b3da(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::TracingResponse)); bw[0].n = sizeof(tensorflow::TracingResponse); }
+static void bw_TracingResponse_destroy_5530c79c(void* bw) { delete static_cast<tensorflow::TracingResponse*>(bw); }
+static void bw_TracingResponse_copy_52e28a85(bwrt::Slot* bw) { bw[0].p = new tensorflow::TracingResponse(*static_cast<tensorflow::TracingResponse const*>(bw[1].p)); }
+static void bw_TracingResponse_move_2f602a37(bwrt::Slot* bw) { bw[0].p = new tensorflow::TracingResponse(bwrt::move(*static_cast<tensorflow::TracingResponse*>(bw[1].p))); }
+static void bw_TracingResponse_array_7206297f(bwrt::Slot* bw) { bw[0].p = new tensorflow::TracingResponse[bw[1].i](); }
+static void bw_TracingResponse_destroy_array_b5df2875(void* bw) { delete[] static_cast<tensorflow::TracingResponse*>(bw); }
+static void bw_TracingResponse_dynamic_40f832ff(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::TracingResponse*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::TracingResponse*>(bw[1].p))); }
+static void* bw_TracingResponse_base_2a838771(void* bw) { return static_cast<google::protobuf::internal::ZeroFieldsBase*>(static_cast<tensorflow::TracingResponse*>(bw)); }
+static void bw_TracingResponse_init_4619ac06(bwrt::Slot* bw) { bw[0].p = new tensorflow::TracingResponse(*static_cast<tensorflow::TracingResponse const*>(bw[1].p)); }
+static void bw_TracingResponse_init_60433dad(bwrt::Slot* bw) { bw[0].p = new tensorflow::TracingResponse(); }
+static void bw_TracingResponse_assign_22a58a19(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::TracingResponse*>(bw[1].p)) = (*static_cast<tensorflow::TracingResponse const*>(bw[2].p)))); }
+static void bw_TracingResponse_move_assign_20f9990a(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::TracingResponse*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::TracingResponse*>(bw[2].p))))); }
+static void bw_TracingResponse_unknown_fields_20dc0024(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::TracingResponse const*>(bw[1].p)->unknown_fields()); }
+static void bw_TracingResponse_mutable_unknown_fields_d1c7cb7f(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::TracingResponse*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_TracingResponse_descriptor_2f4e8672(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::TracingResponse::descriptor)()); }
+static void bw_TracingResponse_GetDescriptor_97789eec(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::TracingResponse::GetDescriptor)()); }
+static void bw_TracingResponse_GetReflection_54f1bce3(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::TracingResponse::GetReflection)()); }
+static void bw_TracingResponse_default_instance_99738d88(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::TracingResponse::default_instance)()); }
+static void bw_TracingResponse_Swap_b6e9629e(bwrt::Slot* bw) { static_cast<tensorflow::TracingResponse*>(bw[1].p)->Swap(static_cast<tensorflow::TracingResponse*>(bw[2].p)); }
+static void bw_TracingResponse_UnsafeArenaSwap_ee1ff006(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TracingResponse*>(bw[1].p); auto&& other = static_cast<tensorflow::TracingResponse*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_TracingResponse_New_170ff12a(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::TracingResponse const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_TracingResponse_CopyFrom_65e8145b(bwrt::Slot* bw) { static_cast<tensorflow::TracingResponse*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::TracingResponse const*>(bw[2].p)); }
+static void bw_TracingResponse_CopyFrom_e92db0a9(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TracingResponse*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_TracingResponse_MergeFrom_aef96e61(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TracingResponse*>(bw[1].p); auto&& source = *static_cast<tensorflow::TracingResponse const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_TracingResponse_MergeFrom_4a6f8fac(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TracingResponse*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_TracingResponse_IsInitialized_c65613f4(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::TracingResponse const*>(bw[1].p)->IsInitialized(); }
+static void bw_TracingResponse_GetMetadata_bc4b8311(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::TracingResponse const*>(bw[1].p)->GetMetadata()); }
+static void bw_TracingResponse_constant_kIndexInFileMessages_b0798999(bwrt::Slot* bw) { bw[0].i = ::tensorflow::TracingResponse::kIndexInFileMessages; }
+static void bw_TracingResponse_InitAsDefaultInstance_39d5fc51(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::TracingResponse>(); }
+static void bw_TracingResponse_internal_default_instance_8897e31a(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::TracingResponse>()); }
+static constexpr bwrt::Entry bw_TracingResponse_table_85bdb040[] = {
+    {"class TracingResponse | vdtor pointerapi mutates"},
+    {"@type", bw_TracingResponse_type_95e7b3da},
+    {"@destroy", bw_TracingResponse_destroy_5530c79c},
+    {"@copy", bw_TracingResponse_copy_52e28a85},
+    {"@move", bw_TracingResponse_move_2f602a37},
+    {"@array", bw_TracingResponse_array_7206297f},
+    {"@destroy_array", bw_TracingResponse_destroy_array_b5df2875},
+    {"@dynamic", bw_TracingResponse_dynamic_40f832ff},
+    {"@base protobuf.internal.ZeroFieldsBase", bw_TracingResponse_base_2a838771},
+    {"init __init__(from_: Self ref const)", bw_TracingResponse_init_4619ac06},
+    {"init __init__()", bw_TracingResponse_init_60433dad},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> TracingResponse ref", bw_TracingResponse_assign_22a58a19},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> TracingResponse ref", bw_TracingResponse_move_assign_20f9990a},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_TracingResponse_unknown_fields_20dc0024},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_TracingResponse_mutable_unknown_fields_d1c7cb7f},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_TracingResponse_descriptor_2f4e8672},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_TracingResponse_GetDescriptor_97789eec},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_TracingResponse_GetReflection_54f1bce3},
+    {"def default_instance() -> TracingResponse ref const", bw_TracingResponse_default_instance_99738d88},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_TracingResponse_Swap_b6e9629e},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_TracingResponse_UnsafeArenaSwap_ee1ff006},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> TracingResponse ptr owned optional", bw_TracingResponse_New_170ff12a},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_TracingResponse_CopyFrom_65e8145b},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_TracingResponse_CopyFrom_e92db0a9},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_TracingResponse_MergeFrom_aef96e61},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_TracingResponse_MergeFrom_4a6f8fac},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_TracingResponse_IsInitialized_c65613f4},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_TracingResponse_GetMetadata_bc4b8311},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_TracingResponse_constant_kIndexInFileMessages_b0798999},
+    {"def InitAsDefaultInstance()", bw_TracingResponse_InitAsDefaultInstance_39d5fc51},
+    {"def internal_default_instance() -> TracingResponse ptr const", bw_TracingResponse_internal_default_instance_8897e31a},
     {},
 };
 
@@ -2769,6 +6593,28 @@ static constexpr bwrt::Entry bw_WorkerSession_table_0d69fff7[] = {
     {"def CreateWithBorrowedDeviceMgr(session_name: string ref const lends, worker_name: string ref const lends, worker_cache: unique_ptr<tensorflow::WorkerCacheInterface> nonnull keep lends copied, borrowed_device_mgr: DeviceMgr ptr nonnull lends, graph_mgr: unique_ptr<tensorflow::GraphMgr> nonnull keep lends copied, remote_device_mgr: unique_ptr<tensorflow::DynamicDeviceMgr> nonnull keep lends copied, cluster_flr_creator: function<unique_ptr<tensorflow::DistributedFunctionLibraryRuntime>_[tensorflow::WorkerSession*,bool,tensorflow::DeviceMgr*]> nonnull) -> shared_ptr<tensorflow::WorkerSession>", bw_WorkerSession_CreateWithBorrowedDeviceMgr_d3489385},
     {"method GetSharedWorkerCache(self: Self ref) -> shared_ptr<tensorflow::WorkerCacheInterface>", bw_WorkerSession_GetSharedWorkerCache_808f9b51},
     {"method UpdateWorkerCacheAndDevices(self: Self ref, new_worker_cache: unique_ptr<tensorflow::WorkerCacheInterface> nonnull keep copied, added_remote_devices: vector<unique_ptr<tensorflow::Device>> nonnull keep copied, removed_remote_devices: vector<tensorflow::Device*> ref const nonnull keep copied)", bw_WorkerSession_UpdateWorkerCacheAndDevices_1774b9d2},
+    {},
+};
+
+// span absl::Span<tensorflow::ImmediateExecutionTensorHandle *const>
+static void bw_ensorflow_ImmediateExecutionTensorHandle_const_destroy_b2ace18d(void* bw) { delete static_cast<absl::Span<tensorflow::ImmediateExecutionTensorHandle *const>*>(bw); }
+static void bw_ensorflow_ImmediateExecutionTensorHandle_const_type_0df2a4d0(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<absl::Span<tensorflow::ImmediateExecutionTensorHandle *const>>)); bw[0].n = sizeof(absl::Span<tensorflow::ImmediateExecutionTensorHandle *const>); }
+static void bw_ensorflow_ImmediateExecutionTensorHandle_const_size_ca46d43f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<tensorflow::ImmediateExecutionTensorHandle *const>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_ensorflow_ImmediateExecutionTensorHandle_const_at_979d8a2a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<tensorflow::ImmediateExecutionTensorHandle *const>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()[bw[2].i]); }
+static void bw_ensorflow_ImmediateExecutionTensorHandle_const_each_1671b2ec(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<tensorflow::ImmediateExecutionTensorHandle *const>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::pointer(item); bwrt::visit(bw, 0); } }
+static void bw_ensorflow_ImmediateExecutionTensorHandle_const_data_409f0e70(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<tensorflow::ImmediateExecutionTensorHandle *const>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_ensorflow_ImmediateExecutionTensorHandle_const_make_51049317(bwrt::Slot* bw) { bw[0].p = new absl::Span<tensorflow::ImmediateExecutionTensorHandle *const>(static_cast<bwrt::Pointer<tensorflow::ImmediateExecutionTensorHandle *const>>(bw[1].p), bw[1].n); }
+static void bw_ensorflow_ImmediateExecutionTensorHandle_const_copy_caf79d8f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<tensorflow::ImmediateExecutionTensorHandle *const>>>(bw[1].p); bw[0].p = new absl::Span<tensorflow::ImmediateExecutionTensorHandle *const>(self); }
+static constexpr bwrt::Entry bw_ensorflow_ImmediateExecutionTensorHandle_const_table_a3473036[] = {
+    {"span absl::Span<tensorflow::ImmediateExecutionTensorHandle*const>(item: ImmediateExecutionTensorHandle ptr keep, storage: vector<tensorflow::ImmediateExecutionTensorHandle*> buffer const) | unnamed pointerapi fixed points handle"},
+    {"@destroy", bw_ensorflow_ImmediateExecutionTensorHandle_const_destroy_b2ace18d},
+    {"@type", bw_ensorflow_ImmediateExecutionTensorHandle_const_type_0df2a4d0},
+    {"@size", bw_ensorflow_ImmediateExecutionTensorHandle_const_size_ca46d43f},
+    {"@at", bw_ensorflow_ImmediateExecutionTensorHandle_const_at_979d8a2a},
+    {"@each", bw_ensorflow_ImmediateExecutionTensorHandle_const_each_1671b2ec},
+    {"@data", bw_ensorflow_ImmediateExecutionTensorHandle_const_data_409f0e70},
+    {"@make", bw_ensorflow_ImmediateExecutionTensorHandle_const_make_51049317},
+    {"@copy", bw_ensorflow_ImmediateExecutionTensorHandle_const_copy_caf79d8f},
     {},
 };
 
@@ -2853,6 +6699,30 @@ static constexpr bwrt::Entry bw_f_Map_string_tensorflow_SavedConcreteFunction_ta
     {"@erase", bw_f_Map_string_tensorflow_SavedConcreteFunction_erase_d41c125b},
     {"@clear", bw_f_Map_string_tensorflow_SavedConcreteFunction_clear_076d249d},
     {"@set", bw_f_Map_string_tensorflow_SavedConcreteFunction_set_1d40471c},
+    {},
+};
+
+// mapping google::protobuf::Map<unsigned int, unsigned int>
+static void bw_google_protobuf_Map_unsigned_int_unsigned_int_destroy_b5fdaf60(void* bw) { delete static_cast<google::protobuf::Map<unsigned int, unsigned int>*>(bw); }
+static void bw_google_protobuf_Map_unsigned_int_unsigned_int_type_37f969e8(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::Map<unsigned int, unsigned int>>)); bw[0].n = sizeof(google::protobuf::Map<unsigned int, unsigned int>); }
+static void bw_google_protobuf_Map_unsigned_int_unsigned_int_new_e43a8289(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Map<unsigned int, unsigned int>(); }
+static void bw_google_protobuf_Map_unsigned_int_unsigned_int_size_f04d1907(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<unsigned int, unsigned int>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_google_protobuf_Map_unsigned_int_unsigned_int_each_2c7a7fd4(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<unsigned int, unsigned int>>>(bw[1].p); for (auto&& item : self) { bw[0].u = item.first; bwrt::visit(bw, 0); bw[0].u = item.second; bwrt::visit(bw, 1); } }
+static void bw_google_protobuf_Map_unsigned_int_unsigned_int_find_70b9352f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<unsigned int, unsigned int>>>(bw[1].p); auto found = self.find(static_cast<unsigned int>(bw[2].u)); if ((bw[3].i = found != self.end())) { bw[0].u = found->second; } }
+static void bw_google_protobuf_Map_unsigned_int_unsigned_int_erase_c511be75(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<unsigned int, unsigned int>>>(bw[1].p); self.erase(static_cast<unsigned int>(bw[2].u)); }
+static void bw_google_protobuf_Map_unsigned_int_unsigned_int_clear_166088b3(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<unsigned int, unsigned int>>>(bw[1].p); self.clear(); }
+static void bw_google_protobuf_Map_unsigned_int_unsigned_int_set_286464ce(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<unsigned int, unsigned int>>>(bw[1].p); self[static_cast<unsigned int>(bw[2].u)] = static_cast<unsigned int>(bw[3].u); }
+static constexpr bwrt::Entry bw_google_protobuf_Map_unsigned_int_unsigned_int_table_97efca3d[] = {
+    {"mapping google::protobuf::Map<unsigned_int,unsigned_int>(key: u32, value: u32) | unnamed pointerapi stable"},
+    {"@destroy", bw_google_protobuf_Map_unsigned_int_unsigned_int_destroy_b5fdaf60},
+    {"@type", bw_google_protobuf_Map_unsigned_int_unsigned_int_type_37f969e8},
+    {"@new", bw_google_protobuf_Map_unsigned_int_unsigned_int_new_e43a8289},
+    {"@size", bw_google_protobuf_Map_unsigned_int_unsigned_int_size_f04d1907},
+    {"@each", bw_google_protobuf_Map_unsigned_int_unsigned_int_each_2c7a7fd4},
+    {"@find", bw_google_protobuf_Map_unsigned_int_unsigned_int_find_70b9352f},
+    {"@erase", bw_google_protobuf_Map_unsigned_int_unsigned_int_erase_c511be75},
+    {"@clear", bw_google_protobuf_Map_unsigned_int_unsigned_int_clear_166088b3},
+    {"@set", bw_google_protobuf_Map_unsigned_int_unsigned_int_set_286464ce},
     {},
 };
 
@@ -2956,6 +6826,20 @@ static constexpr bwrt::Entry bw_mutex_lock_table_0d39638b[] = {
     {"method mutex(self: Self ref) -> mutex ptr", bw_mutex_lock_mutex_5a0af4a4},
     {"method __bool__(self: Self ref const) -> bool", bw_mutex_lock_bool_9fad1f87},
     {"alias mutex_type=mutex"},
+    {},
+};
+
+// optional std::optional<tsl::AllocatorStats>
+static void bw_optional_tsl_AllocatorStats_destroy_e08f2177(void* bw) { delete static_cast<std::optional<tsl::AllocatorStats>*>(bw); }
+static void bw_optional_tsl_AllocatorStats_new_8819f928(bwrt::Slot* bw) { bw[0].p = new std::optional<tsl::AllocatorStats>(); }
+static void bw_optional_tsl_AllocatorStats_make_1bc41710(bwrt::Slot* bw) { bw[0].p = new std::optional<tsl::AllocatorStats>(*static_cast<tsl::AllocatorStats const*>(bw[1].p)); }
+static void bw_optional_tsl_AllocatorStats_each_5cb136eb(bwrt::Slot* bw) { if (auto& self = *static_cast<std::optional<tsl::AllocatorStats>*>(bw[1].p)) { bw[0].p = bwrt::address(*self); bwrt::visit(bw, 0); } }
+static constexpr bwrt::Entry bw_optional_tsl_AllocatorStats_table_b2018669[] = {
+    {"optional optional<tsl::AllocatorStats>(value: AllocatorStats) | unnamed"},
+    {"@destroy", bw_optional_tsl_AllocatorStats_destroy_e08f2177},
+    {"@new", bw_optional_tsl_AllocatorStats_new_8819f928},
+    {"@make", bw_optional_tsl_AllocatorStats_make_1bc41710},
+    {"@each", bw_optional_tsl_AllocatorStats_each_5cb136eb},
     {},
 };
 
@@ -3278,6 +7162,22 @@ static constexpr bwrt::Entry bw_shape_inference_ShapeHandle_table_fd74ea27[] = {
     {},
 };
 
+// shared std::shared_ptr<tsl::FileAcl>
+static void bw_shared_ptr_tsl_FileAcl_destroy_8c593890(void* bw) { delete static_cast<std::shared_ptr<tsl::FileAcl>*>(bw); }
+static void bw_shared_ptr_tsl_FileAcl_new_a7a95035(bwrt::Slot* bw) { bw[0].p = new std::shared_ptr<tsl::FileAcl>(); }
+static void bw_shared_ptr_tsl_FileAcl_get_e3490503(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<std::shared_ptr<tsl::FileAcl>*>(bw[1].p)->get()); }
+static void bw_shared_ptr_tsl_FileAcl_make_4ba24ff0(bwrt::Slot* bw) { bw[0].p = new std::shared_ptr<tsl::FileAcl>(*static_cast<std::shared_ptr<void>*>(bw[1].p), static_cast<tsl::FileAcl*>(bw[2].p)); }
+static void bw_shared_ptr_tsl_FileAcl_share_da7b9c55(bwrt::Slot* bw) { *static_cast<std::shared_ptr<void>*>(bw[2].p) = std::shared_ptr<void>(*static_cast<std::shared_ptr<tsl::FileAcl>*>(bw[1].p), nullptr); bw[0].p = bwrt::pointer(static_cast<std::shared_ptr<tsl::FileAcl>*>(bw[1].p)->get()); }
+static constexpr bwrt::Entry bw_shared_ptr_tsl_FileAcl_table_6dd41c55[] = {
+    {"shared shared_ptr<tsl::FileAcl>(pointee: FileAcl) | unnamed"},
+    {"@destroy", bw_shared_ptr_tsl_FileAcl_destroy_8c593890},
+    {"@new", bw_shared_ptr_tsl_FileAcl_new_a7a95035},
+    {"@get", bw_shared_ptr_tsl_FileAcl_get_e3490503},
+    {"@make", bw_shared_ptr_tsl_FileAcl_make_4ba24ff0},
+    {"@share", bw_shared_ptr_tsl_FileAcl_share_da7b9c55},
+    {},
+};
+
 // class tsl::tf_shared_lock
 static void bw_tf_shared_lock_type_33011338(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Same<tsl::tf_shared_lock>)); bw[0].n = sizeof(bwrt::Same<tsl::tf_shared_lock>); }
 static void bw_tf_shared_lock_destroy_507addb5(void* bw) { delete static_cast<bwrt::Same<tsl::tf_shared_lock>*>(bw); }
@@ -3313,6 +7213,22 @@ static constexpr bwrt::Entry bw_nique_ptr_tensorflow_FunctionLibraryDefinition_t
     {},
 };
 
+// unique std::unique_ptr<tensorflow::GraphMgr>
+static void bw_unique_ptr_tensorflow_GraphMgr_destroy_7dbe4518(void* bw) { delete static_cast<std::unique_ptr<tensorflow::GraphMgr>*>(bw); }
+static void bw_unique_ptr_tensorflow_GraphMgr_new_bebb6973(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<tensorflow::GraphMgr>(); }
+static void bw_unique_ptr_tensorflow_GraphMgr_get_fa5b3c45(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<std::unique_ptr<tensorflow::GraphMgr>*>(bw[1].p)->get()); }
+static void bw_unique_ptr_tensorflow_GraphMgr_make_b2843669(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<tensorflow::GraphMgr>(static_cast<tensorflow::GraphMgr*>(bw[1].p)); }
+static void bw_unique_ptr_tensorflow_GraphMgr_release_bd932b76(bwrt::Slot* bw) { (void)static_cast<std::unique_ptr<tensorflow::GraphMgr>*>(bw[1].p)->release(); }
+static constexpr bwrt::Entry bw_unique_ptr_tensorflow_GraphMgr_table_13db2bc3[] = {
+    {"unique unique_ptr<tensorflow::GraphMgr>(pointee: GraphMgr) | unnamed"},
+    {"@destroy", bw_unique_ptr_tensorflow_GraphMgr_destroy_7dbe4518},
+    {"@new", bw_unique_ptr_tensorflow_GraphMgr_new_bebb6973},
+    {"@get", bw_unique_ptr_tensorflow_GraphMgr_get_fa5b3c45},
+    {"@make", bw_unique_ptr_tensorflow_GraphMgr_make_b2843669},
+    {"@release", bw_unique_ptr_tensorflow_GraphMgr_release_bd932b76},
+    {},
+};
+
 // sequence std::vector<TF_Tensor *>
 static void bw_vector_TF_Tensor_destroy_9314a96a(void* bw) { delete static_cast<std::vector<TF_Tensor *>*>(bw); }
 static void bw_vector_TF_Tensor_type_c75a9e21(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<TF_Tensor *>>)); bw[0].n = sizeof(std::vector<TF_Tensor *>); }
@@ -3320,6 +7236,7 @@ static void bw_vector_TF_Tensor_size_00eeeece(bwrt::Slot* bw) { auto& self = *st
 static void bw_vector_TF_Tensor_data_8a373481(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<TF_Tensor *>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
 static void bw_vector_TF_Tensor_new_3c4e52a2(bwrt::Slot* bw) { bw[0].p = new std::vector<TF_Tensor *>(); }
 static void bw_vector_TF_Tensor_append_973c8901(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<TF_Tensor *>>>(bw[1].p); auto&& item = static_cast<TF_Tensor*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
+static void bw_vector_TF_Tensor_reserve_90d4345a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<TF_Tensor *>>>(bw[1].p); self.reserve(bw[2].i); }
 static constexpr bwrt::Entry bw_vector_TF_Tensor_table_ee143b95[] = {
     {"sequence vector<TF_Tensor*>(item: TF_Tensor ptr keep) | unnamed pointerapi"},
     {"@destroy", bw_vector_TF_Tensor_destroy_9314a96a},
@@ -3328,6 +7245,79 @@ static constexpr bwrt::Entry bw_vector_TF_Tensor_table_ee143b95[] = {
     {"@data", bw_vector_TF_Tensor_data_8a373481},
     {"@new", bw_vector_TF_Tensor_new_3c4e52a2},
     {"@append", bw_vector_TF_Tensor_append_973c8901},
+    {"@reserve", bw_vector_TF_Tensor_reserve_90d4345a},
+    {},
+};
+
+// sequence std::vector<int>
+static void bw_vector_int_destroy_68b095f4(void* bw) { delete static_cast<std::vector<int>*>(bw); }
+static void bw_vector_int_type_f75ab192(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<int>>)); bw[0].n = sizeof(std::vector<int>); }
+static void bw_vector_int_size_30eec17d(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<int>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_vector_int_at_1700f382(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<int>>>(bw[1].p); bw[0].i = self[bw[2].i]; }
+static void bw_vector_int_each_ecd9a7ae(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<int>>>(bw[1].p); for (auto&& item : self) { bw[0].i = item; bwrt::visit(bw, 0); } }
+static void bw_vector_int_data_ba371b32(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<int>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_vector_int_new_3cdb8c1f(bwrt::Slot* bw) { bw[0].p = new std::vector<int>(); }
+static void bw_vector_int_set_f0856a58(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<int>>>(bw[1].p); self[bw[2].i] = static_cast<int>(bw[3].i); }
+static void bw_vector_int_append_8d335904(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<int>>>(bw[1].p); auto&& item = static_cast<int>(bw[2].i); self.push_back(static_cast<decltype(item)>(item)); }
+static void bw_vector_int_sink_5063e282(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<int>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
+static void bw_vector_int_erase_98c9b54c(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<int>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
+static void bw_vector_int_clear_4bb8838a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<int>>>(bw[1].p); self.clear(); }
+static void bw_vector_int_resize_c159451e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<int>>>(bw[1].p); self.resize(bw[2].i); }
+static void bw_vector_int_capacity_83611b3e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<int>>>(bw[1].p); bw[0].i = self.capacity(); }
+static constexpr bwrt::Entry bw_vector_int_table_7bca8695[] = {
+    {"sequence vector<int>(item: i32) | unnamed pointerapi"},
+    {"@destroy", bw_vector_int_destroy_68b095f4},
+    {"@type", bw_vector_int_type_f75ab192},
+    {"@size", bw_vector_int_size_30eec17d},
+    {"@at", bw_vector_int_at_1700f382},
+    {"@each", bw_vector_int_each_ecd9a7ae},
+    {"@data", bw_vector_int_data_ba371b32},
+    {"@new", bw_vector_int_new_3cdb8c1f},
+    {"@set", bw_vector_int_set_f0856a58},
+    {"@append", bw_vector_int_append_8d335904},
+    {"@sink", bw_vector_int_sink_5063e282},
+    {"@erase", bw_vector_int_erase_98c9b54c},
+    {"@clear", bw_vector_int_clear_4bb8838a},
+    {"@resize", bw_vector_int_resize_c159451e},
+    {"@capacity", bw_vector_int_capacity_83611b3e},
+    {},
+};
+
+// sequence std::vector<std::pair<tensorflow::shape_inference::DimensionHandle, tensorflow::shape_inference::DimensionHandle>>
+static void bw_e_tensorflow_shape_inference_DimensionHandle_destroy_26ee1874(void* bw) { delete static_cast<std::vector<std::pair<tensorflow::shape_inference::DimensionHandle, tensorflow::shape_inference::DimensionHandle>>*>(bw); }
+static void bw_e_tensorflow_shape_inference_DimensionHandle_type_7b246672(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<std::pair<tensorflow::shape_inference::DimensionHandle, tensorflow::shape_inference::DimensionHandle>>>)); bw[0].n = sizeof(std::vector<std::pair<tensorflow::shape_inference::DimensionHandle, tensorflow::shape_inference::DimensionHandle>>); }
+static void bw_e_tensorflow_shape_inference_DimensionHandle_size_bc90169d(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::pair<tensorflow::shape_inference::DimensionHandle, tensorflow::shape_inference::DimensionHandle>>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_e_tensorflow_shape_inference_DimensionHandle_at_aa26cf89(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::pair<tensorflow::shape_inference::DimensionHandle, tensorflow::shape_inference::DimensionHandle>>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
+static void bw_e_tensorflow_shape_inference_DimensionHandle_each_60a7704e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::pair<tensorflow::shape_inference::DimensionHandle, tensorflow::shape_inference::DimensionHandle>>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
+static void bw_e_tensorflow_shape_inference_DimensionHandle_data_3649ccd2(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::pair<tensorflow::shape_inference::DimensionHandle, tensorflow::shape_inference::DimensionHandle>>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static constexpr bwrt::Entry bw_e_tensorflow_shape_inference_DimensionHandle_table_eca57921[] = {
+    {"sequence vector<pair<tensorflow::shape_inference::DimensionHandle,tensorflow::shape_inference::DimensionHandle>>(item: pair<tensorflow::shape_inference::DimensionHandle,tensorflow::shape_inference::DimensionHandle> keep) | unnamed pointerapi"},
+    {"@destroy", bw_e_tensorflow_shape_inference_DimensionHandle_destroy_26ee1874},
+    {"@type", bw_e_tensorflow_shape_inference_DimensionHandle_type_7b246672},
+    {"@size", bw_e_tensorflow_shape_inference_DimensionHandle_size_bc90169d},
+    {"@at", bw_e_tensorflow_shape_inference_DimensionHandle_at_aa26cf89},
+    {"@each", bw_e_tensorflow_shape_inference_DimensionHandle_each_60a7704e},
+    {"@data", bw_e_tensorflow_shape_inference_DimensionHandle_data_3649ccd2},
+    {},
+};
+
+// sequence std::vector<tensorflow::FunctionDefHelper::Node>
+static void bw_vector_tensorflow_FunctionDefHelper_Node_destroy_639a2a3e(void* bw) { delete static_cast<std::vector<tensorflow::FunctionDefHelper::Node>*>(bw); }
+static void bw_vector_tensorflow_FunctionDefHelper_Node_type_29aa90bd(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<tensorflow::FunctionDefHelper::Node>>)); bw[0].n = sizeof(std::vector<tensorflow::FunctionDefHelper::Node>); }
+static void bw_vector_tensorflow_FunctionDefHelper_Node_size_ee1ee052(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::FunctionDefHelper::Node>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_vector_tensorflow_FunctionDefHelper_Node_data_64c73a1d(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::FunctionDefHelper::Node>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_vector_tensorflow_FunctionDefHelper_Node_new_87e5263a(bwrt::Slot* bw) { bw[0].p = new std::vector<tensorflow::FunctionDefHelper::Node>(); }
+static void bw_vector_tensorflow_FunctionDefHelper_Node_append_393ad4d5(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::FunctionDefHelper::Node>>>(bw[1].p); auto&& item = *static_cast<tensorflow::FunctionDefHelper::Node const*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
+static void bw_vector_tensorflow_FunctionDefHelper_Node_reserve_605ab70e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::FunctionDefHelper::Node>>>(bw[1].p); self.reserve(bw[2].i); }
+static constexpr bwrt::Entry bw_vector_tensorflow_FunctionDefHelper_Node_table_4e27a020[] = {
+    {"sequence vector<tensorflow::FunctionDefHelper::Node>(item: FunctionDefHelper.Node keep) | unnamed pointerapi"},
+    {"@destroy", bw_vector_tensorflow_FunctionDefHelper_Node_destroy_639a2a3e},
+    {"@type", bw_vector_tensorflow_FunctionDefHelper_Node_type_29aa90bd},
+    {"@size", bw_vector_tensorflow_FunctionDefHelper_Node_size_ee1ee052},
+    {"@data", bw_vector_tensorflow_FunctionDefHelper_Node_data_64c73a1d},
+    {"@new", bw_vector_tensorflow_FunctionDefHelper_Node_new_87e5263a},
+    {"@append", bw_vector_tensorflow_FunctionDefHelper_Node_append_393ad4d5},
+    {"@reserve", bw_vector_tensorflow_FunctionDefHelper_Node_reserve_605ab70e},
     {},
 };
 
@@ -3339,6 +7329,7 @@ static void bw_vector_tensorflow_OpDef_each_3935aa0e(bwrt::Slot* bw) { auto& sel
 static void bw_vector_tensorflow_OpDef_data_6fdb1692(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::OpDef>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
 static void bw_vector_tensorflow_OpDef_new_a3e35d41(bwrt::Slot* bw) { bw[0].p = new std::vector<tensorflow::OpDef>(); }
 static void bw_vector_tensorflow_OpDef_append_ccf249e9(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::OpDef>>>(bw[1].p); auto&& item = *static_cast<tensorflow::OpDef const*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
+static void bw_vector_tensorflow_OpDef_reserve_9d17d4c0(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::OpDef>>>(bw[1].p); self.reserve(bw[2].i); }
 static constexpr bwrt::Entry bw_vector_tensorflow_OpDef_table_fcff7dd3[] = {
     {"sequence vector<tensorflow::OpDef>(item: OpDef) | unnamed pointerapi"},
     {"@destroy", bw_vector_tensorflow_OpDef_destroy_9ed749f0},
@@ -3348,6 +7339,89 @@ static constexpr bwrt::Entry bw_vector_tensorflow_OpDef_table_fcff7dd3[] = {
     {"@data", bw_vector_tensorflow_OpDef_data_6fdb1692},
     {"@new", bw_vector_tensorflow_OpDef_new_a3e35d41},
     {"@append", bw_vector_tensorflow_OpDef_append_ccf249e9},
+    {"@reserve", bw_vector_tensorflow_OpDef_reserve_9d17d4c0},
+    {},
+};
+
+// sequence std::vector<tensorflow::Operation>
+static void bw_vector_tensorflow_Operation_destroy_a37a5369(void* bw) { delete static_cast<std::vector<tensorflow::Operation>*>(bw); }
+static void bw_vector_tensorflow_Operation_type_72bad28b(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<tensorflow::Operation>>)); bw[0].n = sizeof(std::vector<tensorflow::Operation>); }
+static void bw_vector_tensorflow_Operation_size_b50ea264(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::Operation>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_vector_tensorflow_Operation_at_b5a417d1(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::Operation>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
+static void bw_vector_tensorflow_Operation_each_6939c4b7(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::Operation>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
+static void bw_vector_tensorflow_Operation_data_3fd7782b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::Operation>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_vector_tensorflow_Operation_new_0a2a064d(bwrt::Slot* bw) { bw[0].p = new std::vector<tensorflow::Operation>(); }
+static void bw_vector_tensorflow_Operation_append_291fb02b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::Operation>>>(bw[1].p); auto&& item = *static_cast<tensorflow::Operation const*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
+static void bw_vector_tensorflow_Operation_reserve_a0bace59(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::Operation>>>(bw[1].p); self.reserve(bw[2].i); }
+static constexpr bwrt::Entry bw_vector_tensorflow_Operation_table_890a223f[] = {
+    {"sequence vector<tensorflow::Operation>(item: Operation keep) | unnamed pointerapi"},
+    {"@destroy", bw_vector_tensorflow_Operation_destroy_a37a5369},
+    {"@type", bw_vector_tensorflow_Operation_type_72bad28b},
+    {"@size", bw_vector_tensorflow_Operation_size_b50ea264},
+    {"@at", bw_vector_tensorflow_Operation_at_b5a417d1},
+    {"@each", bw_vector_tensorflow_Operation_each_6939c4b7},
+    {"@data", bw_vector_tensorflow_Operation_data_3fd7782b},
+    {"@new", bw_vector_tensorflow_Operation_new_0a2a064d},
+    {"@append", bw_vector_tensorflow_Operation_append_291fb02b},
+    {"@reserve", bw_vector_tensorflow_Operation_reserve_a0bace59},
+    {},
+};
+
+// sequence std::vector<tensorflow::SafeTensorId>
+static void bw_vector_tensorflow_SafeTensorId_destroy_917034bb(void* bw) { delete static_cast<std::vector<tensorflow::SafeTensorId>*>(bw); }
+static void bw_vector_tensorflow_SafeTensorId_type_1d33bcda(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<tensorflow::SafeTensorId>>)); bw[0].n = sizeof(std::vector<tensorflow::SafeTensorId>); }
+static void bw_vector_tensorflow_SafeTensorId_size_da87cc35(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::SafeTensorId>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_vector_tensorflow_SafeTensorId_at_a360df38(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::SafeTensorId>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
+static void bw_vector_tensorflow_SafeTensorId_each_06b0aae6(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::SafeTensorId>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
+static void bw_vector_tensorflow_SafeTensorId_data_505e167a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::SafeTensorId>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_vector_tensorflow_SafeTensorId_new_102912ae(bwrt::Slot* bw) { bw[0].p = new std::vector<tensorflow::SafeTensorId>(); }
+static void bw_vector_tensorflow_SafeTensorId_set_dc77f4e9(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::SafeTensorId>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::SafeTensorId const*>(bw[3].p); }
+static void bw_vector_tensorflow_SafeTensorId_append_2fab610d(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::SafeTensorId>>>(bw[1].p); auto&& item = *static_cast<tensorflow::SafeTensorId const*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
+static void bw_vector_tensorflow_SafeTensorId_sink_ba0aefca(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::SafeTensorId>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
+static void bw_vector_tensorflow_SafeTensorId_erase_ded8e695(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::SafeTensorId>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
+static void bw_vector_tensorflow_SafeTensorId_clear_0da9d053(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::SafeTensorId>>>(bw[1].p); self.clear(); }
+static void bw_vector_tensorflow_SafeTensorId_resize_63c17d17(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::SafeTensorId>>>(bw[1].p); self.resize(bw[2].i); }
+static void bw_vector_tensorflow_SafeTensorId_reserve_92b0a98b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::SafeTensorId>>>(bw[1].p); self.reserve(bw[2].i); }
+static void bw_vector_tensorflow_SafeTensorId_capacity_5551224a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::SafeTensorId>>>(bw[1].p); bw[0].i = self.capacity(); }
+static constexpr bwrt::Entry bw_vector_tensorflow_SafeTensorId_table_50cabc2b[] = {
+    {"sequence vector<tensorflow::SafeTensorId>(item: SafeTensorId) | unnamed pointerapi"},
+    {"@destroy", bw_vector_tensorflow_SafeTensorId_destroy_917034bb},
+    {"@type", bw_vector_tensorflow_SafeTensorId_type_1d33bcda},
+    {"@size", bw_vector_tensorflow_SafeTensorId_size_da87cc35},
+    {"@at", bw_vector_tensorflow_SafeTensorId_at_a360df38},
+    {"@each", bw_vector_tensorflow_SafeTensorId_each_06b0aae6},
+    {"@data", bw_vector_tensorflow_SafeTensorId_data_505e167a},
+    {"@new", bw_vector_tensorflow_SafeTensorId_new_102912ae},
+    {"@set", bw_vector_tensorflow_SafeTensorId_set_dc77f4e9},
+    {"@append", bw_vector_tensorflow_SafeTensorId_append_2fab610d},
+    {"@sink", bw_vector_tensorflow_SafeTensorId_sink_ba0aefca},
+    {"@erase", bw_vector_tensorflow_SafeTensorId_erase_ded8e695},
+    {"@clear", bw_vector_tensorflow_SafeTensorId_clear_0da9d053},
+    {"@resize", bw_vector_tensorflow_SafeTensorId_resize_63c17d17},
+    {"@reserve", bw_vector_tensorflow_SafeTensorId_reserve_92b0a98b},
+    {"@capacity", bw_vector_tensorflow_SafeTensorId_capacity_5551224a},
+    {},
+};
+
+// sequence std::vector<std::unique_ptr<tensorflow::Device>>
+static void bw_vector_unique_ptr_tensorflow_Device_destroy_fedea105(void* bw) { delete static_cast<std::vector<std::unique_ptr<tensorflow::Device>>*>(bw); }
+static void bw_vector_unique_ptr_tensorflow_Device_type_5a491c76(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<std::unique_ptr<tensorflow::Device>>>)); bw[0].n = sizeof(std::vector<std::unique_ptr<tensorflow::Device>>); }
+static void bw_vector_unique_ptr_tensorflow_Device_size_9dfd6c99(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::unique_ptr<tensorflow::Device>>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_vector_unique_ptr_tensorflow_Device_each_41ca0a4a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::unique_ptr<tensorflow::Device>>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
+static void bw_vector_unique_ptr_tensorflow_Device_data_1724b6d6(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::unique_ptr<tensorflow::Device>>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_vector_unique_ptr_tensorflow_Device_new_a8ab7c9c(bwrt::Slot* bw) { bw[0].p = new std::vector<std::unique_ptr<tensorflow::Device>>(); }
+static void bw_vector_unique_ptr_tensorflow_Device_append_cc06df9f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::unique_ptr<tensorflow::Device>>>>(bw[1].p); auto&& item = bwrt::move(*static_cast<std::unique_ptr<tensorflow::Device>*>(bw[2].p)); self.push_back(static_cast<decltype(item)>(item)); }
+static void bw_vector_unique_ptr_tensorflow_Device_reserve_fd1e3c35(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::unique_ptr<tensorflow::Device>>>>(bw[1].p); self.reserve(bw[2].i); }
+static constexpr bwrt::Entry bw_vector_unique_ptr_tensorflow_Device_table_6f01811c[] = {
+    {"sequence vector<unique_ptr<tensorflow::Device>>(item: unique_ptr<tensorflow::Device> keep) | unnamed pointerapi"},
+    {"@destroy", bw_vector_unique_ptr_tensorflow_Device_destroy_fedea105},
+    {"@type", bw_vector_unique_ptr_tensorflow_Device_type_5a491c76},
+    {"@size", bw_vector_unique_ptr_tensorflow_Device_size_9dfd6c99},
+    {"@each", bw_vector_unique_ptr_tensorflow_Device_each_41ca0a4a},
+    {"@data", bw_vector_unique_ptr_tensorflow_Device_data_1724b6d6},
+    {"@new", bw_vector_unique_ptr_tensorflow_Device_new_a8ab7c9c},
+    {"@append", bw_vector_unique_ptr_tensorflow_Device_append_cc06df9f},
+    {"@reserve", bw_vector_unique_ptr_tensorflow_Device_reserve_fd1e3c35},
     {},
 };
 
@@ -3355,14 +7429,31 @@ extern const bwrt::Entry* const bw_shard08[] = {
     bw_table_7ca216ba,
     bw_table_c5574f3a,
     bw_table_b2fac257,
+    bw_table_f2a3d3ea,
     bw_table_dda4a63e,
     bw_CallFrameInterface_table_16d65e74,
     bw_CapturedTensor_table_643492a2,
+    bw_CleanupAllRequest_table_590cdce4,
+    bw_CleanupAllResponse_table_4117e8cf,
+    bw_CleanupGraphRequest_table_a1529a97,
+    bw_CleanupGraphResponse_table_88e3960f,
     bw_ClusterFunctionLibraryRuntime_table_dfce9551,
+    bw_CompleteGroupRequest_table_17021099,
+    bw_CompleteGroupResponse_table_6fedeb82,
+    bw_CompleteInstanceRequest_table_61f95aa8,
+    bw_CompleteInstanceResponse_table_3e4510f2,
     bw_ConditionResult_table_3452b32a,
+    bw_CreateWorkerSessionRequest_table_ab1b74f7,
+    bw_CreateWorkerSessionResponse_table_c55bbeb9,
     bw_CustomKernelCreator_table_48c93c8d,
+    bw_DeleteWorkerSessionRequest_table_288039a9,
+    bw_DeleteWorkerSessionResponse_table_490b5907,
+    bw_DeregisterGraphRequest_table_6b59eb5a,
+    bw_DeregisterGraphResponse_table_6dfc2373,
     bw_DistributedFunctionLibraryRuntime_table_dd283fa7,
+    bw_Eigen_ThreadPoolInterface_table_493982a7,
     bw_Example_table_8e22c6a7,
+    bw_ExecutorOpts_table_490cef1e,
     bw_FunctionArgIndex_table_0c23d6c1,
     bw_FunctionCallFrame_table_22a1bdda,
     bw_FunctionDefHelper_table_ef165162,
@@ -3375,9 +7466,26 @@ extern const bwrt::Entry* const bw_shard08[] = {
     bw_FunctionRecord_table_5f8dfdcd,
     bw_FunctionSpec_table_ccf0e487,
     bw_FunctionSpec_JitCompile_table_8d0cd6c8,
+    bw_GetStatusRequest_table_b4003e87,
+    bw_GetStatusResponse_table_9541d4cf,
+    bw_GetStepSequenceRequest_table_444ed48b,
+    bw_GetStepSequenceResponse_table_9c07d60e,
     bw_InstantiationResult_table_701c6a96,
+    bw_LabeledStepStats_table_52672a95,
     bw_LinkerInitialized_table_cfed9e39,
+    bw_LoggingRequest_table_4942ad86,
+    bw_LoggingResponse_table_e2bba6ca,
+    bw_MarkRecvFinishedRequest_table_1a3b71b4,
+    bw_MarkRecvFinishedResponse_table_2a3f8e96,
+    bw_RecvBufRequest_table_707012a4,
+    bw_RecvBufResponse_table_37e2d591,
+    bw_RecvTensorRequest_table_d35e9438,
+    bw_RecvTensorResponse_table_cef82478,
+    bw_RegisterGraphRequest_table_9e2654a7,
+    bw_RegisterGraphResponse_table_ae05d26d,
     bw_RemoteTensorHandleData_table_9c8f4e30,
+    bw_RunGraphRequest_table_c3e167ea,
+    bw_RunGraphResponse_table_a6352873,
     bw_SaveableObject_table_a14684cc,
     bw_SavedAsset_table_5a37a136,
     bw_SavedBareConcreteFunction_table_932a0fd2,
@@ -3394,20 +7502,27 @@ extern const bwrt::Entry* const bw_shard08[] = {
     bw_SavedVariable_table_2d93b46f,
     bw_SequenceExample_table_21da6a23,
     bw_SessionState_table_3bd50c99,
+    bw_StepSequence_table_a62e4bf3,
     bw_TensorStore_table_a516c18f,
     bw_TensorStore_TensorAndKey_table_02043555,
+    bw_TraceOpts_table_28e71417,
+    bw_TracingRequest_table_921eeb1d,
+    bw_TracingResponse_table_85bdb040,
     bw_WorkerSession_table_0d69fff7,
+    bw_ensorflow_ImmediateExecutionTensorHandle_const_table_a3473036,
     bw_absl_flat_hash_map_int_int_table_4e37144c,
     bw_condition_variable_table_7d461bdc,
     bw_absl_Status_tensorflow_OpRegistrationData_table_946d05e8,
     bw_ore_RefCountPtr_tensorflow_Rendezvous_long_table_269b403f,
     bw_f_Map_string_tensorflow_SavedConcreteFunction_table_0664e215,
+    bw_google_protobuf_Map_unsigned_int_unsigned_int_table_97efca3d,
     bw_ned_long_tensorflow_GraphDebugInfo_FileLineCol_table_51c2103d,
     bw_gradient_table_8f14aec2,
     bw_grappler_GraphProperties_table_aed454c2,
     bw_grappler_SymbolicShapeManager_table_b53aeadf,
     bw_mutex_table_240d1426,
     bw_mutex_lock_table_0d39638b,
+    bw_optional_tsl_AllocatorStats_table_b2018669,
     bw_protobuf_is_proto_enum_FunctionSpec_JitCompile_table_83794271,
     bw_shape_inference_Dimension_table_1b664698,
     bw_shape_inference_DimensionHandle_table_ee1f69dd,
@@ -3416,9 +7531,17 @@ extern const bwrt::Entry* const bw_shard08[] = {
     bw_shape_inference_Shape_table_0cd0e2e5,
     bw_shape_inference_ShapeAndType_table_ac31a9cb,
     bw_shape_inference_ShapeHandle_table_fd74ea27,
+    bw_shared_ptr_tsl_FileAcl_table_6dd41c55,
     bw_tf_shared_lock_table_bc297b1f,
     bw_nique_ptr_tensorflow_FunctionLibraryDefinition_table_e9b40ad3,
+    bw_unique_ptr_tensorflow_GraphMgr_table_13db2bc3,
     bw_vector_TF_Tensor_table_ee143b95,
+    bw_vector_int_table_7bca8695,
+    bw_e_tensorflow_shape_inference_DimensionHandle_table_eca57921,
+    bw_vector_tensorflow_FunctionDefHelper_Node_table_4e27a020,
     bw_vector_tensorflow_OpDef_table_fcff7dd3,
+    bw_vector_tensorflow_Operation_table_890a223f,
+    bw_vector_tensorflow_SafeTensorId_table_50cabc2b,
+    bw_vector_unique_ptr_tensorflow_Device_table_6f01811c,
     nullptr,
 };

@@ -18,6 +18,100 @@ static constexpr bwrt::Entry bw_table_0cfab588[] = {
 };
 
 // namespace .
+static void bw_constant_kIllegalFrameId_e7f90168(bwrt::Slot* bw) { bw[0].u = ::tensorflow::kIllegalFrameId; }
+static void bw_constant_kIllegalIterId_52d053e4(bwrt::Slot* bw) { bw[0].i = ::tensorflow::kIllegalIterId; }
+static constexpr bwrt::Entry bw_table_c457789e[] = {
+    {"namespace ."},
+    {"constant kIllegalFrameId() -> u64 | field", bw_constant_kIllegalFrameId_e7f90168},
+    {"constant kIllegalIterId() -> i64 | field", bw_constant_kIllegalIterId_52d053e4},
+    {},
+};
+
+// namespace .
+static void bw_constant_descriptor_table_tensorflow_2fcore_2fframework_2fgraph_5fdebug_5finfo_2eproto_e520c5d5(bwrt::Slot* bw) { bw[0].p = bwrt::address(::descriptor_table_tensorflow_2fcore_2fframework_2fgraph_5fdebug_5finfo_2eproto); }
+static constexpr bwrt::Entry bw_table_1448fcdf[] = {
+    {"namespace ."},
+    {"constant descriptor_table_tensorflow_2fcore_2fframework_2fgraph_5fdebug_5finfo_2eproto() -> protobuf.internal.DescriptorTable ref const | field", bw_constant_descriptor_table_tensorflow_2fcore_2fframework_2fgraph_5fdebug_5finfo_2eproto_e520c5d5},
+    {},
+};
+
+// namespace .
+static void bw_IsValidAttrOrArgName_76805700(bwrt::Slot* bw) { bw[0].i = (::tensorflow::IsValidAttrOrArgName)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n)); }
+static void bw_SanitizeToIdentifier_8327793d(bwrt::Slot* bw) { new (bw[0].p) std::string((::tensorflow::SanitizeToIdentifier)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ValidateOpDef_06eeaac5(bwrt::Slot* bw) { auto&& result = (::tensorflow::ValidateOpDef)(*static_cast<tensorflow::OpDef const*>(bw[1].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_CheckOpDeprecation_314db2e9(bwrt::Slot* bw) { auto&& result = (::tensorflow::CheckOpDeprecation)(*static_cast<tensorflow::OpDef const*>(bw[1].p), static_cast<int>(bw[2].i)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_ValidateAttrValue_c108db5a(bwrt::Slot* bw) { auto&& result = (::tensorflow::ValidateAttrValue)(*static_cast<tensorflow::AttrValue const*>(bw[1].p), *static_cast<tensorflow::OpDef_AttrDef const*>(bw[2].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_FindAttr_c5d59252(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((::tensorflow::FindAttr)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), *static_cast<tensorflow::OpDef const*>(bw[2].p))); }
+static void bw_FindAttrMutable_39dab7c0(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((::tensorflow::FindAttrMutable)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), static_cast<tensorflow::OpDef*>(bw[2].p))); }
+static void bw_FindInputArg_d572c59c(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((::tensorflow::FindInputArg)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), *static_cast<tensorflow::OpDef const*>(bw[2].p))); }
+static void bw_FindInputArg_b94e925a(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((::tensorflow::FindInputArg)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), *static_cast<tensorflow::ApiDef const*>(bw[2].p))); }
+static void bw_SummarizeOpDef_e0bb13a3(bwrt::Slot* bw) { new (bw[0].p) std::string((::tensorflow::SummarizeOpDef)(*static_cast<tensorflow::OpDef const*>(bw[1].p))); }
+static void bw_OpDefCompatible_625f65e2(bwrt::Slot* bw) { auto&& result = (::tensorflow::OpDefCompatible)(*static_cast<tensorflow::OpDef const*>(bw[1].p), *static_cast<tensorflow::OpDef const*>(bw[2].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_OpDefAddedDefaultsUnchanged_87184fda(bwrt::Slot* bw) { auto&& result = (::tensorflow::OpDefAddedDefaultsUnchanged)(*static_cast<tensorflow::OpDef const*>(bw[1].p), *static_cast<tensorflow::OpDef const*>(bw[2].p), *static_cast<tensorflow::OpDef const*>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_OpDefAttrDefaultsUnchanged_f48f0410(bwrt::Slot* bw) { auto&& result = (::tensorflow::OpDefAttrDefaultsUnchanged)(*static_cast<tensorflow::OpDef const*>(bw[1].p), *static_cast<tensorflow::OpDef const*>(bw[2].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_RemoveDescriptionsFromOpDef_6665553d(bwrt::Slot* bw) { (::tensorflow::RemoveDescriptionsFromOpDef)(static_cast<tensorflow::OpDef*>(bw[1].p)); }
+static void bw_RemoveDescriptionsFromOpList_25d2ad04(bwrt::Slot* bw) { (::tensorflow::RemoveDescriptionsFromOpList)(static_cast<tensorflow::OpList*>(bw[1].p)); }
+static void bw_RemoveNonDeprecationDescriptionsFromOpDef_554b6a29(bwrt::Slot* bw) { (::tensorflow::RemoveNonDeprecationDescriptionsFromOpDef)(static_cast<tensorflow::OpDef*>(bw[1].p)); }
+static void bw_AttrDefEqual_234781e0(bwrt::Slot* bw) { bw[0].i = (::tensorflow::AttrDefEqual)(*static_cast<tensorflow::OpDef_AttrDef const*>(bw[1].p), *static_cast<tensorflow::OpDef_AttrDef const*>(bw[2].p)); }
+static void bw_AttrDefHash_d0fda052(bwrt::Slot* bw) { bw[0].u = (::tensorflow::AttrDefHash)(*static_cast<tensorflow::OpDef_AttrDef const*>(bw[1].p)); }
+static void bw_RepeatedAttrDefEqual_93d11c01(bwrt::Slot* bw) { bw[0].i = (::tensorflow::RepeatedAttrDefEqual)(*static_cast<google::protobuf::RepeatedPtrField<tensorflow::OpDef_AttrDef> const*>(bw[1].p), *static_cast<google::protobuf::RepeatedPtrField<tensorflow::OpDef_AttrDef> const*>(bw[2].p)); }
+static void bw_RepeatedAttrDefHash_b0e67eef(bwrt::Slot* bw) { bw[0].u = (::tensorflow::RepeatedAttrDefHash)(*static_cast<google::protobuf::RepeatedPtrField<tensorflow::OpDef_AttrDef> const*>(bw[1].p)); }
+static void bw_OpDefEqual_5859cbe1(bwrt::Slot* bw) { bw[0].i = (::tensorflow::OpDefEqual)(*static_cast<tensorflow::OpDef const*>(bw[1].p), *static_cast<tensorflow::OpDef const*>(bw[2].p)); }
+static void bw_OpDefHash_f9bc8645(bwrt::Slot* bw) { bw[0].u = (::tensorflow::OpDefHash)(*static_cast<tensorflow::OpDef const*>(bw[1].p)); }
+static constexpr bwrt::Entry bw_table_2008adc8[] = {
+    {"namespace ."},
+    {"def IsValidAttrOrArgName(sp: strview) -> bool", bw_IsValidAttrOrArgName_76805700},
+    {"def SanitizeToIdentifier(sp: strview) -> string", bw_SanitizeToIdentifier_8327793d},
+    {"def ValidateOpDef(op_def: OpDef ref const)", bw_ValidateOpDef_06eeaac5},
+    {"def CheckOpDeprecation(op_def: OpDef ref const, graph_def_version: i32)", bw_CheckOpDeprecation_314db2e9},
+    {"def ValidateAttrValue(attr_value: AttrValue ref const, attr: OpDef_AttrDef ref const)", bw_ValidateAttrValue_c108db5a},
+    {"def FindAttr(name: strview, op_def: OpDef ref const lends) -> OpDef_AttrDef ptr const", bw_FindAttr_c5d59252},
+    {"def FindAttrMutable(name: strview, op_def: OpDef ptr nonnull lends) -> OpDef_AttrDef ptr", bw_FindAttrMutable_39dab7c0},
+    {"def FindInputArg(name: strview, op_def: OpDef ref const lends) -> OpDef_ArgDef ptr const", bw_FindInputArg_d572c59c},
+    {"def FindInputArg(name: strview, api_def: ApiDef ref const lends) -> ApiDef_Arg ptr const", bw_FindInputArg_b94e925a},
+    {"def SummarizeOpDef(op_def: OpDef ref const) -> string", bw_SummarizeOpDef_e0bb13a3},
+    {"def OpDefCompatible(old_op: OpDef ref const, new_op: OpDef ref const)", bw_OpDefCompatible_625f65e2},
+    {"def OpDefAddedDefaultsUnchanged(old_op: OpDef ref const, penultimate_op: OpDef ref const, new_op: OpDef ref const)", bw_OpDefAddedDefaultsUnchanged_87184fda},
+    {"def OpDefAttrDefaultsUnchanged(old_op: OpDef ref const, new_op: OpDef ref const)", bw_OpDefAttrDefaultsUnchanged_f48f0410},
+    {"def RemoveDescriptionsFromOpDef(op_def: OpDef ptr nonnull)", bw_RemoveDescriptionsFromOpDef_6665553d},
+    {"def RemoveDescriptionsFromOpList(op_list: OpList ptr nonnull)", bw_RemoveDescriptionsFromOpList_25d2ad04},
+    {"def RemoveNonDeprecationDescriptionsFromOpDef(op_def: OpDef ptr nonnull)", bw_RemoveNonDeprecationDescriptionsFromOpDef_554b6a29},
+    {"def AttrDefEqual(a1: OpDef_AttrDef ref const, a2: OpDef_AttrDef ref const) -> bool", bw_AttrDefEqual_234781e0},
+    {"def AttrDefHash(a: OpDef_AttrDef ref const) -> u64", bw_AttrDefHash_d0fda052},
+    {"def RepeatedAttrDefEqual(a1: google::protobuf::RepeatedPtrField<tensorflow::OpDef_AttrDef> ref const, a2: google::protobuf::RepeatedPtrField<tensorflow::OpDef_AttrDef> ref const) -> bool", bw_RepeatedAttrDefEqual_93d11c01},
+    {"def RepeatedAttrDefHash(a: google::protobuf::RepeatedPtrField<tensorflow::OpDef_AttrDef> ref const) -> u64", bw_RepeatedAttrDefHash_b0e67eef},
+    {"def OpDefEqual(o1: OpDef ref const, o2: OpDef ref const) -> bool", bw_OpDefEqual_5859cbe1},
+    {"def OpDefHash(o: OpDef ref const) -> u64", bw_OpDefHash_f9bc8645},
+    {},
+};
+
+// namespace .
+static void bw_DataClass_IsValid_8d5107f5(bwrt::Slot* bw) { bw[0].i = (::tensorflow::DataClass_IsValid)(static_cast<int>(bw[1].i)); }
+static void bw_DataClass_descriptor_75802611(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((::tensorflow::DataClass_descriptor)()); }
+static void bw_DataClass_Parse_add6e72f(bwrt::Slot* bw) { tensorflow::DataClass a1{}; bw[0].i = (::tensorflow::DataClass_Parse)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), &a1); bw[2].i = static_cast<long long>(a1); }
+static void bw_constant_descriptor_table_tensorflow_2fcore_2fframework_2fsummary_2eproto_0a572e5f(bwrt::Slot* bw) { bw[0].p = bwrt::address(::descriptor_table_tensorflow_2fcore_2fframework_2fsummary_2eproto); }
+static void bw_constant_DataClass_MIN_3e488a6a(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::DataClass_MIN); }
+static void bw_constant_DataClass_MAX_edc7ab49(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::DataClass_MAX); }
+static void bw_constant_DataClass_ARRAYSIZE_170f2910(bwrt::Slot* bw) { bw[0].i = ::tensorflow::DataClass_ARRAYSIZE; }
+static constexpr bwrt::Entry bw_table_8788fc18[] = {
+    {"namespace ."},
+    {"def DataClass_IsValid(value: i32) -> bool", bw_DataClass_IsValid_8d5107f5},
+    {"def DataClass_descriptor() -> protobuf.EnumDescriptor ptr const", bw_DataClass_descriptor_75802611},
+    {"def DataClass_Parse(name: strview, value: DataClass out) -> bool", bw_DataClass_Parse_add6e72f},
+    {"constant descriptor_table_tensorflow_2fcore_2fframework_2fsummary_2eproto() -> protobuf.internal.DescriptorTable ref const | field", bw_constant_descriptor_table_tensorflow_2fcore_2fframework_2fsummary_2eproto_0a572e5f},
+    {"enumerator DATA_CLASS_UNKNOWN=DataClass 0"},
+    {"enumerator DATA_CLASS_SCALAR=DataClass 1"},
+    {"enumerator DATA_CLASS_TENSOR=DataClass 2"},
+    {"enumerator DATA_CLASS_BLOB_SEQUENCE=DataClass 3"},
+    {"enumerator DataClass_INT_MIN_SENTINEL_DO_NOT_USE_=DataClass -2147483648"},
+    {"enumerator DataClass_INT_MAX_SENTINEL_DO_NOT_USE_=DataClass 2147483647"},
+    {"constant DataClass_MIN() -> DataClass | field", bw_constant_DataClass_MIN_3e488a6a},
+    {"constant DataClass_MAX() -> DataClass | field", bw_constant_DataClass_MAX_edc7ab49},
+    {"constant DataClass_ARRAYSIZE() -> i32 | field", bw_constant_DataClass_ARRAYSIZE_170f2910},
+    {},
+};
+
+// namespace .
 static void bw_constant_descriptor_table_tensorflow_2fcore_2fframework_2ftensor_2eproto_c8679011(bwrt::Slot* bw) { bw[0].p = bwrt::address(::descriptor_table_tensorflow_2fcore_2fframework_2ftensor_2eproto); }
 static constexpr bwrt::Entry bw_table_fc13b2cd[] = {
     {"namespace ."},
@@ -66,6 +160,7 @@ static void bw_CollGroupMember_type_996bd3ce(bwrt::Slot* bw) { bw[0].p = bwrt::a
 static void bw_CollGroupMember_destroy_fad000bb(void* bw) { delete static_cast<tensorflow::CollGroupMember*>(bw); }
 static void bw_CollGroupMember_copy_5e6eea91(bwrt::Slot* bw) { bw[0].p = new tensorflow::CollGroupMember(*static_cast<tensorflow::CollGroupMember const*>(bw[1].p)); }
 static void bw_CollGroupMember_move_23ec4a23(bwrt::Slot* bw) { bw[0].p = new tensorflow::CollGroupMember(bwrt::move(*static_cast<tensorflow::CollGroupMember*>(bw[1].p))); }
+static void bw_CollGroupMember_init_44b40710(bwrt::Slot* bw) { bw[0].p = new tensorflow::CollGroupMember{*static_cast<tensorflow::DeviceAttributes const*>(bw[1].p), bwrt::move(*static_cast<std::string*>(bw[2].p)), static_cast<bool>(bw[3].i), static_cast<int>(bw[4].i)}; }
 static void bw_CollGroupMember_init_bb2a1b38(bwrt::Slot* bw) { bw[0].p = new tensorflow::CollGroupMember(); }
 static void bw_CollGroupMember_set_device_572a1e43(bwrt::Slot* bw) { static_cast<tensorflow::CollGroupMember*>(bw[1].p)->device = *static_cast<tensorflow::DeviceAttributes const*>(bw[2].p); }
 static void bw_CollGroupMember_set_task_be17d11b(bwrt::Slot* bw) { static_cast<tensorflow::CollGroupMember*>(bw[1].p)->task = bwrt::move(*static_cast<std::string*>(bw[2].p)); }
@@ -76,6 +171,7 @@ static constexpr bwrt::Entry bw_CollGroupMember_table_cb210a8a[] = {
     {"@destroy", bw_CollGroupMember_destroy_fad000bb},
     {"@copy", bw_CollGroupMember_copy_5e6eea91},
     {"@move", bw_CollGroupMember_move_23ec4a23},
+    {"init __init__(device: DeviceAttributes const, task: string, is_local: bool, rank: i32)", bw_CollGroupMember_init_44b40710},
     {"init __init__()", bw_CollGroupMember_init_bb2a1b38},
     {"get device(self: Self ref const) -> DeviceAttributes ref | field at", __builtin_offsetof(tensorflow::CollGroupMember, device)},
     {"set device(self: Self ref, value: DeviceAttributes const) | field", bw_CollGroupMember_set_device_572a1e43},
@@ -135,6 +231,7 @@ static constexpr bwrt::Entry bw_CollGroupParams_table_f7e45d33[] = {
 static void bw_CollGroupRuntimeDetails_type_ba0fa768(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::CollGroupRuntimeDetails)); bw[0].n = sizeof(tensorflow::CollGroupRuntimeDetails); }
 static void bw_CollGroupRuntimeDetails_destroy_b7882caa(void* bw) { delete static_cast<tensorflow::CollGroupRuntimeDetails*>(bw); }
 static void bw_CollGroupRuntimeDetails_copy_7d0a9e37(bwrt::Slot* bw) { bw[0].p = new tensorflow::CollGroupRuntimeDetails(*static_cast<tensorflow::CollGroupRuntimeDetails const*>(bw[1].p)); }
+static void bw_CollGroupRuntimeDetails_init_30981adb(bwrt::Slot* bw) { bw[0].p = new tensorflow::CollGroupRuntimeDetails{bwrt::move(*static_cast<std::string*>(bw[1].p))}; }
 static void bw_CollGroupRuntimeDetails_init_813b1c91(bwrt::Slot* bw) { bw[0].p = new tensorflow::CollGroupRuntimeDetails(); }
 static void bw_CollGroupRuntimeDetails_ToString_77ecc34b(bwrt::Slot* bw) { new (bw[0].p) std::string(static_cast<tensorflow::CollGroupRuntimeDetails const*>(bw[1].p)->ToString()); }
 static void bw_CollGroupRuntimeDetails_set_communicator_key_86db4d9e(bwrt::Slot* bw) { static_cast<tensorflow::CollGroupRuntimeDetails*>(bw[1].p)->communicator_key = bwrt::move(*static_cast<std::string*>(bw[2].p)); }
@@ -144,6 +241,7 @@ static constexpr bwrt::Entry bw_CollGroupRuntimeDetails_table_71064d8b[] = {
     {"@type", bw_CollGroupRuntimeDetails_type_ba0fa768},
     {"@destroy", bw_CollGroupRuntimeDetails_destroy_b7882caa},
     {"@copy", bw_CollGroupRuntimeDetails_copy_7d0a9e37},
+    {"init __init__(communicator_key: string)", bw_CollGroupRuntimeDetails_init_30981adb},
     {"init __init__()", bw_CollGroupRuntimeDetails_init_813b1c91},
     {"method ToString(self: Self ref const) -> string", bw_CollGroupRuntimeDetails_ToString_77ecc34b},
     {"get communicator_key(self: Self ref const) -> string ref | field at", __builtin_offsetof(tensorflow::CollGroupRuntimeDetails, communicator_key)},
@@ -157,6 +255,7 @@ static constexpr bwrt::Entry bw_CollGroupRuntimeDetails_table_71064d8b[] = {
 static void bw_CollImplDetails_type_12d40a49(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::CollImplDetails)); bw[0].n = sizeof(tensorflow::CollImplDetails); }
 static void bw_CollImplDetails_destroy_d5f1935e(void* bw) { delete static_cast<tensorflow::CollImplDetails*>(bw); }
 static void bw_CollImplDetails_copy_d5d13316(bwrt::Slot* bw) { bw[0].p = new tensorflow::CollImplDetails(*static_cast<tensorflow::CollImplDetails const*>(bw[1].p)); }
+static void bw_CollImplDetails_init_d3872246(bwrt::Slot* bw) { bw[0].p = new tensorflow::CollImplDetails{bwrt::move(*static_cast<std::string*>(bw[1].p)), bwrt::move(*static_cast<std::vector<std::vector<int>>*>(bw[2].p)), static_cast<int>(bw[3].i), bwrt::move(*static_cast<std::vector<int>*>(bw[4].p)), bwrt::move(*static_cast<std::vector<int>*>(bw[5].p)), bwrt::move(*static_cast<std::vector<int>*>(bw[6].p)), bwrt::move(*static_cast<std::string*>(bw[7].p)), static_cast<float>(bw[8].d)}; }
 static void bw_CollImplDetails_init_0cb417de(bwrt::Slot* bw) { bw[0].p = new tensorflow::CollImplDetails(); }
 static void bw_CollImplDetails_set_collective_name_6344e60d(bwrt::Slot* bw) { static_cast<tensorflow::CollImplDetails*>(bw[1].p)->collective_name = bwrt::move(*static_cast<std::string*>(bw[2].p)); }
 static void bw_CollImplDetails_set_subdiv_permutations_e2ca8766(bwrt::Slot* bw) { static_cast<tensorflow::CollImplDetails*>(bw[1].p)->subdiv_permutations = bwrt::move(*static_cast<std::vector<std::vector<int>>*>(bw[2].p)); }
@@ -170,6 +269,7 @@ static constexpr bwrt::Entry bw_CollImplDetails_table_a15e1dfa[] = {
     {"@type", bw_CollImplDetails_type_12d40a49},
     {"@destroy", bw_CollImplDetails_destroy_d5f1935e},
     {"@copy", bw_CollImplDetails_copy_d5d13316},
+    {"init __init__(collective_name: string, subdiv_permutations: vector<vector<int>>, max_subdivs_per_device: i32, subdiv_offsets: vector<int>, subdiv_source_rank: vector<int>, dependencies: vector<int>, communication_hint: string, timeout_seconds: f32)", bw_CollImplDetails_init_d3872246},
     {"init __init__()", bw_CollImplDetails_init_0cb417de},
     {"get collective_name(self: Self ref const) -> string ref | field at", __builtin_offsetof(tensorflow::CollImplDetails, collective_name)},
     {"set collective_name(self: Self ref, value: string) | field", bw_CollImplDetails_set_collective_name_6344e60d},
@@ -196,6 +296,7 @@ static constexpr bwrt::Entry bw_CollImplDetails_table_a15e1dfa[] = {
 static void bw_CollInstanceParams_type_f25ff54f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::CollInstanceParams)); bw[0].n = sizeof(tensorflow::CollInstanceParams); }
 static void bw_CollInstanceParams_destroy_5a765655(void* bw) { delete static_cast<tensorflow::CollInstanceParams*>(bw); }
 static void bw_CollInstanceParams_copy_355acc10(bwrt::Slot* bw) { bw[0].p = new tensorflow::CollInstanceParams(*static_cast<tensorflow::CollInstanceParams const*>(bw[1].p)); }
+static void bw_CollInstanceParams_init_59f8645e(bwrt::Slot* bw) { bw[0].p = new tensorflow::CollInstanceParams{static_cast<int>(bw[1].i), static_cast<long>(bw[2].i), static_cast<tensorflow::CollectiveType>(bw[3].i), static_cast<tensorflow::DataType>(bw[4].i), *static_cast<tensorflow::TensorShape const*>(bw[5].p), *static_cast<tensorflow::CollImplDetails const*>(bw[6].p), bwrt::move(*static_cast<std::vector<std::string>*>(bw[7].p)), bwrt::move(*static_cast<std::vector<int>*>(bw[8].p))}; }
 static void bw_CollInstanceParams_init_2750ae75(bwrt::Slot* bw) { bw[0].p = new tensorflow::CollInstanceParams(); }
 static void bw_CollInstanceParams_ToString_65a91643(bwrt::Slot* bw) { new (bw[0].p) std::string(static_cast<tensorflow::CollInstanceParams const*>(bw[1].p)->ToString()); }
 static void bw_CollInstanceParams_assign_320bcf62(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::CollInstanceParams*>(bw[1].p)) = (*static_cast<tensorflow::CollInstanceParams const*>(bw[2].p)))); }
@@ -212,6 +313,7 @@ static constexpr bwrt::Entry bw_CollInstanceParams_table_89a5fbed[] = {
     {"@type", bw_CollInstanceParams_type_f25ff54f},
     {"@destroy", bw_CollInstanceParams_destroy_5a765655},
     {"@copy", bw_CollInstanceParams_copy_355acc10},
+    {"init __init__(instance_key: i32, step_id: i64, type: CollectiveType, data_type: DataType, shape: TensorShape const, impl_details: CollImplDetails const, devices: vector<string>, permutation: vector<int>)", bw_CollInstanceParams_init_59f8645e},
     {"init __init__()", bw_CollInstanceParams_init_2750ae75},
     {"method ToString(self: Self ref const) -> string", bw_CollInstanceParams_ToString_65a91643},
     {"method assign(self: Self ref recalls, other: Self ref const keep lends) -> CollInstanceParams ref", bw_CollInstanceParams_assign_320bcf62},
@@ -564,6 +666,18 @@ static constexpr bwrt::Entry bw_CollectiveType_table_45923984[] = {
     {},
 };
 
+// enum tensorflow::DataClass
+static constexpr bwrt::Entry bw_DataClass_table_8dc762b7[] = {
+    {"enum DataClass(underlying: i32)"},
+    {"value DATA_CLASS_UNKNOWN=0"},
+    {"value DATA_CLASS_SCALAR=1"},
+    {"value DATA_CLASS_TENSOR=2"},
+    {"value DATA_CLASS_BLOB_SEQUENCE=3"},
+    {"value DataClass_INT_MIN_SENTINEL_DO_NOT_USE_=-2147483648"},
+    {"value DataClass_INT_MAX_SENTINEL_DO_NOT_USE_=2147483647"},
+    {},
+};
+
 // class tensorflow::DeviceResolverInterface
 struct bw_DeviceResolverInterface_overrider_14016af8 final : tensorflow::DeviceResolverInterface, bwrt::Overrider {
   template <class... A> explicit bw_DeviceResolverInterface_overrider_14016af8(A&&... a) : bwrt::Same<tensorflow::DeviceResolverInterface>(static_cast<A&&>(a)...) {}
@@ -591,6 +705,510 @@ static constexpr bwrt::Entry bw_DeviceResolverInterface_table_227e6236[] = {
     {"method GetAllDeviceAttributes(self: Self ref, task: string ref const, attributes: vector<tensorflow::DeviceAttributes> out) | virtual", bw_DeviceResolverInterface_GetAllDeviceAttributes_750cd0bc},
     {"method UpdateDeviceAttributes(self: Self ref, attributes: vector<tensorflow::DeviceAttributes> ref const) | virtual", bw_DeviceResolverInterface_UpdateDeviceAttributes_627bab12},
     {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_DeviceResolverInterface_assign_3bb662fa},
+    {},
+};
+
+// class tensorflow::FrameAndIter
+static void bw_FrameAndIter_type_c8113223(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::FrameAndIter)); bw[0].n = sizeof(tensorflow::FrameAndIter); }
+static void bw_FrameAndIter_destroy_2c42e2f7(void* bw) { delete static_cast<tensorflow::FrameAndIter*>(bw); }
+static void bw_FrameAndIter_copy_0f140b7c(bwrt::Slot* bw) { bw[0].p = new tensorflow::FrameAndIter(*static_cast<tensorflow::FrameAndIter const*>(bw[1].p)); }
+static void bw_FrameAndIter_init_ceb868b2(bwrt::Slot* bw) { bw[0].p = new tensorflow::FrameAndIter(static_cast<unsigned long>(bw[1].u), static_cast<long>(bw[2].i)); }
+static void bw_FrameAndIter_init_1fe9f00c(bwrt::Slot* bw) { bw[0].p = new tensorflow::FrameAndIter(); }
+static void bw_FrameAndIter_eq_8412bce4(bwrt::Slot* bw) { bw[0].i = ((*static_cast<tensorflow::FrameAndIter const*>(bw[1].p)) == (*static_cast<tensorflow::FrameAndIter const*>(bw[2].p))); }
+static void bw_FrameAndIter_assign_6aaf677d(bwrt::Slot* bw) { ((*static_cast<tensorflow::FrameAndIter*>(bw[1].p)) = (*static_cast<tensorflow::FrameAndIter const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_FrameAndIter_table_5a9b5ea6[] = {
+    {"class FrameAndIter | trivial pointerapi"},
+    {"@type", bw_FrameAndIter_type_c8113223},
+    {"@destroy", bw_FrameAndIter_destroy_2c42e2f7},
+    {"@copy", bw_FrameAndIter_copy_0f140b7c},
+    {"init __init__(frame: u64, iter: i64)", bw_FrameAndIter_init_ceb868b2},
+    {"init __init__()", bw_FrameAndIter_init_1fe9f00c},
+    {"method __eq__(self: Self ref const, other: Self ref const) -> bool | operator", bw_FrameAndIter_eq_8412bce4},
+    {"get frame_id(self: Self ref const) -> u64 | field at", __builtin_offsetof(tensorflow::FrameAndIter, frame_id)},
+    {"set frame_id(self: Self ref, value: u64) | field at", __builtin_offsetof(tensorflow::FrameAndIter, frame_id)},
+    {"get iter_id(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::FrameAndIter, iter_id)},
+    {"set iter_id(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::FrameAndIter, iter_id)},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_FrameAndIter_assign_6aaf677d},
+    {"value _offsets='frame_id:0,iter_id:8'"},
+    {"value __hash__=None"},
+    {},
+};
+
+// class tensorflow::FrameAndIterHash
+static void bw_FrameAndIterHash_type_adc68e21(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::FrameAndIterHash)); bw[0].n = sizeof(tensorflow::FrameAndIterHash); }
+static void bw_FrameAndIterHash_destroy_41222e02(void* bw) { delete static_cast<tensorflow::FrameAndIterHash*>(bw); }
+static void bw_FrameAndIterHash_copy_6ac3b77e(bwrt::Slot* bw) { bw[0].p = new tensorflow::FrameAndIterHash(*static_cast<tensorflow::FrameAndIterHash const*>(bw[1].p)); }
+static void bw_FrameAndIterHash_init_28dbda54(bwrt::Slot* bw) { bw[0].p = new tensorflow::FrameAndIterHash(); }
+static void bw_FrameAndIterHash_call_d31d58b0(bwrt::Slot* bw) { bw[0].u = (*static_cast<tensorflow::FrameAndIterHash const*>(bw[1].p))(*static_cast<tensorflow::FrameAndIter const*>(bw[2].p)); }
+static void bw_FrameAndIterHash_assign_3dde9510(bwrt::Slot* bw) { ((*static_cast<tensorflow::FrameAndIterHash*>(bw[1].p)) = (*static_cast<tensorflow::FrameAndIterHash const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_FrameAndIterHash_table_86d26203[] = {
+    {"class FrameAndIterHash | trivial pointerapi"},
+    {"@type", bw_FrameAndIterHash_type_adc68e21},
+    {"@destroy", bw_FrameAndIterHash_destroy_41222e02},
+    {"@copy", bw_FrameAndIterHash_copy_6ac3b77e},
+    {"init __init__()", bw_FrameAndIterHash_init_28dbda54},
+    {"method __call__(self: Self ref const, key: FrameAndIter ref const) -> u64", bw_FrameAndIterHash_call_d31d58b0},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_FrameAndIterHash_assign_3dde9510},
+    {},
+};
+
+// class tensorflow::GraphDebugInfo
+static void bw_GraphDebugInfo_type_7a13e20b(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::GraphDebugInfo)); bw[0].n = sizeof(tensorflow::GraphDebugInfo); }
+static void bw_GraphDebugInfo_destroy_229bf800(void* bw) { delete static_cast<tensorflow::GraphDebugInfo*>(bw); }
+static void bw_GraphDebugInfo_copy_bd16db54(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDebugInfo(*static_cast<tensorflow::GraphDebugInfo const*>(bw[1].p)); }
+static void bw_GraphDebugInfo_move_c0947be6(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDebugInfo(bwrt::move(*static_cast<tensorflow::GraphDebugInfo*>(bw[1].p))); }
+static void bw_GraphDebugInfo_array_f64953b7(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDebugInfo[bw[1].i](); }
+static void bw_GraphDebugInfo_destroy_array_a2e20708(void* bw) { delete[] static_cast<tensorflow::GraphDebugInfo*>(bw); }
+static void bw_GraphDebugInfo_dynamic_37530d63(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::GraphDebugInfo*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::GraphDebugInfo*>(bw[1].p))); }
+static void* bw_GraphDebugInfo_base_b3ce40eb(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::GraphDebugInfo*>(bw)); }
+static void bw_GraphDebugInfo_init_cc62c3f6(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDebugInfo(*static_cast<tensorflow::GraphDebugInfo const*>(bw[1].p)); }
+static void bw_GraphDebugInfo_init_7de09985(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDebugInfo(); }
+static void bw_GraphDebugInfo_assign_cb66e3a2(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::GraphDebugInfo*>(bw[1].p)) = (*static_cast<tensorflow::GraphDebugInfo const*>(bw[2].p)))); }
+static void bw_GraphDebugInfo_move_assign_dfdc9243(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::GraphDebugInfo*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::GraphDebugInfo*>(bw[2].p))))); }
+static void bw_GraphDebugInfo_unknown_fields_35cac02c(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::GraphDebugInfo const*>(bw[1].p)->unknown_fields()); }
+static void bw_GraphDebugInfo_mutable_unknown_fields_13f2487f(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::GraphDebugInfo*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_GraphDebugInfo_descriptor_2cd30aff(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::GraphDebugInfo::descriptor)()); }
+static void bw_GraphDebugInfo_GetDescriptor_ccc7cece(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::GraphDebugInfo::GetDescriptor)()); }
+static void bw_GraphDebugInfo_GetReflection_bbf16ffc(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::GraphDebugInfo::GetReflection)()); }
+static void bw_GraphDebugInfo_default_instance_3adf8366(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::GraphDebugInfo::default_instance)()); }
+static void bw_GraphDebugInfo_Swap_80b53eb8(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo*>(bw[1].p)->Swap(static_cast<tensorflow::GraphDebugInfo*>(bw[2].p)); }
+static void bw_GraphDebugInfo_UnsafeArenaSwap_c1fd8bac(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GraphDebugInfo*>(bw[1].p); auto&& other = static_cast<tensorflow::GraphDebugInfo*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_GraphDebugInfo_New_4945f7d3(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::GraphDebugInfo const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_GraphDebugInfo_CopyFrom_c8b3d306(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::GraphDebugInfo const*>(bw[2].p)); }
+static void bw_GraphDebugInfo_CopyFrom_145d15e6(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GraphDebugInfo*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_GraphDebugInfo_MergeFrom_7cd65054(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GraphDebugInfo*>(bw[1].p); auto&& source = *static_cast<tensorflow::GraphDebugInfo const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_GraphDebugInfo_MergeFrom_7a60701a(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GraphDebugInfo*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_GraphDebugInfo_IsInitialized_82595415(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GraphDebugInfo const*>(bw[1].p)->IsInitialized(); }
+static void bw_GraphDebugInfo_Clear_ef7ec463(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo*>(bw[1].p)->Clear(); }
+static void bw_GraphDebugInfo_ByteSizeLong_9c319f14(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::GraphDebugInfo const*>(bw[1].p)->ByteSizeLong(); }
+static void bw_GraphDebugInfo_GetCachedSize_a8530030(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GraphDebugInfo const*>(bw[1].p)->GetCachedSize(); }
+static void bw_GraphDebugInfo_GetMetadata_1190a698(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::GraphDebugInfo const*>(bw[1].p)->GetMetadata()); }
+static void bw_GraphDebugInfo_files_size_bf089606(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GraphDebugInfo const*>(bw[1].p)->files_size(); }
+static void bw_GraphDebugInfo_clear_files_a4266e1b(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo*>(bw[1].p)->clear_files(); }
+static void bw_GraphDebugInfo_files_7dd0b738(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GraphDebugInfo const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.files_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::address((static_cast<decltype(self)>(self)).files(static_cast<decltype(index)>(index))); }
+static void bw_GraphDebugInfo_files_1422c482(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::GraphDebugInfo const*>(bw[1].p)->files()); }
+static void bw_GraphDebugInfo_mutable_files_358ead9c(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GraphDebugInfo*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.files_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_files(static_cast<decltype(index)>(index))); }
+static void bw_GraphDebugInfo_mutable_files_079538d0(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::GraphDebugInfo*>(bw[1].p)->mutable_files()); }
+static void bw_GraphDebugInfo_add_files_020d07eb(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GraphDebugInfo*>(bw[1].p); bwrt::invalidate(self.files()); (static_cast<decltype(self)>(self)).add_files<>(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_GraphDebugInfo_add_files_5d90164b(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::GraphDebugInfo*>(bw[1].p)->add_files()); }
+static void bw_GraphDebugInfo_traces_size_c876f26e(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GraphDebugInfo const*>(bw[1].p)->traces_size(); }
+static void bw_GraphDebugInfo_clear_traces_658ff3f7(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo*>(bw[1].p)->clear_traces(); }
+static void bw_GraphDebugInfo_traces_f25b1628(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::GraphDebugInfo const*>(bw[1].p)->traces()); }
+static void bw_GraphDebugInfo_mutable_traces_ba615738(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::GraphDebugInfo*>(bw[1].p)->mutable_traces()); }
+static void bw_GraphDebugInfo_frames_by_id_size_3c0b5c01(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GraphDebugInfo const*>(bw[1].p)->frames_by_id_size(); }
+static void bw_GraphDebugInfo_clear_frames_by_id_46ba1116(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo*>(bw[1].p)->clear_frames_by_id(); }
+static void bw_GraphDebugInfo_frames_by_id_b8b67f82(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::GraphDebugInfo const*>(bw[1].p)->frames_by_id()); }
+static void bw_GraphDebugInfo_mutable_frames_by_id_825330e7(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::GraphDebugInfo*>(bw[1].p)->mutable_frames_by_id()); }
+static void bw_GraphDebugInfo_name_to_trace_id_size_25fefdf2(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GraphDebugInfo const*>(bw[1].p)->name_to_trace_id_size(); }
+static void bw_GraphDebugInfo_clear_name_to_trace_id_73d889c2(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo*>(bw[1].p)->clear_name_to_trace_id(); }
+static void bw_GraphDebugInfo_name_to_trace_id_b5612d22(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::GraphDebugInfo const*>(bw[1].p)->name_to_trace_id()); }
+static void bw_GraphDebugInfo_mutable_name_to_trace_id_701453e9(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::GraphDebugInfo*>(bw[1].p)->mutable_name_to_trace_id()); }
+static void bw_GraphDebugInfo_traces_by_id_size_2e50e3c1(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GraphDebugInfo const*>(bw[1].p)->traces_by_id_size(); }
+static void bw_GraphDebugInfo_clear_traces_by_id_d4ec0f90(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo*>(bw[1].p)->clear_traces_by_id(); }
+static void bw_GraphDebugInfo_traces_by_id_946697fc(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::GraphDebugInfo const*>(bw[1].p)->traces_by_id()); }
+static void bw_GraphDebugInfo_mutable_traces_by_id_5b4e6495(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::GraphDebugInfo*>(bw[1].p)->mutable_traces_by_id()); }
+static void bw_GraphDebugInfo_set_files_bef4931f(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GraphDebugInfo*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.files_size())) bwrt::fail("IndexError", "index out of range"); (static_cast<decltype(self)>(self)).set_files<>(static_cast<decltype(index)>(index), *static_cast<std::string const*>(bw[3].p)); }
+static void bw_GraphDebugInfo_constant_kIndexInFileMessages_10822169(bwrt::Slot* bw) { bw[0].i = ::tensorflow::GraphDebugInfo::kIndexInFileMessages; }
+static void bw_GraphDebugInfo_InitAsDefaultInstance_05471d43(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::GraphDebugInfo>(); }
+static void bw_GraphDebugInfo_internal_default_instance_034130dd(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::GraphDebugInfo>()); }
+static constexpr bwrt::Entry bw_GraphDebugInfo_table_180d48b5[] = {
+    {"class GraphDebugInfo | vdtor pointerapi mutates"},
+    {"@type", bw_GraphDebugInfo_type_7a13e20b},
+    {"@destroy", bw_GraphDebugInfo_destroy_229bf800},
+    {"@copy", bw_GraphDebugInfo_copy_bd16db54},
+    {"@move", bw_GraphDebugInfo_move_c0947be6},
+    {"@array", bw_GraphDebugInfo_array_f64953b7},
+    {"@destroy_array", bw_GraphDebugInfo_destroy_array_a2e20708},
+    {"@dynamic", bw_GraphDebugInfo_dynamic_37530d63},
+    {"@base protobuf.Message", bw_GraphDebugInfo_base_b3ce40eb},
+    {"init __init__(from_: Self ref const)", bw_GraphDebugInfo_init_cc62c3f6},
+    {"init __init__()", bw_GraphDebugInfo_init_7de09985},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> GraphDebugInfo ref", bw_GraphDebugInfo_assign_cb66e3a2},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> GraphDebugInfo ref", bw_GraphDebugInfo_move_assign_dfdc9243},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_GraphDebugInfo_unknown_fields_35cac02c},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_GraphDebugInfo_mutable_unknown_fields_13f2487f},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_GraphDebugInfo_descriptor_2cd30aff},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_GraphDebugInfo_GetDescriptor_ccc7cece},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_GraphDebugInfo_GetReflection_bbf16ffc},
+    {"def default_instance() -> GraphDebugInfo ref const", bw_GraphDebugInfo_default_instance_3adf8366},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_GraphDebugInfo_Swap_80b53eb8},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_GraphDebugInfo_UnsafeArenaSwap_c1fd8bac},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> GraphDebugInfo ptr owned optional", bw_GraphDebugInfo_New_4945f7d3},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_GraphDebugInfo_CopyFrom_c8b3d306},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_GraphDebugInfo_CopyFrom_145d15e6},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_GraphDebugInfo_MergeFrom_7cd65054},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_GraphDebugInfo_MergeFrom_7a60701a},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_GraphDebugInfo_IsInitialized_82595415},
+    {"method Clear(self: Self ref recalls) | virtual", bw_GraphDebugInfo_Clear_ef7ec463},
+    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_GraphDebugInfo_ByteSizeLong_9c319f14},
+    {"method GetCachedSize(self: Self ref const) -> i32", bw_GraphDebugInfo_GetCachedSize_a8530030},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_GraphDebugInfo_GetMetadata_1190a698},
+    {"method files_size(self: Self ref const) -> i32", bw_GraphDebugInfo_files_size_bf089606},
+    {"method clear_files(self: Self ref)", bw_GraphDebugInfo_clear_files_a4266e1b},
+    {"method files(self: Self ref const, index: i32) -> string ref const", bw_GraphDebugInfo_files_7dd0b738},
+    {"method files(self: Self ref const) -> google::protobuf::RepeatedPtrField<string> ref const", bw_GraphDebugInfo_files_1422c482},
+    {"method mutable_files(self: Self ref, index: i32) -> string ptr", bw_GraphDebugInfo_mutable_files_358ead9c},
+    {"method mutable_files(self: Self ref) -> google::protobuf::RepeatedPtrField<string> ptr", bw_GraphDebugInfo_mutable_files_079538d0},
+    {"method add_files(self: Self ref, value: string ref const)", bw_GraphDebugInfo_add_files_020d07eb},
+    {"method add_files(self: Self ref) -> string ptr", bw_GraphDebugInfo_add_files_5d90164b},
+    {"method traces_size(self: Self ref const) -> i32", bw_GraphDebugInfo_traces_size_c876f26e},
+    {"method clear_traces(self: Self ref recalls)", bw_GraphDebugInfo_clear_traces_658ff3f7},
+    {"method traces(self: Self ref const) -> google::protobuf::Map<string,tensorflow::GraphDebugInfo_StackTrace> ref const", bw_GraphDebugInfo_traces_f25b1628},
+    {"method mutable_traces(self: Self ref) -> google::protobuf::Map<string,tensorflow::GraphDebugInfo_StackTrace> ptr", bw_GraphDebugInfo_mutable_traces_ba615738},
+    {"method frames_by_id_size(self: Self ref const) -> i32", bw_GraphDebugInfo_frames_by_id_size_3c0b5c01},
+    {"method clear_frames_by_id(self: Self ref recalls)", bw_GraphDebugInfo_clear_frames_by_id_46ba1116},
+    {"method frames_by_id(self: Self ref const) -> google::protobuf::Map<unsigned_long,tensorflow::GraphDebugInfo_FileLineCol> ref const", bw_GraphDebugInfo_frames_by_id_b8b67f82},
+    {"method mutable_frames_by_id(self: Self ref) -> google::protobuf::Map<unsigned_long,tensorflow::GraphDebugInfo_FileLineCol> ptr", bw_GraphDebugInfo_mutable_frames_by_id_825330e7},
+    {"method name_to_trace_id_size(self: Self ref const) -> i32", bw_GraphDebugInfo_name_to_trace_id_size_25fefdf2},
+    {"method clear_name_to_trace_id(self: Self ref recalls)", bw_GraphDebugInfo_clear_name_to_trace_id_73d889c2},
+    {"method name_to_trace_id(self: Self ref const) -> google::protobuf::Map<string,unsigned_long> ref const", bw_GraphDebugInfo_name_to_trace_id_b5612d22},
+    {"method mutable_name_to_trace_id(self: Self ref) -> google::protobuf::Map<string,unsigned_long> ptr", bw_GraphDebugInfo_mutable_name_to_trace_id_701453e9},
+    {"method traces_by_id_size(self: Self ref const) -> i32", bw_GraphDebugInfo_traces_by_id_size_2e50e3c1},
+    {"method clear_traces_by_id(self: Self ref recalls)", bw_GraphDebugInfo_clear_traces_by_id_d4ec0f90},
+    {"method traces_by_id(self: Self ref const) -> google::protobuf::Map<unsigned_long,tensorflow::GraphDebugInfo_StackTrace> ref const", bw_GraphDebugInfo_traces_by_id_946697fc},
+    {"method mutable_traces_by_id(self: Self ref) -> google::protobuf::Map<unsigned_long,tensorflow::GraphDebugInfo_StackTrace> ptr", bw_GraphDebugInfo_mutable_traces_by_id_5b4e6495},
+    {"method set_files(self: Self ref, index: i32, value: string ref const)", bw_GraphDebugInfo_set_files_bef4931f},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_GraphDebugInfo_constant_kIndexInFileMessages_10822169},
+    {"alias FileLineCol=GraphDebugInfo_FileLineCol"},
+    {"alias StackTrace=GraphDebugInfo_StackTrace"},
+    {"value kFilesFieldNumber=1"},
+    {"value kTracesFieldNumber=2"},
+    {"value kFramesByIdFieldNumber=4"},
+    {"value kNameToTraceIdFieldNumber=5"},
+    {"value kTracesByIdFieldNumber=6"},
+    {"def InitAsDefaultInstance()", bw_GraphDebugInfo_InitAsDefaultInstance_05471d43},
+    {"def internal_default_instance() -> GraphDebugInfo ptr const", bw_GraphDebugInfo_internal_default_instance_034130dd},
+    {},
+};
+
+// class tensorflow::GraphDebugInfo_FileLineCol
+static void bw_GraphDebugInfo_FileLineCol_type_6e654e80(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::GraphDebugInfo_FileLineCol)); bw[0].n = sizeof(tensorflow::GraphDebugInfo_FileLineCol); }
+static void bw_GraphDebugInfo_FileLineCol_destroy_b6409a60(void* bw) { delete static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw); }
+static void bw_GraphDebugInfo_FileLineCol_copy_a96077df(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDebugInfo_FileLineCol(*static_cast<tensorflow::GraphDebugInfo_FileLineCol const*>(bw[1].p)); }
+static void bw_GraphDebugInfo_FileLineCol_move_d4e2d76d(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDebugInfo_FileLineCol(bwrt::move(*static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p))); }
+static void bw_GraphDebugInfo_FileLineCol_array_f15ee982(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDebugInfo_FileLineCol[bw[1].i](); }
+static void bw_GraphDebugInfo_FileLineCol_destroy_array_b2802375(void* bw) { delete[] static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw); }
+static void bw_GraphDebugInfo_FileLineCol_dynamic_a3886f03(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p))); }
+static void* bw_GraphDebugInfo_FileLineCol_base_0b906771(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw)); }
+static void bw_GraphDebugInfo_FileLineCol_init_292adcb9(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDebugInfo_FileLineCol(*static_cast<tensorflow::GraphDebugInfo_FileLineCol const*>(bw[1].p)); }
+static void bw_GraphDebugInfo_FileLineCol_init_50ef9395(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDebugInfo_FileLineCol(); }
+static void bw_GraphDebugInfo_FileLineCol_assign_47528065(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p)) = (*static_cast<tensorflow::GraphDebugInfo_FileLineCol const*>(bw[2].p)))); }
+static void bw_GraphDebugInfo_FileLineCol_move_assign_f41b6568(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[2].p))))); }
+static void bw_GraphDebugInfo_FileLineCol_unknown_fields_ae54c6b2(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::GraphDebugInfo_FileLineCol const*>(bw[1].p)->unknown_fields()); }
+static void bw_GraphDebugInfo_FileLineCol_mutable_unknown_fields_8125a5c3(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_GraphDebugInfo_FileLineCol_descriptor_9723a06a(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::GraphDebugInfo_FileLineCol::descriptor)()); }
+static void bw_GraphDebugInfo_FileLineCol_GetDescriptor_45f59319(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::GraphDebugInfo_FileLineCol::GetDescriptor)()); }
+static void bw_GraphDebugInfo_FileLineCol_GetReflection_57893187(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::GraphDebugInfo_FileLineCol::GetReflection)()); }
+static void bw_GraphDebugInfo_FileLineCol_default_instance_32a7e68b(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::GraphDebugInfo_FileLineCol::default_instance)()); }
+static void bw_GraphDebugInfo_FileLineCol_Swap_b1fe9339(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p)->Swap(static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[2].p)); }
+static void bw_GraphDebugInfo_FileLineCol_UnsafeArenaSwap_cf243f9c(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p); auto&& other = static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_GraphDebugInfo_FileLineCol_New_80cb52ef(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::GraphDebugInfo_FileLineCol const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_GraphDebugInfo_FileLineCol_CopyFrom_f2e255fe(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::GraphDebugInfo_FileLineCol const*>(bw[2].p)); }
+static void bw_GraphDebugInfo_FileLineCol_CopyFrom_e61f8b31(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_GraphDebugInfo_FileLineCol_MergeFrom_5d981c33(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p); auto&& source = *static_cast<tensorflow::GraphDebugInfo_FileLineCol const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_GraphDebugInfo_FileLineCol_MergeFrom_40d45407(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_GraphDebugInfo_FileLineCol_IsInitialized_1418f7b0(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GraphDebugInfo_FileLineCol const*>(bw[1].p)->IsInitialized(); }
+static void bw_GraphDebugInfo_FileLineCol_Clear_34095416(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p)->Clear(); }
+static void bw_GraphDebugInfo_FileLineCol_ByteSizeLong_92ddc2d1(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::GraphDebugInfo_FileLineCol const*>(bw[1].p)->ByteSizeLong(); }
+static void bw_GraphDebugInfo_FileLineCol_GetCachedSize_b762a8a7(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GraphDebugInfo_FileLineCol const*>(bw[1].p)->GetCachedSize(); }
+static void bw_GraphDebugInfo_FileLineCol_GetMetadata_6c8ea11d(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::GraphDebugInfo_FileLineCol const*>(bw[1].p)->GetMetadata()); }
+static void bw_GraphDebugInfo_FileLineCol_has_func_b97ea554(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GraphDebugInfo_FileLineCol const*>(bw[1].p)->has_func(); }
+static void bw_GraphDebugInfo_FileLineCol_clear_func_631019e9(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p)->clear_func(); }
+static void bw_GraphDebugInfo_FileLineCol_func_55c560e8(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::GraphDebugInfo_FileLineCol const*>(bw[1].p)->func()); }
+static void bw_GraphDebugInfo_FileLineCol_mutable_func_f5be0d72(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p)->mutable_func()); }
+static void bw_GraphDebugInfo_FileLineCol_release_func_ce0245f0(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p)->release_func()); }
+static void bw_GraphDebugInfo_FileLineCol_set_allocated_func_6666d365(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p)->set_allocated_func((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
+static void bw_GraphDebugInfo_FileLineCol_has_code_ef6c120a(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GraphDebugInfo_FileLineCol const*>(bw[1].p)->has_code(); }
+static void bw_GraphDebugInfo_FileLineCol_clear_code_3ed04314(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p)->clear_code(); }
+static void bw_GraphDebugInfo_FileLineCol_code_a96aba4f(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::GraphDebugInfo_FileLineCol const*>(bw[1].p)->code()); }
+static void bw_GraphDebugInfo_FileLineCol_mutable_code_6b2aeecc(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p)->mutable_code()); }
+static void bw_GraphDebugInfo_FileLineCol_release_code_5096a64e(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p)->release_code()); }
+static void bw_GraphDebugInfo_FileLineCol_set_allocated_code_6cc3ce33(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p)->set_allocated_code((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
+static void bw_GraphDebugInfo_FileLineCol_has_file_index_9aaa38de(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GraphDebugInfo_FileLineCol const*>(bw[1].p)->has_file_index(); }
+static void bw_GraphDebugInfo_FileLineCol_clear_file_index_81f7dc9b(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p)->clear_file_index(); }
+static void bw_GraphDebugInfo_FileLineCol_file_index_d2285d48(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GraphDebugInfo_FileLineCol const*>(bw[1].p)->file_index(); }
+static void bw_GraphDebugInfo_FileLineCol_set_file_index_72c806d6(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p)->set_file_index(static_cast<int>(bw[2].i)); }
+static void bw_GraphDebugInfo_FileLineCol_has_line_35cbb99b(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GraphDebugInfo_FileLineCol const*>(bw[1].p)->has_line(); }
+static void bw_GraphDebugInfo_FileLineCol_clear_line_a989ff2d(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p)->clear_line(); }
+static void bw_GraphDebugInfo_FileLineCol_line_a29b649c(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GraphDebugInfo_FileLineCol const*>(bw[1].p)->line(); }
+static void bw_GraphDebugInfo_FileLineCol_set_line_95702058(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p)->set_line(static_cast<int>(bw[2].i)); }
+static void bw_GraphDebugInfo_FileLineCol_has_col_0527e432(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GraphDebugInfo_FileLineCol const*>(bw[1].p)->has_col(); }
+static void bw_GraphDebugInfo_FileLineCol_clear_col_e4d7598a(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p)->clear_col(); }
+static void bw_GraphDebugInfo_FileLineCol_col_d234743e(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GraphDebugInfo_FileLineCol const*>(bw[1].p)->col(); }
+static void bw_GraphDebugInfo_FileLineCol_set_col_ef9931c9(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p)->set_col(static_cast<int>(bw[2].i)); }
+static void bw_GraphDebugInfo_FileLineCol_set_func_0ff68f3e(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p)->set_func<>(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_GraphDebugInfo_FileLineCol_set_code_26699e92(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p)->set_code<>(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_GraphDebugInfo_FileLineCol_constant_kIndexInFileMessages_8d50ca06(bwrt::Slot* bw) { bw[0].i = ::tensorflow::GraphDebugInfo_FileLineCol::kIndexInFileMessages; }
+static void bw_GraphDebugInfo_FileLineCol_InitAsDefaultInstance_4bf45d84(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::GraphDebugInfo_FileLineCol>(); }
+static void bw_GraphDebugInfo_FileLineCol_internal_default_instance_8480b97c(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::GraphDebugInfo_FileLineCol>()); }
+static constexpr bwrt::Entry bw_GraphDebugInfo_FileLineCol_table_2a209301[] = {
+    {"class GraphDebugInfo_FileLineCol | vdtor pointerapi mutates"},
+    {"@type", bw_GraphDebugInfo_FileLineCol_type_6e654e80},
+    {"@destroy", bw_GraphDebugInfo_FileLineCol_destroy_b6409a60},
+    {"@copy", bw_GraphDebugInfo_FileLineCol_copy_a96077df},
+    {"@move", bw_GraphDebugInfo_FileLineCol_move_d4e2d76d},
+    {"@array", bw_GraphDebugInfo_FileLineCol_array_f15ee982},
+    {"@destroy_array", bw_GraphDebugInfo_FileLineCol_destroy_array_b2802375},
+    {"@dynamic", bw_GraphDebugInfo_FileLineCol_dynamic_a3886f03},
+    {"@base protobuf.Message", bw_GraphDebugInfo_FileLineCol_base_0b906771},
+    {"init __init__(from_: Self ref const)", bw_GraphDebugInfo_FileLineCol_init_292adcb9},
+    {"init __init__()", bw_GraphDebugInfo_FileLineCol_init_50ef9395},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> GraphDebugInfo_FileLineCol ref", bw_GraphDebugInfo_FileLineCol_assign_47528065},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> GraphDebugInfo_FileLineCol ref", bw_GraphDebugInfo_FileLineCol_move_assign_f41b6568},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_GraphDebugInfo_FileLineCol_unknown_fields_ae54c6b2},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_GraphDebugInfo_FileLineCol_mutable_unknown_fields_8125a5c3},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_GraphDebugInfo_FileLineCol_descriptor_9723a06a},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_GraphDebugInfo_FileLineCol_GetDescriptor_45f59319},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_GraphDebugInfo_FileLineCol_GetReflection_57893187},
+    {"def default_instance() -> GraphDebugInfo_FileLineCol ref const", bw_GraphDebugInfo_FileLineCol_default_instance_32a7e68b},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_GraphDebugInfo_FileLineCol_Swap_b1fe9339},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_GraphDebugInfo_FileLineCol_UnsafeArenaSwap_cf243f9c},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> GraphDebugInfo_FileLineCol ptr owned optional", bw_GraphDebugInfo_FileLineCol_New_80cb52ef},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_GraphDebugInfo_FileLineCol_CopyFrom_f2e255fe},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_GraphDebugInfo_FileLineCol_CopyFrom_e61f8b31},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_GraphDebugInfo_FileLineCol_MergeFrom_5d981c33},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_GraphDebugInfo_FileLineCol_MergeFrom_40d45407},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_GraphDebugInfo_FileLineCol_IsInitialized_1418f7b0},
+    {"method Clear(self: Self ref recalls) | virtual", bw_GraphDebugInfo_FileLineCol_Clear_34095416},
+    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_GraphDebugInfo_FileLineCol_ByteSizeLong_92ddc2d1},
+    {"method GetCachedSize(self: Self ref const) -> i32", bw_GraphDebugInfo_FileLineCol_GetCachedSize_b762a8a7},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_GraphDebugInfo_FileLineCol_GetMetadata_6c8ea11d},
+    {"method has_func(self: Self ref const) -> bool", bw_GraphDebugInfo_FileLineCol_has_func_b97ea554},
+    {"method clear_func(self: Self ref)", bw_GraphDebugInfo_FileLineCol_clear_func_631019e9},
+    {"method func(self: Self ref const) -> string ref const", bw_GraphDebugInfo_FileLineCol_func_55c560e8},
+    {"method mutable_func(self: Self ref) -> string ptr", bw_GraphDebugInfo_FileLineCol_mutable_func_f5be0d72},
+    {"method release_func(self: Self ref recalls) -> string ptr owned", bw_GraphDebugInfo_FileLineCol_release_func_ce0245f0},
+    {"method set_allocated_func(self: Self ref recalls, value: string ptr)", bw_GraphDebugInfo_FileLineCol_set_allocated_func_6666d365},
+    {"method has_code(self: Self ref const) -> bool", bw_GraphDebugInfo_FileLineCol_has_code_ef6c120a},
+    {"method clear_code(self: Self ref)", bw_GraphDebugInfo_FileLineCol_clear_code_3ed04314},
+    {"method code(self: Self ref const) -> string ref const", bw_GraphDebugInfo_FileLineCol_code_a96aba4f},
+    {"method mutable_code(self: Self ref) -> string ptr", bw_GraphDebugInfo_FileLineCol_mutable_code_6b2aeecc},
+    {"method release_code(self: Self ref recalls) -> string ptr owned", bw_GraphDebugInfo_FileLineCol_release_code_5096a64e},
+    {"method set_allocated_code(self: Self ref recalls, value: string ptr)", bw_GraphDebugInfo_FileLineCol_set_allocated_code_6cc3ce33},
+    {"method has_file_index(self: Self ref const) -> bool", bw_GraphDebugInfo_FileLineCol_has_file_index_9aaa38de},
+    {"method clear_file_index(self: Self ref)", bw_GraphDebugInfo_FileLineCol_clear_file_index_81f7dc9b},
+    {"method file_index(self: Self ref const) -> i32", bw_GraphDebugInfo_FileLineCol_file_index_d2285d48},
+    {"method set_file_index(self: Self ref, value: i32)", bw_GraphDebugInfo_FileLineCol_set_file_index_72c806d6},
+    {"method has_line(self: Self ref const) -> bool", bw_GraphDebugInfo_FileLineCol_has_line_35cbb99b},
+    {"method clear_line(self: Self ref)", bw_GraphDebugInfo_FileLineCol_clear_line_a989ff2d},
+    {"method line(self: Self ref const) -> i32", bw_GraphDebugInfo_FileLineCol_line_a29b649c},
+    {"method set_line(self: Self ref, value: i32)", bw_GraphDebugInfo_FileLineCol_set_line_95702058},
+    {"method has_col(self: Self ref const) -> bool", bw_GraphDebugInfo_FileLineCol_has_col_0527e432},
+    {"method clear_col(self: Self ref)", bw_GraphDebugInfo_FileLineCol_clear_col_e4d7598a},
+    {"method col(self: Self ref const) -> i32", bw_GraphDebugInfo_FileLineCol_col_d234743e},
+    {"method set_col(self: Self ref, value: i32)", bw_GraphDebugInfo_FileLineCol_set_col_ef9931c9},
+    {"method set_func(self: Self ref, arg: string ref const)", bw_GraphDebugInfo_FileLineCol_set_func_0ff68f3e},
+    {"method set_code(self: Self ref, arg: string ref const)", bw_GraphDebugInfo_FileLineCol_set_code_26699e92},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_GraphDebugInfo_FileLineCol_constant_kIndexInFileMessages_8d50ca06},
+    {"value kFuncFieldNumber=4"},
+    {"value kCodeFieldNumber=5"},
+    {"value kFileIndexFieldNumber=1"},
+    {"value kLineFieldNumber=2"},
+    {"value kColFieldNumber=3"},
+    {"def InitAsDefaultInstance()", bw_GraphDebugInfo_FileLineCol_InitAsDefaultInstance_4bf45d84},
+    {"def internal_default_instance() -> GraphDebugInfo_FileLineCol ptr const", bw_GraphDebugInfo_FileLineCol_internal_default_instance_8480b97c},
+    {},
+};
+
+// class tensorflow::GraphDebugInfo_FramesByIdEntry_DoNotUse
+static void bw_GraphDebugInfo_FramesByIdEntry_DoNotUse_type_1dbccc25(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::GraphDebugInfo_FramesByIdEntry_DoNotUse)); bw[0].n = sizeof(tensorflow::GraphDebugInfo_FramesByIdEntry_DoNotUse); }
+static void bw_GraphDebugInfo_FramesByIdEntry_DoNotUse_destroy_395cd9d5(void* bw) { delete static_cast<tensorflow::GraphDebugInfo_FramesByIdEntry_DoNotUse*>(bw); }
+static void bw_GraphDebugInfo_FramesByIdEntry_DoNotUse_array_219830fb(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDebugInfo_FramesByIdEntry_DoNotUse[bw[1].i](); }
+static void bw_GraphDebugInfo_FramesByIdEntry_DoNotUse_destroy_array_9519dc97(void* bw) { delete[] static_cast<tensorflow::GraphDebugInfo_FramesByIdEntry_DoNotUse*>(bw); }
+static void bw_GraphDebugInfo_FramesByIdEntry_DoNotUse_dynamic_2c942cb6(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::GraphDebugInfo_FramesByIdEntry_DoNotUse*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::GraphDebugInfo_FramesByIdEntry_DoNotUse*>(bw[1].p))); }
+static void* bw_GraphDebugInfo_FramesByIdEntry_DoNotUse_base_0f834e41(void* bw) { return static_cast<google::protobuf::internal::MapEntry<unsigned long, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_FIXED64, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>*>(static_cast<tensorflow::GraphDebugInfo_FramesByIdEntry_DoNotUse*>(bw)); }
+static void bw_GraphDebugInfo_FramesByIdEntry_DoNotUse_init_39753996(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDebugInfo_FramesByIdEntry_DoNotUse(static_cast<google::protobuf::Arena*>(bw[1].p)); }
+static void bw_GraphDebugInfo_FramesByIdEntry_DoNotUse_init_31a28eb9(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDebugInfo_FramesByIdEntry_DoNotUse(); }
+static void bw_GraphDebugInfo_FramesByIdEntry_DoNotUse_internal_default_instance_5c0cbf79(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::GraphDebugInfo_FramesByIdEntry_DoNotUse::internal_default_instance)()); }
+static constexpr bwrt::Entry bw_GraphDebugInfo_FramesByIdEntry_DoNotUse_table_2f632ce4[] = {
+    {"class GraphDebugInfo_FramesByIdEntry_DoNotUse | vdtor pointerapi mutates"},
+    {"@type", bw_GraphDebugInfo_FramesByIdEntry_DoNotUse_type_1dbccc25},
+    {"@destroy", bw_GraphDebugInfo_FramesByIdEntry_DoNotUse_destroy_395cd9d5},
+    {"@array", bw_GraphDebugInfo_FramesByIdEntry_DoNotUse_array_219830fb},
+    {"@destroy_array", bw_GraphDebugInfo_FramesByIdEntry_DoNotUse_destroy_array_9519dc97},
+    {"@dynamic", bw_GraphDebugInfo_FramesByIdEntry_DoNotUse_dynamic_2c942cb6},
+    {"@base protobuf.internal.MapEntry_unsigned_long_Message_TYPE_FIXED64_TYPE_MESSAGE", bw_GraphDebugInfo_FramesByIdEntry_DoNotUse_base_0f834e41},
+    {"init __init__(arena: protobuf.Arena ptr nonnull)", bw_GraphDebugInfo_FramesByIdEntry_DoNotUse_init_39753996},
+    {"init __init__()", bw_GraphDebugInfo_FramesByIdEntry_DoNotUse_init_31a28eb9},
+    {"def internal_default_instance() -> void_p ptr const", bw_GraphDebugInfo_FramesByIdEntry_DoNotUse_internal_default_instance_5c0cbf79},
+    {"alias SuperType=protobuf.internal.MapEntry_unsigned_long_Message_TYPE_FIXED64_TYPE_MESSAGE"},
+    {},
+};
+
+// class tensorflow::GraphDebugInfo_NameToTraceIdEntry_DoNotUse
+static void bw_GraphDebugInfo_NameToTraceIdEntry_DoNotUse_type_d4982d8b(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::GraphDebugInfo_NameToTraceIdEntry_DoNotUse)); bw[0].n = sizeof(tensorflow::GraphDebugInfo_NameToTraceIdEntry_DoNotUse); }
+static void bw_GraphDebugInfo_NameToTraceIdEntry_DoNotUse_destroy_bed0d282(void* bw) { delete static_cast<tensorflow::GraphDebugInfo_NameToTraceIdEntry_DoNotUse*>(bw); }
+static void bw_GraphDebugInfo_NameToTraceIdEntry_DoNotUse_array_c611ba56(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDebugInfo_NameToTraceIdEntry_DoNotUse[bw[1].i](); }
+static void bw_GraphDebugInfo_NameToTraceIdEntry_DoNotUse_destroy_array_00d66c59(void* bw) { delete[] static_cast<tensorflow::GraphDebugInfo_NameToTraceIdEntry_DoNotUse*>(bw); }
+static void bw_GraphDebugInfo_NameToTraceIdEntry_DoNotUse_dynamic_ab1827e1(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::GraphDebugInfo_NameToTraceIdEntry_DoNotUse*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::GraphDebugInfo_NameToTraceIdEntry_DoNotUse*>(bw[1].p))); }
+static void* bw_GraphDebugInfo_NameToTraceIdEntry_DoNotUse_base_af5b5c96(void* bw) { return static_cast<google::protobuf::internal::MapEntry<std::string, unsigned long, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_FIXED64>*>(static_cast<tensorflow::GraphDebugInfo_NameToTraceIdEntry_DoNotUse*>(bw)); }
+static void bw_GraphDebugInfo_NameToTraceIdEntry_DoNotUse_init_056c1515(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDebugInfo_NameToTraceIdEntry_DoNotUse(static_cast<google::protobuf::Arena*>(bw[1].p)); }
+static void bw_GraphDebugInfo_NameToTraceIdEntry_DoNotUse_init_977c8a07(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDebugInfo_NameToTraceIdEntry_DoNotUse(); }
+static void bw_GraphDebugInfo_NameToTraceIdEntry_DoNotUse_internal_default_instance_b2166144(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::GraphDebugInfo_NameToTraceIdEntry_DoNotUse::internal_default_instance)()); }
+static constexpr bwrt::Entry bw_GraphDebugInfo_NameToTraceIdEntry_DoNotUse_table_8f21d0b1[] = {
+    {"class GraphDebugInfo_NameToTraceIdEntry_DoNotUse | vdtor pointerapi mutates"},
+    {"@type", bw_GraphDebugInfo_NameToTraceIdEntry_DoNotUse_type_d4982d8b},
+    {"@destroy", bw_GraphDebugInfo_NameToTraceIdEntry_DoNotUse_destroy_bed0d282},
+    {"@array", bw_GraphDebugInfo_NameToTraceIdEntry_DoNotUse_array_c611ba56},
+    {"@destroy_array", bw_GraphDebugInfo_NameToTraceIdEntry_DoNotUse_destroy_array_00d66c59},
+    {"@dynamic", bw_GraphDebugInfo_NameToTraceIdEntry_DoNotUse_dynamic_ab1827e1},
+    {"@base protobuf.internal.MapEntry_string_unsigned_long_TYPE_STRING_TYPE_FIXED64", bw_GraphDebugInfo_NameToTraceIdEntry_DoNotUse_base_af5b5c96},
+    {"init __init__(arena: protobuf.Arena ptr nonnull)", bw_GraphDebugInfo_NameToTraceIdEntry_DoNotUse_init_056c1515},
+    {"init __init__()", bw_GraphDebugInfo_NameToTraceIdEntry_DoNotUse_init_977c8a07},
+    {"def internal_default_instance() -> void_p ptr const", bw_GraphDebugInfo_NameToTraceIdEntry_DoNotUse_internal_default_instance_b2166144},
+    {"alias SuperType=protobuf.internal.MapEntry_string_unsigned_long_TYPE_STRING_TYPE_FIXED64"},
+    {},
+};
+
+// class tensorflow::GraphDebugInfo_StackTrace
+static void bw_GraphDebugInfo_StackTrace_type_80921c05(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::GraphDebugInfo_StackTrace)); bw[0].n = sizeof(tensorflow::GraphDebugInfo_StackTrace); }
+static void bw_GraphDebugInfo_StackTrace_destroy_02235014(void* bw) { delete static_cast<tensorflow::GraphDebugInfo_StackTrace*>(bw); }
+static void bw_GraphDebugInfo_StackTrace_copy_4797255a(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDebugInfo_StackTrace(*static_cast<tensorflow::GraphDebugInfo_StackTrace const*>(bw[1].p)); }
+static void bw_GraphDebugInfo_StackTrace_move_3a1585e8(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDebugInfo_StackTrace(bwrt::move(*static_cast<tensorflow::GraphDebugInfo_StackTrace*>(bw[1].p))); }
+static void bw_GraphDebugInfo_StackTrace_array_32cf5ba3(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDebugInfo_StackTrace[bw[1].i](); }
+static void bw_GraphDebugInfo_StackTrace_destroy_array_f992c3e8(void* bw) { delete[] static_cast<tensorflow::GraphDebugInfo_StackTrace*>(bw); }
+static void bw_GraphDebugInfo_StackTrace_dynamic_17eba577(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::GraphDebugInfo_StackTrace*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::GraphDebugInfo_StackTrace*>(bw[1].p))); }
+static void* bw_GraphDebugInfo_StackTrace_base_1da4bd54(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::GraphDebugInfo_StackTrace*>(bw)); }
+static void bw_GraphDebugInfo_StackTrace_init_dc3d9b98(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDebugInfo_StackTrace(*static_cast<tensorflow::GraphDebugInfo_StackTrace const*>(bw[1].p)); }
+static void bw_GraphDebugInfo_StackTrace_init_4f7386c6(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDebugInfo_StackTrace(); }
+static void bw_GraphDebugInfo_StackTrace_assign_c3643e46(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::GraphDebugInfo_StackTrace*>(bw[1].p)) = (*static_cast<tensorflow::GraphDebugInfo_StackTrace const*>(bw[2].p)))); }
+static void bw_GraphDebugInfo_StackTrace_move_assign_096863b5(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::GraphDebugInfo_StackTrace*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::GraphDebugInfo_StackTrace*>(bw[2].p))))); }
+static void bw_GraphDebugInfo_StackTrace_unknown_fields_1854589e(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::GraphDebugInfo_StackTrace const*>(bw[1].p)->unknown_fields()); }
+static void bw_GraphDebugInfo_StackTrace_mutable_unknown_fields_86afffe2(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::GraphDebugInfo_StackTrace*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_GraphDebugInfo_StackTrace_descriptor_28d55e26(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::GraphDebugInfo_StackTrace::descriptor)()); }
+static void bw_GraphDebugInfo_StackTrace_GetDescriptor_2a736455(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::GraphDebugInfo_StackTrace::GetDescriptor)()); }
+static void bw_GraphDebugInfo_StackTrace_GetReflection_13a2a5c3(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::GraphDebugInfo_StackTrace::GetReflection)()); }
+static void bw_GraphDebugInfo_StackTrace_default_instance_1d222e4d(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::GraphDebugInfo_StackTrace::default_instance)()); }
+static void bw_GraphDebugInfo_StackTrace_Swap_e0b8296f(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo_StackTrace*>(bw[1].p)->Swap(static_cast<tensorflow::GraphDebugInfo_StackTrace*>(bw[2].p)); }
+static void bw_GraphDebugInfo_StackTrace_UnsafeArenaSwap_34407fef(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GraphDebugInfo_StackTrace*>(bw[1].p); auto&& other = static_cast<tensorflow::GraphDebugInfo_StackTrace*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_GraphDebugInfo_StackTrace_New_11703680(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::GraphDebugInfo_StackTrace const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_GraphDebugInfo_StackTrace_CopyFrom_3cb2e456(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo_StackTrace*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::GraphDebugInfo_StackTrace const*>(bw[2].p)); }
+static void bw_GraphDebugInfo_StackTrace_CopyFrom_e73f6b27(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GraphDebugInfo_StackTrace*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_GraphDebugInfo_StackTrace_MergeFrom_c25c0b66(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GraphDebugInfo_StackTrace*>(bw[1].p); auto&& source = *static_cast<tensorflow::GraphDebugInfo_StackTrace const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_GraphDebugInfo_StackTrace_MergeFrom_9d21f6f5(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GraphDebugInfo_StackTrace*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_GraphDebugInfo_StackTrace_IsInitialized_dcc848d7(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GraphDebugInfo_StackTrace const*>(bw[1].p)->IsInitialized(); }
+static void bw_GraphDebugInfo_StackTrace_Clear_b8dc3101(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo_StackTrace*>(bw[1].p)->Clear(); }
+static void bw_GraphDebugInfo_StackTrace_ByteSizeLong_52fab5ae(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::GraphDebugInfo_StackTrace const*>(bw[1].p)->ByteSizeLong(); }
+static void bw_GraphDebugInfo_StackTrace_GetCachedSize_6b839071(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GraphDebugInfo_StackTrace const*>(bw[1].p)->GetCachedSize(); }
+static void bw_GraphDebugInfo_StackTrace_GetMetadata_f543d3fa(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::GraphDebugInfo_StackTrace const*>(bw[1].p)->GetMetadata()); }
+static void bw_GraphDebugInfo_StackTrace_file_line_cols_size_36ad45c2(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GraphDebugInfo_StackTrace const*>(bw[1].p)->file_line_cols_size(); }
+static void bw_GraphDebugInfo_StackTrace_clear_file_line_cols_e868d804(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo_StackTrace*>(bw[1].p)->clear_file_line_cols(); }
+static void bw_GraphDebugInfo_StackTrace_mutable_file_line_cols_0003e78f(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GraphDebugInfo_StackTrace*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.file_line_cols_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_file_line_cols(static_cast<decltype(index)>(index))); }
+static void bw_GraphDebugInfo_StackTrace_mutable_file_line_cols_992854b1(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::GraphDebugInfo_StackTrace*>(bw[1].p)->mutable_file_line_cols()); }
+static void bw_GraphDebugInfo_StackTrace_file_line_cols_6f10791b(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GraphDebugInfo_StackTrace const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.file_line_cols_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::address((static_cast<decltype(self)>(self)).file_line_cols(static_cast<decltype(index)>(index))); }
+static void bw_GraphDebugInfo_StackTrace_file_line_cols_386876f7(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::GraphDebugInfo_StackTrace const*>(bw[1].p)->file_line_cols()); }
+static void bw_GraphDebugInfo_StackTrace_add_file_line_cols_2fb5d8c5(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::GraphDebugInfo_StackTrace*>(bw[1].p)->add_file_line_cols()); }
+static void bw_GraphDebugInfo_StackTrace_frame_id_size_ca0c3533(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GraphDebugInfo_StackTrace const*>(bw[1].p)->frame_id_size(); }
+static void bw_GraphDebugInfo_StackTrace_clear_frame_id_64f77016(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo_StackTrace*>(bw[1].p)->clear_frame_id(); }
+static void bw_GraphDebugInfo_StackTrace_frame_id_700d3200(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GraphDebugInfo_StackTrace const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.frame_id_size())) bwrt::fail("IndexError", "index out of range"); bw[0].u = (static_cast<decltype(self)>(self)).frame_id(static_cast<decltype(index)>(index)); }
+static void bw_GraphDebugInfo_StackTrace_frame_id_3f8c6324(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::GraphDebugInfo_StackTrace const*>(bw[1].p)->frame_id()); }
+static void bw_GraphDebugInfo_StackTrace_set_frame_id_faf17ba9(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GraphDebugInfo_StackTrace*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.frame_id_size())) bwrt::fail("IndexError", "index out of range"); (static_cast<decltype(self)>(self)).set_frame_id(static_cast<decltype(index)>(index), static_cast<unsigned long>(bw[3].u)); }
+static void bw_GraphDebugInfo_StackTrace_add_frame_id_beb179a1(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GraphDebugInfo_StackTrace*>(bw[1].p); bwrt::invalidate(self.frame_id()); (static_cast<decltype(self)>(self)).add_frame_id(static_cast<unsigned long>(bw[2].u)); }
+static void bw_GraphDebugInfo_StackTrace_mutable_frame_id_47a88d07(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::GraphDebugInfo_StackTrace*>(bw[1].p)->mutable_frame_id()); }
+static void bw_GraphDebugInfo_StackTrace_constant_kIndexInFileMessages_12868f3d(bwrt::Slot* bw) { bw[0].i = ::tensorflow::GraphDebugInfo_StackTrace::kIndexInFileMessages; }
+static void bw_GraphDebugInfo_StackTrace_InitAsDefaultInstance_df86d490(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::GraphDebugInfo_StackTrace>(); }
+static void bw_GraphDebugInfo_StackTrace_internal_default_instance_363b7426(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::GraphDebugInfo_StackTrace>()); }
+static constexpr bwrt::Entry bw_GraphDebugInfo_StackTrace_table_39f82904[] = {
+    {"class GraphDebugInfo_StackTrace | vdtor pointerapi mutates"},
+    {"@type", bw_GraphDebugInfo_StackTrace_type_80921c05},
+    {"@destroy", bw_GraphDebugInfo_StackTrace_destroy_02235014},
+    {"@copy", bw_GraphDebugInfo_StackTrace_copy_4797255a},
+    {"@move", bw_GraphDebugInfo_StackTrace_move_3a1585e8},
+    {"@array", bw_GraphDebugInfo_StackTrace_array_32cf5ba3},
+    {"@destroy_array", bw_GraphDebugInfo_StackTrace_destroy_array_f992c3e8},
+    {"@dynamic", bw_GraphDebugInfo_StackTrace_dynamic_17eba577},
+    {"@base protobuf.Message", bw_GraphDebugInfo_StackTrace_base_1da4bd54},
+    {"init __init__(from_: Self ref const)", bw_GraphDebugInfo_StackTrace_init_dc3d9b98},
+    {"init __init__()", bw_GraphDebugInfo_StackTrace_init_4f7386c6},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> GraphDebugInfo_StackTrace ref", bw_GraphDebugInfo_StackTrace_assign_c3643e46},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> GraphDebugInfo_StackTrace ref", bw_GraphDebugInfo_StackTrace_move_assign_096863b5},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_GraphDebugInfo_StackTrace_unknown_fields_1854589e},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_GraphDebugInfo_StackTrace_mutable_unknown_fields_86afffe2},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_GraphDebugInfo_StackTrace_descriptor_28d55e26},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_GraphDebugInfo_StackTrace_GetDescriptor_2a736455},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_GraphDebugInfo_StackTrace_GetReflection_13a2a5c3},
+    {"def default_instance() -> GraphDebugInfo_StackTrace ref const", bw_GraphDebugInfo_StackTrace_default_instance_1d222e4d},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_GraphDebugInfo_StackTrace_Swap_e0b8296f},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_GraphDebugInfo_StackTrace_UnsafeArenaSwap_34407fef},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> GraphDebugInfo_StackTrace ptr owned optional", bw_GraphDebugInfo_StackTrace_New_11703680},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_GraphDebugInfo_StackTrace_CopyFrom_3cb2e456},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_GraphDebugInfo_StackTrace_CopyFrom_e73f6b27},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_GraphDebugInfo_StackTrace_MergeFrom_c25c0b66},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_GraphDebugInfo_StackTrace_MergeFrom_9d21f6f5},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_GraphDebugInfo_StackTrace_IsInitialized_dcc848d7},
+    {"method Clear(self: Self ref recalls) | virtual", bw_GraphDebugInfo_StackTrace_Clear_b8dc3101},
+    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_GraphDebugInfo_StackTrace_ByteSizeLong_52fab5ae},
+    {"method GetCachedSize(self: Self ref const) -> i32", bw_GraphDebugInfo_StackTrace_GetCachedSize_6b839071},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_GraphDebugInfo_StackTrace_GetMetadata_f543d3fa},
+    {"method file_line_cols_size(self: Self ref const) -> i32", bw_GraphDebugInfo_StackTrace_file_line_cols_size_36ad45c2},
+    {"method clear_file_line_cols(self: Self ref recalls)", bw_GraphDebugInfo_StackTrace_clear_file_line_cols_e868d804},
+    {"method mutable_file_line_cols(self: Self ref, index: i32) -> GraphDebugInfo_FileLineCol ptr", bw_GraphDebugInfo_StackTrace_mutable_file_line_cols_0003e78f},
+    {"method mutable_file_line_cols(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::GraphDebugInfo_FileLineCol> ptr", bw_GraphDebugInfo_StackTrace_mutable_file_line_cols_992854b1},
+    {"method file_line_cols(self: Self ref const, index: i32) -> GraphDebugInfo_FileLineCol ref const", bw_GraphDebugInfo_StackTrace_file_line_cols_6f10791b},
+    {"method file_line_cols(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::GraphDebugInfo_FileLineCol> ref const", bw_GraphDebugInfo_StackTrace_file_line_cols_386876f7},
+    {"method add_file_line_cols(self: Self ref) -> GraphDebugInfo_FileLineCol ptr", bw_GraphDebugInfo_StackTrace_add_file_line_cols_2fb5d8c5},
+    {"method frame_id_size(self: Self ref const) -> i32", bw_GraphDebugInfo_StackTrace_frame_id_size_ca0c3533},
+    {"method clear_frame_id(self: Self ref)", bw_GraphDebugInfo_StackTrace_clear_frame_id_64f77016},
+    {"method frame_id(self: Self ref const, index: i32) -> u64", bw_GraphDebugInfo_StackTrace_frame_id_700d3200},
+    {"method frame_id(self: Self ref const) -> google::protobuf::RepeatedField<unsigned_long> ref const", bw_GraphDebugInfo_StackTrace_frame_id_3f8c6324},
+    {"method set_frame_id(self: Self ref, index: i32, value: u64)", bw_GraphDebugInfo_StackTrace_set_frame_id_faf17ba9},
+    {"method add_frame_id(self: Self ref, value: u64)", bw_GraphDebugInfo_StackTrace_add_frame_id_beb179a1},
+    {"method mutable_frame_id(self: Self ref) -> google::protobuf::RepeatedField<unsigned_long> ptr", bw_GraphDebugInfo_StackTrace_mutable_frame_id_47a88d07},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_GraphDebugInfo_StackTrace_constant_kIndexInFileMessages_12868f3d},
+    {"value kFileLineColsFieldNumber=1"},
+    {"value kFrameIdFieldNumber=2"},
+    {"def InitAsDefaultInstance()", bw_GraphDebugInfo_StackTrace_InitAsDefaultInstance_df86d490},
+    {"def internal_default_instance() -> GraphDebugInfo_StackTrace ptr const", bw_GraphDebugInfo_StackTrace_internal_default_instance_363b7426},
+    {},
+};
+
+// class tensorflow::GraphDebugInfo_TracesByIdEntry_DoNotUse
+static void bw_GraphDebugInfo_TracesByIdEntry_DoNotUse_type_20614384(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::GraphDebugInfo_TracesByIdEntry_DoNotUse)); bw[0].n = sizeof(tensorflow::GraphDebugInfo_TracesByIdEntry_DoNotUse); }
+static void bw_GraphDebugInfo_TracesByIdEntry_DoNotUse_destroy_20272b5a(void* bw) { delete static_cast<tensorflow::GraphDebugInfo_TracesByIdEntry_DoNotUse*>(bw); }
+static void bw_GraphDebugInfo_TracesByIdEntry_DoNotUse_array_eb831e3f(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDebugInfo_TracesByIdEntry_DoNotUse[bw[1].i](); }
+static void bw_GraphDebugInfo_TracesByIdEntry_DoNotUse_destroy_array_582f78ee(void* bw) { delete[] static_cast<tensorflow::GraphDebugInfo_TracesByIdEntry_DoNotUse*>(bw); }
+static void bw_GraphDebugInfo_TracesByIdEntry_DoNotUse_dynamic_35efde39(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::GraphDebugInfo_TracesByIdEntry_DoNotUse*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::GraphDebugInfo_TracesByIdEntry_DoNotUse*>(bw[1].p))); }
+static void* bw_GraphDebugInfo_TracesByIdEntry_DoNotUse_base_745e1b8e(void* bw) { return static_cast<google::protobuf::internal::MapEntry<unsigned long, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_FIXED64, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>*>(static_cast<tensorflow::GraphDebugInfo_TracesByIdEntry_DoNotUse*>(bw)); }
+static void bw_GraphDebugInfo_TracesByIdEntry_DoNotUse_init_435733eb(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDebugInfo_TracesByIdEntry_DoNotUse(static_cast<google::protobuf::Arena*>(bw[1].p)); }
+static void bw_GraphDebugInfo_TracesByIdEntry_DoNotUse_init_929349e8(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDebugInfo_TracesByIdEntry_DoNotUse(); }
+static void bw_GraphDebugInfo_TracesByIdEntry_DoNotUse_internal_default_instance_8dc08142(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::GraphDebugInfo_TracesByIdEntry_DoNotUse::internal_default_instance)()); }
+static constexpr bwrt::Entry bw_GraphDebugInfo_TracesByIdEntry_DoNotUse_table_3efbee97[] = {
+    {"class GraphDebugInfo_TracesByIdEntry_DoNotUse | vdtor pointerapi mutates"},
+    {"@type", bw_GraphDebugInfo_TracesByIdEntry_DoNotUse_type_20614384},
+    {"@destroy", bw_GraphDebugInfo_TracesByIdEntry_DoNotUse_destroy_20272b5a},
+    {"@array", bw_GraphDebugInfo_TracesByIdEntry_DoNotUse_array_eb831e3f},
+    {"@destroy_array", bw_GraphDebugInfo_TracesByIdEntry_DoNotUse_destroy_array_582f78ee},
+    {"@dynamic", bw_GraphDebugInfo_TracesByIdEntry_DoNotUse_dynamic_35efde39},
+    {"@base protobuf.internal.MapEntry_unsigned_long_Message_TYPE_FIXED64_TYPE_MESSAGE", bw_GraphDebugInfo_TracesByIdEntry_DoNotUse_base_745e1b8e},
+    {"init __init__(arena: protobuf.Arena ptr nonnull)", bw_GraphDebugInfo_TracesByIdEntry_DoNotUse_init_435733eb},
+    {"init __init__()", bw_GraphDebugInfo_TracesByIdEntry_DoNotUse_init_929349e8},
+    {"def internal_default_instance() -> void_p ptr const", bw_GraphDebugInfo_TracesByIdEntry_DoNotUse_internal_default_instance_8dc08142},
+    {"alias SuperType=protobuf.internal.MapEntry_unsigned_long_Message_TYPE_FIXED64_TYPE_MESSAGE"},
+    {},
+};
+
+// class tensorflow::GraphDebugInfo_TracesEntry_DoNotUse
+static void bw_GraphDebugInfo_TracesEntry_DoNotUse_type_46004df7(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::GraphDebugInfo_TracesEntry_DoNotUse)); bw[0].n = sizeof(tensorflow::GraphDebugInfo_TracesEntry_DoNotUse); }
+static void bw_GraphDebugInfo_TracesEntry_DoNotUse_destroy_dd61cda0(void* bw) { delete static_cast<tensorflow::GraphDebugInfo_TracesEntry_DoNotUse*>(bw); }
+static void bw_GraphDebugInfo_TracesEntry_DoNotUse_array_08297f6c(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDebugInfo_TracesEntry_DoNotUse[bw[1].i](); }
+static void bw_GraphDebugInfo_TracesEntry_DoNotUse_destroy_array_cd084455(void* bw) { delete[] static_cast<tensorflow::GraphDebugInfo_TracesEntry_DoNotUse*>(bw); }
+static void bw_GraphDebugInfo_TracesEntry_DoNotUse_dynamic_c8a938c3(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::GraphDebugInfo_TracesEntry_DoNotUse*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::GraphDebugInfo_TracesEntry_DoNotUse*>(bw[1].p))); }
+static void* bw_GraphDebugInfo_TracesEntry_DoNotUse_base_6141ced8(void* bw) { return static_cast<google::protobuf::internal::MapEntry<std::string, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>*>(static_cast<tensorflow::GraphDebugInfo_TracesEntry_DoNotUse*>(bw)); }
+static void bw_GraphDebugInfo_TracesEntry_DoNotUse_init_9a8d51f8(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDebugInfo_TracesEntry_DoNotUse(static_cast<google::protobuf::Arena*>(bw[1].p)); }
+static void bw_GraphDebugInfo_TracesEntry_DoNotUse_init_a9c1704d(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDebugInfo_TracesEntry_DoNotUse(); }
+static void bw_GraphDebugInfo_TracesEntry_DoNotUse_internal_default_instance_92c81d77(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::GraphDebugInfo_TracesEntry_DoNotUse::internal_default_instance)()); }
+static constexpr bwrt::Entry bw_GraphDebugInfo_TracesEntry_DoNotUse_table_8f4f8b85[] = {
+    {"class GraphDebugInfo_TracesEntry_DoNotUse | vdtor pointerapi mutates"},
+    {"@type", bw_GraphDebugInfo_TracesEntry_DoNotUse_type_46004df7},
+    {"@destroy", bw_GraphDebugInfo_TracesEntry_DoNotUse_destroy_dd61cda0},
+    {"@array", bw_GraphDebugInfo_TracesEntry_DoNotUse_array_08297f6c},
+    {"@destroy_array", bw_GraphDebugInfo_TracesEntry_DoNotUse_destroy_array_cd084455},
+    {"@dynamic", bw_GraphDebugInfo_TracesEntry_DoNotUse_dynamic_c8a938c3},
+    {"@base protobuf.internal.MapEntry_string_Message_TYPE_STRING_TYPE_MESSAGE", bw_GraphDebugInfo_TracesEntry_DoNotUse_base_6141ced8},
+    {"init __init__(arena: protobuf.Arena ptr nonnull)", bw_GraphDebugInfo_TracesEntry_DoNotUse_init_9a8d51f8},
+    {"init __init__()", bw_GraphDebugInfo_TracesEntry_DoNotUse_init_a9c1704d},
+    {"def internal_default_instance() -> void_p ptr const", bw_GraphDebugInfo_TracesEntry_DoNotUse_internal_default_instance_92c81d77},
+    {"alias SuperType=protobuf.internal.MapEntry_string_Message_TYPE_STRING_TYPE_MESSAGE"},
     {},
 };
 
@@ -655,6 +1273,42 @@ static constexpr bwrt::Entry bw_GraphDefBuilder_Options_table_c1b09c43[] = {
 static constexpr bwrt::Entry bw_GraphDefBuilder_TestFailImmediatelyType_table_ab845370[] = {
     {"enum GraphDefBuilder.TestFailImmediatelyType(underlying: u32)"},
     {"value kFailImmediately=0"},
+    {},
+};
+
+// sequence absl::InlinedVector<tensorflow::MemoryType, 4>
+static void bw_MemoryTypeVector_destroy_b27b84a2(void* bw) { delete static_cast<absl::InlinedVector<tensorflow::MemoryType, 4>*>(bw); }
+static void bw_MemoryTypeVector_type_0449fbbc(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<absl::InlinedVector<tensorflow::MemoryType, 4>>)); bw[0].n = sizeof(absl::InlinedVector<tensorflow::MemoryType, 4>); }
+static void bw_MemoryTypeVector_size_c3fd8b53(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tensorflow::MemoryType, 4>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_MemoryTypeVector_at_d0ac2eee(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tensorflow::MemoryType, 4>>>(bw[1].p); bw[0].i = static_cast<long long>(self[bw[2].i]); }
+static void bw_MemoryTypeVector_each_1fcaed80(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tensorflow::MemoryType, 4>>>(bw[1].p); for (auto&& item : self) { bw[0].i = static_cast<long long>(item); bwrt::visit(bw, 0); } }
+static void bw_MemoryTypeVector_data_4924511c(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tensorflow::MemoryType, 4>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_MemoryTypeVector_new_0df1c171(bwrt::Slot* bw) { bw[0].p = new absl::InlinedVector<tensorflow::MemoryType, 4>(); }
+static void bw_MemoryTypeVector_set_c1af2736(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tensorflow::MemoryType, 4>>>(bw[1].p); self[bw[2].i] = static_cast<tensorflow::MemoryType>(bw[3].i); }
+static void bw_MemoryTypeVector_append_f5886b2b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tensorflow::MemoryType, 4>>>(bw[1].p); auto&& item = static_cast<tensorflow::MemoryType>(bw[2].i); self.push_back(static_cast<decltype(item)>(item)); }
+static void bw_MemoryTypeVector_sink_a370a8ac(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tensorflow::MemoryType, 4>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
+static void bw_MemoryTypeVector_erase_05c7e7fd(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tensorflow::MemoryType, 4>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
+static void bw_MemoryTypeVector_clear_d6b6d13b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tensorflow::MemoryType, 4>>>(bw[1].p); self.clear(); }
+static void bw_MemoryTypeVector_resize_b9e27731(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tensorflow::MemoryType, 4>>>(bw[1].p); self.resize(bw[2].i); }
+static void bw_MemoryTypeVector_reserve_b1bb1992(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tensorflow::MemoryType, 4>>>(bw[1].p); self.reserve(bw[2].i); }
+static void bw_MemoryTypeVector_capacity_05301bd5(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tensorflow::MemoryType, 4>>>(bw[1].p); bw[0].i = self.capacity(); }
+static constexpr bwrt::Entry bw_MemoryTypeVector_table_3f09073b[] = {
+    {"sequence MemoryTypeVector(item: MemoryType) | pointerapi"},
+    {"@destroy", bw_MemoryTypeVector_destroy_b27b84a2},
+    {"@type", bw_MemoryTypeVector_type_0449fbbc},
+    {"@size", bw_MemoryTypeVector_size_c3fd8b53},
+    {"@at", bw_MemoryTypeVector_at_d0ac2eee},
+    {"@each", bw_MemoryTypeVector_each_1fcaed80},
+    {"@data", bw_MemoryTypeVector_data_4924511c},
+    {"@new", bw_MemoryTypeVector_new_0df1c171},
+    {"@set", bw_MemoryTypeVector_set_c1af2736},
+    {"@append", bw_MemoryTypeVector_append_f5886b2b},
+    {"@sink", bw_MemoryTypeVector_sink_a370a8ac},
+    {"@erase", bw_MemoryTypeVector_erase_05c7e7fd},
+    {"@clear", bw_MemoryTypeVector_clear_d6b6d13b},
+    {"@resize", bw_MemoryTypeVector_resize_b9e27731},
+    {"@reserve", bw_MemoryTypeVector_reserve_b1bb1992},
+    {"@capacity", bw_MemoryTypeVector_capacity_05301bd5},
     {},
 };
 
@@ -762,6 +1416,858 @@ static constexpr bwrt::Entry bw_StepSequenceInterface_table_712d5ab2[] = {
     {"method NextStepId(self: Self ref, graph_key: i64) -> i64 | virtual", bw_StepSequenceInterface_NextStepId_a9c5a5fa},
     {"method RetireStepId(self: Self ref, graph_key: i64, step_id: i64) | virtual", bw_StepSequenceInterface_RetireStepId_5db35f71},
     {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_StepSequenceInterface_assign_6774135e},
+    {},
+};
+
+// class tensorflow::Summary
+static void bw_Summary_type_e73672a5(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::Summary)); bw[0].n = sizeof(tensorflow::Summary); }
+static void bw_Summary_destroy_b2acdb21(void* bw) { delete static_cast<tensorflow::Summary*>(bw); }
+static void bw_Summary_copy_20334bfa(bwrt::Slot* bw) { bw[0].p = new tensorflow::Summary(*static_cast<tensorflow::Summary const*>(bw[1].p)); }
+static void bw_Summary_move_5db1eb48(bwrt::Slot* bw) { bw[0].p = new tensorflow::Summary(bwrt::move(*static_cast<tensorflow::Summary*>(bw[1].p))); }
+static void bw_Summary_array_36c2ccb1(bwrt::Slot* bw) { bw[0].p = new tensorflow::Summary[bw[1].i](); }
+static void bw_Summary_destroy_array_7eb2a236(void* bw) { delete[] static_cast<tensorflow::Summary*>(bw); }
+static void bw_Summary_dynamic_a7642e42(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::Summary*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::Summary*>(bw[1].p))); }
+static void* bw_Summary_base_3566b1c5(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::Summary*>(bw)); }
+static void bw_Summary_init_f9c33f34(bwrt::Slot* bw) { bw[0].p = new tensorflow::Summary(*static_cast<tensorflow::Summary const*>(bw[1].p)); }
+static void bw_Summary_init_6854d543(bwrt::Slot* bw) { bw[0].p = new tensorflow::Summary(); }
+static void bw_Summary_assign_132a62a1(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::Summary*>(bw[1].p)) = (*static_cast<tensorflow::Summary const*>(bw[2].p)))); }
+static void bw_Summary_move_assign_d0d11895(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::Summary*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::Summary*>(bw[2].p))))); }
+static void bw_Summary_unknown_fields_b94e4910(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::Summary const*>(bw[1].p)->unknown_fields()); }
+static void bw_Summary_mutable_unknown_fields_64829616(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::Summary*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_Summary_descriptor_e94b7484(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::Summary::descriptor)()); }
+static void bw_Summary_GetDescriptor_cb29e014(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::Summary::GetDescriptor)()); }
+static void bw_Summary_GetReflection_73428764(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::Summary::GetReflection)()); }
+static void bw_Summary_default_instance_b30980ad(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::Summary::default_instance)()); }
+static void bw_Summary_Swap_fff0d80a(bwrt::Slot* bw) { static_cast<tensorflow::Summary*>(bw[1].p)->Swap(static_cast<tensorflow::Summary*>(bw[2].p)); }
+static void bw_Summary_UnsafeArenaSwap_ed61bd91(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary*>(bw[1].p); auto&& other = static_cast<tensorflow::Summary*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_Summary_New_093ed60c(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::Summary const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_Summary_CopyFrom_91bcb494(bwrt::Slot* bw) { static_cast<tensorflow::Summary*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::Summary const*>(bw[2].p)); }
+static void bw_Summary_CopyFrom_3d7cadab(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_Summary_MergeFrom_bfd3d689(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary*>(bw[1].p); auto&& source = *static_cast<tensorflow::Summary const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_Summary_MergeFrom_3050147c(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_Summary_IsInitialized_8f88e6d8(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Summary const*>(bw[1].p)->IsInitialized(); }
+static void bw_Summary_Clear_f5ae3f07(bwrt::Slot* bw) { static_cast<tensorflow::Summary*>(bw[1].p)->Clear(); }
+static void bw_Summary_ByteSizeLong_3c19a160(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::Summary const*>(bw[1].p)->ByteSizeLong(); }
+static void bw_Summary_GetCachedSize_8fae1dc0(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Summary const*>(bw[1].p)->GetCachedSize(); }
+static void bw_Summary_GetMetadata_bcda114a(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::Summary const*>(bw[1].p)->GetMetadata()); }
+static void bw_Summary_value_size_b389aee1(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Summary const*>(bw[1].p)->value_size(); }
+static void bw_Summary_clear_value_041c1abd(bwrt::Slot* bw) { static_cast<tensorflow::Summary*>(bw[1].p)->clear_value(); }
+static void bw_Summary_mutable_value_f4f48e5a(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.value_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_value(static_cast<decltype(index)>(index))); }
+static void bw_Summary_mutable_value_7ad6b076(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::Summary*>(bw[1].p)->mutable_value()); }
+static void bw_Summary_value_1ef5d17c(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.value_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::address((static_cast<decltype(self)>(self)).value(static_cast<decltype(index)>(index))); }
+static void bw_Summary_value_3874c8e5(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::Summary const*>(bw[1].p)->value()); }
+static void bw_Summary_add_value_f2ba4e8f(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::Summary*>(bw[1].p)->add_value()); }
+static void bw_Summary_constant_kIndexInFileMessages_f561d80e(bwrt::Slot* bw) { bw[0].i = ::tensorflow::Summary::kIndexInFileMessages; }
+static void bw_Summary_InitAsDefaultInstance_ae283bb1(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::Summary>(); }
+static void bw_Summary_internal_default_instance_04fec9e4(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::Summary>()); }
+static constexpr bwrt::Entry bw_Summary_table_928b923e[] = {
+    {"class Summary | vdtor pointerapi mutates"},
+    {"@type", bw_Summary_type_e73672a5},
+    {"@destroy", bw_Summary_destroy_b2acdb21},
+    {"@copy", bw_Summary_copy_20334bfa},
+    {"@move", bw_Summary_move_5db1eb48},
+    {"@array", bw_Summary_array_36c2ccb1},
+    {"@destroy_array", bw_Summary_destroy_array_7eb2a236},
+    {"@dynamic", bw_Summary_dynamic_a7642e42},
+    {"@base protobuf.Message", bw_Summary_base_3566b1c5},
+    {"init __init__(from_: Self ref const)", bw_Summary_init_f9c33f34},
+    {"init __init__()", bw_Summary_init_6854d543},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> Summary ref", bw_Summary_assign_132a62a1},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> Summary ref", bw_Summary_move_assign_d0d11895},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_Summary_unknown_fields_b94e4910},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_Summary_mutable_unknown_fields_64829616},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_Summary_descriptor_e94b7484},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_Summary_GetDescriptor_cb29e014},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_Summary_GetReflection_73428764},
+    {"def default_instance() -> Summary ref const", bw_Summary_default_instance_b30980ad},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_Summary_Swap_fff0d80a},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_Summary_UnsafeArenaSwap_ed61bd91},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Summary ptr owned optional", bw_Summary_New_093ed60c},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_Summary_CopyFrom_91bcb494},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_Summary_CopyFrom_3d7cadab},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_Summary_MergeFrom_bfd3d689},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_Summary_MergeFrom_3050147c},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_Summary_IsInitialized_8f88e6d8},
+    {"method Clear(self: Self ref recalls) | virtual", bw_Summary_Clear_f5ae3f07},
+    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_Summary_ByteSizeLong_3c19a160},
+    {"method GetCachedSize(self: Self ref const) -> i32", bw_Summary_GetCachedSize_8fae1dc0},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_Summary_GetMetadata_bcda114a},
+    {"method value_size(self: Self ref const) -> i32", bw_Summary_value_size_b389aee1},
+    {"method clear_value(self: Self ref recalls)", bw_Summary_clear_value_041c1abd},
+    {"method mutable_value(self: Self ref, index: i32) -> Summary_Value ptr", bw_Summary_mutable_value_f4f48e5a},
+    {"method mutable_value(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::Summary_Value> ptr", bw_Summary_mutable_value_7ad6b076},
+    {"method value(self: Self ref const, index: i32) -> Summary_Value ref const", bw_Summary_value_1ef5d17c},
+    {"method value(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::Summary_Value> ref const", bw_Summary_value_3874c8e5},
+    {"method add_value(self: Self ref) -> Summary_Value ptr", bw_Summary_add_value_f2ba4e8f},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_Summary_constant_kIndexInFileMessages_f561d80e},
+    {"alias Image=Summary_Image"},
+    {"alias Audio=Summary_Audio"},
+    {"alias Value=Summary_Value"},
+    {"value kValueFieldNumber=1"},
+    {"def InitAsDefaultInstance()", bw_Summary_InitAsDefaultInstance_ae283bb1},
+    {"def internal_default_instance() -> Summary ptr const", bw_Summary_internal_default_instance_04fec9e4},
+    {},
+};
+
+// class tensorflow::SummaryDescription
+static void bw_SummaryDescription_type_2b2e029a(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::SummaryDescription)); bw[0].n = sizeof(tensorflow::SummaryDescription); }
+static void bw_SummaryDescription_destroy_b34a9ec2(void* bw) { delete static_cast<tensorflow::SummaryDescription*>(bw); }
+static void bw_SummaryDescription_copy_ec2b3bc5(bwrt::Slot* bw) { bw[0].p = new tensorflow::SummaryDescription(*static_cast<tensorflow::SummaryDescription const*>(bw[1].p)); }
+static void bw_SummaryDescription_move_91a99b77(bwrt::Slot* bw) { bw[0].p = new tensorflow::SummaryDescription(bwrt::move(*static_cast<tensorflow::SummaryDescription*>(bw[1].p))); }
+static void bw_SummaryDescription_array_3e195ba9(bwrt::Slot* bw) { bw[0].p = new tensorflow::SummaryDescription[bw[1].i](); }
+static void bw_SummaryDescription_destroy_array_cb21aff6(void* bw) { delete[] static_cast<tensorflow::SummaryDescription*>(bw); }
+static void bw_SummaryDescription_dynamic_a6826ba1(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::SummaryDescription*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::SummaryDescription*>(bw[1].p))); }
+static void* bw_SummaryDescription_base_76a44078(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::SummaryDescription*>(bw)); }
+static void bw_SummaryDescription_init_449b4ca3(bwrt::Slot* bw) { bw[0].p = new tensorflow::SummaryDescription(*static_cast<tensorflow::SummaryDescription const*>(bw[1].p)); }
+static void bw_SummaryDescription_init_b6da6d9a(bwrt::Slot* bw) { bw[0].p = new tensorflow::SummaryDescription(); }
+static void bw_SummaryDescription_assign_5354aac7(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::SummaryDescription*>(bw[1].p)) = (*static_cast<tensorflow::SummaryDescription const*>(bw[2].p)))); }
+static void bw_SummaryDescription_move_assign_a83365bd(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::SummaryDescription*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::SummaryDescription*>(bw[2].p))))); }
+static void bw_SummaryDescription_unknown_fields_72e2172f(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::SummaryDescription const*>(bw[1].p)->unknown_fields()); }
+static void bw_SummaryDescription_mutable_unknown_fields_71adf163(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SummaryDescription*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_SummaryDescription_descriptor_f61efc2f(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::SummaryDescription::descriptor)()); }
+static void bw_SummaryDescription_GetDescriptor_7da27648(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::SummaryDescription::GetDescriptor)()); }
+static void bw_SummaryDescription_GetReflection_9f6d9aac(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::SummaryDescription::GetReflection)()); }
+static void bw_SummaryDescription_default_instance_6107d605(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::SummaryDescription::default_instance)()); }
+static void bw_SummaryDescription_Swap_c3bad502(bwrt::Slot* bw) { static_cast<tensorflow::SummaryDescription*>(bw[1].p)->Swap(static_cast<tensorflow::SummaryDescription*>(bw[2].p)); }
+static void bw_SummaryDescription_UnsafeArenaSwap_bcd8e9a1(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SummaryDescription*>(bw[1].p); auto&& other = static_cast<tensorflow::SummaryDescription*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_SummaryDescription_New_1cd12e23(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::SummaryDescription const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_SummaryDescription_CopyFrom_20a97a88(bwrt::Slot* bw) { static_cast<tensorflow::SummaryDescription*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::SummaryDescription const*>(bw[2].p)); }
+static void bw_SummaryDescription_CopyFrom_f002ba48(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SummaryDescription*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_SummaryDescription_MergeFrom_14e09af8(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SummaryDescription*>(bw[1].p); auto&& source = *static_cast<tensorflow::SummaryDescription const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_SummaryDescription_MergeFrom_4cded071(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SummaryDescription*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_SummaryDescription_IsInitialized_c27285df(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::SummaryDescription const*>(bw[1].p)->IsInitialized(); }
+static void bw_SummaryDescription_Clear_ee7ad0cd(bwrt::Slot* bw) { static_cast<tensorflow::SummaryDescription*>(bw[1].p)->Clear(); }
+static void bw_SummaryDescription_ByteSizeLong_440a3f41(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::SummaryDescription const*>(bw[1].p)->ByteSizeLong(); }
+static void bw_SummaryDescription_GetCachedSize_c2e70517(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::SummaryDescription const*>(bw[1].p)->GetCachedSize(); }
+static void bw_SummaryDescription_GetMetadata_f69bda8e(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::SummaryDescription const*>(bw[1].p)->GetMetadata()); }
+static void bw_SummaryDescription_clear_type_hint_f821fa5a(bwrt::Slot* bw) { static_cast<tensorflow::SummaryDescription*>(bw[1].p)->clear_type_hint(); }
+static void bw_SummaryDescription_type_hint_90c3ef33(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::SummaryDescription const*>(bw[1].p)->type_hint()); }
+static void bw_SummaryDescription_mutable_type_hint_b9d63f08(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SummaryDescription*>(bw[1].p)->mutable_type_hint()); }
+static void bw_SummaryDescription_release_type_hint_415cd25e(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SummaryDescription*>(bw[1].p)->release_type_hint()); }
+static void bw_SummaryDescription_set_allocated_type_hint_c65d8dab(bwrt::Slot* bw) { static_cast<tensorflow::SummaryDescription*>(bw[1].p)->set_allocated_type_hint((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
+static void bw_SummaryDescription_set_type_hint_5930fd51(bwrt::Slot* bw) { static_cast<tensorflow::SummaryDescription*>(bw[1].p)->set_type_hint<>(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_SummaryDescription_constant_kIndexInFileMessages_fcbfd8d3(bwrt::Slot* bw) { bw[0].i = ::tensorflow::SummaryDescription::kIndexInFileMessages; }
+static void bw_SummaryDescription_InitAsDefaultInstance_97a41c20(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::SummaryDescription>(); }
+static void bw_SummaryDescription_internal_default_instance_60c26d78(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::SummaryDescription>()); }
+static constexpr bwrt::Entry bw_SummaryDescription_table_cb95becd[] = {
+    {"class SummaryDescription | vdtor pointerapi mutates"},
+    {"@type", bw_SummaryDescription_type_2b2e029a},
+    {"@destroy", bw_SummaryDescription_destroy_b34a9ec2},
+    {"@copy", bw_SummaryDescription_copy_ec2b3bc5},
+    {"@move", bw_SummaryDescription_move_91a99b77},
+    {"@array", bw_SummaryDescription_array_3e195ba9},
+    {"@destroy_array", bw_SummaryDescription_destroy_array_cb21aff6},
+    {"@dynamic", bw_SummaryDescription_dynamic_a6826ba1},
+    {"@base protobuf.Message", bw_SummaryDescription_base_76a44078},
+    {"init __init__(from_: Self ref const)", bw_SummaryDescription_init_449b4ca3},
+    {"init __init__()", bw_SummaryDescription_init_b6da6d9a},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> SummaryDescription ref", bw_SummaryDescription_assign_5354aac7},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> SummaryDescription ref", bw_SummaryDescription_move_assign_a83365bd},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_SummaryDescription_unknown_fields_72e2172f},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_SummaryDescription_mutable_unknown_fields_71adf163},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_SummaryDescription_descriptor_f61efc2f},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_SummaryDescription_GetDescriptor_7da27648},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_SummaryDescription_GetReflection_9f6d9aac},
+    {"def default_instance() -> SummaryDescription ref const", bw_SummaryDescription_default_instance_6107d605},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_SummaryDescription_Swap_c3bad502},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_SummaryDescription_UnsafeArenaSwap_bcd8e9a1},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> SummaryDescription ptr owned optional", bw_SummaryDescription_New_1cd12e23},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_SummaryDescription_CopyFrom_20a97a88},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_SummaryDescription_CopyFrom_f002ba48},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_SummaryDescription_MergeFrom_14e09af8},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_SummaryDescription_MergeFrom_4cded071},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_SummaryDescription_IsInitialized_c27285df},
+    {"method Clear(self: Self ref recalls) | virtual", bw_SummaryDescription_Clear_ee7ad0cd},
+    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_SummaryDescription_ByteSizeLong_440a3f41},
+    {"method GetCachedSize(self: Self ref const) -> i32", bw_SummaryDescription_GetCachedSize_c2e70517},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_SummaryDescription_GetMetadata_f69bda8e},
+    {"method clear_type_hint(self: Self ref)", bw_SummaryDescription_clear_type_hint_f821fa5a},
+    {"method type_hint(self: Self ref const) -> string ref const", bw_SummaryDescription_type_hint_90c3ef33},
+    {"method mutable_type_hint(self: Self ref) -> string ptr", bw_SummaryDescription_mutable_type_hint_b9d63f08},
+    {"method release_type_hint(self: Self ref recalls) -> string ptr owned", bw_SummaryDescription_release_type_hint_415cd25e},
+    {"method set_allocated_type_hint(self: Self ref recalls, value: string ptr)", bw_SummaryDescription_set_allocated_type_hint_c65d8dab},
+    {"method set_type_hint(self: Self ref, arg: string ref const)", bw_SummaryDescription_set_type_hint_5930fd51},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_SummaryDescription_constant_kIndexInFileMessages_fcbfd8d3},
+    {"value kTypeHintFieldNumber=1"},
+    {"def InitAsDefaultInstance()", bw_SummaryDescription_InitAsDefaultInstance_97a41c20},
+    {"def internal_default_instance() -> SummaryDescription ptr const", bw_SummaryDescription_internal_default_instance_60c26d78},
+    {},
+};
+
+// class tensorflow::SummaryMetadata
+static void bw_SummaryMetadata_type_44706463(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::SummaryMetadata)); bw[0].n = sizeof(tensorflow::SummaryMetadata); }
+static void bw_SummaryMetadata_destroy_fffca072(void* bw) { delete static_cast<tensorflow::SummaryMetadata*>(bw); }
+static void bw_SummaryMetadata_copy_83755d3c(bwrt::Slot* bw) { bw[0].p = new tensorflow::SummaryMetadata(*static_cast<tensorflow::SummaryMetadata const*>(bw[1].p)); }
+static void bw_SummaryMetadata_move_fef7fd8e(bwrt::Slot* bw) { bw[0].p = new tensorflow::SummaryMetadata(bwrt::move(*static_cast<tensorflow::SummaryMetadata*>(bw[1].p))); }
+static void bw_SummaryMetadata_array_5fb6aa6e(bwrt::Slot* bw) { bw[0].p = new tensorflow::SummaryMetadata[bw[1].i](); }
+static void bw_SummaryMetadata_destroy_array_7e9d9d65(void* bw) { delete[] static_cast<tensorflow::SummaryMetadata*>(bw); }
+static void bw_SummaryMetadata_dynamic_ea345511(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::SummaryMetadata*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::SummaryMetadata*>(bw[1].p))); }
+static void* bw_SummaryMetadata_base_1a59e2c5(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::SummaryMetadata*>(bw)); }
+static void bw_SummaryMetadata_init_701368d2(bwrt::Slot* bw) { bw[0].p = new tensorflow::SummaryMetadata(*static_cast<tensorflow::SummaryMetadata const*>(bw[1].p)); }
+static void bw_SummaryMetadata_init_3bbcf443(bwrt::Slot* bw) { bw[0].p = new tensorflow::SummaryMetadata(); }
+static void bw_SummaryMetadata_assign_a512ec33(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::SummaryMetadata*>(bw[1].p)) = (*static_cast<tensorflow::SummaryMetadata const*>(bw[2].p)))); }
+static void bw_SummaryMetadata_move_assign_ccebbd98(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::SummaryMetadata*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::SummaryMetadata*>(bw[2].p))))); }
+static void bw_SummaryMetadata_unknown_fields_fdc90f3c(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::SummaryMetadata const*>(bw[1].p)->unknown_fields()); }
+static void bw_SummaryMetadata_mutable_unknown_fields_6ca5fb67(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SummaryMetadata*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_SummaryMetadata_descriptor_3048d023(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::SummaryMetadata::descriptor)()); }
+static void bw_SummaryMetadata_GetDescriptor_b884fe46(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::SummaryMetadata::GetDescriptor)()); }
+static void bw_SummaryMetadata_GetReflection_7b0ddc49(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::SummaryMetadata::GetReflection)()); }
+static void bw_SummaryMetadata_default_instance_254e4786(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::SummaryMetadata::default_instance)()); }
+static void bw_SummaryMetadata_Swap_a3bfa7f4(bwrt::Slot* bw) { static_cast<tensorflow::SummaryMetadata*>(bw[1].p)->Swap(static_cast<tensorflow::SummaryMetadata*>(bw[2].p)); }
+static void bw_SummaryMetadata_UnsafeArenaSwap_d4325c79(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SummaryMetadata*>(bw[1].p); auto&& other = static_cast<tensorflow::SummaryMetadata*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_SummaryMetadata_New_4c866d70(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::SummaryMetadata const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_SummaryMetadata_CopyFrom_f74cd38e(bwrt::Slot* bw) { static_cast<tensorflow::SummaryMetadata*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::SummaryMetadata const*>(bw[2].p)); }
+static void bw_SummaryMetadata_CopyFrom_618a8764(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SummaryMetadata*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_SummaryMetadata_MergeFrom_e038ad7e(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SummaryMetadata*>(bw[1].p); auto&& source = *static_cast<tensorflow::SummaryMetadata const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_SummaryMetadata_MergeFrom_adb7b899(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SummaryMetadata*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_SummaryMetadata_IsInitialized_a5b54d97(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::SummaryMetadata const*>(bw[1].p)->IsInitialized(); }
+static void bw_SummaryMetadata_Clear_9a977fb3(bwrt::Slot* bw) { static_cast<tensorflow::SummaryMetadata*>(bw[1].p)->Clear(); }
+static void bw_SummaryMetadata_ByteSizeLong_22ffdb8b(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::SummaryMetadata const*>(bw[1].p)->ByteSizeLong(); }
+static void bw_SummaryMetadata_GetCachedSize_72e38196(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::SummaryMetadata const*>(bw[1].p)->GetCachedSize(); }
+static void bw_SummaryMetadata_GetMetadata_01589418(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::SummaryMetadata const*>(bw[1].p)->GetMetadata()); }
+static void bw_SummaryMetadata_clear_display_name_5a5eee36(bwrt::Slot* bw) { static_cast<tensorflow::SummaryMetadata*>(bw[1].p)->clear_display_name(); }
+static void bw_SummaryMetadata_display_name_8520fdb5(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::SummaryMetadata const*>(bw[1].p)->display_name()); }
+static void bw_SummaryMetadata_mutable_display_name_5627c99e(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SummaryMetadata*>(bw[1].p)->mutable_display_name()); }
+static void bw_SummaryMetadata_release_display_name_d8ab7cfb(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SummaryMetadata*>(bw[1].p)->release_display_name()); }
+static void bw_SummaryMetadata_set_allocated_display_name_e65da0f6(bwrt::Slot* bw) { static_cast<tensorflow::SummaryMetadata*>(bw[1].p)->set_allocated_display_name((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
+static void bw_SummaryMetadata_clear_summary_description_7caf608a(bwrt::Slot* bw) { static_cast<tensorflow::SummaryMetadata*>(bw[1].p)->clear_summary_description(); }
+static void bw_SummaryMetadata_summary_description_d20bcd29(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::SummaryMetadata const*>(bw[1].p)->summary_description()); }
+static void bw_SummaryMetadata_mutable_summary_description_ee7715d6(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SummaryMetadata*>(bw[1].p)->mutable_summary_description()); }
+static void bw_SummaryMetadata_release_summary_description_39ee32f3(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SummaryMetadata*>(bw[1].p)->release_summary_description()); }
+static void bw_SummaryMetadata_set_allocated_summary_description_03fa7f18(bwrt::Slot* bw) { static_cast<tensorflow::SummaryMetadata*>(bw[1].p)->set_allocated_summary_description((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
+static void bw_SummaryMetadata_has_plugin_data_87f3a40d(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::SummaryMetadata const*>(bw[1].p)->has_plugin_data(); }
+static void bw_SummaryMetadata_clear_plugin_data_b8fc40aa(bwrt::Slot* bw) { static_cast<tensorflow::SummaryMetadata*>(bw[1].p)->clear_plugin_data(); }
+static void bw_SummaryMetadata_plugin_data_cabf2201(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::SummaryMetadata const*>(bw[1].p)->plugin_data()); }
+static void bw_SummaryMetadata_release_plugin_data_face6acc(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SummaryMetadata*>(bw[1].p)->release_plugin_data()); }
+static void bw_SummaryMetadata_mutable_plugin_data_49d60c5b(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SummaryMetadata*>(bw[1].p)->mutable_plugin_data()); }
+static void bw_SummaryMetadata_set_allocated_plugin_data_6e61d34b(bwrt::Slot* bw) { static_cast<tensorflow::SummaryMetadata*>(bw[1].p)->set_allocated_plugin_data(static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[2].p)); }
+static void bw_SummaryMetadata_unsafe_arena_set_allocated_plugin_data_2a33cab6(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SummaryMetadata*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_plugin_data(static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[2].p)); }
+static void bw_SummaryMetadata_unsafe_arena_release_plugin_data_0d71d970(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SummaryMetadata*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_plugin_data()); }
+static void bw_SummaryMetadata_clear_data_class_ff50b239(bwrt::Slot* bw) { static_cast<tensorflow::SummaryMetadata*>(bw[1].p)->clear_data_class(); }
+static void bw_SummaryMetadata_data_class_51a2497f(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::SummaryMetadata const*>(bw[1].p)->data_class()); }
+static void bw_SummaryMetadata_set_data_class_e095def3(bwrt::Slot* bw) { static_cast<tensorflow::SummaryMetadata*>(bw[1].p)->set_data_class(static_cast<tensorflow::DataClass>(bw[2].i)); }
+static void bw_SummaryMetadata_set_display_name_df27b59a(bwrt::Slot* bw) { static_cast<tensorflow::SummaryMetadata*>(bw[1].p)->set_display_name<>(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_SummaryMetadata_set_summary_description_87cebefe(bwrt::Slot* bw) { static_cast<tensorflow::SummaryMetadata*>(bw[1].p)->set_summary_description<>(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_SummaryMetadata_constant_kIndexInFileMessages_21db59c7(bwrt::Slot* bw) { bw[0].i = ::tensorflow::SummaryMetadata::kIndexInFileMessages; }
+static void bw_SummaryMetadata_InitAsDefaultInstance_c60e377f(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::SummaryMetadata>(); }
+static void bw_SummaryMetadata_internal_default_instance_fecdacee(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::SummaryMetadata>()); }
+static constexpr bwrt::Entry bw_SummaryMetadata_table_28b9eae9[] = {
+    {"class SummaryMetadata | vdtor pointerapi mutates"},
+    {"@type", bw_SummaryMetadata_type_44706463},
+    {"@destroy", bw_SummaryMetadata_destroy_fffca072},
+    {"@copy", bw_SummaryMetadata_copy_83755d3c},
+    {"@move", bw_SummaryMetadata_move_fef7fd8e},
+    {"@array", bw_SummaryMetadata_array_5fb6aa6e},
+    {"@destroy_array", bw_SummaryMetadata_destroy_array_7e9d9d65},
+    {"@dynamic", bw_SummaryMetadata_dynamic_ea345511},
+    {"@base protobuf.Message", bw_SummaryMetadata_base_1a59e2c5},
+    {"init __init__(from_: Self ref const)", bw_SummaryMetadata_init_701368d2},
+    {"init __init__()", bw_SummaryMetadata_init_3bbcf443},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> SummaryMetadata ref", bw_SummaryMetadata_assign_a512ec33},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> SummaryMetadata ref", bw_SummaryMetadata_move_assign_ccebbd98},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_SummaryMetadata_unknown_fields_fdc90f3c},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_SummaryMetadata_mutable_unknown_fields_6ca5fb67},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_SummaryMetadata_descriptor_3048d023},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_SummaryMetadata_GetDescriptor_b884fe46},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_SummaryMetadata_GetReflection_7b0ddc49},
+    {"def default_instance() -> SummaryMetadata ref const", bw_SummaryMetadata_default_instance_254e4786},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_SummaryMetadata_Swap_a3bfa7f4},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_SummaryMetadata_UnsafeArenaSwap_d4325c79},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> SummaryMetadata ptr owned optional", bw_SummaryMetadata_New_4c866d70},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_SummaryMetadata_CopyFrom_f74cd38e},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_SummaryMetadata_CopyFrom_618a8764},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_SummaryMetadata_MergeFrom_e038ad7e},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_SummaryMetadata_MergeFrom_adb7b899},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_SummaryMetadata_IsInitialized_a5b54d97},
+    {"method Clear(self: Self ref recalls) | virtual", bw_SummaryMetadata_Clear_9a977fb3},
+    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_SummaryMetadata_ByteSizeLong_22ffdb8b},
+    {"method GetCachedSize(self: Self ref const) -> i32", bw_SummaryMetadata_GetCachedSize_72e38196},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_SummaryMetadata_GetMetadata_01589418},
+    {"method clear_display_name(self: Self ref)", bw_SummaryMetadata_clear_display_name_5a5eee36},
+    {"method display_name(self: Self ref const) -> string ref const", bw_SummaryMetadata_display_name_8520fdb5},
+    {"method mutable_display_name(self: Self ref) -> string ptr", bw_SummaryMetadata_mutable_display_name_5627c99e},
+    {"method release_display_name(self: Self ref recalls) -> string ptr owned", bw_SummaryMetadata_release_display_name_d8ab7cfb},
+    {"method set_allocated_display_name(self: Self ref recalls, value: string ptr)", bw_SummaryMetadata_set_allocated_display_name_e65da0f6},
+    {"method clear_summary_description(self: Self ref)", bw_SummaryMetadata_clear_summary_description_7caf608a},
+    {"method summary_description(self: Self ref const) -> string ref const", bw_SummaryMetadata_summary_description_d20bcd29},
+    {"method mutable_summary_description(self: Self ref) -> string ptr", bw_SummaryMetadata_mutable_summary_description_ee7715d6},
+    {"method release_summary_description(self: Self ref recalls) -> string ptr owned", bw_SummaryMetadata_release_summary_description_39ee32f3},
+    {"method set_allocated_summary_description(self: Self ref recalls, value: string ptr)", bw_SummaryMetadata_set_allocated_summary_description_03fa7f18},
+    {"method has_plugin_data(self: Self ref const) -> bool", bw_SummaryMetadata_has_plugin_data_87f3a40d},
+    {"method clear_plugin_data(self: Self ref recalls)", bw_SummaryMetadata_clear_plugin_data_b8fc40aa},
+    {"method plugin_data(self: Self ref const) -> SummaryMetadata_PluginData ref const", bw_SummaryMetadata_plugin_data_cabf2201},
+    {"method release_plugin_data(self: Self ref recalls) -> SummaryMetadata_PluginData ptr owned", bw_SummaryMetadata_release_plugin_data_face6acc},
+    {"method mutable_plugin_data(self: Self ref) -> SummaryMetadata_PluginData ptr", bw_SummaryMetadata_mutable_plugin_data_49d60c5b},
+    {"method set_allocated_plugin_data(self: Self ref recalls, value: SummaryMetadata_PluginData ptr consumed)", bw_SummaryMetadata_set_allocated_plugin_data_6e61d34b},
+    {"method unsafe_arena_set_allocated_plugin_data(self: Self ref recalls, value: SummaryMetadata_PluginData ptr consumed)", bw_SummaryMetadata_unsafe_arena_set_allocated_plugin_data_2a33cab6},
+    {"method unsafe_arena_release_plugin_data(self: Self ref recalls) -> SummaryMetadata_PluginData ptr owned", bw_SummaryMetadata_unsafe_arena_release_plugin_data_0d71d970},
+    {"method clear_data_class(self: Self ref recalls)", bw_SummaryMetadata_clear_data_class_ff50b239},
+    {"method data_class(self: Self ref const) -> DataClass", bw_SummaryMetadata_data_class_51a2497f},
+    {"method set_data_class(self: Self ref, value: DataClass)", bw_SummaryMetadata_set_data_class_e095def3},
+    {"method set_display_name(self: Self ref, arg: string ref const)", bw_SummaryMetadata_set_display_name_df27b59a},
+    {"method set_summary_description(self: Self ref, arg: string ref const)", bw_SummaryMetadata_set_summary_description_87cebefe},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_SummaryMetadata_constant_kIndexInFileMessages_21db59c7},
+    {"alias PluginData=SummaryMetadata_PluginData"},
+    {"value kDisplayNameFieldNumber=2"},
+    {"value kSummaryDescriptionFieldNumber=3"},
+    {"value kPluginDataFieldNumber=1"},
+    {"value kDataClassFieldNumber=4"},
+    {"def InitAsDefaultInstance()", bw_SummaryMetadata_InitAsDefaultInstance_c60e377f},
+    {"def internal_default_instance() -> SummaryMetadata ptr const", bw_SummaryMetadata_internal_default_instance_fecdacee},
+    {},
+};
+
+// class tensorflow::SummaryMetadata_PluginData
+static void bw_SummaryMetadata_PluginData_type_203ba8d3(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::SummaryMetadata_PluginData)); bw[0].n = sizeof(tensorflow::SummaryMetadata_PluginData); }
+static void bw_SummaryMetadata_PluginData_destroy_ca180a1d(void* bw) { delete static_cast<tensorflow::SummaryMetadata_PluginData*>(bw); }
+static void bw_SummaryMetadata_PluginData_copy_e73e918c(bwrt::Slot* bw) { bw[0].p = new tensorflow::SummaryMetadata_PluginData(*static_cast<tensorflow::SummaryMetadata_PluginData const*>(bw[1].p)); }
+static void bw_SummaryMetadata_PluginData_move_9abc313e(bwrt::Slot* bw) { bw[0].p = new tensorflow::SummaryMetadata_PluginData(bwrt::move(*static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[1].p))); }
+static void bw_SummaryMetadata_PluginData_array_29a1ee06(bwrt::Slot* bw) { bw[0].p = new tensorflow::SummaryMetadata_PluginData[bw[1].i](); }
+static void bw_SummaryMetadata_PluginData_destroy_array_6d26a446(void* bw) { delete[] static_cast<tensorflow::SummaryMetadata_PluginData*>(bw); }
+static void bw_SummaryMetadata_PluginData_dynamic_dfd0ff7e(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[1].p))); }
+static void* bw_SummaryMetadata_PluginData_base_cdf897dd(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::SummaryMetadata_PluginData*>(bw)); }
+static void bw_SummaryMetadata_PluginData_init_14ea93bd(bwrt::Slot* bw) { bw[0].p = new tensorflow::SummaryMetadata_PluginData(*static_cast<tensorflow::SummaryMetadata_PluginData const*>(bw[1].p)); }
+static void bw_SummaryMetadata_PluginData_init_a12a9b2b(bwrt::Slot* bw) { bw[0].p = new tensorflow::SummaryMetadata_PluginData(); }
+static void bw_SummaryMetadata_PluginData_assign_78a7088d(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[1].p)) = (*static_cast<tensorflow::SummaryMetadata_PluginData const*>(bw[2].p)))); }
+static void bw_SummaryMetadata_PluginData_move_assign_37f30051(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[2].p))))); }
+static void bw_SummaryMetadata_PluginData_unknown_fields_cf7d32f6(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::SummaryMetadata_PluginData const*>(bw[1].p)->unknown_fields()); }
+static void bw_SummaryMetadata_PluginData_mutable_unknown_fields_1d429dcc(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_SummaryMetadata_PluginData_descriptor_366a2564(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::SummaryMetadata_PluginData::descriptor)()); }
+static void bw_SummaryMetadata_PluginData_GetDescriptor_59009280(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::SummaryMetadata_PluginData::GetDescriptor)()); }
+static void bw_SummaryMetadata_PluginData_GetReflection_4b7c301e(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::SummaryMetadata_PluginData::GetReflection)()); }
+static void bw_SummaryMetadata_PluginData_default_instance_67ee224d(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::SummaryMetadata_PluginData::default_instance)()); }
+static void bw_SummaryMetadata_PluginData_Swap_638919be(bwrt::Slot* bw) { static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[1].p)->Swap(static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[2].p)); }
+static void bw_SummaryMetadata_PluginData_UnsafeArenaSwap_7e894c7c(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[1].p); auto&& other = static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_SummaryMetadata_PluginData_New_b30bf2f1(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::SummaryMetadata_PluginData const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_SummaryMetadata_PluginData_CopyFrom_8e34e6da(bwrt::Slot* bw) { static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::SummaryMetadata_PluginData const*>(bw[2].p)); }
+static void bw_SummaryMetadata_PluginData_CopyFrom_71dee886(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_SummaryMetadata_PluginData_MergeFrom_67329e0a(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[1].p); auto&& source = *static_cast<tensorflow::SummaryMetadata_PluginData const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_SummaryMetadata_PluginData_MergeFrom_40d34629(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_SummaryMetadata_PluginData_IsInitialized_21acf669(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::SummaryMetadata_PluginData const*>(bw[1].p)->IsInitialized(); }
+static void bw_SummaryMetadata_PluginData_Clear_3d1f0b48(bwrt::Slot* bw) { static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[1].p)->Clear(); }
+static void bw_SummaryMetadata_PluginData_ByteSizeLong_8840efce(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::SummaryMetadata_PluginData const*>(bw[1].p)->ByteSizeLong(); }
+static void bw_SummaryMetadata_PluginData_GetCachedSize_82d6a97e(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::SummaryMetadata_PluginData const*>(bw[1].p)->GetCachedSize(); }
+static void bw_SummaryMetadata_PluginData_GetMetadata_35936c21(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::SummaryMetadata_PluginData const*>(bw[1].p)->GetMetadata()); }
+static void bw_SummaryMetadata_PluginData_clear_plugin_name_a7384c6e(bwrt::Slot* bw) { static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[1].p)->clear_plugin_name(); }
+static void bw_SummaryMetadata_PluginData_plugin_name_1b1c83bd(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::SummaryMetadata_PluginData const*>(bw[1].p)->plugin_name()); }
+static void bw_SummaryMetadata_PluginData_mutable_plugin_name_0b4dee58(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[1].p)->mutable_plugin_name()); }
+static void bw_SummaryMetadata_PluginData_release_plugin_name_5e7d334f(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[1].p)->release_plugin_name()); }
+static void bw_SummaryMetadata_PluginData_set_allocated_plugin_name_91e7fb65(bwrt::Slot* bw) { static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[1].p)->set_allocated_plugin_name((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
+static void bw_SummaryMetadata_PluginData_clear_content_1ea3eb63(bwrt::Slot* bw) { static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[1].p)->clear_content(); }
+static void bw_SummaryMetadata_PluginData_content_cea47a2d(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::SummaryMetadata_PluginData const*>(bw[1].p)->content()); }
+static void bw_SummaryMetadata_PluginData_mutable_content_8fd8e8eb(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[1].p)->mutable_content()); }
+static void bw_SummaryMetadata_PluginData_release_content_518f3eb0(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[1].p)->release_content()); }
+static void bw_SummaryMetadata_PluginData_set_allocated_content_749227da(bwrt::Slot* bw) { static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[1].p)->set_allocated_content((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
+static void bw_SummaryMetadata_PluginData_set_plugin_name_6d445331(bwrt::Slot* bw) { static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[1].p)->set_plugin_name<>(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_SummaryMetadata_PluginData_set_content_1f5b791f(bwrt::Slot* bw) { static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[1].p)->set_content<>(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_SummaryMetadata_PluginData_constant_kIndexInFileMessages_825d1621(bwrt::Slot* bw) { bw[0].i = ::tensorflow::SummaryMetadata_PluginData::kIndexInFileMessages; }
+static void bw_SummaryMetadata_PluginData_InitAsDefaultInstance_9b0c6e7c(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::SummaryMetadata_PluginData>(); }
+static void bw_SummaryMetadata_PluginData_internal_default_instance_09b71055(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::SummaryMetadata_PluginData>()); }
+static constexpr bwrt::Entry bw_SummaryMetadata_PluginData_table_3fe42689[] = {
+    {"class SummaryMetadata_PluginData | vdtor pointerapi mutates"},
+    {"@type", bw_SummaryMetadata_PluginData_type_203ba8d3},
+    {"@destroy", bw_SummaryMetadata_PluginData_destroy_ca180a1d},
+    {"@copy", bw_SummaryMetadata_PluginData_copy_e73e918c},
+    {"@move", bw_SummaryMetadata_PluginData_move_9abc313e},
+    {"@array", bw_SummaryMetadata_PluginData_array_29a1ee06},
+    {"@destroy_array", bw_SummaryMetadata_PluginData_destroy_array_6d26a446},
+    {"@dynamic", bw_SummaryMetadata_PluginData_dynamic_dfd0ff7e},
+    {"@base protobuf.Message", bw_SummaryMetadata_PluginData_base_cdf897dd},
+    {"init __init__(from_: Self ref const)", bw_SummaryMetadata_PluginData_init_14ea93bd},
+    {"init __init__()", bw_SummaryMetadata_PluginData_init_a12a9b2b},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> SummaryMetadata_PluginData ref", bw_SummaryMetadata_PluginData_assign_78a7088d},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> SummaryMetadata_PluginData ref", bw_SummaryMetadata_PluginData_move_assign_37f30051},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_SummaryMetadata_PluginData_unknown_fields_cf7d32f6},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_SummaryMetadata_PluginData_mutable_unknown_fields_1d429dcc},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_SummaryMetadata_PluginData_descriptor_366a2564},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_SummaryMetadata_PluginData_GetDescriptor_59009280},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_SummaryMetadata_PluginData_GetReflection_4b7c301e},
+    {"def default_instance() -> SummaryMetadata_PluginData ref const", bw_SummaryMetadata_PluginData_default_instance_67ee224d},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_SummaryMetadata_PluginData_Swap_638919be},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_SummaryMetadata_PluginData_UnsafeArenaSwap_7e894c7c},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> SummaryMetadata_PluginData ptr owned optional", bw_SummaryMetadata_PluginData_New_b30bf2f1},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_SummaryMetadata_PluginData_CopyFrom_8e34e6da},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_SummaryMetadata_PluginData_CopyFrom_71dee886},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_SummaryMetadata_PluginData_MergeFrom_67329e0a},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_SummaryMetadata_PluginData_MergeFrom_40d34629},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_SummaryMetadata_PluginData_IsInitialized_21acf669},
+    {"method Clear(self: Self ref recalls) | virtual", bw_SummaryMetadata_PluginData_Clear_3d1f0b48},
+    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_SummaryMetadata_PluginData_ByteSizeLong_8840efce},
+    {"method GetCachedSize(self: Self ref const) -> i32", bw_SummaryMetadata_PluginData_GetCachedSize_82d6a97e},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_SummaryMetadata_PluginData_GetMetadata_35936c21},
+    {"method clear_plugin_name(self: Self ref)", bw_SummaryMetadata_PluginData_clear_plugin_name_a7384c6e},
+    {"method plugin_name(self: Self ref const) -> string ref const", bw_SummaryMetadata_PluginData_plugin_name_1b1c83bd},
+    {"method mutable_plugin_name(self: Self ref) -> string ptr", bw_SummaryMetadata_PluginData_mutable_plugin_name_0b4dee58},
+    {"method release_plugin_name(self: Self ref recalls) -> string ptr owned", bw_SummaryMetadata_PluginData_release_plugin_name_5e7d334f},
+    {"method set_allocated_plugin_name(self: Self ref recalls, value: string ptr)", bw_SummaryMetadata_PluginData_set_allocated_plugin_name_91e7fb65},
+    {"method clear_content(self: Self ref)", bw_SummaryMetadata_PluginData_clear_content_1ea3eb63},
+    {"method content(self: Self ref const) -> string ref const bytes", bw_SummaryMetadata_PluginData_content_cea47a2d},
+    {"method mutable_content(self: Self ref) -> string ptr bytes", bw_SummaryMetadata_PluginData_mutable_content_8fd8e8eb},
+    {"method release_content(self: Self ref recalls) -> string ptr owned bytes", bw_SummaryMetadata_PluginData_release_content_518f3eb0},
+    {"method set_allocated_content(self: Self ref recalls, value: string ptr)", bw_SummaryMetadata_PluginData_set_allocated_content_749227da},
+    {"method set_plugin_name(self: Self ref, arg: string ref const)", bw_SummaryMetadata_PluginData_set_plugin_name_6d445331},
+    {"method set_content(self: Self ref, arg: string ref const)", bw_SummaryMetadata_PluginData_set_content_1f5b791f},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_SummaryMetadata_PluginData_constant_kIndexInFileMessages_825d1621},
+    {"value kPluginNameFieldNumber=1"},
+    {"value kContentFieldNumber=2"},
+    {"def InitAsDefaultInstance()", bw_SummaryMetadata_PluginData_InitAsDefaultInstance_9b0c6e7c},
+    {"def internal_default_instance() -> SummaryMetadata_PluginData ptr const", bw_SummaryMetadata_PluginData_internal_default_instance_09b71055},
+    {},
+};
+
+// class tensorflow::Summary_Audio
+static void bw_Summary_Audio_type_edca9546(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::Summary_Audio)); bw[0].n = sizeof(tensorflow::Summary_Audio); }
+static void bw_Summary_Audio_destroy_79af850b(void* bw) { delete static_cast<tensorflow::Summary_Audio*>(bw); }
+static void bw_Summary_Audio_copy_2acfac19(bwrt::Slot* bw) { bw[0].p = new tensorflow::Summary_Audio(*static_cast<tensorflow::Summary_Audio const*>(bw[1].p)); }
+static void bw_Summary_Audio_move_574d0cab(bwrt::Slot* bw) { bw[0].p = new tensorflow::Summary_Audio(bwrt::move(*static_cast<tensorflow::Summary_Audio*>(bw[1].p))); }
+static void bw_Summary_Audio_array_7dff11b9(bwrt::Slot* bw) { bw[0].p = new tensorflow::Summary_Audio[bw[1].i](); }
+static void bw_Summary_Audio_destroy_array_77d9411b(void* bw) { delete[] static_cast<tensorflow::Summary_Audio*>(bw); }
+static void bw_Summary_Audio_dynamic_6c677068(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::Summary_Audio*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::Summary_Audio*>(bw[1].p))); }
+static void* bw_Summary_Audio_base_e8c9b7c9(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::Summary_Audio*>(bw)); }
+static void bw_Summary_Audio_init_c9d15422(bwrt::Slot* bw) { bw[0].p = new tensorflow::Summary_Audio(*static_cast<tensorflow::Summary_Audio const*>(bw[1].p)); }
+static void bw_Summary_Audio_init_92c5ce02(bwrt::Slot* bw) { bw[0].p = new tensorflow::Summary_Audio(); }
+static void bw_Summary_Audio_assign_4a43e602(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::Summary_Audio*>(bw[1].p)) = (*static_cast<tensorflow::Summary_Audio const*>(bw[2].p)))); }
+static void bw_Summary_Audio_move_assign_3e949ceb(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::Summary_Audio*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::Summary_Audio*>(bw[2].p))))); }
+static void bw_Summary_Audio_unknown_fields_986efceb(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::Summary_Audio const*>(bw[1].p)->unknown_fields()); }
+static void bw_Summary_Audio_mutable_unknown_fields_e9dc04bb(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::Summary_Audio*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_Summary_Audio_descriptor_424dcc24(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::Summary_Audio::descriptor)()); }
+static void bw_Summary_Audio_GetDescriptor_5d16b1c4(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::Summary_Audio::GetDescriptor)()); }
+static void bw_Summary_Audio_GetReflection_9e1d1a0a(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::Summary_Audio::GetReflection)()); }
+static void bw_Summary_Audio_default_instance_2bcfdcbb(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::Summary_Audio::default_instance)()); }
+static void bw_Summary_Audio_Swap_e02620b0(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Audio*>(bw[1].p)->Swap(static_cast<tensorflow::Summary_Audio*>(bw[2].p)); }
+static void bw_Summary_Audio_UnsafeArenaSwap_33a79c3d(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Audio*>(bw[1].p); auto&& other = static_cast<tensorflow::Summary_Audio*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_Summary_Audio_New_a1cfc73c(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::Summary_Audio const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_Summary_Audio_CopyFrom_477a87b8(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Audio*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::Summary_Audio const*>(bw[2].p)); }
+static void bw_Summary_Audio_CopyFrom_cf63963c(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Audio*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_Summary_Audio_MergeFrom_88366e57(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Audio*>(bw[1].p); auto&& source = *static_cast<tensorflow::Summary_Audio const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_Summary_Audio_MergeFrom_002f7fd3(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Audio*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_Summary_Audio_IsInitialized_0bb3613d(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Summary_Audio const*>(bw[1].p)->IsInitialized(); }
+static void bw_Summary_Audio_Clear_e49af019(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Audio*>(bw[1].p)->Clear(); }
+static void bw_Summary_Audio_ByteSizeLong_dbe8262a(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::Summary_Audio const*>(bw[1].p)->ByteSizeLong(); }
+static void bw_Summary_Audio_GetCachedSize_1fd86b02(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Summary_Audio const*>(bw[1].p)->GetCachedSize(); }
+static void bw_Summary_Audio_GetMetadata_7bf0ae08(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::Summary_Audio const*>(bw[1].p)->GetMetadata()); }
+static void bw_Summary_Audio_clear_encoded_audio_string_f29539f7(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Audio*>(bw[1].p)->clear_encoded_audio_string(); }
+static void bw_Summary_Audio_encoded_audio_string_87c38710(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::Summary_Audio const*>(bw[1].p)->encoded_audio_string()); }
+static void bw_Summary_Audio_mutable_encoded_audio_string_41e0305d(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::Summary_Audio*>(bw[1].p)->mutable_encoded_audio_string()); }
+static void bw_Summary_Audio_release_encoded_audio_string_0c7f5fde(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::Summary_Audio*>(bw[1].p)->release_encoded_audio_string()); }
+static void bw_Summary_Audio_set_allocated_encoded_audio_string_a32b9d8e(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Audio*>(bw[1].p)->set_allocated_encoded_audio_string((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
+static void bw_Summary_Audio_clear_content_type_63c45db5(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Audio*>(bw[1].p)->clear_content_type(); }
+static void bw_Summary_Audio_content_type_99c1f3ff(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::Summary_Audio const*>(bw[1].p)->content_type()); }
+static void bw_Summary_Audio_mutable_content_type_1c7e1ee4(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::Summary_Audio*>(bw[1].p)->mutable_content_type()); }
+static void bw_Summary_Audio_release_content_type_f3e4fa6f(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::Summary_Audio*>(bw[1].p)->release_content_type()); }
+static void bw_Summary_Audio_set_allocated_content_type_960ac68b(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Audio*>(bw[1].p)->set_allocated_content_type((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
+static void bw_Summary_Audio_clear_num_channels_38f47c30(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Audio*>(bw[1].p)->clear_num_channels(); }
+static void bw_Summary_Audio_num_channels_28b543a1(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Summary_Audio const*>(bw[1].p)->num_channels(); }
+static void bw_Summary_Audio_set_num_channels_621887bc(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Audio*>(bw[1].p)->set_num_channels(static_cast<long>(bw[2].i)); }
+static void bw_Summary_Audio_clear_length_frames_e04b3b8f(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Audio*>(bw[1].p)->clear_length_frames(); }
+static void bw_Summary_Audio_length_frames_5c84b3e5(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Summary_Audio const*>(bw[1].p)->length_frames(); }
+static void bw_Summary_Audio_set_length_frames_00b9b1c7(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Audio*>(bw[1].p)->set_length_frames(static_cast<long>(bw[2].i)); }
+static void bw_Summary_Audio_clear_sample_rate_09c41476(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Audio*>(bw[1].p)->clear_sample_rate(); }
+static void bw_Summary_Audio_sample_rate_3aa2ffcb(bwrt::Slot* bw) { bw[0].d = static_cast<tensorflow::Summary_Audio const*>(bw[1].p)->sample_rate(); }
+static void bw_Summary_Audio_set_sample_rate_19d5b35a(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Audio*>(bw[1].p)->set_sample_rate(static_cast<float>(bw[2].d)); }
+static void bw_Summary_Audio_set_encoded_audio_string_534ba40c(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Audio*>(bw[1].p)->set_encoded_audio_string<>(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_Summary_Audio_set_content_type_dec49860(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Audio*>(bw[1].p)->set_content_type<>(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_Summary_Audio_constant_kIndexInFileMessages_5e454b9c(bwrt::Slot* bw) { bw[0].i = ::tensorflow::Summary_Audio::kIndexInFileMessages; }
+static void bw_Summary_Audio_InitAsDefaultInstance_fbbae2bb(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::Summary_Audio>(); }
+static void bw_Summary_Audio_internal_default_instance_ded09f3b(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::Summary_Audio>()); }
+static constexpr bwrt::Entry bw_Summary_Audio_table_d07ecb0a[] = {
+    {"class Summary_Audio | vdtor pointerapi mutates"},
+    {"@type", bw_Summary_Audio_type_edca9546},
+    {"@destroy", bw_Summary_Audio_destroy_79af850b},
+    {"@copy", bw_Summary_Audio_copy_2acfac19},
+    {"@move", bw_Summary_Audio_move_574d0cab},
+    {"@array", bw_Summary_Audio_array_7dff11b9},
+    {"@destroy_array", bw_Summary_Audio_destroy_array_77d9411b},
+    {"@dynamic", bw_Summary_Audio_dynamic_6c677068},
+    {"@base protobuf.Message", bw_Summary_Audio_base_e8c9b7c9},
+    {"init __init__(from_: Self ref const)", bw_Summary_Audio_init_c9d15422},
+    {"init __init__()", bw_Summary_Audio_init_92c5ce02},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> Summary_Audio ref", bw_Summary_Audio_assign_4a43e602},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> Summary_Audio ref", bw_Summary_Audio_move_assign_3e949ceb},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_Summary_Audio_unknown_fields_986efceb},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_Summary_Audio_mutable_unknown_fields_e9dc04bb},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_Summary_Audio_descriptor_424dcc24},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_Summary_Audio_GetDescriptor_5d16b1c4},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_Summary_Audio_GetReflection_9e1d1a0a},
+    {"def default_instance() -> Summary_Audio ref const", bw_Summary_Audio_default_instance_2bcfdcbb},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_Summary_Audio_Swap_e02620b0},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_Summary_Audio_UnsafeArenaSwap_33a79c3d},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Summary_Audio ptr owned optional", bw_Summary_Audio_New_a1cfc73c},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_Summary_Audio_CopyFrom_477a87b8},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_Summary_Audio_CopyFrom_cf63963c},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_Summary_Audio_MergeFrom_88366e57},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_Summary_Audio_MergeFrom_002f7fd3},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_Summary_Audio_IsInitialized_0bb3613d},
+    {"method Clear(self: Self ref recalls) | virtual", bw_Summary_Audio_Clear_e49af019},
+    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_Summary_Audio_ByteSizeLong_dbe8262a},
+    {"method GetCachedSize(self: Self ref const) -> i32", bw_Summary_Audio_GetCachedSize_1fd86b02},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_Summary_Audio_GetMetadata_7bf0ae08},
+    {"method clear_encoded_audio_string(self: Self ref)", bw_Summary_Audio_clear_encoded_audio_string_f29539f7},
+    {"method encoded_audio_string(self: Self ref const) -> string ref const bytes", bw_Summary_Audio_encoded_audio_string_87c38710},
+    {"method mutable_encoded_audio_string(self: Self ref) -> string ptr bytes", bw_Summary_Audio_mutable_encoded_audio_string_41e0305d},
+    {"method release_encoded_audio_string(self: Self ref recalls) -> string ptr owned bytes", bw_Summary_Audio_release_encoded_audio_string_0c7f5fde},
+    {"method set_allocated_encoded_audio_string(self: Self ref recalls, value: string ptr)", bw_Summary_Audio_set_allocated_encoded_audio_string_a32b9d8e},
+    {"method clear_content_type(self: Self ref)", bw_Summary_Audio_clear_content_type_63c45db5},
+    {"method content_type(self: Self ref const) -> string ref const", bw_Summary_Audio_content_type_99c1f3ff},
+    {"method mutable_content_type(self: Self ref) -> string ptr", bw_Summary_Audio_mutable_content_type_1c7e1ee4},
+    {"method release_content_type(self: Self ref recalls) -> string ptr owned", bw_Summary_Audio_release_content_type_f3e4fa6f},
+    {"method set_allocated_content_type(self: Self ref recalls, value: string ptr)", bw_Summary_Audio_set_allocated_content_type_960ac68b},
+    {"method clear_num_channels(self: Self ref)", bw_Summary_Audio_clear_num_channels_38f47c30},
+    {"method num_channels(self: Self ref const) -> i64", bw_Summary_Audio_num_channels_28b543a1},
+    {"method set_num_channels(self: Self ref, value: i64)", bw_Summary_Audio_set_num_channels_621887bc},
+    {"method clear_length_frames(self: Self ref)", bw_Summary_Audio_clear_length_frames_e04b3b8f},
+    {"method length_frames(self: Self ref const) -> i64", bw_Summary_Audio_length_frames_5c84b3e5},
+    {"method set_length_frames(self: Self ref, value: i64)", bw_Summary_Audio_set_length_frames_00b9b1c7},
+    {"method clear_sample_rate(self: Self ref)", bw_Summary_Audio_clear_sample_rate_09c41476},
+    {"method sample_rate(self: Self ref const) -> f32", bw_Summary_Audio_sample_rate_3aa2ffcb},
+    {"method set_sample_rate(self: Self ref, value: f32)", bw_Summary_Audio_set_sample_rate_19d5b35a},
+    {"method set_encoded_audio_string(self: Self ref, arg: string ref const)", bw_Summary_Audio_set_encoded_audio_string_534ba40c},
+    {"method set_content_type(self: Self ref, arg: string ref const)", bw_Summary_Audio_set_content_type_dec49860},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_Summary_Audio_constant_kIndexInFileMessages_5e454b9c},
+    {"value kEncodedAudioStringFieldNumber=4"},
+    {"value kContentTypeFieldNumber=5"},
+    {"value kNumChannelsFieldNumber=2"},
+    {"value kLengthFramesFieldNumber=3"},
+    {"value kSampleRateFieldNumber=1"},
+    {"def InitAsDefaultInstance()", bw_Summary_Audio_InitAsDefaultInstance_fbbae2bb},
+    {"def internal_default_instance() -> Summary_Audio ptr const", bw_Summary_Audio_internal_default_instance_ded09f3b},
+    {},
+};
+
+// class tensorflow::Summary_Image
+static void bw_Summary_Image_type_61194312(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::Summary_Image)); bw[0].n = sizeof(tensorflow::Summary_Image); }
+static void bw_Summary_Image_destroy_34cbb180(void* bw) { delete static_cast<tensorflow::Summary_Image*>(bw); }
+static void bw_Summary_Image_copy_a61c7a4d(bwrt::Slot* bw) { bw[0].p = new tensorflow::Summary_Image(*static_cast<tensorflow::Summary_Image const*>(bw[1].p)); }
+static void bw_Summary_Image_move_db9edaff(bwrt::Slot* bw) { bw[0].p = new tensorflow::Summary_Image(bwrt::move(*static_cast<tensorflow::Summary_Image*>(bw[1].p))); }
+static void bw_Summary_Image_array_cc9872db(bwrt::Slot* bw) { bw[0].p = new tensorflow::Summary_Image[bw[1].i](); }
+static void bw_Summary_Image_destroy_array_09eef231(void* bw) { delete[] static_cast<tensorflow::Summary_Image*>(bw); }
+static void bw_Summary_Image_dynamic_210344e3(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::Summary_Image*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::Summary_Image*>(bw[1].p))); }
+static void* bw_Summary_Image_base_6e0620c4(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::Summary_Image*>(bw)); }
+static void bw_Summary_Image_init_f9902535(bwrt::Slot* bw) { bw[0].p = new tensorflow::Summary_Image(*static_cast<tensorflow::Summary_Image const*>(bw[1].p)); }
+static void bw_Summary_Image_init_e1311472(bwrt::Slot* bw) { bw[0].p = new tensorflow::Summary_Image(); }
+static void bw_Summary_Image_assign_2798d219(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::Summary_Image*>(bw[1].p)) = (*static_cast<tensorflow::Summary_Image const*>(bw[2].p)))); }
+static void bw_Summary_Image_move_assign_79b604c2(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::Summary_Image*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::Summary_Image*>(bw[2].p))))); }
+static void bw_Summary_Image_unknown_fields_55ffbc5b(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::Summary_Image const*>(bw[1].p)->unknown_fields()); }
+static void bw_Summary_Image_mutable_unknown_fields_29decea7(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::Summary_Image*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_Summary_Image_descriptor_0463bc16(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::Summary_Image::descriptor)()); }
+static void bw_Summary_Image_GetDescriptor_b36d0fb6(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::Summary_Image::GetDescriptor)()); }
+static void bw_Summary_Image_GetReflection_7066a478(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::Summary_Image::GetReflection)()); }
+static void bw_Summary_Image_default_instance_dd605915(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::Summary_Image::default_instance)()); }
+static void bw_Summary_Image_Swap_6ad402b7(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Image*>(bw[1].p)->Swap(static_cast<tensorflow::Summary_Image*>(bw[2].p)); }
+static void bw_Summary_Image_UnsafeArenaSwap_0a5ff26c(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Image*>(bw[1].p); auto&& other = static_cast<tensorflow::Summary_Image*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_Summary_Image_New_8fe6dc68(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::Summary_Image const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_Summary_Image_CopyFrom_980fd4a7(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Image*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::Summary_Image const*>(bw[2].p)); }
+static void bw_Summary_Image_CopyFrom_1782c389(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Image*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_Summary_Image_MergeFrom_ffe55654(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Image*>(bw[1].p); auto&& source = *static_cast<tensorflow::Summary_Image const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_Summary_Image_MergeFrom_7068417a(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Image*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_Summary_Image_IsInitialized_d8c8c3d6(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Summary_Image const*>(bw[1].p)->IsInitialized(); }
+static void bw_Summary_Image_Clear_12036c3c(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Image*>(bw[1].p)->Clear(); }
+static void bw_Summary_Image_ByteSizeLong_b5d63f1b(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::Summary_Image const*>(bw[1].p)->ByteSizeLong(); }
+static void bw_Summary_Image_GetCachedSize_cca3c9e9(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Summary_Image const*>(bw[1].p)->GetCachedSize(); }
+static void bw_Summary_Image_GetMetadata_c2b04586(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::Summary_Image const*>(bw[1].p)->GetMetadata()); }
+static void bw_Summary_Image_clear_encoded_image_string_2916ba12(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Image*>(bw[1].p)->clear_encoded_image_string(); }
+static void bw_Summary_Image_encoded_image_string_4c2909b7(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::Summary_Image const*>(bw[1].p)->encoded_image_string()); }
+static void bw_Summary_Image_mutable_encoded_image_string_2e627479(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::Summary_Image*>(bw[1].p)->mutable_encoded_image_string()); }
+static void bw_Summary_Image_release_encoded_image_string_63fd1bfa(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::Summary_Image*>(bw[1].p)->release_encoded_image_string()); }
+static void bw_Summary_Image_set_allocated_encoded_image_string_d06a3b7f(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Image*>(bw[1].p)->set_allocated_encoded_image_string((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
+static void bw_Summary_Image_clear_height_fee647f8(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Image*>(bw[1].p)->clear_height(); }
+static void bw_Summary_Image_height_694fdb21(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Summary_Image const*>(bw[1].p)->height(); }
+static void bw_Summary_Image_set_height_92a68db0(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Image*>(bw[1].p)->set_height(static_cast<int>(bw[2].i)); }
+static void bw_Summary_Image_clear_width_f26e95c0(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Image*>(bw[1].p)->clear_width(); }
+static void bw_Summary_Image_width_d1b32f5b(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Summary_Image const*>(bw[1].p)->width(); }
+static void bw_Summary_Image_set_width_7219ed35(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Image*>(bw[1].p)->set_width(static_cast<int>(bw[2].i)); }
+static void bw_Summary_Image_clear_colorspace_0a590f1c(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Image*>(bw[1].p)->clear_colorspace(); }
+static void bw_Summary_Image_colorspace_f93624af(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Summary_Image const*>(bw[1].p)->colorspace(); }
+static void bw_Summary_Image_set_colorspace_83003b44(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Image*>(bw[1].p)->set_colorspace(static_cast<int>(bw[2].i)); }
+static void bw_Summary_Image_set_encoded_image_string_fdc6d1dc(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Image*>(bw[1].p)->set_encoded_image_string<>(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_Summary_Image_constant_kIndexInFileMessages_512457c1(bwrt::Slot* bw) { bw[0].i = ::tensorflow::Summary_Image::kIndexInFileMessages; }
+static void bw_Summary_Image_InitAsDefaultInstance_b69a6267(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::Summary_Image>(); }
+static void bw_Summary_Image_internal_default_instance_cba5cfc5(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::Summary_Image>()); }
+static constexpr bwrt::Entry bw_Summary_Image_table_3e8e7242[] = {
+    {"class Summary_Image | vdtor pointerapi mutates"},
+    {"@type", bw_Summary_Image_type_61194312},
+    {"@destroy", bw_Summary_Image_destroy_34cbb180},
+    {"@copy", bw_Summary_Image_copy_a61c7a4d},
+    {"@move", bw_Summary_Image_move_db9edaff},
+    {"@array", bw_Summary_Image_array_cc9872db},
+    {"@destroy_array", bw_Summary_Image_destroy_array_09eef231},
+    {"@dynamic", bw_Summary_Image_dynamic_210344e3},
+    {"@base protobuf.Message", bw_Summary_Image_base_6e0620c4},
+    {"init __init__(from_: Self ref const)", bw_Summary_Image_init_f9902535},
+    {"init __init__()", bw_Summary_Image_init_e1311472},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> Summary_Image ref", bw_Summary_Image_assign_2798d219},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> Summary_Image ref", bw_Summary_Image_move_assign_79b604c2},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_Summary_Image_unknown_fields_55ffbc5b},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_Summary_Image_mutable_unknown_fields_29decea7},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_Summary_Image_descriptor_0463bc16},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_Summary_Image_GetDescriptor_b36d0fb6},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_Summary_Image_GetReflection_7066a478},
+    {"def default_instance() -> Summary_Image ref const", bw_Summary_Image_default_instance_dd605915},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_Summary_Image_Swap_6ad402b7},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_Summary_Image_UnsafeArenaSwap_0a5ff26c},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Summary_Image ptr owned optional", bw_Summary_Image_New_8fe6dc68},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_Summary_Image_CopyFrom_980fd4a7},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_Summary_Image_CopyFrom_1782c389},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_Summary_Image_MergeFrom_ffe55654},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_Summary_Image_MergeFrom_7068417a},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_Summary_Image_IsInitialized_d8c8c3d6},
+    {"method Clear(self: Self ref recalls) | virtual", bw_Summary_Image_Clear_12036c3c},
+    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_Summary_Image_ByteSizeLong_b5d63f1b},
+    {"method GetCachedSize(self: Self ref const) -> i32", bw_Summary_Image_GetCachedSize_cca3c9e9},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_Summary_Image_GetMetadata_c2b04586},
+    {"method clear_encoded_image_string(self: Self ref)", bw_Summary_Image_clear_encoded_image_string_2916ba12},
+    {"method encoded_image_string(self: Self ref const) -> string ref const bytes", bw_Summary_Image_encoded_image_string_4c2909b7},
+    {"method mutable_encoded_image_string(self: Self ref) -> string ptr bytes", bw_Summary_Image_mutable_encoded_image_string_2e627479},
+    {"method release_encoded_image_string(self: Self ref recalls) -> string ptr owned bytes", bw_Summary_Image_release_encoded_image_string_63fd1bfa},
+    {"method set_allocated_encoded_image_string(self: Self ref recalls, value: string ptr)", bw_Summary_Image_set_allocated_encoded_image_string_d06a3b7f},
+    {"method clear_height(self: Self ref)", bw_Summary_Image_clear_height_fee647f8},
+    {"method height(self: Self ref const) -> i32", bw_Summary_Image_height_694fdb21},
+    {"method set_height(self: Self ref, value: i32)", bw_Summary_Image_set_height_92a68db0},
+    {"method clear_width(self: Self ref)", bw_Summary_Image_clear_width_f26e95c0},
+    {"method width(self: Self ref const) -> i32", bw_Summary_Image_width_d1b32f5b},
+    {"method set_width(self: Self ref, value: i32)", bw_Summary_Image_set_width_7219ed35},
+    {"method clear_colorspace(self: Self ref)", bw_Summary_Image_clear_colorspace_0a590f1c},
+    {"method colorspace(self: Self ref const) -> i32", bw_Summary_Image_colorspace_f93624af},
+    {"method set_colorspace(self: Self ref, value: i32)", bw_Summary_Image_set_colorspace_83003b44},
+    {"method set_encoded_image_string(self: Self ref, arg: string ref const)", bw_Summary_Image_set_encoded_image_string_fdc6d1dc},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_Summary_Image_constant_kIndexInFileMessages_512457c1},
+    {"value kEncodedImageStringFieldNumber=4"},
+    {"value kHeightFieldNumber=1"},
+    {"value kWidthFieldNumber=2"},
+    {"value kColorspaceFieldNumber=3"},
+    {"def InitAsDefaultInstance()", bw_Summary_Image_InitAsDefaultInstance_b69a6267},
+    {"def internal_default_instance() -> Summary_Image ptr const", bw_Summary_Image_internal_default_instance_cba5cfc5},
+    {},
+};
+
+// class tensorflow::Summary_Value
+static void bw_Summary_Value_type_fc099df0(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::Summary_Value)); bw[0].n = sizeof(tensorflow::Summary_Value); }
+static void bw_Summary_Value_destroy_fc50b60d(void* bw) { delete static_cast<tensorflow::Summary_Value*>(bw); }
+static void bw_Summary_Value_copy_3b0ca4af(bwrt::Slot* bw) { bw[0].p = new tensorflow::Summary_Value(*static_cast<tensorflow::Summary_Value const*>(bw[1].p)); }
+static void bw_Summary_Value_move_468e041d(bwrt::Slot* bw) { bw[0].p = new tensorflow::Summary_Value(bwrt::move(*static_cast<tensorflow::Summary_Value*>(bw[1].p))); }
+static void bw_Summary_Value_array_c1bb8176(bwrt::Slot* bw) { bw[0].p = new tensorflow::Summary_Value[bw[1].i](); }
+static void bw_Summary_Value_destroy_array_e4e95bf2(void* bw) { delete[] static_cast<tensorflow::Summary_Value*>(bw); }
+static void bw_Summary_Value_dynamic_e998436e(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::Summary_Value*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::Summary_Value*>(bw[1].p))); }
+static void* bw_Summary_Value_base_d12cc344(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::Summary_Value*>(bw)); }
+static void bw_Summary_Value_init_59aece39(bwrt::Slot* bw) { bw[0].p = new tensorflow::Summary_Value(*static_cast<tensorflow::Summary_Value const*>(bw[1].p)); }
+static void bw_Summary_Value_init_1b1b5337(bwrt::Slot* bw) { bw[0].p = new tensorflow::Summary_Value(); }
+static void bw_Summary_Value_assign_ea73538c(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::Summary_Value*>(bw[1].p)) = (*static_cast<tensorflow::Summary_Value const*>(bw[2].p)))); }
+static void bw_Summary_Value_move_assign_d3258df3(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::Summary_Value*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::Summary_Value*>(bw[2].p))))); }
+static void bw_Summary_Value_unknown_fields_bc5bafba(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::Summary_Value const*>(bw[1].p)->unknown_fields()); }
+static void bw_Summary_Value_mutable_unknown_fields_f0a8a06a(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::Summary_Value*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_Summary_Value_descriptor_ba963fdc(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::Summary_Value::descriptor)()); }
+static void bw_Summary_Value_GetDescriptor_0597c803(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::Summary_Value::GetDescriptor)()); }
+static void bw_Summary_Value_GetReflection_c69c63cd(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::Summary_Value::GetReflection)()); }
+static void bw_Summary_Value_default_instance_18c7912b(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::Summary_Value::default_instance)()); }
+static void bw_Summary_Value_Swap_a1cd3a5e(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Value*>(bw[1].p)->Swap(static_cast<tensorflow::Summary_Value*>(bw[2].p)); }
+static void bw_Summary_Value_UnsafeArenaSwap_f7e4043a(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Value*>(bw[1].p); auto&& other = static_cast<tensorflow::Summary_Value*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_Summary_Value_New_9b85ec2e(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::Summary_Value const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_Summary_Value_CopyFrom_e5844434(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Value*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::Summary_Value const*>(bw[2].p)); }
+static void bw_Summary_Value_CopyFrom_ae8ccdd5(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Value*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_Summary_Value_MergeFrom_ff64ed4b(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Value*>(bw[1].p); auto&& source = *static_cast<tensorflow::Summary_Value const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_Summary_Value_MergeFrom_b46c64aa(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Value*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_Summary_Value_IsInitialized_bdac6084(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Summary_Value const*>(bw[1].p)->IsInitialized(); }
+static void bw_Summary_Value_Clear_79258a40(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Value*>(bw[1].p)->Clear(); }
+static void bw_Summary_Value_ByteSizeLong_b745b9fe(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::Summary_Value const*>(bw[1].p)->ByteSizeLong(); }
+static void bw_Summary_Value_GetCachedSize_a9c76abb(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Summary_Value const*>(bw[1].p)->GetCachedSize(); }
+static void bw_Summary_Value_GetMetadata_38f6d7e3(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::Summary_Value const*>(bw[1].p)->GetMetadata()); }
+static void bw_Summary_Value_clear_tag_a40f93ed(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Value*>(bw[1].p)->clear_tag(); }
+static void bw_Summary_Value_tag_9f5f4ac1(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::Summary_Value const*>(bw[1].p)->tag()); }
+static void bw_Summary_Value_mutable_tag_ccda9500(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::Summary_Value*>(bw[1].p)->mutable_tag()); }
+static void bw_Summary_Value_release_tag_299ca245(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::Summary_Value*>(bw[1].p)->release_tag()); }
+static void bw_Summary_Value_set_allocated_tag_50340d88(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Value*>(bw[1].p)->set_allocated_tag((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
+static void bw_Summary_Value_clear_node_name_0dc63c24(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Value*>(bw[1].p)->clear_node_name(); }
+static void bw_Summary_Value_node_name_a9e05e9c(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::Summary_Value const*>(bw[1].p)->node_name()); }
+static void bw_Summary_Value_mutable_node_name_451f1960(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::Summary_Value*>(bw[1].p)->mutable_node_name()); }
+static void bw_Summary_Value_release_node_name_0ad485c6(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::Summary_Value*>(bw[1].p)->release_node_name()); }
+static void bw_Summary_Value_set_allocated_node_name_4b28055a(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Value*>(bw[1].p)->set_allocated_node_name((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
+static void bw_Summary_Value_has_metadata_dafed7f6(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Summary_Value const*>(bw[1].p)->has_metadata(); }
+static void bw_Summary_Value_clear_metadata_1fb7d399(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Value*>(bw[1].p)->clear_metadata(); }
+static void bw_Summary_Value_metadata_8571b30c(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::Summary_Value const*>(bw[1].p)->metadata()); }
+static void bw_Summary_Value_release_metadata_579f009f(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::Summary_Value*>(bw[1].p)->release_metadata()); }
+static void bw_Summary_Value_mutable_metadata_611149ae(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::Summary_Value*>(bw[1].p)->mutable_metadata()); }
+static void bw_Summary_Value_set_allocated_metadata_90f7b42b(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Value*>(bw[1].p)->set_allocated_metadata(static_cast<tensorflow::SummaryMetadata*>(bw[2].p)); }
+static void bw_Summary_Value_unsafe_arena_set_allocated_metadata_8addb72d(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Value*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_metadata(static_cast<tensorflow::SummaryMetadata*>(bw[2].p)); }
+static void bw_Summary_Value_unsafe_arena_release_metadata_5cf1b469(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Value*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_metadata()); }
+static void bw_Summary_Value_has_simple_value_121d2368(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Summary_Value const*>(bw[1].p)->has_simple_value(); }
+static void bw_Summary_Value_clear_simple_value_bdb8976a(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Value*>(bw[1].p)->clear_simple_value(); }
+static void bw_Summary_Value_simple_value_24051869(bwrt::Slot* bw) { bw[0].d = static_cast<tensorflow::Summary_Value const*>(bw[1].p)->simple_value(); }
+static void bw_Summary_Value_set_simple_value_6073a76a(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Value*>(bw[1].p); if (!self.has_simple_value()) bwrt::invalidate(self); (static_cast<decltype(self)>(self)).set_simple_value(static_cast<float>(bw[2].d)); }
+static void bw_Summary_Value_has_obsolete_old_style_histogram_01cfe662(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Summary_Value const*>(bw[1].p)->has_obsolete_old_style_histogram(); }
+static void bw_Summary_Value_clear_obsolete_old_style_histogram_dab8816d(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Value*>(bw[1].p)->clear_obsolete_old_style_histogram(); }
+static void bw_Summary_Value_obsolete_old_style_histogram_d72b8cd1(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::Summary_Value const*>(bw[1].p)->obsolete_old_style_histogram()); }
+static void bw_Summary_Value_mutable_obsolete_old_style_histogram_c08f473b(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Value*>(bw[1].p); if (!self.has_obsolete_old_style_histogram()) bwrt::invalidate(self); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_obsolete_old_style_histogram()); }
+static void bw_Summary_Value_release_obsolete_old_style_histogram_a12af0b8(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::Summary_Value*>(bw[1].p)->release_obsolete_old_style_histogram()); }
+static void bw_Summary_Value_set_allocated_obsolete_old_style_histogram_3b5f615c(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Value*>(bw[1].p)->set_allocated_obsolete_old_style_histogram((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
+static void bw_Summary_Value_has_image_f2042b0b(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Summary_Value const*>(bw[1].p)->has_image(); }
+static void bw_Summary_Value_clear_image_f640cf6b(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Value*>(bw[1].p)->clear_image(); }
+static void bw_Summary_Value_image_f8977daa(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::Summary_Value const*>(bw[1].p)->image()); }
+static void bw_Summary_Value_release_image_e6e9c479(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::Summary_Value*>(bw[1].p)->release_image()); }
+static void bw_Summary_Value_mutable_image_afaca5a3(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Value*>(bw[1].p); if (!self.has_image()) bwrt::invalidate(self); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_image()); }
+static void bw_Summary_Value_set_allocated_image_3326dc4a(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Value*>(bw[1].p)->set_allocated_image(static_cast<tensorflow::Summary_Image*>(bw[2].p)); }
+static void bw_Summary_Value_unsafe_arena_set_allocated_image_98a45eca(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Value*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_image(static_cast<tensorflow::Summary_Image*>(bw[2].p)); }
+static void bw_Summary_Value_unsafe_arena_release_image_357f0ebd(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Value*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_image()); }
+static void bw_Summary_Value_has_histo_41ca4be7(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Summary_Value const*>(bw[1].p)->has_histo(); }
+static void bw_Summary_Value_clear_histo_dbf73252(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Value*>(bw[1].p)->clear_histo(); }
+static void bw_Summary_Value_histo_cc605ff1(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::Summary_Value const*>(bw[1].p)->histo()); }
+static void bw_Summary_Value_release_histo_ef1ee5f8(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::Summary_Value*>(bw[1].p)->release_histo()); }
+static void bw_Summary_Value_mutable_histo_a65b8422(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Value*>(bw[1].p); if (!self.has_histo()) bwrt::invalidate(self); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_histo()); }
+static void bw_Summary_Value_set_allocated_histo_b6149add(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Value*>(bw[1].p)->set_allocated_histo(static_cast<tensorflow::HistogramProto*>(bw[2].p)); }
+static void bw_Summary_Value_unsafe_arena_set_allocated_histo_5e653f8a(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Value*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_histo(static_cast<tensorflow::HistogramProto*>(bw[2].p)); }
+static void bw_Summary_Value_unsafe_arena_release_histo_e807b590(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Value*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_histo()); }
+static void bw_Summary_Value_has_audio_6c166afe(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Summary_Value const*>(bw[1].p)->has_audio(); }
+static void bw_Summary_Value_clear_audio_f9b14714(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Value*>(bw[1].p)->clear_audio(); }
+static void bw_Summary_Value_audio_a40318d1(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::Summary_Value const*>(bw[1].p)->audio()); }
+static void bw_Summary_Value_release_audio_62ebc857(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::Summary_Value*>(bw[1].p)->release_audio()); }
+static void bw_Summary_Value_mutable_audio_2baea98d(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Value*>(bw[1].p); if (!self.has_audio()) bwrt::invalidate(self); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_audio()); }
+static void bw_Summary_Value_set_allocated_audio_7d79ed0d(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Value*>(bw[1].p)->set_allocated_audio(static_cast<tensorflow::Summary_Audio*>(bw[2].p)); }
+static void bw_Summary_Value_unsafe_arena_set_allocated_audio_e4b9c12c(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Value*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_audio(static_cast<tensorflow::Summary_Audio*>(bw[2].p)); }
+static void bw_Summary_Value_unsafe_arena_release_audio_e1f874a7(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Value*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_audio()); }
+static void bw_Summary_Value_has_tensor_0eb50de9(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Summary_Value const*>(bw[1].p)->has_tensor(); }
+static void bw_Summary_Value_clear_tensor_e945f8a0(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Value*>(bw[1].p)->clear_tensor(); }
+static void bw_Summary_Value_tensor_6f5c417d(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::Summary_Value const*>(bw[1].p)->tensor()); }
+static void bw_Summary_Value_release_tensor_817718a4(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::Summary_Value*>(bw[1].p)->release_tensor()); }
+static void bw_Summary_Value_mutable_tensor_558d17c6(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Value*>(bw[1].p); if (!self.has_tensor()) bwrt::invalidate(self); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_tensor()); }
+static void bw_Summary_Value_set_allocated_tensor_5ceb277b(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Value*>(bw[1].p)->set_allocated_tensor(static_cast<tensorflow::TensorProto*>(bw[2].p)); }
+static void bw_Summary_Value_unsafe_arena_set_allocated_tensor_6e45a4e8(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Value*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_tensor(static_cast<tensorflow::TensorProto*>(bw[2].p)); }
+static void bw_Summary_Value_unsafe_arena_release_tensor_d4a6d267(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Value*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_tensor()); }
+static void bw_Summary_Value_clear_value_bb1b136b(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Value*>(bw[1].p)->clear_value(); }
+static void bw_Summary_Value_value_case_0f739ede(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::Summary_Value const*>(bw[1].p)->value_case()); }
+static void bw_Summary_Value_set_tag_db1036e6(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Value*>(bw[1].p)->set_tag<>(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_Summary_Value_set_node_name_143d8fd3(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Value*>(bw[1].p)->set_node_name<>(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_Summary_Value_set_obsolete_old_style_histogram_026de92c(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Value*>(bw[1].p); if (!self.has_obsolete_old_style_histogram()) bwrt::invalidate(self); (static_cast<decltype(self)>(self)).set_obsolete_old_style_histogram<>(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_Summary_Value_constant_kIndexInFileMessages_65681f44(bwrt::Slot* bw) { bw[0].i = ::tensorflow::Summary_Value::kIndexInFileMessages; }
+static void bw_Summary_Value_InitAsDefaultInstance_f35e444c(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::Summary_Value>(); }
+static void bw_Summary_Value_internal_default_instance_53a23bbd(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::Summary_Value>()); }
+static constexpr bwrt::Entry bw_Summary_Value_table_3f320007[] = {
+    {"class Summary_Value | vdtor pointerapi mutates"},
+    {"@type", bw_Summary_Value_type_fc099df0},
+    {"@destroy", bw_Summary_Value_destroy_fc50b60d},
+    {"@copy", bw_Summary_Value_copy_3b0ca4af},
+    {"@move", bw_Summary_Value_move_468e041d},
+    {"@array", bw_Summary_Value_array_c1bb8176},
+    {"@destroy_array", bw_Summary_Value_destroy_array_e4e95bf2},
+    {"@dynamic", bw_Summary_Value_dynamic_e998436e},
+    {"@base protobuf.Message", bw_Summary_Value_base_d12cc344},
+    {"init __init__(from_: Self ref const)", bw_Summary_Value_init_59aece39},
+    {"init __init__()", bw_Summary_Value_init_1b1b5337},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> Summary_Value ref", bw_Summary_Value_assign_ea73538c},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> Summary_Value ref", bw_Summary_Value_move_assign_d3258df3},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_Summary_Value_unknown_fields_bc5bafba},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_Summary_Value_mutable_unknown_fields_f0a8a06a},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_Summary_Value_descriptor_ba963fdc},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_Summary_Value_GetDescriptor_0597c803},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_Summary_Value_GetReflection_c69c63cd},
+    {"def default_instance() -> Summary_Value ref const", bw_Summary_Value_default_instance_18c7912b},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_Summary_Value_Swap_a1cd3a5e},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_Summary_Value_UnsafeArenaSwap_f7e4043a},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Summary_Value ptr owned optional", bw_Summary_Value_New_9b85ec2e},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_Summary_Value_CopyFrom_e5844434},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_Summary_Value_CopyFrom_ae8ccdd5},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_Summary_Value_MergeFrom_ff64ed4b},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_Summary_Value_MergeFrom_b46c64aa},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_Summary_Value_IsInitialized_bdac6084},
+    {"method Clear(self: Self ref recalls) | virtual", bw_Summary_Value_Clear_79258a40},
+    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_Summary_Value_ByteSizeLong_b745b9fe},
+    {"method GetCachedSize(self: Self ref const) -> i32", bw_Summary_Value_GetCachedSize_a9c76abb},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_Summary_Value_GetMetadata_38f6d7e3},
+    {"method clear_tag(self: Self ref)", bw_Summary_Value_clear_tag_a40f93ed},
+    {"method tag(self: Self ref const) -> string ref const", bw_Summary_Value_tag_9f5f4ac1},
+    {"method mutable_tag(self: Self ref) -> string ptr", bw_Summary_Value_mutable_tag_ccda9500},
+    {"method release_tag(self: Self ref recalls) -> string ptr owned", bw_Summary_Value_release_tag_299ca245},
+    {"method set_allocated_tag(self: Self ref recalls, value: string ptr)", bw_Summary_Value_set_allocated_tag_50340d88},
+    {"method clear_node_name(self: Self ref)", bw_Summary_Value_clear_node_name_0dc63c24},
+    {"method node_name(self: Self ref const) -> string ref const", bw_Summary_Value_node_name_a9e05e9c},
+    {"method mutable_node_name(self: Self ref) -> string ptr", bw_Summary_Value_mutable_node_name_451f1960},
+    {"method release_node_name(self: Self ref recalls) -> string ptr owned", bw_Summary_Value_release_node_name_0ad485c6},
+    {"method set_allocated_node_name(self: Self ref recalls, value: string ptr)", bw_Summary_Value_set_allocated_node_name_4b28055a},
+    {"method has_metadata(self: Self ref const) -> bool", bw_Summary_Value_has_metadata_dafed7f6},
+    {"method clear_metadata(self: Self ref recalls)", bw_Summary_Value_clear_metadata_1fb7d399},
+    {"method metadata(self: Self ref const) -> SummaryMetadata ref const", bw_Summary_Value_metadata_8571b30c},
+    {"method release_metadata(self: Self ref recalls) -> SummaryMetadata ptr owned", bw_Summary_Value_release_metadata_579f009f},
+    {"method mutable_metadata(self: Self ref) -> SummaryMetadata ptr", bw_Summary_Value_mutable_metadata_611149ae},
+    {"method set_allocated_metadata(self: Self ref recalls, value: SummaryMetadata ptr consumed)", bw_Summary_Value_set_allocated_metadata_90f7b42b},
+    {"method unsafe_arena_set_allocated_metadata(self: Self ref recalls, value: SummaryMetadata ptr consumed)", bw_Summary_Value_unsafe_arena_set_allocated_metadata_8addb72d},
+    {"method unsafe_arena_release_metadata(self: Self ref recalls) -> SummaryMetadata ptr owned", bw_Summary_Value_unsafe_arena_release_metadata_5cf1b469},
+    {"method has_simple_value(self: Self ref const) -> bool", bw_Summary_Value_has_simple_value_121d2368},
+    {"method clear_simple_value(self: Self ref)", bw_Summary_Value_clear_simple_value_bdb8976a},
+    {"method simple_value(self: Self ref const) -> f32", bw_Summary_Value_simple_value_24051869},
+    {"method set_simple_value(self: Self ref, value: f32)", bw_Summary_Value_set_simple_value_6073a76a},
+    {"method has_obsolete_old_style_histogram(self: Self ref const) -> bool bytes", bw_Summary_Value_has_obsolete_old_style_histogram_01cfe662},
+    {"method clear_obsolete_old_style_histogram(self: Self ref)", bw_Summary_Value_clear_obsolete_old_style_histogram_dab8816d},
+    {"method obsolete_old_style_histogram(self: Self ref const) -> string ref const bytes", bw_Summary_Value_obsolete_old_style_histogram_d72b8cd1},
+    {"method mutable_obsolete_old_style_histogram(self: Self ref) -> string ptr bytes", bw_Summary_Value_mutable_obsolete_old_style_histogram_c08f473b},
+    {"method release_obsolete_old_style_histogram(self: Self ref recalls) -> string ptr owned bytes", bw_Summary_Value_release_obsolete_old_style_histogram_a12af0b8},
+    {"method set_allocated_obsolete_old_style_histogram(self: Self ref recalls, value: string ptr)", bw_Summary_Value_set_allocated_obsolete_old_style_histogram_3b5f615c},
+    {"method has_image(self: Self ref const) -> bool", bw_Summary_Value_has_image_f2042b0b},
+    {"method clear_image(self: Self ref recalls)", bw_Summary_Value_clear_image_f640cf6b},
+    {"method image(self: Self ref const) -> Summary_Image ref const", bw_Summary_Value_image_f8977daa},
+    {"method release_image(self: Self ref recalls) -> Summary_Image ptr owned", bw_Summary_Value_release_image_e6e9c479},
+    {"method mutable_image(self: Self ref) -> Summary_Image ptr", bw_Summary_Value_mutable_image_afaca5a3},
+    {"method set_allocated_image(self: Self ref recalls, value: Summary_Image ptr consumed)", bw_Summary_Value_set_allocated_image_3326dc4a},
+    {"method unsafe_arena_set_allocated_image(self: Self ref recalls, value: Summary_Image ptr consumed)", bw_Summary_Value_unsafe_arena_set_allocated_image_98a45eca},
+    {"method unsafe_arena_release_image(self: Self ref recalls) -> Summary_Image ptr owned", bw_Summary_Value_unsafe_arena_release_image_357f0ebd},
+    {"method has_histo(self: Self ref const) -> bool", bw_Summary_Value_has_histo_41ca4be7},
+    {"method clear_histo(self: Self ref recalls)", bw_Summary_Value_clear_histo_dbf73252},
+    {"method histo(self: Self ref const) -> HistogramProto ref const", bw_Summary_Value_histo_cc605ff1},
+    {"method release_histo(self: Self ref recalls) -> HistogramProto ptr owned", bw_Summary_Value_release_histo_ef1ee5f8},
+    {"method mutable_histo(self: Self ref) -> HistogramProto ptr", bw_Summary_Value_mutable_histo_a65b8422},
+    {"method set_allocated_histo(self: Self ref recalls, value: HistogramProto ptr consumed)", bw_Summary_Value_set_allocated_histo_b6149add},
+    {"method unsafe_arena_set_allocated_histo(self: Self ref recalls, value: HistogramProto ptr consumed)", bw_Summary_Value_unsafe_arena_set_allocated_histo_5e653f8a},
+    {"method unsafe_arena_release_histo(self: Self ref recalls) -> HistogramProto ptr owned", bw_Summary_Value_unsafe_arena_release_histo_e807b590},
+    {"method has_audio(self: Self ref const) -> bool", bw_Summary_Value_has_audio_6c166afe},
+    {"method clear_audio(self: Self ref recalls)", bw_Summary_Value_clear_audio_f9b14714},
+    {"method audio(self: Self ref const) -> Summary_Audio ref const", bw_Summary_Value_audio_a40318d1},
+    {"method release_audio(self: Self ref recalls) -> Summary_Audio ptr owned", bw_Summary_Value_release_audio_62ebc857},
+    {"method mutable_audio(self: Self ref) -> Summary_Audio ptr", bw_Summary_Value_mutable_audio_2baea98d},
+    {"method set_allocated_audio(self: Self ref recalls, value: Summary_Audio ptr consumed)", bw_Summary_Value_set_allocated_audio_7d79ed0d},
+    {"method unsafe_arena_set_allocated_audio(self: Self ref recalls, value: Summary_Audio ptr consumed)", bw_Summary_Value_unsafe_arena_set_allocated_audio_e4b9c12c},
+    {"method unsafe_arena_release_audio(self: Self ref recalls) -> Summary_Audio ptr owned", bw_Summary_Value_unsafe_arena_release_audio_e1f874a7},
+    {"method has_tensor(self: Self ref const) -> bool", bw_Summary_Value_has_tensor_0eb50de9},
+    {"method clear_tensor(self: Self ref recalls)", bw_Summary_Value_clear_tensor_e945f8a0},
+    {"method tensor(self: Self ref const) -> TensorProto ref const", bw_Summary_Value_tensor_6f5c417d},
+    {"method release_tensor(self: Self ref recalls) -> TensorProto ptr owned", bw_Summary_Value_release_tensor_817718a4},
+    {"method mutable_tensor(self: Self ref) -> TensorProto ptr", bw_Summary_Value_mutable_tensor_558d17c6},
+    {"method set_allocated_tensor(self: Self ref recalls, value: TensorProto ptr consumed)", bw_Summary_Value_set_allocated_tensor_5ceb277b},
+    {"method unsafe_arena_set_allocated_tensor(self: Self ref recalls, value: TensorProto ptr consumed)", bw_Summary_Value_unsafe_arena_set_allocated_tensor_6e45a4e8},
+    {"method unsafe_arena_release_tensor(self: Self ref recalls) -> TensorProto ptr owned", bw_Summary_Value_unsafe_arena_release_tensor_d4a6d267},
+    {"method clear_value(self: Self ref recalls)", bw_Summary_Value_clear_value_bb1b136b},
+    {"method value_case(self: Self ref const) -> Summary_Value.ValueCase", bw_Summary_Value_value_case_0f739ede},
+    {"method set_tag(self: Self ref, arg: string ref const)", bw_Summary_Value_set_tag_db1036e6},
+    {"method set_node_name(self: Self ref, arg: string ref const)", bw_Summary_Value_set_node_name_143d8fd3},
+    {"method set_obsolete_old_style_histogram(self: Self ref, arg: string ref const)", bw_Summary_Value_set_obsolete_old_style_histogram_026de92c},
+    {"enumerator kSimpleValue=Summary_Value.ValueCase 2"},
+    {"enumerator kObsoleteOldStyleHistogram=Summary_Value.ValueCase 3"},
+    {"enumerator kImage=Summary_Value.ValueCase 4"},
+    {"enumerator kHisto=Summary_Value.ValueCase 5"},
+    {"enumerator kAudio=Summary_Value.ValueCase 6"},
+    {"enumerator kTensor=Summary_Value.ValueCase 8"},
+    {"enumerator VALUE_NOT_SET=Summary_Value.ValueCase 0"},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_Summary_Value_constant_kIndexInFileMessages_65681f44},
+    {"value kTagFieldNumber=1"},
+    {"value kNodeNameFieldNumber=7"},
+    {"value kMetadataFieldNumber=9"},
+    {"value kSimpleValueFieldNumber=2"},
+    {"value kObsoleteOldStyleHistogramFieldNumber=3"},
+    {"value kImageFieldNumber=4"},
+    {"value kHistoFieldNumber=5"},
+    {"value kAudioFieldNumber=6"},
+    {"value kTensorFieldNumber=8"},
+    {"def InitAsDefaultInstance()", bw_Summary_Value_InitAsDefaultInstance_f35e444c},
+    {"def internal_default_instance() -> Summary_Value ptr const", bw_Summary_Value_internal_default_instance_53a23bbd},
+    {},
+};
+
+// enum tensorflow::Summary_Value::ValueCase
+static constexpr bwrt::Entry bw_Summary_Value_ValueCase_table_09c0a156[] = {
+    {"enum Summary_Value.ValueCase(underlying: u32)"},
+    {"value kSimpleValue=2"},
+    {"value kObsoleteOldStyleHistogram=3"},
+    {"value kImage=4"},
+    {"value kHisto=5"},
+    {"value kAudio=6"},
+    {"value kTensor=8"},
+    {"value VALUE_NOT_SET=0"},
     {},
 };
 
@@ -1410,6 +2916,28 @@ static constexpr bwrt::Entry bw_VariantTensorDataProto_table_90afb82b[] = {
     {},
 };
 
+// span absl::Span<const tensorflow::MemoryType>
+static void bw_absl_Span_const_tensorflow_MemoryType_destroy_8dec5c16(void* bw) { delete static_cast<absl::Span<const tensorflow::MemoryType>*>(bw); }
+static void bw_absl_Span_const_tensorflow_MemoryType_type_a55a0cf9(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<absl::Span<const tensorflow::MemoryType>>)); bw[0].n = sizeof(absl::Span<const tensorflow::MemoryType>); }
+static void bw_absl_Span_const_tensorflow_MemoryType_size_62ee7c16(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const tensorflow::MemoryType>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_absl_Span_const_tensorflow_MemoryType_at_cb4fa4cd(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const tensorflow::MemoryType>>>(bw[1].p); bw[0].i = static_cast<long long>(self.data()[bw[2].i]); }
+static void bw_absl_Span_const_tensorflow_MemoryType_each_bed91ac5(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const tensorflow::MemoryType>>>(bw[1].p); for (auto&& item : self) { bw[0].i = static_cast<long long>(item); bwrt::visit(bw, 0); } }
+static void bw_absl_Span_const_tensorflow_MemoryType_data_e837a659(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const tensorflow::MemoryType>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_absl_Span_const_tensorflow_MemoryType_make_f9ac3b3e(bwrt::Slot* bw) { bw[0].p = new absl::Span<const tensorflow::MemoryType>(static_cast<bwrt::Pointer<const tensorflow::MemoryType>>(bw[1].p), bw[1].n); }
+static void bw_absl_Span_const_tensorflow_MemoryType_copy_625f35a6(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const tensorflow::MemoryType>>>(bw[1].p); bw[0].p = new absl::Span<const tensorflow::MemoryType>(self); }
+static constexpr bwrt::Entry bw_absl_Span_const_tensorflow_MemoryType_table_9d7595c3[] = {
+    {"span absl::Span<const_tensorflow::MemoryType>(item: MemoryType const, storage: vector<tensorflow::MemoryType> buffer const) | unnamed pointerapi fixed points handle"},
+    {"@destroy", bw_absl_Span_const_tensorflow_MemoryType_destroy_8dec5c16},
+    {"@type", bw_absl_Span_const_tensorflow_MemoryType_type_a55a0cf9},
+    {"@size", bw_absl_Span_const_tensorflow_MemoryType_size_62ee7c16},
+    {"@at", bw_absl_Span_const_tensorflow_MemoryType_at_cb4fa4cd},
+    {"@each", bw_absl_Span_const_tensorflow_MemoryType_each_bed91ac5},
+    {"@data", bw_absl_Span_const_tensorflow_MemoryType_data_e837a659},
+    {"@make", bw_absl_Span_const_tensorflow_MemoryType_make_f9ac3b3e},
+    {"@copy", bw_absl_Span_const_tensorflow_MemoryType_copy_625f35a6},
+    {},
+};
+
 // span absl::Span<const tensorflow::PartialTensorShape>
 static void bw_absl_Span_const_tensorflow_PartialTensorShape_destroy_d9db8782(void* bw) { delete static_cast<absl::Span<const tensorflow::PartialTensorShape>*>(bw); }
 static void bw_absl_Span_const_tensorflow_PartialTensorShape_type_8758c828(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<absl::Span<const tensorflow::PartialTensorShape>>)); bw[0].n = sizeof(absl::Span<const tensorflow::PartialTensorShape>); }
@@ -1448,6 +2976,22 @@ static constexpr bwrt::Entry bw_absl_Span_const_tensorflow_TensorShape_table_bf7
     {},
 };
 
+// span absl::Span<const tensorflow::shape_inference::ShapeAndType>
+static void bw_const_tensorflow_shape_inference_ShapeAndType_destroy_f1f97d38(void* bw) { delete static_cast<absl::Span<const tensorflow::shape_inference::ShapeAndType>*>(bw); }
+static void bw_const_tensorflow_shape_inference_ShapeAndType_type_2824377f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<absl::Span<const tensorflow::shape_inference::ShapeAndType>>)); bw[0].n = sizeof(absl::Span<const tensorflow::shape_inference::ShapeAndType>); }
+static void bw_const_tensorflow_shape_inference_ShapeAndType_size_ef904790(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const tensorflow::shape_inference::ShapeAndType>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_const_tensorflow_shape_inference_ShapeAndType_data_65499ddf(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const tensorflow::shape_inference::ShapeAndType>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_const_tensorflow_shape_inference_ShapeAndType_make_74d200b8(bwrt::Slot* bw) { bw[0].p = new absl::Span<const tensorflow::shape_inference::ShapeAndType>(static_cast<bwrt::Pointer<const tensorflow::shape_inference::ShapeAndType>>(bw[1].p), bw[1].n); }
+static constexpr bwrt::Entry bw_const_tensorflow_shape_inference_ShapeAndType_table_7abdec47[] = {
+    {"span absl::Span<const_tensorflow::shape_inference::ShapeAndType>(item: shape_inference.ShapeAndType keep const, storage: vector<tensorflow::shape_inference::ShapeAndType> buffer const) | unnamed pointerapi fixed points handle"},
+    {"@destroy", bw_const_tensorflow_shape_inference_ShapeAndType_destroy_f1f97d38},
+    {"@type", bw_const_tensorflow_shape_inference_ShapeAndType_type_2824377f},
+    {"@size", bw_const_tensorflow_shape_inference_ShapeAndType_size_ef904790},
+    {"@data", bw_const_tensorflow_shape_inference_ShapeAndType_data_65499ddf},
+    {"@make", bw_const_tensorflow_shape_inference_ShapeAndType_make_74d200b8},
+    {},
+};
+
 // namespace batch_util
 static void bw_batch_util_CopyElementToSlice_5f2cd4d7(bwrt::Slot* bw) { auto&& result = (::tensorflow::batch_util::CopyElementToSlice)(*static_cast<tensorflow::Tensor const*>(bw[1].p), static_cast<tensorflow::Tensor*>(bw[2].p), static_cast<long>(bw[3].i)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
 static void bw_batch_util_CopySliceToElement_8f0b9056(bwrt::Slot* bw) { auto&& result = (::tensorflow::batch_util::CopySliceToElement)(*static_cast<tensorflow::Tensor const*>(bw[1].p), static_cast<tensorflow::Tensor*>(bw[2].p), static_cast<long>(bw[3].i)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
@@ -1461,6 +3005,86 @@ static constexpr bwrt::Entry bw_batch_util_table_e2dd174c[] = {
     {"def MaybeMoveSliceToElement(parent: Tensor ptr nonnull, element: Tensor ptr nonnull, index: i64)", bw_batch_util_MaybeMoveSliceToElement_05655e5c},
     {"def CopyContiguousSlices(src: Tensor ref const, src_offset: i64, dst_offset: i64, num_slices: i64, dst: Tensor ptr nonnull)", bw_batch_util_CopyContiguousSlices_f74fdc88},
     {"def MaybeMoveContiguousSlices(src: Tensor ref, src_offset: i64, dst_offset: i64, num_slices: i64, dst: Tensor ptr nonnull)", bw_batch_util_MaybeMoveContiguousSlices_4a8b9e60},
+    {},
+};
+
+// mapping google::protobuf::Map<std::string, int>
+static void bw_google_protobuf_Map_string_int_destroy_db9435e6(void* bw) { delete static_cast<google::protobuf::Map<std::string, int>*>(bw); }
+static void bw_google_protobuf_Map_string_int_type_70c4f262(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::Map<std::string, int>>)); bw[0].n = sizeof(google::protobuf::Map<std::string, int>); }
+static void bw_google_protobuf_Map_string_int_new_d5519355(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Map<std::string, int>(); }
+static void bw_google_protobuf_Map_string_int_size_b770828d(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<std::string, int>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_google_protobuf_Map_string_int_each_6b47e45e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<std::string, int>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item.first); bwrt::visit(bw, 0); bw[0].i = item.second; bwrt::visit(bw, 1); } }
+static void bw_google_protobuf_Map_string_int_find_3784aea5(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<std::string, int>>>(bw[1].p); auto found = self.find(bwrt::move(*static_cast<std::string*>(bw[2].p))); if ((bw[3].i = found != self.end())) { bw[0].i = found->second; } }
+static void bw_google_protobuf_Map_string_int_erase_63a0c345(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<std::string, int>>>(bw[1].p); self.erase(bwrt::move(*static_cast<std::string*>(bw[2].p))); }
+static void bw_google_protobuf_Map_string_int_clear_b0d1f583(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<std::string, int>>>(bw[1].p); self.clear(); }
+static void bw_google_protobuf_Map_string_int_set_190f7512(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<std::string, int>>>(bw[1].p); self[bwrt::move(*static_cast<std::string*>(bw[2].p))] = static_cast<int>(bw[3].i); }
+static constexpr bwrt::Entry bw_google_protobuf_Map_string_int_table_9270f993[] = {
+    {"mapping google::protobuf::Map<string,int>(key: string, value: i32) | unnamed pointerapi stable"},
+    {"@destroy", bw_google_protobuf_Map_string_int_destroy_db9435e6},
+    {"@type", bw_google_protobuf_Map_string_int_type_70c4f262},
+    {"@new", bw_google_protobuf_Map_string_int_new_d5519355},
+    {"@size", bw_google_protobuf_Map_string_int_size_b770828d},
+    {"@each", bw_google_protobuf_Map_string_int_each_6b47e45e},
+    {"@find", bw_google_protobuf_Map_string_int_find_3784aea5},
+    {"@erase", bw_google_protobuf_Map_string_int_erase_63a0c345},
+    {"@clear", bw_google_protobuf_Map_string_int_clear_b0d1f583},
+    {"@set", bw_google_protobuf_Map_string_int_set_190f7512},
+    {},
+};
+
+// sequence google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node_InputInfo>
+static void bw_trField_tensorflow_CostGraphDef_Node_InputInfo_destroy_f66794a0(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node_InputInfo>*>(bw); }
+static void bw_trField_tensorflow_CostGraphDef_Node_InputInfo_type_dce68441(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node_InputInfo>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node_InputInfo>); }
+static void bw_trField_tensorflow_CostGraphDef_Node_InputInfo_size_1b52f4ae(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node_InputInfo>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_trField_tensorflow_CostGraphDef_Node_InputInfo_at_124c6c59(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node_InputInfo>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
+static void bw_trField_tensorflow_CostGraphDef_Node_InputInfo_each_c765927d(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node_InputInfo>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
+static void bw_trField_tensorflow_CostGraphDef_Node_InputInfo_new_3ea71b52(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node_InputInfo>(); }
+static void bw_trField_tensorflow_CostGraphDef_Node_InputInfo_set_f2f9fd15(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node_InputInfo>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::CostGraphDef_Node_InputInfo const*>(bw[3].p); }
+static void bw_trField_tensorflow_CostGraphDef_Node_InputInfo_append_7fbe70fc(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node_InputInfo>>>(bw[1].p); auto&& item = *static_cast<tensorflow::CostGraphDef_Node_InputInfo const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
+static void bw_trField_tensorflow_CostGraphDef_Node_InputInfo_sink_7bdfd751(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node_InputInfo>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
+static void bw_trField_tensorflow_CostGraphDef_Node_InputInfo_erase_646fcc0f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node_InputInfo>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
+static void bw_trField_tensorflow_CostGraphDef_Node_InputInfo_clear_b71efac9(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node_InputInfo>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+static constexpr bwrt::Entry bw_trField_tensorflow_CostGraphDef_Node_InputInfo_table_6acec156[] = {
+    {"sequence google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node_InputInfo>(item: CostGraphDef_Node_InputInfo) | unnamed pointerapi stable"},
+    {"@destroy", bw_trField_tensorflow_CostGraphDef_Node_InputInfo_destroy_f66794a0},
+    {"@type", bw_trField_tensorflow_CostGraphDef_Node_InputInfo_type_dce68441},
+    {"@size", bw_trField_tensorflow_CostGraphDef_Node_InputInfo_size_1b52f4ae},
+    {"@at", bw_trField_tensorflow_CostGraphDef_Node_InputInfo_at_124c6c59},
+    {"@each", bw_trField_tensorflow_CostGraphDef_Node_InputInfo_each_c765927d},
+    {"@new", bw_trField_tensorflow_CostGraphDef_Node_InputInfo_new_3ea71b52},
+    {"@set", bw_trField_tensorflow_CostGraphDef_Node_InputInfo_set_f2f9fd15},
+    {"@append", bw_trField_tensorflow_CostGraphDef_Node_InputInfo_append_7fbe70fc},
+    {"@sink", bw_trField_tensorflow_CostGraphDef_Node_InputInfo_sink_7bdfd751},
+    {"@erase", bw_trField_tensorflow_CostGraphDef_Node_InputInfo_erase_646fcc0f},
+    {"@clear", bw_trField_tensorflow_CostGraphDef_Node_InputInfo_clear_b71efac9},
+    {},
+};
+
+// sequence google::protobuf::RepeatedPtrField<tensorflow::GPUOptions_Experimental_VirtualDevices>
+static void bw_sorflow_GPUOptions_Experimental_VirtualDevices_destroy_3264053d(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::GPUOptions_Experimental_VirtualDevices>*>(bw); }
+static void bw_sorflow_GPUOptions_Experimental_VirtualDevices_type_5e9c31a9(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::GPUOptions_Experimental_VirtualDevices>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::GPUOptions_Experimental_VirtualDevices>); }
+static void bw_sorflow_GPUOptions_Experimental_VirtualDevices_size_99284146(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::GPUOptions_Experimental_VirtualDevices>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_sorflow_GPUOptions_Experimental_VirtualDevices_at_7db26928(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::GPUOptions_Experimental_VirtualDevices>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
+static void bw_sorflow_GPUOptions_Experimental_VirtualDevices_each_451f2795(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::GPUOptions_Experimental_VirtualDevices>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
+static void bw_sorflow_GPUOptions_Experimental_VirtualDevices_new_78e9c894(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<tensorflow::GPUOptions_Experimental_VirtualDevices>(); }
+static void bw_sorflow_GPUOptions_Experimental_VirtualDevices_set_b4b72ed3(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::GPUOptions_Experimental_VirtualDevices>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::GPUOptions_Experimental_VirtualDevices const*>(bw[3].p); }
+static void bw_sorflow_GPUOptions_Experimental_VirtualDevices_append_798656a0(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::GPUOptions_Experimental_VirtualDevices>>>(bw[1].p); auto&& item = *static_cast<tensorflow::GPUOptions_Experimental_VirtualDevices const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
+static void bw_sorflow_GPUOptions_Experimental_VirtualDevices_sink_f9a562b9(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::GPUOptions_Experimental_VirtualDevices>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
+static void bw_sorflow_GPUOptions_Experimental_VirtualDevices_erase_49c37092(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::GPUOptions_Experimental_VirtualDevices>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
+static void bw_sorflow_GPUOptions_Experimental_VirtualDevices_clear_9ab24654(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::GPUOptions_Experimental_VirtualDevices>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+static constexpr bwrt::Entry bw_sorflow_GPUOptions_Experimental_VirtualDevices_table_4da37ef9[] = {
+    {"sequence google::protobuf::RepeatedPtrField<tensorflow::GPUOptions_Experimental_VirtualDevices>(item: GPUOptions_Experimental_VirtualDevices) | unnamed pointerapi stable"},
+    {"@destroy", bw_sorflow_GPUOptions_Experimental_VirtualDevices_destroy_3264053d},
+    {"@type", bw_sorflow_GPUOptions_Experimental_VirtualDevices_type_5e9c31a9},
+    {"@size", bw_sorflow_GPUOptions_Experimental_VirtualDevices_size_99284146},
+    {"@at", bw_sorflow_GPUOptions_Experimental_VirtualDevices_at_7db26928},
+    {"@each", bw_sorflow_GPUOptions_Experimental_VirtualDevices_each_451f2795},
+    {"@new", bw_sorflow_GPUOptions_Experimental_VirtualDevices_new_78e9c894},
+    {"@set", bw_sorflow_GPUOptions_Experimental_VirtualDevices_set_b4b72ed3},
+    {"@append", bw_sorflow_GPUOptions_Experimental_VirtualDevices_append_798656a0},
+    {"@sink", bw_sorflow_GPUOptions_Experimental_VirtualDevices_sink_f9a562b9},
+    {"@erase", bw_sorflow_GPUOptions_Experimental_VirtualDevices_erase_49c37092},
+    {"@clear", bw_sorflow_GPUOptions_Experimental_VirtualDevices_clear_9ab24654},
     {},
 };
 
@@ -1492,6 +3116,34 @@ static constexpr bwrt::Entry bw_RepeatedPtrField_tensorflow_JobDeviceFilters_tab
     {},
 };
 
+// sequence google::protobuf::RepeatedPtrField<tensorflow::NameAttrList>
+static void bw_obuf_RepeatedPtrField_tensorflow_NameAttrList_destroy_5e8c5c95(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::NameAttrList>*>(bw); }
+static void bw_obuf_RepeatedPtrField_tensorflow_NameAttrList_type_0d63d35d(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::NameAttrList>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::NameAttrList>); }
+static void bw_obuf_RepeatedPtrField_tensorflow_NameAttrList_size_cad7a3b2(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::NameAttrList>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_obuf_RepeatedPtrField_tensorflow_NameAttrList_at_90886735(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::NameAttrList>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
+static void bw_obuf_RepeatedPtrField_tensorflow_NameAttrList_each_16e0c561(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::NameAttrList>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
+static void bw_obuf_RepeatedPtrField_tensorflow_NameAttrList_new_603d64b5(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<tensorflow::NameAttrList>(); }
+static void bw_obuf_RepeatedPtrField_tensorflow_NameAttrList_set_ac6382f2(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::NameAttrList>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::NameAttrList const*>(bw[3].p); }
+static void bw_obuf_RepeatedPtrField_tensorflow_NameAttrList_append_bba22ea2(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::NameAttrList>>>(bw[1].p); auto&& item = *static_cast<tensorflow::NameAttrList const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
+static void bw_obuf_RepeatedPtrField_tensorflow_NameAttrList_sink_aa5a804d(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::NameAttrList>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
+static void bw_obuf_RepeatedPtrField_tensorflow_NameAttrList_erase_77178480(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::NameAttrList>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
+static void bw_obuf_RepeatedPtrField_tensorflow_NameAttrList_clear_a466b246(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::NameAttrList>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+static constexpr bwrt::Entry bw_obuf_RepeatedPtrField_tensorflow_NameAttrList_table_2e48282e[] = {
+    {"sequence google::protobuf::RepeatedPtrField<tensorflow::NameAttrList>(item: NameAttrList) | unnamed pointerapi stable"},
+    {"@destroy", bw_obuf_RepeatedPtrField_tensorflow_NameAttrList_destroy_5e8c5c95},
+    {"@type", bw_obuf_RepeatedPtrField_tensorflow_NameAttrList_type_0d63d35d},
+    {"@size", bw_obuf_RepeatedPtrField_tensorflow_NameAttrList_size_cad7a3b2},
+    {"@at", bw_obuf_RepeatedPtrField_tensorflow_NameAttrList_at_90886735},
+    {"@each", bw_obuf_RepeatedPtrField_tensorflow_NameAttrList_each_16e0c561},
+    {"@new", bw_obuf_RepeatedPtrField_tensorflow_NameAttrList_new_603d64b5},
+    {"@set", bw_obuf_RepeatedPtrField_tensorflow_NameAttrList_set_ac6382f2},
+    {"@append", bw_obuf_RepeatedPtrField_tensorflow_NameAttrList_append_bba22ea2},
+    {"@sink", bw_obuf_RepeatedPtrField_tensorflow_NameAttrList_sink_aa5a804d},
+    {"@erase", bw_obuf_RepeatedPtrField_tensorflow_NameAttrList_erase_77178480},
+    {"@clear", bw_obuf_RepeatedPtrField_tensorflow_NameAttrList_clear_a466b246},
+    {},
+};
+
 // sequence google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto>
 static void bw_epeatedPtrField_tensorflow_ResourceHandleProto_destroy_ce4cfffe(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto>*>(bw); }
 static void bw_epeatedPtrField_tensorflow_ResourceHandleProto_type_05d74c18(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto>); }
@@ -1517,6 +3169,62 @@ static constexpr bwrt::Entry bw_epeatedPtrField_tensorflow_ResourceHandleProto_t
     {"@sink", bw_epeatedPtrField_tensorflow_ResourceHandleProto_sink_a2ee1f08},
     {"@erase", bw_epeatedPtrField_tensorflow_ResourceHandleProto_erase_9aa9b9a1},
     {"@clear", bw_epeatedPtrField_tensorflow_ResourceHandleProto_clear_49d88f67},
+    {},
+};
+
+// sequence google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto_DtypeAndShape>
+static void bw_d_tensorflow_ResourceHandleProto_DtypeAndShape_destroy_dbeb77a0(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto_DtypeAndShape>*>(bw); }
+static void bw_d_tensorflow_ResourceHandleProto_DtypeAndShape_type_4a0243d0(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto_DtypeAndShape>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto_DtypeAndShape>); }
+static void bw_d_tensorflow_ResourceHandleProto_DtypeAndShape_size_8db6333f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto_DtypeAndShape>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_d_tensorflow_ResourceHandleProto_DtypeAndShape_at_ce4e1a17(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto_DtypeAndShape>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
+static void bw_d_tensorflow_ResourceHandleProto_DtypeAndShape_each_518155ec(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto_DtypeAndShape>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
+static void bw_d_tensorflow_ResourceHandleProto_DtypeAndShape_new_e93b71d2(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto_DtypeAndShape>(); }
+static void bw_d_tensorflow_ResourceHandleProto_DtypeAndShape_set_25659795(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto_DtypeAndShape>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::ResourceHandleProto_DtypeAndShape const*>(bw[3].p); }
+static void bw_d_tensorflow_ResourceHandleProto_DtypeAndShape_append_cddc7661(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto_DtypeAndShape>>>(bw[1].p); auto&& item = *static_cast<tensorflow::ResourceHandleProto_DtypeAndShape const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
+static void bw_d_tensorflow_ResourceHandleProto_DtypeAndShape_sink_ed3b10c0(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto_DtypeAndShape>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
+static void bw_d_tensorflow_ResourceHandleProto_DtypeAndShape_erase_0935b6a3(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto_DtypeAndShape>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
+static void bw_d_tensorflow_ResourceHandleProto_DtypeAndShape_clear_da448065(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto_DtypeAndShape>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+static constexpr bwrt::Entry bw_d_tensorflow_ResourceHandleProto_DtypeAndShape_table_fb76afb7[] = {
+    {"sequence google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto_DtypeAndShape>(item: ResourceHandleProto_DtypeAndShape) | unnamed pointerapi stable"},
+    {"@destroy", bw_d_tensorflow_ResourceHandleProto_DtypeAndShape_destroy_dbeb77a0},
+    {"@type", bw_d_tensorflow_ResourceHandleProto_DtypeAndShape_type_4a0243d0},
+    {"@size", bw_d_tensorflow_ResourceHandleProto_DtypeAndShape_size_8db6333f},
+    {"@at", bw_d_tensorflow_ResourceHandleProto_DtypeAndShape_at_ce4e1a17},
+    {"@each", bw_d_tensorflow_ResourceHandleProto_DtypeAndShape_each_518155ec},
+    {"@new", bw_d_tensorflow_ResourceHandleProto_DtypeAndShape_new_e93b71d2},
+    {"@set", bw_d_tensorflow_ResourceHandleProto_DtypeAndShape_set_25659795},
+    {"@append", bw_d_tensorflow_ResourceHandleProto_DtypeAndShape_append_cddc7661},
+    {"@sink", bw_d_tensorflow_ResourceHandleProto_DtypeAndShape_sink_ed3b10c0},
+    {"@erase", bw_d_tensorflow_ResourceHandleProto_DtypeAndShape_erase_0935b6a3},
+    {"@clear", bw_d_tensorflow_ResourceHandleProto_DtypeAndShape_clear_da448065},
+    {},
+};
+
+// sequence google::protobuf::RepeatedPtrField<tensorflow::RewriterConfig_CustomGraphOptimizer>
+static void bw_tensorflow_RewriterConfig_CustomGraphOptimizer_destroy_9cfac1e6(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::RewriterConfig_CustomGraphOptimizer>*>(bw); }
+static void bw_tensorflow_RewriterConfig_CustomGraphOptimizer_type_8c698ba8(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::RewriterConfig_CustomGraphOptimizer>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::RewriterConfig_CustomGraphOptimizer>); }
+static void bw_tensorflow_RewriterConfig_CustomGraphOptimizer_size_4bddfb47(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::RewriterConfig_CustomGraphOptimizer>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_tensorflow_RewriterConfig_CustomGraphOptimizer_at_9c3c5d49(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::RewriterConfig_CustomGraphOptimizer>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
+static void bw_tensorflow_RewriterConfig_CustomGraphOptimizer_each_97ea9d94(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::RewriterConfig_CustomGraphOptimizer>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
+static void bw_tensorflow_RewriterConfig_CustomGraphOptimizer_new_25bb8749(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<tensorflow::RewriterConfig_CustomGraphOptimizer>(); }
+static void bw_tensorflow_RewriterConfig_CustomGraphOptimizer_set_e9e5610e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::RewriterConfig_CustomGraphOptimizer>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::RewriterConfig_CustomGraphOptimizer const*>(bw[3].p); }
+static void bw_tensorflow_RewriterConfig_CustomGraphOptimizer_append_08e5ec03(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::RewriterConfig_CustomGraphOptimizer>>>(bw[1].p); auto&& item = *static_cast<tensorflow::RewriterConfig_CustomGraphOptimizer const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
+static void bw_tensorflow_RewriterConfig_CustomGraphOptimizer_sink_2b50d8b8(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::RewriterConfig_CustomGraphOptimizer>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
+static void bw_tensorflow_RewriterConfig_CustomGraphOptimizer_erase_7b6cc9b4(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::RewriterConfig_CustomGraphOptimizer>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
+static void bw_tensorflow_RewriterConfig_CustomGraphOptimizer_clear_a81dff72(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::RewriterConfig_CustomGraphOptimizer>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+static constexpr bwrt::Entry bw_tensorflow_RewriterConfig_CustomGraphOptimizer_table_77f7a103[] = {
+    {"sequence google::protobuf::RepeatedPtrField<tensorflow::RewriterConfig_CustomGraphOptimizer>(item: RewriterConfig_CustomGraphOptimizer) | unnamed pointerapi stable"},
+    {"@destroy", bw_tensorflow_RewriterConfig_CustomGraphOptimizer_destroy_9cfac1e6},
+    {"@type", bw_tensorflow_RewriterConfig_CustomGraphOptimizer_type_8c698ba8},
+    {"@size", bw_tensorflow_RewriterConfig_CustomGraphOptimizer_size_4bddfb47},
+    {"@at", bw_tensorflow_RewriterConfig_CustomGraphOptimizer_at_9c3c5d49},
+    {"@each", bw_tensorflow_RewriterConfig_CustomGraphOptimizer_each_97ea9d94},
+    {"@new", bw_tensorflow_RewriterConfig_CustomGraphOptimizer_new_25bb8749},
+    {"@set", bw_tensorflow_RewriterConfig_CustomGraphOptimizer_set_e9e5610e},
+    {"@append", bw_tensorflow_RewriterConfig_CustomGraphOptimizer_append_08e5ec03},
+    {"@sink", bw_tensorflow_RewriterConfig_CustomGraphOptimizer_sink_2b50d8b8},
+    {"@erase", bw_tensorflow_RewriterConfig_CustomGraphOptimizer_erase_7b6cc9b4},
+    {"@clear", bw_tensorflow_RewriterConfig_CustomGraphOptimizer_clear_a81dff72},
     {},
 };
 
@@ -1548,6 +3256,34 @@ static constexpr bwrt::Entry bw_obuf_RepeatedPtrField_tensorflow_StepSequence_ta
     {},
 };
 
+// sequence google::protobuf::RepeatedPtrField<tensorflow::TrackableObjectGraph_TrackableObject_ObjectReference>
+static void bw_ableObjectGraph_TrackableObject_ObjectReference_destroy_4cdf953c(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::TrackableObjectGraph_TrackableObject_ObjectReference>*>(bw); }
+static void bw_ableObjectGraph_TrackableObject_ObjectReference_type_607c3013(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::TrackableObjectGraph_TrackableObject_ObjectReference>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::TrackableObjectGraph_TrackableObject_ObjectReference>); }
+static void bw_ableObjectGraph_TrackableObject_ObjectReference_size_a7c840fc(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TrackableObjectGraph_TrackableObject_ObjectReference>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_ableObjectGraph_TrackableObject_ObjectReference_at_81924c54(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TrackableObjectGraph_TrackableObject_ObjectReference>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
+static void bw_ableObjectGraph_TrackableObject_ObjectReference_each_7bff262f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TrackableObjectGraph_TrackableObject_ObjectReference>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
+static void bw_ableObjectGraph_TrackableObject_ObjectReference_new_b067d609(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<tensorflow::TrackableObjectGraph_TrackableObject_ObjectReference>(); }
+static void bw_ableObjectGraph_TrackableObject_ObjectReference_set_7c39304e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TrackableObjectGraph_TrackableObject_ObjectReference>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::TrackableObjectGraph_TrackableObject_ObjectReference const*>(bw[3].p); }
+static void bw_ableObjectGraph_TrackableObject_ObjectReference_append_95947c2e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TrackableObjectGraph_TrackableObject_ObjectReference>>>(bw[1].p); auto&& item = *static_cast<tensorflow::TrackableObjectGraph_TrackableObject_ObjectReference const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
+static void bw_ableObjectGraph_TrackableObject_ObjectReference_sink_c7456303(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TrackableObjectGraph_TrackableObject_ObjectReference>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
+static void bw_ableObjectGraph_TrackableObject_ObjectReference_erase_20ee38d6(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TrackableObjectGraph_TrackableObject_ObjectReference>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
+static void bw_ableObjectGraph_TrackableObject_ObjectReference_clear_f39f0e10(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TrackableObjectGraph_TrackableObject_ObjectReference>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+static constexpr bwrt::Entry bw_ableObjectGraph_TrackableObject_ObjectReference_table_14ec63cb[] = {
+    {"sequence google::protobuf::RepeatedPtrField<tensorflow::TrackableObjectGraph_TrackableObject_ObjectReference>(item: TrackableObjectGraph_TrackableObject_ObjectReference) | unnamed pointerapi stable"},
+    {"@destroy", bw_ableObjectGraph_TrackableObject_ObjectReference_destroy_4cdf953c},
+    {"@type", bw_ableObjectGraph_TrackableObject_ObjectReference_type_607c3013},
+    {"@size", bw_ableObjectGraph_TrackableObject_ObjectReference_size_a7c840fc},
+    {"@at", bw_ableObjectGraph_TrackableObject_ObjectReference_at_81924c54},
+    {"@each", bw_ableObjectGraph_TrackableObject_ObjectReference_each_7bff262f},
+    {"@new", bw_ableObjectGraph_TrackableObject_ObjectReference_new_b067d609},
+    {"@set", bw_ableObjectGraph_TrackableObject_ObjectReference_set_7c39304e},
+    {"@append", bw_ableObjectGraph_TrackableObject_ObjectReference_append_95947c2e},
+    {"@sink", bw_ableObjectGraph_TrackableObject_ObjectReference_sink_c7456303},
+    {"@erase", bw_ableObjectGraph_TrackableObject_ObjectReference_erase_20ee38d6},
+    {"@clear", bw_ableObjectGraph_TrackableObject_ObjectReference_clear_f39f0e10},
+    {},
+};
+
 // sequence google::protobuf::RepeatedPtrField<tensorflow::VariantTensorDataProto>
 static void bw_atedPtrField_tensorflow_VariantTensorDataProto_destroy_036685ec(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::VariantTensorDataProto>*>(bw); }
 static void bw_atedPtrField_tensorflow_VariantTensorDataProto_type_a105964d(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::VariantTensorDataProto>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::VariantTensorDataProto>); }
@@ -1576,6 +3312,47 @@ static constexpr bwrt::Entry bw_atedPtrField_tensorflow_VariantTensorDataProto_t
     {},
 };
 
+// class tsl::io::ZlibCompressionOptions
+static void bw_io_ZlibCompressionOptions_type_1b01fac6(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tsl::io::ZlibCompressionOptions)); bw[0].n = sizeof(tsl::io::ZlibCompressionOptions); }
+static void bw_io_ZlibCompressionOptions_destroy_6c78172a(void* bw) { delete static_cast<tsl::io::ZlibCompressionOptions*>(bw); }
+static void bw_io_ZlibCompressionOptions_copy_dc04c399(bwrt::Slot* bw) { bw[0].p = new tsl::io::ZlibCompressionOptions(*static_cast<tsl::io::ZlibCompressionOptions const*>(bw[1].p)); }
+static void bw_io_ZlibCompressionOptions_init_31500b0b(bwrt::Slot* bw) { bw[0].p = new tsl::io::ZlibCompressionOptions(); }
+static void bw_io_ZlibCompressionOptions_DEFAULT_3be279e3(bwrt::Slot* bw) { bw[0].p = new tsl::io::ZlibCompressionOptions((tsl::io::ZlibCompressionOptions::DEFAULT)()); }
+static void bw_io_ZlibCompressionOptions_RAW_8ea0379c(bwrt::Slot* bw) { bw[0].p = new tsl::io::ZlibCompressionOptions((tsl::io::ZlibCompressionOptions::RAW)()); }
+static void bw_io_ZlibCompressionOptions_GZIP_f5c3f34a(bwrt::Slot* bw) { bw[0].p = new tsl::io::ZlibCompressionOptions((tsl::io::ZlibCompressionOptions::GZIP)()); }
+static void bw_io_ZlibCompressionOptions_assign_6777e4a8(bwrt::Slot* bw) { ((*static_cast<tsl::io::ZlibCompressionOptions*>(bw[1].p)) = (*static_cast<tsl::io::ZlibCompressionOptions const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_io_ZlibCompressionOptions_table_1c723841[] = {
+    {"class io.ZlibCompressionOptions | trivial pointerapi"},
+    {"@type", bw_io_ZlibCompressionOptions_type_1b01fac6},
+    {"@destroy", bw_io_ZlibCompressionOptions_destroy_6c78172a},
+    {"@copy", bw_io_ZlibCompressionOptions_copy_dc04c399},
+    {"init __init__()", bw_io_ZlibCompressionOptions_init_31500b0b},
+    {"def DEFAULT() -> io.ZlibCompressionOptions", bw_io_ZlibCompressionOptions_DEFAULT_3be279e3},
+    {"def RAW() -> io.ZlibCompressionOptions", bw_io_ZlibCompressionOptions_RAW_8ea0379c},
+    {"def GZIP() -> io.ZlibCompressionOptions", bw_io_ZlibCompressionOptions_GZIP_f5c3f34a},
+    {"get flush_mode(self: Self ref const) -> i8 | field at", __builtin_offsetof(tsl::io::ZlibCompressionOptions, flush_mode)},
+    {"set flush_mode(self: Self ref, value: i8) | field at", __builtin_offsetof(tsl::io::ZlibCompressionOptions, flush_mode)},
+    {"get input_buffer_size(self: Self ref const) -> i64 | field at", __builtin_offsetof(tsl::io::ZlibCompressionOptions, input_buffer_size)},
+    {"set input_buffer_size(self: Self ref, value: i64) | field at", __builtin_offsetof(tsl::io::ZlibCompressionOptions, input_buffer_size)},
+    {"get output_buffer_size(self: Self ref const) -> i64 | field at", __builtin_offsetof(tsl::io::ZlibCompressionOptions, output_buffer_size)},
+    {"set output_buffer_size(self: Self ref, value: i64) | field at", __builtin_offsetof(tsl::io::ZlibCompressionOptions, output_buffer_size)},
+    {"get window_bits(self: Self ref const) -> i8 | field at", __builtin_offsetof(tsl::io::ZlibCompressionOptions, window_bits)},
+    {"set window_bits(self: Self ref, value: i8) | field at", __builtin_offsetof(tsl::io::ZlibCompressionOptions, window_bits)},
+    {"get compression_level(self: Self ref const) -> i8 | field at", __builtin_offsetof(tsl::io::ZlibCompressionOptions, compression_level)},
+    {"set compression_level(self: Self ref, value: i8) | field at", __builtin_offsetof(tsl::io::ZlibCompressionOptions, compression_level)},
+    {"get compression_method(self: Self ref const) -> i8 | field at", __builtin_offsetof(tsl::io::ZlibCompressionOptions, compression_method)},
+    {"set compression_method(self: Self ref, value: i8) | field at", __builtin_offsetof(tsl::io::ZlibCompressionOptions, compression_method)},
+    {"get mem_level(self: Self ref const) -> i8 | field at", __builtin_offsetof(tsl::io::ZlibCompressionOptions, mem_level)},
+    {"set mem_level(self: Self ref, value: i8) | field at", __builtin_offsetof(tsl::io::ZlibCompressionOptions, mem_level)},
+    {"get compression_strategy(self: Self ref const) -> i8 | field at", __builtin_offsetof(tsl::io::ZlibCompressionOptions, compression_strategy)},
+    {"set compression_strategy(self: Self ref, value: i8) | field at", __builtin_offsetof(tsl::io::ZlibCompressionOptions, compression_strategy)},
+    {"get soft_fail_on_error(self: Self ref const) -> bool | field at", __builtin_offsetof(tsl::io::ZlibCompressionOptions, soft_fail_on_error)},
+    {"set soft_fail_on_error(self: Self ref, value: bool) | field at", __builtin_offsetof(tsl::io::ZlibCompressionOptions, soft_fail_on_error)},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_io_ZlibCompressionOptions_assign_6777e4a8},
+    {"value _offsets='flush_mode:0,input_buffer_size:8,output_buffer_size:16,window_bits:24,compression_level:25,compression_method:26,mem_level:27,compression_strategy:28,soft_fail_on_error:29'"},
+    {},
+};
+
 // namespace ops
 static void bw_ops_SourceOp_d054cdd7(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((::tensorflow::ops::SourceOp)(*static_cast<std::string const*>(bw[1].p), *static_cast<tensorflow::GraphDefBuilder::Options const*>(bw[2].p))); }
 static void bw_ops_UnaryOp_a0964317(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((::tensorflow::ops::UnaryOp)(*static_cast<std::string const*>(bw[1].p), *static_cast<tensorflow::NodeBuilder::NodeOut const*>(bw[2].p), *static_cast<tensorflow::GraphDefBuilder::Options const*>(bw[3].p))); }
@@ -1588,6 +3365,236 @@ static constexpr bwrt::Entry bw_ops_table_8a4fc0fb[] = {
     {"def BinaryOp(op_name: string ref const, a: NodeBuilder.NodeOut const lends copied, b: NodeBuilder.NodeOut const lends copied, opts: GraphDefBuilder.Options ref const lends) -> Node ptr", bw_ops_BinaryOp_3c1b6d04},
     {"def TernaryOp(op_name: string ref const, a: NodeBuilder.NodeOut const lends copied, b: NodeBuilder.NodeOut const lends copied, c: NodeBuilder.NodeOut const lends copied, opts: GraphDefBuilder.Options ref const lends) -> Node ptr", bw_ops_TernaryOp_64ca757d},
     {"alias NodeOut=NodeBuilder.NodeOut"},
+    {},
+};
+
+// class tensorflow::ops::AudioSpectrogram
+static void bw_ops_AudioSpectrogram_type_d7b2b9d9(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::AudioSpectrogram)); bw[0].n = sizeof(tensorflow::ops::AudioSpectrogram); }
+static void bw_ops_AudioSpectrogram_destroy_16d90bad(void* bw) { delete static_cast<tensorflow::ops::AudioSpectrogram*>(bw); }
+static void bw_ops_AudioSpectrogram_copy_10b78086(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AudioSpectrogram(*static_cast<tensorflow::ops::AudioSpectrogram const*>(bw[1].p)); }
+static void bw_ops_AudioSpectrogram_init_ea3c04b5(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::AudioSpectrogram(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), static_cast<long>(bw[3].i), static_cast<long>(bw[4].i), *static_cast<tensorflow::ops::AudioSpectrogram::Attrs const*>(bw[5].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_AudioSpectrogram_init_8b3a292f(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::AudioSpectrogram(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), static_cast<long>(bw[3].i), static_cast<long>(bw[4].i)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_AudioSpectrogram_to_Output_19369714(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::AudioSpectrogram const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_AudioSpectrogram_operator_55a241b7(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::AudioSpectrogram const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_AudioSpectrogram_to_Input_51abfa7d(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::AudioSpectrogram const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_AudioSpectrogram_operator_82576013(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::AudioSpectrogram const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_AudioSpectrogram_node_d6f494f6(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::AudioSpectrogram const*>(bw[1].p)->node()); }
+static void bw_ops_AudioSpectrogram_MagnitudeSquared_10d3087c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AudioSpectrogram::Attrs((tensorflow::ops::AudioSpectrogram::MagnitudeSquared)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_AudioSpectrogram_set_operation_6d6ee055(bwrt::Slot* bw) { static_cast<tensorflow::ops::AudioSpectrogram*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_AudioSpectrogram_set_spectrogram_8e850d52(bwrt::Slot* bw) { static_cast<tensorflow::ops::AudioSpectrogram*>(bw[1].p)->spectrogram = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_AudioSpectrogram_assign_ed5b8d01(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::AudioSpectrogram*>(bw[1].p)) = (*static_cast<tensorflow::ops::AudioSpectrogram const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_AudioSpectrogram_table_80a0f701[] = {
+    {"class ops.AudioSpectrogram | points pointerapi"},
+    {"@type", bw_ops_AudioSpectrogram_type_d7b2b9d9},
+    {"@destroy", bw_ops_AudioSpectrogram_destroy_16d90bad},
+    {"@copy", bw_ops_AudioSpectrogram_copy_10b78086},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, window_size: i64, stride: i64, attrs: ops.AudioSpectrogram.Attrs ref const keep)", bw_ops_AudioSpectrogram_init_ea3c04b5},
+    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, window_size: i64, stride: i64)", bw_ops_AudioSpectrogram_init_8b3a292f},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_AudioSpectrogram_to_Output_19369714},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_AudioSpectrogram_operator_55a241b7},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_AudioSpectrogram_to_Input_51abfa7d},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_AudioSpectrogram_operator_82576013},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_AudioSpectrogram_node_d6f494f6},
+    {"def MagnitudeSquared(x: bool) -> ops.AudioSpectrogram.Attrs", bw_ops_AudioSpectrogram_MagnitudeSquared_10d3087c},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::AudioSpectrogram, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_AudioSpectrogram_set_operation_6d6ee055},
+    {"get spectrogram(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::AudioSpectrogram, spectrogram)},
+    {"set spectrogram(self: Self ref, value: Output const keep copied) | field", bw_ops_AudioSpectrogram_set_spectrogram_8e850d52},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_AudioSpectrogram_assign_ed5b8d01},
+    {"value _offsets='operation:0,spectrogram:32'"},
+    {},
+};
+
+// class tensorflow::ops::AudioSpectrogram::Attrs
+static void bw_ops_AudioSpectrogram_Attrs_type_c8df3f10(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::AudioSpectrogram::Attrs)); bw[0].n = sizeof(tensorflow::ops::AudioSpectrogram::Attrs); }
+static void bw_ops_AudioSpectrogram_Attrs_destroy_c0aeca70(void* bw) { delete static_cast<tensorflow::ops::AudioSpectrogram::Attrs*>(bw); }
+static void bw_ops_AudioSpectrogram_Attrs_copy_0fda064f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AudioSpectrogram::Attrs(*static_cast<tensorflow::ops::AudioSpectrogram::Attrs const*>(bw[1].p)); }
+static void bw_ops_AudioSpectrogram_Attrs_init_0e5fbd78(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AudioSpectrogram::Attrs{static_cast<bool>(bw[1].i)}; }
+static void bw_ops_AudioSpectrogram_Attrs_init_1b8d9657(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AudioSpectrogram::Attrs(); }
+static void bw_ops_AudioSpectrogram_Attrs_MagnitudeSquared_ed4c77fc(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AudioSpectrogram::Attrs(static_cast<tensorflow::ops::AudioSpectrogram::Attrs*>(bw[1].p)->MagnitudeSquared(static_cast<bool>(bw[2].i))); }
+static void bw_ops_AudioSpectrogram_Attrs_assign_4cfe4efd(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::AudioSpectrogram::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::AudioSpectrogram::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_AudioSpectrogram_Attrs_table_f72c10d6[] = {
+    {"class ops.AudioSpectrogram.Attrs | trivial pointerapi"},
+    {"@type", bw_ops_AudioSpectrogram_Attrs_type_c8df3f10},
+    {"@destroy", bw_ops_AudioSpectrogram_Attrs_destroy_c0aeca70},
+    {"@copy", bw_ops_AudioSpectrogram_Attrs_copy_0fda064f},
+    {"init __init__(magnitude_squared_: bool)", bw_ops_AudioSpectrogram_Attrs_init_0e5fbd78},
+    {"init __init__()", bw_ops_AudioSpectrogram_Attrs_init_1b8d9657},
+    {"method MagnitudeSquared(self: Self ref, x: bool) -> ops.AudioSpectrogram.Attrs", bw_ops_AudioSpectrogram_Attrs_MagnitudeSquared_ed4c77fc},
+    {"get magnitude_squared_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::AudioSpectrogram::Attrs, magnitude_squared_)},
+    {"set magnitude_squared_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::AudioSpectrogram::Attrs, magnitude_squared_)},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_AudioSpectrogram_Attrs_assign_4cfe4efd},
+    {"value _offsets='magnitude_squared_:0'"},
+    {},
+};
+
+// class tensorflow::ops::DecodeWav
+static void bw_ops_DecodeWav_type_1059e65a(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::DecodeWav)); bw[0].n = sizeof(tensorflow::ops::DecodeWav); }
+static void bw_ops_DecodeWav_destroy_a120733d(void* bw) { delete static_cast<tensorflow::ops::DecodeWav*>(bw); }
+static void bw_ops_DecodeWav_copy_d75cdf05(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeWav(*static_cast<tensorflow::ops::DecodeWav const*>(bw[1].p)); }
+static void bw_ops_DecodeWav_init_f0379d33(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::DecodeWav(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::ops::DecodeWav::Attrs const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_DecodeWav_init_271c5b5b(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::DecodeWav(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_DecodeWav_DesiredChannels_91f09c2e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeWav::Attrs((tensorflow::ops::DecodeWav::DesiredChannels)(static_cast<long>(bw[1].i))); }
+static void bw_ops_DecodeWav_DesiredSamples_c732ecdb(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeWav::Attrs((tensorflow::ops::DecodeWav::DesiredSamples)(static_cast<long>(bw[1].i))); }
+static void bw_ops_DecodeWav_set_operation_f73e4652(bwrt::Slot* bw) { static_cast<tensorflow::ops::DecodeWav*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_DecodeWav_set_audio_20052f54(bwrt::Slot* bw) { static_cast<tensorflow::ops::DecodeWav*>(bw[1].p)->audio = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_DecodeWav_set_sample_rate_11d6dc38(bwrt::Slot* bw) { static_cast<tensorflow::ops::DecodeWav*>(bw[1].p)->sample_rate = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_DecodeWav_assign_e217c448(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::DecodeWav*>(bw[1].p)) = (*static_cast<tensorflow::ops::DecodeWav const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_DecodeWav_table_4614d6bb[] = {
+    {"class ops.DecodeWav | points pointerapi"},
+    {"@type", bw_ops_DecodeWav_type_1059e65a},
+    {"@destroy", bw_ops_DecodeWav_destroy_a120733d},
+    {"@copy", bw_ops_DecodeWav_copy_d75cdf05},
+    {"init __init__(scope: Scope ref const keep lends, contents: Input const keep copied, attrs: ops.DecodeWav.Attrs ref const keep)", bw_ops_DecodeWav_init_f0379d33},
+    {"init __init__(scope: Scope ref const keep lends, contents: Input const keep copied)", bw_ops_DecodeWav_init_271c5b5b},
+    {"def DesiredChannels(x: i64) -> ops.DecodeWav.Attrs", bw_ops_DecodeWav_DesiredChannels_91f09c2e},
+    {"def DesiredSamples(x: i64) -> ops.DecodeWav.Attrs", bw_ops_DecodeWav_DesiredSamples_c732ecdb},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::DecodeWav, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_DecodeWav_set_operation_f73e4652},
+    {"get audio(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::DecodeWav, audio)},
+    {"set audio(self: Self ref, value: Output const keep copied) | field", bw_ops_DecodeWav_set_audio_20052f54},
+    {"get sample_rate(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::DecodeWav, sample_rate)},
+    {"set sample_rate(self: Self ref, value: Output const keep copied) | field", bw_ops_DecodeWav_set_sample_rate_11d6dc38},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_DecodeWav_assign_e217c448},
+    {"value _offsets='operation:0,audio:32,sample_rate:72'"},
+    {},
+};
+
+// class tensorflow::ops::DecodeWav::Attrs
+static void bw_ops_DecodeWav_Attrs_type_7f264780(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::DecodeWav::Attrs)); bw[0].n = sizeof(tensorflow::ops::DecodeWav::Attrs); }
+static void bw_ops_DecodeWav_Attrs_destroy_2f15c685(void* bw) { delete static_cast<tensorflow::ops::DecodeWav::Attrs*>(bw); }
+static void bw_ops_DecodeWav_Attrs_copy_b8237edf(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeWav::Attrs(*static_cast<tensorflow::ops::DecodeWav::Attrs const*>(bw[1].p)); }
+static void bw_ops_DecodeWav_Attrs_init_bfaa02bc(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeWav::Attrs{static_cast<long>(bw[1].i), static_cast<long>(bw[2].i)}; }
+static void bw_ops_DecodeWav_Attrs_init_b0789d03(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeWav::Attrs(); }
+static void bw_ops_DecodeWav_Attrs_DesiredChannels_dafdabdd(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeWav::Attrs(static_cast<tensorflow::ops::DecodeWav::Attrs*>(bw[1].p)->DesiredChannels(static_cast<long>(bw[2].i))); }
+static void bw_ops_DecodeWav_Attrs_DesiredSamples_1ff25d98(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeWav::Attrs(static_cast<tensorflow::ops::DecodeWav::Attrs*>(bw[1].p)->DesiredSamples(static_cast<long>(bw[2].i))); }
+static void bw_ops_DecodeWav_Attrs_assign_cf2dcae4(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::DecodeWav::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::DecodeWav::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_DecodeWav_Attrs_table_b7ee154e[] = {
+    {"class ops.DecodeWav.Attrs | trivial pointerapi"},
+    {"@type", bw_ops_DecodeWav_Attrs_type_7f264780},
+    {"@destroy", bw_ops_DecodeWav_Attrs_destroy_2f15c685},
+    {"@copy", bw_ops_DecodeWav_Attrs_copy_b8237edf},
+    {"init __init__(desired_channels_: i64, desired_samples_: i64)", bw_ops_DecodeWav_Attrs_init_bfaa02bc},
+    {"init __init__()", bw_ops_DecodeWav_Attrs_init_b0789d03},
+    {"method DesiredChannels(self: Self ref, x: i64) -> ops.DecodeWav.Attrs", bw_ops_DecodeWav_Attrs_DesiredChannels_dafdabdd},
+    {"method DesiredSamples(self: Self ref, x: i64) -> ops.DecodeWav.Attrs", bw_ops_DecodeWav_Attrs_DesiredSamples_1ff25d98},
+    {"get desired_channels_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::DecodeWav::Attrs, desired_channels_)},
+    {"set desired_channels_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::DecodeWav::Attrs, desired_channels_)},
+    {"get desired_samples_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::DecodeWav::Attrs, desired_samples_)},
+    {"set desired_samples_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::DecodeWav::Attrs, desired_samples_)},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_DecodeWav_Attrs_assign_cf2dcae4},
+    {"value _offsets='desired_channels_:0,desired_samples_:8'"},
+    {},
+};
+
+// class tensorflow::ops::EncodeWav
+static void bw_ops_EncodeWav_type_3a6c156c(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::EncodeWav)); bw[0].n = sizeof(tensorflow::ops::EncodeWav); }
+static void bw_ops_EncodeWav_destroy_8eb876a5(void* bw) { delete static_cast<tensorflow::ops::EncodeWav*>(bw); }
+static void bw_ops_EncodeWav_copy_fd692c33(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::EncodeWav(*static_cast<tensorflow::ops::EncodeWav const*>(bw[1].p)); }
+static void bw_ops_EncodeWav_init_18139943(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::EncodeWav(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_EncodeWav_to_Output_15c2b5e6(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::EncodeWav const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_EncodeWav_operator_a0dac966(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::EncodeWav const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_EncodeWav_to_Input_5477c2e6(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::EncodeWav const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_EncodeWav_operator_f51be644(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::EncodeWav const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_EncodeWav_node_56897821(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::EncodeWav const*>(bw[1].p)->node()); }
+static void bw_ops_EncodeWav_set_operation_214f55ea(bwrt::Slot* bw) { static_cast<tensorflow::ops::EncodeWav*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_EncodeWav_set_contents_94b2ccd6(bwrt::Slot* bw) { static_cast<tensorflow::ops::EncodeWav*>(bw[1].p)->contents = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_EncodeWav_assign_6b201306(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::EncodeWav*>(bw[1].p)) = (*static_cast<tensorflow::ops::EncodeWav const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_EncodeWav_table_11ca7300[] = {
+    {"class ops.EncodeWav | points pointerapi"},
+    {"@type", bw_ops_EncodeWav_type_3a6c156c},
+    {"@destroy", bw_ops_EncodeWav_destroy_8eb876a5},
+    {"@copy", bw_ops_EncodeWav_copy_fd692c33},
+    {"init __init__(scope: Scope ref const keep lends, audio: Input const keep copied, sample_rate: Input const keep copied)", bw_ops_EncodeWav_init_18139943},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_EncodeWav_to_Output_15c2b5e6},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_EncodeWav_operator_a0dac966},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_EncodeWav_to_Input_5477c2e6},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_EncodeWav_operator_f51be644},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_EncodeWav_node_56897821},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::EncodeWav, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_EncodeWav_set_operation_214f55ea},
+    {"get contents(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::EncodeWav, contents)},
+    {"set contents(self: Self ref, value: Output const keep copied) | field", bw_ops_EncodeWav_set_contents_94b2ccd6},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_EncodeWav_assign_6b201306},
+    {"value _offsets='operation:0,contents:32'"},
+    {},
+};
+
+// class tensorflow::ops::Mfcc
+static void bw_ops_Mfcc_type_c6ab72af(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Mfcc)); bw[0].n = sizeof(tensorflow::ops::Mfcc); }
+static void bw_ops_Mfcc_destroy_6592ede9(void* bw) { delete static_cast<tensorflow::ops::Mfcc*>(bw); }
+static void bw_ops_Mfcc_copy_01ae4bf0(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Mfcc(*static_cast<tensorflow::ops::Mfcc const*>(bw[1].p)); }
+static void bw_ops_Mfcc_init_44401b99(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Mfcc(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::ops::Mfcc::Attrs const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_Mfcc_init_21399345(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Mfcc(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_Mfcc_to_Output_b7ac6d14(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Mfcc const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_Mfcc_operator_94d05bc4(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Mfcc const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_Mfcc_to_Input_7b73b20e(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Mfcc const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_Mfcc_operator_9150b82d(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Mfcc const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_Mfcc_node_93724230(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::Mfcc const*>(bw[1].p)->node()); }
+static void bw_ops_Mfcc_UpperFrequencyLimit_dd9ce9d5(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Mfcc::Attrs((tensorflow::ops::Mfcc::UpperFrequencyLimit)(static_cast<float>(bw[1].d))); }
+static void bw_ops_Mfcc_LowerFrequencyLimit_110222cf(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Mfcc::Attrs((tensorflow::ops::Mfcc::LowerFrequencyLimit)(static_cast<float>(bw[1].d))); }
+static void bw_ops_Mfcc_FilterbankChannelCount_7c1e54d9(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Mfcc::Attrs((tensorflow::ops::Mfcc::FilterbankChannelCount)(static_cast<long>(bw[1].i))); }
+static void bw_ops_Mfcc_DctCoefficientCount_0d4df550(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Mfcc::Attrs((tensorflow::ops::Mfcc::DctCoefficientCount)(static_cast<long>(bw[1].i))); }
+static void bw_ops_Mfcc_set_operation_b0f62eb5(bwrt::Slot* bw) { static_cast<tensorflow::ops::Mfcc*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_Mfcc_set_output_8ae4a29a(bwrt::Slot* bw) { static_cast<tensorflow::ops::Mfcc*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_Mfcc_assign_0d5d5388(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Mfcc*>(bw[1].p)) = (*static_cast<tensorflow::ops::Mfcc const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_Mfcc_table_e78063c8[] = {
+    {"class ops.Mfcc | points pointerapi"},
+    {"@type", bw_ops_Mfcc_type_c6ab72af},
+    {"@destroy", bw_ops_Mfcc_destroy_6592ede9},
+    {"@copy", bw_ops_Mfcc_copy_01ae4bf0},
+    {"init __init__(scope: Scope ref const keep lends, spectrogram: Input const keep copied, sample_rate: Input const keep copied, attrs: ops.Mfcc.Attrs ref const keep)", bw_ops_Mfcc_init_44401b99},
+    {"init __init__(scope: Scope ref const keep lends, spectrogram: Input const keep copied, sample_rate: Input const keep copied)", bw_ops_Mfcc_init_21399345},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_Mfcc_to_Output_b7ac6d14},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_Mfcc_operator_94d05bc4},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_Mfcc_to_Input_7b73b20e},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_Mfcc_operator_9150b82d},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_Mfcc_node_93724230},
+    {"def UpperFrequencyLimit(x: f32) -> ops.Mfcc.Attrs", bw_ops_Mfcc_UpperFrequencyLimit_dd9ce9d5},
+    {"def LowerFrequencyLimit(x: f32) -> ops.Mfcc.Attrs", bw_ops_Mfcc_LowerFrequencyLimit_110222cf},
+    {"def FilterbankChannelCount(x: i64) -> ops.Mfcc.Attrs", bw_ops_Mfcc_FilterbankChannelCount_7c1e54d9},
+    {"def DctCoefficientCount(x: i64) -> ops.Mfcc.Attrs", bw_ops_Mfcc_DctCoefficientCount_0d4df550},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::Mfcc, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_Mfcc_set_operation_b0f62eb5},
+    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::Mfcc, output)},
+    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_Mfcc_set_output_8ae4a29a},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_Mfcc_assign_0d5d5388},
+    {"value _offsets='operation:0,output:32'"},
+    {},
+};
+
+// class tensorflow::ops::Mfcc::Attrs
+static void bw_ops_Mfcc_Attrs_type_bb94d954(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Mfcc::Attrs)); bw[0].n = sizeof(tensorflow::ops::Mfcc::Attrs); }
+static void bw_ops_Mfcc_Attrs_destroy_e951b940(void* bw) { delete static_cast<tensorflow::ops::Mfcc::Attrs*>(bw); }
+static void bw_ops_Mfcc_Attrs_copy_7c91e00b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Mfcc::Attrs(*static_cast<tensorflow::ops::Mfcc::Attrs const*>(bw[1].p)); }
+static void bw_ops_Mfcc_Attrs_init_2bd2a450(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Mfcc::Attrs{static_cast<float>(bw[1].d), static_cast<float>(bw[2].d), static_cast<long>(bw[3].i), static_cast<long>(bw[4].i)}; }
+static void bw_ops_Mfcc_Attrs_init_87164035(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Mfcc::Attrs(); }
+static void bw_ops_Mfcc_Attrs_UpperFrequencyLimit_2842f0d7(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Mfcc::Attrs(static_cast<tensorflow::ops::Mfcc::Attrs*>(bw[1].p)->UpperFrequencyLimit(static_cast<float>(bw[2].d))); }
+static void bw_ops_Mfcc_Attrs_LowerFrequencyLimit_fd31b89a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Mfcc::Attrs(static_cast<tensorflow::ops::Mfcc::Attrs*>(bw[1].p)->LowerFrequencyLimit(static_cast<float>(bw[2].d))); }
+static void bw_ops_Mfcc_Attrs_FilterbankChannelCount_6fc50c8b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Mfcc::Attrs(static_cast<tensorflow::ops::Mfcc::Attrs*>(bw[1].p)->FilterbankChannelCount(static_cast<long>(bw[2].i))); }
+static void bw_ops_Mfcc_Attrs_DctCoefficientCount_4d0a3949(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Mfcc::Attrs(static_cast<tensorflow::ops::Mfcc::Attrs*>(bw[1].p)->DctCoefficientCount(static_cast<long>(bw[2].i))); }
+static void bw_ops_Mfcc_Attrs_assign_35c30dec(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Mfcc::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::Mfcc::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_Mfcc_Attrs_table_08e7ace1[] = {
+    {"class ops.Mfcc.Attrs | trivial pointerapi"},
+    {"@type", bw_ops_Mfcc_Attrs_type_bb94d954},
+    {"@destroy", bw_ops_Mfcc_Attrs_destroy_e951b940},
+    {"@copy", bw_ops_Mfcc_Attrs_copy_7c91e00b},
+    {"init __init__(upper_frequency_limit_: f32, lower_frequency_limit_: f32, filterbank_channel_count_: i64, dct_coefficient_count_: i64)", bw_ops_Mfcc_Attrs_init_2bd2a450},
+    {"init __init__()", bw_ops_Mfcc_Attrs_init_87164035},
+    {"method UpperFrequencyLimit(self: Self ref, x: f32) -> ops.Mfcc.Attrs", bw_ops_Mfcc_Attrs_UpperFrequencyLimit_2842f0d7},
+    {"method LowerFrequencyLimit(self: Self ref, x: f32) -> ops.Mfcc.Attrs", bw_ops_Mfcc_Attrs_LowerFrequencyLimit_fd31b89a},
+    {"method FilterbankChannelCount(self: Self ref, x: i64) -> ops.Mfcc.Attrs", bw_ops_Mfcc_Attrs_FilterbankChannelCount_6fc50c8b},
+    {"method DctCoefficientCount(self: Self ref, x: i64) -> ops.Mfcc.Attrs", bw_ops_Mfcc_Attrs_DctCoefficientCount_4d0a3949},
+    {"get upper_frequency_limit_(self: Self ref const) -> f32 | field at", __builtin_offsetof(tensorflow::ops::Mfcc::Attrs, upper_frequency_limit_)},
+    {"set upper_frequency_limit_(self: Self ref, value: f32) | field at", __builtin_offsetof(tensorflow::ops::Mfcc::Attrs, upper_frequency_limit_)},
+    {"get lower_frequency_limit_(self: Self ref const) -> f32 | field at", __builtin_offsetof(tensorflow::ops::Mfcc::Attrs, lower_frequency_limit_)},
+    {"set lower_frequency_limit_(self: Self ref, value: f32) | field at", __builtin_offsetof(tensorflow::ops::Mfcc::Attrs, lower_frequency_limit_)},
+    {"get filterbank_channel_count_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::Mfcc::Attrs, filterbank_channel_count_)},
+    {"set filterbank_channel_count_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::Mfcc::Attrs, filterbank_channel_count_)},
+    {"get dct_coefficient_count_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::Mfcc::Attrs, dct_coefficient_count_)},
+    {"set dct_coefficient_count_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::Mfcc::Attrs, dct_coefficient_count_)},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_Mfcc_Attrs_assign_35c30dec},
+    {"value _offsets='upper_frequency_limit_:0,lower_frequency_limit_:4,filterbank_channel_count_:8,dct_coefficient_count_:16'"},
     {},
 };
 
@@ -1717,10 +3724,58 @@ static constexpr bwrt::Entry bw_protobuf_internal_LazyField_table_4bb2d1e3[] = {
     {},
 };
 
+// class google::protobuf::is_proto_enum<tensorflow::DataClass>
+static void bw_protobuf_is_proto_enum_DataClass_type_009784da(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::is_proto_enum<tensorflow::DataClass>)); bw[0].n = sizeof(google::protobuf::is_proto_enum<tensorflow::DataClass>); }
+static void bw_protobuf_is_proto_enum_DataClass_destroy_d6d6798d(void* bw) { delete static_cast<google::protobuf::is_proto_enum<tensorflow::DataClass>*>(bw); }
+static void bw_protobuf_is_proto_enum_DataClass_copy_c792bd85(bwrt::Slot* bw) { bw[0].p = new google::protobuf::is_proto_enum<tensorflow::DataClass>(*static_cast<google::protobuf::is_proto_enum<tensorflow::DataClass> const*>(bw[1].p)); }
+static void bw_protobuf_is_proto_enum_DataClass_init_c4594a08(bwrt::Slot* bw) { bw[0].p = new google::protobuf::is_proto_enum<tensorflow::DataClass>(); }
+static void bw_protobuf_is_proto_enum_DataClass_assign_428a5c5e(bwrt::Slot* bw) { ((*static_cast<google::protobuf::is_proto_enum<tensorflow::DataClass>*>(bw[1].p)) = (*static_cast<google::protobuf::is_proto_enum<tensorflow::DataClass> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_protobuf_is_proto_enum_DataClass_table_81ae741c[] = {
+    {"class protobuf.is_proto_enum_DataClass | private trivial pointerapi"},
+    {"@type", bw_protobuf_is_proto_enum_DataClass_type_009784da},
+    {"@destroy", bw_protobuf_is_proto_enum_DataClass_destroy_d6d6798d},
+    {"@copy", bw_protobuf_is_proto_enum_DataClass_copy_c792bd85},
+    {"init __init__()", bw_protobuf_is_proto_enum_DataClass_init_c4594a08},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_protobuf_is_proto_enum_DataClass_assign_428a5c5e},
+    {},
+};
+
 // namespace protobuf.of_messages
 static constexpr bwrt::Entry bw_protobuf_of_messages_table_6b7bba6b[] = {
     {"namespace protobuf.of_messages"},
     {"alias Message=protobuf.Message"},
+    {},
+};
+
+// class tsl::thread::ThreadPoolInterface
+static void bw_thread_ThreadPoolInterface_type_6b2756c1(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tsl::thread::ThreadPoolInterface)); bw[0].n = sizeof(tsl::thread::ThreadPoolInterface); }
+static void bw_thread_ThreadPoolInterface_destroy_1502cdb7(void* bw) { delete static_cast<tsl::thread::ThreadPoolInterface*>(bw); }
+static void bw_thread_ThreadPoolInterface_dynamic_00ca38d4(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tsl::thread::ThreadPoolInterface*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tsl::thread::ThreadPoolInterface*>(bw[1].p))); }
+static void* bw_thread_ThreadPoolInterface_base_c2d2ed47(void* bw) { return static_cast<Eigen::ThreadPoolInterface*>(static_cast<tsl::thread::ThreadPoolInterface*>(bw)); }
+static void* bw_thread_ThreadPoolInterface_downcast_95414ff4(void* bw) { return dynamic_cast<tsl::thread::ThreadPoolInterface*>(static_cast<Eigen::ThreadPoolInterface*>(bw)); }
+static constexpr bwrt::Entry bw_thread_ThreadPoolInterface_table_c7640e06[] = {
+    {"class thread.ThreadPoolInterface | private points vdtor pointerapi"},
+    {"@type", bw_thread_ThreadPoolInterface_type_6b2756c1},
+    {"@destroy", bw_thread_ThreadPoolInterface_destroy_1502cdb7},
+    {"@dynamic", bw_thread_ThreadPoolInterface_dynamic_00ca38d4},
+    {"@base Eigen.ThreadPoolInterface", bw_thread_ThreadPoolInterface_base_c2d2ed47},
+    {"@downcast Eigen.ThreadPoolInterface", bw_thread_ThreadPoolInterface_downcast_95414ff4},
+    {},
+};
+
+// unique std::unique_ptr<tensorflow::Device>
+static void bw_unique_ptr_tensorflow_Device_destroy_9e26951a(void* bw) { delete static_cast<std::unique_ptr<tensorflow::Device>*>(bw); }
+static void bw_unique_ptr_tensorflow_Device_new_776ead57(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<tensorflow::Device>(); }
+static void bw_unique_ptr_tensorflow_Device_get_338ef861(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<std::unique_ptr<tensorflow::Device>*>(bw[1].p)->get()); }
+static void bw_unique_ptr_tensorflow_Device_make_df6518b3(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<tensorflow::Device>(static_cast<tensorflow::Device*>(bw[1].p)); }
+static void bw_unique_ptr_tensorflow_Device_release_5e0bfb74(bwrt::Slot* bw) { (void)static_cast<std::unique_ptr<tensorflow::Device>*>(bw[1].p)->release(); }
+static constexpr bwrt::Entry bw_unique_ptr_tensorflow_Device_table_ca3f89b0[] = {
+    {"unique unique_ptr<tensorflow::Device>(pointee: Device) | unnamed"},
+    {"@destroy", bw_unique_ptr_tensorflow_Device_destroy_9e26951a},
+    {"@new", bw_unique_ptr_tensorflow_Device_new_776ead57},
+    {"@get", bw_unique_ptr_tensorflow_Device_get_338ef861},
+    {"@make", bw_unique_ptr_tensorflow_Device_make_df6518b3},
+    {"@release", bw_unique_ptr_tensorflow_Device_release_5e0bfb74},
     {},
 };
 
@@ -1742,6 +3797,34 @@ static constexpr bwrt::Entry bw_function_void_tensorflow_eager_RemoteMgr_table_5
     {},
 };
 
+// variant std::variant<tensorflow::Device *, tensorflow::CustomDevice *>
+static void bw_t_tensorflow_Device_tensorflow_CustomDevice_destroy_b35b49bb(void* bw) { delete static_cast<std::variant<tensorflow::Device *, tensorflow::CustomDevice *>*>(bw); }
+static void bw_t_tensorflow_Device_tensorflow_CustomDevice_new_e15d1485(bwrt::Slot* bw) { bw[0].p = new std::variant<tensorflow::Device *, tensorflow::CustomDevice *>(); }
+static void bw_t_tensorflow_Device_tensorflow_CustomDevice_make_ded62235(bwrt::Slot* bw) { if (bw[2].i == 0) bw[0].p = new std::variant<tensorflow::Device *, tensorflow::CustomDevice *>(std::in_place_index<0>, static_cast<tensorflow::Device*>(bw[1].p)); if (bw[2].i == 1) bw[0].p = new std::variant<tensorflow::Device *, tensorflow::CustomDevice *>(std::in_place_index<1>, static_cast<tensorflow::CustomDevice*>(bw[1].p)); }
+static void bw_t_tensorflow_Device_tensorflow_CustomDevice_each_99a303ce(bwrt::Slot* bw) { auto* self = static_cast<std::variant<tensorflow::Device *, tensorflow::CustomDevice *>*>(bw[1].p); if (auto* item = std::get_if<0>(self)) { bw[0].p = bwrt::pointer(*item); bwrt::visit(bw, 0); } if (auto* item = std::get_if<1>(self)) { bw[0].p = bwrt::pointer(*item); bwrt::visit(bw, 1); } }
+static constexpr bwrt::Entry bw_t_tensorflow_Device_tensorflow_CustomDevice_table_f02ed5fa[] = {
+    {"variant variant<tensorflow::Device*,tensorflow::CustomDevice*>(of0: Device ptr keep, of1: CustomDevice ptr keep) | unnamed"},
+    {"@destroy", bw_t_tensorflow_Device_tensorflow_CustomDevice_destroy_b35b49bb},
+    {"@new", bw_t_tensorflow_Device_tensorflow_CustomDevice_new_e15d1485},
+    {"@make", bw_t_tensorflow_Device_tensorflow_CustomDevice_make_ded62235},
+    {"@each", bw_t_tensorflow_Device_tensorflow_CustomDevice_each_99a303ce},
+    {},
+};
+
+// variant std::variant<tensorflow::Tensor, tensorflow::TensorShape>
+static void bw_iant_tensorflow_Tensor_tensorflow_TensorShape_destroy_9dd671c1(void* bw) { delete static_cast<std::variant<tensorflow::Tensor, tensorflow::TensorShape>*>(bw); }
+static void bw_iant_tensorflow_Tensor_tensorflow_TensorShape_new_57cfa27e(bwrt::Slot* bw) { bw[0].p = new std::variant<tensorflow::Tensor, tensorflow::TensorShape>(); }
+static void bw_iant_tensorflow_Tensor_tensorflow_TensorShape_make_0b9cba68(bwrt::Slot* bw) { if (bw[2].i == 0) bw[0].p = new std::variant<tensorflow::Tensor, tensorflow::TensorShape>(std::in_place_index<1>, *static_cast<tensorflow::TensorShape const*>(bw[1].p)); if (bw[2].i == 1) bw[0].p = new std::variant<tensorflow::Tensor, tensorflow::TensorShape>(std::in_place_index<0>, *static_cast<tensorflow::Tensor const*>(bw[1].p)); }
+static void bw_iant_tensorflow_Tensor_tensorflow_TensorShape_each_4ce99b93(bwrt::Slot* bw) { auto* self = static_cast<std::variant<tensorflow::Tensor, tensorflow::TensorShape>*>(bw[1].p); if (auto* item = std::get_if<1>(self)) { bw[0].p = bwrt::address(*item); bwrt::visit(bw, 0); } if (auto* item = std::get_if<0>(self)) { bw[0].p = bwrt::address(*item); bwrt::visit(bw, 1); } }
+static constexpr bwrt::Entry bw_iant_tensorflow_Tensor_tensorflow_TensorShape_table_04b513c5[] = {
+    {"variant variant<tensorflow::Tensor,tensorflow::TensorShape>(of1: TensorShape, of0: Tensor) | unnamed"},
+    {"@destroy", bw_iant_tensorflow_Tensor_tensorflow_TensorShape_destroy_9dd671c1},
+    {"@new", bw_iant_tensorflow_Tensor_tensorflow_TensorShape_new_57cfa27e},
+    {"@make", bw_iant_tensorflow_Tensor_tensorflow_TensorShape_make_0b9cba68},
+    {"@each", bw_iant_tensorflow_Tensor_tensorflow_TensorShape_each_4ce99b93},
+    {},
+};
+
 // sequence std::vector<std::string>
 static void bw_vector_string_destroy_bb04a45b(void* bw) { delete static_cast<std::vector<std::string>*>(bw); }
 static void bw_vector_string_type_b211d581(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<std::string>>)); bw[0].n = sizeof(std::vector<std::string>); }
@@ -1756,6 +3839,7 @@ static void bw_vector_string_sink_15288691(bwrt::Slot* bw) { auto& self = *stati
 static void bw_vector_string_erase_b3f914d4(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::string>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
 static void bw_vector_string_clear_60882212(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::string>>>(bw[1].p); self.clear(); }
 static void bw_vector_string_resize_d910fd42(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::string>>>(bw[1].p); self.resize(bw[2].i); }
+static void bw_vector_string_reserve_b8c4396b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::string>>>(bw[1].p); self.reserve(bw[2].i); }
 static void bw_vector_string_capacity_fb206896(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::string>>>(bw[1].p); bw[0].i = self.capacity(); }
 static constexpr bwrt::Entry bw_vector_string_table_95090b2e[] = {
     {"sequence vector<string>(item: string) | unnamed pointerapi"},
@@ -1772,7 +3856,44 @@ static constexpr bwrt::Entry bw_vector_string_table_95090b2e[] = {
     {"@erase", bw_vector_string_erase_b3f914d4},
     {"@clear", bw_vector_string_clear_60882212},
     {"@resize", bw_vector_string_resize_d910fd42},
+    {"@reserve", bw_vector_string_reserve_b8c4396b},
     {"@capacity", bw_vector_string_capacity_fb206896},
+    {},
+};
+
+// sequence std::vector<tensorflow::GraphDef>
+static void bw_vector_tensorflow_GraphDef_destroy_d2911620(void* bw) { delete static_cast<std::vector<tensorflow::GraphDef>*>(bw); }
+static void bw_vector_tensorflow_GraphDef_type_c3efe68c(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<tensorflow::GraphDef>>)); bw[0].n = sizeof(std::vector<tensorflow::GraphDef>); }
+static void bw_vector_tensorflow_GraphDef_size_045b9663(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::GraphDef>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_vector_tensorflow_GraphDef_at_64457885(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::GraphDef>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
+static void bw_vector_tensorflow_GraphDef_each_d86cf0b0(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::GraphDef>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
+static void bw_vector_tensorflow_GraphDef_data_8e824c2c(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::GraphDef>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_vector_tensorflow_GraphDef_new_09f03335(bwrt::Slot* bw) { bw[0].p = new std::vector<tensorflow::GraphDef>(); }
+static void bw_vector_tensorflow_GraphDef_set_c5aed572(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::GraphDef>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::GraphDef const*>(bw[3].p); }
+static void bw_vector_tensorflow_GraphDef_append_ec00efd5(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::GraphDef>>>(bw[1].p); auto&& item = *static_cast<tensorflow::GraphDef const*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
+static void bw_vector_tensorflow_GraphDef_sink_64d6b59c(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::GraphDef>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
+static void bw_vector_tensorflow_GraphDef_erase_b9877a71(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::GraphDef>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
+static void bw_vector_tensorflow_GraphDef_clear_6af64cb7(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::GraphDef>>>(bw[1].p); self.clear(); }
+static void bw_vector_tensorflow_GraphDef_resize_a06af3cf(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::GraphDef>>>(bw[1].p); self.resize(bw[2].i); }
+static void bw_vector_tensorflow_GraphDef_reserve_d1518b10(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::GraphDef>>>(bw[1].p); self.reserve(bw[2].i); }
+static void bw_vector_tensorflow_GraphDef_capacity_1284739e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::GraphDef>>>(bw[1].p); bw[0].i = self.capacity(); }
+static constexpr bwrt::Entry bw_vector_tensorflow_GraphDef_table_e5dd56bd[] = {
+    {"sequence vector<tensorflow::GraphDef>(item: GraphDef) | unnamed pointerapi"},
+    {"@destroy", bw_vector_tensorflow_GraphDef_destroy_d2911620},
+    {"@type", bw_vector_tensorflow_GraphDef_type_c3efe68c},
+    {"@size", bw_vector_tensorflow_GraphDef_size_045b9663},
+    {"@at", bw_vector_tensorflow_GraphDef_at_64457885},
+    {"@each", bw_vector_tensorflow_GraphDef_each_d86cf0b0},
+    {"@data", bw_vector_tensorflow_GraphDef_data_8e824c2c},
+    {"@new", bw_vector_tensorflow_GraphDef_new_09f03335},
+    {"@set", bw_vector_tensorflow_GraphDef_set_c5aed572},
+    {"@append", bw_vector_tensorflow_GraphDef_append_ec00efd5},
+    {"@sink", bw_vector_tensorflow_GraphDef_sink_64d6b59c},
+    {"@erase", bw_vector_tensorflow_GraphDef_erase_b9877a71},
+    {"@clear", bw_vector_tensorflow_GraphDef_clear_6af64cb7},
+    {"@resize", bw_vector_tensorflow_GraphDef_resize_a06af3cf},
+    {"@reserve", bw_vector_tensorflow_GraphDef_reserve_d1518b10},
+    {"@capacity", bw_vector_tensorflow_GraphDef_capacity_1284739e},
     {},
 };
 
@@ -1783,6 +3904,7 @@ static void bw_vector_tensorflow_PartialTensorShape_size_4c91e166(bwrt::Slot* bw
 static void bw_vector_tensorflow_PartialTensorShape_data_c6483b29(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::PartialTensorShape>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
 static void bw_vector_tensorflow_PartialTensorShape_new_4f77367d(bwrt::Slot* bw) { bw[0].p = new std::vector<tensorflow::PartialTensorShape>(); }
 static void bw_vector_tensorflow_PartialTensorShape_append_c3729754(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::PartialTensorShape>>>(bw[1].p); auto&& item = *static_cast<tensorflow::PartialTensorShape const*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
+static void bw_vector_tensorflow_PartialTensorShape_reserve_ad17f466(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::PartialTensorShape>>>(bw[1].p); self.reserve(bw[2].i); }
 static constexpr bwrt::Entry bw_vector_tensorflow_PartialTensorShape_table_0b666712[] = {
     {"sequence vector<tensorflow::PartialTensorShape>(item: PartialTensorShape) | unnamed pointerapi"},
     {"@destroy", bw_vector_tensorflow_PartialTensorShape_destroy_aed76956},
@@ -1791,11 +3913,72 @@ static constexpr bwrt::Entry bw_vector_tensorflow_PartialTensorShape_table_0b666
     {"@data", bw_vector_tensorflow_PartialTensorShape_data_c6483b29},
     {"@new", bw_vector_tensorflow_PartialTensorShape_new_4f77367d},
     {"@append", bw_vector_tensorflow_PartialTensorShape_append_c3729754},
+    {"@reserve", bw_vector_tensorflow_PartialTensorShape_reserve_ad17f466},
+    {},
+};
+
+// sequence std::vector<tsl::DeviceType>
+static void bw_vector_tsl_DeviceType_destroy_5fff99f3(void* bw) { delete static_cast<std::vector<tsl::DeviceType>*>(bw); }
+static void bw_vector_tsl_DeviceType_type_aaa6c1c9(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<tsl::DeviceType>>)); bw[0].n = sizeof(std::vector<tsl::DeviceType>); }
+static void bw_vector_tsl_DeviceType_size_6d12b126(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tsl::DeviceType>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_vector_tsl_DeviceType_data_e7cb6b69(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tsl::DeviceType>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_vector_tsl_DeviceType_new_33b9f296(bwrt::Slot* bw) { bw[0].p = new std::vector<tsl::DeviceType>(); }
+static void bw_vector_tsl_DeviceType_append_681d3a0f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tsl::DeviceType>>>(bw[1].p); auto&& item = *static_cast<tsl::DeviceType const*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
+static void bw_vector_tsl_DeviceType_reserve_5c3f04c3(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tsl::DeviceType>>>(bw[1].p); self.reserve(bw[2].i); }
+static constexpr bwrt::Entry bw_vector_tsl_DeviceType_table_194d3bdc[] = {
+    {"sequence vector<tsl::DeviceType>(item: DeviceType) | unnamed pointerapi"},
+    {"@destroy", bw_vector_tsl_DeviceType_destroy_5fff99f3},
+    {"@type", bw_vector_tsl_DeviceType_type_aaa6c1c9},
+    {"@size", bw_vector_tsl_DeviceType_size_6d12b126},
+    {"@data", bw_vector_tsl_DeviceType_data_e7cb6b69},
+    {"@new", bw_vector_tsl_DeviceType_new_33b9f296},
+    {"@append", bw_vector_tsl_DeviceType_append_681d3a0f},
+    {"@reserve", bw_vector_tsl_DeviceType_reserve_5c3f04c3},
+    {},
+};
+
+// sequence std::vector<std::vector<int>>
+static void bw_vector_vector_int_destroy_5cc30042(void* bw) { delete static_cast<std::vector<std::vector<int>>*>(bw); }
+static void bw_vector_vector_int_type_84fdea5a(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<std::vector<int>>>)); bw[0].n = sizeof(std::vector<std::vector<int>>); }
+static void bw_vector_vector_int_size_43499ab5(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::vector<int>>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_vector_vector_int_at_60ec746b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::vector<int>>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
+static void bw_vector_vector_int_each_9f7efc66(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::vector<int>>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
+static void bw_vector_vector_int_data_c99040fa(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::vector<int>>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_vector_vector_int_new_c0bba5d5(bwrt::Slot* bw) { bw[0].p = new std::vector<std::vector<int>>(); }
+static void bw_vector_vector_int_set_0ce54392(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::vector<int>>>>(bw[1].p); self[bw[2].i] = bwrt::move(*static_cast<std::vector<int>*>(bw[3].p)); }
+static void bw_vector_vector_int_append_76695414(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::vector<int>>>>(bw[1].p); auto&& item = bwrt::move(*static_cast<std::vector<int>*>(bw[2].p)); self.push_back(static_cast<decltype(item)>(item)); }
+static void bw_vector_vector_int_sink_23c4b94a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::vector<int>>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
+static void bw_vector_vector_int_erase_675313d1(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::vector<int>>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
+static void bw_vector_vector_int_clear_b4222517(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::vector<int>>>>(bw[1].p); self.clear(); }
+static void bw_vector_vector_int_resize_3a03480e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::vector<int>>>>(bw[1].p); self.resize(bw[2].i); }
+static void bw_vector_vector_int_reserve_5f039d72(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::vector<int>>>>(bw[1].p); self.reserve(bw[2].i); }
+static void bw_vector_vector_int_capacity_b19b41b8(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::vector<int>>>>(bw[1].p); bw[0].i = self.capacity(); }
+static constexpr bwrt::Entry bw_vector_vector_int_table_a26b30ce[] = {
+    {"sequence vector<vector<int>>(item: vector<int>) | unnamed pointerapi"},
+    {"@destroy", bw_vector_vector_int_destroy_5cc30042},
+    {"@type", bw_vector_vector_int_type_84fdea5a},
+    {"@size", bw_vector_vector_int_size_43499ab5},
+    {"@at", bw_vector_vector_int_at_60ec746b},
+    {"@each", bw_vector_vector_int_each_9f7efc66},
+    {"@data", bw_vector_vector_int_data_c99040fa},
+    {"@new", bw_vector_vector_int_new_c0bba5d5},
+    {"@set", bw_vector_vector_int_set_0ce54392},
+    {"@append", bw_vector_vector_int_append_76695414},
+    {"@sink", bw_vector_vector_int_sink_23c4b94a},
+    {"@erase", bw_vector_vector_int_erase_675313d1},
+    {"@clear", bw_vector_vector_int_clear_b4222517},
+    {"@resize", bw_vector_vector_int_resize_3a03480e},
+    {"@reserve", bw_vector_vector_int_reserve_5f039d72},
+    {"@capacity", bw_vector_vector_int_capacity_b19b41b8},
     {},
 };
 
 extern const bwrt::Entry* const bw_shard10[] = {
     bw_table_0cfab588,
+    bw_table_c457789e,
+    bw_table_1448fcdf,
+    bw_table_2008adc8,
+    bw_table_8788fc18,
     bw_table_fc13b2cd,
     bw_table_baaed6d3,
     bw_BufRendezvous_table_52a8647a,
@@ -1814,28 +3997,64 @@ extern const bwrt::Entry* const bw_shard10[] = {
     bw_CollectiveRegistry_table_d1ee5ceb,
     bw_CollectiveRemoteAccess_table_b215be2f,
     bw_CollectiveType_table_45923984,
+    bw_DataClass_table_8dc762b7,
     bw_DeviceResolverInterface_table_227e6236,
+    bw_FrameAndIter_table_5a9b5ea6,
+    bw_FrameAndIterHash_table_86d26203,
+    bw_GraphDebugInfo_table_180d48b5,
+    bw_GraphDebugInfo_FileLineCol_table_2a209301,
+    bw_GraphDebugInfo_FramesByIdEntry_DoNotUse_table_2f632ce4,
+    bw_GraphDebugInfo_NameToTraceIdEntry_DoNotUse_table_8f21d0b1,
+    bw_GraphDebugInfo_StackTrace_table_39f82904,
+    bw_GraphDebugInfo_TracesByIdEntry_DoNotUse_table_3efbee97,
+    bw_GraphDebugInfo_TracesEntry_DoNotUse_table_8f4f8b85,
     bw_GraphDefBuilder_table_e5a54e4b,
     bw_GraphDefBuilder_Options_table_c1b09c43,
     bw_GraphDefBuilder_TestFailImmediatelyType_table_ab845370,
+    bw_MemoryTypeVector_table_3f09073b,
     bw_NcclCommunicatorInterface_table_3e5ddad0,
     bw_NcclManager_table_c6180a63,
     bw_ParamResolverInterface_table_3220a4c7,
     bw_StepSequenceInterface_table_712d5ab2,
+    bw_Summary_table_928b923e,
+    bw_SummaryDescription_table_cb95becd,
+    bw_SummaryMetadata_table_28b9eae9,
+    bw_SummaryMetadata_PluginData_table_3fe42689,
+    bw_Summary_Audio_table_d07ecb0a,
+    bw_Summary_Image_table_3e8e7242,
+    bw_Summary_Value_table_3f320007,
+    bw_Summary_Value_ValueCase_table_09c0a156,
     bw_Tensor_table_70fe7b69,
     bw_TensorBuffer_table_1620cf5a,
     bw_TensorCord_table_ff23d105,
     bw_TensorProto_table_6f1da9ea,
     bw_Var_table_6b828334,
     bw_VariantTensorDataProto_table_90afb82b,
+    bw_absl_Span_const_tensorflow_MemoryType_table_9d7595c3,
     bw_absl_Span_const_tensorflow_PartialTensorShape_table_f84668e5,
     bw_absl_Span_const_tensorflow_TensorShape_table_bf70360f,
+    bw_const_tensorflow_shape_inference_ShapeAndType_table_7abdec47,
     bw_batch_util_table_e2dd174c,
+    bw_google_protobuf_Map_string_int_table_9270f993,
+    bw_trField_tensorflow_CostGraphDef_Node_InputInfo_table_6acec156,
+    bw_sorflow_GPUOptions_Experimental_VirtualDevices_table_4da37ef9,
     bw_RepeatedPtrField_tensorflow_JobDeviceFilters_table_eff0b529,
+    bw_obuf_RepeatedPtrField_tensorflow_NameAttrList_table_2e48282e,
     bw_epeatedPtrField_tensorflow_ResourceHandleProto_table_ad0b5bad,
+    bw_d_tensorflow_ResourceHandleProto_DtypeAndShape_table_fb76afb7,
+    bw_tensorflow_RewriterConfig_CustomGraphOptimizer_table_77f7a103,
     bw_obuf_RepeatedPtrField_tensorflow_StepSequence_table_f4c1fcb4,
+    bw_ableObjectGraph_TrackableObject_ObjectReference_table_14ec63cb,
     bw_atedPtrField_tensorflow_VariantTensorDataProto_table_10be8c00,
+    bw_io_ZlibCompressionOptions_table_1c723841,
     bw_ops_table_8a4fc0fb,
+    bw_ops_AudioSpectrogram_table_80a0f701,
+    bw_ops_AudioSpectrogram_Attrs_table_f72c10d6,
+    bw_ops_DecodeWav_table_4614d6bb,
+    bw_ops_DecodeWav_Attrs_table_b7ee154e,
+    bw_ops_EncodeWav_table_11ca7300,
+    bw_ops_Mfcc_table_e78063c8,
+    bw_ops_Mfcc_Attrs_table_08e7ace1,
     bw_le_tensorflow_shape_inference_DimensionHandle_table_81e7ad2c,
     bw_protobuf_table_663d6b97,
     bw_protobuf_Arena_table_b7c1ddf6,
@@ -1845,9 +4064,17 @@ extern const bwrt::Entry* const bw_shard10[] = {
     bw_protobuf_TestUtil_ReflectionTester_table_35362f23,
     bw_protobuf_internal_ArenaTestPeer_table_e54bec6c,
     bw_protobuf_internal_LazyField_table_4bb2d1e3,
+    bw_protobuf_is_proto_enum_DataClass_table_81ae741c,
     bw_protobuf_of_messages_table_6b7bba6b,
+    bw_thread_ThreadPoolInterface_table_c7640e06,
+    bw_unique_ptr_tensorflow_Device_table_ca3f89b0,
     bw_function_void_tensorflow_eager_RemoteMgr_table_52874966,
+    bw_t_tensorflow_Device_tensorflow_CustomDevice_table_f02ed5fa,
+    bw_iant_tensorflow_Tensor_tensorflow_TensorShape_table_04b513c5,
     bw_vector_string_table_95090b2e,
+    bw_vector_tensorflow_GraphDef_table_e5dd56bd,
     bw_vector_tensorflow_PartialTensorShape_table_0b666712,
+    bw_vector_tsl_DeviceType_table_194d3bdc,
+    bw_vector_vector_int_table_a26b30ce,
     nullptr,
 };

@@ -146,10 +146,156 @@ static constexpr bwrt::Entry bw_table_eeb3c204[] = {
 };
 
 // namespace .
+static void bw_Set_TF_Status_from_Status_e0289be1(bwrt::Slot* bw) { (::tsl::Set_TF_Status_from_Status)(static_cast<TSL_Status*>(bw[1].p), *static_cast<absl::Status const*>(bw[2].p)); }
+static void bw_StatusFromTF_Status_eb17bcff(bwrt::Slot* bw) { auto&& result = (::tsl::StatusFromTF_Status)(static_cast<TSL_Status const*>(bw[1].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static constexpr bwrt::Entry bw_table_cbfc2f7f[] = {
+    {"namespace ."},
+    {"def Set_TF_Status_from_Status(tf_status: TF_Status ptr nonnull keep, status: absl.Status ref const)", bw_Set_TF_Status_from_Status_e0289be1},
+    {"def StatusFromTF_Status(tf_status: TF_Status ptr const nonnull)", bw_StatusFromTF_Status_eb17bcff},
+    {},
+};
+
+// namespace .
+static void bw_TF_TensorDefaultAlignment_d8f9d7dc(bwrt::Slot* bw) { bw[0].u = (::TF_TensorDefaultAlignment)(); }
+static void bw_TF_AllocateTensor_a69bad13(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((::TF_AllocateTensor)(static_cast<TF_DataType>(bw[1].i), static_cast<bwrt::Pointer<const long>>(bw[2].p), static_cast<int>(bw[3].i), static_cast<unsigned long>(bw[4].u))); }
+static void bw_TF_TensorMaybeMove_53fb7cf6(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((::TF_TensorMaybeMove)(static_cast<TF_Tensor*>(bw[1].p))); }
+static void bw_TF_DeleteTensor_d4fa212c(bwrt::Slot* bw) { (::TF_DeleteTensor)(static_cast<TF_Tensor*>(bw[1].p)); }
+static void bw_TF_TensorType_6bde9780(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((::TF_TensorType)(static_cast<TF_Tensor const*>(bw[1].p))); }
+static void bw_TF_SetShape_1c883c7e(bwrt::Slot* bw) { (::TF_SetShape)(static_cast<TF_Tensor*>(bw[1].p), static_cast<bwrt::Pointer<const long>>(bw[2].p), static_cast<int>(bw[3].i)); }
+static void bw_TF_NumDims_6b39a40d(bwrt::Slot* bw) { bw[0].i = (::TF_NumDims)(static_cast<TF_Tensor const*>(bw[1].p)); }
+static void bw_TF_Dim_569176db(bwrt::Slot* bw) { bw[0].i = (::TF_Dim)(static_cast<TF_Tensor const*>(bw[1].p), static_cast<int>(bw[2].i)); }
+static void bw_TF_TensorByteSize_d1ba7053(bwrt::Slot* bw) { bw[0].u = (::TF_TensorByteSize)(static_cast<TF_Tensor const*>(bw[1].p)); }
+static void bw_TF_TensorData_488cfdd8(bwrt::Slot* bw) { auto&& arg0 = static_cast<TF_Tensor const*>(bw[1].p); auto&& result = (::TF_TensorData)(static_cast<decltype(arg0)>(arg0)); auto* first = (bwrt::Pointer<unsigned char>)(static_cast<decltype(result)>(result)); bw[0].p = new bwrt::Span<unsigned char>(first, TF_TensorByteSize(arg0)); }
+static void bw_TF_TensorElementCount_6ec6bf3e(bwrt::Slot* bw) { bw[0].i = (::TF_TensorElementCount)(static_cast<TF_Tensor const*>(bw[1].p)); }
+static void bw_TF_TensorBitcastFrom_b0dcb38e(bwrt::Slot* bw) { auto* a5 = TF_NewStatus(); auto a5_owner = bwrt::finally([status = a5] { TF_DeleteStatus(status); }); (::TF_TensorBitcastFrom)(static_cast<TF_Tensor const*>(bw[1].p), static_cast<TF_DataType>(bw[2].i), static_cast<TF_Tensor*>(bw[3].p), static_cast<bwrt::Pointer<const long>>(bw[4].p), static_cast<int>(bw[5].i), a5); if (auto&& status = a5; !(TF_GetCode(status) == TF_OK)) bwrt::fail_status("StatusError", static_cast<long long>(TF_GetCode(status)), TF_Message(status)); }
+static void bw_TF_TensorIsAligned_dec76b31(bwrt::Slot* bw) { bw[0].i = (::TF_TensorIsAligned)(static_cast<TF_Tensor const*>(bw[1].p)); }
+static void bw_constant_TF_ALLOCATOR_ATTRIBUTES_STRUCT_SIZE_0ed63c82(bwrt::Slot* bw) { bw[0].u = (TF_ALLOCATOR_ATTRIBUTES_STRUCT_SIZE); }
+static constexpr bwrt::Entry bw_table_688c0e73[] = {
+    {"namespace ."},
+    {"def TF_TensorDefaultAlignment() -> u64", bw_TF_TensorDefaultAlignment_d8f9d7dc},
+    {"def TF_AllocateTensor(arg0: TF_DataType, dims: i64 buffer const link=3 nonnull, num_dims: i32 count, len: u64) -> TF_Tensor ptr owned", bw_TF_AllocateTensor_a69bad13},
+    {"def TF_AllocateTensor(arg0: TF_DataType, dims: i64 buffer const link=3 nonnull, num_dims: i32 count hidden, len: u64) -> TF_Tensor ptr owned", bw_TF_AllocateTensor_a69bad13},
+    {"def TF_TensorMaybeMove(tensor: TF_Tensor ptr nonnull lends) -> TF_Tensor ptr", bw_TF_TensorMaybeMove_53fb7cf6},
+    {"def TF_DeleteTensor(arg0: TF_Tensor ptr nonnull expires)", bw_TF_DeleteTensor_d4fa212c},
+    {"def TF_TensorType(arg0: TF_Tensor ptr const nonnull) -> TF_DataType", bw_TF_TensorType_6bde9780},
+    {"def TF_SetShape(tensor: TF_Tensor ptr nonnull, dims: i64 buffer const link=3 nonnull, num_dims: i32 count optional)", bw_TF_SetShape_1c883c7e},
+    {"def TF_NumDims(arg0: TF_Tensor ptr const nonnull) -> i32", bw_TF_NumDims_6b39a40d},
+    {"def TF_Dim(tensor: TF_Tensor ptr const nonnull, dim_index: i32) -> i64", bw_TF_Dim_569176db},
+    {"def TF_TensorByteSize(arg0: TF_Tensor ptr const nonnull) -> u64", bw_TF_TensorByteSize_d1ba7053},
+    {"def TF_TensorData(arg0: TF_Tensor ptr const nonnull lends) -> bytes_of_object", bw_TF_TensorData_488cfdd8},
+    {"def TF_TensorElementCount(tensor: TF_Tensor ptr const nonnull) -> i64", bw_TF_TensorElementCount_6ec6bf3e},
+    {"def TF_TensorBitcastFrom(from_: TF_Tensor ptr const nonnull, type: TF_DataType, to: TF_Tensor ptr nonnull, new_dims: i64 buffer const link=5 nonnull, num_new_dims: i32 count optional, status: void hidden)", bw_TF_TensorBitcastFrom_b0dcb38e},
+    {"def TF_TensorIsAligned(arg0: TF_Tensor ptr const nonnull) -> bool", bw_TF_TensorIsAligned_dec76b31},
+    {"constant TF_ALLOCATOR_ATTRIBUTES_STRUCT_SIZE() -> u64", bw_constant_TF_ALLOCATOR_ATTRIBUTES_STRUCT_SIZE_0ed63c82},
+    {},
+};
+
+// namespace .
 static void bw_ParseTensorProtoToTensor_94e10b51(bwrt::Slot* bw) { bw[0].i = (::tensorflow::ParseTensorProtoToTensor)(*static_cast<tensorflow::TensorProto const*>(bw[1].p), static_cast<tensorflow::Tensor*>(bw[2].p)); }
 static constexpr bwrt::Entry bw_table_45f8cbbc[] = {
     {"namespace ."},
     {"def ParseTensorProtoToTensor(tensor_proto: TensorProto ref const, out_tensor: Tensor ptr nonnull) -> bool", bw_ParseTensorProtoToTensor_94e10b51},
+    {},
+};
+
+// namespace .
+static void bw_DataTypeString_d77eae6b(bwrt::Slot* bw) { new (bw[0].p) std::string((::tensorflow::DataTypeString)(static_cast<tensorflow::DataType>(bw[1].i))); }
+static void bw_DeviceTypeString_21917979(bwrt::Slot* bw) { new (bw[0].p) std::string((::tensorflow::DeviceTypeString)(*static_cast<tsl::DeviceType const*>(bw[1].p))); }
+static void bw_DataTypeSliceString_a8118973(bwrt::Slot* bw) { new (bw[0].p) std::string((::tensorflow::DataTypeSliceString)(bwrt::move(*static_cast<absl::Span<const tensorflow::DataType>*>(bw[1].p)))); }
+static void bw_DataTypeVectorString_1f7e2c01(bwrt::Slot* bw) { new (bw[0].p) std::string((::tensorflow::DataTypeVectorString)(*static_cast<absl::InlinedVector<tensorflow::DataType, 4> const*>(bw[1].p))); }
+static void bw_DataTypeFromString_63c28aec(bwrt::Slot* bw) { tensorflow::DataType a1{}; bw[0].i = (::tensorflow::DataTypeFromString)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), &a1); bw[2].i = static_cast<long long>(a1); }
+static void bw_ToSet_cc5d17ab(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeSet((::tensorflow::ToSet)(static_cast<tensorflow::DataType>(bw[1].i))); }
+static void bw_IsRefType_0338fc87(bwrt::Slot* bw) { bw[0].i = (::tensorflow::IsRefType)(static_cast<tensorflow::DataType>(bw[1].i)); }
+static void bw_MakeRefType_006d2bbb(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((::tensorflow::MakeRefType)(static_cast<tensorflow::DataType>(bw[1].i))); }
+static void bw_RemoveRefType_29254d2c(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((::tensorflow::RemoveRefType)(static_cast<tensorflow::DataType>(bw[1].i))); }
+static void bw_BaseType_447e2b9a(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((::tensorflow::BaseType)(static_cast<tensorflow::DataType>(bw[1].i))); }
+static void bw_TypesCompatible_0b26de3e(bwrt::Slot* bw) { bw[0].i = (::tensorflow::TypesCompatible)(static_cast<tensorflow::DataType>(bw[1].i), static_cast<tensorflow::DataType>(bw[2].i)); }
+static void bw_AllTypes_65088b14(bwrt::Slot* bw) { bw[0].p = bwrt::address((::tensorflow::AllTypes)()); }
+static void bw_RealNumberTypes_b864a06f(bwrt::Slot* bw) { bw[0].p = bwrt::address((::tensorflow::RealNumberTypes)()); }
+static void bw_NumberTypes_73b72330(bwrt::Slot* bw) { bw[0].p = bwrt::address((::tensorflow::NumberTypes)()); }
+static void bw_QuantizedTypes_502dcb7b(bwrt::Slot* bw) { bw[0].p = bwrt::address((::tensorflow::QuantizedTypes)()); }
+static void bw_RealAndQuantizedTypes_906860ae(bwrt::Slot* bw) { bw[0].p = bwrt::address((::tensorflow::RealAndQuantizedTypes)()); }
+static void bw_DataTypeCanUseMemcpy_0d87fe5b(bwrt::Slot* bw) { bw[0].i = (::tensorflow::DataTypeCanUseMemcpy)(static_cast<tensorflow::DataType>(bw[1].i)); }
+static void bw_DataTypeIsFloating_b53cc12b(bwrt::Slot* bw) { bw[0].i = (::tensorflow::DataTypeIsFloating)(static_cast<tensorflow::DataType>(bw[1].i)); }
+static void bw_DataTypeIsNumeric_be0ddc3d(bwrt::Slot* bw) { bw[0].i = (::tensorflow::DataTypeIsNumeric)(static_cast<tensorflow::DataType>(bw[1].i)); }
+static void bw_DataTypeIsComplex_51737d9e(bwrt::Slot* bw) { bw[0].i = (::tensorflow::DataTypeIsComplex)(static_cast<tensorflow::DataType>(bw[1].i)); }
+static void bw_DataTypeIsQuantized_f8ef39ab(bwrt::Slot* bw) { bw[0].i = (::tensorflow::DataTypeIsQuantized)(static_cast<tensorflow::DataType>(bw[1].i)); }
+static void bw_DataTypeIsInteger_cd54b64c(bwrt::Slot* bw) { bw[0].i = (::tensorflow::DataTypeIsInteger)(static_cast<tensorflow::DataType>(bw[1].i)); }
+static void bw_DataTypeIsSigned_0912f060(bwrt::Slot* bw) { bw[0].i = (::tensorflow::DataTypeIsSigned)(static_cast<tensorflow::DataType>(bw[1].i)); }
+static void bw_DataTypeIsUnsigned_7f18e434(bwrt::Slot* bw) { bw[0].i = (::tensorflow::DataTypeIsUnsigned)(static_cast<tensorflow::DataType>(bw[1].i)); }
+static void bw_DataTypeSize_89ab62e5(bwrt::Slot* bw) { bw[0].i = (::tensorflow::DataTypeSize)(static_cast<tensorflow::DataType>(bw[1].i)); }
+static void bw_MTypeFromDType_d5aebda5(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((::tensorflow::MTypeFromDType)(static_cast<tensorflow::DataType>(bw[1].i))); }
+static void bw_MTypeFromDTypeIntsOnDevice_e7a092d0(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((::tensorflow::MTypeFromDTypeIntsOnDevice)(static_cast<tensorflow::DataType>(bw[1].i))); }
+static void bw_DataTypeAlwaysOnHost_8bb157bd(bwrt::Slot* bw) { bw[0].i = (::tensorflow::DataTypeAlwaysOnHost)(static_cast<tensorflow::DataType>(bw[1].i)); }
+static void bw_map_dtype_to_tensor_6159f8b7(bwrt::Slot* bw) { const auto a0 = static_cast<tensorflow::DataType>(bw[1].i); (::tensorflow::map_dtype_to_tensor)(a0, *static_cast<tensorflow::FullTypeDef*>(bw[2].p)); }
+static void bw_map_dtype_to_child_of_tensor_e2ec8d8d(bwrt::Slot* bw) { const auto a0 = static_cast<tensorflow::DataType>(bw[1].i); (::tensorflow::map_dtype_to_child_of_tensor)(a0, *static_cast<tensorflow::FullTypeDef*>(bw[2].p)); }
+static void bw_constant_DEVICE_DEFAULT_6f49ef45(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::tensorflow::DEVICE_DEFAULT); }
+static void bw_constant_DEVICE_CPU_49103175(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::tensorflow::DEVICE_CPU); }
+static void bw_constant_DEVICE_GPU_648d0f77(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::tensorflow::DEVICE_GPU); }
+static void bw_constant_DEVICE_TPU_22e8a4de(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::tensorflow::DEVICE_TPU); }
+static void bw_constant_DEVICE_TPU_SYSTEM_8bc0220c(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::tensorflow::DEVICE_TPU_SYSTEM); }
+static void bw_constant_kAllTypes_01fe30fb(bwrt::Slot* bw) { bw[0].p = bwrt::address(::tensorflow::kAllTypes); }
+static void bw_constant_kRealNumberTypes_3e2fde13(bwrt::Slot* bw) { bw[0].p = bwrt::address(::tensorflow::kRealNumberTypes); }
+static void bw_constant_kNumberTypes_12838b6e(bwrt::Slot* bw) { bw[0].p = bwrt::address(::tensorflow::kNumberTypes); }
+static void bw_constant_kQuantizedTypes_d792eefa(bwrt::Slot* bw) { bw[0].p = bwrt::address(::tensorflow::kQuantizedTypes); }
+static void bw_constant_kRealAndQuantizedTypes_208b6da6(bwrt::Slot* bw) { bw[0].p = bwrt::address(::tensorflow::kRealAndQuantizedTypes); }
+static void bw_constant_kDataTypesCanUseMemcpy_4b972e67(bwrt::Slot* bw) { bw[0].p = bwrt::address(::tensorflow::kDataTypesCanUseMemcpy); }
+static void bw_constant_kDataTypeIsFloating_f20d53e7(bwrt::Slot* bw) { bw[0].p = bwrt::address(::tensorflow::kDataTypeIsFloating); }
+static void bw_constant_kDataTypeIsComplex_e4d66b4b(bwrt::Slot* bw) { bw[0].p = bwrt::address(::tensorflow::kDataTypeIsComplex); }
+static void bw_constant_kDataTypeIsInteger_dfe7e121(bwrt::Slot* bw) { bw[0].p = bwrt::address(::tensorflow::kDataTypeIsInteger); }
+static void bw_constant_kDataTypeIsSigned_69beddbd(bwrt::Slot* bw) { bw[0].p = bwrt::address(::tensorflow::kDataTypeIsSigned); }
+static void bw_constant_kDataTypeIsUnsigned_674adfef(bwrt::Slot* bw) { bw[0].p = bwrt::address(::tensorflow::kDataTypeIsUnsigned); }
+static constexpr bwrt::Entry bw_table_0e7d83e3[] = {
+    {"namespace ."},
+    {"def DataTypeString(dtype: DataType) -> string", bw_DataTypeString_d77eae6b},
+    {"def DeviceTypeString(device_type: DeviceType ref const) -> string", bw_DeviceTypeString_21917979},
+    {"def DataTypeSliceString(dtypes: absl::Span<const_tensorflow::DataType>) -> string", bw_DataTypeSliceString_a8118973},
+    {"def DataTypeVectorString(dtypes: DataTypeVector ref const) -> string", bw_DataTypeVectorString_1f7e2c01},
+    {"def DataTypeFromString(sp: strview, dt: DataType out) -> bool", bw_DataTypeFromString_63c28aec},
+    {"def ToSet(dt: DataType) -> DataTypeSet", bw_ToSet_cc5d17ab},
+    {"def IsRefType(dtype: DataType) -> bool", bw_IsRefType_0338fc87},
+    {"def MakeRefType(dtype: DataType) -> DataType", bw_MakeRefType_006d2bbb},
+    {"def RemoveRefType(dtype: DataType) -> DataType", bw_RemoveRefType_29254d2c},
+    {"def BaseType(dtype: DataType) -> DataType", bw_BaseType_447e2b9a},
+    {"def TypesCompatible(expected: DataType, actual: DataType) -> bool", bw_TypesCompatible_0b26de3e},
+    {"def AllTypes() -> DataTypeSet ref const", bw_AllTypes_65088b14},
+    {"def RealNumberTypes() -> DataTypeSet ref const", bw_RealNumberTypes_b864a06f},
+    {"def NumberTypes() -> DataTypeSet ref const", bw_NumberTypes_73b72330},
+    {"def QuantizedTypes() -> DataTypeSet ref const", bw_QuantizedTypes_502dcb7b},
+    {"def RealAndQuantizedTypes() -> DataTypeSet ref const", bw_RealAndQuantizedTypes_906860ae},
+    {"def DataTypeCanUseMemcpy(dt: DataType) -> bool", bw_DataTypeCanUseMemcpy_0d87fe5b},
+    {"def DataTypeIsFloating(dt: DataType) -> bool", bw_DataTypeIsFloating_b53cc12b},
+    {"def DataTypeIsNumeric(dt: DataType) -> bool", bw_DataTypeIsNumeric_be0ddc3d},
+    {"def DataTypeIsComplex(dt: DataType) -> bool", bw_DataTypeIsComplex_51737d9e},
+    {"def DataTypeIsQuantized(dt: DataType) -> bool", bw_DataTypeIsQuantized_f8ef39ab},
+    {"def DataTypeIsInteger(dt: DataType) -> bool", bw_DataTypeIsInteger_cd54b64c},
+    {"def DataTypeIsSigned(dt: DataType) -> bool", bw_DataTypeIsSigned_0912f060},
+    {"def DataTypeIsUnsigned(dt: DataType) -> bool", bw_DataTypeIsUnsigned_7f18e434},
+    {"def DataTypeSize(dt: DataType) -> i32", bw_DataTypeSize_89ab62e5},
+    {"def MTypeFromDType(dtype: DataType) -> MemoryType", bw_MTypeFromDType_d5aebda5},
+    {"def MTypeFromDTypeIntsOnDevice(dtype: DataType) -> MemoryType", bw_MTypeFromDTypeIntsOnDevice_e7a092d0},
+    {"def DataTypeAlwaysOnHost(dt: DataType) -> bool", bw_DataTypeAlwaysOnHost_8bb157bd},
+    {"def map_dtype_to_tensor(dtype: DataType, t: FullTypeDef ref)", bw_map_dtype_to_tensor_6159f8b7},
+    {"def map_dtype_to_child_of_tensor(dtype: DataType, t: FullTypeDef ref)", bw_map_dtype_to_child_of_tensor_e2ec8d8d},
+    {"enumerator DEVICE_MEMORY=MemoryType 0"},
+    {"enumerator HOST_MEMORY=MemoryType 1"},
+    {"constant DEVICE_DEFAULT() -> cstr | field", bw_constant_DEVICE_DEFAULT_6f49ef45},
+    {"constant DEVICE_CPU() -> cstr | field", bw_constant_DEVICE_CPU_49103175},
+    {"constant DEVICE_GPU() -> cstr | field", bw_constant_DEVICE_GPU_648d0f77},
+    {"constant DEVICE_TPU() -> cstr | field", bw_constant_DEVICE_TPU_22e8a4de},
+    {"constant DEVICE_TPU_SYSTEM() -> cstr | field", bw_constant_DEVICE_TPU_SYSTEM_8bc0220c},
+    {"value kDataTypeRefOffset=100"},
+    {"constant kAllTypes() -> DataTypeSet ref const | field", bw_constant_kAllTypes_01fe30fb},
+    {"constant kRealNumberTypes() -> DataTypeSet ref const | field", bw_constant_kRealNumberTypes_3e2fde13},
+    {"constant kNumberTypes() -> DataTypeSet ref const | field", bw_constant_kNumberTypes_12838b6e},
+    {"constant kQuantizedTypes() -> DataTypeSet ref const | field", bw_constant_kQuantizedTypes_d792eefa},
+    {"constant kRealAndQuantizedTypes() -> DataTypeSet ref const | field", bw_constant_kRealAndQuantizedTypes_208b6da6},
+    {"constant kDataTypesCanUseMemcpy() -> DataTypeSet ref const | field", bw_constant_kDataTypesCanUseMemcpy_4b972e67},
+    {"constant kDataTypeIsFloating() -> DataTypeSet ref const | field", bw_constant_kDataTypeIsFloating_f20d53e7},
+    {"constant kDataTypeIsComplex() -> DataTypeSet ref const | field", bw_constant_kDataTypeIsComplex_e4d66b4b},
+    {"constant kDataTypeIsInteger() -> DataTypeSet ref const | field", bw_constant_kDataTypeIsInteger_dfe7e121},
+    {"constant kDataTypeIsSigned() -> DataTypeSet ref const | field", bw_constant_kDataTypeIsSigned_69beddbd},
+    {"constant kDataTypeIsUnsigned() -> DataTypeSet ref const | field", bw_constant_kDataTypeIsUnsigned_674adfef},
     {},
 };
 
@@ -314,6 +460,7 @@ static constexpr bwrt::Entry bw_Allocator_table_21240b7a[] = {
 static void bw_AllocatorAttributes_type_f1f0b200(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tsl::AllocatorAttributes)); bw[0].n = sizeof(tsl::AllocatorAttributes); }
 static void bw_AllocatorAttributes_destroy_59e5ddbf(void* bw) { delete static_cast<tsl::AllocatorAttributes*>(bw); }
 static void bw_AllocatorAttributes_copy_36f58b5f(bwrt::Slot* bw) { bw[0].p = new tsl::AllocatorAttributes(*static_cast<tsl::AllocatorAttributes const*>(bw[1].p)); }
+static void bw_AllocatorAttributes_init_2d388953(bwrt::Slot* bw) { bw[0].p = new tsl::AllocatorAttributes{static_cast<unsigned int>(bw[1].u), static_cast<int>(bw[2].i)}; }
 static void bw_AllocatorAttributes_init_11240139(bwrt::Slot* bw) { bw[0].p = new tsl::AllocatorAttributes(); }
 static void bw_AllocatorAttributes_set_on_host_2f88a5e6(bwrt::Slot* bw) { static_cast<tsl::AllocatorAttributes*>(bw[1].p)->set_on_host(static_cast<bool>(bw[2].i)); }
 static void bw_AllocatorAttributes_on_host_e6da8ec0(bwrt::Slot* bw) { bw[0].i = static_cast<tsl::AllocatorAttributes const*>(bw[1].p)->on_host(); }
@@ -332,6 +479,7 @@ static constexpr bwrt::Entry bw_AllocatorAttributes_table_2e4a5c1c[] = {
     {"@type", bw_AllocatorAttributes_type_f1f0b200},
     {"@destroy", bw_AllocatorAttributes_destroy_59e5ddbf},
     {"@copy", bw_AllocatorAttributes_copy_36f58b5f},
+    {"init __init__(value: u32, scope_id: i32)", bw_AllocatorAttributes_init_2d388953},
     {"init __init__()", bw_AllocatorAttributes_init_11240139},
     {"method set_on_host(self: Self ref, v: bool)", bw_AllocatorAttributes_set_on_host_2f88a5e6},
     {"method on_host(self: Self ref const) -> bool", bw_AllocatorAttributes_on_host_e6da8ec0},
@@ -477,6 +625,955 @@ static constexpr bwrt::Entry bw_AllocatorWrapper_table_6d0d2fc3[] = {
     {"method AllocationId(self: Self ref const, ptr: void buffer const nonnull) -> i64 | virtual", bw_AllocatorWrapper_AllocationId_78d481bd},
     {"method AllocatedSizeSlow(self: Self ref const, ptr: void buffer const nonnull) -> u64 | virtual", bw_AllocatorWrapper_AllocatedSizeSlow_c06622fc},
     {"method GetMemoryType(self: Self ref const) -> AllocatorMemoryType | virtual", bw_AllocatorWrapper_GetMemoryType_08f5be0c},
+    {},
+};
+
+// class tensorflow::DataTypeSet
+static void bw_DataTypeSet_type_822d5b01(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::DataTypeSet)); bw[0].n = sizeof(tensorflow::DataTypeSet); }
+static void bw_DataTypeSet_destroy_35f41cf9(void* bw) { delete static_cast<tensorflow::DataTypeSet*>(bw); }
+static void bw_DataTypeSet_copy_4528625e(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeSet(*static_cast<tensorflow::DataTypeSet const*>(bw[1].p)); }
+static void bw_DataTypeSet_init_3eaa1a0d(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeSet(*static_cast<tensorflow::DataTypeSet const*>(bw[1].p)); }
+static void bw_DataTypeSet_init_cda043a4(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeSet(static_cast<unsigned long>(bw[1].u)); }
+static void bw_DataTypeSet_Contains_88b49898(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::DataTypeSet const*>(bw[1].p)->Contains(static_cast<tensorflow::DataType>(bw[2].i)); }
+static void bw_DataTypeSet_begin_523f2b9c(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeSet::Iterator(static_cast<tensorflow::DataTypeSet const*>(bw[1].p)->begin()); }
+static void bw_DataTypeSet_end_35b0d4c8(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeSet::Iterator(static_cast<tensorflow::DataTypeSet const*>(bw[1].p)->end()); }
+static void bw_DataTypeSet_size_5fbb2152(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::DataTypeSet const*>(bw[1].p)->size(); }
+static void bw_DataTypeSet_or_4785306d(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeSet(((*static_cast<tensorflow::DataTypeSet const*>(bw[1].p)) | (*static_cast<tensorflow::DataTypeSet const*>(bw[2].p)))); }
+static void bw_DataTypeSet_iter_b1e980a3(bwrt::Slot* bw) { auto& self = *static_cast<tensorflow::DataTypeSet const*>(bw[1].p); bw[0].p = new bwrt::Range<decltype(bwrt::declval<const tensorflow::DataTypeSet&>().begin()), decltype(bwrt::declval<const tensorflow::DataTypeSet&>().end())>{self.begin(), self.end()}; }
+static void bw_DataTypeSet_len_7673def3(bwrt::Slot* bw) { bw[0].u = (*static_cast<tensorflow::DataTypeSet const*>(bw[1].p)).size(); }
+static constexpr bwrt::Entry bw_DataTypeSet_table_427979d4[] = {
+    {"class DataTypeSet | pointerapi"},
+    {"@type", bw_DataTypeSet_type_822d5b01},
+    {"@destroy", bw_DataTypeSet_destroy_35f41cf9},
+    {"@copy", bw_DataTypeSet_copy_4528625e},
+    {"init __init__(other: Self ref const)", bw_DataTypeSet_init_3eaa1a0d},
+    {"init __init__(mask: u64)", bw_DataTypeSet_init_cda043a4},
+    {"method Contains(self: Self ref const, dt: DataType) -> bool", bw_DataTypeSet_Contains_88b49898},
+    {"method begin(self: Self ref const) -> DataTypeSet.Iterator", bw_DataTypeSet_begin_523f2b9c},
+    {"method end(self: Self ref const) -> DataTypeSet.Iterator", bw_DataTypeSet_end_35b0d4c8},
+    {"method size(self: Self ref const) -> u64", bw_DataTypeSet_size_5fbb2152},
+    {"method __or__(self: Self ref const, other: Self ref const) -> DataTypeSet | operator", bw_DataTypeSet_or_4785306d},
+    {"method __iter__(self: Self ref const) -> DataTypeSet_const_iterator<17c07128>", bw_DataTypeSet_iter_b1e980a3},
+    {"method __len__(self: Self ref const) -> u64", bw_DataTypeSet_len_7673def3},
+    {},
+};
+
+// class tensorflow::DataTypeSet::Iterator
+static void bw_DataTypeSet_Iterator_type_988a3547(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::DataTypeSet::Iterator)); bw[0].n = sizeof(tensorflow::DataTypeSet::Iterator); }
+static void bw_DataTypeSet_Iterator_destroy_0bfa3bbe(void* bw) { delete static_cast<tensorflow::DataTypeSet::Iterator*>(bw); }
+static void bw_DataTypeSet_Iterator_copy_5f8f0c18(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeSet::Iterator(*static_cast<tensorflow::DataTypeSet::Iterator const*>(bw[1].p)); }
+static void bw_DataTypeSet_Iterator_init_8a3319db(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeSet::Iterator(*static_cast<tensorflow::DataTypeSet const*>(bw[1].p), static_cast<unsigned long>(bw[2].u)); }
+static void bw_DataTypeSet_Iterator_dereference_76c6edb4(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((*(*static_cast<tensorflow::DataTypeSet::Iterator const*>(bw[1].p)))); }
+static void bw_DataTypeSet_Iterator_increment_3da706a6(bwrt::Slot* bw) { bw[0].p = bwrt::address((++(*static_cast<tensorflow::DataTypeSet::Iterator*>(bw[1].p)))); }
+static void bw_DataTypeSet_Iterator_eq_24103429(bwrt::Slot* bw) { bw[0].i = ((*static_cast<tensorflow::DataTypeSet::Iterator const*>(bw[1].p)) == (*static_cast<tensorflow::DataTypeSet::Iterator const*>(bw[2].p))); }
+static void bw_DataTypeSet_Iterator_ne_a0051386(bwrt::Slot* bw) { bw[0].i = ((*static_cast<tensorflow::DataTypeSet::Iterator const*>(bw[1].p)) != (*static_cast<tensorflow::DataTypeSet::Iterator const*>(bw[2].p))); }
+static void bw_DataTypeSet_Iterator_sub_19b47834(bwrt::Slot* bw) { bw[0].u = ((*static_cast<tensorflow::DataTypeSet::Iterator const*>(bw[1].p)) - (*static_cast<tensorflow::DataTypeSet::Iterator const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_DataTypeSet_Iterator_table_e5b06724[] = {
+    {"class DataTypeSet.Iterator | points handle trivial pointerapi"},
+    {"@type", bw_DataTypeSet_Iterator_type_988a3547},
+    {"@destroy", bw_DataTypeSet_Iterator_destroy_0bfa3bbe},
+    {"@copy", bw_DataTypeSet_Iterator_copy_5f8f0c18},
+    {"init __init__(set: DataTypeSet ref const keep, pos: u64)", bw_DataTypeSet_Iterator_init_8a3319db},
+    {"method dereference(self: Self ref const) -> DataType", bw_DataTypeSet_Iterator_dereference_76c6edb4},
+    {"method increment(self: Self ref) -> DataTypeSet.Iterator ref", bw_DataTypeSet_Iterator_increment_3da706a6},
+    {"method __eq__(self: Self ref const, other: Self ref const) -> bool | operator", bw_DataTypeSet_Iterator_eq_24103429},
+    {"method __ne__(self: Self ref const, other: Self ref const) -> bool | operator", bw_DataTypeSet_Iterator_ne_a0051386},
+    {"method __sub__(self: Self ref const, other: Self ref const) -> u64 | operator", bw_DataTypeSet_Iterator_sub_19b47834},
+    {"value __hash__=None"},
+    {},
+};
+
+// class DataTypeSet_const_iterator<17c07128>
+static void bw_DataTypeSet_const_iterator_17c07128_type_cf3f5e8e(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<bwrt::Tag<const tensorflow::DataTypeSet>>)); bw[0].n = sizeof(bwrt::Range<decltype(bwrt::declval<const tensorflow::DataTypeSet&>().begin()), decltype(bwrt::declval<const tensorflow::DataTypeSet&>().end())>); }
+static void bw_DataTypeSet_const_iterator_17c07128_destroy_90a0b403(void* bw) { delete static_cast<bwrt::Range<decltype(bwrt::declval<const tensorflow::DataTypeSet&>().begin()), decltype(bwrt::declval<const tensorflow::DataTypeSet&>().end())>*>(bw); }
+static void bw_DataTypeSet_const_iterator_17c07128_next_58c2d590(bwrt::Slot* bw) { auto& range = *static_cast<bwrt::Range<decltype(bwrt::declval<const tensorflow::DataTypeSet&>().begin()), decltype(bwrt::declval<const tensorflow::DataTypeSet&>().end())>*>(bw[1].p); if (!range.step()) { bw[1].p = nullptr; return; } bw[0].i = static_cast<long long>(*range.at); }
+static void bw_DataTypeSet_const_iterator_17c07128_iter_40e3aedf(bwrt::Slot* bw) { bw[0].p = bw[1].p; }
+static constexpr bwrt::Entry bw_DataTypeSet_const_iterator_17c07128_table_bd1fbffb[] = {
+    {"class DataTypeSet_const_iterator<17c07128> | unnamed private points handle"},
+    {"@type", bw_DataTypeSet_const_iterator_17c07128_type_cf3f5e8e},
+    {"@destroy", bw_DataTypeSet_const_iterator_17c07128_destroy_90a0b403},
+    {"method __next__(self: Self ref) -> DataType | next", bw_DataTypeSet_const_iterator_17c07128_next_58c2d590},
+    {"method __iter__(self: Self ref) -> Self ref", bw_DataTypeSet_const_iterator_17c07128_iter_40e3aedf},
+    {},
+};
+
+// class tensorflow::DataTypeToEnum<Eigen::QInt16>
+static void bw_DataTypeToEnum_QInt16_type_34701db9(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::DataTypeToEnum<Eigen::QInt16>)); bw[0].n = sizeof(tensorflow::DataTypeToEnum<Eigen::QInt16>); }
+static void bw_DataTypeToEnum_QInt16_destroy_ec6a75d5(void* bw) { delete static_cast<tensorflow::DataTypeToEnum<Eigen::QInt16>*>(bw); }
+static void bw_DataTypeToEnum_QInt16_copy_f37524e6(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<Eigen::QInt16>(*static_cast<tensorflow::DataTypeToEnum<Eigen::QInt16> const*>(bw[1].p)); }
+static void bw_DataTypeToEnum_QInt16_init_70564a20(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<Eigen::QInt16>(); }
+static void bw_DataTypeToEnum_QInt16_v_210bf16d(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<Eigen::QInt16>::v)()); }
+static void bw_DataTypeToEnum_QInt16_ref_2809ed17(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<Eigen::QInt16>::ref)()); }
+static void bw_DataTypeToEnum_QInt16_constant_value_993e1ad9(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::DataTypeToEnum<Eigen::QInt16>::value); }
+static void bw_DataTypeToEnum_QInt16_assign_5ac8b85f(bwrt::Slot* bw) { ((*static_cast<tensorflow::DataTypeToEnum<Eigen::QInt16>*>(bw[1].p)) = (*static_cast<tensorflow::DataTypeToEnum<Eigen::QInt16> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_DataTypeToEnum_QInt16_table_8177a64d[] = {
+    {"class DataTypeToEnum_QInt16 | trivial pointerapi"},
+    {"@type", bw_DataTypeToEnum_QInt16_type_34701db9},
+    {"@destroy", bw_DataTypeToEnum_QInt16_destroy_ec6a75d5},
+    {"@copy", bw_DataTypeToEnum_QInt16_copy_f37524e6},
+    {"init __init__()", bw_DataTypeToEnum_QInt16_init_70564a20},
+    {"def v() -> DataType", bw_DataTypeToEnum_QInt16_v_210bf16d},
+    {"def ref() -> DataType", bw_DataTypeToEnum_QInt16_ref_2809ed17},
+    {"constant value() -> DataType | field", bw_DataTypeToEnum_QInt16_constant_value_993e1ad9},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_DataTypeToEnum_QInt16_assign_5ac8b85f},
+    {},
+};
+
+// class tensorflow::DataTypeToEnum<Eigen::QInt32>
+static void bw_DataTypeToEnum_QInt32_type_6892f0a4(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::DataTypeToEnum<Eigen::QInt32>)); bw[0].n = sizeof(tensorflow::DataTypeToEnum<Eigen::QInt32>); }
+static void bw_DataTypeToEnum_QInt32_destroy_9ab63999(void* bw) { delete static_cast<tensorflow::DataTypeToEnum<Eigen::QInt32>*>(bw); }
+static void bw_DataTypeToEnum_QInt32_copy_af97c9fb(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<Eigen::QInt32>(*static_cast<tensorflow::DataTypeToEnum<Eigen::QInt32> const*>(bw[1].p)); }
+static void bw_DataTypeToEnum_QInt32_init_5a12d6cf(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<Eigen::QInt32>(); }
+static void bw_DataTypeToEnum_QInt32_v_d5f012fb(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<Eigen::QInt32>::v)()); }
+static void bw_DataTypeToEnum_QInt32_ref_53e55fc9(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<Eigen::QInt32>::ref)()); }
+static void bw_DataTypeToEnum_QInt32_constant_value_3dce808d(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::DataTypeToEnum<Eigen::QInt32>::value); }
+static void bw_DataTypeToEnum_QInt32_assign_e1762434(bwrt::Slot* bw) { ((*static_cast<tensorflow::DataTypeToEnum<Eigen::QInt32>*>(bw[1].p)) = (*static_cast<tensorflow::DataTypeToEnum<Eigen::QInt32> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_DataTypeToEnum_QInt32_table_0ec9e7d6[] = {
+    {"class DataTypeToEnum_QInt32 | trivial pointerapi"},
+    {"@type", bw_DataTypeToEnum_QInt32_type_6892f0a4},
+    {"@destroy", bw_DataTypeToEnum_QInt32_destroy_9ab63999},
+    {"@copy", bw_DataTypeToEnum_QInt32_copy_af97c9fb},
+    {"init __init__()", bw_DataTypeToEnum_QInt32_init_5a12d6cf},
+    {"def v() -> DataType", bw_DataTypeToEnum_QInt32_v_d5f012fb},
+    {"def ref() -> DataType", bw_DataTypeToEnum_QInt32_ref_53e55fc9},
+    {"constant value() -> DataType | field", bw_DataTypeToEnum_QInt32_constant_value_3dce808d},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_DataTypeToEnum_QInt32_assign_e1762434},
+    {},
+};
+
+// class tensorflow::DataTypeToEnum<Eigen::QInt8>
+static void bw_DataTypeToEnum_QInt8_type_52d0aa6d(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::DataTypeToEnum<Eigen::QInt8>)); bw[0].n = sizeof(tensorflow::DataTypeToEnum<Eigen::QInt8>); }
+static void bw_DataTypeToEnum_QInt8_destroy_c613517f(void* bw) { delete static_cast<tensorflow::DataTypeToEnum<Eigen::QInt8>*>(bw); }
+static void bw_DataTypeToEnum_QInt8_copy_95d59332(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<Eigen::QInt8>(*static_cast<tensorflow::DataTypeToEnum<Eigen::QInt8> const*>(bw[1].p)); }
+static void bw_DataTypeToEnum_QInt8_init_af770276(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<Eigen::QInt8>(); }
+static void bw_DataTypeToEnum_QInt8_v_b4fdc275(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<Eigen::QInt8>::v)()); }
+static void bw_DataTypeToEnum_QInt8_ref_f668dd1e(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<Eigen::QInt8>::ref)()); }
+static void bw_DataTypeToEnum_QInt8_constant_value_86ffa268(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::DataTypeToEnum<Eigen::QInt8>::value); }
+static void bw_DataTypeToEnum_QInt8_assign_567baaa9(bwrt::Slot* bw) { ((*static_cast<tensorflow::DataTypeToEnum<Eigen::QInt8>*>(bw[1].p)) = (*static_cast<tensorflow::DataTypeToEnum<Eigen::QInt8> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_DataTypeToEnum_QInt8_table_282464b1[] = {
+    {"class DataTypeToEnum_QInt8 | trivial pointerapi"},
+    {"@type", bw_DataTypeToEnum_QInt8_type_52d0aa6d},
+    {"@destroy", bw_DataTypeToEnum_QInt8_destroy_c613517f},
+    {"@copy", bw_DataTypeToEnum_QInt8_copy_95d59332},
+    {"init __init__()", bw_DataTypeToEnum_QInt8_init_af770276},
+    {"def v() -> DataType", bw_DataTypeToEnum_QInt8_v_b4fdc275},
+    {"def ref() -> DataType", bw_DataTypeToEnum_QInt8_ref_f668dd1e},
+    {"constant value() -> DataType | field", bw_DataTypeToEnum_QInt8_constant_value_86ffa268},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_DataTypeToEnum_QInt8_assign_567baaa9},
+    {},
+};
+
+// class tensorflow::DataTypeToEnum<Eigen::QUInt16>
+static void bw_DataTypeToEnum_QUInt16_type_1a7f6040(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::DataTypeToEnum<Eigen::QUInt16>)); bw[0].n = sizeof(tensorflow::DataTypeToEnum<Eigen::QUInt16>); }
+static void bw_DataTypeToEnum_QUInt16_destroy_b50562c6(void* bw) { delete static_cast<tensorflow::DataTypeToEnum<Eigen::QUInt16>*>(bw); }
+static void bw_DataTypeToEnum_QUInt16_copy_dd7a591f(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<Eigen::QUInt16>(*static_cast<tensorflow::DataTypeToEnum<Eigen::QUInt16> const*>(bw[1].p)); }
+static void bw_DataTypeToEnum_QUInt16_init_e166af15(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<Eigen::QUInt16>(); }
+static void bw_DataTypeToEnum_QUInt16_v_ab072a6c(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<Eigen::QUInt16>::v)()); }
+static void bw_DataTypeToEnum_QUInt16_ref_b4a6fdd8(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<Eigen::QUInt16>::ref)()); }
+static void bw_DataTypeToEnum_QUInt16_constant_value_708400de(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::DataTypeToEnum<Eigen::QUInt16>::value); }
+static void bw_DataTypeToEnum_QUInt16_assign_b68488da(bwrt::Slot* bw) { ((*static_cast<tensorflow::DataTypeToEnum<Eigen::QUInt16>*>(bw[1].p)) = (*static_cast<tensorflow::DataTypeToEnum<Eigen::QUInt16> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_DataTypeToEnum_QUInt16_table_4aaf120b[] = {
+    {"class DataTypeToEnum_QUInt16 | trivial pointerapi"},
+    {"@type", bw_DataTypeToEnum_QUInt16_type_1a7f6040},
+    {"@destroy", bw_DataTypeToEnum_QUInt16_destroy_b50562c6},
+    {"@copy", bw_DataTypeToEnum_QUInt16_copy_dd7a591f},
+    {"init __init__()", bw_DataTypeToEnum_QUInt16_init_e166af15},
+    {"def v() -> DataType", bw_DataTypeToEnum_QUInt16_v_ab072a6c},
+    {"def ref() -> DataType", bw_DataTypeToEnum_QUInt16_ref_b4a6fdd8},
+    {"constant value() -> DataType | field", bw_DataTypeToEnum_QUInt16_constant_value_708400de},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_DataTypeToEnum_QUInt16_assign_b68488da},
+    {},
+};
+
+// class tensorflow::DataTypeToEnum<Eigen::QUInt8>
+static void bw_DataTypeToEnum_QUInt8_type_e9a0d210(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::DataTypeToEnum<Eigen::QUInt8>)); bw[0].n = sizeof(tensorflow::DataTypeToEnum<Eigen::QUInt8>); }
+static void bw_DataTypeToEnum_QUInt8_destroy_1a395503(void* bw) { delete static_cast<tensorflow::DataTypeToEnum<Eigen::QUInt8>*>(bw); }
+static void bw_DataTypeToEnum_QUInt8_copy_2ea5eb4f(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<Eigen::QUInt8>(*static_cast<tensorflow::DataTypeToEnum<Eigen::QUInt8> const*>(bw[1].p)); }
+static void bw_DataTypeToEnum_QUInt8_init_fe2b49b3(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<Eigen::QUInt8>(); }
+static void bw_DataTypeToEnum_QUInt8_v_ee38b113(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<Eigen::QUInt8>::v)()); }
+static void bw_DataTypeToEnum_QUInt8_ref_4f0f64af(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<Eigen::QUInt8>::ref)()); }
+static void bw_DataTypeToEnum_QUInt8_constant_value_ceb04fae(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::DataTypeToEnum<Eigen::QUInt8>::value); }
+static void bw_DataTypeToEnum_QUInt8_assign_c43dab7c(bwrt::Slot* bw) { ((*static_cast<tensorflow::DataTypeToEnum<Eigen::QUInt8>*>(bw[1].p)) = (*static_cast<tensorflow::DataTypeToEnum<Eigen::QUInt8> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_DataTypeToEnum_QUInt8_table_9123ae01[] = {
+    {"class DataTypeToEnum_QUInt8 | trivial pointerapi"},
+    {"@type", bw_DataTypeToEnum_QUInt8_type_e9a0d210},
+    {"@destroy", bw_DataTypeToEnum_QUInt8_destroy_1a395503},
+    {"@copy", bw_DataTypeToEnum_QUInt8_copy_2ea5eb4f},
+    {"init __init__()", bw_DataTypeToEnum_QUInt8_init_fe2b49b3},
+    {"def v() -> DataType", bw_DataTypeToEnum_QUInt8_v_ee38b113},
+    {"def ref() -> DataType", bw_DataTypeToEnum_QUInt8_ref_4f0f64af},
+    {"constant value() -> DataType | field", bw_DataTypeToEnum_QUInt8_constant_value_ceb04fae},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_DataTypeToEnum_QUInt8_assign_c43dab7c},
+    {},
+};
+
+// class tensorflow::DataTypeToEnum<tensorflow::ResourceHandle>
+static void bw_DataTypeToEnum_ResourceHandle_type_a914c211(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::DataTypeToEnum<tensorflow::ResourceHandle>)); bw[0].n = sizeof(tensorflow::DataTypeToEnum<tensorflow::ResourceHandle>); }
+static void bw_DataTypeToEnum_ResourceHandle_destroy_530f4529(void* bw) { delete static_cast<tensorflow::DataTypeToEnum<tensorflow::ResourceHandle>*>(bw); }
+static void bw_DataTypeToEnum_ResourceHandle_copy_6e11fb4e(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<tensorflow::ResourceHandle>(*static_cast<tensorflow::DataTypeToEnum<tensorflow::ResourceHandle> const*>(bw[1].p)); }
+static void bw_DataTypeToEnum_ResourceHandle_init_27e7e763(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<tensorflow::ResourceHandle>(); }
+static void bw_DataTypeToEnum_ResourceHandle_v_89b06627(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<tensorflow::ResourceHandle>::v)()); }
+static void bw_DataTypeToEnum_ResourceHandle_ref_a68ea353(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<tensorflow::ResourceHandle>::ref)()); }
+static void bw_DataTypeToEnum_ResourceHandle_constant_value_e8c84a9b(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::DataTypeToEnum<tensorflow::ResourceHandle>::value); }
+static void bw_DataTypeToEnum_ResourceHandle_assign_674cb186(bwrt::Slot* bw) { ((*static_cast<tensorflow::DataTypeToEnum<tensorflow::ResourceHandle>*>(bw[1].p)) = (*static_cast<tensorflow::DataTypeToEnum<tensorflow::ResourceHandle> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_DataTypeToEnum_ResourceHandle_table_78e1639d[] = {
+    {"class DataTypeToEnum_ResourceHandle | trivial pointerapi"},
+    {"@type", bw_DataTypeToEnum_ResourceHandle_type_a914c211},
+    {"@destroy", bw_DataTypeToEnum_ResourceHandle_destroy_530f4529},
+    {"@copy", bw_DataTypeToEnum_ResourceHandle_copy_6e11fb4e},
+    {"init __init__()", bw_DataTypeToEnum_ResourceHandle_init_27e7e763},
+    {"def v() -> DataType", bw_DataTypeToEnum_ResourceHandle_v_89b06627},
+    {"def ref() -> DataType", bw_DataTypeToEnum_ResourceHandle_ref_a68ea353},
+    {"constant value() -> DataType | field", bw_DataTypeToEnum_ResourceHandle_constant_value_e8c84a9b},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_DataTypeToEnum_ResourceHandle_assign_674cb186},
+    {},
+};
+
+// class tensorflow::DataTypeToEnum<tensorflow::Variant>
+static void bw_DataTypeToEnum_Variant_type_01b9c81a(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::DataTypeToEnum<tensorflow::Variant>)); bw[0].n = sizeof(tensorflow::DataTypeToEnum<tensorflow::Variant>); }
+static void bw_DataTypeToEnum_Variant_destroy_1b12604b(void* bw) { delete static_cast<tensorflow::DataTypeToEnum<tensorflow::Variant>*>(bw); }
+static void bw_DataTypeToEnum_Variant_copy_c6bcf145(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<tensorflow::Variant>(*static_cast<tensorflow::DataTypeToEnum<tensorflow::Variant> const*>(bw[1].p)); }
+static void bw_DataTypeToEnum_Variant_init_80afc975(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<tensorflow::Variant>(); }
+static void bw_DataTypeToEnum_Variant_v_b99a3480(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<tensorflow::Variant>::v)()); }
+static void bw_DataTypeToEnum_Variant_ref_00088268(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<tensorflow::Variant>::ref)()); }
+static void bw_DataTypeToEnum_Variant_constant_value_33233f80(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::DataTypeToEnum<tensorflow::Variant>::value); }
+static void bw_DataTypeToEnum_Variant_assign_ad500112(bwrt::Slot* bw) { ((*static_cast<tensorflow::DataTypeToEnum<tensorflow::Variant>*>(bw[1].p)) = (*static_cast<tensorflow::DataTypeToEnum<tensorflow::Variant> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_DataTypeToEnum_Variant_table_6a343384[] = {
+    {"class DataTypeToEnum_Variant | trivial pointerapi"},
+    {"@type", bw_DataTypeToEnum_Variant_type_01b9c81a},
+    {"@destroy", bw_DataTypeToEnum_Variant_destroy_1b12604b},
+    {"@copy", bw_DataTypeToEnum_Variant_copy_c6bcf145},
+    {"init __init__()", bw_DataTypeToEnum_Variant_init_80afc975},
+    {"def v() -> DataType", bw_DataTypeToEnum_Variant_v_b99a3480},
+    {"def ref() -> DataType", bw_DataTypeToEnum_Variant_ref_00088268},
+    {"constant value() -> DataType | field", bw_DataTypeToEnum_Variant_constant_value_33233f80},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_DataTypeToEnum_Variant_assign_ad500112},
+    {},
+};
+
+// class tensorflow::DataTypeToEnum<Eigen::bfloat16>
+static void bw_DataTypeToEnum_bfloat16_type_fdf3f96b(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::DataTypeToEnum<Eigen::bfloat16>)); bw[0].n = sizeof(tensorflow::DataTypeToEnum<Eigen::bfloat16>); }
+static void bw_DataTypeToEnum_bfloat16_destroy_0f5a1df4(void* bw) { delete static_cast<tensorflow::DataTypeToEnum<Eigen::bfloat16>*>(bw); }
+static void bw_DataTypeToEnum_bfloat16_copy_3af6c034(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<Eigen::bfloat16>(*static_cast<tensorflow::DataTypeToEnum<Eigen::bfloat16> const*>(bw[1].p)); }
+static void bw_DataTypeToEnum_bfloat16_init_d633e737(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<Eigen::bfloat16>(); }
+static void bw_DataTypeToEnum_bfloat16_v_b0ae7e12(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<Eigen::bfloat16>::v)()); }
+static void bw_DataTypeToEnum_bfloat16_ref_ec11da11(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<Eigen::bfloat16>::ref)()); }
+static void bw_DataTypeToEnum_bfloat16_constant_value_8e3c3974(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::DataTypeToEnum<Eigen::bfloat16>::value); }
+static void bw_DataTypeToEnum_bfloat16_assign_63a55ecc(bwrt::Slot* bw) { ((*static_cast<tensorflow::DataTypeToEnum<Eigen::bfloat16>*>(bw[1].p)) = (*static_cast<tensorflow::DataTypeToEnum<Eigen::bfloat16> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_DataTypeToEnum_bfloat16_table_f2fec475[] = {
+    {"class DataTypeToEnum_bfloat16 | trivial pointerapi"},
+    {"@type", bw_DataTypeToEnum_bfloat16_type_fdf3f96b},
+    {"@destroy", bw_DataTypeToEnum_bfloat16_destroy_0f5a1df4},
+    {"@copy", bw_DataTypeToEnum_bfloat16_copy_3af6c034},
+    {"init __init__()", bw_DataTypeToEnum_bfloat16_init_d633e737},
+    {"def v() -> DataType", bw_DataTypeToEnum_bfloat16_v_b0ae7e12},
+    {"def ref() -> DataType", bw_DataTypeToEnum_bfloat16_ref_ec11da11},
+    {"constant value() -> DataType | field", bw_DataTypeToEnum_bfloat16_constant_value_8e3c3974},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_DataTypeToEnum_bfloat16_assign_63a55ecc},
+    {},
+};
+
+// class tensorflow::DataTypeToEnum<bool>
+static void bw_DataTypeToEnum_bool_type_da642627(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::DataTypeToEnum<bool>)); bw[0].n = sizeof(tensorflow::DataTypeToEnum<bool>); }
+static void bw_DataTypeToEnum_bool_destroy_61f0b613(void* bw) { delete static_cast<tensorflow::DataTypeToEnum<bool>*>(bw); }
+static void bw_DataTypeToEnum_bool_copy_1d611f78(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<bool>(*static_cast<tensorflow::DataTypeToEnum<bool> const*>(bw[1].p)); }
+static void bw_DataTypeToEnum_bool_init_2fffce57(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<bool>(); }
+static void bw_DataTypeToEnum_bool_v_47c8b96f(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<bool>::v)()); }
+static void bw_DataTypeToEnum_bool_ref_88a6a44c(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<bool>::ref)()); }
+static void bw_DataTypeToEnum_bool_constant_value_c431a8ed(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::DataTypeToEnum<bool>::value); }
+static void bw_DataTypeToEnum_bool_assign_2464b7f0(bwrt::Slot* bw) { ((*static_cast<tensorflow::DataTypeToEnum<bool>*>(bw[1].p)) = (*static_cast<tensorflow::DataTypeToEnum<bool> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_DataTypeToEnum_bool_table_c9ff1e51[] = {
+    {"class DataTypeToEnum_bool | trivial pointerapi"},
+    {"@type", bw_DataTypeToEnum_bool_type_da642627},
+    {"@destroy", bw_DataTypeToEnum_bool_destroy_61f0b613},
+    {"@copy", bw_DataTypeToEnum_bool_copy_1d611f78},
+    {"init __init__()", bw_DataTypeToEnum_bool_init_2fffce57},
+    {"def v() -> DataType", bw_DataTypeToEnum_bool_v_47c8b96f},
+    {"def ref() -> DataType", bw_DataTypeToEnum_bool_ref_88a6a44c},
+    {"constant value() -> DataType | field", bw_DataTypeToEnum_bool_constant_value_c431a8ed},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_DataTypeToEnum_bool_assign_2464b7f0},
+    {},
+};
+
+// class tensorflow::DataTypeToEnum<std::complex<double>>
+static void bw_DataTypeToEnum_complex_double_type_6cbad819(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::DataTypeToEnum<std::complex<double>>)); bw[0].n = sizeof(tensorflow::DataTypeToEnum<std::complex<double>>); }
+static void bw_DataTypeToEnum_complex_double_destroy_afdc72fa(void* bw) { delete static_cast<tensorflow::DataTypeToEnum<std::complex<double>>*>(bw); }
+static void bw_DataTypeToEnum_complex_double_copy_abbfe146(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<std::complex<double>>(*static_cast<tensorflow::DataTypeToEnum<std::complex<double>> const*>(bw[1].p)); }
+static void bw_DataTypeToEnum_complex_double_init_e57f9748(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<std::complex<double>>(); }
+static void bw_DataTypeToEnum_complex_double_v_d031bd35(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<std::complex<double>>::v)()); }
+static void bw_DataTypeToEnum_complex_double_ref_94990374(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<std::complex<double>>::ref)()); }
+static void bw_DataTypeToEnum_complex_double_constant_value_bcfa1122(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::DataTypeToEnum<std::complex<double>>::value); }
+static void bw_DataTypeToEnum_complex_double_assign_5d082b8b(bwrt::Slot* bw) { ((*static_cast<tensorflow::DataTypeToEnum<std::complex<double>>*>(bw[1].p)) = (*static_cast<tensorflow::DataTypeToEnum<std::complex<double>> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_DataTypeToEnum_complex_double_table_7986c78f[] = {
+    {"class DataTypeToEnum_complex_double | trivial pointerapi"},
+    {"@type", bw_DataTypeToEnum_complex_double_type_6cbad819},
+    {"@destroy", bw_DataTypeToEnum_complex_double_destroy_afdc72fa},
+    {"@copy", bw_DataTypeToEnum_complex_double_copy_abbfe146},
+    {"init __init__()", bw_DataTypeToEnum_complex_double_init_e57f9748},
+    {"def v() -> DataType", bw_DataTypeToEnum_complex_double_v_d031bd35},
+    {"def ref() -> DataType", bw_DataTypeToEnum_complex_double_ref_94990374},
+    {"constant value() -> DataType | field", bw_DataTypeToEnum_complex_double_constant_value_bcfa1122},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_DataTypeToEnum_complex_double_assign_5d082b8b},
+    {},
+};
+
+// class tensorflow::DataTypeToEnum<std::complex<float>>
+static void bw_DataTypeToEnum_complex_float_type_e023bb56(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::DataTypeToEnum<std::complex<float>>)); bw[0].n = sizeof(tensorflow::DataTypeToEnum<std::complex<float>>); }
+static void bw_DataTypeToEnum_complex_float_destroy_a7278b14(void* bw) { delete static_cast<tensorflow::DataTypeToEnum<std::complex<float>>*>(bw); }
+static void bw_DataTypeToEnum_complex_float_copy_27268209(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<std::complex<float>>(*static_cast<tensorflow::DataTypeToEnum<std::complex<float>> const*>(bw[1].p)); }
+static void bw_DataTypeToEnum_complex_float_init_e7ee2c6c(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<std::complex<float>>(); }
+static void bw_DataTypeToEnum_complex_float_v_6cfa1612(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<std::complex<float>>::v)()); }
+static void bw_DataTypeToEnum_complex_float_ref_2d809e0c(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<std::complex<float>>::ref)()); }
+static void bw_DataTypeToEnum_complex_float_constant_value_f306628d(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::DataTypeToEnum<std::complex<float>>::value); }
+static void bw_DataTypeToEnum_complex_float_assign_a8ff1778(bwrt::Slot* bw) { ((*static_cast<tensorflow::DataTypeToEnum<std::complex<float>>*>(bw[1].p)) = (*static_cast<tensorflow::DataTypeToEnum<std::complex<float>> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_DataTypeToEnum_complex_float_table_1904680e[] = {
+    {"class DataTypeToEnum_complex_float | trivial pointerapi"},
+    {"@type", bw_DataTypeToEnum_complex_float_type_e023bb56},
+    {"@destroy", bw_DataTypeToEnum_complex_float_destroy_a7278b14},
+    {"@copy", bw_DataTypeToEnum_complex_float_copy_27268209},
+    {"init __init__()", bw_DataTypeToEnum_complex_float_init_e7ee2c6c},
+    {"def v() -> DataType", bw_DataTypeToEnum_complex_float_v_6cfa1612},
+    {"def ref() -> DataType", bw_DataTypeToEnum_complex_float_ref_2d809e0c},
+    {"constant value() -> DataType | field", bw_DataTypeToEnum_complex_float_constant_value_f306628d},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_DataTypeToEnum_complex_float_assign_a8ff1778},
+    {},
+};
+
+// class tensorflow::DataTypeToEnum<double>
+static void bw_DataTypeToEnum_double_type_6beef161(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::DataTypeToEnum<double>)); bw[0].n = sizeof(tensorflow::DataTypeToEnum<double>); }
+static void bw_DataTypeToEnum_double_destroy_c55c3e53(void* bw) { delete static_cast<tensorflow::DataTypeToEnum<double>*>(bw); }
+static void bw_DataTypeToEnum_double_copy_acebc83e(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<double>(*static_cast<tensorflow::DataTypeToEnum<double> const*>(bw[1].p)); }
+static void bw_DataTypeToEnum_double_init_fc15e0c0(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<double>(); }
+static void bw_DataTypeToEnum_double_v_bfb90ebd(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<double>::v)()); }
+static void bw_DataTypeToEnum_double_ref_e46a2dc4(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<double>::ref)()); }
+static void bw_DataTypeToEnum_double_constant_value_452ee36f(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::DataTypeToEnum<double>::value); }
+static void bw_DataTypeToEnum_double_assign_44a97b70(bwrt::Slot* bw) { ((*static_cast<tensorflow::DataTypeToEnum<double>*>(bw[1].p)) = (*static_cast<tensorflow::DataTypeToEnum<double> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_DataTypeToEnum_double_table_711c4f6e[] = {
+    {"class DataTypeToEnum_double | trivial pointerapi"},
+    {"@type", bw_DataTypeToEnum_double_type_6beef161},
+    {"@destroy", bw_DataTypeToEnum_double_destroy_c55c3e53},
+    {"@copy", bw_DataTypeToEnum_double_copy_acebc83e},
+    {"init __init__()", bw_DataTypeToEnum_double_init_fc15e0c0},
+    {"def v() -> DataType", bw_DataTypeToEnum_double_v_bfb90ebd},
+    {"def ref() -> DataType", bw_DataTypeToEnum_double_ref_e46a2dc4},
+    {"constant value() -> DataType | field", bw_DataTypeToEnum_double_constant_value_452ee36f},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_DataTypeToEnum_double_assign_44a97b70},
+    {},
+};
+
+// class tensorflow::DataTypeToEnum<float>
+static void bw_DataTypeToEnum_float_type_d9ceda52(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::DataTypeToEnum<float>)); bw[0].n = sizeof(tensorflow::DataTypeToEnum<float>); }
+static void bw_DataTypeToEnum_float_destroy_974bd005(void* bw) { delete static_cast<tensorflow::DataTypeToEnum<float>*>(bw); }
+static void bw_DataTypeToEnum_float_copy_1ecbe30d(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<float>(*static_cast<tensorflow::DataTypeToEnum<float> const*>(bw[1].p)); }
+static void bw_DataTypeToEnum_float_init_de6d294e(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<float>(); }
+static void bw_DataTypeToEnum_float_v_902edb2d(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<float>::v)()); }
+static void bw_DataTypeToEnum_float_ref_e9810e8f(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<float>::ref)()); }
+static void bw_DataTypeToEnum_float_constant_value_7d086a29(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::DataTypeToEnum<float>::value); }
+static void bw_DataTypeToEnum_float_assign_2a5853fe(bwrt::Slot* bw) { ((*static_cast<tensorflow::DataTypeToEnum<float>*>(bw[1].p)) = (*static_cast<tensorflow::DataTypeToEnum<float> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_DataTypeToEnum_float_table_eeb1a443[] = {
+    {"class DataTypeToEnum_float | trivial pointerapi"},
+    {"@type", bw_DataTypeToEnum_float_type_d9ceda52},
+    {"@destroy", bw_DataTypeToEnum_float_destroy_974bd005},
+    {"@copy", bw_DataTypeToEnum_float_copy_1ecbe30d},
+    {"init __init__()", bw_DataTypeToEnum_float_init_de6d294e},
+    {"def v() -> DataType", bw_DataTypeToEnum_float_v_902edb2d},
+    {"def ref() -> DataType", bw_DataTypeToEnum_float_ref_e9810e8f},
+    {"constant value() -> DataType | field", bw_DataTypeToEnum_float_constant_value_7d086a29},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_DataTypeToEnum_float_assign_2a5853fe},
+    {},
+};
+
+// class tensorflow::DataTypeToEnum<ml_dtypes::mxfloat_internal::float4_e2m1fn>
+static void bw_DataTypeToEnum_float4_e2m1fn_type_1b53ef01(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::DataTypeToEnum<ml_dtypes::mxfloat_internal::float4_e2m1fn>)); bw[0].n = sizeof(tensorflow::DataTypeToEnum<ml_dtypes::mxfloat_internal::float4_e2m1fn>); }
+static void bw_DataTypeToEnum_float4_e2m1fn_destroy_a991e6fd(void* bw) { delete static_cast<tensorflow::DataTypeToEnum<ml_dtypes::mxfloat_internal::float4_e2m1fn>*>(bw); }
+static void bw_DataTypeToEnum_float4_e2m1fn_copy_dc56d65e(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<ml_dtypes::mxfloat_internal::float4_e2m1fn>(*static_cast<tensorflow::DataTypeToEnum<ml_dtypes::mxfloat_internal::float4_e2m1fn> const*>(bw[1].p)); }
+static void bw_DataTypeToEnum_float4_e2m1fn_init_a6e207cf(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<ml_dtypes::mxfloat_internal::float4_e2m1fn>(); }
+static void bw_DataTypeToEnum_float4_e2m1fn_v_9f17fb6b(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<ml_dtypes::mxfloat_internal::float4_e2m1fn>::v)()); }
+static void bw_DataTypeToEnum_float4_e2m1fn_ref_c0bf1999(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<ml_dtypes::mxfloat_internal::float4_e2m1fn>::ref)()); }
+static void bw_DataTypeToEnum_float4_e2m1fn_constant_value_3eb8fcd0(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::DataTypeToEnum<ml_dtypes::mxfloat_internal::float4_e2m1fn>::value); }
+static void bw_DataTypeToEnum_float4_e2m1fn_assign_9075cbbc(bwrt::Slot* bw) { ((*static_cast<tensorflow::DataTypeToEnum<ml_dtypes::mxfloat_internal::float4_e2m1fn>*>(bw[1].p)) = (*static_cast<tensorflow::DataTypeToEnum<ml_dtypes::mxfloat_internal::float4_e2m1fn> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_DataTypeToEnum_float4_e2m1fn_table_8c9d1286[] = {
+    {"class DataTypeToEnum_float4_e2m1fn | trivial pointerapi"},
+    {"@type", bw_DataTypeToEnum_float4_e2m1fn_type_1b53ef01},
+    {"@destroy", bw_DataTypeToEnum_float4_e2m1fn_destroy_a991e6fd},
+    {"@copy", bw_DataTypeToEnum_float4_e2m1fn_copy_dc56d65e},
+    {"init __init__()", bw_DataTypeToEnum_float4_e2m1fn_init_a6e207cf},
+    {"def v() -> DataType", bw_DataTypeToEnum_float4_e2m1fn_v_9f17fb6b},
+    {"def ref() -> DataType", bw_DataTypeToEnum_float4_e2m1fn_ref_c0bf1999},
+    {"constant value() -> DataType | field", bw_DataTypeToEnum_float4_e2m1fn_constant_value_3eb8fcd0},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_DataTypeToEnum_float4_e2m1fn_assign_9075cbbc},
+    {},
+};
+
+// class tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e4m3b11fnuz>
+static void bw_DataTypeToEnum_float8_e4m3b11fnuz_type_7cfcb40a(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e4m3b11fnuz>)); bw[0].n = sizeof(tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e4m3b11fnuz>); }
+static void bw_DataTypeToEnum_float8_e4m3b11fnuz_destroy_d4053c12(void* bw) { delete static_cast<tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e4m3b11fnuz>*>(bw); }
+static void bw_DataTypeToEnum_float8_e4m3b11fnuz_copy_bbf98d55(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e4m3b11fnuz>(*static_cast<tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e4m3b11fnuz> const*>(bw[1].p)); }
+static void bw_DataTypeToEnum_float8_e4m3b11fnuz_init_9bd1fd77(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e4m3b11fnuz>(); }
+static void bw_DataTypeToEnum_float8_e4m3b11fnuz_v_67c04bda(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e4m3b11fnuz>::v)()); }
+static void bw_DataTypeToEnum_float8_e4m3b11fnuz_ref_6301bc45(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e4m3b11fnuz>::ref)()); }
+static void bw_DataTypeToEnum_float8_e4m3b11fnuz_constant_value_6f48cb52(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e4m3b11fnuz>::value); }
+static void bw_DataTypeToEnum_float8_e4m3b11fnuz_assign_b2f72b09(bwrt::Slot* bw) { ((*static_cast<tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e4m3b11fnuz>*>(bw[1].p)) = (*static_cast<tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e4m3b11fnuz> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_DataTypeToEnum_float8_e4m3b11fnuz_table_229fb921[] = {
+    {"class DataTypeToEnum_float8_e4m3b11fnuz | trivial pointerapi"},
+    {"@type", bw_DataTypeToEnum_float8_e4m3b11fnuz_type_7cfcb40a},
+    {"@destroy", bw_DataTypeToEnum_float8_e4m3b11fnuz_destroy_d4053c12},
+    {"@copy", bw_DataTypeToEnum_float8_e4m3b11fnuz_copy_bbf98d55},
+    {"init __init__()", bw_DataTypeToEnum_float8_e4m3b11fnuz_init_9bd1fd77},
+    {"def v() -> DataType", bw_DataTypeToEnum_float8_e4m3b11fnuz_v_67c04bda},
+    {"def ref() -> DataType", bw_DataTypeToEnum_float8_e4m3b11fnuz_ref_6301bc45},
+    {"constant value() -> DataType | field", bw_DataTypeToEnum_float8_e4m3b11fnuz_constant_value_6f48cb52},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_DataTypeToEnum_float8_e4m3b11fnuz_assign_b2f72b09},
+    {},
+};
+
+// class tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e4m3fn>
+static void bw_DataTypeToEnum_float8_e4m3fn_type_450cf7b2(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e4m3fn>)); bw[0].n = sizeof(tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e4m3fn>); }
+static void bw_DataTypeToEnum_float8_e4m3fn_destroy_9013472b(void* bw) { delete static_cast<tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e4m3fn>*>(bw); }
+static void bw_DataTypeToEnum_float8_e4m3fn_copy_8209ceed(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e4m3fn>(*static_cast<tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e4m3fn> const*>(bw[1].p)); }
+static void bw_DataTypeToEnum_float8_e4m3fn_init_0efb514d(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e4m3fn>(); }
+static void bw_DataTypeToEnum_float8_e4m3fn_v_ebf3bf7e(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e4m3fn>::v)()); }
+static void bw_DataTypeToEnum_float8_e4m3fn_ref_d5550770(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e4m3fn>::ref)()); }
+static void bw_DataTypeToEnum_float8_e4m3fn_constant_value_ac443af2(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e4m3fn>::value); }
+static void bw_DataTypeToEnum_float8_e4m3fn_assign_208cb4a6(bwrt::Slot* bw) { ((*static_cast<tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e4m3fn>*>(bw[1].p)) = (*static_cast<tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e4m3fn> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_DataTypeToEnum_float8_e4m3fn_table_bd15d18b[] = {
+    {"class DataTypeToEnum_float8_e4m3fn | trivial pointerapi"},
+    {"@type", bw_DataTypeToEnum_float8_e4m3fn_type_450cf7b2},
+    {"@destroy", bw_DataTypeToEnum_float8_e4m3fn_destroy_9013472b},
+    {"@copy", bw_DataTypeToEnum_float8_e4m3fn_copy_8209ceed},
+    {"init __init__()", bw_DataTypeToEnum_float8_e4m3fn_init_0efb514d},
+    {"def v() -> DataType", bw_DataTypeToEnum_float8_e4m3fn_v_ebf3bf7e},
+    {"def ref() -> DataType", bw_DataTypeToEnum_float8_e4m3fn_ref_d5550770},
+    {"constant value() -> DataType | field", bw_DataTypeToEnum_float8_e4m3fn_constant_value_ac443af2},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_DataTypeToEnum_float8_e4m3fn_assign_208cb4a6},
+    {},
+};
+
+// class tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e4m3fnuz>
+static void bw_DataTypeToEnum_float8_e4m3fnuz_type_274196d7(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e4m3fnuz>)); bw[0].n = sizeof(tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e4m3fnuz>); }
+static void bw_DataTypeToEnum_float8_e4m3fnuz_destroy_4e551891(void* bw) { delete static_cast<tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e4m3fnuz>*>(bw); }
+static void bw_DataTypeToEnum_float8_e4m3fnuz_copy_e044af88(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e4m3fnuz>(*static_cast<tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e4m3fnuz> const*>(bw[1].p)); }
+static void bw_DataTypeToEnum_float8_e4m3fnuz_init_d499c0b5(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e4m3fnuz>(); }
+static void bw_DataTypeToEnum_float8_e4m3fnuz_v_4f039359(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e4m3fnuz>::v)()); }
+static void bw_DataTypeToEnum_float8_e4m3fnuz_ref_32916b2e(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e4m3fnuz>::ref)()); }
+static void bw_DataTypeToEnum_float8_e4m3fnuz_constant_value_a60a3993(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e4m3fnuz>::value); }
+static void bw_DataTypeToEnum_float8_e4m3fnuz_assign_9c0950a0(bwrt::Slot* bw) { ((*static_cast<tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e4m3fnuz>*>(bw[1].p)) = (*static_cast<tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e4m3fnuz> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_DataTypeToEnum_float8_e4m3fnuz_table_ee59a6aa[] = {
+    {"class DataTypeToEnum_float8_e4m3fnuz | trivial pointerapi"},
+    {"@type", bw_DataTypeToEnum_float8_e4m3fnuz_type_274196d7},
+    {"@destroy", bw_DataTypeToEnum_float8_e4m3fnuz_destroy_4e551891},
+    {"@copy", bw_DataTypeToEnum_float8_e4m3fnuz_copy_e044af88},
+    {"init __init__()", bw_DataTypeToEnum_float8_e4m3fnuz_init_d499c0b5},
+    {"def v() -> DataType", bw_DataTypeToEnum_float8_e4m3fnuz_v_4f039359},
+    {"def ref() -> DataType", bw_DataTypeToEnum_float8_e4m3fnuz_ref_32916b2e},
+    {"constant value() -> DataType | field", bw_DataTypeToEnum_float8_e4m3fnuz_constant_value_a60a3993},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_DataTypeToEnum_float8_e4m3fnuz_assign_9c0950a0},
+    {},
+};
+
+// class tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e5m2>
+static void bw_DataTypeToEnum_float8_e5m2_type_a706156e(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e5m2>)); bw[0].n = sizeof(tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e5m2>); }
+static void bw_DataTypeToEnum_float8_e5m2_destroy_6220eb6a(void* bw) { delete static_cast<tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e5m2>*>(bw); }
+static void bw_DataTypeToEnum_float8_e5m2_copy_60032c31(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e5m2>(*static_cast<tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e5m2> const*>(bw[1].p)); }
+static void bw_DataTypeToEnum_float8_e5m2_init_7248b5aa(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e5m2>(); }
+static void bw_DataTypeToEnum_float8_e5m2_v_3b4394a0(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e5m2>::v)()); }
+static void bw_DataTypeToEnum_float8_e5m2_ref_a686b54a(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e5m2>::ref)()); }
+static void bw_DataTypeToEnum_float8_e5m2_constant_value_446ee488(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e5m2>::value); }
+static void bw_DataTypeToEnum_float8_e5m2_assign_b6e10b44(bwrt::Slot* bw) { ((*static_cast<tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e5m2>*>(bw[1].p)) = (*static_cast<tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e5m2> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_DataTypeToEnum_float8_e5m2_table_f5d2018d[] = {
+    {"class DataTypeToEnum_float8_e5m2 | trivial pointerapi"},
+    {"@type", bw_DataTypeToEnum_float8_e5m2_type_a706156e},
+    {"@destroy", bw_DataTypeToEnum_float8_e5m2_destroy_6220eb6a},
+    {"@copy", bw_DataTypeToEnum_float8_e5m2_copy_60032c31},
+    {"init __init__()", bw_DataTypeToEnum_float8_e5m2_init_7248b5aa},
+    {"def v() -> DataType", bw_DataTypeToEnum_float8_e5m2_v_3b4394a0},
+    {"def ref() -> DataType", bw_DataTypeToEnum_float8_e5m2_ref_a686b54a},
+    {"constant value() -> DataType | field", bw_DataTypeToEnum_float8_e5m2_constant_value_446ee488},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_DataTypeToEnum_float8_e5m2_assign_b6e10b44},
+    {},
+};
+
+// class tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e5m2fnuz>
+static void bw_DataTypeToEnum_float8_e5m2fnuz_type_191c867c(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e5m2fnuz>)); bw[0].n = sizeof(tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e5m2fnuz>); }
+static void bw_DataTypeToEnum_float8_e5m2fnuz_destroy_4afc71db(void* bw) { delete static_cast<tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e5m2fnuz>*>(bw); }
+static void bw_DataTypeToEnum_float8_e5m2fnuz_copy_de19bf23(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e5m2fnuz>(*static_cast<tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e5m2fnuz> const*>(bw[1].p)); }
+static void bw_DataTypeToEnum_float8_e5m2fnuz_init_e163a2d5(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e5m2fnuz>(); }
+static void bw_DataTypeToEnum_float8_e5m2fnuz_v_e7d9ea7a(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e5m2fnuz>::v)()); }
+static void bw_DataTypeToEnum_float8_e5m2fnuz_ref_22dc2ca8(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e5m2fnuz>::ref)()); }
+static void bw_DataTypeToEnum_float8_e5m2fnuz_constant_value_b9c94a03(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e5m2fnuz>::value); }
+static void bw_DataTypeToEnum_float8_e5m2fnuz_assign_23c9899d(bwrt::Slot* bw) { ((*static_cast<tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e5m2fnuz>*>(bw[1].p)) = (*static_cast<tensorflow::DataTypeToEnum<ml_dtypes::float8_internal::float8_e5m2fnuz> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_DataTypeToEnum_float8_e5m2fnuz_table_24b68583[] = {
+    {"class DataTypeToEnum_float8_e5m2fnuz | trivial pointerapi"},
+    {"@type", bw_DataTypeToEnum_float8_e5m2fnuz_type_191c867c},
+    {"@destroy", bw_DataTypeToEnum_float8_e5m2fnuz_destroy_4afc71db},
+    {"@copy", bw_DataTypeToEnum_float8_e5m2fnuz_copy_de19bf23},
+    {"init __init__()", bw_DataTypeToEnum_float8_e5m2fnuz_init_e163a2d5},
+    {"def v() -> DataType", bw_DataTypeToEnum_float8_e5m2fnuz_v_e7d9ea7a},
+    {"def ref() -> DataType", bw_DataTypeToEnum_float8_e5m2fnuz_ref_22dc2ca8},
+    {"constant value() -> DataType | field", bw_DataTypeToEnum_float8_e5m2fnuz_constant_value_b9c94a03},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_DataTypeToEnum_float8_e5m2fnuz_assign_23c9899d},
+    {},
+};
+
+// class tensorflow::DataTypeToEnum<Eigen::half>
+static void bw_DataTypeToEnum_half_type_67847a78(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::DataTypeToEnum<Eigen::half>)); bw[0].n = sizeof(tensorflow::DataTypeToEnum<Eigen::half>); }
+static void bw_DataTypeToEnum_half_destroy_7a320280(void* bw) { delete static_cast<tensorflow::DataTypeToEnum<Eigen::half>*>(bw); }
+static void bw_DataTypeToEnum_half_copy_a0814327(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<Eigen::half>(*static_cast<tensorflow::DataTypeToEnum<Eigen::half> const*>(bw[1].p)); }
+static void bw_DataTypeToEnum_half_init_7911538d(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<Eigen::half>(); }
+static void bw_DataTypeToEnum_half_v_df43882e(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<Eigen::half>::v)()); }
+static void bw_DataTypeToEnum_half_ref_468cd88f(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<Eigen::half>::ref)()); }
+static void bw_DataTypeToEnum_half_constant_value_6827f8dd(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::DataTypeToEnum<Eigen::half>::value); }
+static void bw_DataTypeToEnum_half_assign_f9f0dfbe(bwrt::Slot* bw) { ((*static_cast<tensorflow::DataTypeToEnum<Eigen::half>*>(bw[1].p)) = (*static_cast<tensorflow::DataTypeToEnum<Eigen::half> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_DataTypeToEnum_half_table_159716f8[] = {
+    {"class DataTypeToEnum_half | trivial pointerapi"},
+    {"@type", bw_DataTypeToEnum_half_type_67847a78},
+    {"@destroy", bw_DataTypeToEnum_half_destroy_7a320280},
+    {"@copy", bw_DataTypeToEnum_half_copy_a0814327},
+    {"init __init__()", bw_DataTypeToEnum_half_init_7911538d},
+    {"def v() -> DataType", bw_DataTypeToEnum_half_v_df43882e},
+    {"def ref() -> DataType", bw_DataTypeToEnum_half_ref_468cd88f},
+    {"constant value() -> DataType | field", bw_DataTypeToEnum_half_constant_value_6827f8dd},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_DataTypeToEnum_half_assign_f9f0dfbe},
+    {},
+};
+
+// class tensorflow::DataTypeToEnum<int>
+static void bw_DataTypeToEnum_int_type_6c4a8028(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::DataTypeToEnum<int>)); bw[0].n = sizeof(tensorflow::DataTypeToEnum<int>); }
+static void bw_DataTypeToEnum_int_destroy_eeff345f(void* bw) { delete static_cast<tensorflow::DataTypeToEnum<int>*>(bw); }
+static void bw_DataTypeToEnum_int_copy_ab4fb977(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<int>(*static_cast<tensorflow::DataTypeToEnum<int> const*>(bw[1].p)); }
+static void bw_DataTypeToEnum_int_init_aec1845d(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<int>(); }
+static void bw_DataTypeToEnum_int_v_ca5b094c(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<int>::v)()); }
+static void bw_DataTypeToEnum_int_ref_9b4004eb(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<int>::ref)()); }
+static void bw_DataTypeToEnum_int_constant_value_5d554258(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::DataTypeToEnum<int>::value); }
+static void bw_DataTypeToEnum_int_assign_8e82e122(bwrt::Slot* bw) { ((*static_cast<tensorflow::DataTypeToEnum<int>*>(bw[1].p)) = (*static_cast<tensorflow::DataTypeToEnum<int> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_DataTypeToEnum_int_table_1016ad41[] = {
+    {"class DataTypeToEnum_int | trivial pointerapi"},
+    {"@type", bw_DataTypeToEnum_int_type_6c4a8028},
+    {"@destroy", bw_DataTypeToEnum_int_destroy_eeff345f},
+    {"@copy", bw_DataTypeToEnum_int_copy_ab4fb977},
+    {"init __init__()", bw_DataTypeToEnum_int_init_aec1845d},
+    {"def v() -> DataType", bw_DataTypeToEnum_int_v_ca5b094c},
+    {"def ref() -> DataType", bw_DataTypeToEnum_int_ref_9b4004eb},
+    {"constant value() -> DataType | field", bw_DataTypeToEnum_int_constant_value_5d554258},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_DataTypeToEnum_int_assign_8e82e122},
+    {},
+};
+
+// class tensorflow::DataTypeToEnum<ml_dtypes::intN<2, signed char>>
+static void bw_DataTypeToEnum_intN_2_signed_char_type_06938865(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::DataTypeToEnum<ml_dtypes::intN<2, signed char>>)); bw[0].n = sizeof(tensorflow::DataTypeToEnum<ml_dtypes::intN<2, signed char>>); }
+static void bw_DataTypeToEnum_intN_2_signed_char_destroy_7355dec9(void* bw) { delete static_cast<tensorflow::DataTypeToEnum<ml_dtypes::intN<2, signed char>>*>(bw); }
+static void bw_DataTypeToEnum_intN_2_signed_char_copy_c196b13a(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<ml_dtypes::intN<2, signed char>>(*static_cast<tensorflow::DataTypeToEnum<ml_dtypes::intN<2, signed char>> const*>(bw[1].p)); }
+static void bw_DataTypeToEnum_intN_2_signed_char_init_a91f0075(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<ml_dtypes::intN<2, signed char>>(); }
+static void bw_DataTypeToEnum_intN_2_signed_char_v_f0d5c190(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<ml_dtypes::intN<2, signed char>>::v)()); }
+static void bw_DataTypeToEnum_intN_2_signed_char_ref_ab63f20d(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<ml_dtypes::intN<2, signed char>>::ref)()); }
+static void bw_DataTypeToEnum_intN_2_signed_char_constant_value_2e49dd2f(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::DataTypeToEnum<ml_dtypes::intN<2, signed char>>::value); }
+static void bw_DataTypeToEnum_intN_2_signed_char_assign_08b5c3bd(bwrt::Slot* bw) { ((*static_cast<tensorflow::DataTypeToEnum<ml_dtypes::intN<2, signed char>>*>(bw[1].p)) = (*static_cast<tensorflow::DataTypeToEnum<ml_dtypes::intN<2, signed char>> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_DataTypeToEnum_intN_2_signed_char_table_f28affd1[] = {
+    {"class DataTypeToEnum_intN_2_signed_char | trivial pointerapi"},
+    {"@type", bw_DataTypeToEnum_intN_2_signed_char_type_06938865},
+    {"@destroy", bw_DataTypeToEnum_intN_2_signed_char_destroy_7355dec9},
+    {"@copy", bw_DataTypeToEnum_intN_2_signed_char_copy_c196b13a},
+    {"init __init__()", bw_DataTypeToEnum_intN_2_signed_char_init_a91f0075},
+    {"def v() -> DataType", bw_DataTypeToEnum_intN_2_signed_char_v_f0d5c190},
+    {"def ref() -> DataType", bw_DataTypeToEnum_intN_2_signed_char_ref_ab63f20d},
+    {"constant value() -> DataType | field", bw_DataTypeToEnum_intN_2_signed_char_constant_value_2e49dd2f},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_DataTypeToEnum_intN_2_signed_char_assign_08b5c3bd},
+    {},
+};
+
+// class tensorflow::DataTypeToEnum<ml_dtypes::intN<2, unsigned char>>
+static void bw_DataTypeToEnum_intN_2_unsigned_char_type_0493c44a(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::DataTypeToEnum<ml_dtypes::intN<2, unsigned char>>)); bw[0].n = sizeof(tensorflow::DataTypeToEnum<ml_dtypes::intN<2, unsigned char>>); }
+static void bw_DataTypeToEnum_intN_2_unsigned_char_destroy_1b28080c(void* bw) { delete static_cast<tensorflow::DataTypeToEnum<ml_dtypes::intN<2, unsigned char>>*>(bw); }
+static void bw_DataTypeToEnum_intN_2_unsigned_char_copy_c396fd15(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<ml_dtypes::intN<2, unsigned char>>(*static_cast<tensorflow::DataTypeToEnum<ml_dtypes::intN<2, unsigned char>> const*>(bw[1].p)); }
+static void bw_DataTypeToEnum_intN_2_unsigned_char_init_e29ee581(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<ml_dtypes::intN<2, unsigned char>>(); }
+static void bw_DataTypeToEnum_intN_2_unsigned_char_v_eb3abc09(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<ml_dtypes::intN<2, unsigned char>>::v)()); }
+static void bw_DataTypeToEnum_intN_2_unsigned_char_ref_2a4e1ccf(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<ml_dtypes::intN<2, unsigned char>>::ref)()); }
+static void bw_DataTypeToEnum_intN_2_unsigned_char_constant_value_6ba87276(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::DataTypeToEnum<ml_dtypes::intN<2, unsigned char>>::value); }
+static void bw_DataTypeToEnum_intN_2_unsigned_char_assign_d53ee9eb(bwrt::Slot* bw) { ((*static_cast<tensorflow::DataTypeToEnum<ml_dtypes::intN<2, unsigned char>>*>(bw[1].p)) = (*static_cast<tensorflow::DataTypeToEnum<ml_dtypes::intN<2, unsigned char>> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_DataTypeToEnum_intN_2_unsigned_char_table_cc1d9fca[] = {
+    {"class DataTypeToEnum_intN_2_unsigned_char | trivial pointerapi"},
+    {"@type", bw_DataTypeToEnum_intN_2_unsigned_char_type_0493c44a},
+    {"@destroy", bw_DataTypeToEnum_intN_2_unsigned_char_destroy_1b28080c},
+    {"@copy", bw_DataTypeToEnum_intN_2_unsigned_char_copy_c396fd15},
+    {"init __init__()", bw_DataTypeToEnum_intN_2_unsigned_char_init_e29ee581},
+    {"def v() -> DataType", bw_DataTypeToEnum_intN_2_unsigned_char_v_eb3abc09},
+    {"def ref() -> DataType", bw_DataTypeToEnum_intN_2_unsigned_char_ref_2a4e1ccf},
+    {"constant value() -> DataType | field", bw_DataTypeToEnum_intN_2_unsigned_char_constant_value_6ba87276},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_DataTypeToEnum_intN_2_unsigned_char_assign_d53ee9eb},
+    {},
+};
+
+// class tensorflow::DataTypeToEnum<ml_dtypes::intN<4, signed char>>
+static void bw_DataTypeToEnum_intN_4_signed_char_type_eb59fa1f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::DataTypeToEnum<ml_dtypes::intN<4, signed char>>)); bw[0].n = sizeof(tensorflow::DataTypeToEnum<ml_dtypes::intN<4, signed char>>); }
+static void bw_DataTypeToEnum_intN_4_signed_char_destroy_e2340e50(void* bw) { delete static_cast<tensorflow::DataTypeToEnum<ml_dtypes::intN<4, signed char>>*>(bw); }
+static void bw_DataTypeToEnum_intN_4_signed_char_copy_2c5cc340(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<ml_dtypes::intN<4, signed char>>(*static_cast<tensorflow::DataTypeToEnum<ml_dtypes::intN<4, signed char>> const*>(bw[1].p)); }
+static void bw_DataTypeToEnum_intN_4_signed_char_init_d8332c1c(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<ml_dtypes::intN<4, signed char>>(); }
+static void bw_DataTypeToEnum_intN_4_signed_char_v_019000b5(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<ml_dtypes::intN<4, signed char>>::v)()); }
+static void bw_DataTypeToEnum_intN_4_signed_char_ref_6d473660(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<ml_dtypes::intN<4, signed char>>::ref)()); }
+static void bw_DataTypeToEnum_intN_4_signed_char_constant_value_4dbeacfc(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::DataTypeToEnum<ml_dtypes::intN<4, signed char>>::value); }
+static void bw_DataTypeToEnum_intN_4_signed_char_assign_b8061f78(bwrt::Slot* bw) { ((*static_cast<tensorflow::DataTypeToEnum<ml_dtypes::intN<4, signed char>>*>(bw[1].p)) = (*static_cast<tensorflow::DataTypeToEnum<ml_dtypes::intN<4, signed char>> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_DataTypeToEnum_intN_4_signed_char_table_2f285816[] = {
+    {"class DataTypeToEnum_intN_4_signed_char | trivial pointerapi"},
+    {"@type", bw_DataTypeToEnum_intN_4_signed_char_type_eb59fa1f},
+    {"@destroy", bw_DataTypeToEnum_intN_4_signed_char_destroy_e2340e50},
+    {"@copy", bw_DataTypeToEnum_intN_4_signed_char_copy_2c5cc340},
+    {"init __init__()", bw_DataTypeToEnum_intN_4_signed_char_init_d8332c1c},
+    {"def v() -> DataType", bw_DataTypeToEnum_intN_4_signed_char_v_019000b5},
+    {"def ref() -> DataType", bw_DataTypeToEnum_intN_4_signed_char_ref_6d473660},
+    {"constant value() -> DataType | field", bw_DataTypeToEnum_intN_4_signed_char_constant_value_4dbeacfc},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_DataTypeToEnum_intN_4_signed_char_assign_b8061f78},
+    {},
+};
+
+// class tensorflow::DataTypeToEnum<ml_dtypes::intN<4, unsigned char>>
+static void bw_DataTypeToEnum_intN_4_unsigned_char_type_6f48a8ec(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::DataTypeToEnum<ml_dtypes::intN<4, unsigned char>>)); bw[0].n = sizeof(tensorflow::DataTypeToEnum<ml_dtypes::intN<4, unsigned char>>); }
+static void bw_DataTypeToEnum_intN_4_unsigned_char_destroy_3d787aea(void* bw) { delete static_cast<tensorflow::DataTypeToEnum<ml_dtypes::intN<4, unsigned char>>*>(bw); }
+static void bw_DataTypeToEnum_intN_4_unsigned_char_copy_a84d91b3(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<ml_dtypes::intN<4, unsigned char>>(*static_cast<tensorflow::DataTypeToEnum<ml_dtypes::intN<4, unsigned char>> const*>(bw[1].p)); }
+static void bw_DataTypeToEnum_intN_4_unsigned_char_init_d9c43fba(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<ml_dtypes::intN<4, unsigned char>>(); }
+static void bw_DataTypeToEnum_intN_4_unsigned_char_v_2d1e7864(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<ml_dtypes::intN<4, unsigned char>>::v)()); }
+static void bw_DataTypeToEnum_intN_4_unsigned_char_ref_21c9bacf(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<ml_dtypes::intN<4, unsigned char>>::ref)()); }
+static void bw_DataTypeToEnum_intN_4_unsigned_char_constant_value_52be109f(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::DataTypeToEnum<ml_dtypes::intN<4, unsigned char>>::value); }
+static void bw_DataTypeToEnum_intN_4_unsigned_char_assign_69c04a93(bwrt::Slot* bw) { ((*static_cast<tensorflow::DataTypeToEnum<ml_dtypes::intN<4, unsigned char>>*>(bw[1].p)) = (*static_cast<tensorflow::DataTypeToEnum<ml_dtypes::intN<4, unsigned char>> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_DataTypeToEnum_intN_4_unsigned_char_table_001435aa[] = {
+    {"class DataTypeToEnum_intN_4_unsigned_char | trivial pointerapi"},
+    {"@type", bw_DataTypeToEnum_intN_4_unsigned_char_type_6f48a8ec},
+    {"@destroy", bw_DataTypeToEnum_intN_4_unsigned_char_destroy_3d787aea},
+    {"@copy", bw_DataTypeToEnum_intN_4_unsigned_char_copy_a84d91b3},
+    {"init __init__()", bw_DataTypeToEnum_intN_4_unsigned_char_init_d9c43fba},
+    {"def v() -> DataType", bw_DataTypeToEnum_intN_4_unsigned_char_v_2d1e7864},
+    {"def ref() -> DataType", bw_DataTypeToEnum_intN_4_unsigned_char_ref_21c9bacf},
+    {"constant value() -> DataType | field", bw_DataTypeToEnum_intN_4_unsigned_char_constant_value_52be109f},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_DataTypeToEnum_intN_4_unsigned_char_assign_69c04a93},
+    {},
+};
+
+// class tensorflow::DataTypeToEnum<long>
+static void bw_DataTypeToEnum_long_type_a97bb88c(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::DataTypeToEnum<long>)); bw[0].n = sizeof(tensorflow::DataTypeToEnum<long>); }
+static void bw_DataTypeToEnum_long_destroy_22d05f8f(void* bw) { delete static_cast<tensorflow::DataTypeToEnum<long>*>(bw); }
+static void bw_DataTypeToEnum_long_copy_6e7e81d3(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<long>(*static_cast<tensorflow::DataTypeToEnum<long> const*>(bw[1].p)); }
+static void bw_DataTypeToEnum_long_init_979369c1(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<long>(); }
+static void bw_DataTypeToEnum_long_v_70126370(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<long>::v)()); }
+static void bw_DataTypeToEnum_long_ref_341163af(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<long>::ref)()); }
+static void bw_DataTypeToEnum_long_constant_value_c271cfd8(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::DataTypeToEnum<long>::value); }
+static void bw_DataTypeToEnum_long_assign_7e1e2f15(bwrt::Slot* bw) { ((*static_cast<tensorflow::DataTypeToEnum<long>*>(bw[1].p)) = (*static_cast<tensorflow::DataTypeToEnum<long> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_DataTypeToEnum_long_table_d037e50c[] = {
+    {"class DataTypeToEnum_long | trivial pointerapi"},
+    {"@type", bw_DataTypeToEnum_long_type_a97bb88c},
+    {"@destroy", bw_DataTypeToEnum_long_destroy_22d05f8f},
+    {"@copy", bw_DataTypeToEnum_long_copy_6e7e81d3},
+    {"init __init__()", bw_DataTypeToEnum_long_init_979369c1},
+    {"def v() -> DataType", bw_DataTypeToEnum_long_v_70126370},
+    {"def ref() -> DataType", bw_DataTypeToEnum_long_ref_341163af},
+    {"constant value() -> DataType | field", bw_DataTypeToEnum_long_constant_value_c271cfd8},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_DataTypeToEnum_long_assign_7e1e2f15},
+    {},
+};
+
+// class tensorflow::DataTypeToEnum<long long>
+static void bw_DataTypeToEnum_long_long_type_8f502e94(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::DataTypeToEnum<long long>)); bw[0].n = sizeof(tensorflow::DataTypeToEnum<long long>); }
+static void bw_DataTypeToEnum_long_long_destroy_d8e01fa4(void* bw) { delete static_cast<tensorflow::DataTypeToEnum<long long>*>(bw); }
+static void bw_DataTypeToEnum_long_long_copy_485517cb(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<long long>(*static_cast<tensorflow::DataTypeToEnum<long long> const*>(bw[1].p)); }
+static void bw_DataTypeToEnum_long_long_init_c0eef5be(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<long long>(); }
+static void bw_DataTypeToEnum_long_long_v_55a84637(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<long long>::v)()); }
+static void bw_DataTypeToEnum_long_long_ref_0a4f188a(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<long long>::ref)()); }
+static void bw_DataTypeToEnum_long_long_constant_value_2fb8e6f4(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::DataTypeToEnum<long long>::value); }
+static void bw_DataTypeToEnum_long_long_assign_c7e9fae6(bwrt::Slot* bw) { ((*static_cast<tensorflow::DataTypeToEnum<long long>*>(bw[1].p)) = (*static_cast<tensorflow::DataTypeToEnum<long long> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_DataTypeToEnum_long_long_table_5b18a03f[] = {
+    {"class DataTypeToEnum_long_long | trivial pointerapi"},
+    {"@type", bw_DataTypeToEnum_long_long_type_8f502e94},
+    {"@destroy", bw_DataTypeToEnum_long_long_destroy_d8e01fa4},
+    {"@copy", bw_DataTypeToEnum_long_long_copy_485517cb},
+    {"init __init__()", bw_DataTypeToEnum_long_long_init_c0eef5be},
+    {"def v() -> DataType", bw_DataTypeToEnum_long_long_v_55a84637},
+    {"def ref() -> DataType", bw_DataTypeToEnum_long_long_ref_0a4f188a},
+    {"constant value() -> DataType | field", bw_DataTypeToEnum_long_long_constant_value_2fb8e6f4},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_DataTypeToEnum_long_long_assign_c7e9fae6},
+    {},
+};
+
+// class tensorflow::DataTypeToEnum<short>
+static void bw_DataTypeToEnum_short_type_cc014b81(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::DataTypeToEnum<short>)); bw[0].n = sizeof(tensorflow::DataTypeToEnum<short>); }
+static void bw_DataTypeToEnum_short_destroy_db442fef(void* bw) { delete static_cast<tensorflow::DataTypeToEnum<short>*>(bw); }
+static void bw_DataTypeToEnum_short_copy_0b0472de(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<short>(*static_cast<tensorflow::DataTypeToEnum<short> const*>(bw[1].p)); }
+static void bw_DataTypeToEnum_short_init_478b37b9(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<short>(); }
+static void bw_DataTypeToEnum_short_v_a947e188(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<short>::v)()); }
+static void bw_DataTypeToEnum_short_ref_228a5a96(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<short>::ref)()); }
+static void bw_DataTypeToEnum_short_constant_value_ce9501bf(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::DataTypeToEnum<short>::value); }
+static void bw_DataTypeToEnum_short_assign_7f0cd082(bwrt::Slot* bw) { ((*static_cast<tensorflow::DataTypeToEnum<short>*>(bw[1].p)) = (*static_cast<tensorflow::DataTypeToEnum<short> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_DataTypeToEnum_short_table_148d8727[] = {
+    {"class DataTypeToEnum_short | trivial pointerapi"},
+    {"@type", bw_DataTypeToEnum_short_type_cc014b81},
+    {"@destroy", bw_DataTypeToEnum_short_destroy_db442fef},
+    {"@copy", bw_DataTypeToEnum_short_copy_0b0472de},
+    {"init __init__()", bw_DataTypeToEnum_short_init_478b37b9},
+    {"def v() -> DataType", bw_DataTypeToEnum_short_v_a947e188},
+    {"def ref() -> DataType", bw_DataTypeToEnum_short_ref_228a5a96},
+    {"constant value() -> DataType | field", bw_DataTypeToEnum_short_constant_value_ce9501bf},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_DataTypeToEnum_short_assign_7f0cd082},
+    {},
+};
+
+// class tensorflow::DataTypeToEnum<signed char>
+static void bw_DataTypeToEnum_signed_char_type_2f3fe810(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::DataTypeToEnum<signed char>)); bw[0].n = sizeof(tensorflow::DataTypeToEnum<signed char>); }
+static void bw_DataTypeToEnum_signed_char_destroy_81a9ee24(void* bw) { delete static_cast<tensorflow::DataTypeToEnum<signed char>*>(bw); }
+static void bw_DataTypeToEnum_signed_char_copy_e83ad14f(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<signed char>(*static_cast<tensorflow::DataTypeToEnum<signed char> const*>(bw[1].p)); }
+static void bw_DataTypeToEnum_signed_char_init_0503afe4(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<signed char>(); }
+static void bw_DataTypeToEnum_signed_char_v_6b1a3190(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<signed char>::v)()); }
+static void bw_DataTypeToEnum_signed_char_ref_77fc2c6a(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<signed char>::ref)()); }
+static void bw_DataTypeToEnum_signed_char_constant_value_03720fdf(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::DataTypeToEnum<signed char>::value); }
+static void bw_DataTypeToEnum_signed_char_assign_35deeeda(bwrt::Slot* bw) { ((*static_cast<tensorflow::DataTypeToEnum<signed char>*>(bw[1].p)) = (*static_cast<tensorflow::DataTypeToEnum<signed char> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_DataTypeToEnum_signed_char_table_e113aaf7[] = {
+    {"class DataTypeToEnum_signed_char | trivial pointerapi"},
+    {"@type", bw_DataTypeToEnum_signed_char_type_2f3fe810},
+    {"@destroy", bw_DataTypeToEnum_signed_char_destroy_81a9ee24},
+    {"@copy", bw_DataTypeToEnum_signed_char_copy_e83ad14f},
+    {"init __init__()", bw_DataTypeToEnum_signed_char_init_0503afe4},
+    {"def v() -> DataType", bw_DataTypeToEnum_signed_char_v_6b1a3190},
+    {"def ref() -> DataType", bw_DataTypeToEnum_signed_char_ref_77fc2c6a},
+    {"constant value() -> DataType | field", bw_DataTypeToEnum_signed_char_constant_value_03720fdf},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_DataTypeToEnum_signed_char_assign_35deeeda},
+    {},
+};
+
+// class tensorflow::DataTypeToEnum<tsl::tstring>
+static void bw_DataTypeToEnum_tstring_type_fcc6d30e(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::DataTypeToEnum<tsl::tstring>)); bw[0].n = sizeof(tensorflow::DataTypeToEnum<tsl::tstring>); }
+static void bw_DataTypeToEnum_tstring_destroy_1a25d61c(void* bw) { delete static_cast<tensorflow::DataTypeToEnum<tsl::tstring>*>(bw); }
+static void bw_DataTypeToEnum_tstring_copy_3bc3ea51(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<tsl::tstring>(*static_cast<tensorflow::DataTypeToEnum<tsl::tstring> const*>(bw[1].p)); }
+static void bw_DataTypeToEnum_tstring_init_cfeb40d8(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<tsl::tstring>(); }
+static void bw_DataTypeToEnum_tstring_v_4f4879e4(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<tsl::tstring>::v)()); }
+static void bw_DataTypeToEnum_tstring_ref_6ed15fb2(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<tsl::tstring>::ref)()); }
+static void bw_DataTypeToEnum_tstring_constant_value_b94c3d21(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::DataTypeToEnum<tsl::tstring>::value); }
+static void bw_DataTypeToEnum_tstring_assign_c5dfc09c(bwrt::Slot* bw) { ((*static_cast<tensorflow::DataTypeToEnum<tsl::tstring>*>(bw[1].p)) = (*static_cast<tensorflow::DataTypeToEnum<tsl::tstring> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_DataTypeToEnum_tstring_table_3c392ee9[] = {
+    {"class DataTypeToEnum_tstring | trivial pointerapi"},
+    {"@type", bw_DataTypeToEnum_tstring_type_fcc6d30e},
+    {"@destroy", bw_DataTypeToEnum_tstring_destroy_1a25d61c},
+    {"@copy", bw_DataTypeToEnum_tstring_copy_3bc3ea51},
+    {"init __init__()", bw_DataTypeToEnum_tstring_init_cfeb40d8},
+    {"def v() -> DataType", bw_DataTypeToEnum_tstring_v_4f4879e4},
+    {"def ref() -> DataType", bw_DataTypeToEnum_tstring_ref_6ed15fb2},
+    {"constant value() -> DataType | field", bw_DataTypeToEnum_tstring_constant_value_b94c3d21},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_DataTypeToEnum_tstring_assign_c5dfc09c},
+    {},
+};
+
+// class tensorflow::DataTypeToEnum<unsigned char>
+static void bw_DataTypeToEnum_unsigned_char_type_1b69010d(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::DataTypeToEnum<unsigned char>)); bw[0].n = sizeof(tensorflow::DataTypeToEnum<unsigned char>); }
+static void bw_DataTypeToEnum_unsigned_char_destroy_d62147fd(void* bw) { delete static_cast<tensorflow::DataTypeToEnum<unsigned char>*>(bw); }
+static void bw_DataTypeToEnum_unsigned_char_copy_dc6c3852(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<unsigned char>(*static_cast<tensorflow::DataTypeToEnum<unsigned char> const*>(bw[1].p)); }
+static void bw_DataTypeToEnum_unsigned_char_init_d6b4f472(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<unsigned char>(); }
+static void bw_DataTypeToEnum_unsigned_char_v_c1838fd3(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<unsigned char>::v)()); }
+static void bw_DataTypeToEnum_unsigned_char_ref_5f404270(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<unsigned char>::ref)()); }
+static void bw_DataTypeToEnum_unsigned_char_constant_value_35148103(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::DataTypeToEnum<unsigned char>::value); }
+static void bw_DataTypeToEnum_unsigned_char_assign_cd374df9(bwrt::Slot* bw) { ((*static_cast<tensorflow::DataTypeToEnum<unsigned char>*>(bw[1].p)) = (*static_cast<tensorflow::DataTypeToEnum<unsigned char> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_DataTypeToEnum_unsigned_char_table_14c2aa0c[] = {
+    {"class DataTypeToEnum_unsigned_char | trivial pointerapi"},
+    {"@type", bw_DataTypeToEnum_unsigned_char_type_1b69010d},
+    {"@destroy", bw_DataTypeToEnum_unsigned_char_destroy_d62147fd},
+    {"@copy", bw_DataTypeToEnum_unsigned_char_copy_dc6c3852},
+    {"init __init__()", bw_DataTypeToEnum_unsigned_char_init_d6b4f472},
+    {"def v() -> DataType", bw_DataTypeToEnum_unsigned_char_v_c1838fd3},
+    {"def ref() -> DataType", bw_DataTypeToEnum_unsigned_char_ref_5f404270},
+    {"constant value() -> DataType | field", bw_DataTypeToEnum_unsigned_char_constant_value_35148103},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_DataTypeToEnum_unsigned_char_assign_cd374df9},
+    {},
+};
+
+// class tensorflow::DataTypeToEnum<unsigned int>
+static void bw_DataTypeToEnum_unsigned_int_type_c26fab41(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::DataTypeToEnum<unsigned int>)); bw[0].n = sizeof(tensorflow::DataTypeToEnum<unsigned int>); }
+static void bw_DataTypeToEnum_unsigned_int_destroy_331f5bbe(void* bw) { delete static_cast<tensorflow::DataTypeToEnum<unsigned int>*>(bw); }
+static void bw_DataTypeToEnum_unsigned_int_copy_056a921e(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<unsigned int>(*static_cast<tensorflow::DataTypeToEnum<unsigned int> const*>(bw[1].p)); }
+static void bw_DataTypeToEnum_unsigned_int_init_5defa3bd(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<unsigned int>(); }
+static void bw_DataTypeToEnum_unsigned_int_v_1090b9bb(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<unsigned int>::v)()); }
+static void bw_DataTypeToEnum_unsigned_int_ref_047babb1(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<unsigned int>::ref)()); }
+static void bw_DataTypeToEnum_unsigned_int_constant_value_9bafccdf(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::DataTypeToEnum<unsigned int>::value); }
+static void bw_DataTypeToEnum_unsigned_int_assign_a3f9e735(bwrt::Slot* bw) { ((*static_cast<tensorflow::DataTypeToEnum<unsigned int>*>(bw[1].p)) = (*static_cast<tensorflow::DataTypeToEnum<unsigned int> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_DataTypeToEnum_unsigned_int_table_5df44bc5[] = {
+    {"class DataTypeToEnum_unsigned_int | trivial pointerapi"},
+    {"@type", bw_DataTypeToEnum_unsigned_int_type_c26fab41},
+    {"@destroy", bw_DataTypeToEnum_unsigned_int_destroy_331f5bbe},
+    {"@copy", bw_DataTypeToEnum_unsigned_int_copy_056a921e},
+    {"init __init__()", bw_DataTypeToEnum_unsigned_int_init_5defa3bd},
+    {"def v() -> DataType", bw_DataTypeToEnum_unsigned_int_v_1090b9bb},
+    {"def ref() -> DataType", bw_DataTypeToEnum_unsigned_int_ref_047babb1},
+    {"constant value() -> DataType | field", bw_DataTypeToEnum_unsigned_int_constant_value_9bafccdf},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_DataTypeToEnum_unsigned_int_assign_a3f9e735},
+    {},
+};
+
+// class tensorflow::DataTypeToEnum<unsigned long>
+static void bw_DataTypeToEnum_unsigned_long_type_9dbb445b(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::DataTypeToEnum<unsigned long>)); bw[0].n = sizeof(tensorflow::DataTypeToEnum<unsigned long>); }
+static void bw_DataTypeToEnum_unsigned_long_destroy_f5006d0e(void* bw) { delete static_cast<tensorflow::DataTypeToEnum<unsigned long>*>(bw); }
+static void bw_DataTypeToEnum_unsigned_long_copy_5abe7d04(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<unsigned long>(*static_cast<tensorflow::DataTypeToEnum<unsigned long> const*>(bw[1].p)); }
+static void bw_DataTypeToEnum_unsigned_long_init_bdc3ad83(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<unsigned long>(); }
+static void bw_DataTypeToEnum_unsigned_long_v_5ec9dcd4(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<unsigned long>::v)()); }
+static void bw_DataTypeToEnum_unsigned_long_ref_0c6a506d(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<unsigned long>::ref)()); }
+static void bw_DataTypeToEnum_unsigned_long_constant_value_9b74d2c2(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::DataTypeToEnum<unsigned long>::value); }
+static void bw_DataTypeToEnum_unsigned_long_assign_7244c5d9(bwrt::Slot* bw) { ((*static_cast<tensorflow::DataTypeToEnum<unsigned long>*>(bw[1].p)) = (*static_cast<tensorflow::DataTypeToEnum<unsigned long> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_DataTypeToEnum_unsigned_long_table_3aaf40d3[] = {
+    {"class DataTypeToEnum_unsigned_long | trivial pointerapi"},
+    {"@type", bw_DataTypeToEnum_unsigned_long_type_9dbb445b},
+    {"@destroy", bw_DataTypeToEnum_unsigned_long_destroy_f5006d0e},
+    {"@copy", bw_DataTypeToEnum_unsigned_long_copy_5abe7d04},
+    {"init __init__()", bw_DataTypeToEnum_unsigned_long_init_bdc3ad83},
+    {"def v() -> DataType", bw_DataTypeToEnum_unsigned_long_v_5ec9dcd4},
+    {"def ref() -> DataType", bw_DataTypeToEnum_unsigned_long_ref_0c6a506d},
+    {"constant value() -> DataType | field", bw_DataTypeToEnum_unsigned_long_constant_value_9b74d2c2},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_DataTypeToEnum_unsigned_long_assign_7244c5d9},
+    {},
+};
+
+// class tensorflow::DataTypeToEnum<unsigned long long>
+static void bw_DataTypeToEnum_unsigned_long_long_type_52b04175(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::DataTypeToEnum<unsigned long long>)); bw[0].n = sizeof(tensorflow::DataTypeToEnum<unsigned long long>); }
+static void bw_DataTypeToEnum_unsigned_long_long_destroy_4db4d044(void* bw) { delete static_cast<tensorflow::DataTypeToEnum<unsigned long long>*>(bw); }
+static void bw_DataTypeToEnum_unsigned_long_long_copy_95b5782a(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<unsigned long long>(*static_cast<tensorflow::DataTypeToEnum<unsigned long long> const*>(bw[1].p)); }
+static void bw_DataTypeToEnum_unsigned_long_long_init_f6dc6568(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<unsigned long long>(); }
+static void bw_DataTypeToEnum_unsigned_long_long_v_a9fdae9a(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<unsigned long long>::v)()); }
+static void bw_DataTypeToEnum_unsigned_long_long_ref_7df4bcc0(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<unsigned long long>::ref)()); }
+static void bw_DataTypeToEnum_unsigned_long_long_constant_value_af776dbb(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::DataTypeToEnum<unsigned long long>::value); }
+static void bw_DataTypeToEnum_unsigned_long_long_assign_4c01814f(bwrt::Slot* bw) { ((*static_cast<tensorflow::DataTypeToEnum<unsigned long long>*>(bw[1].p)) = (*static_cast<tensorflow::DataTypeToEnum<unsigned long long> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_DataTypeToEnum_unsigned_long_long_table_7d9953ae[] = {
+    {"class DataTypeToEnum_unsigned_long_long | trivial pointerapi"},
+    {"@type", bw_DataTypeToEnum_unsigned_long_long_type_52b04175},
+    {"@destroy", bw_DataTypeToEnum_unsigned_long_long_destroy_4db4d044},
+    {"@copy", bw_DataTypeToEnum_unsigned_long_long_copy_95b5782a},
+    {"init __init__()", bw_DataTypeToEnum_unsigned_long_long_init_f6dc6568},
+    {"def v() -> DataType", bw_DataTypeToEnum_unsigned_long_long_v_a9fdae9a},
+    {"def ref() -> DataType", bw_DataTypeToEnum_unsigned_long_long_ref_7df4bcc0},
+    {"constant value() -> DataType | field", bw_DataTypeToEnum_unsigned_long_long_constant_value_af776dbb},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_DataTypeToEnum_unsigned_long_long_assign_4c01814f},
+    {},
+};
+
+// class tensorflow::DataTypeToEnum<unsigned short>
+static void bw_DataTypeToEnum_unsigned_short_type_d482cc0a(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::DataTypeToEnum<unsigned short>)); bw[0].n = sizeof(tensorflow::DataTypeToEnum<unsigned short>); }
+static void bw_DataTypeToEnum_unsigned_short_destroy_412c4c6b(void* bw) { delete static_cast<tensorflow::DataTypeToEnum<unsigned short>*>(bw); }
+static void bw_DataTypeToEnum_unsigned_short_copy_1387f555(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<unsigned short>(*static_cast<tensorflow::DataTypeToEnum<unsigned short> const*>(bw[1].p)); }
+static void bw_DataTypeToEnum_unsigned_short_init_bea5c853(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeToEnum<unsigned short>(); }
+static void bw_DataTypeToEnum_unsigned_short_v_ba990053(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<unsigned short>::v)()); }
+static void bw_DataTypeToEnum_unsigned_short_ref_dfc51b1e(bwrt::Slot* bw) { bw[0].i = static_cast<long long>((tensorflow::DataTypeToEnum<unsigned short>::ref)()); }
+static void bw_DataTypeToEnum_unsigned_short_constant_value_b34070a6(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::DataTypeToEnum<unsigned short>::value); }
+static void bw_DataTypeToEnum_unsigned_short_assign_1b7955b5(bwrt::Slot* bw) { ((*static_cast<tensorflow::DataTypeToEnum<unsigned short>*>(bw[1].p)) = (*static_cast<tensorflow::DataTypeToEnum<unsigned short> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_DataTypeToEnum_unsigned_short_table_020bd0c7[] = {
+    {"class DataTypeToEnum_unsigned_short | trivial pointerapi"},
+    {"@type", bw_DataTypeToEnum_unsigned_short_type_d482cc0a},
+    {"@destroy", bw_DataTypeToEnum_unsigned_short_destroy_412c4c6b},
+    {"@copy", bw_DataTypeToEnum_unsigned_short_copy_1387f555},
+    {"init __init__()", bw_DataTypeToEnum_unsigned_short_init_bea5c853},
+    {"def v() -> DataType", bw_DataTypeToEnum_unsigned_short_v_ba990053},
+    {"def ref() -> DataType", bw_DataTypeToEnum_unsigned_short_ref_dfc51b1e},
+    {"constant value() -> DataType | field", bw_DataTypeToEnum_unsigned_short_constant_value_b34070a6},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_DataTypeToEnum_unsigned_short_assign_1b7955b5},
+    {},
+};
+
+// class tsl::DeviceNameUtils
+static void bw_DeviceNameUtils_type_75698941(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tsl::DeviceNameUtils)); bw[0].n = sizeof(tsl::DeviceNameUtils); }
+static void bw_DeviceNameUtils_destroy_6d649093(void* bw) { delete static_cast<tsl::DeviceNameUtils*>(bw); }
+static void bw_DeviceNameUtils_copy_b26cb01e(bwrt::Slot* bw) { bw[0].p = new tsl::DeviceNameUtils(*static_cast<tsl::DeviceNameUtils const*>(bw[1].p)); }
+static void bw_DeviceNameUtils_init_6f05167a(bwrt::Slot* bw) { bw[0].p = new tsl::DeviceNameUtils(); }
+static void bw_DeviceNameUtils_FullName_54b90941(bwrt::Slot* bw) { new (bw[0].p) std::string((tsl::DeviceNameUtils::FullName)(*static_cast<std::string const*>(bw[1].p), static_cast<int>(bw[2].i), static_cast<int>(bw[3].i), *static_cast<std::string const*>(bw[4].p), static_cast<int>(bw[5].i))); }
+static void bw_DeviceNameUtils_ParseFullOrLocalName_c3ea7504(bwrt::Slot* bw) { bw[0].i = (tsl::DeviceNameUtils::ParseFullOrLocalName)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), static_cast<tsl::DeviceNameUtils::ParsedName*>(bw[2].p)); }
+static void bw_DeviceNameUtils_ParseFullName_f6d99f25(bwrt::Slot* bw) { bw[0].i = (tsl::DeviceNameUtils::ParseFullName)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), static_cast<tsl::DeviceNameUtils::ParsedName*>(bw[2].p)); }
+static void bw_DeviceNameUtils_CanonicalizeDeviceName_947090fc(bwrt::Slot* bw) { auto&& result = (tsl::DeviceNameUtils::CanonicalizeDeviceName)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), static_cast<std::string*>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_DeviceNameUtils_HasSomeDetails_6b1f43fc(bwrt::Slot* bw) { bw[0].i = (tsl::DeviceNameUtils::HasSomeDetails)(*static_cast<tsl::DeviceNameUtils::ParsedName const*>(bw[1].p)); }
+static void bw_DeviceNameUtils_IsSpecification_04f80bd7(bwrt::Slot* bw) { bw[0].i = (tsl::DeviceNameUtils::IsSpecification)(*static_cast<tsl::DeviceNameUtils::ParsedName const*>(bw[1].p), *static_cast<tsl::DeviceNameUtils::ParsedName const*>(bw[2].p)); }
+static void bw_DeviceNameUtils_EnsureSpecification_0c9b1667(bwrt::Slot* bw) { (tsl::DeviceNameUtils::EnsureSpecification)(static_cast<tsl::DeviceNameUtils::ParsedName*>(bw[1].p), *static_cast<tsl::DeviceNameUtils::ParsedName const*>(bw[2].p)); }
+static void bw_DeviceNameUtils_IsCompleteSpecification_993588ab(bwrt::Slot* bw) { bw[0].i = (tsl::DeviceNameUtils::IsCompleteSpecification)(*static_cast<tsl::DeviceNameUtils::ParsedName const*>(bw[1].p), *static_cast<tsl::DeviceNameUtils::ParsedName const*>(bw[2].p)); }
+static void bw_DeviceNameUtils_AreCompatibleDevNames_819e6840(bwrt::Slot* bw) { bw[0].i = (tsl::DeviceNameUtils::AreCompatibleDevNames)(*static_cast<tsl::DeviceNameUtils::ParsedName const*>(bw[1].p), *static_cast<tsl::DeviceNameUtils::ParsedName const*>(bw[2].p)); }
+static void bw_DeviceNameUtils_MergeDevNames_5f616f51(bwrt::Slot* bw) { auto&& result = (tsl::DeviceNameUtils::MergeDevNames)(static_cast<tsl::DeviceNameUtils::ParsedName*>(bw[1].p), *static_cast<tsl::DeviceNameUtils::ParsedName const*>(bw[2].p), static_cast<bool>(bw[3].i)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_DeviceNameUtils_MergeDevNames_c6307ced(bwrt::Slot* bw) { auto&& result = (tsl::DeviceNameUtils::MergeDevNames)(static_cast<tsl::DeviceNameUtils::ParsedName*>(bw[1].p), *static_cast<tsl::DeviceNameUtils::ParsedName const*>(bw[2].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_DeviceNameUtils_MergeOverrideDevNames_ef694a5d(bwrt::Slot* bw) { auto&& result = (tsl::DeviceNameUtils::MergeOverrideDevNames)(static_cast<tsl::DeviceNameUtils::ParsedName*>(bw[1].p), *static_cast<tsl::DeviceNameUtils::ParsedName const*>(bw[2].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_DeviceNameUtils_MergeUnsetDevNames_2814f068(bwrt::Slot* bw) { (tsl::DeviceNameUtils::MergeUnsetDevNames)(static_cast<tsl::DeviceNameUtils::ParsedName*>(bw[1].p), *static_cast<tsl::DeviceNameUtils::ParsedName const*>(bw[2].p)); }
+static void bw_DeviceNameUtils_IsSameAddressSpace_ffdbedce(bwrt::Slot* bw) { bw[0].i = (tsl::DeviceNameUtils::IsSameAddressSpace)(*static_cast<tsl::DeviceNameUtils::ParsedName const*>(bw[1].p), *static_cast<tsl::DeviceNameUtils::ParsedName const*>(bw[2].p)); }
+static void bw_DeviceNameUtils_IsSameAddressSpace_863e8a95(bwrt::Slot* bw) { bw[0].i = (tsl::DeviceNameUtils::IsSameAddressSpace)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), std::string_view(static_cast<const char*>(bw[2].p), bw[2].n)); }
+static void bw_DeviceNameUtils_IsDifferentAddressSpace_55cc8603(bwrt::Slot* bw) { bw[0].i = (tsl::DeviceNameUtils::IsDifferentAddressSpace)(*static_cast<tsl::DeviceNameUtils::ParsedName const*>(bw[1].p), *static_cast<tsl::DeviceNameUtils::ParsedName const*>(bw[2].p)); }
+static void bw_DeviceNameUtils_AddressSpace_97051664(bwrt::Slot* bw) { bw[0].p = new tsl::DeviceNameUtils::ParsedName((tsl::DeviceNameUtils::AddressSpace)(*static_cast<tsl::DeviceNameUtils::ParsedName const*>(bw[1].p))); }
+static void bw_DeviceNameUtils_LocalName_583bb036(bwrt::Slot* bw) { new (bw[0].p) std::string((tsl::DeviceNameUtils::LocalName)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), static_cast<int>(bw[2].i))); }
+static void bw_DeviceNameUtils_LocalName_4325d76c(bwrt::Slot* bw) { new (bw[0].p) std::string((tsl::DeviceNameUtils::LocalName)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_DeviceNameUtils_ParseLocalName_d5b7b7c9(bwrt::Slot* bw) { bw[0].i = (tsl::DeviceNameUtils::ParseLocalName)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), static_cast<tsl::DeviceNameUtils::ParsedName*>(bw[2].p)); }
+static void bw_DeviceNameUtils_SplitDeviceName_0fe3f109(bwrt::Slot* bw) { bw[0].i = (tsl::DeviceNameUtils::SplitDeviceName)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), static_cast<std::string*>(bw[2].p), static_cast<std::string*>(bw[3].p)); }
+static void bw_DeviceNameUtils_GetTaskName_f698fe6a(bwrt::Slot* bw) { bw[0].i = (tsl::DeviceNameUtils::GetTaskName)(*static_cast<tsl::DeviceNameUtils::ParsedName const*>(bw[1].p), static_cast<std::string*>(bw[2].p)); }
+static void bw_DeviceNameUtils_ParsedNameToString_8d2f7579(bwrt::Slot* bw) { new (bw[0].p) std::string((tsl::DeviceNameUtils::ParsedNameToString)(*static_cast<tsl::DeviceNameUtils::ParsedName const*>(bw[1].p))); }
+static void bw_DeviceNameUtils_GetNamesForDeviceMappings_bd157e9a(bwrt::Slot* bw) { bw[0].p = new std::vector<std::string>((tsl::DeviceNameUtils::GetNamesForDeviceMappings)(*static_cast<tsl::DeviceNameUtils::ParsedName const*>(bw[1].p))); }
+static void bw_DeviceNameUtils_GetLocalNamesForDeviceMappings_a27d85f5(bwrt::Slot* bw) { bw[0].p = new std::vector<std::string>((tsl::DeviceNameUtils::GetLocalNamesForDeviceMappings)(*static_cast<tsl::DeviceNameUtils::ParsedName const*>(bw[1].p))); }
+static void bw_DeviceNameUtils_DeviceNameToCpuDeviceName_cc3f69ca(bwrt::Slot* bw) { auto&& result = (tsl::DeviceNameUtils::DeviceNameToCpuDeviceName)(*static_cast<std::string const*>(bw[1].p), static_cast<std::string*>(bw[2].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_DeviceNameUtils_CompareFullNames_9a787549(bwrt::Slot* bw) { bw[0].i = (tsl::DeviceNameUtils::CompareFullNames)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), std::string_view(static_cast<const char*>(bw[2].p), bw[2].n)); }
+static void bw_DeviceNameUtils_assign_0e1c8a02(bwrt::Slot* bw) { ((*static_cast<tsl::DeviceNameUtils*>(bw[1].p)) = (*static_cast<tsl::DeviceNameUtils const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_DeviceNameUtils_table_8a48235e[] = {
+    {"class DeviceNameUtils | trivial pointerapi"},
+    {"@type", bw_DeviceNameUtils_type_75698941},
+    {"@destroy", bw_DeviceNameUtils_destroy_6d649093},
+    {"@copy", bw_DeviceNameUtils_copy_b26cb01e},
+    {"init __init__()", bw_DeviceNameUtils_init_6f05167a},
+    {"def FullName(job: string ref const, replica: i32, task: i32, type: string ref const, id: i32) -> string", bw_DeviceNameUtils_FullName_54b90941},
+    {"def ParseFullOrLocalName(fullname: strview, parsed: DeviceNameUtils.ParsedName ptr nonnull) -> bool", bw_DeviceNameUtils_ParseFullOrLocalName_c3ea7504},
+    {"def ParseFullName(fullname: strview, parsed: DeviceNameUtils.ParsedName ptr nonnull) -> bool", bw_DeviceNameUtils_ParseFullName_f6d99f25},
+    {"def CanonicalizeDeviceName(fullname: strview, basename: strview, canonical_name: string out)", bw_DeviceNameUtils_CanonicalizeDeviceName_947090fc},
+    {"def HasSomeDetails(name: DeviceNameUtils.ParsedName ref const) -> bool", bw_DeviceNameUtils_HasSomeDetails_6b1f43fc},
+    {"def IsSpecification(less_specific: DeviceNameUtils.ParsedName ref const, more_specific: DeviceNameUtils.ParsedName ref const) -> bool", bw_DeviceNameUtils_IsSpecification_04f80bd7},
+    {"def EnsureSpecification(more_specific: DeviceNameUtils.ParsedName ptr nonnull, less_specific: DeviceNameUtils.ParsedName ref const)", bw_DeviceNameUtils_EnsureSpecification_0c9b1667},
+    {"def IsCompleteSpecification(pattern: DeviceNameUtils.ParsedName ref const, name: DeviceNameUtils.ParsedName ref const) -> bool", bw_DeviceNameUtils_IsCompleteSpecification_993588ab},
+    {"def AreCompatibleDevNames(a: DeviceNameUtils.ParsedName ref const, b: DeviceNameUtils.ParsedName ref const) -> bool", bw_DeviceNameUtils_AreCompatibleDevNames_819e6840},
+    {"def MergeDevNames(target: DeviceNameUtils.ParsedName ptr nonnull, other: DeviceNameUtils.ParsedName ref const, allow_soft_placement: bool)", bw_DeviceNameUtils_MergeDevNames_5f616f51},
+    {"def MergeDevNames(target: DeviceNameUtils.ParsedName ptr nonnull, other: DeviceNameUtils.ParsedName ref const)", bw_DeviceNameUtils_MergeDevNames_c6307ced},
+    {"def MergeOverrideDevNames(target: DeviceNameUtils.ParsedName ptr nonnull, other: DeviceNameUtils.ParsedName ref const)", bw_DeviceNameUtils_MergeOverrideDevNames_ef694a5d},
+    {"def MergeUnsetDevNames(target: DeviceNameUtils.ParsedName ptr nonnull, other: DeviceNameUtils.ParsedName ref const)", bw_DeviceNameUtils_MergeUnsetDevNames_2814f068},
+    {"def IsSameAddressSpace(src: DeviceNameUtils.ParsedName ref const, dst: DeviceNameUtils.ParsedName ref const) -> bool", bw_DeviceNameUtils_IsSameAddressSpace_ffdbedce},
+    {"def IsSameAddressSpace(src: strview, dst: strview) -> bool", bw_DeviceNameUtils_IsSameAddressSpace_863e8a95},
+    {"def IsDifferentAddressSpace(a: DeviceNameUtils.ParsedName ref const, b: DeviceNameUtils.ParsedName ref const) -> bool", bw_DeviceNameUtils_IsDifferentAddressSpace_55cc8603},
+    {"def AddressSpace(name: DeviceNameUtils.ParsedName ref const) -> DeviceNameUtils.ParsedName", bw_DeviceNameUtils_AddressSpace_97051664},
+    {"def LocalName(type: strview, id: i32) -> string", bw_DeviceNameUtils_LocalName_583bb036},
+    {"def LocalName(fullname: strview) -> string", bw_DeviceNameUtils_LocalName_4325d76c},
+    {"def ParseLocalName(name: strview, parsed: DeviceNameUtils.ParsedName ptr nonnull) -> bool", bw_DeviceNameUtils_ParseLocalName_d5b7b7c9},
+    {"def SplitDeviceName(name: strview, task: string out, device: string out) -> bool", bw_DeviceNameUtils_SplitDeviceName_0fe3f109},
+    {"def GetTaskName(pn: DeviceNameUtils.ParsedName ref const, task: string out) -> bool", bw_DeviceNameUtils_GetTaskName_f698fe6a},
+    {"def ParsedNameToString(pn: DeviceNameUtils.ParsedName ref const) -> string", bw_DeviceNameUtils_ParsedNameToString_8d2f7579},
+    {"def GetNamesForDeviceMappings(pn: DeviceNameUtils.ParsedName ref const) -> vector<string>", bw_DeviceNameUtils_GetNamesForDeviceMappings_bd157e9a},
+    {"def GetLocalNamesForDeviceMappings(pn: DeviceNameUtils.ParsedName ref const) -> vector<string>", bw_DeviceNameUtils_GetLocalNamesForDeviceMappings_a27d85f5},
+    {"def DeviceNameToCpuDeviceName(device_name: string ref const, host_device_name: string out)", bw_DeviceNameUtils_DeviceNameToCpuDeviceName_cc3f69ca},
+    {"def CompareFullNames(a: strview, b: strview) -> bool", bw_DeviceNameUtils_CompareFullNames_9a787549},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_DeviceNameUtils_assign_0e1c8a02},
+    {},
+};
+
+// class tsl::DeviceNameUtils::ParsedName
+static void bw_DeviceNameUtils_ParsedName_type_43eab2d5(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tsl::DeviceNameUtils::ParsedName)); bw[0].n = sizeof(tsl::DeviceNameUtils::ParsedName); }
+static void bw_DeviceNameUtils_ParsedName_destroy_e268cda6(void* bw) { delete static_cast<tsl::DeviceNameUtils::ParsedName*>(bw); }
+static void bw_DeviceNameUtils_ParsedName_copy_84ef8b8a(bwrt::Slot* bw) { bw[0].p = new tsl::DeviceNameUtils::ParsedName(*static_cast<tsl::DeviceNameUtils::ParsedName const*>(bw[1].p)); }
+static constexpr bwrt::Entry bw_DeviceNameUtils_ParsedName_table_a3e6674b[] = {
+    {"class DeviceNameUtils.ParsedName | private pointerapi"},
+    {"@type", bw_DeviceNameUtils_ParsedName_type_43eab2d5},
+    {"@destroy", bw_DeviceNameUtils_ParsedName_destroy_e268cda6},
+    {"@copy", bw_DeviceNameUtils_ParsedName_copy_84ef8b8a},
+    {},
+};
+
+// class tensorflow::DeviceName<Eigen::ThreadPoolDevice>
+static void bw_DeviceName_ThreadPoolDevice_type_1425c0a4(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::DeviceName<Eigen::ThreadPoolDevice>)); bw[0].n = sizeof(tensorflow::DeviceName<Eigen::ThreadPoolDevice>); }
+static void bw_DeviceName_ThreadPoolDevice_destroy_e6d96608(void* bw) { delete static_cast<tensorflow::DeviceName<Eigen::ThreadPoolDevice>*>(bw); }
+static void bw_DeviceName_ThreadPoolDevice_copy_d320f9fb(bwrt::Slot* bw) { bw[0].p = new tensorflow::DeviceName<Eigen::ThreadPoolDevice>(*static_cast<tensorflow::DeviceName<Eigen::ThreadPoolDevice> const*>(bw[1].p)); }
+static void bw_DeviceName_ThreadPoolDevice_init_ddc1cd22(bwrt::Slot* bw) { bw[0].p = new tensorflow::DeviceName<Eigen::ThreadPoolDevice>(); }
+static void bw_DeviceName_ThreadPoolDevice_constant_value_5a644237(bwrt::Slot* bw) { bw[0].p = bwrt::address(::tensorflow::DeviceName<Eigen::ThreadPoolDevice>::value); }
+static void bw_DeviceName_ThreadPoolDevice_assign_cbfeb5ee(bwrt::Slot* bw) { ((*static_cast<tensorflow::DeviceName<Eigen::ThreadPoolDevice>*>(bw[1].p)) = (*static_cast<tensorflow::DeviceName<Eigen::ThreadPoolDevice> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_DeviceName_ThreadPoolDevice_table_4e0b921e[] = {
+    {"class DeviceName_ThreadPoolDevice | trivial pointerapi"},
+    {"@type", bw_DeviceName_ThreadPoolDevice_type_1425c0a4},
+    {"@destroy", bw_DeviceName_ThreadPoolDevice_destroy_e6d96608},
+    {"@copy", bw_DeviceName_ThreadPoolDevice_copy_d320f9fb},
+    {"init __init__()", bw_DeviceName_ThreadPoolDevice_init_ddc1cd22},
+    {"constant value() -> string ref const | field", bw_DeviceName_ThreadPoolDevice_constant_value_5a644237},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_DeviceName_ThreadPoolDevice_assign_cbfeb5ee},
+    {},
+};
+
+// class tensorflow::DeviceSet
+static void bw_DeviceSet_type_c2932679(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::DeviceSet)); bw[0].n = sizeof(tensorflow::DeviceSet); }
+static void bw_DeviceSet_destroy_5ef00342(void* bw) { delete static_cast<tensorflow::DeviceSet*>(bw); }
+static constexpr bwrt::Entry bw_DeviceSet_table_a10b9568[] = {
+    {"class DeviceSet | private points pointerapi"},
+    {"@type", bw_DeviceSet_type_c2932679},
+    {"@destroy", bw_DeviceSet_destroy_5ef00342},
     {},
 };
 
@@ -816,6 +1913,670 @@ static constexpr bwrt::Entry bw_InMemoryRunStepResponse_table_08d36bb3[] = {
     {"method status_code(self: Self ref const) -> absl.StatusCode | virtual", bw_InMemoryRunStepResponse_status_code_e8055d97},
     {"method set_status(self: Self ref, status: absl.Status ref const) | virtual", bw_InMemoryRunStepResponse_set_status_876c40d5},
     {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_InMemoryRunStepResponse_assign_ec5fb9b6},
+    {},
+};
+
+// class tensorflow::IsValidDataType<Eigen::QInt16>
+static void bw_IsValidDataType_QInt16_type_2c753077(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::IsValidDataType<Eigen::QInt16>)); bw[0].n = sizeof(tensorflow::IsValidDataType<Eigen::QInt16>); }
+static void bw_IsValidDataType_QInt16_destroy_db32e35e(void* bw) { delete static_cast<tensorflow::IsValidDataType<Eigen::QInt16>*>(bw); }
+static void bw_IsValidDataType_QInt16_copy_eb700928(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<Eigen::QInt16>(*static_cast<tensorflow::IsValidDataType<Eigen::QInt16> const*>(bw[1].p)); }
+static void bw_IsValidDataType_QInt16_init_3f59b340(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<Eigen::QInt16>(); }
+static void bw_IsValidDataType_QInt16_constant_value_6aee10c2(bwrt::Slot* bw) { bw[0].i = ::tensorflow::IsValidDataType<Eigen::QInt16>::value; }
+static void bw_IsValidDataType_QInt16_assign_2e550451(bwrt::Slot* bw) { ((*static_cast<tensorflow::IsValidDataType<Eigen::QInt16>*>(bw[1].p)) = (*static_cast<tensorflow::IsValidDataType<Eigen::QInt16> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_IsValidDataType_QInt16_table_cec0fe0d[] = {
+    {"class IsValidDataType_QInt16 | trivial pointerapi"},
+    {"@type", bw_IsValidDataType_QInt16_type_2c753077},
+    {"@destroy", bw_IsValidDataType_QInt16_destroy_db32e35e},
+    {"@copy", bw_IsValidDataType_QInt16_copy_eb700928},
+    {"init __init__()", bw_IsValidDataType_QInt16_init_3f59b340},
+    {"constant value() -> bool | field", bw_IsValidDataType_QInt16_constant_value_6aee10c2},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_IsValidDataType_QInt16_assign_2e550451},
+    {},
+};
+
+// class tensorflow::IsValidDataType<Eigen::QInt32>
+static void bw_IsValidDataType_QInt32_type_7097dd6a(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::IsValidDataType<Eigen::QInt32>)); bw[0].n = sizeof(tensorflow::IsValidDataType<Eigen::QInt32>); }
+static void bw_IsValidDataType_QInt32_destroy_adeeaf12(void* bw) { delete static_cast<tensorflow::IsValidDataType<Eigen::QInt32>*>(bw); }
+static void bw_IsValidDataType_QInt32_copy_b792e435(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<Eigen::QInt32>(*static_cast<tensorflow::IsValidDataType<Eigen::QInt32> const*>(bw[1].p)); }
+static void bw_IsValidDataType_QInt32_init_9298249a(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<Eigen::QInt32>(); }
+static void bw_IsValidDataType_QInt32_constant_value_0ed2ed3f(bwrt::Slot* bw) { bw[0].i = ::tensorflow::IsValidDataType<Eigen::QInt32>::value; }
+static void bw_IsValidDataType_QInt32_assign_9f0b91e0(bwrt::Slot* bw) { ((*static_cast<tensorflow::IsValidDataType<Eigen::QInt32>*>(bw[1].p)) = (*static_cast<tensorflow::IsValidDataType<Eigen::QInt32> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_IsValidDataType_QInt32_table_417ebf96[] = {
+    {"class IsValidDataType_QInt32 | trivial pointerapi"},
+    {"@type", bw_IsValidDataType_QInt32_type_7097dd6a},
+    {"@destroy", bw_IsValidDataType_QInt32_destroy_adeeaf12},
+    {"@copy", bw_IsValidDataType_QInt32_copy_b792e435},
+    {"init __init__()", bw_IsValidDataType_QInt32_init_9298249a},
+    {"constant value() -> bool | field", bw_IsValidDataType_QInt32_constant_value_0ed2ed3f},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_IsValidDataType_QInt32_assign_9f0b91e0},
+    {},
+};
+
+// class tensorflow::IsValidDataType<Eigen::QInt8>
+static void bw_IsValidDataType_QInt8_type_e0ba13ba(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::IsValidDataType<Eigen::QInt8>)); bw[0].n = sizeof(tensorflow::IsValidDataType<Eigen::QInt8>); }
+static void bw_IsValidDataType_QInt8_destroy_46be2a94(void* bw) { delete static_cast<tensorflow::IsValidDataType<Eigen::QInt8>*>(bw); }
+static void bw_IsValidDataType_QInt8_copy_27bf2ae5(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<Eigen::QInt8>(*static_cast<tensorflow::IsValidDataType<Eigen::QInt8> const*>(bw[1].p)); }
+static void bw_IsValidDataType_QInt8_init_04168198(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<Eigen::QInt8>(); }
+static void bw_IsValidDataType_QInt8_constant_value_7322f208(bwrt::Slot* bw) { bw[0].i = ::tensorflow::IsValidDataType<Eigen::QInt8>::value; }
+static void bw_IsValidDataType_QInt8_assign_54ca3a4b(bwrt::Slot* bw) { ((*static_cast<tensorflow::IsValidDataType<Eigen::QInt8>*>(bw[1].p)) = (*static_cast<tensorflow::IsValidDataType<Eigen::QInt8> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_IsValidDataType_QInt8_table_408e7612[] = {
+    {"class IsValidDataType_QInt8 | trivial pointerapi"},
+    {"@type", bw_IsValidDataType_QInt8_type_e0ba13ba},
+    {"@destroy", bw_IsValidDataType_QInt8_destroy_46be2a94},
+    {"@copy", bw_IsValidDataType_QInt8_copy_27bf2ae5},
+    {"init __init__()", bw_IsValidDataType_QInt8_init_04168198},
+    {"constant value() -> bool | field", bw_IsValidDataType_QInt8_constant_value_7322f208},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_IsValidDataType_QInt8_assign_54ca3a4b},
+    {},
+};
+
+// class tensorflow::IsValidDataType<Eigen::QUInt16>
+static void bw_IsValidDataType_QUInt16_type_66bb8ada(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::IsValidDataType<Eigen::QUInt16>)); bw[0].n = sizeof(tensorflow::IsValidDataType<Eigen::QUInt16>); }
+static void bw_IsValidDataType_QUInt16_destroy_cf5860f8(void* bw) { delete static_cast<tensorflow::IsValidDataType<Eigen::QUInt16>*>(bw); }
+static void bw_IsValidDataType_QUInt16_copy_a1beb385(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<Eigen::QUInt16>(*static_cast<tensorflow::IsValidDataType<Eigen::QUInt16> const*>(bw[1].p)); }
+static void bw_IsValidDataType_QUInt16_init_e76fd443(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<Eigen::QUInt16>(); }
+static void bw_IsValidDataType_QUInt16_constant_value_2cf590de(bwrt::Slot* bw) { bw[0].i = ::tensorflow::IsValidDataType<Eigen::QUInt16>::value; }
+static void bw_IsValidDataType_QUInt16_assign_e3c72939(bwrt::Slot* bw) { ((*static_cast<tensorflow::IsValidDataType<Eigen::QUInt16>*>(bw[1].p)) = (*static_cast<tensorflow::IsValidDataType<Eigen::QUInt16> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_IsValidDataType_QUInt16_table_3c3ce4c3[] = {
+    {"class IsValidDataType_QUInt16 | trivial pointerapi"},
+    {"@type", bw_IsValidDataType_QUInt16_type_66bb8ada},
+    {"@destroy", bw_IsValidDataType_QUInt16_destroy_cf5860f8},
+    {"@copy", bw_IsValidDataType_QUInt16_copy_a1beb385},
+    {"init __init__()", bw_IsValidDataType_QUInt16_init_e76fd443},
+    {"constant value() -> bool | field", bw_IsValidDataType_QUInt16_constant_value_2cf590de},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_IsValidDataType_QUInt16_assign_e3c72939},
+    {},
+};
+
+// class tensorflow::IsValidDataType<Eigen::QUInt8>
+static void bw_IsValidDataType_QUInt8_type_f1a5ffde(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::IsValidDataType<Eigen::QUInt8>)); bw[0].n = sizeof(tensorflow::IsValidDataType<Eigen::QUInt8>); }
+static void bw_IsValidDataType_QUInt8_destroy_2d61c388(void* bw) { delete static_cast<tensorflow::IsValidDataType<Eigen::QUInt8>*>(bw); }
+static void bw_IsValidDataType_QUInt8_copy_36a0c681(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<Eigen::QUInt8>(*static_cast<tensorflow::IsValidDataType<Eigen::QUInt8> const*>(bw[1].p)); }
+static void bw_IsValidDataType_QUInt8_init_889dbf50(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<Eigen::QUInt8>(); }
+static void bw_IsValidDataType_QUInt8_constant_value_c777bc08(bwrt::Slot* bw) { bw[0].i = ::tensorflow::IsValidDataType<Eigen::QUInt8>::value; }
+static void bw_IsValidDataType_QUInt8_assign_75d8582c(bwrt::Slot* bw) { ((*static_cast<tensorflow::IsValidDataType<Eigen::QUInt8>*>(bw[1].p)) = (*static_cast<tensorflow::IsValidDataType<Eigen::QUInt8> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_IsValidDataType_QUInt8_table_de94f641[] = {
+    {"class IsValidDataType_QUInt8 | trivial pointerapi"},
+    {"@type", bw_IsValidDataType_QUInt8_type_f1a5ffde},
+    {"@destroy", bw_IsValidDataType_QUInt8_destroy_2d61c388},
+    {"@copy", bw_IsValidDataType_QUInt8_copy_36a0c681},
+    {"init __init__()", bw_IsValidDataType_QUInt8_init_889dbf50},
+    {"constant value() -> bool | field", bw_IsValidDataType_QUInt8_constant_value_c777bc08},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_IsValidDataType_QUInt8_assign_75d8582c},
+    {},
+};
+
+// class tensorflow::IsValidDataType<tensorflow::ResourceHandle>
+static void bw_IsValidDataType_ResourceHandle_type_680f82b8(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::IsValidDataType<tensorflow::ResourceHandle>)); bw[0].n = sizeof(tensorflow::IsValidDataType<tensorflow::ResourceHandle>); }
+static void bw_IsValidDataType_ResourceHandle_destroy_229a71af(void* bw) { delete static_cast<tensorflow::IsValidDataType<tensorflow::ResourceHandle>*>(bw); }
+static void bw_IsValidDataType_ResourceHandle_copy_af0abbe7(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<tensorflow::ResourceHandle>(*static_cast<tensorflow::IsValidDataType<tensorflow::ResourceHandle> const*>(bw[1].p)); }
+static void bw_IsValidDataType_ResourceHandle_init_b973872a(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<tensorflow::ResourceHandle>(); }
+static void bw_IsValidDataType_ResourceHandle_constant_value_051b6c67(bwrt::Slot* bw) { bw[0].i = ::tensorflow::IsValidDataType<tensorflow::ResourceHandle>::value; }
+static void bw_IsValidDataType_ResourceHandle_assign_ab5e3891(bwrt::Slot* bw) { ((*static_cast<tensorflow::IsValidDataType<tensorflow::ResourceHandle>*>(bw[1].p)) = (*static_cast<tensorflow::IsValidDataType<tensorflow::ResourceHandle> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_IsValidDataType_ResourceHandle_table_9c2aeaf5[] = {
+    {"class IsValidDataType_ResourceHandle | trivial pointerapi"},
+    {"@type", bw_IsValidDataType_ResourceHandle_type_680f82b8},
+    {"@destroy", bw_IsValidDataType_ResourceHandle_destroy_229a71af},
+    {"@copy", bw_IsValidDataType_ResourceHandle_copy_af0abbe7},
+    {"init __init__()", bw_IsValidDataType_ResourceHandle_init_b973872a},
+    {"constant value() -> bool | field", bw_IsValidDataType_ResourceHandle_constant_value_051b6c67},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_IsValidDataType_ResourceHandle_assign_ab5e3891},
+    {},
+};
+
+// class tensorflow::IsValidDataType<tensorflow::Variant>
+static void bw_IsValidDataType_Variant_type_7d7d2280(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::IsValidDataType<tensorflow::Variant>)); bw[0].n = sizeof(tensorflow::IsValidDataType<tensorflow::Variant>); }
+static void bw_IsValidDataType_Variant_destroy_614f6275(void* bw) { delete static_cast<tensorflow::IsValidDataType<tensorflow::Variant>*>(bw); }
+static void bw_IsValidDataType_Variant_copy_ba781bdf(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<tensorflow::Variant>(*static_cast<tensorflow::IsValidDataType<tensorflow::Variant> const*>(bw[1].p)); }
+static void bw_IsValidDataType_Variant_init_93ba0c7c(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<tensorflow::Variant>(); }
+static void bw_IsValidDataType_Variant_constant_value_7c967d18(bwrt::Slot* bw) { bw[0].i = ::tensorflow::IsValidDataType<tensorflow::Variant>::value; }
+static void bw_IsValidDataType_Variant_assign_cf4dccff(bwrt::Slot* bw) { ((*static_cast<tensorflow::IsValidDataType<tensorflow::Variant>*>(bw[1].p)) = (*static_cast<tensorflow::IsValidDataType<tensorflow::Variant> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_IsValidDataType_Variant_table_1ca7c54c[] = {
+    {"class IsValidDataType_Variant | trivial pointerapi"},
+    {"@type", bw_IsValidDataType_Variant_type_7d7d2280},
+    {"@destroy", bw_IsValidDataType_Variant_destroy_614f6275},
+    {"@copy", bw_IsValidDataType_Variant_copy_ba781bdf},
+    {"init __init__()", bw_IsValidDataType_Variant_init_93ba0c7c},
+    {"constant value() -> bool | field", bw_IsValidDataType_Variant_constant_value_7c967d18},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_IsValidDataType_Variant_assign_cf4dccff},
+    {},
+};
+
+// class tensorflow::IsValidDataType<Eigen::bfloat16>
+static void bw_IsValidDataType_bfloat16_type_ed5547db(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::IsValidDataType<Eigen::bfloat16>)); bw[0].n = sizeof(tensorflow::IsValidDataType<Eigen::bfloat16>); }
+static void bw_IsValidDataType_bfloat16_destroy_ce415d5d(void* bw) { delete static_cast<tensorflow::IsValidDataType<Eigen::bfloat16>*>(bw); }
+static void bw_IsValidDataType_bfloat16_copy_2a507e84(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<Eigen::bfloat16>(*static_cast<tensorflow::IsValidDataType<Eigen::bfloat16> const*>(bw[1].p)); }
+static void bw_IsValidDataType_bfloat16_init_565e3fc2(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<Eigen::bfloat16>(); }
+static void bw_IsValidDataType_bfloat16_constant_value_da4af97c(bwrt::Slot* bw) { bw[0].i = ::tensorflow::IsValidDataType<Eigen::bfloat16>::value; }
+static void bw_IsValidDataType_bfloat16_assign_7996d816(bwrt::Slot* bw) { ((*static_cast<tensorflow::IsValidDataType<Eigen::bfloat16>*>(bw[1].p)) = (*static_cast<tensorflow::IsValidDataType<Eigen::bfloat16> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_IsValidDataType_bfloat16_table_67371d01[] = {
+    {"class IsValidDataType_bfloat16 | trivial pointerapi"},
+    {"@type", bw_IsValidDataType_bfloat16_type_ed5547db},
+    {"@destroy", bw_IsValidDataType_bfloat16_destroy_ce415d5d},
+    {"@copy", bw_IsValidDataType_bfloat16_copy_2a507e84},
+    {"init __init__()", bw_IsValidDataType_bfloat16_init_565e3fc2},
+    {"constant value() -> bool | field", bw_IsValidDataType_bfloat16_constant_value_da4af97c},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_IsValidDataType_bfloat16_assign_7996d816},
+    {},
+};
+
+// class tensorflow::IsValidDataType<bool>
+static void bw_IsValidDataType_bool_type_0dd6d99e(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::IsValidDataType<bool>)); bw[0].n = sizeof(tensorflow::IsValidDataType<bool>); }
+static void bw_IsValidDataType_bool_destroy_a9ec9686(void* bw) { delete static_cast<tensorflow::IsValidDataType<bool>*>(bw); }
+static void bw_IsValidDataType_bool_copy_cad3e0c1(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<bool>(*static_cast<tensorflow::IsValidDataType<bool> const*>(bw[1].p)); }
+static void bw_IsValidDataType_bool_init_93f15bd0(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<bool>(); }
+static void bw_IsValidDataType_bool_constant_value_26d2f7db(bwrt::Slot* bw) { bw[0].i = ::tensorflow::IsValidDataType<bool>::value; }
+static void bw_IsValidDataType_bool_assign_6fbaa34f(bwrt::Slot* bw) { ((*static_cast<tensorflow::IsValidDataType<bool>*>(bw[1].p)) = (*static_cast<tensorflow::IsValidDataType<bool> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_IsValidDataType_bool_table_be5e4583[] = {
+    {"class IsValidDataType_bool | trivial pointerapi"},
+    {"@type", bw_IsValidDataType_bool_type_0dd6d99e},
+    {"@destroy", bw_IsValidDataType_bool_destroy_a9ec9686},
+    {"@copy", bw_IsValidDataType_bool_copy_cad3e0c1},
+    {"init __init__()", bw_IsValidDataType_bool_init_93f15bd0},
+    {"constant value() -> bool | field", bw_IsValidDataType_bool_constant_value_26d2f7db},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_IsValidDataType_bool_assign_6fbaa34f},
+    {},
+};
+
+// class tensorflow::IsValidDataType<std::complex<double>>
+static void bw_IsValidDataType_complex_double_type_ada198b0(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::IsValidDataType<std::complex<double>>)); bw[0].n = sizeof(tensorflow::IsValidDataType<std::complex<double>>); }
+static void bw_IsValidDataType_complex_double_destroy_de49467c(void* bw) { delete static_cast<tensorflow::IsValidDataType<std::complex<double>>*>(bw); }
+static void bw_IsValidDataType_complex_double_copy_6aa4a1ef(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<std::complex<double>>(*static_cast<tensorflow::IsValidDataType<std::complex<double>> const*>(bw[1].p)); }
+static void bw_IsValidDataType_complex_double_init_994c3de5(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<std::complex<double>>(); }
+static void bw_IsValidDataType_complex_double_constant_value_8b5a1c05(bwrt::Slot* bw) { bw[0].i = ::tensorflow::IsValidDataType<std::complex<double>>::value; }
+static void bw_IsValidDataType_complex_double_assign_e5d5ba28(bwrt::Slot* bw) { ((*static_cast<tensorflow::IsValidDataType<std::complex<double>>*>(bw[1].p)) = (*static_cast<tensorflow::IsValidDataType<std::complex<double>> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_IsValidDataType_complex_double_table_9d4d4ee7[] = {
+    {"class IsValidDataType_complex_double | trivial pointerapi"},
+    {"@type", bw_IsValidDataType_complex_double_type_ada198b0},
+    {"@destroy", bw_IsValidDataType_complex_double_destroy_de49467c},
+    {"@copy", bw_IsValidDataType_complex_double_copy_6aa4a1ef},
+    {"init __init__()", bw_IsValidDataType_complex_double_init_994c3de5},
+    {"constant value() -> bool | field", bw_IsValidDataType_complex_double_constant_value_8b5a1c05},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_IsValidDataType_complex_double_assign_e5d5ba28},
+    {},
+};
+
+// class tensorflow::IsValidDataType<std::complex<float>>
+static void bw_IsValidDataType_complex_float_type_9a7eb968(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::IsValidDataType<std::complex<float>>)); bw[0].n = sizeof(tensorflow::IsValidDataType<std::complex<float>>); }
+static void bw_IsValidDataType_complex_float_destroy_83968450(void* bw) { delete static_cast<tensorflow::IsValidDataType<std::complex<float>>*>(bw); }
+static void bw_IsValidDataType_complex_float_copy_5d7b8037(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<std::complex<float>>(*static_cast<tensorflow::IsValidDataType<std::complex<float>> const*>(bw[1].p)); }
+static void bw_IsValidDataType_complex_float_init_f14482ca(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<std::complex<float>>(); }
+static void bw_IsValidDataType_complex_float_constant_value_fe8a1e16(bwrt::Slot* bw) { bw[0].i = ::tensorflow::IsValidDataType<std::complex<float>>::value; }
+static void bw_IsValidDataType_complex_float_assign_1c6eed6a(bwrt::Slot* bw) { ((*static_cast<tensorflow::IsValidDataType<std::complex<float>>*>(bw[1].p)) = (*static_cast<tensorflow::IsValidDataType<std::complex<float>> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_IsValidDataType_complex_float_table_dc420b82[] = {
+    {"class IsValidDataType_complex_float | trivial pointerapi"},
+    {"@type", bw_IsValidDataType_complex_float_type_9a7eb968},
+    {"@destroy", bw_IsValidDataType_complex_float_destroy_83968450},
+    {"@copy", bw_IsValidDataType_complex_float_copy_5d7b8037},
+    {"init __init__()", bw_IsValidDataType_complex_float_init_f14482ca},
+    {"constant value() -> bool | field", bw_IsValidDataType_complex_float_constant_value_fe8a1e16},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_IsValidDataType_complex_float_assign_1c6eed6a},
+    {},
+};
+
+// class tensorflow::IsValidDataType<double>
+static void bw_IsValidDataType_double_type_73ebdcaf(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::IsValidDataType<double>)); bw[0].n = sizeof(tensorflow::IsValidDataType<double>); }
+static void bw_IsValidDataType_double_destroy_f204a8d8(void* bw) { delete static_cast<tensorflow::IsValidDataType<double>*>(bw); }
+static void bw_IsValidDataType_double_copy_b4eee5f0(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<double>(*static_cast<tensorflow::IsValidDataType<double> const*>(bw[1].p)); }
+static void bw_IsValidDataType_double_init_b5f60a3e(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<double>(); }
+static void bw_IsValidDataType_double_constant_value_8177f92e(bwrt::Slot* bw) { bw[0].i = ::tensorflow::IsValidDataType<double>::value; }
+static void bw_IsValidDataType_double_assign_06462c61(bwrt::Slot* bw) { ((*static_cast<tensorflow::IsValidDataType<double>*>(bw[1].p)) = (*static_cast<tensorflow::IsValidDataType<double> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_IsValidDataType_double_table_3eab172e[] = {
+    {"class IsValidDataType_double | trivial pointerapi"},
+    {"@type", bw_IsValidDataType_double_type_73ebdcaf},
+    {"@destroy", bw_IsValidDataType_double_destroy_f204a8d8},
+    {"@copy", bw_IsValidDataType_double_copy_b4eee5f0},
+    {"init __init__()", bw_IsValidDataType_double_init_b5f60a3e},
+    {"constant value() -> bool | field", bw_IsValidDataType_double_constant_value_8177f92e},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_IsValidDataType_double_assign_06462c61},
+    {},
+};
+
+// class tensorflow::IsValidDataType<float>
+static void bw_IsValidDataType_float_type_6ba46385(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::IsValidDataType<float>)); bw[0].n = sizeof(tensorflow::IsValidDataType<float>); }
+static void bw_IsValidDataType_float_destroy_17e6abee(void* bw) { delete static_cast<tensorflow::IsValidDataType<float>*>(bw); }
+static void bw_IsValidDataType_float_copy_aca15ada(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<float>(*static_cast<tensorflow::IsValidDataType<float> const*>(bw[1].p)); }
+static void bw_IsValidDataType_float_init_54c953e7(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<float>(); }
+static void bw_IsValidDataType_float_constant_value_9908bd53(bwrt::Slot* bw) { bw[0].i = ::tensorflow::IsValidDataType<float>::value; }
+static void bw_IsValidDataType_float_assign_90bef594(bwrt::Slot* bw) { ((*static_cast<tensorflow::IsValidDataType<float>*>(bw[1].p)) = (*static_cast<tensorflow::IsValidDataType<float> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_IsValidDataType_float_table_861bb6e0[] = {
+    {"class IsValidDataType_float | trivial pointerapi"},
+    {"@type", bw_IsValidDataType_float_type_6ba46385},
+    {"@destroy", bw_IsValidDataType_float_destroy_17e6abee},
+    {"@copy", bw_IsValidDataType_float_copy_aca15ada},
+    {"init __init__()", bw_IsValidDataType_float_init_54c953e7},
+    {"constant value() -> bool | field", bw_IsValidDataType_float_constant_value_9908bd53},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_IsValidDataType_float_assign_90bef594},
+    {},
+};
+
+// class tensorflow::IsValidDataType<ml_dtypes::mxfloat_internal::float4_e2m1fn>
+static void bw_IsValidDataType_float4_e2m1fn_type_610eed3f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::IsValidDataType<ml_dtypes::mxfloat_internal::float4_e2m1fn>)); bw[0].n = sizeof(tensorflow::IsValidDataType<ml_dtypes::mxfloat_internal::float4_e2m1fn>); }
+static void bw_IsValidDataType_float4_e2m1fn_destroy_8d20e9b9(void* bw) { delete static_cast<tensorflow::IsValidDataType<ml_dtypes::mxfloat_internal::float4_e2m1fn>*>(bw); }
+static void bw_IsValidDataType_float4_e2m1fn_copy_a60bd460(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<ml_dtypes::mxfloat_internal::float4_e2m1fn>(*static_cast<tensorflow::IsValidDataType<ml_dtypes::mxfloat_internal::float4_e2m1fn> const*>(bw[1].p)); }
+static void bw_IsValidDataType_float4_e2m1fn_init_278acc52(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<ml_dtypes::mxfloat_internal::float4_e2m1fn>(); }
+static void bw_IsValidDataType_float4_e2m1fn_constant_value_f8df920a(bwrt::Slot* bw) { bw[0].i = ::tensorflow::IsValidDataType<ml_dtypes::mxfloat_internal::float4_e2m1fn>::value; }
+static void bw_IsValidDataType_float4_e2m1fn_assign_69f836e9(bwrt::Slot* bw) { ((*static_cast<tensorflow::IsValidDataType<ml_dtypes::mxfloat_internal::float4_e2m1fn>*>(bw[1].p)) = (*static_cast<tensorflow::IsValidDataType<ml_dtypes::mxfloat_internal::float4_e2m1fn> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_IsValidDataType_float4_e2m1fn_table_49db710a[] = {
+    {"class IsValidDataType_float4_e2m1fn | trivial pointerapi"},
+    {"@type", bw_IsValidDataType_float4_e2m1fn_type_610eed3f},
+    {"@destroy", bw_IsValidDataType_float4_e2m1fn_destroy_8d20e9b9},
+    {"@copy", bw_IsValidDataType_float4_e2m1fn_copy_a60bd460},
+    {"init __init__()", bw_IsValidDataType_float4_e2m1fn_init_278acc52},
+    {"constant value() -> bool | field", bw_IsValidDataType_float4_e2m1fn_constant_value_f8df920a},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_IsValidDataType_float4_e2m1fn_assign_69f836e9},
+    {},
+};
+
+// class tensorflow::IsValidDataType<ml_dtypes::float8_internal::float8_e4m3b11fnuz>
+static void bw_IsValidDataType_float8_e4m3b11fnuz_type_795056f9(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::IsValidDataType<ml_dtypes::float8_internal::float8_e4m3b11fnuz>)); bw[0].n = sizeof(tensorflow::IsValidDataType<ml_dtypes::float8_internal::float8_e4m3b11fnuz>); }
+static void bw_IsValidDataType_float8_e4m3b11fnuz_destroy_1461a74c(void* bw) { delete static_cast<tensorflow::IsValidDataType<ml_dtypes::float8_internal::float8_e4m3b11fnuz>*>(bw); }
+static void bw_IsValidDataType_float8_e4m3b11fnuz_copy_be556fa6(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<ml_dtypes::float8_internal::float8_e4m3b11fnuz>(*static_cast<tensorflow::IsValidDataType<ml_dtypes::float8_internal::float8_e4m3b11fnuz> const*>(bw[1].p)); }
+static void bw_IsValidDataType_float8_e4m3b11fnuz_init_497f41f2(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<ml_dtypes::float8_internal::float8_e4m3b11fnuz>(); }
+static void bw_IsValidDataType_float8_e4m3b11fnuz_constant_value_cbfa76da(bwrt::Slot* bw) { bw[0].i = ::tensorflow::IsValidDataType<ml_dtypes::float8_internal::float8_e4m3b11fnuz>::value; }
+static void bw_IsValidDataType_float8_e4m3b11fnuz_assign_67c72c10(bwrt::Slot* bw) { ((*static_cast<tensorflow::IsValidDataType<ml_dtypes::float8_internal::float8_e4m3b11fnuz>*>(bw[1].p)) = (*static_cast<tensorflow::IsValidDataType<ml_dtypes::float8_internal::float8_e4m3b11fnuz> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_IsValidDataType_float8_e4m3b11fnuz_table_bd806e26[] = {
+    {"class IsValidDataType_float8_e4m3b11fnuz | trivial pointerapi"},
+    {"@type", bw_IsValidDataType_float8_e4m3b11fnuz_type_795056f9},
+    {"@destroy", bw_IsValidDataType_float8_e4m3b11fnuz_destroy_1461a74c},
+    {"@copy", bw_IsValidDataType_float8_e4m3b11fnuz_copy_be556fa6},
+    {"init __init__()", bw_IsValidDataType_float8_e4m3b11fnuz_init_497f41f2},
+    {"constant value() -> bool | field", bw_IsValidDataType_float8_e4m3b11fnuz_constant_value_cbfa76da},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_IsValidDataType_float8_e4m3b11fnuz_assign_67c72c10},
+    {},
+};
+
+// class tensorflow::IsValidDataType<ml_dtypes::float8_internal::float8_e4m3fn>
+static void bw_IsValidDataType_float8_e4m3fn_type_3f51f58c(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::IsValidDataType<ml_dtypes::float8_internal::float8_e4m3fn>)); bw[0].n = sizeof(tensorflow::IsValidDataType<ml_dtypes::float8_internal::float8_e4m3fn>); }
+static void bw_IsValidDataType_float8_e4m3fn_destroy_b4a2486f(void* bw) { delete static_cast<tensorflow::IsValidDataType<ml_dtypes::float8_internal::float8_e4m3fn>*>(bw); }
+static void bw_IsValidDataType_float8_e4m3fn_copy_f854ccd3(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<ml_dtypes::float8_internal::float8_e4m3fn>(*static_cast<tensorflow::IsValidDataType<ml_dtypes::float8_internal::float8_e4m3fn> const*>(bw[1].p)); }
+static void bw_IsValidDataType_float8_e4m3fn_init_08dd6e48(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<ml_dtypes::float8_internal::float8_e4m3fn>(); }
+static void bw_IsValidDataType_float8_e4m3fn_constant_value_c1ba97df(bwrt::Slot* bw) { bw[0].i = ::tensorflow::IsValidDataType<ml_dtypes::float8_internal::float8_e4m3fn>::value; }
+static void bw_IsValidDataType_float8_e4m3fn_assign_35007c06(bwrt::Slot* bw) { ((*static_cast<tensorflow::IsValidDataType<ml_dtypes::float8_internal::float8_e4m3fn>*>(bw[1].p)) = (*static_cast<tensorflow::IsValidDataType<ml_dtypes::float8_internal::float8_e4m3fn> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_IsValidDataType_float8_e4m3fn_table_7853b207[] = {
+    {"class IsValidDataType_float8_e4m3fn | trivial pointerapi"},
+    {"@type", bw_IsValidDataType_float8_e4m3fn_type_3f51f58c},
+    {"@destroy", bw_IsValidDataType_float8_e4m3fn_destroy_b4a2486f},
+    {"@copy", bw_IsValidDataType_float8_e4m3fn_copy_f854ccd3},
+    {"init __init__()", bw_IsValidDataType_float8_e4m3fn_init_08dd6e48},
+    {"constant value() -> bool | field", bw_IsValidDataType_float8_e4m3fn_constant_value_c1ba97df},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_IsValidDataType_float8_e4m3fn_assign_35007c06},
+    {},
+};
+
+// class tensorflow::IsValidDataType<ml_dtypes::float8_internal::float8_e4m3fnuz>
+static void bw_IsValidDataType_float8_e4m3fnuz_type_888a96db(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::IsValidDataType<ml_dtypes::float8_internal::float8_e4m3fnuz>)); bw[0].n = sizeof(tensorflow::IsValidDataType<ml_dtypes::float8_internal::float8_e4m3fnuz>); }
+static void bw_IsValidDataType_float8_e4m3fnuz_destroy_4affabb0(void* bw) { delete static_cast<tensorflow::IsValidDataType<ml_dtypes::float8_internal::float8_e4m3fnuz>*>(bw); }
+static void bw_IsValidDataType_float8_e4m3fnuz_copy_4f8faf84(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<ml_dtypes::float8_internal::float8_e4m3fnuz>(*static_cast<tensorflow::IsValidDataType<ml_dtypes::float8_internal::float8_e4m3fnuz> const*>(bw[1].p)); }
+static void bw_IsValidDataType_float8_e4m3fnuz_init_bc861c52(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<ml_dtypes::float8_internal::float8_e4m3fnuz>(); }
+static void bw_IsValidDataType_float8_e4m3fnuz_constant_value_c00248e9(bwrt::Slot* bw) { bw[0].i = ::tensorflow::IsValidDataType<ml_dtypes::float8_internal::float8_e4m3fnuz>::value; }
+static void bw_IsValidDataType_float8_e4m3fnuz_assign_1fc279f5(bwrt::Slot* bw) { ((*static_cast<tensorflow::IsValidDataType<ml_dtypes::float8_internal::float8_e4m3fnuz>*>(bw[1].p)) = (*static_cast<tensorflow::IsValidDataType<ml_dtypes::float8_internal::float8_e4m3fnuz> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_IsValidDataType_float8_e4m3fnuz_table_add48449[] = {
+    {"class IsValidDataType_float8_e4m3fnuz | trivial pointerapi"},
+    {"@type", bw_IsValidDataType_float8_e4m3fnuz_type_888a96db},
+    {"@destroy", bw_IsValidDataType_float8_e4m3fnuz_destroy_4affabb0},
+    {"@copy", bw_IsValidDataType_float8_e4m3fnuz_copy_4f8faf84},
+    {"init __init__()", bw_IsValidDataType_float8_e4m3fnuz_init_bc861c52},
+    {"constant value() -> bool | field", bw_IsValidDataType_float8_e4m3fnuz_constant_value_c00248e9},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_IsValidDataType_float8_e4m3fnuz_assign_1fc279f5},
+    {},
+};
+
+// class tensorflow::IsValidDataType<ml_dtypes::float8_internal::float8_e5m2>
+static void bw_IsValidDataType_float8_e5m2_type_27ab6e85(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::IsValidDataType<ml_dtypes::float8_internal::float8_e5m2>)); bw[0].n = sizeof(tensorflow::IsValidDataType<ml_dtypes::float8_internal::float8_e5m2>); }
+static void bw_IsValidDataType_float8_e5m2_destroy_ce950bad(void* bw) { delete static_cast<tensorflow::IsValidDataType<ml_dtypes::float8_internal::float8_e5m2>*>(bw); }
+static void bw_IsValidDataType_float8_e5m2_copy_e0ae57da(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<ml_dtypes::float8_internal::float8_e5m2>(*static_cast<tensorflow::IsValidDataType<ml_dtypes::float8_internal::float8_e5m2> const*>(bw[1].p)); }
+static void bw_IsValidDataType_float8_e5m2_init_87896563(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<ml_dtypes::float8_internal::float8_e5m2>(); }
+static void bw_IsValidDataType_float8_e5m2_constant_value_a62ab9e4(bwrt::Slot* bw) { bw[0].i = ::tensorflow::IsValidDataType<ml_dtypes::float8_internal::float8_e5m2>::value; }
+static void bw_IsValidDataType_float8_e5m2_assign_98528d36(bwrt::Slot* bw) { ((*static_cast<tensorflow::IsValidDataType<ml_dtypes::float8_internal::float8_e5m2>*>(bw[1].p)) = (*static_cast<tensorflow::IsValidDataType<ml_dtypes::float8_internal::float8_e5m2> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_IsValidDataType_float8_e5m2_table_1468c5d6[] = {
+    {"class IsValidDataType_float8_e5m2 | trivial pointerapi"},
+    {"@type", bw_IsValidDataType_float8_e5m2_type_27ab6e85},
+    {"@destroy", bw_IsValidDataType_float8_e5m2_destroy_ce950bad},
+    {"@copy", bw_IsValidDataType_float8_e5m2_copy_e0ae57da},
+    {"init __init__()", bw_IsValidDataType_float8_e5m2_init_87896563},
+    {"constant value() -> bool | field", bw_IsValidDataType_float8_e5m2_constant_value_a62ab9e4},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_IsValidDataType_float8_e5m2_assign_98528d36},
+    {},
+};
+
+// class tensorflow::IsValidDataType<ml_dtypes::float8_internal::float8_e5m2fnuz>
+static void bw_IsValidDataType_float8_e5m2fnuz_type_b6d78670(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::IsValidDataType<ml_dtypes::float8_internal::float8_e5m2fnuz>)); bw[0].n = sizeof(tensorflow::IsValidDataType<ml_dtypes::float8_internal::float8_e5m2fnuz>); }
+static void bw_IsValidDataType_float8_e5m2fnuz_destroy_4e56c2fa(void* bw) { delete static_cast<tensorflow::IsValidDataType<ml_dtypes::float8_internal::float8_e5m2fnuz>*>(bw); }
+static void bw_IsValidDataType_float8_e5m2fnuz_copy_71d2bf2f(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<ml_dtypes::float8_internal::float8_e5m2fnuz>(*static_cast<tensorflow::IsValidDataType<ml_dtypes::float8_internal::float8_e5m2fnuz> const*>(bw[1].p)); }
+static void bw_IsValidDataType_float8_e5m2fnuz_init_576892be(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<ml_dtypes::float8_internal::float8_e5m2fnuz>(); }
+static void bw_IsValidDataType_float8_e5m2fnuz_constant_value_67186a54(bwrt::Slot* bw) { bw[0].i = ::tensorflow::IsValidDataType<ml_dtypes::float8_internal::float8_e5m2fnuz>::value; }
+static void bw_IsValidDataType_float8_e5m2fnuz_assign_f8117810(bwrt::Slot* bw) { ((*static_cast<tensorflow::IsValidDataType<ml_dtypes::float8_internal::float8_e5m2fnuz>*>(bw[1].p)) = (*static_cast<tensorflow::IsValidDataType<ml_dtypes::float8_internal::float8_e5m2fnuz> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_IsValidDataType_float8_e5m2fnuz_table_673ba760[] = {
+    {"class IsValidDataType_float8_e5m2fnuz | trivial pointerapi"},
+    {"@type", bw_IsValidDataType_float8_e5m2fnuz_type_b6d78670},
+    {"@destroy", bw_IsValidDataType_float8_e5m2fnuz_destroy_4e56c2fa},
+    {"@copy", bw_IsValidDataType_float8_e5m2fnuz_copy_71d2bf2f},
+    {"init __init__()", bw_IsValidDataType_float8_e5m2fnuz_init_576892be},
+    {"constant value() -> bool | field", bw_IsValidDataType_float8_e5m2fnuz_constant_value_67186a54},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_IsValidDataType_float8_e5m2fnuz_assign_f8117810},
+    {},
+};
+
+// class tensorflow::IsValidDataType<Eigen::half>
+static void bw_IsValidDataType_half_type_b03685c1(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::IsValidDataType<Eigen::half>)); bw[0].n = sizeof(tensorflow::IsValidDataType<Eigen::half>); }
+static void bw_IsValidDataType_half_destroy_b22e2215(void* bw) { delete static_cast<tensorflow::IsValidDataType<Eigen::half>*>(bw); }
+static void bw_IsValidDataType_half_copy_7733bc9e(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<Eigen::half>(*static_cast<tensorflow::IsValidDataType<Eigen::half> const*>(bw[1].p)); }
+static void bw_IsValidDataType_half_init_30bdce2a(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<Eigen::half>(); }
+static void bw_IsValidDataType_half_constant_value_9732e18a(bwrt::Slot* bw) { bw[0].i = ::tensorflow::IsValidDataType<Eigen::half>::value; }
+static void bw_IsValidDataType_half_assign_f63dfda0(bwrt::Slot* bw) { ((*static_cast<tensorflow::IsValidDataType<Eigen::half>*>(bw[1].p)) = (*static_cast<tensorflow::IsValidDataType<Eigen::half> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_IsValidDataType_half_table_62364d2a[] = {
+    {"class IsValidDataType_half | trivial pointerapi"},
+    {"@type", bw_IsValidDataType_half_type_b03685c1},
+    {"@destroy", bw_IsValidDataType_half_destroy_b22e2215},
+    {"@copy", bw_IsValidDataType_half_copy_7733bc9e},
+    {"init __init__()", bw_IsValidDataType_half_init_30bdce2a},
+    {"constant value() -> bool | field", bw_IsValidDataType_half_constant_value_9732e18a},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_IsValidDataType_half_assign_f63dfda0},
+    {},
+};
+
+// class tensorflow::IsValidDataType<int>
+static void bw_IsValidDataType_int_type_d367d7c9(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::IsValidDataType<int>)); bw[0].n = sizeof(tensorflow::IsValidDataType<int>); }
+static void bw_IsValidDataType_int_destroy_258e216d(void* bw) { delete static_cast<tensorflow::IsValidDataType<int>*>(bw); }
+static void bw_IsValidDataType_int_copy_1462ee96(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<int>(*static_cast<tensorflow::IsValidDataType<int> const*>(bw[1].p)); }
+static void bw_IsValidDataType_int_init_90337eb8(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<int>(); }
+static void bw_IsValidDataType_int_constant_value_226ea121(bwrt::Slot* bw) { bw[0].i = ::tensorflow::IsValidDataType<int>::value; }
+static void bw_IsValidDataType_int_assign_17f08c77(bwrt::Slot* bw) { ((*static_cast<tensorflow::IsValidDataType<int>*>(bw[1].p)) = (*static_cast<tensorflow::IsValidDataType<int> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_IsValidDataType_int_table_b67de940[] = {
+    {"class IsValidDataType_int | trivial pointerapi"},
+    {"@type", bw_IsValidDataType_int_type_d367d7c9},
+    {"@destroy", bw_IsValidDataType_int_destroy_258e216d},
+    {"@copy", bw_IsValidDataType_int_copy_1462ee96},
+    {"init __init__()", bw_IsValidDataType_int_init_90337eb8},
+    {"constant value() -> bool | field", bw_IsValidDataType_int_constant_value_226ea121},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_IsValidDataType_int_assign_17f08c77},
+    {},
+};
+
+// class tensorflow::IsValidDataType<ml_dtypes::intN<2, signed char>>
+static void bw_IsValidDataType_intN_2_signed_char_type_033f6a96(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::IsValidDataType<ml_dtypes::intN<2, signed char>>)); bw[0].n = sizeof(tensorflow::IsValidDataType<ml_dtypes::intN<2, signed char>>); }
+static void bw_IsValidDataType_intN_2_signed_char_destroy_b3314597(void* bw) { delete static_cast<tensorflow::IsValidDataType<ml_dtypes::intN<2, signed char>>*>(bw); }
+static void bw_IsValidDataType_intN_2_signed_char_copy_c43a53c9(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<ml_dtypes::intN<2, signed char>>(*static_cast<tensorflow::IsValidDataType<ml_dtypes::intN<2, signed char>> const*>(bw[1].p)); }
+static void bw_IsValidDataType_intN_2_signed_char_init_72c17070(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<ml_dtypes::intN<2, signed char>>(); }
+static void bw_IsValidDataType_intN_2_signed_char_constant_value_b1d549d8(bwrt::Slot* bw) { bw[0].i = ::tensorflow::IsValidDataType<ml_dtypes::intN<2, signed char>>::value; }
+static void bw_IsValidDataType_intN_2_signed_char_assign_2c2bdd5e(bwrt::Slot* bw) { ((*static_cast<tensorflow::IsValidDataType<ml_dtypes::intN<2, signed char>>*>(bw[1].p)) = (*static_cast<tensorflow::IsValidDataType<ml_dtypes::intN<2, signed char>> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_IsValidDataType_intN_2_signed_char_table_6d9528d6[] = {
+    {"class IsValidDataType_intN_2_signed_char | trivial pointerapi"},
+    {"@type", bw_IsValidDataType_intN_2_signed_char_type_033f6a96},
+    {"@destroy", bw_IsValidDataType_intN_2_signed_char_destroy_b3314597},
+    {"@copy", bw_IsValidDataType_intN_2_signed_char_copy_c43a53c9},
+    {"init __init__()", bw_IsValidDataType_intN_2_signed_char_init_72c17070},
+    {"constant value() -> bool | field", bw_IsValidDataType_intN_2_signed_char_constant_value_b1d549d8},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_IsValidDataType_intN_2_signed_char_assign_2c2bdd5e},
+    {},
+};
+
+// class tensorflow::IsValidDataType<ml_dtypes::intN<2, unsigned char>>
+static void bw_IsValidDataType_intN_2_unsigned_char_type_7506f0cc(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::IsValidDataType<ml_dtypes::intN<2, unsigned char>>)); bw[0].n = sizeof(tensorflow::IsValidDataType<ml_dtypes::intN<2, unsigned char>>); }
+static void bw_IsValidDataType_intN_2_unsigned_char_destroy_58cdf27e(void* bw) { delete static_cast<tensorflow::IsValidDataType<ml_dtypes::intN<2, unsigned char>>*>(bw); }
+static void bw_IsValidDataType_intN_2_unsigned_char_copy_b203c993(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<ml_dtypes::intN<2, unsigned char>>(*static_cast<tensorflow::IsValidDataType<ml_dtypes::intN<2, unsigned char>> const*>(bw[1].p)); }
+static void bw_IsValidDataType_intN_2_unsigned_char_init_eabf87e8(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<ml_dtypes::intN<2, unsigned char>>(); }
+static void bw_IsValidDataType_intN_2_unsigned_char_constant_value_5025db76(bwrt::Slot* bw) { bw[0].i = ::tensorflow::IsValidDataType<ml_dtypes::intN<2, unsigned char>>::value; }
+static void bw_IsValidDataType_intN_2_unsigned_char_assign_5e2d3402(bwrt::Slot* bw) { ((*static_cast<tensorflow::IsValidDataType<ml_dtypes::intN<2, unsigned char>>*>(bw[1].p)) = (*static_cast<tensorflow::IsValidDataType<ml_dtypes::intN<2, unsigned char>> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_IsValidDataType_intN_2_unsigned_char_table_9bebd165[] = {
+    {"class IsValidDataType_intN_2_unsigned_char | trivial pointerapi"},
+    {"@type", bw_IsValidDataType_intN_2_unsigned_char_type_7506f0cc},
+    {"@destroy", bw_IsValidDataType_intN_2_unsigned_char_destroy_58cdf27e},
+    {"@copy", bw_IsValidDataType_intN_2_unsigned_char_copy_b203c993},
+    {"init __init__()", bw_IsValidDataType_intN_2_unsigned_char_init_eabf87e8},
+    {"constant value() -> bool | field", bw_IsValidDataType_intN_2_unsigned_char_constant_value_5025db76},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_IsValidDataType_intN_2_unsigned_char_assign_5e2d3402},
+    {},
+};
+
+// class tensorflow::IsValidDataType<ml_dtypes::intN<4, signed char>>
+static void bw_IsValidDataType_intN_4_signed_char_type_eef518ec(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::IsValidDataType<ml_dtypes::intN<4, signed char>>)); bw[0].n = sizeof(tensorflow::IsValidDataType<ml_dtypes::intN<4, signed char>>); }
+static void bw_IsValidDataType_intN_4_signed_char_destroy_2250950e(void* bw) { delete static_cast<tensorflow::IsValidDataType<ml_dtypes::intN<4, signed char>>*>(bw); }
+static void bw_IsValidDataType_intN_4_signed_char_copy_29f021b3(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<ml_dtypes::intN<4, signed char>>(*static_cast<tensorflow::IsValidDataType<ml_dtypes::intN<4, signed char>> const*>(bw[1].p)); }
+static void bw_IsValidDataType_intN_4_signed_char_init_f13130de(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<ml_dtypes::intN<4, signed char>>(); }
+static void bw_IsValidDataType_intN_4_signed_char_constant_value_f39b1ded(bwrt::Slot* bw) { bw[0].i = ::tensorflow::IsValidDataType<ml_dtypes::intN<4, signed char>>::value; }
+static void bw_IsValidDataType_intN_4_signed_char_assign_3d027f58(bwrt::Slot* bw) { ((*static_cast<tensorflow::IsValidDataType<ml_dtypes::intN<4, signed char>>*>(bw[1].p)) = (*static_cast<tensorflow::IsValidDataType<ml_dtypes::intN<4, signed char>> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_IsValidDataType_intN_4_signed_char_table_b0378f11[] = {
+    {"class IsValidDataType_intN_4_signed_char | trivial pointerapi"},
+    {"@type", bw_IsValidDataType_intN_4_signed_char_type_eef518ec},
+    {"@destroy", bw_IsValidDataType_intN_4_signed_char_destroy_2250950e},
+    {"@copy", bw_IsValidDataType_intN_4_signed_char_copy_29f021b3},
+    {"init __init__()", bw_IsValidDataType_intN_4_signed_char_init_f13130de},
+    {"constant value() -> bool | field", bw_IsValidDataType_intN_4_signed_char_constant_value_f39b1ded},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_IsValidDataType_intN_4_signed_char_assign_3d027f58},
+    {},
+};
+
+// class tensorflow::IsValidDataType<ml_dtypes::intN<4, unsigned char>>
+static void bw_IsValidDataType_intN_4_unsigned_char_type_1edd9c6a(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::IsValidDataType<ml_dtypes::intN<4, unsigned char>>)); bw[0].n = sizeof(tensorflow::IsValidDataType<ml_dtypes::intN<4, unsigned char>>); }
+static void bw_IsValidDataType_intN_4_unsigned_char_destroy_7e9d8098(void* bw) { delete static_cast<tensorflow::IsValidDataType<ml_dtypes::intN<4, unsigned char>>*>(bw); }
+static void bw_IsValidDataType_intN_4_unsigned_char_copy_d9d8a535(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<ml_dtypes::intN<4, unsigned char>>(*static_cast<tensorflow::IsValidDataType<ml_dtypes::intN<4, unsigned char>> const*>(bw[1].p)); }
+static void bw_IsValidDataType_intN_4_unsigned_char_init_9f19164e(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<ml_dtypes::intN<4, unsigned char>>(); }
+static void bw_IsValidDataType_intN_4_unsigned_char_constant_value_ddcf26df(bwrt::Slot* bw) { bw[0].i = ::tensorflow::IsValidDataType<ml_dtypes::intN<4, unsigned char>>::value; }
+static void bw_IsValidDataType_intN_4_unsigned_char_assign_7d2a8bc0(bwrt::Slot* bw) { ((*static_cast<tensorflow::IsValidDataType<ml_dtypes::intN<4, unsigned char>>*>(bw[1].p)) = (*static_cast<tensorflow::IsValidDataType<ml_dtypes::intN<4, unsigned char>> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_IsValidDataType_intN_4_unsigned_char_table_57e27b05[] = {
+    {"class IsValidDataType_intN_4_unsigned_char | trivial pointerapi"},
+    {"@type", bw_IsValidDataType_intN_4_unsigned_char_type_1edd9c6a},
+    {"@destroy", bw_IsValidDataType_intN_4_unsigned_char_destroy_7e9d8098},
+    {"@copy", bw_IsValidDataType_intN_4_unsigned_char_copy_d9d8a535},
+    {"init __init__()", bw_IsValidDataType_intN_4_unsigned_char_init_9f19164e},
+    {"constant value() -> bool | field", bw_IsValidDataType_intN_4_unsigned_char_constant_value_ddcf26df},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_IsValidDataType_intN_4_unsigned_char_assign_7d2a8bc0},
+    {},
+};
+
+// class tensorflow::IsValidDataType<long>
+static void bw_IsValidDataType_long_type_7ec94735(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::IsValidDataType<long>)); bw[0].n = sizeof(tensorflow::IsValidDataType<long>); }
+static void bw_IsValidDataType_long_destroy_eacc7f1a(void* bw) { delete static_cast<tensorflow::IsValidDataType<long>*>(bw); }
+static void bw_IsValidDataType_long_copy_b9cc7e6a(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<long>(*static_cast<tensorflow::IsValidDataType<long> const*>(bw[1].p)); }
+static void bw_IsValidDataType_long_init_8b34e755(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<long>(); }
+static void bw_IsValidDataType_long_constant_value_37497de5(bwrt::Slot* bw) { bw[0].i = ::tensorflow::IsValidDataType<long>::value; }
+static void bw_IsValidDataType_long_assign_dcde9cb0(bwrt::Slot* bw) { ((*static_cast<tensorflow::IsValidDataType<long>*>(bw[1].p)) = (*static_cast<tensorflow::IsValidDataType<long> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_IsValidDataType_long_table_a796bede[] = {
+    {"class IsValidDataType_long | trivial pointerapi"},
+    {"@type", bw_IsValidDataType_long_type_7ec94735},
+    {"@destroy", bw_IsValidDataType_long_destroy_eacc7f1a},
+    {"@copy", bw_IsValidDataType_long_copy_b9cc7e6a},
+    {"init __init__()", bw_IsValidDataType_long_init_8b34e755},
+    {"constant value() -> bool | field", bw_IsValidDataType_long_constant_value_37497de5},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_IsValidDataType_long_assign_dcde9cb0},
+    {},
+};
+
+// class tensorflow::IsValidDataType<long long>
+static void bw_IsValidDataType_long_long_type_44213ba6(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::IsValidDataType<long long>)); bw[0].n = sizeof(tensorflow::IsValidDataType<long long>); }
+static void bw_IsValidDataType_long_long_destroy_772b1fa8(void* bw) { delete static_cast<tensorflow::IsValidDataType<long long>*>(bw); }
+static void bw_IsValidDataType_long_long_copy_832402f9(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<long long>(*static_cast<tensorflow::IsValidDataType<long long> const*>(bw[1].p)); }
+static void bw_IsValidDataType_long_long_init_36e47eb0(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<long long>(); }
+static void bw_IsValidDataType_long_long_constant_value_d372b9b0(bwrt::Slot* bw) { bw[0].i = ::tensorflow::IsValidDataType<long long>::value; }
+static void bw_IsValidDataType_long_long_assign_a7f79bd4(bwrt::Slot* bw) { ((*static_cast<tensorflow::IsValidDataType<long long>*>(bw[1].p)) = (*static_cast<tensorflow::IsValidDataType<long long> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_IsValidDataType_long_long_table_0ce5dcc3[] = {
+    {"class IsValidDataType_long_long | trivial pointerapi"},
+    {"@type", bw_IsValidDataType_long_long_type_44213ba6},
+    {"@destroy", bw_IsValidDataType_long_long_destroy_772b1fa8},
+    {"@copy", bw_IsValidDataType_long_long_copy_832402f9},
+    {"init __init__()", bw_IsValidDataType_long_long_init_36e47eb0},
+    {"constant value() -> bool | field", bw_IsValidDataType_long_long_constant_value_d372b9b0},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_IsValidDataType_long_long_assign_a7f79bd4},
+    {},
+};
+
+// class tensorflow::IsValidDataType<short>
+static void bw_IsValidDataType_short_type_7e6bf256(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::IsValidDataType<short>)); bw[0].n = sizeof(tensorflow::IsValidDataType<short>); }
+static void bw_IsValidDataType_short_destroy_5be95404(void* bw) { delete static_cast<tensorflow::IsValidDataType<short>*>(bw); }
+static void bw_IsValidDataType_short_copy_b96ecb09(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<short>(*static_cast<tensorflow::IsValidDataType<short> const*>(bw[1].p)); }
+static void bw_IsValidDataType_short_init_e1629a66(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<short>(); }
+static void bw_IsValidDataType_short_constant_value_f3dc9849(bwrt::Slot* bw) { bw[0].i = ::tensorflow::IsValidDataType<short>::value; }
+static void bw_IsValidDataType_short_assign_7ded8de6(bwrt::Slot* bw) { ((*static_cast<tensorflow::IsValidDataType<short>*>(bw[1].p)) = (*static_cast<tensorflow::IsValidDataType<short> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_IsValidDataType_short_table_7c279584[] = {
+    {"class IsValidDataType_short | trivial pointerapi"},
+    {"@type", bw_IsValidDataType_short_type_7e6bf256},
+    {"@destroy", bw_IsValidDataType_short_destroy_5be95404},
+    {"@copy", bw_IsValidDataType_short_copy_b96ecb09},
+    {"init __init__()", bw_IsValidDataType_short_init_e1629a66},
+    {"constant value() -> bool | field", bw_IsValidDataType_short_constant_value_f3dc9849},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_IsValidDataType_short_assign_7ded8de6},
+    {},
+};
+
+// class tensorflow::IsValidDataType<signed char>
+static void bw_IsValidDataType_signed_char_type_af9293fb(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::IsValidDataType<signed char>)); bw[0].n = sizeof(tensorflow::IsValidDataType<signed char>); }
+static void bw_IsValidDataType_signed_char_destroy_2d1c0ee3(void* bw) { delete static_cast<tensorflow::IsValidDataType<signed char>*>(bw); }
+static void bw_IsValidDataType_signed_char_copy_6897aaa4(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<signed char>(*static_cast<tensorflow::IsValidDataType<signed char> const*>(bw[1].p)); }
+static void bw_IsValidDataType_signed_char_init_7c07cba6(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<signed char>(); }
+static void bw_IsValidDataType_signed_char_constant_value_50f38f0a(bwrt::Slot* bw) { bw[0].i = ::tensorflow::IsValidDataType<signed char>::value; }
+static void bw_IsValidDataType_signed_char_assign_7761726e(bwrt::Slot* bw) { ((*static_cast<tensorflow::IsValidDataType<signed char>*>(bw[1].p)) = (*static_cast<tensorflow::IsValidDataType<signed char> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_IsValidDataType_signed_char_table_00a96eac[] = {
+    {"class IsValidDataType_signed_char | trivial pointerapi"},
+    {"@type", bw_IsValidDataType_signed_char_type_af9293fb},
+    {"@destroy", bw_IsValidDataType_signed_char_destroy_2d1c0ee3},
+    {"@copy", bw_IsValidDataType_signed_char_copy_6897aaa4},
+    {"init __init__()", bw_IsValidDataType_signed_char_init_7c07cba6},
+    {"constant value() -> bool | field", bw_IsValidDataType_signed_char_constant_value_50f38f0a},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_IsValidDataType_signed_char_assign_7761726e},
+    {},
+};
+
+// class tensorflow::IsValidDataType<tsl::tstring>
+static void bw_IsValidDataType_tstring_type_80023994(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::IsValidDataType<tsl::tstring>)); bw[0].n = sizeof(tensorflow::IsValidDataType<tsl::tstring>); }
+static void bw_IsValidDataType_tstring_destroy_6078d422(void* bw) { delete static_cast<tensorflow::IsValidDataType<tsl::tstring>*>(bw); }
+static void bw_IsValidDataType_tstring_copy_470700cb(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<tsl::tstring>(*static_cast<tensorflow::IsValidDataType<tsl::tstring> const*>(bw[1].p)); }
+static void bw_IsValidDataType_tstring_init_a8c5b2c1(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<tsl::tstring>(); }
+static void bw_IsValidDataType_tstring_constant_value_707a8f9c(bwrt::Slot* bw) { bw[0].i = ::tensorflow::IsValidDataType<tsl::tstring>::value; }
+static void bw_IsValidDataType_tstring_assign_cca6e06a(bwrt::Slot* bw) { ((*static_cast<tensorflow::IsValidDataType<tsl::tstring>*>(bw[1].p)) = (*static_cast<tensorflow::IsValidDataType<tsl::tstring> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_IsValidDataType_tstring_table_4aaad821[] = {
+    {"class IsValidDataType_tstring | trivial pointerapi"},
+    {"@type", bw_IsValidDataType_tstring_type_80023994},
+    {"@destroy", bw_IsValidDataType_tstring_destroy_6078d422},
+    {"@copy", bw_IsValidDataType_tstring_copy_470700cb},
+    {"init __init__()", bw_IsValidDataType_tstring_init_a8c5b2c1},
+    {"constant value() -> bool | field", bw_IsValidDataType_tstring_constant_value_707a8f9c},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_IsValidDataType_tstring_assign_cca6e06a},
+    {},
+};
+
+// class tensorflow::IsValidDataType<unsigned char>
+static void bw_IsValidDataType_unsigned_char_type_61340333(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::IsValidDataType<unsigned char>)); bw[0].n = sizeof(tensorflow::IsValidDataType<unsigned char>); }
+static void bw_IsValidDataType_unsigned_char_destroy_f29048b9(void* bw) { delete static_cast<tensorflow::IsValidDataType<unsigned char>*>(bw); }
+static void bw_IsValidDataType_unsigned_char_copy_a6313a6c(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<unsigned char>(*static_cast<tensorflow::IsValidDataType<unsigned char> const*>(bw[1].p)); }
+static void bw_IsValidDataType_unsigned_char_init_f7e7babe(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<unsigned char>(); }
+static void bw_IsValidDataType_unsigned_char_constant_value_afe9b4bb(bwrt::Slot* bw) { bw[0].i = ::tensorflow::IsValidDataType<unsigned char>::value; }
+static void bw_IsValidDataType_unsigned_char_assign_e15bbc3a(bwrt::Slot* bw) { ((*static_cast<tensorflow::IsValidDataType<unsigned char>*>(bw[1].p)) = (*static_cast<tensorflow::IsValidDataType<unsigned char> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_IsValidDataType_unsigned_char_table_d184c980[] = {
+    {"class IsValidDataType_unsigned_char | trivial pointerapi"},
+    {"@type", bw_IsValidDataType_unsigned_char_type_61340333},
+    {"@destroy", bw_IsValidDataType_unsigned_char_destroy_f29048b9},
+    {"@copy", bw_IsValidDataType_unsigned_char_copy_a6313a6c},
+    {"init __init__()", bw_IsValidDataType_unsigned_char_init_f7e7babe},
+    {"constant value() -> bool | field", bw_IsValidDataType_unsigned_char_constant_value_afe9b4bb},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_IsValidDataType_unsigned_char_assign_e15bbc3a},
+    {},
+};
+
+// class tensorflow::IsValidDataType<unsigned int>
+static void bw_IsValidDataType_unsigned_int_type_f5373dca(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::IsValidDataType<unsigned int>)); bw[0].n = sizeof(tensorflow::IsValidDataType<unsigned int>); }
+static void bw_IsValidDataType_unsigned_int_destroy_36b3b94d(void* bw) { delete static_cast<tensorflow::IsValidDataType<unsigned int>*>(bw); }
+static void bw_IsValidDataType_unsigned_int_copy_32320495(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<unsigned int>(*static_cast<tensorflow::IsValidDataType<unsigned int> const*>(bw[1].p)); }
+static void bw_IsValidDataType_unsigned_int_init_54ab67d7(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<unsigned int>(); }
+static void bw_IsValidDataType_unsigned_int_constant_value_7018940b(bwrt::Slot* bw) { bw[0].i = ::tensorflow::IsValidDataType<unsigned int>::value; }
+static void bw_IsValidDataType_unsigned_int_assign_9d8fd4ac(bwrt::Slot* bw) { ((*static_cast<tensorflow::IsValidDataType<unsigned int>*>(bw[1].p)) = (*static_cast<tensorflow::IsValidDataType<unsigned int> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_IsValidDataType_unsigned_int_table_a1ac797d[] = {
+    {"class IsValidDataType_unsigned_int | trivial pointerapi"},
+    {"@type", bw_IsValidDataType_unsigned_int_type_f5373dca},
+    {"@destroy", bw_IsValidDataType_unsigned_int_destroy_36b3b94d},
+    {"@copy", bw_IsValidDataType_unsigned_int_copy_32320495},
+    {"init __init__()", bw_IsValidDataType_unsigned_int_init_54ab67d7},
+    {"constant value() -> bool | field", bw_IsValidDataType_unsigned_int_constant_value_7018940b},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_IsValidDataType_unsigned_int_assign_9d8fd4ac},
+    {},
+};
+
+// class tensorflow::IsValidDataType<unsigned long>
+static void bw_IsValidDataType_unsigned_long_type_e7e64665(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::IsValidDataType<unsigned long>)); bw[0].n = sizeof(tensorflow::IsValidDataType<unsigned long>); }
+static void bw_IsValidDataType_unsigned_long_destroy_d1b1624a(void* bw) { delete static_cast<tensorflow::IsValidDataType<unsigned long>*>(bw); }
+static void bw_IsValidDataType_unsigned_long_copy_20e37f3a(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<unsigned long>(*static_cast<tensorflow::IsValidDataType<unsigned long> const*>(bw[1].p)); }
+static void bw_IsValidDataType_unsigned_long_init_203bc8ea(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<unsigned long>(); }
+static void bw_IsValidDataType_unsigned_long_constant_value_0e40725f(bwrt::Slot* bw) { bw[0].i = ::tensorflow::IsValidDataType<unsigned long>::value; }
+static void bw_IsValidDataType_unsigned_long_assign_a408a858(bwrt::Slot* bw) { ((*static_cast<tensorflow::IsValidDataType<unsigned long>*>(bw[1].p)) = (*static_cast<tensorflow::IsValidDataType<unsigned long> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_IsValidDataType_unsigned_long_table_ffe9235f[] = {
+    {"class IsValidDataType_unsigned_long | trivial pointerapi"},
+    {"@type", bw_IsValidDataType_unsigned_long_type_e7e64665},
+    {"@destroy", bw_IsValidDataType_unsigned_long_destroy_d1b1624a},
+    {"@copy", bw_IsValidDataType_unsigned_long_copy_20e37f3a},
+    {"init __init__()", bw_IsValidDataType_unsigned_long_init_203bc8ea},
+    {"constant value() -> bool | field", bw_IsValidDataType_unsigned_long_constant_value_0e40725f},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_IsValidDataType_unsigned_long_assign_a408a858},
+    {},
+};
+
+// class tensorflow::IsValidDataType<unsigned long long>
+static void bw_IsValidDataType_unsigned_long_long_type_571ca386(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::IsValidDataType<unsigned long long>)); bw[0].n = sizeof(tensorflow::IsValidDataType<unsigned long long>); }
+static void bw_IsValidDataType_unsigned_long_long_destroy_8dd04b1a(void* bw) { delete static_cast<tensorflow::IsValidDataType<unsigned long long>*>(bw); }
+static void bw_IsValidDataType_unsigned_long_long_copy_90199ad9(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<unsigned long long>(*static_cast<tensorflow::IsValidDataType<unsigned long long> const*>(bw[1].p)); }
+static void bw_IsValidDataType_unsigned_long_long_init_20a0e5e0(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<unsigned long long>(); }
+static void bw_IsValidDataType_unsigned_long_long_constant_value_3a23913d(bwrt::Slot* bw) { bw[0].i = ::tensorflow::IsValidDataType<unsigned long long>::value; }
+static void bw_IsValidDataType_unsigned_long_long_assign_40f6b752(bwrt::Slot* bw) { ((*static_cast<tensorflow::IsValidDataType<unsigned long long>*>(bw[1].p)) = (*static_cast<tensorflow::IsValidDataType<unsigned long long> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_IsValidDataType_unsigned_long_long_table_e28684a9[] = {
+    {"class IsValidDataType_unsigned_long_long | trivial pointerapi"},
+    {"@type", bw_IsValidDataType_unsigned_long_long_type_571ca386},
+    {"@destroy", bw_IsValidDataType_unsigned_long_long_destroy_8dd04b1a},
+    {"@copy", bw_IsValidDataType_unsigned_long_long_copy_90199ad9},
+    {"init __init__()", bw_IsValidDataType_unsigned_long_long_init_20a0e5e0},
+    {"constant value() -> bool | field", bw_IsValidDataType_unsigned_long_long_constant_value_3a23913d},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_IsValidDataType_unsigned_long_long_assign_40f6b752},
+    {},
+};
+
+// class tensorflow::IsValidDataType<unsigned short>
+static void bw_IsValidDataType_unsigned_short_type_15998ca3(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::IsValidDataType<unsigned short>)); bw[0].n = sizeof(tensorflow::IsValidDataType<unsigned short>); }
+static void bw_IsValidDataType_unsigned_short_destroy_30b978ed(void* bw) { delete static_cast<tensorflow::IsValidDataType<unsigned short>*>(bw); }
+static void bw_IsValidDataType_unsigned_short_copy_d29cb5fc(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<unsigned short>(*static_cast<tensorflow::IsValidDataType<unsigned short> const*>(bw[1].p)); }
+static void bw_IsValidDataType_unsigned_short_init_b47c8559(bwrt::Slot* bw) { bw[0].p = new tensorflow::IsValidDataType<unsigned short>(); }
+static void bw_IsValidDataType_unsigned_short_constant_value_56b2a6c5(bwrt::Slot* bw) { bw[0].i = ::tensorflow::IsValidDataType<unsigned short>::value; }
+static void bw_IsValidDataType_unsigned_short_assign_c6c455ca(bwrt::Slot* bw) { ((*static_cast<tensorflow::IsValidDataType<unsigned short>*>(bw[1].p)) = (*static_cast<tensorflow::IsValidDataType<unsigned short> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_IsValidDataType_unsigned_short_table_e6c059af[] = {
+    {"class IsValidDataType_unsigned_short | trivial pointerapi"},
+    {"@type", bw_IsValidDataType_unsigned_short_type_15998ca3},
+    {"@destroy", bw_IsValidDataType_unsigned_short_destroy_30b978ed},
+    {"@copy", bw_IsValidDataType_unsigned_short_copy_d29cb5fc},
+    {"init __init__()", bw_IsValidDataType_unsigned_short_init_b47c8559},
+    {"constant value() -> bool | field", bw_IsValidDataType_unsigned_short_constant_value_56b2a6c5},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_IsValidDataType_unsigned_short_assign_c6c455ca},
+    {},
+};
+
+// class tensorflow::KernelDefBuilder
+static void bw_KernelDefBuilder_type_7876eba7(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::KernelDefBuilder)); bw[0].n = sizeof(tensorflow::KernelDefBuilder); }
+static void bw_KernelDefBuilder_destroy_4e2998bb(void* bw) { delete static_cast<tensorflow::KernelDefBuilder*>(bw); }
+static void bw_KernelDefBuilder_init_380bf780(bwrt::Slot* bw) { bw[0].p = new tensorflow::KernelDefBuilder(static_cast<const char*>(bw[1].p)); }
+static void bw_KernelDefBuilder_Device_85dbafb3(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::KernelDefBuilder*>(bw[1].p)->Device(static_cast<const char*>(bw[2].p))); }
+static void bw_KernelDefBuilder_TypeConstraint_119482d2(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::KernelDefBuilder*>(bw[1].p)->TypeConstraint(static_cast<const char*>(bw[2].p), static_cast<tensorflow::DataType>(bw[3].i))); }
+static void bw_KernelDefBuilder_TypeConstraint_69d70a06(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::KernelDefBuilder*>(bw[1].p)->TypeConstraint(static_cast<const char*>(bw[2].p), bwrt::move(*static_cast<absl::Span<const tensorflow::DataType>*>(bw[3].p)))); }
+static void bw_KernelDefBuilder_HostMemory_627d85ce(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::KernelDefBuilder*>(bw[1].p)->HostMemory(static_cast<const char*>(bw[2].p))); }
+static void bw_KernelDefBuilder_Label_dc75b200(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::KernelDefBuilder*>(bw[1].p)->Label(static_cast<const char*>(bw[2].p))); }
+static void bw_KernelDefBuilder_Priority_e7fc937c(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::KernelDefBuilder*>(bw[1].p)->Priority(static_cast<int>(bw[2].i))); }
+static void bw_KernelDefBuilder_Build_84d55754(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::KernelDefBuilder*>(bw[1].p)->Build()); }
+static constexpr bwrt::Entry bw_KernelDefBuilder_table_8810332c[] = {
+    {"class KernelDefBuilder | points pointerapi"},
+    {"@type", bw_KernelDefBuilder_type_7876eba7},
+    {"@destroy", bw_KernelDefBuilder_destroy_4e2998bb},
+    {"init __init__(op_name: cstr nonnull keep)", bw_KernelDefBuilder_init_380bf780},
+    {"method Device(self: Self ref, device_type: cstr nonnull) -> KernelDefBuilder ref", bw_KernelDefBuilder_Device_85dbafb3},
+    {"method TypeConstraint(self: Self ref, attr_name: cstr nonnull, allowed: DataType) -> KernelDefBuilder ref", bw_KernelDefBuilder_TypeConstraint_119482d2},
+    {"method TypeConstraint(self: Self ref, attr_name: cstr nonnull, allowed: absl::Span<const_tensorflow::DataType>) -> KernelDefBuilder ref", bw_KernelDefBuilder_TypeConstraint_69d70a06},
+    {"method HostMemory(self: Self ref, arg_name: cstr nonnull) -> KernelDefBuilder ref", bw_KernelDefBuilder_HostMemory_627d85ce},
+    {"method Label(self: Self ref, label: cstr nonnull) -> KernelDefBuilder ref", bw_KernelDefBuilder_Label_dc75b200},
+    {"method Priority(self: Self ref, priority: i32) -> KernelDefBuilder ref", bw_KernelDefBuilder_Priority_e7fc937c},
+    {"method Build(self: Self ref) -> KernelDef ptr const", bw_KernelDefBuilder_Build_84d55754},
+    {},
+};
+
+// enum tensorflow::MemoryType
+static constexpr bwrt::Entry bw_MemoryType_table_ff8c878c[] = {
+    {"enum MemoryType(underlying: u32)"},
+    {"value DEVICE_MEMORY=0"},
+    {"value HOST_MEMORY=1"},
     {},
 };
 
@@ -1271,6 +3032,134 @@ static constexpr bwrt::Entry bw_MutableRunStepResponseWrapper_table_c5c0246b[] =
     {},
 };
 
+// class tensorflow::NodeDefBuilder
+static void bw_NodeDefBuilder_type_4e0f1058(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::NodeDefBuilder)); bw[0].n = sizeof(tensorflow::NodeDefBuilder); }
+static void bw_NodeDefBuilder_destroy_a3d8240f(void* bw) { delete static_cast<tensorflow::NodeDefBuilder*>(bw); }
+static void bw_NodeDefBuilder_copy_890a2907(bwrt::Slot* bw) { bw[0].p = new tensorflow::NodeDefBuilder(*static_cast<tensorflow::NodeDefBuilder const*>(bw[1].p)); }
+static void bw_NodeDefBuilder_move_f48889b5(bwrt::Slot* bw) { bw[0].p = new tensorflow::NodeDefBuilder(bwrt::move(*static_cast<tensorflow::NodeDefBuilder*>(bw[1].p))); }
+static void bw_NodeDefBuilder_init_90880622(bwrt::Slot* bw) { bw[0].p = new tensorflow::NodeDefBuilder(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), static_cast<tensorflow::OpDef const*>(bw[2].p)); }
+static void bw_NodeDefBuilder_init_335f78bb(bwrt::Slot* bw) { if (bw[0].n == 2) { bw[0].p = new tensorflow::NodeDefBuilder(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), std::string_view(static_cast<const char*>(bw[2].p), bw[2].n)); return; } bw[0].p = new tensorflow::NodeDefBuilder(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), static_cast<tensorflow::OpRegistryInterface const*>(bw[3].p), static_cast<tensorflow::NodeDebugInfo const*>(bw[4].p)); }
+static void bw_NodeDefBuilder_init_335f78bb_default2(bwrt::Slot* bw) { bw[0].p = bwrt::pointer([]() -> bwrt::Same<const tensorflow::OpRegistryInterface *> { return tensorflow::OpRegistry::Global(); }()); }
+static void bw_NodeDefBuilder_init_12f309b1(bwrt::Slot* bw) { bw[0].p = new tensorflow::NodeDefBuilder(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), *static_cast<tensorflow::NodeDebugInfo const*>(bw[3].p)); }
+static void bw_NodeDefBuilder_Input_a5bdd854(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::NodeDefBuilder*>(bw[1].p)->Input(*static_cast<tensorflow::NodeDefBuilder::NodeOut const*>(bw[2].p))); }
+static void bw_NodeDefBuilder_Input_42c76e03(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::NodeDefBuilder*>(bw[1].p)->Input(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), static_cast<int>(bw[3].i), static_cast<tensorflow::DataType>(bw[4].i))); }
+static void bw_NodeDefBuilder_Input_a39ce983(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::NodeDefBuilder*>(bw[1].p)->Input(bwrt::move(*static_cast<std::function<absl::Status (const tensorflow::OpDef &, int, const tensorflow::NodeDef &, tensorflow::NodeDefBuilder *)>*>(bw[2].p)))); }
+static void bw_NodeDefBuilder_Input_13985115(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::NodeDefBuilder*>(bw[1].p)->Input(bwrt::move(*static_cast<absl::Span<const tensorflow::NodeDefBuilder::NodeOut>*>(bw[2].p)))); }
+static void bw_NodeDefBuilder_ControlInput_08190a32(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::NodeDefBuilder*>(bw[1].p)->ControlInput(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_NodeDefBuilder_Device_8af04008(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::NodeDefBuilder*>(bw[1].p)->Device(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_NodeDefBuilder_Attr_8a71eb25(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::NodeDefBuilder*>(bw[1].p)->Attr(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), *static_cast<tensorflow::AttrValue const*>(bw[3].p))); }
+static void bw_NodeDefBuilder_Attr_57314344(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::NodeDefBuilder*>(bw[1].p)->Attr(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), *static_cast<tensorflow::PartialTensorShape const*>(bw[3].p))); }
+static void bw_NodeDefBuilder_Attr_2014567d(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::NodeDefBuilder*>(bw[1].p)->Attr(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), *static_cast<tensorflow::TensorProto const*>(bw[3].p))); }
+static void bw_NodeDefBuilder_Attr_ff9490d0(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::NodeDefBuilder*>(bw[1].p)->Attr(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), *static_cast<tensorflow::NameAttrList const*>(bw[3].p))); }
+static void bw_NodeDefBuilder_Attr_379e2f09(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::NodeDefBuilder*>(bw[1].p)->Attr(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), *static_cast<tensorflow::Tensor const*>(bw[3].p))); }
+static void bw_NodeDefBuilder_Attr_0cbb5964(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::NodeDefBuilder*>(bw[1].p)->Attr(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), static_cast<bool>(bw[3].i))); }
+static void bw_NodeDefBuilder_Attr_7b6bbf77(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::NodeDefBuilder*>(bw[1].p)->Attr(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), static_cast<int>(bw[3].i))); }
+static void bw_NodeDefBuilder_Attr_51bd54f9(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::NodeDefBuilder*>(bw[1].p)->Attr(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), static_cast<long>(bw[3].i))); }
+static void bw_NodeDefBuilder_Attr_d83501b4(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::NodeDefBuilder*>(bw[1].p)->Attr(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), static_cast<tensorflow::DataType>(bw[3].i))); }
+static void bw_NodeDefBuilder_Attr_d7c9dc38(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::NodeDefBuilder*>(bw[1].p)->Attr(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), static_cast<double>(bw[3].d))); }
+static void bw_NodeDefBuilder_Attr_019fe175(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::NodeDefBuilder*>(bw[1].p)->Attr(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), static_cast<float>(bw[3].d))); }
+static void bw_NodeDefBuilder_Attr_d23ce320(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::NodeDefBuilder*>(bw[1].p)->Attr(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), std::string_view(static_cast<const char*>(bw[3].p), bw[3].n))); }
+static void bw_NodeDefBuilder_Attr_acec34ad(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::NodeDefBuilder*>(bw[1].p)->Attr(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), static_cast<const char*>(bw[3].p))); }
+static void bw_NodeDefBuilder_Attr_e5a17a7c(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::NodeDefBuilder*>(bw[1].p)->Attr(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), bwrt::move(*static_cast<absl::Span<const tensorflow::TensorShape>*>(bw[3].p)))); }
+static void bw_NodeDefBuilder_Attr_af765e12(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::NodeDefBuilder*>(bw[1].p)->Attr(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), bwrt::move(*static_cast<absl::Span<const tensorflow::PartialTensorShape>*>(bw[3].p)))); }
+static void bw_NodeDefBuilder_Attr_07329d02(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::NodeDefBuilder*>(bw[1].p)->Attr(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), bwrt::move(*static_cast<absl::Span<const tensorflow::TensorShapeProto>*>(bw[3].p)))); }
+static void bw_NodeDefBuilder_Attr_45aa3e6b(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::NodeDefBuilder*>(bw[1].p)->Attr(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), bwrt::move(*static_cast<absl::Span<const tensorflow::NameAttrList>*>(bw[3].p)))); }
+static void bw_NodeDefBuilder_Attr_604a901a(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::NodeDefBuilder*>(bw[1].p)->Attr(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), bwrt::move(*static_cast<absl::Span<const tensorflow::Tensor>*>(bw[3].p)))); }
+static void bw_NodeDefBuilder_Attr_deeb4455(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::NodeDefBuilder*>(bw[1].p)->Attr(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), bwrt::move(*static_cast<absl::Span<const bool>*>(bw[3].p)))); }
+static void bw_NodeDefBuilder_Attr_a2189c92(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::NodeDefBuilder*>(bw[1].p)->Attr(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), *static_cast<std::vector<bool> const*>(bw[3].p))); }
+static void bw_NodeDefBuilder_Attr_8bf14016(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::NodeDefBuilder*>(bw[1].p)->Attr(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), bwrt::move(*static_cast<absl::Span<const int>*>(bw[3].p)))); }
+static void bw_NodeDefBuilder_Attr_5008ada1(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::NodeDefBuilder*>(bw[1].p)->Attr(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), bwrt::move(*static_cast<absl::Span<const long>*>(bw[3].p)))); }
+static void bw_NodeDefBuilder_Attr_7ed2750e(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::NodeDefBuilder*>(bw[1].p)->Attr(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), bwrt::move(*static_cast<absl::Span<const tensorflow::DataType>*>(bw[3].p)))); }
+static void bw_NodeDefBuilder_Attr_73503b3e(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::NodeDefBuilder*>(bw[1].p)->Attr(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), bwrt::move(*static_cast<absl::Span<const float>*>(bw[3].p)))); }
+static void bw_NodeDefBuilder_Attr_353a5a40(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::NodeDefBuilder*>(bw[1].p)->Attr(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), bwrt::move(*static_cast<absl::Span<const std::string_view>*>(bw[3].p)))); }
+static void bw_NodeDefBuilder_Attr_a40403de(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::NodeDefBuilder*>(bw[1].p)->Attr(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), bwrt::move(*static_cast<absl::Span<const std::string>*>(bw[3].p)))); }
+static void bw_NodeDefBuilder_Attr_226ef7d6(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::NodeDefBuilder*>(bw[1].p)->Attr(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), bwrt::move(*static_cast<absl::Span<const tsl::tstring>*>(bw[3].p)))); }
+static void bw_NodeDefBuilder_Attr_85ae3313(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::NodeDefBuilder*>(bw[1].p)->Attr(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), bwrt::move(*static_cast<absl::Span<const char *const>*>(bw[3].p)))); }
+static void bw_NodeDefBuilder_Finalize_9597f1f8(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::NodeDefBuilder*>(bw[1].p)->Finalize(static_cast<tensorflow::NodeDef*>(bw[2].p), static_cast<bool>(bw[3].i)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_NodeDefBuilder_node_name_74ac62ca(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::NodeDefBuilder const*>(bw[1].p)->node_name()); }
+static void bw_NodeDefBuilder_op_def_542f3e08(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::NodeDefBuilder const*>(bw[1].p)->op_def()); }
+static void bw_NodeDefBuilder_assign_6db269b2(bwrt::Slot* bw) { ((*static_cast<tensorflow::NodeDefBuilder*>(bw[1].p)) = (*static_cast<tensorflow::NodeDefBuilder const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_NodeDefBuilder_table_cbe2f4ad[] = {
+    {"class NodeDefBuilder | points pointerapi"},
+    {"@type", bw_NodeDefBuilder_type_4e0f1058},
+    {"@destroy", bw_NodeDefBuilder_destroy_a3d8240f},
+    {"@copy", bw_NodeDefBuilder_copy_890a2907},
+    {"@move", bw_NodeDefBuilder_move_f48889b5},
+    {"init __init__(name: strview keep, op_def: OpDef ptr const nonnull keep)", bw_NodeDefBuilder_init_90880622},
+    {"init __init__(name: strview keep, op_name: strview keep, op_registry: OpRegistryInterface ptr const nonnull keep optional, debug: NodeDebugInfo ptr const keep default=None)", bw_NodeDefBuilder_init_335f78bb},
+    {"+default 3() -> OpRegistryInterface ptr const", bw_NodeDefBuilder_init_335f78bb_default2},
+    {"init __init__(name: strview keep, op_name: strview keep, debug: NodeDebugInfo ref const keep)", bw_NodeDefBuilder_init_12f309b1},
+    {"method Input(self: Self ref, src: NodeDefBuilder.NodeOut ref const) -> NodeDefBuilder ref", bw_NodeDefBuilder_Input_a5bdd854},
+    {"method Input(self: Self ref, src_node: strview, src_index: i32, dt: DataType) -> NodeDefBuilder ref", bw_NodeDefBuilder_Input_42c76e03},
+    {"method Input(self: Self ref, fake_input: function<absl::Status_[const_tensorflow::OpDef&,int,const_tensorflow::NodeDef&,tensorflow::NodeDefBuilder*]> nonnull) -> NodeDefBuilder ref", bw_NodeDefBuilder_Input_a39ce983},
+    {"method Input(self: Self ref, src_list: absl::Span<const_tensorflow::NodeDefBuilder::NodeOut>) -> NodeDefBuilder ref", bw_NodeDefBuilder_Input_13985115},
+    {"method ControlInput(self: Self ref, src_node: strview) -> NodeDefBuilder ref", bw_NodeDefBuilder_ControlInput_08190a32},
+    {"method Device(self: Self ref, device_spec: strview) -> NodeDefBuilder ref", bw_NodeDefBuilder_Device_8af04008},
+    {"method Attr(self: Self ref, name: strview, value: AttrValue ref const) -> NodeDefBuilder ref", bw_NodeDefBuilder_Attr_8a71eb25},
+    {"method Attr(self: Self ref, name: strview, value: PartialTensorShape ref const) -> NodeDefBuilder ref", bw_NodeDefBuilder_Attr_57314344},
+    {"method Attr(self: Self ref, name: strview, value: TensorProto ref const) -> NodeDefBuilder ref", bw_NodeDefBuilder_Attr_2014567d},
+    {"method Attr(self: Self ref, name: strview, value: NameAttrList ref const) -> NodeDefBuilder ref", bw_NodeDefBuilder_Attr_ff9490d0},
+    {"method Attr(self: Self ref, name: strview, value: Tensor ref const) -> NodeDefBuilder ref", bw_NodeDefBuilder_Attr_379e2f09},
+    {"method Attr(self: Self ref, name: strview, value: bool) -> NodeDefBuilder ref", bw_NodeDefBuilder_Attr_0cbb5964},
+    {"method Attr(self: Self ref, name: strview, value: i32) -> NodeDefBuilder ref", bw_NodeDefBuilder_Attr_7b6bbf77},
+    {"method Attr(self: Self ref, name: strview, value: i64) -> NodeDefBuilder ref", bw_NodeDefBuilder_Attr_51bd54f9},
+    {"method Attr(self: Self ref, name: strview, value: DataType) -> NodeDefBuilder ref", bw_NodeDefBuilder_Attr_d83501b4},
+    {"method Attr(self: Self ref, name: strview, value: f64) -> NodeDefBuilder ref", bw_NodeDefBuilder_Attr_d7c9dc38},
+    {"method Attr(self: Self ref, name: strview, value: f32) -> NodeDefBuilder ref", bw_NodeDefBuilder_Attr_019fe175},
+    {"method Attr(self: Self ref, name: strview, value: strview) -> NodeDefBuilder ref", bw_NodeDefBuilder_Attr_d23ce320},
+    {"method Attr(self: Self ref, name: strview, value: cstr nonnull) -> NodeDefBuilder ref", bw_NodeDefBuilder_Attr_acec34ad},
+    {"method Attr(self: Self ref, name: strview, value: absl::Span<const_tensorflow::TensorShape>) -> NodeDefBuilder ref", bw_NodeDefBuilder_Attr_e5a17a7c},
+    {"method Attr(self: Self ref, name: strview, value: absl::Span<const_tensorflow::PartialTensorShape>) -> NodeDefBuilder ref", bw_NodeDefBuilder_Attr_af765e12},
+    {"method Attr(self: Self ref, name: strview, value: absl::Span<const_tensorflow::TensorShapeProto>) -> NodeDefBuilder ref", bw_NodeDefBuilder_Attr_07329d02},
+    {"method Attr(self: Self ref, name: strview, value: absl::Span<const_tensorflow::NameAttrList>) -> NodeDefBuilder ref", bw_NodeDefBuilder_Attr_45aa3e6b},
+    {"method Attr(self: Self ref, name: strview, value: absl::Span<const_tensorflow::Tensor>) -> NodeDefBuilder ref", bw_NodeDefBuilder_Attr_604a901a},
+    {"method Attr(self: Self ref, name: strview, value: absl::Span<const_bool>) -> NodeDefBuilder ref", bw_NodeDefBuilder_Attr_deeb4455},
+    {"method Attr(self: Self ref, name: strview, value: vector<bool> ref const) -> NodeDefBuilder ref", bw_NodeDefBuilder_Attr_a2189c92},
+    {"method Attr(self: Self ref, name: strview, value: absl::Span<const_int>) -> NodeDefBuilder ref", bw_NodeDefBuilder_Attr_8bf14016},
+    {"method Attr(self: Self ref, name: strview, value: absl::Span<const_long>) -> NodeDefBuilder ref", bw_NodeDefBuilder_Attr_5008ada1},
+    {"method Attr(self: Self ref, name: strview, value: absl::Span<const_tensorflow::DataType>) -> NodeDefBuilder ref", bw_NodeDefBuilder_Attr_7ed2750e},
+    {"method Attr(self: Self ref, name: strview, value: absl::Span<const_float>) -> NodeDefBuilder ref", bw_NodeDefBuilder_Attr_73503b3e},
+    {"method Attr(self: Self ref, name: strview, value: absl::Span<const_string_view>) -> NodeDefBuilder ref", bw_NodeDefBuilder_Attr_353a5a40},
+    {"method Attr(self: Self ref, name: strview, value: absl::Span<const_string>) -> NodeDefBuilder ref", bw_NodeDefBuilder_Attr_a40403de},
+    {"method Attr(self: Self ref, name: strview, value: absl::Span<const_tsl::tstring>) -> NodeDefBuilder ref", bw_NodeDefBuilder_Attr_226ef7d6},
+    {"method Attr(self: Self ref, name: strview, value: absl::Span<const_char*const> nonnull) -> NodeDefBuilder ref", bw_NodeDefBuilder_Attr_85ae3313},
+    {"method Finalize(self: Self ref, node_def: NodeDef ptr nonnull keep, consume: bool default=False)", bw_NodeDefBuilder_Finalize_9597f1f8},
+    {"method node_name(self: Self ref const) -> string ref const", bw_NodeDefBuilder_node_name_74ac62ca},
+    {"method op_def(self: Self ref const) -> OpDef ref const", bw_NodeDefBuilder_op_def_542f3e08},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_NodeDefBuilder_assign_6db269b2},
+    {},
+};
+
+// class tensorflow::NodeDefBuilder::NodeOut
+static void bw_NodeDefBuilder_NodeOut_type_ebf98919(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::NodeDefBuilder::NodeOut)); bw[0].n = sizeof(tensorflow::NodeDefBuilder::NodeOut); }
+static void bw_NodeDefBuilder_NodeOut_destroy_c7746e57(void* bw) { delete static_cast<tensorflow::NodeDefBuilder::NodeOut*>(bw); }
+static void bw_NodeDefBuilder_NodeOut_copy_2cfcb046(bwrt::Slot* bw) { bw[0].p = new tensorflow::NodeDefBuilder::NodeOut(*static_cast<tensorflow::NodeDefBuilder::NodeOut const*>(bw[1].p)); }
+static void bw_NodeDefBuilder_NodeOut_init_eb38a450(bwrt::Slot* bw) { bw[0].p = new tensorflow::NodeDefBuilder::NodeOut(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), static_cast<int>(bw[2].i), static_cast<tensorflow::DataType>(bw[3].i)); }
+static void bw_NodeDefBuilder_NodeOut_init_1e4a35b0(bwrt::Slot* bw) { bw[0].p = new tensorflow::NodeDefBuilder::NodeOut(); }
+static void bw_NodeDefBuilder_NodeOut_Reset_ee2db186(bwrt::Slot* bw) { static_cast<tensorflow::NodeDefBuilder::NodeOut*>(bw[1].p)->Reset(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), static_cast<int>(bw[3].i), static_cast<tensorflow::DataType>(bw[4].i)); }
+static void bw_NodeDefBuilder_NodeOut_set_node_ffa2b339(bwrt::Slot* bw) { static_cast<tensorflow::NodeDefBuilder::NodeOut*>(bw[1].p)->node = bwrt::move(*static_cast<std::string*>(bw[2].p)); }
+static void bw_NodeDefBuilder_NodeOut_get_data_type_740612d9(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::NodeDefBuilder::NodeOut*>(bw[1].p)->data_type); }
+static void bw_NodeDefBuilder_NodeOut_set_data_type_f289f45c(bwrt::Slot* bw) { static_cast<tensorflow::NodeDefBuilder::NodeOut*>(bw[1].p)->data_type = (decltype(static_cast<tensorflow::NodeDefBuilder::NodeOut*>(bw[1].p)->data_type))(static_cast<tensorflow::DataType>(bw[2].i)); }
+static void bw_NodeDefBuilder_NodeOut_assign_e9f05812(bwrt::Slot* bw) { ((*static_cast<tensorflow::NodeDefBuilder::NodeOut*>(bw[1].p)) = (*static_cast<tensorflow::NodeDefBuilder::NodeOut const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_NodeDefBuilder_NodeOut_table_1302f026[] = {
+    {"class NodeDefBuilder.NodeOut | pointerapi"},
+    {"@type", bw_NodeDefBuilder_NodeOut_type_ebf98919},
+    {"@destroy", bw_NodeDefBuilder_NodeOut_destroy_c7746e57},
+    {"@copy", bw_NodeDefBuilder_NodeOut_copy_2cfcb046},
+    {"init __init__(n: strview, i: i32, dt: DataType)", bw_NodeDefBuilder_NodeOut_init_eb38a450},
+    {"init __init__()", bw_NodeDefBuilder_NodeOut_init_1e4a35b0},
+    {"method Reset(self: Self ref, n: strview, i: i32, dt: DataType)", bw_NodeDefBuilder_NodeOut_Reset_ee2db186},
+    {"get node(self: Self ref const) -> string ref | field at", __builtin_offsetof(tensorflow::NodeDefBuilder::NodeOut, node)},
+    {"set node(self: Self ref, value: string) | field", bw_NodeDefBuilder_NodeOut_set_node_ffa2b339},
+    {"get index(self: Self ref const) -> i32 | field at", __builtin_offsetof(tensorflow::NodeDefBuilder::NodeOut, index)},
+    {"set index(self: Self ref, value: i32) | field at", __builtin_offsetof(tensorflow::NodeDefBuilder::NodeOut, index)},
+    {"get data_type(self: Self ref const) -> DataType | field", bw_NodeDefBuilder_NodeOut_get_data_type_740612d9},
+    {"set data_type(self: Self ref, value: DataType) | field", bw_NodeDefBuilder_NodeOut_set_data_type_f289f45c},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_NodeDefBuilder_NodeOut_assign_e9f05812},
+    {"value _offsets='node:0,index:32,data_type:36'"},
+    {},
+};
+
 // class tensorflow::NonOwnedProtoRunGraphResponse
 struct bw_NonOwnedProtoRunGraphResponse_overrider_0787952c final : tensorflow::NonOwnedProtoRunGraphResponse, bwrt::Overrider {
   template <class... A> explicit bw_NonOwnedProtoRunGraphResponse_overrider_0787952c(A&&... a) : bwrt::Same<tensorflow::NonOwnedProtoRunGraphResponse>(static_cast<A&&>(a)...) {}
@@ -1521,6 +3410,15 @@ static constexpr bwrt::Entry bw_OwnedProtoRunStepResponse_table_19a919d2[] = {
     {},
 };
 
+// enum tensorflow::Padding
+static constexpr bwrt::Entry bw_Padding_table_bfbf2828[] = {
+    {"enum Padding(underlying: u32)"},
+    {"value VALID=1"},
+    {"value SAME=2"},
+    {"value EXPLICIT=3"},
+    {},
+};
+
 // class tensorflow::ProfileOptions
 static void bw_ProfileOptions_type_a900a95b(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ProfileOptions)); bw[0].n = sizeof(tensorflow::ProfileOptions); }
 static void bw_ProfileOptions_destroy_cc55eab7(void* bw) { delete static_cast<tensorflow::ProfileOptions*>(bw); }
@@ -1682,6 +3580,24 @@ static constexpr bwrt::Entry bw_ProtoRunStepRequest_table_fb8a94be[] = {
     {"method ToProto(self: Self ref const) -> RunStepRequest ref const | virtual", bw_ProtoRunStepRequest_ToProto_d3df0464},
     {"method store_errors_in_response_body(self: Self ref const) -> bool | virtual", bw_ProtoRunStepRequest_store_errors_in_response_body_ad39bf61},
     {"method request_id(self: Self ref const) -> i64 | virtual", bw_ProtoRunStepRequest_request_id_479ca4cd},
+    {},
+};
+
+// class tensorflow::ResourceBase
+static void bw_ResourceBase_type_377a2654(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ResourceBase)); bw[0].n = sizeof(tensorflow::ResourceBase); }
+static void bw_ResourceBase_destroy_fdbaaa23(void* bw) { static_cast<tensorflow::ResourceBase*>(bw)->Unref(); }
+static void bw_ResourceBase_retain_f3f17a2d(bwrt::Slot* bw) { static_cast<tensorflow::ResourceBase*>(bw[1].p)->Ref(); }
+static void bw_ResourceBase_dynamic_e8725f40(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::ResourceBase*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::ResourceBase*>(bw[1].p))); }
+static void* bw_ResourceBase_base_b6e141c1(void* bw) { return static_cast<tsl::core::WeakRefCounted*>(static_cast<tensorflow::ResourceBase*>(bw)); }
+static void* bw_ResourceBase_downcast_ae75f265(void* bw) { return dynamic_cast<tensorflow::ResourceBase*>(static_cast<tsl::core::WeakRefCounted*>(bw)); }
+static constexpr bwrt::Entry bw_ResourceBase_table_a75da635[] = {
+    {"class ResourceBase | private points vdtor deleter pointerapi"},
+    {"@type", bw_ResourceBase_type_377a2654},
+    {"@destroy", bw_ResourceBase_destroy_fdbaaa23},
+    {"@retain", bw_ResourceBase_retain_f3f17a2d},
+    {"@dynamic", bw_ResourceBase_dynamic_e8725f40},
+    {"@base core.WeakRefCounted", bw_ResourceBase_base_b6e141c1},
+    {"@downcast core.WeakRefCounted", bw_ResourceBase_downcast_ae75f265},
     {},
 };
 
@@ -1998,6 +3914,74 @@ static constexpr bwrt::Entry bw_TFE_TensorHandle_table_00f28f13[] = {
     {},
 };
 
+// class TF_AllocatorAttributes
+static void bw_TF_AllocatorAttributes_type_3629daba(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(TF_AllocatorAttributes)); bw[0].n = sizeof(TF_AllocatorAttributes); }
+static void bw_TF_AllocatorAttributes_destroy_844aa7f6(void* bw) { delete static_cast<TF_AllocatorAttributes*>(bw); }
+static void bw_TF_AllocatorAttributes_copy_f12ce3e5(bwrt::Slot* bw) { bw[0].p = new TF_AllocatorAttributes(*static_cast<TF_AllocatorAttributes const*>(bw[1].p)); }
+static void bw_TF_AllocatorAttributes_init_7814e273(bwrt::Slot* bw) { bw[0].p = new TF_AllocatorAttributes{static_cast<unsigned long>(bw[1].u), static_cast<unsigned char>(bw[2].u)}; }
+static void bw_TF_AllocatorAttributes_init_78a96798(bwrt::Slot* bw) { bw[0].p = new TF_AllocatorAttributes(); }
+static void bw_TF_AllocatorAttributes_assign_40f8d2de(bwrt::Slot* bw) { ((*static_cast<TF_AllocatorAttributes*>(bw[1].p)) = (*static_cast<TF_AllocatorAttributes const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_TF_AllocatorAttributes_table_fad64ce5[] = {
+    {"class TF_AllocatorAttributes | trivial pointerapi"},
+    {"@type", bw_TF_AllocatorAttributes_type_3629daba},
+    {"@destroy", bw_TF_AllocatorAttributes_destroy_844aa7f6},
+    {"@copy", bw_TF_AllocatorAttributes_copy_f12ce3e5},
+    {"init __init__(struct_size: u64, on_host: u8)", bw_TF_AllocatorAttributes_init_7814e273},
+    {"init __init__()", bw_TF_AllocatorAttributes_init_78a96798},
+    {"get struct_size(self: Self ref const) -> u64 | field at", __builtin_offsetof(TF_AllocatorAttributes, struct_size)},
+    {"set struct_size(self: Self ref, value: u64) | field at", __builtin_offsetof(TF_AllocatorAttributes, struct_size)},
+    {"get on_host(self: Self ref const) -> u8 | field at", __builtin_offsetof(TF_AllocatorAttributes, on_host)},
+    {"set on_host(self: Self ref, value: u8) | field at", __builtin_offsetof(TF_AllocatorAttributes, on_host)},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_TF_AllocatorAttributes_assign_40f8d2de},
+    {"value _offsets='struct_size:0,on_host:8'"},
+    {},
+};
+
+// class tensorflow::TypeHasher
+static void bw_TypeHasher_type_874602be(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::TypeHasher)); bw[0].n = sizeof(tensorflow::TypeHasher); }
+static void bw_TypeHasher_destroy_0187a20a(void* bw) { delete static_cast<tensorflow::TypeHasher*>(bw); }
+static void bw_TypeHasher_copy_40433be1(bwrt::Slot* bw) { bw[0].p = new tensorflow::TypeHasher(*static_cast<tensorflow::TypeHasher const*>(bw[1].p)); }
+static void bw_TypeHasher_init_4ca79846(bwrt::Slot* bw) { bw[0].p = new tensorflow::TypeHasher(); }
+static void bw_TypeHasher_call_bf6869a4(bwrt::Slot* bw) { bw[0].u = (*static_cast<tensorflow::TypeHasher const*>(bw[1].p))(*static_cast<tensorflow::TypeRef const*>(bw[2].p)); }
+static void bw_TypeHasher_assign_fd470092(bwrt::Slot* bw) { ((*static_cast<tensorflow::TypeHasher*>(bw[1].p)) = (*static_cast<tensorflow::TypeHasher const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_TypeHasher_table_0944b206[] = {
+    {"class TypeHasher | trivial pointerapi"},
+    {"@type", bw_TypeHasher_type_874602be},
+    {"@destroy", bw_TypeHasher_destroy_0187a20a},
+    {"@copy", bw_TypeHasher_copy_40433be1},
+    {"init __init__()", bw_TypeHasher_init_4ca79846},
+    {"method __call__(self: Self ref const, k: TypeRef ref const) -> u64", bw_TypeHasher_call_bf6869a4},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_TypeHasher_assign_fd470092},
+    {},
+};
+
+// class tensorflow::TypeRef
+static void bw_TypeRef_type_148e9bcc(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::TypeRef)); bw[0].n = sizeof(tensorflow::TypeRef); }
+static void bw_TypeRef_destroy_d7d78be1(void* bw) { delete static_cast<tensorflow::TypeRef*>(bw); }
+static void bw_TypeRef_copy_d38ba293(bwrt::Slot* bw) { bw[0].p = new tensorflow::TypeRef(*static_cast<tensorflow::TypeRef const*>(bw[1].p)); }
+static void bw_TypeRef_init_67ec770e(bwrt::Slot* bw) { bw[0].p = new tensorflow::TypeRef{bwrt::move(*static_cast<std::shared_ptr<tensorflow::FullTypeDef>*>(bw[1].p))}; }
+static void bw_TypeRef_init_e335651f(bwrt::Slot* bw) { bw[0].p = new tensorflow::TypeRef(); }
+static void bw_TypeRef_eq_88255cfb(bwrt::Slot* bw) { bw[0].i = ((*static_cast<tensorflow::TypeRef const*>(bw[1].p)) == (*static_cast<tensorflow::TypeRef const*>(bw[2].p))); }
+static void bw_TypeRef_lt_d540ca55(bwrt::Slot* bw) { bw[0].i = ((*static_cast<tensorflow::TypeRef const*>(bw[1].p)) < (*static_cast<tensorflow::TypeRef const*>(bw[2].p))); }
+static void bw_TypeRef_set_full_type_9820b4a2(bwrt::Slot* bw) { static_cast<tensorflow::TypeRef*>(bw[1].p)->full_type = bwrt::move(*static_cast<std::shared_ptr<tensorflow::FullTypeDef>*>(bw[2].p)); }
+static void bw_TypeRef_assign_aed40781(bwrt::Slot* bw) { ((*static_cast<tensorflow::TypeRef*>(bw[1].p)) = (*static_cast<tensorflow::TypeRef const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_TypeRef_table_97f9dda1[] = {
+    {"class TypeRef | points pointerapi"},
+    {"@type", bw_TypeRef_type_148e9bcc},
+    {"@destroy", bw_TypeRef_destroy_d7d78be1},
+    {"@copy", bw_TypeRef_copy_d38ba293},
+    {"init __init__(full_type: shared_ptr<tensorflow::FullTypeDef>)", bw_TypeRef_init_67ec770e},
+    {"init __init__()", bw_TypeRef_init_e335651f},
+    {"method __eq__(self: Self ref const, other: Self ref const) -> bool | operator", bw_TypeRef_eq_88255cfb},
+    {"method __lt__(self: Self ref const, other: Self ref const) -> bool | operator", bw_TypeRef_lt_d540ca55},
+    {"get full_type(self: Self ref const) -> shared_ptr<tensorflow::FullTypeDef> ref | field at", __builtin_offsetof(tensorflow::TypeRef, full_type)},
+    {"set full_type(self: Self ref, value: shared_ptr<tensorflow::FullTypeDef>) | field", bw_TypeRef_set_full_type_9820b4a2},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_TypeRef_assign_aed40781},
+    {"value _offsets='full_type:0'"},
+    {"value __hash__=None"},
+    {},
+};
+
 // enum tensorflow::VariableAggregation
 static constexpr bwrt::Entry bw_VariableAggregation_table_5d4e096c[] = {
     {"enum VariableAggregation(underlying: i32)"},
@@ -2191,6 +4175,14 @@ static constexpr bwrt::Entry bw_VariableSynchronization_table_17b6ae6b[] = {
     {},
 };
 
+// class tensorflow::Variant
+static void bw_Variant_type_ea4ed283(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<tensorflow::Variant>)); bw[0].n = 0; }
+static constexpr bwrt::Entry bw_Variant_table_ae54fa8c[] = {
+    {"class Variant | points pointerapi"},
+    {"@type", bw_Variant_type_ea4ed283},
+    {},
+};
+
 // class absl::SourceLocation
 static void bw_absl_SourceLocation_type_3a5d239d(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(absl::SourceLocation)); bw[0].n = sizeof(absl::SourceLocation); }
 static void bw_absl_SourceLocation_destroy_36806efb(void* bw) { delete static_cast<absl::SourceLocation*>(bw); }
@@ -2200,6 +4192,126 @@ static constexpr bwrt::Entry bw_absl_SourceLocation_table_a4438940[] = {
     {"@type", bw_absl_SourceLocation_type_3a5d239d},
     {"@destroy", bw_absl_SourceLocation_destroy_36806efb},
     {"@copy", bw_absl_SourceLocation_copy_fd581ac2},
+    {},
+};
+
+// sequence absl::InlinedVector<tensorflow::TensorValue, 4>
+static void bw_absl_InlinedVector_tensorflow_TensorValue_4_destroy_23ea3f6e(void* bw) { delete static_cast<absl::InlinedVector<tensorflow::TensorValue, 4>*>(bw); }
+static void bw_absl_InlinedVector_tensorflow_TensorValue_4_type_0838191c(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<absl::InlinedVector<tensorflow::TensorValue, 4>>)); bw[0].n = sizeof(absl::InlinedVector<tensorflow::TensorValue, 4>); }
+static void bw_absl_InlinedVector_tensorflow_TensorValue_4_size_cf8c69f3(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tensorflow::TensorValue, 4>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_absl_InlinedVector_tensorflow_TensorValue_4_at_1c178dfd(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tensorflow::TensorValue, 4>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
+static void bw_absl_InlinedVector_tensorflow_TensorValue_4_each_13bb0f20(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tensorflow::TensorValue, 4>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
+static void bw_absl_InlinedVector_tensorflow_TensorValue_4_data_4555b3bc(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tensorflow::TensorValue, 4>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_absl_InlinedVector_tensorflow_TensorValue_4_new_23c1be0a(bwrt::Slot* bw) { bw[0].p = new absl::InlinedVector<tensorflow::TensorValue, 4>(); }
+static void bw_absl_InlinedVector_tensorflow_TensorValue_4_append_2d17727c(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tensorflow::TensorValue, 4>>>(bw[1].p); auto&& item = *static_cast<tensorflow::TensorValue const*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
+static void bw_absl_InlinedVector_tensorflow_TensorValue_4_reserve_202aa25e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tensorflow::TensorValue, 4>>>(bw[1].p); self.reserve(bw[2].i); }
+static constexpr bwrt::Entry bw_absl_InlinedVector_tensorflow_TensorValue_4_table_bb7bfd46[] = {
+    {"sequence absl::InlinedVector<tensorflow::TensorValue,4>(item: TensorValue keep) | unnamed pointerapi"},
+    {"@destroy", bw_absl_InlinedVector_tensorflow_TensorValue_4_destroy_23ea3f6e},
+    {"@type", bw_absl_InlinedVector_tensorflow_TensorValue_4_type_0838191c},
+    {"@size", bw_absl_InlinedVector_tensorflow_TensorValue_4_size_cf8c69f3},
+    {"@at", bw_absl_InlinedVector_tensorflow_TensorValue_4_at_1c178dfd},
+    {"@each", bw_absl_InlinedVector_tensorflow_TensorValue_4_each_13bb0f20},
+    {"@data", bw_absl_InlinedVector_tensorflow_TensorValue_4_data_4555b3bc},
+    {"@new", bw_absl_InlinedVector_tensorflow_TensorValue_4_new_23c1be0a},
+    {"@append", bw_absl_InlinedVector_tensorflow_TensorValue_4_append_2d17727c},
+    {"@reserve", bw_absl_InlinedVector_tensorflow_TensorValue_4_reserve_202aa25e},
+    {},
+};
+
+// span absl::Span<const tensorflow::NodeDef>
+static void bw_absl_Span_const_tensorflow_NodeDef_destroy_0ce38c6d(void* bw) { delete static_cast<absl::Span<const tensorflow::NodeDef>*>(bw); }
+static void bw_absl_Span_const_tensorflow_NodeDef_type_74c438c9(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<absl::Span<const tensorflow::NodeDef>>)); bw[0].n = sizeof(absl::Span<const tensorflow::NodeDef>); }
+static void bw_absl_Span_const_tensorflow_NodeDef_size_b3704826(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const tensorflow::NodeDef>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_absl_Span_const_tensorflow_NodeDef_data_39a99269(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const tensorflow::NodeDef>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_absl_Span_const_tensorflow_NodeDef_make_28320f0e(bwrt::Slot* bw) { bw[0].p = new absl::Span<const tensorflow::NodeDef>(static_cast<bwrt::Pointer<const tensorflow::NodeDef>>(bw[1].p), bw[1].n); }
+static constexpr bwrt::Entry bw_absl_Span_const_tensorflow_NodeDef_table_8d95f6e7[] = {
+    {"span absl::Span<const_tensorflow::NodeDef>(item: NodeDef const, storage: vector<tensorflow::NodeDef> buffer const) | unnamed pointerapi fixed points handle"},
+    {"@destroy", bw_absl_Span_const_tensorflow_NodeDef_destroy_0ce38c6d},
+    {"@type", bw_absl_Span_const_tensorflow_NodeDef_type_74c438c9},
+    {"@size", bw_absl_Span_const_tensorflow_NodeDef_size_b3704826},
+    {"@data", bw_absl_Span_const_tensorflow_NodeDef_data_39a99269},
+    {"@make", bw_absl_Span_const_tensorflow_NodeDef_make_28320f0e},
+    {},
+};
+
+// namespace checkpoint
+static void bw_checkpoint_OpenTableTensorSliceReader_0cb390f6(bwrt::Slot* bw) { tensorflow::checkpoint::TensorSliceReader::Table* a1{}; auto&& result = (::tensorflow::checkpoint::OpenTableTensorSliceReader)(*static_cast<std::string const*>(bw[1].p), &a1); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); bw[2].p = bwrt::pointer(a1); }
+static constexpr bwrt::Entry bw_checkpoint_table_7beca73a[] = {
+    {"namespace checkpoint"},
+    {"def OpenTableTensorSliceReader(fname: string ref const lends, result: checkpoint.TensorSliceReader.Table ptr out nonnull)", bw_checkpoint_OpenTableTensorSliceReader_0cb390f6},
+    {},
+};
+
+// class tensorflow::checkpoint::TensorSliceReader
+static void bw_checkpoint_TensorSliceReader_type_ca32fcbe(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::checkpoint::TensorSliceReader)); bw[0].n = sizeof(tensorflow::checkpoint::TensorSliceReader); }
+static void bw_checkpoint_TensorSliceReader_destroy_6a9c656e(void* bw) { delete static_cast<tensorflow::checkpoint::TensorSliceReader*>(bw); }
+static void bw_checkpoint_TensorSliceReader_dynamic_7f54900d(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::checkpoint::TensorSliceReader*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::checkpoint::TensorSliceReader*>(bw[1].p))); }
+static void bw_checkpoint_TensorSliceReader_init_99e81624(bwrt::Slot* bw) { bw[0].p = new tensorflow::checkpoint::TensorSliceReader(*static_cast<std::string const*>(bw[1].p)); }
+static void bw_checkpoint_TensorSliceReader_filepattern_044f0915(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::checkpoint::TensorSliceReader const*>(bw[1].p)->filepattern()); }
+static void bw_checkpoint_TensorSliceReader_num_files_e11cd6a5(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::checkpoint::TensorSliceReader const*>(bw[1].p)->num_files(); }
+static void bw_checkpoint_TensorSliceReader_status_55333e9a(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::checkpoint::TensorSliceReader const*>(bw[1].p)->status(); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_checkpoint_TensorSliceReader_HasTensor_71e5e95a(bwrt::Slot* bw) { tensorflow::DataType a3{}; bw[0].i = static_cast<tensorflow::checkpoint::TensorSliceReader const*>(bw[1].p)->HasTensor(*static_cast<std::string const*>(bw[2].p), static_cast<tensorflow::TensorShape*>(bw[3].p), &a3); bw[4].i = static_cast<long long>(a3); }
+static void bw_checkpoint_TensorSliceReader_Tensors_9fe855ca(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::checkpoint::TensorSliceReader const*>(bw[1].p)->Tensors()); }
+static void bw_checkpoint_TensorSliceReader_GetTensor_ba9c0de9(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::checkpoint::TensorSliceReader const*>(bw[1].p)->GetTensor(*static_cast<std::string const*>(bw[2].p), static_cast<std::unique_ptr<tensorflow::Tensor>*>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_checkpoint_TensorSliceReader_GetVariableToShapeMap_2add4c21(bwrt::Slot* bw) { bw[0].p = new std::unordered_map<std::string, tensorflow::TensorShape>(static_cast<tensorflow::checkpoint::TensorSliceReader const*>(bw[1].p)->GetVariableToShapeMap()); }
+static void bw_checkpoint_TensorSliceReader_GetVariableToDataTypeMap_487d5327(bwrt::Slot* bw) { bw[0].p = new std::unordered_map<std::string, tensorflow::DataType>(static_cast<tensorflow::checkpoint::TensorSliceReader const*>(bw[1].p)->GetVariableToDataTypeMap()); }
+static void bw_checkpoint_TensorSliceReader_DebugString_632fc7c4(bwrt::Slot* bw) { new (bw[0].p) std::string(static_cast<tensorflow::checkpoint::TensorSliceReader const*>(bw[1].p)->DebugString()); }
+static void bw_checkpoint_TensorSliceReader_constant_kLoadAllShards_f85073ad(bwrt::Slot* bw) { bw[0].i = ::tensorflow::checkpoint::TensorSliceReader::kLoadAllShards; }
+static constexpr bwrt::Entry bw_checkpoint_TensorSliceReader_table_6a83602f[] = {
+    {"class checkpoint.TensorSliceReader | points vdtor pointerapi"},
+    {"@type", bw_checkpoint_TensorSliceReader_type_ca32fcbe},
+    {"@destroy", bw_checkpoint_TensorSliceReader_destroy_6a9c656e},
+    {"@dynamic", bw_checkpoint_TensorSliceReader_dynamic_7f54900d},
+    {"init __init__(filepattern: string ref const keep) | implicit", bw_checkpoint_TensorSliceReader_init_99e81624},
+    {"method filepattern(self: Self ref const) -> string ref const", bw_checkpoint_TensorSliceReader_filepattern_044f0915},
+    {"method num_files(self: Self ref const) -> i32", bw_checkpoint_TensorSliceReader_num_files_e11cd6a5},
+    {"method status(self: Self ref const)", bw_checkpoint_TensorSliceReader_status_55333e9a},
+    {"method HasTensor(self: Self ref const, name: string ref const, shape: TensorShape ptr nonnull, type: DataType out) -> bool", bw_checkpoint_TensorSliceReader_HasTensor_71e5e95a},
+    {"method Tensors(self: Self ref const) -> unordered_map<string,tensorflow::checkpoint::TensorSliceSet*> ref const", bw_checkpoint_TensorSliceReader_Tensors_9fe855ca},
+    {"method GetTensor(self: Self ref const, name: string ref const, out_tensor: unique_ptr<tensorflow::Tensor> out nonnull)", bw_checkpoint_TensorSliceReader_GetTensor_ba9c0de9},
+    {"method GetVariableToShapeMap(self: Self ref const) -> unordered_map<string,tensorflow::TensorShape>", bw_checkpoint_TensorSliceReader_GetVariableToShapeMap_2add4c21},
+    {"method GetVariableToDataTypeMap(self: Self ref const) -> unordered_map<string,tensorflow::DataType>", bw_checkpoint_TensorSliceReader_GetVariableToDataTypeMap_487d5327},
+    {"method DebugString(self: Self ref const) -> string", bw_checkpoint_TensorSliceReader_DebugString_632fc7c4},
+    {"constant kLoadAllShards() -> i32 | field", bw_checkpoint_TensorSliceReader_constant_kLoadAllShards_f85073ad},
+    {},
+};
+
+// class tensorflow::checkpoint::TensorSliceReader::Table
+struct bw_checkpoint_TensorSliceReader_Table_overrider_dcd339db final : tensorflow::checkpoint::TensorSliceReader::Table, bwrt::Overrider {
+  template <class... A> explicit bw_checkpoint_TensorSliceReader_Table_overrider_dcd339db(A&&... a) : bwrt::Same<tensorflow::checkpoint::TensorSliceReader::Table>(static_cast<A&&>(a)...) {}
+  bwrt::Same<bool> Get(bwrt::Same<const std::string &> a0, bwrt::Same<std::string *> a1) override { static bwrt::Signature bw_signature{"Get(a0: string ref const copied, a1: string out) -> bool", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[3]; bw[1].p = bwrt::address(a0); bw_call.run(bw); if (a1) *a1 = bwrt::move(*static_cast<std::string*>(bw[2].p)); return static_cast<bool>(bw[0].i); } bwrt::fail("NotImplementedError", "tensorflow::checkpoint::TensorSliceReader::Table::Get has no C++ body to run: override it"); }
+};
+static void bw_checkpoint_TensorSliceReader_Table_type_96e66b7b(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::checkpoint::TensorSliceReader::Table)); bw[0].n = sizeof(tensorflow::checkpoint::TensorSliceReader::Table); }
+static void bw_checkpoint_TensorSliceReader_Table_destroy_840fe873(void* bw) { delete static_cast<tensorflow::checkpoint::TensorSliceReader::Table*>(bw); }
+static void bw_checkpoint_TensorSliceReader_Table_dynamic_91c71d10(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::checkpoint::TensorSliceReader::Table*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::checkpoint::TensorSliceReader::Table*>(bw[1].p))); }
+static void bw_checkpoint_TensorSliceReader_Table_destroy_subclass_2d183ad8(void* bw) { delete static_cast<bw_checkpoint_TensorSliceReader_Table_overrider_dcd339db*>(static_cast<tensorflow::checkpoint::TensorSliceReader::Table*>(bw)); }
+static void bw_checkpoint_TensorSliceReader_Table_subclass_030abb01(bwrt::Slot* bw) { auto* made = new bw_checkpoint_TensorSliceReader_Table_overrider_dcd339db(); bw[0].p = static_cast<tensorflow::checkpoint::TensorSliceReader::Table*>(made); bw[0].n = reinterpret_cast<std::size_t>(static_cast<bwrt::Overrider*>(made)); }
+static void bw_checkpoint_TensorSliceReader_Table_Get_4c85b445(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::checkpoint::TensorSliceReader::Table*>(bw[1].p)->Get(*static_cast<std::string const*>(bw[2].p), static_cast<std::string*>(bw[3].p)); }
+static void bw_checkpoint_TensorSliceReader_Table_assign_4406ba43(bwrt::Slot* bw) { ((*static_cast<tensorflow::checkpoint::TensorSliceReader::Table*>(bw[1].p)) = (*static_cast<tensorflow::checkpoint::TensorSliceReader::Table const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_checkpoint_TensorSliceReader_Table_table_21d29eee[] = {
+    {"class checkpoint.TensorSliceReader.Table | points vdtor pointerapi"},
+    {"@type", bw_checkpoint_TensorSliceReader_Table_type_96e66b7b},
+    {"@destroy", bw_checkpoint_TensorSliceReader_Table_destroy_840fe873},
+    {"@dynamic", bw_checkpoint_TensorSliceReader_Table_dynamic_91c71d10},
+    {"@destroy_subclass", bw_checkpoint_TensorSliceReader_Table_destroy_subclass_2d183ad8},
+    {"init subclass() | virtual", bw_checkpoint_TensorSliceReader_Table_subclass_030abb01},
+    {"method Get(self: Self ref, key: string ref const, value: string out) -> bool | virtual", bw_checkpoint_TensorSliceReader_Table_Get_4c85b445},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_checkpoint_TensorSliceReader_Table_assign_4406ba43},
+    {},
+};
+
+// function std::function<absl::Status (const absl::Status &, const tensorflow::OpDef &)>
+static void bw_const_absl_Status_const_tensorflow_OpDef_destroy_a0d5c4ef(void* bw) { delete static_cast<std::function<absl::Status (const absl::Status &, const tensorflow::OpDef &)>*>(bw); }
+static void bw_const_absl_Status_const_tensorflow_OpDef_type_727890d4(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::function<absl::Status (const absl::Status &, const tensorflow::OpDef &)>>)); bw[0].n = 0; }
+static void bw_const_absl_Status_const_tensorflow_OpDef_new_9f8aa1f1(bwrt::Slot* bw) { bw[0].p = new std::function<absl::Status (const absl::Status &, const tensorflow::OpDef &)>(); }
+static void bw_const_absl_Status_const_tensorflow_OpDef_make_2e8ea713(bwrt::Slot* bw) { bw[0].p = new std::function<absl::Status (const absl::Status &, const tensorflow::OpDef &)>([bw_callable = bwrt::Callable(bw[1].p)](bwrt::Same<const absl::Status &> a0, bwrt::Same<const tensorflow::OpDef &> a1) -> bwrt::Same<absl::Status> { static bwrt::Signature bw_signature{"callback(a0: absl.Status ref const, a1: OpDef ref const) -> absl.Status optional", nullptr}; bwrt::Callback bw_call(bw_callable.function(), bw_signature); bwrt::Slot bw[3]; bw[1].p = bwrt::address(a0); bw[2].p = bwrt::address(a1); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); }); }
+static constexpr bwrt::Entry bw_const_absl_Status_const_tensorflow_OpDef_table_96e71cf7[] = {
+    {"function function<absl::Status_[const_absl::Status&,const_tensorflow::OpDef&]> | unnamed"},
+    {"@destroy", bw_const_absl_Status_const_tensorflow_OpDef_destroy_a0d5c4ef},
+    {"@type", bw_const_absl_Status_const_tensorflow_OpDef_type_727890d4},
+    {"@new", bw_const_absl_Status_const_tensorflow_OpDef_new_9f8aa1f1},
+    {"@make", bw_const_absl_Status_const_tensorflow_OpDef_make_2e8ea713},
     {},
 };
 
@@ -2214,6 +4326,20 @@ static constexpr bwrt::Entry bw_Status_const_tensorflow_OpRegistryInterface_tabl
     {"@type", bw_Status_const_tensorflow_OpRegistryInterface_type_b34122fd},
     {"@new", bw_Status_const_tensorflow_OpRegistryInterface_new_58448ecc},
     {"@make", bw_Status_const_tensorflow_OpRegistryInterface_make_efb7153a},
+    {},
+};
+
+// function std::function<void (long, long, int)>
+static void bw_function_void_long_long_int_destroy_6cc66f86(void* bw) { delete static_cast<std::function<void (long, long, int)>*>(bw); }
+static void bw_function_void_long_long_int_type_0895b450(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::function<void (long, long, int)>>)); bw[0].n = 0; }
+static void bw_function_void_long_long_int_new_e905f860(bwrt::Slot* bw) { bw[0].p = new std::function<void (long, long, int)>(); }
+static void bw_function_void_long_long_int_make_54638397(bwrt::Slot* bw) { bw[0].p = new std::function<void (long, long, int)>([bw_callable = bwrt::Callable(bw[1].p)](bwrt::Same<long> a0, bwrt::Same<long> a1, bwrt::Same<int> a2) -> bwrt::Same<void> { static bwrt::Signature bw_signature{"callback(a0: i64, a1: i64, a2: i32)", nullptr}; bwrt::Callback bw_call(bw_callable.function(), bw_signature); bwrt::Slot bw[4]; bw[1].i = a0; bw[2].i = a1; bw[3].i = a2; bw_call.run(bw); return; }); }
+static constexpr bwrt::Entry bw_function_void_long_long_int_table_c5ff1db7[] = {
+    {"function function<void_[long,long,int]> | unnamed"},
+    {"@destroy", bw_function_void_long_long_int_destroy_6cc66f86},
+    {"@type", bw_function_void_long_long_int_type_0895b450},
+    {"@new", bw_function_void_long_long_int_new_e905f860},
+    {"@make", bw_function_void_long_long_int_make_54638397},
     {},
 };
 
@@ -2242,6 +4368,1197 @@ static constexpr bwrt::Entry bw_trField_tensorflow_CostGraphDef_AggregatedCost_t
     {"@sink", bw_trField_tensorflow_CostGraphDef_AggregatedCost_sink_78bfcbef},
     {"@erase", bw_trField_tensorflow_CostGraphDef_AggregatedCost_erase_0a281016},
     {"@clear", bw_trField_tensorflow_CostGraphDef_AggregatedCost_clear_d95926d0},
+    {},
+};
+
+// sequence google::protobuf::RepeatedPtrField<tensorflow::OpDef>
+static void bw_e_protobuf_RepeatedPtrField_tensorflow_OpDef_destroy_3e6ffadc(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::OpDef>*>(bw); }
+static void bw_e_protobuf_RepeatedPtrField_tensorflow_OpDef_type_8699fd7a(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::OpDef>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::OpDef>); }
+static void bw_e_protobuf_RepeatedPtrField_tensorflow_OpDef_size_412d8d95(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::OpDef>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_e_protobuf_RepeatedPtrField_tensorflow_OpDef_at_ef134819(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::OpDef>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
+static void bw_e_protobuf_RepeatedPtrField_tensorflow_OpDef_each_9d1aeb46(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::OpDef>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
+static void bw_e_protobuf_RepeatedPtrField_tensorflow_OpDef_new_f2dd4dd9(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<tensorflow::OpDef>(); }
+static void bw_e_protobuf_RepeatedPtrField_tensorflow_OpDef_set_3e83ab9e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::OpDef>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::OpDef const*>(bw[3].p); }
+static void bw_e_protobuf_RepeatedPtrField_tensorflow_OpDef_append_20ad8150(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::OpDef>>>(bw[1].p); auto&& item = *static_cast<tensorflow::OpDef const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
+static void bw_e_protobuf_RepeatedPtrField_tensorflow_OpDef_sink_21a0ae6a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::OpDef>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
+static void bw_e_protobuf_RepeatedPtrField_tensorflow_OpDef_erase_7104b0d0(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::OpDef>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
+static void bw_e_protobuf_RepeatedPtrField_tensorflow_OpDef_clear_a2758616(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::OpDef>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+static constexpr bwrt::Entry bw_e_protobuf_RepeatedPtrField_tensorflow_OpDef_table_1cefdfe2[] = {
+    {"sequence google::protobuf::RepeatedPtrField<tensorflow::OpDef>(item: OpDef) | unnamed pointerapi stable"},
+    {"@destroy", bw_e_protobuf_RepeatedPtrField_tensorflow_OpDef_destroy_3e6ffadc},
+    {"@type", bw_e_protobuf_RepeatedPtrField_tensorflow_OpDef_type_8699fd7a},
+    {"@size", bw_e_protobuf_RepeatedPtrField_tensorflow_OpDef_size_412d8d95},
+    {"@at", bw_e_protobuf_RepeatedPtrField_tensorflow_OpDef_at_ef134819},
+    {"@each", bw_e_protobuf_RepeatedPtrField_tensorflow_OpDef_each_9d1aeb46},
+    {"@new", bw_e_protobuf_RepeatedPtrField_tensorflow_OpDef_new_f2dd4dd9},
+    {"@set", bw_e_protobuf_RepeatedPtrField_tensorflow_OpDef_set_3e83ab9e},
+    {"@append", bw_e_protobuf_RepeatedPtrField_tensorflow_OpDef_append_20ad8150},
+    {"@sink", bw_e_protobuf_RepeatedPtrField_tensorflow_OpDef_sink_21a0ae6a},
+    {"@erase", bw_e_protobuf_RepeatedPtrField_tensorflow_OpDef_erase_7104b0d0},
+    {"@clear", bw_e_protobuf_RepeatedPtrField_tensorflow_OpDef_clear_a2758616},
+    {},
+};
+
+// sequence google::protobuf::RepeatedPtrField<tensorflow::TensorInfo>
+static void bw_otobuf_RepeatedPtrField_tensorflow_TensorInfo_destroy_a7fe4775(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::TensorInfo>*>(bw); }
+static void bw_otobuf_RepeatedPtrField_tensorflow_TensorInfo_type_8941fba2(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::TensorInfo>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::TensorInfo>); }
+static void bw_otobuf_RepeatedPtrField_tensorflow_TensorInfo_size_4ef58b4d(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TensorInfo>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_otobuf_RepeatedPtrField_tensorflow_TensorInfo_at_7640703e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TensorInfo>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
+static void bw_otobuf_RepeatedPtrField_tensorflow_TensorInfo_each_92c2ed9e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TensorInfo>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
+static void bw_otobuf_RepeatedPtrField_tensorflow_TensorInfo_new_001ade71(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<tensorflow::TensorInfo>(); }
+static void bw_otobuf_RepeatedPtrField_tensorflow_TensorInfo_set_cc443836(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TensorInfo>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::TensorInfo const*>(bw[3].p); }
+static void bw_otobuf_RepeatedPtrField_tensorflow_TensorInfo_append_1e9e3e12(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TensorInfo>>>(bw[1].p); auto&& item = *static_cast<tensorflow::TensorInfo const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
+static void bw_otobuf_RepeatedPtrField_tensorflow_TensorInfo_sink_2e78a8b2(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TensorInfo>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
+static void bw_otobuf_RepeatedPtrField_tensorflow_TensorInfo_erase_d186552a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TensorInfo>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
+static void bw_otobuf_RepeatedPtrField_tensorflow_TensorInfo_clear_02f763ec(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TensorInfo>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+static constexpr bwrt::Entry bw_otobuf_RepeatedPtrField_tensorflow_TensorInfo_table_b97c39b1[] = {
+    {"sequence google::protobuf::RepeatedPtrField<tensorflow::TensorInfo>(item: TensorInfo) | unnamed pointerapi stable"},
+    {"@destroy", bw_otobuf_RepeatedPtrField_tensorflow_TensorInfo_destroy_a7fe4775},
+    {"@type", bw_otobuf_RepeatedPtrField_tensorflow_TensorInfo_type_8941fba2},
+    {"@size", bw_otobuf_RepeatedPtrField_tensorflow_TensorInfo_size_4ef58b4d},
+    {"@at", bw_otobuf_RepeatedPtrField_tensorflow_TensorInfo_at_7640703e},
+    {"@each", bw_otobuf_RepeatedPtrField_tensorflow_TensorInfo_each_92c2ed9e},
+    {"@new", bw_otobuf_RepeatedPtrField_tensorflow_TensorInfo_new_001ade71},
+    {"@set", bw_otobuf_RepeatedPtrField_tensorflow_TensorInfo_set_cc443836},
+    {"@append", bw_otobuf_RepeatedPtrField_tensorflow_TensorInfo_append_1e9e3e12},
+    {"@sink", bw_otobuf_RepeatedPtrField_tensorflow_TensorInfo_sink_2e78a8b2},
+    {"@erase", bw_otobuf_RepeatedPtrField_tensorflow_TensorInfo_erase_d186552a},
+    {"@clear", bw_otobuf_RepeatedPtrField_tensorflow_TensorInfo_clear_02f763ec},
+    {},
+};
+
+// sequence google::protobuf::RepeatedPtrField<tensorflow::TensorShapeProto_Dim>
+static void bw_peatedPtrField_tensorflow_TensorShapeProto_Dim_destroy_6504020c(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::TensorShapeProto_Dim>*>(bw); }
+static void bw_peatedPtrField_tensorflow_TensorShapeProto_Dim_type_ec17ce45(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::TensorShapeProto_Dim>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::TensorShapeProto_Dim>); }
+static void bw_peatedPtrField_tensorflow_TensorShapeProto_Dim_size_2ba3beaa(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TensorShapeProto_Dim>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_peatedPtrField_tensorflow_TensorShapeProto_Dim_at_06b7dbe9(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TensorShapeProto_Dim>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
+static void bw_peatedPtrField_tensorflow_TensorShapeProto_Dim_each_f794d879(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TensorShapeProto_Dim>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
+static void bw_peatedPtrField_tensorflow_TensorShapeProto_Dim_new_8f67873e(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<tensorflow::TensorShapeProto_Dim>(); }
+static void bw_peatedPtrField_tensorflow_TensorShapeProto_Dim_set_43396179(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TensorShapeProto_Dim>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::TensorShapeProto_Dim const*>(bw[3].p); }
+static void bw_peatedPtrField_tensorflow_TensorShapeProto_Dim_append_a6af0fed(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TensorShapeProto_Dim>>>(bw[1].p); auto&& item = *static_cast<tensorflow::TensorShapeProto_Dim const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
+static void bw_peatedPtrField_tensorflow_TensorShapeProto_Dim_sink_4b2e9d55(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TensorShapeProto_Dim>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
+static void bw_peatedPtrField_tensorflow_TensorShapeProto_Dim_erase_960a9174(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TensorShapeProto_Dim>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
+static void bw_peatedPtrField_tensorflow_TensorShapeProto_Dim_clear_457ba7b2(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TensorShapeProto_Dim>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+static constexpr bwrt::Entry bw_peatedPtrField_tensorflow_TensorShapeProto_Dim_table_a1bb896d[] = {
+    {"sequence google::protobuf::RepeatedPtrField<tensorflow::TensorShapeProto_Dim>(item: TensorShapeProto_Dim) | unnamed pointerapi stable"},
+    {"@destroy", bw_peatedPtrField_tensorflow_TensorShapeProto_Dim_destroy_6504020c},
+    {"@type", bw_peatedPtrField_tensorflow_TensorShapeProto_Dim_type_ec17ce45},
+    {"@size", bw_peatedPtrField_tensorflow_TensorShapeProto_Dim_size_2ba3beaa},
+    {"@at", bw_peatedPtrField_tensorflow_TensorShapeProto_Dim_at_06b7dbe9},
+    {"@each", bw_peatedPtrField_tensorflow_TensorShapeProto_Dim_each_f794d879},
+    {"@new", bw_peatedPtrField_tensorflow_TensorShapeProto_Dim_new_8f67873e},
+    {"@set", bw_peatedPtrField_tensorflow_TensorShapeProto_Dim_set_43396179},
+    {"@append", bw_peatedPtrField_tensorflow_TensorShapeProto_Dim_append_a6af0fed},
+    {"@sink", bw_peatedPtrField_tensorflow_TensorShapeProto_Dim_sink_4b2e9d55},
+    {"@erase", bw_peatedPtrField_tensorflow_TensorShapeProto_Dim_erase_960a9174},
+    {"@clear", bw_peatedPtrField_tensorflow_TensorShapeProto_Dim_clear_457ba7b2},
+    {},
+};
+
+// class tensorflow::internal::TF_StatusDeleter
+static void bw_internal_TF_StatusDeleter_type_6c1c2c58(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::internal::TF_StatusDeleter)); bw[0].n = sizeof(tensorflow::internal::TF_StatusDeleter); }
+static void bw_internal_TF_StatusDeleter_destroy_be6c1b77(void* bw) { delete static_cast<tensorflow::internal::TF_StatusDeleter*>(bw); }
+static void bw_internal_TF_StatusDeleter_copy_ab191507(bwrt::Slot* bw) { bw[0].p = new tensorflow::internal::TF_StatusDeleter(*static_cast<tensorflow::internal::TF_StatusDeleter const*>(bw[1].p)); }
+static void bw_internal_TF_StatusDeleter_init_8343df4f(bwrt::Slot* bw) { bw[0].p = new tensorflow::internal::TF_StatusDeleter(); }
+static void bw_internal_TF_StatusDeleter_call_1ef7f169(bwrt::Slot* bw) { auto* a1 = TF_NewStatus(); auto a1_owner = bwrt::finally([status = a1] { TF_DeleteStatus(status); }); (*static_cast<tensorflow::internal::TF_StatusDeleter const*>(bw[1].p))(a1); if (auto&& status = a1; !(TF_GetCode(status) == TF_OK)) bwrt::fail_status("StatusError", static_cast<long long>(TF_GetCode(status)), TF_Message(status)); }
+static void bw_internal_TF_StatusDeleter_assign_7743d372(bwrt::Slot* bw) { ((*static_cast<tensorflow::internal::TF_StatusDeleter*>(bw[1].p)) = (*static_cast<tensorflow::internal::TF_StatusDeleter const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_internal_TF_StatusDeleter_table_37c320ba[] = {
+    {"class internal.TF_StatusDeleter | trivial pointerapi"},
+    {"@type", bw_internal_TF_StatusDeleter_type_6c1c2c58},
+    {"@destroy", bw_internal_TF_StatusDeleter_destroy_be6c1b77},
+    {"@copy", bw_internal_TF_StatusDeleter_copy_ab191507},
+    {"init __init__()", bw_internal_TF_StatusDeleter_init_8343df4f},
+    {"method __call__(self: Self ref const, tf_status: void hidden)", bw_internal_TF_StatusDeleter_call_1ef7f169},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_internal_TF_StatusDeleter_assign_7743d372},
+    {},
+};
+
+// class tensorflow::ops::FixedLengthRecordReader
+static void bw_ops_FixedLengthRecordReader_type_cbf145ec(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::FixedLengthRecordReader)); bw[0].n = sizeof(tensorflow::ops::FixedLengthRecordReader); }
+static void bw_ops_FixedLengthRecordReader_destroy_53378d28(void* bw) { delete static_cast<tensorflow::ops::FixedLengthRecordReader*>(bw); }
+static void bw_ops_FixedLengthRecordReader_copy_0cf47cb3(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FixedLengthRecordReader(*static_cast<tensorflow::ops::FixedLengthRecordReader const*>(bw[1].p)); }
+static void bw_ops_FixedLengthRecordReader_init_20d6f3e1(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::FixedLengthRecordReader(static_cast<decltype(scope)>(scope), static_cast<long>(bw[2].i), *static_cast<tensorflow::ops::FixedLengthRecordReader::Attrs const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_FixedLengthRecordReader_init_08d1c65d(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::FixedLengthRecordReader(static_cast<decltype(scope)>(scope), static_cast<long>(bw[2].i)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_FixedLengthRecordReader_to_Output_b9c27f8c(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::FixedLengthRecordReader const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_FixedLengthRecordReader_operator_cbb8631b(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::FixedLengthRecordReader const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_FixedLengthRecordReader_to_Input_63b75b23(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::FixedLengthRecordReader const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_FixedLengthRecordReader_operator_fce06f14(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::FixedLengthRecordReader const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_FixedLengthRecordReader_node_f6350a52(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::FixedLengthRecordReader const*>(bw[1].p)->node()); }
+static void bw_ops_FixedLengthRecordReader_HeaderBytes_ad2e2ebc(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FixedLengthRecordReader::Attrs((tensorflow::ops::FixedLengthRecordReader::HeaderBytes)(static_cast<long>(bw[1].i))); }
+static void bw_ops_FixedLengthRecordReader_FooterBytes_54cd0408(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FixedLengthRecordReader::Attrs((tensorflow::ops::FixedLengthRecordReader::FooterBytes)(static_cast<long>(bw[1].i))); }
+static void bw_ops_FixedLengthRecordReader_HopBytes_aca5be43(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FixedLengthRecordReader::Attrs((tensorflow::ops::FixedLengthRecordReader::HopBytes)(static_cast<long>(bw[1].i))); }
+static void bw_ops_FixedLengthRecordReader_Container_05b204b5(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FixedLengthRecordReader::Attrs((tensorflow::ops::FixedLengthRecordReader::Container)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_FixedLengthRecordReader_SharedName_b0d2de27(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FixedLengthRecordReader::Attrs((tensorflow::ops::FixedLengthRecordReader::SharedName)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_FixedLengthRecordReader_Encoding_48905e9a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FixedLengthRecordReader::Attrs((tensorflow::ops::FixedLengthRecordReader::Encoding)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_FixedLengthRecordReader_set_operation_36425da1(bwrt::Slot* bw) { static_cast<tensorflow::ops::FixedLengthRecordReader*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_FixedLengthRecordReader_set_reader_handle_d212ca07(bwrt::Slot* bw) { static_cast<tensorflow::ops::FixedLengthRecordReader*>(bw[1].p)->reader_handle = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_FixedLengthRecordReader_assign_b3ac1c15(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::FixedLengthRecordReader*>(bw[1].p)) = (*static_cast<tensorflow::ops::FixedLengthRecordReader const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_FixedLengthRecordReader_table_95b28897[] = {
+    {"class ops.FixedLengthRecordReader | points pointerapi"},
+    {"@type", bw_ops_FixedLengthRecordReader_type_cbf145ec},
+    {"@destroy", bw_ops_FixedLengthRecordReader_destroy_53378d28},
+    {"@copy", bw_ops_FixedLengthRecordReader_copy_0cf47cb3},
+    {"init __init__(scope: Scope ref const keep lends, record_bytes: i64, attrs: ops.FixedLengthRecordReader.Attrs ref const keep)", bw_ops_FixedLengthRecordReader_init_20d6f3e1},
+    {"init __init__(scope: Scope ref const keep lends, record_bytes: i64)", bw_ops_FixedLengthRecordReader_init_08d1c65d},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_FixedLengthRecordReader_to_Output_b9c27f8c},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_FixedLengthRecordReader_operator_cbb8631b},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_FixedLengthRecordReader_to_Input_63b75b23},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_FixedLengthRecordReader_operator_fce06f14},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_FixedLengthRecordReader_node_f6350a52},
+    {"def HeaderBytes(x: i64) -> ops.FixedLengthRecordReader.Attrs", bw_ops_FixedLengthRecordReader_HeaderBytes_ad2e2ebc},
+    {"def FooterBytes(x: i64) -> ops.FixedLengthRecordReader.Attrs", bw_ops_FixedLengthRecordReader_FooterBytes_54cd0408},
+    {"def HopBytes(x: i64) -> ops.FixedLengthRecordReader.Attrs", bw_ops_FixedLengthRecordReader_HopBytes_aca5be43},
+    {"def Container(x: strview lends) -> ops.FixedLengthRecordReader.Attrs", bw_ops_FixedLengthRecordReader_Container_05b204b5},
+    {"def SharedName(x: strview lends) -> ops.FixedLengthRecordReader.Attrs", bw_ops_FixedLengthRecordReader_SharedName_b0d2de27},
+    {"def Encoding(x: strview lends) -> ops.FixedLengthRecordReader.Attrs", bw_ops_FixedLengthRecordReader_Encoding_48905e9a},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::FixedLengthRecordReader, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_FixedLengthRecordReader_set_operation_36425da1},
+    {"get reader_handle(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::FixedLengthRecordReader, reader_handle)},
+    {"set reader_handle(self: Self ref, value: Output const keep copied) | field", bw_ops_FixedLengthRecordReader_set_reader_handle_d212ca07},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_FixedLengthRecordReader_assign_b3ac1c15},
+    {"value _offsets='operation:0,reader_handle:32'"},
+    {},
+};
+
+// class tensorflow::ops::FixedLengthRecordReader::Attrs
+static void bw_ops_FixedLengthRecordReader_Attrs_type_8d31b995(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::FixedLengthRecordReader::Attrs)); bw[0].n = sizeof(tensorflow::ops::FixedLengthRecordReader::Attrs); }
+static void bw_ops_FixedLengthRecordReader_Attrs_destroy_f0847309(void* bw) { delete static_cast<tensorflow::ops::FixedLengthRecordReader::Attrs*>(bw); }
+static void bw_ops_FixedLengthRecordReader_Attrs_copy_4a3480ca(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FixedLengthRecordReader::Attrs(*static_cast<tensorflow::ops::FixedLengthRecordReader::Attrs const*>(bw[1].p)); }
+static void bw_ops_FixedLengthRecordReader_Attrs_init_56746343(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FixedLengthRecordReader::Attrs{static_cast<long>(bw[1].i), static_cast<long>(bw[2].i), static_cast<long>(bw[3].i), std::string_view(static_cast<const char*>(bw[4].p), bw[4].n), std::string_view(static_cast<const char*>(bw[5].p), bw[5].n), std::string_view(static_cast<const char*>(bw[6].p), bw[6].n)}; }
+static void bw_ops_FixedLengthRecordReader_Attrs_init_f500c1ac(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FixedLengthRecordReader::Attrs(); }
+static void bw_ops_FixedLengthRecordReader_Attrs_HeaderBytes_9bf5c0b6(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FixedLengthRecordReader::Attrs(static_cast<tensorflow::ops::FixedLengthRecordReader::Attrs*>(bw[1].p)->HeaderBytes(static_cast<long>(bw[2].i))); }
+static void bw_ops_FixedLengthRecordReader_Attrs_FooterBytes_cfdbb551(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FixedLengthRecordReader::Attrs(static_cast<tensorflow::ops::FixedLengthRecordReader::Attrs*>(bw[1].p)->FooterBytes(static_cast<long>(bw[2].i))); }
+static void bw_ops_FixedLengthRecordReader_Attrs_HopBytes_20e75ef2(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FixedLengthRecordReader::Attrs(static_cast<tensorflow::ops::FixedLengthRecordReader::Attrs*>(bw[1].p)->HopBytes(static_cast<long>(bw[2].i))); }
+static void bw_ops_FixedLengthRecordReader_Attrs_Container_0e867b61(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FixedLengthRecordReader::Attrs(static_cast<tensorflow::ops::FixedLengthRecordReader::Attrs*>(bw[1].p)->Container(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_FixedLengthRecordReader_Attrs_SharedName_d1aa112e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FixedLengthRecordReader::Attrs(static_cast<tensorflow::ops::FixedLengthRecordReader::Attrs*>(bw[1].p)->SharedName(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_FixedLengthRecordReader_Attrs_Encoding_60a5512e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FixedLengthRecordReader::Attrs(static_cast<tensorflow::ops::FixedLengthRecordReader::Attrs*>(bw[1].p)->Encoding(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_FixedLengthRecordReader_Attrs_get_container_021c1bfb(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::FixedLengthRecordReader::Attrs*>(bw[1].p)->container_); }
+static void bw_ops_FixedLengthRecordReader_Attrs_set_container_86b7b5ad(bwrt::Slot* bw) { static_cast<tensorflow::ops::FixedLengthRecordReader::Attrs*>(bw[1].p)->container_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_FixedLengthRecordReader_Attrs_get_shared_name_ce4ef809(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::FixedLengthRecordReader::Attrs*>(bw[1].p)->shared_name_); }
+static void bw_ops_FixedLengthRecordReader_Attrs_set_shared_name_54e8fa06(bwrt::Slot* bw) { static_cast<tensorflow::ops::FixedLengthRecordReader::Attrs*>(bw[1].p)->shared_name_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_FixedLengthRecordReader_Attrs_get_encoding_4574b5a4(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::FixedLengthRecordReader::Attrs*>(bw[1].p)->encoding_); }
+static void bw_ops_FixedLengthRecordReader_Attrs_set_encoding_70d1eff9(bwrt::Slot* bw) { static_cast<tensorflow::ops::FixedLengthRecordReader::Attrs*>(bw[1].p)->encoding_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_FixedLengthRecordReader_Attrs_assign_3a12dacc(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::FixedLengthRecordReader::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::FixedLengthRecordReader::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_FixedLengthRecordReader_Attrs_table_3e85509a[] = {
+    {"class ops.FixedLengthRecordReader.Attrs | points handle trivial pointerapi"},
+    {"@type", bw_ops_FixedLengthRecordReader_Attrs_type_8d31b995},
+    {"@destroy", bw_ops_FixedLengthRecordReader_Attrs_destroy_f0847309},
+    {"@copy", bw_ops_FixedLengthRecordReader_Attrs_copy_4a3480ca},
+    {"init __init__(header_bytes_: i64, footer_bytes_: i64, hop_bytes_: i64, container_: strview keep, shared_name_: strview keep, encoding_: strview keep)", bw_ops_FixedLengthRecordReader_Attrs_init_56746343},
+    {"init __init__()", bw_ops_FixedLengthRecordReader_Attrs_init_f500c1ac},
+    {"method HeaderBytes(self: Self ref, x: i64) -> ops.FixedLengthRecordReader.Attrs", bw_ops_FixedLengthRecordReader_Attrs_HeaderBytes_9bf5c0b6},
+    {"method FooterBytes(self: Self ref, x: i64) -> ops.FixedLengthRecordReader.Attrs", bw_ops_FixedLengthRecordReader_Attrs_FooterBytes_cfdbb551},
+    {"method HopBytes(self: Self ref, x: i64) -> ops.FixedLengthRecordReader.Attrs", bw_ops_FixedLengthRecordReader_Attrs_HopBytes_20e75ef2},
+    {"method Container(self: Self ref, x: strview lends) -> ops.FixedLengthRecordReader.Attrs", bw_ops_FixedLengthRecordReader_Attrs_Container_0e867b61},
+    {"method SharedName(self: Self ref, x: strview lends) -> ops.FixedLengthRecordReader.Attrs", bw_ops_FixedLengthRecordReader_Attrs_SharedName_d1aa112e},
+    {"method Encoding(self: Self ref, x: strview lends) -> ops.FixedLengthRecordReader.Attrs", bw_ops_FixedLengthRecordReader_Attrs_Encoding_60a5512e},
+    {"get header_bytes_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::FixedLengthRecordReader::Attrs, header_bytes_)},
+    {"set header_bytes_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::FixedLengthRecordReader::Attrs, header_bytes_)},
+    {"get footer_bytes_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::FixedLengthRecordReader::Attrs, footer_bytes_)},
+    {"set footer_bytes_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::FixedLengthRecordReader::Attrs, footer_bytes_)},
+    {"get hop_bytes_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::FixedLengthRecordReader::Attrs, hop_bytes_)},
+    {"set hop_bytes_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::FixedLengthRecordReader::Attrs, hop_bytes_)},
+    {"get container_(self: Self ref const) -> strview | field", bw_ops_FixedLengthRecordReader_Attrs_get_container_021c1bfb},
+    {"set container_(self: Self ref, value: strview keep) | field", bw_ops_FixedLengthRecordReader_Attrs_set_container_86b7b5ad},
+    {"get shared_name_(self: Self ref const) -> strview | field", bw_ops_FixedLengthRecordReader_Attrs_get_shared_name_ce4ef809},
+    {"set shared_name_(self: Self ref, value: strview keep) | field", bw_ops_FixedLengthRecordReader_Attrs_set_shared_name_54e8fa06},
+    {"get encoding_(self: Self ref const) -> strview | field", bw_ops_FixedLengthRecordReader_Attrs_get_encoding_4574b5a4},
+    {"set encoding_(self: Self ref, value: strview keep) | field", bw_ops_FixedLengthRecordReader_Attrs_set_encoding_70d1eff9},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_FixedLengthRecordReader_Attrs_assign_3a12dacc},
+    {"value _offsets='header_bytes_:0,footer_bytes_:8,hop_bytes_:16,container_:24,shared_name_:40,encoding_:56'"},
+    {},
+};
+
+// class tensorflow::ops::IdentityReader
+static void bw_ops_IdentityReader_type_30a74f3e(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::IdentityReader)); bw[0].n = sizeof(tensorflow::ops::IdentityReader); }
+static void bw_ops_IdentityReader_destroy_1186e4e2(void* bw) { delete static_cast<tensorflow::ops::IdentityReader*>(bw); }
+static void bw_ops_IdentityReader_copy_f7a27661(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::IdentityReader(*static_cast<tensorflow::ops::IdentityReader const*>(bw[1].p)); }
+static void bw_ops_IdentityReader_init_3812712e(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::IdentityReader(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::ops::IdentityReader::Attrs const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_IdentityReader_init_5ee1bb8c(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::IdentityReader(static_cast<decltype(scope)>(scope)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_IdentityReader_to_Output_4321b78c(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::IdentityReader const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_IdentityReader_operator_c30a97d7(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::IdentityReader const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_IdentityReader_to_Input_056ad991(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::IdentityReader const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_IdentityReader_operator_23298e59(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::IdentityReader const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_IdentityReader_node_79397860(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::IdentityReader const*>(bw[1].p)->node()); }
+static void bw_ops_IdentityReader_Container_66ef21f3(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::IdentityReader::Attrs((tensorflow::ops::IdentityReader::Container)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_IdentityReader_SharedName_35623d83(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::IdentityReader::Attrs((tensorflow::ops::IdentityReader::SharedName)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_IdentityReader_set_operation_f10a5973(bwrt::Slot* bw) { static_cast<tensorflow::ops::IdentityReader*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_IdentityReader_set_reader_handle_f6cd95e2(bwrt::Slot* bw) { static_cast<tensorflow::ops::IdentityReader*>(bw[1].p)->reader_handle = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_IdentityReader_assign_21eb0e51(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::IdentityReader*>(bw[1].p)) = (*static_cast<tensorflow::ops::IdentityReader const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_IdentityReader_table_3f62c355[] = {
+    {"class ops.IdentityReader | points pointerapi"},
+    {"@type", bw_ops_IdentityReader_type_30a74f3e},
+    {"@destroy", bw_ops_IdentityReader_destroy_1186e4e2},
+    {"@copy", bw_ops_IdentityReader_copy_f7a27661},
+    {"init __init__(scope: Scope ref const keep lends, attrs: ops.IdentityReader.Attrs ref const keep)", bw_ops_IdentityReader_init_3812712e},
+    {"init __init__(scope: Scope ref const keep lends) | implicit", bw_ops_IdentityReader_init_5ee1bb8c},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_IdentityReader_to_Output_4321b78c},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_IdentityReader_operator_c30a97d7},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_IdentityReader_to_Input_056ad991},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_IdentityReader_operator_23298e59},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_IdentityReader_node_79397860},
+    {"def Container(x: strview lends) -> ops.IdentityReader.Attrs", bw_ops_IdentityReader_Container_66ef21f3},
+    {"def SharedName(x: strview lends) -> ops.IdentityReader.Attrs", bw_ops_IdentityReader_SharedName_35623d83},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::IdentityReader, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_IdentityReader_set_operation_f10a5973},
+    {"get reader_handle(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::IdentityReader, reader_handle)},
+    {"set reader_handle(self: Self ref, value: Output const keep copied) | field", bw_ops_IdentityReader_set_reader_handle_f6cd95e2},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_IdentityReader_assign_21eb0e51},
+    {"value _offsets='operation:0,reader_handle:32'"},
+    {},
+};
+
+// class tensorflow::ops::IdentityReader::Attrs
+static void bw_ops_IdentityReader_Attrs_type_cf80d05f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::IdentityReader::Attrs)); bw[0].n = sizeof(tensorflow::ops::IdentityReader::Attrs); }
+static void bw_ops_IdentityReader_Attrs_destroy_02052bb6(void* bw) { delete static_cast<tensorflow::ops::IdentityReader::Attrs*>(bw); }
+static void bw_ops_IdentityReader_Attrs_copy_0885e900(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::IdentityReader::Attrs(*static_cast<tensorflow::ops::IdentityReader::Attrs const*>(bw[1].p)); }
+static void bw_ops_IdentityReader_Attrs_init_006965b0(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::IdentityReader::Attrs{std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), std::string_view(static_cast<const char*>(bw[2].p), bw[2].n)}; }
+static void bw_ops_IdentityReader_Attrs_init_b579ea83(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::IdentityReader::Attrs(); }
+static void bw_ops_IdentityReader_Attrs_Container_50930ef6(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::IdentityReader::Attrs(static_cast<tensorflow::ops::IdentityReader::Attrs*>(bw[1].p)->Container(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_IdentityReader_Attrs_SharedName_f9d125e6(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::IdentityReader::Attrs(static_cast<tensorflow::ops::IdentityReader::Attrs*>(bw[1].p)->SharedName(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_IdentityReader_Attrs_get_container_aba29714(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::IdentityReader::Attrs*>(bw[1].p)->container_); }
+static void bw_ops_IdentityReader_Attrs_set_container_a600d562(bwrt::Slot* bw) { static_cast<tensorflow::ops::IdentityReader::Attrs*>(bw[1].p)->container_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_IdentityReader_Attrs_get_shared_name_baa8f74d(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::IdentityReader::Attrs*>(bw[1].p)->shared_name_); }
+static void bw_ops_IdentityReader_Attrs_set_shared_name_6562f375(bwrt::Slot* bw) { static_cast<tensorflow::ops::IdentityReader::Attrs*>(bw[1].p)->shared_name_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_IdentityReader_Attrs_assign_b0684886(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::IdentityReader::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::IdentityReader::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_IdentityReader_Attrs_table_bf3de752[] = {
+    {"class ops.IdentityReader.Attrs | points handle trivial pointerapi"},
+    {"@type", bw_ops_IdentityReader_Attrs_type_cf80d05f},
+    {"@destroy", bw_ops_IdentityReader_Attrs_destroy_02052bb6},
+    {"@copy", bw_ops_IdentityReader_Attrs_copy_0885e900},
+    {"init __init__(container_: strview keep, shared_name_: strview keep)", bw_ops_IdentityReader_Attrs_init_006965b0},
+    {"init __init__()", bw_ops_IdentityReader_Attrs_init_b579ea83},
+    {"method Container(self: Self ref, x: strview lends) -> ops.IdentityReader.Attrs", bw_ops_IdentityReader_Attrs_Container_50930ef6},
+    {"method SharedName(self: Self ref, x: strview lends) -> ops.IdentityReader.Attrs", bw_ops_IdentityReader_Attrs_SharedName_f9d125e6},
+    {"get container_(self: Self ref const) -> strview | field", bw_ops_IdentityReader_Attrs_get_container_aba29714},
+    {"set container_(self: Self ref, value: strview keep) | field", bw_ops_IdentityReader_Attrs_set_container_a600d562},
+    {"get shared_name_(self: Self ref const) -> strview | field", bw_ops_IdentityReader_Attrs_get_shared_name_baa8f74d},
+    {"set shared_name_(self: Self ref, value: strview keep) | field", bw_ops_IdentityReader_Attrs_set_shared_name_6562f375},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_IdentityReader_Attrs_assign_b0684886},
+    {"value _offsets='container_:0,shared_name_:16'"},
+    {},
+};
+
+// class tensorflow::ops::LMDBReader
+static void bw_ops_LMDBReader_type_d2085083(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::LMDBReader)); bw[0].n = sizeof(tensorflow::ops::LMDBReader); }
+static void bw_ops_LMDBReader_destroy_ea0ce987(void* bw) { delete static_cast<tensorflow::ops::LMDBReader*>(bw); }
+static void bw_ops_LMDBReader_copy_150d69dc(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::LMDBReader(*static_cast<tensorflow::ops::LMDBReader const*>(bw[1].p)); }
+static void bw_ops_LMDBReader_init_6fbad772(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::LMDBReader(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::ops::LMDBReader::Attrs const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_LMDBReader_init_8f8573fc(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::LMDBReader(static_cast<decltype(scope)>(scope)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_LMDBReader_to_Output_6f365900(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::LMDBReader const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_LMDBReader_operator_b24604e6(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::LMDBReader const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_LMDBReader_to_Input_c07da420(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::LMDBReader const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_LMDBReader_operator_de3f361d(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::LMDBReader const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_LMDBReader_node_4f331cbc(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::LMDBReader const*>(bw[1].p)->node()); }
+static void bw_ops_LMDBReader_Container_6f67f3b7(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::LMDBReader::Attrs((tensorflow::ops::LMDBReader::Container)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_LMDBReader_SharedName_876087ca(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::LMDBReader::Attrs((tensorflow::ops::LMDBReader::SharedName)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_LMDBReader_set_operation_a798cd4e(bwrt::Slot* bw) { static_cast<tensorflow::ops::LMDBReader*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_LMDBReader_set_reader_handle_c704d3f4(bwrt::Slot* bw) { static_cast<tensorflow::ops::LMDBReader*>(bw[1].p)->reader_handle = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_LMDBReader_assign_d12511b3(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::LMDBReader*>(bw[1].p)) = (*static_cast<tensorflow::ops::LMDBReader const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_LMDBReader_table_becfd069[] = {
+    {"class ops.LMDBReader | points pointerapi"},
+    {"@type", bw_ops_LMDBReader_type_d2085083},
+    {"@destroy", bw_ops_LMDBReader_destroy_ea0ce987},
+    {"@copy", bw_ops_LMDBReader_copy_150d69dc},
+    {"init __init__(scope: Scope ref const keep lends, attrs: ops.LMDBReader.Attrs ref const keep)", bw_ops_LMDBReader_init_6fbad772},
+    {"init __init__(scope: Scope ref const keep lends) | implicit", bw_ops_LMDBReader_init_8f8573fc},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_LMDBReader_to_Output_6f365900},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_LMDBReader_operator_b24604e6},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_LMDBReader_to_Input_c07da420},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_LMDBReader_operator_de3f361d},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_LMDBReader_node_4f331cbc},
+    {"def Container(x: strview lends) -> ops.LMDBReader.Attrs", bw_ops_LMDBReader_Container_6f67f3b7},
+    {"def SharedName(x: strview lends) -> ops.LMDBReader.Attrs", bw_ops_LMDBReader_SharedName_876087ca},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::LMDBReader, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_LMDBReader_set_operation_a798cd4e},
+    {"get reader_handle(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::LMDBReader, reader_handle)},
+    {"set reader_handle(self: Self ref, value: Output const keep copied) | field", bw_ops_LMDBReader_set_reader_handle_c704d3f4},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_LMDBReader_assign_d12511b3},
+    {"value _offsets='operation:0,reader_handle:32'"},
+    {},
+};
+
+// class tensorflow::ops::LMDBReader::Attrs
+static void bw_ops_LMDBReader_Attrs_type_340add3a(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::LMDBReader::Attrs)); bw[0].n = sizeof(tensorflow::ops::LMDBReader::Attrs); }
+static void bw_ops_LMDBReader_Attrs_destroy_99d9bb80(void* bw) { delete static_cast<tensorflow::ops::LMDBReader::Attrs*>(bw); }
+static void bw_ops_LMDBReader_Attrs_copy_f30fe465(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::LMDBReader::Attrs(*static_cast<tensorflow::ops::LMDBReader::Attrs const*>(bw[1].p)); }
+static void bw_ops_LMDBReader_Attrs_init_f2a37e15(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::LMDBReader::Attrs{std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), std::string_view(static_cast<const char*>(bw[2].p), bw[2].n)}; }
+static void bw_ops_LMDBReader_Attrs_init_ab7ec274(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::LMDBReader::Attrs(); }
+static void bw_ops_LMDBReader_Attrs_Container_854e12fd(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::LMDBReader::Attrs(static_cast<tensorflow::ops::LMDBReader::Attrs*>(bw[1].p)->Container(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_LMDBReader_Attrs_SharedName_84d2fd30(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::LMDBReader::Attrs(static_cast<tensorflow::ops::LMDBReader::Attrs*>(bw[1].p)->SharedName(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_LMDBReader_Attrs_get_container_90724088(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::LMDBReader::Attrs*>(bw[1].p)->container_); }
+static void bw_ops_LMDBReader_Attrs_set_container_0d26b8c1(bwrt::Slot* bw) { static_cast<tensorflow::ops::LMDBReader::Attrs*>(bw[1].p)->container_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_LMDBReader_Attrs_get_shared_name_bbbdf6d2(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::LMDBReader::Attrs*>(bw[1].p)->shared_name_); }
+static void bw_ops_LMDBReader_Attrs_set_shared_name_b61fb4a4(bwrt::Slot* bw) { static_cast<tensorflow::ops::LMDBReader::Attrs*>(bw[1].p)->shared_name_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_LMDBReader_Attrs_assign_bebaa4c1(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::LMDBReader::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::LMDBReader::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_LMDBReader_Attrs_table_b4337db9[] = {
+    {"class ops.LMDBReader.Attrs | points handle trivial pointerapi"},
+    {"@type", bw_ops_LMDBReader_Attrs_type_340add3a},
+    {"@destroy", bw_ops_LMDBReader_Attrs_destroy_99d9bb80},
+    {"@copy", bw_ops_LMDBReader_Attrs_copy_f30fe465},
+    {"init __init__(container_: strview keep, shared_name_: strview keep)", bw_ops_LMDBReader_Attrs_init_f2a37e15},
+    {"init __init__()", bw_ops_LMDBReader_Attrs_init_ab7ec274},
+    {"method Container(self: Self ref, x: strview lends) -> ops.LMDBReader.Attrs", bw_ops_LMDBReader_Attrs_Container_854e12fd},
+    {"method SharedName(self: Self ref, x: strview lends) -> ops.LMDBReader.Attrs", bw_ops_LMDBReader_Attrs_SharedName_84d2fd30},
+    {"get container_(self: Self ref const) -> strview | field", bw_ops_LMDBReader_Attrs_get_container_90724088},
+    {"set container_(self: Self ref, value: strview keep) | field", bw_ops_LMDBReader_Attrs_set_container_0d26b8c1},
+    {"get shared_name_(self: Self ref const) -> strview | field", bw_ops_LMDBReader_Attrs_get_shared_name_bbbdf6d2},
+    {"set shared_name_(self: Self ref, value: strview keep) | field", bw_ops_LMDBReader_Attrs_set_shared_name_b61fb4a4},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_LMDBReader_Attrs_assign_bebaa4c1},
+    {"value _offsets='container_:0,shared_name_:16'"},
+    {},
+};
+
+// class tensorflow::ops::MatchingFiles
+static void bw_ops_MatchingFiles_type_f5708cdc(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::MatchingFiles)); bw[0].n = sizeof(tensorflow::ops::MatchingFiles); }
+static void bw_ops_MatchingFiles_destroy_c85819eb(void* bw) { delete static_cast<tensorflow::ops::MatchingFiles*>(bw); }
+static void bw_ops_MatchingFiles_copy_3275b583(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MatchingFiles(*static_cast<tensorflow::ops::MatchingFiles const*>(bw[1].p)); }
+static void bw_ops_MatchingFiles_init_240ff51c(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::MatchingFiles(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_MatchingFiles_to_Output_c0c5ba93(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::MatchingFiles const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_MatchingFiles_operator_1b2b143c(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::MatchingFiles const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_MatchingFiles_to_Input_9be5eed6(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::MatchingFiles const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_MatchingFiles_operator_0f81bff1(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::MatchingFiles const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_MatchingFiles_node_44e5e91d(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::MatchingFiles const*>(bw[1].p)->node()); }
+static void bw_ops_MatchingFiles_set_operation_c7bfba4e(bwrt::Slot* bw) { static_cast<tensorflow::ops::MatchingFiles*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_MatchingFiles_set_filenames_c62989c6(bwrt::Slot* bw) { static_cast<tensorflow::ops::MatchingFiles*>(bw[1].p)->filenames = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_MatchingFiles_assign_2ab33663(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::MatchingFiles*>(bw[1].p)) = (*static_cast<tensorflow::ops::MatchingFiles const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_MatchingFiles_table_f3468cff[] = {
+    {"class ops.MatchingFiles | points pointerapi"},
+    {"@type", bw_ops_MatchingFiles_type_f5708cdc},
+    {"@destroy", bw_ops_MatchingFiles_destroy_c85819eb},
+    {"@copy", bw_ops_MatchingFiles_copy_3275b583},
+    {"init __init__(scope: Scope ref const keep lends, pattern: Input const keep copied)", bw_ops_MatchingFiles_init_240ff51c},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_MatchingFiles_to_Output_c0c5ba93},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_MatchingFiles_operator_1b2b143c},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_MatchingFiles_to_Input_9be5eed6},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_MatchingFiles_operator_0f81bff1},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_MatchingFiles_node_44e5e91d},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::MatchingFiles, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_MatchingFiles_set_operation_c7bfba4e},
+    {"get filenames(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::MatchingFiles, filenames)},
+    {"set filenames(self: Self ref, value: Output const keep copied) | field", bw_ops_MatchingFiles_set_filenames_c62989c6},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_MatchingFiles_assign_2ab33663},
+    {"value _offsets='operation:0,filenames:32'"},
+    {},
+};
+
+// class tensorflow::ops::MergeV2Checkpoints
+static void bw_ops_MergeV2Checkpoints_type_2b6ca38a(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::MergeV2Checkpoints)); bw[0].n = sizeof(tensorflow::ops::MergeV2Checkpoints); }
+static void bw_ops_MergeV2Checkpoints_destroy_ccc6bac9(void* bw) { delete static_cast<tensorflow::ops::MergeV2Checkpoints*>(bw); }
+static void bw_ops_MergeV2Checkpoints_copy_ec699ad5(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MergeV2Checkpoints(*static_cast<tensorflow::ops::MergeV2Checkpoints const*>(bw[1].p)); }
+static void bw_ops_MergeV2Checkpoints_init_d73f857f(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::MergeV2Checkpoints(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::ops::MergeV2Checkpoints::Attrs const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_MergeV2Checkpoints_init_31aa47c9(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::MergeV2Checkpoints(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_MergeV2Checkpoints_to_Operation_e6c286c4(bwrt::Slot* bw) { bw[0].p = new tensorflow::Operation((*static_cast<tensorflow::ops::MergeV2Checkpoints const*>(bw[1].p)).operator bwrt::Same<tensorflow::Operation>()); }
+static void bw_ops_MergeV2Checkpoints_operator_ad505b07(bwrt::Slot* bw) { bw[0].p = new tensorflow::Operation((*static_cast<tensorflow::ops::MergeV2Checkpoints const*>(bw[1].p)).operator bwrt::Same<tensorflow::Operation>()); }
+static void bw_ops_MergeV2Checkpoints_DeleteOldDirs_2ef06cf3(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MergeV2Checkpoints::Attrs((tensorflow::ops::MergeV2Checkpoints::DeleteOldDirs)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_MergeV2Checkpoints_AllowMissingFiles_38334453(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MergeV2Checkpoints::Attrs((tensorflow::ops::MergeV2Checkpoints::AllowMissingFiles)(static_cast<bool>(bw[1].i))); }
+static void bw_ops_MergeV2Checkpoints_set_operation_ae310bbb(bwrt::Slot* bw) { static_cast<tensorflow::ops::MergeV2Checkpoints*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_MergeV2Checkpoints_assign_6a3d744c(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::MergeV2Checkpoints*>(bw[1].p)) = (*static_cast<tensorflow::ops::MergeV2Checkpoints const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_MergeV2Checkpoints_table_95e9f423[] = {
+    {"class ops.MergeV2Checkpoints | points pointerapi"},
+    {"@type", bw_ops_MergeV2Checkpoints_type_2b6ca38a},
+    {"@destroy", bw_ops_MergeV2Checkpoints_destroy_ccc6bac9},
+    {"@copy", bw_ops_MergeV2Checkpoints_copy_ec699ad5},
+    {"init __init__(scope: Scope ref const keep lends, checkpoint_prefixes: Input const keep copied, destination_prefix: Input const keep copied, attrs: ops.MergeV2Checkpoints.Attrs ref const keep)", bw_ops_MergeV2Checkpoints_init_d73f857f},
+    {"init __init__(scope: Scope ref const keep lends, checkpoint_prefixes: Input const keep copied, destination_prefix: Input const keep copied)", bw_ops_MergeV2Checkpoints_init_31aa47c9},
+    {"method to_Operation(self: Self ref const) -> Operation", bw_ops_MergeV2Checkpoints_to_Operation_e6c286c4},
+    {"@convert operator(self: Self ref const) -> Operation", bw_ops_MergeV2Checkpoints_operator_ad505b07},
+    {"def DeleteOldDirs(x: bool) -> ops.MergeV2Checkpoints.Attrs", bw_ops_MergeV2Checkpoints_DeleteOldDirs_2ef06cf3},
+    {"def AllowMissingFiles(x: bool) -> ops.MergeV2Checkpoints.Attrs", bw_ops_MergeV2Checkpoints_AllowMissingFiles_38334453},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::MergeV2Checkpoints, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_MergeV2Checkpoints_set_operation_ae310bbb},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_MergeV2Checkpoints_assign_6a3d744c},
+    {"value _offsets='operation:0'"},
+    {},
+};
+
+// class tensorflow::ops::MergeV2Checkpoints::Attrs
+static void bw_ops_MergeV2Checkpoints_Attrs_type_12c08e74(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::MergeV2Checkpoints::Attrs)); bw[0].n = sizeof(tensorflow::ops::MergeV2Checkpoints::Attrs); }
+static void bw_ops_MergeV2Checkpoints_Attrs_destroy_f60851b7(void* bw) { delete static_cast<tensorflow::ops::MergeV2Checkpoints::Attrs*>(bw); }
+static void bw_ops_MergeV2Checkpoints_Attrs_copy_d5c5b72b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MergeV2Checkpoints::Attrs(*static_cast<tensorflow::ops::MergeV2Checkpoints::Attrs const*>(bw[1].p)); }
+static void bw_ops_MergeV2Checkpoints_Attrs_init_a994d9cd(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MergeV2Checkpoints::Attrs{static_cast<bool>(bw[1].i), static_cast<bool>(bw[2].i)}; }
+static void bw_ops_MergeV2Checkpoints_Attrs_init_64ef2e29(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MergeV2Checkpoints::Attrs(); }
+static void bw_ops_MergeV2Checkpoints_Attrs_DeleteOldDirs_3c2496de(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MergeV2Checkpoints::Attrs(static_cast<tensorflow::ops::MergeV2Checkpoints::Attrs*>(bw[1].p)->DeleteOldDirs(static_cast<bool>(bw[2].i))); }
+static void bw_ops_MergeV2Checkpoints_Attrs_AllowMissingFiles_6af38f93(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MergeV2Checkpoints::Attrs(static_cast<tensorflow::ops::MergeV2Checkpoints::Attrs*>(bw[1].p)->AllowMissingFiles(static_cast<bool>(bw[2].i))); }
+static void bw_ops_MergeV2Checkpoints_Attrs_assign_ad4b6ac4(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::MergeV2Checkpoints::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::MergeV2Checkpoints::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_MergeV2Checkpoints_Attrs_table_9ff08494[] = {
+    {"class ops.MergeV2Checkpoints.Attrs | trivial pointerapi"},
+    {"@type", bw_ops_MergeV2Checkpoints_Attrs_type_12c08e74},
+    {"@destroy", bw_ops_MergeV2Checkpoints_Attrs_destroy_f60851b7},
+    {"@copy", bw_ops_MergeV2Checkpoints_Attrs_copy_d5c5b72b},
+    {"init __init__(delete_old_dirs_: bool, allow_missing_files_: bool)", bw_ops_MergeV2Checkpoints_Attrs_init_a994d9cd},
+    {"init __init__()", bw_ops_MergeV2Checkpoints_Attrs_init_64ef2e29},
+    {"method DeleteOldDirs(self: Self ref, x: bool) -> ops.MergeV2Checkpoints.Attrs", bw_ops_MergeV2Checkpoints_Attrs_DeleteOldDirs_3c2496de},
+    {"method AllowMissingFiles(self: Self ref, x: bool) -> ops.MergeV2Checkpoints.Attrs", bw_ops_MergeV2Checkpoints_Attrs_AllowMissingFiles_6af38f93},
+    {"get delete_old_dirs_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::MergeV2Checkpoints::Attrs, delete_old_dirs_)},
+    {"set delete_old_dirs_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::MergeV2Checkpoints::Attrs, delete_old_dirs_)},
+    {"get allow_missing_files_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::MergeV2Checkpoints::Attrs, allow_missing_files_)},
+    {"set allow_missing_files_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::MergeV2Checkpoints::Attrs, allow_missing_files_)},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_MergeV2Checkpoints_Attrs_assign_ad4b6ac4},
+    {"value _offsets='delete_old_dirs_:0,allow_missing_files_:1'"},
+    {},
+};
+
+// class tensorflow::ops::ReadFile
+static void bw_ops_ReadFile_type_302651bd(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ReadFile)); bw[0].n = sizeof(tensorflow::ops::ReadFile); }
+static void bw_ops_ReadFile_destroy_03977a29(void* bw) { delete static_cast<tensorflow::ops::ReadFile*>(bw); }
+static void bw_ops_ReadFile_copy_f72368e2(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ReadFile(*static_cast<tensorflow::ops::ReadFile const*>(bw[1].p)); }
+static void bw_ops_ReadFile_init_8f249fe2(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ReadFile(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_ReadFile_to_Output_7a75dff5(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::ReadFile const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_ReadFile_operator_2f9e3815(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::ReadFile const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_ReadFile_to_Input_a7d92da7(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::ReadFile const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_ReadFile_operator_d4746a98(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::ReadFile const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_ReadFile_node_88c32f42(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::ReadFile const*>(bw[1].p)->node()); }
+static void bw_ops_ReadFile_set_operation_183edf44(bwrt::Slot* bw) { static_cast<tensorflow::ops::ReadFile*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_ReadFile_set_contents_7aa83da8(bwrt::Slot* bw) { static_cast<tensorflow::ops::ReadFile*>(bw[1].p)->contents = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_ReadFile_assign_38ae204c(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ReadFile*>(bw[1].p)) = (*static_cast<tensorflow::ops::ReadFile const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_ReadFile_table_8d3fe0f4[] = {
+    {"class ops.ReadFile | points pointerapi"},
+    {"@type", bw_ops_ReadFile_type_302651bd},
+    {"@destroy", bw_ops_ReadFile_destroy_03977a29},
+    {"@copy", bw_ops_ReadFile_copy_f72368e2},
+    {"init __init__(scope: Scope ref const keep lends, filename: Input const keep copied)", bw_ops_ReadFile_init_8f249fe2},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_ReadFile_to_Output_7a75dff5},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_ReadFile_operator_2f9e3815},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_ReadFile_to_Input_a7d92da7},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_ReadFile_operator_d4746a98},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_ReadFile_node_88c32f42},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::ReadFile, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_ReadFile_set_operation_183edf44},
+    {"get contents(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::ReadFile, contents)},
+    {"set contents(self: Self ref, value: Output const keep copied) | field", bw_ops_ReadFile_set_contents_7aa83da8},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_ReadFile_assign_38ae204c},
+    {"value _offsets='operation:0,contents:32'"},
+    {},
+};
+
+// class tensorflow::ops::ReaderNumRecordsProduced
+static void bw_ops_ReaderNumRecordsProduced_type_7a770748(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ReaderNumRecordsProduced)); bw[0].n = sizeof(tensorflow::ops::ReaderNumRecordsProduced); }
+static void bw_ops_ReaderNumRecordsProduced_destroy_ff27a839(void* bw) { delete static_cast<tensorflow::ops::ReaderNumRecordsProduced*>(bw); }
+static void bw_ops_ReaderNumRecordsProduced_copy_bd723e17(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ReaderNumRecordsProduced(*static_cast<tensorflow::ops::ReaderNumRecordsProduced const*>(bw[1].p)); }
+static void bw_ops_ReaderNumRecordsProduced_init_b949322c(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ReaderNumRecordsProduced(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_ReaderNumRecordsProduced_to_Output_0371dcbd(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::ReaderNumRecordsProduced const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_ReaderNumRecordsProduced_operator_f2485b63(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::ReaderNumRecordsProduced const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_ReaderNumRecordsProduced_to_Input_883244cc(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::ReaderNumRecordsProduced const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_ReaderNumRecordsProduced_operator_0f6bd5f7(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::ReaderNumRecordsProduced const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_ReaderNumRecordsProduced_node_a29db83b(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::ReaderNumRecordsProduced const*>(bw[1].p)->node()); }
+static void bw_ops_ReaderNumRecordsProduced_set_operation_8be6a181(bwrt::Slot* bw) { static_cast<tensorflow::ops::ReaderNumRecordsProduced*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_ReaderNumRecordsProduced_set_records_produced_e913f271(bwrt::Slot* bw) { static_cast<tensorflow::ops::ReaderNumRecordsProduced*>(bw[1].p)->records_produced = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_ReaderNumRecordsProduced_assign_c9e6a516(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ReaderNumRecordsProduced*>(bw[1].p)) = (*static_cast<tensorflow::ops::ReaderNumRecordsProduced const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_ReaderNumRecordsProduced_table_48a3e59a[] = {
+    {"class ops.ReaderNumRecordsProduced | points pointerapi"},
+    {"@type", bw_ops_ReaderNumRecordsProduced_type_7a770748},
+    {"@destroy", bw_ops_ReaderNumRecordsProduced_destroy_ff27a839},
+    {"@copy", bw_ops_ReaderNumRecordsProduced_copy_bd723e17},
+    {"init __init__(scope: Scope ref const keep lends, reader_handle: Input const keep copied)", bw_ops_ReaderNumRecordsProduced_init_b949322c},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_ReaderNumRecordsProduced_to_Output_0371dcbd},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_ReaderNumRecordsProduced_operator_f2485b63},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_ReaderNumRecordsProduced_to_Input_883244cc},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_ReaderNumRecordsProduced_operator_0f6bd5f7},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_ReaderNumRecordsProduced_node_a29db83b},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::ReaderNumRecordsProduced, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_ReaderNumRecordsProduced_set_operation_8be6a181},
+    {"get records_produced(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::ReaderNumRecordsProduced, records_produced)},
+    {"set records_produced(self: Self ref, value: Output const keep copied) | field", bw_ops_ReaderNumRecordsProduced_set_records_produced_e913f271},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_ReaderNumRecordsProduced_assign_c9e6a516},
+    {"value _offsets='operation:0,records_produced:32'"},
+    {},
+};
+
+// class tensorflow::ops::ReaderNumWorkUnitsCompleted
+static void bw_ops_ReaderNumWorkUnitsCompleted_type_d6f89b83(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ReaderNumWorkUnitsCompleted)); bw[0].n = sizeof(tensorflow::ops::ReaderNumWorkUnitsCompleted); }
+static void bw_ops_ReaderNumWorkUnitsCompleted_destroy_f5a68e36(void* bw) { delete static_cast<tensorflow::ops::ReaderNumWorkUnitsCompleted*>(bw); }
+static void bw_ops_ReaderNumWorkUnitsCompleted_copy_11fda2dc(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ReaderNumWorkUnitsCompleted(*static_cast<tensorflow::ops::ReaderNumWorkUnitsCompleted const*>(bw[1].p)); }
+static void bw_ops_ReaderNumWorkUnitsCompleted_init_72fa854e(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ReaderNumWorkUnitsCompleted(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_ReaderNumWorkUnitsCompleted_to_Output_9a8e1ae6(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::ReaderNumWorkUnitsCompleted const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_ReaderNumWorkUnitsCompleted_operator_f0427a60(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::ReaderNumWorkUnitsCompleted const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_ReaderNumWorkUnitsCompleted_to_Input_d72c9f69(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::ReaderNumWorkUnitsCompleted const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_ReaderNumWorkUnitsCompleted_operator_68d9dc34(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::ReaderNumWorkUnitsCompleted const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_ReaderNumWorkUnitsCompleted_node_0ffc173c(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::ReaderNumWorkUnitsCompleted const*>(bw[1].p)->node()); }
+static void bw_ops_ReaderNumWorkUnitsCompleted_set_operation_4c238d4e(bwrt::Slot* bw) { static_cast<tensorflow::ops::ReaderNumWorkUnitsCompleted*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_ReaderNumWorkUnitsCompleted_set_units_completed_6bfbe1c8(bwrt::Slot* bw) { static_cast<tensorflow::ops::ReaderNumWorkUnitsCompleted*>(bw[1].p)->units_completed = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_ReaderNumWorkUnitsCompleted_assign_8a1ed35e(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ReaderNumWorkUnitsCompleted*>(bw[1].p)) = (*static_cast<tensorflow::ops::ReaderNumWorkUnitsCompleted const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_ReaderNumWorkUnitsCompleted_table_efc4351e[] = {
+    {"class ops.ReaderNumWorkUnitsCompleted | points pointerapi"},
+    {"@type", bw_ops_ReaderNumWorkUnitsCompleted_type_d6f89b83},
+    {"@destroy", bw_ops_ReaderNumWorkUnitsCompleted_destroy_f5a68e36},
+    {"@copy", bw_ops_ReaderNumWorkUnitsCompleted_copy_11fda2dc},
+    {"init __init__(scope: Scope ref const keep lends, reader_handle: Input const keep copied)", bw_ops_ReaderNumWorkUnitsCompleted_init_72fa854e},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_ReaderNumWorkUnitsCompleted_to_Output_9a8e1ae6},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_ReaderNumWorkUnitsCompleted_operator_f0427a60},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_ReaderNumWorkUnitsCompleted_to_Input_d72c9f69},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_ReaderNumWorkUnitsCompleted_operator_68d9dc34},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_ReaderNumWorkUnitsCompleted_node_0ffc173c},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::ReaderNumWorkUnitsCompleted, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_ReaderNumWorkUnitsCompleted_set_operation_4c238d4e},
+    {"get units_completed(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::ReaderNumWorkUnitsCompleted, units_completed)},
+    {"set units_completed(self: Self ref, value: Output const keep copied) | field", bw_ops_ReaderNumWorkUnitsCompleted_set_units_completed_6bfbe1c8},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_ReaderNumWorkUnitsCompleted_assign_8a1ed35e},
+    {"value _offsets='operation:0,units_completed:32'"},
+    {},
+};
+
+// class tensorflow::ops::ReaderRead
+static void bw_ops_ReaderRead_type_a8de27ab(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ReaderRead)); bw[0].n = sizeof(tensorflow::ops::ReaderRead); }
+static void bw_ops_ReaderRead_destroy_105859c0(void* bw) { delete static_cast<tensorflow::ops::ReaderRead*>(bw); }
+static void bw_ops_ReaderRead_copy_6fdb1ef4(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ReaderRead(*static_cast<tensorflow::ops::ReaderRead const*>(bw[1].p)); }
+static void bw_ops_ReaderRead_init_e08a70d3(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ReaderRead(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_ReaderRead_set_operation_f1c4afc1(bwrt::Slot* bw) { static_cast<tensorflow::ops::ReaderRead*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_ReaderRead_set_key_1e51630f(bwrt::Slot* bw) { static_cast<tensorflow::ops::ReaderRead*>(bw[1].p)->key = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_ReaderRead_set_value_6026372b(bwrt::Slot* bw) { static_cast<tensorflow::ops::ReaderRead*>(bw[1].p)->value = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_ReaderRead_assign_cfb4ecac(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ReaderRead*>(bw[1].p)) = (*static_cast<tensorflow::ops::ReaderRead const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_ReaderRead_table_d13066ac[] = {
+    {"class ops.ReaderRead | points pointerapi"},
+    {"@type", bw_ops_ReaderRead_type_a8de27ab},
+    {"@destroy", bw_ops_ReaderRead_destroy_105859c0},
+    {"@copy", bw_ops_ReaderRead_copy_6fdb1ef4},
+    {"init __init__(scope: Scope ref const keep lends, reader_handle: Input const keep copied, queue_handle: Input const keep copied)", bw_ops_ReaderRead_init_e08a70d3},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::ReaderRead, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_ReaderRead_set_operation_f1c4afc1},
+    {"get key(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::ReaderRead, key)},
+    {"set key(self: Self ref, value: Output const keep copied) | field", bw_ops_ReaderRead_set_key_1e51630f},
+    {"get value(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::ReaderRead, value)},
+    {"set value(self: Self ref, value: Output const keep copied) | field", bw_ops_ReaderRead_set_value_6026372b},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_ReaderRead_assign_cfb4ecac},
+    {"value _offsets='operation:0,key:32,value:72'"},
+    {},
+};
+
+// class tensorflow::ops::ReaderReadUpTo
+static void bw_ops_ReaderReadUpTo_type_635dcf2b(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ReaderReadUpTo)); bw[0].n = sizeof(tensorflow::ops::ReaderReadUpTo); }
+static void bw_ops_ReaderReadUpTo_destroy_745aa172(void* bw) { delete static_cast<tensorflow::ops::ReaderReadUpTo*>(bw); }
+static void bw_ops_ReaderReadUpTo_copy_a458f674(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ReaderReadUpTo(*static_cast<tensorflow::ops::ReaderReadUpTo const*>(bw[1].p)); }
+static void bw_ops_ReaderReadUpTo_init_69324314(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ReaderReadUpTo(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_ReaderReadUpTo_set_operation_f8865275(bwrt::Slot* bw) { static_cast<tensorflow::ops::ReaderReadUpTo*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_ReaderReadUpTo_set_keys_e7d43b28(bwrt::Slot* bw) { static_cast<tensorflow::ops::ReaderReadUpTo*>(bw[1].p)->keys = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_ReaderReadUpTo_set_values_3029f06f(bwrt::Slot* bw) { static_cast<tensorflow::ops::ReaderReadUpTo*>(bw[1].p)->values = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_ReaderReadUpTo_assign_da72c2a8(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ReaderReadUpTo*>(bw[1].p)) = (*static_cast<tensorflow::ops::ReaderReadUpTo const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_ReaderReadUpTo_table_4b0de605[] = {
+    {"class ops.ReaderReadUpTo | points pointerapi"},
+    {"@type", bw_ops_ReaderReadUpTo_type_635dcf2b},
+    {"@destroy", bw_ops_ReaderReadUpTo_destroy_745aa172},
+    {"@copy", bw_ops_ReaderReadUpTo_copy_a458f674},
+    {"init __init__(scope: Scope ref const keep lends, reader_handle: Input const keep copied, queue_handle: Input const keep copied, num_records: Input const keep copied)", bw_ops_ReaderReadUpTo_init_69324314},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::ReaderReadUpTo, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_ReaderReadUpTo_set_operation_f8865275},
+    {"get keys(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::ReaderReadUpTo, keys)},
+    {"set keys(self: Self ref, value: Output const keep copied) | field", bw_ops_ReaderReadUpTo_set_keys_e7d43b28},
+    {"get values(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::ReaderReadUpTo, values)},
+    {"set values(self: Self ref, value: Output const keep copied) | field", bw_ops_ReaderReadUpTo_set_values_3029f06f},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_ReaderReadUpTo_assign_da72c2a8},
+    {"value _offsets='operation:0,keys:32,values:72'"},
+    {},
+};
+
+// class tensorflow::ops::ReaderReset
+static void bw_ops_ReaderReset_type_1afeb1f0(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ReaderReset)); bw[0].n = sizeof(tensorflow::ops::ReaderReset); }
+static void bw_ops_ReaderReset_destroy_4ebff604(void* bw) { delete static_cast<tensorflow::ops::ReaderReset*>(bw); }
+static void bw_ops_ReaderReset_copy_ddfb88af(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ReaderReset(*static_cast<tensorflow::ops::ReaderReset const*>(bw[1].p)); }
+static void bw_ops_ReaderReset_init_3ec77bb2(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ReaderReset(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_ReaderReset_to_Operation_874cd9b3(bwrt::Slot* bw) { bw[0].p = new tensorflow::Operation((*static_cast<tensorflow::ops::ReaderReset const*>(bw[1].p)).operator bwrt::Same<tensorflow::Operation>()); }
+static void bw_ops_ReaderReset_operator_c9f1e5dd(bwrt::Slot* bw) { bw[0].p = new tensorflow::Operation((*static_cast<tensorflow::ops::ReaderReset const*>(bw[1].p)).operator bwrt::Same<tensorflow::Operation>()); }
+static void bw_ops_ReaderReset_set_operation_451ce6d0(bwrt::Slot* bw) { static_cast<tensorflow::ops::ReaderReset*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_ReaderReset_assign_c8762f34(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ReaderReset*>(bw[1].p)) = (*static_cast<tensorflow::ops::ReaderReset const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_ReaderReset_table_fbf23a93[] = {
+    {"class ops.ReaderReset | points pointerapi"},
+    {"@type", bw_ops_ReaderReset_type_1afeb1f0},
+    {"@destroy", bw_ops_ReaderReset_destroy_4ebff604},
+    {"@copy", bw_ops_ReaderReset_copy_ddfb88af},
+    {"init __init__(scope: Scope ref const keep lends, reader_handle: Input const keep copied)", bw_ops_ReaderReset_init_3ec77bb2},
+    {"method to_Operation(self: Self ref const) -> Operation", bw_ops_ReaderReset_to_Operation_874cd9b3},
+    {"@convert operator(self: Self ref const) -> Operation", bw_ops_ReaderReset_operator_c9f1e5dd},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::ReaderReset, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_ReaderReset_set_operation_451ce6d0},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_ReaderReset_assign_c8762f34},
+    {"value _offsets='operation:0'"},
+    {},
+};
+
+// class tensorflow::ops::ReaderRestoreState
+static void bw_ops_ReaderRestoreState_type_acbdc6b1(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ReaderRestoreState)); bw[0].n = sizeof(tensorflow::ops::ReaderRestoreState); }
+static void bw_ops_ReaderRestoreState_destroy_893b6663(void* bw) { delete static_cast<tensorflow::ops::ReaderRestoreState*>(bw); }
+static void bw_ops_ReaderRestoreState_copy_6bb8ffee(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ReaderRestoreState(*static_cast<tensorflow::ops::ReaderRestoreState const*>(bw[1].p)); }
+static void bw_ops_ReaderRestoreState_init_3e07c08e(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ReaderRestoreState(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_ReaderRestoreState_to_Operation_af833f08(bwrt::Slot* bw) { bw[0].p = new tensorflow::Operation((*static_cast<tensorflow::ops::ReaderRestoreState const*>(bw[1].p)).operator bwrt::Same<tensorflow::Operation>()); }
+static void bw_ops_ReaderRestoreState_operator_4206b97d(bwrt::Slot* bw) { bw[0].p = new tensorflow::Operation((*static_cast<tensorflow::ops::ReaderRestoreState const*>(bw[1].p)).operator bwrt::Same<tensorflow::Operation>()); }
+static void bw_ops_ReaderRestoreState_set_operation_311e8757(bwrt::Slot* bw) { static_cast<tensorflow::ops::ReaderRestoreState*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_ReaderRestoreState_assign_342432d1(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ReaderRestoreState*>(bw[1].p)) = (*static_cast<tensorflow::ops::ReaderRestoreState const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_ReaderRestoreState_table_71a3e5b7[] = {
+    {"class ops.ReaderRestoreState | points pointerapi"},
+    {"@type", bw_ops_ReaderRestoreState_type_acbdc6b1},
+    {"@destroy", bw_ops_ReaderRestoreState_destroy_893b6663},
+    {"@copy", bw_ops_ReaderRestoreState_copy_6bb8ffee},
+    {"init __init__(scope: Scope ref const keep lends, reader_handle: Input const keep copied, state: Input const keep copied)", bw_ops_ReaderRestoreState_init_3e07c08e},
+    {"method to_Operation(self: Self ref const) -> Operation", bw_ops_ReaderRestoreState_to_Operation_af833f08},
+    {"@convert operator(self: Self ref const) -> Operation", bw_ops_ReaderRestoreState_operator_4206b97d},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::ReaderRestoreState, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_ReaderRestoreState_set_operation_311e8757},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_ReaderRestoreState_assign_342432d1},
+    {"value _offsets='operation:0'"},
+    {},
+};
+
+// class tensorflow::ops::ReaderSerializeState
+static void bw_ops_ReaderSerializeState_type_afddb1aa(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ReaderSerializeState)); bw[0].n = sizeof(tensorflow::ops::ReaderSerializeState); }
+static void bw_ops_ReaderSerializeState_destroy_92b8e1be(void* bw) { delete static_cast<tensorflow::ops::ReaderSerializeState*>(bw); }
+static void bw_ops_ReaderSerializeState_copy_68d888f5(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ReaderSerializeState(*static_cast<tensorflow::ops::ReaderSerializeState const*>(bw[1].p)); }
+static void bw_ops_ReaderSerializeState_init_77144af7(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ReaderSerializeState(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_ReaderSerializeState_to_Output_526f2f30(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::ReaderSerializeState const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_ReaderSerializeState_operator_70f192c8(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::ReaderSerializeState const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_ReaderSerializeState_to_Input_1db073f4(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::ReaderSerializeState const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_ReaderSerializeState_operator_be56bfa1(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::ReaderSerializeState const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_ReaderSerializeState_node_ec3ffc86(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::ReaderSerializeState const*>(bw[1].p)->node()); }
+static void bw_ops_ReaderSerializeState_set_operation_cd6c3bb2(bwrt::Slot* bw) { static_cast<tensorflow::ops::ReaderSerializeState*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_ReaderSerializeState_set_state_9fe5ffae(bwrt::Slot* bw) { static_cast<tensorflow::ops::ReaderSerializeState*>(bw[1].p)->state = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_ReaderSerializeState_assign_07550169(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ReaderSerializeState*>(bw[1].p)) = (*static_cast<tensorflow::ops::ReaderSerializeState const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_ReaderSerializeState_table_44f2f906[] = {
+    {"class ops.ReaderSerializeState | points pointerapi"},
+    {"@type", bw_ops_ReaderSerializeState_type_afddb1aa},
+    {"@destroy", bw_ops_ReaderSerializeState_destroy_92b8e1be},
+    {"@copy", bw_ops_ReaderSerializeState_copy_68d888f5},
+    {"init __init__(scope: Scope ref const keep lends, reader_handle: Input const keep copied)", bw_ops_ReaderSerializeState_init_77144af7},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_ReaderSerializeState_to_Output_526f2f30},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_ReaderSerializeState_operator_70f192c8},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_ReaderSerializeState_to_Input_1db073f4},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_ReaderSerializeState_operator_be56bfa1},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_ReaderSerializeState_node_ec3ffc86},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::ReaderSerializeState, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_ReaderSerializeState_set_operation_cd6c3bb2},
+    {"get state(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::ReaderSerializeState, state)},
+    {"set state(self: Self ref, value: Output const keep copied) | field", bw_ops_ReaderSerializeState_set_state_9fe5ffae},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_ReaderSerializeState_assign_07550169},
+    {"value _offsets='operation:0,state:32'"},
+    {},
+};
+
+// class tensorflow::ops::Restore
+static void bw_ops_Restore_type_4eae9cfd(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Restore)); bw[0].n = sizeof(tensorflow::ops::Restore); }
+static void bw_ops_Restore_destroy_6bc887a1(void* bw) { delete static_cast<tensorflow::ops::Restore*>(bw); }
+static void bw_ops_Restore_copy_89aba5a2(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Restore(*static_cast<tensorflow::ops::Restore const*>(bw[1].p)); }
+static void bw_ops_Restore_init_0cb60bfb(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Restore(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), static_cast<tensorflow::DataType>(bw[4].i), *static_cast<tensorflow::ops::Restore::Attrs const*>(bw[5].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_Restore_init_08ec7756(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Restore(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), static_cast<tensorflow::DataType>(bw[4].i)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_Restore_to_Output_5c255d54(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Restore const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_Restore_operator_12003c9c(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Restore const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_Restore_to_Input_4f9e4398(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Restore const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_Restore_operator_92e534fd(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Restore const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_Restore_node_b95818ec(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::Restore const*>(bw[1].p)->node()); }
+static void bw_ops_Restore_PreferredShard_9f084fa0(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Restore::Attrs((tensorflow::ops::Restore::PreferredShard)(static_cast<long>(bw[1].i))); }
+static void bw_ops_Restore_set_operation_fa2d8466(bwrt::Slot* bw) { static_cast<tensorflow::ops::Restore*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_Restore_set_tensor_f1dbfe27(bwrt::Slot* bw) { static_cast<tensorflow::ops::Restore*>(bw[1].p)->tensor = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_Restore_assign_a1c5fed0(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Restore*>(bw[1].p)) = (*static_cast<tensorflow::ops::Restore const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_Restore_table_3ee7ce86[] = {
+    {"class ops.Restore | points pointerapi"},
+    {"@type", bw_ops_Restore_type_4eae9cfd},
+    {"@destroy", bw_ops_Restore_destroy_6bc887a1},
+    {"@copy", bw_ops_Restore_copy_89aba5a2},
+    {"init __init__(scope: Scope ref const keep lends, file_pattern: Input const keep copied, tensor_name: Input const keep copied, dt: DataType, attrs: ops.Restore.Attrs ref const keep)", bw_ops_Restore_init_0cb60bfb},
+    {"init __init__(scope: Scope ref const keep lends, file_pattern: Input const keep copied, tensor_name: Input const keep copied, dt: DataType)", bw_ops_Restore_init_08ec7756},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_Restore_to_Output_5c255d54},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_Restore_operator_12003c9c},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_Restore_to_Input_4f9e4398},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_Restore_operator_92e534fd},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_Restore_node_b95818ec},
+    {"def PreferredShard(x: i64) -> ops.Restore.Attrs", bw_ops_Restore_PreferredShard_9f084fa0},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::Restore, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_Restore_set_operation_fa2d8466},
+    {"get tensor(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::Restore, tensor)},
+    {"set tensor(self: Self ref, value: Output const keep copied) | field", bw_ops_Restore_set_tensor_f1dbfe27},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_Restore_assign_a1c5fed0},
+    {"value _offsets='operation:0,tensor:32'"},
+    {},
+};
+
+// class tensorflow::ops::Restore::Attrs
+static void bw_ops_Restore_Attrs_type_b5ceb31c(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Restore::Attrs)); bw[0].n = sizeof(tensorflow::ops::Restore::Attrs); }
+static void bw_ops_Restore_Attrs_destroy_77f69c61(void* bw) { delete static_cast<tensorflow::ops::Restore::Attrs*>(bw); }
+static void bw_ops_Restore_Attrs_copy_72cb8a43(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Restore::Attrs(*static_cast<tensorflow::ops::Restore::Attrs const*>(bw[1].p)); }
+static void bw_ops_Restore_Attrs_init_06dc557d(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Restore::Attrs{static_cast<long>(bw[1].i)}; }
+static void bw_ops_Restore_Attrs_init_36eade03(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Restore::Attrs(); }
+static void bw_ops_Restore_Attrs_PreferredShard_4d72e9bd(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Restore::Attrs(static_cast<tensorflow::ops::Restore::Attrs*>(bw[1].p)->PreferredShard(static_cast<long>(bw[2].i))); }
+static void bw_ops_Restore_Attrs_assign_4875d1cd(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Restore::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::Restore::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_Restore_Attrs_table_0842615c[] = {
+    {"class ops.Restore.Attrs | trivial pointerapi"},
+    {"@type", bw_ops_Restore_Attrs_type_b5ceb31c},
+    {"@destroy", bw_ops_Restore_Attrs_destroy_77f69c61},
+    {"@copy", bw_ops_Restore_Attrs_copy_72cb8a43},
+    {"init __init__(preferred_shard_: i64)", bw_ops_Restore_Attrs_init_06dc557d},
+    {"init __init__()", bw_ops_Restore_Attrs_init_36eade03},
+    {"method PreferredShard(self: Self ref, x: i64) -> ops.Restore.Attrs", bw_ops_Restore_Attrs_PreferredShard_4d72e9bd},
+    {"get preferred_shard_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::Restore::Attrs, preferred_shard_)},
+    {"set preferred_shard_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::Restore::Attrs, preferred_shard_)},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_Restore_Attrs_assign_4875d1cd},
+    {"value _offsets='preferred_shard_:0'"},
+    {},
+};
+
+// class tensorflow::ops::RestoreSlice
+static void bw_ops_RestoreSlice_type_dd1c8364(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::RestoreSlice)); bw[0].n = sizeof(tensorflow::ops::RestoreSlice); }
+static void bw_ops_RestoreSlice_destroy_fb3f40c1(void* bw) { delete static_cast<tensorflow::ops::RestoreSlice*>(bw); }
+static void bw_ops_RestoreSlice_copy_1a19ba3b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::RestoreSlice(*static_cast<tensorflow::ops::RestoreSlice const*>(bw[1].p)); }
+static void bw_ops_RestoreSlice_init_3cc74095(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::RestoreSlice(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), static_cast<tensorflow::DataType>(bw[5].i), *static_cast<tensorflow::ops::RestoreSlice::Attrs const*>(bw[6].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_RestoreSlice_init_cc476305(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::RestoreSlice(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), static_cast<tensorflow::DataType>(bw[5].i)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_RestoreSlice_to_Output_e0cd498d(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::RestoreSlice const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_RestoreSlice_operator_6ab3f87d(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::RestoreSlice const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_RestoreSlice_to_Input_a404c599(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::RestoreSlice const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_RestoreSlice_operator_26e877b5(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::RestoreSlice const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_RestoreSlice_node_554f2153(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::RestoreSlice const*>(bw[1].p)->node()); }
+static void bw_ops_RestoreSlice_PreferredShard_2ca0d2db(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::RestoreSlice::Attrs((tensorflow::ops::RestoreSlice::PreferredShard)(static_cast<long>(bw[1].i))); }
+static void bw_ops_RestoreSlice_set_operation_63e8de65(bwrt::Slot* bw) { static_cast<tensorflow::ops::RestoreSlice*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_RestoreSlice_set_tensor_f18c5d8d(bwrt::Slot* bw) { static_cast<tensorflow::ops::RestoreSlice*>(bw[1].p)->tensor = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_RestoreSlice_assign_6cc17569(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::RestoreSlice*>(bw[1].p)) = (*static_cast<tensorflow::ops::RestoreSlice const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_RestoreSlice_table_f4638c70[] = {
+    {"class ops.RestoreSlice | points pointerapi"},
+    {"@type", bw_ops_RestoreSlice_type_dd1c8364},
+    {"@destroy", bw_ops_RestoreSlice_destroy_fb3f40c1},
+    {"@copy", bw_ops_RestoreSlice_copy_1a19ba3b},
+    {"init __init__(scope: Scope ref const keep lends, file_pattern: Input const keep copied, tensor_name: Input const keep copied, shape_and_slice: Input const keep copied, dt: DataType, attrs: ops.RestoreSlice.Attrs ref const keep)", bw_ops_RestoreSlice_init_3cc74095},
+    {"init __init__(scope: Scope ref const keep lends, file_pattern: Input const keep copied, tensor_name: Input const keep copied, shape_and_slice: Input const keep copied, dt: DataType)", bw_ops_RestoreSlice_init_cc476305},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_RestoreSlice_to_Output_e0cd498d},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_RestoreSlice_operator_6ab3f87d},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_RestoreSlice_to_Input_a404c599},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_RestoreSlice_operator_26e877b5},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_RestoreSlice_node_554f2153},
+    {"def PreferredShard(x: i64) -> ops.RestoreSlice.Attrs", bw_ops_RestoreSlice_PreferredShard_2ca0d2db},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::RestoreSlice, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_RestoreSlice_set_operation_63e8de65},
+    {"get tensor(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::RestoreSlice, tensor)},
+    {"set tensor(self: Self ref, value: Output const keep copied) | field", bw_ops_RestoreSlice_set_tensor_f18c5d8d},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_RestoreSlice_assign_6cc17569},
+    {"value _offsets='operation:0,tensor:32'"},
+    {},
+};
+
+// class tensorflow::ops::RestoreSlice::Attrs
+static void bw_ops_RestoreSlice_Attrs_type_2539747c(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::RestoreSlice::Attrs)); bw[0].n = sizeof(tensorflow::ops::RestoreSlice::Attrs); }
+static void bw_ops_RestoreSlice_Attrs_destroy_c295311e(void* bw) { delete static_cast<tensorflow::ops::RestoreSlice::Attrs*>(bw); }
+static void bw_ops_RestoreSlice_Attrs_copy_e23c4d23(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::RestoreSlice::Attrs(*static_cast<tensorflow::ops::RestoreSlice::Attrs const*>(bw[1].p)); }
+static void bw_ops_RestoreSlice_Attrs_init_32006bc3(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::RestoreSlice::Attrs{static_cast<long>(bw[1].i)}; }
+static void bw_ops_RestoreSlice_Attrs_init_c1587e22(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::RestoreSlice::Attrs(); }
+static void bw_ops_RestoreSlice_Attrs_PreferredShard_a31ff461(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::RestoreSlice::Attrs(static_cast<tensorflow::ops::RestoreSlice::Attrs*>(bw[1].p)->PreferredShard(static_cast<long>(bw[2].i))); }
+static void bw_ops_RestoreSlice_Attrs_assign_ef29051a(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::RestoreSlice::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::RestoreSlice::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_RestoreSlice_Attrs_table_17b9a28b[] = {
+    {"class ops.RestoreSlice.Attrs | trivial pointerapi"},
+    {"@type", bw_ops_RestoreSlice_Attrs_type_2539747c},
+    {"@destroy", bw_ops_RestoreSlice_Attrs_destroy_c295311e},
+    {"@copy", bw_ops_RestoreSlice_Attrs_copy_e23c4d23},
+    {"init __init__(preferred_shard_: i64)", bw_ops_RestoreSlice_Attrs_init_32006bc3},
+    {"init __init__()", bw_ops_RestoreSlice_Attrs_init_c1587e22},
+    {"method PreferredShard(self: Self ref, x: i64) -> ops.RestoreSlice.Attrs", bw_ops_RestoreSlice_Attrs_PreferredShard_a31ff461},
+    {"get preferred_shard_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::RestoreSlice::Attrs, preferred_shard_)},
+    {"set preferred_shard_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::RestoreSlice::Attrs, preferred_shard_)},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_RestoreSlice_Attrs_assign_ef29051a},
+    {"value _offsets='preferred_shard_:0'"},
+    {},
+};
+
+// class tensorflow::ops::RestoreV2
+static void bw_ops_RestoreV2_type_89e487cd(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::RestoreV2)); bw[0].n = sizeof(tensorflow::ops::RestoreV2); }
+static void bw_ops_RestoreV2_destroy_18cb1e03(void* bw) { delete static_cast<tensorflow::ops::RestoreV2*>(bw); }
+static void bw_ops_RestoreV2_copy_4ee1be92(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::RestoreV2(*static_cast<tensorflow::ops::RestoreV2 const*>(bw[1].p)); }
+static void bw_ops_RestoreV2_init_6ebfe30d(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::RestoreV2(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<absl::Span<const tensorflow::DataType> const*>(bw[5].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_RestoreV2_getitem_2b37d192(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::ops::RestoreV2 const*>(bw[1].p); auto&& index = static_cast<unsigned long>(bw[2].u); if (!(index < tensorflow_adapters::checks::output_count(self.operation))) bwrt::fail("IndexError", "the op has no such output"); bw[0].p = new tensorflow::Output((static_cast<decltype(self)>(self))[static_cast<decltype(index)>(index)]); }
+static void bw_ops_RestoreV2_set_operation_04759267(bwrt::Slot* bw) { static_cast<tensorflow::ops::RestoreV2*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_RestoreV2_set_tensors_34963475(bwrt::Slot* bw) { static_cast<tensorflow::ops::RestoreV2*>(bw[1].p)->tensors = bwrt::move(*static_cast<std::vector<tensorflow::Output>*>(bw[2].p)); }
+static void bw_ops_RestoreV2_assign_9ad1cfde(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::RestoreV2*>(bw[1].p)) = (*static_cast<tensorflow::ops::RestoreV2 const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_RestoreV2_table_9e268600[] = {
+    {"class ops.RestoreV2 | points pointerapi"},
+    {"@type", bw_ops_RestoreV2_type_89e487cd},
+    {"@destroy", bw_ops_RestoreV2_destroy_18cb1e03},
+    {"@copy", bw_ops_RestoreV2_copy_4ee1be92},
+    {"init __init__(scope: Scope ref const keep lends, prefix: Input const keep copied, tensor_names: Input const keep copied, shape_and_slices: Input const keep copied, dtypes: absl::Span<const_tensorflow::DataType> ref const keep)", bw_ops_RestoreV2_init_6ebfe30d},
+    {"method __getitem__(self: Self ref const, index: u64) -> Output", bw_ops_RestoreV2_getitem_2b37d192},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::RestoreV2, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_RestoreV2_set_operation_04759267},
+    {"get tensors(self: Self ref const) -> OutputList ref | field at", __builtin_offsetof(tensorflow::ops::RestoreV2, tensors)},
+    {"set tensors(self: Self ref, value: OutputList keep copied) | field", bw_ops_RestoreV2_set_tensors_34963475},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_RestoreV2_assign_9ad1cfde},
+    {"value _offsets='operation:0,tensors:32'"},
+    {},
+};
+
+// class tensorflow::ops::Save
+static void bw_ops_Save_type_6aff4db4(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Save)); bw[0].n = sizeof(tensorflow::ops::Save); }
+static void bw_ops_Save_destroy_bbff0c17(void* bw) { delete static_cast<tensorflow::ops::Save*>(bw); }
+static void bw_ops_Save_copy_adfa74eb(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Save(*static_cast<tensorflow::ops::Save const*>(bw[1].p)); }
+static void bw_ops_Save_init_4d9b05c2(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Save(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::InputList const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_Save_to_Operation_0994b2e9(bwrt::Slot* bw) { bw[0].p = new tensorflow::Operation((*static_cast<tensorflow::ops::Save const*>(bw[1].p)).operator bwrt::Same<tensorflow::Operation>()); }
+static void bw_ops_Save_operator_93be3188(bwrt::Slot* bw) { bw[0].p = new tensorflow::Operation((*static_cast<tensorflow::ops::Save const*>(bw[1].p)).operator bwrt::Same<tensorflow::Operation>()); }
+static void bw_ops_Save_set_operation_f9597c95(bwrt::Slot* bw) { static_cast<tensorflow::ops::Save*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_Save_assign_bbef2cf8(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Save*>(bw[1].p)) = (*static_cast<tensorflow::ops::Save const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_Save_table_ef55551c[] = {
+    {"class ops.Save | points pointerapi"},
+    {"@type", bw_ops_Save_type_6aff4db4},
+    {"@destroy", bw_ops_Save_destroy_bbff0c17},
+    {"@copy", bw_ops_Save_copy_adfa74eb},
+    {"init __init__(scope: Scope ref const keep lends, filename: Input const keep copied, tensor_names: Input const keep copied, data: InputList const keep copied)", bw_ops_Save_init_4d9b05c2},
+    {"method to_Operation(self: Self ref const) -> Operation", bw_ops_Save_to_Operation_0994b2e9},
+    {"@convert operator(self: Self ref const) -> Operation", bw_ops_Save_operator_93be3188},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::Save, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_Save_set_operation_f9597c95},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_Save_assign_bbef2cf8},
+    {"value _offsets='operation:0'"},
+    {},
+};
+
+// class tensorflow::ops::SaveSlices
+static void bw_ops_SaveSlices_type_a7a26dbe(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::SaveSlices)); bw[0].n = sizeof(tensorflow::ops::SaveSlices); }
+static void bw_ops_SaveSlices_destroy_7bb5d219(void* bw) { delete static_cast<tensorflow::ops::SaveSlices*>(bw); }
+static void bw_ops_SaveSlices_copy_60a754e1(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SaveSlices(*static_cast<tensorflow::ops::SaveSlices const*>(bw[1].p)); }
+static void bw_ops_SaveSlices_init_05127878(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::SaveSlices(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::InputList const*>(bw[5].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_SaveSlices_to_Operation_d5b294f8(bwrt::Slot* bw) { bw[0].p = new tensorflow::Operation((*static_cast<tensorflow::ops::SaveSlices const*>(bw[1].p)).operator bwrt::Same<tensorflow::Operation>()); }
+static void bw_ops_SaveSlices_operator_a4ce7be9(bwrt::Slot* bw) { bw[0].p = new tensorflow::Operation((*static_cast<tensorflow::ops::SaveSlices const*>(bw[1].p)).operator bwrt::Same<tensorflow::Operation>()); }
+static void bw_ops_SaveSlices_set_operation_8e4ef639(bwrt::Slot* bw) { static_cast<tensorflow::ops::SaveSlices*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_SaveSlices_assign_d4f17614(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::SaveSlices*>(bw[1].p)) = (*static_cast<tensorflow::ops::SaveSlices const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_SaveSlices_table_756960c9[] = {
+    {"class ops.SaveSlices | points pointerapi"},
+    {"@type", bw_ops_SaveSlices_type_a7a26dbe},
+    {"@destroy", bw_ops_SaveSlices_destroy_7bb5d219},
+    {"@copy", bw_ops_SaveSlices_copy_60a754e1},
+    {"init __init__(scope: Scope ref const keep lends, filename: Input const keep copied, tensor_names: Input const keep copied, shapes_and_slices: Input const keep copied, data: InputList const keep copied)", bw_ops_SaveSlices_init_05127878},
+    {"method to_Operation(self: Self ref const) -> Operation", bw_ops_SaveSlices_to_Operation_d5b294f8},
+    {"@convert operator(self: Self ref const) -> Operation", bw_ops_SaveSlices_operator_a4ce7be9},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::SaveSlices, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_SaveSlices_set_operation_8e4ef639},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_SaveSlices_assign_d4f17614},
+    {"value _offsets='operation:0'"},
+    {},
+};
+
+// class tensorflow::ops::SaveV2
+static void bw_ops_SaveV2_type_598bb592(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::SaveV2)); bw[0].n = sizeof(tensorflow::ops::SaveV2); }
+static void bw_ops_SaveV2_destroy_d03e9da2(void* bw) { delete static_cast<tensorflow::ops::SaveV2*>(bw); }
+static void bw_ops_SaveV2_copy_9e8e8ccd(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SaveV2(*static_cast<tensorflow::ops::SaveV2 const*>(bw[1].p)); }
+static void bw_ops_SaveV2_init_8cb4953c(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::SaveV2(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::InputList const*>(bw[5].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_SaveV2_to_Operation_0797801d(bwrt::Slot* bw) { bw[0].p = new tensorflow::Operation((*static_cast<tensorflow::ops::SaveV2 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Operation>()); }
+static void bw_ops_SaveV2_operator_5932112c(bwrt::Slot* bw) { bw[0].p = new tensorflow::Operation((*static_cast<tensorflow::ops::SaveV2 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Operation>()); }
+static void bw_ops_SaveV2_set_operation_b18d7c0f(bwrt::Slot* bw) { static_cast<tensorflow::ops::SaveV2*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_SaveV2_assign_aec80d08(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::SaveV2*>(bw[1].p)) = (*static_cast<tensorflow::ops::SaveV2 const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_SaveV2_table_72557fee[] = {
+    {"class ops.SaveV2 | points pointerapi"},
+    {"@type", bw_ops_SaveV2_type_598bb592},
+    {"@destroy", bw_ops_SaveV2_destroy_d03e9da2},
+    {"@copy", bw_ops_SaveV2_copy_9e8e8ccd},
+    {"init __init__(scope: Scope ref const keep lends, prefix: Input const keep copied, tensor_names: Input const keep copied, shape_and_slices: Input const keep copied, tensors: InputList const keep copied)", bw_ops_SaveV2_init_8cb4953c},
+    {"method to_Operation(self: Self ref const) -> Operation", bw_ops_SaveV2_to_Operation_0797801d},
+    {"@convert operator(self: Self ref const) -> Operation", bw_ops_SaveV2_operator_5932112c},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::SaveV2, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_SaveV2_set_operation_b18d7c0f},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_SaveV2_assign_aec80d08},
+    {"value _offsets='operation:0'"},
+    {},
+};
+
+// class tensorflow::ops::ShardedFilename
+static void bw_ops_ShardedFilename_type_10cac7fc(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ShardedFilename)); bw[0].n = sizeof(tensorflow::ops::ShardedFilename); }
+static void bw_ops_ShardedFilename_destroy_3d31c930(void* bw) { delete static_cast<tensorflow::ops::ShardedFilename*>(bw); }
+static void bw_ops_ShardedFilename_copy_d7cffea3(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ShardedFilename(*static_cast<tensorflow::ops::ShardedFilename const*>(bw[1].p)); }
+static void bw_ops_ShardedFilename_init_4ae20498(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ShardedFilename(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_ShardedFilename_to_Output_afbe6445(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::ShardedFilename const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_ShardedFilename_operator_3bc9f121(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::ShardedFilename const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_ShardedFilename_to_Input_08c2970e(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::ShardedFilename const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_ShardedFilename_operator_82e11184(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::ShardedFilename const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_ShardedFilename_node_6f4e10b4(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::ShardedFilename const*>(bw[1].p)->node()); }
+static void bw_ops_ShardedFilename_set_operation_0cda2061(bwrt::Slot* bw) { static_cast<tensorflow::ops::ShardedFilename*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_ShardedFilename_set_filename_c108d3ea(bwrt::Slot* bw) { static_cast<tensorflow::ops::ShardedFilename*>(bw[1].p)->filename = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_ShardedFilename_assign_daa19710(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ShardedFilename*>(bw[1].p)) = (*static_cast<tensorflow::ops::ShardedFilename const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_ShardedFilename_table_fb00ea52[] = {
+    {"class ops.ShardedFilename | points pointerapi"},
+    {"@type", bw_ops_ShardedFilename_type_10cac7fc},
+    {"@destroy", bw_ops_ShardedFilename_destroy_3d31c930},
+    {"@copy", bw_ops_ShardedFilename_copy_d7cffea3},
+    {"init __init__(scope: Scope ref const keep lends, basename: Input const keep copied, shard: Input const keep copied, num_shards: Input const keep copied)", bw_ops_ShardedFilename_init_4ae20498},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_ShardedFilename_to_Output_afbe6445},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_ShardedFilename_operator_3bc9f121},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_ShardedFilename_to_Input_08c2970e},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_ShardedFilename_operator_82e11184},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_ShardedFilename_node_6f4e10b4},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::ShardedFilename, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_ShardedFilename_set_operation_0cda2061},
+    {"get filename(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::ShardedFilename, filename)},
+    {"set filename(self: Self ref, value: Output const keep copied) | field", bw_ops_ShardedFilename_set_filename_c108d3ea},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_ShardedFilename_assign_daa19710},
+    {"value _offsets='operation:0,filename:32'"},
+    {},
+};
+
+// class tensorflow::ops::ShardedFilespec
+static void bw_ops_ShardedFilespec_type_46aa4829(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ShardedFilespec)); bw[0].n = sizeof(tensorflow::ops::ShardedFilespec); }
+static void bw_ops_ShardedFilespec_destroy_1f63c6ee(void* bw) { delete static_cast<tensorflow::ops::ShardedFilespec*>(bw); }
+static void bw_ops_ShardedFilespec_copy_81af7176(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ShardedFilespec(*static_cast<tensorflow::ops::ShardedFilespec const*>(bw[1].p)); }
+static void bw_ops_ShardedFilespec_init_db8f6583(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ShardedFilespec(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_ShardedFilespec_to_Output_3b0a77d6(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::ShardedFilespec const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_ShardedFilespec_operator_e4e2ed3e(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::ShardedFilespec const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_ShardedFilespec_to_Input_67e31547(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::ShardedFilespec const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_ShardedFilespec_operator_c912cd28(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::ShardedFilespec const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_ShardedFilespec_node_deb63129(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::ShardedFilespec const*>(bw[1].p)->node()); }
+static void bw_ops_ShardedFilespec_set_operation_7316cddf(bwrt::Slot* bw) { static_cast<tensorflow::ops::ShardedFilespec*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_ShardedFilespec_set_filename_187181af(bwrt::Slot* bw) { static_cast<tensorflow::ops::ShardedFilespec*>(bw[1].p)->filename = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_ShardedFilespec_assign_0cc68a4e(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ShardedFilespec*>(bw[1].p)) = (*static_cast<tensorflow::ops::ShardedFilespec const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_ShardedFilespec_table_ce40ab49[] = {
+    {"class ops.ShardedFilespec | points pointerapi"},
+    {"@type", bw_ops_ShardedFilespec_type_46aa4829},
+    {"@destroy", bw_ops_ShardedFilespec_destroy_1f63c6ee},
+    {"@copy", bw_ops_ShardedFilespec_copy_81af7176},
+    {"init __init__(scope: Scope ref const keep lends, basename: Input const keep copied, num_shards: Input const keep copied)", bw_ops_ShardedFilespec_init_db8f6583},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_ShardedFilespec_to_Output_3b0a77d6},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_ShardedFilespec_operator_e4e2ed3e},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_ShardedFilespec_to_Input_67e31547},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_ShardedFilespec_operator_c912cd28},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_ShardedFilespec_node_deb63129},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::ShardedFilespec, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_ShardedFilespec_set_operation_7316cddf},
+    {"get filename(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::ShardedFilespec, filename)},
+    {"set filename(self: Self ref, value: Output const keep copied) | field", bw_ops_ShardedFilespec_set_filename_187181af},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_ShardedFilespec_assign_0cc68a4e},
+    {"value _offsets='operation:0,filename:32'"},
+    {},
+};
+
+// class tensorflow::ops::TFRecordReader
+static void bw_ops_TFRecordReader_type_1701c5ac(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::TFRecordReader)); bw[0].n = sizeof(tensorflow::ops::TFRecordReader); }
+static void bw_ops_TFRecordReader_destroy_ef7ced25(void* bw) { delete static_cast<tensorflow::ops::TFRecordReader*>(bw); }
+static void bw_ops_TFRecordReader_copy_d004fcf3(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TFRecordReader(*static_cast<tensorflow::ops::TFRecordReader const*>(bw[1].p)); }
+static void bw_ops_TFRecordReader_init_10527342(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::TFRecordReader(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::ops::TFRecordReader::Attrs const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_TFRecordReader_init_05a98966(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::TFRecordReader(static_cast<decltype(scope)>(scope)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_TFRecordReader_to_Output_889f36d0(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::TFRecordReader const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_TFRecordReader_operator_c8278f5f(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::TFRecordReader const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_TFRecordReader_to_Input_f6e8ee58(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::TFRecordReader const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_TFRecordReader_operator_d5ee2796(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::TFRecordReader const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_TFRecordReader_node_31c6ee22(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::TFRecordReader const*>(bw[1].p)->node()); }
+static void bw_ops_TFRecordReader_Container_ccef1c97(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TFRecordReader::Attrs((tensorflow::ops::TFRecordReader::Container)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_TFRecordReader_SharedName_0550fe36(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TFRecordReader::Attrs((tensorflow::ops::TFRecordReader::SharedName)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_TFRecordReader_CompressionType_be3b3089(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TFRecordReader::Attrs((tensorflow::ops::TFRecordReader::CompressionType)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_TFRecordReader_set_operation_a2c21e93(bwrt::Slot* bw) { static_cast<tensorflow::ops::TFRecordReader*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_TFRecordReader_set_reader_handle_40e1435e(bwrt::Slot* bw) { static_cast<tensorflow::ops::TFRecordReader*>(bw[1].p)->reader_handle = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_TFRecordReader_assign_4260371f(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::TFRecordReader*>(bw[1].p)) = (*static_cast<tensorflow::ops::TFRecordReader const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_TFRecordReader_table_a81241fa[] = {
+    {"class ops.TFRecordReader | points pointerapi"},
+    {"@type", bw_ops_TFRecordReader_type_1701c5ac},
+    {"@destroy", bw_ops_TFRecordReader_destroy_ef7ced25},
+    {"@copy", bw_ops_TFRecordReader_copy_d004fcf3},
+    {"init __init__(scope: Scope ref const keep lends, attrs: ops.TFRecordReader.Attrs ref const keep)", bw_ops_TFRecordReader_init_10527342},
+    {"init __init__(scope: Scope ref const keep lends) | implicit", bw_ops_TFRecordReader_init_05a98966},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_TFRecordReader_to_Output_889f36d0},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_TFRecordReader_operator_c8278f5f},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_TFRecordReader_to_Input_f6e8ee58},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_TFRecordReader_operator_d5ee2796},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_TFRecordReader_node_31c6ee22},
+    {"def Container(x: strview lends) -> ops.TFRecordReader.Attrs", bw_ops_TFRecordReader_Container_ccef1c97},
+    {"def SharedName(x: strview lends) -> ops.TFRecordReader.Attrs", bw_ops_TFRecordReader_SharedName_0550fe36},
+    {"def CompressionType(x: strview lends) -> ops.TFRecordReader.Attrs", bw_ops_TFRecordReader_CompressionType_be3b3089},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::TFRecordReader, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_TFRecordReader_set_operation_a2c21e93},
+    {"get reader_handle(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::TFRecordReader, reader_handle)},
+    {"set reader_handle(self: Self ref, value: Output const keep copied) | field", bw_ops_TFRecordReader_set_reader_handle_40e1435e},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_TFRecordReader_assign_4260371f},
+    {"value _offsets='operation:0,reader_handle:32'"},
+    {},
+};
+
+// class tensorflow::ops::TFRecordReader::Attrs
+static void bw_ops_TFRecordReader_Attrs_type_317ad998(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::TFRecordReader::Attrs)); bw[0].n = sizeof(tensorflow::ops::TFRecordReader::Attrs); }
+static void bw_ops_TFRecordReader_Attrs_destroy_5579cfd2(void* bw) { delete static_cast<tensorflow::ops::TFRecordReader::Attrs*>(bw); }
+static void bw_ops_TFRecordReader_Attrs_copy_f67fe0c7(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TFRecordReader::Attrs(*static_cast<tensorflow::ops::TFRecordReader::Attrs const*>(bw[1].p)); }
+static void bw_ops_TFRecordReader_Attrs_init_3d5e55a8(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TFRecordReader::Attrs{std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), std::string_view(static_cast<const char*>(bw[3].p), bw[3].n)}; }
+static void bw_ops_TFRecordReader_Attrs_init_9f1aed2b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TFRecordReader::Attrs(); }
+static void bw_ops_TFRecordReader_Attrs_Container_52c78888(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TFRecordReader::Attrs(static_cast<tensorflow::ops::TFRecordReader::Attrs*>(bw[1].p)->Container(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_TFRecordReader_Attrs_SharedName_258dee09(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TFRecordReader::Attrs(static_cast<tensorflow::ops::TFRecordReader::Attrs*>(bw[1].p)->SharedName(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_TFRecordReader_Attrs_CompressionType_d04c2e8f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TFRecordReader::Attrs(static_cast<tensorflow::ops::TFRecordReader::Attrs*>(bw[1].p)->CompressionType(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_TFRecordReader_Attrs_get_container_fb0e5aa5(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::TFRecordReader::Attrs*>(bw[1].p)->container_); }
+static void bw_ops_TFRecordReader_Attrs_set_container_f6ac18d3(bwrt::Slot* bw) { static_cast<tensorflow::ops::TFRecordReader::Attrs*>(bw[1].p)->container_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_TFRecordReader_Attrs_get_shared_name_b111e161(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::TFRecordReader::Attrs*>(bw[1].p)->shared_name_); }
+static void bw_ops_TFRecordReader_Attrs_set_shared_name_6edbe559(bwrt::Slot* bw) { static_cast<tensorflow::ops::TFRecordReader::Attrs*>(bw[1].p)->shared_name_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_TFRecordReader_Attrs_get_compression_type_7006ffa8(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::TFRecordReader::Attrs*>(bw[1].p)->compression_type_); }
+static void bw_ops_TFRecordReader_Attrs_set_compression_type_e023443b(bwrt::Slot* bw) { static_cast<tensorflow::ops::TFRecordReader::Attrs*>(bw[1].p)->compression_type_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_TFRecordReader_Attrs_assign_1d7d8e11(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::TFRecordReader::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::TFRecordReader::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_TFRecordReader_Attrs_table_0f32a972[] = {
+    {"class ops.TFRecordReader.Attrs | points handle trivial pointerapi"},
+    {"@type", bw_ops_TFRecordReader_Attrs_type_317ad998},
+    {"@destroy", bw_ops_TFRecordReader_Attrs_destroy_5579cfd2},
+    {"@copy", bw_ops_TFRecordReader_Attrs_copy_f67fe0c7},
+    {"init __init__(container_: strview keep, shared_name_: strview keep, compression_type_: strview keep)", bw_ops_TFRecordReader_Attrs_init_3d5e55a8},
+    {"init __init__()", bw_ops_TFRecordReader_Attrs_init_9f1aed2b},
+    {"method Container(self: Self ref, x: strview lends) -> ops.TFRecordReader.Attrs", bw_ops_TFRecordReader_Attrs_Container_52c78888},
+    {"method SharedName(self: Self ref, x: strview lends) -> ops.TFRecordReader.Attrs", bw_ops_TFRecordReader_Attrs_SharedName_258dee09},
+    {"method CompressionType(self: Self ref, x: strview lends) -> ops.TFRecordReader.Attrs", bw_ops_TFRecordReader_Attrs_CompressionType_d04c2e8f},
+    {"get container_(self: Self ref const) -> strview | field", bw_ops_TFRecordReader_Attrs_get_container_fb0e5aa5},
+    {"set container_(self: Self ref, value: strview keep) | field", bw_ops_TFRecordReader_Attrs_set_container_f6ac18d3},
+    {"get shared_name_(self: Self ref const) -> strview | field", bw_ops_TFRecordReader_Attrs_get_shared_name_b111e161},
+    {"set shared_name_(self: Self ref, value: strview keep) | field", bw_ops_TFRecordReader_Attrs_set_shared_name_6edbe559},
+    {"get compression_type_(self: Self ref const) -> strview | field", bw_ops_TFRecordReader_Attrs_get_compression_type_7006ffa8},
+    {"set compression_type_(self: Self ref, value: strview keep) | field", bw_ops_TFRecordReader_Attrs_set_compression_type_e023443b},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_TFRecordReader_Attrs_assign_1d7d8e11},
+    {"value _offsets='container_:0,shared_name_:16,compression_type_:32'"},
+    {},
+};
+
+// class tensorflow::ops::TextLineReader
+static void bw_ops_TextLineReader_type_e6f0d950(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::TextLineReader)); bw[0].n = sizeof(tensorflow::ops::TextLineReader); }
+static void bw_ops_TextLineReader_destroy_a2e026e1(void* bw) { delete static_cast<tensorflow::ops::TextLineReader*>(bw); }
+static void bw_ops_TextLineReader_copy_21f5e00f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TextLineReader(*static_cast<tensorflow::ops::TextLineReader const*>(bw[1].p)); }
+static void bw_ops_TextLineReader_init_9993b53b(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::TextLineReader(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::ops::TextLineReader::Attrs const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_TextLineReader_init_8d3a3596(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::TextLineReader(static_cast<decltype(scope)>(scope)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_TextLineReader_to_Output_13f7a100(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::TextLineReader const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_TextLineReader_operator_b59dd63b(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::TextLineReader const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_TextLineReader_to_Input_63e1e5a3(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::TextLineReader const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_TextLineReader_operator_6829f219(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::TextLineReader const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_TextLineReader_node_3be2f0d5(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::TextLineReader const*>(bw[1].p)->node()); }
+static void bw_ops_TextLineReader_SkipHeaderLines_4a4b88db(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TextLineReader::Attrs((tensorflow::ops::TextLineReader::SkipHeaderLines)(static_cast<long>(bw[1].i))); }
+static void bw_ops_TextLineReader_Container_c3a620d0(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TextLineReader::Attrs((tensorflow::ops::TextLineReader::Container)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_TextLineReader_SharedName_63af122b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TextLineReader::Attrs((tensorflow::ops::TextLineReader::SharedName)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_TextLineReader_set_operation_a29b94a4(bwrt::Slot* bw) { static_cast<tensorflow::ops::TextLineReader*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_TextLineReader_set_reader_handle_a1b586e2(bwrt::Slot* bw) { static_cast<tensorflow::ops::TextLineReader*>(bw[1].p)->reader_handle = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_TextLineReader_assign_dd523b34(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::TextLineReader*>(bw[1].p)) = (*static_cast<tensorflow::ops::TextLineReader const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_TextLineReader_table_addbb920[] = {
+    {"class ops.TextLineReader | points pointerapi"},
+    {"@type", bw_ops_TextLineReader_type_e6f0d950},
+    {"@destroy", bw_ops_TextLineReader_destroy_a2e026e1},
+    {"@copy", bw_ops_TextLineReader_copy_21f5e00f},
+    {"init __init__(scope: Scope ref const keep lends, attrs: ops.TextLineReader.Attrs ref const keep)", bw_ops_TextLineReader_init_9993b53b},
+    {"init __init__(scope: Scope ref const keep lends) | implicit", bw_ops_TextLineReader_init_8d3a3596},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_TextLineReader_to_Output_13f7a100},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_TextLineReader_operator_b59dd63b},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_TextLineReader_to_Input_63e1e5a3},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_TextLineReader_operator_6829f219},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_TextLineReader_node_3be2f0d5},
+    {"def SkipHeaderLines(x: i64) -> ops.TextLineReader.Attrs", bw_ops_TextLineReader_SkipHeaderLines_4a4b88db},
+    {"def Container(x: strview lends) -> ops.TextLineReader.Attrs", bw_ops_TextLineReader_Container_c3a620d0},
+    {"def SharedName(x: strview lends) -> ops.TextLineReader.Attrs", bw_ops_TextLineReader_SharedName_63af122b},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::TextLineReader, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_TextLineReader_set_operation_a29b94a4},
+    {"get reader_handle(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::TextLineReader, reader_handle)},
+    {"set reader_handle(self: Self ref, value: Output const keep copied) | field", bw_ops_TextLineReader_set_reader_handle_a1b586e2},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_TextLineReader_assign_dd523b34},
+    {"value _offsets='operation:0,reader_handle:32'"},
+    {},
+};
+
+// class tensorflow::ops::TextLineReader::Attrs
+static void bw_ops_TextLineReader_Attrs_type_7ce6125c(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::TextLineReader::Attrs)); bw[0].n = sizeof(tensorflow::ops::TextLineReader::Attrs); }
+static void bw_ops_TextLineReader_Attrs_destroy_ce110a35(void* bw) { delete static_cast<tensorflow::ops::TextLineReader::Attrs*>(bw); }
+static void bw_ops_TextLineReader_Attrs_copy_bbe32b03(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TextLineReader::Attrs(*static_cast<tensorflow::ops::TextLineReader::Attrs const*>(bw[1].p)); }
+static void bw_ops_TextLineReader_Attrs_init_10f04fee(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TextLineReader::Attrs{static_cast<long>(bw[1].i), std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), std::string_view(static_cast<const char*>(bw[3].p), bw[3].n)}; }
+static void bw_ops_TextLineReader_Attrs_init_6769d372(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TextLineReader::Attrs(); }
+static void bw_ops_TextLineReader_Attrs_SkipHeaderLines_0c2dd210(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TextLineReader::Attrs(static_cast<tensorflow::ops::TextLineReader::Attrs*>(bw[1].p)->SkipHeaderLines(static_cast<long>(bw[2].i))); }
+static void bw_ops_TextLineReader_Attrs_Container_35f8c974(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TextLineReader::Attrs(static_cast<tensorflow::ops::TextLineReader::Attrs*>(bw[1].p)->Container(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_TextLineReader_Attrs_SharedName_67adb5a6(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TextLineReader::Attrs(static_cast<tensorflow::ops::TextLineReader::Attrs*>(bw[1].p)->SharedName(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_TextLineReader_Attrs_get_container_22d795fc(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::TextLineReader::Attrs*>(bw[1].p)->container_); }
+static void bw_ops_TextLineReader_Attrs_set_container_2f75d78a(bwrt::Slot* bw) { static_cast<tensorflow::ops::TextLineReader::Attrs*>(bw[1].p)->container_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_TextLineReader_Attrs_get_shared_name_00e02ccc(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::TextLineReader::Attrs*>(bw[1].p)->shared_name_); }
+static void bw_ops_TextLineReader_Attrs_set_shared_name_df2a28f4(bwrt::Slot* bw) { static_cast<tensorflow::ops::TextLineReader::Attrs*>(bw[1].p)->shared_name_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_TextLineReader_Attrs_assign_1632f8c8(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::TextLineReader::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::TextLineReader::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_TextLineReader_Attrs_table_c95deec0[] = {
+    {"class ops.TextLineReader.Attrs | points handle trivial pointerapi"},
+    {"@type", bw_ops_TextLineReader_Attrs_type_7ce6125c},
+    {"@destroy", bw_ops_TextLineReader_Attrs_destroy_ce110a35},
+    {"@copy", bw_ops_TextLineReader_Attrs_copy_bbe32b03},
+    {"init __init__(skip_header_lines_: i64, container_: strview keep, shared_name_: strview keep)", bw_ops_TextLineReader_Attrs_init_10f04fee},
+    {"init __init__()", bw_ops_TextLineReader_Attrs_init_6769d372},
+    {"method SkipHeaderLines(self: Self ref, x: i64) -> ops.TextLineReader.Attrs", bw_ops_TextLineReader_Attrs_SkipHeaderLines_0c2dd210},
+    {"method Container(self: Self ref, x: strview lends) -> ops.TextLineReader.Attrs", bw_ops_TextLineReader_Attrs_Container_35f8c974},
+    {"method SharedName(self: Self ref, x: strview lends) -> ops.TextLineReader.Attrs", bw_ops_TextLineReader_Attrs_SharedName_67adb5a6},
+    {"get skip_header_lines_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::TextLineReader::Attrs, skip_header_lines_)},
+    {"set skip_header_lines_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::TextLineReader::Attrs, skip_header_lines_)},
+    {"get container_(self: Self ref const) -> strview | field", bw_ops_TextLineReader_Attrs_get_container_22d795fc},
+    {"set container_(self: Self ref, value: strview keep) | field", bw_ops_TextLineReader_Attrs_set_container_2f75d78a},
+    {"get shared_name_(self: Self ref const) -> strview | field", bw_ops_TextLineReader_Attrs_get_shared_name_00e02ccc},
+    {"set shared_name_(self: Self ref, value: strview keep) | field", bw_ops_TextLineReader_Attrs_set_shared_name_df2a28f4},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_TextLineReader_Attrs_assign_1632f8c8},
+    {"value _offsets='skip_header_lines_:0,container_:8,shared_name_:24'"},
+    {},
+};
+
+// class tensorflow::ops::WholeFileReader
+static void bw_ops_WholeFileReader_type_b8de820f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::WholeFileReader)); bw[0].n = sizeof(tensorflow::ops::WholeFileReader); }
+static void bw_ops_WholeFileReader_destroy_3634b9ae(void* bw) { delete static_cast<tensorflow::ops::WholeFileReader*>(bw); }
+static void bw_ops_WholeFileReader_copy_7fdbbb50(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::WholeFileReader(*static_cast<tensorflow::ops::WholeFileReader const*>(bw[1].p)); }
+static void bw_ops_WholeFileReader_init_31185a5f(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::WholeFileReader(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::ops::WholeFileReader::Attrs const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_WholeFileReader_init_aa275205(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::WholeFileReader(static_cast<decltype(scope)>(scope)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_WholeFileReader_to_Output_83ee2bc2(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::WholeFileReader const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_WholeFileReader_operator_6a26d706(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::WholeFileReader const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
+static void bw_ops_WholeFileReader_to_Input_cba71b87(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::WholeFileReader const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_WholeFileReader_operator_b3c70cb5(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::WholeFileReader const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
+static void bw_ops_WholeFileReader_node_4a18de82(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::WholeFileReader const*>(bw[1].p)->node()); }
+static void bw_ops_WholeFileReader_Container_d52021d7(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::WholeFileReader::Attrs((tensorflow::ops::WholeFileReader::Container)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_WholeFileReader_SharedName_517e903b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::WholeFileReader::Attrs((tensorflow::ops::WholeFileReader::SharedName)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
+static void bw_ops_WholeFileReader_set_operation_318ca32c(bwrt::Slot* bw) { static_cast<tensorflow::ops::WholeFileReader*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_WholeFileReader_set_reader_handle_3f9c1258(bwrt::Slot* bw) { static_cast<tensorflow::ops::WholeFileReader*>(bw[1].p)->reader_handle = *static_cast<tensorflow::Output const*>(bw[2].p); }
+static void bw_ops_WholeFileReader_assign_e4288a56(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::WholeFileReader*>(bw[1].p)) = (*static_cast<tensorflow::ops::WholeFileReader const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_WholeFileReader_table_b420762e[] = {
+    {"class ops.WholeFileReader | points pointerapi"},
+    {"@type", bw_ops_WholeFileReader_type_b8de820f},
+    {"@destroy", bw_ops_WholeFileReader_destroy_3634b9ae},
+    {"@copy", bw_ops_WholeFileReader_copy_7fdbbb50},
+    {"init __init__(scope: Scope ref const keep lends, attrs: ops.WholeFileReader.Attrs ref const keep)", bw_ops_WholeFileReader_init_31185a5f},
+    {"init __init__(scope: Scope ref const keep lends) | implicit", bw_ops_WholeFileReader_init_aa275205},
+    {"method to_Output(self: Self ref const) -> Output", bw_ops_WholeFileReader_to_Output_83ee2bc2},
+    {"@convert operator(self: Self ref const) -> Output", bw_ops_WholeFileReader_operator_6a26d706},
+    {"method to_Input(self: Self ref const) -> Input", bw_ops_WholeFileReader_to_Input_cba71b87},
+    {"@convert operator(self: Self ref const) -> Input", bw_ops_WholeFileReader_operator_b3c70cb5},
+    {"method node(self: Self ref const) -> Node ptr", bw_ops_WholeFileReader_node_4a18de82},
+    {"def Container(x: strview lends) -> ops.WholeFileReader.Attrs", bw_ops_WholeFileReader_Container_d52021d7},
+    {"def SharedName(x: strview lends) -> ops.WholeFileReader.Attrs", bw_ops_WholeFileReader_SharedName_517e903b},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::WholeFileReader, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_WholeFileReader_set_operation_318ca32c},
+    {"get reader_handle(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::WholeFileReader, reader_handle)},
+    {"set reader_handle(self: Self ref, value: Output const keep copied) | field", bw_ops_WholeFileReader_set_reader_handle_3f9c1258},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_WholeFileReader_assign_e4288a56},
+    {"value _offsets='operation:0,reader_handle:32'"},
+    {},
+};
+
+// class tensorflow::ops::WholeFileReader::Attrs
+static void bw_ops_WholeFileReader_Attrs_type_e8328d13(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::WholeFileReader::Attrs)); bw[0].n = sizeof(tensorflow::ops::WholeFileReader::Attrs); }
+static void bw_ops_WholeFileReader_Attrs_destroy_30653caf(void* bw) { delete static_cast<tensorflow::ops::WholeFileReader::Attrs*>(bw); }
+static void bw_ops_WholeFileReader_Attrs_copy_2f37b44c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::WholeFileReader::Attrs(*static_cast<tensorflow::ops::WholeFileReader::Attrs const*>(bw[1].p)); }
+static void bw_ops_WholeFileReader_Attrs_init_8e4a0c34(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::WholeFileReader::Attrs{std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), std::string_view(static_cast<const char*>(bw[2].p), bw[2].n)}; }
+static void bw_ops_WholeFileReader_Attrs_init_e9abc66f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::WholeFileReader::Attrs(); }
+static void bw_ops_WholeFileReader_Attrs_Container_f106fe67(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::WholeFileReader::Attrs(static_cast<tensorflow::ops::WholeFileReader::Attrs*>(bw[1].p)->Container(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_WholeFileReader_Attrs_SharedName_150a85d7(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::WholeFileReader::Attrs(static_cast<tensorflow::ops::WholeFileReader::Attrs*>(bw[1].p)->SharedName(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
+static void bw_ops_WholeFileReader_Attrs_get_container_7f7c5154(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::WholeFileReader::Attrs*>(bw[1].p)->container_); }
+static void bw_ops_WholeFileReader_Attrs_set_container_c617271f(bwrt::Slot* bw) { static_cast<tensorflow::ops::WholeFileReader::Attrs*>(bw[1].p)->container_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_WholeFileReader_Attrs_get_shared_name_1a6b0ee4(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::WholeFileReader::Attrs*>(bw[1].p)->shared_name_); }
+static void bw_ops_WholeFileReader_Attrs_set_shared_name_32b67c7e(bwrt::Slot* bw) { static_cast<tensorflow::ops::WholeFileReader::Attrs*>(bw[1].p)->shared_name_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
+static void bw_ops_WholeFileReader_Attrs_assign_82145c40(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::WholeFileReader::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::WholeFileReader::Attrs const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_WholeFileReader_Attrs_table_da82f9e3[] = {
+    {"class ops.WholeFileReader.Attrs | points handle trivial pointerapi"},
+    {"@type", bw_ops_WholeFileReader_Attrs_type_e8328d13},
+    {"@destroy", bw_ops_WholeFileReader_Attrs_destroy_30653caf},
+    {"@copy", bw_ops_WholeFileReader_Attrs_copy_2f37b44c},
+    {"init __init__(container_: strview keep, shared_name_: strview keep)", bw_ops_WholeFileReader_Attrs_init_8e4a0c34},
+    {"init __init__()", bw_ops_WholeFileReader_Attrs_init_e9abc66f},
+    {"method Container(self: Self ref, x: strview lends) -> ops.WholeFileReader.Attrs", bw_ops_WholeFileReader_Attrs_Container_f106fe67},
+    {"method SharedName(self: Self ref, x: strview lends) -> ops.WholeFileReader.Attrs", bw_ops_WholeFileReader_Attrs_SharedName_150a85d7},
+    {"get container_(self: Self ref const) -> strview | field", bw_ops_WholeFileReader_Attrs_get_container_7f7c5154},
+    {"set container_(self: Self ref, value: strview keep) | field", bw_ops_WholeFileReader_Attrs_set_container_c617271f},
+    {"get shared_name_(self: Self ref const) -> strview | field", bw_ops_WholeFileReader_Attrs_get_shared_name_1a6b0ee4},
+    {"set shared_name_(self: Self ref, value: strview keep) | field", bw_ops_WholeFileReader_Attrs_set_shared_name_32b67c7e},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_WholeFileReader_Attrs_assign_82145c40},
+    {"value _offsets='container_:0,shared_name_:16'"},
+    {},
+};
+
+// class tensorflow::ops::WriteFile
+static void bw_ops_WriteFile_type_bdca03af(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::WriteFile)); bw[0].n = sizeof(tensorflow::ops::WriteFile); }
+static void bw_ops_WriteFile_destroy_7a1e3341(void* bw) { delete static_cast<tensorflow::ops::WriteFile*>(bw); }
+static void bw_ops_WriteFile_copy_7acf3af0(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::WriteFile(*static_cast<tensorflow::ops::WriteFile const*>(bw[1].p)); }
+static void bw_ops_WriteFile_init_ab97ba0b(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::WriteFile(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
+static void bw_ops_WriteFile_to_Operation_8c76d7a4(bwrt::Slot* bw) { bw[0].p = new tensorflow::Operation((*static_cast<tensorflow::ops::WriteFile const*>(bw[1].p)).operator bwrt::Same<tensorflow::Operation>()); }
+static void bw_ops_WriteFile_operator_1111ebb7(bwrt::Slot* bw) { bw[0].p = new tensorflow::Operation((*static_cast<tensorflow::ops::WriteFile const*>(bw[1].p)).operator bwrt::Same<tensorflow::Operation>()); }
+static void bw_ops_WriteFile_set_operation_50d778e6(bwrt::Slot* bw) { static_cast<tensorflow::ops::WriteFile*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
+static void bw_ops_WriteFile_assign_80aa4aeb(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::WriteFile*>(bw[1].p)) = (*static_cast<tensorflow::ops::WriteFile const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_ops_WriteFile_table_9703ab91[] = {
+    {"class ops.WriteFile | points pointerapi"},
+    {"@type", bw_ops_WriteFile_type_bdca03af},
+    {"@destroy", bw_ops_WriteFile_destroy_7a1e3341},
+    {"@copy", bw_ops_WriteFile_copy_7acf3af0},
+    {"init __init__(scope: Scope ref const keep lends, filename: Input const keep copied, contents: Input const keep copied)", bw_ops_WriteFile_init_ab97ba0b},
+    {"method to_Operation(self: Self ref const) -> Operation", bw_ops_WriteFile_to_Operation_8c76d7a4},
+    {"@convert operator(self: Self ref const) -> Operation", bw_ops_WriteFile_operator_1111ebb7},
+    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::WriteFile, operation)},
+    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_WriteFile_set_operation_50d778e6},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_WriteFile_assign_80aa4aeb},
+    {"value _offsets='operation:0'"},
     {},
 };
 
@@ -2379,6 +5696,16 @@ static constexpr bwrt::Entry bw_thread_ThreadPoolOptions_table_714b2b06[] = {
     {},
 };
 
+// tuple std::tuple<unsigned long, unsigned long, unsigned long>
+static void bw_tuple_unsigned_long_unsigned_long_unsigned_long_destroy_f932d732(void* bw) { delete static_cast<std::tuple<unsigned long, unsigned long, unsigned long>*>(bw); }
+static void bw_tuple_unsigned_long_unsigned_long_unsigned_long_each_e6ed4d8d(bwrt::Slot* bw) { auto& self = *static_cast<std::tuple<unsigned long, unsigned long, unsigned long>*>(bw[1].p); bw[0].u = std::get<0>(self); bwrt::visit(bw, 0); bw[0].u = std::get<1>(self); bwrt::visit(bw, 1); bw[0].u = std::get<2>(self); bwrt::visit(bw, 2); }
+static constexpr bwrt::Entry bw_tuple_unsigned_long_unsigned_long_unsigned_long_table_c9937b6e[] = {
+    {"tuple tuple<unsigned_long,unsigned_long,unsigned_long>(item0: u64, item1: u64, item2: u64) | unnamed"},
+    {"@destroy", bw_tuple_unsigned_long_unsigned_long_unsigned_long_destroy_f932d732},
+    {"@each", bw_tuple_unsigned_long_unsigned_long_unsigned_long_each_e6ed4d8d},
+    {},
+};
+
 // unique std::unique_ptr<tensorflow::DynamicDeviceMgr>
 static void bw_unique_ptr_tensorflow_DynamicDeviceMgr_destroy_30e6dc10(void* bw) { delete static_cast<std::unique_ptr<tensorflow::DynamicDeviceMgr>*>(bw); }
 static void bw_unique_ptr_tensorflow_DynamicDeviceMgr_new_10510d2a(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<tensorflow::DynamicDeviceMgr>(); }
@@ -2411,6 +5738,46 @@ static constexpr bwrt::Entry bw_unique_ptr_tensorflow_GraphDebugInfo_table_f5228
     {},
 };
 
+// sequence std::vector<TF_DataType>
+static void bw_vector_TF_DataType_destroy_3f0e595f(void* bw) { delete static_cast<std::vector<TF_DataType>*>(bw); }
+static void bw_vector_TF_DataType_type_13a263a0(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<TF_DataType>>)); bw[0].n = sizeof(std::vector<TF_DataType>); }
+static void bw_vector_TF_DataType_size_d416134f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<TF_DataType>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_vector_TF_DataType_data_5ecfc900(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<TF_DataType>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_vector_TF_DataType_new_98c45bca(bwrt::Slot* bw) { bw[0].p = new std::vector<TF_DataType>(); }
+static void bw_vector_TF_DataType_append_221ec5a4(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<TF_DataType>>>(bw[1].p); auto&& item = static_cast<TF_DataType>(bw[2].i); self.push_back(static_cast<decltype(item)>(item)); }
+static void bw_vector_TF_DataType_reserve_3ccec46f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<TF_DataType>>>(bw[1].p); self.reserve(bw[2].i); }
+static constexpr bwrt::Entry bw_vector_TF_DataType_table_b5d93ef3[] = {
+    {"sequence vector<TF_DataType>(item: TF_DataType) | unnamed pointerapi"},
+    {"@destroy", bw_vector_TF_DataType_destroy_3f0e595f},
+    {"@type", bw_vector_TF_DataType_type_13a263a0},
+    {"@size", bw_vector_TF_DataType_size_d416134f},
+    {"@data", bw_vector_TF_DataType_data_5ecfc900},
+    {"@new", bw_vector_TF_DataType_new_98c45bca},
+    {"@append", bw_vector_TF_DataType_append_221ec5a4},
+    {"@reserve", bw_vector_TF_DataType_reserve_3ccec46f},
+    {},
+};
+
+// sequence std::vector<const void *>
+static void bw_vector_const_void_destroy_19f2e8fa(void* bw) { delete static_cast<std::vector<const void *>*>(bw); }
+static void bw_vector_const_void_type_92502e15(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<const void *>>)); bw[0].n = sizeof(std::vector<const void *>); }
+static void bw_vector_const_void_size_55e45efa(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const void *>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_vector_const_void_data_df3d84b5(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const void *>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_vector_const_void_new_aaacd1eb(bwrt::Slot* bw) { bw[0].p = new std::vector<const void *>(); }
+static void bw_vector_const_void_append_ccc55516(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const void *>>>(bw[1].p); auto&& item = static_cast<const void*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
+static void bw_vector_const_void_reserve_1a3275ca(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const void *>>>(bw[1].p); self.reserve(bw[2].i); }
+static constexpr bwrt::Entry bw_vector_const_void_table_053ffcdf[] = {
+    {"sequence vector<const_void*>(item: void_p ptr const keep) | unnamed pointerapi"},
+    {"@destroy", bw_vector_const_void_destroy_19f2e8fa},
+    {"@type", bw_vector_const_void_type_92502e15},
+    {"@size", bw_vector_const_void_size_55e45efa},
+    {"@data", bw_vector_const_void_data_df3d84b5},
+    {"@new", bw_vector_const_void_new_aaacd1eb},
+    {"@append", bw_vector_const_void_append_ccc55516},
+    {"@reserve", bw_vector_const_void_reserve_1a3275ca},
+    {},
+};
+
 // sequence std::vector<tensorflow::NodeDef>
 static void bw_vector_tensorflow_NodeDef_destroy_7b0d246e(void* bw) { delete static_cast<std::vector<tensorflow::NodeDef>*>(bw); }
 static void bw_vector_tensorflow_NodeDef_type_0b2cf7cc(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<tensorflow::NodeDef>>)); bw[0].n = sizeof(std::vector<tensorflow::NodeDef>); }
@@ -2425,6 +5792,7 @@ static void bw_vector_tensorflow_NodeDef_sink_ac15a4dc(bwrt::Slot* bw) { auto& s
 static void bw_vector_tensorflow_NodeDef_erase_234edd45(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::NodeDef>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
 static void bw_vector_tensorflow_NodeDef_clear_f03feb83(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::NodeDef>>>(bw[1].p); self.clear(); }
 static void bw_vector_tensorflow_NodeDef_resize_53f2acba(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::NodeDef>>>(bw[1].p); self.resize(bw[2].i); }
+static void bw_vector_tensorflow_NodeDef_reserve_78cdb95e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::NodeDef>>>(bw[1].p); self.reserve(bw[2].i); }
 static void bw_vector_tensorflow_NodeDef_capacity_b4a9e909(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::NodeDef>>>(bw[1].p); bw[0].i = self.capacity(); }
 static constexpr bwrt::Entry bw_vector_tensorflow_NodeDef_table_7dda2a16[] = {
     {"sequence vector<tensorflow::NodeDef>(item: NodeDef) | unnamed pointerapi"},
@@ -2441,6 +5809,7 @@ static constexpr bwrt::Entry bw_vector_tensorflow_NodeDef_table_7dda2a16[] = {
     {"@erase", bw_vector_tensorflow_NodeDef_erase_234edd45},
     {"@clear", bw_vector_tensorflow_NodeDef_clear_f03feb83},
     {"@resize", bw_vector_tensorflow_NodeDef_resize_53f2acba},
+    {"@reserve", bw_vector_tensorflow_NodeDef_reserve_78cdb95e},
     {"@capacity", bw_vector_tensorflow_NodeDef_capacity_b4a9e909},
     {},
 };
@@ -2453,6 +5822,7 @@ static void bw_ant_tensorflow_Tensor_tensorflow_TensorShape_each_0f52f245(bwrt::
 static void bw_ant_tensorflow_Tensor_tensorflow_TensorShape_data_59bc4ed9(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::variant<tensorflow::Tensor, tensorflow::TensorShape>>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
 static void bw_ant_tensorflow_Tensor_tensorflow_TensorShape_new_daf63758(bwrt::Slot* bw) { bw[0].p = new std::vector<std::variant<tensorflow::Tensor, tensorflow::TensorShape>>(); }
 static void bw_ant_tensorflow_Tensor_tensorflow_TensorShape_append_074e8124(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::variant<tensorflow::Tensor, tensorflow::TensorShape>>>>(bw[1].p); auto&& item = bwrt::move(*static_cast<std::variant<tensorflow::Tensor, tensorflow::TensorShape>*>(bw[2].p)); self.push_back(static_cast<decltype(item)>(item)); }
+static void bw_ant_tensorflow_Tensor_tensorflow_TensorShape_reserve_76fcfcfd(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::variant<tensorflow::Tensor, tensorflow::TensorShape>>>>(bw[1].p); self.reserve(bw[2].i); }
 static constexpr bwrt::Entry bw_ant_tensorflow_Tensor_tensorflow_TensorShape_table_352dc0da[] = {
     {"sequence vector<variant<tensorflow::Tensor,tensorflow::TensorShape>>(item: variant<tensorflow::Tensor,tensorflow::TensorShape>) | unnamed pointerapi"},
     {"@destroy", bw_ant_tensorflow_Tensor_tensorflow_TensorShape_destroy_753c61cd},
@@ -2462,12 +5832,16 @@ static constexpr bwrt::Entry bw_ant_tensorflow_Tensor_tensorflow_TensorShape_tab
     {"@data", bw_ant_tensorflow_Tensor_tensorflow_TensorShape_data_59bc4ed9},
     {"@new", bw_ant_tensorflow_Tensor_tensorflow_TensorShape_new_daf63758},
     {"@append", bw_ant_tensorflow_Tensor_tensorflow_TensorShape_append_074e8124},
+    {"@reserve", bw_ant_tensorflow_Tensor_tensorflow_TensorShape_reserve_76fcfcfd},
     {},
 };
 
 extern const bwrt::Entry* const bw_shard12[] = {
     bw_table_eeb3c204,
+    bw_table_cbfc2f7f,
+    bw_table_688c0e73,
     bw_table_45f8cbbc,
+    bw_table_0e7d83e3,
     bw_table_2a06e9de,
     bw_AllocationAttributes_table_d81c4215,
     bw_AllocationEnd_table_a8199011,
@@ -2476,25 +5850,108 @@ extern const bwrt::Entry* const bw_shard12[] = {
     bw_AllocatorMemoryType_table_e007013a,
     bw_AllocatorStats_table_92f4579d,
     bw_AllocatorWrapper_table_6d0d2fc3,
+    bw_DataTypeSet_table_427979d4,
+    bw_DataTypeSet_Iterator_table_e5b06724,
+    bw_DataTypeSet_const_iterator_17c07128_table_bd1fbffb,
+    bw_DataTypeToEnum_QInt16_table_8177a64d,
+    bw_DataTypeToEnum_QInt32_table_0ec9e7d6,
+    bw_DataTypeToEnum_QInt8_table_282464b1,
+    bw_DataTypeToEnum_QUInt16_table_4aaf120b,
+    bw_DataTypeToEnum_QUInt8_table_9123ae01,
+    bw_DataTypeToEnum_ResourceHandle_table_78e1639d,
+    bw_DataTypeToEnum_Variant_table_6a343384,
+    bw_DataTypeToEnum_bfloat16_table_f2fec475,
+    bw_DataTypeToEnum_bool_table_c9ff1e51,
+    bw_DataTypeToEnum_complex_double_table_7986c78f,
+    bw_DataTypeToEnum_complex_float_table_1904680e,
+    bw_DataTypeToEnum_double_table_711c4f6e,
+    bw_DataTypeToEnum_float_table_eeb1a443,
+    bw_DataTypeToEnum_float4_e2m1fn_table_8c9d1286,
+    bw_DataTypeToEnum_float8_e4m3b11fnuz_table_229fb921,
+    bw_DataTypeToEnum_float8_e4m3fn_table_bd15d18b,
+    bw_DataTypeToEnum_float8_e4m3fnuz_table_ee59a6aa,
+    bw_DataTypeToEnum_float8_e5m2_table_f5d2018d,
+    bw_DataTypeToEnum_float8_e5m2fnuz_table_24b68583,
+    bw_DataTypeToEnum_half_table_159716f8,
+    bw_DataTypeToEnum_int_table_1016ad41,
+    bw_DataTypeToEnum_intN_2_signed_char_table_f28affd1,
+    bw_DataTypeToEnum_intN_2_unsigned_char_table_cc1d9fca,
+    bw_DataTypeToEnum_intN_4_signed_char_table_2f285816,
+    bw_DataTypeToEnum_intN_4_unsigned_char_table_001435aa,
+    bw_DataTypeToEnum_long_table_d037e50c,
+    bw_DataTypeToEnum_long_long_table_5b18a03f,
+    bw_DataTypeToEnum_short_table_148d8727,
+    bw_DataTypeToEnum_signed_char_table_e113aaf7,
+    bw_DataTypeToEnum_tstring_table_3c392ee9,
+    bw_DataTypeToEnum_unsigned_char_table_14c2aa0c,
+    bw_DataTypeToEnum_unsigned_int_table_5df44bc5,
+    bw_DataTypeToEnum_unsigned_long_table_3aaf40d3,
+    bw_DataTypeToEnum_unsigned_long_long_table_7d9953ae,
+    bw_DataTypeToEnum_unsigned_short_table_020bd0c7,
+    bw_DeviceNameUtils_table_8a48235e,
+    bw_DeviceNameUtils_ParsedName_table_a3e6674b,
+    bw_DeviceName_ThreadPoolDevice_table_4e0b921e,
+    bw_DeviceSet_table_a10b9568,
     bw_Eigen_Allocator_table_33d8dbc9,
     bw_Eigen_ThreadPoolDevice_table_6e004add,
     bw_InMemoryRunGraphRequest_table_45786a02,
     bw_InMemoryRunGraphResponse_table_97daa952,
     bw_InMemoryRunStepRequest_table_f35e2e44,
     bw_InMemoryRunStepResponse_table_08d36bb3,
+    bw_IsValidDataType_QInt16_table_cec0fe0d,
+    bw_IsValidDataType_QInt32_table_417ebf96,
+    bw_IsValidDataType_QInt8_table_408e7612,
+    bw_IsValidDataType_QUInt16_table_3c3ce4c3,
+    bw_IsValidDataType_QUInt8_table_de94f641,
+    bw_IsValidDataType_ResourceHandle_table_9c2aeaf5,
+    bw_IsValidDataType_Variant_table_1ca7c54c,
+    bw_IsValidDataType_bfloat16_table_67371d01,
+    bw_IsValidDataType_bool_table_be5e4583,
+    bw_IsValidDataType_complex_double_table_9d4d4ee7,
+    bw_IsValidDataType_complex_float_table_dc420b82,
+    bw_IsValidDataType_double_table_3eab172e,
+    bw_IsValidDataType_float_table_861bb6e0,
+    bw_IsValidDataType_float4_e2m1fn_table_49db710a,
+    bw_IsValidDataType_float8_e4m3b11fnuz_table_bd806e26,
+    bw_IsValidDataType_float8_e4m3fn_table_7853b207,
+    bw_IsValidDataType_float8_e4m3fnuz_table_add48449,
+    bw_IsValidDataType_float8_e5m2_table_1468c5d6,
+    bw_IsValidDataType_float8_e5m2fnuz_table_673ba760,
+    bw_IsValidDataType_half_table_62364d2a,
+    bw_IsValidDataType_int_table_b67de940,
+    bw_IsValidDataType_intN_2_signed_char_table_6d9528d6,
+    bw_IsValidDataType_intN_2_unsigned_char_table_9bebd165,
+    bw_IsValidDataType_intN_4_signed_char_table_b0378f11,
+    bw_IsValidDataType_intN_4_unsigned_char_table_57e27b05,
+    bw_IsValidDataType_long_table_a796bede,
+    bw_IsValidDataType_long_long_table_0ce5dcc3,
+    bw_IsValidDataType_short_table_7c279584,
+    bw_IsValidDataType_signed_char_table_00a96eac,
+    bw_IsValidDataType_tstring_table_4aaad821,
+    bw_IsValidDataType_unsigned_char_table_d184c980,
+    bw_IsValidDataType_unsigned_int_table_a1ac797d,
+    bw_IsValidDataType_unsigned_long_table_ffe9235f,
+    bw_IsValidDataType_unsigned_long_long_table_e28684a9,
+    bw_IsValidDataType_unsigned_short_table_e6c059af,
+    bw_KernelDefBuilder_table_8810332c,
+    bw_MemoryType_table_ff8c878c,
     bw_MutableProtoRunGraphRequest_table_d40f2fa9,
     bw_MutableProtoRunStepRequest_table_e077120a,
     bw_MutableRunGraphRequestWrapper_table_e6179dbd,
     bw_MutableRunGraphResponseWrapper_table_69163cb6,
     bw_MutableRunStepRequestWrapper_table_8cf60096,
     bw_MutableRunStepResponseWrapper_table_c5c0246b,
+    bw_NodeDefBuilder_table_cbe2f4ad,
+    bw_NodeDefBuilder_NodeOut_table_1302f026,
     bw_NonOwnedProtoRunGraphResponse_table_179cb032,
     bw_NonOwnedProtoRunStepResponse_table_2badc026,
     bw_OwnedProtoRunGraphResponse_table_ad7e82ee,
     bw_OwnedProtoRunStepResponse_table_19a919d2,
+    bw_Padding_table_bfbf2828,
     bw_ProfileOptions_table_9ef8b75a,
     bw_ProtoRunGraphRequest_table_1818a5ba,
     bw_ProtoRunStepRequest_table_fb8a94be,
+    bw_ResourceBase_table_a75da635,
     bw_RunGraphRequestWrapper_table_8a957a06,
     bw_RunStepRequestWrapper_table_088456c2,
     bw_SaveSliceInfoDef_table_72b8cdb7,
@@ -2502,12 +5959,61 @@ extern const bwrt::Entry* const bw_shard12[] = {
     bw_TFE_Context_table_76a100cf,
     bw_TFE_ContextDevicePlacementPolicy_table_0e3ddcc1,
     bw_TFE_TensorHandle_table_00f28f13,
+    bw_TF_AllocatorAttributes_table_fad64ce5,
+    bw_TypeHasher_table_0944b206,
+    bw_TypeRef_table_97f9dda1,
     bw_VariableAggregation_table_5d4e096c,
     bw_VariableDef_table_16de957d,
     bw_VariableSynchronization_table_17b6ae6b,
+    bw_Variant_table_ae54fa8c,
     bw_absl_SourceLocation_table_a4438940,
+    bw_absl_InlinedVector_tensorflow_TensorValue_4_table_bb7bfd46,
+    bw_absl_Span_const_tensorflow_NodeDef_table_8d95f6e7,
+    bw_checkpoint_table_7beca73a,
+    bw_checkpoint_TensorSliceReader_table_6a83602f,
+    bw_checkpoint_TensorSliceReader_Table_table_21d29eee,
+    bw_const_absl_Status_const_tensorflow_OpDef_table_96e71cf7,
     bw_Status_const_tensorflow_OpRegistryInterface_table_8f60958c,
+    bw_function_void_long_long_int_table_c5ff1db7,
     bw_trField_tensorflow_CostGraphDef_AggregatedCost_table_791cff6e,
+    bw_e_protobuf_RepeatedPtrField_tensorflow_OpDef_table_1cefdfe2,
+    bw_otobuf_RepeatedPtrField_tensorflow_TensorInfo_table_b97c39b1,
+    bw_peatedPtrField_tensorflow_TensorShapeProto_Dim_table_a1bb896d,
+    bw_internal_TF_StatusDeleter_table_37c320ba,
+    bw_ops_FixedLengthRecordReader_table_95b28897,
+    bw_ops_FixedLengthRecordReader_Attrs_table_3e85509a,
+    bw_ops_IdentityReader_table_3f62c355,
+    bw_ops_IdentityReader_Attrs_table_bf3de752,
+    bw_ops_LMDBReader_table_becfd069,
+    bw_ops_LMDBReader_Attrs_table_b4337db9,
+    bw_ops_MatchingFiles_table_f3468cff,
+    bw_ops_MergeV2Checkpoints_table_95e9f423,
+    bw_ops_MergeV2Checkpoints_Attrs_table_9ff08494,
+    bw_ops_ReadFile_table_8d3fe0f4,
+    bw_ops_ReaderNumRecordsProduced_table_48a3e59a,
+    bw_ops_ReaderNumWorkUnitsCompleted_table_efc4351e,
+    bw_ops_ReaderRead_table_d13066ac,
+    bw_ops_ReaderReadUpTo_table_4b0de605,
+    bw_ops_ReaderReset_table_fbf23a93,
+    bw_ops_ReaderRestoreState_table_71a3e5b7,
+    bw_ops_ReaderSerializeState_table_44f2f906,
+    bw_ops_Restore_table_3ee7ce86,
+    bw_ops_Restore_Attrs_table_0842615c,
+    bw_ops_RestoreSlice_table_f4638c70,
+    bw_ops_RestoreSlice_Attrs_table_17b9a28b,
+    bw_ops_RestoreV2_table_9e268600,
+    bw_ops_Save_table_ef55551c,
+    bw_ops_SaveSlices_table_756960c9,
+    bw_ops_SaveV2_table_72557fee,
+    bw_ops_ShardedFilename_table_fb00ea52,
+    bw_ops_ShardedFilespec_table_ce40ab49,
+    bw_ops_TFRecordReader_table_a81241fa,
+    bw_ops_TFRecordReader_Attrs_table_0f32a972,
+    bw_ops_TextLineReader_table_addbb920,
+    bw_ops_TextLineReader_Attrs_table_c95deec0,
+    bw_ops_WholeFileReader_table_b420762e,
+    bw_ops_WholeFileReader_Attrs_table_da82f9e3,
+    bw_ops_WriteFile_table_9703ab91,
     bw_pair_tensorflow_Node_int_table_4a4ca639,
     bw_protobuf_is_proto_enum_VariableAggregation_table_02cde77f,
     bw_protobuf_is_proto_enum_VariableSynchronization_table_1d1c2c5d,
@@ -2516,8 +6022,11 @@ extern const bwrt::Entry* const bw_shard12[] = {
     bw_thread_ThreadPool_SchedulingParams_table_e6487f78,
     bw_thread_ThreadPool_SchedulingStrategy_table_8804a990,
     bw_thread_ThreadPoolOptions_table_714b2b06,
+    bw_tuple_unsigned_long_unsigned_long_unsigned_long_table_c9937b6e,
     bw_unique_ptr_tensorflow_DynamicDeviceMgr_table_28d5382b,
     bw_unique_ptr_tensorflow_GraphDebugInfo_table_f52286cc,
+    bw_vector_TF_DataType_table_b5d93ef3,
+    bw_vector_const_void_table_053ffcdf,
     bw_vector_tensorflow_NodeDef_table_7dda2a16,
     bw_ant_tensorflow_Tensor_tensorflow_TensorShape_table_352dc0da,
     nullptr,

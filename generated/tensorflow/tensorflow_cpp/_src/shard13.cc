@@ -2,6 +2,7 @@
 #include "bindwright_library.h"
 #include "iterator"
 #include "sstream"
+#include "vector"
 
 // namespace .
 static void bw_TF_RunAsyncOpKernelDoneCallback_cea471f6(bwrt::Slot* bw) { (::TF_RunAsyncOpKernelDoneCallback)(static_cast<TF_AsyncOpKernelDoneCallback*>(bw[1].p)); }
@@ -159,11 +160,63 @@ static constexpr bwrt::Entry bw_table_6ae13c34[] = {
     {},
 };
 
+// namespace .
+static void bw_OptimizedFunctionGraph_OptimizationSource_IsValid_31c5e765(bwrt::Slot* bw) { bw[0].i = (::tensorflow::OptimizedFunctionGraph_OptimizationSource_IsValid)(static_cast<int>(bw[1].i)); }
+static void bw_OptimizedFunctionGraph_OptimizationSource_descriptor_c2b64cd9(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((::tensorflow::OptimizedFunctionGraph_OptimizationSource_descriptor)()); }
+static void bw_OptimizedFunctionGraph_OptimizationSource_Parse_0952ca3e(bwrt::Slot* bw) { tensorflow::OptimizedFunctionGraph_OptimizationSource a1{}; bw[0].i = (::tensorflow::OptimizedFunctionGraph_OptimizationSource_Parse)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), &a1); bw[2].i = static_cast<long long>(a1); }
+static void bw_constant_descriptor_table_tensorflow_2fcore_2fframework_2foptimized_5ffunction_5fgraph_2eproto_a9a80129(bwrt::Slot* bw) { bw[0].p = bwrt::address(::descriptor_table_tensorflow_2fcore_2fframework_2foptimized_5ffunction_5fgraph_2eproto); }
+static void bw_constant_OptimizedFunctionGraph_OptimizationSource_OptimizationSource_MIN_48940f37(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::OptimizedFunctionGraph_OptimizationSource_OptimizationSource_MIN); }
+static void bw_constant_OptimizedFunctionGraph_OptimizationSource_OptimizationSource_MAX_fc50a821(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::OptimizedFunctionGraph_OptimizationSource_OptimizationSource_MAX); }
+static void bw_constant_OptimizedFunctionGraph_OptimizationSource_OptimizationSource_ARRAYSIZE_38007cd7(bwrt::Slot* bw) { bw[0].i = ::tensorflow::OptimizedFunctionGraph_OptimizationSource_OptimizationSource_ARRAYSIZE; }
+static constexpr bwrt::Entry bw_table_298e2cab[] = {
+    {"namespace ."},
+    {"def OptimizedFunctionGraph_OptimizationSource_IsValid(value: i32) -> bool", bw_OptimizedFunctionGraph_OptimizationSource_IsValid_31c5e765},
+    {"def OptimizedFunctionGraph_OptimizationSource_descriptor() -> protobuf.EnumDescriptor ptr const", bw_OptimizedFunctionGraph_OptimizationSource_descriptor_c2b64cd9},
+    {"def OptimizedFunctionGraph_OptimizationSource_Parse(name: strview, value: OptimizedFunctionGraph_OptimizationSource out) -> bool", bw_OptimizedFunctionGraph_OptimizationSource_Parse_0952ca3e},
+    {"constant descriptor_table_tensorflow_2fcore_2fframework_2foptimized_5ffunction_5fgraph_2eproto() -> protobuf.internal.DescriptorTable ref const | field", bw_constant_descriptor_table_tensorflow_2fcore_2fframework_2foptimized_5ffunction_5fgraph_2eproto_a9a80129},
+    {"enumerator OptimizedFunctionGraph_OptimizationSource_SOURCE_UNSPECIFIED=OptimizedFunctionGraph_OptimizationSource 0"},
+    {"enumerator OptimizedFunctionGraph_OptimizationSource_AOT=OptimizedFunctionGraph_OptimizationSource 1"},
+    {"enumerator OptimizedFunctionGraph_OptimizationSource_JIT=OptimizedFunctionGraph_OptimizationSource 2"},
+    {"enumerator OptimizedFunctionGraph_OptimizationSource_OptimizedFunctionGraph_OptimizationSource_INT_MIN_SENTINEL_DO_NOT_USE_=OptimizedFunctionGraph_OptimizationSource -2147483648"},
+    {"enumerator OptimizedFunctionGraph_OptimizationSource_OptimizedFunctionGraph_OptimizationSource_INT_MAX_SENTINEL_DO_NOT_USE_=OptimizedFunctionGraph_OptimizationSource 2147483647"},
+    {"constant OptimizedFunctionGraph_OptimizationSource_OptimizationSource_MIN() -> OptimizedFunctionGraph_OptimizationSource | field", bw_constant_OptimizedFunctionGraph_OptimizationSource_OptimizationSource_MIN_48940f37},
+    {"constant OptimizedFunctionGraph_OptimizationSource_OptimizationSource_MAX() -> OptimizedFunctionGraph_OptimizationSource | field", bw_constant_OptimizedFunctionGraph_OptimizationSource_OptimizationSource_MAX_fc50a821},
+    {"constant OptimizedFunctionGraph_OptimizationSource_OptimizationSource_ARRAYSIZE() -> i32 | field", bw_constant_OptimizedFunctionGraph_OptimizationSource_OptimizationSource_ARRAYSIZE_38007cd7},
+    {},
+};
+
+// namespace .
+static void bw_constant_descriptor_table_tensorflow_2fcore_2fframework_2ftensor_5fslice_2eproto_a5c8b2f7(bwrt::Slot* bw) { bw[0].p = bwrt::address(::descriptor_table_tensorflow_2fcore_2fframework_2ftensor_5fslice_2eproto); }
+static constexpr bwrt::Entry bw_table_fb0da7cc[] = {
+    {"namespace ."},
+    {"constant descriptor_table_tensorflow_2fcore_2fframework_2ftensor_5fslice_2eproto() -> protobuf.internal.DescriptorTable ref const | field", bw_constant_descriptor_table_tensorflow_2fcore_2fframework_2ftensor_5fslice_2eproto_a5c8b2f7},
+    {},
+};
+
+// class tensorflow::AbstractFunction
+static void bw_AbstractFunction_type_03134e60(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::AbstractFunction)); bw[0].n = sizeof(tensorflow::AbstractFunction); }
+static void bw_AbstractFunction_destroy_ae5f26d1(void* bw) { static_cast<tensorflow::AbstractFunction*>(bw)->Unref(); }
+static void bw_AbstractFunction_retain_5ff7ab18(bwrt::Slot* bw) { static_cast<tensorflow::AbstractFunction*>(bw[1].p)->Ref(); }
+static void bw_AbstractFunction_dynamic_bb97d3b2(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::AbstractFunction*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::AbstractFunction*>(bw[1].p))); }
+static void* bw_AbstractFunction_base_d394c99f(void* bw) { return static_cast<tsl::core::RefCounted*>(static_cast<tensorflow::AbstractFunction*>(bw)); }
+static void* bw_AbstractFunction_downcast_b254f5ad(void* bw) { return dynamic_cast<tensorflow::AbstractFunction*>(static_cast<tsl::core::RefCounted*>(bw)); }
+static constexpr bwrt::Entry bw_AbstractFunction_table_d1dbbc67[] = {
+    {"class AbstractFunction | private points vdtor deleter pointerapi"},
+    {"@type", bw_AbstractFunction_type_03134e60},
+    {"@destroy", bw_AbstractFunction_destroy_ae5f26d1},
+    {"@retain", bw_AbstractFunction_retain_5ff7ab18},
+    {"@dynamic", bw_AbstractFunction_dynamic_bb97d3b2},
+    {"@base core.RefCounted", bw_AbstractFunction_base_d394c99f},
+    {"@downcast core.RefCounted", bw_AbstractFunction_downcast_b254f5ad},
+    {},
+};
+
 // class tensorflow::DtypeAndPartialTensorShape
 static void bw_DtypeAndPartialTensorShape_type_e274f6b5(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::DtypeAndPartialTensorShape)); bw[0].n = sizeof(tensorflow::DtypeAndPartialTensorShape); }
 static void bw_DtypeAndPartialTensorShape_destroy_c2ca9db5(void* bw) { delete static_cast<tensorflow::DtypeAndPartialTensorShape*>(bw); }
 static void bw_DtypeAndPartialTensorShape_copy_2571cfea(bwrt::Slot* bw) { bw[0].p = new tensorflow::DtypeAndPartialTensorShape(*static_cast<tensorflow::DtypeAndPartialTensorShape const*>(bw[1].p)); }
 static void bw_DtypeAndPartialTensorShape_move_58f36f58(bwrt::Slot* bw) { bw[0].p = new tensorflow::DtypeAndPartialTensorShape(bwrt::move(*static_cast<tensorflow::DtypeAndPartialTensorShape*>(bw[1].p))); }
+static void bw_DtypeAndPartialTensorShape_init_19ad0877(bwrt::Slot* bw) { bw[0].p = new tensorflow::DtypeAndPartialTensorShape{static_cast<tensorflow::DataType>(bw[1].i), *static_cast<tensorflow::PartialTensorShape const*>(bw[2].p)}; }
 static void bw_DtypeAndPartialTensorShape_init_86cca7a7(bwrt::Slot* bw) { bw[0].p = new tensorflow::DtypeAndPartialTensorShape(); }
 static void bw_DtypeAndPartialTensorShape_get_dtype_0e93a8cf(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::DtypeAndPartialTensorShape*>(bw[1].p)->dtype); }
 static void bw_DtypeAndPartialTensorShape_set_dtype_cb355f4c(bwrt::Slot* bw) { static_cast<tensorflow::DtypeAndPartialTensorShape*>(bw[1].p)->dtype = (decltype(static_cast<tensorflow::DtypeAndPartialTensorShape*>(bw[1].p)->dtype))(static_cast<tensorflow::DataType>(bw[2].i)); }
@@ -175,6 +228,7 @@ static constexpr bwrt::Entry bw_DtypeAndPartialTensorShape_table_cfa75e6d[] = {
     {"@destroy", bw_DtypeAndPartialTensorShape_destroy_c2ca9db5},
     {"@copy", bw_DtypeAndPartialTensorShape_copy_2571cfea},
     {"@move", bw_DtypeAndPartialTensorShape_move_58f36f58},
+    {"init __init__(dtype: DataType, shape: PartialTensorShape const)", bw_DtypeAndPartialTensorShape_init_19ad0877},
     {"init __init__()", bw_DtypeAndPartialTensorShape_init_86cca7a7},
     {"get dtype(self: Self ref const) -> DataType | field", bw_DtypeAndPartialTensorShape_get_dtype_0e93a8cf},
     {"set dtype(self: Self ref, value: DataType) | field", bw_DtypeAndPartialTensorShape_set_dtype_cb355f4c},
@@ -182,6 +236,18 @@ static constexpr bwrt::Entry bw_DtypeAndPartialTensorShape_table_cfa75e6d[] = {
     {"set shape(self: Self ref, value: PartialTensorShape const) | field", bw_DtypeAndPartialTensorShape_set_shape_8f5d6bc7},
     {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_DtypeAndPartialTensorShape_assign_ee570346},
     {"value _offsets='dtype:0,shape:8'"},
+    {},
+};
+
+// class Eigen::bfloat16
+static void bw_Eigen_bfloat16_type_af0c26db(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(Eigen::bfloat16)); bw[0].n = sizeof(Eigen::bfloat16); }
+static void bw_Eigen_bfloat16_destroy_af081a26(void* bw) { delete static_cast<Eigen::bfloat16*>(bw); }
+static void bw_Eigen_bfloat16_copy_68091f84(bwrt::Slot* bw) { bw[0].p = new Eigen::bfloat16(*static_cast<Eigen::bfloat16 const*>(bw[1].p)); }
+static constexpr bwrt::Entry bw_Eigen_bfloat16_table_dd4b1790[] = {
+    {"class Eigen.bfloat16 | private trivial pointerapi"},
+    {"@type", bw_Eigen_bfloat16_type_af0c26db},
+    {"@destroy", bw_Eigen_bfloat16_destroy_af081a26},
+    {"@copy", bw_Eigen_bfloat16_copy_68091f84},
     {},
 };
 
@@ -209,6 +275,212 @@ static constexpr bwrt::Entry bw_NodeOut_table_87e72f64[] = {
     {"set index(self: Self ref, value: i32) | field at", __builtin_offsetof(tensorflow::NodeOut, index)},
     {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_NodeOut_assign_996da0b4},
     {"value _offsets='node:0,index:8'"},
+    {},
+};
+
+// class tensorflow::OptimizedFunctionGraph
+static void bw_OptimizedFunctionGraph_type_f65cf2e1(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::OptimizedFunctionGraph)); bw[0].n = sizeof(tensorflow::OptimizedFunctionGraph); }
+static void bw_OptimizedFunctionGraph_destroy_defcfde9(void* bw) { delete static_cast<tensorflow::OptimizedFunctionGraph*>(bw); }
+static void bw_OptimizedFunctionGraph_copy_3159cbbe(bwrt::Slot* bw) { bw[0].p = new tensorflow::OptimizedFunctionGraph(*static_cast<tensorflow::OptimizedFunctionGraph const*>(bw[1].p)); }
+static void bw_OptimizedFunctionGraph_move_4cdb6b0c(bwrt::Slot* bw) { bw[0].p = new tensorflow::OptimizedFunctionGraph(bwrt::move(*static_cast<tensorflow::OptimizedFunctionGraph*>(bw[1].p))); }
+static void bw_OptimizedFunctionGraph_array_4f6fd4fa(bwrt::Slot* bw) { bw[0].p = new tensorflow::OptimizedFunctionGraph[bw[1].i](); }
+static void bw_OptimizedFunctionGraph_destroy_array_4570bdb4(void* bw) { delete[] static_cast<tensorflow::OptimizedFunctionGraph*>(bw); }
+static void bw_OptimizedFunctionGraph_dynamic_cb34088a(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::OptimizedFunctionGraph*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::OptimizedFunctionGraph*>(bw[1].p))); }
+static void* bw_OptimizedFunctionGraph_base_9959fbe5(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::OptimizedFunctionGraph*>(bw)); }
+static void bw_OptimizedFunctionGraph_init_4db01890(bwrt::Slot* bw) { bw[0].p = new tensorflow::OptimizedFunctionGraph(*static_cast<tensorflow::OptimizedFunctionGraph const*>(bw[1].p)); }
+static void bw_OptimizedFunctionGraph_init_d78c5c74(bwrt::Slot* bw) { bw[0].p = new tensorflow::OptimizedFunctionGraph(); }
+static void bw_OptimizedFunctionGraph_assign_a76fcb36(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::OptimizedFunctionGraph*>(bw[1].p)) = (*static_cast<tensorflow::OptimizedFunctionGraph const*>(bw[2].p)))); }
+static void bw_OptimizedFunctionGraph_move_assign_89239973(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::OptimizedFunctionGraph*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::OptimizedFunctionGraph*>(bw[2].p))))); }
+static void bw_OptimizedFunctionGraph_unknown_fields_f1070099(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::OptimizedFunctionGraph const*>(bw[1].p)->unknown_fields()); }
+static void bw_OptimizedFunctionGraph_mutable_unknown_fields_4e84df8a(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::OptimizedFunctionGraph*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_OptimizedFunctionGraph_descriptor_48222709(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::OptimizedFunctionGraph::descriptor)()); }
+static void bw_OptimizedFunctionGraph_GetDescriptor_48b62212(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::OptimizedFunctionGraph::GetDescriptor)()); }
+static void bw_OptimizedFunctionGraph_GetReflection_941f0b1f(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::OptimizedFunctionGraph::GetReflection)()); }
+static void bw_OptimizedFunctionGraph_default_instance_85ec82b0(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::OptimizedFunctionGraph::default_instance)()); }
+static void bw_OptimizedFunctionGraph_Swap_0ca227ff(bwrt::Slot* bw) { static_cast<tensorflow::OptimizedFunctionGraph*>(bw[1].p)->Swap(static_cast<tensorflow::OptimizedFunctionGraph*>(bw[2].p)); }
+static void bw_OptimizedFunctionGraph_UnsafeArenaSwap_f456cd18(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::OptimizedFunctionGraph*>(bw[1].p); auto&& other = static_cast<tensorflow::OptimizedFunctionGraph*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_OptimizedFunctionGraph_New_41a977f8(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::OptimizedFunctionGraph const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_OptimizedFunctionGraph_CopyFrom_7cd97c9b(bwrt::Slot* bw) { static_cast<tensorflow::OptimizedFunctionGraph*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::OptimizedFunctionGraph const*>(bw[2].p)); }
+static void bw_OptimizedFunctionGraph_CopyFrom_ebd55c82(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::OptimizedFunctionGraph*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_OptimizedFunctionGraph_MergeFrom_2583b07a(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::OptimizedFunctionGraph*>(bw[1].p); auto&& source = *static_cast<tensorflow::OptimizedFunctionGraph const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_OptimizedFunctionGraph_MergeFrom_1df1329c(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::OptimizedFunctionGraph*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_OptimizedFunctionGraph_IsInitialized_3e6b84fb(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::OptimizedFunctionGraph const*>(bw[1].p)->IsInitialized(); }
+static void bw_OptimizedFunctionGraph_Clear_80aff151(bwrt::Slot* bw) { static_cast<tensorflow::OptimizedFunctionGraph*>(bw[1].p)->Clear(); }
+static void bw_OptimizedFunctionGraph_ByteSizeLong_588d9492(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::OptimizedFunctionGraph const*>(bw[1].p)->ByteSizeLong(); }
+static void bw_OptimizedFunctionGraph_GetCachedSize_bd095f39(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::OptimizedFunctionGraph const*>(bw[1].p)->GetCachedSize(); }
+static void bw_OptimizedFunctionGraph_GetMetadata_5ae37e99(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::OptimizedFunctionGraph const*>(bw[1].p)->GetMetadata()); }
+static void bw_OptimizedFunctionGraph_OptimizationSource_IsValid_ee2ec467(bwrt::Slot* bw) { bw[0].i = (tensorflow::OptimizedFunctionGraph::OptimizationSource_IsValid)(static_cast<int>(bw[1].i)); }
+static void bw_OptimizedFunctionGraph_OptimizationSource_descriptor_14b2774c(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::OptimizedFunctionGraph::OptimizationSource_descriptor)()); }
+static void bw_OptimizedFunctionGraph_OptimizationSource_Parse_a521cfd5(bwrt::Slot* bw) { tensorflow::OptimizedFunctionGraph_OptimizationSource a1{}; bw[0].i = (tensorflow::OptimizedFunctionGraph::OptimizationSource_Parse)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), &a1); bw[2].i = static_cast<long long>(a1); }
+static void bw_OptimizedFunctionGraph_node_name_to_control_ret_size_471ae1e8(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::OptimizedFunctionGraph const*>(bw[1].p)->node_name_to_control_ret_size(); }
+static void bw_OptimizedFunctionGraph_clear_node_name_to_control_ret_eea7bf54(bwrt::Slot* bw) { static_cast<tensorflow::OptimizedFunctionGraph*>(bw[1].p)->clear_node_name_to_control_ret(); }
+static void bw_OptimizedFunctionGraph_node_name_to_control_ret_55ac9cd2(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::OptimizedFunctionGraph const*>(bw[1].p)->node_name_to_control_ret()); }
+static void bw_OptimizedFunctionGraph_mutable_node_name_to_control_ret_e92f9055(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::OptimizedFunctionGraph*>(bw[1].p)->mutable_node_name_to_control_ret()); }
+static void bw_OptimizedFunctionGraph_ret_types_size_134efabd(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::OptimizedFunctionGraph const*>(bw[1].p)->ret_types_size(); }
+static void bw_OptimizedFunctionGraph_clear_ret_types_9d4d8c2e(bwrt::Slot* bw) { static_cast<tensorflow::OptimizedFunctionGraph*>(bw[1].p)->clear_ret_types(); }
+static void bw_OptimizedFunctionGraph_ret_types_9b844a39(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::OptimizedFunctionGraph const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.ret_types_size())) bwrt::fail("IndexError", "index out of range"); bw[0].i = static_cast<long long>((static_cast<decltype(self)>(self)).ret_types(static_cast<decltype(index)>(index))); }
+static void bw_OptimizedFunctionGraph_ret_types_f3258b8b(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::OptimizedFunctionGraph const*>(bw[1].p)->ret_types()); }
+static void bw_OptimizedFunctionGraph_set_ret_types_209dda92(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::OptimizedFunctionGraph*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.ret_types_size())) bwrt::fail("IndexError", "index out of range"); (static_cast<decltype(self)>(self)).set_ret_types(static_cast<decltype(index)>(index), static_cast<tensorflow::DataType>(bw[3].i)); }
+static void bw_OptimizedFunctionGraph_add_ret_types_1b4464bd(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::OptimizedFunctionGraph*>(bw[1].p); bwrt::invalidate(self.ret_types()); (static_cast<decltype(self)>(self)).add_ret_types(static_cast<tensorflow::DataType>(bw[2].i)); }
+static void bw_OptimizedFunctionGraph_mutable_ret_types_84e7b09a(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::OptimizedFunctionGraph*>(bw[1].p)->mutable_ret_types()); }
+static void bw_OptimizedFunctionGraph_clear_name_c62981e1(bwrt::Slot* bw) { static_cast<tensorflow::OptimizedFunctionGraph*>(bw[1].p)->clear_name(); }
+static void bw_OptimizedFunctionGraph_name_477a07fa(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::OptimizedFunctionGraph const*>(bw[1].p)->name()); }
+static void bw_OptimizedFunctionGraph_mutable_name_47392aa8(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::OptimizedFunctionGraph*>(bw[1].p)->mutable_name()); }
+static void bw_OptimizedFunctionGraph_release_name_ca26dde3(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::OptimizedFunctionGraph*>(bw[1].p)->release_name()); }
+static void bw_OptimizedFunctionGraph_set_allocated_name_c35b79fc(bwrt::Slot* bw) { static_cast<tensorflow::OptimizedFunctionGraph*>(bw[1].p)->set_allocated_name((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
+static void bw_OptimizedFunctionGraph_has_function_graph_f7bc92f5(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::OptimizedFunctionGraph const*>(bw[1].p)->has_function_graph(); }
+static void bw_OptimizedFunctionGraph_clear_function_graph_406704ea(bwrt::Slot* bw) { static_cast<tensorflow::OptimizedFunctionGraph*>(bw[1].p)->clear_function_graph(); }
+static void bw_OptimizedFunctionGraph_function_graph_9dce4476(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::OptimizedFunctionGraph const*>(bw[1].p)->function_graph()); }
+static void bw_OptimizedFunctionGraph_release_function_graph_6c7500c8(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::OptimizedFunctionGraph*>(bw[1].p)->release_function_graph()); }
+static void bw_OptimizedFunctionGraph_mutable_function_graph_74559cd4(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::OptimizedFunctionGraph*>(bw[1].p)->mutable_function_graph()); }
+static void bw_OptimizedFunctionGraph_set_allocated_function_graph_28f5cf03(bwrt::Slot* bw) { static_cast<tensorflow::OptimizedFunctionGraph*>(bw[1].p)->set_allocated_function_graph(static_cast<tensorflow::GraphDef*>(bw[2].p)); }
+static void bw_OptimizedFunctionGraph_unsafe_arena_set_allocated_function_graph_6ffc1e33(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::OptimizedFunctionGraph*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_function_graph(static_cast<tensorflow::GraphDef*>(bw[2].p)); }
+static void bw_OptimizedFunctionGraph_unsafe_arena_release_function_graph_b576cd61(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::OptimizedFunctionGraph*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_function_graph()); }
+static void bw_OptimizedFunctionGraph_clear_num_return_nodes_f6531d49(bwrt::Slot* bw) { static_cast<tensorflow::OptimizedFunctionGraph*>(bw[1].p)->clear_num_return_nodes(); }
+static void bw_OptimizedFunctionGraph_num_return_nodes_645f5b19(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::OptimizedFunctionGraph const*>(bw[1].p)->num_return_nodes(); }
+static void bw_OptimizedFunctionGraph_set_num_return_nodes_d93b570f(bwrt::Slot* bw) { static_cast<tensorflow::OptimizedFunctionGraph*>(bw[1].p)->set_num_return_nodes(static_cast<unsigned int>(bw[2].u)); }
+static void bw_OptimizedFunctionGraph_has_source_1b305331(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::OptimizedFunctionGraph const*>(bw[1].p)->has_source(); }
+static void bw_OptimizedFunctionGraph_clear_source_dbbc7477(bwrt::Slot* bw) { static_cast<tensorflow::OptimizedFunctionGraph*>(bw[1].p)->clear_source(); }
+static void bw_OptimizedFunctionGraph_source_8b6261aa(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::OptimizedFunctionGraph const*>(bw[1].p)->source()); }
+static void bw_OptimizedFunctionGraph_set_source_dbee90ce(bwrt::Slot* bw) { static_cast<tensorflow::OptimizedFunctionGraph*>(bw[1].p)->set_source(static_cast<tensorflow::OptimizedFunctionGraph_OptimizationSource>(bw[2].i)); }
+static void bw_OptimizedFunctionGraph_has_optimization_time_usecs_04e6abf3(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::OptimizedFunctionGraph const*>(bw[1].p)->has_optimization_time_usecs(); }
+static void bw_OptimizedFunctionGraph_clear_optimization_time_usecs_e8395aa7(bwrt::Slot* bw) { static_cast<tensorflow::OptimizedFunctionGraph*>(bw[1].p)->clear_optimization_time_usecs(); }
+static void bw_OptimizedFunctionGraph_optimization_time_usecs_1c2fe7c3(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::OptimizedFunctionGraph const*>(bw[1].p)->optimization_time_usecs(); }
+static void bw_OptimizedFunctionGraph_set_optimization_time_usecs_121e50a4(bwrt::Slot* bw) { static_cast<tensorflow::OptimizedFunctionGraph*>(bw[1].p)->set_optimization_time_usecs(static_cast<unsigned long>(bw[2].u)); }
+static void bw_OptimizedFunctionGraph_set_name_7a870bf7(bwrt::Slot* bw) { static_cast<tensorflow::OptimizedFunctionGraph*>(bw[1].p)->set_name<>(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_OptimizedFunctionGraph_constant_kIndexInFileMessages_bdcd8153(bwrt::Slot* bw) { bw[0].i = ::tensorflow::OptimizedFunctionGraph::kIndexInFileMessages; }
+static void bw_OptimizedFunctionGraph_constant_SOURCE_UNSPECIFIED_4f49da0a(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::OptimizedFunctionGraph::SOURCE_UNSPECIFIED); }
+static void bw_OptimizedFunctionGraph_constant_AOT_7523e497(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::OptimizedFunctionGraph::AOT); }
+static void bw_OptimizedFunctionGraph_constant_JIT_c3631c00(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::OptimizedFunctionGraph::JIT); }
+static void bw_OptimizedFunctionGraph_constant_OptimizationSource_MIN_6755260f(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::OptimizedFunctionGraph::OptimizationSource_MIN); }
+static void bw_OptimizedFunctionGraph_constant_OptimizationSource_MAX_cb8981f6(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::OptimizedFunctionGraph::OptimizationSource_MAX); }
+static void bw_OptimizedFunctionGraph_constant_OptimizationSource_ARRAYSIZE_88804c64(bwrt::Slot* bw) { bw[0].i = ::tensorflow::OptimizedFunctionGraph::OptimizationSource_ARRAYSIZE; }
+static void bw_OptimizedFunctionGraph_InitAsDefaultInstance_749386c1(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::OptimizedFunctionGraph>(); }
+static void bw_OptimizedFunctionGraph_internal_default_instance_6d565aae(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::OptimizedFunctionGraph>()); }
+static constexpr bwrt::Entry bw_OptimizedFunctionGraph_table_ea0edcf9[] = {
+    {"class OptimizedFunctionGraph | vdtor pointerapi mutates"},
+    {"@type", bw_OptimizedFunctionGraph_type_f65cf2e1},
+    {"@destroy", bw_OptimizedFunctionGraph_destroy_defcfde9},
+    {"@copy", bw_OptimizedFunctionGraph_copy_3159cbbe},
+    {"@move", bw_OptimizedFunctionGraph_move_4cdb6b0c},
+    {"@array", bw_OptimizedFunctionGraph_array_4f6fd4fa},
+    {"@destroy_array", bw_OptimizedFunctionGraph_destroy_array_4570bdb4},
+    {"@dynamic", bw_OptimizedFunctionGraph_dynamic_cb34088a},
+    {"@base protobuf.Message", bw_OptimizedFunctionGraph_base_9959fbe5},
+    {"init __init__(from_: Self ref const)", bw_OptimizedFunctionGraph_init_4db01890},
+    {"init __init__()", bw_OptimizedFunctionGraph_init_d78c5c74},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> OptimizedFunctionGraph ref", bw_OptimizedFunctionGraph_assign_a76fcb36},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> OptimizedFunctionGraph ref", bw_OptimizedFunctionGraph_move_assign_89239973},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_OptimizedFunctionGraph_unknown_fields_f1070099},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_OptimizedFunctionGraph_mutable_unknown_fields_4e84df8a},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_OptimizedFunctionGraph_descriptor_48222709},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_OptimizedFunctionGraph_GetDescriptor_48b62212},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_OptimizedFunctionGraph_GetReflection_941f0b1f},
+    {"def default_instance() -> OptimizedFunctionGraph ref const", bw_OptimizedFunctionGraph_default_instance_85ec82b0},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_OptimizedFunctionGraph_Swap_0ca227ff},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_OptimizedFunctionGraph_UnsafeArenaSwap_f456cd18},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> OptimizedFunctionGraph ptr owned optional", bw_OptimizedFunctionGraph_New_41a977f8},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_OptimizedFunctionGraph_CopyFrom_7cd97c9b},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_OptimizedFunctionGraph_CopyFrom_ebd55c82},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_OptimizedFunctionGraph_MergeFrom_2583b07a},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_OptimizedFunctionGraph_MergeFrom_1df1329c},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_OptimizedFunctionGraph_IsInitialized_3e6b84fb},
+    {"method Clear(self: Self ref recalls) | virtual", bw_OptimizedFunctionGraph_Clear_80aff151},
+    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_OptimizedFunctionGraph_ByteSizeLong_588d9492},
+    {"method GetCachedSize(self: Self ref const) -> i32", bw_OptimizedFunctionGraph_GetCachedSize_bd095f39},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_OptimizedFunctionGraph_GetMetadata_5ae37e99},
+    {"def OptimizationSource_IsValid(value: i32) -> bool", bw_OptimizedFunctionGraph_OptimizationSource_IsValid_ee2ec467},
+    {"def OptimizationSource_descriptor() -> protobuf.EnumDescriptor ptr const", bw_OptimizedFunctionGraph_OptimizationSource_descriptor_14b2774c},
+    {"def OptimizationSource_Parse(name: strview, value: OptimizedFunctionGraph_OptimizationSource out) -> bool", bw_OptimizedFunctionGraph_OptimizationSource_Parse_a521cfd5},
+    {"method node_name_to_control_ret_size(self: Self ref const) -> i32", bw_OptimizedFunctionGraph_node_name_to_control_ret_size_471ae1e8},
+    {"method clear_node_name_to_control_ret(self: Self ref recalls)", bw_OptimizedFunctionGraph_clear_node_name_to_control_ret_eea7bf54},
+    {"method node_name_to_control_ret(self: Self ref const) -> google::protobuf::Map<string,string> ref const", bw_OptimizedFunctionGraph_node_name_to_control_ret_55ac9cd2},
+    {"method mutable_node_name_to_control_ret(self: Self ref) -> google::protobuf::Map<string,string> ptr", bw_OptimizedFunctionGraph_mutable_node_name_to_control_ret_e92f9055},
+    {"method ret_types_size(self: Self ref const) -> i32", bw_OptimizedFunctionGraph_ret_types_size_134efabd},
+    {"method clear_ret_types(self: Self ref recalls)", bw_OptimizedFunctionGraph_clear_ret_types_9d4d8c2e},
+    {"method ret_types(self: Self ref const, index: i32) -> DataType", bw_OptimizedFunctionGraph_ret_types_9b844a39},
+    {"method ret_types(self: Self ref const) -> google::protobuf::RepeatedField<int> ref const", bw_OptimizedFunctionGraph_ret_types_f3258b8b},
+    {"method set_ret_types(self: Self ref, index: i32, value: DataType)", bw_OptimizedFunctionGraph_set_ret_types_209dda92},
+    {"method add_ret_types(self: Self ref, value: DataType)", bw_OptimizedFunctionGraph_add_ret_types_1b4464bd},
+    {"method mutable_ret_types(self: Self ref) -> google::protobuf::RepeatedField<int> ptr", bw_OptimizedFunctionGraph_mutable_ret_types_84e7b09a},
+    {"method clear_name(self: Self ref)", bw_OptimizedFunctionGraph_clear_name_c62981e1},
+    {"method name(self: Self ref const) -> string ref const", bw_OptimizedFunctionGraph_name_477a07fa},
+    {"method mutable_name(self: Self ref) -> string ptr", bw_OptimizedFunctionGraph_mutable_name_47392aa8},
+    {"method release_name(self: Self ref recalls) -> string ptr owned", bw_OptimizedFunctionGraph_release_name_ca26dde3},
+    {"method set_allocated_name(self: Self ref recalls, value: string ptr)", bw_OptimizedFunctionGraph_set_allocated_name_c35b79fc},
+    {"method has_function_graph(self: Self ref const) -> bool", bw_OptimizedFunctionGraph_has_function_graph_f7bc92f5},
+    {"method clear_function_graph(self: Self ref recalls)", bw_OptimizedFunctionGraph_clear_function_graph_406704ea},
+    {"method function_graph(self: Self ref const) -> GraphDef ref const", bw_OptimizedFunctionGraph_function_graph_9dce4476},
+    {"method release_function_graph(self: Self ref recalls) -> GraphDef ptr owned", bw_OptimizedFunctionGraph_release_function_graph_6c7500c8},
+    {"method mutable_function_graph(self: Self ref) -> GraphDef ptr", bw_OptimizedFunctionGraph_mutable_function_graph_74559cd4},
+    {"method set_allocated_function_graph(self: Self ref recalls, value: GraphDef ptr consumed)", bw_OptimizedFunctionGraph_set_allocated_function_graph_28f5cf03},
+    {"method unsafe_arena_set_allocated_function_graph(self: Self ref recalls, value: GraphDef ptr consumed)", bw_OptimizedFunctionGraph_unsafe_arena_set_allocated_function_graph_6ffc1e33},
+    {"method unsafe_arena_release_function_graph(self: Self ref recalls) -> GraphDef ptr owned", bw_OptimizedFunctionGraph_unsafe_arena_release_function_graph_b576cd61},
+    {"method clear_num_return_nodes(self: Self ref)", bw_OptimizedFunctionGraph_clear_num_return_nodes_f6531d49},
+    {"method num_return_nodes(self: Self ref const) -> u32", bw_OptimizedFunctionGraph_num_return_nodes_645f5b19},
+    {"method set_num_return_nodes(self: Self ref, value: u32)", bw_OptimizedFunctionGraph_set_num_return_nodes_d93b570f},
+    {"method has_source(self: Self ref const) -> bool", bw_OptimizedFunctionGraph_has_source_1b305331},
+    {"method clear_source(self: Self ref recalls)", bw_OptimizedFunctionGraph_clear_source_dbbc7477},
+    {"method source(self: Self ref const) -> OptimizedFunctionGraph_OptimizationSource", bw_OptimizedFunctionGraph_source_8b6261aa},
+    {"method set_source(self: Self ref, value: OptimizedFunctionGraph_OptimizationSource)", bw_OptimizedFunctionGraph_set_source_dbee90ce},
+    {"method has_optimization_time_usecs(self: Self ref const) -> bool", bw_OptimizedFunctionGraph_has_optimization_time_usecs_04e6abf3},
+    {"method clear_optimization_time_usecs(self: Self ref)", bw_OptimizedFunctionGraph_clear_optimization_time_usecs_e8395aa7},
+    {"method optimization_time_usecs(self: Self ref const) -> u64", bw_OptimizedFunctionGraph_optimization_time_usecs_1c2fe7c3},
+    {"method set_optimization_time_usecs(self: Self ref, value: u64)", bw_OptimizedFunctionGraph_set_optimization_time_usecs_121e50a4},
+    {"method set_name(self: Self ref, arg: string ref const)", bw_OptimizedFunctionGraph_set_name_7a870bf7},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_OptimizedFunctionGraph_constant_kIndexInFileMessages_bdcd8153},
+    {"alias OptimizationSource=OptimizedFunctionGraph_OptimizationSource"},
+    {"constant SOURCE_UNSPECIFIED() -> OptimizedFunctionGraph_OptimizationSource | field", bw_OptimizedFunctionGraph_constant_SOURCE_UNSPECIFIED_4f49da0a},
+    {"constant AOT() -> OptimizedFunctionGraph_OptimizationSource | field", bw_OptimizedFunctionGraph_constant_AOT_7523e497},
+    {"constant JIT() -> OptimizedFunctionGraph_OptimizationSource | field", bw_OptimizedFunctionGraph_constant_JIT_c3631c00},
+    {"constant OptimizationSource_MIN() -> OptimizedFunctionGraph_OptimizationSource | field", bw_OptimizedFunctionGraph_constant_OptimizationSource_MIN_6755260f},
+    {"constant OptimizationSource_MAX() -> OptimizedFunctionGraph_OptimizationSource | field", bw_OptimizedFunctionGraph_constant_OptimizationSource_MAX_cb8981f6},
+    {"constant OptimizationSource_ARRAYSIZE() -> i32 | field", bw_OptimizedFunctionGraph_constant_OptimizationSource_ARRAYSIZE_88804c64},
+    {"value kNodeNameToControlRetFieldNumber=3"},
+    {"value kRetTypesFieldNumber=4"},
+    {"value kNameFieldNumber=1"},
+    {"value kFunctionGraphFieldNumber=2"},
+    {"value kNumReturnNodesFieldNumber=5"},
+    {"value kSourceFieldNumber=7"},
+    {"value kOptimizationTimeUsecsFieldNumber=8"},
+    {"def InitAsDefaultInstance()", bw_OptimizedFunctionGraph_InitAsDefaultInstance_749386c1},
+    {"def internal_default_instance() -> OptimizedFunctionGraph ptr const", bw_OptimizedFunctionGraph_internal_default_instance_6d565aae},
+    {},
+};
+
+// class tensorflow::OptimizedFunctionGraph_NodeNameToControlRetEntry_DoNotUse
+static void bw_FunctionGraph_NodeNameToControlRetEntry_DoNotUse_type_6e59d577(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::OptimizedFunctionGraph_NodeNameToControlRetEntry_DoNotUse)); bw[0].n = sizeof(tensorflow::OptimizedFunctionGraph_NodeNameToControlRetEntry_DoNotUse); }
+static void bw_FunctionGraph_NodeNameToControlRetEntry_DoNotUse_destroy_a2fce2d9(void* bw) { delete static_cast<tensorflow::OptimizedFunctionGraph_NodeNameToControlRetEntry_DoNotUse*>(bw); }
+static void bw_FunctionGraph_NodeNameToControlRetEntry_DoNotUse_array_cd7ed408(bwrt::Slot* bw) { bw[0].p = new tensorflow::OptimizedFunctionGraph_NodeNameToControlRetEntry_DoNotUse[bw[1].i](); }
+static void bw_FunctionGraph_NodeNameToControlRetEntry_DoNotUse_destroy_array_7ac08b7c(void* bw) { delete[] static_cast<tensorflow::OptimizedFunctionGraph_NodeNameToControlRetEntry_DoNotUse*>(bw); }
+static void bw_FunctionGraph_NodeNameToControlRetEntry_DoNotUse_dynamic_b73417ba(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::OptimizedFunctionGraph_NodeNameToControlRetEntry_DoNotUse*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::OptimizedFunctionGraph_NodeNameToControlRetEntry_DoNotUse*>(bw[1].p))); }
+static void* bw_FunctionGraph_NodeNameToControlRetEntry_DoNotUse_base_5d84592a(void* bw) { return static_cast<google::protobuf::internal::MapEntry<std::string, std::string, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_STRING>*>(static_cast<tensorflow::OptimizedFunctionGraph_NodeNameToControlRetEntry_DoNotUse*>(bw)); }
+static void bw_FunctionGraph_NodeNameToControlRetEntry_DoNotUse_init_c4f2268a(bwrt::Slot* bw) { bw[0].p = new tensorflow::OptimizedFunctionGraph_NodeNameToControlRetEntry_DoNotUse(static_cast<google::protobuf::Arena*>(bw[1].p)); }
+static void bw_FunctionGraph_NodeNameToControlRetEntry_DoNotUse_init_b1a0372a(bwrt::Slot* bw) { bw[0].p = new tensorflow::OptimizedFunctionGraph_NodeNameToControlRetEntry_DoNotUse(); }
+static void bw_FunctionGraph_NodeNameToControlRetEntry_DoNotUse_internal_default_instance_6cece8cb(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::OptimizedFunctionGraph_NodeNameToControlRetEntry_DoNotUse::internal_default_instance)()); }
+static constexpr bwrt::Entry bw_FunctionGraph_NodeNameToControlRetEntry_DoNotUse_table_092d17dd[] = {
+    {"class OptimizedFunctionGraph_NodeNameToControlRetEntry_DoNotUse | vdtor pointerapi mutates"},
+    {"@type", bw_FunctionGraph_NodeNameToControlRetEntry_DoNotUse_type_6e59d577},
+    {"@destroy", bw_FunctionGraph_NodeNameToControlRetEntry_DoNotUse_destroy_a2fce2d9},
+    {"@array", bw_FunctionGraph_NodeNameToControlRetEntry_DoNotUse_array_cd7ed408},
+    {"@destroy_array", bw_FunctionGraph_NodeNameToControlRetEntry_DoNotUse_destroy_array_7ac08b7c},
+    {"@dynamic", bw_FunctionGraph_NodeNameToControlRetEntry_DoNotUse_dynamic_b73417ba},
+    {"@base protobuf.internal.MapEntry_string_string_TYPE_STRING_TYPE_STRING", bw_FunctionGraph_NodeNameToControlRetEntry_DoNotUse_base_5d84592a},
+    {"init __init__(arena: protobuf.Arena ptr nonnull)", bw_FunctionGraph_NodeNameToControlRetEntry_DoNotUse_init_c4f2268a},
+    {"init __init__()", bw_FunctionGraph_NodeNameToControlRetEntry_DoNotUse_init_b1a0372a},
+    {"def internal_default_instance() -> void_p ptr const", bw_FunctionGraph_NodeNameToControlRetEntry_DoNotUse_internal_default_instance_6cece8cb},
+    {"alias SuperType=protobuf.internal.MapEntry_string_string_TYPE_STRING_TYPE_STRING"},
+    {},
+};
+
+// enum tensorflow::OptimizedFunctionGraph_OptimizationSource
+static constexpr bwrt::Entry bw_OptimizedFunctionGraph_OptimizationSource_table_26bb2dfc[] = {
+    {"enum OptimizedFunctionGraph_OptimizationSource(underlying: i32)"},
+    {"value OptimizedFunctionGraph_OptimizationSource_SOURCE_UNSPECIFIED=0"},
+    {"value OptimizedFunctionGraph_OptimizationSource_AOT=1"},
+    {"value OptimizedFunctionGraph_OptimizationSource_JIT=2"},
+    {"value OptimizedFunctionGraph_OptimizationSource_OptimizedFunctionGraph_OptimizationSource_INT_MIN_SENTINEL_DO_NOT_USE_=-2147483648"},
+    {"value OptimizedFunctionGraph_OptimizationSource_OptimizedFunctionGraph_OptimizationSource_INT_MAX_SENTINEL_DO_NOT_USE_=2147483647"},
     {},
 };
 
@@ -360,6 +632,29 @@ static void bw_TF_OpKernelContext_type_ce98bd89(bwrt::Slot* bw) { bw[0].p = bwrt
 static constexpr bwrt::Entry bw_TF_OpKernelContext_table_e9c217f2[] = {
     {"class TF_OpKernelContext | points pointerapi"},
     {"@type", bw_TF_OpKernelContext_type_ce98bd89},
+    {},
+};
+
+// enum TSL_Code
+static constexpr bwrt::Entry bw_TSL_Code_table_7a5a5aa8[] = {
+    {"enum TSL_Code(underlying: u32)"},
+    {"value TSL_OK=0"},
+    {"value TSL_CANCELLED=1"},
+    {"value TSL_UNKNOWN=2"},
+    {"value TSL_INVALID_ARGUMENT=3"},
+    {"value TSL_DEADLINE_EXCEEDED=4"},
+    {"value TSL_NOT_FOUND=5"},
+    {"value TSL_ALREADY_EXISTS=6"},
+    {"value TSL_PERMISSION_DENIED=7"},
+    {"value TSL_UNAUTHENTICATED=16"},
+    {"value TSL_RESOURCE_EXHAUSTED=8"},
+    {"value TSL_FAILED_PRECONDITION=9"},
+    {"value TSL_ABORTED=10"},
+    {"value TSL_OUT_OF_RANGE=11"},
+    {"value TSL_UNIMPLEMENTED=12"},
+    {"value TSL_INTERNAL=13"},
+    {"value TSL_UNAVAILABLE=14"},
+    {"value TSL_DATA_LOSS=15"},
     {},
 };
 
@@ -785,6 +1080,196 @@ static constexpr bwrt::Entry bw_TensorShapeUtils_table_490387bb[] = {
     {},
 };
 
+// class tensorflow::TensorSliceProto
+static void bw_TensorSliceProto_type_6a04ffe2(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::TensorSliceProto)); bw[0].n = sizeof(tensorflow::TensorSliceProto); }
+static void bw_TensorSliceProto_destroy_5a482d2f(void* bw) { delete static_cast<tensorflow::TensorSliceProto*>(bw); }
+static void bw_TensorSliceProto_copy_ad01c6bd(bwrt::Slot* bw) { bw[0].p = new tensorflow::TensorSliceProto(*static_cast<tensorflow::TensorSliceProto const*>(bw[1].p)); }
+static void bw_TensorSliceProto_move_d083660f(bwrt::Slot* bw) { bw[0].p = new tensorflow::TensorSliceProto(bwrt::move(*static_cast<tensorflow::TensorSliceProto*>(bw[1].p))); }
+static void bw_TensorSliceProto_array_1af367dc(bwrt::Slot* bw) { bw[0].p = new tensorflow::TensorSliceProto[bw[1].i](); }
+static void bw_TensorSliceProto_destroy_array_491252ff(void* bw) { delete[] static_cast<tensorflow::TensorSliceProto*>(bw); }
+static void bw_TensorSliceProto_dynamic_4f80d84c(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::TensorSliceProto*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::TensorSliceProto*>(bw[1].p))); }
+static void* bw_TensorSliceProto_base_4dad882e(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::TensorSliceProto*>(bw)); }
+static void bw_TensorSliceProto_init_8a67b28f(bwrt::Slot* bw) { bw[0].p = new tensorflow::TensorSliceProto(*static_cast<tensorflow::TensorSliceProto const*>(bw[1].p)); }
+static void bw_TensorSliceProto_init_54341257(bwrt::Slot* bw) { bw[0].p = new tensorflow::TensorSliceProto(); }
+static void bw_TensorSliceProto_assign_d25131de(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::TensorSliceProto*>(bw[1].p)) = (*static_cast<tensorflow::TensorSliceProto const*>(bw[2].p)))); }
+static void bw_TensorSliceProto_move_assign_7b83ceed(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::TensorSliceProto*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::TensorSliceProto*>(bw[2].p))))); }
+static void bw_TensorSliceProto_unknown_fields_199c6d7a(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::TensorSliceProto const*>(bw[1].p)->unknown_fields()); }
+static void bw_TensorSliceProto_mutable_unknown_fields_f4507e73(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::TensorSliceProto*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_TensorSliceProto_descriptor_258a682f(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::TensorSliceProto::descriptor)()); }
+static void bw_TensorSliceProto_GetDescriptor_c66ccdf1(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::TensorSliceProto::GetDescriptor)()); }
+static void bw_TensorSliceProto_GetReflection_5d391c6c(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::TensorSliceProto::GetReflection)()); }
+static void bw_TensorSliceProto_default_instance_8a03a381(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::TensorSliceProto::default_instance)()); }
+static void bw_TensorSliceProto_Swap_f14737f6(bwrt::Slot* bw) { static_cast<tensorflow::TensorSliceProto*>(bw[1].p)->Swap(static_cast<tensorflow::TensorSliceProto*>(bw[2].p)); }
+static void bw_TensorSliceProto_UnsafeArenaSwap_aa8c96fa(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorSliceProto*>(bw[1].p); auto&& other = static_cast<tensorflow::TensorSliceProto*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_TensorSliceProto_New_a13b1a0e(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::TensorSliceProto const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_TensorSliceProto_CopyFrom_4bf893c4(bwrt::Slot* bw) { static_cast<tensorflow::TensorSliceProto*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::TensorSliceProto const*>(bw[2].p)); }
+static void bw_TensorSliceProto_CopyFrom_a13dd050(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorSliceProto*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_TensorSliceProto_MergeFrom_e288d059(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorSliceProto*>(bw[1].p); auto&& source = *static_cast<tensorflow::TensorSliceProto const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_TensorSliceProto_MergeFrom_16dc7c1b(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorSliceProto*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_TensorSliceProto_IsInitialized_349f9767(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::TensorSliceProto const*>(bw[1].p)->IsInitialized(); }
+static void bw_TensorSliceProto_Clear_a65900de(bwrt::Slot* bw) { static_cast<tensorflow::TensorSliceProto*>(bw[1].p)->Clear(); }
+static void bw_TensorSliceProto_ByteSizeLong_6d303ba1(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::TensorSliceProto const*>(bw[1].p)->ByteSizeLong(); }
+static void bw_TensorSliceProto_GetCachedSize_df37e32f(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::TensorSliceProto const*>(bw[1].p)->GetCachedSize(); }
+static void bw_TensorSliceProto_GetMetadata_40220265(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::TensorSliceProto const*>(bw[1].p)->GetMetadata()); }
+static void bw_TensorSliceProto_extent_size_002e128a(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::TensorSliceProto const*>(bw[1].p)->extent_size(); }
+static void bw_TensorSliceProto_clear_extent_29bd41ef(bwrt::Slot* bw) { static_cast<tensorflow::TensorSliceProto*>(bw[1].p)->clear_extent(); }
+static void bw_TensorSliceProto_mutable_extent_a49c0f9a(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorSliceProto*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.extent_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_extent(static_cast<decltype(index)>(index))); }
+static void bw_TensorSliceProto_mutable_extent_60a22889(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::TensorSliceProto*>(bw[1].p)->mutable_extent()); }
+static void bw_TensorSliceProto_extent_9167bae3(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorSliceProto const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.extent_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::address((static_cast<decltype(self)>(self)).extent(static_cast<decltype(index)>(index))); }
+static void bw_TensorSliceProto_extent_dd2cd4ee(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::TensorSliceProto const*>(bw[1].p)->extent()); }
+static void bw_TensorSliceProto_add_extent_bce743f3(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::TensorSliceProto*>(bw[1].p)->add_extent()); }
+static void bw_TensorSliceProto_constant_kIndexInFileMessages_50db3c17(bwrt::Slot* bw) { bw[0].i = ::tensorflow::TensorSliceProto::kIndexInFileMessages; }
+static void bw_TensorSliceProto_InitAsDefaultInstance_cc60256e(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::TensorSliceProto>(); }
+static void bw_TensorSliceProto_internal_default_instance_670dcdbf(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::TensorSliceProto>()); }
+static constexpr bwrt::Entry bw_TensorSliceProto_table_64c5b4c9[] = {
+    {"class TensorSliceProto | vdtor pointerapi mutates"},
+    {"@type", bw_TensorSliceProto_type_6a04ffe2},
+    {"@destroy", bw_TensorSliceProto_destroy_5a482d2f},
+    {"@copy", bw_TensorSliceProto_copy_ad01c6bd},
+    {"@move", bw_TensorSliceProto_move_d083660f},
+    {"@array", bw_TensorSliceProto_array_1af367dc},
+    {"@destroy_array", bw_TensorSliceProto_destroy_array_491252ff},
+    {"@dynamic", bw_TensorSliceProto_dynamic_4f80d84c},
+    {"@base protobuf.Message", bw_TensorSliceProto_base_4dad882e},
+    {"init __init__(from_: Self ref const)", bw_TensorSliceProto_init_8a67b28f},
+    {"init __init__()", bw_TensorSliceProto_init_54341257},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> TensorSliceProto ref", bw_TensorSliceProto_assign_d25131de},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> TensorSliceProto ref", bw_TensorSliceProto_move_assign_7b83ceed},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_TensorSliceProto_unknown_fields_199c6d7a},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_TensorSliceProto_mutable_unknown_fields_f4507e73},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_TensorSliceProto_descriptor_258a682f},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_TensorSliceProto_GetDescriptor_c66ccdf1},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_TensorSliceProto_GetReflection_5d391c6c},
+    {"def default_instance() -> TensorSliceProto ref const", bw_TensorSliceProto_default_instance_8a03a381},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_TensorSliceProto_Swap_f14737f6},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_TensorSliceProto_UnsafeArenaSwap_aa8c96fa},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> TensorSliceProto ptr owned optional", bw_TensorSliceProto_New_a13b1a0e},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_TensorSliceProto_CopyFrom_4bf893c4},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_TensorSliceProto_CopyFrom_a13dd050},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_TensorSliceProto_MergeFrom_e288d059},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_TensorSliceProto_MergeFrom_16dc7c1b},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_TensorSliceProto_IsInitialized_349f9767},
+    {"method Clear(self: Self ref recalls) | virtual", bw_TensorSliceProto_Clear_a65900de},
+    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_TensorSliceProto_ByteSizeLong_6d303ba1},
+    {"method GetCachedSize(self: Self ref const) -> i32", bw_TensorSliceProto_GetCachedSize_df37e32f},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_TensorSliceProto_GetMetadata_40220265},
+    {"method extent_size(self: Self ref const) -> i32", bw_TensorSliceProto_extent_size_002e128a},
+    {"method clear_extent(self: Self ref recalls)", bw_TensorSliceProto_clear_extent_29bd41ef},
+    {"method mutable_extent(self: Self ref, index: i32) -> TensorSliceProto_Extent ptr", bw_TensorSliceProto_mutable_extent_a49c0f9a},
+    {"method mutable_extent(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::TensorSliceProto_Extent> ptr", bw_TensorSliceProto_mutable_extent_60a22889},
+    {"method extent(self: Self ref const, index: i32) -> TensorSliceProto_Extent ref const", bw_TensorSliceProto_extent_9167bae3},
+    {"method extent(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::TensorSliceProto_Extent> ref const", bw_TensorSliceProto_extent_dd2cd4ee},
+    {"method add_extent(self: Self ref) -> TensorSliceProto_Extent ptr", bw_TensorSliceProto_add_extent_bce743f3},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_TensorSliceProto_constant_kIndexInFileMessages_50db3c17},
+    {"alias Extent=TensorSliceProto_Extent"},
+    {"value kExtentFieldNumber=1"},
+    {"def InitAsDefaultInstance()", bw_TensorSliceProto_InitAsDefaultInstance_cc60256e},
+    {"def internal_default_instance() -> TensorSliceProto ptr const", bw_TensorSliceProto_internal_default_instance_670dcdbf},
+    {},
+};
+
+// class tensorflow::TensorSliceProto_Extent
+static void bw_TensorSliceProto_Extent_type_233c5afb(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::TensorSliceProto_Extent)); bw[0].n = sizeof(tensorflow::TensorSliceProto_Extent); }
+static void bw_TensorSliceProto_Extent_destroy_8c82089b(void* bw) { delete static_cast<tensorflow::TensorSliceProto_Extent*>(bw); }
+static void bw_TensorSliceProto_Extent_copy_e43963a4(bwrt::Slot* bw) { bw[0].p = new tensorflow::TensorSliceProto_Extent(*static_cast<tensorflow::TensorSliceProto_Extent const*>(bw[1].p)); }
+static void bw_TensorSliceProto_Extent_move_99bbc316(bwrt::Slot* bw) { bw[0].p = new tensorflow::TensorSliceProto_Extent(bwrt::move(*static_cast<tensorflow::TensorSliceProto_Extent*>(bw[1].p))); }
+static void bw_TensorSliceProto_Extent_array_274fd09b(bwrt::Slot* bw) { bw[0].p = new tensorflow::TensorSliceProto_Extent[bw[1].i](); }
+static void bw_TensorSliceProto_Extent_destroy_array_c1b1b52a(void* bw) { delete[] static_cast<tensorflow::TensorSliceProto_Extent*>(bw); }
+static void bw_TensorSliceProto_Extent_dynamic_994afdf8(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::TensorSliceProto_Extent*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::TensorSliceProto_Extent*>(bw[1].p))); }
+static void* bw_TensorSliceProto_Extent_base_e610bbf6(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::TensorSliceProto_Extent*>(bw)); }
+static void bw_TensorSliceProto_Extent_init_6c47de05(bwrt::Slot* bw) { bw[0].p = new tensorflow::TensorSliceProto_Extent(*static_cast<tensorflow::TensorSliceProto_Extent const*>(bw[1].p)); }
+static void bw_TensorSliceProto_Extent_init_f38dab23(bwrt::Slot* bw) { bw[0].p = new tensorflow::TensorSliceProto_Extent(); }
+static void bw_TensorSliceProto_Extent_assign_15a33feb(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::TensorSliceProto_Extent*>(bw[1].p)) = (*static_cast<tensorflow::TensorSliceProto_Extent const*>(bw[2].p)))); }
+static void bw_TensorSliceProto_Extent_move_assign_57691a41(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::TensorSliceProto_Extent*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::TensorSliceProto_Extent*>(bw[2].p))))); }
+static void bw_TensorSliceProto_Extent_unknown_fields_b5e62cc1(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::TensorSliceProto_Extent const*>(bw[1].p)->unknown_fields()); }
+static void bw_TensorSliceProto_Extent_mutable_unknown_fields_04a191ce(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::TensorSliceProto_Extent*>(bw[1].p)->mutable_unknown_fields()); }
+static void bw_TensorSliceProto_Extent_descriptor_050bfe36(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::TensorSliceProto_Extent::descriptor)()); }
+static void bw_TensorSliceProto_Extent_GetDescriptor_0956f727(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::TensorSliceProto_Extent::GetDescriptor)()); }
+static void bw_TensorSliceProto_Extent_GetReflection_7c12679d(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::TensorSliceProto_Extent::GetReflection)()); }
+static void bw_TensorSliceProto_Extent_default_instance_8efee0d2(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::TensorSliceProto_Extent::default_instance)()); }
+static void bw_TensorSliceProto_Extent_Swap_6439210b(bwrt::Slot* bw) { static_cast<tensorflow::TensorSliceProto_Extent*>(bw[1].p)->Swap(static_cast<tensorflow::TensorSliceProto_Extent*>(bw[2].p)); }
+static void bw_TensorSliceProto_Extent_UnsafeArenaSwap_d407013d(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorSliceProto_Extent*>(bw[1].p); auto&& other = static_cast<tensorflow::TensorSliceProto_Extent*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
+static void bw_TensorSliceProto_Extent_New_859c333c(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::TensorSliceProto_Extent const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
+static void bw_TensorSliceProto_Extent_CopyFrom_bc933781(bwrt::Slot* bw) { static_cast<tensorflow::TensorSliceProto_Extent*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::TensorSliceProto_Extent const*>(bw[2].p)); }
+static void bw_TensorSliceProto_Extent_CopyFrom_c45b972d(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorSliceProto_Extent*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
+static void bw_TensorSliceProto_Extent_MergeFrom_08b7cfb1(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorSliceProto_Extent*>(bw[1].p); auto&& source = *static_cast<tensorflow::TensorSliceProto_Extent const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_TensorSliceProto_Extent_MergeFrom_bba89927(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorSliceProto_Extent*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
+static void bw_TensorSliceProto_Extent_IsInitialized_0e61e802(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::TensorSliceProto_Extent const*>(bw[1].p)->IsInitialized(); }
+static void bw_TensorSliceProto_Extent_Clear_c765260b(bwrt::Slot* bw) { static_cast<tensorflow::TensorSliceProto_Extent*>(bw[1].p)->Clear(); }
+static void bw_TensorSliceProto_Extent_ByteSizeLong_73d61d72(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::TensorSliceProto_Extent const*>(bw[1].p)->ByteSizeLong(); }
+static void bw_TensorSliceProto_Extent_GetCachedSize_e7f03b57(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::TensorSliceProto_Extent const*>(bw[1].p)->GetCachedSize(); }
+static void bw_TensorSliceProto_Extent_GetMetadata_f804ae38(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::TensorSliceProto_Extent const*>(bw[1].p)->GetMetadata()); }
+static void bw_TensorSliceProto_Extent_clear_start_6645ef77(bwrt::Slot* bw) { static_cast<tensorflow::TensorSliceProto_Extent*>(bw[1].p)->clear_start(); }
+static void bw_TensorSliceProto_Extent_start_ac13458a(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::TensorSliceProto_Extent const*>(bw[1].p)->start(); }
+static void bw_TensorSliceProto_Extent_set_start_078324d5(bwrt::Slot* bw) { static_cast<tensorflow::TensorSliceProto_Extent*>(bw[1].p)->set_start(static_cast<long>(bw[2].i)); }
+static void bw_TensorSliceProto_Extent_has_length_2cf0bd79(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::TensorSliceProto_Extent const*>(bw[1].p)->has_length(); }
+static void bw_TensorSliceProto_Extent_clear_length_7188afff(bwrt::Slot* bw) { static_cast<tensorflow::TensorSliceProto_Extent*>(bw[1].p)->clear_length(); }
+static void bw_TensorSliceProto_Extent_length_d236966a(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::TensorSliceProto_Extent const*>(bw[1].p)->length(); }
+static void bw_TensorSliceProto_Extent_set_length_539f7df3(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorSliceProto_Extent*>(bw[1].p); if (!self.has_length()) bwrt::invalidate(self); (static_cast<decltype(self)>(self)).set_length(static_cast<long>(bw[2].i)); }
+static void bw_TensorSliceProto_Extent_clear_has_length_hack_015b0faa(bwrt::Slot* bw) { static_cast<tensorflow::TensorSliceProto_Extent*>(bw[1].p)->clear_has_length_hack(); }
+static void bw_TensorSliceProto_Extent_has_length_hack_case_bcd61c47(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::TensorSliceProto_Extent const*>(bw[1].p)->has_length_hack_case()); }
+static void bw_TensorSliceProto_Extent_constant_kIndexInFileMessages_c6e7c005(bwrt::Slot* bw) { bw[0].i = ::tensorflow::TensorSliceProto_Extent::kIndexInFileMessages; }
+static void bw_TensorSliceProto_Extent_InitAsDefaultInstance_80500f92(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::TensorSliceProto_Extent>(); }
+static void bw_TensorSliceProto_Extent_internal_default_instance_780b23cb(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::TensorSliceProto_Extent>()); }
+static constexpr bwrt::Entry bw_TensorSliceProto_Extent_table_767180aa[] = {
+    {"class TensorSliceProto_Extent | vdtor pointerapi mutates"},
+    {"@type", bw_TensorSliceProto_Extent_type_233c5afb},
+    {"@destroy", bw_TensorSliceProto_Extent_destroy_8c82089b},
+    {"@copy", bw_TensorSliceProto_Extent_copy_e43963a4},
+    {"@move", bw_TensorSliceProto_Extent_move_99bbc316},
+    {"@array", bw_TensorSliceProto_Extent_array_274fd09b},
+    {"@destroy_array", bw_TensorSliceProto_Extent_destroy_array_c1b1b52a},
+    {"@dynamic", bw_TensorSliceProto_Extent_dynamic_994afdf8},
+    {"@base protobuf.Message", bw_TensorSliceProto_Extent_base_e610bbf6},
+    {"init __init__(from_: Self ref const)", bw_TensorSliceProto_Extent_init_6c47de05},
+    {"init __init__()", bw_TensorSliceProto_Extent_init_f38dab23},
+    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> TensorSliceProto_Extent ref", bw_TensorSliceProto_Extent_assign_15a33feb},
+    {"method move_assign(self: Self ref recalls, from_: Self moved) -> TensorSliceProto_Extent ref", bw_TensorSliceProto_Extent_move_assign_57691a41},
+    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_TensorSliceProto_Extent_unknown_fields_b5e62cc1},
+    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_TensorSliceProto_Extent_mutable_unknown_fields_04a191ce},
+    {"def descriptor() -> protobuf.Descriptor ptr const", bw_TensorSliceProto_Extent_descriptor_050bfe36},
+    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_TensorSliceProto_Extent_GetDescriptor_0956f727},
+    {"def GetReflection() -> protobuf.Reflection ptr const", bw_TensorSliceProto_Extent_GetReflection_7c12679d},
+    {"def default_instance() -> TensorSliceProto_Extent ref const", bw_TensorSliceProto_Extent_default_instance_8efee0d2},
+    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_TensorSliceProto_Extent_Swap_6439210b},
+    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_TensorSliceProto_Extent_UnsafeArenaSwap_d407013d},
+    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> TensorSliceProto_Extent ptr owned optional", bw_TensorSliceProto_Extent_New_859c333c},
+    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_TensorSliceProto_Extent_CopyFrom_bc933781},
+    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_TensorSliceProto_Extent_CopyFrom_c45b972d},
+    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_TensorSliceProto_Extent_MergeFrom_08b7cfb1},
+    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_TensorSliceProto_Extent_MergeFrom_bba89927},
+    {"method IsInitialized(self: Self ref const) -> bool", bw_TensorSliceProto_Extent_IsInitialized_0e61e802},
+    {"method Clear(self: Self ref recalls) | virtual", bw_TensorSliceProto_Extent_Clear_c765260b},
+    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_TensorSliceProto_Extent_ByteSizeLong_73d61d72},
+    {"method GetCachedSize(self: Self ref const) -> i32", bw_TensorSliceProto_Extent_GetCachedSize_e7f03b57},
+    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_TensorSliceProto_Extent_GetMetadata_f804ae38},
+    {"method clear_start(self: Self ref)", bw_TensorSliceProto_Extent_clear_start_6645ef77},
+    {"method start(self: Self ref const) -> i64", bw_TensorSliceProto_Extent_start_ac13458a},
+    {"method set_start(self: Self ref, value: i64)", bw_TensorSliceProto_Extent_set_start_078324d5},
+    {"method has_length(self: Self ref const) -> bool", bw_TensorSliceProto_Extent_has_length_2cf0bd79},
+    {"method clear_length(self: Self ref)", bw_TensorSliceProto_Extent_clear_length_7188afff},
+    {"method length(self: Self ref const) -> i64", bw_TensorSliceProto_Extent_length_d236966a},
+    {"method set_length(self: Self ref, value: i64)", bw_TensorSliceProto_Extent_set_length_539f7df3},
+    {"method clear_has_length_hack(self: Self ref recalls)", bw_TensorSliceProto_Extent_clear_has_length_hack_015b0faa},
+    {"method has_length_hack_case(self: Self ref const) -> TensorSliceProto_Extent.HasLengthHackCase", bw_TensorSliceProto_Extent_has_length_hack_case_bcd61c47},
+    {"enumerator kLength=TensorSliceProto_Extent.HasLengthHackCase 2"},
+    {"enumerator HAS_LENGTH_HACK_NOT_SET=TensorSliceProto_Extent.HasLengthHackCase 0"},
+    {"constant kIndexInFileMessages() -> i32 | field", bw_TensorSliceProto_Extent_constant_kIndexInFileMessages_c6e7c005},
+    {"value kStartFieldNumber=1"},
+    {"value kLengthFieldNumber=2"},
+    {"def InitAsDefaultInstance()", bw_TensorSliceProto_Extent_InitAsDefaultInstance_80500f92},
+    {"def internal_default_instance() -> TensorSliceProto_Extent ptr const", bw_TensorSliceProto_Extent_internal_default_instance_780b23cb},
+    {},
+};
+
+// enum tensorflow::TensorSliceProto_Extent::HasLengthHackCase
+static constexpr bwrt::Entry bw_TensorSliceProto_Extent_HasLengthHackCase_table_2e1959f3[] = {
+    {"enum TensorSliceProto_Extent.HasLengthHackCase(underlying: u32)"},
+    {"value kLength=2"},
+    {"value HAS_LENGTH_HACK_NOT_SET=0"},
+    {},
+};
+
 // span absl::Span<const long>
 static void bw_absl_Span_const_long_destroy_444a8a71(void* bw) { delete static_cast<absl::Span<const long>*>(bw); }
 static void bw_absl_Span_const_long_type_00005895(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<absl::Span<const long>>)); bw[0].n = sizeof(absl::Span<const long>); }
@@ -829,6 +1314,56 @@ static constexpr bwrt::Entry bw_bwrt_Span_const_long_table_cd63301f[] = {
     {},
 };
 
+// function std::function<absl::Status (tensorflow::shape_inference::InferenceContext *)>
+static void bw_tensorflow_shape_inference_InferenceContext_destroy_62d90efc(void* bw) { delete static_cast<std::function<absl::Status (tensorflow::shape_inference::InferenceContext *)>*>(bw); }
+static void bw_tensorflow_shape_inference_InferenceContext_type_db8af049(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::function<absl::Status (tensorflow::shape_inference::InferenceContext *)>>)); bw[0].n = 0; }
+static void bw_tensorflow_shape_inference_InferenceContext_new_55c71913(bwrt::Slot* bw) { bw[0].p = new std::function<absl::Status (tensorflow::shape_inference::InferenceContext *)>(); }
+static void bw_tensorflow_shape_inference_InferenceContext_make_877cc78e(bwrt::Slot* bw) { bw[0].p = new std::function<absl::Status (tensorflow::shape_inference::InferenceContext *)>([bw_callable = bwrt::Callable(bw[1].p)](bwrt::Same<tensorflow::shape_inference::InferenceContext *> a0) -> bwrt::Same<absl::Status> { static bwrt::Signature bw_signature{"callback(a0: shape_inference.InferenceContext ptr) -> absl.Status optional", nullptr}; bwrt::Callback bw_call(bw_callable.function(), bw_signature); bwrt::Slot bw[2]; bw[1].p = bwrt::pointer(a0); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); }); }
+static void bw_tensorflow_shape_inference_InferenceContext_copy_1c8fc916(bwrt::Slot* bw) { bw[0].p = new std::function<absl::Status (tensorflow::shape_inference::InferenceContext *)>(*static_cast<std::function<absl::Status (tensorflow::shape_inference::InferenceContext *)>*>(bw[1].p)); }
+static void bw_tensorflow_shape_inference_InferenceContext_size_1c3e80a6(bwrt::Slot* bw) { bw[0].i = static_cast<bool>(*static_cast<std::function<absl::Status (tensorflow::shape_inference::InferenceContext *)>*>(bw[1].p)); }
+static void bw_tensorflow_shape_inference_InferenceContext_call_c361190b(bwrt::Slot* bw) { auto&& result = static_cast<std::function<absl::Status (tensorflow::shape_inference::InferenceContext *)> const*>(bw[1].p)->operator()(static_cast<tensorflow::shape_inference::InferenceContext*>(bw[2].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static constexpr bwrt::Entry bw_tensorflow_shape_inference_InferenceContext_table_619d7406[] = {
+    {"function function<absl::Status_[tensorflow::shape_inference::InferenceContext*]> | unnamed"},
+    {"@destroy", bw_tensorflow_shape_inference_InferenceContext_destroy_62d90efc},
+    {"@type", bw_tensorflow_shape_inference_InferenceContext_type_db8af049},
+    {"@new", bw_tensorflow_shape_inference_InferenceContext_new_55c71913},
+    {"@make", bw_tensorflow_shape_inference_InferenceContext_make_877cc78e},
+    {"@copy", bw_tensorflow_shape_inference_InferenceContext_copy_1c8fc916},
+    {"@size", bw_tensorflow_shape_inference_InferenceContext_size_1c3e80a6},
+    {"method __call__(self: Self ref const nonnull, a0: shape_inference.InferenceContext ptr nonnull)", bw_tensorflow_shape_inference_InferenceContext_call_c361190b},
+    {},
+};
+
+// sequence google::protobuf::RepeatedField<unsigned int>
+static void bw_google_protobuf_RepeatedField_unsigned_int_destroy_713481c2(void* bw) { delete static_cast<google::protobuf::RepeatedField<unsigned int>*>(bw); }
+static void bw_google_protobuf_RepeatedField_unsigned_int_type_083c63b0(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedField<unsigned int>>)); bw[0].n = sizeof(google::protobuf::RepeatedField<unsigned int>); }
+static void bw_google_protobuf_RepeatedField_unsigned_int_size_cf88135f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<unsigned int>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_google_protobuf_RepeatedField_unsigned_int_at_44413142(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<unsigned int>>>(bw[1].p); bw[0].u = self[bw[2].i]; }
+static void bw_google_protobuf_RepeatedField_unsigned_int_each_13bf758c(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<unsigned int>>>(bw[1].p); for (auto&& item : self) { bw[0].u = item; bwrt::visit(bw, 0); } }
+static void bw_google_protobuf_RepeatedField_unsigned_int_data_4551c910(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<unsigned int>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_google_protobuf_RepeatedField_unsigned_int_new_824bab8c(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedField<unsigned int>(); }
+static void bw_google_protobuf_RepeatedField_unsigned_int_set_4e154dcb(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<unsigned int>>>(bw[1].p); self[bw[2].i] = static_cast<unsigned int>(bw[3].u); }
+static void bw_google_protobuf_RepeatedField_unsigned_int_append_17a0fc43(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<unsigned int>>>(bw[1].p); auto&& item = static_cast<unsigned int>(bw[2].u); self.Add(static_cast<decltype(item)>(item)); }
+static void bw_google_protobuf_RepeatedField_unsigned_int_sink_af0530a0(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<unsigned int>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
+static void bw_google_protobuf_RepeatedField_unsigned_int_erase_57a6bff2(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<unsigned int>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
+static void bw_google_protobuf_RepeatedField_unsigned_int_clear_84d78934(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<unsigned int>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+static constexpr bwrt::Entry bw_google_protobuf_RepeatedField_unsigned_int_table_e0fd05e7[] = {
+    {"sequence google::protobuf::RepeatedField<unsigned_int>(item: u32) | unnamed pointerapi"},
+    {"@destroy", bw_google_protobuf_RepeatedField_unsigned_int_destroy_713481c2},
+    {"@type", bw_google_protobuf_RepeatedField_unsigned_int_type_083c63b0},
+    {"@size", bw_google_protobuf_RepeatedField_unsigned_int_size_cf88135f},
+    {"@at", bw_google_protobuf_RepeatedField_unsigned_int_at_44413142},
+    {"@each", bw_google_protobuf_RepeatedField_unsigned_int_each_13bf758c},
+    {"@data", bw_google_protobuf_RepeatedField_unsigned_int_data_4551c910},
+    {"@new", bw_google_protobuf_RepeatedField_unsigned_int_new_824bab8c},
+    {"@set", bw_google_protobuf_RepeatedField_unsigned_int_set_4e154dcb},
+    {"@append", bw_google_protobuf_RepeatedField_unsigned_int_append_17a0fc43},
+    {"@sink", bw_google_protobuf_RepeatedField_unsigned_int_sink_af0530a0},
+    {"@erase", bw_google_protobuf_RepeatedField_unsigned_int_erase_57a6bff2},
+    {"@clear", bw_google_protobuf_RepeatedField_unsigned_int_clear_84d78934},
+    {},
+};
+
 // sequence google::protobuf::RepeatedPtrField<tensorflow::CoordinatedTask>
 static void bw_f_RepeatedPtrField_tensorflow_CoordinatedTask_destroy_5553fff0(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::CoordinatedTask>*>(bw); }
 static void bw_f_RepeatedPtrField_tensorflow_CoordinatedTask_type_c494a351(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::CoordinatedTask>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::CoordinatedTask>); }
@@ -854,6 +1389,90 @@ static constexpr bwrt::Entry bw_f_RepeatedPtrField_tensorflow_CoordinatedTask_ta
     {"@sink", bw_f_RepeatedPtrField_tensorflow_CoordinatedTask_sink_63adf041},
     {"@erase", bw_f_RepeatedPtrField_tensorflow_CoordinatedTask_erase_8ba77347},
     {"@clear", bw_f_RepeatedPtrField_tensorflow_CoordinatedTask_clear_58d64581},
+    {},
+};
+
+// sequence google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node_OutputInfo>
+static void bw_rField_tensorflow_CostGraphDef_Node_OutputInfo_destroy_c8d47fbe(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node_OutputInfo>*>(bw); }
+static void bw_rField_tensorflow_CostGraphDef_Node_OutputInfo_type_77753afe(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node_OutputInfo>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node_OutputInfo>); }
+static void bw_rField_tensorflow_CostGraphDef_Node_OutputInfo_size_b0c14a11(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node_OutputInfo>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_rField_tensorflow_CostGraphDef_Node_OutputInfo_at_05f098c3(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node_OutputInfo>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
+static void bw_rField_tensorflow_CostGraphDef_Node_OutputInfo_each_6cf62cc2(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node_OutputInfo>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
+static void bw_rField_tensorflow_CostGraphDef_Node_OutputInfo_new_0fd9587b(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node_OutputInfo>(); }
+static void bw_rField_tensorflow_CostGraphDef_Node_OutputInfo_set_c387be3c(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node_OutputInfo>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::CostGraphDef_Node_OutputInfo const*>(bw[3].p); }
+static void bw_rField_tensorflow_CostGraphDef_Node_OutputInfo_append_ee075e93(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node_OutputInfo>>>(bw[1].p); auto&& item = *static_cast<tensorflow::CostGraphDef_Node_OutputInfo const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
+static void bw_rField_tensorflow_CostGraphDef_Node_OutputInfo_sink_d04c69ee(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node_OutputInfo>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
+static void bw_rField_tensorflow_CostGraphDef_Node_OutputInfo_erase_2beb4b60(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node_OutputInfo>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
+static void bw_rField_tensorflow_CostGraphDef_Node_OutputInfo_clear_f89a7da6(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node_OutputInfo>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+static constexpr bwrt::Entry bw_rField_tensorflow_CostGraphDef_Node_OutputInfo_table_7a0307f8[] = {
+    {"sequence google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node_OutputInfo>(item: CostGraphDef_Node_OutputInfo) | unnamed pointerapi stable"},
+    {"@destroy", bw_rField_tensorflow_CostGraphDef_Node_OutputInfo_destroy_c8d47fbe},
+    {"@type", bw_rField_tensorflow_CostGraphDef_Node_OutputInfo_type_77753afe},
+    {"@size", bw_rField_tensorflow_CostGraphDef_Node_OutputInfo_size_b0c14a11},
+    {"@at", bw_rField_tensorflow_CostGraphDef_Node_OutputInfo_at_05f098c3},
+    {"@each", bw_rField_tensorflow_CostGraphDef_Node_OutputInfo_each_6cf62cc2},
+    {"@new", bw_rField_tensorflow_CostGraphDef_Node_OutputInfo_new_0fd9587b},
+    {"@set", bw_rField_tensorflow_CostGraphDef_Node_OutputInfo_set_c387be3c},
+    {"@append", bw_rField_tensorflow_CostGraphDef_Node_OutputInfo_append_ee075e93},
+    {"@sink", bw_rField_tensorflow_CostGraphDef_Node_OutputInfo_sink_d04c69ee},
+    {"@erase", bw_rField_tensorflow_CostGraphDef_Node_OutputInfo_erase_2beb4b60},
+    {"@clear", bw_rField_tensorflow_CostGraphDef_Node_OutputInfo_clear_f89a7da6},
+    {},
+};
+
+// sequence google::protobuf::RepeatedPtrField<tensorflow::FunctionDef>
+static void bw_tobuf_RepeatedPtrField_tensorflow_FunctionDef_destroy_5afae047(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::FunctionDef>*>(bw); }
+static void bw_tobuf_RepeatedPtrField_tensorflow_FunctionDef_type_de386413(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::FunctionDef>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::FunctionDef>); }
+static void bw_tobuf_RepeatedPtrField_tensorflow_FunctionDef_size_198c14fc(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::FunctionDef>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_tobuf_RepeatedPtrField_tensorflow_FunctionDef_at_b0535884(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::FunctionDef>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
+static void bw_tobuf_RepeatedPtrField_tensorflow_FunctionDef_each_c5bb722f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::FunctionDef>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
+static void bw_tobuf_RepeatedPtrField_tensorflow_FunctionDef_new_2b85f6aa(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<tensorflow::FunctionDef>(); }
+static void bw_tobuf_RepeatedPtrField_tensorflow_FunctionDef_set_e7db10ed(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::FunctionDef>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::FunctionDef const*>(bw[3].p); }
+static void bw_tobuf_RepeatedPtrField_tensorflow_FunctionDef_append_46edeec8(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::FunctionDef>>>(bw[1].p); auto&& item = *static_cast<tensorflow::FunctionDef const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
+static void bw_tobuf_RepeatedPtrField_tensorflow_FunctionDef_sink_79013703(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::FunctionDef>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
+static void bw_tobuf_RepeatedPtrField_tensorflow_FunctionDef_erase_4ce8137f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::FunctionDef>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
+static void bw_tobuf_RepeatedPtrField_tensorflow_FunctionDef_clear_9f9925b9(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::FunctionDef>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+static constexpr bwrt::Entry bw_tobuf_RepeatedPtrField_tensorflow_FunctionDef_table_920e700b[] = {
+    {"sequence google::protobuf::RepeatedPtrField<tensorflow::FunctionDef>(item: FunctionDef) | unnamed pointerapi stable"},
+    {"@destroy", bw_tobuf_RepeatedPtrField_tensorflow_FunctionDef_destroy_5afae047},
+    {"@type", bw_tobuf_RepeatedPtrField_tensorflow_FunctionDef_type_de386413},
+    {"@size", bw_tobuf_RepeatedPtrField_tensorflow_FunctionDef_size_198c14fc},
+    {"@at", bw_tobuf_RepeatedPtrField_tensorflow_FunctionDef_at_b0535884},
+    {"@each", bw_tobuf_RepeatedPtrField_tensorflow_FunctionDef_each_c5bb722f},
+    {"@new", bw_tobuf_RepeatedPtrField_tensorflow_FunctionDef_new_2b85f6aa},
+    {"@set", bw_tobuf_RepeatedPtrField_tensorflow_FunctionDef_set_e7db10ed},
+    {"@append", bw_tobuf_RepeatedPtrField_tensorflow_FunctionDef_append_46edeec8},
+    {"@sink", bw_tobuf_RepeatedPtrField_tensorflow_FunctionDef_sink_79013703},
+    {"@erase", bw_tobuf_RepeatedPtrField_tensorflow_FunctionDef_erase_4ce8137f},
+    {"@clear", bw_tobuf_RepeatedPtrField_tensorflow_FunctionDef_clear_9f9925b9},
+    {},
+};
+
+// sequence google::protobuf::RepeatedPtrField<tensorflow::GradientDef>
+static void bw_tobuf_RepeatedPtrField_tensorflow_GradientDef_destroy_127ad587(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::GradientDef>*>(bw); }
+static void bw_tobuf_RepeatedPtrField_tensorflow_GradientDef_type_5343f58b(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::GradientDef>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::GradientDef>); }
+static void bw_tobuf_RepeatedPtrField_tensorflow_GradientDef_size_94f78564(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::GradientDef>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_tobuf_RepeatedPtrField_tensorflow_GradientDef_at_f676dfe2(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::GradientDef>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
+static void bw_tobuf_RepeatedPtrField_tensorflow_GradientDef_each_48c0e3b7(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::GradientDef>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
+static void bw_tobuf_RepeatedPtrField_tensorflow_GradientDef_new_6bfe6a2d(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<tensorflow::GradientDef>(); }
+static void bw_tobuf_RepeatedPtrField_tensorflow_GradientDef_set_a7a08c6a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::GradientDef>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::GradientDef const*>(bw[3].p); }
+static void bw_tobuf_RepeatedPtrField_tensorflow_GradientDef_append_9d0aaae4(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::GradientDef>>>(bw[1].p); auto&& item = *static_cast<tensorflow::GradientDef const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
+static void bw_tobuf_RepeatedPtrField_tensorflow_GradientDef_sink_f47aa69b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::GradientDef>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
+static void bw_tobuf_RepeatedPtrField_tensorflow_GradientDef_erase_72783dc4(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::GradientDef>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
+static void bw_tobuf_RepeatedPtrField_tensorflow_GradientDef_clear_a1090b02(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::GradientDef>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+static constexpr bwrt::Entry bw_tobuf_RepeatedPtrField_tensorflow_GradientDef_table_369991e1[] = {
+    {"sequence google::protobuf::RepeatedPtrField<tensorflow::GradientDef>(item: GradientDef) | unnamed pointerapi stable"},
+    {"@destroy", bw_tobuf_RepeatedPtrField_tensorflow_GradientDef_destroy_127ad587},
+    {"@type", bw_tobuf_RepeatedPtrField_tensorflow_GradientDef_type_5343f58b},
+    {"@size", bw_tobuf_RepeatedPtrField_tensorflow_GradientDef_size_94f78564},
+    {"@at", bw_tobuf_RepeatedPtrField_tensorflow_GradientDef_at_f676dfe2},
+    {"@each", bw_tobuf_RepeatedPtrField_tensorflow_GradientDef_each_48c0e3b7},
+    {"@new", bw_tobuf_RepeatedPtrField_tensorflow_GradientDef_new_6bfe6a2d},
+    {"@set", bw_tobuf_RepeatedPtrField_tensorflow_GradientDef_set_a7a08c6a},
+    {"@append", bw_tobuf_RepeatedPtrField_tensorflow_GradientDef_append_9d0aaae4},
+    {"@sink", bw_tobuf_RepeatedPtrField_tensorflow_GradientDef_sink_f47aa69b},
+    {"@erase", bw_tobuf_RepeatedPtrField_tensorflow_GradientDef_erase_72783dc4},
+    {"@clear", bw_tobuf_RepeatedPtrField_tensorflow_GradientDef_clear_a1090b02},
     {},
 };
 
@@ -954,6 +1573,7 @@ static constexpr bwrt::Entry bw_ops_ApplyAdadelta_table_a9b8a2e3[] = {
 static void bw_ops_ApplyAdadelta_Attrs_type_f592ded1(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ApplyAdadelta::Attrs)); bw[0].n = sizeof(tensorflow::ops::ApplyAdadelta::Attrs); }
 static void bw_ops_ApplyAdadelta_Attrs_destroy_4a631f2d(void* bw) { delete static_cast<tensorflow::ops::ApplyAdadelta::Attrs*>(bw); }
 static void bw_ops_ApplyAdadelta_Attrs_copy_3297e78e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyAdadelta::Attrs(*static_cast<tensorflow::ops::ApplyAdadelta::Attrs const*>(bw[1].p)); }
+static void bw_ops_ApplyAdadelta_Attrs_init_5399c8f8(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyAdadelta::Attrs{static_cast<bool>(bw[1].i)}; }
 static void bw_ops_ApplyAdadelta_Attrs_init_12b161f5(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyAdadelta::Attrs(); }
 static void bw_ops_ApplyAdadelta_Attrs_UseLocking_ebf62400(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyAdadelta::Attrs(static_cast<tensorflow::ops::ApplyAdadelta::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
 static void bw_ops_ApplyAdadelta_Attrs_assign_eca8c3d1(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ApplyAdadelta::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::ApplyAdadelta::Attrs const*>(bw[2].p))); }
@@ -962,6 +1582,7 @@ static constexpr bwrt::Entry bw_ops_ApplyAdadelta_Attrs_table_e1b9b628[] = {
     {"@type", bw_ops_ApplyAdadelta_Attrs_type_f592ded1},
     {"@destroy", bw_ops_ApplyAdadelta_Attrs_destroy_4a631f2d},
     {"@copy", bw_ops_ApplyAdadelta_Attrs_copy_3297e78e},
+    {"init __init__(use_locking_: bool)", bw_ops_ApplyAdadelta_Attrs_init_5399c8f8},
     {"init __init__()", bw_ops_ApplyAdadelta_Attrs_init_12b161f5},
     {"method UseLocking(self: Self ref, x: bool) -> ops.ApplyAdadelta.Attrs", bw_ops_ApplyAdadelta_Attrs_UseLocking_ebf62400},
     {"get use_locking_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::ApplyAdadelta::Attrs, use_locking_)},
@@ -1014,6 +1635,7 @@ static constexpr bwrt::Entry bw_ops_ApplyAdagrad_table_7acc0382[] = {
 static void bw_ops_ApplyAdagrad_Attrs_type_771b7768(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ApplyAdagrad::Attrs)); bw[0].n = sizeof(tensorflow::ops::ApplyAdagrad::Attrs); }
 static void bw_ops_ApplyAdagrad_Attrs_destroy_78719628(void* bw) { delete static_cast<tensorflow::ops::ApplyAdagrad::Attrs*>(bw); }
 static void bw_ops_ApplyAdagrad_Attrs_copy_b01e4e37(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyAdagrad::Attrs(*static_cast<tensorflow::ops::ApplyAdagrad::Attrs const*>(bw[1].p)); }
+static void bw_ops_ApplyAdagrad_Attrs_init_48a7ec89(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyAdagrad::Attrs{static_cast<bool>(bw[1].i), static_cast<bool>(bw[2].i)}; }
 static void bw_ops_ApplyAdagrad_Attrs_init_5d4395af(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyAdagrad::Attrs(); }
 static void bw_ops_ApplyAdagrad_Attrs_UseLocking_2604f210(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyAdagrad::Attrs(static_cast<tensorflow::ops::ApplyAdagrad::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
 static void bw_ops_ApplyAdagrad_Attrs_UpdateSlots_32fa3bab(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyAdagrad::Attrs(static_cast<tensorflow::ops::ApplyAdagrad::Attrs*>(bw[1].p)->UpdateSlots(static_cast<bool>(bw[2].i))); }
@@ -1023,6 +1645,7 @@ static constexpr bwrt::Entry bw_ops_ApplyAdagrad_Attrs_table_04c46053[] = {
     {"@type", bw_ops_ApplyAdagrad_Attrs_type_771b7768},
     {"@destroy", bw_ops_ApplyAdagrad_Attrs_destroy_78719628},
     {"@copy", bw_ops_ApplyAdagrad_Attrs_copy_b01e4e37},
+    {"init __init__(use_locking_: bool, update_slots_: bool)", bw_ops_ApplyAdagrad_Attrs_init_48a7ec89},
     {"init __init__()", bw_ops_ApplyAdagrad_Attrs_init_5d4395af},
     {"method UseLocking(self: Self ref, x: bool) -> ops.ApplyAdagrad.Attrs", bw_ops_ApplyAdagrad_Attrs_UseLocking_2604f210},
     {"method UpdateSlots(self: Self ref, x: bool) -> ops.ApplyAdagrad.Attrs", bw_ops_ApplyAdagrad_Attrs_UpdateSlots_32fa3bab},
@@ -1076,6 +1699,7 @@ static constexpr bwrt::Entry bw_ops_ApplyAdagradDA_table_cb71e9d7[] = {
 static void bw_ops_ApplyAdagradDA_Attrs_type_0dcef05c(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ApplyAdagradDA::Attrs)); bw[0].n = sizeof(tensorflow::ops::ApplyAdagradDA::Attrs); }
 static void bw_ops_ApplyAdagradDA_Attrs_destroy_acb01b3c(void* bw) { delete static_cast<tensorflow::ops::ApplyAdagradDA::Attrs*>(bw); }
 static void bw_ops_ApplyAdagradDA_Attrs_copy_cacbc903(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyAdagradDA::Attrs(*static_cast<tensorflow::ops::ApplyAdagradDA::Attrs const*>(bw[1].p)); }
+static void bw_ops_ApplyAdagradDA_Attrs_init_1e61f581(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyAdagradDA::Attrs{static_cast<bool>(bw[1].i)}; }
 static void bw_ops_ApplyAdagradDA_Attrs_init_dea75381(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyAdagradDA::Attrs(); }
 static void bw_ops_ApplyAdagradDA_Attrs_UseLocking_3aad7eaa(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyAdagradDA::Attrs(static_cast<tensorflow::ops::ApplyAdagradDA::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
 static void bw_ops_ApplyAdagradDA_Attrs_assign_37c02b7b(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ApplyAdagradDA::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::ApplyAdagradDA::Attrs const*>(bw[2].p))); }
@@ -1084,6 +1708,7 @@ static constexpr bwrt::Entry bw_ops_ApplyAdagradDA_Attrs_table_11672409[] = {
     {"@type", bw_ops_ApplyAdagradDA_Attrs_type_0dcef05c},
     {"@destroy", bw_ops_ApplyAdagradDA_Attrs_destroy_acb01b3c},
     {"@copy", bw_ops_ApplyAdagradDA_Attrs_copy_cacbc903},
+    {"init __init__(use_locking_: bool)", bw_ops_ApplyAdagradDA_Attrs_init_1e61f581},
     {"init __init__()", bw_ops_ApplyAdagradDA_Attrs_init_dea75381},
     {"method UseLocking(self: Self ref, x: bool) -> ops.ApplyAdagradDA.Attrs", bw_ops_ApplyAdagradDA_Attrs_UseLocking_3aad7eaa},
     {"get use_locking_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::ApplyAdagradDA::Attrs, use_locking_)},
@@ -1136,6 +1761,7 @@ static constexpr bwrt::Entry bw_ops_ApplyAdam_table_4b6fc9b6[] = {
 static void bw_ops_ApplyAdam_Attrs_type_7bd86a3c(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ApplyAdam::Attrs)); bw[0].n = sizeof(tensorflow::ops::ApplyAdam::Attrs); }
 static void bw_ops_ApplyAdam_Attrs_destroy_1afc3776(void* bw) { delete static_cast<tensorflow::ops::ApplyAdam::Attrs*>(bw); }
 static void bw_ops_ApplyAdam_Attrs_copy_bcdd5363(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyAdam::Attrs(*static_cast<tensorflow::ops::ApplyAdam::Attrs const*>(bw[1].p)); }
+static void bw_ops_ApplyAdam_Attrs_init_0cdbe799(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyAdam::Attrs{static_cast<bool>(bw[1].i), static_cast<bool>(bw[2].i)}; }
 static void bw_ops_ApplyAdam_Attrs_init_1f522565(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyAdam::Attrs(); }
 static void bw_ops_ApplyAdam_Attrs_UseLocking_a21d409e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyAdam::Attrs(static_cast<tensorflow::ops::ApplyAdam::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
 static void bw_ops_ApplyAdam_Attrs_UseNesterov_db315555(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyAdam::Attrs(static_cast<tensorflow::ops::ApplyAdam::Attrs*>(bw[1].p)->UseNesterov(static_cast<bool>(bw[2].i))); }
@@ -1145,6 +1771,7 @@ static constexpr bwrt::Entry bw_ops_ApplyAdam_Attrs_table_42fdecde[] = {
     {"@type", bw_ops_ApplyAdam_Attrs_type_7bd86a3c},
     {"@destroy", bw_ops_ApplyAdam_Attrs_destroy_1afc3776},
     {"@copy", bw_ops_ApplyAdam_Attrs_copy_bcdd5363},
+    {"init __init__(use_locking_: bool, use_nesterov_: bool)", bw_ops_ApplyAdam_Attrs_init_0cdbe799},
     {"init __init__()", bw_ops_ApplyAdam_Attrs_init_1f522565},
     {"method UseLocking(self: Self ref, x: bool) -> ops.ApplyAdam.Attrs", bw_ops_ApplyAdam_Attrs_UseLocking_a21d409e},
     {"method UseNesterov(self: Self ref, x: bool) -> ops.ApplyAdam.Attrs", bw_ops_ApplyAdam_Attrs_UseNesterov_db315555},
@@ -1198,6 +1825,7 @@ static constexpr bwrt::Entry bw_ops_ApplyAddSign_table_dadf9341[] = {
 static void bw_ops_ApplyAddSign_Attrs_type_cb0a23c0(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ApplyAddSign::Attrs)); bw[0].n = sizeof(tensorflow::ops::ApplyAddSign::Attrs); }
 static void bw_ops_ApplyAddSign_Attrs_destroy_644c5b2e(void* bw) { delete static_cast<tensorflow::ops::ApplyAddSign::Attrs*>(bw); }
 static void bw_ops_ApplyAddSign_Attrs_copy_0c0f1a9f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyAddSign::Attrs(*static_cast<tensorflow::ops::ApplyAddSign::Attrs const*>(bw[1].p)); }
+static void bw_ops_ApplyAddSign_Attrs_init_7b8723d1(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyAddSign::Attrs{static_cast<bool>(bw[1].i)}; }
 static void bw_ops_ApplyAddSign_Attrs_init_48511ee8(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyAddSign::Attrs(); }
 static void bw_ops_ApplyAddSign_Attrs_UseLocking_6fdbac57(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyAddSign::Attrs(static_cast<tensorflow::ops::ApplyAddSign::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
 static void bw_ops_ApplyAddSign_Attrs_assign_c1f21bc5(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ApplyAddSign::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::ApplyAddSign::Attrs const*>(bw[2].p))); }
@@ -1206,6 +1834,7 @@ static constexpr bwrt::Entry bw_ops_ApplyAddSign_Attrs_table_d96a8e48[] = {
     {"@type", bw_ops_ApplyAddSign_Attrs_type_cb0a23c0},
     {"@destroy", bw_ops_ApplyAddSign_Attrs_destroy_644c5b2e},
     {"@copy", bw_ops_ApplyAddSign_Attrs_copy_0c0f1a9f},
+    {"init __init__(use_locking_: bool)", bw_ops_ApplyAddSign_Attrs_init_7b8723d1},
     {"init __init__()", bw_ops_ApplyAddSign_Attrs_init_48511ee8},
     {"method UseLocking(self: Self ref, x: bool) -> ops.ApplyAddSign.Attrs", bw_ops_ApplyAddSign_Attrs_UseLocking_6fdbac57},
     {"get use_locking_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::ApplyAddSign::Attrs, use_locking_)},
@@ -1256,6 +1885,7 @@ static constexpr bwrt::Entry bw_ops_ApplyCenteredRMSProp_table_d1969a9e[] = {
 static void bw_ops_ApplyCenteredRMSProp_Attrs_type_7d9afa76(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ApplyCenteredRMSProp::Attrs)); bw[0].n = sizeof(tensorflow::ops::ApplyCenteredRMSProp::Attrs); }
 static void bw_ops_ApplyCenteredRMSProp_Attrs_destroy_50a9d568(void* bw) { delete static_cast<tensorflow::ops::ApplyCenteredRMSProp::Attrs*>(bw); }
 static void bw_ops_ApplyCenteredRMSProp_Attrs_copy_ba9fc329(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyCenteredRMSProp::Attrs(*static_cast<tensorflow::ops::ApplyCenteredRMSProp::Attrs const*>(bw[1].p)); }
+static void bw_ops_ApplyCenteredRMSProp_Attrs_init_fa602ad5(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyCenteredRMSProp::Attrs{static_cast<bool>(bw[1].i)}; }
 static void bw_ops_ApplyCenteredRMSProp_Attrs_init_c05b7e4f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyCenteredRMSProp::Attrs(); }
 static void bw_ops_ApplyCenteredRMSProp_Attrs_UseLocking_5e1b018c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyCenteredRMSProp::Attrs(static_cast<tensorflow::ops::ApplyCenteredRMSProp::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
 static void bw_ops_ApplyCenteredRMSProp_Attrs_assign_7a59cc0e(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ApplyCenteredRMSProp::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::ApplyCenteredRMSProp::Attrs const*>(bw[2].p))); }
@@ -1264,6 +1894,7 @@ static constexpr bwrt::Entry bw_ops_ApplyCenteredRMSProp_Attrs_table_dd5bba95[] 
     {"@type", bw_ops_ApplyCenteredRMSProp_Attrs_type_7d9afa76},
     {"@destroy", bw_ops_ApplyCenteredRMSProp_Attrs_destroy_50a9d568},
     {"@copy", bw_ops_ApplyCenteredRMSProp_Attrs_copy_ba9fc329},
+    {"init __init__(use_locking_: bool)", bw_ops_ApplyCenteredRMSProp_Attrs_init_fa602ad5},
     {"init __init__()", bw_ops_ApplyCenteredRMSProp_Attrs_init_c05b7e4f},
     {"method UseLocking(self: Self ref, x: bool) -> ops.ApplyCenteredRMSProp.Attrs", bw_ops_ApplyCenteredRMSProp_Attrs_UseLocking_5e1b018c},
     {"get use_locking_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::ApplyCenteredRMSProp::Attrs, use_locking_)},
@@ -1316,6 +1947,7 @@ static constexpr bwrt::Entry bw_ops_ApplyFtrl_table_40af7b85[] = {
 static void bw_ops_ApplyFtrl_Attrs_type_ca5dbd9c(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ApplyFtrl::Attrs)); bw[0].n = sizeof(tensorflow::ops::ApplyFtrl::Attrs); }
 static void bw_ops_ApplyFtrl_Attrs_destroy_262e57ff(void* bw) { delete static_cast<tensorflow::ops::ApplyFtrl::Attrs*>(bw); }
 static void bw_ops_ApplyFtrl_Attrs_copy_0d5884c3(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyFtrl::Attrs(*static_cast<tensorflow::ops::ApplyFtrl::Attrs const*>(bw[1].p)); }
+static void bw_ops_ApplyFtrl_Attrs_init_14fd451e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyFtrl::Attrs{static_cast<bool>(bw[1].i), static_cast<bool>(bw[2].i)}; }
 static void bw_ops_ApplyFtrl_Attrs_init_49ae586a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyFtrl::Attrs(); }
 static void bw_ops_ApplyFtrl_Attrs_UseLocking_b72d2522(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyFtrl::Attrs(static_cast<tensorflow::ops::ApplyFtrl::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
 static void bw_ops_ApplyFtrl_Attrs_MultiplyLinearByLr_dbd163a7(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyFtrl::Attrs(static_cast<tensorflow::ops::ApplyFtrl::Attrs*>(bw[1].p)->MultiplyLinearByLr(static_cast<bool>(bw[2].i))); }
@@ -1325,6 +1957,7 @@ static constexpr bwrt::Entry bw_ops_ApplyFtrl_Attrs_table_d00cc34e[] = {
     {"@type", bw_ops_ApplyFtrl_Attrs_type_ca5dbd9c},
     {"@destroy", bw_ops_ApplyFtrl_Attrs_destroy_262e57ff},
     {"@copy", bw_ops_ApplyFtrl_Attrs_copy_0d5884c3},
+    {"init __init__(use_locking_: bool, multiply_linear_by_lr_: bool)", bw_ops_ApplyFtrl_Attrs_init_14fd451e},
     {"init __init__()", bw_ops_ApplyFtrl_Attrs_init_49ae586a},
     {"method UseLocking(self: Self ref, x: bool) -> ops.ApplyFtrl.Attrs", bw_ops_ApplyFtrl_Attrs_UseLocking_b72d2522},
     {"method MultiplyLinearByLr(self: Self ref, x: bool) -> ops.ApplyFtrl.Attrs", bw_ops_ApplyFtrl_Attrs_MultiplyLinearByLr_dbd163a7},
@@ -1380,6 +2013,7 @@ static constexpr bwrt::Entry bw_ops_ApplyFtrlV2_table_02db12d7[] = {
 static void bw_ops_ApplyFtrlV2_Attrs_type_1af6e061(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ApplyFtrlV2::Attrs)); bw[0].n = sizeof(tensorflow::ops::ApplyFtrlV2::Attrs); }
 static void bw_ops_ApplyFtrlV2_Attrs_destroy_5842fd76(void* bw) { delete static_cast<tensorflow::ops::ApplyFtrlV2::Attrs*>(bw); }
 static void bw_ops_ApplyFtrlV2_Attrs_copy_ddf3d93e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyFtrlV2::Attrs(*static_cast<tensorflow::ops::ApplyFtrlV2::Attrs const*>(bw[1].p)); }
+static void bw_ops_ApplyFtrlV2_Attrs_init_27ce38cf(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyFtrlV2::Attrs{static_cast<bool>(bw[1].i), static_cast<bool>(bw[2].i)}; }
 static void bw_ops_ApplyFtrlV2_Attrs_init_248d080c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyFtrlV2::Attrs(); }
 static void bw_ops_ApplyFtrlV2_Attrs_UseLocking_8c7baf7c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyFtrlV2::Attrs(static_cast<tensorflow::ops::ApplyFtrlV2::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
 static void bw_ops_ApplyFtrlV2_Attrs_MultiplyLinearByLr_e7fadcc9(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyFtrlV2::Attrs(static_cast<tensorflow::ops::ApplyFtrlV2::Attrs*>(bw[1].p)->MultiplyLinearByLr(static_cast<bool>(bw[2].i))); }
@@ -1389,6 +2023,7 @@ static constexpr bwrt::Entry bw_ops_ApplyFtrlV2_Attrs_table_922b11eb[] = {
     {"@type", bw_ops_ApplyFtrlV2_Attrs_type_1af6e061},
     {"@destroy", bw_ops_ApplyFtrlV2_Attrs_destroy_5842fd76},
     {"@copy", bw_ops_ApplyFtrlV2_Attrs_copy_ddf3d93e},
+    {"init __init__(use_locking_: bool, multiply_linear_by_lr_: bool)", bw_ops_ApplyFtrlV2_Attrs_init_27ce38cf},
     {"init __init__()", bw_ops_ApplyFtrlV2_Attrs_init_248d080c},
     {"method UseLocking(self: Self ref, x: bool) -> ops.ApplyFtrlV2.Attrs", bw_ops_ApplyFtrlV2_Attrs_UseLocking_8c7baf7c},
     {"method MultiplyLinearByLr(self: Self ref, x: bool) -> ops.ApplyFtrlV2.Attrs", bw_ops_ApplyFtrlV2_Attrs_MultiplyLinearByLr_e7fadcc9},
@@ -1442,6 +2077,7 @@ static constexpr bwrt::Entry bw_ops_ApplyGradientDescent_table_fd403355[] = {
 static void bw_ops_ApplyGradientDescent_Attrs_type_a9e8e429(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ApplyGradientDescent::Attrs)); bw[0].n = sizeof(tensorflow::ops::ApplyGradientDescent::Attrs); }
 static void bw_ops_ApplyGradientDescent_Attrs_destroy_3917b352(void* bw) { delete static_cast<tensorflow::ops::ApplyGradientDescent::Attrs*>(bw); }
 static void bw_ops_ApplyGradientDescent_Attrs_copy_6eeddd76(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyGradientDescent::Attrs(*static_cast<tensorflow::ops::ApplyGradientDescent::Attrs const*>(bw[1].p)); }
+static void bw_ops_ApplyGradientDescent_Attrs_init_f51fc499(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyGradientDescent::Attrs{static_cast<bool>(bw[1].i)}; }
 static void bw_ops_ApplyGradientDescent_Attrs_init_abc17489(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyGradientDescent::Attrs(); }
 static void bw_ops_ApplyGradientDescent_Attrs_UseLocking_1674fef9(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyGradientDescent::Attrs(static_cast<tensorflow::ops::ApplyGradientDescent::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
 static void bw_ops_ApplyGradientDescent_Attrs_assign_a2fc75b0(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ApplyGradientDescent::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::ApplyGradientDescent::Attrs const*>(bw[2].p))); }
@@ -1450,6 +2086,7 @@ static constexpr bwrt::Entry bw_ops_ApplyGradientDescent_Attrs_table_e92bf0c4[] 
     {"@type", bw_ops_ApplyGradientDescent_Attrs_type_a9e8e429},
     {"@destroy", bw_ops_ApplyGradientDescent_Attrs_destroy_3917b352},
     {"@copy", bw_ops_ApplyGradientDescent_Attrs_copy_6eeddd76},
+    {"init __init__(use_locking_: bool)", bw_ops_ApplyGradientDescent_Attrs_init_f51fc499},
     {"init __init__()", bw_ops_ApplyGradientDescent_Attrs_init_abc17489},
     {"method UseLocking(self: Self ref, x: bool) -> ops.ApplyGradientDescent.Attrs", bw_ops_ApplyGradientDescent_Attrs_UseLocking_1674fef9},
     {"get use_locking_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::ApplyGradientDescent::Attrs, use_locking_)},
@@ -1502,6 +2139,7 @@ static constexpr bwrt::Entry bw_ops_ApplyMomentum_table_f386c94b[] = {
 static void bw_ops_ApplyMomentum_Attrs_type_102653f2(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ApplyMomentum::Attrs)); bw[0].n = sizeof(tensorflow::ops::ApplyMomentum::Attrs); }
 static void bw_ops_ApplyMomentum_Attrs_destroy_bf14d710(void* bw) { delete static_cast<tensorflow::ops::ApplyMomentum::Attrs*>(bw); }
 static void bw_ops_ApplyMomentum_Attrs_copy_d7236aad(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyMomentum::Attrs(*static_cast<tensorflow::ops::ApplyMomentum::Attrs const*>(bw[1].p)); }
+static void bw_ops_ApplyMomentum_Attrs_init_cde080e9(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyMomentum::Attrs{static_cast<bool>(bw[1].i), static_cast<bool>(bw[2].i)}; }
 static void bw_ops_ApplyMomentum_Attrs_init_69903d51(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyMomentum::Attrs(); }
 static void bw_ops_ApplyMomentum_Attrs_UseLocking_6725546f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyMomentum::Attrs(static_cast<tensorflow::ops::ApplyMomentum::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
 static void bw_ops_ApplyMomentum_Attrs_UseNesterov_ed5dc521(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyMomentum::Attrs(static_cast<tensorflow::ops::ApplyMomentum::Attrs*>(bw[1].p)->UseNesterov(static_cast<bool>(bw[2].i))); }
@@ -1511,6 +2149,7 @@ static constexpr bwrt::Entry bw_ops_ApplyMomentum_Attrs_table_8bcb4703[] = {
     {"@type", bw_ops_ApplyMomentum_Attrs_type_102653f2},
     {"@destroy", bw_ops_ApplyMomentum_Attrs_destroy_bf14d710},
     {"@copy", bw_ops_ApplyMomentum_Attrs_copy_d7236aad},
+    {"init __init__(use_locking_: bool, use_nesterov_: bool)", bw_ops_ApplyMomentum_Attrs_init_cde080e9},
     {"init __init__()", bw_ops_ApplyMomentum_Attrs_init_69903d51},
     {"method UseLocking(self: Self ref, x: bool) -> ops.ApplyMomentum.Attrs", bw_ops_ApplyMomentum_Attrs_UseLocking_6725546f},
     {"method UseNesterov(self: Self ref, x: bool) -> ops.ApplyMomentum.Attrs", bw_ops_ApplyMomentum_Attrs_UseNesterov_ed5dc521},
@@ -1564,6 +2203,7 @@ static constexpr bwrt::Entry bw_ops_ApplyPowerSign_table_05a95fc2[] = {
 static void bw_ops_ApplyPowerSign_Attrs_type_e09796fc(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ApplyPowerSign::Attrs)); bw[0].n = sizeof(tensorflow::ops::ApplyPowerSign::Attrs); }
 static void bw_ops_ApplyPowerSign_Attrs_destroy_b4e18be4(void* bw) { delete static_cast<tensorflow::ops::ApplyPowerSign::Attrs*>(bw); }
 static void bw_ops_ApplyPowerSign_Attrs_copy_2792afa3(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyPowerSign::Attrs(*static_cast<tensorflow::ops::ApplyPowerSign::Attrs const*>(bw[1].p)); }
+static void bw_ops_ApplyPowerSign_Attrs_init_0a11ec3b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyPowerSign::Attrs{static_cast<bool>(bw[1].i)}; }
 static void bw_ops_ApplyPowerSign_Attrs_init_2f7628e7(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyPowerSign::Attrs(); }
 static void bw_ops_ApplyPowerSign_Attrs_UseLocking_0b1fc38d(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyPowerSign::Attrs(static_cast<tensorflow::ops::ApplyPowerSign::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
 static void bw_ops_ApplyPowerSign_Attrs_assign_2b37be7c(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ApplyPowerSign::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::ApplyPowerSign::Attrs const*>(bw[2].p))); }
@@ -1572,6 +2212,7 @@ static constexpr bwrt::Entry bw_ops_ApplyPowerSign_Attrs_table_a52a60a9[] = {
     {"@type", bw_ops_ApplyPowerSign_Attrs_type_e09796fc},
     {"@destroy", bw_ops_ApplyPowerSign_Attrs_destroy_b4e18be4},
     {"@copy", bw_ops_ApplyPowerSign_Attrs_copy_2792afa3},
+    {"init __init__(use_locking_: bool)", bw_ops_ApplyPowerSign_Attrs_init_0a11ec3b},
     {"init __init__()", bw_ops_ApplyPowerSign_Attrs_init_2f7628e7},
     {"method UseLocking(self: Self ref, x: bool) -> ops.ApplyPowerSign.Attrs", bw_ops_ApplyPowerSign_Attrs_UseLocking_0b1fc38d},
     {"get use_locking_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::ApplyPowerSign::Attrs, use_locking_)},
@@ -1622,6 +2263,7 @@ static constexpr bwrt::Entry bw_ops_ApplyProximalAdagrad_table_69f44426[] = {
 static void bw_ops_ApplyProximalAdagrad_Attrs_type_8f377042(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ApplyProximalAdagrad::Attrs)); bw[0].n = sizeof(tensorflow::ops::ApplyProximalAdagrad::Attrs); }
 static void bw_ops_ApplyProximalAdagrad_Attrs_destroy_3d555e86(void* bw) { delete static_cast<tensorflow::ops::ApplyProximalAdagrad::Attrs*>(bw); }
 static void bw_ops_ApplyProximalAdagrad_Attrs_copy_4832491d(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyProximalAdagrad::Attrs(*static_cast<tensorflow::ops::ApplyProximalAdagrad::Attrs const*>(bw[1].p)); }
+static void bw_ops_ApplyProximalAdagrad_Attrs_init_077aeb93(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyProximalAdagrad::Attrs{static_cast<bool>(bw[1].i)}; }
 static void bw_ops_ApplyProximalAdagrad_Attrs_init_a1c5bea5(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyProximalAdagrad::Attrs(); }
 static void bw_ops_ApplyProximalAdagrad_Attrs_UseLocking_835d5c4c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyProximalAdagrad::Attrs(static_cast<tensorflow::ops::ApplyProximalAdagrad::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
 static void bw_ops_ApplyProximalAdagrad_Attrs_assign_8f27dfc2(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ApplyProximalAdagrad::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::ApplyProximalAdagrad::Attrs const*>(bw[2].p))); }
@@ -1630,6 +2272,7 @@ static constexpr bwrt::Entry bw_ops_ApplyProximalAdagrad_Attrs_table_47657a95[] 
     {"@type", bw_ops_ApplyProximalAdagrad_Attrs_type_8f377042},
     {"@destroy", bw_ops_ApplyProximalAdagrad_Attrs_destroy_3d555e86},
     {"@copy", bw_ops_ApplyProximalAdagrad_Attrs_copy_4832491d},
+    {"init __init__(use_locking_: bool)", bw_ops_ApplyProximalAdagrad_Attrs_init_077aeb93},
     {"init __init__()", bw_ops_ApplyProximalAdagrad_Attrs_init_a1c5bea5},
     {"method UseLocking(self: Self ref, x: bool) -> ops.ApplyProximalAdagrad.Attrs", bw_ops_ApplyProximalAdagrad_Attrs_UseLocking_835d5c4c},
     {"get use_locking_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::ApplyProximalAdagrad::Attrs, use_locking_)},
@@ -1680,6 +2323,7 @@ static constexpr bwrt::Entry bw_ops_ApplyProximalGradientDescent_table_9d82f946[
 static void bw_ops_ApplyProximalGradientDescent_Attrs_type_0cd37ae8(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ApplyProximalGradientDescent::Attrs)); bw[0].n = sizeof(tensorflow::ops::ApplyProximalGradientDescent::Attrs); }
 static void bw_ops_ApplyProximalGradientDescent_Attrs_destroy_750c0719(void* bw) { delete static_cast<tensorflow::ops::ApplyProximalGradientDescent::Attrs*>(bw); }
 static void bw_ops_ApplyProximalGradientDescent_Attrs_copy_cbd643b7(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyProximalGradientDescent::Attrs(*static_cast<tensorflow::ops::ApplyProximalGradientDescent::Attrs const*>(bw[1].p)); }
+static void bw_ops_ApplyProximalGradientDescent_Attrs_init_db379a6c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyProximalGradientDescent::Attrs{static_cast<bool>(bw[1].i)}; }
 static void bw_ops_ApplyProximalGradientDescent_Attrs_init_a72e1c88(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyProximalGradientDescent::Attrs(); }
 static void bw_ops_ApplyProximalGradientDescent_Attrs_UseLocking_589996fe(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyProximalGradientDescent::Attrs(static_cast<tensorflow::ops::ApplyProximalGradientDescent::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
 static void bw_ops_ApplyProximalGradientDescent_Attrs_assign_485ff289(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ApplyProximalGradientDescent::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::ApplyProximalGradientDescent::Attrs const*>(bw[2].p))); }
@@ -1688,6 +2332,7 @@ static constexpr bwrt::Entry bw_ops_ApplyProximalGradientDescent_Attrs_table_5b5
     {"@type", bw_ops_ApplyProximalGradientDescent_Attrs_type_0cd37ae8},
     {"@destroy", bw_ops_ApplyProximalGradientDescent_Attrs_destroy_750c0719},
     {"@copy", bw_ops_ApplyProximalGradientDescent_Attrs_copy_cbd643b7},
+    {"init __init__(use_locking_: bool)", bw_ops_ApplyProximalGradientDescent_Attrs_init_db379a6c},
     {"init __init__()", bw_ops_ApplyProximalGradientDescent_Attrs_init_a72e1c88},
     {"method UseLocking(self: Self ref, x: bool) -> ops.ApplyProximalGradientDescent.Attrs", bw_ops_ApplyProximalGradientDescent_Attrs_UseLocking_589996fe},
     {"get use_locking_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::ApplyProximalGradientDescent::Attrs, use_locking_)},
@@ -1738,6 +2383,7 @@ static constexpr bwrt::Entry bw_ops_ApplyRMSProp_table_469e2847[] = {
 static void bw_ops_ApplyRMSProp_Attrs_type_789adfd5(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ApplyRMSProp::Attrs)); bw[0].n = sizeof(tensorflow::ops::ApplyRMSProp::Attrs); }
 static void bw_ops_ApplyRMSProp_Attrs_destroy_c0cbd4b7(void* bw) { delete static_cast<tensorflow::ops::ApplyRMSProp::Attrs*>(bw); }
 static void bw_ops_ApplyRMSProp_Attrs_copy_bf9fe68a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyRMSProp::Attrs(*static_cast<tensorflow::ops::ApplyRMSProp::Attrs const*>(bw[1].p)); }
+static void bw_ops_ApplyRMSProp_Attrs_init_a6e823b0(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyRMSProp::Attrs{static_cast<bool>(bw[1].i)}; }
 static void bw_ops_ApplyRMSProp_Attrs_init_00db7ff1(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyRMSProp::Attrs(); }
 static void bw_ops_ApplyRMSProp_Attrs_UseLocking_9ee16ca3(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ApplyRMSProp::Attrs(static_cast<tensorflow::ops::ApplyRMSProp::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
 static void bw_ops_ApplyRMSProp_Attrs_assign_19cd3864(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ApplyRMSProp::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::ApplyRMSProp::Attrs const*>(bw[2].p))); }
@@ -1746,6 +2392,7 @@ static constexpr bwrt::Entry bw_ops_ApplyRMSProp_Attrs_table_bf852a9c[] = {
     {"@type", bw_ops_ApplyRMSProp_Attrs_type_789adfd5},
     {"@destroy", bw_ops_ApplyRMSProp_Attrs_destroy_c0cbd4b7},
     {"@copy", bw_ops_ApplyRMSProp_Attrs_copy_bf9fe68a},
+    {"init __init__(use_locking_: bool)", bw_ops_ApplyRMSProp_Attrs_init_a6e823b0},
     {"init __init__()", bw_ops_ApplyRMSProp_Attrs_init_00db7ff1},
     {"method UseLocking(self: Self ref, x: bool) -> ops.ApplyRMSProp.Attrs", bw_ops_ApplyRMSProp_Attrs_UseLocking_9ee16ca3},
     {"get use_locking_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::ApplyRMSProp::Attrs, use_locking_)},
@@ -1820,6 +2467,7 @@ static constexpr bwrt::Entry bw_ops_ResourceApplyAdadelta_table_e556e13e[] = {
 static void bw_ops_ResourceApplyAdadelta_Attrs_type_2ec2709a(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ResourceApplyAdadelta::Attrs)); bw[0].n = sizeof(tensorflow::ops::ResourceApplyAdadelta::Attrs); }
 static void bw_ops_ResourceApplyAdadelta_Attrs_destroy_aa3a1106(void* bw) { delete static_cast<tensorflow::ops::ResourceApplyAdadelta::Attrs*>(bw); }
 static void bw_ops_ResourceApplyAdadelta_Attrs_copy_e9c749c5(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyAdadelta::Attrs(*static_cast<tensorflow::ops::ResourceApplyAdadelta::Attrs const*>(bw[1].p)); }
+static void bw_ops_ResourceApplyAdadelta_Attrs_init_5de5688b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyAdadelta::Attrs{static_cast<bool>(bw[1].i)}; }
 static void bw_ops_ResourceApplyAdadelta_Attrs_init_34a2cdc2(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyAdadelta::Attrs(); }
 static void bw_ops_ResourceApplyAdadelta_Attrs_UseLocking_54217633(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyAdadelta::Attrs(static_cast<tensorflow::ops::ResourceApplyAdadelta::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
 static void bw_ops_ResourceApplyAdadelta_Attrs_assign_a9182702(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ResourceApplyAdadelta::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::ResourceApplyAdadelta::Attrs const*>(bw[2].p))); }
@@ -1828,6 +2476,7 @@ static constexpr bwrt::Entry bw_ops_ResourceApplyAdadelta_Attrs_table_1f6ad9ef[]
     {"@type", bw_ops_ResourceApplyAdadelta_Attrs_type_2ec2709a},
     {"@destroy", bw_ops_ResourceApplyAdadelta_Attrs_destroy_aa3a1106},
     {"@copy", bw_ops_ResourceApplyAdadelta_Attrs_copy_e9c749c5},
+    {"init __init__(use_locking_: bool)", bw_ops_ResourceApplyAdadelta_Attrs_init_5de5688b},
     {"init __init__()", bw_ops_ResourceApplyAdadelta_Attrs_init_34a2cdc2},
     {"method UseLocking(self: Self ref, x: bool) -> ops.ResourceApplyAdadelta.Attrs", bw_ops_ResourceApplyAdadelta_Attrs_UseLocking_54217633},
     {"get use_locking_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::ResourceApplyAdadelta::Attrs, use_locking_)},
@@ -1871,6 +2520,7 @@ static constexpr bwrt::Entry bw_ops_ResourceApplyAdagrad_table_fd9f80a3[] = {
 static void bw_ops_ResourceApplyAdagrad_Attrs_type_9c7cea42(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ResourceApplyAdagrad::Attrs)); bw[0].n = sizeof(tensorflow::ops::ResourceApplyAdagrad::Attrs); }
 static void bw_ops_ResourceApplyAdagrad_Attrs_destroy_f496a322(void* bw) { delete static_cast<tensorflow::ops::ResourceApplyAdagrad::Attrs*>(bw); }
 static void bw_ops_ResourceApplyAdagrad_Attrs_copy_5b79d31d(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyAdagrad::Attrs(*static_cast<tensorflow::ops::ResourceApplyAdagrad::Attrs const*>(bw[1].p)); }
+static void bw_ops_ResourceApplyAdagrad_Attrs_init_18d49896(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyAdagrad::Attrs{static_cast<bool>(bw[1].i), static_cast<bool>(bw[2].i)}; }
 static void bw_ops_ResourceApplyAdagrad_Attrs_init_1d189171(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyAdagrad::Attrs(); }
 static void bw_ops_ResourceApplyAdagrad_Attrs_UseLocking_12b6998c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyAdagrad::Attrs(static_cast<tensorflow::ops::ResourceApplyAdagrad::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
 static void bw_ops_ResourceApplyAdagrad_Attrs_UpdateSlots_f0d2b41e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyAdagrad::Attrs(static_cast<tensorflow::ops::ResourceApplyAdagrad::Attrs*>(bw[1].p)->UpdateSlots(static_cast<bool>(bw[2].i))); }
@@ -1880,6 +2530,7 @@ static constexpr bwrt::Entry bw_ops_ResourceApplyAdagrad_Attrs_table_03b0d1cb[] 
     {"@type", bw_ops_ResourceApplyAdagrad_Attrs_type_9c7cea42},
     {"@destroy", bw_ops_ResourceApplyAdagrad_Attrs_destroy_f496a322},
     {"@copy", bw_ops_ResourceApplyAdagrad_Attrs_copy_5b79d31d},
+    {"init __init__(use_locking_: bool, update_slots_: bool)", bw_ops_ResourceApplyAdagrad_Attrs_init_18d49896},
     {"init __init__()", bw_ops_ResourceApplyAdagrad_Attrs_init_1d189171},
     {"method UseLocking(self: Self ref, x: bool) -> ops.ResourceApplyAdagrad.Attrs", bw_ops_ResourceApplyAdagrad_Attrs_UseLocking_12b6998c},
     {"method UpdateSlots(self: Self ref, x: bool) -> ops.ResourceApplyAdagrad.Attrs", bw_ops_ResourceApplyAdagrad_Attrs_UpdateSlots_f0d2b41e},
@@ -1924,6 +2575,7 @@ static constexpr bwrt::Entry bw_ops_ResourceApplyAdagradDA_table_335fa9fd[] = {
 static void bw_ops_ResourceApplyAdagradDA_Attrs_type_ec1b38ea(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ResourceApplyAdagradDA::Attrs)); bw[0].n = sizeof(tensorflow::ops::ResourceApplyAdagradDA::Attrs); }
 static void bw_ops_ResourceApplyAdagradDA_Attrs_destroy_00ecbb72(void* bw) { delete static_cast<tensorflow::ops::ResourceApplyAdagradDA::Attrs*>(bw); }
 static void bw_ops_ResourceApplyAdagradDA_Attrs_copy_2b1e01b5(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyAdagradDA::Attrs(*static_cast<tensorflow::ops::ResourceApplyAdagradDA::Attrs const*>(bw[1].p)); }
+static void bw_ops_ResourceApplyAdagradDA_Attrs_init_928039ad(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyAdagradDA::Attrs{static_cast<bool>(bw[1].i)}; }
 static void bw_ops_ResourceApplyAdagradDA_Attrs_init_bb756616(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyAdagradDA::Attrs(); }
 static void bw_ops_ResourceApplyAdagradDA_Attrs_UseLocking_52b1d1d4(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyAdagradDA::Attrs(static_cast<tensorflow::ops::ResourceApplyAdagradDA::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
 static void bw_ops_ResourceApplyAdagradDA_Attrs_assign_b9318a4d(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ResourceApplyAdagradDA::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::ResourceApplyAdagradDA::Attrs const*>(bw[2].p))); }
@@ -1932,6 +2584,7 @@ static constexpr bwrt::Entry bw_ops_ResourceApplyAdagradDA_Attrs_table_1499a075[
     {"@type", bw_ops_ResourceApplyAdagradDA_Attrs_type_ec1b38ea},
     {"@destroy", bw_ops_ResourceApplyAdagradDA_Attrs_destroy_00ecbb72},
     {"@copy", bw_ops_ResourceApplyAdagradDA_Attrs_copy_2b1e01b5},
+    {"init __init__(use_locking_: bool)", bw_ops_ResourceApplyAdagradDA_Attrs_init_928039ad},
     {"init __init__()", bw_ops_ResourceApplyAdagradDA_Attrs_init_bb756616},
     {"method UseLocking(self: Self ref, x: bool) -> ops.ResourceApplyAdagradDA.Attrs", bw_ops_ResourceApplyAdagradDA_Attrs_UseLocking_52b1d1d4},
     {"get use_locking_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::ResourceApplyAdagradDA::Attrs, use_locking_)},
@@ -1975,6 +2628,7 @@ static constexpr bwrt::Entry bw_ops_ResourceApplyAdam_table_c2f8002e[] = {
 static void bw_ops_ResourceApplyAdam_Attrs_type_cb6bbf56(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ResourceApplyAdam::Attrs)); bw[0].n = sizeof(tensorflow::ops::ResourceApplyAdam::Attrs); }
 static void bw_ops_ResourceApplyAdam_Attrs_destroy_381ff407(void* bw) { delete static_cast<tensorflow::ops::ResourceApplyAdam::Attrs*>(bw); }
 static void bw_ops_ResourceApplyAdam_Attrs_copy_0c6e8609(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyAdam::Attrs(*static_cast<tensorflow::ops::ResourceApplyAdam::Attrs const*>(bw[1].p)); }
+static void bw_ops_ResourceApplyAdam_Attrs_init_a2ae2506(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyAdam::Attrs{static_cast<bool>(bw[1].i), static_cast<bool>(bw[2].i)}; }
 static void bw_ops_ResourceApplyAdam_Attrs_init_8caf2b03(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyAdam::Attrs(); }
 static void bw_ops_ResourceApplyAdam_Attrs_UseLocking_db8c1584(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyAdam::Attrs(static_cast<tensorflow::ops::ResourceApplyAdam::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
 static void bw_ops_ResourceApplyAdam_Attrs_UseNesterov_5a1ba203(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyAdam::Attrs(static_cast<tensorflow::ops::ResourceApplyAdam::Attrs*>(bw[1].p)->UseNesterov(static_cast<bool>(bw[2].i))); }
@@ -1984,6 +2638,7 @@ static constexpr bwrt::Entry bw_ops_ResourceApplyAdam_Attrs_table_99be0b48[] = {
     {"@type", bw_ops_ResourceApplyAdam_Attrs_type_cb6bbf56},
     {"@destroy", bw_ops_ResourceApplyAdam_Attrs_destroy_381ff407},
     {"@copy", bw_ops_ResourceApplyAdam_Attrs_copy_0c6e8609},
+    {"init __init__(use_locking_: bool, use_nesterov_: bool)", bw_ops_ResourceApplyAdam_Attrs_init_a2ae2506},
     {"init __init__()", bw_ops_ResourceApplyAdam_Attrs_init_8caf2b03},
     {"method UseLocking(self: Self ref, x: bool) -> ops.ResourceApplyAdam.Attrs", bw_ops_ResourceApplyAdam_Attrs_UseLocking_db8c1584},
     {"method UseNesterov(self: Self ref, x: bool) -> ops.ResourceApplyAdam.Attrs", bw_ops_ResourceApplyAdam_Attrs_UseNesterov_5a1ba203},
@@ -2028,6 +2683,7 @@ static constexpr bwrt::Entry bw_ops_ResourceApplyAdamWithAmsgrad_table_b6d64849[
 static void bw_ops_ResourceApplyAdamWithAmsgrad_Attrs_type_c162dc84(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ResourceApplyAdamWithAmsgrad::Attrs)); bw[0].n = sizeof(tensorflow::ops::ResourceApplyAdamWithAmsgrad::Attrs); }
 static void bw_ops_ResourceApplyAdamWithAmsgrad_Attrs_destroy_c9e48ee2(void* bw) { delete static_cast<tensorflow::ops::ResourceApplyAdamWithAmsgrad::Attrs*>(bw); }
 static void bw_ops_ResourceApplyAdamWithAmsgrad_Attrs_copy_0667e5db(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyAdamWithAmsgrad::Attrs(*static_cast<tensorflow::ops::ResourceApplyAdamWithAmsgrad::Attrs const*>(bw[1].p)); }
+static void bw_ops_ResourceApplyAdamWithAmsgrad_Attrs_init_9db5cd7c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyAdamWithAmsgrad::Attrs{static_cast<bool>(bw[1].i)}; }
 static void bw_ops_ResourceApplyAdamWithAmsgrad_Attrs_init_a2c11586(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyAdamWithAmsgrad::Attrs(); }
 static void bw_ops_ResourceApplyAdamWithAmsgrad_Attrs_UseLocking_80f5bf30(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyAdamWithAmsgrad::Attrs(static_cast<tensorflow::ops::ResourceApplyAdamWithAmsgrad::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
 static void bw_ops_ResourceApplyAdamWithAmsgrad_Attrs_assign_7a8e0fd5(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ResourceApplyAdamWithAmsgrad::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::ResourceApplyAdamWithAmsgrad::Attrs const*>(bw[2].p))); }
@@ -2036,6 +2692,7 @@ static constexpr bwrt::Entry bw_ops_ResourceApplyAdamWithAmsgrad_Attrs_table_f7d
     {"@type", bw_ops_ResourceApplyAdamWithAmsgrad_Attrs_type_c162dc84},
     {"@destroy", bw_ops_ResourceApplyAdamWithAmsgrad_Attrs_destroy_c9e48ee2},
     {"@copy", bw_ops_ResourceApplyAdamWithAmsgrad_Attrs_copy_0667e5db},
+    {"init __init__(use_locking_: bool)", bw_ops_ResourceApplyAdamWithAmsgrad_Attrs_init_9db5cd7c},
     {"init __init__()", bw_ops_ResourceApplyAdamWithAmsgrad_Attrs_init_a2c11586},
     {"method UseLocking(self: Self ref, x: bool) -> ops.ResourceApplyAdamWithAmsgrad.Attrs", bw_ops_ResourceApplyAdamWithAmsgrad_Attrs_UseLocking_80f5bf30},
     {"get use_locking_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::ResourceApplyAdamWithAmsgrad::Attrs, use_locking_)},
@@ -2077,6 +2734,7 @@ static constexpr bwrt::Entry bw_ops_ResourceApplyAddSign_table_5d8c1060[] = {
 static void bw_ops_ResourceApplyAddSign_Attrs_type_206dbeea(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ResourceApplyAddSign::Attrs)); bw[0].n = sizeof(tensorflow::ops::ResourceApplyAddSign::Attrs); }
 static void bw_ops_ResourceApplyAddSign_Attrs_destroy_e8ab6e24(void* bw) { delete static_cast<tensorflow::ops::ResourceApplyAddSign::Attrs*>(bw); }
 static void bw_ops_ResourceApplyAddSign_Attrs_copy_e76887b5(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyAddSign::Attrs(*static_cast<tensorflow::ops::ResourceApplyAddSign::Attrs const*>(bw[1].p)); }
+static void bw_ops_ResourceApplyAddSign_Attrs_init_1ceee414(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyAddSign::Attrs{static_cast<bool>(bw[1].i)}; }
 static void bw_ops_ResourceApplyAddSign_Attrs_init_5dd10ef1(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyAddSign::Attrs(); }
 static void bw_ops_ResourceApplyAddSign_Attrs_UseLocking_47a0815f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyAddSign::Attrs(static_cast<tensorflow::ops::ResourceApplyAddSign::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
 static void bw_ops_ResourceApplyAddSign_Attrs_assign_c6e9c645(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ResourceApplyAddSign::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::ResourceApplyAddSign::Attrs const*>(bw[2].p))); }
@@ -2085,6 +2743,7 @@ static constexpr bwrt::Entry bw_ops_ResourceApplyAddSign_Attrs_table_de1e3fd0[] 
     {"@type", bw_ops_ResourceApplyAddSign_Attrs_type_206dbeea},
     {"@destroy", bw_ops_ResourceApplyAddSign_Attrs_destroy_e8ab6e24},
     {"@copy", bw_ops_ResourceApplyAddSign_Attrs_copy_e76887b5},
+    {"init __init__(use_locking_: bool)", bw_ops_ResourceApplyAddSign_Attrs_init_1ceee414},
     {"init __init__()", bw_ops_ResourceApplyAddSign_Attrs_init_5dd10ef1},
     {"method UseLocking(self: Self ref, x: bool) -> ops.ResourceApplyAddSign.Attrs", bw_ops_ResourceApplyAddSign_Attrs_UseLocking_47a0815f},
     {"get use_locking_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::ResourceApplyAddSign::Attrs, use_locking_)},
@@ -2126,6 +2785,7 @@ static constexpr bwrt::Entry bw_ops_ResourceApplyCenteredRMSProp_table_d4681ee2[
 static void bw_ops_ResourceApplyCenteredRMSProp_Attrs_type_d1c65a38(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ResourceApplyCenteredRMSProp::Attrs)); bw[0].n = sizeof(tensorflow::ops::ResourceApplyCenteredRMSProp::Attrs); }
 static void bw_ops_ResourceApplyCenteredRMSProp_Attrs_destroy_446535fc(void* bw) { delete static_cast<tensorflow::ops::ResourceApplyCenteredRMSProp::Attrs*>(bw); }
 static void bw_ops_ResourceApplyCenteredRMSProp_Attrs_copy_16c36367(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyCenteredRMSProp::Attrs(*static_cast<tensorflow::ops::ResourceApplyCenteredRMSProp::Attrs const*>(bw[1].p)); }
+static void bw_ops_ResourceApplyCenteredRMSProp_Attrs_init_eb2e140c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyCenteredRMSProp::Attrs{static_cast<bool>(bw[1].i)}; }
 static void bw_ops_ResourceApplyCenteredRMSProp_Attrs_init_69b0886c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyCenteredRMSProp::Attrs(); }
 static void bw_ops_ResourceApplyCenteredRMSProp_Attrs_UseLocking_06df641b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyCenteredRMSProp::Attrs(static_cast<tensorflow::ops::ResourceApplyCenteredRMSProp::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
 static void bw_ops_ResourceApplyCenteredRMSProp_Attrs_assign_df44ed15(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ResourceApplyCenteredRMSProp::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::ResourceApplyCenteredRMSProp::Attrs const*>(bw[2].p))); }
@@ -2134,6 +2794,7 @@ static constexpr bwrt::Entry bw_ops_ResourceApplyCenteredRMSProp_Attrs_table_85a
     {"@type", bw_ops_ResourceApplyCenteredRMSProp_Attrs_type_d1c65a38},
     {"@destroy", bw_ops_ResourceApplyCenteredRMSProp_Attrs_destroy_446535fc},
     {"@copy", bw_ops_ResourceApplyCenteredRMSProp_Attrs_copy_16c36367},
+    {"init __init__(use_locking_: bool)", bw_ops_ResourceApplyCenteredRMSProp_Attrs_init_eb2e140c},
     {"init __init__()", bw_ops_ResourceApplyCenteredRMSProp_Attrs_init_69b0886c},
     {"method UseLocking(self: Self ref, x: bool) -> ops.ResourceApplyCenteredRMSProp.Attrs", bw_ops_ResourceApplyCenteredRMSProp_Attrs_UseLocking_06df641b},
     {"get use_locking_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::ResourceApplyCenteredRMSProp::Attrs, use_locking_)},
@@ -2177,6 +2838,7 @@ static constexpr bwrt::Entry bw_ops_ResourceApplyFtrl_table_c938b21d[] = {
 static void bw_ops_ResourceApplyFtrl_Attrs_type_7aee68f6(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ResourceApplyFtrl::Attrs)); bw[0].n = sizeof(tensorflow::ops::ResourceApplyFtrl::Attrs); }
 static void bw_ops_ResourceApplyFtrl_Attrs_destroy_04cd948e(void* bw) { delete static_cast<tensorflow::ops::ResourceApplyFtrl::Attrs*>(bw); }
 static void bw_ops_ResourceApplyFtrl_Attrs_copy_bdeb51a9(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyFtrl::Attrs(*static_cast<tensorflow::ops::ResourceApplyFtrl::Attrs const*>(bw[1].p)); }
+static void bw_ops_ResourceApplyFtrl_Attrs_init_d0bd179a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyFtrl::Attrs{static_cast<bool>(bw[1].i), static_cast<bool>(bw[2].i)}; }
 static void bw_ops_ResourceApplyFtrl_Attrs_init_1b45c265(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyFtrl::Attrs(); }
 static void bw_ops_ResourceApplyFtrl_Attrs_UseLocking_f93d72fa(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyFtrl::Attrs(static_cast<tensorflow::ops::ResourceApplyFtrl::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
 static void bw_ops_ResourceApplyFtrl_Attrs_MultiplyLinearByLr_0e8523ae(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyFtrl::Attrs(static_cast<tensorflow::ops::ResourceApplyFtrl::Attrs*>(bw[1].p)->MultiplyLinearByLr(static_cast<bool>(bw[2].i))); }
@@ -2186,6 +2848,7 @@ static constexpr bwrt::Entry bw_ops_ResourceApplyFtrl_Attrs_table_0b4f24d8[] = {
     {"@type", bw_ops_ResourceApplyFtrl_Attrs_type_7aee68f6},
     {"@destroy", bw_ops_ResourceApplyFtrl_Attrs_destroy_04cd948e},
     {"@copy", bw_ops_ResourceApplyFtrl_Attrs_copy_bdeb51a9},
+    {"init __init__(use_locking_: bool, multiply_linear_by_lr_: bool)", bw_ops_ResourceApplyFtrl_Attrs_init_d0bd179a},
     {"init __init__()", bw_ops_ResourceApplyFtrl_Attrs_init_1b45c265},
     {"method UseLocking(self: Self ref, x: bool) -> ops.ResourceApplyFtrl.Attrs", bw_ops_ResourceApplyFtrl_Attrs_UseLocking_f93d72fa},
     {"method MultiplyLinearByLr(self: Self ref, x: bool) -> ops.ResourceApplyFtrl.Attrs", bw_ops_ResourceApplyFtrl_Attrs_MultiplyLinearByLr_0e8523ae},
@@ -2232,6 +2895,7 @@ static constexpr bwrt::Entry bw_ops_ResourceApplyFtrlV2_table_59fbe146[] = {
 static void bw_ops_ResourceApplyFtrlV2_Attrs_type_735df5a4(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ResourceApplyFtrlV2::Attrs)); bw[0].n = sizeof(tensorflow::ops::ResourceApplyFtrlV2::Attrs); }
 static void bw_ops_ResourceApplyFtrlV2_Attrs_destroy_6c0b0428(void* bw) { delete static_cast<tensorflow::ops::ResourceApplyFtrlV2::Attrs*>(bw); }
 static void bw_ops_ResourceApplyFtrlV2_Attrs_copy_b458ccfb(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyFtrlV2::Attrs(*static_cast<tensorflow::ops::ResourceApplyFtrlV2::Attrs const*>(bw[1].p)); }
+static void bw_ops_ResourceApplyFtrlV2_Attrs_init_6c7cf16c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyFtrlV2::Attrs{static_cast<bool>(bw[1].i), static_cast<bool>(bw[2].i)}; }
 static void bw_ops_ResourceApplyFtrlV2_Attrs_init_b8d33900(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyFtrlV2::Attrs(); }
 static void bw_ops_ResourceApplyFtrlV2_Attrs_UseLocking_2e927908(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyFtrlV2::Attrs(static_cast<tensorflow::ops::ResourceApplyFtrlV2::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
 static void bw_ops_ResourceApplyFtrlV2_Attrs_MultiplyLinearByLr_fdd93122(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyFtrlV2::Attrs(static_cast<tensorflow::ops::ResourceApplyFtrlV2::Attrs*>(bw[1].p)->MultiplyLinearByLr(static_cast<bool>(bw[2].i))); }
@@ -2241,6 +2905,7 @@ static constexpr bwrt::Entry bw_ops_ResourceApplyFtrlV2_Attrs_table_8b5e90ef[] =
     {"@type", bw_ops_ResourceApplyFtrlV2_Attrs_type_735df5a4},
     {"@destroy", bw_ops_ResourceApplyFtrlV2_Attrs_destroy_6c0b0428},
     {"@copy", bw_ops_ResourceApplyFtrlV2_Attrs_copy_b458ccfb},
+    {"init __init__(use_locking_: bool, multiply_linear_by_lr_: bool)", bw_ops_ResourceApplyFtrlV2_Attrs_init_6c7cf16c},
     {"init __init__()", bw_ops_ResourceApplyFtrlV2_Attrs_init_b8d33900},
     {"method UseLocking(self: Self ref, x: bool) -> ops.ResourceApplyFtrlV2.Attrs", bw_ops_ResourceApplyFtrlV2_Attrs_UseLocking_2e927908},
     {"method MultiplyLinearByLr(self: Self ref, x: bool) -> ops.ResourceApplyFtrlV2.Attrs", bw_ops_ResourceApplyFtrlV2_Attrs_MultiplyLinearByLr_fdd93122},
@@ -2285,6 +2950,7 @@ static constexpr bwrt::Entry bw_ops_ResourceApplyGradientDescent_table_f8beb729[
 static void bw_ops_ResourceApplyGradientDescent_Attrs_type_05b44467(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ResourceApplyGradientDescent::Attrs)); bw[0].n = sizeof(tensorflow::ops::ResourceApplyGradientDescent::Attrs); }
 static void bw_ops_ResourceApplyGradientDescent_Attrs_destroy_2ddb53c6(void* bw) { delete static_cast<tensorflow::ops::ResourceApplyGradientDescent::Attrs*>(bw); }
 static void bw_ops_ResourceApplyGradientDescent_Attrs_copy_c2b17d38(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyGradientDescent::Attrs(*static_cast<tensorflow::ops::ResourceApplyGradientDescent::Attrs const*>(bw[1].p)); }
+static void bw_ops_ResourceApplyGradientDescent_Attrs_init_aefec536(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyGradientDescent::Attrs{static_cast<bool>(bw[1].i)}; }
 static void bw_ops_ResourceApplyGradientDescent_Attrs_init_761c871e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyGradientDescent::Attrs(); }
 static void bw_ops_ResourceApplyGradientDescent_Attrs_UseLocking_8ec4ea6d(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyGradientDescent::Attrs(static_cast<tensorflow::ops::ResourceApplyGradientDescent::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
 static void bw_ops_ResourceApplyGradientDescent_Attrs_assign_7c16df61(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ResourceApplyGradientDescent::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::ResourceApplyGradientDescent::Attrs const*>(bw[2].p))); }
@@ -2293,6 +2959,7 @@ static constexpr bwrt::Entry bw_ops_ResourceApplyGradientDescent_Attrs_table_b1d
     {"@type", bw_ops_ResourceApplyGradientDescent_Attrs_type_05b44467},
     {"@destroy", bw_ops_ResourceApplyGradientDescent_Attrs_destroy_2ddb53c6},
     {"@copy", bw_ops_ResourceApplyGradientDescent_Attrs_copy_c2b17d38},
+    {"init __init__(use_locking_: bool)", bw_ops_ResourceApplyGradientDescent_Attrs_init_aefec536},
     {"init __init__()", bw_ops_ResourceApplyGradientDescent_Attrs_init_761c871e},
     {"method UseLocking(self: Self ref, x: bool) -> ops.ResourceApplyGradientDescent.Attrs", bw_ops_ResourceApplyGradientDescent_Attrs_UseLocking_8ec4ea6d},
     {"get use_locking_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::ResourceApplyGradientDescent::Attrs, use_locking_)},
@@ -2336,6 +3003,7 @@ static constexpr bwrt::Entry bw_ops_ResourceApplyKerasMomentum_table_503cc5a5[] 
 static void bw_ops_ResourceApplyKerasMomentum_Attrs_type_714d3fb1(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ResourceApplyKerasMomentum::Attrs)); bw[0].n = sizeof(tensorflow::ops::ResourceApplyKerasMomentum::Attrs); }
 static void bw_ops_ResourceApplyKerasMomentum_Attrs_destroy_cf28e48b(void* bw) { delete static_cast<tensorflow::ops::ResourceApplyKerasMomentum::Attrs*>(bw); }
 static void bw_ops_ResourceApplyKerasMomentum_Attrs_copy_b64806ee(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyKerasMomentum::Attrs(*static_cast<tensorflow::ops::ResourceApplyKerasMomentum::Attrs const*>(bw[1].p)); }
+static void bw_ops_ResourceApplyKerasMomentum_Attrs_init_b104759e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyKerasMomentum::Attrs{static_cast<bool>(bw[1].i), static_cast<bool>(bw[2].i)}; }
 static void bw_ops_ResourceApplyKerasMomentum_Attrs_init_bea57873(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyKerasMomentum::Attrs(); }
 static void bw_ops_ResourceApplyKerasMomentum_Attrs_UseLocking_be08453c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyKerasMomentum::Attrs(static_cast<tensorflow::ops::ResourceApplyKerasMomentum::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
 static void bw_ops_ResourceApplyKerasMomentum_Attrs_UseNesterov_bc7ff08e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyKerasMomentum::Attrs(static_cast<tensorflow::ops::ResourceApplyKerasMomentum::Attrs*>(bw[1].p)->UseNesterov(static_cast<bool>(bw[2].i))); }
@@ -2345,6 +3013,7 @@ static constexpr bwrt::Entry bw_ops_ResourceApplyKerasMomentum_Attrs_table_cb849
     {"@type", bw_ops_ResourceApplyKerasMomentum_Attrs_type_714d3fb1},
     {"@destroy", bw_ops_ResourceApplyKerasMomentum_Attrs_destroy_cf28e48b},
     {"@copy", bw_ops_ResourceApplyKerasMomentum_Attrs_copy_b64806ee},
+    {"init __init__(use_locking_: bool, use_nesterov_: bool)", bw_ops_ResourceApplyKerasMomentum_Attrs_init_b104759e},
     {"init __init__()", bw_ops_ResourceApplyKerasMomentum_Attrs_init_bea57873},
     {"method UseLocking(self: Self ref, x: bool) -> ops.ResourceApplyKerasMomentum.Attrs", bw_ops_ResourceApplyKerasMomentum_Attrs_UseLocking_be08453c},
     {"method UseNesterov(self: Self ref, x: bool) -> ops.ResourceApplyKerasMomentum.Attrs", bw_ops_ResourceApplyKerasMomentum_Attrs_UseNesterov_bc7ff08e},
@@ -2391,6 +3060,7 @@ static constexpr bwrt::Entry bw_ops_ResourceApplyMomentum_table_bf688a96[] = {
 static void bw_ops_ResourceApplyMomentum_Attrs_type_cb76fdb9(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ResourceApplyMomentum::Attrs)); bw[0].n = sizeof(tensorflow::ops::ResourceApplyMomentum::Attrs); }
 static void bw_ops_ResourceApplyMomentum_Attrs_destroy_5f4dd93b(void* bw) { delete static_cast<tensorflow::ops::ResourceApplyMomentum::Attrs*>(bw); }
 static void bw_ops_ResourceApplyMomentum_Attrs_copy_0c73c4e6(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyMomentum::Attrs(*static_cast<tensorflow::ops::ResourceApplyMomentum::Attrs const*>(bw[1].p)); }
+static void bw_ops_ResourceApplyMomentum_Attrs_init_db59cbf2(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyMomentum::Attrs{static_cast<bool>(bw[1].i), static_cast<bool>(bw[2].i)}; }
 static void bw_ops_ResourceApplyMomentum_Attrs_init_a6c1da52(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyMomentum::Attrs(); }
 static void bw_ops_ResourceApplyMomentum_Attrs_UseLocking_1b10148e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyMomentum::Attrs(static_cast<tensorflow::ops::ResourceApplyMomentum::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
 static void bw_ops_ResourceApplyMomentum_Attrs_UseNesterov_7bbfc4c4(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyMomentum::Attrs(static_cast<tensorflow::ops::ResourceApplyMomentum::Attrs*>(bw[1].p)->UseNesterov(static_cast<bool>(bw[2].i))); }
@@ -2400,6 +3070,7 @@ static constexpr bwrt::Entry bw_ops_ResourceApplyMomentum_Attrs_table_751828c4[]
     {"@type", bw_ops_ResourceApplyMomentum_Attrs_type_cb76fdb9},
     {"@destroy", bw_ops_ResourceApplyMomentum_Attrs_destroy_5f4dd93b},
     {"@copy", bw_ops_ResourceApplyMomentum_Attrs_copy_0c73c4e6},
+    {"init __init__(use_locking_: bool, use_nesterov_: bool)", bw_ops_ResourceApplyMomentum_Attrs_init_db59cbf2},
     {"init __init__()", bw_ops_ResourceApplyMomentum_Attrs_init_a6c1da52},
     {"method UseLocking(self: Self ref, x: bool) -> ops.ResourceApplyMomentum.Attrs", bw_ops_ResourceApplyMomentum_Attrs_UseLocking_1b10148e},
     {"method UseNesterov(self: Self ref, x: bool) -> ops.ResourceApplyMomentum.Attrs", bw_ops_ResourceApplyMomentum_Attrs_UseNesterov_7bbfc4c4},
@@ -2444,6 +3115,7 @@ static constexpr bwrt::Entry bw_ops_ResourceApplyPowerSign_table_fd871fe8[] = {
 static void bw_ops_ResourceApplyPowerSign_Attrs_type_01425e4a(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ResourceApplyPowerSign::Attrs)); bw[0].n = sizeof(tensorflow::ops::ResourceApplyPowerSign::Attrs); }
 static void bw_ops_ResourceApplyPowerSign_Attrs_destroy_18bd2baa(void* bw) { delete static_cast<tensorflow::ops::ResourceApplyPowerSign::Attrs*>(bw); }
 static void bw_ops_ResourceApplyPowerSign_Attrs_copy_c6476715(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyPowerSign::Attrs(*static_cast<tensorflow::ops::ResourceApplyPowerSign::Attrs const*>(bw[1].p)); }
+static void bw_ops_ResourceApplyPowerSign_Attrs_init_43aee34e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyPowerSign::Attrs{static_cast<bool>(bw[1].i)}; }
 static void bw_ops_ResourceApplyPowerSign_Attrs_init_bb1f5f3e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyPowerSign::Attrs(); }
 static void bw_ops_ResourceApplyPowerSign_Attrs_UseLocking_7b14c6e7(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyPowerSign::Attrs(static_cast<tensorflow::ops::ResourceApplyPowerSign::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
 static void bw_ops_ResourceApplyPowerSign_Attrs_assign_e10076d9(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ResourceApplyPowerSign::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::ResourceApplyPowerSign::Attrs const*>(bw[2].p))); }
@@ -2452,6 +3124,7 @@ static constexpr bwrt::Entry bw_ops_ResourceApplyPowerSign_Attrs_table_a0d4e4d5[
     {"@type", bw_ops_ResourceApplyPowerSign_Attrs_type_01425e4a},
     {"@destroy", bw_ops_ResourceApplyPowerSign_Attrs_destroy_18bd2baa},
     {"@copy", bw_ops_ResourceApplyPowerSign_Attrs_copy_c6476715},
+    {"init __init__(use_locking_: bool)", bw_ops_ResourceApplyPowerSign_Attrs_init_43aee34e},
     {"init __init__()", bw_ops_ResourceApplyPowerSign_Attrs_init_bb1f5f3e},
     {"method UseLocking(self: Self ref, x: bool) -> ops.ResourceApplyPowerSign.Attrs", bw_ops_ResourceApplyPowerSign_Attrs_UseLocking_7b14c6e7},
     {"get use_locking_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::ResourceApplyPowerSign::Attrs, use_locking_)},
@@ -2493,6 +3166,7 @@ static constexpr bwrt::Entry bw_ops_ResourceApplyProximalAdagrad_table_6c0ac05a[
 static void bw_ops_ResourceApplyProximalAdagrad_Attrs_type_236bd00c(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ResourceApplyProximalAdagrad::Attrs)); bw[0].n = sizeof(tensorflow::ops::ResourceApplyProximalAdagrad::Attrs); }
 static void bw_ops_ResourceApplyProximalAdagrad_Attrs_destroy_2999be12(void* bw) { delete static_cast<tensorflow::ops::ResourceApplyProximalAdagrad::Attrs*>(bw); }
 static void bw_ops_ResourceApplyProximalAdagrad_Attrs_copy_e46ee953(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyProximalAdagrad::Attrs(*static_cast<tensorflow::ops::ResourceApplyProximalAdagrad::Attrs const*>(bw[1].p)); }
+static void bw_ops_ResourceApplyProximalAdagrad_Attrs_init_c1695461(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyProximalAdagrad::Attrs{static_cast<bool>(bw[1].i)}; }
 static void bw_ops_ResourceApplyProximalAdagrad_Attrs_init_7cb96482(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyProximalAdagrad::Attrs(); }
 static void bw_ops_ResourceApplyProximalAdagrad_Attrs_UseLocking_09950401(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyProximalAdagrad::Attrs(static_cast<tensorflow::ops::ResourceApplyProximalAdagrad::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
 static void bw_ops_ResourceApplyProximalAdagrad_Attrs_assign_1e62eaa1(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ResourceApplyProximalAdagrad::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::ResourceApplyProximalAdagrad::Attrs const*>(bw[2].p))); }
@@ -2501,6 +3175,7 @@ static constexpr bwrt::Entry bw_ops_ResourceApplyProximalAdagrad_Attrs_table_1f9
     {"@type", bw_ops_ResourceApplyProximalAdagrad_Attrs_type_236bd00c},
     {"@destroy", bw_ops_ResourceApplyProximalAdagrad_Attrs_destroy_2999be12},
     {"@copy", bw_ops_ResourceApplyProximalAdagrad_Attrs_copy_e46ee953},
+    {"init __init__(use_locking_: bool)", bw_ops_ResourceApplyProximalAdagrad_Attrs_init_c1695461},
     {"init __init__()", bw_ops_ResourceApplyProximalAdagrad_Attrs_init_7cb96482},
     {"method UseLocking(self: Self ref, x: bool) -> ops.ResourceApplyProximalAdagrad.Attrs", bw_ops_ResourceApplyProximalAdagrad_Attrs_UseLocking_09950401},
     {"get use_locking_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::ResourceApplyProximalAdagrad::Attrs, use_locking_)},
@@ -2542,6 +3217,7 @@ static constexpr bwrt::Entry bw_ops_ResourceApplyProximalGradientDescent_table_f
 static void bw_ops_ResourceApplyProximalGradientDescent_Attrs_type_b9f4c342(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ResourceApplyProximalGradientDescent::Attrs)); bw[0].n = sizeof(tensorflow::ops::ResourceApplyProximalGradientDescent::Attrs); }
 static void bw_ops_ResourceApplyProximalGradientDescent_Attrs_destroy_2e2cf488(void* bw) { delete static_cast<tensorflow::ops::ResourceApplyProximalGradientDescent::Attrs*>(bw); }
 static void bw_ops_ResourceApplyProximalGradientDescent_Attrs_copy_7ef1fa1d(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyProximalGradientDescent::Attrs(*static_cast<tensorflow::ops::ResourceApplyProximalGradientDescent::Attrs const*>(bw[1].p)); }
+static void bw_ops_ResourceApplyProximalGradientDescent_Attrs_init_5ee33bbf(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyProximalGradientDescent::Attrs{static_cast<bool>(bw[1].i)}; }
 static void bw_ops_ResourceApplyProximalGradientDescent_Attrs_init_0ab89f72(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyProximalGradientDescent::Attrs(); }
 static void bw_ops_ResourceApplyProximalGradientDescent_Attrs_UseLocking_e05616c9(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyProximalGradientDescent::Attrs(static_cast<tensorflow::ops::ResourceApplyProximalGradientDescent::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
 static void bw_ops_ResourceApplyProximalGradientDescent_Attrs_assign_ba943c00(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ResourceApplyProximalGradientDescent::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::ResourceApplyProximalGradientDescent::Attrs const*>(bw[2].p))); }
@@ -2550,6 +3226,7 @@ static constexpr bwrt::Entry bw_ops_ResourceApplyProximalGradientDescent_Attrs_t
     {"@type", bw_ops_ResourceApplyProximalGradientDescent_Attrs_type_b9f4c342},
     {"@destroy", bw_ops_ResourceApplyProximalGradientDescent_Attrs_destroy_2e2cf488},
     {"@copy", bw_ops_ResourceApplyProximalGradientDescent_Attrs_copy_7ef1fa1d},
+    {"init __init__(use_locking_: bool)", bw_ops_ResourceApplyProximalGradientDescent_Attrs_init_5ee33bbf},
     {"init __init__()", bw_ops_ResourceApplyProximalGradientDescent_Attrs_init_0ab89f72},
     {"method UseLocking(self: Self ref, x: bool) -> ops.ResourceApplyProximalGradientDescent.Attrs", bw_ops_ResourceApplyProximalGradientDescent_Attrs_UseLocking_e05616c9},
     {"get use_locking_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::ResourceApplyProximalGradientDescent::Attrs, use_locking_)},
@@ -2591,6 +3268,7 @@ static constexpr bwrt::Entry bw_ops_ResourceApplyRMSProp_table_c1cdab66[] = {
 static void bw_ops_ResourceApplyRMSProp_Attrs_type_93fd42ff(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ResourceApplyRMSProp::Attrs)); bw[0].n = sizeof(tensorflow::ops::ResourceApplyRMSProp::Attrs); }
 static void bw_ops_ResourceApplyRMSProp_Attrs_destroy_4c2ce1bd(void* bw) { delete static_cast<tensorflow::ops::ResourceApplyRMSProp::Attrs*>(bw); }
 static void bw_ops_ResourceApplyRMSProp_Attrs_copy_54f87ba0(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyRMSProp::Attrs(*static_cast<tensorflow::ops::ResourceApplyRMSProp::Attrs const*>(bw[1].p)); }
+static void bw_ops_ResourceApplyRMSProp_Attrs_init_d7781c95(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyRMSProp::Attrs{static_cast<bool>(bw[1].i)}; }
 static void bw_ops_ResourceApplyRMSProp_Attrs_init_aa58b0e6(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyRMSProp::Attrs(); }
 static void bw_ops_ResourceApplyRMSProp_Attrs_UseLocking_844b5133(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceApplyRMSProp::Attrs(static_cast<tensorflow::ops::ResourceApplyRMSProp::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
 static void bw_ops_ResourceApplyRMSProp_Attrs_assign_da101c26(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ResourceApplyRMSProp::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::ResourceApplyRMSProp::Attrs const*>(bw[2].p))); }
@@ -2599,6 +3277,7 @@ static constexpr bwrt::Entry bw_ops_ResourceApplyRMSProp_Attrs_table_b8f19b04[] 
     {"@type", bw_ops_ResourceApplyRMSProp_Attrs_type_93fd42ff},
     {"@destroy", bw_ops_ResourceApplyRMSProp_Attrs_destroy_4c2ce1bd},
     {"@copy", bw_ops_ResourceApplyRMSProp_Attrs_copy_54f87ba0},
+    {"init __init__(use_locking_: bool)", bw_ops_ResourceApplyRMSProp_Attrs_init_d7781c95},
     {"init __init__()", bw_ops_ResourceApplyRMSProp_Attrs_init_aa58b0e6},
     {"method UseLocking(self: Self ref, x: bool) -> ops.ResourceApplyRMSProp.Attrs", bw_ops_ResourceApplyRMSProp_Attrs_UseLocking_844b5133},
     {"get use_locking_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::ResourceApplyRMSProp::Attrs, use_locking_)},
@@ -2640,6 +3319,7 @@ static constexpr bwrt::Entry bw_ops_ResourceSparseApplyAdadelta_table_4ce5d22d[]
 static void bw_ops_ResourceSparseApplyAdadelta_Attrs_type_828563ee(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ResourceSparseApplyAdadelta::Attrs)); bw[0].n = sizeof(tensorflow::ops::ResourceSparseApplyAdadelta::Attrs); }
 static void bw_ops_ResourceSparseApplyAdadelta_Attrs_destroy_cb687703(void* bw) { delete static_cast<tensorflow::ops::ResourceSparseApplyAdadelta::Attrs*>(bw); }
 static void bw_ops_ResourceSparseApplyAdadelta_Attrs_copy_45805ab1(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceSparseApplyAdadelta::Attrs(*static_cast<tensorflow::ops::ResourceSparseApplyAdadelta::Attrs const*>(bw[1].p)); }
+static void bw_ops_ResourceSparseApplyAdadelta_Attrs_init_2f9f513b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceSparseApplyAdadelta::Attrs{static_cast<bool>(bw[1].i)}; }
 static void bw_ops_ResourceSparseApplyAdadelta_Attrs_init_c97dc615(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceSparseApplyAdadelta::Attrs(); }
 static void bw_ops_ResourceSparseApplyAdadelta_Attrs_UseLocking_b8f57f0c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceSparseApplyAdadelta::Attrs(static_cast<tensorflow::ops::ResourceSparseApplyAdadelta::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
 static void bw_ops_ResourceSparseApplyAdadelta_Attrs_assign_ce778210(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ResourceSparseApplyAdadelta::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::ResourceSparseApplyAdadelta::Attrs const*>(bw[2].p))); }
@@ -2648,6 +3328,7 @@ static constexpr bwrt::Entry bw_ops_ResourceSparseApplyAdadelta_Attrs_table_a5c7
     {"@type", bw_ops_ResourceSparseApplyAdadelta_Attrs_type_828563ee},
     {"@destroy", bw_ops_ResourceSparseApplyAdadelta_Attrs_destroy_cb687703},
     {"@copy", bw_ops_ResourceSparseApplyAdadelta_Attrs_copy_45805ab1},
+    {"init __init__(use_locking_: bool)", bw_ops_ResourceSparseApplyAdadelta_Attrs_init_2f9f513b},
     {"init __init__()", bw_ops_ResourceSparseApplyAdadelta_Attrs_init_c97dc615},
     {"method UseLocking(self: Self ref, x: bool) -> ops.ResourceSparseApplyAdadelta.Attrs", bw_ops_ResourceSparseApplyAdadelta_Attrs_UseLocking_b8f57f0c},
     {"get use_locking_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::ResourceSparseApplyAdadelta::Attrs, use_locking_)},
@@ -2691,6 +3372,7 @@ static constexpr bwrt::Entry bw_ops_ResourceSparseApplyAdagrad_table_f202c04f[] 
 static void bw_ops_ResourceSparseApplyAdagrad_Attrs_type_6796de69(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ResourceSparseApplyAdagrad::Attrs)); bw[0].n = sizeof(tensorflow::ops::ResourceSparseApplyAdagrad::Attrs); }
 static void bw_ops_ResourceSparseApplyAdagrad_Attrs_destroy_cd0f75fc(void* bw) { delete static_cast<tensorflow::ops::ResourceSparseApplyAdagrad::Attrs*>(bw); }
 static void bw_ops_ResourceSparseApplyAdagrad_Attrs_copy_a093e736(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceSparseApplyAdagrad::Attrs(*static_cast<tensorflow::ops::ResourceSparseApplyAdagrad::Attrs const*>(bw[1].p)); }
+static void bw_ops_ResourceSparseApplyAdagrad_Attrs_init_32bc4d25(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceSparseApplyAdagrad::Attrs{static_cast<bool>(bw[1].i), static_cast<bool>(bw[2].i)}; }
 static void bw_ops_ResourceSparseApplyAdagrad_Attrs_init_a223a399(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceSparseApplyAdagrad::Attrs(); }
 static void bw_ops_ResourceSparseApplyAdagrad_Attrs_UseLocking_1fd5b330(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceSparseApplyAdagrad::Attrs(static_cast<tensorflow::ops::ResourceSparseApplyAdagrad::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
 static void bw_ops_ResourceSparseApplyAdagrad_Attrs_UpdateSlots_78dc50d6(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceSparseApplyAdagrad::Attrs(static_cast<tensorflow::ops::ResourceSparseApplyAdagrad::Attrs*>(bw[1].p)->UpdateSlots(static_cast<bool>(bw[2].i))); }
@@ -2700,6 +3382,7 @@ static constexpr bwrt::Entry bw_ops_ResourceSparseApplyAdagrad_Attrs_table_7eb32
     {"@type", bw_ops_ResourceSparseApplyAdagrad_Attrs_type_6796de69},
     {"@destroy", bw_ops_ResourceSparseApplyAdagrad_Attrs_destroy_cd0f75fc},
     {"@copy", bw_ops_ResourceSparseApplyAdagrad_Attrs_copy_a093e736},
+    {"init __init__(use_locking_: bool, update_slots_: bool)", bw_ops_ResourceSparseApplyAdagrad_Attrs_init_32bc4d25},
     {"init __init__()", bw_ops_ResourceSparseApplyAdagrad_Attrs_init_a223a399},
     {"method UseLocking(self: Self ref, x: bool) -> ops.ResourceSparseApplyAdagrad.Attrs", bw_ops_ResourceSparseApplyAdagrad_Attrs_UseLocking_1fd5b330},
     {"method UpdateSlots(self: Self ref, x: bool) -> ops.ResourceSparseApplyAdagrad.Attrs", bw_ops_ResourceSparseApplyAdagrad_Attrs_UpdateSlots_78dc50d6},
@@ -2744,6 +3427,7 @@ static constexpr bwrt::Entry bw_ops_ResourceSparseApplyAdagradDA_table_b7485b10[
 static void bw_ops_ResourceSparseApplyAdagradDA_Attrs_type_bbdfcadc(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ResourceSparseApplyAdagradDA::Attrs)); bw[0].n = sizeof(tensorflow::ops::ResourceSparseApplyAdagradDA::Attrs); }
 static void bw_ops_ResourceSparseApplyAdagradDA_Attrs_destroy_70e71d9b(void* bw) { delete static_cast<tensorflow::ops::ResourceSparseApplyAdagradDA::Attrs*>(bw); }
 static void bw_ops_ResourceSparseApplyAdagradDA_Attrs_copy_7cdaf383(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceSparseApplyAdagradDA::Attrs(*static_cast<tensorflow::ops::ResourceSparseApplyAdagradDA::Attrs const*>(bw[1].p)); }
+static void bw_ops_ResourceSparseApplyAdagradDA_Attrs_init_2f7b0bbb(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceSparseApplyAdagradDA::Attrs{static_cast<bool>(bw[1].i)}; }
 static void bw_ops_ResourceSparseApplyAdagradDA_Attrs_init_f1b4a75b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceSparseApplyAdagradDA::Attrs(); }
 static void bw_ops_ResourceSparseApplyAdagradDA_Attrs_UseLocking_76279879(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceSparseApplyAdagradDA::Attrs(static_cast<tensorflow::ops::ResourceSparseApplyAdagradDA::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
 static void bw_ops_ResourceSparseApplyAdagradDA_Attrs_assign_2c65167e(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ResourceSparseApplyAdagradDA::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::ResourceSparseApplyAdagradDA::Attrs const*>(bw[2].p))); }
@@ -2752,6 +3436,7 @@ static constexpr bwrt::Entry bw_ops_ResourceSparseApplyAdagradDA_Attrs_table_a74
     {"@type", bw_ops_ResourceSparseApplyAdagradDA_Attrs_type_bbdfcadc},
     {"@destroy", bw_ops_ResourceSparseApplyAdagradDA_Attrs_destroy_70e71d9b},
     {"@copy", bw_ops_ResourceSparseApplyAdagradDA_Attrs_copy_7cdaf383},
+    {"init __init__(use_locking_: bool)", bw_ops_ResourceSparseApplyAdagradDA_Attrs_init_2f7b0bbb},
     {"init __init__()", bw_ops_ResourceSparseApplyAdagradDA_Attrs_init_f1b4a75b},
     {"method UseLocking(self: Self ref, x: bool) -> ops.ResourceSparseApplyAdagradDA.Attrs", bw_ops_ResourceSparseApplyAdagradDA_Attrs_UseLocking_76279879},
     {"get use_locking_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::ResourceSparseApplyAdagradDA::Attrs, use_locking_)},
@@ -2793,6 +3478,7 @@ static constexpr bwrt::Entry bw_ops_ResourceSparseApplyCenteredRMSProp_table_67b
 static void bw_ops_ResourceSparseApplyCenteredRMSProp_Attrs_type_a1cdfcd1(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ResourceSparseApplyCenteredRMSProp::Attrs)); bw[0].n = sizeof(tensorflow::ops::ResourceSparseApplyCenteredRMSProp::Attrs); }
 static void bw_ops_ResourceSparseApplyCenteredRMSProp_Attrs_destroy_09b9fad1(void* bw) { delete static_cast<tensorflow::ops::ResourceSparseApplyCenteredRMSProp::Attrs*>(bw); }
 static void bw_ops_ResourceSparseApplyCenteredRMSProp_Attrs_copy_66c8c58e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceSparseApplyCenteredRMSProp::Attrs(*static_cast<tensorflow::ops::ResourceSparseApplyCenteredRMSProp::Attrs const*>(bw[1].p)); }
+static void bw_ops_ResourceSparseApplyCenteredRMSProp_Attrs_init_1eb5255a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceSparseApplyCenteredRMSProp::Attrs{static_cast<bool>(bw[1].i)}; }
 static void bw_ops_ResourceSparseApplyCenteredRMSProp_Attrs_init_0857c814(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceSparseApplyCenteredRMSProp::Attrs(); }
 static void bw_ops_ResourceSparseApplyCenteredRMSProp_Attrs_UseLocking_8a58b8ba(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceSparseApplyCenteredRMSProp::Attrs(static_cast<tensorflow::ops::ResourceSparseApplyCenteredRMSProp::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
 static void bw_ops_ResourceSparseApplyCenteredRMSProp_Attrs_assign_3a68b4b0(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ResourceSparseApplyCenteredRMSProp::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::ResourceSparseApplyCenteredRMSProp::Attrs const*>(bw[2].p))); }
@@ -2801,6 +3487,7 @@ static constexpr bwrt::Entry bw_ops_ResourceSparseApplyCenteredRMSProp_Attrs_tab
     {"@type", bw_ops_ResourceSparseApplyCenteredRMSProp_Attrs_type_a1cdfcd1},
     {"@destroy", bw_ops_ResourceSparseApplyCenteredRMSProp_Attrs_destroy_09b9fad1},
     {"@copy", bw_ops_ResourceSparseApplyCenteredRMSProp_Attrs_copy_66c8c58e},
+    {"init __init__(use_locking_: bool)", bw_ops_ResourceSparseApplyCenteredRMSProp_Attrs_init_1eb5255a},
     {"init __init__()", bw_ops_ResourceSparseApplyCenteredRMSProp_Attrs_init_0857c814},
     {"method UseLocking(self: Self ref, x: bool) -> ops.ResourceSparseApplyCenteredRMSProp.Attrs", bw_ops_ResourceSparseApplyCenteredRMSProp_Attrs_UseLocking_8a58b8ba},
     {"get use_locking_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::ResourceSparseApplyCenteredRMSProp::Attrs, use_locking_)},
@@ -2844,6 +3531,7 @@ static constexpr bwrt::Entry bw_ops_ResourceSparseApplyFtrl_table_0d8fc34d[] = {
 static void bw_ops_ResourceSparseApplyFtrl_Attrs_type_2fa5ca29(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ResourceSparseApplyFtrl::Attrs)); bw[0].n = sizeof(tensorflow::ops::ResourceSparseApplyFtrl::Attrs); }
 static void bw_ops_ResourceSparseApplyFtrl_Attrs_destroy_cb20c5e5(void* bw) { delete static_cast<tensorflow::ops::ResourceSparseApplyFtrl::Attrs*>(bw); }
 static void bw_ops_ResourceSparseApplyFtrl_Attrs_copy_e8a0f376(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceSparseApplyFtrl::Attrs(*static_cast<tensorflow::ops::ResourceSparseApplyFtrl::Attrs const*>(bw[1].p)); }
+static void bw_ops_ResourceSparseApplyFtrl_Attrs_init_469e1dc1(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceSparseApplyFtrl::Attrs{static_cast<bool>(bw[1].i), static_cast<bool>(bw[2].i)}; }
 static void bw_ops_ResourceSparseApplyFtrl_Attrs_init_85bea7dd(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceSparseApplyFtrl::Attrs(); }
 static void bw_ops_ResourceSparseApplyFtrl_Attrs_UseLocking_854e47b6(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceSparseApplyFtrl::Attrs(static_cast<tensorflow::ops::ResourceSparseApplyFtrl::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
 static void bw_ops_ResourceSparseApplyFtrl_Attrs_MultiplyLinearByLr_d2f92098(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceSparseApplyFtrl::Attrs(static_cast<tensorflow::ops::ResourceSparseApplyFtrl::Attrs*>(bw[1].p)->MultiplyLinearByLr(static_cast<bool>(bw[2].i))); }
@@ -2853,6 +3541,7 @@ static constexpr bwrt::Entry bw_ops_ResourceSparseApplyFtrl_Attrs_table_d570adef
     {"@type", bw_ops_ResourceSparseApplyFtrl_Attrs_type_2fa5ca29},
     {"@destroy", bw_ops_ResourceSparseApplyFtrl_Attrs_destroy_cb20c5e5},
     {"@copy", bw_ops_ResourceSparseApplyFtrl_Attrs_copy_e8a0f376},
+    {"init __init__(use_locking_: bool, multiply_linear_by_lr_: bool)", bw_ops_ResourceSparseApplyFtrl_Attrs_init_469e1dc1},
     {"init __init__()", bw_ops_ResourceSparseApplyFtrl_Attrs_init_85bea7dd},
     {"method UseLocking(self: Self ref, x: bool) -> ops.ResourceSparseApplyFtrl.Attrs", bw_ops_ResourceSparseApplyFtrl_Attrs_UseLocking_854e47b6},
     {"method MultiplyLinearByLr(self: Self ref, x: bool) -> ops.ResourceSparseApplyFtrl.Attrs", bw_ops_ResourceSparseApplyFtrl_Attrs_MultiplyLinearByLr_d2f92098},
@@ -2899,6 +3588,7 @@ static constexpr bwrt::Entry bw_ops_ResourceSparseApplyFtrlV2_table_c442390f[] =
 static void bw_ops_ResourceSparseApplyFtrlV2_Attrs_type_4d25bbfb(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ResourceSparseApplyFtrlV2::Attrs)); bw[0].n = sizeof(tensorflow::ops::ResourceSparseApplyFtrlV2::Attrs); }
 static void bw_ops_ResourceSparseApplyFtrlV2_Attrs_destroy_f66e18cb(void* bw) { delete static_cast<tensorflow::ops::ResourceSparseApplyFtrlV2::Attrs*>(bw); }
 static void bw_ops_ResourceSparseApplyFtrlV2_Attrs_copy_8a2082a4(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceSparseApplyFtrlV2::Attrs(*static_cast<tensorflow::ops::ResourceSparseApplyFtrlV2::Attrs const*>(bw[1].p)); }
+static void bw_ops_ResourceSparseApplyFtrlV2_Attrs_init_296a8ac1(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceSparseApplyFtrlV2::Attrs{static_cast<bool>(bw[1].i), static_cast<bool>(bw[2].i)}; }
 static void bw_ops_ResourceSparseApplyFtrlV2_Attrs_init_1aec5d94(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceSparseApplyFtrlV2::Attrs(); }
 static void bw_ops_ResourceSparseApplyFtrlV2_Attrs_UseLocking_f03cd1d0(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceSparseApplyFtrlV2::Attrs(static_cast<tensorflow::ops::ResourceSparseApplyFtrlV2::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
 static void bw_ops_ResourceSparseApplyFtrlV2_Attrs_MultiplyLinearByLr_0b157342(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceSparseApplyFtrlV2::Attrs(static_cast<tensorflow::ops::ResourceSparseApplyFtrlV2::Attrs*>(bw[1].p)->MultiplyLinearByLr(static_cast<bool>(bw[2].i))); }
@@ -2908,6 +3598,7 @@ static constexpr bwrt::Entry bw_ops_ResourceSparseApplyFtrlV2_Attrs_table_8f3dd5
     {"@type", bw_ops_ResourceSparseApplyFtrlV2_Attrs_type_4d25bbfb},
     {"@destroy", bw_ops_ResourceSparseApplyFtrlV2_Attrs_destroy_f66e18cb},
     {"@copy", bw_ops_ResourceSparseApplyFtrlV2_Attrs_copy_8a2082a4},
+    {"init __init__(use_locking_: bool, multiply_linear_by_lr_: bool)", bw_ops_ResourceSparseApplyFtrlV2_Attrs_init_296a8ac1},
     {"init __init__()", bw_ops_ResourceSparseApplyFtrlV2_Attrs_init_1aec5d94},
     {"method UseLocking(self: Self ref, x: bool) -> ops.ResourceSparseApplyFtrlV2.Attrs", bw_ops_ResourceSparseApplyFtrlV2_Attrs_UseLocking_f03cd1d0},
     {"method MultiplyLinearByLr(self: Self ref, x: bool) -> ops.ResourceSparseApplyFtrlV2.Attrs", bw_ops_ResourceSparseApplyFtrlV2_Attrs_MultiplyLinearByLr_0b157342},
@@ -2954,6 +3645,7 @@ static constexpr bwrt::Entry bw_ops_ResourceSparseApplyKerasMomentum_table_2d3f3
 static void bw_ops_ResourceSparseApplyKerasMomentum_Attrs_type_48d4e96f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ResourceSparseApplyKerasMomentum::Attrs)); bw[0].n = sizeof(tensorflow::ops::ResourceSparseApplyKerasMomentum::Attrs); }
 static void bw_ops_ResourceSparseApplyKerasMomentum_Attrs_destroy_0a5b631c(void* bw) { delete static_cast<tensorflow::ops::ResourceSparseApplyKerasMomentum::Attrs*>(bw); }
 static void bw_ops_ResourceSparseApplyKerasMomentum_Attrs_copy_8fd1d030(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceSparseApplyKerasMomentum::Attrs(*static_cast<tensorflow::ops::ResourceSparseApplyKerasMomentum::Attrs const*>(bw[1].p)); }
+static void bw_ops_ResourceSparseApplyKerasMomentum_Attrs_init_5de9cb7f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceSparseApplyKerasMomentum::Attrs{static_cast<bool>(bw[1].i), static_cast<bool>(bw[2].i)}; }
 static void bw_ops_ResourceSparseApplyKerasMomentum_Attrs_init_176522aa(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceSparseApplyKerasMomentum::Attrs(); }
 static void bw_ops_ResourceSparseApplyKerasMomentum_Attrs_UseLocking_549d6d53(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceSparseApplyKerasMomentum::Attrs(static_cast<tensorflow::ops::ResourceSparseApplyKerasMomentum::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
 static void bw_ops_ResourceSparseApplyKerasMomentum_Attrs_UseNesterov_06b51f13(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceSparseApplyKerasMomentum::Attrs(static_cast<tensorflow::ops::ResourceSparseApplyKerasMomentum::Attrs*>(bw[1].p)->UseNesterov(static_cast<bool>(bw[2].i))); }
@@ -2963,6 +3655,7 @@ static constexpr bwrt::Entry bw_ops_ResourceSparseApplyKerasMomentum_Attrs_table
     {"@type", bw_ops_ResourceSparseApplyKerasMomentum_Attrs_type_48d4e96f},
     {"@destroy", bw_ops_ResourceSparseApplyKerasMomentum_Attrs_destroy_0a5b631c},
     {"@copy", bw_ops_ResourceSparseApplyKerasMomentum_Attrs_copy_8fd1d030},
+    {"init __init__(use_locking_: bool, use_nesterov_: bool)", bw_ops_ResourceSparseApplyKerasMomentum_Attrs_init_5de9cb7f},
     {"init __init__()", bw_ops_ResourceSparseApplyKerasMomentum_Attrs_init_176522aa},
     {"method UseLocking(self: Self ref, x: bool) -> ops.ResourceSparseApplyKerasMomentum.Attrs", bw_ops_ResourceSparseApplyKerasMomentum_Attrs_UseLocking_549d6d53},
     {"method UseNesterov(self: Self ref, x: bool) -> ops.ResourceSparseApplyKerasMomentum.Attrs", bw_ops_ResourceSparseApplyKerasMomentum_Attrs_UseNesterov_06b51f13},
@@ -3009,6 +3702,7 @@ static constexpr bwrt::Entry bw_ops_ResourceSparseApplyMomentum_table_16dbb985[]
 static void bw_ops_ResourceSparseApplyMomentum_Attrs_type_6731eecd(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ResourceSparseApplyMomentum::Attrs)); bw[0].n = sizeof(tensorflow::ops::ResourceSparseApplyMomentum::Attrs); }
 static void bw_ops_ResourceSparseApplyMomentum_Attrs_destroy_3e1fbf3e(void* bw) { delete static_cast<tensorflow::ops::ResourceSparseApplyMomentum::Attrs*>(bw); }
 static void bw_ops_ResourceSparseApplyMomentum_Attrs_copy_a034d792(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceSparseApplyMomentum::Attrs(*static_cast<tensorflow::ops::ResourceSparseApplyMomentum::Attrs const*>(bw[1].p)); }
+static void bw_ops_ResourceSparseApplyMomentum_Attrs_init_cecd6de8(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceSparseApplyMomentum::Attrs{static_cast<bool>(bw[1].i), static_cast<bool>(bw[2].i)}; }
 static void bw_ops_ResourceSparseApplyMomentum_Attrs_init_c11ceaa9(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceSparseApplyMomentum::Attrs(); }
 static void bw_ops_ResourceSparseApplyMomentum_Attrs_UseLocking_355edc54(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceSparseApplyMomentum::Attrs(static_cast<tensorflow::ops::ResourceSparseApplyMomentum::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
 static void bw_ops_ResourceSparseApplyMomentum_Attrs_UseNesterov_56e49bfe(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceSparseApplyMomentum::Attrs(static_cast<tensorflow::ops::ResourceSparseApplyMomentum::Attrs*>(bw[1].p)->UseNesterov(static_cast<bool>(bw[2].i))); }
@@ -3018,6 +3712,7 @@ static constexpr bwrt::Entry bw_ops_ResourceSparseApplyMomentum_Attrs_table_cfb5
     {"@type", bw_ops_ResourceSparseApplyMomentum_Attrs_type_6731eecd},
     {"@destroy", bw_ops_ResourceSparseApplyMomentum_Attrs_destroy_3e1fbf3e},
     {"@copy", bw_ops_ResourceSparseApplyMomentum_Attrs_copy_a034d792},
+    {"init __init__(use_locking_: bool, use_nesterov_: bool)", bw_ops_ResourceSparseApplyMomentum_Attrs_init_cecd6de8},
     {"init __init__()", bw_ops_ResourceSparseApplyMomentum_Attrs_init_c11ceaa9},
     {"method UseLocking(self: Self ref, x: bool) -> ops.ResourceSparseApplyMomentum.Attrs", bw_ops_ResourceSparseApplyMomentum_Attrs_UseLocking_355edc54},
     {"method UseNesterov(self: Self ref, x: bool) -> ops.ResourceSparseApplyMomentum.Attrs", bw_ops_ResourceSparseApplyMomentum_Attrs_UseNesterov_56e49bfe},
@@ -3062,6 +3757,7 @@ static constexpr bwrt::Entry bw_ops_ResourceSparseApplyProximalAdagrad_table_dfd
 static void bw_ops_ResourceSparseApplyProximalAdagrad_Attrs_type_536076e5(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ResourceSparseApplyProximalAdagrad::Attrs)); bw[0].n = sizeof(tensorflow::ops::ResourceSparseApplyProximalAdagrad::Attrs); }
 static void bw_ops_ResourceSparseApplyProximalAdagrad_Attrs_destroy_6445713f(void* bw) { delete static_cast<tensorflow::ops::ResourceSparseApplyProximalAdagrad::Attrs*>(bw); }
 static void bw_ops_ResourceSparseApplyProximalAdagrad_Attrs_copy_94654fba(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceSparseApplyProximalAdagrad::Attrs(*static_cast<tensorflow::ops::ResourceSparseApplyProximalAdagrad::Attrs const*>(bw[1].p)); }
+static void bw_ops_ResourceSparseApplyProximalAdagrad_Attrs_init_4a0e132f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceSparseApplyProximalAdagrad::Attrs{static_cast<bool>(bw[1].i)}; }
 static void bw_ops_ResourceSparseApplyProximalAdagrad_Attrs_init_3189b7f3(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceSparseApplyProximalAdagrad::Attrs(); }
 static void bw_ops_ResourceSparseApplyProximalAdagrad_Attrs_UseLocking_6ac39cc2(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceSparseApplyProximalAdagrad::Attrs(static_cast<tensorflow::ops::ResourceSparseApplyProximalAdagrad::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
 static void bw_ops_ResourceSparseApplyProximalAdagrad_Attrs_assign_419c847f(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ResourceSparseApplyProximalAdagrad::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::ResourceSparseApplyProximalAdagrad::Attrs const*>(bw[2].p))); }
@@ -3070,6 +3766,7 @@ static constexpr bwrt::Entry bw_ops_ResourceSparseApplyProximalAdagrad_Attrs_tab
     {"@type", bw_ops_ResourceSparseApplyProximalAdagrad_Attrs_type_536076e5},
     {"@destroy", bw_ops_ResourceSparseApplyProximalAdagrad_Attrs_destroy_6445713f},
     {"@copy", bw_ops_ResourceSparseApplyProximalAdagrad_Attrs_copy_94654fba},
+    {"init __init__(use_locking_: bool)", bw_ops_ResourceSparseApplyProximalAdagrad_Attrs_init_4a0e132f},
     {"init __init__()", bw_ops_ResourceSparseApplyProximalAdagrad_Attrs_init_3189b7f3},
     {"method UseLocking(self: Self ref, x: bool) -> ops.ResourceSparseApplyProximalAdagrad.Attrs", bw_ops_ResourceSparseApplyProximalAdagrad_Attrs_UseLocking_6ac39cc2},
     {"get use_locking_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::ResourceSparseApplyProximalAdagrad::Attrs, use_locking_)},
@@ -3111,6 +3808,7 @@ static constexpr bwrt::Entry bw_ops_ResourceSparseApplyProximalGradientDescent_t
 static void bw_ResourceSparseApplyProximalGradientDescent_Attrs_type_92050b50(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ResourceSparseApplyProximalGradientDescent::Attrs)); bw[0].n = sizeof(tensorflow::ops::ResourceSparseApplyProximalGradientDescent::Attrs); }
 static void bw_ResourceSparseApplyProximalGradientDescent_Attrs_destroy_b3952cc1(void* bw) { delete static_cast<tensorflow::ops::ResourceSparseApplyProximalGradientDescent::Attrs*>(bw); }
 static void bw_ResourceSparseApplyProximalGradientDescent_Attrs_copy_5500320f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceSparseApplyProximalGradientDescent::Attrs(*static_cast<tensorflow::ops::ResourceSparseApplyProximalGradientDescent::Attrs const*>(bw[1].p)); }
+static void bw_ResourceSparseApplyProximalGradientDescent_Attrs_init_11c3f02c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceSparseApplyProximalGradientDescent::Attrs{static_cast<bool>(bw[1].i)}; }
 static void bw_ResourceSparseApplyProximalGradientDescent_Attrs_init_f44860df(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceSparseApplyProximalGradientDescent::Attrs(); }
 static void bw_ResourceSparseApplyProximalGradientDescent_Attrs_UseLocking_f3eb2195(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceSparseApplyProximalGradientDescent::Attrs(static_cast<tensorflow::ops::ResourceSparseApplyProximalGradientDescent::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
 static void bw_ResourceSparseApplyProximalGradientDescent_Attrs_assign_7084af44(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ResourceSparseApplyProximalGradientDescent::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::ResourceSparseApplyProximalGradientDescent::Attrs const*>(bw[2].p))); }
@@ -3119,6 +3817,7 @@ static constexpr bwrt::Entry bw_ResourceSparseApplyProximalGradientDescent_Attrs
     {"@type", bw_ResourceSparseApplyProximalGradientDescent_Attrs_type_92050b50},
     {"@destroy", bw_ResourceSparseApplyProximalGradientDescent_Attrs_destroy_b3952cc1},
     {"@copy", bw_ResourceSparseApplyProximalGradientDescent_Attrs_copy_5500320f},
+    {"init __init__(use_locking_: bool)", bw_ResourceSparseApplyProximalGradientDescent_Attrs_init_11c3f02c},
     {"init __init__()", bw_ResourceSparseApplyProximalGradientDescent_Attrs_init_f44860df},
     {"method UseLocking(self: Self ref, x: bool) -> ops.ResourceSparseApplyProximalGradientDescent.Attrs", bw_ResourceSparseApplyProximalGradientDescent_Attrs_UseLocking_f3eb2195},
     {"get use_locking_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::ResourceSparseApplyProximalGradientDescent::Attrs, use_locking_)},
@@ -3160,6 +3859,7 @@ static constexpr bwrt::Entry bw_ops_ResourceSparseApplyRMSProp_table_ce50eb8a[] 
 static void bw_ops_ResourceSparseApplyRMSProp_Attrs_type_681776d4(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ResourceSparseApplyRMSProp::Attrs)); bw[0].n = sizeof(tensorflow::ops::ResourceSparseApplyRMSProp::Attrs); }
 static void bw_ops_ResourceSparseApplyRMSProp_Attrs_destroy_75b53763(void* bw) { delete static_cast<tensorflow::ops::ResourceSparseApplyRMSProp::Attrs*>(bw); }
 static void bw_ops_ResourceSparseApplyRMSProp_Attrs_copy_af124f8b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceSparseApplyRMSProp::Attrs(*static_cast<tensorflow::ops::ResourceSparseApplyRMSProp::Attrs const*>(bw[1].p)); }
+static void bw_ops_ResourceSparseApplyRMSProp_Attrs_init_851fd41e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceSparseApplyRMSProp::Attrs{static_cast<bool>(bw[1].i)}; }
 static void bw_ops_ResourceSparseApplyRMSProp_Attrs_init_b2dfd95c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceSparseApplyRMSProp::Attrs(); }
 static void bw_ops_ResourceSparseApplyRMSProp_Attrs_UseLocking_b302fa5b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceSparseApplyRMSProp::Attrs(static_cast<tensorflow::ops::ResourceSparseApplyRMSProp::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
 static void bw_ops_ResourceSparseApplyRMSProp_Attrs_assign_2e6e3df0(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ResourceSparseApplyRMSProp::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::ResourceSparseApplyRMSProp::Attrs const*>(bw[2].p))); }
@@ -3168,6 +3868,7 @@ static constexpr bwrt::Entry bw_ops_ResourceSparseApplyRMSProp_Attrs_table_c5f26
     {"@type", bw_ops_ResourceSparseApplyRMSProp_Attrs_type_681776d4},
     {"@destroy", bw_ops_ResourceSparseApplyRMSProp_Attrs_destroy_75b53763},
     {"@copy", bw_ops_ResourceSparseApplyRMSProp_Attrs_copy_af124f8b},
+    {"init __init__(use_locking_: bool)", bw_ops_ResourceSparseApplyRMSProp_Attrs_init_851fd41e},
     {"init __init__()", bw_ops_ResourceSparseApplyRMSProp_Attrs_init_b2dfd95c},
     {"method UseLocking(self: Self ref, x: bool) -> ops.ResourceSparseApplyRMSProp.Attrs", bw_ops_ResourceSparseApplyRMSProp_Attrs_UseLocking_b302fa5b},
     {"get use_locking_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::ResourceSparseApplyRMSProp::Attrs, use_locking_)},
@@ -3218,6 +3919,7 @@ static constexpr bwrt::Entry bw_ops_SparseApplyAdadelta_table_b236bdea[] = {
 static void bw_ops_SparseApplyAdadelta_Attrs_type_62dc6dc5(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::SparseApplyAdadelta::Attrs)); bw[0].n = sizeof(tensorflow::ops::SparseApplyAdadelta::Attrs); }
 static void bw_ops_SparseApplyAdadelta_Attrs_destroy_06d4ac1f(void* bw) { delete static_cast<tensorflow::ops::SparseApplyAdadelta::Attrs*>(bw); }
 static void bw_ops_SparseApplyAdadelta_Attrs_copy_a5d9549a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SparseApplyAdadelta::Attrs(*static_cast<tensorflow::ops::SparseApplyAdadelta::Attrs const*>(bw[1].p)); }
+static void bw_ops_SparseApplyAdadelta_Attrs_init_0aabc506(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SparseApplyAdadelta::Attrs{static_cast<bool>(bw[1].i)}; }
 static void bw_ops_SparseApplyAdadelta_Attrs_init_48e69c5e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SparseApplyAdadelta::Attrs(); }
 static void bw_ops_SparseApplyAdadelta_Attrs_UseLocking_e2f9176d(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SparseApplyAdadelta::Attrs(static_cast<tensorflow::ops::SparseApplyAdadelta::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
 static void bw_ops_SparseApplyAdadelta_Attrs_assign_3e1f1bb2(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::SparseApplyAdadelta::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::SparseApplyAdadelta::Attrs const*>(bw[2].p))); }
@@ -3226,6 +3928,7 @@ static constexpr bwrt::Entry bw_ops_SparseApplyAdadelta_Attrs_table_39f36a2a[] =
     {"@type", bw_ops_SparseApplyAdadelta_Attrs_type_62dc6dc5},
     {"@destroy", bw_ops_SparseApplyAdadelta_Attrs_destroy_06d4ac1f},
     {"@copy", bw_ops_SparseApplyAdadelta_Attrs_copy_a5d9549a},
+    {"init __init__(use_locking_: bool)", bw_ops_SparseApplyAdadelta_Attrs_init_0aabc506},
     {"init __init__()", bw_ops_SparseApplyAdadelta_Attrs_init_48e69c5e},
     {"method UseLocking(self: Self ref, x: bool) -> ops.SparseApplyAdadelta.Attrs", bw_ops_SparseApplyAdadelta_Attrs_UseLocking_e2f9176d},
     {"get use_locking_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::SparseApplyAdadelta::Attrs, use_locking_)},
@@ -3278,6 +3981,7 @@ static constexpr bwrt::Entry bw_ops_SparseApplyAdagrad_table_f57671d7[] = {
 static void bw_ops_SparseApplyAdagrad_Attrs_type_eb71eb63(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::SparseApplyAdagrad::Attrs)); bw[0].n = sizeof(tensorflow::ops::SparseApplyAdagrad::Attrs); }
 static void bw_ops_SparseApplyAdagrad_Attrs_destroy_a6d2fa09(void* bw) { delete static_cast<tensorflow::ops::SparseApplyAdagrad::Attrs*>(bw); }
 static void bw_ops_SparseApplyAdagrad_Attrs_copy_2c74d23c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SparseApplyAdagrad::Attrs(*static_cast<tensorflow::ops::SparseApplyAdagrad::Attrs const*>(bw[1].p)); }
+static void bw_ops_SparseApplyAdagrad_Attrs_init_8337ceb3(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SparseApplyAdagrad::Attrs{static_cast<bool>(bw[1].i), static_cast<bool>(bw[2].i)}; }
 static void bw_ops_SparseApplyAdagrad_Attrs_init_3e29a9a4(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SparseApplyAdagrad::Attrs(); }
 static void bw_ops_SparseApplyAdagrad_Attrs_UseLocking_16bd6d51(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SparseApplyAdagrad::Attrs(static_cast<tensorflow::ops::SparseApplyAdagrad::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
 static void bw_ops_SparseApplyAdagrad_Attrs_UpdateSlots_19708968(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SparseApplyAdagrad::Attrs(static_cast<tensorflow::ops::SparseApplyAdagrad::Attrs*>(bw[1].p)->UpdateSlots(static_cast<bool>(bw[2].i))); }
@@ -3287,6 +3991,7 @@ static constexpr bwrt::Entry bw_ops_SparseApplyAdagrad_Attrs_table_4333b8fb[] = 
     {"@type", bw_ops_SparseApplyAdagrad_Attrs_type_eb71eb63},
     {"@destroy", bw_ops_SparseApplyAdagrad_Attrs_destroy_a6d2fa09},
     {"@copy", bw_ops_SparseApplyAdagrad_Attrs_copy_2c74d23c},
+    {"init __init__(use_locking_: bool, update_slots_: bool)", bw_ops_SparseApplyAdagrad_Attrs_init_8337ceb3},
     {"init __init__()", bw_ops_SparseApplyAdagrad_Attrs_init_3e29a9a4},
     {"method UseLocking(self: Self ref, x: bool) -> ops.SparseApplyAdagrad.Attrs", bw_ops_SparseApplyAdagrad_Attrs_UseLocking_16bd6d51},
     {"method UpdateSlots(self: Self ref, x: bool) -> ops.SparseApplyAdagrad.Attrs", bw_ops_SparseApplyAdagrad_Attrs_UpdateSlots_19708968},
@@ -3340,6 +4045,7 @@ static constexpr bwrt::Entry bw_ops_SparseApplyAdagradDA_table_b2b6df6c[] = {
 static void bw_ops_SparseApplyAdagradDA_Attrs_type_17836a92(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::SparseApplyAdagradDA::Attrs)); bw[0].n = sizeof(tensorflow::ops::SparseApplyAdagradDA::Attrs); }
 static void bw_ops_SparseApplyAdagradDA_Attrs_destroy_642bfd0f(void* bw) { delete static_cast<tensorflow::ops::SparseApplyAdagradDA::Attrs*>(bw); }
 static void bw_ops_SparseApplyAdagradDA_Attrs_copy_d08653cd(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SparseApplyAdagradDA::Attrs(*static_cast<tensorflow::ops::SparseApplyAdagradDA::Attrs const*>(bw[1].p)); }
+static void bw_ops_SparseApplyAdagradDA_Attrs_init_ce320384(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SparseApplyAdagradDA::Attrs{static_cast<bool>(bw[1].i)}; }
 static void bw_ops_SparseApplyAdagradDA_Attrs_init_06a428df(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SparseApplyAdagradDA::Attrs(); }
 static void bw_ops_SparseApplyAdagradDA_Attrs_UseLocking_f45878e2(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SparseApplyAdagradDA::Attrs(static_cast<tensorflow::ops::SparseApplyAdagradDA::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
 static void bw_ops_SparseApplyAdagradDA_Attrs_assign_22c1074f(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::SparseApplyAdagradDA::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::SparseApplyAdagradDA::Attrs const*>(bw[2].p))); }
@@ -3348,6 +4054,7 @@ static constexpr bwrt::Entry bw_ops_SparseApplyAdagradDA_Attrs_table_ffb10ff9[] 
     {"@type", bw_ops_SparseApplyAdagradDA_Attrs_type_17836a92},
     {"@destroy", bw_ops_SparseApplyAdagradDA_Attrs_destroy_642bfd0f},
     {"@copy", bw_ops_SparseApplyAdagradDA_Attrs_copy_d08653cd},
+    {"init __init__(use_locking_: bool)", bw_ops_SparseApplyAdagradDA_Attrs_init_ce320384},
     {"init __init__()", bw_ops_SparseApplyAdagradDA_Attrs_init_06a428df},
     {"method UseLocking(self: Self ref, x: bool) -> ops.SparseApplyAdagradDA.Attrs", bw_ops_SparseApplyAdagradDA_Attrs_UseLocking_f45878e2},
     {"get use_locking_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::SparseApplyAdagradDA::Attrs, use_locking_)},
@@ -3398,6 +4105,7 @@ static constexpr bwrt::Entry bw_ops_SparseApplyCenteredRMSProp_table_3f40b16e[] 
 static void bw_ops_SparseApplyCenteredRMSProp_Attrs_type_b5011c45(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::SparseApplyCenteredRMSProp::Attrs)); bw[0].n = sizeof(tensorflow::ops::SparseApplyCenteredRMSProp::Attrs); }
 static void bw_ops_SparseApplyCenteredRMSProp_Attrs_destroy_802e3349(void* bw) { delete static_cast<tensorflow::ops::SparseApplyCenteredRMSProp::Attrs*>(bw); }
 static void bw_ops_SparseApplyCenteredRMSProp_Attrs_copy_7204251a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SparseApplyCenteredRMSProp::Attrs(*static_cast<tensorflow::ops::SparseApplyCenteredRMSProp::Attrs const*>(bw[1].p)); }
+static void bw_ops_SparseApplyCenteredRMSProp_Attrs_init_33edd62b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SparseApplyCenteredRMSProp::Attrs{static_cast<bool>(bw[1].i)}; }
 static void bw_ops_SparseApplyCenteredRMSProp_Attrs_init_052a0cb7(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SparseApplyCenteredRMSProp::Attrs(); }
 static void bw_ops_SparseApplyCenteredRMSProp_Attrs_UseLocking_7baa3b78(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SparseApplyCenteredRMSProp::Attrs(static_cast<tensorflow::ops::SparseApplyCenteredRMSProp::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
 static void bw_ops_SparseApplyCenteredRMSProp_Attrs_assign_a820e8da(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::SparseApplyCenteredRMSProp::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::SparseApplyCenteredRMSProp::Attrs const*>(bw[2].p))); }
@@ -3406,6 +4114,7 @@ static constexpr bwrt::Entry bw_ops_SparseApplyCenteredRMSProp_Attrs_table_de9ba
     {"@type", bw_ops_SparseApplyCenteredRMSProp_Attrs_type_b5011c45},
     {"@destroy", bw_ops_SparseApplyCenteredRMSProp_Attrs_destroy_802e3349},
     {"@copy", bw_ops_SparseApplyCenteredRMSProp_Attrs_copy_7204251a},
+    {"init __init__(use_locking_: bool)", bw_ops_SparseApplyCenteredRMSProp_Attrs_init_33edd62b},
     {"init __init__()", bw_ops_SparseApplyCenteredRMSProp_Attrs_init_052a0cb7},
     {"method UseLocking(self: Self ref, x: bool) -> ops.SparseApplyCenteredRMSProp.Attrs", bw_ops_SparseApplyCenteredRMSProp_Attrs_UseLocking_7baa3b78},
     {"get use_locking_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::SparseApplyCenteredRMSProp::Attrs, use_locking_)},
@@ -3458,6 +4167,7 @@ static constexpr bwrt::Entry bw_ops_SparseApplyFtrl_table_d6cc24db[] = {
 static void bw_ops_SparseApplyFtrl_Attrs_type_0d460958(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::SparseApplyFtrl::Attrs)); bw[0].n = sizeof(tensorflow::ops::SparseApplyFtrl::Attrs); }
 static void bw_ops_SparseApplyFtrl_Attrs_destroy_5ae8f5d2(void* bw) { delete static_cast<tensorflow::ops::SparseApplyFtrl::Attrs*>(bw); }
 static void bw_ops_SparseApplyFtrl_Attrs_copy_ca433007(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SparseApplyFtrl::Attrs(*static_cast<tensorflow::ops::SparseApplyFtrl::Attrs const*>(bw[1].p)); }
+static void bw_ops_SparseApplyFtrl_Attrs_init_d02d5755(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SparseApplyFtrl::Attrs{static_cast<bool>(bw[1].i), static_cast<bool>(bw[2].i)}; }
 static void bw_ops_SparseApplyFtrl_Attrs_init_1797e4dc(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SparseApplyFtrl::Attrs(); }
 static void bw_ops_SparseApplyFtrl_Attrs_UseLocking_9b21e45a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SparseApplyFtrl::Attrs(static_cast<tensorflow::ops::SparseApplyFtrl::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
 static void bw_ops_SparseApplyFtrl_Attrs_MultiplyLinearByLr_996746f2(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SparseApplyFtrl::Attrs(static_cast<tensorflow::ops::SparseApplyFtrl::Attrs*>(bw[1].p)->MultiplyLinearByLr(static_cast<bool>(bw[2].i))); }
@@ -3467,6 +4177,7 @@ static constexpr bwrt::Entry bw_ops_SparseApplyFtrl_Attrs_table_8cc66e7c[] = {
     {"@type", bw_ops_SparseApplyFtrl_Attrs_type_0d460958},
     {"@destroy", bw_ops_SparseApplyFtrl_Attrs_destroy_5ae8f5d2},
     {"@copy", bw_ops_SparseApplyFtrl_Attrs_copy_ca433007},
+    {"init __init__(use_locking_: bool, multiply_linear_by_lr_: bool)", bw_ops_SparseApplyFtrl_Attrs_init_d02d5755},
     {"init __init__()", bw_ops_SparseApplyFtrl_Attrs_init_1797e4dc},
     {"method UseLocking(self: Self ref, x: bool) -> ops.SparseApplyFtrl.Attrs", bw_ops_SparseApplyFtrl_Attrs_UseLocking_9b21e45a},
     {"method MultiplyLinearByLr(self: Self ref, x: bool) -> ops.SparseApplyFtrl.Attrs", bw_ops_SparseApplyFtrl_Attrs_MultiplyLinearByLr_996746f2},
@@ -3522,6 +4233,7 @@ static constexpr bwrt::Entry bw_ops_SparseApplyFtrlV2_table_dd37b80b[] = {
 static void bw_ops_SparseApplyFtrlV2_Attrs_type_796c42a5(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::SparseApplyFtrlV2::Attrs)); bw[0].n = sizeof(tensorflow::ops::SparseApplyFtrlV2::Attrs); }
 static void bw_ops_SparseApplyFtrlV2_Attrs_destroy_40b0199b(void* bw) { delete static_cast<tensorflow::ops::SparseApplyFtrlV2::Attrs*>(bw); }
 static void bw_ops_SparseApplyFtrlV2_Attrs_copy_be697bfa(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SparseApplyFtrlV2::Attrs(*static_cast<tensorflow::ops::SparseApplyFtrlV2::Attrs const*>(bw[1].p)); }
+static void bw_ops_SparseApplyFtrlV2_Attrs_init_a27d8b0a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SparseApplyFtrlV2::Attrs{static_cast<bool>(bw[1].i), static_cast<bool>(bw[2].i)}; }
 static void bw_ops_SparseApplyFtrlV2_Attrs_init_7ad35e27(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SparseApplyFtrlV2::Attrs(); }
 static void bw_ops_SparseApplyFtrlV2_Attrs_UseLocking_7a3618fd(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SparseApplyFtrlV2::Attrs(static_cast<tensorflow::ops::SparseApplyFtrlV2::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
 static void bw_ops_SparseApplyFtrlV2_Attrs_MultiplyLinearByLr_18f9db71(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SparseApplyFtrlV2::Attrs(static_cast<tensorflow::ops::SparseApplyFtrlV2::Attrs*>(bw[1].p)->MultiplyLinearByLr(static_cast<bool>(bw[2].i))); }
@@ -3531,6 +4243,7 @@ static constexpr bwrt::Entry bw_ops_SparseApplyFtrlV2_Attrs_table_d73cc605[] = {
     {"@type", bw_ops_SparseApplyFtrlV2_Attrs_type_796c42a5},
     {"@destroy", bw_ops_SparseApplyFtrlV2_Attrs_destroy_40b0199b},
     {"@copy", bw_ops_SparseApplyFtrlV2_Attrs_copy_be697bfa},
+    {"init __init__(use_locking_: bool, multiply_linear_by_lr_: bool)", bw_ops_SparseApplyFtrlV2_Attrs_init_a27d8b0a},
     {"init __init__()", bw_ops_SparseApplyFtrlV2_Attrs_init_7ad35e27},
     {"method UseLocking(self: Self ref, x: bool) -> ops.SparseApplyFtrlV2.Attrs", bw_ops_SparseApplyFtrlV2_Attrs_UseLocking_7a3618fd},
     {"method MultiplyLinearByLr(self: Self ref, x: bool) -> ops.SparseApplyFtrlV2.Attrs", bw_ops_SparseApplyFtrlV2_Attrs_MultiplyLinearByLr_18f9db71},
@@ -3586,6 +4299,7 @@ static constexpr bwrt::Entry bw_ops_SparseApplyMomentum_table_e808d642[] = {
 static void bw_ops_SparseApplyMomentum_Attrs_type_8768e0e6(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::SparseApplyMomentum::Attrs)); bw[0].n = sizeof(tensorflow::ops::SparseApplyMomentum::Attrs); }
 static void bw_ops_SparseApplyMomentum_Attrs_destroy_f3a36422(void* bw) { delete static_cast<tensorflow::ops::SparseApplyMomentum::Attrs*>(bw); }
 static void bw_ops_SparseApplyMomentum_Attrs_copy_406dd9b9(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SparseApplyMomentum::Attrs(*static_cast<tensorflow::ops::SparseApplyMomentum::Attrs const*>(bw[1].p)); }
+static void bw_ops_SparseApplyMomentum_Attrs_init_ab9d01ac(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SparseApplyMomentum::Attrs{static_cast<bool>(bw[1].i), static_cast<bool>(bw[2].i)}; }
 static void bw_ops_SparseApplyMomentum_Attrs_init_6761e798(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SparseApplyMomentum::Attrs(); }
 static void bw_ops_SparseApplyMomentum_Attrs_UseLocking_c51b6c59(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SparseApplyMomentum::Attrs(static_cast<tensorflow::ops::SparseApplyMomentum::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
 static void bw_ops_SparseApplyMomentum_Attrs_UseNesterov_b5ce835c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SparseApplyMomentum::Attrs(static_cast<tensorflow::ops::SparseApplyMomentum::Attrs*>(bw[1].p)->UseNesterov(static_cast<bool>(bw[2].i))); }
@@ -3595,6 +4309,7 @@ static constexpr bwrt::Entry bw_ops_SparseApplyMomentum_Attrs_table_53819b01[] =
     {"@type", bw_ops_SparseApplyMomentum_Attrs_type_8768e0e6},
     {"@destroy", bw_ops_SparseApplyMomentum_Attrs_destroy_f3a36422},
     {"@copy", bw_ops_SparseApplyMomentum_Attrs_copy_406dd9b9},
+    {"init __init__(use_locking_: bool, use_nesterov_: bool)", bw_ops_SparseApplyMomentum_Attrs_init_ab9d01ac},
     {"init __init__()", bw_ops_SparseApplyMomentum_Attrs_init_6761e798},
     {"method UseLocking(self: Self ref, x: bool) -> ops.SparseApplyMomentum.Attrs", bw_ops_SparseApplyMomentum_Attrs_UseLocking_c51b6c59},
     {"method UseNesterov(self: Self ref, x: bool) -> ops.SparseApplyMomentum.Attrs", bw_ops_SparseApplyMomentum_Attrs_UseNesterov_b5ce835c},
@@ -3648,6 +4363,7 @@ static constexpr bwrt::Entry bw_ops_SparseApplyProximalAdagrad_table_87226fd6[] 
 static void bw_ops_SparseApplyProximalAdagrad_Attrs_type_47ac9671(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::SparseApplyProximalAdagrad::Attrs)); bw[0].n = sizeof(tensorflow::ops::SparseApplyProximalAdagrad::Attrs); }
 static void bw_ops_SparseApplyProximalAdagrad_Attrs_destroy_edd2b8a7(void* bw) { delete static_cast<tensorflow::ops::SparseApplyProximalAdagrad::Attrs*>(bw); }
 static void bw_ops_SparseApplyProximalAdagrad_Attrs_copy_80a9af2e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SparseApplyProximalAdagrad::Attrs(*static_cast<tensorflow::ops::SparseApplyProximalAdagrad::Attrs const*>(bw[1].p)); }
+static void bw_ops_SparseApplyProximalAdagrad_Attrs_init_371a7843(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SparseApplyProximalAdagrad::Attrs{static_cast<bool>(bw[1].i)}; }
 static void bw_ops_SparseApplyProximalAdagrad_Attrs_init_d03bead2(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SparseApplyProximalAdagrad::Attrs(); }
 static void bw_ops_SparseApplyProximalAdagrad_Attrs_UseLocking_b5fe0298(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SparseApplyProximalAdagrad::Attrs(static_cast<tensorflow::ops::SparseApplyProximalAdagrad::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
 static void bw_ops_SparseApplyProximalAdagrad_Attrs_assign_b1b2d602(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::SparseApplyProximalAdagrad::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::SparseApplyProximalAdagrad::Attrs const*>(bw[2].p))); }
@@ -3656,6 +4372,7 @@ static constexpr bwrt::Entry bw_ops_SparseApplyProximalAdagrad_Attrs_table_44a56
     {"@type", bw_ops_SparseApplyProximalAdagrad_Attrs_type_47ac9671},
     {"@destroy", bw_ops_SparseApplyProximalAdagrad_Attrs_destroy_edd2b8a7},
     {"@copy", bw_ops_SparseApplyProximalAdagrad_Attrs_copy_80a9af2e},
+    {"init __init__(use_locking_: bool)", bw_ops_SparseApplyProximalAdagrad_Attrs_init_371a7843},
     {"init __init__()", bw_ops_SparseApplyProximalAdagrad_Attrs_init_d03bead2},
     {"method UseLocking(self: Self ref, x: bool) -> ops.SparseApplyProximalAdagrad.Attrs", bw_ops_SparseApplyProximalAdagrad_Attrs_UseLocking_b5fe0298},
     {"get use_locking_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::SparseApplyProximalAdagrad::Attrs, use_locking_)},
@@ -3706,6 +4423,7 @@ static constexpr bwrt::Entry bw_ops_SparseApplyProximalGradientDescent_table_fcd
 static void bw_ops_SparseApplyProximalGradientDescent_Attrs_type_c925f8c1(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::SparseApplyProximalGradientDescent::Attrs)); bw[0].n = sizeof(tensorflow::ops::SparseApplyProximalGradientDescent::Attrs); }
 static void bw_ops_SparseApplyProximalGradientDescent_Attrs_destroy_aae0adc5(void* bw) { delete static_cast<tensorflow::ops::SparseApplyProximalGradientDescent::Attrs*>(bw); }
 static void bw_ops_SparseApplyProximalGradientDescent_Attrs_copy_0e20c19e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SparseApplyProximalGradientDescent::Attrs(*static_cast<tensorflow::ops::SparseApplyProximalGradientDescent::Attrs const*>(bw[1].p)); }
+static void bw_ops_SparseApplyProximalGradientDescent_Attrs_init_2b3242c6(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SparseApplyProximalGradientDescent::Attrs{static_cast<bool>(bw[1].i)}; }
 static void bw_ops_SparseApplyProximalGradientDescent_Attrs_init_c0ca4ae4(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SparseApplyProximalGradientDescent::Attrs(); }
 static void bw_ops_SparseApplyProximalGradientDescent_Attrs_UseLocking_7174505f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SparseApplyProximalGradientDescent::Attrs(static_cast<tensorflow::ops::SparseApplyProximalGradientDescent::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
 static void bw_ops_SparseApplyProximalGradientDescent_Attrs_assign_ebaa66e0(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::SparseApplyProximalGradientDescent::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::SparseApplyProximalGradientDescent::Attrs const*>(bw[2].p))); }
@@ -3714,6 +4432,7 @@ static constexpr bwrt::Entry bw_ops_SparseApplyProximalGradientDescent_Attrs_tab
     {"@type", bw_ops_SparseApplyProximalGradientDescent_Attrs_type_c925f8c1},
     {"@destroy", bw_ops_SparseApplyProximalGradientDescent_Attrs_destroy_aae0adc5},
     {"@copy", bw_ops_SparseApplyProximalGradientDescent_Attrs_copy_0e20c19e},
+    {"init __init__(use_locking_: bool)", bw_ops_SparseApplyProximalGradientDescent_Attrs_init_2b3242c6},
     {"init __init__()", bw_ops_SparseApplyProximalGradientDescent_Attrs_init_c0ca4ae4},
     {"method UseLocking(self: Self ref, x: bool) -> ops.SparseApplyProximalGradientDescent.Attrs", bw_ops_SparseApplyProximalGradientDescent_Attrs_UseLocking_7174505f},
     {"get use_locking_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::SparseApplyProximalGradientDescent::Attrs, use_locking_)},
@@ -3764,6 +4483,7 @@ static constexpr bwrt::Entry bw_ops_SparseApplyRMSProp_table_c9245a12[] = {
 static void bw_ops_SparseApplyRMSProp_Attrs_type_e4f043de(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::SparseApplyRMSProp::Attrs)); bw[0].n = sizeof(tensorflow::ops::SparseApplyRMSProp::Attrs); }
 static void bw_ops_SparseApplyRMSProp_Attrs_destroy_1e68b896(void* bw) { delete static_cast<tensorflow::ops::SparseApplyRMSProp::Attrs*>(bw); }
 static void bw_ops_SparseApplyRMSProp_Attrs_copy_23f57a81(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SparseApplyRMSProp::Attrs(*static_cast<tensorflow::ops::SparseApplyRMSProp::Attrs const*>(bw[1].p)); }
+static void bw_ops_SparseApplyRMSProp_Attrs_init_458f6a5f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SparseApplyRMSProp::Attrs{static_cast<bool>(bw[1].i)}; }
 static void bw_ops_SparseApplyRMSProp_Attrs_init_c16281d7(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SparseApplyRMSProp::Attrs(); }
 static void bw_ops_SparseApplyRMSProp_Attrs_UseLocking_dd85cab0(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::SparseApplyRMSProp::Attrs(static_cast<tensorflow::ops::SparseApplyRMSProp::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
 static void bw_ops_SparseApplyRMSProp_Attrs_assign_ce35b8ef(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::SparseApplyRMSProp::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::SparseApplyRMSProp::Attrs const*>(bw[2].p))); }
@@ -3772,6 +4492,7 @@ static constexpr bwrt::Entry bw_ops_SparseApplyRMSProp_Attrs_table_f872f234[] = 
     {"@type", bw_ops_SparseApplyRMSProp_Attrs_type_e4f043de},
     {"@destroy", bw_ops_SparseApplyRMSProp_Attrs_destroy_1e68b896},
     {"@copy", bw_ops_SparseApplyRMSProp_Attrs_copy_23f57a81},
+    {"init __init__(use_locking_: bool)", bw_ops_SparseApplyRMSProp_Attrs_init_458f6a5f},
     {"init __init__()", bw_ops_SparseApplyRMSProp_Attrs_init_c16281d7},
     {"method UseLocking(self: Self ref, x: bool) -> ops.SparseApplyRMSProp.Attrs", bw_ops_SparseApplyRMSProp_Attrs_UseLocking_dd85cab0},
     {"get use_locking_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::SparseApplyRMSProp::Attrs, use_locking_)},
@@ -3795,6 +4516,16 @@ static constexpr bwrt::Entry bw_pair_string_tensorflow_Tensor_table_7cc71343[] =
     {},
 };
 
+// tuple std::pair<tensorflow::EdgeSet::const_iterator, bool>
+static void bw_pair_tensorflow_EdgeSet_const_iterator_bool_destroy_ab0243f7(void* bw) { delete static_cast<std::pair<tensorflow::EdgeSet::const_iterator, bool>*>(bw); }
+static void bw_pair_tensorflow_EdgeSet_const_iterator_bool_each_ae40424d(bwrt::Slot* bw) { auto& self = *static_cast<std::pair<tensorflow::EdgeSet::const_iterator, bool>*>(bw[1].p); bw[0].p = bwrt::address(std::get<0>(self)); bwrt::visit(bw, 0); bw[0].i = std::get<1>(self); bwrt::visit(bw, 1); }
+static constexpr bwrt::Entry bw_pair_tensorflow_EdgeSet_const_iterator_bool_table_a251bae6[] = {
+    {"tuple pair<tensorflow::EdgeSet::const_iterator,bool>(item0: EdgeSet.const_iterator keep, item1: bool) | unnamed"},
+    {"@destroy", bw_pair_tensorflow_EdgeSet_const_iterator_bool_destroy_ab0243f7},
+    {"@each", bw_pair_tensorflow_EdgeSet_const_iterator_bool_each_ae40424d},
+    {},
+};
+
 // tuple std::pair<tensorflow::shape_inference::ShapeHandle, tensorflow::shape_inference::ShapeHandle>
 static void bw_Handle_tensorflow_shape_inference_ShapeHandle_destroy_380e64c6(void* bw) { delete static_cast<std::pair<tensorflow::shape_inference::ShapeHandle, tensorflow::shape_inference::ShapeHandle>*>(bw); }
 static void bw_Handle_tensorflow_shape_inference_ShapeHandle_each_4ea07c52(bwrt::Slot* bw) { auto& self = *static_cast<std::pair<tensorflow::shape_inference::ShapeHandle, tensorflow::shape_inference::ShapeHandle>*>(bw[1].p); bw[0].p = bwrt::address(std::get<0>(self)); bwrt::visit(bw, 0); bw[0].p = bwrt::address(std::get<1>(self)); bwrt::visit(bw, 1); }
@@ -3802,6 +4533,22 @@ static constexpr bwrt::Entry bw_Handle_tensorflow_shape_inference_ShapeHandle_ta
     {"tuple pair<tensorflow::shape_inference::ShapeHandle,tensorflow::shape_inference::ShapeHandle>(item0: shape_inference.ShapeHandle keep, item1: shape_inference.ShapeHandle keep) | unnamed"},
     {"@destroy", bw_Handle_tensorflow_shape_inference_ShapeHandle_destroy_380e64c6},
     {"@each", bw_Handle_tensorflow_shape_inference_ShapeHandle_each_4ea07c52},
+    {},
+};
+
+// class google::protobuf::is_proto_enum<tensorflow::OptimizedFunctionGraph_OptimizationSource>
+static void bw_o_enum_OptimizedFunctionGraph_OptimizationSource_type_f597c937(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::is_proto_enum<tensorflow::OptimizedFunctionGraph_OptimizationSource>)); bw[0].n = sizeof(google::protobuf::is_proto_enum<tensorflow::OptimizedFunctionGraph_OptimizationSource>); }
+static void bw_o_enum_OptimizedFunctionGraph_OptimizationSource_destroy_6f605c12(void* bw) { delete static_cast<google::protobuf::is_proto_enum<tensorflow::OptimizedFunctionGraph_OptimizationSource>*>(bw); }
+static void bw_o_enum_OptimizedFunctionGraph_OptimizationSource_copy_3292f068(bwrt::Slot* bw) { bw[0].p = new google::protobuf::is_proto_enum<tensorflow::OptimizedFunctionGraph_OptimizationSource>(*static_cast<google::protobuf::is_proto_enum<tensorflow::OptimizedFunctionGraph_OptimizationSource> const*>(bw[1].p)); }
+static void bw_o_enum_OptimizedFunctionGraph_OptimizationSource_init_56c85b63(bwrt::Slot* bw) { bw[0].p = new google::protobuf::is_proto_enum<tensorflow::OptimizedFunctionGraph_OptimizationSource>(); }
+static void bw_o_enum_OptimizedFunctionGraph_OptimizationSource_assign_ed38bb2a(bwrt::Slot* bw) { ((*static_cast<google::protobuf::is_proto_enum<tensorflow::OptimizedFunctionGraph_OptimizationSource>*>(bw[1].p)) = (*static_cast<google::protobuf::is_proto_enum<tensorflow::OptimizedFunctionGraph_OptimizationSource> const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_o_enum_OptimizedFunctionGraph_OptimizationSource_table_e73cc66f[] = {
+    {"class protobuf.is_proto_enum_OptimizedFunctionGraph_OptimizationSource | private trivial pointerapi"},
+    {"@type", bw_o_enum_OptimizedFunctionGraph_OptimizationSource_type_f597c937},
+    {"@destroy", bw_o_enum_OptimizedFunctionGraph_OptimizationSource_destroy_6f605c12},
+    {"@copy", bw_o_enum_OptimizedFunctionGraph_OptimizationSource_copy_3292f068},
+    {"init __init__()", bw_o_enum_OptimizedFunctionGraph_OptimizationSource_init_56c85b63},
+    {"method assign(self: Self ref recalls, other: Self ref const)", bw_o_enum_OptimizedFunctionGraph_OptimizationSource_assign_ed38bb2a},
     {},
 };
 
@@ -4301,6 +5048,50 @@ static constexpr bwrt::Entry bw_ique_ptr_tensorflow_CollectiveExecutor_Handle_ta
     {},
 };
 
+// unique std::unique_ptr<tensorflow::Graph>
+static void bw_unique_ptr_tensorflow_Graph_destroy_4a830943(void* bw) { delete static_cast<std::unique_ptr<tensorflow::Graph>*>(bw); }
+static void bw_unique_ptr_tensorflow_Graph_get_03af9d10(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<std::unique_ptr<tensorflow::Graph>*>(bw[1].p)->get()); }
+static void bw_unique_ptr_tensorflow_Graph_release_8aae672d(bwrt::Slot* bw) { (void)static_cast<std::unique_ptr<tensorflow::Graph>*>(bw[1].p)->release(); }
+static constexpr bwrt::Entry bw_unique_ptr_tensorflow_Graph_table_5ea5115f[] = {
+    {"unique unique_ptr<tensorflow::Graph>(pointee: Graph) | unnamed"},
+    {"@destroy", bw_unique_ptr_tensorflow_Graph_destroy_4a830943},
+    {"@get", bw_unique_ptr_tensorflow_Graph_get_03af9d10},
+    {"@release", bw_unique_ptr_tensorflow_Graph_release_8aae672d},
+    {},
+};
+
+// unique std::unique_ptr<tensorflow::ProcessFunctionLibraryRuntime>
+static void bw_e_ptr_tensorflow_ProcessFunctionLibraryRuntime_destroy_54522ca5(void* bw) { delete static_cast<std::unique_ptr<tensorflow::ProcessFunctionLibraryRuntime>*>(bw); }
+static void bw_e_ptr_tensorflow_ProcessFunctionLibraryRuntime_new_79537842(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<tensorflow::ProcessFunctionLibraryRuntime>(); }
+static void bw_e_ptr_tensorflow_ProcessFunctionLibraryRuntime_get_3db32d74(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<std::unique_ptr<tensorflow::ProcessFunctionLibraryRuntime>*>(bw[1].p)->get()); }
+static void bw_e_ptr_tensorflow_ProcessFunctionLibraryRuntime_make_1e69d6c1(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<tensorflow::ProcessFunctionLibraryRuntime>(static_cast<tensorflow::ProcessFunctionLibraryRuntime*>(bw[1].p)); }
+static void bw_e_ptr_tensorflow_ProcessFunctionLibraryRuntime_release_947f42cb(bwrt::Slot* bw) { (void)static_cast<std::unique_ptr<tensorflow::ProcessFunctionLibraryRuntime>*>(bw[1].p)->release(); }
+static constexpr bwrt::Entry bw_e_ptr_tensorflow_ProcessFunctionLibraryRuntime_table_2c62aeb8[] = {
+    {"unique unique_ptr<tensorflow::ProcessFunctionLibraryRuntime>(pointee: ProcessFunctionLibraryRuntime) | unnamed"},
+    {"@destroy", bw_e_ptr_tensorflow_ProcessFunctionLibraryRuntime_destroy_54522ca5},
+    {"@new", bw_e_ptr_tensorflow_ProcessFunctionLibraryRuntime_new_79537842},
+    {"@get", bw_e_ptr_tensorflow_ProcessFunctionLibraryRuntime_get_3db32d74},
+    {"@make", bw_e_ptr_tensorflow_ProcessFunctionLibraryRuntime_make_1e69d6c1},
+    {"@release", bw_e_ptr_tensorflow_ProcessFunctionLibraryRuntime_release_947f42cb},
+    {},
+};
+
+// unique std::unique_ptr<tsl::ReadOnlyMemoryRegion>
+static void bw_unique_ptr_tsl_ReadOnlyMemoryRegion_destroy_aada236e(void* bw) { delete static_cast<std::unique_ptr<tsl::ReadOnlyMemoryRegion>*>(bw); }
+static void bw_unique_ptr_tsl_ReadOnlyMemoryRegion_new_64949de8(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<tsl::ReadOnlyMemoryRegion>(); }
+static void bw_unique_ptr_tsl_ReadOnlyMemoryRegion_get_2074c8de(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<std::unique_ptr<tsl::ReadOnlyMemoryRegion>*>(bw[1].p)->get()); }
+static void bw_unique_ptr_tsl_ReadOnlyMemoryRegion_make_9ae18992(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<tsl::ReadOnlyMemoryRegion>(static_cast<tsl::ReadOnlyMemoryRegion*>(bw[1].p)); }
+static void bw_unique_ptr_tsl_ReadOnlyMemoryRegion_release_6af74d00(bwrt::Slot* bw) { (void)static_cast<std::unique_ptr<tsl::ReadOnlyMemoryRegion>*>(bw[1].p)->release(); }
+static constexpr bwrt::Entry bw_unique_ptr_tsl_ReadOnlyMemoryRegion_table_5c9760a8[] = {
+    {"unique unique_ptr<tsl::ReadOnlyMemoryRegion>(pointee: ReadOnlyMemoryRegion) | unnamed"},
+    {"@destroy", bw_unique_ptr_tsl_ReadOnlyMemoryRegion_destroy_aada236e},
+    {"@new", bw_unique_ptr_tsl_ReadOnlyMemoryRegion_new_64949de8},
+    {"@get", bw_unique_ptr_tsl_ReadOnlyMemoryRegion_get_2074c8de},
+    {"@make", bw_unique_ptr_tsl_ReadOnlyMemoryRegion_make_9ae18992},
+    {"@release", bw_unique_ptr_tsl_ReadOnlyMemoryRegion_release_6af74d00},
+    {},
+};
+
 // mapping std::unordered_map<std::string, int>
 static void bw_unordered_map_string_int_destroy_4a816eda(void* bw) { delete static_cast<std::unordered_map<std::string, int>*>(bw); }
 static void bw_unordered_map_string_int_type_814e14f5(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::unordered_map<std::string, int>>)); bw[0].n = sizeof(std::unordered_map<std::string, int>); }
@@ -4338,6 +5129,7 @@ static void bw_vector_bool_sink_59f16a89(bwrt::Slot* bw) { auto& self = *static_
 static void bw_vector_bool_erase_985e6e07(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<bool>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
 static void bw_vector_bool_clear_4b2f58c1(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<bool>>>(bw[1].p); self.clear(); }
 static void bw_vector_bool_resize_c3d5d81b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<bool>>>(bw[1].p); self.resize(bw[2].i); }
+static void bw_vector_bool_reserve_98b911f4(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<bool>>>(bw[1].p); self.reserve(bw[2].i); }
 static void bw_vector_bool_capacity_384c76c4(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<bool>>>(bw[1].p); bw[0].i = self.capacity(); }
 static constexpr bwrt::Entry bw_vector_bool_table_9294fa90[] = {
     {"sequence vector<bool>(item: bool) | unnamed pointerapi"},
@@ -4353,7 +5145,66 @@ static constexpr bwrt::Entry bw_vector_bool_table_9294fa90[] = {
     {"@erase", bw_vector_bool_erase_985e6e07},
     {"@clear", bw_vector_bool_clear_4b2f58c1},
     {"@resize", bw_vector_bool_resize_c3d5d81b},
+    {"@reserve", bw_vector_bool_reserve_98b911f4},
     {"@capacity", bw_vector_bool_capacity_384c76c4},
+    {},
+};
+
+// sequence std::vector<std::pair<std::string, tensorflow::FunctionDefHelper::AttrValueWrapper>>
+static void bw_ensorflow_FunctionDefHelper_AttrValueWrapper_destroy_0849503c(void* bw) { delete static_cast<std::vector<std::pair<std::string, tensorflow::FunctionDefHelper::AttrValueWrapper>>*>(bw); }
+static void bw_ensorflow_FunctionDefHelper_AttrValueWrapper_type_a33cd63b(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<std::pair<std::string, tensorflow::FunctionDefHelper::AttrValueWrapper>>>)); bw[0].n = sizeof(std::vector<std::pair<std::string, tensorflow::FunctionDefHelper::AttrValueWrapper>>); }
+static void bw_ensorflow_FunctionDefHelper_AttrValueWrapper_size_6488a6d4(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::pair<std::string, tensorflow::FunctionDefHelper::AttrValueWrapper>>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_ensorflow_FunctionDefHelper_AttrValueWrapper_at_e12d617d(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::pair<std::string, tensorflow::FunctionDefHelper::AttrValueWrapper>>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
+static void bw_ensorflow_FunctionDefHelper_AttrValueWrapper_each_b8bfc007(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::pair<std::string, tensorflow::FunctionDefHelper::AttrValueWrapper>>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
+static void bw_ensorflow_FunctionDefHelper_AttrValueWrapper_data_ee517c9b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::pair<std::string, tensorflow::FunctionDefHelper::AttrValueWrapper>>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_ensorflow_FunctionDefHelper_AttrValueWrapper_new_b1fe7528(bwrt::Slot* bw) { bw[0].p = new std::vector<std::pair<std::string, tensorflow::FunctionDefHelper::AttrValueWrapper>>(); }
+static void bw_ensorflow_FunctionDefHelper_AttrValueWrapper_set_7da0936f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::pair<std::string, tensorflow::FunctionDefHelper::AttrValueWrapper>>>>(bw[1].p); self[bw[2].i] = bwrt::move(*static_cast<std::pair<std::string, tensorflow::FunctionDefHelper::AttrValueWrapper>*>(bw[3].p)); }
+static void bw_ensorflow_FunctionDefHelper_AttrValueWrapper_append_af698be2(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::pair<std::string, tensorflow::FunctionDefHelper::AttrValueWrapper>>>>(bw[1].p); auto&& item = bwrt::move(*static_cast<std::pair<std::string, tensorflow::FunctionDefHelper::AttrValueWrapper>*>(bw[2].p)); self.push_back(static_cast<decltype(item)>(item)); }
+static void bw_ensorflow_FunctionDefHelper_AttrValueWrapper_sink_0405852b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::pair<std::string, tensorflow::FunctionDefHelper::AttrValueWrapper>>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
+static void bw_ensorflow_FunctionDefHelper_AttrValueWrapper_erase_34da1271(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::pair<std::string, tensorflow::FunctionDefHelper::AttrValueWrapper>>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
+static void bw_ensorflow_FunctionDefHelper_AttrValueWrapper_clear_e7ab24b7(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::pair<std::string, tensorflow::FunctionDefHelper::AttrValueWrapper>>>>(bw[1].p); self.clear(); }
+static void bw_ensorflow_FunctionDefHelper_AttrValueWrapper_resize_e30397f8(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::pair<std::string, tensorflow::FunctionDefHelper::AttrValueWrapper>>>>(bw[1].p); self.resize(bw[2].i); }
+static void bw_ensorflow_FunctionDefHelper_AttrValueWrapper_reserve_0b89cd0c(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::pair<std::string, tensorflow::FunctionDefHelper::AttrValueWrapper>>>>(bw[1].p); self.reserve(bw[2].i); }
+static void bw_ensorflow_FunctionDefHelper_AttrValueWrapper_capacity_6b4c10be(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::pair<std::string, tensorflow::FunctionDefHelper::AttrValueWrapper>>>>(bw[1].p); bw[0].i = self.capacity(); }
+static constexpr bwrt::Entry bw_ensorflow_FunctionDefHelper_AttrValueWrapper_table_563e448a[] = {
+    {"sequence vector<pair<string,tensorflow::FunctionDefHelper::AttrValueWrapper>>(item: pair<string,tensorflow::FunctionDefHelper::AttrValueWrapper> keep) | unnamed pointerapi"},
+    {"@destroy", bw_ensorflow_FunctionDefHelper_AttrValueWrapper_destroy_0849503c},
+    {"@type", bw_ensorflow_FunctionDefHelper_AttrValueWrapper_type_a33cd63b},
+    {"@size", bw_ensorflow_FunctionDefHelper_AttrValueWrapper_size_6488a6d4},
+    {"@at", bw_ensorflow_FunctionDefHelper_AttrValueWrapper_at_e12d617d},
+    {"@each", bw_ensorflow_FunctionDefHelper_AttrValueWrapper_each_b8bfc007},
+    {"@data", bw_ensorflow_FunctionDefHelper_AttrValueWrapper_data_ee517c9b},
+    {"@new", bw_ensorflow_FunctionDefHelper_AttrValueWrapper_new_b1fe7528},
+    {"@set", bw_ensorflow_FunctionDefHelper_AttrValueWrapper_set_7da0936f},
+    {"@append", bw_ensorflow_FunctionDefHelper_AttrValueWrapper_append_af698be2},
+    {"@sink", bw_ensorflow_FunctionDefHelper_AttrValueWrapper_sink_0405852b},
+    {"@erase", bw_ensorflow_FunctionDefHelper_AttrValueWrapper_erase_34da1271},
+    {"@clear", bw_ensorflow_FunctionDefHelper_AttrValueWrapper_clear_e7ab24b7},
+    {"@resize", bw_ensorflow_FunctionDefHelper_AttrValueWrapper_resize_e30397f8},
+    {"@reserve", bw_ensorflow_FunctionDefHelper_AttrValueWrapper_reserve_0b89cd0c},
+    {"@capacity", bw_ensorflow_FunctionDefHelper_AttrValueWrapper_capacity_6b4c10be},
+    {},
+};
+
+// sequence std::vector<tensorflow::OpRegistrationData>
+static void bw_vector_tensorflow_OpRegistrationData_destroy_5cc66baa(void* bw) { delete static_cast<std::vector<tensorflow::OpRegistrationData>*>(bw); }
+static void bw_vector_tensorflow_OpRegistrationData_type_39c773ae(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<tensorflow::OpRegistrationData>>)); bw[0].n = sizeof(std::vector<tensorflow::OpRegistrationData>); }
+static void bw_vector_tensorflow_OpRegistrationData_size_fe730341(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::OpRegistrationData>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_vector_tensorflow_OpRegistrationData_each_22446592(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::OpRegistrationData>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
+static void bw_vector_tensorflow_OpRegistrationData_data_74aad90e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::OpRegistrationData>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_vector_tensorflow_OpRegistrationData_new_a3f08744(bwrt::Slot* bw) { bw[0].p = new std::vector<tensorflow::OpRegistrationData>(); }
+static void bw_vector_tensorflow_OpRegistrationData_append_1dd647d3(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::OpRegistrationData>>>(bw[1].p); auto&& item = *static_cast<tensorflow::OpRegistrationData const*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
+static void bw_vector_tensorflow_OpRegistrationData_reserve_5f06f69a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::OpRegistrationData>>>(bw[1].p); self.reserve(bw[2].i); }
+static constexpr bwrt::Entry bw_vector_tensorflow_OpRegistrationData_table_ef2578d3[] = {
+    {"sequence vector<tensorflow::OpRegistrationData>(item: OpRegistrationData keep) | unnamed pointerapi"},
+    {"@destroy", bw_vector_tensorflow_OpRegistrationData_destroy_5cc66baa},
+    {"@type", bw_vector_tensorflow_OpRegistrationData_type_39c773ae},
+    {"@size", bw_vector_tensorflow_OpRegistrationData_size_fe730341},
+    {"@each", bw_vector_tensorflow_OpRegistrationData_each_22446592},
+    {"@data", bw_vector_tensorflow_OpRegistrationData_data_74aad90e},
+    {"@new", bw_vector_tensorflow_OpRegistrationData_new_a3f08744},
+    {"@append", bw_vector_tensorflow_OpRegistrationData_append_1dd647d3},
+    {"@reserve", bw_vector_tensorflow_OpRegistrationData_reserve_5f06f69a},
     {},
 };
 
@@ -4364,6 +5215,7 @@ static void bw_vector_tensorflow_TensorHandle_size_e6e6caf2(bwrt::Slot* bw) { au
 static void bw_vector_tensorflow_TensorHandle_data_6c3f10bd(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::TensorHandle *>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
 static void bw_vector_tensorflow_TensorHandle_new_2f22e9f2(bwrt::Slot* bw) { bw[0].p = new std::vector<tensorflow::TensorHandle *>(); }
 static void bw_vector_tensorflow_TensorHandle_append_9335ed61(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::TensorHandle *>>>(bw[1].p); auto&& item = static_cast<tensorflow::TensorHandle*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
+static void bw_vector_tensorflow_TensorHandle_reserve_bff6feb5(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::TensorHandle *>>>(bw[1].p); self.reserve(bw[2].i); }
 static constexpr bwrt::Entry bw_vector_tensorflow_TensorHandle_table_ee373d8d[] = {
     {"sequence vector<tensorflow::TensorHandle*>(item: TensorHandle ptr keep) | unnamed pointerapi"},
     {"@destroy", bw_vector_tensorflow_TensorHandle_destroy_bc366385},
@@ -4372,6 +5224,31 @@ static constexpr bwrt::Entry bw_vector_tensorflow_TensorHandle_table_ee373d8d[] 
     {"@data", bw_vector_tensorflow_TensorHandle_data_6c3f10bd},
     {"@new", bw_vector_tensorflow_TensorHandle_new_2f22e9f2},
     {"@append", bw_vector_tensorflow_TensorHandle_append_9335ed61},
+    {"@reserve", bw_vector_tensorflow_TensorHandle_reserve_bff6feb5},
+    {},
+};
+
+// sequence std::vector<tensorflow::shape_inference::ShapeAndType>
+static void bw_ector_tensorflow_shape_inference_ShapeAndType_destroy_27f5b05e(void* bw) { delete static_cast<std::vector<tensorflow::shape_inference::ShapeAndType>*>(bw); }
+static void bw_ector_tensorflow_shape_inference_ShapeAndType_type_0b95ceb8(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<tensorflow::shape_inference::ShapeAndType>>)); bw[0].n = sizeof(std::vector<tensorflow::shape_inference::ShapeAndType>); }
+static void bw_ector_tensorflow_shape_inference_ShapeAndType_size_cc21be57(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::shape_inference::ShapeAndType>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_ector_tensorflow_shape_inference_ShapeAndType_at_3ad23de0(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::shape_inference::ShapeAndType>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
+static void bw_ector_tensorflow_shape_inference_ShapeAndType_each_1016d884(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::shape_inference::ShapeAndType>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
+static void bw_ector_tensorflow_shape_inference_ShapeAndType_data_46f86418(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::shape_inference::ShapeAndType>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_ector_tensorflow_shape_inference_ShapeAndType_new_17cc475f(bwrt::Slot* bw) { bw[0].p = new std::vector<tensorflow::shape_inference::ShapeAndType>(); }
+static void bw_ector_tensorflow_shape_inference_ShapeAndType_append_e5784c85(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::shape_inference::ShapeAndType>>>(bw[1].p); auto&& item = *static_cast<tensorflow::shape_inference::ShapeAndType const*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
+static void bw_ector_tensorflow_shape_inference_ShapeAndType_reserve_24352d6e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::shape_inference::ShapeAndType>>>(bw[1].p); self.reserve(bw[2].i); }
+static constexpr bwrt::Entry bw_ector_tensorflow_shape_inference_ShapeAndType_table_d85b542f[] = {
+    {"sequence vector<tensorflow::shape_inference::ShapeAndType>(item: shape_inference.ShapeAndType keep) | unnamed pointerapi"},
+    {"@destroy", bw_ector_tensorflow_shape_inference_ShapeAndType_destroy_27f5b05e},
+    {"@type", bw_ector_tensorflow_shape_inference_ShapeAndType_type_0b95ceb8},
+    {"@size", bw_ector_tensorflow_shape_inference_ShapeAndType_size_cc21be57},
+    {"@at", bw_ector_tensorflow_shape_inference_ShapeAndType_at_3ad23de0},
+    {"@each", bw_ector_tensorflow_shape_inference_ShapeAndType_each_1016d884},
+    {"@data", bw_ector_tensorflow_shape_inference_ShapeAndType_data_46f86418},
+    {"@new", bw_ector_tensorflow_shape_inference_ShapeAndType_new_17cc475f},
+    {"@append", bw_ector_tensorflow_shape_inference_ShapeAndType_append_e5784c85},
+    {"@reserve", bw_ector_tensorflow_shape_inference_ShapeAndType_reserve_24352d6e},
     {},
 };
 
@@ -4379,8 +5256,15 @@ extern const bwrt::Entry* const bw_shard13[] = {
     bw_table_49b05e27,
     bw_table_e6e68f45,
     bw_table_6ae13c34,
+    bw_table_298e2cab,
+    bw_table_fb0da7cc,
+    bw_AbstractFunction_table_d1dbbc67,
     bw_DtypeAndPartialTensorShape_table_cfa75e6d,
+    bw_Eigen_bfloat16_table_dd4b1790,
     bw_NodeOut_table_87e72f64,
+    bw_OptimizedFunctionGraph_table_ea0edcf9,
+    bw_FunctionGraph_NodeNameToControlRetEntry_DoNotUse_table_092d17dd,
+    bw_OptimizedFunctionGraph_OptimizationSource_table_26bb2dfc,
     bw_PartialTensorShape_table_7e1da6b8,
     bw_PartialTensorShapeUtils_table_4a13eab7,
     bw_TF_AsyncOpKernelDoneCallback_table_8d971624,
@@ -4389,6 +5273,7 @@ extern const bwrt::Entry* const bw_shard13[] = {
     bw_TF_KernelBuilder_table_7f6e616c,
     bw_TF_OpKernelConstruction_table_24b58053,
     bw_TF_OpKernelContext_table_e9c217f2,
+    bw_TSL_Code_table_7a5a5aa8,
     bw_TStringOutputStream_table_a2d2bd26,
     bw_TensorShape_table_b069fc88,
     bw_TensorShapeBase_PartialTensorShape_table_8a03bcc8,
@@ -4400,9 +5285,17 @@ extern const bwrt::Entry* const bw_shard13[] = {
     bw_TensorShapeIter_TensorShape_table_f0f23242,
     bw_TensorShapeRep_table_a669307d,
     bw_TensorShapeUtils_table_490387bb,
+    bw_TensorSliceProto_table_64c5b4c9,
+    bw_TensorSliceProto_Extent_table_767180aa,
+    bw_TensorSliceProto_Extent_HasLengthHackCase_table_2e1959f3,
     bw_absl_Span_const_long_table_e5a1ee4f,
     bw_bwrt_Span_const_long_table_cd63301f,
+    bw_tensorflow_shape_inference_InferenceContext_table_619d7406,
+    bw_google_protobuf_RepeatedField_unsigned_int_table_e0fd05e7,
     bw_f_RepeatedPtrField_tensorflow_CoordinatedTask_table_561fa93d,
+    bw_rField_tensorflow_CostGraphDef_Node_OutputInfo_table_7a0307f8,
+    bw_tobuf_RepeatedPtrField_tensorflow_FunctionDef_table_920e700b,
+    bw_tobuf_RepeatedPtrField_tensorflow_GradientDef_table_369991e1,
     bw_rotobuf_RepeatedPtrField_tensorflow_KernelDef_table_a6a43c1a,
     bw_protobuf_RepeatedPtrField_tensorflow_NodeDef_table_835f0f70,
     bw_ops_ApplyAdadelta_table_a9b8a2e3,
@@ -4509,7 +5402,9 @@ extern const bwrt::Entry* const bw_shard13[] = {
     bw_ops_SparseApplyRMSProp_table_c9245a12,
     bw_ops_SparseApplyRMSProp_Attrs_table_f872f234,
     bw_pair_string_tensorflow_Tensor_table_7cc71343,
+    bw_pair_tensorflow_EdgeSet_const_iterator_bool_table_a251bae6,
     bw_Handle_tensorflow_shape_inference_ShapeHandle_table_d6bc4dba,
+    bw_o_enum_OptimizedFunctionGraph_OptimizationSource_table_e73cc66f,
     bw_tensor_table_9c26bbe4,
     bw_tensor_internal_table_368d6589,
     bw_tensor_internal_CopyHelper_bfloat16_table_ba7d2e84,
@@ -4536,8 +5431,14 @@ extern const bwrt::Entry* const bw_shard13[] = {
     bw_r_internal_TensorProtoFieldHelper_unsigned_short_table_1d79ee60,
     bw_tensor_internal_TensorProtoHelper_string_table_0723e475,
     bw_ique_ptr_tensorflow_CollectiveExecutor_Handle_table_e29aabfb,
+    bw_unique_ptr_tensorflow_Graph_table_5ea5115f,
+    bw_e_ptr_tensorflow_ProcessFunctionLibraryRuntime_table_2c62aeb8,
+    bw_unique_ptr_tsl_ReadOnlyMemoryRegion_table_5c9760a8,
     bw_unordered_map_string_int_table_de1751f8,
     bw_vector_bool_table_9294fa90,
+    bw_ensorflow_FunctionDefHelper_AttrValueWrapper_table_563e448a,
+    bw_vector_tensorflow_OpRegistrationData_table_ef2578d3,
     bw_vector_tensorflow_TensorHandle_table_ee373d8d,
+    bw_ector_tensorflow_shape_inference_ShapeAndType_table_d85b542f,
     nullptr,
 };

@@ -121,6 +121,110 @@ static constexpr bwrt::Entry bw_CoordinationClientCache_table_83fc21b3[] = {
     {},
 };
 
+// class tensorflow::CustomDeviceOpHandler
+static void bw_CustomDeviceOpHandler_type_9824c09c(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::CustomDeviceOpHandler)); bw[0].n = sizeof(tensorflow::CustomDeviceOpHandler); }
+static void bw_CustomDeviceOpHandler_destroy_5e636649(void* bw) { delete static_cast<tensorflow::CustomDeviceOpHandler*>(bw); }
+static constexpr bwrt::Entry bw_CustomDeviceOpHandler_table_06d28ee3[] = {
+    {"class CustomDeviceOpHandler | private points pointerapi"},
+    {"@type", bw_CustomDeviceOpHandler_type_9824c09c},
+    {"@destroy", bw_CustomDeviceOpHandler_destroy_5e636649},
+    {},
+};
+
+// sequence std::vector<tensorflow::TensorProto>
+static void bw_TensorProtoVector_destroy_69a2e4c1(void* bw) { delete static_cast<std::vector<tensorflow::TensorProto>*>(bw); }
+static void bw_TensorProtoVector_type_f62d8faa(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<tensorflow::TensorProto>>)); bw[0].n = sizeof(std::vector<tensorflow::TensorProto>); }
+static void bw_TensorProtoVector_size_3199ff45(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::TensorProto>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_TensorProtoVector_at_d61f5c8f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::TensorProto>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
+static void bw_TensorProtoVector_each_edae9996(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::TensorProto>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
+static void bw_TensorProtoVector_data_bb40250a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::TensorProto>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_TensorProtoVector_new_cf1c8d34(bwrt::Slot* bw) { bw[0].p = new std::vector<tensorflow::TensorProto>(); }
+static void bw_TensorProtoVector_set_03426b73(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::TensorProto>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::TensorProto const*>(bw[3].p); }
+static void bw_TensorProtoVector_append_81209e77(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::TensorProto>>>(bw[1].p); auto&& item = *static_cast<tensorflow::TensorProto const*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
+static void bw_TensorProtoVector_sink_5114dcba(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::TensorProto>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
+static void bw_TensorProtoVector_erase_4e37156b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::TensorProto>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
+static void bw_TensorProtoVector_clear_9d4623ad(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::TensorProto>>>(bw[1].p); self.clear(); }
+static void bw_TensorProtoVector_resize_cd4a826d(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::TensorProto>>>(bw[1].p); self.resize(bw[2].i); }
+static void bw_TensorProtoVector_reserve_6a6279f1(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::TensorProto>>>(bw[1].p); self.reserve(bw[2].i); }
+static void bw_TensorProtoVector_capacity_06529930(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::TensorProto>>>(bw[1].p); bw[0].i = self.capacity(); }
+static constexpr bwrt::Entry bw_TensorProtoVector_table_05bae587[] = {
+    {"sequence TensorProtoVector(item: TensorProto) | pointerapi"},
+    {"@destroy", bw_TensorProtoVector_destroy_69a2e4c1},
+    {"@type", bw_TensorProtoVector_type_f62d8faa},
+    {"@size", bw_TensorProtoVector_size_3199ff45},
+    {"@at", bw_TensorProtoVector_at_d61f5c8f},
+    {"@each", bw_TensorProtoVector_each_edae9996},
+    {"@data", bw_TensorProtoVector_data_bb40250a},
+    {"@new", bw_TensorProtoVector_new_cf1c8d34},
+    {"@set", bw_TensorProtoVector_set_03426b73},
+    {"@append", bw_TensorProtoVector_append_81209e77},
+    {"@sink", bw_TensorProtoVector_sink_5114dcba},
+    {"@erase", bw_TensorProtoVector_erase_4e37156b},
+    {"@clear", bw_TensorProtoVector_clear_9d4623ad},
+    {"@resize", bw_TensorProtoVector_resize_cd4a826d},
+    {"@reserve", bw_TensorProtoVector_reserve_6a6279f1},
+    {"@capacity", bw_TensorProtoVector_capacity_06529930},
+    {},
+};
+
+// class tensorflow::TensorReference
+static void bw_TensorReference_type_c8ac5db1(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::TensorReference)); bw[0].n = sizeof(tensorflow::TensorReference); }
+static void bw_TensorReference_destroy_88962364(void* bw) { delete static_cast<tensorflow::TensorReference*>(bw); }
+static void bw_TensorReference_copy_0fa964ee(bwrt::Slot* bw) { bw[0].p = new tensorflow::TensorReference(*static_cast<tensorflow::TensorReference const*>(bw[1].p)); }
+static void bw_TensorReference_init_df985c6c(bwrt::Slot* bw) { bw[0].p = new tensorflow::TensorReference(*static_cast<tensorflow::Tensor const*>(bw[1].p)); }
+static void bw_TensorReference_Unref_182fe5e4(bwrt::Slot* bw) { static_cast<tensorflow::TensorReference const*>(bw[1].p)->Unref(); }
+static void bw_TensorReference_FillDescription_e6c4ba4f(bwrt::Slot* bw) { static_cast<tensorflow::TensorReference const*>(bw[1].p)->FillDescription(static_cast<tensorflow::AllocationDescription*>(bw[2].p)); }
+static void bw_TensorReference_assign_601b1cfd(bwrt::Slot* bw) { ((*static_cast<tensorflow::TensorReference*>(bw[1].p)) = (*static_cast<tensorflow::TensorReference const*>(bw[2].p))); }
+static constexpr bwrt::Entry bw_TensorReference_table_bcecb92a[] = {
+    {"class TensorReference | points pointerapi"},
+    {"@type", bw_TensorReference_type_c8ac5db1},
+    {"@destroy", bw_TensorReference_destroy_88962364},
+    {"@copy", bw_TensorReference_copy_0fa964ee},
+    {"init __init__(tensor: Tensor ref const keep)", bw_TensorReference_init_df985c6c},
+    {"method Unref(self: Self ref const)", bw_TensorReference_Unref_182fe5e4},
+    {"method FillDescription(self: Self ref const, description: AllocationDescription ptr)", bw_TensorReference_FillDescription_e6c4ba4f},
+    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_TensorReference_assign_601b1cfd},
+    {},
+};
+
+// span absl::Span<const tensorflow::NodeOut>
+static void bw_absl_Span_const_tensorflow_NodeOut_destroy_06a41b84(void* bw) { delete static_cast<absl::Span<const tensorflow::NodeOut>*>(bw); }
+static void bw_absl_Span_const_tensorflow_NodeOut_type_6fd8d69d(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<absl::Span<const tensorflow::NodeOut>>)); bw[0].n = sizeof(absl::Span<const tensorflow::NodeOut>); }
+static void bw_absl_Span_const_tensorflow_NodeOut_size_a86ca672(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const tensorflow::NodeOut>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_absl_Span_const_tensorflow_NodeOut_data_22b57c3d(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const tensorflow::NodeOut>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_absl_Span_const_tensorflow_NodeOut_make_332ee15a(bwrt::Slot* bw) { bw[0].p = new absl::Span<const tensorflow::NodeOut>(static_cast<bwrt::Pointer<const tensorflow::NodeOut>>(bw[1].p), bw[1].n); }
+static constexpr bwrt::Entry bw_absl_Span_const_tensorflow_NodeOut_table_0b2c9abc[] = {
+    {"span absl::Span<const_tensorflow::NodeOut>(item: NodeOut keep const, storage: vector<tensorflow::NodeOut> buffer const) | unnamed pointerapi fixed points handle"},
+    {"@destroy", bw_absl_Span_const_tensorflow_NodeOut_destroy_06a41b84},
+    {"@type", bw_absl_Span_const_tensorflow_NodeOut_type_6fd8d69d},
+    {"@size", bw_absl_Span_const_tensorflow_NodeOut_size_a86ca672},
+    {"@data", bw_absl_Span_const_tensorflow_NodeOut_data_22b57c3d},
+    {"@make", bw_absl_Span_const_tensorflow_NodeOut_make_332ee15a},
+    {},
+};
+
+// span absl::Span<const tensorflow::TensorValue>
+static void bw_absl_Span_const_tensorflow_TensorValue_destroy_96fb3180(void* bw) { delete static_cast<absl::Span<const tensorflow::TensorValue>*>(bw); }
+static void bw_absl_Span_const_tensorflow_TensorValue_type_6e51716b(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<absl::Span<const tensorflow::TensorValue>>)); bw[0].n = sizeof(absl::Span<const tensorflow::TensorValue>); }
+static void bw_absl_Span_const_tensorflow_TensorValue_size_a9e50184(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const tensorflow::TensorValue>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_absl_Span_const_tensorflow_TensorValue_at_907d5611(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const tensorflow::TensorValue>>>(bw[1].p); bw[0].p = bwrt::address(self.data()[bw[2].i]); }
+static void bw_absl_Span_const_tensorflow_TensorValue_each_75d26757(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const tensorflow::TensorValue>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
+static void bw_absl_Span_const_tensorflow_TensorValue_data_233cdbcb(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const tensorflow::TensorValue>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_absl_Span_const_tensorflow_TensorValue_make_32a746ac(bwrt::Slot* bw) { bw[0].p = new absl::Span<const tensorflow::TensorValue>(static_cast<bwrt::Pointer<const tensorflow::TensorValue>>(bw[1].p), bw[1].n); }
+static void bw_absl_Span_const_tensorflow_TensorValue_copy_a9544834(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const tensorflow::TensorValue>>>(bw[1].p); bw[0].p = new absl::Span<const tensorflow::TensorValue>(self); }
+static constexpr bwrt::Entry bw_absl_Span_const_tensorflow_TensorValue_table_124b39ce[] = {
+    {"span absl::Span<const_tensorflow::TensorValue>(item: TensorValue keep const, storage: vector<tensorflow::TensorValue> buffer const) | unnamed pointerapi fixed points handle"},
+    {"@destroy", bw_absl_Span_const_tensorflow_TensorValue_destroy_96fb3180},
+    {"@type", bw_absl_Span_const_tensorflow_TensorValue_type_6e51716b},
+    {"@size", bw_absl_Span_const_tensorflow_TensorValue_size_a9e50184},
+    {"@at", bw_absl_Span_const_tensorflow_TensorValue_at_907d5611},
+    {"@each", bw_absl_Span_const_tensorflow_TensorValue_each_75d26757},
+    {"@data", bw_absl_Span_const_tensorflow_TensorValue_data_233cdbcb},
+    {"@make", bw_absl_Span_const_tensorflow_TensorValue_make_32a746ac},
+    {"@copy", bw_absl_Span_const_tensorflow_TensorValue_copy_a9544834},
+    {},
+};
+
 // function std::function<absl::Status (tensorflow::OpDef *)>
 static void bw_function_absl_Status_tensorflow_OpDef_destroy_9ee8d203(void* bw) { delete static_cast<std::function<absl::Status (tensorflow::OpDef *)>*>(bw); }
 static void bw_function_absl_Status_tensorflow_OpDef_type_6ca3de7d(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::function<absl::Status (tensorflow::OpDef *)>>)); bw[0].n = 0; }
@@ -169,6 +273,82 @@ static constexpr bwrt::Entry bw_eatedPtrField_tensorflow_AllocationDescription_t
     {},
 };
 
+// sequence google::protobuf::RepeatedPtrField<tensorflow::AssetFileDef>
+static void bw_obuf_RepeatedPtrField_tensorflow_AssetFileDef_destroy_0821238f(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::AssetFileDef>*>(bw); }
+static void bw_obuf_RepeatedPtrField_tensorflow_AssetFileDef_type_aa30030b(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::AssetFileDef>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::AssetFileDef>); }
+static void bw_obuf_RepeatedPtrField_tensorflow_AssetFileDef_size_6d8473e4(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::AssetFileDef>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_obuf_RepeatedPtrField_tensorflow_AssetFileDef_at_abb9f411(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::AssetFileDef>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
+static void bw_obuf_RepeatedPtrField_tensorflow_AssetFileDef_each_b1b31537(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::AssetFileDef>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
+static void bw_obuf_RepeatedPtrField_tensorflow_AssetFileDef_new_f8d37cdc(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<tensorflow::AssetFileDef>(); }
+static void bw_obuf_RepeatedPtrField_tensorflow_AssetFileDef_set_348d9a9b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::AssetFileDef>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::AssetFileDef const*>(bw[3].p); }
+static void bw_obuf_RepeatedPtrField_tensorflow_AssetFileDef_append_01697330(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::AssetFileDef>>>(bw[1].p); auto&& item = *static_cast<tensorflow::AssetFileDef const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
+static void bw_obuf_RepeatedPtrField_tensorflow_AssetFileDef_sink_0d09501b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::AssetFileDef>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
+static void bw_obuf_RepeatedPtrField_tensorflow_AssetFileDef_erase_1d250bd5(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::AssetFileDef>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
+static void bw_obuf_RepeatedPtrField_tensorflow_AssetFileDef_clear_ce543d13(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::AssetFileDef>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+static constexpr bwrt::Entry bw_obuf_RepeatedPtrField_tensorflow_AssetFileDef_table_1270fd6c[] = {
+    {"sequence google::protobuf::RepeatedPtrField<tensorflow::AssetFileDef>(item: AssetFileDef) | unnamed pointerapi stable"},
+    {"@destroy", bw_obuf_RepeatedPtrField_tensorflow_AssetFileDef_destroy_0821238f},
+    {"@type", bw_obuf_RepeatedPtrField_tensorflow_AssetFileDef_type_aa30030b},
+    {"@size", bw_obuf_RepeatedPtrField_tensorflow_AssetFileDef_size_6d8473e4},
+    {"@at", bw_obuf_RepeatedPtrField_tensorflow_AssetFileDef_at_abb9f411},
+    {"@each", bw_obuf_RepeatedPtrField_tensorflow_AssetFileDef_each_b1b31537},
+    {"@new", bw_obuf_RepeatedPtrField_tensorflow_AssetFileDef_new_f8d37cdc},
+    {"@set", bw_obuf_RepeatedPtrField_tensorflow_AssetFileDef_set_348d9a9b},
+    {"@append", bw_obuf_RepeatedPtrField_tensorflow_AssetFileDef_append_01697330},
+    {"@sink", bw_obuf_RepeatedPtrField_tensorflow_AssetFileDef_sink_0d09501b},
+    {"@erase", bw_obuf_RepeatedPtrField_tensorflow_AssetFileDef_erase_1d250bd5},
+    {"@clear", bw_obuf_RepeatedPtrField_tensorflow_AssetFileDef_clear_ce543d13},
+    {},
+};
+
+// sequence google::protobuf::RepeatedPtrField<tensorflow::TensorSliceProto>
+static void bw_RepeatedPtrField_tensorflow_TensorSliceProto_destroy_e24b9d2b(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::TensorSliceProto>*>(bw); }
+static void bw_RepeatedPtrField_tensorflow_TensorSliceProto_type_1dc02995(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::TensorSliceProto>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::TensorSliceProto>); }
+static void bw_RepeatedPtrField_tensorflow_TensorSliceProto_size_da74597a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TensorSliceProto>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_RepeatedPtrField_tensorflow_TensorSliceProto_at_cdd46636(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TensorSliceProto>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
+static void bw_RepeatedPtrField_tensorflow_TensorSliceProto_each_06433fa9(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TensorSliceProto>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
+static void bw_RepeatedPtrField_tensorflow_TensorSliceProto_new_3c175abc(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<tensorflow::TensorSliceProto>(); }
+static void bw_RepeatedPtrField_tensorflow_TensorSliceProto_set_f049bcfb(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TensorSliceProto>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::TensorSliceProto const*>(bw[3].p); }
+static void bw_RepeatedPtrField_tensorflow_TensorSliceProto_append_2895e103(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TensorSliceProto>>>(bw[1].p); auto&& item = *static_cast<tensorflow::TensorSliceProto const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
+static void bw_RepeatedPtrField_tensorflow_TensorSliceProto_sink_baf97a85(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TensorSliceProto>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
+static void bw_RepeatedPtrField_tensorflow_TensorSliceProto_erase_295cd267(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TensorSliceProto>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
+static void bw_RepeatedPtrField_tensorflow_TensorSliceProto_clear_fa2de4a1(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TensorSliceProto>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+static constexpr bwrt::Entry bw_RepeatedPtrField_tensorflow_TensorSliceProto_table_b71c2595[] = {
+    {"sequence google::protobuf::RepeatedPtrField<tensorflow::TensorSliceProto>(item: TensorSliceProto) | unnamed pointerapi stable"},
+    {"@destroy", bw_RepeatedPtrField_tensorflow_TensorSliceProto_destroy_e24b9d2b},
+    {"@type", bw_RepeatedPtrField_tensorflow_TensorSliceProto_type_1dc02995},
+    {"@size", bw_RepeatedPtrField_tensorflow_TensorSliceProto_size_da74597a},
+    {"@at", bw_RepeatedPtrField_tensorflow_TensorSliceProto_at_cdd46636},
+    {"@each", bw_RepeatedPtrField_tensorflow_TensorSliceProto_each_06433fa9},
+    {"@new", bw_RepeatedPtrField_tensorflow_TensorSliceProto_new_3c175abc},
+    {"@set", bw_RepeatedPtrField_tensorflow_TensorSliceProto_set_f049bcfb},
+    {"@append", bw_RepeatedPtrField_tensorflow_TensorSliceProto_append_2895e103},
+    {"@sink", bw_RepeatedPtrField_tensorflow_TensorSliceProto_sink_baf97a85},
+    {"@erase", bw_RepeatedPtrField_tensorflow_TensorSliceProto_erase_295cd267},
+    {"@clear", bw_RepeatedPtrField_tensorflow_TensorSliceProto_clear_fa2de4a1},
+    {},
+};
+
+// tuple std::pair<tsl::Allocator *, tsl::TrackingAllocator *>
+static void bw_pair_tsl_Allocator_tsl_TrackingAllocator_destroy_3b2d5040(void* bw) { delete static_cast<std::pair<tsl::Allocator *, tsl::TrackingAllocator *>*>(bw); }
+static void bw_pair_tsl_Allocator_tsl_TrackingAllocator_each_35eaf2cf(bwrt::Slot* bw) { auto& self = *static_cast<std::pair<tsl::Allocator *, tsl::TrackingAllocator *>*>(bw[1].p); bw[0].p = bwrt::pointer(std::get<0>(self)); bwrt::visit(bw, 0); bw[0].p = bwrt::pointer(std::get<1>(self)); bwrt::visit(bw, 1); }
+static constexpr bwrt::Entry bw_pair_tsl_Allocator_tsl_TrackingAllocator_table_18969bfe[] = {
+    {"tuple pair<tsl::Allocator*,tsl::TrackingAllocator*>(item0: Allocator ptr keep, item1: TrackingAllocator ptr keep) | unnamed"},
+    {"@destroy", bw_pair_tsl_Allocator_tsl_TrackingAllocator_destroy_3b2d5040},
+    {"@each", bw_pair_tsl_Allocator_tsl_TrackingAllocator_each_35eaf2cf},
+    {},
+};
+
+// tuple std::pair<unsigned int, bool>
+static void bw_pair_unsigned_int_bool_destroy_32e1d6b7(void* bw) { delete static_cast<std::pair<unsigned int, bool>*>(bw); }
+static void bw_pair_unsigned_int_bool_each_d9c9d320(bwrt::Slot* bw) { auto& self = *static_cast<std::pair<unsigned int, bool>*>(bw[1].p); bw[0].u = std::get<0>(self); bwrt::visit(bw, 0); bw[0].i = std::get<1>(self); bwrt::visit(bw, 1); }
+static constexpr bwrt::Entry bw_pair_unsigned_int_bool_table_6c2a4935[] = {
+    {"tuple pair<unsigned_int,bool>(item0: u32, item1: bool) | unnamed"},
+    {"@destroy", bw_pair_unsigned_int_bool_destroy_32e1d6b7},
+    {"@each", bw_pair_unsigned_int_bool_each_d9c9d320},
+    {},
+};
+
 // class tensorflow::profiler::XSpace
 static void bw_profiler_XSpace_type_bc6c7cb6(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::profiler::XSpace)); bw[0].n = sizeof(tensorflow::profiler::XSpace); }
 static void bw_profiler_XSpace_destroy_4c873be2(void* bw) { delete static_cast<tensorflow::profiler::XSpace*>(bw); }
@@ -191,6 +371,126 @@ static constexpr bwrt::Entry bw_profiler_XSpace_table_3660be73[] = {
     {},
 };
 
+// class google::protobuf::internal::MapEntry<int, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_INT32, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>
+static void bw_nal_MapEntry_int_Message_TYPE_INT32_TYPE_MESSAGE_type_442d79db(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::internal::MapEntry<int, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_INT32, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>)); bw[0].n = sizeof(google::protobuf::internal::MapEntry<int, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_INT32, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>); }
+static void bw_nal_MapEntry_int_Message_TYPE_INT32_TYPE_MESSAGE_destroy_a872b526(void* bw) { delete static_cast<google::protobuf::internal::MapEntry<int, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_INT32, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>*>(bw); }
+static void bw_nal_MapEntry_int_Message_TYPE_INT32_TYPE_MESSAGE_dynamic_bdba4045(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<google::protobuf::internal::MapEntry<int, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_INT32, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<google::protobuf::internal::MapEntry<int, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_INT32, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>*>(bw[1].p))); }
+static constexpr bwrt::Entry bw_nal_MapEntry_int_Message_TYPE_INT32_TYPE_MESSAGE_table_5ea24efd[] = {
+    {"class protobuf.internal.MapEntry_int_Message_TYPE_INT32_TYPE_MESSAGE | private vdtor pointerapi mutates"},
+    {"@type", bw_nal_MapEntry_int_Message_TYPE_INT32_TYPE_MESSAGE_type_442d79db},
+    {"@destroy", bw_nal_MapEntry_int_Message_TYPE_INT32_TYPE_MESSAGE_destroy_a872b526},
+    {"@dynamic", bw_nal_MapEntry_int_Message_TYPE_INT32_TYPE_MESSAGE_dynamic_bdba4045},
+    {},
+};
+
+// class google::protobuf::internal::MapEntry<int, std::string, google::protobuf::internal::WireFormatLite::TYPE_INT32, google::protobuf::internal::WireFormatLite::TYPE_STRING>
+static void bw_ernal_MapEntry_int_string_TYPE_INT32_TYPE_STRING_type_17e8087e(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::internal::MapEntry<int, std::string, google::protobuf::internal::WireFormatLite::TYPE_INT32, google::protobuf::internal::WireFormatLite::TYPE_STRING>)); bw[0].n = sizeof(google::protobuf::internal::MapEntry<int, std::string, google::protobuf::internal::WireFormatLite::TYPE_INT32, google::protobuf::internal::WireFormatLite::TYPE_STRING>); }
+static void bw_ernal_MapEntry_int_string_TYPE_INT32_TYPE_STRING_destroy_0a7872d9(void* bw) { delete static_cast<google::protobuf::internal::MapEntry<int, std::string, google::protobuf::internal::WireFormatLite::TYPE_INT32, google::protobuf::internal::WireFormatLite::TYPE_STRING>*>(bw); }
+static void bw_ernal_MapEntry_int_string_TYPE_INT32_TYPE_STRING_dynamic_1fb087ba(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<google::protobuf::internal::MapEntry<int, std::string, google::protobuf::internal::WireFormatLite::TYPE_INT32, google::protobuf::internal::WireFormatLite::TYPE_STRING>*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<google::protobuf::internal::MapEntry<int, std::string, google::protobuf::internal::WireFormatLite::TYPE_INT32, google::protobuf::internal::WireFormatLite::TYPE_STRING>*>(bw[1].p))); }
+static constexpr bwrt::Entry bw_ernal_MapEntry_int_string_TYPE_INT32_TYPE_STRING_table_92f18f93[] = {
+    {"class protobuf.internal.MapEntry_int_string_TYPE_INT32_TYPE_STRING | private vdtor pointerapi mutates"},
+    {"@type", bw_ernal_MapEntry_int_string_TYPE_INT32_TYPE_STRING_type_17e8087e},
+    {"@destroy", bw_ernal_MapEntry_int_string_TYPE_INT32_TYPE_STRING_destroy_0a7872d9},
+    {"@dynamic", bw_ernal_MapEntry_int_string_TYPE_INT32_TYPE_STRING_dynamic_1fb087ba},
+    {},
+};
+
+// class google::protobuf::internal::MapEntry<std::string, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>
+static void bw_MapEntry_string_Message_TYPE_STRING_TYPE_MESSAGE_type_ff33ac48(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::internal::MapEntry<std::string, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>)); bw[0].n = sizeof(google::protobuf::internal::MapEntry<std::string, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>); }
+static void bw_MapEntry_string_Message_TYPE_STRING_TYPE_MESSAGE_destroy_0b5810bf(void* bw) { delete static_cast<google::protobuf::internal::MapEntry<std::string, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>*>(bw); }
+static void bw_MapEntry_string_Message_TYPE_STRING_TYPE_MESSAGE_dynamic_1e90e5dc(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<google::protobuf::internal::MapEntry<std::string, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<google::protobuf::internal::MapEntry<std::string, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>*>(bw[1].p))); }
+static constexpr bwrt::Entry bw_MapEntry_string_Message_TYPE_STRING_TYPE_MESSAGE_table_725b9c1a[] = {
+    {"class protobuf.internal.MapEntry_string_Message_TYPE_STRING_TYPE_MESSAGE | private vdtor pointerapi mutates"},
+    {"@type", bw_MapEntry_string_Message_TYPE_STRING_TYPE_MESSAGE_type_ff33ac48},
+    {"@destroy", bw_MapEntry_string_Message_TYPE_STRING_TYPE_MESSAGE_destroy_0b5810bf},
+    {"@dynamic", bw_MapEntry_string_Message_TYPE_STRING_TYPE_MESSAGE_dynamic_1e90e5dc},
+    {},
+};
+
+// class google::protobuf::internal::MapEntry<std::string, int, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_INT32>
+static void bw_ernal_MapEntry_string_int_TYPE_STRING_TYPE_INT32_type_9e2721c9(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::internal::MapEntry<std::string, int, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_INT32>)); bw[0].n = sizeof(google::protobuf::internal::MapEntry<std::string, int, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_INT32>); }
+static void bw_ernal_MapEntry_string_int_TYPE_STRING_TYPE_INT32_destroy_01acc23e(void* bw) { delete static_cast<google::protobuf::internal::MapEntry<std::string, int, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_INT32>*>(bw); }
+static void bw_ernal_MapEntry_string_int_TYPE_STRING_TYPE_INT32_dynamic_1464375d(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<google::protobuf::internal::MapEntry<std::string, int, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_INT32>*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<google::protobuf::internal::MapEntry<std::string, int, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_INT32>*>(bw[1].p))); }
+static constexpr bwrt::Entry bw_ernal_MapEntry_string_int_TYPE_STRING_TYPE_INT32_table_276004a0[] = {
+    {"class protobuf.internal.MapEntry_string_int_TYPE_STRING_TYPE_INT32 | private vdtor pointerapi mutates"},
+    {"@type", bw_ernal_MapEntry_string_int_TYPE_STRING_TYPE_INT32_type_9e2721c9},
+    {"@destroy", bw_ernal_MapEntry_string_int_TYPE_STRING_TYPE_INT32_destroy_01acc23e},
+    {"@dynamic", bw_ernal_MapEntry_string_int_TYPE_STRING_TYPE_INT32_dynamic_1464375d},
+    {},
+};
+
+// class google::protobuf::internal::MapEntry<std::string, std::string, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_STRING>
+static void bw_l_MapEntry_string_string_TYPE_STRING_TYPE_STRING_type_f2da653c(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::internal::MapEntry<std::string, std::string, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_STRING>)); bw[0].n = sizeof(google::protobuf::internal::MapEntry<std::string, std::string, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_STRING>); }
+static void bw_l_MapEntry_string_string_TYPE_STRING_TYPE_STRING_destroy_dc414823(void* bw) { delete static_cast<google::protobuf::internal::MapEntry<std::string, std::string, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_STRING>*>(bw); }
+static void bw_l_MapEntry_string_string_TYPE_STRING_TYPE_STRING_dynamic_c989bd40(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<google::protobuf::internal::MapEntry<std::string, std::string, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_STRING>*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<google::protobuf::internal::MapEntry<std::string, std::string, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_STRING>*>(bw[1].p))); }
+static constexpr bwrt::Entry bw_l_MapEntry_string_string_TYPE_STRING_TYPE_STRING_table_222ec74d[] = {
+    {"class protobuf.internal.MapEntry_string_string_TYPE_STRING_TYPE_STRING | private vdtor pointerapi mutates"},
+    {"@type", bw_l_MapEntry_string_string_TYPE_STRING_TYPE_STRING_type_f2da653c},
+    {"@destroy", bw_l_MapEntry_string_string_TYPE_STRING_TYPE_STRING_destroy_dc414823},
+    {"@dynamic", bw_l_MapEntry_string_string_TYPE_STRING_TYPE_STRING_dynamic_c989bd40},
+    {},
+};
+
+// class google::protobuf::internal::MapEntry<std::string, unsigned long, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_FIXED64>
+static void bw_ry_string_unsigned_long_TYPE_STRING_TYPE_FIXED64_type_668b1819(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::internal::MapEntry<std::string, unsigned long, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_FIXED64>)); bw[0].n = sizeof(google::protobuf::internal::MapEntry<std::string, unsigned long, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_FIXED64>); }
+static void bw_ry_string_unsigned_long_TYPE_STRING_TYPE_FIXED64_destroy_03c98033(void* bw) { delete static_cast<google::protobuf::internal::MapEntry<std::string, unsigned long, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_FIXED64>*>(bw); }
+static void bw_ry_string_unsigned_long_TYPE_STRING_TYPE_FIXED64_dynamic_16017550(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<google::protobuf::internal::MapEntry<std::string, unsigned long, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_FIXED64>*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<google::protobuf::internal::MapEntry<std::string, unsigned long, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_FIXED64>*>(bw[1].p))); }
+static constexpr bwrt::Entry bw_ry_string_unsigned_long_TYPE_STRING_TYPE_FIXED64_table_b62fdf78[] = {
+    {"class protobuf.internal.MapEntry_string_unsigned_long_TYPE_STRING_TYPE_FIXED64 | private vdtor pointerapi mutates"},
+    {"@type", bw_ry_string_unsigned_long_TYPE_STRING_TYPE_FIXED64_type_668b1819},
+    {"@destroy", bw_ry_string_unsigned_long_TYPE_STRING_TYPE_FIXED64_destroy_03c98033},
+    {"@dynamic", bw_ry_string_unsigned_long_TYPE_STRING_TYPE_FIXED64_dynamic_16017550},
+    {},
+};
+
+// class google::protobuf::internal::MapEntry<unsigned int, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_UINT32, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>
+static void bw_ry_unsigned_int_Message_TYPE_UINT32_TYPE_MESSAGE_type_deed6e12(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::internal::MapEntry<unsigned int, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_UINT32, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>)); bw[0].n = sizeof(google::protobuf::internal::MapEntry<unsigned int, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_UINT32, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>); }
+static void bw_ry_unsigned_int_Message_TYPE_UINT32_TYPE_MESSAGE_destroy_ca9c62e8(void* bw) { delete static_cast<google::protobuf::internal::MapEntry<unsigned int, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_UINT32, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>*>(bw); }
+static void bw_ry_unsigned_int_Message_TYPE_UINT32_TYPE_MESSAGE_dynamic_df54978b(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<google::protobuf::internal::MapEntry<unsigned int, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_UINT32, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<google::protobuf::internal::MapEntry<unsigned int, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_UINT32, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>*>(bw[1].p))); }
+static constexpr bwrt::Entry bw_ry_unsigned_int_Message_TYPE_UINT32_TYPE_MESSAGE_table_2ce6e315[] = {
+    {"class protobuf.internal.MapEntry_unsigned_int_Message_TYPE_UINT32_TYPE_MESSAGE | private vdtor pointerapi mutates"},
+    {"@type", bw_ry_unsigned_int_Message_TYPE_UINT32_TYPE_MESSAGE_type_deed6e12},
+    {"@destroy", bw_ry_unsigned_int_Message_TYPE_UINT32_TYPE_MESSAGE_destroy_ca9c62e8},
+    {"@dynamic", bw_ry_unsigned_int_Message_TYPE_UINT32_TYPE_MESSAGE_dynamic_df54978b},
+    {},
+};
+
+// class google::protobuf::internal::MapEntry<unsigned int, std::string, google::protobuf::internal::WireFormatLite::TYPE_UINT32, google::protobuf::internal::WireFormatLite::TYPE_STRING>
+static void bw_ntry_unsigned_int_string_TYPE_UINT32_TYPE_STRING_type_6441808a(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::internal::MapEntry<unsigned int, std::string, google::protobuf::internal::WireFormatLite::TYPE_UINT32, google::protobuf::internal::WireFormatLite::TYPE_STRING>)); bw[0].n = sizeof(google::protobuf::internal::MapEntry<unsigned int, std::string, google::protobuf::internal::WireFormatLite::TYPE_UINT32, google::protobuf::internal::WireFormatLite::TYPE_STRING>); }
+static void bw_ntry_unsigned_int_string_TYPE_UINT32_TYPE_STRING_destroy_63395203(void* bw) { delete static_cast<google::protobuf::internal::MapEntry<unsigned int, std::string, google::protobuf::internal::WireFormatLite::TYPE_UINT32, google::protobuf::internal::WireFormatLite::TYPE_STRING>*>(bw); }
+static void bw_ntry_unsigned_int_string_TYPE_UINT32_TYPE_STRING_dynamic_76f1a760(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<google::protobuf::internal::MapEntry<unsigned int, std::string, google::protobuf::internal::WireFormatLite::TYPE_UINT32, google::protobuf::internal::WireFormatLite::TYPE_STRING>*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<google::protobuf::internal::MapEntry<unsigned int, std::string, google::protobuf::internal::WireFormatLite::TYPE_UINT32, google::protobuf::internal::WireFormatLite::TYPE_STRING>*>(bw[1].p))); }
+static constexpr bwrt::Entry bw_ntry_unsigned_int_string_TYPE_UINT32_TYPE_STRING_table_20c887f8[] = {
+    {"class protobuf.internal.MapEntry_unsigned_int_string_TYPE_UINT32_TYPE_STRING | private vdtor pointerapi mutates"},
+    {"@type", bw_ntry_unsigned_int_string_TYPE_UINT32_TYPE_STRING_type_6441808a},
+    {"@destroy", bw_ntry_unsigned_int_string_TYPE_UINT32_TYPE_STRING_destroy_63395203},
+    {"@dynamic", bw_ntry_unsigned_int_string_TYPE_UINT32_TYPE_STRING_dynamic_76f1a760},
+    {},
+};
+
+// class google::protobuf::internal::MapEntry<unsigned int, unsigned int, google::protobuf::internal::WireFormatLite::TYPE_UINT32, google::protobuf::internal::WireFormatLite::TYPE_UINT32>
+static void bw_nsigned_int_unsigned_int_TYPE_UINT32_TYPE_UINT32_type_b899de58(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::internal::MapEntry<unsigned int, unsigned int, google::protobuf::internal::WireFormatLite::TYPE_UINT32, google::protobuf::internal::WireFormatLite::TYPE_UINT32>)); bw[0].n = sizeof(google::protobuf::internal::MapEntry<unsigned int, unsigned int, google::protobuf::internal::WireFormatLite::TYPE_UINT32, google::protobuf::internal::WireFormatLite::TYPE_UINT32>); }
+static void bw_nsigned_int_unsigned_int_TYPE_UINT32_TYPE_UINT32_destroy_dc9fc3af(void* bw) { delete static_cast<google::protobuf::internal::MapEntry<unsigned int, unsigned int, google::protobuf::internal::WireFormatLite::TYPE_UINT32, google::protobuf::internal::WireFormatLite::TYPE_UINT32>*>(bw); }
+static void bw_nsigned_int_unsigned_int_TYPE_UINT32_TYPE_UINT32_dynamic_c95736cc(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<google::protobuf::internal::MapEntry<unsigned int, unsigned int, google::protobuf::internal::WireFormatLite::TYPE_UINT32, google::protobuf::internal::WireFormatLite::TYPE_UINT32>*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<google::protobuf::internal::MapEntry<unsigned int, unsigned int, google::protobuf::internal::WireFormatLite::TYPE_UINT32, google::protobuf::internal::WireFormatLite::TYPE_UINT32>*>(bw[1].p))); }
+static constexpr bwrt::Entry bw_nsigned_int_unsigned_int_TYPE_UINT32_TYPE_UINT32_table_2b9c540f[] = {
+    {"class protobuf.internal.MapEntry_unsigned_int_unsigned_int_TYPE_UINT32_TYPE_UINT32 | private vdtor pointerapi mutates"},
+    {"@type", bw_nsigned_int_unsigned_int_TYPE_UINT32_TYPE_UINT32_type_b899de58},
+    {"@destroy", bw_nsigned_int_unsigned_int_TYPE_UINT32_TYPE_UINT32_destroy_dc9fc3af},
+    {"@dynamic", bw_nsigned_int_unsigned_int_TYPE_UINT32_TYPE_UINT32_dynamic_c95736cc},
+    {},
+};
+
+// class google::protobuf::internal::MapEntry<unsigned long, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_FIXED64, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>
+static void bw_unsigned_long_Message_TYPE_FIXED64_TYPE_MESSAGE_type_3c9c651a(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::internal::MapEntry<unsigned long, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_FIXED64, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>)); bw[0].n = sizeof(google::protobuf::internal::MapEntry<unsigned long, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_FIXED64, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>); }
+static void bw_unsigned_long_Message_TYPE_FIXED64_TYPE_MESSAGE_destroy_28fa12a3(void* bw) { delete static_cast<google::protobuf::internal::MapEntry<unsigned long, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_FIXED64, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>*>(bw); }
+static void bw_unsigned_long_Message_TYPE_FIXED64_TYPE_MESSAGE_dynamic_3d32e7c0(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<google::protobuf::internal::MapEntry<unsigned long, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_FIXED64, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<google::protobuf::internal::MapEntry<unsigned long, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_FIXED64, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>*>(bw[1].p))); }
+static constexpr bwrt::Entry bw_unsigned_long_Message_TYPE_FIXED64_TYPE_MESSAGE_table_c1e7cec2[] = {
+    {"class protobuf.internal.MapEntry_unsigned_long_Message_TYPE_FIXED64_TYPE_MESSAGE | private vdtor pointerapi mutates"},
+    {"@type", bw_unsigned_long_Message_TYPE_FIXED64_TYPE_MESSAGE_type_3c9c651a},
+    {"@destroy", bw_unsigned_long_Message_TYPE_FIXED64_TYPE_MESSAGE_destroy_28fa12a3},
+    {"@dynamic", bw_unsigned_long_Message_TYPE_FIXED64_TYPE_MESSAGE_dynamic_3d32e7c0},
+    {},
+};
+
 // unique tsl::core::RefCountPtr<tensorflow::FunctionRecord>
 static void bw_l_core_RefCountPtr_tensorflow_FunctionRecord_destroy_89ebf100(void* bw) { delete static_cast<tsl::core::RefCountPtr<tensorflow::FunctionRecord>*>(bw); }
 static void bw_l_core_RefCountPtr_tensorflow_FunctionRecord_new_221798fa(bwrt::Slot* bw) { bw[0].p = new tsl::core::RefCountPtr<tensorflow::FunctionRecord>(); }
@@ -206,6 +506,22 @@ static constexpr bwrt::Entry bw_l_core_RefCountPtr_tensorflow_FunctionRecord_tab
     {"@make", bw_l_core_RefCountPtr_tensorflow_FunctionRecord_make_927f4b4d},
     {"@release", bw_l_core_RefCountPtr_tensorflow_FunctionRecord_release_49c69f6e},
     {"@move", bw_l_core_RefCountPtr_tensorflow_FunctionRecord_move_740ee567},
+    {},
+};
+
+// unique std::unique_ptr<tensorflow::Tensor>
+static void bw_unique_ptr_tensorflow_Tensor_destroy_69d545cc(void* bw) { delete static_cast<std::unique_ptr<tensorflow::Tensor>*>(bw); }
+static void bw_unique_ptr_tensorflow_Tensor_new_f44f4a64(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<tensorflow::Tensor>(); }
+static void bw_unique_ptr_tensorflow_Tensor_get_b0af1f52(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<std::unique_ptr<tensorflow::Tensor>*>(bw[1].p)->get()); }
+static void bw_unique_ptr_tensorflow_Tensor_make_15608979(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<tensorflow::Tensor>(static_cast<tensorflow::Tensor*>(bw[1].p)); }
+static void bw_unique_ptr_tensorflow_Tensor_release_a9f82ba2(bwrt::Slot* bw) { (void)static_cast<std::unique_ptr<tensorflow::Tensor>*>(bw[1].p)->release(); }
+static constexpr bwrt::Entry bw_unique_ptr_tensorflow_Tensor_table_385d7da7[] = {
+    {"unique unique_ptr<tensorflow::Tensor>(pointee: Tensor) | unnamed"},
+    {"@destroy", bw_unique_ptr_tensorflow_Tensor_destroy_69d545cc},
+    {"@new", bw_unique_ptr_tensorflow_Tensor_new_f44f4a64},
+    {"@get", bw_unique_ptr_tensorflow_Tensor_get_b0af1f52},
+    {"@make", bw_unique_ptr_tensorflow_Tensor_make_15608979},
+    {"@release", bw_unique_ptr_tensorflow_Tensor_release_a9f82ba2},
     {},
 };
 
@@ -237,6 +553,7 @@ static void bw_vector_TF_Output_sink_6a3bf130(bwrt::Slot* bw) { auto& self = *st
 static void bw_vector_TF_Output_erase_ca8402f0(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<TF_Output>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
 static void bw_vector_TF_Output_clear_19f53436(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<TF_Output>>>(bw[1].p); self.clear(); }
 static void bw_vector_TF_Output_resize_dc2cd0c8(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<TF_Output>>>(bw[1].p); self.resize(bw[2].i); }
+static void bw_vector_TF_Output_reserve_3c7710e3(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<TF_Output>>>(bw[1].p); self.reserve(bw[2].i); }
 static void bw_vector_TF_Output_capacity_4ac8660a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<TF_Output>>>(bw[1].p); bw[0].i = self.capacity(); }
 static constexpr bwrt::Entry bw_vector_TF_Output_table_8bb6658b[] = {
     {"sequence vector<TF_Output>(item: TF_Output keep) | unnamed pointerapi"},
@@ -253,6 +570,7 @@ static constexpr bwrt::Entry bw_vector_TF_Output_table_8bb6658b[] = {
     {"@erase", bw_vector_TF_Output_erase_ca8402f0},
     {"@clear", bw_vector_TF_Output_clear_19f53436},
     {"@resize", bw_vector_TF_Output_resize_dc2cd0c8},
+    {"@reserve", bw_vector_TF_Output_reserve_3c7710e3},
     {"@capacity", bw_vector_TF_Output_capacity_4ac8660a},
     {},
 };
@@ -265,6 +583,7 @@ static void bw_vector_const_tensorflow_Edge_each_bef55d09(bwrt::Slot* bw) { auto
 static void bw_vector_const_tensorflow_Edge_data_e81be195(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const tensorflow::Edge *>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
 static void bw_vector_const_tensorflow_Edge_new_20674c73(bwrt::Slot* bw) { bw[0].p = new std::vector<const tensorflow::Edge *>(); }
 static void bw_vector_const_tensorflow_Edge_append_5988d5c8(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const tensorflow::Edge *>>>(bw[1].p); auto&& item = static_cast<const tensorflow::Edge*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
+static void bw_vector_const_tensorflow_Edge_reserve_e8318b36(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const tensorflow::Edge *>>>(bw[1].p); self.reserve(bw[2].i); }
 static constexpr bwrt::Entry bw_vector_const_tensorflow_Edge_table_ab6b88c4[] = {
     {"sequence vector<const_tensorflow::Edge*>(item: Edge ptr const keep) | unnamed pointerapi"},
     {"@destroy", bw_vector_const_tensorflow_Edge_destroy_ebf11606},
@@ -274,6 +593,7 @@ static constexpr bwrt::Entry bw_vector_const_tensorflow_Edge_table_ab6b88c4[] = 
     {"@data", bw_vector_const_tensorflow_Edge_data_e81be195},
     {"@new", bw_vector_const_tensorflow_Edge_new_20674c73},
     {"@append", bw_vector_const_tensorflow_Edge_append_5988d5c8},
+    {"@reserve", bw_vector_const_tensorflow_Edge_reserve_e8318b36},
     {},
 };
 
@@ -285,6 +605,7 @@ static void bw_vector_tensorflow_NodeOut_each_0bb30fa4(bwrt::Slot* bw) { auto& s
 static void bw_vector_tensorflow_NodeOut_data_5d5db338(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::NodeOut>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
 static void bw_vector_tensorflow_NodeOut_new_b4537f39(bwrt::Slot* bw) { bw[0].p = new std::vector<tensorflow::NodeOut>(); }
 static void bw_vector_tensorflow_NodeOut_append_9499414e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::NodeOut>>>(bw[1].p); auto&& item = *static_cast<tensorflow::NodeOut const*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
+static void bw_vector_tensorflow_NodeOut_reserve_728a2eb7(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::NodeOut>>>(bw[1].p); self.reserve(bw[2].i); }
 static constexpr bwrt::Entry bw_vector_tensorflow_NodeOut_table_fb63464d[] = {
     {"sequence vector<tensorflow::NodeOut>(item: NodeOut keep) | unnamed pointerapi"},
     {"@destroy", bw_vector_tensorflow_NodeOut_destroy_714ab387},
@@ -294,6 +615,7 @@ static constexpr bwrt::Entry bw_vector_tensorflow_NodeOut_table_fb63464d[] = {
     {"@data", bw_vector_tensorflow_NodeOut_data_5d5db338},
     {"@new", bw_vector_tensorflow_NodeOut_new_b4537f39},
     {"@append", bw_vector_tensorflow_NodeOut_append_9499414e},
+    {"@reserve", bw_vector_tensorflow_NodeOut_reserve_728a2eb7},
     {},
 };
 
@@ -303,10 +625,30 @@ extern const bwrt::Entry* const bw_shard14[] = {
     bw_AbstractContext_table_00389ab9,
     bw_AbstractContext_AbstractContextKind_table_23ea759e,
     bw_CoordinationClientCache_table_83fc21b3,
+    bw_CustomDeviceOpHandler_table_06d28ee3,
+    bw_TensorProtoVector_table_05bae587,
+    bw_TensorReference_table_bcecb92a,
+    bw_absl_Span_const_tensorflow_NodeOut_table_0b2c9abc,
+    bw_absl_Span_const_tensorflow_TensorValue_table_124b39ce,
     bw_function_absl_Status_tensorflow_OpDef_table_39a8b8d9,
     bw_eatedPtrField_tensorflow_AllocationDescription_table_7791b293,
+    bw_obuf_RepeatedPtrField_tensorflow_AssetFileDef_table_1270fd6c,
+    bw_RepeatedPtrField_tensorflow_TensorSliceProto_table_b71c2595,
+    bw_pair_tsl_Allocator_tsl_TrackingAllocator_table_18969bfe,
+    bw_pair_unsigned_int_bool_table_6c2a4935,
     bw_profiler_XSpace_table_3660be73,
+    bw_nal_MapEntry_int_Message_TYPE_INT32_TYPE_MESSAGE_table_5ea24efd,
+    bw_ernal_MapEntry_int_string_TYPE_INT32_TYPE_STRING_table_92f18f93,
+    bw_MapEntry_string_Message_TYPE_STRING_TYPE_MESSAGE_table_725b9c1a,
+    bw_ernal_MapEntry_string_int_TYPE_STRING_TYPE_INT32_table_276004a0,
+    bw_l_MapEntry_string_string_TYPE_STRING_TYPE_STRING_table_222ec74d,
+    bw_ry_string_unsigned_long_TYPE_STRING_TYPE_FIXED64_table_b62fdf78,
+    bw_ry_unsigned_int_Message_TYPE_UINT32_TYPE_MESSAGE_table_2ce6e315,
+    bw_ntry_unsigned_int_string_TYPE_UINT32_TYPE_STRING_table_20c887f8,
+    bw_nsigned_int_unsigned_int_TYPE_UINT32_TYPE_UINT32_table_2b9c540f,
+    bw_unsigned_long_Message_TYPE_FIXED64_TYPE_MESSAGE_table_c1e7cec2,
     bw_l_core_RefCountPtr_tensorflow_FunctionRecord_table_b62c0b07,
+    bw_unique_ptr_tensorflow_Tensor_table_385d7da7,
     bw_Tensor_tensorflow_eager_RemoteTensorHandle_table_a816c244,
     bw_vector_TF_Output_table_8bb6658b,
     bw_vector_const_tensorflow_Edge_table_ab6b88c4,

@@ -30,6 +30,9 @@ class TensorSliceReaderCacheWrapper(_t.PointerMethods, metaclass=_t.Meta):
 
 class TensorSliceSet(_t.PointerMethods, metaclass=_t.Meta):
     class SliceInfo(_t.PointerMethods, metaclass=_t.Meta):
+        @typing.overload
+        def __init__(self, slice: tensorflow_cpp.TensorSlice, tag: str | builtins.bytes, num_floats: int) -> None: ...
+        @typing.overload
         def __init__(self) -> None: ...
         @property
         def slice(self) -> tensorflow_cpp.TensorSlice: ...
