@@ -70,7 +70,7 @@ def test_stubs_of_the_big_presets(whole_tensorflow, whole_onnx, tmp_path):
 def test_the_tutorial(tmp_path):
     """Each block of the tutorial is a file, if its first line names one, or else commands."""
     tools = environment_with(
-        tmp_path / "env", f"bindwright @ git+file://{ROOT}" if "CI" in os.environ else ROOT, "build"
+        tmp_path / "env", f"bindwright @ git+file://localhost{ROOT}" if "CI" in os.environ else ROOT, "build"
     )
     project = tmp_path / "project"
     project.mkdir()

@@ -49,5 +49,7 @@ def _own_requirement() -> str:
     """Require bindwright from where this copy was installed, so that an isolated build gets the same one."""
     origin = json.loads(metadata.distribution("bindwright").read_text("direct_url.json") or "{}")
     if vcs := origin.get("vcs_info"):
-        return f"bindwright @ {vcs['vcs']}+{origin['url']}@{vcs['commit_id']}"
+        # Older pips refuse a repository's URL if it has no host.
+        url = origin["url"].replace("file:///", "file://localhost/")
+        return f"bindwright @ {vcs['vcs']}+{url}@{vcs['commit_id']}"
     return f"bindwright @ {origin['url']}" if origin else f"bindwright>={bindwright.__version__}"
