@@ -74,7 +74,12 @@ def render(tool, name, plan, umbrella):
     classes = [t for t in plan.tables if t.kind == "class" and t.is_named and "exception" not in t.flags]
     with_members = {outcome.declaration.scope for outcome in plan.outcomes.values()}
     classes = [table for table in classes if table.cpp in with_members]
-    enums = [table for table in plan.tables if table.kind == "enum"]
+    if any(can(table, "@array") for table in classes):
+        # Of a protobuf preset, the peers get only the messages.
+        classes = [table for table in classes if can(table, "@array")]
+    enums = [
+        table for table in plan.tables if table.kind == "enum" and not table.cpp.startswith(("google::", "absl::"))
+    ]
     known = {table.cpp for table in classes + enums}
     abstract = {table.cpp for table in classes if not any(entry.name == "__init__" for entry in table.entries)}
     members, seen = {}, set()
@@ -84,7 +89,8 @@ def render(tool, name, plan, umbrella):
         is_static = getattr(declaration, "static", False)
         # One name cannot be both static and not.
         clashes = (declaration.qualified, not is_static) in seen
-        if not (outcome.skip or is_unmakeable or clashes) and (line := _definition(declaration, known)):
+        is_adapter = declaration.scope not in known
+        if not (outcome.skip or is_unmakeable or clashes or is_adapter) and (line := _definition(declaration, known)):
             seen.add((declaration.qualified, is_static))
             members.setdefault(declaration.scope, []).append(line)
     lines = [umbrella, _HEADS[tool].replace("NAME", name)]

@@ -32,6 +32,7 @@ def _peer(tool, name, project, plan, folder):
     (folder / "peer.cc").write_text(source)
     output, core = folder / f"{name}_{tool}.so", [nanobind_core(folder)] * (tool == "nanobind")
     flags = [*INCLUDES[tool], *project.preprocessor_flags, *core, *project.flags.link_arguments]
+    flags += ["-fuse-ld=gold"] * bool(project.flags.wheels and shutil.which("ld.gold"))  # as ours does
     return child_cpu(partial(compile_module, folder / "peer.cc", output, *flags)), output
 
 

@@ -8,6 +8,7 @@ import argparse
 import re
 import statistics
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import build_costs
@@ -65,30 +66,31 @@ def main():
         "--builds", type=Path, default=HERE.parent / "build" / "tests", help="where the tests keep their builds"
     )
     builds = parser.parse_args().builds
+    presets = partial(
+        tool_costs.measure_presets, built=builds / "whole", official=builds / "official" / "bin" / "python"
+    )
+    parts = [
+        call_costs.measure,
+        tool_costs.measure_commands,
+        presets,
+        build_costs.measure_libraries,
+        build_costs.measure_messages,
+    ]
     results = {}
     with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        parts = [
-            measure(folder)
-            for measure in (
-                call_costs.measure,
-                build_costs.measure_messages,
-                build_costs.measure_libraries,
-                tool_costs.measure_commands,
-            )
-        ]
-        for part in (
-            *parts,
-            tool_costs.measure_presets(folder, builds / "whole", builds / "official" / "bin" / "python"),
-        ):
-            for title, rows in part.items():
+        for measure in parts:
+            for title, rows in measure(Path(scratch)).items():
                 results.setdefault(title, {}).update(rows)
+                print(table(title, rows), flush=True)
+            write(results)
+
+
+def write(results):
     calls = results["Nanoseconds per call"]
     mean = statistics.geometric_mean(calls[name]["pybind11"] / calls[name]["bindwright"] for name in SIMPLE_CALLS)
     blocks = [table(title, rows) for title, rows in results.items()]
     blocks.insert(1, f"Over {', '.join(SIMPLE_CALLS)}, plain pybind11 takes {mean:.1f}x as long (geometric mean).")
     text = "\n\n".join(blocks)
-    print(text)
     page = DOCS / "performance.md"
     page.write_text(
         re.sub(r"(?s)(<!-- measured -->\n).*(<!-- end -->)", lambda old: f"{old[1]}{text}\n{old[2]}", page.read_text())
