@@ -6,6 +6,7 @@ from msgspec import Meta, Struct, field
 
 Names = str | list[str]
 Identifier = Annotated[str, Meta(pattern=r"^[^\W\d]\w*$")]
+NameWithCaptures = Annotated[str, Meta(pattern=r"^([^\W\d]|\{\w+\})(\w|\{\w+\})*$")]
 DottedName = Annotated[str, Meta(pattern=r"^([^\W\d]\w*(\.[^\W\d]\w*)*)?$")]
 
 
@@ -88,7 +89,7 @@ class Rule(_Table, frozen=True, kw_only=True):
 
     skip: bool | None = None
     bind: bool | None = None
-    name: Identifier | None = None
+    name: NameWithCaptures | None = None
     namespace: DottedName | None = None
     snake_case: bool | None = None
     opaque: bool | None = None
