@@ -31,7 +31,13 @@ def _peer(tool, name, project, plan, folder):
     print(f"{name}: {tool} binds {classes} classes and {functions} members", file=sys.stderr)
     (folder / "peer.cc").write_text(source)
     output, core = folder / f"{name}_{tool}.so", [nanobind_core(folder)] * (tool == "nanobind")
-    flags = [*INCLUDES[tool], *project.preprocessor_flags, *core, *project.flags.link_arguments]
+    flags = [
+        *INCLUDES[tool],
+        *project.preprocessor_flags,
+        *project.last_resort_flags,
+        *core,
+        *project.flags.link_arguments,
+    ]
     flags += ["-fuse-ld=gold"] * bool(project.flags.wheels and shutil.which("ld.gold"))  # as ours does
     return child_cpu(partial(compile_module, folder / "peer.cc", output, *flags)), output
 
@@ -43,7 +49,7 @@ def _ours(folder, name):
 def measure_messages(folder):
     shutil.rmtree(folder / pipeline.WORK_FOLDER, ignore_errors=True)
     project = api.open_project(HERE / "messages", Options(), api.SILENT)
-    plan = pipeline.plan_only(project, None, api.SILENT).plan
+    plan = pipeline.plan_project(project, None, api.SILENT).plan
     # Generation runs in this process, so only compiling and linking are counted, as for the peers.
     cpu = {"bindwright": child_cpu(partial(pipeline.build, project, folder, api.SILENT))}
     sizes = {"bindwright": stripped_kib(_ours(folder, project.module))}
@@ -81,7 +87,9 @@ def measure_libraries(folder):
         )
         swig += child_cpu(partial(compile_module, folder / "swig.cc", folder / "swig.so", f"-l{name}"))
         project = api.open_project(header, Options(module=name, pkg_config=[name]), api.SILENT)
-        seconds, module = _peer("nanobind", name, project, pipeline.plan_only(project, None, api.SILENT).plan, folder)
+        seconds, module = _peer(
+            "nanobind", name, project, pipeline.plan_project(project, None, api.SILENT).plan, folder
+        )
         cpu[f"{name}, generate and compile"] = {"bindwright": ours, "swig": swig, "nanobind": seconds}
         sizes[name] = {
             "bindwright": stripped_kib(_ours(folder, name)),

@@ -39,7 +39,7 @@ def check(target: Target, out: Folder, options: Options = DEFAULTS, progress: Pr
     from bindwright.checking import differences
 
     project = open_project(target, options, progress)
-    fresh = pipeline.generated_files(project, pipeline.plan_only(project, Path(out), progress))
+    fresh = pipeline.generated_files(project, pipeline.plan_project(project, Path(out), progress).plan)
     return differences(Path(out, project.module), fresh)
 
 
@@ -49,7 +49,7 @@ def explain(target: Target, name: str, options: Options = DEFAULTS, progress: Pr
     from bindwright.render.report import declarations
 
     project = open_project(target, options, progress)
-    return explanation(project.module, declarations(pipeline.plan_only(project, None, progress).plan), name)
+    return explanation(project.module, declarations(pipeline.plan_project(project, None, progress).plan), name)
 
 
 def wheel(target: Target, out: Folder, options: Options = DEFAULTS, progress: Progress = SILENT) -> Path:

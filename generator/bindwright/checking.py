@@ -8,8 +8,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from bindwright.compile.output import written_before
 from bindwright.errors import BindwrightError
+from bindwright.output import written_before
 from bindwright.preset.loading import FILE_NAME, presets_in
 
 _MADE_WITH = re.compile(r'^  "made_with": (.*),\n', re.MULTILINE)

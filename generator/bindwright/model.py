@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from enum import Enum as _Enum
 from enum import auto
 from typing import Protocol
@@ -78,6 +78,7 @@ class Type(Struct, frozen=True, cache_hash=True):
 VOID = Type(Kind.VOID, "void")
 BOOL = Type(Kind.BOOL, "bool", size=1)
 CHAR = Type(Kind.CHAR, "char", size=1)
+LONG = Type(Kind.INT, "long long", size=8, signed=True)
 SIZE = Type(Kind.INT, "unsigned long", size=8)
 BYTE = Type(Kind.INT, "unsigned char", size=1)
 STRING = Type(Kind.RECORD, "std::string", parts=(CHAR,), template="std::basic_string")
@@ -85,28 +86,6 @@ STRING = Type(Kind.RECORD, "std::string", parts=(CHAR,), template="std::basic_st
 
 def instance_of(template: str, argument: Type) -> Type:
     return Type(Kind.RECORD, f"{template}<{argument.spelling}>", False, (argument,), template)
-
-
-def split_arguments(text: str) -> list[str]:
-    """Split at the commas that are outside all brackets."""
-    parts, depth = [""], 0
-    for character in text:
-        depth += (character in "<(") - (character in ">)")
-        if character == "," and not depth:
-            parts.append("")
-        else:
-            parts[-1] += character
-    return [part.strip() for part in parts if part.strip()]
-
-
-def last_arguments(name: str) -> str:
-    """Return `B<C>, D` for `X<A>::Y<B<C>, D>`."""
-    depth = 0
-    for index in range(len(name) - 1, -1, -1):
-        depth += (name[index] == ">") - (name[index] == "<")
-        if not depth:
-            return name[index + 1 : -1]
-    return ""
 
 
 class Declaration(Struct, frozen=True, kw_only=True):
@@ -128,6 +107,15 @@ class Declaration(Struct, frozen=True, kw_only=True):
     @property
     def kind(self) -> str:
         return type(self).__name__.lower()
+
+    @property
+    def key(self) -> str:
+        """Unique among all declarations: a class and a variable can have one id."""
+        return f"{self.kind} {self.id}"
+
+    @property
+    def is_public(self) -> bool:
+        return True
 
 
 class Default(Struct, frozen=True):
@@ -175,6 +163,10 @@ class Function(Declaration, frozen=True, kw_only=True):
     template: Template | None = None
     is_instance: bool = False
     template_arguments: str = ""  # of an instance, such as "<int>"
+
+    @property
+    def is_public(self) -> bool:
+        return self.access == "public"
 
     @property
     def signature(self) -> str:
@@ -266,6 +258,7 @@ class Record(Declaration, frozen=True, kw_only=True):
 class Unit(Struct, frozen=True):
     """All that the headers in scope declare outside classes."""
 
+    umbrella: str  # the source that was parsed, which every shard includes
     declarations: tuple[Declaration, ...]
     namespace_aliases: tuple[tuple[str, str], ...]
     files: tuple[str, ...]  # every file that was read
@@ -290,4 +283,5 @@ class Compiler(Protocol):
 
     def callees(self, expressions: Sequence[str]) -> list[Function | None]: ...
 
-    def errors(self, lines: Sequence[str], includes: Iterable[str] = ()) -> dict[int, str]: ...
+    def errors(self, lines: Sequence[str], includes: Iterable[str] = (), tied: Container[int] = ()) -> dict[int, str]:
+        """Return the first error of each line that has one. `tied` lines do not compile without the others."""

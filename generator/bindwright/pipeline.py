@@ -6,45 +6,72 @@ Heavy modules are imported where they are used, so that a build with nothing to 
 from __future__ import annotations
 
 import time
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bindwright.compile import freshness, output
+from msgspec import Struct
+
+from bindwright import output
+from bindwright.compile import freshness
 from bindwright.progress import Progress
 from bindwright.project import Project
 from bindwright.summary import Summary
 
 if TYPE_CHECKING:
-    from bindwright.generation import Generation
     from bindwright.plan.tables import Plan
 
 WORK_FOLDER = ".bindwright-build"
 
 
-def plan_only(project: Project, out: Path | None, progress: Progress) -> Generation:
+class Planned(Struct, frozen=True):
+    plan: Plan
+    objects: list[Path]  # of the library's own sources
+    libraries: tuple[str, ...]
+    inputs: list[str]  # every file that the plan depends on
+
+
+def plan_project(project: Project, out: Path | None, progress: Progress) -> Planned:
+    from tempfile import TemporaryDirectory
+
     from bindwright.compile.library_sources import compile_sources
-    from bindwright.generation import generate_plan
+    from bindwright.library import other_modules
     from bindwright.library.symbols import find_symbols
+    from bindwright.parse.reading import read_headers
+    from bindwright.plan.planner import make_plan
+    from bindwright.plan.requirements import require_no_skips
+    from bindwright.render.sources import umbrella
 
-    objects, _ = compile_sources(project, progress)
+    preset = project.preset
+    objects, compiled_from = compile_sources(project, progress)
     symbols = find_symbols(project.toolchain, project.flags, objects)
-    return generate_plan(project, symbols, project.imported_types(out), progress)
+    reports = other_modules.find_reports(preset.imports, out)
+    with TemporaryDirectory(prefix="bindwright-") as scratch:
+        progress.step("Reading the headers")
+        including = partial(umbrella, project.headers, preset.adapters)
+        frontend, unit = read_headers(project, symbols.defined, including, Path(scratch))
+        progress.step("Planning the bindings")
+        threads = symbols.starts_threads or unit.uses_threads if preset.threads is None else preset.threads
+        imported = other_modules.types_in(reports)
+        plan = make_plan(preset, unit, frontend, symbols.defined, imported, project.options.only, threads)
+    if project.options.strict:
+        require_no_skips(plan)
+    return Planned(plan, objects, symbols.files, [*compiled_from, *plan.headers, *symbols.files, *map(str, reports)])
 
 
-def generated_files(project: Project, generation: Generation) -> dict[str, bytes]:
+def generated_files(project: Project, plan: Plan) -> dict[str, bytes]:
     from bindwright.render.package import generated
     from bindwright.render.sources import assign_shards, sources
 
-    texts = sources(generation.plan, generation.umbrella, assign_shards(generation.plan))
-    return generated(project, generation, generation.plan, texts)
+    return generated(project, plan, sources(plan, assign_shards(plan)))
 
 
 def generate(project: Project, out: Path, progress: Progress) -> Summary:
-    generation = plan_only(project, out, progress)
-    files = generated_files(project, generation)
+    plan = plan_project(project, out, progress).plan
+    files = generated_files(project, plan)
     with output.locked(out / project.module):
         output.publish(out / project.module, files)
-    return _summary(generation.plan, out)
+    return _summary(plan, out)
 
 
 def build(project: Project, out: Path, progress: Progress) -> Summary:
@@ -55,26 +82,22 @@ def build(project: Project, out: Path, progress: Progress) -> Summary:
 
 def _build(project: Project, out: Path, folder: Path, progress: Progress) -> Summary:
     from bindwright.compile.compiling import MODULE, ModuleBuilder
-    from bindwright.compile.library_sources import compile_sources
     from bindwright.compile.runtime import compiled_runtime
-    from bindwright.generation import generate_plan, require_no_skips
-    from bindwright.library.symbols import find_symbols
+    from bindwright.plan.requirements import require_no_skips
     from bindwright.render.package import built
 
     started = time.time_ns()
-    objects, read = compile_sources(project, progress)
-    symbols = find_symbols(project.toolchain, project.flags, objects)
-    generation = generate_plan(project, symbols, project.imported_types(out), progress)
-    runtime = compiled_runtime(project, progress)
+    planned = plan_project(project, out, progress)
+    objects = [*planned.objects, compiled_runtime(project, progress)]
     progress.step("Compiling")
-    plan, sources = ModuleBuilder(project, generation, folder, progress).build([*objects, runtime], symbols.files)
+    plan, sources = ModuleBuilder(project, planned.plan, folder, progress).build(objects, planned.libraries)
     if project.options.strict:
         require_no_skips(plan)
-    files = built(project, generation, plan, sources, (folder / MODULE).read_bytes())
+    files = built(project, plan, sources, (folder / MODULE).read_bytes())
     output.publish(out / project.module, files)
     summary = _summary(plan, out)
-    read += [*generation.headers, *symbols.files, *map(str, project.imported_reports(out))]
-    freshness.remember(project, folder, read, (out / project.module / name for name in files), started, summary)
+    written = (out / project.module / name for name in files)
+    freshness.remember(project, folder, planned.inputs, written, started, summary)
     return summary
 
 

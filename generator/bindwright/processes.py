@@ -1,13 +1,14 @@
 """Running the compiler and its tools."""
 
-import hashlib
 import os
 import shlex
 import subprocess
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from bindwright.errors import BindwrightError
+
+IN_ENGLISH = {"LC_MESSAGES": "C", "LANGUAGE": "C"}  # so that messages can be parsed
 
 
 def attempt(command: Sequence[str | Path], cure: str, cwd: Path | None = None) -> tuple[int, str]:
@@ -19,7 +20,7 @@ def attempt(command: Sequence[str | Path], cure: str, cwd: Path | None = None) -
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
-            env=os.environ | {"LC_MESSAGES": "C", "LANGUAGE": "C"},
+            env=os.environ | IN_ENGLISH,
             check=False,
         )
     except (FileNotFoundError, PermissionError) as error:
@@ -39,16 +40,3 @@ def gist(output: str) -> str:
     lines = [line.strip() for line in output.splitlines() if line.strip() and not line.startswith("collect2")]
     telling = [line for line in lines if "error" in line.lower() or "cannot " in line or "No space" in line]
     return "\n  ".join(line[:400] for line in (telling or lines[-2:])[:3])
-
-
-def stamp(path: str | Path) -> str:
-    """Return something that changes whenever the file does."""
-    try:
-        found = os.stat(path)
-    except OSError:
-        return "missing"
-    return f"{found.st_size} {found.st_mtime_ns} {found.st_ctime_ns} {found.st_ino}"
-
-
-def digest(parts: Iterable[object]) -> str:
-    return hashlib.sha256(os.fsencode("\0".join(map(str, parts)))).hexdigest()[:20]

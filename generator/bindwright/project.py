@@ -1,13 +1,12 @@
 """A target with its library found: all that is needed to read its headers and to compile against them."""
 
-import json
 import os
-import sys
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from bindwright import resources
-from bindwright.errors import BindwrightError
+from bindwright.library.compile_commands import nearest_command
 from bindwright.library.flags import resolve
 from bindwright.library.toolchain import find_toolchain
 from bindwright.options import Options
@@ -20,7 +19,11 @@ class Project:
         self.options = options
         self.preset = load(targets, options)
         self.toolchain = find_toolchain(options.python)
-        self.flags = resolve(self.preset, options.compile_commands, progress)
+        self.flags = resolve(self.preset, progress)
+        if options.compile_commands:
+            words, folder = nearest_command(Path(options.compile_commands), self.preset)
+            self.flags.add_compile_flags(words, folder)
+            self.preset.std = next((word[5:] for word in words if re.match(r"-std=\w+\+\+2", word)), self.preset.std)
         self.header_folders = list(self.preset.folders)
         self.headers = self._include_names(self.preset.headers)
 
@@ -37,10 +40,16 @@ class Project:
     def preprocessor_flags(self) -> list[str]:
         flags = [f"-std={self.std}", *self.flags.compile, f"-I{resources.RUNTIME / 'include'}"]
         flags += [f"-iquote{folder}" for folder in self.header_folders]
-        flags += [f"-I{folder}" for folder in self.flags.include_dirs if folder not in self.toolchain.system_includes]
-        # A library often includes its own headers as <name.h> or <folder/name.h>.
-        own = [folder for folder in self.header_folders if folder not in self.toolchain.system_includes]
-        return flags + [f"-idirafter{path}" for folder in own for path in (folder, folder.parent)]
+        return flags + [f"-I{folder}" for folder in self._not_system(self.flags.include_dirs)]
+
+    @property
+    def last_resort_flags(self) -> list[str]:
+        """A library often includes its own headers as <name.h> or <folder/name.h>."""
+        folders = self._not_system(self.header_folders)
+        return [f"-idirafter{path}" for folder in folders for path in (folder, folder.parent)]
+
+    def _not_system(self, folders: list[Path]) -> list[Path]:
+        return [folder for folder in folders if folder not in self.toolchain.system_includes]
 
     def _include_names(self, headers: list[str]) -> list[str]:
         """Name each header without its absolute path, which generated code must not hold."""
@@ -59,28 +68,3 @@ class Project:
         return [
             names.get(h) or (str(paths[h].relative_to(self.header_folders[-1])) if h in paths else h) for h in headers
         ]
-
-    def imported_reports(self, out: Path | None) -> list[Path]:
-        """Find the report of each module that this one shares types with."""
-        folders = [
-            *([out] if out else []),
-            *map(Path, os.environ.get("PYTHONPATH", "").split(os.pathsep)),
-            *map(Path, sys.path),
-        ]
-        reports = []
-        for module in self.preset.imports:
-            found = next((path for folder in folders if (path := folder / module / "report.json").is_file()), None)
-            if found is None:
-                raise BindwrightError(
-                    f"the module {module}, named by `imports`, is not built",
-                    "Build it into the same --out, or put it on PYTHONPATH.",
-                )
-            reports.append(found)
-        return reports
-
-    def imported_types(self, out: Path | None) -> dict[str, str]:
-        types: dict[str, str] = {}
-        for path in self.imported_reports(out):
-            report = json.loads(path.read_bytes())
-            types = {cpp: f"{report['module']}:{key}" for cpp, key in report["types"].items()} | types
-        return types

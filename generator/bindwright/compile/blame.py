@@ -6,7 +6,6 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from bindwright.library.symbols import BINUTILS
-from bindwright.plan.pruning import code_of
 from bindwright.plan.tables import Plan, Unbindable
 from bindwright.processes import attempt, run
 
@@ -17,10 +16,10 @@ _UNDEFINED = re.compile(
 
 
 def refused_thunks(output: str, plan: Plan, sources: Mapping[str, str]) -> dict[str, Unbindable]:
-    owners = {code: entry.thunk for table in plan.tables for entry, code in code_of(table) if entry}
+    owners = {code: entry.thunk for table in plan.tables for entry, code in table.lines() if entry}
     for table in plan.tables:
         if table.trampoline:
-            owners |= {code: table.trampoline.name for entry, code in code_of(table) if not entry}
+            owners |= {code: table.trampoline.name for entry, code in table.lines() if not entry}
     lines = {name: text.split("\n") for name, text in sources.items()}
     refused: dict[str, Unbindable] = {}
     messages = output.splitlines()

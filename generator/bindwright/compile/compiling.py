@@ -8,15 +8,14 @@ from pathlib import Path
 import msgspec
 
 from bindwright.compile import blame
+from bindwright.compile.commands import compile_command, python_includes
 from bindwright.compile.ninja import NinjaFile, failure
-from bindwright.compile.output import write_if_changed
-from bindwright.compile.runtime import COMMON_FLAGS, python_includes
 from bindwright.errors import BindwrightError
-from bindwright.generation import Generation
-from bindwright.plan.planner import require_something
-from bindwright.plan.pruning import all_entries, prune
+from bindwright.fingerprints import digest, stamp
+from bindwright.output import write_if_changed
+from bindwright.plan.pruning import prune
+from bindwright.plan.requirements import require_something
 from bindwright.plan.tables import Plan, Unbindable
-from bindwright.processes import digest, stamp
 from bindwright.progress import Progress
 from bindwright.project import Project
 from bindwright.render.sources import CASTERS, UMBRELLA, assign_shards, sources
@@ -26,32 +25,29 @@ _SHARDS_FOR_PRECOMPILING = 3
 _LARGE = 30 << 20
 
 
-def compile_command(project: Project) -> list[str]:
-    toolchain = project.toolchain
-    return [*toolchain.compiler, "-O2", *COMMON_FLAGS, *project.preprocessor_flags, *toolchain.flags]
-
-
 class ModuleBuilder:
-    def __init__(self, project: Project, generation: Generation, folder: Path, progress: Progress) -> None:
-        self._project, self._generation, self._folder, self._progress = project, generation, folder, progress
-        self._shards = assign_shards(generation.plan)
+    def __init__(self, project: Project, plan: Plan, folder: Path, progress: Progress) -> None:
+        self._project, self._plan, self._folder, self._progress = project, plan, folder, progress
+        self._shards = assign_shards(plan)
         self._has_large_library = any(os.path.isfile(f) and os.path.getsize(f) > _LARGE for f in project.flags.link)
-        self._stamp = digest([project.toolchain.identity, *map(stamp, generation.headers)])
+        self._stamp = digest([project.toolchain.identity, *map(stamp, plan.headers)])
 
     def build(self, objects: Sequence[Path], libraries: Sequence[str]) -> tuple[Plan, dict[str, str]]:
         """Return the plan that was built, and its sources."""
-        plan = self._generation.plan
+        plan = self._plan
         link_stamp = digest([*objects, *map(stamp, libraries)])
         # What was dropped last time would be dropped again, at the cost of compiling twice.
         memory = self._folder / f"dropped-{digest([self._stamp, link_stamp, *compile_command(self._project)])}.json"
         known = (
             msgspec.json.decode(memory.read_bytes(), type=dict[str, tuple[str, str, str]]) if memory.exists() else {}
         )
-        keys = {entry.thunk: digest([entry.thunk, entry.body]) for table in plan.tables for entry in all_entries(table)}
+        keys = {
+            entry.thunk: digest([entry.thunk, entry.body]) for table in plan.tables for entry in table.all_entries()
+        }
         dropped = {thunk: Unbindable(*known[key]) for thunk, key in keys.items() if key in known}
         while True:
             plan = require_something(prune(plan, dropped)) if dropped else plan
-            files = sources(plan, self._generation.umbrella, self._shards)
+            files = sources(plan, self._shards)
             dropped = self._attempt(plan, files, objects, link_stamp)
             if not dropped:
                 write_if_changed(memory, msgspec.json.encode(known))

@@ -7,8 +7,8 @@ from pathlib import Path
 import msgspec
 
 from bindwright import resources
-from bindwright.compile.output import write_if_changed
-from bindwright.processes import digest, stamp
+from bindwright.fingerprints import digest, stamp
+from bindwright.output import write_if_changed
 from bindwright.project import Project
 from bindwright.summary import Summary
 

@@ -4,10 +4,10 @@ import json
 from pathlib import Path
 
 from bindwright import resources
-from bindwright.compile.compiling import compile_command
+from bindwright.compile.commands import compile_command
 from bindwright.compile.ninja import NinjaFile, failure
-from bindwright.compile.output import locked, write_if_changed
-from bindwright.processes import digest, stamp
+from bindwright.fingerprints import digest, stamp
+from bindwright.output import locked, write_if_changed
 from bindwright.progress import Progress
 from bindwright.project import Project
 

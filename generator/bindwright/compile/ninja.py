@@ -9,9 +9,9 @@ from pathlib import Path
 
 import ninja
 
-from bindwright.compile.output import write_if_changed
 from bindwright.errors import BindwrightError
-from bindwright.processes import gist, run
+from bindwright.output import write_if_changed
+from bindwright.processes import IN_ENGLISH, gist, run
 from bindwright.progress import Progress
 
 _NINJA = os.path.join(ninja.BIN_DIR, "ninja")
@@ -57,7 +57,7 @@ class NinjaFile:
         """Build all that can be built. Return the output of what failed, if anything did."""
         write_if_changed(self._folder / "build.ninja", os.fsencode("\n".join(self._lines) + "\n"))
         command = [_NINJA, "-k0", f"-j{jobs or default_jobs()}"]
-        environment = os.environ | {"NINJA_STATUS": "[bindwright %f %t] ", "LC_MESSAGES": "C", "LANGUAGE": "C"}
+        environment = os.environ | IN_ENGLISH | {"NINJA_STATUS": "[bindwright %f %t] "}
         output = []
         with subprocess.Popen(
             command,

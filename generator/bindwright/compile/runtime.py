@@ -1,39 +1,19 @@
 """Compiles the runtime, once for each toolchain and Python."""
 
-import os
 from pathlib import Path
 
 import pybind11
 from filelock import FileLock
 
 from bindwright import resources
+from bindwright.compile.commands import COMMON_FLAGS, python_includes
 from bindwright.compile.ninja import NinjaFile, failure
-from bindwright.errors import BindwrightError
-from bindwright.processes import digest
+from bindwright.fingerprints import digest
 from bindwright.progress import Progress
 from bindwright.project import Project
 
-COMMON_FLAGS = (
-    "-fPIC",
-    "-fvisibility=hidden",
-    "-fvisibility-inlines-hidden",
-    "-ffunction-sections",
-    "-fdata-sections",
-    "-fno-plt",
-    "-pipe",
-    "-w",
-)
 # The rest of the runtime runs once, or rarely, and is compiled for size.
 _HOT = {"call", "overloads", "interop", "object", "lifetime", "cast", "load", "load_container", "callback"}
-
-
-def python_includes(project: Project) -> list[str]:
-    folder = project.toolchain.python_include
-    if not os.path.isfile(os.path.join(folder, "Python.h")):
-        raise BindwrightError(
-            f"Python.h is not in {folder}", "Install Python's development package, such as python3-dev."
-        )
-    return ["-isystem", folder, "-isystem", pybind11.get_include()]
 
 
 def compiled_runtime(project: Project, progress: Progress) -> Path:

@@ -13,7 +13,8 @@ from filelock import FileLock
 from packaging.requirements import InvalidRequirement, Requirement
 
 from bindwright.errors import BindwrightError
-from bindwright.processes import digest, gist, run
+from bindwright.fingerprints import digest
+from bindwright.processes import gist, run
 from bindwright.progress import Progress
 from bindwright.resources import cache_folder
 

@@ -55,12 +55,10 @@ class Flags(Struct):
                 self.compile.append(word)
 
 
-def resolve(preset: Preset, compile_commands: str | None, progress: Progress) -> Flags:
+def resolve(preset: Preset, progress: Progress) -> Flags:
     flags = Flags(compile=[f"-D{define}" for define in preset.defines])
     for library, folder in preset.libraries:
         _add_library(flags, library, folder, progress)
-    if compile_commands:
-        _add_compile_commands(flags, Path(compile_commands), preset)
     for source in flags.sources:
         if not source.is_file():
             raise BindwrightError("no such source file", "Correct `sources`.", str(source))
@@ -127,24 +125,3 @@ def _add_pkg_config(flags: Flags, name: str) -> None:
     flags.link += [
         word for word in words if word.startswith(("-l", "-L", "-Wl,", "-pthread")) or word.endswith((".a", ".so"))
     ]
-
-
-def _add_compile_commands(flags: Flags, path: Path, preset: Preset) -> None:
-    """Take the flags of the source file that is nearest to the first header."""
-    path = path / "compile_commands.json" if path.is_dir() else path
-    header = Path(preset.folders[0] if preset.folders else "", preset.headers[0]).absolute()
-    try:
-        commands = json.loads(path.read_text(encoding="utf-8-sig"))
-
-        def nearness(command: dict[str, str]) -> tuple[bool, int]:
-            source = Path(path.parent, command["directory"], command["file"]).absolute()
-            return source.stem == header.stem, len(os.path.commonpath([source, header]))
-
-        nearest = max(commands, key=nearness)
-        words = nearest.get("arguments") or shlex.split(nearest["command"])
-    except (ValueError, KeyError, TypeError) as error:
-        raise BindwrightError(
-            "this is not a compilation database with an entry", "Have CMake or Bear write it.", str(path)
-        ) from error
-    flags.add_compile_flags(words, Path(path.parent, nearest["directory"]).absolute())
-    preset.std = next((word[5:] for word in words if re.match(r"-std=\w+\+\+2", word)), preset.std)

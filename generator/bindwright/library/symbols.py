@@ -7,9 +7,10 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from bindwright.fingerprints import digest, stamp
 from bindwright.library.flags import Flags
 from bindwright.library.toolchain import Toolchain
-from bindwright.processes import attempt, digest, run, stamp
+from bindwright.processes import attempt, run
 from bindwright.resources import cache_folder
 
 BINUTILS = "Install binutils, which comes with the compiler."

@@ -12,7 +12,8 @@ from pathlib import Path
 from msgspec import Struct
 
 from bindwright.errors import BindwrightError
-from bindwright.processes import run, stamp
+from bindwright.fingerprints import stamp
+from bindwright.processes import run
 
 _CURE = "Install a C++17 compiler (g++ or clang++), or name one with CXX. Check CXXFLAGS too."
 _ASK_PYTHON = "import json, sysconfig as s; print(json.dumps([s.get_path('include'), s.get_config_var('EXT_SUFFIX')]))"

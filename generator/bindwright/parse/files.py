@@ -36,6 +36,9 @@ class Header:
     def heading(self, line: int) -> str:
         return self._headings[line] if line < len(self._headings) else ""
 
+    def is_quoted_include(self, line: int) -> bool:
+        return _QUOTED_INCLUDE.match(self.lines[line - 1]) is not None
+
     @property
     def is_umbrella(self) -> bool:
         """Say whether it is only a list of other headers."""
@@ -95,7 +98,7 @@ class Headers:
         for header, follows in (walk := list(zip(waiting, follows_quotes, strict=True))):
             header.in_scope = True
             for line, included in quoted.pop(header, ()) if follows else ():
-                if _QUOTED_INCLUDE.match(header.lines[line - 1]):
+                if header.is_quoted_include(line):
                     walk.append((included, True))
 
 

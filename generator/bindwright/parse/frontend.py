@@ -1,7 +1,7 @@
 """Parses the headers once, then answers the planner's questions against that saved parse."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,6 +13,7 @@ from bindwright.errors import BindwrightError
 from bindwright.model import Enum, Function, Record, Type, Unit
 from bindwright.parse import libclang
 from bindwright.parse.declarations import DeclarationReader
+from bindwright.parse.diagnostics import failed_lines, raise_first_error
 from bindwright.parse.files import Headers
 from bindwright.parse.functions import FUNCTIONS
 from bindwright.parse.libclang import lib
@@ -52,12 +53,12 @@ class Frontend:
         self.prerequisites: dict[str, None] = {}
         self._units: list[cindex.TranslationUnit] = []  # the reader's handles point into these
 
-    def read(self, umbrella: str, named_lines: set[int], scope: Sequence[str]) -> Unit:
-        """Parse `umbrella`. The headers that it includes on `named_lines` are the ones to bind."""
+    def read(self, umbrella: str, scope: Sequence[str]) -> Unit:
+        """Parse `umbrella`. The headers that it includes in quotes are the ones to bind."""
         source = self._scratch / "library.h"
         source.write_text(umbrella, encoding="utf-8")
         unit = self._parse(source, ["-x", "c++-header"], _FOR_SERIALIZATION)
-        _raise_first_error(unit, source)
+        raise_first_error(unit, source)
         self._units.append(unit)
         includes = []
         for cursor in libclang.children(unit.cursor):
@@ -66,13 +67,14 @@ class Frontend:
                 included = self._headers.named(cindex.File(lib.clang_getIncludedFile(cursor)).name)
                 includes.append((self._headers.at(handle), line, included))
         own = self._headers.named(str(source))
-        named = [included for includer, line, included in includes if includer is own and line in named_lines]
+        named = [included for includer, line, included in includes if includer is own and own.is_quoted_include(line)]
         self._headers.choose_scope(named, includes, scope)
         own.in_scope = self._headers.named(str(resources.RUNTIME / "include/bindwright/table.h")).in_scope = False
         files = sorted({included.path for _, _, included in includes})
         self._save(unit, files)
         declarations = tuple(self._reader.namespace(unit.cursor))
         return Unit(
+            umbrella,
             declarations,
             tuple(self._reader.namespace_aliases),
             tuple(files),
@@ -115,33 +117,31 @@ class Frontend:
     def callees(self, expressions: Sequence[str]) -> list[Function | None]:
         return self._ask("using {name} = decltype({text});", expressions, self._callee)
 
-    def errors(self, lines: Sequence[str], includes: Iterable[str] = ()) -> dict[int, str]:
-        return self._errors_among(lines, list(range(len(lines))), [f'#include "{name}"' for name in sorted(includes)])
+    def errors(self, lines: Sequence[str], includes: Iterable[str] = (), tied: Container[int] = ()) -> dict[int, str]:
+        return self._errors_among(dict(enumerate(lines)), [f'#include "{name}"' for name in sorted(includes)], tied)
 
-    def _errors_among(self, lines: Sequence[str], chosen: list[int], preamble: list[str]) -> dict[int, str]:
+    def _errors_among(self, lines: dict[int, str], preamble: list[str], tied: Container[int]) -> dict[int, str]:
         found: dict[int, str] = {}
         for _ in range(_MOST_ROUNDS):
-            if not chosen:
+            if not lines:
                 break
-            unit = self._probe(preamble + [lines[index] for index in chosen])
-            failures, in_headers = _failures(unit, self._scratch / "probe.cc")
-            new = {chosen[at - len(preamble)]: error for at, error in failures.items() if at >= len(preamble)}
+            unit, numbers = self._probe([*preamble, *lines.values()]), list(lines)
+            failures, in_headers = failed_lines(unit, self._scratch / "probe.cc")
+            new = {numbers[at - len(preamble)]: error for at, error in failures.items() if at >= len(preamble)}
             if in_headers and not new:
-                return found | self._bisect(lines, chosen, preamble, in_headers[0])
+                whole = [(number, line) for number, line in lines.items() if number not in tied]
+                return found | self._bisect(whole, preamble, in_headers[0])
             found |= new
             # Clang reports a failed instantiation only for its first user, so the others are asked again.
-            chosen = [index for index in chosen if index not in found] if in_headers else []
+            lines = {number: line for number, line in lines.items() if number not in found} if in_headers else {}
         return found
 
-    def _bisect(self, lines: Sequence[str], chosen: list[int], preamble: list[str], message: str) -> dict[int, str]:
+    def _bisect(self, lines: list[tuple[int, str]], preamble: list[str], message: str) -> dict[int, str]:
         """Find the lines behind an error that clang traces to none."""
-        whole = [
-            at for at in chosen if lines[at].startswith(("static ", "template ")) and "_overrider_" not in lines[at]
-        ]
-        if len(whole) < 2:
-            return dict.fromkeys(whole, message)
-        halves = whole[: len(whole) // 2], whole[len(whole) // 2 :]
-        return self._errors_among(lines, halves[0], preamble) | self._errors_among(lines, halves[1], preamble)
+        if len(lines) < 2:
+            return dict.fromkeys(dict(lines), message)
+        first, second = dict(lines[: len(lines) // 2]), dict(lines[len(lines) // 2 :])
+        return self._errors_among(first, preamble, ()) | self._errors_among(second, preamble, ())
 
     def _callee(self, question: Cursor) -> Function | None:
         for node in libclang.descendants(question):
@@ -156,7 +156,7 @@ class Frontend:
             return answers
         unit = self._probe([form.format(name=f"{_QUESTION}{index}", text=text) for index, text in enumerate(texts)])
         self._units.append(unit)
-        failed, _ = _failures(unit, self._scratch / "probe.cc")
+        failed, _ = failed_lines(unit, self._scratch / "probe.cc")
         for cursor in libclang.children(unit.cursor):
             name = libclang.name(cursor)
             if name.startswith(_QUESTION) and (index := int(name.removeprefix(_QUESTION))) not in failed:
@@ -183,38 +183,3 @@ class Frontend:
 
 def _canonical_type(cursor: Cursor) -> cindex.Type:
     return lib.clang_getCanonicalType(lib.clang_getCursorType(cursor))
-
-
-def _errors(unit: cindex.TranslationUnit) -> list[cindex.Diagnostic]:
-    return [found for found in unit.diagnostics if found.severity >= cindex.Diagnostic.Error]
-
-
-def _message(diagnostic: cindex.Diagnostic) -> str:
-    return libclang.text(lib.clang_getDiagnosticSpelling(diagnostic))
-
-
-def _failures(unit: cindex.TranslationUnit, source: Path) -> tuple[dict[int, str], list[str]]:
-    """Return the first error of each line, and the errors that were found inside a header."""
-    failures: dict[int, str] = {}
-    in_headers = []
-    for error in _errors(unit):
-        notes = [note for note in error.children if not _message(note).startswith("in file included from")]
-        places = [libclang.position(found.location) for found in (error, *notes)]
-        lines = [line for handle, line in places if libclang.file_name(handle) == str(source)]
-        if libclang.file_name(places[0][0]) != str(source):
-            in_headers.append(_message(error))
-        if lines:
-            failures.setdefault(lines[0] - 2, _message(error))
-    return failures, in_headers
-
-
-def _raise_first_error(unit: cindex.TranslationUnit, umbrella: Path) -> None:
-    for error in _errors(unit):
-        handle, line = libclang.position(error.location)
-        path, message = libclang.file_name(handle), _message(error)
-        cure = "Fix the header, or pass the -D, -I and --std that it is compiled with."
-        if "file not found" in message:
-            cure = "Add the folder that has it with -I, or name its library with --pkg-config."
-        raise BindwrightError(
-            message, cure, f"{os.path.normpath(path)}:{line}" if path not in ("", str(umbrella)) else ""
-        )

@@ -2,7 +2,6 @@
 
 import ctypes
 from collections.abc import Callable
-from importlib import metadata
 from typing import Any
 
 from clang import cindex
@@ -62,10 +61,6 @@ _file_name = ctypes.CFUNCTYPE(cindex._CXString, ctypes.c_void_p)(("clang_getFile
 _INT_RESULT, _FLOAT_RESULT, _STRING_RESULT = 1, 2, 4
 _ACCESS = {AccessSpecifier.PROTECTED.value: "protected", AccessSpecifier.PRIVATE.value: "private"}
 _INVALID_FILE = CursorKind.INVALID_FILE.value
-
-
-def version() -> str:
-    return metadata.version("libclang-ng")
 
 
 def text(string: Any) -> str:

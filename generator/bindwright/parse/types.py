@@ -5,9 +5,10 @@ import re
 from clang import cindex
 from clang.cindex import CursorKind, TypeKind
 
-from bindwright.model import Kind, Type, last_arguments, split_arguments
+from bindwright.model import Kind, Type
 from bindwright.parse import libclang
 from bindwright.parse.libclang import lib
+from bindwright.spelling import last_arguments, split_arguments
 
 RECORDS = libclang.kinds("STRUCT_DECL", "CLASS_DECL", "UNION_DECL")
 ALIASES = libclang.kinds("TYPEDEF_DECL", "TYPE_ALIAS_DECL")

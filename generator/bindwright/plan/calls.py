@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from bindwright.model import Default, Function, Kind, Parameter, Type
 from bindwright.plan import lifetimes
 from bindwright.plan.arguments import Argument, ArgumentPlanner
-from bindwright.plan.context import Context, outcome_key
+from bindwright.plan.context import Context
 from bindwright.plan.families.value import Travel
 from bindwright.plan.names import python_name
 from bindwright.plan.results import Result, plan_result
@@ -21,12 +21,12 @@ from bindwright.plan.tables import (
     PythonSignature,
     Unbindable,
     add_needs,
-    cpp_string,
     identifier,
     literal,
     words_after_bar,
 )
 from bindwright.preset.schema import Check, Rule, ValueRule
+from bindwright.spelling import cpp_string
 
 Invoke = Callable[[list[str]], str]  # from the arguments, `self` first, to the C++ call
 
@@ -288,7 +288,7 @@ class _Entries:
             needs=needs,
             includes=(*call.includes, *(header for argument in arguments for header in argument.includes)),
             extras=[extra if body else replace(extra, body="") for extra in self._extras],
-            declarations=tuple(map(outcome_key, (function, *origins))),
+            declarations=tuple(one.key for one in (function, *origins)),
             signature=PythonSignature(tuple(shown), returns),
             order=(
                 *(a.rank for a in passed if a.name != "self"),

@@ -6,7 +6,7 @@ from bindwright.model import Alias, Declaration, Enum, Function, Kind, Parameter
 from bindwright.plan import facts as trials
 from bindwright.plan import functions, protocols
 from bindwright.plan.calls import plan_call
-from bindwright.plan.context import Context, outcome_key
+from bindwright.plan.context import Context
 from bindwright.plan.names import name_of, python_name, scope_of
 from bindwright.plan.overrides import add_trampoline
 from bindwright.plan.tables import ALL, READ, Entry, Need, PythonSignature, Table, Unbindable
@@ -29,7 +29,7 @@ def start_class(context: Context, record: Record) -> None:
     name, rule = record.type.name, context.rules.of(record)
     facts, cpp, points = context.facts[name], context.spell(name), bool(context.points_to(name))
     table = Table(kind="class", key=context.keys[name], cpp=name, header=record.header, doc=record.doc)
-    table.declaration = outcome_key(record)
+    table.declaration = record.key
     context.add_table(table)
     context.outcome(record).skip = None
     builtin = next((python for base, python in _EXCEPTIONS.items() if base in context.ancestors(name)), "")
@@ -86,12 +86,12 @@ def _add_ownership(context: Context, record: Record, table: Table) -> None:
         table.operation("retain", applied(rule.retain, "bw[1].p"), essential=True)
     if facts.copyable and facts.destructible:
         table.operation("copy", trials.COPY.format(cpp)).verified = True
-    moves = [f for f in record.functions if _is_move_constructor(f, record) and f.access == "public" and not f.deleted]
+    moves = [f for f in record.functions if _is_move_constructor(f, record) and f.is_public and not f.deleted]
     if facts.movable and facts.destructible and (moves or not facts.trivial):
         move = table.operation(
             "move", trials.MOVE.format(cpp), ALL if moves and context.classes[name] else Need.EDIT | READ
         )
-        move.verified, move.declarations = True, tuple(map(outcome_key, moves))
+        move.verified, move.declarations = True, tuple(function.key for function in moves)
     if (
         any(ancestor.startswith("std::enable_shared_from_this<") for ancestor in context.ancestors(name))
         and facts.destructible
@@ -158,9 +158,7 @@ def bind_members(context: Context, record: Record) -> None:
     table, members = context.tables[context.keys[name], ""], context.members.get(name, [])
     declared = [member for member in members if isinstance(member, Function) and not member.friend]
     _bind_constructors(context, record, table, [function for function in declared if function.role == "constructor"])
-    functions.bind_methods(
-        context, record, table, [f for f in declared if f.role != "constructor" and f.access == "public"]
-    )
+    functions.bind_methods(context, record, table, [f for f in declared if f.role != "constructor" and f.is_public])
     for member in members:
         if isinstance(member, Variable):
             with context.binding(member):
@@ -181,7 +179,7 @@ def _bind_constructors(context: Context, record: Record, table: Table, declared:
     deleter = context.rules.of(record).deleter
     has_vtable = all(symbol in context.symbols for symbol in record.key_symbols[1:])
     for function in declared:
-        if function.access == "public" and _is_move_constructor(function, record):
+        if function.is_public and _is_move_constructor(function, record):
             verdict = (
                 Unbindable("it is deleted", cause="deleted")
                 if function.deleted
@@ -189,7 +187,7 @@ def _bind_constructors(context: Context, record: Record, table: Table, declared:
             )
             context.skip(function, verdict)
     for function in constructors:
-        if function.access != "public":
+        if not function.is_public:
             continue
         with context.binding(function):
             if not function.deleted and not function.symbol and not has_vtable:
@@ -208,7 +206,7 @@ def _bind_constructors(context: Context, record: Record, table: Table, declared:
         with suppress(Unbindable):
             _bind_memberwise_constructor(context, record, table)
     if not own:
-        context.outcomes.pop(outcome_key(implicit), None)
+        context.outcomes.pop(implicit.key, None)
 
 
 def _bind_memberwise_constructor(context: Context, record: Record, table: Table) -> None:
@@ -247,7 +245,7 @@ def start_enum(context: Context, enum: Enum) -> None:
     underlying = enum.underlying
     key = f"{'i' if underlying.signed or underlying.name == 'char' else 'u'}{8 * underlying.size}"
     table = Table(kind="enum", key=context.keys[enum.type.name], cpp=enum.type.name, parts=[f"underlying: {key}"])
-    table.header, table.doc, table.declaration = enum.header, enum.doc, outcome_key(enum)
+    table.header, table.doc, table.declaration = enum.header, enum.doc, enum.key
     table.flags = ["scoped"] * enum.scoped
     table.entries = [Entry(spec=f"value {_enumerator_name(name)}={value}") for name, value in enum.values]
     context.add_table(table)
@@ -278,7 +276,7 @@ def bind_name(context: Context, declaration: Alias | Enum) -> None:
                     Entry(
                         spec=spec,
                         signature=signature,
-                        declarations=(outcome_key(declaration),) * (not key),
+                        declarations=(declaration.key,) * (not key),
                         needs={key: Need.IN} if key else {},
                     )
                 )
@@ -292,4 +290,4 @@ def bind_name(context: Context, declaration: Alias | Enum) -> None:
         if f"{table.key}.{name}".lstrip(".") == key.lstrip("."):
             outcome.python = key
             return
-        table.entries.append(Entry(spec=f"alias {name}={key}", needs=needs, declarations=(outcome_key(declaration),)))
+        table.entries.append(Entry(spec=f"alias {name}={key}", needs=needs, declarations=(declaration.key,)))

@@ -133,7 +133,7 @@ class Context:
         return self.tables.setdefault((table.key, table.header if table.kind == "namespace" else ""), table)
 
     def outcome(self, declaration: Declaration) -> Outcome:
-        key = outcome_key(declaration)
+        key = declaration.key
         if key not in self.outcomes:
             self.outcomes[key] = Outcome(declaration=declaration, rules=self.rules.places(declaration))
         return self.outcomes[key]
@@ -155,7 +155,3 @@ class Context:
         if symbol and symbol not in self.symbols:
             hint = "link the library that defines it, with -l or `link`, or compile its source, with `sources`"
             raise Unbindable(f"no library exports {what}", hint, "not exported")
-
-
-def outcome_key(declaration: Declaration) -> str:
-    return f"{declaration.kind} {declaration.id}"

@@ -7,12 +7,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bindwright.errors import BindwrightError, suggestion
-from bindwright.model import Alias, Declaration, Function, Other, Type, Variable, split_arguments
+from bindwright.model import Alias, Declaration, Function, Other, Type, Variable
 from bindwright.plan.context import Context
 from bindwright.plan.families.containers import is_container
 from bindwright.plan.rules import Pattern
 from bindwright.plan.tables import Unbindable
 from bindwright.preset.schema import as_list
+from bindwright.spelling import split_arguments
 
 _HINT = 'a rule that lists its instances, such as `instances = ["<int>"]`'
 _DEPENDENT = re.compile(r"type-parameter-\d+-(\d+)")
@@ -86,7 +87,7 @@ def _spellings(context: Context, template: Declaration) -> Iterator[tuple[str, s
 
 def _requests(context: Context, template: Function, classes: Sequence[Type]) -> Iterator[_Request]:
     assert template.template is not None
-    if template.access != "public":
+    if not template.is_public:
         return
     if template.deleted:
         context.skip(template, Unbindable("it is deleted", cause="deleted"))

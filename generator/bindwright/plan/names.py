@@ -4,10 +4,11 @@ import keyword
 import re
 import unicodedata
 
-from bindwright.model import Alias, Declaration, Function, Kind, Macro, Record, Variable, last_arguments
+from bindwright.model import Alias, Declaration, Function, Kind, Macro, Record, Variable
 from bindwright.plan.context import Context
 from bindwright.plan.families.containers import is_container
 from bindwright.plan.tables import ROOT
+from bindwright.spelling import last_arguments
 
 # The runtime's own keys. A class of one of these names is keyed with a dot before it.
 _BUILT_IN = re.compile(r"void|void_p|nothing|bool|char(16|32)?|[iuf](8|16|32|64)|cstr|strview|string|callable|Self")

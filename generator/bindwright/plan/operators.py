@@ -140,7 +140,7 @@ def has_length(context: Context, owner: Type) -> bool:
         f for name in context.ancestors(owner.name) if name in context.records for f in context.records[name].functions
     ]
     return any(
-        f.name == "size" and f.const and not f.parameters and f.result.kind is Kind.INT and f.access == "public"
+        f.name == "size" and f.const and not f.parameters and f.result.kind is Kind.INT and f.is_public
         for f in functions
     )
 

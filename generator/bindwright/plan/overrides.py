@@ -10,7 +10,8 @@ from bindwright.plan.functions import constructor_call
 from bindwright.plan.names import name_of
 from bindwright.plan.operators import symbol_of
 from bindwright.plan.results import Result
-from bindwright.plan.tables import Entry, Table, Trampoline, Unbindable, cpp_string, identifier
+from bindwright.plan.tables import Entry, Table, Trampoline, Unbindable, identifier
+from bindwright.spelling import cpp_string
 
 
 def add_trampoline(context: Context, record: Record, table: Table, constructors: list[Function]) -> None:

@@ -2,20 +2,20 @@
 
 from collections.abc import Container, Sequence
 
-from bindwright.errors import BindwrightError
 from bindwright.model import BYTE, Alias, Compiler, Enum, Function, Macro, Record, Unit, Variable, instance_of
 from bindwright.plan import classes, functions, protocols, variables
 from bindwright.plan.context import Context, Facts
 from bindwright.plan.facts import find_facts
 from bindwright.plan.families import value_of
 from bindwright.plan.names import assign_names, join, python_name, scope_of
-from bindwright.plan.pruning import verify
+from bindwright.plan.requirements import require_something
 from bindwright.plan.selection import select
 from bindwright.plan.tables import ROOT, Entry, Plan, Table, Unbindable
+from bindwright.plan.verifying import verify
 from bindwright.preset.loading import Preset
 
 
-def plan(
+def make_plan(
     preset: Preset,
     unit: Unit,
     compiler: Compiler,
@@ -39,7 +39,9 @@ def plan(
     warnings = context.rules.unmatched() if not only else []
     drafted = Plan(
         module=preset.module,
-        tables=_in_order(context),
+        umbrella=unit.umbrella,
+        headers=unit.files,
+        tables=sorted(context.tables.values(), key=lambda table: (table.key, table.header)),
         outcomes=context.outcomes,
         status_errors=sorted(context.status_errors),
         prerequisites=[name for name in compiler.prerequisites if context.facts.get(name, Facts()) != Facts()],
@@ -97,22 +99,3 @@ def _finish_tables(context: Context) -> None:
     for name in context.classes:
         if not context.mutating.isdisjoint(context.ancestors(name)):
             context.tables[context.keys[name], ""].flags.append("mutates")
-
-
-def _in_order(context: Context) -> list[Table]:
-    return sorted(context.tables.values(), key=lambda table: (table.key, table.header))
-
-
-def require_something(plan: Plan) -> Plan:
-    skips = [outcome.skip for outcome in plan.outcomes.values() if outcome.skip]
-    if len(skips) < len(plan.outcomes):
-        return plan
-    if not skips:
-        raise BindwrightError(
-            "there is nothing to bind: the headers declare nothing", "Name the library's own headers, or widen `scope`."
-        )
-    first = min(skips, key=lambda skip: skip.cause in ("macro", "alias"))
-    cure = f"To bind it: {first.hint}." if first.hint else ""
-    raise BindwrightError(
-        f"nothing could be bound. {len(skips)} declarations were skipped, the first because {first.reason}", cure
-    )

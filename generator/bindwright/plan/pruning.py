@@ -1,71 +1,12 @@
 """Takes out what does not compile or link, and then all that depended on it or that nothing uses."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from bindwright.model import Compiler
 from bindwright.plan.tables import ALL, READ, Entry, Need, Outcome, Plan, Table, Unbindable
 
 Failures = Mapping[str, Unbindable]  # by thunk
-
-
-def all_entries(table: Table) -> Iterator[Entry]:
-    if table.trampoline:
-        yield from table.trampoline.overrides
-    for entry in table.entries:
-        yield entry
-        yield from entry.extras
-
-
-def code_of(table: Table) -> Iterator[tuple[Entry | None, str]]:
-    """Yield the lines of C++ that come before a table, each with the entry that it belongs to."""
-    if trampoline := table.trampoline:
-        yield None, f"struct {trampoline.name} final : {trampoline.base}, bwrt::Overrider {{"
-        yield (
-            None,
-            f"  template <class... A> explicit {trampoline.name}(A&&... a) "
-            f": bwrt::Same<{trampoline.base}>(static_cast<A&&>(a)...) {{}}",
-        )
-        yield from ((entry, f"  {entry.code}") for entry in trampoline.overrides)
-        yield None, "};"
-    for entry in table.entries:
-        yield from ((part, part.code) for part in (entry, *entry.extras) if part.body)
-
-
-def verify(plan: Plan, compiler: Compiler) -> Plan:
-    """Have libclang compile every thunk."""
-    plan = prune(plan, {})
-    tables = plan.tables
-    failures: dict[str, Unbindable] = {}
-    includes = {header for table in tables if table.kind != "caster" for header in includes_of(table)}
-    while tables:
-        lines = [
-            (table, entry, code) for table in tables for entry, code in code_of(table) if not (entry and entry.verified)
-        ]
-        broken = []
-        for index, message in compiler.errors([code for *_, code in lines], includes).items():
-            table, entry, _ = lines[index]
-            verdict = Unbindable(f"it does not compile: {message}", "an adapter function", "does not compile")
-            failures[entry.thunk if entry else table.trampoline.name if table.trampoline else ""] = verdict
-            if entry and entry.form == "member":
-                broken.append(table.key)
-        # A bad override spoils the constructors of its subclass, so those are tried again without it.
-        retried = {
-            entry.thunk
-            for table in tables
-            if table.key in broken
-            for entry in table.entries
-            if entry.name == "subclass"
-        }
-        plan = prune(plan, {thunk: verdict for thunk, verdict in failures.items() if thunk not in retried})
-        failures = {}
-        tables = [table for table in plan.tables if table.key in broken]
-    return plan
-
-
-def includes_of(table: Table) -> set[str]:
-    return {*table.includes, *(header for entry in table.entries for header in entry.includes)}
 
 
 def prune(plan: Plan, failures: Failures) -> Plan:
@@ -85,6 +26,10 @@ def prune(plan: Plan, failures: Failures) -> Plan:
     return replace(plan, tables=tables, outcomes=_update_outcomes(plan, tables, lost, dead))
 
 
+def _label(table: Table, entry: Entry) -> str:
+    return entry.thunk or f"{table.key} {entry.spec}"
+
+
 def _verdict(entry: Entry, lost: Failures, dead: Failures) -> Unbindable | None:
     if entry.thunk in lost:
         return lost[entry.thunk]
@@ -94,19 +39,15 @@ def _verdict(entry: Entry, lost: Failures, dead: Failures) -> Unbindable | None:
 
 def _find_losses(table: Table, lost: dict[str, Unbindable], dead: dict[str, Unbindable]) -> None:
     verdicts = [dead[key] for key in (*table.part_keys, table.key.rpartition(".")[0] * table.is_named) if key in dead]
-    for entry in all_entries(table):
+    for entry in table.all_entries():
         verdict = _verdict(entry, lost, dead)
         if table.trampoline and table.trampoline.name in entry.body and table.trampoline.name in lost:
             verdict = lost[table.trampoline.name]
         if verdict:
-            lost[entry.thunk or f"{table.key} {entry.spec}"] = verdict
+            lost[_label(table, entry)] = verdict
             verdicts += [verdict] * (entry.essential and not entry.spec.startswith("+"))
     if verdicts and table.kind != "namespace" and table.key not in dead:
         dead[table.key] = Unbindable(f"`{table.cpp}`: {verdicts[0].reason}", verdicts[0].hint, verdicts[0].cause)
-
-
-def _is_lost(table: Table, entry: Entry, lost: Failures) -> bool:
-    return (entry.thunk or f"{table.key} {entry.spec}") in lost
 
 
 def _find_needs(tables: list[Table], by_key: dict[str, Table], lost: Failures, dead: Failures) -> dict[str, Need]:
@@ -130,8 +71,8 @@ def _find_needs(tables: list[Table], by_key: dict[str, Table], lost: Failures, d
         table, need = waiting.pop()
         for key in table.part_keys:
             want(key, need | Need.VIEW if table.kind == "span" and Need.OUT in need else need)
-        for entry in all_entries(table):
-            if entry.needs and entry.wanted & need and not _is_lost(table, entry, lost):
+        for entry in table.all_entries():
+            if entry.needs and entry.wanted & need and _label(table, entry) not in lost:
                 for key, wanted in entry.needs.items():
                     # A class has all that it needs as soon as it is there, unless it is an element.
                     want(key, Need.IN if by_key[key].kind == "class" and table.kind != "function" else wanted)
@@ -142,7 +83,7 @@ def _without(table: Table, need: Need, lost: Failures) -> Table:
     entries: list[Entry] = []
     for entry in table.entries:
         is_orphan = entry.verb == "set" and not (entries and entries[-1].name == entry.name)
-        if entry.wanted & need and not _is_lost(table, entry, lost) and not is_orphan:
+        if entry.wanted & need and _label(table, entry) not in lost and not is_orphan:
             entries.append(
                 replace(entry, extras=[e for e in entry.extras if e.thunk not in lost]) if entry.extras else entry
             )
@@ -165,7 +106,7 @@ def _update_outcomes(plan: Plan, tables: list[Table], lost: Failures, dead: Fail
     verdicts = {table.declaration: dead[table.key] for table in plan.tables if table.key in dead}
     for table in plan.tables if lost else ():
         for entry in table.entries:
-            verdict = lost.get(entry.thunk or f"{table.key} {entry.spec}") or dead.get(table.key)
+            verdict = lost.get(_label(table, entry)) or dead.get(table.key)
             verdicts |= dict.fromkeys(entry.declarations, verdict) if verdict else {}
     outcomes = {}
     for key, outcome in plan.outcomes.items():

@@ -19,7 +19,7 @@ NO_VALUE_RULE = ValueRule()
 _SELECTORS = ("match", "exclude", "derives", "under_comment", "returns", "beside")
 _WILDCARD = re.compile(r"\*\*|\*|\{\w+\}|\{[^{}]*,[^{}]*\}")
 
-Table = TypeVar("Table", bound=msgspec.Struct)
+Rules = TypeVar("Rules", bound=msgspec.Struct)
 
 
 def _without_spaces(signature: str) -> str:
@@ -105,7 +105,7 @@ class RuleBook:
     def _effect(self, declaration: Declaration) -> tuple[Rule, tuple[str, ...]]:
         if not self._rules:
             return NO_RULE, ()
-        key = f"{declaration.kind} {declaration.id}"
+        key = declaration.key
         if key not in self._effects:
             self._effects[key] = self._fold(self._names(declaration), declaration)
         return self._effects[key]
@@ -176,7 +176,7 @@ def _type_pattern(glob: str, ending: str) -> re.Pattern[str]:
     return re.compile(".*".join(pieces) + ending)
 
 
-def _merge(earlier: Table, later: Table) -> Table:
+def _merge(earlier: Rules, later: Rules) -> Rules:
     changes: dict[str, Any] = {}
     for name, value in asdict(later).items():
         if value is None or name in _SELECTORS or value in ([], {}):

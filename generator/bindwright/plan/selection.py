@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from bindwright.errors import BindwrightError, suggestion
 from bindwright.model import Alias, Declaration, Enum, Function, Kind, Record, Type, Variable
 from bindwright.plan import instances
-from bindwright.plan.context import Context, outcome_key
+from bindwright.plan.context import Context
 from bindwright.plan.families import converted_parts
 from bindwright.plan.rules import Pattern
 from bindwright.plan.tables import Outcome, Unbindable
@@ -39,11 +39,11 @@ def _distinct(declarations: Iterable[Declaration]) -> list[Declaration]:
     """Merge redeclarations. A later one may add the comment, the parameter names or the defaults."""
     merged: dict[str, Declaration] = {}
     for later in declarations:
-        first = merged.setdefault(key := outcome_key(later), later)
+        first = merged.setdefault(later.key, later)
         if isinstance(first, Function) and isinstance(later, Function) and first is not later:
             pairs = zip(first.parameters, later.parameters, strict=True)
             parameters = tuple(replace(a, name=a.name or b.name, default=a.default or b.default) for a, b in pairs)
-            merged[key] = replace(first, parameters=parameters, doc=first.doc or later.doc)
+            merged[later.key] = replace(first, parameters=parameters, doc=first.doc or later.doc)
     return list(merged.values())
 
 
@@ -59,11 +59,11 @@ def _narrow(context: Context, declarations: list[Declaration], only: Sequence[st
             raise BindwrightError(
                 f"--only {name}: the headers declare no such name", cure or "Give a qualified C++ name."
             )
-        chosen |= {outcome_key(declaration): declaration for declaration in found}
+        chosen |= {declaration.key: declaration for declaration in found}
     left_out = Unbindable("--only leaves it out", cause="rule")
     for declaration in declarations:
-        if outcome_key(declaration) not in chosen:
-            context.outcomes[outcome_key(declaration)] = Outcome(declaration=declaration, skip=left_out)
+        if declaration.key not in chosen:
+            context.outcomes[declaration.key] = Outcome(declaration=declaration, skip=left_out)
     return list(chosen.values())
 
 
@@ -87,7 +87,7 @@ class _Selection:
                 self._want(declaration.type, in_full=True)
                 continue
             if context.rules.of(declaration).skip:
-                if getattr(declaration, "access", "public") == "public":
+                if declaration.is_public:
                     context.skip(declaration, _skipped_by_rule(context, declaration))
                 continue
             kept.append(declaration)
@@ -174,7 +174,7 @@ class _Selection:
 
     def _skip_members(self, record: Record, verdict: Unbindable) -> None:
         for member in record.members if record.in_scope else ():
-            if getattr(member, "access", "public") == "public":
+            if member.is_public:
                 self._context.skip(member, verdict)
 
 

@@ -2,8 +2,8 @@
 
 from bindwright.model import Type
 from bindwright.plan.context import Context
-from bindwright.plan.tables import cpp_string
 from bindwright.preset.schema import Status
+from bindwright.spelling import cpp_string
 
 
 def check(context: Context, status: Status, variable: str) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import zlib
+from collections.abc import Iterator
 from enum import Flag, auto
 from urllib.parse import quote
 
@@ -53,7 +54,7 @@ class Entry(Struct, kw_only=True):
     thunk: str = ""
     body: str = ""  # empty if there is no thunk, or an earlier entry defines it
     offset: str = ""  # C++ for a field's offset, which takes the place of a thunk
-    form: str = "thunk"  # or "deleter", or "upcast"
+    form: str = "thunk"  # one of _FORMS
     needs: dict[str, Need] = {}
     wanted: Need = ALL  # the uses of its table that call for it
     essential: bool = False  # its table is no use without it
@@ -74,6 +75,20 @@ class Entry(Struct, kw_only=True):
         return re.split(r"[(=]", self.spec.partition(" ")[2], maxsplit=1)[0]
 
     @property
+    def is_function(self) -> bool:
+        return self.verb in ("def", "method", "init")
+
+    @property
+    def flags(self) -> list[str]:
+        return self.spec.partition(" | ")[2].split()
+
+    @property
+    def parameters(self) -> list[list[str]]:
+        """The type's key and then the flags, of each."""
+        listed = self.spec.partition("(")[2].partition(")")[0]
+        return [parameter.split()[1:] for parameter in listed.split(", ") if parameter]
+
+    @property
     def code(self) -> str:
         return _FORMS[self.form].format(name=self.thunk, body=self.body)
 
@@ -92,6 +107,13 @@ class Trampoline(Struct):
     name: str
     base: str
     overrides: list[Entry]
+
+    def lines(self) -> Iterator[tuple[Entry | None, str]]:
+        forwarded = f"bwrt::Same<{self.base}>(static_cast<A&&>(a)...)"
+        yield None, f"struct {self.name} final : {self.base}, bwrt::Overrider {{"
+        yield None, f"  template <class... A> explicit {self.name}(A&&... a) : {forwarded} {{}}"
+        yield from ((entry, f"  {entry.code}") for entry in self.overrides)
+        yield None, "};"
 
 
 class Table(Struct, kw_only=True):
@@ -124,6 +146,24 @@ class Table(Struct, kw_only=True):
     def identifier(self) -> str:
         return identifier(self.key, "table", self.header)
 
+    @property
+    def all_includes(self) -> set[str]:
+        return {*self.includes, *(header for entry in self.entries for header in entry.includes)}
+
+    def all_entries(self) -> Iterator[Entry]:
+        if self.trampoline:
+            yield from self.trampoline.overrides
+        for entry in self.entries:
+            yield entry
+            yield from entry.extras
+
+    def lines(self) -> Iterator[tuple[Entry | None, str]]:
+        """Yield the lines of C++ that come before the rows, each with the entry that it belongs to."""
+        if self.trampoline:
+            yield from self.trampoline.lines()
+        for entry in self.entries:
+            yield from ((part, part.code) for part in (entry, *entry.extras) if part.body)
+
     def operation(
         self, word: str, body: str, wanted: Need = ALL, *, essential: bool = False, form: str = "thunk"
     ) -> Entry:
@@ -143,6 +183,8 @@ class Outcome(Struct, kw_only=True):
 
 class Plan(Struct, kw_only=True):
     module: str
+    umbrella: str  # the source that includes the headers
+    headers: tuple[str, ...]  # every file that was read
     tables: list[Table]
     outcomes: dict[str, Outcome]
     status_errors: list[str]  # the names of the exceptions that statuses raise
@@ -163,11 +205,6 @@ def identifier(key: str, name: str, detail: str = "") -> str:
 def literal(value: int | float | str | None) -> str:
     """Spell a value for a spec, in which spaces and punctuation have meanings."""
     return f"'{quote(value, safe='', errors='surrogateescape')}'" if isinstance(value, str) else repr(value)
-
-
-def cpp_string(text: str) -> str:
-    escaped = (chr(b) if 32 <= b < 127 and chr(b) not in '"\\?' else f"\\{b:03o}" for b in text.encode())
-    return f'"{text}"' if text.isascii() and not re.search(r'["\\?\0-\37]', text) else f'"{"".join(escaped)}"'
 
 
 def add_needs(needs: dict[str, Need], more: dict[str, Need]) -> None:

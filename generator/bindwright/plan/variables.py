@@ -5,7 +5,7 @@ import re
 from msgspec.structs import replace
 
 from bindwright.model import CHAR, Declaration, Kind, Macro, Type, Variable
-from bindwright.plan.context import Context, outcome_key
+from bindwright.plan.context import Context
 from bindwright.plan.families import objects
 from bindwright.plan.families.value import Travel, Value
 from bindwright.plan.functions import namespace_table
@@ -31,7 +31,7 @@ def _entry(
         spec=f"{verb} {name}{spec}",
         thunk=identifier(table.key, f"{verb} {name}", declaration.id),
         body=body,
-        declarations=(outcome_key(declaration),) * (verb != "set"),
+        declarations=(declaration.key,) * (verb != "set"),
         signature=PythonSignature((PythonParameter("value", annotation),) * (verb == "set"), annotation),
         doc=declaration.doc,
     )

@@ -2,18 +2,16 @@
 
 import keyword
 import re
-import tomllib
 from collections.abc import Sequence
 from pathlib import Path
 
-import msgspec
 from msgspec import Struct
 
 from bindwright import resources
 from bindwright.errors import BindwrightError, suggestion
 from bindwright.options import Options
-from bindwright.preset import schema
-from bindwright.preset.schema import Library, PresetFile, Rule, as_list
+from bindwright.preset.reading import line_of, line_of_rule, read_file
+from bindwright.preset.schema import Library, Rule, as_list
 
 FILE_NAME = "bindwright.toml"
 _STANDARD = re.compile(r"(c|gnu)\+\+(11|14|17|20|23|2[abc])")
@@ -46,7 +44,7 @@ class Preset(Struct, kw_only=True):
 
 def presets_in(folder: Path) -> list[str]:
     """Return the presets that make a module. The others exist to be inherited."""
-    return sorted(path.parent.name for path in folder.glob(f"*/{FILE_NAME}") if _read(path)[0].module)
+    return sorted(path.parent.name for path in folder.glob(f"*/{FILE_NAME}") if read_file(path)[0].module)
 
 
 def load(targets: Sequence[str], options: Options) -> Preset:
@@ -120,12 +118,12 @@ def _merge(preset: Preset, path: Path, heirs: tuple[Path, ...]) -> None:
         raise BindwrightError(f"presets inherit from each other: {cycle}", "Remove one `inherit`.", str(heirs[-1]))
     if path in preset.files:
         return
-    file, lines = _read(path)
+    file, lines = read_file(path)
     for parent in as_list(file.inherit):
         found = _find_preset(parent, path.parent)
         if not found:
             cure = "Give the name of a bundled preset, or a path from this file."
-            raise BindwrightError(f"no preset {parent!r} to inherit", cure, f"{path}:{_line_of(lines, 'inherit')}")
+            raise BindwrightError(f"no preset {parent!r} to inherit", cure, f"{path}:{line_of(lines, 'inherit')}")
         _merge(preset, found, (*heirs, path))
     preset.files.append(path)
     preset.folders.insert(0, path.parent)
@@ -145,43 +143,4 @@ def _merge(preset: Preset, path: Path, heirs: tuple[Path, ...]) -> None:
     preset.libraries += [(library, path.parent) for library in libraries]
     label = f"{path.parent.name}/{path.name}" if heirs else path.name
     for index, rule in enumerate(file.rule):
-        preset.rules.append(PlacedRule(rule, f"{label}:{_line_of_rule(lines, index)}", bool(heirs)))
-
-
-def _read(path: Path) -> tuple[PresetFile, list[str]]:
-    try:
-        text = path.read_text(encoding="utf-8-sig")
-        return msgspec.convert(tomllib.loads(text), PresetFile), text.splitlines()
-    except UnicodeDecodeError as error:
-        raise BindwrightError("the file is not UTF-8", "Save it as UTF-8, as TOML requires.", str(path)) from error
-    except tomllib.TOMLDecodeError as error:
-        line = re.search(r"line (\d+)", str(error))
-        where = f"{path}:{line[1] if line else len(text.splitlines())}"
-        raise BindwrightError(f"this is not valid TOML: {error}", "Correct the syntax.", where) from error
-    except msgspec.ValidationError as error:
-        raise _explain_invalid(path, text.splitlines(), str(error)) from error
-
-
-def _explain_invalid(path: Path, lines: list[str], message: str) -> BindwrightError:
-    unknown = re.search(r"unknown field `([^`]*)`", message)
-    keys = re.findall(r"\.(\w+)", message.partition(" - at ")[2])
-    rule = re.search(r"\$\.rule\[(\d+)\]", message)
-    start = _line_of_rule(lines, int(rule[1])) if rule else 1
-    line = _line_of(lines, unknown[1] if unknown else keys[-1] if keys else "", start)
-    cure = "docs/presets.md lists the keys and their values."
-    if unknown:
-        tables = (PresetFile, Library, Rule, schema.ValueRule, schema.Check, schema.Status, schema.Container)
-        known = [field.encode_name for table in tables for field in msgspec.structs.fields(table)]
-        cure = f"{suggestion(unknown[1], set(known) - {unknown[1]})} {cure}".strip()
-    return BindwrightError(message.replace("`$.", "`"), cure, f"{path}:{line}")
-
-
-def _line_of(lines: list[str], key: str, start: int = 1) -> int:
-    pattern = re.compile(rf"(?<![\w-]){re.escape(key)}\"?\s*[=.\]]")
-    found = (number for number, line in enumerate(lines[start - 1 :], start) if pattern.search(line.partition("#")[0]))
-    return next(found, start)
-
-
-def _line_of_rule(lines: list[str], index: int) -> int:
-    starts = [number for number, line in enumerate(lines, 1) if re.match(r"\s*\[\[\s*rule\s*\]\]", line)]
-    return starts[index] if index < len(starts) else _line_of(lines, "rule")
+        preset.rules.append(PlacedRule(rule, f"{label}:{line_of_rule(lines, index)}", bool(heirs)))

@@ -6,7 +6,7 @@ from functools import cache, partial
 import jinja2
 
 from bindwright import resources
-from bindwright.plan.tables import cpp_string
+from bindwright.spelling import cpp_string
 
 
 @cache

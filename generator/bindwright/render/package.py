@@ -1,9 +1,10 @@
 """The files of a package: those that `generate` writes, and those that `build` adds."""
 
+from importlib import metadata
+
 from msgspec.structs import asdict
 
 from bindwright import resources
-from bindwright.generation import Generation
 from bindwright.plan.tables import Plan
 from bindwright.project import Project
 from bindwright.render import report
@@ -14,12 +15,11 @@ from bindwright.render.stubs import stubs
 _SUPPORT = resources.RUNTIME / "python"
 
 
-def generated(
-    project: Project, generation: Generation, plan: Plan, sources: dict[str, str], *, prose: bool = False
-) -> dict[str, bytes]:
+def generated(project: Project, plan: Plan, sources: dict[str, str], *, prose: bool = False) -> dict[str, bytes]:
     rows = report.declarations(plan)
+    made_with = {"libclang": metadata.version("libclang-ng"), "standard library": project.toolchain.standard_library}
     files = {f"_src/{name}": text for name, text in sources.items()} | stubs(plan, project.preset.python, prose=prose)
-    files |= {"py.typed": "", "report.json": report.report(plan, generation.made_with, rows)}
+    files |= {"py.typed": "", "report.json": report.report(plan, made_with, rows)}
     if prose:
         files["report.html"] = render("report.html", module=plan.module, rows=rows)
     return {name: text.encode() for name, text in files.items()} | {
@@ -27,11 +27,9 @@ def generated(
     }
 
 
-def built(
-    project: Project, generation: Generation, plan: Plan, sources: dict[str, str], binary: bytes
-) -> dict[str, bytes]:
+def built(project: Project, plan: Plan, sources: dict[str, str], binary: bytes) -> dict[str, bytes]:
     additions = {f"_{path.stem}_additions": path for path in project.preset.python}
-    files = generated(project, generation, plan, sources, prose=True)
+    files = generated(project, plan, sources, prose=True)
     files |= {path.name: path.read_bytes() for path in _SUPPORT.glob("_[!_]*.py")}
     files |= {f"{name}.py": path.read_bytes() for name, path in additions.items()}
     files["__init__.py"] = render(

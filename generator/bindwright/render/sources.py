@@ -3,7 +3,6 @@
 import zlib
 from collections.abc import Sequence
 
-from bindwright.plan.pruning import code_of, includes_of
 from bindwright.plan.tables import Plan, Table
 from bindwright.render.jinja import render
 
@@ -12,7 +11,7 @@ CASTERS = "casters"
 _THUNKS_PER_SHARD = 2500
 
 
-def umbrella(headers: Sequence[str], adapters: Sequence[str], *, is_c: bool) -> str:
+def umbrella(headers: Sequence[str], adapters: Sequence[str], is_c: bool) -> str:
     return render("library.h", headers=headers, adapters=adapters, is_c=is_c)
 
 
@@ -28,14 +27,14 @@ def assign_shards(plan: Plan) -> dict[tuple[str, str], str]:
     }
 
 
-def sources(plan: Plan, umbrella_text: str, assigned: dict[tuple[str, str], str]) -> dict[str, str]:
+def sources(plan: Plan, assigned: dict[tuple[str, str], str]) -> dict[str, str]:
     shards: dict[str, list[Table]] = {}
     for table in plan.tables:
         if table.entries or table.flags or table.kind != "namespace":
             shards.setdefault(assigned[table.key, table.header], []).append(table)
-    files = {UMBRELLA: umbrella_text, "module.cc": render("module.cc", shards=sorted(shards))}
+    files = {UMBRELLA: plan.umbrella, "module.cc": render("module.cc", shards=sorted(shards))}
     for name, tables in shards.items():
-        includes = sorted({header for table in tables for header in includes_of(table)})
+        includes = sorted({header for table in tables for header in table.all_includes})
         files[f"{name}.cc"] = render(
             "shard.cc",
             name=name,
@@ -43,6 +42,5 @@ def sources(plan: Plan, umbrella_text: str, assigned: dict[tuple[str, str], str]
             includes=includes,
             prerequisites=plan.prerequisites,
             tables=tables,
-            code_of=code_of,
         )
     return files

@@ -12,7 +12,7 @@ class BindwrightHook(BuildHookInterface[Any]):
     PLUGIN_NAME = "bindwright"
 
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
-        from bindwright.compile.output import written_before
+        from bindwright.output import written_before
 
         package = Path(self.config.get("built") or self._build())
         build_data |= {"pure_python": False, "infer_tag": True}

@@ -11,7 +11,8 @@ from hatchling.builders.wheel import WheelBuilder
 
 from bindwright import pipeline, resources
 from bindwright.errors import BindwrightError
-from bindwright.processes import digest, run
+from bindwright.fingerprints import digest
+from bindwright.processes import run
 from bindwright.progress import Progress
 from bindwright.project import Project
 from bindwright.render.jinja import render

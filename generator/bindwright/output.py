@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from bindwright.errors import BindwrightError
-from bindwright.processes import digest
+from bindwright.fingerprints import digest
 from bindwright.resources import cache_folder
 
 MANIFEST = ".bindwright-files"

@@ -1,0 +1,34 @@
+"""The compiler's flags for shards, the runtime and a library's own sources."""
+
+import os
+
+import pybind11
+
+from bindwright.errors import BindwrightError
+from bindwright.project import Project
+
+COMMON_FLAGS = (
+    "-fPIC",
+    "-fvisibility=hidden",
+    "-fvisibility-inlines-hidden",
+    "-ffunction-sections",
+    "-fdata-sections",
+    "-fno-plt",
+    "-pipe",
+    "-w",
+)
+
+
+def python_includes(project: Project) -> list[str]:
+    folder = project.toolchain.python_include
+    if not os.path.isfile(os.path.join(folder, "Python.h")):
+        raise BindwrightError(
+            f"Python.h is not in {folder}", "Install Python's development package, such as python3-dev."
+        )
+    return ["-isystem", folder, "-isystem", pybind11.get_include()]
+
+
+def compile_command(project: Project) -> list[str]:
+    toolchain = project.toolchain
+    searching = [*project.preprocessor_flags, *project.last_resort_flags]
+    return [*toolchain.compiler, "-O2", *COMMON_FLAGS, *searching, *toolchain.flags]

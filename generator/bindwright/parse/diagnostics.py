@@ -1,0 +1,45 @@
+"""Traces clang's errors to the lines that caused them."""
+
+import os
+from pathlib import Path
+
+from clang import cindex
+
+from bindwright.errors import BindwrightError
+from bindwright.parse import libclang
+from bindwright.parse.libclang import lib
+
+
+def _errors(unit: cindex.TranslationUnit) -> list[cindex.Diagnostic]:
+    return [found for found in unit.diagnostics if found.severity >= cindex.Diagnostic.Error]
+
+
+def _message(diagnostic: cindex.Diagnostic) -> str:
+    return libclang.text(lib.clang_getDiagnosticSpelling(diagnostic))
+
+
+def failed_lines(unit: cindex.TranslationUnit, source: Path) -> tuple[dict[int, str], list[str]]:
+    """Return the first error of each line, and the errors that were found inside a header."""
+    failures: dict[int, str] = {}
+    in_headers = []
+    for error in _errors(unit):
+        notes = [note for note in error.children if not _message(note).startswith("in file included from")]
+        places = [libclang.position(found.location) for found in (error, *notes)]
+        lines = [line for handle, line in places if libclang.file_name(handle) == str(source)]
+        if libclang.file_name(places[0][0]) != str(source):
+            in_headers.append(_message(error))
+        if lines:
+            failures.setdefault(lines[0] - 2, _message(error))
+    return failures, in_headers
+
+
+def raise_first_error(unit: cindex.TranslationUnit, umbrella: Path) -> None:
+    for error in _errors(unit):
+        handle, line = libclang.position(error.location)
+        path, message = libclang.file_name(handle), _message(error)
+        cure = "Fix the header, or pass the -D, -I and --std that it is compiled with."
+        if "file not found" in message:
+            cure = "Add the folder that has it with -I, or name its library with --pkg-config."
+        raise BindwrightError(
+            message, cure, f"{os.path.normpath(path)}:{line}" if path not in ("", str(umbrella)) else ""
+        )

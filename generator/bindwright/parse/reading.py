@@ -1,0 +1,56 @@
+"""Reads a project's headers: as C++, or as C if they prove to be written for C alone."""
+
+from collections.abc import Callable, Container
+from pathlib import Path
+
+from bindwright.errors import BindwrightError
+from bindwright.library.flags import Flags
+from bindwright.model import Function, Unit
+from bindwright.parse.files import Headers
+from bindwright.parse.frontend import Frontend
+from bindwright.project import Project
+
+
+def read_headers(
+    project: Project, symbols: Container[str], umbrella: Callable[[bool], str], scratch: Path
+) -> tuple[Frontend, Unit]:
+    """`umbrella` gives the source that includes them all, inside `extern "C"` if its argument is true."""
+
+    def parse(is_c: bool) -> tuple[Frontend, Unit]:
+        headers = Headers([*project.flags.include_dirs, *project.header_folders], project.toolchain.system_includes)
+        frontend = Frontend(_clang_arguments(project), headers, scratch)
+        return frontend, frontend.read(umbrella(is_c), project.preset.scope)
+
+    may_be_c = all(header.endswith(".h") for header in project.headers)
+    try:
+        frontend, unit = parse(is_c=False)
+    except BindwrightError as error:
+        if not may_be_c or "file not found" in error.cause:
+            raise
+        try:
+            return parse(is_c=True)
+        except BindwrightError:
+            raise error from None
+    if not (may_be_c and _is_exported_unmangled(unit, symbols)):
+        return frontend, unit
+    try:
+        return parse(is_c=True)
+    except BindwrightError:
+        return parse(is_c=False)
+
+
+def _is_exported_unmangled(unit: Unit, symbols: Container[str]) -> bool:
+    mangled = [d for d in unit.declarations if isinstance(d, Function) and d.symbol.startswith("_Z")]
+    none_links = all(not function.scope and function.symbol not in symbols for function in mangled)
+    return none_links and any(function.name in symbols for function in mangled)
+
+
+def _clang_arguments(project: Project) -> list[str]:
+    own = Flags()
+    own.add_compile_flags(project.toolchain.flags, Path.cwd())
+    arguments = ["-nostdlibinc", "-nostdinc++", *project.preprocessor_flags, *own.compile]
+    arguments += [f"-I{folder}" for folder in own.include_dirs]
+    # The C++ library's folders come before libclang's built-in headers, and the C library's after.
+    for folder in project.toolchain.system_includes:
+        arguments += ["-isystem" if "c++" in folder.parts else "-idirafter", str(folder)]
+    return [*arguments, *project.last_resort_flags]
