@@ -3,7 +3,7 @@
 from typing import Any
 
 from bindwright.errors import BindwrightError, suggestion
-from bindwright.plan.rules import Pattern
+from bindwright.plan.patterns import Pattern
 
 
 def explanation(module: str, rows: list[dict[str, Any]], name: str) -> str:

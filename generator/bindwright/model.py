@@ -169,6 +169,11 @@ class Function(Declaration, frozen=True, kw_only=True):
         return self.access == "public"
 
     @property
+    def is_move_constructor(self) -> bool:
+        types = [(parameter.type.kind, parameter.type.referent.name) for parameter in self.parameters]
+        return self.role == "constructor" and types == [(Kind.RVALUE, self.scope)]
+
+    @property
     def signature(self) -> str:
         types = [parameter.type.spelling for parameter in self.parameters]
         suffix = " const" * self.const + f" {self.reference_qualifier}".rstrip()
@@ -239,7 +244,8 @@ class Record(Declaration, frozen=True, kw_only=True):
     method_names: frozenset[str] = frozenset()  # private ones too
     points_to: frozenset[str] = frozenset()  # the types it can hold a pointer to; "*" for any
     holds_unique: bool = False  # its implicit copy would copy a unique_ptr
-    key_symbols: tuple[str, ...] = ()  # its type_info and vtable, if a library has to supply them
+    type_info_symbol: str = ""  # like the next two, empty unless a library has to supply it
+    vtable_symbol: str = ""
     destructor_symbol: str = ""
 
     @property

@@ -1,4 +1,4 @@
-"""Reads namespaces, classes, enums, variables and macros."""
+"""Reads namespaces, classes, enums and variables."""
 
 import re
 from collections.abc import Iterator
@@ -9,10 +9,12 @@ from msgspec.structs import replace
 
 from bindwright.model import Alias, Base, Declaration, Enum, Function, Kind, Macro, Other, Record, Type, Variable
 from bindwright.parse import libclang
+from bindwright.parse.class_symbols import destructor_symbol, is_key_function, mangled_name
 from bindwright.parse.contents import ANYTHING, Contents
 from bindwright.parse.files import Headers
 from bindwright.parse.functions import FUNCTION_TEMPLATE, FUNCTIONS, FunctionReader, is_defined
 from bindwright.parse.libclang import access, lib
+from bindwright.parse.macros import is_expression
 from bindwright.parse.types import ALIASES, RECORDS, TypeReader
 
 _GROUPS = libclang.kinds("NAMESPACE", "LINKAGE_SPEC", "UNEXPOSED_DECL")
@@ -26,8 +28,6 @@ _MACRO, _LINKAGE = CursorKind.MACRO_DEFINITION.value, CursorKind.LINKAGE_SPEC.va
 _USING, _FRIEND = CursorKind.USING_DECLARATION.value, CursorKind.FRIEND_DECL.value
 _DESTRUCTOR, _NAMESPACE = CursorKind.DESTRUCTOR.value, CursorKind.NAMESPACE.value
 _CLASS_LIKE = RECORDS | libclang.kinds("CLASS_TEMPLATE", "CLASS_TEMPLATE_PARTIAL_SPECIALIZATION")
-_LITERAL_TEXT = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|//.*|/\*.*?(?:\*/|$)""")
-_NOT_AN_EXPRESSION = re.compile(r"[;{}#]|\b(?:__attribute__|__declspec|_Pragma|__(?:FILE|LINE|COUNTER)__)")
 
 
 class DeclarationReader:
@@ -50,7 +50,7 @@ class DeclarationReader:
                 if not (kind == _NAMESPACE and self.types.name_of_scope(cursor) == "std"):
                     yield from self.namespace(cursor)
             elif kind == _MACRO:
-                yield self._macro(cursor)
+                yield Macro(**self.functions.place(cursor), is_expression=is_expression(cursor, self._headers))
             elif kind == CursorKind.NAMESPACE_ALIAS.value:
                 target = cursor
                 while libclang.kind(target) == kind:
@@ -81,7 +81,8 @@ class DeclarationReader:
             for base in libclang.bases(handle)
         )
         members = self._instance_members(handle, type, methods, pattern) if pattern else self._members(cursor, type)
-        has_key_function = not pattern and any(map(_is_key_function, methods))
+        has_key_function = not pattern and not type.template and any(map(is_key_function, methods))
+        mangled = mangled_name(cursor) if has_key_function else ""
         return Record(
             **place,
             type=type,
@@ -92,8 +93,9 @@ class DeclarationReader:
             # Whatever implements an interface may hold anything.
             points_to=ANYTHING if lib.clang_CXXRecord_isAbstract(cursor) else self._contents.pointees(type),
             holds_unique=self._contents.holds_unique(type),
-            key_symbols=_key_symbols(cursor) if has_key_function and not type.template else (),
-            destructor_symbol=_destructor_symbol(destructor) if destructor is not None and not pattern else "",
+            type_info_symbol=mangled and f"_ZTI{mangled}",
+            vtable_symbol=mangled and f"_ZTV{mangled}",
+            destructor_symbol=destructor_symbol(destructor) if destructor is not None and not pattern else "",
         )
 
     def enum(self, cursor: Cursor) -> Enum:
@@ -229,17 +231,6 @@ class DeclarationReader:
         symbol = "" if has_initializer or is_defined(cursor) else libclang.text(lib.clang_Cursor_getMangling(cursor))
         return Variable(**place, type=type, has_initializer=has_initializer, symbol=symbol)
 
-    def _macro(self, cursor: Cursor) -> Macro:
-        place = self.functions.place(cursor)
-        extent = lib.clang_getCursorExtent(cursor)
-        handle, last = libclang.position(lib.clang_getRangeEnd(extent))
-        source = " ".join(line.rstrip("\\") for line in self._headers.at(handle).lines[place["line"] - 1 : last])
-        body = source.partition("define")[2].strip()[len(place["name"]) :]
-        body = _LITERAL_TEXT.sub(lambda found: "" if found[0].startswith("/") else "0", body).strip()
-        is_balanced = body.count("(") == body.count(")") and body.count("[") == body.count("]")
-        is_expression = bool(body) and is_balanced and not _NOT_AN_EXPRESSION.search(body)
-        return Macro(**place, is_expression=is_expression and not libclang.is_function_macro(cursor))
-
 
 def _own_name(cursor: Cursor, type: Type) -> str:
     if by_field := re.fullmatch(r"bwrt::Same<decltype\(.*::(\w+)\)>", type.name):
@@ -268,28 +259,3 @@ def _class_pattern(cursor: Cursor) -> Cursor | None:
     if is_written_out:
         return None
     return lib.clang_getCursorDefinition(pattern) if is_defined(pattern) else pattern
-
-
-def _is_key_function(method: Cursor) -> bool:
-    is_virtual = lib.clang_CXXMethod_isVirtual(method) and not lib.clang_CXXMethod_isPureVirtual(method)
-    is_trivial = lib.clang_CXXMethod_isDefaulted(method) or lib.clang_CXXMethod_isDeleted(method)
-    return bool(is_virtual and not is_trivial and not is_defined(method))
-
-
-def _key_symbols(cursor: Cursor) -> tuple[str, ...]:
-    names = []
-    while libclang.kind(cursor) != CursorKind.TRANSLATION_UNIT.value:
-        if name := libclang.name(cursor):
-            names.append(f"{len(name.encode())}{name}")
-        cursor = lib.clang_getCursorSemanticParent(cursor)
-    mangled = names[0] if len(names) == 1 else f"N{''.join(reversed(names))}E"
-    return (f"_ZTI{mangled}", f"_ZTV{mangled}")
-
-
-def _destructor_symbol(destructor: Cursor) -> str:
-    is_linked = not (
-        is_defined(destructor)
-        or lib.clang_CXXMethod_isDefaulted(destructor)
-        or lib.clang_CXXMethod_isVirtual(destructor)
-    )
-    return libclang.text(lib.clang_Cursor_getMangling(destructor)) if is_linked else ""

@@ -1,21 +1,16 @@
 """What the passes know, and fill in, as planning goes on."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from bindwright.model import Alias, Compiler, Declaration, Enum, Function, Record, Type, Unit, Variable
 from bindwright.plan.rules import RuleBook
 from bindwright.plan.tables import Outcome, Table, Unbindable
+from bindwright.plan.values import Value
 from bindwright.preset.loading import Preset
-
-if TYPE_CHECKING:
-    from bindwright.plan.families.value import Value
 
 
 class Facts(Struct, frozen=True):
@@ -43,33 +38,42 @@ class Context:
         compiler: Compiler,
         symbols: Container[str],
         imported: dict[str, str],
-        value_of: Callable[[Context, Type], Value],
+        value_of: "Callable[[Context, Type], Value]",
     ) -> None:
         self.preset, self.unit, self.compiler, self.symbols = preset, unit, compiler, symbols
         self.imported = imported  # "module:Key" of each C++ type that another module binds
         self.rules = RuleBook(preset.rules, self.ancestors, self._declares)
+        self.outcomes: dict[str, Outcome] = {}
+
+        # Filled in by `selection`.
         self.records: dict[str, Record] = {}  # every class that was read, standard ones too
         self.classes: dict[str, bool] = {}  # those that become Python classes: True if with their members
         self.members: dict[str, list[Declaration]] = {}
         self.enums: dict[str, Enum] = {}
         self.free: list[Declaration] = []  # what is bound outside classes
-        self.adapters: dict[str, list[Function]] = {}
-        self.items: dict[tuple[str, bool], Type] = {}  # what iterating a mutable or const class gives
-        self.spelled: dict[str, Type] = {}  # the types that rules spell out
-        self.adapter_functions: dict[str, list[Function]] = {}  # by the pattern that names them
+
+        # By `instances` and `adapters`.
         self.origins: dict[str, list[Function]] = {}  # the templates behind each function instance
         self.instance_names: dict[str, str] = {}
+        self.items: dict[tuple[str, bool], Type] = {}  # what iterating a mutable or const class gives
+        self.spelled: dict[str, Type] = {}  # the types that rules spell out
+        self.adapters: dict[str, list[Function]] = {}  # by class
+        self.adapter_functions: dict[str, list[Function]] = {}  # by the pattern that names them
+
+        # By `facts` and `names`.
+        self.facts: dict[str, Facts] = {}
+        self.keys: dict[str, str] = {}  # the dotted Python name of each named C++ type
+        self.namespaces: dict[str, str] = {}  # and of each namespace
+        self.taken: set[str] = set()
+        self.first_aliases: dict[str, Alias] = {}
+
+        # By `members`, and the families that it uses.
+        self.tables: dict[tuple[str, str], Table] = {}
         self.callables: list[tuple[Table, Type, Function]] = []  # std::functions that await a __call__
         self.constructed: set[str] = set()  # classes that the runtime has to default-construct
         self.mutating: set[str] = set()  # classes with a method that invalidates what they lent
-        self.facts: dict[str, Facts] = {}
-        self.keys: dict[str, str] = {}  # the dotted Python name of each named C++ type
-        self.taken: set[str] = set()
-        self.first_aliases: dict[str, Alias] = {}
-        self.namespaces: dict[str, str] = {}
-        self.tables: dict[tuple[str, str], Table] = {}
-        self.outcomes: dict[str, Outcome] = {}
         self.status_errors: set[str] = set()
+
         self._function_names = {d.qualified for d in unit.declarations if isinstance(d, Function | Variable)}
         self._value_of = value_of
         self._values: dict[str, Value | Unbindable] = {}
@@ -122,6 +126,13 @@ class Context:
             self._ancestors[name] = found
         return self._ancestors[name]
 
+    def lineage(self, name: str) -> list[Record]:
+        """Return those of `ancestors` that were read."""
+        return [self.records[ancestor] for ancestor in self.ancestors(name) if ancestor in self.records]
+
+    def links(self, *symbols: str) -> bool:
+        return all(not symbol or symbol in self.symbols for symbol in symbols)
+
     def points_to(self, name: str) -> frozenset[str]:
         record = self.records.get(name)
         if record is None:
@@ -131,6 +142,14 @@ class Context:
 
     def add_table(self, table: Table) -> Table:
         return self.tables.setdefault((table.key, table.header if table.kind == "namespace" else ""), table)
+
+    def table(self, key: str) -> Table:
+        """Return the table of a type."""
+        return self.tables[key, ""]
+
+    def namespace_table(self, key: str, header: str) -> Table:
+        """A namespace has a table for each header, so that each goes in its header's shard."""
+        return self.add_table(Table(kind="namespace", key=key, header=header))
 
     def outcome(self, declaration: Declaration) -> Outcome:
         key = declaration.key
@@ -152,6 +171,6 @@ class Context:
             outcome.skip = verdict
 
     def require_symbol(self, symbol: str, what: str = "it") -> None:
-        if symbol and symbol not in self.symbols:
+        if not self.links(symbol):
             hint = "link the library that defines it, with -l or `link`, or compile its source, with `sources`"
             raise Unbindable(f"no library exports {what}", hint, "not exported")

@@ -56,12 +56,10 @@ def _needs_trial(facts: Facts, fact: str) -> bool:
 
 
 def _less_what_cannot_link(context: Context, record: Record, facts: Facts) -> Facts:
-    def links(symbol: str) -> bool:
-        return not symbol or symbol in context.symbols
-
+    links = context.links
     own = [f for f in record.functions if f.role == "constructor" and len(f.parameters) == 1]
     symbols = {f.parameters[0].type.name: f.symbol for f in own}
-    has_vtable = all(map(links, record.key_symbols[1:]))
+    has_vtable = links(record.vtable_symbol)
     copy, move = symbols.get(f"const {record.type.name} &", ""), symbols.get(f"{record.type.name} &&")
     copyable = facts.copyable and not record.holds_unique and (links(copy) if copy else has_vtable)
     return replace(

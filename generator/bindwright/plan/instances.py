@@ -1,4 +1,4 @@
-"""Asks the compiler for what no header spells out: template instances, adapters and iterated types."""
+"""Asks the compiler for what no header spells out: template instances, iterated types and casts."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,20 +6,19 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bindwright.errors import BindwrightError, suggestion
+from bindwright.errors import BindwrightError
 from bindwright.model import Alias, Declaration, Function, Other, Type, Variable
 from bindwright.plan.context import Context
 from bindwright.plan.families.containers import is_container
-from bindwright.plan.rules import Pattern
-from bindwright.plan.tables import Unbindable
-from bindwright.preset.schema import as_list
-from bindwright.spelling import split_arguments
+from bindwright.plan.patterns import Pattern
+from bindwright.plan.tables import Unbindable, deleted
+from bindwright.spelling import split_arguments, with_arguments
 
 _HINT = 'a rule that lists its instances, such as `instances = ["<int>"]`'
 _DEPENDENT = re.compile(r"type-parameter-\d+-(\d+)")
 
 
-class _Request(Struct):
+class Request(Struct):
     template: Function
     arguments: str  # "<int>", or "" if they are deduced
     expressions: list[str]  # ways to name the instance; the first that compiles is taken
@@ -35,7 +34,7 @@ def instantiate_members(
 ) -> dict[str, list[Declaration]]:
     """Return each scope's declarations, with instances in the place of templates."""
     result = {scope: [d for d in found if not _is_template(d)] for scope, found in scopes.items()}
-    requests: list[tuple[str, _Request]] = []
+    requests: list[tuple[str, Request]] = []
     spelled: list[tuple[str, Declaration, str, str]] = []
     for scope, declarations in scopes.items():
         for declaration in filter(_is_template, declarations):
@@ -43,7 +42,7 @@ def instantiate_members(
                 requests += [(scope, request) for request in _requests(context, declaration, classes)]
             else:
                 spelled += [(scope, declaration, *pair) for pair in _spellings(context, declaration)]
-    for scope, function in _resolve(context, requests):
+    for scope, function in resolve_requests(context, requests):
         result[scope].append(function)
     types = context.compiler.types([spelling for *_, spelling in spelled])
     for (scope, template, name, spelling), type in zip(spelled, types, strict=True):
@@ -79,18 +78,15 @@ def _spellings(context: Context, template: Declaration) -> Iterator[tuple[str, s
         hint = 'an alias that names an instance, or a rule such as `instances = { IntBox = "<int>" }`'
         context.skip(template, Unbindable("only the instances of a template can be bound", hint, "template"))
         for name, arguments in _listed(context, template):
-            yield (
-                name or "_".join([template.name, *re.findall(r"(\w+)(?![\w:])", arguments)]),
-                template.qualified + arguments,
-            )
+            yield name or with_arguments(template.name, arguments), template.qualified + arguments
 
 
-def _requests(context: Context, template: Function, classes: Sequence[Type]) -> Iterator[_Request]:
+def _requests(context: Context, template: Function, classes: Sequence[Type]) -> Iterator[Request]:
     assert template.template is not None
     if not template.is_public:
         return
     if template.deleted:
-        context.skip(template, Unbindable("it is deleted", cause="deleted"))
+        context.skip(template, deleted())
         return
     context.skip(template, Unbindable("it is a template", _HINT, "template"))
     listed = _listed(context, template) or ([("", "<>")] if template.template.has_defaults else [])
@@ -98,16 +94,16 @@ def _requests(context: Context, template: Function, classes: Sequence[Type]) -> 
         arguments, _, parameters = text.partition("(") if not text.endswith(">") else (text, "", "")
         if text.endswith(")"):
             values = [f"bwrt::declval<{type}>()" for type in split_arguments(parameters[:-1])]
-            yield _Request(template, arguments, [_call(template, arguments, values)], name)
+            yield Request(template, arguments, [_call(template, arguments, values)], name)
             continue
         expanded = [arguments]
         if re.fullmatch(r"<[\w:]*\*[\w:*]*\w[\w*]*>", arguments):
             pattern = Pattern(arguments[1:-1])
             expanded = [f"<{type.name}>" for type in classes if pattern.match([type.name])]
-        yield from (_request(template, one, name) for one in expanded)
+        yield from (request_for(template, one, name) for one in expanded)
 
 
-def _request(template: Function, arguments: str, name: str = "") -> _Request:
+def request_for(template: Function, arguments: str, name: str = "") -> Request:
     given = split_arguments(arguments[1:-1])
 
     def substitute(found: re.Match[str]) -> str:
@@ -118,7 +114,7 @@ def _request(template: Function, arguments: str, name: str = "") -> _Request:
     expressions = [] if any(map(_DEPENDENT.search, values)) else [_call(template, arguments, values)]
     if template.role != "constructor":
         expressions.append(f"&::{template.qualified}{arguments}")
-    return _Request(template, arguments, expressions, name)
+    return Request(template, arguments, expressions, name)
 
 
 def _call(template: Function, arguments: str, values: list[str]) -> str:
@@ -130,7 +126,7 @@ def _call(template: Function, arguments: str, values: list[str]) -> str:
     return f"{callee}({', '.join(values)})"
 
 
-def _resolve(context: Context, requests: list[tuple[str, _Request]]) -> Iterator[tuple[str, Function]]:
+def resolve_requests(context: Context, requests: list[tuple[str, Request]]) -> Iterator[tuple[str, Function]]:
     answers = iter(context.compiler.callees([text for _, request in requests for text in request.expressions]))
     seen = set()
     for scope, request in requests:
@@ -152,35 +148,6 @@ def _resolve(context: Context, requests: list[tuple[str, _Request]]) -> Iterator
         if instance.id not in seen:
             seen.add(instance.id)
             yield scope, instance
-
-
-def find_adapters(context: Context, classes: list[str]) -> dict[str, list[Function]]:
-    """Find the free functions that rules make methods of. A template is given the class as its argument."""
-    found: dict[str, list[Function]] = {}
-    requests = []
-    for name in classes:
-        record = context.records[name]
-        for text in as_list(context.rules.of(record).methods):
-            for function in _adapters_named(context, text, context.rules.places(record)[-1]):
-                if function.template:
-                    requests.append((name, _request(function, f"<{name}>")))
-                else:
-                    found.setdefault(name, []).append(function)
-    for name, function in _resolve(context, requests):
-        found.setdefault(name, []).append(function)
-    context.adapters |= found
-    return found
-
-
-def _adapters_named(context: Context, text: str, where: str) -> list[Function]:
-    if text not in context.adapter_functions:
-        functions = [d for d in context.unit.declarations if isinstance(d, Function)]
-        pattern = Pattern(text)
-        context.adapter_functions[text] = [f for f in functions if pattern.match([f.qualified], f.signature)]
-        if not context.adapter_functions[text]:
-            cure = suggestion(text, (f.qualified for f in functions)) or "List its header under `adapters`."
-            raise BindwrightError(f"`methods` names no function: {text!r}", cure, where)
-    return context.adapter_functions[text]
 
 
 def find_items(context: Context, classes: list[str]) -> list[Type]:

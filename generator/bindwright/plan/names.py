@@ -8,7 +8,7 @@ from bindwright.model import Alias, Declaration, Function, Kind, Macro, Record, 
 from bindwright.plan.context import Context
 from bindwright.plan.families.containers import is_container
 from bindwright.plan.tables import ROOT
-from bindwright.spelling import last_arguments
+from bindwright.spelling import last_arguments, with_arguments
 
 # The runtime's own keys. A class of one of these names is keyed with a dot before it.
 _BUILT_IN = re.compile(r"void|void_p|nothing|bool|char(16|32)?|[iuf](8|16|32|64)|cstr|strview|string|callable|Self")
@@ -103,8 +103,7 @@ def _name_type(context: Context, record: Record) -> str:
             key = join(scope_of(context, alias), name_of(context, alias))
         else:
             written = last_arguments(name) if record.type.template and not rule.name else ""
-            arguments = re.findall(r"(\w+)(?![\w:])", written)
-            key = join(scope_of(context, record), "_".join([name_of(context, record), *arguments]))
+            key = join(scope_of(context, record), with_arguments(name_of(context, record), written))
         context.keys[name] = _claim(context, key)
     return context.keys[name]
 

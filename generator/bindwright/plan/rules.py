@@ -1,7 +1,7 @@
 """Matches a preset's rules to declarations, and folds those that match into one."""
 
 import re
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Callable, Container, Sequence
 from fnmatch import fnmatchcase
 from functools import cache
 from typing import Any, TypeVar
@@ -11,48 +11,15 @@ from msgspec.structs import asdict, replace
 
 from bindwright.errors import BindwrightError, suggestion
 from bindwright.model import Declaration, Function, Parameter, Record, Type, Variable
+from bindwright.plan.patterns import Pattern, fits_type
 from bindwright.preset.loading import PlacedRule
 from bindwright.preset.schema import Rule, ValueRule, as_list
 
 NO_RULE = Rule(match="")
 NO_VALUE_RULE = ValueRule()
 _SELECTORS = ("match", "exclude", "derives", "under_comment", "returns", "beside")
-_WILDCARD = re.compile(r"\*\*|\*|\{\w+\}|\{[^{}]*,[^{}]*\}")
 
 Rules = TypeVar("Rules", bound=msgspec.Struct)
-
-
-def _without_spaces(signature: str) -> str:
-    return re.sub(r"\s+", "", signature)
-
-
-class Pattern:
-    """A qualified name with `*`, `**`, `{a,b}` and `{capture}`, and perhaps a signature after it."""
-
-    def __init__(self, text: str) -> None:
-        name, self._signature = text.removeprefix("::"), ""
-        if opening := re.search(r"(?<!operator)\(", name):
-            name, self._signature = name[: opening.start()].strip(), _without_spaces(name[opening.start() :])
-        pieces, end = [], 0
-        for wildcard in _WILDCARD.finditer(name):
-            if not name[: wildcard.start()].endswith("operator") or wildcard[0] != "*":
-                pieces += [re.escape(name[end : wildcard.start()]), self._expand(wildcard[0])]
-                end = wildcard.end()
-        self._name = re.compile("".join(pieces) + re.escape(name[end:]))
-
-    @staticmethod
-    def _expand(wildcard: str) -> str:
-        one_name = "(?:[^:<]|<.*>|<)"
-        if "," in wildcard:
-            options = (re.escape(o.strip()).replace(r"\*", f"{one_name}*") for o in wildcard[1:-1].split(","))
-            return f"(?:{'|'.join(options)})"
-        return {"**": ".*", "*": f"{one_name}*"}.get(wildcard) or rf"(?P<{wildcard[1:-1]}>\w+)"
-
-    def match(self, names: Iterable[str], signature: str = "") -> re.Match[str] | None:
-        for name in names:
-            if found := self._name.fullmatch(name):
-                return found if not self._signature or _fits(self._signature, signature, "(const)?") else None
-        return None
 
 
 def _compiled(placed: PlacedRule) -> tuple[PlacedRule, list[Pattern], list[Pattern]]:
@@ -147,7 +114,7 @@ class RuleBook:
         if rule.returns:
             result = declaration.result if isinstance(declaration, Function) else None
             result = declaration.type if isinstance(declaration, Variable) else result
-            if result is None or not any(_fits(glob, result.spelling) for glob in as_list(rule.returns)):
+            if result is None or not any(fits_type(glob, result.spelling) for glob in as_list(rule.returns)):
                 return False
         return not rule.under_comment or any(fnmatchcase(declaration.heading, g) for g in as_list(rule.under_comment))
 
@@ -156,24 +123,13 @@ def for_parameter(rule: Rule, parameter: Parameter, position: int) -> ValueRule:
     """A key of `params` is a name or glob, a position from 0, or a type in parentheses."""
     folded = NO_VALUE_RULE
     for key, value in rule.params.items():
-        by_type = key.startswith("(") and _fits(key[1:-1], parameter.type.spelling)
+        by_type = key.startswith("(") and fits_type(key[1:-1], parameter.type.spelling)
         if by_type or key == str(position) or _name_pattern(key).match([parameter.name]):
             folded = _merge(folded, value)
     return folded
 
 
-def _fits(glob: str, spelling: str, ending: str = "") -> bool:
-    """In a type or signature, `*` is a pointer and `...` is the wildcard."""
-    return _type_pattern(glob, ending).fullmatch(spelling.replace(" ", "")) is not None
-
-
 _name_pattern = cache(Pattern)
-
-
-@cache
-def _type_pattern(glob: str, ending: str) -> re.Pattern[str]:
-    pieces = map(re.escape, _without_spaces(glob).replace(",...)", "...)").split("..."))
-    return re.compile(".*".join(pieces) + ending)
 
 
 def _merge(earlier: Rules, later: Rules) -> Rules:

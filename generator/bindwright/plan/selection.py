@@ -7,9 +7,10 @@ from msgspec.structs import replace
 from bindwright.errors import BindwrightError, suggestion
 from bindwright.model import Alias, Declaration, Enum, Function, Kind, Record, Type, Variable
 from bindwright.plan import instances
+from bindwright.plan.adapters import find_adapters
 from bindwright.plan.context import Context
 from bindwright.plan.families import converted_parts
-from bindwright.plan.rules import Pattern
+from bindwright.plan.patterns import Pattern
 from bindwright.plan.tables import Outcome, Unbindable
 
 MAX_TEMPLATE_DEPTH = 8
@@ -109,7 +110,7 @@ class _Selection:
             found = {name: self.take(_distinct(context.records[name].members)) for name in opened}
             for name, members in instances.instantiate_members(context, found, self.all_classes).items():
                 context.members[name] = self.take(members)
-            for adapters in instances.find_adapters(context, opened).values():
+            for adapters in find_adapters(context, opened).values():
                 self.take(adapters)
             for item in instances.find_items(context, opened):
                 self._want(item, in_full=False)

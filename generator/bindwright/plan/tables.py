@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from enum import Flag, auto
 from urllib.parse import quote
 
@@ -36,10 +36,19 @@ class Unbindable(Exception):
         self.reason, self.hint, self.cause = reason, hint, cause
 
 
+def deleted() -> Unbindable:
+    return Unbindable("it is deleted", cause="deleted")
+
+
 class PythonParameter(Struct, frozen=True):
     name: str
     annotation: str  # `@Key` stands for a type of this module
     default: str | None = None
+
+    def shown(self, spell: Callable[[str], str]) -> str:
+        if self.name == "self":
+            return self.name
+        return f"{self.name}: {spell(self.annotation)}" + (f" = {self.default}" if self.default else "")
 
 
 class PythonSignature(Struct, frozen=True):

@@ -12,16 +12,13 @@ from bindwright.render.docs import plain
 _MACHINE_DETAIL = re.compile(r" at /[^\s)']*|\b(?:__cxx11|__1)::| \(aka '[^']*'\)")
 
 
-def python_signature(entry: Entry) -> str:
+def _python_signature(entry: Entry) -> str:
     if entry.signature is None:
         return ""
-    if entry.verb not in ("def", "method", "init"):
-        return plain(f": {entry.signature.returns}")
-    shown = (
-        p.name if p.name == "self" else f"{p.name}: {p.annotation}" + (f" = {p.default}" if p.default else "")
-        for p in entry.signature.parameters
-    )
-    return plain(f"({', '.join(shown)}) -> {entry.signature.returns}")
+    if not entry.is_function:
+        return f": {plain(entry.signature.returns)}"
+    shown = (parameter.shown(plain) for parameter in entry.signature.parameters)
+    return f"({', '.join(shown)}) -> {plain(entry.signature.returns)}"
 
 
 def declarations(plan: Plan) -> list[dict[str, Any]]:
@@ -30,7 +27,7 @@ def declarations(plan: Plan) -> list[dict[str, Any]]:
         for entry in table.entries:
             for key in entry.declarations:
                 if key not in signatures:
-                    signatures[key] = python_signature(entry)
+                    signatures[key] = _python_signature(entry)
     rows = [_row(outcome, signatures.get(key, "")) for key, outcome in plan.outcomes.items()]
     return sorted(
         rows, key=lambda row: (row["header"], row["line"], row["name"], row.get("signature", ""), row["kind"])

@@ -1,56 +1,17 @@
 """The .pyi stubs, from the same tables as the C++."""
 
-import ast
 import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from msgspec import Struct
-
 from bindwright.plan.tables import ROOT, Entry, Plan, Table
+from bindwright.render.additions import read_additions
+from bindwright.render.annotations import Annotations, Member
 from bindwright.render.docs import readable
 from bindwright.render.jinja import render
 
-_NAME = re.compile(r"@[\w.:]+|(?<![\w.])[A-Za-z]\w*")
-_HELPERS = {
-    "Buffer",
-    "Callable",
-    "Collection",
-    "Mapping",
-    "Iterator",
-    "Handle",
-    "Maybe",
-    "ArrayView",
-    "SequenceView",
-    "MappingView",
-    "SetView",
-}
-_BUILTINS = {
-    "int",
-    "float",
-    "bool",
-    "str",
-    "bytes",
-    "list",
-    "dict",
-    "set",
-    "tuple",
-    "type",
-    "object",
-    "complex",
-    "property",
-    "staticmethod",
-}
 _MOST_OVERLOADS = 32  # beyond this, those that differ only in the class passed are one: mypy gives up on hundreds
 _MODULES = ("datetime", "enum", "numpy.typing", "os", "pathlib", "typing", "builtins")
-
-
-class Member(Struct):
-    head: str
-    decorators: list[str] = []
-    doc: str = ""
-    is_block: bool = False  # it ends in a colon and needs a body
-    members: "list[Member]" = []
 
 
 def _parent(key: str) -> tuple[str, str]:
@@ -68,11 +29,11 @@ class _Stubs:
             if (table.kind == "namespace" and table.entries) or table.key in self._types:
                 self._entries.setdefault(table.key, []).extend(table.entries)
                 self._add_to_parent(table.key)
-        self._shadowed = _BUILTINS & {e.name for found in self._entries.values() for e in found} | _BUILTINS & {
-            _parent(k)[1] for k in self._entries
-        }
-        self._added, self._added_imports = _read_additions(additions)
-        self._conversions = self._find_conversions()
+        names = {entry.name for entries in self._entries.values() for entry in entries}
+        names |= {_parent(key)[1] for key in self._entries}
+        self._annotations = Annotations(plan.module, names, self._types.values())
+        self._type = self._annotations.spell
+        self._added, self._added_imports = read_additions(additions)
 
     def _add_to_parent(self, key: str) -> None:
         while key != ROOT:
@@ -80,86 +41,30 @@ class _Stubs:
             self._inner.setdefault(parent, {})[key] = None
             self._entries.setdefault(key := parent, [])
 
-    def _find_conversions(self) -> dict[str, list[str]]:
-        """Find what converts implicitly to each class."""
-        found: dict[str, list[str]] = {}
-        for key in self._types:
-            for entry in self._entries[key]:
-                if entry.signature and entry.verb == "init" and "implicit" in entry.spec.rpartition("|")[2]:
-                    found.setdefault(key, []).append(entry.signature.parameters[0].annotation.removesuffix(" | None"))
-                elif entry.signature and entry.verb == "@convert":
-                    found.setdefault(entry.signature.returns[1:], []).append(f"@{key}")
-        # Past a few, the union would bury the signature.
-        return {
-            key: list(dict.fromkeys(sources)) if len(sources) < 12 else ["typing.Any"] for key, sources in found.items()
-        }
-
     def files(self) -> dict[str, str]:
-        files = {}
-        for key in self._entries:
-            if key in self._types:
-                continue
-            members = self._members(key)
-            if key == ROOT:
-                members += [
-                    Member(f"class {name}({self._type('_t.StatusError')}):", is_block=True)
-                    for name in self._plan.status_errors
-                ]
-            text = render("stub_members.pyi", members=members)
-            used = [name for name in _MODULES if f"{name}." in text]
-            used += sorted({table.key.partition(":")[0] for table in self._plan.tables if "imported" in table.flags})
-            used += [
-                f"{self._plan.module}.{other}"
-                for other in self._entries
-                if other not in self._types and other != ROOT and f"{self._plan.module}.{other}." in text
-            ]
-            submodules = [_parent(inner)[1] for inner in self._inner.get(key, ()) if inner not in self._types]
-            path = "__init__.pyi" if key == ROOT else f"{key.strip('.').replace('.', '/')}/__init__.pyi"
-            extra = (
-                self._added_imports if any(owner in self._added for owner in (key, *self._inner.get(key, ()))) else []
-            )
-            files[path] = render(
-                "stub.pyi",
-                module=self._plan.module,
-                imports=used,
-                extra=extra,
-                submodules=submodules,
-                body=text,
-                pointer=key == ROOT and self._has_pointer_api,
-            )
-        return files
+        modules = [key for key in self._entries if key not in self._types]
+        return {str(Path(*key.split("."), "__init__.pyi")): self._module(key, modules) for key in modules}
 
-    @property
-    def _has_pointer_api(self) -> bool:
-        return any("pointerapi" in table.flags for table in self._plan.tables if table.kind == "namespace")
-
-    def _type(self, annotation: str) -> str:
-        def spell(found: re.Match[str]) -> str:
-            name = found[0]
-            if name[0] == "@":
-                return (
-                    name[1:].replace(":", ".")
-                    if ":" in name
-                    else f"{self._plan.module}.{name[1:].lstrip('.')}".rstrip(".")
-                )
-            return f"_t.{name}" if name in _HELPERS else f"builtins.{name}" if name in self._shadowed else name
-
-        return _NAME.sub(spell, annotation)
-
-    def _accepted(self, annotation: str) -> str:
-        def widen(found: re.Match[str]) -> str:
-            return " | ".join([found[0], *self._conversions.get(found[0][1:], ())])
-
-        return self._type(
-            _NAME.sub(widen, annotation)
-            if self._conversions and not annotation.startswith(("type[", "Callable"))
-            else annotation
+    def _module(self, key: str, modules: list[str]) -> str:
+        plan, inner = self._plan, self._inner.get(key, {})
+        members = self._members(key)
+        if key == ROOT:
+            members += [Member(f"class {name}(_t.StatusError):", is_block=True) for name in plan.status_errors]
+        body = render("stub_members.pyi", members=members)
+        imports = [name for name in _MODULES if f"{name}." in body]
+        imports += sorted({table.key.partition(":")[0] for table in plan.tables if "imported" in table.flags})
+        imports += [
+            f"{plan.module}.{other}" for other in modules if other != ROOT and f"{plan.module}.{other}." in body
+        ]
+        return render(
+            "stub.pyi",
+            module=plan.module,
+            imports=imports,
+            extra=self._added_imports if any(owner in self._added for owner in (key, *inner)) else [],
+            submodules=[_parent(other)[1] for other in inner if other not in self._types],
+            body=body,
+            pointer=key == ROOT and any("pointerapi" in table.flags for table in plan.tables if table.key == ROOT),
         )
-
-    def _given(self, annotation: str) -> str:
-        """An override has to accept only what C++ passes it, though the method itself takes more."""
-        narrow = annotation.replace("str | bytes", "str | Maybe").replace("| None", "| Maybe")
-        return self._type("typing.Any" if "Collection[" in narrow or "Mapping[" in narrow else narrow)
 
     def _doc(self, doc: str) -> str:
         text = readable(doc) if self._prose else ""
@@ -174,7 +79,7 @@ class _Stubs:
                 groups.setdefault("__init__" if entry.verb == "init" else entry.name, []).append(entry)
         for name, entries in groups.items():
             verb = entries[-1].verb
-            if verb in ("def", "method", "init"):
+            if entries[-1].is_function:
                 members += self._functions(name, [e for e in entries if e.verb == verb], in_class=table is not None)
             elif verb == "value" and table and table.kind == "enum":
                 members.append(Member(f"{name} = {entries[0].spec.partition('=')[2]}"))
@@ -218,13 +123,9 @@ class _Stubs:
             entries = [entry for entry in entries if entry.name == "__init__"] or entries
         for entry in entries:
             assert entry.signature is not None
-            accepted = self._given if " virtual" in entry.spec and entry.verb == "method" else self._accepted
-            shown = [
-                p.name
-                if p.name == "self"
-                else f"{p.name}: {accepted(p.annotation)}" + (f" = {p.default}" if p.default else "")
-                for p in entry.signature.parameters
-            ]
+            is_overridable = "virtual" in entry.flags and entry.verb == "method"
+            accepted = self._annotations.overridable if is_overridable else self._annotations.accepted
+            shown = [parameter.shown(accepted) for parameter in entry.signature.parameters]
             if len(entries) > _MOST_OVERLOADS:
                 shown = [re.sub(r"type\[[\w.]+\]", "type[typing.Any]", text) for text in shown]
             if entry.verb == "init" or (entry.verb == "method" and shown[:1] != ["self"]):
@@ -252,35 +153,9 @@ class _Stubs:
         ]
         values = [entry.signature.parameters[-1].annotation for entry in entries[1:] if entry.signature]
         if values or "View[" in annotation:
-            accepted = self._accepted(" | ".join(values) or "Collection[typing.Any]")
+            accepted = self._annotations.accepted(" | ".join(values) or "Collection[typing.Any]")
             members.append(Member(f"def {name}(self, value: {accepted}) -> None:", [f"{name}.setter"], is_block=True))
         return members
-
-
-def _read_additions(paths: Sequence[Path]) -> tuple[dict[str, list[Member]], list[str]]:
-    """Read the signatures of what a preset's Python files add to the module and its classes."""
-    added: dict[str, list[Member]] = {}
-    imports = []
-    for path in paths:
-        for node in ast.walk(ast.parse(path.read_bytes(), str(path))):
-            if isinstance(node, ast.Import | ast.ImportFrom) and not re.search(
-                r"__future__|_support|from \.", ast.unparse(node)
-            ):
-                imports.append(ast.unparse(node))
-            if (
-                isinstance(node, ast.ClassDef)
-                and node.decorator_list
-                and isinstance(call := node.decorator_list[0], ast.Call)
-            ):
-                for method in (m for m in node.body if isinstance(m, ast.FunctionDef)):
-                    returns = f" -> {ast.unparse(method.returns)}" if method.returns else ""
-                    member = Member(
-                        f"def {method.name}({ast.unparse(method.args)}){returns}:",
-                        list(map(ast.unparse, method.decorator_list)),
-                        is_block=True,
-                    )
-                    added.setdefault(ast.literal_eval(call.args[0]), []).append(member)
-    return added, sorted(set(imports))
 
 
 def stubs(plan: Plan, additions: Sequence[Path], *, prose: bool) -> dict[str, str]:

@@ -23,15 +23,17 @@ class BindwrightHook(BuildHookInterface[Any]):
                     build_data["force_include"][str(package / name)] = f"{package.name}/{name}"
 
     def _build(self) -> str:
-        import bindwright
+        from bindwright import pipeline
+        from bindwright.errors import BindwrightError
+        from bindwright.options import Options
         from bindwright.progress import PlainProgress
+        from bindwright.project import Project
 
-        root = Path(self.root)
+        root, progress = Path(self.root), PlainProgress()
         try:
-            return bindwright.build(
-                root / self.config.get("preset", "."), root / "build", progress=PlainProgress()
-            ).package
-        except bindwright.BindwrightError as error:
+            project = Project([str(root / self.config.get("preset", "."))], Options(), progress)
+            return pipeline.build(project, root / "build", progress).package
+        except BindwrightError as error:
             sys.exit(f"error: {error}")
 
 

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from importlib import metadata
 from pathlib import Path
 
-import bindwright
 from bindwright.errors import BindwrightError
 from bindwright.options import Options
 from bindwright.preset.loading import FILE_NAME, load
@@ -47,9 +46,10 @@ def write_project(headers: Sequence[str], folder: Path, options: Options) -> lis
 
 def _own_requirement() -> str:
     """Require bindwright from where this copy was installed, so that an isolated build gets the same one."""
-    origin = json.loads(metadata.distribution("bindwright").read_text("direct_url.json") or "{}")
+    installed = metadata.distribution("bindwright")
+    origin = json.loads(installed.read_text("direct_url.json") or "{}")
     if vcs := origin.get("vcs_info"):
         # Older pips refuse a repository's URL if it has no host.
         url = origin["url"].replace("file:///", "file://localhost/")
         return f"bindwright @ {vcs['vcs']}+{url}@{vcs['commit_id']}"
-    return f"bindwright @ {origin['url']}" if origin else f"bindwright>={bindwright.__version__}"
+    return f"bindwright @ {origin['url']}" if origin else f"bindwright>={installed.version}"

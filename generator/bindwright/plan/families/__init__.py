@@ -6,8 +6,9 @@ from functools import partial
 from bindwright.model import Kind, Type
 from bindwright.plan.context import Context
 from bindwright.plan.families import callbacks, casters, compounds, containers, objects, scalars, text
-from bindwright.plan.families.value import Value, like, unsupported
+from bindwright.plan.families.common import like, unsupported
 from bindwright.plan.tables import Unbindable
+from bindwright.plan.values import Value
 
 # By the standard type that a type is like: how to describe it, and how many of its template arguments cross.
 _FAMILIES: dict[str, tuple[Callable[[Context, Type], Value], int | None]] = {

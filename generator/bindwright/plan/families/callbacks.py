@@ -8,8 +8,9 @@ from msgspec.structs import replace
 from bindwright.model import Function, Kind, Parameter, Type, instance_of
 from bindwright.plan import counts
 from bindwright.plan.context import Context
-from bindwright.plan.families.value import Travel, Value, describe_type, new_table, table_value
+from bindwright.plan.families.common import describe_type, new_table, table_value
 from bindwright.plan.tables import ALL, READ, Need, Unbindable, add_needs
+from bindwright.plan.values import Travel, Value
 from bindwright.spelling import cpp_string
 
 _MOST_ARGUMENTS = 16

@@ -2,8 +2,9 @@
 
 from bindwright.model import Type
 from bindwright.plan.context import Context
-from bindwright.plan.families.value import Value, new_table, table_value
+from bindwright.plan.families.common import new_table, table_value
 from bindwright.plan.tables import READ, Need
+from bindwright.plan.values import Value
 from bindwright.preset.schema import Caster
 
 _ARRAY = Caster(header="pybind11/eigen.h", annotation="numpy.typing.NDArray[typing.Any]")

@@ -2,8 +2,9 @@
 
 from bindwright.model import Type
 from bindwright.plan.context import Context
-from bindwright.plan.families.value import Value, new_table, table_value
+from bindwright.plan.families.common import new_table, table_value
 from bindwright.plan.tables import Need
+from bindwright.plan.values import Value
 
 
 def _union(annotations: list[str]) -> str:

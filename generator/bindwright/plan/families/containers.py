@@ -6,9 +6,10 @@ from msgspec.structs import replace
 
 from bindwright.model import Kind, Type, instance_of
 from bindwright.plan.context import Context
+from bindwright.plan.families.common import describe_type, like, new_table, table_value
 from bindwright.plan.families.scalars import buffer_key, is_buffer_element, number
-from bindwright.plan.families.value import Value, describe_type, like, new_table, table_value
 from bindwright.plan.tables import READ, Need, Table, Unbindable
+from bindwright.plan.values import Value
 
 SEQUENCES = ("vector", "deque", "list", "array")
 _WRITE = Need.IN | Need.EDIT
@@ -107,7 +108,7 @@ def storage(context: Context, element: Type) -> tuple[str, dict[str, Need], str]
         item = number(element).accepts if element.kind in (Kind.BOOL, Kind.FLOAT) else "int"
         return buffer_key(element), {}, f"Buffer | {'Collection' if element.const else 'list'}[{item}]"
     vector = context.value(instance_of("std::vector", element.with_const(False)))
-    context.tables[vector.key, ""].includes += ("vector",)
+    context.table(vector.key).includes += ("vector",)
     return vector.key, vector.needs(Need.IN), vector.accepts
 
 

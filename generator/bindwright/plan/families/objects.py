@@ -4,8 +4,9 @@ from msgspec.structs import replace
 
 from bindwright.model import Kind, Type
 from bindwright.plan.context import Context, Facts
-from bindwright.plan.families.value import Travel, Value, new_table, table_value, unsupported
+from bindwright.plan.families.common import new_table, table_value, unsupported
 from bindwright.plan.tables import READ, Need, Table, Unbindable
+from bindwright.plan.values import Travel, Value
 
 
 def instance(context: Context, type: Type) -> Value:

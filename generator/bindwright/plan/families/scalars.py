@@ -2,7 +2,8 @@
 
 from bindwright.model import BYTE, Kind, Type
 from bindwright.plan.context import Context
-from bindwright.plan.families.value import Travel, Value, unsupported
+from bindwright.plan.families.common import unsupported
+from bindwright.plan.values import Travel, Value
 
 _NOTHING = ("std::monostate", "std::nullopt_t")
 

@@ -2,9 +2,10 @@
 
 from bindwright.model import Kind, Type
 from bindwright.plan.context import Context
+from bindwright.plan.families.common import new_table
 from bindwright.plan.families.scalars import number
-from bindwright.plan.families.value import Travel, Value, new_table
 from bindwright.plan.tables import READ, Need
+from bindwright.plan.values import Travel, Value
 
 _CHARS = frozenset({"char"})
 

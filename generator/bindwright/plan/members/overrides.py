@@ -3,13 +3,13 @@
 from msgspec.structs import replace
 
 from bindwright.model import Function, Record
-from bindwright.plan.calls import plan_call
+from bindwright.plan.calls.call import constructor_call
+from bindwright.plan.calls.planning import plan_call
+from bindwright.plan.calls.results import Result
 from bindwright.plan.context import Context
 from bindwright.plan.families.callbacks import python_call
-from bindwright.plan.functions import constructor_call
+from bindwright.plan.members.operators import symbol_of
 from bindwright.plan.names import name_of
-from bindwright.plan.operators import symbol_of
-from bindwright.plan.results import Result
 from bindwright.plan.tables import Entry, Table, Trampoline, Unbindable, identifier
 from bindwright.spelling import cpp_string
 
@@ -17,7 +17,7 @@ from bindwright.spelling import cpp_string
 def add_trampoline(context: Context, record: Record, table: Table, constructors: list[Function]) -> None:
     facts = context.facts[record.type.name]
     usable = [function for function in constructors if function.access != "private"]
-    has_vtable = all(symbol in context.symbols for symbol in record.key_symbols[:1])
+    has_vtable = context.links(record.type_info_symbol)
     if (
         not facts.polymorphic
         or facts.final
@@ -69,8 +69,7 @@ def _not_implemented(message: str) -> str:
 
 
 def _override(context: Context, table: Table, function: Function) -> Entry | None:
-    symbols = [function.base_symbol, *dict(function.body_symbols)]
-    links = all(not symbol or symbol in context.symbols for symbol in symbols)
+    links = context.links(function.base_symbol, *dict(function.body_symbols))
     # A method that cannot be linked has to be replaced, or the subclass's vtable would not link either.
     must_replace = function.pure or not links
     if not must_replace and (function.access == "private" or function.variadic):

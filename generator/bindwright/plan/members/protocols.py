@@ -3,10 +3,11 @@
 import contextlib
 
 from bindwright.model import BOOL, SIZE, Function, Parameter, Record, Type, Variable
-from bindwright.plan import operators
-from bindwright.plan.calls import Call, plan_call, this_of
+from bindwright.plan.calls.call import Call, this_of
+from bindwright.plan.calls.planning import plan_call
+from bindwright.plan.calls.results import Result, plan_result
 from bindwright.plan.context import Context
-from bindwright.plan.results import Result, plan_result
+from bindwright.plan.members import operators
 from bindwright.plan.rules import NO_VALUE_RULE
 from bindwright.plan.tables import Entry, Need, PythonSignature, Table, Unbindable, identifier
 from bindwright.preset.schema import Rule
@@ -136,7 +137,7 @@ def settle_defaults(context: Context, table: Table) -> None:
     if "__getitem__" in names and "__iter__" not in names and not is_iterable and not is_bounded:
         table.entries.append(Entry(spec="value __iter__=None"))
     if any(
-        (" recalls" in entry.spec.partition(",")[0] or "bwrt::invalidate(" in entry.body)
+        (any("recalls" in words[1:] for words in entry.parameters[:1]) or "bwrt::invalidate(" in entry.body)
         and entry.name not in ("assign", "move_assign")
         for entry in table.entries
     ):
@@ -144,12 +145,7 @@ def settle_defaults(context: Context, table: Table) -> None:
 
 
 def _is_immutable(context: Context, record: Record) -> bool:
-    members = [
-        m
-        for name in context.ancestors(record.type.name)
-        if name in context.records
-        for m in context.records[name].members
-    ]
+    members = [member for ancestor in context.lineage(record.type.name) for member in ancestor.members]
     changes = (m for m in members if isinstance(m, Function) and m.role == "method" and not m.const and not m.static)
     has_fields = any(isinstance(m, Variable) and m.field and not m.type.const for m in members)
     return not has_fields and all(method.name == "operator=" for method in changes)

@@ -1,16 +1,12 @@
-"""Binds fields, variables, constants, macros and the properties that rules ask for."""
+"""Binds fields, variables and constants."""
 
 import re
 
-from msgspec.structs import replace
-
-from bindwright.model import CHAR, Declaration, Kind, Macro, Type, Variable
+from bindwright.model import CHAR, LONG, Declaration, Kind, Type, Variable
+from bindwright.plan.calls.results import Result, plan_result
 from bindwright.plan.context import Context
 from bindwright.plan.families import objects
-from bindwright.plan.families.value import Travel, Value
-from bindwright.plan.functions import namespace_table
-from bindwright.plan.names import name_of, python_name, scope_of
-from bindwright.plan.results import Result, plan_result
+from bindwright.plan.names import name_of
 from bindwright.plan.rules import NO_VALUE_RULE
 from bindwright.plan.tables import (
     Entry,
@@ -22,9 +18,10 @@ from bindwright.plan.tables import (
     identifier,
     words_after_bar,
 )
+from bindwright.plan.values import Travel, Value
 
 
-def _entry(
+def add_accessor(
     table: Table, declaration: Declaration, verb: str, name: str, spec: str, body: str, annotation: str
 ) -> Entry:
     entry = Entry(
@@ -46,7 +43,7 @@ def bind_variable(context: Context, table: Table, variable: Variable) -> None:
     if variable.in_union and type.kind is Kind.RECORD and not is_trivial:
         raise Unbindable("nothing says whether this member of a union is the live one", "an adapter function")
     if type.kind is Kind.ENUM and type.name.endswith(")"):
-        type = Type(Kind.INT, "long long", type.const, size=8, signed=True)
+        type = LONG.with_const(type.const)
     access = _Access(context, table, variable, type)
     access.add_getter()
     if not (type.const or access.rule.read_only or access.own.length is not None or variable.type.is_reference):
@@ -109,7 +106,7 @@ class _Access:
     def _add(self, verb: str, spec: str, flags: list[str], body: str, annotation: str, by_offset: bool) -> Entry:
         variable, by_offset = self._variable, by_offset and self._has_offset
         spec += words_after_bar(flags + ["at"] * by_offset)
-        entry = _entry(
+        entry = add_accessor(
             self._table, variable, verb, name_of(self._context, variable), spec, "" if by_offset else body, annotation
         )
         entry.offset = f"__builtin_offsetof({self._context.spell(variable.scope)}, {variable.name})" * by_offset
@@ -138,60 +135,3 @@ def _range_check(variable: Variable, slot: str) -> str:
         else f"{slot}.u < {2**bits}ULL"
     )
     return f'if (!({fits})) bwrt::fail("OverflowError", "the value does not fit in {bits} bits"); '
-
-
-def bind_macros(context: Context, macros: list[Macro]) -> None:
-    candidates = [macro for macro in macros if macro.is_expression]
-    for macro in macros:
-        context.skip(macro, Unbindable("it is not a constant number or string", cause="macro"))
-    # A macro that is no constant can leave the parser confused, which spoils only its own line.
-    trials = [f"namespace bw_{at} {{ constexpr auto value = ({macro.name}); }}" for at, macro in enumerate(candidates)]
-    failed = context.compiler.errors(trials)
-    constants = [macro for index, macro in enumerate(candidates) if index not in failed]
-    types = context.compiler.types([f"decltype(bwrt::decay(({macro.name})))" for macro in constants])
-    for macro, type in zip(constants, types, strict=True):
-        if type and (type.is_number or type.kind is Kind.ENUM or type.name == "const char *"):
-            with context.binding(macro):
-                _bind_macro(context, macro, type)
-
-
-def _bind_macro(context: Context, macro: Macro, type: Type) -> None:
-    table = namespace_table(context, scope_of(context, macro), macro.header)
-    if type.kind is Kind.ENUM and type.name not in context.keys:
-        type = Type(Kind.INT, "long long", size=8, signed=True)
-    result = plan_result(context, type, NO_VALUE_RULE, raises=False)
-    spec, body = f"(){result.spec}", result.give(f"({macro.name})")
-    if type.kind is Kind.POINTER:
-        spec, body = "() -> strview", f"bwrt::literal(bw[0], ({macro.name}));"
-    _entry(
-        table, macro, "constant", name_of(context, macro), spec, body, result.annotation.removesuffix(" | None")
-    ).needs = result.needs
-
-
-def make_properties(table: Table) -> None:
-    """Add a property for each getter that has a setter: `get_x` or `GetX` or `x`, with `set_x` or `SetX`."""
-    methods = [entry for entry in table.entries if entry.verb == "method" and entry.signature]
-    getters = {
-        e.name: e for e in methods if e.signature and len(e.signature.parameters) == 1 and e.signature.returns != "None"
-    }
-    for name in dict.fromkeys(entry.name for entry in methods):
-        found = re.fullmatch(r"[Ss]et(?:_|(?=[A-Z]))(\w+)", name)
-        setters = [e for e in methods if e.name == name and e.signature and len(e.signature.parameters) == 2]
-        if not found or not setters:
-            continue
-        stem = found[1]
-        spellings = [prefix + stem for prefix in ("get_", "Get", "get", "is_", "Is", "is", "")] + [
-            stem[0].lower() + stem[1:]
-        ]
-        getter = next((getters[spelling] for spelling in spellings if spelling in getters), None)
-        if getter is None:
-            continue
-        own = getter.name if getter.name.lower() == stem.lower() else python_name(stem, snake_case=True)
-        replaces = own == getter.name
-        if replaces:
-            table.entries = [entry for entry in table.entries if not (entry.verb == "method" and entry.name == own)]
-        for verb, entry in [("get", getter)] + [("set", setter) for setter in setters]:
-            spec = f"{verb} {own}({entry.spec.partition('(')[2]}"
-            table.entries.append(
-                replace(entry, spec=spec, body=entry.body if verb == "get" and replaces else "", extras=[])
-            )

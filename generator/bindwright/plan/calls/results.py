@@ -5,10 +5,10 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from bindwright.model import BYTE, VOID, Kind, Type, instance_of
-from bindwright.plan import statuses
+from bindwright.plan.calls import statuses
 from bindwright.plan.context import Context
-from bindwright.plan.families.value import Travel, Value
 from bindwright.plan.tables import ALL, READ, Need, Unbindable
+from bindwright.plan.values import Travel, Value
 from bindwright.preset.schema import ValueRule
 
 
@@ -134,7 +134,7 @@ def _array(context: Context, element: Type, rule: ValueRule) -> Result:
         freed = f" if (first) {rule.deleter}(result);" if rule.deleter else ""
         return f"{first} {value.give(f'first, first + (first ? {rule.length} : 0)')}{freed}"
 
-    context.tables[value.key, ""].includes += ("vector",) * bool(is_copied)
+    context.table(value.key).includes += ("vector",) * bool(is_copied)
     result = _new(value, give, [], Need.OUT)
     result.checks, result.borrows = [""], not is_copied
     return result

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from bindwright.model import Function, Kind, Parameter, Type
 from bindwright.plan import counts
-from bindwright.plan.arguments import Argument
+from bindwright.plan.calls.argument import Argument
+from bindwright.plan.calls.results import Result
 from bindwright.plan.context import Context
-from bindwright.plan.families.value import Travel
-from bindwright.plan.results import Result
 from bindwright.plan.tables import Unbindable
+from bindwright.plan.values import Travel
 from bindwright.preset.schema import ValueRule
 
 _STORES = re.compile(r"(?i)(^|_)(set|attach|register|install|add|init|reset|use|bind)|inplace")
@@ -99,7 +99,7 @@ def _is_stored(
 
 def _is_lent(context: Context, parameter: Parameter, argument: Argument, result: Result, has_self: bool) -> bool:
     value, type = argument.value, parameter.type
-    if "detached" in result.words or not (result.borrows or result.points_to or "out" in result.words):
+    if "detached" in result.words or not (result.borrows or result.points_to):
         return False
     is_object = (
         value is not None and value.travel is Travel.ADDRESS and value.family not in ("text", "function", "caster")

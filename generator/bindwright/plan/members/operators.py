@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from bindwright.model import BOOL, STRING, VOID, Function, Kind, Parameter, Type
-from bindwright.plan.calls import Call, this_of
+from bindwright.plan.calls.call import Call, this_of
+from bindwright.plan.calls.results import plan_result
 from bindwright.plan.context import Context
-from bindwright.plan.results import plan_result
 from bindwright.plan.rules import NO_VALUE_RULE
 from bindwright.plan.tables import Unbindable
 from bindwright.preset.schema import Check, ValueRule
@@ -136,9 +136,7 @@ def _member_only(context: Context, function: Function, owner: Type, symbol: str)
 
 
 def has_length(context: Context, owner: Type) -> bool:
-    functions = [
-        f for name in context.ancestors(owner.name) if name in context.records for f in context.records[name].functions
-    ]
+    functions = [function for record in context.lineage(owner.name) for function in record.functions]
     return any(
         f.name == "size" and f.const and not f.parameters and f.result.kind is Kind.INT and f.is_public
         for f in functions
