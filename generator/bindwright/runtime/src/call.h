@@ -19,10 +19,23 @@ struct Function {
 // function.cc
 void create_function_types();
 Function* new_function(const Entry* first, const Entry* end, Type* scope, PyObject* name);
-PyObject* new_property(Function* getter, Function* setter, bool is_static);
-bool is_static_property(PyObject* python);
 bool is_binding(PyObject* python);
 void parse_entries(Function* function);
+PyObject* describe(PyObject* function, void* attribute);
+PyTypeObject* make_type(const char* name, int size, unsigned long flags, PyType_Slot* slots);
+
+template <class Pointer>
+PyType_Slot python_slot(int id, Pointer pointer) {
+  return {id, reinterpret_cast<void*>(pointer)};
+}
+
+// property.cc
+void create_property_types();
+PyObject* new_property(Function* getter, Function* setter, bool is_static);
+bool is_static_property(PyObject* python);
+
+// fields.cc
+Thunk field_thunk(const Overload& access);
 
 // call.cc
 PyObject* call_function(PyObject* function, PyObject* const* args, std::size_t count, PyObject* names);
@@ -30,16 +43,18 @@ vectorcallfunc fastest_call(const Function& function);
 PyObject* construct(Type* type, PyObject* const* args, std::size_t count, PyObject* names);
 void initialise(Type* type, PyObject* const* args, std::size_t count, PyObject* names);
 
-// overloads.cc
 struct Arguments {
   PyObject* const* values;
   std::size_t count;  // of those given by position
   PyObject* names;
 };
-// A constructor fills `target` in.
+
+// attempt.cc. Gives null if the arguments do not match. A constructor fills `target` in.
+PyObject* try_overload(const Overload& overload, Arguments arguments, Frame& frame, Object* target);
+
+// overloads.cc
 PyObject* resolve_and_call(Function* function, Arguments arguments, Object* target = nullptr);
 PyObject* convert_implicitly(Type* type, PyObject* python);
-PyObject* result_to_python(const Overload& overload, Slot* slots, Giving& giving);
 
 // callback.cc
 extern bool errors_are_waiting;

@@ -76,6 +76,11 @@ bool load(const Use& use, PyObject* python, Slot& slot, Frame& frame);
 bool load_text(PyObject* python, Slot& slot, Frame& frame);
 void load_default(const Use& use, Slot& slot, Frame& frame);
 void load_or_raise(const Use& use, PyObject* python, Slot& slot, Frame& frame);
+
+// load_object.cc
+bool load_object(const Use& use, PyObject* python, Slot& slot, Frame& frame);
+bool load_unique(const Use& use, PyObject* python, Slot& slot, Frame& frame);
+bool load_shared(const Use& use, PyObject* python, Slot& slot, Frame& frame);
 void* pointer_to(PyObject* python, Type* type, Object*& object);
 
 // load_container.cc
@@ -88,9 +93,15 @@ Slot read_number(const Type& type, const void* address);
 // cast.cc. Each gives a new reference, or throws.
 PyObject* to_python(const Use& use, Slot slot, const Giving& giving);
 PyObject* container_to_python(const Type& type, void* value, const Giving& giving);
+PyObject* enum_to_python(Type* type, long long value);
+PyObject* result_to_python(const Overload& overload, Slot* slots, Giving& giving);
+
+// cast_object.cc
+PyObject* object_to_python(const Use& use, void* value, const Giving& giving);
+PyObject* unique_to_python(Type& type, void* value, const Giving& giving);
+PyObject* shared_to_python(const Type& type, void* value, const Giving& giving);
 PyObject* wrap_borrowed(Type* type, void* value, const Giving& giving);
 PyObject* wrap_owned(Type* type, void* value, const Giving& giving, Deleter deleter = nullptr);
-PyObject* enum_to_python(Type* type, long long value);
 PyObject* copy_of(Object* object);
 PyObject* copy_if_borrowed(PyObject*, PyObject* python);
 

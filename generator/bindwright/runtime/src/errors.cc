@@ -1,26 +1,11 @@
-// Exceptions in both directions, and the helpers that thunks call to raise.
+// C++ exceptions as Python's, and the helpers that thunks call to raise.
 #include <cxxabi.h>
 
-#include <cstdarg>
 #include <stdexcept>
 
 #include "call.h"
 
 namespace bwrt {
-
-struct PythonError::Raised {
-  Raised() {
-    PyObject *type, *traceback;
-    PyErr_Fetch(&type, &value, &traceback);
-    PyErr_NormalizeException(&type, &value, &traceback);
-    if (traceback) PyException_SetTraceback(value, traceback);
-    Py_XDECREF(type);
-    Py_XDECREF(traceback);
-  }
-  ~Raised() { release_anywhere(value); }
-  PyObject* value;
-  std::string message;
-};
 
 namespace {
 
@@ -117,37 +102,6 @@ void translate(Set set) noexcept {
 
 }  // namespace
 
-PythonError::PythonError() : raised_(std::make_shared<Raised>()) {}
-
-void PythonError::restore() const {
-  PyObject* value = raised_->value;
-  PyErr_Restore(Py_NewRef(Py_TYPE(value)), Py_NewRef(value), PyException_GetTraceback(value));
-}
-
-const char* PythonError::what() const noexcept {
-  if (raised_->message.empty() && python_is_usable()) {
-    Gil gil;
-    PyObject* text = PyUnicode_FromFormat("%s: %S", Py_TYPE(raised_->value)->tp_name, raised_->value);
-    const char* utf8 = text ? PyUnicode_AsUTF8(text) : nullptr;
-    raised_->message = utf8 ? utf8 : (PyErr_Clear(), "a Python exception");
-    Py_XDECREF(text);
-  }
-  return raised_->message.c_str();
-}
-
-void throw_python_error() {
-  if (!PyErr_Occurred()) PyErr_SetString(PyExc_TypeError, "a value could not be converted");
-  throw PythonError();
-}
-
-void raise(PyObject* type, const char* format, ...) {
-  va_list values;
-  va_start(values, format);
-  PyErr_FormatV(type, format, values);
-  va_end(values);
-  throw PythonError();
-}
-
 void translate_exception() noexcept { translate(set_current_error); }
 
 void translate_exception(std::exception& error) noexcept {
@@ -161,35 +115,10 @@ void create_exception(Type& type, PyObject* scope, PyObject* name) {
   }
   std::string_view builtin = "RuntimeError";
   for (const Entry* entry = type.table + 1; entry->spec; ++entry) {
-    if (!std::strncmp(entry->spec, "@catch ", 7)) builtin = entry->spec + 7;
+    if (starts_with(entry->spec, "@catch ")) builtin = entry->spec + 7;
   }
   type.exception = support("exception_class", "(OOON)", scope, name, bases.get(), decode(builtin)).release();
   if (type.can(opCatch)) exception_types.push_back(&type);
-}
-
-bool python_is_usable() {
-#if PY_VERSION_HEX >= 0x030D0000
-  bool is_finalizing = Py_IsFinalizing();
-#else
-  bool is_finalizing = _Py_IsFinalizing();
-#endif
-  return Py_IsInitialized() && !is_finalizing;
-}
-
-void release_anywhere(PyObject* object) {
-  if (!object || !python_is_usable()) return;
-  Gil gil;
-  Py_DECREF(object);
-}
-
-Ref support(const char* function, const char* format, ...) {
-  va_list values;
-  va_start(values, format);
-  PyObject* built = Py_VaBuildValue(format, values);
-  va_end(values);
-  Ref arguments(built);
-  static PyObject* module = checked(PyObject_GetAttrString(package, "_support"));
-  return Ref(PyObject_Call(Ref(PyObject_GetAttrString(module, function)), arguments, nullptr));
 }
 
 void fail(const char* exception, const char* message) { throw Failure{exception, message, 0, false}; }
@@ -200,17 +129,6 @@ void fail_status(const char* key, long long code, const char* message, std::size
 
 void fail_status(const char* key, long long code, const char* message) {
   throw Failure{key, message ? message : "", code, true};
-}
-
-void read_chars(Slot& slot, const char* chars, std::size_t size) {
-  slot.p = const_cast<char*>(chars);
-  slot.n = strnlen(chars, size);
-}
-
-void write_chars(const Slot& slot, char* chars, std::size_t size) {
-  if (slot.n >= size) fail("ValueError", "the string is too long for its char array");
-  if (std::memchr(slot.p, 0, slot.n)) fail("ValueError", "a NUL would cut the string short");
-  std::memset(static_cast<char*>(std::memcpy(chars, slot.p, slot.n)) + slot.n, 0, size - slot.n);
 }
 
 }  // namespace bwrt

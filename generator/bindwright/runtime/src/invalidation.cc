@@ -109,9 +109,8 @@ void recall(Object* object) {
 void invalidate_at(const void* address) {
   std::optional<Gil> gil;
   if (calls_away && !PyGILState_Check()) gil.emplace();
-  Object* found[8];
-  for (std::size_t index = std::min<std::size_t>(wrappers_at(address, found, 8), 8); index--;) {
-    if (found[index]->first_lent || found[index]->exports) return recall(found[index]);
+  for (Object* object : FewWrappers(address)) {
+    if (object->first_lent || object->exports) return recall(object);
   }
 }
 

@@ -1,5 +1,4 @@
-// Python to C++: numbers, text, objects, smart pointers and callables.
-#include <algorithm>
+// Python to C++: numbers, text and callables, and the choice of loader.
 #include <cfloat>
 #include <cmath>
 
@@ -10,9 +9,7 @@ namespace {
 
 constexpr const char* kOutOfRange = "a number is out of range for its C++ type";
 
-bool is_numpy(PyObject* python, const char* prefix) {
-  return !std::strncmp(Py_TYPE(python)->tp_name, prefix, std::strlen(prefix));
-}
+bool is_numpy(PyObject* python, const char* prefix) { return starts_with(Py_TYPE(python)->tp_name, prefix); }
 
 bool is_bool(PyObject* python) { return PyBool_Check(python) || is_numpy(python, "numpy.bool"); }
 
@@ -108,106 +105,6 @@ bool load_other_text(const Type& type, PyObject* python, Slot& slot, Frame& fram
   return true;
 }
 
-// Checks that C++ may take the object, and takes it unless this is a rehearsal.
-bool transfer(Object* object, const Type& as, Frame& frame) {
-  if (!object || !can_hand_over(object))
-    return frame.refuse("Python does not own the object alone, so cannot give it away");
-  if (object->type != &as && !as.is(kVirtualDestructor | kCustomDeleter)) {
-    return frame.refuse("its base class has no virtual destructor");
-  }
-  if (frame.rehearsal) {
-    auto& seen = frame.transferred;
-    if (std::count(seen.begin(), seen.end(), object)) return frame.refuse("the same object is given away twice");
-    seen.push_back(object);
-    return true;
-  }
-  if (frame.sources) collect_kept(object, *frame.sources);
-  hand_over(object);
-  return true;
-}
-
-bool load_converted(const Use& use, PyObject* python, Slot& slot, Frame& frame);
-
-bool load_object(const Use& use, PyObject* python, Slot& slot, Frame& frame) {
-  Type& type = *use.type;
-  if (use.is(kTag)) return python == reinterpret_cast<PyObject*>(type.python);
-  if (python == Py_None && use.is(kPtr)) {
-    slot = {};
-    return !use.is(kNonNull);
-  }
-  Object* object = nullptr;
-  slot.p = pointer_to(python, &type, object);
-  slot.n = 1;
-  if (!slot.p) return load_converted(use, python, slot, frame);
-  bool is_indirect = use.is(kRef | kPtr | kSelf);
-  if (object && object->read_only && (use.is(kMoved) || (is_indirect && !use.is(kConst)))) {
-    return frame.refuse("the object is read-only: it came from a const reference or pointer");
-  }
-  if (use.is(kConsumed)) return transfer(object, type, frame);
-  if (!frame.sources) return true;
-  // A copy, or an object made from one of its own kind, does not need its source.
-  if (object && (!is_indirect || use.is(kCopied))) {
-    collect_kept(object, *frame.sources);
-  } else {
-    frame.depends_on(python);
-  }
-  return true;
-}
-
-bool load_converted(const Use& use, PyObject* python, Slot& slot, Frame& frame) {
-  bool takes_temporary = !use.is(kPtr | kSelf) && (use.is(kConst) || !use.is(kRef));
-  if (frame.pass != Pass::Implicit || !takes_temporary) return false;
-  PyObject* converted = convert_implicitly(use.type, python);
-  return converted && load_object(use, frame.own(Ref(converted)), slot, frame);
-}
-
-bool load_unique(const Use& use, PyObject* python, Slot& slot, Frame& frame) {
-  Type& type = *use.type;
-  const Use& pointee = type.parts[0];
-  Object* object = nullptr;
-  void* value = python == Py_None ? nullptr : pointer_to(python, pointee.type, object);
-  if (!value && (python != Py_None || use.is(kNonNull))) return false;
-  if (object && object->read_only && !pointee.is(kConst)) return frame.refuse("the object is read-only");
-  if (use.is(kConst) && use.is(kRef) && value) {
-    // C++ only looks at it, so the unique_ptr lets go again afterwards.
-    using Loan = std::pair<Type*, void*>;
-    slot.p = type.run(opMake, slot_of(value)).p;
-    frame.own(new Loan(&type, slot.p), [](void* loaned) {
-      std::unique_ptr<Loan> loan(static_cast<Loan*>(loaned));
-      loan->first->run(opRelease, slot_of(loan->second));
-      loan->first->destroy(loan->second);
-    });
-    return true;
-  }
-  Type* came_in = object && object->extra ? object->extra->smart_pointer_type : nullptr;
-  if (came_in && came_in != &type) return frame.refuse("the object has another deleter");
-  void* original = came_in ? object->extra->smart_pointer : nullptr;
-  if (value && !transfer(object, came_in ? *object->type : *pointee.type, frame)) return false;
-  if (frame.rehearsal || !value) {
-    slot.p = type.run(opNew).p;
-  } else {
-    slot.p = original ? original : type.run(opMake, slot_of(value)).p;
-  }
-  frame.own(slot.p, type.destroy);
-  return true;
-}
-
-bool load_shared(const Use& use, PyObject* python, Slot& slot, Frame& frame) {
-  Type& type = *use.type;
-  Object* object = nullptr;
-  void* value = python == Py_None ? nullptr : pointer_to(python, type.parts[0].type, object);
-  if (!value && (python != Py_None || use.is(kNonNull))) return false;
-  if (object && object->read_only && !type.parts[0].is(kConst)) return frame.refuse("the object is read-only");
-  std::shared_ptr<void> owner;
-  if (object) {
-    owner = share_with_cpp(object);
-  } else if (value) {
-    owner.reset(Py_NewRef(python), release_anywhere);
-  }
-  slot.p = frame.own(type.run(opMake, slot_of(&owner), slot_of(value)).p, type.destroy);
-  return true;
-}
-
 bool load_function(const Use& use, PyObject* python, Slot& slot, Frame& frame) {
   Type& type = *use.type;
   if (Object* object = Py_TYPE(python) == type.python ? sole_object(python) : nullptr) {
@@ -232,45 +129,6 @@ bool load_by_caster(const Type& type, PyObject* python, Slot& slot, Frame& frame
 }
 
 }  // namespace
-
-void Frame::push(Temporary temporary) {
-  count_ < kInline ? void(first_[count_++] = temporary) : rest_.push_back(temporary);
-}
-
-void* Frame::own(void* temporary, Deleter deleter) {
-  if (!deleter) return temporary;
-  if (!sources || !keeps_temporaries) {
-    push({temporary, deleter});
-    return temporary;
-  }
-  sources->emplace_back(PyCapsule_New(temporary, nullptr, [](PyObject* capsule) {
-    reinterpret_cast<Deleter>(PyCapsule_GetContext(capsule))(PyCapsule_GetPointer(capsule, nullptr));
-  }));
-  PyCapsule_SetContext(sources->back(), reinterpret_cast<void*>(deleter));
-  return temporary;
-}
-
-PyObject* Frame::own(Ref reference) {
-  push({reference.get(), [](void* python) { Py_DECREF(static_cast<PyObject*>(python)); }});
-  return reference.release();
-}
-
-std::string* Frame::new_string(const char* data, std::size_t size) {
-  return static_cast<std::string*>(
-      own(new std::string(data, size), [](void* text) { delete static_cast<std::string*>(text); }));
-}
-
-void Frame::clear() {
-  for (; !rest_.empty(); rest_.pop_back()) rest_.back().deleter(rest_.back().value);
-  for (; count_; --count_) first_[count_ - 1].deleter(first_[count_ - 1].value);
-  transferred.clear();
-}
-
-void* pointer_to(PyObject* python, Type* type, Object*& object) {
-  if (!type->python || !PyObject_TypeCheck(python, type->python)) return nullptr;
-  object = find_object(python, type);
-  return object ? upcast(object->type, usable(object), type) : foreign_pointer(python, type);
-}
 
 bool load_text(PyObject* python, Slot& slot, Frame& frame) {
   if (PyUnicode_Check(python)) {

@@ -1,6 +1,8 @@
 // The object model: who owns a C++ object, who borrowed it, and what it keeps alive.
 #pragma once
 
+#include <algorithm>
+#include <iterator>
 #include <set>
 #include <tuple>
 
@@ -20,6 +22,11 @@ enum class Fate : std::uint8_t { Unborn, Alive, Moved, Closed, Expired };
 // (field, the object that has the field, what is kept). The first two are null outside fields.
 using Kept = std::set<std::tuple<const void*, const void*, PyObject*>>;
 
+struct NativeArray {
+  char* first;
+  std::size_t position, limit, capacity;
+};
+
 // What few objects need.
 struct Extra {
   Kept kept;
@@ -27,8 +34,7 @@ struct Extra {
   void* smart_pointer = nullptr;  // the unique_ptr that owns the value, if it has its own deleter
   Type* smart_pointer_type = nullptr;
   std::shared_ptr<void> deferred;  // closed while C++ could still reach it
-  char* array = nullptr;
-  std::size_t position = 0, limit = 0, capacity = 0;
+  NativeArray array{};
 };
 
 // Lives in pybind11's value-and-holder block, whose first two members it repeats.
@@ -68,7 +74,7 @@ inline Object* sole_object(PyObject* instance) {
   return head->object == head->layout[0] ? head->object : nullptr;
 }
 
-// interop.cc: all that touches pybind11's internals.
+// interop_*.cc: all that touches pybind11's internals.
 extern PyTypeObject* metaclass;
 void register_class(Type& type, PyObject* scope, const char* name);
 void use_fast_construction(Type& type);
@@ -89,6 +95,19 @@ void drop_life_support(void* life_support);
 bool restore_pybind11_error(std::exception& error);
 // The wrappers of whatever is at `address`. At most `capacity` are written; all are counted.
 std::size_t wrappers_at(const void* address, Object** found, std::size_t capacity);
+
+// The first few of them, with nothing allocated.
+class FewWrappers {
+ public:
+  explicit FewWrappers(const void* address) : count_(std::min(wrappers_at(address, found_, kMost), kMost)) {}
+  auto begin() const { return std::make_reverse_iterator(found_ + count_); }
+  auto end() const { return std::make_reverse_iterator(found_ + 0); }
+
+ private:
+  static constexpr std::size_t kMost = 8;
+  Object* found_[kMost];
+  std::size_t count_;
+};
 
 // object.cc
 [[noreturn]] void raise_unusable(const Object* object);

@@ -12,20 +12,20 @@ Object& object_of(PyObject* python) {
   return *object;
 }
 
-void* address_of(const Object& object) {
-  bool is_array = object.value && object.extra && object.extra->array;
-  return is_array ? object.extra->array : object.value;
+// A lone object is an array of one.
+NativeArray array_of(const Object& object) {
+  if (object.value && object.extra && object.extra->array.first) return object.extra->array;
+  std::size_t count = object.value != nullptr;
+  return {static_cast<char*>(object.value), 0, count, count};
 }
 
 // (address, address of the current element, size, position, limit, capacity)
 PyObject* inspect(PyObject*, PyObject* python) {
   return guarded([&] {
     const Object& object = object_of(python);
-    bool is_array = object.value && object.extra && object.extra->array;
-    std::size_t count = object.value != nullptr;
-    return Py_BuildValue("(NNnnnn)", PyLong_FromVoidPtr(address_of(object)), PyLong_FromVoidPtr(object.value),
-                         object.type->size, is_array ? object.extra->position : 0,
-                         is_array ? object.extra->limit : count, is_array ? object.extra->capacity : count);
+    NativeArray array = array_of(object);
+    return Py_BuildValue("(NNnnnn)", PyLong_FromVoidPtr(array.first), PyLong_FromVoidPtr(object.value),
+                         object.type->size, array.position, array.limit, array.capacity);
   });
 }
 
@@ -36,14 +36,10 @@ PyObject* close_object(PyObject*, PyObject* python) {
   });
 }
 
-void point_at(Object& object, char* array, std::size_t position, std::size_t limit, std::size_t capacity) {
+void point_at(Object& object, NativeArray array) {
   let_go(&object, Fate::Expired);
-  hold_borrowed(&object, array + position * object.type->size);
-  Extra& extra = object.more();
-  extra.array = array;
-  extra.position = position;
-  extra.limit = limit;
-  extra.capacity = capacity;
+  hold_borrowed(&object, array.first + array.position * object.type->size);
+  object.more().array = array;
 }
 
 // Sets the position and limit of an array's pointer, or of a new one that borrows from it.
@@ -55,21 +51,23 @@ PyObject* seek(PyObject*, PyObject* arguments) {
     if (!PyArg_ParseTuple(arguments, "Onnp", &python, &position, &limit, &wants_new)) throw_python_error();
     Object* object = &object_of(python);
     usable(object);
-    Py_ssize_t capacity = object->extra && object->extra->array ? object->extra->capacity : 1;
+    NativeArray array = array_of(*object);
+    Py_ssize_t capacity = array.capacity;
     if (limit < 0 || limit > capacity) raise(PyExc_IndexError, "the limit must be from 0 to %zd", capacity);
     if (position < 0 || position >= capacity)
       raise(PyExc_IndexError, "the position must be from 0 to %zd", capacity - 1);
-    if (!wants_new && capacity == 1 && !(object->extra && object->extra->array)) return Py_NewRef(python);
-    char* array = static_cast<char*>(address_of(*object));
+    if (!wants_new && !(object->extra && object->extra->array.first)) return Py_NewRef(python);
+    array.position = position;
+    array.limit = limit;
     Ref result = share(python);
     if (wants_new) {
       Object* original = std::exchange(object, new_wrapper(object->type));
       result = Ref(object->self);
       object->read_only = original->read_only;
-      hold_borrowed(object, array);
+      hold_borrowed(object, array.first);
       lend(original, object);
     }
-    point_at(*object, array, position, limit, capacity);
+    point_at(*object, array);
     return result.release();
   });
 }
@@ -78,10 +76,8 @@ PyObject* seek(PyObject*, PyObject* arguments) {
 PyObject* bytes_of(PyObject*, PyObject* python) {
   return guarded([&] {
     Object& object = object_of(python);
-    bool is_array = object.extra && object.extra->array;
-    std::size_t count = !is_array                                      ? 1
-                        : object.extra->limit > object.extra->position ? object.extra->limit - object.extra->position
-                                                                       : 0;
+    NativeArray array = array_of(object);
+    std::size_t count = array.limit - std::min(array.position, array.limit);
     Type* span = find_type("bytes_of_object");
     Giving giving;
     giving.lender = &object;
@@ -100,7 +96,8 @@ PyObject* new_array(Type* type, Py_ssize_t count) {
   void* array = frame.own(type->run(opArray, slot_of_number(count)).p, type->destroy_array);
   Object* object = new_wrapper(type);
   Ref python(object->self);
-  point_at(*object, static_cast<char*>(array), 0, count, count);
+  std::size_t length = count;
+  point_at(*object, {static_cast<char*>(array), 0, length, length});
   hold(object, storage[0]);
   return python.release();
 }

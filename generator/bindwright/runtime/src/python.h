@@ -5,6 +5,7 @@
 #include <Python.h>
 #include <unistd.h>
 
+#include <cstring>
 #include <exception>
 #include <memory>
 #include <string>
@@ -69,6 +70,16 @@ inline Ref share(PyObject* object) { return Ref(Py_NewRef(object)); }
 
 inline PyObject* decode(std::string_view text) {
   return checked(PyUnicode_DecodeUTF8(text.data(), text.size(), "surrogateescape"));
+}
+
+inline bool starts_with(const char* text, std::string_view word) {
+  return !std::strncmp(text, word.data(), word.size());
+}
+
+inline Ref intern(std::string_view name) {
+  PyObject* text = decode(name);
+  PyUnicode_InternInPlace(&text);
+  return Ref(text);
 }
 
 // Runs `body` at the boundary to Python, where no C++ exception may pass.

@@ -4,12 +4,6 @@
 namespace bwrt {
 namespace {
 
-Ref name_object(std::string_view name) {
-  PyObject* text = decode(name);
-  PyUnicode_InternInPlace(&text);
-  return Ref(text);
-}
-
 PyObject* as_object(PyTypeObject* type) { return reinterpret_cast<PyObject*>(type); }
 
 // The module or class at a dotted path. Modules are made as they are needed.
@@ -87,7 +81,7 @@ Ref value_of(const Entry* entry, Type& type, PyObject* name) {
 const Entry* add_member(Type& type, PyObject* scope, const Entry* entry) {
   std::string_view rest = head_of(entry);
   std::string_view verb = cut(rest, " ");
-  Ref name = name_object(rest);
+  Ref name = intern(rest);
   const Entry* end = end_of_run(entry);
   if (verb == "constant" || verb == "value" || verb == "alias" || verb == "enumerator") {
     set_member(scope, name, value_of(entry, type, name));
@@ -95,7 +89,7 @@ const Entry* add_member(Type& type, PyObject* scope, const Entry* entry) {
   }
   Function* function = new_function(entry, end, &type, name);
   if (verb == "get" || verb == "variable") {
-    const Entry* setter_end = end->spec && !std::strncmp(end->spec, "set ", 4) ? end_of_run(end) : end;
+    const Entry* setter_end = end->spec && starts_with(end->spec, "set ") ? end_of_run(end) : end;
     Function* setter = setter_end == end ? nullptr : new_function(end, setter_end, &type, name);
     Ref property(new_property(function, setter, verb == "variable"));
     PyModule_Check(scope) ? void(support("add_variable", "(OOO)", scope, name.get(), property.get()))
@@ -105,7 +99,7 @@ const Entry* add_member(Type& type, PyObject* scope, const Entry* entry) {
   if (verb == "init") {
     bool for_subclass = rest == "subclass";
     (for_subclass ? type.subclass_constructors : type.constructors) = function;
-    function->name = name_object("__init__").release();
+    function->name = intern("__init__").release();
     set_member(scope, function->name, reinterpret_cast<PyObject*>(function));
   } else if (verb == "def" && PyType_Check(scope)) {
     set_member(scope, name, Ref(PyStaticMethod_New(reinterpret_cast<PyObject*>(function))));
@@ -117,7 +111,7 @@ const Entry* add_member(Type& type, PyObject* scope, const Entry* entry) {
 
 void add_members(Type& type, PyObject* scope) {
   for (const Entry* entry = type.table + 1; entry->spec;) {
-    bool is_data = entry->spec[0] == '@' || (type.kind == Kind::Enum && !std::strncmp(entry->spec, "value ", 6));
+    bool is_data = entry->spec[0] == '@' || (type.kind == Kind::Enum && starts_with(entry->spec, "value "));
     entry = is_data ? entry + 1 : add_member(type, scope, entry);
   }
   if (PyType_Check(scope)) PyType_Modified(reinterpret_cast<PyTypeObject*>(scope));
@@ -128,7 +122,7 @@ void create_enum(Type& type) {
   for (const Entry* entry = type.table + 1; entry->spec; ++entry) {
     std::string_view spec = entry->spec;
     if (cut(spec, " ") != "value") continue;
-    Ref name = name_object(cut(spec, "="));
+    Ref name = intern(cut(spec, "="));
     checked(PyDict_SetItem(members, name, Ref(parse_literal(spec))));
   }
   auto [parent, name] = split_path(type.key);
@@ -168,7 +162,7 @@ void create_class(Type& type) {
     support("complete_view", "(Osiii)", type.python, protocol, type.is(kPointerApi), type.can(opAppend),
             holds_pointers(type));
   }
-  if (type.is(kException)) create_exception(type, scope, name_object(name));
+  if (type.is(kException)) create_exception(type, scope, intern(name));
   if (type.kind != Kind::Class) add_members(type, as_object(type.python));
 }
 
@@ -187,6 +181,7 @@ PyObject* populate(PyObject*, PyObject* arguments) {
     }
     package = Py_NewRef(module);
     create_function_types();
+    create_property_types();
     index_tables(imports);
     if (module_flags & kPointerApi) add_pointer_class();
     for (Type* type : declared_types) {

@@ -25,12 +25,6 @@ std::uint64_t flag_of(std::string_view word) {
   return found->second;
 }
 
-PyObject* intern(std::string_view name) {
-  PyObject* text = decode(name);
-  PyUnicode_InternInPlace(&text);
-  return text;
-}
-
 Use parse_use(std::string_view words, Type* scope) {
   Use use;
   std::string_view key = cut(words, " ");
@@ -113,7 +107,7 @@ Overload parse_overload(std::string_view spec, Type* scope) {
   std::string_view head = cut(spec, " | ");
   overload.flags = parse_flags(spec);
   std::string_view name = cut(head, "(");
-  overload.name = intern(name.substr(name.rfind(' ') + 1));
+  overload.name = intern(name.substr(name.rfind(' ') + 1)).release();
   std::string_view params = cut(head, ")");
   overload.result = parse_use(head.empty() ? "void" : head.substr(4), scope);
   overload.plain = !overload.is(kNoGil | kStatic);
@@ -122,7 +116,7 @@ Overload parse_overload(std::string_view spec, Type* scope) {
     std::string_view words = cut(params, ", ");
     std::string_view param_name = cut(words, ": ");
     Use use = parse_use(words, scope);
-    use.name = intern(param_name);
+    use.name = intern(param_name).release();
     if (param_name == "self") use.flags |= kSelf;
     if (!use.is(kOut | kHidden)) {
       ++overload.most;

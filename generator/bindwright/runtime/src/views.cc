@@ -108,6 +108,11 @@ PyMethodDef method(const char* name) {
   return {name, reinterpret_cast<PyCFunction>(reinterpret_cast<void*>(primitive<body, count>)), METH_FASTCALL, nullptr};
 }
 
+PyObject* no_such_key(PyObject* key) {
+  PyErr_SetObject(PyExc_KeyError, Ref(PyTuple_Pack(1, key)));
+  return nullptr;
+}
+
 PyObject* length(View& view, PyObject* const*) { return PyLong_FromSsize_t(view.size()); }
 
 // All the items at once: live for objects, converted for the rest.
@@ -170,7 +175,7 @@ PyObject* take(View& view, PyObject* const* args) {
   refuse_if_exported(&view.type, view.container.p);
   Slot item;
   if (Slot key; view.type.kind == Kind::Mapping) {
-    if (!view.find(args[0], key, item)) return PyErr_SetObject(PyExc_KeyError, Ref(PyTuple_Pack(1, args[0]))), nullptr;
+    if (!view.find(args[0], key, item)) return no_such_key(args[0]);
   } else {
     item = view.at(view.index(args[0]));
   }
@@ -206,7 +211,7 @@ PyObject* contains(View& view, PyObject* const* args) {
 
 PyObject* get_value(View& view, PyObject* const* args) {
   Slot key, value;
-  if (!view.find(args[0], key, value)) return PyErr_SetObject(PyExc_KeyError, Ref(PyTuple_Pack(1, args[0]))), nullptr;
+  if (!view.find(args[0], key, value)) return no_such_key(args[0]);
   return to_python(view.element(), value, view.giving());
 }
 
@@ -221,7 +226,7 @@ PyObject* set_value(View& view, PyObject* const* args) {
 PyObject* erase_key(View& view, PyObject* const* args) {
   view.require(opErase);
   Slot key, value;
-  if (!view.find(args[0], key, value)) return PyErr_SetObject(PyExc_KeyError, Ref(PyTuple_Pack(1, args[0]))), nullptr;
+  if (!view.find(args[0], key, value)) return no_such_key(args[0]);
   if (view.type.kind == Kind::Mapping) invalidate(view.element(), value, Change::Overwritten);
   view.before_rehashing();
   view.type.run(opErase, view.container, key);
