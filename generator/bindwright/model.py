@@ -63,7 +63,7 @@ class Type(Struct, frozen=True, cache_hash=True):
 
     @property
     def is_standard(self) -> bool:
-        return self.name.startswith(("std::", "__gnu_cxx::"))
+        return self.name.startswith(("std::", "__gnu_cxx::", "__va_list"))
 
     def with_const(self, const: bool) -> Type:
         return self if const == self.const else replace(self, const=const)
@@ -261,6 +261,13 @@ class Record(Declaration, frozen=True, kw_only=True):
         return [member for member in self.members if isinstance(member, Function)]
 
 
+def types_of(declaration: Declaration) -> tuple[Type, ...]:
+    """Return the types of the values that cross when a function or variable is used."""
+    if isinstance(declaration, Function) and not declaration.template and not declaration.deleted:
+        return (declaration.result, *(parameter.type for parameter in declaration.parameters))
+    return (declaration.type,) if isinstance(declaration, Variable) else ()
+
+
 class Unit(Struct, frozen=True):
     """All that the headers in scope declare outside classes."""
 
@@ -278,6 +285,13 @@ class Compiler(Protocol):
     @property
     def prerequisites(self) -> Iterable[str]:
         """The template instances that have to be instantiated before others can be."""
+
+    @property
+    def thrown(self) -> Iterable[str]:
+        """The types that the inline functions read so far throw."""
+
+    def layout(self, type: Type) -> list[tuple[int, Type]]:
+        """Return the offset and type of each of a class's own fields, private ones too."""
 
     def records(self, types: Sequence[Type]) -> list[Record]: ...
 

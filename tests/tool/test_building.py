@@ -10,7 +10,7 @@ import time
 
 import bindwright as api
 import pytest
-from running import ROOT, bindwright, python
+from running import ROOT, bindwright, python, report
 
 
 def value(folder, expression="m.value()"):
@@ -90,6 +90,15 @@ def test_a_c_library_with_no_guards_and_its_compile_commands(tmp_path):
     (tmp_path / "compile_commands.json").write_text(json.dumps(commands))
     bindwright("build", "m.h", "--source", "m.c", "--compile-commands", ".", cwd=tmp_path)
     assert value(tmp_path) == "5"
+
+
+def test_a_system_header_brings_in_the_folder_of_its_own_name(tmp_path):
+    (tmp_path / "m").mkdir()
+    (tmp_path / "m.h").write_text("#include <m/part.h>\n#include <other.h>\n")
+    (tmp_path / "m" / "part.h").write_text("inline int value() { return 1; }\n")
+    (tmp_path / "other.h").write_text("inline int other() { return 2; }\n")
+    bindwright("generate", "m.h", "--out", "out", cwd=tmp_path, env={"CPLUS_INCLUDE_PATH": str(tmp_path)})
+    assert [row["name"] for row in report(tmp_path / "out", "m")] == ["value"]
 
 
 def test_check_passes_elsewhere_and_shows_each_change(tmp_path):

@@ -123,7 +123,9 @@ class DeclarationReader:
 
     def _declarations(self, cursor: Cursor) -> Iterator[Declaration]:
         kind = libclang.kind(cursor)
-        if kind in FUNCTIONS:
+        if kind != _USING and libclang.is_invalid(cursor):
+            yield Other(**self.functions.place(cursor), what="unreadable")
+        elif kind in FUNCTIONS:
             is_specialisation = not libclang.is_null(lib.clang_getSpecializedCursorTemplate(cursor))
             if not is_specialisation and not libclang.name(cursor).startswith("<"):
                 yield self.functions.read(cursor)

@@ -33,13 +33,18 @@ def failed_lines(unit: cindex.TranslationUnit, source: Path) -> tuple[dict[int, 
     return failures, in_headers
 
 
-def raise_first_error(unit: cindex.TranslationUnit, umbrella: Path) -> None:
+def is_cut_short(unit: cindex.TranslationUnit) -> bool:
+    return any(error.severity == cindex.Diagnostic.Fatal for error in _errors(unit))
+
+
+def first_error(unit: cindex.TranslationUnit, umbrella: Path) -> BindwrightError | None:
     for error in _errors(unit):
         handle, line = libclang.position(error.location)
         path, message = libclang.file_name(handle), _message(error)
         cure = "Fix the header, or pass the -D, -I and --std that it is compiled with."
         if "file not found" in message:
             cure = "Add the folder that has it with -I, or name its library with --pkg-config."
-        raise BindwrightError(
+        return BindwrightError(
             message, cure, f"{os.path.normpath(path)}:{line}" if path not in ("", str(umbrella)) else ""
         )
+    return None

@@ -81,13 +81,12 @@ class Headers:
         """`includes` holds (includer, line, included) for every file that was read."""
         waiting = list(named)
         everything = {included for _, _, included in includes}
-        folders = {os.path.dirname(header.path) for header in waiting} - self._system
         if globs:
             umbrellas = [header for header in waiting if header.is_umbrella]
             waiting += [included for includer, _, included in includes if includer in umbrellas]
             expanded = [option for glob in globs for option in _alternatives(glob)]
             waiting += [h for h in everything if any(fnmatchcase(h.name, glob) for glob in expanded)]
-        elif folders:
+        elif folders := _folders_of(waiting, self._system):
             below = tuple(folder + os.sep for folder in folders)
             system = tuple(root + os.sep for root in self._system if (root + os.sep).startswith(below))
             waiting += [h for h in everything if h.path.startswith(below) and not h.path.startswith(system)]
@@ -100,6 +99,12 @@ class Headers:
             for line, included in quoted.pop(header, ()) if follows else ():
                 if header.is_quoted_include(line):
                     walk.append((included, True))
+
+
+def _folders_of(named: Iterable[Header], system: set[str]) -> set[str]:
+    """A header that sits directly in a system folder, like <xapian.h>, may have a folder of its own name."""
+    paths = (Path(header.path) for header in named)
+    return {str(path.with_suffix("") if str(path.parent) in system else path.parent) for path in paths} - system
 
 
 def _alternatives(glob: str) -> list[str]:

@@ -13,7 +13,7 @@ from bindwright.errors import BindwrightError
 from bindwright.model import Enum, Function, Record, Type, Unit
 from bindwright.parse import libclang
 from bindwright.parse.declarations import DeclarationReader
-from bindwright.parse.diagnostics import failed_lines, raise_first_error
+from bindwright.parse.diagnostics import failed_lines, first_error, is_cut_short
 from bindwright.parse.files import Headers
 from bindwright.parse.functions import FUNCTIONS
 from bindwright.parse.libclang import lib
@@ -51,14 +51,17 @@ class Frontend:
         self._index = cindex.Index.create(excludeDecls=True)
         self._complete: set[str] = set()
         self.prerequisites: dict[str, None] = {}
+        self.thrown = self._reader.functions.thrown
         self._units: list[cindex.TranslationUnit] = []  # the reader's handles point into these
 
-    def read(self, umbrella: str, scope: Sequence[str]) -> Unit:
+    def read(self, umbrella: str, scope: Sequence[str], compiles: Callable[[Path], bool]) -> Unit:
         """Parse `umbrella`. The headers that it includes in quotes are the ones to bind."""
         source = self._scratch / "library.h"
         source.write_text(umbrella, encoding="utf-8")
         unit = self._parse(source, ["-x", "c++-header"], _FOR_SERIALIZATION)
-        raise_first_error(unit, source)
+        # Clang is stricter than GCC, above all with templates that nothing instantiates.
+        if (error := first_error(unit, source)) and (is_cut_short(unit) or not compiles(source)):
+            raise error
         self._units.append(unit)
         includes = []
         for cursor in libclang.children(unit.cursor):
@@ -103,6 +106,16 @@ class Frontend:
         self._complete |= {t.name for t in types if t.template and lib.clang_Type_getSizeOf(handles[t.name]) >= 0}
         handles.update({type.name: handle for type, handle in zip(lazy, completed, strict=True) if handle is not None})
         return [self._reader.record(handles[type.name]) for type in types]
+
+    def layout(self, type: Type) -> list[tuple[int, Type]]:
+        handle = self._reader.types.handles[type.name]
+        if libclang.kind(lib.clang_getTypeDeclaration(handle)) == cindex.CursorKind.UNION_DECL.value:
+            return []
+        fields = (
+            (lib.clang_Cursor_getOffsetOfField(field), lib.clang_getCursorType(field))
+            for field in libclang.fields(handle)
+        )
+        return [(bits // 8, self._reader.types.read(field)) for bits, field in fields if bits >= 0]
 
     def enum(self, type: Type) -> Enum:
         return self._reader.enum(lib.clang_getTypeDeclaration(self._reader.types.handles[type.name]))

@@ -24,6 +24,7 @@ _TEMPLATE_PARAMETERS = libclang.kinds(
 )
 _NAMING = libclang.kinds("DECL_REF_EXPR", "TYPE_REF", "TEMPLATE_REF", "NAMESPACE_REF")
 _USES = libclang.kinds("CALL_EXPR")
+_THROW = CursorKind.CXX_THROW_EXPR.value
 _NOEXCEPT = {ExceptionSpecificationKind.BASIC_NOEXCEPT.value, ExceptionSpecificationKind.DYNAMIC_NONE.value}
 _COMPUTED_NOEXCEPT = ExceptionSpecificationKind.COMPUTED_NOEXCEPT.value
 _NULLS = ("nullptr", "__null", "0", "NULL", "0L")
@@ -34,6 +35,7 @@ _LEADING_NAME = re.compile(r'"(?:\\.|[^"\\])*"|(?<![\w.])(?<!::)(?<!->)[^\W\d]\w
 class FunctionReader:
     def __init__(self, types: TypeReader, headers: Headers) -> None:
         self._types, self._headers = types, headers
+        self.thrown: set[str] = set()
         self._needs: dict[int, frozenset[tuple[str, str]]] = {}
 
     def place(self, cursor: Cursor, **known: str) -> dict[str, Any]:
@@ -93,7 +95,7 @@ class FunctionReader:
         )
 
     def _symbols_for(self, cursor: Cursor) -> frozenset[tuple[str, str]]:
-        """Return the symbols, of those declared in scope, that calling a function needs.
+        """Return the symbols, of those declared in scope, that calling a function needs, and note what it throws.
 
         The link finds the rest, but only at the cost of compiling again.
         """
@@ -106,6 +108,8 @@ class FunctionReader:
             return found
         if is_defined(cursor):
             nodes = libclang.descendants(lib.clang_getCursorDefinition(cursor))
+            for throw in (node for node in nodes if node._kind_id == _THROW):
+                self.thrown.update(self._types.read(lib.clang_getCursorType(c)).name for c in libclang.children(throw))
             used = (lib.clang_getCursorReferenced(node) for node in nodes if node._kind_id in _USES)
             direct = (one for one in used if one._kind_id in _ROLES and not lib.clang_CXXMethod_isVirtual(one))
             found = found.union(*map(self._symbols_for, direct))

@@ -37,6 +37,7 @@ _unqualified = _declare("clang_getUnqualifiedType", Type, Type)
 _nullability = _declare("clang_Type_getNullability", ctypes.c_int, Type)
 _is_inline_namespace = _declare("clang_Cursor_isInlineNamespace", ctypes.c_uint, Cursor)
 _is_function_macro = _declare("clang_Cursor_isMacroFunctionLike", ctypes.c_uint, Cursor)
+_is_invalid = _declare("clang_isInvalidDeclaration", ctypes.c_uint, Cursor)
 _initializer = _declare("clang_Cursor_getVarDeclInitializer", Cursor, Cursor)
 _evaluate = _declare("clang_Cursor_Evaluate", ctypes.c_void_p, Cursor)
 _result_kind = _declare("clang_EvalResult_getKind", ctypes.c_int, ctypes.c_void_p)
@@ -168,6 +169,10 @@ def is_inline_namespace(cursor: Cursor) -> bool:
 
 def is_function_macro(cursor: Cursor) -> bool:
     return bool(_is_function_macro(cursor))
+
+
+def is_invalid(cursor: Cursor) -> bool:
+    return bool(_is_invalid(cursor))
 
 
 def initializer(variable: Cursor) -> Cursor | None:

@@ -1,6 +1,7 @@
 """Reads a project's headers: as C++, or as C if they prove to be written for C alone."""
 
 from collections.abc import Callable, Container
+from functools import partial
 from pathlib import Path
 
 from bindwright.errors import BindwrightError
@@ -8,6 +9,7 @@ from bindwright.library.flags import Flags
 from bindwright.model import Function, Unit
 from bindwright.parse.files import Headers
 from bindwright.parse.frontend import Frontend
+from bindwright.processes import attempt
 from bindwright.project import Project
 
 
@@ -19,7 +21,7 @@ def read_headers(
     def parse(is_c: bool) -> tuple[Frontend, Unit]:
         headers = Headers([*project.flags.include_dirs, *project.header_folders], project.toolchain.system_includes)
         frontend = Frontend(_clang_arguments(project), headers, scratch)
-        return frontend, frontend.read(umbrella(is_c), project.preset.scope)
+        return frontend, frontend.read(umbrella(is_c), project.preset.scope, partial(_compiles, project))
 
     may_be_c = all(header.endswith(".h") for header in project.headers)
     try:
@@ -37,6 +39,12 @@ def read_headers(
         return parse(is_c=True)
     except BindwrightError:
         return parse(is_c=False)
+
+
+def _compiles(project: Project, source: Path) -> bool:
+    flags = [*project.preprocessor_flags, *project.last_resort_flags, *project.toolchain.flags]
+    status, _ = attempt([*project.toolchain.compiler, *flags, "-fsyntax-only", "-x", "c++", source], "Check CXX.")
+    return not status
 
 
 def _is_exported_unmangled(unit: Unit, symbols: Container[str]) -> bool:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
-from functools import cached_property
 
 from msgspec import Struct
 
@@ -53,7 +52,7 @@ class Context:
         self.free: list[Declaration] = []  # what is bound outside classes
 
         # By `instances` and `adapters`.
-        self.origins: dict[str, list[Function]] = {}  # the templates behind each function instance
+        self.origins: dict[str, list[Declaration]] = {}  # the templates behind each function instance
         self.instance_names: dict[str, str] = {}
         self.items: dict[tuple[str, bool], Type] = {}  # what iterating a mutable or const class gives
         self.spelled: dict[str, Type] = {}  # the types that rules spell out
@@ -98,16 +97,6 @@ class Context:
         if scope in self.records:
             return name in self.records[scope].method_names
         return f"{scope}::{name}".removeprefix("::") in self._function_names
-
-    @cached_property
-    def operator_templates(self) -> dict[str, list[str]]:
-        """The free templates of two parameters, by the class template that is their first operand."""
-        found: dict[str, list[str]] = {}
-        for function in self.unit.declarations:
-            if isinstance(function, Function) and function.template and len(function.parameters) == 2:
-                operand = function.parameters[0].type.referent.name.partition("<")[0].rpartition("::")[2]
-                found.setdefault(f"{function.scope}::{operand}".removeprefix("::"), []).append(function.name)
-        return found
 
     def spell(self, name: str) -> str:
         """Spell a class or enum. `struct stat` needs its keyword, as a function has its name."""

@@ -7,6 +7,9 @@ from bindwright.plan.context import Context, Facts
 from bindwright.plan.facts import find_facts
 from bindwright.plan.families import value_of
 from bindwright.plan.members import classes, constructors, enums, functions, overloads, properties, protocols, scopes
+from bindwright.plan.members.cycles import add_cycle_walks
+from bindwright.plan.members.exceptions import find_exceptions
+from bindwright.plan.members.operator_templates import bind_operator_templates
 from bindwright.plan.names import assign_names
 from bindwright.plan.requirements import require_something
 from bindwright.plan.selection import select
@@ -33,9 +36,12 @@ def make_plan(
         if is_full:
             scopes.bind_class(context, context.records[name])
     scopes.bind_namespaces(context)
+    bind_operator_templates(context)
     _report_converted(context)
     functions.bind_callables(context)
     constructors.add_default_constructions(context)
+    if not threads:
+        add_cycle_walks(context)
     _finish_tables(context)
     warnings = context.rules.unmatched() if not only else []
     drafted = Plan(
@@ -59,8 +65,9 @@ def _start_tables(context: Context, threads: bool) -> None:
     for name, enum in context.enums.items():
         if name not in context.imported:
             enums.start_enum(context, enum)
+    exceptions = find_exceptions(context)
     for name in context.classes:
-        classes.start_class(context, context.records[name])
+        classes.start_class(context, context.records[name], exceptions.get(name, ""))
     if context.preset.pointer_api:
         memory = instance_of("bwrt::Span", BYTE)
         context.keys[memory.name] = "bytes_of_object"

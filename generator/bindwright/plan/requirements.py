@@ -5,7 +5,7 @@ from bindwright.plan.tables import Plan
 
 
 def require_no_skips(planned: Plan) -> None:
-    harmless = ("rule", "deleted", "macro", "alias")
+    harmless = ("rule", "deleted", "macro", "alias", "not needed")
     skipped = [o for o in planned.outcomes.values() if o.skip and o.skip.cause not in harmless]
     if skipped:
         lines = [f"{o.declaration.header}:{o.declaration.line}: {o.declaration.id}: {o.skip}" for o in skipped[:20]]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from msgspec.structs import replace
 
 from bindwright.errors import BindwrightError, suggestion
-from bindwright.model import Alias, Declaration, Enum, Function, Kind, Record, Type, Variable
+from bindwright.model import Alias, Declaration, Enum, Function, Kind, Record, Type, types_of
 from bindwright.plan import instances
 from bindwright.plan.adapters import find_adapters
 from bindwright.plan.context import Context
@@ -91,6 +91,9 @@ class _Selection:
                 if declaration.is_public:
                     context.skip(declaration, _skipped_by_rule(context, declaration))
                 continue
+            if declaration.kind == "unreadable":
+                context.skip(declaration, Unbindable("libclang cannot read it", "an adapter function"))
+                continue
             kept.append(declaration)
             if isinstance(declaration, Enum) and declaration.type:
                 context.enums.setdefault(declaration.type.name, declaration)
@@ -116,12 +119,8 @@ class _Selection:
                 self._want(item, in_full=False)
 
     def _types_in(self, declaration: Declaration) -> Iterator[Type]:
-        if isinstance(declaration, Function) and not declaration.template and not declaration.deleted:
-            yield declaration.result
-            yield from (parameter.type for parameter in declaration.parameters)
-            yield from instances.types_in_rules(self._context, declaration)
-        elif isinstance(declaration, Variable):
-            yield declaration.type
+        if types := types_of(declaration):
+            yield from types
             yield from instances.types_in_rules(self._context, declaration)
         elif isinstance(declaration, Alias) and (declaration.type.kind is Kind.ENUM or "<" not in declaration.scope):
             yield declaration.type

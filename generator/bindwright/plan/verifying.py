@@ -32,7 +32,8 @@ def _try(tables: list[Table], includes: set[str], compiler: Compiler) -> tuple[d
     for index, message in compiler.errors([code for *_, code in lines], includes, tied).items():
         table, entry, _ = lines[index]
         thunk = entry.thunk if entry else table.trampoline.name if table.trampoline else ""
-        failures[thunk] = Unbindable(f"it does not compile: {message}", "an adapter function", "does not compile")
+        hint = "name the header that defines that type too" if "incomplete" in message else "an adapter function"
+        failures[thunk] = Unbindable(f"it does not compile: {message}", hint, "does not compile")
         if entry and entry.form == "member":
             spoiled.add(table.key)
     return failures, spoiled

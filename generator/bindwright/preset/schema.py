@@ -98,6 +98,7 @@ class Rule(_Table, frozen=True, kw_only=True):
     properties: bool | None = None
     instances: list[str] | dict[Identifier, str] | None = None
     methods: Names | None = None
+    exception: bool | None = None
     overridable: bool | None = None
     native_array: bool | None = None
     holds_pointers: bool | None = None

@@ -3,4 +3,4 @@ import case
 event = case.Event()
 event.data.at.x, event.data.at.y = 2, 3
 assert case.sum(event) == 5 and (case.ones() + case.ones()).b == 2 and case.ones() == case.ones()
-assert not hasattr(case.ones(), "__mul__")
+assert case.ones() * case.ones() == 1

@@ -11,8 +11,6 @@ from bindwright.plan.tables import Unbindable
 from bindwright.plan.values import COLLECTIONS
 from bindwright.preset.schema import ValueRule
 
-_STREAMS = ("std::basic_istream<char>", "std::basic_ostream<char>")
-
 
 def plan_arguments(
     context: Context, function: Function, parameters: list[Parameter], names: list[str], rules: list[ValueRule]
@@ -41,7 +39,7 @@ class _Planner:
         self._context = context
         in_constructor = function.role == "constructor"
         # The stream lasts for one call, so it is no use to a class that would hold on to it.
-        self._reads_streams = not in_constructor and context.points_to(function.scope).isdisjoint(_STREAMS)
+        self._reads_streams = not in_constructor and context.points_to(function.scope).isdisjoint(inputs.STREAMS)
         ruled = {index: rule.count for index, rule in enumerate(rules) if rule.count is not None}
         for index, rule in enumerate(rules):
             if names[index] == "self" or rule.value or rule.by or rule.direction in ("out", "inout"):
@@ -95,7 +93,7 @@ class _Planner:
             raise Unbindable("it takes a va_list", "an adapter function with fixed parameters", "variadic")
         if site.index in self._callbacks:
             return c_callbacks.with_user_data(context, site, type)
-        is_stream = type.kind in (Kind.POINTER, Kind.REFERENCE) and type.target.name in _STREAMS
+        is_stream = type.kind in (Kind.POINTER, Kind.REFERENCE) and type.target.name in inputs.STREAMS
         if is_stream and (self._reads_streams or rule.direction):
             return inputs.stream(context, site, type)
         if type.is_reference and rule.by == "ptr":

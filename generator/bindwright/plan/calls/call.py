@@ -25,6 +25,7 @@ class Call(Struct, kw_only=True):
     parameters: Sequence[Parameter] | None = None  # if they are not the function's own
     includes: tuple[str, ...] = ()
     prefers_const: bool = False
+    rank: tuple[int, ...] = ()  # breaks a tie with another overload: the lowest is bound
     flags: list[str] = []
     result: Result | None = None  # if it is not the function's own
     rule: Rule | None = None

@@ -160,6 +160,7 @@ class Entries:
                 *(a.rank for a in passed if a.name != "self"),
                 999,
                 *(("const" in a.words) != call.prefers_const for a in passed),
+                *call.rank,
             ),
             doc=function.doc,
         )

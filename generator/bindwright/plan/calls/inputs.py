@@ -8,6 +8,8 @@ from bindwright.plan.context import Context
 from bindwright.plan.tables import Unbindable
 from bindwright.plan.values import Travel
 
+STREAMS = ("std::basic_istream<char>", "std::basic_ostream<char>")
+
 
 def read_only(context: Context, site: Site, type: Type) -> Argument:
     """Plan a value, a const reference or an rvalue reference."""

@@ -2,14 +2,16 @@
 
 import re
 
+from clang.cindex import Type
 from msgspec.structs import replace
 
-from bindwright.model import Function, Parameter
+from bindwright.model import VOID, Function, Parameter
 from bindwright.plan.calls import lifetimes
 from bindwright.plan.calls.argument import Argument
 from bindwright.plan.calls.arguments import plan_arguments
 from bindwright.plan.calls.call import Call
 from bindwright.plan.calls.entries import Entries
+from bindwright.plan.calls.inputs import STREAMS
 from bindwright.plan.calls.results import Result, plan_result
 from bindwright.plan.context import Context
 from bindwright.plan.names import python_name
@@ -41,13 +43,23 @@ def plan_call(context: Context, call: Call) -> list[Entry]:
         rules.insert(0, rule.this or NO_VALUE_RULE)
     names = _names(parameters, rules, rule, call.this is not None)
     arguments = plan_arguments(context, function, parameters, names, rules)
-    result = call.result or plan_result(context, function.result, rule.result or NO_VALUE_RULE)
+    result = call.result or plan_result(context, _result_type(function, arguments), rule.result or NO_VALUE_RULE)
     _apply_bytes(rule, rules, arguments, result)
     if any(argument.output and argument.value and argument.value.points_to for argument in arguments):
         result = replace(result, points_to=result.points_to | {"*"}) if not result.borrows else result
     lifetimes.mark(context, function, list(zip(parameters, rules, arguments, strict=False)), result)
     _mark_deleters(context, function, arguments)
     return Entries(context, call, rule, parameters, rules, arguments, result).build()
+
+
+def _result_type(function: Function, arguments: list[Argument]) -> Type:
+    """A function that is given a stream hands it back only so that calls can be chained."""
+    has_stream = any("sstream" in argument.includes for argument in arguments)
+    return (
+        VOID
+        if has_stream and function.result.is_reference and function.result.target.name in STREAMS
+        else function.result
+    )
 
 
 def _names(parameters: list[Parameter], rules: list[ValueRule], rule: Rule, is_method: bool) -> list[str]:

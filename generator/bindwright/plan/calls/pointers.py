@@ -6,7 +6,7 @@ from bindwright.model import BYTE, STRING, Kind, instance_of
 from bindwright.plan.calls import statuses
 from bindwright.plan.calls.argument import Argument, Site
 from bindwright.plan.context import Context
-from bindwright.plan.families import containers, objects
+from bindwright.plan.families import containers, objects, text
 from bindwright.plan.families.scalars import is_buffer_element
 from bindwright.plan.tables import Need, Unbindable
 from bindwright.plan.values import COLLECTIONS, Travel, Value
@@ -19,6 +19,8 @@ def by_pointer(context: Context, site: Site, type: Type) -> Argument:
     if target.name == "char" and target.const:
         words = ["sized"] * site.is_array + site.link
         return site.passing(context.value(type), f"static_cast<const char*>({site.slot}.p)", words)
+    if text.is_wide(target) and not site.has_end and not site.parameter.extent:
+        return _wide_text(context, site, target)
     least = rule.length if isinstance(rule.length, int) else site.parameter.extent
     if site.is_array or least or (is_buffer_element(target) and rule.direction not in ("out", "inout")):
         return _buffer(context, site, target, least or int(not site.is_array and target.kind is not Kind.VOID))
@@ -38,6 +40,17 @@ def by_pointer(context: Context, site: Site, type: Type) -> Argument:
         return _buffer(context, site, target, 1)
     argument = site.passing(value, f"static_cast<{value.cpp} const*>({site.slot}.p)", ["ptr", "const"])
     argument.annotation += " | None"
+    return argument
+
+
+def _wide_text(context: Context, site: Site, unit: Type) -> Argument:
+    value = text.wide_string(context, unit)
+    string = f"static_cast<{value.pointer}>({site.slot}.p)"
+    argument = site.passing(value, f"({site.slot}.p ? {string}->c_str() : nullptr)", ["ptr", "const", *site.link])
+    argument.annotation = "str | None"
+    if not site.link:
+        refusal = 'bwrt::fail("ValueError", "a NUL would cut the string short");'
+        argument.requires = [f"if ({site.slot}.p && {string}->find({unit.name}()) < {site.slot}.n) {refusal}"]
     return argument
 
 

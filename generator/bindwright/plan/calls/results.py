@@ -7,6 +7,7 @@ from msgspec import Struct
 from bindwright.model import BYTE, VOID, Kind, Type, instance_of
 from bindwright.plan.calls import statuses
 from bindwright.plan.context import Context
+from bindwright.plan.families import text
 from bindwright.plan.tables import ALL, READ, Need, Unbindable
 from bindwright.plan.values import Travel, Value
 from bindwright.preset.schema import ValueRule
@@ -65,7 +66,9 @@ def _of_type(context: Context, type: Type, rule: ValueRule, raises: bool) -> Res
         return inner
     if type.kind is Kind.POINTER and rule.length is not None:
         return _array(context, type.target, rule)
-    if type.kind is Kind.POINTER and type.target.name != "char" and type.target.kind in (Kind.RECORD, Kind.VOID):
+    if type.kind is Kind.POINTER and text.is_wide(type.target):
+        return _wide_text(text.wide_string(context, type.target))
+    if type.kind is Kind.POINTER and type.target.kind in (Kind.RECORD, Kind.VOID):
         return _pointer(context, type, rule)
     if type.kind is Kind.POINTER and rule.by in ("val", "ref"):
         value = context.value(type.target)
@@ -85,6 +88,13 @@ def _new(value: Value, give: Callable[[str], str], words: list[str], need: Need)
     return Result(
         give=give, key=value.key, words=[*value.words, *words], annotation=value.gives, needs=value.needs(need)
     )
+
+
+def _wide_text(value: Value) -> Result:
+    def give(call: str) -> str:
+        return f"auto* first = {call}; bw[0].p = first ? new {value.cpp}(first) : nullptr;"
+
+    return Result(give=give, key=value.key, annotation="str | None", needs=value.needs(Need.OUT))
 
 
 def _pointer(context: Context, type: Type, rule: ValueRule) -> Result:

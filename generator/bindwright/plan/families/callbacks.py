@@ -114,6 +114,10 @@ def _result(context: Context, result: Type, needs: dict[str, Need]) -> tuple[str
     return " ".join([f" -> {value.key}", *words]), f"return {taken};", value.accepts
 
 
+def closure_type(prototype: Type) -> str:
+    return f"bwrt::Closure<{', '.join(part.spelling for part in prototype.parts)}>"
+
+
 def function(context: Context, type: Type) -> Value:
     prototype = type.parts[0]
     if prototype.kind is not Kind.FUNCTION:
@@ -123,9 +127,10 @@ def function(context: Context, type: Type) -> Value:
     table = new_table(context, "function", type, {})
     describe_type(table)
     this = f"*static_cast<{type.name}*>(bw[1].p)"
-    body = f"{call.signature} bwrt::Callback bw_call(bw_callable.function(), bw_signature); {call.body}"
+    body = f"{call.signature} bwrt::Callback bw_call(bw_function, bw_signature); {call.body}"
     returns = f"bwrt::Same<{prototype.parts[0].spelling}>"
-    closure = f"[bw_callable = bwrt::Callable(bw[1].p)]({call.parameters}) -> {returns} {{ {body} }}"
+    calling = f"[]({', '.join(filter(None, ['void* bw_function', call.parameters]))}) -> {returns} {{ {body} }}"
+    closure = f"{closure_type(prototype)}{{bwrt::Callable(bw[1].p), {calling}}}"
     table.operation("new", f"bw[0].p = new {type.name}();", Need.IN, essential=True)
     table.operation("make", f"bw[0].p = new {type.name}({closure});", Need.IN, essential=True).needs = call.needs
     table.operation("copy", f"bw[0].p = new {type.name}({this});", READ)

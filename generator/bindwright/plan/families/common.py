@@ -64,6 +64,7 @@ _STANDARD = {
     **{f"std::{name}": name for name in ("map", "set", "unique_ptr", "shared_ptr", "function", "reference_wrapper")},
     "std::unordered_map": "map",
     "std::unordered_set": "set",
+    "std::auto_ptr": "unique_ptr",
     "std::pair": "tuple",
     "std::basic_string": "string",
     "std::basic_string_view": "string",

@@ -91,7 +91,7 @@ def smart_pointer(context: Context, type: Type, kind: str) -> Value:
     else:
         table.operation("make", f"bw[0].p = new {type.name}({raw}(bw[1].p));", Need.IN)
         table.operation("release", f"(void){this}->release();", essential=True)
-        if len(type.parts) < 2 or type.parts[1].template != "std::default_delete":
+        if type.template != "std::auto_ptr" and [part.template for part in type.parts[1:]] != ["std::default_delete"]:
             table.flags.append("deleter")
             table.operation("move", f"bw[0].p = new {type.name}(bwrt::move(*{this}));", READ, essential=True)
     value = table_value(table, [pointee], f"{pointee.accepts} | None", f"{pointee.gives} | Maybe")

@@ -1,6 +1,6 @@
 """Strings of all kinds."""
 
-from bindwright.model import Kind, Type
+from bindwright.model import Kind, Type, instance_of
 from bindwright.plan.context import Context
 from bindwright.plan.families.common import new_table
 from bindwright.plan.families.scalars import number
@@ -21,6 +21,17 @@ def c_string(type: Type) -> Value:
         rank=42,
         points_to=_CHARS,
     )
+
+
+def is_wide(pointee: Type) -> bool:
+    return pointee.kind is Kind.CHAR and pointee.const and pointee.size > 1
+
+
+def wide_string(context: Context, unit: Type) -> Value:
+    """A `const wchar_t*` crosses in a string of its own kind."""
+    value = context.value(instance_of("std::basic_string", unit.with_const(False)))
+    context.table(value.key).includes = ("string",)
+    return value
 
 
 def string(context: Context, type: Type) -> Value:

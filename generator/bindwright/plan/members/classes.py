@@ -3,28 +3,18 @@
 from bindwright.model import Record
 from bindwright.plan import facts as trials
 from bindwright.plan.context import Context
+from bindwright.plan.members.exceptions import add_catch
 from bindwright.plan.tables import ALL, READ, Need, Table
 
-_EXCEPTIONS = {
-    "std::bad_alloc": "MemoryError",
-    "std::out_of_range": "IndexError",
-    "std::overflow_error": "OverflowError",
-    **dict.fromkeys(
-        ("std::invalid_argument", "std::domain_error", "std::length_error", "std::range_error"), "ValueError"
-    ),
-    "std::exception": "RuntimeError",
-}
 
-
-def start_class(context: Context, record: Record) -> None:
-    """Make a class's table, with the operations that the runtime needs of it."""
+def start_class(context: Context, record: Record, builtin: str) -> None:
+    """`builtin` is the Python exception that it derives from, if it is one."""
     name, rule = record.type.name, context.rules.of(record)
     facts, cpp, points = context.facts[name], context.spell(name), bool(context.points_to(name))
     table = Table(kind="class", key=context.keys[name], cpp=name, header=record.header, doc=record.doc)
     table.declaration = record.key
     context.add_table(table)
     context.outcome(record).skip = None
-    builtin = next((python for base, python in _EXCEPTIONS.items() if base in context.ancestors(name)), "")
     flags = {
         "private": rule.private or not (record.in_scope or context.classes[name]),
         "points": points,
@@ -46,9 +36,7 @@ def start_class(context: Context, record: Record) -> None:
     _add_ownership(context, record, table)
     _add_bases(context, record, table, has_rtti)
     if builtin:
-        table.stub_bases = table.stub_bases or [builtin]
-        caught = f"bw[0].p = dynamic_cast<{cpp}*>(static_cast<std::exception*>(bw[1].p));"
-        table.operation(f"catch {builtin}", caught if has_rtti else "bw[0].p = nullptr;")
+        add_catch(context, table, builtin, has_rtti)
 
 
 def _has_rtti(context: Context, name: str) -> bool:

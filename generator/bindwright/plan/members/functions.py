@@ -37,7 +37,7 @@ def bind_free_functions(context: Context, functions: Iterable[Function]) -> None
     for function, name, tag in _name_instances(context, distinct.values()):
         with context.binding(function):
             if operators.symbol_of(function) and not context.rules.of(function).name:
-                _bind_operator(context, function, None)
+                bind_operator(context, function, None)
                 continue
             key = scope_of(context, function)
             while f"{key}.{name}".lstrip(".") in context.taken:
@@ -60,7 +60,7 @@ def bind_methods(context: Context, record: Record, table: Table, functions: list
     for function, name, tag in named:
         with context.binding(function):
             if (operators.symbol_of(function) or function.role == "conversion") and not context.rules.of(function).name:
-                _bind_operator(context, function, record.type)
+                bind_operator(context, function, record.type)
                 continue
             member = f"{function.name}{function.template_arguments}"
             call = Call(
@@ -110,7 +110,7 @@ def bind_callables(context: Context) -> None:
             continue
 
 
-def _bind_operator(context: Context, function: Function, owner: Type | None) -> None:
+def bind_operator(context: Context, function: Function, owner: Type | None) -> None:
     if function.deleted:
         raise deleted()
     for call in operators.operator_calls(context, function, owner):

@@ -66,6 +66,8 @@ def operator_calls(context: Context, function: Function, owner: Type | None) -> 
             yield from _binary(context, replace(function, result=BOOL), operands, comparison)
     elif len(operands) == 2 and (symbol in _COMPARISONS or symbol.removesuffix("=") in _ARITHMETIC):
         yield from _binary(context, function, operands, symbol)
+    elif symbol.startswith(("new", "delete", '""')):
+        raise Unbindable("Python has no use for it", cause="not needed")
     else:
         raise Unbindable("Python has no such operator", "`name`, to bind it as a method")
 
@@ -189,7 +191,11 @@ def _conversion(context: Context, function: Function, owner: Type) -> Iterator[C
     name = names.get(value.gives) or f"to_{value.key.rpartition('.')[2]}"
     if not name.isidentifier():
         name = f"to_{value.family}"
-    yield _method(context, function, operands, name, form, [])
+    call = _method(context, function, operands, name, form, [])
+    if target.referent.is_number:
+        # Python has one `int` and one `float`, so the conversion that loses least stands for all.
+        call.rank = (-target.referent.size, not target.referent.signed)
+    yield call
     if value.family == "class" and not function.explicit:
         call = _method(context, function, operands, "operator", form, [])
         call.verb = "@convert"

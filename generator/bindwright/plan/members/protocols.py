@@ -1,8 +1,8 @@
-"""Python's protocols that C++ only implies: iteration, length, hashing, and a template's friends."""
+"""Python's protocols that C++ only implies: iteration, length and hashing."""
 
 import contextlib
 
-from bindwright.model import BOOL, SIZE, Function, Parameter, Record, Type, Variable
+from bindwright.model import SIZE, Function, Parameter, Record, Type, Variable
 from bindwright.plan.calls.call import Call, this_of
 from bindwright.plan.calls.planning import plan_call
 from bindwright.plan.calls.results import Result, plan_result
@@ -10,7 +10,6 @@ from bindwright.plan.context import Context
 from bindwright.plan.members import operators
 from bindwright.plan.rules import NO_VALUE_RULE
 from bindwright.plan.tables import Entry, Need, PythonSignature, Table, Unbindable, identifier
-from bindwright.preset.schema import Rule
 
 
 def add_protocols(context: Context, record: Record, table: Table) -> None:
@@ -23,10 +22,6 @@ def add_protocols(context: Context, record: Record, table: Table) -> None:
     names = {entry.name for entry in table.entries}
     if names & {"__iter__", "__getitem__"} and "__len__" not in names and operators.has_length(context, record.type):
         _add_method(context, record.type, table, "__len__", SIZE, "({0}).size()")
-    if record.type.template:
-        friends = [member.name for member in record.members if member.kind == "friend of a template"]
-        for name in dict.fromkeys(friends + context.operator_templates.get(record.type.template, [])):
-            _try_operator(context, record, table, name)
     if context.preset.pointer_api:
         if "assign" not in names and context.facts[record.type.name].assignable:
             _add_implicit_assignment(context, record, table)
@@ -53,19 +48,6 @@ def _add_implicit_assignment(context: Context, record: Record, table: Table) -> 
     function = Function(name="operator=", scope=record.type.name, role="method", parameters=(other,))
     for call in operators.operator_calls(context, function, record.type):
         table.entries += plan_call(context, call)
-
-
-def _try_operator(context: Context, record: Record, table: Table, name: str) -> None:
-    """Clang does not show an instance's friends or operator templates, so each is tried on two of its objects."""
-    operand = Parameter("other", record.type.with_const(True).reference())
-    symbol = name.removeprefix("operator")
-    result = BOOL if symbol in ("==", "!=", "<", "<=", ">", ">=") else record.type
-    guess = Function(name=name, scope=record.scope, role="function", result=result, parameters=(operand, operand))
-    if symbol in ("==", "!=", "<", "<=", ">", ">=", "+", "-", "*", "/"):
-        for call in operators.operator_calls(context, guess, None):
-            gives = f"decltype(bwrt::decay(self {symbol} other))"
-            call.rule = Rule(match="", before=[f"static_assert(__is_same({gives}, {result.name}))"])
-            table.entries += plan_call(context, call)
 
 
 def _add_iteration(context: Context, record: Record, table: Table, item: Type, const: bool) -> None:

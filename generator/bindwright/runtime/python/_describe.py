@@ -1,16 +1,20 @@
-"""Docstrings and signatures, read from the package's data on first use."""
+"""What functions and objects say of themselves: docstrings, signatures and reprs."""
 
 from __future__ import annotations
 
 import ast
 import inspect
 import json
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from . import _support
 
-_DATA: dict[str, Any] = json.loads(Path(__file__).with_name("_docs.json").read_bytes())
+
+@cache
+def _data() -> dict[str, Any]:
+    return dict(json.loads(Path(__file__).with_name("_docs.json").read_bytes()))
 
 
 class _Text(str):
@@ -23,7 +27,7 @@ class _Text(str):
 
 
 def class_doc(key: str) -> str | None:
-    return _DATA.get(key)
+    return _data().get(key)
 
 
 def _line(name: str, parameters: list[list[str]], returns: str, verb: str) -> str:
@@ -48,12 +52,14 @@ def _signature(parameters: list[list[str]], returns: str, verb: str) -> inspect.
 
 
 def describe(attribute: str, scope: str, name: str) -> Any:
+    if attribute == "name":
+        return name
     if attribute in ("module", "qualname"):
         module, classes = _support.package, [part for part in scope.split(".") if part]
         while classes and inspect.ismodule(inner := getattr(module, classes[0], None)):
             module, classes = inner, classes[1:]
         return module.__name__ if attribute == "module" else ".".join([*classes, name])
-    overloads = _DATA.get(f"{scope} {name}", [])
+    overloads = _data().get(f"{scope} {name}", [])
     lines = list(dict.fromkeys(_line(name, *rest) for _, *rest in overloads))
     if attribute == "overloads":
         return lines
@@ -61,3 +67,29 @@ def describe(attribute: str, scope: str, name: str) -> Any:
         return _signature(*overloads[0][1:]) if len(lines) == 1 else None
     shown = (f"{_line(name, *rest)}\n\n{doc}".strip() for doc, *rest in overloads if rest[-1] != "set")
     return "\n\n".join(dict.fromkeys(shown))
+
+
+def mismatch(function: Any, values: tuple[object, ...], names: tuple[str, ...] | None, why: str | None) -> str:
+    labels = [""] * (len(values) - len(names or ())) + [f"{name}=" for name in names or ()]
+    given = ", ".join(label + type(value).__qualname__ for label, value in zip(labels, values, strict=True))
+    signatures = "".join(f"\n    {line}" for line in function.__overloads__)
+    return (
+        f"{function.__qualname__}() cannot be called with ({given}){f': {why}' if why else ''}. It takes:{signatures}"
+    )
+
+
+def represent(bound: Any, default: str, is_usable: bool) -> str:
+    """Show the fields that are plain values, or else what `str` gives."""
+    kind: Any = type(bound)
+    if not is_usable:
+        return f"{default[:-1]}, null>"
+    is_field = (
+        name
+        for base in kind.__mro__[::-1]
+        for name, member in vars(base).items()
+        if type(member).__name__ == "property" and getattr(member, "__is_plain__", False)
+    )
+    fields = [f"{name}={getattr(bound, name)!r}" for name in is_field]
+    if fields:
+        return f"{kind.__qualname__}({', '.join(fields[:12] + ['...'] * (len(fields) > 12))})"
+    return default if kind.__str__ is object.__str__ else f"<{kind.__qualname__} {str(bound)[:200]}>"

@@ -221,3 +221,13 @@ class _Vector:
 def add_vector_methods(view: Any) -> None:
     view._insert, view._allocate = view.insert, staticmethod(native.allocate)
     _support.copy_methods(_Vector, view)
+
+
+def start(primitives: Any) -> type:
+    global native
+    native, _support.package.Pointer = primitives, Pointer
+    return Pointer
+
+
+def methods() -> dict[str, object]:
+    return {name: method for name, method in vars(_Methods).items() if callable(method)}

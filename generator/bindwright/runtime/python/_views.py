@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import _collections_abc as abc
 
-from . import _support
+from . import _support, _values
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -173,7 +173,7 @@ _PROTOCOLS: dict[str, tuple[type, Any]] = {
 
 def complete(view: Any, protocol: str, can_grow: bool, holds_pointers: bool) -> None:
     view._can_grow = can_grow
-    view._detached = staticmethod(list if holds_pointers else _support.detached)
+    view._detached = staticmethod(list if holds_pointers else _values.detached)
     own, standard = _PROTOCOLS[protocol]
     _support.copy_methods(_Common, view)
     _support.copy_methods(own, view)

@@ -1,4 +1,4 @@
-// The fast path: positional arguments of exactly the expected types. All else goes to overloads.cc.
+// The fast path: arguments of exactly the expected types. All else goes to overloads.cc.
 #include <cfloat>
 
 #include "call.h"
@@ -68,6 +68,43 @@ BW_INLINE const Overload* choose(const Function* function, PyObject* const* args
   return nullptr;
 }
 
+// Puts the arguments in the order of the parameters. Names are compared by identity, as nearly all are interned.
+Match arrange(const Overload& overload, Arguments arguments, PyObject** arranged) {
+  std::size_t keywords = PyTuple_GET_SIZE(arguments.names), most = overload.most;
+  if (arguments.count + keywords > most) return Match::No;
+  if (!overload.plain) return Match::Unsure;
+  std::size_t used = 0;
+  bool is_whole = true;
+  for (std::size_t index = 0; index < most; ++index) {
+    const Use& use = overload.params[index];
+    PyObject* value = index < arguments.count ? arguments.values[index] : nullptr;
+    for (std::size_t at = 0; !value && at < keywords; ++at) {
+      PyObject* name = PyTuple_GET_ITEM(arguments.names, at);
+      if (name == use.name) value = arguments.values[arguments.count + at], ++used;
+      if (!PyUnicode_CHECK_INTERNED(name)) return Match::Unsure;
+    }
+    is_whole &= (arranged[index] = value ? value : use.default_value) != nullptr;
+  }
+  return is_whole && used == keywords ? Match::Yes : Match::No;
+}
+
+const Overload* choose_with_keywords(const Function* function, Arguments arguments, PyObject** arranged, Slot* slots) {
+  for (const Overload* overload = function->overloads; overload != function->overloads_end; ++overload) {
+    Match found = arrange(*overload, arguments, arranged);
+    for (int index = 0; index < overload->most && found == Match::Yes; ++index) {
+      found = match(overload->params[index], arranged[index], slots[index + 1]);
+    }
+    if (found != Match::No) return found == Match::Yes ? overload : nullptr;
+  }
+  return nullptr;
+}
+
+BW_INLINE const Overload* choose_any(const Function* function, Arguments given, PyObject** arranged, Slot* slots) {
+  if (may_deadlock()) return nullptr;
+  return BW_LIKELY(!given.names) ? choose(function, given.values, given.count, slots)
+                                 : choose_with_keywords(function, given, arranged, slots);
+}
+
 class Strings {
  public:
   Strings(const Overload& overload, Slot* slots) {
@@ -90,6 +127,11 @@ class Strings {
 BW_INLINE void run(const Overload& overload, Slot* slots) {
   slots[0].n = overload.given;
   overload.thunk(slots);
+}
+
+__attribute__((noinline)) void run_with_strings(const Overload& overload, Slot* slots) {
+  Strings strings(overload, slots);
+  run(overload, slots);
 }
 
 __attribute__((noinline)) PyObject* other_result(const Overload& overload, Slot* slots, PyObject* const* args) {
@@ -119,10 +161,10 @@ BW_INLINE PyObject* result_of(const Overload& overload, Slot* slots, PyObject* c
   return other_result(overload, slots, args);
 }
 
-__attribute__((cold, noinline)) PyObject* raise_instead_of(PyObject* result) {
-  Py_XDECREF(result);
+__attribute__((cold, noinline)) PyObject* unless_error_waits(PyObject* result) {
+  Ref held(result);
   raise_waiting_error();
-  return nullptr;
+  return held.release();
 }
 
 BW_INLINE PyObject* call_matched(const Overload& overload, Slot* slots, PyObject* const* args) {
@@ -131,7 +173,7 @@ BW_INLINE PyObject* call_matched(const Overload& overload, Slot* slots, PyObject
   run(overload, slots);
   if (overload.is(kNext) && !slots[1].p) return PyErr_SetNone(PyExc_StopIteration), nullptr;
   PyObject* result = result_of(overload, slots, args);
-  return BW_LIKELY(!errors_are_waiting) ? result : raise_instead_of(result);
+  return BW_LIKELY(!errors_are_waiting) ? result : unless_error_waits(result);
 }
 
 __attribute__((noinline)) PyObject* call_with_strings(const Overload& overload, Slot* slots, PyObject* const* args) {
@@ -167,8 +209,10 @@ PyObject* call_function(PyObject* callable, PyObject* const* args, std::size_t f
   std::size_t count = PyVectorcall_NARGS(flagged_count);
   return guarded([&]() __attribute__((always_inline)) {
     Slot slots[kPlainSlots];
-    const Overload* overload = names || may_deadlock() ? nullptr : choose(function, args, count, slots);
+    PyObject* arranged[kPlainSlots];
+    const Overload* overload = choose_any(function, {args, count, names}, arranged, slots);
     if (!overload) return resolve_and_call(function, {args, count, names});
+    if (names) args = arranged;
     return overload->has_strings ? call_with_strings(*overload, slots, args) : call_matched(*overload, slots, args);
   });
 }
@@ -177,16 +221,16 @@ PyObject* construct(Type* type, PyObject* const* args, std::size_t count, PyObje
   return guarded([&] {
     Function* constructors = type->constructors;
     Slot slots[kPlainSlots];
-    const Overload* overload =
-        !constructors || names || may_deadlock() ? nullptr : choose(constructors, args, count, slots);
+    PyObject* arranged[kPlainSlots];
+    const Overload* overload = constructors ? choose_any(constructors, {args, count, names}, arranged, slots) : nullptr;
     if (!overload && type->is(kPointerApi) && !names && count <= 1) {
       if (PyObject* made = count ? construct_as_pointer(type, args[0]) : null_handle(type)) return made;
     }
     if (!constructors) raise(PyExc_TypeError, "%s has no constructor that Python can call", type->name());
     Object* object = new_wrapper(type);
     Ref python(object->self);
-    if (overload && !overload->has_strings) {
-      run(*overload, slots);
+    if (overload) {
+      overload->has_strings ? run_with_strings(*overload, slots) : run(*overload, slots);
       adopt(object, slots[0].p);
       if (errors_are_waiting) raise_waiting_error();
     } else {

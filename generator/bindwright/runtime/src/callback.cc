@@ -2,7 +2,7 @@
 #include <pthread.h>
 
 #include <atomic>
-#include <optional>
+#include <map>
 
 #include "call.h"
 
@@ -12,8 +12,9 @@ bool errors_are_waiting = false;
 
 namespace {
 
-// An exception that could not be thrown through the C++ code that called back.
-auto& waiting_error = *new std::optional<PythonError>;
+// Exceptions that could not be thrown through the C++ code that called back, by the thread that is to raise each.
+// One that has no thread came from a thread of the library's own.
+auto& waiting_errors = *new std::map<PyThreadState*, PythonError>;
 
 constexpr std::size_t kMostCallbackArguments = 16;
 
@@ -57,9 +58,10 @@ void BaseCall::end() {
 }
 
 void raise_waiting_error() {
-  errors_are_waiting = false;
-  PythonError error = *std::exchange(waiting_error, std::nullopt);
-  throw error;
+  auto waiting = waiting_errors.extract(PyThreadState_Get());
+  if (!waiting) waiting = waiting_errors.extract(nullptr);
+  errors_are_waiting = !waiting_errors.empty();
+  if (waiting) throw waiting.mapped();
 }
 
 struct Callable::Shared {
@@ -67,16 +69,14 @@ struct Callable::Shared {
   std::atomic<long> copies{1};
 };
 
-Callable::Callable(void* function) {
-  Gil gil;
-  shared_ = new Shared{Py_NewRef(static_cast<PyObject*>(function))};
+Callable::Callable(void* function) : shared_(new Shared{Py_NewRef(static_cast<PyObject*>(function))}) {
   ++live_callbacks;
 }
 
 Callable::Callable(const Callable& other) : shared_(other.shared_) { ++shared_->copies; }
 
-Callable::~Callable() {
-  if (--shared_->copies) return;
+void Callable::release() {
+  if (!is_only_copy() && --shared_->copies) return;
   std::unique_ptr<Shared> last(shared_);
   if (!python_is_usable()) return;
   Gil gil;
@@ -86,9 +86,14 @@ Callable::~Callable() {
 
 void* Callable::function() const { return shared_->function; }
 
+bool Callable::is_only_copy() const { return shared_->copies == 1; }
+
 struct Callback::State {
   State() { ++calls_away, ++callbacks_running; }
-  ~State() { --calls_away, --callbacks_running; }
+  ~State() {
+    --calls_away, --callbacks_running;
+    if (from_destructor) in_destructor = true;
+  }
 
   void call(Slot* slots);
   Ref argument(const Use& use, Slot slot);
@@ -96,6 +101,7 @@ struct Callback::State {
   void defer_error(const PythonError& error, Slot* slots);
 
   Gil gil;
+  bool from_destructor = destructors_running && std::exchange(in_destructor, false);
   const Overload* overload = nullptr;
   Object* self = nullptr;
   Ref target;  // the callable, or the object whose method it is
@@ -177,11 +183,11 @@ void Callback::State::defer_error(const PythonError& error, Slot* slots) {
   if (!has_default) throw error;
   frame.sources = nullptr;
   load_default(result, slots[0], frame);
-  bool has_caller = !gil.is_on_foreign_thread() || calls_away > callbacks_running;
-  if (has_caller && !waiting_error) {
-    waiting_error = error;
+  bool has_caller = !from_destructor && (!gil.is_on_foreign_thread() || calls_away > callbacks_running);
+  if (has_caller) {
+    waiting_errors.emplace(gil.is_on_foreign_thread() ? nullptr : PyThreadState_Get(), error);
     errors_are_waiting = true;
-  } else if (!has_caller) {
+  } else {
     error.restore();
     PyErr_WriteUnraisable(target);
   }
@@ -230,7 +236,7 @@ void Callback::run(Slot* slots) {
   try {
     state_->call(slots);
   } catch (const PythonError& error) {
-    if (!state_->gil.is_on_foreign_thread() && !state_->overload->is(kNoExcept)) throw;
+    if (!state_->gil.is_on_foreign_thread() && !state_->overload->is(kNoExcept) && !state_->from_destructor) throw;
     state_->defer_error(error, slots);
   }
 }

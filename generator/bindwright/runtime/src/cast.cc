@@ -12,7 +12,7 @@ PyObject* text_to_python(const void* data, std::size_t size, bool bytes) {
 PyObject* other_text_to_python(const Type& type, void* value, bool bytes) {
   std::string spare;
   Slot text = type.run(opData, slot_of(value), slot_of(&spare));
-  if (type.is(kPath)) return support("path", "(N)", text_to_python(text.p, text.n, false)).release();
+  if (type.is(kPath)) return support("_values.path", "(N)", text_to_python(text.p, text.n, false)).release();
   if (!type.is(kWide)) return text_to_python(text.p, text.n, bytes);
   std::size_t unit = type.parts[0].type->size;
   const char* chars = text.n ? static_cast<const char*>(text.p) : "";
@@ -123,7 +123,7 @@ PyObject* container_to_python(const Type& type, void* value, const Giving& givin
       checked(PyDict_SetItem(result, key, converted));
     }
   });
-  return (type.kind == Kind::Set && giving.mode != Mode::Borrow ? support("as_set", "(O)", result.get())
+  return (type.kind == Kind::Set && giving.mode != Mode::Borrow ? support("_values.as_set", "(O)", result.get())
                                                                 : std::move(result))
       .release();
 }

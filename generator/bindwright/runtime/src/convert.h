@@ -111,7 +111,7 @@ struct Walker {
 };
 
 template <class Visit>
-void walk(const Type& type, void* value, Visit visit) {
+void walk(Thunk each, void* value, Visit visit) {
   struct Typed : Walker {
     Visit& body;
   } walker{{[](Walker* self, Slot* slots) {
@@ -120,8 +120,13 @@ void walk(const Type& type, void* value, Visit visit) {
            }},
            visit};
   Slot slots[4] = {{}, slot_of(value), {}, slot_of(static_cast<Walker*>(&walker))};
+  each(slots);
+}
+
+template <class Visit>
+void walk(const Type& type, void* value, Visit visit) {
   if (!type.can(opEach)) raise(PyExc_TypeError, "%s cannot be read", type.name());
-  type.operations[opEach](slots);
+  walk(type.operations[opEach], value, visit);
 }
 
 // Whether the objects in a value of this type are only pointed to, so that a copy would not do.

@@ -29,7 +29,8 @@ void set_failure(const Failure& failure) {
     Ref builtins(PyImport_ImportModule("builtins"));
     return set_error(Ref(PyObject_GetAttrString(builtins, failure.exception_or_key.c_str())), failure.message);
   }
-  Ref error = support("status_error", "(sLN)", failure.exception_or_key.c_str(), failure.code, decode(failure.message));
+  Ref error = support("_exceptions.status_error", "(sLN)", failure.exception_or_key.c_str(), failure.code,
+                      decode(failure.message));
   PyErr_SetObject(reinterpret_cast<PyObject*>(Py_TYPE(error.get())), error);
 }
 
@@ -47,12 +48,11 @@ PyObject* standard_class(const std::exception& error) {
   return is_bad_value ? PyExc_ValueError : PyExc_RuntimeError;
 }
 
-// Sets the error if it is of one of the library's own classes.
-bool set_library_error(std::exception& error) {
+// Sets the error if it is of one of the library's own classes. `error` is null if it is no std::exception.
+bool set_library_error(std::exception* error) {
   for (auto type = exception_types.rbegin(); type != exception_types.rend(); ++type) {
-    void* caught = (*type)->run(opCatch, slot_of(&error)).p;
+    void* caught = (*type)->run(opCatch, slot_of(error)).p;
     if (!caught) continue;
-    Ref raised(PyObject_CallOneArg(reinterpret_cast<PyObject*>((*type)->exception), Ref(decode(error.what()))));
     // The wrapper borrows from the C++ exception, which it keeps alive.
     Frame frame;
     std::vector<Ref> thrown;
@@ -61,7 +61,10 @@ bool set_library_error(std::exception& error) {
               [](void* held) { delete static_cast<std::exception_ptr*>(held); });
     Giving giving;
     giving.sources = &thrown;
-    checked(PyObject_SetAttrString(raised, "_cpp", Ref(wrap_borrowed(*type, caught, giving))));
+    Ref wrapper(wrap_borrowed(*type, caught, giving));
+    Ref message = error ? Ref(decode(error->what())) : support("_exceptions.message_of", "(O)", wrapper.get());
+    Ref raised(PyObject_CallOneArg((*type)->exception, message));
+    checked(PyObject_SetAttrString(raised, "_cpp", wrapper));
     PyErr_SetObject((*type)->exception, raised);
     return true;
   }
@@ -71,10 +74,11 @@ bool set_library_error(std::exception& error) {
 void set_error_for(std::exception& error) {
   if (typeid(error) == typeid(PythonError)) return static_cast<PythonError&>(error).restore();
   if (typeid(error) == typeid(Failure)) return set_failure(static_cast<Failure&>(error));
-  if (!restore_pybind11_error(error) && !set_library_error(error)) set_error(standard_class(error), error.what());
+  if (!restore_pybind11_error(error) && !set_library_error(&error)) set_error(standard_class(error), error.what());
 }
 
 void set_current_error() {
+  if (set_library_error(nullptr)) return;
   try {
     throw;
   } catch (const char* message) {
@@ -117,7 +121,8 @@ void create_exception(Type& type, PyObject* scope, PyObject* name) {
   for (const Entry* entry = type.table + 1; entry->spec; ++entry) {
     if (starts_with(entry->spec, "@catch ")) builtin = entry->spec + 7;
   }
-  type.exception = support("exception_class", "(OOON)", scope, name, bases.get(), decode(builtin)).release();
+  type.exception =
+      support("_exceptions.exception_class", "(OOON)", scope, name, bases.get(), decode(builtin)).release();
   if (type.can(opCatch)) exception_types.push_back(&type);
 }
 

@@ -67,7 +67,7 @@ PyTypeObject* make_type(const char* name, int size, unsigned long flags, PyType_
 PyObject* describe(PyObject* python, void* attribute) {
   return guarded([&] {
     Function* function = as_function(python);
-    return support("describe", "(sNO)", attribute, decode(function->scope->key), function->name).release();
+    return support("_describe.describe", "(sNO)", attribute, decode(function->scope->key), function->name).release();
   });
 }
 

@@ -88,7 +88,7 @@ void register_class(Type& type, PyObject* scope, const char* name) {
   // An unrelated library may already have registered a class of the same name.
   record.module_local = type.is(kPrivate) || type.kind != Kind::Class || detail::get_global_type_info(*type.cpp);
   bool has_buffer = type.kind != Kind::Class && type.can(opData);
-  record.custom_type_setup_callback = [has_buffer, is_root = type.bases.empty()](PyHeapTypeObject* heap) {
+  record.custom_type_setup_callback = [&type, has_buffer](PyHeapTypeObject* heap) {
     PyTypeObject& python = heap->ht_type;
     python.tp_flags |= Py_TPFLAGS_HAVE_GC;
     python.tp_new = new_instance;
@@ -96,7 +96,8 @@ void register_class(Type& type, PyObject* scope, const char* name) {
     python.tp_traverse = instance_traverse;
     python.tp_clear = instance_clear;
     python.tp_free = PyObject_GC_Del;
-    if (is_root) python.tp_repr = instance_repr;
+    if (type.reaches_python) python.tp_finalize = close_if_on_cycle;
+    if (type.bases.empty()) python.tp_repr = instance_repr;
     if (has_buffer) python.tp_as_buffer = &sequence_buffer;
   };
   for (const Base& base : type.bases) {

@@ -49,6 +49,7 @@ BW_INLINE Holder& start_holding(Object* object, void* value, Ownership ownership
   instance_of(object)->owned = ownership != Ownership::Borrowed;
   enter_registry(object);
   status = kHeld | kRegistered;
+  if (ownership != Ownership::Borrowed && object->type->reaches_python) track(object);
   return holder;
 }
 

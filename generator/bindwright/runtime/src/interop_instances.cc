@@ -64,7 +64,8 @@ void instance_dealloc(PyObject* self) {
 PyObject* instance_repr(PyObject* self) {
   return guarded([&] {
     Object* object = find_object(self);
-    return support("represent", "(ONi)", self, checked(PyBaseObject_Type.tp_repr(self)), !object || object->value)
+    return support("_describe.represent", "(ONi)", self, checked(PyBaseObject_Type.tp_repr(self)),
+                   !object || object->value)
         .release();
   });
 }
@@ -73,7 +74,7 @@ int instance_traverse(PyObject* self, visitproc visit, void* arg) {
   Py_VISIT(Py_TYPE(self));
   int result = 0;
   if (has_layout(self)) {
-    for_each_object(self, [&](Object* object) { result = result ? result : traverse_kept(object, visit, arg); });
+    for_each_object(self, [&](Object* object) { result = result ? result : traverse_held(object, visit, arg); });
   }
   return result;
 }

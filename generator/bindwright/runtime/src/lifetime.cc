@@ -1,6 +1,4 @@
 // Keeping alive: a borrower holds its owner, and a keeper holds what C++ may have stored.
-#include <unordered_set>
-
 #include "object.h"
 
 namespace bwrt {
@@ -11,10 +9,6 @@ Kept& kept_forever = *new Kept;
 
 // What C++ stored in shared objects that outlived their wrappers.
 auto& bequests = *new std::vector<std::pair<std::weak_ptr<void>, Kept>>;
-
-void track(Object* object) {
-  if (!PyObject_GC_IsTracked(object->self)) PyObject_GC_Track(object->self);
-}
 
 // The nearest object whose life covers this one's. Null if C++ alone decides that.
 PyObject* anchor_of(PyObject* python) {
@@ -52,24 +46,6 @@ bool is_step(const Object* from, const Object* to) {
   if (from->keeps_any() || from->type->is(kMutates)) return false;
   if (from->ownership == Ownership::Borrowed) return are_related(from->type, to->type);
   return to->ownership != Ownership::Borrowed && from->type->is(kHandle) && to->type->is(kHandle);
-}
-
-bool is_on_cycle(Object* start) {
-  std::vector<Object*> waiting{start};
-  std::unordered_set<Object*> seen;
-  while (!waiting.empty()) {
-    Object* object = waiting.back();
-    waiting.pop_back();
-    std::vector<Object*> next{object->owner};
-    if (object->extra) {
-      for (const auto& entry : object->extra->kept) next.push_back(find_object(std::get<PyObject*>(entry)));
-    }
-    for (Object* target : next) {
-      if (target == start) return true;
-      if (target && seen.insert(target).second) waiting.push_back(target);
-    }
-  }
-  return false;
 }
 
 }  // namespace
@@ -156,21 +132,6 @@ void bequeath_kept(Object* object) {
 
 void release_kept(Object* object) {
   if (object->keeps_any()) release(std::exchange(object->extra->kept, {}));
-}
-
-int traverse_kept(Object* object, visitproc visit, void* arg) {
-  if (object->owner) Py_VISIT(object->owner->self);
-  if (!object->extra) return 0;
-  for (const auto& entry : object->extra->kept) Py_VISIT(std::get<PyObject*>(entry));
-  return 0;
-}
-
-// The collector clears garbage in any order. An object that another still needs waits for its turn.
-void break_cycle(Object* object) {
-  if (!object->keeps_any() || ((object->pins || object->first_lent) && !is_on_cycle(object))) return;
-  guarded<int>([&] { return expire_lent(object), 0; }, -1);
-  PyErr_Clear();
-  finalize(object);
 }
 
 }  // namespace bwrt

@@ -56,7 +56,7 @@ PyObject* items_of(PyObject* python, const Use& element, Frame& frame) {
       ((PyBytes_Check(python) || PyByteArray_Check(python)) && !is_byte)) {
     return nullptr;
   }
-  if (!PyList_Check(python) && !PyAnySet_Check(python) && support("is_collection", "(O)", python) != Py_True)
+  if (!PyList_Check(python) && !PyAnySet_Check(python) && support("_values.is_collection", "(O)", python) != Py_True)
     return nullptr;
   // Loading an item can run Python code, which must not be able to change the items.
   PyObject* items = PySequence_Tuple(python);
@@ -253,7 +253,8 @@ void write_back(const Use& use, PyObject* python, Slot slot) {
   giving.mode = Mode::Copy;
   if (!use.is(kBuffer)) {
     giving.mode = Mode::Move;
-    if (is_container(use.kind)) support("refill", "(ON)", python, container_to_python(*use.type, slot.p, giving));
+    if (is_container(use.kind))
+      support("_values.refill", "(ON)", python, container_to_python(*use.type, slot.p, giving));
     return;
   }
   for (std::size_t index = 0; index < slot.n; ++index) {

@@ -5,6 +5,8 @@ namespace bwrt {
 
 int live_callbacks = 0;
 int calls_away = 0;
+int destructors_running = 0;
+thread_local bool in_destructor = false;
 
 namespace {
 
@@ -16,29 +18,24 @@ void detach_overrider(Object* object) {
   --live_callbacks;
 }
 
-void drop(std::shared_ptr<void>& owner) {
-  if (!owner.use_count()) return;
-  // A destructor may call Python, which must not see an exception that is in flight.
-  PyObject *type = nullptr, *value = nullptr, *traceback = nullptr;
-  if (live_callbacks) PyErr_Fetch(&type, &value, &traceback);
+// A destructor may call Python, which must neither see an exception that is in flight nor throw one into it.
+__attribute__((noinline)) void drop_near_callbacks(std::shared_ptr<void>& owner) {
+  PyObject *type, *value, *traceback;
+  PyErr_Fetch(&type, &value, &traceback);
+  ++destructors_running;
+  bool was_in_destructor = std::exchange(in_destructor, true);
   {
     Unlocked unlocked(may_deadlock());
     owner.reset();
   }
-  if (type) PyErr_Restore(type, value, traceback);
+  in_destructor = was_in_destructor;
+  --destructors_running;
+  PyErr_Restore(type, value, traceback);
 }
 
-// The deleter of a shared_ptr through which C++ keeps a Python object, and so its C++ object, alive.
-struct ReleaseWrapper {
-  void operator()(void*) const {
-    if (!python_is_usable()) return;
-    Gil gil;
-    --object->pins;
-    --object->shares;
-    Py_DECREF(object->self);
-  }
-  Object* object;
-};
+void drop(std::shared_ptr<void>& owner) {
+  live_callbacks&& owner.use_count() ? drop_near_callbacks(owner) : owner.reset();
+}
 
 }  // namespace
 
@@ -115,6 +112,14 @@ void hand_over(Object* object) {
     if (view != object) expire(view);
   }
   let_go(object, Fate::Moved);
+}
+
+void ReleaseWrapper::operator()(void*) const {
+  if (!python_is_usable()) return;
+  Gil gil;
+  --object->pins;
+  --object->shares;
+  Py_DECREF(object->self);
 }
 
 std::shared_ptr<void> share_with_cpp(Object* object) {

@@ -119,7 +119,15 @@ void close(Object* object);
 void hand_over(Object* object);
 std::shared_ptr<void> share_with_cpp(Object* object);
 extern int live_callbacks;  // Python callables and overrides that C++ can reach
-extern int calls_away;      // C++ calls that have let Python run meanwhile
+extern int destructors_running;
+extern thread_local bool in_destructor;  // so that no callback throws
+extern int calls_away;                   // C++ calls that have let Python run meanwhile
+
+// The deleter of a shared_ptr through which C++ keeps a Python object, and so its C++ object, alive.
+struct ReleaseWrapper {
+  void operator()(void*) const;
+  Object* object;
+};
 
 inline void* upcast(Type* from, void* value, Type* to) {
   if (BW_LIKELY(from == to)) return value;
@@ -163,7 +171,11 @@ std::vector<Ref> forget_field(Object* keeper, const void* field);
 void collect_kept(Object* source, std::vector<Ref>& sources);
 void bequeath_kept(Object* object);
 void release_kept(Object* object);
-int traverse_kept(Object* object, visitproc visit, void* arg);
+
+// cycles.cc
+void track(Object* object);
+int traverse_held(Object* object, visitproc visit, void* arg);
+void close_if_on_cycle(PyObject* instance);
 void break_cycle(Object* object);
 
 // invalidation.cc

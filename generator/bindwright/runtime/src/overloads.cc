@@ -16,7 +16,8 @@ PyObject* try_static_overload(Function* function, const Overload& overload, Argu
   Ref values(PyTuple_New(total));
   for (std::size_t index = 0; index < total; ++index)
     PyTuple_SET_ITEM(values.get(), index, Py_NewRef(arguments.values[index]));
-  Ref message = support("mismatch", "(OOOz)", function, values.get(), arguments.names ? arguments.names : Py_None, why);
+  Ref message =
+      support("_describe.mismatch", "(OOOz)", function, values.get(), arguments.names ? arguments.names : Py_None, why);
   raise(PyExc_TypeError, "%U", message.get());
 }
 

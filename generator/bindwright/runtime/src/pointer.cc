@@ -150,12 +150,12 @@ PyMethodDef primitives[] = {
 void add_pointer_class() {
   Ref native(PyModule_New("pointer_primitives"));
   checked(PyModule_AddFunctions(native, primitives));
-  pointer_class = support("pointer_class", "(O)", native.get()).release();
+  pointer_class = support("_pointer.start", "(O)", native.get()).release();
 }
 
 // The class's own members are added after these, so one of the same name wins.
 void add_pointer_api(Type& type) {
-  static PyObject* methods = support("pointer_methods", "()").release();
+  static PyObject* methods = support("_pointer.methods", "()").release();
   checked(PyDict_Merge(type.python->tp_dict, methods, 0));
 }
 

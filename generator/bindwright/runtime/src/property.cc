@@ -36,7 +36,7 @@ Ref clear_field(Function* getter, Function* setter, PyObject* instance, PyObject
   Slot slots[2] = {{}, slot_of(object ? upcast(object->type, usable(object), getter->scope) : nullptr)};
   slots[0].n = read.given;
   read.thunk(slots);
-  Ref detached = holds_pointers(*read.result.type) ? share(value) : support("detached", "(O)", value);
+  Ref detached = holds_pointers(*read.result.type) ? share(value) : support("_values.detached", "(O)", value);
   invalidate_contents(read.result, slots[0]);
   return detached;
 }
@@ -50,7 +50,7 @@ int set_property(PyObject* python, PyObject* instance, PyObject* value) {
         if (!getter->overloads) parse_entries(getter);
         const Use& field = getter->overloads->result;
         if (value && !property->setter && field.type->is(kFixed) && !field.is(kConst)) {
-          support("refill", "(NO)", checked(Py_TYPE(python)->tp_descr_get(python, instance, nullptr)), value);
+          support("_values.refill", "(NO)", checked(Py_TYPE(python)->tp_descr_get(python, instance, nullptr)), value);
           return 0;
         }
         if (!value || !property->setter) {

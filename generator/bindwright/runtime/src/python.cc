@@ -71,8 +71,15 @@ Ref support(const char* function, const char* format, ...) {
   PyObject* built = Py_VaBuildValue(format, values);
   va_end(values);
   Ref arguments(built);
-  static PyObject* module = checked(PyObject_GetAttrString(package, "_support"));
-  return Ref(PyObject_Call(Ref(PyObject_GetAttrString(module, function)), arguments, nullptr));
+  static auto& known = *new std::unordered_map<const char*, PyObject*>;
+  PyObject*& found = known[function];
+  if (!found) {
+    std::string_view name = function;
+    Ref part(
+        PyUnicode_FromFormat("%U.%U", Ref(PyModule_GetNameObject(package)).get(), Ref(decode(cut(name, "."))).get()));
+    found = checked(PyObject_GetAttr(Ref(PyImport_Import(part)), Ref(decode(name))));
+  }
+  return Ref(PyObject_Call(found, arguments, nullptr));
 }
 
 }  // namespace bwrt

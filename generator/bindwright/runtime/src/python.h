@@ -114,12 +114,16 @@ class Gil {
  public:
   Gil() : thread_(PyGILState_GetThisThreadState()), was_held_(thread_ && thread_ == _PyThreadState_UncheckedGet()) {
     if (!was_held_) acquire_or_hang([this] { state_ = PyGILState_Ensure(); });
+    ++entries;
   }
   Gil(const Gil&) = delete;
   ~Gil() {
+    --entries;
     if (!was_held_) PyGILState_Release(state_);
   }
   bool is_on_foreign_thread() const { return !thread_; }
+
+  static inline int entries = 0;  // how many C++ functions have come back into Python, part way through their work
 
  private:
   PyThreadState* thread_;
@@ -130,7 +134,7 @@ class Gil {
 // Drops a reference from any thread.
 void release_anywhere(PyObject* object);
 
-// Calls a function of the package's _support.py. `format` is Py_BuildValue's, for a tuple.
+// Calls a function of runtime/python/, named as `_part.function`. `format` is Py_BuildValue's, for a tuple.
 Ref support(const char* function, const char* format, ...);
 
 }  // namespace bwrt

@@ -72,6 +72,7 @@ void add_builtins() {
 
 void add_base(Type& type, const Base& base) {
   type.bases.push_back(base);
+  type.reaches_python |= base.type->reaches_python;
   if (base.is_virtual) return;
   // Converting to a base that is not virtual only adds an offset, so any address will do.
   alignas(64) static char anywhere;
@@ -99,6 +100,9 @@ void read_operations(Type& type) {
       add_base(type, {base, entry->upcast, rest == "virtual"});
     } else if (word == "downcast") {
       find_type(rest)->derived.emplace_back(&type, entry->upcast);
+    } else if (word == "reach") {
+      type.reaches.push_back(entry->thunk);
+      type.reaches_python = true;
     } else if (word == "convert") {
       type.conversions.push_back(entry);
     } else if (int operation = index_of(word, operation_words); operation >= 0) {

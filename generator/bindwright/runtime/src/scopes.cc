@@ -16,7 +16,7 @@ PyObject* scope_at(std::string_view path) {
   }
   static auto& modules = *new std::unordered_map<std::string, PyObject*>;
   PyObject*& module = modules[std::string(path)];
-  if (!module) module = support("submodule", "(N)", decode(path)).release();
+  if (!module) module = support("_support.submodule", "(N)", decode(path)).release();
   return module;
 }
 
@@ -92,7 +92,7 @@ const Entry* add_member(Type& type, PyObject* scope, const Entry* entry) {
     const Entry* setter_end = end->spec && starts_with(end->spec, "set ") ? end_of_run(end) : end;
     Function* setter = setter_end == end ? nullptr : new_function(end, setter_end, &type, name);
     Ref property(new_property(function, setter, verb == "variable"));
-    PyModule_Check(scope) ? void(support("add_variable", "(OOO)", scope, name.get(), property.get()))
+    PyModule_Check(scope) ? void(support("_support.add_variable", "(OOO)", scope, name.get(), property.get()))
                           : set_member(scope, name, property);
     return setter_end;
   }
@@ -127,14 +127,14 @@ void create_enum(Type& type) {
   }
   auto [parent, name] = split_path(type.key);
   PyObject* scope = scope_at(parent);
-  Ref made = support("enumeration", "(ONOi)", scope, decode(type.key), members.get(), type.is(kScoped));
+  Ref made = support("_enums.enumeration", "(ONOi)", scope, decode(type.key), members.get(), type.is(kScoped));
   type.python = reinterpret_cast<PyTypeObject*>(made.release());
   type.enumerators = std::make_unique<std::unordered_map<long long, PyObject*>>();
   add_members(type, as_object(type.python));
 }
 
 void add_defaults(Type& type) {
-  static PyObject* lazy_doc = support("LazyDoc", "()").release();
+  static PyObject* lazy_doc = support("_support.LazyDoc", "()").release();
   static PyObject* doc_name = PyUnicode_InternFromString("__doc__");
   checked(PyDict_SetItem(type.python->tp_dict, doc_name, lazy_doc));
   if (type.can(opCopy) && type.kind == Kind::Class) {
@@ -159,8 +159,9 @@ void create_class(Type& type) {
   if (is_container(type.kind)) {
     add_methods(type.python, view_methods(type));
     const char* protocol = type.kind == Kind::Mapping ? "mapping" : type.kind == Kind::Set ? "set" : "sequence";
-    support("complete_view", "(Osiii)", type.python, protocol, type.is(kPointerApi), type.can(opAppend),
-            holds_pointers(type));
+    support("_views.complete", "(Osii)", type.python, protocol, type.can(opAppend), holds_pointers(type));
+    if (type.is(kPointerApi) && type.kind != Kind::Mapping && type.kind != Kind::Set)
+      support("_pointer.add_vector_methods", "(O)", type.python);
   }
   if (type.is(kException)) create_exception(type, scope, intern(name));
   if (type.kind != Kind::Class) add_members(type, as_object(type.python));
@@ -195,7 +196,7 @@ PyObject* populate(PyObject*, PyObject* arguments) {
       use_fast_construction(*type);
     }
     for (Type* type : declared_types) {
-      if (type->is(kException)) support("complete_exception", "(OO)", type->exception, type->python);
+      if (type->is(kException)) support("_exceptions.complete_exception", "(OO)", type->exception, type->python);
     }
     Py_RETURN_NONE;
   });

@@ -180,6 +180,7 @@ struct Type {
   std::uint32_t layout_version = kLayoutVersion;  // modules share types only if this agrees
   Kind kind = Kind::Void;
   bool ready = false;
+  bool reaches_python = false;  // it or a base has `reaches`
   std::uint64_t flags = 0;
   PyTypeObject* python = nullptr;
   long long lowest = 0;
@@ -195,6 +196,7 @@ struct Type {
   std::vector<Base> bases;
   std::vector<std::pair<Type*, Upcast>> derived;  // with the cast down to each
   std::vector<const Entry*> conversions;
+  std::vector<Thunk> reaches;  // each visits the Python objects that one field holds
   Thunk operations[kOperationCount] = {};
   Deleter destroy_array = nullptr;
   Deleter destroy_subclass = nullptr;
@@ -205,7 +207,7 @@ struct Type {
   std::vector<PyObject*> first_enumerators;  // by value; the others are in the map
   std::unique_ptr<std::unordered_map<long long, PyObject*>> enumerators;
 
-  static constexpr std::uint32_t kLayoutVersion = 0xb1d00001;
+  static constexpr std::uint32_t kLayoutVersion = 0xb1d00002;
 
   bool is(std::uint64_t any) const { return flags & any; }
   bool can(Operation operation) const { return operations[operation] != nullptr; }

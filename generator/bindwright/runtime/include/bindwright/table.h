@@ -175,15 +175,30 @@ struct Overrider {
 // A Python callable that C++ may copy and drop on any thread.
 class Callable {
  public:
-  explicit Callable(void* function);
+  explicit Callable(void* function);  // needs the GIL
+  Callable(Callable&& other) noexcept : shared_(other.shared_) { other.shared_ = nullptr; }
   Callable(const Callable& other);
   Callable& operator=(const Callable&) = delete;
-  ~Callable();
+  ~Callable() {
+    if (shared_) release();
+  }
   void* function() const;
+  bool is_only_copy() const;
 
  private:
+  void release();
   struct Shared;
   Shared* shared_;
+};
+
+// What a std::function holds of a Python callable. It has a name so that the collector can find it again.
+template <class Result, class... Arguments>
+struct Closure {
+  Result operator()(Arguments... arguments) const {
+    return call(callable.function(), static_cast<Arguments&&>(arguments)...);
+  }
+  Callable callable;
+  Result (*call)(void*, Arguments...);
 };
 
 struct Signature {

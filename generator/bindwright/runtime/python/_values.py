@@ -1,0 +1,48 @@
+"""Helpers for converting values, off the fast path."""
+
+from __future__ import annotations
+
+from _collections_abc import Collection, Mapping
+
+from ._support import package
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+def is_collection(value: object) -> bool:
+    return isinstance(value, Collection) and not isinstance(value, Mapping) and hasattr(type(value), "__len__")
+
+
+def as_set(items: list[object]) -> object:
+    try:
+        return set(items)
+    except TypeError:
+        # The elements are mutable objects, which a Python set cannot hold.
+        return items
+
+
+def path(text: str) -> object:
+    from pathlib import Path
+
+    return Path(text)
+
+
+def refill(container: Any, items: Any) -> None:
+    if isinstance(container, dict | set):
+        container.clear()
+        container.update(items)
+    else:
+        container[:] = items
+
+
+def detached(value: Any) -> Any:
+    """Return a value that stays right when the field that it is assigned to is emptied."""
+    if hasattr(value, "_copied_items"):
+        return value._copied_items()
+    if type(value) in (list, tuple):
+        return type(value)(map(detached, value))
+    if type(value) is dict:
+        return {key: detached(item) for key, item in value.items()}
+    return package._bindings.copy_if_borrowed(value)
