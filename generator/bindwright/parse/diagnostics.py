@@ -9,6 +9,8 @@ from bindwright.errors import BindwrightError
 from bindwright.parse import libclang
 from bindwright.parse.libclang import lib
 
+Trial = tuple[dict[int, str], list[str]]  # the first error of each line, and the errors that were found inside a header
+
 
 def _errors(unit: cindex.TranslationUnit) -> list[cindex.Diagnostic]:
     return [found for found in unit.diagnostics if found.severity >= cindex.Diagnostic.Error]
@@ -18,15 +20,14 @@ def _message(diagnostic: cindex.Diagnostic) -> str:
     return libclang.text(lib.clang_getDiagnosticSpelling(diagnostic))
 
 
-def failed_lines(unit: cindex.TranslationUnit, source: Path) -> tuple[dict[int, str], list[str]]:
-    """Return the first error of each line, and the errors that were found inside a header."""
+def failed_lines(unit: cindex.TranslationUnit) -> Trial:
     failures: dict[int, str] = {}
-    in_headers = []
+    in_headers, source = [], unit.spelling
     for error in _errors(unit):
         notes = [note for note in error.children if not _message(note).startswith("in file included from")]
         places = [libclang.position(found.location) for found in (error, *notes)]
-        lines = [line for handle, line in places if libclang.file_name(handle) == str(source)]
-        if libclang.file_name(places[0][0]) != str(source):
+        lines = [line for handle, line in places if libclang.file_name(handle) == source]
+        if libclang.file_name(places[0][0]) != source:
             in_headers.append(_message(error))
         if lines:
             failures.setdefault(lines[0] - 2, _message(error))

@@ -1,6 +1,7 @@
 """Parses the headers once, then answers the planner's questions against that saved parse."""
 
 import os
+import threading
 from collections.abc import Callable, Container, Iterable, Sequence
 from pathlib import Path
 from typing import TypeVar
@@ -13,10 +14,11 @@ from bindwright.errors import BindwrightError
 from bindwright.model import Enum, Function, Record, Type, Unit
 from bindwright.parse import libclang
 from bindwright.parse.declarations import DeclarationReader
-from bindwright.parse.diagnostics import failed_lines, first_error, is_cut_short
+from bindwright.parse.diagnostics import Trial, failed_lines, first_error, is_cut_short
 from bindwright.parse.files import Headers
 from bindwright.parse.functions import FUNCTIONS
 from bindwright.parse.libclang import lib
+from bindwright.parse.trials import find_errors
 
 Answer = TypeVar("Answer")
 
@@ -36,7 +38,6 @@ _FLAGS = (
     "-Wno-missing-template-arg-list-after-template-kw",
 )
 _CALLS = libclang.kinds("CALL_EXPR", "DECL_REF_EXPR", "MEMBER_REF_EXPR")
-_MOST_ROUNDS = 12  # what still fails after this many is left for the real compiler to find
 _QUESTION = "bw_question_"
 
 
@@ -131,30 +132,12 @@ class Frontend:
         return self._ask("using {name} = decltype({text});", expressions, self._callee)
 
     def errors(self, lines: Sequence[str], includes: Iterable[str] = (), tied: Container[int] = ()) -> dict[int, str]:
-        return self._errors_among(dict(enumerate(lines)), [f'#include "{name}"' for name in sorted(includes)], tied)
+        preamble = [f'#include "{name}"' for name in sorted(includes)]
+        return find_errors(lambda chosen: self._try([*preamble, *chosen], len(preamble)), lines, tied)
 
-    def _errors_among(self, lines: dict[int, str], preamble: list[str], tied: Container[int]) -> dict[int, str]:
-        found: dict[int, str] = {}
-        for _ in range(_MOST_ROUNDS):
-            if not lines:
-                break
-            unit, numbers = self._probe([*preamble, *lines.values()]), list(lines)
-            failures, in_headers = failed_lines(unit, self._scratch / "probe.cc")
-            new = {numbers[at - len(preamble)]: error for at, error in failures.items() if at >= len(preamble)}
-            if in_headers and not new:
-                whole = [(number, line) for number, line in lines.items() if number not in tied]
-                return found | self._bisect(whole, preamble, in_headers[0])
-            found |= new
-            # Clang reports a failed instantiation only for its first user, so the others are asked again.
-            lines = {number: line for number, line in lines.items() if number not in found} if in_headers else {}
-        return found
-
-    def _bisect(self, lines: list[tuple[int, str]], preamble: list[str], message: str) -> dict[int, str]:
-        """Find the lines behind an error that clang traces to none."""
-        if len(lines) < 2:
-            return dict.fromkeys(dict(lines), message)
-        first, second = dict(lines[: len(lines) // 2]), dict(lines[len(lines) // 2 :])
-        return self._errors_among(first, preamble, ()) | self._errors_among(second, preamble, ())
+    def _try(self, lines: Sequence[str], skipped: int) -> Trial:
+        failures, in_headers = failed_lines(self._probe(lines))
+        return {at - skipped: error for at, error in failures.items() if at >= skipped}, in_headers
 
     def _callee(self, question: Cursor) -> Function | None:
         for node in libclang.descendants(question):
@@ -169,7 +152,7 @@ class Frontend:
             return answers
         unit = self._probe([form.format(name=f"{_QUESTION}{index}", text=text) for index, text in enumerate(texts)])
         self._units.append(unit)
-        failed, _ = failed_lines(unit, self._scratch / "probe.cc")
+        failed, _ = failed_lines(unit)
         for cursor in libclang.children(unit.cursor):
             name = libclang.name(cursor)
             if name.startswith(_QUESTION) and (index := int(name.removeprefix(_QUESTION))) not in failed:
@@ -177,7 +160,7 @@ class Frontend:
         return answers
 
     def _probe(self, lines: Sequence[str]) -> cindex.TranslationUnit:
-        source = self._scratch / "probe.cc"
+        source = self._scratch / f"probe{threading.get_ident()}.cc"
         first = "".join(f"static_assert(sizeof({name}));" for name in self.prerequisites)
         source.write_text("\n".join([first, *lines, ""]), encoding="utf-8")
         return self._parse(source, ["-include-pch", str(self._scratch / "library.pch")], _KEEP_GOING)

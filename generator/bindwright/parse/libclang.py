@@ -142,13 +142,11 @@ def overloads(reference: Cursor) -> list[Cursor]:
     return [lib.clang_getOverloadedDecl(target, index) for index in range(count)]
 
 
-_file, _line = ctypes.c_void_p(), ctypes.c_uint()
-
-
 def position(location: Any) -> tuple[int, int]:
     """Return the file's handle and the line, at the use of any macro."""
-    _expansion(location, _file, _line, None, None)
-    return _file.value or 0, _line.value
+    file, line = ctypes.c_void_p(), ctypes.c_uint()
+    _expansion(location, file, line, None, None)
+    return file.value or 0, line.value
 
 
 def file_name(handle: int) -> str:

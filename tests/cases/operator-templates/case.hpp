@@ -27,5 +27,13 @@ struct Difference {
 template <class T>
 Difference<T> operator-(const Vec<T>& a, const Vec<T>& b) { return {a, b}; }
 
+template <class T>
+struct Scale {
+  T by;
+};
+template <class T>
+Vec<T> operator*(const Scale<T>& scale, const Vec<T>& v) { return v * scale.by; }
+
+using IntScale = Scale<int>;
 using Ints = Vec<int>;
 using Floats = Vec<float>;

@@ -1,4 +1,4 @@
-"""Finds the instances of operator templates that a class can use, by trying it with itself and with numbers.
+"""Finds the instances of operator templates that a class can use, by trying it with numbers and with classes.
 
 Clang shows neither these nor the friends of a template instance until an expression needs them.
 """
@@ -6,6 +6,7 @@ Clang shows neither these nor the friends of a template instance until an expres
 import re
 from collections.abc import Iterator
 
+from clang.cindex import Type
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -16,6 +17,7 @@ from bindwright.plan.members.operators import symbol_of
 
 _OSTREAM = "std::basic_ostream<char>"
 _OPERATOR = re.compile(r"operator ?([-+*/%&|^]=?|[=!<>]=|[<>~]|<<|>>)")
+_MOST_PARTNERS = 8  # a matrix library can have a hundred sizes, and trying each pair would never end
 _WIDEST = ("long", "double")
 
 
@@ -34,7 +36,11 @@ class _Trial(Struct, frozen=True):
 def bind_operator_templates(context: Context) -> None:
     free = _free_templates(context)
     records = [context.records[name] for name, is_full in context.classes.items() if is_full]
-    trials = [trial for record in records for trial in _trials(context, record, free)]
+    # A Vector<float> is tried with a Matrix<float>, and not with every matrix.
+    alike: dict[tuple[Type, ...], list[Record]] = {}
+    for record in records:
+        alike.setdefault(record.type.parts, []).append(record)
+    trials = [trial for record in records for trial in _trials(context, record, free, alike[record.type.parts])]
     found = zip(trials, context.compiler.callees([trial.expression for trial in trials]), strict=True)
     usable = [(trial, function) for trial, function in found if function and _is_usable(trial, function)]
     converts = context.compiler.integers(
@@ -59,12 +65,19 @@ def _free_templates(context: Context) -> dict[str, list[Declaration]]:
     found: dict[str, list[Declaration]] = {}
     for function in context.unit.declarations:
         if isinstance(function, Function) and function.template and _OPERATOR.fullmatch(function.name):
-            for name in {p.type.referent.name.partition("<")[0].rpartition("::")[2] for p in function.parameters}:
+            for name in set(_operand_names(function)):
                 found.setdefault(name, []).append(function)
     return found
 
 
-def _trials(context: Context, record: Record, free: dict[str, list[Declaration]]) -> Iterator[_Trial]:
+def _operand_names(template: Declaration) -> list[str]:
+    parameters = template.parameters if isinstance(template, Function) else ()
+    return [parameter.type.referent.name.partition("<")[0].rpartition("::")[2] for parameter in parameters]
+
+
+def _trials(
+    context: Context, record: Record, free: dict[str, list[Declaration]], alike: list[Record]
+) -> Iterator[_Trial]:
     members = [m for m in record.members if isinstance(m, Other) or (isinstance(m, Function) and m.template)]
     by_symbol: dict[str, list[Declaration]] = {}
     for template in (*members, *free.get(record.name, ())):
@@ -78,7 +91,11 @@ def _trials(context: Context, record: Record, free: dict[str, list[Declaration]]
         is_in_place = symbol.endswith("=") and symbol[0] not in "=!<>"
         ways: list[tuple[str, ...]] = [(own,)] * (symbol in "+-~") + [(f"{_OSTREAM}&", own)] * (symbol == "<<")
         if symbol != "~":
-            ways += [(own.removeprefix("const " * is_in_place), other) for other in (own, *numbers)]
+            named = {name for template in templates for name in _operand_names(template)[-1:]} | {record.name}
+            classes = [f"const {other.type.name}&" for other in alike if other.name in named][:_MOST_PARTNERS]
+            ways += [
+                (own.removeprefix("const " * is_in_place), other) for other in dict.fromkeys([own, *classes, *numbers])
+            ]
             ways += [(number, own) for number in numbers if not is_in_place]
         yield from (_Trial(record, symbol, templates, operands) for operands in ways)
 
@@ -87,5 +104,6 @@ def _is_usable(trial: _Trial, function: Function) -> bool:
     """Only the operator itself will do: the expression may also compile by converting its operands."""
     operands = [parameter.type.referent for parameter in function.parameters]
     names = [operand.name for operand in operands] + [function.scope] * (function.role == "method")
-    is_plain = all(operand.is_number or operand.name in (trial.record.type.name, _OSTREAM) for operand in operands)
+    tried = [operand.removeprefix("const ").removesuffix("&") for operand in trial.operands]
+    is_plain = all(operand.is_number or operand.name in tried for operand in operands)
     return symbol_of(function) == trial.symbol and trial.record.type.name in names and is_plain
