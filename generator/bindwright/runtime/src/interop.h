@@ -18,9 +18,6 @@ static_assert(sizeof(Holder) == sizeof(Object::holder));
 static_assert(offsetof(InstanceHead, object) == offsetof(Instance, simple_value_holder) + 2 * sizeof(void*));
 static_assert(sizeof(detail::nonsimple_values_and_holders) == sizeof(InstanceHead::layout));
 
-// Wrappers and registry nodes come and go in pairs, so a few spare ones save most allocations.
-constexpr int kSpares = 32;
-
 inline detail::internals* internals = nullptr;
 
 inline Instance* instance_of(const Object* object) { return reinterpret_cast<Instance*>(object->self); }

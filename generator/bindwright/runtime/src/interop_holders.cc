@@ -7,8 +7,18 @@ namespace {
 constexpr std::uint8_t kHeld = Instance::status_holder_constructed;
 constexpr std::uint8_t kRegistered = Instance::status_instance_registered;
 
-auto* spare_nodes = new detail::instance_map::node_type[kSpares];
-int spare_node_count = 0;
+// Short-lived objects come back at the same few addresses. So an entry that is done with stays in the registry,
+// pointing at an instance of no C++ type, and the next wrapper of that address takes it over without hashing.
+using RegistryEntry = detail::instance_map::value_type;
+RegistryEntry* parked[64];
+auto* nobody = [] {
+  auto* instance = static_cast<Instance*>(std::calloc(1, sizeof(Instance)));
+  return PyObject_Init(reinterpret_cast<PyObject*>(instance), &PyBaseObject_Type), instance;
+}();
+
+RegistryEntry*& parking_for(const void* address) {
+  return parked[reinterpret_cast<std::uintptr_t>(address) * 0x9e3779b97f4a7c15ull >> 58];
+}
 
 BW_INLINE std::uint8_t& status_of(Object* object) {
   Instance* instance = instance_of(object);
@@ -28,14 +38,13 @@ void for_each_offset_base(Object* object, Visit visit) {
 
 void enter_registry(Object* object) {
   for_each_offset_base(object, [&](void* base) { detail::register_instance_impl(base, instance_of(object)); });
-  if (!spare_node_count) {
-    detail::register_instance_impl(object->value, instance_of(object));
-    return;
+  RegistryEntry*& spare = parking_for(object->value);
+  if (spare && spare->first == object->value) {
+    spare->second = instance_of(object);
+    object->registry_entry = std::exchange(spare, nullptr);
+  } else {
+    object->registry_entry = &*internals->registered_instances.emplace(object->value, instance_of(object));
   }
-  auto& node = spare_nodes[--spare_node_count];
-  node.key() = object->value;
-  node.mapped() = instance_of(object);
-  internals->registered_instances.insert(std::move(node));
 }
 
 BW_INLINE Holder& start_holding(Object* object, void* value, Ownership ownership) {
@@ -56,13 +65,13 @@ BW_INLINE Holder& start_holding(Object* object, void* value, Ownership ownership
 }  // namespace
 
 void leave_registry(Object* object) {
-  auto& registry = internals->registered_instances;
-  auto found = registry.find(object->value);
-  if (found != registry.end() && found->second == instance_of(object) && spare_node_count < kSpares) {
-    spare_nodes[spare_node_count++] = registry.extract(found);
-  } else {
-    detail::deregister_instance_impl(object->value, instance_of(object));
+  auto* entry = static_cast<RegistryEntry*>(object->registry_entry);
+  if (RegistryEntry* evicted = std::exchange(parking_for(entry->first), entry)) {
+    auto at = internals->registered_instances.find(evicted->first);
+    while (&*at != evicted) ++at;
+    internals->registered_instances.erase(at);
   }
+  entry->second = nobody;
   for_each_offset_base(object, [&](void* base) { detail::deregister_instance_impl(base, instance_of(object)); });
 }
 

@@ -10,6 +10,8 @@ struct Layout {
   void* status;
 };
 
+// Wrappers come and go in pairs, so a few spare ones save most allocations.
+constexpr int kSpares = 32;
 Instance* spare_instances[kSpares];
 int spare_instance_count = 0;
 

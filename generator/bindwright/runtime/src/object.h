@@ -43,6 +43,7 @@ struct Object {
   void* holder[4];
   PyObject* self;
   Type* type;
+  void* registry_entry;
   Object* owner;  // a strong reference
   Object *first_lent, *next_lent, *previous_lent;
   Extra* extra;
