@@ -1,12 +1,11 @@
 """A target with its library found: all that is needed to read its headers and to compile against them."""
 
 import os
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from bindwright import resources
-from bindwright.library.compile_commands import nearest_command
+from bindwright.library.compile_commands import add_nearest_command
 from bindwright.library.flags import resolve
 from bindwright.library.toolchain import find_toolchain
 from bindwright.options import Options
@@ -21,9 +20,7 @@ class Project:
         self.toolchain = find_toolchain(options.python)
         self.flags = resolve(self.preset, progress)
         if options.compile_commands:
-            words, folder = nearest_command(Path(options.compile_commands), self.preset)
-            self.flags.add_compile_flags(words, folder)
-            self.preset.std = next((word[5:] for word in words if re.match(r"-std=\w+\+\+2", word)), self.preset.std)
+            self.preset.std = add_nearest_command(self.flags, Path(options.compile_commands), self.preset)
         self.header_folders = list(self.preset.folders)
         self.headers = self._include_names(self.preset.headers)
 

@@ -69,7 +69,7 @@ RULES = {
     """,
     "jsoncpp": """
         { match = "Json::*::operator->", name = "arrow" },
-        { match = "Json::Value::{name}(const char *, const char *, ...)", exclude = "**::Value", name = "{name}_range" },
+        { match = "Json::Value::{own}(const char *, const char *, ...)", exclude = "**::Value", name = "{own}_range" },
         { match = "Json::Value::{name}(...Json::Value &&)", exclude = "**::Value", name = "{name}_moved" },
         { match = "Json::*::write", params."(std::basic_ostream...)".direction = "out" },
     """,
@@ -115,6 +115,7 @@ def test_eigen_goes_through_numpy(tmp_path):
         vector, body = numpy.ones(2), algebra.Body()
         algebra.twice(vector)
         body.at[0] = 5
-        assert algebra.square([[1, 2], [3, 4]]).tolist() == [[7, 10], [15, 22]] and list(vector) == [2, 2] and body.at[0] == 5
+        assert algebra.square([[1, 2], [3, 4]]).tolist() == [[7, 10], [15, 22]]
+        assert list(vector) == [2, 2] and body.at[0] == 5
     """
     python(code, tmp_path)

@@ -15,7 +15,8 @@ def saved(official, tmp_path_factory):
         import tensorflow as tf
         model = tf.Module()
         model.w = tf.Variable([[0.5], [1.5], [-2.0]], name="w")
-        model.run = tf.function(lambda x: {{"y": tf.tanh(x @ model.w)}}, input_signature=[tf.TensorSpec([None, 3], name="x")])
+        inputs = [tf.TensorSpec([None, 3], name="x")]
+        model.run = tf.function(lambda x: {{"y": tf.tanh(x @ model.w)}}, input_signature=inputs)
         tf.saved_model.save(model, "{folder}/model", signatures=model.run)
         tf.train.Checkpoint(model=model).write("{folder}/checkpoint")
         print(model.run([[1.0, 2.0, 3.0]])["y"].numpy().tolist())
@@ -55,7 +56,8 @@ def test_records(whole_tensorflow, official, tmp_path):
     python(EXAMPLES / "tf_records.py", whole_tensorflow, arguments=[tmp_path / "records"])
     code = f"""
         import tensorflow as tf
-        examples = [tf.train.Example.FromString(record.numpy()) for record in tf.data.TFRecordDataset("{tmp_path}/records")]
+        records = tf.data.TFRecordDataset("{tmp_path}/records")
+        examples = [tf.train.Example.FromString(record.numpy()) for record in records]
         assert [list(e.features.feature["powers"].int64_list.value) for e in examples] == [[0, 0], [1, 1], [2, 4]]
     """
     python(code, executable=official)
@@ -82,7 +84,8 @@ def test_beside_the_official_packages(whole_tensorflow, whole_onnx, official, or
 def test_tensors(whole_tensorflow):
     code = """
         import numpy as np, pytest, tensorflow_cpp as tf
-        for dtype in "bool int8 int16 int32 int64 uint8 uint16 uint32 uint64 float16 float32 float64 complex64 complex128".split():
+        integers = "bool int8 int16 int32 int64 uint8 uint16 uint32 uint64"
+        for dtype in (integers + " float16 float32 float64 complex64 complex128").split():
             for array in (np.arange(6).reshape(2, 3).astype(dtype).T, np.ones((), dtype), np.ones((0, 2), dtype)):
                 back = tf.Tensor(array).numpy()
                 assert back.dtype == dtype and back.shape == array.shape and (back == array).all()
@@ -93,7 +96,8 @@ def test_tensors(whole_tensorflow):
         tensor.assign(tf.Tensor())
         del tensor
         assert list(shared) == [0, 1] and tf.Tensor([b"a\\0", "b"]).numpy().tolist() == [b"a\\0", b"b"]
-        for bad in (lambda: tf.Tensor([1]).dim_size(1), lambda: tf.TensorShape([-2]), lambda: tf.Tensor([1]).Slice(0, 2)):
+        one = tf.Tensor([1])
+        for bad in (lambda: one.dim_size(1), lambda: tf.TensorShape([-2]), lambda: one.Slice(0, 2)):
             with pytest.raises((IndexError, ValueError, tf.StatusError)):
                 bad()
     """
@@ -114,7 +118,8 @@ def test_failures_raise_and_attributes_are_kept(whole_tensorflow):
         attributes = ops.Conv2D.DataFormat("".join(["NH", "WC"])).Dilations([1, 2, 2, 1]).UseCudnnOnGpu(False)
         output = ops.Const(tf.Scope.NewRootScope(), 1.0)
         junk = [[9] * 4 for _ in range(1000)]
-        assert attributes.data_format_ == "NHWC" and attributes.dilations_ == [1, 2, 2, 1] and output.name() == "Const:0"
+        assert attributes.data_format_ == "NHWC" and attributes.dilations_ == [1, 2, 2, 1]
+        assert output.name() == "Const:0"
     """
     python(code, whole_tensorflow)
 
@@ -129,8 +134,8 @@ def test_messages(whole_tensorflow):
         live.set_allow_growth(True)
         config.mutable_device_count()["CPU"] = 2
         assert frozen.allow_growth() and dict(config.device_count()) == {"CPU": 2} and copy.deepcopy(config) == config
-        changes = "Clear()", "clear_gpu_options()", "Swap(tf.ConfigProto())", "release_gpu_options()", "CopyFrom(config)", "ParseFromString(b'')"
-        for change in changes:
+        changes = "Clear()", "clear_gpu_options()", "Swap(tf.ConfigProto())", "release_gpu_options()"
+        for change in (*changes, "CopyFrom(config)", "ParseFromString(b'')"):
             parent = tf.ConfigProto()
             child = parent.mutable_gpu_options().mutable_experimental()
             eval(f"parent.{change}")

@@ -22,6 +22,7 @@ PYBIND11_MODULE(hand, m) {
   m.def("eat", [](std::unique_ptr<zoo::Branch> branch) { return branch->read(); });
   m.def("visit", [](std::unique_ptr<zoo::Visitor> visitor) { return visitor->read(); });
   m.def("share", [](std::shared_ptr<zoo::Leaf> leaf) { return leaf.use_count(); });
+  m.def("turn", [](zoo::Season season) { return zoo::Season(1 - int(season)); });
   m.def("unique", [] { return std::make_unique<zoo::Leaf>(); });
   m.def("shared", [] { return std::make_shared<zoo::Leaf>(); });
   pybind11::classh<Loud, zoo::Visitor>(m, "Loud").def(pybind11::init<>());
@@ -45,6 +46,7 @@ def test_with_a_hand_written_module(tmp_path):
         assert hand.read(leaf) == hand.copy(leaf).read() == hand.read(branch.leaf) == 42 and hand.same(leaf) is leaf
         tree.unique, branch.shared = hand.unique(), hand.shared()
         assert hand.share(leaf) > 1 and tree.unique.read() == branch.shared.read() == 42
+        assert hand.turn(zoo.Season.Wet) is zoo.Season.Dry
         lent = branch.leaf
         assert hand.eat(branch) == 126
         for use in (branch.read, lent.read, lambda: hand.read(lent), lambda: hand.read(zoo.Leaf.__new__(zoo.Leaf))):

@@ -10,6 +10,8 @@
 
 namespace zoo {
 
+enum class Season { Wet, Dry };
+
 struct Leaf {
   std::string name = std::string(40, 'l');
   std::vector<double> numbers{1, 2};

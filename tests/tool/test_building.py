@@ -61,7 +61,8 @@ def test_the_next_build_is_right_after_a_stop(tmp_path, stop):
 
 
 def test_files_as_people_save_them(tmp_path):
-    header = '/// Größe "*/" {{ x }}\n#define TEXT "*/ {% x %} \\" ??/"\ninline int value(int größe = 3) { return größe; }\nstruct Café { int é = 1; };\n'
+    header = '/// Größe "*/" {{ x }}\n#define TEXT "*/ {% x %} \\" ??/"\n'
+    header += "inline int value(int größe = 3) { return größe; }\nstruct Café { int é = 1; };\n"
     preset = 'module = "m"\nheaders = ["m.h"]\n[library]\nsources = ["a $b.cc"]\n'
     made = []
     for name, encoding, newline in [("clean", "utf-8", "\n"), ("é $HOME, it's #1: x", "utf-8-sig", "\r\n")]:
@@ -90,6 +91,8 @@ def test_a_c_library_with_no_guards_and_its_compile_commands(tmp_path):
     (tmp_path / "compile_commands.json").write_text(json.dumps(commands))
     bindwright("build", "m.h", "--source", "m.c", "--compile-commands", ".", cwd=tmp_path)
     assert value(tmp_path) == "5"
+    bindwright("init", "m.h", "--source", "m.c", "--compile-commands", ".", cwd=tmp_path)
+    assert "bound as m.value()" in bindwright("explain", ".", "value", cwd=tmp_path)
 
 
 def test_a_system_header_brings_in_the_folder_of_its_own_name(tmp_path):

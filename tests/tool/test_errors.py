@@ -67,6 +67,7 @@ def test_bad_command_line(project):
     assert "Did you mean m.h" in bindwright("build", "n.h", cwd=project, status=1)
     assert "CXX" in bindwright("build", "m.h", cwd=project, env={"CXX": "no-such-compiler"}, status=1)
     assert "Did you mean one" in bindwright("build", "m.h", "--only", "onne", cwd=project, status=1)
+    assert "skip = true" in bindwright("init", "m.h", "--only", "one", cwd=project, status=1)
     assert "Usage" in bindwright("build", status=2)
 
 

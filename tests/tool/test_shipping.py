@@ -36,6 +36,10 @@ def stubtest(folder, module, scratch):
     )
 
 
+def blocks_in(page):
+    return re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs" / f"{page}.md").read_text(), re.DOTALL)
+
+
 def environment_with(folder, *requirements):
     run(sys.executable, "-m", "venv", folder)
     run(folder / "bin" / "pip", "install", "--quiet", *requirements)
@@ -75,7 +79,7 @@ def test_the_tutorial(tmp_path):
     project = tmp_path / "project"
     project.mkdir()
     env = {"PATH": f"{tools}:{os.environ['PATH']}"}
-    for language, block in re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs" / "tutorial.md").read_text(), re.DOTALL):
+    for language, block in blocks_in("tutorial"):
         if named := re.match(r"(?://|#) (?:at the end of )?([\w.]+)\n", block):
             with open(project / named[1], "a") as file:
                 file.write(block)
@@ -91,25 +95,31 @@ def test_the_tutorial(tmp_path):
 
 
 @pytest.mark.system
-def test_cmake(tmp_path):
+def test_the_references_python(tmp_path):
+    script = dict(blocks_in("reference"))["python"] + "print(summary.module, summary.bound > 300)"
+    assert run(sys.executable, "-c", script, cwd=tmp_path) == "xml2 True\n"
+    python("import xml2; assert xml2.XMLDocument().Parse('<a/>') == xml2.XML_SUCCESS", tmp_path / "build")
+
+
+@pytest.mark.system
+def test_the_references_cmake(tmp_path):
     (tmp_path / "include").mkdir()
-    header = tmp_path / "include" / "m.h"
+    header = tmp_path / "include" / "tally.h"
     header.write_text("int linked(); inline int value() { return linked() + FROM_TARGET; }")
-    (tmp_path / "m.cc").write_text("int linked() { static int n = 10; return n; }")
-    (tmp_path / "CMakeLists.txt").write_text("""
+    (tmp_path / "tally.cc").write_text("int linked() { static int n = 10; return n; }")
+    (tmp_path / "CMakeLists.txt").write_text(f"""
         cmake_minimum_required(VERSION 3.20)
-        project(m CXX)
-        add_library(core m.cc)
-        target_include_directories(core PUBLIC include)
-        target_compile_definitions(core PUBLIC FROM_TARGET=1)
-        find_package(bindwright REQUIRED)
-        bindwright_add_module(m TARGET core HEADERS m.h)
+        project(tally CXX)
+        add_library(tally_core tally.cc)
+        target_include_directories(tally_core PUBLIC include)
+        target_compile_definitions(tally_core PUBLIC FROM_TARGET=1)
+        {dict(blocks_in("reference"))["cmake"]}
     """)
     env = {"PATH": f"{os.path.dirname(sys.executable)}:{os.environ['PATH']}"}
     run("cmake", "-B", "out", f"-Dbindwright_DIR={bindwright('cmake-dir').strip()}", cwd=tmp_path, env=env)
     for expected in (11, 9):
         run("cmake", "--build", "out", cwd=tmp_path)
-        python(f"import m; assert m.value() == {expected}", tmp_path / "out" / "python")
+        python(f"import tally; assert tally.value() == {expected}", tmp_path / "out" / "python")
         header.write_text(header.read_text().replace("+", "-"))
 
 

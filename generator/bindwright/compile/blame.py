@@ -24,18 +24,13 @@ def refused_thunks(output: str, plan: Plan, sources: Mapping[str, str]) -> dict[
     refused: dict[str, Unbindable] = {}
     messages = output.splitlines()
     errors = [(at, line.partition("error: ")[2]) for at, line in enumerate(messages) if "error: " in line]
-    for at, line in enumerate(messages):
+    for at, line in enumerate(messages) if errors else ():
         place = re.search(r"(?:^|inlined from .* at )(?:\./)?(\w+\.cc):(\d+):\d+", line)
-        if (
-            not errors
-            or not place
-            or place[1] not in lines
-            or ("note:" in line and not re.search("(requested|required) here", line))
-        ):
+        is_note = "note:" in line
+        if not place or place[1] not in lines or (is_note and not re.search("(requested|required) here", line)):
             continue
-        # GCC names the user before the error, and clang after it.
-        later = [message for index, message in errors if index >= at]
-        message = later[0] if later and "note:" not in line else [m for i, m in errors if i <= at][-1:][0]
+        # GCC names the user before the error, and clang in a note after it.
+        _, message = min(errors, key=lambda error: (error[0] > at if is_note else error[0] < at, abs(error[0] - at)))
         if thunk := owners.get(lines[place[1]][int(place[2]) - 1]):
             refused.setdefault(
                 thunk, Unbindable(f"the compiler refused it: {message}", "an adapter function", "compiler")

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from importlib.util import find_spec
 from pathlib import Path
 
 import msgspec
@@ -27,6 +28,7 @@ def _settings(project: Project) -> str:
         for name in names
     )
     stamps = [stamp(path) for path in sorted(own) if path.suffix != ".pyc"]
+    stamps += [stamp(spec.origin or "") for name in ("pybind11", "clang.cindex") if (spec := find_spec(name))]
     options = msgspec.structs.replace(project.options, jobs=None)
     paths = [os.environ.get(name) for name in ("CPATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH")]
     return digest(

@@ -2,15 +2,17 @@
 
 import json
 import os
+import re
 import shlex
 from pathlib import Path
 
 from bindwright.errors import BindwrightError
+from bindwright.library.flags import Flags
 from bindwright.preset.loading import Preset
 
 
-def nearest_command(path: Path, preset: Preset) -> tuple[list[str], Path]:
-    """Return the command of the source file that is nearest to the first header, and the folder that it runs in."""
+def add_nearest_command(flags: Flags, path: Path, preset: Preset) -> str:
+    """Take the flags of the source file that is nearest to the first header, and return the standard to use."""
     path = path / "compile_commands.json" if path.is_dir() else path
     header = Path(preset.folders[0] if preset.folders else "", preset.headers[0]).absolute()
     try:
@@ -26,4 +28,5 @@ def nearest_command(path: Path, preset: Preset) -> tuple[list[str], Path]:
         raise BindwrightError(
             "this is not a compilation database with an entry", "Have CMake or Bear write it.", str(path)
         ) from error
-    return words, Path(path.parent, nearest["directory"]).absolute()
+    flags.add_compile_flags(words, Path(path.parent, nearest["directory"]).absolute())
+    return next((word[5:] for word in words if re.match(r"-std=\w+\+\+2", word)), preset.std)

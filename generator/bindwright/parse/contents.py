@@ -58,6 +58,8 @@ class Contents:
         if type.is_standard:
             if (type.template or type.name) in _STANDARD_ERASERS:
                 return ANYTHING
+            if type.template == "std::weak_ptr":
+                return frozenset()
             if type.template.endswith("_ptr") and self._is_polymorphic(parts[0]):
                 return ANYTHING
             if _STANDARD_VIEWS.search(type.template):

@@ -7,13 +7,20 @@ from importlib import metadata
 from pathlib import Path
 
 from bindwright.errors import BindwrightError
+from bindwright.library.compile_commands import add_nearest_command
+from bindwright.library.flags import Flags
 from bindwright.options import Options
 from bindwright.preset.loading import FILE_NAME, load
 from bindwright.render.jinja import render
 
 
 def write_project(headers: Sequence[str], folder: Path, options: Options) -> list[Path]:
-    preset = load(headers, options)
+    if options.only:
+        raise BindwrightError("a project cannot hold --only", "Leave it out, and add rules that say `skip = true`.")
+    preset, flags = load(headers, options), Flags()
+    if options.compile_commands:
+        preset.std = add_nearest_command(flags, Path(options.compile_commands), preset)
+        preset.defines += [flag[2:] for flag in flags.compile if flag.startswith("-D")]
 
     def relative(path: str) -> str:
         is_inside = os.path.exists(path) and Path(path).resolve().is_relative_to(folder.resolve())
@@ -22,7 +29,7 @@ def write_project(headers: Sequence[str], folder: Path, options: Options) -> lis
     library = {
         "pkg_config": list(options.pkg_config),
         "conda": list(options.conda),
-        "include_dirs": list(map(relative, options.include_dirs)),
+        "include_dirs": list(map(relative, [*options.include_dirs, *map(str, flags.include_dirs)])),
         "lib_dirs": list(map(relative, options.lib_dirs)),
         "link": list(options.libraries),
         "sources": list(map(relative, options.sources)),

@@ -1,7 +1,6 @@
 """The families of types. Each module holds all there is to say of one: its C++, its stubs, its includes."""
 
 from collections.abc import Callable
-from functools import partial
 
 from bindwright.model import Kind, Type
 from bindwright.plan.context import Context
@@ -16,12 +15,15 @@ _FAMILIES: dict[str, tuple[Callable[[Context, Type], Value], int | None]] = {
     "span": (containers.span, 1),
     "map": (containers.mapping, 2),
     "set": (containers.unique_set, 1),
+    "multimap": (containers.with_repeats, 2),
+    "multiset": (containers.with_repeats, 1),
     "string": (text.string, 0),
     "optional": (compounds.optional, 1),
     "variant": (compounds.variant, None),
     "tuple": (compounds.fixed_tuple, None),
-    "unique_ptr": (partial(objects.smart_pointer, kind="unique"), 1),
-    "shared_ptr": (partial(objects.smart_pointer, kind="shared"), 1),
+    "unique_ptr": (objects.unique_pointer, 1),
+    "shared_ptr": (objects.shared_pointer, 1),
+    "weak_ptr": (objects.weak_pointer, 1),
     "reference_wrapper": (objects.reference_wrapper, 1),
     "function": (callbacks.function, 1),
 }

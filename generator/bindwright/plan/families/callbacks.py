@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from msgspec import Struct
-from msgspec.structs import replace
 
-from bindwright.model import Function, Kind, Parameter, Type, instance_of
+from bindwright.model import BYTE, STRING, Function, Kind, Parameter, Type, instance_of
 from bindwright.plan import counts
 from bindwright.plan.context import Context
 from bindwright.plan.families.common import describe_type, new_table, table_value
@@ -27,6 +26,16 @@ class PythonCall(Struct):
     annotation: str
 
 
+class _Handed(Struct):
+    """One argument on its way to Python, and perhaps back."""
+
+    spec: str
+    given: str = ""  # the annotations of what Python gets, and of what it returns for it
+    returned: str = ""
+    before: str = ""
+    after: str = ""
+
+
 def python_call(
     context: Context,
     name: str,
@@ -39,49 +48,18 @@ def python_call(
     if len(parameters) > _MOST_ARGUMENTS:
         raise Unbindable(f"a callback takes at most {_MOST_ARGUMENTS} arguments")
     links = {at: count for at, count in counts.find_counts(parameters, {}).items() if at != hidden}
-    specs, before, after, given, returned = [], [], [], [], []
     needs: dict[str, Need] = {}
+    handed = []
     for index, parameter in enumerate(parameters):
-        variable, slot, type = f"a{index}", f"bw[{index + 1}]", parameter.type
         if index == hidden or index in links.values():
-            specs.append(f"{variable}: void hidden")
-            continue
-        words: list[str] = []
-        if index in links and type.target.name == "char" and type.target.const:
-            specs.append(f"{variable}: strview")
-            before.append(f"{slot}.p = bwrt::pointer({variable}); {slot}.n = a{links[index]};")
-            given.append("str")
-            continue
-        if index in links:
-            element = (
-                replace(type.target, kind=Kind.INT, name="unsigned char", size=1)
-                if type.target.kind is Kind.VOID
-                else type.target
-            )
-            type = instance_of("bwrt::Span", element)
-            before.append(f"{type.name} s{index}(({element.spelling}*){variable}, a{links[index]});")
-            variable, words = f"s{index}", ["bytes"] * (element.const and element.size == 1)
-        pointee = type.target if type.kind is Kind.POINTER else None
-        is_out = pointee is not None and not pointee.const and pointee.name == "std::string"
-        value = context.value(pointee if pointee and is_out else type.referent)
-        is_mutable = type.kind is Kind.REFERENCE and not type.target.const
-        if is_out or (is_mutable and (value.travel is not Travel.ADDRESS or value.family == "text")):
-            words.append("out" if is_out else "inout")
-            after.append(
-                f"if ({variable}) *{variable} = {value.take(slot)};" if is_out else f"{variable} = {value.take(slot)};"
-            )
-            returned.append(value.accepts)
-        elif type.kind is Kind.REFERENCE and value.travel is Travel.ADDRESS:
-            words += (
-                ["ref"] if is_mutable else ["ref", "const"] + ["copied"] * (value.family != "class" and value.copyable)
-            )
-        if not is_out:
-            before.append(value.show(slot, variable))
-            given.append(value.live or value.gives if is_mutable else value.gives)
-        specs.append(" ".join([f"a{index}: {value.key}", *value.words, *words]))
-        add_needs(
-            needs, value.needs(ALL if is_mutable else READ if "ref" in words and "copied" not in words else Need.OUT)
-        )
+            handed.append(_Handed("void hidden"))
+        elif index in links:
+            handed.append(_array(context, index, parameter.type.target, f"a{links[index]}", needs))
+        else:
+            handed.append(_single(context, index, parameter.type, f"a{index}", needs))
+    specs = [f"a{index}: {one.spec}" for index, one in enumerate(handed)]
+    given, returned = [one.given for one in handed if one.given], [one.returned for one in handed if one.returned]
+    before, after = [one.before for one in handed if one.before], [one.after for one in handed if one.after]
     result_spec, returning, accepts = _result(context, result, needs)
     spec = f"{name}({', '.join(specs)}){result_spec}{' | noexcept' * noexcept}"
     outputs = ([accepts] if result.kind is not Kind.VOID else []) + returned
@@ -94,6 +72,39 @@ def python_call(
         needs=needs,
         annotation=f"Callable[[{', '.join(given)}], {returns}]",
     )
+
+
+def _array(context: Context, index: int, element: Type, count: str, needs: dict[str, Need]) -> _Handed:
+    slot = f"bw[{index + 1}]"
+    if element.name == "char" and element.const:
+        return _Handed("strview", "str", before=f"{slot}.p = bwrt::pointer(a{index}); {slot}.n = {count};")
+    element = BYTE.with_const(element.const) if element.kind is Kind.VOID else element
+    span = instance_of("bwrt::Span", element)
+    handed = _single(context, index, span, f"s{index}", needs)
+    handed.spec += " bytes" * (element.const and element.size == 1)
+    handed.before = f"{span.name} s{index}(({element.spelling}*)a{index}, {count}); {handed.before}"
+    return handed
+
+
+def _single(context: Context, index: int, type: Type, variable: str, needs: dict[str, Need]) -> _Handed:
+    slot = f"bw[{index + 1}]"
+    if type.name == "std::string *":
+        text = context.value(STRING)
+        return _Handed("string out", returned=text.accepts, after=f"if ({variable}) *{variable} = {text.take(slot)};")
+    value = context.value(type.referent)
+    is_mutable = type.kind is Kind.REFERENCE and not type.target.const
+    handed = _Handed("", value.live or value.gives if is_mutable else value.gives, before=value.show(slot, variable))
+    words, need = [], ALL if is_mutable else Need.OUT
+    if is_mutable and (value.travel is not Travel.ADDRESS or value.family == "text"):
+        words, handed.returned, handed.after = ["inout"], value.accepts, f"{variable} = {value.take(slot)};"
+    elif is_mutable:
+        words = ["ref"]
+    elif type.kind is Kind.REFERENCE and value.travel is Travel.ADDRESS:
+        is_copied = value.family != "class" and value.copyable
+        words, need = ["ref", "const"] + ["copied"] * is_copied, Need.OUT if is_copied else READ
+    handed.spec = " ".join([value.key, *value.words, *words])
+    add_needs(needs, value.needs(need))
+    return handed
 
 
 def _result(context: Context, result: Type, needs: dict[str, Need]) -> tuple[str, str, str]:

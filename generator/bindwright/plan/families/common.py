@@ -65,6 +65,8 @@ _STANDARD = {
     "std::unordered_map": "map",
     "std::unordered_set": "set",
     "std::auto_ptr": "unique_ptr",
+    **{f"std::{prefix}multi{name}": f"multi{name}" for prefix in ("", "unordered_") for name in ("map", "set")},
+    "std::weak_ptr": "weak_ptr",
     "std::pair": "tuple",
     "std::basic_string": "string",
     "std::basic_string_view": "string",

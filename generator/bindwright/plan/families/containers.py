@@ -74,30 +74,46 @@ def sequence(context: Context, type: Type) -> Value:
     if style in ("array", "c"):
         table.flags.append("fixed")
         return _sequence_value(table, item, is_flat)
+    _add_growing(context, table, this, type, item, is_flat)
+    return _sequence_value(table, item, is_flat)
+
+
+def _add_growing(context: Context, table: Table, this: str, type: Type, item: Value, is_flat: bool) -> None:
     ruled = context.rules.of_type(type).container
-    append = re.sub(
-        r"\bitem\b", "static_cast<decltype(item)>(item)", (ruled and ruled.append) or "self.push_back(item)"
-    )
-    table.operation(
-        "append",
-        f"{this} auto&& item = {item.take('bw[2]')}; {append};",
-        Need.EDIT if is_flat and not ruled else _WRITE,
-    )
+    own_append = ruled and ruled.append
+    append = re.sub(r"\bitem\b", "static_cast<decltype(item)>(item)", own_append or "self.push_back(item)")
+    wanted = Need.EDIT if is_flat and not ruled else _WRITE
+    table.operation("append", f"{this} auto&& item = {item.take('bw[2]')}; {append};", wanted)
     if item.assignable:
         table.operation("sink", f"{this} bwrt::sink_last(self, bw[2].i);", Need.EDIT)
         first, last = (f"std::next(self.begin(), bw[{slot}].i)" for slot in (2, 3))
         table.operation("erase", f"{this} self.erase({first}, {last});", Need.EDIT)
-    emptied = "self.erase(self.begin(), self.end())" if ruled and ruled.append else "self.clear()"
+    emptied = "self.erase(self.begin(), self.end())" if own_append else "self.clear()"
     table.operation("clear", f"{this} {emptied};", Need.EDIT)
     table.includes = ("iterator",) if ruled else ()
-    if not (ruled and ruled.append):
-        if item.family != "class" or context.facts[element.name].default_constructible:
-            table.operation("resize", f"{this} self.resize(bw[2].i);", _WRITE if is_flat else Need.EDIT)
-        if style == "vector":
-            if not is_flat:
-                table.operation("reserve", f"{this} self.reserve(bw[2].i);", Need.IN)
-            table.operation("capacity", f"{this} bw[0].i = self.capacity();", Need.EDIT)
-    return _sequence_value(table, item, is_flat)
+    if own_append:
+        return
+    if item.family != "class" or context.facts[type.parts[0].name].default_constructible:
+        table.operation("resize", f"{this} self.resize(bw[2].i);", _WRITE if is_flat else Need.EDIT)
+    if like(context, type) == "vector":
+        if not is_flat:
+            table.operation("reserve", f"{this} self.reserve(bw[2].i);", Need.IN)
+        table.operation("capacity", f"{this} bw[0].i = self.capacity();", Need.EDIT)
+
+
+def with_repeats(context: Context, type: Type) -> Value:
+    """A multiset is a sequence of its keys, and a multimap of its pairs. Python cannot choose where one goes."""
+    element = type.parts[0]
+    if "map" in type.template:
+        parts = (element.with_const(True), type.parts[1])
+        element = Type(Kind.RECORD, f"std::pair<{parts[0].spelling}, {parts[1].spelling}>", False, parts, "std::pair")
+    item = _element(context, element)
+    table, this = _start(context, "sequence", type, {"item": item})
+    table.flags.append("const")
+    _add_reading(table, this, item, "self.size()", "(*std::next(self.begin(), bw[2].i))", False, "")
+    table.operation("new", f"bw[0].p = new {type.name}();", Need.IN, essential=True)
+    table.operation("append", f"{this} self.insert({item.take('bw[2]')});", Need.IN)
+    return _sequence_value(table, item, False)
 
 
 def storage(context: Context, element: Type) -> tuple[str, dict[str, Need], str]:

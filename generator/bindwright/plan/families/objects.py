@@ -70,32 +70,56 @@ def void_handle(context: Context) -> Value:
     )
 
 
-def smart_pointer(context: Context, type: Type, kind: str) -> Value:
-    target = type.parts[0]
-    pointee = void_handle(context) if target.kind is Kind.VOID else context.value(target)
-    if pointee.family != "class":
-        raise Unbindable(f"`{type.name}` does not point to a bound class", "an adapter function")
-    raw = f"static_cast<{'const ' * target.const}{pointee.cpp}*>"
-    this = f"static_cast<{type.name}*>(bw[1].p)"
-    table = new_table(context, kind, type, {})
-    table.parts, table.part_keys = [f"pointee: {pointee.key}{' const' * target.const}"], [pointee.key]
-    table.operation("new", f"bw[0].p = new {type.name}();", Need.IN)
+class _Smart:
+    """What the kinds of smart pointer share."""
+
+    def __init__(self, context: Context, type: Type, kind: str) -> None:
+        target = type.parts[0]
+        pointee = void_handle(context) if target.kind is Kind.VOID else context.value(target)
+        if pointee.family != "class":
+            raise Unbindable(f"`{type.name}` does not point to a bound class", "an adapter function")
+        self.raw = f"static_cast<{'const ' * target.const}{pointee.cpp}*>"
+        self.this = f"static_cast<{type.name}*>(bw[1].p)"
+        self.table = table = new_table(context, kind, type, {})
+        table.parts, table.part_keys = [f"pointee: {pointee.key}{' const' * target.const}"], [pointee.key]
+        table.operation("new", f"bw[0].p = new {type.name}();", Need.IN)
+        value = table_value(table, [pointee], f"{pointee.accepts} | None", f"{pointee.gives} | Maybe")
+        self.value = replace(value, copyable=kind == "shared", rank=pointee.rank + (kind == "unique"))
+
+
+def unique_pointer(context: Context, type: Type) -> Value:
+    smart = _Smart(context, type, "unique")
+    table, this = smart.table, smart.this
     table.operation("get", f"bw[0].p = bwrt::pointer({this}->get());", essential=True)
-    if kind == "shared":
-        owner = "static_cast<std::shared_ptr<void>*>"
-        table.operation(
-            "make", f"bw[0].p = new {type.name}(*{owner}(bw[1].p), {raw}(bw[2].p));", Need.IN, essential=True
-        )
-        share = f"*{owner}(bw[2].p) = std::shared_ptr<void>(*{this}, nullptr); bw[0].p = bwrt::pointer({this}->get());"
-        table.operation("share", share, READ, essential=True)
-    else:
-        table.operation("make", f"bw[0].p = new {type.name}({raw}(bw[1].p));", Need.IN)
-        table.operation("release", f"(void){this}->release();", essential=True)
-        if type.template != "std::auto_ptr" and [part.template for part in type.parts[1:]] != ["std::default_delete"]:
-            table.flags.append("deleter")
-            table.operation("move", f"bw[0].p = new {type.name}(bwrt::move(*{this}));", READ, essential=True)
-    value = table_value(table, [pointee], f"{pointee.accepts} | None", f"{pointee.gives} | Maybe")
-    return replace(value, copyable=kind == "shared", rank=pointee.rank + (kind == "unique"))
+    table.operation("make", f"bw[0].p = new {type.name}({smart.raw}(bw[1].p));", Need.IN)
+    table.operation("release", f"(void){this}->release();", essential=True)
+    if type.template != "std::auto_ptr" and [part.template for part in type.parts[1:]] != ["std::default_delete"]:
+        table.flags.append("deleter")
+        table.operation("move", f"bw[0].p = new {type.name}(bwrt::move(*{this}));", READ, essential=True)
+    return smart.value
+
+
+def shared_pointer(context: Context, type: Type) -> Value:
+    smart = _Smart(context, type, "shared")
+    smart.table.operation("get", f"bw[0].p = bwrt::pointer({smart.this}->get());", essential=True)
+    _add_sharing(smart, type.name, f"auto& shared = *{smart.this};")
+    return smart.value
+
+
+def weak_pointer(context: Context, type: Type) -> Value:
+    """It crosses as the shared_ptr that it locks to."""
+    smart = _Smart(context, type, "shared")
+    smart.table.flags.append("weak")
+    _add_sharing(smart, f"std::shared_ptr<{type.parts[0].spelling}>", f"auto shared = {smart.this}->lock();")
+    return replace(smart.value, gives=smart.value.accepts)
+
+
+def _add_sharing(smart: _Smart, shared_type: str, naming_shared: str) -> None:
+    owner = "*static_cast<std::shared_ptr<void>*>"
+    made = f"{shared_type}({owner}(bw[1].p), {smart.raw}(bw[2].p))"
+    smart.table.operation("make", f"bw[0].p = new {smart.table.cpp}({made});", Need.IN, essential=True)
+    share = f"{owner}(bw[2].p) = std::shared_ptr<void>(shared, nullptr); bw[0].p = bwrt::pointer(shared.get());"
+    smart.table.operation("share", f"{naming_shared} {share}", READ, essential=True)
 
 
 def reference_wrapper(context: Context, type: Type) -> Value:

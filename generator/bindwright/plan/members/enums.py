@@ -14,6 +14,8 @@ def start_enum(context: Context, enum: Enum) -> None:
     table.header, table.doc, table.declaration = enum.header, enum.doc, enum.key
     table.flags = ["scoped"] * enum.scoped
     table.entries = [Entry(spec=f"value {_enumerator_name(name)}={value}") for name, value in enum.values]
+    if not context.rules.of(enum).private:
+        table.operation("type", f"bw[0].p = bwrt::address(typeid({context.spell(table.cpp)}));")
     context.add_table(table)
     context.outcome(enum).skip = None
 

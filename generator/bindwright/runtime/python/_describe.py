@@ -1,20 +1,16 @@
-"""What functions and objects say of themselves: docstrings, signatures and reprs."""
+"""Docstrings and signatures, read from the package's data on first use."""
 
 from __future__ import annotations
 
 import ast
 import inspect
 import json
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 from . import _support
 
-
-@cache
-def _data() -> dict[str, Any]:
-    return dict(json.loads(Path(__file__).with_name("_docs.json").read_bytes()))
+_DATA: dict[str, Any] = json.loads(Path(__file__).with_name("_docs.json").read_bytes())
 
 
 class _Text(str):
@@ -27,7 +23,7 @@ class _Text(str):
 
 
 def class_doc(key: str) -> str | None:
-    return _data().get(key)
+    return _DATA.get(key)
 
 
 def _line(name: str, parameters: list[list[str]], returns: str, verb: str) -> str:
@@ -52,14 +48,12 @@ def _signature(parameters: list[list[str]], returns: str, verb: str) -> inspect.
 
 
 def describe(attribute: str, scope: str, name: str) -> Any:
-    if attribute == "name":
-        return name
     if attribute in ("module", "qualname"):
         module, classes = _support.package, [part for part in scope.split(".") if part]
         while classes and inspect.ismodule(inner := getattr(module, classes[0], None)):
             module, classes = inner, classes[1:]
         return module.__name__ if attribute == "module" else ".".join([*classes, name])
-    overloads = _data().get(f"{scope} {name}", [])
+    overloads = _DATA.get(f"{scope} {name}", [])
     lines = list(dict.fromkeys(_line(name, *rest) for _, *rest in overloads))
     if attribute == "overloads":
         return lines
@@ -76,20 +70,3 @@ def mismatch(function: Any, values: tuple[object, ...], names: tuple[str, ...] |
     return (
         f"{function.__qualname__}() cannot be called with ({given}){f': {why}' if why else ''}. It takes:{signatures}"
     )
-
-
-def represent(bound: Any, default: str, is_usable: bool) -> str:
-    """Show the fields that are plain values, or else what `str` gives."""
-    kind: Any = type(bound)
-    if not is_usable:
-        return f"{default[:-1]}, null>"
-    is_field = (
-        name
-        for base in kind.__mro__[::-1]
-        for name, member in vars(base).items()
-        if type(member).__name__ == "property" and getattr(member, "__is_plain__", False)
-    )
-    fields = [f"{name}={getattr(bound, name)!r}" for name in is_field]
-    if fields:
-        return f"{kind.__qualname__}({', '.join(fields[:12] + ['...'] * (len(fields) > 12))})"
-    return default if kind.__str__ is object.__str__ else f"<{kind.__qualname__} {str(bound)[:200]}>"

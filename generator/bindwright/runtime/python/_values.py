@@ -1,4 +1,4 @@
-"""Helpers for converting values, off the fast path."""
+"""Helpers for converting and showing values, off the fast path."""
 
 from __future__ import annotations
 
@@ -46,3 +46,20 @@ def detached(value: Any) -> Any:
     if type(value) is dict:
         return {key: detached(item) for key, item in value.items()}
     return package._bindings.copy_if_borrowed(value)
+
+
+def represent(bound: Any, default: str, is_usable: bool) -> str:
+    """Show the fields that are plain values, or else what `str` gives."""
+    kind: Any = type(bound)
+    if not is_usable:
+        return f"{default[:-1]}, null>"
+    is_field = (
+        name
+        for base in kind.__mro__[::-1]
+        for name, member in vars(base).items()
+        if type(member).__name__ == "property" and getattr(member, "__is_plain__", False)
+    )
+    fields = [f"{name}={getattr(bound, name)!r}" for name in is_field]
+    if fields:
+        return f"{kind.__qualname__}({', '.join(fields[:12] + ['...'] * (len(fields) > 12))})"
+    return default if kind.__str__ is object.__str__ else f"<{kind.__qualname__} {str(bound)[:200]}>"

@@ -33,7 +33,7 @@ PyObject* function_reduce(PyObject* function, PyObject*) { return PyObject_GetAt
 
 PyGetSetDef descriptions[] = {
     {"__doc__", describe, nullptr, nullptr, const_cast<char*>("doc")},
-    {"__name__", describe, nullptr, nullptr, const_cast<char*>("name")},
+    {"__name__", describe, nullptr, nullptr, nullptr},
     {"__qualname__", describe, nullptr, nullptr, const_cast<char*>("qualname")},
     {"__module__", describe, nullptr, nullptr, const_cast<char*>("module")},
     {"__signature__", describe, nullptr, nullptr, const_cast<char*>("signature")},
@@ -67,6 +67,7 @@ PyTypeObject* make_type(const char* name, int size, unsigned long flags, PyType_
 PyObject* describe(PyObject* python, void* attribute) {
   return guarded([&] {
     Function* function = as_function(python);
+    if (!attribute) return Py_NewRef(function->name);
     return support("_describe.describe", "(sNO)", attribute, decode(function->scope->key), function->name).release();
   });
 }

@@ -115,6 +115,11 @@ void register_class(Type& type, PyObject* scope, const char* name) {
   if (record.module_local) checked(PyObject_DelAttrString(python, PYBIND11_MODULE_LOCAL_ID));
 }
 
+void register_enum(const Type& type) {
+  if (!detail::get_global_type_info(*type.cpp))
+    internals->native_enum_type_map.emplace(*type.cpp, reinterpret_cast<PyObject*>(type.python));
+}
+
 void use_fast_construction(Type& type) { type.python->tp_vectorcall = class_vectorcall; }
 
 Type* type_of_class(PyObject* python) { return PyObject_TypeCheck(python, metaclass) ? type_slot(python) : nullptr; }

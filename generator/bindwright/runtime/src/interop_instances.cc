@@ -66,7 +66,7 @@ void instance_dealloc(PyObject* self) {
 PyObject* instance_repr(PyObject* self) {
   return guarded([&] {
     Object* object = find_object(self);
-    return support("_describe.represent", "(ONi)", self, checked(PyBaseObject_Type.tp_repr(self)),
+    return support("_values.represent", "(ONi)", self, checked(PyBaseObject_Type.tp_repr(self)),
                    !object || object->value)
         .release();
   });

@@ -66,7 +66,8 @@ template <class Visit>
 void for_each_part(const Use& use, Slot value, Visit visit) {
   const Type& type = *use.type;
   auto holds_objects = [](const Use& part) { return part.kind > Kind::Text && !part.is(kPtr); };
-  if (use.kind == Kind::Function || std::none_of(type.parts.begin(), type.parts.end(), holds_objects)) return;
+  if (use.kind == Kind::Function || type.is(kWeak) || std::none_of(type.parts.begin(), type.parts.end(), holds_objects))
+    return;
   if (use.kind == Kind::Unique || use.kind == Kind::Shared) return visit(type.parts[0], type.run(opGet, value));
   if (use.kind == Kind::Span || !type.can(opEach)) return;
   walk(type, value.p, [&](int part, Slot item) { visit(type.parts[part], item); });

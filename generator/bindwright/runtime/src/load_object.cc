@@ -103,7 +103,11 @@ bool load_shared(const Use& use, PyObject* python, Slot& slot, Frame& frame) {
   if (!value && (python != Py_None || use.is(kNonNull))) return false;
   if (object && object->read_only && !type.parts[0].is(kConst)) return frame.refuse("the object is read-only");
   std::shared_ptr<void> owner;
-  if (object) {
+  if (value && type.is(kWeak)) {
+    if (!object || !held(object).use_count())
+      return frame.refuse("a weak_ptr needs an object that Python owns or shares");
+    owner = held(object);
+  } else if (object) {
     owner = share_with_cpp(object);
   } else if (value) {
     owner.reset(Py_NewRef(python), release_anywhere);

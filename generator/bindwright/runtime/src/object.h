@@ -78,6 +78,7 @@ inline Object* sole_object(PyObject* instance) {
 // interop_*.cc: all that touches pybind11's internals.
 extern PyTypeObject* metaclass;
 void register_class(Type& type, PyObject* scope, const char* name);
+void register_enum(const Type& type);
 void use_fast_construction(Type& type);
 Type* type_of_class(PyObject* python);
 PyObject* new_instance(PyTypeObject* type, PyObject*, PyObject*);

@@ -84,7 +84,7 @@ PyObject* describe_getter(PyObject* python, void* attribute) {
 PyTypeObject* make_property_type(const char* name, descrgetfunc get) {
   static PyGetSetDef attributes[] = {{"__is_plain__", is_plain_field, nullptr, nullptr, nullptr},
                                      {"__doc__", describe_getter, nullptr, nullptr, const_cast<char*>("doc")},
-                                     {"__name__", describe_getter, nullptr, nullptr, const_cast<char*>("name")},
+                                     {"__name__", describe_getter, nullptr, nullptr, nullptr},
                                      {"__module__", describe_getter, nullptr, nullptr, const_cast<char*>("module")},
                                      {}};
   PyType_Slot slots[] = {python_slot(Py_tp_descr_get, get),

@@ -120,7 +120,7 @@ void prepare(Type& type) {
   if (type.can(opType)) {
     Slot described = type.run(opType);
     type.cpp = static_cast<const std::type_info*>(described.p);
-    type.size = described.n;
+    if (type.kind != Kind::Enum) type.size = described.n;
     if (type.can(opDynamic)) by_cpp_type[*type.cpp] = &type;
   }
 }

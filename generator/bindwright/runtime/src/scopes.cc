@@ -129,6 +129,7 @@ void create_enum(Type& type) {
   PyObject* scope = scope_at(parent);
   Ref made = support("_enums.enumeration", "(ONOi)", scope, decode(type.key), members.get(), type.is(kScoped));
   type.python = reinterpret_cast<PyTypeObject*>(made.release());
+  if (type.cpp) register_enum(type);
   type.enumerators = std::make_unique<std::unordered_map<long long, PyObject*>>();
   add_members(type, as_object(type.python));
 }

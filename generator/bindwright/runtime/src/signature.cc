@@ -11,7 +11,7 @@ constexpr std::string_view flag_words =
     "recalls expires buffer tag self count sized copied detached "
     "static virtual operator implicit nogil noexcept next field at "
     "private points handle trivial scoped signed stable fixed mutates vdtor exception imported "
-    "deleter unnamed pointerapi threads path wide";
+    "deleter unnamed pointerapi threads path wide weak";
 
 std::uint64_t flag_of(std::string_view word) {
   static const auto* flags = [] {

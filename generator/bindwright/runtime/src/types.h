@@ -77,7 +77,7 @@ enum Flag : std::uint64_t {
   kNext = 1ull << 30,  // the __next__ of a Range
   kField = 1ull << 31,
   kAt = 1ull << 32,  // a field whose entry has an offset, not a thunk
-  // Of a type.
+  // Of a type. With kConst, all its views are read-only.
   kPrivate = 1ull << 33,  // unknown to other modules
   kPoints = 1ull << 34,   // can hold a pointer or view
   kHandle = 1ull << 35,   // trivially copyable, and holds a pointer
@@ -96,6 +96,7 @@ enum Flag : std::uint64_t {
   kThreads = 1ull << 48,  // the library starts threads
   kPath = 1ull << 49,
   kWide = 1ull << 50,
+  kWeak = 1ull << 51,
 };
 
 struct Type;

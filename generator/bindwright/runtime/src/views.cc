@@ -29,7 +29,7 @@ class View {
   Giving giving(Mode mode = Mode::Borrow) const {
     Giving giving;
     giving.mode = mode;
-    giving.read_only = object.read_only || type.kind == Kind::Set;
+    giving.read_only = object.read_only || type.kind == Kind::Set || type.is(kConst);
     giving.bytes = object.gives_bytes;
     giving.text_keys = object.gives_text_keys;
     giving.lender = &object;
@@ -38,7 +38,8 @@ class View {
 
   void require(Operation operation) const {
     if (object.read_only) raise(PyExc_TypeError, "this %s is read-only: it came from a const reference", type.name());
-    if (!type.can(operation)) raise(PyExc_TypeError, "%s does not support this operation", type.name());
+    if (!type.can(operation) || type.is(kConst))
+      raise(PyExc_TypeError, "%s does not support this operation", type.name());
   }
 
   // Converts a value that the container will store. An object is copied, as it may be one of the elements.
