@@ -16,6 +16,7 @@ class Facts(Struct, frozen=True):
     """What the compiler says can be done with a class."""
 
     destructible: bool = False
+    quiet_destructor: bool = False
     copyable: bool = False
     movable: bool = False
     default_constructible: bool = False

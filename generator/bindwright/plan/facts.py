@@ -7,6 +7,7 @@ from bindwright.plan.context import Context, Facts
 
 _TRAITS = {
     "destructible": "__is_destructible({0})",
+    "quiet_destructor": "__is_nothrow_destructible({0})",
     "copyable": "__is_constructible({0}, {0} const&)",
     "movable": "__is_constructible({0}, {0}&&)",
     "default_constructible": "__is_constructible({0})",
@@ -20,9 +21,6 @@ _TRAITS = {
     "virtual_destructor": "__has_virtual_destructor({0})",
 }
 
-DESTROY = "delete static_cast<{0}*>(bw);"
-COPY = "bw[0].p = new {0}(*static_cast<{0} const*>(bw[1].p));"
-MOVE = "bw[0].p = new {0}(bwrt::move(*static_cast<{0}*>(bw[1].p)));"
 # Each is tried in a template of its own. An implicit member that fails outside one is blamed on no line.
 _TRIALS = {
     "destructible": "delete object;",

@@ -96,6 +96,8 @@ class _Planner:
         is_stream = type.kind in (Kind.POINTER, Kind.REFERENCE) and type.target.name in inputs.STREAMS
         if is_stream and (self._reads_streams or rule.direction):
             return inputs.stream(context, site, type)
+        if type.referent.template == "std::initializer_list":
+            return pointers.initializer_list(context, site, type.referent)
         if type.is_reference and rule.by == "ptr":
             argument = pointers.by_pointer(context, site, type.target.pointer())
             argument.expression = f"*{argument.expression}"

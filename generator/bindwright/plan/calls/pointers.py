@@ -96,6 +96,14 @@ def whole_array(context: Context, site: Site, array: Type) -> Argument:
     return argument
 
 
+def initializer_list(context: Context, site: Site, type: Type) -> Argument:
+    argument = _buffer(context, site, type.target.with_const(True), 0)
+    argument.refuse_none()
+    argument.expression = f"bwrt::list_of<{type.name}>({argument.expression}, {site.slot}.n)"
+    argument.rank = 300  # any other way to take a list is better
+    return argument
+
+
 def _buffer(context: Context, site: Site, element: Type, least: int) -> Argument:
     cell = element
     while cell.kind is Kind.ARRAY:

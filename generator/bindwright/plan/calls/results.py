@@ -80,7 +80,9 @@ def _of_type(context: Context, type: Type, rule: ValueRule, raises: bool) -> Res
     if type.kind is Kind.REFERENCE and value.travel is Travel.ADDRESS:
         return _indirect(value, lambda call: value.show("bw[0]", call), "ref", type.target.const, rule)
     result = _new(value, value.give, ["owned"] * bool(rule.deleter and value.key == "cstr"), Need.OUT)
-    result.points_to = value.points_to if value.family != "text" else frozenset()
+    # Nothing shows what a closure has captured.
+    is_closure = "std::function<" in value.cpp or value.family == "function"
+    result.points_to = frozenset("*") if is_closure else frozenset() if value.family == "text" else value.points_to
     return result
 
 

@@ -58,7 +58,7 @@ def value_of(context: Context, type: Type) -> Value:
 
 def converted_parts(context: Context, type: Type) -> tuple[Type, ...] | None:
     """Return the types that cross when this one does, or None if it is a class to be bound."""
-    if type.kind is not Kind.RECORD:
+    if type.kind is not Kind.RECORD or type.template == "std::initializer_list":
         return type.parts
     if casters.caster_of(context, type):
         return ()

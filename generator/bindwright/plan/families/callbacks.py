@@ -136,6 +136,7 @@ def function(context: Context, type: Type) -> Value:
     parameters = tuple(Parameter(f"a{index}", part) for index, part in enumerate(prototype.parts[1:]))
     call = python_call(context, "callback", parameters, prototype.parts[0])
     table = new_table(context, "function", type, {})
+    table.flags.append("points")
     describe_type(table)
     this = f"*static_cast<{type.name}*>(bw[1].p)"
     body = f"{call.signature} bwrt::Callback bw_call(bw_function, bw_signature); {call.body}"
@@ -146,6 +147,9 @@ def function(context: Context, type: Type) -> Value:
     table.operation("make", f"bw[0].p = new {type.name}({closure});", Need.IN, essential=True).needs = call.needs
     table.operation("copy", f"bw[0].p = new {type.name}({this});", READ)
     table.operation("size", f"bw[0].i = static_cast<bool>({this});", READ, essential=True)
+    if type.is_standard:
+        found = f"auto* closure = ({this}).target<{closure_type(prototype)}>();"
+        table.operation("get", f"{found} bw[0].p = closure ? closure->callable.function() : nullptr;", READ)
     caller = Function(
         name="operator()", scope=type.name, role="method", result=prototype.parts[0], parameters=parameters
     )

@@ -11,11 +11,13 @@ def _union(annotations: list[str]) -> str:
     return " | ".join(dict.fromkeys(annotations))
 
 
-def optional(context: Context, type: Type) -> Value:
+def optional(context: Context, type: Type, *, is_boxed: bool = False) -> Value:
+    """A smart pointer to a plain value is boxed, and crosses in the same way."""
     item = context.value(type.parts[0])
     table = new_table(context, "optional", type, {"value": item})
     table.operation("new", f"bw[0].p = new {type.name}();", Need.IN, essential=True)
-    table.operation("make", f"bw[0].p = new {type.name}({item.take('bw[1]')});", Need.IN)
+    made = f"new {item.cpp}({item.take('bw[1]')})" if is_boxed else item.take("bw[1]")
+    table.operation("make", f"bw[0].p = new {type.name}({made});", Need.IN)
     each = (
         f"if (auto& self = *static_cast<{type.name}*>(bw[1].p)) {{ {item.show('bw[0]', '*self')} bwrt::visit(bw, 0); }}"
     )

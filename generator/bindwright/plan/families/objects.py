@@ -5,8 +5,9 @@ from msgspec.structs import replace
 from bindwright.model import Kind, Type
 from bindwright.plan.context import Context, Facts
 from bindwright.plan.families.common import new_table, table_value, unsupported
-from bindwright.plan.tables import READ, Need, Table, Unbindable
-from bindwright.plan.values import Travel, Value
+from bindwright.plan.families.compounds import optional
+from bindwright.plan.tables import ALL, READ, Need, Table, Unbindable
+from bindwright.plan.values import COLLECTIONS, Travel, Value
 
 
 def instance(context: Context, type: Type) -> Value:
@@ -76,30 +77,47 @@ class _Smart:
     def __init__(self, context: Context, type: Type, kind: str) -> None:
         target = type.parts[0]
         pointee = void_handle(context) if target.kind is Kind.VOID else context.value(target)
-        if pointee.family != "class":
+        if pointee.family not in ("class", *COLLECTIONS):
             raise Unbindable(f"`{type.name}` does not point to a bound class", "an adapter function")
         self.raw = f"static_cast<{'const ' * target.const}{pointee.cpp}*>"
         self.this = f"static_cast<{type.name}*>(bw[1].p)"
         self.table = table = new_table(context, kind, type, {})
         table.parts, table.part_keys = [f"pointee: {pointee.key}{' const' * target.const}"], [pointee.key]
         table.operation("new", f"bw[0].p = new {type.name}();", Need.IN)
-        value = table_value(table, [pointee], f"{pointee.accepts} | None", f"{pointee.gives} | Maybe")
+        if pointee.family != "class":
+            moved = f"bw[0].p = new {pointee.cpp}({pointee.take('bw[1]')});"
+            table.operation("move", moved, Need.IN)
+        self.needs = pointee.needs(ALL) if pointee.live else {}
+        value = table_value(table, [pointee], f"{pointee.accepts} | None", f"{pointee.live or pointee.gives} | Maybe")
         self.value = replace(value, copyable=kind == "shared", rank=pointee.rank + (kind == "unique"))
 
 
+def _family_of_target(context: Context, type: Type) -> str:
+    return "class" if type.parts[0].kind is Kind.VOID else context.value(type.parts[0]).family
+
+
 def unique_pointer(context: Context, type: Type) -> Value:
+    has_own_deleter = type.template != "std::auto_ptr" and [p.template for p in type.parts[1:]] != [
+        "std::default_delete"
+    ]
+    if _family_of_target(context, type) != "class":
+        if has_own_deleter:
+            raise Unbindable(f"`{type.name}` does not point to a bound class", "an adapter function")
+        return replace(optional(context, type, is_boxed=True), copyable=False)
     smart = _Smart(context, type, "unique")
     table, this = smart.table, smart.this
     table.operation("get", f"bw[0].p = bwrt::pointer({this}->get());", essential=True)
     table.operation("make", f"bw[0].p = new {type.name}({smart.raw}(bw[1].p));", Need.IN)
     table.operation("release", f"(void){this}->release();", essential=True)
-    if type.template != "std::auto_ptr" and [part.template for part in type.parts[1:]] != ["std::default_delete"]:
+    if has_own_deleter:
         table.flags.append("deleter")
         table.operation("move", f"bw[0].p = new {type.name}(bwrt::move(*{this}));", READ, essential=True)
     return smart.value
 
 
 def shared_pointer(context: Context, type: Type) -> Value:
+    if _family_of_target(context, type) in ("number", "enum", "text"):
+        return optional(context, type, is_boxed=True)
     smart = _Smart(context, type, "shared")
     smart.table.operation("get", f"bw[0].p = bwrt::pointer({smart.this}->get());", essential=True)
     _add_sharing(smart, type.name, f"auto& shared = *{smart.this};")
@@ -119,7 +137,7 @@ def _add_sharing(smart: _Smart, shared_type: str, naming_shared: str) -> None:
     made = f"{shared_type}({owner}(bw[1].p), {smart.raw}(bw[2].p))"
     smart.table.operation("make", f"bw[0].p = new {smart.table.cpp}({made});", Need.IN, essential=True)
     share = f"{owner}(bw[2].p) = std::shared_ptr<void>(shared, nullptr); bw[0].p = bwrt::pointer(shared.get());"
-    smart.table.operation("share", f"{naming_shared} {share}", READ, essential=True)
+    smart.table.operation("share", f"{naming_shared} {share}", READ, essential=True).needs = smart.needs
 
 
 def reference_wrapper(context: Context, type: Type) -> Value:

@@ -1,7 +1,6 @@
 """Starts a class's table: its identity, its bases, and how it is copied and destroyed."""
 
 from bindwright.model import Record
-from bindwright.plan import facts as trials
 from bindwright.plan.context import Context
 from bindwright.plan.members.exceptions import add_catch
 from bindwright.plan.tables import ALL, READ, Need, Table
@@ -55,16 +54,18 @@ def _add_ownership(context: Context, record: Record, table: Table) -> None:
     if rule.deleter:
         table.operation("destroy", applied(rule.deleter, "bw"), form="deleter", essential=True)
     elif facts.destructible:
-        table.operation("destroy", trials.DESTROY.format(cpp), form="deleter").verified = True
+        destroy = f"delete static_cast<{cpp}*>(bw);"
+        if not facts.quiet_destructor:
+            destroy = f"try {{ {destroy} }} catch (...) {{ bwrt::report_unraisable(); }}"
+        table.operation("destroy", destroy, form="deleter").verified = True
     if rule.retain:
         table.operation("retain", applied(rule.retain, "bw[1].p"), essential=True)
     if facts.copyable and facts.destructible:
-        table.operation("copy", trials.COPY.format(cpp)).verified = True
+        table.operation("copy", f"bw[0].p = new {cpp}(*static_cast<{cpp} const*>(bw[1].p));").verified = True
     moves = [f for f in record.functions if f.is_move_constructor and f.is_public and not f.deleted]
     if facts.movable and facts.destructible and (moves or not facts.trivial):
-        move = table.operation(
-            "move", trials.MOVE.format(cpp), ALL if moves and context.classes[name] else Need.EDIT | READ
-        )
+        wanted = ALL if moves and context.classes[name] else Need.EDIT | READ
+        move = table.operation("move", f"bw[0].p = new {cpp}(bwrt::move(*static_cast<{cpp}*>(bw[1].p)));", wanted)
         move.verified, move.declarations = True, tuple(function.key for function in moves)
     if (
         any(ancestor.startswith("std::enable_shared_from_this<") for ancestor in context.ancestors(name))

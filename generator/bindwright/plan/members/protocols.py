@@ -52,7 +52,9 @@ def _add_implicit_assignment(context: Context, record: Record, table: Table) -> 
 
 def _add_iteration(context: Context, record: Record, table: Table, item: Type, const: bool) -> None:
     subject = f"bwrt::declval<{'const ' * const}{record.type.name}&>()"
-    cpp = f"bwrt::Range<decltype({subject}.begin()), decltype({subject}.end())>"
+    is_handle = "handle" in table.flags
+    owner = "void" if is_handle else record.type.with_const(const).spelling
+    cpp = f"bwrt::Range<{owner}, decltype({subject}.begin()), decltype({subject}.end())>"
     result = plan_result(context, item, NO_VALUE_RULE, raises=False)
     key = f"{table.key.rpartition('.')[2]}_{'const_' * const}iterator<{identifier(table.key, '')[-8:]}>"
     iterator = context.add_table(
@@ -79,8 +81,9 @@ def _add_iteration(context: Context, record: Record, table: Table, item: Type, c
             spec="method __iter__(self: Self ref) -> Self ref", thunk=identifier(key, "iter"), body="bw[0].p = bw[1].p;"
         ),
     ]
+    start = "nullptr" if is_handle else "__builtin_addressof(self)"
     made = Result(
-        give=lambda this: f"auto& self = {this}; bw[0].p = new {cpp}{{self.begin(), self.end()}};",
+        give=lambda this: f"auto& self = {this}; bw[0].p = new {cpp}{{{start}, self.begin(), self.end()}};",
         key=key,
         annotation=f"Iterator[{result.annotation}]",
         needs={key: Need.OUT},

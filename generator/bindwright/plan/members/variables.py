@@ -44,6 +44,8 @@ def bind_variable(context: Context, table: Table, variable: Variable) -> None:
         raise Unbindable("nothing says whether this member of a union is the live one", "an adapter function")
     if type.kind is Kind.ENUM and type.name.endswith(")"):
         type = LONG.with_const(type.const)
+    elif type.template == "std::atomic" and type.target.is_number:
+        type = type.target.with_const(type.const)
     access = _Access(context, table, variable, type)
     access.add_getter()
     if not (type.const or access.rule.read_only or access.own.length is not None or variable.type.is_reference):

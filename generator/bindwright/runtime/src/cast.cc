@@ -63,6 +63,8 @@ PyObject* convert(const Use& use, void* value, const Giving& giving) {
       return by_caster(type, value, giving);
     case Kind::Function:
       if (!type.run(opSize, slot_of(value)).i) Py_RETURN_NONE;
+      if (void* callable = type.can(opGet) ? type.run(opGet, slot_of(value)).p : nullptr)
+        return Py_NewRef(static_cast<PyObject*>(callable));
       inner.read_only = false;
       return wrap_owned(&type, type.run(opCopy, slot_of(value)).p, inner);
     case Kind::Span:

@@ -129,7 +129,7 @@ PyObject* shared_to_python(const Type& type, void* value, const Giving& giving) 
     bool owns = object->ownership != Ownership::Borrowed && is_subtype(object->type, pointee);
     if (owns && (object->read_only == read_only || object->overrider())) return Py_NewRef(object->self);
   }
-  Object* object = new_wrapper(pointee);
+  Object* object = new_view(pointee, giving);
   Ref python(object->self);
   hold_shared(object, target, owner);
   object->read_only = read_only;

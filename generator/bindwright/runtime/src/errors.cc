@@ -126,6 +126,16 @@ void create_exception(Type& type, PyObject* scope, PyObject* name) {
   if (type.can(opCatch)) exception_types.push_back(&type);
 }
 
+void report_unraisable() noexcept {
+  if (!python_is_usable()) return;
+  Gil gil;
+  PyObject *type, *value, *traceback;
+  PyErr_Fetch(&type, &value, &traceback);
+  guarded([]() -> PyObject* { throw; });
+  PyErr_WriteUnraisable(nullptr);
+  PyErr_Restore(type, value, traceback);
+}
+
 void fail(const char* exception, const char* message) { throw Failure{exception, message, 0, false}; }
 
 void fail_status(const char* key, long long code, const char* message, std::size_t size) {

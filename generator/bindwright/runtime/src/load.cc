@@ -109,7 +109,9 @@ bool load_function(const Use& use, PyObject* python, Slot& slot, Frame& frame) {
   Type& type = *use.type;
   if (Object* object = Py_TYPE(python) == type.python ? sole_object(python) : nullptr) {
     if (use.is(kSelf)) return slot.p = usable(object), true;
-    slot.p = type.run(opCopy, slot_of(usable(object))).p;
+    // A bare copy would leave behind what its wrapper keeps alive.
+    bool needs_wrapper = object->keeps_any() && type.can(opMake);
+    slot.p = (needs_wrapper ? type.run(opMake, slot_of(python)) : type.run(opCopy, slot_of(usable(object)))).p;
   } else if (python == Py_None && !use.is(kNonNull)) {
     slot.p = type.run(opNew).p;
   } else if (PyCallable_Check(python) && type.can(opMake)) {

@@ -100,10 +100,17 @@ bool load_shared(const Use& use, PyObject* python, Slot& slot, Frame& frame) {
   Type& type = *use.type;
   Object* object = nullptr;
   void* value = python == Py_None ? nullptr : pointer_to(python, type.parts[0].type, object);
-  if (!value && (python != Py_None || use.is(kNonNull))) return false;
-  if (object && object->read_only && !type.parts[0].is(kConst)) return frame.refuse("the object is read-only");
   std::shared_ptr<void> owner;
-  if (value && type.is(kWeak)) {
+  if (!value && python != Py_None && is_container(type.parts[0].kind) && !type.is(kWeak)) {
+    Slot items;
+    if (!load_container(type.parts[0], python, items, frame)) return false;
+    owner.reset(type.run(opMove, items).p, type.parts[0].type->destroy);
+    value = owner.get();
+  } else if (!value && (python != Py_None || use.is(kNonNull))) {
+    return false;
+  } else if (object && object->read_only && !type.parts[0].is(kConst)) {
+    return frame.refuse("the object is read-only");
+  } else if (value && type.is(kWeak)) {
     if (!object || !held(object).use_count())
       return frame.refuse("a weak_ptr needs an object that Python owns or shares");
     owner = held(object);

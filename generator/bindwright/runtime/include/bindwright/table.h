@@ -107,18 +107,57 @@ struct Span {
   std::size_t count;
 };
 
+// Raises the built-in Python exception of that name.
+[[noreturn]] void fail(const char* exception, const char* message);
+
+// The tag is found by its own name inside itself, which spares each shard <iterator>.
+template <class Iterator, class = void*>
+constexpr bool kRandomAccess = false;
+template <class T>
+constexpr bool kRandomAccess<T*> = true;
+template <class Iterator>
+constexpr bool kRandomAccess<
+    Iterator, decltype(pointer(declval<struct Iterator::iterator_category::random_access_iterator_tag*>()))> = true;
+
 // A walk from begin() to end(). It steps late, so that the last item stays valid meanwhile.
-template <class Iterator, class Sentinel>
+// `Owner` is void for a handle, which cannot change what it refers to and may be gone before the walk ends.
+template <class Owner, class Iterator, class Sentinel>
 struct Range {
   bool step() {
-    if (started && at != end) ++at;
-    started = true;
-    return at != end;
+    if constexpr (kRandomAccess<Iterator> && __is_same(Iterator, Sentinel) && !__is_same(Owner, void)) {
+      // It starts afresh each time, so the owner may change as it likes.
+      Iterator first = owner->begin();
+      if (static_cast<std::size_t>(owner->end() - first) <= steps) return false;
+      at = first + steps++;
+      return true;
+    } else {
+      if (size_of(owner) != size) fail("RuntimeError", "the collection changed size during iteration");
+      if (steps++ && at != end) ++at;
+      return at != end;
+    }
   }
+
+  template <class T>
+  static auto size_of(const T* items) -> decltype(std::size_t(items->size())) {
+    return items->size();
+  }
+  static std::size_t size_of(const void*) { return 0; }
+
+  Owner* owner;
   Iterator at;
   Sentinel end;
-  bool started = false;
+  std::size_t size = size_of(owner), steps = 0;
 };
+
+// An initializer_list is a pointer and a length, but only the compiler may make one.
+template <class List, class T>
+List list_of(const T* first, std::size_t count) {
+  Span<const T> parts(first, count);
+  static_assert(sizeof(List) == sizeof(parts));
+  List list;
+  __builtin_memcpy(address(list), &parts, sizeof list);
+  return list;
+}
 
 // Moves the last item of a sequence to `index`.
 template <class Sequence>
@@ -136,8 +175,8 @@ void sink_last(Sequence& items, std::size_t index) {
 // Hands slot 0 to whoever is walking a container. `part` says which of its element types that is.
 void visit(Slot* slots, int part);
 
-// Raises the built-in Python exception of that name.
-[[noreturn]] void fail(const char* exception, const char* message);
+// Reports the exception that is being handled, where nothing could catch it.
+void report_unraisable() noexcept;
 
 // Raises the exception of the status class `key`.
 [[noreturn]] void fail_status(const char* key, long long code, const char* message, std::size_t size);
