@@ -40,6 +40,8 @@ def mark(
                 )
             continue
         argument.words += ["keep"] * keeps + ["lends"] * lends
+        if not keeps and rule.keep is None and _may_be_pointed_at_self(context, parameter, argument, planned[0][0]):
+            argument.words.append("filled")
         is_explicit = rule.keep or rule.lends or parameter.lifetime_bound
         if (keeps or lends) and not is_explicit and _is_copied(context, function, parameter, argument, result):
             argument.words.append("copied")
@@ -51,6 +53,15 @@ def _may_point_at(context: Context, pointees: frozenset[str], type: Type) -> boo
         type = type.target
     inside = {part.name for part in type.parts[:2]} | set(context.ancestors(type.name))
     return "*" in pointees or type.kind is Kind.VOID or not pointees.isdisjoint(inside)
+
+
+def _may_be_pointed_at_self(context: Context, parameter: Parameter, argument: Argument, first: Parameter) -> bool:
+    """Say whether it is an output that can come back pointing at the object that filled it in."""
+    value, type = argument.value, parameter.type
+    if first.name != "self" or value is None or value.family != "class" or argument.output:
+        return False
+    is_mutable = type.kind in (Kind.REFERENCE, Kind.POINTER) and not type.target.const
+    return is_mutable and not value.points_to.isdisjoint(context.ancestors(first.type.referent.name))
 
 
 def _is_stored(
@@ -85,7 +96,9 @@ def _is_stored(
             and bool(_STORES.match(function.name))
         )
     pointees = context.points_to(owner.name)
-    if owner.const or (function.role == "function" and not (pointees and _STORES.search(function.name))):
+    has_place_for_it = is_object and not pointees.isdisjoint(context.ancestors(type.target.name))
+    is_like_method = function.role != "function" or has_place_for_it or (pointees and _STORES.search(function.name))
+    if owner.const or not is_like_method:
         return False
     if is_mutable_pointer:
         return is_object or (bool(pointees) and bool(_STORES.search(function.name)))

@@ -5,7 +5,7 @@ import re
 from bindwright.plan.context import Context
 from bindwright.plan.tables import Entry, Table, Unbindable
 
-_UNIMPORTANT = re.compile(r" (ref|ptr|nonnull|optional|keep|lends|copied|recalls|sized|bytes|inout|\w+=\S*)")
+_UNIMPORTANT = re.compile(r" (ref|ptr|nonnull|optional|keep|filled|lends|copied|recalls|sized|bytes|inout|\w+=\S*)")
 
 
 def order(context: Context, table: Table) -> None:

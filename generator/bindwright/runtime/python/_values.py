@@ -8,6 +8,7 @@ from ._support import package
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
     from typing import Any
 
 
@@ -21,6 +22,34 @@ def as_set(items: list[object]) -> object:
     except TypeError:
         # The elements are mutable objects, which a Python set cannot hold.
         return items
+
+
+class Pairs(Mapping["Any", "Any"]):
+    """Stands in for a dict whose keys are mutable objects, which cannot be hashed."""
+
+    def __init__(self, first: dict[Any, Any]) -> None:
+        self._pairs = list(first.items())
+
+    def _add(self, key: object, value: object) -> None:
+        self._pairs.append((key, value))
+
+    def __getitem__(self, key: object) -> Any:
+        for known, value in self._pairs:
+            if known == key:
+                return value
+        raise KeyError(key)
+
+    def __iter__(self) -> Iterator[Any]:
+        return (key for key, _ in self._pairs)
+
+    def __len__(self) -> int:
+        return len(self._pairs)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Mapping) and self._pairs == list(other.items())
+
+    def __repr__(self) -> str:
+        return "{" + ", ".join(f"{key!r}: {value!r}" for key, value in self._pairs) + "}"
 
 
 def path(text: str) -> object:

@@ -181,6 +181,7 @@ class Attempt {
       const Use& use = params_[index];
       if (!given_[index] || given_[index] == Py_None) continue;
       if (use.is(kBuffer) || is_container(use.kind)) write_back(use, given_[index], slots_[index]);
+      if (Object* output = use.is(kFilled) ? find_object(given_[index]) : nullptr) keep(output, given_[0]);
       if (!use.is(kMoved | kExpires)) continue;
       Object* object = find_object(given_[index], use.type);
       if (!object || !object->value) continue;

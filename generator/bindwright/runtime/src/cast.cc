@@ -83,6 +83,16 @@ PyObject* convert(const Use& use, void* value, const Giving& giving) {
   }
 }
 
+void add_pair(Ref& mapping, PyObject* key, PyObject* value) {
+  if (PyDict_CheckExact(mapping.get())) {
+    if (PyDict_SetItem(mapping, key, value) == 0) return;
+    if (!PyErr_ExceptionMatches(PyExc_TypeError)) throw_python_error();
+    PyErr_Clear();
+    mapping = support("_values.Pairs", "(O)", mapping.get());
+  }
+  Ref none(PyObject_CallMethod(mapping, "_add", "(OO)", key, value));
+}
+
 PyObject* numbers_to_list(const Type& type, void* value) {
   const Use& element = type.parts[0];
   Py_ssize_t count = type.run(opSize, slot_of(value)).i;
@@ -122,7 +132,7 @@ PyObject* container_to_python(const Type& type, void* value, const Giving& givin
     } else if (is_key) {
       key = std::move(converted);
     } else {
-      checked(PyDict_SetItem(result, key, converted));
+      add_pair(result, key, converted);
     }
   });
   return (type.kind == Kind::Set && giving.mode != Mode::Borrow ? support("_values.as_set", "(O)", result.get())

@@ -8,7 +8,7 @@ namespace {
 
 constexpr std::string_view flag_words =
     "const ref ptr nonnull bytes textkeys out inout hidden optional keep lends consumed moved owned "
-    "recalls expires buffer tag self count sized copied detached "
+    "recalls expires buffer tag self count sized copied detached filled "
     "static virtual operator implicit nogil noexcept next field at "
     "private points handle trivial scoped signed stable fixed mutates vdtor exception imported "
     "deleter unnamed pointerapi threads path wide weak";

@@ -67,36 +67,37 @@ enum Flag : std::uint64_t {
   kSized = 1ull << 21,     // text whose length is passed too
   kCopied = 1ull << 22,    // a reference result that is copied
   kDetached = 1ull << 23,  // a result that keeps nothing alive
+  kFilled = 1ull << 24,    // it may come back pointing at `self`
   // Of a function.
-  kStatic = 1ull << 24,
-  kVirtual = 1ull << 25,
-  kOperator = 1ull << 26,  // a mismatch gives NotImplemented
-  kImplicit = 1ull << 27,  // a converting constructor
-  kNoGil = 1ull << 28,
-  kNoExcept = 1ull << 29,
-  kNext = 1ull << 30,  // the __next__ of a Range
-  kField = 1ull << 31,
-  kAt = 1ull << 32,  // a field whose entry has an offset, not a thunk
+  kStatic = 1ull << 25,
+  kVirtual = 1ull << 26,
+  kOperator = 1ull << 27,  // a mismatch gives NotImplemented
+  kImplicit = 1ull << 28,  // a converting constructor
+  kNoGil = 1ull << 29,
+  kNoExcept = 1ull << 30,
+  kNext = 1ull << 31,  // the __next__ of a Range
+  kField = 1ull << 32,
+  kAt = 1ull << 33,  // a field whose entry has an offset, not a thunk
   // Of a type. With kConst, all its views are read-only.
-  kPrivate = 1ull << 33,  // unknown to other modules
-  kPoints = 1ull << 34,   // can hold a pointer or view
-  kHandle = 1ull << 35,   // trivially copyable, and holds a pointer
-  kTrivial = 1ull << 36,
-  kScoped = 1ull << 37,
-  kSigned = 1ull << 38,
-  kStable = 1ull << 39,   // growing it moves no element
-  kFixed = 1ull << 40,    // its length never changes
-  kMutates = 1ull << 41,  // has members that invalidate what it lent
-  kVirtualDestructor = 1ull << 42,
-  kException = 1ull << 43,
-  kImported = 1ull << 44,
-  kCustomDeleter = 1ull << 45,
-  kUnnamed = 1ull << 46,  // not an attribute of any scope
-  kPointerApi = 1ull << 47,
-  kThreads = 1ull << 48,  // the library starts threads
-  kPath = 1ull << 49,
-  kWide = 1ull << 50,
-  kWeak = 1ull << 51,
+  kPrivate = 1ull << 34,  // unknown to other modules
+  kPoints = 1ull << 35,   // can hold a pointer or view
+  kHandle = 1ull << 36,   // trivially copyable, and holds a pointer
+  kTrivial = 1ull << 37,
+  kScoped = 1ull << 38,
+  kSigned = 1ull << 39,
+  kStable = 1ull << 40,   // growing it moves no element
+  kFixed = 1ull << 41,    // its length never changes
+  kMutates = 1ull << 42,  // has members that invalidate what it lent
+  kVirtualDestructor = 1ull << 43,
+  kException = 1ull << 44,
+  kImported = 1ull << 45,
+  kCustomDeleter = 1ull << 46,
+  kUnnamed = 1ull << 47,  // not an attribute of any scope
+  kPointerApi = 1ull << 48,
+  kThreads = 1ull << 49,  // the library starts threads
+  kPath = 1ull << 50,
+  kWide = 1ull << 51,
+  kWeak = 1ull << 52,
 };
 
 struct Type;
