@@ -56,6 +56,7 @@ if bound.__name__ == "zoo":
         "a.append(1.0)",
     ]
     STEPS += ["a.callback = lambda leaf: leaf.read()", "a.put(b)", "type(a)(bound.Pointer(a))"]
+    STEPS += ["a.callback = lambda leaf: (a, b) and 1", "a.tree = b", "b.callback = a.callback", "gc.collect(0)"]
 else:
     START = [
         "bound.TrackableObjectGraph()",

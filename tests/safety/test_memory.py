@@ -43,6 +43,7 @@ def test_memory_stays_flat_and_exit_is_clean(tmp_path):
             "subclass": lambda: setattr(tree, "visitor", Mine()),
             "callback": lambda: setattr(tree, "callback", lambda leaf: 1),
             "cycle": cycle,
+            "cycle through a callback": lambda: setattr(own := zoo.Tree(), "callback", lambda leaf: own.read()),
         }
         def memory_after(make, times):
             for _ in range(times):

@@ -81,11 +81,8 @@ def bind_adapters(context: Context, record: Record, table: Table) -> None:
             call = Call(function=function, scope=table.key, verb="def", name=name, invoke=calling(callee))
             first = function.parameters[0].type if function.parameters else None
             if name == "__init__":
-                call.verb, call.flags, call.result = (
-                    "init",
-                    ["implicit"] * (len(function.parameters) == 1),
-                    new_object(),
-                )
+                call.verb, call.result = "init", new_object()
+                call.flags = ["implicit"] * (len(function.parameters) == 1)
                 call.invoke = calling(f"new {record.type.name}({callee}", ")")
                 call.function = replace(function, role="constructor", scope=record.type.name)
                 context.origins[call.function.id] = [function]

@@ -5,6 +5,7 @@ Clang shows neither these nor the friends of a template instance until an expres
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from clang.cindex import Type
 from msgspec import Struct
@@ -14,6 +15,7 @@ from bindwright.model import Declaration, Function, Kind, Other, Record
 from bindwright.plan.context import Context
 from bindwright.plan.members.functions import bind_operator
 from bindwright.plan.members.operators import symbol_of
+from bindwright.plan.tables import Unbindable
 
 _OSTREAM = "std::basic_ostream<char>"
 _OPERATOR = re.compile(r"operator ?([-+*/%&|^]=?|[=!<>]=|[<>~]|<<|>>)")
@@ -46,17 +48,19 @@ def bind_operator_templates(context: Context) -> None:
     converts = context.compiler.integers(
         [f"__is_convertible({f.result.spelling}, {t.record.type.name})" for t, f in usable]
     )
+    tried = set()
     for (trial, function), is_convertible in zip(usable, converts, strict=True):
         template, own = trial.templates[0], trial.record.type
         instance = replace(function, is_instance=True, header=template.header, line=template.line)
-        if function.key in context.outcomes or instance.key in context.outcomes:
+        if function.key in context.outcomes or instance.key in tried:
             continue
         result = function.result.referent
         if is_convertible and result.kind is Kind.RECORD and result.name not in context.classes:
             # An expression template is worked out at once.
             instance = replace(instance, result=own)
+        tried.add(instance.key)
         context.origins.setdefault(instance.id, []).extend(trial.templates)
-        with context.binding(instance):
+        with suppress(Unbindable):
             bind_operator(context, instance, own if function.role == "method" else None)
 
 
