@@ -1,9 +1,11 @@
 """Plans the C++ subclass through which Python overrides virtual methods."""
 
+from contextlib import suppress
+
 from msgspec.structs import replace
 
 from bindwright.model import Function, Record
-from bindwright.plan.calls.call import constructor_call
+from bindwright.plan.calls.call import Call, constructor_call, this_of
 from bindwright.plan.calls.planning import plan_call
 from bindwright.plan.calls.results import Result
 from bindwright.plan.context import Context
@@ -11,6 +13,7 @@ from bindwright.plan.families.callbacks import python_call
 from bindwright.plan.members.operators import symbol_of
 from bindwright.plan.names import name_of
 from bindwright.plan.tables import Entry, Table, Trampoline, Unbindable, identifier
+from bindwright.preset.schema import Check
 from bindwright.spelling import cpp_string
 
 
@@ -26,11 +29,13 @@ def add_trampoline(context: Context, record: Record, table: Table, constructors:
         or context.rules.of(record).overridable is False
     ):
         return
-    overrides = [
-        entry for function in _virtual_methods(context, record) if (entry := _override(context, table, function))
-    ]
+    virtuals = _virtual_methods(context, record)
+    overrides = [entry for function in virtuals if (entry := _override(context, table, function))]
     if not overrides:
         return
+    for function in virtuals:
+        with suppress(Unbindable):
+            table.entries += _for_super(context, record, table, function)
     name = identifier(table.key, "overrider")
     table.trampoline = Trampoline(name, record.type.name, overrides)
     # The runtime deletes it through its own deleter, so the base needs no virtual destructor.
@@ -47,10 +52,8 @@ def add_trampoline(context: Context, record: Record, table: Table, constructors:
             flags=["virtual"],
             result=Result(give=lambda expression: f"auto* made = {expression}; {give}"),
         )
-        try:
+        with suppress(Unbindable):
             table.entries += plan_call(context, call)
-        except Unbindable:
-            continue
 
 
 def _virtual_methods(context: Context, record: Record) -> list[Function]:
@@ -62,6 +65,34 @@ def _virtual_methods(context: Context, record: Record) -> list[Function]:
             if function.virtual:
                 found.setdefault(function.name + function.signature, function)
     return [function for function in found.values() if not function.final and not function.deleted]
+
+
+def _for_super(context: Context, record: Record, table: Table, function: Function) -> list[Entry]:
+    """Let an override call the protected method that it replaces."""
+    name, cpp, rule = name_of(context, function), record.type.name, context.rules.of(function)
+    if function.access != "protected" or function.pure or rule.skip or not name.isidentifier():
+        return []
+    if any(m.is_public and m.name == function.name for base in context.lineage(cpp) for m in base.members):
+        return []
+    member = (
+        f"bwrt::Same<{function.result.spelling}> ({cpp}::*bw_member){function.signature} = &bw_open::{function.name}"
+    )
+    opening = [
+        Check(
+            require="dynamic_cast<const bwrt::Overrider*>(&self)", raises="TypeError", message=f"{name} is protected"
+        ),
+        f"struct bw_open : {cpp} {{ using {function.scope}::{function.name}; }}; {member}",
+    ]
+    call = Call(
+        function=function,
+        scope=table.key,
+        verb="method",
+        name=name,
+        invoke=lambda arguments: f"(({arguments[0]}).*bw_member)({', '.join(arguments[1:])})",
+        this=this_of(record.type, function.const),
+        rule=replace(rule, before=[*opening, *rule.before]),
+    )
+    return plan_call(context, call)
 
 
 def _not_implemented(message: str) -> str:
