@@ -149,11 +149,13 @@ static constexpr bwrt::Entry bw_Shelf_table_25fae872[] = {
 };
 
 // enum warehouse::Zone
+static void bw_Zone_type_64e31087(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(warehouse::Zone)); }
 static constexpr bwrt::Entry bw_Zone_table_2ab832bb[] = {
     {"enum Zone(underlying: i32) | scoped"},
     {"value Dry=0"},
     {"value Chilled=1"},
     {"value Frozen=2"},
+    {"@type", bw_Zone_type_64e31087},
     {},
 };
 
@@ -161,9 +163,9 @@ static constexpr bwrt::Entry bw_Zone_table_2ab832bb[] = {
 static void bw_function_bool_const_warehouse_Item_destroy_ecd3799d(void* bw) { delete static_cast<std::function<bool (const warehouse::Item &)>*>(bw); }
 static void bw_function_bool_const_warehouse_Item_type_e7a7c4e4(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::function<bool (const warehouse::Item &)>>)); bw[0].n = 0; }
 static void bw_function_bool_const_warehouse_Item_new_31b6bc6e(bwrt::Slot* bw) { bw[0].p = new std::function<bool (const warehouse::Item &)>(); }
-static void bw_function_bool_const_warehouse_Item_make_bb51f323(bwrt::Slot* bw) { bw[0].p = new std::function<bool (const warehouse::Item &)>([bw_callable = bwrt::Callable(bw[1].p)](bwrt::Same<const warehouse::Item &> a0) -> bwrt::Same<bool> { static bwrt::Signature bw_signature{"callback(a0: Item ref const) -> bool", nullptr}; bwrt::Callback bw_call(bw_callable.function(), bw_signature); bwrt::Slot bw[2]; bw[1].p = bwrt::address(a0); bw_call.run(bw); return static_cast<bool>(bw[0].i); }); }
+static void bw_function_bool_const_warehouse_Item_make_bb51f323(bwrt::Slot* bw) { bw[0].p = new std::function<bool (const warehouse::Item &)>(bwrt::Closure<bool, const warehouse::Item &>{bwrt::Callable(bw[1].p), [](void* bw_function, bwrt::Same<const warehouse::Item &> a0) -> bwrt::Same<bool> { static bwrt::Signature bw_signature{"callback(a0: Item ref const) -> bool", nullptr}; bwrt::Callback bw_call(bw_function, bw_signature); bwrt::Slot bw[2]; bw[1].p = bwrt::address(a0); bw_call.run(bw); return static_cast<bool>(bw[0].i); }}); }
 static constexpr bwrt::Entry bw_function_bool_const_warehouse_Item_table_7b90c91f[] = {
-    {"function function<bool_[const_warehouse::Item&]> | unnamed"},
+    {"function function<bool_[const_warehouse::Item&]> | unnamed points"},
     {"@destroy", bw_function_bool_const_warehouse_Item_destroy_ecd3799d},
     {"@type", bw_function_bool_const_warehouse_Item_type_e7a7c4e4},
     {"@new", bw_function_bool_const_warehouse_Item_new_31b6bc6e},

@@ -1734,6 +1734,7 @@ static constexpr bwrt::Entry bw_AttrList_table_fde2c8ed[] = {
 };
 
 // enum onnx::AttributeKind
+static void bw_AttributeKind_type_f60cda53(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(onnx::AttributeKind)); }
 static constexpr bwrt::Entry bw_AttributeKind_table_64b34d14[] = {
     {"enum AttributeKind(underlying: u8) | scoped"},
     {"value f=0"},
@@ -1748,6 +1749,7 @@ static constexpr bwrt::Entry bw_AttributeKind_table_64b34d14[] = {
     {"value gs=9"},
     {"value tp=10"},
     {"value tps=11"},
+    {"@type", bw_AttributeKind_type_f60cda53},
     {},
 };
 
@@ -2133,6 +2135,7 @@ static constexpr bwrt::Entry bw_AttributeProto_table_6d2f2e12[] = {
 };
 
 // enum onnx::AttributeProto_AttributeType
+static void bw_AttributeProto_AttributeType_type_5e21b212(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(onnx::AttributeProto_AttributeType)); }
 static constexpr bwrt::Entry bw_AttributeProto_AttributeType_table_4bb2a63e[] = {
     {"enum AttributeProto_AttributeType(underlying: i32)"},
     {"value AttributeProto_AttributeType_UNDEFINED=0"},
@@ -2150,6 +2153,7 @@ static constexpr bwrt::Entry bw_AttributeProto_AttributeType_table_4bb2a63e[] = 
     {"value AttributeProto_AttributeType_GRAPHS=10"},
     {"value AttributeProto_AttributeType_SPARSE_TENSORS=12"},
     {"value AttributeProto_AttributeType_TYPE_PROTOS=14"},
+    {"@type", bw_AttributeProto_AttributeType_type_5e21b212},
     {},
 };
 
@@ -2218,6 +2222,7 @@ static void bw_Attributes_Node_tp_4e819c73(bwrt::Slot* bw) { bw[0].p = bwrt::poi
 static void bw_Attributes_Node_tp_bfa42baa(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<onnx::Attributes<onnx::Node> const*>(bw[1].p)->tp(*static_cast<onnx::Symbol const*>(bw[2].p))); }
 static void bw_Attributes_Node_tps_a4d66df6(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<onnx::Attributes<onnx::Node>*>(bw[1].p)->tps_(*static_cast<onnx::Symbol const*>(bw[2].p), bwrt::move(*static_cast<std::vector<onnx::TypeProto>*>(bw[3].p)))); }
 static void bw_Attributes_Node_tps_c17631c5(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<onnx::Attributes<onnx::Node> const*>(bw[1].p)->tps(*static_cast<onnx::Symbol const*>(bw[2].p))); }
+static void bw_Attributes_Node_reach_74d3f94a(bwrt::Slot* bw) { for (auto& item2 : (*reinterpret_cast<const std::vector<std::unique_ptr<onnx::AttributeValue>>*>(static_cast<const char*>(bw[1].p) + 0))) { bw[0].p = bwrt::pointer(dynamic_cast<const bwrt::Overrider*>((*reinterpret_cast<const std::unique_ptr<onnx::AttributeValue>*>(static_cast<const char*>(bwrt::address(item2)))).get())); bwrt::visit(bw, 2); } }
 static constexpr bwrt::Entry bw_Attributes_Node_table_fc77d8f4[] = {
     {"class Attributes_Node | points pointerapi"},
     {"@type", bw_Attributes_Node_type_c9b34265},
@@ -2253,10 +2258,12 @@ static constexpr bwrt::Entry bw_Attributes_Node_table_fc77d8f4[] = {
     {"method tp(self: Self ref const, name: Symbol const) -> TypeProto ref const", bw_Attributes_Node_tp_bfa42baa},
     {"method tps_(self: Self ref, name: Symbol const, v: vector<onnx::TypeProto>) -> Node ptr", bw_Attributes_Node_tps_a4d66df6},
     {"method tps(self: Self ref const, name: Symbol const) -> vector<onnx::TypeProto> ref const", bw_Attributes_Node_tps_c17631c5},
+    {"@reach 0", bw_Attributes_Node_reach_74d3f94a},
     {},
 };
 
 // enum onnx::BuiltinSymbol
+static void bw_BuiltinSymbol_type_eef73a2b(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(onnx::BuiltinSymbol)); }
 static void bw_BuiltinSymbol_eq_180ab654(bwrt::Slot* bw) { bw[0].i = ((static_cast<onnx::BuiltinSymbol>(bw[1].i)) == (*static_cast<onnx::Symbol const*>(bw[2].p))); }
 static constexpr bwrt::Entry bw_BuiltinSymbol_table_e8f9d39b[] = {
     {"enum BuiltinSymbol(underlying: u8)"},
@@ -2436,6 +2443,7 @@ static constexpr bwrt::Entry bw_BuiltinSymbol_table_e8f9d39b[] = {
     {"value kblock_size=173"},
     {"value koutput_dtype=174"},
     {"value kLastSymbol=175"},
+    {"@type", bw_BuiltinSymbol_type_eef73a2b},
     {"method __eq__(self: BuiltinSymbol, rhs: Symbol const) -> bool | operator", bw_BuiltinSymbol_eq_180ab654},
     {},
 };
@@ -2812,6 +2820,7 @@ static void bw_FunctionBuilder_Add_fcee40e7(bwrt::Slot* bw) { bw[0].p = bwrt::ad
 static void bw_FunctionBuilder_Add_12d45ab9(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<onnx::FunctionBuilder*>(bw[1].p)->Add(static_cast<const char*>(bw[2].p))); }
 static void bw_FunctionBuilder_Const_d77ed794(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<onnx::FunctionBuilder*>(bw[1].p)->Const(*static_cast<std::string const*>(bw[2].p), *static_cast<onnx::TensorProto const*>(bw[3].p))); }
 static void bw_FunctionBuilder_AddOpset_142f13e4(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<onnx::FunctionBuilder*>(bw[1].p)->AddOpset(static_cast<const char*>(bw[2].p), static_cast<int>(bw[3].i))); }
+static void bw_FunctionBuilder_AddInlinedCall_a970e81f(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<onnx::FunctionBuilder*>(bw[1].p)->AddInlinedCall(bwrt::list_of<std::initializer_list<std::string_view>>(static_cast<bwrt::Pointer<const std::string_view>>(bw[2].p), bw[2].n), *static_cast<onnx::GraphProto const*>(bw[3].p), bwrt::list_of<std::initializer_list<std::string_view>>(static_cast<bwrt::Pointer<const std::string_view>>(bw[4].p), bw[4].n), std::string_view(static_cast<const char*>(bw[5].p), bw[5].n))); }
 static constexpr bwrt::Entry bw_FunctionBuilder_table_eee9b2af[] = {
     {"class FunctionBuilder | points handle trivial pointerapi"},
     {"@type", bw_FunctionBuilder_type_33249141},
@@ -2822,6 +2831,7 @@ static constexpr bwrt::Entry bw_FunctionBuilder_table_eee9b2af[] = {
     {"method Add(self: Self ref, nodes_txt: cstr nonnull) -> FunctionBuilder ref", bw_FunctionBuilder_Add_12d45ab9},
     {"method Const(self: Self ref, name: string ref const, tensor: TensorProto ref const) -> FunctionBuilder ref", bw_FunctionBuilder_Const_d77ed794},
     {"method AddOpset(self: Self ref, domain: cstr nonnull, version: i32) -> FunctionBuilder ref", bw_FunctionBuilder_AddOpset_142f13e4},
+    {"method AddInlinedCall(self: Self ref, outputs: vector<string_view> buffer const nonnull, graph: GraphProto ref const, inputs: vector<string_view> buffer const nonnull, prefix: strview) -> FunctionBuilder ref", bw_FunctionBuilder_AddInlinedCall_a970e81f},
     {},
 };
 
@@ -3145,8 +3155,8 @@ static void bw_Graph_forSelfAndEachSubGraph_b85257d2(bwrt::Slot* bw) { static_ca
 static void bw_Graph_forSelfAndEachSubGraph_fbb2f103(bwrt::Slot* bw) { static_cast<onnx::Graph const*>(bw[1].p)->forSelfAndEachSubGraph(*static_cast<std::function<void (const onnx::Graph *)> const*>(bw[2].p)); }
 static void bw_Graph_forEachNode_f0f12f6c(bwrt::Slot* bw) { static_cast<onnx::Graph*>(bw[1].p)->forEachNode(*static_cast<std::function<void (onnx::Node *)> const*>(bw[2].p)); }
 static void bw_Graph_forEachNode_5e471538(bwrt::Slot* bw) { static_cast<onnx::Graph const*>(bw[1].p)->forEachNode(*static_cast<std::function<void (const onnx::Node *)> const*>(bw[2].p)); }
-static void bw_Graph_iter_74c3e77b(bwrt::Slot* bw) { auto& self = *static_cast<onnx::Graph*>(bw[1].p); bw[0].p = new bwrt::Range<decltype(bwrt::declval<onnx::Graph&>().begin()), decltype(bwrt::declval<onnx::Graph&>().end())>{self.begin(), self.end()}; }
-static void bw_Graph_iter_d69b50ce(bwrt::Slot* bw) { auto& self = *static_cast<onnx::Graph const*>(bw[1].p); bw[0].p = new bwrt::Range<decltype(bwrt::declval<const onnx::Graph&>().begin()), decltype(bwrt::declval<const onnx::Graph&>().end())>{self.begin(), self.end()}; }
+static void bw_Graph_iter_74c3e77b(bwrt::Slot* bw) { auto& self = *static_cast<onnx::Graph*>(bw[1].p); bw[0].p = new bwrt::Range<onnx::Graph, decltype(bwrt::declval<onnx::Graph&>().begin()), decltype(bwrt::declval<onnx::Graph&>().end())>{__builtin_addressof(self), self.begin(), self.end()}; }
+static void bw_Graph_iter_d69b50ce(bwrt::Slot* bw) { auto& self = *static_cast<onnx::Graph const*>(bw[1].p); bw[0].p = new bwrt::Range<const onnx::Graph, decltype(bwrt::declval<const onnx::Graph&>().begin()), decltype(bwrt::declval<const onnx::Graph&>().end())>{__builtin_addressof(self), self.begin(), self.end()}; }
 static constexpr bwrt::Entry bw_Graph_table_04e3f4fd[] = {
     {"class Graph | points pointerapi"},
     {"@type", bw_Graph_type_1917077b},
@@ -3218,6 +3228,7 @@ static void bw_GraphAttr_value_54e76c35(bwrt::Slot* bw) { bw[0].p = bwrt::addres
 static void bw_GraphAttr_clone_cccacdf8(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<onnx::AttributeValue>(static_cast<onnx::ScalarAttributeValue<std::shared_ptr<onnx::Graph>, onnx::AttributeKind::g> const*>(bw[1].p)->clone()); }
 static void bw_GraphAttr_kind_c56696e3(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<onnx::ScalarAttributeValue<std::shared_ptr<onnx::Graph>, onnx::AttributeKind::g> const*>(bw[1].p)->kind()); }
 static void bw_GraphAttr_assign_b2dd76ba(bwrt::Slot* bw) { ((*static_cast<onnx::ScalarAttributeValue<std::shared_ptr<onnx::Graph>, onnx::AttributeKind::g>*>(bw[1].p)) = (*static_cast<onnx::ScalarAttributeValue<std::shared_ptr<onnx::Graph>, onnx::AttributeKind::g> const*>(bw[2].p))); }
+static void bw_GraphAttr_reach_c8948711(bwrt::Slot* bw) { { std::shared_ptr<const void> copy = (*reinterpret_cast<const std::shared_ptr<onnx::Graph>*>(static_cast<const char*>(bw[1].p) + 16)); bw[0].p = &copy; bwrt::visit(bw, 1); } }
 static constexpr bwrt::Entry bw_GraphAttr_table_ce870324[] = {
     {"class GraphAttr | points vdtor pointerapi"},
     {"@type", bw_GraphAttr_type_19ee549a},
@@ -3230,6 +3241,7 @@ static constexpr bwrt::Entry bw_GraphAttr_table_ce870324[] = {
     {"method clone(self: Self ref const) -> unique_ptr<onnx::AttributeValue> | virtual", bw_GraphAttr_clone_cccacdf8},
     {"method kind(self: Self ref const) -> AttributeKind | virtual", bw_GraphAttr_kind_c56696e3},
     {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_GraphAttr_assign_b2dd76ba},
+    {"@reach 16", bw_GraphAttr_reach_c8948711},
     {},
 };
 
@@ -3458,9 +3470,9 @@ static constexpr bwrt::Entry bw_GraphProto_table_8e2e546d[] = {
 };
 
 // class Graph_const_iterator<7d6958d0>
-static void bw_Graph_const_iterator_7d6958d0_type_636690c2(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<bwrt::Tag<const onnx::Graph>>)); bw[0].n = sizeof(bwrt::Range<decltype(bwrt::declval<const onnx::Graph&>().begin()), decltype(bwrt::declval<const onnx::Graph&>().end())>); }
-static void bw_Graph_const_iterator_7d6958d0_destroy_d878cc82(void* bw) { delete static_cast<bwrt::Range<decltype(bwrt::declval<const onnx::Graph&>().begin()), decltype(bwrt::declval<const onnx::Graph&>().end())>*>(bw); }
-static void bw_Graph_const_iterator_7d6958d0_next_04b53b1e(bwrt::Slot* bw) { auto& range = *static_cast<bwrt::Range<decltype(bwrt::declval<const onnx::Graph&>().begin()), decltype(bwrt::declval<const onnx::Graph&>().end())>*>(bw[1].p); if (!range.step()) { bw[1].p = nullptr; return; } bw[0].p = bwrt::pointer(*range.at); }
+static void bw_Graph_const_iterator_7d6958d0_type_636690c2(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<bwrt::Tag<const onnx::Graph>>)); bw[0].n = sizeof(bwrt::Range<const onnx::Graph, decltype(bwrt::declval<const onnx::Graph&>().begin()), decltype(bwrt::declval<const onnx::Graph&>().end())>); }
+static void bw_Graph_const_iterator_7d6958d0_destroy_d878cc82(void* bw) { delete static_cast<bwrt::Range<const onnx::Graph, decltype(bwrt::declval<const onnx::Graph&>().begin()), decltype(bwrt::declval<const onnx::Graph&>().end())>*>(bw); }
+static void bw_Graph_const_iterator_7d6958d0_next_04b53b1e(bwrt::Slot* bw) { auto& range = *static_cast<bwrt::Range<const onnx::Graph, decltype(bwrt::declval<const onnx::Graph&>().begin()), decltype(bwrt::declval<const onnx::Graph&>().end())>*>(bw[1].p); if (!range.step()) { bw[1].p = nullptr; return; } bw[0].p = bwrt::pointer(*range.at); }
 static void bw_Graph_const_iterator_7d6958d0_iter_1c944051(bwrt::Slot* bw) { bw[0].p = bw[1].p; }
 static constexpr bwrt::Entry bw_Graph_const_iterator_7d6958d0_table_e2e5c5dc[] = {
     {"class Graph_const_iterator<7d6958d0> | unnamed private points handle"},
@@ -3472,9 +3484,9 @@ static constexpr bwrt::Entry bw_Graph_const_iterator_7d6958d0_table_e2e5c5dc[] =
 };
 
 // class Graph_iterator<7d6958d0>
-static void bw_Graph_iterator_7d6958d0_type_68b2dede(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<bwrt::Tag<onnx::Graph>>)); bw[0].n = sizeof(bwrt::Range<decltype(bwrt::declval<onnx::Graph&>().begin()), decltype(bwrt::declval<onnx::Graph&>().end())>); }
-static void bw_Graph_iterator_7d6958d0_destroy_eecc2965(void* bw) { delete static_cast<bwrt::Range<decltype(bwrt::declval<onnx::Graph&>().begin()), decltype(bwrt::declval<onnx::Graph&>().end())>*>(bw); }
-static void bw_Graph_iterator_7d6958d0_next_99890dfe(bwrt::Slot* bw) { auto& range = *static_cast<bwrt::Range<decltype(bwrt::declval<onnx::Graph&>().begin()), decltype(bwrt::declval<onnx::Graph&>().end())>*>(bw[1].p); if (!range.step()) { bw[1].p = nullptr; return; } bw[0].p = bwrt::pointer(*range.at); }
+static void bw_Graph_iterator_7d6958d0_type_68b2dede(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<bwrt::Tag<onnx::Graph>>)); bw[0].n = sizeof(bwrt::Range<onnx::Graph, decltype(bwrt::declval<onnx::Graph&>().begin()), decltype(bwrt::declval<onnx::Graph&>().end())>); }
+static void bw_Graph_iterator_7d6958d0_destroy_eecc2965(void* bw) { delete static_cast<bwrt::Range<onnx::Graph, decltype(bwrt::declval<onnx::Graph&>().begin()), decltype(bwrt::declval<onnx::Graph&>().end())>*>(bw); }
+static void bw_Graph_iterator_7d6958d0_next_99890dfe(bwrt::Slot* bw) { auto& range = *static_cast<bwrt::Range<onnx::Graph, decltype(bwrt::declval<onnx::Graph&>().begin()), decltype(bwrt::declval<onnx::Graph&>().end())>*>(bw[1].p); if (!range.step()) { bw[1].p = nullptr; return; } bw[0].p = bwrt::pointer(*range.at); }
 static void bw_Graph_iterator_7d6958d0_iter_81a876b1(bwrt::Slot* bw) { bw[0].p = bw[1].p; }
 static constexpr bwrt::Entry bw_Graph_iterator_7d6958d0_table_526cdedd[] = {
     {"class Graph_iterator<7d6958d0> | unnamed private points handle"},
@@ -3496,6 +3508,7 @@ static void bw_GraphsAttr_value_309caf4e(bwrt::Slot* bw) { bw[0].p = bwrt::addre
 static void bw_GraphsAttr_kind_fbfe362a(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<onnx::VectorAttributeValue<std::shared_ptr<onnx::Graph>, onnx::AttributeKind::gs> const*>(bw[1].p)->kind()); }
 static void bw_GraphsAttr_clone_1b9d4c48(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<onnx::AttributeValue>(static_cast<onnx::VectorAttributeValue<std::shared_ptr<onnx::Graph>, onnx::AttributeKind::gs> const*>(bw[1].p)->clone()); }
 static void bw_GraphsAttr_assign_01f19de7(bwrt::Slot* bw) { ((*static_cast<onnx::VectorAttributeValue<std::shared_ptr<onnx::Graph>, onnx::AttributeKind::gs>*>(bw[1].p)) = (*static_cast<onnx::VectorAttributeValue<std::shared_ptr<onnx::Graph>, onnx::AttributeKind::gs> const*>(bw[2].p))); }
+static void bw_GraphsAttr_reach_eb93e4e7(bwrt::Slot* bw) { for (auto& item2 : (*reinterpret_cast<const std::vector<std::shared_ptr<onnx::Graph>>*>(static_cast<const char*>(bw[1].p) + 16))) { { std::shared_ptr<const void> copy = (*reinterpret_cast<const std::shared_ptr<onnx::Graph>*>(static_cast<const char*>(bwrt::address(item2)))); bw[0].p = &copy; bwrt::visit(bw, 1); } } }
 static constexpr bwrt::Entry bw_GraphsAttr_table_d6b92dfd[] = {
     {"class GraphsAttr | points vdtor pointerapi"},
     {"@type", bw_GraphsAttr_type_48b38b7d},
@@ -3508,6 +3521,7 @@ static constexpr bwrt::Entry bw_GraphsAttr_table_d6b92dfd[] = {
     {"method kind(self: Self ref const) -> AttributeKind | virtual", bw_GraphsAttr_kind_fbfe362a},
     {"method clone(self: Self ref const) -> unique_ptr<onnx::AttributeValue> | virtual", bw_GraphsAttr_clone_1b9d4c48},
     {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_GraphsAttr_assign_01f19de7},
+    {"@reach 16", bw_GraphsAttr_reach_eb93e4e7},
     {},
 };
 
@@ -3965,6 +3979,8 @@ static void bw_Node_type_f1ca4b91(bwrt::Slot* bw) { bw[0].p = bwrt::address(type
 static void bw_Node_destroy_556d32b0(void* bw) { delete static_cast<onnx::Node*>(bw); }
 static void bw_Node_dynamic_40a5c7d3(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<onnx::Node*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<onnx::Node*>(bw[1].p))); }
 static void* bw_Node_base_e42b3d47(void* bw) { return static_cast<onnx::Attributes<onnx::Node>*>(static_cast<onnx::Node*>(bw)); }
+static void bw_Node_allocNewInstance_0932f8c4(bwrt::Slot* bw) { auto&& self = *static_cast<onnx::Node*>(bw[1].p); if (!(dynamic_cast<const bwrt::Overrider*>(&self))) bwrt::fail("TypeError", "allocNewInstance is protected"); struct bw_open : onnx::Node { using onnx::Node::allocNewInstance; }; bwrt::Same<onnx::Node *> (onnx::Node::*bw_member)(onnx::Graph *) = &bw_open::allocNewInstance; bw[0].p = bwrt::pointer(((static_cast<decltype(self)>(self)).*bw_member)(static_cast<onnx::Graph*>(bw[2].p))); }
+static void bw_Node_cloneFrom_b7e7c71c(bwrt::Slot* bw) { auto&& self = *static_cast<onnx::Node*>(bw[1].p); if (!(dynamic_cast<const bwrt::Overrider*>(&self))) bwrt::fail("TypeError", "cloneFrom is protected"); struct bw_open : onnx::Node { using onnx::Node::cloneFrom; }; bwrt::Same<void> (onnx::Node::*bw_member)(onnx::Node *) = &bw_open::cloneFrom; ((static_cast<decltype(self)>(self)).*bw_member)(static_cast<onnx::Node*>(bw[2].p)); }
 static void bw_Node_destroy_subclass_d6cbfee6(void* bw) { delete static_cast<bw_Node_overrider_9c6b1e9d*>(static_cast<onnx::Node*>(bw)); }
 static void bw_Node_subclass_3c38f6d2(bwrt::Slot* bw) { auto* made = new bw_Node_overrider_9c6b1e9d(static_cast<onnx::Graph*>(bw[1].p), *static_cast<onnx::Symbol const*>(bw[2].p)); bw[0].p = static_cast<onnx::Node*>(made); bw[0].n = reinterpret_cast<std::size_t>(static_cast<bwrt::Overrider*>(made)); }
 static void bw_Node_has_name_7ce7d043(bwrt::Slot* bw) { bw[0].i = static_cast<onnx::Node const*>(bw[1].p)->has_name(); }
@@ -4019,6 +4035,8 @@ static constexpr bwrt::Entry bw_Node_table_45b27fda[] = {
     {"@destroy", bw_Node_destroy_556d32b0},
     {"@dynamic", bw_Node_dynamic_40a5c7d3},
     {"@base Attributes_Node", bw_Node_base_e42b3d47},
+    {"method allocNewInstance(self: Self ref, g: Graph ptr nonnull) -> Node ptr | virtual", bw_Node_allocNewInstance_0932f8c4},
+    {"method cloneFrom(self: Self ref, s: Self ptr nonnull) | virtual", bw_Node_cloneFrom_b7e7c71c},
     {"@destroy_subclass", bw_Node_destroy_subclass_d6cbfee6},
     {"init subclass(graph_: Graph ptr nonnull, kind_: Symbol const) | virtual", bw_Node_subclass_3c38f6d2},
     {"method has_name(self: Self ref const) -> bool", bw_Node_has_name_7ce7d043},
@@ -4456,6 +4474,7 @@ static void bw_OpSchema_Output_3aba268b(bwrt::Slot* bw) { bw[0].p = bwrt::addres
 static void bw_OpSchema_Output_e377ff09(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<onnx::OpSchema*>(bw[1].p)->Output(static_cast<int>(bw[2].i), bwrt::move(*static_cast<std::string*>(bw[3].p)), *static_cast<std::string const*>(bw[4].p), bwrt::move(*static_cast<std::string*>(bw[5].p)), static_cast<onnx::OpSchema::FormalParameterOption>(bw[6].i), static_cast<bool>(bw[7].i), static_cast<int>(bw[8].i), static_cast<onnx::OpSchema::DifferentiationCategory>(bw[9].i))); }
 static void bw_OpSchema_Output_a64f805d(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<onnx::OpSchema*>(bw[1].p)->Output(static_cast<int>(bw[2].i), static_cast<const char*>(bw[3].p), static_cast<const char*>(bw[4].p), static_cast<const char*>(bw[5].p), static_cast<onnx::OpSchema::FormalParameterOption>(bw[6].i), static_cast<bool>(bw[7].i), static_cast<int>(bw[8].i), static_cast<onnx::OpSchema::DifferentiationCategory>(bw[9].i))); }
 static void bw_OpSchema_TypeConstraint_4a454e08(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<onnx::OpSchema*>(bw[1].p)->TypeConstraint(bwrt::move(*static_cast<std::string*>(bw[2].p)), bwrt::move(*static_cast<std::vector<std::string>*>(bw[3].p)), bwrt::move(*static_cast<std::string*>(bw[4].p)))); }
+static void bw_OpSchema_TypeConstraint_9be0cd53(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<onnx::OpSchema*>(bw[1].p)->TypeConstraint(static_cast<const char*>(bw[2].p), bwrt::list_of<std::initializer_list<const char *>>(static_cast<bwrt::Pointer<const char *const>>(bw[3].p), bw[3].n), static_cast<const char*>(bw[4].p))); }
 static void bw_OpSchema_numeric_types_for_math_reduction_ir10_202555df(bwrt::Slot* bw) { bw[0].p = bwrt::address((onnx::OpSchema::numeric_types_for_math_reduction_ir10)()); }
 static void bw_OpSchema_numeric_types_for_math_reduction_ir9_8cab7835(bwrt::Slot* bw) { bw[0].p = bwrt::address((onnx::OpSchema::numeric_types_for_math_reduction_ir9)()); }
 static void bw_OpSchema_numeric_types_for_math_reduction_ir4_3325386a(bwrt::Slot* bw) { bw[0].p = bwrt::address((onnx::OpSchema::numeric_types_for_math_reduction_ir4)()); }
@@ -4531,6 +4550,12 @@ static void bw_OpSchema_GetNodeDeterminism_93c66893(bwrt::Slot* bw) { bw[0].i = 
 static void bw_OpSchema_SetNodeDeterminism_989148c5(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<onnx::OpSchema*>(bw[1].p)->SetNodeDeterminism(static_cast<onnx::OpSchema::NodeDeterminism>(bw[2].i))); }
 static void bw_OpSchema_constant_kUninitializedSinceVersion_1b624131(bwrt::Slot* bw) { bw[0].i = ::onnx::OpSchema::kUninitializedSinceVersion; }
 static void bw_OpSchema_assign_47b43029(bwrt::Slot* bw) { ((*static_cast<onnx::OpSchema*>(bw[1].p)) = (*static_cast<onnx::OpSchema const*>(bw[2].p))); }
+static void bw_OpSchema_reach_1d653085(bwrt::Slot* bw) { if (auto* closure = (*reinterpret_cast<const std::function<bool (int)>*>(static_cast<const char*>(bw[1].p) + 352)).target<bwrt::Closure<bool, int>>()) { bw[0].p = bwrt::address(closure->callable); bwrt::visit(bw, 0); } }
+static void bw_OpSchema_reach_41a8ebfd(bwrt::Slot* bw) { if (auto* closure = (*reinterpret_cast<const std::function<bool (int)>*>(static_cast<const char*>(bw[1].p) + 384)).target<bwrt::Closure<bool, int>>()) { bw[0].p = bwrt::address(closure->callable); bwrt::visit(bw, 0); } }
+static void bw_OpSchema_reach_7b2b271d(bwrt::Slot* bw) { if (auto* closure = (*reinterpret_cast<const std::function<void (onnx::InferenceContext &)>*>(static_cast<const char*>(bw[1].p) + 416)).target<bwrt::Closure<void, onnx::InferenceContext &>>()) { bw[0].p = bwrt::address(closure->callable); bwrt::visit(bw, 0); } }
+static void bw_OpSchema_reach_e1e4fe5f(bwrt::Slot* bw) { if (auto* closure = (*reinterpret_cast<const std::function<void (onnx::DataPropagationContext &)>*>(static_cast<const char*>(bw[1].p) + 448)).target<bwrt::Closure<void, onnx::DataPropagationContext &>>()) { bw[0].p = bwrt::address(closure->callable); bwrt::visit(bw, 0); } }
+static void bw_OpSchema_reach_438a3961(bwrt::Slot* bw) { for (auto& item2 : (*reinterpret_cast<const std::map<int, std::shared_ptr<onnx::FunctionProto>>*>(static_cast<const char*>(bw[1].p) + 480))) { { std::shared_ptr<const void> copy = (*reinterpret_cast<const std::shared_ptr<onnx::FunctionProto>*>(static_cast<const char*>(bwrt::address(item2.second)))); bw[0].p = &copy; bwrt::visit(bw, 1); } } }
+static void bw_OpSchema_reach_b67c33ee(bwrt::Slot* bw) { for (auto& item2 : (*reinterpret_cast<const std::map<int, std::function<bool (const onnx::FunctionBodyBuildContext &, const onnx::OpSchema &, onnx::FunctionProto &)>>*>(static_cast<const char*>(bw[1].p) + 528))) { if (auto* closure = (*reinterpret_cast<const std::function<bool (const onnx::FunctionBodyBuildContext &, const onnx::OpSchema &, onnx::FunctionProto &)>*>(static_cast<const char*>(bwrt::address(item2.second)))).target<bwrt::Closure<bool, const onnx::FunctionBodyBuildContext &, const onnx::OpSchema &, onnx::FunctionProto &>>()) { bw[0].p = bwrt::address(closure->callable); bwrt::visit(bw, 0); } } }
 static constexpr bwrt::Entry bw_OpSchema_table_84ca6611[] = {
     {"class OpSchema | points pointerapi"},
     {"@type", bw_OpSchema_type_ff77a837},
@@ -4577,6 +4602,7 @@ static constexpr bwrt::Entry bw_OpSchema_table_84ca6611[] = {
     {"method Output(self: Self ref, n: i32 count, name: cstr sized link=2 nonnull, description: cstr nonnull, type_str: cstr nonnull, param_option: OpSchema.FormalParameterOption default=0, is_homogeneous: bool default=True, min_arity: i32 default=1, differentiation_category: OpSchema.DifferentiationCategory default=0) -> OpSchema ref", bw_OpSchema_Output_a64f805d},
     {"method Output(self: Self ref, n: i32 count hidden, name: cstr sized link=2 nonnull, description: cstr nonnull, type_str: cstr nonnull, param_option: OpSchema.FormalParameterOption default=0, is_homogeneous: bool default=True, min_arity: i32 default=1, differentiation_category: OpSchema.DifferentiationCategory default=0) -> OpSchema ref", bw_OpSchema_Output_a64f805d},
     {"method TypeConstraint(self: Self ref, type_str: string, constraints: vector<string>, description: string) -> OpSchema ref", bw_OpSchema_TypeConstraint_4a454e08},
+    {"method TypeConstraint(self: Self ref, type_str: cstr nonnull, constraints: vector<const_char*> buffer const nonnull, description: cstr nonnull) -> OpSchema ref", bw_OpSchema_TypeConstraint_9be0cd53},
     {"def numeric_types_for_math_reduction_ir10() -> vector<string> ref const", bw_OpSchema_numeric_types_for_math_reduction_ir10_202555df},
     {"def numeric_types_for_math_reduction_ir9() -> vector<string> ref const", bw_OpSchema_numeric_types_for_math_reduction_ir9_8cab7835},
     {"def numeric_types_for_math_reduction_ir4() -> vector<string> ref const", bw_OpSchema_numeric_types_for_math_reduction_ir4_3325386a},
@@ -4658,6 +4684,12 @@ static constexpr bwrt::Entry bw_OpSchema_table_84ca6611[] = {
     {"enumerator Differentiable=OpSchema.DifferentiationCategory 1"},
     {"enumerator NonDifferentiable=OpSchema.DifferentiationCategory 2"},
     {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_OpSchema_assign_47b43029},
+    {"@reach 352", bw_OpSchema_reach_1d653085},
+    {"@reach 384", bw_OpSchema_reach_41a8ebfd},
+    {"@reach 416", bw_OpSchema_reach_7b2b271d},
+    {"@reach 448", bw_OpSchema_reach_e1e4fe5f},
+    {"@reach 480", bw_OpSchema_reach_438a3961},
+    {"@reach 528", bw_OpSchema_reach_b67c33ee},
     {},
 };
 
@@ -4692,11 +4724,13 @@ static constexpr bwrt::Entry bw_OpSchema_Attribute_table_dc6bbd16[] = {
 };
 
 // enum onnx::OpSchema::DifferentiationCategory
+static void bw_OpSchema_DifferentiationCategory_type_4ef848ea(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(onnx::OpSchema::DifferentiationCategory)); }
 static constexpr bwrt::Entry bw_OpSchema_DifferentiationCategory_table_df2585f6[] = {
     {"enum OpSchema.DifferentiationCategory(underlying: u8)"},
     {"value Unknown=0"},
     {"value Differentiable=1"},
     {"value NonDifferentiable=2"},
+    {"@type", bw_OpSchema_DifferentiationCategory_type_4ef848ea},
     {},
 };
 
@@ -4735,28 +4769,34 @@ static constexpr bwrt::Entry bw_OpSchema_FormalParameter_table_101b8b3f[] = {
 };
 
 // enum onnx::OpSchema::FormalParameterOption
+static void bw_OpSchema_FormalParameterOption_type_b95e67e2(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(onnx::OpSchema::FormalParameterOption)); }
 static constexpr bwrt::Entry bw_OpSchema_FormalParameterOption_table_08b833fb[] = {
     {"enum OpSchema.FormalParameterOption(underlying: u8)"},
     {"value Single=0"},
     {"value Optional=1"},
     {"value Variadic=2"},
+    {"@type", bw_OpSchema_FormalParameterOption_type_b95e67e2},
     {},
 };
 
 // enum onnx::OpSchema::NodeDeterminism
+static void bw_OpSchema_NodeDeterminism_type_1e321e95(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(onnx::OpSchema::NodeDeterminism)); }
 static constexpr bwrt::Entry bw_OpSchema_NodeDeterminism_table_49fb947a[] = {
     {"enum OpSchema.NodeDeterminism(underlying: u8) | scoped"},
     {"value Unknown=0"},
     {"value NonDeterministic=1"},
     {"value Deterministic=2"},
+    {"@type", bw_OpSchema_NodeDeterminism_type_1e321e95},
     {},
 };
 
 // enum onnx::OpSchema::SupportType
+static void bw_OpSchema_SupportType_type_6312e3b3(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(onnx::OpSchema::SupportType)); }
 static constexpr bwrt::Entry bw_OpSchema_SupportType_table_34b99905[] = {
     {"enum OpSchema.SupportType(underlying: u8) | scoped"},
     {"value COMMON=0"},
     {"value EXPERIMENTAL=1"},
+    {"@type", bw_OpSchema_SupportType_type_6312e3b3},
     {},
 };
 
@@ -5017,10 +5057,12 @@ static constexpr bwrt::Entry bw_OperatorSetIdProto_table_8e7e7e43[] = {
 };
 
 // enum onnx::OperatorStatus
+static void bw_OperatorStatus_type_8bfd4b84(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(onnx::OperatorStatus)); }
 static constexpr bwrt::Entry bw_OperatorStatus_table_ec0451e9[] = {
     {"enum OperatorStatus(underlying: i32)"},
     {"value EXPERIMENTAL=0"},
     {"value STABLE=1"},
+    {"@type", bw_OperatorStatus_type_8bfd4b84},
     {},
 };
 
@@ -5028,11 +5070,13 @@ static constexpr bwrt::Entry bw_OperatorStatus_table_ec0451e9[] = {
 static void bw_ResourceGuard_type_36297b57(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(onnx::ResourceGuard)); bw[0].n = sizeof(onnx::ResourceGuard); }
 static void bw_ResourceGuard_destroy_63d7198c(void* bw) { delete static_cast<onnx::ResourceGuard*>(bw); }
 static void bw_ResourceGuard_init_45e14ad1(bwrt::Slot* bw) { bw[0].p = new onnx::ResourceGuard(bwrt::move(*static_cast<std::function<void ()>*>(bw[1].p))); }
+static void bw_ResourceGuard_reach_a3e79a62(bwrt::Slot* bw) { if (auto* closure = (*reinterpret_cast<const std::function<void ()>*>(static_cast<const char*>(bw[1].p) + 0)).target<bwrt::Closure<void>>()) { bw[0].p = bwrt::address(closure->callable); bwrt::visit(bw, 0); } }
 static constexpr bwrt::Entry bw_ResourceGuard_table_c82df2c1[] = {
     {"class ResourceGuard | points pointerapi"},
     {"@type", bw_ResourceGuard_type_36297b57},
     {"@destroy", bw_ResourceGuard_destroy_63d7198c},
     {"init __init__(destructor: function<void_[]> nonnull)", bw_ResourceGuard_init_45e14ad1},
+    {"@reach 0", bw_ResourceGuard_reach_a3e79a62},
     {},
 };
 
@@ -5403,11 +5447,13 @@ static constexpr bwrt::Entry bw_SimpleShardedDimProto_table_b6481d74[] = {
 };
 
 // enum onnx::SimpleShardedDimProto::DimCase
+static void bw_SimpleShardedDimProto_DimCase_type_93619750(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(onnx::SimpleShardedDimProto::DimCase)); }
 static constexpr bwrt::Entry bw_SimpleShardedDimProto_DimCase_table_1f6abb03[] = {
     {"enum SimpleShardedDimProto.DimCase(underlying: u32)"},
     {"value kDimValue=1"},
     {"value kDimParam=2"},
     {"value DIM_NOT_SET=0"},
+    {"@type", bw_SimpleShardedDimProto_DimCase_type_93619750},
     {},
 };
 
@@ -6310,14 +6356,17 @@ static constexpr bwrt::Entry bw_TensorProto_table_2de2e939[] = {
 };
 
 // enum onnx::TensorProto_DataLocation
+static void bw_TensorProto_DataLocation_type_78bb9913(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(onnx::TensorProto_DataLocation)); }
 static constexpr bwrt::Entry bw_TensorProto_DataLocation_table_6acb9cf7[] = {
     {"enum TensorProto_DataLocation(underlying: i32)"},
     {"value TensorProto_DataLocation_DEFAULT=0"},
     {"value TensorProto_DataLocation_EXTERNAL=1"},
+    {"@type", bw_TensorProto_DataLocation_type_78bb9913},
     {},
 };
 
 // enum onnx::TensorProto_DataType
+static void bw_TensorProto_DataType_type_cacd3f32(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(onnx::TensorProto_DataType)); }
 static constexpr bwrt::Entry bw_TensorProto_DataType_table_45c15730[] = {
     {"enum TensorProto_DataType(underlying: i32)"},
     {"value TensorProto_DataType_UNDEFINED=0"},
@@ -6347,6 +6396,7 @@ static constexpr bwrt::Entry bw_TensorProto_DataType_table_45c15730[] = {
     {"value TensorProto_DataType_FLOAT8E8M0=24"},
     {"value TensorProto_DataType_UINT2=25"},
     {"value TensorProto_DataType_INT2=26"},
+    {"@type", bw_TensorProto_DataType_type_cacd3f32},
     {},
 };
 
@@ -6661,11 +6711,13 @@ static constexpr bwrt::Entry bw_TensorShapeProto_Dimension_table_6528f8b5[] = {
 };
 
 // enum onnx::TensorShapeProto_Dimension::ValueCase
+static void bw_TensorShapeProto_Dimension_ValueCase_type_d0c04109(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(onnx::TensorShapeProto_Dimension::ValueCase)); }
 static constexpr bwrt::Entry bw_TensorShapeProto_Dimension_ValueCase_table_33cbc5fc[] = {
     {"enum TensorShapeProto_Dimension.ValueCase(underlying: u32)"},
     {"value kDimValue=1"},
     {"value kDimParam=2"},
     {"value VALUE_NOT_SET=0"},
+    {"@type", bw_TensorShapeProto_Dimension_ValueCase_type_d0c04109},
     {},
 };
 
@@ -7040,6 +7092,7 @@ static constexpr bwrt::Entry bw_TypeProto_table_09649b5f[] = {
 };
 
 // enum onnx::TypeProto::ValueCase
+static void bw_TypeProto_ValueCase_type_bd1796c3(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(onnx::TypeProto::ValueCase)); }
 static constexpr bwrt::Entry bw_TypeProto_ValueCase_table_44c11416[] = {
     {"enum TypeProto.ValueCase(underlying: u32)"},
     {"value kTensorType=1"},
@@ -7049,6 +7102,7 @@ static constexpr bwrt::Entry bw_TypeProto_ValueCase_table_44c11416[] = {
     {"value kSparseTensorType=8"},
     {"value kOpaqueType=7"},
     {"value VALUE_NOT_SET=0"},
+    {"@type", bw_TypeProto_ValueCase_type_bd1796c3},
     {},
 };
 
@@ -7917,6 +7971,7 @@ static constexpr bwrt::Entry bw_ValueInfoProto_table_66d9afe6[] = {
 };
 
 // enum onnx::Version
+static void bw_Version_type_07057bbe(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(onnx::Version)); }
 static constexpr bwrt::Entry bw_Version_table_ade61d5b[] = {
     {"enum Version(underlying: i32)"},
     {"value _START_VERSION=0"},
@@ -7933,6 +7988,7 @@ static constexpr bwrt::Entry bw_Version_table_ade61d5b[] = {
     {"value IR_VERSION_2025_05_12=11"},
     {"value IR_VERSION_2025_08_26=12"},
     {"value IR_VERSION=13"},
+    {"@type", bw_Version_type_07057bbe},
     {},
 };
 
@@ -7952,9 +8008,9 @@ static constexpr bwrt::Entry bw_absl_Status_table_d41ef5cc[] = {
 static void bw_function_void_onnx_OpSchema_destroy_443a16eb(void* bw) { delete static_cast<std::function<void (onnx::OpSchema &)>*>(bw); }
 static void bw_function_void_onnx_OpSchema_type_97973c6f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::function<void (onnx::OpSchema &)>>)); bw[0].n = 0; }
 static void bw_function_void_onnx_OpSchema_new_386da290(bwrt::Slot* bw) { bw[0].p = new std::function<void (onnx::OpSchema &)>(); }
-static void bw_function_void_onnx_OpSchema_make_cb610ba8(bwrt::Slot* bw) { bw[0].p = new std::function<void (onnx::OpSchema &)>([bw_callable = bwrt::Callable(bw[1].p)](bwrt::Same<onnx::OpSchema &> a0) -> bwrt::Same<void> { static bwrt::Signature bw_signature{"callback(a0: OpSchema ref)", nullptr}; bwrt::Callback bw_call(bw_callable.function(), bw_signature); bwrt::Slot bw[2]; bw[1].p = bwrt::address(a0); bw_call.run(bw); return; }); }
+static void bw_function_void_onnx_OpSchema_make_cb610ba8(bwrt::Slot* bw) { bw[0].p = new std::function<void (onnx::OpSchema &)>(bwrt::Closure<void, onnx::OpSchema &>{bwrt::Callable(bw[1].p), [](void* bw_function, bwrt::Same<onnx::OpSchema &> a0) -> bwrt::Same<void> { static bwrt::Signature bw_signature{"callback(a0: OpSchema ref)", nullptr}; bwrt::Callback bw_call(bw_function, bw_signature); bwrt::Slot bw[2]; bw[1].p = bwrt::address(a0); bw_call.run(bw); return; }}); }
 static constexpr bwrt::Entry bw_function_void_onnx_OpSchema_table_16c21c13[] = {
-    {"function function<void_[onnx::OpSchema&]> | unnamed"},
+    {"function function<void_[onnx::OpSchema&]> | unnamed points"},
     {"@destroy", bw_function_void_onnx_OpSchema_destroy_443a16eb},
     {"@type", bw_function_void_onnx_OpSchema_type_97973c6f},
     {"@new", bw_function_void_onnx_OpSchema_new_386da290},
@@ -8641,6 +8697,7 @@ static void bw_shape_inference_InferenceContextImpl_set_graphAttributeInferencer
 static void bw_shape_inference_InferenceContextImpl_set_options_5d671deb(bwrt::Slot* bw) { static_cast<onnx::shape_inference::InferenceContextImpl*>(bw[1].p)->options_ = *static_cast<onnx::ShapeInferenceOptions const*>(bw[2].p); }
 static void bw_shape_inference_InferenceContextImpl_get_node_f8efc583(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<onnx::shape_inference::InferenceContextImpl*>(bw[1].p)->node_); }
 static void bw_shape_inference_InferenceContextImpl_set_node_7e602306(bwrt::Slot* bw) { static_cast<onnx::shape_inference::InferenceContextImpl*>(bw[1].p)->node_ = static_cast<onnx::NodeProto*>(bw[2].p); }
+static void bw_shape_inference_InferenceContextImpl_reach_26754b3d(bwrt::Slot* bw) { for (auto& item2 : (*reinterpret_cast<const std::unordered_map<std::string, std::unique_ptr<onnx::GraphInferencer>>*>(static_cast<const char*>(bw[1].p) + 248))) { bw[0].p = bwrt::pointer(dynamic_cast<const bwrt::Overrider*>((*reinterpret_cast<const std::unique_ptr<onnx::GraphInferencer>*>(static_cast<const char*>(bwrt::address(item2.second)))).get())); bwrt::visit(bw, 2); } }
 static constexpr bwrt::Entry bw_shape_inference_InferenceContextImpl_table_c1ebb3e6[] = {
     {"class shape_inference.InferenceContextImpl | points vdtor pointerapi"},
     {"@type", bw_shape_inference_InferenceContextImpl_type_c5db31de},
@@ -8684,6 +8741,7 @@ static constexpr bwrt::Entry bw_shape_inference_InferenceContextImpl_table_c1ebb
     {"get node_(self: Self ref const) -> NodeProto ptr | field", bw_shape_inference_InferenceContextImpl_get_node_f8efc583},
     {"set node_(self: Self ref, value: NodeProto ptr keep) | field", bw_shape_inference_InferenceContextImpl_set_node_7e602306},
     {"value _offsets='allInputData_:8,allInputSparseData_:32,allShapeInputData_:56,attributesByName_:80,graphProtoAttributesByName_:136,allInputTypes_:192,allOutputTypes_:216,graphInferenceContext_:240,graphAttributeInferencers_:248,options_:304,node_:320'"},
+    {"@reach 248", bw_shape_inference_InferenceContextImpl_reach_26754b3d},
     {},
 };
 
@@ -9088,6 +9146,7 @@ static void bw_version_conversion_BaseVersionConverter_adapter_lookup_0ebc6908(b
 static void bw_version_conversion_BaseVersionConverter_convert_version_b09f8f3a(bwrt::Slot* bw) { bw[0].p = new onnx::ModelProto(static_cast<onnx::version_conversion::BaseVersionConverter const*>(bw[1].p)->convert_version(*static_cast<onnx::ModelProto const*>(bw[2].p), *static_cast<onnx::OpSetID const*>(bw[3].p), *static_cast<onnx::OpSetID const*>(bw[4].p))); }
 static void bw_version_conversion_BaseVersionConverter_registerAdapter_2c5884b4(bwrt::Slot* bw) { static_cast<onnx::version_conversion::BaseVersionConverter*>(bw[1].p)->registerAdapter(bwrt::move(*static_cast<std::unique_ptr<onnx::version_conversion::Adapter>*>(bw[2].p))); }
 static void bw_version_conversion_BaseVersionConverter_registerAdapter_a02643e4(bwrt::Slot* bw) { static_cast<onnx::version_conversion::BaseVersionConverter*>(bw[1].p)->registerAdapter(static_cast<const char*>(bw[2].p), static_cast<long>(bw[3].i), static_cast<long>(bw[4].i), *static_cast<std::function<onnx::Node * (std::shared_ptr<onnx::Graph>, onnx::Node *)> const*>(bw[5].p)); }
+static void bw_version_conversion_BaseVersionConverter_reach_8484b632(bwrt::Slot* bw) { for (auto& item2 : (*reinterpret_cast<const std::unordered_map<std::string, std::unordered_map<std::string, std::unordered_map<std::string, std::unique_ptr<onnx::version_conversion::Adapter>>>>*>(static_cast<const char*>(bw[1].p) + 8))) { for (auto& item3 : (*reinterpret_cast<const std::unordered_map<std::string, std::unordered_map<std::string, std::unique_ptr<onnx::version_conversion::Adapter>>>*>(static_cast<const char*>(bwrt::address(item2.second))))) { for (auto& item4 : (*reinterpret_cast<const std::unordered_map<std::string, std::unique_ptr<onnx::version_conversion::Adapter>>*>(static_cast<const char*>(bwrt::address(item3.second))))) { bw[0].p = bwrt::pointer(dynamic_cast<const bwrt::Overrider*>((*reinterpret_cast<const std::unique_ptr<onnx::version_conversion::Adapter>*>(static_cast<const char*>(bwrt::address(item4.second)))).get())); bwrt::visit(bw, 2); } } } }
 static constexpr bwrt::Entry bw_version_conversion_BaseVersionConverter_table_d9cac648[] = {
     {"class version_conversion.BaseVersionConverter | points vdtor pointerapi"},
     {"@type", bw_version_conversion_BaseVersionConverter_type_4f9210af},
@@ -9099,6 +9158,7 @@ static constexpr bwrt::Entry bw_version_conversion_BaseVersionConverter_table_d9
     {"method convert_version(self: Self ref const, mp_in: ModelProto ref const, initial_version: OpSetID ref const, target_version: OpSetID ref const) -> ModelProto | virtual", bw_version_conversion_BaseVersionConverter_convert_version_b09f8f3a},
     {"method registerAdapter(self: Self ref, a_ptr: unique_ptr<onnx::version_conversion::Adapter> nonnull keep copied)", bw_version_conversion_BaseVersionConverter_registerAdapter_2c5884b4},
     {"method registerAdapter(self: Self ref, op: cstr nonnull, from_: i64, to: i64, transformer: function<onnx::Node*_[shared_ptr<onnx::Graph>,onnx::Node*]> ref const nonnull)", bw_version_conversion_BaseVersionConverter_registerAdapter_a02643e4},
+    {"@reach 8", bw_version_conversion_BaseVersionConverter_reach_8484b632},
     {},
 };
 

@@ -68,6 +68,7 @@ static void bw_getOutputShape_bccdbbd2(bwrt::Slot* bw) { bw[0].p = bwrt::pointer
 static void bw_appendDim_aa8f900b(bwrt::Slot* bw) { (::onnx::appendDim)(static_cast<onnx::TensorShapeProto*>(bw[1].p), static_cast<long>(bw[2].i)); }
 static void bw_updateOutputShape_1d508e51(bwrt::Slot* bw) { (::onnx::updateOutputShape)(*static_cast<onnx::InferenceContext*>(bw[1].p), static_cast<unsigned long>(bw[2].u), *static_cast<onnx::TensorShapeProto const*>(bw[3].p), static_cast<onnx::TypeProto::ValueCase>(bw[4].i)); }
 static void bw_updateOutputShape_515cdea3(bwrt::Slot* bw) { (::onnx::updateOutputShape)(*static_cast<onnx::InferenceContext*>(bw[1].p), static_cast<unsigned long>(bw[2].u), *static_cast<onnx::TensorProto const*>(bw[3].p), static_cast<onnx::TypeProto::ValueCase>(bw[4].i)); }
+static void bw_updateOutputShape_23836c5d(bwrt::Slot* bw) { (::onnx::updateOutputShape)(*static_cast<onnx::InferenceContext*>(bw[1].p), static_cast<unsigned long>(bw[2].u), bwrt::list_of<std::initializer_list<onnx::TensorShapeProto_Dimension>>(static_cast<bwrt::Pointer<const onnx::TensorShapeProto_Dimension>>(bw[3].p), bw[3].n), static_cast<onnx::TypeProto::ValueCase>(bw[4].i)); }
 static void bw_propagateShapeFromAttributeToOutput_911ad538(bwrt::Slot* bw) { (::onnx::propagateShapeFromAttributeToOutput)(*static_cast<onnx::InferenceContext*>(bw[1].p), *static_cast<std::string const*>(bw[2].p), static_cast<unsigned long>(bw[3].u), static_cast<onnx::TypeProto::ValueCase>(bw[4].i)); }
 static void bw_multidirectionalBroadcastShapeInference_97c51ab3(bwrt::Slot* bw) { (::onnx::multidirectionalBroadcastShapeInference)(*static_cast<std::vector<const onnx::TensorShapeProto *> const*>(bw[1].p), *static_cast<onnx::TensorShapeProto*>(bw[2].p)); }
 static void bw_bidirectionalBroadcastShapeInference_f351ed83(bwrt::Slot* bw) { (::onnx::bidirectionalBroadcastShapeInference)(*static_cast<onnx::TensorShapeProto const*>(bw[1].p), *static_cast<onnx::TensorShapeProto const*>(bw[2].p), *static_cast<onnx::TensorShapeProto*>(bw[3].p)); }
@@ -80,6 +81,8 @@ static void bw_unifyDim_e587a2cf(bwrt::Slot* bw) { (::onnx::unifyDim)(*static_ca
 static void bw_unifyDim_70f17ecd(bwrt::Slot* bw) { (::onnx::unifyDim)(*static_cast<onnx::TensorShapeProto_Dimension const*>(bw[1].p), *static_cast<onnx::TensorShapeProto_Dimension const*>(bw[2].p)); }
 static void bw_unifyDim_7e30e911(bwrt::Slot* bw) { (::onnx::unifyDim)(*static_cast<onnx::TensorShapeProto_Dimension*>(bw[1].p), static_cast<long>(bw[2].i)); }
 static void bw_unifyInputDim_688507fd(bwrt::Slot* bw) { (::onnx::unifyInputDim)(*static_cast<onnx::InferenceContext const*>(bw[1].p), static_cast<unsigned long>(bw[2].u), static_cast<int>(bw[3].i), *static_cast<onnx::TensorShapeProto_Dimension*>(bw[4].p)); }
+static void bw_unifyInputShape_83190ab1(bwrt::Slot* bw) { (::onnx::unifyInputShape)(*static_cast<onnx::InferenceContext*>(bw[1].p), static_cast<unsigned long>(bw[2].u), bwrt::list_of<std::initializer_list<std::reference_wrapper<onnx::TensorShapeProto_Dimension>>>(static_cast<bwrt::Pointer<const std::reference_wrapper<onnx::TensorShapeProto_Dimension>>>(bw[3].p), bw[3].n)); }
+static void bw_unifyInputShapePrefix_7044abf0(bwrt::Slot* bw) { (::onnx::unifyInputShapePrefix)(*static_cast<onnx::InferenceContext*>(bw[1].p), static_cast<unsigned long>(bw[2].u), bwrt::list_of<std::initializer_list<std::reference_wrapper<onnx::TensorShapeProto_Dimension>>>(static_cast<bwrt::Pointer<const std::reference_wrapper<onnx::TensorShapeProto_Dimension>>>(bw[3].p), bw[3].n)); }
 static void bw_RNNShapeInference_1ff2dd9b(bwrt::Slot* bw) { (::onnx::RNNShapeInference)(*static_cast<onnx::InferenceContext*>(bw[1].p)); }
 static void bw_convPoolShapeInference_8beb7489(bwrt::Slot* bw) { (::onnx::convPoolShapeInference)(*static_cast<onnx::InferenceContext*>(bw[1].p), static_cast<bool>(bw[2].i), static_cast<bool>(bw[3].i), static_cast<int>(bw[4].i), static_cast<int>(bw[5].i)); }
 static void bw_convTransposeShapeInference_01391214(bwrt::Slot* bw) { (::onnx::convTransposeShapeInference)(*static_cast<onnx::InferenceContext*>(bw[1].p)); }
@@ -118,6 +121,7 @@ static constexpr bwrt::Entry bw_table_58a944d2[] = {
     {"def appendDim(shape: TensorShapeProto ptr nonnull, dim_value: i64)", bw_appendDim_aa8f900b},
     {"def updateOutputShape(ctx: InferenceContext ref, outputIndex: u64, shape: TensorShapeProto ref const, default_type: TypeProto.ValueCase default=1)", bw_updateOutputShape_1d508e51},
     {"def updateOutputShape(ctx: InferenceContext ref, outputIndex: u64, tensorProto: TensorProto ref const, default_type: TypeProto.ValueCase default=1)", bw_updateOutputShape_515cdea3},
+    {"def updateOutputShape(ctx: InferenceContext ref, outputIndex: u64, dims: vector<onnx::TensorShapeProto_Dimension> buffer const nonnull, default_type: TypeProto.ValueCase default=1)", bw_updateOutputShape_23836c5d},
     {"def propagateShapeFromAttributeToOutput(ctx: InferenceContext ref, attributeName: string ref const, outputIndex: u64, default_type: TypeProto.ValueCase default=1)", bw_propagateShapeFromAttributeToOutput_911ad538},
     {"def multidirectionalBroadcastShapeInference(shapes: vector<const_onnx::TensorShapeProto*> ref const nonnull, resultShape: TensorShapeProto ref)", bw_multidirectionalBroadcastShapeInference_97c51ab3},
     {"def bidirectionalBroadcastShapeInference(shapeL: TensorShapeProto ref const, shapeR: TensorShapeProto ref const, resultShape: TensorShapeProto ref)", bw_bidirectionalBroadcastShapeInference_f351ed83},
@@ -130,6 +134,8 @@ static constexpr bwrt::Entry bw_table_58a944d2[] = {
     {"def unifyDim(dim1: TensorShapeProto_Dimension ref const, dim2: TensorShapeProto_Dimension ref const)", bw_unifyDim_70f17ecd},
     {"def unifyDim(dim: TensorShapeProto_Dimension ref, value: i64)", bw_unifyDim_7e30e911},
     {"def unifyInputDim(ctx: InferenceContext ref const, input_index: u64, dim_index: i32, dim: TensorShapeProto_Dimension ref)", bw_unifyInputDim_688507fd},
+    {"def unifyInputShape(ctx: InferenceContext ref, input_index: u64, dims: vector<reference_wrapper<onnx::TensorShapeProto_Dimension>> buffer const nonnull)", bw_unifyInputShape_83190ab1},
+    {"def unifyInputShapePrefix(ctx: InferenceContext ref, input_index: u64, prefix: vector<reference_wrapper<onnx::TensorShapeProto_Dimension>> buffer const nonnull)", bw_unifyInputShapePrefix_7044abf0},
     {"def RNNShapeInference(ctx: InferenceContext ref)", bw_RNNShapeInference_1ff2dd9b},
     {"def convPoolShapeInference(ctx: InferenceContext ref, use_dilation: bool, require_kernel_shape: bool, input1Idx: i32, input2Idx: i32)", bw_convPoolShapeInference_8beb7489},
     {"def convTransposeShapeInference(ctx: InferenceContext ref)", bw_convTransposeShapeInference_01391214},
@@ -423,9 +429,9 @@ static constexpr bwrt::Entry bw_bytes_of_object_table_a61e5830[] = {
 static void bw_function_void_const_onnx_Graph_destroy_5fa815ba(void* bw) { delete static_cast<std::function<void (const onnx::Graph *)>*>(bw); }
 static void bw_function_void_const_onnx_Graph_type_35238fc8(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::function<void (const onnx::Graph *)>>)); bw[0].n = 0; }
 static void bw_function_void_const_onnx_Graph_new_2c4c7af7(bwrt::Slot* bw) { bw[0].p = new std::function<void (const onnx::Graph *)>(); }
-static void bw_function_void_const_onnx_Graph_make_69d5b80f(bwrt::Slot* bw) { bw[0].p = new std::function<void (const onnx::Graph *)>([bw_callable = bwrt::Callable(bw[1].p)](bwrt::Same<const onnx::Graph *> a0) -> bwrt::Same<void> { static bwrt::Signature bw_signature{"callback(a0: Graph ptr const)", nullptr}; bwrt::Callback bw_call(bw_callable.function(), bw_signature); bwrt::Slot bw[2]; bw[1].p = bwrt::pointer(a0); bw_call.run(bw); return; }); }
+static void bw_function_void_const_onnx_Graph_make_69d5b80f(bwrt::Slot* bw) { bw[0].p = new std::function<void (const onnx::Graph *)>(bwrt::Closure<void, const onnx::Graph *>{bwrt::Callable(bw[1].p), [](void* bw_function, bwrt::Same<const onnx::Graph *> a0) -> bwrt::Same<void> { static bwrt::Signature bw_signature{"callback(a0: Graph ptr const)", nullptr}; bwrt::Callback bw_call(bw_function, bw_signature); bwrt::Slot bw[2]; bw[1].p = bwrt::pointer(a0); bw_call.run(bw); return; }}); }
 static constexpr bwrt::Entry bw_function_void_const_onnx_Graph_table_3646340f[] = {
-    {"function function<void_[const_onnx::Graph*]> | unnamed"},
+    {"function function<void_[const_onnx::Graph*]> | unnamed points"},
     {"@destroy", bw_function_void_const_onnx_Graph_destroy_5fa815ba},
     {"@type", bw_function_void_const_onnx_Graph_type_35238fc8},
     {"@new", bw_function_void_const_onnx_Graph_new_2c4c7af7},
@@ -437,18 +443,20 @@ static constexpr bwrt::Entry bw_function_void_const_onnx_Graph_table_3646340f[] 
 static void bw_function_void_onnx_DataPropagationContext_destroy_58d16c03(void* bw) { delete static_cast<std::function<void (onnx::DataPropagationContext &)>*>(bw); }
 static void bw_function_void_onnx_DataPropagationContext_type_bf3fa671(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::function<void (onnx::DataPropagationContext &)>>)); bw[0].n = 0; }
 static void bw_function_void_onnx_DataPropagationContext_new_10a1c5fe(bwrt::Slot* bw) { bw[0].p = new std::function<void (onnx::DataPropagationContext &)>(); }
-static void bw_function_void_onnx_DataPropagationContext_make_e3c991b6(bwrt::Slot* bw) { bw[0].p = new std::function<void (onnx::DataPropagationContext &)>([bw_callable = bwrt::Callable(bw[1].p)](bwrt::Same<onnx::DataPropagationContext &> a0) -> bwrt::Same<void> { static bwrt::Signature bw_signature{"callback(a0: DataPropagationContext ref)", nullptr}; bwrt::Callback bw_call(bw_callable.function(), bw_signature); bwrt::Slot bw[2]; bw[1].p = bwrt::address(a0); bw_call.run(bw); return; }); }
+static void bw_function_void_onnx_DataPropagationContext_make_e3c991b6(bwrt::Slot* bw) { bw[0].p = new std::function<void (onnx::DataPropagationContext &)>(bwrt::Closure<void, onnx::DataPropagationContext &>{bwrt::Callable(bw[1].p), [](void* bw_function, bwrt::Same<onnx::DataPropagationContext &> a0) -> bwrt::Same<void> { static bwrt::Signature bw_signature{"callback(a0: DataPropagationContext ref)", nullptr}; bwrt::Callback bw_call(bw_function, bw_signature); bwrt::Slot bw[2]; bw[1].p = bwrt::address(a0); bw_call.run(bw); return; }}); }
 static void bw_function_void_onnx_DataPropagationContext_copy_783a9f2e(bwrt::Slot* bw) { bw[0].p = new std::function<void (onnx::DataPropagationContext &)>(*static_cast<std::function<void (onnx::DataPropagationContext &)>*>(bw[1].p)); }
 static void bw_function_void_onnx_DataPropagationContext_size_788bd69e(bwrt::Slot* bw) { bw[0].i = static_cast<bool>(*static_cast<std::function<void (onnx::DataPropagationContext &)>*>(bw[1].p)); }
+static void bw_function_void_onnx_DataPropagationContext_get_544190c8(bwrt::Slot* bw) { auto* closure = (*static_cast<std::function<void (onnx::DataPropagationContext &)>*>(bw[1].p)).target<bwrt::Closure<void, onnx::DataPropagationContext &>>(); bw[0].p = closure ? closure->callable.function() : nullptr; }
 static void bw_function_void_onnx_DataPropagationContext_call_a04b2eea(bwrt::Slot* bw) { static_cast<std::function<void (onnx::DataPropagationContext &)> const*>(bw[1].p)->operator()(*static_cast<onnx::DataPropagationContext*>(bw[2].p)); }
 static constexpr bwrt::Entry bw_function_void_onnx_DataPropagationContext_table_d81dec2b[] = {
-    {"function function<void_[onnx::DataPropagationContext&]> | unnamed"},
+    {"function function<void_[onnx::DataPropagationContext&]> | unnamed points"},
     {"@destroy", bw_function_void_onnx_DataPropagationContext_destroy_58d16c03},
     {"@type", bw_function_void_onnx_DataPropagationContext_type_bf3fa671},
     {"@new", bw_function_void_onnx_DataPropagationContext_new_10a1c5fe},
     {"@make", bw_function_void_onnx_DataPropagationContext_make_e3c991b6},
     {"@copy", bw_function_void_onnx_DataPropagationContext_copy_783a9f2e},
     {"@size", bw_function_void_onnx_DataPropagationContext_size_788bd69e},
+    {"@get", bw_function_void_onnx_DataPropagationContext_get_544190c8},
     {"method __call__(self: Self ref const nonnull, a0: DataPropagationContext ref)", bw_function_void_onnx_DataPropagationContext_call_a04b2eea},
     {},
 };
@@ -457,18 +465,20 @@ static constexpr bwrt::Entry bw_function_void_onnx_DataPropagationContext_table_
 static void bw_function_void_onnx_InferenceContext_destroy_657b3db9(void* bw) { delete static_cast<std::function<void (onnx::InferenceContext &)>*>(bw); }
 static void bw_function_void_onnx_InferenceContext_type_164fcddd(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::function<void (onnx::InferenceContext &)>>)); bw[0].n = 0; }
 static void bw_function_void_onnx_InferenceContext_new_d929bc4a(bwrt::Slot* bw) { bw[0].p = new std::function<void (onnx::InferenceContext &)>(); }
-static void bw_function_void_onnx_InferenceContext_make_4ab9fa1a(bwrt::Slot* bw) { bw[0].p = new std::function<void (onnx::InferenceContext &)>([bw_callable = bwrt::Callable(bw[1].p)](bwrt::Same<onnx::InferenceContext &> a0) -> bwrt::Same<void> { static bwrt::Signature bw_signature{"callback(a0: InferenceContext ref)", nullptr}; bwrt::Callback bw_call(bw_callable.function(), bw_signature); bwrt::Slot bw[2]; bw[1].p = bwrt::address(a0); bw_call.run(bw); return; }); }
+static void bw_function_void_onnx_InferenceContext_make_4ab9fa1a(bwrt::Slot* bw) { bw[0].p = new std::function<void (onnx::InferenceContext &)>(bwrt::Closure<void, onnx::InferenceContext &>{bwrt::Callable(bw[1].p), [](void* bw_function, bwrt::Same<onnx::InferenceContext &> a0) -> bwrt::Same<void> { static bwrt::Signature bw_signature{"callback(a0: InferenceContext ref)", nullptr}; bwrt::Callback bw_call(bw_function, bw_signature); bwrt::Slot bw[2]; bw[1].p = bwrt::address(a0); bw_call.run(bw); return; }}); }
 static void bw_function_void_onnx_InferenceContext_copy_d14af482(bwrt::Slot* bw) { bw[0].p = new std::function<void (onnx::InferenceContext &)>(*static_cast<std::function<void (onnx::InferenceContext &)>*>(bw[1].p)); }
 static void bw_function_void_onnx_InferenceContext_size_d1fbbd32(bwrt::Slot* bw) { bw[0].i = static_cast<bool>(*static_cast<std::function<void (onnx::InferenceContext &)>*>(bw[1].p)); }
+static void bw_function_void_onnx_InferenceContext_get_9dc9e97c(bwrt::Slot* bw) { auto* closure = (*static_cast<std::function<void (onnx::InferenceContext &)>*>(bw[1].p)).target<bwrt::Closure<void, onnx::InferenceContext &>>(); bw[0].p = closure ? closure->callable.function() : nullptr; }
 static void bw_function_void_onnx_InferenceContext_call_4242dcb8(bwrt::Slot* bw) { static_cast<std::function<void (onnx::InferenceContext &)> const*>(bw[1].p)->operator()(*static_cast<onnx::InferenceContext*>(bw[2].p)); }
 static constexpr bwrt::Entry bw_function_void_onnx_InferenceContext_table_5c44de58[] = {
-    {"function function<void_[onnx::InferenceContext&]> | unnamed"},
+    {"function function<void_[onnx::InferenceContext&]> | unnamed points"},
     {"@destroy", bw_function_void_onnx_InferenceContext_destroy_657b3db9},
     {"@type", bw_function_void_onnx_InferenceContext_type_164fcddd},
     {"@new", bw_function_void_onnx_InferenceContext_new_d929bc4a},
     {"@make", bw_function_void_onnx_InferenceContext_make_4ab9fa1a},
     {"@copy", bw_function_void_onnx_InferenceContext_copy_d14af482},
     {"@size", bw_function_void_onnx_InferenceContext_size_d1fbbd32},
+    {"@get", bw_function_void_onnx_InferenceContext_get_9dc9e97c},
     {"method __call__(self: Self ref const nonnull, a0: InferenceContext ref)", bw_function_void_onnx_InferenceContext_call_4242dcb8},
     {},
 };
@@ -977,8 +987,8 @@ static constexpr bwrt::Entry bw_protobuf_io_ArrayOutputStream_table_d082b3e5[] =
 static void bw_shared_ptr_onnx_Graph_destroy_fceaa70c(void* bw) { delete static_cast<std::shared_ptr<onnx::Graph>*>(bw); }
 static void bw_shared_ptr_onnx_Graph_new_cf0fcefd(bwrt::Slot* bw) { bw[0].p = new std::shared_ptr<onnx::Graph>(); }
 static void bw_shared_ptr_onnx_Graph_get_8bef9bcb(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<std::shared_ptr<onnx::Graph>*>(bw[1].p)->get()); }
-static void bw_shared_ptr_onnx_Graph_make_5f36c453(bwrt::Slot* bw) { bw[0].p = new std::shared_ptr<onnx::Graph>(*static_cast<std::shared_ptr<void>*>(bw[1].p), static_cast<onnx::Graph*>(bw[2].p)); }
-static void bw_shared_ptr_onnx_Graph_share_253b3d43(bwrt::Slot* bw) { *static_cast<std::shared_ptr<void>*>(bw[2].p) = std::shared_ptr<void>(*static_cast<std::shared_ptr<onnx::Graph>*>(bw[1].p), nullptr); bw[0].p = bwrt::pointer(static_cast<std::shared_ptr<onnx::Graph>*>(bw[1].p)->get()); }
+static void bw_shared_ptr_onnx_Graph_make_5f36c453(bwrt::Slot* bw) { bw[0].p = new std::shared_ptr<onnx::Graph>(std::shared_ptr<onnx::Graph>(*static_cast<std::shared_ptr<void>*>(bw[1].p), static_cast<onnx::Graph*>(bw[2].p))); }
+static void bw_shared_ptr_onnx_Graph_share_253b3d43(bwrt::Slot* bw) { auto& shared = *static_cast<std::shared_ptr<onnx::Graph>*>(bw[1].p); *static_cast<std::shared_ptr<void>*>(bw[2].p) = std::shared_ptr<void>(shared, nullptr); bw[0].p = bwrt::pointer(shared.get()); }
 static constexpr bwrt::Entry bw_shared_ptr_onnx_Graph_table_16f92c87[] = {
     {"shared shared_ptr<onnx::Graph>(pointee: Graph) | unnamed"},
     {"@destroy", bw_shared_ptr_onnx_Graph_destroy_fceaa70c},
@@ -1058,6 +1068,26 @@ static constexpr bwrt::Entry bw_value_list_table_3720d8a0[] = {
     {"@resize", bw_value_list_resize_be209e97},
     {"@reserve", bw_value_list_reserve_90305fe3},
     {"@capacity", bw_value_list_capacity_acab964c},
+    {},
+};
+
+// sequence std::vector<const char *>
+static void bw_vector_const_char_destroy_812e3588(void* bw) { delete static_cast<std::vector<const char *>*>(bw); }
+static void bw_vector_const_char_type_b294a5b6(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<const char *>>)); bw[0].n = sizeof(std::vector<const char *>); }
+static void bw_vector_const_char_size_7520d559(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const char *>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_vector_const_char_data_fff90f16(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const char *>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_vector_const_char_new_7581fdc4(bwrt::Slot* bw) { bw[0].p = new std::vector<const char *>(); }
+static void bw_vector_const_char_append_ea83251e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const char *>>>(bw[1].p); auto&& item = static_cast<const char *>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
+static void bw_vector_const_char_reserve_82eea8b8(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const char *>>>(bw[1].p); self.reserve(bw[2].i); }
+static constexpr bwrt::Entry bw_vector_const_char_table_48fc1073[] = {
+    {"sequence vector<const_char*>(item: cstr keep) | unnamed pointerapi"},
+    {"@destroy", bw_vector_const_char_destroy_812e3588},
+    {"@type", bw_vector_const_char_type_b294a5b6},
+    {"@size", bw_vector_const_char_size_7520d559},
+    {"@data", bw_vector_const_char_data_fff90f16},
+    {"@new", bw_vector_const_char_new_7581fdc4},
+    {"@append", bw_vector_const_char_append_ea83251e},
+    {"@reserve", bw_vector_const_char_reserve_82eea8b8},
     {},
 };
 
@@ -1284,6 +1314,7 @@ extern const bwrt::Entry* const bw_shard01[] = {
     bw_unique_ptr_onnx_version_conversion_Adapter_table_4541fcdc,
     bw_unordered_map_string_int_table_de1751f8,
     bw_value_list_table_3720d8a0,
+    bw_vector_const_char_table_48fc1073,
     bw_vector_const_google_protobuf_FieldDescriptor_table_0afcab8d,
     bw_vector_const_onnx_TypeProto_table_0bd53b4a,
     bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_table_d525c643,

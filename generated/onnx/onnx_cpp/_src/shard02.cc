@@ -89,21 +89,25 @@ static constexpr bwrt::Entry bw_Common_Status_table_3958169b[] = {
 };
 
 // enum onnx::Common::StatusCategory
+static void bw_Common_StatusCategory_type_3f1fb18c(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(onnx::Common::StatusCategory)); }
 static constexpr bwrt::Entry bw_Common_StatusCategory_table_f8c75594[] = {
     {"enum Common.StatusCategory(underlying: u8) | scoped"},
     {"value NONE=0"},
     {"value CHECKER=1"},
     {"value OPTIMIZER=2"},
+    {"@type", bw_Common_StatusCategory_type_3f1fb18c},
     {},
 };
 
 // enum onnx::Common::StatusCode
+static void bw_Common_StatusCode_type_3b78c138(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(onnx::Common::StatusCode)); }
 static constexpr bwrt::Entry bw_Common_StatusCode_table_174464cf[] = {
     {"enum Common.StatusCode(underlying: u8) | scoped"},
     {"value OK=0"},
     {"value FAIL=1"},
     {"value INVALID_ARGUMENT=2"},
     {"value INVALID_PROTOBUF=3"},
+    {"@type", bw_Common_StatusCode_type_3b78c138},
     {},
 };
 
@@ -459,9 +463,9 @@ static constexpr bwrt::Entry bw_filesystem_path_table_1d63ebab[] = {
 static void bw_xt_const_onnx_OpSchema_onnx_FunctionProto_destroy_3b06f0de(void* bw) { delete static_cast<std::function<bool (const onnx::FunctionBodyBuildContext &, const onnx::OpSchema &, onnx::FunctionProto &)>*>(bw); }
 static void bw_xt_const_onnx_OpSchema_onnx_FunctionProto_type_3446dcbf(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::function<bool (const onnx::FunctionBodyBuildContext &, const onnx::OpSchema &, onnx::FunctionProto &)>>)); bw[0].n = 0; }
 static void bw_xt_const_onnx_OpSchema_onnx_FunctionProto_new_052d2b85(bwrt::Slot* bw) { bw[0].p = new std::function<bool (const onnx::FunctionBodyBuildContext &, const onnx::OpSchema &, onnx::FunctionProto &)>(); }
-static void bw_xt_const_onnx_OpSchema_onnx_FunctionProto_make_68b0eb78(bwrt::Slot* bw) { bw[0].p = new std::function<bool (const onnx::FunctionBodyBuildContext &, const onnx::OpSchema &, onnx::FunctionProto &)>([bw_callable = bwrt::Callable(bw[1].p)](bwrt::Same<const onnx::FunctionBodyBuildContext &> a0, bwrt::Same<const onnx::OpSchema &> a1, bwrt::Same<onnx::FunctionProto &> a2) -> bwrt::Same<bool> { static bwrt::Signature bw_signature{"callback(a0: FunctionBodyBuildContext ref const, a1: OpSchema ref const, a2: FunctionProto ref) -> bool", nullptr}; bwrt::Callback bw_call(bw_callable.function(), bw_signature); bwrt::Slot bw[4]; bw[1].p = bwrt::address(a0); bw[2].p = bwrt::address(a1); bw[3].p = bwrt::address(a2); bw_call.run(bw); return static_cast<bool>(bw[0].i); }); }
+static void bw_xt_const_onnx_OpSchema_onnx_FunctionProto_make_68b0eb78(bwrt::Slot* bw) { bw[0].p = new std::function<bool (const onnx::FunctionBodyBuildContext &, const onnx::OpSchema &, onnx::FunctionProto &)>(bwrt::Closure<bool, const onnx::FunctionBodyBuildContext &, const onnx::OpSchema &, onnx::FunctionProto &>{bwrt::Callable(bw[1].p), [](void* bw_function, bwrt::Same<const onnx::FunctionBodyBuildContext &> a0, bwrt::Same<const onnx::OpSchema &> a1, bwrt::Same<onnx::FunctionProto &> a2) -> bwrt::Same<bool> { static bwrt::Signature bw_signature{"callback(a0: FunctionBodyBuildContext ref const, a1: OpSchema ref const, a2: FunctionProto ref) -> bool", nullptr}; bwrt::Callback bw_call(bw_function, bw_signature); bwrt::Slot bw[4]; bw[1].p = bwrt::address(a0); bw[2].p = bwrt::address(a1); bw[3].p = bwrt::address(a2); bw_call.run(bw); return static_cast<bool>(bw[0].i); }}); }
 static constexpr bwrt::Entry bw_xt_const_onnx_OpSchema_onnx_FunctionProto_table_8edede76[] = {
-    {"function function<bool_[const_onnx::FunctionBodyBuildContext&,const_onnx::OpSchema&,onnx::FunctionProto&]> | unnamed"},
+    {"function function<bool_[const_onnx::FunctionBodyBuildContext&,const_onnx::OpSchema&,onnx::FunctionProto&]> | unnamed points"},
     {"@destroy", bw_xt_const_onnx_OpSchema_onnx_FunctionProto_destroy_3b06f0de},
     {"@type", bw_xt_const_onnx_OpSchema_onnx_FunctionProto_type_3446dcbf},
     {"@new", bw_xt_const_onnx_OpSchema_onnx_FunctionProto_new_052d2b85},
@@ -473,9 +477,9 @@ static constexpr bwrt::Entry bw_xt_const_onnx_OpSchema_onnx_FunctionProto_table_
 static void bw_function_void_const_onnx_Node_destroy_c7b1bd06(void* bw) { delete static_cast<std::function<void (const onnx::Node *)>*>(bw); }
 static void bw_function_void_const_onnx_Node_type_a9d10b6f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::function<void (const onnx::Node *)>>)); bw[0].n = 0; }
 static void bw_function_void_const_onnx_Node_new_7a0edba8(bwrt::Slot* bw) { bw[0].p = new std::function<void (const onnx::Node *)>(); }
-static void bw_function_void_const_onnx_Node_make_f5273ca8(bwrt::Slot* bw) { bw[0].p = new std::function<void (const onnx::Node *)>([bw_callable = bwrt::Callable(bw[1].p)](bwrt::Same<const onnx::Node *> a0) -> bwrt::Same<void> { static bwrt::Signature bw_signature{"callback(a0: Node ptr const)", nullptr}; bwrt::Callback bw_call(bw_callable.function(), bw_signature); bwrt::Slot bw[2]; bw[1].p = bwrt::pointer(a0); bw_call.run(bw); return; }); }
+static void bw_function_void_const_onnx_Node_make_f5273ca8(bwrt::Slot* bw) { bw[0].p = new std::function<void (const onnx::Node *)>(bwrt::Closure<void, const onnx::Node *>{bwrt::Callable(bw[1].p), [](void* bw_function, bwrt::Same<const onnx::Node *> a0) -> bwrt::Same<void> { static bwrt::Signature bw_signature{"callback(a0: Node ptr const)", nullptr}; bwrt::Callback bw_call(bw_function, bw_signature); bwrt::Slot bw[2]; bw[1].p = bwrt::pointer(a0); bw_call.run(bw); return; }}); }
 static constexpr bwrt::Entry bw_function_void_const_onnx_Node_table_c723483a[] = {
-    {"function function<void_[const_onnx::Node*]> | unnamed"},
+    {"function function<void_[const_onnx::Node*]> | unnamed points"},
     {"@destroy", bw_function_void_const_onnx_Node_destroy_c7b1bd06},
     {"@type", bw_function_void_const_onnx_Node_type_a9d10b6f},
     {"@new", bw_function_void_const_onnx_Node_new_7a0edba8},
@@ -487,9 +491,9 @@ static constexpr bwrt::Entry bw_function_void_const_onnx_Node_table_c723483a[] =
 static void bw_function_void_onnx_Graph_destroy_faad9b53(void* bw) { delete static_cast<std::function<void (onnx::Graph *)>*>(bw); }
 static void bw_function_void_onnx_Graph_type_43de10fe(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::function<void (onnx::Graph *)>>)); bw[0].n = 0; }
 static void bw_function_void_onnx_Graph_new_461e8fc3(bwrt::Slot* bw) { bw[0].p = new std::function<void (onnx::Graph *)>(); }
-static void bw_function_void_onnx_Graph_make_1f282739(bwrt::Slot* bw) { bw[0].p = new std::function<void (onnx::Graph *)>([bw_callable = bwrt::Callable(bw[1].p)](bwrt::Same<onnx::Graph *> a0) -> bwrt::Same<void> { static bwrt::Signature bw_signature{"callback(a0: Graph ptr)", nullptr}; bwrt::Callback bw_call(bw_callable.function(), bw_signature); bwrt::Slot bw[2]; bw[1].p = bwrt::pointer(a0); bw_call.run(bw); return; }); }
+static void bw_function_void_onnx_Graph_make_1f282739(bwrt::Slot* bw) { bw[0].p = new std::function<void (onnx::Graph *)>(bwrt::Closure<void, onnx::Graph *>{bwrt::Callable(bw[1].p), [](void* bw_function, bwrt::Same<onnx::Graph *> a0) -> bwrt::Same<void> { static bwrt::Signature bw_signature{"callback(a0: Graph ptr)", nullptr}; bwrt::Callback bw_call(bw_function, bw_signature); bwrt::Slot bw[2]; bw[1].p = bwrt::pointer(a0); bw_call.run(bw); return; }}); }
 static constexpr bwrt::Entry bw_function_void_onnx_Graph_table_d493f21e[] = {
-    {"function function<void_[onnx::Graph*]> | unnamed"},
+    {"function function<void_[onnx::Graph*]> | unnamed points"},
     {"@destroy", bw_function_void_onnx_Graph_destroy_faad9b53},
     {"@type", bw_function_void_onnx_Graph_type_43de10fe},
     {"@new", bw_function_void_onnx_Graph_new_461e8fc3},
@@ -501,9 +505,9 @@ static constexpr bwrt::Entry bw_function_void_onnx_Graph_table_d493f21e[] = {
 static void bw_function_void_onnx_OpSchema_destroy_daed7394(void* bw) { delete static_cast<std::function<void (onnx::OpSchema &&)>*>(bw); }
 static void bw_function_void_onnx_OpSchema_type_ff209d08(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::function<void (onnx::OpSchema &&)>>)); bw[0].n = 0; }
 static void bw_function_void_onnx_OpSchema_new_9ad28281(bwrt::Slot* bw) { bw[0].p = new std::function<void (onnx::OpSchema &&)>(); }
-static void bw_function_void_onnx_OpSchema_make_a3d6aacf(bwrt::Slot* bw) { bw[0].p = new std::function<void (onnx::OpSchema &&)>([bw_callable = bwrt::Callable(bw[1].p)](bwrt::Same<onnx::OpSchema &&> a0) -> bwrt::Same<void> { static bwrt::Signature bw_signature{"callback(a0: OpSchema)", nullptr}; bwrt::Callback bw_call(bw_callable.function(), bw_signature); bwrt::Slot bw[2]; bw[1].p = bwrt::address(a0); bw_call.run(bw); return; }); }
+static void bw_function_void_onnx_OpSchema_make_a3d6aacf(bwrt::Slot* bw) { bw[0].p = new std::function<void (onnx::OpSchema &&)>(bwrt::Closure<void, onnx::OpSchema &&>{bwrt::Callable(bw[1].p), [](void* bw_function, bwrt::Same<onnx::OpSchema &&> a0) -> bwrt::Same<void> { static bwrt::Signature bw_signature{"callback(a0: OpSchema)", nullptr}; bwrt::Callback bw_call(bw_function, bw_signature); bwrt::Slot bw[2]; bw[1].p = bwrt::address(a0); bw_call.run(bw); return; }}); }
 static constexpr bwrt::Entry bw_function_void_onnx_OpSchema_table_ce937f30[] = {
-    {"function function<void_[onnx::OpSchema&&]> | unnamed"},
+    {"function function<void_[onnx::OpSchema&&]> | unnamed points"},
     {"@destroy", bw_function_void_onnx_OpSchema_destroy_daed7394},
     {"@type", bw_function_void_onnx_OpSchema_type_ff209d08},
     {"@new", bw_function_void_onnx_OpSchema_new_9ad28281},
@@ -861,6 +865,18 @@ static constexpr bwrt::Entry bw_protobuf_internal_UniquePtrDeleter_table_b6b8183
 static constexpr bwrt::Entry bw_protobuf_of_messages_table_6b7bba6b[] = {
     {"namespace protobuf.of_messages"},
     {"alias Message=protobuf.Message"},
+    {},
+};
+
+// variant std::reference_wrapper<onnx::TensorShapeProto_Dimension>
+static void bw_erence_wrapper_onnx_TensorShapeProto_Dimension_destroy_f67a1d5b(void* bw) { delete static_cast<std::reference_wrapper<onnx::TensorShapeProto_Dimension>*>(bw); }
+static void bw_erence_wrapper_onnx_TensorShapeProto_Dimension_make_fc9359f7(bwrt::Slot* bw) { bw[0].p = new std::reference_wrapper<onnx::TensorShapeProto_Dimension>(*static_cast<onnx::TensorShapeProto_Dimension*>(bw[1].p)); }
+static void bw_erence_wrapper_onnx_TensorShapeProto_Dimension_each_bbe6780c(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(&static_cast<std::reference_wrapper<onnx::TensorShapeProto_Dimension>*>(bw[1].p)->get()); bwrt::visit(bw, 0); }
+static constexpr bwrt::Entry bw_erence_wrapper_onnx_TensorShapeProto_Dimension_table_2408f856[] = {
+    {"variant reference_wrapper<onnx::TensorShapeProto_Dimension>(target: TensorShapeProto_Dimension ptr nonnull keep) | unnamed"},
+    {"@destroy", bw_erence_wrapper_onnx_TensorShapeProto_Dimension_destroy_f67a1d5b},
+    {"@make", bw_erence_wrapper_onnx_TensorShapeProto_Dimension_make_fc9359f7},
+    {"@each", bw_erence_wrapper_onnx_TensorShapeProto_Dimension_each_bbe6780c},
     {},
 };
 
@@ -1303,6 +1319,7 @@ extern const bwrt::Entry* const bw_shard02[] = {
     bw_protobuf_internal_TcParser_table_7ac94428,
     bw_protobuf_internal_UniquePtrDeleter_table_b6b81834,
     bw_protobuf_of_messages_table_6b7bba6b,
+    bw_erence_wrapper_onnx_TensorShapeProto_Dimension_table_2408f856,
     bw_nordered_map_string_const_onnx_AttributeProto_table_ed52843a,
     bw_dered_map_string_const_onnx_SparseTensorProto_table_9c4bba64,
     bw_unordered_map_string_onnx_OpSchema_Attribute_table_6a5eda60,

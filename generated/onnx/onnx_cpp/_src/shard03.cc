@@ -3,6 +3,7 @@
 #include "iterator"
 #include "sstream"
 #include "string"
+#include "vector"
 
 // namespace .
 static constexpr bwrt::Entry bw_table_31299bd1[] = {
@@ -2167,6 +2168,7 @@ static constexpr bwrt::Entry bw_KeyWordMap_table_f6820b7b[] = {
 };
 
 // enum onnx::KeyWordMap::KeyWord
+static void bw_KeyWordMap_KeyWord_type_786cf140(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(onnx::KeyWordMap::KeyWord)); }
 static constexpr bwrt::Entry bw_KeyWordMap_KeyWord_table_587278bf[] = {
     {"enum KeyWordMap.KeyWord(underlying: u8) | scoped"},
     {"value NONE=0"},
@@ -2183,6 +2185,7 @@ static constexpr bwrt::Entry bw_KeyWordMap_KeyWord_table_587278bf[] = {
     {"value OPTIONAL_TYPE=11"},
     {"value SPARSE_TENSOR_TYPE=12"},
     {"value OVERLOAD_KW=13"},
+    {"@type", bw_KeyWordMap_KeyWord_type_786cf140},
     {},
 };
 
@@ -4185,6 +4188,7 @@ static constexpr bwrt::Entry bw_OptionalProto_table_a0b86eb1[] = {
 };
 
 // enum onnx::OptionalProto_DataType
+static void bw_OptionalProto_DataType_type_e419673f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(onnx::OptionalProto_DataType)); }
 static constexpr bwrt::Entry bw_OptionalProto_DataType_table_5c274f53[] = {
     {"enum OptionalProto_DataType(underlying: i32)"},
     {"value OptionalProto_DataType_UNDEFINED=0"},
@@ -4193,6 +4197,7 @@ static constexpr bwrt::Entry bw_OptionalProto_DataType_table_5c274f53[] = {
     {"value OptionalProto_DataType_SEQUENCE=3"},
     {"value OptionalProto_DataType_MAP=4"},
     {"value OptionalProto_DataType_OPTIONAL=5"},
+    {"@type", bw_OptionalProto_DataType_type_e419673f},
     {},
 };
 
@@ -4409,12 +4414,14 @@ static constexpr bwrt::Entry bw_ParserBase_Literal_table_a80f27d1[] = {
 };
 
 // enum onnx::ParserBase::LiteralType
+static void bw_ParserBase_LiteralType_type_b289f7fe(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(onnx::ParserBase::LiteralType)); }
 static constexpr bwrt::Entry bw_ParserBase_LiteralType_table_c6c6063d[] = {
     {"enum ParserBase.LiteralType(underlying: u8) | scoped"},
     {"value UNDEFINED=0"},
     {"value INT_LITERAL=1"},
     {"value FLOAT_LITERAL=2"},
     {"value STRING_LITERAL=3"},
+    {"@type", bw_ParserBase_LiteralType_type_b289f7fe},
     {},
 };
 
@@ -5691,6 +5698,7 @@ static constexpr bwrt::Entry bw_SequenceProto_table_be3b1f84[] = {
 };
 
 // enum onnx::SequenceProto_DataType
+static void bw_SequenceProto_DataType_type_904ffe77(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(onnx::SequenceProto_DataType)); }
 static constexpr bwrt::Entry bw_SequenceProto_DataType_table_d859c844[] = {
     {"enum SequenceProto_DataType(underlying: i32)"},
     {"value SequenceProto_DataType_UNDEFINED=0"},
@@ -5699,6 +5707,7 @@ static constexpr bwrt::Entry bw_SequenceProto_DataType_table_d859c844[] = {
     {"value SequenceProto_DataType_SEQUENCE=3"},
     {"value SequenceProto_DataType_MAP=4"},
     {"value SequenceProto_DataType_OPTIONAL=5"},
+    {"@type", bw_SequenceProto_DataType_type_904ffe77},
     {},
 };
 
@@ -6815,9 +6824,9 @@ static constexpr bwrt::Entry bw_checker_ValidationError_table_6557fd1b[] = {
 static void bw_nx_Node_shared_ptr_onnx_Graph_onnx_Node_destroy_ed51e52a(void* bw) { delete static_cast<std::function<onnx::Node * (std::shared_ptr<onnx::Graph>, onnx::Node *)>*>(bw); }
 static void bw_nx_Node_shared_ptr_onnx_Graph_onnx_Node_type_b36fc00a(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::function<onnx::Node * (std::shared_ptr<onnx::Graph>, onnx::Node *)>>)); bw[0].n = 0; }
 static void bw_nx_Node_shared_ptr_onnx_Graph_onnx_Node_new_0ebe0fb1(bwrt::Slot* bw) { bw[0].p = new std::function<onnx::Node * (std::shared_ptr<onnx::Graph>, onnx::Node *)>(); }
-static void bw_nx_Node_shared_ptr_onnx_Graph_onnx_Node_make_ef99f7cd(bwrt::Slot* bw) { bw[0].p = new std::function<onnx::Node * (std::shared_ptr<onnx::Graph>, onnx::Node *)>([bw_callable = bwrt::Callable(bw[1].p)](bwrt::Same<std::shared_ptr<onnx::Graph>> a0, bwrt::Same<onnx::Node *> a1) -> bwrt::Same<onnx::Node *> { static bwrt::Signature bw_signature{"callback(a0: shared_ptr<onnx::Graph>, a1: Node ptr) -> Node ptr keep", nullptr}; bwrt::Callback bw_call(bw_callable.function(), bw_signature); bwrt::Slot bw[3]; bw[1].p = bwrt::address(a0); bw[2].p = bwrt::pointer(a1); bw_call.run(bw); return static_cast<onnx::Node*>(bw[0].p); }); }
+static void bw_nx_Node_shared_ptr_onnx_Graph_onnx_Node_make_ef99f7cd(bwrt::Slot* bw) { bw[0].p = new std::function<onnx::Node * (std::shared_ptr<onnx::Graph>, onnx::Node *)>(bwrt::Closure<onnx::Node *, std::shared_ptr<onnx::Graph>, onnx::Node *>{bwrt::Callable(bw[1].p), [](void* bw_function, bwrt::Same<std::shared_ptr<onnx::Graph>> a0, bwrt::Same<onnx::Node *> a1) -> bwrt::Same<onnx::Node *> { static bwrt::Signature bw_signature{"callback(a0: shared_ptr<onnx::Graph>, a1: Node ptr) -> Node ptr keep", nullptr}; bwrt::Callback bw_call(bw_function, bw_signature); bwrt::Slot bw[3]; bw[1].p = bwrt::address(a0); bw[2].p = bwrt::pointer(a1); bw_call.run(bw); return static_cast<onnx::Node*>(bw[0].p); }}); }
 static constexpr bwrt::Entry bw_nx_Node_shared_ptr_onnx_Graph_onnx_Node_table_c625cbb9[] = {
-    {"function function<onnx::Node*_[shared_ptr<onnx::Graph>,onnx::Node*]> | unnamed"},
+    {"function function<onnx::Node*_[shared_ptr<onnx::Graph>,onnx::Node*]> | unnamed points"},
     {"@destroy", bw_nx_Node_shared_ptr_onnx_Graph_onnx_Node_destroy_ed51e52a},
     {"@type", bw_nx_Node_shared_ptr_onnx_Graph_onnx_Node_type_b36fc00a},
     {"@new", bw_nx_Node_shared_ptr_onnx_Graph_onnx_Node_new_0ebe0fb1},
@@ -6829,9 +6838,9 @@ static constexpr bwrt::Entry bw_nx_Node_shared_ptr_onnx_Graph_onnx_Node_table_c6
 static void bw_function_void_destroy_f97524e0(void* bw) { delete static_cast<std::function<void ()>*>(bw); }
 static void bw_function_void_type_ee16d8c3(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::function<void ()>>)); bw[0].n = 0; }
 static void bw_function_void_new_0c7ea96a(bwrt::Slot* bw) { bw[0].p = new std::function<void ()>(); }
-static void bw_function_void_make_b2e0ef04(bwrt::Slot* bw) { bw[0].p = new std::function<void ()>([bw_callable = bwrt::Callable(bw[1].p)]() -> bwrt::Same<void> { static bwrt::Signature bw_signature{"callback()", nullptr}; bwrt::Callback bw_call(bw_callable.function(), bw_signature); bwrt::Slot bw[1]; bw_call.run(bw); return; }); }
+static void bw_function_void_make_b2e0ef04(bwrt::Slot* bw) { bw[0].p = new std::function<void ()>(bwrt::Closure<void>{bwrt::Callable(bw[1].p), [](void* bw_function) -> bwrt::Same<void> { static bwrt::Signature bw_signature{"callback()", nullptr}; bwrt::Callback bw_call(bw_function, bw_signature); bwrt::Slot bw[1]; bw_call.run(bw); return; }}); }
 static constexpr bwrt::Entry bw_function_void_table_6b101a7a[] = {
-    {"function function<void_[]> | unnamed"},
+    {"function function<void_[]> | unnamed points"},
     {"@destroy", bw_function_void_destroy_f97524e0},
     {"@type", bw_function_void_type_ee16d8c3},
     {"@new", bw_function_void_new_0c7ea96a},
@@ -6843,9 +6852,9 @@ static constexpr bwrt::Entry bw_function_void_table_6b101a7a[] = {
 static void bw_function_void_onnx_Node_destroy_c88a3f21(void* bw) { delete static_cast<std::function<void (onnx::Node *)>*>(bw); }
 static void bw_function_void_onnx_Node_type_880fad2f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::function<void (onnx::Node *)>>)); bw[0].n = 0; }
 static void bw_function_void_onnx_Node_new_98db1db9(bwrt::Slot* bw) { bw[0].p = new std::function<void (onnx::Node *)>(); }
-static void bw_function_void_onnx_Node_make_d4f99ae8(bwrt::Slot* bw) { bw[0].p = new std::function<void (onnx::Node *)>([bw_callable = bwrt::Callable(bw[1].p)](bwrt::Same<onnx::Node *> a0) -> bwrt::Same<void> { static bwrt::Signature bw_signature{"callback(a0: Node ptr)", nullptr}; bwrt::Callback bw_call(bw_callable.function(), bw_signature); bwrt::Slot bw[2]; bw[1].p = bwrt::pointer(a0); bw_call.run(bw); return; }); }
+static void bw_function_void_onnx_Node_make_d4f99ae8(bwrt::Slot* bw) { bw[0].p = new std::function<void (onnx::Node *)>(bwrt::Closure<void, onnx::Node *>{bwrt::Callable(bw[1].p), [](void* bw_function, bwrt::Same<onnx::Node *> a0) -> bwrt::Same<void> { static bwrt::Signature bw_signature{"callback(a0: Node ptr)", nullptr}; bwrt::Callback bw_call(bw_function, bw_signature); bwrt::Slot bw[2]; bw[1].p = bwrt::pointer(a0); bw_call.run(bw); return; }}); }
 static constexpr bwrt::Entry bw_function_void_onnx_Node_table_aa9f4df3[] = {
-    {"function function<void_[onnx::Node*]> | unnamed"},
+    {"function function<void_[onnx::Node*]> | unnamed points"},
     {"@destroy", bw_function_void_onnx_Node_destroy_c88a3f21},
     {"@type", bw_function_void_onnx_Node_type_880fad2f},
     {"@new", bw_function_void_onnx_Node_new_98db1db9},
@@ -9305,6 +9314,66 @@ static constexpr bwrt::Entry bw_vector_onnx_TensorProto_table_b60511c5[] = {
     {},
 };
 
+// sequence std::vector<onnx::TensorShapeProto_Dimension>
+static void bw_vector_onnx_TensorShapeProto_Dimension_destroy_08b403c6(void* bw) { delete static_cast<std::vector<onnx::TensorShapeProto_Dimension>*>(bw); }
+static void bw_vector_onnx_TensorShapeProto_Dimension_type_f8e02f09(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<onnx::TensorShapeProto_Dimension>>)); bw[0].n = sizeof(std::vector<onnx::TensorShapeProto_Dimension>); }
+static void bw_vector_onnx_TensorShapeProto_Dimension_size_3f545fe6(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::TensorShapeProto_Dimension>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_vector_onnx_TensorShapeProto_Dimension_data_b58d85a9(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::TensorShapeProto_Dimension>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_vector_onnx_TensorShapeProto_Dimension_new_8b42c0eb(bwrt::Slot* bw) { bw[0].p = new std::vector<onnx::TensorShapeProto_Dimension>(); }
+static void bw_vector_onnx_TensorShapeProto_Dimension_append_9e6af1f8(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::TensorShapeProto_Dimension>>>(bw[1].p); auto&& item = *static_cast<onnx::TensorShapeProto_Dimension const*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
+static void bw_vector_onnx_TensorShapeProto_Dimension_reserve_0b749ef6(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::TensorShapeProto_Dimension>>>(bw[1].p); self.reserve(bw[2].i); }
+static constexpr bwrt::Entry bw_vector_onnx_TensorShapeProto_Dimension_table_5fda49eb[] = {
+    {"sequence vector<onnx::TensorShapeProto_Dimension>(item: TensorShapeProto_Dimension) | unnamed pointerapi"},
+    {"@destroy", bw_vector_onnx_TensorShapeProto_Dimension_destroy_08b403c6},
+    {"@type", bw_vector_onnx_TensorShapeProto_Dimension_type_f8e02f09},
+    {"@size", bw_vector_onnx_TensorShapeProto_Dimension_size_3f545fe6},
+    {"@data", bw_vector_onnx_TensorShapeProto_Dimension_data_b58d85a9},
+    {"@new", bw_vector_onnx_TensorShapeProto_Dimension_new_8b42c0eb},
+    {"@append", bw_vector_onnx_TensorShapeProto_Dimension_append_9e6af1f8},
+    {"@reserve", bw_vector_onnx_TensorShapeProto_Dimension_reserve_0b749ef6},
+    {},
+};
+
+// sequence std::vector<std::reference_wrapper<onnx::TensorShapeProto_Dimension>>
+static void bw_rence_wrapper_onnx_TensorShapeProto_Dimension_destroy_658db7fb(void* bw) { delete static_cast<std::vector<std::reference_wrapper<onnx::TensorShapeProto_Dimension>>*>(bw); }
+static void bw_rence_wrapper_onnx_TensorShapeProto_Dimension_type_7496654f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<std::reference_wrapper<onnx::TensorShapeProto_Dimension>>>)); bw[0].n = sizeof(std::vector<std::reference_wrapper<onnx::TensorShapeProto_Dimension>>); }
+static void bw_rence_wrapper_onnx_TensorShapeProto_Dimension_size_b32215a0(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::reference_wrapper<onnx::TensorShapeProto_Dimension>>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_rence_wrapper_onnx_TensorShapeProto_Dimension_data_39fbcfef(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::reference_wrapper<onnx::TensorShapeProto_Dimension>>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_rence_wrapper_onnx_TensorShapeProto_Dimension_new_b742f5cc(bwrt::Slot* bw) { bw[0].p = new std::vector<std::reference_wrapper<onnx::TensorShapeProto_Dimension>>(); }
+static void bw_rence_wrapper_onnx_TensorShapeProto_Dimension_append_c073ef74(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::reference_wrapper<onnx::TensorShapeProto_Dimension>>>>(bw[1].p); auto&& item = bwrt::move(*static_cast<std::reference_wrapper<onnx::TensorShapeProto_Dimension>*>(bw[2].p)); self.push_back(static_cast<decltype(item)>(item)); }
+static void bw_rence_wrapper_onnx_TensorShapeProto_Dimension_reserve_664d2acb(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::reference_wrapper<onnx::TensorShapeProto_Dimension>>>>(bw[1].p); self.reserve(bw[2].i); }
+static constexpr bwrt::Entry bw_rence_wrapper_onnx_TensorShapeProto_Dimension_table_5c0bbfcf[] = {
+    {"sequence vector<reference_wrapper<onnx::TensorShapeProto_Dimension>>(item: reference_wrapper<onnx::TensorShapeProto_Dimension> keep) | unnamed pointerapi"},
+    {"@destroy", bw_rence_wrapper_onnx_TensorShapeProto_Dimension_destroy_658db7fb},
+    {"@type", bw_rence_wrapper_onnx_TensorShapeProto_Dimension_type_7496654f},
+    {"@size", bw_rence_wrapper_onnx_TensorShapeProto_Dimension_size_b32215a0},
+    {"@data", bw_rence_wrapper_onnx_TensorShapeProto_Dimension_data_39fbcfef},
+    {"@new", bw_rence_wrapper_onnx_TensorShapeProto_Dimension_new_b742f5cc},
+    {"@append", bw_rence_wrapper_onnx_TensorShapeProto_Dimension_append_c073ef74},
+    {"@reserve", bw_rence_wrapper_onnx_TensorShapeProto_Dimension_reserve_664d2acb},
+    {},
+};
+
+// sequence std::vector<std::string_view>
+static void bw_vector_string_view_destroy_0c76761a(void* bw) { delete static_cast<std::vector<std::string_view>*>(bw); }
+static void bw_vector_string_view_type_17da49f7(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<std::string_view>>)); bw[0].n = sizeof(std::vector<std::string_view>); }
+static void bw_vector_string_view_size_d06e3918(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::string_view>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_vector_string_view_data_5ab7e357(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::string_view>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_vector_string_view_new_2886a9a8(bwrt::Slot* bw) { bw[0].p = new std::vector<std::string_view>(); }
+static void bw_vector_string_view_append_a195066e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::string_view>>>(bw[1].p); auto&& item = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); self.push_back(static_cast<decltype(item)>(item)); }
+static void bw_vector_string_view_reserve_0fb6eb2a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::string_view>>>(bw[1].p); self.reserve(bw[2].i); }
+static constexpr bwrt::Entry bw_vector_string_view_table_27b37e89[] = {
+    {"sequence vector<string_view>(item: strview keep) | unnamed pointerapi"},
+    {"@destroy", bw_vector_string_view_destroy_0c76761a},
+    {"@type", bw_vector_string_view_type_17da49f7},
+    {"@size", bw_vector_string_view_size_d06e3918},
+    {"@data", bw_vector_string_view_data_5ab7e357},
+    {"@new", bw_vector_string_view_new_2886a9a8},
+    {"@append", bw_vector_string_view_append_a195066e},
+    {"@reserve", bw_vector_string_view_reserve_0fb6eb2a},
+    {},
+};
+
 // namespace version_conversion
 static void bw_version_conversion_ConvertVersion_67398118(bwrt::Slot* bw) { bw[0].p = new onnx::ModelProto((::onnx::version_conversion::ConvertVersion)(*static_cast<onnx::ModelProto const*>(bw[1].p), static_cast<int>(bw[2].i))); }
 static constexpr bwrt::Entry bw_version_conversion_table_127ec401[] = {
@@ -9366,6 +9435,7 @@ static void* bw_version_conversion_GenericAdapter_base_4c5455ce(void* bw) { retu
 static void bw_version_conversion_GenericAdapter_init_5df1f287(bwrt::Slot* bw) { bw[0].p = new onnx::version_conversion::GenericAdapter(static_cast<const char*>(bw[1].p), static_cast<long>(bw[2].i), static_cast<long>(bw[3].i), bwrt::move(*static_cast<std::function<onnx::Node * (std::shared_ptr<onnx::Graph>, onnx::Node *)>*>(bw[4].p))); }
 static void bw_version_conversion_GenericAdapter_adapt_177d6ca0(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<onnx::version_conversion::GenericAdapter const*>(bw[1].p)->adapt(bwrt::move(*static_cast<std::shared_ptr<onnx::Graph>*>(bw[2].p)), static_cast<onnx::Node*>(bw[3].p))); }
 static void bw_version_conversion_GenericAdapter_assign_01def72d(bwrt::Slot* bw) { ((*static_cast<onnx::version_conversion::GenericAdapter*>(bw[1].p)) = (*static_cast<onnx::version_conversion::GenericAdapter const*>(bw[2].p))); }
+static void bw_version_conversion_GenericAdapter_reach_187723a8(bwrt::Slot* bw) { if (auto* closure = (*reinterpret_cast<const std::function<onnx::Node * (std::shared_ptr<onnx::Graph>, onnx::Node *)>*>(static_cast<const char*>(bw[1].p) + 120)).target<bwrt::Closure<onnx::Node *, std::shared_ptr<onnx::Graph>, onnx::Node *>>()) { bw[0].p = bwrt::address(closure->callable); bwrt::visit(bw, 0); } }
 static constexpr bwrt::Entry bw_version_conversion_GenericAdapter_table_e669df65[] = {
     {"class version_conversion.GenericAdapter | points vdtor pointerapi"},
     {"@type", bw_version_conversion_GenericAdapter_type_fcbce8f5},
@@ -9376,6 +9446,7 @@ static constexpr bwrt::Entry bw_version_conversion_GenericAdapter_table_e669df65
     {"init __init__(op: cstr nonnull keep, from_: i64, to: i64, transformer: function<onnx::Node*_[shared_ptr<onnx::Graph>,onnx::Node*]> nonnull)", bw_version_conversion_GenericAdapter_init_5df1f287},
     {"method adapt(self: Self ref const, graph: shared_ptr<onnx::Graph> nonnull, node: Node ptr nonnull lends) -> Node ptr | virtual", bw_version_conversion_GenericAdapter_adapt_177d6ca0},
     {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_version_conversion_GenericAdapter_assign_01def72d},
+    {"@reach 120", bw_version_conversion_GenericAdapter_reach_187723a8},
     {},
 };
 
@@ -10169,6 +10240,9 @@ extern const bwrt::Entry* const bw_shard03[] = {
     bw_vector_onnx_AttributeProto_table_49e8fb05,
     bw_vector_onnx_NodeProto_table_6d8c267e,
     bw_vector_onnx_TensorProto_table_b60511c5,
+    bw_vector_onnx_TensorShapeProto_Dimension_table_5fda49eb,
+    bw_rence_wrapper_onnx_TensorShapeProto_Dimension_table_5c0bbfcf,
+    bw_vector_string_view_table_27b37e89,
     bw_version_conversion_table_127ec401,
     bw_version_conversion_Adapter_table_4d2332c7,
     bw_version_conversion_DefaultVersionConverter_table_0d758929,

@@ -630,21 +630,25 @@ static constexpr bwrt::Entry bw_CloseSessionResponse_table_ea622724[] = {
 };
 
 // enum tensorflow::ConstructionContext
+static void bw_ConstructionContext_type_e1defe42(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ConstructionContext)); }
 static constexpr bwrt::Entry bw_ConstructionContext_table_7be8b311[] = {
     {"enum ConstructionContext(underlying: i32) | scoped"},
     {"value kNotTracked=0"},
     {"value kDirectSession=1"},
     {"value kEagerRuntime=2"},
+    {"@type", bw_ConstructionContext_type_e1defe42},
     {},
 };
 
 // enum tensorflow::ContextDevicePlacementPolicy
+static void bw_ContextDevicePlacementPolicy_type_bfaea87b(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ContextDevicePlacementPolicy)); }
 static constexpr bwrt::Entry bw_ContextDevicePlacementPolicy_table_e8e6ba90[] = {
     {"enum ContextDevicePlacementPolicy(underlying: u32)"},
     {"value DEVICE_PLACEMENT_EXPLICIT=0"},
     {"value DEVICE_PLACEMENT_WARN=1"},
     {"value DEVICE_PLACEMENT_SILENT=2"},
     {"value DEVICE_PLACEMENT_SILENT_FOR_INT32=3"},
+    {"@type", bw_ContextDevicePlacementPolicy_type_bfaea87b},
     {},
 };
 
@@ -1426,7 +1430,7 @@ static void bw_GraphEdgesIterable_copy_5138ea08(bwrt::Slot* bw) { bw[0].p = new 
 static void bw_GraphEdgesIterable_init_99d8052a(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphEdgesIterable(*static_cast<std::vector<tensorflow::Edge *> const*>(bw[1].p)); }
 static void bw_GraphEdgesIterable_begin_fc245402(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphEdgesIterable::const_iterator(static_cast<tensorflow::GraphEdgesIterable*>(bw[1].p)->begin()); }
 static void bw_GraphEdgesIterable_end_27816f6f(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphEdgesIterable::const_iterator(static_cast<tensorflow::GraphEdgesIterable*>(bw[1].p)->end()); }
-static void bw_GraphEdgesIterable_iter_50593f9a(bwrt::Slot* bw) { auto& self = *static_cast<tensorflow::GraphEdgesIterable*>(bw[1].p); bw[0].p = new bwrt::Range<decltype(bwrt::declval<tensorflow::GraphEdgesIterable&>().begin()), decltype(bwrt::declval<tensorflow::GraphEdgesIterable&>().end())>{self.begin(), self.end()}; }
+static void bw_GraphEdgesIterable_iter_50593f9a(bwrt::Slot* bw) { auto& self = *static_cast<tensorflow::GraphEdgesIterable*>(bw[1].p); bw[0].p = new bwrt::Range<void, decltype(bwrt::declval<tensorflow::GraphEdgesIterable&>().begin()), decltype(bwrt::declval<tensorflow::GraphEdgesIterable&>().end())>{nullptr, self.begin(), self.end()}; }
 static constexpr bwrt::Entry bw_GraphEdgesIterable_table_63698c79[] = {
     {"class GraphEdgesIterable | points handle trivial pointerapi"},
     {"@type", bw_GraphEdgesIterable_type_963dd357},
@@ -1463,9 +1467,9 @@ static constexpr bwrt::Entry bw_GraphEdgesIterable_const_iterator_table_23d50808
 };
 
 // class GraphEdgesIterable_iterator<a490c24b>
-static void bw_GraphEdgesIterable_iterator_a490c24b_type_ba5516c4(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<bwrt::Tag<tensorflow::GraphEdgesIterable>>)); bw[0].n = sizeof(bwrt::Range<decltype(bwrt::declval<tensorflow::GraphEdgesIterable&>().begin()), decltype(bwrt::declval<tensorflow::GraphEdgesIterable&>().end())>); }
-static void bw_GraphEdgesIterable_iterator_a490c24b_destroy_5041335d(void* bw) { delete static_cast<bwrt::Range<decltype(bwrt::declval<tensorflow::GraphEdgesIterable&>().begin()), decltype(bwrt::declval<tensorflow::GraphEdgesIterable&>().end())>*>(bw); }
-static void bw_GraphEdgesIterable_iterator_a490c24b_next_a1d6ca38(bwrt::Slot* bw) { auto& range = *static_cast<bwrt::Range<decltype(bwrt::declval<tensorflow::GraphEdgesIterable&>().begin()), decltype(bwrt::declval<tensorflow::GraphEdgesIterable&>().end())>*>(bw[1].p); if (!range.step()) { bw[1].p = nullptr; return; } bw[0].p = bwrt::pointer(*range.at); }
+static void bw_GraphEdgesIterable_iterator_a490c24b_type_ba5516c4(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<bwrt::Tag<tensorflow::GraphEdgesIterable>>)); bw[0].n = sizeof(bwrt::Range<void, decltype(bwrt::declval<tensorflow::GraphEdgesIterable&>().begin()), decltype(bwrt::declval<tensorflow::GraphEdgesIterable&>().end())>); }
+static void bw_GraphEdgesIterable_iterator_a490c24b_destroy_5041335d(void* bw) { delete static_cast<bwrt::Range<void, decltype(bwrt::declval<tensorflow::GraphEdgesIterable&>().begin()), decltype(bwrt::declval<tensorflow::GraphEdgesIterable&>().end())>*>(bw); }
+static void bw_GraphEdgesIterable_iterator_a490c24b_next_a1d6ca38(bwrt::Slot* bw) { auto& range = *static_cast<bwrt::Range<void, decltype(bwrt::declval<tensorflow::GraphEdgesIterable&>().begin()), decltype(bwrt::declval<tensorflow::GraphEdgesIterable&>().end())>*>(bw[1].p); if (!range.step()) { bw[1].p = nullptr; return; } bw[0].p = bwrt::pointer(*range.at); }
 static void bw_GraphEdgesIterable_iterator_a490c24b_iter_b9f7b177(bwrt::Slot* bw) { bw[0].p = bw[1].p; }
 static constexpr bwrt::Entry bw_GraphEdgesIterable_iterator_a490c24b_table_299f541d[] = {
     {"class GraphEdgesIterable_iterator<a490c24b> | unnamed private points handle"},
@@ -2353,7 +2357,7 @@ static constexpr bwrt::Entry bw_Node_table_b9c84f6f[] = {
     {"method input_edge(self: Self ref const, idx: i32, e: Edge ptr const out nonnull)", bw_Node_input_edge_0aca30cd},
     {"method input_edges(self: Self ref const, edges: vector<const_tensorflow::Edge*> out nonnull)", bw_Node_input_edges_1b9c089a},
     {"method input_node(self: Self ref const, idx: i32, n: Self ptr const out nonnull)", bw_Node_input_node_34f9036a},
-    {"method input_tensor(self: Self ref const, idx: i32, t: OutputTensor ptr nonnull)", bw_Node_input_tensor_b72c3fca},
+    {"method input_tensor(self: Self ref const, idx: i32, t: OutputTensor ptr nonnull filled)", bw_Node_input_tensor_b72c3fca},
     {"method while_ctx(self: Self ref const) -> WhileContext ptr", bw_Node_while_ctx_f254aed0},
     {"method set_while_ctx(self: Self ref, while_ctx: WhileContext ptr nonnull keep)", bw_Node_set_while_ctx_03f628d2},
     {"method properties(self: Self ref const) -> shared_ptr<tensorflow::NodeProperties>", bw_Node_properties_057172d7},
@@ -10690,7 +10694,7 @@ static constexpr bwrt::Entry bw_protobuf_internal_WireFormat_table_7a6cd62d[] = 
 // shared std::shared_ptr<tensorflow::DeviceSet>
 static void bw_shared_ptr_tensorflow_DeviceSet_destroy_906f7ca7(void* bw) { delete static_cast<std::shared_ptr<tensorflow::DeviceSet>*>(bw); }
 static void bw_shared_ptr_tensorflow_DeviceSet_get_a034911b(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<std::shared_ptr<tensorflow::DeviceSet>*>(bw[1].p)->get()); }
-static void bw_shared_ptr_tensorflow_DeviceSet_share_c088e498(bwrt::Slot* bw) { *static_cast<std::shared_ptr<void>*>(bw[2].p) = std::shared_ptr<void>(*static_cast<std::shared_ptr<tensorflow::DeviceSet>*>(bw[1].p), nullptr); bw[0].p = bwrt::pointer(static_cast<std::shared_ptr<tensorflow::DeviceSet>*>(bw[1].p)->get()); }
+static void bw_shared_ptr_tensorflow_DeviceSet_share_c088e498(bwrt::Slot* bw) { auto& shared = *static_cast<std::shared_ptr<tensorflow::DeviceSet>*>(bw[1].p); *static_cast<std::shared_ptr<void>*>(bw[2].p) = std::shared_ptr<void>(shared, nullptr); bw[0].p = bwrt::pointer(shared.get()); }
 static constexpr bwrt::Entry bw_shared_ptr_tensorflow_DeviceSet_table_79a96e3d[] = {
     {"shared shared_ptr<tensorflow::DeviceSet>(pointee: DeviceSet) | unnamed"},
     {"@destroy", bw_shared_ptr_tensorflow_DeviceSet_destroy_906f7ca7},
@@ -10702,7 +10706,7 @@ static constexpr bwrt::Entry bw_shared_ptr_tensorflow_DeviceSet_table_79a96e3d[]
 // shared std::shared_ptr<tensorflow::NodeProperties>
 static void bw_shared_ptr_tensorflow_NodeProperties_destroy_b53fd24b(void* bw) { delete static_cast<std::shared_ptr<tensorflow::NodeProperties>*>(bw); }
 static void bw_shared_ptr_tensorflow_NodeProperties_get_d476f1e2(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<std::shared_ptr<tensorflow::NodeProperties>*>(bw[1].p)->get()); }
-static void bw_shared_ptr_tensorflow_NodeProperties_share_e616ee37(bwrt::Slot* bw) { *static_cast<std::shared_ptr<void>*>(bw[2].p) = std::shared_ptr<void>(*static_cast<std::shared_ptr<tensorflow::NodeProperties>*>(bw[1].p), nullptr); bw[0].p = bwrt::pointer(static_cast<std::shared_ptr<tensorflow::NodeProperties>*>(bw[1].p)->get()); }
+static void bw_shared_ptr_tensorflow_NodeProperties_share_e616ee37(bwrt::Slot* bw) { auto& shared = *static_cast<std::shared_ptr<tensorflow::NodeProperties>*>(bw[1].p); *static_cast<std::shared_ptr<void>*>(bw[2].p) = std::shared_ptr<void>(shared, nullptr); bw[0].p = bwrt::pointer(shared.get()); }
 static constexpr bwrt::Entry bw_shared_ptr_tensorflow_NodeProperties_table_8a1b0dbe[] = {
     {"shared shared_ptr<tensorflow::NodeProperties>(pointee: NodeProperties) | unnamed"},
     {"@destroy", bw_shared_ptr_tensorflow_NodeProperties_destroy_b53fd24b},

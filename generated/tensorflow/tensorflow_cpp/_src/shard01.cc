@@ -372,6 +372,7 @@ static constexpr bwrt::Entry bw_CollectionDef_table_013ad0de[] = {
 };
 
 // enum tensorflow::CollectionDef::KindCase
+static void bw_CollectionDef_KindCase_type_0248ceb8(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::CollectionDef::KindCase)); }
 static constexpr bwrt::Entry bw_CollectionDef_KindCase_table_8206691d[] = {
     {"enum CollectionDef.KindCase(underlying: u32)"},
     {"value kNodeList=1"},
@@ -380,6 +381,7 @@ static constexpr bwrt::Entry bw_CollectionDef_KindCase_table_8206691d[] = {
     {"value kFloatList=4"},
     {"value kAnyList=5"},
     {"value KIND_NOT_SET=0"},
+    {"@type", bw_CollectionDef_KindCase_type_0248ceb8},
     {},
 };
 
@@ -1446,6 +1448,7 @@ static constexpr bwrt::Entry bw_SaverDef_table_63d66c5a[] = {
 };
 
 // enum tensorflow::SaverDef_CheckpointFormatVersion
+static void bw_SaverDef_CheckpointFormatVersion_type_f51a54ec(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::SaverDef_CheckpointFormatVersion)); }
 static constexpr bwrt::Entry bw_SaverDef_CheckpointFormatVersion_table_6b807be5[] = {
     {"enum SaverDef_CheckpointFormatVersion(underlying: i32)"},
     {"value SaverDef_CheckpointFormatVersion_LEGACY=0"},
@@ -1453,6 +1456,7 @@ static constexpr bwrt::Entry bw_SaverDef_CheckpointFormatVersion_table_6b807be5[
     {"value SaverDef_CheckpointFormatVersion_V2=2"},
     {"value SaverDef_CheckpointFormatVersion_SaverDef_CheckpointFormatVersion_INT_MIN_SENTINEL_DO_NOT_USE_=-2147483648"},
     {"value SaverDef_CheckpointFormatVersion_SaverDef_CheckpointFormatVersion_INT_MAX_SENTINEL_DO_NOT_USE_=2147483647"},
+    {"@type", bw_SaverDef_CheckpointFormatVersion_type_f51a54ec},
     {},
 };
 
@@ -1915,6 +1919,8 @@ static void bw_TF_Session_destroy_6a204dd3(void* bw) { tensorflow_adapters::chec
 static void bw_TF_Session_get_session_254a6cd5(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<TF_Session*>(bw[1].p)->session); }
 static void bw_TF_Session_set_session_f0ab4281(bwrt::Slot* bw) { static_cast<TF_Session*>(bw[1].p)->session = static_cast<tensorflow::Session*>(bw[2].p); }
 static void bw_TF_Session_get_graph_d8acc0b3(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<TF_Session*>(bw[1].p)->graph); }
+static void bw_TF_Session_get_extend_before_run_07806cf2(bwrt::Slot* bw) { bw[0].i = static_cast<TF_Session*>(bw[1].p)->extend_before_run; }
+static void bw_TF_Session_set_extend_before_run_8c6dafc7(bwrt::Slot* bw) { static_cast<TF_Session*>(bw[1].p)->extend_before_run = static_cast<bool>(bw[2].i); }
 static constexpr bwrt::Entry bw_TF_Session_table_148dfd58[] = {
     {"class TF_Session | points deleter pointerapi"},
     {"@type", bw_TF_Session_type_a53ca9ab},
@@ -1925,6 +1931,8 @@ static constexpr bwrt::Entry bw_TF_Session_table_148dfd58[] = {
     {"get mu(self: Self ref const) -> mutex ref | field at", __builtin_offsetof(TF_Session, mu)},
     {"get last_num_graph_nodes(self: Self ref const) -> i32 | field at", __builtin_offsetof(TF_Session, last_num_graph_nodes)},
     {"set last_num_graph_nodes(self: Self ref, value: i32) | field at", __builtin_offsetof(TF_Session, last_num_graph_nodes)},
+    {"get extend_before_run(self: Self ref const) -> bool | field", bw_TF_Session_get_extend_before_run_07806cf2},
+    {"set extend_before_run(self: Self ref, value: bool) | field", bw_TF_Session_set_extend_before_run_8c6dafc7},
     {"value _offsets='session:0,graph:8,mu:16,last_num_graph_nodes:24,extend_before_run:28'"},
     {},
 };
@@ -2103,12 +2111,14 @@ static constexpr bwrt::Entry bw_TensorInfo_table_ab13bf95[] = {
 };
 
 // enum tensorflow::TensorInfo::EncodingCase
+static void bw_TensorInfo_EncodingCase_type_643edb79(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::TensorInfo::EncodingCase)); }
 static constexpr bwrt::Entry bw_TensorInfo_EncodingCase_table_44ef1f3e[] = {
     {"enum TensorInfo.EncodingCase(underlying: u32)"},
     {"value kName=1"},
     {"value kCooSparse=4"},
     {"value kCompositeTensor=5"},
     {"value ENCODING_NOT_SET=0"},
+    {"@type", bw_TensorInfo_EncodingCase_type_643edb79},
     {},
 };
 
@@ -2681,9 +2691,9 @@ static constexpr bwrt::Entry bw_detail_Uint8Max_table_3fde1031[] = {
 static void bw_ow_WorkerSession_bool_tensorflow_DeviceMgr_destroy_12fe5765(void* bw) { delete static_cast<std::function<std::unique_ptr<tensorflow::DistributedFunctionLibraryRuntime> (tensorflow::WorkerSession *, bool, tensorflow::DeviceMgr *)>*>(bw); }
 static void bw_ow_WorkerSession_bool_tensorflow_DeviceMgr_type_4f009843(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::function<std::unique_ptr<tensorflow::DistributedFunctionLibraryRuntime> (tensorflow::WorkerSession *, bool, tensorflow::DeviceMgr *)>>)); bw[0].n = 0; }
 static void bw_ow_WorkerSession_bool_tensorflow_DeviceMgr_new_0828bc11(bwrt::Slot* bw) { bw[0].p = new std::function<std::unique_ptr<tensorflow::DistributedFunctionLibraryRuntime> (tensorflow::WorkerSession *, bool, tensorflow::DeviceMgr *)>(); }
-static void bw_ow_WorkerSession_bool_tensorflow_DeviceMgr_make_13f6af84(bwrt::Slot* bw) { bw[0].p = new std::function<std::unique_ptr<tensorflow::DistributedFunctionLibraryRuntime> (tensorflow::WorkerSession *, bool, tensorflow::DeviceMgr *)>([bw_callable = bwrt::Callable(bw[1].p)](bwrt::Same<tensorflow::WorkerSession *> a0, bwrt::Same<bool> a1, bwrt::Same<tensorflow::DeviceMgr *> a2) -> bwrt::Same<std::unique_ptr<tensorflow::DistributedFunctionLibraryRuntime>> { static bwrt::Signature bw_signature{"callback(a0: WorkerSession ptr, a1: bool, a2: DeviceMgr ptr) -> unique_ptr<tensorflow::DistributedFunctionLibraryRuntime> keep copied", nullptr}; bwrt::Callback bw_call(bw_callable.function(), bw_signature); bwrt::Slot bw[4]; bw[1].p = bwrt::pointer(a0); bw[2].i = a1; bw[3].p = bwrt::pointer(a2); bw_call.run(bw); return bwrt::move(*static_cast<std::unique_ptr<tensorflow::DistributedFunctionLibraryRuntime>*>(bw[0].p)); }); }
+static void bw_ow_WorkerSession_bool_tensorflow_DeviceMgr_make_13f6af84(bwrt::Slot* bw) { bw[0].p = new std::function<std::unique_ptr<tensorflow::DistributedFunctionLibraryRuntime> (tensorflow::WorkerSession *, bool, tensorflow::DeviceMgr *)>(bwrt::Closure<std::unique_ptr<tensorflow::DistributedFunctionLibraryRuntime>, tensorflow::WorkerSession *, bool, tensorflow::DeviceMgr *>{bwrt::Callable(bw[1].p), [](void* bw_function, bwrt::Same<tensorflow::WorkerSession *> a0, bwrt::Same<bool> a1, bwrt::Same<tensorflow::DeviceMgr *> a2) -> bwrt::Same<std::unique_ptr<tensorflow::DistributedFunctionLibraryRuntime>> { static bwrt::Signature bw_signature{"callback(a0: WorkerSession ptr, a1: bool, a2: DeviceMgr ptr) -> unique_ptr<tensorflow::DistributedFunctionLibraryRuntime> keep copied", nullptr}; bwrt::Callback bw_call(bw_function, bw_signature); bwrt::Slot bw[4]; bw[1].p = bwrt::pointer(a0); bw[2].i = a1; bw[3].p = bwrt::pointer(a2); bw_call.run(bw); return bwrt::move(*static_cast<std::unique_ptr<tensorflow::DistributedFunctionLibraryRuntime>*>(bw[0].p)); }}); }
 static constexpr bwrt::Entry bw_ow_WorkerSession_bool_tensorflow_DeviceMgr_table_e62374fc[] = {
-    {"function function<unique_ptr<tensorflow::DistributedFunctionLibraryRuntime>_[tensorflow::WorkerSession*,bool,tensorflow::DeviceMgr*]> | unnamed"},
+    {"function function<unique_ptr<tensorflow::DistributedFunctionLibraryRuntime>_[tensorflow::WorkerSession*,bool,tensorflow::DeviceMgr*]> | unnamed points"},
     {"@destroy", bw_ow_WorkerSession_bool_tensorflow_DeviceMgr_destroy_12fe5765},
     {"@type", bw_ow_WorkerSession_bool_tensorflow_DeviceMgr_type_4f009843},
     {"@new", bw_ow_WorkerSession_bool_tensorflow_DeviceMgr_new_0828bc11},
@@ -2695,9 +2705,9 @@ static constexpr bwrt::Entry bw_ow_WorkerSession_bool_tensorflow_DeviceMgr_table
 static void bw_raphOptions_const_tensorflow_SessionOptions_destroy_a0e3585e(void* bw) { delete static_cast<std::function<std::unique_ptr<tensorflow::StatsPublisherInterface> (const std::string &, const tensorflow::BuildGraphOptions &, const tensorflow::SessionOptions &)>*>(bw); }
 static void bw_raphOptions_const_tensorflow_SessionOptions_type_8cd21b36(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::function<std::unique_ptr<tensorflow::StatsPublisherInterface> (const std::string &, const tensorflow::BuildGraphOptions &, const tensorflow::SessionOptions &)>>)); bw[0].n = 0; }
 static void bw_raphOptions_const_tensorflow_SessionOptions_new_be6284fc(bwrt::Slot* bw) { bw[0].p = new std::function<std::unique_ptr<tensorflow::StatsPublisherInterface> (const std::string &, const tensorflow::BuildGraphOptions &, const tensorflow::SessionOptions &)>(); }
-static void bw_raphOptions_const_tensorflow_SessionOptions_make_d0242cf1(bwrt::Slot* bw) { bw[0].p = new std::function<std::unique_ptr<tensorflow::StatsPublisherInterface> (const std::string &, const tensorflow::BuildGraphOptions &, const tensorflow::SessionOptions &)>([bw_callable = bwrt::Callable(bw[1].p)](bwrt::Same<const std::string &> a0, bwrt::Same<const tensorflow::BuildGraphOptions &> a1, bwrt::Same<const tensorflow::SessionOptions &> a2) -> bwrt::Same<std::unique_ptr<tensorflow::StatsPublisherInterface>> { static bwrt::Signature bw_signature{"callback(a0: string ref const copied, a1: BuildGraphOptions ref const, a2: SessionOptions ref const) -> unique_ptr<tensorflow::StatsPublisherInterface> keep copied", nullptr}; bwrt::Callback bw_call(bw_callable.function(), bw_signature); bwrt::Slot bw[4]; bw[1].p = bwrt::address(a0); bw[2].p = bwrt::address(a1); bw[3].p = bwrt::address(a2); bw_call.run(bw); return bwrt::move(*static_cast<std::unique_ptr<tensorflow::StatsPublisherInterface>*>(bw[0].p)); }); }
+static void bw_raphOptions_const_tensorflow_SessionOptions_make_d0242cf1(bwrt::Slot* bw) { bw[0].p = new std::function<std::unique_ptr<tensorflow::StatsPublisherInterface> (const std::string &, const tensorflow::BuildGraphOptions &, const tensorflow::SessionOptions &)>(bwrt::Closure<std::unique_ptr<tensorflow::StatsPublisherInterface>, const std::string &, const tensorflow::BuildGraphOptions &, const tensorflow::SessionOptions &>{bwrt::Callable(bw[1].p), [](void* bw_function, bwrt::Same<const std::string &> a0, bwrt::Same<const tensorflow::BuildGraphOptions &> a1, bwrt::Same<const tensorflow::SessionOptions &> a2) -> bwrt::Same<std::unique_ptr<tensorflow::StatsPublisherInterface>> { static bwrt::Signature bw_signature{"callback(a0: string ref const copied, a1: BuildGraphOptions ref const, a2: SessionOptions ref const) -> unique_ptr<tensorflow::StatsPublisherInterface> keep copied", nullptr}; bwrt::Callback bw_call(bw_function, bw_signature); bwrt::Slot bw[4]; bw[1].p = bwrt::address(a0); bw[2].p = bwrt::address(a1); bw[3].p = bwrt::address(a2); bw_call.run(bw); return bwrt::move(*static_cast<std::unique_ptr<tensorflow::StatsPublisherInterface>*>(bw[0].p)); }}); }
 static constexpr bwrt::Entry bw_raphOptions_const_tensorflow_SessionOptions_table_ca36a4c3[] = {
-    {"function function<unique_ptr<tensorflow::StatsPublisherInterface>_[const_string&,const_tensorflow::BuildGraphOptions&,const_tensorflow::SessionOptions&]> | unnamed"},
+    {"function function<unique_ptr<tensorflow::StatsPublisherInterface>_[const_string&,const_tensorflow::BuildGraphOptions&,const_tensorflow::SessionOptions&]> | unnamed points"},
     {"@destroy", bw_raphOptions_const_tensorflow_SessionOptions_destroy_a0e3585e},
     {"@type", bw_raphOptions_const_tensorflow_SessionOptions_type_8cd21b36},
     {"@new", bw_raphOptions_const_tensorflow_SessionOptions_new_be6284fc},
@@ -2709,9 +2719,9 @@ static constexpr bwrt::Entry bw_raphOptions_const_tensorflow_SessionOptions_tabl
 static void bw_function_void_long_long_destroy_0c0e8263(void* bw) { delete static_cast<std::function<void (long, long)>*>(bw); }
 static void bw_function_void_long_long_type_4e986dac(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::function<void (long, long)>>)); bw[0].n = 0; }
 static void bw_function_void_long_long_new_e5289779(bwrt::Slot* bw) { bw[0].p = new std::function<void (long, long)>(); }
-static void bw_function_void_long_long_make_126e5a6b(bwrt::Slot* bw) { bw[0].p = new std::function<void (long, long)>([bw_callable = bwrt::Callable(bw[1].p)](bwrt::Same<long> a0, bwrt::Same<long> a1) -> bwrt::Same<void> { static bwrt::Signature bw_signature{"callback(a0: i64, a1: i64)", nullptr}; bwrt::Callback bw_call(bw_callable.function(), bw_signature); bwrt::Slot bw[3]; bw[1].i = a0; bw[2].i = a1; bw_call.run(bw); return; }); }
+static void bw_function_void_long_long_make_126e5a6b(bwrt::Slot* bw) { bw[0].p = new std::function<void (long, long)>(bwrt::Closure<void, long, long>{bwrt::Callable(bw[1].p), [](void* bw_function, bwrt::Same<long> a0, bwrt::Same<long> a1) -> bwrt::Same<void> { static bwrt::Signature bw_signature{"callback(a0: i64, a1: i64)", nullptr}; bwrt::Callback bw_call(bw_function, bw_signature); bwrt::Slot bw[3]; bw[1].i = a0; bw[2].i = a1; bw_call.run(bw); return; }}); }
 static constexpr bwrt::Entry bw_function_void_long_long_table_5e8b3c7c[] = {
-    {"function function<void_[long,long]> | unnamed"},
+    {"function function<void_[long,long]> | unnamed points"},
     {"@destroy", bw_function_void_long_long_destroy_0c0e8263},
     {"@type", bw_function_void_long_long_type_4e986dac},
     {"@new", bw_function_void_long_long_new_e5289779},
@@ -6905,8 +6915,8 @@ static constexpr bwrt::Entry bw_f_is_proto_enum_SaverDef_CheckpointFormatVersion
 static void bw_shared_ptr_tensorflow_FullTypeDef_destroy_65490994(void* bw) { delete static_cast<std::shared_ptr<tensorflow::FullTypeDef>*>(bw); }
 static void bw_shared_ptr_tensorflow_FullTypeDef_new_36452e0e(bwrt::Slot* bw) { bw[0].p = new std::shared_ptr<tensorflow::FullTypeDef>(); }
 static void bw_shared_ptr_tensorflow_FullTypeDef_get_72a57b38(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<std::shared_ptr<tensorflow::FullTypeDef>*>(bw[1].p)->get()); }
-static void bw_shared_ptr_tensorflow_FullTypeDef_make_c0ad6d1f(bwrt::Slot* bw) { bw[0].p = new std::shared_ptr<tensorflow::FullTypeDef>(*static_cast<std::shared_ptr<void>*>(bw[1].p), static_cast<tensorflow::FullTypeDef*>(bw[2].p)); }
-static void bw_shared_ptr_tensorflow_FullTypeDef_share_d6fdb99d(bwrt::Slot* bw) { *static_cast<std::shared_ptr<void>*>(bw[2].p) = std::shared_ptr<void>(*static_cast<std::shared_ptr<tensorflow::FullTypeDef>*>(bw[1].p), nullptr); bw[0].p = bwrt::pointer(static_cast<std::shared_ptr<tensorflow::FullTypeDef>*>(bw[1].p)->get()); }
+static void bw_shared_ptr_tensorflow_FullTypeDef_make_c0ad6d1f(bwrt::Slot* bw) { bw[0].p = new std::shared_ptr<tensorflow::FullTypeDef>(std::shared_ptr<tensorflow::FullTypeDef>(*static_cast<std::shared_ptr<void>*>(bw[1].p), static_cast<tensorflow::FullTypeDef*>(bw[2].p))); }
+static void bw_shared_ptr_tensorflow_FullTypeDef_share_d6fdb99d(bwrt::Slot* bw) { auto& shared = *static_cast<std::shared_ptr<tensorflow::FullTypeDef>*>(bw[1].p); *static_cast<std::shared_ptr<void>*>(bw[2].p) = std::shared_ptr<void>(shared, nullptr); bw[0].p = bwrt::pointer(shared.get()); }
 static constexpr bwrt::Entry bw_shared_ptr_tensorflow_FullTypeDef_table_e5c6b01b[] = {
     {"shared shared_ptr<tensorflow::FullTypeDef>(pointee: FullTypeDef) | unnamed"},
     {"@destroy", bw_shared_ptr_tensorflow_FullTypeDef_destroy_65490994},
@@ -6920,7 +6930,7 @@ static constexpr bwrt::Entry bw_shared_ptr_tensorflow_FullTypeDef_table_e5c6b01b
 // shared std::shared_ptr<tensorflow::Graph>
 static void bw_shared_ptr_tensorflow_Graph_destroy_5167f912(void* bw) { delete static_cast<std::shared_ptr<tensorflow::Graph>*>(bw); }
 static void bw_shared_ptr_tensorflow_Graph_get_f17f406b(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<std::shared_ptr<tensorflow::Graph>*>(bw[1].p)->get()); }
-static void bw_shared_ptr_tensorflow_Graph_share_281decaf(bwrt::Slot* bw) { *static_cast<std::shared_ptr<void>*>(bw[2].p) = std::shared_ptr<void>(*static_cast<std::shared_ptr<tensorflow::Graph>*>(bw[1].p), nullptr); bw[0].p = bwrt::pointer(static_cast<std::shared_ptr<tensorflow::Graph>*>(bw[1].p)->get()); }
+static void bw_shared_ptr_tensorflow_Graph_share_281decaf(bwrt::Slot* bw) { auto& shared = *static_cast<std::shared_ptr<tensorflow::Graph>*>(bw[1].p); *static_cast<std::shared_ptr<void>*>(bw[2].p) = std::shared_ptr<void>(shared, nullptr); bw[0].p = bwrt::pointer(shared.get()); }
 static constexpr bwrt::Entry bw_shared_ptr_tensorflow_Graph_table_ec78240c[] = {
     {"shared shared_ptr<tensorflow::Graph>(pointee: Graph) | unnamed"},
     {"@destroy", bw_shared_ptr_tensorflow_Graph_destroy_5167f912},

@@ -402,12 +402,14 @@ static constexpr bwrt::Entry bw_BundleHeaderProto_table_2a491e97[] = {
 };
 
 // enum tensorflow::BundleHeaderProto_Endianness
+static void bw_BundleHeaderProto_Endianness_type_17554931(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::BundleHeaderProto_Endianness)); }
 static constexpr bwrt::Entry bw_BundleHeaderProto_Endianness_table_b681fee6[] = {
     {"enum BundleHeaderProto_Endianness(underlying: i32)"},
     {"value BundleHeaderProto_Endianness_LITTLE=0"},
     {"value BundleHeaderProto_Endianness_BIG=1"},
     {"value BundleHeaderProto_Endianness_BundleHeaderProto_Endianness_INT_MIN_SENTINEL_DO_NOT_USE_=-2147483648"},
     {"value BundleHeaderProto_Endianness_BundleHeaderProto_Endianness_INT_MAX_SENTINEL_DO_NOT_USE_=2147483647"},
+    {"@type", bw_BundleHeaderProto_Endianness_type_17554931},
     {},
 };
 
@@ -888,11 +890,13 @@ static constexpr bwrt::Entry bw_io_RecordWriterOptions_table_8a69ff9b[] = {
 };
 
 // enum tsl::io::RecordWriterOptions::CompressionType
+static void bw_io_RecordWriterOptions_CompressionType_type_b2307bc7(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tsl::io::RecordWriterOptions::CompressionType)); }
 static constexpr bwrt::Entry bw_io_RecordWriterOptions_CompressionType_table_3c2d672d[] = {
     {"enum io.RecordWriterOptions.CompressionType(underlying: u32)"},
     {"value NONE=0"},
     {"value ZLIB_COMPRESSION=1"},
     {"value SNAPPY_COMPRESSION=2"},
+    {"@type", bw_io_RecordWriterOptions_CompressionType_type_b2307bc7},
     {},
 };
 
@@ -4602,8 +4606,8 @@ static constexpr bwrt::Entry bw_register_op_OpDefBuilderWrapper_table_b64f9088[]
 static void bw_shared_ptr_tensorflow_CollectiveContext_destroy_fca9e35c(void* bw) { delete static_cast<std::shared_ptr<tensorflow::CollectiveContext>*>(bw); }
 static void bw_shared_ptr_tensorflow_CollectiveContext_new_8f2afd13(bwrt::Slot* bw) { bw[0].p = new std::shared_ptr<tensorflow::CollectiveContext>(); }
 static void bw_shared_ptr_tensorflow_CollectiveContext_get_cbcaa825(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<std::shared_ptr<tensorflow::CollectiveContext>*>(bw[1].p)->get()); }
-static void bw_shared_ptr_tensorflow_CollectiveContext_make_201b3b02(bwrt::Slot* bw) { bw[0].p = new std::shared_ptr<tensorflow::CollectiveContext>(*static_cast<std::shared_ptr<void>*>(bw[1].p), static_cast<tensorflow::CollectiveContext*>(bw[2].p)); }
-static void bw_shared_ptr_tensorflow_CollectiveContext_share_ab99c1f6(bwrt::Slot* bw) { *static_cast<std::shared_ptr<void>*>(bw[2].p) = std::shared_ptr<void>(*static_cast<std::shared_ptr<tensorflow::CollectiveContext>*>(bw[1].p), nullptr); bw[0].p = bwrt::pointer(static_cast<std::shared_ptr<tensorflow::CollectiveContext>*>(bw[1].p)->get()); }
+static void bw_shared_ptr_tensorflow_CollectiveContext_make_201b3b02(bwrt::Slot* bw) { bw[0].p = new std::shared_ptr<tensorflow::CollectiveContext>(std::shared_ptr<tensorflow::CollectiveContext>(*static_cast<std::shared_ptr<void>*>(bw[1].p), static_cast<tensorflow::CollectiveContext*>(bw[2].p))); }
+static void bw_shared_ptr_tensorflow_CollectiveContext_share_ab99c1f6(bwrt::Slot* bw) { auto& shared = *static_cast<std::shared_ptr<tensorflow::CollectiveContext>*>(bw[1].p); *static_cast<std::shared_ptr<void>*>(bw[2].p) = std::shared_ptr<void>(shared, nullptr); bw[0].p = bwrt::pointer(shared.get()); }
 static constexpr bwrt::Entry bw_shared_ptr_tensorflow_CollectiveContext_table_ecc1a46d[] = {
     {"shared shared_ptr<tensorflow::CollectiveContext>(pointee: CollectiveContext) | unnamed"},
     {"@destroy", bw_shared_ptr_tensorflow_CollectiveContext_destroy_fca9e35c},

@@ -272,7 +272,7 @@ static constexpr bwrt::Entry bw_table_ea6b8af5[] = {
     {"def TF_GraphNumFunctions(g: TF_Graph ptr nonnull) -> i32", bw_TF_GraphNumFunctions_1422547b},
     {"def TF_GraphGetFunctions(g: TF_Graph ptr nonnull lends, funcs: TF_Function ptr out nonnull, max_func: i32, status: void hidden) -> i32", bw_TF_GraphGetFunctions_beee81c7},
     {"def TF_OperationToNodeDef(oper: TF_Operation ptr nonnull, output_node_def: TF_Buffer ptr nonnull, status: void hidden)", bw_TF_OperationToNodeDef_9c7f44ec},
-    {"def TF_NewWhile(g: TF_Graph ptr nonnull lends, inputs: TF_Output ptr nonnull lends, ninputs: i32, status: void hidden) -> TF_WhileParams", bw_TF_NewWhile_6ce5ffc4},
+    {"def TF_NewWhile(g: TF_Graph ptr nonnull lends, inputs: TF_Output ptr nonnull keep lends, ninputs: i32, status: void hidden) -> TF_WhileParams", bw_TF_NewWhile_6ce5ffc4},
     {"def TF_FinishWhile(params: TF_WhileParams ptr const nonnull, status: void hidden, outputs: TF_Output ptr nonnull)", bw_TF_FinishWhile_71a4a16a},
     {"def TF_AbortWhile(params: TF_WhileParams ptr const nonnull)", bw_TF_AbortWhile_9c86c738},
     {"def TF_AddGradients(g: TF_Graph ptr nonnull, y: TF_Output ptr nonnull keep, ny: i32, x: TF_Output ptr nonnull keep, nx: i32, dx: TF_Output ptr nonnull keep, status: void hidden, dy: TF_Output ptr nonnull keep)", bw_TF_AddGradients_20ebb943},
@@ -452,7 +452,7 @@ static void bw_EdgeSet_erase_c56ea13b(bwrt::Slot* bw) { bw[0].u = static_cast<te
 static void bw_EdgeSet_reserve_16c5384c(bwrt::Slot* bw) { static_cast<tensorflow::EdgeSet*>(bw[1].p)->reserve(static_cast<unsigned long>(bw[2].u)); }
 static void bw_EdgeSet_begin_3724dd41(bwrt::Slot* bw) { bw[0].p = new tensorflow::EdgeSet::const_iterator(static_cast<tensorflow::EdgeSet const*>(bw[1].p)->begin()); }
 static void bw_EdgeSet_end_1bbc356d(bwrt::Slot* bw) { bw[0].p = new tensorflow::EdgeSet::const_iterator(static_cast<tensorflow::EdgeSet const*>(bw[1].p)->end()); }
-static void bw_EdgeSet_iter_5d540825(bwrt::Slot* bw) { auto& self = *static_cast<tensorflow::EdgeSet const*>(bw[1].p); bw[0].p = new bwrt::Range<decltype(bwrt::declval<const tensorflow::EdgeSet&>().begin()), decltype(bwrt::declval<const tensorflow::EdgeSet&>().end())>{self.begin(), self.end()}; }
+static void bw_EdgeSet_iter_5d540825(bwrt::Slot* bw) { auto& self = *static_cast<tensorflow::EdgeSet const*>(bw[1].p); bw[0].p = new bwrt::Range<const tensorflow::EdgeSet, decltype(bwrt::declval<const tensorflow::EdgeSet&>().begin()), decltype(bwrt::declval<const tensorflow::EdgeSet&>().end())>{__builtin_addressof(self), self.begin(), self.end()}; }
 static void bw_EdgeSet_len_20b014ba(bwrt::Slot* bw) { bw[0].u = (*static_cast<tensorflow::EdgeSet const*>(bw[1].p)).size(); }
 static constexpr bwrt::Entry bw_EdgeSet_table_504e9216[] = {
     {"class EdgeSet | points pointerapi"},
@@ -501,9 +501,9 @@ static constexpr bwrt::Entry bw_EdgeSet_const_iterator_table_bb02ee75[] = {
 };
 
 // class EdgeSet_const_iterator<bedc66e9>
-static void bw_EdgeSet_const_iterator_bedc66e9_type_1d3ea91e(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<bwrt::Tag<const tensorflow::EdgeSet>>)); bw[0].n = sizeof(bwrt::Range<decltype(bwrt::declval<const tensorflow::EdgeSet&>().begin()), decltype(bwrt::declval<const tensorflow::EdgeSet&>().end())>); }
-static void bw_EdgeSet_const_iterator_bedc66e9_destroy_4163a836(void* bw) { delete static_cast<bwrt::Range<decltype(bwrt::declval<const tensorflow::EdgeSet&>().begin()), decltype(bwrt::declval<const tensorflow::EdgeSet&>().end())>*>(bw); }
-static void bw_EdgeSet_const_iterator_bedc66e9_next_bb0f6f0e(bwrt::Slot* bw) { auto& range = *static_cast<bwrt::Range<decltype(bwrt::declval<const tensorflow::EdgeSet&>().begin()), decltype(bwrt::declval<const tensorflow::EdgeSet&>().end())>*>(bw[1].p); if (!range.step()) { bw[1].p = nullptr; return; } bw[0].p = bwrt::pointer(*range.at); }
+static void bw_EdgeSet_const_iterator_bedc66e9_type_1d3ea91e(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<bwrt::Tag<const tensorflow::EdgeSet>>)); bw[0].n = sizeof(bwrt::Range<const tensorflow::EdgeSet, decltype(bwrt::declval<const tensorflow::EdgeSet&>().begin()), decltype(bwrt::declval<const tensorflow::EdgeSet&>().end())>); }
+static void bw_EdgeSet_const_iterator_bedc66e9_destroy_4163a836(void* bw) { delete static_cast<bwrt::Range<const tensorflow::EdgeSet, decltype(bwrt::declval<const tensorflow::EdgeSet&>().begin()), decltype(bwrt::declval<const tensorflow::EdgeSet&>().end())>*>(bw); }
+static void bw_EdgeSet_const_iterator_bedc66e9_next_bb0f6f0e(bwrt::Slot* bw) { auto& range = *static_cast<bwrt::Range<const tensorflow::EdgeSet, decltype(bwrt::declval<const tensorflow::EdgeSet&>().begin()), decltype(bwrt::declval<const tensorflow::EdgeSet&>().end())>*>(bw[1].p); if (!range.step()) { bw[1].p = nullptr; return; } bw[0].p = bwrt::pointer(*range.at); }
 static void bw_EdgeSet_const_iterator_bedc66e9_iter_a32e1441(bwrt::Slot* bw) { bw[0].p = bw[1].p; }
 static constexpr bwrt::Entry bw_EdgeSet_const_iterator_bedc66e9_table_81ee141f[] = {
     {"class EdgeSet_const_iterator<bedc66e9> | unnamed private points handle"},
@@ -1225,11 +1225,13 @@ static constexpr bwrt::Entry bw_TensorHandle_table_13da027c[] = {
 };
 
 // enum tensorflow::TensorHandle::HandleType
+static void bw_TensorHandle_HandleType_type_bc699b09(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::TensorHandle::HandleType)); }
 static constexpr bwrt::Entry bw_TensorHandle_HandleType_table_05417dc5[] = {
     {"enum TensorHandle.HandleType(underlying: u32)"},
     {"value LOCAL=0"},
     {"value PACKED=1"},
     {"value REMOTE=2"},
+    {"@type", bw_TensorHandle_HandleType_type_bc699b09},
     {},
 };
 
@@ -1753,9 +1755,9 @@ static constexpr bwrt::Entry bw_eager_ResourceDtypeAndShape_table_294fd155[] = {
 static void bw_function_bool_const_tensorflow_KernelDef_destroy_b809c2f5(void* bw) { delete static_cast<std::function<bool (const tensorflow::KernelDef &)>*>(bw); }
 static void bw_function_bool_const_tensorflow_KernelDef_type_4de3216f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::function<bool (const tensorflow::KernelDef &)>>)); bw[0].n = 0; }
 static void bw_function_bool_const_tensorflow_KernelDef_new_9ce1868c(bwrt::Slot* bw) { bw[0].p = new std::function<bool (const tensorflow::KernelDef &)>(); }
-static void bw_function_bool_const_tensorflow_KernelDef_make_111516a8(bwrt::Slot* bw) { bw[0].p = new std::function<bool (const tensorflow::KernelDef &)>([bw_callable = bwrt::Callable(bw[1].p)](bwrt::Same<const tensorflow::KernelDef &> a0) -> bwrt::Same<bool> { static bwrt::Signature bw_signature{"callback(a0: KernelDef ref const) -> bool", nullptr}; bwrt::Callback bw_call(bw_callable.function(), bw_signature); bwrt::Slot bw[2]; bw[1].p = bwrt::address(a0); bw_call.run(bw); return static_cast<bool>(bw[0].i); }); }
+static void bw_function_bool_const_tensorflow_KernelDef_make_111516a8(bwrt::Slot* bw) { bw[0].p = new std::function<bool (const tensorflow::KernelDef &)>(bwrt::Closure<bool, const tensorflow::KernelDef &>{bwrt::Callable(bw[1].p), [](void* bw_function, bwrt::Same<const tensorflow::KernelDef &> a0) -> bwrt::Same<bool> { static bwrt::Signature bw_signature{"callback(a0: KernelDef ref const) -> bool", nullptr}; bwrt::Callback bw_call(bw_function, bw_signature); bwrt::Slot bw[2]; bw[1].p = bwrt::address(a0); bw_call.run(bw); return static_cast<bool>(bw[0].i); }}); }
 static constexpr bwrt::Entry bw_function_bool_const_tensorflow_KernelDef_table_4b226d75[] = {
-    {"function function<bool_[const_tensorflow::KernelDef&]> | unnamed"},
+    {"function function<bool_[const_tensorflow::KernelDef&]> | unnamed points"},
     {"@destroy", bw_function_bool_const_tensorflow_KernelDef_destroy_b809c2f5},
     {"@type", bw_function_bool_const_tensorflow_KernelDef_type_4de3216f},
     {"@new", bw_function_bool_const_tensorflow_KernelDef_new_9ce1868c},
@@ -1767,18 +1769,20 @@ static constexpr bwrt::Entry bw_function_bool_const_tensorflow_KernelDef_table_4
 static void bw_function_void_destroy_f97524e0(void* bw) { delete static_cast<std::function<void ()>*>(bw); }
 static void bw_function_void_type_ee16d8c3(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::function<void ()>>)); bw[0].n = 0; }
 static void bw_function_void_new_0c7ea96a(bwrt::Slot* bw) { bw[0].p = new std::function<void ()>(); }
-static void bw_function_void_make_b2e0ef04(bwrt::Slot* bw) { bw[0].p = new std::function<void ()>([bw_callable = bwrt::Callable(bw[1].p)]() -> bwrt::Same<void> { static bwrt::Signature bw_signature{"callback()", nullptr}; bwrt::Callback bw_call(bw_callable.function(), bw_signature); bwrt::Slot bw[1]; bw_call.run(bw); return; }); }
+static void bw_function_void_make_b2e0ef04(bwrt::Slot* bw) { bw[0].p = new std::function<void ()>(bwrt::Closure<void>{bwrt::Callable(bw[1].p), [](void* bw_function) -> bwrt::Same<void> { static bwrt::Signature bw_signature{"callback()", nullptr}; bwrt::Callback bw_call(bw_function, bw_signature); bwrt::Slot bw[1]; bw_call.run(bw); return; }}); }
 static void bw_function_void_copy_2913e19c(bwrt::Slot* bw) { bw[0].p = new std::function<void ()>(*static_cast<std::function<void ()>*>(bw[1].p)); }
 static void bw_function_void_size_29a2a82c(bwrt::Slot* bw) { bw[0].i = static_cast<bool>(*static_cast<std::function<void ()>*>(bw[1].p)); }
+static void bw_function_void_get_489efc5c(bwrt::Slot* bw) { auto* closure = (*static_cast<std::function<void ()>*>(bw[1].p)).target<bwrt::Closure<void>>(); bw[0].p = closure ? closure->callable.function() : nullptr; }
 static void bw_function_void_call_ee309de8(bwrt::Slot* bw) { static_cast<std::function<void ()> const*>(bw[1].p)->operator()(); }
 static constexpr bwrt::Entry bw_function_void_table_6b101a7a[] = {
-    {"function function<void_[]> | unnamed"},
+    {"function function<void_[]> | unnamed points"},
     {"@destroy", bw_function_void_destroy_f97524e0},
     {"@type", bw_function_void_type_ee16d8c3},
     {"@new", bw_function_void_new_0c7ea96a},
     {"@make", bw_function_void_make_b2e0ef04},
     {"@copy", bw_function_void_copy_2913e19c},
     {"@size", bw_function_void_size_29a2a82c},
+    {"@get", bw_function_void_get_489efc5c},
     {"method __call__(self: Self ref const nonnull)", bw_function_void_call_ee309de8},
     {},
 };
@@ -10207,6 +10211,20 @@ static constexpr bwrt::Entry bw_ops_Zeta_table_d23bf64d[] = {
     {},
 };
 
+// tuple std::pair<tensorflow::PartialTensorShape, tensorflow::DataType>
+static void bw_orflow_PartialTensorShape_tensorflow_DataType_destroy_29dc695d(void* bw) { delete static_cast<std::pair<tensorflow::PartialTensorShape, tensorflow::DataType>*>(bw); }
+static void bw_orflow_PartialTensorShape_tensorflow_DataType_new_0308ca4b(bwrt::Slot* bw) { bw[0].p = new std::pair<tensorflow::PartialTensorShape, tensorflow::DataType>(); }
+static void bw_orflow_PartialTensorShape_tensorflow_DataType_make_eac4c573(bwrt::Slot* bw) { bw[0].p = new std::pair<tensorflow::PartialTensorShape, tensorflow::DataType>(*static_cast<tensorflow::PartialTensorShape const*>(bw[1].p), static_cast<tensorflow::DataType>(bw[2].i)); }
+static void bw_orflow_PartialTensorShape_tensorflow_DataType_each_adb1e488(bwrt::Slot* bw) { auto& self = *static_cast<std::pair<tensorflow::PartialTensorShape, tensorflow::DataType>*>(bw[1].p); bw[0].p = bwrt::address(std::get<0>(self)); bwrt::visit(bw, 0); bw[0].i = static_cast<long long>(std::get<1>(self)); bwrt::visit(bw, 1); }
+static constexpr bwrt::Entry bw_orflow_PartialTensorShape_tensorflow_DataType_table_1d8a0f33[] = {
+    {"tuple pair<tensorflow::PartialTensorShape,tensorflow::DataType>(item0: PartialTensorShape, item1: DataType) | unnamed"},
+    {"@destroy", bw_orflow_PartialTensorShape_tensorflow_DataType_destroy_29dc695d},
+    {"@new", bw_orflow_PartialTensorShape_tensorflow_DataType_new_0308ca4b},
+    {"@make", bw_orflow_PartialTensorShape_tensorflow_DataType_make_eac4c573},
+    {"@each", bw_orflow_PartialTensorShape_tensorflow_DataType_each_adb1e488},
+    {},
+};
+
 // class google::protobuf::internal::ConstantInitialized
 static void bw_protobuf_internal_ConstantInitialized_type_d3a0d6c4(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::internal::ConstantInitialized)); bw[0].n = sizeof(google::protobuf::internal::ConstantInitialized); }
 static void bw_protobuf_internal_ConstantInitialized_destroy_4feacdbc(void* bw) { delete static_cast<google::protobuf::internal::ConstantInitialized*>(bw); }
@@ -10387,8 +10405,8 @@ static constexpr bwrt::Entry bw_protobuf_io_EpsCopyOutputStream_table_e33c318c[]
 static void bw_shared_ptr_tensorflow_AbstractStackTrace_destroy_316fe0ee(void* bw) { delete static_cast<std::shared_ptr<tensorflow::AbstractStackTrace>*>(bw); }
 static void bw_shared_ptr_tensorflow_AbstractStackTrace_new_92c7ceb2(bwrt::Slot* bw) { bw[0].p = new std::shared_ptr<tensorflow::AbstractStackTrace>(); }
 static void bw_shared_ptr_tensorflow_AbstractStackTrace_get_d6279b84(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<std::shared_ptr<tensorflow::AbstractStackTrace>*>(bw[1].p)->get()); }
-static void bw_shared_ptr_tensorflow_AbstractStackTrace_make_28d7ca51(bwrt::Slot* bw) { bw[0].p = new std::shared_ptr<tensorflow::AbstractStackTrace>(*static_cast<std::shared_ptr<void>*>(bw[1].p), static_cast<tensorflow::AbstractStackTrace*>(bw[2].p)); }
-static void bw_shared_ptr_tensorflow_AbstractStackTrace_share_f0b50527(bwrt::Slot* bw) { *static_cast<std::shared_ptr<void>*>(bw[2].p) = std::shared_ptr<void>(*static_cast<std::shared_ptr<tensorflow::AbstractStackTrace>*>(bw[1].p), nullptr); bw[0].p = bwrt::pointer(static_cast<std::shared_ptr<tensorflow::AbstractStackTrace>*>(bw[1].p)->get()); }
+static void bw_shared_ptr_tensorflow_AbstractStackTrace_make_28d7ca51(bwrt::Slot* bw) { bw[0].p = new std::shared_ptr<tensorflow::AbstractStackTrace>(std::shared_ptr<tensorflow::AbstractStackTrace>(*static_cast<std::shared_ptr<void>*>(bw[1].p), static_cast<tensorflow::AbstractStackTrace*>(bw[2].p))); }
+static void bw_shared_ptr_tensorflow_AbstractStackTrace_share_f0b50527(bwrt::Slot* bw) { auto& shared = *static_cast<std::shared_ptr<tensorflow::AbstractStackTrace>*>(bw[1].p); *static_cast<std::shared_ptr<void>*>(bw[2].p) = std::shared_ptr<void>(shared, nullptr); bw[0].p = bwrt::pointer(shared.get()); }
 static constexpr bwrt::Entry bw_shared_ptr_tensorflow_AbstractStackTrace_table_b6e2617d[] = {
     {"shared shared_ptr<tensorflow::AbstractStackTrace>(pointee: AbstractStackTrace) | unnamed"},
     {"@destroy", bw_shared_ptr_tensorflow_AbstractStackTrace_destroy_316fe0ee},
@@ -10928,6 +10946,7 @@ extern const bwrt::Entry* const bw_shard03[] = {
     bw_ops_Xlog1py_table_6adef64e,
     bw_ops_Xlogy_table_ca4378e2,
     bw_ops_Zeta_table_d23bf64d,
+    bw_orflow_PartialTensorShape_tensorflow_DataType_table_1d8a0f33,
     bw_protobuf_internal_ConstantInitialized_table_25c0de3b,
     bw_protobuf_io_CodedInputStream_table_18195e83,
     bw_protobuf_io_CodedOutputStream_table_d462380a,

@@ -399,6 +399,7 @@ static void bw_EagerContext_func_lib_9e3ec918(bwrt::Slot* bw) { bw[0].p = bwrt::
 static void bw_EagerContext_pflr_2691c045(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerContext const*>(bw[1].p)->pflr()); }
 static void bw_EagerContext_runner_8d5c40eb(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerContext*>(bw[1].p)->runner()); }
 static void bw_EagerContext_SetExecutorForThread_b41fe20c(bwrt::Slot* bw) { static_cast<tensorflow::EagerContext*>(bw[1].p)->SetExecutorForThread(static_cast<tensorflow::EagerExecutor*>(bw[2].p)); }
+static void bw_EagerContext_prioritized_device_type_list_59050e80(bwrt::Slot* bw) { bw[0].p = new std::shared_ptr<std::vector<tsl::DeviceType>>(static_cast<tensorflow::EagerContext const*>(bw[1].p)->prioritized_device_type_list()); }
 static void bw_EagerContext_ClearCachesAndThreadExecutors_4e0b04cc(bwrt::Slot* bw) { static_cast<tensorflow::EagerContext*>(bw[1].p)->ClearCachesAndThreadExecutors(); }
 static void bw_EagerContext_ClearCachesAndDefaultExecutor_dc492e84(bwrt::Slot* bw) { static_cast<tensorflow::EagerContext*>(bw[1].p)->ClearCachesAndDefaultExecutor(); }
 static void bw_EagerContext_SetThreadLocalDevicePlacementPolicy_78397208(bwrt::Slot* bw) { static_cast<tensorflow::EagerContext*>(bw[1].p)->SetThreadLocalDevicePlacementPolicy(static_cast<tensorflow::ContextDevicePlacementPolicy>(bw[2].i)); }
@@ -536,6 +537,7 @@ static constexpr bwrt::Entry bw_EagerContext_table_62cd8f49[] = {
     {"method pflr(self: Self ref const) -> ProcessFunctionLibraryRuntime ptr", bw_EagerContext_pflr_2691c045},
     {"method runner(self: Self ref) -> function<void_[function<void_[]>]> ptr", bw_EagerContext_runner_8d5c40eb},
     {"method SetExecutorForThread(self: Self ref, executor: EagerExecutor ptr nonnull keep) | virtual", bw_EagerContext_SetExecutorForThread_b41fe20c},
+    {"method prioritized_device_type_list(self: Self ref const) -> shared_ptr<vector<tsl::DeviceType>>", bw_EagerContext_prioritized_device_type_list_59050e80},
     {"method ClearCachesAndThreadExecutors(self: Self ref) | virtual", bw_EagerContext_ClearCachesAndThreadExecutors_4e0b04cc},
     {"method ClearCachesAndDefaultExecutor(self: Self ref)", bw_EagerContext_ClearCachesAndDefaultExecutor_dc492e84},
     {"method SetThreadLocalDevicePlacementPolicy(self: Self ref, policy: ContextDevicePlacementPolicy) | virtual", bw_EagerContext_SetThreadLocalDevicePlacementPolicy_78397208},
@@ -1664,6 +1666,7 @@ static constexpr bwrt::Entry bw_RewriterConfig_table_435efac5[] = {
 };
 
 // enum tensorflow::RewriterConfig_CpuLayout
+static void bw_RewriterConfig_CpuLayout_type_a08d6acf(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::RewriterConfig_CpuLayout)); }
 static constexpr bwrt::Entry bw_RewriterConfig_CpuLayout_table_b9bc4ffd[] = {
     {"enum RewriterConfig_CpuLayout(underlying: i32)"},
     {"value RewriterConfig_CpuLayout_NO_CONVERSION_ON_CPU=0"},
@@ -1671,6 +1674,7 @@ static constexpr bwrt::Entry bw_RewriterConfig_CpuLayout_table_b9bc4ffd[] = {
     {"value RewriterConfig_CpuLayout_NHWC_TO_NCHW=2"},
     {"value RewriterConfig_CpuLayout_RewriterConfig_CpuLayout_INT_MIN_SENTINEL_DO_NOT_USE_=-2147483648"},
     {"value RewriterConfig_CpuLayout_RewriterConfig_CpuLayout_INT_MAX_SENTINEL_DO_NOT_USE_=2147483647"},
+    {"@type", bw_RewriterConfig_CpuLayout_type_a08d6acf},
     {},
 };
 
@@ -1794,6 +1798,7 @@ static constexpr bwrt::Entry bw_CustomGraphOptimizer_ParameterMapEntry_DoNotUse_
 };
 
 // enum tensorflow::RewriterConfig_MemOptType
+static void bw_RewriterConfig_MemOptType_type_e7e47790(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::RewriterConfig_MemOptType)); }
 static constexpr bwrt::Entry bw_RewriterConfig_MemOptType_table_c946c61e[] = {
     {"enum RewriterConfig_MemOptType(underlying: i32)"},
     {"value RewriterConfig_MemOptType_DEFAULT_MEM_OPT=0"},
@@ -1805,10 +1810,12 @@ static constexpr bwrt::Entry bw_RewriterConfig_MemOptType_table_c946c61e[] = {
     {"value RewriterConfig_MemOptType_HEURISTICS=3"},
     {"value RewriterConfig_MemOptType_RewriterConfig_MemOptType_INT_MIN_SENTINEL_DO_NOT_USE_=-2147483648"},
     {"value RewriterConfig_MemOptType_RewriterConfig_MemOptType_INT_MAX_SENTINEL_DO_NOT_USE_=2147483647"},
+    {"@type", bw_RewriterConfig_MemOptType_type_e7e47790},
     {},
 };
 
 // enum tensorflow::RewriterConfig_NumIterationsType
+static void bw_RewriterConfig_NumIterationsType_type_a0a43944(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::RewriterConfig_NumIterationsType)); }
 static constexpr bwrt::Entry bw_RewriterConfig_NumIterationsType_table_ff2ac0d7[] = {
     {"enum RewriterConfig_NumIterationsType(underlying: i32)"},
     {"value RewriterConfig_NumIterationsType_DEFAULT_NUM_ITERS=0"},
@@ -1816,10 +1823,12 @@ static constexpr bwrt::Entry bw_RewriterConfig_NumIterationsType_table_ff2ac0d7[
     {"value RewriterConfig_NumIterationsType_TWO=2"},
     {"value RewriterConfig_NumIterationsType_RewriterConfig_NumIterationsType_INT_MIN_SENTINEL_DO_NOT_USE_=-2147483648"},
     {"value RewriterConfig_NumIterationsType_RewriterConfig_NumIterationsType_INT_MAX_SENTINEL_DO_NOT_USE_=2147483647"},
+    {"@type", bw_RewriterConfig_NumIterationsType_type_a0a43944},
     {},
 };
 
 // enum tensorflow::RewriterConfig_Toggle
+static void bw_RewriterConfig_Toggle_type_b83b4ab7(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::RewriterConfig_Toggle)); }
 static constexpr bwrt::Entry bw_RewriterConfig_Toggle_table_0ff6884a[] = {
     {"enum RewriterConfig_Toggle(underlying: i32)"},
     {"value RewriterConfig_Toggle_DEFAULT=0"},
@@ -1830,6 +1839,7 @@ static constexpr bwrt::Entry bw_RewriterConfig_Toggle_table_0ff6884a[] = {
     {"value RewriterConfig_Toggle_EXPERIMENTAL_BOTH=5"},
     {"value RewriterConfig_Toggle_RewriterConfig_Toggle_INT_MIN_SENTINEL_DO_NOT_USE_=-2147483648"},
     {"value RewriterConfig_Toggle_RewriterConfig_Toggle_INT_MAX_SENTINEL_DO_NOT_USE_=2147483647"},
+    {"@type", bw_RewriterConfig_Toggle_type_b83b4ab7},
     {},
 };
 
@@ -2035,6 +2045,7 @@ static constexpr bwrt::Entry bw_TFE_TensorDebugInfo_table_b90ba2b1[] = {
 };
 
 // enum TF_DataType
+static void bw_TF_DataType_type_7a0ac399(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(TF_DataType)); }
 static constexpr bwrt::Entry bw_TF_DataType_table_76e35df4[] = {
     {"enum TF_DataType(underlying: u32)"},
     {"value TF_FLOAT=1"},
@@ -2071,6 +2082,7 @@ static constexpr bwrt::Entry bw_TF_DataType_table_76e35df4[] = {
     {"value TF_INT2=31"},
     {"value TF_UINT2=32"},
     {"value TF_FLOAT4_E2M1FN=33"},
+    {"@type", bw_TF_DataType_type_7a0ac399},
     {},
 };
 
@@ -2180,6 +2192,7 @@ static constexpr bwrt::Entry bw_VerifierConfig_table_f1356483[] = {
 };
 
 // enum tensorflow::VerifierConfig_Toggle
+static void bw_VerifierConfig_Toggle_type_8146ba98(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::VerifierConfig_Toggle)); }
 static constexpr bwrt::Entry bw_VerifierConfig_Toggle_table_8fa0e9c5[] = {
     {"enum VerifierConfig_Toggle(underlying: i32)"},
     {"value VerifierConfig_Toggle_DEFAULT=0"},
@@ -2187,6 +2200,7 @@ static constexpr bwrt::Entry bw_VerifierConfig_Toggle_table_8fa0e9c5[] = {
     {"value VerifierConfig_Toggle_OFF=2"},
     {"value VerifierConfig_Toggle_VerifierConfig_Toggle_INT_MIN_SENTINEL_DO_NOT_USE_=-2147483648"},
     {"value VerifierConfig_Toggle_VerifierConfig_Toggle_INT_MAX_SENTINEL_DO_NOT_USE_=2147483647"},
+    {"@type", bw_VerifierConfig_Toggle_type_8146ba98},
     {},
 };
 
@@ -2408,6 +2422,7 @@ static constexpr bwrt::Entry bw_error_table_4b17719e[] = {
 };
 
 // enum tensorflow::error::Code
+static void bw_error_Code_type_d40175c4(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::error::Code)); }
 static constexpr bwrt::Entry bw_error_Code_table_5286cc34[] = {
     {"enum error.Code(underlying: i32)"},
     {"value OK=0"},
@@ -2430,6 +2445,7 @@ static constexpr bwrt::Entry bw_error_Code_table_5286cc34[] = {
     {"value DO_NOT_USE_RESERVED_FOR_FUTURE_EXPANSION_USE_DEFAULT_IN_SWITCH_INSTEAD_=20"},
     {"value Code_INT_MIN_SENTINEL_DO_NOT_USE_=-2147483648"},
     {"value Code_INT_MAX_SENTINEL_DO_NOT_USE_=2147483647"},
+    {"@type", bw_error_Code_type_d40175c4},
     {},
 };
 

@@ -1310,9 +1310,9 @@ static constexpr bwrt::Entry bw_bytes_of_object_table_a61e5830[] = {
 static void bw_ensorflow_CollectiveImplementationInterface_destroy_cffab64a(void* bw) { delete static_cast<std::function<tensorflow::CollectiveImplementationInterface *()>*>(bw); }
 static void bw_ensorflow_CollectiveImplementationInterface_type_78d1767c(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::function<tensorflow::CollectiveImplementationInterface *()>>)); bw[0].n = 0; }
 static void bw_ensorflow_CollectiveImplementationInterface_new_6bab7c1d(bwrt::Slot* bw) { bw[0].p = new std::function<tensorflow::CollectiveImplementationInterface *()>(); }
-static void bw_ensorflow_CollectiveImplementationInterface_make_242741bb(bwrt::Slot* bw) { bw[0].p = new std::function<tensorflow::CollectiveImplementationInterface *()>([bw_callable = bwrt::Callable(bw[1].p)]() -> bwrt::Same<tensorflow::CollectiveImplementationInterface *> { static bwrt::Signature bw_signature{"callback() -> CollectiveImplementationInterface ptr keep", nullptr}; bwrt::Callback bw_call(bw_callable.function(), bw_signature); bwrt::Slot bw[1]; bw_call.run(bw); return static_cast<tensorflow::CollectiveImplementationInterface*>(bw[0].p); }); }
+static void bw_ensorflow_CollectiveImplementationInterface_make_242741bb(bwrt::Slot* bw) { bw[0].p = new std::function<tensorflow::CollectiveImplementationInterface *()>(bwrt::Closure<tensorflow::CollectiveImplementationInterface *>{bwrt::Callable(bw[1].p), [](void* bw_function) -> bwrt::Same<tensorflow::CollectiveImplementationInterface *> { static bwrt::Signature bw_signature{"callback() -> CollectiveImplementationInterface ptr keep", nullptr}; bwrt::Callback bw_call(bw_function, bw_signature); bwrt::Slot bw[1]; bw_call.run(bw); return static_cast<tensorflow::CollectiveImplementationInterface*>(bw[0].p); }}); }
 static constexpr bwrt::Entry bw_ensorflow_CollectiveImplementationInterface_table_638fa1e1[] = {
-    {"function function<tensorflow::CollectiveImplementationInterface*[]> | unnamed"},
+    {"function function<tensorflow::CollectiveImplementationInterface*[]> | unnamed points"},
     {"@destroy", bw_ensorflow_CollectiveImplementationInterface_destroy_cffab64a},
     {"@type", bw_ensorflow_CollectiveImplementationInterface_type_78d1767c},
     {"@new", bw_ensorflow_CollectiveImplementationInterface_new_6bab7c1d},
@@ -1324,18 +1324,20 @@ static constexpr bwrt::Entry bw_ensorflow_CollectiveImplementationInterface_tabl
 static void bw_function_void_const_absl_Status_destroy_de7426f1(void* bw) { delete static_cast<std::function<void (const absl::Status &)>*>(bw); }
 static void bw_function_void_const_absl_Status_type_350f0a18(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::function<void (const absl::Status &)>>)); bw[0].n = 0; }
 static void bw_function_void_const_absl_Status_new_7002f149(bwrt::Slot* bw) { bw[0].p = new std::function<void (const absl::Status &)>(); }
-static void bw_function_void_const_absl_Status_make_69f93ddf(bwrt::Slot* bw) { bw[0].p = new std::function<void (const absl::Status &)>([bw_callable = bwrt::Callable(bw[1].p)](bwrt::Same<const absl::Status &> a0) -> bwrt::Same<void> { static bwrt::Signature bw_signature{"callback(a0: absl.Status ref const)", nullptr}; bwrt::Callback bw_call(bw_callable.function(), bw_signature); bwrt::Slot bw[2]; bw[1].p = bwrt::address(a0); bw_call.run(bw); return; }); }
+static void bw_function_void_const_absl_Status_make_69f93ddf(bwrt::Slot* bw) { bw[0].p = new std::function<void (const absl::Status &)>(bwrt::Closure<void, const absl::Status &>{bwrt::Callable(bw[1].p), [](void* bw_function, bwrt::Same<const absl::Status &> a0) -> bwrt::Same<void> { static bwrt::Signature bw_signature{"callback(a0: absl.Status ref const)", nullptr}; bwrt::Callback bw_call(bw_function, bw_signature); bwrt::Slot bw[2]; bw[1].p = bwrt::address(a0); bw_call.run(bw); return; }}); }
 static void bw_function_void_const_absl_Status_copy_f20a3347(bwrt::Slot* bw) { bw[0].p = new std::function<void (const absl::Status &)>(*static_cast<std::function<void (const absl::Status &)>*>(bw[1].p)); }
 static void bw_function_void_const_absl_Status_size_f2bb7af7(bwrt::Slot* bw) { bw[0].i = static_cast<bool>(*static_cast<std::function<void (const absl::Status &)>*>(bw[1].p)); }
+static void bw_function_void_const_absl_Status_get_34e2a47f(bwrt::Slot* bw) { auto* closure = (*static_cast<std::function<void (const absl::Status &)>*>(bw[1].p)).target<bwrt::Closure<void, const absl::Status &>>(); bw[0].p = closure ? closure->callable.function() : nullptr; }
 static void bw_function_void_const_absl_Status_call_1121c3cf(bwrt::Slot* bw) { static_cast<std::function<void (const absl::Status &)> const*>(bw[1].p)->operator()(*static_cast<absl::Status const*>(bw[2].p)); }
 static constexpr bwrt::Entry bw_function_void_const_absl_Status_table_cba78eb4[] = {
-    {"function function<void_[const_absl::Status&]> | unnamed"},
+    {"function function<void_[const_absl::Status&]> | unnamed points"},
     {"@destroy", bw_function_void_const_absl_Status_destroy_de7426f1},
     {"@type", bw_function_void_const_absl_Status_type_350f0a18},
     {"@new", bw_function_void_const_absl_Status_new_7002f149},
     {"@make", bw_function_void_const_absl_Status_make_69f93ddf},
     {"@copy", bw_function_void_const_absl_Status_copy_f20a3347},
     {"@size", bw_function_void_const_absl_Status_size_f2bb7af7},
+    {"@get", bw_function_void_const_absl_Status_get_34e2a47f},
     {"method __call__(self: Self ref const nonnull, a0: absl.Status ref const)", bw_function_void_const_absl_Status_call_1121c3cf},
     {},
 };
@@ -3986,8 +3988,8 @@ static constexpr bwrt::Entry bw_protobuf_Reflection_table_c0adc13b[] = {
 static void bw_shared_ptr_tensorflow_WorkerSession_destroy_53b3e328(void* bw) { delete static_cast<std::shared_ptr<tensorflow::WorkerSession>*>(bw); }
 static void bw_shared_ptr_tensorflow_WorkerSession_new_b8bf9e7e(bwrt::Slot* bw) { bw[0].p = new std::shared_ptr<tensorflow::WorkerSession>(); }
 static void bw_shared_ptr_tensorflow_WorkerSession_get_fc5fcb48(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<std::shared_ptr<tensorflow::WorkerSession>*>(bw[1].p)->get()); }
-static void bw_shared_ptr_tensorflow_WorkerSession_make_24f3299f(bwrt::Slot* bw) { bw[0].p = new std::shared_ptr<tensorflow::WorkerSession>(*static_cast<std::shared_ptr<void>*>(bw[1].p), static_cast<tensorflow::WorkerSession*>(bw[2].p)); }
-static void bw_shared_ptr_tensorflow_WorkerSession_share_9ccf4001(bwrt::Slot* bw) { *static_cast<std::shared_ptr<void>*>(bw[2].p) = std::shared_ptr<void>(*static_cast<std::shared_ptr<tensorflow::WorkerSession>*>(bw[1].p), nullptr); bw[0].p = bwrt::pointer(static_cast<std::shared_ptr<tensorflow::WorkerSession>*>(bw[1].p)->get()); }
+static void bw_shared_ptr_tensorflow_WorkerSession_make_24f3299f(bwrt::Slot* bw) { bw[0].p = new std::shared_ptr<tensorflow::WorkerSession>(std::shared_ptr<tensorflow::WorkerSession>(*static_cast<std::shared_ptr<void>*>(bw[1].p), static_cast<tensorflow::WorkerSession*>(bw[2].p))); }
+static void bw_shared_ptr_tensorflow_WorkerSession_share_9ccf4001(bwrt::Slot* bw) { auto& shared = *static_cast<std::shared_ptr<tensorflow::WorkerSession>*>(bw[1].p); *static_cast<std::shared_ptr<void>*>(bw[2].p) = std::shared_ptr<void>(shared, nullptr); bw[0].p = bwrt::pointer(shared.get()); }
 static constexpr bwrt::Entry bw_shared_ptr_tensorflow_WorkerSession_table_a1993986[] = {
     {"shared shared_ptr<tensorflow::WorkerSession>(pointee: WorkerSession) | unnamed"},
     {"@destroy", bw_shared_ptr_tensorflow_WorkerSession_destroy_53b3e328},

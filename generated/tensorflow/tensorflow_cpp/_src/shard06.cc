@@ -450,6 +450,7 @@ static constexpr bwrt::Entry bw_CoordinationServiceAgent_table_993bfccd[] = {
 };
 
 // enum tensorflow::DataType
+static void bw_DataType_type_5de7eed6(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::DataType)); }
 static constexpr bwrt::Entry bw_DataType_table_2612aa68[] = {
     {"enum DataType(underlying: i32)"},
     {"value DT_INVALID=0"},
@@ -521,6 +522,7 @@ static constexpr bwrt::Entry bw_DataType_table_2612aa68[] = {
     {"value DT_FLOAT4_E2M1FN_REF=133"},
     {"value DataType_INT_MIN_SENTINEL_DO_NOT_USE_=-2147483648"},
     {"value DataType_INT_MAX_SENTINEL_DO_NOT_USE_=2147483647"},
+    {"@type", bw_DataType_type_5de7eed6},
     {},
 };
 
@@ -1905,7 +1907,7 @@ static void bw_OpInputList_getitem_ed27d85d(bwrt::Slot* bw) { auto&& self = *sta
 static void bw_OpInputList_size_46318bd8(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::OpInputList const*>(bw[1].p)->size(); }
 static void bw_OpInputList_begin_8c9ddb67(bwrt::Slot* bw) { bw[0].p = new tensorflow::OpArgIterator<tensorflow::OpInputList, const tensorflow::Tensor>(static_cast<tensorflow::OpInputList const*>(bw[1].p)->begin()); }
 static void bw_OpInputList_end_498424d2(bwrt::Slot* bw) { bw[0].p = new tensorflow::OpArgIterator<tensorflow::OpInputList, const tensorflow::Tensor>(static_cast<tensorflow::OpInputList const*>(bw[1].p)->end()); }
-static void bw_OpInputList_iter_ee1fb59b(bwrt::Slot* bw) { auto& self = *static_cast<tensorflow::OpInputList const*>(bw[1].p); bw[0].p = new bwrt::Range<decltype(bwrt::declval<const tensorflow::OpInputList&>().begin()), decltype(bwrt::declval<const tensorflow::OpInputList&>().end())>{self.begin(), self.end()}; }
+static void bw_OpInputList_iter_ee1fb59b(bwrt::Slot* bw) { auto& self = *static_cast<tensorflow::OpInputList const*>(bw[1].p); bw[0].p = new bwrt::Range<void, decltype(bwrt::declval<const tensorflow::OpInputList&>().begin()), decltype(bwrt::declval<const tensorflow::OpInputList&>().end())>{nullptr, self.begin(), self.end()}; }
 static void bw_OpInputList_len_eda48697(bwrt::Slot* bw) { bw[0].u = (*static_cast<tensorflow::OpInputList const*>(bw[1].p)).size(); }
 static constexpr bwrt::Entry bw_OpInputList_table_000f02bb[] = {
     {"class OpInputList | points handle trivial pointerapi"},
@@ -1926,9 +1928,9 @@ static constexpr bwrt::Entry bw_OpInputList_table_000f02bb[] = {
 };
 
 // class OpInputList_const_iterator<b7fc2ce7>
-static void bw_OpInputList_const_iterator_b7fc2ce7_type_eff9edd1(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<bwrt::Tag<const tensorflow::OpInputList>>)); bw[0].n = sizeof(bwrt::Range<decltype(bwrt::declval<const tensorflow::OpInputList&>().begin()), decltype(bwrt::declval<const tensorflow::OpInputList&>().end())>); }
-static void bw_OpInputList_const_iterator_b7fc2ce7_destroy_51748bdf(void* bw) { delete static_cast<bwrt::Range<decltype(bwrt::declval<const tensorflow::OpInputList&>().begin()), decltype(bwrt::declval<const tensorflow::OpInputList&>().end())>*>(bw); }
-static void bw_OpInputList_const_iterator_b7fc2ce7_next_b58364e1(bwrt::Slot* bw) { auto& range = *static_cast<bwrt::Range<decltype(bwrt::declval<const tensorflow::OpInputList&>().begin()), decltype(bwrt::declval<const tensorflow::OpInputList&>().end())>*>(bw[1].p); if (!range.step()) { bw[1].p = nullptr; return; } bw[0].p = bwrt::address(*range.at); }
+static void bw_OpInputList_const_iterator_b7fc2ce7_type_eff9edd1(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<bwrt::Tag<const tensorflow::OpInputList>>)); bw[0].n = sizeof(bwrt::Range<void, decltype(bwrt::declval<const tensorflow::OpInputList&>().begin()), decltype(bwrt::declval<const tensorflow::OpInputList&>().end())>); }
+static void bw_OpInputList_const_iterator_b7fc2ce7_destroy_51748bdf(void* bw) { delete static_cast<bwrt::Range<void, decltype(bwrt::declval<const tensorflow::OpInputList&>().begin()), decltype(bwrt::declval<const tensorflow::OpInputList&>().end())>*>(bw); }
+static void bw_OpInputList_const_iterator_b7fc2ce7_next_b58364e1(bwrt::Slot* bw) { auto& range = *static_cast<bwrt::Range<void, decltype(bwrt::declval<const tensorflow::OpInputList&>().begin()), decltype(bwrt::declval<const tensorflow::OpInputList&>().end())>*>(bw[1].p); if (!range.step()) { bw[1].p = nullptr; return; } bw[0].p = bwrt::address(*range.at); }
 static void bw_OpInputList_const_iterator_b7fc2ce7_iter_ada21fae(bwrt::Slot* bw) { bw[0].p = bw[1].p; }
 static constexpr bwrt::Entry bw_OpInputList_const_iterator_b7fc2ce7_table_facb716f[] = {
     {"class OpInputList_const_iterator<b7fc2ce7> | unnamed private points handle"},
@@ -3783,18 +3785,20 @@ static constexpr bwrt::Entry bw_eager_EagerClientCache_table_889f0043[] = {
 static void bw_function_tsl_FileSystem_destroy_469a62cd(void* bw) { delete static_cast<std::function<tsl::FileSystem *()>*>(bw); }
 static void bw_function_tsl_FileSystem_type_a59d1fd9(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::function<tsl::FileSystem *()>>)); bw[0].n = 0; }
 static void bw_function_tsl_FileSystem_new_7abd73b6(bwrt::Slot* bw) { bw[0].p = new std::function<tsl::FileSystem *()>(); }
-static void bw_function_tsl_FileSystem_make_f96b281e(bwrt::Slot* bw) { bw[0].p = new std::function<tsl::FileSystem *()>([bw_callable = bwrt::Callable(bw[1].p)]() -> bwrt::Same<tsl::FileSystem *> { static bwrt::Signature bw_signature{"callback() -> FileSystem ptr keep", nullptr}; bwrt::Callback bw_call(bw_callable.function(), bw_signature); bwrt::Slot bw[1]; bw_call.run(bw); return static_cast<tsl::FileSystem*>(bw[0].p); }); }
+static void bw_function_tsl_FileSystem_make_f96b281e(bwrt::Slot* bw) { bw[0].p = new std::function<tsl::FileSystem *()>(bwrt::Closure<tsl::FileSystem *>{bwrt::Callable(bw[1].p), [](void* bw_function) -> bwrt::Same<tsl::FileSystem *> { static bwrt::Signature bw_signature{"callback() -> FileSystem ptr keep", nullptr}; bwrt::Callback bw_call(bw_function, bw_signature); bwrt::Slot bw[1]; bw_call.run(bw); return static_cast<tsl::FileSystem*>(bw[0].p); }}); }
 static void bw_function_tsl_FileSystem_copy_62982686(bwrt::Slot* bw) { bw[0].p = new std::function<tsl::FileSystem *()>(*static_cast<std::function<tsl::FileSystem *()>*>(bw[1].p)); }
 static void bw_function_tsl_FileSystem_size_62296f36(bwrt::Slot* bw) { bw[0].i = static_cast<bool>(*static_cast<std::function<tsl::FileSystem *()>*>(bw[1].p)); }
+static void bw_function_tsl_FileSystem_get_3e5d2680(bwrt::Slot* bw) { auto* closure = (*static_cast<std::function<tsl::FileSystem *()>*>(bw[1].p)).target<bwrt::Closure<tsl::FileSystem *>>(); bw[0].p = closure ? closure->callable.function() : nullptr; }
 static void bw_function_tsl_FileSystem_call_42c87331(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<std::function<tsl::FileSystem *()> const*>(bw[1].p)->operator()()); }
 static constexpr bwrt::Entry bw_function_tsl_FileSystem_table_748b563a[] = {
-    {"function function<tsl::FileSystem*[]> | unnamed"},
+    {"function function<tsl::FileSystem*[]> | unnamed points"},
     {"@destroy", bw_function_tsl_FileSystem_destroy_469a62cd},
     {"@type", bw_function_tsl_FileSystem_type_a59d1fd9},
     {"@new", bw_function_tsl_FileSystem_new_7abd73b6},
     {"@make", bw_function_tsl_FileSystem_make_f96b281e},
     {"@copy", bw_function_tsl_FileSystem_copy_62982686},
     {"@size", bw_function_tsl_FileSystem_size_62296f36},
+    {"@get", bw_function_tsl_FileSystem_get_3e5d2680},
     {"method __call__(self: Self ref const nonnull) -> FileSystem ptr", bw_function_tsl_FileSystem_call_42c87331},
     {},
 };

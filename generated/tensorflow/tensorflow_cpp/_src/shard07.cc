@@ -304,6 +304,7 @@ static constexpr bwrt::Entry bw_AttrValue_table_afe3cd12[] = {
 };
 
 // enum tensorflow::AttrValue::ValueCase
+static void bw_AttrValue_ValueCase_type_fafee5ec(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::AttrValue::ValueCase)); }
 static constexpr bwrt::Entry bw_AttrValue_ValueCase_table_942a4ad4[] = {
     {"enum AttrValue.ValueCase(underlying: u32)"},
     {"value kS=2"},
@@ -317,6 +318,7 @@ static constexpr bwrt::Entry bw_AttrValue_ValueCase_table_942a4ad4[] = {
     {"value kFunc=10"},
     {"value kPlaceholder=9"},
     {"value VALUE_NOT_SET=0"},
+    {"@type", bw_AttrValue_ValueCase_type_fafee5ec},
     {},
 };
 
@@ -3417,6 +3419,20 @@ static constexpr bwrt::Entry bw_unique_ptr_tsl_ProfilerSession_table_630fb1f4[] 
     {},
 };
 
+// optional std::unique_ptr<std::vector<tensorflow::shape_inference::ShapeAndType>>
+static void bw_ctor_tensorflow_shape_inference_ShapeAndType_destroy_8b858a62(void* bw) { delete static_cast<std::unique_ptr<std::vector<tensorflow::shape_inference::ShapeAndType>>*>(bw); }
+static void bw_ctor_tensorflow_shape_inference_ShapeAndType_new_53972771(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<std::vector<tensorflow::shape_inference::ShapeAndType>>(); }
+static void bw_ctor_tensorflow_shape_inference_ShapeAndType_make_11d6d550(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<std::vector<tensorflow::shape_inference::ShapeAndType>>(new std::vector<tensorflow::shape_inference::ShapeAndType>(bwrt::move(*static_cast<std::vector<tensorflow::shape_inference::ShapeAndType>*>(bw[1].p)))); }
+static void bw_ctor_tensorflow_shape_inference_ShapeAndType_each_56a3f4ab(bwrt::Slot* bw) { if (auto& self = *static_cast<std::unique_ptr<std::vector<tensorflow::shape_inference::ShapeAndType>>*>(bw[1].p)) { bw[0].p = bwrt::address(*self); bwrt::visit(bw, 0); } }
+static constexpr bwrt::Entry bw_ctor_tensorflow_shape_inference_ShapeAndType_table_87160943[] = {
+    {"optional unique_ptr<vector<tensorflow::shape_inference::ShapeAndType>>(value: vector<tensorflow::shape_inference::ShapeAndType> keep) | unnamed"},
+    {"@destroy", bw_ctor_tensorflow_shape_inference_ShapeAndType_destroy_8b858a62},
+    {"@new", bw_ctor_tensorflow_shape_inference_ShapeAndType_new_53972771},
+    {"@make", bw_ctor_tensorflow_shape_inference_ShapeAndType_make_11d6d550},
+    {"@each", bw_ctor_tensorflow_shape_inference_ShapeAndType_each_56a3f4ab},
+    {},
+};
+
 // mapping std::unordered_map<std::string, tensorflow::DataType>
 static void bw_unordered_map_string_tensorflow_DataType_destroy_6b184034(void* bw) { delete static_cast<std::unordered_map<std::string, tensorflow::DataType>*>(bw); }
 static void bw_unordered_map_string_tensorflow_DataType_type_fabba247(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::unordered_map<std::string, tensorflow::DataType>>)); bw[0].n = sizeof(std::unordered_map<std::string, tensorflow::DataType>); }
@@ -3462,6 +3478,26 @@ static constexpr bwrt::Entry bw_vector_const_tensorflow_AbstractOperation_table_
     {"@new", bw_vector_const_tensorflow_AbstractOperation_new_458114b7},
     {"@append", bw_vector_const_tensorflow_AbstractOperation_append_669a1a4f},
     {"@reserve", bw_vector_const_tensorflow_AbstractOperation_reserve_97286589},
+    {},
+};
+
+// sequence std::vector<std::pair<tensorflow::PartialTensorShape, tensorflow::DataType>>
+static void bw_rflow_PartialTensorShape_tensorflow_DataType_destroy_58390ab3(void* bw) { delete static_cast<std::vector<std::pair<tensorflow::PartialTensorShape, tensorflow::DataType>>*>(bw); }
+static void bw_rflow_PartialTensorShape_tensorflow_DataType_type_47365685(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<std::pair<tensorflow::PartialTensorShape, tensorflow::DataType>>>)); bw[0].n = sizeof(std::vector<std::pair<tensorflow::PartialTensorShape, tensorflow::DataType>>); }
+static void bw_rflow_PartialTensorShape_tensorflow_DataType_size_8082266a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::pair<tensorflow::PartialTensorShape, tensorflow::DataType>>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_rflow_PartialTensorShape_tensorflow_DataType_data_0a5bfc25(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::pair<tensorflow::PartialTensorShape, tensorflow::DataType>>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_rflow_PartialTensorShape_tensorflow_DataType_new_256decae(bwrt::Slot* bw) { bw[0].p = new std::vector<std::pair<tensorflow::PartialTensorShape, tensorflow::DataType>>(); }
+static void bw_rflow_PartialTensorShape_tensorflow_DataType_append_ee796720(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::pair<tensorflow::PartialTensorShape, tensorflow::DataType>>>>(bw[1].p); auto&& item = bwrt::move(*static_cast<std::pair<tensorflow::PartialTensorShape, tensorflow::DataType>*>(bw[2].p)); self.push_back(static_cast<decltype(item)>(item)); }
+static void bw_rflow_PartialTensorShape_tensorflow_DataType_reserve_5bf99783(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::pair<tensorflow::PartialTensorShape, tensorflow::DataType>>>>(bw[1].p); self.reserve(bw[2].i); }
+static constexpr bwrt::Entry bw_rflow_PartialTensorShape_tensorflow_DataType_table_a19c4603[] = {
+    {"sequence vector<pair<tensorflow::PartialTensorShape,tensorflow::DataType>>(item: pair<tensorflow::PartialTensorShape,tensorflow::DataType>) | unnamed pointerapi"},
+    {"@destroy", bw_rflow_PartialTensorShape_tensorflow_DataType_destroy_58390ab3},
+    {"@type", bw_rflow_PartialTensorShape_tensorflow_DataType_type_47365685},
+    {"@size", bw_rflow_PartialTensorShape_tensorflow_DataType_size_8082266a},
+    {"@data", bw_rflow_PartialTensorShape_tensorflow_DataType_data_0a5bfc25},
+    {"@new", bw_rflow_PartialTensorShape_tensorflow_DataType_new_256decae},
+    {"@append", bw_rflow_PartialTensorShape_tensorflow_DataType_append_ee796720},
+    {"@reserve", bw_rflow_PartialTensorShape_tensorflow_DataType_reserve_5bf99783},
     {},
 };
 
@@ -3619,9 +3655,11 @@ extern const bwrt::Entry* const bw_shard07[] = {
     bw_ensorflow_ImmediateExecutionDistributedManager_table_cbf4a0aa,
     bw_unique_ptr_tensorflow_RunMetadata_table_e8ec6795,
     bw_unique_ptr_tsl_ProfilerSession_table_630fb1f4,
+    bw_ctor_tensorflow_shape_inference_ShapeAndType_table_87160943,
     bw_unordered_map_string_tensorflow_DataType_table_e6ff87fb,
     bw_nsorflow_checkpoint_TensorSliceSet_SliceInfo_table_abb20164,
     bw_vector_const_tensorflow_AbstractOperation_table_fdea8a9c,
+    bw_rflow_PartialTensorShape_tensorflow_DataType_table_a19c4603,
     bw_vector_tensorflow_CollGroupMember_table_9637cc44,
     bw_tensorflow_CollectiveImplementationInterface_table_fed6a6e7,
     bw_vector_tensorflow_TensorShapeProto_table_89414103,

@@ -1064,10 +1064,12 @@ static constexpr bwrt::Entry bw_CompleteInstanceResponse_table_3e4510f2[] = {
 };
 
 // enum tsl::ConditionResult
+static void bw_ConditionResult_type_839901ed(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tsl::ConditionResult)); }
 static constexpr bwrt::Entry bw_ConditionResult_table_3452b32a[] = {
     {"enum ConditionResult(underlying: u32)"},
     {"value kCond_Timeout=0"},
     {"value kCond_MaybeNotified=1"},
+    {"@type", bw_ConditionResult_type_839901ed},
     {},
 };
 
@@ -2527,6 +2529,7 @@ static constexpr bwrt::Entry bw_FunctionSpec_table_ccf0e487[] = {
 };
 
 // enum tensorflow::FunctionSpec_JitCompile
+static void bw_FunctionSpec_JitCompile_type_b3b74e51(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::FunctionSpec_JitCompile)); }
 static constexpr bwrt::Entry bw_FunctionSpec_JitCompile_table_8d0cd6c8[] = {
     {"enum FunctionSpec_JitCompile(underlying: i32)"},
     {"value FunctionSpec_JitCompile_DEFAULT=0"},
@@ -2534,6 +2537,7 @@ static constexpr bwrt::Entry bw_FunctionSpec_JitCompile_table_8d0cd6c8[] = {
     {"value FunctionSpec_JitCompile_OFF=2"},
     {"value FunctionSpec_JitCompile_FunctionSpec_JitCompile_INT_MIN_SENTINEL_DO_NOT_USE_=-2147483648"},
     {"value FunctionSpec_JitCompile_FunctionSpec_JitCompile_INT_MAX_SENTINEL_DO_NOT_USE_=2147483647"},
+    {"@type", bw_FunctionSpec_JitCompile_type_b3b74e51},
     {},
 };
 
@@ -2989,9 +2993,11 @@ static constexpr bwrt::Entry bw_LabeledStepStats_table_52672a95[] = {
 };
 
 // enum tsl::LinkerInitialized
+static void bw_LinkerInitialized_type_53cdb2b1(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tsl::LinkerInitialized)); }
 static constexpr bwrt::Entry bw_LinkerInitialized_table_cfed9e39[] = {
     {"enum LinkerInitialized(underlying: u32)"},
     {"value LINKER_INITIALIZED=0"},
+    {"@type", bw_LinkerInitialized_type_53cdb2b1},
     {},
 };
 
@@ -5514,6 +5520,7 @@ static constexpr bwrt::Entry bw_SavedObject_table_9d199fa8[] = {
 };
 
 // enum tensorflow::SavedObject::KindCase
+static void bw_SavedObject_KindCase_type_db7ad9c4(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::SavedObject::KindCase)); }
 static constexpr bwrt::Entry bw_SavedObject_KindCase_table_1515426a[] = {
     {"enum SavedObject.KindCase(underlying: u32)"},
     {"value kUserObject=4"},
@@ -5525,6 +5532,7 @@ static constexpr bwrt::Entry bw_SavedObject_KindCase_table_1515426a[] = {
     {"value kResource=10"},
     {"value kCapturedTensor=12"},
     {"value KIND_NOT_SET=0"},
+    {"@type", bw_SavedObject_KindCase_type_db7ad9c4},
     {},
 };
 
@@ -6654,9 +6662,9 @@ static constexpr bwrt::Entry bw_condition_variable_table_7d461bdc[] = {
 static void bw_absl_Status_tensorflow_OpRegistrationData_destroy_d1f677f8(void* bw) { delete static_cast<std::function<absl::Status (tensorflow::OpRegistrationData *)>*>(bw); }
 static void bw_absl_Status_tensorflow_OpRegistrationData_type_f36fb7bd(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::function<absl::Status (tensorflow::OpRegistrationData *)>>)); bw[0].n = 0; }
 static void bw_absl_Status_tensorflow_OpRegistrationData_new_1280261d(bwrt::Slot* bw) { bw[0].p = new std::function<absl::Status (tensorflow::OpRegistrationData *)>(); }
-static void bw_absl_Status_tensorflow_OpRegistrationData_make_af99807a(bwrt::Slot* bw) { bw[0].p = new std::function<absl::Status (tensorflow::OpRegistrationData *)>([bw_callable = bwrt::Callable(bw[1].p)](bwrt::Same<tensorflow::OpRegistrationData *> a0) -> bwrt::Same<absl::Status> { static bwrt::Signature bw_signature{"callback(a0: OpRegistrationData ptr) -> absl.Status optional", nullptr}; bwrt::Callback bw_call(bw_callable.function(), bw_signature); bwrt::Slot bw[2]; bw[1].p = bwrt::pointer(a0); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); }); }
+static void bw_absl_Status_tensorflow_OpRegistrationData_make_af99807a(bwrt::Slot* bw) { bw[0].p = new std::function<absl::Status (tensorflow::OpRegistrationData *)>(bwrt::Closure<absl::Status, tensorflow::OpRegistrationData *>{bwrt::Callable(bw[1].p), [](void* bw_function, bwrt::Same<tensorflow::OpRegistrationData *> a0) -> bwrt::Same<absl::Status> { static bwrt::Signature bw_signature{"callback(a0: OpRegistrationData ptr) -> absl.Status optional", nullptr}; bwrt::Callback bw_call(bw_function, bw_signature); bwrt::Slot bw[2]; bw[1].p = bwrt::pointer(a0); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); }}); }
 static constexpr bwrt::Entry bw_absl_Status_tensorflow_OpRegistrationData_table_946d05e8[] = {
-    {"function function<absl::Status_[tensorflow::OpRegistrationData*]> | unnamed"},
+    {"function function<absl::Status_[tensorflow::OpRegistrationData*]> | unnamed points"},
     {"@destroy", bw_absl_Status_tensorflow_OpRegistrationData_destroy_d1f677f8},
     {"@type", bw_absl_Status_tensorflow_OpRegistrationData_type_f36fb7bd},
     {"@new", bw_absl_Status_tensorflow_OpRegistrationData_new_1280261d},
@@ -6668,9 +6676,9 @@ static constexpr bwrt::Entry bw_absl_Status_tensorflow_OpRegistrationData_table_
 static void bw_ore_RefCountPtr_tensorflow_Rendezvous_long_destroy_90412a1c(void* bw) { delete static_cast<std::function<tsl::core::RefCountPtr<tensorflow::Rendezvous> (long)>*>(bw); }
 static void bw_ore_RefCountPtr_tensorflow_Rendezvous_long_type_a27978d3(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::function<tsl::core::RefCountPtr<tensorflow::Rendezvous> (long)>>)); bw[0].n = 0; }
 static void bw_ore_RefCountPtr_tensorflow_Rendezvous_long_new_0a85972f(bwrt::Slot* bw) { bw[0].p = new std::function<tsl::core::RefCountPtr<tensorflow::Rendezvous> (long)>(); }
-static void bw_ore_RefCountPtr_tensorflow_Rendezvous_long_make_fe8f4f14(bwrt::Slot* bw) { bw[0].p = new std::function<tsl::core::RefCountPtr<tensorflow::Rendezvous> (long)>([bw_callable = bwrt::Callable(bw[1].p)](bwrt::Same<long> a0) -> bwrt::Same<tsl::core::RefCountPtr<tensorflow::Rendezvous>> { static bwrt::Signature bw_signature{"callback(a0: i64) -> tsl::core::RefCountPtr<tensorflow::Rendezvous> keep copied", nullptr}; bwrt::Callback bw_call(bw_callable.function(), bw_signature); bwrt::Slot bw[2]; bw[1].i = a0; bw_call.run(bw); return bwrt::move(*static_cast<tsl::core::RefCountPtr<tensorflow::Rendezvous>*>(bw[0].p)); }); }
+static void bw_ore_RefCountPtr_tensorflow_Rendezvous_long_make_fe8f4f14(bwrt::Slot* bw) { bw[0].p = new std::function<tsl::core::RefCountPtr<tensorflow::Rendezvous> (long)>(bwrt::Closure<tsl::core::RefCountPtr<tensorflow::Rendezvous>, long>{bwrt::Callable(bw[1].p), [](void* bw_function, bwrt::Same<long> a0) -> bwrt::Same<tsl::core::RefCountPtr<tensorflow::Rendezvous>> { static bwrt::Signature bw_signature{"callback(a0: i64) -> tsl::core::RefCountPtr<tensorflow::Rendezvous> keep copied", nullptr}; bwrt::Callback bw_call(bw_function, bw_signature); bwrt::Slot bw[2]; bw[1].i = a0; bw_call.run(bw); return bwrt::move(*static_cast<tsl::core::RefCountPtr<tensorflow::Rendezvous>*>(bw[0].p)); }}); }
 static constexpr bwrt::Entry bw_ore_RefCountPtr_tensorflow_Rendezvous_long_table_269b403f[] = {
-    {"function function<tsl::core::RefCountPtr<tensorflow::Rendezvous>_[long]> | unnamed"},
+    {"function function<tsl::core::RefCountPtr<tensorflow::Rendezvous>_[long]> | unnamed points"},
     {"@destroy", bw_ore_RefCountPtr_tensorflow_Rendezvous_long_destroy_90412a1c},
     {"@type", bw_ore_RefCountPtr_tensorflow_Rendezvous_long_type_a27978d3},
     {"@new", bw_ore_RefCountPtr_tensorflow_Rendezvous_long_new_0a85972f},
@@ -6914,6 +6922,8 @@ static constexpr bwrt::Entry bw_shape_inference_DimensionOrConstant_table_2603e7
 // class tensorflow::shape_inference::InferenceContext
 static void bw_shape_inference_InferenceContext_type_840f8873(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::shape_inference::InferenceContext)); bw[0].n = sizeof(tensorflow::shape_inference::InferenceContext); }
 static void bw_shape_inference_InferenceContext_destroy_b3fdaebd(void* bw) { delete static_cast<tensorflow::shape_inference::InferenceContext*>(bw); }
+static void bw_shape_inference_InferenceContext_init_1621b96e(bwrt::Slot* bw) { bw[0].p = new tensorflow::shape_inference::InferenceContext(static_cast<int>(bw[1].i), *static_cast<tensorflow::AttrSlice const*>(bw[2].p), *static_cast<tensorflow::OpDef const*>(bw[3].p), *static_cast<std::vector<tensorflow::PartialTensorShape> const*>(bw[4].p), *static_cast<std::vector<const tensorflow::Tensor *> const*>(bw[5].p), *static_cast<std::vector<tensorflow::PartialTensorShape> const*>(bw[6].p), *static_cast<std::vector<std::unique_ptr<std::vector<std::pair<tensorflow::PartialTensorShape, tensorflow::DataType>>>> const*>(bw[7].p)); }
+static void bw_shape_inference_InferenceContext_init_07e18a81(bwrt::Slot* bw) { bw[0].p = new tensorflow::shape_inference::InferenceContext(static_cast<int>(bw[1].i), *static_cast<tensorflow::AttrSlice const*>(bw[2].p), *static_cast<tensorflow::OpDef const*>(bw[3].p), *static_cast<std::vector<tensorflow::shape_inference::ShapeHandle> const*>(bw[4].p), *static_cast<std::vector<const tensorflow::Tensor *> const*>(bw[5].p), *static_cast<std::vector<tensorflow::shape_inference::ShapeHandle> const*>(bw[6].p), bwrt::move(*static_cast<std::vector<std::unique_ptr<std::vector<tensorflow::shape_inference::ShapeAndType>>>*>(bw[7].p))); }
 static void bw_shape_inference_InferenceContext_Run_65802403(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::shape_inference::InferenceContext*>(bw[1].p)->Run(*static_cast<std::function<absl::Status (tensorflow::shape_inference::InferenceContext *)> const*>(bw[2].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
 static void bw_shape_inference_InferenceContext_MergeInput_4272a5b6(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::shape_inference::InferenceContext*>(bw[1].p)->MergeInput(static_cast<int>(bw[2].i), *static_cast<tensorflow::shape_inference::ShapeHandle const*>(bw[3].p)); }
 static void bw_shape_inference_InferenceContext_RelaxInput_212132f8(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::shape_inference::InferenceContext*>(bw[1].p)->RelaxInput(static_cast<int>(bw[2].i), *static_cast<tensorflow::shape_inference::ShapeHandle const*>(bw[3].p)); }
@@ -7008,6 +7018,8 @@ static constexpr bwrt::Entry bw_shape_inference_InferenceContext_table_4c070667[
     {"class shape_inference.InferenceContext | points pointerapi"},
     {"@type", bw_shape_inference_InferenceContext_type_840f8873},
     {"@destroy", bw_shape_inference_InferenceContext_destroy_b3fdaebd},
+    {"init __init__(graph_def_version: i32, attrs: AttrSlice ref const keep, op_def: OpDef ref const keep, input_shapes: vector<tensorflow::PartialTensorShape> ref const keep, input_tensors: vector<const_tensorflow::Tensor*> ref const nonnull keep, input_tensors_as_shapes: vector<tensorflow::PartialTensorShape> ref const keep, input_handle_shapes_and_types: vector<unique_ptr<vector<pair<tensorflow::PartialTensorShape,tensorflow::DataType>>>> ref const nonnull keep)", bw_shape_inference_InferenceContext_init_1621b96e},
+    {"init __init__(graph_def_version: i32, attrs: AttrSlice ref const keep, op_def: OpDef ref const keep, input_shapes: vector<tensorflow::shape_inference::ShapeHandle> ref const keep, input_tensors: vector<const_tensorflow::Tensor*> ref const nonnull keep, input_tensors_as_shapes: vector<tensorflow::shape_inference::ShapeHandle> ref const keep, input_handle_shapes_and_types: vector<unique_ptr<vector<tensorflow::shape_inference::ShapeAndType>>> nonnull keep copied)", bw_shape_inference_InferenceContext_init_07e18a81},
     {"method Run(self: Self ref, fn: function<absl::Status_[tensorflow::shape_inference::InferenceContext*]> ref const nonnull)", bw_shape_inference_InferenceContext_Run_65802403},
     {"method MergeInput(self: Self ref, idx: i32, shape: shape_inference.ShapeHandle const keep copied) -> bool", bw_shape_inference_InferenceContext_MergeInput_4272a5b6},
     {"method RelaxInput(self: Self ref, idx: i32, shape: shape_inference.ShapeHandle const keep copied) -> bool", bw_shape_inference_InferenceContext_RelaxInput_212132f8},
@@ -7166,8 +7178,8 @@ static constexpr bwrt::Entry bw_shape_inference_ShapeHandle_table_fd74ea27[] = {
 static void bw_shared_ptr_tsl_FileAcl_destroy_8c593890(void* bw) { delete static_cast<std::shared_ptr<tsl::FileAcl>*>(bw); }
 static void bw_shared_ptr_tsl_FileAcl_new_a7a95035(bwrt::Slot* bw) { bw[0].p = new std::shared_ptr<tsl::FileAcl>(); }
 static void bw_shared_ptr_tsl_FileAcl_get_e3490503(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<std::shared_ptr<tsl::FileAcl>*>(bw[1].p)->get()); }
-static void bw_shared_ptr_tsl_FileAcl_make_4ba24ff0(bwrt::Slot* bw) { bw[0].p = new std::shared_ptr<tsl::FileAcl>(*static_cast<std::shared_ptr<void>*>(bw[1].p), static_cast<tsl::FileAcl*>(bw[2].p)); }
-static void bw_shared_ptr_tsl_FileAcl_share_da7b9c55(bwrt::Slot* bw) { *static_cast<std::shared_ptr<void>*>(bw[2].p) = std::shared_ptr<void>(*static_cast<std::shared_ptr<tsl::FileAcl>*>(bw[1].p), nullptr); bw[0].p = bwrt::pointer(static_cast<std::shared_ptr<tsl::FileAcl>*>(bw[1].p)->get()); }
+static void bw_shared_ptr_tsl_FileAcl_make_4ba24ff0(bwrt::Slot* bw) { bw[0].p = new std::shared_ptr<tsl::FileAcl>(std::shared_ptr<tsl::FileAcl>(*static_cast<std::shared_ptr<void>*>(bw[1].p), static_cast<tsl::FileAcl*>(bw[2].p))); }
+static void bw_shared_ptr_tsl_FileAcl_share_da7b9c55(bwrt::Slot* bw) { auto& shared = *static_cast<std::shared_ptr<tsl::FileAcl>*>(bw[1].p); *static_cast<std::shared_ptr<void>*>(bw[2].p) = std::shared_ptr<void>(shared, nullptr); bw[0].p = bwrt::pointer(shared.get()); }
 static constexpr bwrt::Entry bw_shared_ptr_tsl_FileAcl_table_6dd41c55[] = {
     {"shared shared_ptr<tsl::FileAcl>(pointee: FileAcl) | unnamed"},
     {"@destroy", bw_shared_ptr_tsl_FileAcl_destroy_8c593890},
@@ -7175,6 +7187,18 @@ static constexpr bwrt::Entry bw_shared_ptr_tsl_FileAcl_table_6dd41c55[] = {
     {"@get", bw_shared_ptr_tsl_FileAcl_get_e3490503},
     {"@make", bw_shared_ptr_tsl_FileAcl_make_4ba24ff0},
     {"@share", bw_shared_ptr_tsl_FileAcl_share_da7b9c55},
+    {},
+};
+
+// shared std::shared_ptr<std::vector<tsl::DeviceType>>
+static void bw_shared_ptr_vector_tsl_DeviceType_destroy_c7003207(void* bw) { delete static_cast<std::shared_ptr<std::vector<tsl::DeviceType>>*>(bw); }
+static void bw_shared_ptr_vector_tsl_DeviceType_get_ffc151e6(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<std::shared_ptr<std::vector<tsl::DeviceType>>*>(bw[1].p)->get()); }
+static void bw_shared_ptr_vector_tsl_DeviceType_share_b734e53f(bwrt::Slot* bw) { auto& shared = *static_cast<std::shared_ptr<std::vector<tsl::DeviceType>>*>(bw[1].p); *static_cast<std::shared_ptr<void>*>(bw[2].p) = std::shared_ptr<void>(shared, nullptr); bw[0].p = bwrt::pointer(shared.get()); }
+static constexpr bwrt::Entry bw_shared_ptr_vector_tsl_DeviceType_table_89e19b04[] = {
+    {"shared shared_ptr<vector<tsl::DeviceType>>(pointee: vector<tsl::DeviceType>) | unnamed"},
+    {"@destroy", bw_shared_ptr_vector_tsl_DeviceType_destroy_c7003207},
+    {"@get", bw_shared_ptr_vector_tsl_DeviceType_get_ffc151e6},
+    {"@share", bw_shared_ptr_vector_tsl_DeviceType_share_b734e53f},
     {},
 };
 
@@ -7425,6 +7449,26 @@ static constexpr bwrt::Entry bw_vector_unique_ptr_tensorflow_Device_table_6f0181
     {},
 };
 
+// sequence std::vector<std::unique_ptr<std::vector<std::pair<tensorflow::PartialTensorShape, tensorflow::DataType>>>>
+static void bw_low_PartialTensorShape_tensorflow_DataType_destroy_cb57bab7(void* bw) { delete static_cast<std::vector<std::unique_ptr<std::vector<std::pair<tensorflow::PartialTensorShape, tensorflow::DataType>>>>*>(bw); }
+static void bw_low_PartialTensorShape_tensorflow_DataType_type_bbccc580(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<std::unique_ptr<std::vector<std::pair<tensorflow::PartialTensorShape, tensorflow::DataType>>>>>)); bw[0].n = sizeof(std::vector<std::unique_ptr<std::vector<std::pair<tensorflow::PartialTensorShape, tensorflow::DataType>>>>); }
+static void bw_low_PartialTensorShape_tensorflow_DataType_size_7c78b56f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::unique_ptr<std::vector<std::pair<tensorflow::PartialTensorShape, tensorflow::DataType>>>>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_low_PartialTensorShape_tensorflow_DataType_data_f6a16f20(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::unique_ptr<std::vector<std::pair<tensorflow::PartialTensorShape, tensorflow::DataType>>>>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_low_PartialTensorShape_tensorflow_DataType_new_57fdddc6(bwrt::Slot* bw) { bw[0].p = new std::vector<std::unique_ptr<std::vector<std::pair<tensorflow::PartialTensorShape, tensorflow::DataType>>>>(); }
+static void bw_low_PartialTensorShape_tensorflow_DataType_append_7caa26bb(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::unique_ptr<std::vector<std::pair<tensorflow::PartialTensorShape, tensorflow::DataType>>>>>>(bw[1].p); auto&& item = bwrt::move(*static_cast<std::unique_ptr<std::vector<std::pair<tensorflow::PartialTensorShape, tensorflow::DataType>>>*>(bw[2].p)); self.push_back(static_cast<decltype(item)>(item)); }
+static void bw_low_PartialTensorShape_tensorflow_DataType_reserve_c8972787(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::unique_ptr<std::vector<std::pair<tensorflow::PartialTensorShape, tensorflow::DataType>>>>>>(bw[1].p); self.reserve(bw[2].i); }
+static constexpr bwrt::Entry bw_low_PartialTensorShape_tensorflow_DataType_table_36caabc5[] = {
+    {"sequence vector<unique_ptr<vector<pair<tensorflow::PartialTensorShape,tensorflow::DataType>>>>(item: unique_ptr<vector<pair<tensorflow::PartialTensorShape,tensorflow::DataType>>>) | unnamed pointerapi"},
+    {"@destroy", bw_low_PartialTensorShape_tensorflow_DataType_destroy_cb57bab7},
+    {"@type", bw_low_PartialTensorShape_tensorflow_DataType_type_bbccc580},
+    {"@size", bw_low_PartialTensorShape_tensorflow_DataType_size_7c78b56f},
+    {"@data", bw_low_PartialTensorShape_tensorflow_DataType_data_f6a16f20},
+    {"@new", bw_low_PartialTensorShape_tensorflow_DataType_new_57fdddc6},
+    {"@append", bw_low_PartialTensorShape_tensorflow_DataType_append_7caa26bb},
+    {"@reserve", bw_low_PartialTensorShape_tensorflow_DataType_reserve_c8972787},
+    {},
+};
+
 extern const bwrt::Entry* const bw_shard08[] = {
     bw_table_7ca216ba,
     bw_table_c5574f3a,
@@ -7532,6 +7576,7 @@ extern const bwrt::Entry* const bw_shard08[] = {
     bw_shape_inference_ShapeAndType_table_ac31a9cb,
     bw_shape_inference_ShapeHandle_table_fd74ea27,
     bw_shared_ptr_tsl_FileAcl_table_6dd41c55,
+    bw_shared_ptr_vector_tsl_DeviceType_table_89e19b04,
     bw_tf_shared_lock_table_bc297b1f,
     bw_nique_ptr_tensorflow_FunctionLibraryDefinition_table_e9b40ad3,
     bw_unique_ptr_tensorflow_GraphMgr_table_13db2bc3,
@@ -7543,5 +7588,6 @@ extern const bwrt::Entry* const bw_shard08[] = {
     bw_vector_tensorflow_Operation_table_890a223f,
     bw_vector_tensorflow_SafeTensorId_table_50cabc2b,
     bw_vector_unique_ptr_tensorflow_Device_table_6f01811c,
+    bw_low_PartialTensorShape_tensorflow_DataType_table_36caabc5,
     nullptr,
 };

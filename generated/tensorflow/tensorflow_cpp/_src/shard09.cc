@@ -2483,6 +2483,7 @@ static constexpr bwrt::Entry bw_ConfigProto_Experimental_table_3623dd56[] = {
 };
 
 // enum tensorflow::ConfigProto_Experimental_MlirBridgeRollout
+static void bw_ConfigProto_Experimental_MlirBridgeRollout_type_57ee8fa2(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ConfigProto_Experimental_MlirBridgeRollout)); }
 static constexpr bwrt::Entry bw_ConfigProto_Experimental_MlirBridgeRollout_table_4ff13432[] = {
     {"enum ConfigProto_Experimental_MlirBridgeRollout(underlying: i32)"},
     {"value ConfigProto_Experimental_MlirBridgeRollout_MLIR_BRIDGE_ROLLOUT_UNSPECIFIED=0"},
@@ -2490,6 +2491,7 @@ static constexpr bwrt::Entry bw_ConfigProto_Experimental_MlirBridgeRollout_table
     {"value ConfigProto_Experimental_MlirBridgeRollout_MLIR_BRIDGE_ROLLOUT_DISABLED=2"},
     {"value ConfigProto_Experimental_MlirBridgeRollout_ConfigProto_Experimental_MlirBridgeRollout_INT_MIN_SENTINEL_DO_NOT_USE_=-2147483648"},
     {"value ConfigProto_Experimental_MlirBridgeRollout_ConfigProto_Experimental_MlirBridgeRollout_INT_MAX_SENTINEL_DO_NOT_USE_=2147483647"},
+    {"@type", bw_ConfigProto_Experimental_MlirBridgeRollout_type_57ee8fa2},
     {},
 };
 
@@ -2593,6 +2595,7 @@ static constexpr bwrt::Entry bw_CoordinatedTask_table_1e642f88[] = {
 };
 
 // enum tensorflow::CoordinatedTaskState
+static void bw_CoordinatedTaskState_type_49505616(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::CoordinatedTaskState)); }
 static constexpr bwrt::Entry bw_CoordinatedTaskState_table_af5a5ea1[] = {
     {"enum CoordinatedTaskState(underlying: i32)"},
     {"value TASKSTATE_UNSPECIFIED=0"},
@@ -2602,6 +2605,7 @@ static constexpr bwrt::Entry bw_CoordinatedTaskState_table_af5a5ea1[] = {
     {"value TASKSTATE_ERROR=4"},
     {"value CoordinatedTaskState_INT_MIN_SENTINEL_DO_NOT_USE_=-2147483648"},
     {"value CoordinatedTaskState_INT_MAX_SENTINEL_DO_NOT_USE_=2147483647"},
+    {"@type", bw_CoordinatedTaskState_type_49505616},
     {},
 };
 
@@ -3356,12 +3360,14 @@ static constexpr bwrt::Entry bw_Feature_table_e6398d6c[] = {
 };
 
 // enum tensorflow::Feature::KindCase
+static void bw_Feature_KindCase_type_1547aeed(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::Feature::KindCase)); }
 static constexpr bwrt::Entry bw_Feature_KindCase_table_01f107f5[] = {
     {"enum Feature.KindCase(underlying: u32)"},
     {"value kBytesList=1"},
     {"value kFloatList=2"},
     {"value kInt64List=3"},
     {"value KIND_NOT_SET=0"},
+    {"@type", bw_Feature_KindCase_type_1547aeed},
     {},
 };
 
@@ -3877,15 +3883,18 @@ static constexpr bwrt::Entry bw_FullTypeDef_table_df532986[] = {
 };
 
 // enum tensorflow::FullTypeDef::AttrCase
+static void bw_FullTypeDef_AttrCase_type_5897f317(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::FullTypeDef::AttrCase)); }
 static constexpr bwrt::Entry bw_FullTypeDef_AttrCase_table_83685fec[] = {
     {"enum FullTypeDef.AttrCase(underlying: u32)"},
     {"value kS=3"},
     {"value kI=4"},
     {"value ATTR_NOT_SET=0"},
+    {"@type", bw_FullTypeDef_AttrCase_type_5897f317},
     {},
 };
 
 // enum tensorflow::FullTypeId
+static void bw_FullTypeId_type_b4b00d75(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::FullTypeId)); }
 static constexpr bwrt::Entry bw_FullTypeId_table_015962aa[] = {
     {"enum FullTypeId(underlying: i32)"},
     {"value TFT_UNSET=0"},
@@ -3924,6 +3933,7 @@ static constexpr bwrt::Entry bw_FullTypeId_table_015962aa[] = {
     {"value TFT_LEGACY_VARIANT=10203"},
     {"value FullTypeId_INT_MIN_SENTINEL_DO_NOT_USE_=-2147483648"},
     {"value FullTypeId_INT_MAX_SENTINEL_DO_NOT_USE_=2147483647"},
+    {"@type", bw_FullTypeId_type_b4b00d75},
     {},
 };
 
@@ -7523,6 +7533,7 @@ static constexpr bwrt::Entry bw_OptimizerOptions_table_dc5c6a6e[] = {
 };
 
 // enum tensorflow::OptimizerOptions_GlobalJitLevel
+static void bw_OptimizerOptions_GlobalJitLevel_type_23482600(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::OptimizerOptions_GlobalJitLevel)); }
 static constexpr bwrt::Entry bw_OptimizerOptions_GlobalJitLevel_table_b733ac2c[] = {
     {"enum OptimizerOptions_GlobalJitLevel(underlying: i32)"},
     {"value OptimizerOptions_GlobalJitLevel_DEFAULT=0"},
@@ -7531,16 +7542,19 @@ static constexpr bwrt::Entry bw_OptimizerOptions_GlobalJitLevel_table_b733ac2c[]
     {"value OptimizerOptions_GlobalJitLevel_ON_2=2"},
     {"value OptimizerOptions_GlobalJitLevel_OptimizerOptions_GlobalJitLevel_INT_MIN_SENTINEL_DO_NOT_USE_=-2147483648"},
     {"value OptimizerOptions_GlobalJitLevel_OptimizerOptions_GlobalJitLevel_INT_MAX_SENTINEL_DO_NOT_USE_=2147483647"},
+    {"@type", bw_OptimizerOptions_GlobalJitLevel_type_23482600},
     {},
 };
 
 // enum tensorflow::OptimizerOptions_Level
+static void bw_OptimizerOptions_Level_type_81b1cdc5(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::OptimizerOptions_Level)); }
 static constexpr bwrt::Entry bw_OptimizerOptions_Level_table_55a776b1[] = {
     {"enum OptimizerOptions_Level(underlying: i32)"},
     {"value OptimizerOptions_Level_L1=0"},
     {"value OptimizerOptions_Level_L0=-1"},
     {"value OptimizerOptions_Level_OptimizerOptions_Level_INT_MIN_SENTINEL_DO_NOT_USE_=-2147483648"},
     {"value OptimizerOptions_Level_OptimizerOptions_Level_INT_MAX_SENTINEL_DO_NOT_USE_=2147483647"},
+    {"@type", bw_OptimizerOptions_Level_type_81b1cdc5},
     {},
 };
 
@@ -9025,6 +9039,7 @@ static constexpr bwrt::Entry bw_RunOptions_Experimental_RunHandlerPoolOptions_ta
 };
 
 // enum tensorflow::RunOptions_TraceLevel
+static void bw_RunOptions_TraceLevel_type_d1f45158(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::RunOptions_TraceLevel)); }
 static constexpr bwrt::Entry bw_RunOptions_TraceLevel_table_421dabf3[] = {
     {"enum RunOptions_TraceLevel(underlying: i32)"},
     {"value RunOptions_TraceLevel_NO_TRACE=0"},
@@ -9033,6 +9048,7 @@ static constexpr bwrt::Entry bw_RunOptions_TraceLevel_table_421dabf3[] = {
     {"value RunOptions_TraceLevel_FULL_TRACE=3"},
     {"value RunOptions_TraceLevel_RunOptions_TraceLevel_INT_MIN_SENTINEL_DO_NOT_USE_=-2147483648"},
     {"value RunOptions_TraceLevel_RunOptions_TraceLevel_INT_MAX_SENTINEL_DO_NOT_USE_=2147483647"},
+    {"@type", bw_RunOptions_TraceLevel_type_d1f45158},
     {},
 };
 
@@ -11346,11 +11362,13 @@ static constexpr bwrt::Entry bw_eager_Operation_Input_table_4d4f8167[] = {
 };
 
 // enum tensorflow::eager::Operation_Input::ItemCase
+static void bw_eager_Operation_Input_ItemCase_type_b1dfe226(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::eager::Operation_Input::ItemCase)); }
 static constexpr bwrt::Entry bw_eager_Operation_Input_ItemCase_table_de4036b5[] = {
     {"enum eager.Operation_Input.ItemCase(underlying: u32)"},
     {"value kRemoteHandle=1"},
     {"value kTensor=2"},
     {"value ITEM_NOT_SET=0"},
+    {"@type", bw_eager_Operation_Input_ItemCase_type_b1dfe226},
     {},
 };
 
@@ -11576,6 +11594,7 @@ static constexpr bwrt::Entry bw_eager_QueueItem_table_b0045602[] = {
 };
 
 // enum tensorflow::eager::QueueItem::ItemCase
+static void bw_eager_QueueItem_ItemCase_type_a56fa9e1(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::eager::QueueItem::ItemCase)); }
 static constexpr bwrt::Entry bw_eager_QueueItem_ItemCase_table_2b6ca61f[] = {
     {"enum eager.QueueItem.ItemCase(underlying: u32)"},
     {"value kHandleToDecref=1"},
@@ -11587,6 +11606,7 @@ static constexpr bwrt::Entry bw_eager_QueueItem_ItemCase_table_2b6ca61f[] = {
     {"value kSendPackedHandle=7"},
     {"value kRemoveFunction=8"},
     {"value ITEM_NOT_SET=0"},
+    {"@type", bw_eager_QueueItem_ItemCase_type_a56fa9e1},
     {},
 };
 
@@ -12345,11 +12365,13 @@ static constexpr bwrt::Entry bw_eager_SendPackedHandleOp_Handle_table_cfd729be[]
 };
 
 // enum tensorflow::eager::SendPackedHandleOp_Handle::ItemCase
+static void bw_eager_SendPackedHandleOp_Handle_ItemCase_type_834a4fb0(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::eager::SendPackedHandleOp_Handle::ItemCase)); }
 static constexpr bwrt::Entry bw_eager_SendPackedHandleOp_Handle_ItemCase_table_9013b066[] = {
     {"enum eager.SendPackedHandleOp_Handle.ItemCase(underlying: u32)"},
     {"value kLocalHandle=1"},
     {"value kRemoteHandle=2"},
     {"value ITEM_NOT_SET=0"},
+    {"@type", bw_eager_SendPackedHandleOp_Handle_ItemCase_type_834a4fb0},
     {},
 };
 
@@ -12997,9 +13019,9 @@ static constexpr bwrt::Entry bw_eager_WaitQueueDoneResponse_table_476ade08[] = {
 static void bw_nsorflow_NodeDef_tensorflow_NodeDefBuilder_destroy_51b1a9c9(void* bw) { delete static_cast<std::function<absl::Status (const tensorflow::OpDef &, int, const tensorflow::NodeDef &, tensorflow::NodeDefBuilder *)>*>(bw); }
 static void bw_nsorflow_NodeDef_tensorflow_NodeDefBuilder_type_b119845f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::function<absl::Status (const tensorflow::OpDef &, int, const tensorflow::NodeDef &, tensorflow::NodeDefBuilder *)>>)); bw[0].n = 0; }
 static void bw_nsorflow_NodeDef_tensorflow_NodeDefBuilder_new_d844b7e4(bwrt::Slot* bw) { bw[0].p = new std::function<absl::Status (const tensorflow::OpDef &, int, const tensorflow::NodeDef &, tensorflow::NodeDefBuilder *)>(); }
-static void bw_nsorflow_NodeDef_tensorflow_NodeDefBuilder_make_edefb398(bwrt::Slot* bw) { bw[0].p = new std::function<absl::Status (const tensorflow::OpDef &, int, const tensorflow::NodeDef &, tensorflow::NodeDefBuilder *)>([bw_callable = bwrt::Callable(bw[1].p)](bwrt::Same<const tensorflow::OpDef &> a0, bwrt::Same<int> a1, bwrt::Same<const tensorflow::NodeDef &> a2, bwrt::Same<tensorflow::NodeDefBuilder *> a3) -> bwrt::Same<absl::Status> { static bwrt::Signature bw_signature{"callback(a0: OpDef ref const, a1: i32, a2: NodeDef ref const, a3: NodeDefBuilder ptr) -> absl.Status optional", nullptr}; bwrt::Callback bw_call(bw_callable.function(), bw_signature); bwrt::Slot bw[5]; bw[1].p = bwrt::address(a0); bw[2].i = a1; bw[3].p = bwrt::address(a2); bw[4].p = bwrt::pointer(a3); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); }); }
+static void bw_nsorflow_NodeDef_tensorflow_NodeDefBuilder_make_edefb398(bwrt::Slot* bw) { bw[0].p = new std::function<absl::Status (const tensorflow::OpDef &, int, const tensorflow::NodeDef &, tensorflow::NodeDefBuilder *)>(bwrt::Closure<absl::Status, const tensorflow::OpDef &, int, const tensorflow::NodeDef &, tensorflow::NodeDefBuilder *>{bwrt::Callable(bw[1].p), [](void* bw_function, bwrt::Same<const tensorflow::OpDef &> a0, bwrt::Same<int> a1, bwrt::Same<const tensorflow::NodeDef &> a2, bwrt::Same<tensorflow::NodeDefBuilder *> a3) -> bwrt::Same<absl::Status> { static bwrt::Signature bw_signature{"callback(a0: OpDef ref const, a1: i32, a2: NodeDef ref const, a3: NodeDefBuilder ptr) -> absl.Status optional", nullptr}; bwrt::Callback bw_call(bw_function, bw_signature); bwrt::Slot bw[5]; bw[1].p = bwrt::address(a0); bw[2].i = a1; bw[3].p = bwrt::address(a2); bw[4].p = bwrt::pointer(a3); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); }}); }
 static constexpr bwrt::Entry bw_nsorflow_NodeDef_tensorflow_NodeDefBuilder_table_ea3e7619[] = {
-    {"function function<absl::Status_[const_tensorflow::OpDef&,int,const_tensorflow::NodeDef&,tensorflow::NodeDefBuilder*]> | unnamed"},
+    {"function function<absl::Status_[const_tensorflow::OpDef&,int,const_tensorflow::NodeDef&,tensorflow::NodeDefBuilder*]> | unnamed points"},
     {"@destroy", bw_nsorflow_NodeDef_tensorflow_NodeDefBuilder_destroy_51b1a9c9},
     {"@type", bw_nsorflow_NodeDef_tensorflow_NodeDefBuilder_type_b119845f},
     {"@new", bw_nsorflow_NodeDef_tensorflow_NodeDefBuilder_new_d844b7e4},
@@ -13251,11 +13273,13 @@ static constexpr bwrt::Entry bw_io_RecordReaderOptions_table_802be694[] = {
 };
 
 // enum tsl::io::RecordReaderOptions::CompressionType
+static void bw_io_RecordReaderOptions_CompressionType_type_83e199e8(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tsl::io::RecordReaderOptions::CompressionType)); }
 static constexpr bwrt::Entry bw_io_RecordReaderOptions_CompressionType_table_113ab5f0[] = {
     {"enum io.RecordReaderOptions.CompressionType(underlying: u32)"},
     {"value NONE=0"},
     {"value ZLIB_COMPRESSION=1"},
     {"value SNAPPY_COMPRESSION=2"},
+    {"@type", bw_io_RecordReaderOptions_CompressionType_type_83e199e8},
     {},
 };
 
@@ -18860,8 +18884,8 @@ static constexpr bwrt::Entry bw_protobuf_is_proto_enum_RunOptions_TraceLevel_tab
 static void bw_shared_ptr_const_tensorflow_NodeProperties_destroy_8aa4b658(void* bw) { delete static_cast<std::shared_ptr<const tensorflow::NodeProperties>*>(bw); }
 static void bw_shared_ptr_const_tensorflow_NodeProperties_new_362f6e52(bwrt::Slot* bw) { bw[0].p = new std::shared_ptr<const tensorflow::NodeProperties>(); }
 static void bw_shared_ptr_const_tensorflow_NodeProperties_get_72cf3b64(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<std::shared_ptr<const tensorflow::NodeProperties>*>(bw[1].p)->get()); }
-static void bw_shared_ptr_const_tensorflow_NodeProperties_make_a07f3ebd(bwrt::Slot* bw) { bw[0].p = new std::shared_ptr<const tensorflow::NodeProperties>(*static_cast<std::shared_ptr<void>*>(bw[1].p), static_cast<const tensorflow::NodeProperties*>(bw[2].p)); }
-static void bw_shared_ptr_const_tensorflow_NodeProperties_share_b8ae076a(bwrt::Slot* bw) { *static_cast<std::shared_ptr<void>*>(bw[2].p) = std::shared_ptr<void>(*static_cast<std::shared_ptr<const tensorflow::NodeProperties>*>(bw[1].p), nullptr); bw[0].p = bwrt::pointer(static_cast<std::shared_ptr<const tensorflow::NodeProperties>*>(bw[1].p)->get()); }
+static void bw_shared_ptr_const_tensorflow_NodeProperties_make_a07f3ebd(bwrt::Slot* bw) { bw[0].p = new std::shared_ptr<const tensorflow::NodeProperties>(std::shared_ptr<const tensorflow::NodeProperties>(*static_cast<std::shared_ptr<void>*>(bw[1].p), static_cast<const tensorflow::NodeProperties*>(bw[2].p))); }
+static void bw_shared_ptr_const_tensorflow_NodeProperties_share_b8ae076a(bwrt::Slot* bw) { auto& shared = *static_cast<std::shared_ptr<const tensorflow::NodeProperties>*>(bw[1].p); *static_cast<std::shared_ptr<void>*>(bw[2].p) = std::shared_ptr<void>(shared, nullptr); bw[0].p = bwrt::pointer(shared.get()); }
 static constexpr bwrt::Entry bw_shared_ptr_const_tensorflow_NodeProperties_table_8f86ec1b[] = {
     {"shared shared_ptr<const_tensorflow::NodeProperties>(pointee: NodeProperties const) | unnamed"},
     {"@destroy", bw_shared_ptr_const_tensorflow_NodeProperties_destroy_8aa4b658},

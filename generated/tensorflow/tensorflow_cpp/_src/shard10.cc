@@ -654,6 +654,7 @@ static constexpr bwrt::Entry bw_CollectiveRemoteAccess_table_b215be2f[] = {
 };
 
 // enum tensorflow::CollectiveType
+static void bw_CollectiveType_type_31bcc0c7(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::CollectiveType)); }
 static constexpr bwrt::Entry bw_CollectiveType_table_45923984[] = {
     {"enum CollectiveType(underlying: u32)"},
     {"value REDUCTION_COLLECTIVE=0"},
@@ -663,10 +664,12 @@ static constexpr bwrt::Entry bw_CollectiveType_table_45923984[] = {
     {"value ALL_TO_ALL_COLLECTIVE=4"},
     {"value REDUCE_SCATTER_COLLECTIVE=5"},
     {"value UNDEFINED_COLLECTIVE=6"},
+    {"@type", bw_CollectiveType_type_31bcc0c7},
     {},
 };
 
 // enum tensorflow::DataClass
+static void bw_DataClass_type_e5bc3ad2(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::DataClass)); }
 static constexpr bwrt::Entry bw_DataClass_table_8dc762b7[] = {
     {"enum DataClass(underlying: i32)"},
     {"value DATA_CLASS_UNKNOWN=0"},
@@ -675,6 +678,7 @@ static constexpr bwrt::Entry bw_DataClass_table_8dc762b7[] = {
     {"value DATA_CLASS_BLOB_SEQUENCE=3"},
     {"value DataClass_INT_MIN_SENTINEL_DO_NOT_USE_=-2147483648"},
     {"value DataClass_INT_MAX_SENTINEL_DO_NOT_USE_=2147483647"},
+    {"@type", bw_DataClass_type_e5bc3ad2},
     {},
 };
 
@@ -1270,9 +1274,11 @@ static constexpr bwrt::Entry bw_GraphDefBuilder_Options_table_c1b09c43[] = {
 };
 
 // enum tensorflow::GraphDefBuilder::TestFailImmediatelyType
+static void bw_GraphDefBuilder_TestFailImmediatelyType_type_bd8f9ee7(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::GraphDefBuilder::TestFailImmediatelyType)); }
 static constexpr bwrt::Entry bw_GraphDefBuilder_TestFailImmediatelyType_table_ab845370[] = {
     {"enum GraphDefBuilder.TestFailImmediatelyType(underlying: u32)"},
     {"value kFailImmediately=0"},
+    {"@type", bw_GraphDefBuilder_TestFailImmediatelyType_type_bd8f9ee7},
     {},
 };
 
@@ -2259,6 +2265,7 @@ static constexpr bwrt::Entry bw_Summary_Value_table_3f320007[] = {
 };
 
 // enum tensorflow::Summary_Value::ValueCase
+static void bw_Summary_Value_ValueCase_type_452372a0(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::Summary_Value::ValueCase)); }
 static constexpr bwrt::Entry bw_Summary_Value_ValueCase_table_09c0a156[] = {
     {"enum Summary_Value.ValueCase(underlying: u32)"},
     {"value kSimpleValue=2"},
@@ -2268,6 +2275,7 @@ static constexpr bwrt::Entry bw_Summary_Value_ValueCase_table_09c0a156[] = {
     {"value kAudio=6"},
     {"value kTensor=8"},
     {"value VALUE_NOT_SET=0"},
+    {"@type", bw_Summary_Value_ValueCase_type_452372a0},
     {},
 };
 
@@ -3797,6 +3805,20 @@ static constexpr bwrt::Entry bw_function_void_tensorflow_eager_RemoteMgr_table_5
     {},
 };
 
+// optional std::unique_ptr<std::vector<std::pair<tensorflow::PartialTensorShape, tensorflow::DataType>>>
+static void bw_flow_PartialTensorShape_tensorflow_DataType_destroy_6ff780e7(void* bw) { delete static_cast<std::unique_ptr<std::vector<std::pair<tensorflow::PartialTensorShape, tensorflow::DataType>>>*>(bw); }
+static void bw_flow_PartialTensorShape_tensorflow_DataType_new_c7df92ad(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<std::vector<std::pair<tensorflow::PartialTensorShape, tensorflow::DataType>>>(); }
+static void bw_flow_PartialTensorShape_tensorflow_DataType_make_87508c08(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<std::vector<std::pair<tensorflow::PartialTensorShape, tensorflow::DataType>>>(new std::vector<std::pair<tensorflow::PartialTensorShape, tensorflow::DataType>>(bwrt::move(*static_cast<std::vector<std::pair<tensorflow::PartialTensorShape, tensorflow::DataType>>*>(bw[1].p)))); }
+static void bw_flow_PartialTensorShape_tensorflow_DataType_each_c025adf3(bwrt::Slot* bw) { if (auto& self = *static_cast<std::unique_ptr<std::vector<std::pair<tensorflow::PartialTensorShape, tensorflow::DataType>>>*>(bw[1].p)) { bw[0].p = bwrt::address(*self); bwrt::visit(bw, 0); } }
+static constexpr bwrt::Entry bw_flow_PartialTensorShape_tensorflow_DataType_table_ab9851ca[] = {
+    {"optional unique_ptr<vector<pair<tensorflow::PartialTensorShape,tensorflow::DataType>>>(value: vector<pair<tensorflow::PartialTensorShape,tensorflow::DataType>>) | unnamed"},
+    {"@destroy", bw_flow_PartialTensorShape_tensorflow_DataType_destroy_6ff780e7},
+    {"@new", bw_flow_PartialTensorShape_tensorflow_DataType_new_c7df92ad},
+    {"@make", bw_flow_PartialTensorShape_tensorflow_DataType_make_87508c08},
+    {"@each", bw_flow_PartialTensorShape_tensorflow_DataType_each_c025adf3},
+    {},
+};
+
 // variant std::variant<tensorflow::Device *, tensorflow::CustomDevice *>
 static void bw_t_tensorflow_Device_tensorflow_CustomDevice_destroy_b35b49bb(void* bw) { delete static_cast<std::variant<tensorflow::Device *, tensorflow::CustomDevice *>*>(bw); }
 static void bw_t_tensorflow_Device_tensorflow_CustomDevice_new_e15d1485(bwrt::Slot* bw) { bw[0].p = new std::variant<tensorflow::Device *, tensorflow::CustomDevice *>(); }
@@ -3921,19 +3943,33 @@ static constexpr bwrt::Entry bw_vector_tensorflow_PartialTensorShape_table_0b666
 static void bw_vector_tsl_DeviceType_destroy_5fff99f3(void* bw) { delete static_cast<std::vector<tsl::DeviceType>*>(bw); }
 static void bw_vector_tsl_DeviceType_type_aaa6c1c9(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<tsl::DeviceType>>)); bw[0].n = sizeof(std::vector<tsl::DeviceType>); }
 static void bw_vector_tsl_DeviceType_size_6d12b126(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tsl::DeviceType>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_vector_tsl_DeviceType_at_4da065de(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tsl::DeviceType>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
+static void bw_vector_tsl_DeviceType_each_b125d7f5(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tsl::DeviceType>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
 static void bw_vector_tsl_DeviceType_data_e7cb6b69(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tsl::DeviceType>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
 static void bw_vector_tsl_DeviceType_new_33b9f296(bwrt::Slot* bw) { bw[0].p = new std::vector<tsl::DeviceType>(); }
+static void bw_vector_tsl_DeviceType_set_ffe714d1(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tsl::DeviceType>>>(bw[1].p); self[bw[2].i] = *static_cast<tsl::DeviceType const*>(bw[3].p); }
 static void bw_vector_tsl_DeviceType_append_681d3a0f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tsl::DeviceType>>>(bw[1].p); auto&& item = *static_cast<tsl::DeviceType const*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
+static void bw_vector_tsl_DeviceType_sink_0d9f92d9(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tsl::DeviceType>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
+static void bw_vector_tsl_DeviceType_erase_91831d13(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tsl::DeviceType>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
+static void bw_vector_tsl_DeviceType_clear_42f22bd5(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tsl::DeviceType>>>(bw[1].p); self.clear(); }
 static void bw_vector_tsl_DeviceType_reserve_5c3f04c3(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tsl::DeviceType>>>(bw[1].p); self.reserve(bw[2].i); }
+static void bw_vector_tsl_DeviceType_capacity_c596f69d(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tsl::DeviceType>>>(bw[1].p); bw[0].i = self.capacity(); }
 static constexpr bwrt::Entry bw_vector_tsl_DeviceType_table_194d3bdc[] = {
     {"sequence vector<tsl::DeviceType>(item: DeviceType) | unnamed pointerapi"},
     {"@destroy", bw_vector_tsl_DeviceType_destroy_5fff99f3},
     {"@type", bw_vector_tsl_DeviceType_type_aaa6c1c9},
     {"@size", bw_vector_tsl_DeviceType_size_6d12b126},
+    {"@at", bw_vector_tsl_DeviceType_at_4da065de},
+    {"@each", bw_vector_tsl_DeviceType_each_b125d7f5},
     {"@data", bw_vector_tsl_DeviceType_data_e7cb6b69},
     {"@new", bw_vector_tsl_DeviceType_new_33b9f296},
+    {"@set", bw_vector_tsl_DeviceType_set_ffe714d1},
     {"@append", bw_vector_tsl_DeviceType_append_681d3a0f},
+    {"@sink", bw_vector_tsl_DeviceType_sink_0d9f92d9},
+    {"@erase", bw_vector_tsl_DeviceType_erase_91831d13},
+    {"@clear", bw_vector_tsl_DeviceType_clear_42f22bd5},
     {"@reserve", bw_vector_tsl_DeviceType_reserve_5c3f04c3},
+    {"@capacity", bw_vector_tsl_DeviceType_capacity_c596f69d},
     {},
 };
 
@@ -4069,6 +4105,7 @@ extern const bwrt::Entry* const bw_shard10[] = {
     bw_thread_ThreadPoolInterface_table_c7640e06,
     bw_unique_ptr_tensorflow_Device_table_ca3f89b0,
     bw_function_void_tensorflow_eager_RemoteMgr_table_52874966,
+    bw_flow_PartialTensorShape_tensorflow_DataType_table_ab9851ca,
     bw_t_tensorflow_Device_tensorflow_CustomDevice_table_f02ed5fa,
     bw_iant_tensorflow_Tensor_tensorflow_TensorShape_table_04b513c5,
     bw_vector_string_table_95090b2e,

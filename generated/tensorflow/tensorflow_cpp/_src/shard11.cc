@@ -1352,8 +1352,8 @@ static void bw_InputList_destroy_af4ecd11(void* bw) { delete static_cast<tensorf
 static void bw_InputList_copy_4b0972f1(bwrt::Slot* bw) { bw[0].p = new tensorflow::InputList(*static_cast<tensorflow::InputList const*>(bw[1].p)); }
 static void bw_InputList_init_94abecb5(bwrt::Slot* bw) { bw[0].p = new tensorflow::InputList(*static_cast<std::vector<tensorflow::Output> const*>(bw[1].p)); }
 static void bw_InputList_init_da92a5a7(bwrt::Slot* bw) { bw[0].p = new tensorflow::InputList(*static_cast<absl::Span<const tensorflow::Input> const*>(bw[1].p)); }
-static void bw_InputList_iter_15185a21(bwrt::Slot* bw) { auto& self = *static_cast<tensorflow::InputList*>(bw[1].p); bw[0].p = new bwrt::Range<decltype(bwrt::declval<tensorflow::InputList&>().begin()), decltype(bwrt::declval<tensorflow::InputList&>().end())>{self.begin(), self.end()}; }
-static void bw_InputList_iter_2b992875(bwrt::Slot* bw) { auto& self = *static_cast<tensorflow::InputList const*>(bw[1].p); bw[0].p = new bwrt::Range<decltype(bwrt::declval<const tensorflow::InputList&>().begin()), decltype(bwrt::declval<const tensorflow::InputList&>().end())>{self.begin(), self.end()}; }
+static void bw_InputList_iter_15185a21(bwrt::Slot* bw) { auto& self = *static_cast<tensorflow::InputList*>(bw[1].p); bw[0].p = new bwrt::Range<tensorflow::InputList, decltype(bwrt::declval<tensorflow::InputList&>().begin()), decltype(bwrt::declval<tensorflow::InputList&>().end())>{__builtin_addressof(self), self.begin(), self.end()}; }
+static void bw_InputList_iter_2b992875(bwrt::Slot* bw) { auto& self = *static_cast<tensorflow::InputList const*>(bw[1].p); bw[0].p = new bwrt::Range<const tensorflow::InputList, decltype(bwrt::declval<const tensorflow::InputList&>().begin()), decltype(bwrt::declval<const tensorflow::InputList&>().end())>{__builtin_addressof(self), self.begin(), self.end()}; }
 static constexpr bwrt::Entry bw_InputList_table_7c6cca3d[] = {
     {"class InputList | points pointerapi"},
     {"@type", bw_InputList_type_8c0c4bae},
@@ -1367,9 +1367,9 @@ static constexpr bwrt::Entry bw_InputList_table_7c6cca3d[] = {
 };
 
 // class InputList_const_iterator<6db81ee3>
-static void bw_InputList_const_iterator_6db81ee3_type_c43a8001(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<bwrt::Tag<const tensorflow::InputList>>)); bw[0].n = sizeof(bwrt::Range<decltype(bwrt::declval<const tensorflow::InputList&>().begin()), decltype(bwrt::declval<const tensorflow::InputList&>().end())>); }
-static void bw_InputList_const_iterator_6db81ee3_destroy_7208cce5(void* bw) { delete static_cast<bwrt::Range<decltype(bwrt::declval<const tensorflow::InputList&>().begin()), decltype(bwrt::declval<const tensorflow::InputList&>().end())>*>(bw); }
-static void bw_InputList_const_iterator_6db81ee3_next_b1c33f9a(bwrt::Slot* bw) { auto& range = *static_cast<bwrt::Range<decltype(bwrt::declval<const tensorflow::InputList&>().begin()), decltype(bwrt::declval<const tensorflow::InputList&>().end())>*>(bw[1].p); if (!range.step()) { bw[1].p = nullptr; return; } bw[0].p = bwrt::address(*range.at); }
+static void bw_InputList_const_iterator_6db81ee3_type_c43a8001(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<bwrt::Tag<const tensorflow::InputList>>)); bw[0].n = sizeof(bwrt::Range<const tensorflow::InputList, decltype(bwrt::declval<const tensorflow::InputList&>().begin()), decltype(bwrt::declval<const tensorflow::InputList&>().end())>); }
+static void bw_InputList_const_iterator_6db81ee3_destroy_7208cce5(void* bw) { delete static_cast<bwrt::Range<const tensorflow::InputList, decltype(bwrt::declval<const tensorflow::InputList&>().begin()), decltype(bwrt::declval<const tensorflow::InputList&>().end())>*>(bw); }
+static void bw_InputList_const_iterator_6db81ee3_next_b1c33f9a(bwrt::Slot* bw) { auto& range = *static_cast<bwrt::Range<const tensorflow::InputList, decltype(bwrt::declval<const tensorflow::InputList&>().begin()), decltype(bwrt::declval<const tensorflow::InputList&>().end())>*>(bw[1].p); if (!range.step()) { bw[1].p = nullptr; return; } bw[0].p = bwrt::address(*range.at); }
 static void bw_InputList_const_iterator_6db81ee3_iter_a9e244d5(bwrt::Slot* bw) { bw[0].p = bw[1].p; }
 static constexpr bwrt::Entry bw_InputList_const_iterator_6db81ee3_table_1784e2be[] = {
     {"class InputList_const_iterator<6db81ee3> | unnamed private points handle"},
@@ -1381,9 +1381,9 @@ static constexpr bwrt::Entry bw_InputList_const_iterator_6db81ee3_table_1784e2be
 };
 
 // class InputList_iterator<6db81ee3>
-static void bw_InputList_iterator_6db81ee3_type_a65fc938(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<bwrt::Tag<tensorflow::InputList>>)); bw[0].n = sizeof(bwrt::Range<decltype(bwrt::declval<tensorflow::InputList&>().begin()), decltype(bwrt::declval<tensorflow::InputList&>().end())>); }
-static void bw_InputList_iterator_6db81ee3_destroy_4335b8c7(void* bw) { delete static_cast<bwrt::Range<decltype(bwrt::declval<tensorflow::InputList&>().begin()), decltype(bwrt::declval<tensorflow::InputList&>().end())>*>(bw); }
-static void bw_InputList_iterator_6db81ee3_next_28448aef(bwrt::Slot* bw) { auto& range = *static_cast<bwrt::Range<decltype(bwrt::declval<tensorflow::InputList&>().begin()), decltype(bwrt::declval<tensorflow::InputList&>().end())>*>(bw[1].p); if (!range.step()) { bw[1].p = nullptr; return; } bw[0].p = bwrt::address(*range.at); }
+static void bw_InputList_iterator_6db81ee3_type_a65fc938(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<bwrt::Tag<tensorflow::InputList>>)); bw[0].n = sizeof(bwrt::Range<tensorflow::InputList, decltype(bwrt::declval<tensorflow::InputList&>().begin()), decltype(bwrt::declval<tensorflow::InputList&>().end())>); }
+static void bw_InputList_iterator_6db81ee3_destroy_4335b8c7(void* bw) { delete static_cast<bwrt::Range<tensorflow::InputList, decltype(bwrt::declval<tensorflow::InputList&>().begin()), decltype(bwrt::declval<tensorflow::InputList&>().end())>*>(bw); }
+static void bw_InputList_iterator_6db81ee3_next_28448aef(bwrt::Slot* bw) { auto& range = *static_cast<bwrt::Range<tensorflow::InputList, decltype(bwrt::declval<tensorflow::InputList&>().begin()), decltype(bwrt::declval<tensorflow::InputList&>().end())>*>(bw[1].p); if (!range.step()) { bw[1].p = nullptr; return; } bw[0].p = bwrt::address(*range.at); }
 static void bw_InputList_iterator_6db81ee3_iter_3065f1a0(bwrt::Slot* bw) { bw[0].p = bw[1].p; }
 static constexpr bwrt::Entry bw_InputList_iterator_6db81ee3_table_680a23ea[] = {
     {"class InputList_iterator<6db81ee3> | unnamed private points handle"},
@@ -2430,6 +2430,7 @@ static constexpr bwrt::Entry bw_StructuredValue_table_0b028b22[] = {
 };
 
 // enum tensorflow::StructuredValue::KindCase
+static void bw_StructuredValue_KindCase_type_addd56b4(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::StructuredValue::KindCase)); }
 static constexpr bwrt::Entry bw_StructuredValue_KindCase_table_5a7dfe9d[] = {
     {"enum StructuredValue.KindCase(underlying: u32)"},
     {"value kNoneValue=1"},
@@ -2449,6 +2450,7 @@ static constexpr bwrt::Entry bw_StructuredValue_KindCase_table_5a7dfe9d[] = {
     {"value kTensorValue=55"},
     {"value kNumpyValue=56"},
     {"value KIND_NOT_SET=0"},
+    {"@type", bw_StructuredValue_KindCase_type_addd56b4},
     {},
 };
 
@@ -3081,6 +3083,7 @@ static constexpr bwrt::Entry bw_TypeSpecProto_table_147e5502[] = {
 };
 
 // enum tensorflow::TypeSpecProto_TypeSpecClass
+static void bw_TypeSpecProto_TypeSpecClass_type_73fd9a6b(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::TypeSpecProto_TypeSpecClass)); }
 static constexpr bwrt::Entry bw_TypeSpecProto_TypeSpecClass_table_248b02ab[] = {
     {"enum TypeSpecProto_TypeSpecClass(underlying: i32)"},
     {"value TypeSpecProto_TypeSpecClass_UNKNOWN=0"},
@@ -3098,6 +3101,7 @@ static constexpr bwrt::Entry bw_TypeSpecProto_TypeSpecClass_table_248b02ab[] = {
     {"value TypeSpecProto_TypeSpecClass_EXTENSION_TYPE_SPEC=13"},
     {"value TypeSpecProto_TypeSpecClass_TypeSpecProto_TypeSpecClass_INT_MIN_SENTINEL_DO_NOT_USE_=-2147483648"},
     {"value TypeSpecProto_TypeSpecClass_TypeSpecProto_TypeSpecClass_INT_MAX_SENTINEL_DO_NOT_USE_=2147483647"},
+    {"@type", bw_TypeSpecProto_TypeSpecClass_type_73fd9a6b},
     {},
 };
 
@@ -3255,18 +3259,20 @@ static constexpr bwrt::Entry bw_core_IntrusivePtr_const_CollectiveParams_table_e
 static void bw_function_unsigned_long_destroy_fda06e75(void* bw) { delete static_cast<std::function<unsigned long ()>*>(bw); }
 static void bw_function_unsigned_long_type_d7ccdc30(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::function<unsigned long ()>>)); bw[0].n = 0; }
 static void bw_function_unsigned_long_new_6d159683(bwrt::Slot* bw) { bw[0].p = new std::function<unsigned long ()>(); }
-static void bw_function_unsigned_long_make_8b3aebf7(bwrt::Slot* bw) { bw[0].p = new std::function<unsigned long ()>([bw_callable = bwrt::Callable(bw[1].p)]() -> bwrt::Same<unsigned long> { static bwrt::Signature bw_signature{"callback() -> u64", nullptr}; bwrt::Callback bw_call(bw_callable.function(), bw_signature); bwrt::Slot bw[1]; bw_call.run(bw); return static_cast<unsigned long>(bw[0].u); }); }
+static void bw_function_unsigned_long_make_8b3aebf7(bwrt::Slot* bw) { bw[0].p = new std::function<unsigned long ()>(bwrt::Closure<unsigned long>{bwrt::Callable(bw[1].p), [](void* bw_function) -> bwrt::Same<unsigned long> { static bwrt::Signature bw_signature{"callback() -> u64", nullptr}; bwrt::Callback bw_call(bw_function, bw_signature); bwrt::Slot bw[1]; bw_call.run(bw); return static_cast<unsigned long>(bw[0].u); }}); }
 static void bw_function_unsigned_long_copy_10c9e56f(bwrt::Slot* bw) { bw[0].p = new std::function<unsigned long ()>(*static_cast<std::function<unsigned long ()>*>(bw[1].p)); }
 static void bw_function_unsigned_long_size_1078acdf(bwrt::Slot* bw) { bw[0].i = static_cast<bool>(*static_cast<std::function<unsigned long ()>*>(bw[1].p)); }
+static void bw_function_unsigned_long_get_29f5c3b5(bwrt::Slot* bw) { auto* closure = (*static_cast<std::function<unsigned long ()>*>(bw[1].p)).target<bwrt::Closure<unsigned long>>(); bw[0].p = closure ? closure->callable.function() : nullptr; }
 static void bw_function_unsigned_long_call_e2837464(bwrt::Slot* bw) { bw[0].u = static_cast<std::function<unsigned long ()> const*>(bw[1].p)->operator()(); }
 static constexpr bwrt::Entry bw_function_unsigned_long_table_6bd020a4[] = {
-    {"function function<unsigned_long_[]> | unnamed"},
+    {"function function<unsigned_long_[]> | unnamed points"},
     {"@destroy", bw_function_unsigned_long_destroy_fda06e75},
     {"@type", bw_function_unsigned_long_type_d7ccdc30},
     {"@new", bw_function_unsigned_long_new_6d159683},
     {"@make", bw_function_unsigned_long_make_8b3aebf7},
     {"@copy", bw_function_unsigned_long_copy_10c9e56f},
     {"@size", bw_function_unsigned_long_size_1078acdf},
+    {"@get", bw_function_unsigned_long_get_29f5c3b5},
     {"method __call__(self: Self ref const nonnull) -> u64", bw_function_unsigned_long_call_e2837464},
     {},
 };

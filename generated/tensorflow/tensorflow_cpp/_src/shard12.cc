@@ -369,10 +369,12 @@ static constexpr bwrt::Entry bw_AllocationAttributes_table_d81c4215[] = {
 };
 
 // enum tsl::AllocationEnd
+static void bw_AllocationEnd_type_266de83f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tsl::AllocationEnd)); }
 static constexpr bwrt::Entry bw_AllocationEnd_table_a8199011[] = {
     {"enum AllocationEnd(underlying: u8) | scoped"},
     {"value kLower=0"},
     {"value kUpper=1"},
+    {"@type", bw_AllocationEnd_type_266de83f},
     {},
 };
 
@@ -502,12 +504,14 @@ static constexpr bwrt::Entry bw_AllocatorAttributes_table_2e4a5c1c[] = {
 };
 
 // enum tsl::AllocatorMemoryType
+static void bw_AllocatorMemoryType_type_d6fc0b05(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tsl::AllocatorMemoryType)); }
 static constexpr bwrt::Entry bw_AllocatorMemoryType_table_e007013a[] = {
     {"enum AllocatorMemoryType(underlying: i32) | scoped"},
     {"value kUnknown=0"},
     {"value kDevice=1"},
     {"value kHostPageable=2"},
     {"value kHostPinned=3"},
+    {"@type", bw_AllocatorMemoryType_type_d6fc0b05},
     {},
 };
 
@@ -639,7 +643,7 @@ static void bw_DataTypeSet_begin_523f2b9c(bwrt::Slot* bw) { bw[0].p = new tensor
 static void bw_DataTypeSet_end_35b0d4c8(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeSet::Iterator(static_cast<tensorflow::DataTypeSet const*>(bw[1].p)->end()); }
 static void bw_DataTypeSet_size_5fbb2152(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::DataTypeSet const*>(bw[1].p)->size(); }
 static void bw_DataTypeSet_or_4785306d(bwrt::Slot* bw) { bw[0].p = new tensorflow::DataTypeSet(((*static_cast<tensorflow::DataTypeSet const*>(bw[1].p)) | (*static_cast<tensorflow::DataTypeSet const*>(bw[2].p)))); }
-static void bw_DataTypeSet_iter_b1e980a3(bwrt::Slot* bw) { auto& self = *static_cast<tensorflow::DataTypeSet const*>(bw[1].p); bw[0].p = new bwrt::Range<decltype(bwrt::declval<const tensorflow::DataTypeSet&>().begin()), decltype(bwrt::declval<const tensorflow::DataTypeSet&>().end())>{self.begin(), self.end()}; }
+static void bw_DataTypeSet_iter_b1e980a3(bwrt::Slot* bw) { auto& self = *static_cast<tensorflow::DataTypeSet const*>(bw[1].p); bw[0].p = new bwrt::Range<const tensorflow::DataTypeSet, decltype(bwrt::declval<const tensorflow::DataTypeSet&>().begin()), decltype(bwrt::declval<const tensorflow::DataTypeSet&>().end())>{__builtin_addressof(self), self.begin(), self.end()}; }
 static void bw_DataTypeSet_len_7673def3(bwrt::Slot* bw) { bw[0].u = (*static_cast<tensorflow::DataTypeSet const*>(bw[1].p)).size(); }
 static constexpr bwrt::Entry bw_DataTypeSet_table_427979d4[] = {
     {"class DataTypeSet | pointerapi"},
@@ -684,9 +688,9 @@ static constexpr bwrt::Entry bw_DataTypeSet_Iterator_table_e5b06724[] = {
 };
 
 // class DataTypeSet_const_iterator<17c07128>
-static void bw_DataTypeSet_const_iterator_17c07128_type_cf3f5e8e(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<bwrt::Tag<const tensorflow::DataTypeSet>>)); bw[0].n = sizeof(bwrt::Range<decltype(bwrt::declval<const tensorflow::DataTypeSet&>().begin()), decltype(bwrt::declval<const tensorflow::DataTypeSet&>().end())>); }
-static void bw_DataTypeSet_const_iterator_17c07128_destroy_90a0b403(void* bw) { delete static_cast<bwrt::Range<decltype(bwrt::declval<const tensorflow::DataTypeSet&>().begin()), decltype(bwrt::declval<const tensorflow::DataTypeSet&>().end())>*>(bw); }
-static void bw_DataTypeSet_const_iterator_17c07128_next_58c2d590(bwrt::Slot* bw) { auto& range = *static_cast<bwrt::Range<decltype(bwrt::declval<const tensorflow::DataTypeSet&>().begin()), decltype(bwrt::declval<const tensorflow::DataTypeSet&>().end())>*>(bw[1].p); if (!range.step()) { bw[1].p = nullptr; return; } bw[0].i = static_cast<long long>(*range.at); }
+static void bw_DataTypeSet_const_iterator_17c07128_type_cf3f5e8e(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<bwrt::Tag<const tensorflow::DataTypeSet>>)); bw[0].n = sizeof(bwrt::Range<const tensorflow::DataTypeSet, decltype(bwrt::declval<const tensorflow::DataTypeSet&>().begin()), decltype(bwrt::declval<const tensorflow::DataTypeSet&>().end())>); }
+static void bw_DataTypeSet_const_iterator_17c07128_destroy_90a0b403(void* bw) { delete static_cast<bwrt::Range<const tensorflow::DataTypeSet, decltype(bwrt::declval<const tensorflow::DataTypeSet&>().begin()), decltype(bwrt::declval<const tensorflow::DataTypeSet&>().end())>*>(bw); }
+static void bw_DataTypeSet_const_iterator_17c07128_next_58c2d590(bwrt::Slot* bw) { auto& range = *static_cast<bwrt::Range<const tensorflow::DataTypeSet, decltype(bwrt::declval<const tensorflow::DataTypeSet&>().begin()), decltype(bwrt::declval<const tensorflow::DataTypeSet&>().end())>*>(bw[1].p); if (!range.step()) { bw[1].p = nullptr; return; } bw[0].i = static_cast<long long>(*range.at); }
 static void bw_DataTypeSet_const_iterator_17c07128_iter_40e3aedf(bwrt::Slot* bw) { bw[0].p = bw[1].p; }
 static constexpr bwrt::Entry bw_DataTypeSet_const_iterator_17c07128_table_bd1fbffb[] = {
     {"class DataTypeSet_const_iterator<17c07128> | unnamed private points handle"},
@@ -1724,6 +1728,7 @@ static void bw_InMemoryRunGraphResponse_dynamic_8cbe2ef7(bwrt::Slot* bw) { bw[0]
 static void* bw_InMemoryRunGraphResponse_base_73e7a31a(void* bw) { return static_cast<tensorflow::MutableRunGraphResponseWrapper*>(static_cast<tensorflow::InMemoryRunGraphResponse*>(bw)); }
 static void* bw_InMemoryRunGraphResponse_downcast_6d336392(void* bw) { return dynamic_cast<tensorflow::InMemoryRunGraphResponse*>(static_cast<tensorflow::MutableRunGraphResponseWrapper*>(bw)); }
 static void bw_InMemoryRunGraphResponse_init_c3385b10(bwrt::Slot* bw) { bw[0].p = new tensorflow::InMemoryRunGraphResponse(); }
+static void bw_InMemoryRunGraphResponse_get_proto_19fba982(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::InMemoryRunGraphResponse*>(bw[1].p); if (!(dynamic_cast<const bwrt::Overrider*>(&self))) bwrt::fail("TypeError", "get_proto is protected"); struct bw_open : tensorflow::InMemoryRunGraphResponse { using tensorflow::InMemoryRunGraphResponse::get_proto; }; bwrt::Same<tensorflow::RunGraphResponse *> (tensorflow::InMemoryRunGraphResponse::*bw_member)() = &bw_open::get_proto; bw[0].p = bwrt::pointer(((static_cast<decltype(self)>(self)).*bw_member)()); }
 static void bw_InMemoryRunGraphResponse_destroy_subclass_558fbeea(void* bw) { delete static_cast<bw_InMemoryRunGraphResponse_overrider_812e8dda*>(static_cast<tensorflow::InMemoryRunGraphResponse*>(bw)); }
 static void bw_InMemoryRunGraphResponse_subclass_bd720a2f(bwrt::Slot* bw) { auto* made = new bw_InMemoryRunGraphResponse_overrider_812e8dda(); bw[0].p = static_cast<tensorflow::InMemoryRunGraphResponse*>(made); bw[0].n = reinterpret_cast<std::size_t>(static_cast<bwrt::Overrider*>(made)); }
 static void bw_InMemoryRunGraphResponse_num_recvs_e866c51c(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::InMemoryRunGraphResponse const*>(bw[1].p)->num_recvs(); }
@@ -1749,6 +1754,7 @@ static constexpr bwrt::Entry bw_InMemoryRunGraphResponse_table_97daa952[] = {
     {"@base MutableRunGraphResponseWrapper", bw_InMemoryRunGraphResponse_base_73e7a31a},
     {"@downcast MutableRunGraphResponseWrapper", bw_InMemoryRunGraphResponse_downcast_6d336392},
     {"init __init__()", bw_InMemoryRunGraphResponse_init_c3385b10},
+    {"method get_proto(self: Self ref) -> RunGraphResponse ptr | virtual", bw_InMemoryRunGraphResponse_get_proto_19fba982},
     {"@destroy_subclass", bw_InMemoryRunGraphResponse_destroy_subclass_558fbeea},
     {"init subclass() | virtual", bw_InMemoryRunGraphResponse_subclass_bd720a2f},
     {"method num_recvs(self: Self ref const) -> u64 | virtual", bw_InMemoryRunGraphResponse_num_recvs_e866c51c},
@@ -1880,6 +1886,7 @@ static void bw_InMemoryRunStepResponse_dynamic_d7df785c(bwrt::Slot* bw) { bw[0].
 static void* bw_InMemoryRunStepResponse_base_f7d9f7c5(void* bw) { return static_cast<tensorflow::MutableRunStepResponseWrapper*>(static_cast<tensorflow::InMemoryRunStepResponse*>(bw)); }
 static void* bw_InMemoryRunStepResponse_downcast_45654487(void* bw) { return dynamic_cast<tensorflow::InMemoryRunStepResponse*>(static_cast<tensorflow::MutableRunStepResponseWrapper*>(bw)); }
 static void bw_InMemoryRunStepResponse_init_287f5ac8(bwrt::Slot* bw) { bw[0].p = new tensorflow::InMemoryRunStepResponse(); }
+static void bw_InMemoryRunStepResponse_get_proto_b5861250(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::InMemoryRunStepResponse*>(bw[1].p); if (!(dynamic_cast<const bwrt::Overrider*>(&self))) bwrt::fail("TypeError", "get_proto is protected"); struct bw_open : tensorflow::InMemoryRunStepResponse { using tensorflow::InMemoryRunStepResponse::get_proto; }; bwrt::Same<tensorflow::RunStepResponse *> (tensorflow::InMemoryRunStepResponse::*bw_member)() = &bw_open::get_proto; bw[0].p = bwrt::pointer(((static_cast<decltype(self)>(self)).*bw_member)()); }
 static void bw_InMemoryRunStepResponse_destroy_subclass_7112866e(void* bw) { delete static_cast<bw_InMemoryRunStepResponse_overrider_dc77269e*>(static_cast<tensorflow::InMemoryRunStepResponse*>(bw)); }
 static void bw_InMemoryRunStepResponse_subclass_d1b13297(bwrt::Slot* bw) { auto* made = new bw_InMemoryRunStepResponse_overrider_dc77269e(); bw[0].p = static_cast<tensorflow::InMemoryRunStepResponse*>(made); bw[0].n = reinterpret_cast<std::size_t>(static_cast<bwrt::Overrider*>(made)); }
 static void bw_InMemoryRunStepResponse_num_tensors_db90a3c3(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::InMemoryRunStepResponse const*>(bw[1].p)->num_tensors(); }
@@ -1901,6 +1908,7 @@ static constexpr bwrt::Entry bw_InMemoryRunStepResponse_table_08d36bb3[] = {
     {"@base MutableRunStepResponseWrapper", bw_InMemoryRunStepResponse_base_f7d9f7c5},
     {"@downcast MutableRunStepResponseWrapper", bw_InMemoryRunStepResponse_downcast_45654487},
     {"init __init__()", bw_InMemoryRunStepResponse_init_287f5ac8},
+    {"method get_proto(self: Self ref) -> RunStepResponse ptr | virtual", bw_InMemoryRunStepResponse_get_proto_b5861250},
     {"@destroy_subclass", bw_InMemoryRunStepResponse_destroy_subclass_7112866e},
     {"init subclass() | virtual", bw_InMemoryRunStepResponse_subclass_d1b13297},
     {"method num_tensors(self: Self ref const) -> u64 | virtual", bw_InMemoryRunStepResponse_num_tensors_db90a3c3},
@@ -2573,10 +2581,12 @@ static constexpr bwrt::Entry bw_KernelDefBuilder_table_8810332c[] = {
 };
 
 // enum tensorflow::MemoryType
+static void bw_MemoryType_type_df9d694c(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::MemoryType)); }
 static constexpr bwrt::Entry bw_MemoryType_table_ff8c878c[] = {
     {"enum MemoryType(underlying: u32)"},
     {"value DEVICE_MEMORY=0"},
     {"value HOST_MEMORY=1"},
+    {"@type", bw_MemoryType_type_df9d694c},
     {},
 };
 
@@ -3185,6 +3195,7 @@ static void bw_NonOwnedProtoRunGraphResponse_dynamic_6517ad58(bwrt::Slot* bw) { 
 static void* bw_NonOwnedProtoRunGraphResponse_base_a8f3ca29(void* bw) { return static_cast<tensorflow::MutableRunGraphResponseWrapper*>(static_cast<tensorflow::NonOwnedProtoRunGraphResponse*>(bw)); }
 static void* bw_NonOwnedProtoRunGraphResponse_downcast_1e3d30ff(void* bw) { return dynamic_cast<tensorflow::NonOwnedProtoRunGraphResponse*>(static_cast<tensorflow::MutableRunGraphResponseWrapper*>(bw)); }
 static void bw_NonOwnedProtoRunGraphResponse_init_54518fa3(bwrt::Slot* bw) { bw[0].p = new tensorflow::NonOwnedProtoRunGraphResponse(static_cast<tensorflow::RunGraphResponse*>(bw[1].p)); }
+static void bw_NonOwnedProtoRunGraphResponse_get_proto_a82e9728(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::NonOwnedProtoRunGraphResponse*>(bw[1].p); if (!(dynamic_cast<const bwrt::Overrider*>(&self))) bwrt::fail("TypeError", "get_proto is protected"); struct bw_open : tensorflow::NonOwnedProtoRunGraphResponse { using tensorflow::NonOwnedProtoRunGraphResponse::get_proto; }; bwrt::Same<tensorflow::RunGraphResponse *> (tensorflow::NonOwnedProtoRunGraphResponse::*bw_member)() = &bw_open::get_proto; bw[0].p = bwrt::pointer(((static_cast<decltype(self)>(self)).*bw_member)()); }
 static void bw_NonOwnedProtoRunGraphResponse_destroy_subclass_55b9ee3f(void* bw) { delete static_cast<bw_NonOwnedProtoRunGraphResponse_overrider_0787952c*>(static_cast<tensorflow::NonOwnedProtoRunGraphResponse*>(bw)); }
 static void bw_NonOwnedProtoRunGraphResponse_subclass_f05b6507(bwrt::Slot* bw) { auto* made = new bw_NonOwnedProtoRunGraphResponse_overrider_0787952c(static_cast<tensorflow::RunGraphResponse*>(bw[1].p)); bw[0].p = static_cast<tensorflow::NonOwnedProtoRunGraphResponse*>(made); bw[0].n = reinterpret_cast<std::size_t>(static_cast<bwrt::Overrider*>(made)); }
 static void bw_NonOwnedProtoRunGraphResponse_num_recvs_491ac776(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::NonOwnedProtoRunGraphResponse const*>(bw[1].p)->num_recvs(); }
@@ -3209,6 +3220,7 @@ static constexpr bwrt::Entry bw_NonOwnedProtoRunGraphResponse_table_179cb032[] =
     {"@base MutableRunGraphResponseWrapper", bw_NonOwnedProtoRunGraphResponse_base_a8f3ca29},
     {"@downcast MutableRunGraphResponseWrapper", bw_NonOwnedProtoRunGraphResponse_downcast_1e3d30ff},
     {"init __init__(response: RunGraphResponse ptr nonnull keep) | implicit", bw_NonOwnedProtoRunGraphResponse_init_54518fa3},
+    {"method get_proto(self: Self ref) -> RunGraphResponse ptr | virtual", bw_NonOwnedProtoRunGraphResponse_get_proto_a82e9728},
     {"@destroy_subclass", bw_NonOwnedProtoRunGraphResponse_destroy_subclass_55b9ee3f},
     {"init subclass(response: RunGraphResponse ptr nonnull keep) | virtual", bw_NonOwnedProtoRunGraphResponse_subclass_f05b6507},
     {"method num_recvs(self: Self ref const) -> u64 | virtual", bw_NonOwnedProtoRunGraphResponse_num_recvs_491ac776},
@@ -3248,6 +3260,7 @@ static void bw_NonOwnedProtoRunStepResponse_dynamic_1df9e25a(bwrt::Slot* bw) { b
 static void* bw_NonOwnedProtoRunStepResponse_base_5d27916c(void* bw) { return static_cast<tensorflow::MutableRunStepResponseWrapper*>(static_cast<tensorflow::NonOwnedProtoRunStepResponse*>(bw)); }
 static void* bw_NonOwnedProtoRunStepResponse_downcast_0d0e3ea1(void* bw) { return dynamic_cast<tensorflow::NonOwnedProtoRunStepResponse*>(static_cast<tensorflow::MutableRunStepResponseWrapper*>(bw)); }
 static void bw_NonOwnedProtoRunStepResponse_init_24bcbe79(bwrt::Slot* bw) { bw[0].p = new tensorflow::NonOwnedProtoRunStepResponse(static_cast<tensorflow::RunStepResponse*>(bw[1].p)); }
+static void bw_NonOwnedProtoRunStepResponse_get_proto_a3eb8751(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::NonOwnedProtoRunStepResponse*>(bw[1].p); if (!(dynamic_cast<const bwrt::Overrider*>(&self))) bwrt::fail("TypeError", "get_proto is protected"); struct bw_open : tensorflow::NonOwnedProtoRunStepResponse { using tensorflow::NonOwnedProtoRunStepResponse::get_proto; }; bwrt::Same<tensorflow::RunStepResponse *> (tensorflow::NonOwnedProtoRunStepResponse::*bw_member)() = &bw_open::get_proto; bw[0].p = bwrt::pointer(((static_cast<decltype(self)>(self)).*bw_member)()); }
 static void bw_NonOwnedProtoRunStepResponse_destroy_subclass_4742536e(void* bw) { delete static_cast<bw_NonOwnedProtoRunStepResponse_overrider_a6bd044e*>(static_cast<tensorflow::NonOwnedProtoRunStepResponse*>(bw)); }
 static void bw_NonOwnedProtoRunStepResponse_subclass_9b4616b1(bwrt::Slot* bw) { auto* made = new bw_NonOwnedProtoRunStepResponse_overrider_a6bd044e(static_cast<tensorflow::RunStepResponse*>(bw[1].p)); bw[0].p = static_cast<tensorflow::NonOwnedProtoRunStepResponse*>(made); bw[0].n = reinterpret_cast<std::size_t>(static_cast<bwrt::Overrider*>(made)); }
 static void bw_NonOwnedProtoRunStepResponse_num_tensors_051155ed(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::NonOwnedProtoRunStepResponse const*>(bw[1].p)->num_tensors(); }
@@ -3269,6 +3282,7 @@ static constexpr bwrt::Entry bw_NonOwnedProtoRunStepResponse_table_2badc026[] = 
     {"@base MutableRunStepResponseWrapper", bw_NonOwnedProtoRunStepResponse_base_5d27916c},
     {"@downcast MutableRunStepResponseWrapper", bw_NonOwnedProtoRunStepResponse_downcast_0d0e3ea1},
     {"init __init__(response: RunStepResponse ptr nonnull keep) | implicit", bw_NonOwnedProtoRunStepResponse_init_24bcbe79},
+    {"method get_proto(self: Self ref) -> RunStepResponse ptr | virtual", bw_NonOwnedProtoRunStepResponse_get_proto_a3eb8751},
     {"@destroy_subclass", bw_NonOwnedProtoRunStepResponse_destroy_subclass_4742536e},
     {"init subclass(response: RunStepResponse ptr nonnull keep) | virtual", bw_NonOwnedProtoRunStepResponse_subclass_9b4616b1},
     {"method num_tensors(self: Self ref const) -> u64 | virtual", bw_NonOwnedProtoRunStepResponse_num_tensors_051155ed},
@@ -3309,6 +3323,7 @@ static void bw_OwnedProtoRunGraphResponse_dynamic_0602e232(bwrt::Slot* bw) { bw[
 static void* bw_OwnedProtoRunGraphResponse_base_3ba08ad5(void* bw) { return static_cast<tensorflow::MutableRunGraphResponseWrapper*>(static_cast<tensorflow::OwnedProtoRunGraphResponse*>(bw)); }
 static void* bw_OwnedProtoRunGraphResponse_downcast_ee4e631a(void* bw) { return dynamic_cast<tensorflow::OwnedProtoRunGraphResponse*>(static_cast<tensorflow::MutableRunGraphResponseWrapper*>(bw)); }
 static void bw_OwnedProtoRunGraphResponse_init_64912b21(bwrt::Slot* bw) { bw[0].p = new tensorflow::OwnedProtoRunGraphResponse(); }
+static void bw_OwnedProtoRunGraphResponse_get_proto_5d9a14db(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::OwnedProtoRunGraphResponse*>(bw[1].p); if (!(dynamic_cast<const bwrt::Overrider*>(&self))) bwrt::fail("TypeError", "get_proto is protected"); struct bw_open : tensorflow::OwnedProtoRunGraphResponse { using tensorflow::OwnedProtoRunGraphResponse::get_proto; }; bwrt::Same<tensorflow::RunGraphResponse *> (tensorflow::OwnedProtoRunGraphResponse::*bw_member)() = &bw_open::get_proto; bw[0].p = bwrt::pointer(((static_cast<decltype(self)>(self)).*bw_member)()); }
 static void bw_OwnedProtoRunGraphResponse_destroy_subclass_f40e79d3(void* bw) { delete static_cast<bw_OwnedProtoRunGraphResponse_overrider_25916839*>(static_cast<tensorflow::OwnedProtoRunGraphResponse*>(bw)); }
 static void bw_OwnedProtoRunGraphResponse_subclass_1c8c7ce5(bwrt::Slot* bw) { auto* made = new bw_OwnedProtoRunGraphResponse_overrider_25916839(); bw[0].p = static_cast<tensorflow::OwnedProtoRunGraphResponse*>(made); bw[0].n = reinterpret_cast<std::size_t>(static_cast<bwrt::Overrider*>(made)); }
 static void bw_OwnedProtoRunGraphResponse_num_recvs_19af65cc(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::OwnedProtoRunGraphResponse const*>(bw[1].p)->num_recvs(); }
@@ -3334,6 +3349,7 @@ static constexpr bwrt::Entry bw_OwnedProtoRunGraphResponse_table_ad7e82ee[] = {
     {"@base MutableRunGraphResponseWrapper", bw_OwnedProtoRunGraphResponse_base_3ba08ad5},
     {"@downcast MutableRunGraphResponseWrapper", bw_OwnedProtoRunGraphResponse_downcast_ee4e631a},
     {"init __init__()", bw_OwnedProtoRunGraphResponse_init_64912b21},
+    {"method get_proto(self: Self ref) -> RunGraphResponse ptr | virtual", bw_OwnedProtoRunGraphResponse_get_proto_5d9a14db},
     {"@destroy_subclass", bw_OwnedProtoRunGraphResponse_destroy_subclass_f40e79d3},
     {"init subclass() | virtual", bw_OwnedProtoRunGraphResponse_subclass_1c8c7ce5},
     {"method num_recvs(self: Self ref const) -> u64 | virtual", bw_OwnedProtoRunGraphResponse_num_recvs_19af65cc},
@@ -3374,6 +3390,7 @@ static void bw_OwnedProtoRunStepResponse_dynamic_0eda5147(bwrt::Slot* bw) { bw[0
 static void* bw_OwnedProtoRunStepResponse_base_e7990792(void* bw) { return static_cast<tensorflow::MutableRunStepResponseWrapper*>(static_cast<tensorflow::OwnedProtoRunStepResponse*>(bw)); }
 static void* bw_OwnedProtoRunStepResponse_downcast_1140196f(void* bw) { return dynamic_cast<tensorflow::OwnedProtoRunStepResponse*>(static_cast<tensorflow::MutableRunStepResponseWrapper*>(bw)); }
 static void bw_OwnedProtoRunStepResponse_init_e1a88bef(bwrt::Slot* bw) { bw[0].p = new tensorflow::OwnedProtoRunStepResponse(); }
+static void bw_OwnedProtoRunStepResponse_get_proto_51490ea6(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::OwnedProtoRunStepResponse*>(bw[1].p); if (!(dynamic_cast<const bwrt::Overrider*>(&self))) bwrt::fail("TypeError", "get_proto is protected"); struct bw_open : tensorflow::OwnedProtoRunStepResponse { using tensorflow::OwnedProtoRunStepResponse::get_proto; }; bwrt::Same<tensorflow::RunStepResponse *> (tensorflow::OwnedProtoRunStepResponse::*bw_member)() = &bw_open::get_proto; bw[0].p = bwrt::pointer(((static_cast<decltype(self)>(self)).*bw_member)()); }
 static void bw_OwnedProtoRunStepResponse_destroy_subclass_2146c1cf(void* bw) { delete static_cast<bw_OwnedProtoRunStepResponse_overrider_b256a8f8*>(static_cast<tensorflow::OwnedProtoRunStepResponse*>(bw)); }
 static void bw_OwnedProtoRunStepResponse_subclass_a51abefb(bwrt::Slot* bw) { auto* made = new bw_OwnedProtoRunStepResponse_overrider_b256a8f8(); bw[0].p = static_cast<tensorflow::OwnedProtoRunStepResponse*>(made); bw[0].n = reinterpret_cast<std::size_t>(static_cast<bwrt::Overrider*>(made)); }
 static void bw_OwnedProtoRunStepResponse_num_tensors_eb0c8b53(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::OwnedProtoRunStepResponse const*>(bw[1].p)->num_tensors(); }
@@ -3395,6 +3412,7 @@ static constexpr bwrt::Entry bw_OwnedProtoRunStepResponse_table_19a919d2[] = {
     {"@base MutableRunStepResponseWrapper", bw_OwnedProtoRunStepResponse_base_e7990792},
     {"@downcast MutableRunStepResponseWrapper", bw_OwnedProtoRunStepResponse_downcast_1140196f},
     {"init __init__()", bw_OwnedProtoRunStepResponse_init_e1a88bef},
+    {"method get_proto(self: Self ref) -> RunStepResponse ptr | virtual", bw_OwnedProtoRunStepResponse_get_proto_51490ea6},
     {"@destroy_subclass", bw_OwnedProtoRunStepResponse_destroy_subclass_2146c1cf},
     {"init subclass() | virtual", bw_OwnedProtoRunStepResponse_subclass_a51abefb},
     {"method num_tensors(self: Self ref const) -> u64 | virtual", bw_OwnedProtoRunStepResponse_num_tensors_eb0c8b53},
@@ -3411,11 +3429,13 @@ static constexpr bwrt::Entry bw_OwnedProtoRunStepResponse_table_19a919d2[] = {
 };
 
 // enum tensorflow::Padding
+static void bw_Padding_type_f10f2fca(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::Padding)); }
 static constexpr bwrt::Entry bw_Padding_table_bfbf2828[] = {
     {"enum Padding(underlying: u32)"},
     {"value VALID=1"},
     {"value SAME=2"},
     {"value EXPLICIT=3"},
+    {"@type", bw_Padding_type_f10f2fca},
     {},
 };
 
@@ -3895,12 +3915,14 @@ static constexpr bwrt::Entry bw_TFE_Context_table_76a100cf[] = {
 };
 
 // enum TFE_ContextDevicePlacementPolicy
+static void bw_TFE_ContextDevicePlacementPolicy_type_1437e383(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(TFE_ContextDevicePlacementPolicy)); }
 static constexpr bwrt::Entry bw_TFE_ContextDevicePlacementPolicy_table_0e3ddcc1[] = {
     {"enum TFE_ContextDevicePlacementPolicy(underlying: u32)"},
     {"value TFE_DEVICE_PLACEMENT_EXPLICIT=0"},
     {"value TFE_DEVICE_PLACEMENT_WARN=1"},
     {"value TFE_DEVICE_PLACEMENT_SILENT=2"},
     {"value TFE_DEVICE_PLACEMENT_SILENT_FOR_INT32=3"},
+    {"@type", bw_TFE_ContextDevicePlacementPolicy_type_1437e383},
     {},
 };
 
@@ -3983,6 +4005,7 @@ static constexpr bwrt::Entry bw_TypeRef_table_97f9dda1[] = {
 };
 
 // enum tensorflow::VariableAggregation
+static void bw_VariableAggregation_type_ae8ac9bb(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::VariableAggregation)); }
 static constexpr bwrt::Entry bw_VariableAggregation_table_5d4e096c[] = {
     {"enum VariableAggregation(underlying: i32)"},
     {"value VARIABLE_AGGREGATION_NONE=0"},
@@ -3991,6 +4014,7 @@ static constexpr bwrt::Entry bw_VariableAggregation_table_5d4e096c[] = {
     {"value VARIABLE_AGGREGATION_ONLY_FIRST_REPLICA=3"},
     {"value VariableAggregation_INT_MIN_SENTINEL_DO_NOT_USE_=-2147483648"},
     {"value VariableAggregation_INT_MAX_SENTINEL_DO_NOT_USE_=2147483647"},
+    {"@type", bw_VariableAggregation_type_ae8ac9bb},
     {},
 };
 
@@ -4164,6 +4188,7 @@ static constexpr bwrt::Entry bw_VariableDef_table_16de957d[] = {
 };
 
 // enum tensorflow::VariableSynchronization
+static void bw_VariableSynchronization_type_934fedc3(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::VariableSynchronization)); }
 static constexpr bwrt::Entry bw_VariableSynchronization_table_17b6ae6b[] = {
     {"enum VariableSynchronization(underlying: i32)"},
     {"value VARIABLE_SYNCHRONIZATION_AUTO=0"},
@@ -4172,6 +4197,7 @@ static constexpr bwrt::Entry bw_VariableSynchronization_table_17b6ae6b[] = {
     {"value VARIABLE_SYNCHRONIZATION_ON_READ=3"},
     {"value VariableSynchronization_INT_MIN_SENTINEL_DO_NOT_USE_=-2147483648"},
     {"value VariableSynchronization_INT_MAX_SENTINEL_DO_NOT_USE_=2147483647"},
+    {"@type", bw_VariableSynchronization_type_934fedc3},
     {},
 };
 
@@ -4305,9 +4331,9 @@ static constexpr bwrt::Entry bw_checkpoint_TensorSliceReader_Table_table_21d29ee
 static void bw_const_absl_Status_const_tensorflow_OpDef_destroy_a0d5c4ef(void* bw) { delete static_cast<std::function<absl::Status (const absl::Status &, const tensorflow::OpDef &)>*>(bw); }
 static void bw_const_absl_Status_const_tensorflow_OpDef_type_727890d4(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::function<absl::Status (const absl::Status &, const tensorflow::OpDef &)>>)); bw[0].n = 0; }
 static void bw_const_absl_Status_const_tensorflow_OpDef_new_9f8aa1f1(bwrt::Slot* bw) { bw[0].p = new std::function<absl::Status (const absl::Status &, const tensorflow::OpDef &)>(); }
-static void bw_const_absl_Status_const_tensorflow_OpDef_make_2e8ea713(bwrt::Slot* bw) { bw[0].p = new std::function<absl::Status (const absl::Status &, const tensorflow::OpDef &)>([bw_callable = bwrt::Callable(bw[1].p)](bwrt::Same<const absl::Status &> a0, bwrt::Same<const tensorflow::OpDef &> a1) -> bwrt::Same<absl::Status> { static bwrt::Signature bw_signature{"callback(a0: absl.Status ref const, a1: OpDef ref const) -> absl.Status optional", nullptr}; bwrt::Callback bw_call(bw_callable.function(), bw_signature); bwrt::Slot bw[3]; bw[1].p = bwrt::address(a0); bw[2].p = bwrt::address(a1); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); }); }
+static void bw_const_absl_Status_const_tensorflow_OpDef_make_2e8ea713(bwrt::Slot* bw) { bw[0].p = new std::function<absl::Status (const absl::Status &, const tensorflow::OpDef &)>(bwrt::Closure<absl::Status, const absl::Status &, const tensorflow::OpDef &>{bwrt::Callable(bw[1].p), [](void* bw_function, bwrt::Same<const absl::Status &> a0, bwrt::Same<const tensorflow::OpDef &> a1) -> bwrt::Same<absl::Status> { static bwrt::Signature bw_signature{"callback(a0: absl.Status ref const, a1: OpDef ref const) -> absl.Status optional", nullptr}; bwrt::Callback bw_call(bw_function, bw_signature); bwrt::Slot bw[3]; bw[1].p = bwrt::address(a0); bw[2].p = bwrt::address(a1); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); }}); }
 static constexpr bwrt::Entry bw_const_absl_Status_const_tensorflow_OpDef_table_96e71cf7[] = {
-    {"function function<absl::Status_[const_absl::Status&,const_tensorflow::OpDef&]> | unnamed"},
+    {"function function<absl::Status_[const_absl::Status&,const_tensorflow::OpDef&]> | unnamed points"},
     {"@destroy", bw_const_absl_Status_const_tensorflow_OpDef_destroy_a0d5c4ef},
     {"@type", bw_const_absl_Status_const_tensorflow_OpDef_type_727890d4},
     {"@new", bw_const_absl_Status_const_tensorflow_OpDef_new_9f8aa1f1},
@@ -4319,9 +4345,9 @@ static constexpr bwrt::Entry bw_const_absl_Status_const_tensorflow_OpDef_table_9
 static void bw_Status_const_tensorflow_OpRegistryInterface_destroy_f73f8039(void* bw) { delete static_cast<std::function<absl::Status (const tensorflow::OpRegistryInterface &)>*>(bw); }
 static void bw_Status_const_tensorflow_OpRegistryInterface_type_b34122fd(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::function<absl::Status (const tensorflow::OpRegistryInterface &)>>)); bw[0].n = 0; }
 static void bw_Status_const_tensorflow_OpRegistryInterface_new_58448ecc(bwrt::Slot* bw) { bw[0].p = new std::function<absl::Status (const tensorflow::OpRegistryInterface &)>(); }
-static void bw_Status_const_tensorflow_OpRegistryInterface_make_efb7153a(bwrt::Slot* bw) { bw[0].p = new std::function<absl::Status (const tensorflow::OpRegistryInterface &)>([bw_callable = bwrt::Callable(bw[1].p)](bwrt::Same<const tensorflow::OpRegistryInterface &> a0) -> bwrt::Same<absl::Status> { static bwrt::Signature bw_signature{"callback(a0: OpRegistryInterface ref const) -> absl.Status optional", nullptr}; bwrt::Callback bw_call(bw_callable.function(), bw_signature); bwrt::Slot bw[2]; bw[1].p = bwrt::address(a0); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); }); }
+static void bw_Status_const_tensorflow_OpRegistryInterface_make_efb7153a(bwrt::Slot* bw) { bw[0].p = new std::function<absl::Status (const tensorflow::OpRegistryInterface &)>(bwrt::Closure<absl::Status, const tensorflow::OpRegistryInterface &>{bwrt::Callable(bw[1].p), [](void* bw_function, bwrt::Same<const tensorflow::OpRegistryInterface &> a0) -> bwrt::Same<absl::Status> { static bwrt::Signature bw_signature{"callback(a0: OpRegistryInterface ref const) -> absl.Status optional", nullptr}; bwrt::Callback bw_call(bw_function, bw_signature); bwrt::Slot bw[2]; bw[1].p = bwrt::address(a0); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); }}); }
 static constexpr bwrt::Entry bw_Status_const_tensorflow_OpRegistryInterface_table_8f60958c[] = {
-    {"function function<absl::Status_[const_tensorflow::OpRegistryInterface&]> | unnamed"},
+    {"function function<absl::Status_[const_tensorflow::OpRegistryInterface&]> | unnamed points"},
     {"@destroy", bw_Status_const_tensorflow_OpRegistryInterface_destroy_f73f8039},
     {"@type", bw_Status_const_tensorflow_OpRegistryInterface_type_b34122fd},
     {"@new", bw_Status_const_tensorflow_OpRegistryInterface_new_58448ecc},
@@ -4333,9 +4359,9 @@ static constexpr bwrt::Entry bw_Status_const_tensorflow_OpRegistryInterface_tabl
 static void bw_function_void_long_long_int_destroy_6cc66f86(void* bw) { delete static_cast<std::function<void (long, long, int)>*>(bw); }
 static void bw_function_void_long_long_int_type_0895b450(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::function<void (long, long, int)>>)); bw[0].n = 0; }
 static void bw_function_void_long_long_int_new_e905f860(bwrt::Slot* bw) { bw[0].p = new std::function<void (long, long, int)>(); }
-static void bw_function_void_long_long_int_make_54638397(bwrt::Slot* bw) { bw[0].p = new std::function<void (long, long, int)>([bw_callable = bwrt::Callable(bw[1].p)](bwrt::Same<long> a0, bwrt::Same<long> a1, bwrt::Same<int> a2) -> bwrt::Same<void> { static bwrt::Signature bw_signature{"callback(a0: i64, a1: i64, a2: i32)", nullptr}; bwrt::Callback bw_call(bw_callable.function(), bw_signature); bwrt::Slot bw[4]; bw[1].i = a0; bw[2].i = a1; bw[3].i = a2; bw_call.run(bw); return; }); }
+static void bw_function_void_long_long_int_make_54638397(bwrt::Slot* bw) { bw[0].p = new std::function<void (long, long, int)>(bwrt::Closure<void, long, long, int>{bwrt::Callable(bw[1].p), [](void* bw_function, bwrt::Same<long> a0, bwrt::Same<long> a1, bwrt::Same<int> a2) -> bwrt::Same<void> { static bwrt::Signature bw_signature{"callback(a0: i64, a1: i64, a2: i32)", nullptr}; bwrt::Callback bw_call(bw_function, bw_signature); bwrt::Slot bw[4]; bw[1].i = a0; bw[2].i = a1; bw[3].i = a2; bw_call.run(bw); return; }}); }
 static constexpr bwrt::Entry bw_function_void_long_long_int_table_c5ff1db7[] = {
-    {"function function<void_[long,long,int]> | unnamed"},
+    {"function function<void_[long,long,int]> | unnamed points"},
     {"@destroy", bw_function_void_long_long_int_destroy_6cc66f86},
     {"@type", bw_function_void_long_long_int_type_0895b450},
     {"@new", bw_function_void_long_long_int_new_e905f860},
@@ -5611,7 +5637,7 @@ static constexpr bwrt::Entry bw_protobuf_is_proto_enum_VariableSynchronization_t
 // shared std::shared_ptr<tensorflow::WorkerCacheInterface>
 static void bw_shared_ptr_tensorflow_WorkerCacheInterface_destroy_651d5499(void* bw) { delete static_cast<std::shared_ptr<tensorflow::WorkerCacheInterface>*>(bw); }
 static void bw_shared_ptr_tensorflow_WorkerCacheInterface_get_aaf38aab(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<std::shared_ptr<tensorflow::WorkerCacheInterface>*>(bw[1].p)->get()); }
-static void bw_shared_ptr_tensorflow_WorkerCacheInterface_share_a9e74e04(bwrt::Slot* bw) { *static_cast<std::shared_ptr<void>*>(bw[2].p) = std::shared_ptr<void>(*static_cast<std::shared_ptr<tensorflow::WorkerCacheInterface>*>(bw[1].p), nullptr); bw[0].p = bwrt::pointer(static_cast<std::shared_ptr<tensorflow::WorkerCacheInterface>*>(bw[1].p)->get()); }
+static void bw_shared_ptr_tensorflow_WorkerCacheInterface_share_a9e74e04(bwrt::Slot* bw) { auto& shared = *static_cast<std::shared_ptr<tensorflow::WorkerCacheInterface>*>(bw[1].p); *static_cast<std::shared_ptr<void>*>(bw[2].p) = std::shared_ptr<void>(shared, nullptr); bw[0].p = bwrt::pointer(shared.get()); }
 static constexpr bwrt::Entry bw_shared_ptr_tensorflow_WorkerCacheInterface_table_be1cf9b3[] = {
     {"shared shared_ptr<tensorflow::WorkerCacheInterface>(pointee: WorkerCacheInterface) | unnamed"},
     {"@destroy", bw_shared_ptr_tensorflow_WorkerCacheInterface_destroy_651d5499},
@@ -5677,10 +5703,12 @@ static constexpr bwrt::Entry bw_thread_ThreadPool_SchedulingParams_table_e6487f7
 };
 
 // enum tsl::thread::ThreadPool::SchedulingStrategy
+static void bw_thread_ThreadPool_SchedulingStrategy_type_78b2feeb(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tsl::thread::ThreadPool::SchedulingStrategy)); }
 static constexpr bwrt::Entry bw_thread_ThreadPool_SchedulingStrategy_table_8804a990[] = {
     {"enum thread.ThreadPool.SchedulingStrategy(underlying: i32) | scoped"},
     {"value kAdaptive=0"},
     {"value kFixedBlockSize=1"},
+    {"@type", bw_thread_ThreadPool_SchedulingStrategy_type_78b2feeb},
     {},
 };
 

@@ -474,6 +474,7 @@ static constexpr bwrt::Entry bw_FunctionGraph_NodeNameToControlRetEntry_DoNotUse
 };
 
 // enum tensorflow::OptimizedFunctionGraph_OptimizationSource
+static void bw_OptimizedFunctionGraph_OptimizationSource_type_547b8e22(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::OptimizedFunctionGraph_OptimizationSource)); }
 static constexpr bwrt::Entry bw_OptimizedFunctionGraph_OptimizationSource_table_26bb2dfc[] = {
     {"enum OptimizedFunctionGraph_OptimizationSource(underlying: i32)"},
     {"value OptimizedFunctionGraph_OptimizationSource_SOURCE_UNSPECIFIED=0"},
@@ -481,6 +482,7 @@ static constexpr bwrt::Entry bw_OptimizedFunctionGraph_OptimizationSource_table_
     {"value OptimizedFunctionGraph_OptimizationSource_JIT=2"},
     {"value OptimizedFunctionGraph_OptimizationSource_OptimizedFunctionGraph_OptimizationSource_INT_MIN_SENTINEL_DO_NOT_USE_=-2147483648"},
     {"value OptimizedFunctionGraph_OptimizationSource_OptimizedFunctionGraph_OptimizationSource_INT_MAX_SENTINEL_DO_NOT_USE_=2147483647"},
+    {"@type", bw_OptimizedFunctionGraph_OptimizationSource_type_547b8e22},
     {},
 };
 
@@ -564,6 +566,7 @@ static constexpr bwrt::Entry bw_TF_AsyncOpKernelDoneCallback_table_8d971624[] = 
 };
 
 // enum TF_AttrType
+static void bw_TF_AttrType_type_281022b9(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(TF_AttrType)); }
 static constexpr bwrt::Entry bw_TF_AttrType_table_ad78e816[] = {
     {"enum TF_AttrType(underlying: u32)"},
     {"value TF_ATTR_STRING=0"},
@@ -575,6 +578,7 @@ static constexpr bwrt::Entry bw_TF_AttrType_table_ad78e816[] = {
     {"value TF_ATTR_TENSOR=6"},
     {"value TF_ATTR_PLACEHOLDER=7"},
     {"value TF_ATTR_FUNC=8"},
+    {"@type", bw_TF_AttrType_type_281022b9},
     {},
 };
 
@@ -636,6 +640,7 @@ static constexpr bwrt::Entry bw_TF_OpKernelContext_table_e9c217f2[] = {
 };
 
 // enum TSL_Code
+static void bw_TSL_Code_type_25d6d3ae(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(TSL_Code)); }
 static constexpr bwrt::Entry bw_TSL_Code_table_7a5a5aa8[] = {
     {"enum TSL_Code(underlying: u32)"},
     {"value TSL_OK=0"},
@@ -655,6 +660,7 @@ static constexpr bwrt::Entry bw_TSL_Code_table_7a5a5aa8[] = {
     {"value TSL_INTERNAL=13"},
     {"value TSL_UNAVAILABLE=14"},
     {"value TSL_DATA_LOSS=15"},
+    {"@type", bw_TSL_Code_type_25d6d3ae},
     {},
 };
 
@@ -773,8 +779,9 @@ static void bw_TensorShapeBase_PartialTensorShape_AsProto_7f03ceb2(bwrt::Slot* b
 static void bw_TensorShapeBase_PartialTensorShape_AsProto_eaecf7aa(bwrt::Slot* bw) { bw[0].p = new tensorflow::TensorShapeProto(static_cast<tensorflow::TensorShapeBase<tensorflow::PartialTensorShape> const*>(bw[1].p)->AsProto()); }
 static void bw_TensorShapeBase_PartialTensorShape_begin_d3e55eb1(bwrt::Slot* bw) { bw[0].p = new tensorflow::TensorShapeIter<tensorflow::PartialTensorShape>(static_cast<tensorflow::TensorShapeBase<tensorflow::PartialTensorShape> const*>(bw[1].p)->begin()); }
 static void bw_TensorShapeBase_PartialTensorShape_end_1a20f80e(bwrt::Slot* bw) { bw[0].p = new tensorflow::TensorShapeIter<tensorflow::PartialTensorShape>(static_cast<tensorflow::TensorShapeBase<tensorflow::PartialTensorShape> const*>(bw[1].p)->end()); }
-static void bw_TensorShapeBase_PartialTensorShape_iter_eb3554da(bwrt::Slot* bw) { auto& self = *static_cast<tensorflow::TensorShapeBase<tensorflow::PartialTensorShape> const*>(bw[1].p); bw[0].p = new bwrt::Range<decltype(bwrt::declval<const tensorflow::TensorShapeBase<tensorflow::PartialTensorShape>&>().begin()), decltype(bwrt::declval<const tensorflow::TensorShapeBase<tensorflow::PartialTensorShape>&>().end())>{self.begin(), self.end()}; }
+static void bw_TensorShapeBase_PartialTensorShape_iter_eb3554da(bwrt::Slot* bw) { auto& self = *static_cast<tensorflow::TensorShapeBase<tensorflow::PartialTensorShape> const*>(bw[1].p); bw[0].p = new bwrt::Range<const tensorflow::TensorShapeBase<tensorflow::PartialTensorShape>, decltype(bwrt::declval<const tensorflow::TensorShapeBase<tensorflow::PartialTensorShape>&>().begin()), decltype(bwrt::declval<const tensorflow::TensorShapeBase<tensorflow::PartialTensorShape>&>().end())>{__builtin_addressof(self), self.begin(), self.end()}; }
 static void bw_TensorShapeBase_PartialTensorShape_assign_e0de343d(bwrt::Slot* bw) { ((*static_cast<tensorflow::TensorShapeBase<tensorflow::PartialTensorShape>*>(bw[1].p)) = (*static_cast<tensorflow::TensorShapeBase<tensorflow::PartialTensorShape> const*>(bw[2].p))); }
+static void bw_TensorShapeBase_PartialTensorShape_str_281f711a(bwrt::Slot* bw) { new (bw[0].p) std::string([&] { std::ostringstream text; text << (*static_cast<tensorflow::TensorShapeBase<tensorflow::PartialTensorShape> const*>(bw[1].p)); return text.str(); }()); }
 static constexpr bwrt::Entry bw_TensorShapeBase_PartialTensorShape_table_8a03bcc8[] = {
     {"class TensorShapeBase_PartialTensorShape | pointerapi"},
     {"@type", bw_TensorShapeBase_PartialTensorShape_type_51d8cbb6},
@@ -814,13 +821,14 @@ static constexpr bwrt::Entry bw_TensorShapeBase_PartialTensorShape_table_8a03bcc
     {"method end(self: Self ref const) -> TensorShapeIter_PartialTensorShape", bw_TensorShapeBase_PartialTensorShape_end_1a20f80e},
     {"method __iter__(self: Self ref const) -> TensorShapeBase_PartialTensorShape_const_iterator<0e1bb736>", bw_TensorShapeBase_PartialTensorShape_iter_eb3554da},
     {"method assign(self: Self ref recalls, other: Self ref const)", bw_TensorShapeBase_PartialTensorShape_assign_e0de343d},
+    {"method __str__(self: Self ref const) -> string", bw_TensorShapeBase_PartialTensorShape_str_281f711a},
     {},
 };
 
 // class TensorShapeBase_PartialTensorShape_const_iterator<0e1bb736>
-static void bw_Base_PartialTensorShape_const_iterator_0e1bb736_type_13d542c4(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<bwrt::Tag<const tensorflow::TensorShapeBase<tensorflow::PartialTensorShape>>>)); bw[0].n = sizeof(bwrt::Range<decltype(bwrt::declval<const tensorflow::TensorShapeBase<tensorflow::PartialTensorShape>&>().begin()), decltype(bwrt::declval<const tensorflow::TensorShapeBase<tensorflow::PartialTensorShape>&>().end())>); }
-static void bw_Base_PartialTensorShape_const_iterator_0e1bb736_destroy_a6228a82(void* bw) { delete static_cast<bwrt::Range<decltype(bwrt::declval<const tensorflow::TensorShapeBase<tensorflow::PartialTensorShape>&>().begin()), decltype(bwrt::declval<const tensorflow::TensorShapeBase<tensorflow::PartialTensorShape>&>().end())>*>(bw); }
-static void bw_Base_PartialTensorShape_const_iterator_0e1bb736_next_98156430(bwrt::Slot* bw) { auto& range = *static_cast<bwrt::Range<decltype(bwrt::declval<const tensorflow::TensorShapeBase<tensorflow::PartialTensorShape>&>().begin()), decltype(bwrt::declval<const tensorflow::TensorShapeBase<tensorflow::PartialTensorShape>&>().end())>*>(bw[1].p); if (!range.step()) { bw[1].p = nullptr; return; } bw[0].p = new tensorflow::TensorShapeDim(*range.at); }
+static void bw_Base_PartialTensorShape_const_iterator_0e1bb736_type_13d542c4(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<bwrt::Tag<const tensorflow::TensorShapeBase<tensorflow::PartialTensorShape>>>)); bw[0].n = sizeof(bwrt::Range<const tensorflow::TensorShapeBase<tensorflow::PartialTensorShape>, decltype(bwrt::declval<const tensorflow::TensorShapeBase<tensorflow::PartialTensorShape>&>().begin()), decltype(bwrt::declval<const tensorflow::TensorShapeBase<tensorflow::PartialTensorShape>&>().end())>); }
+static void bw_Base_PartialTensorShape_const_iterator_0e1bb736_destroy_a6228a82(void* bw) { delete static_cast<bwrt::Range<const tensorflow::TensorShapeBase<tensorflow::PartialTensorShape>, decltype(bwrt::declval<const tensorflow::TensorShapeBase<tensorflow::PartialTensorShape>&>().begin()), decltype(bwrt::declval<const tensorflow::TensorShapeBase<tensorflow::PartialTensorShape>&>().end())>*>(bw); }
+static void bw_Base_PartialTensorShape_const_iterator_0e1bb736_next_98156430(bwrt::Slot* bw) { auto& range = *static_cast<bwrt::Range<const tensorflow::TensorShapeBase<tensorflow::PartialTensorShape>, decltype(bwrt::declval<const tensorflow::TensorShapeBase<tensorflow::PartialTensorShape>&>().begin()), decltype(bwrt::declval<const tensorflow::TensorShapeBase<tensorflow::PartialTensorShape>&>().end())>*>(bw[1].p); if (!range.step()) { bw[1].p = nullptr; return; } bw[0].p = new tensorflow::TensorShapeDim(*range.at); }
 static void bw_Base_PartialTensorShape_const_iterator_0e1bb736_iter_80341f7f(bwrt::Slot* bw) { bw[0].p = bw[1].p; }
 static constexpr bwrt::Entry bw_Base_PartialTensorShape_const_iterator_0e1bb736_table_75d44a15[] = {
     {"class TensorShapeBase_PartialTensorShape_const_iterator<0e1bb736> | unnamed private points handle"},
@@ -867,8 +875,9 @@ static void bw_TensorShapeBase_TensorShape_AsProto_b51d2db9(bwrt::Slot* bw) { st
 static void bw_TensorShapeBase_TensorShape_AsProto_b677fac2(bwrt::Slot* bw) { bw[0].p = new tensorflow::TensorShapeProto(static_cast<tensorflow::TensorShapeBase<tensorflow::TensorShape> const*>(bw[1].p)->AsProto()); }
 static void bw_TensorShapeBase_TensorShape_begin_e65ec34c(bwrt::Slot* bw) { bw[0].p = new tensorflow::TensorShapeIter<tensorflow::TensorShape>(static_cast<tensorflow::TensorShapeBase<tensorflow::TensorShape> const*>(bw[1].p)->begin()); }
 static void bw_TensorShapeBase_TensorShape_end_af30478f(bwrt::Slot* bw) { bw[0].p = new tensorflow::TensorShapeIter<tensorflow::TensorShape>(static_cast<tensorflow::TensorShapeBase<tensorflow::TensorShape> const*>(bw[1].p)->end()); }
-static void bw_TensorShapeBase_TensorShape_iter_8f1940df(bwrt::Slot* bw) { auto& self = *static_cast<tensorflow::TensorShapeBase<tensorflow::TensorShape> const*>(bw[1].p); bw[0].p = new bwrt::Range<decltype(bwrt::declval<const tensorflow::TensorShapeBase<tensorflow::TensorShape>&>().begin()), decltype(bwrt::declval<const tensorflow::TensorShapeBase<tensorflow::TensorShape>&>().end())>{self.begin(), self.end()}; }
+static void bw_TensorShapeBase_TensorShape_iter_8f1940df(bwrt::Slot* bw) { auto& self = *static_cast<tensorflow::TensorShapeBase<tensorflow::TensorShape> const*>(bw[1].p); bw[0].p = new bwrt::Range<const tensorflow::TensorShapeBase<tensorflow::TensorShape>, decltype(bwrt::declval<const tensorflow::TensorShapeBase<tensorflow::TensorShape>&>().begin()), decltype(bwrt::declval<const tensorflow::TensorShapeBase<tensorflow::TensorShape>&>().end())>{__builtin_addressof(self), self.begin(), self.end()}; }
 static void bw_TensorShapeBase_TensorShape_assign_df3ecad1(bwrt::Slot* bw) { ((*static_cast<tensorflow::TensorShapeBase<tensorflow::TensorShape>*>(bw[1].p)) = (*static_cast<tensorflow::TensorShapeBase<tensorflow::TensorShape> const*>(bw[2].p))); }
+static void bw_TensorShapeBase_TensorShape_str_2fa11d0d(bwrt::Slot* bw) { new (bw[0].p) std::string([&] { std::ostringstream text; text << (*static_cast<tensorflow::TensorShapeBase<tensorflow::TensorShape> const*>(bw[1].p)); return text.str(); }()); }
 static constexpr bwrt::Entry bw_TensorShapeBase_TensorShape_table_34ed8ddb[] = {
     {"class TensorShapeBase_TensorShape | pointerapi"},
     {"@type", bw_TensorShapeBase_TensorShape_type_ce06960e},
@@ -908,13 +917,14 @@ static constexpr bwrt::Entry bw_TensorShapeBase_TensorShape_table_34ed8ddb[] = {
     {"method end(self: Self ref const) -> TensorShapeIter_TensorShape", bw_TensorShapeBase_TensorShape_end_af30478f},
     {"method __iter__(self: Self ref const) -> TensorShapeBase_TensorShape_const_iterator<94a2e19e>", bw_TensorShapeBase_TensorShape_iter_8f1940df},
     {"method assign(self: Self ref recalls, other: Self ref const)", bw_TensorShapeBase_TensorShape_assign_df3ecad1},
+    {"method __str__(self: Self ref const) -> string", bw_TensorShapeBase_TensorShape_str_2fa11d0d},
     {},
 };
 
 // class TensorShapeBase_TensorShape_const_iterator<94a2e19e>
-static void bw_orShapeBase_TensorShape_const_iterator_94a2e19e_type_f483dd6d(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<bwrt::Tag<const tensorflow::TensorShapeBase<tensorflow::TensorShape>>>)); bw[0].n = sizeof(bwrt::Range<decltype(bwrt::declval<const tensorflow::TensorShapeBase<tensorflow::TensorShape>&>().begin()), decltype(bwrt::declval<const tensorflow::TensorShapeBase<tensorflow::TensorShape>&>().end())>); }
-static void bw_orShapeBase_TensorShape_const_iterator_94a2e19e_destroy_89acec3e(void* bw) { delete static_cast<bwrt::Range<decltype(bwrt::declval<const tensorflow::TensorShapeBase<tensorflow::TensorShape>&>().begin()), decltype(bwrt::declval<const tensorflow::TensorShapeBase<tensorflow::TensorShape>&>().end())>*>(bw); }
-static void bw_orShapeBase_TensorShape_const_iterator_94a2e19e_next_85a386dc(bwrt::Slot* bw) { auto& range = *static_cast<bwrt::Range<decltype(bwrt::declval<const tensorflow::TensorShapeBase<tensorflow::TensorShape>&>().begin()), decltype(bwrt::declval<const tensorflow::TensorShapeBase<tensorflow::TensorShape>&>().end())>*>(bw[1].p); if (!range.step()) { bw[1].p = nullptr; return; } bw[0].p = new tensorflow::TensorShapeDim(*range.at); }
+static void bw_orShapeBase_TensorShape_const_iterator_94a2e19e_type_f483dd6d(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<bwrt::Tag<const tensorflow::TensorShapeBase<tensorflow::TensorShape>>>)); bw[0].n = sizeof(bwrt::Range<const tensorflow::TensorShapeBase<tensorflow::TensorShape>, decltype(bwrt::declval<const tensorflow::TensorShapeBase<tensorflow::TensorShape>&>().begin()), decltype(bwrt::declval<const tensorflow::TensorShapeBase<tensorflow::TensorShape>&>().end())>); }
+static void bw_orShapeBase_TensorShape_const_iterator_94a2e19e_destroy_89acec3e(void* bw) { delete static_cast<bwrt::Range<const tensorflow::TensorShapeBase<tensorflow::TensorShape>, decltype(bwrt::declval<const tensorflow::TensorShapeBase<tensorflow::TensorShape>&>().begin()), decltype(bwrt::declval<const tensorflow::TensorShapeBase<tensorflow::TensorShape>&>().end())>*>(bw); }
+static void bw_orShapeBase_TensorShape_const_iterator_94a2e19e_next_85a386dc(bwrt::Slot* bw) { auto& range = *static_cast<bwrt::Range<const tensorflow::TensorShapeBase<tensorflow::TensorShape>, decltype(bwrt::declval<const tensorflow::TensorShapeBase<tensorflow::TensorShape>&>().begin()), decltype(bwrt::declval<const tensorflow::TensorShapeBase<tensorflow::TensorShape>&>().end())>*>(bw[1].p); if (!range.step()) { bw[1].p = nullptr; return; } bw[0].p = new tensorflow::TensorShapeDim(*range.at); }
 static void bw_orShapeBase_TensorShape_const_iterator_94a2e19e_iter_9d82fd93(bwrt::Slot* bw) { bw[0].p = bw[1].p; }
 static constexpr bwrt::Entry bw_orShapeBase_TensorShape_const_iterator_94a2e19e_table_532b5bdf[] = {
     {"class TensorShapeBase_TensorShape_const_iterator<94a2e19e> | unnamed private points handle"},
@@ -1263,10 +1273,12 @@ static constexpr bwrt::Entry bw_TensorSliceProto_Extent_table_767180aa[] = {
 };
 
 // enum tensorflow::TensorSliceProto_Extent::HasLengthHackCase
+static void bw_TensorSliceProto_Extent_HasLengthHackCase_type_e58eae1f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::TensorSliceProto_Extent::HasLengthHackCase)); }
 static constexpr bwrt::Entry bw_TensorSliceProto_Extent_HasLengthHackCase_table_2e1959f3[] = {
     {"enum TensorSliceProto_Extent.HasLengthHackCase(underlying: u32)"},
     {"value kLength=2"},
     {"value HAS_LENGTH_HACK_NOT_SET=0"},
+    {"@type", bw_TensorSliceProto_Extent_HasLengthHackCase_type_e58eae1f},
     {},
 };
 
@@ -1318,18 +1330,20 @@ static constexpr bwrt::Entry bw_bwrt_Span_const_long_table_cd63301f[] = {
 static void bw_tensorflow_shape_inference_InferenceContext_destroy_62d90efc(void* bw) { delete static_cast<std::function<absl::Status (tensorflow::shape_inference::InferenceContext *)>*>(bw); }
 static void bw_tensorflow_shape_inference_InferenceContext_type_db8af049(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::function<absl::Status (tensorflow::shape_inference::InferenceContext *)>>)); bw[0].n = 0; }
 static void bw_tensorflow_shape_inference_InferenceContext_new_55c71913(bwrt::Slot* bw) { bw[0].p = new std::function<absl::Status (tensorflow::shape_inference::InferenceContext *)>(); }
-static void bw_tensorflow_shape_inference_InferenceContext_make_877cc78e(bwrt::Slot* bw) { bw[0].p = new std::function<absl::Status (tensorflow::shape_inference::InferenceContext *)>([bw_callable = bwrt::Callable(bw[1].p)](bwrt::Same<tensorflow::shape_inference::InferenceContext *> a0) -> bwrt::Same<absl::Status> { static bwrt::Signature bw_signature{"callback(a0: shape_inference.InferenceContext ptr) -> absl.Status optional", nullptr}; bwrt::Callback bw_call(bw_callable.function(), bw_signature); bwrt::Slot bw[2]; bw[1].p = bwrt::pointer(a0); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); }); }
+static void bw_tensorflow_shape_inference_InferenceContext_make_877cc78e(bwrt::Slot* bw) { bw[0].p = new std::function<absl::Status (tensorflow::shape_inference::InferenceContext *)>(bwrt::Closure<absl::Status, tensorflow::shape_inference::InferenceContext *>{bwrt::Callable(bw[1].p), [](void* bw_function, bwrt::Same<tensorflow::shape_inference::InferenceContext *> a0) -> bwrt::Same<absl::Status> { static bwrt::Signature bw_signature{"callback(a0: shape_inference.InferenceContext ptr) -> absl.Status optional", nullptr}; bwrt::Callback bw_call(bw_function, bw_signature); bwrt::Slot bw[2]; bw[1].p = bwrt::pointer(a0); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); }}); }
 static void bw_tensorflow_shape_inference_InferenceContext_copy_1c8fc916(bwrt::Slot* bw) { bw[0].p = new std::function<absl::Status (tensorflow::shape_inference::InferenceContext *)>(*static_cast<std::function<absl::Status (tensorflow::shape_inference::InferenceContext *)>*>(bw[1].p)); }
 static void bw_tensorflow_shape_inference_InferenceContext_size_1c3e80a6(bwrt::Slot* bw) { bw[0].i = static_cast<bool>(*static_cast<std::function<absl::Status (tensorflow::shape_inference::InferenceContext *)>*>(bw[1].p)); }
+static void bw_tensorflow_shape_inference_InferenceContext_get_11274c25(bwrt::Slot* bw) { auto* closure = (*static_cast<std::function<absl::Status (tensorflow::shape_inference::InferenceContext *)>*>(bw[1].p)).target<bwrt::Closure<absl::Status, tensorflow::shape_inference::InferenceContext *>>(); bw[0].p = closure ? closure->callable.function() : nullptr; }
 static void bw_tensorflow_shape_inference_InferenceContext_call_c361190b(bwrt::Slot* bw) { auto&& result = static_cast<std::function<absl::Status (tensorflow::shape_inference::InferenceContext *)> const*>(bw[1].p)->operator()(static_cast<tensorflow::shape_inference::InferenceContext*>(bw[2].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
 static constexpr bwrt::Entry bw_tensorflow_shape_inference_InferenceContext_table_619d7406[] = {
-    {"function function<absl::Status_[tensorflow::shape_inference::InferenceContext*]> | unnamed"},
+    {"function function<absl::Status_[tensorflow::shape_inference::InferenceContext*]> | unnamed points"},
     {"@destroy", bw_tensorflow_shape_inference_InferenceContext_destroy_62d90efc},
     {"@type", bw_tensorflow_shape_inference_InferenceContext_type_db8af049},
     {"@new", bw_tensorflow_shape_inference_InferenceContext_new_55c71913},
     {"@make", bw_tensorflow_shape_inference_InferenceContext_make_877cc78e},
     {"@copy", bw_tensorflow_shape_inference_InferenceContext_copy_1c8fc916},
     {"@size", bw_tensorflow_shape_inference_InferenceContext_size_1c3e80a6},
+    {"@get", bw_tensorflow_shape_inference_InferenceContext_get_11274c25},
     {"method __call__(self: Self ref const nonnull, a0: shape_inference.InferenceContext ptr nonnull)", bw_tensorflow_shape_inference_InferenceContext_call_c361190b},
     {},
 };

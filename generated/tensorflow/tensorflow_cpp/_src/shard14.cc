@@ -229,18 +229,20 @@ static constexpr bwrt::Entry bw_absl_Span_const_tensorflow_TensorValue_table_124
 static void bw_function_absl_Status_tensorflow_OpDef_destroy_9ee8d203(void* bw) { delete static_cast<std::function<absl::Status (tensorflow::OpDef *)>*>(bw); }
 static void bw_function_absl_Status_tensorflow_OpDef_type_6ca3de7d(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::function<absl::Status (tensorflow::OpDef *)>>)); bw[0].n = 0; }
 static void bw_function_absl_Status_tensorflow_OpDef_new_43f3e39a(bwrt::Slot* bw) { bw[0].p = new std::function<absl::Status (tensorflow::OpDef *)>(); }
-static void bw_function_absl_Status_tensorflow_OpDef_make_3055e9ba(bwrt::Slot* bw) { bw[0].p = new std::function<absl::Status (tensorflow::OpDef *)>([bw_callable = bwrt::Callable(bw[1].p)](bwrt::Same<tensorflow::OpDef *> a0) -> bwrt::Same<absl::Status> { static bwrt::Signature bw_signature{"callback(a0: OpDef ptr) -> absl.Status optional", nullptr}; bwrt::Callback bw_call(bw_callable.function(), bw_signature); bwrt::Slot bw[2]; bw[1].p = bwrt::pointer(a0); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); }); }
+static void bw_function_absl_Status_tensorflow_OpDef_make_3055e9ba(bwrt::Slot* bw) { bw[0].p = new std::function<absl::Status (tensorflow::OpDef *)>(bwrt::Closure<absl::Status, tensorflow::OpDef *>{bwrt::Callable(bw[1].p), [](void* bw_function, bwrt::Same<tensorflow::OpDef *> a0) -> bwrt::Same<absl::Status> { static bwrt::Signature bw_signature{"callback(a0: OpDef ptr) -> absl.Status optional", nullptr}; bwrt::Callback bw_call(bw_function, bw_signature); bwrt::Slot bw[2]; bw[1].p = bwrt::pointer(a0); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); }}); }
 static void bw_function_absl_Status_tensorflow_OpDef_copy_aba6e722(bwrt::Slot* bw) { bw[0].p = new std::function<absl::Status (tensorflow::OpDef *)>(*static_cast<std::function<absl::Status (tensorflow::OpDef *)>*>(bw[1].p)); }
 static void bw_function_absl_Status_tensorflow_OpDef_size_ab17ae92(bwrt::Slot* bw) { bw[0].i = static_cast<bool>(*static_cast<std::function<absl::Status (tensorflow::OpDef *)>*>(bw[1].p)); }
+static void bw_function_absl_Status_tensorflow_OpDef_get_0713b6ac(bwrt::Slot* bw) { auto* closure = (*static_cast<std::function<absl::Status (tensorflow::OpDef *)>*>(bw[1].p)).target<bwrt::Closure<absl::Status, tensorflow::OpDef *>>(); bw[0].p = closure ? closure->callable.function() : nullptr; }
 static void bw_function_absl_Status_tensorflow_OpDef_call_9434ce20(bwrt::Slot* bw) { auto&& result = static_cast<std::function<absl::Status (tensorflow::OpDef *)> const*>(bw[1].p)->operator()(static_cast<tensorflow::OpDef*>(bw[2].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
 static constexpr bwrt::Entry bw_function_absl_Status_tensorflow_OpDef_table_39a8b8d9[] = {
-    {"function function<absl::Status_[tensorflow::OpDef*]> | unnamed"},
+    {"function function<absl::Status_[tensorflow::OpDef*]> | unnamed points"},
     {"@destroy", bw_function_absl_Status_tensorflow_OpDef_destroy_9ee8d203},
     {"@type", bw_function_absl_Status_tensorflow_OpDef_type_6ca3de7d},
     {"@new", bw_function_absl_Status_tensorflow_OpDef_new_43f3e39a},
     {"@make", bw_function_absl_Status_tensorflow_OpDef_make_3055e9ba},
     {"@copy", bw_function_absl_Status_tensorflow_OpDef_copy_aba6e722},
     {"@size", bw_function_absl_Status_tensorflow_OpDef_size_ab17ae92},
+    {"@get", bw_function_absl_Status_tensorflow_OpDef_get_0713b6ac},
     {"method __call__(self: Self ref const nonnull, a0: OpDef ptr nonnull)", bw_function_absl_Status_tensorflow_OpDef_call_9434ce20},
     {},
 };
@@ -619,6 +621,26 @@ static constexpr bwrt::Entry bw_vector_tensorflow_NodeOut_table_fb63464d[] = {
     {},
 };
 
+// sequence std::vector<std::unique_ptr<std::vector<tensorflow::shape_inference::ShapeAndType>>>
+static void bw_tor_tensorflow_shape_inference_ShapeAndType_destroy_cb5affd6(void* bw) { delete static_cast<std::vector<std::unique_ptr<std::vector<tensorflow::shape_inference::ShapeAndType>>>*>(bw); }
+static void bw_tor_tensorflow_shape_inference_ShapeAndType_type_efaa0a00(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<std::unique_ptr<std::vector<tensorflow::shape_inference::ShapeAndType>>>>)); bw[0].n = sizeof(std::vector<std::unique_ptr<std::vector<tensorflow::shape_inference::ShapeAndType>>>); }
+static void bw_tor_tensorflow_shape_inference_ShapeAndType_size_281e7aef(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::unique_ptr<std::vector<tensorflow::shape_inference::ShapeAndType>>>>>(bw[1].p); bw[0].i = self.size(); }
+static void bw_tor_tensorflow_shape_inference_ShapeAndType_data_a2c7a0a0(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::unique_ptr<std::vector<tensorflow::shape_inference::ShapeAndType>>>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+static void bw_tor_tensorflow_shape_inference_ShapeAndType_new_72f124f1(bwrt::Slot* bw) { bw[0].p = new std::vector<std::unique_ptr<std::vector<tensorflow::shape_inference::ShapeAndType>>>(); }
+static void bw_tor_tensorflow_shape_inference_ShapeAndType_append_54a11831(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::unique_ptr<std::vector<tensorflow::shape_inference::ShapeAndType>>>>>(bw[1].p); auto&& item = bwrt::move(*static_cast<std::unique_ptr<std::vector<tensorflow::shape_inference::ShapeAndType>>*>(bw[2].p)); self.push_back(static_cast<decltype(item)>(item)); }
+static void bw_tor_tensorflow_shape_inference_ShapeAndType_reserve_c89a62e6(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::unique_ptr<std::vector<tensorflow::shape_inference::ShapeAndType>>>>>(bw[1].p); self.reserve(bw[2].i); }
+static constexpr bwrt::Entry bw_tor_tensorflow_shape_inference_ShapeAndType_table_55e13c77[] = {
+    {"sequence vector<unique_ptr<vector<tensorflow::shape_inference::ShapeAndType>>>(item: unique_ptr<vector<tensorflow::shape_inference::ShapeAndType>> keep) | unnamed pointerapi"},
+    {"@destroy", bw_tor_tensorflow_shape_inference_ShapeAndType_destroy_cb5affd6},
+    {"@type", bw_tor_tensorflow_shape_inference_ShapeAndType_type_efaa0a00},
+    {"@size", bw_tor_tensorflow_shape_inference_ShapeAndType_size_281e7aef},
+    {"@data", bw_tor_tensorflow_shape_inference_ShapeAndType_data_a2c7a0a0},
+    {"@new", bw_tor_tensorflow_shape_inference_ShapeAndType_new_72f124f1},
+    {"@append", bw_tor_tensorflow_shape_inference_ShapeAndType_append_54a11831},
+    {"@reserve", bw_tor_tensorflow_shape_inference_ShapeAndType_reserve_c89a62e6},
+    {},
+};
+
 extern const bwrt::Entry* const bw_shard14[] = {
     bw_table_ce78b869,
     bw_table_f8b879e5,
@@ -653,5 +675,6 @@ extern const bwrt::Entry* const bw_shard14[] = {
     bw_vector_TF_Output_table_8bb6658b,
     bw_vector_const_tensorflow_Edge_table_ab6b88c4,
     bw_vector_tensorflow_NodeOut_table_fb63464d,
+    bw_tor_tensorflow_shape_inference_ShapeAndType_table_55e13c77,
     nullptr,
 };

@@ -908,6 +908,7 @@ static constexpr bwrt::Entry bw_ApiDef_Endpoint_table_4213f148[] = {
 };
 
 // enum tensorflow::ApiDef_Visibility
+static void bw_ApiDef_Visibility_type_fec9a2bb(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ApiDef_Visibility)); }
 static constexpr bwrt::Entry bw_ApiDef_Visibility_table_e5ad1c0f[] = {
     {"enum ApiDef_Visibility(underlying: i32)"},
     {"value ApiDef_Visibility_DEFAULT_VISIBILITY=0"},
@@ -916,6 +917,7 @@ static constexpr bwrt::Entry bw_ApiDef_Visibility_table_e5ad1c0f[] = {
     {"value ApiDef_Visibility_HIDDEN=3"},
     {"value ApiDef_Visibility_ApiDef_Visibility_INT_MIN_SENTINEL_DO_NOT_USE_=-2147483648"},
     {"value ApiDef_Visibility_ApiDef_Visibility_INT_MAX_SENTINEL_DO_NOT_USE_=2147483647"},
+    {"@type", bw_ApiDef_Visibility_type_fec9a2bb},
     {},
 };
 
@@ -1021,7 +1023,7 @@ static void bw_AttrSlice_SummarizeNode_e0da0352(bwrt::Slot* bw) { new (bw[0].p) 
 static void bw_AttrSlice_begin_e4e87674(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Map<std::string, tensorflow::AttrValue>::const_iterator(static_cast<tensorflow::AttrSlice const*>(bw[1].p)->begin()); }
 static void bw_AttrSlice_end_ebcdfda8(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Map<std::string, tensorflow::AttrValue>::const_iterator(static_cast<tensorflow::AttrSlice const*>(bw[1].p)->end()); }
 static void bw_AttrSlice_DebugString_f4563a36(bwrt::Slot* bw) { new (bw[0].p) std::string(static_cast<tensorflow::AttrSlice const*>(bw[1].p)->DebugString()); }
-static void bw_AttrSlice_iter_029c32a7(bwrt::Slot* bw) { auto& self = *static_cast<tensorflow::AttrSlice const*>(bw[1].p); bw[0].p = new bwrt::Range<decltype(bwrt::declval<const tensorflow::AttrSlice&>().begin()), decltype(bwrt::declval<const tensorflow::AttrSlice&>().end())>{self.begin(), self.end()}; }
+static void bw_AttrSlice_iter_029c32a7(bwrt::Slot* bw) { auto& self = *static_cast<tensorflow::AttrSlice const*>(bw[1].p); bw[0].p = new bwrt::Range<void, decltype(bwrt::declval<const tensorflow::AttrSlice&>().begin()), decltype(bwrt::declval<const tensorflow::AttrSlice&>().end())>{nullptr, self.begin(), self.end()}; }
 static void bw_AttrSlice_len_19baf935(bwrt::Slot* bw) { bw[0].u = (*static_cast<tensorflow::AttrSlice const*>(bw[1].p)).size(); }
 static void bw_AttrSlice_assign_78311521(bwrt::Slot* bw) { ((*static_cast<tensorflow::AttrSlice*>(bw[1].p)) = (*static_cast<tensorflow::AttrSlice const*>(bw[2].p))); }
 static constexpr bwrt::Entry bw_AttrSlice_table_aba97bb8[] = {
@@ -1072,9 +1074,9 @@ static constexpr bwrt::Entry bw_AttrSlice_Scratch_table_396f9604[] = {
 };
 
 // class AttrSlice_const_iterator<f0952a6e>
-static void bw_AttrSlice_const_iterator_f0952a6e_type_c2960e41(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<bwrt::Tag<const tensorflow::AttrSlice>>)); bw[0].n = sizeof(bwrt::Range<decltype(bwrt::declval<const tensorflow::AttrSlice&>().begin()), decltype(bwrt::declval<const tensorflow::AttrSlice&>().end())>); }
-static void bw_AttrSlice_const_iterator_f0952a6e_destroy_70b61275(void* bw) { delete static_cast<bwrt::Range<decltype(bwrt::declval<const tensorflow::AttrSlice&>().begin()), decltype(bwrt::declval<const tensorflow::AttrSlice&>().end())>*>(bw); }
-static void bw_AttrSlice_const_iterator_f0952a6e_next_74ffacc8(bwrt::Slot* bw) { auto& range = *static_cast<bwrt::Range<decltype(bwrt::declval<const tensorflow::AttrSlice&>().begin()), decltype(bwrt::declval<const tensorflow::AttrSlice&>().end())>*>(bw[1].p); if (!range.step()) { bw[1].p = nullptr; return; } bw[0].p = bwrt::address(*range.at); }
+static void bw_AttrSlice_const_iterator_f0952a6e_type_c2960e41(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<bwrt::Tag<const tensorflow::AttrSlice>>)); bw[0].n = sizeof(bwrt::Range<void, decltype(bwrt::declval<const tensorflow::AttrSlice&>().begin()), decltype(bwrt::declval<const tensorflow::AttrSlice&>().end())>); }
+static void bw_AttrSlice_const_iterator_f0952a6e_destroy_70b61275(void* bw) { delete static_cast<bwrt::Range<void, decltype(bwrt::declval<const tensorflow::AttrSlice&>().begin()), decltype(bwrt::declval<const tensorflow::AttrSlice&>().end())>*>(bw); }
+static void bw_AttrSlice_const_iterator_f0952a6e_next_74ffacc8(bwrt::Slot* bw) { auto& range = *static_cast<bwrt::Range<void, decltype(bwrt::declval<const tensorflow::AttrSlice&>().begin()), decltype(bwrt::declval<const tensorflow::AttrSlice&>().end())>*>(bw[1].p); if (!range.step()) { bw[1].p = nullptr; return; } bw[0].p = bwrt::address(*range.at); }
 static void bw_AttrSlice_const_iterator_f0952a6e_iter_6cded787(bwrt::Slot* bw) { bw[0].p = bw[1].p; }
 static constexpr bwrt::Entry bw_AttrSlice_const_iterator_f0952a6e_table_7da20901[] = {
     {"class AttrSlice_const_iterator<f0952a6e> | unnamed private points handle"},
@@ -2121,18 +2123,20 @@ static constexpr bwrt::Entry bw_absl_Span_tensorflow_Node_const_table_7b58e933[]
 static void bw_ensorflow_AttrSlice_tensorflow_FunctionDef_destroy_78ff7560(void* bw) { delete static_cast<std::function<absl::Status (const tensorflow::AttrSlice &, tensorflow::FunctionDef *)>*>(bw); }
 static void bw_ensorflow_AttrSlice_tensorflow_FunctionDef_type_85219534(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::function<absl::Status (const tensorflow::AttrSlice &, tensorflow::FunctionDef *)>>)); bw[0].n = 0; }
 static void bw_ensorflow_AttrSlice_tensorflow_FunctionDef_new_a317fdd1(bwrt::Slot* bw) { bw[0].p = new std::function<absl::Status (const tensorflow::AttrSlice &, tensorflow::FunctionDef *)>(); }
-static void bw_ensorflow_AttrSlice_tensorflow_FunctionDef_make_d9d7a2f3(bwrt::Slot* bw) { bw[0].p = new std::function<absl::Status (const tensorflow::AttrSlice &, tensorflow::FunctionDef *)>([bw_callable = bwrt::Callable(bw[1].p)](bwrt::Same<const tensorflow::AttrSlice &> a0, bwrt::Same<tensorflow::FunctionDef *> a1) -> bwrt::Same<absl::Status> { static bwrt::Signature bw_signature{"callback(a0: AttrSlice ref const, a1: FunctionDef ptr) -> absl.Status optional", nullptr}; bwrt::Callback bw_call(bw_callable.function(), bw_signature); bwrt::Slot bw[3]; bw[1].p = bwrt::address(a0); bw[2].p = bwrt::pointer(a1); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); }); }
+static void bw_ensorflow_AttrSlice_tensorflow_FunctionDef_make_d9d7a2f3(bwrt::Slot* bw) { bw[0].p = new std::function<absl::Status (const tensorflow::AttrSlice &, tensorflow::FunctionDef *)>(bwrt::Closure<absl::Status, const tensorflow::AttrSlice &, tensorflow::FunctionDef *>{bwrt::Callable(bw[1].p), [](void* bw_function, bwrt::Same<const tensorflow::AttrSlice &> a0, bwrt::Same<tensorflow::FunctionDef *> a1) -> bwrt::Same<absl::Status> { static bwrt::Signature bw_signature{"callback(a0: AttrSlice ref const, a1: FunctionDef ptr) -> absl.Status optional", nullptr}; bwrt::Callback bw_call(bw_function, bw_signature); bwrt::Slot bw[3]; bw[1].p = bwrt::address(a0); bw[2].p = bwrt::pointer(a1); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); }}); }
 static void bw_ensorflow_AttrSlice_tensorflow_FunctionDef_copy_4224ac6b(bwrt::Slot* bw) { bw[0].p = new std::function<absl::Status (const tensorflow::AttrSlice &, tensorflow::FunctionDef *)>(*static_cast<std::function<absl::Status (const tensorflow::AttrSlice &, tensorflow::FunctionDef *)>*>(bw[1].p)); }
 static void bw_ensorflow_AttrSlice_tensorflow_FunctionDef_size_4295e5db(bwrt::Slot* bw) { bw[0].i = static_cast<bool>(*static_cast<std::function<absl::Status (const tensorflow::AttrSlice &, tensorflow::FunctionDef *)>*>(bw[1].p)); }
+static void bw_ensorflow_AttrSlice_tensorflow_FunctionDef_get_e7f7a8e7(bwrt::Slot* bw) { auto* closure = (*static_cast<std::function<absl::Status (const tensorflow::AttrSlice &, tensorflow::FunctionDef *)>*>(bw[1].p)).target<bwrt::Closure<absl::Status, const tensorflow::AttrSlice &, tensorflow::FunctionDef *>>(); bw[0].p = closure ? closure->callable.function() : nullptr; }
 static void bw_ensorflow_AttrSlice_tensorflow_FunctionDef_call_0db4278a(bwrt::Slot* bw) { auto&& result = static_cast<std::function<absl::Status (const tensorflow::AttrSlice &, tensorflow::FunctionDef *)> const*>(bw[1].p)->operator()(*static_cast<tensorflow::AttrSlice const*>(bw[2].p), static_cast<tensorflow::FunctionDef*>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
 static constexpr bwrt::Entry bw_ensorflow_AttrSlice_tensorflow_FunctionDef_table_085fedd3[] = {
-    {"function function<absl::Status_[const_tensorflow::AttrSlice&,tensorflow::FunctionDef*]> | unnamed"},
+    {"function function<absl::Status_[const_tensorflow::AttrSlice&,tensorflow::FunctionDef*]> | unnamed points"},
     {"@destroy", bw_ensorflow_AttrSlice_tensorflow_FunctionDef_destroy_78ff7560},
     {"@type", bw_ensorflow_AttrSlice_tensorflow_FunctionDef_type_85219534},
     {"@new", bw_ensorflow_AttrSlice_tensorflow_FunctionDef_new_a317fdd1},
     {"@make", bw_ensorflow_AttrSlice_tensorflow_FunctionDef_make_d9d7a2f3},
     {"@copy", bw_ensorflow_AttrSlice_tensorflow_FunctionDef_copy_4224ac6b},
     {"@size", bw_ensorflow_AttrSlice_tensorflow_FunctionDef_size_4295e5db},
+    {"@get", bw_ensorflow_AttrSlice_tensorflow_FunctionDef_get_e7f7a8e7},
     {"method __call__(self: Self ref const nonnull, a0: AttrSlice ref const, a1: FunctionDef ptr nonnull)", bw_ensorflow_AttrSlice_tensorflow_FunctionDef_call_0db4278a},
     {},
 };
@@ -2141,18 +2145,20 @@ static constexpr bwrt::Entry bw_ensorflow_AttrSlice_tensorflow_FunctionDef_table
 static void bw_function_void_function_void_destroy_2286c63b(void* bw) { delete static_cast<std::function<void (std::function<void ()>)>*>(bw); }
 static void bw_function_void_function_void_type_d62919b0(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::function<void (std::function<void ()>)>>)); bw[0].n = 0; }
 static void bw_function_void_function_void_new_b7e40c64(bwrt::Slot* bw) { bw[0].p = new std::function<void (std::function<void ()>)>(); }
-static void bw_function_void_function_void_make_8adf2e77(bwrt::Slot* bw) { bw[0].p = new std::function<void (std::function<void ()>)>([bw_callable = bwrt::Callable(bw[1].p)](bwrt::Same<std::function<void ()>> a0) -> bwrt::Same<void> { static bwrt::Signature bw_signature{"callback(a0: function<void_[]>)", nullptr}; bwrt::Callback bw_call(bw_callable.function(), bw_signature); bwrt::Slot bw[2]; bw[1].p = bwrt::address(a0); bw_call.run(bw); return; }); }
+static void bw_function_void_function_void_make_8adf2e77(bwrt::Slot* bw) { bw[0].p = new std::function<void (std::function<void ()>)>(bwrt::Closure<void, std::function<void ()>>{bwrt::Callable(bw[1].p), [](void* bw_function, bwrt::Same<std::function<void ()>> a0) -> bwrt::Same<void> { static bwrt::Signature bw_signature{"callback(a0: function<void_[]>)", nullptr}; bwrt::Callback bw_call(bw_function, bw_signature); bwrt::Slot bw[2]; bw[1].p = bwrt::address(a0); bw_call.run(bw); return; }}); }
 static void bw_function_void_function_void_copy_112c20ef(bwrt::Slot* bw) { bw[0].p = new std::function<void (std::function<void ()>)>(*static_cast<std::function<void (std::function<void ()>)>*>(bw[1].p)); }
 static void bw_function_void_function_void_size_119d695f(bwrt::Slot* bw) { bw[0].i = static_cast<bool>(*static_cast<std::function<void (std::function<void ()>)>*>(bw[1].p)); }
+static void bw_function_void_function_void_get_f3045952(bwrt::Slot* bw) { auto* closure = (*static_cast<std::function<void (std::function<void ()>)>*>(bw[1].p)).target<bwrt::Closure<void, std::function<void ()>>>(); bw[0].p = closure ? closure->callable.function() : nullptr; }
 static void bw_function_void_function_void_call_fa0bde3a(bwrt::Slot* bw) { static_cast<std::function<void (std::function<void ()>)> const*>(bw[1].p)->operator()(bwrt::move(*static_cast<std::function<void ()>*>(bw[2].p))); }
 static constexpr bwrt::Entry bw_function_void_function_void_table_faf217cf[] = {
-    {"function function<void_[function<void_[]>]> | unnamed"},
+    {"function function<void_[function<void_[]>]> | unnamed points"},
     {"@destroy", bw_function_void_function_void_destroy_2286c63b},
     {"@type", bw_function_void_function_void_type_d62919b0},
     {"@new", bw_function_void_function_void_new_b7e40c64},
     {"@make", bw_function_void_function_void_make_8adf2e77},
     {"@copy", bw_function_void_function_void_copy_112c20ef},
     {"@size", bw_function_void_function_void_size_119d695f},
+    {"@get", bw_function_void_function_void_get_f3045952},
     {"method __call__(self: Self ref const nonnull, a0: function<void_[]>)", bw_function_void_function_void_call_fa0bde3a},
     {},
 };
