@@ -23,6 +23,11 @@ inline void parse() { raise<ParserError>(); }
 struct Fault {};
 inline void fault() { raise<Fault>(); }
 
+struct Cancel {
+  int code = 4;
+};
+inline void cancel() { throw Cancel(); }
+
 // These two only look like exceptions.
 struct SquaredError {
   double operator()(double a, double b) const { return (a - b) * (a - b); }

@@ -12,3 +12,6 @@ with raises(case.ParserError, match="no such token"):
 with raises(case.Fault):
     case.fault()
 assert case.SquaredError()(1, 3) == 4 and case.show(case.IoError("full")) == "full"
+assert case.Cancel().code == 4
+with raises(RuntimeError, match="threw Cancel"):
+    case.cancel()
