@@ -161,6 +161,7 @@ class Function(Declaration, frozen=True, kw_only=True):
     base_symbol: str = ""  # the same, for calling a virtual method without its vtable
     body_symbols: frozenset[tuple[str, str]] = frozenset()  # the symbol and name of each function that its body links
     template: Template | None = None
+    handle: int = -1  # lets the parse stage find the declaration again; -1 if no header declares it
     is_instance: bool = False
     template_arguments: str = ""  # of an instance, such as "<int>"
 

@@ -45,14 +45,14 @@ class Frontend:
     """Implements `bindwright.model.Compiler`."""
 
     def __init__(self, arguments: Sequence[str], headers: Headers, scratch: Path) -> None:
-        self._arguments = [*arguments, *_FLAGS]
-        self._headers = headers
+        self.arguments = [*arguments, *_FLAGS]
+        self.headers = headers
         self._scratch = scratch
-        self._reader = DeclarationReader(headers)
+        self.reader = DeclarationReader(headers)
         self._index = cindex.Index.create(excludeDecls=True)
         self._complete: set[str] = set()
         self.prerequisites: dict[str, None] = {}
-        self.thrown = self._reader.functions.thrown
+        self.thrown = self.reader.functions.thrown
         self._units: list[cindex.TranslationUnit] = []  # the reader's handles point into these
 
     def read(self, umbrella: str, scope: Sequence[str], compiles: Callable[[Path], bool]) -> Unit:
@@ -68,22 +68,22 @@ class Frontend:
         for cursor in libclang.children(unit.cursor):
             if libclang.kind(cursor) == cindex.CursorKind.INCLUSION_DIRECTIVE.value:
                 handle, line = libclang.position(lib.clang_getCursorLocation(cursor))
-                included = self._headers.named(cindex.File(lib.clang_getIncludedFile(cursor)).name)
-                includes.append((self._headers.at(handle), line, included))
-        own = self._headers.named(str(source))
+                included = self.headers.named(cindex.File(lib.clang_getIncludedFile(cursor)).name)
+                includes.append((self.headers.at(handle), line, included))
+        own = self.headers.named(str(source))
         named = [included for includer, line, included in includes if includer is own and own.is_quoted_include(line)]
-        self._headers.choose_scope(named, includes, scope)
-        own.in_scope = self._headers.named(str(resources.RUNTIME / "include/bindwright/table.h")).in_scope = False
+        self.headers.choose_scope(named, includes, scope)
+        own.in_scope = self.headers.named(str(resources.RUNTIME / "include/bindwright/table.h")).in_scope = False
         files = sorted({included.path for _, _, included in includes})
         self._save(unit, files)
-        declarations = tuple(self._reader.namespace(unit.cursor))
+        declarations = tuple(self.reader.namespace(unit.cursor))
         return Unit(
             umbrella,
             declarations,
-            tuple(self._reader.namespace_aliases),
+            tuple(self.reader.namespace_aliases),
             tuple(files),
-            any(header.uses_threads for header in self._headers.in_scope),
-            frozenset(self._reader.function_macros),
+            any(header.uses_threads for header in self.headers.in_scope),
+            frozenset(self.reader.function_macros),
         )
 
     def _save(self, unit: cindex.TranslationUnit, files: list[str]) -> None:
@@ -95,7 +95,7 @@ class Frontend:
         unit.save(str(saved))
 
     def records(self, types: Sequence[Type]) -> list[Record]:
-        handles = self._reader.types.handles
+        handles = self.reader.types.handles
         # A template instance has members only once something has needed its size.
         lazy = [type for type in types if "<" in type.name and lib.clang_Type_getSizeOf(handles[type.name]) < 0]
         # An iterator of a class often cannot be instantiated before the class is.
@@ -106,23 +106,23 @@ class Frontend:
         self._complete |= {type.name for type, handle in zip(lazy, completed, strict=True) if handle is not None}
         self._complete |= {t.name for t in types if t.template and lib.clang_Type_getSizeOf(handles[t.name]) >= 0}
         handles.update({type.name: handle for type, handle in zip(lazy, completed, strict=True) if handle is not None})
-        return [self._reader.record(handles[type.name]) for type in types]
+        return [self.reader.record(handles[type.name]) for type in types]
 
     def layout(self, type: Type) -> list[tuple[int, Type]]:
-        handle = self._reader.types.handles[type.name]
+        handle = self.reader.types.handles[type.name]
         if libclang.kind(lib.clang_getTypeDeclaration(handle)) == cindex.CursorKind.UNION_DECL.value:
             return []
         fields = (
             (lib.clang_Cursor_getOffsetOfField(field), lib.clang_getCursorType(field))
             for field in libclang.fields(handle)
         )
-        return [(bits // 8, self._reader.types.read(field)) for bits, field in fields if bits >= 0]
+        return [(bits // 8, self.reader.types.read(field)) for bits, field in fields if bits >= 0]
 
     def enum(self, type: Type) -> Enum:
-        return self._reader.enum(lib.clang_getTypeDeclaration(self._reader.types.handles[type.name]))
+        return self.reader.enum(lib.clang_getTypeDeclaration(self.reader.types.handles[type.name]))
 
     def types(self, spellings: Sequence[str]) -> list[Type | None]:
-        return self._ask("using {name} = {text};", spellings, lambda c: self._reader.types.read(_canonical_type(c)))
+        return self._ask("using {name} = {text};", spellings, lambda c: self.reader.types.read(_canonical_type(c)))
 
     def integers(self, expressions: Sequence[str]) -> list[int | None]:
         values = self._ask("constexpr long long {name} = {text};", expressions, libclang.evaluate)
@@ -136,21 +136,21 @@ class Frontend:
         return find_errors(lambda chosen: self._try([*preamble, *chosen], len(preamble)), lines, tied)
 
     def _try(self, lines: Sequence[str], skipped: int) -> Trial:
-        failures, in_headers = failed_lines(self._probe(lines))
+        failures, in_headers = failed_lines(self.probe(lines))
         return {at - skipped: error for at, error in failures.items() if at >= skipped}, in_headers
 
     def _callee(self, question: Cursor) -> Function | None:
         for node in libclang.descendants(question):
             target = lib.clang_getCursorReferenced(node) if libclang.kind(node) in _CALLS else None
             if target is not None and libclang.kind(target) in FUNCTIONS:
-                return self._reader.functions.read(target)
+                return self.reader.functions.read(target)
         return None
 
     def _ask(self, form: str, texts: Sequence[str], answer: Callable[[Cursor], Answer | None]) -> list[Answer | None]:
         answers: list[Answer | None] = [None] * len(texts)
         if not texts:
             return answers
-        unit = self._probe([form.format(name=f"{_QUESTION}{index}", text=text) for index, text in enumerate(texts)])
+        unit = self.probe([form.format(name=f"{_QUESTION}{index}", text=text) for index, text in enumerate(texts)])
         self._units.append(unit)
         failed, _ = failed_lines(unit)
         for cursor in libclang.children(unit.cursor):
@@ -159,7 +159,7 @@ class Frontend:
                 answers[index] = answer(cursor)
         return answers
 
-    def _probe(self, lines: Sequence[str]) -> cindex.TranslationUnit:
+    def probe(self, lines: Sequence[str]) -> cindex.TranslationUnit:
         source = self._scratch / f"probe{threading.get_ident()}.cc"
         first = "".join(f"static_assert(sizeof({name}));" for name in self.prerequisites)
         source.write_text("\n".join([first, *lines, ""]), encoding="utf-8")
@@ -168,7 +168,7 @@ class Frontend:
     def _parse(self, source: Path, arguments: list[str], options: int) -> cindex.TranslationUnit:
         try:
             return self._index.parse(
-                str(source), arguments + self._arguments, options=options | _PREPROCESSING_RECORD | _ATTRIBUTED_TYPES
+                str(source), arguments + self.arguments, options=options | _PREPROCESSING_RECORD | _ATTRIBUTED_TYPES
             )
         except cindex.TranslationUnitLoadError as error:
             raise BindwrightError(

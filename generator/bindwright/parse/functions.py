@@ -36,6 +36,7 @@ class FunctionReader:
     def __init__(self, types: TypeReader, headers: Headers) -> None:
         self._types, self._headers = types, headers
         self.thrown: set[str] = set()
+        self.cursors: list[Cursor] = []  # by `Function.handle`
         self._needs: dict[int, frozenset[tuple[str, str]]] = {}
 
     def place(self, cursor: Cursor, **known: str) -> dict[str, Any]:
@@ -71,8 +72,10 @@ class FunctionReader:
         defaulted = is_member and bool(lib.clang_CXXMethod_isDefaulted(cursor))
         is_linked = not (is_template or defaulted or is_defined(cursor) or is_defined(pattern))
         symbol = _symbol(cursor) if is_linked else ""
+        self.cursors.append(cursor)
         return Function(
             **place,
+            handle=len(self.cursors) - 1,
             role=role,
             result=result,
             parameters=self._parameters(cursor, pattern, attributes, is_member),

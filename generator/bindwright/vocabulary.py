@@ -1,0 +1,232 @@
+"""The words of a table's rows, which the planner writes and the runtime reads.
+
+This is their only definition. A member's word is its name in lower case, and the runtime's C++ enums and their
+words are rendered from these classes by templates/vocabulary.h.j2. To add a flag, add a member here.
+"""
+
+from enum import Enum, Flag, auto
+
+
+class TableKind(Enum):
+    """How the runtime treats a type. Those up to STRING_VIEW travel in the slot itself, and the rest by address."""
+
+    VOID = auto()
+    NOTHING = auto()  # has the one value None, as std::monostate does
+    BOOL = auto()
+    CHAR = auto()
+    INT = auto()
+    FLOAT = auto()
+    ENUM = auto()
+    C_STRING = auto()
+    STRING_VIEW = auto()
+    STRING = auto()
+    TEXT = auto()  # any other class that is made from a pointer and a size
+    CLASS = auto()
+    SEQUENCE = auto()
+    SPAN = auto()
+    MAPPING = auto()
+    SET = auto()
+    OPTIONAL = auto()
+    VARIANT = auto()
+    TUPLE = auto()
+    UNIQUE = auto()
+    SHARED = auto()
+    FUNCTION = auto()
+    CASTER = auto()
+    CALLABLE = auto()  # a Python object that C sees only as a `void*`
+    NAMESPACE = auto()
+
+
+class Builtin(Enum):
+    """The types that need no table: each has its key, its kind and its size in bytes."""
+
+    VOID = "void", TableKind.VOID, 1
+    NOTHING = "nothing", TableKind.NOTHING, 1
+    BOOL = "bool", TableKind.BOOL, 1
+    CHAR = "char", TableKind.CHAR, 1
+    CHAR16 = "char16", TableKind.CHAR, 2
+    CHAR32 = "char32", TableKind.CHAR, 4
+    I8 = "i8", TableKind.INT, 1, True
+    I16 = "i16", TableKind.INT, 2, True
+    I32 = "i32", TableKind.INT, 4, True
+    I64 = "i64", TableKind.INT, 8, True
+    U8 = "u8", TableKind.INT, 1
+    U16 = "u16", TableKind.INT, 2
+    U32 = "u32", TableKind.INT, 4
+    U64 = "u64", TableKind.INT, 8
+    F32 = "f32", TableKind.FLOAT, 4
+    F64 = "f64", TableKind.FLOAT, 8
+    C_STRING = "cstr", TableKind.C_STRING, 0
+    STRING_VIEW = "strview", TableKind.STRING_VIEW, 0
+    STRING = "string", TableKind.STRING, 0
+    CALLABLE = "callable", TableKind.CALLABLE, 0
+
+    def __init__(self, key: str, kind: TableKind, size: int, signed: bool = False) -> None:
+        self.key, self.kind, self.size, self.signed = key, kind, size, signed
+
+
+OWN_KEY = "Self"  # in a row, the key of the table that the row is in
+ROOT_KEY = "."  # of the module itself
+HANDLE_KEY = "void_p"  # of the class that wraps a `void*`
+MEMORY_KEY = "bytes_of_object"  # of the view that the Pointer API gives of an object's memory
+
+
+class Verb(Enum):
+    """What a row adds to a class or module."""
+
+    DEF = auto()  # a free or static function
+    METHOD = auto()
+    INIT = auto()
+    INIT_SUBCLASS = auto()  # constructs the overrider that stands behind a Python subclass
+    GET = auto()  # reads a property
+    SET = auto()  # writes the property or variable of the row before
+    VARIABLE = auto()  # is read on every access
+    CONSTANT = auto()  # is read once, at import
+    VALUE = auto()  # a literal
+    ENUMERATOR = auto()
+    ALIAS = auto()
+
+
+class Operation(Enum):
+    """A row that starts with `@`: a thunk that the runtime itself calls on a type."""
+
+    NEW = auto()  # default-constructs
+    MAKE = auto()  # constructs from parts
+    COPY = auto()
+    MOVE = auto()
+    TYPE = auto()  # gives the type_info and the size
+    DYNAMIC = auto()  # gives the most derived object and its type_info
+    SHARE = auto()
+    RETAIN = auto()  # adds a reference to an object that counts its own
+    CATCH = auto()  # followed by the built-in exception that the class derives from
+    ARRAY = auto()  # `new T[n]`
+    SIZE = auto()
+    AT = auto()
+    SET = auto()
+    APPEND = auto()
+    SINK = auto()  # moves the last item to an index
+    ERASE = auto()
+    CLEAR = auto()
+    DATA = auto()
+    RESIZE = auto()
+    RESERVE = auto()
+    CAPACITY = auto()
+    EACH = auto()  # visits every part
+    FIND = auto()
+    GET = auto()
+    RELEASE = auto()
+    LOAD = auto()
+    CAST = auto()
+    REACH = auto()  # visits the Python objects that one field holds; a class may have several
+    CONVERT = auto()  # a conversion operator, followed by its signature; a class may have several
+    DESTROY = auto()
+    DESTROY_ARRAY = auto()
+    DESTROY_SUBCLASS = auto()
+    UNLOAD = auto()  # frees what LOAD made
+    BASE = auto()  # followed by the base's key
+    VIRTUAL_BASE = auto()  # likewise
+    DOWNCAST = auto()  # likewise
+
+
+# These take a bare pointer in place of slots. Casts return one too.
+DELETERS = frozenset({Operation.DESTROY, Operation.DESTROY_ARRAY, Operation.DESTROY_SUBCLASS, Operation.UNLOAD})
+CASTS = frozenset({Operation.BASE, Operation.VIRTUAL_BASE, Operation.DOWNCAST})
+
+
+class Supplement(Enum):
+    """A row that starts with `+`: a thunk for one slot of the function in the row before."""
+
+    DEFAULT = auto()  # makes the default argument
+    DELETER = auto()  # frees the result or output
+
+
+class Setting(Enum):
+    """A `word=value` after a type's key."""
+
+    LINK = auto()  # the slot of this buffer's count
+    LEAST = auto()  # the shortest buffer that will do
+    DEFAULT = auto()  # a literal
+
+
+class UseFlag(Flag):
+    """Of a type in one place: a parameter, a result or an element."""
+
+    CONST = auto()  # read-only
+    REF = auto()  # by reference
+    PTR = auto()  # by pointer, so None is null
+    NON_NULL = auto()  # None is refused
+    BYTES = auto()  # strings become bytes
+    TEXT_KEYS = auto()  # ... but not the keys of a mapping
+    OUT = auto()  # not passed, but returned
+    IN_OUT = auto()  # passed and returned
+    HIDDEN = auto()  # not passed
+    OPTIONAL = auto()  # a parameter that may be left out
+    NONE_IS_DEFAULT = auto()  # a callback's result, for which None means a default-constructed value
+    KEEP = auto()  # C++ may store it
+    LENDS = auto()  # the result may point into it
+    POINTEES = auto()  # with KEEP or LENDS: that is true only of what it points to
+    KEEPS_SELF = auto()  # it may come back pointing at `self`
+    CONSUMED = auto()  # C++ takes ownership
+    MOVED = auto()  # C++ moves from it
+    OWNED = auto()  # Python takes ownership
+    MAYBE_OWNED = auto()  # with OWNED: only if the thunk leaves a length other than 0 in the slot
+    INVALIDATES = auto()  # the call invalidates what it lent
+    DESTROYED = auto()  # the call destroys it
+    BUFFER = auto()  # a pointer to several values
+    TAG = auto()  # the class itself is the argument
+    SELF = auto()  # never written: the runtime sets it on the parameter named `self`
+    COUNT = auto()  # the length of the buffers that link to it
+    SIZED = auto()  # text whose length is passed too
+    COPIED = auto()  # a reference from C++ whose value Python copies
+    DETACHED = auto()  # a result that keeps nothing alive, or a `self` that no result keeps
+
+
+class CallFlag(Flag):
+    """Of a function."""
+
+    STATIC = auto()  # shares its name with methods, and takes no object
+    VIRTUAL = auto()
+    OPERATOR = auto()  # a mismatch gives NotImplemented
+    IMPLICIT = auto()  # a converting constructor
+    NO_GIL = auto()
+    NO_EXCEPT = auto()
+    NEXT = auto()  # the __next__ of an iterator
+    FIELD = auto()
+    BY_OFFSET = auto()  # a field whose row has an offset, not a thunk
+
+
+class TypeFlag(Flag):
+    """Of a table."""
+
+    READ_ONLY = auto()  # none of its views can be written
+    PRIVATE = auto()  # unknown to other modules
+    POINTS = auto()  # can hold a pointer or view
+    HANDLE = auto()  # trivially copyable, and holds a pointer
+    TRIVIAL = auto()
+    SCOPED = auto()
+    SIGNED = auto()  # never written: the runtime sets it on integers and enums
+    STABLE = auto()  # growing it moves no element
+    FIXED = auto()  # its length never changes
+    MUTATES = auto()  # has members that invalidate what it lent
+    VIRTUAL_DESTRUCTOR = auto()
+    EXCEPTION = auto()
+    IMPORTED = auto()
+    CUSTOM_DELETER = auto()
+    UNNAMED = auto()  # not an attribute of any scope
+    POINTER_API = auto()
+    THREADS = auto()  # of the module: the library starts threads
+    PATH = auto()
+    WIDE = auto()
+    WEAK = auto()
+
+
+class Held(Enum):
+    """What a REACH operation found in a field. The value is the part that it passes to `bwrt::visit`."""
+
+    CALLABLE = 0
+    SHARED_POINTER = 1
+    OVERRIDER = 2
+
+
+def word(member: Enum) -> str:
+    return member.name.lower()
