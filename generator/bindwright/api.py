@@ -39,7 +39,7 @@ def check(target: Target, out: Folder, options: Options = DEFAULTS, progress: Pr
     from bindwright.checking import differences
 
     project = open_project(target, options, progress)
-    fresh = pipeline.generated_files(project, pipeline.plan_project(project, Path(out), progress).plan)
+    fresh = pipeline.generated_files(project, pipeline.plan_project(project, Path(out), progress))
     return differences(Path(out, project.module), fresh)
 
 

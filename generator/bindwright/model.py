@@ -25,11 +25,24 @@ class Kind(_Enum):
     RVALUE = auto()
     ARRAY = auto()
     FUNCTION = auto()
+    MEMBER_POINTER = auto()
     OTHER = auto()
 
 
+class Name(Struct, frozen=True, cache_hash=True):
+    """How C++ names a class, enum, function or variable."""
+
+    path: str  # with its namespaces; or just its own name, if it has an owner
+    owner: Type | None = None  # the class that it is a member of
+    arguments: tuple[Type | str, ...] | None = None  # of a template instance; a value or a template is C++ text
+    is_macro: bool = False  # a macro has the same name
+
+
 class Type(Struct, frozen=True, cache_hash=True):
-    """A canonical type. `name` spells it without its own `const`."""
+    """A canonical type. `spelling.spell` makes C++ of it.
+
+    `name` is how reports show it and rules match it, without its own `const`. It identifies the type.
+    """
 
     kind: Kind
     name: str
@@ -38,6 +51,11 @@ class Type(Struct, frozen=True, cache_hash=True):
     template: str = ""
     size: int = 0  # bytes of a number, or elements of an array
     signed: bool = False
+    declared: Name | None = None  # of a class or enum, unless nothing can name it
+    keyword: str = ""  # `struct` if a function or variable hides its name; `decltype` if `declared` is a field of it
+    volatile: bool = False
+    variadic: bool = False
+    noexcept: bool = False
 
     @property
     def target(self) -> Type:
@@ -45,6 +63,7 @@ class Type(Struct, frozen=True, cache_hash=True):
 
     @property
     def spelling(self) -> str:
+        """Its name with its `const`, for people and rules."""
         if not self.const or self.kind is Kind.ARRAY:
             return self.name
         return f"{self.name}const" if self.kind is Kind.POINTER else f"const {self.name}"
@@ -65,8 +84,15 @@ class Type(Struct, frozen=True, cache_hash=True):
     def is_standard(self) -> bool:
         return self.name.startswith(("std::", "__gnu_cxx::", "__va_list"))
 
+    @property
+    def is_unnamed(self) -> bool:
+        return self.kind in (Kind.RECORD, Kind.ENUM) and self.declared is None
+
     def with_const(self, const: bool) -> Type:
         return self if const == self.const else replace(self, const=const)
+
+    def unqualified(self) -> Type:
+        return replace(self, const=False, volatile=False) if self.const or self.volatile else self
 
     def pointer(self) -> Type:
         return Type(Kind.POINTER, f"{self.spelling} *", parts=(self,))
@@ -81,11 +107,12 @@ CHAR = Type(Kind.CHAR, "char", size=1)
 LONG = Type(Kind.INT, "long long", size=8, signed=True)
 SIZE = Type(Kind.INT, "unsigned long", size=8)
 BYTE = Type(Kind.INT, "unsigned char", size=1)
-STRING = Type(Kind.RECORD, "std::string", parts=(CHAR,), template="std::basic_string")
+STRING = Type(Kind.RECORD, "std::string", parts=(CHAR,), template="std::basic_string", declared=Name("std::string"))
 
 
-def instance_of(template: str, argument: Type) -> Type:
-    return Type(Kind.RECORD, f"{template}<{argument.spelling}>", False, (argument,), template)
+def instance_of(template: str, *arguments: Type) -> Type:
+    name = f"{template}<{', '.join(argument.spelling for argument in arguments)}>"
+    return Type(Kind.RECORD, name, False, arguments, template, declared=Name(template, arguments=arguments))
 
 
 class Declaration(Struct, frozen=True, kw_only=True):
@@ -122,6 +149,10 @@ class Default(Struct, frozen=True):
     code: str  # respelled so that it may compile at global scope
     is_literal: bool = False
     value: int | float | str | None = None
+
+    @property
+    def is_null(self) -> bool:
+        return self.is_literal and self.value is None
 
 
 class Parameter(Struct, frozen=True):
@@ -214,6 +245,7 @@ class Enum(Declaration, frozen=True, kw_only=True):
 
 class Alias(Declaration, frozen=True, kw_only=True):
     type: Type
+    introduces_type: bool = False  # as C's `typedef struct tag_s name_t` does
 
 
 class Macro(Declaration, frozen=True, kw_only=True):
@@ -269,6 +301,11 @@ def types_of(declaration: Declaration) -> tuple[Type, ...]:
     return (declaration.type,) if isinstance(declaration, Variable) else ()
 
 
+def links(exported: Container[str], *symbols: str) -> bool:
+    """Say whether the libraries export these symbols. An empty one stands for something that needs none."""
+    return all(not symbol or symbol in exported for symbol in symbols)
+
+
 class Unit(Struct, frozen=True):
     """All that the headers in scope declare outside classes."""
 
@@ -277,14 +314,14 @@ class Unit(Struct, frozen=True):
     namespace_aliases: tuple[tuple[str, str], ...]
     files: tuple[str, ...]  # every file that was read
     uses_threads: bool
-    function_macros: frozenset[str]  # of every file, in scope or not
+    macros: frozenset[str]  # of every file, in scope or not
 
 
 class Compiler(Protocol):
     """The planner's questions. Each is asked in a batch, and None means "does not compile"."""
 
     @property
-    def prerequisites(self) -> Iterable[str]:
+    def prerequisites(self) -> Iterable[Type]:
         """The template instances that have to be instantiated before others can be."""
 
     @property
@@ -304,5 +341,5 @@ class Compiler(Protocol):
 
     def callees(self, expressions: Sequence[str]) -> list[Function | None]: ...
 
-    def errors(self, lines: Sequence[str], includes: Iterable[str] = (), tied: Container[int] = ()) -> dict[int, str]:
-        """Return the first error of each line that has one. `tied` lines do not compile without the others."""
+    def errors(self, pieces: Sequence[str], includes: Iterable[str] = (), tied: Container[int] = ()) -> dict[int, str]:
+        """Return the first error of each piece of C++ that has one. `tied` pieces compile only with each other."""

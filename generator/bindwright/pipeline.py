@@ -19,13 +19,15 @@ from bindwright.project import Project
 from bindwright.summary import Summary
 
 if TYPE_CHECKING:
-    from bindwright.plan.tables import Plan
+    from bindwright.plan.data.tables import Plan
+    from bindwright.render.cpp.pieces import Definitions
 
 WORK_FOLDER = ".bindwright-build"
 
 
 class Planned(Struct, frozen=True):
     plan: Plan
+    definitions: Definitions  # of its thunks
     objects: list[Path]  # of the library's own sources
     libraries: tuple[str, ...]
     inputs: list[str]  # every file that the plan depends on
@@ -35,12 +37,14 @@ def plan_project(project: Project, out: Path | None, progress: Progress) -> Plan
     from tempfile import TemporaryDirectory
 
     from bindwright.compile.library_sources import compile_sources
+    from bindwright.compile.verifying import verify
     from bindwright.library import other_modules
     from bindwright.library.symbols import find_symbols
     from bindwright.parse.reading import read_headers
     from bindwright.plan.planner import make_plan
-    from bindwright.plan.requirements import require_no_skips
-    from bindwright.render.sources import umbrella
+    from bindwright.plan.requirements import require_no_skips, require_something
+    from bindwright.render.cpp.pieces import Definitions
+    from bindwright.render.cpp.sources import umbrella
 
     preset = project.preset
     objects, compiled_from = compile_sources(project, progress)
@@ -54,24 +58,28 @@ def plan_project(project: Project, out: Path | None, progress: Progress) -> Plan
         threads = symbols.starts_threads or unit.uses_threads if preset.threads is None else preset.threads
         imported = other_modules.types_in(reports)
         plan = make_plan(preset, unit, frontend, symbols.defined, imported, project.options.only, threads)
+        definitions = Definitions()
+        plan = require_something(verify(plan, frontend, definitions))
     if project.options.strict:
         require_no_skips(plan)
-    return Planned(plan, objects, symbols.files, [*compiled_from, *plan.headers, *symbols.files, *map(str, reports)])
+    inputs = [*compiled_from, *plan.headers, *symbols.files, *map(str, reports)]
+    return Planned(plan, definitions, objects, symbols.files, inputs)
 
 
-def generated_files(project: Project, plan: Plan) -> dict[str, bytes]:
+def generated_files(project: Project, planned: Planned) -> dict[str, bytes]:
+    from bindwright.render.cpp.sources import assign_shards, sources
     from bindwright.render.package import generated
-    from bindwright.render.sources import assign_shards, sources
 
-    return generated(project, plan, sources(plan, assign_shards(plan)))
+    plan = planned.plan
+    return generated(project, plan, sources(plan, assign_shards(plan), planned.definitions))
 
 
 def generate(project: Project, out: Path, progress: Progress) -> Summary:
-    plan = plan_project(project, out, progress).plan
-    files = generated_files(project, plan)
+    planned = plan_project(project, out, progress)
+    files = generated_files(project, planned)
     with output.locked(out / project.module):
         output.publish(out / project.module, files)
-    return _summary(plan, out)
+    return _summary(planned.plan, out)
 
 
 def build(project: Project, out: Path, progress: Progress) -> Summary:
@@ -90,7 +98,8 @@ def _build(project: Project, out: Path, folder: Path, progress: Progress) -> Sum
     planned = plan_project(project, out, progress)
     objects = [*planned.objects, compiled_runtime(project, progress)]
     progress.step("Compiling")
-    plan, sources = ModuleBuilder(project, planned.plan, folder, progress).build(objects, planned.libraries)
+    builder = ModuleBuilder(project, planned.plan, planned.definitions, folder, progress)
+    plan, sources = builder.build(objects, planned.libraries)
     if project.options.strict:
         require_no_skips(plan)
     files = built(project, plan, sources, (folder / MODULE).read_bytes())

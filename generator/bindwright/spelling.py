@@ -1,35 +1,63 @@
-"""Taking C++ spellings apart, and making new ones."""
+"""Spells types and names for generated C++.
 
-import re
+Every name starts at the global scope, so neither a using-directive nor a name of ours can change its meaning.
+Every type is spelled so that `*`, `&` or a variable's name can follow it.
+"""
 
+from functools import lru_cache
 
-def split_arguments(text: str) -> list[str]:
-    """Split at the commas that are outside all brackets."""
-    parts, depth = [""], 0
-    for character in text:
-        depth += (character in "<(") - (character in ">)")
-        if character == "," and not depth:
-            parts.append("")
-        else:
-            parts[-1] += character
-    return [part.strip() for part in parts if part.strip()]
+from bindwright.cpp_text import from_global_scope
+from bindwright.model import Kind, Name, Type
+
+_DECLARATORS = {Kind.POINTER: "*", Kind.REFERENCE: "&", Kind.RVALUE: "&&"}
 
 
-def last_arguments(name: str) -> str:
-    """Return `B<C>, D` for `X<A>::Y<B<C>, D>`."""
-    depth = 0
-    for index in range(len(name) - 1, -1, -1):
-        depth += (name[index] == ">") - (name[index] == "<")
-        if not depth:
-            return name[index + 1 : -1]
-    return ""
+@lru_cache(maxsize=1 << 16)
+def spell(type: Type) -> str:
+    plain = _unqualified(type)
+    if type.kind is Kind.ARRAY:
+        return plain  # its elements carry the qualifiers
+    if type.volatile:
+        plain = f"{plain} volatile"
+    if not type.const:
+        return plain
+    return f"{plain} const" if type.kind in (Kind.POINTER, Kind.MEMBER_POINTER) else f"const {plain}"
 
 
-def cpp_string(text: str) -> str:
-    escaped = (chr(b) if 32 <= b < 127 and chr(b) not in '"\\?' else f"\\{b:03o}" for b in text.encode())
-    return f'"{text}"' if text.isascii() and not re.search(r'["\\?\0-\37]', text) else f'"{"".join(escaped)}"'
+def spell_name(name: Name) -> str:
+    scope = "" if name.owner is None else _unqualified(name.owner)
+    runtime_or_library = name.path if name.path.startswith("bwrt::") else f"::{name.path}"
+    return scope + runtime_or_library + spell_arguments(name)
 
 
-def with_arguments(name: str, arguments: str) -> str:
-    """Return `Box_int_Item` for `Box` and `<int, ns::Item>`."""
-    return "_".join([name, *re.findall(r"(\w+)(?![\w:])", arguments)])
+def spell_arguments(name: Name) -> str:
+    if name.arguments is None:
+        return ""
+    return f"<{', '.join(spell(one) if isinstance(one, Type) else one for one in name.arguments)}>"
+
+
+def _unqualified(type: Type) -> str:
+    if type.declared:
+        return _declared(type.declared, type.keyword)
+    if type.kind in _DECLARATORS:
+        return spell(type.target) + _DECLARATORS[type.kind]
+    # These declarators wrap around a name, so an alias template makes one word of each.
+    if type.kind is Kind.ARRAY:
+        return f"bwrt::Same<{spell(type.target.with_const(type.const or type.target.const))}[{type.size or ''}]>"
+    if type.kind is Kind.FUNCTION:
+        result, *parameters = map(spell, type.parts)
+        listed = ", ".join([*parameters, "..."] if type.variadic else parameters)
+        return f"bwrt::Same<{result}({listed}){' noexcept' if type.noexcept else ''}>"
+    if type.kind in (Kind.MEMBER_POINTER, Kind.OTHER):
+        return f"bwrt::Same<{from_global_scope(type.name)}>"
+    return "decltype(nullptr)" if type.kind is Kind.NULLPTR else type.name
+
+
+def _declared(name: Name, keyword: str) -> str:
+    spelled = spell_name(name)
+    if keyword == "decltype":
+        return f"decltype({spelled})"
+    if keyword:
+        return f"bwrt::Same<{keyword} {spelled}>"
+    # A macro of the same name would expand if a parenthesis came next.
+    return f"bwrt::Same<{spelled}>" if name.is_macro else spelled

@@ -5,6 +5,7 @@ words are rendered from these classes by templates/vocabulary.h.j2. To add a fla
 """
 
 from enum import Enum, Flag, auto
+from functools import cache
 
 
 class TableKind(Enum):
@@ -228,5 +229,6 @@ class Held(Enum):
     OVERRIDER = 2
 
 
+@cache
 def word(member: Enum) -> str:
     return member.name.lower()

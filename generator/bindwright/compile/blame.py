@@ -6,8 +6,9 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from bindwright.library.symbols import BINUTILS
-from bindwright.plan.tables import Plan, Unbindable
+from bindwright.plan.data.outcomes import Cause, Unbindable
 from bindwright.processes import attempt, run
+from bindwright.render.cpp.sources import Source
 
 _THUNK = re.compile(r"_ZL\d+(bw_\w+?_[0-9a-f]{8}(?:_(?:default|deleter)\d+)?)P")
 _UNDEFINED = re.compile(
@@ -15,25 +16,21 @@ _UNDEFINED = re.compile(
 )
 
 
-def refused_thunks(output: str, plan: Plan, sources: Mapping[str, str]) -> dict[str, Unbindable]:
-    owners = {code: entry.thunk for table in plan.tables for entry, code in table.lines() if entry}
-    for table in plan.tables:
-        if table.trampoline:
-            owners |= {code: table.trampoline.name for entry, code in table.lines() if not entry}
-    lines = {name: text.split("\n") for name, text in sources.items()}
+def refused_thunks(output: str, sources: Mapping[str, Source]) -> dict[str, Unbindable]:
+    owners = {name: source.owners_of_lines() for name, source in sources.items()}
     refused: dict[str, Unbindable] = {}
     messages = output.splitlines()
     errors = [(at, line.partition("error: ")[2]) for at, line in enumerate(messages) if "error: " in line]
     for at, line in enumerate(messages) if errors else ():
         place = re.search(r"(?:^|inlined from .* at )(?:\./)?(\w+\.cc):(\d+):\d+", line)
         is_note = "note:" in line
-        if not place or place[1] not in lines or (is_note and not re.search("(requested|required) here", line)):
+        if not place or place[1] not in owners or (is_note and not re.search("(requested|required) here", line)):
             continue
         # GCC names the user before the error, and clang in a note after it.
         _, message = min(errors, key=lambda error: (error[0] > at if is_note else error[0] < at, abs(error[0] - at)))
-        if thunk := owners.get(lines[place[1]][int(place[2]) - 1]):
+        if thunk := owners[place[1]][int(place[2]) - 1]:
             refused.setdefault(
-                thunk, Unbindable(f"the compiler refused it: {message}", "an adapter function", "compiler")
+                thunk, Unbindable(f"the compiler refused it: {message}", "an adapter function", Cause.COMPILER)
             )
     return refused
 
@@ -62,7 +59,7 @@ def thunks_needing(missing: set[str], objects: Iterable[Path]) -> dict[str, Unbi
         users, names = _references(path)
         for symbol in sorted(missing & users.keys()):
             verdict = Unbindable(
-                f"it needs {symbol}, which no library exports", "link the library that defines it", "not exported"
+                f"it needs {symbol}, which no library exports", "link the library that defines it", Cause.NOT_EXPORTED
             )
             reached, waiting = {symbol}, [symbol]
             while waiting:

@@ -1,13 +1,12 @@
 """Reads namespaces, classes, enums and variables."""
 
-import re
 from collections.abc import Iterator
 
 from clang import cindex
 from clang.cindex import Cursor, CursorKind
 from msgspec.structs import replace
 
-from bindwright.model import Alias, Base, Declaration, Enum, Function, Kind, Macro, Other, Record, Type, Variable
+from bindwright.model import Alias, Base, Declaration, Enum, Function, Macro, Other, Record, Type, Variable
 from bindwright.parse import libclang
 from bindwright.parse.class_symbols import destructor_symbol, is_key_function, mangled_name
 from bindwright.parse.contents import ANYTHING, Contents
@@ -35,15 +34,12 @@ class DeclarationReader:
         self.types = TypeReader()
         self.functions = FunctionReader(self.types, headers)
         self.namespace_aliases: list[tuple[str, str]] = []
-        self.function_macros: set[str] = set()
         self._headers = headers
         self._contents = Contents(self.types)
 
     def namespace(self, parent: Cursor) -> Iterator[Declaration]:
         for cursor in libclang.children(parent):
             kind = libclang.kind(cursor)
-            if kind == _MACRO and libclang.is_function_macro(cursor):
-                self.function_macros.add(libclang.name(cursor))
             if kind in _PREPROCESSING or not (kind == _LINKAGE or self._is_in_scope(cursor)):
                 continue
             if kind in _GROUPS:
@@ -60,7 +56,7 @@ class DeclarationReader:
                 yield from self._declarations(cursor)
 
     def record(self, handle: cindex.Type) -> Record:
-        type = self.types.read(handle).with_const(False)
+        type = self.types.read(handle).unqualified()
         cursor = lib.clang_getTypeDeclaration(handle)
         cursor = lib.clang_getCursorDefinition(cursor) if is_defined(cursor) else cursor
         place = self.functions.place(cursor, name=_own_name(cursor, type))
@@ -108,7 +104,7 @@ class DeclarationReader:
             c for c in libclang.children(definition) if libclang.kind(c) == CursorKind.ENUM_CONSTANT_DECL.value
         ]
         values = tuple((libclang.name(constant), value(constant)) for constant in constants)
-        is_named = not type.name.endswith(")")
+        is_named = not type.is_unnamed
         name = _own_name(cursor, type) if is_named else f"(enum of {values[0][0] if values else 'nothing'})"
         return Enum(
             **self.functions.place(definition, name=name),
@@ -133,13 +129,14 @@ class DeclarationReader:
             # A class is read when the planner wants it. Here it is only named.
             type = self.types.read(lib.clang_getCursorType(cursor))
             is_elsewhere = is_defined(cursor) and not self._is_in_scope(lib.clang_getCursorDefinition(cursor))
-            if not type.name.endswith(")") and not is_elsewhere:
+            if not type.is_unnamed and not is_elsewhere:
                 yield Record(**self.functions.place(cursor, name=_own_name(cursor, type)), type=type)
         elif kind == _ENUM:
             yield self.enum(cursor)
         elif kind in ALIASES:
-            yield Alias(**self.functions.place(cursor), type=self.types.read(lib.clang_getCursorType(cursor)))
-        elif kind in (_VARIABLE, _FIELD):
+            type = self.types.read(lib.clang_getCursorType(cursor))
+            yield Alias(**self.functions.place(cursor), type=type, introduces_type=_introduces_type(cursor))
+        elif kind in (_VARIABLE, _FIELD) and not _is_padding(cursor):
             yield self._variable(cursor)
         elif kind in _TEMPLATES:
             yield Other(**self.functions.place(cursor), what=_TEMPLATES[kind])
@@ -162,7 +159,7 @@ class DeclarationReader:
                     if moved.access != "private" and not found.scope.startswith("std"):
                         yield replace(moved, access="public")
                 elif not any(p.type.referent.name == found.scope for p in moved.parameters):
-                    yield replace(moved, name=place["scope"].partition("<")[0].rpartition("::")[2], inherited=True)
+                    yield replace(moved, name=libclang.name(lib.clang_getCursorSemanticParent(cursor)), inherited=True)
 
     def _members(self, cursor: Cursor, type: Type) -> Iterator[Declaration]:
         for member in libclang.children(cursor):
@@ -209,7 +206,7 @@ class DeclarationReader:
     def _instance_fields(self, handle: cindex.Type) -> Iterator[Variable]:
         for field in libclang.fields(handle):
             field_type = lib.clang_getCursorType(field)
-            if access(field) != "public":
+            if access(field) != "public" or _is_padding(field):
                 continue
             if lib.clang_Cursor_isAnonymousRecordDecl(lib.clang_getTypeDeclaration(field_type)):
                 yield from (replace(inner, offset=-1) for inner in self._instance_fields(field_type))
@@ -235,9 +232,24 @@ class DeclarationReader:
 
 
 def _own_name(cursor: Cursor, type: Type) -> str:
-    if by_field := re.fullmatch(r"bwrt::Same<decltype\(.*::(\w+)\)>", type.name):
-        return f"{by_field[1]}_type"
-    return libclang.name(cursor) if type.template or type.kind is Kind.OTHER else type.name.rpartition("::")[2]
+    if type.template or type.declared is None:
+        return libclang.name(cursor)
+    own = type.declared.path.rpartition("::")[2]
+    return f"{own}_type" if type.keyword == "decltype" else own
+
+
+def _is_padding(field: Cursor) -> bool:
+    return libclang.kind(field) == _FIELD and bool(lib.clang_Cursor_isBitField(field)) and not libclang.name(field)
+
+
+def _introduces_type(alias: Cursor) -> bool:
+    """Say whether a typedef defines its class, or is the first to mention it."""
+    type = lib.clang_getCanonicalType(lib.clang_getCursorType(alias))
+    first = lib.clang_getCursorLocation(lib.clang_getCanonicalCursor(lib.clang_getTypeDeclaration(type)))
+    return any(
+        libclang.kind(child) in RECORDS or lib.clang_equalLocations(lib.clang_getCursorLocation(child), first)
+        for child in libclang.children(alias)
+    )
 
 
 def _is_public(cursor: Cursor) -> bool:

@@ -2,7 +2,9 @@
 
 import os
 import threading
+from bisect import bisect_right
 from collections.abc import Callable, Container, Iterable, Sequence
+from itertools import accumulate
 from pathlib import Path
 from typing import TypeVar
 
@@ -19,6 +21,7 @@ from bindwright.parse.files import Headers
 from bindwright.parse.functions import FUNCTIONS
 from bindwright.parse.libclang import lib
 from bindwright.parse.trials import find_errors
+from bindwright.spelling import spell
 
 Answer = TypeVar("Answer")
 
@@ -51,7 +54,7 @@ class Frontend:
         self.reader = DeclarationReader(headers)
         self._index = cindex.Index.create(excludeDecls=True)
         self._complete: set[str] = set()
-        self.prerequisites: dict[str, None] = {}
+        self.prerequisites: dict[Type, None] = {}
         self.thrown = self.reader.functions.thrown
         self._units: list[cindex.TranslationUnit] = []  # the reader's handles point into these
 
@@ -65,7 +68,9 @@ class Frontend:
             raise error
         self._units.append(unit)
         includes = []
-        for cursor in libclang.children(unit.cursor):
+        outermost = libclang.children(unit.cursor)
+        self.reader.types.hiding.start(outermost)
+        for cursor in outermost:
             if libclang.kind(cursor) == cindex.CursorKind.INCLUSION_DIRECTIVE.value:
                 handle, line = libclang.position(lib.clang_getCursorLocation(cursor))
                 included = self.headers.named(cindex.File(lib.clang_getIncludedFile(cursor)).name)
@@ -83,7 +88,7 @@ class Frontend:
             tuple(self.reader.namespace_aliases),
             tuple(files),
             any(header.uses_threads for header in self.headers.in_scope),
-            frozenset(self.reader.function_macros),
+            frozenset(self.reader.types.hiding.macros),
         )
 
     def _save(self, unit: cindex.TranslationUnit, files: list[str]) -> None:
@@ -99,10 +104,15 @@ class Frontend:
         # A template instance has members only once something has needed its size.
         lazy = [type for type in types if "<" in type.name and lib.clang_Type_getSizeOf(handles[type.name]) < 0]
         # An iterator of a class often cannot be instantiated before the class is.
-        first = {p.name: None for type in lazy for p in type.parts if p.name in self._complete and not p.is_standard}
+        first = {
+            p.with_const(False): None
+            for type in lazy
+            for p in type.parts
+            if p.name in self._complete and not p.is_standard
+        }
         self.prerequisites |= first
         question = "using {name} = {text}; static_assert(sizeof({name}));"
-        completed = self._ask(question, [type.name for type in lazy], _canonical_type)
+        completed = self._ask(question, [spell(type.with_const(False)) for type in lazy], _canonical_type)
         self._complete |= {type.name for type, handle in zip(lazy, completed, strict=True) if handle is not None}
         self._complete |= {t.name for t in types if t.template and lib.clang_Type_getSizeOf(handles[t.name]) >= 0}
         handles.update({type.name: handle for type, handle in zip(lazy, completed, strict=True) if handle is not None})
@@ -131,13 +141,18 @@ class Frontend:
     def callees(self, expressions: Sequence[str]) -> list[Function | None]:
         return self._ask("using {name} = decltype({text});", expressions, self._callee)
 
-    def errors(self, lines: Sequence[str], includes: Iterable[str] = (), tied: Container[int] = ()) -> dict[int, str]:
+    def errors(self, pieces: Sequence[str], includes: Iterable[str] = (), tied: Container[int] = ()) -> dict[int, str]:
         preamble = [f'#include "{name}"' for name in sorted(includes)]
-        return find_errors(lambda chosen: self._try([*preamble, *chosen], len(preamble)), lines, tied)
+        return find_errors(lambda chosen: self._try(preamble, chosen), pieces, tied)
 
-    def _try(self, lines: Sequence[str], skipped: int) -> Trial:
-        failures, in_headers = failed_lines(self.probe(lines))
-        return {at - skipped: error for at, error in failures.items() if at >= skipped}, in_headers
+    def _try(self, preamble: Sequence[str], pieces: Sequence[str]) -> Trial:
+        by_line, in_headers = failed_lines(self.probe([*preamble, *pieces]))
+        first_lines = list(accumulate((piece.count("\n") + 1 for piece in pieces[:-1]), initial=len(preamble)))
+        by_piece: dict[int, str] = {}
+        for line, error in by_line.items():
+            if line >= len(preamble):
+                by_piece.setdefault(bisect_right(first_lines, line) - 1, error)
+        return by_piece, in_headers
 
     def _callee(self, question: Cursor) -> Function | None:
         for node in libclang.descendants(question):
@@ -161,7 +176,7 @@ class Frontend:
 
     def probe(self, lines: Sequence[str]) -> cindex.TranslationUnit:
         source = self._scratch / f"probe{threading.get_ident()}.cc"
-        first = "".join(f"static_assert(sizeof({name}));" for name in self.prerequisites)
+        first = "".join(f"static_assert(sizeof({spell(type)}));" for type in self.prerequisites)
         source.write_text("\n".join([first, *lines, ""]), encoding="utf-8")
         return self._parse(source, ["-include-pch", str(self._scratch / "library.pch")], _KEEP_GOING)
 

@@ -5,11 +5,13 @@ from typing import Any
 
 from clang.cindex import Cursor, CursorKind, ExceptionSpecificationKind
 
+from bindwright.cpp_text import replace_names
 from bindwright.model import Default, Function, Kind, Parameter, Template, Type
 from bindwright.parse import libclang
 from bindwright.parse.files import Headers, comment_text
 from bindwright.parse.libclang import access, lib
 from bindwright.parse.types import TypeReader
+from bindwright.spelling import spell_name
 
 FUNCTION_TEMPLATE = CursorKind.FUNCTION_TEMPLATE.value
 _ROLES = {
@@ -29,7 +31,6 @@ _NOEXCEPT = {ExceptionSpecificationKind.BASIC_NOEXCEPT.value, ExceptionSpecifica
 _COMPUTED_NOEXCEPT = ExceptionSpecificationKind.COMPUTED_NOEXCEPT.value
 _NULLS = ("nullptr", "__null", "0", "NULL", "0L")
 _NON_NULL = re.compile(r"\bnonnull\b(?:\(([\d, ]*)\))?")
-_LEADING_NAME = re.compile(r'"(?:\\.|[^"\\])*"|(?<![\w.])(?<!::)(?<!->)[^\W\d]\w*')
 
 
 class FunctionReader:
@@ -162,8 +163,8 @@ class FunctionReader:
         for node in (expression, *libclang.descendants(expression)):
             if libclang.kind(node) in _NAMING:
                 target = lib.clang_getCursorReferenced(node)
-                names[libclang.name(target)] = self._types.qualified_name(target)
-        return Default(_LEADING_NAME.sub(lambda match: names.get(match[0], match[0]), code))
+                names[libclang.name(target)] = spell_name(self._types.name_of(target))
+        return Default(replace_names(code, lambda word: names.get(word, word)))
 
 
 def _symbol(cursor: Cursor) -> str:

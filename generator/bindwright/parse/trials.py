@@ -1,4 +1,4 @@
-"""Finds which of many lines of C++ do not compile, in few parses and on several cores."""
+"""Finds which of many pieces of C++ do not compile, in few parses and on several cores."""
 
 import os
 from collections.abc import Callable, Container, Sequence
@@ -10,17 +10,17 @@ Attempt = Callable[[list[str]], Trial]
 Numbered = list[tuple[int, str]]
 
 # A batch with an error is parsed again, so small ones waste less; but each instantiates the common templates anew.
-# The size does not depend on the machine, because it decides which of its errors a line is reported with.
-_LINES_PER_BATCH = 1500
+# The size does not depend on the machine, because it decides which of its errors a piece is reported with.
+_PIECES_PER_BATCH = 1500
 _MOST_THREADS = 4  # each may take a gigabyte
 _MOST_ROUNDS = 12  # what still fails after this many is left for the real compiler to find
 
 
-def find_errors(attempt: Attempt, lines: Sequence[str], tied: Container[int]) -> dict[int, str]:
-    """`tied` lines do not compile without each other, so they stay in one batch."""
-    free = [pair for pair in enumerate(lines) if pair[0] not in tied]
-    batches = [free[start : start + _LINES_PER_BATCH] for start in range(0, len(free), _LINES_PER_BATCH)] or [[]]
-    batches[-1] += (pair for pair in enumerate(lines) if pair[0] in tied)
+def find_errors(attempt: Attempt, pieces: Sequence[str], tied: Container[int]) -> dict[int, str]:
+    """`tied` pieces do not compile without each other, so they stay in one batch."""
+    free = [pair for pair in enumerate(pieces) if pair[0] not in tied]
+    batches = [free[start : start + _PIECES_PER_BATCH] for start in range(0, len(free), _PIECES_PER_BATCH)] or [[]]
+    batches[-1] += (pair for pair in enumerate(pieces) if pair[0] in tied)
     with ThreadPoolExecutor(min(len(os.sched_getaffinity(0)), _MOST_THREADS)) as pool:
         found = pool.map(lambda batch: _errors_in(attempt, batch, tied), reversed(batches))
         return dict(sorted(pair for errors in found for pair in errors.items()))
@@ -31,7 +31,7 @@ def _errors_in(attempt: Attempt, batch: Numbered, tied: Container[int]) -> dict[
     for _ in range(_MOST_ROUNDS):
         if not batch:
             break
-        failures, in_headers = attempt([line for _, line in batch])
+        failures, in_headers = attempt([piece for _, piece in batch])
         if in_headers and not failures:
             return found | _bisect(attempt, [pair for pair in batch if pair[0] not in tied], in_headers[0])
         found |= {batch[at][0]: error for at, error in failures.items()}
@@ -41,7 +41,7 @@ def _errors_in(attempt: Attempt, batch: Numbered, tied: Container[int]) -> dict[
 
 
 def _bisect(attempt: Attempt, batch: Numbered, message: str) -> dict[int, str]:
-    """Find the lines behind an error that clang traces to none."""
+    """Find the pieces behind an error that clang traces to none."""
     if len(batch) < 2:
         return {number: message for number, _ in batch}
     middle = len(batch) // 2

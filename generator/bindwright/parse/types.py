@@ -1,18 +1,21 @@
-"""Reads clang's types, and spells them in a way that any C++ compiler accepts."""
+"""Reads clang's types into structures that any C++ compiler can be given again."""
 
 import re
 
 from clang import cindex
 from clang.cindex import CursorKind, TypeKind
+from msgspec.structs import replace
 
-from bindwright.model import Kind, Type
+from bindwright.cpp_text import from_global_scope, last_arguments
+from bindwright.model import Kind, Name, Type
 from bindwright.parse import libclang
+from bindwright.parse.hiding import Hiding
 from bindwright.parse.libclang import lib
-from bindwright.spelling import last_arguments, split_arguments
 
 RECORDS = libclang.kinds("STRUCT_DECL", "CLASS_DECL", "UNION_DECL")
 ALIASES = libclang.kinds("TYPEDEF_DECL", "TYPE_ALIAS_DECL")
 _NAMESPACE = CursorKind.NAMESPACE.value
+_ENUM = CursorKind.ENUM_DECL.value
 _TOP = CursorKind.TRANSLATION_UNIT.value
 
 
@@ -36,11 +39,13 @@ _KINDS = {
     **_ids(Kind.REFERENCE, "LVALUEREFERENCE"),
     **_ids(Kind.RVALUE, "RVALUEREFERENCE"),
     **_ids(Kind.FUNCTION, "FUNCTIONPROTO"),
+    **_ids(Kind.MEMBER_POINTER, "MEMBERPOINTER"),
 }
 
 _DECLARATORS = {Kind.POINTER: "*", Kind.REFERENCE: "&", Kind.RVALUE: "&&"}
 _STANDARD_INTERNALS = re.compile(r"\b(?:__cxx11|__1|_V2)::")
 _STRINGS = re.compile(r"\bstd::basic_(string(?:_view)?)<char>")
+_STRING_ALIASES = ("std::string", "std::string_view")
 _UNNAMED = re.compile(r"\((unnamed|anonymous|lambda)[^()]* at [^()]*\)")
 
 
@@ -49,6 +54,7 @@ class TypeReader:
 
     def __init__(self) -> None:
         self.handles: dict[str, cindex.Type] = {}
+        self.hiding = Hiding()
         self._types: dict[int, Type] = {}
         self._scopes: dict[int, str] = {}
         self._inline_namespaces: set[str] = set()
@@ -74,12 +80,21 @@ class TypeReader:
         scope, name = self.scope_of(cursor), libclang.name(cursor)
         return f"{scope}::{name}" if scope else name
 
+    def name_of(self, cursor: cindex.Cursor) -> Name:
+        own = libclang.name(cursor)
+        is_macro = own in self.hiding.macros
+        parent = lib.clang_getCursorSemanticParent(cursor)
+        while _is_anonymous_record(parent) or (libclang.kind(parent) == _ENUM and not _names_its_members(parent)):
+            parent = lib.clang_getCursorSemanticParent(parent)
+        if _names_its_members(parent):
+            return Name(own, self.read(lib.clang_getCursorType(parent)), is_macro=is_macro)
+        return Name(self.qualified_name(cursor), is_macro=is_macro)
+
     def _read_scope(self, cursor: cindex.Cursor) -> str:
         kind = libclang.kind(cursor)
         if kind == _TOP or libclang.is_null(cursor):
             return ""
-        is_enum_class = kind == CursorKind.ENUM_DECL.value and lib.clang_EnumDecl_isScoped(cursor)
-        if is_enum_class or (kind in RECORDS and not lib.clang_Cursor_isAnonymousRecordDecl(cursor)):
+        if _names_its_members(cursor):
             return self.read(lib.clang_getCursorType(cursor)).name
         if kind == _NAMESPACE and libclang.is_inline_namespace(cursor):
             self._inline_namespaces.add(f"{self.qualified_name(cursor)}::")
@@ -87,7 +102,8 @@ class TypeReader:
             return self.qualified_name(cursor)
         return self.scope_of(cursor)
 
-    def _spell(self, canonical: cindex.Type) -> str:
+    def _printed(self, canonical: cindex.Type) -> str:
+        """Return clang's name for a type, less what differs between machines and standard libraries."""
         name = libclang.text(lib.clang_getTypeSpelling(canonical))
         if "::" not in name and "(" not in name:
             return name
@@ -97,43 +113,6 @@ class TypeReader:
                 name = name.replace(inline, "".join(inline[:-2].rpartition("::")[:2]))
         return _UNNAMED.sub(r"(\1)", name.replace("(anonymous namespace)::", ""))
 
-    def _by_its_field(self, type: cindex.Type) -> str:
-        """Spell the type in `struct { int x; } at;`."""
-        declaration = lib.clang_getTypeDeclaration(type)
-        parent = lib.clang_getCursorSemanticParent(declaration)
-        for field in libclang.fields(lib.clang_getCursorType(parent)) if libclang.kind(parent) in RECORDS else ():
-            if lib.clang_equalTypes(lib.clang_getCanonicalType(lib.clang_getCursorType(field)), type):
-                is_named = not lib.clang_Cursor_isAnonymousRecordDecl(declaration)
-                return f"bwrt::Same<decltype({self.qualified_name(field)})>" if is_named else ""
-        return ""
-
-    def _by_public_alias(self, type: cindex.Type) -> str:
-        """Spell a private type by the public name that its class gives it, if any."""
-        declaration = lib.clang_getTypeDeclaration(type)
-        if libclang.access(declaration) == "public":
-            return ""
-        for member in libclang.children(lib.clang_getCursorSemanticParent(declaration)):
-            is_alias = libclang.kind(member) in ALIASES and libclang.access(member) == "public"
-            if is_alias and lib.clang_equalTypes(lib.clang_getCanonicalType(lib.clang_getCursorType(member)), type):
-                return self.qualified_name(member)
-        return ""
-
-    def _respell(self, type: cindex.Type, kind: Kind, name: str, parts: tuple[Type, ...], template: str) -> str:
-        """Clang prints the arguments of a specialisation as they were written, which only its own scope can read."""
-        if kind is Kind.FUNCTION and name.endswith(")"):
-            return f"{parts[0].spelling} ({', '.join(part.spelling for part in parts[1:])})"
-        if kind in _DECLARATORS and name.endswith(("*", "&")):
-            inner = parts[0].spelling
-            return inner + " " * (inner[-1] != "*") + _DECLARATORS[kind]
-        if kind not in (Kind.RECORD, Kind.ENUM) or name.endswith(")"):
-            return name
-        if not template:
-            return self.qualified_name(lib.clang_getTypeDeclaration(type))
-        printed = split_arguments(last_arguments(name))
-        arguments = (lib.clang_Type_getTemplateArgumentAsType(type, at) for at in range(len(printed)))
-        spelled = (self.read(a).spelling if a._kind_id else text for a, text in zip(arguments, printed, strict=True))
-        return f"{template}<{', '.join(spelled)}>"
-
     def _read_new(self, qualified: cindex.Type) -> Type:
         kind = _KINDS.get(qualified._kind_id, Kind.OTHER)
         const = bool(lib.clang_isConstQualifiedType(qualified))
@@ -141,33 +120,108 @@ class TypeReader:
             element = self.read(lib.clang_getArrayElementType(qualified))
             const = const or element.const
             length = max(lib.clang_getArraySize(qualified), 0)
-            return Type(kind, self._spell(qualified), const, (element.with_const(const),), size=length)
+            return Type(kind, self._printed(qualified), const, (element.with_const(const),), size=length)
         type = libclang.unqualified(qualified)
-        parts: tuple[Type, ...] = ()
-        template, size = "", 0
-        if kind in (Kind.POINTER, Kind.REFERENCE, Kind.RVALUE):
-            parts = (self.read(lib.clang_getPointeeType(type)),)
-        elif kind is Kind.FUNCTION:
-            parameters = (lib.clang_getArgType(type, at) for at in range(lib.clang_getNumArgTypes(type)))
-            parts = tuple(map(self.read, (lib.clang_getResultType(type), *parameters)))
-            size = lib.clang_isFunctionTypeVariadic(type)
-        elif kind in (Kind.RECORD, Kind.ENUM):
-            declaration = lib.clang_getTypeDeclaration(type)
-            self.scope_of(declaration)
-            count = lib.clang_Type_getNumTemplateArguments(type)
-            if count >= 0:
-                template = self.qualified_name(declaration)
-                arguments = (lib.clang_Type_getTemplateArgumentAsType(type, at) for at in range(count))
-                parts = tuple(self.read(argument) for argument in arguments if argument._kind_id)
-        elif kind in (Kind.BOOL, Kind.CHAR, Kind.INT, Kind.FLOAT):
-            size = lib.clang_Type_getSizeOf(type)
-        name = self._spell(type)
-        if kind is Kind.RECORD and name.endswith(")"):
-            name = self._by_its_field(type) or name
-        elif kind in (Kind.RECORD, Kind.ENUM) and (public := self._by_public_alias(type)):
-            name = public
-        elif "<" in name or "(unnamed)" in name:
-            name = self._respell(type, kind, name, parts, template)
+        volatile = bool(lib.clang_isVolatileQualifiedType(qualified))
+        if const or volatile:
+            return replace(self.read(type), const=const, volatile=volatile)
         if kind in (Kind.RECORD, Kind.ENUM):
-            self.handles.setdefault(name, type)
-        return Type(kind, name, const, parts, template, size, type._kind_id in _SIGNED)
+            found = self._class_or_enum(type, kind)
+            self.handles.setdefault(found.name, type)
+            return found
+        if kind in _DECLARATORS:
+            return self._indirection(type, kind)
+        if kind is Kind.FUNCTION:
+            return self._function(type)
+        size = lib.clang_Type_getSizeOf(type) if kind in (Kind.BOOL, Kind.CHAR, Kind.INT, Kind.FLOAT) else 0
+        return Type(kind, self._printed(type), size=size, signed=type._kind_id in _SIGNED)
+
+    def _indirection(self, type: cindex.Type, kind: Kind) -> Type:
+        target = self.read(lib.clang_getPointeeType(type))
+        name = self._printed(type)
+        if _may_be_misprinted(name) and name.endswith(("*", "&")):
+            name = target.spelling + ("" if target.spelling.endswith("*") else " ") + _DECLARATORS[kind]
+        return Type(kind, name, parts=(target,))
+
+    def _function(self, type: cindex.Type) -> Type:
+        result = self.read(lib.clang_getResultType(type))
+        parameters = [self.read(lib.clang_getArgType(type, at)) for at in range(lib.clang_getNumArgTypes(type))]
+        name = self._printed(type)
+        if _may_be_misprinted(name) and name.endswith(")"):
+            name = f"{result.spelling} ({', '.join(parameter.spelling for parameter in parameters)})"
+        return Type(
+            Kind.FUNCTION,
+            name,
+            parts=(result, *parameters),
+            variadic=bool(lib.clang_isFunctionTypeVariadic(type)),
+            noexcept=name.endswith(" noexcept"),
+        )
+
+    def _class_or_enum(self, type: cindex.Type, kind: Kind) -> Type:
+        declaration = lib.clang_getTypeDeclaration(type)
+        qualified = self.qualified_name(declaration)
+        count = lib.clang_Type_getNumTemplateArguments(type)
+        handles = (lib.clang_Type_getTemplateArgumentAsType(type, at) for at in range(count))
+        arguments = [self.read(handle) if handle._kind_id else None for handle in handles]
+        name = self._printed(type)
+        plain = Type(kind, name, parts=tuple(filter(None, arguments)), template=qualified if count >= 0 else "")
+        if name.endswith(")"):
+            field = _field_of_type(type) if kind is Kind.RECORD else None
+            if field is None:
+                return plain
+            name = f"bwrt::Same<decltype({self.qualified_name(field)})>"
+            return replace(plain, name=name, declared=self.name_of(field), keyword="decltype")
+        if (alias := _public_alias(type)) is not None:
+            return replace(plain, name=self.qualified_name(alias), declared=self.name_of(alias))
+        if name in _STRING_ALIASES:
+            return replace(plain, declared=Name(name))
+        if count < 0:
+            name = qualified if _may_be_misprinted(name) else name
+            return replace(
+                plain, name=name, declared=self.name_of(declaration), keyword=self.hiding.keyword(declaration)
+            )
+        # Clang leaves out the arguments that have their defaults, and has no other way to show those that are no types.
+        written = list(zip(arguments, last_arguments(name), strict=False))
+        shown = ", ".join(argument.spelling if argument else text for argument, text in written)
+        spelled = tuple(argument or from_global_scope(text) for argument, text in written)
+        declared = replace(self.name_of(declaration), arguments=spelled, is_macro=False)
+        return replace(plain, name=f"{qualified}<{shown}>", declared=declared)
+
+
+def _may_be_misprinted(name: str) -> bool:
+    """Clang prints the arguments of a specialisation as they were written, which only its own scope can read."""
+    return "<" in name or "(unnamed)" in name
+
+
+def _is_anonymous_record(cursor: cindex.Cursor) -> bool:
+    return libclang.kind(cursor) in RECORDS and bool(lib.clang_Cursor_isAnonymousRecordDecl(cursor))
+
+
+def _names_its_members(cursor: cindex.Cursor) -> bool:
+    if libclang.kind(cursor) == _ENUM:
+        return bool(lib.clang_EnumDecl_isScoped(cursor))
+    return libclang.kind(cursor) in RECORDS and not _is_anonymous_record(cursor)
+
+
+def _has_type(cursor: cindex.Cursor, type: cindex.Type) -> bool:
+    return bool(lib.clang_equalTypes(lib.clang_getCanonicalType(lib.clang_getCursorType(cursor)), type))
+
+
+def _field_of_type(type: cindex.Type) -> cindex.Cursor | None:
+    """Return `at`, for the type in `struct { int x; } at;`."""
+    declaration = lib.clang_getTypeDeclaration(type)
+    parent = lib.clang_getCursorSemanticParent(declaration)
+    if libclang.kind(parent) not in RECORDS or _is_anonymous_record(declaration):
+        return None
+    return next((field for field in libclang.fields(lib.clang_getCursorType(parent)) if _has_type(field, type)), None)
+
+
+def _public_alias(type: cindex.Type) -> cindex.Cursor | None:
+    """Return the public name that a class gives to a private type of its own, if any."""
+    declaration = lib.clang_getTypeDeclaration(type)
+    if libclang.access(declaration) == "public":
+        return None
+    for member in libclang.children(lib.clang_getCursorSemanticParent(declaration)):
+        if libclang.kind(member) in ALIASES and libclang.access(member) == "public" and _has_type(member, type):
+            return member
+    return None

@@ -1,1 +1,1 @@
-"""Decides what is bound and how. `planner.plan` runs the passes; `tables` holds what they produce."""
+"""Decides what the module holds. The result is data, and `render` makes C++ of it."""

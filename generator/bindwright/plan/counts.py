@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from bindwright.model import Kind, Parameter
-from bindwright.plan.tables import Unbindable
+from bindwright.plan.data.outcomes import Cause, Unbindable
 
 _COUNT = re.compile(
     r"(?i:n|cb|cnt|sz|nb|nbytes|nmemb|nelems?|nitems|bytes|capacity|cap|num\w*|(?:\w*_)?(?:len|length|size|count)|\w*(?:len|length|size|count))_?"
@@ -57,7 +57,7 @@ def find_counts(parameters: Sequence[Parameter], ruled: Mapping[int, str | bool]
     for index, count in ruled.items():
         if isinstance(count, str):
             if not count.isdigit() and count not in names:
-                raise Unbindable(f"a rule's `count` is {count!r}, which is not a parameter", cause="rule")
+                raise Unbindable(f"a rule's `count` is {count!r}, which is not a parameter", cause=Cause.RULE)
             links[index] = int(count) if count.isdigit() else names.index(count)
     free = [_is_array(p) and ruled.get(index) in (None, True) for index, p in enumerate(parameters)]
     for step in (-1, 1):

@@ -1,21 +1,29 @@
-"""Runs the passes, in order."""
+"""Runs the passes. Each takes the results of earlier ones, and returns its own."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 
-from bindwright.model import BYTE, Compiler, Record, Unit, instance_of
-from bindwright.plan.context import Context, Facts
-from bindwright.plan.facts import find_facts
-from bindwright.plan.families import value_of
-from bindwright.plan.members import classes, constructors, enums, functions, overloads, properties, protocols, scopes
-from bindwright.plan.members.cycles import add_cycle_walks
+from msgspec.structs import replace
+
+from bindwright.model import Compiler, Record, Unit
+from bindwright.plan import families
+from bindwright.plan.assembly import assemble
+from bindwright.plan.data.call_code import CallCode
+from bindwright.plan.data.outcomes import Cause, Outcome, Unbindable
+from bindwright.plan.data.tables import Overrider, Plan, Table, type_flags_where
+from bindwright.plan.inventory import Inventory
+from bindwright.plan.members.closures import bind_closures
+from bindwright.plan.members.cycles import bind_routes
 from bindwright.plan.members.exceptions import find_exceptions
+from bindwright.plan.members.findings import Finding, Member
 from bindwright.plan.members.operator_templates import bind_operator_templates
-from bindwright.plan.names import assign_names
-from bindwright.plan.requirements import require_something
-from bindwright.plan.selection import select
-from bindwright.plan.tables import ROOT, Plan, Table, Unbindable
-from bindwright.plan.verifying import verify
+from bindwright.plan.members.pointer_api import memory_view_needs
+from bindwright.plan.members.scopes import bind_namespaces, bind_types
+from bindwright.plan.pruning import prune
+from bindwright.plan.survey.abilities import NO_ABILITIES, find_abilities
+from bindwright.plan.survey.names import Names
+from bindwright.plan.survey.selection import select
 from bindwright.preset.loading import Preset
+from bindwright.vocabulary import TypeFlag
 
 
 def make_plan(
@@ -23,70 +31,80 @@ def make_plan(
     unit: Unit,
     compiler: Compiler,
     symbols: Container[str],
-    imported: dict[str, str],
+    imported: Mapping[str, str],
     only: Sequence[str],
     threads: bool,
 ) -> Plan:
-    context = Context(preset, unit, compiler, symbols, imported, value_of)
-    select(context, only)
-    find_facts(context)
-    assign_names(context)
-    _start_tables(context, threads)
-    for name, is_full in context.classes.items():
-        if is_full:
-            scopes.bind_class(context, context.records[name])
-    scopes.bind_namespaces(context)
-    bind_operator_templates(context)
-    _report_converted(context)
-    functions.bind_callables(context)
-    constructors.add_default_constructions(context)
-    if not threads:
-        add_cycle_walks(context)
-    _finish_tables(context)
-    warnings = context.rules.unmatched() if not only else []
-    drafted = Plan(
+    inventory = survey(preset, unit, compiler, symbols, imported, only)
+    runtime_needs = memory_view_needs(inventory) if preset.pointer_api else {}
+    findings = _bind_all(inventory, unit, compiler, threads)
+    module_flags = type_flags_where({TypeFlag.POINTER_API: preset.pointer_api, TypeFlag.THREADS: threads})
+    tables, twins = assemble(inventory, findings, module_flags)
+    outcomes = _outcomes(inventory, unit, findings, twins)
+    plan = Plan(
         module=preset.module,
         umbrella=unit.umbrella,
         headers=unit.files,
-        tables=sorted(context.tables.values(), key=lambda table: (table.key, table.header)),
-        outcomes=context.outcomes,
-        status_errors=sorted(context.status_errors),
-        prerequisites=[name for name in compiler.prerequisites if context.facts.get(name, Facts()) != Facts()],
-        warnings=warnings,
+        tables=tables,
+        runtime_needs=runtime_needs,
+        outcomes=outcomes,
+        status_errors=sorted(set(_status_errors(tables))),
+        prerequisites=[type for type in compiler.prerequisites if inventory.can(type) != NO_ABILITIES],
+        warnings=[] if only else inventory.rules.unmatched(),
     )
-    return require_something(verify(drafted, compiler))
+    return prune(plan, {})
 
 
-def _start_tables(context: Context, threads: bool) -> None:
-    root = context.namespace_table(ROOT, "<module>")
-    root.flags = ["pointerapi"] * context.preset.pointer_api + ["threads"] * threads
-    for name, key in context.imported.items():
-        context.add_table(Table(kind="class", key=key, cpp=name, flags=["imported"]))
-    for name, enum in context.enums.items():
-        if name not in context.imported:
-            enums.start_enum(context, enum)
-    exceptions = find_exceptions(context)
-    for name in context.classes:
-        classes.start_class(context, context.records[name], exceptions.get(name, ""))
-    if context.preset.pointer_api:
-        memory = instance_of("bwrt::Span", BYTE)
-        context.keys[memory.name] = "bytes_of_object"
-        context.table(context.value(memory).key).flags.append("unnamed")
+def survey(
+    preset: Preset,
+    unit: Unit,
+    compiler: Compiler,
+    symbols: Container[str],
+    imported: Mapping[str, str],
+    only: Sequence[str],
+) -> Inventory:
+    selection = select(unit.declarations, preset.rules, compiler, imported, only)
+    records = selection.hierarchy.records
+    classes = [records[name] for name in (*selection.classes, *imported) if name in records]
+    return Inventory(
+        selection=selection,
+        abilities=find_abilities(classes, compiler, symbols),
+        names=Names(selection, unit.declarations, preset.roots, imported),
+        imported=imported,
+        symbols=symbols,
+        macros=unit.macros,
+        has_pointer_api=preset.pointer_api,
+        describe=families.describe,
+    )
 
 
-def _report_converted(context: Context) -> None:
-    for declaration in context.unit.declarations:
-        if isinstance(declaration, Record) and declaration.type.name not in context.records:
-            outcome = context.outcome(declaration)
-            outcome.skip = outcome.skip or Unbindable("it is converted, not bound", cause="rule")
+def _bind_all(inventory: Inventory, unit: Unit, compiler: Compiler, threads: bool) -> list[Finding]:
+    exceptions = find_exceptions(inventory, compiler.thrown)
+    declared = [*bind_types(inventory, exceptions), *bind_namespaces(inventory, compiler, unit)]
+    known = {one.declaration.key for one in (*inventory.selection.outcomes, *declared) if isinstance(one, Outcome)}
+    operators = list(bind_operator_templates(inventory, compiler, unit.declarations, known))
+    closures = list(bind_closures(inventory))
+    overridable = {one.scope for one in declared if isinstance(one, Member) and isinstance(one.row, Overrider)}
+    # The collector cannot safely read what another thread may be changing.
+    routes = [] if threads else list(bind_routes(inventory, compiler, overridable))
+    return [*declared, *operators, *closures, *routes]
 
 
-def _finish_tables(context: Context) -> None:
-    for table in context.tables.values():
-        overloads.order(context, table)
-        if table.cpp in context.classes and context.rules.of(context.records[table.cpp]).properties:
-            properties.make_properties(table)
-        protocols.settle_defaults(context, table)
-    for name in context.classes:
-        if not context.mutating.isdisjoint(context.ancestors(name)):
-            context.table(context.keys[name]).flags.append("mutates")
+def _outcomes(
+    inventory: Inventory, unit: Unit, findings: Iterable[Finding], twins: Mapping[str, Unbindable]
+) -> dict[str, Outcome]:
+    unread = (d for d in unit.declarations if isinstance(d, Record) and d.type.name not in inventory.hierarchy.records)
+    converted = [Outcome(record, Unbindable("it is converted, not bound", cause=Cause.RULE)) for record in unread]
+    in_order = (*converted, *inventory.selection.outcomes, *findings)
+    latest = {outcome.declaration.key: outcome for outcome in in_order if isinstance(outcome, Outcome)}
+    return {
+        key: replace(outcome, skip=twins.get(key, outcome.skip), rules=inventory.rules.places(outcome.declaration))
+        for key, outcome in latest.items()
+    }
+
+
+def _status_errors(tables: Iterable[Table]) -> Iterator[str]:
+    for code in (thunk.code for table in tables for thunk in table.thunks()):
+        if isinstance(code, CallCode):
+            statuses = (code.result.status, *(argument.status for argument in code.arguments))
+            yield from (status.exception for status in statuses if status)

@@ -1,119 +1,137 @@
-"""Takes out what does not compile or link, and then all that depended on it or that nothing uses."""
+"""Takes out what does not compile or link, then all that depended on it, and then all that nothing uses."""
 
 from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from bindwright.plan.tables import ALL, READ, Entry, Need, Outcome, Plan, Table, Unbindable
+from bindwright.plan.data.outcomes import Outcome, Unbindable
+from bindwright.plan.data.rows import CallRow, OperationRow, Row
+from bindwright.plan.data.tables import Plan, Table
+from bindwright.plan.data.uses import ALL, NO_NEED, READ, Need, needs_of
+from bindwright.plan.python_names import split_key
+from bindwright.vocabulary import TableKind, Verb
 
-Failures = Mapping[str, Unbindable]  # by thunk
+Failures = Mapping[str, Unbindable]  # by the name of a thunk or an overrider
 
 
 def prune(plan: Plan, failures: Failures) -> Plan:
-    lost = dict(failures)
-    dead: dict[str, Unbindable] = {}
-    by_key = {table.key: table for table in plan.tables if table.kind != "namespace"}
-    size = -1
-    while size != len(dead) + len(lost):
-        size = len(dead) + len(lost)
-        for table in plan.tables if lost else ():
-            _find_losses(table, lost, dead)
-    needs = _find_needs(plan.tables, by_key, lost, dead)
-    tables = []
-    for table in plan.tables:
-        if table.kind == "namespace" or (table.key in needs and table.key not in dead):
-            tables.append(_without(table, needs.get(table.key, ALL), lost))
-    return replace(plan, tables=tables, outcomes=_update_outcomes(plan, tables, lost, dead))
+    losses = _Losses(plan.tables, failures)
+    needs = _find_needs(plan, losses)
+    kept = [table for table in plan.tables if table.kind is TableKind.NAMESPACE or table.key in needs]
+    tables = [_without_losses(table, needs.get(table.key, ALL), losses) for table in kept]
+    return replace(plan, tables=tables, outcomes=_update_outcomes(plan, tables, losses))
 
 
-def _label(table: Table, entry: Entry) -> str:
-    return entry.thunk or f"{table.key} {entry.spec}"
+class _Losses:
+    """Says why a row or a type cannot be bound, given the thunks that failed."""
+
+    def __init__(self, tables: list[Table], failures: Failures) -> None:
+        self._failures = failures
+        self.of_types: dict[str, Unbindable] = {}
+        waiting = [table for table in tables if table.kind is not TableKind.NAMESPACE] if failures else []
+        while lost := {table.key: verdict for table in waiting if (verdict := self._of_type(table))}:
+            self.of_types |= lost
+            waiting = [table for table in waiting if table.key not in lost]
+
+    def of_row(self, table: Table, row: Row) -> Unbindable | None:
+        if not self._failures:
+            return None
+        if row.needs_overrider and table.overrider and table.overrider.name in self._failures:
+            return self._failures[table.overrider.name]
+        if row.thunk and row.thunk.name in self._failures:
+            return self._failures[row.thunk.name]
+        for key in row.needs:
+            if key in self.of_types:
+                return self.of_types[key]
+        supplements = row.supplements if isinstance(row, CallRow) else ()
+        return next(filter(None, (self.of_row(table, one) for one in supplements if one.essential)), None)
+
+    def _of_type(self, table: Table) -> Unbindable | None:
+        relied_on = [*needs_of(table.parts), *([split_key(table.key)[0]] if table.is_named else [])]
+        verdicts = [self.of_types.get(key) for key in relied_on]
+        verdicts += [self.of_row(table, row) for row in table.rows if row.essential]
+        verdict = next(filter(None, verdicts), None)
+        return verdict and verdict.within(f"`{table.type.name}`")
 
 
-def _verdict(entry: Entry, lost: Failures, dead: Failures) -> Unbindable | None:
-    if entry.thunk in lost:
-        return lost[entry.thunk]
-    essential = (lost[extra.thunk] for extra in entry.extras if extra.essential and extra.thunk in lost)
-    return next((dead[key] for key in entry.needs if key in dead), None) or next(essential, None)
-
-
-def _find_losses(table: Table, lost: dict[str, Unbindable], dead: dict[str, Unbindable]) -> None:
-    verdicts = [dead[key] for key in (*table.part_keys, table.key.rpartition(".")[0] * table.is_named) if key in dead]
-    for entry in table.all_entries():
-        verdict = _verdict(entry, lost, dead)
-        if table.trampoline and table.trampoline.name in entry.body and table.trampoline.name in lost:
-            verdict = lost[table.trampoline.name]
-        if verdict:
-            lost[_label(table, entry)] = verdict
-            verdicts += [verdict] * (entry.essential and not entry.spec.startswith("+"))
-    if verdicts and table.kind != "namespace" and table.key not in dead:
-        dead[table.key] = Unbindable(f"`{table.cpp}`: {verdicts[0].reason}", verdicts[0].hint, verdicts[0].cause)
-
-
-def _find_needs(tables: list[Table], by_key: dict[str, Table], lost: Failures, dead: Failures) -> dict[str, Need]:
+def _find_needs(plan: Plan, losses: _Losses) -> dict[str, Need]:
     """Find how each type is used, starting from all that has a name."""
+    types = {table.key: table for table in plan.tables if table.kind is not TableKind.NAMESPACE}
     needs: dict[str, Need] = {}
-    waiting: list[tuple[Table, Need]] = []
+    waiting = [(table, ALL) for table in plan.tables if table.kind is TableKind.NAMESPACE]
 
     def want(key: str, need: Need) -> None:
-        need |= (ALL if Need.EDIT in need else need) | (READ if Need.VIEW in need else need)
-        known = needs.get(key)
-        if key not in dead and (known is None or need & ~known):
-            needs[key] = need if known is None else known | need
-            waiting.append((by_key[key], needs[key] if known is None else need & ~known))
+        known = needs.get(key, NO_NEED)
+        if need in known or key in losses.of_types:
+            return
+        need = ALL if Need.EDIT in need else need | READ if Need.VIEW in need else need
+        needs[key] = known | need
+        waiting.append((types[key], need & ~known))
 
-    for table in tables:
-        if table.kind == "namespace":
-            waiting.append((table, ALL))
-        elif table.is_named or table.key == "bytes_of_object":
-            want(table.key, Need.IN if table.kind == "class" else ALL)
+    for table in types.values():
+        if table.is_named:
+            want(table.key, Need.IN if table.kind is TableKind.CLASS else ALL)
+    for key, need in plan.runtime_needs.items():
+        want(key, need)
     while waiting:
-        table, need = waiting.pop()
-        for key in table.part_keys:
-            want(key, need | Need.VIEW if table.kind == "span" and Need.OUT in need else need)
-        for entry in table.all_entries():
-            if entry.needs and entry.wanted & need and _label(table, entry) not in lost:
-                for key, wanted in entry.needs.items():
+        table, added = waiting.pop()
+        for key in needs_of(table.parts):
+            # Even as a result, a span is a view.
+            want(key, added | Need.VIEW if table.kind is TableKind.SPAN and Need.OUT in added else added)
+        for row in table.all_rows():
+            if row.needs and _is_wanted(row, added) and not losses.of_row(table, row):
+                for key, need in row.needs.items():
                     # A class has all that it needs as soon as it is there, unless it is an element.
-                    want(key, Need.IN if by_key[key].kind == "class" and table.kind != "function" else wanted)
+                    is_there = types[key].kind is TableKind.CLASS and table.kind is not TableKind.FUNCTION
+                    want(key, Need.IN if is_there else need)
     return needs
 
 
-def _without(table: Table, need: Need, lost: Failures) -> Table:
-    entries: list[Entry] = []
-    for entry in table.entries:
-        is_orphan = entry.verb == "set" and not (entries and entries[-1].name == entry.name)
-        if entry.wanted & need and _label(table, entry) not in lost and not is_orphan:
-            entries.append(
-                replace(entry, extras=[e for e in entry.extras if e.thunk not in lost]) if entry.extras else entry
-            )
-    trampoline = table.trampoline
-    if trampoline and any(entry.name == "subclass" for entry in entries):
-        trampoline = replace(trampoline, overrides=[entry for entry in trampoline.overrides if entry.thunk not in lost])
-    elif trampoline:
-        entries, trampoline = [entry for entry in entries if entry.spec != "@destroy_subclass"], None
-    return replace(table, entries=entries, trampoline=trampoline)
+def _is_wanted(row: Row, need: Need) -> bool:
+    return row.wanted is ALL or bool(row.wanted & need)
 
 
-def _update_outcomes(plan: Plan, tables: list[Table], lost: Failures, dead: Failures) -> dict[str, Outcome]:
+def _without_losses(table: Table, need: Need, losses: _Losses) -> Table:
+    rows: list[Row] = []
+    for row in table.rows:
+        if not _is_wanted(row, need) or losses.of_row(table, row):
+            continue
+        if isinstance(row, CallRow):
+            has_lost_its_getter = row.verb is Verb.SET and not (rows and rows[-1].name == row.name)
+            if has_lost_its_getter:
+                continue
+            if row.supplements:
+                row = replace(row, supplements=tuple(one for one in row.supplements if not losses.of_row(table, one)))
+        rows.append(row)
+    overrider = table.overrider
+    if overrider and any(isinstance(row, CallRow) and row.verb is Verb.INIT_SUBCLASS for row in rows):
+        overrider = replace(overrider, overrides=tuple(o for o in overrider.overrides if not losses.of_row(table, o)))
+    elif overrider:
+        overrider, rows = None, [row for row in rows if not row.needs_overrider]
+    return replace(table, rows=tuple(rows), overrider=overrider)
+
+
+def _update_outcomes(plan: Plan, kept: list[Table], losses: _Losses) -> dict[str, Outcome]:
     bound: dict[str, str] = {}
-    for table in tables:
+    for table in kept:
         bound[table.declaration] = table.key
-        for entry in table.entries:
-            name = "__init__" if entry.verb in ("init", "@move") else entry.name
-            for key in entry.declarations:
+        for row in table.rows:
+            # The one operation that binds a declaration is MOVE, for a move constructor.
+            name = "__init__" if isinstance(row, OperationRow) else row.name
+            for key in row.declarations:
                 bound.setdefault(key, f"{table.key}.{name}")
-    verdicts = {table.declaration: dead[table.key] for table in plan.tables if table.key in dead}
-    for table in plan.tables if lost else ():
-        for entry in table.entries:
-            verdict = lost.get(_label(table, entry)) or dead.get(table.key)
-            verdicts |= dict.fromkeys(entry.declarations, verdict) if verdict else {}
-    outcomes = {}
+    lost: dict[str, Unbindable] = {}
+    for table in plan.tables:
+        of_type = losses.of_types.get(table.key)
+        if of_type:
+            lost[table.declaration] = of_type
+        for row in table.rows:
+            if verdict := losses.of_row(table, row) or of_type:
+                lost |= dict.fromkeys(row.declarations, verdict)
+    outcomes = dict(plan.outcomes)
     for key, outcome in plan.outcomes.items():
         if key in bound:
             outcomes[key] = replace(outcome, python=bound[key].lstrip("."), skip=None)
-        elif key in verdicts:
-            outcomes[key] = replace(outcome, python="", skip=verdicts[key])
-        else:
-            outcomes[key] = outcome
+        elif key in lost:
+            outcomes[key] = replace(outcome, python="", skip=lost[key])
     return outcomes

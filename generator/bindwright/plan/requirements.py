@@ -1,11 +1,12 @@
 """When a plan binds too little to count as a success."""
 
 from bindwright.errors import BindwrightError
-from bindwright.plan.tables import Plan
+from bindwright.plan.data.outcomes import Cause
+from bindwright.plan.data.tables import Plan
 
 
 def require_no_skips(planned: Plan) -> None:
-    harmless = ("rule", "deleted", "macro", "alias", "not needed")
+    harmless = (Cause.RULE, Cause.DELETED, Cause.MACRO, Cause.ALIAS, Cause.NOT_NEEDED)
     skipped = [o for o in planned.outcomes.values() if o.skip and o.skip.cause not in harmless]
     if skipped:
         lines = [f"{o.declaration.header}:{o.declaration.line}: {o.declaration.id}: {o.skip}" for o in skipped[:20]]
@@ -23,7 +24,7 @@ def require_something(plan: Plan) -> Plan:
         raise BindwrightError(
             "there is nothing to bind: the headers declare nothing", "Name the library's own headers, or widen `scope`."
         )
-    first = min(skips, key=lambda skip: skip.cause in ("macro", "alias"))
+    first = min(skips, key=lambda skip: skip.cause in (Cause.MACRO, Cause.ALIAS))
     cure = f"To bind it: {first.hint}." if first.hint else ""
     raise BindwrightError(
         f"nothing could be bound. {len(skips)} declarations were skipped, the first because {first.reason}", cure

@@ -1,7 +1,7 @@
 """Matches a preset's rules to declarations, and folds those that match into one."""
 
 import re
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from functools import cache
 from typing import Any, TypeVar
@@ -11,6 +11,7 @@ from msgspec.structs import asdict, replace
 
 from bindwright.errors import BindwrightError, suggestion
 from bindwright.model import Declaration, Function, Parameter, Record, Type, Variable
+from bindwright.plan.hierarchy import Hierarchy
 from bindwright.plan.patterns import Pattern, fits_type
 from bindwright.preset.loading import PlacedRule
 from bindwright.preset.schema import Rule, ValueRule, as_list
@@ -31,20 +32,16 @@ def _compiled(placed: PlacedRule) -> tuple[PlacedRule, list[Pattern], list[Patte
 
 
 class RuleBook:
-    def __init__(
-        self,
-        rules: Sequence[PlacedRule],
-        ancestors: Callable[[str], Container[str]],
-        declares: Callable[[str, str], bool],
-    ) -> None:
+    """Each answer is worked out once. The book also notes which patterns have matched, for `unmatched`."""
+
+    def __init__(self, rules: Sequence[PlacedRule], hierarchy: Hierarchy) -> None:
         self._rules = list(map(_compiled, rules))
-        self._ancestors, self._declares = ancestors, declares
+        self._hierarchy = hierarchy
         self._matched: set[Pattern] = set()
         self._seen: set[str] = set()
         self._effects: dict[str, tuple[Rule, tuple[str, ...]]] = {}
         self._by_type: dict[str, Rule] = {}
-        self.skipped_at: dict[str, str] = {}
-        self.other_names: dict[str, list[str]] = {}  # the aliases of each class
+        self._skipped_at: dict[str, str] = {}
 
     def of(self, declaration: Declaration) -> Rule:
         return self._effect(declaration)[0]
@@ -52,13 +49,17 @@ class RuleBook:
     def places(self, declaration: Declaration) -> tuple[str, ...]:
         return self._effect(declaration)[1]
 
+    def skipped_at(self, declaration: Declaration) -> str:
+        """Return the place of the rule that skips a declaration, if one does."""
+        return self._skipped_at.get(declaration.id if isinstance(declaration, Record) else declaration.qualified, "")
+
     def of_type(self, type: Type) -> Rule:
         """Return what the rules say of a type by its name alone, before it is read."""
         return self.of_name(type.name, type.template)
 
     def of_name(self, name: str, *more: str) -> Rule:
         if name not in self._by_type:
-            self._by_type[name] = self._fold([name, *filter(None, more), *self.other_names.get(name, ())], None)[0]
+            self._by_type[name] = self._fold([name, *filter(None, more), *self._hierarchy.aliases(name)], None)[0]
         return self._by_type[name]
 
     def unmatched(self) -> list[str]:
@@ -79,9 +80,9 @@ class RuleBook:
 
     def _names(self, declaration: Declaration) -> list[str]:
         if isinstance(declaration, Record):
-            return [declaration.type.name, declaration.qualified, *self.other_names.get(declaration.type.name, ())]
+            return [declaration.type.name, declaration.qualified, *self._hierarchy.aliases(declaration.type.name)]
         scope = declaration.scope
-        scopes = self.other_names.get(scope, []) + ([scope.partition("<")[0]] if scope.endswith(">") else [])
+        scopes = self._hierarchy.aliases(scope) + ([scope.partition("<")[0]] if scope.endswith(">") else [])
         return [declaration.qualified, *(f"{other}::{declaration.name}" for other in scopes)]
 
     def _fold(self, names: list[str], declaration: Declaration | None) -> tuple[Rule, tuple[str, ...]]:
@@ -89,7 +90,7 @@ class RuleBook:
         signature = declaration.signature if isinstance(declaration, Function) else ""
         folded, places = NO_RULE, []
         owner = declaration and (declaration.type.name if isinstance(declaration, Record) else declaration.scope)
-        ancestors = self._ancestors(owner) if owner else ()
+        ancestors = self._hierarchy.ancestors(owner) if owner else ()
         for placed, patterns, exclusions in self._rules:
             if placed.rule.derives and placed.rule.derives not in ancestors:
                 continue
@@ -102,14 +103,14 @@ class RuleBook:
                     folded = _merge(folded, _fill_in(placed.rule, found.groupdict()))
                     places.append(placed.where)
                     if placed.rule.skip:
-                        self.skipped_at[names[0]] = placed.where
+                        self._skipped_at[names[0]] = placed.where
                 break
         return folded, tuple(places)
 
     def _qualifies(self, rule: Rule, declaration: Declaration | None, found: re.Match[str]) -> bool:
         if declaration is None:
             return not (rule.under_comment or rule.returns or rule.beside)
-        if rule.beside and not self._declares(declaration.scope, _filled(rule.beside, found.groupdict())):
+        if rule.beside and not self._hierarchy.declares(declaration.scope, _filled(rule.beside, found.groupdict())):
             return False
         if rule.returns:
             result = declaration.result if isinstance(declaration, Function) else None

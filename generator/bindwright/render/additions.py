@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from bindwright.render.annotations import Member
+from bindwright.render.stub_members import Member
 
 
 def read_additions(paths: Sequence[Path]) -> tuple[dict[str, list[Member]], list[str]]:
@@ -24,4 +24,4 @@ def read_additions(paths: Sequence[Path]) -> tuple[dict[str, list[Member]], list
 def _member(method: ast.FunctionDef) -> Member:
     returns = f" -> {ast.unparse(method.returns)}" if method.returns else ""
     head = f"def {method.name}({ast.unparse(method.args)}){returns}:"
-    return Member(head, list(map(ast.unparse, method.decorator_list)), is_block=True)
+    return Member(method.name, head, list(map(ast.unparse, method.decorator_list)), is_block=True)

@@ -1,66 +1,150 @@
-"""The lines of a stub, and how a table's annotations are spelled in them."""
+"""Spells annotations: plainly for people, and for a stub so that no name of the library's can hide one."""
 
+import builtins
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Container, Iterable
 
-from msgspec import Struct
+from bindwright.plan.data.annotations import (
+    ANY,
+    BYTES,
+    CALLABLE,
+    COLLECTION,
+    MAPPING,
+    MAYBE,
+    NONE,
+    STR,
+    TYPE,
+    Annotation,
+    Form,
+    bound,
+    union,
+)
+from bindwright.plan.data.rows import PythonParameter
+from bindwright.plan.data.tables import Table
+from bindwright.vocabulary import CallFlag, Operation, Verb
 
-from bindwright.plan.tables import Table
-
-_NAME = re.compile(r"@[\w.:]+|(?<![\w.])[A-Za-z]\w*")
-_HELPER = re.compile("Buffer|Callable|Collection|Mapping|Iterator|Handle|Maybe|(Array|Sequence|Mapping|Set)View")
-_BUILTIN = re.compile("int|float|bool|str|bytes|list|dict|set|tuple|type|object|complex|property|staticmethod")
 _MOST_CONVERSIONS = 11  # past a few, the union would bury the signature
+_WRITTEN_NAME = re.compile(r"(?<![\w.'\"])[^\W\d][\w.]*")
 
 
-class Member(Struct):
-    head: str
-    decorators: list[str] = []
-    doc: str = ""
-    is_block: bool = False  # it ends in a colon and needs a body
-    members: "list[Member]" = []
+def _spelled(annotation: Annotation, spell_name: Callable[[Annotation], str]) -> str:
+    arguments = [_spelled(argument, spell_name) for argument in annotation.arguments]
+    if annotation.form is Form.UNION:
+        return " | ".join(dict.fromkeys(arguments))
+    if annotation.form is Form.LIST:
+        return f"[{', '.join(arguments)}]"
+    return f"{spell_name(annotation)}[{', '.join(arguments)}]" if arguments else spell_name(annotation)
 
 
-class Annotations:
-    def __init__(self, module: str, names: Iterable[str], types: Iterable[Table]) -> None:
-        """`names` holds all that the module binds, some of which may hide a built-in."""
-        self._module = module
-        self._hidden = set(filter(_BUILTIN.fullmatch, names))
-        self._conversions = _find_conversions(types)
+def plain(annotation: Annotation) -> str:
+    def spell_name(one: Annotation) -> str:
+        return "None" if one == MAYBE else one.name.removeprefix(".") if one.form is Form.BOUND else one.name
 
-    def spell(self, annotation: str) -> str:
-        return _NAME.sub(lambda found: self._spell_name(found[0]), annotation)
-
-    def accepted(self, annotation: str) -> str:
-        """Spell a parameter's, with all that converts to it."""
-
-        def widen(found: re.Match[str]) -> str:
-            return " | ".join([found[0], *self._conversions.get(found[0][1:], ())])
-
-        is_exact = not self._conversions or annotation.startswith(("type[", "Callable"))
-        return self.spell(annotation if is_exact else _NAME.sub(widen, annotation))
-
-    def overridable(self, annotation: str) -> str:
-        """An override has to accept only what C++ passes it, though the method itself takes more."""
-        narrow = annotation.replace("str | bytes", "str | Maybe").replace("| None", "| Maybe")
-        return self.spell("typing.Any" if "Collection[" in narrow or "Mapping[" in narrow else narrow)
-
-    def _spell_name(self, name: str) -> str:
-        if name[0] != "@":
-            return f"_t.{name}" if _HELPER.fullmatch(name) else f"builtins.{name}" if name in self._hidden else name
-        return name[1:].replace(":", ".") if ":" in name else f"{self._module}.{name[1:].lstrip('.')}".rstrip(".")
+    return _spelled(annotation, spell_name)
 
 
-def _find_conversions(types: Iterable[Table]) -> dict[str, list[str]]:
-    found: dict[str, list[str]] = {}
-    for table in types:
-        for entry in table.entries:
-            if entry.signature and entry.verb == "init" and "implicit" in entry.flags:
-                source = entry.signature.parameters[0].annotation.removesuffix(" | None")
-                found.setdefault(table.key, []).append(source)
-            elif entry.signature and entry.verb == "@convert":
-                found.setdefault(entry.signature.returns[1:], []).append(f"@{table.key}")
-    return {
-        key: list(dict.fromkeys(sources)) if len(sources) <= _MOST_CONVERSIONS else ["typing.Any"]
-        for key, sources in found.items()
-    }
+def show_parameter(parameter: PythonParameter, spell: Callable[[Annotation], str]) -> str:
+    if parameter.name == "self":
+        return parameter.name
+    default = f" = {parameter.default}" if parameter.default else ""
+    return f"{parameter.name}: {spell(parameter.annotation)}{default}"
+
+
+class StubNames:
+    """Spells the annotations of one stub file, and notes the imports that they need."""
+
+    def __init__(self, module: str, taken: Container[str], submodule_of: Callable[[str], str]) -> None:
+        """`taken` has every name that the package binds. `submodule_of` gives the key of a type's module."""
+        self._module, self._taken, self._submodule_of = module, taken, submodule_of
+        self._imports: dict[str, None] = {}
+        self._spelled: dict[Annotation, str] = {}
+        self.helpers = self._free("_t")
+
+    @property
+    def imports(self) -> list[str]:
+        """Return what follows `import` in each statement."""
+        return sorted(self._imports)
+
+    def spell(self, annotation: Annotation) -> str:
+        if annotation not in self._spelled:
+            self._spelled[annotation] = _spelled(annotation, self._spell_name)
+        return self._spelled[annotation]
+
+    def _free(self, name: str) -> str:
+        while name in self._taken:
+            name = f"_{name}" if not name.startswith("_") else f"{name}_"
+        return name
+
+    def _in_module(self, module: str, name: str) -> str:
+        package = module.partition(".")[0]
+        if package not in self._taken:
+            self._imports[module] = None
+            return f"{module}.{name}".rstrip(".")
+        alias = self._free(f"_{module.replace('.', '_')}_module")
+        self._imports[f"{module} as {alias}"] = None
+        return f"{alias}.{name}".rstrip(".")
+
+    def _spell_name(self, annotation: Annotation) -> str:
+        name = annotation.name
+        match annotation.form:
+            case Form.BUILTIN:
+                return self._in_module("builtins", name) if name in self._taken else name
+            case Form.HELPER:
+                return f"{self.helpers}.{name}"
+            case Form.DOTTED:
+                module, _, own = name.rpartition(".")
+                return self._in_module(module, own)
+            case Form.BOUND:
+                return self._spell_key(name)
+            case Form.WRITTEN:
+                return _WRITTEN_NAME.sub(lambda found: self._spell_name(_classify(found[0])), name)
+            case _:
+                return name
+
+    def _spell_key(self, key: str) -> str:
+        other_module, _, own_key = key.rpartition(":")
+        path = own_key.lstrip(".")
+        if other_module:
+            return self._in_module(other_module, path)
+        submodule = self._submodule_of(key).lstrip(".")
+        return self._in_module(f"{self._module}.{submodule}".rstrip("."), path.removeprefix(submodule).lstrip("."))
+
+
+def _classify(written: str) -> Annotation:
+    if "." in written:
+        return Annotation(Form.DOTTED, written)
+    return Annotation(Form.BUILTIN if hasattr(builtins, written) else Form.KEYWORD, written)
+
+
+class Conversions:
+    """What C++ converts to each class by itself, which a parameter of that class therefore accepts too."""
+
+    def __init__(self, types: Iterable[Table]) -> None:
+        found: dict[str, list[Annotation]] = {}
+        for table in types:
+            for row in table.call_rows:
+                if row.verb is Verb.INIT and CallFlag.IMPLICIT in row.flags and row.python_parameters:
+                    found.setdefault(table.key, []).append(row.python_parameters[0].annotation.without(NONE))
+                elif row.verb is Operation.CONVERT:
+                    found.setdefault(row.returns.name, []).append(bound(table.key))
+        self._sources = {key: union(*all) if len(all) <= _MOST_CONVERSIONS else ANY for key, all in found.items()}
+
+    def widen(self, annotation: Annotation) -> Annotation:
+        if annotation.form is Form.BOUND and annotation.name in self._sources:
+            return annotation | self._sources[annotation.name]
+        if not annotation.arguments or annotation.is_a(TYPE, CALLABLE):
+            return annotation
+        arguments = map(self.widen, annotation.arguments)
+        return union(*arguments) if annotation.form is Form.UNION else annotation.of(*arguments)
+
+
+def for_override(annotation: Annotation) -> Annotation:
+    """An override has to accept only what C++ passes it, though the method itself takes more."""
+
+    def narrow(part: Annotation) -> Annotation:
+        if part.form is not Form.UNION:
+            return part
+        optional = (NONE, BYTES) if STR in part.choices else (NONE,)
+        return union(*(MAYBE if choice in optional else choice for choice in part.choices))
+
+    return ANY if any(part.is_a(COLLECTION, MAPPING) for part in annotation.parts()) else annotation.changed(narrow)

@@ -4,7 +4,10 @@ import json
 import re
 import textwrap
 
-from bindwright.plan.tables import ROOT, Plan
+from bindwright.plan.data.rows import CONSTRUCTORS
+from bindwright.plan.data.tables import Plan
+from bindwright.render.annotations import plain
+from bindwright.vocabulary import Verb, word
 
 _SECTIONS = {
     "param": "Args",
@@ -16,7 +19,7 @@ _SECTIONS = {
 }
 _LABELS = {"return": "Returns", "returns": "Returns", "result": "Returns", "see": "See also", "sa": "See also"}
 _LABELS |= {
-    word: word.capitalize() for word in ("note", "warning", "deprecated", "pre", "post", "since", "remark", "remarks")
+    tag: tag.capitalize() for tag in ("note", "warning", "deprecated", "pre", "post", "since", "remark", "remarks")
 }
 _COMMAND = re.compile(r"\s*[@\\](\w+)(?:\s*\[[\w, ]*\])?(?:\s+|$)(.*)")
 
@@ -28,16 +31,16 @@ def readable(doc: str) -> str:
     lines, section = [], ""
     for line in re.sub(r"(?<![\w\\])[@\\](?:[cpab]|ref|em?) +([\w:()]*[\w)])", r"`\1`", doc).splitlines():
         command = _COMMAND.fullmatch(line)
-        word, rest = command.groups() if command else ("", "")
-        if word in _SECTIONS:
-            lines += ["", f"{_SECTIONS[word]}:"] * (section != _SECTIONS[word])
+        tag, rest = command.groups() if command else ("", "")
+        if tag in _SECTIONS:
+            lines += ["", f"{_SECTIONS[tag]}:"] * (section != _SECTIONS[tag])
             name, _, text = rest.partition(" ")
-            section = _SECTIONS[word]
+            section = _SECTIONS[tag]
             lines.append(f"    {name}: {text.strip()}")
-        elif word in _LABELS:
-            section = _LABELS[word]
+        elif tag in _LABELS:
+            section = _LABELS[tag]
             lines += ["", f"{section}:", f"    {rest}"]
-        elif word in ("brief", "short", "details", "code", "endcode", "verbatim", "endverbatim"):
+        elif tag in ("brief", "short", "details", "code", "endcode", "verbatim", "endverbatim"):
             section = ""
             lines.append(rest)
         else:
@@ -46,28 +49,17 @@ def readable(doc: str) -> str:
     return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
 
 
-def plain(annotation: str) -> str:
-    return annotation.replace("@.", "").replace("@", "").replace("| Maybe", "| None")
-
-
 def documentation(plan: Plan) -> str:
-    """Map "Class" to its doc, and "Class name" to [doc, parameters, result] for each overload."""
-    data: dict[str, object] = {}
+    """Map "Class" to its doc, and "Class name" to [doc, parameters, result, verb] for each overload."""
+    docs = {table.key: readable(table.doc) for table in plan.tables if table.doc}
+    members: dict[str, list[object]] = {}
     for table in plan.tables:
-        if table.doc:
-            data[table.key] = readable(table.doc)
-        members: dict[str, list[object]] = {}
-        has_constructor = any(entry.name == "__init__" for entry in table.entries)
-        for entry in table.entries:
-            if (
-                entry.signature
-                and entry.thunk
-                and not (entry.name == "subclass" and entry.verb == "init" and has_constructor)
-            ):
-                parameters = [(p.name, plain(p.annotation), p.default) for p in entry.signature.parameters]
-                name = "__init__" if entry.verb == "init" else entry.name
-                members.setdefault(f"{table.key or ROOT} {name}", []).append(
-                    [readable(entry.doc), parameters, plain(entry.signature.returns), entry.verb]
-                )
-        data |= members
-    return json.dumps(data, separators=(",", ":"))
+        rows = table.call_rows
+        has_constructor = any(row.verb is Verb.INIT for row in rows)
+        for row in rows:
+            if isinstance(row.verb, Verb) and not (row.verb is Verb.INIT_SUBCLASS and has_constructor):
+                parameters = [(one.name, plain(one.annotation), one.default) for one in row.python_parameters]
+                verb = word(Verb.INIT if row.verb in CONSTRUCTORS else row.verb)
+                described = [readable(row.doc), parameters, plain(row.returns), verb]
+                members.setdefault(f"{table.key} {row.name}", []).append(described)
+    return json.dumps(docs | members, separators=(",", ":"))

@@ -6,11 +6,9 @@ from functools import cache, partial
 import jinja2
 
 from bindwright import resources
-from bindwright.spelling import cpp_string
 
 
-@cache
-def _environment() -> jinja2.Environment:
+def new_environment() -> jinja2.Environment:
     compiled = resources.cache_folder() / "templates"
     compiled.mkdir(parents=True, exist_ok=True)
     environment = jinja2.Environment(
@@ -22,8 +20,11 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters |= {"cpp_string": cpp_string, "repr": repr, "toml": partial(json.dumps, ensure_ascii=False)}
+    environment.filters |= {"repr": repr, "toml": partial(json.dumps, ensure_ascii=False)}
     return environment
+
+
+_environment = cache(new_environment)
 
 
 def render(template: str, **values: object) -> str:

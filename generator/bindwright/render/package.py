@@ -5,9 +5,10 @@ from importlib import metadata
 from msgspec.structs import asdict
 
 from bindwright import resources
-from bindwright.plan.tables import Plan
+from bindwright.plan.data.tables import Plan
 from bindwright.project import Project
 from bindwright.render import report
+from bindwright.render.cpp.sources import Source
 from bindwright.render.docs import documentation
 from bindwright.render.jinja import render
 from bindwright.render.stubs import stubs
@@ -15,10 +16,12 @@ from bindwright.render.stubs import stubs
 _SUPPORT = resources.RUNTIME / "python"
 
 
-def generated(project: Project, plan: Plan, sources: dict[str, str], *, prose: bool = False) -> dict[str, bytes]:
+def generated(project: Project, plan: Plan, sources: dict[str, Source], *, prose: bool = False) -> dict[str, bytes]:
     rows = report.declarations(plan)
     made_with = {"libclang": metadata.version("libclang-ng"), "standard library": project.toolchain.standard_library}
-    files = {f"_src/{name}": text for name, text in sources.items()} | stubs(plan, project.preset.python, prose=prose)
+    files = {f"_src/{name}": source.text for name, source in sources.items()} | stubs(
+        plan, project.preset.python, prose=prose
+    )
     files |= {"py.typed": "", "report.json": report.report(plan, made_with, rows)}
     if prose:
         files["report.html"] = render("report.html", module=plan.module, rows=rows)
@@ -27,7 +30,7 @@ def generated(project: Project, plan: Plan, sources: dict[str, str], *, prose: b
     }
 
 
-def built(project: Project, plan: Plan, sources: dict[str, str], binary: bytes) -> dict[str, bytes]:
+def built(project: Project, plan: Plan, sources: dict[str, Source], binary: bytes) -> dict[str, bytes]:
     additions = {f"_{path.stem}_additions": path for path in project.preset.python}
     files = generated(project, plan, sources, prose=True)
     files |= {path.name: path.read_bytes() for path in _SUPPORT.glob("_[!_]*.py")}

@@ -6,28 +6,33 @@ from collections import Counter
 from typing import Any
 
 from bindwright.model import Function
-from bindwright.plan.tables import Entry, Outcome, Plan
-from bindwright.render.docs import plain
+from bindwright.plan.data.outcomes import Outcome
+from bindwright.plan.data.rows import CallRow, DataRow, Row
+from bindwright.plan.data.tables import Plan
+from bindwright.render.annotations import plain, show_parameter
+from bindwright.vocabulary import TableKind, TypeFlag, Verb
 
 _MACHINE_DETAIL = re.compile(r" at /[^\s)']*|\b(?:__cxx11|__1)::| \(aka '[^']*'\)")
+_SHARED_KINDS = (TableKind.CLASS, TableKind.ENUM)
 
 
-def _python_signature(entry: Entry) -> str:
-    if entry.signature is None:
+def _python_signature(row: Row) -> str:
+    if isinstance(row, DataRow) and row.annotation and row.verb is not Verb.ALIAS:
+        return f": {plain(row.annotation)}"
+    if not isinstance(row, CallRow):
         return ""
-    if not entry.is_function:
-        return f": {plain(entry.signature.returns)}"
-    shown = (parameter.shown(plain) for parameter in entry.signature.parameters)
-    return f"({', '.join(shown)}) -> {plain(entry.signature.returns)}"
+    if not row.is_function:
+        return f": {plain(row.returns)}"
+    shown = (show_parameter(parameter, plain) for parameter in row.python_parameters)
+    return f"({', '.join(shown)}) -> {plain(row.returns)}"
 
 
 def declarations(plan: Plan) -> list[dict[str, Any]]:
     signatures: dict[str, str] = {}
-    for table in plan.tables:
-        for entry in table.entries:
-            for key in entry.declarations:
-                if key not in signatures:
-                    signatures[key] = _python_signature(entry)
+    for row in (row for table in plan.tables for row in table.rows):
+        for key in row.declarations:
+            if key not in signatures:
+                signatures[key] = _python_signature(row)
     rows = [_row(outcome, signatures.get(key, "")) for key, outcome in plan.outcomes.items()]
     return sorted(
         rows, key=lambda row: (row["header"], row["line"], row["name"], row.get("signature", ""), row["kind"])
@@ -58,7 +63,7 @@ def _row(outcome: Outcome, signature: str) -> dict[str, Any]:
 
 def report(plan: Plan, made_with: dict[str, str], rows: list[dict[str, Any]]) -> str:
     """One declaration is one line, so that a change to it is one line of diff."""
-    shared = (t for t in plan.tables if t.kind in ("class", "enum") and t.is_named and "private" not in t.flags)
+    shared = (t for t in plan.tables if t.kind in _SHARED_KINDS and t.is_named and TypeFlag.PRIVATE not in t.flags)
     head = {
         "module": plan.module,
         "made_with": made_with,
@@ -66,6 +71,6 @@ def report(plan: Plan, made_with: dict[str, str], rows: list[dict[str, Any]]) ->
         "warnings": plan.warnings,
     }
     lines = [f"  {json.dumps(key)}: {json.dumps(value)}," for key, value in head.items()]
-    types = ",\n".join(f"    {json.dumps(table.cpp)}: {json.dumps(table.key)}" for table in shared)
+    types = ",\n".join(f"    {json.dumps(table.type.name)}: {json.dumps(table.key)}" for table in shared)
     listed = ",\n".join(f"    {json.dumps(row)}" for row in rows)
     return "\n".join(["{", *lines, '  "types": {', types, "  },", '  "declarations": [', listed, "  ]", "}", ""])

@@ -1,1 +1,1 @@
-"""Plans one call: its arguments, its result, their lifetimes, and the thunk that makes it."""
+"""Plans one call: its arguments, its result, their lifetimes, and its rows."""

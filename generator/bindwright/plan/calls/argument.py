@@ -1,82 +1,85 @@
 """One parameter: where it stands, and the plan that is made for it."""
 
-from collections.abc import Sequence
+from __future__ import annotations
+
+from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from bindwright.model import Parameter
-from bindwright.plan.tables import Need
-from bindwright.plan.values import Value
+from bindwright.plan.data.annotations import NONE, Annotation
+from bindwright.plan.data.call_code import ArgumentCode, Passing
+from bindwright.plan.data.uses import NO_FLAGS, NOT_PASSED, Need, Use
+from bindwright.plan.data.values import Rank, Value
 from bindwright.preset.schema import ValueRule
+from bindwright.vocabulary import Builtin, UseFlag
 
 
-class Argument(Struct, kw_only=True):
-    name: str
-    key: str = "void"
-    words: list[str] = []
-    expression: str
-    annotation: str = ""
-    output: str = ""  # the annotation of what it returns, if it does
-    before: list[str] = []
-    requires: list[str] = []  # statements before the call that may raise
-    after: list[str] = []
-    checks: list[str] = []  # statements after the call that may raise
-    needs: dict[str, Need] = {}
-    includes: tuple[str, ...] = ()
+class Argument(Struct, frozen=True, kw_only=True):
+    use: Use  # what the runtime is told
+    code: ArgumentCode  # what the thunk does
+    accepts: Annotation = NONE
+    output: Annotation | None = None  # what it adds to the result, if anything
+    shown_default: str | None = None
     value: Value | None = None
-    rank: int = 50
+    rank: int = Rank.ORDINARY
+    also_uses: tuple[Use | None, ...] = ()
+    includes: tuple[str, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return self.code.name
+
+    @property
+    def is_self(self) -> bool:
+        return self.code.name == "self"
 
     @property
     def is_passed(self) -> bool:
-        return "out" not in self.words and "hidden" not in self.words
+        return not self.use.has(NOT_PASSED)
 
-    def refuse_none(self) -> None:
-        self.words += ["nonnull"] * ("None" in self.annotation)
-        self.annotation = self.annotation.removesuffix(" | None")
+    def plus(self, flags: UseFlag) -> Argument:
+        return replace(self, use=self.use.plus(flags)) if flags else self
 
-    @property
-    def spec(self) -> str:
-        return " ".join([f"{self.name}: {self.key}", *dict.fromkeys(self.words)])
+    def with_code(self, **changes: Any) -> Argument:
+        return replace(self, code=replace(self.code, **changes))
+
+    def taking_none(self) -> Argument:
+        return replace(self, accepts=self.accepts | NONE)
+
+    def refusing_none(self) -> Argument:
+        if NONE not in self.accepts.choices:
+            return self
+        return replace(self, use=self.use.plus(UseFlag.NON_NULL), accepts=self.accepts.without(NONE))
 
 
-class Site(Struct, frozen=True, kw_only=True):
+class Site(Struct, frozen=True):
     """A parameter in its function."""
 
-    index: int
-    name: str
+    name: str  # in Python
     parameter: Parameter
     rule: ValueRule
-    in_constructor: bool
-    count: int | None  # the position of the parameter that holds its count
-    has_end: bool  # the next parameter is its end
-
-    @property
-    def slot(self) -> str:
-        return f"bw[{self.index + 1}]"
-
-    @property
-    def variable(self) -> str:
-        return f"a{self.index}"
+    in_constructor: bool = False
+    count: str = ""  # the name of the parameter that holds its count
+    has_end: bool = False  # another parameter is its end
 
     @property
     def is_array(self) -> bool:
-        return self.count is not None or self.has_end
+        return bool(self.count) or self.has_end
 
-    @property
-    def link(self) -> list[str]:
-        return [] if self.count is None else [f"link={self.count + 1}"]
-
-    def passing(self, value: Value, expression: str, words: Sequence[str] = (), need: Need = Need.IN) -> Argument:
+    def passing(
+        self, value: Value, passing: Passing, flags: UseFlag = NO_FLAGS, need: Need = Need.IN, *, const: bool = False
+    ) -> Argument:
+        """`const` is for a REFERENCE or a POINTER."""
         return Argument(
-            name=self.name,
-            key=value.key,
-            words=[*value.words, *words],
-            expression=expression,
-            annotation=value.accepts,
-            needs=value.needs(need),
+            use=value.use(need, flags, self.name),
+            code=ArgumentCode(self.name, passing, value.type.with_const(const), value.carrier),
+            accepts=value.accepts,
             value=value,
             rank=value.rank,
         )
 
-    def hidden(self, expression: str) -> Argument:
-        return Argument(name=self.name, words=["hidden"], expression=expression)
+    def hidden(self, passing: Passing, **details: Any) -> Argument:
+        use = Use(Builtin.VOID.key, UseFlag.HIDDEN, name=self.name)
+        return Argument(use=use, code=ArgumentCode(self.name, passing, **details))

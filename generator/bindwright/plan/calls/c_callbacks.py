@@ -1,18 +1,22 @@
 """Function pointers as parameters."""
 
-from collections.abc import Container
+from collections.abc import Container, Sequence
 
-from clang.cindex import Type
-
-from bindwright.model import Kind, Parameter
+from bindwright.model import Kind, Parameter, Type
 from bindwright.plan.calls.argument import Argument, Site
-from bindwright.plan.context import Context
+from bindwright.plan.data.annotations import NONE
+from bindwright.plan.data.call_code import ArgumentCode, Passing
+from bindwright.plan.data.outcomes import Unbindable
+from bindwright.plan.data.uses import Use
 from bindwright.plan.families.callbacks import python_call
-from bindwright.plan.tables import Unbindable
+from bindwright.plan.inventory import Inventory
 from bindwright.preset.schema import ValueRule
+from bindwright.vocabulary import Builtin
 
 
-def find_user_data(parameters: list[Parameter], rules: list[ValueRule], arrays: Container[int]) -> dict[int, int]:
+def find_user_data(
+    parameters: Sequence[Parameter], rules: Sequence[ValueRule], arrays: Container[int]
+) -> dict[int, int]:
     """Map the position of each callback to that of the `void*` that is handed back to it."""
     data = [at for at, p in enumerate(parameters) if p.type.name == "void *" and at not in arrays]
     callbacks = [
@@ -27,18 +31,16 @@ def find_user_data(parameters: list[Parameter], rules: list[ValueRule], arrays: 
     return found
 
 
-def with_user_data(context: Context, site: Site, type: Type) -> Argument:
+def with_user_data(inventory: Inventory, site: Site, type: Type) -> Argument:
     result, *types = type.target.parts
     data = max((at for at, part in enumerate(types) if part.name == "void *"), default=None)
-    if data is None or type.target.size:
+    if data is None or type.target.variadic:
         raise Unbindable("its callback is not handed the `void*`, or is variadic")
-    call = python_call(context, site.name, [Parameter("", part) for part in types], result, noexcept=True, hidden=data)
-    body = f"{call.signature} bwrt::Callback bw_call(a{data}, bw_signature); {call.body}"
-    closure = f"+[]({call.parameters}) -> bwrt::Same<{result.spelling}> {{ {body} }}"
+    parameters = [Parameter("", part) for part in types]
+    call, accepts = python_call(inventory, site.name, parameters, result, noexcept=True, user_data=data)
     return Argument(
-        name=site.name,
-        key="callable",
-        expression=f"({site.slot}.p ? {closure} : nullptr)",
-        annotation=f"{call.annotation} | None",
-        needs=call.needs,
+        use=Use(Builtin.CALLABLE.key, name=site.name),
+        code=ArgumentCode(site.name, Passing.CALLBACK, callback=call, partner=call.parameters[data].use.name),
+        accepts=accepts | NONE,
+        also_uses=tuple(call.uses),
     )

@@ -1,54 +1,45 @@
 """Parameters that C++ only reads, and streams."""
 
-from clang.cindex import Type
+from msgspec.structs import replace
 
-from bindwright.model import STRING, Kind
+from bindwright.model import STRING, Kind, Type
 from bindwright.plan.calls.argument import Argument, Site
-from bindwright.plan.context import Context
-from bindwright.plan.tables import Unbindable
-from bindwright.plan.values import Travel
+from bindwright.plan.data.call_code import Passing
+from bindwright.plan.data.outcomes import Unbindable
+from bindwright.plan.data.values import Rank
+from bindwright.plan.inventory import Inventory
+from bindwright.vocabulary import UseFlag
 
-STREAMS = ("std::basic_istream<char>", "std::basic_ostream<char>")
+INPUT_STREAM, OUTPUT_STREAM = STREAMS = ("std::basic_istream<char>", "std::basic_ostream<char>")
 
 
-def read_only(context: Context, site: Site, type: Type) -> Argument:
+def read_only(inventory: Inventory, site: Site, type: Type) -> Argument:
     """Plan a value, a const reference or an rvalue reference."""
-    value, slot = context.value(type.referent), site.slot
-    if value.travel is not Travel.ADDRESS:
-        argument = site.passing(value, value.take(slot))
-        if type.kind is Kind.REFERENCE:
-            # A result may refer to it, so it has to last as long as the thunk.
-            argument.before = [f"const auto {site.variable} = {argument.expression};"]
-            argument.expression = site.variable
-        return argument
-    if type.kind is Kind.REFERENCE:
-        return site.passing(value, value.place(slot, const=True), ["ref", "const"])
-    if value.family != "class":
-        return site.passing(value, value.take(slot))
+    value = inventory.value(type.referent)
+    is_reference = type.kind is Kind.REFERENCE
+    if not value.carrier.is_by_address:
+        # A result may refer to what a reference does, so that has to last as long as the thunk.
+        return site.passing(value, Passing.VARIABLE if is_reference else Passing.VALUE, const=is_reference)
+    if is_reference:
+        return site.passing(value, Passing.REFERENCE, UseFlag.REF | UseFlag.CONST, const=True)
+    if not value.is_object:
+        return site.passing(value, Passing.VALUE)
     if not value.copyable and not value.movable:
-        raise Unbindable(f"`{value.cpp}` can be neither copied nor moved into it")
+        raise Unbindable(f"`{value.type.name}` can be neither copied nor moved into it")
     if value.copyable and not site.rule.consumed:
-        copy = value.take(slot) if type.kind is not Kind.RVALUE else f"bwrt::Same<{value.cpp}>({value.take(slot)})"
-        return site.passing(value, copy, ["const"])
-    return site.passing(value, f"bwrt::move({value.place(slot)})", ["moved"])
+        return site.passing(value, Passing.COPY if type.kind is Kind.RVALUE else Passing.VALUE, UseFlag.CONST)
+    return site.passing(value, Passing.MOVE, UseFlag.MOVED)
 
 
-def pointer_to_copy(context: Context, site: Site, target: Type) -> Argument:
-    value = context.value(target)
-    argument = site.passing(value, f"&{site.variable}")
-    argument.before = [f"{value.cpp} {site.variable} = {value.take(site.slot)};"]
-    return argument
+def pointer_to_copy(inventory: Inventory, site: Site, target: Type) -> Argument:
+    return site.passing(inventory.value(target), Passing.VARIABLE).with_code(takes_address=True)
 
 
-def stream(context: Context, site: Site, type: Type) -> Argument:
+def stream(inventory: Inventory, site: Site, type: Type) -> Argument:
     """An input stream is passed as its text. An output stream's text is returned."""
-    value, is_input = context.value(STRING), "istream" in type.target.name
-    text, variable = value.place(site.slot), site.variable
-    argument = site.passing(value, "&" * (type.kind is Kind.POINTER) + variable, [] if is_input else ["out"])
-    argument.includes = ("sstream",)
-    if is_input:
-        argument.before, argument.rank = [f"std::istringstream {variable}({text});"], 48
+    text = inventory.value(STRING)
+    if type.target.name == INPUT_STREAM:
+        argument = replace(site.passing(text, Passing.INPUT_STREAM), rank=Rank.STREAM)
     else:
-        argument.before, argument.after = [f"std::ostringstream {variable};"], [f"{text} = {variable}.str();"]
-        argument.output = value.gives
-    return argument
+        argument = replace(site.passing(text, Passing.OUTPUT_STREAM, UseFlag.OUT), output=text.gives)
+    return replace(argument, includes=("sstream",)).with_code(takes_address=type.kind is Kind.POINTER)

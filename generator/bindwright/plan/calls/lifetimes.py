@@ -1,89 +1,109 @@
 """Decides which arguments are kept alive, and by what. docs/lifetimes.md states the same rules."""
 
 import re
-from collections.abc import Sequence
+
+from msgspec.structs import replace
 
 from bindwright.model import Function, Kind, Parameter, Type
 from bindwright.plan import counts
-from bindwright.plan.calls.argument import Argument
+from bindwright.plan.calls.argument import Argument, Site
 from bindwright.plan.calls.results import Result
-from bindwright.plan.context import Context
-from bindwright.plan.tables import Unbindable
-from bindwright.plan.values import Travel
-from bindwright.preset.schema import ValueRule
+from bindwright.plan.calls.rows import Planned
+from bindwright.plan.data.outcomes import Unbindable
+from bindwright.plan.data.uses import flags_where
+from bindwright.plan.data.values import ANYTHING, Value
+from bindwright.plan.inventory import Inventory
+from bindwright.vocabulary import TableKind, UseFlag
 
 _STORES = re.compile(r"(?i)(^|_)(set|attach|register|install|add|init|reset|use|bind)|inplace")
 
 
-def mark(
-    context: Context,
-    function: Function,
-    planned: Sequence[tuple[Parameter, ValueRule, Argument]],
-    result: Result,
-) -> None:
-    for parameter, rule, argument in planned:
-        if argument.name == "self" or not argument.is_passed or "consumed" in argument.words:
-            continue
-        keeps = _is_stored(context, function, parameter, argument, planned[0][0]) if rule.keep is None else rule.keep
-        lends = (
-            _is_lent(context, parameter, argument, result, planned[0][2].name == "self")
-            if rule.lends is None
-            else rule.lends
-        )
-        if parameter.lifetime_bound and rule.keep is None and rule.lends is None:
-            keeps, lends = keeps or function.role == "constructor", function.role != "constructor"
-        if argument.value and argument.value.travel is Travel.NUMBER:
-            if keeps and parameter.type.kind in (Kind.REFERENCE, Kind.POINTER) and function.role == "constructor":
-                raise Unbindable(
-                    f"it may keep a reference to `{argument.name}`, and a Python number has no address",
-                    "`keep = false`",
-                )
-            continue
-        argument.words += ["keep"] * keeps + ["lends"] * lends
-        if not keeps and rule.keep is None and _may_be_pointed_at_self(context, parameter, argument, planned[0][0]):
-            argument.words.append("filled")
-        is_explicit = rule.keep or rule.lends or parameter.lifetime_bound
-        if (keeps or lends) and not is_explicit and _is_copied(context, function, parameter, argument, result):
-            argument.words.append("copied")
+def with_lifetimes(
+    inventory: Inventory, function: Function, planned: Planned, result: Result
+) -> list[tuple[Site, Argument]]:
+    outputs_point = any(one.output and one.value and one.value.points_to for _, one in planned)
+    if outputs_point and not result.borrows:
+        result = replace(result, points_to=result.points_to | {ANYTHING})
+    if len(planned) == 1 and _is_deleter(inventory, function, planned[0][1]):
+        planned = [(planned[0][0], planned[0][1].plus(UseFlag.DESTROYED))]
+    return [(site, _marked(inventory, function, site, one, planned[0][0], result)) for site, one in planned]
 
 
-def _may_point_at(context: Context, pointees: frozenset[str], type: Type) -> bool:
+def _is_deleter(inventory: Inventory, function: Function, argument: Argument) -> bool:
+    """Calling a class's own deleter ends the object, so that it is not deleted again."""
+    value = argument.value
+    record = inventory.hierarchy.records.get(value.type.name) if value and value.is_object else None
+    return record is not None and inventory.rules.of(record).deleter in (function.qualified, function.name)
+
+
+def _marked(
+    inventory: Inventory, function: Function, site: Site, argument: Argument, first: Site, result: Result
+) -> Argument:
+    parameter, rule = site.parameter, site.rule
+    if argument.is_self or not argument.is_passed or argument.use.has(UseFlag.CONSUMED):
+        return argument
+    keeps, lends = rule.keep, rule.lends
+    if keeps is None:
+        keeps = _is_stored(inventory, function, parameter, argument, first.parameter)
+    if lends is None:
+        lends = _is_lent(inventory, parameter, argument, result, first.name == "self")
+    if parameter.lifetime_bound and rule.keep is None and rule.lends is None:
+        keeps, lends = keeps or function.role == "constructor", function.role != "constructor"
+    if argument.value and argument.value.carrier.is_number:
+        if keeps and parameter.type.kind in (Kind.REFERENCE, Kind.POINTER) and function.role == "constructor":
+            reason = f"it may keep a reference to `{argument.name}`, and a Python number has no address"
+            raise Unbindable(reason, "`keep = false`")
+        return argument
+    argument = argument.plus(flags_where({UseFlag.KEEP: keeps, UseFlag.LENDS: lends}))
+    if not keeps and rule.keep is None and _may_be_pointed_at_self(inventory, parameter, argument, first.parameter):
+        argument = argument.plus(UseFlag.KEEPS_SELF)
+    is_explicit = rule.keep or rule.lends or parameter.lifetime_bound
+    if (keeps or lends) and not is_explicit and _is_copied(inventory, function, parameter, argument, result):
+        argument = argument.plus(UseFlag.POINTEES)
+    return argument
+
+
+def _is_view(value: Value) -> bool:
+    return value.is_text or value.is_object_pointer or value.kind is TableKind.SPAN
+
+
+def _may_point_at(inventory: Inventory, pointees: frozenset[str], type: Type) -> bool:
     """Say whether something that holds these pointers could point at an argument, or into it."""
     while type.is_reference or type.kind is Kind.POINTER:
         type = type.target
-    inside = {part.name for part in type.parts[:2]} | set(context.ancestors(type.name))
-    return "*" in pointees or type.kind is Kind.VOID or not pointees.isdisjoint(inside)
+    inside = {part.name for part in type.parts[:2]} | set(inventory.hierarchy.ancestors(type.name))
+    return ANYTHING in pointees or type.kind is Kind.VOID or not pointees.isdisjoint(inside)
 
 
-def _may_be_pointed_at_self(context: Context, parameter: Parameter, argument: Argument, first: Parameter) -> bool:
+def _may_be_pointed_at_self(inventory: Inventory, parameter: Parameter, argument: Argument, first: Parameter) -> bool:
     """Say whether it is an output that can come back pointing at the object that filled it in."""
     value, type = argument.value, parameter.type
-    if first.name != "self" or value is None or value.family != "class" or argument.output:
+    if first.name != "self" or value is None or not value.is_object or argument.output:
         return False
     is_mutable = type.kind in (Kind.REFERENCE, Kind.POINTER) and not type.target.const
-    return is_mutable and not value.points_to.isdisjoint(context.ancestors(first.type.referent.name))
+    return is_mutable and not value.points_to.isdisjoint(inventory.hierarchy.ancestors(first.type.referent.name))
 
 
 def _is_stored(
-    context: Context, function: Function, parameter: Parameter, argument: Argument, first: Parameter
+    inventory: Inventory, function: Function, parameter: Parameter, argument: Argument, first: Parameter
 ) -> bool:
     value, type = argument.value, parameter.type
     carries_pointers = (
-        value is not None and bool(value.points_to) and value.family not in ("text", "pointer", "span", "shared")
+        value is not None and bool(value.points_to) and not _is_view(value) and value.kind is not TableKind.SHARED
     )
-    is_object = value is not None and value.family == "class" and (type.is_reference or type.kind is Kind.POINTER)
-    if argument.key == "callable":
+    is_object = value is not None and value.is_object and (type.is_reference or type.kind is Kind.POINTER)
+    if argument.code.callback:
         return True
     if function.role == "constructor":
-        pointees = context.points_to(function.scope)
-        if value is not None and value.travel is Travel.NUMBER:
+        pointees = inventory.points_to(function.scope)
+        if value is not None and value.carrier.is_number:
             return type.referent.name in pointees and type.referent.name != "char"
         is_indirect = type.is_reference or type.kind is Kind.POINTER or (value is not None and bool(value.points_to))
-        is_view = value is None or value.family in ("span", "pointer") or value.key in ("cstr", "strview")
+        is_view = value is None or (_is_view(value) and value.kind not in (TableKind.STRING, TableKind.TEXT))
         return bool(pointees) and (
-            is_object or is_view or carries_pointers or (is_indirect and _may_point_at(context, pointees, type))
+            is_object or is_view or carries_pointers or (is_indirect and _may_point_at(inventory, pointees, type))
         )
-    if value is not None and value.family == "unique":
+    if value is not None and value.kind is TableKind.UNIQUE:
         return carries_pointers
     is_mutable_pointer = type.kind is Kind.POINTER and not type.target.const and not counts.looks_like_output(parameter)
     owner = first.type.target if first.type.kind in (Kind.REFERENCE, Kind.POINTER) and first is not parameter else None
@@ -95,8 +115,8 @@ def _is_stored(
             and function.result.kind is Kind.VOID
             and bool(_STORES.match(function.name))
         )
-    pointees = context.points_to(owner.name)
-    has_place_for_it = is_object and not pointees.isdisjoint(context.ancestors(type.target.name))
+    pointees = inventory.points_to(owner.name)
+    has_place_for_it = is_object and not pointees.isdisjoint(inventory.hierarchy.ancestors(type.target.name))
     is_like_method = function.role != "function" or has_place_for_it or (pointees and _STORES.search(function.name))
     if owner.const or not is_like_method:
         return False
@@ -106,45 +126,46 @@ def _is_stored(
         type.kind is Kind.REFERENCE and not type.target.const and not counts.looks_like_output(parameter)
     )
     if is_object and is_mutable_reference and function.name != "swap":
-        return _may_point_at(context, pointees, type)
+        return _may_point_at(inventory, pointees, type)
     return bool(pointees) and carries_pointers
 
 
-def _is_lent(context: Context, parameter: Parameter, argument: Argument, result: Result, has_self: bool) -> bool:
+def _is_lent(inventory: Inventory, parameter: Parameter, argument: Argument, result: Result, has_self: bool) -> bool:
     value, type = argument.value, parameter.type
-    if "detached" in result.words or not (result.borrows or result.points_to):
+    if result.has(UseFlag.DETACHED) or not (result.borrows or result.points_to):
         return False
     is_object = (
-        value is not None and value.travel is Travel.ADDRESS and value.family not in ("text", "function", "caster")
+        value is not None
+        and value.carrier.is_by_address
+        and not value.is_text
+        and value.kind not in (TableKind.FUNCTION, TableKind.CASTER)
     )
     is_indirect = type.kind in (Kind.REFERENCE, Kind.POINTER)
     if result.borrows:
         if has_self:
-            return is_object and is_indirect and argument.key == result.key
+            return is_object and is_indirect and result.use is not None and argument.use.key == result.use.key
         return (
             (is_object and (is_indirect or bool(value and value.points_to)))
-            or "buffer" in argument.words
-            or (value is not None and value.family == "shared")
+            or argument.use.has(UseFlag.BUFFER)
+            or (value is not None and value.kind is TableKind.SHARED)
         )
-    if value is not None and value.points_to and value.family not in ("text", "span", "pointer"):
+    if value is not None and value.points_to and not _is_view(value):
         return True
     is_view = is_indirect or (value is not None and bool(value.points_to))
-    return is_view and ((is_object and not has_self) or _may_point_at(context, result.points_to, type))
+    return is_view and ((is_object and not has_self) or _may_point_at(inventory, result.points_to, type))
 
 
-def _is_copied(context: Context, function: Function, parameter: Parameter, argument: Argument, result: Result) -> bool:
+def _is_copied(
+    inventory: Inventory, function: Function, parameter: Parameter, argument: Argument, result: Result
+) -> bool:
     """Say whether C++ can store only what the argument points to, and not the argument itself."""
     value, type = argument.value, parameter.type
-    if (
-        value is None
-        or value.family in ("text", "span", "pointer")
-        or (type.kind is Kind.POINTER and not type.target.const)
-    ):
+    if value is None or _is_view(value) or (type.kind is Kind.POINTER and not type.target.const):
         return False
     if type.kind not in (Kind.REFERENCE, Kind.POINTER):
-        return value.family != "shared"
-    if "lends" in argument.words:
-        return not result.borrows and argument.key == result.key
+        return value.kind is not TableKind.SHARED
+    if argument.use.has(UseFlag.LENDS):
+        return not result.borrows and result.use is not None and argument.use.key == result.use.key
     if function.role == "constructor":
-        return type.is_reference and type.target.name in context.ancestors(function.scope)
+        return type.is_reference and type.target.name in inventory.hierarchy.ancestors(function.scope)
     return type.target.const

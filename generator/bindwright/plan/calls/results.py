@@ -1,152 +1,141 @@
 """Plans what a call gives back."""
 
-from collections.abc import Callable
+from __future__ import annotations
+
+from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from bindwright.model import BYTE, VOID, Kind, Type, instance_of
-from bindwright.plan.calls import statuses
-from bindwright.plan.context import Context
+from bindwright.plan.data.annotations import ARRAY_VIEW, BYTES, INT, MAYBE, NONE, STR, Annotation, as_bytes
+from bindwright.plan.data.call_code import ResultCode, Returning
+from bindwright.plan.data.outcomes import Cause, Unbindable
+from bindwright.plan.data.uses import ALL, NO_FLAGS, READ, Need, Use
+from bindwright.plan.data.values import ANYTHING, Value
 from bindwright.plan.families import text
-from bindwright.plan.tables import ALL, READ, Need, Unbindable
-from bindwright.plan.values import Travel, Value
+from bindwright.plan.inventory import Inventory
+from bindwright.plan.likeness import Like, like
+from bindwright.plan.rules import NO_VALUE_RULE
 from bindwright.preset.schema import ValueRule
+from bindwright.vocabulary import Builtin, UseFlag
 
 
-class Result(Struct, kw_only=True):
-    give: Callable[[str], str]  # from the C++ expression to the statement that returns it
-    key: str = ""
-    words: list[str] = []
-    annotation: str = "None"
-    checks: list[str] = []  # on the variable `result`, which they oblige the thunk to have
-    needs: dict[str, Need] = {}
-    borrows: bool = False
+class Result(Struct, frozen=True):
+    code: ResultCode
+    use: Use | None = None  # None if Python is given nothing
+    annotation: Annotation = NONE
+    borrows: bool = False  # it refers to something that Python does not own
     points_to: frozenset[str] = frozenset()
 
-    @property
-    def spec(self) -> str:
-        return " ".join([f" -> {self.key}", *self.words]) if self.key else ""
+    def plus(self, flags: UseFlag) -> Result:
+        return replace(self, use=self.use.plus(flags)) if self.use else self
+
+    def with_code(self, **changes: Any) -> Result:
+        return replace(self, code=replace(self.code, **changes))
+
+    def has(self, flags: UseFlag) -> bool:
+        return self.use is not None and self.use.has(flags)
+
+    def as_bytes(self, *, keeps_keys: bool = False) -> Result:
+        is_one_string = self.code.returning is not Returning.REFERENCE and self.annotation == ARRAY_VIEW.of(INT)
+        annotation = BYTES if is_one_string else as_bytes(self.annotation, keeps_keys=keeps_keys)
+        flags = UseFlag.BYTES | UseFlag.TEXT_KEYS if keeps_keys else UseFlag.BYTES
+        return replace(self.plus(flags), annotation=annotation)
 
 
-def plan_result(context: Context, type: Type, rule: ValueRule, *, raises: bool = True) -> Result:
-    if rule.cast:
-        cast = context.spelled[rule.cast]
-        result = _of_type(context, cast, rule, raises)
-        give = result.give
-        result.give = lambda expression: give(f"(bwrt::Same<{cast.spelling}>)({expression})")
-    else:
-        result = _of_type(context, type, rule, raises)
-    if rule.value:
-        give_value = result.give
-        result.give, result.checks = lambda _: give_value(str(rule.value)), [*result.checks, ""]
+NO_RESULT = Result(ResultCode(Returning.NOTHING))
+NEW_OBJECT = Result(ResultCode(Returning.NEW_OBJECT))
+
+
+def text_result(returning: Returning, **details: Any) -> Result:
+    return Result(ResultCode(returning, **details), Use(Builtin.STRING_VIEW.key), STR)
+
+
+def plan_result(inventory: Inventory, type: Type, rule: ValueRule = NO_VALUE_RULE, *, raises: bool = True) -> Result:
+    """With `raises`, a status raises instead of being returned."""
+    if rule is NO_VALUE_RULE:
+        return _of_type(inventory, type, rule, raises)
+    cast = inventory.selection.casts[rule.cast] if rule.cast else None
+    result = _of_type(inventory, cast or type, rule, raises).with_code(cast=cast, replacement=rule.value or "")
     if isinstance(rule.owned, str):
-        give_pointer = result.give
-        result.give = lambda call: f"bw[0].n = result && ({rule.owned}); {give_pointer(call)}"
-        result.words, result.checks, result.borrows = [*result.words, "optional"], [*result.checks, ""], True
-    if rule.const is not None and result.borrows:
-        result.words = [word for word in result.words if word != "const"] + ["const"] * rule.const
+        result = replace(result.plus(UseFlag.MAYBE_OWNED).with_code(owned_if=rule.owned), borrows=True)
+    if rule.const is not None and result.borrows and result.use:
+        result = replace(result, use=result.use.plus(UseFlag.CONST) if rule.const else result.use.minus(UseFlag.CONST))
     if rule.lends is False:
-        result.words.append("detached")
+        result = result.plus(UseFlag.DETACHED)
     if rule.nullable is not None:
-        result.annotation = (
-            result.annotation.removesuffix(" | Maybe").removesuffix(" | None") + " | None" * rule.nullable
-        )
+        never_null = result.annotation.without(MAYBE, NONE)
+        result = replace(result, annotation=never_null | NONE if rule.nullable else never_null)
     return result
 
 
-def _of_type(context: Context, type: Type, rule: ValueRule, raises: bool) -> Result:
+def _of_type(inventory: Inventory, type: Type, rule: ValueRule, raises: bool) -> Result:
     if type.kind is Kind.VOID:
-        return Result(give=lambda expression: f"{expression};")
-    status = context.rules.of_type(type).status if raises and type.kind in (Kind.RECORD, Kind.ENUM) else None
+        return NO_RESULT
+    if type.kind is Kind.POINTER and (found := _pointer(inventory, type, rule)):
+        return found
+    status = inventory.rules.of_type(type).status if raises and type.kind in (Kind.RECORD, Kind.ENUM) else None
     if status and rule.by is None:
-        inner = _of_type(context, type.parts[0] if status.value else VOID, rule, raises=False)
-        give = inner.give
-        inner.give = lambda _: give(statuses.value(status, "result")) if status.value else ""
-        inner.checks = [statuses.check(context, status, "result")]
-        return inner
-    if type.kind is Kind.POINTER and rule.length is not None:
-        return _array(context, type.target, rule)
-    if type.kind is Kind.POINTER and text.is_wide(type.target):
-        return _wide_text(text.wide_string(context, type.target))
-    if type.kind is Kind.POINTER and type.target.kind in (Kind.RECORD, Kind.VOID):
-        return _pointer(context, type, rule)
-    if type.kind is Kind.POINTER and rule.by in ("val", "ref"):
-        value = context.value(type.target)
-        null = 'bwrt::fail("ValueError", "C++ returned a null pointer");'
-        return _new(
-            value, lambda call: f"if (auto* p = {call}) {{ {value.show('bw[0]', '*p')} }} else {null}", [], Need.OUT
-        )
-    value = context.value(type.referent)
-    if type.kind is Kind.REFERENCE and value.travel is Travel.ADDRESS:
-        return _indirect(value, lambda call: value.show("bw[0]", call), "ref", type.target.const, rule)
-    result = _new(value, value.give, ["owned"] * bool(rule.deleter and value.key == "cstr"), Need.OUT)
-    # Nothing shows what a closure has captured.
-    is_closure = "std::function<" in value.cpp or value.family == "function"
-    result.points_to = frozenset("*") if is_closure else frozenset() if value.family == "text" else value.points_to
-    return result
+        return _of_type(inventory, type.parts[0] if status.value else VOID, rule, False).with_code(status=status)
+    value = inventory.value(type.referent)
+    if type.kind is Kind.REFERENCE and value.carrier.is_by_address:
+        return _indirect(value, Returning.REFERENCE, type.target.const, rule)
+    is_freed_text = rule.deleter and value.kind is Builtin.C_STRING.kind
+    result = _new(value, Returning.VALUE, UseFlag.OWNED if is_freed_text else NO_FLAGS)
+    if _holds_a_closure(inventory, value.type):
+        return replace(result, points_to=frozenset({ANYTHING}))  # nothing shows what a closure has captured
+    return result if value.is_text else replace(result, points_to=value.points_to)
 
 
-def _new(value: Value, give: Callable[[str], str], words: list[str], need: Need) -> Result:
-    return Result(
-        give=give, key=value.key, words=[*value.words, *words], annotation=value.gives, needs=value.needs(need)
-    )
+def _holds_a_closure(inventory: Inventory, type: Type) -> bool:
+    is_closure = type.kind is Kind.RECORD and like(inventory.rules, type) is Like.FUNCTION
+    return is_closure or any(_holds_a_closure(inventory, part) for part in type.parts)
 
 
-def _wide_text(value: Value) -> Result:
-    def give(call: str) -> str:
-        return f"auto* first = {call}; bw[0].p = first ? new {value.cpp}(first) : nullptr;"
-
-    return Result(give=give, key=value.key, annotation="str | None", needs=value.needs(Need.OUT))
+def _new(value: Value, returning: Returning, flags: UseFlag = NO_FLAGS, need: Need = Need.OUT) -> Result:
+    return Result(ResultCode(returning, value.carrier), value.use(need, flags), value.gives)
 
 
-def _pointer(context: Context, type: Type, rule: ValueRule) -> Result:
-    is_void = type.target.kind is Kind.VOID
-    value = context.value(type if is_void else type.target)
-    if value.travel is not Travel.ADDRESS and not is_void:
-        raise Unbindable(f"`{type.name}` does not say how many values it points to", "`length`")
-    result = _indirect(value, lambda call: f"bw[0].p = bwrt::pointer({call});", "ptr", type.target.const, rule)
-    result.words = list(dict.fromkeys(result.words))
-    result.annotation += " | Maybe" * (not is_void and rule.by != "ref")
-    return result
+def _pointer(inventory: Inventory, type: Type, rule: ValueRule) -> Result | None:
+    """Return None for a pointer that is a value like any other, as a C string is."""
+    target = type.target
+    if rule.length is not None:
+        return _array(inventory, target, rule)
+    if text.is_wide(target):
+        return replace(_new(text.wide_string(inventory, target), Returning.WIDE_TEXT), annotation=STR | NONE)
+    if target.kind in (Kind.RECORD, Kind.VOID):
+        value = inventory.value(target)
+        if not value.carrier.is_by_address:
+            raise Unbindable(f"`{type.name}` does not say how many values it points to", "`length`")
+        result = _indirect(value, Returning.POINTER, target.const, rule)
+        is_never_null = rule.by == "ref" and target.kind is Kind.RECORD
+        return result if is_never_null else replace(result, annotation=result.annotation | MAYBE)
+    return _new(inventory.value(target), Returning.POINTEE) if rule.by in ("val", "ref") else None
 
 
-def _indirect(value: Value, give: Callable[[str], str], how: str, const: bool, rule: ValueRule) -> Result:
+def _indirect(value: Value, returning: Returning, const: bool, rule: ValueRule) -> Result:
+    flags = UseFlag.PTR if returning is Returning.POINTER else UseFlag.REF
+    if const:
+        flags |= UseFlag.CONST
     if rule.owned or rule.deleter:
-        result = _new(value, give, [how, "owned"] + ["const"] * const, Need.OUT)
-        result.points_to = value.points_to
-        return result
+        return replace(_new(value, returning, flags | UseFlag.OWNED), points_to=value.points_to)
     if rule.by == "val":
         if not value.copyable:
-            raise Unbindable(f"a rule copies the result, and `{value.cpp}` cannot be copied", cause="rule")
-        return _new(value, give, ["ref", "copied"], Need.OUT)
-    result = _new(value, give, [how] + ["const"] * const, READ if const else ALL)
-    result.annotation = value.live or value.gives
-    result.borrows = value.family != "text"
-    return result
+            raise Unbindable(f"a rule copies the result, and `{value.type.name}` cannot be copied", cause=Cause.RULE)
+        return _new(value, returning, UseFlag.REF | UseFlag.COPIED)
+    result = _new(value, returning, flags, READ if const else ALL)
+    return replace(result, annotation=value.in_place, borrows=not value.is_text)
 
 
-def _array(context: Context, element: Type, rule: ValueRule) -> Result:
-    """A pointer whose length a rule gives: text, or a view of the memory."""
-    if element.name == "char":
-
-        def give_text(call: str) -> str:
-            return f"bw[0].p = bwrt::pointer({call}); bw[0].n = bw[0].p ? {rule.length} : 0;"
-
-        return Result(give=give_text, key="strview", annotation="str", checks=[""])
-    element = BYTE.with_const(element.const) if element.kind is Kind.VOID else element
-    is_copied = rule.by == "val" or rule.deleter
-    value = context.value(
-        instance_of("std::vector", element.with_const(False)) if is_copied else instance_of("bwrt::Span", element)
-    )
-
-    def give(call: str) -> str:
-        first = f"auto* first = (bwrt::Pointer<{element.spelling}>)({call});"
-        if not is_copied:
-            return f"{first} {value.give(f'first, {rule.length}')}"
-        freed = f" if (first) {rule.deleter}(result);" if rule.deleter else ""
-        return f"{first} {value.give(f'first, first + (first ? {rule.length} : 0)')}{freed}"
-
-    context.table(value.key).includes += ("vector",) * bool(is_copied)
-    result = _new(value, give, [], Need.OUT)
-    result.checks, result.borrows = [""], not is_copied
-    return result
+def _array(inventory: Inventory, item: Type, rule: ValueRule) -> Result:
+    """A pointer whose length a rule gives: text, a copy, or a view of the memory."""
+    length = str(rule.length)
+    if item.name == "char":
+        return text_result(Returning.SIZED_TEXT, length=length)
+    item = BYTE.with_const(item.const) if item.kind is Kind.VOID else item
+    if rule.by == "val" or rule.deleter:
+        copied = _new(inventory.value(instance_of("std::vector", item.unqualified())), Returning.COPIED_ARRAY)
+        return copied.with_code(type=item, length=length, deleter=rule.deleter or "")
+    view = _new(inventory.value(instance_of("bwrt::Span", item)), Returning.SPAN)
+    return replace(view.with_code(type=item, length=length), borrows=True)

@@ -1,68 +1,54 @@
-"""The families of types. Each module holds all there is to say of one: its C++, its stubs, its includes."""
+"""The families of types. Each module says how its types cross: their tables, their carriers and their annotations."""
 
 from collections.abc import Callable
 
 from bindwright.model import Kind, Type
-from bindwright.plan.context import Context
-from bindwright.plan.families import callbacks, casters, compounds, containers, objects, scalars, text
-from bindwright.plan.families.common import like, unsupported
-from bindwright.plan.tables import Unbindable
-from bindwright.plan.values import Value
+from bindwright.plan.data.outcomes import Unbindable
+from bindwright.plan.data.values import Value
+from bindwright.plan.families import callbacks, casters, compounds, keyed, objects, scalars, sequences, smart, text
+from bindwright.plan.families.common import unsupported
+from bindwright.plan.inventory import Inventory
+from bindwright.plan.likeness import SEQUENCES, Like, caster_of, like
 
-# By the standard type that a type is like: how to describe it, and how many of its template arguments cross.
-_FAMILIES: dict[str, tuple[Callable[[Context, Type], Value], int | None]] = {
-    **dict.fromkeys(containers.SEQUENCES, (containers.sequence, 1)),
-    "span": (containers.span, 1),
-    "map": (containers.mapping, 2),
-    "set": (containers.unique_set, 1),
-    "multimap": (containers.with_repeats, 2),
-    "multiset": (containers.with_repeats, 1),
-    "string": (text.string, 0),
-    "optional": (compounds.optional, 1),
-    "variant": (compounds.variant, None),
-    "tuple": (compounds.fixed_tuple, None),
-    "unique_ptr": (objects.unique_pointer, 1),
-    "shared_ptr": (objects.shared_pointer, 1),
-    "weak_ptr": (objects.weak_pointer, 1),
-    "reference_wrapper": (objects.reference_wrapper, 1),
-    "function": (callbacks.function, 1),
+_FAMILIES: dict[Like, Callable[[Inventory, Type], Value]] = {
+    **dict.fromkeys(SEQUENCES, sequences.sequence),
+    Like.SPAN: sequences.span,
+    Like.MULTIMAP: sequences.multimap,
+    Like.MULTISET: sequences.multiset,
+    Like.MAP: keyed.mapping,
+    Like.SET: keyed.unique_set,
+    Like.STRING: text.string,
+    Like.OPTIONAL: compounds.optional,
+    Like.VARIANT: compounds.variant,
+    Like.TUPLE: compounds.fixed_tuple,
+    Like.REFERENCE_WRAPPER: compounds.reference_wrapper,
+    Like.UNIQUE_PTR: smart.unique_pointer,
+    Like.SHARED_PTR: smart.shared_pointer,
+    Like.WEAK_PTR: smart.weak_pointer,
+    Like.FUNCTION: callbacks.function,
 }
 
 
-def value_of(context: Context, type: Type) -> Value:
+def describe(inventory: Inventory, type: Type) -> Value:
+    """Callers use `Inventory.value`, which remembers the answer."""
     if type.is_number:
         return scalars.number(type)
+    if scalars.is_nothing(type):
+        return scalars.nothing(type)
+    if type.kind is Kind.VOID:
+        return objects.handle(inventory)
     if type.kind is Kind.ENUM:
-        return scalars.enumeration(context, type)
+        return scalars.enumeration(inventory, type)
     if type.kind is Kind.ARRAY:
-        return containers.sequence(context, type)
-    if nothing := scalars.nothing(type):
-        return nothing
+        return sequences.c_array(inventory, type)
     if type.kind is Kind.POINTER:
-        if type.target.kind is Kind.FUNCTION:
-            raise Unbindable(
-                "a function pointer cannot carry a Python callable", "`user_data`, if a `void*` goes with it"
-            )
-        return text.c_string(type) if type.target.name == "char" else objects.pointer(context, type)
+        return text.c_string(type) if type.target.name == "char" else objects.pointer(inventory, type)
     if type.kind is not Kind.RECORD:
         raise unsupported(type)
-    if caster := casters.caster_of(context, type):
-        return casters.by_caster(context, type, caster)
-    if family := like(context, type):
-        describe, count = _FAMILIES[family]
-        if len(type.parts) < (count or 0):
-            raise Unbindable(f"`{type.name}` lacks the template arguments of a {family}")
-        return describe(context, type)
-    return objects.instance(context, type)
-
-
-def converted_parts(context: Context, type: Type) -> tuple[Type, ...] | None:
-    """Return the types that cross when this one does, or None if it is a class to be bound."""
-    if type.kind is not Kind.RECORD or type.template == "std::initializer_list":
-        return type.parts
-    if casters.caster_of(context, type):
-        return ()
-    if family := like(context, type):
-        return type.parts[: _FAMILIES[family][1]]
-    status = context.rules.of_type(type).status
-    return type.parts[:1] if status and status.value else None
+    if caster := caster_of(inventory.rules, type):
+        return casters.by_caster(inventory, type, caster)
+    if standard := like(inventory.rules, type):
+        if len(type.parts) < (standard.arity or 0):
+            raise Unbindable(f"`{type.name}` lacks the template arguments of a {standard.value}")
+        return _FAMILIES[standard](inventory, type)
+    return objects.instance(inventory, type)

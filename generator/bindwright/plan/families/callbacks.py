@@ -1,157 +1,152 @@
-"""Calls from C++ into Python: std::function here, and the same code for overrides and C callbacks."""
+"""Calls from C++ into Python: std::function here, and the same plan for overrides and C callbacks."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from bindwright.model import BYTE, STRING, Function, Kind, Parameter, Type, instance_of
+from bindwright.model import BYTE, STRING, Kind, Parameter, Type, instance_of
 from bindwright.plan import counts
-from bindwright.plan.context import Context
-from bindwright.plan.families.common import describe_type, new_table, table_value
-from bindwright.plan.tables import ALL, READ, Need, Unbindable, add_needs
-from bindwright.plan.values import Travel, Value
-from bindwright.spelling import cpp_string
+from bindwright.plan.data import type_code
+from bindwright.plan.data.annotations import (
+    ANY,
+    CALLABLE,
+    ELLIPSIS,
+    NONE,
+    OBJECT,
+    STR,
+    Annotation,
+    callable_of,
+    returning,
+)
+from bindwright.plan.data.callback_code import Handed, Handing, PythonCall
+from bindwright.plan.data.outcomes import Unbindable
+from bindwright.plan.data.uses import ALL, NO_FLAGS, READ, Need, Use, needs_of
+from bindwright.plan.data.values import Value
+from bindwright.plan.families.common import Draft
+from bindwright.plan.inventory import Inventory
+from bindwright.vocabulary import Builtin, Operation, TableKind, TypeFlag, UseFlag
 
 _MOST_ARGUMENTS = 16
 
 
-class PythonCall(Struct):
-    """The C++ that calls Python, given a `bwrt::Callback` named `bw_call`."""
-
-    signature: str  # declares `bw_signature`
-    parameters: str
-    arguments: str  # passes the parameters on unchanged
-    body: str
-    needs: dict[str, Need]
-    annotation: str
-
-
-class _Handed(Struct):
-    """One argument on its way to Python, and perhaps back."""
-
-    spec: str
-    given: str = ""  # the annotations of what Python gets, and of what it returns for it
-    returned: str = ""
-    before: str = ""
-    after: str = ""
+class _Planned(Struct, frozen=True):
+    handed: Handed
+    given: Annotation | None = None  # what Python is given for it
+    returned: Annotation | None = None  # and what Python returns for it
 
 
 def python_call(
-    context: Context,
+    inventory: Inventory,
     name: str,
     parameters: Sequence[Parameter],
     result: Type,
     *,
     noexcept: bool = False,
-    hidden: int = -1,
-) -> PythonCall:
+    user_data: int | None = None,
+) -> tuple[PythonCall, Annotation]:
+    """Plan a call into Python, and say what callable it takes. Python does not see the parameter at `user_data`."""
     if len(parameters) > _MOST_ARGUMENTS:
         raise Unbindable(f"a callback takes at most {_MOST_ARGUMENTS} arguments")
-    links = {at: count for at, count in counts.find_counts(parameters, {}).items() if at != hidden}
-    needs: dict[str, Need] = {}
-    handed = []
-    for index, parameter in enumerate(parameters):
-        if index == hidden or index in links.values():
-            handed.append(_Handed("void hidden"))
+    links = {at: count for at, count in counts.find_counts(parameters, {}).items() if at != user_data}
+    names = _variable_names(parameters, inventory.macros)
+    planned = []
+    for index, (own, parameter) in enumerate(zip(names, parameters, strict=True)):
+        if index == user_data or index in links.values():
+            hidden = Use(Builtin.VOID.key, UseFlag.HIDDEN, name=own)
+            planned.append(_Planned(Handed(hidden, parameter.type, Handing.NOT_AT_ALL)))
         elif index in links:
-            handed.append(_array(context, index, parameter.type.target, f"a{links[index]}", needs))
+            planned.append(_array(inventory, own, parameter.type, names[links[index]]))
         else:
-            handed.append(_single(context, index, parameter.type, f"a{index}", needs))
-    specs = [f"a{index}: {one.spec}" for index, one in enumerate(handed)]
-    given, returned = [one.given for one in handed if one.given], [one.returned for one in handed if one.returned]
-    before, after = [one.before for one in handed if one.before], [one.after for one in handed if one.after]
-    result_spec, returning, accepts = _result(context, result, needs)
-    spec = f"{name}({', '.join(specs)}){result_spec}{' | noexcept' * noexcept}"
-    outputs = ([accepts] if result.kind is not Kind.VOID else []) + returned
-    returns = "object" if not outputs else outputs[0] if len(outputs) == 1 else f"tuple[{', '.join(outputs)}]"
-    return PythonCall(
-        signature=f"static bwrt::Signature bw_signature{{{cpp_string(spec)}, nullptr}};",
-        parameters=", ".join(f"bwrt::Same<{p.type.spelling}> a{index}" for index, p in enumerate(parameters)),
-        arguments=", ".join(f"static_cast<decltype(a{index})&&>(a{index})" for index in range(len(parameters))),
-        body=" ".join([f"bwrt::Slot bw[{len(parameters) + 1}];", *before, "bw_call.run(bw);", *after, returning]),
-        needs=needs,
-        annotation=f"Callable[[{', '.join(given)}], {returns}]",
-    )
+            planned.append(_single(inventory, own, parameter.type))
+    outputs = [one.returned for one in planned if one.returned]
+    value = None if result.kind is Kind.VOID else inventory.value(result.referent)
+    use = None if value is None else _result(inventory, result, value)
+    carrier = value.carrier if value else None
+    call = PythonCall(name, tuple(one.handed for one in planned), result, use, carrier, noexcept)
+    if value:
+        outputs.insert(0, value.accepts)
+    return call, callable_of([one.given for one in planned if one.given], returning(outputs) if outputs else OBJECT)
 
 
-def _array(context: Context, index: int, element: Type, count: str, needs: dict[str, Need]) -> _Handed:
-    slot = f"bw[{index + 1}]"
-    if element.name == "char" and element.const:
-        return _Handed("strview", "str", before=f"{slot}.p = bwrt::pointer(a{index}); {slot}.n = {count};")
-    element = BYTE.with_const(element.const) if element.kind is Kind.VOID else element
-    span = instance_of("bwrt::Span", element)
-    handed = _single(context, index, span, f"s{index}", needs)
-    handed.spec += " bytes" * (element.const and element.size == 1)
-    handed.before = f"{span.name} s{index}(({element.spelling}*)a{index}, {count}); {handed.before}"
-    return handed
+def _variable_names(parameters: Sequence[Parameter], macros: Container[str]) -> list[str]:
+    """Keep the header's names, except those that mean something else to the runtime or the preprocessor."""
+
+    def is_usable(name: str) -> bool:
+        return bool(name) and name != "self" and name not in macros and not name.startswith("bw_")
+
+    names = [parameter.name for parameter in parameters]
+    return [
+        name if is_usable(name) and names.count(name) == 1 else f"bw_arg{index}" for index, name in enumerate(names)
+    ]
 
 
-def _single(context: Context, index: int, type: Type, variable: str, needs: dict[str, Need]) -> _Handed:
-    slot = f"bw[{index + 1}]"
+def _array(inventory: Inventory, name: str, pointer: Type, count: str) -> _Planned:
+    target = pointer.target
+    if target.name == "char" and target.const:
+        return _Planned(Handed(Use(Builtin.STRING_VIEW.key, name=name), pointer, Handing.TEXT, count=count), STR)
+    item = BYTE.with_const(target.const) if target.kind is Kind.VOID else target
+    span = inventory.value(instance_of("bwrt::Span", item))
+    use = span.use(Need.OUT, UseFlag.BYTES if item.const and item.size == 1 else NO_FLAGS, name)
+    return _Planned(Handed(use, pointer, Handing.SPAN, span.carrier, count), span.gives)
+
+
+def _single(inventory: Inventory, name: str, type: Type) -> _Planned:
     if type.name == "std::string *":
-        text = context.value(STRING)
-        return _Handed("string out", returned=text.accepts, after=f"if ({variable}) *{variable} = {text.take(slot)};")
-    value = context.value(type.referent)
+        text = inventory.value(STRING)
+        use = text.use(Need.IN, UseFlag.OUT, name)
+        return _Planned(Handed(use, type, Handing.STRING_BACK, text.carrier), returned=text.accepts)
+    value = inventory.value(type.referent)
     is_mutable = type.kind is Kind.REFERENCE and not type.target.const
-    handed = _Handed("", value.live or value.gives if is_mutable else value.gives, before=value.show(slot, variable))
-    words, need = [], ALL if is_mutable else Need.OUT
-    if is_mutable and (value.travel is not Travel.ADDRESS or value.family == "text"):
-        words, handed.returned, handed.after = ["inout"], value.accepts, f"{variable} = {value.take(slot)};"
-    elif is_mutable:
-        words = ["ref"]
-    elif type.kind is Kind.REFERENCE and value.travel is Travel.ADDRESS:
-        is_copied = value.family != "class" and value.copyable
-        words, need = ["ref", "const"] + ["copied"] * is_copied, Need.OUT if is_copied else READ
-    handed.spec = " ".join([value.key, *value.words, *words])
-    add_needs(needs, value.needs(need))
-    return handed
+    if is_mutable and (value.is_text or not value.carrier.is_by_address):
+        use = value.use(ALL, UseFlag.IN_OUT, name)
+        return _Planned(Handed(use, type, Handing.VALUE_AND_BACK, value.carrier), value.in_place, value.accepts)
+    if is_mutable:
+        return _Planned(Handed(value.use(ALL, UseFlag.REF, name), type, Handing.VALUE, value.carrier), value.in_place)
+    use = value.use(Need.OUT, name=name)
+    if type.kind is Kind.REFERENCE and value.carrier.is_by_address:
+        use = use.plus(UseFlag.REF | UseFlag.CONST)
+        is_copied = not value.is_object and value.copyable
+        use = use.plus(UseFlag.COPIED) if is_copied else value.use(READ, use.flags, name)
+    return _Planned(Handed(use, type, Handing.VALUE, value.carrier), value.gives)
 
 
-def _result(context: Context, result: Type, needs: dict[str, Need]) -> tuple[str, str, str]:
-    if result.kind is Kind.VOID:
-        return "", "return;", "None"
-    value = context.value(result.referent)
-    add_needs(needs, value.needs(Need.IN))
-    words, taken = list(value.words), value.take("bw[0]")
-    if result.is_reference:
-        if value.travel is not Travel.ADDRESS:
-            raise Unbindable(f"Python has nothing for a returned `{result.name}` to refer to")
-        words += ["ref", "keep"] + ["const"] * result.target.const
-        taken = value.place("bw[0]")
+def _result(inventory: Inventory, type: Type, value: Value) -> Use:
+    flags = NO_FLAGS
+    if type.is_reference:
+        if not value.carrier.is_by_address:
+            raise Unbindable(f"Python has nothing for a returned `{type.name}` to refer to")
+        flags = UseFlag.REF | UseFlag.KEEP | (UseFlag.CONST if type.target.const else NO_FLAGS)
     elif value.points_to:
-        words += ["keep"] + ["copied"] * (value.travel is Travel.ADDRESS)
-    if context.rules.of_type(result).status and value.family == "class":
-        words.append("optional")
-    return " ".join([f" -> {value.key}", *words]), f"return {taken};", value.accepts
+        flags = UseFlag.KEEP | (UseFlag.POINTEES if value.carrier.is_by_address else NO_FLAGS)
+    if value.is_object and inventory.rules.of_type(type).status:
+        flags |= UseFlag.NONE_IS_DEFAULT
+    return value.use(Need.IN, flags)
 
 
-def closure_type(prototype: Type) -> str:
-    return f"bwrt::Closure<{', '.join(part.spelling for part in prototype.parts)}>"
+def closure_type(prototype: Type) -> Type:
+    """Return the type in which a std::function holds a Python callable."""
+    return instance_of("bwrt::Closure", *prototype.parts)
 
 
-def function(context: Context, type: Type) -> Value:
+def parameters_of(prototype: Type) -> tuple[Parameter, ...]:
+    return tuple(Parameter(f"a{index}", part) for index, part in enumerate(prototype.parts[1:]))
+
+
+def function(inventory: Inventory, type: Type) -> Value:
     prototype = type.parts[0]
     if prototype.kind is not Kind.FUNCTION:
         raise Unbindable(f"`{type.name}` has no signature")
-    parameters = tuple(Parameter(f"a{index}", part) for index, part in enumerate(prototype.parts[1:]))
-    call = python_call(context, "callback", parameters, prototype.parts[0])
-    table = new_table(context, "function", type, {})
-    table.flags.append("points")
-    describe_type(table)
-    this = f"*static_cast<{type.name}*>(bw[1].p)"
-    body = f"{call.signature} bwrt::Callback bw_call(bw_function, bw_signature); {call.body}"
-    returns = f"bwrt::Same<{prototype.parts[0].spelling}>"
-    calling = f"[]({', '.join(filter(None, ['void* bw_function', call.parameters]))}) -> {returns} {{ {body} }}"
-    closure = f"{closure_type(prototype)}{{bwrt::Callable(bw[1].p), {calling}}}"
-    table.operation("new", f"bw[0].p = new {type.name}();", Need.IN, essential=True)
-    table.operation("make", f"bw[0].p = new {type.name}({closure});", Need.IN, essential=True).needs = call.needs
-    table.operation("copy", f"bw[0].p = new {type.name}({this});", READ)
-    table.operation("size", f"bw[0].i = static_cast<bool>({this});", READ, essential=True)
+    call, accepts = python_call(inventory, "callback", parameters_of(prototype), prototype.parts[0])
+    draft = Draft(inventory, TableKind.FUNCTION, type_code.Function(type, call, closure_type(prototype)))
+    draft.flags |= TypeFlag.POINTS
+    draft.rows += [
+        draft.operations.optional(Operation.TYPE),
+        draft.operations.essential(Operation.NEW, Need.IN),
+        replace(draft.operations.essential(Operation.MAKE, Need.IN), needs=needs_of(call.uses)),
+        draft.operations.optional(Operation.COPY, READ),
+        draft.operations.essential(Operation.SIZE, READ),
+    ]
     if type.is_standard:
-        found = f"auto* closure = ({this}).target<{closure_type(prototype)}>();"
-        table.operation("get", f"{found} bw[0].p = closure ? closure->callable.function() : nullptr;", READ)
-    caller = Function(
-        name="operator()", scope=type.name, role="method", result=prototype.parts[0], parameters=parameters
-    )
-    context.callables.append((table, type, caller))
-    return table_value(table, [], f"{call.annotation} | None", "Callable[..., typing.Any]")
+        draft.rows.append(draft.operations.optional(Operation.GET, READ))
+    return draft.value([], [], accepts=accepts | NONE, gives=CALLABLE.of(ELLIPSIS, ANY))

@@ -1,37 +1,37 @@
 """Numbers, characters and enums."""
 
-from bindwright.model import BYTE, Kind, Type
-from bindwright.plan.context import Context
+from bindwright.model import Kind, Type
+from bindwright.plan.data.annotations import BOOL, FLOAT, INT, NONE, STR, Annotation, bound
+from bindwright.plan.data.carriers import Carriage, Carrier
+from bindwright.plan.data.values import Rank, Value
 from bindwright.plan.families.common import unsupported
-from bindwright.plan.values import Travel, Value
+from bindwright.plan.inventory import Inventory
+from bindwright.vocabulary import Builtin, TableKind
 
-_NOTHING = ("std::monostate", "std::nullopt_t")
+_BUILTINS = {(builtin.kind, builtin.size, builtin.signed): builtin for builtin in Builtin}
+_FLOAT_RANKS = {4: Rank.FLOAT, 8: Rank.DOUBLE}
+
+
+def builtin_value(builtin: Builtin, carrier: Carrier, annotation: Annotation, rank: int) -> Value:
+    return Value(key=builtin.key, kind=builtin.kind, carrier=carrier, accepts=annotation, gives=annotation, rank=rank)
+
+
+def integer_builtin(size: int, signed: bool) -> Builtin:
+    return _BUILTINS[TableKind.INT, size, signed]
 
 
 def number(type: Type) -> Value:
     if type.kind is Kind.BOOL:
-        key, python, member, rank = "bool", "bool", "i", 10
-    elif type.kind is Kind.CHAR:
-        key, python, member, rank = "char" if type.size == 1 else f"char{8 * type.size}", "str", "i", 45
-    elif type.kind is Kind.FLOAT:
-        key, python, member, rank = f"f{8 * min(type.size, 8)}", "float", "d", {8: 30, 4: 32}.get(type.size, 31)
-    else:
-        key, python, member, rank = (
-            f"{'i' if type.signed else 'u'}{8 * type.size}",
-            "int",
-            "i" if type.signed else "u",
-            20,
-        )
-    return Value(
-        key=key,
-        cpp=type.name,
-        family="number",
-        travel=Travel.NUMBER,
-        accepts=python,
-        gives=python,
-        member=member,
-        rank=rank,
-    )
+        return builtin_value(Builtin.BOOL, Carrier(type, Carriage.SIGNED), BOOL, Rank.BOOL)
+    if type.kind is Kind.CHAR:
+        character = _BUILTINS[TableKind.CHAR, type.size, False]
+        return builtin_value(character, Carrier(type, Carriage.SIGNED), STR, Rank.CHARACTER)
+    if type.kind is Kind.FLOAT:
+        floating = Builtin.F32 if type.size == 4 else Builtin.F64
+        rank = _FLOAT_RANKS.get(type.size, Rank.LONG_DOUBLE)
+        return builtin_value(floating, Carrier(type, Carriage.FLOATING), FLOAT, rank)
+    carriage = Carriage.SIGNED if type.signed else Carriage.UNSIGNED
+    return builtin_value(integer_builtin(type.size, type.signed), Carrier(type, carriage), INT, Rank.INT)
 
 
 def is_buffer_element(type: Type) -> bool:
@@ -39,39 +39,37 @@ def is_buffer_element(type: Type) -> bool:
     return (type.is_number and type.size <= 8) or type.kind is Kind.VOID or type.name == "std::byte"
 
 
-def buffer_key(type: Type) -> str:
-    return "u8" if type.name == "std::byte" else f"u{8 * type.size}" if type.kind is Kind.CHAR else number(type).key
+def buffer_key(element: Type) -> str:
+    if element.kind is Kind.VOID:
+        return Builtin.VOID.key
+    if element.name == "std::byte":
+        return Builtin.U8.key
+    return integer_builtin(element.size, False).key if element.kind is Kind.CHAR else number(element).key
 
 
-def enumeration(context: Context, type: Type) -> Value:
+def enumeration(inventory: Inventory, type: Type) -> Value:
+    carrier = Carrier(type, Carriage.ENUMERATOR)
     if type.name == "std::byte":
-        return Value(
-            key="u8",
-            cpp=type.name,
-            family="enum",
-            travel=Travel.NUMBER,
-            accepts="int",
-            gives="int",
-            rank=number(BYTE).rank,
-        )
-    key = context.imported.get(type.name) or context.keys.get(type.name)
+        return builtin_value(Builtin.U8, carrier, INT, Rank.INT)
+    key = inventory.names.key(type.name)
     if key is None:
         raise unsupported(type)
-    is_open = type.name in context.enums and not context.enums[type.name].scoped
+    declaration = inventory.selection.enums.get(type.name)
+    takes_integers = declaration is not None and not declaration.scoped
     return Value(
         key=key,
-        cpp=type.name,
-        family="enum",
-        travel=Travel.NUMBER,
-        accepts=f"@{key} | int" if is_open else f"@{key}",
-        gives=f"@{key}",
-        rank=25,
+        kind=TableKind.ENUM,
+        carrier=carrier,
+        accepts=bound(key) | INT if takes_integers else bound(key),
+        gives=bound(key),
+        rank=Rank.ENUM,
         has_table=True,
     )
 
 
-def nothing(type: Type) -> Value | None:
-    if type.kind is not Kind.NULLPTR and type.name not in _NOTHING:
-        return None
-    cpp = "decltype(nullptr)" if type.kind is Kind.NULLPTR else type.name
-    return Value(key="nothing", cpp=cpp, family="nothing", travel=Travel.NUMBER, accepts="None", gives="None", rank=5)
+def is_nothing(type: Type) -> bool:
+    return type.kind is Kind.NULLPTR or type.name in ("std::monostate", "std::nullopt_t")
+
+
+def nothing(type: Type) -> Value:
+    return builtin_value(Builtin.NOTHING, Carrier(type, Carriage.NOTHING), NONE, Rank.NOTHING)

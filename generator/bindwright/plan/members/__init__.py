@@ -1,1 +1,1 @@
-"""Fills the tables in: one module for each kind of thing that a class or namespace has."""
+"""Plans what each class and namespace has, with a module for each kind of member."""

@@ -1,26 +1,33 @@
 """Binds further names for types and namespaces."""
 
+from collections.abc import Iterable
+
 from bindwright.model import Alias
-from bindwright.plan.context import Context
-from bindwright.plan.names import join, name_of, python_name
-from bindwright.plan.tables import ALL, Entry, Table, Unbindable
+from bindwright.plan.data.outcomes import Cause, Outcome, Unbindable
+from bindwright.plan.data.rows import DataRow
+from bindwright.plan.data.uses import ALL, needs_of
+from bindwright.plan.inventory import Inventory
+from bindwright.plan.members.findings import MODULE_HEADER, Findings, Member
+from bindwright.plan.python_names import key_in, python_name
+from bindwright.vocabulary import Verb
 
 
-def bind_alias(context: Context, table: Table, alias: Alias) -> None:
-    key = context.imported.get(alias.type.name) or context.keys.get(alias.type.name)
+def bind_alias(inventory: Inventory, alias: Alias) -> Findings:
+    key = inventory.names.key(alias.type.name)
     if key is None:
-        raise Unbindable(f"`{alias.type.name}` is not a bound class, enum or container", cause="alias")
-    needs, name = context.value(alias.type).needs(ALL), name_of(context, alias)
-    if f"{table.key}.{name}".lstrip(".") == key.lstrip("."):
-        context.outcome(alias).python = key
+        raise Unbindable(f"`{alias.type.name}` is not a bound class, enum or container", cause=Cause.ALIAS)
+    needs = needs_of([inventory.value(alias.type).use(ALL)])
+    scope, name = inventory.names.scope_of(alias), inventory.names.of(alias)
+    if key_in(scope, name) == key:
+        yield Outcome(alias, python=key.lstrip("."))
     else:
-        table.entries.append(Entry(spec=f"alias {name}={key}", needs=needs, declarations=(alias.key,)))
+        row = DataRow(verb=Verb.ALIAS, name=name, key=key, needs=needs, declarations=(alias.key,))
+        yield Member(scope, row, alias.header)
 
 
-def bind_namespace_aliases(context: Context) -> None:
-    for alias, target in context.unit.namespace_aliases:
+def bind_namespace_aliases(inventory: Inventory, aliases: Iterable[tuple[str, str]]) -> Findings:
+    for alias, target in aliases:
         parent, _, name = alias.rpartition("::")
-        if target in context.namespaces and parent in context.namespaces:
-            table = context.namespace_table(context.namespaces[parent], "<module>")
-            if join(table.key, name) not in context.taken:
-                table.entries.append(Entry(spec=f"alias {python_name(name)}={context.namespaces[target]}"))
+        scope, key = inventory.names.namespace_key(parent), inventory.names.namespace_key(target)
+        if scope and key and not inventory.names.is_taken(scope, name):
+            yield Member(scope, DataRow(verb=Verb.ALIAS, name=python_name(name), key=key), MODULE_HEADER)

@@ -1,118 +1,134 @@
 """Starts a class's table: its identity, its bases, and how it is copied and destroyed."""
 
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
 from bindwright.model import Record
-from bindwright.plan.context import Context
-from bindwright.plan.members.exceptions import add_catch
-from bindwright.plan.tables import ALL, READ, Need, Table
+from bindwright.plan.data import type_code
+from bindwright.plan.data.annotations import bound, builtin
+from bindwright.plan.data.rows import Operations, Row
+from bindwright.plan.data.tables import Table, type_flags_where
+from bindwright.plan.data.uses import ALL, READ, Need
+from bindwright.plan.inventory import Inventory
+from bindwright.vocabulary import Operation, TableKind, TypeFlag
 
 
-def start_class(context: Context, record: Record, builtin: str) -> None:
-    """`builtin` is the Python exception that it derives from, if it is one."""
-    name, rule = record.type.name, context.rules.of(record)
-    facts, cpp, points = context.facts[name], context.spell(name), bool(context.points_to(name))
-    table = Table(kind="class", key=context.keys[name], cpp=name, header=record.header, doc=record.doc)
-    table.declaration = record.key
-    context.add_table(table)
-    context.outcome(record).skip = None
-    flags = {
-        "private": rule.private or not (record.in_scope or context.classes[name]),
-        "points": points,
-        "handle": points and facts.trivial,
-        "trivial": facts.trivial,
-        "vdtor": facts.virtual_destructor,
-        "deleter": rule.deleter,
-        "exception": builtin,
-        "pointerapi": context.preset.pointer_api,
-    }
-    table.flags = [word for word, is_set in flags.items() if is_set]
-    has_rtti = record.complete and _has_rtti(context, name)
-    described = f"typeid({cpp})" if has_rtti else f"typeid(bwrt::Tag<{cpp}>)"
-    table.operation(
-        "type",
-        f"bw[0].p = bwrt::address({described}); bw[0].n = {f'sizeof({cpp})' if record.complete else 0};",
-        essential=True,
+def class_table(inventory: Inventory, record: Record, exception: str) -> Table:
+    """`exception` is the built-in one that it derives from in Python, if it is an exception class."""
+    key, subject = inventory.key(record), _subject(inventory, record)
+    operations = Operations(key, subject)
+    rows = [operations.essential(Operation.TYPE), *_ownership(inventory, record, operations)]
+    is_dynamic = subject.has_rtti and inventory.can(record.type).polymorphic
+    if is_dynamic:
+        rows.append(operations.optional(Operation.DYNAMIC))
+    bases = {} if inventory.rules.of(record).opaque else _nearest_bound_bases(inventory, record)
+    for base, is_virtual in bases.items():
+        rows += _casts(inventory, record, inventory.hierarchy.records[base], is_virtual, is_dynamic)
+    stub_bases = [bound(inventory.key(inventory.hierarchy.records[base])) for base in bases]
+    if exception:
+        rows.append(operations.optional(Operation.CATCH, operand=exception))
+        stub_bases = stub_bases or [builtin(exception)]
+    return Table(
+        kind=TableKind.CLASS,
+        key=key,
+        type=record.type,
+        flags=_flags(inventory, record, bool(exception)),
+        rows=tuple(rows),
+        header=record.header,
+        declaration=record.key,
+        doc=record.doc,
+        stub_bases=tuple(stub_bases),
     )
-    _add_ownership(context, record, table)
-    _add_bases(context, record, table, has_rtti)
-    if builtin:
-        add_catch(context, table, builtin, has_rtti)
 
 
-def _has_rtti(context: Context, name: str) -> bool:
-    return context.links(*(record.type_info_symbol for record in context.lineage(name) if not record.type.is_standard))
+def is_handle(inventory: Inventory, record: Record) -> bool:
+    """A handle only refers to something else, so any copy of it is as good."""
+    return bool(inventory.points_to(record.type.name)) and inventory.can(record.type).trivial
 
 
-def _add_ownership(context: Context, record: Record, table: Table) -> None:
-    name, rule = record.type.name, context.rules.of(record)
-    facts, cpp = context.facts[name], context.spell(name)
-    members = {member.name for ancestor in context.lineage(name) for member in ancestor.members}
+def _flags(inventory: Inventory, record: Record, is_exception: bool) -> TypeFlag:
+    rule, can = inventory.rules.of(record), inventory.can(record.type)
+    is_only_named = not record.in_scope and not inventory.selection.classes[record.type.name]
+    return type_flags_where(
+        {
+            TypeFlag.PRIVATE: rule.private or is_only_named,
+            TypeFlag.POINTS: inventory.points_to(record.type.name),
+            TypeFlag.HANDLE: is_handle(inventory, record),
+            TypeFlag.TRIVIAL: can.trivial,
+            TypeFlag.VIRTUAL_DESTRUCTOR: can.virtual_destructor,
+            TypeFlag.CUSTOM_DELETER: rule.deleter,
+            TypeFlag.EXCEPTION: is_exception,
+            TypeFlag.POINTER_API: inventory.has_pointer_api,
+        }
+    )
 
-    def applied(function: str, operand: str) -> str:
-        this = f"static_cast<{cpp}*>({operand})"
-        return f"{this}->{function}();" if function in members else f"{function}({this});"
 
+def _subject(inventory: Inventory, record: Record) -> type_code.Class:
+    name, rule, hierarchy = record.type.name, inventory.rules.of(record), inventory.hierarchy
+
+    def named(function: str | None) -> type_code.NamedFunction | None:
+        if not function:
+            return None
+        return type_code.NamedFunction(function, any(member.name == function for member in hierarchy.members(name)))
+
+    type_infos = (base.type_info_symbol for base in hierarchy.lineage(name) if not base.type.is_standard)
+    return type_code.Class(
+        record.type,
+        is_complete=record.complete,
+        has_rtti=record.complete and inventory.links(*type_infos),
+        destructor_may_throw=not inventory.can(record.type).quiet_destructor,
+        is_standard_exception="std::exception" in hierarchy.ancestors(name),
+        deleter=named(rule.deleter),
+        retain=named(rule.retain),
+    )
+
+
+def _ownership(inventory: Inventory, record: Record, operations: Operations) -> Iterator[Row]:
+    """Finding the class's abilities has tried the trusted thunks already."""
+    rule, can = inventory.rules.of(record), inventory.can(record.type)
     if rule.deleter:
-        table.operation("destroy", applied(rule.deleter, "bw"), form="deleter", essential=True)
-    elif facts.destructible:
-        destroy = f"delete static_cast<{cpp}*>(bw);"
-        if not facts.quiet_destructor:
-            destroy = f"try {{ {destroy} }} catch (...) {{ bwrt::report_unraisable(); }}"
-        table.operation("destroy", destroy, form="deleter").verified = True
+        yield operations.essential(Operation.DESTROY)
+    elif can.destructible:
+        yield operations.trusted(Operation.DESTROY)
     if rule.retain:
-        table.operation("retain", applied(rule.retain, "bw[1].p"), essential=True)
-    if facts.copyable and facts.destructible:
-        table.operation("copy", f"bw[0].p = new {cpp}(*static_cast<{cpp} const*>(bw[1].p));").verified = True
-    moves = [f for f in record.functions if f.is_move_constructor and f.is_public and not f.deleted]
-    if facts.movable and facts.destructible and (moves or not facts.trivial):
-        wanted = ALL if moves and context.classes[name] else Need.EDIT | READ
-        move = table.operation("move", f"bw[0].p = new {cpp}(bwrt::move(*static_cast<{cpp}*>(bw[1].p)));", wanted)
-        move.verified, move.declarations = True, tuple(function.key for function in moves)
-    if (
-        any(ancestor.startswith("std::enable_shared_from_this<") for ancestor in context.ancestors(name))
-        and facts.destructible
-    ):
-        table.operation(
-            "share",
-            f"*static_cast<std::shared_ptr<void>*>(bw[2].p) = std::shared_ptr<{cpp}>(static_cast<{cpp}*>(bw[1].p));",
-        )
-    if rule.native_array and facts.default_constructible:
-        table.operation("array", f"bw[0].p = new {cpp}[bw[1].i]();")
-        table.operation("destroy_array", f"delete[] static_cast<{cpp}*>(bw);", form="deleter")
+        yield operations.essential(Operation.RETAIN)
+    if can.copyable and can.destructible:
+        yield operations.trusted(Operation.COPY)
+    moves = [f.key for f in record.functions if f.is_move_constructor and f.is_public and not f.deleted]
+    if can.movable and can.destructible and (moves or not can.trivial):
+        # One that no header declares is needed only for an element that leaves its container.
+        wanted = ALL if moves and inventory.selection.classes[record.type.name] else Need.EDIT | READ
+        yield replace(operations.trusted(Operation.MOVE, wanted), declarations=tuple(moves))
+    bases = inventory.hierarchy.lineage(record.type.name)
+    if can.destructible and any(base.type.template == "std::enable_shared_from_this" for base in bases):
+        yield operations.optional(Operation.SHARE)
+    if rule.native_array and can.default_constructible:
+        yield operations.optional(Operation.ARRAY)
+        yield operations.optional(Operation.DESTROY_ARRAY)
 
 
-def _bound_bases(context: Context, record: Record) -> list[tuple[str, bool]]:
-    """Return the nearest bases that are bound, and whether each is reached through a virtual one."""
+def _nearest_bound_bases(inventory: Inventory, record: Record) -> dict[str, bool]:
+    """Map each to whether it is reached through a virtual base."""
+    hierarchy = inventory.hierarchy
     found: dict[str, bool] = {}
     for base in (base for base in record.bases if base.public):
-        if base.type.name in context.classes or base.type.name in context.imported:
-            found[base.type.name] = base.virtual
-        elif base.type.name in context.records:
-            found |= {
-                name: virtual or base.virtual
-                for name, virtual in _bound_bases(context, context.records[base.type.name])
-            }
+        name = base.type.name
+        if name in inventory.selection.classes or name in inventory.imported:
+            found[name] = base.virtual
+        elif name in hierarchy.records:
+            further = _nearest_bound_bases(inventory, hierarchy.records[name])
+            found |= {name: is_virtual or base.virtual for name, is_virtual in further.items()}
     # Python refuses a base that comes before one derived from it.
-    return [
-        (name, virtual)
-        for name, virtual in found.items()
-        if not any(name != other and name in context.ancestors(other) for other in found)
-    ]
+    indirect = {ancestor for name in found for ancestor in hierarchy.ancestors(name) if ancestor != name}
+    return {name: is_virtual for name, is_virtual in found.items() if name not in indirect}
 
 
-def _add_bases(context: Context, record: Record, table: Table, has_rtti: bool) -> None:
-    cpp = context.spell(record.type.name)
-    is_dynamic = has_rtti and context.facts[record.type.name].polymorphic
-    if is_dynamic:
-        this = f"static_cast<{cpp}*>(bw[1].p)"
-        table.operation(
-            "dynamic",
-            f"bw[0].p = dynamic_cast<void*>({this}); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*{this}));",
-        )
-    for name, virtual in _bound_bases(context, record) if not context.rules.of(record).opaque else ():
-        key = context.imported.get(name) or context.keys[name]
-        upcast = f"return static_cast<{name}*>(static_cast<{cpp}*>(bw));"
-        table.operation(f"base {key}{' virtual' * virtual}", upcast, form="upcast").needs = {key: Need.IN}
-        table.stub_bases.append(f"@{key}")
-        if is_dynamic and context.facts[name].polymorphic and not context.facts[record.type.name].final:
-            downcast = f"return dynamic_cast<{cpp}*>(static_cast<{name}*>(bw));"
-            table.operation(f"downcast {key}", downcast, form="upcast").needs = {key: Need.IN}
+def _casts(inventory: Inventory, record: Record, base: Record, is_virtual: bool, is_dynamic: bool) -> Iterator[Row]:
+    operations = Operations(inventory.key(record), type_code.Derived(record.type, base.type))
+    casts = [Operation.VIRTUAL_BASE if is_virtual else Operation.BASE]
+    if is_dynamic and inventory.can(base.type).polymorphic and not inventory.can(record.type).final:
+        casts.append(Operation.DOWNCAST)
+    key = inventory.key(base)
+    for cast in casts:
+        yield replace(operations.optional(cast, operand=key), needs={key: Need.IN})

@@ -4,74 +4,80 @@ An object whose callback refers back to it would otherwise never be freed.
 """
 
 import re
+from collections.abc import Container, Iterable
 
-from clang.cindex import Type
-
-from bindwright.model import VOID, Kind, Record
-from bindwright.plan.context import Context
+from bindwright.model import VOID, Compiler, Kind, Type
+from bindwright.plan.data.rows import Operations
+from bindwright.plan.data.type_code import Holder, Route, Step
 from bindwright.plan.families.callbacks import closure_type
-from bindwright.plan.families.common import like
-from bindwright.plan.families.containers import SEQUENCES
+from bindwright.plan.inventory import Inventory
+from bindwright.plan.likeness import SEQUENCES, Like, like
+from bindwright.plan.members.findings import Findings, Member
+from bindwright.vocabulary import Operation, TableKind
 
 _SHARED_WITH_THREADS = re.compile(r"mutex|atomic|std::j?thread|condition_variable")
+_CAN_HOLD_PYTHON_OBJECTS = (TableKind.FUNCTION, TableKind.SHARED, TableKind.UNIQUE)
 
 
-def add_cycle_walks(context: Context) -> None:
-    if not any(table.kind in ("function", "shared", "unique") for table in context.tables.values()):
+def bind_routes(inventory: Inventory, compiler: Compiler, overridable: Container[str]) -> Findings:
+    """`overridable` has the keys of the classes that have an overrider."""
+    if not any(value.kind in _CAN_HOLD_PYTHON_OBJECTS for value in inventory.values()):
         return
-    for name in context.classes:
-        record = context.records[name]
-        if not record.complete or _has_locks(context, record):
+    finder = _RouteFinder(inventory, compiler, overridable)
+    for record in inventory.classes:
+        if not record.complete or any(
+            finder.has_locks(base.type) for base in inventory.hierarchy.lineage(record.type.name)
+        ):
             continue
-        for offset, field in context.compiler.layout(record.type):
-            if walk := _walk(context, field, f"static_cast<const char*>(bw[1].p) + {offset}", (name,)):
-                context.table(context.keys[name]).operation(f"reach {offset}", walk)
+        key = inventory.key(record)
+        for route in finder.through_fields(record.type, ()):
+            operations = Operations(key, Holder(record.type, route))
+            yield Member(key, operations.optional(Operation.REACH, detail=str(route.position)))
 
 
-def _has_locks(context: Context, record: Record) -> bool:
-    """The collector could not take them."""
-    fields = (field for base in context.lineage(record.type.name) for _, field in context.compiler.layout(base.type))
-    return any(_SHARED_WITH_THREADS.search(field.name) for field in fields)
+class _RouteFinder:
+    """Finds the ways from a value to each Python object that only it holds. `within` stops at a recursive type."""
 
+    def __init__(self, inventory: Inventory, compiler: Compiler, overridable: Container[str]) -> None:
+        self._inventory, self._compiler, self._overridable = inventory, compiler, overridable
 
-def _walk(context: Context, type: Type, address: str, within: tuple[str, ...]) -> str:
-    """Return statements that visit each Python object that only the value at `address` holds."""
-    if type.kind is not Kind.RECORD or type.name in within:
-        return ""
-    within = (*within, type.name)
-    if not type.is_standard:
-        fields = context.compiler.layout(type)
-        if any(_SHARED_WITH_THREADS.search(field.name) for _, field in fields):
-            return ""
-        return " ".join(filter(None, (_walk(context, field, f"{address} + {at}", within) for at, field in fields)))
-    value, item = f"(*reinterpret_cast<const {type.name}*>({address}))", f"item{len(within)}"
+    def has_locks(self, type: Type) -> bool:
+        """The collector could not take them."""
+        return any(_SHARED_WITH_THREADS.search(field.name) for _, field in self._compiler.layout(type))
 
-    def inside(part: Type, expression: str) -> str:
-        return _walk(context, part, f"static_cast<const char*>(bwrt::address({expression}))", within)
+    def through_fields(self, type: Type, within: tuple[str, ...]) -> tuple[Route, ...]:
+        return self._steps(Step.FIELD, type, self._compiler.layout(type), within)
 
-    family = like(context, type)
-    if family in (*SEQUENCES, "set", "map"):
-        each = inside(type.parts[1], f"{item}.second") if family == "map" else inside(type.parts[0], item)
-        return each and f"for (auto& {item} : {value}) {{ {each} }}"
-    if family == "optional":
-        each = inside(type.parts[0], f"*{value}")
-        return each and f"if ({value}) {{ {each} }}"
-    if family == "tuple":
-        return " ".join(filter(None, (inside(part, f"std::get<{at}>({value})") for at, part in enumerate(type.parts))))
-    return _visit(context, type, value)
+    def _steps(
+        self, step: Step, type: Type, parts: Iterable[tuple[int, Type]], within: tuple[str, ...]
+    ) -> tuple[Route, ...]:
+        onward = ((position, self._from(part, (*within, type.name))) for position, part in parts)
+        return tuple(Route(step, type, position, then=then) for position, then in onward if then)
 
+    def _from(self, type: Type, within: tuple[str, ...]) -> tuple[Route, ...]:
+        if type.kind is not Kind.RECORD or type.name in within:
+            return ()
+        if not type.is_standard:
+            return () if self.has_locks(type) else self.through_fields(type, within)
+        family = like(self._inventory.rules, type)
+        if family in (*SEQUENCES, Like.SET):
+            return self._steps(Step.ITEMS, type, [(0, type.parts[0])], within)
+        if family is Like.MAP:
+            return self._steps(Step.MAPPED_ITEMS, type, [(0, type.parts[1])], within)
+        if family is Like.OPTIONAL:
+            return self._steps(Step.OPTIONAL, type, [(0, type.parts[0])], within)
+        if family is Like.TUPLE:
+            return self._steps(Step.TUPLE_ITEM, type, enumerate(type.parts), within)
+        return self._end(type)
 
-def _visit(context: Context, type: Type, value: str) -> str:
-    """The parts are those of `Link` in runtime/src/cycles.cc."""
-    held = type.parts[0] if type.parts else VOID
-    if type.template == "std::function":
-        visit = "bw[0].p = bwrt::address(closure->callable); bwrt::visit(bw, 0);"
-        return f"if (auto* closure = {value}.target<{closure_type(held)}>()) {{ {visit} }}"
-    if held.name not in context.classes:
-        return ""
-    if type.template == "std::shared_ptr":
-        return f"{{ std::shared_ptr<const void> copy = {value}; bw[0].p = &copy; bwrt::visit(bw, 1); }}"
-    is_overridable = context.table(context.keys[held.name]).trampoline is not None
-    if type.template == "std::unique_ptr" and is_overridable and type.parts[1].template == "std::default_delete":
-        return f"bw[0].p = bwrt::pointer(dynamic_cast<const bwrt::Overrider*>({value}.get())); bwrt::visit(bw, 2);"
-    return ""
+    def _end(self, type: Type) -> tuple[Route, ...]:
+        held = type.parts[0] if type.parts else VOID
+        if type.template == "std::function":
+            return (Route(Step.CLOSURE, type, closure=closure_type(held)),)
+        if held.name not in self._inventory.selection.classes:
+            return ()
+        if type.template == "std::shared_ptr":
+            return (Route(Step.SHARED_POINTER, type),)
+        is_plain_unique = type.template == "std::unique_ptr" and type.parts[1].template == "std::default_delete"
+        is_overridable = self._inventory.names.key(held.name) in self._overridable
+        return (Route(Step.OVERRIDER, type),) if is_plain_unique and is_overridable else ()

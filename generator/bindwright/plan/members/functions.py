@@ -2,131 +2,135 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
+from msgspec import Struct
 from msgspec.structs import replace
 
-from bindwright.model import Function, Kind, Record, Type
-from bindwright.plan.calls.call import Call, calling, calling_member, new_object, this_of
+from bindwright.model import Function, Kind, Record
+from bindwright.plan.calls.call import Call, this_of
 from bindwright.plan.calls.planning import plan_call
-from bindwright.plan.context import Context
-from bindwright.plan.members import operators
-from bindwright.plan.names import name_of, scope_of
-from bindwright.plan.tables import READ, Table, Unbindable, deleted
-from bindwright.spelling import with_arguments
+from bindwright.plan.calls.results import NEW_OBJECT
+from bindwright.plan.data.call_code import Callee, Invocation
+from bindwright.plan.data.outcomes import Outcome
+from bindwright.plan.data.rows import NO_CALL_FLAGS
+from bindwright.plan.inventory import Inventory
+from bindwright.plan.members.findings import Findings, Member, attempt
+from bindwright.plan.members.operators import COMPARISON_METHODS, bind_operator, symbol_of
+from bindwright.plan.python_names import with_arguments
+from bindwright.vocabulary import CallFlag, UseFlag, Verb
 
 _FACTORY = re.compile(r"(?i)(^|_)(create|make|new|clone|alloc|release|open)")
+_FACTORY_NOTE = "It looks like a factory. If the caller owns the result, a rule should say `result.owned = true`."
 
 
-def add_call(context: Context, table: Table, call: Call) -> None:
-    entries = plan_call(context, call)
-    table.entries += entries
-    outcome = context.outcome(call.function)
-    is_borrowed = call.function.result.kind is Kind.POINTER and re.search(r"-> \S+ ptr(?!.* owned)", entries[0].spec)
-    if is_borrowed and _FACTORY.search(call.function.name):
-        outcome.note = (
-            "It looks like a factory. If the caller owns the result, a rule should say `result.owned = true`."
-        )
+class _Named(Struct, frozen=True):
+    function: Function
+    name: str
+    tag: str  # the key of the class that Python passes to choose this template instance, if any
 
 
-def bind_free_functions(context: Context, functions: Iterable[Function]) -> None:
-    adapters = {function.id for found in context.adapter_functions.values() for function in found}
+def bind_free_functions(inventory: Inventory, functions: Iterable[Function]) -> Findings:
+    adapters = {function.id for function in inventory.selection.adapter_functions}
     distinct = {function.id: function for function in functions if function.id not in adapters}
-    declared = {declaration.id for declaration in context.free if isinstance(declaration, Function)}
-    homes: dict[tuple[str, str], Table] = {}
-    for function, name, tag in _name_instances(context, distinct.values()):
-        with context.binding(function):
-            if operators.symbol_of(function) and not context.rules.of(function).name:
-                bind_operator(context, function, None)
-                continue
-            key = scope_of(context, function)
-            while f"{key}.{name}".lstrip(".") in context.taken:
-                name += "_"
-            table = homes.setdefault((key, name), context.namespace_table(key, function.header))
-            # A friend that is defined in its class can be found only by its arguments.
-            is_hidden = function.friend and not function.symbol and function.id not in declared
-            is_hidden &= bool(function.parameters)
-            callee = function.name if is_hidden else f"(::{function.qualified}{function.template_arguments})"
-            add_call(
-                context,
-                table,
-                Call(function=function, scope=key, verb="def", name=name, invoke=calling(callee), tag=tag),
-            )
-
-
-def bind_methods(context: Context, record: Record, table: Table, functions: list[Function]) -> None:
-    named = list(_name_instances(context, functions))
-    of_objects = {name for function, name, _ in named if not function.static}
-    for function, name, tag in named:
-        with context.binding(function):
-            if (operators.symbol_of(function) or function.role == "conversion") and not context.rules.of(function).name:
-                bind_operator(context, function, record.type)
-                continue
-            member = f"{function.name}{function.template_arguments}"
-            call = Call(
-                function=function, scope=table.key, verb="method", name=name, invoke=calling_member(member), tag=tag
-            )
-            if function.static:
-                call.invoke = calling(f"({record.type.name}::{member})")
-                call.verb, call.flags = ("method", ["static"]) if name in of_objects else ("def", [])
-            else:
-                call.this = this_of(record.type, function.const)
-            add_call(context, table, call)
-
-
-def bind_adapters(context: Context, record: Record, table: Table) -> None:
-    for function in context.adapters.get(record.type.name, ()):
-        with context.binding(function):
-            name, callee = name_of(context, function), f"::{function.qualified}{function.template_arguments}"
-            call = Call(function=function, scope=table.key, verb="def", name=name, invoke=calling(callee))
-            first = function.parameters[0].type if function.parameters else None
-            if name == "__init__":
-                call.verb, call.result = "init", new_object()
-                call.flags = ["implicit"] * (len(function.parameters) == 1)
-                call.invoke = calling(f"new {record.type.name}({callee}", ")")
-                call.function = replace(function, role="constructor", scope=record.type.name)
-                context.origins[call.function.id] = [function]
-            elif first and first.parts and first.target.name in context.ancestors(record.type.name):
-                call.verb, call.this, call.parameters = "method", function.parameters[0], function.parameters[1:]
-                call.flags = ["operator"] * (name in ("__eq__", "__ne__", "__lt__", "__le__", "__gt__", "__ge__"))
-            call.rule = context.rules.of(function)
-            add_call(context, table, call)
-
-
-def bind_callables(context: Context) -> None:
-    """Let Python call each std::function that C++ returns."""
-    while context.callables:
-        table, type, function = context.callables.pop()
-        call = Call(
-            function=function, scope=table.key, verb="method", name="__call__", invoke=calling_member("operator()")
-        )
-        call.this = this_of(type, const=True)
-        try:
-            table.entries += [replace(entry, wanted=READ, declarations=()) for entry in plan_call(context, call)]
-        except Unbindable:
+    in_namespaces = {found.id for found in inventory.selection.free if isinstance(found, Function)}
+    headers: dict[tuple[str, str], str] = {}  # all overloads of a name go in the table of the first
+    for named in _with_names(inventory, distinct.values()):
+        function, name = named.function, named.name
+        if _is_operator(inventory, function):
+            yield from attempt(function, bind_operator(inventory, function, None))
             continue
+        scope = inventory.names.scope_of(function)
+        while inventory.names.is_taken(scope, name):
+            name += "_"
+        # A friend that is defined in its class can be found only through its arguments.
+        is_hidden = function.friend and function.parameters and not function.symbol and function.id not in in_namespaces
+        invocation = Invocation.HIDDEN_FRIEND if is_hidden else Invocation.FUNCTION
+        callee = Callee(invocation, inventory.cpp_name(function), text=function.name)
+        call = Call(function=function, scope=scope, verb=Verb.DEF, name=name, callee=callee, tag=named.tag)
+        yield from attempt(function, _bind(inventory, call, headers.setdefault((scope, name), function.header)))
 
 
-def bind_operator(context: Context, function: Function, owner: Type | None) -> None:
-    if function.deleted:
-        raise deleted()
-    for call in operators.operator_calls(context, function, owner):
-        add_call(context, context.table(call.scope), call)
+def bind_methods(inventory: Inventory, record: Record, functions: Iterable[Function]) -> Findings:
+    all_named = list(_with_names(inventory, functions))
+    of_objects = {named.name for named in all_named if not named.function.static}
+    for named in all_named:
+        function = named.function
+        if _is_operator(inventory, function):
+            yield from attempt(function, bind_operator(inventory, function, record.type))
+            continue
+        is_static, shares_its_name = function.static, named.name in of_objects
+        call = Call(
+            function=function,
+            scope=inventory.key(record),
+            verb=Verb.METHOD if shares_its_name else Verb.DEF,
+            name=named.name,
+            callee=Callee(Invocation.FUNCTION if is_static else Invocation.METHOD, inventory.cpp_name(function)),
+            this=None if is_static else this_of(record.type, function.const),
+            flags=CallFlag.STATIC if is_static and shares_its_name else NO_CALL_FLAGS,
+            tag=named.tag,
+        )
+        yield from attempt(function, _bind(inventory, call))
 
 
-def _name_instances(context: Context, functions: Iterable[Function]) -> Iterable[tuple[Function, str, str]]:
-    """Yield each function with its Python name, and the class that Python passes to choose it, if any.
+def bind_adapters(inventory: Inventory, record: Record) -> Findings:
+    for function in inventory.selection.adapters.get(record.type.name, ()):
+        yield from attempt(function, _bind(inventory, _adapter_call(inventory, record, function)))
 
-    Instances that differ only in their template arguments cannot be told apart as overloads.
-    """
+
+def _adapter_call(inventory: Inventory, record: Record, function: Function) -> Call:
+    name, cpp_name = inventory.names.of(function), inventory.cpp_name(function)
+    callee = Callee(Invocation.FUNCTION, cpp_name)
+    call = Call(function=function, scope=inventory.key(record), verb=Verb.DEF, name=name, callee=callee)
+    if name == "__init__":
+        return replace(
+            call,
+            function=replace(function, role="constructor", scope=record.type.name),
+            verb=Verb.INIT,
+            callee=Callee(Invocation.FACTORY, cpp_name, record.type),
+            flags=CallFlag.IMPLICIT if len(function.parameters) == 1 else NO_CALL_FLAGS,
+            result=NEW_OBJECT,
+            rule=inventory.rules.of(function),
+            stands_for=(function,),
+        )
+    first = function.parameters[0].type if function.parameters else None
+    if first and first.parts and first.target.name in inventory.hierarchy.ancestors(record.type.name):
+        flags = CallFlag.OPERATOR if name in COMPARISON_METHODS else NO_CALL_FLAGS
+        return replace(
+            call, verb=Verb.METHOD, this=function.parameters[0], parameters=function.parameters[1:], flags=flags
+        )
+    return call
+
+
+def _is_operator(inventory: Inventory, function: Function) -> bool:
+    """One that a rule names is an ordinary function."""
+    return (bool(symbol_of(function)) or function.role == "conversion") and not inventory.rules.of(function).name
+
+
+def _bind(inventory: Inventory, call: Call, header: str = "") -> Findings:
+    rows = plan_call(inventory, call)
+    yield from (Member(call.scope, row, header) for row in rows)
+    function, result = call.function, rows[0].result
+    is_borrowed = result is not None and result.has(UseFlag.PTR) and not result.has(UseFlag.OWNED)
+    if is_borrowed and function.result.kind is Kind.POINTER and _FACTORY.search(function.name):
+        yield Outcome(function, note=_FACTORY_NOTE)
+
+
+def _with_names(inventory: Inventory, functions: Iterable[Function]) -> Iterator[_Named]:
+    """Instances that differ only in their template arguments cannot be told apart as overloads."""
     functions = list(functions)
     alike = Counter(function.qualified + function.signature for function in functions if function.template_arguments)
     for function in functions:
-        name, tag = context.instance_names.get(function.id, ""), ""
-        argument = function.template_arguments[1:-1]
-        is_hidden = argument and not any(argument in parameter.type.name for parameter in function.parameters)
-        if not name and is_hidden and argument in context.classes:
-            tag = context.keys[argument]
-        elif not name and argument and alike[function.qualified + function.signature] > 1:
-            name = with_arguments(name_of(context, function), argument)
-        yield function, name or name_of(context, function), tag
+        instances = inventory.selection.instances.get(function.id, []) if function.is_instance else []
+        ruled = next((instance.python_name for instance in reversed(instances) if instance.python_name), "")
+        name, argument = ruled or inventory.names.of(function), function.template_arguments[1:-1]
+        if ruled or not argument:
+            yield _Named(function, name, "")
+            continue
+        is_deduced = any(argument in parameter.type.name for parameter in function.parameters)
+        if not is_deduced and argument in inventory.selection.classes:
+            yield _Named(function, name, inventory.key(inventory.hierarchy.records[argument]))
+        elif alike[function.qualified + function.signature] > 1:
+            yield _Named(function, with_arguments(name, argument), "")
+        else:
+            yield _Named(function, name, "")

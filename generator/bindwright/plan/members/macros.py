@@ -1,39 +1,39 @@
 """Binds the macros that are constants."""
 
-from bindwright.model import LONG, Kind, Macro, Type
-from bindwright.plan.calls.results import plan_result
-from bindwright.plan.context import Context
-from bindwright.plan.members.variables import add_accessor
-from bindwright.plan.names import name_of, scope_of
-from bindwright.plan.rules import NO_VALUE_RULE
-from bindwright.plan.tables import (
-    Unbindable,
-)
+from collections.abc import Sequence
+
+from bindwright.model import LONG, Compiler, Kind, Macro, Type
+from bindwright.plan.calls.results import plan_result, text_result
+from bindwright.plan.data.call_code import CallCode, Callee, Invocation, Returning
+from bindwright.plan.data.outcomes import Cause, Outcome, Unbindable
+from bindwright.plan.inventory import Inventory
+from bindwright.plan.members.findings import Findings, Member, attempt
+from bindwright.plan.members.variables import accessor
+from bindwright.plan.survey import questions
+from bindwright.vocabulary import Verb
+
+_NO_CONSTANT = Unbindable("it is not a constant number or string", cause=Cause.MACRO)
 
 
-def bind_macros(context: Context, macros: list[Macro]) -> None:
+def bind_macros(inventory: Inventory, compiler: Compiler, macros: Sequence[Macro]) -> Findings:
+    yield from (Outcome(macro, _NO_CONSTANT) for macro in macros)
     candidates = [macro for macro in macros if macro.is_expression]
-    for macro in macros:
-        context.skip(macro, Unbindable("it is not a constant number or string", cause="macro"))
-    # A macro that is no constant can leave the parser confused, which spoils only its own line.
-    trials = [f"namespace bw_{at} {{ constexpr auto value = ({macro.name}); }}" for at, macro in enumerate(candidates)]
-    failed = context.compiler.errors(trials)
-    constants = [macro for index, macro in enumerate(candidates) if index not in failed]
-    types = context.compiler.types([f"decltype(bwrt::decay(({macro.name})))" for macro in constants])
+    # A macro that is no constant can leave the parser confused, which spoils only its own trial.
+    failed = compiler.errors([questions.constant_trial(at, macro.name) for at, macro in enumerate(candidates)])
+    constants = [macro for at, macro in enumerate(candidates) if at not in failed]
+    types = compiler.types([questions.type_of_macro(macro.name) for macro in constants])
     for macro, type in zip(constants, types, strict=True):
         if type and (type.is_number or type.kind is Kind.ENUM or type.name == "const char *"):
-            with context.binding(macro):
-                _bind_macro(context, macro, type)
+            yield from attempt(macro, _bind_macro(inventory, macro, type))
 
 
-def _bind_macro(context: Context, macro: Macro, type: Type) -> None:
-    table = context.namespace_table(scope_of(context, macro), macro.header)
-    if type.kind is Kind.ENUM and type.name not in context.keys:
-        type = LONG
-    result = plan_result(context, type, NO_VALUE_RULE, raises=False)
-    spec, body = f"(){result.spec}", result.give(f"({macro.name})")
+def _bind_macro(inventory: Inventory, macro: Macro, type: Type) -> Findings:
     if type.kind is Kind.POINTER:
-        spec, body = "() -> strview", f"bwrt::literal(bw[0], ({macro.name}));"
-    add_accessor(
-        table, macro, "constant", name_of(context, macro), spec, body, result.annotation.removesuffix(" | None")
-    ).needs = result.needs
+        result = text_result(Returning.STRING_LITERAL)
+    else:
+        is_unbound_enum = type.kind is Kind.ENUM and not inventory.names.own_key(type.name)
+        result = plan_result(inventory, LONG if is_unbound_enum else type, raises=False)
+    scope, code = inventory.names.scope_of(macro), CallCode(Callee(Invocation.MACRO, text=macro.name), (), result.code)
+    yield Member(
+        scope, accessor(macro, scope, Verb.CONSTANT, inventory.names.of(macro), code, [], result), macro.header
+    )

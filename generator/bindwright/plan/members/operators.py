@@ -1,16 +1,20 @@
 """C++ operators as Python's special methods."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from bindwright.model import BOOL, STRING, VOID, Function, Kind, Parameter, Type
+from bindwright.model import BOOL, STRING, Function, Kind, Name, Parameter, Type
 from bindwright.plan.calls.call import Call, this_of
-from bindwright.plan.calls.results import plan_result
-from bindwright.plan.context import Context
-from bindwright.plan.rules import NO_VALUE_RULE
-from bindwright.plan.tables import Unbindable
+from bindwright.plan.calls.results import NO_RESULT, plan_result
+from bindwright.plan.data import annotations
+from bindwright.plan.data.call_code import Callee, Invocation
+from bindwright.plan.data.outcomes import Cause, Outcome, Unbindable, deleted
+from bindwright.plan.inventory import Inventory
+from bindwright.plan.members.findings import Findings, bind_call
+from bindwright.plan.python_names import split_key
 from bindwright.preset.schema import Check, ValueRule
+from bindwright.vocabulary import CallFlag, Operation, Verb, word
 
 _ARITHMETIC = {
     "+": "add",
@@ -25,6 +29,7 @@ _ARITHMETIC = {
     ">>": "rshift",
 }
 _COMPARISONS = {"==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
+COMPARISON_METHODS = frozenset(f"__{name}__" for name in _COMPARISONS.values())
 _MIRRORED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le", "eq": "eq", "ne": "ne"}
 _UNARY = {
     "-": "__neg__",
@@ -36,6 +41,13 @@ _UNARY = {
     "--": "decrement",
     "!": "logical_not",
 }
+_CONVERSIONS = {
+    annotations.INT: "__int__",
+    annotations.FLOAT: "__float__",
+    annotations.STR: "__str__",
+    annotations.STR | annotations.NONE: "__str__",
+}
+_INDEX_IN_RANGE = Check(require="bwrt::is_index(index, self.size())", raises="IndexError", message="index out of range")
 
 
 def symbol_of(function: Function) -> str:
@@ -44,159 +56,145 @@ def symbol_of(function: Function) -> str:
     return rest.strip() if rest != function.name and rest and not (rest[0].isalnum() or rest[0] == "_") else ""
 
 
-def operator_calls(context: Context, function: Function, owner: Type | None) -> Iterator[Call]:
-    """Yield each way to call an operator. It becomes a method of one of its operands."""
+def bind_operator(inventory: Inventory, function: Function, owner: Type | None, **changes: object) -> Findings:
+    """It becomes a method of one of its operands. `owner` is the class that it is a member of."""
+    if function.deleted:
+        raise deleted()
+    for call in operator_calls(inventory, function, owner):
+        yield from bind_call(inventory, replace(call, **changes))
+        yield Outcome(function)
+
+
+def operator_calls(inventory: Inventory, function: Function, owner: Type | None) -> Iterator[Call]:
+    operands = [this_of(owner, function.const), *function.parameters] if owner else list(function.parameters)
+    operator, symbol = _Operator(inventory, function, operands), symbol_of(function)
+    is_binary = len(operands) == 2
     if function.role == "conversion":
-        assert owner is not None
-        yield from _conversion(context, function, owner)
-        return
-    symbol = symbol_of(function)
-    operands = ([this_of(owner, function.const)] if owner else []) + list(function.parameters)
-    if symbol == "<<" and len(operands) == 2 and operands[0].type.referent.template == "std::basic_ostream":
-        yield _stream(context, function, operands[1])
-    elif symbol in ("()", "[]", "=") and owner:
-        yield from _member_only(context, function, owner, symbol)
-    elif len(operands) == 1 and symbol in _UNARY:
-        form = "({0}).operator->()" if symbol == "->" else f"({symbol}({{0}}))"
-        yield _method(context, function, operands, _UNARY[symbol], form, [])
-    elif len(operands) == 2 and symbol in ("++", "--"):
-        yield _method(context, function, operands[:1], f"post_{_UNARY[symbol]}", f"(({{0}}){symbol})", [])
-    elif len(operands) == 2 and symbol == "<=>":
-        for comparison in ("<", "<=", ">", ">=", "==")[: 4 + function.defaulted]:
-            yield from _binary(context, replace(function, result=BOOL), operands, comparison)
-    elif len(operands) == 2 and (symbol in _COMPARISONS or symbol.removesuffix("=") in _ARITHMETIC):
-        yield from _binary(context, function, operands, symbol)
+        yield from operator.conversion()
+    elif symbol == "<<" and is_binary and operands[0].type.referent.template == "std::basic_ostream":
+        yield operator.printing()
+    elif symbol == "()" and owner:
+        yield operator.method("__call__", Callee(Invocation.CALL))
+    elif symbol == "=" and owner:
+        yield operator.assignment(owner)
+    elif symbol == "[]" and owner:
+        yield from operator.subscript(owner)
+    elif symbol == "->" and len(operands) == 1:
+        yield operator.method(_UNARY[symbol], Callee(Invocation.METHOD, Name("operator->")))
+    elif symbol in _UNARY and len(operands) == 1:
+        yield operator.method(_UNARY[symbol], Callee(Invocation.PREFIX, text=symbol))
+    elif symbol in ("++", "--") and is_binary:
+        yield operator.method(f"post_{_UNARY[symbol]}", Callee(Invocation.POSTFIX, text=symbol), operands[:1])
+    elif symbol == "<=>" and is_binary:
+        comparing = _Operator(inventory, replace(function, result=BOOL), operands)
+        # C++ declares `==` beside a defaulted `<=>`.
+        yield from map(comparing.binary, ["<", "<=", ">", ">=", *(["=="] if function.defaulted else [])])
+    elif is_binary and (symbol in _COMPARISONS or symbol in _ARITHMETIC):
+        yield operator.binary(symbol)
+    elif is_binary and symbol.removesuffix("=") in _ARITHMETIC:
+        yield operator.in_place(symbol)
     elif symbol.startswith(("new", "delete", '""')):
-        raise Unbindable("Python has no use for it", cause="not needed")
+        raise Unbindable("Python has no use for it", cause=Cause.NOT_NEEDED)
     else:
         raise Unbindable("Python has no such operator", "`name`, to bind it as a method")
 
 
-def _key(context: Context, operand: Parameter) -> str | None:
-    name = operand.type.referent.name
-    return context.keys.get(name) if name in context.classes or name in context.enums else None
-
-
-def _method(
-    context: Context, function: Function, operands: list[Parameter], name: str, form: str, flags: list[str]
-) -> Call:
-    key = _key(context, operands[0])
-    if key is None:
-        raise Unbindable("none of its operands is a bound class or enum")
-    return Call(
-        function=function,
-        parameters=operands[1:],
-        this=operands[0],
-        scope=key,
-        verb="method",
-        name=name,
-        invoke=lambda arguments: form.format(*arguments, rest=", ".join(arguments[1:])),
-        flags=flags,
-    )
-
-
-def _binary(context: Context, function: Function, operands: list[Parameter], symbol: str) -> Iterator[Call]:
-    name = _COMPARISONS.get(symbol) or _ARITHMETIC.get(symbol) or f"i{_ARITHMETIC[symbol[:-1]]}"
-    if not _key(context, operands[0]) and (symbol in _COMPARISONS or symbol in _ARITHMETIC):
-        name = _MIRRORED.get(name, f"r{name}")
-        yield _method(context, function, operands[::-1], f"__{name}__", f"(({{1}}) {symbol} ({{0}}))", ["operator"])
-        return
-    is_in_place = name[0] == "i"
-    is_on_enum = operands[0].type.referent.kind is Kind.ENUM
-    form = f"(({{0}}) {symbol} ({{1}}))"
-    if is_in_place and not is_on_enum:
-        # Whatever C++ returns, Python assigns it to the left operand.
-        form = f"[&](auto& self) -> auto& {{{{ self {symbol} ({{1}}); return self; }}}}({{0}})"
-    call = _method(context, function, operands, f"__{name}__", form, ["operator"])
-    if is_in_place:
-        call.result = plan_result(context, VOID if is_on_enum else operands[0].type, NO_VALUE_RULE)
-    yield call
-
-
-def _stream(context: Context, function: Function, operand: Parameter) -> Call:
-    form = "[&] {{ std::ostringstream text; text << ({0}); return text.str(); }}()"
-    call = _method(context, function, [operand], "__str__", form, [])
-    call.result, call.includes = plan_result(context, STRING, NO_VALUE_RULE), ("sstream",)
-    return call
-
-
-def _member_only(context: Context, function: Function, owner: Type, symbol: str) -> Iterator[Call]:
-    operands = [this_of(owner, function.const), *function.parameters]
-    rule = context.rules.of(function)
-    if symbol == "()":
-        yield _method(context, function, operands, "__call__", "({0})({rest})", [])
-    elif symbol == "=":
-        if operands[1].type.name == f"const {owner.name} &" and not context.facts[owner.name].assignable:
-            raise Unbindable("assigning its class does not compile", cause="does not compile")
-        is_move = operands[1].type.kind is Kind.RVALUE and operands[1].type.target.name == owner.name
-        call = _method(context, function, operands, "move_assign" if is_move else "assign", "(({0}) = ({1}))", [])
-        moved = {"0": ValueRule(consumed=True)} if is_move else {}
-        call.rule = replace(rule, this=ValueRule(invalidates=True), params=rule.params | moved)
-        yield call
-    else:
-        yield from _subscript(context, function, owner, operands)
-
-
-def has_length(context: Context, owner: Type) -> bool:
-    functions = [function for record in context.lineage(owner.name) for function in record.functions]
+def has_length(inventory: Inventory, owner: Type) -> bool:
+    functions = (member for member in inventory.hierarchy.members(owner.name) if isinstance(member, Function))
     return any(
         f.name == "size" and f.const and not f.parameters and f.result.kind is Kind.INT and f.is_public
         for f in functions
     )
 
 
-def _subscript(context: Context, function: Function, owner: Type, operands: list[Parameter]) -> Iterator[Call]:
-    rule = context.rules.of(function)
-    members = context.records[owner.name].members
-    is_keyed = any(m.name in ("find", "key_type", "contains", "count") for m in members) or any(
-        isinstance(m, Function) and m.name == "operator[]" and m.parameters[0].type.referent.kind is not Kind.INT
-        for m in members
-    )
-    if len(operands) == 2 and operands[1].type.kind is Kind.INT and has_length(context, owner) and not is_keyed:
-        operands[1] = replace(operands[1], name="index")
-        in_range = "static_cast<unsigned long long>(index) < static_cast<unsigned long long>(self.size())"
-        rule = replace(
-            rule, before=[Check(require=in_range, raises="IndexError", message="index out of range"), *rule.before]
-        )
-    read = _method(context, function, operands, "__getitem__", "({0})[{1}]", [])
-    read.rule, read.prefers_const = rule, True
-    yield read
-    if function.result.kind is Kind.REFERENCE and not function.result.target.const:
-        item = function.result.target
-        value = Parameter(
-            "value",
-            item.with_const(True).reference() if item.kind is Kind.RECORD and context.value(item).copyable else item,
-        )
-        write = _method(context, function, [*operands, value], "__setitem__", "(({0})[{1}] = ({2}))", [])
-        write.result = plan_result(context, VOID, NO_VALUE_RULE)
-        write.rule = replace(
-            rule, params=rule.params | ({"value": ValueRule(keep=True)} if item.kind is Kind.POINTER else {})
-        )
-        yield write
+class _Operator:
+    def __init__(self, inventory: Inventory, function: Function, operands: list[Parameter]) -> None:
+        self._inventory, self._function, self._operands = inventory, function, operands
+        self._rule = inventory.rules.of(function)
 
+    def method(self, name: str, callee: Callee, operands: Sequence[Parameter] = ()) -> Call:
+        this, *parameters = operands or self._operands
+        key = self._key(this)
+        if key is None:
+            raise Unbindable("none of its operands is a bound class or enum")
+        function = self._function
+        return Call(
+            function=function, this=this, parameters=parameters, scope=key, verb=Verb.METHOD, name=name, callee=callee
+        )
 
-def _conversion(context: Context, function: Function, owner: Type) -> Iterator[Call]:
-    target, operands = function.result, [this_of(owner, function.const)]
-    form = f"({{0}}).operator bwrt::Same<{target.spelling}>()"
-    is_safe_bool = (target.kind is Kind.OTHER and "::*" in target.name) or (
-        target.kind is Kind.POINTER and target.target.kind in (Kind.FUNCTION, Kind.VOID)
-    )
-    if target.kind is Kind.BOOL or is_safe_bool:
-        call = _method(context, function, operands, "__bool__", "static_cast<bool>({0})", [])
-        call.result = plan_result(context, BOOL, NO_VALUE_RULE)
-        yield call
-        return
-    value = context.value(target.referent)
-    names = {"int": "__int__", "float": "__float__", "str": "__str__", "str | None": "__str__"}
-    name = names.get(value.gives) or f"to_{value.key.rpartition('.')[2]}"
-    if not name.isidentifier():
-        name = f"to_{value.family}"
-    call = _method(context, function, operands, name, form, [])
-    if target.referent.is_number:
+    def binary(self, symbol: str) -> Call:
+        name = _COMPARISONS.get(symbol) or _ARITHMETIC[symbol]
+        if self._key(self._operands[0]):
+            call = self.method(f"__{name}__", Callee(Invocation.BINARY, text=symbol))
+        else:
+            reflected = _MIRRORED.get(name, f"r{name}")
+            call = self.method(f"__{reflected}__", Callee(Invocation.REFLECTED, text=symbol), self._operands[::-1])
+        return replace(call, flags=CallFlag.OPERATOR)
+
+    def in_place(self, symbol: str) -> Call:
+        """Whatever C++ returns, Python assigns it to the left operand. An enum comes back as an output does."""
+        left = self._operands[0].type
+        is_on_enum = left.referent.kind is Kind.ENUM
+        callee = Callee(Invocation.BINARY if is_on_enum else Invocation.IN_PLACE, text=symbol)
+        call = self.method(f"__i{_ARITHMETIC[symbol[:-1]]}__", callee)
+        result = NO_RESULT if is_on_enum else plan_result(self._inventory, left)
+        return replace(call, flags=CallFlag.OPERATOR, result=result)
+
+    def printing(self) -> Call:
+        call = self.method("__str__", Callee(Invocation.PRINT), self._operands[1:])
+        return replace(call, result=plan_result(self._inventory, STRING), includes=("sstream",))
+
+    def assignment(self, owner: Type) -> Call:
+        source = self._operands[1].type
+        if source.name == f"const {owner.name} &" and not self._inventory.can(owner).assignable:
+            raise Unbindable("assigning its class does not compile", cause=Cause.DOES_NOT_COMPILE)
+        is_move = source.kind is Kind.RVALUE and source.target.name == owner.name
+        call = self.method("move_assign" if is_move else "assign", Callee(Invocation.BINARY, text="="))
+        params = self._rule.params | ({"0": ValueRule(consumed=True)} if is_move else {})
+        return replace(call, rule=replace(self._rule, this=ValueRule(invalidates=True), params=params))
+
+    def subscript(self, owner: Type) -> Iterator[Call]:
+        rule, operands, item = self._rule, list(self._operands), self._function.result
+        takes_index = len(operands) == 2 and operands[1].type.kind is Kind.INT
+        if takes_index and has_length(self._inventory, owner) and not self._is_keyed(owner):
+            operands[1] = replace(operands[1], name="index")
+            rule = replace(rule, before=[_INDEX_IN_RANGE, *rule.before])
+        yield replace(self.method("__getitem__", Callee(Invocation.SUBSCRIPT), operands), rule=rule, prefers_const=True)
+        if item.kind is not Kind.REFERENCE or item.target.const:
+            return
+        item = item.target
+        is_copied = item.kind is Kind.RECORD and self._inventory.value(item).copyable
+        value = Parameter("value", item.with_const(True).reference() if is_copied else item)
+        if item.kind is Kind.POINTER:
+            rule = replace(rule, params=rule.params | {"value": ValueRule(keep=True)})
+        call = self.method("__setitem__", Callee(Invocation.ASSIGN_ITEM), [*operands, value])
+        yield replace(call, result=NO_RESULT, rule=rule)
+
+    def conversion(self) -> Iterator[Call]:
+        target = self._function.result
+        is_safe_bool = target.kind is Kind.MEMBER_POINTER or (
+            target.kind is Kind.POINTER and target.target.kind in (Kind.FUNCTION, Kind.VOID)
+        )
+        if target.kind is Kind.BOOL or is_safe_bool:
+            yield replace(self.method("__bool__", Callee(Invocation.TRUTH)), result=plan_result(self._inventory, BOOL))
+            return
+        value = self._inventory.value(target.referent)
+        name = _CONVERSIONS.get(value.gives) or f"to_{split_key(value.key)[1]}"
+        call = self.method(
+            name if name.isidentifier() else f"to_{word(value.kind)}", Callee(Invocation.CONVERSION, type=target)
+        )
         # Python has one `int` and one `float`, so the conversion that loses least stands for all.
-        call.rank = (-target.referent.size, not target.referent.signed)
-    yield call
-    if value.family == "class" and not function.explicit:
-        call = _method(context, function, operands, "operator", form, [])
-        call.verb = "@convert"
-        yield call
+        number = target.referent
+        yield replace(call, tie_break=(-number.size, not number.signed)) if number.is_number else call
+        if value.is_object and not self._function.explicit:
+            yield replace(call, verb=Operation.CONVERT, name="operator")
+
+    def _key(self, operand: Parameter) -> str | None:
+        name, selection = operand.type.referent.name, self._inventory.selection
+        return self._inventory.names.own_key(name) if name in selection.classes or name in selection.enums else None
+
+    def _is_keyed(self, owner: Type) -> bool:
+        members = self._inventory.hierarchy.records[owner.name].members
+        subscripts = (m for m in members if isinstance(m, Function) and m.name == "operator[]")
+        takes_keys = any(subscript.parameters[0].type.referent.kind is not Kind.INT for subscript in subscripts)
+        return takes_keys or any(member.name in ("find", "key_type", "contains", "count") for member in members)

@@ -1,43 +1,56 @@
 """Puts each name's overloads in order, and drops those that Python could never reach."""
 
-import re
+from collections.abc import Container, Hashable, Sequence
 
-from bindwright.plan.context import Context
-from bindwright.plan.tables import Entry, Table, Unbindable
+from bindwright.plan.data.outcomes import Cause, Unbindable
+from bindwright.plan.data.rows import CallRow, Row
+from bindwright.plan.data.uses import NOT_PASSED, Use
+from bindwright.vocabulary import Builtin, CallFlag, UseFlag
 
-_UNIMPORTANT = re.compile(r" (ref|ptr|nonnull|optional|keep|filled|lends|copied|recalls|sized|bytes|inout|\w+=\S*)")
+# The flags that change which Python arguments an overload accepts, or what it leaves of them.
+_TELLING = (
+    UseFlag.CONST | UseFlag.BUFFER | UseFlag.COUNT | UseFlag.TAG | UseFlag.MOVED | UseFlag.CONSUMED | UseFlag.DESTROYED
+)
 
 
-def order(context: Context, table: Table) -> None:
-    """Bring each name's entries together, best match first."""
-    groups: dict[tuple[str, str], list[Entry]] = {}
-    for index, entry in enumerate(table.entries):
-        groups.setdefault((entry.verb, entry.name) if entry.is_function else ("", str(index)), []).append(entry)
-    table.entries = []
-    for overloads in groups.values():
-        if len(overloads) == 1:
-            table.entries += overloads
+def ordered(rows: Sequence[Row], converted: Container[str]) -> tuple[list[Row], dict[str, Unbindable]]:
+    """Bring each name's rows together, best match first. Also return why each dropped declaration is dropped.
+
+    `converted` has the keys of the types that Python passes as its own lists, dicts and so on.
+    """
+    groups: dict[Hashable, list[Row]] = {}
+    for index, row in enumerate(rows):
+        is_function = isinstance(row, CallRow) and row.is_function
+        groups.setdefault((row.verb, row.name) if isinstance(row, CallRow) and is_function else index, []).append(row)
+    kept: list[Row] = []
+    twins: dict[str, Unbindable] = {}
+    for group in groups.values():
+        if len(group) == 1:
+            kept += group
             continue
-        seen: dict[str, Entry] = {}
-        dropped: set[str] = set()
-        for entry in sorted(overloads, key=lambda entry: entry.order):
-            first = seen.setdefault(_python_form(entry), entry)
-            if first is entry and entry.thunk not in dropped:
-                table.entries.append(entry)
-            elif entry.body:
-                dropped.add(entry.thunk)
-                _report_twin(context, entry, first)
+        firsts: dict[Hashable, CallRow] = {}
+        for row in sorted((row for row in group if isinstance(row, CallRow)), key=lambda row: row.order):
+            first = firsts.setdefault(_python_form(row, converted), row)
+            if first is row:
+                kept.append(row)
+            elif row.declarations and first.declarations:
+                twins[row.declarations[0]] = _same_as(first.declarations[0])
+    return kept, twins
 
 
-def _python_form(entry: Entry) -> str:
-    passed = (" ".join(words) for words in entry.parameters if {"out", "hidden"}.isdisjoint(words[1:]))
-    forms = (_UNIMPORTANT.sub("", form).replace("strview", "string") for form in passed)
-    listed = ",".join(re.sub(r"^(string|\S*[<\[]\S*) const", r"\1", form) for form in forms)
-    return f"static {listed}" if "static" in entry.flags else listed
+def _python_form(row: CallRow, converted: Container[str]) -> Hashable:
+    passed = tuple(_form_of(use, converted) for use in row.parameters if not use.has(NOT_PASSED))
+    return CallFlag.STATIC in row.flags, passed
 
 
-def _report_twin(context: Context, entry: Entry, first: Entry) -> None:
-    if entry.declarations and first.declarations and entry.declarations[0] in context.outcomes:
-        twin = first.declarations[0].partition(" ")[2]
-        verdict = Unbindable(f"in Python it is the same as {twin}", "`name`, to give it a name of its own", "duplicate")
-        context.outcomes[entry.declarations[0]].skip = verdict
+def _form_of(use: Use, converted: Container[str]) -> Hashable:
+    key = Builtin.STRING.key if use.key == Builtin.STRING_VIEW.key else use.key
+    flags = use.flags & _TELLING
+    if (key == Builtin.STRING.key or key in converted) and not use.has(UseFlag.BUFFER):
+        flags &= ~UseFlag.CONST
+    return key, flags
+
+
+def _same_as(declaration_key: str) -> Unbindable:
+    twin = declaration_key.partition(" ")[2]
+    return Unbindable(f"in Python it is the same as {twin}", "`name`, to give it a name of its own", Cause.DUPLICATE)

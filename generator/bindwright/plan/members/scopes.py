@@ -1,49 +1,62 @@
 """Hands each member of a class or namespace to the module that binds its kind."""
 
-from bindwright.model import Alias, Declaration, Enum, Function, Macro, Record, Variable
-from bindwright.plan.context import Context
+from collections.abc import Iterable, Mapping
+
+from bindwright.model import Alias, Compiler, Declaration, Enum, Function, Macro, Record, Unit, Variable
+from bindwright.plan.data.outcomes import Outcome
+from bindwright.plan.inventory import Inventory
 from bindwright.plan.members.aliases import bind_alias, bind_namespace_aliases
-from bindwright.plan.members.constructors import bind_constructors
-from bindwright.plan.members.enums import export_values
+from bindwright.plan.members.classes import class_table
+from bindwright.plan.members.constructors import bind_constructors, constructors_of
+from bindwright.plan.members.enums import enum_table, export_values
+from bindwright.plan.members.findings import Findings, attempt
 from bindwright.plan.members.functions import bind_adapters, bind_free_functions, bind_methods
+from bindwright.plan.members.iteration import bind_iteration
 from bindwright.plan.members.macros import bind_macros
-from bindwright.plan.members.protocols import add_protocols
+from bindwright.plan.members.overrides import bind_overrider
 from bindwright.plan.members.variables import bind_variable
-from bindwright.plan.names import scope_of
-from bindwright.plan.tables import Table
 
 
-def bind_class(context: Context, record: Record) -> None:
-    table, members = context.table(context.keys[record.type.name]), context.members.get(record.type.name, [])
-    declared = [member for member in members if isinstance(member, Function) and not member.friend]
-    bind_constructors(context, record, table, [function for function in declared if function.role == "constructor"])
-    bind_methods(context, record, table, [f for f in declared if f.role != "constructor" and f.is_public])
-    _bind_data(context, members, table)
-    bind_adapters(context, record, table)
-    add_protocols(context, record, table)
+def bind_types(inventory: Inventory, exceptions: Mapping[str, str]) -> Findings:
+    for name, enum in inventory.selection.enums.items():
+        if name not in inventory.imported:
+            yield Outcome(enum)
+            yield enum_table(inventory, enum)
+    for record in inventory.classes:
+        yield Outcome(record)
+        yield class_table(inventory, record, exceptions.get(record.type.name, ""))
+        if inventory.selection.classes[record.type.name]:
+            yield from _bind_members(inventory, record)
 
 
-def bind_namespaces(context: Context) -> None:
-    friends = [m for members in context.members.values() for m in members if isinstance(m, Function) and m.friend]
-    bind_free_functions(context, [*friends, *(d for d in context.free if isinstance(d, Function))])
-    _bind_data(context, context.free, None)
-    bind_macros(context, [declaration for declaration in context.free if isinstance(declaration, Macro)])
-    bind_namespace_aliases(context)
+def bind_namespaces(inventory: Inventory, compiler: Compiler, unit: Unit) -> Findings:
+    free = inventory.selection.free
+    members = (member for found in inventory.selection.members.values() for member in found)
+    friends = [member for member in members if isinstance(member, Function) and member.friend]
+    yield from bind_free_functions(inventory, [*friends, *(found for found in free if isinstance(found, Function))])
+    yield from _bind_data(inventory, free, "")
+    yield from bind_macros(inventory, compiler, [found for found in free if isinstance(found, Macro)])
+    yield from bind_namespace_aliases(inventory, unit.namespace_aliases)
 
 
-def _bind_data(context: Context, declarations: list[Declaration], class_table: Table | None) -> None:
+def _bind_members(inventory: Inventory, record: Record) -> Findings:
+    members = inventory.selection.members.get(record.type.name, [])
+    functions = [member for member in members if isinstance(member, Function) and not member.friend]
+    constructors = [function for function in functions if function.role == "constructor"]
+    yield from bind_constructors(inventory, record, constructors)
+    yield from bind_overrider(inventory, record, constructors_of(inventory, record, constructors))
+    yield from bind_methods(inventory, record, [f for f in functions if f.role != "constructor" and f.is_public])
+    yield from _bind_data(inventory, members, inventory.key(record))
+    yield from bind_adapters(inventory, record)
+    yield from bind_iteration(inventory, record)
+
+
+def _bind_data(inventory: Inventory, declarations: Iterable[Declaration], class_key: str) -> Findings:
     for declaration in declarations:
         if isinstance(declaration, Variable):
-            with context.binding(declaration):
-                bind_variable(context, class_table or _home(context, declaration), declaration)
+            scope = class_key or inventory.names.scope_of(declaration)
+            yield from attempt(declaration, bind_variable(inventory, declaration, scope))
         elif isinstance(declaration, Alias):
-            with context.binding(declaration):
-                bind_alias(context, _home(context, declaration), declaration)
+            yield from attempt(declaration, bind_alias(inventory, declaration))
         elif isinstance(declaration, Enum):
-            with context.binding(declaration):
-                export_values(context, _home(context, declaration), declaration)
-
-
-def _home(context: Context, declaration: Declaration) -> Table:
-    key = scope_of(context, declaration)
-    return context.tables.get((key, "")) or context.namespace_table(key, declaration.header)
+            yield from attempt(declaration, export_values(inventory, declaration))

@@ -1,139 +1,156 @@
 """Binds fields, variables and constants."""
 
-import re
+from msgspec.structs import replace
 
-from bindwright.model import CHAR, LONG, Declaration, Kind, Type, Variable
-from bindwright.plan.calls.results import Result, plan_result
-from bindwright.plan.context import Context
-from bindwright.plan.families import objects
-from bindwright.plan.names import name_of
-from bindwright.plan.rules import NO_VALUE_RULE
-from bindwright.plan.tables import (
-    Entry,
-    Need,
-    PythonParameter,
-    PythonSignature,
-    Table,
-    Unbindable,
-    identifier,
-    words_after_bar,
-)
-from bindwright.plan.values import Travel, Value
-
-
-def add_accessor(
-    table: Table, declaration: Declaration, verb: str, name: str, spec: str, body: str, annotation: str
-) -> Entry:
-    entry = Entry(
-        spec=f"{verb} {name}{spec}",
-        thunk=identifier(table.key, f"{verb} {name}", declaration.id),
-        body=body,
-        declarations=(declaration.key,) * (verb != "set"),
-        signature=PythonSignature((PythonParameter("value", annotation),) * (verb == "set"), annotation),
-        doc=declaration.doc,
-    )
-    table.entries.append(entry)
-    return entry
+from bindwright.cpp_text import mentions
+from bindwright.model import CHAR, LONG, VOID, Declaration, Kind, Parameter, Type, Variable
+from bindwright.plan.calls.argument import Argument, Site
+from bindwright.plan.calls.call import this_of
+from bindwright.plan.calls.results import NO_RESULT, Result, plan_result, text_result
+from bindwright.plan.calls.rows import named_if_mentioned
+from bindwright.plan.calls.written import text_in
+from bindwright.plan.data.annotations import TEXT
+from bindwright.plan.data.call_code import ArgumentCode, CallCode, Callee, Invocation, Passing, Returning
+from bindwright.plan.data.outcomes import Unbindable
+from bindwright.plan.data.rows import NO_CALL_FLAGS, CallRow, PythonParameter, Thunk, identifier
+from bindwright.plan.data.uses import NO_FLAGS, Need, Use, needs_of
+from bindwright.plan.data.values import Value
+from bindwright.plan.inventory import Inventory
+from bindwright.plan.members.findings import Findings, Member
+from bindwright.plan.rules import NO_RULE, NO_VALUE_RULE
+from bindwright.vocabulary import Builtin, CallFlag, TableKind, UseFlag, Verb, word
 
 
-def bind_variable(context: Context, table: Table, variable: Variable) -> None:
-    context.require_symbol(variable.symbol)
+def bind_variable(inventory: Inventory, variable: Variable, scope: str) -> Findings:
+    inventory.require_symbol(variable.symbol)
     type = variable.type.referent
-    is_trivial = type.name in context.facts and context.facts[type.name].trivial
-    if variable.in_union and type.kind is Kind.RECORD and not is_trivial:
+    if variable.in_union and type.kind is Kind.RECORD and not inventory.can(type).trivial:
         raise Unbindable("nothing says whether this member of a union is the live one", "an adapter function")
-    if type.kind is Kind.ENUM and type.name.endswith(")"):
+    if type.kind is Kind.ENUM and type.is_unnamed:
         type = LONG.with_const(type.const)
     elif type.template == "std::atomic" and type.target.is_number:
         type = type.target.with_const(type.const)
-    access = _Access(context, table, variable, type)
-    access.add_getter()
-    if not (type.const or access.rule.read_only or access.own.length is not None or variable.type.is_reference):
-        access.add_setter()
+    access = _Access(inventory, variable, type, scope)
+    yield Member(scope, access.getter(), variable.header)
+    if setter := access.setter():
+        yield Member(scope, setter, variable.header)
+
+
+def accessor(
+    declaration: Declaration,
+    scope: str,
+    verb: Verb,
+    name: str,
+    code: CallCode,
+    arguments: list[Argument],
+    result: Result,
+) -> CallRow:
+    """Return the row that reads or writes a variable or a macro."""
+    values = [argument for argument in arguments if not argument.is_self]
+    return CallRow(
+        verb=verb,
+        name=name,
+        parameters=tuple(argument.use for argument in arguments),
+        result=result.use,
+        thunk=Thunk(identifier(scope, f"{word(verb)} {name}", declaration.id), code),
+        needs=needs_of([result.use, *(use for value in values for use in (value.use, *value.also_uses))]),
+        declarations=() if verb is Verb.SET else (declaration.key,),
+        python_parameters=tuple(PythonParameter(value.name, value.accepts) for value in values),
+        returns=values[0].accepts if values else result.annotation,
+        doc=declaration.doc,
+    )
 
 
 class _Access:
-    def __init__(self, context: Context, table: Table, variable: Variable, type: Type) -> None:
-        self._context, self._table, self._variable, self._type = context, table, variable, type
-        self.rule = context.rules.of(variable)
-        self.own = self.rule.result or NO_VALUE_RULE
-        self._bytes = self.rule.bytes or self.own.bytes
-        self._is_text = type.kind is Kind.ARRAY and type.target.name == CHAR.name and not self._bytes
-        self._this = f"static_cast<{context.spell(variable.scope)}*>(bw[1].p)"
-        self._place = f"{self._this}->{variable.name}" if variable.field else f"::{variable.qualified}"
-        # The runtime reads most fields by their offset, which saves compiling two thunks for each.
-        self._has_offset = (
-            variable.offset >= 0 and not variable.bit_width and variable.type == type and self.own is NO_VALUE_RULE
-        )
+    def __init__(self, inventory: Inventory, variable: Variable, type: Type, scope: str) -> None:
+        """`type` is what Python sees, which may not be the variable's own."""
+        self._inventory, self._variable, self._type, self._scope = inventory, variable, type, scope
+        self._rule = inventory.rules.of(variable)
+        self._own = self._rule.result or NO_VALUE_RULE
+        self._is_bytes = bool(self._rule.bytes or self._own.bytes)
+        self._is_text = type.kind is Kind.ARRAY and type.target.name == CHAR.name and not self._is_bytes
         self._is_number = type.kind in (Kind.BOOL, Kind.INT, Kind.FLOAT) and type.size <= 8
+        self._name = inventory.cpp_name(variable)
 
-    def add_getter(self) -> None:
-        variable, type, own = self._variable, self._type, self.own
-        if self._is_text:
-            read = f"bwrt::read_chars(bw[0], {self._place}, {type.size or '-1'});"
-            result = Result(give=lambda _: read, key="strview", annotation="str")
-        elif own.length is not None:
-            result = plan_result(self._context, type.target.pointer() if type.kind is Kind.ARRAY else type, own)
-        else:
-            is_object = type.kind in (Kind.RECORD, Kind.ARRAY)
-            result = plan_result(self._context, type.reference() if is_object else type, own, raises=False)
-        if self._bytes:
-            result.words, result.annotation = [*result.words, "bytes"], re.sub(r"\bstr\b", "bytes", result.annotation)
-        verb = "get" if variable.field else "constant" if type.const else "variable"
-        body = f"auto& self = *{self._this}; " * (own.length is not None and variable.field) + result.give(self._place)
-        flags = ["field"] * (not variable.mutable or not result.borrows)
-        spec = f"({'self: Self ref const' * variable.field}){result.spec}"
-        self._add(
-            verb, spec, flags, body, result.annotation, self._is_number or "ref" in result.words
-        ).needs = result.needs
+    def getter(self) -> CallRow:
+        variable, result = self._variable, self._result()
+        if self._is_bytes:
+            result = result.as_bytes()
+        verb = Verb.GET if variable.field else Verb.CONSTANT if self._type.const else Verb.VARIABLE
+        # What a mutable field lends is writable even through a const object.
+        flags = NO_CALL_FLAGS if variable.mutable and result.borrows else CallFlag.FIELD
+        row = self._row(verb, Callee(Invocation.READ, self._name), [], result, flags)
+        return self._by_offset(row) if self._is_number or result.has(UseFlag.REF) else row
 
-    def add_setter(self) -> None:
-        variable, type, place = self._variable, self._type, self._place
-        slot, this = f"bw[{1 + variable.field}]", "self: Self ref, " * variable.field
+    def setter(self) -> CallRow | None:
+        variable, type, own = self._variable, self._type, self._own
+        if type.const or self._rule.read_only or own.length is not None or variable.type.is_reference:
+            return None
         if self._is_text:
-            body = f"bwrt::write_chars({slot}, {place}, {type.size});"
-            self._add("set", f"({this}value: strview)", ["field"], body, "str | bytes", False)
+            use = Use(Builtin.STRING_VIEW.key, name="value")
+            text = Argument(use=use, code=ArgumentCode("value", Passing.SLOT), accepts=TEXT)
+            callee = Callee(Invocation.WRITE_CHARACTERS, self._name, type)
+            return self._row(Verb.SET, callee, [text], NO_RESULT, CallFlag.FIELD)
         if type.kind is Kind.ARRAY or type.name == "char *":
-            return
-        value = self._context.value(self._context.spelled[self.own.cast] if self.own.cast else type)
-        if value.assignable:
-            needs_cast = self.own.cast or variable.type.kind is Kind.ENUM
-            taken = f"(decltype({place}))({value.take(slot)})" if needs_cast else value.take(slot)
-            spec, body = (
-                f"({this}value: {_setter_use(self._context, value, type)})",
-                f"{_range_check(variable, slot)}{place} = {taken};",
-            )
-            self._add("set", spec, ["field"], body, value.accepts, self._is_number).needs = value.needs(Need.IN)
+            return None
+        value = self._inventory.value(self._inventory.selection.casts[own.cast] if own.cast else type)
+        if not value.assignable:
+            return None
+        needs_cast = own.cast or (variable.type.kind is Kind.ENUM and variable.type.is_unnamed)
+        callee = Callee(Invocation.CAST_AND_WRITE if needs_cast else Invocation.WRITE, self._name)
+        row = self._row(Verb.SET, callee, [self._new_value(value)], NO_RESULT, CallFlag.FIELD)
+        return self._by_offset(row) if self._is_number else row
 
-    def _add(self, verb: str, spec: str, flags: list[str], body: str, annotation: str, by_offset: bool) -> Entry:
-        variable, by_offset = self._variable, by_offset and self._has_offset
-        spec += words_after_bar(flags + ["at"] * by_offset)
-        entry = add_accessor(
-            self._table, variable, verb, name_of(self._context, variable), spec, "" if by_offset else body, annotation
-        )
-        entry.offset = f"__builtin_offsetof({self._context.spell(variable.scope)}, {variable.name})" * by_offset
-        return entry
+    def _result(self) -> Result:
+        type = self._type
+        if self._is_text:
+            return text_result(Returning.CHARACTERS, type=type)
+        if self._own.length is not None:
+            return plan_result(self._inventory, type.target.pointer() if type.kind is Kind.ARRAY else type, self._own)
+        is_object = type.kind in (Kind.RECORD, Kind.ARRAY)
+        return plan_result(self._inventory, type.reference() if is_object else type, self._own, raises=False)
+
+    def _new_value(self, value: Value) -> Argument:
+        variable, type = self._variable, self._type
+        argument = Site("value", Parameter("value", type), NO_VALUE_RULE).passing(value, Passing.VALUE, _storing(value))
+        if type.kind is Kind.POINTER and type.target.kind is Kind.VOID:
+            flags = UseFlag.BUFFER | UseFlag.KEEP | (UseFlag.CONST if type.target.const else NO_FLAGS)
+            handle = self._inventory.value(VOID).use(Need.IN)
+            return replace(argument, use=Use(Builtin.VOID.key, flags, name="value"), also_uses=(handle,))
+        is_narrowed = variable.type.kind is Kind.INT and 0 < variable.bit_width < 8 * variable.type.size
+        return argument.with_code(bit_width=variable.bit_width) if is_narrowed else argument
+
+    def _row(self, verb: Verb, callee: Callee, arguments: list[Argument], result: Result, flags: CallFlag) -> CallRow:
+        text = text_in(NO_RULE, [self._own]) if verb is not Verb.SET else ""
+        if self._variable.field:
+            arguments = [named_if_mentioned(self._this(const=verb is not Verb.SET), text), *arguments]
+        codes = tuple(argument.code for argument in arguments)
+        code = CallCode(callee, codes, result.code, result_is_named_in_rule=mentions(text, "result"))
+        name = self._inventory.names.of(self._variable)
+        return replace(accessor(self._variable, self._scope, verb, name, code, arguments, result), flags=flags)
+
+    def _this(self, *, const: bool) -> Argument:
+        """The thunk sees a mutable object either way. The runtime makes what a const one lends read-only."""
+        assert self._name.owner is not None
+        site = Site("self", this_of(self._name.owner, const), NO_VALUE_RULE)
+        flags = UseFlag.REF | UseFlag.CONST if const else UseFlag.REF
+        return site.passing(self._inventory.value(self._name.owner), Passing.REFERENCE, flags)
+
+    def _by_offset(self, row: CallRow) -> CallRow:
+        """The runtime reaches most fields by their offset, which saves compiling two thunks for each."""
+        variable = self._variable
+        is_plain = variable.type == self._type and not variable.type.volatile and self._own is NO_VALUE_RULE
+        if variable.offset < 0 or variable.bit_width or not is_plain:
+            return row
+        return replace(row, thunk=None, field=self._name, flags=row.flags | CallFlag.BY_OFFSET)
 
 
-def _setter_use(context: Context, value: Value, type: Type) -> str:
-    if type.kind is Kind.POINTER and type.target.kind is Kind.VOID:
-        objects.void_handle(context)
-        return f"void buffer keep{' const' * type.target.const}"
-    words = [value.key, *value.words]
-    if value.family == "class":
-        words.append("const" if value.copyable else "moved")
+def _storing(value: Value) -> UseFlag:
+    flags = NO_FLAGS
+    if value.is_object:
+        flags |= UseFlag.CONST if value.copyable else UseFlag.MOVED
     if value.points_to:
-        words += ["keep"] + ["copied"] * (value.travel is Travel.ADDRESS and value.family != "span")
-    return " ".join(words)
-
-
-def _range_check(variable: Variable, slot: str) -> str:
-    bits = variable.bit_width
-    if not bits or variable.type.kind is not Kind.INT or bits >= 8 * variable.type.size:
-        return ""
-    fits = (
-        f"{slot}.i >= -{2 ** (bits - 1)}LL && {slot}.i < {2 ** (bits - 1)}LL"
-        if variable.type.signed
-        else f"{slot}.u < {2**bits}ULL"
-    )
-    return f'if (!({fits})) bwrt::fail("OverflowError", "the value does not fit in {bits} bits"); '
+        flags |= UseFlag.KEEP
+        if value.carrier.is_by_address and value.kind is not TableKind.SPAN:
+            flags |= UseFlag.POINTEES
+    return flags

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <initializer_list>
 #include <new>
 #include <typeinfo>
 
@@ -45,10 +46,7 @@ extern const Entry* const* const shards[];
 template <class T>
 struct Tag {};
 
-// Spells a pointer to any type, an array included.
-template <class T>
-using Pointer = T*;
-
+// Makes one word of any type, so that `*`, `&` or a name can follow it.
 template <class T>
 using Same = T;
 
@@ -120,11 +118,11 @@ constexpr bool kRandomAccess<
     Iterator, decltype(pointer(declval<struct Iterator::iterator_category::random_access_iterator_tag*>()))> = true;
 
 // A walk from begin() to end(). It steps late, so that the last item stays valid meanwhile.
-// `Owner` is void for a handle, which cannot change what it refers to and may be gone before the walk ends.
+// `Owner` is const void if the walk must not look at its owner again.
 template <class Owner, class Iterator, class Sentinel>
 struct Range {
   bool step() {
-    if constexpr (kRandomAccess<Iterator> && __is_same(Iterator, Sentinel) && !__is_same(Owner, void)) {
+    if constexpr (kRandomAccess<Iterator> && __is_same(Iterator, Sentinel) && !__is_same(Owner, const void)) {
       // It starts afresh each time, so the owner may change as it likes.
       Iterator first = owner->begin();
       if (static_cast<std::size_t>(owner->end() - first) <= steps) return false;
@@ -149,15 +147,25 @@ struct Range {
   std::size_t size = size_of(owner), steps = 0;
 };
 
+template <class T>
+using Iteration = Range<T, decltype(declval<T&>().begin()), decltype(declval<T&>().end())>;
+
+// A handle cannot change what it refers to, and may be gone before the walk ends.
+template <class T>
+using HandleIteration = Range<const void, decltype(declval<T&>().begin()), decltype(declval<T&>().end())>;
+
 // An initializer_list is a pointer and a length, but only the compiler may make one.
-template <class List, class T>
-List list_of(const T* first, std::size_t count) {
+template <class T>
+std::initializer_list<T> list_of(const T* first, std::size_t count) {
   Span<const T> parts(first, count);
-  static_assert(sizeof(List) == sizeof(parts));
-  List list;
+  std::initializer_list<T> list;
+  static_assert(sizeof list == sizeof parts);
   __builtin_memcpy(address(list), &parts, sizeof list);
   return list;
 }
+
+// A negative index is no smaller than any size, once it is unsigned.
+inline bool is_index(unsigned long long index, unsigned long long size) { return index < size; }
 
 // Moves the last item of a sequence to `index`.
 template <class Sequence>

@@ -1,0 +1,68 @@
+"""Pointers to several values: text, buffers and lists."""
+
+from msgspec.structs import replace
+
+from bindwright.model import BYTE, STRING, VOID, Kind, Type, instance_of
+from bindwright.plan.calls.argument import Argument, Site
+from bindwright.plan.data.annotations import BYTES, HANDLE, NONE, STR
+from bindwright.plan.data.call_code import ArgumentCode, Passing
+from bindwright.plan.data.outcomes import Unbindable
+from bindwright.plan.data.uses import NO_FLAGS, Need
+from bindwright.plan.data.values import Rank
+from bindwright.plan.families import sequences, text
+from bindwright.plan.inventory import Inventory
+from bindwright.vocabulary import UseFlag
+
+
+def buffer(inventory: Inventory, site: Site, item: Type, least: int) -> Argument:
+    """`least` is how many items it must hold, whatever its count says."""
+    cell = item
+    while cell.kind is Kind.ARRAY:
+        cell, least = cell.target, least * cell.size
+    if cell is not item and site.count:
+        raise Unbindable("its count is of rows, not of values", "an adapter function")
+    use, accepts = sequences.storage(inventory, cell)
+    length = site.rule.length if isinstance(site.rule.length, str) else ""
+    argument = Argument(
+        use=replace(use, name=site.name, count=site.count, least=0 if length else least),
+        code=ArgumentCode(site.name, Passing.POINTER, item, length=length),
+        accepts=accepts,
+        rank=Rank.BUFFER,
+    )
+    if item.kind is Kind.VOID and not site.count:
+        argument = replace(argument, accepts=accepts | HANDLE, also_uses=(inventory.value(VOID).use(Need.IN),))
+    return argument.taking_none()
+
+
+def whole_array(inventory: Inventory, site: Site, array: Type) -> Argument:
+    """Plan a reference to an array."""
+    argument = buffer(inventory, site, array.target, array.size).refusing_none()
+    return argument.with_code(passing=Passing.REFERENCE, type=array)
+
+
+def initializer_list(inventory: Inventory, site: Site, type: Type) -> Argument:
+    argument = buffer(inventory, site, type.target.with_const(True), 0).refusing_none()
+    return replace(argument, rank=Rank.INITIALIZER_LIST).with_code(passing=Passing.INITIALIZER_LIST)
+
+
+def narrow_text(inventory: Inventory, site: Site, type: Type) -> Argument:
+    argument = site.passing(inventory.value(type), Passing.VALUE, UseFlag.SIZED if site.is_array else NO_FLAGS)
+    return replace(argument, use=replace(argument.use, count=site.count))
+
+
+def wide_text(inventory: Inventory, site: Site, unit: Type) -> Argument:
+    argument = site.passing(text.wide_string(inventory, unit), Passing.WIDE_TEXT, UseFlag.PTR | UseFlag.CONST)
+    argument = replace(argument, use=replace(argument.use, count=site.count), accepts=STR | NONE)
+    return argument.with_code(partner=site.count)
+
+
+def output_array(inventory: Inventory, site: Site, item: Type) -> Argument:
+    """Python passes the capacity, and gets back as many values as `length` says were written."""
+    is_binary = item.kind is Kind.VOID or item.name == BYTE.name
+    is_string = is_binary or item.name == "char"
+    value = inventory.value(STRING if is_string else instance_of("std::vector", item))
+    flags = UseFlag.OUT | UseFlag.BYTES if is_binary else UseFlag.OUT
+    argument = site.passing(value, Passing.OUT_ARRAY, flags, Need.IN | Need.OUT)
+    argument = replace(argument, output=BYTES if is_binary else value.gives, includes=("string",) if is_string else ())
+    written = "" if site.rule.length is None else str(site.rule.length)
+    return argument.with_code(type=item, partner=site.count, length=written)

@@ -1,0 +1,148 @@
+"""Makes a planned call's thunk and rows."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from bindwright.cpp_text import mentions
+from bindwright.model import Kind, Type
+from bindwright.plan.calls import written
+from bindwright.plan.calls.argument import Argument, Site
+from bindwright.plan.calls.call import Call
+from bindwright.plan.calls.defaults import UNSHOWN, default_maker, is_left_to_cpp, with_default
+from bindwright.plan.calls.results import Result
+from bindwright.plan.data.annotations import TYPE, bound, returning
+from bindwright.plan.data.call_code import ArgumentCode, CallCode, DeleterCode, Passing
+from bindwright.plan.data.rows import CallRow, OverloadOrder, PythonParameter, SupplementRow, Thunk, identifier
+from bindwright.plan.data.uses import Need, Use, needs_of
+from bindwright.plan.data.values import Rank
+from bindwright.plan.inventory import Inventory
+from bindwright.plan.rules import NO_VALUE_RULE
+from bindwright.preset.schema import Rule, ValueRule
+from bindwright.vocabulary import CallFlag, Supplement, UseFlag, Verb, word
+
+Planned = Sequence[tuple[Site, Argument]]
+
+
+def make_rows(inventory: Inventory, call: Call, rule: Rule, planned: Planned, result: Result) -> list[CallRow]:
+    planned = [(site, with_default(site, argument)) for site, argument in planned]
+    name = identifier(call.scope, call.name, f"{word(call.verb)} {call.function.id}")
+    supplements = (*_default_makers(inventory, planned, name), *_deleters(call, rule, planned, result, name))
+    text = written.text_in(rule, [rule.result or NO_VALUE_RULE, *(site.rule for site, _ in planned)])
+    arguments = [named_if_mentioned(argument, text) for _, argument in planned]
+    if call.tag:
+        arguments.insert(int(call.this is not None), _tag(call.tag, arguments))
+    spellings = _with_and_without_counts(arguments)
+    code = CallCode(
+        call.callee,
+        tuple(argument.code for argument in arguments),
+        result.code,
+        is_void=call.function.result.kind is Kind.VOID,
+        may_stop_at=_may_stop_at(spellings[0]),
+        before=tuple(rule.before),
+        after=tuple(rule.after),
+        result_is_named_in_rule=mentions(text, "result"),
+    )
+    includes = (*call.includes, *(header for argument in arguments for header in argument.includes))
+    thunk = Thunk(name, code, includes)
+    return [_row(inventory, call, rule, spelling, result, thunk, supplements) for spelling in spellings]
+
+
+def named_if_mentioned(argument: Argument, text: str) -> Argument:
+    """A rule's C++ knows the parameters by their Python names."""
+    is_mentioned = text and argument.code.passing is not Passing.WRITTEN and mentions(text, argument.name)
+    return argument.with_code(is_named_in_rule=True) if is_mentioned else argument
+
+
+def _tag(key: str, others: Sequence[Argument]) -> Argument:
+    name = "type"
+    while any(other.name == name for other in others):
+        name += "_"
+    use = Use(key, UseFlag.TAG, Need.IN, name)
+    return Argument(use=use, code=ArgumentCode(name, Passing.NOT_AT_ALL), accepts=TYPE.of(bound(key)))
+
+
+def _with_and_without_counts(arguments: list[Argument]) -> list[list[Argument]]:
+    """Python can leave a count out. One at the end is optional, and one in the middle makes a second overload."""
+    counts = [at for at, argument in enumerate(arguments) if argument.use.has(UseFlag.COUNT)]
+    if not counts:
+        return [arguments]
+    later = (argument for at, argument in enumerate(arguments) if at > counts[0] and at not in counts)
+    if all(argument.shown_default or not argument.is_passed for argument in later):
+        optional = {at: replace(arguments[at].plus(UseFlag.OPTIONAL), shown_default=UNSHOWN) for at in counts}
+        return [[optional.get(at, argument) for at, argument in enumerate(arguments)]]
+    return [arguments, [one.plus(UseFlag.HIDDEN) if at in counts else one for at, one in enumerate(arguments)]]
+
+
+def _may_stop_at(arguments: Sequence[Argument]) -> tuple[str, ...]:
+    """C++ can supply a default only if it supplies all those after it too."""
+    names: list[str] = []
+    for argument in reversed(arguments):
+        if argument.shown_default is None:
+            break
+        if is_left_to_cpp(argument):
+            names.insert(0, argument.name)
+    return tuple(names)
+
+
+def _default_makers(inventory: Inventory, planned: Planned, thunk: str) -> Iterator[SupplementRow]:
+    for index, (site, argument) in enumerate(planned[:-1]):
+        needs_one = is_left_to_cpp(argument) and argument.value
+        if needs_one and (maker := default_maker(inventory, site, f"{thunk}_default{index}")):
+            yield maker
+
+
+def _deleters(call: Call, rule: Rule, planned: Planned, result: Result, thunk: str) -> Iterator[SupplementRow]:
+    owned: list[tuple[str, ValueRule | None, Type]] = []
+    if result.has(UseFlag.OWNED):
+        owned.append(("", rule.result, call.function.result))
+    owned += [(site.name, site.rule, site.parameter.type.target) for site, a in planned if a.use.has(UseFlag.OWNED)]
+    for number, (parameter, own, pointer) in enumerate(owned):
+        if own and own.deleter:
+            code = DeleterCode(own.deleter, pointer.target.unqualified())
+            freeing = Thunk(f"{thunk}_deleter{number}", code)
+            yield SupplementRow(supplement=Supplement.DELETER, parameter=parameter, thunk=freeing, essential=True)
+
+
+def _row(
+    inventory: Inventory,
+    call: Call,
+    rule: Rule,
+    arguments: Sequence[Argument],
+    result: Result,
+    thunk: Thunk,
+    supplements: tuple[SupplementRow, ...],
+) -> CallRow:
+    function, flags = call.function, call.flags
+    if rule.release_gil:
+        flags |= CallFlag.NO_GIL
+    if function.virtual and call.verb is Verb.METHOD:
+        flags |= CallFlag.VIRTUAL
+    passed = [argument for argument in arguments if argument.is_passed]
+    outputs = [argument.output for argument in arguments if argument.output]
+    instances = inventory.selection.instances.get(function.id, []) if function.is_instance else []
+    frees_what_it_lent = bool(arguments) and arguments[0].use.has(UseFlag.INVALIDATES)
+    return CallRow(
+        verb=call.verb,
+        name=call.name,
+        parameters=tuple(argument.use for argument in arguments),
+        result=result.use,
+        flags=flags,
+        thunk=thunk,
+        supplements=supplements,
+        needs=needs_of([result.use, *(use for argument in arguments for use in (argument.use, *argument.also_uses))]),
+        declarations=tuple(one.key for one in (function, *(found.template for found in instances), *call.stands_for)),
+        python_parameters=tuple(PythonParameter(one.name, one.accepts, one.shown_default) for one in passed),
+        returns=returning([result.annotation, *outputs] if result.use else outputs),
+        order=_order(call, passed),
+        checks_index=written.checks_index(rule),
+        invalidates=frees_what_it_lent or written.invalidates(rule),
+        doc=function.doc,
+    )
+
+
+def _order(call: Call, passed: Sequence[Argument]) -> OverloadOrder:
+    values = [argument for argument in passed if not argument.use.has(UseFlag.TAG)]
+    argument_ranks = (*(argument.rank for argument in values if not argument.is_self), Rank.END)
+    constness_mismatches = tuple(argument.use.has(UseFlag.CONST) != call.prefers_const for argument in values)
+    return OverloadOrder(argument_ranks, constness_mismatches, call.tie_break)

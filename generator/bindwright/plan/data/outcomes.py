@@ -1,0 +1,47 @@
+"""What became of a declaration."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from bindwright.model import Declaration
+
+
+class Cause(StrEnum):
+    """The category that the report counts a skip under."""
+
+    UNSUPPORTED = "unsupported"
+    RULE = "rule"
+    DELETED = "deleted"
+    TEMPLATE = "template"
+    VARIADIC = "variadic"
+    NOT_EXPORTED = "not exported"
+    DOES_NOT_COMPILE = "does not compile"  # says libclang
+    COMPILER = "compiler"  # says the real compiler
+    DUPLICATE = "duplicate"
+    MACRO = "macro"
+    ALIAS = "alias"
+    NOT_NEEDED = "not needed"
+
+
+class Unbindable(Exception):
+    """Why one declaration is skipped, and what would bind it."""
+
+    def __init__(self, reason: str, hint: str = "", cause: Cause = Cause.UNSUPPORTED) -> None:
+        super().__init__(reason)
+        self.reason, self.hint, self.cause = reason, hint, cause
+
+    def within(self, place: str) -> "Unbindable":
+        return Unbindable(f"{place}: {self.reason}", self.hint, self.cause)
+
+
+def deleted() -> Unbindable:
+    return Unbindable("it is deleted", cause=Cause.DELETED)
+
+
+class Outcome(Struct, frozen=True):
+    declaration: Declaration
+    skip: Unbindable | None = None
+    python: str = ""  # its dotted name, if it is bound
+    note: str = ""
+    rules: tuple[str, ...] = ()  # the places of those that match it

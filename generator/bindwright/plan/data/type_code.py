@@ -1,0 +1,176 @@
+"""Describes the thunks that the runtime calls on a type.
+
+Each kind of subject has a template in templates/cpp/types/, with a macro for each operation.
+"""
+
+from __future__ import annotations
+
+from enum import Enum, auto
+from typing import ClassVar
+
+from msgspec import Struct
+
+from bindwright.model import VOID, Type
+from bindwright.plan.data.call_code import ResultCode
+from bindwright.plan.data.callback_code import PythonCall
+from bindwright.plan.data.carriers import Carrier
+from bindwright.vocabulary import Operation
+
+
+class Subject(Struct, frozen=True):
+    """A type that needs only the operations which all kinds share."""
+
+    template: ClassVar[str] = "common"
+    type: Type
+
+
+class Enumeration(Subject, frozen=True):
+    template = "enum"
+
+
+class Caster(Subject, frozen=True):
+    template = "caster"
+
+
+class NamedFunction(Struct, frozen=True):
+    """One that a rule names, and that takes only the object."""
+
+    name: str
+    is_method: bool
+
+
+class Class(Subject, frozen=True, kw_only=True):
+    template = "class"
+    is_complete: bool = True
+    has_rtti: bool = True
+    destructor_may_throw: bool = False
+    is_standard_exception: bool = False
+    deleter: NamedFunction | None = None
+    retain: NamedFunction | None = None
+
+
+class Derived(Subject, frozen=True):
+    template = "derived"
+    base: Type
+
+
+class Overridden(Subject, frozen=True):
+    template = "overridden"
+    overrider: str
+
+
+class Indexing(Enum):
+    SUBSCRIPT = auto()
+    WALK = auto()  # from begin()
+    DATA = auto()  # through data()
+
+
+class Sequence(Subject, frozen=True, kw_only=True):
+    template = "sequence"
+    item: Carrier
+    indexing: Indexing = Indexing.SUBSCRIPT
+    is_sorted: bool = False  # the container chooses where an item goes
+    own_append: str = ""  # from a rule
+
+
+class Keyed(Subject, frozen=True, kw_only=True):
+    """A mapping, or a set if it has no `item`."""
+
+    template = "keyed"
+    key: Carrier
+    item: Carrier | None = None
+    is_item_assignable: bool = True
+    is_standard: bool = True
+
+
+class Optional(Subject, frozen=True):
+    template = "optional"
+    item: Carrier
+    is_boxed: bool  # it is a smart pointer to a plain value
+
+
+class Variant(Subject, frozen=True):
+    template = "variant"
+    alternatives: tuple[tuple[int, Carrier], ...]  # each with its index in C++, in the order of the table's parts
+
+
+class ReferenceWrapper(Subject, frozen=True):
+    template = "reference_wrapper"
+    pointer: Carrier
+
+
+class Tuple(Subject, frozen=True):
+    template = "tuple"
+    items: tuple[Carrier, ...]
+
+
+class UniquePointer(Subject, frozen=True):
+    template = "unique_pointer"
+    target: Type
+
+
+class SharedPointer(Subject, frozen=True):
+    template = "shared_pointer"
+    target: Type
+    pointee: Carrier
+    is_weak: bool
+
+
+class Text(Subject, frozen=True, kw_only=True):
+    template = "text"
+    unit: Type
+    is_path: bool = False
+    own_text: str = ""  # from a rule
+
+
+class Function(Subject, frozen=True):
+    template = "function"
+    call: PythonCall
+    closure: Type  # what the std::function holds of a Python callable
+
+
+class Iterator(Subject, frozen=True):
+    """Its `type` is a `bwrt::Iteration`."""
+
+    template = "iterator"
+
+
+class Step(Enum):
+    """How the garbage collector gets from a value to the next on the way to a Python object."""
+
+    FIELD = auto()  # at the offset `position`
+    ITEMS = auto()
+    MAPPED_ITEMS = auto()
+    OPTIONAL = auto()
+    TUPLE_ITEM = auto()  # at `position`
+    # These end the way.
+    CLOSURE = auto()
+    SHARED_POINTER = auto()
+    OVERRIDER = auto()
+
+
+class Route(Struct, frozen=True):
+    step: Step
+    type: Type = VOID  # of the value that the step starts from
+    position: int = 0
+    closure: Type = VOID
+    then: tuple[Route, ...] = ()
+
+
+class Holder(Subject, frozen=True):
+    """A class with a field that can hold Python objects."""
+
+    template = "holder"
+    route: Route
+
+
+class OperationCode(Struct, frozen=True):
+    subject: Subject
+    operation: Operation
+
+
+class NextCode(Struct, frozen=True):
+    """The `__next__` of an iterator."""
+
+    iteration: Type
+    result: ResultCode

@@ -1,0 +1,81 @@
+"""Which types are converted instead of bound as classes, and which standard type each is like."""
+
+from enum import Enum
+
+from bindwright.model import Kind, Type
+from bindwright.plan import eigen
+from bindwright.plan.rules import RuleBook
+from bindwright.preset.schema import Caster
+
+
+class Like(Enum):
+    """The value is the word that a rule uses."""
+
+    VECTOR = "vector"
+    DEQUE = "deque"
+    LIST = "list"
+    ARRAY = "array"
+    SPAN = "span"
+    MAP = "map"
+    SET = "set"
+    MULTIMAP = "multimap"
+    MULTISET = "multiset"
+    STRING = "string"
+    OPTIONAL = "optional"
+    VARIANT = "variant"
+    TUPLE = "tuple"
+    UNIQUE_PTR = "unique_ptr"
+    SHARED_PTR = "shared_ptr"
+    WEAK_PTR = "weak_ptr"
+    REFERENCE_WRAPPER = "reference_wrapper"
+    FUNCTION = "function"
+
+    @property
+    def arity(self) -> int | None:
+        """How many of its template arguments cross with it. None means all."""
+        return _ARITIES.get(self, 1)
+
+
+SEQUENCES = (Like.VECTOR, Like.DEQUE, Like.LIST, Like.ARRAY)
+_ARITIES = {Like.STRING: 0, Like.MAP: 2, Like.MULTIMAP: 2, Like.VARIANT: None, Like.TUPLE: None}
+_STANDARD = {
+    **{f"std::{like.value}": like for like in Like if like is not Like.STRING},
+    **{f"std::unordered_{like.value}": like for like in (Like.MAP, Like.SET, Like.MULTIMAP, Like.MULTISET)},
+    "std::auto_ptr": Like.UNIQUE_PTR,
+    "std::pair": Like.TUPLE,
+    "std::basic_string": Like.STRING,
+    "std::basic_string_view": Like.STRING,
+    "std::filesystem::path": Like.STRING,
+    "bwrt::Span": Like.SPAN,
+}
+_STANDARD_CASTERS = {
+    "std::complex": Caster(header="pybind11/complex.h", annotation="complex"),
+    "std::chrono::duration": Caster(header="pybind11/chrono.h", annotation="datetime.timedelta"),
+    "std::chrono::time_point": Caster(header="pybind11/chrono.h", annotation="typing.Any"),
+}
+
+
+def like(rules: RuleBook, type: Type) -> Like | None:
+    ruled = rules.of_type(type).container
+    return Like(ruled.like) if ruled else _STANDARD.get(type.template or type.name)
+
+
+def is_container(rules: RuleBook, type: Type) -> bool:
+    return like(rules, type) in (*SEQUENCES, Like.MAP, Like.SET)
+
+
+def caster_of(rules: RuleBook, type: Type) -> Caster | None:
+    known = eigen.CASTER if eigen.is_array(type) else _STANDARD_CASTERS.get(type.template)
+    return rules.of_type(type).caster or known
+
+
+def converted_parts(rules: RuleBook, type: Type) -> tuple[Type, ...] | None:
+    """Return the types that cross when this one does, or None if it is a class to be bound."""
+    if type.kind is not Kind.RECORD or type.template == "std::initializer_list":
+        return type.parts
+    if caster_of(rules, type):
+        return ()
+    if standard := like(rules, type):
+        return type.parts[: standard.arity]
+    status = rules.of_type(type).status
+    return type.parts[:1] if status and status.value else None

@@ -1,0 +1,72 @@
+"""Asks the compiler what can be done with each class. Traits lie, so the real expressions are tried too."""
+
+from collections.abc import Container, Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bindwright.model import Compiler, Record, links
+from bindwright.plan.survey import questions
+
+
+class Abilities(Struct, frozen=True):
+    destructible: bool = False
+    quiet_destructor: bool = False  # it cannot throw
+    copyable: bool = False
+    movable: bool = False
+    default_constructible: bool = False
+    assignable: bool = False
+    move_assignable: bool = False
+    trivial: bool = False
+    polymorphic: bool = False
+    aggregate: bool = False
+    abstract: bool = False
+    final: bool = False
+    virtual_destructor: bool = False
+
+
+NO_ABILITIES = Abilities()
+
+
+def find_abilities(records: Sequence[Record], compiler: Compiler, symbols: Container[str]) -> dict[str, Abilities]:
+    found = {record.type.name: NO_ABILITIES for record in records}
+    complete = [record for record in records if record.complete]
+    answers = compiler.integers([questions.trait_bits(record.type) for record in complete])
+    for record, bits in zip(complete, answers, strict=True):
+        claimed = Abilities(**{trait: bool((bits or 0) >> bit & 1) for bit, trait in enumerate(questions.TRAITS)})
+        found[record.type.name] = _less_what_cannot_link(record, claimed, symbols)
+    trials = [
+        (record.type, trait)
+        for record in complete
+        for trait in questions.TRIED_TRAITS
+        if _needs_trial(found[record.type.name], trait)
+    ]
+    for failed in compiler.errors([questions.trait_trial(at, trait, type) for at, (type, trait) in enumerate(trials)]):
+        type, trait = trials[failed]
+        found[type.name] = replace(found[type.name], **{trait: False})
+    return found
+
+
+def _needs_trial(abilities: Abilities, trait: str) -> bool:
+    is_never_used = trait == "move_assignable" and abilities.copyable and abilities.assignable
+    return bool(getattr(abilities, trait)) and not is_never_used
+
+
+def _less_what_cannot_link(record: Record, abilities: Abilities, symbols: Container[str]) -> Abilities:
+    constructors = [f for f in record.functions if f.role == "constructor" and len(f.parameters) == 1]
+    by_parameter = {function.parameters[0].type.name: function.symbol for function in constructors}
+    copy = by_parameter.get(f"const {record.type.name} &", "")
+    move = by_parameter.get(f"{record.type.name} &&")
+    # A constructor that is compiled with the module needs the vtable. One in the library has its own.
+    can_copy = links(symbols, copy or record.vtable_symbol)
+    # A class that declares no move constructor may be copied instead.
+    can_move = (
+        links(symbols, record.vtable_symbol, copy) if move is None else links(symbols, move or record.vtable_symbol)
+    )
+    return replace(
+        abilities,
+        destructible=abilities.destructible and links(symbols, record.destructor_symbol),
+        copyable=abilities.copyable and can_copy and not record.holds_unique,
+        assignable=abilities.assignable and not record.holds_unique,
+        movable=abilities.movable and can_move,
+    )
