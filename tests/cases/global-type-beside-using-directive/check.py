@@ -1,0 +1,3 @@
+import case
+
+assert case.seat_of(case.issue()) == 4
