@@ -1,15 +1,21 @@
-"""Makes random calls, deletions and collections. Anything may raise; nothing may touch freed memory."""
+"""Makes random calls, deletions and collections. Nothing may touch freed memory.
 
-import copy
+Any one step may be refused, since its objects are drawn blindly. But each must work sometimes, or it tests nothing.
+"""
+
+import copy  # noqa: F401 (the steps use it)
+import functools
 import gc
 import importlib
 import sys
+from collections import Counter
 from random import Random
 
 from hypothesis import HealthCheck, settings, stateful
 from hypothesis import strategies as st
 
 bound = importlib.import_module(sys.argv[1])
+worked = Counter()
 
 # In each step, `a` and `b` are objects that earlier steps gave.
 COMMON = [
@@ -31,22 +37,29 @@ if bound.__name__ == "zoo":
             self.leaf = leaf
             return 1
 
-    FIELDS = [
-        "leaf",
-        "leaves",
-        "named",
-        "maybe",
-        "shared",
-        "branch",
-        "branches",
-        "unique",
-        "owned",
-        "visitor",
-        "numbers",
-        "next",
-    ]
+    # Each field, and what may be assigned to it.
+    FIELDS = {
+        "leaf": ["b", "None"],
+        "leaves": ["b", "[b]"],
+        "named": ["b"],
+        "maybe": ["b", "None"],
+        "shared": ["b", "None"],
+        "branch": ["b"],
+        "branches": ["b", "[b]"],
+        "unique": ["b", "None"],
+        "owned": ["b", "[b]"],
+        "visitor": ["b", "None"],
+        "numbers": ["b"],
+        "next": ["b", "None"],
+    }
     START = ["bound.Tree()", "bound.Branch()", "bound.Leaf()", "Keen()"]
-    STEPS = [form.format(name) for name in FIELDS for form in ("a.{}", "a.{}", "a.{} = b", "a.{} = None", "a.{} = [b]")]
+    READS = ["a.read()"]
+    # Reading a field comes up twice as often, because it is what gives the other steps their objects.
+    STEPS = [f"a.{name}" for name in FIELDS] * 2
+    STEPS += [f"a.{name} = {value}" for name, values in FIELDS.items() for value in values]
+    # Only a Keen accepts these, as Python attributes that can close a cycle. The rest must refuse them safely.
+    UNCOUNTED = [f"a.{name} = {value}" for name in FIELDS for value in ("None", "[b]") if value not in FIELDS[name]]
+    UNCOUNTED += ["a.tree = b"]
     STEPS += [
         "a.own()",
         "a.frozen()",
@@ -56,8 +69,10 @@ if bound.__name__ == "zoo":
         "a.append(1.0)",
     ]
     STEPS += ["a.callback = lambda leaf: leaf.read()", "a.put(b)", "type(a)(bound.Pointer(a))"]
-    STEPS += ["a.callback = lambda leaf: (a, b) and 1", "a.tree = b", "b.callback = a.callback", "gc.collect(0)"]
+    STEPS += ["a.callback = lambda leaf: (a, b) and 1", "a.callback = b.callback", "gc.collect(0)"]
 else:
+    READS = ["a.SerializeAsString()"]
+    UNCOUNTED = []
     START = [
         "bound.TrackableObjectGraph()",
         "bound.TensorProto()",
@@ -95,29 +110,48 @@ else:
         "a.resize(5)",
     ]
 
+READS += ["len(a)", "memoryview.tobytes(a)"]
+CHOICES = STEPS + COMMON + START + UNCOUNTED
 REFUSALS = (TypeError, ValueError, AttributeError, LookupError, BufferError, StopIteration)
+REFUSED = object()
 
 
-def attempt(code, **names):
+@functools.cache
+def compiled(code):
     is_statement = " = " in code or code.startswith("del ")
+    return compile(code, code, "exec" if is_statement else "eval")
+
+
+def attempt(code, a=None, b=None):
     try:
-        return (exec if is_statement else eval)(code, globals() | names)
+        made = eval(compiled(code), globals() | {"a": a, "b": b})
     except REFUSALS:
-        return None
+        return REFUSED
+    # A Keen takes any attribute and a memoryview has items of its own, with no help from the bindings.
+    is_plain_python = type(a).__name__ == "Keen" or (type(a) is memoryview and code not in READS)
+    worked[code] += not is_plain_python
+    return made
 
 
 class Use(stateful.RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
-        self.held = [attempt(code) for code in START]
+        self.held = [eval(code) for code in START]
+
+    def step(self, random):
+        """Most objects do not suit most steps, so try a few."""
+        code = random.choice(CHOICES)
+        for _ in range(5):
+            made = attempt(code, random.choice(self.held), random.choice(self.held))
+            if made is not REFUSED:
+                break
+        return made
 
     @stateful.rule(seed=st.integers(), collects=st.booleans())
     def steps(self, seed, collects):
         random = Random(seed)
         for _ in range(400):
-            made = attempt(
-                random.choice(STEPS + COMMON + START), a=random.choice(self.held), b=random.choice(self.held)
-            )
+            made = self.step(random)
             if hasattr(made, "isNull") or isinstance(made, memoryview) or hasattr(made, "__next__"):
                 self.held.append(made)
             if len(self.held) > 16:
@@ -128,11 +162,10 @@ class Use(stateful.RuleBasedStateMachine):
     @stateful.invariant()
     def all_can_be_read_or_raise(self):
         for held in self.held:
-            for code in ("a.read()", "a.SerializeAsString()", "len(a)", "bytes(a) if type(a) is memoryview else 0"):
-                attempt(code, a=held)
+            for code in READS:
+                attempt(code, held)
 
 
-assert copy.copy(attempt(START[1])) is not None
 quick = settings(
     max_examples=15,
     stateful_step_count=25,
@@ -142,3 +175,5 @@ quick = settings(
     suppress_health_check=list(HealthCheck),
 )
 stateful.run_state_machine_as_test(Use, settings=quick)
+never = sorted({code for code in STEPS + COMMON + START + READS if not worked[code]})
+assert not never, f"always refused: {never}"
