@@ -13,8 +13,8 @@ def test_nearly_all_is_bound_and_the_compiler_drops_nothing(whole_onnx):
 
 
 def test_sweep(whole_onnx):
-    classes, fields = python(Path(__file__).with_name("sweep.py"), whole_onnx, arguments=["onnx_cpp"]).split()[-2:]
-    assert int(classes) > 150 and int(fields) > 70
+    constructed, fields = python(Path(__file__).with_name("sweep.py"), whole_onnx, arguments=["onnx_cpp"]).split()[-2:]
+    assert int(constructed) > 780 and int(fields) > 70
 
 
 def test_example(whole_onnx):

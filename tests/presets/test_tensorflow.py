@@ -31,10 +31,10 @@ def test_nearly_all_is_bound_and_the_compiler_drops_nothing(whole_tensorflow):
 
 
 def test_sweep(whole_tensorflow):
-    classes, fields = python(
+    constructed, fields = python(
         Path(__file__).with_name("sweep.py"), whole_tensorflow, arguments=["tensorflow_cpp"]
     ).split()[-2:]
-    assert int(classes) > 1500 and int(fields) > 500
+    assert int(constructed) > 1000 and int(fields) > 500
 
 
 @pytest.mark.parametrize("script", ["tf_fit.py", "tf_eager.py"])
