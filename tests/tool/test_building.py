@@ -1,5 +1,6 @@
 """A build is never stale, survives being stopped, and reads files as people save them."""
 
+import itertools
 import json
 import os
 import shutil
@@ -7,6 +8,7 @@ import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import bindwright as api
 import pytest
@@ -49,7 +51,7 @@ def test_every_input_is_noticed(tmp_path):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
-def test_the_next_build_is_right_after_a_stop(tmp_path, stop):
+def test_the_next_build_is_right_after_an_early_stop(tmp_path, stop):
     command = [sys.executable, "-m", "bindwright", "build", "m.h"]
     for step in range(1, 7):
         (tmp_path / "m.h").write_text(f"inline int value() {{ return {step}; }}")
@@ -58,6 +60,48 @@ def test_the_next_build_is_right_after_a_stop(tmp_path, stop):
             os.killpg(process.pid, stop)
         racers = [subprocess.Popen(command, cwd=tmp_path) for _ in range(2)]
         assert [racer.wait() for racer in racers] == [0, 0] and value(tmp_path) == str(step)
+
+
+def files_in(package):
+    paths = (path for path in package.rglob("*") if path.is_file() and "__pycache__" not in path.parts)
+    return {str(path.relative_to(package)): path.read_bytes() for path in paths}
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL], ids=lambda stop: stop.name)
+def test_a_stop_while_publishing_leaves_one_whole_package(tmp_path, stop):
+    package = tmp_path / "build" / "m"
+
+    def build(name, number):
+        # Each namespace has a stub, so the new package both adds a file and drops one.
+        namespaces = "".join(f"namespace {each} {{ inline void f() {{}} }}\n" for each in (name, "kept"))
+        (tmp_path / "m.h").write_text(f"{namespaces}inline int value() {{ return {number}; }}\n")
+        bindwright("build", "m.h", cwd=tmp_path)
+        shutil.copytree(package, tmp_path / name)
+        return files_in(package)
+
+    old, new = build("before", 1), build("after", 2)
+    # The list of files names those of both packages while one replaces the other.
+    names = sorted({*old, *new} - {".bindwright-files"})
+    script = Path(__file__).with_name("stop_while_publishing.py")
+    mixtures = []
+    for changes in itertools.count(1):
+        shutil.rmtree(package)
+        shutil.copytree(tmp_path / "before", package)
+        command = [sys.executable, script, str(stop.value), str(changes), "build", "m.h"]
+        done = subprocess.run(command, cwd=tmp_path, start_new_session=True, capture_output=True, text=True)
+        if not done.stdout.startswith("stopped"):
+            break
+        moment, left = done.stdout.splitlines()[0], files_in(package)
+        assert value(tmp_path) in ("1", "2"), moment
+        assert [name for name in names if left.get(name) not in (old.get(name), new.get(name))] == [], moment
+        if not any(all(left.get(name) == whole.get(name) for name in names) for whole in (old, new)):
+            mixtures.append(moment)
+        if changes % 3 == 0:  # a sample, since neighbouring stops leave much the same to clear up
+            bindwright("build", "m.h", cwd=tmp_path)
+            assert files_in(package) == new, moment
+    assert done.returncode == 0 and files_in(package) == new, done.stderr
+    assert changes > 2, "the script no longer sees the package being written"
+    assert not mixtures, "some files are old and some new:\n" + "\n".join(mixtures)
 
 
 def test_files_as_people_save_them(tmp_path):
