@@ -15,7 +15,6 @@ COMMON_FLAGS = (
     "-fdata-sections",
     "-fno-plt",
     "-pipe",
-    "-w",
 )
 
 
@@ -31,4 +30,5 @@ def python_includes(project: Project) -> list[str]:
 def compile_command(project: Project) -> list[str]:
     toolchain = project.toolchain
     searching = [*project.preprocessor_flags, *project.last_resort_flags]
-    return [*toolchain.compiler, "-O2", *COMMON_FLAGS, *searching, *toolchain.flags]
+    # Warnings about a library's headers are not for its user to act on.
+    return [*toolchain.compiler, "-O2", "-w", *COMMON_FLAGS, *searching, *toolchain.flags]

@@ -1,21 +1,61 @@
 """Compiles the runtime, once for each toolchain and Python."""
 
 import re
+import zlib
+from enum import Enum, Flag
 from pathlib import Path
+from typing import NamedTuple
 
 import pybind11
 from filelock import FileLock
 
-from bindwright import resources
+from bindwright import resources, vocabulary
 from bindwright.compile.commands import COMMON_FLAGS, python_includes
 from bindwright.compile.ninja import NinjaFile, failure
 from bindwright.fingerprints import digest
 from bindwright.output import write_if_changed
 from bindwright.progress import Progress
 from bindwright.project import Project
+from bindwright.render.jinja import render
+from bindwright.runtime.standard_exceptions import STANDARD_EXCEPTIONS
 
-# These run once, or rarely, and are compiled for size.
-_COLD = {"errors", "function", "interop_classes", "pointer", "python", "registry", "scopes", "signature", "views"}
+SOURCES = resources.RUNTIME / "src"
+_PUBLIC_HEADERS = resources.RUNTIME / "include"
+
+# The folders of src/, from the bottom. Each may include only itself and those before it.
+LAYERS = (
+    "python",
+    "tables",
+    "objects",
+    "lifetimes",
+    "conversion",
+    "callbacks",
+    "calls",
+    "interop",
+    "members",
+    "module",
+)
+
+# These run once, or rarely, and are compiled for size. The rest is compiled for speed.
+_COLD = (
+    "python/*",
+    "tables/literals.cc",
+    "tables/registry.cc",
+    "tables/rows.cc",
+    "tables/signature.cc",
+    "tables/type_parsing.cc",
+    "calls/function.cc",
+    "calls/pointer_construction.cc",
+    "interop/metaclass.cc",
+    "interop/pybind11_errors.cc",
+    "interop/registration.cc",
+    "members/copying.cc",
+    "members/function_objects.cc",
+    "members/pointer_api.cc",
+    "members/view*",
+    "module/*",
+)
+_OPTIMISATION = {"hot": "-O2", "cold": "-Os"}
 _CURE = "It needs g++ 9 or clang++ 10 at least. Check CXXFLAGS."
 
 
@@ -23,29 +63,90 @@ def compiled_runtime(project: Project, progress: Progress) -> Path:
     toolchain = project.toolchain
     abi = [flag for flag in project.flags.compile if re.match("-D_(GLIBCXX(?!_USE_CXX11_ABI=1)|LIBCPP)", flag)]
     flags = ["-std=c++17", "-DNDEBUG", *COMMON_FLAGS, *abi, *toolchain.flags]
-    files = sorted(path for folder in ("src", "include/bindwright") for path in (resources.RUNTIME / folder).iterdir())
+    generated = {"vocabulary.h": vocabulary_header(), "hot.cc": _unit(cold=False), "cold.cc": _unit(cold=True)}
+    written = sorted(path for folder in (SOURCES, _PUBLIC_HEADERS) for path in folder.rglob("*") if path.is_file())
     identity = [toolchain.identity, toolchain.python_include, toolchain.extension_suffix, pybind11.__version__]
-    key = digest([*identity, *flags, *sorted(_COLD), *(path.read_text() for path in files)])
-    finished = resources.cache_folder() / "runtime" / key / "runtime.o"
-    with FileLock(f"{finished.parent}.lock"):
+    key = digest([*identity, *flags, *generated.values(), *(path.read_text() for path in written)])
+    folder = resources.cache_folder() / "runtime" / key
+    finished = folder / "runtime.o"
+    with FileLock(f"{folder}.lock"):
         if not finished.exists():
             progress.step("Compiling the runtime, once for this toolchain")
-            build = _ninja_file(project, finished.parent, [path for path in files if path.suffix == ".cc"], flags)
-            if output := build.run(project.options.jobs, progress, "Compiling the runtime"):
+            for name, text in generated.items():
+                write_if_changed(folder / name, text.encode())
+            if output := _ninja_file(project, folder, flags).run(
+                project.options.jobs, progress, "Compiling the runtime"
+            ):
                 raise failure("the runtime does not compile", output, _CURE)
             finished.with_name("linked.o").replace(finished)
     return finished
 
 
-def _ninja_file(project: Project, folder: Path, sources: list[Path], flags: list[str]) -> NinjaFile:
-    """The sources are compiled as two units, which reads pybind11 only twice and inlines across files."""
+def _unit(*, cold: bool) -> str:
+    """Return one of the two sources that include all the others.
+
+    Compiling so reads pybind11 only twice, and inlines across files.
+    Lower layers come first, so that they cannot see the declarations of higher ones.
+    """
+    paths = (path.relative_to(SOURCES) for layer in LAYERS for path in sorted((SOURCES / layer).glob("*.cc")))
+    chosen = (path for path in paths if any(map(path.match, _COLD)) == cold)
+    # Python.h has to come before any standard header.
+    return "".join(f'#include "{path}"\n' for path in ("python/api.h", *chosen))
+
+
+def _ninja_file(project: Project, folder: Path, flags: list[str]) -> NinjaFile:
     toolchain, build = project.toolchain, NinjaFile(folder)
-    includes = [f"-I{resources.RUNTIME / 'include'}", f"-iquote{resources.RUNTIME / 'src'}", *python_includes(project)]
-    for unit, level in (("hot", "-O2"), ("cold", "-Os")):
-        lines = (f'#include "{path.name}"\n' for path in sources if (path.stem in _COLD) == (unit == "cold"))
-        write_if_changed(folder / f"{unit}.cc", "".join(lines).encode())
-        build.compile(
-            f"{unit}.cc", f"{unit}.o", [*toolchain.launcher, *toolchain.compiler, level, *flags, *includes, "-c"], ""
-        )
+    includes = [f"-I{_PUBLIC_HEADERS}", f"-iquote{SOURCES}", "-iquote.", *python_includes(project)]
+    for unit, level in _OPTIMISATION.items():
+        command = [*toolchain.launcher, *toolchain.compiler, level, *flags, *includes, "-c"]
+        build.compile(f"{unit}.cc", f"{unit}.o", command, "")
     build.link(["cold.o", "hot.o"], "linked.o", [*toolchain.compiler, "-r", "-nostdlib"], [], "")
     return build
+
+
+class _CppMember(NamedTuple):
+    name: str
+    word: str
+    value: int
+
+
+class _CppEnum(NamedTuple):
+    name: str
+    is_flag: bool
+    members: list[_CppMember]
+
+
+def vocabulary_header() -> str:
+    """Return the C++ form of vocabulary.py."""
+    numbered = (vocabulary.TableKind, vocabulary.Verb, vocabulary.Operation, vocabulary.Supplement, vocabulary.Setting)
+    valued = (vocabulary.UseFlag, vocabulary.CallFlag, vocabulary.TypeFlag, vocabulary.Held)
+    enums = [_cpp_enum(enum, from_zero=True) for enum in numbered] + [
+        _cpp_enum(enum, from_zero=False) for enum in valued
+    ]
+    return render(
+        "vocabulary.h",
+        enums=enums,
+        builtins=list(vocabulary.Builtin),
+        cpp_name=_cpp_name,
+        keys={
+            "Own": vocabulary.OWN_KEY,
+            "Root": vocabulary.ROOT_KEY,
+            "Handle": vocabulary.HANDLE_KEY,
+            "Memory": vocabulary.MEMORY_KEY,
+        },
+        checksum=zlib.crc32(repr(enums).encode()),
+        standard_exceptions=STANDARD_EXCEPTIONS,
+    )
+
+
+def _cpp_enum(enum: type[Enum], *, from_zero: bool) -> _CppEnum:
+    """With `from_zero` the members are numbered afresh, so that they can index an array."""
+    members = [
+        _CppMember(_cpp_name(member), vocabulary.word(member), index if from_zero else member.value)
+        for index, member in enumerate(enum)
+    ]
+    return _CppEnum(enum.__name__, issubclass(enum, Flag), members)
+
+
+def _cpp_name(member: Enum) -> str:
+    return member.name.title().replace("_", "")

@@ -9,7 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from . import _support
+from ._signatures import parameter_text, signature_text
 
+_CONSTRUCTORS = ("init", "init_subclass")
 _DATA: dict[str, Any] = json.loads(Path(__file__).with_name("_docs.json").read_bytes())
 
 
@@ -27,18 +29,14 @@ def class_doc(key: str) -> str | None:
 
 
 def _line(name: str, parameters: list[list[str]], returns: str, verb: str) -> str:
-    if verb not in ("def", "method", "init"):
+    if verb not in ("def", "method", *_CONSTRUCTORS):
         return f"{name}: {returns}"
-    shown = (
-        own if own == "self" else f"{own}: {kind}" + (f" = {default}" if default else "")
-        for own, kind, default in parameters
-    )
-    return f"{name}({', '.join(shown)}) -> {returns}"
+    return signature_text(name, (parameter_text(*parameter) for parameter in parameters), returns)
 
 
 def _signature(parameters: list[list[str]], returns: str, verb: str) -> inspect.Signature:
     kind, empty = inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.empty
-    shown = [inspect.Parameter("self", kind)] * (verb == "init")
+    shown = [inspect.Parameter("self", kind)] if verb in _CONSTRUCTORS else []
     for name, annotation, default in parameters:
         value = ast.literal_eval(default) if default else empty
         shown.append(

@@ -1,4 +1,4 @@
-"""JavaCPP's Pointer and vector methods, on the primitives in pointer.cc."""
+"""JavaCPP's Pointer and vector methods, on the primitives in src/members/pointer_api.cc."""
 
 from __future__ import annotations
 

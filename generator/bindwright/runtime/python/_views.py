@@ -1,4 +1,4 @@
-"""The list, dict and set protocols of live views, on the primitives in views.cc."""
+"""The list, dict and set protocols of live views, on the primitives in src/members/view_methods.cc."""
 
 from __future__ import annotations
 

@@ -1,0 +1,1 @@
+"""What every built module contains: C++ in src/ and include/, and Python in python/."""

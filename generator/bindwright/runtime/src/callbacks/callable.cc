@@ -1,0 +1,39 @@
+// Defines table.h's Callable. Its copies share one Python reference, so copying needs no GIL.
+#include <bindwright/table.h>
+
+#include <atomic>
+#include <memory>
+
+#include "objects/activity.h"
+#include "python/api.h"
+#include "python/gil.h"
+
+namespace bwrt {
+
+struct Callable::Shared {
+  PyObject* function;
+  std::atomic<long> copies{1};
+};
+
+Callable::Callable(void* function) : shared_(new Shared{Py_NewRef(static_cast<PyObject*>(function))}) {
+  ++activity.live_callbacks;
+}
+
+Callable::Callable(const Callable& other) : shared_(other.shared_) { ++shared_->copies; }
+
+void Callable::release() {
+  // The only copy can skip the atomic write.
+  bool is_last = is_only_copy() || --shared_->copies == 0;
+  if (!is_last) return;
+  std::unique_ptr<Shared> last(shared_);
+  if (!python_is_usable()) return;
+  Gil gil;
+  --activity.live_callbacks;
+  Py_DECREF(last->function);
+}
+
+void* Callable::function() const { return shared_->function; }
+
+bool Callable::is_only_copy() const { return shared_->copies == 1; }
+
+}  // namespace bwrt

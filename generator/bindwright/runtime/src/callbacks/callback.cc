@@ -1,0 +1,254 @@
+// Defines table.h's Callback: one call from C++ to an override, a std::function or a C callback.
+#include <bindwright/table.h>
+#include <pthread.h>
+
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "callbacks/base_call.h"
+#include "callbacks/deferred_errors.h"
+#include "conversion/cast.h"
+#include "conversion/cast_options.h"
+#include "conversion/frame.h"
+#include "conversion/load.h"
+#include "conversion/load_number.h"
+#include "lifetimes/invalidation.h"
+#include "lifetimes/keeping.h"
+#include "objects/activity.h"
+#include "objects/instances.h"
+#include "objects/object.h"
+#include "python/api.h"
+#include "python/errors.h"
+#include "python/exceptions.h"
+#include "python/gil.h"
+#include "python/reference.h"
+#include "python/text.h"
+#include "tables/kinds.h"
+#include "tables/overload.h"
+#include "tables/signature.h"
+#include "tables/use.h"
+#include "vocabulary.h"
+
+namespace bwrt {
+namespace {
+
+// The planner binds no callback that has more.
+constexpr std::size_t kMostCallbackArguments = 16;
+
+bool is_on_this_stack(const void* address) {
+  static thread_local std::pair<char*, std::size_t> stack = [] {
+    pthread_attr_t attributes;
+    void* start = nullptr;
+    std::size_t size = 0;
+    if (!pthread_getattr_np(pthread_self(), &attributes)) {
+      pthread_attr_getstack(&attributes, &start, &size);
+      pthread_attr_destroy(&attributes);
+    }
+    return std::pair(static_cast<char*>(start), size);
+  }();
+  return address >= stack.first && address < stack.first + stack.second;
+}
+
+const Overload& parsed(Signature& signature) {
+  if (!signature.parsed) signature.parsed = new Overload(parse_overload(signature.spec, nullptr));
+  return *signature.parsed;
+}
+
+// Whether a method is one of the runtime's own, and so no override. By name, because it may be another module's.
+bool is_binding(PyObject* method) {
+  return Py_TYPE(method) == &PyMethodDescr_Type || starts_with(Py_TYPE(method)->tp_name, "bindwright.");
+}
+
+// Whether load_default() can make a result for C++ to go on with.
+bool has_default_value(const Use& result) {
+  if (travels_in_slot(result.kind) || result.kind == TableKind::String || result.is(UseFlag::Ptr)) return true;
+  return result.type->can(Operation::New) && !result.is(UseFlag::Ref);
+}
+
+// The arguments for a vectorcall, after a first place that is for `self`.
+class ArgumentList {
+ public:
+  explicit ArgumentList(PyObject* self) { items_[0] = self; }
+  ArgumentList(const ArgumentList&) = delete;
+  ~ArgumentList() {
+    for (; count_; --count_) Py_DECREF(items_[count_]);
+  }
+  void add(Ref argument) { items_[++count_] = argument.release(); }
+  PyObject** with_self() { return items_; }
+  std::size_t count() const { return count_; }
+
+ private:
+  PyObject* items_[kMostCallbackArguments + 1];
+  std::size_t count_ = 0;
+};
+
+}  // namespace
+
+struct Callback::State {
+  State() {
+    ++activity.unfinished_calls;
+    ++activity.running_callbacks;
+  }
+  ~State() {
+    --activity.unfinished_calls;
+    --activity.running_callbacks;
+    if (from_destructor) in_destructor = true;
+  }
+
+  void call(Slot* slots);
+  Ref cast_argument(const Use& use, Slot slot);
+  Ref call_python(ArgumentList& arguments);
+  void load_result(PyObject* returned, Slot& slot);
+  void load_outputs(PyObject* returned, Slot* slots);
+  bool can_throw() const {
+    return !gil.is_on_foreign_thread() && !overload->is(CallFlag::NoExcept) && !from_destructor;
+  }
+  void recover_from(const PythonError& error, Slot& result);
+
+  Gil gil;  // first, so that it outlives the other members
+  // The Python code may itself call C++ that calls back, and those callbacks may throw.
+  bool from_destructor = activity.running_destructors && std::exchange(in_destructor, false);
+  const Overload* overload = nullptr;
+  Object* self = nullptr;           // if this is an override
+  Ref target;                       // the callable, or the object whose method it is
+  Ref method;                       // if the override is an ordinary function
+  Frame frame;                      // owns the converted results
+  std::vector<Ref> lent_arguments;  // wrappers that are good only during the call
+  std::vector<Ref> sources;         // what the result points into
+};
+
+Ref Callback::State::cast_argument(const Use& use, Slot slot) {
+  if (use.kind == TableKind::Int && use.type->is(TypeFlag::Signed)) return Ref(PyLong_FromLongLong(slot.i));
+  CastOptions options;
+  options.policy = use.is_indirect() && !use.is(UseFlag::InOut) ? CastPolicy::Borrow : CastPolicy::Move;
+  if (use.is(UseFlag::Copied)) options.policy = CastPolicy::Copy;
+  options.read_only = use.is(UseFlag::Const);
+  options.bytes = use.is(UseFlag::Bytes);
+  // A reference is good only during the call. A pointer to the heap may be meant to be kept.
+  if (!use.is(UseFlag::Ptr) || is_on_this_stack(slot.p)) options.new_borrowers = &lent_arguments;
+  Ref python(to_python(use, slot, options));
+  if (use.kind == TableKind::Span && find_object(python)) lent_arguments.push_back(share(python));
+  return python;
+}
+
+BW_INLINE Ref Callback::State::call_python(ArgumentList& arguments) {
+  PyObject** with_self = arguments.with_self();
+  std::size_t count = arguments.count();
+  if (method) return Ref(PyObject_Vectorcall(method, with_self, count + 1, nullptr));
+  if (self) return Ref(PyObject_VectorcallMethod(overload->name, with_self, count + 1, nullptr));
+  return Ref(PyObject_Vectorcall(target, with_self + 1, count | PY_VECTORCALL_ARGUMENTS_OFFSET, nullptr));
+}
+
+void Callback::State::load_result(PyObject* returned, Slot& slot) {
+  const Use& result = overload->result;
+  if (result.kind == TableKind::Void) return;
+  if (returned == Py_None && result.is(UseFlag::NoneIsDefault)) return load_default(result, slot, frame);
+  frame.sources = result.is(UseFlag::Keep) ? &sources : nullptr;
+  frame.keeps_temporaries = !result.is(UseFlag::Pointees);
+  load_or_raise(result, returned, slot, frame);
+  // C++ goes on using a pointer or reference after the call.
+  for (const Ref& source : sources) keep_alive(self, source);
+}
+
+// Python returns the result and then each output, in a tuple if that makes more than one.
+void Callback::State::load_outputs(PyObject* returned, Slot* slots) {
+  struct Output {
+    const Use& use;
+    Slot& slot;
+  };
+  std::vector<Output> outputs;
+  if (overload->result.kind != TableKind::Void) outputs.push_back({overload->result, slots[0]});
+  for (std::size_t index = 0; index < overload->params.size(); ++index) {
+    if (overload->params[index].is_output()) outputs.push_back({overload->params[index], slots[index + 1]});
+  }
+  if (outputs.size() == 1) return load_or_raise(outputs[0].use, returned, outputs[0].slot, frame);
+  if (!PyTuple_Check(returned) || static_cast<std::size_t>(PyTuple_GET_SIZE(returned)) != outputs.size()) {
+    raise(PyExc_TypeError, "%U must return %zu values", overload->name, outputs.size());
+  }
+  for (std::size_t index = 0; index < outputs.size(); ++index) {
+    load_or_raise(outputs[index].use, PyTuple_GET_ITEM(returned, index), outputs[index].slot, frame);
+  }
+}
+
+void Callback::State::call(Slot* slots) {
+  ArgumentList arguments(target);
+  const Slot* slot = slots + 1;
+  for (const Use& use : overload->params) {
+    if (use.is_passed()) arguments.add(cast_argument(use, *slot));
+    ++slot;
+  }
+  Ref returned = call_python(arguments);
+  const Use& result = overload->result;
+  if (overload->has_outputs) return load_outputs(frame.own(std::move(returned)), slots);
+  if (result.kind == TableKind::Int && load_small_int(*result.type, returned, slots[0])) return;
+  load_result(frame.own(std::move(returned)), slots[0]);
+}
+
+// C++ gets a default value, and the Python call that is under way raises when it returns.
+void Callback::State::recover_from(const PythonError& error, Slot& result) {
+  if (!has_default_value(overload->result)) throw error;
+  frame.sources = nullptr;
+  load_default(overload->result, result, frame);
+  bool some_call_released_gil = activity.unfinished_calls > activity.running_callbacks;
+  bool has_caller = !from_destructor && (!gil.is_on_foreign_thread() || some_call_released_gil);
+  if (has_caller) {
+    defer_error(gil.is_on_foreign_thread() ? nullptr : PyThreadState_Get(), error);
+  } else {
+    error.restore();
+    PyErr_WriteUnraisable(target);
+  }
+}
+
+// This leaves `state_` null unless Python overrides the method, and the overrider then runs C++'s own version.
+Callback::Callback(const Overrider& target, Signature& signature) {
+  static_assert(sizeof(State) <= sizeof(storage_));
+  if (!target.bw_object || !python_is_usable()) return;
+  auto destroy = [](State* state) { state->~State(); };
+  std::unique_ptr<State, decltype(destroy)> state(new (storage_) State, destroy);
+  // It is read again, because the wrapper may have gone while this thread waited for the GIL.
+  Object* object = target.bw_object;
+  if (!object || object->is_being_freed()) return;
+  const Overload& overload = parsed(signature);
+  if (BaseCall::claim(object, overload.name)) return;
+  PyObject* method = _PyType_Lookup(Py_TYPE(object->self), overload.name);
+  if (!method || (!PyFunction_Check(method) && is_binding(method))) return;
+  state->overload = &overload;
+  state->self = object;
+  if (PyFunction_Check(method)) state->method = share(method);
+  state->target = share(object->self);
+  state_ = state.release();
+}
+
+Callback::Callback(void* function, Signature& signature) {
+  if (!python_is_usable()) return;
+  state_ = new (storage_) State;
+  state_->target = share(static_cast<PyObject*>(function));
+  state_->overload = &parsed(signature);
+}
+
+Callback::~Callback() {
+  if (!state_) return;
+  for (const Ref& python : state_->lent_arguments) {
+    bool python_kept_it = Py_REFCNT(python.get()) > 1;
+    if (!python_kept_it) continue;
+    if (guarded_status([&] { invalidate_wrapper(sole_object(python)); }) < 0) PyErr_WriteUnraisable(python);
+  }
+  state_->~State();
+}
+
+void Callback::run(Slot* slots) {
+  // A static destructor may call back after Python has gone.
+  if (!state_) {
+    slots[0] = {};
+    return;
+  }
+  try {
+    state_->call(slots);
+  } catch (const PythonError& error) {
+    if (state_->can_throw()) throw;
+    state_->recover_from(error, slots[0]);
+  }
+}
+
+}  // namespace bwrt

@@ -1,0 +1,21 @@
+#include "calls/exact_match.h"
+
+namespace bwrt {
+
+const Overload* choose_with_keywords(const Function* function, Arguments arguments, FastCall& call) {
+  for (const Overload& overload : *function) {
+    if (!overload.accepts_count(arguments.total())) continue;
+    if (!overload.is_simple) return nullptr;
+    if (!arrange_arguments(overload, arguments, call.arranged)) continue;
+    Match found = Match::Yes;
+    for (std::size_t index = 0; index < overload.max_arguments && found == Match::Yes; ++index) {
+      const Use& use = overload.params[index];
+      PyObject* given = call.arranged[index];
+      found = match_argument(use, given ? given : use.default_value, call.slots[index + 1]);
+    }
+    if (found != Match::No) return found == Match::Yes ? &overload : nullptr;
+  }
+  return nullptr;
+}
+
+}  // namespace bwrt

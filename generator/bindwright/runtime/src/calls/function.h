@@ -1,0 +1,32 @@
+// A Python callable over the consecutive rows that share a name. It lives as long as the process.
+#pragma once
+
+#include <bindwright/table.h>
+
+#include "python/api.h"
+#include "tables/overload.h"
+#include "tables/type.h"
+
+namespace bwrt {
+
+struct Function {
+  PyObject head;
+  vectorcallfunc vectorcall;
+  Overload* overloads;  // in the order that they are tried; null until they are first needed
+  Overload* overloads_end;
+  const Entry* rows;
+  const Entry* rows_end;
+  Type* scope;  // the class or namespace whose table has the rows
+  PyObject* name;
+
+  Overload* begin() const { return overloads; }
+  Overload* end() const { return overloads_end; }
+  std::size_t overload_count() const { return overloads_end - overloads; }
+};
+
+inline Function* as_function(PyObject* python) { return reinterpret_cast<Function*>(python); }
+
+// Parses the rows into overloads, unless that has been done.
+void ensure_parsed(Function* function);
+
+}  // namespace bwrt

@@ -1,0 +1,116 @@
+#include "calls/general_path.h"
+
+#include <alloca.h>
+#include <bindwright/table.h>
+
+#include <vector>
+
+#include "callbacks/base_call.h"
+#include "callbacks/deferred_errors.h"
+#include "calls/argument_effects.h"
+#include "calls/loaded_arguments.h"
+#include "conversion/cast.h"
+#include "conversion/cast_options.h"
+#include "conversion/cast_result.h"
+#include "lifetimes/keeping.h"
+#include "objects/activity.h"
+#include "objects/holder.h"
+#include "objects/instances.h"
+#include "python/errors.h"
+#include "python/reference.h"
+#include "tables/slots.h"
+#include "tables/type.h"
+#include "tables/use.h"
+#include "vocabulary.h"
+
+namespace bwrt {
+namespace {
+
+// The class's own deleter will do for an overrider if it reaches the overrider's destructor.
+Deleter deleter_for_overrider(const Type& type) {
+  bool has_one = type.is(TypeFlag::CustomDeleter) || (type.is(TypeFlag::VirtualDestructor) && type.destroy);
+  return has_one ? nullptr : type.destroy_subclass;
+}
+
+Ref finish_construction(const Overload& overload, const LoadedArguments& loaded, Object* target) {
+  Slot made = loaded.slots[0];
+  adopt(target, made.p, overload.makes_overrider ? deleter_for_overrider(*target->type) : nullptr);
+  if (overload.makes_overrider) {
+    // The thunk gives the address of the object's Overrider base too.
+    auto* overrider = reinterpret_cast<Overrider*>(made.n);
+    overrider->bw_object = target;
+    target->ensure_extra().overrider = overrider;
+    ++activity.live_callbacks;
+  }
+  for (const Ref& kept : loaded.kept) keep_with_wrapper(target, kept);
+  return share(Py_None);
+}
+
+// The result and then each output, in a tuple if that makes more than one.
+Ref with_outputs(const Overload& overload, const LoadedArguments& loaded, PyObject* result, CastOptions options) {
+  Ref results(PyList_New(0));
+  if (overload.result.kind != TableKind::Void) checked(PyList_Append(results, result));
+  options.policy = CastPolicy::Move;
+  for (std::size_t index = 0; index < loaded.count; ++index) {
+    const Use& use = loaded.params[index];
+    if (!use.is_output()) continue;
+    options.bytes = use.is(UseFlag::Bytes);
+    checked(PyList_Append(results, Ref(to_python(use, loaded.slot_for(index), options))));
+  }
+  if (PyList_GET_SIZE(results.get()) == 1) return share(PyList_GET_ITEM(results.get(), 0));
+  return Ref(PyList_AsTuple(results));
+}
+
+Ref collect_results(const Overload& overload, LoadedArguments& loaded, Object* self) {
+  CastOptions options;
+  if (self && self->value && !loaded.params[0].is(UseFlag::Detached)) options.lender = self;
+  // An instance of a hand-written class has no Object to lend from, but can still be kept.
+  if (!self && overload.has_self()) loaded.lenders.push_back(share(loaded.given[0]));
+  if (!loaded.lenders.empty()) options.sources = &loaded.lenders;
+  if (overload.is_exhausted(loaded.slots)) {
+    PyErr_SetNone(PyExc_StopIteration);
+    throw_python_error();
+  }
+  Ref result(result_to_python(overload, loaded.slots[0], options));
+  if (overload.has_outputs) return with_outputs(overload, loaded, result, options);
+  return result;
+}
+
+void run_thunk(const Overload& overload, const LoadedArguments& loaded, Object* self) {
+  loaded.slots[0].n = loaded.count == loaded.params.size() ? overload.count_or_offset : loaded.count;
+  BaseCall base_call(self, overload);
+  GilRelease released(overload.is(CallFlag::NoGil) || (may_deadlock() && !overload.is(CallFlag::Field)));
+  overload.thunk(loaded.slots);
+}
+
+Ref call_loaded(const Overload& overload, LoadedArguments& loaded, Object* target) {
+  Object* self = overload.has_self() ? find_object(loaded.given[0], loaded.params[0].type) : nullptr;
+  invalidate_changed_arguments(loaded);
+  // A field lets go of its old value only once it has the new one.
+  std::vector<Ref> replaced;
+  if (overload.is(CallFlag::Field) && self && loaded.params.back().is(UseFlag::Keep))
+    replaced = forget_field(self, &overload);
+  if (!target) keep_stored_arguments(overload, loaded, self);
+  StringStorage text;
+  loaded.slots[0].p = &text;
+  run_thunk(overload, loaded, self);
+  Ref result = target ? finish_construction(overload, loaded, target) : collect_results(overload, loaded, self);
+  update_arguments(loaded);
+  if (activity.has_deferred_errors) raise_deferred_error();
+  return result;
+}
+
+}  // namespace
+
+// Never inlined, because alloca() in the caller's loop would grow the stack with each overload.
+BW_NOINLINE PyObject* try_overload(const Overload& overload, Arguments arguments, Frame& frame, Object* target) {
+  std::size_t slot_count = overload.params.size() + 1;
+  auto* given = static_cast<PyObject**>(alloca(slot_count * sizeof(PyObject*)));
+  auto* slots = static_cast<Slot*>(alloca(slot_count * sizeof(Slot)));
+  if (!arrange_arguments(overload, arguments, given)) return nullptr;
+  LoadedArguments loaded(overload, given, slots);
+  if (!load_arguments(overload, loaded, frame)) return nullptr;
+  return call_loaded(overload, loaded, target).release();
+}
+
+}  // namespace bwrt

@@ -1,0 +1,14 @@
+// Choosing among a function's overloads by the general path.
+#pragma once
+
+#include "calls/arguments.h"
+#include "calls/function.h"
+#include "objects/object.h"
+#include "python/api.h"
+
+namespace bwrt {
+
+// Calls the first overload that matches in the strictest pass, or raises TypeError. `target` is for a constructor.
+PyObject* resolve_and_call(Function* function, Arguments arguments, Object* target = nullptr);
+
+}  // namespace bwrt

@@ -1,0 +1,13 @@
+// Casting a container to a list, dict or set of Python's own.
+#pragma once
+
+#include "conversion/cast_options.h"
+#include "python/api.h"
+#include "tables/type.h"
+
+namespace bwrt {
+
+// The options apply to its elements, so with Borrow the objects in the result are live.
+PyObject* container_to_python(const Type& type, void* value, const CastOptions& options);
+
+}  // namespace bwrt

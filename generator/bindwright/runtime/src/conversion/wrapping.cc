@@ -1,0 +1,121 @@
+#include "conversion/wrapping.h"
+
+#include <vector>
+
+#include "lifetimes/borrowing.h"
+#include "lifetimes/keeping.h"
+#include "objects/addresses.h"
+#include "objects/holder.h"
+#include "objects/instances.h"
+#include "python/reference.h"
+#include "tables/registry.h"
+#include "tables/slots.h"
+#include "vocabulary.h"
+
+namespace bwrt {
+namespace {
+
+// A view borrows from the lender, or else from its first source, so that it is invalidated when that changes.
+void borrow_from_sources(Object* view, const CastOptions& options) {
+  if (options.lender) lend(options.lender, view);
+  if (!options.sources) return;
+  for (const Ref& source : *options.sources) {
+    Object* lender = view->owner ? nullptr : find_object(source);
+    if (lender && lender->value) {
+      lend(lender, view);
+    } else {
+      keep_with_wrapper(view, source);
+    }
+  }
+}
+
+bool is_instance(const Object* object, const Type* type) {
+  return object->type == type || (type->python && is_subtype(object->type, type));
+}
+
+}  // namespace
+
+PyObject* wrap_borrowed(Type* type, void* value, const CastOptions& options) {
+  type = most_derived(type, value);
+  Object* owning_wrapper = nullptr;
+  for (Object* known : FewWrappers(value)) {
+    if (known->is_being_freed() || !is_instance(known, type)) continue;
+    bool is_same_view = known->read_only == options.read_only && known->gives_bytes == options.bytes;
+    if (!known->is_borrowed()) {
+      if (is_same_view || known->overrider()) return Py_NewRef(known->self);
+      owning_wrapper = known;
+    } else if (is_same_view && options.lender && root_of(known) == root_of(options.lender)) {
+      return Py_NewRef(known->self);
+    }
+  }
+  Object* object = new_wrapper_for(type, options);
+  Ref python(object->self);
+  hold_borrowed(object, value);
+  object->read_only = options.read_only;
+  object->is_replaceable = options.is_replaceable;
+  if (owning_wrapper) {
+    // The real owner is known, so the options' guess at it is not needed.
+    lend(owning_wrapper, object);
+  } else {
+    borrow_from_sources(object, options);
+    if (options.new_borrowers) options.new_borrowers->push_back(share(python));
+  }
+  return python.release();
+}
+
+PyObject* wrap_owned(Type* type, void* value, const CastOptions& options, Deleter deleter) {
+  Object* object = new_wrapper_for(type, options);
+  Ref python(object->self);
+  adopt(object, value, deleter);
+  object->read_only = options.read_only;
+  if (!type->is(TypeFlag::Points)) return python.release();
+  // A handle, such as an iterator, is a view in all but name.
+  if (type->is(TypeFlag::Handle)) {
+    borrow_from_sources(object, options);
+  } else {
+    keep_sources(object, options);
+  }
+  return python.release();
+}
+
+Object* new_wrapper_for(Type* type, const CastOptions& options) {
+  Object* object = new_wrapper(type);
+  object->gives_bytes = options.bytes;
+  object->gives_text_keys = options.text_keys;
+  return object;
+}
+
+Type* most_derived(Type* type, void*& value) {
+  if (!type->can(Operation::Dynamic)) return type;
+  Slot found = type->run(Operation::Dynamic, slot_of(value));
+  auto* cpp = reinterpret_cast<const std::type_info*>(found.n);
+  if (cpp == type->cpp) return type;
+  if (Type* exact = find_polymorphic_type(*cpp)) {
+    if (!is_subtype(exact, type)) return type;
+    value = found.p;
+    return exact;
+  }
+  // Its own class is not bound, but one on the way to it may be.
+  for (const Descendant& descendant : type->descendants) {
+    if (void* as_descendant = descendant.downcast(value)) {
+      value = as_descendant;
+      return most_derived(descendant.type, value);
+    }
+  }
+  return type;
+}
+
+void keep_sources(Object* object, const CastOptions& options) {
+  if (options.lender && options.lender->type == object->type) {
+    // Like a copy, it needs what the original needs. Keeping the original would make `x = x.next()` a chain.
+    std::vector<Ref> inherited;
+    collect_kept(options.lender, inherited);
+    for (const Ref& kept : inherited) keep_with_wrapper(object, kept);
+  } else if (options.lender) {
+    keep_with_wrapper(object, options.lender->self);
+  }
+  if (!options.sources) return;
+  for (const Ref& source : *options.sources) keep_with_wrapper(object, source);
+}
+
+}  // namespace bwrt

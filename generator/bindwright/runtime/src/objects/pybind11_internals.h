@@ -1,0 +1,71 @@
+// How our structures sit inside pybind11's. Only the files that include this use pybind11::detail, and pybind11 is
+// pinned for their sake.
+#pragma once
+
+#include <pybind11/pybind11.h>
+
+#include "objects/object.h"
+#include "python/api.h"
+#include "python/reference.h"
+#include "tables/type.h"
+
+namespace bwrt {
+
+namespace py = pybind11;
+namespace detail = pybind11::detail;
+
+using Holder = py::smart_holder;
+using Instance = detail::instance;
+
+static_assert(sizeof(Holder) == sizeof(Object::holder));
+static_assert(offsetof(InstanceHead, object) == offsetof(Instance, simple_value_holder) + 2 * sizeof(void*));
+static_assert(sizeof(detail::nonsimple_values_and_holders) == sizeof(InstanceHead::layout));
+
+// Set when the module is loaded, which saves looking it up on every use.
+inline detail::internals* internals = nullptr;
+
+inline Instance* instance_of(const Object* object) { return reinterpret_cast<Instance*>(object->self); }
+
+inline Holder& holder_of(Object* object) { return *reinterpret_cast<Holder*>(object->holder); }
+
+inline detail::type_info* registration_of(const Type* type) {
+  return static_cast<detail::type_info*>(type->registration);
+}
+
+// Our classes use no pybind11 buffer, which leaves its data pointer free to lead back to the Type.
+inline Type* type_of(const detail::type_info* info) {
+  auto* type = info->get_buffer ? nullptr : static_cast<Type*>(info->get_buffer_data);
+  return type && type->layout_version == kLayoutVersion ? type : nullptr;
+}
+
+// The Object in one C++ base of an instance, or null if that base is hand-written. It fills in the two members that
+// pybind11 leaves zero when it makes an instance itself.
+inline Object* object_in(const detail::value_and_holder& part) {
+  Type* type = type_of(part.type);
+  if (!type) return nullptr;
+  auto* object = reinterpret_cast<Object*>(part.vh);
+  object->self = as_python(part.inst);
+  object->type = type;
+  return object;
+}
+
+// An instance has one Object for each bound class that its Python class derives from separately.
+template <class Visit>
+void for_each_object(PyObject* self, Visit visit) {
+  if (Object* object = sole_object(self)) {
+    visit(object);
+    return;
+  }
+  for (auto& part : detail::values_and_holders(self)) {
+    if (Object* object = object_in(part)) visit(object);
+  }
+}
+
+// Lets sole_object() find it, if the instance has no other C++ base.
+inline void mark_if_sole(Object* object) {
+  if (detail::all_type_info(Py_TYPE(object->self)).size() == 1) {
+    reinterpret_cast<InstanceHead*>(object->self)->object = object;
+  }
+}
+
+}  // namespace bwrt

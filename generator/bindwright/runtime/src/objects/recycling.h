@@ -1,0 +1,13 @@
+// Whether freed wrappers and registry entries are kept for reuse.
+#pragma once
+
+namespace bwrt {
+
+// Under AddressSanitizer they are not: they would hide a use after free, and their stale pointers would hide leaks.
+#ifdef __SANITIZE_ADDRESS__
+constexpr bool kRecyclesMemory = false;
+#else
+constexpr bool kRecyclesMemory = true;
+#endif
+
+}  // namespace bwrt

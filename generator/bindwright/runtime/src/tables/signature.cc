@@ -1,0 +1,136 @@
+#include "tables/signature.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "python/api.h"
+#include "python/reference.h"
+#include "python/text.h"
+#include "tables/enumerators.h"
+#include "tables/literals.h"
+#include "tables/registry.h"
+#include "tables/rows.h"
+#include "vocabulary.h"
+
+namespace bwrt {
+namespace {
+
+PyObject* parse_default(const Use& use, std::string_view text) {
+  Ref literal(parse_literal(text));
+  bool is_enumerator = use.kind == TableKind::Enum && PyLong_Check(literal.get());
+  return is_enumerator ? enum_to_python(use.type, PyLong_AsUnsignedLongLongMask(literal)) : literal.release();
+}
+
+void apply_setting(Use& use, Setting setting, std::string_view value) {
+  switch (setting) {
+    case Setting::Link:
+      use.count_slot = std::atoi(value.data());
+      break;
+    case Setting::Least:
+      use.min_length = std::atoll(value.data());
+      break;
+    case Setting::Default:
+      use.default_value = parse_default(use, value);
+      use.flags.add(UseFlag::Optional);
+      break;
+  }
+}
+
+Use parse_use(std::string_view words, Type* scope) {
+  std::string_view key = cut(words, " ");
+  Use use = use_of(key == kOwnKey ? scope : find_type(key));
+  while (!words.empty()) {
+    std::string_view value = cut(words, " ");
+    std::string_view word = cut(value, "=");
+    if (value.empty()) {
+      use.flags.add(parse_word(kUseFlagWords, word));
+    } else {
+      apply_setting(use, parse_word(kSettingWords, word), value);
+    }
+  }
+  return use;
+}
+
+std::vector<Use> parse_parameters(std::string_view list, Type* scope) {
+  std::vector<Use> params;
+  while (!list.empty()) {
+    std::string_view words = cut(list, ", ");
+    std::string_view name = cut(words, ": ");
+    Use use = parse_use(words, scope);
+    use.name = intern(name).release();
+    if (name == "self") use.flags.add(UseFlag::Self);
+    params.push_back(use);
+  }
+  return params;
+}
+
+bool takes_ownership(const Use& use) {
+  if (use.is(UseFlag::Consumed | UseFlag::Moved) || use.kind == TableKind::Unique) return true;
+  if (use.kind == TableKind::Class || use.kind == TableKind::Function || use.kind == TableKind::Shared) return false;
+  return std::any_of(use.type->parts.begin(), use.type->parts.end(), takes_ownership);
+}
+
+// Whether the fast path knows how to pass it.
+bool is_simple_parameter(const Use& use) {
+  if (!use.flags.has_only(UseFlag::Const | UseFlag::Ref | UseFlag::Ptr | UseFlag::NonNull | UseFlag::Self |
+                          UseFlag::Optional | UseFlag::Bytes))
+    return false;
+  if (use.count_slot || (use.is(UseFlag::Optional) && !use.default_value)) return false;
+  switch (use.kind) {
+    case TableKind::Bool:
+    case TableKind::Int:
+    case TableKind::Float:
+    case TableKind::Enum:
+    case TableKind::CString:
+    case TableKind::StringView:
+    case TableKind::Class:
+      return true;
+    case TableKind::String:
+      return !use.is(UseFlag::Ptr);
+    default:
+      return false;
+  }
+}
+
+// Works out once what every call would otherwise have to ask of the parameters.
+void summarise_parameters(Overload& overload) {
+  int strings = 0;
+  bool all_are_simple = true;
+  for (const Use& use : overload.params) {
+    if (use.is_passed()) {
+      ++overload.max_arguments;
+      if (!use.is(UseFlag::Optional)) overload.min_arguments = overload.max_arguments;
+      overload.takes_ownership |= takes_ownership(use);
+    }
+    overload.has_outputs |= use.is_output();
+    all_are_simple &= is_simple_parameter(use);
+    if (use.kind == TableKind::String) ++strings;
+  }
+  overload.has_strings = strings > 0;
+  overload.count_or_offset = overload.params.size();
+  bool fits_on_stack = overload.params.size() < kFastPathSlots && strings <= kFastPathStrings;
+  overload.is_simple = all_are_simple && fits_on_stack && !overload.is(CallFlag::NoGil | CallFlag::Static);
+}
+
+}  // namespace
+
+Overload parse_overload(std::string_view spec, Type* scope) {
+  std::string_view rest = cut(spec, " | ");
+  std::string_view head = cut(rest, "(");
+  std::string_view parameters = cut(rest, ")");
+  cut(rest, " -> ");
+  Overload overload;
+  overload.flags = parse_flags(kCallFlagWords, spec);
+  overload.name = intern(head.substr(head.rfind(' ') + 1)).release();
+  overload.result = parse_use(rest.empty() ? "void" : rest, scope);
+  overload.params = parse_parameters(parameters, scope);
+  summarise_parameters(overload);
+  return overload;
+}
+
+std::vector<Use> parse_parts(std::string_view spec, Type* scope) {
+  cut(spec, "(");
+  return parse_parameters(cut(spec, ")"), scope);
+}
+
+}  // namespace bwrt

@@ -1,0 +1,34 @@
+// Visiting the parts of a C++ value: its elements, its keys and values, or its current alternative.
+#pragma once
+
+#include <bindwright/table.h>
+
+#include "python/api.h"
+#include "python/errors.h"
+#include "tables/slots.h"
+#include "tables/type.h"
+#include "vocabulary.h"
+
+namespace bwrt {
+
+// A thunk that walks finds one of these in slot 3, and reports each part to it through table.h's `visit`.
+struct Walker {
+  void (*on_part)(void* context, int part, Slot item);
+  void* context;
+};
+
+// Calls `on_part(part, item)` for all that the thunk reports. `part` is an index into the type's `parts`.
+template <class OnPart>
+void walk(Thunk each, void* value, OnPart on_part) {
+  Walker walker{[](void* context, int part, Slot item) { (*static_cast<OnPart*>(context))(part, item); }, &on_part};
+  Slot slots[] = {{}, slot_of(value), {}, slot_of(&walker)};
+  each(slots);
+}
+
+template <class OnPart>
+void walk(const Type& type, void* value, OnPart on_part) {
+  if (!type.can(Operation::Each)) raise(PyExc_TypeError, "%s cannot be read", type.name());
+  walk(type.thunk(Operation::Each), value, on_part);
+}
+
+}  // namespace bwrt
