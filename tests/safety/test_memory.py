@@ -1,22 +1,16 @@
-import subprocess
 from pathlib import Path
 
 import pytest
 from running import bindwright, python
+from sanitizers import BUILD_ENV, run_sanitized
 
 HERE = Path(__file__).parent
 
 
 @pytest.mark.system
 def test_random_use_under_sanitizers(tmp_path):
-    flags = "-O1 -fsanitize=address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all"
-    bindwright("build", HERE, "--out", tmp_path, env={"CXX": "g++", "CXXFLAGS": flags})
-    first = (
-        subprocess.check_output(["g++", f"-print-file-name={name}"], text=True).strip()
-        for name in ("libasan.so", "libstdc++.so")
-    )
-    env = {"LD_PRELOAD": " ".join(first), "ASAN_OPTIONS": "detect_leaks=0", "PYTHONMALLOC": "malloc"}
-    python(HERE / "random_use.py", tmp_path, env=env, arguments=["zoo"])
+    bindwright("build", HERE, "--out", tmp_path, env=BUILD_ENV)
+    run_sanitized(HERE / "random_use.py", tmp_path, arguments=["zoo"])
 
 
 def test_random_use_of_real_messages(documented):
