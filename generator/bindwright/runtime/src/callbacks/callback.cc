@@ -66,7 +66,7 @@ bool has_default_value(const Use& result) {
   return result.type->can(Operation::New) && !result.is(UseFlag::Ref);
 }
 
-// The arguments for a vectorcall, after a first place that is for `self`.
+// The arguments for a vectorcall. The place before them is for `self`.
 class ArgumentList {
  public:
   explicit ArgumentList(PyObject* self) { items_[0] = self; }

@@ -51,8 +51,9 @@ PyObject* construct(Type* type, Arguments arguments) {
 
 void initialise(Type* type, Arguments arguments) {
   Object* object = arguments.count ? find_object(arguments.values[0], type) : nullptr;
-  if (!object || object->type != type)
+  if (!object || object->type != type) {
     raise(PyExc_TypeError, "%s.__init__ needs an object of that class", type->name());
+  }
   require_uninitialised(object);
   bool needs_overrider = Py_TYPE(object->self) != type->python && type->subclass_constructors;
   Function* constructors = needs_overrider ? type->subclass_constructors : type->constructors;
@@ -61,8 +62,9 @@ void initialise(Type* type, Arguments arguments) {
 }
 
 void require_uninitialised(const Object* object) {
-  if (object->state != ObjectState::Uninitialised)
+  if (object->state != ObjectState::Uninitialised) {
     raise(PyExc_TypeError, "this %s is initialised already", object->type->name());
+  }
 }
 
 }  // namespace bwrt

@@ -86,8 +86,9 @@ BW_INLINE Match match_arguments(const Overload& overload, PyObject* const* given
     if (found != Match::Yes) return found;
   }
   for (std::size_t index = count; index < overload.max_arguments; ++index) {
-    if (match_argument(params[index], params[index].default_value, slots[index + 1]) != Match::Yes)
+    if (match_argument(params[index], params[index].default_value, slots[index + 1]) != Match::Yes) {
       return Match::Unsure;
+    }
   }
   return Match::Yes;
 }

@@ -42,8 +42,9 @@ Thunk field_thunk(const Overload& access) {
   const Type& type = *(is_setter ? access.params[1] : access.result).type;
   // Anything else is read as a reference, and has a setter with a thunk of its own.
   if (!is_number(type.kind)) return [](Slot* slots) { slots[0].p = field_address(slots); };
-  if (type.kind == TableKind::Float)
+  if (type.kind == TableKind::Float) {
     return type.size == 4 ? number_field<float>(is_setter) : number_field<double>(is_setter);
+  }
   bool is_signed = type.is(TypeFlag::Signed);
   switch (type.size) {
     case 1:

@@ -88,8 +88,9 @@ Ref call_loaded(const Overload& overload, LoadedArguments& loaded, Object* targe
   invalidate_changed_arguments(loaded);
   // A field lets go of its old value only once it has the new one.
   std::vector<Ref> replaced;
-  if (overload.is(CallFlag::Field) && self && loaded.params.back().is(UseFlag::Keep))
+  if (overload.is(CallFlag::Field) && self && loaded.params.back().is(UseFlag::Keep)) {
     replaced = forget_field(self, &overload);
+  }
   if (!target) keep_stored_arguments(overload, loaded, self);
   StringStorage text;
   loaded.slots[0].p = &text;

@@ -88,8 +88,9 @@ bool fill_counts(LoadedArguments& loaded, Frame& frame) {
       if (count.i < 0 || count.u > buffer.n) return frame.refuse("the count is more than the buffer holds");
       continue;
     }
-    if (buffer.n > loaded.params[count_index].type->highest)
+    if (buffer.n > loaded.params[count_index].type->highest) {
       return frame.refuse("the buffer is too long for its count");
+    }
     // Buffers can share a count. Its `n` records that one of them, which was not None, has set it.
     bool is_set = count.n;
     bool is_none = !buffer.p && !buffer.n;

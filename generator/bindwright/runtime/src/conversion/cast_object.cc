@@ -32,10 +32,10 @@ PyObject* adopt_pointer(const Use& use, void* value, const CastOptions& options)
   Deleter deleter = use.deleter ? use.deleter : use.type->destroy;
   CastOptions owned = options;
   owned.read_only = use.is(UseFlag::Const);
-  // Otherwise it is deleted through the pointer that C++ gave, though Python sees the derived class.
-  bool deletes_itself =
+  bool deletes_as_derived =
       derived == use.type || (!use.deleter && derived->destroy && !use.type->is(TypeFlag::CustomDeleter));
-  if (deletes_itself || !deleter) return wrap_owned(derived, derived_value, owned, use.deleter);
+  if (deletes_as_derived || !deleter) return wrap_owned(derived, derived_value, owned, use.deleter);
+  // Python sees the derived class, but deletes it through the pointer that C++ gave.
   Object* object = new_wrapper(derived);
   Ref python(object->self);
   hold_owned(object, derived_value, value, deleter);
@@ -126,7 +126,8 @@ PyObject* copy_of(Object* object) {
     raise(PyExc_TypeError, "%s cannot be copied", Py_TYPE(object->self)->tp_name);
   }
   CastOptions options;
-  options.lender = object->type->is(TypeFlag::Handle) && !object->keeps_any() ? object->owner : nullptr;
+  // A copy of a handle borrows from where the handle does.
+  if (object->type->is(TypeFlag::Handle) && !object->keeps_any()) options.lender = object->owner;
   std::vector<Ref> sources;
   if (!options.lender) collect_kept(object, sources);
   Ref copy(wrap_owned(object->type, object->type->run(Operation::Copy, slot_of(usable(object))).p, options));

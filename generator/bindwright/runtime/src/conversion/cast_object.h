@@ -9,11 +9,8 @@
 
 namespace bwrt {
 
-// cast_object.cc
 PyObject* object_to_python(const Use& use, void* value, const CastOptions& options);
-
 PyObject* unique_to_python(Type& type, void* value, const CastOptions& options);
-
 PyObject* shared_to_python(const Type& type, void* value, const CastOptions& options);
 
 // What `copy.copy` gives. The copy keeps alive what the original does.

@@ -22,8 +22,9 @@ bool load_stored_elements(const Use& use, PyObject* python, Slot& slot, Frame& f
   // A lone object is an array of one.
   if (element.kind == TableKind::Class && !element.is(UseFlag::Ptr)) slot.p = pointer_to(python, element.type, object);
   if (slot.p) {
-    if (object && object->read_only && !use.is(UseFlag::Const))
+    if (object && object->read_only && !use.is(UseFlag::Const)) {
       return frame.refuse_read_only("the object is read-only");
+    }
     slot.n = 1;
     frame.depends_on(python);
     return true;

@@ -43,8 +43,9 @@ bool load_elements(const Type& type, PyObject* python, Slot container, Frame& fr
   PyObject* items = items_of(python, element, frame);
   if (!items) return false;
   Py_ssize_t count = PyTuple_GET_SIZE(items);
-  if (type.is(TypeFlag::Fixed) && type.run(Operation::Size, container).i != count)
+  if (type.is(TypeFlag::Fixed) && type.run(Operation::Size, container).i != count) {
     return frame.refuse("the length is wrong");
+  }
   if (type.can(Operation::Reserve)) type.run(Operation::Reserve, container, slot_of_number(count));
   for (Py_ssize_t index = 0; index < count; ++index) {
     Slot slot;

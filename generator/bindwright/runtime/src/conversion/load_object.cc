@@ -19,8 +19,9 @@ namespace {
 
 // Checks that C++ may take the object and delete it as an `as`, and gives it away unless this is a dry run.
 bool transfer(Object* object, const Type& as, Frame& frame) {
-  if (!object || !can_hand_over(object))
+  if (!object || !can_hand_over(object)) {
     return frame.refuse("Python does not own the object alone, so cannot give it away");
+  }
   if (object->type != &as && !as.is(TypeFlag::VirtualDestructor | TypeFlag::CustomDeleter)) {
     return frame.refuse("its base class has no virtual destructor");
   }
@@ -99,8 +100,9 @@ bool load_unique(const Use& use, PyObject* python, Slot& slot, Frame& frame) {
   Object* object = nullptr;
   void* value = pointer_to(python, pointee.type, object);
   if (!value) return false;
-  if (object && object->read_only && !pointee.is(UseFlag::Const))
+  if (object && object->read_only && !pointee.is(UseFlag::Const)) {
     return frame.refuse_read_only("the object is read-only");
+  }
   if (use.is(UseFlag::Const) && use.is(UseFlag::Ref)) {
     slot.p = lend_as_unique(type, value, frame);
     return true;
@@ -130,15 +132,17 @@ bool load_shared(const Use& use, PyObject* python, Slot& slot, Frame& frame) {
   } else if (!value) {
     // A Python collection can become a new container, which C++ alone owns.
     Slot items;
-    if (!is_container(pointee.kind) || type.is(TypeFlag::Weak) || !load_container(pointee, python, items, frame))
+    if (!is_container(pointee.kind) || type.is(TypeFlag::Weak) || !load_container(pointee, python, items, frame)) {
       return false;
+    }
     owner.reset(type.run(Operation::Move, items).p, pointee.type->destroy);
     value = owner.get();
   } else if (object && object->read_only && !pointee.is(UseFlag::Const)) {
     return frame.refuse_read_only("the object is read-only");
   } else if (type.is(TypeFlag::Weak)) {
-    if (!object || !holder_pointer(object).use_count())
+    if (!object || !holder_pointer(object).use_count()) {
       return frame.refuse("a weak_ptr needs an object that Python owns or shares");
+    }
     owner = holder_pointer(object);
   } else if (object) {
     owner = share_with_cpp(object);

@@ -21,7 +21,7 @@ Object* new_wrapper_for(Type* type, const CastOptions& options);
 // The most derived class that is bound, of those that the object is. `value` is adjusted to point to that.
 Type* most_derived(Type* type, void*& value);
 
-// Makes a value of its own keep alive what it may point into.
+// Makes an object that owns its value keep alive what it may point into.
 void keep_sources(Object* object, const CastOptions& options);
 
 }  // namespace bwrt

@@ -5,13 +5,9 @@
 
 namespace bwrt {
 
-// interop_instances.cc: the slots of every class.
 void instance_dealloc(PyObject* self);
-
 PyObject* instance_repr(PyObject* self);
-
 int instance_traverse(PyObject* self, visitproc visit, void* arg);
-
 int instance_clear(PyObject* self);
 
 }  // namespace bwrt

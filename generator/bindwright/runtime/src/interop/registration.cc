@@ -83,8 +83,9 @@ void register_class(Type& type, PyObject* scope, const char* name, PyBufferProcs
 }
 
 void register_enum(const Type& type) {
-  if (!detail::get_global_type_info(*type.cpp))
+  if (!detail::get_global_type_info(*type.cpp)) {
     internals->native_enum_type_map.emplace(*type.cpp, as_python(type.python));
+  }
 }
 
 }  // namespace bwrt

@@ -77,8 +77,9 @@ void close_object(Object* object) {
   refuse_if_exported(object->type, object->value);
   if (object->cpp_users || activity.unfinished_calls) {
     // C++ may still reach it, so it is deleted with its wrapper.
-    if (object->state == ObjectState::Alive)
+    if (object->state == ObjectState::Alive) {
       object->ensure_extra().deferred = release_value(object, ObjectState::Closed);
+    }
     return;
   }
   finalize(object);

@@ -14,8 +14,9 @@ namespace {
 PyObject* copy_method(PyObject* self, PyObject*) {
   return guarded([&] {
     Object* object = find_object(self);
-    if (!object || Py_TYPE(self) != object->type->python)
+    if (!object || Py_TYPE(self) != object->type->python) {
       raise(PyExc_TypeError, "%s needs its own __copy__", Py_TYPE(self)->tp_name);
+    }
     return copy_of(object);
   });
 }

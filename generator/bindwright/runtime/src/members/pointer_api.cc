@@ -26,14 +26,16 @@
 namespace bwrt {
 namespace {
 
+bool is_in_array(const Object& object) { return object.value && object.extra && object.extra->array.first; }
+
 // A lone object is an array of one.
 NativeArray array_of(const Object& object) {
-  if (object.value && object.extra && object.extra->array.first) return object.extra->array;
-  std::size_t count = object.value != nullptr;
+  if (is_in_array(object)) return object.extra->array;
+  std::size_t count = object.value ? 1 : 0;
   return {static_cast<char*>(object.value), 0, count, count};
 }
 
-// (address, address of the current element, size, position, limit, capacity)
+// Returns (address, address of the current element, size, position, limit, capacity)
 PyObject* inspect(PyObject*, PyObject* python) {
   return guarded([&] {
     const Object& object = object_of(python);
@@ -62,9 +64,10 @@ PyObject* seek(PyObject*, PyObject* arguments) {
     NativeArray array = array_of(*object);
     Py_ssize_t capacity = array.capacity;
     if (limit < 0 || limit > capacity) raise(PyExc_IndexError, "the limit must be from 0 to %zd", capacity);
-    if (position < 0 || position >= capacity)
+    if (position < 0 || position >= capacity) {
       raise(PyExc_IndexError, "the position must be from 0 to %zd", capacity - 1);
-    if (!wants_new && !(object->extra && object->extra->array.first)) return Py_NewRef(python);
+    }
+    if (!wants_new && !is_in_array(*object)) return Py_NewRef(python);
     array.position = position;
     array.limit = limit;
     Ref result = share(python);

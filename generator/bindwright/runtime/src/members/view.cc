@@ -34,8 +34,9 @@ CastOptions View::cast_options(CastPolicy policy) const {
 
 void View::require(Operation operation) const {
   if (object.read_only) raise(PyExc_TypeError, "this %s is read-only: it came from a const reference", type.name());
-  if (!type.can(operation) || type.is(TypeFlag::ReadOnly))
+  if (!type.can(operation) || type.is(TypeFlag::ReadOnly)) {
     raise(PyExc_TypeError, "%s does not support this operation", type.name());
+  }
 }
 
 Slot View::incoming(const Use& use, PyObject* python) {

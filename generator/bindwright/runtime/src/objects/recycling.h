@@ -3,7 +3,7 @@
 
 namespace bwrt {
 
-// Under AddressSanitizer they are not: they would hide a use after free, and their stale pointers would hide leaks.
+// Under AddressSanitizer, reuse would hide a use after free, and stale pointers would hide leaks.
 #ifdef __SANITIZE_ADDRESS__
 constexpr bool kRecyclesMemory = false;
 #else

@@ -27,8 +27,9 @@ void add_base(Type& type, const Base& base) {
   alignas(64) static char anywhere;
   std::ptrdiff_t offset = static_cast<char*>(base.upcast(&anywhere)) - &anywhere;
   type.ancestors.push_back({base.type, offset});
-  for (const Ancestor& further : base.type->ancestors)
+  for (const Ancestor& further : base.type->ancestors) {
     type.ancestors.push_back({further.type, offset + further.offset});
+  }
 }
 
 void add_operation(Type& type, const Entry* row) {
