@@ -1,7 +1,7 @@
 """Each folder in tests/cases is a test.
 
 It has a case.hpp and a check.py. It may have a bindwright.toml with rules, and a library.cc, which becomes a shared
-library whose source bindwright never sees.
+library whose source bindwright never sees. For leaks.supp, see sanitizers.py.
 """
 
 import os

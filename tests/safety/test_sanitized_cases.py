@@ -2,7 +2,7 @@
 
 import pytest
 from cases import CASES, build_case
-from sanitizers import BUILD_ENV, run_sanitized
+from sanitizers import BUILD_ENV, DETECTS_LEAKS, run_sanitized
 
 pytestmark = pytest.mark.system
 
@@ -20,6 +20,7 @@ def test_case_under_sanitizers(case, tmp_path):
     run_sanitized(case / "check.py", tmp_path)
 
 
+@pytest.mark.skipif(not DETECTS_LEAKS, reason="this Python leaks at exit, so leak detection is off")
 def test_faults_in_bound_calls_are_reported(tmp_path):
     (tmp_path / "case.hpp").write_text(FAULTY_LIBRARY)
     build_case(tmp_path, tmp_path / "out", env=BUILD_ENV)
