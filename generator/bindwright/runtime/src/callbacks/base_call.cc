@@ -1,7 +1,5 @@
 #include "callbacks/base_call.h"
 
-#include "objects/activity.h"
-
 namespace bwrt {
 namespace {
 
@@ -23,8 +21,8 @@ void BaseCall::end() {
   --activity.base_calls;
 }
 
-bool BaseCall::claim(const Object* object, PyObject* name) {
-  if (!activity.base_calls || announced.object != object || announced.name != name) return false;
+bool BaseCall::claim_on_this_thread(const Object* object, PyObject* name) {
+  if (announced.object != object || announced.name != name) return false;
   announced = {};
   return true;
 }

@@ -1,6 +1,7 @@
 // `super().method()` in an override calls the virtual method, which would lead straight back to the override.
 #pragma once
 
+#include "objects/activity.h"
 #include "objects/object.h"
 #include "python/api.h"
 #include "tables/overload.h"
@@ -21,9 +22,12 @@ class BaseCall {
   }
 
   // Whether this is the virtual call that was announced. It says so only once.
-  static bool claim(const Object* object, PyObject* name);
+  static bool claim(const Object* object, PyObject* name) {
+    return activity.base_calls && claim_on_this_thread(object, name);
+  }
 
  private:
+  static bool claim_on_this_thread(const Object* object, PyObject* name);
   static void begin(const Object* object, const Overload& overload);
   static void end();
   bool is_active_;

@@ -119,7 +119,6 @@ struct Callback::State {
 };
 
 Ref Callback::State::cast_argument(const Use& use, Slot slot) {
-  if (use.kind == TableKind::Int && use.type->is(TypeFlag::Signed)) return Ref(PyLong_FromLongLong(slot.i));
   CastOptions options;
   options.policy = use.is_indirect() && !use.is(UseFlag::InOut) ? CastPolicy::Borrow : CastPolicy::Move;
   if (use.is(UseFlag::Copied)) options.policy = CastPolicy::Copy;
@@ -175,7 +174,8 @@ void Callback::State::call(Slot* slots) {
   ArgumentList arguments(target);
   const Slot* slot = slots + 1;
   for (const Use& use : overload->params) {
-    if (use.is_passed()) arguments.add(cast_argument(use, *slot));
+    bool is_signed_int = use.kind == TableKind::Int && use.type->is(TypeFlag::Signed);
+    if (use.is_passed()) arguments.add(is_signed_int ? Ref(PyLong_FromLongLong(slot->i)) : cast_argument(use, *slot));
     ++slot;
   }
   Ref returned = call_python(arguments);

@@ -20,10 +20,12 @@ struct Arguments {
 
   // The value of a keyword argument, or null. `name` is interned, as nearly all names in a call are.
   PyObject* keyword(PyObject* name) const {
-    for (std::size_t index = 0; index < keyword_count(); ++index) {
+    const std::size_t keywords = keyword_count();
+    for (std::size_t index = 0; index < keywords; ++index) {
       PyObject* given = PyTuple_GET_ITEM(names, index);
-      bool is_same = given == name || (!PyUnicode_CHECK_INTERNED(given) && !PyUnicode_Compare(given, name));
-      if (is_same) return values[count + index];
+      if (given == name) return values[count + index];
+      if (BW_LIKELY(PyUnicode_CHECK_INTERNED(given))) continue;
+      if (PyUnicode_Compare(given, name) == 0) return values[count + index];
     }
     return nullptr;
   }

@@ -24,13 +24,14 @@ namespace {
 
 }  // namespace
 
-PyObject* construct(Type* type, Arguments arguments) {
-  return guarded([&] {
+PyObject* construct(Type* type, PyObject* const* args, std::size_t count, PyObject* names) {
+  return guarded([&]() __attribute__((always_inline)) {
+    const Arguments arguments{args, count, names};
     Function* constructors = type->constructors;
     FastCall call;
     const Overload* overload = nullptr;
     if (constructors) {
-      if (!BW_LIKELY(constructors->overloads)) ensure_parsed(constructors);
+      ensure_parsed(constructors);
       overload = choose_exactly(constructors, arguments, call);
     }
     if (!overload && type->is(TypeFlag::PointerApi)) {
@@ -49,7 +50,7 @@ PyObject* construct(Type* type, Arguments arguments) {
   });
 }
 
-void initialise(Type* type, Arguments arguments) {
+void initialise(Type* type, const Arguments& arguments) {
   Object* object = arguments.count ? find_object(arguments.values[0], type) : nullptr;
   if (!object || object->type != type) {
     raise(PyExc_TypeError, "%s.__init__ needs an object of that class", type->name());

@@ -9,10 +9,10 @@
 namespace bwrt {
 
 // `Class(...)` for a bound class itself, which needs neither `__new__` nor `__init__`. It never throws.
-PyObject* construct(Type* type, Arguments arguments);
+PyObject* construct(Type* type, PyObject* const* args, std::size_t count, PyObject* names);
 
 // `Class.__init__(object, ...)`, where the object may be of a Python subclass.
-void initialise(Type* type, Arguments arguments);
+void initialise(Type* type, const Arguments& arguments);
 
 // Raises unless the wrapper has yet to be given a value.
 void require_uninitialised(const Object* object);

@@ -2,10 +2,12 @@
 
 namespace bwrt {
 
-const Overload* choose_with_keywords(const Function* function, Arguments arguments, FastCall& call) {
+BW_NOINLINE const Overload* choose_with_keywords(const Function* function, const Arguments& arguments, FastCall& call) {
   for (const Overload& overload : *function) {
-    if (!overload.accepts_count(arguments.total())) continue;
-    if (!overload.is_simple) return nullptr;
+    if (!overload.is_simple) {
+      if (overload.accepts_count(arguments.total())) return nullptr;
+      continue;
+    }
     if (!arrange_arguments(overload, arguments, call.arranged)) continue;
     Match found = Match::Yes;
     for (std::size_t index = 0; index < overload.max_arguments && found == Match::Yes; ++index) {

@@ -99,10 +99,10 @@ struct FastCall {
   PyObject* arranged[kFastPathSlots];  // the arguments in the order of the parameters, if any was given by name
 };
 
-const Overload* choose_with_keywords(const Function* function, Arguments arguments, FastCall& call);
+const Overload* choose_with_keywords(const Function* function, const Arguments& arguments, FastCall& call);
 
 // The overload that the arguments match exactly, with its slots loaded. Null if there is none, or it is hard to tell.
-BW_INLINE const Overload* choose_exactly(const Function* function, Arguments arguments, FastCall& call) {
+BW_INLINE const Overload* choose_exactly(const Function* function, const Arguments& arguments, FastCall& call) {
   if (may_deadlock()) return nullptr;
   if (!BW_LIKELY(!arguments.names)) return choose_with_keywords(function, arguments, call);
   for (const Overload& overload : *function) {

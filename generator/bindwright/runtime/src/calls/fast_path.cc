@@ -63,9 +63,11 @@ bool returns_plain_borrow(const Overload& overload) {
 }
 
 BW_NOINLINE PyObject* cast_other_result(const Overload& overload, Slot* slots, PyObject* const* args) {
+  bool has_object = overload.has_self() && overload.params[0].kind == TableKind::Class;
+  Object* lender = has_object ? sole_object(args[0]) : nullptr;
+  if (!returns_plain_borrow(overload) || !slots[0].p) return result_to_python(overload, slots[0], lender);
   CastOptions options;
-  if (overload.has_self() && overload.params[0].kind == TableKind::Class) options.lender = sole_object(args[0]);
-  if (!returns_plain_borrow(overload) || !slots[0].p) return result_to_python(overload, slots[0], options);
+  options.lender = lender;
   options.read_only = overload.result.is(UseFlag::Const);
   return wrap_borrowed(overload.result.type, slots[0].p, options);
 }

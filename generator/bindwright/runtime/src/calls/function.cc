@@ -38,8 +38,7 @@ void add_supplement(Overload& overload, const Entry* row, Type* scope) {
 
 }  // namespace
 
-void ensure_parsed(Function* function) {
-  if (function->overloads) return;
+void parse_overloads(Function* function) {
   auto overloads = std::make_unique<Overload[]>(function->rows_end - function->rows);
   std::size_t count = 0;
   for (const Entry* row = function->rows; row != function->rows_end; ++row) {

@@ -26,7 +26,11 @@ struct Function {
 
 inline Function* as_function(PyObject* python) { return reinterpret_cast<Function*>(python); }
 
-// Parses the rows into overloads, unless that has been done.
-void ensure_parsed(Function* function);
+// Fills in `overloads` from the rows.
+void parse_overloads(Function* function);
+
+inline void ensure_parsed(Function* function) {
+  if (!BW_LIKELY(function->overloads)) parse_overloads(function);
+}
 
 }  // namespace bwrt

@@ -71,7 +71,7 @@ Ref collect_results(const Overload& overload, LoadedArguments& loaded, Object* s
     PyErr_SetNone(PyExc_StopIteration);
     throw_python_error();
   }
-  Ref result(result_to_python(overload, loaded.slots[0], options));
+  Ref result(result_to_python(overload, loaded.slots[0], options.lender, options.sources));
   if (overload.has_outputs) return with_outputs(overload, loaded, result, options);
   return result;
 }
@@ -104,7 +104,7 @@ Ref call_loaded(const Overload& overload, LoadedArguments& loaded, Object* targe
 }  // namespace
 
 // Never inlined, because alloca() in the caller's loop would grow the stack with each overload.
-BW_NOINLINE PyObject* try_overload(const Overload& overload, Arguments arguments, Frame& frame, Object* target) {
+BW_NOINLINE PyObject* try_overload(const Overload& overload, const Arguments& arguments, Frame& frame, Object* target) {
   std::size_t slot_count = overload.params.size() + 1;
   auto* given = static_cast<PyObject**>(alloca(slot_count * sizeof(PyObject*)));
   auto* slots = static_cast<Slot*>(alloca(slot_count * sizeof(Slot)));

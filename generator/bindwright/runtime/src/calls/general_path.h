@@ -10,6 +10,6 @@
 namespace bwrt {
 
 // Returns null, with no error set, if the arguments do not match. A constructor fills `target` in and returns None.
-PyObject* try_overload(const Overload& overload, Arguments arguments, Frame& frame, Object* target = nullptr);
+PyObject* try_overload(const Overload& overload, const Arguments& arguments, Frame& frame, Object* target = nullptr);
 
 }  // namespace bwrt

@@ -27,7 +27,7 @@ PyObject* make_default(const Overload& maker) {
   StringStorage text;
   Slot result = slot_of(&text);
   maker.thunk(&result);
-  return result_to_python(maker, result, {});
+  return result_to_python(maker, result);
 }
 
 bool load_default_argument(const Overload& overload, const Use& use, Slot& slot, Frame& frame) {

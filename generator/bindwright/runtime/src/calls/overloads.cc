@@ -12,13 +12,23 @@ namespace bwrt {
 namespace {
 
 // A static overload of a method can be called on an object too.
-PyObject* try_static_overload(Function* function, const Overload& overload, Arguments arguments, Frame& frame) {
+PyObject* try_static_overload(Function* function, const Overload& overload, const Arguments& arguments, Frame& frame) {
   if (PyObject* result = try_overload(overload, arguments, frame)) return result;
   if (!arguments.count || !PyObject_TypeCheck(arguments.values[0], function->scope->python)) return nullptr;
   return try_overload(overload, arguments.without_first(), frame);
 }
 
-[[noreturn]] void raise_mismatch(Function* function, Arguments arguments, const char* reason) {
+BW_INLINE PyObject* try_pass(Pass pass, Function* function, const Arguments& arguments, Frame& frame, Object* target) {
+  for (const Overload& overload : *function) {
+    frame.pass = pass;
+    PyObject* result = overload.is(CallFlag::Static) ? try_static_overload(function, overload, arguments, frame)
+                                                     : try_overload(overload, arguments, frame, target);
+    if (result) return result;
+  }
+  return nullptr;
+}
+
+[[noreturn]] void raise_mismatch(Function* function, const Arguments& arguments, const char* reason) {
   Ref values(PyTuple_New(arguments.total()));
   for (std::size_t index = 0; index < arguments.total(); ++index) {
     PyTuple_SET_ITEM(values.get(), index, Py_NewRef(arguments.values[index]));
@@ -30,19 +40,15 @@ PyObject* try_static_overload(Function* function, const Overload& overload, Argu
 
 }  // namespace
 
-PyObject* resolve_and_call(Function* function, Arguments arguments, Object* target) {
+PyObject* resolve_and_call(Function* function, const Arguments& arguments, Object* target) {
   ensure_parsed(function);
   Frame frame;
-  for (Pass pass : kPasses) {
-    // The stricter passes serve only to rank overloads.
-    if (function->overload_count() == 1 && pass != Pass::Implicit) continue;
-    for (const Overload& overload : *function) {
-      frame.pass = pass;
-      PyObject* result = overload.is(CallFlag::Static) ? try_static_overload(function, overload, arguments, frame)
-                                                       : try_overload(overload, arguments, frame, target);
-      if (result) return result;
-    }
+  // The stricter passes serve only to rank overloads.
+  if (function->overload_count() > 1) {
+    if (PyObject* result = try_pass(Pass::Exact, function, arguments, frame, target)) return result;
+    if (PyObject* result = try_pass(Pass::Standard, function, arguments, frame, target)) return result;
   }
+  if (PyObject* result = try_pass(Pass::Implicit, function, arguments, frame, target)) return result;
   // A read-only object must not fall back from `+=` to `+`.
   if (function->overloads->is(CallFlag::Operator) && !frame.refusal.is_read_only) Py_RETURN_NOTIMPLEMENTED;
   raise_mismatch(function, arguments, frame.refusal.reason);

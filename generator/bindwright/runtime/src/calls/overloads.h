@@ -9,6 +9,6 @@
 namespace bwrt {
 
 // Calls the first overload that matches in the strictest pass, or raises TypeError. `target` is for a constructor.
-PyObject* resolve_and_call(Function* function, Arguments arguments, Object* target = nullptr);
+PyObject* resolve_and_call(Function* function, const Arguments& arguments, Object* target = nullptr);
 
 }  // namespace bwrt

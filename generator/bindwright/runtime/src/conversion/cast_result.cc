@@ -4,7 +4,7 @@
 #include <string>
 
 #include "conversion/cast.h"
-#include "objects/object.h"
+#include "conversion/cast_options.h"
 #include "python/text.h"
 #include "tables/use.h"
 #include "vocabulary.h"
@@ -34,8 +34,11 @@ void adjust_for_iterator(const void* item, CastOptions& options) {
 
 }  // namespace
 
-PyObject* result_to_python(const Overload& overload, Slot result, CastOptions options) {
+PyObject* result_to_python(const Overload& overload, Slot result, Object* lender, const std::vector<Ref>* sources) {
   const Use& use = overload.result;
+  CastOptions options;
+  options.lender = lender;
+  options.sources = sources;
   options.bytes = use.is(UseFlag::Bytes);
   options.text_keys = use.is(UseFlag::TextKeys);
   if (use.kind == TableKind::String && !use.is_indirect()) return take_string(use, result, options);

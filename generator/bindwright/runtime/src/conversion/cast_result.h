@@ -3,13 +3,17 @@
 
 #include <bindwright/table.h>
 
-#include "conversion/cast_options.h"
+#include <vector>
+
+#include "objects/object.h"
 #include "python/api.h"
+#include "python/reference.h"
 #include "tables/overload.h"
 
 namespace bwrt {
 
-// The caller sets only the lender and the sources in `options`.
-PyObject* result_to_python(const Overload& overload, Slot result, CastOptions options);
+// `lender` and `sources` are what the result may point into, as in CastOptions.
+PyObject* result_to_python(const Overload& overload, Slot result, Object* lender = nullptr,
+                           const std::vector<Ref>* sources = nullptr);
 
 }  // namespace bwrt

@@ -50,8 +50,7 @@ Type*& type_slot(PyObject* python) {
 }
 
 PyObject* class_vectorcall(PyObject* python, PyObject* const* args, std::size_t flagged_count, PyObject* names) {
-  std::size_t count = PyVectorcall_NARGS(flagged_count);
-  return construct(type_slot(python), {args, count, names});
+  return construct(type_slot(python), args, PyVectorcall_NARGS(flagged_count), names);
 }
 
 // tp_vectorcall is ignored under pybind11's metaclass, so ours derives from it and sets the flag.
