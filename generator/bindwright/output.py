@@ -1,6 +1,8 @@
 """Writes a package into the output folder, touching only files that an earlier run wrote."""
 
+import ctypes
 import os
+import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -11,6 +13,7 @@ from bindwright.resources import cache_folder
 
 MANIFEST = ".bindwright-files"
 _PARTIAL = ".bindwright-partial"
+_AT_FDCWD, _RENAME_EXCHANGE = -100, 2  # for Linux's renameat2
 
 
 @contextmanager
@@ -41,7 +44,7 @@ def written_before(package: Path) -> set[str]:
 
 
 def publish(package: Path, files: Mapping[str, bytes]) -> None:
-    """Every file is written in full before any is replaced, so a full disk leaves the old package whole."""
+    """A full disk leaves the old package whole, and so does a kill, wherever its folder can be swapped for another."""
     ours = written_before(package)
     changed = {name: content for name, content in files.items() if not _has(package / name, content)}
     for name in changed.keys() - ours:
@@ -51,6 +54,40 @@ def publish(package: Path, files: Mapping[str, bytes]) -> None:
                 "Move it, or choose another --out or --module.",
                 str(package / name),
             )
+    staged = package.with_name(f".{package.name}{_PARTIAL}")
+    shutil.rmtree(staged, ignore_errors=True)
+    is_different = bool(changed) or ours != files.keys()
+    if not (is_different and _can_be_swapped(package, ours) and _swap(package, staged, files, changed)):
+        _replace_one_by_one(package, ours, files, changed)
+
+
+def _can_be_swapped(package: Path, ours: set[str]) -> bool:
+    """It cannot if it holds anyone else's files, or if someone may be working in it."""
+    if not ours or package.is_symlink() or Path.cwd().is_relative_to(package.resolve()):
+        return False
+    present = (path.relative_to(package) for path in package.rglob("*") if not path.is_dir())
+    return all(str(path) in ours or str(path) == MANIFEST or "__pycache__" in path.parts for path in present)
+
+
+def _swap(package: Path, staged: Path, files: Mapping[str, bytes], changed: Mapping[str, bytes]) -> bool:
+    """Say whether the file system allowed it."""
+    try:
+        for name, content in files.items():
+            (staged / name).parent.mkdir(parents=True, exist_ok=True)
+            if name in changed:
+                (staged / name).write_bytes(content)
+            else:
+                shutil.copy2(package / name, staged / name)  # with its time, for the build tools that watch it
+        _write_manifest(staged, set(files))
+        return not ctypes.CDLL(None).renameat2(_AT_FDCWD, bytes(staged), _AT_FDCWD, bytes(package), _RENAME_EXCHANGE)
+    finally:
+        shutil.rmtree(staged, ignore_errors=True)
+
+
+def _replace_one_by_one(
+    package: Path, ours: set[str], files: Mapping[str, bytes], changed: Mapping[str, bytes]
+) -> None:
+    """Every file is written in full before any is replaced."""
     _write_manifest(package, ours | files.keys())
     partials = {name: package / f"{name}{_PARTIAL}" for name in changed}
     try:
