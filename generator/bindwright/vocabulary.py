@@ -17,6 +17,7 @@ class TableKind(Enum):
     CHAR = auto()
     INT = auto()
     FLOAT = auto()
+    COMPLEX = auto()  # only as the element of a buffer
     ENUM = auto()
     C_STRING = auto()
     STRING_VIEW = auto()
@@ -57,6 +58,8 @@ class Builtin(Enum):
     U64 = "u64", TableKind.INT, 8
     F32 = "f32", TableKind.FLOAT, 4
     F64 = "f64", TableKind.FLOAT, 8
+    C64 = "c64", TableKind.COMPLEX, 8
+    C128 = "c128", TableKind.COMPLEX, 16
     C_STRING = "cstr", TableKind.C_STRING, 0
     STRING_VIEW = "strview", TableKind.STRING_VIEW, 0
     STRING = "string", TableKind.STRING, 0
@@ -173,10 +176,12 @@ class UseFlag(Flag):
     MAYBE_OWNED = auto()  # with OWNED: only if the thunk leaves a length other than 0 in the slot
     INVALIDATES = auto()  # the call invalidates what it lent
     DESTROYED = auto()  # the call destroys it
-    BUFFER = auto()  # a pointer to several values
+    BUFFER = auto()  # a pointer to several values; with OUT or IN_OUT, to one number that Python sees as a number
+    COUNTS_BYTES = auto()  # its count is of bytes, not of elements
+    NULLABLE = auto()  # None will do, whatever its count says
     TAG = auto()  # the class itself is the argument
     SELF = auto()  # never written: the runtime sets it on the parameter named `self`
-    COUNT = auto()  # the length of the buffers that link to it
+    COUNT = auto()  # if it is left out, it is the length of the buffers that link to it
     SIZED = auto()  # text whose length is passed too
     COPIED = auto()  # a reference from C++ whose value Python copies
     DETACHED = auto()  # a result that keeps nothing alive, or a `self` that no result keeps

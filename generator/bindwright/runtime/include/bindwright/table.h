@@ -164,6 +164,42 @@ std::initializer_list<T> list_of(const T* first, std::size_t count) {
   return list;
 }
 
+// An integer for working out how long a buffer must be. It stops at a length that no buffer has, and never wraps.
+class Extent {
+ public:
+  template <class Integer>
+  Extent(Integer number) : value_(clamp(static_cast<Wide>(number))) {}
+  bool exceeds(std::size_t length) const { return value_ > static_cast<Wide>(length); }
+
+  friend Extent operator+(Extent left, Extent right) { return left.value_ + right.value_; }
+  friend Extent operator-(Extent left, Extent right) { return left.value_ - right.value_; }
+  friend Extent operator*(Extent left, Extent right) { return left.value_ * right.value_; }
+  friend Extent operator/(Extent left, Extent right) { return right.value_ ? left.value_ / right.value_ : kLimit; }
+
+ private:
+  __extension__ using Wide = __int128;
+  static constexpr Wide kLimit = Wide(1) << 62;
+  static Wide clamp(Wide number) { return number > kLimit ? kLimit : number < -kLimit ? -kLimit : number; }
+  Wide value_;
+};
+
+// Access is not checked in an explicit instantiation. So one of `Expose` lets a rule read a member that is not public,
+// as `object.*member_of(Member<Name>())`.
+#pragma GCC diagnostic push
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wnon-template-friend"
+#endif
+template <class Name>
+struct Member {
+  friend auto member_of(Member);
+};
+#pragma GCC diagnostic pop
+
+template <class Name, auto pointer_to_member>
+struct Expose {
+  friend auto member_of(Member<Name>) { return pointer_to_member; }
+};
+
 // A negative index is no smaller than any size, once it is unsigned.
 inline bool is_index(unsigned long long index, unsigned long long size) { return index < size; }
 

@@ -12,12 +12,14 @@
 #include "conversion/cast.h"
 #include "conversion/cast_options.h"
 #include "conversion/cast_result.h"
+#include "conversion/number_memory.h"
 #include "lifetimes/keeping.h"
 #include "objects/activity.h"
 #include "objects/holder.h"
 #include "objects/instances.h"
 #include "python/errors.h"
 #include "python/reference.h"
+#include "tables/kinds.h"
 #include "tables/slots.h"
 #include "tables/type.h"
 #include "tables/use.h"
@@ -55,7 +57,9 @@ Ref with_outputs(const Overload& overload, const LoadedArguments& loaded, PyObje
     const Use& use = loaded.params[index];
     if (!use.is_output()) continue;
     options.bytes = use.is(UseFlag::Bytes);
-    checked(PyList_Append(results, Ref(to_python(use, loaded.slot_for(index), options))));
+    Slot output = loaded.slot_for(index);
+    if (use.is(UseFlag::Buffer) && is_number(use.kind)) output = read_number(*use.type, output.p);
+    checked(PyList_Append(results, Ref(to_python(use, output, options))));
   }
   if (PyList_GET_SIZE(results.get()) == 1) return share(PyList_GET_ITEM(results.get(), 0));
   return Ref(PyList_AsTuple(results));

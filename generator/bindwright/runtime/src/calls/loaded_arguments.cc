@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "calls/counts.h"
 #include "conversion/cast_result.h"
 #include "conversion/load.h"
 #include "python/errors.h"
@@ -73,31 +74,6 @@ bool load_parameters(const Overload& overload, LoadedArguments& loaded, Frame& f
     if (!use.is(UseFlag::Lends)) continue;
     // What is both kept and lent from goes in both lists.
     for (std::size_t at = kept_before; at < loaded.kept.size(); ++at) loaded.lenders.push_back(share(loaded.kept[at]));
-  }
-  return true;
-}
-
-// Checks each count that was given against its buffers, and sets the others from their length.
-bool fill_counts(LoadedArguments& loaded, Frame& frame) {
-  for (std::size_t index = 0; index < loaded.count; ++index) {
-    if (!loaded.params[index].count_slot) continue;
-    std::size_t count_index = loaded.params[index].count_slot - 1;
-    const Slot& buffer = loaded.slot_for(index);
-    Slot& count = loaded.slot_for(count_index);
-    if (loaded.given[count_index]) {
-      if (count.i < 0 || count.u > buffer.n) return frame.refuse("the count is more than the buffer holds");
-      continue;
-    }
-    if (buffer.n > loaded.params[count_index].type->highest) {
-      return frame.refuse("the buffer is too long for its count");
-    }
-    // Buffers can share a count. Its `n` records that one of them, which was not None, has set it.
-    bool is_set = count.n;
-    bool is_none = !buffer.p && !buffer.n;
-    if (is_set && is_none) continue;
-    if (is_set && count.u != buffer.n) return frame.refuse("the buffers differ in length");
-    count.u = buffer.n;
-    count.n = buffer.p != nullptr;
   }
   return true;
 }

@@ -7,6 +7,7 @@
 
 #include "conversion/cast_container.h"
 #include "conversion/cast_object.h"
+#include "conversion/number_memory.h"
 #include "conversion/wrapping.h"
 #include "python/errors.h"
 #include "python/reference.h"
@@ -127,6 +128,8 @@ Deleter deleter_of_original(const Use& use, const CastOptions& options) {
 
 PyObject* to_python(const Use& use, Slot slot, const CastOptions& options) {
   switch (use.kind) {
+    case TableKind::Complex:
+      return checked(read_complex(*use.type, slot.p));
     case TableKind::Void:
     case TableKind::Nothing:
       Py_RETURN_NONE;

@@ -89,6 +89,11 @@ void load_or_raise(const Use& use, PyObject* python, Slot& slot, Frame& frame) {
 
 void load_default(const Use& use, Slot& slot, Frame& frame) {
   slot = {};
+  if (use.is(UseFlag::Buffer)) {
+    slot.p = new_cell(use, frame);
+    slot.n = 1;
+    return;
+  }
   if (travels_in_slot(use.kind) || (use.kind == TableKind::Class && use.is(UseFlag::Ptr))) return;
   if (use.kind == TableKind::String) {
     slot.p = frame.new_string("", 0);

@@ -51,6 +51,19 @@ void write_number(const Type& type, void* address, Slot slot) {
   }
 }
 
+PyObject* read_complex(const Type& type, const void* address) {
+  auto part = [&](int at) -> double {
+    return type.size == 8 ? static_cast<const float*>(address)[at] : static_cast<const double*>(address)[at];
+  };
+  return PyComplex_FromDoubles(part(0), part(1));
+}
+
+void write_complex(const Type& type, void* address, Py_complex number) {
+  auto put_part = type.size == 8 ? put<float, double> : put<double, double>;
+  put_part(address, number.real);
+  put_part(static_cast<char*>(address) + type.size / 2, number.imag);
+}
+
 const char* buffer_format(const Type& type) {
   if (type.kind == TableKind::Bool) return "?";
   if (type.kind == TableKind::Float) return type.size == 4 ? "f" : "d";
@@ -66,6 +79,7 @@ bool buffer_holds(const Py_buffer& view, const Type& type) {
   bool has_python_objects = std::strchr(format, 'O');
   if (type.kind == TableKind::Void) return !has_python_objects;
   format += std::strspn(format, "@=<");  // each of these means the native byte order
+  if (type.kind == TableKind::Complex) return !std::strcmp(format, type.size == 8 ? "Zf" : "Zd");
   bool is_one_number = format[0] && !format[1];
   return is_one_number && static_cast<std::size_t>(view.itemsize) == type.size &&
          std::strchr(formats_of(type), format[0]);

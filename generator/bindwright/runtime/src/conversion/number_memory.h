@@ -11,6 +11,9 @@ namespace bwrt {
 Slot read_number(const Type& type, const void* address);
 void write_number(const Type& type, void* address, Slot slot);
 
+PyObject* read_complex(const Type& type, const void* address);
+void write_complex(const Type& type, void* address, Py_complex number);
+
 // The type's format in the buffer protocol.
 const char* buffer_format(const Type& type);
 

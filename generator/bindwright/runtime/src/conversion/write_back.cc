@@ -3,6 +3,7 @@
 #include "conversion/cast.h"
 #include "conversion/cast_container.h"
 #include "conversion/cast_options.h"
+#include "conversion/load_buffer.h"
 #include "conversion/number_memory.h"
 #include "python/errors.h"
 #include "python/support.h"
@@ -15,7 +16,7 @@ namespace {
 void write_back_buffer(const Use& use, PyObject* list, Slot memory) {
   bool is_in_vector = use.kind == TableKind::Sequence;
   const Use& element = is_in_vector ? use.type->parts[0] : use;
-  std::size_t stride = is_in_vector && element.is(UseFlag::Ptr) ? sizeof(void*) : element.type->size;
+  std::size_t stride = element_size(use);
   CastOptions options;
   options.policy = CastPolicy::Copy;
   for (std::size_t index = 0; index < memory.n; ++index) {
@@ -25,7 +26,7 @@ void write_back_buffer(const Use& use, PyObject* list, Slot memory) {
       item = read_number(*element.type, address);
     } else if (element.is(UseFlag::Ptr)) {
       item.p = *reinterpret_cast<void**>(address);
-    } else if (element.kind != TableKind::Class) {
+    } else if (element.kind != TableKind::Class && element.kind != TableKind::Complex) {
       return;
     }
     checked(PyList_SetItem(list, index, to_python(element, item, options)));
