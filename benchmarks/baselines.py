@@ -4,6 +4,8 @@ It leaves out what would need hand work, so the peers always get the smaller job
 """
 
 from bindwright.model import Function, Kind, Variable
+from bindwright.plan.data.rows import OperationRow
+from bindwright.vocabulary import Operation, TableKind, TypeFlag, Verb
 
 _HEADS = {
     "pybind11": """#include <pybind11/pybind11.h>
@@ -69,19 +71,21 @@ def render(tool, name, plan, umbrella):
     """Return the source, and how many classes and functions it binds."""
 
     def can(table, operation):
-        return any(entry.spec == operation for entry in table.entries)
+        return any(isinstance(row, OperationRow) and row.operation is operation for row in table.rows)
 
-    classes = [t for t in plan.tables if t.kind == "class" and t.is_named and "exception" not in t.flags]
+    classes = [t for t in plan.tables if t.kind is TableKind.CLASS and t.is_named and TypeFlag.EXCEPTION not in t.flags]
     with_members = {outcome.declaration.scope for outcome in plan.outcomes.values()}
-    classes = [table for table in classes if table.cpp in with_members]
-    if any(can(table, "@array") for table in classes):
+    classes = [table for table in classes if table.type.name in with_members]
+    if any(can(table, Operation.ARRAY) for table in classes):
         # Of a protobuf preset, the peers get only the messages.
-        classes = [table for table in classes if can(table, "@array")]
+        classes = [table for table in classes if can(table, Operation.ARRAY)]
     enums = [
-        table for table in plan.tables if table.kind == "enum" and not table.cpp.startswith(("google::", "absl::"))
+        table
+        for table in plan.tables
+        if table.kind is TableKind.ENUM and not table.type.name.startswith(("google::", "absl::"))
     ]
-    known = {table.cpp for table in classes + enums}
-    abstract = {table.cpp for table in classes if not any(entry.name == "__init__" for entry in table.entries)}
+    known = {table.type.name for table in classes + enums}
+    abstract = {table.type.name for table in classes if not any(row.verb is Verb.INIT for row in table.call_rows)}
     members, seen = {}, set()
     for outcome in plan.outcomes.values():
         declaration = outcome.declaration
@@ -94,9 +98,11 @@ def render(tool, name, plan, umbrella):
             seen.add((declaration.qualified, is_static))
             members.setdefault(declaration.scope, []).append(line)
     lines = [umbrella, _HEADS[tool].replace("NAME", name)]
-    lines += [f'lib::enum_<{table.cpp}>(m, "{table.key.replace(".", "_")}");' for table in enums]
+    lines += [f'lib::enum_<{table.type.name}>(m, "{table.key.replace(".", "_")}");' for table in enums]
     for table in classes:
-        chain = "".join(f"\n  .{line}" for line in members.get(table.cpp, ()))
-        holder = f", std::unique_ptr<{table.cpp}, lib::nodelete>" * (tool == "pybind11" and not can(table, "@destroy"))
-        lines.append(f'lib::class_<{table.cpp}{holder}>(m, "{table.key.replace(".", "_")}"){chain};')
-    return "\n".join([*lines, "}"]), len(classes), sum(len(members.get(table.cpp, ())) for table in classes)
+        chain = "".join(f"\n  .{line}" for line in members.get(table.type.name, ()))
+        holder = f", std::unique_ptr<{table.type.name}, lib::nodelete>" * (
+            tool == "pybind11" and not can(table, Operation.DESTROY)
+        )
+        lines.append(f'lib::class_<{table.type.name}{holder}>(m, "{table.key.replace(".", "_")}"){chain};')
+    return "\n".join([*lines, "}"]), len(classes), sum(len(members.get(table.type.name, ())) for table in classes)

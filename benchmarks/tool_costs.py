@@ -5,7 +5,7 @@ import sys
 from functools import partial
 
 from bindwright import Options, api, resources
-from bindwright.render.sources import umbrella
+from bindwright.render.cpp.sources import umbrella
 from measuring import HERE, bindwright, run, seconds
 
 TIMED = "import time; {setup}; start = time.perf_counter(); {work}; print(time.perf_counter() - start)"

@@ -49,6 +49,10 @@ def in_python(name):
     return f"{name}_" if keyword.iskeyword(name) else name
 
 
+def as_keyword(parameter):
+    return "self_" if parameter == "self" else in_python(parameter)
+
+
 class Place(NamedTuple):
     """Where something is, in each language. The C++ is fully qualified, so that no draw can hide it."""
 
@@ -135,7 +139,7 @@ def function(draft, scope, name):
     draft.header.append(f"""
         inline int {name}(int {first}, int {second} = 1) {{ return {n} + {first} - {second}; }}
         inline std::string {name}(const std::string& {first}) {{ return {first} + "{n}"; }}""")
-    draft.expect(f"{own.python}({in_python(second)}=2, {in_python(first)}=5)", n + 3)
+    draft.expect(f"{own.python}({as_keyword(second)}=2, {as_keyword(first)}=5)", n + 3)
     draft.expect(f"({own.python}(5), {own.python}('x'))", (n + 4, f"x{n}"))
 
 

@@ -55,7 +55,7 @@ class Type(Struct, frozen=True, cache_hash=True):
     keyword: str = ""  # `struct` if a function or variable hides its name; `decltype` if `declared` is a field of it
     volatile: bool = False
     variadic: bool = False
-    noexcept: bool = False
+    qualifiers: str = ""  # of a function type, such as " const noexcept"
 
     @property
     def target(self) -> Type:

@@ -47,7 +47,7 @@ def _unqualified(type: Type) -> str:
     if type.kind is Kind.FUNCTION:
         result, *parameters = map(spell, type.parts)
         listed = ", ".join([*parameters, "..."] if type.variadic else parameters)
-        return f"bwrt::Same<{result}({listed}){' noexcept' if type.noexcept else ''}>"
+        return f"bwrt::Same<{result}({listed}){type.qualifiers}>"
     if type.kind in (Kind.MEMBER_POINTER, Kind.OTHER):
         return f"bwrt::Same<{from_global_scope(type.name)}>"
     return "decltype(nullptr)" if type.kind is Kind.NULLPTR else type.name

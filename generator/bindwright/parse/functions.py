@@ -10,7 +10,7 @@ from bindwright.model import Default, Function, Kind, Parameter, Template, Type
 from bindwright.parse import libclang
 from bindwright.parse.files import Headers, comment_text
 from bindwright.parse.libclang import access, lib
-from bindwright.parse.types import TypeReader
+from bindwright.parse.types import TEMPLATE_PARAMETERS, TypeReader
 from bindwright.spelling import spell_name
 
 FUNCTION_TEMPLATE = CursorKind.FUNCTION_TEMPLATE.value
@@ -21,9 +21,6 @@ _ROLES = {
     CursorKind.CONVERSION_FUNCTION.value: "conversion",
 }
 FUNCTIONS = frozenset({*_ROLES, FUNCTION_TEMPLATE})
-_TEMPLATE_PARAMETERS = libclang.kinds(
-    "TEMPLATE_TYPE_PARAMETER", "TEMPLATE_NON_TYPE_PARAMETER", "TEMPLATE_TEMPLATE_PARAMETER"
-)
 _NAMING = libclang.kinds("DECL_REF_EXPR", "TYPE_REF", "TEMPLATE_REF", "NAMESPACE_REF")
 _USES = libclang.kinds("CALL_EXPR")
 _THROW = CursorKind.CXX_THROW_EXPR.value
@@ -191,6 +188,6 @@ def _parameter_cursors(cursor: Cursor) -> list[Cursor]:
 
 
 def _template(cursor: Cursor) -> Template:
-    written = [libclang.printed(c) for c in libclang.children(cursor) if libclang.kind(c) in _TEMPLATE_PARAMETERS]
+    written = [libclang.printed(c) for c in libclang.children(cursor) if libclang.kind(c) in TEMPLATE_PARAMETERS]
     has_defaults = bool(written) and " = " in written[0] and all(" = " in one or "..." in one for one in written)
     return Template(has_defaults)

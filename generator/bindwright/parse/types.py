@@ -11,9 +11,13 @@ from bindwright.model import Kind, Name, Type
 from bindwright.parse import libclang
 from bindwright.parse.hiding import Hiding
 from bindwright.parse.libclang import lib
+from bindwright.spelling import spell
 
 RECORDS = libclang.kinds("STRUCT_DECL", "CLASS_DECL", "UNION_DECL")
 ALIASES = libclang.kinds("TYPEDEF_DECL", "TYPE_ALIAS_DECL")
+TEMPLATE_PARAMETERS = libclang.kinds(
+    "TEMPLATE_TYPE_PARAMETER", "TEMPLATE_NON_TYPE_PARAMETER", "TEMPLATE_TEMPLATE_PARAMETER"
+)
 _NAMESPACE = CursorKind.NAMESPACE.value
 _ENUM = CursorKind.ENUM_DECL.value
 _TOP = CursorKind.TRANSLATION_UNIT.value
@@ -46,6 +50,8 @@ _DECLARATORS = {Kind.POINTER: "*", Kind.REFERENCE: "&", Kind.RVALUE: "&&"}
 _STANDARD_INTERNALS = re.compile(r"\b(?:__cxx11|__1|_V2)::")
 _STRINGS = re.compile(r"\bstd::basic_(string(?:_view)?)<char>")
 _STRING_ALIASES = ("std::string", "std::string_view")
+_FUNCTION_QUALIFIERS = re.compile(r"\)(?: const| volatile| &&?| noexcept)+$")
+_INTEGER = re.compile(r"-?\d+")
 _UNNAMED = re.compile(r"\((unnamed|anonymous|lambda)[^()]* at [^()]*\)")
 
 
@@ -154,7 +160,7 @@ class TypeReader:
             name,
             parts=(result, *parameters),
             variadic=bool(lib.clang_isFunctionTypeVariadic(type)),
-            noexcept=name.endswith(" noexcept"),
+            qualifiers=name.rpartition(")")[2] if _FUNCTION_QUALIFIERS.search(name) else "",
         )
 
     def _class_or_enum(self, type: cindex.Type, kind: Kind) -> Type:
@@ -183,9 +189,22 @@ class TypeReader:
         # Clang leaves out the arguments that have their defaults, and has no other way to show those that are no types.
         written = list(zip(arguments, last_arguments(name), strict=False))
         shown = ", ".join(argument.spelling if argument else text for argument, text in written)
-        spelled = tuple(argument or from_global_scope(text) for argument, text in written)
+        spelled = tuple(one or self._value_argument(declaration, at, text) for at, (one, text) in enumerate(written))
         declared = replace(self.name_of(declaration), arguments=spelled, is_macro=False)
         return replace(plain, name=f"{qualified}<{shown}>", declared=declared)
+
+    def _value_argument(self, instance: cindex.Cursor, position: int, printed: str) -> str:
+        """Clang prints an enum's value that has no name as a bare number, which C++ does not convert back."""
+        if _INTEGER.fullmatch(printed):
+            template = instance
+            while not libclang.is_null(pattern := lib.clang_getSpecializedCursorTemplate(template)):
+                template = pattern
+            parameters = [child for child in libclang.children(template) if libclang.kind(child) in TEMPLATE_PARAMETERS]
+            parameter = parameters[min(position, len(parameters) - 1)] if parameters else None  # the last may be a pack
+            type = None if parameter is None else self.read(lib.clang_getCursorType(parameter))
+            if type and type.kind is Kind.ENUM:
+                return f"static_cast<{spell(type)}>({printed})"
+        return from_global_scope(printed)
 
 
 def _may_be_misprinted(name: str) -> bool:

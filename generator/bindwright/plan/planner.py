@@ -2,8 +2,6 @@
 
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 
-from msgspec.structs import replace
-
 from bindwright.model import Compiler, Record, Unit
 from bindwright.plan import families
 from bindwright.plan.assembly import assemble
@@ -95,12 +93,14 @@ def _outcomes(
 ) -> dict[str, Outcome]:
     unread = (d for d in unit.declarations if isinstance(d, Record) and d.type.name not in inventory.hierarchy.records)
     converted = [Outcome(record, Unbindable("it is converted, not bound", cause=Cause.RULE)) for record in unread]
-    in_order = (*converted, *inventory.selection.outcomes, *findings)
-    latest = {outcome.declaration.key: outcome for outcome in in_order if isinstance(outcome, Outcome)}
-    return {
-        key: replace(outcome, skip=twins.get(key, outcome.skip), rules=inventory.rules.places(outcome.declaration))
-        for key, outcome in latest.items()
-    }
+    outcomes: dict[str, Outcome] = {}
+    for later in (one for one in (*converted, *inventory.selection.outcomes, *findings) if isinstance(one, Outcome)):
+        key = later.declaration.key
+        first = outcomes.get(key, later).declaration  # a friend may be declared again
+        outcomes[key] = Outcome(
+            first, twins.get(key, later.skip), later.python, later.note, inventory.rules.places(first)
+        )
+    return outcomes
 
 
 def _status_errors(tables: Iterable[Table]) -> Iterator[str]:

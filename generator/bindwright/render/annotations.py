@@ -21,6 +21,7 @@ from bindwright.plan.data.annotations import (
 )
 from bindwright.plan.data.rows import PythonParameter
 from bindwright.plan.data.tables import Table
+from bindwright.runtime.python._signatures import parameter_text
 from bindwright.vocabulary import CallFlag, Operation, Verb
 
 _MOST_CONVERSIONS = 11  # past a few, the union would bury the signature
@@ -44,10 +45,7 @@ def plain(annotation: Annotation) -> str:
 
 
 def show_parameter(parameter: PythonParameter, spell: Callable[[Annotation], str]) -> str:
-    if parameter.name == "self":
-        return parameter.name
-    default = f" = {parameter.default}" if parameter.default else ""
-    return f"{parameter.name}: {spell(parameter.annotation)}{default}"
+    return parameter_text(parameter.name, spell(parameter.annotation), parameter.default)
 
 
 class StubNames:

@@ -10,6 +10,7 @@ from bindwright.plan.data.outcomes import Outcome
 from bindwright.plan.data.rows import CallRow, DataRow, Row
 from bindwright.plan.data.tables import Plan
 from bindwright.render.annotations import plain, show_parameter
+from bindwright.runtime.python._signatures import signature_text
 from bindwright.vocabulary import TableKind, TypeFlag, Verb
 
 _MACHINE_DETAIL = re.compile(r" at /[^\s)']*|\b(?:__cxx11|__1)::| \(aka '[^']*'\)")
@@ -24,7 +25,7 @@ def _python_signature(row: Row) -> str:
     if not row.is_function:
         return f": {plain(row.returns)}"
     shown = (show_parameter(parameter, plain) for parameter in row.python_parameters)
-    return f"({', '.join(shown)}) -> {plain(row.returns)}"
+    return signature_text("", shown, plain(row.returns))
 
 
 def declarations(plan: Plan) -> list[dict[str, Any]]:

@@ -5,17 +5,9 @@ from collections.abc import Iterable
 
 from bindwright.model import Record, types_of
 from bindwright.plan.inventory import Inventory
+from bindwright.runtime.standard_exceptions import STANDARD_EXCEPTIONS
 
-_BUILTINS = {
-    "std::bad_alloc": "MemoryError",
-    "std::out_of_range": "IndexError",
-    "std::overflow_error": "OverflowError",
-    "std::invalid_argument": "ValueError",
-    "std::domain_error": "ValueError",
-    "std::length_error": "ValueError",
-    "std::range_error": "ValueError",
-    "std::exception": "RuntimeError",
-}
+_BUILTINS = STANDARD_EXCEPTIONS | {"std::exception": "RuntimeError"}
 _NAMED_AS_ONE = re.compile(r"(?i)(error|exception)$")
 _TELLS_WHY = re.compile(r"(?i)what|message|msg|description|reason")
 

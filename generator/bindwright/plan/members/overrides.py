@@ -11,7 +11,7 @@ from bindwright.plan.calls.results import Result
 from bindwright.plan.data.call_code import Callee, Invocation, ResultCode, Returning
 from bindwright.plan.data.callback_code import OverrideCode
 from bindwright.plan.data.outcomes import Unbindable
-from bindwright.plan.data.rows import Operations, Row, Thunk, identifier
+from bindwright.plan.data.rows import NO_CALL_FLAGS, Operations, Row, Thunk, identifier
 from bindwright.plan.data.tables import Overrider
 from bindwright.plan.data.type_code import Overridden
 from bindwright.plan.data.uses import needs_of
@@ -20,7 +20,7 @@ from bindwright.plan.inventory import Inventory
 from bindwright.plan.members.constructors import constructor_call
 from bindwright.plan.members.findings import Findings, Member, bind_call, if_possible
 from bindwright.plan.members.operators import symbol_of
-from bindwright.vocabulary import CallFlag, Operation, Verb
+from bindwright.vocabulary import Operation, Verb
 
 
 def bind_overrider(inventory: Inventory, record: Record, constructors: Sequence[Function]) -> Findings:
@@ -97,7 +97,7 @@ def _bind_constructor(inventory: Inventory, record: Record, function: Function, 
         constructor_call(inventory, record, function),
         verb=Verb.INIT_SUBCLASS,
         callee=Callee(Invocation.OVERRIDER, text=overrider),
-        flags=CallFlag.VIRTUAL,
+        flags=NO_CALL_FLAGS,
         result=Result(ResultCode(Returning.NEW_OVERRIDER, type=record.type)),
     )
     for row in plan_call(inventory, call):

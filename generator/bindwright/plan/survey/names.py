@@ -89,8 +89,17 @@ class Names:
             alias = None if is_renamed else self._alias_that_names(record)
             arguments = last_arguments(name) if record.type.template and not is_renamed else []
             own = self.of(alias) if alias else with_arguments(self.of(record), ", ".join(arguments))
+            if record.type.keyword and own in self._hiding_names(record.scope):
+                own += "_"
             self._types[name] = self._claim(self.scope_of(alias or record), own)
         return self._types[name]
+
+    def _hiding_names(self, scope: str) -> set[str]:
+        """A variable or method keeps its name, as in C++. A free function gives its own up to the class."""
+        if scope in self._records:
+            members = self._selection.members.get(scope, ())
+            return {self.of(member) for member in members if isinstance(member, Variable | Function)}
+        return {self.of(d) for d in self._selection.free if isinstance(d, Variable) and d.scope == scope}
 
     def _alias_that_names(self, record: Record) -> Alias | None:
         """An instance is known by its alias, and C's `typedef struct tag_s name_t` by the typedef."""

@@ -78,7 +78,7 @@ def _use(use: Use, own_key: str, names: Sequence[str]) -> str:
 def _literal(literal: Literal) -> str:
     """Spaces and punctuation have meanings in a spec, so text is percent-encoded."""
     value = literal.value
-    return f"'{quote(value, safe='', errors='surrogateescape')}'" if isinstance(value, str) else repr(value)
+    return f"'{quote(value, safe=':,', errors='surrogateescape')}'" if isinstance(value, str) else repr(value)
 
 
 @cache
