@@ -26,23 +26,80 @@ class ValueRule(_Table, frozen=True, kw_only=True):
     by: Literal["ref", "val", "ptr"] | None = None
     const: bool | None = None
     bytes: bool | Literal["values"] | None = None
-    direction: Literal["in", "out", "inout"] | None = None
-    count: str | bool | None = None
-    length: int | str | None = None
     value: str | None = None
+
+    # The rest are the keys of a contract. One that names a parameter takes its name, or its position from 0.
+
+    # An output starts as zero, may be left out, and then joins the result. Unset, the type decides.
+    direction: Literal["in", "out", "inout"] | None = None
+    # The pointer is to the first of several values, so it takes a buffer or a sequence and is never an output.
+    array: bool | None = None
+    # This parameter holds the pointer's extent: check it against the buffer, and fill it in if it is left out and has
+    # no C++ default. If it is a pointer, it carries the capacity in and the length out.
+    count: int | str | bool | None = None
+    # The least that a buffer must hold, as a number or as C++ over the parameters, which is worked out without
+    # overflow and passes if negative. For a result or a field, its length, in which `self` may appear.
+    length: int | str | None = None
+    # What `count` and `length` measure. The default is elements.
+    unit: Literal["elements", "bytes"] | None = None
+    # This parameter is the pointer's end, so Python passes one buffer for the two.
+    end: int | str | bool | None = None
+    # This `void*` parameter is handed back to the C callback, so Python passes one callable for the two.
+    user_data: int | str | None = None
+    # False refuses None. True accepts it even for a buffer whose `count` or `length` is not zero.
     nullable: bool | None = None
+
+    # Keep the argument, or `self`, alive after the call, and refuse a number that has no address of its own.
+    # "pointees" keeps only what it kept or borrowed from. "if_stored" keeps it only if, after the call, a search of
+    # the keeper's fields finds an address inside it.
+    keep: bool | Literal["pointees", "if_stored"] | None = None
+    # Each of these does the keeping: "self", "module", "result" or a parameter. The default is `self`, or else the
+    # first argument if that is another object, or else the module.
+    kept_by: list[int | str] | None = None
+    # The address goes only into fields of the keeper that can be searched, so let go once none of them holds it.
+    kept_in_fields: bool | None = None
+    # On `self` or an object with `kept_in_fields` arguments: the call may overwrite its fields, so search them again.
+    releases: bool | None = None
+    # The call undoes one earlier keeping of this argument by the same keeper, which lets go when none is left.
+    unkeeps: bool | None = None
+    # The result and the outputs keep this argument, or `self`, alive; with "pointees", only what it kept or borrowed
+    # from. False on the result says that it depends on nothing.
+    lends: bool | Literal["pointees"] | None = None
+
+    # Python frees this result or output, with `deleter` or else with `delete`. Text is freed once it is copied.
     owned: bool | str | None = None
     deleter: str | None = None
+    # Nothing frees this result or output unasked, but `module.delete` and `with` may: with this function, or if
+    # true with `delete`.
+    deletable: bool | str | None = None
+    # C++ may take this object over, so one that is Python's only by inference stops being freed automatically.
+    may_take: bool | None = None
+    # C++ takes the object over, and it raises afterwards.
     consumed: bool | None = None
+    # C++ frees the object: it raises afterwards, and Python does not free it again.
     destroyed: bool | None = None
-    keep: bool | None = None
-    lends: bool | None = None
+    # "self", "module", "result" or a parameter takes the object over, and it stays usable as borrowed from that owner.
+    adopted_by: int | str | None = None
+
+    # The call frees all that this object lent, which raises afterwards without any check.
     invalidates: bool | None = None
-    user_data: str | None = None
+    # The result lies in storage that this field of `self` owns, written as "ns::Class::field". True says that it may
+    # be any field, so search those that own storage for it.
+    points_into: str | bool | None = None
+    # The call may move or free the storage of these fields of this object, or of any if true. Beforehand, refuse if
+    # NumPy uses that storage. Afterwards, invalidate each wrapper or iteration whose element moved or went.
+    moves: list[str] | bool | None = None
+    # Of those, the fields whose elements may also be shifted or overwritten in place, as by a vector's `erase`, so
+    # that an address which is still inside the storage may now hold another element.
+    shifts: list[str] | None = None
 
 
 class Check(_Table, frozen=True, kw_only=True):
-    """A C++ condition that must hold, or the call raises."""
+    """A C++ condition that must hold, or the call raises.
+
+    It names a parameter by its C++ name, or as `arg0`, `arg1`... if it has none. `bwrt_field(ns::Class::name)` is a
+    data member of `self` that is not public.
+    """
 
     require: str
     raises: Literal["ValueError", "IndexError", "KeyError", "TypeError", "RuntimeError", "OSError", "OverflowError"] = (
@@ -102,6 +159,7 @@ class Rule(_Table, frozen=True, kw_only=True):
     overridable: bool | None = None
     native_array: bool | None = None
     holds_pointers: bool | None = None
+    copyable: bool | None = None  # false offers no copy of the class, though C++ would compile one
     deleter: str | None = None
     retain: str | None = None
     container: Container | None = None
@@ -110,6 +168,7 @@ class Rule(_Table, frozen=True, kw_only=True):
 
     bytes: bool | Literal["values"] | None = None
     release_gil: bool | None = None
+    inferred_checks: bool | None = None  # false drops the `before` checks that were inferred
     before: list[Check | str] = []
     after: list[Check | str] = []
     this: ValueRule | None = field(default=None, name="self")
@@ -127,6 +186,7 @@ class Library(_Table, frozen=True, kw_only=True):
     lib_dirs: list[str] = []
     link: list[str] = []
     sources: list[str] = []
+    read: list[str] = []  # globs of source files whose bodies are evidence, and which are not compiled
 
 
 class PresetFile(_Table, frozen=True, kw_only=True):
