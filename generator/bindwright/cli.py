@@ -23,6 +23,7 @@ _OPTIONS = [
     click.option("-L", "lib_dirs", metavar="DIR", multiple=True, help="Look for libraries here."),
     click.option("-l", "libraries", metavar="NAME", multiple=True, help="Link this library."),
     click.option("--source", "sources", metavar="FILE", multiple=True, help="Compile this into the module."),
+    click.option("--read", metavar="FILE", multiple=True, help="Learn what functions do from this source file."),
     click.option("--std", metavar="STD", help="The C++ standard.  [default: c++17]"),
     click.option("--pkg-config", metavar="NAME", multiple=True, help="Take a library's flags from pkg-config."),
     click.option("--conda", metavar="SPEC", multiple=True, help="Fetch a library from conda-forge."),

@@ -13,6 +13,7 @@ class Options(Struct, frozen=True, kw_only=True):
     lib_dirs: Sequence[str] = ()
     libraries: Sequence[str] = ()
     sources: Sequence[str] = ()
+    read: Sequence[str] = ()
     std: str | None = None
     pkg_config: Sequence[str] = ()
     conda: Sequence[str] = ()

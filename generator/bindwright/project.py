@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from bindwright import resources
-from bindwright.library.compile_commands import add_nearest_command
-from bindwright.library.flags import resolve
+from bindwright.library.compile_commands import add_nearest_command, read_commands
+from bindwright.library.flags import Flags, resolve
 from bindwright.library.toolchain import find_toolchain
 from bindwright.options import Options
 from bindwright.preset.loading import load
 from bindwright.progress import Progress
+
+_NOT_C_OR_CPP = (".s", ".S", ".asm", ".cu", ".f", ".f90", ".m", ".mm", ".rc")
 
 
 class Project:
@@ -19,8 +21,9 @@ class Project:
         self.preset = load(targets, options)
         self.toolchain = find_toolchain(options.python)
         self.flags = resolve(self.preset, progress)
-        if options.compile_commands:
-            self.preset.std = add_nearest_command(self.flags, Path(options.compile_commands), self.preset)
+        self._commands = read_commands(Path(options.compile_commands)) if options.compile_commands else []
+        if self._commands:
+            self.preset.std = add_nearest_command(self.flags, self._commands, self.preset)
         self.header_folders = list(self.preset.folders)
         self.headers = self._include_names(self.preset.headers)
 
@@ -44,6 +47,16 @@ class Project:
         """A library often includes its own headers as <name.h> or <folder/name.h>."""
         folders = self._not_system(self.header_folders)
         return [f"-idirafter{path}" for folder in folders for path in (folder, folder.parent)]
+
+    @property
+    def files_to_read(self) -> dict[Path, list[str]]:
+        """The source files whose bodies are evidence, each with the flags that it needs beyond the headers' own."""
+        files: dict[Path, list[str]] = {path: [] for path in (*self.flags.sources, *self.flags.read)}
+        for command in self._commands:
+            own = Flags()
+            own.add_compile_flags(command.words, command.folder)
+            files[command.source] = [*own.compile, *(f"-I{folder}" for folder in own.include_dirs)]
+        return {path: flags for path, flags in files.items() if path.suffix not in _NOT_C_OR_CPP}
 
     def _not_system(self, folders: list[Path]) -> list[Path]:
         return [folder for folder in folders if folder not in self.toolchain.system_includes]

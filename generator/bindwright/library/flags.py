@@ -1,5 +1,6 @@
 """Turns a preset's libraries into the flags that compile and link against them."""
 
+import glob
 import json
 import os
 import re
@@ -31,6 +32,7 @@ class Flags(Struct):
     lib_dirs: list[Path] = []
     link: list[str] = []
     sources: list[Path] = []
+    read: list[Path] = []  # source files that are evidence, and are not compiled
     wheels: list[WheelLibraries] = []
 
     @property
@@ -83,6 +85,7 @@ def _add_library(flags: Flags, library: Library, base: Path, progress: Progress)
     flags.include_dirs += [base / folder for folder in include_dirs]
     flags.lib_dirs += [base / folder for folder in lib_dirs]
     flags.sources += [path for source in library.sources for path in _expand(base, source)]
+    flags.read += [path for pattern in library.read for path in _files_to_read(base, pattern)]
     linked = [argument for name in link for argument in _find_library(name, base, flags.lib_dirs)]
     flags.link += linked
     if distribution and linked:
@@ -93,6 +96,14 @@ def _add_library(flags: Flags, library: Library, base: Path, progress: Progress)
 def _expand(base: Path, pattern: str) -> list[Path]:
     is_glob = "*" in pattern and not os.path.isabs(pattern)
     return (sorted(base.glob(pattern)) if is_glob else []) or [base / pattern]
+
+
+def _files_to_read(base: Path, pattern: str) -> list[Path]:
+    names = [pattern] if (base / pattern).is_file() else sorted(glob.glob(pattern, root_dir=base, recursive=True))
+    found = [base / name for name in names if (base / name).is_file()]
+    if not found:
+        raise BindwrightError("no such source file to read", "Correct `read` or --read.", str(base / pattern))
+    return found
 
 
 def _find_library(name: str, base: Path, folders: list[Path]) -> list[str]:

@@ -64,6 +64,7 @@ def load(targets: Sequence[str], options: Options) -> Preset:
         lib_dirs=[str(Path(folder).absolute()) for folder in options.lib_dirs],
         link=list(options.libraries),
         sources=[str(Path(source).absolute()) for source in options.sources],
+        read=[str(Path(source).absolute()) for source in options.read],
     )
     preset.libraries.append((given, Path.cwd()))
     _validate(preset, str(path or ""))

@@ -1,7 +1,8 @@
 # bindwright_add_module(<module> TARGET <library> (HEADERS <header>... | PRESET <bindwright.toml>)
 #                       [OUT <folder>] [OPTIONS <argument>...])
 #
-# Builds a Python module with the library's include paths, definitions and linked libraries.
+# Builds a Python module with the library's include paths, definitions and linked libraries. The library's
+# source files are read, to learn what its functions do.
 
 find_program(BINDWRIGHT_EXECUTABLE bindwright REQUIRED)
 
@@ -42,6 +43,22 @@ function(_bindwright_libraries target result)
   set(${result} ${found} PARENT_SCOPE)
 endfunction()
 
+# Lists `--read` options for a target's C and C++ files. One that the build generates may not exist yet, and is left out.
+function(_bindwright_sources target result)
+  get_target_property(sources ${target} SOURCES)
+  get_target_property(folder ${target} SOURCE_DIR)
+  set(found "")
+  foreach(source IN LISTS sources)
+    if(source MATCHES "\\.(c|cc|cpp|cxx|c\\+\\+|C)$")
+      get_filename_component(path "${source}" ABSOLUTE BASE_DIR "${folder}")
+      if(EXISTS "${path}")
+        list(APPEND found "--read=${path}")
+      endif()
+    endif()
+  endforeach()
+  set(${result} ${found} PARENT_SCOPE)
+endfunction()
+
 function(bindwright_add_module module)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "TARGET;PRESET;OUT" "HEADERS;OPTIONS")
   if(NOT TARGET "${arg_TARGET}" OR NOT (arg_HEADERS OR arg_PRESET))
@@ -51,6 +68,7 @@ function(bindwright_add_module module)
     set(arg_OUT "${CMAKE_CURRENT_BINARY_DIR}/python")
   endif()
   _bindwright_libraries(${arg_TARGET} libraries)
+  _bindwright_sources(${arg_TARGET} sources)
   get_target_property(type ${arg_TARGET} TYPE)
   if(type STREQUAL "INTERFACE_LIBRARY")
     set(prefix INTERFACE_)
@@ -67,7 +85,7 @@ function(bindwright_add_module module)
       "$<$<BOOL:${defines}>:-D$<JOIN:${defines},;-D>>"
       "$<$<BOOL:${standard}>:--std=${standard}>"
       "$<$<IN_LIST:cxx_std_20,${features}>:--std=20>"
-      ${libraries} ${arg_OPTIONS}
+      ${libraries} ${sources} ${arg_OPTIONS}
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
     COMMAND_EXPAND_LISTS VERBATIM)
   add_dependencies(${module}_python ${arg_TARGET})
