@@ -7,7 +7,7 @@ from collections.abc import Callable, Container, Mapping
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bindwright.model import Declaration, Name, Record, Type, links
+from bindwright.model import Compiler, Declaration, Name, Record, Type, links
 from bindwright.plan.data.outcomes import Cause, Unbindable
 from bindwright.plan.data.values import ANYTHING, Value
 from bindwright.plan.hierarchy import Hierarchy
@@ -18,6 +18,7 @@ from bindwright.plan.survey.selection import Selection
 
 
 class Inventory(Struct, frozen=True, kw_only=True):
+    compiler: Compiler  # for the questions that only come up on the way
     selection: Selection
     abilities: Mapping[str, Abilities]
     names: Names

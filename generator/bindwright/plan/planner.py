@@ -35,7 +35,7 @@ def make_plan(
 ) -> Plan:
     inventory = survey(preset, unit, compiler, symbols, imported, only)
     runtime_needs = memory_view_needs(inventory) if preset.pointer_api else {}
-    findings = _bind_all(inventory, unit, compiler, threads)
+    findings = _bind_all(inventory, unit, threads)
     module_flags = type_flags_where({TypeFlag.POINTER_API: preset.pointer_api, TypeFlag.THREADS: threads})
     tables, twins = assemble(inventory, findings, module_flags)
     outcomes = _outcomes(inventory, unit, findings, twins)
@@ -65,6 +65,7 @@ def survey(
     records = selection.hierarchy.records
     classes = [records[name] for name in (*selection.classes, *imported) if name in records]
     return Inventory(
+        compiler=compiler,
         selection=selection,
         abilities=find_abilities(classes, compiler, symbols),
         names=Names(selection, unit.declarations, preset.roots, imported),
@@ -76,15 +77,15 @@ def survey(
     )
 
 
-def _bind_all(inventory: Inventory, unit: Unit, compiler: Compiler, threads: bool) -> list[Finding]:
-    exceptions = find_exceptions(inventory, compiler.thrown)
-    declared = [*bind_types(inventory, exceptions), *bind_namespaces(inventory, compiler, unit)]
+def _bind_all(inventory: Inventory, unit: Unit, threads: bool) -> list[Finding]:
+    exceptions = find_exceptions(inventory, inventory.compiler.thrown)
+    declared = [*bind_types(inventory, exceptions), *bind_namespaces(inventory, unit)]
     known = {one.declaration.key for one in (*inventory.selection.outcomes, *declared) if isinstance(one, Outcome)}
-    operators = list(bind_operator_templates(inventory, compiler, unit.declarations, known))
+    operators = list(bind_operator_templates(inventory, unit.declarations, known))
     closures = list(bind_closures(inventory))
     overridable = {one.scope for one in declared if isinstance(one, Member) and isinstance(one.row, Overrider)}
     # The collector cannot safely read what another thread may be changing.
-    routes = [] if threads else list(bind_routes(inventory, compiler, overridable))
+    routes = [] if threads else list(bind_routes(inventory, overridable))
     return [*declared, *operators, *closures, *routes]
 
 

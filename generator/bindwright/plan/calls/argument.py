@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from msgspec import Struct
@@ -83,3 +84,6 @@ class Site(Struct, frozen=True):
     def hidden(self, passing: Passing, **details: Any) -> Argument:
         use = Use(Builtin.VOID.key, UseFlag.HIDDEN, name=self.name)
         return Argument(use=use, code=ArgumentCode(self.name, passing, **details))
+
+
+Planned = Sequence[tuple[Site, Argument]]

@@ -6,9 +6,8 @@ from msgspec.structs import replace
 
 from bindwright.model import Function, Kind, Parameter, Type
 from bindwright.plan import counts
-from bindwright.plan.calls.argument import Argument, Site
+from bindwright.plan.calls.argument import Argument, Planned, Site
 from bindwright.plan.calls.results import Result
-from bindwright.plan.calls.rows import Planned
 from bindwright.plan.data.outcomes import Unbindable
 from bindwright.plan.data.uses import flags_where
 from bindwright.plan.data.values import ANYTHING, Value

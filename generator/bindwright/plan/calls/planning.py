@@ -6,12 +6,12 @@ from msgspec.structs import replace
 
 from bindwright.model import VOID, Function, Parameter, Type
 from bindwright.plan.calls import lifetimes
-from bindwright.plan.calls.argument import Argument, Site
+from bindwright.plan.calls.argument import Argument, Planned, Site
 from bindwright.plan.calls.arguments import plan_arguments
 from bindwright.plan.calls.call import Call
 from bindwright.plan.calls.inputs import STREAMS
 from bindwright.plan.calls.results import Result, plan_result
-from bindwright.plan.calls.rows import Planned, make_rows
+from bindwright.plan.calls.rows import make_rows
 from bindwright.plan.data.annotations import as_bytes
 from bindwright.plan.data.call_code import Passing
 from bindwright.plan.data.outcomes import Cause, Unbindable, deleted

@@ -5,29 +5,28 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from bindwright.cpp_text import mentions
-from bindwright.model import Kind, Type
+from bindwright.model import Kind
 from bindwright.plan.calls import written
-from bindwright.plan.calls.argument import Argument, Site
+from bindwright.plan.calls.argument import Argument, Planned
 from bindwright.plan.calls.call import Call
 from bindwright.plan.calls.defaults import UNSHOWN, default_maker, is_left_to_cpp, with_default
+from bindwright.plan.calls.deleters import deleter_rows
 from bindwright.plan.calls.results import Result
 from bindwright.plan.data.annotations import TYPE, bound, returning
-from bindwright.plan.data.call_code import ArgumentCode, CallCode, DeleterCode, Passing
+from bindwright.plan.data.call_code import ArgumentCode, CallCode, Passing
 from bindwright.plan.data.rows import CallRow, OverloadOrder, PythonParameter, SupplementRow, Thunk, identifier
 from bindwright.plan.data.uses import Need, Use, needs_of
 from bindwright.plan.data.values import Rank
 from bindwright.plan.inventory import Inventory
 from bindwright.plan.rules import NO_VALUE_RULE
-from bindwright.preset.schema import Rule, ValueRule
-from bindwright.vocabulary import CallFlag, Supplement, UseFlag, Verb, word
-
-Planned = Sequence[tuple[Site, Argument]]
+from bindwright.preset.schema import Rule
+from bindwright.vocabulary import CallFlag, UseFlag, Verb, word
 
 
 def make_rows(inventory: Inventory, call: Call, rule: Rule, planned: Planned, result: Result) -> list[CallRow]:
     planned = [(site, with_default(site, argument)) for site, argument in planned]
     name = identifier(call.scope, call.name, f"{word(call.verb)} {call.function.id}")
-    supplements = (*_default_makers(inventory, planned, name), *_deleters(call, rule, planned, result, name))
+    supplements = (*_default_makers(inventory, planned, name), *deleter_rows(call, rule, planned, result, name))
     text = written.text_in(rule, [rule.result or NO_VALUE_RULE, *(site.rule for site, _ in planned)])
     arguments = [named_if_mentioned(argument, text) for _, argument in planned]
     if call.tag:
@@ -90,18 +89,6 @@ def _default_makers(inventory: Inventory, planned: Planned, thunk: str) -> Itera
         needs_one = is_left_to_cpp(argument) and argument.value
         if needs_one and (maker := default_maker(inventory, site, f"{thunk}_default{index}")):
             yield maker
-
-
-def _deleters(call: Call, rule: Rule, planned: Planned, result: Result, thunk: str) -> Iterator[SupplementRow]:
-    owned: list[tuple[str, ValueRule | None, Type]] = []
-    if result.has(UseFlag.OWNED):
-        owned.append(("", rule.result, call.function.result))
-    owned += [(site.name, site.rule, site.parameter.type.target) for site, a in planned if a.use.has(UseFlag.OWNED)]
-    for number, (parameter, own, pointer) in enumerate(owned):
-        if own and own.deleter:
-            code = DeleterCode(own.deleter, pointer.target.unqualified())
-            freeing = Thunk(f"{thunk}_deleter{number}", code)
-            yield SupplementRow(supplement=Supplement.DELETER, parameter=parameter, thunk=freeing, essential=True)
 
 
 def _row(

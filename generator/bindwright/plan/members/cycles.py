@@ -6,7 +6,7 @@ An object whose callback refers back to it would otherwise never be freed.
 import re
 from collections.abc import Container, Iterable
 
-from bindwright.model import VOID, Compiler, Kind, Type
+from bindwright.model import VOID, Kind, Type
 from bindwright.plan.data.rows import Operations
 from bindwright.plan.data.type_code import Holder, Route, Step
 from bindwright.plan.families.callbacks import closure_type
@@ -19,11 +19,11 @@ _SHARED_WITH_THREADS = re.compile(r"mutex|atomic|std::j?thread|condition_variabl
 _CAN_HOLD_PYTHON_OBJECTS = (TableKind.FUNCTION, TableKind.SHARED, TableKind.UNIQUE)
 
 
-def bind_routes(inventory: Inventory, compiler: Compiler, overridable: Container[str]) -> Findings:
+def bind_routes(inventory: Inventory, overridable: Container[str]) -> Findings:
     """`overridable` has the keys of the classes that have an overrider."""
     if not any(value.kind in _CAN_HOLD_PYTHON_OBJECTS for value in inventory.values()):
         return
-    finder = _RouteFinder(inventory, compiler, overridable)
+    finder = _RouteFinder(inventory, overridable)
     for record in inventory.classes:
         if not record.complete or any(
             finder.has_locks(base.type) for base in inventory.hierarchy.lineage(record.type.name)
@@ -38,8 +38,8 @@ def bind_routes(inventory: Inventory, compiler: Compiler, overridable: Container
 class _RouteFinder:
     """Finds the ways from a value to each Python object that only it holds. `within` stops at a recursive type."""
 
-    def __init__(self, inventory: Inventory, compiler: Compiler, overridable: Container[str]) -> None:
-        self._inventory, self._compiler, self._overridable = inventory, compiler, overridable
+    def __init__(self, inventory: Inventory, overridable: Container[str]) -> None:
+        self._inventory, self._compiler, self._overridable = inventory, inventory.compiler, overridable
 
     def has_locks(self, type: Type) -> bool:
         """The collector could not take them."""

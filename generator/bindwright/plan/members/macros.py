@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bindwright.model import LONG, Compiler, Kind, Macro, Type
+from bindwright.model import LONG, Kind, Macro, Type
 from bindwright.plan.calls.results import plan_result, text_result
 from bindwright.plan.data.call_code import CallCode, Callee, Invocation, Returning
 from bindwright.plan.data.outcomes import Cause, Outcome, Unbindable
@@ -15,8 +15,9 @@ from bindwright.vocabulary import Verb
 _NO_CONSTANT = Unbindable("it is not a constant number or string", cause=Cause.MACRO)
 
 
-def bind_macros(inventory: Inventory, compiler: Compiler, macros: Sequence[Macro]) -> Findings:
+def bind_macros(inventory: Inventory, macros: Sequence[Macro]) -> Findings:
     yield from (Outcome(macro, _NO_CONSTANT) for macro in macros)
+    compiler = inventory.compiler
     candidates = [macro for macro in macros if macro.is_expression]
     # A macro that is no constant can leave the parser confused, which spoils only its own trial.
     failed = compiler.errors([questions.constant_trial(at, macro.name) for at, macro in enumerate(candidates)])

@@ -9,7 +9,7 @@ from collections.abc import Container, Iterable, Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bindwright.model import CHAR, Compiler, Declaration, Function, Kind, Other, Record, Type, instance_of
+from bindwright.model import CHAR, Declaration, Function, Kind, Other, Record, Type, instance_of
 from bindwright.plan.inventory import Inventory
 from bindwright.plan.members.findings import Findings, if_possible
 from bindwright.plan.members.operators import bind_operator, symbol_of
@@ -29,10 +29,10 @@ class _Trial(Struct, frozen=True):
 
 
 def bind_operator_templates(
-    inventory: Inventory, compiler: Compiler, declarations: Iterable[Declaration], declared: Container[str]
+    inventory: Inventory, declarations: Iterable[Declaration], declared: Container[str]
 ) -> Findings:
     """`declared` has the keys of the functions that are bound in their own right."""
-    trials = list(_all_trials(inventory, declarations))
+    compiler, trials = inventory.compiler, list(_all_trials(inventory, declarations))
     callees = compiler.callees([questions.operation(trial.symbol, trial.operands) for trial in trials])
     usable = [
         (trial, found) for trial, found in zip(trials, callees, strict=True) if found and _is_usable(trial, found)

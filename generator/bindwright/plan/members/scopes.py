@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from bindwright.model import Alias, Compiler, Declaration, Enum, Function, Macro, Record, Unit, Variable
+from bindwright.model import Alias, Declaration, Enum, Function, Macro, Record, Unit, Variable
 from bindwright.plan.data.outcomes import Outcome
 from bindwright.plan.inventory import Inventory
 from bindwright.plan.members.aliases import bind_alias, bind_namespace_aliases
@@ -29,13 +29,13 @@ def bind_types(inventory: Inventory, exceptions: Mapping[str, str]) -> Findings:
             yield from _bind_members(inventory, record)
 
 
-def bind_namespaces(inventory: Inventory, compiler: Compiler, unit: Unit) -> Findings:
+def bind_namespaces(inventory: Inventory, unit: Unit) -> Findings:
     free = inventory.selection.free
     members = (member for found in inventory.selection.members.values() for member in found)
     friends = [member for member in members if isinstance(member, Function) and member.friend]
     yield from bind_free_functions(inventory, [*friends, *(found for found in free if isinstance(found, Function))])
     yield from _bind_data(inventory, free, "")
-    yield from bind_macros(inventory, compiler, [found for found in free if isinstance(found, Macro)])
+    yield from bind_macros(inventory, [found for found in free if isinstance(found, Macro)])
     yield from bind_namespace_aliases(inventory, unit.namespace_aliases)
 
 
