@@ -2,8 +2,8 @@
 # C++ overloads and overrides need not follow Python's rules for them.
 # mypy: disable-error-code="assignment, misc, overload-cannot-match, overload-overlap, override"
 import enum
-import typing
 import example
+import typing
 from example import _typing as _t
 
 class Item(metaclass=_t.Meta):

@@ -26,6 +26,7 @@ _ENUM, _FIELD, _VARIABLE = (CursorKind[name].value for name in ("ENUM_DECL", "FI
 _MACRO, _LINKAGE = CursorKind.MACRO_DEFINITION.value, CursorKind.LINKAGE_SPEC.value
 _USING, _FRIEND = CursorKind.USING_DECLARATION.value, CursorKind.FRIEND_DECL.value
 _DESTRUCTOR, _NAMESPACE = CursorKind.DESTRUCTOR.value, CursorKind.NAMESPACE.value
+_TAGS = ("struct ", "union ")
 _CLASS_LIKE = RECORDS | libclang.kinds("CLASS_TEMPLATE", "CLASS_TEMPLATE_PARTIAL_SPECIALIZATION")
 
 
@@ -243,12 +244,15 @@ def _is_padding(field: Cursor) -> bool:
 
 
 def _introduces_type(alias: Cursor) -> bool:
-    """Say whether a typedef defines its class, or is the first to mention it."""
-    type = lib.clang_getCanonicalType(lib.clang_getCursorType(alias))
-    first = lib.clang_getCursorLocation(lib.clang_getCanonicalCursor(lib.clang_getTypeDeclaration(type)))
-    return any(
-        libclang.kind(child) in RECORDS or lib.clang_equalLocations(lib.clang_getCursorLocation(child), first)
-        for child in libclang.children(alias)
+    """Say whether a typedef is written with `struct` or `union`, and does not come after that class's definition."""
+    if not libclang.text(lib.clang_getTypeSpelling(lib.clang_getTypedefDeclUnderlyingType(alias))).startswith(_TAGS):
+        return False
+    declaration = lib.clang_getTypeDeclaration(lib.clang_getCanonicalType(lib.clang_getCursorType(alias)))
+    if not is_defined(declaration):
+        return True
+    defined_at = lib.clang_getCursorLocation(lib.clang_getCursorDefinition(declaration))
+    return not lib.clang_isBeforeInTranslationUnit(
+        defined_at, lib.clang_getRangeStart(lib.clang_getCursorExtent(alias))
     )
 
 

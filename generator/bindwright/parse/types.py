@@ -6,8 +6,8 @@ from clang import cindex
 from clang.cindex import CursorKind, TypeKind
 from msgspec.structs import replace
 
-from bindwright.cpp_text import from_global_scope, last_arguments
-from bindwright.model import Kind, Name, Type
+from bindwright.cpp_text import LITERAL, from_global_scope, last_arguments
+from bindwright.model import VOID, Kind, Name, Type
 from bindwright.parse import libclang
 from bindwright.parse.hiding import Hiding
 from bindwright.parse.libclang import lib
@@ -19,6 +19,7 @@ TEMPLATE_PARAMETERS = libclang.kinds(
     "TEMPLATE_TYPE_PARAMETER", "TEMPLATE_NON_TYPE_PARAMETER", "TEMPLATE_TEMPLATE_PARAMETER"
 )
 _NAMESPACE = CursorKind.NAMESPACE.value
+_VALUE_PARAMETER = CursorKind.TEMPLATE_NON_TYPE_PARAMETER.value
 _ENUM = CursorKind.ENUM_DECL.value
 _TOP = CursorKind.TRANSLATION_UNIT.value
 
@@ -51,7 +52,8 @@ _STANDARD_INTERNALS = re.compile(r"\b(?:__cxx11|__1|_V2)::")
 _STRINGS = re.compile(r"\bstd::basic_(string(?:_view)?)<char>")
 _STRING_ALIASES = ("std::string", "std::string_view")
 _FUNCTION_QUALIFIERS = re.compile(r"\)(?: const| volatile| &&?| noexcept)+$")
-_INTEGER = re.compile(r"-?\d+")
+_LITERAL = re.compile(rf"-?\d+[UL]*|true|false|[LuU]?(?:{LITERAL})")
+_INTEGRAL_ARGUMENT = cindex.TemplateArgumentKind.INTEGRAL.value
 _UNNAMED = re.compile(r"\((unnamed|anonymous|lambda)[^()]* at [^()]*\)")
 
 
@@ -194,17 +196,19 @@ class TypeReader:
         return replace(plain, name=f"{qualified}<{shown}>", declared=declared)
 
     def _value_argument(self, instance: cindex.Cursor, position: int, printed: str) -> str:
-        """Clang prints an enum's value that has no name as a bare number, which C++ does not convert back."""
-        if _INTEGER.fullmatch(printed):
-            template = instance
-            while not libclang.is_null(pattern := lib.clang_getSpecializedCursorTemplate(template)):
-                template = pattern
-            parameters = [child for child in libclang.children(template) if libclang.kind(child) in TEMPLATE_PARAMETERS]
-            parameter = parameters[min(position, len(parameters) - 1)] if parameters else None  # the last may be a pack
-            type = None if parameter is None else self.read(lib.clang_getCursorType(parameter))
-            if type and type.kind is Kind.ENUM:
-                return f"static_cast<{spell(type)}>({printed})"
-        return from_global_scope(printed)
+        """Clang's text may be as a specialisation wrote it, or a bare number for an enum. So use the value."""
+        template = instance
+        while not libclang.is_null(pattern := lib.clang_getSpecializedCursorTemplate(template)):
+            template = pattern
+        parameters = [child for child in libclang.children(template) if libclang.kind(child) in TEMPLATE_PARAMETERS]
+        parameter = parameters[min(position, len(parameters) - 1)] if parameters else None  # the last may be a pack
+        takes_a_value = parameter is not None and libclang.kind(parameter) == _VALUE_PARAMETER
+        type = self.read(lib.clang_getCursorType(parameter)) if takes_a_value else VOID
+        if type.kind is not Kind.ENUM and (_LITERAL.fullmatch(printed) or not type.is_number):
+            return from_global_scope(printed)
+        has_value = lib.clang_Cursor_getTemplateArgumentKind(instance, position) == _INTEGRAL_ARGUMENT
+        value = lib.clang_Cursor_getTemplateArgumentValue(instance, position) if has_value else None
+        return f"static_cast<{spell(type.unqualified())}>({from_global_scope(printed) if value is None else value})"
 
 
 def _may_be_misprinted(name: str) -> bool:

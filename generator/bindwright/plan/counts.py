@@ -50,7 +50,7 @@ def _is_with(first: Parameter, second: Parameter) -> bool:
     return not is_text and (targets[0].name == targets[1].name or all(target.is_number for target in targets))
 
 
-def find_counts(parameters: Sequence[Parameter], ruled: Mapping[int, str | bool]) -> dict[int, int]:
+def find_counts(parameters: Sequence[Parameter], ruled: Mapping[int, int | str | bool]) -> dict[int, int]:
     """Map each pointer's position to its count's. `ruled` holds what `count` says of some of them."""
     links: dict[int, int] = {}
     names = [parameter.name for parameter in parameters]
