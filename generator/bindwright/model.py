@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Container, Iterable, Sequence
 from enum import Enum as _Enum
 from enum import auto
+from functools import cached_property
 from typing import Protocol
 
 from msgspec import Struct
@@ -115,7 +116,7 @@ def instance_of(template: str, *arguments: Type) -> Type:
     return Type(Kind.RECORD, name, False, arguments, template, declared=Name(template, arguments=arguments))
 
 
-class Declaration(Struct, frozen=True, kw_only=True):
+class Declaration(Struct, frozen=True, kw_only=True, dict=True):
     name: str
     scope: str  # the namespace or class, without inline namespaces
     header: str = ""
@@ -135,7 +136,7 @@ class Declaration(Struct, frozen=True, kw_only=True):
     def kind(self) -> str:
         return type(self).__name__.lower()
 
-    @property
+    @cached_property
     def key(self) -> str:
         """Unique among all declarations: a class and a variable can have one id."""
         return f"{self.kind} {self.id}"
@@ -205,7 +206,7 @@ class Function(Declaration, frozen=True, kw_only=True):
         types = [(parameter.type.kind, parameter.type.referent.name) for parameter in self.parameters]
         return self.role == "constructor" and types == [(Kind.RVALUE, self.scope)]
 
-    @property
+    @cached_property
     def signature(self) -> str:
         types = [parameter.type.spelling for parameter in self.parameters]
         suffix = " const" * self.const + f" {self.reference_qualifier}".rstrip()
