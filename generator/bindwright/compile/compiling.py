@@ -76,8 +76,10 @@ class ModuleBuilder:
                 output,
                 "Check that the headers compile, and the libraries link, with this compiler.",
             )
+        if not missing:
+            return {}
         unlinked = blame.thunks_needing(missing, (self._folder / f"{name}.o" for name in shards))
-        if missing and not unlinked:
+        if not unlinked:
             names = ", ".join(sorted(missing)[:3])
             cause = f"the headers' own static data, or a library, needs {names}, which nothing defines"
             raise BindwrightError(cause, "Link the library that does, with -l or --pkg-config.")

@@ -21,6 +21,13 @@ from bindwright.runtime.standard_exceptions import STANDARD_EXCEPTIONS
 
 SOURCES = resources.RUNTIME / "src"
 _PUBLIC_HEADERS = resources.RUNTIME / "include"
+# What the runtime's generated sources are made from. Reading these is quicker than making them on every build.
+_GENERATED_FROM = (
+    resources.PACKAGE / "vocabulary.py",
+    resources.RUNTIME / "standard_exceptions.py",
+    resources.TEMPLATES / "vocabulary.h.j2",
+    Path(__file__),
+)
 
 # The folders of src/, from the bottom. Each may include only itself and those before it.
 LAYERS = (
@@ -63,15 +70,15 @@ def compiled_runtime(project: Project, progress: Progress) -> Path:
     toolchain = project.toolchain
     abi = [flag for flag in project.flags.compile if re.match("-D_(GLIBCXX(?!_USE_CXX11_ABI=1)|LIBCPP)", flag)]
     flags = ["-std=c++17", "-DNDEBUG", *COMMON_FLAGS, *abi, *toolchain.flags]
-    generated = {"vocabulary.h": vocabulary_header(), "hot.cc": _unit(cold=False), "cold.cc": _unit(cold=True)}
-    written = sorted(path for folder in (SOURCES, _PUBLIC_HEADERS) for path in folder.rglob("*") if path.is_file())
+    written = sorted(path for folder in (SOURCES, _PUBLIC_HEADERS) for path in folder.rglob("*.[ch]*"))
     identity = [toolchain.identity, toolchain.python_include, toolchain.extension_suffix, pybind11.__version__]
-    key = digest([*identity, *flags, *generated.values(), *(path.read_text() for path in written)])
+    key = digest([*identity, *flags, *(path.read_text() for path in (*written, *_GENERATED_FROM))])
     folder = resources.cache_folder() / "runtime" / key
     finished = folder / "runtime.o"
     with FileLock(f"{folder}.lock"):
         if not finished.exists():
             progress.step("Compiling the runtime, once for this toolchain")
+            generated = {"vocabulary.h": vocabulary_header(), "hot.cc": _unit(cold=False), "cold.cc": _unit(cold=True)}
             for name, text in generated.items():
                 write_if_changed(folder / name, text.encode())
             if output := _ninja_file(project, folder, flags).run(
