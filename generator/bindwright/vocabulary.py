@@ -73,6 +73,7 @@ OWN_KEY = "Self"  # in a row, the key of the table that the row is in
 ROOT_KEY = "."  # of the module itself
 HANDLE_KEY = "void_p"  # of the class that wraps a `void*`
 MEMORY_KEY = "bytes_of_object"  # of the view that the Pointer API gives of an object's memory
+MODULE_SLOT = -1  # among the slots of keepers and adopters
 
 
 class Verb(Enum):
@@ -122,6 +123,9 @@ class Operation(Enum):
     LOAD = auto()
     CAST = auto()
     REACH = auto()  # visits the Python objects that one field holds; a class may have several
+    # Reports the memory that one field owns; a class may have several. It is followed by `points` if that memory can
+    # hold pointers, and by the names that contracts know the field by. With no thunk, the field cannot be searched.
+    STORAGE = auto()
     CONVERT = auto()  # a conversion operator, followed by its signature; a class may have several
     DESTROY = auto()
     DESTROY_ARRAY = auto()
@@ -150,6 +154,14 @@ class Setting(Enum):
     LINK = auto()  # the slot of this buffer's count
     LEAST = auto()  # the shortest buffer that will do
     DEFAULT = auto()  # a literal
+    # The next four are lists, joined by `+`.
+    KEEPERS = auto()  # the slots of what keeps it, or MODULE_SLOT; by default, the call's object or else the module
+    ADOPTER = auto()  # the one slot that takes it over
+    FIELDS = auto()  # those that it MOVES or POINTS_INTO, if not just any
+    SHIFTS = auto()  # those of them whose elements may change places
+    # These are for messages. Each is `'function/key'`, and names the rule that would override a fact.
+    INFERRED = auto()  # what invalidates it
+    OPEN = auto()  # that it is kept, though nothing shows that C++ stores it
 
 
 class UseFlag(Flag):
@@ -169,11 +181,22 @@ class UseFlag(Flag):
     KEEP = auto()  # C++ may store it
     LENDS = auto()  # the result may point into it
     POINTEES = auto()  # with KEEP or LENDS: that is true only of what it points to
-    KEEPS_SELF = auto()  # it may come back pointing at `self`
+    LENDS_POINTEES = auto()  # a `self` of which the result needs only what it points to
+    IF_STORED = auto()  # with KEEP: only if the keeper's fields point into it after the call
+    IN_FIELDS = auto()  # with KEEP: only for as long as they do
+    RELEASES = auto()  # the call may overwrite the pointers in its fields
+    UNKEEPS = auto()  # the call undoes one keeping of it
+    DEPENDS = auto()  # a result or output that needs what LENDS to it, even if its type shows no pointer
     CONSUMED = auto()  # C++ takes ownership
     MOVED = auto()  # C++ moves from it
     OWNED = auto()  # Python takes ownership
     MAYBE_OWNED = auto()  # with OWNED: only if the thunk leaves a length other than 0 in the slot
+    PROVISIONAL = auto()  # with OWNED: until it is passed to a call that MAY_TAKE it
+    DELETABLE = auto()  # a borrowed result that Python frees if it is asked to
+    MAY_TAKE = auto()  # C++ may take ownership
+    ADOPTED = auto()  # C++ takes ownership, and it is borrowed from then on
+    POINTS_INTO = auto()  # a result in storage that a field of `self` owns
+    MOVES = auto()  # the call may move or free the storage of its fields
     INVALIDATES = auto()  # the call invalidates what it lent
     DESTROYED = auto()  # the call destroys it
     BUFFER = auto()  # a pointer to several values; with OUT or IN_OUT, to one number that Python sees as a number
@@ -214,6 +237,8 @@ class TypeFlag(Flag):
     STABLE = auto()  # growing it moves no element
     FIXED = auto()  # its length never changes
     MUTATES = auto()  # has members that invalidate what it lent
+    LOCKS = auto()  # has a mutex or the like, so another thread may be changing its fields
+    ITERATION = auto()  # what `__iter__` gives
     VIRTUAL_DESTRUCTOR = auto()
     EXCEPTION = auto()
     IMPORTED = auto()

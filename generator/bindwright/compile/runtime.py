@@ -57,6 +57,7 @@ _COLD = (
     "interop/pybind11_errors.cc",
     "interop/registration.cc",
     "members/copying.cc",
+    "members/deleting.cc",
     "members/function_objects.cc",
     "members/pointer_api.cc",
     "members/view*",
@@ -141,6 +142,7 @@ def vocabulary_header() -> str:
             "Handle": vocabulary.HANDLE_KEY,
             "Memory": vocabulary.MEMORY_KEY,
         },
+        module_slot=vocabulary.MODULE_SLOT,
         checksum=zlib.crc32(repr(enums).encode()),
         standard_exceptions=STANDARD_EXCEPTIONS,
     )

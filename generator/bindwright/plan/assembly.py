@@ -12,10 +12,12 @@ from bindwright.plan.data.tables import Overrider, Table
 from bindwright.plan.data.type_code import Subject
 from bindwright.plan.inventory import Inventory
 from bindwright.plan.members import overloads
+from bindwright.plan.members.deleting import with_deleters_marked
 from bindwright.plan.members.findings import MODULE_HEADER, Finding, Member
 from bindwright.plan.members.pointer_api import pointer_rows
 from bindwright.plan.members.properties import with_properties
 from bindwright.plan.members.protocols import implied_rows
+from bindwright.plan.members.storage import with_storage_rows
 from bindwright.vocabulary import ROOT_KEY, Operation, TableKind, TypeFlag, UseFlag
 
 _RETURNED = UseFlag.OUT | UseFlag.IN_OUT
@@ -42,6 +44,7 @@ def assemble(
             rows = with_properties(rows)
         finished.append(replace(table, rows=tuple(rows)))
         twins |= dropped
+    finished = with_storage_rows(inventory, with_deleters_marked(finished), records)
     return sorted(
         _with_mutation_flags(inventory, finished, records), key=lambda table: (table.key, table.header)
     ), twins
@@ -89,7 +92,8 @@ def _implied(inventory: Inventory, record: Record, rows: Sequence[Row], is_an_ou
 def _with_mutation_flags(inventory: Inventory, tables: list[Table], records: Mapping[str, Record]) -> list[Table]:
     def invalidates(row: CallRow) -> bool:
         # Nearly every class can be assigned to, and that alone does not make it worth the cost of the flag.
-        return row.invalidates and row.name not in ("assign", "move_assign")
+        moves = bool(row.parameters) and bool(row.parameters[0].fields)
+        return (row.invalidates or moves) and row.name not in ("assign", "move_assign")
 
     mutating = {table.type.name for table in tables if table.key in records and any(map(invalidates, table.call_rows))}
     return [

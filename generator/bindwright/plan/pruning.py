@@ -5,13 +5,14 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from bindwright.plan.data.outcomes import Outcome, Unbindable
-from bindwright.plan.data.rows import CallRow, OperationRow, Row
+from bindwright.plan.data.rows import CallRow, OperationRow, Row, SupplementRow
 from bindwright.plan.data.tables import Plan, Table
 from bindwright.plan.data.uses import ALL, NO_NEED, READ, Need, needs_of
 from bindwright.plan.python_names import split_key
-from bindwright.vocabulary import TableKind, Verb
+from bindwright.vocabulary import Operation, Supplement, TableKind, UseFlag, Verb
 
 Failures = Mapping[str, Unbindable]  # by the name of a thunk or an overrider
+_FREED = UseFlag.OWNED | UseFlag.PROVISIONAL | UseFlag.DELETABLE
 
 
 def prune(plan: Plan, failures: Failures) -> Plan:
@@ -94,14 +95,19 @@ def _is_wanted(row: Row, need: Need) -> bool:
 def _without_losses(table: Table, need: Need, losses: _Losses) -> Table:
     rows: list[Row] = []
     for row in table.rows:
-        if not _is_wanted(row, need) or losses.of_row(table, row):
+        if not _is_wanted(row, need):
+            continue
+        if losses.of_row(table, row):
+            if isinstance(row, OperationRow) and row.operation is Operation.STORAGE:
+                # The runtime has to know that there is a field which it cannot search.
+                rows.append(replace(row, thunk=None))
             continue
         if isinstance(row, CallRow):
             has_lost_its_getter = row.verb is Verb.SET and not (rows and rows[-1].name == row.name)
             if has_lost_its_getter:
                 continue
-            if row.supplements:
-                row = replace(row, supplements=tuple(one for one in row.supplements if not losses.of_row(table, one)))
+            for lost in [one for one in row.supplements if losses.of_row(table, one)]:
+                row = _without_supplement(row, lost)
         rows.append(row)
     overrider = table.overrider
     if overrider and any(isinstance(row, CallRow) and row.verb is Verb.INIT_SUBCLASS for row in rows):
@@ -109,6 +115,17 @@ def _without_losses(table: Table, need: Need, losses: _Losses) -> Table:
     elif overrider:
         overrider, rows = None, [row for row in rows if not row.needs_overrider]
     return replace(table, rows=tuple(rows), overrider=overrider)
+
+
+def _without_supplement(row: CallRow, lost: SupplementRow) -> CallRow:
+    """What has lost its deleter is never freed, because `delete` may be the wrong way to."""
+    row = replace(row, supplements=tuple(one for one in row.supplements if one is not lost))
+    if lost.supplement is not Supplement.DELETER:
+        return row
+    if not lost.parameter:
+        return replace(row, result=row.result and row.result.minus(_FREED))
+    parameters = (use.minus(_FREED) if use.name == lost.parameter else use for use in row.parameters)
+    return replace(row, parameters=tuple(parameters))
 
 
 def _update_outcomes(plan: Plan, kept: list[Table], losses: _Losses) -> dict[str, Outcome]:

@@ -9,6 +9,7 @@ from bindwright.plan.data.annotations import (
     ANY,
     COLLECTION,
     INT,
+    NONE,
     OBJECT,
     TYPE,
     VIEWS,
@@ -75,6 +76,11 @@ class MemberWriter:
     def status_error(self, name: str) -> Member:
         return Member(name, f"class {name}({self._spell(helper('StatusError'))}):", is_block=True)
 
+    def delete_function(self) -> Member:
+        doc = "Free an object that Python owns, or whose ownership is open, now. It raises from then on."
+        deletable = union(helper("Deletable"), helper("PointerMethods"))
+        return self._method("delete", f"obj: {self._spell(deletable)}, /", NONE, doc)
+
     def _bases(self, table: Table) -> list[str]:
         if table.kind is TableKind.ENUM:
             return [self._spell(dotted("enum.Enum" if TypeFlag.SCOPED in table.flags else "enum.IntEnum"))]
@@ -85,6 +91,8 @@ class MemberWriter:
         if TypeFlag.POINTER_API in table.flags:
             is_sequence = table.kind is TableKind.SEQUENCE
             bases.append(helper("VectorMethods").of(*bases[0].arguments) if is_sequence else helper("PointerMethods"))
+        elif table.kind is TableKind.CLASS:
+            bases.append(helper("Deletable"))
         return [*map(self._spell, bases), f"metaclass={self._spell(helper('Meta'))}"]
 
     def _missing_constructor(self, table: Table) -> list[Member]:

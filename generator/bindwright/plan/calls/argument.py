@@ -43,6 +43,9 @@ class Argument(Struct, frozen=True, kw_only=True):
     def plus(self, flags: UseFlag) -> Argument:
         return replace(self, use=self.use.plus(flags)) if flags else self
 
+    def with_use(self, **changes: Any) -> Argument:
+        return replace(self, use=replace(self.use, **changes))
+
     def with_code(self, **changes: Any) -> Argument:
         return replace(self, code=replace(self.code, **changes))
 
@@ -64,6 +67,8 @@ class Site(Struct, frozen=True):
     in_constructor: bool = False
     count: str = ""  # the name of the parameter that holds its count
     has_end: bool = False  # another parameter is its end
+    inferred: frozenset[str] = frozenset()  # the keys of `rule` that no person wrote
+    open: frozenset[str] = frozenset()  # those of them for which there was no evidence
 
     @property
     def is_array(self) -> bool:

@@ -1,170 +1,41 @@
-"""Decides which arguments are kept alive, and by what. docs/lifetimes.md states the same rules."""
-
-import re
+"""Turns what a contract says about lifetimes into the flags and settings that the runtime acts on."""
 
 from msgspec.structs import replace
 
-from bindwright.model import Function, Kind, Parameter, Type
-from bindwright.plan import counts
+from bindwright.model import Function
+from bindwright.plan.calls import invalidation, keeping, ownership
 from bindwright.plan.calls.argument import Argument, Planned, Site
+from bindwright.plan.calls.guesses import with_guesses
+from bindwright.plan.calls.parties import Parties
 from bindwright.plan.calls.results import Result
-from bindwright.plan.data.outcomes import Unbindable
-from bindwright.plan.data.uses import flags_where
-from bindwright.plan.data.values import ANYTHING, Value
+from bindwright.plan.data.uses import Use
 from bindwright.plan.inventory import Inventory
-from bindwright.vocabulary import TableKind, UseFlag
-
-_STORES = re.compile(r"(?i)(^|_)(set|attach|register|install|add|init|reset|use|bind)|inplace")
+from bindwright.vocabulary import Builtin, UseFlag
 
 
 def with_lifetimes(
     inventory: Inventory, function: Function, planned: Planned, result: Result
-) -> list[tuple[Site, Argument]]:
-    outputs_point = any(one.output and one.value and one.value.points_to for _, one in planned)
-    if outputs_point and not result.borrows:
-        result = replace(result, points_to=result.points_to | {ANYTHING})
-    if len(planned) == 1 and _is_deleter(inventory, function, planned[0][1]):
-        planned = [(planned[0][0], planned[0][1].plus(UseFlag.DESTROYED))]
-    return [(site, _marked(inventory, function, site, one, planned[0][0], result)) for site, one in planned]
-
-
-def _is_deleter(inventory: Inventory, function: Function, argument: Argument) -> bool:
-    """Calling a class's own deleter ends the object, so that it is not deleted again."""
-    value = argument.value
-    record = inventory.hierarchy.records.get(value.type.name) if value and value.is_object else None
-    return record is not None and inventory.rules.of(record).deleter in (function.qualified, function.name)
-
-
-def _marked(
-    inventory: Inventory, function: Function, site: Site, argument: Argument, first: Site, result: Result
-) -> Argument:
-    parameter, rule = site.parameter, site.rule
-    if argument.is_self or not argument.is_passed or argument.use.has(UseFlag.CONSUMED):
-        return argument
-    keeps, lends = rule.keep, rule.lends
-    if keeps is None:
-        keeps = _is_stored(inventory, function, parameter, argument, first.parameter)
-    if lends is None:
-        lends = _is_lent(inventory, parameter, argument, result, first.name == "self")
-    if parameter.lifetime_bound and rule.keep is None and rule.lends is None:
-        keeps, lends = keeps or function.role == "constructor", function.role != "constructor"
-    if argument.value and argument.value.carrier.is_number:
-        if keeps and parameter.type.kind in (Kind.REFERENCE, Kind.POINTER) and function.role == "constructor":
-            reason = f"it may keep a reference to `{argument.name}`, and a Python number has no address"
-            raise Unbindable(reason, "`keep = false`")
-        return argument
-    argument = argument.plus(flags_where({UseFlag.KEEP: keeps, UseFlag.LENDS: lends}))
-    if not keeps and rule.keep is None and _may_be_pointed_at_self(inventory, parameter, argument, first.parameter):
-        argument = argument.plus(UseFlag.KEEPS_SELF)
-    is_explicit = rule.keep or rule.lends or parameter.lifetime_bound
-    if (keeps or lends) and not is_explicit and _is_copied(inventory, function, parameter, argument, result):
-        argument = argument.plus(UseFlag.POINTEES)
-    return argument
-
-
-def _is_view(value: Value) -> bool:
-    return value.is_text or value.is_object_pointer or value.kind is TableKind.SPAN
-
-
-def _may_point_at(inventory: Inventory, pointees: frozenset[str], type: Type) -> bool:
-    """Say whether something that holds these pointers could point at an argument, or into it."""
-    while type.is_reference or type.kind is Kind.POINTER:
-        type = type.target
-    inside = {part.name for part in type.parts[:2]} | set(inventory.hierarchy.ancestors(type.name))
-    return ANYTHING in pointees or type.kind is Kind.VOID or not pointees.isdisjoint(inside)
-
-
-def _may_be_pointed_at_self(inventory: Inventory, parameter: Parameter, argument: Argument, first: Parameter) -> bool:
-    """Say whether it is an output that can come back pointing at the object that filled it in."""
-    value, type = argument.value, parameter.type
-    if first.name != "self" or value is None or not value.is_object or argument.output:
-        return False
-    is_mutable = type.kind in (Kind.REFERENCE, Kind.POINTER) and not type.target.const
-    return is_mutable and not value.points_to.isdisjoint(inventory.hierarchy.ancestors(first.type.referent.name))
-
-
-def _is_stored(
-    inventory: Inventory, function: Function, parameter: Parameter, argument: Argument, first: Parameter
-) -> bool:
-    value, type = argument.value, parameter.type
-    carries_pointers = (
-        value is not None and bool(value.points_to) and not _is_view(value) and value.kind is not TableKind.SHARED
-    )
-    is_object = value is not None and value.is_object and (type.is_reference or type.kind is Kind.POINTER)
-    if argument.code.callback:
-        return True
+) -> tuple[list[tuple[Site, Argument]], Result]:
+    planned = with_guesses(inventory, function, planned, result)
+    ownership.refuse_forbidden_copies(inventory, function, planned)
+    parties = Parties(function, planned)
+    marked = []
+    for site, argument in planned:
+        argument = ownership.of_argument(inventory, parties, site, argument)
+        argument = keeping.of_argument(parties, site, argument, result)
+        marked.append((site, invalidation.of_argument(parties, site, argument)))
     if function.role == "constructor":
-        pointees = inventory.points_to(function.scope)
-        if value is not None and value.carrier.is_number:
-            return type.referent.name in pointees and type.referent.name != "char"
-        is_indirect = type.is_reference or type.kind is Kind.POINTER or (value is not None and bool(value.points_to))
-        is_view = value is None or (_is_view(value) and value.kind not in (TableKind.STRING, TableKind.TEXT))
-        return bool(pointees) and (
-            is_object or is_view or carries_pointers or (is_indirect and _may_point_at(inventory, pointees, type))
-        )
-    if value is not None and value.kind is TableKind.UNIQUE:
-        return carries_pointers
-    is_mutable_pointer = type.kind is Kind.POINTER and not type.target.const and not counts.looks_like_output(parameter)
-    owner = first.type.target if first.type.kind in (Kind.REFERENCE, Kind.POINTER) and first is not parameter else None
-    if owner is None or owner.kind is not Kind.RECORD:
-        # With no object to keep it, only a name such as `set_logger` says that it is stored.
-        return (
-            is_object
-            and is_mutable_pointer
-            and function.result.kind is Kind.VOID
-            and bool(_STORES.match(function.name))
-        )
-    pointees = inventory.points_to(owner.name)
-    has_place_for_it = is_object and not pointees.isdisjoint(inventory.hierarchy.ancestors(type.target.name))
-    is_like_method = function.role != "function" or has_place_for_it or (pointees and _STORES.search(function.name))
-    if owner.const or not is_like_method:
-        return False
-    if is_mutable_pointer:
-        return is_object or (bool(pointees) and bool(_STORES.search(function.name)))
-    is_mutable_reference = (
-        type.kind is Kind.REFERENCE and not type.target.const and not counts.looks_like_output(parameter)
-    )
-    if is_object and is_mutable_reference and function.name != "swap":
-        return _may_point_at(inventory, pointees, type)
-    return bool(pointees) and carries_pointers
+        result = _with_new_object(inventory, parties, result)
+    return keeping.with_dependents(marked, invalidation.of_result(ownership.of_result(result)))
 
 
-def _is_lent(inventory: Inventory, parameter: Parameter, argument: Argument, result: Result, has_self: bool) -> bool:
-    value, type = argument.value, parameter.type
-    if result.has(UseFlag.DETACHED) or not (result.borrows or result.points_to):
-        return False
-    is_object = (
-        value is not None
-        and value.carrier.is_by_address
-        and not value.is_text
-        and value.kind not in (TableKind.FUNCTION, TableKind.CASTER)
-    )
-    is_indirect = type.kind in (Kind.REFERENCE, Kind.POINTER)
-    if result.borrows:
-        if has_self:
-            return is_object and is_indirect and result.use is not None and argument.use.key == result.use.key
-        return (
-            (is_object and (is_indirect or bool(value and value.points_to)))
-            or argument.use.has(UseFlag.BUFFER)
-            or (value is not None and value.kind is TableKind.SHARED)
-        )
-    if value is not None and value.points_to and not _is_view(value):
-        return True
-    is_view = is_indirect or (value is not None and bool(value.points_to))
-    return is_view and ((is_object and not has_self) or _may_point_at(inventory, result.points_to, type))
-
-
-def _is_copied(
-    inventory: Inventory, function: Function, parameter: Parameter, argument: Argument, result: Result
-) -> bool:
-    """Say whether C++ can store only what the argument points to, and not the argument itself."""
-    value, type = argument.value, parameter.type
-    if value is None or _is_view(value) or (type.kind is Kind.POINTER and not type.target.const):
-        return False
-    if type.kind not in (Kind.REFERENCE, Kind.POINTER):
-        return value.kind is not TableKind.SHARED
-    if argument.use.has(UseFlag.LENDS):
-        return not result.borrows and result.use is not None and argument.use.key == result.use.key
-    if function.role == "constructor":
-        return type.is_reference and type.target.name in inventory.hierarchy.ancestors(function.scope)
-    return type.target.const
+def _with_new_object(inventory: Inventory, parties: Parties, result: Result) -> Result:
+    """A constructor's `self` is no parameter, so what becomes of it is said of the result."""
+    rule = inventory.rules.of(parties.function).this
+    if rule is None or not (rule.keep or rule.adopted_by is not None):
+        return result
+    use = Use(Builtin.VOID.key)
+    if rule.adopted_by is not None:
+        return replace(result, use=replace(use.plus(UseFlag.ADOPTED), adopter=parties.named(rule.adopted_by)))
+    keepers = tuple(map(parties.named, rule.kept_by or ())) or (parties.first_object(but="self"),)
+    return replace(result, use=replace(use.plus(keeping.keep_flags(rule)), keepers=keepers))

@@ -35,7 +35,7 @@ def plan_call(inventory: Inventory, call: Call) -> list[CallRow]:
     planned = plan_arguments(inventory, function, parameters, names, rules)
     result = call.result or plan_result(inventory, _result_type(function, planned), rule.result or NO_VALUE_RULE)
     planned = [(site, _output_as_ruled(rule, site, argument)) for site, argument in planned]
-    planned = lifetimes.with_lifetimes(inventory, function, planned, result)
+    planned, result = lifetimes.with_lifetimes(inventory, function, planned, result)
     return make_rows(inventory, call, rule, planned, _result_as_ruled(rule, result))
 
 

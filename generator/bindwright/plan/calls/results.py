@@ -27,6 +27,8 @@ class Result(Struct, frozen=True):
     annotation: Annotation = NONE
     borrows: bool = False  # it refers to something that Python does not own
     points_to: frozenset[str] = frozenset()
+    rule: ValueRule = NO_VALUE_RULE
+    inferred: frozenset[str] = frozenset()  # the keys of `rule` that no person wrote
 
     def plus(self, flags: UseFlag) -> Result:
         return replace(self, use=self.use.plus(flags)) if self.use else self
@@ -56,6 +58,8 @@ def plan_result(inventory: Inventory, type: Type, rule: ValueRule = NO_VALUE_RUL
     """With `raises`, a status raises instead of being returned."""
     if rule is NO_VALUE_RULE:
         return _of_type(inventory, type, rule, raises)
+    if rule.owned is False:
+        rule = replace(rule, deleter=None)
     cast = inventory.selection.casts[rule.cast] if rule.cast else None
     result = _of_type(inventory, cast or type, rule, raises).with_code(cast=cast, replacement=rule.value or "")
     if isinstance(rule.owned, str):
@@ -67,7 +71,7 @@ def plan_result(inventory: Inventory, type: Type, rule: ValueRule = NO_VALUE_RUL
     if rule.nullable is not None:
         never_null = result.annotation.without(MAYBE, NONE)
         result = replace(result, annotation=never_null | NONE if rule.nullable else never_null)
-    return result
+    return replace(result, rule=rule)
 
 
 def _of_type(inventory: Inventory, type: Type, rule: ValueRule, raises: bool) -> Result:
@@ -81,7 +85,7 @@ def _of_type(inventory: Inventory, type: Type, rule: ValueRule, raises: bool) ->
     value = inventory.value(type.referent)
     if type.kind is Kind.REFERENCE and value.carrier.is_by_address:
         return _indirect(value, Returning.REFERENCE, type.target.const, rule)
-    is_freed_text = rule.deleter and value.kind is Builtin.C_STRING.kind
+    is_freed_text = (rule.owned or rule.deleter) and value.kind is Builtin.C_STRING.kind
     result = _new(value, Returning.VALUE, UseFlag.OWNED if is_freed_text else NO_FLAGS)
     if _holds_a_closure(inventory, value.type):
         return replace(result, points_to=frozenset({ANYTHING}))  # nothing shows what a closure has captured
@@ -132,7 +136,8 @@ def _array(inventory: Inventory, item: Type, rule: ValueRule) -> Result:
     """A pointer whose length a rule gives: text, a copy, or a view of the memory."""
     length = str(rule.length)
     if item.name == "char":
-        return text_result(Returning.SIZED_TEXT, length=length)
+        is_freed = rule.owned is True or rule.deleter
+        return text_result(Returning.SIZED_TEXT, length=length).plus(UseFlag.OWNED if is_freed else NO_FLAGS)
     item = BYTE.with_const(item.const) if item.kind is Kind.VOID else item
     if rule.by == "val" or rule.deleter:
         copied = _new(inventory.value(instance_of("std::vector", item.unqualified())), Returning.COPIED_ARRAY)

@@ -136,29 +136,63 @@ class Iterator(Subject, frozen=True):
 
 
 class Step(Enum):
-    """How the garbage collector gets from a value to the next on the way to a Python object."""
+    """How a search gets from a value to its parts."""
 
     FIELD = auto()  # at the offset `position`
-    ITEMS = auto()
+    BASE = auto()  # the class `part`
+    ELEMENTS = auto()  # that are side by side, in the value itself
+    ARRAY = auto()  # side by side, on the heap
+    UNNAMED_ARRAY = auto()  # a std::vector of what generated code may not name, so it is read as bytes
+    ITEMS = auto()  # one by one
     MAPPED_ITEMS = auto()
     OPTIONAL = auto()
+    ALTERNATIVE = auto()  # of a variant, at `position`
     TUPLE_ITEM = auto()  # at `position`
+    POINTEE = auto()  # of a smart pointer
     # These end the way.
+    RAW_POINTER = auto()
     CLOSURE = auto()
     SHARED_POINTER = auto()
     OVERRIDER = auto()
+
+
+class BlockKind(Enum):
+    """As table.h's `Block`, which says what each means."""
+
+    ARRAY = auto()
+    ITEM = auto()
+    NODE = auto()
+    SHARED = auto()
+    INLINE = auto()
+
+
+class Block(Struct, frozen=True):
+    """How a step reports the memory that it arrives at."""
+
+    kind: BlockKind
+    tag: int  # stands for the type of what is there
+    holds_pointers: bool
 
 
 class Route(Struct, frozen=True):
     step: Step
     type: Type = VOID  # of the value that the step starts from
     position: int = 0
-    closure: Type = VOID
+    part: Type = VOID  # a BASE, or the type of a CLOSURE
+    block: Block | None = None
     then: tuple[Route, ...] = ()
+
+    @property
+    def loops_further(self) -> bool:
+        """Say whether there is a container beyond this step."""
+        return any(route.step in _CONTAINERS or route.loops_further for route in self.then)
+
+
+_CONTAINERS = (Step.ARRAY, Step.UNNAMED_ARRAY, Step.ITEMS, Step.MAPPED_ITEMS)
 
 
 class Holder(Subject, frozen=True):
-    """A class with a field that can hold Python objects."""
+    """A class with a field that can hold Python objects, or that owns memory."""
 
     template = "holder"
     route: Route

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from enum import Flag, auto
+from urllib.parse import quote
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -32,6 +33,18 @@ class Literal(Struct, frozen=True):
     value: int | float | str | None
 
 
+class Fact(Struct, frozen=True):
+    """Where a rule would say it."""
+
+    function: str
+    key: str  # such as `params.item.keep`
+
+
+# What can keep or adopt an argument, besides a parameter. A constructor's result is its `self`.
+RESULT = ""
+MODULE = "<module>"
+
+
 class Use(Struct, frozen=True):
     key: str  # of a table, or of a built-in type
     flags: UseFlag = NO_FLAGS
@@ -40,6 +53,13 @@ class Use(Struct, frozen=True):
     count: str = ""  # the name of the parameter that holds this buffer's count
     least: int = 0  # the shortest buffer that will do
     default: Literal | None = None
+    # `Setting` says what each of these means.
+    keepers: tuple[str, ...] = ()
+    adopter: str | None = None
+    fields: tuple[str, ...] = ()
+    shifts: tuple[str, ...] = ()
+    inferred: Fact | None = None
+    open: Fact | None = None
 
     def has(self, any_of: UseFlag) -> bool:
         return bool(self.flags.value & any_of.value)
@@ -52,6 +72,11 @@ class Use(Struct, frozen=True):
 
     def named(self, name: str) -> "Use":
         return replace(self, name=name)
+
+
+def field_word(name: str) -> str:
+    """Spell a field's name as one word of a row. The runtime only compares these."""
+    return quote(name, safe=":<>")
 
 
 def needs_of(uses: Iterable[Use | None]) -> dict[str, Need]:

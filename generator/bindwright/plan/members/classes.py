@@ -93,10 +93,11 @@ def _ownership(inventory: Inventory, record: Record, operations: Operations) -> 
         yield operations.trusted(Operation.DESTROY)
     if rule.retain:
         yield operations.essential(Operation.RETAIN)
-    if can.copyable and can.destructible:
+    offers_copy = rule.copyable is not False
+    if can.copyable and can.destructible and offers_copy:
         yield operations.trusted(Operation.COPY)
     moves = [f.key for f in record.functions if f.is_move_constructor and f.is_public and not f.deleted]
-    if can.movable and can.destructible and (moves or not can.trivial):
+    if can.movable and can.destructible and (moves or (offers_copy and not can.trivial)):
         # One that no header declares is needed only for an element that leaves its container.
         wanted = ALL if moves and inventory.selection.classes[record.type.name] else Need.EDIT | READ
         yield replace(operations.trusted(Operation.MOVE, wanted), declarations=tuple(moves))

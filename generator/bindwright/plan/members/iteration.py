@@ -57,6 +57,7 @@ def _iterator_table(key: str, iteration: Type, item: Result, header: str) -> Tab
     rows = (
         operations.essential(Operation.TYPE),
         operations.essential(Operation.DESTROY),
+        operations.optional(Operation.GET),
         replace(
             method,
             name="__next__",
@@ -68,5 +69,5 @@ def _iterator_table(key: str, iteration: Type, item: Result, header: str) -> Tab
         ),
         replace(method, name="__iter__", result=this.named(""), thunk=Thunk(identifier(key, "iter"), itself)),
     )
-    flags = TypeFlag.UNNAMED | TypeFlag.PRIVATE | TypeFlag.POINTS | TypeFlag.HANDLE
+    flags = TypeFlag.UNNAMED | TypeFlag.PRIVATE | TypeFlag.POINTS | TypeFlag.HANDLE | TypeFlag.ITERATION
     return Table(kind=TableKind.CLASS, key=key, flags=flags, rows=rows, header=header)

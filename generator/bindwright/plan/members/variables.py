@@ -6,6 +6,7 @@ from bindwright.cpp_text import mentions
 from bindwright.model import CHAR, LONG, VOID, Declaration, Kind, Parameter, Type, Variable
 from bindwright.plan.calls.argument import Argument, Site
 from bindwright.plan.calls.call import this_of
+from bindwright.plan.calls.ownership import must_not_be_copied
 from bindwright.plan.calls.results import NO_RESULT, Result, plan_result, text_result
 from bindwright.plan.calls.rows import named_if_mentioned
 from bindwright.plan.calls.written import text_in
@@ -94,7 +95,7 @@ class _Access:
         if type.kind is Kind.ARRAY or type.name == "char *":
             return None
         value = self._inventory.value(self._inventory.selection.casts[own.cast] if own.cast else type)
-        if not value.assignable:
+        if not value.assignable or must_not_be_copied(self._inventory, value):
             return None
         needs_cast = own.cast or (variable.type.kind is Kind.ENUM and variable.type.is_unnamed)
         callee = Callee(Invocation.CAST_AND_WRITE if needs_cast else Invocation.WRITE, self._name)

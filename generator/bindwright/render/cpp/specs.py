@@ -8,9 +8,9 @@ from urllib.parse import quote
 from bindwright.plan.data.callback_code import PythonCall
 from bindwright.plan.data.rows import NO_CALL_FLAGS, CallRow, DataRow, OperationRow, Row
 from bindwright.plan.data.tables import Table
-from bindwright.plan.data.uses import Literal, Use
+from bindwright.plan.data.uses import MODULE, Fact, Literal, Use, field_word
 from bindwright.spelling import spell
-from bindwright.vocabulary import OWN_KEY, CallFlag, Operation, Setting, word
+from bindwright.vocabulary import MODULE_SLOT, OWN_KEY, CallFlag, Operation, Setting, word
 
 
 def entries(table: Table) -> Iterator[tuple[str, str]]:
@@ -40,13 +40,14 @@ def position_of(name: str, names: Sequence[str]) -> int:
 
 def _call_entries(row: CallRow, own_key: str) -> Iterator[tuple[str, str]]:
     verb = f"@{word(row.verb)}" if isinstance(row.verb, Operation) else word(row.verb)
-    signature = _parameters(row.parameters, own_key) + _result(row.result, own_key)
+    names = [use.name for use in row.parameters]
+    signature = _parameters(row.parameters, own_key) + _result(row.result, own_key, names)
     target = _thunk_name(row)
     if row.field and row.field.owner:
         target = f"__builtin_offsetof({spell(row.field.owner)}, {row.field.path})"
     yield f"{verb} {row.name}{signature}{_after_bar(row.flags)}", target
     for extra in row.supplements:
-        slot = position_of(extra.parameter, [use.name for use in row.parameters])
+        slot = position_of(extra.parameter, names)
         gives = f"(){_result(extra.result, own_key)}" if extra.result else ""
         yield f"+{word(extra.supplement)} {slot}{gives}", _thunk_name(extra)
 
@@ -60,8 +61,8 @@ def _parameters(uses: Sequence[Use], own_key: str) -> str:
     return f"({', '.join(f'{use.name}: {_use(use, own_key, names)}' for use in uses)})"
 
 
-def _result(use: Use | None, own_key: str) -> str:
-    return f" -> {_use(use, own_key, ())}" if use else ""
+def _result(use: Use | None, own_key: str, names: Sequence[str] = ()) -> str:
+    return f" -> {_use(use, own_key, names)}" if use else ""
 
 
 def _use(use: Use, own_key: str, names: Sequence[str]) -> str:
@@ -72,13 +73,32 @@ def _use(use: Use, own_key: str, names: Sequence[str]) -> str:
         text += f" {word(Setting.LINK)}={position_of(use.count, names)}"
     if use.default:
         text += f" {word(Setting.DEFAULT)}={_literal(use.default)}"
-    return text
+    return text + _contract(use, names)
+
+
+def _contract(use: Use, names: Sequence[str]) -> str:
+    def slot(name: str) -> str:
+        return str(MODULE_SLOT if name == MODULE else position_of(name, names))
+
+    settings = {
+        Setting.KEEPERS: "+".join(map(slot, use.keepers)),
+        Setting.ADOPTER: "" if use.adopter is None else slot(use.adopter),
+        Setting.FIELDS: "+".join(map(field_word, use.fields)),
+        Setting.SHIFTS: "+".join(map(field_word, use.shifts)),
+        Setting.INFERRED: _fact(use.inferred),
+        Setting.OPEN: _fact(use.open),
+    }
+    return "".join(f" {word(setting)}={value}" for setting, value in settings.items() if value)
+
+
+def _fact(fact: Fact | None) -> str:
+    return _literal(Literal(f"{fact.function}/{fact.key}")) if fact else ""
 
 
 def _literal(literal: Literal) -> str:
     """Spaces and punctuation have meanings in a spec, so text is percent-encoded."""
     value = literal.value
-    return f"'{quote(value, safe=':,', errors='surrogateescape')}'" if isinstance(value, str) else repr(value)
+    return f"'{quote(value, safe=':,/', errors='surrogateescape')}'" if isinstance(value, str) else repr(value)
 
 
 @cache

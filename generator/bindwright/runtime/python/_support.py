@@ -32,6 +32,8 @@ def load(
     for error in status_errors:
         setattr(package, error, type(error, (_part("_exceptions").StatusError,), {"__module__": name}))
     _part("_bindings").populate(package, {other: _import(other)._bindwright_types for other in imports})
+    if not hasattr(package, "delete"):
+        package.delete = _part("_bindings").delete
     for addition in additions:
         _part(addition)
 

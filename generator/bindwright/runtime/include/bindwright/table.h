@@ -121,8 +121,11 @@ constexpr bool kRandomAccess<
 // `Owner` is const void if the walk must not look at its owner again.
 template <class Owner, class Iterator, class Sentinel>
 struct Range {
+  static constexpr bool kStartsAfresh =
+      kRandomAccess<Iterator> && __is_same(Iterator, Sentinel) && !__is_same(Owner, const void);
+
   bool step() {
-    if constexpr (kRandomAccess<Iterator> && __is_same(Iterator, Sentinel) && !__is_same(Owner, const void)) {
+    if constexpr (kStartsAfresh) {
       // It starts afresh each time, so the owner may change as it likes.
       Iterator first = owner->begin();
       if (static_cast<std::size_t>(owner->end() - first) <= steps) return false;
@@ -131,6 +134,7 @@ struct Range {
     } else {
       if (size_of(owner) != size) fail("RuntimeError", "the collection changed size during iteration");
       if (steps++ && at != end) ++at;
+      position = item_address(at, end, 0);
       return at != end;
     }
   }
@@ -141,10 +145,18 @@ struct Range {
   }
   static std::size_t size_of(const void*) { return 0; }
 
+  // Null at the end, and for items that are made on demand.
+  template <class At>
+  static auto item_address(At& at, Sentinel& end, int) -> decltype(pointer(&*at)) {
+    return at != end ? pointer(&*at) : nullptr;
+  }
+  static void* item_address(Iterator&, Sentinel&, long) { return nullptr; }
+
   Owner* owner;
   Iterator at;
   Sentinel end;
   std::size_t size = size_of(owner), steps = 0;
+  void* position = item_address(at, end, 0);
 };
 
 template <class T>
@@ -218,6 +230,43 @@ void sink_last(Sequence& items, std::size_t index) {
 
 // Hands slot 0 to whoever is walking a container. `part` says which of its element types that is.
 void visit(Slot* slots, int part);
+
+// The kinds of memory that a field can own.
+enum class Block : unsigned char {
+  Array,    // elements side by side
+  Item,     // one element of a deque, which may change places with another
+  Node,     // one element that stays where it is for as long as it lives
+  Shared,   // the same, but it may have other owners
+  Inline,   // the value of an optional or a variant, which is inside what holds it
+  Pointer,  // where a plain pointer points; its size is not known
+};
+
+struct BlockInfo {
+  Block kind;
+  unsigned tag;  // stands for the type of the elements
+  bool holds_pointers;
+};
+
+// A STORAGE thunk reports through these. found_sharers() takes a weak_ptr to the block that was found last.
+void found(Slot* slots, BlockInfo info, const void* first, std::size_t size, std::size_t count = 1);
+void found_pointer(Slot* slots, const void* field);
+void found_sharers(Slot* slots, const void* weak_pointer);
+bool enters_container(Slot* slots, const void* container, std::size_t size, std::size_t count, bool is_nested);
+
+template <class T>
+auto count_of(const T& items, int) -> decltype(std::size_t(items.size())) {
+  return items.size();
+}
+template <class T>
+std::size_t count_of(const T&, long) {
+  return 0;
+}
+
+// Whether the search wants the container's elements.
+template <class T>
+bool enters(Slot* slots, const T& container, bool is_nested) {
+  return enters_container(slots, address(container), sizeof container, count_of(container, 0), is_nested);
+}
 
 // Reports the exception that is being handled, where nothing could catch it.
 void report_unraisable() noexcept;

@@ -1,9 +1,10 @@
 #include "calls/argument_effects.h"
 
+#include <algorithm>
+
 #include "conversion/write_back.h"
 #include "lifetimes/destruction.h"
 #include "lifetimes/invalidation.h"
-#include "lifetimes/keeping.h"
 #include "objects/addresses.h"
 #include "objects/holder.h"
 #include "objects/instances.h"
@@ -14,13 +15,15 @@
 #include "tables/type.h"
 #include "tables/use.h"
 #include "vocabulary.h"
+#include "lifetimes/transfer.h"
+#include "objects/activity.h"
 
 namespace bwrt {
 namespace {
 
 // The Object of an argument, if it has one with a value.
 Object* live_object(PyObject* python, const Type* type) {
-  Object* object = python ? find_object(python, type) : nullptr;
+  Object* object = python ? find_object(python, type->kind == TableKind::Void ? nullptr : type) : nullptr;
   return object && object->value ? object : nullptr;
 }
 
@@ -46,6 +49,7 @@ void invalidate_changed_arguments(const LoadedArguments& loaded) {
                          ? live_object(loaded.given[index], use.type)
                          : nullptr;
     if (!object) continue;
+    Blame blame(use.contract);
     if (is_container(use.kind)) {
       invalidate_contents(use_of(use.type), slot_of(object->value));
     } else {
@@ -62,23 +66,48 @@ void invalidate_changed_arguments(const LoadedArguments& loaded) {
   }
 }
 
-void keep_stored_arguments(const Overload& overload, const LoadedArguments& loaded, Object* self) {
-  if (loaded.kept.empty()) return;
-  // A C function that takes its object first keeps like a method.
-  PyObject* first = loaded.given[0];
-  bool first_keeps =
-      !loaded.params[0].is(UseFlag::Keep) && loaded.params[0].kind == TableKind::Class && first && first != Py_None;
-  Object* keeper = !self && first_keeps ? find_object(first) : self;
-  bool keeper_is_hand_written = first_keeps && !keeper;
-  const void* field = keeper && overload.is(CallFlag::Field) ? &overload : nullptr;
-  for (const Ref& kept : loaded.kept) {
-    if (kept == Py_None) continue;
-    if (keeper_is_hand_written) {
-      keep_in_foreign(first, kept);
-    } else {
-      keep_alive(keeper, kept, field);
-    }
+std::vector<StorageWatch> watch_storage(const LoadedArguments& loaded) {
+  std::vector<StorageWatch> watches;
+  for (std::size_t index = 0; index < loaded.count; ++index) {
+    const Use& use = loaded.params[index];
+    Object* object = use.is(UseFlag::Moves) ? live_object(loaded.given[index], use.type) : nullptr;
+    if (object && object->type->has_storage && !has_lent_nothing(object)) watches.emplace_back(object, *use.contract);
   }
+  // Owners come first, so that an argument which the call freed is known to be gone before it is searched.
+  std::sort(watches.begin(), watches.end(), [](const StorageWatch& one, const StorageWatch& other) {
+    return one.object()->depth < other.object()->depth;
+  });
+  return watches;
+}
+
+void give_up_arguments(const LoadedArguments& loaded) {
+  for (std::size_t index = 0; index < loaded.count; ++index) {
+    const Use& use = loaded.params[index];
+    Object* object = use.is(UseFlag::Adopted | UseFlag::MayTake) ? live_object(loaded.given[index], use.type) : nullptr;
+    if (!object || (use.is(UseFlag::MayTake) && !object->is_provisionally_owned())) continue;
+    stop_owning(object);
+    if (use.is(UseFlag::MayTake)) pass_to_owner(object, nullptr);
+  }
+}
+
+void pass_to_adopters(const Overload& overload, const LoadedArguments& loaded, PyObject* result) {
+  auto pass = [&](Object* object, int slot) {
+    PyObject* adopter = slot == kModuleSlot ? nullptr : slot == 0 ? result : loaded.given[slot - 1];
+    // It is no longer the caller's to delete.
+    object->contract = nullptr;
+    pass_to_owner(object, adopter ? find_object(adopter) : nullptr);
+  };
+  for (std::size_t index = 0; index < loaded.count; ++index) {
+    const Use& use = loaded.params[index];
+    Object* object = use.is(UseFlag::Adopted) ? live_object(loaded.given[index], use.type) : nullptr;
+    if (object) pass(object, use.contract->adopter);
+  }
+  // A constructor's row says in its result what adopts the new object. A null parent adopts nothing.
+  if (!overload.result.is(UseFlag::Adopted)) return;
+  int slot = overload.result.contract->adopter;
+  if (slot > 0 && (!loaded.given[slot - 1] || loaded.given[slot - 1] == Py_None)) return;
+  stop_owning(find_object(result));
+  pass(find_object(result), slot);
 }
 
 void update_arguments(const LoadedArguments& loaded) {
@@ -87,9 +116,9 @@ void update_arguments(const LoadedArguments& loaded) {
     PyObject* given = loaded.given[index];
     if (!given || given == Py_None) continue;
     if (use.is(UseFlag::Buffer) || is_container(use.kind)) write_back(use, given, loaded.slot_for(index));
-    if (Object* output = use.is(UseFlag::KeepsSelf) ? find_object(given) : nullptr) keep_alive(output, loaded.given[0]);
     Object* object = use.is(UseFlag::Moved | UseFlag::Destroyed) ? live_object(given, use.type) : nullptr;
     if (!object) continue;
+    Blame blame(use.contract);
     if (use.is(UseFlag::Destroyed)) {
       after_destruction(object);
     } else {

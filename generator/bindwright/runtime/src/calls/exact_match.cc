@@ -1,6 +1,21 @@
 #include "calls/exact_match.h"
 
+#include "lifetimes/moving.h"
+#include "lifetimes/releasing.h"
+
 namespace bwrt {
+
+BW_NOINLINE bool are_idle(const Overload& overload, PyObject* const* given, std::size_t count) {
+  for (std::size_t index = 0; index < count; ++index) {
+    const Use& use = overload.params[index];
+    if (use.kind != TableKind::Class) continue;
+    Object* object = sole_object(given[index]);
+    if (use.is(UseFlag::Moves) && object->type->has_storage && !has_lent_nothing(object)) return false;
+    if (use.is(UseFlag::Releases) && !keeps_nothing(object)) return false;
+    if (use.is(UseFlag::MayTake) && object->is_provisionally_owned()) return false;
+  }
+  return true;
+}
 
 BW_NOINLINE const Overload* choose_with_keywords(const Function* function, const Arguments& arguments, FastCall& call) {
   for (const Overload& overload : *function) {

@@ -93,6 +93,9 @@ BW_INLINE Match match_arguments(const Overload& overload, PyObject* const* given
   return Match::Yes;
 }
 
+// Whether the arguments, which match, need none of the lifetime work that the overload's contract may call for.
+bool are_idle(const Overload& overload, PyObject* const* given, std::size_t count);
+
 // The room that the fast path needs, which the caller has on its stack.
 struct FastCall {
   Slot slots[kFastPathSlots];
@@ -107,9 +110,11 @@ BW_INLINE const Overload* choose_exactly(const Function* function, const Argumen
   if (!BW_LIKELY(!arguments.names)) return choose_with_keywords(function, arguments, call);
   for (const Overload& overload : *function) {
     if (!overload.accepts_count(arguments.count)) continue;
-    if (!overload.is_simple) return nullptr;
+    if (!overload.is_simple_when_idle) return nullptr;
     Match found = match_arguments(overload, arguments.values, arguments.count, call.slots);
-    if (found != Match::No) return found == Match::Yes ? &overload : nullptr;
+    if (found == Match::No) continue;
+    bool is_fast = found == Match::Yes && (overload.is_simple || are_idle(overload, arguments.values, arguments.count));
+    return is_fast ? &overload : nullptr;
   }
   return nullptr;
 }

@@ -67,7 +67,7 @@ BW_NOINLINE PyObject* cast_other_result(const Overload& overload, Slot* slots, P
   Object* lender = has_object ? sole_object(args[0]) : nullptr;
   if (!returns_plain_borrow(overload) || !slots[0].p) return result_to_python(overload, slots[0], lender);
   CastOptions options;
-  options.lender = lender;
+  set_lender(overload, lender, options);
   options.read_only = overload.result.is(UseFlag::Const);
   return wrap_borrowed(overload.result.type, slots[0].p, options);
 }
@@ -109,7 +109,7 @@ BW_NOINLINE PyObject* call_with_strings(const Overload& overload, Slot* slots, P
 }
 
 // Tries only the first overload, which takes exactly `Count` arguments and no std::string.
-template <std::size_t Count>
+template <std::size_t Count, bool NeedsIdleObjects = false>
 PyObject* call_first(PyObject* callable, PyObject* const* args, std::size_t count, PyObject* names) {
   const Overload& overload = *as_function(callable)->overloads;
   Slot slots[Count + 2];  // is_exhausted() names slot 1, even with no arguments
@@ -118,17 +118,21 @@ PyObject* call_first(PyObject* callable, PyObject* const* args, std::size_t coun
   for (std::size_t index = 0; index != Count; ++index) {
     matches = matches && match_argument(overload.params[index], args[index], slots[index + 1]) == Match::Yes;
   }
+  if constexpr (NeedsIdleObjects) matches = matches && are_idle(overload, args, Count);
   if (!BW_LIKELY(matches)) return call_function(callable, args, count, names);
   return guarded([&]() __attribute__((always_inline)) { return call_matched(overload, slots, args); });
 }
 
 vectorcallfunc fastest_call(const Function& function) {
   static const vectorcallfunc by_count[] = {call_first<0>, call_first<1>, call_first<2>, call_first<3>};
+  static const vectorcallfunc if_idle[] = {call_first<0>, call_first<1, true>, call_first<2, true>,
+                                           call_first<3, true>};
   const Overload& first = *function.overloads;
   // Two overloads are often a const and a non-const one. With more, the first is too seldom the one that is meant.
   bool first_is_likely = function.overload_count() <= 2;
-  bool is_possible = first.is_simple && !first.has_strings && first.max_arguments < std::size(by_count);
-  return first_is_likely && is_possible ? by_count[first.max_arguments] : call_function;
+  bool is_possible = first.is_simple_when_idle && !first.has_strings && first.max_arguments < std::size(by_count);
+  if (!first_is_likely || !is_possible) return call_function;
+  return (first.is_simple ? by_count : if_idle)[first.max_arguments];
 }
 
 }  // namespace

@@ -29,6 +29,7 @@ void add_supplement(Overload& overload, const Entry* row, Type* scope) {
   switch (supplement) {
     case Supplement::Deleter:
       use.deleter = row->deleter;
+      if (use.contract) use.contract->deleter = row->deleter;
       break;
     case Supplement::Default:
       use.default_maker = new Overload(parse_function_row(row, scope));

@@ -24,6 +24,7 @@
 #include "tables/type.h"
 #include "tables/use.h"
 #include "vocabulary.h"
+#include "calls/kept_arguments.h"
 
 namespace bwrt {
 namespace {
@@ -34,7 +35,7 @@ Deleter deleter_for_overrider(const Type& type) {
   return has_one ? nullptr : type.destroy_subclass;
 }
 
-Ref finish_construction(const Overload& overload, const LoadedArguments& loaded, Object* target) {
+Ref finish_construction(const Overload& overload, LoadedArguments& loaded, Object* target) {
   Slot made = loaded.slots[0];
   adopt(target, made.p, overload.makes_overrider ? deleter_for_overrider(*target->type) : nullptr);
   if (overload.makes_overrider) {
@@ -44,7 +45,7 @@ Ref finish_construction(const Overload& overload, const LoadedArguments& loaded,
     target->ensure_extra().overrider = overrider;
     ++activity.live_callbacks;
   }
-  for (const Ref& kept : loaded.kept) keep_with_wrapper(target, kept);
+  keep_stored_arguments(overload, loaded, target);
   return share(Py_None);
 }
 
@@ -57,9 +58,10 @@ Ref with_outputs(const Overload& overload, const LoadedArguments& loaded, PyObje
     const Use& use = loaded.params[index];
     if (!use.is_output()) continue;
     options.bytes = use.is(UseFlag::Bytes);
+    options.depends = loaded.results_keep || use.is(UseFlag::Depends);
     Slot output = loaded.slot_for(index);
     if (use.is(UseFlag::Buffer) && is_number(use.kind)) output = read_number(*use.type, output.p);
-    checked(PyList_Append(results, Ref(to_python(use, output, options))));
+    checked(PyList_Append(results, Ref(with_origin(to_python(use, output, options), use))));
   }
   if (PyList_GET_SIZE(results.get()) == 1) return share(PyList_GET_ITEM(results.get(), 0));
   return Ref(PyList_AsTuple(results));
@@ -67,7 +69,7 @@ Ref with_outputs(const Overload& overload, const LoadedArguments& loaded, PyObje
 
 Ref collect_results(const Overload& overload, LoadedArguments& loaded, Object* self) {
   CastOptions options;
-  if (self && self->value && !loaded.params[0].is(UseFlag::Detached)) options.lender = self;
+  if (self && self->value) set_lender(overload, self, options);
   // An instance of a hand-written class has no Object to lend from, but can still be kept.
   if (!self && overload.has_self()) loaded.lenders.push_back(share(loaded.given[0]));
   if (!loaded.lenders.empty()) options.sources = &loaded.lenders;
@@ -75,7 +77,7 @@ Ref collect_results(const Overload& overload, LoadedArguments& loaded, Object* s
     PyErr_SetNone(PyExc_StopIteration);
     throw_python_error();
   }
-  Ref result(result_to_python(overload, loaded.slots[0], options.lender, options.sources));
+  Ref result(result_to_python(overload, loaded.slots[0], options.lender, options.sources, loaded.results_keep));
   if (overload.has_outputs) return with_outputs(overload, loaded, result, options);
   return result;
 }
@@ -87,20 +89,41 @@ void run_thunk(const Overload& overload, const LoadedArguments& loaded, Object* 
   overload.thunk(loaded.slots);
 }
 
+void run_watched(const Overload& overload, const LoadedArguments& loaded, Object* self,
+                 std::vector<StorageWatch>& watches) {
+  try {
+    run_thunk(overload, loaded, self);
+  } catch (...) {
+    for (StorageWatch& watch : watches) watch.finish();
+    throw;
+  }
+  for (StorageWatch& watch : watches) watch.finish();
+}
+
 Ref call_loaded(const Overload& overload, LoadedArguments& loaded, Object* target) {
   Object* self = overload.has_self() ? find_object(loaded.given[0], loaded.params[0].type) : nullptr;
+  loaded.is_construction = target;
   invalidate_changed_arguments(loaded);
+  std::vector<StorageWatch> watches;
+  if (overload.changes_arguments) watches = watch_storage(loaded);
   // A field lets go of its old value only once it has the new one.
   std::vector<Ref> replaced;
   if (overload.is(CallFlag::Field) && self && loaded.params.back().is(UseFlag::Keep)) {
     replaced = forget_field(self, &overload);
   }
   if (!target) keep_stored_arguments(overload, loaded, self);
+  if (overload.changes_arguments) give_up_arguments(loaded);
   StringStorage text;
   loaded.slots[0].p = &text;
-  run_thunk(overload, loaded, self);
+  if (watches.empty()) {
+    run_thunk(overload, loaded, self);
+  } else {
+    run_watched(overload, loaded, self, watches);
+  }
   Ref result = target ? finish_construction(overload, loaded, target) : collect_results(overload, loaded, self);
+  if (overload.changes_arguments) pass_to_adopters(overload, loaded, target ? target->self : result.get());
   update_arguments(loaded);
+  release_arguments(overload, loaded, target ? target : self);
   if (activity.has_deferred_errors) raise_deferred_error();
   return result;
 }

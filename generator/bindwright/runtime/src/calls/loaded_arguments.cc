@@ -8,6 +8,7 @@
 #include "python/errors.h"
 #include "tables/slots.h"
 #include "vocabulary.h"
+#include "conversion/write_back.h"
 
 namespace bwrt {
 namespace {
@@ -58,8 +59,15 @@ bool load_parameter(const Overload& overload, const Use& use, PyObject* given, S
 }
 
 std::vector<Ref>* sources_for(const Use& use, LoadedArguments& loaded) {
-  if (use.is(UseFlag::Keep)) return &loaded.kept;
+  if (use.is(UseFlag::Keep | UseFlag::Unkeeps)) return &loaded.kept;
   return use.is(UseFlag::Lends) ? &loaded.lenders : nullptr;
+}
+
+// A list or a number is copied for C++, and what C++ writes after the call would never come back.
+bool would_write_to_a_copy(const Overload& overload, const Use& use, PyObject* given) {
+  bool is_open = use.contract && !use.contract->open.key.empty();
+  if (!given || is_open || use.is(UseFlag::IfStored | UseFlag::Pointees) || overload.is(CallFlag::Field)) return false;
+  return (use.is(UseFlag::Buffer) && use.is(UseFlag::InOut)) || (needs_write_back(use) && can_write_back(given));
 }
 
 bool load_parameters(const Overload& overload, LoadedArguments& loaded, Frame& frame) {
@@ -71,6 +79,10 @@ bool load_parameters(const Overload& overload, LoadedArguments& loaded, Frame& f
     bool matches = load_parameter(overload, use, loaded.given[index], loaded.slot_for(index), frame);
     frame.sources = nullptr;
     if (!matches) return false;
+    if (use.is(UseFlag::Keep) && would_write_to_a_copy(overload, use, loaded.given[index])) {
+      return frame.refuse("C++ keeps this pointer and may write through it later, so pass an array or a view");
+    }
+    loaded.kept_from.resize(loaded.kept.size(), index);
     if (!use.is(UseFlag::Lends)) continue;
     // What is both kept and lent from goes in both lists.
     for (std::size_t at = kept_before; at < loaded.kept.size(); ++at) loaded.lenders.push_back(share(loaded.kept[at]));
@@ -80,6 +92,7 @@ bool load_parameters(const Overload& overload, LoadedArguments& loaded, Frame& f
 
 void discard(LoadedArguments& loaded, Frame& frame) {
   loaded.kept.clear();
+  loaded.kept_from.clear();
   loaded.lenders.clear();
   frame.clear();
 }

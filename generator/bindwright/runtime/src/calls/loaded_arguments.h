@@ -23,9 +23,12 @@ struct LoadedArguments {
   const std::vector<Use>& params;
   PyObject** given;  // the argument for each parameter, or null
   Slot* slots;
-  std::size_t count = 0;     // how many parameters were loaded; C++ itself supplies the defaults of the rest
-  std::vector<Ref> kept;     // what C++ may store
-  std::vector<Ref> lenders;  // what the result may point into
+  std::size_t count = 0;               // how many parameters were loaded; C++ itself supplies the defaults of the rest
+  std::vector<Ref> kept;               // what C++ may store
+  std::vector<std::size_t> kept_from;  // the parameter that each of those came from
+  bool is_construction = false;
+  bool results_keep = false;  // the result and the outputs keep `lenders`, whatever their types
+  std::vector<Ref> lenders;   // what the result may point into
 };
 
 // Converts `loaded.given` into slots, with defaults, outputs and counts. On a mismatch it leaves nothing behind.

@@ -146,8 +146,10 @@ PyObject* to_python(const Use& use, Slot slot, const CastOptions& options) {
       return checked(PyFloat_FromDouble(slot.d));
     case TableKind::Enum:
       return enum_to_python(use.type, slot.i);
-    case TableKind::StringView:
+    case TableKind::StringView: {
+      std::unique_ptr<void, Deleter> original(use.deleter ? slot.p : nullptr, use.deleter);
       return text_to_python(slot.p, slot.n, options.bytes);
+    }
     default:
       break;
   }

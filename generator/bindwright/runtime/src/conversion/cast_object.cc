@@ -34,13 +34,15 @@ PyObject* adopt_pointer(const Use& use, void* value, const CastOptions& options)
   owned.read_only = use.is(UseFlag::Const);
   bool deletes_as_derived =
       derived == use.type || (!use.deleter && derived->destroy && !use.type->is(TypeFlag::CustomDeleter));
-  if (deletes_as_derived || !deleter) return wrap_owned(derived, derived_value, owned, use.deleter);
+  // With no deleter of its own it might become shared, and that could not be taken back.
+  Deleter own_deleter = !use.deleter && use.is(UseFlag::Provisional) ? derived->destroy : use.deleter;
+  if (deletes_as_derived || !deleter) return wrap_owned(derived, derived_value, owned, own_deleter);
   // Python sees the derived class, but deletes it through the pointer that C++ gave.
   Object* object = new_wrapper(derived);
   Ref python(object->self);
   hold_owned(object, derived_value, value, deleter);
   object->read_only = owned.read_only;
-  if (derived->is(TypeFlag::Points)) keep_sources(object, options);
+  if (derived->is(TypeFlag::Points) || options.depends) keep_sources(object, options);
   return python.release();
 }
 
@@ -98,7 +100,7 @@ PyObject* unique_to_python(Type& type, void* value, const CastOptions& options) 
   object->ensure_extra().smart_pointer = smart_pointer;
   object->extra->smart_pointer_type = &type;
   object->read_only = pointee.is(UseFlag::Const);
-  if (object->type->is(TypeFlag::Points)) keep_sources(object, options);
+  if (object->type->is(TypeFlag::Points) || options.depends) keep_sources(object, options);
   return python.release();
 }
 
@@ -117,7 +119,8 @@ PyObject* shared_to_python(const Type& type, void* value, const CastOptions& opt
   hold_shared(object, target, owner);
   object->read_only = read_only;
   // A new object may point at the arguments it was made from. One that C++ shares is C++'s to look after.
-  if (pointee->is(TypeFlag::Points) && was_sole_owner(owner, options)) keep_sources(object, options);
+  if ((pointee->is(TypeFlag::Points) || options.depends) && was_sole_owner(owner, options))
+    keep_sources(object, options);
   return python.release();
 }
 

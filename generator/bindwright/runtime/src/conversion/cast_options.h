@@ -22,6 +22,8 @@ struct CastOptions {
   bool bytes = false;                         // strings become bytes
   bool text_keys = false;                     // ... but not the keys of a mapping
   bool is_replaceable = false;                // see Object::is_replaceable
+  bool needs_only_pointees = false;           // of the lender: what that keeps and is borrowed from
+  bool depends = false;                       // it needs the lender and the sources, even if its type shows no pointer
   Object* lender = nullptr;                   // the object that the value came from, and may point into
   const std::vector<Ref>* sources = nullptr;  // the arguments that it may point into
   std::vector<Ref>* new_borrowers = nullptr;  // if set, takes each new borrowed wrapper

@@ -8,6 +8,8 @@
 #include "python/text.h"
 #include "tables/use.h"
 #include "vocabulary.h"
+#include "objects/instances.h"
+#include "tables/contract.h"
 
 namespace bwrt {
 namespace {
@@ -34,10 +36,12 @@ void adjust_for_iterator(const void* item, CastOptions& options) {
 
 }  // namespace
 
-PyObject* result_to_python(const Overload& overload, Slot result, Object* lender, const std::vector<Ref>* sources) {
+PyObject* result_to_python(const Overload& overload, Slot result, Object* lender, const std::vector<Ref>* sources,
+                           bool keeps_sources) {
   const Use& use = overload.result;
   CastOptions options;
-  options.lender = lender;
+  set_lender(overload, lender, options);
+  options.depends = keeps_sources || use.is(UseFlag::Depends);
   options.sources = sources;
   options.bytes = use.is(UseFlag::Bytes);
   options.text_keys = use.is(UseFlag::TextKeys);
@@ -54,9 +58,22 @@ PyObject* result_to_python(const Overload& overload, Slot result, Object* lender
   if (overload.is(CallFlag::Next) && options.lender) adjust_for_iterator(result.p, options);
   if (use.is(UseFlag::Detached)) {
     options.lender = nullptr;
-    options.sources = nullptr;
+    if (!keeps_sources) options.sources = nullptr;
   }
-  return to_python(use, result, options);
+  return with_origin(to_python(use, result, options), use);
+}
+
+void set_lender(const Overload& overload, Object* self, CastOptions& options) {
+  if (!self || overload.params[0].is(UseFlag::Detached)) return;
+  options.lender = self;
+  options.needs_only_pointees = overload.params[0].is(UseFlag::LendsPointees);
+}
+
+PyObject* with_origin(PyObject* result, const Use& use) {
+  Object* object = use.contract ? find_object(result) : nullptr;
+  // A wrapper that Python had already knows better.
+  if (object && Py_REFCNT(result) == 1) object->contract = use.contract;
+  return result;
 }
 
 }  // namespace bwrt

@@ -2,15 +2,6 @@
 
 namespace bwrt {
 
-Ref capsule_owning(void* value, Deleter deleter) {
-  auto destroy = [](PyObject* capsule) {
-    reinterpret_cast<Deleter>(PyCapsule_GetContext(capsule))(PyCapsule_GetPointer(capsule, nullptr));
-  };
-  Ref capsule(PyCapsule_New(value, nullptr, destroy));
-  PyCapsule_SetContext(capsule, reinterpret_cast<void*>(deleter));
-  return capsule;
-}
-
 void Frame::push(Temporary temporary) {
   if (inline_count_ < kInlineCapacity) {
     inline_[inline_count_++] = temporary;
@@ -37,6 +28,7 @@ PyObject* Frame::own(Ref reference) {
 std::string* Frame::new_string(const char* data, std::size_t size) {
   auto* text = new std::string(data, size);
   own(text, [](void* owned) { delete static_cast<std::string*>(owned); });
+  if (sources && keeps_temporaries) PyCapsule_SetName(sources->back(), kStringCapsule);
   return text;
 }
 

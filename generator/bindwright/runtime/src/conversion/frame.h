@@ -10,6 +10,7 @@
 #include "objects/object.h"
 #include "python/api.h"
 #include "python/reference.h"
+#include "python/capsules.h"
 
 namespace bwrt {
 
@@ -81,8 +82,5 @@ class Frame {
   int inline_count_ = 0;
   std::vector<Temporary> overflow_;
 };
-
-// A Python object that deletes a C++ value when it goes.
-Ref capsule_owning(void* value, Deleter deleter);
 
 }  // namespace bwrt

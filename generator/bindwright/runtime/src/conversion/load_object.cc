@@ -13,13 +13,16 @@
 #include "python/reference.h"
 #include "tables/kinds.h"
 #include "tables/slots.h"
+#include "lifetimes/destruction.h"
+#include "objects/activity.h"
 
 namespace bwrt {
 namespace {
 
 // Checks that C++ may take the object and delete it as an `as`, and gives it away unless this is a dry run.
 bool transfer(Object* object, const Type& as, Frame& frame) {
-  if (!object || !can_hand_over(object)) {
+  bool is_open = object && object->is_borrowed() && open_deleter(object);
+  if (!is_open && (!object || !can_hand_over(object))) {
     return frame.refuse("Python does not own the object alone, so cannot give it away");
   }
   if (object->type != &as && !as.is(TypeFlag::VirtualDestructor | TypeFlag::CustomDeleter)) {
@@ -34,6 +37,13 @@ bool transfer(Object* object, const Type& as, Frame& frame) {
   if (frame.sources) collect_kept(object, *frame.sources);
   hand_over(object);
   return true;
+}
+
+// A borrowed object may have no owner, or one that is about to give it up. A member never does.
+bool can_be_adopted(Object* object) {
+  if (object->ownership == Ownership::GivenAway) return true;
+  if (!object->is_borrowed()) return can_hand_over(object);
+  return !object->owner || (object->owner->type->kind == TableKind::Class && !object->owner->contains(object->value));
 }
 
 bool load_converted(const Use& use, PyObject* python, Slot& slot, Frame& frame) {
@@ -77,7 +87,13 @@ bool load_object(const Use& use, PyObject* python, Slot& slot, Frame& frame) {
   if (object && object->read_only && (use.is(UseFlag::Moved) || needs_writable(use))) {
     return frame.refuse_read_only("the object is read-only: it came from a const reference or pointer");
   }
-  if (use.is(UseFlag::Consumed)) return transfer(object, type, frame);
+  if (use.is(UseFlag::Consumed)) {
+    Blame blame(use.contract);
+    return transfer(object, type, frame);
+  }
+  if (use.is(UseFlag::Adopted) && object && !can_be_adopted(object)) {
+    return frame.refuse("the object has another owner, so cannot be given away");
+  }
   if (!frame.sources) return true;
   // A copy, or an object made from one of its own kind, does not need its source.
   bool is_copied = !use.is(UseFlag::Ref | UseFlag::Ptr | UseFlag::Self) || use.is(UseFlag::Pointees);

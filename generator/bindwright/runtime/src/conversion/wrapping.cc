@@ -15,9 +15,20 @@
 namespace bwrt {
 namespace {
 
+void keep_what_it_needs(Object* object, Object* original) {
+  std::vector<Ref> inherited;
+  collect_kept(original, inherited);
+  for (const Ref& kept : inherited) keep_with_wrapper(object, kept);
+}
+
 // A view borrows from the lender, or else from its first source, so that it is invalidated when that changes.
 void borrow_from_sources(Object* view, const CastOptions& options) {
-  if (options.lender) lend(options.lender, view);
+  if (options.lender && options.needs_only_pointees) {
+    if (options.lender->owner) lend(options.lender->owner, view);
+    keep_what_it_needs(view, options.lender);
+  } else if (options.lender) {
+    lend(options.lender, view);
+  }
   if (!options.sources) return;
   for (const Ref& source : *options.sources) {
     Object* lender = view->owner ? nullptr : find_object(source);
@@ -68,7 +79,7 @@ PyObject* wrap_owned(Type* type, void* value, const CastOptions& options, Delete
   Ref python(object->self);
   adopt(object, value, deleter);
   object->read_only = options.read_only;
-  if (!type->is(TypeFlag::Points)) return python.release();
+  if (!type->is(TypeFlag::Points) && !options.depends) return python.release();
   // A handle, such as an iterator, is a view in all but name.
   if (type->is(TypeFlag::Handle)) {
     borrow_from_sources(object, options);
@@ -106,11 +117,9 @@ Type* most_derived(Type* type, void*& value) {
 }
 
 void keep_sources(Object* object, const CastOptions& options) {
-  if (options.lender && options.lender->type == object->type) {
+  if (options.lender && (options.needs_only_pointees || options.lender->type == object->type)) {
     // Like a copy, it needs what the original needs. Keeping the original would make `x = x.next()` a chain.
-    std::vector<Ref> inherited;
-    collect_kept(options.lender, inherited);
-    for (const Ref& kept : inherited) keep_with_wrapper(object, kept);
+    keep_what_it_needs(object, options.lender);
   } else if (options.lender) {
     keep_with_wrapper(object, options.lender->self);
   }

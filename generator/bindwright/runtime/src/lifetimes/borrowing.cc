@@ -1,6 +1,7 @@
 #include "lifetimes/borrowing.h"
 
 #include <utility>
+#include <vector>
 
 #include "lifetimes/keeping.h"
 #include "python/api.h"
@@ -28,6 +29,7 @@ void lend(Object* lender, Object* borrower) {
     }
     lender = lender->owner;
   }
+  if (borrower->type->is(TypeFlag::Iteration)) lender->has_lent_iteration = true;
   borrower->owner = lender;
   borrower->depth = lender->depth + 1;
   borrower->previous_borrower = nullptr;
@@ -46,6 +48,22 @@ void leave_owner(Object* object) {
   if (object->next_borrower) object->next_borrower->previous_borrower = object->previous_borrower;
   object->depth = 0;
   Py_DECREF(owner->self);
+}
+
+void change_owner(Object* object, Object* owner) {
+  for (Object* above = owner; above; above = above->owner) {
+    if (above == object) return;
+  }
+  // Its old owner may go, and run any code, but only once the tree is whole again.
+  Ref old_owner = object->owner ? share(object->owner->self) : Ref();
+  if (object->owner) leave_owner(object);
+  lend(owner, object);
+  // Its borrowers are now at another depth.
+  std::vector<Object*> borrowers;
+  for (Object* next = object->first_borrower; next; next = next->next_borrower) borrowers.push_back(next);
+  for (Object* borrower : borrowers) {
+    if (!borrower->is_being_freed()) change_owner(borrower, object);
+  }
 }
 
 Object* root_of(Object* object) {

@@ -15,6 +15,9 @@ void lend(Object* lender, Object* borrower);
 // Undoes lend(), which may free the owner.
 void leave_owner(Object* object);
 
+// Makes it a borrower of `owner` from now on, unless that is borrowed from it.
+void change_owner(Object* object, Object* owner);
+
 // The top of the object's tree, which may be itself.
 Object* root_of(Object* object);
 

@@ -32,7 +32,7 @@ bool is_on_cycle(Object* start) {
     waiting.pop_back();
     std::vector<Object*> next{object->owner};
     if (object->extra) {
-      for (const KeptObject& entry : object->extra->kept) next.push_back(find_object(entry.python));
+      for (const KeptObject& entry : object->extra->kept.objects) next.push_back(find_object(entry.python));
     }
     for (Object* target : next) {
       if (target == start) return true;
@@ -99,7 +99,7 @@ std::vector<PyObject*> python_objects_in_fields(Object* object) {
 int traverse_object(Object* object, visitproc visit, void* arg) {
   if (object->owner) Py_VISIT(object->owner->self);
   if (object->extra) {
-    for (const KeptObject& entry : object->extra->kept) Py_VISIT(entry.python);
+    for (const KeptObject& entry : object->extra->kept.objects) Py_VISIT(entry.python);
   }
   bool will_be_closed =
       Py_TYPE(object->self)->tp_finalize == close_if_on_cycle && !PyObject_GC_IsFinalized(object->self);

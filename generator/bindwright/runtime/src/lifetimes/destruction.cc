@@ -15,6 +15,7 @@
 #include "python/errors.h"
 #include "python/exceptions.h"
 #include "python/gil.h"
+#include "objects/addresses.h"
 
 namespace bwrt {
 namespace {
@@ -83,6 +84,23 @@ void close_object(Object* object) {
     return;
   }
   finalize(object);
+}
+
+Deleter open_deleter(const Object* object) {
+  const Contract* origin = object->contract;
+  if (!origin || !origin->flags.has_any(UseFlag::Deletable | UseFlag::Provisional)) return nullptr;
+  return origin->deleter ? origin->deleter : origin->type->destroy;
+}
+
+void delete_object(Object* object) {
+  if (!object->is_borrowed()) return close_object(object);
+  Deleter deleter = open_deleter(object);
+  void* pointer = upcast(object->type, object->value, object->contract->type);
+  StrongReferences views(wrappers_of(object->type, object->value));
+  for (Object* view : views) invalidate_borrowers(view);
+  for (Object* view : views) destroy_value(view, ObjectState::Closed);
+  std::shared_ptr<void> owner(pointer, deleter);
+  drop(owner);
 }
 
 Overrider::~Overrider() {

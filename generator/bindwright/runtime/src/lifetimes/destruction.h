@@ -14,4 +14,10 @@ void finalize(Object* object);
 // What `close()` does in Python. If C++ may still use the value, it is destroyed only with its wrapper.
 void close_object(Object* object);
 
+// What frees a borrowed value whose ownership is open. Null if it is known to be C++'s.
+Deleter open_deleter(const Object* object);
+
+// What `module.delete` does. A borrowed value must have an open_deleter().
+void delete_object(Object* object);
+
 }  // namespace bwrt

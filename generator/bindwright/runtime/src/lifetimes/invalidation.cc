@@ -23,28 +23,6 @@
 namespace bwrt {
 namespace {
 
-[[noreturn]] void raise_exported() {
-  raise(PyExc_BufferError, "a NumPy array or memoryview still uses this memory; delete or copy it first");
-}
-
-// Invalidating a wrapper can release its owner and so run any code. These stay alive until the work is done.
-class StrongReferences {
- public:
-  explicit StrongReferences(std::vector<Object*> objects) : objects_(std::move(objects)) {
-    for (Object* object : objects_) Py_INCREF(object->self);
-  }
-  StrongReferences(const StrongReferences&) = delete;
-  ~StrongReferences() {
-    for (Object* object : objects_) Py_DECREF(object->self);
-  }
-  auto begin() const { return objects_.begin(); }
-  auto end() const { return objects_.end(); }
-  std::size_t size() const { return objects_.size(); }
-
- private:
-  std::vector<Object*> objects_;
-};
-
 std::vector<Object*> borrowers_of(const Object* object) {
   std::vector<Object*> lent;
   for (Object* next = object->first_borrower; next; next = next->next_borrower) {
@@ -106,6 +84,10 @@ bool has_nothing_to_invalidate(Object* object) {
 }
 
 }  // namespace
+
+void raise_exported() {
+  raise(PyExc_BufferError, "a NumPy array or memoryview still uses this memory; delete or copy it first");
+}
 
 void invalidate_wrapper(Object* object) {
   if (object->buffer_exports) raise_exported();

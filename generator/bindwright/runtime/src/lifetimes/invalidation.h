@@ -4,11 +4,34 @@
 
 #include <bindwright/table.h>
 
+#include <utility>
+#include <vector>
+
 #include "objects/object.h"
 #include "tables/type.h"
 #include "tables/use.h"
 
 namespace bwrt {
+
+[[noreturn]] void raise_exported();
+
+// Invalidating a wrapper can release its owner and so run any code. These stay alive until the work is done.
+class StrongReferences {
+ public:
+  explicit StrongReferences(std::vector<Object*> objects) : objects_(std::move(objects)) {
+    for (Object* object : objects_) Py_INCREF(object->self);
+  }
+  StrongReferences(const StrongReferences&) = delete;
+  ~StrongReferences() {
+    for (Object* object : objects_) Py_DECREF(object->self);
+  }
+  auto begin() const { return objects_.begin(); }
+  auto end() const { return objects_.end(); }
+  std::size_t size() const { return objects_.size(); }
+
+ private:
+  std::vector<Object*> objects_;
+};
 
 // Invalidates the wrapper and all that is borrowed from it.
 void invalidate_wrapper(Object* object);

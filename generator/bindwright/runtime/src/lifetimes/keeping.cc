@@ -11,7 +11,7 @@ namespace bwrt {
 namespace {
 
 // What C++ stored in something that Python does not own, and so cannot see the end of.
-KeptObjects& kept_forever = *new KeptObjects;
+KeptStore& kept_forever = *new KeptStore;
 
 // What C++ stored in a shared object that outlived its wrapper.
 struct KeptForValue {
@@ -20,38 +20,9 @@ struct KeptForValue {
 };
 auto& kept_for_values = *new std::vector<KeptForValue>;
 
-// The nearest object whose life covers this one's. Null if C++ alone decides that.
-PyObject* anchor_of(PyObject* python) {
-  Object* object = find_object(python);
-  if (!object) return python;
-  while (object->is_borrowed() && !object->keeps_any()) {
-    if (!(object = object->owner)) return nullptr;
-  }
-  return object->self;
-}
-
-void add_kept(KeptObjects& kept, KeptObject entry) {
-  if (!kept.insert(entry).second) return;
-  Py_INCREF(entry.python);
-  if (Object* object = find_object(entry.python)) ++object->cpp_users;
-}
-
-// Undoes add_kept(), except that the caller gets the reference.
-Ref stop_keeping(const KeptObject& entry) {
-  if (Object* object = find_object(entry.python)) --object->cpp_users;
-  return Ref(entry.python);
-}
-
 // It takes the set itself, because dropping a reference can run code that changes where the set came from.
 void release_all(KeptObjects kept) {
   for (const KeptObject& entry : kept) stop_keeping(entry);
-}
-
-// Where the top of a tree of borrowers keeps things for all of them.
-KeptObjects& store_of(Object* root) {
-  if (root->is_borrowed()) return kept_forever;
-  track(root);
-  return root->ensure_extra().kept;
 }
 
 // Nothing tells us when a shared value dies, so the list is swept each time it has doubled.
@@ -71,24 +42,54 @@ void sweep_dead_values() {
 
 }  // namespace
 
+PyObject* anchor_of(PyObject* python) {
+  Object* object = find_object(python);
+  if (!object) return python;
+  while (object->is_borrowed() && !object->keeps_any()) {
+    if (!(object = object->owner)) return nullptr;
+  }
+  return object->self;
+}
+
+bool add_kept(KeptObjects& kept, KeptObject entry) {
+  auto [at, is_new] = kept.insert(entry);
+  if (!is_new) {
+    ++at->times;
+    return false;
+  }
+  Py_INCREF(entry.python);
+  if (Object* object = find_object(entry.python)) ++object->cpp_users;
+  return true;
+}
+
+Ref stop_keeping(const KeptObject& entry) {
+  if (Object* object = find_object(entry.python)) --object->cpp_users;
+  return Ref(entry.python);
+}
+
+KeptStore& store_of(Object* keeper) {
+  Object* root = keeper ? root_of(keeper) : nullptr;
+  if (!root || root->is_borrowed()) return kept_forever;
+  track(root);
+  return root->ensure_extra().kept;
+}
+
 void keep_with_wrapper(Object* wrapper, PyObject* kept) {
   PyObject* anchor = anchor_of(kept);
   if (!anchor || anchor == wrapper->self) return;
-  add_kept(wrapper->ensure_extra().kept, {nullptr, nullptr, anchor});
+  add_kept(wrapper->ensure_extra().kept.objects, {nullptr, nullptr, anchor});
   track(wrapper);
 }
 
 void keep_alive(Object* keeper, PyObject* kept, const void* field) {
   PyObject* anchor = anchor_of(kept);
-  if (!anchor) return;
-  if (!keeper) return add_kept(kept_forever, {nullptr, nullptr, anchor});
-  Object* root = root_of(keeper);
-  if (anchor != root->self) add_kept(store_of(root), {field, field ? keeper->value : nullptr, anchor});
+  if (!anchor || (keeper && anchor == root_of(keeper)->self)) return;
+  add_kept(store_of(keeper).objects, {field, field ? keeper->value : nullptr, anchor});
 }
 
 std::vector<Ref> forget_field(Object* keeper, const void* field) {
   std::vector<Ref> forgotten;
-  KeptObjects& kept = store_of(root_of(keeper));
+  KeptObjects& kept = store_of(keeper).objects;
   auto at = kept.lower_bound({field, keeper->value, nullptr});
   while (at != kept.end() && at->field == field && at->field_owner == keeper->value) {
     forgotten.push_back(stop_keeping(*at));
@@ -99,18 +100,24 @@ std::vector<Ref> forget_field(Object* keeper, const void* field) {
 
 void collect_kept(Object* source, std::vector<Ref>& sources) {
   if (source->extra) {
-    for (const KeptObject& entry : source->extra->kept) sources.push_back(share(entry.python));
+    for (const KeptObject& entry : source->extra->kept.objects) sources.push_back(share(entry.python));
   }
-  if (source->owner && source->type->is(TypeFlag::Points)) sources.push_back(share(source->owner->self));
+  if (!source->type->is(TypeFlag::Points)) return;
+  if (source->owner) sources.push_back(share(source->owner->self));
+  if (!source->is_borrowed() || (!root_of(source)->is_borrowed() && !root_of(source)->keeps_any())) return;
+  // The top of its tree keeps these for it, and may let go of them while the copy still needs them.
+  for (const KeptObject& entry : store_of(source).objects) {
+    if (entry.argument.start && source->contains(entry.field_owner)) sources.push_back(share(entry.python));
+  }
 }
 
 void keep_until_value_dies(Object* object) {
-  kept_for_values.push_back({holder_pointer(object), std::exchange(object->extra->kept, {})});
+  kept_for_values.push_back({holder_pointer(object), std::exchange(object->extra->kept, {}).objects});
   sweep_dead_values();
 }
 
 void release_kept(Object* object) {
-  if (object->keeps_any()) release_all(std::exchange(object->extra->kept, {}));
+  if (object->keeps_any()) release_all(std::exchange(object->extra->kept, {}).objects);
 }
 
 }  // namespace bwrt

@@ -9,6 +9,18 @@
 
 namespace bwrt {
 
+// The nearest object whose life covers this one's. Null if C++ alone decides that.
+PyObject* anchor_of(PyObject* python);
+
+// Where the top of a tree of borrowers keeps things for all of them. With no keeper, it is the module's.
+KeptStore& store_of(Object* keeper);
+
+// Returns whether the entry is new.
+bool add_kept(KeptObjects& kept, KeptObject entry);
+
+// Undoes add_kept(), except that the caller erases the entry and gets the reference.
+Ref stop_keeping(const KeptObject& entry);
+
 // Keeps `kept` alive for as long as this very wrapper.
 void keep_with_wrapper(Object* wrapper, PyObject* kept);
 

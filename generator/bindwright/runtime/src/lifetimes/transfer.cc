@@ -5,12 +5,14 @@
 #include "objects/holder.h"
 #include "python/api.h"
 #include "python/gil.h"
+#include "lifetimes/borrowing.h"
+#include "lifetimes/keeping.h"
 
 namespace bwrt {
 
 void hand_over(Object* object) {
   invalidate_borrowers(object);
-  set_deleting(object, false);
+  if (!object->is_borrowed()) set_deleting(object, false);
   if (object->overrider()) {
     // The overrider's destructor drops this reference.
     object->ownership = Ownership::GivenAway;
@@ -21,6 +23,33 @@ void hand_over(Object* object) {
     if (view != object) invalidate_wrapper(view);
   }
   release_value(object, ObjectState::Moved);
+}
+
+void stop_owning(Object* object) {
+  if (!can_hand_over(object)) return;
+  set_deleting(object, false);
+  if (object->overrider()) {
+    object->ownership = Ownership::GivenAway;
+    Py_INCREF(object->self);
+    return;
+  }
+  void* value = object->value;
+  const Contract* origin = object->contract;
+  release_value(object, ObjectState::Moved);
+  hold_borrowed(object, value);
+  object->contract = origin;
+}
+
+void pass_to_owner(Object* object, Object* owner) {
+  if (!object->value || !object->is_borrowed() || (owner && root_of(owner) == object)) return;
+  // The value now outlives its wrapper, and so must what it points to.
+  std::vector<Ref> needed;
+  if (object->extra) {
+    for (const KeptObject& entry : object->extra->kept.objects) needed.push_back(share(entry.python));
+  }
+  for (const Ref& python : needed) keep_alive(owner, python);
+  release_kept(object);
+  if (owner) change_owner(object, owner);
 }
 
 std::shared_ptr<void> share_with_cpp(Object* object) {

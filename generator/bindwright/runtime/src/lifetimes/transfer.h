@@ -11,6 +11,12 @@ namespace bwrt {
 // subclass: that one lives, and can be used, until C++ deletes the value.
 void hand_over(Object* object);
 
+// Python will not free the value, and the wrapper goes on as a borrowed one.
+void stop_owning(Object* object);
+
+// After stop_owning(): the value lives as long as `owner`, or for good if that is null.
+void pass_to_owner(Object* object, Object* owner);
+
 // A shared_ptr that keeps the value alive, and the wrapper too if that has state of its own.
 std::shared_ptr<void> share_with_cpp(Object* object);
 

@@ -29,6 +29,7 @@ void export_buffer(PyObject* self, Py_buffer* buffer, int flags) {
   if (buffer->shape) buffer->shape = shape;
   ++view.object.buffer_exports;
   ++activity.buffer_exports;
+  exported_views.insert(&view.object);
 }
 
 int get_buffer(PyObject* self, Py_buffer* buffer, int flags) {
@@ -38,7 +39,8 @@ int get_buffer(PyObject* self, Py_buffer* buffer, int flags) {
 
 void release_buffer(PyObject* self, Py_buffer* buffer) {
   delete static_cast<Py_ssize_t*>(buffer->internal);
-  --find_object(self)->buffer_exports;
+  Object* view = find_object(self);
+  if (!--view->buffer_exports) exported_views.erase(view);
   --activity.buffer_exports;
 }
 

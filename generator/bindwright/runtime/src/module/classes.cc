@@ -23,6 +23,7 @@
 #include "tables/literals.h"
 #include "tables/rows.h"
 #include "vocabulary.h"
+#include "members/deleting.h"
 
 namespace bwrt {
 namespace {
@@ -49,6 +50,9 @@ void add_standard_members(Type& type) {
   checked(PyDict_SetItem(type.python->tp_dict, doc_name, lazy_doc));
   if (type.can(Operation::Copy) && type.kind == TableKind::Class) add_copy_methods(type.python);
   if (type.is(TypeFlag::PointerApi) && type.bases.empty()) add_pointer_methods(type);
+  bool is_root_class = type.kind == TableKind::Class && type.bases.empty();
+  if (is_root_class && !type.is(TypeFlag::PointerApi | TypeFlag::Exception | TypeFlag::Iteration))
+    add_context_methods(type.python);
   PyType_Modified(type.python);
   if (!is_container(type.kind)) return;
   add_view_methods(type);

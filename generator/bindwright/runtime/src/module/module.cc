@@ -24,6 +24,7 @@
 #include "tables/registry.h"
 #include "tables/type.h"
 #include "vocabulary.h"
+#include "members/deleting.h"
 
 namespace bwrt {
 namespace {
@@ -85,6 +86,8 @@ PyObject* populate(PyObject*, PyObject* arguments) {
 
 PyMethodDef module_functions[] = {
     {"populate", populate, METH_VARARGS, nullptr},
+    {"delete", delete_function, METH_O,
+     "delete(obj, /)\n--\n\nFree an object that Python owns, or whose ownership is open."},
     {"copy_if_borrowed", copy_if_borrowed, METH_O, nullptr},
     {},
 };

@@ -1,6 +1,10 @@
 // What C++ and Python are doing to each other at this moment. Most calls find these counts at zero, and skip work.
 #pragma once
 
+#include <unordered_set>
+#include <utility>
+
+#include "objects/object.h"
 #include "python/api.h"
 #include "python/gil.h"
 #include "tables/registry.h"
@@ -16,9 +20,24 @@ struct Activity {
   int running_destructors = 0;  // on all threads, so that most callbacks need not read `in_destructor`
   int base_calls = 0;           // likewise, for the thread-local state of BaseCall
   int buffer_exports = 0;       // over all objects
+  const Contract* blamed = nullptr;  // see Blame
   bool has_deferred_errors = false;
 };
 inline Activity activity;
+
+// The views whose memory a memoryview or an array uses.
+inline auto& exported_views = *new std::unordered_set<Object*>;
+
+// While this lives, each wrapper that loses its value remembers the contract, so that its error can name it.
+class Blame {
+ public:
+  explicit Blame(const Contract* contract) : outer_(std::exchange(activity.blamed, contract)) {}
+  Blame(const Blame&) = delete;
+  ~Blame() { activity.blamed = outer_; }
+
+ private:
+  const Contract* outer_;
+};
 
 // Whether this thread is running a C++ destructor, into which no callback may throw.
 inline thread_local bool in_destructor = false;

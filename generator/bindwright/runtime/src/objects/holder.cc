@@ -9,6 +9,7 @@
 #include "tables/slots.h"
 #include "tables/type.h"
 #include "vocabulary.h"
+#include "objects/activity.h"
 
 namespace bwrt {
 namespace {
@@ -99,6 +100,7 @@ void set_deleting(Object* object, bool deleting) {
 std::shared_ptr<void> release_value(Object* object, ObjectState state) {
   if (object->state != ObjectState::Alive) return nullptr;
   object->state = state;
+  object->contract = activity.blamed;
   if (object->value) leave_registry(object);
   object->value = nullptr;
   status_of(object) = kHolderConstructed;

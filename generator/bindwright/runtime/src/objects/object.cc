@@ -1,5 +1,7 @@
 #include "objects/object.h"
 
+#include <string>
+
 #include "python/errors.h"
 
 namespace bwrt {
@@ -11,7 +13,18 @@ void raise_unusable(const Object* object) {
   if (object->state == ObjectState::Invalidated) {
     reason = "is no longer valid: what it was borrowed from has changed or gone";
   }
-  raise(PyExc_ValueError, "this %s %s", Py_TYPE(object->self)->tp_name, reason);
+  PyObject* error = PyExc_ValueError;
+  std::string message = std::string("this ") + Py_TYPE(object->self)->tp_name + " " + reason;
+  if (object->state == ObjectState::Invalidated && object->type->is(TypeFlag::Iteration)) {
+    error = PyExc_RuntimeError;
+    message = "the collection changed during iteration";
+  }
+  if (object->contract && !object->contract->inferred.key.empty()) {
+    const auto& [function, key] = object->contract->inferred;
+    message += ". It was inferred that " + function + " does this (`" + key + "`). If it does not, add the rule ";
+    message += "{ match = \"" + function + "\", " + key + " = false }";
+  }
+  raise(error, "%s", message.c_str());
 }
 
 }  // namespace bwrt

@@ -7,9 +7,11 @@
 #include <memory>
 #include <set>
 #include <tuple>
+#include <vector>
 
 #include "python/api.h"
 #include "tables/type.h"
+#include "objects/memory.h"
 
 namespace bwrt {
 
@@ -30,16 +32,29 @@ enum class ObjectState : std::uint8_t {
 
 // A Python object that is kept alive because C++ may have stored a pointer into it.
 struct KeptObject {
-  // If it was assigned to a field: that field's setter, and the C++ object that has the field. Otherwise null.
+  // If it was assigned to a field: that field's setter, and the C++ object that has the field. If it was an
+  // argument: a tag for how it is held, and the keeper's C++ object. Otherwise null.
   const void* field;
   const void* field_owner;
-  PyObject* python;  // a strong reference
+  PyObject* python;               // a strong reference
+  Memory argument = {};           // what C++ was given of it
+  mutable std::size_t times = 1;  // that it was kept, less those that were undone
 
   bool operator<(const KeptObject& other) const {
-    return std::tie(field, field_owner, python) < std::tie(other.field, other.field_owner, other.python);
+    return std::tie(field, field_owner, argument.start, python) <
+           std::tie(other.field, other.field_owner, other.argument.start, other.python);
   }
 };
 using KeptObjects = std::set<KeptObject>;
+
+// All that one tree of borrowers keeps.
+struct KeptStore {
+  KeptObjects objects;
+  std::vector<KeptObject> undone;  // of `objects`, those that wait for C++ to return before they go
+  // How long until the next search. Additions count apart, so that many of them do not delay a `clear()`.
+  std::size_t additions_to_skip = 0, other_calls_to_skip = 0;
+  std::size_t kept_on_open_facts = 0;
+};
 
 // The C++ array that a wrapper points into, for the Pointer API. The three numbers count elements.
 struct NativeArray {
@@ -49,7 +64,7 @@ struct NativeArray {
 
 // What few objects need, so it is allocated on first use.
 struct Extra {
-  KeptObjects kept;
+  KeptStore kept;
   Overrider* overrider = nullptr;  // set for an object of a Python subclass, for as long as its `bw_object` is
   void* smart_pointer = nullptr;   // the unique_ptr that owns the value, if it has its own deleter
   Type* smart_pointer_type = nullptr;
@@ -72,6 +87,8 @@ struct Object {
   Object* owner;
   Object *first_borrower, *next_borrower, *previous_borrower;
   Extra* extra;
+  // While it has a value: the contract of the result that it came as. Afterwards: that of the call that ended it.
+  const Contract* contract;
   std::uint32_t cpp_users;         // how many keepers and shared_ptrs can reach it from C++
   std::uint32_t shared_ptr_users;  // how many of those are shared_ptrs
   std::uint32_t buffer_exports;    // how many memoryviews and arrays use its memory
@@ -79,20 +96,25 @@ struct Object {
   Ownership ownership;
   ObjectState state;
   bool read_only : 1;
-  bool gives_bytes : 1;      // the strings in this container become bytes
-  bool gives_text_keys : 1;  // ... but not its keys
-  bool is_replaceable : 1;   // it is in an optional, variant or unique_ptr, so a change to its owner may destroy it
+  bool gives_bytes : 1;         // the strings in this container become bytes
+  bool gives_text_keys : 1;     // ... but not its keys
+  bool is_replaceable : 1;      // it is in an optional, variant or unique_ptr, so a change to its owner may destroy it
+  bool has_lent_iteration : 1;  // at some time
 
   Extra& ensure_extra() {
     if (!extra) extra = new Extra;
     return *extra;
   }
-  bool keeps_any() const { return extra && !extra->kept.empty(); }
+  bool keeps_any() const { return extra && !extra->kept.objects.empty(); }
   Overrider* overrider() const { return extra ? extra->overrider : nullptr; }
   // Whether the address is inside the value's own bytes.
   bool contains(const void* address) const {
     auto* start = static_cast<const char*>(value);
     return address >= start && address < start + type->size;
+  }
+  Memory memory() const { return {value, type->size ? type->size : 1}; }
+  bool is_provisionally_owned() const {
+    return contract && ownership == Ownership::Owned && contract->flags.has_any(UseFlag::Provisional);
   }
   bool is_borrowed() const { return ownership == Ownership::Borrowed; }
   // A wrapper can still be found by address while it is deallocated, and must not be revived then.

@@ -20,8 +20,11 @@ struct Overload {
   Thunk thunk = nullptr;
   CallFlags flags;
   std::size_t min_arguments = 0, max_arguments = 0;  // how many Python may pass
-  bool is_simple = false;        // the fast path can call it: it needs no temporaries and no lifetime work
-  bool takes_ownership = false;  // loading an argument may take it away from Python
+  bool is_simple = false;            // the fast path can call it: it needs no temporaries and no lifetime work
+  bool is_simple_when_idle = false;  // it can too, if the objects have lent nothing and keep nothing
+  bool changes_arguments = false;    // it may move their storage, or take them over
+  bool releases = false;             // it may let go of something that was kept
+  bool takes_ownership = false;      // loading an argument may take it away from Python
   bool has_outputs = false;
   bool has_strings = false;      // a parameter is a std::string
   bool makes_overrider = false;  // it constructs what stands behind a Python subclass

@@ -11,6 +11,7 @@
 #include "tables/registry.h"
 #include "tables/rows.h"
 #include "vocabulary.h"
+#include "tables/contract.h"
 
 namespace bwrt {
 namespace {
@@ -19,6 +20,23 @@ PyObject* parse_default(const Use& use, std::string_view text) {
   Ref literal(parse_literal(text));
   bool is_enumerator = use.kind == TableKind::Enum && PyLong_Check(literal.get());
   return is_enumerator ? enum_to_python(use.type, PyLong_AsUnsignedLongLongMask(literal)) : literal.release();
+}
+
+Contract& contract_of(Use& use) {
+  if (!use.contract) use.contract = new Contract;
+  return *use.contract;
+}
+
+FieldNames parse_list(std::string_view text) {
+  FieldNames words;
+  while (!text.empty()) words.push_back(cut(text, "+"));
+  return words;
+}
+
+Fact parse_fact(std::string_view literal) {
+  std::string text = PyUnicode_AsUTF8(Ref(parse_literal(literal)));
+  std::size_t slash = text.rfind('/');
+  return {text.substr(0, slash), text.substr(slash + 1)};
 }
 
 void apply_setting(Use& use, Setting setting, std::string_view value) {
@@ -32,6 +50,24 @@ void apply_setting(Use& use, Setting setting, std::string_view value) {
     case Setting::Default:
       use.default_value = parse_default(use, value);
       use.flags.add(UseFlag::Optional);
+      break;
+    case Setting::Keepers:
+      for (std::string_view slot : parse_list(value)) contract_of(use).keepers.push_back(std::atoi(slot.data()));
+      break;
+    case Setting::Adopter:
+      contract_of(use).adopter = std::atoi(value.data());
+      break;
+    case Setting::Fields:
+      contract_of(use).fields = parse_list(value);
+      break;
+    case Setting::Shifts:
+      contract_of(use).shifts = parse_list(value);
+      break;
+    case Setting::Inferred:
+      contract_of(use).inferred = parse_fact(value);
+      break;
+    case Setting::Open:
+      contract_of(use).open = parse_fact(value);
       break;
   }
 }
@@ -47,6 +83,10 @@ Use parse_use(std::string_view words, Type* scope) {
     } else {
       apply_setting(use, parse_word(kSettingWords, word), value);
     }
+  }
+  if (use.contract || use.is(UseFlag::Moves | UseFlag::Deletable | UseFlag::Provisional)) {
+    contract_of(use).flags = use.flags;
+    use.contract->type = use.type;
   }
   return use;
 }
@@ -70,10 +110,14 @@ bool takes_ownership(const Use& use) {
   return std::any_of(use.type->parts.begin(), use.type->parts.end(), takes_ownership);
 }
 
+// These need no work if the object has lent nothing, keeps nothing, and is not Python's provisionally.
+constexpr UseFlags kFreeWhenIdle = UseFlag::Moves | UseFlag::Releases | UseFlag::MayTake;
+
 // Whether the fast path knows how to pass it.
 bool is_simple_parameter(const Use& use) {
   if (!use.flags.has_only(UseFlag::Const | UseFlag::Ref | UseFlag::Ptr | UseFlag::NonNull | UseFlag::Self |
-                          UseFlag::Optional | UseFlag::Bytes))
+                          UseFlag::Optional | UseFlag::Bytes | UseFlag::Detached | UseFlag::LendsPointees |
+                          kFreeWhenIdle))
     return false;
   if (use.count_slot || (use.is(UseFlag::Optional) && !use.default_value)) return false;
   switch (use.kind) {
@@ -95,7 +139,7 @@ bool is_simple_parameter(const Use& use) {
 // Works out once what every call would otherwise have to ask of the parameters.
 void summarise_parameters(Overload& overload) {
   int strings = 0;
-  bool all_are_simple = true;
+  bool all_are_simple = !overload.result.is(UseFlag::Keep | UseFlag::Adopted), needs_idle_objects = false;
   for (const Use& use : overload.params) {
     if (use.is_passed()) {
       ++overload.max_arguments;
@@ -103,13 +147,18 @@ void summarise_parameters(Overload& overload) {
       overload.takes_ownership |= takes_ownership(use);
     }
     overload.has_outputs |= use.is_output();
+    overload.releases |= use.is(UseFlag::Releases | UseFlag::Unkeeps | UseFlag::IfStored | UseFlag::InFields);
+    overload.changes_arguments |= use.is(UseFlag::Moves | UseFlag::MayTake | UseFlag::Adopted);
+    needs_idle_objects |= use.is(kFreeWhenIdle);
     all_are_simple &= is_simple_parameter(use);
     if (use.kind == TableKind::String) ++strings;
   }
+  overload.changes_arguments |= overload.result.is(UseFlag::Adopted);
   overload.has_strings = strings > 0;
   overload.count_or_offset = overload.params.size();
   bool fits_on_stack = overload.params.size() < kFastPathSlots && strings <= kFastPathStrings;
-  overload.is_simple = all_are_simple && fits_on_stack && !overload.is(CallFlag::NoGil | CallFlag::Static);
+  overload.is_simple_when_idle = all_are_simple && fits_on_stack && !overload.is(CallFlag::NoGil | CallFlag::Static);
+  overload.is_simple = overload.is_simple_when_idle && !needs_idle_objects;
 }
 
 }  // namespace

@@ -13,6 +13,7 @@
 #include "tables/flags.h"
 #include "tables/use.h"
 #include "vocabulary.h"
+#include "tables/contract.h"
 
 namespace bwrt {
 
@@ -37,15 +38,23 @@ struct Descendant {
   Upcast downcast;  // gives null if the object is not of that class
 };
 
+// A field that owns memory.
+struct StorageField {
+  Thunk search;  // null if it cannot be searched
+  bool holds_pointers;
+  FieldNames names;  // that contracts know it by
+};
+
 // Types are never freed. A module that imports another uses that one's, so both must agree on this structure, on
 // Object, and on the vocabulary. Change the number whenever either structure changes.
-constexpr std::uint32_t kLayoutVersion = 0xb1d00003 ^ kVocabularyChecksum;
+constexpr std::uint32_t kLayoutVersion = 0xb1d00004 ^ kVocabularyChecksum;
 
 struct Type {
   std::uint32_t layout_version = kLayoutVersion;  // first, so that any version can read it
   TableKind kind = TableKind::Void;
   bool is_parsed = false;       // until then, only `kind`, `flags`, `key` and `table` are set
   bool reaches_python = false;  // it or a base has `reaches`
+  bool has_storage = false;     // it or a base has `storage`
   TypeFlags flags;
   PyTypeObject* python = nullptr;  // null until python_type() is first asked for it
   long long lowest = 0;            // the range of an integer or enum
@@ -60,8 +69,9 @@ struct Type {
   std::vector<Use> parts;                     // elements, alternatives, the pointee, or an enum's underlying type
   std::vector<Base> bases;
   std::vector<Descendant> descendants;
-  std::vector<const Entry*> conversions;   // the rows of its conversion operators
-  std::vector<Thunk> reaches;              // each visits the Python objects that one field holds
+  std::vector<const Entry*> conversions;  // the rows of its conversion operators
+  std::vector<Thunk> reaches;             // each visits the Python objects that one field holds
+  std::vector<StorageField> storage;
   Thunk operations[kOperationCount] = {};  // null where it has none, and for those that have a member here
   Deleter destroy_array = nullptr;
   Deleter destroy_subclass = nullptr;

@@ -22,6 +22,7 @@ void set_range(Type& type, std::size_t size, bool is_signed) {
 void add_base(Type& type, const Base& base) {
   type.bases.push_back(base);
   type.reaches_python |= base.type->reaches_python;
+  type.has_storage |= base.type->has_storage;
   if (base.is_virtual) return;
   // Converting to a base that is not virtual only adds an offset, so any address will do.
   alignas(64) static char anywhere;
@@ -30,6 +31,20 @@ void add_base(Type& type, const Base& base) {
   for (const Ancestor& further : base.type->ancestors) {
     type.ancestors.push_back({further.type, offset + further.offset});
   }
+}
+
+void add_storage(Type& type, Thunk search, std::string_view words) {
+  StorageField field{search, false, {}};
+  while (!words.empty()) {
+    std::string_view word = cut(words, " ");
+    if (word == "points") {
+      field.holds_pointers = true;
+    } else {
+      field.names.push_back(word);
+    }
+  }
+  type.storage.push_back(field);
+  type.has_storage = true;
 }
 
 void add_operation(Type& type, const Entry* row) {
@@ -57,6 +72,9 @@ void add_operation(Type& type, const Entry* row) {
     case Operation::Reach:
       type.reaches.push_back(row->thunk);
       type.reaches_python = true;
+      break;
+    case Operation::Storage:
+      add_storage(type, row->thunk, argument);
       break;
     case Operation::Convert:
       type.conversions.push_back(row);

@@ -9,6 +9,7 @@
 
 namespace bwrt {
 
+struct Contract;
 struct Overload;
 struct Type;
 
@@ -22,6 +23,7 @@ struct Use {
   Overload* default_maker = nullptr;  // if C++ computes the default
   std::size_t min_length = 0;         // the shortest buffer that will do
   Deleter deleter = nullptr;          // frees an owned result in place of the type's own destructor
+  Contract* contract = nullptr;       // null if its flags say all that there is to say
 
   // Whether it has at least one of these flags.
   bool is(UseFlags any) const { return flags.has_any(any); }
