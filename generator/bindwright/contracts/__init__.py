@@ -1,0 +1,1 @@
+"""What does each function do with its arguments? `stage.infer_contracts` answers, in the keys of a rule."""

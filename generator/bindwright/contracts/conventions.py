@@ -1,0 +1,185 @@
+"""What do names suggest? This is the only module that reads meaning into one, and it always asks the types too."""
+
+import re
+from collections.abc import Container, Sequence
+from itertools import pairwise
+
+from bindwright.model import Function, Kind, Parameter, Type
+
+_LENGTHS = {"len", "length", "size", "count", "cnt", "sz", "capacity", "cap", "bytes", "nbytes"}
+_NUMBER_OF = {"n", "num", "nb", "cb", "number", "of", "nmemb", "nelem", "nelems", "nitems", "nchars"}
+_ANY_ARRAY = {"data", "buf", "buffer", "array", "items", "elements", "elems", "values", "input", "output", "in", "out"}
+_NAMES = {"name", "path", "filename", "file", "font", "url", "uri", "format", "fmt", "dir", "mode"}
+_CONTEXTS = {"user", "userdata", "context", "ctx", "opaque", "cookie", "arg", "handle", "closure"}
+_SINGLE = {"options", "opts", "settings", "params", "status", "flags", "stats", "attrs", "error", "result"}
+_STORES = re.compile(r"(?i)(^|_)(set|attach|register|install|add|init|reset|use|bind)|inplace")
+_OPPOSITES = {"remove": "add", "unregister": "register", "detach": "attach", "unsubscribe": "subscribe"}
+
+
+def words(name: str) -> list[str]:
+    return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", name)]
+
+
+def _is_text(type: Type) -> bool:
+    return type.target.kind is Kind.CHAR and type.target.const
+
+
+def _counted_thing(count: Parameter) -> str | None:
+    """Return what a number is named as the length of: "dst" for `dstCapacity`, "" for `len`, None for `account`."""
+    parts = words(count.name)
+    if not parts:
+        return "" if count.type.name == "unsigned long" else None
+    rest = [word for word in parts if word not in _LENGTHS and word not in _NUMBER_OF]
+    if len(rest) < len(parts):
+        return "".join(rest)
+    joined = re.fullmatch(r"(\w+?)(?:len|length|size)|(?:num|n)(\w+s)|(arg)c", parts[0]) if len(parts) == 1 else None
+    return joined and (joined[1] or joined[2] or "argv")
+
+
+def _may_be_array(parameter: Parameter) -> bool:
+    if parameter.type.kind is not Kind.POINTER or parameter.extent:
+        return False
+    target, parts = parameter.type.target, words(parameter.name)
+    if target.kind is Kind.VOID:
+        return _CONTEXTS.isdisjoint(parts)
+    if target.kind is Kind.RECORD:
+        is_plural = bool(parts) and re.search(r"(?<![su])s$|array|list|data|buf", parts[-1]) is not None
+        is_short = target.const and not target.is_standard and len(parameter.name) < 3
+        return (is_plural and parts[-1] not in _SINGLE) or is_short
+    return target.kind in (Kind.POINTER, Kind.ENUM) or target.is_number
+
+
+def _is_named_for(thing: str, array: Parameter) -> bool:
+    name = "".join(words(array.name))
+    return bool(thing) and (name.removesuffix("s") == thing.removesuffix("s") or thing in words(array.name))
+
+
+def _counts(count: Parameter, array: Parameter, *, is_before: bool) -> bool:
+    is_by_pointer = count.type.kind is Kind.POINTER and not count.type.target.const
+    number, target = count.type.target if is_by_pointer else count.type, array.type.target
+    thing, own = _counted_thing(count), words(count.name)
+    if number.kind is not Kind.INT or number.size < 2 or thing is None:
+        return False
+    if count.default and count.default.value not in (0, -1, None) and number.signed:
+        return False
+    is_named = _is_named_for(thing, array)
+    if is_by_pointer:  # beside a `T**` or constant data, it only receives a length
+        return is_named and not target.const and target.kind is not Kind.POINTER
+    if _is_text(array.type):
+        is_length = "len" in count.name.lower() or not {"bytes", "nbytes", "nchars"}.isdisjoint(own)
+        is_data = not _ANY_ARRAY.isdisjoint(words(array.name))
+        if not _NAMES.isdisjoint(words(array.name)[-1:]):
+            return is_named and (is_length or not number.signed)
+        return (is_named or not thing) and (is_length or is_data or is_named or number.name == "unsigned long")
+    if is_named:
+        return True
+    if is_before and (looks_like_output(array) and not target.const) and target.kind is not Kind.VOID:
+        return False
+    is_single = target.kind is not Kind.RECORD and not target.const and _counted_thing(array) == ""
+    return not is_single and (not thing or thing in _ANY_ARRAY or (not is_before and number.name == "unsigned long"))
+
+
+def _shares_count(first: Parameter, second: Parameter) -> bool:
+    """Say whether two pointers side by side have one count, as in `dot(a, b, n)`."""
+    a, b = first.type.target, second.type.target
+    is_text = _is_text(first.type) or _is_text(second.type)
+    return not is_text and (a.name == b.name or (a.kind is b.kind is Kind.FLOAT))
+
+
+def find_counts(parameters: Sequence[Parameter], settled: Container[int] = ()) -> dict[int, int]:
+    """Map each pointer's position to its count's, leaving out the pointers that are `settled`."""
+    links: dict[int, int] = {}
+    free = {at for at, parameter in enumerate(parameters) if _may_be_array(parameter) and at not in settled}
+    for at, count in enumerate(parameters):
+        thing = _counted_thing(count) or ""
+        for array in sorted(free - {at}):
+            if _is_named_for(thing, parameters[array]) and _counts(count, parameters[array], is_before=at < array):
+                links.setdefault(array, at)
+    for step in (-1, 1):
+        for at, count in enumerate(parameters):
+            array = at + step
+            if at in links.values() or array not in free or array in links or array in links.values():
+                continue
+            if _counts(count, parameters[array], is_before=step > 0):
+                links[array] = at
+                while (array := array + step) in free and array not in links:
+                    if not _shares_count(parameters[array], parameters[array - step]):
+                        break
+                    links[array] = at
+    return links
+
+
+def counts_bytes(count: Parameter) -> bool:
+    return not {"bytes", "nbytes", "cb"}.isdisjoint(words(count.name))
+
+
+def is_size_times_count(size: Parameter, count: Parameter) -> bool:
+    """As in `fread(buffer, size, nmemb)`."""
+    are_numbers = size.type.kind is count.type.kind is Kind.INT
+    return are_numbers and size.name == "size" and count.name in ("nmemb", "count", "n", "nitems", "nelem")
+
+
+def find_ends(parameters: Sequence[Parameter]) -> dict[int, int]:
+    """Map the position of each `begin` to that of its `end`. Two objects are more often two keys than a range."""
+    return {
+        at: at + 1
+        for at, (first, second) in enumerate(pairwise(parameters))
+        if first.type.kind is Kind.POINTER
+        and first.type == second.type
+        and (first.type.target.kind is not Kind.RECORD)
+        and (first.type.target.const or first.name in ("begin", "first"))
+        and re.search(r"(?i)beg|first|start", first.name)
+        and re.search(r"(?i)end|last|stop", second.name)
+    }
+
+
+def looks_like_output(parameter: Parameter) -> bool:
+    parts = words(parameter.name)
+    return bool(parts) and (parts[0] in ("out", "output", "result", "ret", "retval") or parts[-1] == "out")
+
+
+def suggests_storing(name: str) -> bool:
+    return _STORES.search(name) is not None
+
+
+def undoes(function: Function, other: Function) -> bool:
+    """As `removeBody(T*)` undoes `addBody(T*)`."""
+    own, others = words(function.name), words(other.name)
+    has_same_type = [p.type for p in function.parameters[:1]] == [p.type for p in other.parameters[:1]]
+    return bool(own) and has_same_type and others == [_OPPOSITES.get(own[0]), *own[1:]]
+
+
+def suggests_destroying(function: Function) -> bool:
+    verbs = {"destroy", "free", "delete", "dispose"}
+    parts = words(function.name)
+    return (
+        function.result.kind is Kind.VOID
+        and len(function.parameters) == 1
+        and bool(verbs & set(parts[-1:] + parts[:2]))
+    )
+
+
+def suggests_adding_reference(function: Function) -> bool:
+    return (
+        re.search(r"(^| )(ref|retain|addref|incref|reference|acquire)( |$)", " ".join(words(function.name))) is not None
+    )
+
+
+def suggests_factory(function: Function) -> bool:
+    return not {"create", "make", "new", "clone", "alloc", "release", "open"}.isdisjoint(words(function.name))
+
+
+def length_method(methods: Sequence[Function], of: Function) -> str | None:
+    """Return the method that gives the length of `data()`, or the limit of `operator[]`."""
+    if of.name not in ("data", "operator[]"):
+        return None
+    names = ("size", "length") if of.name == "data" else ("size",)
+    sizes = (m for m in methods if m.name in names and not m.parameters and m.result.kind is Kind.INT and m.is_public)
+    return next((m.name for m in sizes if m.const or not of.const), None)
+
+
+def is_keyed(methods: Sequence[Function]) -> bool:
+    subscripts = (m for m in methods if m.name == "operator[]" and m.parameters)
+    return any(m.name in ("find", "contains") for m in methods) or any(
+        m.parameters[0].type.referent.kind is not Kind.INT for m in subscripts
+    )

@@ -1,0 +1,165 @@
+"""What is in a summary? Effects on places, which are named from the parameters so that a caller can translate them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from enum import StrEnum, auto
+
+from msgspec import Struct
+
+from bindwright.contracts.summaries.numbers import Polynomial, Span
+from bindwright.evidence import Field, Of, Site
+
+
+class Root(StrEnum):
+    PARAMETER = auto()  # the object that a parameter points or refers to
+    SELF = auto()
+    GLOBAL = auto()
+    UNKNOWN = auto()
+    LOCAL = auto()  # a variable or a temporary, which no summary mentions
+    FRESH = auto()  # a new allocation
+
+
+class Step(StrEnum):
+    POINTEE = auto()  # what a pointer that is stored here points to
+    ELEMENT = auto()  # an element of this container
+    OWNED = auto()  # the object of this smart pointer
+
+
+# A linked structure has paths of any length, and no question needs more than the start of one.
+_LONGEST_PATH = 4
+
+
+class Place(Struct, frozen=True, cache_hash=True):
+    """An object in memory. In a method, `*items_[i]` is SELF with the path (items_, ELEMENT, POINTEE)."""
+
+    root: Root
+    number: int = 0  # which parameter, variable or allocation
+    path: tuple[Field | Step, ...] = ()
+
+    def then(self, step: Field | Step) -> Place:
+        if self.root is Root.GLOBAL or self.root is Root.UNKNOWN:
+            return self
+        if self.is_own:  # its parts are not told apart
+            return Place(self.root, self.number, (Step.ELEMENT,))
+        if len(self.path) < _LONGEST_PATH:
+            return Place(self.root, self.number, (*self.path, step))
+        return Place(self.root, self.number, (*self.path[:_LONGEST_PATH], step)) if step is Step.POINTEE else self
+
+    @property
+    def is_own(self) -> bool:
+        """Whether the body made it."""
+        return self.root is Root.LOCAL or self.root is Root.FRESH
+
+    @property
+    def of(self) -> Of | None:
+        """The argument that it is reached from."""
+        return self.number if self.root is Root.PARAMETER else "self" if self.root is Root.SELF else None
+
+    @property
+    def is_inside(self) -> bool:
+        """Whether it is part of its root, and not something that the root only points to."""
+        return Step.POINTEE not in self.path
+
+    @property
+    def field(self) -> Field | None:
+        """The field of its root that it is reached through."""
+        return self.path[0] if self.path and isinstance(self.path[0], Field) else None
+
+
+SELF, GLOBAL, UNKNOWN = Place(Root.SELF), Place(Root.GLOBAL), Place(Root.UNKNOWN)
+
+# In a summary, the number of a FRESH place says which of these frees it.
+DELETERS = ("delete", "delete[]", "free")
+
+
+def argument(position: int) -> Place:
+    return Place(Root.PARAMETER, position)
+
+
+class Value(Struct, frozen=True):
+    """What is known of an expression."""
+
+    places: frozenset[Place] = frozenset()  # what it may point to; for an object, what its pointers may
+    span: Span | None = None  # a number; or how many bytes a pointer is past the parameter that it came from
+    inputs: frozenset[int] = frozenset()  # the number parameters that it was worked out from
+
+    def __or__(self, other: Value) -> Value:
+        return Value(
+            self.places | other.places, self.span if self.span == other.span else None, self.inputs | other.inputs
+        )
+
+    def then(self, step: Field | Step) -> Value:
+        return Value(frozenset([place.then(step) for place in self.places]))
+
+
+NO_VALUE = Value()
+
+
+def pointing_at(place: Place, span: Span | None = None) -> Value:
+    return Value(frozenset((place,)), span)
+
+
+class Does(StrEnum):
+    # To what a pointer parameter points at.
+    READ = auto()
+    WRITE = auto()  # also to any field that can hold an address
+    REACH = auto()  # touches the first `extent` bytes, or with no extent, some that cannot be worked out
+    SCAN = auto()  # reads text up to its NUL
+    RANGE = auto()  # goes from here up to `other`
+    DEREFERENCE = auto()
+    TEST = auto()  # asks whether the pointer is null
+    FIND_NULL = auto()  # and on this path it is
+
+    # To a number parameter.
+    COMPARE = auto()
+    OFFSET = auto()  # adds it to a pointer, uses it as some index, or gives it to unseen code
+
+    # To any object.
+    SUBSCRIPT = auto()  # takes the element at `extent`, unchecked
+    STORE = auto()  # puts its address in `other`
+    ESCAPE = auto()  # gives its address to unseen code
+    CALL = auto()  # calls an unseen method of it
+    CHANGE = auto()  # changes it in some unseen way
+    DELETE = auto()
+    ADOPT = auto()  # hands it to a smart pointer
+    DISOWN = auto()  # takes it back from one
+
+    # To a container or a smart pointer.
+    GROW = auto()
+    SHRINK = auto()
+    MOVE = auto()  # may move all its elements elsewhere
+    SHIFT = auto()  # may put other elements where some were
+
+
+class Effect(Struct, frozen=True, cache_hash=True):
+    does: Does
+    place: Place
+    other: Place | None = None
+    extent: Polynomial | None = None
+    loops: frozenset[Polynomial] = frozenset()  # how often each loop around a REACH runs, which may be never
+    size: int = 0  # of the array of a SUBSCRIPT; 0 for a container, which has a `size()`
+
+
+class Summary(Struct, frozen=True):
+    site: Site
+    effects: dict[Effect, int]  # all that may happen, each with the first line where it does
+    certain: frozenset[Effect]  # those that happen on every path
+    result: Value  # what it may return; null adds no place
+    result_holds: frozenset[Place]  # what a FRESH result points to
+    result_line: int
+
+    def on(self, of: Of, *kinds: Does) -> Iterator[Effect]:
+        """Yield the effects of those kinds on an argument, or on anything that is reached from it."""
+        return (effect for effect in self.effects if effect.does in kinds and effect.place.of == of)
+
+    def at(self, position: int, *kinds: Does) -> list[Effect]:
+        """Return the effects of those kinds on the very object that a parameter points to."""
+        return [effect for effect in self.on(position, *kinds) if not effect.place.path]
+
+    def site_of(self, effect: Effect) -> Site:
+        return Site(self.site.path, self.effects[effect])
+
+    @property
+    def result_site(self) -> Site:
+        return Site(self.site.path, self.result_line or self.site.line)

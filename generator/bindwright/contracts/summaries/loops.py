@@ -1,0 +1,97 @@
+"""How often does a loop run, and which values do its counters take? That is what turns `p[i]` into an extent."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+
+from bindwright.contracts.summaries.effects import Does, Effect, Value
+from bindwright.contracts.summaries.memory import Memory
+from bindwright.contracts.summaries.numbers import ONE, ZERO, Polynomial, Span, constant, exactly
+from bindwright.evidence import Node, Op
+from bindwright.model import Kind
+
+_UPDATES = (Op.UPDATE, Op.UPDATE_AFTER)
+_CONDITIONAL = (Op.IF, Op.LOOP, Op.SOME, Op.LAMBDA)
+_MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<=", "!=": "!="}
+
+
+def _variable_in(node: Node) -> int | None:
+    return node.value if node.op is Op.VARIABLE and isinstance(node.value, int) else None
+
+
+def _within(node: Node, barriers: tuple[Op, ...]) -> Iterator[Node]:
+    if node.op not in barriers:
+        yield node
+        for part in node.parts:
+            yield from _within(part, barriers)
+
+
+def changed_variables(code: Node) -> Counter[int]:
+    """Count the places where each variable is assigned, or has its address taken."""
+    changing = (node for node in code.walk() if node.op in (*_UPDATES, Op.ASSIGN, Op.ADDRESS))
+    return Counter(number for node in changing if (number := _variable_in(node.parts[0])) is not None)
+
+
+class Loop:
+    def __init__(self, loop: Node) -> None:
+        self._condition, body, _ = loop.parts
+        self.changes = changed_variables(loop)
+        # The variables that change by the same amount in every round; for a pointer, in bytes.
+        self._steps: dict[int, int] = {}
+        for node in (node for part in loop.parts for node in _within(part, _CONDITIONAL) if node.op in _UPDATES):
+            number, amount = _variable_in(node.parts[0]), node.parts[1]
+            is_steady = node.value in ("+", "-") and amount.op is Op.NUMBER
+            if number is not None and self.changes[number] == 1 and is_steady and isinstance(amount.value, int):
+                self._steps[number] = amount.value * (1 if node.value == "+" else -1) * (node.shape.stride or 1)
+        self.can_leave_early = any(node.op is Op.BREAK for node in _within(body, (Op.LOOP, Op.LAMBDA))) or any(
+            node.op in (Op.RETURN, Op.THROW, Op.GOTO) for node in _within(body, (Op.LAMBDA,))
+        )
+
+    def enter(self, memory: Memory, evaluate: Callable[[Node], Value]) -> Polynomial | None:
+        """Give each counter the span that it has at the top of the loop, and return how often that is passed."""
+        spans = memory.path.spans
+        starts = {number: span for number in self._steps if (span := spans.get(number))}
+        self.forget(memory)
+        rounds = self._rounds(starts, memory, evaluate)
+        for number, start in starts.items() if rounds else ():
+            step = self._steps[number]
+            travel = ((rounds or ZERO) - ONE) * constant(step)
+            spans[number] = Span(start.low, start.high + travel) if step > 0 else Span(start.low + travel, start.high)
+        return rounds
+
+    def forget(self, memory: Memory) -> None:
+        memory.path.spans.update(dict.fromkeys(self.changes))
+
+    def _rounds(self, starts: dict[int, Span], memory: Memory, evaluate: Callable[[Node], Value]) -> Polynomial | None:
+        counter, operator, limit = self._comparison()
+        variable = counter.parts[0] if counter.op in _UPDATES else counter
+        number = _variable_in(variable)
+        if number is None or number not in starts or (limit and any(n.op in _UPDATES for n in limit.walk())):
+            return None
+        step, start = self._steps[number], starts[number].exact
+        end = evaluate(limit) if limit else Value(span=exactly(ZERO))
+        if variable.shape.type.kind is Kind.POINTER and (first := evaluate(variable)).places != end.places:
+            note_range(memory, first, end)
+            return None
+        if start is None or end.span is None or end.span.exact is None or operator[0] == "<>"[step > 0]:
+            return None
+        first_compared = start + constant(step) if counter.op is Op.UPDATE else start
+        rounds = (end.span.exact - first_compared).divided(step)
+        return rounds and (rounds + ONE if operator in ("<=", ">=") else rounds)
+
+    def _comparison(self) -> tuple[Node, str, Node | None]:
+        """Return the condition as counter, operator and limit. `while (n--)` has no limit but zero."""
+        condition = self._condition
+        if condition.op is not Op.BINARY or condition.value not in _MIRRORED:
+            return condition, "!=", None
+        left, right = condition.parts
+        if _variable_in(right) in self._steps and _variable_in(left) not in self._steps:
+            return right, _MIRRORED[condition.value], left
+        return left, condition.value, right
+
+
+def note_range(memory: Memory, first: Value, last: Value) -> None:
+    """Record that one parameter is used as the end of another."""
+    if len(first.places) == len(last.places) == 1 and first.places != last.places:
+        (begin,), (end,) = first.places, last.places
+        if isinstance(begin.of, int) and isinstance(end.of, int) and not begin.path and not end.path:
+            memory.record(Effect(Does.RANGE, begin, end), is_certain=False)

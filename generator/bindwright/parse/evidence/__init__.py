@@ -1,0 +1,1 @@
+"""Reads the evidence of what functions do: attributes, bodies, comments and fields."""
