@@ -105,7 +105,7 @@ class Op(IntEnum):
     UPDATE = auto()  # target, operand; `value` is the operator, as "+" for `+=` and for `++x`
     UPDATE_AFTER = auto()  # the same, for `x++`, which gives the old value
     UNARY = auto()  # operand; `value` is the operator
-    BINARY = auto()  # left, right; `value` is the operator
+    BINARY = auto()  # left, right; `value` is the operator, or "[]" for the address of an element
     CAST = auto()  # operand
     AGGREGATE = auto()  # the members' values
     CALL = auto()  # the arguments of `callee`, objects by address; `value` is true if the call is virtual

@@ -142,11 +142,13 @@ def suggests_storing(name: str) -> bool:
     return _STORES.search(name) is not None
 
 
-def undoes(function: Function, other: Function) -> bool:
+def undoes_one_of(function: Function, others: Sequence[Function]) -> bool:
     """As `removeBody(T*)` undoes `addBody(T*)`."""
-    own, others = words(function.name), words(other.name)
-    has_same_type = [p.type for p in function.parameters[:1]] == [p.type for p in other.parameters[:1]]
-    return bool(own) and has_same_type and others == [_OPPOSITES.get(own[0]), *own[1:]]
+    own = words(function.name)
+    if not own or own[0] not in _OPPOSITES:
+        return False
+    alike = (other for other in others if other.parameters and other.parameters[0].type == function.parameters[0].type)
+    return any(words(other.name) == [_OPPOSITES[own[0]], *own[1:]] for other in alike)
 
 
 def suggests_destroying(function: Function) -> bool:

@@ -114,9 +114,7 @@ def _unseen(subject: Subject, at: int, type: Type) -> Iterator[Fact]:
     if type.kind is Kind.POINTER and type.target.kind is Kind.FUNCTION:
         yield Fact(at, "keep", True, "unknown")
         return
-    if not at and any(
-        conventions.undoes(function, other) for other in library.in_scope[function.scope] if len(function.name) > 5
-    ):
+    if not at and conventions.undoes_one_of(function, library.in_scope[function.scope]):
         yield Fact(at, "unkeeps", True, "convention")
         yield Fact(at, "keep", False, "convention")
         return

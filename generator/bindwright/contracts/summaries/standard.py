@@ -328,6 +328,6 @@ def _visit_elements(call: Call, iterators: list[Value], others: list[Value]) -> 
     contents = NO_VALUE if element.is_number else memory.pointees(elements)
     # A function object takes an element by reference, or its value.
     made = [call.run_closures(other, [elements | contents] * 2) or other for other in others]
-    if any(word in call.callee.name for word in table.WRITING):
+    if call.callee.name.startswith(table.WRITING):
         memory.overwrite(iterators[-1], holds_addresses=not element.is_number, is_certain=False)
         memory.put(iterators[-1], Value(_union([contents, *made]).places))

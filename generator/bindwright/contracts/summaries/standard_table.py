@@ -47,7 +47,7 @@ PARALLEL = _names(  # every further iterator is as long as the first range
     "copy copy_n move transform inner_product partial_sum adjacent_difference reverse_copy swap_ranges "
     "uninitialized_copy uninitialized_copy_n inclusive_scan exclusive_scan transform_reduce replace_copy"
 )
-WRITING = ("copy", "move", "transform", "fill", "replace", "generate", "merge", "set_")  # parts of names
+WRITING = ("copy", "move", "transform", "fill", "replace", "generate", "merge", "set_", "uninitialized")  # prefixes
 
 
 class CFunction(Struct, frozen=True):

@@ -36,10 +36,6 @@ def _is_null(node: Node) -> bool:
     )
 
 
-def _is_array_subscript(address: Node) -> bool:
-    return address.op is Op.BINARY and address.value == "+" and address.parts[0].shape.type.kind is Kind.ARRAY
-
-
 class Walk:
     def __init__(self, body: Body, summary_of: Callable[[str], Summary | None]) -> None:
         self.memory = Memory()
@@ -69,7 +65,7 @@ class Walk:
         if node.op is Op.GLOBAL:
             return pointing_at(GLOBAL)
         if node.op is Op.DEREFERENCE:
-            return self._subscript(node.parts[0]) if _is_array_subscript(node.parts[0]) else self.value(node.parts[0])
+            return self.value(node.parts[0])
         if node.op is Op.MEMBER and node.field:
             owner = self.value(node.parts[0])
             self.memory.touch(owner, node.parts[0].shape.stride)
@@ -86,7 +82,8 @@ class Walk:
 
     def _subscript(self, node: Node) -> Value:
         array, index = map(self.value, node.parts)
-        if node.parts[0].op is Op.MEMBER or node.parts[0].op is Op.GLOBAL:
+        # An array of one at the end of a struct is C's way to write one of any length.
+        if node.parts[0].shape.type.kind is Kind.ARRAY and node.parts[0].shape.type.size > 1:
             self.memory.subscript(array, index, size=node.parts[0].shape.type.size)
         return self._calculate("+", node.parts[0], array, node.parts[1], index)
 
@@ -132,6 +129,8 @@ class Walk:
 
     def _binary(self, node: Node) -> Value:
         left, right = node.parts
+        if node.value == "[]":
+            return self._subscript(node)
         if node.value in ("==", "!=") and (_is_null(left) or _is_null(right)):
             return Value(inputs=self._test(left if _is_null(right) else right)[0].inputs)
         if node.value == "+" and right.shape.type.kind in _POINTERS:

@@ -147,7 +147,7 @@ class ExpressionReader:
 
     def _subscript(self, cursor: Cursor) -> Node:
         base, index = self._all(operands(cursor))
-        return Node(Op.DEREFERENCE, (Node(Op.BINARY, (base, index), base.shape, "+"),), self.shape_of(cursor))
+        return Node(Op.DEREFERENCE, (Node(Op.BINARY, (base, index), base.shape, "[]"),), self.shape_of(cursor))
 
     def _unary(self, cursor: Cursor) -> Node:
         operator, operand = _UNARY[_unary_operator(cursor)], self.expression(operands(cursor)[0])

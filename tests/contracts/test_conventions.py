@@ -1,0 +1,38 @@
+"""Which names, with which types, make a number the length of a pointer."""
+
+import pytest
+
+from bindwright.contracts.conventions import find_counts
+from bindwright.model import CHAR, SIZE, VOID, Kind, Parameter, Type
+
+INT, DOUBLE = Type(Kind.INT, "int", size=4, signed=True), Type(Kind.FLOAT, "double", size=8)
+TYPES = {
+    "int": INT,
+    "size_t": SIZE,
+    "int*": INT.pointer(),
+    "double*": DOUBLE.pointer(),
+    "void*": VOID.pointer(),
+    "text": CHAR.with_const(True).pointer(),
+    "Thing*": Type(Kind.RECORD, "Thing").pointer(),
+}
+
+
+@pytest.mark.parametrize(
+    ("written", "counts"),
+    [
+        ("text data, size_t len", {0: 1}),
+        ("Thing* parts, int nparts", {0: 1}),
+        ("void* dst, size_t dstCapacity", {0: 1}),
+        ("int* id_count, int* ids", {1: 0}),
+        ("double* a, double* b, int n", {0: 2, 1: 2}),
+        ("text font, int font_size", {}),
+        ("text path, size_t size", {}),
+        ("Thing* options, int count", {}),
+        ("double* balance, int account", {}),
+        ("double* weights, int num_threads", {}),
+        ("void* user_data, size_t size", {}),
+    ],
+)
+def test_counts(written, counts):
+    pairs = (parameter.split() for parameter in written.split(", "))
+    assert find_counts([Parameter(name, TYPES[type]) for type, name in pairs]) == counts
