@@ -22,8 +22,8 @@ class Project:
         self.toolchain = find_toolchain(options.python)
         self.flags = resolve(self.preset, progress)
         self._commands = read_commands(Path(options.compile_commands)) if options.compile_commands else []
-        if self._commands:
-            self.preset.std = add_nearest_command(self.flags, self._commands, self.preset)
+        if options.compile_commands:
+            self.preset.std = add_nearest_command(self.flags, Path(options.compile_commands), self.preset)
         self.header_folders = list(self.preset.folders)
         self.headers = self._include_names(self.preset.headers)
 

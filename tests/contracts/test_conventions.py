@@ -1,7 +1,6 @@
 """Which names, with which types, make a number the length of a pointer."""
 
 import pytest
-
 from bindwright.contracts.conventions import find_counts
 from bindwright.model import CHAR, SIZE, VOID, Kind, Parameter, Type
 
@@ -26,6 +25,8 @@ TYPES = {
         ("int* id_count, int* ids", {1: 0}),
         ("double* a, double* b, int n", {0: 2, 1: 2}),
         ("text font, int font_size", {}),
+        ("Thing* thing, size_t size", {}),
+        ("void* buffer, int* len", {0: 1}),
         ("text path, size_t size", {}),
         ("Thing* options, int count", {}),
         ("double* balance, int account", {}),

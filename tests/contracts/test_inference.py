@@ -3,7 +3,6 @@
 from functools import partial
 
 import pytest
-
 from bindwright.contracts.showing import setting
 from bindwright.contracts.stage import infer_contracts
 from bindwright.model import Function, Record

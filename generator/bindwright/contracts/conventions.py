@@ -45,7 +45,9 @@ def _may_be_array(parameter: Parameter) -> bool:
     if target.kind is Kind.RECORD:
         is_plural = bool(parts) and re.search(r"(?<![su])s$|array|list|data|buf", parts[-1]) is not None
         is_short = target.const and not target.is_standard and len(parameter.name) < 3
-        return (is_plural and parts[-1] not in _SINGLE) or is_short
+        # `HookList* hook_list` is named for what it is, and `Part* parts` for how many there are.
+        is_named_for_type = parameter.name.lower().endswith(tuple(words(target.name)[-1:]))
+        return not is_named_for_type and ((is_plural and parts[-1] not in _SINGLE) or is_short)
     return target.kind in (Kind.POINTER, Kind.ENUM) or target.is_number
 
 
@@ -64,7 +66,8 @@ def _counts(count: Parameter, array: Parameter, *, is_before: bool) -> bool:
         return False
     is_named = _is_named_for(thing, array)
     if is_by_pointer:  # beside a `T**` or constant data, it only receives a length
-        return is_named and not target.const and target.kind is not Kind.POINTER
+        follows_bytes = not is_before and (target.kind is Kind.VOID or (target.is_number and target.size == 1))
+        return (is_named or follows_bytes) and not target.const and target.kind is not Kind.POINTER
     if _is_text(array.type):
         is_length = "len" in count.name.lower() or not {"bytes", "nbytes", "nchars"}.isdisjoint(own)
         is_data = not _ANY_ARRAY.isdisjoint(words(array.name))

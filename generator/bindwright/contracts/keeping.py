@@ -25,12 +25,14 @@ def is_output(subject: Subject, of: Of | None) -> bool:
 
 
 def how_much(subject: Subject, of: Of, places: list[Place]) -> bool | str:
-    """Return True if the argument itself is needed for those places to stay valid, and else "pointees"."""
+    """Return True if the argument itself is needed for those places to stay valid, and "pointees" if only those are."""
     type, holder = subject.function.parameters[of].type if isinstance(of, int) else None, subject.class_of(of)
     may_own = holder is not None and subject.library.has_destructor(holder) and not holder.is_standard
     is_needed = any(subject.is_owned_part(place) or (may_own and place.field) for place in places)
-    is_sequence = holder is None or (type is not None and is_view(type))
-    return True if is_needed or is_sequence else "pointees"
+    is_sequence = type is not None and is_view(type)
+    if is_needed or is_sequence or holder is None:
+        return True
+    return "pointees" if subject.library.points_to(holder) else False
 
 
 def infer(subject: Subject) -> Iterator[Fact]:
@@ -64,6 +66,8 @@ def _stored(subject: Subject, of: Of) -> Iterator[Fact]:
         return
     keepers = dict.fromkeys("module" if e.other is None or e.other.of is None else e.other.of for e in stores)
     amount = how_much(subject, of, [effect.place for effect in stores])
+    if not amount:
+        return
     yield subject.by_body(of, "keep", amount, stores[0])
     yield subject.by_body(of, "kept_by", list(keepers), stores[0])
     if amount is True and subject.is_followed(of) and all(_stays_in_fields(subject, effect) for effect in stores):

@@ -127,5 +127,6 @@ class Subject(Struct):
         return any(freed.path == first.path for freed in self.library.freed_by_destructor(holder))
 
     def by_body(self, of: Of, key: str, value: object, effect: Effect | None = None) -> Fact:
-        summary = self.summary
-        return Fact(of, key, value, "body", summary and (summary.site_of(effect) if effect else summary.result_site))
+        assert self.summary
+        site = self.summary.site_of(effect) if effect else self.summary.result_site
+        return Fact(of, key, value, "body", site)

@@ -42,13 +42,13 @@ def read_commands(path: Path) -> list[Command]:
     return commands
 
 
-def add_nearest_command(flags: Flags, commands: list[Command], preset: Preset) -> str:
+def add_nearest_command(flags: Flags, path: Path, preset: Preset) -> str:
     """Take the flags of the source file that is nearest to the first header, and return the standard to use."""
     header = Path(preset.folders[0] if preset.folders else "", preset.headers[0]).absolute()
 
     def nearness(command: Command) -> tuple[bool, int]:
         return command.source.stem == header.stem, len(os.path.commonpath([command.source, header]))
 
-    nearest = max(commands, key=nearness)
+    nearest = max(read_commands(path), key=nearness)
     flags.add_compile_flags(nearest.words, nearest.folder)
     return nearest.newer_standard or preset.std

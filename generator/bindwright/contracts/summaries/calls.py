@@ -101,7 +101,7 @@ class _Translation:
         )
 
     def _number(self, number: Polynomial | None) -> Polynomial | None:
-        return number and number.given([value.span and value.span.exact for value in self._arguments])
+        return number and number.given([value.span.exact if value.span else None for value in self._arguments])
 
     def _effect(self, effect: Effect, is_certain: bool) -> None:
         memory, does, target = self._memory, effect.does, self._value(effect.place)

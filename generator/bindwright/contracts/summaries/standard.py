@@ -59,7 +59,7 @@ def _passed(memory: Memory, value: Value, shape: Shape) -> Value:
 
 
 def _size(value: Value, unit: int = 1) -> Polynomial | None:
-    return value.span and value.span.exact and value.span.exact * constant(unit)
+    return value.span.exact * constant(unit) if value.span and value.span.exact else None
 
 
 def _c_function(call: Call, function: table.CFunction) -> Value:
@@ -104,11 +104,12 @@ def _use_range(call: Call, at: int) -> tuple[Value, Polynomial | None]:
     """Record that a range is gone through. Return its elements, and how many there are."""
     memory, (first, shape), (last, _) = call.memory, *call.parameters[at : at + 2]
     first, last = _passed(memory, first, shape), _passed(memory, last, shape)
-    length = calculate("-", last.span, first.span) if first.places == last.places else None
+    distance = calculate("-", last.span, first.span) if first.places == last.places else None
+    length = distance.exact if distance else None
     note_range(memory, first, last)
-    memory.reach(first, length and length.exact)
+    memory.reach(first, length)
     memory.affect(Does.READ, first, is_certain=False)
-    return first, length and length.exact and length.exact.divided(shape.stride)
+    return first, length.divided(shape.stride) if length else None
 
 
 def _use_text(call: Call, *, is_sized: bool) -> None:
@@ -301,7 +302,8 @@ def _algorithm(call: Call, *, uses_pointers: bool) -> Value:
     length = None if first is None else _use_range(call, first)[1]
     if name in table.COUNTED:
         length = _size(call.arguments[1])
-    iterators, others = [], []
+    iterators: list[Value] = []
+    others: list[Value] = []
     for at, (value, shape) in enumerate(call.parameters):
         own, type = _passed(memory, value, shape), shape.type
         memory.use_number(Does.COMPARE, own)
