@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from bindwright import pipeline
+from bindwright.errors import BindwrightError
 from bindwright.options import Options
 from bindwright.progress import Progress
 from bindwright.project import Project
@@ -43,13 +44,26 @@ def check(target: Target, out: Folder, options: Options = DEFAULTS, progress: Pr
     return differences(Path(out, project.module), fresh)
 
 
-def explain(target: Target, name: str, options: Options = DEFAULTS, progress: Progress = SILENT) -> str:
-    """Return how a C++ name is bound and by which rules, or why it is not."""
-    from bindwright.explaining import explanation
+def explain(
+    target: Target,
+    name: str | None = None,
+    options: Options = DEFAULTS,
+    progress: Progress = SILENT,
+    *,
+    unknown: bool = False,
+) -> str:
+    """Return how a C++ name is bound and with what contract, or why it is not.
+
+    With `unknown`, do so for every function whose contract has an open question.
+    """
+    from bindwright.explaining import explanation, open_questions
     from bindwright.render.report import declarations
 
+    if unknown == (name is not None):
+        raise BindwrightError("`explain` takes either a C++ name or `unknown`", "Give one of them.")
     project = open_project(target, options, progress)
-    return explanation(project.module, declarations(pipeline.plan_project(project, None, progress).plan), name)
+    rows = declarations(pipeline.plan_project(project, None, progress).plan, with_evidence=True)
+    return open_questions(project.module, rows) if name is None else explanation(project.module, rows, name)
 
 
 def wheel(target: Target, out: Folder, options: Options = DEFAULTS, progress: Progress = SILENT) -> Path:

@@ -8,6 +8,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from bindwright.contracts.facts import Fact
+from bindwright.contracts.showing import setting
 from bindwright.errors import BindwrightError
 from bindwright.output import written_before
 from bindwright.preset.loading import FILE_NAME, presets_in
@@ -43,7 +45,9 @@ def differences(package: Path, fresh: Mapping[str, bytes]) -> str:
     if not any(diffs):
         return ""
     reports = old["report.json"], new["report.json"]
-    return "\n".join(filter(None, [_toolchain_change(*reports), _api_change(*reports), *diffs]))
+    return "\n".join(
+        filter(None, [_toolchain_change(*reports), _api_change(*reports), _contract_change(*reports), *diffs])
+    )
 
 
 def _diff(name: str, old: str, new: str) -> str:
@@ -62,13 +66,16 @@ def _toolchain_change(old: str, new: str) -> str:
     return f"The toolchain may be the cause: the files were made with {before}, and this is {now}.\n"
 
 
-def _api(report: str) -> dict[str, set[str]]:
+def _declarations(report: str) -> list[dict[str, Any]]:
     try:
-        rows: list[dict[str, Any]] = json.loads(report)["declarations"]
+        return list(json.loads(report)["declarations"])
     except (ValueError, KeyError):
-        return {}
+        return []
+
+
+def _api(report: str) -> dict[str, set[str]]:
     api: dict[str, set[str]] = {}
-    for row in rows:
+    for row in _declarations(report):
         if python := row.get("python"):
             api.setdefault(re.split(r"[(:]", python)[0], set()).add(python)
     return api
@@ -87,4 +94,26 @@ def _api_change(old_report: str, new_report: str) -> str:
     }
     lines = [f"Python API: {', '.join(f'{len(found)} {kind}' for kind, found in kinds.items())}"]
     lines += [f"  {kind}: {text}" for kind, found in kinds.items() for text in found[:_NAMES_PER_KIND]]
+    return "\n".join(lines) + "\n"
+
+
+def _contracts(report: str) -> dict[str, set[str]]:
+    """A fact that only has better evidence than before changes nothing for the module's users."""
+    return {
+        row["name"] + row.get("signature", ""): {setting(Fact(**f)) for f in row["contract"]}
+        for row in _declarations(report)
+        if "contract" in row
+    }
+
+
+def _contract_change(old_report: str, new_report: str) -> str:
+    old, new = _contracts(old_report), _contracts(new_report)
+    changed = sorted(name for name in old.keys() & new.keys() if old[name] != new[name])
+    if not changed:
+        return ""
+    lines = [f"Contracts: {len(changed)} changed"]
+    for name in changed[:_NAMES_PER_KIND]:
+        lines.append(f"  {name}")
+        lines += [f"    - {fact}" for fact in sorted(old[name] - new[name])]
+        lines += [f"    + {fact}" for fact in sorted(new[name] - old[name])]
     return "\n".join(lines) + "\n"

@@ -122,12 +122,15 @@ def check(target: tuple[str, ...], out: str | None, options: "Options", progress
 
 
 @main.command()
-@_TARGET
-@click.argument("name")
+@click.argument("words", nargs=-1, required=True, metavar="TARGET... NAME")
+@click.option("--unknown", is_flag=True, help="In place of NAME: every function whose contract has an open question.")
 @_with_options
-def explain(target: tuple[str, ...], name: str, options: "Options", progress: "Progress") -> None:
-    """Say how a C++ NAME is bound and by which rules, or why it is not."""
-    text = bindwright.explain(target, name, options, progress)
+def explain(words: tuple[str, ...], unknown: bool, options: "Options", progress: "Progress") -> None:
+    """Say how a C++ NAME is bound and with what contract, or why it is not."""
+    target, name = (words, None) if unknown else (words[:-1], words[-1])
+    if not target:
+        raise click.UsageError("Give a TARGET, and then a NAME or --unknown.")
+    text = bindwright.explain(target, name, options, progress, unknown=unknown)
     progress.close()
     click.echo(text)
 

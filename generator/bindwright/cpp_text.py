@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 LITERAL = r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'"""
+PRIVATE_FIELD = re.compile(rf"\bbwrt_field\(((?:{LITERAL}|[^()]|\([^()]*\))+)\)")
 _PUNCTUATION = re.compile(rf"{LITERAL}|->|[<>(){{}}\[\],]")
 # The first word of a name. A literal's prefix, such as the L of L'x', is none.
 _LEADING_WORD = re.compile(rf"(?:u8|[LuU])?(?:{LITERAL})|(?<![\w.])(?<!::)(?<!->)[^\W\d]\w*")

@@ -163,6 +163,7 @@ class Parameter(Struct, frozen=True):
     extent: int = 0  # N, if it was written as an array of N
     non_null: bool = False
     lifetime_bound: bool = False
+    position: int = -1  # among its function's own; -1 for one that the planner adds, such as `self`
 
 
 class Template(Struct, frozen=True):

@@ -1,4 +1,4 @@
-"""The stages, joined: preset, library, parse, plan, render, compile.
+"""The stages, joined: preset, library, parse, contracts, plan, render, compile.
 
 Heavy modules are imported where they are used, so that a build with nothing to do is quick.
 """
@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from bindwright import output
 from bindwright.compile import freshness
@@ -40,6 +41,7 @@ def plan_project(project: Project, out: Path | None, progress: Progress) -> Plan
     from bindwright.compile.verifying import verify
     from bindwright.library import other_modules
     from bindwright.library.symbols import find_symbols
+    from bindwright.parse.evidence.reader import read_evidence
     from bindwright.parse.reading import read_headers
     from bindwright.plan.planner import make_plan
     from bindwright.plan.requirements import require_no_skips, require_something
@@ -54,15 +56,17 @@ def plan_project(project: Project, out: Path | None, progress: Progress) -> Plan
         progress.step("Reading the headers")
         including = partial(umbrella, project.headers, preset.adapters)
         frontend, unit = read_headers(project, symbols.defined, including, Path(scratch))
+        evidence = read_evidence(frontend, project.files_to_read, progress)
         progress.step("Planning the bindings")
         threads = symbols.starts_threads or unit.uses_threads if preset.threads is None else preset.threads
         imported = other_modules.types_in(reports)
-        plan = make_plan(preset, unit, frontend, symbols.defined, imported, project.options.only, threads)
+        plan = make_plan(preset, unit, frontend, evidence, symbols.defined, imported, project.options.only, threads)
         definitions = Definitions()
         plan = require_something(verify(plan, frontend, definitions))
     if project.options.strict:
         require_no_skips(plan)
-    inputs = [*compiled_from, *plan.headers, *symbols.files, *map(str, reports)]
+    plan = replace(plan, warnings=[*evidence.warnings, *plan.warnings])
+    inputs = [*compiled_from, *evidence.inputs, *plan.headers, *symbols.files, *map(str, reports)]
     return Planned(plan, definitions, objects, symbols.files, inputs)
 
 

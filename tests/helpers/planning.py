@@ -3,13 +3,15 @@
 import tomllib
 
 import msgspec
+from bindwright.contracts.stage import infer_contracts
+from bindwright.evidence import Shape
 from bindwright.model import BOOL, CHAR, SIZE, STRING, VOID, Function, Kind, Name, Parameter, Record, Type
 from bindwright.plan import families
 from bindwright.plan.hierarchy import Hierarchy
 from bindwright.plan.inventory import Inventory
 from bindwright.plan.members.findings import Member
 from bindwright.plan.members.functions import bind_free_functions
-from bindwright.plan.rules import RuleBook
+from bindwright.plan.rules import RuleBook, for_parameter
 from bindwright.plan.survey.abilities import Abilities
 from bindwright.plan.survey.names import Names
 from bindwright.plan.survey.selection import Selection
@@ -45,6 +47,13 @@ def function(name="f", returns=VOID, **parameters):
     return Function(name=name, scope="", role="function", result=returns, parameters=tuple(listed))
 
 
+class NothingToRead:
+    """The evidence of declarations that no file holds."""
+
+    def __getattr__(self, question):
+        return lambda *arguments: {"attributes": (), "comments": (), "shape": Shape()}.get(question)
+
+
 def inventory_of(declarations, rule="", instances=None):
     """`rule` is the TOML of one that matches every function. The one class is ITEM."""
     rules = [PlacedRule(msgspec.convert({"match": "f*", **tomllib.loads(rule)}, Rule), "test", False)]
@@ -60,6 +69,7 @@ def inventory_of(declarations, rule="", instances=None):
     return Inventory(
         compiler=None,
         selection=selection,
+        contracts=infer_contracts(selection.declarations, NothingToRead(), selection.rules.of, for_parameter),
         abilities={"Item": ORDINARY},
         names=Names(selection, declarations, None, {}),
         imported={},

@@ -1,7 +1,12 @@
 """Has libclang compile every thunk, so that the real compiler seldom has to run twice."""
 
+from collections.abc import Container
+
+from msgspec.structs import replace
+
 from bindwright.model import Compiler
 from bindwright.plan.data.outcomes import Cause, Unbindable
+from bindwright.plan.data.rows import Row
 from bindwright.plan.data.tables import Plan, Table
 from bindwright.plan.pruning import prune
 from bindwright.render.cpp.pieces import Definitions
@@ -17,10 +22,22 @@ def verify(plan: Plan, compiler: Compiler, definitions: Definitions) -> Plan:
         # A bad override spoils the constructors of its overrider, so those are tried again without it.
         rows = (row for table in tables if table.key in spoiled for row in table.call_rows)
         retried = {row.thunk.name for row in rows if row.thunk and row.verb is Verb.INIT_SUBCLASS}
+        lost = {name: verdict for name, verdict in failures.items() if name not in retried}
+        again = spoiled | {
+            t.key for t in tables if lost and any(one.fallback and one.name in lost for one in t.thunks())
+        }
         if failures:
-            plan = prune(plan, {name: verdict for name, verdict in failures.items() if name not in retried})
-        tables = [table for table in plan.tables if table.key in spoiled]
+            plan = prune(replace(plan, tables=[_with_fallbacks(table, lost) for table in plan.tables]), lost)
+        tables = [table for table in plan.tables if table.key in again]
     return plan
+
+
+def _with_fallbacks(table: Table, failed: Container[str]) -> Table:
+    def working(row: Row) -> Row:
+        thunk = row.thunk
+        return replace(row, thunk=thunk.fallback) if thunk and thunk.fallback and thunk.name in failed else row
+
+    return replace(table, rows=tuple(map(working, table.rows)))
 
 
 def _try(

@@ -10,7 +10,7 @@ from bindwright.model import Alias, Base, Declaration, Enum, Function, Macro, Ot
 from bindwright.parse import libclang
 from bindwright.parse.class_symbols import destructor_symbol, is_key_function, mangled_name
 from bindwright.parse.contents import ANYTHING, Contents
-from bindwright.parse.files import Headers
+from bindwright.parse.files import Header, Headers
 from bindwright.parse.functions import FUNCTION_TEMPLATE, FUNCTIONS, FunctionReader, is_defined
 from bindwright.parse.libclang import access, lib
 from bindwright.parse.macros import is_expression
@@ -47,7 +47,8 @@ class DeclarationReader:
                 if not (kind == _NAMESPACE and self.types.name_of_scope(cursor) == "std"):
                     yield from self.namespace(cursor)
             elif kind == _MACRO:
-                yield Macro(**self.functions.place(cursor), is_expression=is_expression(cursor, self._headers))
+                if libclang.name(cursor) != self._header_of(cursor).include_guard:
+                    yield Macro(**self.functions.place(cursor), is_expression=is_expression(cursor, self._headers))
             elif kind == CursorKind.NAMESPACE_ALIAS.value:
                 target = cursor
                 while libclang.kind(target) == kind:
@@ -116,7 +117,10 @@ class DeclarationReader:
         )
 
     def _is_in_scope(self, cursor: Cursor) -> bool:
-        return self._headers.at(libclang.position(lib.clang_getCursorLocation(cursor))[0]).in_scope
+        return self._header_of(cursor).in_scope
+
+    def _header_of(self, cursor: Cursor) -> Header:
+        return self._headers.at(libclang.position(lib.clang_getCursorLocation(cursor))[0])
 
     def _declarations(self, cursor: Cursor) -> Iterator[Declaration]:
         kind = libclang.kind(cursor)

@@ -6,11 +6,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 from functools import cached_property
+from itertools import accumulate
 from pathlib import Path
 
 from bindwright.parse import libclang
 
 _QUOTED_INCLUDE = re.compile(r'\s*#\s*include\s*"')
+_DIRECTIVE = re.compile(r"\s*#\s*(\w+)([^/]*)")
+_GUARD = re.compile(r"(?:ifndef |if ! ?defined\W+)(\w+)\W* define \1(?:\s+1)?")
+_NESTING = {"if": 1, "ifdef": 1, "ifndef": 1, "endif": -1}
 _THREAD_INCLUDE = re.compile(r"^\s*#\s*include\s*<(thread|future|pthread\.h|omp\.h)>", re.MULTILINE)
 _COMMENT_MARKS = re.compile(r"^\s*(?:/\*[*!]*<?|//[/!]?<?|\*(?!/))? ?|\s*\*+/\s*$")
 
@@ -35,6 +39,14 @@ class Header:
 
     def heading(self, line: int) -> str:
         return self._headings[line] if line < len(self._headings) else ""
+
+    @cached_property
+    def include_guard(self) -> str:
+        """Return the macro of an `#ifndef` and `#define` that enclose the whole file."""
+        directives = [found for line in self.lines if (found := _DIRECTIVE.match(line)) and found[1] != "pragma"]
+        opening = _GUARD.fullmatch(" ".join(f"{found[1]} {found[2].strip()}" for found in directives[:2]))
+        depths = accumulate(_NESTING.get(found[1], 0) for found in directives[:-1])
+        return opening[1] if opening and all(depths) else ""
 
     def is_quoted_include(self, line: int) -> bool:
         return _QUOTED_INCLUDE.match(self.lines[line - 1]) is not None

@@ -139,7 +139,7 @@ class FunctionReader:
             default = self._default(written[index], type, pattern is cursor) if index < len(written) else None
             name = libclang.name(parameter)
             parameters.append(
-                Parameter(name, type.with_const(False), default, extent, non_null, "lifetimebound" in own)
+                Parameter(name, type.with_const(False), default, extent, non_null, "lifetimebound" in own, index)
             )
         return tuple(parameters)
 

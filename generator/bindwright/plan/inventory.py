@@ -7,6 +7,7 @@ from collections.abc import Callable, Container, Mapping
 from msgspec import Struct
 from msgspec.structs import replace
 
+from bindwright.contracts.stage import Contracts
 from bindwright.model import Compiler, Declaration, Name, Record, Type, links
 from bindwright.plan.data.outcomes import Cause, Unbindable
 from bindwright.plan.data.values import ANYTHING, Value
@@ -20,6 +21,7 @@ from bindwright.plan.survey.selection import Selection
 class Inventory(Struct, frozen=True, kw_only=True):
     compiler: Compiler  # for the questions that only come up on the way
     selection: Selection
+    contracts: Contracts
     abilities: Mapping[str, Abilities]
     names: Names
     imported: Mapping[str, str]  # "module:Key" of each C++ type that another module binds

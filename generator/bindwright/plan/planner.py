@@ -2,6 +2,8 @@
 
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 
+from bindwright.contracts.stage import infer_contracts
+from bindwright.evidence import Evidence
 from bindwright.model import Compiler, Record, Unit
 from bindwright.plan import families
 from bindwright.plan.assembly import assemble
@@ -17,6 +19,7 @@ from bindwright.plan.members.operator_templates import bind_operator_templates
 from bindwright.plan.members.pointer_api import memory_view_needs
 from bindwright.plan.members.scopes import bind_namespaces, bind_types
 from bindwright.plan.pruning import prune
+from bindwright.plan.rules import for_parameter
 from bindwright.plan.survey.abilities import NO_ABILITIES, find_abilities
 from bindwright.plan.survey.names import Names
 from bindwright.plan.survey.selection import select
@@ -28,12 +31,13 @@ def make_plan(
     preset: Preset,
     unit: Unit,
     compiler: Compiler,
+    evidence: Evidence,
     symbols: Container[str],
     imported: Mapping[str, str],
     only: Sequence[str],
     threads: bool,
 ) -> Plan:
-    inventory = survey(preset, unit, compiler, symbols, imported, only)
+    inventory = survey(preset, unit, compiler, evidence, symbols, imported, only)
     runtime_needs = memory_view_needs(inventory) if preset.pointer_api else {}
     findings = _bind_all(inventory, unit, threads)
     module_flags = type_flags_where({TypeFlag.POINTER_API: preset.pointer_api, TypeFlag.THREADS: threads})
@@ -57,6 +61,7 @@ def survey(
     preset: Preset,
     unit: Unit,
     compiler: Compiler,
+    evidence: Evidence,
     symbols: Container[str],
     imported: Mapping[str, str],
     only: Sequence[str],
@@ -64,9 +69,11 @@ def survey(
     selection = select(unit.declarations, preset.rules, compiler, imported, only)
     records = selection.hierarchy.records
     classes = [records[name] for name in (*selection.classes, *imported) if name in records]
+    contracts = infer_contracts(selection.declarations, evidence, selection.rules.of, for_parameter)
     return Inventory(
         compiler=compiler,
         selection=selection,
+        contracts=contracts,
         abilities=find_abilities(classes, compiler, symbols),
         names=Names(selection, unit.declarations, preset.roots, imported),
         imported=imported,

@@ -4,6 +4,7 @@ import json
 import re
 import textwrap
 
+from bindwright.plan.calls.notes import on_refusals
 from bindwright.plan.data.rows import CONSTRUCTORS
 from bindwright.plan.data.tables import Plan
 from bindwright.render.annotations import plain
@@ -50,7 +51,10 @@ def readable(doc: str) -> str:
 
 
 def documentation(plan: Plan) -> str:
-    """Map "Class" to its doc, and "Class name" to [doc, parameters, result, verb] for each overload."""
+    """Map "Class" to its doc, and "Class name" to [doc, parameters, result, verb] for each overload.
+
+    "Class name notes" has what an error says of the inferred facts that may have caused it.
+    """
     docs = {table.key: readable(table.doc) for table in plan.tables if table.doc}
     members: dict[str, list[object]] = {}
     for table in plan.tables:
@@ -62,4 +66,6 @@ def documentation(plan: Plan) -> str:
                 verb = word(Verb.INIT if row.verb in CONSTRUCTORS else row.verb)
                 described = [readable(row.doc), parameters, plain(row.returns), verb]
                 members.setdefault(f"{table.key} {row.name}", []).append(described)
+                if row.contract and (found := on_refusals(row.contract)):
+                    members.setdefault(f"{table.key} {row.name} notes", []).extend(found)
     return json.dumps(docs | members, separators=(",", ":"))

@@ -24,7 +24,9 @@ def generated(project: Project, plan: Plan, sources: dict[str, Source], *, prose
     )
     files |= {"py.typed": "", "report.json": report.report(plan, made_with, rows)}
     if prose:
-        files["report.html"] = render("report.html", module=plan.module, rows=rows)
+        files["report.html"] = render(
+            "report.html", module=plan.module, rows=report.declarations(plan, with_evidence=True)
+        )
     return {name: text.encode() for name, text in files.items()} | {
         "_typing.py": (_SUPPORT / "_typing.py").read_bytes()
     }

@@ -5,15 +5,20 @@ import re
 from collections import Counter
 from typing import Any
 
-from bindwright.model import Function
+from bindwright.contracts import showing
+from bindwright.contracts.facts import Contract
+from bindwright.model import Declaration, Function
 from bindwright.plan.data.outcomes import Outcome
 from bindwright.plan.data.rows import CallRow, DataRow, Row
 from bindwright.plan.data.tables import Plan
+from bindwright.plan.rules import NO_RULE
 from bindwright.render.annotations import plain, show_parameter
 from bindwright.runtime.python._signatures import signature_text
 from bindwright.vocabulary import TableKind, TypeFlag, Verb
 
 _MACHINE_DETAIL = re.compile(r" at /[^\s)']*|\b(?:__cxx11|__1)::| \(aka '[^']*'\)")
+_FACTORY_NOTE = "It looks like a factory. If the caller owns the result, a rule should say `result.owned = true`."
+_NO_FACTS = Contract((), NO_RULE, ())
 _SHARED_KINDS = (TableKind.CLASS, TableKind.ENUM)
 
 
@@ -28,23 +33,22 @@ def _python_signature(row: Row) -> str:
     return signature_text("", shown, plain(row.returns))
 
 
-def declarations(plan: Plan) -> list[dict[str, Any]]:
-    signatures: dict[str, str] = {}
+def declarations(plan: Plan, *, with_evidence: bool = False) -> list[dict[str, Any]]:
+    """The evidence quotes the library's source, so it is shown to people and kept out of report.json."""
+    first_rows: dict[str, Row] = {}
     for row in (row for table in plan.tables for row in table.rows):
         for key in row.declarations:
-            if key not in signatures:
-                signatures[key] = _python_signature(row)
-    rows = [_row(outcome, signatures.get(key, "")) for key, outcome in plan.outcomes.items()]
+            first_rows.setdefault(key, row)
+    rows = [_row(outcome, first_rows.get(key), with_evidence) for key, outcome in plan.outcomes.items()]
     return sorted(
         rows, key=lambda row: (row["header"], row["line"], row["name"], row.get("signature", ""), row["kind"])
     )
 
 
-def _row(outcome: Outcome, signature: str) -> dict[str, Any]:
+def _row(outcome: Outcome, bound_as: Row | None, with_evidence: bool) -> dict[str, Any]:
     declaration, skip = outcome.declaration, outcome.skip
-    is_function = isinstance(declaration, Function)
     row: dict[str, Any] = {
-        "name": declaration.qualified if is_function else declaration.id,
+        "name": declaration.qualified if isinstance(declaration, Function) else declaration.id,
         "kind": declaration.kind,
         "header": declaration.header,
         "line": declaration.line,
@@ -52,14 +56,33 @@ def _row(outcome: Outcome, signature: str) -> dict[str, Any]:
     }
     if isinstance(declaration, Function) and not declaration.template:
         row["signature"] = declaration.template_arguments + declaration.signature
-    details = (
-        {"reason": _MACHINE_DETAIL.sub("", skip.reason), "cause": skip.cause, "hint": skip.hint}
-        if skip
-        else {"python": outcome.python + signature}
-    )
-    return row | {
-        name: value for name, value in (details | {"note": outcome.note, "rules": outcome.rules}).items() if value
-    }
+    contract = None if skip else _contract_of(declaration, bound_as)
+    details: dict[str, object]
+    if skip:
+        details = {"reason": _MACHINE_DETAIL.sub("", skip.reason), "cause": skip.cause, "hint": skip.hint}
+    else:
+        details = {"python": outcome.python + (_python_signature(bound_as) if bound_as else "")}
+    details |= {"note": outcome.note or _note_on(contract), "rules": outcome.rules}
+    row |= {name: value for name, value in details.items() if value}
+    if contract:
+        row["contract"] = showing.as_json(contract)
+    if contract and contract.facts and with_evidence:
+        match = declaration.qualified + declaration.signature if isinstance(declaration, Function) else declaration.id
+        row["rule"] = showing.as_toml(match, contract)
+    return row
+
+
+def _contract_of(declaration: Declaration, bound_as: Row | None) -> Contract | None:
+    """A row may also stand for other declarations, such as its template, which have no contract of their own."""
+    is_its_own = bound_as is not None and bound_as.declarations[0] == declaration.key
+    contract = bound_as.contract if isinstance(bound_as, CallRow) and is_its_own else None
+    is_callable = isinstance(declaration, Function) and not declaration.template
+    return contract or (_NO_FACTS if is_callable else None)
+
+
+def _note_on(contract: Contract | None) -> str:
+    owned = contract.fact("result", "owned") if contract else None
+    return _FACTORY_NOTE if owned and owned.is_open else ""
 
 
 def report(plan: Plan, made_with: dict[str, str], rows: list[dict[str, Any]]) -> str:

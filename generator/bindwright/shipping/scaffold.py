@@ -7,7 +7,7 @@ from importlib import metadata
 from pathlib import Path
 
 from bindwright.errors import BindwrightError
-from bindwright.library.compile_commands import add_nearest_command, read_commands
+from bindwright.library.compile_commands import add_nearest_command
 from bindwright.library.flags import Flags
 from bindwright.options import Options
 from bindwright.preset.loading import FILE_NAME, load
@@ -19,7 +19,7 @@ def write_project(headers: Sequence[str], folder: Path, options: Options) -> lis
         raise BindwrightError("a project cannot hold --only", "Leave it out, and add rules that say `skip = true`.")
     preset, flags = load(headers, options), Flags()
     if options.compile_commands:
-        preset.std = add_nearest_command(flags, read_commands(Path(options.compile_commands)), preset)
+        preset.std = add_nearest_command(flags, Path(options.compile_commands), preset)
         preset.defines += [flag[2:] for flag in flags.compile if flag.startswith("-D")]
 
     def relative(path: str) -> str:

@@ -2,30 +2,24 @@
 
 from collections.abc import Sequence
 
-from bindwright.model import Function, Kind, Parameter, Type
-from bindwright.plan import counts
+from bindwright.model import Function, Kind, Type
 from bindwright.plan.calls import buffers, c_callbacks, inputs, pointers
-from bindwright.plan.calls.argument import Argument, Site
+from bindwright.plan.calls.argument import Argument
+from bindwright.plan.calls.outputs import Forms, forms_of, is_ruled_capacity
+from bindwright.plan.calls.sites import KnownSite
 from bindwright.plan.data.call_code import Passing
 from bindwright.plan.data.outcomes import Cause, Unbindable
 from bindwright.plan.data.uses import flags_where
 from bindwright.plan.data.values import COLLECTIONS
 from bindwright.plan.inventory import Inventory
-from bindwright.preset.schema import ValueRule
 from bindwright.vocabulary import UseFlag
 
 
-def plan_arguments(
-    inventory: Inventory,
-    function: Function,
-    parameters: Sequence[Parameter],
-    names: Sequence[str],
-    rules: Sequence[ValueRule],
-) -> list[tuple[Site, Argument]]:
-    planner, planned = _Planner(inventory, function, parameters, names, rules), []
-    for site in planner.sites:
+def plan_arguments(inventory: Inventory, function: Function, sites: Sequence[KnownSite]) -> list[Forms]:
+    planner, planned = _Planner(inventory, function, sites), []
+    for site in sites:
         try:
-            planned.append((site, planner.plan(site)))
+            planned.append(forms_of(inventory, site, planner.plan))
         except Unbindable as verdict:
             if site.parameter.default is None:
                 raise verdict.within(f"parameter `{site.name}`") from None
@@ -35,40 +29,13 @@ def plan_arguments(
 
 
 class _Planner:
-    def __init__(
-        self,
-        inventory: Inventory,
-        function: Function,
-        parameters: Sequence[Parameter],
-        names: Sequence[str],
-        rules: Sequence[ValueRule],
-    ) -> None:
+    def __init__(self, inventory: Inventory, function: Function, sites: Sequence[KnownSite]) -> None:
         self._inventory, self._function = inventory, function
-        ruled = {index: rule.count for index, rule in enumerate(rules) if rule.count is not None}
-        for index, rule in enumerate(rules):
-            if names[index] == "self" or rule.value or rule.by or rule.direction in ("out", "inout"):
-                ruled.setdefault(index, False)
-        ends = {end: begin for end, begin in counts.find_ends(parameters).items() if begin not in ruled}
-        links = counts.find_counts(parameters, ruled | dict.fromkeys([*ends, *ends.values()], False))
-        callbacks = c_callbacks.find_user_data(parameters, rules, links)
-        # The capacity of an output is an ordinary number.
-        capacities = {count for at, count in links.items() if rules[at].direction == "out"}
-        self._counts = {names[count] for count in links.values() if count not in capacities}
-        self._begins = {names[end]: names[begin] for end, begin in ends.items()}
-        self._callbacks = {names[data]: names[callback] for callback, data in callbacks.items()}
-        self.sites = [
-            Site(
-                names[at],
-                parameter,
-                rules[at],
-                in_constructor=function.role == "constructor",
-                count=names[links[at]] if at in links else "",
-                has_end=at in ends.values(),
-            )
-            for at, parameter in enumerate(parameters)
-        ]
+        self._begins = {site.rule.end: site.name for site in sites if site.has_end}
+        self._callbacks = {site.rule.user_data: site.name for site in sites if site.rule.user_data}
+        self._counted = [site for site in sites if site.count]
 
-    def plan(self, site: Site) -> Argument:
+    def plan(self, site: KnownSite) -> Argument:
         written = site.parameter.type
         if site.rule.value is not None:
             return site.hidden(Passing.WRITTEN, written=site.rule.value)
@@ -80,18 +47,25 @@ class _Planner:
         argument = self._of_type(site, type)
         if type is not written:
             argument = argument.with_code(cast=written)
-        if site.name in self._counts:
+        if self._can_be_filled_in(site):
             argument = argument.plus(UseFlag.COUNT)
         return _with_effects(site, argument.refusing_none() if _refuses_null(site) else argument)
 
-    def _ruled_type(self, site: Site) -> Type:
+    def _can_be_filled_in(self, count: KnownSite) -> bool:
+        """Say whether it is a count that Python may leave out, for the length of its buffers to take its place."""
+        buffers = [site for site in self._counted if site.count == count.name]
+        is_capacity = any(is_ruled_capacity(site) for site in buffers)
+        keeps_its_default = count.parameter.default is not None and all("count" in site.inferred for site in buffers)
+        return bool(buffers) and not is_capacity and not keeps_its_default
+
+    def _ruled_type(self, site: KnownSite) -> Type:
         type = self._inventory.selection.casts[site.rule.cast] if site.rule.cast else site.parameter.type
         if site.rule.const is None or not (type.is_reference or type.kind is Kind.POINTER):
             return type
         target = type.target.with_const(site.rule.const)
         return target.reference() if type.is_reference else target.pointer()
 
-    def _of_type(self, site: Site, type: Type) -> Argument:
+    def _of_type(self, site: KnownSite, type: Type) -> Argument:
         inventory, rule = self._inventory, site.rule
         if "__va_list_tag" in type.name:
             raise Unbindable("it takes a va_list", "an adapter function with fixed parameters", Cause.VARIADIC)
@@ -124,17 +98,17 @@ class _Planner:
         return self._function.role == "constructor" or not held.isdisjoint(inputs.STREAMS)
 
 
-def _refuses_null(site: Site) -> bool:
+def _refuses_null(site: KnownSite) -> bool:
     parameter, rule = site.parameter, site.rule
     if site.name == "self":
         return True
     if rule.nullable:
         return False
     is_null_by_default = parameter.default is not None and parameter.default.is_null
-    return parameter.non_null or rule.by == "ref" or (rule.nullable is False and not is_null_by_default)
+    return rule.by == "ref" or (rule.nullable is False and not is_null_by_default)
 
 
-def _with_effects(site: Site, argument: Argument) -> Argument:
+def _with_effects(site: KnownSite, argument: Argument) -> Argument:
     """Add what a rule says that the call does to an object."""
     rule, value = site.rule, argument.value
     if site.name == "self" and rule.lends is False:

@@ -5,9 +5,9 @@ from msgspec.structs import replace
 from bindwright.model import BYTE, STRING, VOID, Kind, Type, instance_of
 from bindwright.plan.calls.argument import Argument, Site
 from bindwright.plan.data.annotations import BYTES, HANDLE, NONE, STR
-from bindwright.plan.data.call_code import ArgumentCode, Passing
+from bindwright.plan.data.call_code import ArgumentCode, Extent, Passing
 from bindwright.plan.data.outcomes import Unbindable
-from bindwright.plan.data.uses import NO_FLAGS, Need
+from bindwright.plan.data.uses import NO_FLAGS, Need, flags_where
 from bindwright.plan.data.values import Rank
 from bindwright.plan.families import sequences, text
 from bindwright.plan.inventory import Inventory
@@ -22,16 +22,26 @@ def buffer(inventory: Inventory, site: Site, item: Type, least: int) -> Argument
     if cell is not item and site.count:
         raise Unbindable("its count is of rows, not of values", "an adapter function")
     use, accepts = sequences.storage(inventory, cell)
-    length = site.rule.length if isinstance(site.rule.length, str) else ""
-    argument = Argument(
-        use=replace(use, name=site.name, count=site.count, least=0 if length else least),
-        code=ArgumentCode(site.name, Passing.POINTER, item, length=length),
-        accepts=accepts,
-        rank=Rank.BUFFER,
-    )
-    if item.kind is Kind.VOID and not site.count:
+    use = replace(use, name=site.name, least=least)
+    code = ArgumentCode(site.name, Passing.POINTER, item)
+    argument = _measured(site, Argument(use=use, code=code, accepts=accepts, rank=Rank.BUFFER), cell)
+    if item.kind is Kind.VOID:
         argument = replace(argument, accepts=accepts | HANDLE, also_uses=(inventory.value(VOID).use(Need.IN),))
     return argument.taking_none()
+
+
+def _measured(site: Site, argument: Argument, item: Type) -> Argument:
+    """Add the checks of its length. The runtime checks a count or a constant, and the thunk anything else."""
+    rule = site.rule
+    is_in_bytes = rule.unit == "bytes" and item.kind is not Kind.VOID and item.size != 1
+    use = replace(argument.use, count=site.count)
+    if site.count:
+        use = use.plus(flags_where({UseFlag.COUNTS_BYTES: is_in_bytes, UseFlag.NULLABLE: rule.nullable}))
+    is_for_runtime = isinstance(rule.length, int) and not is_in_bytes and use.has(UseFlag.BUFFER)
+    if rule.length is None or is_for_runtime:
+        return replace(argument, use=use)
+    extent = Extent(str(rule.length), item if is_in_bytes else None, allows_null=bool(rule.nullable))
+    return replace(argument, use=replace(use, least=0)).with_code(extent=extent)
 
 
 def whole_array(inventory: Inventory, site: Site, array: Type) -> Argument:
@@ -46,8 +56,9 @@ def initializer_list(inventory: Inventory, site: Site, type: Type) -> Argument:
 
 
 def narrow_text(inventory: Inventory, site: Site, type: Type) -> Argument:
-    argument = site.passing(inventory.value(type), Passing.VALUE, UseFlag.SIZED if site.is_array else NO_FLAGS)
-    return replace(argument, use=replace(argument.use, count=site.count))
+    is_sized = site.is_array or site.rule.length is not None
+    argument = site.passing(inventory.value(type), Passing.VALUE, UseFlag.SIZED if is_sized else NO_FLAGS)
+    return _measured(site, argument, type.target)
 
 
 def wide_text(inventory: Inventory, site: Site, unit: Type) -> Argument:

@@ -1,8 +1,6 @@
 """Function pointers as parameters."""
 
-from collections.abc import Container, Sequence
-
-from bindwright.model import Kind, Parameter, Type
+from bindwright.model import Parameter, Type
 from bindwright.plan.calls.argument import Argument, Site
 from bindwright.plan.data.annotations import NONE
 from bindwright.plan.data.call_code import ArgumentCode, Passing
@@ -10,25 +8,7 @@ from bindwright.plan.data.outcomes import Unbindable
 from bindwright.plan.data.uses import Use
 from bindwright.plan.families.callbacks import python_call
 from bindwright.plan.inventory import Inventory
-from bindwright.preset.schema import ValueRule
 from bindwright.vocabulary import Builtin
-
-
-def find_user_data(
-    parameters: Sequence[Parameter], rules: Sequence[ValueRule], arrays: Container[int]
-) -> dict[int, int]:
-    """Map the position of each callback to that of the `void*` that is handed back to it."""
-    data = [at for at, p in enumerate(parameters) if p.type.name == "void *" and at not in arrays]
-    callbacks = [
-        at for at, p in enumerate(parameters) if p.type.kind is Kind.POINTER and p.type.target.kind is Kind.FUNCTION
-    ]
-    found = {}
-    for index in callbacks:
-        named = [at for at in data if rules[index].user_data in (parameters[at].name, str(at))]
-        handed = [part.name for part in parameters[index].type.target.parts[1:]].count("void *")
-        if named or len(data) == len(callbacks) == handed == 1:
-            found[index] = (named or data)[0]
-    return found
 
 
 def with_user_data(inventory: Inventory, site: Site, type: Type) -> Argument:

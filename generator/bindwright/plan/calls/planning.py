@@ -1,42 +1,46 @@
 """Turns one C++ function into the rows, and the thunk, that call it."""
 
-from collections.abc import Sequence
-
 from msgspec.structs import replace
 
-from bindwright.model import VOID, Function, Parameter, Type
+from bindwright.contracts.facts import Contract
+from bindwright.model import VOID, Function, Type
 from bindwright.plan.calls import lifetimes
 from bindwright.plan.calls.argument import Argument, Planned, Site
 from bindwright.plan.calls.arguments import plan_arguments
 from bindwright.plan.calls.call import Call
 from bindwright.plan.calls.inputs import STREAMS
+from bindwright.plan.calls.outputs import ways_to_call
 from bindwright.plan.calls.results import Result, plan_result
 from bindwright.plan.calls.rows import make_rows
+from bindwright.plan.calls.sites import sites_of
 from bindwright.plan.data.annotations import as_bytes
 from bindwright.plan.data.call_code import Passing
 from bindwright.plan.data.outcomes import Cause, Unbindable, deleted
 from bindwright.plan.data.rows import CallRow
 from bindwright.plan.inventory import Inventory
-from bindwright.plan.python_names import python_name
-from bindwright.plan.rules import NO_VALUE_RULE, for_parameter
-from bindwright.preset.schema import Rule, ValueRule
+from bindwright.plan.rules import NO_VALUE_RULE
+from bindwright.preset.schema import Rule
 from bindwright.vocabulary import UseFlag
 
 
 def plan_call(inventory: Inventory, call: Call) -> list[CallRow]:
     function = call.function
     _require_callable(inventory, function)
-    rule = call.rule or inventory.rules.of(function)
-    parameters = list(function.parameters if call.parameters is None else call.parameters)
-    rules = [for_parameter(rule, parameter, index) for index, parameter in enumerate(parameters)]
-    names = _python_names(parameters, rules, rule)
-    if call.this:
-        parameters, rules, names = [call.this, *parameters], [rule.this or NO_VALUE_RULE, *rules], ["self", *names]
-    planned = plan_arguments(inventory, function, parameters, names, rules)
+    contract, sites = sites_of(inventory, call)
+    forms = plan_arguments(inventory, function, sites)
+    # Python calls a special method with just the arguments that its operator has.
+    usual, *others = ways_to_call(forms, only_usual=call.name.startswith("__") and call.name != "__call__")
+    rows = _plan_rows(inventory, call, contract, usual)
+    extra = (row for way in others for row in _plan_rows(inventory, call, contract, way))
+    return [*rows, *(replace(row, order=replace(row.order, is_extra=True)) for row in extra)]
+
+
+def _plan_rows(inventory: Inventory, call: Call, contract: Contract, planned: Planned) -> list[CallRow]:
+    function, rule = call.function, contract.rule
     result = call.result or plan_result(inventory, _result_type(function, planned), rule.result or NO_VALUE_RULE)
     planned = [(site, _output_as_ruled(rule, site, argument)) for site, argument in planned]
     planned = lifetimes.with_lifetimes(inventory, function, planned, result)
-    return make_rows(inventory, call, rule, planned, _result_as_ruled(rule, result))
+    return make_rows(inventory, call, contract, planned, _result_as_ruled(rule, result))
 
 
 def _require_callable(inventory: Inventory, function: Function) -> None:
@@ -57,18 +61,6 @@ def _result_type(function: Function, planned: Planned) -> Type:
     streams = (Passing.INPUT_STREAM, Passing.OUTPUT_STREAM)
     is_chaining = returns_stream and any(argument.code.passing in streams for _, argument in planned)
     return VOID if is_chaining else function.result
-
-
-def _python_names(parameters: Sequence[Parameter], rules: Sequence[ValueRule], rule: Rule) -> list[str]:
-    names: list[str] = []
-    for index, (parameter, own) in enumerate(zip(parameters, rules, strict=True)):
-        name = own.name or python_name(parameter.name, snake_case=rule.snake_case) or f"arg{index}"
-        if name.startswith("__"):  # which Python would mangle
-            name = name.lstrip("_") or "arg"
-        while name in names or name == "self" or name != python_name(name):
-            name += "_"
-        names.append(name)
-    return names
 
 
 def _result_as_ruled(rule: Rule, result: Result) -> Result:

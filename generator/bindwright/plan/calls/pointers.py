@@ -7,11 +7,10 @@ from bindwright.plan import eigen
 from bindwright.plan.calls import buffers
 from bindwright.plan.calls.argument import Argument, Site
 from bindwright.plan.data.call_code import Passing
-from bindwright.plan.data.outcomes import Unbindable
 from bindwright.plan.data.uses import NO_FLAGS, Need
 from bindwright.plan.data.values import COLLECTIONS, Value
 from bindwright.plan.families import text
-from bindwright.plan.families.scalars import is_buffer_element
+from bindwright.plan.families.scalars import is_buffer_element, is_complex
 from bindwright.plan.inventory import Inventory
 from bindwright.vocabulary import TableKind, UseFlag
 
@@ -29,12 +28,10 @@ def by_pointer(inventory: Inventory, site: Site, type: Type) -> Argument:
     if text.is_wide(target) and not site.has_end and not site.parameter.extent:
         return buffers.wide_text(inventory, site, target)
     least = rule.length if isinstance(rule.length, int) else site.parameter.extent
-    if site.is_array or least:
+    if site.is_array or least or rule.array or isinstance(rule.length, str):
         return buffers.buffer(inventory, site, target, least)
-    if is_buffer_element(target) and rule.direction not in ("out", "inout"):
+    if (is_buffer_element(target) or is_complex(target)) and rule.direction not in ("out", "inout"):
         return buffers.buffer(inventory, site, target, 0 if target.kind is Kind.VOID else 1)
-    if target.kind is Kind.POINTER and target.target.name == "char" and not rule.direction:
-        raise Unbindable("a `char**` does not say how many strings it has", '`count`, or `direction = "out"`')
     if target.kind is Kind.FUNCTION:
         inventory.value(type)  # which says why it cannot be bound
     if target.const:

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
+from bindwright.contracts.facts import Contract
 from bindwright.cpp_text import mentions
 from bindwright.model import Kind
-from bindwright.plan.calls import written
-from bindwright.plan.calls.argument import Argument, Planned
+from bindwright.plan.calls import notes, written
+from bindwright.plan.calls.argument import Argument, Planned, Site
 from bindwright.plan.calls.call import Call
 from bindwright.plan.calls.defaults import UNSHOWN, default_maker, is_left_to_cpp, with_default
 from bindwright.plan.calls.deleters import deleter_rows
@@ -19,16 +20,16 @@ from bindwright.plan.data.uses import Need, Use, needs_of
 from bindwright.plan.data.values import Rank
 from bindwright.plan.inventory import Inventory
 from bindwright.plan.rules import NO_VALUE_RULE
-from bindwright.preset.schema import Rule
 from bindwright.vocabulary import CallFlag, UseFlag, Verb, word
 
 
-def make_rows(inventory: Inventory, call: Call, rule: Rule, planned: Planned, result: Result) -> list[CallRow]:
+def make_rows(inventory: Inventory, call: Call, contract: Contract, planned: Planned, result: Result) -> list[CallRow]:
+    rule = contract.rule
     planned = [(site, with_default(site, argument)) for site, argument in planned]
     name = identifier(call.scope, call.name, f"{word(call.verb)} {call.function.id}")
     supplements = (*_default_makers(inventory, planned, name), *deleter_rows(call, rule, planned, result, name))
     text = written.text_in(rule, [rule.result or NO_VALUE_RULE, *(site.rule for site, _ in planned)])
-    arguments = [named_if_mentioned(argument, text) for _, argument in planned]
+    arguments = [_with_written_code(contract, site, argument, text, planned) for site, argument in planned]
     if call.tag:
         arguments.insert(int(call.this is not None), _tag(call.tag, arguments))
     spellings = _with_and_without_counts(arguments)
@@ -38,19 +39,46 @@ def make_rows(inventory: Inventory, call: Call, rule: Rule, planned: Planned, re
         result.code,
         is_void=call.function.result.kind is Kind.VOID,
         may_stop_at=_may_stop_at(spellings[0]),
-        before=tuple(rule.before),
+        before=notes.checks_before(contract),
         after=tuple(rule.after),
-        result_is_named_in_rule=mentions(text, "result"),
+        result_is_named_in_rule=mentions(text, "result")
+        and not any("result" in one.code.names_in_rules for one in arguments),
+        private_fields=written.private_fields(text),
     )
     includes = (*call.includes, *(header for argument in arguments for header in argument.includes))
-    thunk = Thunk(name, code, includes)
-    return [_row(inventory, call, rule, spelling, result, thunk, supplements) for spelling in spellings]
+    thunk = Thunk(name, code, includes, fallback=_without_inferred_checks(name, code, includes, contract))
+    return [_row(inventory, call, contract, spelling, result, thunk, supplements) for spelling in spellings]
 
 
-def named_if_mentioned(argument: Argument, text: str) -> Argument:
-    """A rule's C++ knows the parameters by their Python names."""
-    is_mentioned = text and argument.code.passing is not Passing.WRITTEN and mentions(text, argument.name)
-    return argument.with_code(is_named_in_rule=True) if is_mentioned else argument
+def named_if_mentioned(argument: Argument, text: str, cpp_name: str = "") -> Argument:
+    """The C++ in a contract knows a parameter by its Python name, or by its C++ one."""
+    if not text or argument.code.passing is Passing.WRITTEN:
+        return argument
+    names = tuple(name for name in dict.fromkeys([argument.name, cpp_name]) if name and mentions(text, name))
+    return argument.with_code(names_in_rules=names) if names else argument
+
+
+def _with_written_code(contract: Contract, site: Site, argument: Argument, text: str, planned: Planned) -> Argument:
+    parameter = site.parameter
+    cpp_name = parameter.name or f"arg{parameter.position}"
+    is_anothers = any(other.name == cpp_name for other, _ in planned)
+    argument = named_if_mentioned(argument, text, "" if is_anothers else cpp_name)
+    if extent := argument.code.extent:
+        integers = (other for other, _ in planned if other.parameter.type.referent.kind is Kind.INT)
+        names = {name for one in integers for name in (one.name, one.parameter.name)}
+        note = notes.on_length(contract, parameter.position)
+        return argument.with_code(extent=replace(extent, integers=written.integers_in(extent.length, names), note=note))
+    return argument
+
+
+def _without_inferred_checks(name: str, code: CallCode, includes: tuple[str, ...], contract: Contract) -> Thunk | None:
+    """A check that nobody asked for must not cost the function its binding, should it not compile."""
+    inferred = [fact for fact in contract.facts if fact.key == "before"]
+    if not inferred:
+        return None
+    ruled = code.before[len(inferred) :]
+    fields = written.private_fields(written.text_in(replace(contract.rule, before=list(ruled)), ()))
+    return Thunk(identifier(name, "unchecked"), replace(code, before=ruled, private_fields=fields), includes)
 
 
 def _tag(key: str, others: Sequence[Argument]) -> Argument:
@@ -94,13 +122,13 @@ def _default_makers(inventory: Inventory, planned: Planned, thunk: str) -> Itera
 def _row(
     inventory: Inventory,
     call: Call,
-    rule: Rule,
+    contract: Contract,
     arguments: Sequence[Argument],
     result: Result,
     thunk: Thunk,
     supplements: tuple[SupplementRow, ...],
 ) -> CallRow:
-    function, flags = call.function, call.flags
+    function, flags, rule = call.function, call.flags, contract.rule
     if rule.release_gil:
         flags |= CallFlag.NO_GIL
     if function.virtual and call.verb is Verb.METHOD:
@@ -124,6 +152,7 @@ def _row(
         order=_order(call, passed),
         checks_index=written.checks_index(rule),
         invalidates=frees_what_it_lent or written.invalidates(rule),
+        contract=contract,
         doc=function.doc,
     )
 
@@ -132,4 +161,4 @@ def _order(call: Call, passed: Sequence[Argument]) -> OverloadOrder:
     values = [argument for argument in passed if not argument.use.has(UseFlag.TAG)]
     argument_ranks = (*(argument.rank for argument in values if not argument.is_self), Rank.END)
     constness_mismatches = tuple(argument.use.has(UseFlag.CONST) != call.prefers_const for argument in values)
-    return OverloadOrder(argument_ranks, constness_mismatches, call.tie_break)
+    return OverloadOrder(False, argument_ranks, constness_mismatches, call.tie_break)

@@ -39,6 +39,16 @@ class Passing(Enum):
     WRITTEN = auto()  # C++ from a rule
 
 
+class Extent(Struct, frozen=True):
+    """The least that a buffer must hold."""
+
+    length: str  # C++ over the parameters
+    bytes_of: Type | None = None  # the buffer's element, if `length` is in bytes
+    allows_null: bool = False
+    integers: tuple[str, ...] = ()  # the parameters in it, if it is plain arithmetic that could overflow
+    note: str = ""  # for the error
+
+
 class ArgumentCode(Struct, frozen=True):
     name: str
     passing: Passing
@@ -49,11 +59,12 @@ class ArgumentCode(Struct, frozen=True):
     takes_address: bool = False
     is_dereferenced: bool = False
     cast: Type | None = None
-    length: str = ""  # from a rule: the least that a buffer must hold, or how much of an OUT_ARRAY was written
+    extent: Extent | None = None
+    length: str = ""  # from a rule: how much of an OUT_ARRAY was written
     bit_width: int = 0  # of the bit-field that it must fit
     status: Status | None = None
     callback: PythonCall | None = None
-    is_named_in_rule: bool = False  # so the thunk needs a variable of its name
+    names_in_rules: tuple[str, ...] = ()  # what the C++ in its contract calls it
 
 
 class Invocation(Enum):
@@ -137,6 +148,7 @@ class CallCode(Struct, frozen=True):
     before: tuple[Check | str, ...] = ()
     after: tuple[Check | str, ...] = ()
     result_is_named_in_rule: bool = False
+    private_fields: tuple[str, ...] = ()  # that its contract's C++ reads with `bwrt_field`
 
 
 class DeleterCode(Struct, frozen=True):

@@ -5,6 +5,7 @@ import zlib
 
 from msgspec import Struct
 
+from bindwright.contracts.facts import Contract
 from bindwright.model import Name
 from bindwright.plan.data.annotations import NONE, Annotation
 from bindwright.plan.data.call_code import CallCode, DeleterCode
@@ -26,6 +27,7 @@ class Thunk(Struct, frozen=True):
     code: CallCode | DeleterCode | OperationCode | NextCode | OverrideCode
     includes: tuple[str, ...] = ()
     is_trusted: bool = False  # libclang need not try it
+    fallback: "Thunk | None" = None  # takes its place if it does not compile
 
 
 class Row(Struct, frozen=True, kw_only=True):
@@ -65,6 +67,7 @@ class PythonParameter(Struct, frozen=True):
 class OverloadOrder(Struct, frozen=True, order=True):
     """Of two overloads the lower is tried first."""
 
+    is_extra: bool = False  # it is a further way to call a function that has outputs
     argument_ranks: tuple[int, ...] = ()
     constness_mismatches: tuple[bool, ...] = ()
     tie_break: tuple[int, ...] = ()
@@ -84,6 +87,7 @@ class CallRow(Row, frozen=True, kw_only=True):
     order: OverloadOrder = OverloadOrder()
     checks_index: bool = False
     invalidates: bool = False  # it may free what `self` lent
+    contract: Contract | None = None
     doc: str = ""
 
     @property

@@ -5,8 +5,8 @@ from collections.abc import Container, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
+from bindwright.contracts import conventions
 from bindwright.model import BYTE, STRING, Kind, Parameter, Type, instance_of
-from bindwright.plan import counts
 from bindwright.plan.data import type_code
 from bindwright.plan.data.annotations import (
     ANY,
@@ -48,7 +48,7 @@ def python_call(
     """Plan a call into Python, and say what callable it takes. Python does not see the parameter at `user_data`."""
     if len(parameters) > _MOST_ARGUMENTS:
         raise Unbindable(f"a callback takes at most {_MOST_ARGUMENTS} arguments")
-    links = {at: count for at, count in counts.find_counts(parameters, {}).items() if at != user_data}
+    links = {at: count for at, count in conventions.find_counts(parameters).items() if at != user_data}
     names = _variable_names(parameters, inventory.macros)
     planned = []
     for index, (own, parameter) in enumerate(zip(names, parameters, strict=True)):

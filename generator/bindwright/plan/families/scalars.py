@@ -9,6 +9,7 @@ from bindwright.plan.inventory import Inventory
 from bindwright.vocabulary import Builtin, TableKind
 
 _BUILTINS = {(builtin.kind, builtin.size, builtin.signed): builtin for builtin in Builtin}
+_COMPLEX = {"std::complex<float>": Builtin.C64, "std::complex<double>": Builtin.C128}
 _FLOAT_RANKS = {4: Rank.FLOAT, 8: Rank.DOUBLE}
 
 
@@ -39,7 +40,13 @@ def is_buffer_element(type: Type) -> bool:
     return (type.is_number and type.size <= 8) or type.kind is Kind.VOID or type.name == "std::byte"
 
 
+def is_complex(type: Type) -> bool:
+    return type.name in _COMPLEX
+
+
 def buffer_key(element: Type) -> str:
+    if is_complex(element):
+        return _COMPLEX[element.name].key
     if element.kind is Kind.VOID:
         return Builtin.VOID.key
     if element.name == "std::byte":

@@ -4,14 +4,23 @@ from msgspec.structs import replace
 
 from bindwright.model import Kind, Type, instance_of
 from bindwright.plan.data import type_code
-from bindwright.plan.data.annotations import ARRAY_VIEW, BUFFER, COLLECTION, INT, LIST, SEQUENCE_VIEW, Annotation
+from bindwright.plan.data.annotations import (
+    ARRAY_VIEW,
+    BUFFER,
+    COLLECTION,
+    INT,
+    LIST,
+    SEQUENCE_VIEW,
+    Annotation,
+    builtin,
+)
 from bindwright.plan.data.outcomes import Unbindable
 from bindwright.plan.data.type_code import Indexing
 from bindwright.plan.data.uses import READ, WRITE, Need, Use, needs_of
 from bindwright.plan.data.values import Rank, Value
 from bindwright.plan.families.common import Draft
 from bindwright.plan.families.containers import element, live_annotation, start_container
-from bindwright.plan.families.scalars import buffer_key, is_buffer_element, number
+from bindwright.plan.families.scalars import buffer_key, is_buffer_element, is_complex, number
 from bindwright.plan.inventory import Inventory
 from bindwright.plan.likeness import Like, like
 from bindwright.vocabulary import Operation, TableKind, TypeFlag, UseFlag
@@ -105,8 +114,9 @@ def storage(inventory: Inventory, target: Type) -> tuple[Use, Annotation]:
     flags = UseFlag.BUFFER | UseFlag.CONST if target.const else UseFlag.BUFFER
     if target.kind is Kind.VOID:
         return Use(buffer_key(target), flags), BUFFER
-    if is_buffer_element(target):
+    if is_buffer_element(target) or is_complex(target):
         item = number(target).accepts if target.kind in (Kind.BOOL, Kind.FLOAT) else INT
+        item = builtin("complex") if is_complex(target) else item
         return Use(buffer_key(target), flags), BUFFER | (COLLECTION if target.const else LIST).of(item)
     vector = inventory.value(instance_of("std::vector", target.unqualified()))
     return vector.use(Need.IN, flags), vector.accepts

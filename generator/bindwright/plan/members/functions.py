@@ -1,27 +1,21 @@
 """Binds functions, methods and adapters."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bindwright.model import Function, Kind, Record
+from bindwright.model import Function, Record
 from bindwright.plan.calls.call import Call, this_of
-from bindwright.plan.calls.planning import plan_call
 from bindwright.plan.calls.results import NEW_OBJECT
 from bindwright.plan.data.call_code import Callee, Invocation
-from bindwright.plan.data.outcomes import Outcome
 from bindwright.plan.data.rows import NO_CALL_FLAGS
 from bindwright.plan.inventory import Inventory
-from bindwright.plan.members.findings import Findings, Member, attempt
+from bindwright.plan.members.findings import Findings, attempt, bind_call
 from bindwright.plan.members.operators import COMPARISON_METHODS, bind_operator, symbol_of
 from bindwright.plan.python_names import with_arguments
-from bindwright.vocabulary import CallFlag, UseFlag, Verb
-
-_FACTORY = re.compile(r"(?i)(^|_)(create|make|new|clone|alloc|release|open)")
-_FACTORY_NOTE = "It looks like a factory. If the caller owns the result, a rule should say `result.owned = true`."
+from bindwright.vocabulary import CallFlag, Verb
 
 
 class _Named(Struct, frozen=True):
@@ -48,7 +42,7 @@ def bind_free_functions(inventory: Inventory, functions: Iterable[Function]) -> 
         invocation = Invocation.HIDDEN_FRIEND if is_hidden else Invocation.FUNCTION
         callee = Callee(invocation, inventory.cpp_name(function), text=function.name)
         call = Call(function=function, scope=scope, verb=Verb.DEF, name=name, callee=callee, tag=named.tag)
-        yield from attempt(function, _bind(inventory, call, headers.setdefault((scope, name), function.header)))
+        yield from attempt(function, bind_call(inventory, call, headers.setdefault((scope, name), function.header)))
 
 
 def bind_methods(inventory: Inventory, record: Record, functions: Iterable[Function]) -> Findings:
@@ -70,12 +64,12 @@ def bind_methods(inventory: Inventory, record: Record, functions: Iterable[Funct
             flags=CallFlag.STATIC if is_static and shares_its_name else NO_CALL_FLAGS,
             tag=named.tag,
         )
-        yield from attempt(function, _bind(inventory, call))
+        yield from attempt(function, bind_call(inventory, call))
 
 
 def bind_adapters(inventory: Inventory, record: Record) -> Findings:
     for function in inventory.selection.adapters.get(record.type.name, ()):
-        yield from attempt(function, _bind(inventory, _adapter_call(inventory, record, function)))
+        yield from attempt(function, bind_call(inventory, _adapter_call(inventory, record, function)))
 
 
 def _adapter_call(inventory: Inventory, record: Record, function: Function) -> Call:
@@ -105,15 +99,6 @@ def _adapter_call(inventory: Inventory, record: Record, function: Function) -> C
 def _is_operator(inventory: Inventory, function: Function) -> bool:
     """One that a rule names is an ordinary function."""
     return (bool(symbol_of(function)) or function.role == "conversion") and not inventory.rules.of(function).name
-
-
-def _bind(inventory: Inventory, call: Call, header: str = "") -> Findings:
-    rows = plan_call(inventory, call)
-    yield from (Member(call.scope, row, header) for row in rows)
-    function, result = call.function, rows[0].result
-    is_borrowed = result is not None and result.has(UseFlag.PTR) and not result.has(UseFlag.OWNED)
-    if is_borrowed and function.result.kind is Kind.POINTER and _FACTORY.search(function.name):
-        yield Outcome(function, note=_FACTORY_NOTE)
 
 
 def _with_names(inventory: Inventory, functions: Iterable[Function]) -> Iterator[_Named]:

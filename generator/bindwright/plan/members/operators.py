@@ -13,7 +13,7 @@ from bindwright.plan.data.outcomes import Cause, Outcome, Unbindable, deleted
 from bindwright.plan.inventory import Inventory
 from bindwright.plan.members.findings import Findings, bind_call
 from bindwright.plan.python_names import split_key
-from bindwright.preset.schema import Check, ValueRule
+from bindwright.preset.schema import ValueRule
 from bindwright.vocabulary import CallFlag, Operation, Verb, word
 
 _ARITHMETIC = {
@@ -47,7 +47,6 @@ _CONVERSIONS = {
     annotations.STR: "__str__",
     annotations.STR | annotations.NONE: "__str__",
 }
-_INDEX_IN_RANGE = Check(require="bwrt::is_index(index, self.size())", raises="IndexError", message="index out of range")
 
 
 def symbol_of(function: Function) -> str:
@@ -99,12 +98,13 @@ def operator_calls(inventory: Inventory, function: Function, owner: Type | None)
         raise Unbindable("Python has no such operator", "`name`, to bind it as a method")
 
 
-def has_length(inventory: Inventory, owner: Type) -> bool:
+def size_method(inventory: Inventory, owner: Type) -> Function | None:
+    """Return the method that gives `len`: the const one, if there are two."""
     functions = (member for member in inventory.hierarchy.members(owner.name) if isinstance(member, Function))
-    return any(
-        f.name == "size" and f.const and not f.parameters and f.result.kind is Kind.INT and f.is_public
-        for f in functions
-    )
+    found = [
+        f for f in functions if f.name == "size" and not f.parameters and f.result.kind is Kind.INT and f.is_public
+    ]
+    return max(found, key=lambda function: function.const, default=None)
 
 
 class _Operator:
@@ -155,10 +155,9 @@ class _Operator:
 
     def subscript(self, owner: Type) -> Iterator[Call]:
         rule, operands, item = self._rule, list(self._operands), self._function.result
-        takes_index = len(operands) == 2 and operands[1].type.kind is Kind.INT
-        if takes_index and has_length(self._inventory, owner) and not self._is_keyed(owner):
-            operands[1] = replace(operands[1], name="index")
-            rule = replace(rule, before=[_INDEX_IN_RANGE, *rule.before])
+        if len(operands) == 2 and operands[1].type.kind is Kind.INT and size_method(self._inventory, owner):
+            # A rule's checks can know it by this name, whatever the header calls it.
+            rule = replace(rule, params={"0": ValueRule(name="index"), **rule.params})
         yield replace(self.method("__getitem__", Callee(Invocation.SUBSCRIPT), operands), rule=rule, prefers_const=True)
         if item.kind is not Kind.REFERENCE or item.target.const:
             return
@@ -192,9 +191,3 @@ class _Operator:
     def _key(self, operand: Parameter) -> str | None:
         name, selection = operand.type.referent.name, self._inventory.selection
         return self._inventory.names.own_key(name) if name in selection.classes or name in selection.enums else None
-
-    def _is_keyed(self, owner: Type) -> bool:
-        members = self._inventory.hierarchy.records[owner.name].members
-        subscripts = (m for m in members if isinstance(m, Function) and m.name == "operator[]")
-        takes_keys = any(subscript.parameters[0].type.referent.kind is not Kind.INT for subscript in subscripts)
-        return takes_keys or any(member.name in ("find", "key_type", "contains", "count") for member in members)

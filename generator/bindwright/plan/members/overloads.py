@@ -29,13 +29,20 @@ def ordered(rows: Sequence[Row], converted: Container[str]) -> tuple[list[Row], 
             kept += group
             continue
         firsts: dict[Hashable, CallRow] = {}
-        for row in sorted((row for row in group if isinstance(row, CallRow)), key=lambda row: row.order):
+        overloads = [row for row in group if isinstance(row, CallRow)]
+        for row in sorted((row for row in overloads if not _could_steal(row, overloads)), key=lambda row: row.order):
             first = firsts.setdefault(_python_form(row, converted), row)
             if first is row:
                 kept.append(row)
             elif row.declarations and first.declarations:
                 twins[row.declarations[0]] = _same_as(first.declarations[0])
     return kept, twins
+
+
+def _could_steal(row: CallRow, overloads: Sequence[CallRow]) -> bool:
+    """Leaving an output out must not take a call away from an overload that C++ has for those arguments."""
+    others = (other for other in overloads if not other.order.is_extra and other.declarations != row.declarations)
+    return row.order.is_extra and any(len(other.python_parameters) == len(row.python_parameters) for other in others)
 
 
 def _python_form(row: CallRow, converted: Container[str]) -> Hashable:
@@ -46,6 +53,8 @@ def _python_form(row: CallRow, converted: Container[str]) -> Hashable:
 def _form_of(use: Use, converted: Container[str]) -> Hashable:
     key = Builtin.STRING.key if use.key == Builtin.STRING_VIEW.key else use.key
     flags = use.flags & _TELLING
+    if use.has(UseFlag.BUFFER) and use.has(UseFlag.IN_OUT):
+        flags &= ~UseFlag.BUFFER  # Python passes a number
     if (key == Builtin.STRING.key or key in converted) and not use.has(UseFlag.BUFFER):
         flags &= ~UseFlag.CONST
     return key, flags

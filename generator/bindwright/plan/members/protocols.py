@@ -9,20 +9,21 @@ from bindwright.plan.data.call_code import Callee, Invocation
 from bindwright.plan.data.rows import CallRow, DataRow, Row
 from bindwright.plan.data.uses import Literal
 from bindwright.plan.inventory import Inventory
-from bindwright.plan.members.operators import has_length
+from bindwright.plan.members.operators import size_method
 from bindwright.vocabulary import Verb
 
 
 def implied_rows(inventory: Inventory, record: Record, rows: Sequence[Row]) -> Iterator[Row]:
     """`rows` are all that the class has, its free operators included."""
     names = {row.name for row in rows}
-    if names & {"__iter__", "__getitem__"} and "__len__" not in names and has_length(inventory, record.type):
-        yield from _size_method(inventory, record, "__len__", Callee(Invocation.METHOD, Name("size")))
+    wants_length = names & {"__iter__", "__getitem__"} and "__len__" not in names
+    if wants_length and (size := size_method(inventory, record.type)):
+        yield from _returning_size(inventory, record, "__len__", Callee(Invocation.METHOD, Name("size")), size.const)
     if "__eq__" in names and "__hash__" not in names:
         yield _turned_off("__hash__")
         if _is_immutable(inventory, record):
             # The later row wins, if it compiles.
-            yield from _size_method(inventory, record, "__hash__", Callee(Invocation.HASH, type=record.type))
+            yield from _returning_size(inventory, record, "__hash__", Callee(Invocation.HASH, type=record.type), True)
     if "__getitem__" in names and "__iter__" not in names and not _iteration_ends(inventory, record, rows):
         yield _turned_off("__iter__")
 
@@ -31,9 +32,9 @@ def _turned_off(name: str) -> DataRow:
     return DataRow(verb=Verb.VALUE, name=name, value=Literal(None))
 
 
-def _size_method(inventory: Inventory, record: Record, name: str, callee: Callee) -> list[CallRow]:
-    function = Function(name=name, scope=record.type.name, role="method", result=SIZE, const=True)
-    this = this_of(record.type, const=True)
+def _returning_size(inventory: Inventory, record: Record, name: str, callee: Callee, const: bool) -> list[CallRow]:
+    function = Function(name=name, scope=record.type.name, role="method", result=SIZE, const=const)
+    this = this_of(record.type, const)
     call = Call(function=function, scope=inventory.key(record), verb=Verb.METHOD, name=name, callee=callee, this=this)
     return plan_call(inventory, call)
 

@@ -23,7 +23,7 @@ def bind_types(inventory: Inventory, exceptions: Mapping[str, str]) -> Findings:
             yield Outcome(enum)
             yield enum_table(inventory, enum)
     for record in inventory.classes:
-        yield Outcome(record)
+        yield Outcome(record, note=_why_opaque(inventory, record))
         yield class_table(inventory, record, exceptions.get(record.type.name, ""))
         if inventory.selection.classes[record.type.name]:
             yield from _bind_members(inventory, record)
@@ -37,6 +37,18 @@ def bind_namespaces(inventory: Inventory, unit: Unit) -> Findings:
     yield from _bind_data(inventory, free, "")
     yield from bind_macros(inventory, [found for found in free if isinstance(found, Macro)])
     yield from bind_namespace_aliases(inventory, unit.namespace_aliases)
+
+
+def _why_opaque(inventory: Inventory, record: Record) -> str:
+    if inventory.selection.classes[record.type.name]:
+        return ""
+    if not record.complete:
+        why = "the headers do not define it"
+    elif inventory.rules.of(record).opaque:
+        why = "a rule says so"
+    else:
+        why = "it is out of scope; `bind = true` in a rule binds them"
+    return f"It is opaque: Python can hold one and pass it on, but it has no members, because {why}."
 
 
 def _bind_members(inventory: Inventory, record: Record) -> Findings:

@@ -1,6 +1,7 @@
 """Finds all that is to be bound: what is in scope, its bases, and the types that its signatures name."""
 
 from collections.abc import Container, Iterable, Iterator, Sequence
+from itertools import chain
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -36,6 +37,12 @@ class Selection(Struct, kw_only=True):
     items: dict[tuple[str, bool], Type] = {}  # what iterating a mutable (False) or const (True) class gives
     casts: dict[str, Type] = {}  # the types that `cast` spells out in rules
     outcomes: list[Outcome] = []  # of what is left out
+
+    @property
+    def declarations(self) -> list[Declaration]:
+        """All that is to be bound."""
+        classes = [self.hierarchy.records[name] for name in self.classes]
+        return [*classes, *chain(*self.members.values()), *chain(*self.adapters.values()), *self.free]
 
 
 def select(

@@ -75,9 +75,9 @@ def _body(code: CallCode, placed: Sequence[Placed]) -> Body:
         if argument.code.passing is Passing.NOT_AT_ALL:
             continue
         operand = _operand(argument)
-        if argument.code.is_named_in_rule:
-            names_in_rules.append((argument.code.name, operand))
-            operand = forward(argument.code.name)
+        for name in argument.code.names_in_rules:
+            names_in_rules.append((name, operand))
+            operand = forward(name)
         operands.append(operand)
     requirements = _stage("require", placed)
     if code.callee.invocation is Invocation.PRINT:

@@ -1,7 +1,10 @@
 """The expressions and one-line statements that move a value into or out of a slot."""
 
-from bindwright.cpp_text import ends_in_comment, replace_names
+import zlib
+
+from bindwright.cpp_text import PRIVATE_FIELD, ends_in_comment, replace_names
 from bindwright.model import Function, Kind, Name, Type
+from bindwright.plan.data.call_code import Extent
 from bindwright.plan.data.callback_code import PythonCall
 from bindwright.plan.data.carriers import Carriage, Carrier
 from bindwright.spelling import spell
@@ -102,7 +105,19 @@ def unexpanded(function: str, name: Name) -> str:
 
 def expression(written: str) -> str:
     """A comment at its end must not swallow what follows."""
+    written = PRIVATE_FIELD.sub(lambda found: f"(self.*{member_variable(found[1])})", written)
     return f"{written}\n" if ends_in_comment(written) else written
+
+
+def member_variable(field: str) -> str:
+    """Return the variable in which a thunk has the pointer to a private field."""
+    return f"bw_{field.rpartition('::')[2]}_{zlib.crc32(field.encode()):08x}"
+
+
+def without_overflow(extent: Extent) -> str:
+    return expression(
+        replace_names(extent.length, lambda name: f"bwrt::Extent({name})" if name in extent.integers else name)
+    )
 
 
 def statement(written: str) -> str:

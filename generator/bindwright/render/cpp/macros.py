@@ -28,6 +28,8 @@ def environment() -> jinja2.Environment:
         "expression": expressions.expression,
         "forwarded": expressions.forwarded,
         "forwarding": expressions.forwarding,
+        "member_variable": expressions.member_variable,
+        "without_overflow": expressions.without_overflow,
         "parameter_list": expressions.parameter_list,
         "qualifiers": expressions.qualifiers,
         "statement": expressions.statement,

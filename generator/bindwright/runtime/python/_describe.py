@@ -65,6 +65,15 @@ def mismatch(function: Any, values: tuple[object, ...], names: tuple[str, ...] |
     labels = [""] * (len(values) - len(names or ())) + [f"{name}=" for name in names or ()]
     given = ", ".join(label + type(value).__qualname__ for label, value in zip(labels, values, strict=True))
     signatures = "".join(f"\n    {line}" for line in function.__overloads__)
-    return (
-        f"{function.__qualname__}() cannot be called with ({given}){f': {why}' if why else ''}. It takes:{signatures}"
-    )
+    cause = f": {why}" if why else ""
+    notes = "".join(f"\n  {note}" for note in _notes(function, values, why))
+    return f"{function.__qualname__}() cannot be called with ({given}){cause}. It takes:{signatures}{notes}"
+
+
+def _notes(function: Any, values: tuple[object, ...], why: str | None) -> list[str]:
+    """Return the inferred facts that may have refused these arguments."""
+    submodule = function.__module__.removeprefix(_support.package.__name__)
+    scope, _, name = f"{submodule}.{function.__qualname__}".rpartition(".")
+    has_none = any(value is None for value in values)
+    found = _DATA.get(f"{scope.lstrip('.') or '.'} {name} notes", [])
+    return list(dict.fromkeys(note for key, note in found if (has_none if key == "nullable" else why)))
