@@ -29,7 +29,7 @@ def make_rows(inventory: Inventory, call: Call, contract: Contract, planned: Pla
     name = identifier(call.scope, call.name, f"{word(call.verb)} {call.function.id}")
     supplements = (*_default_makers(inventory, planned, name), *deleter_rows(call, rule, planned, result, name))
     text = written.text_in(rule, [rule.result or NO_VALUE_RULE, *(site.rule for site, _ in planned)])
-    arguments = [_with_written_code(contract, site, argument, text, planned) for site, argument in planned]
+    arguments = [_with_written_code(call, contract, site, argument, text, planned) for site, argument in planned]
     if call.tag:
         arguments.insert(int(call.this is not None), _tag(call.tag, arguments))
     spellings = _with_and_without_counts(arguments)
@@ -46,7 +46,14 @@ def make_rows(inventory: Inventory, call: Call, contract: Contract, planned: Pla
         private_fields=written.private_fields(text),
     )
     includes = (*call.includes, *(header for argument in arguments for header in argument.includes))
-    thunk = Thunk(name, code, includes, fallback=_without_inferred_checks(name, code, includes, contract))
+    thunk = Thunk(
+        name,
+        code,
+        includes,
+        fallback=_without_inferred_checks(
+            identifier(call.scope, call.name, f"{name} unchecked"), code, includes, contract
+        ),
+    )
     return [_row(inventory, call, contract, spelling, result, thunk, supplements) for spelling in spellings]
 
 
@@ -58,9 +65,12 @@ def named_if_mentioned(argument: Argument, text: str, cpp_name: str = "") -> Arg
     return argument.with_code(names_in_rules=names) if names else argument
 
 
-def _with_written_code(contract: Contract, site: Site, argument: Argument, text: str, planned: Planned) -> Argument:
+def _with_written_code(
+    call: Call, contract: Contract, site: Site, argument: Argument, text: str, planned: Planned
+) -> Argument:
     parameter = site.parameter
-    cpp_name = parameter.name or f"arg{parameter.position}"
+    declared = call.function.parameters[parameter.position] if parameter.position >= 0 else parameter
+    cpp_name = declared.name or f"arg{parameter.position}"
     is_anothers = any(other.name == cpp_name for other, _ in planned)
     argument = named_if_mentioned(argument, text, "" if is_anothers else cpp_name)
     if extent := argument.code.extent:
@@ -78,7 +88,7 @@ def _without_inferred_checks(name: str, code: CallCode, includes: tuple[str, ...
         return None
     ruled = code.before[len(inferred) :]
     fields = written.private_fields(written.text_in(replace(contract.rule, before=list(ruled)), ()))
-    return Thunk(identifier(name, "unchecked"), replace(code, before=ruled, private_fields=fields), includes)
+    return Thunk(name, replace(code, before=ruled, private_fields=fields), includes)
 
 
 def _tag(key: str, others: Sequence[Argument]) -> Argument:

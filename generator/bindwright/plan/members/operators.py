@@ -157,7 +157,7 @@ class _Operator:
         rule, operands, item = self._rule, list(self._operands), self._function.result
         if len(operands) == 2 and operands[1].type.kind is Kind.INT and size_method(self._inventory, owner):
             # A rule's checks can know it by this name, whatever the header calls it.
-            rule = replace(rule, params={"0": ValueRule(name="index"), **rule.params})
+            operands[1] = replace(operands[1], name="index")
         yield replace(self.method("__getitem__", Callee(Invocation.SUBSCRIPT), operands), rule=rule, prefers_const=True)
         if item.kind is not Kind.REFERENCE or item.target.const:
             return
