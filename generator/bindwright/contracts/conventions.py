@@ -53,7 +53,7 @@ def _may_be_array(parameter: Parameter) -> bool:
 
 def _is_named_for(thing: str, array: Parameter) -> bool:
     name = "".join(words(array.name))
-    return bool(thing) and (name.removesuffix("s") == thing.removesuffix("s") or thing in words(array.name))
+    return bool(thing) and (name.removesuffix("s") == thing.removesuffix("s") or [thing] == words(array.name)[-1:])
 
 
 def _counts(count: Parameter, array: Parameter, *, is_before: bool) -> bool:
@@ -67,7 +67,11 @@ def _counts(count: Parameter, array: Parameter, *, is_before: bool) -> bool:
     is_named = _is_named_for(thing, array)
     if is_by_pointer:  # beside a `T**` or constant data, it only receives a length
         follows_bytes = not is_before and (target.kind is Kind.VOID or (target.is_number and target.size == 1))
-        return (is_named or follows_bytes) and not target.const and target.kind is not Kind.POINTER
+        return (
+            (is_named or (follows_bytes and not _LENGTHS.isdisjoint(own[-1:])))
+            and not target.const
+            and target.kind is not Kind.POINTER
+        )
     if _is_text(array.type):
         is_length = "len" in count.name.lower() or not {"bytes", "nbytes", "nchars"}.isdisjoint(own)
         is_data = not _ANY_ARRAY.isdisjoint(words(array.name))
@@ -103,7 +107,9 @@ def find_counts(parameters: Sequence[Parameter], settled: Container[int] = ()) -
             array = at + step
             if at in links.values() or array not in free or array in links or array in links.values():
                 continue
-            if _counts(count, parameters[array], is_before=step > 0):
+            # A length that follows text is about that text, even where it is not taken for its count.
+            follows_text = step > 0 and at > 0 and parameters[at - 1].type.name == "const char *"
+            if not follows_text and _counts(count, parameters[array], is_before=step > 0):
                 links[array] = at
                 while (array := array + step) in free and array not in links:
                     if not _shares_count(parameters[array], parameters[array - step]):

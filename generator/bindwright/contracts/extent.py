@@ -26,7 +26,8 @@ def infer(subject: Subject) -> Iterator[Fact]:
             yield from facts
             if any(fact.key in _EXTENT_KEYS for fact in facts) or _contradicts_a_count(subject, at, target):
                 settled |= {at, *(fact.value for fact in facts if fact.key == "end")}
-    yield from _by_convention(subject, settled)
+    if any(at not in settled for at, _ in subject.pointers()):
+        yield from _by_convention(subject, settled)
     function = subject.function
     is_raw = function.result.kind is Kind.POINTER and function.result.target.is_number
     if subject.owner and is_raw and function.name == "data" and not function.parameters:

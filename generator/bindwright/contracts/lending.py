@@ -31,7 +31,7 @@ def infer(subject: Subject) -> Iterator[Fact]:
     arguments: list[Of] = [*range(len(function.parameters))]
     for of in ["self", *arguments] if subject.owner else arguments:
         if reached := [place for place in places if place.of == of]:
-            yield subject.by_body(of, "lends", True if of == "self" else how_much(subject, of, reached))
+            yield subject.by_body(of, "lends", of == "self" or how_much(subject, of, reached))
         elif of == "self" and is_known and not is_borrowed and not outputs:
             yield subject.by_body(of, "lends", False)
         elif isinstance(of, int) and not is_known and of not in outputs:

@@ -33,6 +33,7 @@ _QUESTIONS = (
     invalidation.infer,
 )
 _NAMING_A_PARAMETER = ("count", "end", "user_data", "adopted_by", "kept_by")
+_NO_VALUE_RULE = ValueRule()
 
 RuleOf = Callable[[Declaration], Rule]
 ParameterRuleOf = Callable[[Rule, Parameter, int], ValueRule]
@@ -128,7 +129,7 @@ def _position(value: Any, names: list[str]) -> Any:
 
 
 def _ruled(of: Of, rule: ValueRule | None, names: list[str]) -> Iterator[Fact]:
-    for key, value in asdict(rule).items() if rule else ():
+    for key, value in asdict(rule).items() if rule and rule != _NO_VALUE_RULE else ():
         if value is not None and not (key == "count" and value is True):
             yield Fact(of, key, _position(value, names) if key in _NAMING_A_PARAMETER else value, "rule")
 

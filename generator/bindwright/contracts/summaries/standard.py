@@ -22,6 +22,13 @@ def describes(callee: Callee) -> bool:
 
 
 def apply(call: Call) -> Value:
+    try:
+        return _apply(call)
+    except (IndexError, ValueError):  # an overload with fewer arguments than the table expects of its name
+        return apply_unseen(call)
+
+
+def _apply(call: Call) -> Value:
     callee = call.callee
     if function := table.C_FUNCTIONS.get(_c_name(callee)):
         return _c_function(call, function)

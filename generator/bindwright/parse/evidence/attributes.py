@@ -40,13 +40,16 @@ class AttributeReader:
         self._texts: dict[str, str] = {}
 
     def of_function(self, function: Function, cursor: Cursor) -> Iterator[Claim]:
+        types = (function.result, *(parameter.type for parameter in function.parameters))
+        if all(type.is_number or type.kind in (Kind.VOID, Kind.ENUM) for type in types):
+            return
         written = self._as_written(cursor)
         own = _plain(libclang.printed(cursor) if lib.clang_Cursor_hasAttrs(cursor) else "") + written
         if own:
             yield from _of_whole(function, own)
         if written and _OWNER.search(libclang.text(lib.clang_getTypeSpelling(lib.clang_getCursorResultType(cursor)))):
             yield Claim("result", "owned", True, "gsl::owner")
-        pieces = _parameter_texts(written, function.name)
+        pieces = _parameter_texts(written, function.name) if written else []
         for at, (parameter, declared) in enumerate(zip(function.parameters, parameters_of(cursor), strict=False)):
             if parameter.non_null:
                 yield Claim(at, "nullable", False, "nonnull")
