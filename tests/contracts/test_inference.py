@@ -37,6 +37,10 @@ ROWS = [
     ("void f(int* p, int k) { for (int i = 0; i < k; ++i) if (!p[i]) return; }", "not params.0.count"),
     ("int f(const int* p, int k) { return std::accumulate(p, p + k, 0); }", "params.0.count = 1"),
     ("void g(int* q, int m) { memset(q, 0, m * 4); } void f(int k, int* p) { g(p, k); }", "params.1.count = 0"),
+    (
+        "struct B { int b; int g() { return b; } }; struct A : B { int a; }; int f(A* p) { return p->g(); }",
+        "not params.0.length",
+    ),
     ("int f(const Item* p) { return p->id; }", "params.0.nullable = false"),
     ("int f(const Item* p, bool b) { return b ? p->id : 0; }", "not params.0.nullable"),
     ("struct A { virtual int f(const Item* p) { return p->id; } };", "not params.0.nullable"),

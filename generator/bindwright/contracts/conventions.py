@@ -43,6 +43,8 @@ def _may_be_array(parameter: Parameter) -> bool:
     if target.kind is Kind.VOID:
         return _CONTEXTS.isdisjoint(parts)
     if target.kind is Kind.RECORD:
+        if target.template in ("std::basic_string", "std::vector") and not target.const:
+            return False  # an output that grows
         is_plural = bool(parts) and re.search(r"(?<![su])s$|array|list|data|buf", parts[-1]) is not None
         is_short = target.const and not target.is_standard and len(parameter.name) < 3
         # `HookList* hook_list` is named for what it is, and `Part* parts` for how many there are.

@@ -6,7 +6,6 @@ from bindwright.contracts import conventions
 from bindwright.contracts.facts import Fact
 from bindwright.contracts.subject import Subject
 from bindwright.contracts.summaries.effects import Does, Effect
-from bindwright.contracts.summaries.numbers import constant
 from bindwright.model import Kind, Type
 
 _EXTENT_KEYS = ("count", "length", "end")
@@ -39,10 +38,21 @@ def _size(subject: Subject, target: Type) -> int:
     return subject.library.evidence.shape(target).size or 1
 
 
+def _is_within_one(subject: Subject, effect: Effect, target: Type) -> bool:
+    """An object is often used as its base or as a derived class, whose sizes differ from its own."""
+    if effect.extent is None or effect.extent.parameters:
+        return False
+    reached, size = effect.extent.constant_term, _size(subject, target)
+    if target.kind is not Kind.RECORD or target.is_standard:
+        return reached <= size
+    layout = subject.library.evidence.layout(target)
+    return reached <= size or reached % size != 0 or not (layout and layout.is_plain_data)
+
+
 def is_single(subject: Subject, at: int, target: Type) -> bool:
     """Say whether the body touches `*p` and nothing after it."""
     reaches = subject.proof.at(at, Does.REACH, Does.SCAN, Does.RANGE) if subject.proof else []
-    return bool(reaches) and all(effect.extent == constant(_size(subject, target)) for effect in reaches)
+    return bool(reaches) and all(_is_within_one(subject, effect, target) for effect in reaches)
 
 
 def _from_body(subject: Subject, at: int, target: Type) -> Iterator[Fact]:
@@ -50,7 +60,7 @@ def _from_body(subject: Subject, at: int, target: Type) -> Iterator[Fact]:
     assert summary
     for effect in summary.at(at, Does.RANGE)[:1]:
         yield subject.by_body(at, "end", effect.other and effect.other.number, effect)
-    beyond = [effect for effect in summary.at(at, Does.REACH) if effect.extent != constant(size)]
+    beyond = [effect for effect in summary.at(at, Does.REACH) if not _is_within_one(subject, effect, target)]
     if beyond and target.kind is not Kind.VOID and not (target.kind is Kind.CHAR and target.const):
         yield subject.by_body(at, "array", True, beyond[0])
     certain = [effect for effect in beyond if effect.extent and subject.proof and effect in subject.proof.certain]

@@ -48,7 +48,8 @@ def _made(subject: Subject, of: Of, target: Type, places: list[Place]) -> Iterat
     stated = found.facts.pop((of, "deleter"), None)
     named = stated and (library.named.get(stated.value) or _FREED_BY.get(stated.value))
     claimed = found.facts.pop((of, "owned"), None)
-    if not is_text and target.kind is not Kind.RECORD:
+    is_array = found.says(of, "count", "length", "array") and of != "result"
+    if is_array or (not is_text and target.kind is not Kind.RECORD):
         return
     is_fresh = len(places) == 1 and places[0].root is Root.FRESH
     if stated and named:
