@@ -23,7 +23,7 @@ class Hiding:
     def __init__(self) -> None:
         self.macros: set[str] = set()
         self._blocks: dict[str, list[Cursor]] = {}  # each opening of a namespace, by the namespace's USR
-        self._hiders: dict[str, set[str]] = {}  # by the USR of their scope
+        self._hiders: dict[str, set[str]] = {"": set()}  # by the USR of their scope
 
     def start(self, outermost: list[Cursor]) -> None:
         """Take all that the translation unit holds directly. Other scopes are read when a type in them is."""

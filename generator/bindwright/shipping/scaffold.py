@@ -33,6 +33,7 @@ def write_project(headers: Sequence[str], folder: Path, options: Options) -> lis
         "lib_dirs": list(map(relative, options.lib_dirs)),
         "link": list(options.libraries),
         "sources": list(map(relative, options.sources)),
+        "read": list(map(relative, options.read)),
     }
     files = {
         folder / FILE_NAME: render(

@@ -7,4 +7,4 @@ assert case.describe(42) == (True, "42", [4, 2], case.Large) and case.make().id 
 node = case.Tree().find()
 gc.collect()
 assert node.id == 7
-assert "count" in row("demo::split")["hint"] and "length" in row("demo::numbers")["hint"]
+assert case.split() == (0, None) and "length" in row("demo::numbers")["hint"]

@@ -15,4 +15,4 @@ holder = case.Holder()
 holder.glance(case.Thing())
 assert case.alive == 0
 holder.watch(case.Thing())
-assert case.alive == 1 and "factory" in row("demo::create_borrowed")["note"]
+assert case.alive == 1 and "note" not in row("demo::create_borrowed"), "its body shows that it is no factory"

@@ -100,12 +100,10 @@ class _Planner:
 
 def _refuses_null(site: KnownSite) -> bool:
     parameter, rule = site.parameter, site.rule
-    if site.name == "self":
+    if site.name == "self" or rule.by == "ref":
         return True
-    if rule.nullable:
-        return False
     is_null_by_default = parameter.default is not None and parameter.default.is_null
-    return rule.by == "ref" or (rule.nullable is False and not is_null_by_default)
+    return rule.nullable is False and not is_null_by_default
 
 
 def _with_effects(site: KnownSite, argument: Argument) -> Argument:

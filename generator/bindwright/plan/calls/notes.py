@@ -19,11 +19,14 @@ def note(fact: Fact, override: str) -> str:
     return f"bindwright inferred this from {source}; `{override}` in a rule overrides it"
 
 
-def checks_before(contract: Contract) -> tuple[Check | str, ...]:
-    """The inferred checks come first in the contract's rule."""
-    inferred = [fact for fact in contract.facts if fact.key == "before"]
-    noted = (replace(f.value, message=f"{f.value.message} ({note(f, 'inferred_checks = false')})") for f in inferred)
-    return (*noted, *contract.rule.before[len(inferred) :])
+def split_checks(contract: Contract) -> tuple[list[Check | str], list[Check]]:
+    """Return the checks that rules write, and then the inferred ones. A rule's own check of an index replaces ours."""
+    facts = [fact for fact in contract.facts if fact.key == "before"]
+    ruled = contract.rule.before[len(facts) :]
+    if any(isinstance(check, Check) and check.raises == "IndexError" for check in ruled):
+        facts = [fact for fact in facts if fact.value.raises != "IndexError"]
+    override = "inferred_checks = false"
+    return ruled, [replace(fact.value, message=f"{fact.value.message} ({note(fact, override)})") for fact in facts]
 
 
 def on_length(contract: Contract, position: int) -> str:

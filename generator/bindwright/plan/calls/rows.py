@@ -20,41 +20,48 @@ from bindwright.plan.data.uses import Need, Use, needs_of
 from bindwright.plan.data.values import Rank
 from bindwright.plan.inventory import Inventory
 from bindwright.plan.rules import NO_VALUE_RULE
+from bindwright.preset.schema import Check
 from bindwright.vocabulary import CallFlag, UseFlag, Verb, word
 
 
 def make_rows(inventory: Inventory, call: Call, contract: Contract, planned: Planned, result: Result) -> list[CallRow]:
-    rule = contract.rule
     planned = [(site, with_default(site, argument)) for site, argument in planned]
     name = identifier(call.scope, call.name, f"{word(call.verb)} {call.function.id}")
-    supplements = (*_default_makers(inventory, planned, name), *deleter_rows(call, rule, planned, result, name))
-    text = written.text_in(rule, [rule.result or NO_VALUE_RULE, *(site.rule for site, _ in planned)])
+    supplements = (
+        *_default_makers(inventory, planned, name),
+        *deleter_rows(call, contract.rule, planned, result, name),
+    )
+    ruled, inferred = notes.split_checks(contract)
+    thunk = _thunk(name, call, contract, planned, result, [*ruled, *inferred])
+    if inferred:
+        # A check that nobody asked for must not cost the function its binding, should it not compile.
+        unchecked = identifier(call.scope, call.name, f"{name} unchecked")
+        thunk = replace(thunk, fallback=_thunk(unchecked, call, contract, planned, result, ruled))
+    spellings = _with_and_without_counts(_with_tag(call, [argument for _, argument in planned]))
+    return [_row(inventory, call, contract, spelling, result, thunk, supplements) for spelling in spellings]
+
+
+def _thunk(
+    name: str, call: Call, contract: Contract, planned: Planned, result: Result, before: list[Check | str]
+) -> Thunk:
+    rule = contract.rule
+    values = [rule.result or NO_VALUE_RULE, *(site.rule for site, _ in planned)]
+    text = written.text_in([*before, *rule.after], values)
     arguments = [_with_written_code(call, contract, site, argument, text, planned) for site, argument in planned]
-    if call.tag:
-        arguments.insert(int(call.this is not None), _tag(call.tag, arguments))
-    spellings = _with_and_without_counts(arguments)
+    arguments = _with_and_without_counts(_with_tag(call, arguments))[0]
+    is_a_parameter = any("result" in argument.code.names_in_rules for argument in arguments)
     code = CallCode(
         call.callee,
         tuple(argument.code for argument in arguments),
         result.code,
         is_void=call.function.result.kind is Kind.VOID,
-        may_stop_at=_may_stop_at(spellings[0]),
-        before=notes.checks_before(contract),
+        may_stop_at=_may_stop_at(arguments),
+        before=tuple(before),
         after=tuple(rule.after),
-        result_is_named_in_rule=mentions(text, "result")
-        and not any("result" in one.code.names_in_rules for one in arguments),
+        result_is_named_in_rule=mentions(text, "result") and not is_a_parameter,
         private_fields=written.private_fields(text),
     )
-    includes = (*call.includes, *(header for argument in arguments for header in argument.includes))
-    thunk = Thunk(
-        name,
-        code,
-        includes,
-        fallback=_without_inferred_checks(
-            identifier(call.scope, call.name, f"{name} unchecked"), code, includes, contract
-        ),
-    )
-    return [_row(inventory, call, contract, spelling, result, thunk, supplements) for spelling in spellings]
+    return Thunk(name, code, (*call.includes, *(header for argument in arguments for header in argument.includes)))
 
 
 def named_if_mentioned(argument: Argument, text: str, cpp_name: str = "") -> Argument:
@@ -68,6 +75,8 @@ def named_if_mentioned(argument: Argument, text: str, cpp_name: str = "") -> Arg
 def _with_written_code(
     call: Call, contract: Contract, site: Site, argument: Argument, text: str, planned: Planned
 ) -> Argument:
+    if not text and not argument.code.extent:
+        return argument
     parameter = site.parameter
     declared = call.function.parameters[parameter.position] if parameter.position >= 0 else parameter
     cpp_name = declared.name or f"arg{parameter.position}"
@@ -81,22 +90,16 @@ def _with_written_code(
     return argument
 
 
-def _without_inferred_checks(name: str, code: CallCode, includes: tuple[str, ...], contract: Contract) -> Thunk | None:
-    """A check that nobody asked for must not cost the function its binding, should it not compile."""
-    inferred = [fact for fact in contract.facts if fact.key == "before"]
-    if not inferred:
-        return None
-    ruled = code.before[len(inferred) :]
-    fields = written.private_fields(written.text_in(replace(contract.rule, before=list(ruled)), ()))
-    return Thunk(name, replace(code, before=ruled, private_fields=fields), includes)
-
-
-def _tag(key: str, others: Sequence[Argument]) -> Argument:
+def _with_tag(call: Call, arguments: list[Argument]) -> list[Argument]:
+    if not call.tag:
+        return arguments
     name = "type"
-    while any(other.name == name for other in others):
+    while any(other.name == name for other in arguments):
         name += "_"
-    use = Use(key, UseFlag.TAG, Need.IN, name)
-    return Argument(use=use, code=ArgumentCode(name, Passing.NOT_AT_ALL), accepts=TYPE.of(bound(key)))
+    use = Use(call.tag, UseFlag.TAG, Need.IN, name)
+    tag = Argument(use=use, code=ArgumentCode(name, Passing.NOT_AT_ALL), accepts=TYPE.of(bound(call.tag)))
+    after_self = 1 if call.this else 0
+    return [*arguments[:after_self], tag, *arguments[after_self:]]
 
 
 def _with_and_without_counts(arguments: list[Argument]) -> list[list[Argument]]:

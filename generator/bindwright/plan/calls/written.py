@@ -4,15 +4,16 @@ import re
 from collections.abc import Container, Iterable
 
 from bindwright.cpp_text import PRIVATE_FIELD
-from bindwright.preset.schema import Rule, ValueRule
+from bindwright.preset.schema import Check, Rule, ValueRule
 
 _ARITHMETIC = re.compile(r"[\w\s+*/()-]+")
 _NAME = re.compile(r"\b[^\W\d]\w*")
 
 
-def text_in(rule: Rule, values: Iterable[ValueRule]) -> str:
+def text_in(checks: Iterable[Check | str] | Rule, values: Iterable[ValueRule]) -> str:
     """Return all the C++ that the rules add to a call."""
-    texts = [check if isinstance(check, str) else check.require for check in (*rule.before, *rule.after)]
+    listed = () if isinstance(checks, Rule) else checks
+    texts = [check if isinstance(check, str) else check.require for check in listed]
     for value in values:
         texts += (text for text in (value.length, value.value, value.owned) if isinstance(text, str))
     text = "\n".join(texts)

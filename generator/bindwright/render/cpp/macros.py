@@ -17,7 +17,7 @@ Macro = Callable[..., str]
 
 
 @cache
-def environment() -> jinja2.Environment:
+def _environment() -> jinja2.Environment:
     jinja = new_environment()
     jinja.filters |= {
         "cpp": spell,
@@ -51,7 +51,7 @@ def environment() -> jinja2.Environment:
 
 @cache
 def find_macro(template: str, name: str) -> Macro | None:
-    return getattr(environment().get_template(f"cpp/{template}.j2").module, name, None)
+    return getattr(_environment().get_template(f"cpp/{template}.j2").module, name, None)
 
 
 def macro(template: str, name: str) -> Macro:

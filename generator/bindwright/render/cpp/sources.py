@@ -7,9 +7,10 @@ from msgspec import Struct
 
 from bindwright.plan.data.tables import Plan, Table
 from bindwright.render.cpp.layout import lay_out
-from bindwright.render.cpp.macros import environment, macro
+from bindwright.render.cpp.macros import macro
 from bindwright.render.cpp.pieces import Definitions, Piece
 from bindwright.render.cpp.specs import entries
+from bindwright.render.jinja import render
 from bindwright.vocabulary import TableKind
 
 UMBRELLA = "bindwright_library.h"
@@ -34,7 +35,7 @@ class Source(Struct, frozen=True):
 
 
 def umbrella(headers: Sequence[str], adapters: Sequence[str], is_c: bool) -> str:
-    return environment().get_template("cpp/library.j2").render(headers=headers, adapters=adapters, is_c=is_c)
+    return render("library.h", headers=headers, adapters=adapters, is_c=is_c)
 
 
 def assign_shards(plan: Plan) -> Shards:
@@ -55,7 +56,7 @@ def sources(plan: Plan, assigned: Shards, definitions: Definitions) -> dict[str,
     for table in plan.tables:
         if table.rows or table.flags or table.kind is not TableKind.NAMESPACE:
             shards.setdefault(assigned[table.key, table.header], []).append(table)
-    listing = environment().get_template("cpp/module.j2").render(shards=sorted(shards))
+    listing = render("module.cc", shards=sorted(shards))
     files = {UMBRELLA: Source([Piece(plan.umbrella.rstrip())]), "module.cc": Source([Piece(listing.rstrip())])}
     return files | {
         f"{name}.cc": Source(list(_shard(plan, name, found, definitions))) for name, found in shards.items()

@@ -14,11 +14,12 @@ std::size_t length_of(const Use& use, const Slot& buffer) {
   return buffer.n * element_size(use);
 }
 
-bool count_fits(const Use& use, const Slot& buffer, const Slot& count) {
+bool count_fits(const Use& use, const Slot& buffer, const Use& count_use, const Slot& count) {
   if (!buffer.p && use.is(UseFlag::Nullable)) return true;
-  if (use.is(UseFlag::Buffer)) return count.u <= length_of(use, buffer);
-  // Text ends in a NUL, which may be counted. By custom a negative count, or std::string::npos, means "up to it".
-  return count.i < 0 || count.u <= buffer.n + (buffer.p ? 1 : 0);
+  // By custom, a negative length beside text means that the text ends at its NUL.
+  bool is_text = buffer.p && !use.is(UseFlag::Buffer);
+  if (is_text && count_use.type->is(TypeFlag::Signed) && count.i < 0) return true;
+  return count.u <= length_of(use, buffer);
 }
 
 // Buffers can share a count. Its `n` records that one of them, which was not None, has set it.
@@ -49,9 +50,10 @@ bool fill_counts(LoadedArguments& loaded, Frame& frame) {
       if (!set_count(use, buffer, count_use, count, frame)) return false;
       continue;
     }
-    // A negative default is the library's own way to say that no count was given.
+    // A default of -1 or npos is the library's own way to say that no count was given.
     bool is_sentinel = !loaded.given[count_index] && count.i < 0;
-    if (!is_sentinel && !count_fits(use, buffer, count)) return frame.refuse("the count is more than the buffer holds");
+    if (is_sentinel || count_fits(use, buffer, count_use, count)) continue;
+    return frame.refuse("the count is more than the buffer holds");
   }
   return true;
 }
