@@ -74,7 +74,9 @@ def _parse(path: Path, arguments: Sequence[str]) -> SourceFile:
     # Clang drops a statement that has an error, and what is left would seem to store and free less than it does.
     if error := first_error(unit, Path()):
         return SourceFile({}, stamps, error.cause)
-    callees = Callees(FieldReader(TypeReader()))
+    types = TypeReader()
+    types.hiding.start([])  # no type of a source file is ever spelled
+    callees = Callees(FieldReader(types))
     _note_definitions(unit.cursor, callees)
     bodies: dict[str, Body | None] = {}
     # Reading a body meets more definitions: those of the private headers and the templates that it calls.
