@@ -36,8 +36,6 @@ inline void shape_is_valid(absl::Span<const std::int64_t> sizes, bool may_be_par
   if (!may_be_partial && !shape.IsFullyDefined()) bwrt::fail("ValueError", "a dimension is negative");
 }
 
-inline std::size_t output_count(const tensorflow::Operation& op) { return op.node() ? op.num_outputs() : 0; }
-
 inline void delete_session(TF_Session* session) {
   TF_Status status;
   TF_DeleteSession(session, &status);
