@@ -40,6 +40,7 @@ class Field(Struct, frozen=True, cache_hash=True):
     owner: str  # the class that declares it
     type: Type
     is_public: bool
+    is_mutable: bool
 
     @property
     def qualified(self) -> str:
@@ -55,6 +56,8 @@ class Layout(Struct, frozen=True):
     is_polymorphic: bool
     is_plain_data: bool
     has_implicit_copy: bool  # nobody wrote or deleted its copy constructor
+    has_public_destructor: bool
+    has_virtual_destructor: bool
     destructor: str  # the key of its body; empty if nobody wrote one
 
 
@@ -78,14 +81,11 @@ class Callee(Struct, frozen=True):
     is_const: bool = False
     is_public: bool = True
     is_memberwise: bool = False  # a copy, move or assignment that the compiler wrote
+    is_standard: bool = False
 
     @property
     def qualified(self) -> str:
         return f"{self.scope}::{self.name}" if self.scope else self.name
-
-    @property
-    def is_standard(self) -> bool:
-        return self.scope.partition("::")[0] in ("std", "__gnu_cxx")
 
 
 class Op(IntEnum):
@@ -121,7 +121,8 @@ class Op(IntEnum):
     RETURN = auto()  # value
     THROW = auto()  # value
     GOTO = auto()
-    BREAK = auto()  # or `continue`
+    BREAK = auto()
+    CONTINUE = auto()
 
 
 class Node(Struct, gc=False):
@@ -141,11 +142,20 @@ class Node(Struct, gc=False):
             waiting += node.parts
 
 
+AN_ADDRESS = Shape(carries_addresses=True)
+NOTHING = Node(Op.NOTHING)
+
+
+def address_of(node: Node) -> Node:
+    return node.parts[0] if node.op is Op.DEREFERENCE else Node(Op.ADDRESS, (node,), AN_ADDRESS)
+
+
 class Body(Struct, frozen=True):
     parameters: tuple[Shape, ...]
     statements: tuple[Node, ...]  # a constructor's start with its initialisers
     site: Site
     initialisers: int = 0  # how many of the statements those are
+    callees: tuple[Callee, ...] = ()
     is_coroutine: bool = False
 
 

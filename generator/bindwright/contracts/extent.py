@@ -6,32 +6,41 @@ from bindwright.contracts import conventions
 from bindwright.contracts.facts import Fact
 from bindwright.contracts.subject import Subject
 from bindwright.contracts.summaries.effects import Does, Effect
+from bindwright.contracts.summaries.numbers import Polynomial
 from bindwright.model import Kind, Type
 
 _EXTENT_KEYS = ("count", "length", "end")
 
 
-def infer(subject: Subject) -> Iterator[Fact]:
+def of_parameters(subject: Subject) -> Iterator[Fact]:
     settled = set()
-    for at, target in subject.pointers():
-        is_ruled = (
-            subject.found.says(at, "value", "by", "direction", by=("rule",))
-            and subject.found.value(at, "direction") != "in"
-        )
-        if is_ruled or subject.found.says(at, *_EXTENT_KEYS) or subject.function.parameters[at].extent:
+    for at, target in subject.pointers:
+        if _is_stated(subject, at):
             settled.add(at)
         elif subject.summary:
             facts = list(_from_body(subject, at, target))
             yield from facts
             if any(fact.key in _EXTENT_KEYS for fact in facts) or _contradicts_a_count(subject, at, target):
-                settled |= {at, *(fact.value for fact in facts if fact.key == "end")}
-    if any(at not in settled for at, _ in subject.pointers()):
+                settled.add(at)
+    settled |= {end for at, _ in subject.pointers if (end := subject.found.value(at, "end"))}
+    if len(subject.types) > 1 and any(at not in settled for at, _ in subject.pointers):
         yield from _by_convention(subject, settled)
+
+
+def of_result(subject: Subject) -> Iterator[Fact]:
     function = subject.function
     is_raw = function.result.kind is Kind.POINTER and function.result.target.is_number
-    if subject.owner and is_raw and function.name == "data" and not function.parameters:
-        size = conventions.length_method(subject.library.methods(subject.owner), function)
-        yield from [Fact("result", "length", f"self.{size}()", "convention")] * bool(size)
+    if not (subject.owner and is_raw and function.name == "data" and not function.parameters):
+        return
+    if size := conventions.length_method(subject.library.methods(subject.owner), function):
+        yield Fact("result", "length", f"self.{size}()", "convention")
+
+
+def _is_stated(subject: Subject, at: int) -> bool:
+    """Say whether the declaration or a rule gives a pointer's extent, or makes it something that has none."""
+    found = subject.found
+    is_no_buffer = found.says(at, "value", "by", "direction", by=("rule",)) and found.value(at, "direction") != "in"
+    return is_no_buffer or found.says(at, *_EXTENT_KEYS) or bool(subject.function.parameters[at].extent)
 
 
 def _size(subject: Subject, target: Type) -> int:
@@ -43,70 +52,66 @@ def _is_within_one(subject: Subject, effect: Effect, target: Type) -> bool:
     if effect.extent is None or effect.extent.parameters:
         return False
     reached, size = effect.extent.constant_term, _size(subject, target)
-    if target.kind is not Kind.RECORD or target.is_standard:
+    if reached <= size or target.kind is not Kind.RECORD or target.is_standard:
         return reached <= size
     layout = subject.library.evidence.layout(target)
-    return reached <= size or reached % size != 0 or not (layout and layout.is_plain_data)
+    return reached % size != 0 or not (layout and layout.is_plain_data)
 
 
 def is_single(subject: Subject, at: int, target: Type) -> bool:
     """Say whether the body touches `*p` and nothing after it."""
-    reaches = subject.proof.at(at, Does.REACH, Does.SCAN, Does.RANGE) if subject.proof else []
+    reaches = subject.effects_at(at, Does.REACH, Does.SCAN, Does.RANGE) if subject.proof else []
     return bool(reaches) and all(_is_within_one(subject, effect, target) for effect in reaches)
 
 
 def _from_body(subject: Subject, at: int, target: Type) -> Iterator[Fact]:
-    summary, size = subject.summary, _size(subject, target)
-    assert summary
-    for effect in summary.at(at, Does.RANGE)[:1]:
-        yield subject.by_body(at, "end", effect.other and effect.other.number, effect)
-    beyond = [effect for effect in summary.at(at, Does.REACH) if not _is_within_one(subject, effect, target)]
-    if beyond and target.kind is not Kind.VOID and not (target.kind is Kind.CHAR and target.const):
+    ranges = subject.effects_at(at, Does.RANGE)
+    if ranges and ranges[0].other:
+        yield subject.by_body(at, "end", ranges[0].other.number, ranges[0])
+    beyond = [effect for effect in subject.effects_at(at, Does.REACH) if not _is_within_one(subject, effect, target)]
+    is_text = target.kind is Kind.CHAR and target.const
+    if beyond and target.kind is not Kind.VOID and not is_text:
         yield subject.by_body(at, "array", True, beyond[0])
-    certain = [effect for effect in beyond if effect.extent and subject.proof and effect in subject.proof.certain]
-    if not certain:
-        return
-    # The largest of several extents is not always known, and any one of them is a sound check.
-    effect = max(
-        certain, key=lambda e: sorted(((len(f), n) for f, n in e.extent.terms), reverse=True) if e.extent else []
-    )
-    assert effect.extent
-    extent = effect.extent.divided(size) or effect.extent
-    if effect.extent.divided(size) is None:
+    if measured := [(effect.extent, effect) for effect in subject.certain(beyond) if effect.extent]:
+        # The largest of several extents is not always known, and any one of them is a sound check.
+        in_bytes, effect = max(measured, key=lambda pair: pair[0].magnitude)
+        yield from _measured(subject, at, effect, in_bytes, _size(subject, target))
+
+
+def _measured(subject: Subject, at: int, effect: Effect, in_bytes: Polynomial, size: int) -> Iterator[Fact]:
+    in_elements = in_bytes.divided(size)
+    if in_elements is None:
         yield subject.by_body(at, "unit", "bytes", effect)
-    conditions = [
-        f"{rounds.spelled(subject.names)} > 0" for rounds in effect.loops if _needs_guard(effect, rounds.parameters)
-    ]
-    if extent.parameter is not None and not conditions:
+    extent, names = in_elements or in_bytes, subject.names
+    guards = sorted(f"{rounds.spelled(names)} > 0" for rounds in effect.loops if _needs_guard(extent, rounds))
+    if guards:
+        yield subject.by_body(at, "length", f"{' && '.join(guards)} ? {extent.spelled(names)} : 0", effect)
+    elif extent.parameter is not None:
         yield subject.by_body(at, "count", extent.parameter, effect)
-    elif conditions:
-        yield subject.by_body(
-            at, "length", f"{' && '.join(sorted(conditions))} ? {extent.spelled(subject.names)} : 0", effect
-        )
     else:
-        yield subject.by_body(
-            at, "length", extent.spelled(subject.names) if extent.parameters else extent.constant_term, effect
-        )
+        yield subject.by_body(at, "length", extent.spelled(names) if extent.parameters else extent.constant_term, effect)
 
 
-def _needs_guard(effect: Effect, counts: set[int]) -> bool:
+def _needs_guard(extent: Polynomial, rounds: Polynomial) -> bool:
     """A loop that never runs needs nothing, though `n + 1` is then still one."""
-    return effect.extent is not None and any(n > 0 and not counts <= set(factors) for factors, n in effect.extent.terms)
+    return any(coefficient > 0 and not rounds.parameters <= set(factors) for factors, coefficient in extent.terms)
 
 
 def _contradicts_a_count(subject: Subject, at: int, target: Type) -> bool:
-    proof = subject.proof
-    if not proof or not subject.is_followed(at) or proof.at(at, Does.STORE):
+    """Say whether the body shows that the number beside a pointer, whatever its name, is not its count."""
+    if not subject.is_followed(at) or subject.effects_at(at, Does.STORE):
         return False
-    extents = [effect.extent for effect in proof.at(at, Does.REACH)]
-    is_scaled = any(
-        e and e.parameters and len(e.terms) == 1 and (e.divided(_size(subject, target)) or e).parameter is None
-        for e in extents
-    )
-    is_returned = any(place.of == at for place in proof.result.places)
-    return is_scaled or (
-        not is_returned and (is_single(subject, at, target) or (bool(proof.at(at, Does.SCAN)) and not extents))
-    )
+    extents = [effect.extent for effect in subject.effects_at(at, Does.REACH)]
+    if any(extent and _is_scaled(extent, _size(subject, target)) for extent in extents):
+        return True
+    is_only_text = bool(subject.effects_at(at, Does.SCAN)) and not extents
+    return not subject.is_returned(at) and (is_only_text or is_single(subject, at, target))
+
+
+def _is_scaled(in_bytes: Polynomial, size: int) -> bool:
+    """As `3 * n` and `width * height` are."""
+    extent = in_bytes.divided(size) or in_bytes
+    return len(extent.terms) == 1 and bool(extent.parameters) and extent.parameter is None
 
 
 def _by_convention(subject: Subject, settled: set[int]) -> Iterator[Fact]:

@@ -55,5 +55,12 @@ class Findings:
         return fact and fact.value
 
     def says(self, of: Of, *keys: str, by: tuple[Strength, ...] | None = None) -> bool:
-        found = (self.facts.get((of, key)) for key in keys)
-        return any(fact and (by is None or fact.evidence in by) for fact in found)
+        for key in keys:
+            fact = self.facts.get((of, key))
+            if fact and (by is None or fact.evidence in by):
+                return True
+        return False
+
+    def withdraw(self, of: Of, key: str) -> Fact | None:
+        """Take out what an attribute or a comment claimed, so that a question can weigh it. A rule stays."""
+        return None if self.says(of, key, by=("rule",)) else self.facts.pop((of, key), None)

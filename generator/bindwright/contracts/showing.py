@@ -19,7 +19,7 @@ def as_json(contract: Contract) -> list[dict[str, Any]]:
 
 def as_toml(match: str, contract: Contract) -> str:
     """`match` selects the declaration, as its `id` does."""
-    lines = ["[[rule]]", f"match = {json.dumps(match)}"]
+    lines = ["[[rule]]", f"match = {_toml(match)}"]
     lines += [f"{setting(fact)}  # {reason(fact)}" for fact in contract.facts if fact.key != "before"]
     if checks := [fact for fact in contract.facts if fact.key == "before"]:
         lines += [
@@ -47,5 +47,5 @@ def reason(fact: Fact) -> str:
 def _toml(value: object) -> str:
     plain = msgspec.to_builtins(value)
     if isinstance(plain, dict):
-        return "{ " + ", ".join(f"{key} = {json.dumps(item)}" for key, item in plain.items()) + " }"
-    return json.dumps(plain)
+        return "{ " + ", ".join(f"{key} = {_toml(item)}" for key, item in plain.items()) + " }"
+    return json.dumps(plain, ensure_ascii=False)  # TOML has no surrogate pairs

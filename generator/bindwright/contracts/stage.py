@@ -6,32 +6,37 @@ from typing import Any
 from msgspec.structs import asdict, replace
 
 from bindwright.contracts import (
+    assertions,
     conventions,
     extent,
+    indices,
     invalidation,
     keeping,
     lending,
     ownership,
     pointers,
-    preconditions,
+    releasing,
 )
 from bindwright.contracts.facts import Contract, Fact, Findings, Strength
-from bindwright.contracts.subject import Library, Subject
+from bindwright.contracts.library import Library, is_indirect
+from bindwright.contracts.subject import Subject
 from bindwright.evidence import Claim, Evidence, Of, Site
-from bindwright.model import Declaration, Function, Kind, Parameter, Record, Variable
+from bindwright.model import Declaration, Function, Kind, Parameter, Record, Type, Variable
 from bindwright.preset.schema import Rule, ValueRule
 
 # Each may rely on the answers of those before it.
-_QUESTIONS = (
-    extent.infer,
+_ABOUT_PARAMETERS = (
+    extent.of_parameters,
     pointers.directions,
     pointers.nulls,
     pointers.user_data,
-    ownership.infer,
-    keeping.infer,
-    lending.infer,
-    invalidation.infer,
+    ownership.of_parameters,
+    keeping.of_parameters,
+    invalidation.of_parameters,
 )
+_ABOUT_SELF = (ownership.of_self, keeping.of_self, invalidation.of_self)
+_ABOUT_THE_RESULT = (extent.of_result, ownership.of_result, lending.infer, invalidation.of_result)
+
 _NAMING_A_PARAMETER = ("count", "end", "user_data", "adopted_by", "kept_by")
 _NO_VALUE_RULE = ValueRule()
 
@@ -45,11 +50,12 @@ def infer_contracts(
     """`declarations` are all the functions, variables and classes that are to be bound."""
     functions = [d for d in declarations if isinstance(d, Function) and not d.template and not d.deleted]
     records = [d for d in declarations if isinstance(d, Record)]
-    evidence.prepare(functions, [record.type for record in records])
+    classes = [record.type for record in records]
+    evidence.prepare(functions, classes)
     ruled = {record.type.name: rule_of(record) for record in records}
     holds_pointers = {name: rule.holds_pointers for name, rule in ruled.items() if rule.holds_pointers is not None}
     deleters = {name: rule.deleter for name, rule in ruled.items() if rule.deleter}
-    return Contracts(Library(evidence, functions, holds_pointers), deleters, rule_of, parameter_rule_of)
+    return Contracts(Library(evidence, functions, classes, holds_pointers), deleters, rule_of, parameter_rule_of)
 
 
 class Contracts:
@@ -61,49 +67,82 @@ class Contracts:
         self._library, self._deleters = library, deleters
         self._rule_of, self._parameter_rule_of = rule_of, parameter_rule_of
         self._known: dict[str, Contract] = {}
+        self._subjects: dict[str, Subject] = {}  # under the preset's rules
+        self._keeping_in_fields: dict[str, bool] = {}  # by class
 
     def of(self, declaration: Declaration) -> Contract:
         key = declaration.key
         if key not in self._known:
-            self._known[key] = self.under(declaration, self._rule_of(declaration))
+            rule = self._rule_of(declaration)
+            if isinstance(declaration, Function):
+                self._known[key] = self._of_function(self._subject(declaration), rule)
+            else:
+                self._known[key] = self.under(declaration, rule)
         return self._known[key]
 
     def under(self, declaration: Declaration, rule: Rule) -> Contract:
         """Return the contract that a declaration has under a rule other than the preset's."""
-        found, checks = Findings(), []
-        parameters = declaration.parameters if isinstance(declaration, Function) else ()
-        names = [parameter.name for parameter in parameters]
-        found.add(_ruled("self", rule.this, names))
-        found.add(_ruled("result", rule.result, names))
-        for at, parameter in enumerate(parameters):
-            found.add(_ruled(at, self._parameter_rule_of(rule, parameter, at), names))
         if isinstance(declaration, Function):
-            checks = self._ask(declaration, rule, found)
-        elif isinstance(declaration, Variable):
+            return self._of_function(self._ask(declaration, rule), rule)
+        found = self._ruled(rule, ())
+        if isinstance(declaration, Variable):
             found.add(self._of_field(declaration))
-        elif (
-            isinstance(declaration, Record)
-            and rule.copyable is None
-            and ownership.would_free_twice(self._library, declaration.type)
-        ):
+        elif isinstance(declaration, Record) and self._must_not_be_copied(declaration, rule):
             found.add([Fact("call", "copyable", False, "body")])
-        return _folded(rule, len(parameters), [*found.facts.values(), *checks])
+        return _folded(rule, 0, list(found.facts.values()))
 
-    def _ask(self, function: Function, rule: Rule, found: Findings) -> list[Fact]:
-        library, evidence = self._library, self._library.evidence
-        found.add(_claimed(function, evidence.attributes(function), "attribute"))
-        found.add(_claimed(function, evidence.comments(function), "comment"))
-        only = function.parameters[0].type if len(function.parameters) == 1 else None
-        if only and only.parts and self._deleters.get(only.target.name) in (function.name, function.qualified):
+    def _of_function(self, subject: Subject, rule: Rule) -> Contract:
+        # This one depends on the answers for other functions, so it is asked apart from those.
+        subject.found.add(releasing.infer(subject, self._keeps_in_fields))
+        checks = [] if rule.inferred_checks is False else [*assertions.infer(subject), *indices.infer(subject)]
+        return _folded(rule, len(subject.types), [*subject.found.facts.values(), *checks])
+
+    def _subject(self, function: Function) -> Subject:
+        if function.key not in self._subjects:
+            self._subjects[function.key] = self._ask(function, self._rule_of(function))
+        return self._subjects[function.key]
+
+    def _keeps_in_fields(self, type: Type) -> bool:
+        if type.name not in self._keeping_in_fields:
+            givers = (function for function in self._library.operations(type) if _takes_addresses(function))
+            facts = (fact for function in givers for fact in self._subject(function).found.facts.values())
+            self._keeping_in_fields[type.name] = any(fact.key == "kept_in_fields" and fact.value for fact in facts)
+        return self._keeping_in_fields[type.name]
+
+    def _ruled(self, rule: Rule, parameters: Sequence[Parameter]) -> Findings:
+        found = Findings()
+        ruled: dict[Of, ValueRule | None] = {"self": rule.this, "result": rule.result}
+        if rule.params:
+            ruled |= {at: self._parameter_rule_of(rule, parameter, at) for at, parameter in enumerate(parameters)}
+        for of, value_rule in ruled.items():
+            if value_rule:
+                found.add(_facts_of_rule(of, value_rule, [parameter.name for parameter in parameters]))
+        return found
+
+    def _ask(self, function: Function, rule: Rule) -> Subject:
+        found, evidence = self._ruled(rule, function.parameters), self._library.evidence
+        subject = Subject(function, self._library, found)
+        takes_addresses, gives_addresses = _takes_addresses(function), _may_hold_address(function.result)
+        if takes_addresses or gives_addresses:
+            found.add(_claimed(function, evidence.attributes(function), "attribute"))
+            found.add(_claimed(function, evidence.comments(function), "comment"))
+        if self._is_named_as_deleter(function):
             found.add([Fact(0, "destroyed", True, "rule")])
-        owner = None if function.role == "function" or function.static else evidence.class_named(function.scope)
-        key = evidence.key(function)
-        summary = library.summaries.of(key) if key else None
-        proof = None if evidence.can_be_overridden(function) else summary
-        subject = Subject(function, library, owner, summary, proof, found)
-        for question in _QUESTIONS:
+        for question in _ABOUT_PARAMETERS if takes_addresses else ():
             found.add(question(subject))
-        return [] if rule.inferred_checks is False else list(preconditions.infer(subject))
+        for question in _ABOUT_SELF if subject.owner else ():
+            found.add(question(subject))
+        for question in _ABOUT_THE_RESULT if takes_addresses or gives_addresses else ():
+            found.add(question(subject))
+        return subject
+
+    def _must_not_be_copied(self, record: Record, rule: Rule) -> bool:
+        return rule.copyable is None and ownership.would_free_twice(self._library, record.type)
+
+    def _is_named_as_deleter(self, function: Function) -> bool:
+        if len(function.parameters) != 1 or not is_indirect(function.parameters[0].type):
+            return False
+        return self._deleters.get(function.parameters[0].type.target.name) in (function.name, function.qualified)
 
     def _of_field(self, variable: Variable) -> Iterator[Fact]:
         owner = self._library.evidence.class_named(variable.scope) if variable.field else None
@@ -114,6 +153,14 @@ class Contracts:
         for at, count in conventions.find_counts(fields).items():
             if fields[at].name == variable.name and abs(at - count) == 1 and fields[count].type.kind is Kind.INT:
                 yield Fact("result", "length", f"self.{fields[count].name}", "convention")
+
+
+def _may_hold_address(type: Type) -> bool:
+    return type.kind is Kind.RECORD or is_indirect(type)
+
+
+def _takes_addresses(function: Function) -> bool:
+    return any(_may_hold_address(parameter.type) for parameter in function.parameters)
 
 
 def _claimed(declaration: Declaration, claims: Sequence[Claim], evidence: Strength) -> Iterator[Fact]:
@@ -128,17 +175,24 @@ def _position(value: Any, names: list[str]) -> Any:
     return int(value) if value.isdigit() else names.index(value) if value in names else value
 
 
-def _ruled(of: Of, rule: ValueRule | None, names: list[str]) -> Iterator[Fact]:
-    for key, value in asdict(rule).items() if rule and rule != _NO_VALUE_RULE else ():
+def _facts_of_rule(of: Of, rule: ValueRule, names: list[str]) -> Iterator[Fact]:
+    for key, value in asdict(rule).items() if rule != _NO_VALUE_RULE else ():
         if value is not None and not (key == "count" and value is True):
             yield Fact(of, key, _position(value, names) if key in _NAMING_A_PARAMETER else value, "rule")
 
 
 def _folded(rule: Rule, parameter_count: int, facts: list[Fact]) -> Contract:
-    def values(of: Of) -> dict[str, Any]:
-        return {fact.key: fact.value for fact in facts if fact.of == of and fact.key != "before"}
+    values: dict[Of, dict[str, Any]] = {"call": {}}
+    checks = []
+    for fact in facts:
+        if fact.key == "before":
+            checks.append(fact.value)
+        else:
+            values.setdefault(fact.of, {})[fact.key] = fact.value
 
-    before = [*(fact.value for fact in facts if fact.key == "before"), *rule.before]
-    this, result = ValueRule(**values("self")), ValueRule(**values("result"))
-    whole = replace(rule, this=this, result=result, before=before, **values("call"))
-    return Contract(tuple(facts), whole, tuple(ValueRule(**values(at)) for at in range(parameter_count)))
+    def value_rule(of: Of) -> ValueRule:
+        return ValueRule(**values[of]) if of in values else _NO_VALUE_RULE
+
+    this, result = value_rule("self"), value_rule("result")
+    whole = replace(rule, this=this, result=result, before=checks + rule.before, **values["call"])
+    return Contract(tuple(facts), whole, tuple(map(value_rule, range(parameter_count))))

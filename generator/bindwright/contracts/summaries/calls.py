@@ -5,10 +5,7 @@ What cannot be followed is unknown, never harmless: a pointer that goes into uns
 
 from collections.abc import Callable, Sequence
 
-from msgspec import Struct
-
 from bindwright.contracts.summaries.effects import (
-    DELETERS,
     NO_VALUE,
     UNKNOWN,
     Does,
@@ -17,29 +14,29 @@ from bindwright.contracts.summaries.effects import (
     Root,
     Summary,
     Value,
+    only_place,
     pointing_at,
+    pointing_at_any,
 )
 from bindwright.contracts.summaries.loops import note_range
 from bindwright.contracts.summaries.memory import Memory, can_hold_address
-from bindwright.contracts.summaries.numbers import Polynomial, Span, calculate, exactly
+from bindwright.contracts.summaries.numbers import Polynomial, calculate, exactly
 from bindwright.evidence import Callee, Node, Shape
 from bindwright.model import Kind
 
 
-class Call(Struct):
-    memory: Memory
-    node: Node
-    callee: Callee
-    values: list[Value]  # of `this`, if it has one, and then of the arguments
-    run_closures: Callable[[Value, Sequence[Value]], Value | None]
-
-    @property
-    def this(self) -> Value:
-        return self.values[0] if self.callee.owner else NO_VALUE
-
-    @property
-    def arguments(self) -> list[Value]:
-        return self.values[1:] if self.callee.owner else self.values
+class Call:
+    def __init__(
+        self,
+        memory: Memory,
+        node: Node,
+        callee: Callee,
+        values: list[Value],
+        run_closures: Callable[[Value, Sequence[Value]], Value | None],
+    ) -> None:
+        """`values` are those of `this`, if it has one, and then of the arguments."""
+        self.memory, self.node, self.callee, self.run_closures = memory, node, callee, run_closures
+        self.this, self.arguments = (values[0], values[1:]) if callee.owner else (NO_VALUE, values)
 
     @property
     def parameters(self) -> list[tuple[Value, Shape]]:
@@ -51,10 +48,11 @@ class Call(Struct):
     def touch_objects(self) -> None:
         """Calling a method of `*p`, or binding a reference to it, uses it."""
         if self.callee.owner:
-            self.memory.touch(self.this, self.callee.owner.size)
-        for value, shape in self.parameters:
+            self.memory.touch_object(self.this, self.callee.owner.size)
+        for value, shape in zip(self.arguments, self.callee.parameters, strict=False):
             if shape.type.is_reference:
-                self.memory.touch(value, shape.stride)
+                touch = self.memory.touch_object if shape.type.target.kind is Kind.RECORD else self.memory.touch
+                touch(value, shape.stride)
 
 
 def apply(call: Call, summary: Summary | None) -> Value:
@@ -82,23 +80,17 @@ class _Translation:
 
     def apply(self) -> Value:
         self._call.touch_objects()
-        # An object that was overwritten is read first, as the callee may have read it before it wrote.
-        for effect in sorted(self._summary.effects, key=lambda effect: effect.does is Does.WRITE):
+        for effect in self._summary.effects:
             self._effect(effect, effect in self._certain)
         return self._result()
 
     def _value(self, place: Place) -> Value:
-        if place.root is Root.FRESH:
-            return self._memory.allocate(DELETERS[place.number])
         if place.root is Root.SELF:
             return self._memory.follow(self._call.this, place.path)
-        if place.root is not Root.PARAMETER:
-            return pointing_at(place)
-        return (
-            self._memory.follow(self._arguments[place.number], place.path)
-            if place.number < len(self._arguments)
-            else NO_VALUE
-        )
+        if place.root is Root.PARAMETER:
+            is_given = place.number < len(self._arguments)
+            return self._memory.follow(self._arguments[place.number], place.path) if is_given else NO_VALUE
+        return self._memory.allocate(place.allocation) if place.allocation else pointing_at(place)
 
     def _number(self, number: Polynomial | None) -> Polynomial | None:
         return number and number.given([value.span.exact if value.span else None for value in self._arguments])
@@ -132,12 +124,16 @@ class _Translation:
 
     def _result(self) -> Value:
         result = self._summary.result
-        values = [self._value(place) for place in result.places]
-        for fresh in (value for place, value in zip(result.places, values, strict=True) if place.root is Root.FRESH):
+        if result == NO_VALUE:
+            return NO_VALUE
+        values = {place: self._value(place) for place in result.places}
+        for fresh in (value for place, value in values.items() if place.root is Root.FRESH):
             for held in self._summary.result_holds:
                 self._memory.put(fresh, self._value(held))
-        span: Span | None = exactly(self._number(result.span.exact)) if result.span else None
-        if values:
-            span = calculate("+", values[0].span, span) if len(values) == 1 else None
+        span = exactly(self._number(result.span.exact)) if result.span else None
+        if values:  # then the span is an offset from where the argument points
+            first, *others = values.values()
+            span = None if others else calculate("+", first.span, span)
         given = (self._arguments[at].inputs for at in result.inputs if at < len(self._arguments))
-        return Value(frozenset().union(*(value.places for value in values)), span, frozenset().union(*given))
+        measured = only_place(self._value(result.length_of)) if result.length_of else None
+        return Value(pointing_at_any(values.values()).places, span, frozenset().union(*given), measured)

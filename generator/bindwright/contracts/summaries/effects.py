@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from enum import StrEnum, auto
 
 from msgspec import Struct
 
-from bindwright.contracts.summaries.numbers import Polynomial, Span
+from bindwright.contracts.summaries.numbers import ZERO, Polynomial, Span
 from bindwright.evidence import Field, Of, Site
 
 
@@ -30,21 +30,31 @@ class Step(StrEnum):
 _LONGEST_PATH = 4
 
 
+class Allocation(Struct, frozen=True):
+    deleter: str  # "delete", "delete[]" or "free"
+    type: str = ""  # the name of what `new` made
+
+
 class Place(Struct, frozen=True, cache_hash=True):
     """An object in memory. In a method, `*items_[i]` is SELF with the path (items_, ELEMENT, POINTEE)."""
 
     root: Root
     number: int = 0  # which parameter, variable or allocation
     path: tuple[Field | Step, ...] = ()
+    allocation: Allocation | None = None  # of a FRESH place
 
     def then(self, step: Field | Step) -> Place:
         if self.root is Root.GLOBAL or self.root is Root.UNKNOWN:
             return self
         if self.is_own:  # its parts are not told apart
-            return Place(self.root, self.number, (Step.ELEMENT,))
+            return Place(self.root, self.number, (Step.ELEMENT,), self.allocation)
         if len(self.path) < _LONGEST_PATH:
             return Place(self.root, self.number, (*self.path, step))
         return Place(self.root, self.number, (*self.path[:_LONGEST_PATH], step)) if step is Step.POINTEE else self
+
+    def contains(self, other: Place) -> bool:
+        """Say whether another place is this one, or is reached through it."""
+        return (self.root, self.number, self.path) == (other.root, other.number, other.path[: len(self.path)])
 
     @property
     def is_own(self) -> bool:
@@ -69,9 +79,6 @@ class Place(Struct, frozen=True, cache_hash=True):
 
 SELF, GLOBAL, UNKNOWN = Place(Root.SELF), Place(Root.GLOBAL), Place(Root.UNKNOWN)
 
-# In a summary, the number of a FRESH place says which of these frees it.
-DELETERS = ("delete", "delete[]", "free")
-
 
 def argument(position: int) -> Place:
     return Place(Root.PARAMETER, position)
@@ -83,21 +90,30 @@ class Value(Struct, frozen=True):
     places: frozenset[Place] = frozenset()  # what it may point to; for an object, what its pointers may
     span: Span | None = None  # a number; or how many bytes a pointer is past the parameter that it came from
     inputs: frozenset[int] = frozenset()  # the number parameters that it was worked out from
+    length_of: Place | None = None  # the container whose `size()` it is
 
     def __or__(self, other: Value) -> Value:
-        return Value(
-            self.places | other.places, self.span if self.span == other.span else None, self.inputs | other.inputs
-        )
+        span = self.span if self.span == other.span else None
+        return Value(self.places | other.places, span, self.inputs | other.inputs)
 
     def then(self, step: Field | Step) -> Value:
         return Value(frozenset([place.then(step) for place in self.places]))
 
 
 NO_VALUE = Value()
+AT_START = Span(ZERO, ZERO)  # the span of a pointer that has not been moved
 
 
 def pointing_at(place: Place, span: Span | None = None) -> Value:
     return Value(frozenset((place,)), span)
+
+
+def only_place(pointer: Value) -> Place | None:
+    return next(iter(pointer.places)) if len(pointer.places) == 1 else None
+
+
+def pointing_at_any(values: Iterable[Value]) -> Value:
+    return Value(frozenset([place for value in values for place in value.places]))
 
 
 class Does(StrEnum):
@@ -109,7 +125,7 @@ class Does(StrEnum):
     RANGE = auto()  # goes from here up to `other`
     DEREFERENCE = auto()
     TEST = auto()  # asks whether the pointer is null
-    FIND_NULL = auto()  # and on this path it is
+    FIND_ZERO = auto()  # and on this path it is; also that a number parameter is zero or less
 
     # To a number parameter.
     COMPARE = auto()
@@ -143,19 +159,15 @@ class Effect(Struct, frozen=True, cache_hash=True):
 
 class Summary(Struct, frozen=True):
     site: Site
-    effects: dict[Effect, int]  # all that may happen, each with the first line where it does
+    effects: dict[Effect, int]  # all that may happen, each with the first line where it does; writes come last
     certain: frozenset[Effect]  # those that happen on every path
     result: Value  # what it may return; null adds no place
     result_holds: frozenset[Place]  # what a FRESH result points to
     result_line: int
 
-    def on(self, of: Of, *kinds: Does) -> Iterator[Effect]:
-        """Yield the effects of those kinds on an argument, or on anything that is reached from it."""
-        return (effect for effect in self.effects if effect.does in kinds and effect.place.of == of)
-
-    def at(self, position: int, *kinds: Does) -> list[Effect]:
-        """Return the effects of those kinds on the very object that a parameter points to."""
-        return [effect for effect in self.on(position, *kinds) if not effect.place.path]
+    def on(self, of: Of, *kinds: Does) -> list[Effect]:
+        """Return the effects of those kinds on an argument, or on anything that is reached from it."""
+        return [effect for effect in self.effects if effect.does in kinds and effect.place.of == of]
 
     def site_of(self, effect: Effect) -> Site:
         return Site(self.site.path, self.effects[effect])

@@ -1,7 +1,7 @@
 """How often does a loop run, and which values do its counters take? That is what turns `p[i]` into an extent."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from bindwright.contracts.summaries.effects import Does, Effect, Value
 from bindwright.contracts.summaries.memory import Memory
@@ -31,20 +31,27 @@ def changed_variables(code: Node) -> Counter[int]:
     return Counter(number for node in changing if (number := _variable_in(node.parts[0])) is not None)
 
 
+def _steady_steps(parts: Iterable[Node], changes: Counter[int]) -> dict[int, int]:
+    """Return the variables that change by the same amount in every round; for a pointer, in bytes."""
+    steps = {}
+    for node in (node for part in parts for node in _within(part, _CONDITIONAL) if node.op in _UPDATES):
+        number, amount = _variable_in(node.parts[0]), node.parts[1]
+        is_steady = node.value in ("+", "-") and amount.op is Op.NUMBER
+        if is_steady and number is not None and changes[number] == 1 and isinstance(amount.value, int):
+            sign = 1 if node.value == "+" else -1
+            steps[number] = sign * amount.value * (node.shape.stride or 1)
+    return steps
+
+
 class Loop:
     def __init__(self, loop: Node) -> None:
-        self._condition, body, _ = loop.parts
+        self._condition, body, step = loop.parts
         self.changes = changed_variables(loop)
-        # The variables that change by the same amount in every round; for a pointer, in bytes.
-        self._steps: dict[int, int] = {}
-        for node in (node for part in loop.parts for node in _within(part, _CONDITIONAL) if node.op in _UPDATES):
-            number, amount = _variable_in(node.parts[0]), node.parts[1]
-            is_steady = node.value in ("+", "-") and amount.op is Op.NUMBER
-            if number is not None and self.changes[number] == 1 and is_steady and isinstance(amount.value, int):
-                self._steps[number] = amount.value * (1 if node.value == "+" else -1) * (node.shape.stride or 1)
-        self.can_leave_early = any(node.op is Op.BREAK for node in _within(body, (Op.LOOP, Op.LAMBDA))) or any(
-            node.op in (Op.RETURN, Op.THROW, Op.GOTO) for node in _within(body, (Op.LAMBDA,))
-        )
+        own = {node.op for node in _within(body, (Op.LOOP, Op.LAMBDA))}
+        nested = {node.op for node in _within(body, (Op.LAMBDA,))}
+        self.can_leave_early = Op.BREAK in own or not nested.isdisjoint((Op.RETURN, Op.THROW, Op.GOTO))
+        in_every_round = (self._condition, step) if Op.CONTINUE in own else loop.parts
+        self._steps = _steady_steps(in_every_round, self.changes)
 
     def enter(self, memory: Memory, evaluate: Callable[[Node], Value]) -> Polynomial | None:
         """Give each counter the span that it has at the top of the loop, and return how often that is passed."""
@@ -72,7 +79,8 @@ class Loop:
         if variable.shape.type.kind is Kind.POINTER and (first := evaluate(variable)).places != end.places:
             note_range(memory, first, end)
             return None
-        if start is None or end.span is None or end.span.exact is None or operator[0] == "<>"[step > 0]:
+        moves_away = operator.startswith(">" if step > 0 else "<")
+        if moves_away or start is None or end.span is None or end.span.exact is None:
             return None
         first_compared = start + constant(step) if counter.op is Op.UPDATE else start
         rounds = (end.span.exact - first_compared).divided(step)

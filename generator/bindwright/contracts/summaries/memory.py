@@ -10,8 +10,10 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from bindwright.contracts.summaries.effects import (
+    AT_START,
     NO_VALUE,
     UNKNOWN,
+    Allocation,
     Does,
     Effect,
     Place,
@@ -23,9 +25,8 @@ from bindwright.contracts.summaries.effects import (
 )
 from bindwright.contracts.summaries.numbers import Polynomial, Span, constant
 from bindwright.evidence import Field, Shape
-from bindwright.model import Kind
+from bindwright.model import Kind, Type
 
-_TRUE_OF_NULL = (Does.DELETE, Does.ADOPT, Does.REACH)  # skipping these for a null pointer is as good as doing them
 _ONLY_OF_PARAMETERS = (Does.READ, Does.REACH, Does.SCAN, Does.RANGE, Does.DEREFERENCE, Does.TEST)
 
 
@@ -43,14 +44,32 @@ def joined(first: Path, second: Path) -> Path:
         return second if first.certain is None else first
     certain = first.certain & second.certain
     for one, other in ((first.certain, second.certain), (second.certain, first.certain)):
-        nulls = {effect.place for effect in other if effect.does is Does.FIND_NULL}
-        certain.update(effect for effect in one if nulls and effect.place in nulls and effect.does in _TRUE_OF_NULL)
+        for zero in (effect.place for effect in other if effect.does is Does.FIND_ZERO):
+            certain.update(effect for effect in one if _is_needless(effect, zero))
     return Path(certain, {number: span for number, span in first.spans.items() if second.spans.get(number) == span})
+
+
+def _is_needless(effect: Effect, zero: Place) -> bool:
+    """Say whether skipping an effect is as good as having it, when this pointer is null or this number is zero."""
+    if effect.place == zero:
+        return effect.does in (Does.DELETE, Does.ADOPT, Does.REACH)
+    if effect.does is not Does.REACH or effect.extent is None or zero.root is not Root.PARAMETER:
+        return False
+    return all(zero.number in factors for factors, _ in effect.extent.terms)
+
+
+def is_narrow(type: Type) -> bool:
+    """Say whether an index or a count that is put in this type may well wrap around."""
+    return type.is_number and type.size < 4
 
 
 def can_hold_address(shape: Shape) -> bool:
     """A class of the library's own may hide a smart pointer or a handle, so it is given the benefit of the doubt."""
-    return shape.carries_addresses or (shape.type.kind is Kind.RECORD and not shape.type.is_standard)
+    return shape.carries_addresses or (shape.type.kind is Kind.RECORD and _holds_own_class(shape.type))
+
+
+def _holds_own_class(type: Type) -> bool:
+    return any(map(_holds_own_class, type.parts)) if type.is_standard else type.kind is Kind.RECORD
 
 
 class Memory:
@@ -59,7 +78,6 @@ class Memory:
         self.path = Path(set(), {})
         self.effects: dict[Effect, int] = {}
         self.loops: frozenset[Polynomial] = frozenset()  # how often each loop that we are in runs
-        self.deleters: dict[int, str] = {}  # of each FRESH place
         self.held: dict[int, Value] = defaultdict(Value)  # by the number of a LOCAL or FRESH place
         self._stored: dict[Place, frozenset[Place]] = {}  # what the body has put in places that are not its own
         self._made = 0
@@ -68,12 +86,24 @@ class Memory:
         """Return the address of a new object. Its number is negative, to differ from every variable's."""
         self._made -= 1
         self.held[self._made], self.path.spans[self._made] = value, value.span
-        return pointing_at(Place(Root.LOCAL, self._made))
+        return pointing_at(Place(Root.LOCAL, self._made), AT_START)
 
-    def allocate(self, deleter: str, holding: Iterable[Place] = ()) -> Value:
+    def allocate(self, allocation: Allocation, holding: Iterable[Place] = ()) -> Value:
         self._made -= 1
-        self.held[self._made], self.deleters[self._made] = Value(frozenset(holding)), deleter
-        return pointing_at(Place(Root.FRESH, self._made))
+        self.held[self._made] = Value(frozenset(holding))
+        return pointing_at(Place(Root.FRESH, self._made, (), allocation))
+
+    def end_path(self) -> Path:
+        ended, self.path = self.path, Path(None, {})
+        return ended
+
+    def find_zero(self, tested: Value) -> None:
+        """Record that on this path a pointer is null, or a number is not positive."""
+        number = None if tested.places or not tested.span else tested.span.exact
+        is_parameter = number is not None and number.parameter is not None
+        places = [argument(at) for at in tested.inputs] if is_parameter else tested.places
+        if len(places) == 1 and self.path.certain is not None:
+            self.path.certain.update(Effect(Does.FIND_ZERO, place) for place in places)
 
     def record(self, effect: Effect, *, is_certain: bool = True) -> None:
         self.effects.setdefault(effect, self.line)
@@ -112,6 +142,10 @@ class Memory:
                 if size:
                     self.reach(address, constant(size))
 
+    def touch_object(self, address: Value, size: int) -> None:
+        """Using `*p` as a class says nothing of its extent, as it may be used as its base or as a derived class."""
+        self.touch(address, 1 if address.span == AT_START else size)
+
     def pointees(self, address: Value, step: Step = Step.POINTEE) -> Value:
         """Return what the pointers in an object point to."""
         places: set[Place] = set()
@@ -146,9 +180,10 @@ class Memory:
         self.touch(address, shape.size)
         self.overwrite(address, holds_addresses=shape.carries_addresses)
         self.put(address, value if can_hold_address(shape) else Value(inputs=value.inputs))
+        is_lost = shape.type.kind is Kind.RECORD or is_narrow(shape.type)
         for place in address.places:
             if place.root is Root.LOCAL and not place.path and len(address.places) == 1:
-                self.path.spans[place.number] = value.span if shape.type.kind is not Kind.RECORD else None
+                self.path.spans[place.number] = None if is_lost else value.span
 
     def overwrite(self, address: Value, *, holds_addresses: bool = True, is_certain: bool = True) -> None:
         is_first = address.span is not None and not address.span.high.terms and len(address.places) == 1

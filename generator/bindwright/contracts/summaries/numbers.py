@@ -33,7 +33,15 @@ class Polynomial(Struct, frozen=True, cache_hash=True):
     @property
     def parameter(self) -> int | None:
         """The position of the parameter that it is, if it is just one."""
-        return next((at for at in self.parameters if self == parameter(at)), None)
+        if len(self.terms) != 1:
+            return None
+        ((factors, coefficient),) = self.terms
+        return factors[0] if len(factors) == coefficient == 1 else None
+
+    @property
+    def magnitude(self) -> list[tuple[int, int]]:
+        """Sorts polynomials by how fast they grow."""
+        return sorted(((len(factors), coefficient) for factors, coefficient in self.terms), reverse=True)
 
     def divided(self, divisor: int) -> Polynomial | None:
         if not divisor or any(coefficient % divisor for _, coefficient in self.terms):
@@ -100,7 +108,7 @@ def calculate(operator: object, left: Span | None, right: Span | None) -> Span |
         return None
     if operator == "+":
         return Span(left.low + right.low, left.high + right.high)
-    if operator == "-":
+    if operator == "-" and (left.exact or right.exact):  # two counters may move together
         return Span(left.low - right.high, left.high - right.low)
     if operator == "*":
         return Span(left.low * right.low, left.high * right.high)

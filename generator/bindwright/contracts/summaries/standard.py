@@ -4,9 +4,9 @@ from functools import reduce
 
 from bindwright.contracts.summaries import standard_table as table
 from bindwright.contracts.summaries.calls import Call, apply_unseen
-from bindwright.contracts.summaries.effects import NO_VALUE, UNKNOWN, Does, Root, Step, Value, pointing_at
+from bindwright.contracts.summaries.effects import NO_VALUE, UNKNOWN, Allocation, Does, Root, Step, Value, only_place, pointing_at
 from bindwright.contracts.summaries.loops import note_range
-from bindwright.contracts.summaries.memory import Memory, Path, can_hold_address
+from bindwright.contracts.summaries.memory import Memory, can_hold_address
 from bindwright.contracts.summaries.numbers import ONE, Polynomial, calculate, constant, exactly
 from bindwright.evidence import Callee, Shape
 from bindwright.model import Kind, Type
@@ -17,8 +17,9 @@ def _c_name(callee: Callee) -> str:
 
 
 def describes(callee: Callee) -> bool:
-    is_built_in = callee.name.startswith("__builtin_")
-    return callee.is_standard or callee.is_memberwise or is_built_in or _c_name(callee) in table.C_FUNCTIONS
+    if callee.is_standard or callee.is_memberwise:
+        return True
+    return not callee.scope and (callee.name in table.C_FUNCTIONS or callee.name.startswith("__builtin_"))
 
 
 def apply(call: Call) -> Value:
@@ -86,9 +87,9 @@ def _c_function(call: Call, function: table.CFunction) -> Value:
     if function.frees:
         memory.affect(Does.DELETE, arguments[0])
     if function.never_returns:
-        memory.path = Path(None, {})
+        memory.end_path()
     if function.allocates:
-        return memory.allocate("free", memory.pointees(arguments[0]).places if function.frees else ())
+        return memory.allocate(Allocation("free"), memory.pointees(arguments[0]).places if function.frees else ())
     return Value(arguments[0].places) if call.node.shape.carries_addresses else NO_VALUE
 
 
@@ -157,9 +158,8 @@ def _contents(call: Call, holder: Shape, *, skipped: tuple[int, ...] = ()) -> Va
 
 def _adopt(call: Call, pointer: Value, owner: Type) -> None:
     """A deleter of the library's own may do anything, or nothing."""
-    is_plain = all(part.template == "std::default_delete" for part in owner.parts[1:])
     is_direct = call.callee.owner is not None and call.callee.owner.type.template in table.SMART_POINTERS
-    if is_plain and not (is_direct and len(call.arguments) > 1):
+    if table.has_plain_deleter(owner) and not (is_direct and len(call.arguments) > 1):
         call.memory.affect(Does.ADOPT, pointer)
     else:
         call.memory.give_away(pointer, may_change=True)
@@ -169,13 +169,15 @@ def _method(call: Call, owner: Shape) -> Value:
     memory, callee, this, template = call.memory, call.callee, call.this, owner.type.template
     name = callee.name
     if name == "operator()" or owner.type.name in ("std::thread", "std::jthread"):
-        call.values[0] = NO_VALUE  # being called does not make a function object go anywhere
+        call.this = NO_VALUE  # being called does not make a function object go anywhere
         return (call.run_closures(this, call.arguments) or NO_VALUE) | apply_unseen(call)
     call.touch_objects()
     if name == "operator bool":
         return inside(memory, this, owner) if template in table.SMART_POINTERS else NO_VALUE
     if name == "release" and template == "std::unique_ptr":
-        return _release(memory, this)
+        return _release(memory, this, owner.type)
+    if name in ("size", "length"):
+        return Value(length_of=only_place(this))
     first = _range_at(call) if template in table.CONTAINERS or table.is_view(owner.type) else None
     if first is not None and name not in table.REMOVING and "emplace" not in name:
         elements, _ = _use_range(call, first)
@@ -187,7 +189,7 @@ def _method(call: Call, owner: Shape) -> Value:
     elif any(word in owner.type.name.partition("<")[0] for word in ("string", "stream", "span")):
         _use_text(call, is_sized=callee.is_constructor or name in table.SIZED)
     if name == "operator[]" and template in table.SUBSCRIPTED:
-        memory.subscript(this, call.arguments[0])
+        memory.subscript(this, call.arguments[0], size=table.fixed_size(owner.type))
     else:
         for value, shape in call.parameters:
             memory.use_number(
@@ -199,13 +201,19 @@ def _method(call: Call, owner: Shape) -> Value:
     return _method_result(call, owner)
 
 
-def _release(memory: Memory, owner: Value) -> Value:
+def _release(memory: Memory, owner: Value, type: Type) -> Value:
     released = memory.pointees(owner, Step.OWNED)
     memory.affect(Does.SHRINK, owner, is_certain=False)
     if all(place.root is Root.LOCAL for place in owner.places):
         memory.affect(Does.DISOWN, released, is_certain=False)
         return released
-    return memory.allocate("delete", memory.pointees(released).places)
+    if not table.has_plain_deleter(type):
+        return pointing_at(UNKNOWN)
+    return memory.allocate(_allocation_of(type.target), memory.pointees(released).places)
+
+
+def _allocation_of(type: Type) -> Allocation:
+    return Allocation("delete[]", type.target.name) if type.kind is Kind.ARRAY else Allocation("delete", type.name)
 
 
 def _change(call: Call, owner: Shape, skipped: tuple[int, ...]) -> None:
@@ -214,13 +222,12 @@ def _change(call: Call, owner: Shape, skipped: tuple[int, ...]) -> None:
         memory.put(
             this.then(Step.ELEMENT) if template in table.CONTAINERS else this, _contents(call, owner, skipped=skipped)
         )
-    if call.callee.is_constructor:
-        return
-    memory.overwrite(this, holds_addresses=owner.carries_addresses, is_certain=False)
-    for does in _resizing(name, template) if template in table.OWNERS else ():
-        memory.affect(does, this, is_certain=False)
-    if not owner.type.is_standard:  # the compiler's own assignment, which assigns each member
-        memory.affect(Does.SHIFT, this, is_certain=False)
+    if not call.callee.is_constructor:
+        memory.overwrite(this, holds_addresses=owner.carries_addresses, is_certain=False)
+        for does in _resizing(name, template) if template in table.OWNERS else ():
+            memory.affect(does, this, is_certain=False)
+        if not owner.type.is_standard:  # the compiler's own assignment, which assigns each member
+            memory.affect(Does.SHIFT, this, is_certain=False)
     for value, shape in call.parameters:
         is_emptied = (
             shape.type.is_reference and not shape.type.target.const and shape.type.target.name == owner.type.name
@@ -243,15 +250,7 @@ def _method_result(call: Call, owner: Shape) -> Value:
     result = call.node.shape
     if not result.carries_addresses:
         return NO_VALUE
-    if call.callee.name in (
-        "operator=",
-        "operator++",
-        "operator--",
-        "operator+=",
-        "operator-=",
-        "operator<<",
-        "append",
-    ):
+    if call.callee.name in table.RETURNING_THIS:
         return call.memory.pointees(call.this) if result.type.kind is Kind.RECORD else call.this
     contents = inside(call.memory, call.this, owner)
     is_copy = result.type.kind is Kind.RECORD and not table.is_view(result.type) and "iterator" not in result.type.name
@@ -269,7 +268,7 @@ def _free_function(call: Call) -> Value:
         return inside(memory, *parameters[0])
     if name in table.ALLOCATING:
         made = Shape(result.type.target, points_to=result.points_to, carries_addresses=True)
-        return memory.allocate("delete", _contents(call, made).places)
+        return memory.allocate(_allocation_of(made.type), _contents(call, made).places)
     if name in table.WRAPPING:
         return _union(call.arguments) if name in ("ref", "cref", "tie") else _contents(call, result)
     if name in table.CALLING:

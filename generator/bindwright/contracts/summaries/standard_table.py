@@ -29,6 +29,7 @@ GROWING = _names("push_back emplace_back push_front emplace_front push append op
 INSERTING = _names("insert emplace emplace_hint try_emplace insert_or_assign insert_after emplace_after")
 SHRINKING = _names("pop_back pop_front pop clear reset release resize")
 REMOVING = _names("erase remove remove_if erase_after extract")
+RETURNING_THIS = _names("operator= operator++ operator-- operator+= operator-= operator<< append")
 SIZED = _names("assign append write read insert")  # with constructors, these take a pointer and then its length
 
 # Free functions.
@@ -94,6 +95,22 @@ C_FUNCTIONS = {
 def is_view(type: Type) -> bool:
     """Say whether it is a standard class that points at elements which it does not own."""
     return type.is_standard and any(word in type.template.lower() for word in _VIEWS)
+
+
+def hides_contents(type: Type) -> bool:
+    """Say whether a search of a standard object would miss the addresses that it holds."""
+    name = type.template or type.name
+    return name in OPAQUE or name in SMART_POINTERS
+
+
+def has_plain_deleter(smart_pointer: Type) -> bool:
+    return all(part.template == "std::default_delete" for part in smart_pointer.parts[1:])
+
+
+def fixed_size(sequence: Type) -> int:
+    """Return the N of a `std::array`, and 0 for anything else."""
+    last = sequence.name.rpartition(",")[2].strip(" >UL")
+    return int(last) if sequence.template == "std::array" and last.isdigit() else 0
 
 
 def held_by_value(type: Type) -> list[Type]:

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from functools import reduce
 
 from bindwright.contracts.summaries import standard
+from bindwright.contracts.summaries.asserts import Asserts, leading_asserts
 from bindwright.contracts.summaries.effects import (
-    DELETERS,
     NO_VALUE,
     SELF,
     UNKNOWN,
@@ -23,62 +23,45 @@ from bindwright.contracts.summaries.effects import (
     argument,
 )
 from bindwright.contracts.summaries.walk import Walk
-from bindwright.evidence import Body, Evidence, Node, Op
+from bindwright.evidence import Body, Evidence, Node
 from bindwright.model import Kind
+
+_HANDING_ON = (Does.STORE, Does.ESCAPE, Does.CALL)
 
 
 class Summaries:
     def __init__(self, evidence: Evidence) -> None:
         self._evidence = evidence
         self._summaries: dict[str, Summary | None] = {}  # None for no body, and for one that is under way
-        self._asserts: dict[str, tuple[Node, ...]] = {}
+        self._asserts: dict[str, Asserts] = {}
 
     def of(self, key: str) -> Summary | None:
+        if key in self._summaries:
+            return self._summaries[key]
         # A chain of calls can be deeper than Python's stack.
         waiting: list[tuple[str, Body | None]] = [(key, None)]
         while waiting:
             current, body = waiting.pop()
             if body:
-                self._summaries[current] = self._summarise(body)
+                self._summaries[current] = self._summarise(current, body)
             elif current not in self._summaries:
                 self._summaries[current] = None
                 if body := self._evidence.body(current):
-                    self._asserts[current] = tuple(_leading_asserts(body.statements[body.initialisers :]))
-                    waiting += [(current, body), *((callee, None) for callee in _callees(body))]
+                    waiting.append((current, body))
+                    waiting += [(callee.key, None) for callee in body.callees if not standard.describes(callee)]
         return self._summaries[key]
 
-    def leading_asserts(self, key: str) -> tuple[Node, ...]:
-        return self._asserts.get(key, ()) if self.of(key) else ()
+    def leading_asserts(self, key: str) -> list[Node]:
+        return self._asserts[key].conditions if self.of(key) and key in self._asserts else []
 
-    def _summarise(self, body: Body) -> Summary | None:
+    def _summarise(self, key: str, body: Body) -> Summary | None:
         if body.is_coroutine:
             return _of_coroutine(body)
         try:
+            self._asserts[key] = leading_asserts(body, self._asserts)
             return _Export(Walk(body, self._summaries.get), body).summary()
         except RecursionError:  # an expression that is nested many hundreds deep
             return None
-
-
-def _callees(body: Body) -> Iterator[str]:
-    waiting = list(body.statements)
-    while waiting:
-        node = waiting.pop()
-        if node.callee and not standard.describes(node.callee):
-            yield node.callee.key
-        if node.op is not Op.ASSERT:
-            waiting += node.parts
-
-
-def _leading_asserts(statements: tuple[Node, ...]) -> Iterator[Node]:
-    for statement in statements:
-        while statement.op is Op.BLOCK and statement.parts and statement.parts[-1].op in (Op.ASSERT, Op.BLOCK):
-            if any(part.op is not Op.CAST for part in statement.parts[:-1]):  # C's `assert` starts with `(void)sizeof`
-                break
-            statement = Node(statement.parts[-1].op, statement.parts[-1].parts, line=statement.line)
-        if statement.op is Op.ASSERT:
-            yield statement
-        else:
-            return
 
 
 def _of_coroutine(body: Body) -> Summary:
@@ -95,58 +78,74 @@ def _of_coroutine(body: Body) -> Summary:
 
 class _Export:
     def __init__(self, walk: Walk, body: Body) -> None:
-        self._walk, self._memory, self._body = walk, walk.memory, body
-        self._result = reduce(Value.__or__, walk.results) if walk.results else NO_VALUE
+        self._exits, self._memory, self._body = walk.exits, walk.memory, body
+        self._result = reduce(Value.__or__, walk.exits.results) if walk.exits.results else NO_VALUE
         self._homes: dict[int, set[Place]] = defaultdict(set)  # where each allocation has gone, besides the result
         for effect in self._memory.effects:
-            if effect.does in (Does.STORE, Does.ESCAPE, Does.CALL) and effect.place.is_own:
-                for place in self._memory.reachable([effect.place]):
-                    if place.root is Root.FRESH:
-                        self._homes[place.number].add(effect.other or UNKNOWN)
+            if effect.does in _HANDING_ON and effect.place.is_own:
+                self._note_homes(effect)
 
     def summary(self) -> Summary:
         effects: dict[Effect, int] = {}
-        for effect, line in self._memory.effects.items():
+        # A caller must see an object read before it is overwritten, as the callee may have done so.
+        for effect, line in sorted(self._memory.effects.items(), key=lambda item: item[0].does is Does.WRITE):
             for exported in self._exported(effect):
                 effects.setdefault(exported, line)
-        result = frozenset(found for place in self._result.places for found in self._returned(place))
-        kept_fresh = (place for place in self._result.places if place.root is Root.FRESH)
-        holds = frozenset(place for place in self._memory.reachable(kept_fresh) if not place.is_own)
-        value = Value(result, self._result.span, self._result.inputs)
-        certain = frozenset(self._walk.exits.certain or ())
-        return Summary(self._body.site, effects, certain, value, holds, self._walk.result_line)
+        result, holds = self._result, NO_VALUE.places
+        if own := [place for place in result.places if place.is_own]:
+            fresh = (place for place in own if place.root is Root.FRESH)
+            holds = frozenset(found for place in fresh for found in self._outside(place))
+            places = frozenset(found for place in result.places for found in self._returned(place))
+            result = Value(places, result.span, result.inputs)
+        elif result.length_of and result.length_of.is_own:
+            result = NO_VALUE
+        return Summary(self._body.site, effects, self._exits.certain, result, holds, self._exits.line)
 
-    def _fresh(self, place: Place) -> Place:
-        return Place(Root.FRESH, DELETERS.index(self._memory.deleters[place.number]))
+    def _note_homes(self, effect: Effect) -> None:
+        reached = self._memory.reachable([effect.place])
+        if effect.does is Does.CALL and effect.place.path:  # a method of a member does not take the whole object
+            reached.remove(effect.place)
+        for place in reached:
+            if place.root is Root.FRESH:
+                self._homes[place.number].add(effect.other or UNKNOWN)
 
     def _outside(self, place: Place) -> list[Place]:
+        if not place.is_own:
+            return [place]
         return [found for found in self._memory.reachable([place]) if not found.is_own]
 
     def _returned(self, place: Place) -> list[Place]:
         if place.root is not Root.FRESH:
             return self._outside(place)
-        homes = self._homes[place.number]
-        return [home.then(Step.POINTEE) for home in homes] if homes else [self._fresh(place)]
+        return [home.then(Step.POINTEE) for home in self._homes[place.number]] or [_fresh(place)]
 
     def _exported(self, effect: Effect) -> Iterator[Effect]:
-        does, place, other = effect.does, effect.place, effect.other
-        if does is Does.STORE and other:
-            yield from self._stored(place, other)
-        elif does in (Does.ESCAPE, Does.CALL) and place.is_own:
-            yield from (Effect(Does.ESCAPE, found) for found in self._outside(place) if found.of is not None)
-        elif (place.of is not None and does is not Does.FIND_NULL) or (does is Does.SUBSCRIPT and effect.size):
+        does, place = effect.does, effect.place
+        if does is Does.STORE and effect.other:
+            yield from self._stored(place, effect.other)
+        elif place.of is not None or (does is Does.SUBSCRIPT and effect.size):
             yield effect
+        elif does in _HANDING_ON and place.is_own:
+            yield from self._escaped(place)
+
+    def _escaped(self, place: Place) -> Iterator[Effect]:
+        return (Effect(Does.ESCAPE, found) for found in self._outside(place) if found.of is not None)
 
     def _stored(self, place: Place, destination: Place) -> Iterator[Effect]:
-        if place.root is Root.FRESH and destination.of is not None:
-            is_returned = any(
-                found.number == place.number and found.root is Root.FRESH for found in self._result.places
-            )
-            is_only_there = self._homes[place.number] == {destination} and not is_returned
-            yield Effect(Does.STORE, self._fresh(place) if is_only_there else UNKNOWN, destination)
-        into = destination.then(Step.POINTEE) if place.root is Root.FRESH else destination
+        if destination.root is Root.UNKNOWN:
+            yield from self._escaped(place)
+            return
+        if place.root is Root.FRESH:
+            if destination.of is not None:
+                is_returned = any(found.is_own and found.number == place.number for found in self._result.places)
+                is_only_there = self._homes[place.number] == {destination} and not is_returned
+                yield Effect(Does.STORE, _fresh(place) if is_only_there else UNKNOWN, destination)
+            destination = destination.then(Step.POINTEE)  # which is where all that it holds now is
         for found in self._outside(place):
-            if destination.root is Root.UNKNOWN:
-                yield from [Effect(Does.ESCAPE, found)] * (found.of is not None)
-            elif found.of is not None or destination.of is not None:
-                yield Effect(Does.STORE, found, into)
+            if found.of is not None or destination.of is not None:
+                yield Effect(Does.STORE, found, destination)
+
+
+def _fresh(place: Place) -> Place:
+    """Return an allocation as callers see it. Nobody can free a pointer into the middle of one."""
+    return UNKNOWN if place.path else Place(Root.FRESH, allocation=place.allocation)

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
-from clang.cindex import Cursor
+from clang.cindex import Cursor, TypeKind
 
 from bindwright.evidence import Claim, Of
 from bindwright.model import Function, Kind
@@ -19,14 +19,26 @@ from bindwright.parse.evidence.source_text import file_and_offset
 from bindwright.parse.files import Headers
 from bindwright.parse.libclang import lib
 
-_DROPPED = re.compile(r"(?:\b|__)(?:access|malloc|counted_by|sized_by)(?:_or_null)?(?:__)?\s*\(|\bowner\s*<|_Nullable")
+# Each starts with plain text, which makes searching whole files many times faster than one pattern would.
+_DROPPED = [
+    re.compile(pattern)
+    for pattern in (
+        r"access(?:__)?\s*\(",
+        r"malloc(?:__)?\s*\(",
+        r"ed_by(?:_or_null)?(?:__)?\s*\(",
+        r"lifetime_capture_by",
+        r"owner\s*<",
+        r"_Nullable",
+    )
+]
 _DEFINE = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w+)(?:\(([^)]*)\))?((?:.*\\\n)*.*)", re.MULTILINE)
 _NOT_CODE = re.compile(r"/\*.*?\*/|//[^\n]*|^[ \t]*#(?:[^\n]*\\\n)*[^\n]*", re.DOTALL | re.MULTILINE)
 _UNDERSCORES = re.compile(r"\b__(\w+?)(?:__)?\b")
 _END_OF_DECLARATION = re.compile(r"[;{]")
 
 _ACCESS = re.compile(r"\baccess\s*\(\s*(read_only|write_only|read_write|none)\s*,\s*(\d+)\s*(?:,\s*(\d+)\s*)?\)")
-_MALLOC = re.compile(r"(?:attribute\s*\(\([^;]*?|gnu::)\bmalloc\b\s*(?:\(\s*([\w:]+))?")
+_ATTRIBUTES = re.compile(r"attribute\s*\(\s*\(((?:[^()]|\([^()]*\))*)\)|\[\[(.*?)\]\]")
+_MALLOC = re.compile(r"\bmalloc\b\s*(?:\(\s*([\w:]+))?")
 _FORMAT = re.compile(r"\bformat\s*\(\s*\w+\s*,\s*(\d+)")
 _COUNTED = re.compile(r"\b(counted|sized)_by(?:_or_null)?\s*\(\s*(\w+)\s*\)")
 _CAPTURED = re.compile(r"\blifetime_capture_by\s*\(([^)]*)\)")
@@ -40,9 +52,8 @@ class AttributeReader:
         self._texts: dict[str, str] = {}
 
     def of_function(self, function: Function, cursor: Cursor) -> Iterator[Claim]:
-        types = (function.result, *(parameter.type for parameter in function.parameters))
-        if all(type.is_number or type.kind in (Kind.VOID, Kind.ENUM) for type in types):
-            return
+        if function.role != "function" and _binds_lifetime_to_self(cursor):
+            yield Claim("self", "lends", True, "lifetimebound")
         written = self._as_written(cursor)
         own = _plain(libclang.printed(cursor) if lib.clang_Cursor_hasAttrs(cursor) else "") + written
         if own:
@@ -54,7 +65,7 @@ class AttributeReader:
             if parameter.non_null:
                 yield Claim(at, "nullable", False, "nonnull")
             if written or lib.clang_Cursor_hasAttrs(declared):
-                text = _plain(libclang.printed(declared)) + "".join(pieces[at : at + 1])
+                text = " ".join([*pieces[at : at + 1], _plain(libclang.printed(declared))])
                 yield from _of_parameter(function, at, text)
 
     def of_field(self, cursor: Cursor) -> Iterator[Claim]:
@@ -72,13 +83,13 @@ class AttributeReader:
         end = _END_OF_DECLARATION.search(text, offset)
         start = max(text.rfind(mark, max(offset - 500, 0), offset) for mark in ";{}") + 1
         declaration = self._expanded(text[max(start, offset - 500) : end.start() if end else None])
-        return _plain(declaration) if _DROPPED.search(declaration) else ""
+        return _plain(declaration) if _has_dropped(declaration) else ""
 
     def _code_of(self, path: str) -> str:
         """Return a file with all but its code blanked out, or nothing if it has none of those attributes."""
         if path not in self._texts:
             text = Path(path).read_bytes().decode("latin-1") if path else ""
-            matters = _DROPPED.search(text) or any(name in text for name in self._macros)
+            matters = _has_dropped(text) or any(name in text for name in self._macros)
             self._texts[path] = _NOT_CODE.sub(lambda found: " " * len(found[0]), text) if matters else ""
         return self._texts[path]
 
@@ -87,8 +98,9 @@ class AttributeReader:
         """The parameters and text of each macro that stands for such an attribute."""
         found = {}
         for header in sorted(self._headers.in_scope, key=lambda header: header.path):
-            for name, parameters, text in _DEFINE.findall("\n".join(header.lines)):
-                if re.search(r"attribute|\[\[|_Nullable", text) and _DROPPED.search(text):
+            code = "\n".join(header.lines)
+            for name, parameters, text in _DEFINE.findall(code) if _has_dropped(code) else ():
+                if re.search(r"attribute|\[\[|_Nullable", text) and _has_dropped(text):
                     found[name] = (parameters.replace("...", "__VA_ARGS__").replace(",", " ").split(), text)
         return found
 
@@ -100,6 +112,18 @@ class AttributeReader:
 
         used = [name for name in self._macros if name in text]
         return re.sub(rf"\b({'|'.join(used)})\b(?:\s*\(([^()]*)\))?", expand, text) if used else text
+
+
+def _has_dropped(text: str) -> bool:
+    return any(pattern.search(text) for pattern in _DROPPED)
+
+
+def _binds_lifetime_to_self(method: Cursor) -> bool:
+    """Written after the parameters, `lifetimebound` is an attribute of the method's type."""
+    type = lib.clang_getCursorType(method)
+    if type._kind_id == TypeKind.FUNCTIONPROTO.value:
+        return False
+    return "lifetimebound" in libclang.text(lib.clang_getTypeSpelling(type)).rpartition(")")[2]
 
 
 def _plain(text: str) -> str:
@@ -128,7 +152,7 @@ def _of_whole(function: Function, text: str) -> Iterator[Claim]:
             yield Claim(at, "count", count, found[0])
         elif at in positions and found[1] in _DIRECTIONS:
             yield Claim(at, "direction", _DIRECTIONS[found[1]], found[0])
-    for found in _MALLOC.finditer(text):
+    for found in _MALLOC.finditer(" ".join(group[0] for group in _ATTRIBUTES.finditer(text))):
         # Without a deallocator it says only that the result is fresh, and not what frees it.
         if found[1] and function.result.kind is Kind.POINTER:
             yield Claim("result", "deleter", found[1].removeprefix("builtin_"), f"malloc({found[1]})")
@@ -136,8 +160,6 @@ def _of_whole(function: Function, text: str) -> Iterator[Claim]:
     if (format := _FORMAT.search(text)) and int(format[1]) - first in positions:
         yield Claim(int(format[1]) - first, "count", False, "format")
         yield Claim(int(format[1]) - first, "nullable", False, "format")
-    if re.search(r"\)[\s\w&]*\[\[clang::lifetimebound", text):
-        yield Claim("self", "lends", True, "lifetimebound")
 
 
 def _of_parameter(function: Function, at: int, text: str) -> Iterator[Claim]:

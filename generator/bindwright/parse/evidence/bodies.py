@@ -5,16 +5,14 @@ from collections.abc import Callable, Iterator
 from clang.cindex import Cursor, CursorKind
 from msgspec.structs import replace
 
-from bindwright.evidence import Body, Node, Op, Shape
+from bindwright.evidence import NOTHING, Body, Node, Op, Shape, address_of
 from bindwright.model import Kind
 from bindwright.parse import libclang
 from bindwright.parse.evidence.callees import CONSTRUCTOR, Callees, parameters_of
 from bindwright.parse.evidence.expressions import (
-    NOTHING,
     ONE,
     THIS,
     ExpressionReader,
-    address_of,
     bound,
     choice,
     has_global_storage,
@@ -42,6 +40,15 @@ def read_body(definition: Cursor, callees: Callees) -> Body | None:
         return None
 
 
+def _decision(condition: Node, then: Node, otherwise: Node) -> Node:
+    """`if (!p || n == 0) return;` becomes two tests, so that each way out has one reason."""
+    only = then.parts[0] if then.op is Op.BLOCK and len(then.parts) == 1 else then
+    if condition.op is Op.IF and condition.value == "||" and only.op in (Op.RETURN, Op.THROW):
+        first, _, second = condition.parts
+        return _decision(first, then, _decision(second, then, otherwise))
+    return choice(condition, then, otherwise, Shape())
+
+
 class _BodyReader(ExpressionReader):
     def __init__(self, callees: Callees) -> None:
         super().__init__(callees)
@@ -64,7 +71,7 @@ class _BodyReader(ExpressionReader):
         if written is not None:
             block = self.statement(written)
             statements += block.parts if block.op is Op.BLOCK else [block]
-        return Body(shapes, tuple(statements), site_of(function), initialisers)
+        return Body(shapes, tuple(statements), site_of(function), initialisers, tuple(self.called.values()))
 
     def statement(self, cursor: Cursor) -> Node:
         if is_expression(cursor):
@@ -77,21 +84,32 @@ class _BodyReader(ExpressionReader):
     def _initialisers(self, constructor: Cursor, parts: list[Cursor]) -> Iterator[Node]:
         owner = lib.clang_getCursorType(lib.clang_getCursorSemanticParent(constructor))
         bases = {self.shape_of(base).type.name: base for base in libclang.bases(owner)}
+        fields = {libclang.name(field): field for field in libclang.fields(owner)}
         for name, part in zip([constructor, *parts], parts, strict=False):
             if not is_expression(part):
                 continue
-            value = self.expression(part)
             if name._kind_id == _FIELD_NAME:
-                field = self.member(THIS, lib.clang_getCursorReferenced(name))
-                yield Node(Op.ASSIGN, (field, bound(value, field.shape)), field.shape, line=line_of(part))
-            elif value.callee and value.callee.is_constructor:
+                fields.pop(libclang.name(name), None)
+                yield self._field_initialiser(lib.clang_getCursorReferenced(name), part)
+            elif (value := self.expression(part)).callee and value.callee.is_constructor:
                 bases.pop(value.callee.scope, None)
                 yield replace(value, parts=(THIS, *value.parts[1:]), line=line_of(part))
-        # Libclang shows only the initialisers that are written, and a base's constructor may store `this` too.
+        # Libclang shows only the initialisers that are written, and the others may store `this` too.
         for base in bases.values():
             methods = libclang.methods(lib.clang_getCanonicalType(lib.clang_getCursorType(base)))
             for default in filter(lib.clang_CXXConstructor_isDefaultConstructor, methods):
-                yield Node(Op.CALL, (THIS,), callee=self._callees.called(default), line=line_of(constructor))
+                if callee := self._callees.called(default):
+                    self.called[callee.key] = callee
+                    yield Node(Op.CALL, (THIS,), callee=callee, line=line_of(constructor))
+        for field in fields.values():
+            yield from (self._field_initialiser(field, value) for value in operands(field)[-1:])
+
+    def _field_initialiser(self, field: Cursor, written: Cursor) -> Node:
+        storage, value = self.member(THIS, field), self.expression(written)
+        callee = value.callee
+        if callee and callee.is_constructor and not callee.is_standard and storage.shape.type.kind is Kind.RECORD:
+            return replace(value, parts=(address_of(storage), *value.parts[1:]), line=line_of(written))
+        return Node(Op.ASSIGN, (storage, bound(value, storage.shape)), storage.shape, line=line_of(written))
 
     def _block(self, cursor: Cursor) -> Node:
         return Node(Op.BLOCK, tuple(map(self.statement, children(cursor))))
@@ -126,7 +144,7 @@ class _BodyReader(ExpressionReader):
         parts = [*map(self.statement, rest), NOTHING, NOTHING]
         if len(rest) == 4:
             before.append(parts.pop(0))
-        decision = choice(parts[0], parts[1], parts[2], Shape())
+        decision = _decision(*parts[:3])
         return Node(Op.BLOCK, (*before, decision)) if before else decision
 
     def _while(self, cursor: Cursor) -> Node:
@@ -136,7 +154,7 @@ class _BodyReader(ExpressionReader):
     def _do(self, cursor: Cursor) -> Node:
         body, condition = map(self.statement, children(cursor))
         runs_once = condition.op is Op.NUMBER and not condition.value
-        if runs_once and not any(node.op is Op.BREAK for node in body.walk()):
+        if runs_once and not any(node.op in (Op.BREAK, Op.CONTINUE) for node in body.walk()):
             return body
         return Node(
             Op.LOOP, (ONE, Node(Op.BLOCK, (body, choice(condition, NOTHING, Node(Op.BREAK), Shape()))), NOTHING)
@@ -208,7 +226,8 @@ _BY_NAME: dict[str, Callable[[_BodyReader, Cursor], Node]] = {
     "SWITCH_STMT": _BodyReader._switch,
     "CXX_TRY_STMT": _BodyReader._try,
     "RETURN_STMT": _BodyReader._return,
-    "BREAK_STMT CONTINUE_STMT": lambda reader, cursor: Node(Op.BREAK),
+    "BREAK_STMT": lambda reader, cursor: Node(Op.BREAK),
+    "CONTINUE_STMT": lambda reader, cursor: Node(Op.CONTINUE),
     "GOTO_STMT INDIRECT_GOTO_STMT": lambda reader, cursor: Node(Op.GOTO),
 }
 _READERS = {kind: read for names, read in _BY_NAME.items() for kind in libclang.kinds(*names.split())}

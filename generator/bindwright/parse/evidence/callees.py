@@ -69,7 +69,7 @@ class Callees:
         name, scope = libclang.name(function), types.name_of_scope(parent)
         is_copying = bool(parameters) and (kind == CONSTRUCTOR or name == "operator=")
         # The standard library is described by a table, so its bodies are never looked for.
-        is_standard = scope.startswith(("std::", "__gnu_cxx")) or scope == "std"
+        is_standard = scope.partition("::")[0] in ("std", "__gnu_cxx")
         key = f"std {function.data[0]}" if is_standard else self.note(function)
         if types.read(lib.clang_getCursorResultType(function)).kind in (Kind.REFERENCE, Kind.RVALUE):
             self._returning_references.add(key)
@@ -85,4 +85,5 @@ class Callees:
             is_const=has_this and bool(lib.clang_CXXMethod_isConst(function)),
             is_public=libclang.access(function) == "public",
             is_memberwise=is_copying and bool(lib.clang_CXXMethod_isDefaulted(function)),
+            is_standard=is_standard,
         )

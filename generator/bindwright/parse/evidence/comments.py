@@ -10,8 +10,8 @@ from bindwright.evidence import Claim, Of
 from bindwright.model import Function, Kind, Type
 
 _SECTION = re.compile(r"(?=[@\\](?:param|returns?|retval|note|warning|see|sa|since|throws?|pre|post)\b)|\n\s*\n")
-_PARAMETER = re.compile(r"[@\\]param\s*(?:\[([a-z, ]+)\])?\s+(\w+)\s*(?:\[([a-z, ]+)\])?")
-_SENTENCE_END = re.compile(r"(?<=[.;!])\s+")
+_PARAMETER = re.compile(r"[@\\]param\s*(?:\[([a-z, ]+)\])?\s+(\w+(?:,\w+)*)\s*(?:\[([a-z, ]+)\])?")
+_SENTENCE_END = re.compile(r"(?<=[.;!])\s+|,\s+but\s+")
 _DIRECTIONS = {"in": "in", "out": "out", "in,out": "inout", "out,in": "inout", "inout": "inout"}
 _AN_ARRAY = re.compile(r"(?i)\b(arrays?|buffers?|vectors?|matrix|list of|elements|entries|values|bytes)\b")
 
@@ -20,7 +20,7 @@ _OBLIGED = r"(?:should|must|has to|have to|needs? to|(?:is|are) (?:responsible|e
 _FREE = r"(?:free|delet|releas|destroy|deallocat)\w*"
 _CALLER_OWNS = re.compile(
     rf"(?i){_CALLER} {_OBLIGED} (?:\w+ly )?{_FREE}|{_CALLER} (?:takes|assumes|gets|receives) (?:the )?ownership"
-    rf"|{_CALLER} owns\b|ownership .*\b(?:transferred|passed|passes) to the caller"
+    rf"|{_CALLER} owns\b(?! no)|ownership .*\b(?:transferred|passed|passes) to the caller"
     rf"|{_OBLIGED} be {_FREE} (?:by|with|using|via)\b|^{_FREE} (?:it |this |the result )?(?:with|using)\b"
 )
 _DELETER = re.compile(
@@ -34,6 +34,7 @@ _ONLY_FOR_THE_CALL = re.compile(r"(?i)(?:duration of|during|until) (?:this|the) 
 _NULL = r"(?:a )?[`%]?(?:null|nullptr)\b"
 _MAY_BE_NULL = re.compile(rf"(?i)\b(?:may|can) be {_NULL}")
 _NOT_NULL = re.compile(rf"(?i)\b(?:(?:must|may|can|should) ?not|must never) be {_NULL}|must be non-?null")
+_THE_RESULT = re.compile(r"(?i)\b(?:result|return\w*)\b")
 _DOUBT = re.compile(r"(?i)\b(?:not|never|no|unless|if|otherwise|only|except|either)\b|n't")
 _WORTH_READING = re.compile(r"(?i)[@\\]param|own|null|free|delet|releas|destroy|dealloc|outlive|remain|stay")
 
@@ -43,17 +44,28 @@ def read_comment(function: Function) -> Iterator[Claim]:
         return
     positions = {parameter.name: at for at, parameter in enumerate(function.parameters) if parameter.name}
     for section in (" ".join(text.split()) for text in _SECTION.split(function.doc)):
-        about: Of | None = "result" if section[1:].startswith("return") else None
-        if heading := _PARAMETER.match(section):
-            if (about := positions.get(heading[2])) is None:
-                continue
-            if direction := _DIRECTIONS.get((heading[1] or heading[3] or "").replace(" ", "")):
-                yield Claim(about, "direction", direction, section)
-                if _AN_ARRAY.search(section, heading.end()):
-                    yield Claim(about, "array", True, section)
-        for sentence in _SENTENCE_END.split(section):
-            named = [at for name, at in positions.items() if _names(sentence, name)]
-            yield from _Sentence(function, sentence, about, named).claims()
+        for about in _subjects(section, positions):
+            yield from _direction(section, about)
+            for sentence in _SENTENCE_END.split(section):
+                named = [at for name, at in positions.items() if _names(sentence, name)]
+                yield from _Sentence(function, sentence, about, named).claims()
+
+
+def _subjects(section: str, positions: dict[str, int]) -> list[Of | None]:
+    """Return what a section is about, or [None] if it has no such heading."""
+    if heading := _PARAMETER.match(section):
+        return [positions[name] for name in heading[2].split(",") if name in positions]
+    return ["result" if section.startswith(("@return", "\\return")) else None]
+
+
+def _direction(section: str, about: Of | None) -> Iterator[Claim]:
+    heading = _PARAMETER.match(section)
+    if heading is None or about is None:
+        return
+    if direction := _DIRECTIONS.get((heading[1] or heading[3] or "").replace(" ", "")):
+        yield Claim(about, "direction", direction, section)
+        if _AN_ARRAY.search(section, heading.end()):
+            yield Claim(about, "array", True, section)
 
 
 def _names(sentence: str, name: str) -> bool:
@@ -106,7 +118,8 @@ class _Sentence:
             return [at for at in fitting if at == self._section]
         if self._named:
             return [at for at in fitting if at in self._named]
-        return fitting if len(fitting) == 1 else []
+        is_about_result = _THE_RESULT.search(self._text) and fits is not _is_pointer_output
+        return fitting if len(fitting) == 1 and not is_about_result else []
 
     def _about_parameters(self, fits: Callable[[Type], bool], key: str, value: bool) -> Iterator[Claim]:
         return (Claim(at, key, value, self._text) for at in self._parameters(fits))
@@ -117,6 +130,8 @@ class _Sentence:
             return
         outputs = self._parameters(_is_pointer_output)
         is_about_result = self._section in (None, "result") and _is_pointer(self._function.result)
+        if self._section is None and self._named and not _THE_RESULT.search(self._text):
+            is_about_result = False  # it tells the caller to free an argument
         subjects: list[Of] = ["result"] if is_about_result and not (outputs and self._named) else [*outputs]
         named = _DELETER.search(self._text)
         for subject in subjects:

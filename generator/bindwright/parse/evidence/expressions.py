@@ -8,10 +8,11 @@ from collections.abc import Callable, Sequence
 
 from clang.cindex import Cursor, CursorKind
 
-from bindwright.evidence import Callee, Node, Op, Shape
+from bindwright.evidence import AN_ADDRESS, NOTHING, Callee, Node, Op, Shape, address_of
 from bindwright.model import Kind
 from bindwright.parse import libclang
 from bindwright.parse.evidence.callees import Callees
+from bindwright.parse.evidence.forwarding import with_constructor
 from bindwright.parse.evidence.source_text import last_character
 from bindwright.parse.libclang import children, lib
 
@@ -33,12 +34,9 @@ _BINARY_OR_ASSIGNING = (*_BINARY, "&&", "||", "=", "*", "/", "%", "+", "-", "<<"
 _FIRST_EXPRESSION, _FIRST_STATEMENT = CursorKind.UNEXPOSED_EXPR.value, CursorKind.UNEXPOSED_STMT.value
 _FIELD, _MEMBER = CursorKind.FIELD_DECL.value, CursorKind.MEMBER_REF_EXPR.value
 _WRAPPERS = libclang.kinds("UNEXPOSED_EXPR", "PAREN_EXPR")
-_CONSTANTS = libclang.kinds("ENUM_CONSTANT_DECL", "VAR_DECL")
 
-NOTHING = Node(Op.NOTHING)
 ONE = Node(Op.NUMBER, value=1)
 THIS = Node(Op.THIS)
-_AN_ADDRESS = Shape(carries_addresses=True)
 
 
 def is_expression(cursor: Cursor) -> bool:
@@ -47,10 +45,6 @@ def is_expression(cursor: Cursor) -> bool:
 
 def operands(cursor: Cursor) -> list[Cursor]:
     return [child for child in children(cursor) if _FIRST_EXPRESSION <= child._kind_id < _FIRST_STATEMENT]
-
-
-def address_of(node: Node) -> Node:
-    return node.parts[0] if node.op is Op.DEREFERENCE else Node(Op.ADDRESS, (node,), _AN_ADDRESS)
 
 
 def bound(node: Node, to: Shape) -> Node:
@@ -76,6 +70,7 @@ class ExpressionReader:
         self._callees, self._fields = callees, callees.fields
         self.shape_of = callees.fields.shape_of
         self.variables: dict[int | None, Node] = {}  # what each local name stands for, by its declaration
+        self.called: dict[str, Callee] = {}  # by key
         self._declared = 0
 
     def declare(self, cursor: Cursor, *, is_parameter: bool = False) -> Node:
@@ -84,7 +79,7 @@ class ExpressionReader:
         if is_parameter and shape.type.kind is Kind.ARRAY:
             shape = self._fields.shape(shape.type.target.pointer())
         is_indirect = is_passed_by_address(shape) if is_parameter else shape.type.is_reference
-        storage = Node(Op.VARIABLE, (), _AN_ADDRESS if is_indirect else shape, self._declared)
+        storage = Node(Op.VARIABLE, (), AN_ADDRESS if is_indirect else shape, self._declared)
         self._declared += 1
         self.variables[cursor.data[0]] = self._referent(storage, shape) if is_indirect else storage
         return storage
@@ -125,7 +120,7 @@ class ExpressionReader:
         if local := self.variables.get(declaration.data[0]):
             return local
         shape = self.shape_of(cursor)
-        may_be_constant = declaration._kind_id in _CONSTANTS and (shape.type.is_number or shape.type.kind is Kind.ENUM)
+        may_be_constant = shape.type.is_number or shape.type.kind is Kind.ENUM
         constant = self._constant(cursor) if may_be_constant else NOTHING
         return Node(Op.GLOBAL, (), shape) if constant is NOTHING else constant
 
@@ -213,17 +208,25 @@ class ExpressionReader:
             return parts[0] if is_elided_copy else Node(Op.UNKNOWN, parts, shape)
         given = [lib.clang_Cursor_getArgument(cursor, at) for at in range(lib.clang_Cursor_getNumArguments(cursor))]
         this = self._this_of(cursor, callee, given)
-        arguments = [
-            address_of(node) if at < len(callee.parameters) and is_passed_by_address(callee.parameters[at]) else node
-            for at, node in enumerate(self._all(given))
-        ]
-        is_virtual = self._callees.can_be_overridden(callee) and bool(
-            _is_virtual_call(cursor) or callee.name.startswith("operator")
-        )
-        if self._callees.returns_reference(callee):
-            address = Node(Op.CALL, (*this, *arguments), _AN_ADDRESS, is_virtual, callee=callee)
-            return Node(Op.DEREFERENCE, (address,), shape)
-        return Node(Op.CALL, (*this, *arguments), shape, is_virtual, callee=callee)
+        written = self._all(given)
+        arguments = list(written)
+        for at, parameter in enumerate(callee.parameters[: len(arguments)]):
+            if is_passed_by_address(parameter):
+                arguments[at] = address_of(arguments[at])
+        returns_reference = self._callees.returns_reference(callee)
+        result = AN_ADDRESS if returns_reference else shape
+        call = Node(Op.CALL, (*this, *arguments), result, self._is_virtual(cursor, callee), callee=callee)
+        if not callee.is_standard:
+            self.called[callee.key] = callee
+        elif (rewritten := with_constructor(call, written, self._callees)) is not call:
+            call = rewritten
+            self.called |= {node.callee.key: node.callee for node in call.walk() if node.callee}
+        return Node(Op.DEREFERENCE, (call,), shape) if returns_reference else call
+
+    def _is_virtual(self, call: Cursor, callee: Callee) -> bool:
+        if not self._callees.can_be_overridden(callee):
+            return False
+        return callee.name.startswith("operator") or bool(_is_virtual_call(call))  # libclang says no of any operator
 
     def _this_of(self, call: Cursor, callee: Callee, given: list[Cursor]) -> tuple[Node, ...]:
         """Return the hidden first argument, if any. An operator has it among those `given`, and it is taken out."""

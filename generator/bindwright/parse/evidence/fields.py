@@ -54,7 +54,8 @@ class FieldReader:
         identity = cursor.data[0]
         if identity not in self._fields:
             type, is_public = self.types.read(lib.clang_getCursorType(cursor)), libclang.access(cursor) == "public"
-            self._fields[identity] = Field(libclang.name(cursor), self.types.scope_of(cursor), type, is_public)
+            name, is_mutable = libclang.name(cursor), bool(lib.clang_CXXField_isMutable(cursor))
+            self._fields[identity] = Field(name, self.types.scope_of(cursor), type, is_public, is_mutable)
         return self._fields[identity]
 
     def layout(self, type: Type) -> Layout | None:
@@ -67,14 +68,19 @@ class FieldReader:
         methods, destructor = libclang.methods(handle), written_destructor(handle)
         copies = filter(lib.clang_CXXConstructor_isCopyConstructor, methods)
         bases = tuple(self.types.read(lib.clang_getCursorType(base)) for base in libclang.bases(handle))
+        inherited = [layout for layout in map(self.layout, bases) if layout]
+        destructors = [method for method in methods if libclang.kind(method) == _DESTRUCTOR]
         return Layout(
             fields=tuple(map(self.field, libclang.fields(handle))),
             bases=bases,
             is_union=libclang.kind(lib.clang_getTypeDeclaration(handle)) == _UNION,
             is_polymorphic=any(map(lib.clang_CXXMethod_isVirtual, methods))
-            or any(layout and layout.is_polymorphic for layout in map(self.layout, bases)),
+            or any(base.is_polymorphic for base in inherited),
             is_plain_data=bool(lib.clang_isPODType(handle)),
             has_implicit_copy=all(map(lib.clang_CXXMethod_isDefaulted, copies)),
+            has_public_destructor=all(libclang.access(found) == "public" for found in destructors),
+            has_virtual_destructor=any(map(lib.clang_CXXMethod_isVirtual, destructors))
+            or any(base.has_virtual_destructor for base in inherited),
             destructor="" if destructor is None else key_of(destructor),
         )
 
