@@ -91,8 +91,7 @@ class Classes:
 
     def frees(self, type: Type, path: tuple[Field | Step, ...]) -> bool:
         """Say whether the destructor frees what the pointer at that path points to."""
-        wanted = [*_without_pairs(path), Step.POINTEE]
-        return any(_without_pairs(freed.path) == wanted for freed in self.freed_by_destructor(type))
+        return any(freed.is_pointee_of(path) for freed in self.freed_by_destructor(type))
 
     def has_destructor(self, type: Type) -> bool:
         return any(layout.destructor for layout in self._layouts(type))
@@ -124,8 +123,3 @@ class Classes:
         if layout is None or layout.is_union:
             return False
         return all(self.is_searchable(field.type) for field in self.fields(type))
-
-
-def _without_pairs(path: tuple[Field | Step, ...]) -> list[Field | Step]:
-    """A map's value is reached both as its element and as the element's `second`."""
-    return [step for step in path if isinstance(step, Step) or not step.owner.startswith("std::pair")]

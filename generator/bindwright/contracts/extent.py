@@ -89,7 +89,9 @@ def _measured(subject: Subject, at: int, effect: Effect, in_bytes: Polynomial, s
     elif extent.parameter is not None:
         yield subject.by_body(at, "count", extent.parameter, effect)
     else:
-        yield subject.by_body(at, "length", extent.spelled(names) if extent.parameters else extent.constant_term, effect)
+        yield subject.by_body(
+            at, "length", extent.spelled(names) if extent.parameters else extent.constant_term, effect
+        )
 
 
 def _needs_guard(extent: Polynomial, rounds: Polynomial) -> bool:

@@ -12,7 +12,11 @@ from bindwright.model import Function, Kind, Type
 
 class Library(Classes):
     def __init__(
-        self, evidence: Evidence, functions: Sequence[Function], classes: Sequence[Type], holds_pointers: dict[str, bool]
+        self,
+        evidence: Evidence,
+        functions: Sequence[Function],
+        classes: Sequence[Type],
+        holds_pointers: dict[str, bool],
     ) -> None:
         super().__init__(evidence, holds_pointers)
         self.in_scope: dict[str, list[Function]] = defaultdict(list)

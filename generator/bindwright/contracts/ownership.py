@@ -168,10 +168,19 @@ def _taken_by_body(subject: Subject, at: int) -> Iterator[Fact]:
     owning = next((store for store in stores if adoptions or _is_freed_later(subject, store)), None)
     if owning and owning.other:
         yield subject.by_body(at, "adopted_by", "module" if owning.other.of is None else owning.other.of, owning)
+    elif adoptions and subject.is_returned(at) and _returns_a_holder(subject, at):
+        yield subject.by_body(at, "adopted_by", "result", adoptions[0])
     elif adoptions and (subject.is_returned(at) or not subject.is_followed(at)):
         yield subject.by_body(at, "consumed", True, adoptions[0])
     else:
         yield from _freed(subject, at, subject.effects_at(at, Does.DELETE) + adoptions)
+
+
+def _returns_a_holder(subject: Subject, at: int) -> bool:
+    """Say whether the result holds an argument, and is not that very object in a smart pointer."""
+    is_held = subject.summary is not None and argument(at) in subject.summary.result_holds
+    result = subject.function.result
+    return is_held or (result.kind is Kind.RECORD and not result.is_standard)
 
 
 def _freed(subject: Subject, of: Of, deletes: list[Effect]) -> Iterator[Fact]:

@@ -52,7 +52,9 @@ def nulls(subject: Subject) -> Iterator[Fact]:
         if not is_smart and type.kind is not Kind.POINTER:
             continue
         steps_to_object = 1 if is_smart else 0
-        uses = [use for use in subject.effects_on(at, Does.TEST, Does.DEREFERENCE) if len(use.place.path) == steps_to_object]
+        uses = [
+            use for use in subject.effects_on(at, Does.TEST, Does.DEREFERENCE) if len(use.place.path) == steps_to_object
+        ]
         if tests := [use for use in uses if use.does is Does.TEST]:
             yield subject.by_body(at, "nullable", True, tests[0])
         elif certain := subject.certain(uses):

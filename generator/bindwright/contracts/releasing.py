@@ -16,7 +16,9 @@ def infer(subject: Subject, keeps_in_fields: Callable[[Type], bool]) -> Iterator
         write = _write_of_a_pointer(subject, "self")
         may_write_unseen = not subject.proof and not subject.function.const
         if (write or may_write_unseen) and keeps_in_fields(owner):
-            yield subject.by_body("self", "releases", True, write) if write else Fact("self", "releases", True, "fields")
+            yield (
+                subject.by_body("self", "releases", True, write) if write else Fact("self", "releases", True, "fields")
+            )
     for at, type in enumerate(subject.types):
         given = None if type.kind is Kind.RECORD else subject.class_of(at)
         if given and not given.const and (write := _write_of_a_pointer(subject, at)) and keeps_in_fields(given):

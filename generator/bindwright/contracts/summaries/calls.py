@@ -119,7 +119,8 @@ class _Translation:
         loops = [self._number(rounds) for rounds in effect.loops]
         outer = self._memory.loops
         self._memory.loops |= {rounds for rounds in loops if rounds and (rounds.parameters or rounds.constant_term < 1)}
-        self._memory.reach(target, self._number(effect.extent), is_certain=is_certain and None not in loops)
+        extent = effect.extent and effect.extent.greatest([value.span for value in self._arguments])
+        self._memory.reach(target, extent, is_certain=is_certain and None not in loops)
         self._memory.loops = outer
 
     def _result(self) -> Value:

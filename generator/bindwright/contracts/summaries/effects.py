@@ -30,6 +30,11 @@ class Step(StrEnum):
 _LONGEST_PATH = 4
 
 
+def _without_pairs(path: tuple[Field | Step, ...]) -> list[Field | Step]:
+    """A map's value is reached both as its element and as the element's `second`."""
+    return [step for step in path if isinstance(step, Step) or not step.owner.startswith("std::pair")]
+
+
 class Allocation(Struct, frozen=True):
     deleter: str  # "delete", "delete[]" or "free"
     type: str = ""  # the name of what `new` made
@@ -55,6 +60,10 @@ class Place(Struct, frozen=True, cache_hash=True):
     def contains(self, other: Place) -> bool:
         """Say whether another place is this one, or is reached through it."""
         return (self.root, self.number, self.path) == (other.root, other.number, other.path[: len(self.path)])
+
+    def is_pointee_of(self, path: tuple[Field | Step, ...]) -> bool:
+        """Say whether it is what the pointer at that path, from the same root, points to."""
+        return _without_pairs(self.path) == [*_without_pairs(path), Step.POINTEE]
 
     @property
     def is_own(self) -> bool:
@@ -138,7 +147,7 @@ class Does(StrEnum):
     CALL = auto()  # calls an unseen method of it
     CHANGE = auto()  # changes it in some unseen way
     DELETE = auto()
-    ADOPT = auto()  # hands it to a smart pointer
+    ADOPT = auto()  # hands it to a smart pointer, or to a field that a destructor frees
     DISOWN = auto()  # takes it back from one
 
     # To a container or a smart pointer.

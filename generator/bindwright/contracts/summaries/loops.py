@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 
-from bindwright.contracts.summaries.effects import Does, Effect, Value
+from bindwright.contracts.summaries.effects import Does, Effect, Root, Value
 from bindwright.contracts.summaries.memory import Memory
 from bindwright.contracts.summaries.numbers import ONE, ZERO, Polynomial, Span, constant, exactly
 from bindwright.evidence import Node, Op
@@ -31,6 +31,13 @@ def changed_variables(code: Node) -> Counter[int]:
     return Counter(number for node in changing if (number := _variable_in(node.parts[0])) is not None)
 
 
+def _aliased_variables(code: Node, memory: Memory) -> Counter[int]:
+    """Count the variables that it may change through a pointer or a reference that was made earlier."""
+    used = {number for node in code.walk() if (number := _variable_in(node)) is not None}
+    targets = (place for number in used & memory.held.keys() for place in memory.held[number].places)
+    return Counter(place.number for place in targets if place.root is Root.LOCAL and not place.path)
+
+
 def _steady_steps(parts: Iterable[Node], changes: Counter[int]) -> dict[int, int]:
     """Return the variables that change by the same amount in every round; for a pointer, in bytes."""
     steps = {}
@@ -44,9 +51,9 @@ def _steady_steps(parts: Iterable[Node], changes: Counter[int]) -> dict[int, int
 
 
 class Loop:
-    def __init__(self, loop: Node) -> None:
+    def __init__(self, loop: Node, memory: Memory) -> None:
         self._condition, body, step = loop.parts
-        self.changes = changed_variables(loop)
+        self.changes = changed_variables(loop) + _aliased_variables(loop, memory)
         own = {node.op for node in _within(body, (Op.LOOP, Op.LAMBDA))}
         nested = {node.op for node in _within(body, (Op.LAMBDA,))}
         self.can_leave_early = Op.BREAK in own or not nested.isdisjoint((Op.RETURN, Op.THROW, Op.GOTO))

@@ -39,9 +39,18 @@ class Polynomial(Struct, frozen=True, cache_hash=True):
         return factors[0] if len(factors) == coefficient == 1 else None
 
     @property
-    def magnitude(self) -> list[tuple[int, int]]:
+    def magnitude(self) -> tuple[list[tuple[int, int]], int]:
         """Sorts polynomials by how fast they grow."""
-        return sorted(((len(factors), coefficient) for factors, coefficient in self.terms), reverse=True)
+        growing = ((len(factors), coefficient) for factors, coefficient in self.terms if factors)
+        return sorted(growing, reverse=True), self.constant_term
+
+    def greatest(self, arguments: Sequence[Span | None]) -> Polynomial | None:
+        """Like `given`, for arguments that a loop may be stepping."""
+        lowering = {position for factors, coefficient in self.terms if coefficient < 0 for position in factors}
+        highest = [
+            span.high if span and (span.exact or at not in lowering) else None for at, span in enumerate(arguments)
+        ]
+        return self.given(highest)
 
     def divided(self, divisor: int) -> Polynomial | None:
         if not divisor or any(coefficient % divisor for _, coefficient in self.terms):

@@ -2,12 +2,25 @@
 
 from functools import reduce
 
+from bindwright.contracts.summaries import algorithms
 from bindwright.contracts.summaries import standard_table as table
 from bindwright.contracts.summaries.calls import Call, apply_unseen
-from bindwright.contracts.summaries.effects import NO_VALUE, UNKNOWN, Allocation, Does, Root, Step, Value, only_place, pointing_at
-from bindwright.contracts.summaries.loops import note_range
+from bindwright.contracts.summaries.effects import (
+    NO_VALUE,
+    UNKNOWN,
+    Allocation,
+    Does,
+    Effect,
+    Root,
+    Step,
+    Value,
+    only_place,
+    pointing_at,
+    pointing_at_any,
+)
 from bindwright.contracts.summaries.memory import Memory, can_hold_address
-from bindwright.contracts.summaries.numbers import ONE, Polynomial, calculate, constant, exactly
+from bindwright.contracts.summaries.numbers import ONE, calculate, exactly
+from bindwright.contracts.summaries.sequences import passed, range_at, scan, use_range, use_text
 from bindwright.evidence import Callee, Shape
 from bindwright.model import Kind, Type
 
@@ -47,27 +60,8 @@ def inside(memory: Memory, address: Value, shape: Shape) -> Value:
         return memory.pointees(address, Step.OWNED)
     if table.is_view(type):
         return memory.pointees(address)
-    return (
-        Value(address.places)
-        if type.template == "std::array" or type.kind is Kind.ARRAY
-        else address.then(Step.ELEMENT)
-    )
-
-
-def _union(values: list[Value]) -> Value:
-    return reduce(Value.__or__, values) if values else NO_VALUE
-
-
-def _passed(memory: Memory, value: Value, shape: Shape) -> Value:
-    """Return an argument's own value, though an object or a reference is passed by its address."""
-    type = shape.type
-    if not type.is_reference and type.kind is not Kind.RECORD:
-        return value
-    return memory.load(value, Shape(type.referent, carries_addresses=not type.referent.is_number))
-
-
-def _size(value: Value, unit: int = 1) -> Polynomial | None:
-    return value.span.exact * constant(unit) if value.span and value.span.exact else None
+    is_array = type.template == "std::array" or type.kind is Kind.ARRAY
+    return Value(address.places) if is_array else address.then(Step.ELEMENT)
 
 
 def _c_function(call: Call, function: table.CFunction) -> Value:
@@ -78,7 +72,7 @@ def _c_function(call: Call, function: table.CFunction) -> Value:
             memory.reach(arguments[at], product.exact if product and function.size else None)
             memory.affect(does, arguments[at], is_certain=False)
     for at in function.scans:
-        _scan(memory, arguments[at])
+        scan(memory, arguments[at])
     if function.writes:
         memory.overwrite(arguments[0], is_certain=False)
         source = call.node.parts[1].shape.type if function.reads == (1,) else None
@@ -93,48 +87,6 @@ def _c_function(call: Call, function: table.CFunction) -> Value:
     return Value(arguments[0].places) if call.node.shape.carries_addresses else NO_VALUE
 
 
-def _scan(memory: Memory, text: Value) -> None:
-    memory.touch(text, 0)
-    memory.affect(Does.SCAN, text)
-
-
-def _is_iterator(type: Type) -> bool:
-    return type.kind is Kind.POINTER or (type.kind is Kind.RECORD and "iterator" in type.template.lower())
-
-
-def _range_at(call: Call) -> int | None:
-    """Return the position of the first of two iterators that make a range."""
-    types = [shape.type for shape in call.callee.parameters[: len(call.arguments)]]
-    return next((at for at in range(len(types) - 1) if _is_iterator(types[at]) and types[at] == types[at + 1]), None)
-
-
-def _use_range(call: Call, at: int) -> tuple[Value, Polynomial | None]:
-    """Record that a range is gone through. Return its elements, and how many there are."""
-    memory, (first, shape), (last, _) = call.memory, *call.parameters[at : at + 2]
-    first, last = _passed(memory, first, shape), _passed(memory, last, shape)
-    distance = calculate("-", last.span, first.span) if first.places == last.places else None
-    length = distance.exact if distance else None
-    note_range(memory, first, last)
-    memory.reach(first, length)
-    memory.affect(Does.READ, first, is_certain=False)
-    return first, length.divided(shape.stride) if length else None
-
-
-def _use_text(call: Call, *, is_sized: bool) -> None:
-    """A pointer to characters is a C string, unless its length follows it."""
-    parameters = call.parameters
-    for (value, shape), (following, next_shape) in zip(
-        parameters, [*parameters[1:], (NO_VALUE, Shape())], strict=False
-    ):
-        if shape.type.kind is not Kind.POINTER:
-            continue
-        if is_sized and next_shape.type.kind is Kind.INT:
-            call.memory.reach(value, _size(following, shape.stride))
-            call.memory.affect(Does.READ, value, is_certain=False)
-        elif shape.type.target.kind is Kind.CHAR and shape.type.target.const:
-            _scan(call.memory, value)
-
-
 def _contents(call: Call, holder: Shape, *, skipped: tuple[int, ...] = ()) -> Value:
     """Return the addresses that end up in a standard object when it is made from, or given, the arguments."""
     memory, held, found = call.memory, table.held_by_value(holder.type), []
@@ -143,7 +95,7 @@ def _contents(call: Call, holder: Shape, *, skipped: tuple[int, ...] = ()) -> Va
         given = shape.type.referent.with_const(False)
         if at in skipped or given.is_number or given.kind in (Kind.ENUM, Kind.NULLPTR):
             continue
-        own, is_copied = _passed(memory, value, shape), any(type.name == given.name for type in held)
+        own, is_copied = passed(memory, value, shape), any(type.name == given.name for type in held)
         if given.kind is Kind.POINTER and not is_copied:
             if owned and not given.target.const and given.target.kind is not Kind.FUNCTION:
                 _adopt(call, own, owned[0])
@@ -153,7 +105,7 @@ def _contents(call: Call, holder: Shape, *, skipped: tuple[int, ...] = ()) -> Va
         viewed = {given.name, *(part.name for part in given.parts[:1] if given.is_standard)}
         if given.kind is Kind.RECORD and not is_copied and not table.is_view(given) and viewed & holder.points_to:
             found.append(value)
-    return Value(_union(found).places) if can_hold_address(holder) else NO_VALUE
+    return pointing_at_any(found) if can_hold_address(holder) else NO_VALUE
 
 
 def _adopt(call: Call, pointer: Value, owner: Type) -> None:
@@ -168,6 +120,9 @@ def _adopt(call: Call, pointer: Value, owner: Type) -> None:
 def _method(call: Call, owner: Shape) -> Value:
     memory, callee, this, template = call.memory, call.callee, call.this, owner.type.template
     name = callee.name
+    if name == "operator()" and template == "std::default_delete":
+        memory.affect(Does.DELETE, call.arguments[0])
+        return NO_VALUE
     if name == "operator()" or owner.type.name in ("std::thread", "std::jthread"):
         call.this = NO_VALUE  # being called does not make a function object go anywhere
         return (call.run_closures(this, call.arguments) or NO_VALUE) | apply_unseen(call)
@@ -178,34 +133,48 @@ def _method(call: Call, owner: Shape) -> Value:
         return _release(memory, this, owner.type)
     if name in ("size", "length"):
         return Value(length_of=only_place(this))
-    first = _range_at(call) if template in table.CONTAINERS or table.is_view(owner.type) else None
-    if first is not None and name not in table.REMOVING and "emplace" not in name:
-        elements, _ = _use_range(call, first)
-        given = elements if table.is_view(owner.type) else memory.pointees(elements)
-        memory.put(
-            this.then(Step.ELEMENT) if template in table.CONTAINERS else this,
-            given if can_hold_address(owner) else NO_VALUE,
-        )
-    elif any(word in owner.type.name.partition("<")[0] for word in ("string", "stream", "span")):
-        _use_text(call, is_sized=callee.is_constructor or name in table.SIZED)
-    if name == "operator[]" and template in table.SUBSCRIPTED:
-        memory.subscript(this, call.arguments[0], size=table.fixed_size(owner.type))
-    else:
-        for value, shape in call.parameters:
-            memory.use_number(
-                Does.COMPARE, _passed(memory, value, shape) if shape.type.referent.is_number else NO_VALUE
-            )
+    in_range = _take_sequence(call, owner)
+    _use_numbers(call, owner)
     is_inserting = name == "operator[]" and template in table.MAPS
     if not callee.is_const and (is_inserting or name not in table.LOOKING):
-        _change(call, owner, skipped=() if first is None else (first, first + 1))
+        _change(call, owner, skipped=in_range)
     return _method_result(call, owner)
+
+
+def _take_sequence(call: Call, owner: Shape) -> tuple[int, ...]:
+    """Record the use of a range or of text among the arguments. Return the positions of the range's two ends."""
+    memory, name, type = call.memory, call.callee.name, owner.type
+    first = range_at(call) if type.template in table.CONTAINERS or table.is_view(type) else None
+    if first is not None and name not in table.REMOVING and "emplace" not in name:
+        elements, _ = use_range(call, first)
+        if can_hold_address(owner):
+            memory.put(_slots(call.this, type), elements if table.is_view(type) else memory.pointees(elements))
+    elif any(word in type.name.partition("<")[0] for word in ("string", "stream", "span")):
+        use_text(call, is_sized=call.callee.is_constructor or name in table.SIZED)
+    return () if first is None else (first, first + 1)
+
+
+def _use_numbers(call: Call, owner: Shape) -> None:
+    """Only `[]` takes a number on trust. Any other method may test it."""
+    if call.callee.name == "operator[]" and owner.type.template in table.SUBSCRIPTED:
+        call.memory.subscript(call.this, call.arguments[0], size=table.fixed_size(owner.type))
+        return
+    for value, shape in call.parameters:
+        if shape.type.referent.is_number:
+            call.memory.use_number(Does.COMPARE, passed(call.memory, value, shape))
+
+
+def _slots(address: Value, type: Type) -> Value:
+    """Return where an object puts what it is given."""
+    return address.then(Step.ELEMENT) if type.template in table.CONTAINERS else address
 
 
 def _release(memory: Memory, owner: Value, type: Type) -> Value:
     released = memory.pointees(owner, Step.OWNED)
     memory.affect(Does.SHRINK, owner, is_certain=False)
-    if all(place.root is Root.LOCAL for place in owner.places):
-        memory.affect(Does.DISOWN, released, is_certain=False)
+    is_local = all(place.root is Root.LOCAL for place in owner.places)
+    if is_local and any(place.is_own or Effect(Does.ADOPT, place) in memory.effects for place in released.places):
+        memory.affect(Does.DISOWN, released, is_certain=False)  # it only guarded a pointer that the body had
         return released
     if not table.has_plain_deleter(type):
         return pointing_at(UNKNOWN)
@@ -218,10 +187,10 @@ def _allocation_of(type: Type) -> Allocation:
 
 def _change(call: Call, owner: Shape, skipped: tuple[int, ...]) -> None:
     memory, this, name, template = call.memory, call.this, call.callee.name, owner.type.template
+    if name == "operator=" and template == "std::tuple" and any(part.is_reference for part in owner.type.parts):
+        this = memory.pointees(this)  # what `std::tie` was given
     if name not in table.REMOVING:
-        memory.put(
-            this.then(Step.ELEMENT) if template in table.CONTAINERS else this, _contents(call, owner, skipped=skipped)
-        )
+        memory.put(_slots(this, owner.type), _contents(call, owner, skipped=skipped))
     if not call.callee.is_constructor:
         memory.overwrite(this, holds_addresses=owner.carries_addresses, is_certain=False)
         for does in _resizing(name, template) if template in table.OWNERS else ():
@@ -254,14 +223,19 @@ def _method_result(call: Call, owner: Shape) -> Value:
         return call.memory.pointees(call.this) if result.type.kind is Kind.RECORD else call.this
     contents = inside(call.memory, call.this, owner)
     is_copy = result.type.kind is Kind.RECORD and not table.is_view(result.type) and "iterator" not in result.type.name
-    is_atomic = "atomic" in owner.type.template
-    return call.memory.pointees(call.this) if is_atomic else call.memory.pointees(contents) if is_copy else contents
+    if "atomic" in owner.type.template:
+        return call.memory.pointees(call.this)
+    return call.memory.pointees(contents) if is_copy else contents
 
 
 def _free_function(call: Call) -> Value:
     memory, name, result, parameters = call.memory, call.callee.name, call.node.shape, call.parameters
-    if name in table.PASSING_ON and _range_at(call) is None:
-        return _union(call.arguments) if result.type.kind is not Kind.RECORD else memory.pointees(call.arguments[0])
+    if name in table.PASSING_ON and range_at(call) is None:
+        return (
+            reduce(Value.__or__, call.arguments)
+            if result.type.kind is not Kind.RECORD
+            else memory.pointees(call.arguments[0])
+        )
     if name in table.LOOKING_INTO or name in table.INSERTERS:
         for does in (Does.GROW, Does.MOVE) if name in table.INSERTERS else ():
             memory.affect(does, call.arguments[0], is_certain=False)
@@ -270,72 +244,41 @@ def _free_function(call: Call) -> Value:
         made = Shape(result.type.target, points_to=result.points_to, carries_addresses=True)
         return memory.allocate(_allocation_of(made.type), _contents(call, made).places)
     if name in table.WRAPPING:
-        return _union(call.arguments) if name in ("ref", "cref", "tie") else _contents(call, result)
+        return _contents(call, result)
+    if name in table.REFERRING:
+        return pointing_at_any(call.arguments)
+    if name in table.BINDING:
+        return pointing_at_any(passed(memory, *parameter) for parameter in parameters)
     if name in table.CALLING:
         return apply_unseen(call)
     call.touch_objects()
     if name in table.EXCHANGING:
         return _exchange(call)
-    if name.startswith("operator"):
-        _use_text(call, is_sized=False)
-        for value, shape in parameters:
-            if shape.type.referent.template in table.SMART_POINTERS:
-                memory.affect(Does.TEST, inside(memory, value, shape), is_certain=False)
-        return (
-            call.arguments[0]
-            if result.carries_addresses and result.type.kind is not Kind.RECORD
-            else _algorithm(call, uses_pointers=False)
-        )
-    return _algorithm(call, uses_pointers=True)
+    return _operator(call) if name.startswith("operator") else algorithms.apply(call)
+
+
+def _operator(call: Call) -> Value:
+    """It compares its operands, joins strings, moves an iterator, or returns the stream that it writes to."""
+    memory, result = call.memory, call.node.shape
+    use_text(call, is_sized=False)
+    for value, shape in call.parameters:
+        if shape.type.referent.template in table.SMART_POINTERS:
+            memory.affect(Does.TEST, inside(memory, value, shape), is_certain=False)
+    if result.carries_addresses and result.type.kind is not Kind.RECORD:
+        return call.arguments[0]
+    operands = [passed(memory, *parameter) for parameter in call.parameters]
+    for operand in operands:
+        memory.use_number(Does.COMPARE, operand)
+    return pointing_at_any(operands) if result.carries_addresses else NO_VALUE
 
 
 def _exchange(call: Call) -> Value:
     memory, (first, shape), (second, other_shape) = call.memory, *call.parameters[:2]
     type = shape.type.referent
     held = Shape(type, carries_addresses=not type.is_number)
-    old, new = _passed(memory, first, shape), _passed(memory, second, other_shape)
+    old, new = passed(memory, first, shape), passed(memory, second, other_shape)
     for target, value in [(first, new), (second, old)][: 2 if call.callee.name == "swap" else 1]:
         memory.store(target, value, held)
         if type.kind is Kind.RECORD:
             memory.affect(Does.SHIFT, target, is_certain=False)
     return old
-
-
-def _algorithm(call: Call, *, uses_pointers: bool) -> Value:
-    """It goes through its iterators, calls its function objects, and returns one of the iterators."""
-    memory, name = call.memory, call.callee.name
-    first = _range_at(call) if uses_pointers else None
-    length = None if first is None else _use_range(call, first)[1]
-    if name in table.COUNTED:
-        length = _size(call.arguments[1])
-    iterators: list[Value] = []
-    others: list[Value] = []
-    for at, (value, shape) in enumerate(call.parameters):
-        own, type = _passed(memory, value, shape), shape.type
-        memory.use_number(Does.COMPARE, own)
-        is_iterator = _is_iterator(type.referent if type.referent.kind is Kind.RECORD else type)
-        (iterators if is_iterator else others).append(own)
-        if type.kind is Kind.POINTER and uses_pointers and (first is None or at > first + 1):
-            is_as_long = name in table.PARALLEL or name in table.COUNTED
-            memory.reach(own, length * constant(shape.stride) if length and is_as_long else None)
-            memory.affect(Does.READ, own, is_certain=False)
-        elif type.kind is Kind.REFERENCE and not type.target.const and not is_iterator:
-            memory.change(value)
-    if iterators and uses_pointers:
-        _visit_elements(call, iterators, others)
-    if not call.node.shape.carries_addresses:
-        return NO_VALUE
-    return Value(_union(iterators or others).places) if call.arguments else pointing_at(UNKNOWN)
-
-
-def _visit_elements(call: Call, iterators: list[Value], others: list[Value]) -> None:
-    memory, first = call.memory, call.callee.parameters[0].type
-    element = first.parts[0] if first.parts else first
-    element = element.target if element.kind is Kind.POINTER and first.kind is Kind.RECORD else element
-    elements = Value(iterators[0].places)
-    contents = NO_VALUE if element.is_number else memory.pointees(elements)
-    # A function object takes an element by reference, or its value.
-    made = [call.run_closures(other, [elements | contents] * 2) or other for other in others]
-    if call.callee.name.startswith(table.WRITING):
-        memory.overwrite(iterators[-1], holds_addresses=not element.is_number, is_certain=False)
-        memory.put(iterators[-1], Value(_union([contents, *made]).places))

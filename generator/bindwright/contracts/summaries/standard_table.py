@@ -40,7 +40,9 @@ PASSING_ON = _names(
 LOOKING_INTO = _names("begin end cbegin cend rbegin rend data get get_if any_cast")
 INSERTERS = _names("back_inserter front_inserter inserter")
 ALLOCATING = _names("make_unique make_shared make_unique_for_overwrite")
-WRAPPING = _names("make_pair make_tuple make_optional make_any tie forward_as_tuple ref cref bind bind_front")
+WRAPPING = _names("make_pair make_tuple make_optional make_any")
+REFERRING = _names("tie forward_as_tuple ref cref")
+BINDING = _names("bind bind_front")
 EXCHANGING = _names("swap exchange")
 CALLING = _names("async invoke apply visit call_once construct_at")
 COUNTED = _names("copy_n fill_n generate_n for_each_n uninitialized_copy_n uninitialized_fill_n")
@@ -77,6 +79,7 @@ C_FUNCTIONS = {
     **_each("strlen wcslen strchr strrchr atoi atol atoll atof puts fputs", CFunction(scans=(0,))),
     **_each("strcmp strcasecmp strstr strspn strcspn strpbrk wcscmp", CFunction(scans=(0, 1))),
     **_each("strcpy strcat", CFunction(writes=(0,), scans=(1,))),
+    **_each("sprintf vsprintf strncat", CFunction(writes=(0,))),
     **_each("strncpy", CFunction(writes=(0,), size=(2,))),
     **_each("snprintf vsnprintf", CFunction(writes=(0,), size=(1,))),
     **_each("fread", CFunction(writes=(0,), size=(1, 2))),

@@ -23,7 +23,7 @@ from bindwright.contracts.summaries.effects import (
     argument,
 )
 from bindwright.contracts.summaries.walk import Walk
-from bindwright.evidence import Body, Evidence, Node
+from bindwright.evidence import Body, Evidence, Field, Node
 from bindwright.model import Kind
 
 _HANDING_ON = (Does.STORE, Does.ESCAPE, Does.CALL)
@@ -59,9 +59,27 @@ class Summaries:
             return _of_coroutine(body)
         try:
             self._asserts[key] = leading_asserts(body, self._asserts)
-            return _Export(Walk(body, self._summaries.get), body).summary()
+            summary = _Export(Walk(body, self._summaries.get), body).summary()
         except RecursionError:  # an expression that is nested many hundreds deep
             return None
+        for store, line in list(summary.effects.items()):
+            is_argument = store.place.root is Root.PARAMETER and not store.place.path
+            if store.does is Does.STORE and is_argument and store.other and self._owns_its_pointee(store.other):
+                summary.effects.setdefault(Effect(Does.ADOPT, store.place), line)
+        return summary
+
+    def _owns_its_pointee(self, pointer: Place) -> bool:
+        """Say whether the destructor of some class on the way to a pointer always frees what it points to."""
+        for at, step in enumerate(pointer.path):
+            holder = self._evidence.class_named(step.owner) if isinstance(step, Field) else None
+            layout = self._evidence.layout(holder) if holder and not holder.is_standard else None
+            destructor = self.of(layout.destructor) if layout and layout.destructor else None
+            for delete in destructor.on("self", Does.DELETE) if destructor else ():
+                is_for_each_element = Step.ELEMENT in delete.place.path
+                is_always = is_for_each_element or (destructor is not None and delete in destructor.certain)
+                if is_always and delete.place.is_pointee_of(pointer.path[at:]):
+                    return True
+        return False
 
 
 def _of_coroutine(body: Body) -> Summary:

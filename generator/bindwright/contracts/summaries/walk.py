@@ -119,7 +119,9 @@ class Walk(ValueWalk):
         return self.branch(node, self._truth if node.value in ("&&", "||") else self.value)
 
     def _loop(self, node: Node) -> Value:
-        memory, loop, (condition, body, step) = self.memory, Loop(node), node.parts
+        memory, (condition, body, step) = self.memory, node.parts
+        loop = Loop(node, memory)
+        pointed_at = {number: memory.held[number].places for number in loop.changes if number in memory.held}
         rounds = loop.enter(memory, self.value)
         self.test(condition)
         before, outer_loops = memory.path.copy(), memory.loops
@@ -131,6 +133,9 @@ class Walk(ValueWalk):
             # An extent grows with the rounds, so it holds even if there are none.
             in_every_round = memory.path.certain or ()
             before.certain.update(effect for effect in in_every_round if always_runs or effect.does is Does.REACH)
+        if any(memory.held[number].places != places for number, places in pointed_at.items()):
+            memory.path = Path(None, {})  # a later round may store what this one only put in a variable
+            self._round(body, step)
         memory.path, memory.loops = before, outer_loops
         loop.forget(memory)
         return NO_VALUE
