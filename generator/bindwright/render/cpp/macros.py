@@ -17,7 +17,7 @@ Macro = Callable[..., str]
 
 
 @cache
-def environment() -> jinja2.Environment:
+def _environment() -> jinja2.Environment:
     jinja = new_environment()
     jinja.filters |= {
         "cpp": spell,
@@ -28,6 +28,8 @@ def environment() -> jinja2.Environment:
         "expression": expressions.expression,
         "forwarded": expressions.forwarded,
         "forwarding": expressions.forwarding,
+        "member_variable": expressions.member_variable,
+        "without_overflow": expressions.without_overflow,
         "parameter_list": expressions.parameter_list,
         "qualifiers": expressions.qualifiers,
         "statement": expressions.statement,
@@ -49,7 +51,7 @@ def environment() -> jinja2.Environment:
 
 @cache
 def find_macro(template: str, name: str) -> Macro | None:
-    return getattr(environment().get_template(f"cpp/{template}.j2").module, name, None)
+    return getattr(_environment().get_template(f"cpp/{template}.j2").module, name, None)
 
 
 def macro(template: str, name: str) -> Macro:
