@@ -20,11 +20,11 @@ _NOTHING_IS_LEFT = UseFlag.DESTROYED | UseFlag.CONSUMED | UseFlag.MOVED | UseFla
 def of_argument(parties: Parties, site: Site, argument: Argument) -> Argument:
     rule, value = site.rule, argument.value
     is_changed_in_place = value is not None and value.is_object and argument.use.has(UseFlag.REF | UseFlag.PTR)
-    if (rule.moves or rule.shifts) and is_changed_in_place and not argument.use.has(_NOTHING_IS_LEFT):
-        shifts = tuple(rule.shifts or ()) if rule.moves is not False else ()
+    moves = rule.shifts if rule.moves is None else rule.moves
+    if moves and is_changed_in_place and not argument.use.has(_NOTHING_IS_LEFT):
+        shifts = tuple(rule.shifts or ())
         fields = () if rule.moves is True else tuple(dict.fromkeys([*(rule.moves or ()), *shifts]))
-        if rule.moves or shifts:
-            argument = argument.plus(UseFlag.MOVES).with_use(fields=fields, shifts=shifts)
+        argument = argument.plus(UseFlag.MOVES).with_use(fields=fields, shifts=shifts)
     cause = next((key for key, flags in _CAUSES.items() if key in site.inferred and argument.use.has(flags)), None)
     return argument.with_use(inferred=parties.fact(site, cause)) if cause else argument
 

@@ -60,7 +60,7 @@ def _is_its_deleter(inventory: Inventory, function: Function, value: Value) -> b
 def must_not_be_copied(inventory: Inventory, value: Value) -> bool:
     """Say whether C++ would copy the class, and its contract says that this is unsafe."""
     record = inventory.hierarchy.records.get(value.type.name) if value.kind is TableKind.CLASS else None
-    return record is not None and value.copyable and inventory.rules.of(record).copyable is False
+    return record is not None and value.copyable and inventory.contracts.of(record).rule.copyable is False
 
 
 def refuse_forbidden_copies(inventory: Inventory, function: Function, planned: Planned) -> None:

@@ -2,7 +2,6 @@
 
 from bindwright.model import Function
 from bindwright.plan.calls.argument import Planned, Site
-from bindwright.plan.data.outcomes import Cause, Unbindable
 from bindwright.plan.data.uses import MODULE, RESULT, Fact
 from bindwright.vocabulary import TableKind
 
@@ -13,6 +12,7 @@ class Parties:
     def __init__(self, function: Function, planned: Planned) -> None:
         self.function = function
         self._others = [(site, argument) for site, argument in planned if not argument.is_self]
+        self._sites = [site for site, _ in planned]
         self._has_self = len(self._others) < len(planned)
 
     @property
@@ -36,14 +36,11 @@ class Parties:
         words = {"self": self.own_object, "module": MODULE, "result": RESULT}
         if party in words:
             return words[str(party)]
-        for position, (site, _) in enumerate(self._others):
-            if str(party) in (str(position), site.parameter.name):
+        for site in self._sites:
+            if party in (site.name, site.parameter.position):
                 return site.name
-        declared = self.function.parameters
-        if any(str(party) in (str(position), parameter.name) for position, parameter in enumerate(declared)):
-            # C++ supplies that argument itself, so Python cannot see the end of it.
-            return MODULE
-        raise Unbindable(f"a rule names the parameter `{party}`, which it does not have", cause=Cause.RULE)
+        # C++ supplies that argument itself, so Python cannot see the end of it.
+        return MODULE
 
     def fact(self, site: Site, key: str) -> Fact:
         if site.name == "self":

@@ -39,7 +39,7 @@ def _plan_rows(inventory: Inventory, call: Call, contract: Contract, planned: Pl
     function, rule = call.function, contract.rule
     result = call.result or plan_result(inventory, _result_type(function, planned), rule.result or NO_VALUE_RULE)
     planned = [(site, _output_as_ruled(rule, site, argument)) for site, argument in planned]
-    planned, result = lifetimes.with_lifetimes(inventory, function, planned, result)
+    planned, result = lifetimes.with_lifetimes(inventory, function, contract, planned, result)
     return make_rows(inventory, call, contract, planned, _result_as_ruled(rule, result))
 
 

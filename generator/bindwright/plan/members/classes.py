@@ -93,7 +93,7 @@ def _ownership(inventory: Inventory, record: Record, operations: Operations) -> 
         yield operations.trusted(Operation.DESTROY)
     if rule.retain:
         yield operations.essential(Operation.RETAIN)
-    offers_copy = rule.copyable is not False
+    offers_copy = inventory.contracts.of(record).rule.copyable is not False
     if can.copyable and can.destructible and offers_copy:
         yield operations.trusted(Operation.COPY)
     moves = [f.key for f in record.functions if f.is_move_constructor and f.is_public and not f.deleted]
