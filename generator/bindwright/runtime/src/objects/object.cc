@@ -17,7 +17,7 @@ void raise_unusable(const Object* object) {
   std::string message = std::string("this ") + Py_TYPE(object->self)->tp_name + " " + reason;
   if (object->state == ObjectState::Invalidated && object->type->is(TypeFlag::Iteration)) {
     error = PyExc_RuntimeError;
-    message = "the collection changed during iteration";
+    message = "the collection changed size, or lost an item, during iteration";
   }
   if (object->contract && !object->contract->inferred.key.empty()) {
     const auto& [function, key] = object->contract->inferred;
