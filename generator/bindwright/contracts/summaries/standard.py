@@ -230,12 +230,9 @@ def _method_result(call: Call, owner: Shape) -> Value:
 
 def _free_function(call: Call) -> Value:
     memory, name, result, parameters = call.memory, call.callee.name, call.node.shape, call.parameters
-    if name in table.PASSING_ON and range_at(call) is None:
-        return (
-            reduce(Value.__or__, call.arguments)
-            if result.type.kind is not Kind.RECORD
-            else memory.pointees(call.arguments[0])
-        )
+    if name in table.PASSING_ON and parameters and range_at(call) is None:
+        is_copied = result.type.kind is Kind.RECORD
+        return memory.pointees(call.arguments[0]) if is_copied else reduce(Value.__or__, call.arguments)
     if name in table.LOOKING_INTO or name in table.INSERTERS:
         for does in (Does.GROW, Does.MOVE) if name in table.INSERTERS else ():
             memory.affect(does, call.arguments[0], is_certain=False)
