@@ -160,6 +160,8 @@ class Body(Struct, frozen=True):
 
 
 class Evidence(Protocol):
+    asserts_are_active: bool
+
     def prepare(self, functions: Sequence[Function], classes: Sequence[Type]) -> None:
         """Instantiate the bodies of those that are templates, which is much cheaper in one batch."""
 

@@ -108,6 +108,17 @@ class Classes:
         return frees_pointers or any(map(self.owns_storage, inner))
 
     @remembered(False)
+    def can_move_when_const(self, type: Type) -> bool:
+        """Say whether a const method could move its storage, which is then `mutable` or behind a pointer."""
+        for field in self.fields(type):
+            is_pointer = field.type.kind is Kind.POINTER or field.type.template in table.SMART_POINTERS
+            if (field.is_mutable and self.owns_storage(field.type)) or (
+                is_pointer and self.owns_storage(field.type.target)
+            ):
+                return True
+        return False
+
+    @remembered(False)
     def is_searchable(self, type: Type) -> bool:
         """Say whether every address that an object stores can be found by going through its fields."""
         if type.kind in (Kind.POINTER, Kind.REFERENCE):

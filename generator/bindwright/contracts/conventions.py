@@ -36,56 +36,81 @@ def _counted_thing(count: Parameter) -> str | None:
     return joined and (joined[1] or joined[2] or "argv")
 
 
+def _is_plural(name: str) -> bool:
+    last = "".join(words(name)[-1:])
+    return re.search(r"(?<![su])s$|array|list|data|buf", last) is not None and last not in _SINGLE
+
+
 def _may_be_array(parameter: Parameter) -> bool:
     if parameter.type.kind is not Kind.POINTER or parameter.extent:
         return False
-    target, parts = parameter.type.target, words(parameter.name)
+    target = parameter.type.target
     if target.kind is Kind.VOID:
-        return _CONTEXTS.isdisjoint(parts)
+        return _CONTEXTS.isdisjoint(words(parameter.name))
     if target.kind is Kind.RECORD:
-        if target.template in ("std::basic_string", "std::vector") and not target.const:
-            return False  # an output that grows
-        is_plural = bool(parts) and re.search(r"(?<![su])s$|array|list|data|buf", parts[-1]) is not None
-        is_short = target.const and not target.is_standard and len(parameter.name) < 3
-        # `HookList* hook_list` is named for what it is, and `Part* parts` for how many there are.
-        is_named_for_type = parameter.name.lower().endswith(tuple(words(target.name)[-1:]))
-        return not is_named_for_type and ((is_plural and parts[-1] not in _SINGLE) or is_short)
+        return _may_be_objects(parameter.name, target)
     return target.kind in (Kind.POINTER, Kind.ENUM) or target.is_number
 
 
+def _may_be_objects(name: str, target: Type) -> bool:
+    if target.template in ("std::basic_string", "std::vector") and not target.const:
+        return False  # an output that grows
+    # `HookList* hook_list` is named for what it is, and `Part* parts` for how many there are.
+    is_named_for_type = name.lower().endswith(tuple(words(target.name)[-1:]))
+    is_short = target.const and not target.is_standard and len(name) < 3
+    return not is_named_for_type and (_is_plural(name) or is_short)
+
+
 def _is_named_for(thing: str, array: Parameter) -> bool:
-    name = "".join(words(array.name))
-    return bool(thing) and (name.removesuffix("s") == thing.removesuffix("s") or [thing] == words(array.name)[-1:])
+    parts = words(array.name)
+    is_whole_name = "".join(parts).removesuffix("s") == thing.removesuffix("s")
+    is_first_word = [thing] == parts[:1] and _is_plural(array.name)  # `table_count` for `table_tags`
+    return bool(thing) and (is_whole_name or is_first_word or [thing] == parts[-1:])
 
 
 def _counts(count: Parameter, array: Parameter, *, is_before: bool) -> bool:
     is_by_pointer = count.type.kind is Kind.POINTER and not count.type.target.const
-    number, target = count.type.target if is_by_pointer else count.type, array.type.target
-    thing, own = _counted_thing(count), words(count.name)
+    number, thing = count.type.target if is_by_pointer else count.type, _counted_thing(count)
     if number.kind is not Kind.INT or number.size < 2 or thing is None:
         return False
     if count.default and count.default.value not in (0, -1, None) and number.signed:
         return False
-    is_named = _is_named_for(thing, array)
-    if is_by_pointer:  # beside a `T**` or constant data, it only receives a length
-        follows_bytes = not is_before and (target.kind is Kind.VOID or (target.is_number and target.size == 1))
-        return (
-            (is_named or (follows_bytes and not _LENGTHS.isdisjoint(own[-1:])))
-            and not target.const
-            and target.kind is not Kind.POINTER
-        )
+    if is_by_pointer:
+        return _carries_capacity(count, thing, array, is_before=is_before)
     if _is_text(array.type):
-        is_length = "len" in count.name.lower() or not {"bytes", "nbytes", "nchars"}.isdisjoint(own)
-        is_data = not _ANY_ARRAY.isdisjoint(words(array.name))
-        if not _NAMES.isdisjoint(words(array.name)[-1:]):
-            return is_named and (is_length or not number.signed)
-        return (is_named or not thing) and (is_length or is_data or is_named or number.name == "unsigned long")
-    if is_named:
-        return True
-    if is_before and (looks_like_output(array) and not target.const) and target.kind is not Kind.VOID:
+        return _counts_text(count, thing, array)
+    return _is_named_for(thing, array) or _counts_neighbour(number, thing, array, is_before=is_before)
+
+
+def _carries_capacity(count: Parameter, thing: str, array: Parameter, *, is_before: bool) -> bool:
+    target = array.type.target
+    if target.const or target.kind is Kind.POINTER:  # beside constant data or a `T**`, it only receives a length
         return False
-    is_single = target.kind is not Kind.RECORD and not target.const and _counted_thing(array) == ""
-    return not is_single and (not thing or thing in _ANY_ARRAY or (not is_before and number.name == "unsigned long"))
+    follows_bytes = not is_before and (target.kind is Kind.VOID or (target.is_number and target.size == 1))
+    return _is_named_for(thing, array) or (follows_bytes and not _LENGTHS.isdisjoint(words(count.name)[-1:]))
+
+
+def _counts_text(count: Parameter, thing: str, text: Parameter) -> bool:
+    is_length = "len" in count.name.lower() or not {"bytes", "nbytes", "nchars"}.isdisjoint(words(count.name))
+    if not _NAMES.isdisjoint(words(text.name)[-1:]):
+        return _is_named_for(thing, text) and (is_length or not count.type.signed)
+    if thing == "max":  # only a limit, unless it is an `ssize_t`, whose -1 is the way to ask for all up to the NUL
+        return is_length and count.type.name == "long"
+    if thing:
+        return _is_named_for(thing, text)
+    return is_length or count.type.name == "unsigned long" or not _ANY_ARRAY.isdisjoint(words(text.name))
+
+
+def _counts_neighbour(number: Type, thing: str, array: Parameter, *, is_before: bool) -> bool:
+    """Say whether a number that is not named for the pointer beside it is its count all the same."""
+    target = array.type.target
+    if is_before and not target.const and target.kind is not Kind.VOID:
+        is_one_pointer = target.kind is Kind.POINTER and bool(array.name) and not _is_plural(array.name)
+        if looks_like_output(array) or (is_one_pointer and array.name not in _ANY_ARRAY):
+            return False
+    if target.kind is not Kind.RECORD and not target.const and _counted_thing(array) == "":
+        return False  # the pointer is itself to a length
+    return not thing or thing in _ANY_ARRAY or (not is_before and number.name == "unsigned long")
 
 
 def _shares_count(first: Parameter, second: Parameter) -> bool:
@@ -132,16 +157,15 @@ def is_size_times_count(size: Parameter, count: Parameter) -> bool:
 
 def find_ends(parameters: Sequence[Parameter]) -> dict[int, int]:
     """Map the position of each `begin` to that of its `end`. Two objects are more often two keys than a range."""
-    return {
-        at: at + 1
-        for at, (first, second) in enumerate(pairwise(parameters))
-        if first.type.kind is Kind.POINTER
-        and first.type == second.type
-        and (first.type.target.kind is not Kind.RECORD)
-        and (first.type.target.const or first.name in ("begin", "first"))
-        and re.search(r"(?i)beg|first|start", first.name)
-        and re.search(r"(?i)end|last|stop", second.name)
-    }
+    return {at: at + 1 for at, (first, second) in enumerate(pairwise(parameters)) if _is_range(first, second)}
+
+
+def _is_range(first: Parameter, second: Parameter) -> bool:
+    if first.type.kind is not Kind.POINTER or first.type != second.type or first.type.target.kind is Kind.RECORD:
+        return False
+    may_be_two_outputs = not first.type.target.const and first.name not in ("begin", "first")
+    are_named_so = re.search(r"(?i)beg|first|start", first.name) and re.search(r"(?i)end|last|stop", second.name)
+    return bool(are_named_so) and not may_be_two_outputs
 
 
 def looks_like_output(parameter: Parameter) -> bool:
@@ -165,17 +189,12 @@ def undoes_one_of(function: Function, others: Sequence[Function]) -> bool:
 def suggests_destroying(function: Function) -> bool:
     verbs = {"destroy", "free", "delete", "dispose"}
     parts = words(function.name)
-    return (
-        function.result.kind is Kind.VOID
-        and len(function.parameters) == 1
-        and bool(verbs & set(parts[-1:] + parts[:2]))
-    )
+    has_verb = not verbs.isdisjoint(parts[-1:] + parts[:2])
+    return has_verb and function.result.kind is Kind.VOID and len(function.parameters) == 1
 
 
 def suggests_adding_reference(function: Function) -> bool:
-    return (
-        re.search(r"(^| )(ref|retain|addref|incref|reference|acquire)( |$)", " ".join(words(function.name))) is not None
-    )
+    return not {"ref", "retain", "addref", "incref", "reference", "acquire"}.isdisjoint(words(function.name))
 
 
 def suggests_factory(function: Function) -> bool:

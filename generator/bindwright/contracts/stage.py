@@ -121,8 +121,9 @@ class Contracts:
 
     def _ask(self, function: Function, rule: Rule) -> Subject:
         found, evidence = self._ruled(rule, function.parameters), self._library.evidence
-        subject = Subject(function, self._library, found)
-        takes_addresses, gives_addresses = _takes_addresses(function), _may_hold_address(function.result)
+        takes_addresses, gives_addresses = _takes_addresses(function), _gives_address(function)
+        is_in_question = takes_addresses or gives_addresses or self._may_do_more_than_compute(function)
+        subject = Subject(function, self._library, found, reads_body=is_in_question)
         if takes_addresses or gives_addresses:
             found.add(_claimed(function, evidence.attributes(function), "attribute"))
             found.add(_claimed(function, evidence.comments(function), "comment"))
@@ -130,7 +131,7 @@ class Contracts:
             found.add([Fact(0, "destroyed", True, "rule")])
         for question in _ABOUT_PARAMETERS if takes_addresses else ():
             found.add(question(subject))
-        for question in _ABOUT_SELF if subject.owner else ():
+        for question in _ABOUT_SELF if subject.owner and is_in_question else ():
             found.add(question(subject))
         for question in _ABOUT_THE_RESULT if takes_addresses or gives_addresses else ():
             found.add(question(subject))
@@ -138,6 +139,17 @@ class Contracts:
 
     def _must_not_be_copied(self, record: Record, rule: Rule) -> bool:
         return rule.copyable is None and ownership.would_free_twice(self._library, record.type)
+
+    def _may_do_more_than_compute(self, function: Function) -> bool:
+        """Say whether the body of a function that takes and gives only values is worth reading. Most are getters."""
+        library = self._library
+        if library.evidence.asserts_are_active or any(one.type.kind is Kind.INT for one in function.parameters):
+            return True
+        owner = None if function.role == "function" or function.static else library.evidence.class_named(function.scope)
+        if owner is None:
+            return False
+        # A const method with no result is there for its effect, such as `delete this`.
+        return not function.const or function.result.kind is Kind.VOID or library.can_move_when_const(owner)
 
     def _is_named_as_deleter(self, function: Function) -> bool:
         if len(function.parameters) != 1 or not is_indirect(function.parameters[0].type):
@@ -157,6 +169,13 @@ class Contracts:
 
 def _may_hold_address(type: Type) -> bool:
     return type.kind is Kind.RECORD or is_indirect(type)
+
+
+def _gives_address(function: Function) -> bool:
+    result = function.result
+    is_copied = result.referent.is_number or result.referent.template == "std::basic_string"
+    is_writable = result.is_reference and not result.target.const
+    return _may_hold_address(result) and (is_writable or not is_copied)
 
 
 def _takes_addresses(function: Function) -> bool:

@@ -8,14 +8,14 @@ from bindwright.model import Function, Kind, Type
 
 
 class Subject:
-    def __init__(self, function: Function, library: Library, found: Findings) -> None:
+    def __init__(self, function: Function, library: Library, found: Findings, *, reads_body: bool) -> None:
         self.function, self.library, self.found = function, library, found
         evidence = library.evidence
         has_self = function.role != "function" and not function.static
         self.owner = evidence.class_named(function.scope) if has_self else None  # the class of `self`
         self.key = evidence.key(function)
         # What may happen.
-        self.summary: Summary | None = library.summaries.of(self.key) if self.key else None
+        self.summary: Summary | None = library.summaries.of(self.key) if self.key and reads_body else None
         # The same, if no override can do otherwise, so that it also shows what cannot.
         self.proof = None if evidence.can_be_overridden(function) else self.summary
         self.types = [parameter.type for parameter in function.parameters]

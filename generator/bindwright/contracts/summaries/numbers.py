@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 from msgspec import Struct
 
@@ -14,7 +15,9 @@ class Polynomial(Struct, frozen=True, cache_hash=True):
     terms: tuple[Term, ...] = ()
 
     def __add__(self, other: Polynomial) -> Polynomial:
-        return _sum((*self.terms, *other.terms)) if other.terms else self
+        if not self.terms or not other.terms:
+            return self if self.terms else other
+        return _sum((*self.terms, *other.terms))
 
     def __sub__(self, other: Polynomial) -> Polynomial:
         return self + other * constant(-1)
@@ -85,6 +88,7 @@ def _sum(terms: Iterable[Term]) -> Polynomial:
     return Polynomial(tuple(sorted(term for term in total.items() if term[1])))
 
 
+@cache
 def constant(number: int) -> Polynomial:
     return Polynomial((((), number),) if number else ())
 

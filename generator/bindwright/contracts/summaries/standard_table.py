@@ -1,5 +1,7 @@
 """What do the standard library's names mean? Its bodies are huge and say nothing that this table does not."""
 
+from functools import cache
+
 from msgspec import Struct
 
 from bindwright.model import Kind, Type
@@ -91,7 +93,7 @@ C_FUNCTIONS = {
     **_each("strndup", CFunction(reads=(0,), allocates=True)),
     **_each("realloc", CFunction(frees=True, allocates=True)),
     **_each("free", CFunction(frees=True)),
-    **_each("abort terminate trap unreachable", CFunction(never_returns=True)),
+    **_each("abort __assert_fail terminate trap unreachable", CFunction(never_returns=True)),
 }
 
 
@@ -116,9 +118,10 @@ def fixed_size(sequence: Type) -> int:
     return int(last) if sequence.template == "std::array" and last.isdigit() else 0
 
 
-def held_by_value(type: Type) -> list[Type]:
+@cache
+def held_by_value(type: Type) -> tuple[Type, ...]:
     """Return a type and, if it is a standard container or wrapper, all that it holds by value."""
     holds_parts = type.kind is Kind.ARRAY or (
         type.kind is Kind.RECORD and type.is_standard and not is_view(type) and type.template not in SMART_POINTERS
     )
-    return [type, *(held for part in type.parts if holds_parts for held in held_by_value(part))]
+    return (type, *(held for part in type.parts if holds_parts for held in held_by_value(part)))

@@ -58,7 +58,8 @@ class Summaries:
         if body.is_coroutine:
             return _of_coroutine(body)
         try:
-            self._asserts[key] = leading_asserts(body, self._asserts)
+            if self._evidence.asserts_are_active:
+                self._asserts[key] = leading_asserts(body, self._asserts)
             summary = _Export(Walk(body, self._summaries.get), body).summary()
         except RecursionError:  # an expression that is nested many hundreds deep
             return None

@@ -78,7 +78,7 @@ class _BodyReader(ExpressionReader):
             node = replace(self.expression(cursor))  # a copy, as some nodes are shared
         else:
             node = replace(_READERS.get(cursor._kind_id, _BodyReader._block)(self, cursor))
-        node.line = line_of(cursor)
+        node.line = node.line or line_of(cursor)
         return node
 
     def _initialisers(self, constructor: Cursor, parts: list[Cursor]) -> Iterator[Node]:
@@ -141,15 +141,15 @@ class _BodyReader(ExpressionReader):
 
     def _if(self, cursor: Cursor) -> Node:
         before, rest = self._leading_declarations(cursor)
-        parts = [*map(self.statement, rest), NOTHING, NOTHING]
-        if len(rest) == 4:
-            before.append(parts.pop(0))
-        decision = _decision(*parts[:3])
+        if len(rest) == 4:  # it starts with a statement that declares nothing
+            before.append(self.statement(rest.pop(0)))
+        decision = _decision(*self.branches(rest, self.statement))
         return Node(Op.BLOCK, (*before, decision)) if before else decision
 
     def _while(self, cursor: Cursor) -> Node:
-        before, (condition, body) = self._leading_declarations(cursor)
-        return Node(Op.BLOCK, (*before, Node(Op.LOOP, (self.expression(condition), self.statement(body), NOTHING))))
+        before, rest = self._leading_declarations(cursor)
+        condition, body, _ = self.branches(rest, self.statement)
+        return Node(Op.BLOCK, (*before, Node(Op.LOOP, (condition, body, NOTHING))))
 
     def _do(self, cursor: Cursor) -> Node:
         body, condition = map(self.statement, children(cursor))

@@ -60,6 +60,8 @@ def choice(condition: Node, then: Node, otherwise: Node, shape: Shape, operator:
     """An `assert` expands to a choice between nothing and the C library's report of a failure."""
     if otherwise.callee and otherwise.callee.name == "__assert_fail":
         return Node(Op.ASSERT, (condition,))
+    if condition.op is Op.NUMBER and operator == "?":
+        return then if condition.value else otherwise
     return Node(Op.IF, (condition, then, otherwise), shape, operator)
 
 
@@ -101,6 +103,18 @@ class ExpressionReader:
     def member(self, pointer: Node, field: Cursor) -> Node:
         """Return the node for a field's own storage."""
         return Node(Op.MEMBER, (pointer,), self.shape_of(field), field=self._fields.field(field))
+
+    def branches(self, written: Sequence[Cursor], read: Callable[[Cursor], Node]) -> tuple[Node, Node, Node]:
+        """Read a condition and its one or two branches, but not a branch that a constant rules out."""
+        test, then, *otherwise = written
+        condition = read(test)
+        # Clang gives `store(p) || true` a value too, so it is asked only of a condition that names no object.
+        names_an_object = any(node.op is Op.VARIABLE or node.op is Op.THIS for node in condition.walk())
+        known = None if names_an_object else libclang.evaluate(test)
+        if not isinstance(known, int):
+            return condition, read(then), read(otherwise[0]) if otherwise else NOTHING
+        constant = Node(Op.NUMBER, value=known, line=condition.line)
+        return constant, read(then) if known else NOTHING, read(otherwise[0]) if otherwise and not known else NOTHING
 
     def _all(self, cursors: Sequence[Cursor]) -> tuple[Node, ...]:
         return tuple(map(self.expression, cursors))
@@ -158,7 +172,11 @@ class ExpressionReader:
         return Node(Op.UNARY, (operand,), self.shape_of(cursor), operator)
 
     def _binary(self, cursor: Cursor) -> Node:
-        operator, (left, right) = _BINARY_OR_ASSIGNING[_binary_operator(cursor)], self._all(operands(cursor))
+        operator, (first, second) = _BINARY_OR_ASSIGNING[_binary_operator(cursor)], operands(cursor)
+        left = self.expression(first)
+        if left.op is Op.NUMBER and operator == ("||" if left.value else "&&"):
+            return left
+        right = self.expression(second)
         if cursor._kind_id == CursorKind.COMPOUND_ASSIGNMENT_OPERATOR.value:
             return Node(Op.UPDATE, (left, right), left.shape, operator)
         if operator == "=":
@@ -173,8 +191,7 @@ class ExpressionReader:
         )
 
     def _conditional(self, cursor: Cursor) -> Node:
-        condition, then, otherwise = self._all(operands(cursor))
-        return choice(condition, then, otherwise, self.shape_of(cursor))
+        return choice(*self.branches(operands(cursor), self.expression), self.shape_of(cursor))
 
     def _cast(self, cursor: Cursor) -> Node:
         operand, shape = self.expression(operands(cursor)[-1]), self.shape_of(cursor)

@@ -36,6 +36,7 @@ class EvidenceReader:
     def __init__(self, frontend: Frontend) -> None:
         self.inputs: set[str] = set()  # the source files that were read, and all that they include
         self.warnings: list[str] = []
+        self.asserts_are_active = not any(word.startswith("-DNDEBUG") for word in frontend.arguments)
         self._frontend = frontend
         self._cursors = frontend.reader.functions.cursors
         self._fields = FieldReader(frontend.reader.types)
