@@ -7,11 +7,13 @@ from collections.abc import Callable, Sequence
 
 from bindwright.contracts.summaries.effects import (
     NO_VALUE,
+    SELF,
     UNKNOWN,
     Does,
     Effect,
     Place,
     Root,
+    Step,
     Summary,
     Value,
     only_place,
@@ -76,7 +78,7 @@ class _Translation:
     def __init__(self, call: Call, summary: Summary, *, is_exact: bool) -> None:
         self._call, self._memory, self._summary = call, call.memory, summary
         self._certain = summary.certain if is_exact else frozenset()
-        self._arguments = call.arguments
+        self._arguments, self._is_on_self = call.arguments, only_place(call.this) == SELF
 
     def apply(self) -> Value:
         self._call.touch_objects()
@@ -86,6 +88,8 @@ class _Translation:
 
     def _value(self, place: Place) -> Value:
         if place.root is Root.SELF:
+            if self._is_on_self and Step.POINTEE not in place.path and Step.OWNED not in place.path:
+                return pointing_at(place)  # the commonest case by far, which needs no translating
             return self._memory.follow(self._call.this, place.path)
         if place.root is Root.PARAMETER:
             is_given = place.number < len(self._arguments)

@@ -17,7 +17,9 @@ def site_of(cursor: Cursor) -> Site:
 
 
 def line_of(cursor: Cursor) -> int:
-    return libclang.position(lib.clang_getCursorLocation(cursor))[1]
+    line = ctypes.c_uint()
+    lib.clang_getExpansionLocation(lib.clang_getCursorLocation(cursor), None, line, None, None)
+    return line.value
 
 
 def file_and_offset(location: cindex.SourceLocation) -> tuple[int, int]:
