@@ -41,6 +41,7 @@ class Field(Struct, frozen=True, cache_hash=True):
     type: Type
     is_public: bool
     is_mutable: bool
+    destructor: str  # the key of the owner's, which may free what this points to; empty if it cannot
 
     @property
     def qualified(self) -> str:

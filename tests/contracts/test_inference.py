@@ -27,7 +27,6 @@ ROWS = {
     for table in sorted(EXAMPLES.glob("*.txt"))
     for number, line in enumerate(table.read_text().splitlines(), 1)
 }
-SOURCE = '#include "rows.hpp"\nItem* in_source() { return new Item; }\n'
 
 
 @pytest.fixture(scope="module")
@@ -36,7 +35,7 @@ def inferred(tmp_path_factory):
     folder = tmp_path_factory.mktemp("rows")
     rows = "".join(f"namespace {name} {{\n{code}\n}}\n" for name, (code, _) in ROWS.items())
     (folder / "rows.hpp").write_text((EXAMPLES / "prelude.hpp").read_text() + rows.replace("\\n", "\n"))
-    (folder / "rows.cc").write_text(SOURCE)
+    (folder / "rows.cc").write_text((EXAMPLES / "source.cc").read_text())
     project = Project([str(folder / "rows.hpp")], Options(read=[str(folder / "rows.cc")]), Progress())
     frontend, unit = read_headers(project, (), partial(umbrella, project.headers, []), folder)
     classes = (d for d in unit.declarations if isinstance(d, Record | Alias) and d.name in ("A", "B", "f"))

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from bindwright.contracts import conventions
 from bindwright.contracts.classes import Classes, remembered
 from bindwright.contracts.summaries import standard_table as table
+from bindwright.contracts.summaries.effects import Does, Effect, argument
 from bindwright.evidence import Evidence
 from bindwright.model import Function, Kind, Type
 
@@ -54,12 +55,25 @@ class Library(Classes):
 
     @remembered(tuple[Function, ...]())
     def destroyers(self, type: Type) -> tuple[Function, ...]:
-        """Return the functions that are named for freeing an object, unless it counts references."""
+        """Return the functions that are there to free an object, unless it counts references."""
         taking = (found for found in self._taking.get(type.name, ()) if found.role == "function")
         unary = [found for found in taking if [one.type.kind for one in found.parameters] == [Kind.POINTER]]
         if type.kind is not Kind.RECORD or any(map(conventions.suggests_adding_reference, unary)):
             return ()
-        return tuple(filter(conventions.suggests_destroying, unary))
+        named = [found for found in unary if conventions.suggests_destroying(found) and self._may_free(found)]
+        return tuple(named or (found for found in unary if self._frees_what_only_it_can(found, type)))
+
+    def _may_free(self, function: Function) -> bool:
+        summary = self.summaries.of(self.evidence.key(function))
+        fates = summary.on(0, Does.DELETE, Does.ADOPT, Does.ESCAPE, Does.CALL, Does.STORE) if summary else None
+        return fates is None or any(not effect.place.path for effect in fates)
+
+    def _frees_what_only_it_can(self, function: Function, type: Type) -> bool:
+        """Say whether it frees an opaque object, or an object and its parts. Any other may just use one up."""
+        summary = self.summaries.of(self.evidence.key(function)) if function.result.kind is Kind.VOID else None
+        if summary is None or Effect(Does.DELETE, argument(0)) not in summary.certain:
+            return False
+        return self.evidence.layout(type) is None or len(summary.on(0, Does.DELETE)) > 1
 
     @remembered(frozenset[str]())
     def lent_types(self, type: Type) -> frozenset[str]:

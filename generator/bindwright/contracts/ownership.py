@@ -34,7 +34,7 @@ def of_parameters(subject: Subject) -> Iterator[Fact]:
             continue
         if type.target.kind is Kind.POINTER and not type.target.const:
             yield from _made(subject, at, type.target.target, _put_in_output(subject, at))
-        elif type.target.kind in (Kind.RECORD, Kind.VOID):
+        elif type.target.kind in (Kind.RECORD, Kind.VOID) and not (type.is_reference and type.target.const):
             yield from _given(subject, at, type)
 
 
@@ -170,7 +170,7 @@ def _taken_by_body(subject: Subject, at: int) -> Iterator[Fact]:
         yield subject.by_body(at, "adopted_by", "module" if owning.other.of is None else owning.other.of, owning)
     elif adoptions and subject.is_returned(at) and _returns_a_holder(subject, at):
         yield subject.by_body(at, "adopted_by", "result", adoptions[0])
-    elif adoptions and (subject.is_returned(at) or not subject.is_followed(at)):
+    elif subject.certain(adoptions) and (subject.is_returned(at) or not subject.is_followed(at)):
         yield subject.by_body(at, "consumed", True, adoptions[0])
     else:
         yield from _freed(subject, at, subject.effects_at(at, Does.DELETE) + adoptions)

@@ -30,6 +30,7 @@ using Owned = std::unique_ptr<Item>;
 void unseen(Item*);
 void log_number(int);
 Item* in_source();
+class Hidden { public: ~Hidden(); void own(Item*); void watch(Item*); private: struct Impl; std::unique_ptr<Impl> d; };
 #define COUNTED_BY(n) __attribute__((counted_by(n)))
 #if defined(__GNUC__) && !defined(__clang__)
 #define FREED_BY(f) __attribute__((__malloc__, __malloc__(f, 1)))

@@ -39,7 +39,7 @@ def _use_pointers(call: Call) -> None:
     elif name not in table.PARALLEL:
         length = None  # it may stop short of the others' ends
     for at, (value, shape) in enumerate(call.parameters):
-        if shape.type.kind is Kind.POINTER and (first is None or at > first + 1):
+        if shape.type.kind is Kind.POINTER and is_iterator(shape.type) and (first is None or at > first + 1):
             call.memory.reach(value, length and length * constant(shape.stride))
             call.memory.affect(Does.READ, value, is_certain=False)
 

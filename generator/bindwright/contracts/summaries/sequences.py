@@ -27,7 +27,9 @@ def scan(memory: Memory, text: Value) -> None:
 
 
 def is_iterator(type: Type) -> bool:
-    return type.kind is Kind.POINTER or (type.kind is Kind.RECORD and "iterator" in type.template.lower())
+    if type.kind is Kind.POINTER:
+        return type.target.kind is not Kind.FUNCTION
+    return type.kind is Kind.RECORD and "iterator" in type.template.lower()
 
 
 def range_at(call: Call) -> int | None:

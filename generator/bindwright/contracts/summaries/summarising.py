@@ -72,9 +72,7 @@ class Summaries:
     def _owns_its_pointee(self, pointer: Place) -> bool:
         """Say whether the destructor of some class on the way to a pointer always frees what it points to."""
         for at, step in enumerate(pointer.path):
-            holder = self._evidence.class_named(step.owner) if isinstance(step, Field) else None
-            layout = self._evidence.layout(holder) if holder and not holder.is_standard else None
-            destructor = self.of(layout.destructor) if layout and layout.destructor else None
+            destructor = self.of(step.destructor) if isinstance(step, Field) and step.destructor else None
             for delete in destructor.on("self", Does.DELETE) if destructor else ():
                 is_for_each_element = Step.ELEMENT in delete.place.path
                 is_always = is_for_each_element or (destructor is not None and delete in destructor.certain)

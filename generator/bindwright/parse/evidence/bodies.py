@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from clang.cindex import Cursor, CursorKind
 from msgspec.structs import replace
 
-from bindwright.evidence import NOTHING, Body, Node, Op, Shape, address_of
+from bindwright.evidence import AN_ADDRESS, NOTHING, Body, Node, Op, Shape, address_of
 from bindwright.model import Kind
 from bindwright.parse import libclang
 from bindwright.parse.evidence.callees import CONSTRUCTOR, Callees, parameters_of
@@ -66,7 +66,7 @@ class _BodyReader(ExpressionReader):
         for parameter in parameters:
             self.declare(parameter, is_parameter=True)
         self._result = self._fields.shape(self._fields.types.read(lib.clang_getCursorResultType(function)))
-        statements = list(self._initialisers(function, parts)) if is_constructor else []
+        statements = list(self._initialisers(function, parts, shapes)) if is_constructor else []
         initialisers = len(statements)
         if written is not None:
             block = self.statement(written)
@@ -81,7 +81,7 @@ class _BodyReader(ExpressionReader):
         node.line = node.line or line_of(cursor)
         return node
 
-    def _initialisers(self, constructor: Cursor, parts: list[Cursor]) -> Iterator[Node]:
+    def _initialisers(self, constructor: Cursor, parts: list[Cursor], shapes: tuple[Shape, ...]) -> Iterator[Node]:
         owner = lib.clang_getCursorType(lib.clang_getCursorSemanticParent(constructor))
         bases = {self.shape_of(base).type.name: base for base in libclang.bases(owner)}
         fields = {libclang.name(field): field for field in libclang.fields(owner)}
@@ -95,14 +95,21 @@ class _BodyReader(ExpressionReader):
                 bases.pop(value.callee.scope, None)
                 yield replace(value, parts=(THIS, *value.parts[1:]), line=line_of(part))
         # Libclang shows only the initialisers that are written, and the others may store `this` too.
+        # A constructor that `using Base::Base` brings in has no written parameters, and passes its arguments on.
+        is_inherited = all(part._kind_id != _PARAMETER for part in parts)
         for base in bases.values():
-            methods = libclang.methods(lib.clang_getCanonicalType(lib.clang_getCursorType(base)))
-            for default in filter(lib.clang_CXXConstructor_isDefaultConstructor, methods):
-                if callee := self._callees.called(default):
-                    self.called[callee.key] = callee
-                    yield Node(Op.CALL, (THIS,), callee=callee, line=line_of(constructor))
+            yield from self._base_initialiser(base, constructor, shapes if is_inherited else ())
         for field in fields.values():
             yield from (self._field_initialiser(field, value) for value in operands(field)[-1:])
+
+    def _base_initialiser(self, base: Cursor, constructor: Cursor, passed_on: tuple[Shape, ...]) -> Iterator[Node]:
+        for method in libclang.methods(lib.clang_getCanonicalType(lib.clang_getCursorType(base))):
+            is_default = not passed_on and lib.clang_CXXConstructor_isDefaultConstructor(method)
+            callee = self._callees.called(method) if libclang.kind(method) == CONSTRUCTOR else None
+            if callee and (is_default or callee.parameters == passed_on):
+                self.called[callee.key] = callee
+                arguments = (Node(Op.VARIABLE, (), AN_ADDRESS, at) for at in range(len(passed_on)))
+                yield Node(Op.CALL, (THIS, *arguments), callee=callee, line=line_of(constructor))
 
     def _field_initialiser(self, field: Cursor, written: Cursor) -> Node:
         storage, value = self.member(THIS, field), self.expression(written)

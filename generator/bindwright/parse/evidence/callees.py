@@ -46,6 +46,12 @@ class Callees:
                 self.definitions[key] = function
         return key
 
+    def definition(self, key: str) -> Cursor | None:
+        """A destructor is found through its class, as no body shows the call."""
+        if key not in self.definitions and key in self.fields.destructors:
+            self.note(self.fields.destructors[key])
+        return self.definitions.get(key)
+
     def called(self, function: Cursor) -> Callee | None:
         """Return None for a call through a pointer, or of a name that is not resolved."""
         if function._kind_id not in CALLABLE:

@@ -9,10 +9,10 @@ from collections.abc import Callable, Sequence
 from clang.cindex import Cursor, CursorKind
 
 from bindwright.evidence import AN_ADDRESS, NOTHING, Callee, Node, Op, Shape, address_of
-from bindwright.model import Kind
+from bindwright.model import Kind, Type
 from bindwright.parse import libclang
 from bindwright.parse.evidence.callees import Callees
-from bindwright.parse.evidence.forwarding import with_constructor
+from bindwright.parse.evidence.forwarding import as_lambda, takes_visitor, with_constructor
 from bindwright.parse.evidence.source_text import last_character
 from bindwright.parse.libclang import children, lib
 
@@ -202,19 +202,26 @@ class ExpressionReader:
         shape, values = self.shape_of(cursor), self._all(operands(cursor))
         if len(values) == 1 and shape.type.kind not in (Kind.RECORD, Kind.ARRAY):
             return values[0]
-        layout = None if shape.type.is_standard else self._fields.layout(shape.type)
         # Libclang shows the list as written, without the constructors that it calls, so a member may point at a value.
-        members = [field.type for field in layout.fields] if layout and not layout.bases else []
+        members = self._members(shape.type, len(values))
         values = tuple(
             address_of(value) if at < len(members) and self._refers(self._fields.shape(members[at]), value) else value
             for at, value in enumerate(values)
         )
         return Node(Op.AGGREGATE, values, shape)
 
+    def _members(self, aggregate: Type, count: int) -> list[Type]:
+        if aggregate.kind is Kind.ARRAY or aggregate.template in ("std::array", "std::initializer_list"):
+            return [aggregate.target] * count
+        layout = None if aggregate.is_standard else self._fields.layout(aggregate)
+        return [field.type for field in layout.fields] if layout and not layout.bases else []
+
     @staticmethod
     def _refers(member: Shape, value: Node) -> bool:
         given = value.shape.type
-        is_view_of_it = given.kind is Kind.RECORD and member.type.is_standard and not value.shape.carries_addresses
+        is_view_of_it = (
+            given.kind is Kind.RECORD and member.type.kind is Kind.RECORD and not value.shape.carries_addresses
+        )
         return member.type.is_reference or (is_view_of_it and bool(member.points_to))
 
     def _call(self, cursor: Cursor) -> Node:
@@ -226,6 +233,8 @@ class ExpressionReader:
         given = [lib.clang_Cursor_getArgument(cursor, at) for at in range(lib.clang_Cursor_getNumArguments(cursor))]
         this = self._this_of(cursor, callee, given)
         written = self._all(given)
+        if callee.is_standard and given and takes_visitor(callee):
+            written = (*written[:-1], self._visitor(given[-1], written[-1]))
         arguments = list(written)
         for at, parameter in enumerate(callee.parameters[: len(arguments)]):
             if is_passed_by_address(parameter):
@@ -237,8 +246,21 @@ class ExpressionReader:
             self.called[callee.key] = callee
         elif (rewritten := with_constructor(call, written, self._callees)) is not call:
             call = rewritten
-            self.called |= {node.callee.key: node.callee for node in call.walk() if node.callee}
+            self._note_calls(call)
         return Node(Op.DEREFERENCE, (call,), shape) if returns_reference else call
+
+    def _visitor(self, cursor: Cursor, node: Node) -> Node:
+        named = (lib.clang_getCursorReferenced(part) for part in (cursor, *libclang.descendants(cursor)))
+        functions = filter(None, map(self._callees.called, named))
+        is_function = node.op is Op.GLOBAL or (node.op is Op.CAST and node.parts[0].op is Op.ADDRESS)
+        self._declared += 2
+        parameters = (self._declared - 2, self._declared - 1)
+        visitor = as_lambda(node, next(functions, None) if is_function else None, parameters, self._callees)
+        self._note_calls(visitor)
+        return visitor
+
+    def _note_calls(self, made_up: Node) -> None:
+        self.called |= {node.callee.key: node.callee for node in made_up.walk() if node.callee}
 
     def _is_virtual(self, call: Cursor, callee: Callee) -> bool:
         if not self._callees.can_be_overridden(callee):

@@ -20,14 +20,11 @@ def key_of(function: Cursor) -> str:
     return libclang.text(lib.clang_getCursorUSR(function))
 
 
-def written_destructor(handle: cindex.Type) -> Cursor | None:
-    destructors = (method for method in libclang.methods(handle) if libclang.kind(method) == _DESTRUCTOR)
-    return next((found for found in destructors if not lib.clang_CXXMethod_isDefaulted(found)), None)
-
-
 class FieldReader:
     def __init__(self, types: TypeReader) -> None:
         self.types = types
+        self.destructors: dict[str, Cursor] = {}  # by key, of the classes met so far
+        self._methods_of: dict[int | None, list[Cursor]] = {}
         self._contents = Contents(types)
         self._by_handle: dict[int | None, Shape] = {}
         self._shapes: dict[Type, Shape] = {}
@@ -53,9 +50,16 @@ class FieldReader:
     def field(self, cursor: Cursor) -> Field:
         identity = cursor.data[0]
         if identity not in self._fields:
-            type, is_public = self.types.read(lib.clang_getCursorType(cursor)), libclang.access(cursor) == "public"
-            name, is_mutable = libclang.name(cursor), bool(lib.clang_CXXField_isMutable(cursor))
-            self._fields[identity] = Field(name, self.types.scope_of(cursor), type, is_public, is_mutable)
+            shape, parent = self.shape_of(cursor), lib.clang_getCursorSemanticParent(cursor)
+            may_be_freed = shape.carries_addresses and not self.shape_of(parent).type.is_standard
+            self._fields[identity] = Field(
+                name=libclang.name(cursor),
+                owner=self.types.scope_of(cursor),
+                type=shape.type,
+                is_public=libclang.access(cursor) == "public",
+                is_mutable=bool(lib.clang_CXXField_isMutable(cursor)),
+                destructor=self._written_destructor(lib.clang_getCursorType(parent)) if may_be_freed else "",
+            )
         return self._fields[identity]
 
     def layout(self, type: Type) -> Layout | None:
@@ -64,8 +68,22 @@ class FieldReader:
             self._layouts[type.name] = self._read_layout(self.types.handles[type.name]) if is_visible else None
         return self._layouts[type.name]
 
+    def _methods(self, handle: cindex.Type) -> list[Cursor]:
+        identity = lib.clang_getCanonicalType(handle).data[0]
+        if identity not in self._methods_of:
+            self._methods_of[identity] = libclang.methods(handle)
+        return self._methods_of[identity]
+
+    def _written_destructor(self, handle: cindex.Type) -> str:
+        for method in self._methods(handle):
+            if method._kind_id == _DESTRUCTOR and not lib.clang_CXXMethod_isDefaulted(method):
+                key = key_of(method)
+                self.destructors.setdefault(key, method)
+                return key
+        return ""
+
     def _read_layout(self, handle: cindex.Type) -> Layout:
-        methods, destructor = libclang.methods(handle), written_destructor(handle)
+        methods = self._methods(handle)
         copies = filter(lib.clang_CXXConstructor_isCopyConstructor, methods)
         bases = tuple(self.types.read(lib.clang_getCursorType(base)) for base in libclang.bases(handle))
         inherited = [layout for layout in map(self.layout, bases) if layout]
@@ -81,7 +99,7 @@ class FieldReader:
             has_public_destructor=all(libclang.access(found) == "public" for found in destructors),
             has_virtual_destructor=any(map(lib.clang_CXXMethod_isVirtual, destructors))
             or any(base.has_virtual_destructor for base in inherited),
-            destructor="" if destructor is None else key_of(destructor),
+            destructor=self._written_destructor(handle),
         )
 
     def _points_to(self, type: Type) -> frozenset[str]:

@@ -1,12 +1,13 @@
-"""Which constructor does `make_unique` or `emplace` reach? It may store its arguments, or the new object's address.
+"""Which of the library's own functions does a standard one call? It may store or free what it is passed.
 
-The standard library's bodies are not read, so such a call is rewritten to construct the object itself.
+The standard library's bodies are not read, so we rewrite the call: `make_unique` and `emplace` construct the object
+themselves, and the function object of `for_each` becomes a lambda.
 """
 
 from clang.cindex import Cursor
 from msgspec.structs import replace
 
-from bindwright.evidence import NOTHING, Callee, Node, Op, Shape, address_of
+from bindwright.evidence import AN_ADDRESS, NOTHING, Callee, Node, Op, Shape, address_of
 from bindwright.model import Kind, Type
 from bindwright.parse import libclang
 from bindwright.parse.evidence.callees import CONSTRUCTOR, Callees, parameters_of
@@ -39,6 +40,29 @@ def with_constructor(call: Node, written: tuple[Node, ...], callees: Callees) ->
     parameters = (*callee.parameters[:leading], callees.fields.shape(element.reference()))
     parts = (*call.parts[: 1 + leading], address_of(made))
     return replace(call, parts=parts, callee=replace(callee, parameters=parameters))
+
+
+def takes_visitor(callee: Callee) -> bool:
+    """Say whether an algorithm's last argument is there to do something. A predicate is taken only to look."""
+    return callee.owner is None and callee.name.startswith(("for_each", "transform", "generate"))
+
+
+def as_lambda(visitor: Node, function: Callee | None, parameters: tuple[int, ...], callees: Callees) -> Node:
+    """`function` is the one that the argument names, if it does. `parameters` number two spare variables."""
+    type = visitor.shape.type
+    if visitor.op is Op.BLOCK or "(lambda" in type.name:
+        return visitor
+    this: tuple[Node, ...] = ()
+    if type.kind is Kind.RECORD and callees.fields.layout(type):
+        methods = libclang.methods(callees.fields.types.handles[type.name])
+        operators = [method for method in methods if libclang.name(method) == "operator()"]
+        function, this = callees.called(operators[0]) if len(operators) == 1 else None, (address_of(visitor),)
+    elements = tuple(Node(Op.VARIABLE, (), AN_ADDRESS, number) for number in parameters)
+    if function:
+        call = Node(Op.CALL, (*this, *elements[: len(function.parameters)]), AN_ADDRESS, callee=function)
+    else:
+        call = Node(Op.UNKNOWN, (visitor, *elements), AN_ADDRESS)
+    return Node(Op.LAMBDA, (Node(Op.RETURN, (call,)),), visitor.shape, parameters)
 
 
 def _construction(type: Type, arguments: tuple[Node, ...], callees: Callees) -> Node | None:

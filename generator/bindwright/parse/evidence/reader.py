@@ -12,7 +12,7 @@ from bindwright.parse.evidence.attributes import AttributeReader
 from bindwright.parse.evidence.bodies import read_body
 from bindwright.parse.evidence.callees import Callees, can_be_overridden
 from bindwright.parse.evidence.comments import read_comment
-from bindwright.parse.evidence.fields import FieldReader, written_destructor
+from bindwright.parse.evidence.fields import FieldReader
 from bindwright.parse.evidence.instances import instantiate
 from bindwright.parse.evidence.sources import read_source
 from bindwright.parse.frontend import Frontend
@@ -44,7 +44,6 @@ class EvidenceReader:
         self._attributes = AttributeReader(frontend.headers)
         self._in_sources: dict[str, Body] = {}
         self._keys: dict[int, str] = {}
-        self._noted_destructors: set[str] = set()
         self._probes: list[cindex.TranslationUnit] = []  # the definitions of instances point into these
 
     def add_source(self, path: Path, flags: Sequence[str]) -> None:
@@ -57,10 +56,7 @@ class EvidenceReader:
     def prepare(self, functions: Sequence[Function], classes: Sequence[Type]) -> None:
         defined = self._callees.definitions
         instances = [f for f in functions if self.key(f) and self.key(f) not in defined and self._is_instance(f)]
-        layouts = {type: self.layout(type) for type in classes if type.template}
-        destroyed = [
-            t for t, layout in layouts.items() if layout and layout.destructor and layout.destructor not in defined
-        ]
+        destroyed = [type for type in classes if type.template and self._lacks_destructor_body(type)]
         if instances or destroyed:
             self._probes.append(instantiate(self._frontend, instances, destroyed, self._callees))
 
@@ -73,7 +69,7 @@ class EvidenceReader:
         return function.virtual and (function.handle < 0 or can_be_overridden(self._cursors[function.handle]))
 
     def body(self, key: str) -> Body | None:
-        definition = self._callees.definitions.get(key)
+        definition = self._callees.definition(key)
         return self._in_sources.get(key) or (None if definition is None else read_body(definition, self._callees))
 
     def attributes(self, declaration: Function | Variable) -> Sequence[Claim]:
@@ -96,14 +92,14 @@ class EvidenceReader:
         return None if handle is None else self._fields.types.read(handle)
 
     def layout(self, type: Type) -> Layout | None:
-        layout = self._fields.layout(type)
-        if layout and layout.destructor and layout.destructor not in self._noted_destructors:
-            self._noted_destructors.add(layout.destructor)
-            self._callees.note(written_destructor(self._fields.types.handles[type.name]))
-        return layout
+        return self._fields.layout(type)
 
     def shape(self, type: Type) -> Shape:
         return self._fields.shape(type)
+
+    def _lacks_destructor_body(self, type: Type) -> bool:
+        layout = self.layout(type)
+        return bool(layout and layout.destructor and self._callees.definition(layout.destructor) is None)
 
     def _is_instance(self, function: Function) -> bool:
         pattern = lib.clang_getSpecializedCursorTemplate(self._cursors[function.handle])

@@ -80,8 +80,10 @@ def _parse(path: Path, arguments: Sequence[str]) -> SourceFile:
     _note_definitions(unit.cursor, callees)
     bodies: dict[str, Body | None] = {}
     # Reading a body meets more definitions: those of the private headers and the templates that it calls.
-    while waiting := [key for key in callees.definitions if key not in bodies]:
-        bodies |= {key: read_body(callees.definitions[key], callees) for key in waiting}
+    while waiting := sorted({*callees.definitions, *callees.fields.destructors} - bodies.keys()):
+        for key in waiting:
+            definition = callees.definition(key)
+            bodies[key] = None if definition is None else read_body(definition, callees)
     return SourceFile({key: body for key, body in bodies.items() if body}, stamps)
 
 
