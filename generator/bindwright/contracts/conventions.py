@@ -24,11 +24,19 @@ def _is_text(type: Type) -> bool:
     return type.target.kind is Kind.CHAR and type.target.const
 
 
+def _is_most_of(count: Parameter) -> bool:
+    """As `max_values` is, and not `max_value` or `max_bytes`."""
+    parts = words(count.name)
+    return parts[:1] == ["max"] and _is_plural(count.name) and _LENGTHS.isdisjoint(parts)
+
+
 def _counted_thing(count: Parameter) -> str | None:
     """Return what a number is named as the length of: "dst" for `dstCapacity`, "" for `len`, None for `account`."""
     parts = words(count.name)
     if not parts:
         return "" if count.type.name == "unsigned long" else None
+    if _is_most_of(count):
+        return "".join(parts[1:])
     rest = [word for word in parts if word not in _LENGTHS and word not in _NUMBER_OF]
     if len(rest) < len(parts):
         return "".join(rest)
@@ -79,6 +87,8 @@ def _counts(count: Parameter, array: Parameter, *, is_before: bool) -> bool:
         return _carries_capacity(count, thing, array, is_before=is_before)
     if _is_text(array.type):
         return _counts_text(count, thing, array)
+    if _is_most_of(count):
+        return _is_named_for(thing, array) and not array.type.target.const  # the capacity of an output
     return _is_named_for(thing, array) or _counts_neighbour(number, thing, array, is_before=is_before)
 
 

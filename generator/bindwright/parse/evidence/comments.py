@@ -29,12 +29,14 @@ _DELETER = re.compile(
 )
 _LEAVES_OWNERSHIP = re.compile(r"(?i)(?:not|n't|never) (?:take|assume|transfer)s? (?:the )?ownership|not owned\b")
 _TAKES_OWNERSHIP = re.compile(r"(?i)\b(?:takes?|assumes?) (?:over )?(?:the )?ownership")
+_CALLER_TAKES = re.compile(rf"(?i){_CALLER} (?:\w+ )?(?:take|assume)")
 _OUTLIVES = re.compile(r"(?i)(?:must|should|has to|needs to) (?:outlive|(?:remain|stay) (?:alive|live|valid))")
 _ONLY_FOR_THE_CALL = re.compile(r"(?i)(?:duration of|during|until) (?:this|the) (?:call|function)")
 _NULL = r"(?:a )?[`%]?(?:null|nullptr)\b"
 _MAY_BE_NULL = re.compile(rf"(?i)\b(?:may|can) be {_NULL}")
 _NOT_NULL = re.compile(rf"(?i)\b(?:(?:must|may|can|should) ?not|must never) be {_NULL}|must be non-?null")
 _THE_RESULT = re.compile(r"(?i)\b(?:result|return\w*)\b")
+_A_REFERENCE = re.compile(r"(?i)\b(?:un)?ref(?:s|erences?|count\w*)?\b")
 _DOUBT = re.compile(r"(?i)\b(?:not|never|no|unless|if|otherwise|only|except|either)\b|n't")
 _WORTH_READING = re.compile(r"(?i)[@\\]param|own|null|free|delet|releas|destroy|dealloc|outlive|remain|stay")
 
@@ -101,8 +103,8 @@ class _Sentence:
                 yield from self._about_parameters(_is_object_pointer, "may_take", False)
         elif _CALLER_OWNS.search(text):
             yield from self._caller_owns()
-        elif _TAKES_OWNERSHIP.search(text) and self._section != "result":
-            key = "may_take" if _DOUBT.search(text) else "consumed"
+        elif _TAKES_OWNERSHIP.search(text) and self._section != "result" and not _CALLER_TAKES.search(text):
+            key = "may_take" if _DOUBT.search(text) or _A_REFERENCE.search(text) else "consumed"
             yield from self._about_parameters(_is_object_pointer, key, True)
         if _OUTLIVES.search(text) and not _ONLY_FOR_THE_CALL.search(text):
             yield from self._about_parameters(_is_indirect, "keep", True)
@@ -134,6 +136,8 @@ class _Sentence:
             is_about_result = False  # it tells the caller to free an argument
         subjects: list[Of] = ["result"] if is_about_result and not (outputs and self._named) else [*outputs]
         named = _DELETER.search(self._text)
+        if not named and _A_REFERENCE.search(self._text):
+            return  # the caller owns one reference, and others may hold the object too
         for subject in subjects:
             if named and named[1] != "delete":
                 yield Claim(subject, "deleter", named[1].replace(" ", ""), self._text)
