@@ -330,8 +330,8 @@ class Compiler(Protocol):
     def thrown(self) -> Iterable[str]:
         """The types that the inline functions read so far throw."""
 
-    def layout(self, type: Type) -> list[tuple[int, Type]]:
-        """Return the offset and type of each of a class's own fields, private ones too."""
+    def layout(self, type: Type) -> list[tuple[str, int, Type]]:
+        """Return the name, offset and type of each of a class's own fields, private ones too."""
 
     def records(self, types: Sequence[Type]) -> list[Record]: ...
 

@@ -167,9 +167,9 @@ class Setting(Enum):
 class UseFlag(Flag):
     """Of a type in one place: a parameter, a result or an element."""
 
-    CONST = auto()  # read-only
     REF = auto()  # by reference
     PTR = auto()  # by pointer, so None is null
+    CONST = auto()  # read-only
     NON_NULL = auto()  # None is refused
     BYTES = auto()  # strings become bytes
     TEXT_KEYS = auto()  # ... but not the keys of a mapping

@@ -22,12 +22,12 @@ def specs(rows):
     ("declared", "rule", "expected"),
     [
         (function(returns=INT, x=DOUBLE), "", ["def f(x: f64) -> i32"]),
-        (function(text=const(STRING).reference()), "", ["def f(text: string const ref)"]),
-        (function(item=const(ITEM).pointer()), "", ["def f(item: Item const ptr)"]),
+        (function(text=const(STRING).reference()), "", ["def f(text: string ref const)"]),
+        (function(item=const(ITEM).pointer()), "", ["def f(item: Item ptr const)"]),
         (
             function(item=const(ITEM).pointer()),
             "params.item.nullable = false",
-            ["def f(item: Item const ptr non_null)"],
+            ["def f(item: Item ptr const non_null)"],
         ),
         (function(returns=ITEM.pointer()), "result.owned = true", ["def f() -> Item ptr owned"]),
         (function(returns=STRING), "bytes = true", ["def f() -> string bytes"]),

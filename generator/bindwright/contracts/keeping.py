@@ -60,10 +60,16 @@ def _keeper_of(store: Effect) -> Of | str:
     return "module" if store.other is None or store.other.of is None else store.other.of
 
 
+def _keeps_itself(place: Place) -> bool:
+    """Say whether a place is what a `std::function` or a `shared_ptr` holds, which each copy of that keeps."""
+    return any(isinstance(step, Field) and step.type.template in _KEEPING_THEMSELVES for step in place.path[:-1])
+
+
 def _stored(subject: Subject, of: Of) -> Iterator[Fact]:
     def is_kept(store: Effect) -> bool:
         keeper = _keeper_of(store)
-        return keeper != of and not (isinstance(keeper, int) and is_output(subject.types[keeper]))
+        is_handed_back = isinstance(keeper, int) and is_output(subject.types[keeper])
+        return keeper != of and not is_handed_back and not _keeps_itself(store.place)
 
     stores = list(filter(is_kept, subject.effects_on(of, Does.STORE)))
     amount = stores and how_much(subject, of, [store.place for store in stores])

@@ -90,7 +90,14 @@ class Library(Classes):
             elif not function.name.endswith("="):  # an assignment returns the object itself
                 handed_back = (one.type.target for one in function.parameters if is_output(one.type))
                 lent.update(*(self.points_to(one) for one in (function.result, *handed_back) if not _is_copied(one)))
-        return frozenset(lent)
+        return frozenset(lent | self._adopted_types(type))
+
+    def _adopted_types(self, type: Type) -> set[str]:
+        """Python still has its wrapper of an object that it has handed over by pointer."""
+        ownable = self.made_of(type) | (self.points_to(type) if self.has_destructor(type) else frozenset())
+        parameters = (one.type for method in self.methods(type) for one in method.parameters)
+        given = (one.target for one in parameters if one.kind is Kind.POINTER and one.target.kind is Kind.RECORD)
+        return {one.name for one in given if not one.const and any(b.name in ownable for b in self.lineage(one))}
 
 
 def target_of(type: Type) -> Type:

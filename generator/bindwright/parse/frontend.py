@@ -118,15 +118,15 @@ class Frontend:
         handles.update({type.name: handle for type, handle in zip(lazy, completed, strict=True) if handle is not None})
         return [self.reader.record(handles[type.name]) for type in types]
 
-    def layout(self, type: Type) -> list[tuple[int, Type]]:
+    def layout(self, type: Type) -> list[tuple[str, int, Type]]:
         handle = self.reader.types.handles[type.name]
         if libclang.kind(lib.clang_getTypeDeclaration(handle)) == cindex.CursorKind.UNION_DECL.value:
             return []
         fields = (
-            (lib.clang_Cursor_getOffsetOfField(field), lib.clang_getCursorType(field))
+            (libclang.name(field), lib.clang_Cursor_getOffsetOfField(field), lib.clang_getCursorType(field))
             for field in libclang.fields(handle)
         )
-        return [(bits // 8, self.reader.types.read(field)) for bits, field in fields if bits >= 0]
+        return [(name, bits // 8, self.reader.types.read(field)) for name, bits, field in fields if bits >= 0]
 
     def enum(self, type: Type) -> Enum:
         return self.reader.enum(lib.clang_getTypeDeclaration(self.reader.types.handles[type.name]))

@@ -231,4 +231,5 @@ class Memory:
 
     def _is_overwritten(self, place: Place) -> bool:
         """Whether `*p` has certainly been assigned, so that what the caller put there is gone."""
-        return not place.path and Effect(Does.WRITE, place) in (self.path.certain or ())
+        is_one_object = place.of is not None and not place.path  # all globals are one place
+        return is_one_object and Effect(Does.WRITE, place) in (self.path.certain or ())

@@ -172,6 +172,8 @@ class ValueWalk:
         return self._calculate("+", array, start, index, offset)
 
     def _calculate(self, operator: object, left: Node, first: Value, right: Node, second: Value) -> Value:
+        if operator in ("%", "&"):  # which bounds a number as surely as a test does
+            self.memory.use_number(Does.COMPARE, first)
         if left.shape.type.kind not in _POINTERS or operator not in ("+", "-"):
             return Value(span=calculate(operator, first.span, second.span), inputs=first.inputs | second.inputs)
         if right.shape.type.kind in _POINTERS:

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 from bindwright.model import Function, Kind, Type
 from bindwright.plan.calls import buffers, c_callbacks, inputs, pointers
-from bindwright.plan.calls.argument import Argument
+from bindwright.plan.calls.argument import Argument, Site
 from bindwright.plan.calls.outputs import Forms, forms_of, is_ruled_capacity
-from bindwright.plan.calls.sites import KnownSite
 from bindwright.plan.data.call_code import Passing
 from bindwright.plan.data.outcomes import Cause, Unbindable
 from bindwright.plan.data.uses import flags_where
@@ -15,7 +14,7 @@ from bindwright.plan.inventory import Inventory
 from bindwright.vocabulary import UseFlag
 
 
-def plan_arguments(inventory: Inventory, function: Function, sites: Sequence[KnownSite]) -> list[Forms]:
+def plan_arguments(inventory: Inventory, function: Function, sites: Sequence[Site]) -> list[Forms]:
     planner, planned = _Planner(inventory, function, sites), []
     for site in sites:
         try:
@@ -29,13 +28,13 @@ def plan_arguments(inventory: Inventory, function: Function, sites: Sequence[Kno
 
 
 class _Planner:
-    def __init__(self, inventory: Inventory, function: Function, sites: Sequence[KnownSite]) -> None:
+    def __init__(self, inventory: Inventory, function: Function, sites: Sequence[Site]) -> None:
         self._inventory, self._function = inventory, function
         self._begins = {site.rule.end: site.name for site in sites if site.has_end}
         self._callbacks = {site.rule.user_data: site.name for site in sites if site.rule.user_data}
         self._counted = [site for site in sites if site.count]
 
-    def plan(self, site: KnownSite) -> Argument:
+    def plan(self, site: Site) -> Argument:
         written = site.parameter.type
         if site.rule.value is not None:
             return site.hidden(Passing.WRITTEN, written=site.rule.value)
@@ -51,21 +50,21 @@ class _Planner:
             argument = argument.plus(UseFlag.COUNT)
         return _with_effects(site, argument.refusing_none() if _refuses_null(site) else argument)
 
-    def _can_be_filled_in(self, count: KnownSite) -> bool:
+    def _can_be_filled_in(self, count: Site) -> bool:
         """Say whether it is a count that Python may leave out, for the length of its buffers to take its place."""
         buffers = [site for site in self._counted if site.count == count.name]
         is_capacity = any(is_ruled_capacity(site) for site in buffers)
         keeps_its_default = count.parameter.default is not None and all("count" in site.inferred for site in buffers)
         return bool(buffers) and not is_capacity and not keeps_its_default
 
-    def _ruled_type(self, site: KnownSite) -> Type:
+    def _ruled_type(self, site: Site) -> Type:
         type = self._inventory.selection.casts[site.rule.cast] if site.rule.cast else site.parameter.type
         if site.rule.const is None or not (type.is_reference or type.kind is Kind.POINTER):
             return type
         target = type.target.with_const(site.rule.const)
         return target.reference() if type.is_reference else target.pointer()
 
-    def _of_type(self, site: KnownSite, type: Type) -> Argument:
+    def _of_type(self, site: Site, type: Type) -> Argument:
         inventory, rule = self._inventory, site.rule
         if "__va_list_tag" in type.name:
             raise Unbindable("it takes a va_list", "an adapter function with fixed parameters", Cause.VARIADIC)
@@ -98,7 +97,7 @@ class _Planner:
         return self._function.role == "constructor" or not held.isdisjoint(inputs.STREAMS)
 
 
-def _refuses_null(site: KnownSite) -> bool:
+def _refuses_null(site: Site) -> bool:
     parameter, rule = site.parameter, site.rule
     if site.name == "self" or rule.by == "ref":
         return True
@@ -106,7 +105,7 @@ def _refuses_null(site: KnownSite) -> bool:
     return rule.nullable is False and not is_null_by_default
 
 
-def _with_effects(site: KnownSite, argument: Argument) -> Argument:
+def _with_effects(site: Site, argument: Argument) -> Argument:
     """Add what a rule says that the call does to an object."""
     rule, value = site.rule, argument.value
     if site.name == "self" and rule.lends is False:

@@ -9,8 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bindwright.model import Kind
-from bindwright.plan.calls.argument import Argument, Planned
-from bindwright.plan.calls.sites import KnownSite
+from bindwright.plan.calls.argument import Argument, Planned, Site
 from bindwright.plan.data.annotations import Annotation, builtin
 from bindwright.plan.data.call_code import Passing
 from bindwright.plan.data.outcomes import Unbindable
@@ -25,13 +24,13 @@ _MOST_MIXED = 4  # with more outputs than this, Python passes all of them or non
 
 
 class Forms(Struct, frozen=True):
-    site: KnownSite
+    site: Site
     usual: Argument  # what a rule asks for, or else what the type alone gives
     passed: Argument
     short: Argument  # Python leaves it out, or passes a number in place of a buffer of one
 
 
-def forms_of(inventory: Inventory, site: KnownSite, plan: Callable[[KnownSite], Argument]) -> Forms:
+def forms_of(inventory: Inventory, site: Site, plan: Callable[[Site], Argument]) -> Forms:
     """A direction that is inferred only adds a way to call."""
     direction, is_ruled = site.rule.direction, "direction" not in site.inferred
     if direction is None or (is_ruled and (direction == "in" or site.in_constructor)):
@@ -54,7 +53,7 @@ def forms_of(inventory: Inventory, site: KnownSite, plan: Callable[[KnownSite], 
     return Forms(site, shortened if is_ruled else by_type, by_type, shortened)
 
 
-def is_ruled_capacity(site: KnownSite) -> bool:
+def is_ruled_capacity(site: Site) -> bool:
     """Say whether Python passes only this array's capacity, and is given what C++ wrote in it."""
     return (
         bool(site.count) and site.rule.direction == "out" and "direction" not in site.inferred and not site.rule.array
@@ -75,11 +74,11 @@ def ways_to_call(forms: Sequence[Forms], *, only_usual: bool) -> list[Planned]:
     return ways
 
 
-def _only(site: KnownSite, argument: Argument) -> Forms:
+def _only(site: Site, argument: Argument) -> Forms:
     return Forms(site, argument, argument, argument)
 
 
-def _undirected(site: KnownSite) -> KnownSite:
+def _undirected(site: Site) -> Site:
     return replace(site, rule=replace(site.rule, direction=None))
 
 

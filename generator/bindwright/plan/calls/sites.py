@@ -16,12 +16,7 @@ from bindwright.plan.rules import NO_VALUE_RULE, for_parameter
 from bindwright.preset.schema import Rule, ValueRule
 
 
-class KnownSite(Site, frozen=True):
-    inferred: frozenset[str] = frozenset()
-    open: frozenset[str] = frozenset()
-
-
-def sites_of(inventory: Inventory, call: Call) -> tuple[Contract, list[KnownSite]]:
+def sites_of(inventory: Inventory, call: Call) -> tuple[Contract, list[Site]]:
     """Where one key refers to another parameter, it does so by that one's Python name afterwards."""
     function, rule = call.function, call.rule or inventory.rules.of(call.function)
     parameters = list(function.parameters if call.parameters is None else call.parameters)
@@ -49,15 +44,15 @@ def _contract(
     )
 
 
-def _site(contract: Contract, function: Function, name: str, parameter: Parameter, ruled: ValueRule) -> KnownSite:
+def _site(contract: Contract, function: Function, name: str, parameter: Parameter, ruled: ValueRule) -> Site:
     of: Of
     if parameter.position >= 0:
         of, rule = parameter.position, contract.parameters[parameter.position]
     elif name == "self":
         of, rule = "self", contract.rule.this or NO_VALUE_RULE
     else:
-        return KnownSite(name, parameter, ruled)  # the value that `obj[key] = value` assigns
-    return KnownSite(
+        return Site(name, parameter, ruled)  # the value that `obj[key] = value` assigns
+    return Site(
         name,
         parameter,
         rule,
@@ -87,7 +82,7 @@ def _python_names(parameters: Sequence[Parameter], rules: Sequence[ValueRule], r
     return names
 
 
-def _linked(site: KnownSite, sites: Sequence[KnownSite]) -> KnownSite:
+def _linked(site: Site, sites: Sequence[Site]) -> Site:
     rule = site.rule
     if (rule.count, rule.end, rule.user_data, rule.kept_by, rule.adopted_by) == (None,) * 5:
         return site
@@ -115,7 +110,7 @@ def _linked(site: KnownSite, sites: Sequence[KnownSite]) -> KnownSite:
     return replace(site, rule=rule, count=count.name if count else "", has_end=rule.end is not None)
 
 
-def _capacity_in(count: KnownSite) -> str:
+def _capacity_in(count: Site) -> str:
     """A count by pointer or by reference carries the capacity in and the length out, so only the thunk can read it."""
     type = count.parameter.type
     if type.kind is Kind.POINTER:
@@ -123,7 +118,7 @@ def _capacity_in(count: KnownSite) -> str:
     return count.name if type.kind is Kind.REFERENCE and not type.target.const else ""
 
 
-def _other(key: str, reference: int | str | bool | None, sites: Sequence[KnownSite]) -> KnownSite | None:
+def _other(key: str, reference: int | str | bool | None, sites: Sequence[Site]) -> Site | None:
     """Find the parameter that a key names, by its position, its Python name or its C++ name."""
     if reference is None or isinstance(reference, bool):
         return None

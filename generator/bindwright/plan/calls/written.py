@@ -10,10 +10,9 @@ _ARITHMETIC = re.compile(r"[\w\s+*/()-]+")
 _NAME = re.compile(r"\b[^\W\d]\w*")
 
 
-def text_in(checks: Iterable[Check | str] | Rule, values: Iterable[ValueRule]) -> str:
+def text_in(checks: Iterable[Check | str], values: Iterable[ValueRule]) -> str:
     """Return all the C++ that the rules add to a call."""
-    listed = () if isinstance(checks, Rule) else checks
-    texts = [check if isinstance(check, str) else check.require for check in listed]
+    texts = [check if isinstance(check, str) else check.require for check in checks]
     for value in values:
         texts += (text for text in (value.length, value.value, value.owned) if isinstance(text, str))
     text = "\n".join(texts)

@@ -28,6 +28,7 @@ class Part(Struct, frozen=True):
     step: Step
     type: Type
     position: int = 0
+    name: str = ""  # of a field
 
 
 def parts_of(inventory: Inventory, type: Type) -> list[Part]:
@@ -47,7 +48,7 @@ def parts_of(inventory: Inventory, type: Type) -> list[Part]:
 
 
 def fields_of(inventory: Inventory, type: Type) -> list[Part]:
-    return [Part(Step.FIELD, field, offset) for offset, field in inventory.compiler.layout(type)]
+    return [Part(Step.FIELD, field, offset, name) for name, offset, field in inventory.compiler.layout(type)]
 
 
 def has_locks(inventory: Inventory, type: Type) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 
 from msgspec.structs import replace
 
-from bindwright.model import Record, Type, Variable
+from bindwright.model import Record, Type
 from bindwright.plan.data.rows import CallRow, OperationRow, Operations
 from bindwright.plan.data.tables import Table, type_flags_where
 from bindwright.plan.data.type_code import Holder, Route, Step
@@ -93,15 +93,9 @@ class _RowWriter:
                 yield from ((base.type, field) for field in fields_of(inventory, base.type))
 
     def _names_of(self, owner: Type, field: Part) -> list[str]:
-        """Return the names in contracts that may mean this field."""
+        """Return the names by which contracts know this field."""
         names = self._names.get(owner.name) or self._names.get(owner.template) or []
-        record = self._inventory.hierarchy.records.get(owner.name)
-        members = record.members if record and names else ()
-        offsets = {one.name: one.offset for one in members if isinstance(one, Variable) and one.field}
-        if field.position in offsets.values():
-            return [name for name in names if offsets.get(name.rpartition("::")[2]) == field.position]
-        # The layout does not name the fields that are not public, so each answers to all such names.
-        return [name for name in names if name.rpartition("::")[2] not in offsets]
+        return [name for name in names if name.rpartition("::")[2] == field.name]
 
 
 def _leads_to_pointers(route: Route) -> bool:

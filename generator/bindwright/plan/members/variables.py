@@ -18,7 +18,7 @@ from bindwright.plan.data.uses import NO_FLAGS, Need, Use, needs_of
 from bindwright.plan.data.values import Value
 from bindwright.plan.inventory import Inventory
 from bindwright.plan.members.findings import Findings, Member
-from bindwright.plan.rules import NO_RULE, NO_VALUE_RULE
+from bindwright.plan.rules import NO_VALUE_RULE
 from bindwright.vocabulary import Builtin, CallFlag, TableKind, UseFlag, Verb, word
 
 
@@ -66,7 +66,9 @@ class _Access:
     def __init__(self, inventory: Inventory, variable: Variable, type: Type, scope: str) -> None:
         """`type` is what Python sees, which may not be the variable's own."""
         self._inventory, self._variable, self._type, self._scope = inventory, variable, type, scope
-        self._rule = inventory.rules.of(variable)
+        contract = inventory.contracts.of(variable)
+        self._rule = contract.rule
+        self._has_ruled_length = any(fact.key == "length" and fact.evidence == "rule" for fact in contract.facts)
         self._own = self._rule.result or NO_VALUE_RULE
         self._is_bytes = bool(self._rule.bytes or self._own.bytes)
         self._is_text = type.kind is Kind.ARRAY and type.target.name == CHAR.name and not self._is_bytes
@@ -85,7 +87,7 @@ class _Access:
 
     def setter(self) -> CallRow | None:
         variable, type, own = self._variable, self._type, self._own
-        if type.const or self._rule.read_only or own.length is not None or variable.type.is_reference:
+        if type.const or self._rule.read_only or self._has_ruled_length or variable.type.is_reference:
             return None
         if self._is_text:
             use = Use(Builtin.STRING_VIEW.key, name="value")
@@ -122,7 +124,7 @@ class _Access:
         return argument.with_code(bit_width=variable.bit_width) if is_narrowed else argument
 
     def _row(self, verb: Verb, callee: Callee, arguments: list[Argument], result: Result, flags: CallFlag) -> CallRow:
-        text = text_in(NO_RULE, [self._own]) if verb is not Verb.SET else ""
+        text = text_in((), [self._own]) if verb is not Verb.SET else ""
         if self._variable.field:
             arguments = [named_if_mentioned(self._this(const=verb is not Verb.SET), text), *arguments]
         codes = tuple(argument.code for argument in arguments)

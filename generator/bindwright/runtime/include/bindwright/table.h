@@ -212,9 +212,6 @@ struct Expose {
   friend auto member_of(Member<Name>) { return pointer_to_member; }
 };
 
-// A negative index is no smaller than any size, once it is unsigned.
-inline bool is_index(unsigned long long index, unsigned long long size) { return index < size; }
-
 // Moves the last item of a sequence to `index`.
 template <class Sequence>
 void sink_last(Sequence& items, std::size_t index) {
