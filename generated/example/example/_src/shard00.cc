@@ -9,9 +9,7 @@ static void bw_create_shelf_164110f5(bwrt::Slot* bw_slots) {
 }
 
 static void bw_parse_weight_4fe7ef9e(bwrt::Slot* bw_slots) {
-  double bw_arg_kilograms{};
-  bw_slots[0].i = ::warehouse::parse_weight(*static_cast<const ::std::string*>(bw_slots[1].p), &bw_arg_kilograms);
-  bw_slots[2].d = bw_arg_kilograms;
+  bw_slots[0].i = ::warehouse::parse_weight(*static_cast<const ::std::string*>(bw_slots[1].p), static_cast<double*>(bw_slots[2].p));
 }
 
 static void bw_total_2bb92895(bwrt::Slot* bw_slots) {
@@ -20,8 +18,9 @@ static void bw_total_2bb92895(bwrt::Slot* bw_slots) {
 
 static constexpr bwrt::Entry bw_table_520ce74b[] = {
   {"namespace ."},
-  {"def create_shelf(limit: f64) -> Shelf ptr owned", bw_create_shelf_164110f5},
-  {"def parse_weight(text: string const ref, kilograms: f64 out) -> bool", bw_parse_weight_4fe7ef9e},
+  {"def create_shelf(limit: f64) -> Shelf ptr owned provisional", bw_create_shelf_164110f5},
+  {"def parse_weight(text: string ref const, kilograms: f64 non_null buffer least=1) -> bool", bw_parse_weight_4fe7ef9e},
+  {"def parse_weight(text: string ref const, kilograms: f64 out buffer) -> bool", bw_parse_weight_4fe7ef9e},
   {"def total(values: f64 const buffer link=2, count: u64 optional count) -> f64", bw_total_2bb92895},
   {},
 };
@@ -58,8 +57,20 @@ static void bw_Item_eq_6283e701(bwrt::Slot* bw_slots) {
   bw_slots[0].i = ((*static_cast<const ::warehouse::Item*>(bw_slots[1].p)) == (*static_cast<const ::warehouse::Item*>(bw_slots[2].p)));
 }
 
+static void bw_Item_get_name_88c4befb(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<::warehouse::Item*>(bw_slots[1].p)).name);
+}
+
 static void bw_Item_set_name_09ab0ed9(bwrt::Slot* bw_slots) {
   (*static_cast<::warehouse::Item*>(bw_slots[1].p)).name = bwrt::move(*static_cast<::std::string*>(bw_slots[2].p));
+}
+
+static void bw_Item_get_weight_de55ea27(bwrt::Slot* bw_slots) {
+  bw_slots[0].d = (*static_cast<::warehouse::Item*>(bw_slots[1].p)).weight;
+}
+
+static void bw_Item_set_weight_69eab75c(bwrt::Slot* bw_slots) {
+  (*static_cast<::warehouse::Item*>(bw_slots[1].p)).weight = static_cast<double>(bw_slots[2].d);
 }
 
 static void bw_Item_get_zone_e9049b65(bwrt::Slot* bw_slots) {
@@ -78,12 +89,12 @@ static constexpr bwrt::Entry bw_Item_table_94ecca3e[] = {
   {"@move", bw_Item_move_28d3af68},
   {"init __init__(name: string, weight: f64 default=1.0, zone: Zone default=0) | implicit", bw_Item_init_f2d607b6},
   {"init __init__()", bw_Item_init_60060015},
-  {"method __eq__(self: Self const ref, other: Self const ref) -> bool | operator", bw_Item_eq_6283e701},
-  {"get name(self: Self const ref) -> string ref | field by_offset", __builtin_offsetof(::warehouse::Item, name)},
+  {"method __eq__(self: Self ref const, other: Self ref const) -> bool | operator", bw_Item_eq_6283e701},
+  {"get name(self: Self ref const) -> string ref | field", bw_Item_get_name_88c4befb},
   {"set name(self: Self ref, value: string) | field", bw_Item_set_name_09ab0ed9},
-  {"get weight(self: Self const ref) -> f64 | field by_offset", __builtin_offsetof(::warehouse::Item, weight)},
-  {"set weight(self: Self ref, value: f64) | field by_offset", __builtin_offsetof(::warehouse::Item, weight)},
-  {"get zone(self: Self const ref) -> Zone | field", bw_Item_get_zone_e9049b65},
+  {"get weight(self: Self ref const) -> f64 | field", bw_Item_get_weight_de55ea27},
+  {"set weight(self: Self ref, value: f64) | field", bw_Item_set_weight_69eab75c},
+  {"get zone(self: Self ref const) -> Zone | field", bw_Item_get_zone_e9049b65},
   {"set zone(self: Self ref, value: Zone) | field", bw_Item_set_zone_686b2b47},
   {"value __hash__=None"},
   {},
@@ -97,7 +108,7 @@ struct bw_Listener_overrider_71e8366e final : ::warehouse::Listener, bwrt::Overr
   explicit bw_Listener_overrider_71e8366e(bw_Types&&... arguments) : ::warehouse::Listener(static_cast<bw_Types&&>(arguments)...) {}
 
   void stored(const ::warehouse::Item& item) override {
-    static bwrt::Signature bw_signature{"stored(item: Item const ref)", nullptr};
+    static bwrt::Signature bw_signature{"stored(item: Item ref const)", nullptr};
     if (bwrt::Callback bw_call{*this, bw_signature}) {
       bwrt::Slot bw_slots[2];
       bw_slots[1].p = bwrt::address(item);
@@ -145,7 +156,7 @@ static constexpr bwrt::Entry bw_Listener_table_e4c1bf7c[] = {
   {"@dynamic", bw_Listener_dynamic_c211045e},
   {"@destroy_subclass", bw_Listener_destroy_subclass_6037f836},
   {"init_subclass __init__()", bw_Listener_init_0326c3ea},
-  {"method stored(self: Self ref, item: Item const ref) | virtual", bw_Listener_stored_bf385122},
+  {"method stored(self: Self ref, item: Item ref const) | virtual", bw_Listener_stored_bf385122},
   {},
 };
 
@@ -189,7 +200,7 @@ static constexpr bwrt::Entry bw_Overloaded_table_d7aa3bd0[] = {
   {"@copy", bw_Overloaded_copy_a76aa321},
   {"@dynamic", bw_Overloaded_dynamic_d2c2e5a8},
   {"@catch RuntimeError", bw_Overloaded_catch_fa7b6978},
-  {"init __init__(arg: string const ref)", bw_Overloaded_init_b994372e},
+  {"init __init__(arg: string ref const)", bw_Overloaded_init_b994372e},
   {"init __init__(arg0: cstr)", bw_Overloaded_init_6896c4c8},
   {},
 };
@@ -217,6 +228,18 @@ static void bw_Result_init_147f250a(bwrt::Slot* bw_slots) {
   bw_slots[0].p = new ::warehouse::Result();
 }
 
+static void bw_Result_get_code_2a367a36(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<::warehouse::Result*>(bw_slots[1].p)).code;
+}
+
+static void bw_Result_set_code_46e50ef5(bwrt::Slot* bw_slots) {
+  (*static_cast<::warehouse::Result*>(bw_slots[1].p)).code = static_cast<int>(bw_slots[2].i);
+}
+
+static void bw_Result_get_text_4e177898(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<::warehouse::Result*>(bw_slots[1].p)).text);
+}
+
 static void bw_Result_set_text_22c40c5b(bwrt::Slot* bw_slots) {
   (*static_cast<::warehouse::Result*>(bw_slots[1].p)).text = bwrt::move(*static_cast<::std::string*>(bw_slots[2].p));
 }
@@ -232,9 +255,9 @@ static constexpr bwrt::Entry bw_Result_table_9f945929[] = {
   {"@copy", bw_Result_copy_9926a492},
   {"init __init__(code: i32, text: string)", bw_Result_init_3f3c6763},
   {"init __init__()", bw_Result_init_147f250a},
-  {"get code(self: Self const ref) -> i32 | field by_offset", __builtin_offsetof(::warehouse::Result, code)},
-  {"set code(self: Self ref, value: i32) | field by_offset", __builtin_offsetof(::warehouse::Result, code)},
-  {"get text(self: Self const ref) -> string ref | field by_offset", __builtin_offsetof(::warehouse::Result, text)},
+  {"get code(self: Self ref const) -> i32 | field", bw_Result_get_code_2a367a36},
+  {"set code(self: Self ref, value: i32) | field", bw_Result_set_code_46e50ef5},
+  {"get text(self: Self ref const) -> string ref | field", bw_Result_get_text_4e177898},
   {"set text(self: Self ref, value: string) | field", bw_Result_set_text_22c40c5b},
   {"@new", bw_Result_new_82947a99},
   {},
@@ -284,11 +307,15 @@ static void bw_Shelf_count_by_zone_a97e41d4(bwrt::Slot* bw_slots) {
   bw_slots[0].p = new ::std::map<::warehouse::Zone, int>((*static_cast<const ::warehouse::Shelf*>(bw_slots[1].p)).count_by_zone());
 }
 
+struct bw_Shelf_at_4a7eb32b_field1;
+template struct bwrt::Expose<bw_Shelf_at_4a7eb32b_field1, &::warehouse::Shelf::items_>;
 static void bw_Shelf_at_4a7eb32b(bwrt::Slot* bw_slots) {
+  const auto bw_items__44000fa9 = member_of(bwrt::Member<bw_Shelf_at_4a7eb32b_field1>());
   auto&& self = *static_cast<::warehouse::Shelf*>(bw_slots[1].p);
   auto&& index = static_cast<int>(bw_slots[2].i);
-  if (!(index >= 0 && index < int(self.items().size()))) {
-    bwrt::fail("IndexError", "no such item");
+  if (!(static_cast<unsigned long long>(index) < static_cast<unsigned long long>((self.*bw_items__44000fa9).size()))) {
+    bwrt::fail("IndexError",
+        "index out of range (bindwright inferred this from the function's body; `inferred_checks = false` in a rule overrides it)");
   }
   bw_slots[0].p = bwrt::address((static_cast<decltype(self)>(self)).at(static_cast<decltype(index)>(index)));
 }
@@ -317,27 +344,37 @@ static void bw_Shelf_len_2a91cc06(bwrt::Slot* bw_slots) {
   bw_slots[0].u = ::warehouse_adapters::__len__(*static_cast<::warehouse::Shelf*>(bw_slots[1].p));
 }
 
+static void bw_Shelf_storage_6cce4774(bwrt::Slot* bw_slots) {
+  {
+    auto& value2 = *reinterpret_cast<const bwrt::Same<::std::vector<::warehouse::Item>>*>(static_cast<const char*>(bw_slots[1].p) + 8);
+    bwrt::found(bw_slots, {bwrt::Block::Array, 0x6a86e022, false}, value2.data(), sizeof(*value2.data()), value2.size());
+  }
+}
+
 static constexpr bwrt::Entry bw_Shelf_table_25fae872[] = {
   {"class Shelf | points mutates"},
   {"@type", bw_Shelf_type_5be13dd8},
   {"@destroy", bw_Shelf_destroy_21f385df},
   {"@copy", bw_Shelf_copy_1a242354},
   {"init __init__(limit: f64 default=100.0)", bw_Shelf_init_3d40682e},
-  {"method store(self: Self ref invalidates, item: Item const ref)", bw_Shelf_store_b770bef6},
-  {"method remove(self: Self ref invalidates, name: string const ref)", bw_Shelf_remove_de2ad056},
-  {"method weight(self: Self const ref) -> f64", bw_Shelf_weight_3f6ad79b},
-  {"method first(self: Self const ref, wanted: function<bool_[const_warehouse::Item&]> const ref) -> optional<warehouse::Item>",
+  {"method store(self: Self ref releases moves fields=warehouse::Shelf::items_ inferred='warehouse::Shelf::store/self.moves', item: Item "
+      "ref const)", bw_Shelf_store_b770bef6},
+  {"method remove(self: Self ref moves fields=warehouse::Shelf::items_ shifts=warehouse::Shelf::items_ "
+      "inferred='warehouse::Shelf::remove/self.moves', name: string ref const)", bw_Shelf_remove_de2ad056},
+  {"method weight(self: Self ref const) -> f64", bw_Shelf_weight_3f6ad79b},
+  {"method first(self: Self ref const, wanted: function<bool_[const_warehouse::Item&]> ref const) -> optional<warehouse::Item>",
       bw_Shelf_first_78aedfd2},
-  {"method count_by_zone(self: Self const ref) -> map<warehouse::Zone,int>", bw_Shelf_count_by_zone_a97e41d4},
-  {"method at(self: Self ref, index: i32) -> Item ref", bw_Shelf_at_4a7eb32b},
+  {"method count_by_zone(self: Self ref const) -> map<warehouse::Zone,int>", bw_Shelf_count_by_zone_a97e41d4},
+  {"method at(self: Self ref, index: i32) -> Item ref points_into fields=warehouse::Shelf::items_", bw_Shelf_at_4a7eb32b},
   {"method items(self: Self ref) -> vector<warehouse::Item> ref", bw_Shelf_items_8bd1e47c},
-  {"method watch(self: Self ref, listener: Listener ptr keep)", bw_Shelf_watch_58bcc6a9},
-  {"method get_limit(self: Self const ref) -> f64", bw_Shelf_get_limit_db19e94a},
+  {"method watch(self: Self ref releases, listener: Listener ptr keep in_fields)", bw_Shelf_watch_58bcc6a9},
+  {"method get_limit(self: Self ref const) -> f64", bw_Shelf_get_limit_db19e94a},
   {"method set_limit(self: Self ref, limit: f64)", bw_Shelf_set_limit_25a62417},
-  {"method barcode(self: Self const ref) -> string bytes", bw_Shelf_barcode_38a17763},
+  {"method barcode(self: Self ref const) -> string bytes", bw_Shelf_barcode_38a17763},
   {"method __len__(self: Self ref) -> u64", bw_Shelf_len_2a91cc06},
-  {"get limit(self: Self const ref) -> f64", bw_Shelf_get_limit_db19e94a},
+  {"get limit(self: Self ref const) -> f64", bw_Shelf_get_limit_db19e94a},
   {"set limit(self: Self ref, limit: f64)", bw_Shelf_set_limit_25a62417},
+  {"@storage warehouse::Shelf::items_", bw_Shelf_storage_6cce4774},
   {},
 };
 
@@ -373,7 +410,7 @@ static void bw_function_bool_const_warehouse_Item_new_43d4c9b6(bwrt::Slot* bw_sl
 
 static void bw_function_bool_const_warehouse_Item_make_9bdd01e6(bwrt::Slot* bw_slots) {
   auto bw_calling = [](void* bw_function, const ::warehouse::Item& a0) -> bool {
-    static bwrt::Signature bw_signature{"callback(a0: Item const ref) -> bool", nullptr};
+    static bwrt::Signature bw_signature{"callback(a0: Item ref const) -> bool", nullptr};
     bwrt::Callback bw_call(bw_function, bw_signature);
     bwrt::Slot bw_slots[2];
     bw_slots[1].p = bwrt::address(a0);
