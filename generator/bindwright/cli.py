@@ -20,6 +20,7 @@ _OPTIONS = [
     click.option("--module", metavar="NAME", help="The Python module's name."),
     click.option("-I", "include_dirs", metavar="DIR", multiple=True, help="Look for headers here."),
     click.option("-D", "defines", metavar="NAME[=VALUE]", multiple=True, help="Define a macro."),
+    click.option("--flag", "flags", metavar="FLAG", multiple=True, help="A flag that the library is compiled with."),
     click.option("-L", "lib_dirs", metavar="DIR", multiple=True, help="Look for libraries here."),
     click.option("-l", "libraries", metavar="NAME", multiple=True, help="Link this library."),
     click.option("--source", "sources", metavar="FILE", multiple=True, help="Compile this into the module."),

@@ -10,6 +10,7 @@ class Options(Struct, frozen=True, kw_only=True):
     module: str | None = None
     include_dirs: Sequence[str] = ()
     defines: Sequence[str] = ()
+    flags: Sequence[str] = ()
     lib_dirs: Sequence[str] = ()
     libraries: Sequence[str] = ()
     sources: Sequence[str] = ()

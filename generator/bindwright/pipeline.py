@@ -65,7 +65,7 @@ def plan_project(project: Project, out: Path | None, progress: Progress) -> Plan
         plan = require_something(verify(plan, frontend, definitions))
     if project.options.strict:
         require_no_skips(plan)
-    plan = replace(plan, warnings=[*evidence.warnings, *plan.warnings])
+    plan = replace(plan, warnings=[*project.warnings, *evidence.warnings, *plan.warnings])
     inputs = [*compiled_from, *evidence.inputs, *plan.headers, *symbols.files, *map(str, reports)]
     return Planned(plan, definitions, objects, symbols.files, inputs)
 

@@ -1,12 +1,15 @@
 """A target with its library found: all that is needed to read its headers and to compile against them."""
 
 import os
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 from bindwright import resources
-from bindwright.library.compile_commands import add_nearest_command, read_commands
-from bindwright.library.flags import Flags, resolve
+from bindwright.library.command_line import for_libclang, read_command_line, searched_folders
+from bindwright.library.compile_commands import nearest_command, read_commands
+from bindwright.library.flags import resolve
+from bindwright.library.standards import choose_standard
 from bindwright.library.toolchain import find_toolchain
 from bindwright.options import Options
 from bindwright.preset.loading import load
@@ -22,8 +25,10 @@ class Project:
         self.toolchain = find_toolchain(options.python)
         self.flags = resolve(self.preset, progress)
         self._commands = read_commands(Path(options.compile_commands)) if options.compile_commands else []
-        if options.compile_commands:
-            self.preset.std = add_nearest_command(self.flags, Path(options.compile_commands), self.preset)
+        if self._commands:
+            self.flags.add(nearest_command(self._commands, self.preset).line)
+        self.flags.add(read_command_line(options.flags, Path.cwd()))
+        self.std = choose_standard(options, self.preset, self.toolchain.line.standard or self.flags.standard)
         self.header_folders = list(self.preset.folders)
         self.headers = self._include_names(self.preset.headers)
 
@@ -32,15 +37,40 @@ class Project:
         return self.preset.module
 
     @property
-    def std(self) -> str:
-        """Thunks are C++17, which reads older headers too."""
-        return self.preset.std[:-2] + "17" if self.preset.std.endswith(("11", "14")) else self.preset.std
+    def warnings(self) -> list[str]:
+        given = " ".join(("", *self.toolchain.compiler, *self.toolchain.flags, ""))
+        left_out = [flag for flag in dict.fromkeys(self.flags.left_out) if f" {flag} " not in given]
+        warnings = []
+        if left_out:
+            cure = "If the headers' meaning depends on one, put it in CXXFLAGS."
+            warnings.append(f"these flags of the library are not used: {' '.join(left_out)}. {cure}")
+        if self.module in sys.stdlib_module_names:
+            cure = "Give another name with --module."
+            warnings.append(f"the standard library has a module named {self.module}, and one hides the other. {cure}")
+        return warnings
+
+    @property
+    def include_dirs(self) -> list[Path]:
+        """The library's own include folders of every kind, in the order in which a quoted name is looked for."""
+        return searched_folders(
+            [*self._library_flags, *self._plain_includes], ["-iquote", "-I", "-isystem", "-idirafter"]
+        )
+
+    @property
+    def _plain_includes(self) -> list[str]:
+        return [f"-I{folder}" for folder in self._not_system(self.flags.include_dirs)]
+
+    @property
+    def _library_flags(self) -> list[str]:
+        """Naming a system folder again would move it ahead of the C++ library's, whose #include_next needs it."""
+        repeated = {f"-isystem{folder}" for folder in self.toolchain.system_includes}
+        return [flag for flag in self.flags.compile if flag not in repeated]
 
     @property
     def preprocessor_flags(self) -> list[str]:
-        flags = [f"-std={self.std}", *self.flags.compile, f"-I{resources.RUNTIME / 'include'}"]
-        flags += [f"-iquote{folder}" for folder in self.header_folders]
-        return flags + [f"-I{folder}" for folder in self._not_system(self.flags.include_dirs)]
+        # The named headers' folders come first, so that no other header of the same name is bound in their place.
+        flags = [f"-std={self.std}", *(f"-iquote{folder}" for folder in self.header_folders), *self._library_flags]
+        return [*flags, f"-I{resources.RUNTIME / 'include'}", *self._plain_includes]
 
     @property
     def last_resort_flags(self) -> list[str]:
@@ -53,9 +83,7 @@ class Project:
         """The source files whose bodies are evidence, each with the flags that it needs beyond the headers' own."""
         files: dict[Path, list[str]] = {path: [] for path in (*self.flags.sources, *self.flags.read)}
         for command in self._commands:
-            own = Flags()
-            own.add_compile_flags(command.words, command.folder)
-            files[command.source] = [*own.compile, *(f"-I{folder}" for folder in own.include_dirs)]
+            files[command.source] = for_libclang(command.line.flags)
         return {path: flags for path, flags in files.items() if path.suffix not in _NOT_C_OR_CPP}
 
     def _not_system(self, folders: list[Path]) -> list[Path]:
@@ -63,13 +91,13 @@ class Project:
 
     def _include_names(self, headers: list[str]) -> list[str]:
         """Name each header without its absolute path, which generated code must not hold."""
-        roots = [*self.flags.include_dirs, *self.toolchain.system_includes]
+        roots = [*self.include_dirs, *self.toolchain.system_includes]
         paths = {header: Path(os.path.normpath(header)) for header in headers if os.path.isabs(header)}
         names = {}
         for header, path in paths.items():
             for root in (root for root in roots if path.is_relative_to(root)):
                 name = path.relative_to(root)
-                if next(other for other in roots if (other / name).exists()) == root:
+                if next((other for other in roots if (other / name).exists()), None) == root:
                     names[header] = str(name)
                     break
         loose = [path for header, path in paths.items() if header not in names]

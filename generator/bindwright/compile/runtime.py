@@ -10,7 +10,7 @@ import pybind11
 from filelock import FileLock
 
 from bindwright import resources, vocabulary
-from bindwright.compile.commands import COMMON_FLAGS, python_includes
+from bindwright.compile.commands import COMMON_FLAGS, pybind11_flags, python_includes
 from bindwright.compile.ninja import NinjaFile, failure
 from bindwright.fingerprints import digest
 from bindwright.output import write_if_changed
@@ -69,7 +69,7 @@ _CURE = "It needs g++ 9 or clang++ 10 at least. Check CXXFLAGS."
 def compiled_runtime(project: Project, progress: Progress) -> Path:
     toolchain = project.toolchain
     abi = [flag for flag in project.flags.compile if re.match("-D_(GLIBCXX(?!_USE_CXX11_ABI=1)|LIBCPP)", flag)]
-    flags = ["-std=c++17", "-DNDEBUG", *COMMON_FLAGS, *abi, *toolchain.flags]
+    flags = ["-std=c++17", "-DNDEBUG", *COMMON_FLAGS, *abi, *pybind11_flags(project), *toolchain.flags]
     written = sorted(path for folder in (SOURCES, _PUBLIC_HEADERS) for path in folder.rglob("*.[ch]*"))
     identity = [toolchain.identity, toolchain.python_include, toolchain.extension_suffix, pybind11.__version__]
     key = digest([*identity, *flags, *(path.read_text() for path in (*written, *_GENERATED_FROM))])

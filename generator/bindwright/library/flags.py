@@ -4,16 +4,15 @@ import glob
 import json
 import os
 import re
-import shlex
-from collections.abc import Iterable
 from pathlib import Path
 
 from msgspec import Struct
 
 from bindwright.errors import BindwrightError
+from bindwright.library.command_line import CommandLine, read_command_line, searched_folders
+from bindwright.library.pkg_config import ask_pkg_config
 from bindwright.preset.loading import Preset
 from bindwright.preset.schema import Library, as_list
-from bindwright.processes import run
 from bindwright.progress import Progress
 
 
@@ -28,7 +27,9 @@ class WheelLibraries(Struct, frozen=True):
 
 class Flags(Struct):
     include_dirs: list[Path] = []
-    compile: list[str] = []  # other than -I
+    compile: list[str] = []  # other than -I, each as one word
+    standard: str | None = None  # the one that the library is compiled with, if a command line names it
+    left_out: list[str] = []  # flags that may matter, and that cannot be passed on
     lib_dirs: list[Path] = []
     link: list[str] = []
     sources: list[Path] = []
@@ -41,20 +42,12 @@ class Flags(Struct):
         paths = [word for folder in self.lib_dirs for word in ("-Xlinker", "-rpath", "-Xlinker", str(folder))]
         return [*paths, "-Wl,--no-as-needed", *self.link, "-Wl,--as-needed"]
 
-    def add_compile_flags(self, words: Iterable[str], folder: Path) -> None:
-        """Take what changes the meaning of a header from a compiler's command line."""
-        remaining = iter(words)
-        for word in remaining:
-            if found := re.match(r"(-I|-isystem|-iquote|-idirafter|-include|-D|-U)(.*)", word, re.DOTALL):
-                value = found[2] or next(remaining, "")
-                if found[1] in ("-D", "-U"):
-                    self.compile.append(found[1] + value)
-                elif found[1] == "-include":
-                    self.compile += ["-include", str(folder / value)]
-                else:
-                    self.include_dirs.append(folder / value)
-            elif re.fullmatch(r"-pthread|-march=.*|-m(avx|sse|fma).*|-f(no-)?(un)?signed-char|-fshort-enums", word):
-                self.compile.append(word)
+    def add(self, line: CommandLine) -> None:
+        self.include_dirs += searched_folders(line.flags, ["-I"])
+        self.compile += [flag for flag in line.flags if not flag.startswith("-I")]
+        self.link += [flag for flag in line.flags if flag == "-fopenmp"]
+        self.standard = line.standard or self.standard
+        self.left_out += line.unknown
 
 
 def resolve(preset: Preset, progress: Progress) -> Flags:
@@ -129,10 +122,18 @@ def _conda_libraries(prefix: Path, specs: list[str]) -> list[str]:
 
 
 def _add_pkg_config(flags: Flags, name: str) -> None:
-    cure = "Install pkg-config and the library's development package, or set PKG_CONFIG_PATH."
-    words = shlex.split(run(["pkg-config", "--cflags", "--libs", "--", name], f"pkg-config cannot find {name}", cure))
-    flags.add_compile_flags(words, Path.cwd())
-    flags.lib_dirs += [Path(word[2:]) for word in words if word.startswith("-L")]
-    flags.link += [
-        word for word in words if word.startswith(("-l", "-L", "-Wl,", "-pthread")) or word.endswith((".a", ".so"))
-    ]
+    flags.add(read_command_line(ask_pkg_config(name, "--cflags"), Path.cwd()))
+    words = ask_pkg_config(name, "--libs")
+    folders = [Path(word[2:]).absolute() for word in words if word.startswith("-L")]
+    if _names_an_archive(name, words, folders):
+        # An archive does not record the libraries that it needs, as a shared library does.
+        words = ask_pkg_config(name, "--libs", "--static")
+    flags.lib_dirs += [Path(word[2:]).absolute() for word in words if word.startswith("-L")]
+    flags.link += [f"-L{Path(word[2:]).absolute()}" if word.startswith("-L") else word for word in words]
+
+
+def _names_an_archive(package: str, words: list[str], folders: list[Path]) -> bool:
+    # pkg-config leaves out the -L of a system folder.
+    folders = [*folders, *map(Path, ask_pkg_config(package, "--variable=libdir"))]
+    named = [path for word in words if word.startswith("-l") for path in _find_library(word[2:], Path(), folders)]
+    return any(word.endswith(".a") for word in (*words, *named))

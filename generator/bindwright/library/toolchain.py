@@ -13,6 +13,7 @@ from msgspec import Struct
 
 from bindwright.errors import BindwrightError
 from bindwright.fingerprints import stamp
+from bindwright.library.command_line import CommandLine, for_any_folder, read_command_line
 from bindwright.processes import run
 
 _CURE = "Install a C++17 compiler (g++ or clang++), or name one with CXX. Check CXXFLAGS too."
@@ -22,11 +23,13 @@ _ASK_PYTHON = "import json, sysconfig as s; print(json.dumps([s.get_path('includ
 class Toolchain(Struct, frozen=True):
     compiler: tuple[str, ...]
     launcher: tuple[str, ...]
-    flags: tuple[str, ...]
+    flags: tuple[str, ...]  # CXXFLAGS, less the standard
+    line: CommandLine  # what CXX and CXXFLAGS mean for a header
     link_flags: tuple[str, ...]
     identity: str
     is_clang: bool
     system_includes: tuple[Path, ...]  # less the compiler's own, whose intrinsics libclang rejects
+    own_includes: tuple[Path, ...]
     python_include: str
     extension_suffix: str
 
@@ -45,19 +48,26 @@ def _words(variable: str, default: str = "") -> tuple[str, ...]:
 
 def find_toolchain(python: str) -> Toolchain:
     compiler, flags = _words("CXX", "c++"), _words("CXXFLAGS")
-    report = run([*compiler, *flags, "-E", "-x", "c++", "-v", os.devnull], "the compiler does not work", _CURE)
+    line = read_command_line([*compiler[1:], *flags], Path.cwd())
+    flags = tuple(for_any_folder(flags, Path.cwd()))
+    # The compiler would list the folder of an -I among the system's, and it is searched before those.
+    asked = [flag for flag in flags if not flag.startswith(("-I", "-include", "-imacros"))]
+    report = run([*compiler, *asked, "-E", "-x", "c++", "-v", os.devnull], "the compiler does not work", _CURE)
     listed = report.partition("#include <...> search starts here:")[2].partition("End of search list.")[0]
-    folders = [Path(os.path.normpath(line.strip())) for line in listed.strip().splitlines()]
-    version = next((line for line in report.splitlines() if " version " in line), "")
+    folders = [Path(os.path.abspath(row.strip())) for row in listed.strip().splitlines()]
+    own = [folder for folder in folders if (folder / "stdarg.h").exists() or folder.name == "include-fixed"]
+    version = next((row for row in report.splitlines() if " version " in row), "")
     include, suffix = _python(python)
     return Toolchain(
         compiler=compiler,
         launcher=_words("CXX_LAUNCHER"),
         flags=flags,
+        line=line,
         link_flags=_words("LDFLAGS"),
         identity=f"{compiler} {version} {stamp(shutil.which(compiler[-1]) or '')}",
         is_clang="clang" in version,
-        system_includes=tuple(f for f in folders if not (f / "stdarg.h").exists() and f.name != "include-fixed"),
+        system_includes=tuple(folder for folder in folders if folder not in own),
+        own_includes=tuple(own),
         python_include=include,
         extension_suffix=suffix,
     )
@@ -66,6 +76,10 @@ def find_toolchain(python: str) -> Toolchain:
 def _python(python: str) -> tuple[str, str]:
     if python == sys.executable:
         return sysconfig.get_path("include"), sysconfig.get_config_var("EXT_SUFFIX")
-    answer = run([python, "-c", _ASK_PYTHON], f"{python} does not run", "Give --python a Python 3.11 or later.")
-    include, suffix = json.loads(answer.splitlines()[-1])
+    cure = "Give --python a Python 3.11 or later."
+    answer = run([python, "-c", _ASK_PYTHON], f"{python} does not run", cure)
+    try:
+        include, suffix = json.loads(answer.splitlines()[-1])
+    except (IndexError, ValueError, TypeError) as error:
+        raise BindwrightError(f"{python} is not a Python", cure) from error
     return include, suffix

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from bindwright.errors import BindwrightError
-from bindwright.library.flags import Flags
+from bindwright.library.command_line import for_libclang, searched_folders
 from bindwright.model import Function, Unit
 from bindwright.parse.files import Headers
 from bindwright.parse.frontend import Frontend
@@ -19,7 +19,8 @@ def read_headers(
     """`umbrella` gives the source that includes them all, inside `extern "C"` if its argument is true."""
 
     def parse(is_c: bool) -> tuple[Frontend, Unit]:
-        headers = Headers([*project.flags.include_dirs, *project.header_folders], project.toolchain.system_includes)
+        roots = [*project.include_dirs, *project.header_folders, *searched_folders(project.toolchain.line.flags)]
+        headers = Headers(roots, project.toolchain.system_includes)
         frontend = Frontend(_clang_arguments(project), headers, scratch)
         return frontend, frontend.read(umbrella(is_c), project.preset.scope, partial(_compiles, project))
 
@@ -54,11 +55,15 @@ def _is_exported_unmangled(unit: Unit, symbols: Container[str]) -> bool:
 
 
 def _clang_arguments(project: Project) -> list[str]:
-    own = Flags()
-    own.add_compile_flags(project.toolchain.flags, Path.cwd())
-    arguments = ["-nostdlibinc", "-nostdinc++", *project.preprocessor_flags, *own.compile]
-    arguments += [f"-I{folder}" for folder in own.include_dirs]
+    toolchain = project.toolchain
+    given = [*project.preprocessor_flags, *toolchain.line.flags]
+    early = [flag for flag in given if not flag.startswith("-idirafter")]
+    arguments = ["-nostdlibinc", "-nostdinc++", *for_libclang(early)]
     # The C++ library's folders come before libclang's built-in headers, and the C library's after.
-    for folder in project.toolchain.system_includes:
-        arguments += ["-isystem" if "c++" in folder.parts else "-idirafter", str(folder)]
+    ahead = searched_folders(toolchain.line.flags, ["-isystem"])
+    for folder in toolchain.system_includes:
+        arguments += ["-isystem" if "c++" in folder.parts or folder in ahead else "-idirafter", str(folder)]
+    arguments += [flag for flag in given if flag not in early]
+    if "-fopenmp" in given:  # omp.h comes with the compiler
+        arguments += [f"-idirafter{folder}" for folder in toolchain.own_includes]
     return [*arguments, *project.last_resort_flags]

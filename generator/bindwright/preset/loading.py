@@ -2,7 +2,9 @@
 
 import keyword
 import re
+import sys
 from collections.abc import Sequence
+from importlib.machinery import FrozenImporter
 from pathlib import Path
 
 from msgspec import Struct
@@ -14,7 +16,7 @@ from bindwright.preset.reading import line_of, line_of_rule, read_file
 from bindwright.preset.schema import Library, Rule, as_list
 
 FILE_NAME = "bindwright.toml"
-_STANDARD = re.compile(r"(c|gnu)\+\+(11|14|17|20|23|2[abc])")
+_STANDARD = re.compile(r"(c|gnu)\+\+(11|14|17|20|23|26|2[abc])")
 
 
 class PlacedRule(Struct, frozen=True):
@@ -92,6 +94,9 @@ def _validate(preset: Preset, where: str) -> None:
         raise BindwrightError(
             cause, "Give an ASCII Python identifier with --module, or as `module` in the preset.", where
         )
+    if preset.module in sys.builtin_module_names or FrozenImporter.find_spec(preset.module):
+        cause = f"`import {preset.module}` always gives the module that is built into Python"
+        raise BindwrightError(cause, "Give another name with --module, or as `module` in the preset.", where)
     if preset.std.isdigit():
         preset.std = f"c++{preset.std}"
     if not _STANDARD.fullmatch(preset.std):

@@ -7,8 +7,10 @@ from importlib import metadata
 from pathlib import Path
 
 from bindwright.errors import BindwrightError
-from bindwright.library.compile_commands import add_nearest_command
+from bindwright.library.command_line import read_command_line, searched_folders
+from bindwright.library.compile_commands import nearest_command, read_commands
 from bindwright.library.flags import Flags
+from bindwright.library.standards import choose_standard
 from bindwright.options import Options
 from bindwright.preset.loading import FILE_NAME, load
 from bindwright.render.jinja import render
@@ -19,8 +21,12 @@ def write_project(headers: Sequence[str], folder: Path, options: Options) -> lis
         raise BindwrightError("a project cannot hold --only", "Leave it out, and add rules that say `skip = true`.")
     preset, flags = load(headers, options), Flags()
     if options.compile_commands:
-        preset.std = add_nearest_command(flags, Path(options.compile_commands), preset)
-        preset.defines += [flag[2:] for flag in flags.compile if flag.startswith("-D")]
+        flags.add(nearest_command(read_commands(Path(options.compile_commands)), preset).line)
+    flags.add(read_command_line(options.flags, Path.cwd()))
+    if flags.standard:
+        preset.std = choose_standard(options, preset, flags.standard)
+    preset.defines += [flag[2:] for flag in flags.compile if flag.startswith("-D")]
+    folders = [*flags.include_dirs, *searched_folders(flags.compile)]
 
     def relative(path: str) -> str:
         is_inside = os.path.exists(path) and Path(path).resolve().is_relative_to(folder.resolve())
@@ -29,7 +35,7 @@ def write_project(headers: Sequence[str], folder: Path, options: Options) -> lis
     library = {
         "pkg_config": list(options.pkg_config),
         "conda": list(options.conda),
-        "include_dirs": list(map(relative, [*options.include_dirs, *map(str, flags.include_dirs)])),
+        "include_dirs": list(map(relative, [*options.include_dirs, *map(str, folders)])),
         "lib_dirs": list(map(relative, options.lib_dirs)),
         "link": list(options.libraries),
         "sources": list(map(relative, options.sources)),
