@@ -4,13 +4,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from bindwright.api import build, check, explain, generate, init, wheel
+    from bindwright.api import build, check, explain, generate, init, load, wheel
     from bindwright.errors import BindwrightError
     from bindwright.options import Options
     from bindwright.summary import Summary
 
 __version__ = "0.1.0"
-__all__ = ["BindwrightError", "Options", "Summary", "build", "check", "explain", "generate", "init", "wheel"]
+__all__ = ["BindwrightError", "Options", "Summary", "build", "check", "explain", "generate", "init", "load", "wheel"]
 
 _HOMES = {"BindwrightError": "errors", "Options": "options", "Summary": "summary"}
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
+from types import ModuleType
 
 from bindwright import pipeline
 from bindwright.errors import BindwrightError
@@ -28,6 +29,13 @@ def open_project(target: Target, options: Options, progress: Progress) -> Projec
 def build(target: Target, out: Folder, options: Options = DEFAULTS, progress: Progress = SILENT) -> Summary:
     """Generate, compile and link. The module then imports from `out`."""
     return pipeline.build(open_project(target, options, progress), Path(out).absolute(), progress)
+
+
+def load(target: Target, options: Options = DEFAULTS, progress: Progress = SILENT) -> ModuleType:
+    """Build in the cache, if anything has changed, and return the imported module."""
+    from bindwright.importing import build_and_import
+
+    return build_and_import(open_project(target, options, progress), progress)
 
 
 def generate(target: Target, out: Folder, options: Options = DEFAULTS, progress: Progress = SILENT) -> Summary:

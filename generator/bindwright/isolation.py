@@ -10,11 +10,16 @@ import traceback
 from collections.abc import Callable
 
 from bindwright.errors import BindwrightError
+from bindwright.processes import require_supported
 
 _SET_PARENT_DEATH_SIGNAL = 1
 
 
 def run_isolated(work: Callable[[], int]) -> int:
+    try:
+        require_supported()
+    except BindwrightError as error:
+        return _fail(error)
     sys.stdout.flush()
     child = os.fork()
     if not child:

@@ -15,6 +15,7 @@ from msgspec.structs import replace
 
 from bindwright import output
 from bindwright.compile import freshness
+from bindwright.errors import BindwrightError
 from bindwright.progress import Progress
 from bindwright.project import Project
 from bindwright.summary import Summary
@@ -35,6 +36,13 @@ class Planned(Struct, frozen=True):
 
 
 def plan_project(project: Project, out: Path | None, progress: Progress) -> Planned:
+    from bindwright.library.libclang_wheel import use_libclang_ng
+
+    use_libclang_ng(progress)
+    return _plan_project(project, out, progress)
+
+
+def _plan_project(project: Project, out: Path | None, progress: Progress) -> Planned:
     from tempfile import TemporaryDirectory
 
     from bindwright.compile.library_sources import compile_sources
@@ -82,8 +90,15 @@ def generate(project: Project, out: Path, progress: Progress) -> Summary:
     planned = plan_project(project, out, progress)
     files = generated_files(project, planned)
     with output.locked(out / project.module):
+        _require_no_module(out / project.module)
         output.publish(out / project.module, files)
     return _summary(planned.plan, out)
+
+
+def _require_no_module(package: Path) -> None:
+    if "__init__.py" in output.written_before(package) and (package / "__init__.py").exists():
+        cure = "Use `bindwright build`, which writes the sources too, or choose another --out."
+        raise BindwrightError("this folder holds a built module, which `generate` would remove", cure, str(package))
 
 
 def build(project: Project, out: Path, progress: Progress) -> Summary:
@@ -93,7 +108,8 @@ def build(project: Project, out: Path, progress: Progress) -> Summary:
 
 
 def _build(project: Project, out: Path, folder: Path, progress: Progress) -> Summary:
-    from bindwright.compile.compiling import MODULE, ModuleBuilder
+    from bindwright.compile.compiling import ModuleBuilder
+    from bindwright.compile.linking import MODULE
     from bindwright.compile.runtime import compiled_runtime
     from bindwright.plan.requirements import require_no_skips
     from bindwright.render.package import built
@@ -110,7 +126,7 @@ def _build(project: Project, out: Path, folder: Path, progress: Progress) -> Sum
     output.publish(out / project.module, files)
     summary = _summary(plan, out)
     written = (out / project.module / name for name in files)
-    freshness.remember(project, folder, planned.inputs, written, started, summary)
+    freshness.remember(project, folder, [*planned.inputs, *builder.files_read], written, started, summary)
     return summary
 
 

@@ -3,12 +3,19 @@
 import os
 import shlex
 import subprocess
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 from bindwright.errors import BindwrightError
 
 IN_ENGLISH = {"LC_MESSAGES": "C", "LANGUAGE": "C"}  # so that messages can be parsed
+
+
+def require_supported() -> None:
+    if sys.platform != "linux" or sys.maxsize < 1 << 32:
+        cure = "Use a Linux machine or container. On Windows, WSL is one."
+        raise BindwrightError(f"bindwright runs only on 64-bit Linux, and this is {sys.platform}", cure)
 
 
 def attempt(command: Sequence[str | Path], cure: str, cwd: Path | None = None) -> tuple[int, str]:

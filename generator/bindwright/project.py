@@ -2,10 +2,13 @@
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from bindwright import resources
+from bindwright.errors import BindwrightError
+from bindwright.library import includes
 from bindwright.library.command_line import for_libclang, read_command_line, searched_folders
 from bindwright.library.compile_commands import nearest_command, read_commands
 from bindwright.library.flags import resolve
@@ -13,6 +16,7 @@ from bindwright.library.standards import choose_standard
 from bindwright.library.toolchain import find_toolchain
 from bindwright.options import Options
 from bindwright.preset.loading import load
+from bindwright.processes import require_supported
 from bindwright.progress import Progress
 
 _NOT_C_OR_CPP = (".s", ".S", ".asm", ".cu", ".f", ".f90", ".m", ".mm", ".rc")
@@ -20,6 +24,7 @@ _NOT_C_OR_CPP = (".s", ".S", ".asm", ".cu", ".f", ".f90", ".m", ".mm", ".rc")
 
 class Project:
     def __init__(self, targets: Sequence[str], options: Options, progress: Progress) -> None:
+        require_supported()
         self.options = options
         self.preset = load(targets, options)
         self.toolchain = find_toolchain(options.python)
@@ -30,7 +35,9 @@ class Project:
         self.flags.add(read_command_line(options.flags, Path.cwd()))
         self.std = choose_standard(options, self.preset, self.toolchain.line.standard or self.flags.standard)
         self.header_folders = list(self.preset.folders)
-        self.headers = self._include_names(self.preset.headers)
+        self.headers = list(map(self._unambiguous, self._include_names(self.preset.headers)))
+        _require_utf8([*self.preprocessor_flags, *self.headers, *self.flags.sources, *self.flags.read])
+        self._add_settings_of_first_header()
 
     @property
     def module(self) -> str:
@@ -76,15 +83,36 @@ class Project:
     def last_resort_flags(self) -> list[str]:
         """A library often includes its own headers as <name.h> or <folder/name.h>."""
         folders = self._not_system(self.header_folders)
-        return [f"-idirafter{path}" for folder in folders for path in (folder, folder.parent)]
+        # A folder that is named here as well would lose its earlier place.
+        searched = searched_folders([*self.preprocessor_flags, *self.toolchain.line.flags], ["-I", "-isystem"])
+        return [f"-idirafter{path}" for folder in folders for path in (folder, folder.parent) if path not in searched]
+
+    def places_looked_in(self, files: Iterable[str]) -> set[str]:
+        """Return the paths at which a new or changed file could change what these files mean."""
+        folders = searched_folders([*self.preprocessor_flags, *self.toolchain.line.flags, *self.last_resort_flags])
+        return includes.places_looked_in(files, folders, self.toolchain.system_includes)
 
     @property
     def files_to_read(self) -> dict[Path, list[str]]:
         """The source files whose bodies are evidence, each with the flags that it needs beyond the headers' own."""
         files: dict[Path, list[str]] = {path: [] for path in (*self.flags.sources, *self.flags.read)}
         for command in self._commands:
-            files[command.source] = for_libclang(command.line.flags)
+            with suppress(BindwrightError):  # one that the build has not prepared yet is no evidence
+                files[command.source] = for_libclang(command.line.flags)
         return {path: flags for path, flags in files.items() if path.suffix not in _NOT_C_OR_CPP}
+
+    def _add_settings_of_first_header(self) -> None:
+        """Generated code includes the standard library before the header does, so its settings become flags."""
+        first = _first_found(self.headers[0], [*self.header_folders, *self.include_dirs])
+        given = {flag.partition("=")[0] for flag in (*self.flags.compile, *self.toolchain.line.flags)}
+        settings = includes.standard_library_settings(first) if first else ()
+        self.flags.compile += [flag for flag in settings if flag.partition("=")[0] not in given]
+
+    def _unambiguous(self, name: str) -> str:
+        """GCC searches a header's own folder last, so an `error.h` is named with that folder, or glibc's is found."""
+        folder = next((folder for folder in self._not_system(self.header_folders) if (folder / name).is_file()), None)
+        other = _first_found(name, [*self.include_dirs, *self.toolchain.system_includes])
+        return f"{folder.name}/{name}" if folder and other and not other.samefile(folder / name) else name
 
     def _not_system(self, folders: list[Path]) -> list[Path]:
         return [folder for folder in folders if folder not in self.toolchain.system_includes]
@@ -106,3 +134,17 @@ class Project:
         return [
             names.get(h) or (str(paths[h].relative_to(self.header_folders[-1])) if h in paths else h) for h in headers
         ]
+
+
+def _first_found(name: str, folders: Iterable[Path]) -> Path | None:
+    return next((folder / name for folder in folders if (folder / name).is_file()), None)
+
+
+def _require_utf8(words: Iterable[str | Path]) -> None:
+    for word in map(str, words):
+        try:
+            word.encode()
+        except UnicodeEncodeError as error:
+            shown = os.fsencode(word).decode(errors="backslashreplace")
+            cure = "Rename the file or its folder, or reach it through a symbolic link."
+            raise BindwrightError(f"libclang needs paths and flags in UTF-8, and this is not: {shown}", cure) from error

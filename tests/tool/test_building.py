@@ -12,11 +12,8 @@ from pathlib import Path
 
 import bindwright as api
 import pytest
-from running import ROOT, bindwright, python, report
-
-
-def value(folder, expression="m.value()"):
-    return python(f"import m; print({expression})", folder / "build").strip()
+from projects import value, write
+from running import ROOT, bindwright, report
 
 
 def test_every_input_is_noticed(tmp_path):
@@ -48,6 +45,30 @@ def test_every_input_is_noticed(tmp_path):
     next((tmp_path / "build" / "m").glob("*.so")).unlink()
     build("-DFLAG=20")
     assert value(tmp_path) == "222"
+
+
+def test_a_header_that_appears_or_is_in_an_odd_folder_is_noticed(tmp_path):
+    header = """
+        #include <lib/d.h>
+        int linked();
+        inline int value() {
+        #if __has_include(<lib/extra.h>)
+          return -1;
+        #endif
+          return D + linked();
+        }
+    """
+    source = '#include "private.h"\nint linked() { return N; }'
+    write(tmp_path, {"src/m.h": header, "first/lib/other.h": "", "a;b/m.cc": source})
+    for change, expected in [
+        ({"second/lib/d.h": "#define D 1", "a;b/private.h": "#define N 10"}, "11"),
+        ({"first/lib/d.h": "#define D 2"}, "12"),
+        ({"a;b/private.h": "#define N 20"}, "22"),
+        ({"second/lib/extra.h": ""}, "-1"),
+    ]:
+        write(tmp_path, change)
+        bindwright("build", "src/m.h", "-Ifirst", "-Isecond", "--source", "a;b/m.cc", cwd=tmp_path)
+        assert value(tmp_path) == expected
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])

@@ -119,5 +119,6 @@ def test_files_of_others_are_left_alone(project):
     )
     (package / "__init__.py").unlink()
     bindwright("build", ".", cwd=project)
-    bindwright("generate", ".", "--out", "build", cwd=project)
+    assert "holds a built module" in bindwright("generate", ".", "--out", "build", cwd=project, status=1)
+    python("import m; assert m.one() == 1", project / "build")
     assert (package / "notes.txt").read_text() == "mine too"

@@ -1,19 +1,14 @@
 """Finds the thunks behind the real compiler's errors, and behind missing symbols."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from bindwright.library.symbols import BINUTILS
+from bindwright.library import system
 from bindwright.plan.data.outcomes import Cause, Unbindable
-from bindwright.processes import attempt, run
 from bindwright.render.cpp.sources import Source
 
 _THUNK = re.compile(r"_ZL\d+(bw_\w+?_[0-9a-f]{8}(?:_(?:default|deleter)\d+)?)P")
-_UNDEFINED = re.compile(
-    r"undefined (?:reference to [`']|symbol: |hidden symbol: )([^\s',]+)|hidden symbol `([^']+)' isn't defined"
-)
 
 
 def refused_thunks(output: str, sources: Mapping[str, Source]) -> dict[str, Unbindable]:
@@ -35,28 +30,13 @@ def refused_thunks(output: str, sources: Mapping[str, Source]) -> dict[str, Unbi
     return refused
 
 
-def missing_in_link(output: str) -> set[str]:
-    return {first or second for first, second in _UNDEFINED.findall(output)}
-
-
-def missing_at_load(module: Path) -> set[str]:
-    """Ask the loader. Python's own symbols are there once Python is."""
-    _, output = attempt(["ldd", "-r", module], "Install the C library's tools.")
-    own = (line for line in output.splitlines() if module.name in line)
-    return {
-        symbol
-        for symbol in missing_in_link("\n".join(own))
-        if not symbol.startswith(("Py", "_Py", "__asan", "__ubsan"))
-    }
-
-
 def thunks_needing(missing: set[str], objects: Iterable[Path]) -> dict[str, Unbindable]:
     """Each function is a section of its own, so relocations lead from a symbol back to every thunk that needs it."""
     found: dict[str, Unbindable] = {}
     for path in objects:
-        if missing.isdisjoint(run(["nm", "-u", "--format=just-symbols", path], "nm failed", BINUTILS).split()):
+        if missing.isdisjoint(system.symbol_table(path).undefined):
             continue
-        users, names = _references(path)
+        users, names = system.section_references(path)
         for symbol in sorted(missing & users.keys()):
             verdict = Unbindable(
                 f"it needs {symbol}, which no library exports", "link the library that defines it", Cause.NOT_EXPORTED
@@ -75,18 +55,3 @@ def thunks_needing(missing: set[str], objects: Iterable[Path]) -> dict[str, Unbi
 def _thunk_of(symbol: str) -> str | None:
     found = _THUNK.match(symbol)
     return found[1] if found else None
-
-
-def _references(path: Path) -> tuple[dict[str, set[str]], dict[str, list[str]]]:
-    """Return the sections that use each symbol or section, and the symbols that each section defines."""
-    users: dict[str, set[str]] = defaultdict(set)
-    names: dict[str, list[str]] = defaultdict(list)
-    section = ""
-    for line in run(["objdump", "--syms", "--reloc", path], "objdump failed", BINUTILS).splitlines():
-        if line.startswith("RELOCATION RECORDS FOR"):
-            section = line[line.index("[") + 1 : line.rindex("]")]
-        elif not section and "\t" in line:
-            names[line.partition("\t")[0].split()[-1]].append(line.split()[-1])
-        elif section and len(words := line.split()) == 3 and not section.startswith((".eh_frame", ".debug")):
-            users[re.split(r"[+-]0x", words[2])[0]].add(section)
-    return users, names

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable
-from importlib.util import find_spec
+from importlib.machinery import PathFinder
 from pathlib import Path
 
 import msgspec
@@ -28,11 +28,21 @@ def _settings(project: Project) -> str:
         for name in names
     )
     stamps = [stamp(path) for path in sorted(own) if path.suffix != ".pyc"]
-    stamps += [stamp(spec.origin or "") for name in ("pybind11", "clang.cindex") if (spec := find_spec(name))]
+    specs = (PathFinder.find_spec(name) for name in ("pybind11", "clang"))
+    stamps += [stamp(spec.origin or "") for spec in specs if spec]
     options = msgspec.structs.replace(project.options, jobs=None)
     paths = [os.environ.get(name) for name in ("CPATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH")]
     return digest(
-        [options, project.preset, project.toolchain, project.flags, *paths, *stamps, *map(stamp, project.preset.python)]
+        [
+            options,
+            project.preset,
+            project.toolchain,
+            project.flags,
+            project.files_to_read,
+            *paths,
+            *stamps,
+            *map(stamp, project.preset.python),
+        ]
     )
 
 
@@ -53,6 +63,7 @@ def remember(
     if any(os.path.exists(path) and os.stat(path).st_ctime_ns >= started for path in inputs):
         return
     # A new file in one of these folders could be found before the one that was read.
-    folders = {*map(os.path.dirname, inputs), *map(str, (*project.flags.include_dirs, *project.flags.lib_dirs))}
+    found = filter(os.path.exists, inputs)
+    folders = {*map(os.path.dirname, found), *map(str, (*project.include_dirs, *project.flags.lib_dirs))}
     stamps = {path: stamp(path) for path in (*inputs, *folders, *map(str, written))}
     write_if_changed(folder / "fresh.json", msgspec.json.encode(_Record(_settings(project), stamps, summary)))

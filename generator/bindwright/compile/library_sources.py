@@ -33,6 +33,9 @@ def compile_sources(project: Project, progress: Progress) -> tuple[list[Path], l
             progress.step("Compiling the library's sources")
         if errors := build.run(project.options.jobs, progress, "Compiling the library's sources"):
             raise failure("a source file does not compile", errors, "Fix it, or pass the -I and -D that it needs.")
-        read = {path.name: {file: stamp(file) for file in build.files_read(path.name)} for path in objects}
+        read = {}
+        for source, path in zip(project.flags.sources, objects, strict=True):
+            files = [str(source), *build.files_read(path.name)]
+            read[path.name] = {file: stamp(file) for file in (*files, *project.places_looked_in(files))}
         write_if_changed(record, json.dumps(read).encode())
     return objects, [file for files in read.values() for file in files]

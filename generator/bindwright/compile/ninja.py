@@ -19,9 +19,10 @@ _MEMORY_PER_JOB = 2 << 30
 
 
 class NinjaFile:
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path, name: str = "build.ninja") -> None:
+        self._folder, self._name = folder, name
         self._lines = [
+            f"builddir = {name}.logs",
             "rule compile\n  command = $line -MD -MF $out.d -o $out $in # $stamp",
             "  description = $out\n  depfile = $out.d\n  deps = gcc",
             "rule link\n  command = $line -o $out $in $after # $stamp\n  description = $out",
@@ -47,16 +48,19 @@ class NinjaFile:
         self._lines.append(f"build {output}: {rule} {listed} | {' '.join(needs)}".rstrip(" |"))
         self._lines += [f"  {name} = {shlex.join(line).replace('$', '$$')}" for name, line in words.items()]
 
-    def files_read(self, output: str) -> list[str]:
+    def files_read(self, *outputs: str) -> list[str]:
         listing = run(
-            [_NINJA, "-t", "deps", output], "Ninja cannot list dependencies", "Delete the cache.", self._folder
+            [_NINJA, "-f", self._name, "-t", "deps", *outputs],
+            "Ninja cannot list dependencies",
+            "Delete the cache.",
+            self._folder,
         )
         return [os.path.join(self._folder, line[4:]) for line in listing.splitlines() if line.startswith("    ")]
 
     def run(self, jobs: int | None, progress: Progress, what: str) -> str:
         """Build all that can be built. Return the output of what failed, if anything did."""
-        write_if_changed(self._folder / "build.ninja", os.fsencode("\n".join(self._lines) + "\n"))
-        command = [_NINJA, "-k0", f"-j{jobs or default_jobs()}"]
+        write_if_changed(self._folder / self._name, os.fsencode("\n".join(self._lines) + "\n"))
+        command = [_NINJA, "-f", self._name, "-k0", f"-j{jobs or default_jobs()}"]
         environment = os.environ | IN_ENGLISH | {"NINJA_STATUS": "[bindwright %f %t] "}
         output = []
         with subprocess.Popen(

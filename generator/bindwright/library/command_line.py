@@ -28,10 +28,12 @@ _MEANINGFUL = re.compile(
 )
 # These choose warnings, outputs, optimisation, hardening or linking, and leave a header's meaning alone.
 _HARMLESS = re.compile(
-    r"""-[cSEvw] | -[WgOMolL].* | -pipe | -pedantic.* | -x.+ | -m64 | -rdynamic | -shared | --param.* | -Qunused-arguments
+    r"""-[cSEvw] | -[WgOMolL].* | -pipe | -pedantic.* | -x.+ | -m64
+    | -rdynamic | -shared | --param.* | -Qunused-arguments
     | -f(no-)?( pic | PIC | pie | PIE | plt | lto.* | fat-lto-objects | use-ld=.* | visibility.* | common | builtin.*
-              | diagnostics.* | color-diagnostics | message-length=.* | max-errors=.* | error-limit=.* | .*-prefix-map=.*
-              | stack-.* | cf-protection.* | .*omit.*-frame-pointer | (function|data)-sections | .*unwind-tables | pch-.*
+              | diagnostics.* | color-diagnostics | message-length=.* | max-errors=.* | error-limit=.*
+              | .*-prefix-map=.* | stack-.* | cf-protection.* | .*omit.*-frame-pointer | (function|data)-sections
+              | .*unwind-tables | pch-.*
               | semantic-interposition | unroll.* | inline.* | tree-.* | vectorize | gnu-unique | openmp-simd )
     | -fexceptions | -frtti""",
     re.VERBOSE,

@@ -44,14 +44,17 @@ def from_pypi(spec: str, progress: Progress) -> tuple[Path, metadata.Distributio
     for installed in metadata.distributions(name=wanted.name):
         if installed.version in wanted.specifier:
             return Path(str(installed.locate_file(""))), installed
+    folder = fetch_wheel(spec, progress)
+    return folder, next(iter(metadata.distributions(path=[str(folder)])))
 
+
+def fetch_wheel(spec: str, progress: Progress) -> Path:
     def fetch(folder: Path) -> None:
         options = ["--no-deps", "--no-compile", "--only-binary", ":all:", "--retries", "2", "--quiet"]
-        command = [sys.executable, "-m", "pip", "install", *options, "--target", str(folder), str(wanted)]
+        command = [sys.executable, "-m", "pip", "install", *options, "--target", str(folder), spec]
         run(command, f"cannot fetch {spec} from PyPI", _CURE)
 
-    folder = _cached("pypi", spec, fetch, progress)
-    return folder, next(iter(metadata.distributions(path=[str(folder)])))
+    return _cached("pypi", spec, fetch, progress)
 
 
 def from_conda(specs: Sequence[str], progress: Progress) -> Path:

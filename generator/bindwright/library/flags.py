@@ -9,6 +9,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from bindwright.errors import BindwrightError
+from bindwright.library import system
 from bindwright.library.command_line import CommandLine, read_command_line, searched_folders
 from bindwright.library.pkg_config import ask_pkg_config
 from bindwright.preset.loading import Preset
@@ -38,9 +39,7 @@ class Flags(Struct):
 
     @property
     def link_arguments(self) -> list[str]:
-        # -Xlinker, because -Wl would split a path at its commas.
-        paths = [word for folder in self.lib_dirs for word in ("-Xlinker", "-rpath", "-Xlinker", str(folder))]
-        return [*paths, "-Wl,--no-as-needed", *self.link, "-Wl,--as-needed"]
+        return system.library_arguments(self.lib_dirs, self.link)
 
     def add(self, line: CommandLine) -> None:
         self.include_dirs += searched_folders(line.flags, ["-I"])

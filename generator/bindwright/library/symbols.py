@@ -1,34 +1,22 @@
 """The symbols that the libraries define: a header can declare more than they export."""
 
 import os
+import re
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+import msgspec
 from msgspec import Struct
 
 from bindwright.fingerprints import digest, stamp
+from bindwright.library import system
 from bindwright.library.flags import Flags
 from bindwright.library.toolchain import Toolchain
-from bindwright.processes import attempt, run
 from bindwright.resources import cache_folder
 
-BINUTILS = "Install binutils, which comes with the compiler."
-_LARGEST_LINKER_SCRIPT = 4096
 _THREAD_STARTS = ("pthread_create", "_ZNSt6thread15_M_start_thread", "GOMP_parallel")
-_RUNTIMES = (
-    "libc.",
-    "libc_",
-    "libstdc++",
-    "libgcc",
-    "libm.",
-    "libm-",
-    "libmvec",
-    "ld-",
-    "libc++",
-    "libasan",
-    "libubsan",
-)
+_BASE_CONSTRUCTOR = re.compile(r"C2(?=[EIB])")
 
 
 class Symbols(Struct, frozen=True):
@@ -38,38 +26,33 @@ class Symbols(Struct, frozen=True):
 
 
 def find_symbols(toolchain: Toolchain, flags: Flags, objects: Sequence[Path]) -> Symbols:
-    """Ask the linker which files it would read, and read their symbol tables."""
-    # The linker is slow to read a big library, and one that is named by its path needs no finding.
-    known = [word for word in flags.link if os.path.isfile(word) and os.path.getsize(word) > _LARGEST_LINKER_SCRIPT]
-    arguments = [word for word in flags.link_arguments if word not in known]
-    command = [*toolchain.compiler, "-shared", "-o", os.devnull, "-Wl,--trace", *toolchain.link_flags, *arguments]
-    trace = run(command, "the libraries cannot be linked", "Check -l and -L, or the preset's `link` and `lib_dirs`.")
-    files = known + [
-        line for line in dict.fromkeys(trace.splitlines()) if not line.endswith(".o") and os.path.isfile(line)
-    ]
-    defined: set[str] = set()
-    starts_threads = False
-    for path in (*files, *map(str, objects)):
-        own, _, wanted = _listing(path, cache=path in files).partition("\n\n")
-        defined.update(own.split())
-        if not os.path.basename(path).startswith(_RUNTIMES):
-            starts_threads |= any(name in wanted for name in _THREAD_STARTS)
-    return Symbols(frozenset(defined), starts_threads, tuple(files))
+    files = system.files_linked(toolchain.compiler, [*toolchain.link_flags, *flags.link_arguments])
+    tables = {path: _cached_table(path) for path in files} | {str(path): system.symbol_table(path) for path in objects}
+    defined = [name for table in tables.values() for name in table.defined]
+    wanted = (name for path in tables if not system.is_language_runtime(path) for name in tables[path].undefined)
+    starts_threads = any(name.startswith(_THREAD_STARTS) for name in wanted)
+    return Symbols(frozenset((*defined, *_complete_constructors(defined))), starts_threads, tuple(files))
 
 
-def _listing(path: str, *, cache: bool) -> str:
-    """Return the defined symbols, a blank line, and the undefined ones."""
-    saved = cache_folder() / "symbols" / digest([os.path.realpath(path), stamp(path)])
+def variables_of(libraries: Iterable[str]) -> set[str]:
+    """Return the variables that these shared libraries export."""
+    return {name for path in libraries for name in _cached_table(path).variables}
+
+
+def _complete_constructors(defined: Iterable[str]) -> list[str]:
+    """Clang gives an abstract class only the constructor for a base (C2), and libclang names the complete one (C1)."""
+    # The same letters can end a class's name, so each place is tried. A name that no function has does no harm.
+    candidates = (name for name in defined if "C2" in name)
+    return [f"{name[: c.start()]}C1{name[c.end() :]}" for name in candidates for c in _BASE_CONSTRUCTOR.finditer(name)]
+
+
+def _cached_table(path: str) -> system.SymbolTable:
+    saved = cache_folder() / "symbols" / f"{digest([os.path.realpath(path), stamp(path)])}.msgpack"
     if saved.exists():
-        return saved.read_text()
-    # A linker script has no symbols and makes nm fail, which leaves the lists empty as they should be.
-    _, table = attempt(["nm", "--portability", "-g" if path.endswith((".a", ".o")) else "-D", path], BINUTILS)
-    rows = [row for line in table.splitlines() if len(row := line.split(None, 2)) > 1 and len(row[1]) == 1]
-    lists = ([row[0].partition("@")[0] for row in rows if (row[1] in "Uwv") == wanted] for wanted in (False, True))
-    listing = "\n\n".join(map(" ".join, lists))
-    if cache:
-        saved.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile("w", dir=saved.parent, delete=False) as partial:
-            partial.write(listing)
-        os.replace(partial.name, saved)
-    return listing
+        return msgspec.msgpack.decode(saved.read_bytes(), type=system.SymbolTable)
+    table = system.symbol_table(path)
+    saved.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.NamedTemporaryFile(dir=saved.parent, delete=False) as partial:
+        partial.write(msgspec.msgpack.encode(table))
+    os.replace(partial.name, saved)
+    return table

@@ -22,6 +22,7 @@ _COMMENT_MARKS = re.compile(r"^\s*(?:/\*[*!]*<?|//[/!]?<?|\*(?!/))? ?|\s*\*+/\s*
 class Header:
     def __init__(self, path: str, name: str, in_scope: bool) -> None:
         self.path, self.name, self.in_scope = path, name, in_scope
+        self.locations = {path}  # its real path, and any symbolic link through which it was included
 
     @cached_property
     def lines(self) -> list[str]:
@@ -81,6 +82,9 @@ class Headers:
             root = next((root for root in self._roots if real.startswith(root + os.sep)), None)
             name = real[len(root) + 1 :] if root else os.path.basename(real)
             self._by_path[path] = self._by_path.setdefault(real, Header(real, name, False))
+            if os.path.islink(path):
+                folder, link = os.path.split(path)
+                self._by_path[path].locations.add(os.path.join(os.path.realpath(folder), link))
         return self._by_path[path]
 
     @property
@@ -100,8 +104,12 @@ class Headers:
             waiting += [h for h in everything if any(fnmatchcase(h.name, glob) for glob in expanded)]
         elif folders := _folders_of(waiting, self._system):
             below = tuple(folder + os.sep for folder in folders)
-            system = tuple(root + os.sep for root in self._system if (root + os.sep).startswith(below))
-            waiting += [h for h in everything if h.path.startswith(below) and not h.path.startswith(system)]
+            # A virtual environment beside the headers holds libclang's built-in ones.
+            others = (*self._system, os.path.realpath(libclang.BUILT_IN_HEADERS))
+            system = tuple(root + os.sep for root in others if (root + os.sep).startswith(below))
+            waiting += [
+                h for h in everything for at in h.locations if at.startswith(below) and not at.startswith(system)
+            ]
         quoted = defaultdict(list)
         for includer, line, included in includes:
             quoted[includer].append((line, included))
@@ -115,7 +123,7 @@ class Headers:
 
 def _folders_of(named: Iterable[Header], system: set[str]) -> set[str]:
     """A header that sits directly in a system folder, like <xapian.h>, may have a folder of its own name."""
-    paths = (Path(header.path) for header in named)
+    paths = (Path(location) for header in named for location in header.locations)
     return {str(path.with_suffix("") if str(path.parent) in system else path.parent) for path in paths} - system
 
 

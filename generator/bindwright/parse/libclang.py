@@ -9,10 +9,7 @@ from clang.cindex import AccessSpecifier, Cursor, CursorKind, Type
 
 from bindwright.errors import BindwrightError
 
-_CURE = (
-    "Another package has overwritten it (TensorFlow's wheel installs `libclang`). Run "
-    "`pip uninstall libclang` and `pip install --force-reinstall libclang-ng`."
-)
+_CURE = "Unset LIBCLANG_LIBRARY_FILE and LIBCLANG_LIBRARY_PATH, or run `pip install --force-reinstall libclang-ng`."
 
 
 def _load() -> Any:
@@ -25,6 +22,7 @@ def _load() -> Any:
 
 
 lib = _load()
+BUILT_IN_HEADERS = str(cindex.Config.resource_dir)
 
 
 def _declare(name: str, result: Any, *arguments: Any) -> Any:
