@@ -50,7 +50,7 @@ def _plan_project(project: Project, out: Path | None, progress: Progress) -> Pla
     from bindwright.library import other_modules
     from bindwright.library.symbols import find_symbols
     from bindwright.parse.evidence.reader import read_evidence
-    from bindwright.parse.reading import read_headers
+    from bindwright.parse.reading import read_as_the_compiler_does
     from bindwright.plan.planner import make_plan
     from bindwright.plan.requirements import require_no_skips, require_something
     from bindwright.render.cpp.pieces import Definitions
@@ -63,7 +63,7 @@ def _plan_project(project: Project, out: Path | None, progress: Progress) -> Pla
     with TemporaryDirectory(prefix="bindwright-") as scratch:
         progress.step("Reading the headers")
         including = partial(umbrella, project.headers, preset.adapters)
-        frontend, unit = read_headers(project, symbols.defined, including, Path(scratch))
+        frontend, unit, doubts = read_as_the_compiler_does(project, symbols.defined, including, Path(scratch))
         evidence = read_evidence(frontend, project.files_to_read, progress)
         progress.step("Planning the bindings")
         threads = symbols.starts_threads or unit.uses_threads if preset.threads is None else preset.threads
@@ -73,7 +73,7 @@ def _plan_project(project: Project, out: Path | None, progress: Progress) -> Pla
         plan = require_something(verify(plan, frontend, definitions))
     if project.options.strict:
         require_no_skips(plan)
-    plan = replace(plan, warnings=[*project.warnings, *evidence.warnings, *plan.warnings])
+    plan = replace(plan, warnings=[*project.warnings, *doubts, *evidence.warnings, *plan.warnings])
     inputs = [*compiled_from, *evidence.inputs, *plan.headers, *symbols.files, *map(str, reports)]
     return Planned(plan, definitions, objects, symbols.files, inputs)
 

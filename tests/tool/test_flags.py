@@ -105,6 +105,24 @@ def test_libclang_sees_cxxflags(tmp_path):
     assert {row["name"]: row["status"] for row in report(tmp_path / "generated", "m")}["b"] == "bound"
 
 
+def test_a_header_that_asks_which_compiler_reads_it(tmp_path):
+    header = """
+        #include <cmath>
+        #include <functional>
+        enum Codec { Plain,
+        #if %s
+          Fast,
+        #endif
+          Slow };
+        inline bool is_slow(Codec codec) { return codec == Slow; }
+    """
+    write(tmp_path, {"m.h": header % "__GNUC__ >= 7"})
+    assert "warning" not in bindwright("build", "m.h", cwd=tmp_path)
+    assert value(tmp_path, "m.is_slow(m.Codec.Slow), int(m.Codec.Fast)") == "True 1"
+    write(tmp_path, {"m.h": header % "!defined(__clang__)"})
+    assert "disagree on the size or value of Slow" in bindwright("generate", "m.h", cwd=tmp_path)
+
+
 def test_a_header_named_like_one_of_the_systems(tmp_path):
     write(tmp_path, {"include/error.h": "inline int value() { return 42; }"})
     bindwright("build", "include/error.h", "--module", "m", cwd=tmp_path)

@@ -38,9 +38,12 @@ _HARMLESS = re.compile(
     | -fexceptions | -frtti""",
     re.VERBOSE,
 )
-# Clang refuses some of these, and none defines a macro that tells a header what it may use.
+# Clang refuses many of GCC's -m flags. It needs only those that choose instructions or layouts, which headers can see.
 _NOT_FOR_LIBCLANG = re.compile(
-    r"-f(no-)?(permissive|coroutines|concepts) | -m(tune|fpmath|tls-dialect|indirect-branch|function-return)=.*",
+    r"""-f(no-)?(permissive|coroutines|concepts)
+    | -m(?!(no-)?( arch= | cpu= | avx(?!256-split) | sss?e | fma | bmi | popcnt | lzcnt | aes | vaes | v?pclmul | f16c
+                 | sha | crc32 | mmx | cx16 | amx | gfni | rdrnd | rdseed | adx | movbe | xsave | rtm | long-double
+                 | ms-bitfields )).*""",
     re.VERBOSE,
 )
 

@@ -1,27 +1,49 @@
 """Reads a project's headers: as C++, or as C if they prove to be written for C alone."""
 
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from bindwright.errors import BindwrightError
 from bindwright.library.command_line import for_libclang, searched_folders
 from bindwright.model import Function, Unit
+from bindwright.parse.agreement import disagreements, gcc_version_flags
 from bindwright.parse.files import Headers
 from bindwright.parse.frontend import Frontend
 from bindwright.processes import attempt
 from bindwright.project import Project
 
 
-def read_headers(
+def read_as_the_compiler_does(
     project: Project, symbols: Container[str], umbrella: Callable[[bool], str], scratch: Path
+) -> tuple[Frontend, Unit, list[str]]:
+    """Read the headers, and return with them a warning if the compiler still sees another program."""
+    frontend, unit = read_headers(project, symbols, umbrella, scratch)
+    different = disagreements(project, frontend, unit, scratch)
+    # GCC's version invites headers to use what clang may lack, so it is given only where it helps.
+    if different and (flags := gcc_version_flags(project)):
+        (again := scratch / "as-gcc").mkdir()
+        with suppress(BindwrightError):
+            second = read_headers(project, symbols, umbrella, again, flags)
+            if len(left := disagreements(project, *second, again)) < len(different):
+                (frontend, unit), different = second, left
+    if not different:
+        return frontend, unit, []
+    names = ", ".join(different[:5]) + (f" and {len(different) - 5} more" if different[5:] else "")
+    cause = f"libclang and the compiler disagree on the size or value of {names}, so Python may see them wrongly"
+    return frontend, unit, [f"{cause}. Skip them with a rule, or build with CXX=clang++."]
+
+
+def read_headers(
+    project: Project, symbols: Container[str], umbrella: Callable[[bool], str], scratch: Path, flags: Sequence[str] = ()
 ) -> tuple[Frontend, Unit]:
     """`umbrella` gives the source that includes them all, inside `extern "C"` if its argument is true."""
 
     def parse(is_c: bool) -> tuple[Frontend, Unit]:
         roots = [*project.include_dirs, *project.header_folders, *searched_folders(project.toolchain.line.flags)]
         headers = Headers(roots, project.toolchain.system_includes)
-        frontend = Frontend(_clang_arguments(project), headers, scratch)
+        frontend = Frontend([*flags, *_clang_arguments(project)], headers, scratch)
         return frontend, frontend.read(umbrella(is_c), project.preset.scope, partial(_compiles, project))
 
     may_be_c = all(header.endswith(".h") for header in project.headers)
