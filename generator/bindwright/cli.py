@@ -1,6 +1,7 @@
 """The command line."""
 
 import functools
+import os
 import shlex
 import sys
 from collections.abc import Callable
@@ -23,6 +24,7 @@ _OPTIONS = [
     click.option("--flag", "flags", metavar="FLAG", multiple=True, help="A flag that the library is compiled with."),
     click.option("-L", "lib_dirs", metavar="DIR", multiple=True, help="Look for libraries here."),
     click.option("-l", "libraries", metavar="NAME", multiple=True, help="Link this library."),
+    click.option("--link-flag", "link_flags", metavar="FLAG", multiple=True, help="A flag or a file to link with."),
     click.option("--source", "sources", metavar="FILE", multiple=True, help="Compile this into the module."),
     click.option("--read", metavar="FILE", multiple=True, help="Learn what functions do from this source file."),
     click.option("--std", metavar="STD", help="The C++ standard.  [default: c++17]"),
@@ -165,6 +167,18 @@ def schema() -> None:
     from bindwright.preset.schema import PresetFile
 
     click.echo(msgspec.json.format(msgspec.json.encode(msgspec.json.schema(PresetFile))))
+
+
+@main.command(hidden=True, context_settings={"ignore_unknown_options": True, "allow_interspersed_args": False})
+@click.argument("command", nargs=-1, required=True)
+def record(command: tuple[str, ...]) -> None:
+    """For the CMake function: note the flags of a compiler's command, and run it."""
+    from bindwright.shipping import recording
+
+    if "-o" not in command[:-1]:
+        raise click.UsageError("Give a compiler's command, with -o.")
+    recording.record(command, Path.cwd())
+    os.execvp(command[0], command)
 
 
 @main.command("cmake-dir")

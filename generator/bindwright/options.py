@@ -13,6 +13,7 @@ class Options(Struct, frozen=True, kw_only=True):
     flags: Sequence[str] = ()
     lib_dirs: Sequence[str] = ()
     libraries: Sequence[str] = ()
+    link_flags: Sequence[str] = ()
     sources: Sequence[str] = ()
     read: Sequence[str] = ()
     std: str | None = None

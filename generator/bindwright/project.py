@@ -9,7 +9,7 @@ from pathlib import Path
 from bindwright import resources
 from bindwright.errors import BindwrightError
 from bindwright.library import includes
-from bindwright.library.command_line import for_libclang, read_command_line, searched_folders
+from bindwright.library.command_line import for_libclang, link_arguments, read_command_line, searched_folders
 from bindwright.library.compile_commands import nearest_command, read_commands
 from bindwright.library.flags import resolve
 from bindwright.library.standards import choose_standard
@@ -33,7 +33,8 @@ class Project:
         if self._commands:
             self.flags.add(nearest_command(self._commands, self.preset).line)
         self.flags.add(read_command_line(options.flags, Path.cwd()))
-        self.std = choose_standard(options, self.preset, self.toolchain.line.standard or self.flags.standard)
+        self.flags.link += link_arguments(options.link_flags, Path.cwd())
+        self.std = choose_standard(options, self.preset, self.toolchain.line.standard, self.flags.standard)
         self.header_folders = list(self.preset.folders)
         self.headers = list(map(self._unambiguous, self._include_names(self.preset.headers)))
         _require_utf8([*self.preprocessor_flags, *self.headers, *self.flags.sources, *self.flags.read])

@@ -78,7 +78,7 @@ def read_command_line(words: Iterable[str], folder: Path) -> CommandLine:
 
 def for_any_folder(words: Iterable[str], folder: Path) -> Iterator[str]:
     """Return all of a command line but its standard, with include paths that hold wherever the compiler runs."""
-    remaining = _with_response_files(words, folder)
+    remaining = expand_response_files(words, folder)
     for word in remaining:
         if word.startswith("-X"):
             yield from (word, next(remaining, ""))
@@ -86,6 +86,15 @@ def for_any_folder(words: Iterable[str], folder: Path) -> Iterator[str]:
             yield _joined(valued[1], valued[2] or next(remaining, ""), folder)
         elif not word.startswith(("-std=", "--std=")):
             yield word
+
+
+def link_arguments(words: Iterable[str], folder: Path) -> Iterator[str]:
+    """Return a linker's arguments with paths that hold wherever it runs."""
+    for word in expand_response_files(words, folder):
+        if word.startswith("-L") and word[2:]:
+            yield f"-L{folder / word[2:]}"
+        else:
+            yield str(folder / word) if not word.startswith("-") and os.path.exists(folder / word) else word
 
 
 def for_libclang(flags: Iterable[str]) -> list[str]:
@@ -115,17 +124,17 @@ def without_dots(path: Path) -> Path:
 
 def _unwrapped(words: Iterable[str], folder: Path) -> Iterator[str]:
     """Open the flags that only hand other flags to a part of the compiler."""
-    for word in _with_response_files(words, folder):
+    for word in expand_response_files(words, folder):
         if word.startswith("-Wp,"):
             yield from word.split(",")[1:]
         elif word not in ("-Xpreprocessor", "-Xclang"):
             yield word
 
 
-def _with_response_files(words: Iterable[str], folder: Path, depth: int = 0) -> Iterator[str]:
+def expand_response_files(words: Iterable[str], folder: Path, depth: int = 0) -> Iterator[str]:
     for word in words:
         if word.startswith("@"):
-            yield from _with_response_files(_response_file(folder / word[1:], depth), folder, depth + 1)
+            yield from expand_response_files(_response_file(folder / word[1:], depth), folder, depth + 1)
         else:
             yield word
 

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from bindwright.errors import BindwrightError
 from bindwright.library import system
-from bindwright.library.command_line import CommandLine, read_command_line, searched_folders
+from bindwright.library.command_line import CommandLine, link_arguments, read_command_line, searched_folders
 from bindwright.library.pkg_config import ask_pkg_config
 from bindwright.preset.loading import Preset
 from bindwright.preset.schema import Library, as_list
@@ -128,7 +128,7 @@ def _add_pkg_config(flags: Flags, name: str) -> None:
         # An archive does not record the libraries that it needs, as a shared library does.
         words = ask_pkg_config(name, "--libs", "--static")
     flags.lib_dirs += [Path(word[2:]).absolute() for word in words if word.startswith("-L")]
-    flags.link += [f"-L{Path(word[2:]).absolute()}" if word.startswith("-L") else word for word in words]
+    flags.link += link_arguments(words, Path.cwd())
 
 
 def _names_an_archive(package: str, words: list[str], folders: list[Path]) -> bool:

@@ -7,9 +7,9 @@ _OLDEST = "17"  # thunks are C++17, which reads older headers too
 _DRAFTS = {"1z": "17", "2a": "20", "2b": "23", "2c": "26"}
 
 
-def choose_standard(options: Options, preset: Preset, from_flags: str | None) -> str:
-    """--std has the last word. Otherwise the library's own flags do, unless the preset asks for a later standard."""
-    named = [preset.std] if options.std or not from_flags else [from_flags, preset.std]
+def choose_standard(options: Options, preset: Preset, *from_flags: str | None) -> str:
+    """--std has the last word. Otherwise the latest that is asked for wins, in the flags' dialect."""
+    named = [preset.std] if options.std else [*filter(None, from_flags), preset.std]
     dialect = named[0].partition("++")[0]
     versions = [*(standard.partition("++")[2] for standard in named), _OLDEST]
     return f"{dialect}++{max(versions, key=_year)}"

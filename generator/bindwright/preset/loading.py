@@ -74,7 +74,7 @@ def load(targets: Sequence[str], options: Options) -> Preset:
 
 
 def _add_headers(preset: Preset, targets: Sequence[str], options: Options) -> None:
-    can_be_fetched = options.conda or options.pkg_config or options.include_dirs
+    can_be_fetched = options.conda or options.pkg_config or options.include_dirs or options.flags
     for target in targets:
         header = Path(target)
         if header.is_file():

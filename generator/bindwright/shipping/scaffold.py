@@ -19,6 +19,8 @@ from bindwright.render.jinja import render
 def write_project(headers: Sequence[str], folder: Path, options: Options) -> list[Path]:
     if options.only:
         raise BindwrightError("a project cannot hold --only", "Leave it out, and add rules that say `skip = true`.")
+    if options.link_flags:
+        raise BindwrightError("a project cannot hold --link-flag", "Name the libraries with -l and -L.")
     preset, flags = load(headers, options), Flags()
     if options.compile_commands:
         flags.add(nearest_command(read_commands(Path(options.compile_commands)), preset).line)
