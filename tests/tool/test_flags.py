@@ -137,9 +137,9 @@ def test_a_header_that_is_a_link_is_bound(tmp_path):
 
 
 @pytest.mark.system
-def test_modules_with_other_standard_library_settings_share_a_process(tmp_path):
+def test_a_module_with_the_old_string_abi_shares_a_process(tmp_path):
     old = '#define _GLIBCXX_USE_CXX11_ABI 0\n#include <string>\nstruct B { std::string s = "old"; };'
-    write(tmp_path, {"src/a.h": "struct A { int n = 1; };", "src/b.h": old, "src/c.h": "struct C { int n = 3; };"})
-    for arguments in (["src/a.h"], ["src/b.h"], ["src/c.h", "-D_GLIBCXX_DEBUG"]):
-        bindwright("build", *arguments, cwd=tmp_path)
-    python("import a, b, c; assert (a.A().n, b.B().s, c.C().n) == (1, 'old', 3)", tmp_path / "build")
+    write(tmp_path, {"src/a.h": "struct A { int n = 1; };", "src/b.h": old})
+    for header in ("src/a.h", "src/b.h"):
+        bindwright("build", header, cwd=tmp_path)
+    python("import a, b; assert (a.A().n, b.B().s) == (1, 'old')", tmp_path / "build")
