@@ -1,5 +1,7 @@
 """A build that succeeds imports, and is one program with its libraries."""
 
+import os
+
 import pytest
 from projects import library, value, write
 from running import bindwright, python
@@ -46,6 +48,26 @@ def test_what_a_library_needs_is_found_or_named(tmp_path):
     assert "needs liblow.so" in bindwright(*build, cwd=tmp_path, status=1)
     bindwright(*build, "-Lother", cwd=tmp_path)
     assert value(tmp_path) == "3"
+
+
+def test_a_function_whose_callee_is_in_no_library_is_dropped(tmp_path):
+    header = """
+        int nowhere();
+        template <class T> __attribute__((noinline)) T deep() { return nowhere(); }
+        struct Holder { Holder() { int (*call)() = deep<int>; n = call(); } int n; };
+        inline int broken() { return Holder().n; }
+        inline int value() { return 1; }
+    """
+    write(tmp_path, {"m.h": header})
+    assert "Dropping" in bindwright("build", "m.h", cwd=tmp_path)
+    assert value(tmp_path, "m.value(), hasattr(m, 'broken')") == "1 False"
+
+
+def test_a_damaged_library_is_named(tmp_path):
+    write(tmp_path, {"m.h": "int low();"})
+    library(tmp_path, "liblow.so", LOW)
+    os.truncate(tmp_path / "liblow.so", 5000)
+    assert "liblow.so: this library is damaged" in bindwright("build", "m.h", "-L.", "-llow", cwd=tmp_path, status=1)
 
 
 def test_a_dependency_that_is_too_old_is_named(tmp_path):

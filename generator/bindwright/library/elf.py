@@ -2,18 +2,24 @@
 
 import struct
 from collections import defaultdict
-from collections.abc import Container, Iterator
+from collections.abc import Container
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import BinaryIO, NamedTuple
 
+from elftools.common.exceptions import ELFError
 from elftools.elf.elffile import ELFFile
 
-# Elf64_Sym: name, binding and type, visibility, section, value, size. pyelftools would take many seconds over the
-# half a million symbols of a big library, so it finds the table and `struct` unpacks it.
-_SYMBOL = struct.Struct("=IBBHQQ")
+from bindwright.errors import BindwrightError
+
+# pyelftools would take many seconds over the half a million symbols of a big library, or the many thousand sections of
+# a shard. So it finds those tables, and `struct` unpacks their rows.
+_SYMBOL = struct.Struct("=IBBHQQ")  # Elf64_Sym: name, binding and type, visibility, section, value, size
+_SECTION_HEADER = struct.Struct("=II16xQQII16x")  # Elf64_Shdr, as far as `_Section` needs it
+_RELOCATION = struct.Struct("=8xQ8x")  # Elf64_Rela: the symbol's index is the upper half of the middle word
+_SYMBOLS, _RELOCATIONS, _DYNAMIC_SYMBOLS, _OVERFLOW_TABLE = 2, 4, 11, 18
 _LOCAL, _GLOBAL = 0, 1
 _OBJECT, _SECTION, _THREAD_LOCAL = 1, 3, 6
-_UNDEFINED = 0
+_UNDEFINED, _RESERVED, _IN_OVERFLOW_TABLE = 0, 0xFF00, 0xFFFF  # a symbol's section has only 16 bits
 
 
 class Symbol(NamedTuple):
@@ -35,59 +41,87 @@ class Symbol(NamedTuple):
         return self.is_defined and self.type in (_OBJECT, _THREAD_LOCAL)
 
 
+class _Section(NamedTuple):
+    name: int  # where it is in the table of names
+    type: int
+    offset: int
+    size: int
+    link: int  # for symbols, the section that has their names
+    info: int  # for relocations, the section that they change
+
+
+class _File:
+    def __init__(self, stream: BinaryIO) -> None:
+        self._stream, self._elf = stream, ELFFile(stream)
+        count = self._elf.num_sections()
+        headers = self._read(self._elf["e_shoff"], count * _SECTION_HEADER.size)
+        self.sections = [_Section(*row) for row in _SECTION_HEADER.iter_unpack(headers)]
+        self.symbol_table = self.first(_DYNAMIC_SYMBOLS if self._elf["e_type"] == "ET_DYN" else _SYMBOLS)
+
+    def first(self, type: int) -> _Section:
+        """Return an empty section if there is none of this type."""
+        return next((section for section in self.sections if section.type == type), _Section(0, type, 0, 0, 0, 0))
+
+    def data(self, section: _Section) -> bytes:
+        return self._read(section.offset, section.size)
+
+    def _read(self, offset: int, size: int) -> bytes:
+        self._stream.seek(offset)
+        if len(data := self._stream.read(size)) < size:
+            raise ELFError("the file is cut short")
+        return data
+
+    def section_names(self) -> list[str]:
+        names = self.data(self.sections[self._elf.get_shstrndx()])
+        return [_string(names, section.name) for section in self.sections]
+
+    def symbols(self) -> list[Symbol]:
+        names = self.data(self.sections[self.symbol_table.link]) if self.sections else b""
+        rows = _SYMBOL.iter_unpack(self.data(self.symbol_table))
+        return [Symbol(_string(names, name), info >> 4, info & 15, section) for name, info, _, section, _, _ in rows]
+
+
 def symbols(path: str | Path) -> list[Symbol]:
     """Return what a shared library offers and asks of the loader, or all the symbols of an object file."""
-    with open(path, "rb") as file:
-        return _symbols(ELFFile(file))
+    with open(path, "rb") as stream:
+        try:
+            return _File(stream).symbols()
+        except (ELFError, struct.error, IndexError, ValueError) as error:
+            cure = "Build or install it again, for this machine."
+            raise BindwrightError("this library is damaged, or is not a 64-bit one", cure, str(path)) from error
 
 
 def references(path: Path) -> tuple[dict[str, set[str]], dict[str, list[str]]]:
     """Return the sections of an object file that use each symbol or section, and the symbols that each defines."""
     users: dict[str, set[str]] = defaultdict(set)
     defined_in: dict[str, list[str]] = defaultdict(list)
-    with open(path, "rb") as file:
-        elf = ELFFile(file)
-        sections = list(elf.iter_sections())
-        names = []
-        for symbol in _symbols(elf):
-            home = sections[symbol.section].name if _UNDEFINED < symbol.section < len(sections) else ""
+    with open(path, "rb") as stream:
+        file = _File(stream)
+        section_names, names = file.section_names(), []
+        overflow = file.data(file.first(_OVERFLOW_TABLE))
+        for index, symbol in enumerate(file.symbols()):
+            home = section_names[symbol.section] if symbol.section < _RESERVED else ""
+            if symbol.section == _IN_OVERFLOW_TABLE:
+                home = section_names[struct.unpack_from("=I", overflow, 4 * index)[0]]
             names.append(home if symbol.type == _SECTION else symbol.name)
             defined_in[home].append(names[-1])
-        for section in sections:
-            if section["sh_type"] == "SHT_RELA":
-                user = sections[section["sh_info"]].name
-                if not user.startswith((".eh_frame", ".debug")):
-                    for index in _relocated_symbols(section):
-                        users[names[index]].add(user)
+        for section in (section for section in file.sections if section.type == _RELOCATIONS):
+            if not (user := section_names[section.info]).startswith((".eh_frame", ".debug")):
+                for (info,) in _RELOCATION.iter_unpack(file.data(section)):
+                    users[names[info >> 32]].add(user)
     return users, defined_in
 
 
 def make_undefined(path: Path, names: Container[str]) -> None:
     """Turn a shared library's definitions of these symbols into references, which the loader resolves elsewhere."""
-    with open(path, "r+b") as file:
-        elf = ELFFile(file)
-        table = _table(elf)
-        entries = list(_SYMBOL.iter_unpack(table.data()))
-        for index, symbol in enumerate(_symbols(elf)):
+    with open(path, "r+b") as stream:
+        file = _File(stream)
+        rows = list(_SYMBOL.iter_unpack(file.data(file.symbol_table)))
+        for index, symbol in enumerate(file.symbols()):
             if symbol.name in names and symbol.is_defined:
-                file.seek(table["sh_offset"] + index * _SYMBOL.size)
-                file.write(_SYMBOL.pack(entries[index][0], _GLOBAL << 4 | symbol.type, 0, _UNDEFINED, 0, 0))
+                stream.seek(file.symbol_table.offset + index * _SYMBOL.size)
+                stream.write(_SYMBOL.pack(rows[index][0], _GLOBAL << 4 | symbol.type, 0, _UNDEFINED, 0, 0))
 
 
-def _table(elf: ELFFile) -> Any:
-    return next(elf.iter_sections("SHT_DYNSYM" if elf["e_type"] == "ET_DYN" else "SHT_SYMTAB"), None)
-
-
-def _symbols(elf: ELFFile) -> list[Symbol]:
-    if (table := _table(elf)) is None:
-        return []
-    strings = table.stringtable.data()
-    return [
-        Symbol(strings[name : strings.index(0, name)].decode(errors="replace"), info >> 4, info & 15, section)
-        for name, info, _, section, _, _ in _SYMBOL.iter_unpack(table.data())
-    ]
-
-
-def _relocated_symbols(section: Any) -> Iterator[int]:
-    """Elf64_Rela is an offset, the symbol's index above the relocation's type, and an addend."""
-    return (info >> 32 for _, info, _ in struct.iter_unpack("=QQq", section.data()))
+def _string(table: bytes, start: int) -> str:
+    return table[start : table.index(0, start)].decode(errors="replace")
