@@ -41,6 +41,7 @@ class Field(Struct, frozen=True, cache_hash=True):
     type: Type
     is_public: bool
     is_mutable: bool
+    destructor: str  # the key of the owner's, which may free what this points to; empty if it cannot
 
     @property
     def qualified(self) -> str:
@@ -160,6 +161,8 @@ class Body(Struct, frozen=True):
 
 
 class Evidence(Protocol):
+    asserts_are_active: bool
+
     def prepare(self, functions: Sequence[Function], classes: Sequence[Type]) -> None:
         """Instantiate the bodies of those that are templates, which is much cheaper in one batch."""
 

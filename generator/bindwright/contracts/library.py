@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from bindwright.contracts import conventions
 from bindwright.contracts.classes import Classes, remembered
 from bindwright.contracts.summaries import standard_table as table
+from bindwright.contracts.summaries.effects import Does, Effect, argument
 from bindwright.evidence import Evidence
 from bindwright.model import Function, Kind, Type
 
@@ -54,12 +55,25 @@ class Library(Classes):
 
     @remembered(tuple[Function, ...]())
     def destroyers(self, type: Type) -> tuple[Function, ...]:
-        """Return the functions that are named for freeing an object, unless it counts references."""
+        """Return the functions that are there to free an object, unless it counts references."""
         taking = (found for found in self._taking.get(type.name, ()) if found.role == "function")
         unary = [found for found in taking if [one.type.kind for one in found.parameters] == [Kind.POINTER]]
         if type.kind is not Kind.RECORD or any(map(conventions.suggests_adding_reference, unary)):
             return ()
-        return tuple(filter(conventions.suggests_destroying, unary))
+        named = [found for found in unary if conventions.suggests_destroying(found) and self._may_free(found)]
+        return tuple(named or (found for found in unary if self._frees_what_only_it_can(found, type)))
+
+    def _may_free(self, function: Function) -> bool:
+        summary = self.summaries.of(self.evidence.key(function))
+        fates = summary.on(0, Does.DELETE, Does.ADOPT, Does.ESCAPE, Does.CALL, Does.STORE) if summary else None
+        return fates is None or any(not effect.place.path for effect in fates)
+
+    def _frees_what_only_it_can(self, function: Function, type: Type) -> bool:
+        """Say whether it frees an opaque object, or an object and its parts. Any other may just use one up."""
+        summary = self.summaries.of(self.evidence.key(function)) if function.result.kind is Kind.VOID else None
+        if summary is None or Effect(Does.DELETE, argument(0)) not in summary.certain:
+            return False
+        return self.evidence.layout(type) is None or len(summary.on(0, Does.DELETE)) > 1
 
     @remembered(frozenset[str]())
     def lent_types(self, type: Type) -> frozenset[str]:
@@ -76,7 +90,14 @@ class Library(Classes):
             elif not function.name.endswith("="):  # an assignment returns the object itself
                 handed_back = (one.type.target for one in function.parameters if is_output(one.type))
                 lent.update(*(self.points_to(one) for one in (function.result, *handed_back) if not _is_copied(one)))
-        return frozenset(lent)
+        return frozenset(lent | self._adopted_types(type))
+
+    def _adopted_types(self, type: Type) -> set[str]:
+        """Python still has its wrapper of an object that it has handed over by pointer."""
+        ownable = self.made_of(type) | (self.points_to(type) if self.has_destructor(type) else frozenset())
+        parameters = (one.type for method in self.methods(type) for one in method.parameters)
+        given = (one.target for one in parameters if one.kind is Kind.POINTER and one.target.kind is Kind.RECORD)
+        return {one.name for one in given if not one.const and any(b.name in ownable for b in self.lineage(one))}
 
 
 def target_of(type: Type) -> Type:
