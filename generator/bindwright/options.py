@@ -10,8 +10,10 @@ class Options(Struct, frozen=True, kw_only=True):
     module: str | None = None
     include_dirs: Sequence[str] = ()
     defines: Sequence[str] = ()
+    flags: Sequence[str] = ()
     lib_dirs: Sequence[str] = ()
     libraries: Sequence[str] = ()
+    link_flags: Sequence[str] = ()
     sources: Sequence[str] = ()
     read: Sequence[str] = ()
     std: str | None = None
