@@ -175,7 +175,7 @@ def test_check_passes_elsewhere_and_shows_each_change(tmp_path):
     assert "up to date" in bindwright("check", cwd=tmp_path)
     header, preset = (tmp_path / "headers" / "example" / name for name in ("warehouse.h", "bindwright.toml"))
     header.write_text(header.read_text().replace("double weight() const", "float weight() const"))
-    assert '+    {"method weight(self: Self ref const) -> f32"' in bindwright("check", cwd=tmp_path, status=1)
+    assert '+  {"method weight(self: Self ref const) -> f32"' in bindwright("check", cwd=tmp_path, status=1)
     preset.write_text(preset.read_text().replace("create_shelf", "new_shelf"))
     report = tmp_path / "generated" / "example" / "example" / "report.json"
     report.write_text(report.read_text().replace('"libclang": "', '"libclang": "0.'))

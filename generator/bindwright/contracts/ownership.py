@@ -127,7 +127,8 @@ def _is_for_delete(library: Library, target: Type, stated: Fact) -> bool:
 
 
 def _is_someone_elses(places: Collection[Place]) -> bool:
-    return bool(places) and all(place.root in (Root.SELF, Root.PARAMETER, Root.GLOBAL) for place in places)
+    """One path is enough, as in a getter that makes its member on first use."""
+    return any(place.root in (Root.SELF, Root.PARAMETER, Root.GLOBAL) for place in places)
 
 
 def _left_open(subject: Subject, of: Of, target: Type, paired: Function | None) -> Iterator[Fact]:

@@ -166,6 +166,11 @@ class Effect(Struct, frozen=True, cache_hash=True):
     size: int = 0  # of the array of a SUBSCRIPT; 0 for a container, which has a `size()`
 
 
+def _label(place: Place) -> str:
+    steps = (step if isinstance(step, Step) else step.name for step in place.path)
+    return ".".join([place.root, str(place.number), *steps])
+
+
 class Summary(Struct, frozen=True):
     site: Site
     effects: dict[Effect, int]  # all that may happen, each with the first line where it does; writes come last
@@ -175,8 +180,13 @@ class Summary(Struct, frozen=True):
     result_line: int
 
     def on(self, of: Of, *kinds: Does) -> list[Effect]:
-        """Return the effects of those kinds on an argument, or on anything that is reached from it."""
-        return [effect for effect in self.effects if effect.does in kinds and effect.place.of == of]
+        """Return the effects of those kinds on an argument, or on anything that is reached from it, by line."""
+        found = [effect for effect in self.effects if effect.does in kinds and effect.place.of == of]
+        return sorted(found, key=self._order) if len(found) > 1 else found
+
+    def _order(self, effect: Effect) -> tuple[int, str, str, str]:
+        """Effects of one line come from sets, whose order differs from run to run."""
+        return self.effects[effect], effect.does, _label(effect.place), _label(effect.other) if effect.other else ""
 
     def site_of(self, effect: Effect) -> Site:
         return Site(self.site.path, self.effects[effect])

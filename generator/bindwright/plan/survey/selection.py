@@ -19,6 +19,7 @@ from bindwright.plan.survey.narrowing import narrow
 from bindwright.preset.loading import PlacedRule
 
 MAX_TEMPLATE_DEPTH = 8
+_DEFAULT_ARGUMENTS = ("std::allocator", "std::char_traits", "std::less", "std::hash", "std::equal_to")
 _MAX_ROUNDS = 24
 
 
@@ -60,7 +61,9 @@ def select(
 
 
 def template_depth(type: Type) -> int:
-    return bool(type.template) + max(map(template_depth, type.parts), default=0)
+    """Count only the nesting that a person wrote, and not that of a container's default arguments."""
+    written = (part for part in type.parts if part.template not in _DEFAULT_ARGUMENTS)
+    return bool(type.template) + max(map(template_depth, written), default=0)
 
 
 def _distinct(declarations: Iterable[Declaration]) -> list[Declaration]:

@@ -9,9 +9,11 @@ import sys
 
 def _version_in(folder: str, top: str) -> str | None:
     """Return the version of whichever distribution installed the package `top` in a folder."""
-    for entry in os.listdir(folder):
-        if entry.endswith(".dist-info") and entry.startswith(top):
-            with open(os.path.join(folder, entry, "RECORD"), encoding="utf-8") as record:
+    # Most distributions are named for their package, so trying those first saves reading the rest.
+    for entry in sorted(os.listdir(folder), key=lambda name: not name.startswith(top)):
+        path = os.path.join(folder, entry, "RECORD")
+        if entry.endswith(".dist-info") and os.path.exists(path):
+            with open(path, encoding="utf-8") as record:
                 if any(line.startswith(f"{top}/") for line in record):
                     return entry.removesuffix(".dist-info").rpartition("-")[2]
     return None

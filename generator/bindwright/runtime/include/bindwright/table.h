@@ -348,7 +348,7 @@ class Callback {
  private:
   struct State;
   State* state_ = nullptr;
-  alignas(16) char storage_[384];
+  alignas(16) char storage_[640];
 };
 
 }  // namespace bwrt

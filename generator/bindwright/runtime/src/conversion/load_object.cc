@@ -21,7 +21,7 @@ namespace {
 
 // Checks that C++ may take the object and delete it as an `as`, and gives it away unless this is a dry run.
 bool transfer(Object* object, const Type& as, Frame& frame) {
-  bool is_open = object && object->is_borrowed() && open_deleter(object);
+  bool is_open = object && object->is_borrowed() && open_deleter(object) && !is_part_of_its_owner(object);
   if (!is_open && (!object || !can_hand_over(object))) {
     return frame.refuse("Python does not own the object alone, so cannot give it away");
   }
@@ -43,7 +43,7 @@ bool transfer(Object* object, const Type& as, Frame& frame) {
 bool can_be_adopted(Object* object) {
   if (object->ownership == Ownership::GivenAway) return true;
   if (!object->is_borrowed()) return can_hand_over(object);
-  return !object->owner || (object->owner->type->kind == TableKind::Class && !object->owner->contains(object->value));
+  return !object->owner || (object->owner->type->kind == TableKind::Class && !is_part_of_its_owner(object));
 }
 
 bool load_converted(const Use& use, PyObject* python, Slot& slot, Frame& frame) {
@@ -93,6 +93,11 @@ bool load_object(const Use& use, PyObject* python, Slot& slot, Frame& frame) {
   }
   if (use.is(UseFlag::Adopted) && object && !can_be_adopted(object)) {
     return frame.refuse("the object has another owner, so cannot be given away");
+  }
+  // A rule may say `destroyed` of a call that erases an element. What is inferred is always a `delete`.
+  bool is_deleted = use.is(UseFlag::Destroyed) && use.contract && !use.contract->inferred.key.empty();
+  if (is_deleted && object && is_part_of_its_owner(object)) {
+    return frame.refuse("the object is part of another, so cannot be deleted");
   }
   if (!frame.sources) return true;
   // A copy, or an object made from one of its own kind, does not need its source.

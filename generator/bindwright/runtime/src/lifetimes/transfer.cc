@@ -1,6 +1,9 @@
 #include "lifetimes/transfer.h"
 
+#include <algorithm>
+
 #include "lifetimes/invalidation.h"
+#include "lifetimes/storage.h"
 #include "objects/addresses.h"
 #include "objects/holder.h"
 #include "python/api.h"
@@ -23,6 +26,23 @@ void hand_over(Object* object) {
     if (view != object) invalidate_wrapper(view);
   }
   release_value(object, ObjectState::Moved);
+}
+
+bool is_part_of_its_owner(const Object* object) {
+  const Object* owner = object->is_borrowed() ? object->owner : nullptr;
+  if (!owner || !owner->value) return false;
+  if (owner->contains(object->value)) return true;
+  bool came_by_reference = object->contract && object->contract->flags.has_any(UseFlag::Ref);
+  if (came_by_reference && object->contract->flags.has_any(UseFlag::PointsInto)) return true;
+  if (!owner->type->has_storage) return false;
+  constexpr std::size_t kMostToVisit = 256;
+  StorageSearch search;
+  search.skips = [](const Container& container) { return container.count > kMostToVisit; };
+  search.run(owner);
+  return std::any_of(search.blocks.begin(), search.blocks.end(), [&](const OwnedBlock& block) {
+    bool holds_values = block.info.kind == Block::Array || block.info.kind == Block::Item;
+    return holds_values && block.memory.contains(object->memory());
+  });
 }
 
 void stop_owning(Object* object) {

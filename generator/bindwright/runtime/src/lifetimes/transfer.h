@@ -11,6 +11,9 @@ namespace bwrt {
 // subclass: that one lives, and can be used, until C++ deletes the value.
 void hand_over(Object* object);
 
+// Whether it is a member or an element of what lent it, and so has no allocation of its own that could be freed.
+bool is_part_of_its_owner(const Object* object);
+
 // Python will not free the value, and the wrapper goes on as a borrowed one.
 void stop_owning(Object* object);
 

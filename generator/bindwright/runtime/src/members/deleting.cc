@@ -1,6 +1,7 @@
 #include "members/deleting.h"
 
 #include "lifetimes/destruction.h"
+#include "lifetimes/transfer.h"
 #include "objects/instances.h"
 #include "objects/object.h"
 #include "python/errors.h"
@@ -14,7 +15,7 @@ Object* deletable_object(PyObject* python) {
   Object* object = find_object(python);
   if (!object) raise(PyExc_TypeError, "a %s is not a C++ object, so cannot be deleted", Py_TYPE(python)->tp_name);
   usable(object);
-  if (object->is_borrowed() && !open_deleter(object)) {
+  if (object->is_borrowed() && (!open_deleter(object) || is_part_of_its_owner(object))) {
     raise(PyExc_ValueError, "this %s belongs to C++; if the caller is to free it, a rule should say `deletable`",
           Py_TYPE(python)->tp_name);
   }
