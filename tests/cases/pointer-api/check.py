@@ -22,3 +22,5 @@ text = case.Text()
 reader = case.Reader(text)
 text.close()
 assert text.isNull() and reader.read() == "s"
+
+assert not hasattr(case.SoleOwner, "assign")

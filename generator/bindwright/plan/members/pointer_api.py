@@ -1,9 +1,11 @@
 """What JavaCPP's `Pointer` methods need from the tables, if a preset asks for them."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from bindwright.model import BYTE, Function, Parameter, Record, Variable, instance_of
 from bindwright.plan.calls.planning import plan_call
+from bindwright.plan.data.outcomes import Unbindable
 from bindwright.plan.data.rows import DataRow, Row
 from bindwright.plan.data.uses import ALL, Literal, Need, needs_of
 from bindwright.plan.inventory import Inventory
@@ -22,7 +24,8 @@ def pointer_rows(inventory: Inventory, record: Record, rows: Sequence[Row]) -> I
         other = Parameter("other", record.type.with_const(True).reference())
         function = Function(name="operator=", scope=record.type.name, role="method", parameters=(other,))
         for call in operator_calls(inventory, function, record.type):
-            yield from plan_call(inventory, call)
+            with suppress(Unbindable):  # its contract may forbid the copy
+                yield from plan_call(inventory, call)
     fields = [member for member in record.members if isinstance(member, Variable) and member.offset >= 0]
     if fields:
         offsets = ",".join(f"{field.name}:{field.offset}" for field in fields)
