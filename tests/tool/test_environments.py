@@ -52,3 +52,10 @@ def test_load(tmp_path):
             bindwright.load(header, bindwright.Options(module="pytest"))
     """
     python(script, os.environ.get("PYTHONPATH", tmp_path))
+
+
+def test_a_module_with_debug_containers_imports_beside_one_without(tmp_path):
+    write(tmp_path, {"a.h": "struct A { int n = 1; };", "b.h": "struct B { int n = 2; };"})
+    bindwright("build", "a.h", cwd=tmp_path)
+    bindwright("build", "b.h", "-D", "_GLIBCXX_DEBUG", cwd=tmp_path)
+    python("import a, b; assert (a.A().n, b.B().n) == (1, 2)", tmp_path / "build")
