@@ -2,9 +2,8 @@
 # C++ overloads and overrides need not follow Python's rules for them.
 # mypy: disable-error-code="assignment, misc, overload-cannot-match, overload-overlap, override"
 import enum
-import typing
 import onnx_cpp.Common
-import onnx_cpp
+import typing
 from onnx_cpp import _typing as _t
 
 class Status(_t.PointerMethods, metaclass=_t.Meta):

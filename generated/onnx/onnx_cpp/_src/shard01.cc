@@ -3,1323 +3,3539 @@
 #include "iterator"
 #include "vector"
 
-// namespace .
-static void bw_MakeAttribute_c8b7483b(bwrt::Slot* bw) { bw[0].p = new onnx::AttributeProto((::onnx::MakeAttribute)(bwrt::move(*static_cast<std::string*>(bw[1].p)), *static_cast<onnx::TensorProto const*>(bw[2].p))); }
-static void bw_MakeAttribute_7c68316f(bwrt::Slot* bw) { bw[0].p = new onnx::AttributeProto((::onnx::MakeAttribute)(bwrt::move(*static_cast<std::string*>(bw[1].p)), *static_cast<onnx::GraphProto const*>(bw[2].p))); }
-static void bw_MakeAttribute_a72e9b63(bwrt::Slot* bw) { bw[0].p = new onnx::AttributeProto((::onnx::MakeAttribute)(bwrt::move(*static_cast<std::string*>(bw[1].p)), *static_cast<onnx::TypeProto const*>(bw[2].p))); }
-static void bw_MakeAttribute_9f0dca56(bwrt::Slot* bw) { bw[0].p = new onnx::AttributeProto((::onnx::MakeAttribute)(bwrt::move(*static_cast<std::string*>(bw[1].p)), static_cast<long>(bw[2].i))); }
-static void bw_MakeAttribute_aa118f00(bwrt::Slot* bw) { bw[0].p = new onnx::AttributeProto((::onnx::MakeAttribute)(bwrt::move(*static_cast<std::string*>(bw[1].p)), static_cast<int>(bw[2].i))); }
-static void bw_MakeAttribute_4738ef92(bwrt::Slot* bw) { bw[0].p = new onnx::AttributeProto((::onnx::MakeAttribute)(bwrt::move(*static_cast<std::string*>(bw[1].p)), static_cast<float>(bw[2].d))); }
-static void bw_MakeAttribute_47b13721(bwrt::Slot* bw) { bw[0].p = new onnx::AttributeProto((::onnx::MakeAttribute)(bwrt::move(*static_cast<std::string*>(bw[1].p)), bwrt::move(*static_cast<std::string*>(bw[2].p)))); }
-static void bw_MakeAttribute_6ba37a08(bwrt::Slot* bw) { bw[0].p = new onnx::AttributeProto((::onnx::MakeAttribute)(bwrt::move(*static_cast<std::string*>(bw[1].p)), bwrt::move(*static_cast<std::vector<onnx::TensorProto>*>(bw[2].p)))); }
-static void bw_MakeAttribute_c467a62c(bwrt::Slot* bw) { bw[0].p = new onnx::AttributeProto((::onnx::MakeAttribute)(bwrt::move(*static_cast<std::string*>(bw[1].p)), bwrt::move(*static_cast<std::vector<onnx::GraphProto>*>(bw[2].p)))); }
-static void bw_MakeAttribute_b712bd50(bwrt::Slot* bw) { bw[0].p = new onnx::AttributeProto((::onnx::MakeAttribute)(bwrt::move(*static_cast<std::string*>(bw[1].p)), bwrt::move(*static_cast<std::vector<onnx::TypeProto>*>(bw[2].p)))); }
-static void bw_MakeAttribute_6e16cb93(bwrt::Slot* bw) { bw[0].p = new onnx::AttributeProto((::onnx::MakeAttribute)(bwrt::move(*static_cast<std::string*>(bw[1].p)), bwrt::move(*static_cast<std::vector<long>*>(bw[2].p)))); }
-static void bw_MakeAttribute_bbb974d8(bwrt::Slot* bw) { bw[0].p = new onnx::AttributeProto((::onnx::MakeAttribute)(bwrt::move(*static_cast<std::string*>(bw[1].p)), bwrt::move(*static_cast<std::vector<float>*>(bw[2].p)))); }
-static void bw_MakeAttribute_8a71fd93(bwrt::Slot* bw) { bw[0].p = new onnx::AttributeProto((::onnx::MakeAttribute)(bwrt::move(*static_cast<std::string*>(bw[1].p)), bwrt::move(*static_cast<std::vector<std::string>*>(bw[2].p)))); }
+// ---- namespace .
+
+static void bw_MakeAttribute_c8b7483b(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::onnx::AttributeProto(
+      ::onnx::MakeAttribute(bwrt::move(*static_cast<::std::string*>(bw_slots[1].p)),
+      *static_cast<const ::onnx::TensorProto*>(bw_slots[2].p)));
+}
+
+static void bw_MakeAttribute_7c68316f(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::onnx::AttributeProto(
+      ::onnx::MakeAttribute(bwrt::move(*static_cast<::std::string*>(bw_slots[1].p)),
+      *static_cast<const ::onnx::GraphProto*>(bw_slots[2].p)));
+}
+
+static void bw_MakeAttribute_a72e9b63(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::onnx::AttributeProto(
+      ::onnx::MakeAttribute(bwrt::move(*static_cast<::std::string*>(bw_slots[1].p)),
+      *static_cast<const ::onnx::TypeProto*>(bw_slots[2].p)));
+}
+
+static void bw_MakeAttribute_9f0dca56(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::onnx::AttributeProto(
+      ::onnx::MakeAttribute(bwrt::move(*static_cast<::std::string*>(bw_slots[1].p)), static_cast<long>(bw_slots[2].i)));
+}
+
+static void bw_MakeAttribute_aa118f00(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::onnx::AttributeProto(
+      ::onnx::MakeAttribute(bwrt::move(*static_cast<::std::string*>(bw_slots[1].p)), static_cast<int>(bw_slots[2].i)));
+}
+
+static void bw_MakeAttribute_4738ef92(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::onnx::AttributeProto(
+      ::onnx::MakeAttribute(bwrt::move(*static_cast<::std::string*>(bw_slots[1].p)), static_cast<float>(bw_slots[2].d)));
+}
+
+static void bw_MakeAttribute_47b13721(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::onnx::AttributeProto(
+      ::onnx::MakeAttribute(bwrt::move(*static_cast<::std::string*>(bw_slots[1].p)),
+      bwrt::move(*static_cast<::std::string*>(bw_slots[2].p))));
+}
+
+static void bw_MakeAttribute_6ba37a08(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::onnx::AttributeProto(
+      ::onnx::MakeAttribute(bwrt::move(*static_cast<::std::string*>(bw_slots[1].p)),
+      bwrt::move(*static_cast<::std::vector<::onnx::TensorProto>*>(bw_slots[2].p))));
+}
+
+static void bw_MakeAttribute_c467a62c(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::onnx::AttributeProto(
+      ::onnx::MakeAttribute(bwrt::move(*static_cast<::std::string*>(bw_slots[1].p)),
+      bwrt::move(*static_cast<::std::vector<::onnx::GraphProto>*>(bw_slots[2].p))));
+}
+
+static void bw_MakeAttribute_b712bd50(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::onnx::AttributeProto(
+      ::onnx::MakeAttribute(bwrt::move(*static_cast<::std::string*>(bw_slots[1].p)),
+      bwrt::move(*static_cast<::std::vector<::onnx::TypeProto>*>(bw_slots[2].p))));
+}
+
+static void bw_MakeAttribute_6e16cb93(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::onnx::AttributeProto(
+      ::onnx::MakeAttribute(bwrt::move(*static_cast<::std::string*>(bw_slots[1].p)),
+      bwrt::move(*static_cast<::std::vector<long>*>(bw_slots[2].p))));
+}
+
+static void bw_MakeAttribute_bbb974d8(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::onnx::AttributeProto(
+      ::onnx::MakeAttribute(bwrt::move(*static_cast<::std::string*>(bw_slots[1].p)),
+      bwrt::move(*static_cast<::std::vector<float>*>(bw_slots[2].p))));
+}
+
+static void bw_MakeAttribute_8a71fd93(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::onnx::AttributeProto(
+      ::onnx::MakeAttribute(bwrt::move(*static_cast<::std::string*>(bw_slots[1].p)),
+      bwrt::move(*static_cast<::std::vector<::std::string>*>(bw_slots[2].p))));
+}
+
 static constexpr bwrt::Entry bw_table_8daada56[] = {
-    {"namespace ."},
-    {"def MakeAttribute(attr_name: string, value: TensorProto const) -> AttributeProto", bw_MakeAttribute_c8b7483b},
-    {"def MakeAttribute(attr_name: string, value: GraphProto const) -> AttributeProto", bw_MakeAttribute_7c68316f},
-    {"def MakeAttribute(attr_name: string, value: TypeProto const) -> AttributeProto", bw_MakeAttribute_a72e9b63},
-    {"def MakeAttribute(attr_name: string, value: i64) -> AttributeProto", bw_MakeAttribute_9f0dca56},
-    {"def MakeAttribute(attr_name: string, value: i32) -> AttributeProto", bw_MakeAttribute_aa118f00},
-    {"def MakeAttribute(attr_name: string, value: f32) -> AttributeProto", bw_MakeAttribute_4738ef92},
-    {"def MakeAttribute(attr_name: string, value: string) -> AttributeProto", bw_MakeAttribute_47b13721},
-    {"def MakeAttribute(attr_name: string, values: vector<onnx::TensorProto>) -> AttributeProto", bw_MakeAttribute_6ba37a08},
-    {"def MakeAttribute(attr_name: string, values: vector<onnx::GraphProto>) -> AttributeProto", bw_MakeAttribute_c467a62c},
-    {"def MakeAttribute(attr_name: string, values: vector<onnx::TypeProto>) -> AttributeProto", bw_MakeAttribute_b712bd50},
-    {"def MakeAttribute(attr_name: string, values: vector<long>) -> AttributeProto", bw_MakeAttribute_6e16cb93},
-    {"def MakeAttribute(attr_name: string, values: vector<float>) -> AttributeProto", bw_MakeAttribute_bbb974d8},
-    {"def MakeAttribute(attr_name: string, values: vector<string>) -> AttributeProto", bw_MakeAttribute_8a71fd93},
-    {},
+  {"namespace ."},
+  {"def MakeAttribute(attr_name: string, value: TensorProto const) -> AttributeProto", bw_MakeAttribute_c8b7483b},
+  {"def MakeAttribute(attr_name: string, value: GraphProto const) -> AttributeProto", bw_MakeAttribute_7c68316f},
+  {"def MakeAttribute(attr_name: string, value: TypeProto const) -> AttributeProto", bw_MakeAttribute_a72e9b63},
+  {"def MakeAttribute(attr_name: string, value: i64) -> AttributeProto", bw_MakeAttribute_9f0dca56},
+  {"def MakeAttribute(attr_name: string, value: i32) -> AttributeProto", bw_MakeAttribute_aa118f00},
+  {"def MakeAttribute(attr_name: string, value: f32) -> AttributeProto", bw_MakeAttribute_4738ef92},
+  {"def MakeAttribute(attr_name: string, value: string) -> AttributeProto", bw_MakeAttribute_47b13721},
+  {"def MakeAttribute(attr_name: string, values: vector<onnx::TensorProto>) -> AttributeProto", bw_MakeAttribute_6ba37a08},
+  {"def MakeAttribute(attr_name: string, values: vector<onnx::GraphProto>) -> AttributeProto", bw_MakeAttribute_c467a62c},
+  {"def MakeAttribute(attr_name: string, values: vector<onnx::TypeProto>) -> AttributeProto", bw_MakeAttribute_b712bd50},
+  {"def MakeAttribute(attr_name: string, values: vector<long>) -> AttributeProto", bw_MakeAttribute_6e16cb93},
+  {"def MakeAttribute(attr_name: string, values: vector<float>) -> AttributeProto", bw_MakeAttribute_bbb974d8},
+  {"def MakeAttribute(attr_name: string, values: vector<string>) -> AttributeProto", bw_MakeAttribute_8a71fd93},
+  {},
 };
 
-// namespace .
-static void bw_dummyInferenceFunction_87f27154(bwrt::Slot* bw) { (::onnx::dummyInferenceFunction)(*static_cast<onnx::InferenceContext*>(bw[1].p)); }
-static void bw_dummyDataPropagationFunction_1580d314(bwrt::Slot* bw) { (::onnx::dummyDataPropagationFunction)(*static_cast<onnx::DataPropagationContext*>(bw[1].p)); }
-static void bw_getRequiredAttribute_eea752eb(bwrt::Slot* bw) { bw[0].p = bwrt::address((::onnx::getRequiredAttribute)(*static_cast<onnx::InferenceContext const*>(bw[1].p), *static_cast<std::string const*>(bw[2].p))); }
-static void bw_getRequiredAttributeInt_5d135ca5(bwrt::Slot* bw) { bw[0].i = (::onnx::getRequiredAttributeInt)(*static_cast<onnx::InferenceContext const*>(bw[1].p), *static_cast<std::string const*>(bw[2].p)); }
-static void bw_getAttribute_2c7dc32d(bwrt::Slot* bw) { bw[0].i = (::onnx::getAttribute)(*static_cast<onnx::InferenceContext const*>(bw[1].p), *static_cast<std::string const*>(bw[2].p), static_cast<long>(bw[3].i)); }
-static void bw_getAttribute_788ebb19(bwrt::Slot* bw) { bw[0].i = (::onnx::getAttribute)(*static_cast<onnx::DataPropagationContext const*>(bw[1].p), *static_cast<std::string const*>(bw[2].p), static_cast<long>(bw[3].i)); }
-static void bw_getAttribute_52a9f048(bwrt::Slot* bw) { new (bw[0].p) std::string((::onnx::getAttribute)(*static_cast<onnx::InferenceContext const*>(bw[1].p), *static_cast<std::string const*>(bw[2].p), *static_cast<std::string const*>(bw[3].p))); }
-static void bw_multiplyDims_0d85049f(bwrt::Slot* bw) { bw[0].p = new onnx::TensorShapeProto_Dimension((::onnx::multiplyDims)(*static_cast<onnx::TensorShapeProto const*>(bw[1].p), static_cast<int>(bw[2].i), static_cast<int>(bw[3].i))); }
-static void bw_getTensorElementType_cab7b8e2(bwrt::Slot* bw) { bw[0].i = (::onnx::getTensorElementType)(*static_cast<onnx::TypeProto const*>(bw[1].p)); }
-static void bw_setTensorElementType_572bd5ff(bwrt::Slot* bw) { (::onnx::setTensorElementType)(static_cast<int>(bw[1].i), static_cast<onnx::TypeProto::ValueCase>(bw[2].i), *static_cast<onnx::TypeProto*>(bw[3].p)); }
-static void bw_propagateElemTypeWithValidation_bb2cec42(bwrt::Slot* bw) { (::onnx::propagateElemTypeWithValidation)(static_cast<onnx::TypeProto const*>(bw[1].p), static_cast<onnx::TypeProto*>(bw[2].p)); }
-static void bw_propagateElemTypeFromInputToOutput_c6c38bc8(bwrt::Slot* bw) { (::onnx::propagateElemTypeFromInputToOutput)(*static_cast<onnx::InferenceContext*>(bw[1].p), static_cast<unsigned long>(bw[2].u), static_cast<unsigned long>(bw[3].u)); }
-static void bw_propagateElemTypeFromTensorInputToOutput_e8c7dd2c(bwrt::Slot* bw) { (::onnx::propagateElemTypeFromTensorInputToOutput)(*static_cast<onnx::InferenceContext*>(bw[1].p), static_cast<unsigned long>(bw[2].u), static_cast<unsigned long>(bw[3].u)); }
-static void bw_propagateElemTypeFromDtypeToOutput_3bf1df20(bwrt::Slot* bw) { (::onnx::propagateElemTypeFromDtypeToOutput)(*static_cast<onnx::InferenceContext*>(bw[1].p), static_cast<onnx::AttributeProto const*>(bw[2].p), static_cast<unsigned long>(bw[3].u)); }
-static void bw_propagateElemTypeFromDtypeToOutput_1e44a844(bwrt::Slot* bw) { (::onnx::propagateElemTypeFromDtypeToOutput)(*static_cast<onnx::InferenceContext*>(bw[1].p), static_cast<int>(bw[2].i), static_cast<unsigned long>(bw[3].u), static_cast<onnx::TypeProto::ValueCase>(bw[4].i)); }
-static void bw_propagateElemTypeFromDtypeToOutput_d71f12b7(bwrt::Slot* bw) { (::onnx::propagateElemTypeFromDtypeToOutput)(*static_cast<onnx::InferenceContext*>(bw[1].p), static_cast<int>(bw[2].i), static_cast<unsigned long>(bw[3].u)); }
-static void bw_hasShape_e0bf9586(bwrt::Slot* bw) { bw[0].i = (::onnx::hasShape)(*static_cast<onnx::TypeProto const*>(bw[1].p)); }
-static void bw_getInputShape_b363f75e(bwrt::Slot* bw) { bw[0].p = bwrt::address((::onnx::getInputShape)(*static_cast<onnx::InferenceContext const*>(bw[1].p), static_cast<unsigned long>(bw[2].u))); }
-static void bw_getOptionalInputShape_244a147e(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((::onnx::getOptionalInputShape)(*static_cast<onnx::InferenceContext const*>(bw[1].p), static_cast<unsigned long>(bw[2].u))); }
-static void bw_appendSingleDimCopiedFromInputTypeToOutputType_5aa4c6d9(bwrt::Slot* bw) { (::onnx::appendSingleDimCopiedFromInputTypeToOutputType)(*static_cast<onnx::InferenceContext*>(bw[1].p), static_cast<unsigned long>(bw[2].u), static_cast<unsigned long>(bw[3].u), static_cast<unsigned long>(bw[4].u)); }
-static void bw_propagateShape_9482604e(bwrt::Slot* bw) { (::onnx::propagateShape)(static_cast<onnx::TypeProto const*>(bw[1].p), static_cast<onnx::TypeProto*>(bw[2].p)); }
-static void bw_propagateShapeFromInputToOutput_8881cbf2(bwrt::Slot* bw) { (::onnx::propagateShapeFromInputToOutput)(*static_cast<onnx::InferenceContext*>(bw[1].p), static_cast<unsigned long>(bw[2].u), static_cast<unsigned long>(bw[3].u)); }
-static void bw_propagateShapeAndTypeFromFirstInput_9570871c(bwrt::Slot* bw) { (::onnx::propagateShapeAndTypeFromFirstInput)(*static_cast<onnx::InferenceContext*>(bw[1].p)); }
-static void bw_updateOutputElemType_b7764e33(bwrt::Slot* bw) { (::onnx::updateOutputElemType)(*static_cast<onnx::InferenceContext*>(bw[1].p), static_cast<unsigned long>(bw[2].u), static_cast<int>(bw[3].i), static_cast<onnx::TypeProto::ValueCase>(bw[4].i)); }
-static void bw_updateOutputElemType_4c6462c5(bwrt::Slot* bw) { (::onnx::updateOutputElemType)(*static_cast<onnx::InferenceContext*>(bw[1].p), static_cast<unsigned long>(bw[2].u), static_cast<int>(bw[3].i)); }
-static void bw_propagateElemTypeFromAttributeToOutput_56860ae1(bwrt::Slot* bw) { (::onnx::propagateElemTypeFromAttributeToOutput)(*static_cast<onnx::InferenceContext*>(bw[1].p), *static_cast<std::string const*>(bw[2].p), static_cast<unsigned long>(bw[3].u), static_cast<onnx::TypeProto::ValueCase>(bw[4].i), static_cast<onnx::TensorProto_DataType>(bw[5].i)); }
-static void bw_propagateElemTypeFromAttributeToOutput_15808050(bwrt::Slot* bw) { (::onnx::propagateElemTypeFromAttributeToOutput)(*static_cast<onnx::InferenceContext*>(bw[1].p), *static_cast<std::string const*>(bw[2].p), static_cast<unsigned long>(bw[3].u), static_cast<onnx::TensorProto_DataType>(bw[4].i)); }
-static void bw_getTensorMutableShape_fce9fc14(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((::onnx::getTensorMutableShape)(static_cast<onnx::TypeProto::ValueCase>(bw[1].i), *static_cast<onnx::TypeProto*>(bw[2].p))); }
-static void bw_getOutputShape_bccdbbd2(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((::onnx::getOutputShape)(*static_cast<onnx::InferenceContext*>(bw[1].p), static_cast<unsigned long>(bw[2].u), static_cast<onnx::TypeProto::ValueCase>(bw[3].i))); }
-static void bw_appendDim_aa8f900b(bwrt::Slot* bw) { (::onnx::appendDim)(static_cast<onnx::TensorShapeProto*>(bw[1].p), static_cast<long>(bw[2].i)); }
-static void bw_updateOutputShape_1d508e51(bwrt::Slot* bw) { (::onnx::updateOutputShape)(*static_cast<onnx::InferenceContext*>(bw[1].p), static_cast<unsigned long>(bw[2].u), *static_cast<onnx::TensorShapeProto const*>(bw[3].p), static_cast<onnx::TypeProto::ValueCase>(bw[4].i)); }
-static void bw_updateOutputShape_515cdea3(bwrt::Slot* bw) { (::onnx::updateOutputShape)(*static_cast<onnx::InferenceContext*>(bw[1].p), static_cast<unsigned long>(bw[2].u), *static_cast<onnx::TensorProto const*>(bw[3].p), static_cast<onnx::TypeProto::ValueCase>(bw[4].i)); }
-static void bw_updateOutputShape_23836c5d(bwrt::Slot* bw) { (::onnx::updateOutputShape)(*static_cast<onnx::InferenceContext*>(bw[1].p), static_cast<unsigned long>(bw[2].u), bwrt::list_of<std::initializer_list<onnx::TensorShapeProto_Dimension>>(static_cast<bwrt::Pointer<const onnx::TensorShapeProto_Dimension>>(bw[3].p), bw[3].n), static_cast<onnx::TypeProto::ValueCase>(bw[4].i)); }
-static void bw_propagateShapeFromAttributeToOutput_911ad538(bwrt::Slot* bw) { (::onnx::propagateShapeFromAttributeToOutput)(*static_cast<onnx::InferenceContext*>(bw[1].p), *static_cast<std::string const*>(bw[2].p), static_cast<unsigned long>(bw[3].u), static_cast<onnx::TypeProto::ValueCase>(bw[4].i)); }
-static void bw_multidirectionalBroadcastShapeInference_97c51ab3(bwrt::Slot* bw) { (::onnx::multidirectionalBroadcastShapeInference)(*static_cast<std::vector<const onnx::TensorShapeProto *> const*>(bw[1].p), *static_cast<onnx::TensorShapeProto*>(bw[2].p)); }
-static void bw_bidirectionalBroadcastShapeInference_f351ed83(bwrt::Slot* bw) { (::onnx::bidirectionalBroadcastShapeInference)(*static_cast<onnx::TensorShapeProto const*>(bw[1].p), *static_cast<onnx::TensorShapeProto const*>(bw[2].p), *static_cast<onnx::TensorShapeProto*>(bw[3].p)); }
-static void bw_mergeInDimensionInfo_d425e0a7(bwrt::Slot* bw) { (::onnx::mergeInDimensionInfo)(*static_cast<onnx::TensorShapeProto_Dimension const*>(bw[1].p), *static_cast<onnx::TensorShapeProto_Dimension*>(bw[2].p), static_cast<int>(bw[3].i)); }
-static void bw_RemoveIthDimensionFromShape_b6f10e57(bwrt::Slot* bw) { bw[0].p = new onnx::TypeProto((::onnx::RemoveIthDimensionFromShape)(*static_cast<onnx::TypeProto const*>(bw[1].p), static_cast<int>(bw[2].i))); }
-static void bw_RemoveDimensionsFromShape_89a9b11e(bwrt::Slot* bw) { bw[0].p = new onnx::TypeProto((::onnx::RemoveDimensionsFromShape)(*static_cast<onnx::TypeProto const*>(bw[1].p), static_cast<int>(bw[2].i))); }
-static void bw_checkInputRank_b0aebe88(bwrt::Slot* bw) { (::onnx::checkInputRank)(*static_cast<onnx::InferenceContext const*>(bw[1].p), static_cast<unsigned long>(bw[2].u), static_cast<int>(bw[3].i)); }
-static void bw_checkDimEquality_b9ed3846(bwrt::Slot* bw) { (::onnx::checkDimEquality)(static_cast<long>(bw[1].i), static_cast<long>(bw[2].i)); }
-static void bw_unifyDim_e587a2cf(bwrt::Slot* bw) { (::onnx::unifyDim)(*static_cast<onnx::TensorShapeProto_Dimension const*>(bw[1].p), *static_cast<onnx::TensorShapeProto_Dimension*>(bw[2].p)); }
-static void bw_unifyDim_70f17ecd(bwrt::Slot* bw) { (::onnx::unifyDim)(*static_cast<onnx::TensorShapeProto_Dimension const*>(bw[1].p), *static_cast<onnx::TensorShapeProto_Dimension const*>(bw[2].p)); }
-static void bw_unifyDim_7e30e911(bwrt::Slot* bw) { (::onnx::unifyDim)(*static_cast<onnx::TensorShapeProto_Dimension*>(bw[1].p), static_cast<long>(bw[2].i)); }
-static void bw_unifyInputDim_688507fd(bwrt::Slot* bw) { (::onnx::unifyInputDim)(*static_cast<onnx::InferenceContext const*>(bw[1].p), static_cast<unsigned long>(bw[2].u), static_cast<int>(bw[3].i), *static_cast<onnx::TensorShapeProto_Dimension*>(bw[4].p)); }
-static void bw_unifyInputShape_83190ab1(bwrt::Slot* bw) { (::onnx::unifyInputShape)(*static_cast<onnx::InferenceContext*>(bw[1].p), static_cast<unsigned long>(bw[2].u), bwrt::list_of<std::initializer_list<std::reference_wrapper<onnx::TensorShapeProto_Dimension>>>(static_cast<bwrt::Pointer<const std::reference_wrapper<onnx::TensorShapeProto_Dimension>>>(bw[3].p), bw[3].n)); }
-static void bw_unifyInputShapePrefix_7044abf0(bwrt::Slot* bw) { (::onnx::unifyInputShapePrefix)(*static_cast<onnx::InferenceContext*>(bw[1].p), static_cast<unsigned long>(bw[2].u), bwrt::list_of<std::initializer_list<std::reference_wrapper<onnx::TensorShapeProto_Dimension>>>(static_cast<bwrt::Pointer<const std::reference_wrapper<onnx::TensorShapeProto_Dimension>>>(bw[3].p), bw[3].n)); }
-static void bw_RNNShapeInference_1ff2dd9b(bwrt::Slot* bw) { (::onnx::RNNShapeInference)(*static_cast<onnx::InferenceContext*>(bw[1].p)); }
-static void bw_convPoolShapeInference_8beb7489(bwrt::Slot* bw) { (::onnx::convPoolShapeInference)(*static_cast<onnx::InferenceContext*>(bw[1].p), static_cast<bool>(bw[2].i), static_cast<bool>(bw[3].i), static_cast<int>(bw[4].i), static_cast<int>(bw[5].i)); }
-static void bw_convTransposeShapeInference_01391214(bwrt::Slot* bw) { (::onnx::convTransposeShapeInference)(*static_cast<onnx::InferenceContext*>(bw[1].p)); }
-static void bw_globalPoolTypeShapeInference_727cbdcc(bwrt::Slot* bw) { (::onnx::globalPoolTypeShapeInference)(*static_cast<onnx::InferenceContext*>(bw[1].p)); }
+// ---- namespace .
+
+static void bw_dummyInferenceFunction_87f27154(bwrt::Slot* bw_slots) {
+  ::onnx::dummyInferenceFunction(*static_cast<::onnx::InferenceContext*>(bw_slots[1].p));
+}
+
+static void bw_dummyDataPropagationFunction_1580d314(bwrt::Slot* bw_slots) {
+  ::onnx::dummyDataPropagationFunction(*static_cast<::onnx::DataPropagationContext*>(bw_slots[1].p));
+}
+
+static void bw_getRequiredAttribute_eea752eb(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(
+      ::onnx::getRequiredAttribute(*static_cast<const ::onnx::InferenceContext*>(bw_slots[1].p),
+      *static_cast<const ::std::string*>(bw_slots[2].p)));
+}
+
+static void bw_getRequiredAttributeInt_5d135ca5(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = ::onnx::getRequiredAttributeInt(*static_cast<const ::onnx::InferenceContext*>(bw_slots[1].p),
+      *static_cast<const ::std::string*>(bw_slots[2].p));
+}
+
+static void bw_getAttribute_2c7dc32d(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = ::onnx::getAttribute(*static_cast<const ::onnx::InferenceContext*>(bw_slots[1].p),
+      *static_cast<const ::std::string*>(bw_slots[2].p), static_cast<long>(bw_slots[3].i));
+}
+
+static void bw_getAttribute_788ebb19(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = ::onnx::getAttribute(*static_cast<const ::onnx::DataPropagationContext*>(bw_slots[1].p),
+      *static_cast<const ::std::string*>(bw_slots[2].p), static_cast<long>(bw_slots[3].i));
+}
+
+static void bw_getAttribute_52a9f048(bwrt::Slot* bw_slots) {
+  new (bw_slots[0].p) ::std::string(
+      ::onnx::getAttribute(*static_cast<const ::onnx::InferenceContext*>(bw_slots[1].p), *static_cast<const ::std::string*>(bw_slots[2].p),
+      *static_cast<const ::std::string*>(bw_slots[3].p)));
+}
+
+static void bw_multiplyDims_0d85049f(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::onnx::TensorShapeProto_Dimension(
+      ::onnx::multiplyDims(*static_cast<const ::onnx::TensorShapeProto*>(bw_slots[1].p), static_cast<int>(bw_slots[2].i),
+      static_cast<int>(bw_slots[3].i)));
+}
+
+static void bw_getTensorElementType_cab7b8e2(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = ::onnx::getTensorElementType(*static_cast<const ::onnx::TypeProto*>(bw_slots[1].p));
+}
+
+static void bw_setTensorElementType_572bd5ff(bwrt::Slot* bw_slots) {
+  ::onnx::setTensorElementType(static_cast<int>(bw_slots[1].i), static_cast<::onnx::TypeProto::ValueCase>(bw_slots[2].i),
+      *static_cast<::onnx::TypeProto*>(bw_slots[3].p));
+}
+
+static void bw_propagateElemTypeWithValidation_bb2cec42(bwrt::Slot* bw_slots) {
+  ::onnx::propagateElemTypeWithValidation(static_cast<const ::onnx::TypeProto*>(bw_slots[1].p),
+      static_cast<::onnx::TypeProto*>(bw_slots[2].p));
+}
+
+static void bw_propagateElemTypeFromInputToOutput_c6c38bc8(bwrt::Slot* bw_slots) {
+  ::onnx::propagateElemTypeFromInputToOutput(*static_cast<::onnx::InferenceContext*>(bw_slots[1].p),
+      static_cast<unsigned long>(bw_slots[2].u), static_cast<unsigned long>(bw_slots[3].u));
+}
+
+static void bw_propagateElemTypeFromTensorInputToOutput_e8c7dd2c(bwrt::Slot* bw_slots) {
+  ::onnx::propagateElemTypeFromTensorInputToOutput(*static_cast<::onnx::InferenceContext*>(bw_slots[1].p),
+      static_cast<unsigned long>(bw_slots[2].u), static_cast<unsigned long>(bw_slots[3].u));
+}
+
+static void bw_propagateElemTypeFromDtypeToOutput_3bf1df20(bwrt::Slot* bw_slots) {
+  ::onnx::propagateElemTypeFromDtypeToOutput(*static_cast<::onnx::InferenceContext*>(bw_slots[1].p),
+      static_cast<const ::onnx::AttributeProto*>(bw_slots[2].p), static_cast<unsigned long>(bw_slots[3].u));
+}
+
+static void bw_propagateElemTypeFromDtypeToOutput_1e44a844(bwrt::Slot* bw_slots) {
+  ::onnx::propagateElemTypeFromDtypeToOutput(*static_cast<::onnx::InferenceContext*>(bw_slots[1].p), static_cast<int>(bw_slots[2].i),
+      static_cast<unsigned long>(bw_slots[3].u), static_cast<::onnx::TypeProto::ValueCase>(bw_slots[4].i));
+}
+
+static void bw_propagateElemTypeFromDtypeToOutput_d71f12b7(bwrt::Slot* bw_slots) {
+  ::onnx::propagateElemTypeFromDtypeToOutput(*static_cast<::onnx::InferenceContext*>(bw_slots[1].p), static_cast<int>(bw_slots[2].i),
+      static_cast<unsigned long>(bw_slots[3].u));
+}
+
+static void bw_hasShape_e0bf9586(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = ::onnx::hasShape(*static_cast<const ::onnx::TypeProto*>(bw_slots[1].p));
+}
+
+static void bw_getInputShape_b363f75e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(
+      ::onnx::getInputShape(*static_cast<const ::onnx::InferenceContext*>(bw_slots[1].p), static_cast<unsigned long>(bw_slots[2].u)));
+}
+
+static void bw_getOptionalInputShape_244a147e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(
+      ::onnx::getOptionalInputShape(*static_cast<const ::onnx::InferenceContext*>(bw_slots[1].p),
+      static_cast<unsigned long>(bw_slots[2].u)));
+}
+
+static void bw_appendSingleDimCopiedFromInputTypeToOutputType_5aa4c6d9(bwrt::Slot* bw_slots) {
+  ::onnx::appendSingleDimCopiedFromInputTypeToOutputType(*static_cast<::onnx::InferenceContext*>(bw_slots[1].p),
+      static_cast<unsigned long>(bw_slots[2].u), static_cast<unsigned long>(bw_slots[3].u), static_cast<unsigned long>(bw_slots[4].u));
+}
+
+static void bw_propagateShape_9482604e(bwrt::Slot* bw_slots) {
+  ::onnx::propagateShape(static_cast<const ::onnx::TypeProto*>(bw_slots[1].p), static_cast<::onnx::TypeProto*>(bw_slots[2].p));
+}
+
+static void bw_propagateShapeFromInputToOutput_8881cbf2(bwrt::Slot* bw_slots) {
+  ::onnx::propagateShapeFromInputToOutput(*static_cast<::onnx::InferenceContext*>(bw_slots[1].p),
+      static_cast<unsigned long>(bw_slots[2].u), static_cast<unsigned long>(bw_slots[3].u));
+}
+
+static void bw_propagateShapeAndTypeFromFirstInput_9570871c(bwrt::Slot* bw_slots) {
+  ::onnx::propagateShapeAndTypeFromFirstInput(*static_cast<::onnx::InferenceContext*>(bw_slots[1].p));
+}
+
+static void bw_updateOutputElemType_b7764e33(bwrt::Slot* bw_slots) {
+  ::onnx::updateOutputElemType(*static_cast<::onnx::InferenceContext*>(bw_slots[1].p), static_cast<unsigned long>(bw_slots[2].u),
+      static_cast<int>(bw_slots[3].i), static_cast<::onnx::TypeProto::ValueCase>(bw_slots[4].i));
+}
+
+static void bw_updateOutputElemType_4c6462c5(bwrt::Slot* bw_slots) {
+  ::onnx::updateOutputElemType(*static_cast<::onnx::InferenceContext*>(bw_slots[1].p), static_cast<unsigned long>(bw_slots[2].u),
+      static_cast<int>(bw_slots[3].i));
+}
+
+static void bw_propagateElemTypeFromAttributeToOutput_56860ae1(bwrt::Slot* bw_slots) {
+  ::onnx::propagateElemTypeFromAttributeToOutput(*static_cast<::onnx::InferenceContext*>(bw_slots[1].p),
+      *static_cast<const ::std::string*>(bw_slots[2].p), static_cast<unsigned long>(bw_slots[3].u),
+      static_cast<::onnx::TypeProto::ValueCase>(bw_slots[4].i), static_cast<::onnx::TensorProto_DataType>(bw_slots[5].i));
+}
+
+static void bw_propagateElemTypeFromAttributeToOutput_15808050(bwrt::Slot* bw_slots) {
+  ::onnx::propagateElemTypeFromAttributeToOutput(*static_cast<::onnx::InferenceContext*>(bw_slots[1].p),
+      *static_cast<const ::std::string*>(bw_slots[2].p), static_cast<unsigned long>(bw_slots[3].u),
+      static_cast<::onnx::TensorProto_DataType>(bw_slots[4].i));
+}
+
+static void bw_getTensorMutableShape_fce9fc14(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(
+      ::onnx::getTensorMutableShape(static_cast<::onnx::TypeProto::ValueCase>(bw_slots[1].i),
+      *static_cast<::onnx::TypeProto*>(bw_slots[2].p)));
+}
+
+static void bw_getOutputShape_bccdbbd2(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(
+      ::onnx::getOutputShape(*static_cast<::onnx::InferenceContext*>(bw_slots[1].p), static_cast<unsigned long>(bw_slots[2].u),
+      static_cast<::onnx::TypeProto::ValueCase>(bw_slots[3].i)));
+}
+
+static void bw_appendDim_aa8f900b(bwrt::Slot* bw_slots) {
+  ::onnx::appendDim(static_cast<::onnx::TensorShapeProto*>(bw_slots[1].p), static_cast<long>(bw_slots[2].i));
+}
+
+static void bw_updateOutputShape_1d508e51(bwrt::Slot* bw_slots) {
+  ::onnx::updateOutputShape(*static_cast<::onnx::InferenceContext*>(bw_slots[1].p), static_cast<unsigned long>(bw_slots[2].u),
+      *static_cast<const ::onnx::TensorShapeProto*>(bw_slots[3].p), static_cast<::onnx::TypeProto::ValueCase>(bw_slots[4].i));
+}
+
+static void bw_updateOutputShape_515cdea3(bwrt::Slot* bw_slots) {
+  ::onnx::updateOutputShape(*static_cast<::onnx::InferenceContext*>(bw_slots[1].p), static_cast<unsigned long>(bw_slots[2].u),
+      *static_cast<const ::onnx::TensorProto*>(bw_slots[3].p), static_cast<::onnx::TypeProto::ValueCase>(bw_slots[4].i));
+}
+
+static void bw_updateOutputShape_23836c5d(bwrt::Slot* bw_slots) {
+  ::onnx::updateOutputShape(*static_cast<::onnx::InferenceContext*>(bw_slots[1].p), static_cast<unsigned long>(bw_slots[2].u),
+      bwrt::list_of(static_cast<const ::onnx::TensorShapeProto_Dimension*>(bw_slots[3].p), bw_slots[3].n),
+      static_cast<::onnx::TypeProto::ValueCase>(bw_slots[4].i));
+}
+
+static void bw_propagateShapeFromAttributeToOutput_911ad538(bwrt::Slot* bw_slots) {
+  ::onnx::propagateShapeFromAttributeToOutput(*static_cast<::onnx::InferenceContext*>(bw_slots[1].p),
+      *static_cast<const ::std::string*>(bw_slots[2].p), static_cast<unsigned long>(bw_slots[3].u),
+      static_cast<::onnx::TypeProto::ValueCase>(bw_slots[4].i));
+}
+
+static void bw_multidirectionalBroadcastShapeInference_97c51ab3(bwrt::Slot* bw_slots) {
+  ::onnx::multidirectionalBroadcastShapeInference(*static_cast<const ::std::vector<const ::onnx::TensorShapeProto*>*>(bw_slots[1].p),
+      *static_cast<::onnx::TensorShapeProto*>(bw_slots[2].p));
+}
+
+static void bw_bidirectionalBroadcastShapeInference_f351ed83(bwrt::Slot* bw_slots) {
+  ::onnx::bidirectionalBroadcastShapeInference(*static_cast<const ::onnx::TensorShapeProto*>(bw_slots[1].p),
+      *static_cast<const ::onnx::TensorShapeProto*>(bw_slots[2].p), *static_cast<::onnx::TensorShapeProto*>(bw_slots[3].p));
+}
+
+static void bw_mergeInDimensionInfo_d425e0a7(bwrt::Slot* bw_slots) {
+  ::onnx::mergeInDimensionInfo(*static_cast<const ::onnx::TensorShapeProto_Dimension*>(bw_slots[1].p),
+      *static_cast<::onnx::TensorShapeProto_Dimension*>(bw_slots[2].p), static_cast<int>(bw_slots[3].i));
+}
+
+static void bw_RemoveIthDimensionFromShape_b6f10e57(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::onnx::TypeProto(
+      ::onnx::RemoveIthDimensionFromShape(*static_cast<const ::onnx::TypeProto*>(bw_slots[1].p), static_cast<int>(bw_slots[2].i)));
+}
+
+static void bw_RemoveDimensionsFromShape_89a9b11e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::onnx::TypeProto(
+      ::onnx::RemoveDimensionsFromShape(*static_cast<const ::onnx::TypeProto*>(bw_slots[1].p), static_cast<int>(bw_slots[2].i)));
+}
+
+static void bw_checkInputRank_b0aebe88(bwrt::Slot* bw_slots) {
+  ::onnx::checkInputRank(*static_cast<const ::onnx::InferenceContext*>(bw_slots[1].p), static_cast<unsigned long>(bw_slots[2].u),
+      static_cast<int>(bw_slots[3].i));
+}
+
+static void bw_checkDimEquality_b9ed3846(bwrt::Slot* bw_slots) {
+  ::onnx::checkDimEquality(static_cast<long>(bw_slots[1].i), static_cast<long>(bw_slots[2].i));
+}
+
+static void bw_unifyDim_e587a2cf(bwrt::Slot* bw_slots) {
+  ::onnx::unifyDim(*static_cast<const ::onnx::TensorShapeProto_Dimension*>(bw_slots[1].p),
+      *static_cast<::onnx::TensorShapeProto_Dimension*>(bw_slots[2].p));
+}
+
+static void bw_unifyDim_70f17ecd(bwrt::Slot* bw_slots) {
+  ::onnx::unifyDim(*static_cast<const ::onnx::TensorShapeProto_Dimension*>(bw_slots[1].p),
+      *static_cast<const ::onnx::TensorShapeProto_Dimension*>(bw_slots[2].p));
+}
+
+static void bw_unifyDim_7e30e911(bwrt::Slot* bw_slots) {
+  ::onnx::unifyDim(*static_cast<::onnx::TensorShapeProto_Dimension*>(bw_slots[1].p), static_cast<long>(bw_slots[2].i));
+}
+
+static void bw_unifyInputDim_688507fd(bwrt::Slot* bw_slots) {
+  ::onnx::unifyInputDim(*static_cast<const ::onnx::InferenceContext*>(bw_slots[1].p), static_cast<unsigned long>(bw_slots[2].u),
+      static_cast<int>(bw_slots[3].i), *static_cast<::onnx::TensorShapeProto_Dimension*>(bw_slots[4].p));
+}
+
+static void bw_unifyInputShape_83190ab1(bwrt::Slot* bw_slots) {
+  ::onnx::unifyInputShape(*static_cast<::onnx::InferenceContext*>(bw_slots[1].p), static_cast<unsigned long>(bw_slots[2].u),
+      bwrt::list_of(static_cast<const ::std::reference_wrapper<::onnx::TensorShapeProto_Dimension>*>(bw_slots[3].p), bw_slots[3].n));
+}
+
+static void bw_unifyInputShapePrefix_7044abf0(bwrt::Slot* bw_slots) {
+  ::onnx::unifyInputShapePrefix(*static_cast<::onnx::InferenceContext*>(bw_slots[1].p), static_cast<unsigned long>(bw_slots[2].u),
+      bwrt::list_of(static_cast<const ::std::reference_wrapper<::onnx::TensorShapeProto_Dimension>*>(bw_slots[3].p), bw_slots[3].n));
+}
+
+static void bw_RNNShapeInference_1ff2dd9b(bwrt::Slot* bw_slots) {
+  ::onnx::RNNShapeInference(*static_cast<::onnx::InferenceContext*>(bw_slots[1].p));
+}
+
+static void bw_convPoolShapeInference_8beb7489(bwrt::Slot* bw_slots) {
+  ::onnx::convPoolShapeInference(*static_cast<::onnx::InferenceContext*>(bw_slots[1].p), static_cast<bool>(bw_slots[2].i),
+      static_cast<bool>(bw_slots[3].i), static_cast<int>(bw_slots[4].i), static_cast<int>(bw_slots[5].i));
+}
+
+static void bw_convTransposeShapeInference_01391214(bwrt::Slot* bw_slots) {
+  ::onnx::convTransposeShapeInference(*static_cast<::onnx::InferenceContext*>(bw_slots[1].p));
+}
+
+static void bw_globalPoolTypeShapeInference_727cbdcc(bwrt::Slot* bw_slots) {
+  ::onnx::globalPoolTypeShapeInference(*static_cast<::onnx::InferenceContext*>(bw_slots[1].p));
+}
+
 static constexpr bwrt::Entry bw_table_58a944d2[] = {
-    {"namespace ."},
-    {"def dummyInferenceFunction(arg0: InferenceContext ref)", bw_dummyInferenceFunction_87f27154},
-    {"def dummyDataPropagationFunction(arg0: DataPropagationContext ref)", bw_dummyDataPropagationFunction_1580d314},
-    {"def getRequiredAttribute(ctx: InferenceContext ref const lends, name: string ref const) -> AttributeProto ref const", bw_getRequiredAttribute_eea752eb},
-    {"def getRequiredAttributeInt(ctx: InferenceContext ref const, name: string ref const) -> i64", bw_getRequiredAttributeInt_5d135ca5},
-    {"def getAttribute(ctx: InferenceContext ref const, attributeName: string ref const, defaultValue: i64) -> i64", bw_getAttribute_2c7dc32d},
-    {"def getAttribute(ctx: DataPropagationContext ref const, attributeName: string ref const, defaultValue: i64) -> i64", bw_getAttribute_788ebb19},
-    {"def getAttribute(ctx: InferenceContext ref const, attributeName: string ref const, defaultValue: string ref const) -> string", bw_getAttribute_52a9f048},
-    {"def multiplyDims(shape: TensorShapeProto ref const, from_: i32, upto_exclusive: i32) -> TensorShapeProto_Dimension", bw_multiplyDims_0d85049f},
-    {"def getTensorElementType(type: TypeProto ref const) -> i32", bw_getTensorElementType_cab7b8e2},
-    {"def setTensorElementType(elem_type: i32, value_case: TypeProto.ValueCase, type: TypeProto ref)", bw_setTensorElementType_572bd5ff},
-    {"def propagateElemTypeWithValidation(input_type: TypeProto ptr const nonnull, output_type: TypeProto ptr nonnull)", bw_propagateElemTypeWithValidation_bb2cec42},
-    {"def propagateElemTypeFromInputToOutput(ctx: InferenceContext ref, inputIndex: u64, outputIndex: u64)", bw_propagateElemTypeFromInputToOutput_c6c38bc8},
-    {"def propagateElemTypeFromTensorInputToOutput(ctx: InferenceContext ref, inputIndex: u64, outputIndex: u64)", bw_propagateElemTypeFromTensorInputToOutput_e8c7dd2c},
-    {"def propagateElemTypeFromDtypeToOutput(ctx: InferenceContext ref, attr: AttributeProto ptr const nonnull, outputIndex: u64)", bw_propagateElemTypeFromDtypeToOutput_3bf1df20},
-    {"def propagateElemTypeFromDtypeToOutput(ctx: InferenceContext ref, data_type: i32, outputIndex: u64, expected_value_case: TypeProto.ValueCase)", bw_propagateElemTypeFromDtypeToOutput_1e44a844},
-    {"def propagateElemTypeFromDtypeToOutput(ctx: InferenceContext ref, data_type: i32, outputIndex: u64)", bw_propagateElemTypeFromDtypeToOutput_d71f12b7},
-    {"def hasShape(type: TypeProto ref const) -> bool", bw_hasShape_e0bf9586},
-    {"def getInputShape(ctx: InferenceContext ref const lends, n: u64) -> TensorShapeProto ref const", bw_getInputShape_b363f75e},
-    {"def getOptionalInputShape(ctx: InferenceContext ref const lends, n: u64) -> TensorShapeProto ptr const", bw_getOptionalInputShape_244a147e},
-    {"def appendSingleDimCopiedFromInputTypeToOutputType(ctx: InferenceContext ref, inputIndex: u64, outputIndex: u64, fromDimIndex: u64)", bw_appendSingleDimCopiedFromInputTypeToOutputType_5aa4c6d9},
-    {"def propagateShape(from_type: TypeProto ptr const nonnull, to_type: TypeProto ptr nonnull)", bw_propagateShape_9482604e},
-    {"def propagateShapeFromInputToOutput(ctx: InferenceContext ref, inputIndex: u64, outputIndex: u64)", bw_propagateShapeFromInputToOutput_8881cbf2},
-    {"def propagateShapeAndTypeFromFirstInput(ctx: InferenceContext ref)", bw_propagateShapeAndTypeFromFirstInput_9570871c},
-    {"def updateOutputElemType(ctx: InferenceContext ref, outputIndex: u64, elemType: i32, expected_type: TypeProto.ValueCase)", bw_updateOutputElemType_b7764e33},
-    {"def updateOutputElemType(ctx: InferenceContext ref, outputIndex: u64, elemType: i32)", bw_updateOutputElemType_4c6462c5},
-    {"def propagateElemTypeFromAttributeToOutput(ctx: InferenceContext ref, attributeName: string ref const, outputIndex: u64, expected_type: TypeProto.ValueCase, default_value: TensorProto_DataType default=0)", bw_propagateElemTypeFromAttributeToOutput_56860ae1},
-    {"def propagateElemTypeFromAttributeToOutput(ctx: InferenceContext ref, attributeName: string ref const, outputIndex: u64, default_value: TensorProto_DataType default=0)", bw_propagateElemTypeFromAttributeToOutput_15808050},
-    {"def getTensorMutableShape(value_case: TypeProto.ValueCase, type: TypeProto ref lends) -> TensorShapeProto ptr", bw_getTensorMutableShape_fce9fc14},
-    {"def getOutputShape(ctx: InferenceContext ref lends, n: u64, default_type: TypeProto.ValueCase default=1) -> TensorShapeProto ptr", bw_getOutputShape_bccdbbd2},
-    {"def appendDim(shape: TensorShapeProto ptr nonnull, dim_value: i64)", bw_appendDim_aa8f900b},
-    {"def updateOutputShape(ctx: InferenceContext ref, outputIndex: u64, shape: TensorShapeProto ref const, default_type: TypeProto.ValueCase default=1)", bw_updateOutputShape_1d508e51},
-    {"def updateOutputShape(ctx: InferenceContext ref, outputIndex: u64, tensorProto: TensorProto ref const, default_type: TypeProto.ValueCase default=1)", bw_updateOutputShape_515cdea3},
-    {"def updateOutputShape(ctx: InferenceContext ref, outputIndex: u64, dims: vector<onnx::TensorShapeProto_Dimension> buffer const nonnull, default_type: TypeProto.ValueCase default=1)", bw_updateOutputShape_23836c5d},
-    {"def propagateShapeFromAttributeToOutput(ctx: InferenceContext ref, attributeName: string ref const, outputIndex: u64, default_type: TypeProto.ValueCase default=1)", bw_propagateShapeFromAttributeToOutput_911ad538},
-    {"def multidirectionalBroadcastShapeInference(shapes: vector<const_onnx::TensorShapeProto*> ref const nonnull, resultShape: TensorShapeProto ref)", bw_multidirectionalBroadcastShapeInference_97c51ab3},
-    {"def bidirectionalBroadcastShapeInference(shapeL: TensorShapeProto ref const, shapeR: TensorShapeProto ref const, resultShape: TensorShapeProto ref)", bw_bidirectionalBroadcastShapeInference_f351ed83},
-    {"def mergeInDimensionInfo(source_dim: TensorShapeProto_Dimension ref const, target_dim: TensorShapeProto_Dimension ref, dim_index: i32)", bw_mergeInDimensionInfo_d425e0a7},
-    {"def RemoveIthDimensionFromShape(proto: TypeProto ref const, removed_dim: i32) -> TypeProto", bw_RemoveIthDimensionFromShape_b6f10e57},
-    {"def RemoveDimensionsFromShape(proto: TypeProto ref const, num_dimensions: i32) -> TypeProto", bw_RemoveDimensionsFromShape_89a9b11e},
-    {"def checkInputRank(ctx: InferenceContext ref const, input_index: u64, expected_rank: i32)", bw_checkInputRank_b0aebe88},
-    {"def checkDimEquality(value1: i64, value2: i64)", bw_checkDimEquality_b9ed3846},
-    {"def unifyDim(source_dim: TensorShapeProto_Dimension ref const, target_dim: TensorShapeProto_Dimension ref)", bw_unifyDim_e587a2cf},
-    {"def unifyDim(dim1: TensorShapeProto_Dimension ref const, dim2: TensorShapeProto_Dimension ref const)", bw_unifyDim_70f17ecd},
-    {"def unifyDim(dim: TensorShapeProto_Dimension ref, value: i64)", bw_unifyDim_7e30e911},
-    {"def unifyInputDim(ctx: InferenceContext ref const, input_index: u64, dim_index: i32, dim: TensorShapeProto_Dimension ref)", bw_unifyInputDim_688507fd},
-    {"def unifyInputShape(ctx: InferenceContext ref, input_index: u64, dims: vector<reference_wrapper<onnx::TensorShapeProto_Dimension>> buffer const nonnull)", bw_unifyInputShape_83190ab1},
-    {"def unifyInputShapePrefix(ctx: InferenceContext ref, input_index: u64, prefix: vector<reference_wrapper<onnx::TensorShapeProto_Dimension>> buffer const nonnull)", bw_unifyInputShapePrefix_7044abf0},
-    {"def RNNShapeInference(ctx: InferenceContext ref)", bw_RNNShapeInference_1ff2dd9b},
-    {"def convPoolShapeInference(ctx: InferenceContext ref, use_dilation: bool, require_kernel_shape: bool, input1Idx: i32, input2Idx: i32)", bw_convPoolShapeInference_8beb7489},
-    {"def convTransposeShapeInference(ctx: InferenceContext ref)", bw_convTransposeShapeInference_01391214},
-    {"def globalPoolTypeShapeInference(ctx: InferenceContext ref)", bw_globalPoolTypeShapeInference_727cbdcc},
-    {"alias Dim=TensorShapeProto_Dimension"},
-    {},
+  {"namespace ."},
+  {"def dummyInferenceFunction(arg0: InferenceContext ref)", bw_dummyInferenceFunction_87f27154},
+  {"def dummyDataPropagationFunction(arg0: DataPropagationContext ref)", bw_dummyDataPropagationFunction_1580d314},
+  {"def getRequiredAttribute(ctx: InferenceContext ref const lends, name: string ref const) -> AttributeProto ref const",
+      bw_getRequiredAttribute_eea752eb},
+  {"def getRequiredAttributeInt(ctx: InferenceContext ref const, name: string ref const) -> i64", bw_getRequiredAttributeInt_5d135ca5},
+  {"def getAttribute(ctx: InferenceContext ref const, attributeName: string ref const, defaultValue: i64) -> i64",
+      bw_getAttribute_2c7dc32d},
+  {"def getAttribute(ctx: DataPropagationContext ref const, attributeName: string ref const, defaultValue: i64) -> i64",
+      bw_getAttribute_788ebb19},
+  {"def getAttribute(ctx: InferenceContext ref const, attributeName: string ref const, defaultValue: string ref const) -> string",
+      bw_getAttribute_52a9f048},
+  {"def multiplyDims(shape: TensorShapeProto ref const, from_: i32, upto_exclusive: i32) -> TensorShapeProto_Dimension",
+      bw_multiplyDims_0d85049f},
+  {"def getTensorElementType(type: TypeProto ref const) -> i32", bw_getTensorElementType_cab7b8e2},
+  {"def setTensorElementType(elem_type: i32, value_case: TypeProto.ValueCase, type: TypeProto ref)", bw_setTensorElementType_572bd5ff},
+  {"def propagateElemTypeWithValidation(input_type: TypeProto ptr const non_null, output_type: TypeProto ptr non_null may_take)",
+      bw_propagateElemTypeWithValidation_bb2cec42},
+  {"def propagateElemTypeFromInputToOutput(ctx: InferenceContext ref, inputIndex: u64, outputIndex: u64)",
+      bw_propagateElemTypeFromInputToOutput_c6c38bc8},
+  {"def propagateElemTypeFromTensorInputToOutput(ctx: InferenceContext ref, inputIndex: u64, outputIndex: u64)",
+      bw_propagateElemTypeFromTensorInputToOutput_e8c7dd2c},
+  {"def propagateElemTypeFromDtypeToOutput(ctx: InferenceContext ref releases, attr: AttributeProto ptr const non_null, outputIndex: u64)",
+      bw_propagateElemTypeFromDtypeToOutput_3bf1df20},
+  {"def propagateElemTypeFromDtypeToOutput(ctx: InferenceContext ref releases, data_type: i32, outputIndex: u64, expected_value_case: "
+      "TypeProto.ValueCase)", bw_propagateElemTypeFromDtypeToOutput_1e44a844},
+  {"def propagateElemTypeFromDtypeToOutput(ctx: InferenceContext ref releases, data_type: i32, outputIndex: u64)",
+      bw_propagateElemTypeFromDtypeToOutput_d71f12b7},
+  {"def hasShape(type: TypeProto ref const) -> bool", bw_hasShape_e0bf9586},
+  {"def getInputShape(ctx: InferenceContext ref const lends, n: u64) -> TensorShapeProto ref const", bw_getInputShape_b363f75e},
+  {"def getOptionalInputShape(ctx: InferenceContext ref const lends, n: u64) -> TensorShapeProto ptr const",
+      bw_getOptionalInputShape_244a147e},
+  {"def appendSingleDimCopiedFromInputTypeToOutputType(ctx: InferenceContext ref releases, inputIndex: u64, outputIndex: u64, "
+      "fromDimIndex: u64)", bw_appendSingleDimCopiedFromInputTypeToOutputType_5aa4c6d9},
+  {"def propagateShape(from_type: TypeProto ptr const non_null, to_type: TypeProto ptr non_null may_take)", bw_propagateShape_9482604e},
+  {"def propagateShapeFromInputToOutput(ctx: InferenceContext ref releases, inputIndex: u64, outputIndex: u64)",
+      bw_propagateShapeFromInputToOutput_8881cbf2},
+  {"def propagateShapeAndTypeFromFirstInput(ctx: InferenceContext ref releases)", bw_propagateShapeAndTypeFromFirstInput_9570871c},
+  {"def updateOutputElemType(ctx: InferenceContext ref releases, outputIndex: u64, elemType: i32, expected_type: TypeProto.ValueCase)",
+      bw_updateOutputElemType_b7764e33},
+  {"def updateOutputElemType(ctx: InferenceContext ref releases, outputIndex: u64, elemType: i32)", bw_updateOutputElemType_4c6462c5},
+  {"def propagateElemTypeFromAttributeToOutput(ctx: InferenceContext ref releases, attributeName: string ref const, outputIndex: u64, "
+      "expected_type: TypeProto.ValueCase, default_value: TensorProto_DataType default=0)",
+      bw_propagateElemTypeFromAttributeToOutput_56860ae1},
+  {"def propagateElemTypeFromAttributeToOutput(ctx: InferenceContext ref releases, attributeName: string ref const, outputIndex: u64, "
+      "default_value: TensorProto_DataType default=0)", bw_propagateElemTypeFromAttributeToOutput_15808050},
+  {"def getTensorMutableShape(value_case: TypeProto.ValueCase, type: TypeProto ref lends) -> TensorShapeProto ptr",
+      bw_getTensorMutableShape_fce9fc14},
+  {"def getOutputShape(ctx: InferenceContext ref lends releases, n: u64, default_type: TypeProto.ValueCase default=1) -> TensorShapeProto "
+      "ptr deletable", bw_getOutputShape_bccdbbd2},
+  {"def appendDim(shape: TensorShapeProto ptr non_null may_take moves fields=onnx::TensorShapeProto::_impl_ "
+      "inferred='onnx::appendDim/params.shape.moves', dim_value: i64)", bw_appendDim_aa8f900b},
+  {"def updateOutputShape(ctx: InferenceContext ref releases, outputIndex: u64, shape: TensorShapeProto ref const, default_type: "
+      "TypeProto.ValueCase default=1)", bw_updateOutputShape_1d508e51},
+  {"def updateOutputShape(ctx: InferenceContext ref releases, outputIndex: u64, tensorProto: TensorProto ref const, default_type: "
+      "TypeProto.ValueCase default=1)", bw_updateOutputShape_515cdea3},
+  {"def updateOutputShape(ctx: InferenceContext ref releases, outputIndex: u64, dims: vector<onnx::TensorShapeProto_Dimension> const "
+      "non_null buffer, default_type: TypeProto.ValueCase default=1)", bw_updateOutputShape_23836c5d},
+  {"def propagateShapeFromAttributeToOutput(ctx: InferenceContext ref releases, attributeName: string ref const, outputIndex: u64, "
+      "default_type: TypeProto.ValueCase default=1)", bw_propagateShapeFromAttributeToOutput_911ad538},
+  {"def multidirectionalBroadcastShapeInference(shapes: vector<const_onnx::TensorShapeProto*> ref const, resultShape: TensorShapeProto ref "
+      "moves fields=onnx::TensorShapeProto::_impl_ inferred='onnx::multidirectionalBroadcastShapeInference/params.resultShape.moves')",
+      bw_multidirectionalBroadcastShapeInference_97c51ab3},
+  {"def bidirectionalBroadcastShapeInference(shapeL: TensorShapeProto ref const, shapeR: TensorShapeProto ref const, resultShape: "
+      "TensorShapeProto ref moves fields=onnx::TensorShapeProto::_impl_ "
+      "inferred='onnx::bidirectionalBroadcastShapeInference/params.resultShape.moves')", bw_bidirectionalBroadcastShapeInference_f351ed83},
+  {"def mergeInDimensionInfo(source_dim: TensorShapeProto_Dimension ref const, target_dim: TensorShapeProto_Dimension ref, dim_index: i32)",
+      bw_mergeInDimensionInfo_d425e0a7},
+  {"def RemoveIthDimensionFromShape(proto: TypeProto ref const, removed_dim: i32) -> TypeProto", bw_RemoveIthDimensionFromShape_b6f10e57},
+  {"def RemoveDimensionsFromShape(proto: TypeProto ref const, num_dimensions: i32) -> TypeProto", bw_RemoveDimensionsFromShape_89a9b11e},
+  {"def checkInputRank(ctx: InferenceContext ref const, input_index: u64, expected_rank: i32)", bw_checkInputRank_b0aebe88},
+  {"def checkDimEquality(value1: i64, value2: i64)", bw_checkDimEquality_b9ed3846},
+  {"def unifyDim(source_dim: TensorShapeProto_Dimension ref const, target_dim: TensorShapeProto_Dimension ref)", bw_unifyDim_e587a2cf},
+  {"def unifyDim(dim1: TensorShapeProto_Dimension ref const, dim2: TensorShapeProto_Dimension ref const)", bw_unifyDim_70f17ecd},
+  {"def unifyDim(dim: TensorShapeProto_Dimension ref, value: i64)", bw_unifyDim_7e30e911},
+  {"def unifyInputDim(ctx: InferenceContext ref const, input_index: u64, dim_index: i32, dim: TensorShapeProto_Dimension ref)",
+      bw_unifyInputDim_688507fd},
+  {"def unifyInputShape(ctx: InferenceContext ref, input_index: u64, dims: vector<reference_wrapper<onnx::TensorShapeProto_Dimension>> "
+      "const non_null buffer)", bw_unifyInputShape_83190ab1},
+  {"def unifyInputShapePrefix(ctx: InferenceContext ref, input_index: u64, prefix: "
+      "vector<reference_wrapper<onnx::TensorShapeProto_Dimension>> const non_null buffer)", bw_unifyInputShapePrefix_7044abf0},
+  {"def RNNShapeInference(ctx: InferenceContext ref)", bw_RNNShapeInference_1ff2dd9b},
+  {"def convPoolShapeInference(ctx: InferenceContext ref, use_dilation: bool, require_kernel_shape: bool, input1Idx: i32, input2Idx: i32)",
+      bw_convPoolShapeInference_8beb7489},
+  {"def convTransposeShapeInference(ctx: InferenceContext ref)", bw_convTransposeShapeInference_01391214},
+  {"def globalPoolTypeShapeInference(ctx: InferenceContext ref)", bw_globalPoolTypeShapeInference_727cbdcc},
+  {"alias Dim=TensorShapeProto_Dimension"},
+  {},
 };
 
-// class onnx::DataPropagationContext
-struct bw_DataPropagationContext_overrider_e416fa78 final : onnx::DataPropagationContext, bwrt::Overrider {
-  template <class... A> explicit bw_DataPropagationContext_overrider_e416fa78(A&&... a) : bwrt::Same<onnx::DataPropagationContext>(static_cast<A&&>(a)...) {}
-  bwrt::Same<const onnx::AttributeProto *> getAttribute(bwrt::Same<const std::string &> a0) const override { static bwrt::Signature bw_signature{"getAttribute(a0: string ref const copied) -> AttributeProto ptr const keep", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[2]; bw[1].p = bwrt::address(a0); bw_call.run(bw); return static_cast<const onnx::AttributeProto*>(bw[0].p); } bwrt::fail("NotImplementedError", "onnx::DataPropagationContext::getAttribute has no C++ body to run: override it"); }
-  bwrt::Same<unsigned long> getNumInputs() const override { static bwrt::Signature bw_signature{"getNumInputs() -> u64", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return static_cast<unsigned long>(bw[0].u); } bwrt::fail("NotImplementedError", "onnx::DataPropagationContext::getNumInputs has no C++ body to run: override it"); }
-  bwrt::Same<const onnx::TypeProto *> getInputType(bwrt::Same<unsigned long> a0) const override { static bwrt::Signature bw_signature{"getInputType(a0: u64) -> TypeProto ptr const keep", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[2]; bw[1].u = a0; bw_call.run(bw); return static_cast<const onnx::TypeProto*>(bw[0].p); } bwrt::fail("NotImplementedError", "onnx::DataPropagationContext::getInputType has no C++ body to run: override it"); }
-  bwrt::Same<unsigned long> getNumOutputs() const override { static bwrt::Signature bw_signature{"getNumOutputs() -> u64", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return static_cast<unsigned long>(bw[0].u); } bwrt::fail("NotImplementedError", "onnx::DataPropagationContext::getNumOutputs has no C++ body to run: override it"); }
-  bwrt::Same<const onnx::TypeProto *> getOutputType(bwrt::Same<unsigned long> a0) const override { static bwrt::Signature bw_signature{"getOutputType(a0: u64) -> TypeProto ptr const keep", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[2]; bw[1].u = a0; bw_call.run(bw); return static_cast<const onnx::TypeProto*>(bw[0].p); } bwrt::fail("NotImplementedError", "onnx::DataPropagationContext::getOutputType has no C++ body to run: override it"); }
-  bwrt::Same<const onnx::TensorShapeProto *> getInputData(bwrt::Same<unsigned long> a0) override { static bwrt::Signature bw_signature{"getInputData(a0: u64) -> TensorShapeProto ptr const keep", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[2]; bw[1].u = a0; bw_call.run(bw); return static_cast<const onnx::TensorShapeProto*>(bw[0].p); } bwrt::fail("NotImplementedError", "onnx::DataPropagationContext::getInputData has no C++ body to run: override it"); }
-  bwrt::Same<void> addOutputData(bwrt::Same<unsigned long> a0, bwrt::Same<onnx::TensorShapeProto &&> a1) override { static bwrt::Signature bw_signature{"addOutputData(a0: u64, a1: TensorShapeProto)", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[3]; bw[1].u = a0; bw[2].p = bwrt::address(a1); bw_call.run(bw); return; } bwrt::fail("NotImplementedError", "onnx::DataPropagationContext::addOutputData has no C++ body to run: override it"); }
+// ---- class onnx::DataPropagationContext
+
+// Sends the virtual calls of onnx::DataPropagationContext on to Python.
+struct bw_DataPropagationContext_overrider_e416fa78 final : ::onnx::DataPropagationContext, bwrt::Overrider {
+  template <class... bw_Types>
+  explicit bw_DataPropagationContext_overrider_e416fa78(bw_Types&&... arguments) : ::onnx::DataPropagationContext(
+      static_cast<bw_Types&&>(arguments)...) {}
+
+  const ::onnx::AttributeProto* getAttribute(const ::std::string& name) const override {
+    static bwrt::Signature bw_signature{"getAttribute(name: string ref const copied) -> AttributeProto ptr const keep", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[2];
+      bw_slots[1].p = bwrt::address(name);
+      bw_call.run(bw_slots);
+      return static_cast<const ::onnx::AttributeProto*>(bw_slots[0].p);
+    }
+    bwrt::fail("NotImplementedError", "onnx::DataPropagationContext::getAttribute has no C++ body to run: override it");
+  }
+
+  unsigned long getNumInputs() const override {
+    static bwrt::Signature bw_signature{"getNumInputs() -> u64", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[1];
+      bw_call.run(bw_slots);
+      return static_cast<unsigned long>(bw_slots[0].u);
+    }
+    bwrt::fail("NotImplementedError", "onnx::DataPropagationContext::getNumInputs has no C++ body to run: override it");
+  }
+
+  const ::onnx::TypeProto* getInputType(unsigned long index) const override {
+    static bwrt::Signature bw_signature{"getInputType(index: u64) -> TypeProto ptr const keep", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[2];
+      bw_slots[1].u = index;
+      bw_call.run(bw_slots);
+      return static_cast<const ::onnx::TypeProto*>(bw_slots[0].p);
+    }
+    bwrt::fail("NotImplementedError", "onnx::DataPropagationContext::getInputType has no C++ body to run: override it");
+  }
+
+  unsigned long getNumOutputs() const override {
+    static bwrt::Signature bw_signature{"getNumOutputs() -> u64", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[1];
+      bw_call.run(bw_slots);
+      return static_cast<unsigned long>(bw_slots[0].u);
+    }
+    bwrt::fail("NotImplementedError", "onnx::DataPropagationContext::getNumOutputs has no C++ body to run: override it");
+  }
+
+  const ::onnx::TypeProto* getOutputType(unsigned long index) const override {
+    static bwrt::Signature bw_signature{"getOutputType(index: u64) -> TypeProto ptr const keep", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[2];
+      bw_slots[1].u = index;
+      bw_call.run(bw_slots);
+      return static_cast<const ::onnx::TypeProto*>(bw_slots[0].p);
+    }
+    bwrt::fail("NotImplementedError", "onnx::DataPropagationContext::getOutputType has no C++ body to run: override it");
+  }
+
+  const ::onnx::TensorShapeProto* getInputData(unsigned long index) override {
+    static bwrt::Signature bw_signature{"getInputData(index: u64) -> TensorShapeProto ptr const keep", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[2];
+      bw_slots[1].u = index;
+      bw_call.run(bw_slots);
+      return static_cast<const ::onnx::TensorShapeProto*>(bw_slots[0].p);
+    }
+    bwrt::fail("NotImplementedError", "onnx::DataPropagationContext::getInputData has no C++ body to run: override it");
+  }
+
+  void addOutputData(unsigned long index, ::onnx::TensorShapeProto&& tp) override {
+    static bwrt::Signature bw_signature{"addOutputData(index: u64, tp: TensorShapeProto)", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[3];
+      bw_slots[1].u = index;
+      bw_slots[2].p = bwrt::address(tp);
+      bw_call.run(bw_slots);
+      return;
+    }
+    bwrt::fail("NotImplementedError", "onnx::DataPropagationContext::addOutputData has no C++ body to run: override it");
+  }
+
 };
-static void bw_DataPropagationContext_type_8be70cd9(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(onnx::DataPropagationContext)); bw[0].n = sizeof(onnx::DataPropagationContext); }
-static void bw_DataPropagationContext_destroy_578ba48d(void* bw) { delete static_cast<onnx::DataPropagationContext*>(bw); }
-static void bw_DataPropagationContext_dynamic_424351ee(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<onnx::DataPropagationContext*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<onnx::DataPropagationContext*>(bw[1].p))); }
-static void bw_DataPropagationContext_destroy_subclass_c2c788be(void* bw) { delete static_cast<bw_DataPropagationContext_overrider_e416fa78*>(static_cast<onnx::DataPropagationContext*>(bw)); }
-static void bw_DataPropagationContext_subclass_296767c9(bwrt::Slot* bw) { auto* made = new bw_DataPropagationContext_overrider_e416fa78(); bw[0].p = static_cast<onnx::DataPropagationContext*>(made); bw[0].n = reinterpret_cast<std::size_t>(static_cast<bwrt::Overrider*>(made)); }
-static void bw_DataPropagationContext_getAttribute_b4fd8772(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<onnx::DataPropagationContext const*>(bw[1].p)->getAttribute(*static_cast<std::string const*>(bw[2].p))); }
-static void bw_DataPropagationContext_getNumInputs_f0a8e538(bwrt::Slot* bw) { bw[0].u = static_cast<onnx::DataPropagationContext const*>(bw[1].p)->getNumInputs(); }
-static void bw_DataPropagationContext_getInputType_ee4b98c2(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<onnx::DataPropagationContext const*>(bw[1].p)->getInputType(static_cast<unsigned long>(bw[2].u))); }
-static void bw_DataPropagationContext_getNumOutputs_1f2768da(bwrt::Slot* bw) { bw[0].u = static_cast<onnx::DataPropagationContext const*>(bw[1].p)->getNumOutputs(); }
-static void bw_DataPropagationContext_getOutputType_9fce0fa0(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<onnx::DataPropagationContext const*>(bw[1].p)->getOutputType(static_cast<unsigned long>(bw[2].u))); }
-static void bw_DataPropagationContext_getInputData_b9bb920c(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<onnx::DataPropagationContext*>(bw[1].p)->getInputData(static_cast<unsigned long>(bw[2].u))); }
-static void bw_DataPropagationContext_addOutputData_914337b8(bwrt::Slot* bw) { static_cast<onnx::DataPropagationContext*>(bw[1].p)->addOutputData(static_cast<unsigned long>(bw[2].u), bwrt::Same<onnx::TensorShapeProto>(*static_cast<onnx::TensorShapeProto const*>(bw[3].p))); }
-static void bw_DataPropagationContext_assign_329d0731(bwrt::Slot* bw) { ((*static_cast<onnx::DataPropagationContext*>(bw[1].p)) = (*static_cast<onnx::DataPropagationContext const*>(bw[2].p))); }
+
+static void bw_DataPropagationContext_type_87a0aef4(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::onnx::DataPropagationContext));
+  bw_slots[0].n = sizeof(::onnx::DataPropagationContext);
+}
+
+static void bw_DataPropagationContext_destroy_4b139258(void* bw_object) {
+  delete static_cast<::onnx::DataPropagationContext*>(bw_object);
+}
+
+static void bw_DataPropagationContext_dynamic_40ffacf5(bwrt::Slot* bw_slots) {
+  auto* self = static_cast<::onnx::DataPropagationContext*>(bw_slots[1].p);
+  bw_slots[0].p = dynamic_cast<void*>(self);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(&typeid(*self));
+}
+
+static void bw_DataPropagationContext_destroy_subclass_7f8970a7(void* bw_object) {
+  delete static_cast<bw_DataPropagationContext_overrider_e416fa78*>(static_cast<::onnx::DataPropagationContext*>(bw_object));
+}
+
+static void bw_DataPropagationContext_init_e8803b8e(bwrt::Slot* bw_slots) {
+  auto* bw_made = new bw_DataPropagationContext_overrider_e416fa78();
+  bw_slots[0].p = static_cast<::onnx::DataPropagationContext*>(bw_made);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(static_cast<bwrt::Overrider*>(bw_made));
+}
+
+static void bw_DataPropagationContext_getAttribute_b4fd8772(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(
+      (*static_cast<const ::onnx::DataPropagationContext*>(bw_slots[1].p)).getAttribute(*static_cast<const ::std::string*>(bw_slots[2].p)));
+}
+
+static void bw_DataPropagationContext_getNumInputs_f0a8e538(bwrt::Slot* bw_slots) {
+  bw_slots[0].u = (*static_cast<const ::onnx::DataPropagationContext*>(bw_slots[1].p)).getNumInputs();
+}
+
+static void bw_DataPropagationContext_getInputType_ee4b98c2(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(
+      (*static_cast<const ::onnx::DataPropagationContext*>(bw_slots[1].p)).getInputType(static_cast<unsigned long>(bw_slots[2].u)));
+}
+
+static void bw_DataPropagationContext_getNumOutputs_1f2768da(bwrt::Slot* bw_slots) {
+  bw_slots[0].u = (*static_cast<const ::onnx::DataPropagationContext*>(bw_slots[1].p)).getNumOutputs();
+}
+
+static void bw_DataPropagationContext_getOutputType_9fce0fa0(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(
+      (*static_cast<const ::onnx::DataPropagationContext*>(bw_slots[1].p)).getOutputType(static_cast<unsigned long>(bw_slots[2].u)));
+}
+
+static void bw_DataPropagationContext_getInputData_b9bb920c(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(
+      (*static_cast<::onnx::DataPropagationContext*>(bw_slots[1].p)).getInputData(static_cast<unsigned long>(bw_slots[2].u)));
+}
+
+static void bw_DataPropagationContext_addOutputData_914337b8(bwrt::Slot* bw_slots) {
+  (*static_cast<::onnx::DataPropagationContext*>(bw_slots[1].p)).addOutputData(static_cast<unsigned long>(bw_slots[2].u),
+      ::onnx::TensorShapeProto(*static_cast<const ::onnx::TensorShapeProto*>(bw_slots[3].p)));
+}
+
+static void bw_DataPropagationContext_assign_329d0731(bwrt::Slot* bw_slots) {
+  ((*static_cast<::onnx::DataPropagationContext*>(bw_slots[1].p)) = (*static_cast<const ::onnx::DataPropagationContext*>(bw_slots[2].p)));
+}
+
 static constexpr bwrt::Entry bw_DataPropagationContext_table_826b5da2[] = {
-    {"class DataPropagationContext | points vdtor pointerapi"},
-    {"@type", bw_DataPropagationContext_type_8be70cd9},
-    {"@destroy", bw_DataPropagationContext_destroy_578ba48d},
-    {"@dynamic", bw_DataPropagationContext_dynamic_424351ee},
-    {"@destroy_subclass", bw_DataPropagationContext_destroy_subclass_c2c788be},
-    {"init subclass() | virtual", bw_DataPropagationContext_subclass_296767c9},
-    {"method getAttribute(self: Self ref const, name: string ref const) -> AttributeProto ptr const | virtual", bw_DataPropagationContext_getAttribute_b4fd8772},
-    {"method getNumInputs(self: Self ref const) -> u64 | virtual", bw_DataPropagationContext_getNumInputs_f0a8e538},
-    {"method getInputType(self: Self ref const, index: u64) -> TypeProto ptr const | virtual", bw_DataPropagationContext_getInputType_ee4b98c2},
-    {"method getNumOutputs(self: Self ref const) -> u64 | virtual", bw_DataPropagationContext_getNumOutputs_1f2768da},
-    {"method getOutputType(self: Self ref const, index: u64) -> TypeProto ptr const | virtual", bw_DataPropagationContext_getOutputType_9fce0fa0},
-    {"method getInputData(self: Self ref, index: u64) -> TensorShapeProto ptr const | virtual", bw_DataPropagationContext_getInputData_b9bb920c},
-    {"method addOutputData(self: Self ref, index: u64, tp: TensorShapeProto const) | virtual", bw_DataPropagationContext_addOutputData_914337b8},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_DataPropagationContext_assign_329d0731},
-    {},
+  {"class DataPropagationContext | points virtual_destructor pointer_api"},
+  {"@type", bw_DataPropagationContext_type_87a0aef4},
+  {"@destroy", bw_DataPropagationContext_destroy_4b139258},
+  {"@dynamic", bw_DataPropagationContext_dynamic_40ffacf5},
+  {"@destroy_subclass", bw_DataPropagationContext_destroy_subclass_7f8970a7},
+  {"init_subclass __init__()", bw_DataPropagationContext_init_e8803b8e},
+  {"method getAttribute(self: Self ref const, name: string ref const) -> AttributeProto ptr const | virtual",
+      bw_DataPropagationContext_getAttribute_b4fd8772},
+  {"method getNumInputs(self: Self ref const) -> u64 | virtual", bw_DataPropagationContext_getNumInputs_f0a8e538},
+  {"method getInputType(self: Self ref const, index: u64) -> TypeProto ptr const | virtual",
+      bw_DataPropagationContext_getInputType_ee4b98c2},
+  {"method getNumOutputs(self: Self ref const) -> u64 | virtual", bw_DataPropagationContext_getNumOutputs_1f2768da},
+  {"method getOutputType(self: Self ref const, index: u64) -> TypeProto ptr const | virtual",
+      bw_DataPropagationContext_getOutputType_9fce0fa0},
+  {"method getInputData(self: Self ref, index: u64) -> TensorShapeProto ptr const | virtual",
+      bw_DataPropagationContext_getInputData_b9bb920c},
+  {"method addOutputData(self: Self ref, index: u64, tp: TensorShapeProto const) | virtual",
+      bw_DataPropagationContext_addOutputData_914337b8},
+  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_DataPropagationContext_assign_329d0731},
+  {},
 };
 
-// class onnx::GraphInferencer
-struct bw_GraphInferencer_overrider_e63d36c8 final : onnx::GraphInferencer, bwrt::Overrider {
-  template <class... A> explicit bw_GraphInferencer_overrider_e63d36c8(A&&... a) : bwrt::Same<onnx::GraphInferencer>(static_cast<A&&>(a)...) {}
-  bwrt::Same<std::vector<const onnx::TypeProto *>> doInferencing(bwrt::Same<const std::vector<const onnx::TypeProto *> &> a0, bwrt::Same<const std::vector<const onnx::TensorProto *> &> a1) override { static bwrt::Signature bw_signature{"doInferencing(a0: vector<const_onnx::TypeProto*> ref const copied, a1: vector<const_onnx::TensorProto*> ref const copied) -> vector<const_onnx::TypeProto*> keep copied", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[3]; bw[1].p = bwrt::address(a0); bw[2].p = bwrt::address(a1); bw_call.run(bw); return bwrt::move(*static_cast<std::vector<const onnx::TypeProto *>*>(bw[0].p)); } bwrt::fail("NotImplementedError", "onnx::GraphInferencer::doInferencing has no C++ body to run: override it"); }
+// ---- class onnx::GraphInferencer
+
+// Sends the virtual calls of onnx::GraphInferencer on to Python.
+struct bw_GraphInferencer_overrider_e63d36c8 final : ::onnx::GraphInferencer, bwrt::Overrider {
+  template <class... bw_Types>
+  explicit bw_GraphInferencer_overrider_e63d36c8(bw_Types&&... arguments) : ::onnx::GraphInferencer(
+      static_cast<bw_Types&&>(arguments)...) {}
+
+  ::std::vector<const ::onnx::TypeProto*> doInferencing(const ::std::vector<const ::onnx::TypeProto*>& inputTypes,
+      const ::std::vector<const ::onnx::TensorProto*>& inputData) override {
+    static bwrt::Signature bw_signature{"doInferencing(inputTypes: vector<const_onnx::TypeProto*> ref const copied, inputData: "
+        "vector<const_onnx::TensorProto*> ref const copied) -> vector<const_onnx::TypeProto*> keep pointees", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[3];
+      bw_slots[1].p = bwrt::address(inputTypes);
+      bw_slots[2].p = bwrt::address(inputData);
+      bw_call.run(bw_slots);
+      return bwrt::move(*static_cast<::std::vector<const ::onnx::TypeProto*>*>(bw_slots[0].p));
+    }
+    bwrt::fail("NotImplementedError", "onnx::GraphInferencer::doInferencing has no C++ body to run: override it");
+  }
+
 };
-static void bw_GraphInferencer_type_cdb8b61a(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(onnx::GraphInferencer)); bw[0].n = sizeof(onnx::GraphInferencer); }
-static void bw_GraphInferencer_destroy_7df936a4(void* bw) { delete static_cast<onnx::GraphInferencer*>(bw); }
-static void bw_GraphInferencer_dynamic_6831c3c7(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<onnx::GraphInferencer*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<onnx::GraphInferencer*>(bw[1].p))); }
-static void bw_GraphInferencer_destroy_subclass_a96f3fc3(void* bw) { delete static_cast<bw_GraphInferencer_overrider_e63d36c8*>(static_cast<onnx::GraphInferencer*>(bw)); }
-static void bw_GraphInferencer_subclass_14545e26(bwrt::Slot* bw) { auto* made = new bw_GraphInferencer_overrider_e63d36c8(); bw[0].p = static_cast<onnx::GraphInferencer*>(made); bw[0].n = reinterpret_cast<std::size_t>(static_cast<bwrt::Overrider*>(made)); }
-static void bw_GraphInferencer_doInferencing_8b7b9d0c(bwrt::Slot* bw) { bw[0].p = new std::vector<const onnx::TypeProto *>(static_cast<onnx::GraphInferencer*>(bw[1].p)->doInferencing(*static_cast<std::vector<const onnx::TypeProto *> const*>(bw[2].p), *static_cast<std::vector<const onnx::TensorProto *> const*>(bw[3].p))); }
-static void bw_GraphInferencer_assign_331499bf(bwrt::Slot* bw) { ((*static_cast<onnx::GraphInferencer*>(bw[1].p)) = (*static_cast<onnx::GraphInferencer const*>(bw[2].p))); }
+
+static void bw_GraphInferencer_type_c8640571(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::onnx::GraphInferencer));
+  bw_slots[0].n = sizeof(::onnx::GraphInferencer);
+}
+
+static void bw_GraphInferencer_destroy_7d1728f7(void* bw_object) {
+  delete static_cast<::onnx::GraphInferencer*>(bw_object);
+}
+
+static void bw_GraphInferencer_dynamic_76fb165a(bwrt::Slot* bw_slots) {
+  auto* self = static_cast<::onnx::GraphInferencer*>(bw_slots[1].p);
+  bw_slots[0].p = dynamic_cast<void*>(self);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(&typeid(*self));
+}
+
+static void bw_GraphInferencer_destroy_subclass_25ce3756(void* bw_object) {
+  delete static_cast<bw_GraphInferencer_overrider_e63d36c8*>(static_cast<::onnx::GraphInferencer*>(bw_object));
+}
+
+static void bw_GraphInferencer_init_d5398107(bwrt::Slot* bw_slots) {
+  auto* bw_made = new bw_GraphInferencer_overrider_e63d36c8();
+  bw_slots[0].p = static_cast<::onnx::GraphInferencer*>(bw_made);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(static_cast<bwrt::Overrider*>(bw_made));
+}
+
+static void bw_GraphInferencer_doInferencing_8b7b9d0c(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::vector<const ::onnx::TypeProto*>(
+      (*static_cast<::onnx::GraphInferencer*>(bw_slots[1].p)).doInferencing(
+      *static_cast<const ::std::vector<const ::onnx::TypeProto*>*>(bw_slots[2].p),
+      *static_cast<const ::std::vector<const ::onnx::TensorProto*>*>(bw_slots[3].p)));
+}
+
+static void bw_GraphInferencer_assign_331499bf(bwrt::Slot* bw_slots) {
+  ((*static_cast<::onnx::GraphInferencer*>(bw_slots[1].p)) = (*static_cast<const ::onnx::GraphInferencer*>(bw_slots[2].p)));
+}
+
 static constexpr bwrt::Entry bw_GraphInferencer_table_e9c3eadf[] = {
-    {"class GraphInferencer | points vdtor pointerapi"},
-    {"@type", bw_GraphInferencer_type_cdb8b61a},
-    {"@destroy", bw_GraphInferencer_destroy_7df936a4},
-    {"@dynamic", bw_GraphInferencer_dynamic_6831c3c7},
-    {"@destroy_subclass", bw_GraphInferencer_destroy_subclass_a96f3fc3},
-    {"init subclass() | virtual", bw_GraphInferencer_subclass_14545e26},
-    {"method doInferencing(self: Self ref, inputTypes: vector<const_onnx::TypeProto*> ref const nonnull keep lends copied, inputData: vector<const_onnx::TensorProto*> ref const nonnull keep lends) -> vector<const_onnx::TypeProto*> | virtual", bw_GraphInferencer_doInferencing_8b7b9d0c},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_GraphInferencer_assign_331499bf},
-    {},
+  {"class GraphInferencer | points virtual_destructor pointer_api"},
+  {"@type", bw_GraphInferencer_type_c8640571},
+  {"@destroy", bw_GraphInferencer_destroy_7d1728f7},
+  {"@dynamic", bw_GraphInferencer_dynamic_76fb165a},
+  {"@destroy_subclass", bw_GraphInferencer_destroy_subclass_25ce3756},
+  {"init_subclass __init__()", bw_GraphInferencer_init_d5398107},
+  {"method doInferencing(self: Self ref, inputTypes: vector<const_onnx::TypeProto*> ref const lends pointees, inputData: "
+      "vector<const_onnx::TensorProto*> ref const lends) -> vector<const_onnx::TypeProto*> | virtual",
+      bw_GraphInferencer_doInferencing_8b7b9d0c},
+  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_GraphInferencer_assign_331499bf},
+  {},
 };
 
-// class onnx::InferenceContext
-struct bw_InferenceContext_overrider_95888aa6 final : onnx::InferenceContext, bwrt::Overrider {
-  template <class... A> explicit bw_InferenceContext_overrider_95888aa6(A&&... a) : bwrt::Same<onnx::InferenceContext>(static_cast<A&&>(a)...) {}
-  bwrt::Same<const onnx::AttributeProto *> getAttribute(bwrt::Same<const std::string &> a0) const override { static bwrt::Signature bw_signature{"getAttribute(a0: string ref const copied) -> AttributeProto ptr const keep", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[2]; bw[1].p = bwrt::address(a0); bw_call.run(bw); return static_cast<const onnx::AttributeProto*>(bw[0].p); } bwrt::fail("NotImplementedError", "onnx::InferenceContext::getAttribute has no C++ body to run: override it"); }
-  bwrt::Same<unsigned long> getNumInputs() const override { static bwrt::Signature bw_signature{"getNumInputs() -> u64", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return static_cast<unsigned long>(bw[0].u); } bwrt::fail("NotImplementedError", "onnx::InferenceContext::getNumInputs has no C++ body to run: override it"); }
-  bwrt::Same<const onnx::TypeProto *> getInputType(bwrt::Same<unsigned long> a0) const override { static bwrt::Signature bw_signature{"getInputType(a0: u64) -> TypeProto ptr const keep", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[2]; bw[1].u = a0; bw_call.run(bw); return static_cast<const onnx::TypeProto*>(bw[0].p); } bwrt::fail("NotImplementedError", "onnx::InferenceContext::getInputType has no C++ body to run: override it"); }
-  bwrt::Same<bool> hasInput(bwrt::Same<unsigned long> a0) const override { static bwrt::Signature bw_signature{"hasInput(a0: u64) -> bool", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[2]; bw[1].u = a0; bw_call.run(bw); return static_cast<bool>(bw[0].i); } return onnx::InferenceContext::hasInput(static_cast<decltype(a0)&&>(a0)); }
-  bwrt::Same<const onnx::TensorProto *> getInputData(bwrt::Same<unsigned long> a0) const override { static bwrt::Signature bw_signature{"getInputData(a0: u64) -> TensorProto ptr const keep", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[2]; bw[1].u = a0; bw_call.run(bw); return static_cast<const onnx::TensorProto*>(bw[0].p); } bwrt::fail("NotImplementedError", "onnx::InferenceContext::getInputData has no C++ body to run: override it"); }
-  bwrt::Same<unsigned long> getNumOutputs() const override { static bwrt::Signature bw_signature{"getNumOutputs() -> u64", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return static_cast<unsigned long>(bw[0].u); } bwrt::fail("NotImplementedError", "onnx::InferenceContext::getNumOutputs has no C++ body to run: override it"); }
-  bwrt::Same<onnx::TypeProto *> getOutputType(bwrt::Same<unsigned long> a0) override { static bwrt::Signature bw_signature{"getOutputType(a0: u64) -> TypeProto ptr keep", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[2]; bw[1].u = a0; bw_call.run(bw); return static_cast<onnx::TypeProto*>(bw[0].p); } bwrt::fail("NotImplementedError", "onnx::InferenceContext::getOutputType has no C++ body to run: override it"); }
-  bwrt::Same<bool> hasOutput(bwrt::Same<unsigned long> a0) override { static bwrt::Signature bw_signature{"hasOutput(a0: u64) -> bool", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[2]; bw[1].u = a0; bw_call.run(bw); return static_cast<bool>(bw[0].i); } return onnx::InferenceContext::hasOutput(static_cast<decltype(a0)&&>(a0)); }
-  bwrt::Same<onnx::GraphInferencer *> getGraphAttributeInferencer(bwrt::Same<const std::string &> a0) override { static bwrt::Signature bw_signature{"getGraphAttributeInferencer(a0: string ref const copied) -> GraphInferencer ptr keep", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[2]; bw[1].p = bwrt::address(a0); bw_call.run(bw); return static_cast<onnx::GraphInferencer*>(bw[0].p); } bwrt::fail("NotImplementedError", "onnx::InferenceContext::getGraphAttributeInferencer has no C++ body to run: override it"); }
-  bwrt::Same<const onnx::SparseTensorProto *> getInputSparseData(bwrt::Same<unsigned long> a0) const override { static bwrt::Signature bw_signature{"getInputSparseData(a0: u64) -> SparseTensorProto ptr const keep", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[2]; bw[1].u = a0; bw_call.run(bw); return static_cast<const onnx::SparseTensorProto*>(bw[0].p); } bwrt::fail("NotImplementedError", "onnx::InferenceContext::getInputSparseData has no C++ body to run: override it"); }
-  bwrt::Same<const onnx::TensorShapeProto *> getSymbolicInput(bwrt::Same<unsigned long> a0) const override { static bwrt::Signature bw_signature{"getSymbolicInput(a0: u64) -> TensorShapeProto ptr const keep", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[2]; bw[1].u = a0; bw_call.run(bw); return static_cast<const onnx::TensorShapeProto*>(bw[0].p); } bwrt::fail("NotImplementedError", "onnx::InferenceContext::getSymbolicInput has no C++ body to run: override it"); }
-  bwrt::Same<std::string> getDisplayName() const override { static bwrt::Signature bw_signature{"getDisplayName() -> string", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return bwrt::move(*static_cast<std::string*>(bw[0].p)); } return onnx::InferenceContext::getDisplayName(); }
+// ---- class onnx::InferenceContext
+
+// Sends the virtual calls of onnx::InferenceContext on to Python.
+struct bw_InferenceContext_overrider_95888aa6 final : ::onnx::InferenceContext, bwrt::Overrider {
+  template <class... bw_Types>
+  explicit bw_InferenceContext_overrider_95888aa6(bw_Types&&... arguments) : ::onnx::InferenceContext(
+      static_cast<bw_Types&&>(arguments)...) {}
+
+  const ::onnx::AttributeProto* getAttribute(const ::std::string& name) const override {
+    static bwrt::Signature bw_signature{"getAttribute(name: string ref const copied) -> AttributeProto ptr const keep", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[2];
+      bw_slots[1].p = bwrt::address(name);
+      bw_call.run(bw_slots);
+      return static_cast<const ::onnx::AttributeProto*>(bw_slots[0].p);
+    }
+    bwrt::fail("NotImplementedError", "onnx::InferenceContext::getAttribute has no C++ body to run: override it");
+  }
+
+  unsigned long getNumInputs() const override {
+    static bwrt::Signature bw_signature{"getNumInputs() -> u64", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[1];
+      bw_call.run(bw_slots);
+      return static_cast<unsigned long>(bw_slots[0].u);
+    }
+    bwrt::fail("NotImplementedError", "onnx::InferenceContext::getNumInputs has no C++ body to run: override it");
+  }
+
+  const ::onnx::TypeProto* getInputType(unsigned long index) const override {
+    static bwrt::Signature bw_signature{"getInputType(index: u64) -> TypeProto ptr const keep", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[2];
+      bw_slots[1].u = index;
+      bw_call.run(bw_slots);
+      return static_cast<const ::onnx::TypeProto*>(bw_slots[0].p);
+    }
+    bwrt::fail("NotImplementedError", "onnx::InferenceContext::getInputType has no C++ body to run: override it");
+  }
+
+  bool hasInput(unsigned long index) const override {
+    static bwrt::Signature bw_signature{"hasInput(index: u64) -> bool", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[2];
+      bw_slots[1].u = index;
+      bw_call.run(bw_slots);
+      return static_cast<bool>(bw_slots[0].i);
+    }
+    return ::onnx::InferenceContext::hasInput(index);
+  }
+
+  const ::onnx::TensorProto* getInputData(unsigned long index) const override {
+    static bwrt::Signature bw_signature{"getInputData(index: u64) -> TensorProto ptr const keep", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[2];
+      bw_slots[1].u = index;
+      bw_call.run(bw_slots);
+      return static_cast<const ::onnx::TensorProto*>(bw_slots[0].p);
+    }
+    bwrt::fail("NotImplementedError", "onnx::InferenceContext::getInputData has no C++ body to run: override it");
+  }
+
+  unsigned long getNumOutputs() const override {
+    static bwrt::Signature bw_signature{"getNumOutputs() -> u64", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[1];
+      bw_call.run(bw_slots);
+      return static_cast<unsigned long>(bw_slots[0].u);
+    }
+    bwrt::fail("NotImplementedError", "onnx::InferenceContext::getNumOutputs has no C++ body to run: override it");
+  }
+
+  ::onnx::TypeProto* getOutputType(unsigned long index) override {
+    static bwrt::Signature bw_signature{"getOutputType(index: u64) -> TypeProto ptr keep", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[2];
+      bw_slots[1].u = index;
+      bw_call.run(bw_slots);
+      return static_cast<::onnx::TypeProto*>(bw_slots[0].p);
+    }
+    bwrt::fail("NotImplementedError", "onnx::InferenceContext::getOutputType has no C++ body to run: override it");
+  }
+
+  bool hasOutput(unsigned long index) override {
+    static bwrt::Signature bw_signature{"hasOutput(index: u64) -> bool", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[2];
+      bw_slots[1].u = index;
+      bw_call.run(bw_slots);
+      return static_cast<bool>(bw_slots[0].i);
+    }
+    return ::onnx::InferenceContext::hasOutput(index);
+  }
+
+  ::onnx::GraphInferencer* getGraphAttributeInferencer(const ::std::string& attribute_name) override {
+    static bwrt::Signature bw_signature{"getGraphAttributeInferencer(attribute_name: string ref const copied) -> GraphInferencer ptr keep",
+        nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[2];
+      bw_slots[1].p = bwrt::address(attribute_name);
+      bw_call.run(bw_slots);
+      return static_cast<::onnx::GraphInferencer*>(bw_slots[0].p);
+    }
+    bwrt::fail("NotImplementedError", "onnx::InferenceContext::getGraphAttributeInferencer has no C++ body to run: override it");
+  }
+
+  const ::onnx::SparseTensorProto* getInputSparseData(unsigned long index) const override {
+    static bwrt::Signature bw_signature{"getInputSparseData(index: u64) -> SparseTensorProto ptr const keep", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[2];
+      bw_slots[1].u = index;
+      bw_call.run(bw_slots);
+      return static_cast<const ::onnx::SparseTensorProto*>(bw_slots[0].p);
+    }
+    bwrt::fail("NotImplementedError", "onnx::InferenceContext::getInputSparseData has no C++ body to run: override it");
+  }
+
+  const ::onnx::TensorShapeProto* getSymbolicInput(unsigned long index) const override {
+    static bwrt::Signature bw_signature{"getSymbolicInput(index: u64) -> TensorShapeProto ptr const keep", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[2];
+      bw_slots[1].u = index;
+      bw_call.run(bw_slots);
+      return static_cast<const ::onnx::TensorShapeProto*>(bw_slots[0].p);
+    }
+    bwrt::fail("NotImplementedError", "onnx::InferenceContext::getSymbolicInput has no C++ body to run: override it");
+  }
+
+  ::std::string getDisplayName() const override {
+    static bwrt::Signature bw_signature{"getDisplayName() -> string", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[1];
+      bw_call.run(bw_slots);
+      return bwrt::move(*static_cast<::std::string*>(bw_slots[0].p));
+    }
+    return ::onnx::InferenceContext::getDisplayName();
+  }
+
 };
-static void bw_InferenceContext_type_a4125b9d(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(onnx::InferenceContext)); bw[0].n = sizeof(onnx::InferenceContext); }
-static void bw_InferenceContext_destroy_cbd81864(void* bw) { delete static_cast<onnx::InferenceContext*>(bw); }
-static void bw_InferenceContext_dynamic_de10ed07(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<onnx::InferenceContext*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<onnx::InferenceContext*>(bw[1].p))); }
-static void bw_InferenceContext_destroy_subclass_cb830c3a(void* bw) { delete static_cast<bw_InferenceContext_overrider_95888aa6*>(static_cast<onnx::InferenceContext*>(bw)); }
-static void bw_InferenceContext_subclass_670fcc5f(bwrt::Slot* bw) { auto* made = new bw_InferenceContext_overrider_95888aa6(); bw[0].p = static_cast<onnx::InferenceContext*>(made); bw[0].n = reinterpret_cast<std::size_t>(static_cast<bwrt::Overrider*>(made)); }
-static void bw_InferenceContext_getAttribute_8574eb8b(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<onnx::InferenceContext const*>(bw[1].p)->getAttribute(*static_cast<std::string const*>(bw[2].p))); }
-static void bw_InferenceContext_getNumInputs_115bb63b(bwrt::Slot* bw) { bw[0].u = static_cast<onnx::InferenceContext const*>(bw[1].p)->getNumInputs(); }
-static void bw_InferenceContext_getInputType_421aab86(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<onnx::InferenceContext const*>(bw[1].p)->getInputType(static_cast<unsigned long>(bw[2].u))); }
-static void bw_InferenceContext_hasInput_a0fd042a(bwrt::Slot* bw) { bw[0].i = static_cast<onnx::InferenceContext const*>(bw[1].p)->hasInput(static_cast<unsigned long>(bw[2].u)); }
-static void bw_InferenceContext_getInputData_088a7ddb(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<onnx::InferenceContext const*>(bw[1].p)->getInputData(static_cast<unsigned long>(bw[2].u))); }
-static void bw_InferenceContext_getNumOutputs_06ebbf1f(bwrt::Slot* bw) { bw[0].u = static_cast<onnx::InferenceContext const*>(bw[1].p)->getNumOutputs(); }
-static void bw_InferenceContext_getOutputType_7f09794c(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<onnx::InferenceContext*>(bw[1].p)->getOutputType(static_cast<unsigned long>(bw[2].u))); }
-static void bw_InferenceContext_hasOutput_3d2d5725(bwrt::Slot* bw) { bw[0].i = static_cast<onnx::InferenceContext*>(bw[1].p)->hasOutput(static_cast<unsigned long>(bw[2].u)); }
-static void bw_InferenceContext_getGraphAttributeInferencer_82102d86(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<onnx::InferenceContext*>(bw[1].p)->getGraphAttributeInferencer(*static_cast<std::string const*>(bw[2].p))); }
-static void bw_InferenceContext_getInputSparseData_f853bd40(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<onnx::InferenceContext const*>(bw[1].p)->getInputSparseData(static_cast<unsigned long>(bw[2].u))); }
-static void bw_InferenceContext_getSymbolicInput_28a4fc18(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<onnx::InferenceContext const*>(bw[1].p)->getSymbolicInput(static_cast<unsigned long>(bw[2].u))); }
-static void bw_InferenceContext_getDisplayName_c8d6cb0d(bwrt::Slot* bw) { new (bw[0].p) std::string(static_cast<onnx::InferenceContext const*>(bw[1].p)->getDisplayName()); }
-static void bw_InferenceContext_assign_b3f05a86(bwrt::Slot* bw) { ((*static_cast<onnx::InferenceContext*>(bw[1].p)) = (*static_cast<onnx::InferenceContext const*>(bw[2].p))); }
+
+static void bw_InferenceContext_type_37f968e8(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::onnx::InferenceContext));
+  bw_slots[0].n = sizeof(::onnx::InferenceContext);
+}
+
+static void bw_InferenceContext_destroy_d1385164(void* bw_object) {
+  delete static_cast<::onnx::InferenceContext*>(bw_object);
+}
+
+static void bw_InferenceContext_dynamic_dad46fc9(bwrt::Slot* bw_slots) {
+  auto* self = static_cast<::onnx::InferenceContext*>(bw_slots[1].p);
+  bw_slots[0].p = dynamic_cast<void*>(self);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(&typeid(*self));
+}
+
+static void bw_InferenceContext_destroy_subclass_32e25bf6(void* bw_object) {
+  delete static_cast<bw_InferenceContext_overrider_95888aa6*>(static_cast<::onnx::InferenceContext*>(bw_object));
+}
+
+static void bw_InferenceContext_init_c7d452f7(bwrt::Slot* bw_slots) {
+  auto* bw_made = new bw_InferenceContext_overrider_95888aa6();
+  bw_slots[0].p = static_cast<::onnx::InferenceContext*>(bw_made);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(static_cast<bwrt::Overrider*>(bw_made));
+}
+
+static void bw_InferenceContext_getAttribute_8574eb8b(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(
+      (*static_cast<const ::onnx::InferenceContext*>(bw_slots[1].p)).getAttribute(*static_cast<const ::std::string*>(bw_slots[2].p)));
+}
+
+static void bw_InferenceContext_getNumInputs_115bb63b(bwrt::Slot* bw_slots) {
+  bw_slots[0].u = (*static_cast<const ::onnx::InferenceContext*>(bw_slots[1].p)).getNumInputs();
+}
+
+static void bw_InferenceContext_getInputType_421aab86(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(
+      (*static_cast<const ::onnx::InferenceContext*>(bw_slots[1].p)).getInputType(static_cast<unsigned long>(bw_slots[2].u)));
+}
+
+static void bw_InferenceContext_hasInput_a0fd042a(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::onnx::InferenceContext*>(bw_slots[1].p)).hasInput(static_cast<unsigned long>(bw_slots[2].u));
+}
+
+static void bw_InferenceContext_getInputData_088a7ddb(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(
+      (*static_cast<const ::onnx::InferenceContext*>(bw_slots[1].p)).getInputData(static_cast<unsigned long>(bw_slots[2].u)));
+}
+
+static void bw_InferenceContext_getNumOutputs_06ebbf1f(bwrt::Slot* bw_slots) {
+  bw_slots[0].u = (*static_cast<const ::onnx::InferenceContext*>(bw_slots[1].p)).getNumOutputs();
+}
+
+static void bw_InferenceContext_getOutputType_7f09794c(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(
+      (*static_cast<::onnx::InferenceContext*>(bw_slots[1].p)).getOutputType(static_cast<unsigned long>(bw_slots[2].u)));
+}
+
+static void bw_InferenceContext_hasOutput_3d2d5725(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<::onnx::InferenceContext*>(bw_slots[1].p)).hasOutput(static_cast<unsigned long>(bw_slots[2].u));
+}
+
+static void bw_InferenceContext_getGraphAttributeInferencer_82102d86(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(
+      (*static_cast<::onnx::InferenceContext*>(bw_slots[1].p)).getGraphAttributeInferencer(
+      *static_cast<const ::std::string*>(bw_slots[2].p)));
+}
+
+static void bw_InferenceContext_getInputSparseData_f853bd40(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(
+      (*static_cast<const ::onnx::InferenceContext*>(bw_slots[1].p)).getInputSparseData(static_cast<unsigned long>(bw_slots[2].u)));
+}
+
+static void bw_InferenceContext_getSymbolicInput_28a4fc18(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(
+      (*static_cast<const ::onnx::InferenceContext*>(bw_slots[1].p)).getSymbolicInput(static_cast<unsigned long>(bw_slots[2].u)));
+}
+
+static void bw_InferenceContext_getDisplayName_c8d6cb0d(bwrt::Slot* bw_slots) {
+  new (bw_slots[0].p) ::std::string((*static_cast<const ::onnx::InferenceContext*>(bw_slots[1].p)).getDisplayName());
+}
+
+static void bw_InferenceContext_assign_b3f05a86(bwrt::Slot* bw_slots) {
+  ((*static_cast<::onnx::InferenceContext*>(bw_slots[1].p)) = (*static_cast<const ::onnx::InferenceContext*>(bw_slots[2].p)));
+}
+
 static constexpr bwrt::Entry bw_InferenceContext_table_8b2fd926[] = {
-    {"class InferenceContext | points vdtor pointerapi"},
-    {"@type", bw_InferenceContext_type_a4125b9d},
-    {"@destroy", bw_InferenceContext_destroy_cbd81864},
-    {"@dynamic", bw_InferenceContext_dynamic_de10ed07},
-    {"@destroy_subclass", bw_InferenceContext_destroy_subclass_cb830c3a},
-    {"init subclass() | virtual", bw_InferenceContext_subclass_670fcc5f},
-    {"method getAttribute(self: Self ref const, name: string ref const) -> AttributeProto ptr const | virtual", bw_InferenceContext_getAttribute_8574eb8b},
-    {"method getNumInputs(self: Self ref const) -> u64 | virtual", bw_InferenceContext_getNumInputs_115bb63b},
-    {"method getInputType(self: Self ref const, index: u64) -> TypeProto ptr const | virtual", bw_InferenceContext_getInputType_421aab86},
-    {"method hasInput(self: Self ref const, index: u64) -> bool | virtual", bw_InferenceContext_hasInput_a0fd042a},
-    {"method getInputData(self: Self ref const, index: u64) -> TensorProto ptr const | virtual", bw_InferenceContext_getInputData_088a7ddb},
-    {"method getNumOutputs(self: Self ref const) -> u64 | virtual", bw_InferenceContext_getNumOutputs_06ebbf1f},
-    {"method getOutputType(self: Self ref, index: u64) -> TypeProto ptr | virtual", bw_InferenceContext_getOutputType_7f09794c},
-    {"method hasOutput(self: Self ref, index: u64) -> bool | virtual", bw_InferenceContext_hasOutput_3d2d5725},
-    {"method getGraphAttributeInferencer(self: Self ref, attribute_name: string ref const) -> GraphInferencer ptr | virtual", bw_InferenceContext_getGraphAttributeInferencer_82102d86},
-    {"method getInputSparseData(self: Self ref const, index: u64) -> SparseTensorProto ptr const | virtual", bw_InferenceContext_getInputSparseData_f853bd40},
-    {"method getSymbolicInput(self: Self ref const, index: u64) -> TensorShapeProto ptr const | virtual", bw_InferenceContext_getSymbolicInput_28a4fc18},
-    {"method getDisplayName(self: Self ref const) -> string | virtual", bw_InferenceContext_getDisplayName_c8d6cb0d},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_InferenceContext_assign_b3f05a86},
-    {},
+  {"class InferenceContext | points virtual_destructor pointer_api"},
+  {"@type", bw_InferenceContext_type_37f968e8},
+  {"@destroy", bw_InferenceContext_destroy_d1385164},
+  {"@dynamic", bw_InferenceContext_dynamic_dad46fc9},
+  {"@destroy_subclass", bw_InferenceContext_destroy_subclass_32e25bf6},
+  {"init_subclass __init__()", bw_InferenceContext_init_c7d452f7},
+  {"method getAttribute(self: Self ref const, name: string ref const) -> AttributeProto ptr const | virtual",
+      bw_InferenceContext_getAttribute_8574eb8b},
+  {"method getNumInputs(self: Self ref const) -> u64 | virtual", bw_InferenceContext_getNumInputs_115bb63b},
+  {"method getInputType(self: Self ref const, index: u64) -> TypeProto ptr const | virtual", bw_InferenceContext_getInputType_421aab86},
+  {"method hasInput(self: Self ref const, index: u64) -> bool | virtual", bw_InferenceContext_hasInput_a0fd042a},
+  {"method getInputData(self: Self ref const, index: u64) -> TensorProto ptr const | virtual", bw_InferenceContext_getInputData_088a7ddb},
+  {"method getNumOutputs(self: Self ref const) -> u64 | virtual", bw_InferenceContext_getNumOutputs_06ebbf1f},
+  {"method getOutputType(self: Self ref, index: u64) -> TypeProto ptr deletable | virtual", bw_InferenceContext_getOutputType_7f09794c},
+  {"method hasOutput(self: Self ref, index: u64) -> bool | virtual", bw_InferenceContext_hasOutput_3d2d5725},
+  {"method getGraphAttributeInferencer(self: Self ref, attribute_name: string ref const) -> GraphInferencer ptr deletable | virtual",
+      bw_InferenceContext_getGraphAttributeInferencer_82102d86},
+  {"method getInputSparseData(self: Self ref const, index: u64) -> SparseTensorProto ptr const | virtual",
+      bw_InferenceContext_getInputSparseData_f853bd40},
+  {"method getSymbolicInput(self: Self ref const, index: u64) -> TensorShapeProto ptr const | virtual",
+      bw_InferenceContext_getSymbolicInput_28a4fc18},
+  {"method getDisplayName(self: Self ref const) -> string | virtual", bw_InferenceContext_getDisplayName_c8d6cb0d},
+  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_InferenceContext_assign_b3f05a86},
+  {},
 };
 
-// class onnx::InferenceError
-static void bw_InferenceError_type_7292645b(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(onnx::InferenceError)); bw[0].n = sizeof(onnx::InferenceError); }
-static void bw_InferenceError_destroy_4b453523(void* bw) { delete static_cast<onnx::InferenceError*>(bw); }
-static void bw_InferenceError_copy_b5975d04(bwrt::Slot* bw) { bw[0].p = new onnx::InferenceError(*static_cast<onnx::InferenceError const*>(bw[1].p)); }
-static void bw_InferenceError_dynamic_5e8dc040(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<onnx::InferenceError*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<onnx::InferenceError*>(bw[1].p))); }
-static void bw_InferenceError_catch_f51bbeac(bwrt::Slot* bw) { bw[0].p = dynamic_cast<onnx::InferenceError*>(static_cast<std::exception*>(bw[1].p)); }
-static void bw_InferenceError_init_2b477448(bwrt::Slot* bw) { bw[0].p = new onnx::InferenceError(*static_cast<std::string const*>(bw[1].p)); }
-static void bw_InferenceError_init_f8691864(bwrt::Slot* bw) { bw[0].p = new onnx::InferenceError(static_cast<const char*>(bw[1].p)); }
-static void bw_InferenceError_what_5c2c602c(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<onnx::InferenceError const*>(bw[1].p)->what()); }
-static void bw_InferenceError_AppendContext_950b8ebe(bwrt::Slot* bw) { static_cast<onnx::InferenceError*>(bw[1].p)->AppendContext(*static_cast<std::string const*>(bw[2].p)); }
-static void bw_InferenceError_assign_18a7ebd7(bwrt::Slot* bw) { ((*static_cast<onnx::InferenceError*>(bw[1].p)) = (*static_cast<onnx::InferenceError const*>(bw[2].p))); }
+// ---- class onnx::InferenceError
+
+static void bw_InferenceError_type_ad7b8cba(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::onnx::InferenceError));
+  bw_slots[0].n = sizeof(::onnx::InferenceError);
+}
+
+static void bw_InferenceError_destroy_87a47fc4(void* bw_object) {
+  delete static_cast<::onnx::InferenceError*>(bw_object);
+}
+
+static void bw_InferenceError_copy_ecbe9236(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::onnx::InferenceError(*static_cast<const ::onnx::InferenceError*>(bw_slots[1].p));
+}
+
+static void bw_InferenceError_dynamic_8c484169(bwrt::Slot* bw_slots) {
+  auto* self = static_cast<::onnx::InferenceError*>(bw_slots[1].p);
+  bw_slots[0].p = dynamic_cast<void*>(self);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(&typeid(*self));
+}
+
+static void bw_InferenceError_catch_655fd4ff(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = dynamic_cast<::onnx::InferenceError*>(static_cast<::std::exception*>(bw_slots[1].p));
+}
+
+static void bw_InferenceError_init_2b477448(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::onnx::InferenceError(*static_cast<const ::std::string*>(bw_slots[1].p));
+}
+
+static void bw_InferenceError_init_f8691864(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::onnx::InferenceError(static_cast<const char*>(bw_slots[1].p));
+}
+
+static void bw_InferenceError_what_5c2c602c(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<const ::onnx::InferenceError*>(bw_slots[1].p)).what());
+}
+
+static void bw_InferenceError_AppendContext_950b8ebe(bwrt::Slot* bw_slots) {
+  (*static_cast<::onnx::InferenceError*>(bw_slots[1].p)).AppendContext(*static_cast<const ::std::string*>(bw_slots[2].p));
+}
+
+static void bw_InferenceError_assign_18a7ebd7(bwrt::Slot* bw_slots) {
+  ((*static_cast<::onnx::InferenceError*>(bw_slots[1].p)) = (*static_cast<const ::onnx::InferenceError*>(bw_slots[2].p)));
+}
+
 static constexpr bwrt::Entry bw_InferenceError_table_11865342[] = {
-    {"class InferenceError | vdtor exception pointerapi"},
-    {"@type", bw_InferenceError_type_7292645b},
-    {"@destroy", bw_InferenceError_destroy_4b453523},
-    {"@copy", bw_InferenceError_copy_b5975d04},
-    {"@dynamic", bw_InferenceError_dynamic_5e8dc040},
-    {"@catch RuntimeError", bw_InferenceError_catch_f51bbeac},
-    {"init __init__(message: string ref const)", bw_InferenceError_init_2b477448},
-    {"init __init__(arg0: cstr nonnull)", bw_InferenceError_init_f8691864},
-    {"method what(self: Self ref const) -> cstr | virtual", bw_InferenceError_what_5c2c602c},
-    {"method AppendContext(self: Self ref, context: string ref const)", bw_InferenceError_AppendContext_950b8ebe},
-    {"method assign(self: Self ref recalls, other: Self ref const)", bw_InferenceError_assign_18a7ebd7},
-    {},
+  {"class InferenceError | virtual_destructor exception pointer_api"},
+  {"@type", bw_InferenceError_type_ad7b8cba},
+  {"@destroy", bw_InferenceError_destroy_87a47fc4},
+  {"@copy", bw_InferenceError_copy_ecbe9236},
+  {"@dynamic", bw_InferenceError_dynamic_8c484169},
+  {"@catch RuntimeError", bw_InferenceError_catch_655fd4ff},
+  {"init __init__(message: string ref const)", bw_InferenceError_init_2b477448},
+  {"init __init__(arg0: cstr non_null)", bw_InferenceError_init_f8691864},
+  {"method what(self: Self ref const) -> cstr | virtual", bw_InferenceError_what_5c2c602c},
+  {"method AppendContext(self: Self ref, context: string ref const)", bw_InferenceError_AppendContext_950b8ebe},
+  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_InferenceError_assign_18a7ebd7},
+  {},
 };
 
-// sequence google::protobuf::RepeatedPtrField<onnx::NodeProto>
-static void bw_NodeList_destroy_34a88db3(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<onnx::NodeProto>*>(bw); }
-static void bw_NodeList_type_9b17c549(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<onnx::NodeProto>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<onnx::NodeProto>); }
-static void bw_NodeList_size_5ca3b5a6(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::NodeProto>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_NodeList_at_6213ce69(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::NodeProto>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_NodeList_each_8094d375(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::NodeProto>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_NodeList_new_d9399f3a(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<onnx::NodeProto>(); }
-static void bw_NodeList_set_1567797d(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::NodeProto>>>(bw[1].p); self[bw[2].i] = *static_cast<onnx::NodeProto const*>(bw[3].p); }
-static void bw_NodeList_append_2e4dbb2b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::NodeProto>>>(bw[1].p); auto&& item = *static_cast<onnx::NodeProto const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
-static void bw_NodeList_sink_3c2e9659(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::NodeProto>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_NodeList_erase_ad6d70f0(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::NodeProto>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_NodeList_clear_7e1c4636(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::NodeProto>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+// ---- sequence google::protobuf::RepeatedPtrField<onnx::NodeProto>
+
+static void bw_NodeList_destroy_61a058c2(void* bw_object) {
+  delete static_cast<::google::protobuf::RepeatedPtrField<::onnx::NodeProto>*>(bw_object);
+}
+
+static void bw_NodeList_type_5caf701f(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::google::protobuf::RepeatedPtrField<::onnx::NodeProto>>));
+  bw_slots[0].n = sizeof(::google::protobuf::RepeatedPtrField<::onnx::NodeProto>);
+}
+
+static void bw_NodeList_size_b3017e46(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::NodeProto>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_NodeList_at_d7b1d579(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::NodeProto>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::address(self[bw_slots[2].i]);
+}
+
+static void bw_NodeList_each_3f4cd239(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::NodeProto>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_NodeList_new_701fa58a(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::RepeatedPtrField<::onnx::NodeProto>();
+}
+
+static void bw_NodeList_set_f941790b(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::NodeProto>*>(bw_slots[1].p);
+  self[bw_slots[2].i] = *static_cast<const ::onnx::NodeProto*>(bw_slots[3].p);
+}
+
+static void bw_NodeList_append_8e94fdf2(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::NodeProto>*>(bw_slots[1].p);
+  auto&& item = *static_cast<const ::onnx::NodeProto*>(bw_slots[2].p);
+  *self.Add() = static_cast<decltype(item)>(item);
+}
+
+static void bw_NodeList_sink_36ad5864(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::NodeProto>*>(bw_slots[1].p);
+  bwrt::sink_last(self, bw_slots[2].i);
+}
+
+static void bw_NodeList_erase_a662d997(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::NodeProto>*>(bw_slots[1].p);
+  self.erase(::std::next(self.begin(), bw_slots[2].i), ::std::next(self.begin(), bw_slots[3].i));
+}
+
+static void bw_NodeList_clear_3aa877b6(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::NodeProto>*>(bw_slots[1].p);
+  self.erase(self.begin(), self.end());
+}
+
 static constexpr bwrt::Entry bw_NodeList_table_4c67ae58[] = {
-    {"sequence NodeList(item: NodeProto) | pointerapi stable"},
-    {"@destroy", bw_NodeList_destroy_34a88db3},
-    {"@type", bw_NodeList_type_9b17c549},
-    {"@size", bw_NodeList_size_5ca3b5a6},
-    {"@at", bw_NodeList_at_6213ce69},
-    {"@each", bw_NodeList_each_8094d375},
-    {"@new", bw_NodeList_new_d9399f3a},
-    {"@set", bw_NodeList_set_1567797d},
-    {"@append", bw_NodeList_append_2e4dbb2b},
-    {"@sink", bw_NodeList_sink_3c2e9659},
-    {"@erase", bw_NodeList_erase_ad6d70f0},
-    {"@clear", bw_NodeList_clear_7e1c4636},
-    {},
+  {"sequence NodeList(item: NodeProto) | stable pointer_api"},
+  {"@destroy", bw_NodeList_destroy_61a058c2},
+  {"@type", bw_NodeList_type_5caf701f},
+  {"@size", bw_NodeList_size_b3017e46},
+  {"@at", bw_NodeList_at_d7b1d579},
+  {"@each", bw_NodeList_each_3f4cd239},
+  {"@new", bw_NodeList_new_701fa58a},
+  {"@set", bw_NodeList_set_f941790b},
+  {"@append", bw_NodeList_append_8e94fdf2},
+  {"@sink", bw_NodeList_sink_36ad5864},
+  {"@erase", bw_NodeList_erase_a662d997},
+  {"@clear", bw_NodeList_clear_3aa877b6},
+  {},
 };
 
-// sequence google::protobuf::RepeatedPtrField<onnx::OperatorSetIdProto>
-static void bw_OpsetIdList_destroy_5e27b1ed(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<onnx::OperatorSetIdProto>*>(bw); }
-static void bw_OpsetIdList_type_b462d502(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<onnx::OperatorSetIdProto>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<onnx::OperatorSetIdProto>); }
-static void bw_OpsetIdList_size_73d6a5ed(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::OperatorSetIdProto>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_OpsetIdList_at_bf464c64(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::OperatorSetIdProto>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_OpsetIdList_each_afe1c33e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::OperatorSetIdProto>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_OpsetIdList_new_6f21de2e(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<onnx::OperatorSetIdProto>(); }
-static void bw_OpsetIdList_set_a37f3869(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::OperatorSetIdProto>>>(bw[1].p); self[bw[2].i] = *static_cast<onnx::OperatorSetIdProto const*>(bw[3].p); }
-static void bw_OpsetIdList_append_87e7778d(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::OperatorSetIdProto>>>(bw[1].p); auto&& item = *static_cast<onnx::OperatorSetIdProto const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
-static void bw_OpsetIdList_sink_135b8612(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::OperatorSetIdProto>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_OpsetIdList_erase_a357d92f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::OperatorSetIdProto>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_OpsetIdList_clear_7026efe9(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::OperatorSetIdProto>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+// ---- sequence google::protobuf::RepeatedPtrField<onnx::OperatorSetIdProto>
+
+static void bw_OpsetIdList_destroy_7bcc94fe(void* bw_object) {
+  delete static_cast<::google::protobuf::RepeatedPtrField<::onnx::OperatorSetIdProto>*>(bw_object);
+}
+
+static void bw_OpsetIdList_type_81faf212(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::google::protobuf::RepeatedPtrField<::onnx::OperatorSetIdProto>>));
+  bw_slots[0].n = sizeof(::google::protobuf::RepeatedPtrField<::onnx::OperatorSetIdProto>);
+}
+
+static void bw_OpsetIdList_size_6e54fc4b(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::OperatorSetIdProto>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_OpsetIdList_at_4139ab44(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::OperatorSetIdProto>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::address(self[bw_slots[2].i]);
+}
+
+static void bw_OpsetIdList_each_e2195034(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::OperatorSetIdProto>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_OpsetIdList_new_28e161e5(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::RepeatedPtrField<::onnx::OperatorSetIdProto>();
+}
+
+static void bw_OpsetIdList_set_a1bfbd64(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::OperatorSetIdProto>*>(bw_slots[1].p);
+  self[bw_slots[2].i] = *static_cast<const ::onnx::OperatorSetIdProto*>(bw_slots[3].p);
+}
+
+static void bw_OpsetIdList_append_388cbce6(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::OperatorSetIdProto>*>(bw_slots[1].p);
+  auto&& item = *static_cast<const ::onnx::OperatorSetIdProto*>(bw_slots[2].p);
+  *self.Add() = static_cast<decltype(item)>(item);
+}
+
+static void bw_OpsetIdList_sink_ebf8da69(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::OperatorSetIdProto>*>(bw_slots[1].p);
+  bwrt::sink_last(self, bw_slots[2].i);
+}
+
+static void bw_OpsetIdList_erase_d80ef0a8(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::OperatorSetIdProto>*>(bw_slots[1].p);
+  self.erase(::std::next(self.begin(), bw_slots[2].i), ::std::next(self.begin(), bw_slots[3].i));
+}
+
+static void bw_OpsetIdList_clear_44c45e89(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::OperatorSetIdProto>*>(bw_slots[1].p);
+  self.erase(self.begin(), self.end());
+}
+
 static constexpr bwrt::Entry bw_OpsetIdList_table_320b8767[] = {
-    {"sequence OpsetIdList(item: OperatorSetIdProto) | pointerapi stable"},
-    {"@destroy", bw_OpsetIdList_destroy_5e27b1ed},
-    {"@type", bw_OpsetIdList_type_b462d502},
-    {"@size", bw_OpsetIdList_size_73d6a5ed},
-    {"@at", bw_OpsetIdList_at_bf464c64},
-    {"@each", bw_OpsetIdList_each_afe1c33e},
-    {"@new", bw_OpsetIdList_new_6f21de2e},
-    {"@set", bw_OpsetIdList_set_a37f3869},
-    {"@append", bw_OpsetIdList_append_87e7778d},
-    {"@sink", bw_OpsetIdList_sink_135b8612},
-    {"@erase", bw_OpsetIdList_erase_a357d92f},
-    {"@clear", bw_OpsetIdList_clear_7026efe9},
-    {},
+  {"sequence OpsetIdList(item: OperatorSetIdProto) | stable pointer_api"},
+  {"@destroy", bw_OpsetIdList_destroy_7bcc94fe},
+  {"@type", bw_OpsetIdList_type_81faf212},
+  {"@size", bw_OpsetIdList_size_6e54fc4b},
+  {"@at", bw_OpsetIdList_at_4139ab44},
+  {"@each", bw_OpsetIdList_each_e2195034},
+  {"@new", bw_OpsetIdList_new_28e161e5},
+  {"@set", bw_OpsetIdList_set_a1bfbd64},
+  {"@append", bw_OpsetIdList_append_388cbce6},
+  {"@sink", bw_OpsetIdList_sink_ebf8da69},
+  {"@erase", bw_OpsetIdList_erase_d80ef0a8},
+  {"@clear", bw_OpsetIdList_clear_44c45e89},
+  {},
 };
 
-// class onnx::ShapeInferenceOptions
-static void bw_ShapeInferenceOptions_type_3c29b2e3(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(onnx::ShapeInferenceOptions)); bw[0].n = sizeof(onnx::ShapeInferenceOptions); }
-static void bw_ShapeInferenceOptions_destroy_0b1e4793(void* bw) { delete static_cast<onnx::ShapeInferenceOptions*>(bw); }
-static void bw_ShapeInferenceOptions_copy_fb2c8bbc(bwrt::Slot* bw) { bw[0].p = new onnx::ShapeInferenceOptions(*static_cast<onnx::ShapeInferenceOptions const*>(bw[1].p)); }
-static void bw_ShapeInferenceOptions_init_6a70f9c2(bwrt::Slot* bw) { bw[0].p = new onnx::ShapeInferenceOptions(static_cast<bool>(bw[1].i), static_cast<int>(bw[2].i), static_cast<bool>(bw[3].i)); }
-static void bw_ShapeInferenceOptions_assign_1e7a09ee(bwrt::Slot* bw) { ((*static_cast<onnx::ShapeInferenceOptions*>(bw[1].p)) = (*static_cast<onnx::ShapeInferenceOptions const*>(bw[2].p))); }
+// ---- class onnx::ShapeInferenceOptions
+
+static void bw_ShapeInferenceOptions_type_d144edfd(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::onnx::ShapeInferenceOptions));
+  bw_slots[0].n = sizeof(::onnx::ShapeInferenceOptions);
+}
+
+static void bw_ShapeInferenceOptions_destroy_38f19326(void* bw_object) {
+  delete static_cast<::onnx::ShapeInferenceOptions*>(bw_object);
+}
+
+static void bw_ShapeInferenceOptions_copy_9081f371(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::onnx::ShapeInferenceOptions(*static_cast<const ::onnx::ShapeInferenceOptions*>(bw_slots[1].p));
+}
+
+static void bw_ShapeInferenceOptions_init_6a70f9c2(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::onnx::ShapeInferenceOptions(static_cast<bool>(bw_slots[1].i), static_cast<int>(bw_slots[2].i),
+      static_cast<bool>(bw_slots[3].i));
+}
+
+static void bw_ShapeInferenceOptions_get_check_type_799c3481(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<::onnx::ShapeInferenceOptions*>(bw_slots[1].p)).check_type;
+}
+
+static void bw_ShapeInferenceOptions_set_check_type_65500939(bwrt::Slot* bw_slots) {
+  (*static_cast<::onnx::ShapeInferenceOptions*>(bw_slots[1].p)).check_type = static_cast<bool>(bw_slots[2].i);
+}
+
+static void bw_ShapeInferenceOptions_get_error_mode_1f85b722(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<::onnx::ShapeInferenceOptions*>(bw_slots[1].p)).error_mode;
+}
+
+static void bw_ShapeInferenceOptions_set_error_mode_03498a9a(bwrt::Slot* bw_slots) {
+  (*static_cast<::onnx::ShapeInferenceOptions*>(bw_slots[1].p)).error_mode = static_cast<int>(bw_slots[2].i);
+}
+
+static void bw_ShapeInferenceOptions_get_enable_data_propagation_8db4a774(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<::onnx::ShapeInferenceOptions*>(bw_slots[1].p)).enable_data_propagation;
+}
+
+static void bw_ShapeInferenceOptions_set_enable_data_propagation_e4224031(bwrt::Slot* bw_slots) {
+  (*static_cast<::onnx::ShapeInferenceOptions*>(bw_slots[1].p)).enable_data_propagation = static_cast<bool>(bw_slots[2].i);
+}
+
+static void bw_ShapeInferenceOptions_assign_1e7a09ee(bwrt::Slot* bw_slots) {
+  ((*static_cast<::onnx::ShapeInferenceOptions*>(bw_slots[1].p)) = (*static_cast<const ::onnx::ShapeInferenceOptions*>(bw_slots[2].p)));
+}
+
 static constexpr bwrt::Entry bw_ShapeInferenceOptions_table_24f997fb[] = {
-    {"class ShapeInferenceOptions | trivial pointerapi"},
-    {"@type", bw_ShapeInferenceOptions_type_3c29b2e3},
-    {"@destroy", bw_ShapeInferenceOptions_destroy_0b1e4793},
-    {"@copy", bw_ShapeInferenceOptions_copy_fb2c8bbc},
-    {"init __init__(check_type_val: bool default=False, strict_mode_val: i32 default=0, data_prop_val: bool default=False)", bw_ShapeInferenceOptions_init_6a70f9c2},
-    {"get check_type(self: Self ref const) -> bool | field at", __builtin_offsetof(onnx::ShapeInferenceOptions, check_type)},
-    {"set check_type(self: Self ref, value: bool) | field at", __builtin_offsetof(onnx::ShapeInferenceOptions, check_type)},
-    {"get error_mode(self: Self ref const) -> i32 | field at", __builtin_offsetof(onnx::ShapeInferenceOptions, error_mode)},
-    {"set error_mode(self: Self ref, value: i32) | field at", __builtin_offsetof(onnx::ShapeInferenceOptions, error_mode)},
-    {"get enable_data_propagation(self: Self ref const) -> bool | field at", __builtin_offsetof(onnx::ShapeInferenceOptions, enable_data_propagation)},
-    {"set enable_data_propagation(self: Self ref, value: bool) | field at", __builtin_offsetof(onnx::ShapeInferenceOptions, enable_data_propagation)},
-    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ShapeInferenceOptions_assign_1e7a09ee},
-    {"value _offsets='check_type:0,error_mode:4,enable_data_propagation:8'"},
-    {},
+  {"class ShapeInferenceOptions | trivial pointer_api"},
+  {"@type", bw_ShapeInferenceOptions_type_d144edfd},
+  {"@destroy", bw_ShapeInferenceOptions_destroy_38f19326},
+  {"@copy", bw_ShapeInferenceOptions_copy_9081f371},
+  {"init __init__(check_type_val: bool default=False, strict_mode_val: i32 default=0, data_prop_val: bool default=False)",
+      bw_ShapeInferenceOptions_init_6a70f9c2},
+  {"get check_type(self: Self ref const) -> bool | field", bw_ShapeInferenceOptions_get_check_type_799c3481},
+  {"set check_type(self: Self ref, value: bool) | field", bw_ShapeInferenceOptions_set_check_type_65500939},
+  {"get error_mode(self: Self ref const) -> i32 | field", bw_ShapeInferenceOptions_get_error_mode_1f85b722},
+  {"set error_mode(self: Self ref, value: i32) | field", bw_ShapeInferenceOptions_set_error_mode_03498a9a},
+  {"get enable_data_propagation(self: Self ref const) -> bool | field", bw_ShapeInferenceOptions_get_enable_data_propagation_8db4a774},
+  {"set enable_data_propagation(self: Self ref, value: bool) | field", bw_ShapeInferenceOptions_set_enable_data_propagation_e4224031},
+  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ShapeInferenceOptions_assign_1e7a09ee},
+  {"value _offsets='check_type:0,error_mode:4,enable_data_propagation:8'"},
+  {},
 };
 
-// class onnx::SymbolTable
-struct bw_SymbolTable_overrider_774d7bbd final : onnx::SymbolTable, bwrt::Overrider {
-  template <class... A> explicit bw_SymbolTable_overrider_774d7bbd(A&&... a) : bwrt::Same<onnx::SymbolTable>(static_cast<A&&>(a)...) {}
-  bwrt::Same<void> addFromGraph(bwrt::Same<const onnx::GraphProto &> a0) override { static bwrt::Signature bw_signature{"addFromGraph(a0: GraphProto ref const)", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[2]; bw[1].p = bwrt::address(a0); bw_call.run(bw); return; } bwrt::fail("NotImplementedError", "onnx::SymbolTable::addFromGraph has no C++ body to run: override it"); }
-  bwrt::Same<std::string> createNew(bwrt::Same<const std::string &> a0) override { static bwrt::Signature bw_signature{"createNew(a0: string ref const copied) -> string", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[2]; bw[1].p = bwrt::address(a0); bw_call.run(bw); return bwrt::move(*static_cast<std::string*>(bw[0].p)); } bwrt::fail("NotImplementedError", "onnx::SymbolTable::createNew has no C++ body to run: override it"); }
+// ---- class onnx::SymbolTable
+
+// Sends the virtual calls of onnx::SymbolTable on to Python.
+struct bw_SymbolTable_overrider_774d7bbd final : ::onnx::SymbolTable, bwrt::Overrider {
+  template <class... bw_Types>
+  explicit bw_SymbolTable_overrider_774d7bbd(bw_Types&&... arguments) : ::onnx::SymbolTable(static_cast<bw_Types&&>(arguments)...) {}
+
+  void addFromGraph(const ::onnx::GraphProto& g) override {
+    static bwrt::Signature bw_signature{"addFromGraph(g: GraphProto ref const)", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[2];
+      bw_slots[1].p = bwrt::address(g);
+      bw_call.run(bw_slots);
+      return;
+    }
+    bwrt::fail("NotImplementedError", "onnx::SymbolTable::addFromGraph has no C++ body to run: override it");
+  }
+
+  ::std::string createNew(const ::std::string& symbol_prefix) override {
+    static bwrt::Signature bw_signature{"createNew(symbol_prefix: string ref const copied) -> string", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[2];
+      bw_slots[1].p = bwrt::address(symbol_prefix);
+      bw_call.run(bw_slots);
+      return bwrt::move(*static_cast<::std::string*>(bw_slots[0].p));
+    }
+    bwrt::fail("NotImplementedError", "onnx::SymbolTable::createNew has no C++ body to run: override it");
+  }
+
 };
-static void bw_SymbolTable_type_d9995454(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(onnx::SymbolTable)); bw[0].n = sizeof(onnx::SymbolTable); }
-static void bw_SymbolTable_destroy_191e0af0(void* bw) { delete static_cast<onnx::SymbolTable*>(bw); }
-static void bw_SymbolTable_dynamic_0cd6ff93(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<onnx::SymbolTable*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<onnx::SymbolTable*>(bw[1].p))); }
-static void bw_SymbolTable_destroy_subclass_ca04bfed(void* bw) { delete static_cast<bw_SymbolTable_overrider_774d7bbd*>(static_cast<onnx::SymbolTable*>(bw)); }
-static void bw_SymbolTable_subclass_46f8ea1e(bwrt::Slot* bw) { auto* made = new bw_SymbolTable_overrider_774d7bbd(); bw[0].p = static_cast<onnx::SymbolTable*>(made); bw[0].n = reinterpret_cast<std::size_t>(static_cast<bwrt::Overrider*>(made)); }
-static void bw_SymbolTable_addFromGraph_289233cf(bwrt::Slot* bw) { static_cast<onnx::SymbolTable*>(bw[1].p)->addFromGraph(*static_cast<onnx::GraphProto const*>(bw[2].p)); }
-static void bw_SymbolTable_createNew_b63d582b(bwrt::Slot* bw) { new (bw[0].p) std::string(static_cast<onnx::SymbolTable*>(bw[1].p)->createNew(*static_cast<std::string const*>(bw[2].p))); }
-static void bw_SymbolTable_createNew_40e6a94e(bwrt::Slot* bw) { new (bw[0].p) std::string(static_cast<onnx::SymbolTable*>(bw[1].p)->createNew()); }
-static void bw_SymbolTable_assign_59d23637(bwrt::Slot* bw) { ((*static_cast<onnx::SymbolTable*>(bw[1].p)) = (*static_cast<onnx::SymbolTable const*>(bw[2].p))); }
+
+static void bw_SymbolTable_type_b5e67cd7(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::onnx::SymbolTable));
+  bw_slots[0].n = sizeof(::onnx::SymbolTable);
+}
+
+static void bw_SymbolTable_destroy_5da929eb(void* bw_object) {
+  delete static_cast<::onnx::SymbolTable*>(bw_object);
+}
+
+static void bw_SymbolTable_dynamic_56451746(bwrt::Slot* bw_slots) {
+  auto* self = static_cast<::onnx::SymbolTable*>(bw_slots[1].p);
+  bw_slots[0].p = dynamic_cast<void*>(self);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(&typeid(*self));
+}
+
+static void bw_SymbolTable_destroy_subclass_d476b766(void* bw_object) {
+  delete static_cast<bw_SymbolTable_overrider_774d7bbd*>(static_cast<::onnx::SymbolTable*>(bw_object));
+}
+
+static void bw_SymbolTable_init_fe5277d9(bwrt::Slot* bw_slots) {
+  auto* bw_made = new bw_SymbolTable_overrider_774d7bbd();
+  bw_slots[0].p = static_cast<::onnx::SymbolTable*>(bw_made);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(static_cast<bwrt::Overrider*>(bw_made));
+}
+
+static void bw_SymbolTable_addFromGraph_289233cf(bwrt::Slot* bw_slots) {
+  (*static_cast<::onnx::SymbolTable*>(bw_slots[1].p)).addFromGraph(*static_cast<const ::onnx::GraphProto*>(bw_slots[2].p));
+}
+
+static void bw_SymbolTable_createNew_b63d582b(bwrt::Slot* bw_slots) {
+  new (bw_slots[0].p) ::std::string(
+      (*static_cast<::onnx::SymbolTable*>(bw_slots[1].p)).createNew(*static_cast<const ::std::string*>(bw_slots[2].p)));
+}
+
+static void bw_SymbolTable_createNew_40e6a94e(bwrt::Slot* bw_slots) {
+  new (bw_slots[0].p) ::std::string((*static_cast<::onnx::SymbolTable*>(bw_slots[1].p)).createNew());
+}
+
+static void bw_SymbolTable_assign_59d23637(bwrt::Slot* bw_slots) {
+  ((*static_cast<::onnx::SymbolTable*>(bw_slots[1].p)) = (*static_cast<const ::onnx::SymbolTable*>(bw_slots[2].p)));
+}
+
 static constexpr bwrt::Entry bw_SymbolTable_table_8aa86af1[] = {
-    {"class SymbolTable | points vdtor pointerapi"},
-    {"@type", bw_SymbolTable_type_d9995454},
-    {"@destroy", bw_SymbolTable_destroy_191e0af0},
-    {"@dynamic", bw_SymbolTable_dynamic_0cd6ff93},
-    {"@destroy_subclass", bw_SymbolTable_destroy_subclass_ca04bfed},
-    {"init subclass() | virtual", bw_SymbolTable_subclass_46f8ea1e},
-    {"method addFromGraph(self: Self ref, g: GraphProto ref const) | virtual", bw_SymbolTable_addFromGraph_289233cf},
-    {"method createNew(self: Self ref, symbol_prefix: string ref const) -> string | virtual", bw_SymbolTable_createNew_b63d582b},
-    {"method createNew(self: Self ref) -> string", bw_SymbolTable_createNew_40e6a94e},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_SymbolTable_assign_59d23637},
-    {},
+  {"class SymbolTable | points virtual_destructor pointer_api"},
+  {"@type", bw_SymbolTable_type_b5e67cd7},
+  {"@destroy", bw_SymbolTable_destroy_5da929eb},
+  {"@dynamic", bw_SymbolTable_dynamic_56451746},
+  {"@destroy_subclass", bw_SymbolTable_destroy_subclass_d476b766},
+  {"init_subclass __init__()", bw_SymbolTable_init_fe5277d9},
+  {"method addFromGraph(self: Self ref, g: GraphProto ref const) | virtual", bw_SymbolTable_addFromGraph_289233cf},
+  {"method createNew(self: Self ref, symbol_prefix: string ref const) -> string | virtual", bw_SymbolTable_createNew_b63d582b},
+  {"method createNew(self: Self ref) -> string", bw_SymbolTable_createNew_40e6a94e},
+  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_SymbolTable_assign_59d23637},
+  {},
 };
 
-// span bwrt::Span<unsigned char>
-static void bw_bytes_of_object_destroy_24381ede(void* bw) { delete static_cast<bwrt::Span<unsigned char>*>(bw); }
-static void bw_bytes_of_object_type_b6ecd098(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<bwrt::Span<unsigned char>>)); bw[0].n = sizeof(bwrt::Span<unsigned char>); }
-static void bw_bytes_of_object_size_7158a077(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<bwrt::Span<unsigned char>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_bytes_of_object_at_cea29fed(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<bwrt::Span<unsigned char>>>(bw[1].p); bw[0].u = self.data()[bw[2].i]; }
-static void bw_bytes_of_object_each_ad6fc6a4(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<bwrt::Span<unsigned char>>>(bw[1].p); for (auto&& item : self) { bw[0].u = item; bwrt::visit(bw, 0); } }
-static void bw_bytes_of_object_data_fb817a38(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<bwrt::Span<unsigned char>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_bytes_of_object_make_ea1ae75f(bwrt::Slot* bw) { bw[0].p = new bwrt::Span<unsigned char>(static_cast<bwrt::Pointer<unsigned char>>(bw[1].p), bw[1].n); }
-static void bw_bytes_of_object_copy_71e9e9c7(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<bwrt::Span<unsigned char>>>(bw[1].p); bw[0].p = new bwrt::Span<unsigned char>(self); }
-static void bw_bytes_of_object_set_56e4e9e1(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<bwrt::Span<unsigned char>>>(bw[1].p); self.data()[bw[2].i] = static_cast<unsigned char>(bw[3].u); }
+// ---- span bwrt::Span<unsigned char>
+
+static void bw_bytes_of_object_destroy_985a043d(void* bw_object) {
+  delete static_cast<bwrt::Span<unsigned char>*>(bw_object);
+}
+
+static void bw_bytes_of_object_type_f01e219b(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<bwrt::Span<unsigned char>>));
+  bw_slots[0].n = sizeof(bwrt::Span<unsigned char>);
+}
+
+static void bw_bytes_of_object_size_1fb02fc2(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<bwrt::Span<unsigned char>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_bytes_of_object_at_121fc0f3(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<bwrt::Span<unsigned char>*>(bw_slots[1].p);
+  bw_slots[0].u = self.data()[bw_slots[2].i];
+}
+
+static void bw_bytes_of_object_each_93fd83bd(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<bwrt::Span<unsigned char>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].u = item;
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_bytes_of_object_data_6636a4b1(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<bwrt::Span<unsigned char>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.data());
+}
+
+static void bw_bytes_of_object_make_1830e789(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new bwrt::Span<unsigned char>(static_cast<unsigned char*>(bw_slots[1].p), bw_slots[1].n);
+}
+
+static void bw_bytes_of_object_copy_b1db3f17(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new bwrt::Span<unsigned char>(*static_cast<const bwrt::Span<unsigned char>*>(bw_slots[1].p));
+}
+
+static void bw_bytes_of_object_set_f4e9bd20(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<bwrt::Span<unsigned char>*>(bw_slots[1].p);
+  self.data()[bw_slots[2].i] = static_cast<unsigned char>(bw_slots[3].u);
+}
+
 static constexpr bwrt::Entry bw_bytes_of_object_table_a61e5830[] = {
-    {"span bytes_of_object(item: u8, storage: u8 buffer) | pointerapi fixed points handle unnamed"},
-    {"@destroy", bw_bytes_of_object_destroy_24381ede},
-    {"@type", bw_bytes_of_object_type_b6ecd098},
-    {"@size", bw_bytes_of_object_size_7158a077},
-    {"@at", bw_bytes_of_object_at_cea29fed},
-    {"@each", bw_bytes_of_object_each_ad6fc6a4},
-    {"@data", bw_bytes_of_object_data_fb817a38},
-    {"@make", bw_bytes_of_object_make_ea1ae75f},
-    {"@copy", bw_bytes_of_object_copy_71e9e9c7},
-    {"@set", bw_bytes_of_object_set_56e4e9e1},
-    {},
+  {"span bytes_of_object(item: u8, storage: u8 buffer) | points handle fixed unnamed pointer_api"},
+  {"@destroy", bw_bytes_of_object_destroy_985a043d},
+  {"@type", bw_bytes_of_object_type_f01e219b},
+  {"@size", bw_bytes_of_object_size_1fb02fc2},
+  {"@at", bw_bytes_of_object_at_121fc0f3},
+  {"@each", bw_bytes_of_object_each_93fd83bd},
+  {"@data", bw_bytes_of_object_data_6636a4b1},
+  {"@make", bw_bytes_of_object_make_1830e789},
+  {"@copy", bw_bytes_of_object_copy_b1db3f17},
+  {"@set", bw_bytes_of_object_set_f4e9bd20},
+  {},
 };
 
-// function std::function<void (const onnx::Graph *)>
-static void bw_function_void_const_onnx_Graph_destroy_5fa815ba(void* bw) { delete static_cast<std::function<void (const onnx::Graph *)>*>(bw); }
-static void bw_function_void_const_onnx_Graph_type_35238fc8(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::function<void (const onnx::Graph *)>>)); bw[0].n = 0; }
-static void bw_function_void_const_onnx_Graph_new_2c4c7af7(bwrt::Slot* bw) { bw[0].p = new std::function<void (const onnx::Graph *)>(); }
-static void bw_function_void_const_onnx_Graph_make_69d5b80f(bwrt::Slot* bw) { bw[0].p = new std::function<void (const onnx::Graph *)>(bwrt::Closure<void, const onnx::Graph *>{bwrt::Callable(bw[1].p), [](void* bw_function, bwrt::Same<const onnx::Graph *> a0) -> bwrt::Same<void> { static bwrt::Signature bw_signature{"callback(a0: Graph ptr const)", nullptr}; bwrt::Callback bw_call(bw_function, bw_signature); bwrt::Slot bw[2]; bw[1].p = bwrt::pointer(a0); bw_call.run(bw); return; }}); }
+// ---- function std::function<void (const onnx::Graph *)>
+
+static void bw_function_void_const_onnx_Graph_destroy_8480932a(void* bw_object) {
+  delete static_cast<::std::function<bwrt::Same<void(const ::onnx::Graph*)>>*>(bw_object);
+}
+
+static void bw_function_void_const_onnx_Graph_type_176f8f94(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::function<bwrt::Same<void(const ::onnx::Graph*)>>>));
+  bw_slots[0].n = sizeof(::std::function<bwrt::Same<void(const ::onnx::Graph*)>>);
+}
+
+static void bw_function_void_const_onnx_Graph_new_b43469af(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::function<bwrt::Same<void(const ::onnx::Graph*)>>();
+}
+
+static void bw_function_void_const_onnx_Graph_make_ff414986(bwrt::Slot* bw_slots) {
+  auto bw_calling = [](void* bw_function, const ::onnx::Graph* a0) -> void {
+    static bwrt::Signature bw_signature{"callback(a0: Graph ptr const)", nullptr};
+    bwrt::Callback bw_call(bw_function, bw_signature);
+    bwrt::Slot bw_slots[2];
+    bw_slots[1].p = bwrt::pointer(a0);
+    bw_call.run(bw_slots);
+    return;
+  };
+  bw_slots[0].p = new ::std::function<bwrt::Same<void(const ::onnx::Graph*)>>(
+      bwrt::Closure<void, const ::onnx::Graph*>{bwrt::Callable(bw_slots[1].p), bw_calling});
+}
+
 static constexpr bwrt::Entry bw_function_void_const_onnx_Graph_table_3646340f[] = {
-    {"function function<void_[const_onnx::Graph*]> | unnamed points"},
-    {"@destroy", bw_function_void_const_onnx_Graph_destroy_5fa815ba},
-    {"@type", bw_function_void_const_onnx_Graph_type_35238fc8},
-    {"@new", bw_function_void_const_onnx_Graph_new_2c4c7af7},
-    {"@make", bw_function_void_const_onnx_Graph_make_69d5b80f},
-    {},
+  {"function function<void_[const_onnx::Graph*]> | points unnamed"},
+  {"@destroy", bw_function_void_const_onnx_Graph_destroy_8480932a},
+  {"@type", bw_function_void_const_onnx_Graph_type_176f8f94},
+  {"@new", bw_function_void_const_onnx_Graph_new_b43469af},
+  {"@make", bw_function_void_const_onnx_Graph_make_ff414986},
+  {},
 };
 
-// function std::function<void (onnx::DataPropagationContext &)>
-static void bw_function_void_onnx_DataPropagationContext_destroy_58d16c03(void* bw) { delete static_cast<std::function<void (onnx::DataPropagationContext &)>*>(bw); }
-static void bw_function_void_onnx_DataPropagationContext_type_bf3fa671(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::function<void (onnx::DataPropagationContext &)>>)); bw[0].n = 0; }
-static void bw_function_void_onnx_DataPropagationContext_new_10a1c5fe(bwrt::Slot* bw) { bw[0].p = new std::function<void (onnx::DataPropagationContext &)>(); }
-static void bw_function_void_onnx_DataPropagationContext_make_e3c991b6(bwrt::Slot* bw) { bw[0].p = new std::function<void (onnx::DataPropagationContext &)>(bwrt::Closure<void, onnx::DataPropagationContext &>{bwrt::Callable(bw[1].p), [](void* bw_function, bwrt::Same<onnx::DataPropagationContext &> a0) -> bwrt::Same<void> { static bwrt::Signature bw_signature{"callback(a0: DataPropagationContext ref)", nullptr}; bwrt::Callback bw_call(bw_function, bw_signature); bwrt::Slot bw[2]; bw[1].p = bwrt::address(a0); bw_call.run(bw); return; }}); }
-static void bw_function_void_onnx_DataPropagationContext_copy_783a9f2e(bwrt::Slot* bw) { bw[0].p = new std::function<void (onnx::DataPropagationContext &)>(*static_cast<std::function<void (onnx::DataPropagationContext &)>*>(bw[1].p)); }
-static void bw_function_void_onnx_DataPropagationContext_size_788bd69e(bwrt::Slot* bw) { bw[0].i = static_cast<bool>(*static_cast<std::function<void (onnx::DataPropagationContext &)>*>(bw[1].p)); }
-static void bw_function_void_onnx_DataPropagationContext_get_544190c8(bwrt::Slot* bw) { auto* closure = (*static_cast<std::function<void (onnx::DataPropagationContext &)>*>(bw[1].p)).target<bwrt::Closure<void, onnx::DataPropagationContext &>>(); bw[0].p = closure ? closure->callable.function() : nullptr; }
-static void bw_function_void_onnx_DataPropagationContext_call_a04b2eea(bwrt::Slot* bw) { static_cast<std::function<void (onnx::DataPropagationContext &)> const*>(bw[1].p)->operator()(*static_cast<onnx::DataPropagationContext*>(bw[2].p)); }
+// ---- function std::function<void (onnx::DataPropagationContext &)>
+
+static void bw_function_void_onnx_DataPropagationContext_destroy_fd60c631(void* bw_object) {
+  delete static_cast<::std::function<bwrt::Same<void(::onnx::DataPropagationContext&)>>*>(bw_object);
+}
+
+static void bw_function_void_onnx_DataPropagationContext_type_42d68796(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::function<bwrt::Same<void(::onnx::DataPropagationContext&)>>>));
+  bw_slots[0].n = sizeof(::std::function<bwrt::Same<void(::onnx::DataPropagationContext&)>>);
+}
+
+static void bw_function_void_onnx_DataPropagationContext_new_081a4418(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::function<bwrt::Same<void(::onnx::DataPropagationContext&)>>();
+}
+
+static void bw_function_void_onnx_DataPropagationContext_make_aaf84184(bwrt::Slot* bw_slots) {
+  auto bw_calling = [](void* bw_function, ::onnx::DataPropagationContext& a0) -> void {
+    static bwrt::Signature bw_signature{"callback(a0: DataPropagationContext ref)", nullptr};
+    bwrt::Callback bw_call(bw_function, bw_signature);
+    bwrt::Slot bw_slots[2];
+    bw_slots[1].p = bwrt::address(a0);
+    bw_call.run(bw_slots);
+    return;
+  };
+  bw_slots[0].p = new ::std::function<bwrt::Same<void(::onnx::DataPropagationContext&)>>(
+      bwrt::Closure<void, ::onnx::DataPropagationContext&>{bwrt::Callable(bw_slots[1].p), bw_calling});
+}
+
+static void bw_function_void_onnx_DataPropagationContext_copy_0313991a(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::function<bwrt::Same<void(::onnx::DataPropagationContext&)>>(
+      *static_cast<const ::std::function<bwrt::Same<void(::onnx::DataPropagationContext&)>>*>(bw_slots[1].p));
+}
+
+static void bw_function_void_onnx_DataPropagationContext_size_ad7889cf(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::function<bwrt::Same<void(::onnx::DataPropagationContext&)>>*>(bw_slots[1].p);
+  bw_slots[0].i = static_cast<bool>(self);
+}
+
+static void bw_function_void_onnx_DataPropagationContext_get_5e3f5851(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::function<bwrt::Same<void(::onnx::DataPropagationContext&)>>*>(bw_slots[1].p);
+  auto* closure = self.target<bwrt::Closure<void, ::onnx::DataPropagationContext&>>();
+  bw_slots[0].p = closure ? closure->callable.function() : nullptr;
+}
+
+static void bw_function_void_onnx_DataPropagationContext_call_a04b2eea(bwrt::Slot* bw_slots) {
+  (*static_cast<const ::std::function<bwrt::Same<void(::onnx::DataPropagationContext&)>>*>(bw_slots[1].p))(
+      *static_cast<::onnx::DataPropagationContext*>(bw_slots[2].p));
+}
+
 static constexpr bwrt::Entry bw_function_void_onnx_DataPropagationContext_table_d81dec2b[] = {
-    {"function function<void_[onnx::DataPropagationContext&]> | unnamed points"},
-    {"@destroy", bw_function_void_onnx_DataPropagationContext_destroy_58d16c03},
-    {"@type", bw_function_void_onnx_DataPropagationContext_type_bf3fa671},
-    {"@new", bw_function_void_onnx_DataPropagationContext_new_10a1c5fe},
-    {"@make", bw_function_void_onnx_DataPropagationContext_make_e3c991b6},
-    {"@copy", bw_function_void_onnx_DataPropagationContext_copy_783a9f2e},
-    {"@size", bw_function_void_onnx_DataPropagationContext_size_788bd69e},
-    {"@get", bw_function_void_onnx_DataPropagationContext_get_544190c8},
-    {"method __call__(self: Self ref const nonnull, a0: DataPropagationContext ref)", bw_function_void_onnx_DataPropagationContext_call_a04b2eea},
-    {},
+  {"function function<void_[onnx::DataPropagationContext&]> | points unnamed"},
+  {"@destroy", bw_function_void_onnx_DataPropagationContext_destroy_fd60c631},
+  {"@type", bw_function_void_onnx_DataPropagationContext_type_42d68796},
+  {"@new", bw_function_void_onnx_DataPropagationContext_new_081a4418},
+  {"@make", bw_function_void_onnx_DataPropagationContext_make_aaf84184},
+  {"@copy", bw_function_void_onnx_DataPropagationContext_copy_0313991a},
+  {"@size", bw_function_void_onnx_DataPropagationContext_size_ad7889cf},
+  {"@get", bw_function_void_onnx_DataPropagationContext_get_5e3f5851},
+  {"method __call__(self: Self ref const non_null, a0: DataPropagationContext ref keep "
+      "open='std::function%3Cvoid%20%28onnx::DataPropagationContext%20%26%29%3E::operator%28%29/params.a0.keep')",
+      bw_function_void_onnx_DataPropagationContext_call_a04b2eea},
+  {},
 };
 
-// function std::function<void (onnx::InferenceContext &)>
-static void bw_function_void_onnx_InferenceContext_destroy_657b3db9(void* bw) { delete static_cast<std::function<void (onnx::InferenceContext &)>*>(bw); }
-static void bw_function_void_onnx_InferenceContext_type_164fcddd(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::function<void (onnx::InferenceContext &)>>)); bw[0].n = 0; }
-static void bw_function_void_onnx_InferenceContext_new_d929bc4a(bwrt::Slot* bw) { bw[0].p = new std::function<void (onnx::InferenceContext &)>(); }
-static void bw_function_void_onnx_InferenceContext_make_4ab9fa1a(bwrt::Slot* bw) { bw[0].p = new std::function<void (onnx::InferenceContext &)>(bwrt::Closure<void, onnx::InferenceContext &>{bwrt::Callable(bw[1].p), [](void* bw_function, bwrt::Same<onnx::InferenceContext &> a0) -> bwrt::Same<void> { static bwrt::Signature bw_signature{"callback(a0: InferenceContext ref)", nullptr}; bwrt::Callback bw_call(bw_function, bw_signature); bwrt::Slot bw[2]; bw[1].p = bwrt::address(a0); bw_call.run(bw); return; }}); }
-static void bw_function_void_onnx_InferenceContext_copy_d14af482(bwrt::Slot* bw) { bw[0].p = new std::function<void (onnx::InferenceContext &)>(*static_cast<std::function<void (onnx::InferenceContext &)>*>(bw[1].p)); }
-static void bw_function_void_onnx_InferenceContext_size_d1fbbd32(bwrt::Slot* bw) { bw[0].i = static_cast<bool>(*static_cast<std::function<void (onnx::InferenceContext &)>*>(bw[1].p)); }
-static void bw_function_void_onnx_InferenceContext_get_9dc9e97c(bwrt::Slot* bw) { auto* closure = (*static_cast<std::function<void (onnx::InferenceContext &)>*>(bw[1].p)).target<bwrt::Closure<void, onnx::InferenceContext &>>(); bw[0].p = closure ? closure->callable.function() : nullptr; }
-static void bw_function_void_onnx_InferenceContext_call_4242dcb8(bwrt::Slot* bw) { static_cast<std::function<void (onnx::InferenceContext &)> const*>(bw[1].p)->operator()(*static_cast<onnx::InferenceContext*>(bw[2].p)); }
+// ---- function std::function<void (onnx::InferenceContext &)>
+
+static void bw_function_void_onnx_InferenceContext_destroy_31a539dd(void* bw_object) {
+  delete static_cast<::std::function<bwrt::Same<void(::onnx::InferenceContext&)>>*>(bw_object);
+}
+
+static void bw_function_void_onnx_InferenceContext_type_a5a52a85(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::function<bwrt::Same<void(::onnx::InferenceContext&)>>>));
+  bw_slots[0].n = sizeof(::std::function<bwrt::Same<void(::onnx::InferenceContext&)>>);
+}
+
+static void bw_function_void_onnx_InferenceContext_new_c39a5016(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::function<bwrt::Same<void(::onnx::InferenceContext&)>>();
+}
+
+static void bw_function_void_onnx_InferenceContext_make_4d8bec97(bwrt::Slot* bw_slots) {
+  auto bw_calling = [](void* bw_function, ::onnx::InferenceContext& a0) -> void {
+    static bwrt::Signature bw_signature{"callback(a0: InferenceContext ref)", nullptr};
+    bwrt::Callback bw_call(bw_function, bw_signature);
+    bwrt::Slot bw_slots[2];
+    bw_slots[1].p = bwrt::address(a0);
+    bw_call.run(bw_slots);
+    return;
+  };
+  bw_slots[0].p = new ::std::function<bwrt::Same<void(::onnx::InferenceContext&)>>(
+      bwrt::Closure<void, ::onnx::InferenceContext&>{bwrt::Callable(bw_slots[1].p), bw_calling});
+}
+
+static void bw_function_void_onnx_InferenceContext_copy_e4603409(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::function<bwrt::Same<void(::onnx::InferenceContext&)>>(
+      *static_cast<const ::std::function<bwrt::Same<void(::onnx::InferenceContext&)>>*>(bw_slots[1].p));
+}
+
+static void bw_function_void_onnx_InferenceContext_size_4a0b24dc(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::function<bwrt::Same<void(::onnx::InferenceContext&)>>*>(bw_slots[1].p);
+  bw_slots[0].i = static_cast<bool>(self);
+}
+
+static void bw_function_void_onnx_InferenceContext_get_95bf4c5f(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::function<bwrt::Same<void(::onnx::InferenceContext&)>>*>(bw_slots[1].p);
+  auto* closure = self.target<bwrt::Closure<void, ::onnx::InferenceContext&>>();
+  bw_slots[0].p = closure ? closure->callable.function() : nullptr;
+}
+
+static void bw_function_void_onnx_InferenceContext_call_4242dcb8(bwrt::Slot* bw_slots) {
+  (*static_cast<const ::std::function<bwrt::Same<void(::onnx::InferenceContext&)>>*>(bw_slots[1].p))(
+      *static_cast<::onnx::InferenceContext*>(bw_slots[2].p));
+}
+
 static constexpr bwrt::Entry bw_function_void_onnx_InferenceContext_table_5c44de58[] = {
-    {"function function<void_[onnx::InferenceContext&]> | unnamed points"},
-    {"@destroy", bw_function_void_onnx_InferenceContext_destroy_657b3db9},
-    {"@type", bw_function_void_onnx_InferenceContext_type_164fcddd},
-    {"@new", bw_function_void_onnx_InferenceContext_new_d929bc4a},
-    {"@make", bw_function_void_onnx_InferenceContext_make_4ab9fa1a},
-    {"@copy", bw_function_void_onnx_InferenceContext_copy_d14af482},
-    {"@size", bw_function_void_onnx_InferenceContext_size_d1fbbd32},
-    {"@get", bw_function_void_onnx_InferenceContext_get_9dc9e97c},
-    {"method __call__(self: Self ref const nonnull, a0: InferenceContext ref)", bw_function_void_onnx_InferenceContext_call_4242dcb8},
-    {},
+  {"function function<void_[onnx::InferenceContext&]> | points unnamed"},
+  {"@destroy", bw_function_void_onnx_InferenceContext_destroy_31a539dd},
+  {"@type", bw_function_void_onnx_InferenceContext_type_a5a52a85},
+  {"@new", bw_function_void_onnx_InferenceContext_new_c39a5016},
+  {"@make", bw_function_void_onnx_InferenceContext_make_4d8bec97},
+  {"@copy", bw_function_void_onnx_InferenceContext_copy_e4603409},
+  {"@size", bw_function_void_onnx_InferenceContext_size_4a0b24dc},
+  {"@get", bw_function_void_onnx_InferenceContext_get_95bf4c5f},
+  {"method __call__(self: Self ref const non_null, a0: InferenceContext ref keep "
+      "open='std::function%3Cvoid%20%28onnx::InferenceContext%20%26%29%3E::operator%28%29/params.a0.keep')",
+      bw_function_void_onnx_InferenceContext_call_4242dcb8},
+  {},
 };
 
-// sequence google::protobuf::RepeatedPtrField<onnx::GraphProto>
-static void bw_le_protobuf_RepeatedPtrField_onnx_GraphProto_destroy_fb9d48c4(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<onnx::GraphProto>*>(bw); }
-static void bw_le_protobuf_RepeatedPtrField_onnx_GraphProto_type_782e88ec(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<onnx::GraphProto>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<onnx::GraphProto>); }
-static void bw_le_protobuf_RepeatedPtrField_onnx_GraphProto_size_bf9af803(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::GraphProto>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_le_protobuf_RepeatedPtrField_onnx_GraphProto_at_c3f6a028(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::GraphProto>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_le_protobuf_RepeatedPtrField_onnx_GraphProto_each_63ad9ed0(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::GraphProto>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_le_protobuf_RepeatedPtrField_onnx_GraphProto_new_9a510cc4(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<onnx::GraphProto>(); }
-static void bw_le_protobuf_RepeatedPtrField_onnx_GraphProto_set_560fea83(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::GraphProto>>>(bw[1].p); self[bw[2].i] = *static_cast<onnx::GraphProto const*>(bw[3].p); }
-static void bw_le_protobuf_RepeatedPtrField_onnx_GraphProto_append_1b3d72f7(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::GraphProto>>>(bw[1].p); auto&& item = *static_cast<onnx::GraphProto const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
-static void bw_le_protobuf_RepeatedPtrField_onnx_GraphProto_sink_df17dbfc(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::GraphProto>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_le_protobuf_RepeatedPtrField_onnx_GraphProto_erase_7670e648(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::GraphProto>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_le_protobuf_RepeatedPtrField_onnx_GraphProto_clear_a501d08e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::GraphProto>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+// ---- sequence google::protobuf::RepeatedPtrField<onnx::GraphProto>
+
+static void bw_le_protobuf_RepeatedPtrField_onnx_GraphProto_destroy_3be6ef4a(void* bw_object) {
+  delete static_cast<::google::protobuf::RepeatedPtrField<::onnx::GraphProto>*>(bw_object);
+}
+
+static void bw_le_protobuf_RepeatedPtrField_onnx_GraphProto_type_fd4a1e5e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::google::protobuf::RepeatedPtrField<::onnx::GraphProto>>));
+  bw_slots[0].n = sizeof(::google::protobuf::RepeatedPtrField<::onnx::GraphProto>);
+}
+
+static void bw_le_protobuf_RepeatedPtrField_onnx_GraphProto_size_12e41007(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::GraphProto>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_le_protobuf_RepeatedPtrField_onnx_GraphProto_at_44578810(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::GraphProto>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::address(self[bw_slots[2].i]);
+}
+
+static void bw_le_protobuf_RepeatedPtrField_onnx_GraphProto_each_9ea9bc78(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::GraphProto>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_le_protobuf_RepeatedPtrField_onnx_GraphProto_new_44e29a2b(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::RepeatedPtrField<::onnx::GraphProto>();
+}
+
+static void bw_le_protobuf_RepeatedPtrField_onnx_GraphProto_set_cdbc46aa(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::GraphProto>*>(bw_slots[1].p);
+  self[bw_slots[2].i] = *static_cast<const ::onnx::GraphProto*>(bw_slots[3].p);
+}
+
+static void bw_le_protobuf_RepeatedPtrField_onnx_GraphProto_append_cdfc6e0c(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::GraphProto>*>(bw_slots[1].p);
+  auto&& item = *static_cast<const ::onnx::GraphProto*>(bw_slots[2].p);
+  *self.Add() = static_cast<decltype(item)>(item);
+}
+
+static void bw_le_protobuf_RepeatedPtrField_onnx_GraphProto_sink_97483625(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::GraphProto>*>(bw_slots[1].p);
+  bwrt::sink_last(self, bw_slots[2].i);
+}
+
+static void bw_le_protobuf_RepeatedPtrField_onnx_GraphProto_erase_a7184dff(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::GraphProto>*>(bw_slots[1].p);
+  self.erase(::std::next(self.begin(), bw_slots[2].i), ::std::next(self.begin(), bw_slots[3].i));
+}
+
+static void bw_le_protobuf_RepeatedPtrField_onnx_GraphProto_clear_3bd2e3de(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::GraphProto>*>(bw_slots[1].p);
+  self.erase(self.begin(), self.end());
+}
+
 static constexpr bwrt::Entry bw_le_protobuf_RepeatedPtrField_onnx_GraphProto_table_4d1d3a30[] = {
-    {"sequence google::protobuf::RepeatedPtrField<onnx::GraphProto>(item: GraphProto) | unnamed pointerapi stable"},
-    {"@destroy", bw_le_protobuf_RepeatedPtrField_onnx_GraphProto_destroy_fb9d48c4},
-    {"@type", bw_le_protobuf_RepeatedPtrField_onnx_GraphProto_type_782e88ec},
-    {"@size", bw_le_protobuf_RepeatedPtrField_onnx_GraphProto_size_bf9af803},
-    {"@at", bw_le_protobuf_RepeatedPtrField_onnx_GraphProto_at_c3f6a028},
-    {"@each", bw_le_protobuf_RepeatedPtrField_onnx_GraphProto_each_63ad9ed0},
-    {"@new", bw_le_protobuf_RepeatedPtrField_onnx_GraphProto_new_9a510cc4},
-    {"@set", bw_le_protobuf_RepeatedPtrField_onnx_GraphProto_set_560fea83},
-    {"@append", bw_le_protobuf_RepeatedPtrField_onnx_GraphProto_append_1b3d72f7},
-    {"@sink", bw_le_protobuf_RepeatedPtrField_onnx_GraphProto_sink_df17dbfc},
-    {"@erase", bw_le_protobuf_RepeatedPtrField_onnx_GraphProto_erase_7670e648},
-    {"@clear", bw_le_protobuf_RepeatedPtrField_onnx_GraphProto_clear_a501d08e},
-    {},
+  {"sequence google::protobuf::RepeatedPtrField<onnx::GraphProto>(item: GraphProto) | stable unnamed pointer_api"},
+  {"@destroy", bw_le_protobuf_RepeatedPtrField_onnx_GraphProto_destroy_3be6ef4a},
+  {"@type", bw_le_protobuf_RepeatedPtrField_onnx_GraphProto_type_fd4a1e5e},
+  {"@size", bw_le_protobuf_RepeatedPtrField_onnx_GraphProto_size_12e41007},
+  {"@at", bw_le_protobuf_RepeatedPtrField_onnx_GraphProto_at_44578810},
+  {"@each", bw_le_protobuf_RepeatedPtrField_onnx_GraphProto_each_9ea9bc78},
+  {"@new", bw_le_protobuf_RepeatedPtrField_onnx_GraphProto_new_44e29a2b},
+  {"@set", bw_le_protobuf_RepeatedPtrField_onnx_GraphProto_set_cdbc46aa},
+  {"@append", bw_le_protobuf_RepeatedPtrField_onnx_GraphProto_append_cdfc6e0c},
+  {"@sink", bw_le_protobuf_RepeatedPtrField_onnx_GraphProto_sink_97483625},
+  {"@erase", bw_le_protobuf_RepeatedPtrField_onnx_GraphProto_erase_a7184dff},
+  {"@clear", bw_le_protobuf_RepeatedPtrField_onnx_GraphProto_clear_3bd2e3de},
+  {},
 };
 
-// sequence google::protobuf::RepeatedPtrField<onnx::MapProto>
-static void bw_ogle_protobuf_RepeatedPtrField_onnx_MapProto_destroy_9d64aaa2(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<onnx::MapProto>*>(bw); }
-static void bw_ogle_protobuf_RepeatedPtrField_onnx_MapProto_type_a4384069(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<onnx::MapProto>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<onnx::MapProto>); }
-static void bw_ogle_protobuf_RepeatedPtrField_onnx_MapProto_size_638c3086(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::MapProto>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_ogle_protobuf_RepeatedPtrField_onnx_MapProto_at_2422b209(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::MapProto>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_ogle_protobuf_RepeatedPtrField_onnx_MapProto_each_bfbb5655(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::MapProto>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_ogle_protobuf_RepeatedPtrField_onnx_MapProto_new_e5778fbb(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<onnx::MapProto>(); }
-static void bw_ogle_protobuf_RepeatedPtrField_onnx_MapProto_set_292969fc(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::MapProto>>>(bw[1].p); self[bw[2].i] = *static_cast<onnx::MapProto const*>(bw[3].p); }
-static void bw_ogle_protobuf_RepeatedPtrField_onnx_MapProto_append_cdfbd82e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::MapProto>>>(bw[1].p); auto&& item = *static_cast<onnx::MapProto const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
-static void bw_ogle_protobuf_RepeatedPtrField_onnx_MapProto_sink_03011379(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::MapProto>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_ogle_protobuf_RepeatedPtrField_onnx_MapProto_erase_a53b1cd2(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::MapProto>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_ogle_protobuf_RepeatedPtrField_onnx_MapProto_clear_764a2a14(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::MapProto>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+// ---- sequence google::protobuf::RepeatedPtrField<onnx::MapProto>
+
+static void bw_ogle_protobuf_RepeatedPtrField_onnx_MapProto_destroy_fb23a564(void* bw_object) {
+  delete static_cast<::google::protobuf::RepeatedPtrField<::onnx::MapProto>*>(bw_object);
+}
+
+static void bw_ogle_protobuf_RepeatedPtrField_onnx_MapProto_type_1a9e0c7f(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::google::protobuf::RepeatedPtrField<::onnx::MapProto>>));
+  bw_slots[0].n = sizeof(::google::protobuf::RepeatedPtrField<::onnx::MapProto>);
+}
+
+static void bw_ogle_protobuf_RepeatedPtrField_onnx_MapProto_size_f5300226(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::MapProto>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_ogle_protobuf_RepeatedPtrField_onnx_MapProto_at_7de46b44(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::MapProto>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::address(self[bw_slots[2].i]);
+}
+
+static void bw_ogle_protobuf_RepeatedPtrField_onnx_MapProto_each_797dae59(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::MapProto>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_ogle_protobuf_RepeatedPtrField_onnx_MapProto_new_28ddbc25(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::RepeatedPtrField<::onnx::MapProto>();
+}
+
+static void bw_ogle_protobuf_RepeatedPtrField_onnx_MapProto_set_a18360a4(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::MapProto>*>(bw_slots[1].p);
+  self[bw_slots[2].i] = *static_cast<const ::onnx::MapProto*>(bw_slots[3].p);
+}
+
+static void bw_ogle_protobuf_RepeatedPtrField_onnx_MapProto_append_b2daed73(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::MapProto>*>(bw_slots[1].p);
+  auto&& item = *static_cast<const ::onnx::MapProto*>(bw_slots[2].p);
+  *self.Add() = static_cast<decltype(item)>(item);
+}
+
+static void bw_ogle_protobuf_RepeatedPtrField_onnx_MapProto_sink_709c2404(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::MapProto>*>(bw_slots[1].p);
+  bwrt::sink_last(self, bw_slots[2].i);
+}
+
+static void bw_ogle_protobuf_RepeatedPtrField_onnx_MapProto_erase_eb9689b3(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::MapProto>*>(bw_slots[1].p);
+  self.erase(::std::next(self.begin(), bw_slots[2].i), ::std::next(self.begin(), bw_slots[3].i));
+}
+
+static void bw_ogle_protobuf_RepeatedPtrField_onnx_MapProto_clear_775c2792(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::MapProto>*>(bw_slots[1].p);
+  self.erase(self.begin(), self.end());
+}
+
 static constexpr bwrt::Entry bw_ogle_protobuf_RepeatedPtrField_onnx_MapProto_table_0193fe7c[] = {
-    {"sequence google::protobuf::RepeatedPtrField<onnx::MapProto>(item: MapProto) | unnamed pointerapi stable"},
-    {"@destroy", bw_ogle_protobuf_RepeatedPtrField_onnx_MapProto_destroy_9d64aaa2},
-    {"@type", bw_ogle_protobuf_RepeatedPtrField_onnx_MapProto_type_a4384069},
-    {"@size", bw_ogle_protobuf_RepeatedPtrField_onnx_MapProto_size_638c3086},
-    {"@at", bw_ogle_protobuf_RepeatedPtrField_onnx_MapProto_at_2422b209},
-    {"@each", bw_ogle_protobuf_RepeatedPtrField_onnx_MapProto_each_bfbb5655},
-    {"@new", bw_ogle_protobuf_RepeatedPtrField_onnx_MapProto_new_e5778fbb},
-    {"@set", bw_ogle_protobuf_RepeatedPtrField_onnx_MapProto_set_292969fc},
-    {"@append", bw_ogle_protobuf_RepeatedPtrField_onnx_MapProto_append_cdfbd82e},
-    {"@sink", bw_ogle_protobuf_RepeatedPtrField_onnx_MapProto_sink_03011379},
-    {"@erase", bw_ogle_protobuf_RepeatedPtrField_onnx_MapProto_erase_a53b1cd2},
-    {"@clear", bw_ogle_protobuf_RepeatedPtrField_onnx_MapProto_clear_764a2a14},
-    {},
+  {"sequence google::protobuf::RepeatedPtrField<onnx::MapProto>(item: MapProto) | stable unnamed pointer_api"},
+  {"@destroy", bw_ogle_protobuf_RepeatedPtrField_onnx_MapProto_destroy_fb23a564},
+  {"@type", bw_ogle_protobuf_RepeatedPtrField_onnx_MapProto_type_1a9e0c7f},
+  {"@size", bw_ogle_protobuf_RepeatedPtrField_onnx_MapProto_size_f5300226},
+  {"@at", bw_ogle_protobuf_RepeatedPtrField_onnx_MapProto_at_7de46b44},
+  {"@each", bw_ogle_protobuf_RepeatedPtrField_onnx_MapProto_each_797dae59},
+  {"@new", bw_ogle_protobuf_RepeatedPtrField_onnx_MapProto_new_28ddbc25},
+  {"@set", bw_ogle_protobuf_RepeatedPtrField_onnx_MapProto_set_a18360a4},
+  {"@append", bw_ogle_protobuf_RepeatedPtrField_onnx_MapProto_append_b2daed73},
+  {"@sink", bw_ogle_protobuf_RepeatedPtrField_onnx_MapProto_sink_709c2404},
+  {"@erase", bw_ogle_protobuf_RepeatedPtrField_onnx_MapProto_erase_eb9689b3},
+  {"@clear", bw_ogle_protobuf_RepeatedPtrField_onnx_MapProto_clear_775c2792},
+  {},
 };
 
-// sequence google::protobuf::RepeatedPtrField<onnx::NodeDeviceConfigurationProto>
-static void bw_atedPtrField_onnx_NodeDeviceConfigurationProto_destroy_ef09abbe(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<onnx::NodeDeviceConfigurationProto>*>(bw); }
-static void bw_atedPtrField_onnx_NodeDeviceConfigurationProto_type_7738c237(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<onnx::NodeDeviceConfigurationProto>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<onnx::NodeDeviceConfigurationProto>); }
-static void bw_atedPtrField_onnx_NodeDeviceConfigurationProto_size_b08cb2d8(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::NodeDeviceConfigurationProto>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_atedPtrField_onnx_NodeDeviceConfigurationProto_at_ffe16ac2(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::NodeDeviceConfigurationProto>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_atedPtrField_onnx_NodeDeviceConfigurationProto_each_6cbbd40b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::NodeDeviceConfigurationProto>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_atedPtrField_onnx_NodeDeviceConfigurationProto_new_4571001b(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<onnx::NodeDeviceConfigurationProto>(); }
-static void bw_atedPtrField_onnx_NodeDeviceConfigurationProto_set_892fe65c(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::NodeDeviceConfigurationProto>>>(bw[1].p); self[bw[2].i] = *static_cast<onnx::NodeDeviceConfigurationProto const*>(bw[3].p); }
-static void bw_atedPtrField_onnx_NodeDeviceConfigurationProto_append_1b42ec3f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::NodeDeviceConfigurationProto>>>(bw[1].p); auto&& item = *static_cast<onnx::NodeDeviceConfigurationProto const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
-static void bw_atedPtrField_onnx_NodeDeviceConfigurationProto_sink_d0019127(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::NodeDeviceConfigurationProto>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_atedPtrField_onnx_NodeDeviceConfigurationProto_erase_82b55d04(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::NodeDeviceConfigurationProto>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_atedPtrField_onnx_NodeDeviceConfigurationProto_clear_51c46bc2(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::NodeDeviceConfigurationProto>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+// ---- sequence google::protobuf::RepeatedPtrField<onnx::NodeDeviceConfigurationProto>
+
+static void bw_atedPtrField_onnx_NodeDeviceConfigurationProto_destroy_2d550003(void* bw_object) {
+  delete static_cast<::google::protobuf::RepeatedPtrField<::onnx::NodeDeviceConfigurationProto>*>(bw_object);
+}
+
+static void bw_atedPtrField_onnx_NodeDeviceConfigurationProto_type_c15dd4b4(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::google::protobuf::RepeatedPtrField<::onnx::NodeDeviceConfigurationProto>>));
+  bw_slots[0].n = sizeof(::google::protobuf::RepeatedPtrField<::onnx::NodeDeviceConfigurationProto>);
+}
+
+static void bw_atedPtrField_onnx_NodeDeviceConfigurationProto_size_2ef3daed(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::NodeDeviceConfigurationProto>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_atedPtrField_onnx_NodeDeviceConfigurationProto_at_6b30e30c(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::NodeDeviceConfigurationProto>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::address(self[bw_slots[2].i]);
+}
+
+static void bw_atedPtrField_onnx_NodeDeviceConfigurationProto_each_a2be7692(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::NodeDeviceConfigurationProto>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_atedPtrField_onnx_NodeDeviceConfigurationProto_new_50cca10f(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::RepeatedPtrField<::onnx::NodeDeviceConfigurationProto>();
+}
+
+static void bw_atedPtrField_onnx_NodeDeviceConfigurationProto_set_d9927d8e(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::NodeDeviceConfigurationProto>*>(bw_slots[1].p);
+  self[bw_slots[2].i] = *static_cast<const ::onnx::NodeDeviceConfigurationProto*>(bw_slots[3].p);
+}
+
+static void bw_atedPtrField_onnx_NodeDeviceConfigurationProto_append_12dc62d3(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::NodeDeviceConfigurationProto>*>(bw_slots[1].p);
+  auto&& item = *static_cast<const ::onnx::NodeDeviceConfigurationProto*>(bw_slots[2].p);
+  *self.Add() = static_cast<decltype(item)>(item);
+}
+
+static void bw_atedPtrField_onnx_NodeDeviceConfigurationProto_sink_ab5ffccf(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::NodeDeviceConfigurationProto>*>(bw_slots[1].p);
+  bwrt::sink_last(self, bw_slots[2].i);
+}
+
+static void bw_atedPtrField_onnx_NodeDeviceConfigurationProto_erase_e7fb5153(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::NodeDeviceConfigurationProto>*>(bw_slots[1].p);
+  self.erase(::std::next(self.begin(), bw_slots[2].i), ::std::next(self.begin(), bw_slots[3].i));
+}
+
+static void bw_atedPtrField_onnx_NodeDeviceConfigurationProto_clear_7b31ff72(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::NodeDeviceConfigurationProto>*>(bw_slots[1].p);
+  self.erase(self.begin(), self.end());
+}
+
 static constexpr bwrt::Entry bw_atedPtrField_onnx_NodeDeviceConfigurationProto_table_0dfe269c[] = {
-    {"sequence google::protobuf::RepeatedPtrField<onnx::NodeDeviceConfigurationProto>(item: NodeDeviceConfigurationProto) | unnamed pointerapi stable"},
-    {"@destroy", bw_atedPtrField_onnx_NodeDeviceConfigurationProto_destroy_ef09abbe},
-    {"@type", bw_atedPtrField_onnx_NodeDeviceConfigurationProto_type_7738c237},
-    {"@size", bw_atedPtrField_onnx_NodeDeviceConfigurationProto_size_b08cb2d8},
-    {"@at", bw_atedPtrField_onnx_NodeDeviceConfigurationProto_at_ffe16ac2},
-    {"@each", bw_atedPtrField_onnx_NodeDeviceConfigurationProto_each_6cbbd40b},
-    {"@new", bw_atedPtrField_onnx_NodeDeviceConfigurationProto_new_4571001b},
-    {"@set", bw_atedPtrField_onnx_NodeDeviceConfigurationProto_set_892fe65c},
-    {"@append", bw_atedPtrField_onnx_NodeDeviceConfigurationProto_append_1b42ec3f},
-    {"@sink", bw_atedPtrField_onnx_NodeDeviceConfigurationProto_sink_d0019127},
-    {"@erase", bw_atedPtrField_onnx_NodeDeviceConfigurationProto_erase_82b55d04},
-    {"@clear", bw_atedPtrField_onnx_NodeDeviceConfigurationProto_clear_51c46bc2},
-    {},
+  {"sequence google::protobuf::RepeatedPtrField<onnx::NodeDeviceConfigurationProto>(item: NodeDeviceConfigurationProto) | stable unnamed "
+      "pointer_api"},
+  {"@destroy", bw_atedPtrField_onnx_NodeDeviceConfigurationProto_destroy_2d550003},
+  {"@type", bw_atedPtrField_onnx_NodeDeviceConfigurationProto_type_c15dd4b4},
+  {"@size", bw_atedPtrField_onnx_NodeDeviceConfigurationProto_size_2ef3daed},
+  {"@at", bw_atedPtrField_onnx_NodeDeviceConfigurationProto_at_6b30e30c},
+  {"@each", bw_atedPtrField_onnx_NodeDeviceConfigurationProto_each_a2be7692},
+  {"@new", bw_atedPtrField_onnx_NodeDeviceConfigurationProto_new_50cca10f},
+  {"@set", bw_atedPtrField_onnx_NodeDeviceConfigurationProto_set_d9927d8e},
+  {"@append", bw_atedPtrField_onnx_NodeDeviceConfigurationProto_append_12dc62d3},
+  {"@sink", bw_atedPtrField_onnx_NodeDeviceConfigurationProto_sink_ab5ffccf},
+  {"@erase", bw_atedPtrField_onnx_NodeDeviceConfigurationProto_erase_e7fb5153},
+  {"@clear", bw_atedPtrField_onnx_NodeDeviceConfigurationProto_clear_7b31ff72},
+  {},
 };
 
-// sequence google::protobuf::RepeatedPtrField<onnx::OptionalProto>
-static void bw_protobuf_RepeatedPtrField_onnx_OptionalProto_destroy_36088ee3(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<onnx::OptionalProto>*>(bw); }
-static void bw_protobuf_RepeatedPtrField_onnx_OptionalProto_type_501c7495(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<onnx::OptionalProto>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<onnx::OptionalProto>); }
-static void bw_protobuf_RepeatedPtrField_onnx_OptionalProto_size_97a8047a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::OptionalProto>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_protobuf_RepeatedPtrField_onnx_OptionalProto_at_fc2ce49c(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::OptionalProto>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_protobuf_RepeatedPtrField_onnx_OptionalProto_each_4b9f62a9(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::OptionalProto>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_protobuf_RepeatedPtrField_onnx_OptionalProto_new_6b49dd2b(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<onnx::OptionalProto>(); }
-static void bw_protobuf_RepeatedPtrField_onnx_OptionalProto_set_a7173b6c(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::OptionalProto>>>(bw[1].p); self[bw[2].i] = *static_cast<onnx::OptionalProto const*>(bw[3].p); }
-static void bw_protobuf_RepeatedPtrField_onnx_OptionalProto_append_6911ebde(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::OptionalProto>>>(bw[1].p); auto&& item = *static_cast<onnx::OptionalProto const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
-static void bw_protobuf_RepeatedPtrField_onnx_OptionalProto_sink_f7252785(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::OptionalProto>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_protobuf_RepeatedPtrField_onnx_OptionalProto_erase_3c86b2f2(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::OptionalProto>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_protobuf_RepeatedPtrField_onnx_OptionalProto_clear_eff78434(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::OptionalProto>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+// ---- sequence google::protobuf::RepeatedPtrField<onnx::OptionalProto>
+
+static void bw_protobuf_RepeatedPtrField_onnx_OptionalProto_destroy_0ba20872(void* bw_object) {
+  delete static_cast<::google::protobuf::RepeatedPtrField<::onnx::OptionalProto>*>(bw_object);
+}
+
+static void bw_protobuf_RepeatedPtrField_onnx_OptionalProto_type_c2905aea(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::google::protobuf::RepeatedPtrField<::onnx::OptionalProto>>));
+  bw_slots[0].n = sizeof(::google::protobuf::RepeatedPtrField<::onnx::OptionalProto>);
+}
+
+static void bw_protobuf_RepeatedPtrField_onnx_OptionalProto_size_2d3e54b3(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::OptionalProto>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_protobuf_RepeatedPtrField_onnx_OptionalProto_at_b649cfc6(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::OptionalProto>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::address(self[bw_slots[2].i]);
+}
+
+static void bw_protobuf_RepeatedPtrField_onnx_OptionalProto_each_a173f8cc(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::OptionalProto>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_protobuf_RepeatedPtrField_onnx_OptionalProto_new_2ba0f38d(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::RepeatedPtrField<::onnx::OptionalProto>();
+}
+
+static void bw_protobuf_RepeatedPtrField_onnx_OptionalProto_set_a2fe2f0c(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::OptionalProto>*>(bw_slots[1].p);
+  self[bw_slots[2].i] = *static_cast<const ::onnx::OptionalProto*>(bw_slots[3].p);
+}
+
+static void bw_protobuf_RepeatedPtrField_onnx_OptionalProto_append_3ce4bfe3(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::OptionalProto>*>(bw_slots[1].p);
+  auto&& item = *static_cast<const ::onnx::OptionalProto*>(bw_slots[2].p);
+  *self.Add() = static_cast<decltype(item)>(item);
+}
+
+static void bw_protobuf_RepeatedPtrField_onnx_OptionalProto_sink_a8927291(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::OptionalProto>*>(bw_slots[1].p);
+  bwrt::sink_last(self, bw_slots[2].i);
+}
+
+static void bw_protobuf_RepeatedPtrField_onnx_OptionalProto_erase_6b2be02e(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::OptionalProto>*>(bw_slots[1].p);
+  self.erase(::std::next(self.begin(), bw_slots[2].i), ::std::next(self.begin(), bw_slots[3].i));
+}
+
+static void bw_protobuf_RepeatedPtrField_onnx_OptionalProto_clear_f7e14e0f(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::OptionalProto>*>(bw_slots[1].p);
+  self.erase(self.begin(), self.end());
+}
+
 static constexpr bwrt::Entry bw_protobuf_RepeatedPtrField_onnx_OptionalProto_table_812e97e1[] = {
-    {"sequence google::protobuf::RepeatedPtrField<onnx::OptionalProto>(item: OptionalProto) | unnamed pointerapi stable"},
-    {"@destroy", bw_protobuf_RepeatedPtrField_onnx_OptionalProto_destroy_36088ee3},
-    {"@type", bw_protobuf_RepeatedPtrField_onnx_OptionalProto_type_501c7495},
-    {"@size", bw_protobuf_RepeatedPtrField_onnx_OptionalProto_size_97a8047a},
-    {"@at", bw_protobuf_RepeatedPtrField_onnx_OptionalProto_at_fc2ce49c},
-    {"@each", bw_protobuf_RepeatedPtrField_onnx_OptionalProto_each_4b9f62a9},
-    {"@new", bw_protobuf_RepeatedPtrField_onnx_OptionalProto_new_6b49dd2b},
-    {"@set", bw_protobuf_RepeatedPtrField_onnx_OptionalProto_set_a7173b6c},
-    {"@append", bw_protobuf_RepeatedPtrField_onnx_OptionalProto_append_6911ebde},
-    {"@sink", bw_protobuf_RepeatedPtrField_onnx_OptionalProto_sink_f7252785},
-    {"@erase", bw_protobuf_RepeatedPtrField_onnx_OptionalProto_erase_3c86b2f2},
-    {"@clear", bw_protobuf_RepeatedPtrField_onnx_OptionalProto_clear_eff78434},
-    {},
+  {"sequence google::protobuf::RepeatedPtrField<onnx::OptionalProto>(item: OptionalProto) | stable unnamed pointer_api"},
+  {"@destroy", bw_protobuf_RepeatedPtrField_onnx_OptionalProto_destroy_0ba20872},
+  {"@type", bw_protobuf_RepeatedPtrField_onnx_OptionalProto_type_c2905aea},
+  {"@size", bw_protobuf_RepeatedPtrField_onnx_OptionalProto_size_2d3e54b3},
+  {"@at", bw_protobuf_RepeatedPtrField_onnx_OptionalProto_at_b649cfc6},
+  {"@each", bw_protobuf_RepeatedPtrField_onnx_OptionalProto_each_a173f8cc},
+  {"@new", bw_protobuf_RepeatedPtrField_onnx_OptionalProto_new_2ba0f38d},
+  {"@set", bw_protobuf_RepeatedPtrField_onnx_OptionalProto_set_a2fe2f0c},
+  {"@append", bw_protobuf_RepeatedPtrField_onnx_OptionalProto_append_3ce4bfe3},
+  {"@sink", bw_protobuf_RepeatedPtrField_onnx_OptionalProto_sink_a8927291},
+  {"@erase", bw_protobuf_RepeatedPtrField_onnx_OptionalProto_erase_6b2be02e},
+  {"@clear", bw_protobuf_RepeatedPtrField_onnx_OptionalProto_clear_f7e14e0f},
+  {},
 };
 
-// sequence google::protobuf::RepeatedPtrField<onnx::SparseTensorProto>
-static void bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_destroy_73bd32b9(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<onnx::SparseTensorProto>*>(bw); }
-static void bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_type_053aaa26(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<onnx::SparseTensorProto>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<onnx::SparseTensorProto>); }
-static void bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_size_c28edac9(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::SparseTensorProto>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_at_df9c823f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::SparseTensorProto>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_each_1eb9bc1a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::SparseTensorProto>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_new_4ab2d5dc(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<onnx::SparseTensorProto>(); }
-static void bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_set_86ec339b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::SparseTensorProto>>>(bw[1].p); self[bw[2].i] = *static_cast<onnx::SparseTensorProto const*>(bw[3].p); }
-static void bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_append_391e34cf(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::SparseTensorProto>>>(bw[1].p); auto&& item = *static_cast<onnx::SparseTensorProto const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
-static void bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_sink_a203f936(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::SparseTensorProto>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_erase_9205e57c(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::SparseTensorProto>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_clear_4174d3ba(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::SparseTensorProto>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+// ---- sequence google::protobuf::RepeatedPtrField<onnx::SparseTensorProto>
+
+static void bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_destroy_285a94c5(void* bw_object) {
+  delete static_cast<::google::protobuf::RepeatedPtrField<::onnx::SparseTensorProto>*>(bw_object);
+}
+
+static void bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_type_e1203c49(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::google::protobuf::RepeatedPtrField<::onnx::SparseTensorProto>>));
+  bw_slots[0].n = sizeof(::google::protobuf::RepeatedPtrField<::onnx::SparseTensorProto>);
+}
+
+static void bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_size_0e8e3210(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::SparseTensorProto>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_at_b197c655(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::SparseTensorProto>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::address(self[bw_slots[2].i]);
+}
+
+static void bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_each_82c39e6f(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::SparseTensorProto>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_new_42a1ef7a(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::RepeatedPtrField<::onnx::SparseTensorProto>();
+}
+
+static void bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_set_cbff33fb(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::SparseTensorProto>*>(bw_slots[1].p);
+  self[bw_slots[2].i] = *static_cast<const ::onnx::SparseTensorProto*>(bw_slots[3].p);
+}
+
+static void bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_append_1d1fb714(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::SparseTensorProto>*>(bw_slots[1].p);
+  auto&& item = *static_cast<const ::onnx::SparseTensorProto*>(bw_slots[2].p);
+  *self.Add() = static_cast<decltype(item)>(item);
+}
+
+static void bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_sink_8b221432(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::SparseTensorProto>*>(bw_slots[1].p);
+  bwrt::sink_last(self, bw_slots[2].i);
+}
+
+static void bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_erase_24d7a21a(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::SparseTensorProto>*>(bw_slots[1].p);
+  self.erase(::std::next(self.begin(), bw_slots[2].i), ::std::next(self.begin(), bw_slots[3].i));
+}
+
+static void bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_clear_b81d0c3b(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::SparseTensorProto>*>(bw_slots[1].p);
+  self.erase(self.begin(), self.end());
+}
+
 static constexpr bwrt::Entry bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_table_ced2d5d5[] = {
-    {"sequence google::protobuf::RepeatedPtrField<onnx::SparseTensorProto>(item: SparseTensorProto) | unnamed pointerapi stable"},
-    {"@destroy", bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_destroy_73bd32b9},
-    {"@type", bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_type_053aaa26},
-    {"@size", bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_size_c28edac9},
-    {"@at", bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_at_df9c823f},
-    {"@each", bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_each_1eb9bc1a},
-    {"@new", bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_new_4ab2d5dc},
-    {"@set", bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_set_86ec339b},
-    {"@append", bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_append_391e34cf},
-    {"@sink", bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_sink_a203f936},
-    {"@erase", bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_erase_9205e57c},
-    {"@clear", bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_clear_4174d3ba},
-    {},
+  {"sequence google::protobuf::RepeatedPtrField<onnx::SparseTensorProto>(item: SparseTensorProto) | stable unnamed pointer_api"},
+  {"@destroy", bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_destroy_285a94c5},
+  {"@type", bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_type_e1203c49},
+  {"@size", bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_size_0e8e3210},
+  {"@at", bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_at_b197c655},
+  {"@each", bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_each_82c39e6f},
+  {"@new", bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_new_42a1ef7a},
+  {"@set", bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_set_cbff33fb},
+  {"@append", bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_append_1d1fb714},
+  {"@sink", bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_sink_8b221432},
+  {"@erase", bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_erase_24d7a21a},
+  {"@clear", bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_clear_b81d0c3b},
+  {},
 };
 
-// sequence google::protobuf::RepeatedPtrField<onnx::TensorAnnotation>
-static void bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_destroy_d11155a5(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<onnx::TensorAnnotation>*>(bw); }
-static void bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_type_da4de468(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<onnx::TensorAnnotation>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<onnx::TensorAnnotation>); }
-static void bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_size_1df99487(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::TensorAnnotation>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_at_facf5506(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::TensorAnnotation>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_each_c1cef254(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::TensorAnnotation>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_new_5c813a42(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<onnx::TensorAnnotation>(); }
-static void bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_set_90dfdc05(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::TensorAnnotation>>>(bw[1].p); self[bw[2].i] = *static_cast<onnx::TensorAnnotation const*>(bw[3].p); }
-static void bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_append_4ec39b7f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::TensorAnnotation>>>(bw[1].p); auto&& item = *static_cast<onnx::TensorAnnotation const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
-static void bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_sink_7d74b778(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::TensorAnnotation>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_erase_6d9b3417(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::TensorAnnotation>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_clear_beea02d1(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::TensorAnnotation>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+// ---- sequence google::protobuf::RepeatedPtrField<onnx::TensorAnnotation>
+
+static void bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_destroy_3ffb1969(void* bw_object) {
+  delete static_cast<::google::protobuf::RepeatedPtrField<::onnx::TensorAnnotation>*>(bw_object);
+}
+
+static void bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_type_c473eb70(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::google::protobuf::RepeatedPtrField<::onnx::TensorAnnotation>>));
+  bw_slots[0].n = sizeof(::google::protobuf::RepeatedPtrField<::onnx::TensorAnnotation>);
+}
+
+static void bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_size_2bdde529(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::TensorAnnotation>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_at_b7eaa571(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::TensorAnnotation>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::address(self[bw_slots[2].i]);
+}
+
+static void bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_each_a7904956(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::TensorAnnotation>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_new_7ea476c8(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::RepeatedPtrField<::onnx::TensorAnnotation>();
+}
+
+static void bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_set_f7faaa49(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::TensorAnnotation>*>(bw_slots[1].p);
+  self[bw_slots[2].i] = *static_cast<const ::onnx::TensorAnnotation*>(bw_slots[3].p);
+}
+
+static void bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_append_0b2c588a(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::TensorAnnotation>*>(bw_slots[1].p);
+  auto&& item = *static_cast<const ::onnx::TensorAnnotation*>(bw_slots[2].p);
+  *self.Add() = static_cast<decltype(item)>(item);
+}
+
+static void bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_sink_ae71c30b(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::TensorAnnotation>*>(bw_slots[1].p);
+  bwrt::sink_last(self, bw_slots[2].i);
+}
+
+static void bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_erase_7bf779c5(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::TensorAnnotation>*>(bw_slots[1].p);
+  self.erase(::std::next(self.begin(), bw_slots[2].i), ::std::next(self.begin(), bw_slots[3].i));
+}
+
+static void bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_clear_e73dd7e4(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::TensorAnnotation>*>(bw_slots[1].p);
+  self.erase(self.begin(), self.end());
+}
+
 static constexpr bwrt::Entry bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_table_91f20e0a[] = {
-    {"sequence google::protobuf::RepeatedPtrField<onnx::TensorAnnotation>(item: TensorAnnotation) | unnamed pointerapi stable"},
-    {"@destroy", bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_destroy_d11155a5},
-    {"@type", bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_type_da4de468},
-    {"@size", bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_size_1df99487},
-    {"@at", bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_at_facf5506},
-    {"@each", bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_each_c1cef254},
-    {"@new", bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_new_5c813a42},
-    {"@set", bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_set_90dfdc05},
-    {"@append", bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_append_4ec39b7f},
-    {"@sink", bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_sink_7d74b778},
-    {"@erase", bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_erase_6d9b3417},
-    {"@clear", bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_clear_beea02d1},
-    {},
+  {"sequence google::protobuf::RepeatedPtrField<onnx::TensorAnnotation>(item: TensorAnnotation) | stable unnamed pointer_api"},
+  {"@destroy", bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_destroy_3ffb1969},
+  {"@type", bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_type_c473eb70},
+  {"@size", bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_size_2bdde529},
+  {"@at", bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_at_b7eaa571},
+  {"@each", bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_each_a7904956},
+  {"@new", bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_new_7ea476c8},
+  {"@set", bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_set_f7faaa49},
+  {"@append", bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_append_0b2c588a},
+  {"@sink", bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_sink_ae71c30b},
+  {"@erase", bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_erase_7bf779c5},
+  {"@clear", bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_clear_e73dd7e4},
+  {},
 };
 
-// sequence google::protobuf::RepeatedPtrField<onnx::TrainingInfoProto>
-static void bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_destroy_5db99841(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<onnx::TrainingInfoProto>*>(bw); }
-static void bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_type_a8f87e63(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<onnx::TrainingInfoProto>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<onnx::TrainingInfoProto>); }
-static void bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_size_6f4c0e8c(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::TrainingInfoProto>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_at_1acfa4f8(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::TrainingInfoProto>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_each_b37b685f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::TrainingInfoProto>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_new_1c04d4fb(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<onnx::TrainingInfoProto>(); }
-static void bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_set_d05a32bc(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::TrainingInfoProto>>>(bw[1].p); self[bw[2].i] = *static_cast<onnx::TrainingInfoProto const*>(bw[3].p); }
-static void bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_append_4eff6bb5(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::TrainingInfoProto>>>(bw[1].p); auto&& item = *static_cast<onnx::TrainingInfoProto const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
-static void bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_sink_0fc12d73(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::TrainingInfoProto>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_erase_9eb5e533(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::TrainingInfoProto>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_clear_4dc4d3f5(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::TrainingInfoProto>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+// ---- sequence google::protobuf::RepeatedPtrField<onnx::TrainingInfoProto>
+
+static void bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_destroy_8d0697af(void* bw_object) {
+  delete static_cast<::google::protobuf::RepeatedPtrField<::onnx::TrainingInfoProto>*>(bw_object);
+}
+
+static void bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_type_24731a8e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::google::protobuf::RepeatedPtrField<::onnx::TrainingInfoProto>>));
+  bw_slots[0].n = sizeof(::google::protobuf::RepeatedPtrField<::onnx::TrainingInfoProto>);
+}
+
+static void bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_size_cbdd14d7(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::TrainingInfoProto>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_at_cf4b4b53(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::TrainingInfoProto>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::address(self[bw_slots[2].i]);
+}
+
+static void bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_each_4790b8a8(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::TrainingInfoProto>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_new_abbc96c2(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::RepeatedPtrField<::onnx::TrainingInfoProto>();
+}
+
+static void bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_set_22e24a43(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::TrainingInfoProto>*>(bw_slots[1].p);
+  self[bw_slots[2].i] = *static_cast<const ::onnx::TrainingInfoProto*>(bw_slots[3].p);
+}
+
+static void bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_append_4ba9b633(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::TrainingInfoProto>*>(bw_slots[1].p);
+  auto&& item = *static_cast<const ::onnx::TrainingInfoProto*>(bw_slots[2].p);
+  *self.Add() = static_cast<decltype(item)>(item);
+}
+
+static void bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_sink_4e7132f5(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::TrainingInfoProto>*>(bw_slots[1].p);
+  bwrt::sink_last(self, bw_slots[2].i);
+}
+
+static void bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_erase_2112a62f(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::TrainingInfoProto>*>(bw_slots[1].p);
+  self.erase(::std::next(self.begin(), bw_slots[2].i), ::std::next(self.begin(), bw_slots[3].i));
+}
+
+static void bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_clear_bdd8080e(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::TrainingInfoProto>*>(bw_slots[1].p);
+  self.erase(self.begin(), self.end());
+}
+
 static constexpr bwrt::Entry bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_table_cb17d1e0[] = {
-    {"sequence google::protobuf::RepeatedPtrField<onnx::TrainingInfoProto>(item: TrainingInfoProto) | unnamed pointerapi stable"},
-    {"@destroy", bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_destroy_5db99841},
-    {"@type", bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_type_a8f87e63},
-    {"@size", bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_size_6f4c0e8c},
-    {"@at", bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_at_1acfa4f8},
-    {"@each", bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_each_b37b685f},
-    {"@new", bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_new_1c04d4fb},
-    {"@set", bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_set_d05a32bc},
-    {"@append", bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_append_4eff6bb5},
-    {"@sink", bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_sink_0fc12d73},
-    {"@erase", bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_erase_9eb5e533},
-    {"@clear", bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_clear_4dc4d3f5},
-    {},
+  {"sequence google::protobuf::RepeatedPtrField<onnx::TrainingInfoProto>(item: TrainingInfoProto) | stable unnamed pointer_api"},
+  {"@destroy", bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_destroy_8d0697af},
+  {"@type", bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_type_24731a8e},
+  {"@size", bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_size_cbdd14d7},
+  {"@at", bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_at_cf4b4b53},
+  {"@each", bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_each_4790b8a8},
+  {"@new", bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_new_abbc96c2},
+  {"@set", bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_set_22e24a43},
+  {"@append", bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_append_4ba9b633},
+  {"@sink", bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_sink_4e7132f5},
+  {"@erase", bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_erase_2112a62f},
+  {"@clear", bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_clear_bdd8080e},
+  {},
 };
 
-// mapping std::map<int, onnx::OpSchema>
-static void bw_map_int_onnx_OpSchema_destroy_31ba2480(void* bw) { delete static_cast<std::map<int, onnx::OpSchema>*>(bw); }
-static void bw_map_int_onnx_OpSchema_type_b48f2003(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::map<int, onnx::OpSchema>>)); bw[0].n = sizeof(std::map<int, onnx::OpSchema>); }
-static void bw_map_int_onnx_OpSchema_new_22a3feae(bwrt::Slot* bw) { bw[0].p = new std::map<int, onnx::OpSchema>(); }
-static void bw_map_int_onnx_OpSchema_size_733b50ec(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::map<int, onnx::OpSchema>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_map_int_onnx_OpSchema_each_af0c363f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::map<int, onnx::OpSchema>>>(bw[1].p); for (auto&& item : self) { bw[0].i = item.first; bwrt::visit(bw, 0); bw[0].p = bwrt::address(item.second); bwrt::visit(bw, 1); } }
-static void bw_map_int_onnx_OpSchema_find_f3cf7cc4(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::map<int, onnx::OpSchema>>>(bw[1].p); auto found = self.find(static_cast<int>(bw[2].i)); if ((bw[3].i = found != self.end())) { bw[0].p = bwrt::address(found->second); } }
-static void bw_map_int_onnx_OpSchema_erase_779bee10(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::map<int, onnx::OpSchema>>>(bw[1].p); self.erase(static_cast<int>(bw[2].i)); }
-static void bw_map_int_onnx_OpSchema_clear_a4ead8d6(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::map<int, onnx::OpSchema>>>(bw[1].p); self.clear(); }
-static void bw_map_int_onnx_OpSchema_set_eefd18e9(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::map<int, onnx::OpSchema>>>(bw[1].p); self.insert_or_assign(static_cast<int>(bw[2].i), *static_cast<onnx::OpSchema const*>(bw[3].p)); }
+// ---- mapping std::map<int, onnx::OpSchema>
+
+static void bw_map_int_onnx_OpSchema_destroy_963995fe(void* bw_object) {
+  delete static_cast<::std::map<int, ::onnx::OpSchema>*>(bw_object);
+}
+
+static void bw_map_int_onnx_OpSchema_type_75dd7bfd(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::map<int, ::onnx::OpSchema>>));
+  bw_slots[0].n = sizeof(::std::map<int, ::onnx::OpSchema>);
+}
+
+static void bw_map_int_onnx_OpSchema_new_dbdddff3(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::map<int, ::onnx::OpSchema>();
+}
+
+static void bw_map_int_onnx_OpSchema_size_9a7375a4(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::map<int, ::onnx::OpSchema>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_map_int_onnx_OpSchema_each_163ed9db(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::map<int, ::onnx::OpSchema>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].i = item.first;
+    bwrt::visit(bw_slots, 0);
+    bw_slots[0].p = bwrt::address(item.second);
+    bwrt::visit(bw_slots, 1);
+  }
+}
+
+static void bw_map_int_onnx_OpSchema_find_304757bb(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::map<int, ::onnx::OpSchema>*>(bw_slots[1].p);
+  auto found = self.find(static_cast<int>(bw_slots[2].i));
+  bw_slots[3].i = found != self.end();
+  if (bw_slots[3].i) bw_slots[0].p = bwrt::address(found->second);
+}
+
+static void bw_map_int_onnx_OpSchema_erase_e84f28c8(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::map<int, ::onnx::OpSchema>*>(bw_slots[1].p);
+  self.erase(static_cast<int>(bw_slots[2].i));
+}
+
+static void bw_map_int_onnx_OpSchema_clear_748586e9(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::map<int, ::onnx::OpSchema>*>(bw_slots[1].p);
+  self.clear();
+}
+
+static void bw_map_int_onnx_OpSchema_set_52830372(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::map<int, ::onnx::OpSchema>*>(bw_slots[1].p);
+  self.insert_or_assign(static_cast<int>(bw_slots[2].i), *static_cast<const ::onnx::OpSchema*>(bw_slots[3].p));
+}
+
 static constexpr bwrt::Entry bw_map_int_onnx_OpSchema_table_024a5f07[] = {
-    {"mapping map<int,onnx::OpSchema>(key: i32, value: OpSchema keep) | unnamed pointerapi stable"},
-    {"@destroy", bw_map_int_onnx_OpSchema_destroy_31ba2480},
-    {"@type", bw_map_int_onnx_OpSchema_type_b48f2003},
-    {"@new", bw_map_int_onnx_OpSchema_new_22a3feae},
-    {"@size", bw_map_int_onnx_OpSchema_size_733b50ec},
-    {"@each", bw_map_int_onnx_OpSchema_each_af0c363f},
-    {"@find", bw_map_int_onnx_OpSchema_find_f3cf7cc4},
-    {"@erase", bw_map_int_onnx_OpSchema_erase_779bee10},
-    {"@clear", bw_map_int_onnx_OpSchema_clear_a4ead8d6},
-    {"@set", bw_map_int_onnx_OpSchema_set_eefd18e9},
-    {},
+  {"mapping map<int,onnx::OpSchema>(key: i32, value: OpSchema keep) | stable unnamed pointer_api"},
+  {"@destroy", bw_map_int_onnx_OpSchema_destroy_963995fe},
+  {"@type", bw_map_int_onnx_OpSchema_type_75dd7bfd},
+  {"@new", bw_map_int_onnx_OpSchema_new_dbdddff3},
+  {"@size", bw_map_int_onnx_OpSchema_size_9a7375a4},
+  {"@each", bw_map_int_onnx_OpSchema_each_163ed9db},
+  {"@find", bw_map_int_onnx_OpSchema_find_304757bb},
+  {"@erase", bw_map_int_onnx_OpSchema_erase_e84f28c8},
+  {"@clear", bw_map_int_onnx_OpSchema_clear_748586e9},
+  {"@set", bw_map_int_onnx_OpSchema_set_52830372},
+  {},
 };
 
-// span onnx::ArrayRef<const onnx::Value *>
-static void bw_onnx_ArrayRef_const_onnx_Value_destroy_71fcf881(void* bw) { delete static_cast<onnx::ArrayRef<const onnx::Value *>*>(bw); }
-static void bw_onnx_ArrayRef_const_onnx_Value_type_a28aae78(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<onnx::ArrayRef<const onnx::Value *>>)); bw[0].n = sizeof(onnx::ArrayRef<const onnx::Value *>); }
-static void bw_onnx_ArrayRef_const_onnx_Value_size_653ede97(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<onnx::ArrayRef<const onnx::Value *>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_onnx_ArrayRef_const_onnx_Value_at_a10e7f69(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<onnx::ArrayRef<const onnx::Value *>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()[bw[2].i]); }
-static void bw_onnx_ArrayRef_const_onnx_Value_each_b909b844(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<onnx::ArrayRef<const onnx::Value *>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::pointer(item); bwrt::visit(bw, 0); } }
-static void bw_onnx_ArrayRef_const_onnx_Value_data_efe704d8(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<onnx::ArrayRef<const onnx::Value *>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_onnx_ArrayRef_const_onnx_Value_make_fe7c99bf(bwrt::Slot* bw) { bw[0].p = new onnx::ArrayRef<const onnx::Value *>(static_cast<bwrt::Pointer<const onnx::Value *>>(bw[1].p), bw[1].n); }
-static void bw_onnx_ArrayRef_const_onnx_Value_copy_658f9727(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<onnx::ArrayRef<const onnx::Value *>>>(bw[1].p); bw[0].p = new onnx::ArrayRef<const onnx::Value *>(self); }
+// ---- span onnx::ArrayRef<const onnx::Value *>
+
+static void bw_onnx_ArrayRef_const_onnx_Value_destroy_ff78ab21(void* bw_object) {
+  delete static_cast<::onnx::ArrayRef<const ::onnx::Value*>*>(bw_object);
+}
+
+static void bw_onnx_ArrayRef_const_onnx_Value_type_9fb2c11f(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::onnx::ArrayRef<const ::onnx::Value*>>));
+  bw_slots[0].n = sizeof(::onnx::ArrayRef<const ::onnx::Value*>);
+}
+
+static void bw_onnx_ArrayRef_const_onnx_Value_size_701ccf46(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::onnx::ArrayRef<const ::onnx::Value*>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_onnx_ArrayRef_const_onnx_Value_at_e91b74a2(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::onnx::ArrayRef<const ::onnx::Value*>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.data()[bw_slots[2].i]);
+}
+
+static void bw_onnx_ArrayRef_const_onnx_Value_each_fc516339(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::onnx::ArrayRef<const ::onnx::Value*>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::pointer(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_onnx_ArrayRef_const_onnx_Value_data_099a4435(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::onnx::ArrayRef<const ::onnx::Value*>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.data());
+}
+
+static void bw_onnx_ArrayRef_const_onnx_Value_make_779c070d(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::onnx::ArrayRef<const ::onnx::Value*>(static_cast<const ::onnx::Value**>(bw_slots[1].p), bw_slots[1].n);
+}
+
+static void bw_onnx_ArrayRef_const_onnx_Value_copy_de77df93(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::onnx::ArrayRef<const ::onnx::Value*>(*static_cast<const ::onnx::ArrayRef<const ::onnx::Value*>*>(bw_slots[1].p));
+}
+
 static constexpr bwrt::Entry bw_onnx_ArrayRef_const_onnx_Value_table_4ca4b3e9[] = {
-    {"span onnx::ArrayRef<const_onnx::Value*>(item: Value ptr const keep, storage: vector<const_onnx::Value*> buffer) | unnamed pointerapi fixed points handle"},
-    {"@destroy", bw_onnx_ArrayRef_const_onnx_Value_destroy_71fcf881},
-    {"@type", bw_onnx_ArrayRef_const_onnx_Value_type_a28aae78},
-    {"@size", bw_onnx_ArrayRef_const_onnx_Value_size_653ede97},
-    {"@at", bw_onnx_ArrayRef_const_onnx_Value_at_a10e7f69},
-    {"@each", bw_onnx_ArrayRef_const_onnx_Value_each_b909b844},
-    {"@data", bw_onnx_ArrayRef_const_onnx_Value_data_efe704d8},
-    {"@make", bw_onnx_ArrayRef_const_onnx_Value_make_fe7c99bf},
-    {"@copy", bw_onnx_ArrayRef_const_onnx_Value_copy_658f9727},
-    {},
+  {"span onnx::ArrayRef<const_onnx::Value*>(item: Value ptr const keep, storage: vector<const_onnx::Value*> buffer) | points handle fixed "
+      "unnamed pointer_api"},
+  {"@destroy", bw_onnx_ArrayRef_const_onnx_Value_destroy_ff78ab21},
+  {"@type", bw_onnx_ArrayRef_const_onnx_Value_type_9fb2c11f},
+  {"@size", bw_onnx_ArrayRef_const_onnx_Value_size_701ccf46},
+  {"@at", bw_onnx_ArrayRef_const_onnx_Value_at_e91b74a2},
+  {"@each", bw_onnx_ArrayRef_const_onnx_Value_each_fc516339},
+  {"@data", bw_onnx_ArrayRef_const_onnx_Value_data_099a4435},
+  {"@make", bw_onnx_ArrayRef_const_onnx_Value_make_779c070d},
+  {"@copy", bw_onnx_ArrayRef_const_onnx_Value_copy_de77df93},
+  {},
 };
 
-// span onnx::ArrayRef<onnx::Value *>
-static void bw_onnx_ArrayRef_onnx_Value_destroy_589a9903(void* bw) { delete static_cast<onnx::ArrayRef<onnx::Value *>*>(bw); }
-static void bw_onnx_ArrayRef_onnx_Value_type_06b06a64(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<onnx::ArrayRef<onnx::Value *>>)); bw[0].n = sizeof(onnx::ArrayRef<onnx::Value *>); }
-static void bw_onnx_ArrayRef_onnx_Value_size_c1041a8b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<onnx::ArrayRef<onnx::Value *>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_onnx_ArrayRef_onnx_Value_at_79ffdead(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<onnx::ArrayRef<onnx::Value *>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()[bw[2].i]); }
-static void bw_onnx_ArrayRef_onnx_Value_each_1d337c58(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<onnx::ArrayRef<onnx::Value *>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::pointer(item); bwrt::visit(bw, 0); } }
-static void bw_onnx_ArrayRef_onnx_Value_data_4bddc0c4(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<onnx::ArrayRef<onnx::Value *>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_onnx_ArrayRef_onnx_Value_make_5a465da3(bwrt::Slot* bw) { bw[0].p = new onnx::ArrayRef<onnx::Value *>(static_cast<bwrt::Pointer<onnx::Value *>>(bw[1].p), bw[1].n); }
-static void bw_onnx_ArrayRef_onnx_Value_copy_c1b5533b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<onnx::ArrayRef<onnx::Value *>>>(bw[1].p); bw[0].p = new onnx::ArrayRef<onnx::Value *>(self); }
+// ---- span onnx::ArrayRef<onnx::Value *>
+
+static void bw_onnx_ArrayRef_onnx_Value_destroy_1478da47(void* bw_object) {
+  delete static_cast<::onnx::ArrayRef<::onnx::Value*>*>(bw_object);
+}
+
+static void bw_onnx_ArrayRef_onnx_Value_type_474360db(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::onnx::ArrayRef<::onnx::Value*>>));
+  bw_slots[0].n = sizeof(::onnx::ArrayRef<::onnx::Value*>);
+}
+
+static void bw_onnx_ArrayRef_onnx_Value_size_a8ed6e82(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::onnx::ArrayRef<::onnx::Value*>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_onnx_ArrayRef_onnx_Value_at_da8da0f9(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::onnx::ArrayRef<::onnx::Value*>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.data()[bw_slots[2].i]);
+}
+
+static void bw_onnx_ArrayRef_onnx_Value_each_24a0c2fd(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::onnx::ArrayRef<::onnx::Value*>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::pointer(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_onnx_ArrayRef_onnx_Value_data_d16be5f1(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::onnx::ArrayRef<::onnx::Value*>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.data());
+}
+
+static void bw_onnx_ArrayRef_onnx_Value_make_af6da6c9(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::onnx::ArrayRef<::onnx::Value*>(static_cast<::onnx::Value**>(bw_slots[1].p), bw_slots[1].n);
+}
+
+static void bw_onnx_ArrayRef_onnx_Value_copy_06867e57(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::onnx::ArrayRef<::onnx::Value*>(*static_cast<const ::onnx::ArrayRef<::onnx::Value*>*>(bw_slots[1].p));
+}
+
 static constexpr bwrt::Entry bw_onnx_ArrayRef_onnx_Value_table_d07544e1[] = {
-    {"span onnx::ArrayRef<onnx::Value*>(item: Value ptr keep, storage: value_list buffer) | unnamed pointerapi fixed points handle"},
-    {"@destroy", bw_onnx_ArrayRef_onnx_Value_destroy_589a9903},
-    {"@type", bw_onnx_ArrayRef_onnx_Value_type_06b06a64},
-    {"@size", bw_onnx_ArrayRef_onnx_Value_size_c1041a8b},
-    {"@at", bw_onnx_ArrayRef_onnx_Value_at_79ffdead},
-    {"@each", bw_onnx_ArrayRef_onnx_Value_each_1d337c58},
-    {"@data", bw_onnx_ArrayRef_onnx_Value_data_4bddc0c4},
-    {"@make", bw_onnx_ArrayRef_onnx_Value_make_5a465da3},
-    {"@copy", bw_onnx_ArrayRef_onnx_Value_copy_c1b5533b},
-    {},
+  {"span onnx::ArrayRef<onnx::Value*>(item: Value ptr keep, storage: value_list buffer) | points handle fixed unnamed pointer_api"},
+  {"@destroy", bw_onnx_ArrayRef_onnx_Value_destroy_1478da47},
+  {"@type", bw_onnx_ArrayRef_onnx_Value_type_474360db},
+  {"@size", bw_onnx_ArrayRef_onnx_Value_size_a8ed6e82},
+  {"@at", bw_onnx_ArrayRef_onnx_Value_at_da8da0f9},
+  {"@each", bw_onnx_ArrayRef_onnx_Value_each_24a0c2fd},
+  {"@data", bw_onnx_ArrayRef_onnx_Value_data_d16be5f1},
+  {"@make", bw_onnx_ArrayRef_onnx_Value_make_af6da6c9},
+  {"@copy", bw_onnx_ArrayRef_onnx_Value_copy_06867e57},
+  {},
 };
 
-// namespace protobuf
-static void bw_protobuf_AbslParseFlag_a06e3e9a(bwrt::Slot* bw) { bw[0].i = AbslParseFlag(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), static_cast<google::protobuf::Message*>(bw[2].p), static_cast<std::string*>(bw[3].p)); }
-static void bw_protobuf_AbslUnparseFlag_3bfdd876(bwrt::Slot* bw) { new (bw[0].p) std::string(AbslUnparseFlag(*static_cast<google::protobuf::Message const*>(bw[1].p))); }
+// ---- namespace protobuf
+
+namespace bw_protobuf_AbslParseFlag_a06e3e9a_lookup {
+  void AbslParseFlag(bwrt::Tag<void>);
+}
+static void bw_protobuf_AbslParseFlag_a06e3e9a(bwrt::Slot* bw_slots) {
+  using bw_protobuf_AbslParseFlag_a06e3e9a_lookup::AbslParseFlag;
+  bw_slots[0].i = AbslParseFlag(::std::string_view(static_cast<const char*>(bw_slots[1].p), bw_slots[1].n),
+      static_cast<::google::protobuf::Message*>(bw_slots[2].p), static_cast<::std::string*>(bw_slots[3].p));
+}
+
+namespace bw_protobuf_AbslUnparseFlag_3bfdd876_lookup {
+  void AbslUnparseFlag(bwrt::Tag<void>);
+}
+static void bw_protobuf_AbslUnparseFlag_3bfdd876(bwrt::Slot* bw_slots) {
+  using bw_protobuf_AbslUnparseFlag_3bfdd876_lookup::AbslUnparseFlag;
+  new (bw_slots[0].p) ::std::string(AbslUnparseFlag(*static_cast<const ::google::protobuf::Message*>(bw_slots[1].p)));
+}
+
 static constexpr bwrt::Entry bw_protobuf_table_3ed4cb2f[] = {
-    {"namespace protobuf"},
-    {"def AbslParseFlag(text: strview, msg: protobuf.Message ptr, error: string out) -> bool", bw_protobuf_AbslParseFlag_a06e3e9a},
-    {"def AbslUnparseFlag(msg: protobuf.Message ref const) -> string", bw_protobuf_AbslUnparseFlag_3bfdd876},
-    {},
+  {"namespace protobuf"},
+  {"def AbslParseFlag(text: strview, msg: protobuf.Message ptr non_null may_take, error: string out) -> bool",
+      bw_protobuf_AbslParseFlag_a06e3e9a},
+  {"def AbslUnparseFlag(msg: protobuf.Message ref const) -> string", bw_protobuf_AbslUnparseFlag_3bfdd876},
+  {},
 };
 
-// class google::protobuf::Message
-static void bw_protobuf_Message_type_55ec5545(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::Message)); bw[0].n = sizeof(google::protobuf::Message); }
-static void bw_protobuf_Message_destroy_583a4034(void* bw) { delete static_cast<google::protobuf::Message*>(bw); }
-static void bw_protobuf_Message_dynamic_4df2b557(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<google::protobuf::Message*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<google::protobuf::Message*>(bw[1].p))); }
-static void* bw_protobuf_Message_base_ea261d3c(void* bw) { return static_cast<google::protobuf::MessageLite*>(static_cast<google::protobuf::Message*>(bw)); }
-static void* bw_protobuf_Message_downcast_fc907e56(void* bw) { return dynamic_cast<google::protobuf::Message*>(static_cast<google::protobuf::MessageLite*>(bw)); }
-static void bw_protobuf_Message_New_8e0467c9(bwrt::Slot* bw) { auto&& result = static_cast<google::protobuf::Message const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
-static void bw_protobuf_Message_New_1bc51973(bwrt::Slot* bw) { auto&& result = static_cast<google::protobuf::Message const*>(bw[1].p)->New(); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
-static void bw_protobuf_Message_CopyFrom_0328f7e8(bwrt::Slot* bw) { auto&& self = *static_cast<google::protobuf::Message*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
-static void bw_protobuf_Message_MergeFrom_721f3989(bwrt::Slot* bw) { auto&& self = *static_cast<google::protobuf::Message*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_protobuf_Message_CheckInitialized_1b5e4e3f(bwrt::Slot* bw) { static_cast<google::protobuf::Message const*>(bw[1].p)->CheckInitialized(); }
-static void bw_protobuf_Message_FindInitializationErrors_4e84ab8c(bwrt::Slot* bw) { static_cast<google::protobuf::Message const*>(bw[1].p)->FindInitializationErrors(static_cast<std::vector<std::string>*>(bw[2].p)); }
-static void bw_protobuf_Message_InitializationErrorString_67eba630(bwrt::Slot* bw) { new (bw[0].p) std::string(static_cast<google::protobuf::Message const*>(bw[1].p)->InitializationErrorString()); }
-static void bw_protobuf_Message_DiscardUnknownFields_1fc2fbd3(bwrt::Slot* bw) { static_cast<google::protobuf::Message*>(bw[1].p)->DiscardUnknownFields(); }
-static void bw_protobuf_Message_SpaceUsedLong_4f83a1bb(bwrt::Slot* bw) { bw[0].u = static_cast<google::protobuf::Message const*>(bw[1].p)->SpaceUsedLong(); }
-static void bw_protobuf_Message_SpaceUsed_a191c851(bwrt::Slot* bw) { bw[0].i = static_cast<google::protobuf::Message const*>(bw[1].p)->SpaceUsed(); }
-static void bw_protobuf_Message_DebugString_0d3e6b4a(bwrt::Slot* bw) { new (bw[0].p) std::string(static_cast<google::protobuf::Message const*>(bw[1].p)->DebugString()); }
-static void bw_protobuf_Message_ShortDebugString_bc326cd4(bwrt::Slot* bw) { new (bw[0].p) std::string(static_cast<google::protobuf::Message const*>(bw[1].p)->ShortDebugString()); }
-static void bw_protobuf_Message_Utf8DebugString_e896db53(bwrt::Slot* bw) { new (bw[0].p) std::string(static_cast<google::protobuf::Message const*>(bw[1].p)->Utf8DebugString()); }
-static void bw_protobuf_Message_PrintDebugString_2c4c3f76(bwrt::Slot* bw) { static_cast<google::protobuf::Message const*>(bw[1].p)->PrintDebugString(); }
-static void bw_protobuf_Message_Clear_9f5da736(bwrt::Slot* bw) { static_cast<google::protobuf::Message*>(bw[1].p)->Clear(); }
-static void bw_protobuf_Message_ByteSizeLong_c42bf28e(bwrt::Slot* bw) { bw[0].u = static_cast<google::protobuf::Message const*>(bw[1].p)->ByteSizeLong(); }
-static void bw_protobuf_Message_GetDescriptor_67788ecd(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<google::protobuf::Message const*>(bw[1].p)->GetDescriptor()); }
-static void bw_protobuf_Message_GetReflection_7f807538(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<google::protobuf::Message const*>(bw[1].p)->GetReflection()); }
-static void bw_protobuf_Message_eq_31f6fa69(bwrt::Slot* bw) { bw[0].i = ::protobuf_adapters::of_messages::__eq__(*static_cast<google::protobuf::Message const*>(bw[1].p), *static_cast<google::protobuf::Message const*>(bw[2].p)); }
-static void bw_protobuf_Message_str_16fb6107(bwrt::Slot* bw) { new (bw[0].p) std::string(::protobuf_adapters::of_messages::__str__(*static_cast<google::protobuf::Message const*>(bw[1].p))); }
-static void bw_protobuf_Message_proto_file_f51a2df8(bwrt::Slot* bw) { new (bw[0].p) std::string(::protobuf_adapters::of_messages::proto_file(*static_cast<google::protobuf::Message const*>(bw[1].p))); }
-static void bw_protobuf_Message_GetMaybeArenaPointer_81dd1d13(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_messages::GetMaybeArenaPointer(*static_cast<google::protobuf::Message const*>(bw[1].p))); }
-static void bw_protobuf_Message_InternalSerializeWithCachedSizesToArray_a3d23acd(bwrt::Slot* bw) { auto&& self = *static_cast<google::protobuf::Message const*>(bw[1].p); auto&& target = static_cast<bwrt::Pointer<unsigned char>>(bw[2].p); if (bw[2].n < static_cast<std::size_t>(self.ByteSizeLong())) bwrt::fail("ValueError", "the buffer `target` is too short"); auto&& result = ::protobuf_adapters::of_messages::InternalSerializeWithCachedSizesToArray(static_cast<decltype(self)>(self), static_cast<decltype(target)>(target)); bw[0].i = (bwrt::Same<long>)(result - target); }
+// ---- class google::protobuf::Message
+
+static void bw_protobuf_Message_type_2ad8a0b4(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::google::protobuf::Message));
+  bw_slots[0].n = sizeof(::google::protobuf::Message);
+}
+
+static void bw_protobuf_Message_destroy_fbd4cbb5(void* bw_object) {
+  delete static_cast<::google::protobuf::Message*>(bw_object);
+}
+
+static void bw_protobuf_Message_dynamic_f038f518(bwrt::Slot* bw_slots) {
+  auto* self = static_cast<::google::protobuf::Message*>(bw_slots[1].p);
+  bw_slots[0].p = dynamic_cast<void*>(self);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(&typeid(*self));
+}
+
+static void* bw_protobuf_Message_base_54852675(void* bw_object) {
+  return static_cast<::google::protobuf::MessageLite*>(static_cast<::google::protobuf::Message*>(bw_object));
+}
+
+static void* bw_protobuf_Message_downcast_47f4b9a8(void* bw_object) {
+  return dynamic_cast<::google::protobuf::Message*>(static_cast<::google::protobuf::MessageLite*>(bw_object));
+}
+
+static void bw_protobuf_Message_New_8e0467c9(bwrt::Slot* bw_slots) {
+  auto&& result = (*static_cast<const ::google::protobuf::Message*>(bw_slots[1].p)).New(
+      static_cast<::google::protobuf::Arena*>(bw_slots[2].p));
+  bw_slots[0].n = result && (!result->GetArena());
+  bw_slots[0].p = bwrt::pointer(static_cast<decltype(result)>(result));
+}
+
+static void bw_protobuf_Message_New_1bc51973(bwrt::Slot* bw_slots) {
+  auto&& result = (*static_cast<const ::google::protobuf::Message*>(bw_slots[1].p)).New();
+  bw_slots[0].n = result && (!result->GetArena());
+  bw_slots[0].p = bwrt::pointer(static_cast<decltype(result)>(result));
+}
+
+static void bw_protobuf_Message_CopyFrom_0328f7e8(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::google::protobuf::Message*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::google::protobuf::Message*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_protobuf_Message_MergeFrom_721f3989(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::google::protobuf::Message*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::google::protobuf::Message*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_protobuf_Message_CheckInitialized_1b5e4e3f(bwrt::Slot* bw_slots) {
+  (*static_cast<const ::google::protobuf::Message*>(bw_slots[1].p)).CheckInitialized();
+}
+
+static void bw_protobuf_Message_FindInitializationErrors_4e84ab8c(bwrt::Slot* bw_slots) {
+  (*static_cast<const ::google::protobuf::Message*>(bw_slots[1].p)).FindInitializationErrors(
+      static_cast<::std::vector<::std::string>*>(bw_slots[2].p));
+}
+
+static void bw_protobuf_Message_InitializationErrorString_67eba630(bwrt::Slot* bw_slots) {
+  new (bw_slots[0].p) ::std::string((*static_cast<const ::google::protobuf::Message*>(bw_slots[1].p)).InitializationErrorString());
+}
+
+static void bw_protobuf_Message_DiscardUnknownFields_1fc2fbd3(bwrt::Slot* bw_slots) {
+  (*static_cast<::google::protobuf::Message*>(bw_slots[1].p)).DiscardUnknownFields();
+}
+
+static void bw_protobuf_Message_SpaceUsedLong_4f83a1bb(bwrt::Slot* bw_slots) {
+  bw_slots[0].u = (*static_cast<const ::google::protobuf::Message*>(bw_slots[1].p)).SpaceUsedLong();
+}
+
+static void bw_protobuf_Message_SpaceUsed_a191c851(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::google::protobuf::Message*>(bw_slots[1].p)).SpaceUsed();
+}
+
+static void bw_protobuf_Message_DebugString_0d3e6b4a(bwrt::Slot* bw_slots) {
+  new (bw_slots[0].p) ::std::string((*static_cast<const ::google::protobuf::Message*>(bw_slots[1].p)).DebugString());
+}
+
+static void bw_protobuf_Message_ShortDebugString_bc326cd4(bwrt::Slot* bw_slots) {
+  new (bw_slots[0].p) ::std::string((*static_cast<const ::google::protobuf::Message*>(bw_slots[1].p)).ShortDebugString());
+}
+
+static void bw_protobuf_Message_Utf8DebugString_e896db53(bwrt::Slot* bw_slots) {
+  new (bw_slots[0].p) ::std::string((*static_cast<const ::google::protobuf::Message*>(bw_slots[1].p)).Utf8DebugString());
+}
+
+static void bw_protobuf_Message_PrintDebugString_2c4c3f76(bwrt::Slot* bw_slots) {
+  (*static_cast<const ::google::protobuf::Message*>(bw_slots[1].p)).PrintDebugString();
+}
+
+static void bw_protobuf_Message_Clear_9f5da736(bwrt::Slot* bw_slots) {
+  (*static_cast<::google::protobuf::Message*>(bw_slots[1].p)).Clear();
+}
+
+static void bw_protobuf_Message_ByteSizeLong_c42bf28e(bwrt::Slot* bw_slots) {
+  bw_slots[0].u = (*static_cast<const ::google::protobuf::Message*>(bw_slots[1].p)).ByteSizeLong();
+}
+
+static void bw_protobuf_Message_GetDescriptor_67788ecd(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<const ::google::protobuf::Message*>(bw_slots[1].p)).GetDescriptor());
+}
+
+static void bw_protobuf_Message_GetReflection_7f807538(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<const ::google::protobuf::Message*>(bw_slots[1].p)).GetReflection());
+}
+
+static void bw_protobuf_Message_eq_31f6fa69(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = ::protobuf_adapters::of_messages::__eq__(*static_cast<const ::google::protobuf::Message*>(bw_slots[1].p),
+      *static_cast<const ::google::protobuf::Message*>(bw_slots[2].p));
+}
+
+static void bw_protobuf_Message_str_16fb6107(bwrt::Slot* bw_slots) {
+  new (bw_slots[0].p) ::std::string(
+      ::protobuf_adapters::of_messages::__str__(*static_cast<const ::google::protobuf::Message*>(bw_slots[1].p)));
+}
+
+static void bw_protobuf_Message_proto_file_f51a2df8(bwrt::Slot* bw_slots) {
+  new (bw_slots[0].p) ::std::string(
+      ::protobuf_adapters::of_messages::proto_file(*static_cast<const ::google::protobuf::Message*>(bw_slots[1].p)));
+}
+
+static void bw_protobuf_Message_GetMaybeArenaPointer_81dd1d13(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(
+      ::protobuf_adapters::of_messages::GetMaybeArenaPointer(*static_cast<const ::google::protobuf::Message*>(bw_slots[1].p)));
+}
+
+static void bw_protobuf_Message_InternalSerializeWithCachedSizesToArray_a3d23acd(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<const ::google::protobuf::Message*>(bw_slots[1].p);
+  auto&& target = static_cast<unsigned char*>(bw_slots[2].p);
+  if (bwrt::Extent(self.ByteSizeLong()).exceeds(bw_slots[2].n)) {
+    bwrt::fail("ValueError", "the buffer `target` is too short");
+  }
+  auto&& result = ::protobuf_adapters::of_messages::InternalSerializeWithCachedSizesToArray(static_cast<decltype(self)>(self),
+      static_cast<decltype(target)>(target));
+  bw_slots[0].i = (long)(result - target);
+}
+
 static constexpr bwrt::Entry bw_protobuf_Message_table_50443937[] = {
-    {"class protobuf.Message | private vdtor pointerapi mutates"},
-    {"@type", bw_protobuf_Message_type_55ec5545},
-    {"@destroy", bw_protobuf_Message_destroy_583a4034},
-    {"@dynamic", bw_protobuf_Message_dynamic_4df2b557},
-    {"@base protobuf.MessageLite", bw_protobuf_Message_base_ea261d3c},
-    {"@downcast protobuf.MessageLite", bw_protobuf_Message_downcast_fc907e56},
-    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends) -> protobuf.Message ptr owned optional", bw_protobuf_Message_New_8e0467c9},
-    {"method New(self: Self ref const detached) -> protobuf.Message ptr owned optional", bw_protobuf_Message_New_1bc51973},
-    {"method CopyFrom(self: Self ref recalls, source: Self ref const)", bw_protobuf_Message_CopyFrom_0328f7e8},
-    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_protobuf_Message_MergeFrom_721f3989},
-    {"method CheckInitialized(self: Self ref const)", bw_protobuf_Message_CheckInitialized_1b5e4e3f},
-    {"method FindInitializationErrors(self: Self ref const, errors: vector<string> out)", bw_protobuf_Message_FindInitializationErrors_4e84ab8c},
-    {"method InitializationErrorString(self: Self ref const) -> string", bw_protobuf_Message_InitializationErrorString_67eba630},
-    {"method DiscardUnknownFields(self: Self ref recalls)", bw_protobuf_Message_DiscardUnknownFields_1fc2fbd3},
-    {"method SpaceUsedLong(self: Self ref const) -> u64", bw_protobuf_Message_SpaceUsedLong_4f83a1bb},
-    {"method SpaceUsed(self: Self ref const) -> i32", bw_protobuf_Message_SpaceUsed_a191c851},
-    {"method DebugString(self: Self ref const) -> string", bw_protobuf_Message_DebugString_0d3e6b4a},
-    {"method ShortDebugString(self: Self ref const) -> string", bw_protobuf_Message_ShortDebugString_bc326cd4},
-    {"method Utf8DebugString(self: Self ref const) -> string", bw_protobuf_Message_Utf8DebugString_e896db53},
-    {"method PrintDebugString(self: Self ref const)", bw_protobuf_Message_PrintDebugString_2c4c3f76},
-    {"method Clear(self: Self ref recalls) | virtual", bw_protobuf_Message_Clear_9f5da736},
-    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_protobuf_Message_ByteSizeLong_c42bf28e},
-    {"method GetDescriptor(self: Self ref const) -> protobuf.Descriptor ptr const", bw_protobuf_Message_GetDescriptor_67788ecd},
-    {"method GetReflection(self: Self ref const) -> protobuf.Reflection ptr const", bw_protobuf_Message_GetReflection_7f807538},
-    {"method __eq__(self: Self ref const, other: Self ref const) -> bool | operator", bw_protobuf_Message_eq_31f6fa69},
-    {"method __str__(self: Self ref const) -> string", bw_protobuf_Message_str_16fb6107},
-    {"method proto_file(self: Self ref const) -> string", bw_protobuf_Message_proto_file_f51a2df8},
-    {"method GetMaybeArenaPointer(self: Self ref const) -> protobuf.Arena ptr", bw_protobuf_Message_GetMaybeArenaPointer_81dd1d13},
-    {"method InternalSerializeWithCachedSizesToArray(self: Self ref const, target: u8 buffer nonnull) -> i64", bw_protobuf_Message_InternalSerializeWithCachedSizesToArray_a3d23acd},
-    {"value __hash__=None"},
-    {},
+  {"class protobuf.Message | private mutates virtual_destructor pointer_api"},
+  {"@type", bw_protobuf_Message_type_2ad8a0b4},
+  {"@destroy", bw_protobuf_Message_destroy_fbd4cbb5},
+  {"@dynamic", bw_protobuf_Message_dynamic_f038f518},
+  {"@base protobuf.MessageLite", bw_protobuf_Message_base_54852675},
+  {"@downcast protobuf.MessageLite", bw_protobuf_Message_downcast_47f4b9a8},
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends) -> Self ptr owned maybe_owned",
+      bw_protobuf_Message_New_8e0467c9},
+  {"method New(self: Self ref const detached) -> Self ptr owned maybe_owned", bw_protobuf_Message_New_1bc51973},
+  {"method CopyFrom(self: Self ref invalidates, source: Self ref const)", bw_protobuf_Message_CopyFrom_0328f7e8},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_protobuf_Message_MergeFrom_721f3989},
+  {"method CheckInitialized(self: Self ref const)", bw_protobuf_Message_CheckInitialized_1b5e4e3f},
+  {"method FindInitializationErrors(self: Self ref const, errors: vector<string> out)",
+      bw_protobuf_Message_FindInitializationErrors_4e84ab8c},
+  {"method InitializationErrorString(self: Self ref const) -> string", bw_protobuf_Message_InitializationErrorString_67eba630},
+  {"method DiscardUnknownFields(self: Self ref invalidates)", bw_protobuf_Message_DiscardUnknownFields_1fc2fbd3},
+  {"method SpaceUsedLong(self: Self ref const) -> u64", bw_protobuf_Message_SpaceUsedLong_4f83a1bb},
+  {"method SpaceUsed(self: Self ref const) -> i32", bw_protobuf_Message_SpaceUsed_a191c851},
+  {"method DebugString(self: Self ref const) -> string", bw_protobuf_Message_DebugString_0d3e6b4a},
+  {"method ShortDebugString(self: Self ref const) -> string", bw_protobuf_Message_ShortDebugString_bc326cd4},
+  {"method Utf8DebugString(self: Self ref const) -> string", bw_protobuf_Message_Utf8DebugString_e896db53},
+  {"method PrintDebugString(self: Self ref const)", bw_protobuf_Message_PrintDebugString_2c4c3f76},
+  {"method Clear(self: Self ref invalidates) | virtual", bw_protobuf_Message_Clear_9f5da736},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_protobuf_Message_ByteSizeLong_c42bf28e},
+  {"method GetDescriptor(self: Self ref const) -> protobuf.Descriptor ptr const", bw_protobuf_Message_GetDescriptor_67788ecd},
+  {"method GetReflection(self: Self ref const) -> protobuf.Reflection ptr const", bw_protobuf_Message_GetReflection_7f807538},
+  {"method __eq__(self: Self ref const, other: Self ref const) -> bool | operator", bw_protobuf_Message_eq_31f6fa69},
+  {"method __str__(self: Self ref const) -> string", bw_protobuf_Message_str_16fb6107},
+  {"method proto_file(self: Self ref const) -> string", bw_protobuf_Message_proto_file_f51a2df8},
+  {"method GetMaybeArenaPointer(self: Self ref const) -> protobuf.Arena ptr deletable", bw_protobuf_Message_GetMaybeArenaPointer_81dd1d13},
+  {"method InternalSerializeWithCachedSizesToArray(self: Self ref const, target: u8 non_null lends buffer) -> i64",
+      bw_protobuf_Message_InternalSerializeWithCachedSizesToArray_a3d23acd},
+  {"value __hash__=None"},
+  {},
 };
 
-// class google::protobuf::MessageFactory
-static void bw_protobuf_MessageFactory_type_7efd79cd(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::MessageFactory)); bw[0].n = sizeof(google::protobuf::MessageFactory); }
-static void bw_protobuf_MessageFactory_destroy_72558d7f(void* bw) { delete static_cast<google::protobuf::MessageFactory*>(bw); }
-static void bw_protobuf_MessageFactory_dynamic_679d781c(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<google::protobuf::MessageFactory*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<google::protobuf::MessageFactory*>(bw[1].p))); }
+// ---- class google::protobuf::MessageFactory
+
+static void bw_protobuf_MessageFactory_type_c85eed33(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::google::protobuf::MessageFactory));
+  bw_slots[0].n = sizeof(::google::protobuf::MessageFactory);
+}
+
+static void bw_protobuf_MessageFactory_destroy_5ea2d10f(void* bw_object) {
+  delete static_cast<::google::protobuf::MessageFactory*>(bw_object);
+}
+
+static void bw_protobuf_MessageFactory_dynamic_554eefa2(bwrt::Slot* bw_slots) {
+  auto* self = static_cast<::google::protobuf::MessageFactory*>(bw_slots[1].p);
+  bw_slots[0].p = dynamic_cast<void*>(self);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(&typeid(*self));
+}
+
 static constexpr bwrt::Entry bw_protobuf_MessageFactory_table_0ffb0bb6[] = {
-    {"class protobuf.MessageFactory | private points vdtor pointerapi"},
-    {"@type", bw_protobuf_MessageFactory_type_7efd79cd},
-    {"@destroy", bw_protobuf_MessageFactory_destroy_72558d7f},
-    {"@dynamic", bw_protobuf_MessageFactory_dynamic_679d781c},
-    {},
+  {"class protobuf.MessageFactory | private points virtual_destructor pointer_api"},
+  {"@type", bw_protobuf_MessageFactory_type_c85eed33},
+  {"@destroy", bw_protobuf_MessageFactory_destroy_5ea2d10f},
+  {"@dynamic", bw_protobuf_MessageFactory_dynamic_554eefa2},
+  {},
 };
 
-// class google::protobuf::Metadata
-static void bw_protobuf_Metadata_type_6f08bd02(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::Metadata)); bw[0].n = sizeof(google::protobuf::Metadata); }
-static void bw_protobuf_Metadata_destroy_222240d7(void* bw) { delete static_cast<google::protobuf::Metadata*>(bw); }
-static void bw_protobuf_Metadata_copy_a80d845d(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(*static_cast<google::protobuf::Metadata const*>(bw[1].p)); }
+// ---- class google::protobuf::Metadata
+
+static void bw_protobuf_Metadata_type_e5721242(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::google::protobuf::Metadata));
+  bw_slots[0].n = sizeof(::google::protobuf::Metadata);
+}
+
+static void bw_protobuf_Metadata_destroy_aa6d42d4(void* bw_object) {
+  delete static_cast<::google::protobuf::Metadata*>(bw_object);
+}
+
+static void bw_protobuf_Metadata_copy_a4b70cce(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::Metadata(*static_cast<const ::google::protobuf::Metadata*>(bw_slots[1].p));
+}
+
 static constexpr bwrt::Entry bw_protobuf_Metadata_table_c970d54e[] = {
-    {"class protobuf.Metadata | private points handle trivial pointerapi"},
-    {"@type", bw_protobuf_Metadata_type_6f08bd02},
-    {"@destroy", bw_protobuf_Metadata_destroy_222240d7},
-    {"@copy", bw_protobuf_Metadata_copy_a80d845d},
-    {},
+  {"class protobuf.Metadata | private points handle trivial pointer_api"},
+  {"@type", bw_protobuf_Metadata_type_e5721242},
+  {"@destroy", bw_protobuf_Metadata_destroy_aa6d42d4},
+  {"@copy", bw_protobuf_Metadata_copy_a4b70cce},
+  {},
 };
 
-// class google::protobuf::Reflection
-static void bw_protobuf_Reflection_type_54f0b4d1(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::Reflection)); bw[0].n = sizeof(google::protobuf::Reflection); }
-static void bw_protobuf_Reflection_destroy_d074781e(void* bw) { delete static_cast<google::protobuf::Reflection*>(bw); }
+// ---- class google::protobuf::Reflection
+
+static void bw_protobuf_Reflection_type_1886a86c(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::google::protobuf::Reflection));
+  bw_slots[0].n = sizeof(::google::protobuf::Reflection);
+}
+
+static void bw_protobuf_Reflection_destroy_3c4459f4(void* bw_object) {
+  delete static_cast<::google::protobuf::Reflection*>(bw_object);
+}
+
 static constexpr bwrt::Entry bw_protobuf_Reflection_table_c0adc13b[] = {
-    {"class protobuf.Reflection | private points pointerapi"},
-    {"@type", bw_protobuf_Reflection_type_54f0b4d1},
-    {"@destroy", bw_protobuf_Reflection_destroy_d074781e},
-    {},
+  {"class protobuf.Reflection | private points pointer_api"},
+  {"@type", bw_protobuf_Reflection_type_1886a86c},
+  {"@destroy", bw_protobuf_Reflection_destroy_3c4459f4},
+  {},
 };
 
-// class google::protobuf::internal::FieldDescriptorLite
-static void bw_protobuf_internal_FieldDescriptorLite_type_1d5f76f4(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::internal::FieldDescriptorLite)); bw[0].n = sizeof(google::protobuf::internal::FieldDescriptorLite); }
-static void bw_protobuf_internal_FieldDescriptorLite_destroy_7e83e83c(void* bw) { delete static_cast<google::protobuf::internal::FieldDescriptorLite*>(bw); }
-static void bw_protobuf_internal_FieldDescriptorLite_copy_da5a4fab(bwrt::Slot* bw) { bw[0].p = new google::protobuf::internal::FieldDescriptorLite(*static_cast<google::protobuf::internal::FieldDescriptorLite const*>(bw[1].p)); }
+// ---- class google::protobuf::internal::FieldDescriptorLite
+
+static void bw_protobuf_internal_FieldDescriptorLite_type_ba41ee30(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::google::protobuf::internal::FieldDescriptorLite));
+  bw_slots[0].n = sizeof(::google::protobuf::internal::FieldDescriptorLite);
+}
+
+static void bw_protobuf_internal_FieldDescriptorLite_destroy_fac13112(void* bw_object) {
+  delete static_cast<::google::protobuf::internal::FieldDescriptorLite*>(bw_object);
+}
+
+static void bw_protobuf_internal_FieldDescriptorLite_copy_fb84f0bc(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::internal::FieldDescriptorLite(
+      *static_cast<const ::google::protobuf::internal::FieldDescriptorLite*>(bw_slots[1].p));
+}
+
 static constexpr bwrt::Entry bw_protobuf_internal_FieldDescriptorLite_table_c108e15c[] = {
-    {"class protobuf.internal.FieldDescriptorLite | private trivial pointerapi"},
-    {"@type", bw_protobuf_internal_FieldDescriptorLite_type_1d5f76f4},
-    {"@destroy", bw_protobuf_internal_FieldDescriptorLite_destroy_7e83e83c},
-    {"@copy", bw_protobuf_internal_FieldDescriptorLite_copy_da5a4fab},
-    {},
+  {"class protobuf.internal.FieldDescriptorLite | private trivial pointer_api"},
+  {"@type", bw_protobuf_internal_FieldDescriptorLite_type_ba41ee30},
+  {"@destroy", bw_protobuf_internal_FieldDescriptorLite_destroy_fac13112},
+  {"@copy", bw_protobuf_internal_FieldDescriptorLite_copy_fb84f0bc},
+  {},
 };
 
-// enum google::protobuf::internal::FieldDescriptorLite::CppRepeatedType
+// ---- enum google::protobuf::internal::FieldDescriptorLite::CppRepeatedType
+
 static constexpr bwrt::Entry bw_buf_internal_FieldDescriptorLite_CppRepeatedType_table_0cfb2b14[] = {
-    {"enum protobuf.internal.FieldDescriptorLite.CppRepeatedType(underlying: u8) | scoped"},
-    {"value kRepeated=1"},
-    {"value kProxy=2"},
-    {},
+  {"enum protobuf.internal.FieldDescriptorLite.CppRepeatedType(underlying: u8) | scoped"},
+  {"value kRepeated=1"},
+  {"value kProxy=2"},
+  {},
 };
 
-// enum google::protobuf::internal::FieldDescriptorLite::CppStringType
+// ---- enum google::protobuf::internal::FieldDescriptorLite::CppStringType
+
 static constexpr bwrt::Entry bw_tobuf_internal_FieldDescriptorLite_CppStringType_table_5b656ead[] = {
-    {"enum protobuf.internal.FieldDescriptorLite.CppStringType(underlying: i32) | scoped"},
-    {"value kView=1"},
-    {"value kCord=2"},
-    {"value kString=3"},
-    {},
+  {"enum protobuf.internal.FieldDescriptorLite.CppStringType(underlying: i32) | scoped"},
+  {"value kView=1"},
+  {"value kCord=2"},
+  {"value kString=3"},
+  {},
 };
 
-// enum google::protobuf::internal::FieldDescriptorLite::CppType
+// ---- enum google::protobuf::internal::FieldDescriptorLite::CppType
+
 static constexpr bwrt::Entry bw_protobuf_internal_FieldDescriptorLite_CppType_table_bb7c2f86[] = {
-    {"enum protobuf.internal.FieldDescriptorLite.CppType(underlying: u32)"},
-    {"value CPPTYPE_INT32=1"},
-    {"value CPPTYPE_INT64=2"},
-    {"value CPPTYPE_UINT32=3"},
-    {"value CPPTYPE_UINT64=4"},
-    {"value CPPTYPE_DOUBLE=5"},
-    {"value CPPTYPE_FLOAT=6"},
-    {"value CPPTYPE_BOOL=7"},
-    {"value CPPTYPE_ENUM=8"},
-    {"value CPPTYPE_STRING=9"},
-    {"value CPPTYPE_MESSAGE=10"},
-    {"value MAX_CPPTYPE=10"},
-    {},
+  {"enum protobuf.internal.FieldDescriptorLite.CppType(underlying: u32)"},
+  {"value CPPTYPE_INT32=1"},
+  {"value CPPTYPE_INT64=2"},
+  {"value CPPTYPE_UINT32=3"},
+  {"value CPPTYPE_UINT64=4"},
+  {"value CPPTYPE_DOUBLE=5"},
+  {"value CPPTYPE_FLOAT=6"},
+  {"value CPPTYPE_BOOL=7"},
+  {"value CPPTYPE_ENUM=8"},
+  {"value CPPTYPE_STRING=9"},
+  {"value CPPTYPE_MESSAGE=10"},
+  {"value MAX_CPPTYPE=10"},
+  {},
 };
 
-// enum google::protobuf::internal::FieldDescriptorLite::Type
+// ---- enum google::protobuf::internal::FieldDescriptorLite::Type
+
 static constexpr bwrt::Entry bw_protobuf_internal_FieldDescriptorLite_Type_table_4b6edd31[] = {
-    {"enum protobuf.internal.FieldDescriptorLite.Type(underlying: u32)"},
-    {"value TYPE_DOUBLE=1"},
-    {"value TYPE_FLOAT=2"},
-    {"value TYPE_INT64=3"},
-    {"value TYPE_UINT64=4"},
-    {"value TYPE_INT32=5"},
-    {"value TYPE_FIXED64=6"},
-    {"value TYPE_FIXED32=7"},
-    {"value TYPE_BOOL=8"},
-    {"value TYPE_STRING=9"},
-    {"value TYPE_GROUP=10"},
-    {"value TYPE_MESSAGE=11"},
-    {"value TYPE_BYTES=12"},
-    {"value TYPE_UINT32=13"},
-    {"value TYPE_ENUM=14"},
-    {"value TYPE_SFIXED32=15"},
-    {"value TYPE_SFIXED64=16"},
-    {"value TYPE_SINT32=17"},
-    {"value TYPE_SINT64=18"},
-    {"value MAX_TYPE=18"},
-    {},
+  {"enum protobuf.internal.FieldDescriptorLite.Type(underlying: u32)"},
+  {"value TYPE_DOUBLE=1"},
+  {"value TYPE_FLOAT=2"},
+  {"value TYPE_INT64=3"},
+  {"value TYPE_UINT64=4"},
+  {"value TYPE_INT32=5"},
+  {"value TYPE_FIXED64=6"},
+  {"value TYPE_FIXED32=7"},
+  {"value TYPE_BOOL=8"},
+  {"value TYPE_STRING=9"},
+  {"value TYPE_GROUP=10"},
+  {"value TYPE_MESSAGE=11"},
+  {"value TYPE_BYTES=12"},
+  {"value TYPE_UINT32=13"},
+  {"value TYPE_ENUM=14"},
+  {"value TYPE_SFIXED32=15"},
+  {"value TYPE_SFIXED64=16"},
+  {"value TYPE_SINT32=17"},
+  {"value TYPE_SINT64=18"},
+  {"value MAX_TYPE=18"},
+  {},
 };
 
-// class google::protobuf::internal::InternalMetadata
-static void bw_protobuf_internal_InternalMetadata_type_94704464(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::internal::InternalMetadata)); bw[0].n = sizeof(google::protobuf::internal::InternalMetadata); }
-static void bw_protobuf_internal_InternalMetadata_destroy_aeb18afe(void* bw) { delete static_cast<google::protobuf::internal::InternalMetadata*>(bw); }
-static void bw_protobuf_internal_InternalMetadata_copy_53757d3b(bwrt::Slot* bw) { bw[0].p = new google::protobuf::internal::InternalMetadata(*static_cast<google::protobuf::internal::InternalMetadata const*>(bw[1].p)); }
+// ---- class google::protobuf::internal::InternalMetadata
+
+static void bw_protobuf_internal_InternalMetadata_type_df624063(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::google::protobuf::internal::InternalMetadata));
+  bw_slots[0].n = sizeof(::google::protobuf::internal::InternalMetadata);
+}
+
+static void bw_protobuf_internal_InternalMetadata_destroy_06d8418b(void* bw_object) {
+  delete static_cast<::google::protobuf::internal::InternalMetadata*>(bw_object);
+}
+
+static void bw_protobuf_internal_InternalMetadata_copy_9ea75eef(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::internal::InternalMetadata(
+      *static_cast<const ::google::protobuf::internal::InternalMetadata*>(bw_slots[1].p));
+}
+
 static constexpr bwrt::Entry bw_protobuf_internal_InternalMetadata_table_81f2e1a1[] = {
-    {"class protobuf.internal.InternalMetadata | private trivial pointerapi"},
-    {"@type", bw_protobuf_internal_InternalMetadata_type_94704464},
-    {"@destroy", bw_protobuf_internal_InternalMetadata_destroy_aeb18afe},
-    {"@copy", bw_protobuf_internal_InternalMetadata_copy_53757d3b},
-    {},
+  {"class protobuf.internal.InternalMetadata | private trivial pointer_api"},
+  {"@type", bw_protobuf_internal_InternalMetadata_type_df624063},
+  {"@destroy", bw_protobuf_internal_InternalMetadata_destroy_06d8418b},
+  {"@copy", bw_protobuf_internal_InternalMetadata_copy_9ea75eef},
+  {},
 };
 
-// class google::protobuf::internal::SwapFieldHelper
-static void bw_protobuf_internal_SwapFieldHelper_type_8a0376e2(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::internal::SwapFieldHelper>)); bw[0].n = 0; }
+// ---- class google::protobuf::internal::SwapFieldHelper
+
+static void bw_protobuf_internal_SwapFieldHelper_type_bee9351b(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::google::protobuf::internal::SwapFieldHelper>));
+  bw_slots[0].n = 0;
+}
+
 static constexpr bwrt::Entry bw_protobuf_internal_SwapFieldHelper_table_c0b42015[] = {
-    {"class protobuf.internal.SwapFieldHelper | private points pointerapi"},
-    {"@type", bw_protobuf_internal_SwapFieldHelper_type_8a0376e2},
-    {},
+  {"class protobuf.internal.SwapFieldHelper | private points pointer_api"},
+  {"@type", bw_protobuf_internal_SwapFieldHelper_type_bee9351b},
+  {},
 };
 
-// class google::protobuf::io::ArrayInputStream
-static void bw_protobuf_io_ArrayInputStream_type_4211649d(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::io::ArrayInputStream)); bw[0].n = sizeof(google::protobuf::io::ArrayInputStream); }
-static void bw_protobuf_io_ArrayInputStream_destroy_577334cf(void* bw) { delete static_cast<google::protobuf::io::ArrayInputStream*>(bw); }
-static void bw_protobuf_io_ArrayInputStream_dynamic_42bbc1ac(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<google::protobuf::io::ArrayInputStream*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<google::protobuf::io::ArrayInputStream*>(bw[1].p))); }
-static void* bw_protobuf_io_ArrayInputStream_base_18daf0ef(void* bw) { return static_cast<google::protobuf::io::ZeroCopyInputStream*>(static_cast<google::protobuf::io::ArrayInputStream*>(bw)); }
-static void bw_protobuf_io_ArrayInputStream_init_79aba6d4(bwrt::Slot* bw) { bw[0].p = new google::protobuf::io::ArrayInputStream(static_cast<bwrt::Pointer<const void>>(bw[1].p), static_cast<int>(bw[2].i), static_cast<int>(bw[3].i)); }
-static void bw_protobuf_io_ArrayInputStream_Skip_eba4495b(bwrt::Slot* bw) { bw[0].i = static_cast<google::protobuf::io::ArrayInputStream*>(bw[1].p)->Skip(static_cast<int>(bw[2].i)); }
-static void bw_protobuf_io_ArrayInputStream_ByteCount_b08cc124(bwrt::Slot* bw) { bw[0].i = static_cast<google::protobuf::io::ArrayInputStream const*>(bw[1].p)->ByteCount(); }
+// ---- class google::protobuf::io::ArrayInputStream
+
+static void bw_protobuf_io_ArrayInputStream_type_eaa01894(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::google::protobuf::io::ArrayInputStream));
+  bw_slots[0].n = sizeof(::google::protobuf::io::ArrayInputStream);
+}
+
+static void bw_protobuf_io_ArrayInputStream_destroy_b15b502b(void* bw_object) {
+  delete static_cast<::google::protobuf::io::ArrayInputStream*>(bw_object);
+}
+
+static void bw_protobuf_io_ArrayInputStream_dynamic_bab76e86(bwrt::Slot* bw_slots) {
+  auto* self = static_cast<::google::protobuf::io::ArrayInputStream*>(bw_slots[1].p);
+  bw_slots[0].p = dynamic_cast<void*>(self);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(&typeid(*self));
+}
+
+static void* bw_protobuf_io_ArrayInputStream_base_24ab9944(void* bw_object) {
+  return static_cast<::google::protobuf::io::ZeroCopyInputStream*>(static_cast<::google::protobuf::io::ArrayInputStream*>(bw_object));
+}
+
+static void bw_protobuf_io_ArrayInputStream_init_79aba6d4(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::io::ArrayInputStream(static_cast<const void*>(bw_slots[1].p), static_cast<int>(bw_slots[2].i),
+      static_cast<int>(bw_slots[3].i));
+}
+
+static void bw_protobuf_io_ArrayInputStream_Skip_eba4495b(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<::google::protobuf::io::ArrayInputStream*>(bw_slots[1].p)).Skip(static_cast<int>(bw_slots[2].i));
+}
+
+static void bw_protobuf_io_ArrayInputStream_ByteCount_b08cc124(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::google::protobuf::io::ArrayInputStream*>(bw_slots[1].p)).ByteCount();
+}
+
 static constexpr bwrt::Entry bw_protobuf_io_ArrayInputStream_table_65eda459[] = {
-    {"class protobuf.io.ArrayInputStream | private points vdtor pointerapi"},
-    {"@type", bw_protobuf_io_ArrayInputStream_type_4211649d},
-    {"@destroy", bw_protobuf_io_ArrayInputStream_destroy_577334cf},
-    {"@dynamic", bw_protobuf_io_ArrayInputStream_dynamic_42bbc1ac},
-    {"@base protobuf.io.ZeroCopyInputStream", bw_protobuf_io_ArrayInputStream_base_18daf0ef},
-    {"init __init__(data: void buffer const link=2 keep, size: i32 count optional, block_size: i32 default=-1)", bw_protobuf_io_ArrayInputStream_init_79aba6d4},
-    {"method Skip(self: Self ref, count: i32) -> bool | virtual", bw_protobuf_io_ArrayInputStream_Skip_eba4495b},
-    {"method ByteCount(self: Self ref const) -> i64 | virtual", bw_protobuf_io_ArrayInputStream_ByteCount_b08cc124},
-    {},
+  {"class protobuf.io.ArrayInputStream | private points virtual_destructor pointer_api"},
+  {"@type", bw_protobuf_io_ArrayInputStream_type_eaa01894},
+  {"@destroy", bw_protobuf_io_ArrayInputStream_destroy_b15b502b},
+  {"@dynamic", bw_protobuf_io_ArrayInputStream_dynamic_bab76e86},
+  {"@base protobuf.io.ZeroCopyInputStream", bw_protobuf_io_ArrayInputStream_base_24ab9944},
+  {"init __init__(data: void const keep buffer link=2, size: i32 optional count, block_size: i32 default=-1)",
+      bw_protobuf_io_ArrayInputStream_init_79aba6d4},
+  {"method Skip(self: Self ref, count: i32) -> bool | virtual", bw_protobuf_io_ArrayInputStream_Skip_eba4495b},
+  {"method ByteCount(self: Self ref const) -> i64 | virtual", bw_protobuf_io_ArrayInputStream_ByteCount_b08cc124},
+  {},
 };
 
-// class google::protobuf::io::ArrayOutputStream
-static void bw_protobuf_io_ArrayOutputStream_type_b7e6f591(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::io::ArrayOutputStream)); bw[0].n = sizeof(google::protobuf::io::ArrayOutputStream); }
-static void bw_protobuf_io_ArrayOutputStream_destroy_64696531(void* bw) { delete static_cast<google::protobuf::io::ArrayOutputStream*>(bw); }
-static void bw_protobuf_io_ArrayOutputStream_dynamic_71a19052(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<google::protobuf::io::ArrayOutputStream*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<google::protobuf::io::ArrayOutputStream*>(bw[1].p))); }
-static void* bw_protobuf_io_ArrayOutputStream_base_d18e3694(void* bw) { return static_cast<google::protobuf::io::ZeroCopyOutputStream*>(static_cast<google::protobuf::io::ArrayOutputStream*>(bw)); }
-static void bw_protobuf_io_ArrayOutputStream_init_24ea04c6(bwrt::Slot* bw) { bw[0].p = new google::protobuf::io::ArrayOutputStream(static_cast<bwrt::Pointer<void>>(bw[1].p), static_cast<int>(bw[2].i), static_cast<int>(bw[3].i)); }
-static void bw_protobuf_io_ArrayOutputStream_ByteCount_f431a7a8(bwrt::Slot* bw) { bw[0].i = static_cast<google::protobuf::io::ArrayOutputStream const*>(bw[1].p)->ByteCount(); }
+// ---- class google::protobuf::io::ArrayOutputStream
+
+static void bw_protobuf_io_ArrayOutputStream_type_ed627e6b(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::google::protobuf::io::ArrayOutputStream));
+  bw_slots[0].n = sizeof(::google::protobuf::io::ArrayOutputStream);
+}
+
+static void bw_protobuf_io_ArrayOutputStream_destroy_490e0b7c(void* bw_object) {
+  delete static_cast<::google::protobuf::io::ArrayOutputStream*>(bw_object);
+}
+
+static void bw_protobuf_io_ArrayOutputStream_dynamic_42e235d1(bwrt::Slot* bw_slots) {
+  auto* self = static_cast<::google::protobuf::io::ArrayOutputStream*>(bw_slots[1].p);
+  bw_slots[0].p = dynamic_cast<void*>(self);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(&typeid(*self));
+}
+
+static void* bw_protobuf_io_ArrayOutputStream_base_eacc4a53(void* bw_object) {
+  return static_cast<::google::protobuf::io::ZeroCopyOutputStream*>(static_cast<::google::protobuf::io::ArrayOutputStream*>(bw_object));
+}
+
+static void bw_protobuf_io_ArrayOutputStream_init_24ea04c6(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::io::ArrayOutputStream(static_cast<void*>(bw_slots[1].p), static_cast<int>(bw_slots[2].i),
+      static_cast<int>(bw_slots[3].i));
+}
+
+static void bw_protobuf_io_ArrayOutputStream_ByteCount_f431a7a8(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::google::protobuf::io::ArrayOutputStream*>(bw_slots[1].p)).ByteCount();
+}
+
 static constexpr bwrt::Entry bw_protobuf_io_ArrayOutputStream_table_d082b3e5[] = {
-    {"class protobuf.io.ArrayOutputStream | private points vdtor pointerapi"},
-    {"@type", bw_protobuf_io_ArrayOutputStream_type_b7e6f591},
-    {"@destroy", bw_protobuf_io_ArrayOutputStream_destroy_64696531},
-    {"@dynamic", bw_protobuf_io_ArrayOutputStream_dynamic_71a19052},
-    {"@base protobuf.io.ZeroCopyOutputStream", bw_protobuf_io_ArrayOutputStream_base_d18e3694},
-    {"init __init__(data: void buffer link=2 keep, size: i32 count optional, block_size: i32 default=-1)", bw_protobuf_io_ArrayOutputStream_init_24ea04c6},
-    {"method ByteCount(self: Self ref const) -> i64 | virtual", bw_protobuf_io_ArrayOutputStream_ByteCount_f431a7a8},
-    {},
+  {"class protobuf.io.ArrayOutputStream | private points virtual_destructor pointer_api"},
+  {"@type", bw_protobuf_io_ArrayOutputStream_type_ed627e6b},
+  {"@destroy", bw_protobuf_io_ArrayOutputStream_destroy_490e0b7c},
+  {"@dynamic", bw_protobuf_io_ArrayOutputStream_dynamic_42e235d1},
+  {"@base protobuf.io.ZeroCopyOutputStream", bw_protobuf_io_ArrayOutputStream_base_eacc4a53},
+  {"init __init__(data: void keep buffer link=2, size: i32 optional count, block_size: i32 default=-1)",
+      bw_protobuf_io_ArrayOutputStream_init_24ea04c6},
+  {"method ByteCount(self: Self ref const) -> i64 | virtual", bw_protobuf_io_ArrayOutputStream_ByteCount_f431a7a8},
+  {},
 };
 
-// shared std::shared_ptr<onnx::Graph>
-static void bw_shared_ptr_onnx_Graph_destroy_fceaa70c(void* bw) { delete static_cast<std::shared_ptr<onnx::Graph>*>(bw); }
-static void bw_shared_ptr_onnx_Graph_new_cf0fcefd(bwrt::Slot* bw) { bw[0].p = new std::shared_ptr<onnx::Graph>(); }
-static void bw_shared_ptr_onnx_Graph_get_8bef9bcb(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<std::shared_ptr<onnx::Graph>*>(bw[1].p)->get()); }
-static void bw_shared_ptr_onnx_Graph_make_5f36c453(bwrt::Slot* bw) { bw[0].p = new std::shared_ptr<onnx::Graph>(std::shared_ptr<onnx::Graph>(*static_cast<std::shared_ptr<void>*>(bw[1].p), static_cast<onnx::Graph*>(bw[2].p))); }
-static void bw_shared_ptr_onnx_Graph_share_253b3d43(bwrt::Slot* bw) { auto& shared = *static_cast<std::shared_ptr<onnx::Graph>*>(bw[1].p); *static_cast<std::shared_ptr<void>*>(bw[2].p) = std::shared_ptr<void>(shared, nullptr); bw[0].p = bwrt::pointer(shared.get()); }
+// ---- shared std::shared_ptr<onnx::Graph>
+
+static void bw_shared_ptr_onnx_Graph_destroy_64b63980(void* bw_object) {
+  delete static_cast<::std::shared_ptr<::onnx::Graph>*>(bw_object);
+}
+
+static void bw_shared_ptr_onnx_Graph_new_4919eb4a(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::shared_ptr<::onnx::Graph>();
+}
+
+static void bw_shared_ptr_onnx_Graph_get_1f3cf703(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::shared_ptr<::onnx::Graph>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.get());
+}
+
+static void bw_shared_ptr_onnx_Graph_make_2fdc72f3(bwrt::Slot* bw_slots) {
+  auto& owner = *static_cast<::std::shared_ptr<void>*>(bw_slots[1].p);
+  bw_slots[0].p = new ::std::shared_ptr<::onnx::Graph>(::std::shared_ptr<::onnx::Graph>(owner, static_cast<::onnx::Graph*>(bw_slots[2].p)));
+}
+
+static void bw_shared_ptr_onnx_Graph_share_02e15fda(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::shared_ptr<::onnx::Graph>*>(bw_slots[1].p);
+  auto&& shared = self;
+  *static_cast<::std::shared_ptr<void>*>(bw_slots[2].p) = ::std::shared_ptr<void>(shared, nullptr);
+  bw_slots[0].p = bwrt::pointer(shared.get());
+}
+
 static constexpr bwrt::Entry bw_shared_ptr_onnx_Graph_table_16f92c87[] = {
-    {"shared shared_ptr<onnx::Graph>(pointee: Graph) | unnamed"},
-    {"@destroy", bw_shared_ptr_onnx_Graph_destroy_fceaa70c},
-    {"@new", bw_shared_ptr_onnx_Graph_new_cf0fcefd},
-    {"@get", bw_shared_ptr_onnx_Graph_get_8bef9bcb},
-    {"@make", bw_shared_ptr_onnx_Graph_make_5f36c453},
-    {"@share", bw_shared_ptr_onnx_Graph_share_253b3d43},
-    {},
+  {"shared shared_ptr<onnx::Graph>(pointee: Graph) | unnamed"},
+  {"@destroy", bw_shared_ptr_onnx_Graph_destroy_64b63980},
+  {"@new", bw_shared_ptr_onnx_Graph_new_4919eb4a},
+  {"@get", bw_shared_ptr_onnx_Graph_get_1f3cf703},
+  {"@make", bw_shared_ptr_onnx_Graph_make_2fdc72f3},
+  {"@share", bw_shared_ptr_onnx_Graph_share_02e15fda},
+  {},
 };
 
-// unique std::unique_ptr<onnx::version_conversion::Adapter>
-static void bw_unique_ptr_onnx_version_conversion_Adapter_destroy_93707525(void* bw) { delete static_cast<std::unique_ptr<onnx::version_conversion::Adapter>*>(bw); }
-static void bw_unique_ptr_onnx_version_conversion_Adapter_new_33e5fe51(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<onnx::version_conversion::Adapter>(); }
-static void bw_unique_ptr_onnx_version_conversion_Adapter_get_7705ab67(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<std::unique_ptr<onnx::version_conversion::Adapter>*>(bw[1].p)->get()); }
-static void bw_unique_ptr_onnx_version_conversion_Adapter_make_7b5dfbf0(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<onnx::version_conversion::Adapter>(static_cast<onnx::version_conversion::Adapter*>(bw[1].p)); }
-static void bw_unique_ptr_onnx_version_conversion_Adapter_release_535d1b4b(bwrt::Slot* bw) { (void)static_cast<std::unique_ptr<onnx::version_conversion::Adapter>*>(bw[1].p)->release(); }
+// ---- unique std::unique_ptr<onnx::version_conversion::Adapter>
+
+static void bw_unique_ptr_onnx_version_conversion_Adapter_destroy_bb2a3c73(void* bw_object) {
+  delete static_cast<::std::unique_ptr<::onnx::version_conversion::Adapter>*>(bw_object);
+}
+
+static void bw_unique_ptr_onnx_version_conversion_Adapter_new_d1ad3885(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::unique_ptr<::onnx::version_conversion::Adapter>();
+}
+
+static void bw_unique_ptr_onnx_version_conversion_Adapter_get_878824cc(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unique_ptr<::onnx::version_conversion::Adapter>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.get());
+}
+
+static void bw_unique_ptr_onnx_version_conversion_Adapter_make_249f1901(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::unique_ptr<::onnx::version_conversion::Adapter>(
+      static_cast<::onnx::version_conversion::Adapter*>(bw_slots[1].p));
+}
+
+static void bw_unique_ptr_onnx_version_conversion_Adapter_release_1f19f59b(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unique_ptr<::onnx::version_conversion::Adapter>*>(bw_slots[1].p);
+  static_cast<void>(self.release());
+}
+
 static constexpr bwrt::Entry bw_unique_ptr_onnx_version_conversion_Adapter_table_4541fcdc[] = {
-    {"unique unique_ptr<onnx::version_conversion::Adapter>(pointee: version_conversion.Adapter) | unnamed"},
-    {"@destroy", bw_unique_ptr_onnx_version_conversion_Adapter_destroy_93707525},
-    {"@new", bw_unique_ptr_onnx_version_conversion_Adapter_new_33e5fe51},
-    {"@get", bw_unique_ptr_onnx_version_conversion_Adapter_get_7705ab67},
-    {"@make", bw_unique_ptr_onnx_version_conversion_Adapter_make_7b5dfbf0},
-    {"@release", bw_unique_ptr_onnx_version_conversion_Adapter_release_535d1b4b},
-    {},
+  {"unique unique_ptr<onnx::version_conversion::Adapter>(pointee: version_conversion.Adapter) | unnamed"},
+  {"@destroy", bw_unique_ptr_onnx_version_conversion_Adapter_destroy_bb2a3c73},
+  {"@new", bw_unique_ptr_onnx_version_conversion_Adapter_new_d1ad3885},
+  {"@get", bw_unique_ptr_onnx_version_conversion_Adapter_get_878824cc},
+  {"@make", bw_unique_ptr_onnx_version_conversion_Adapter_make_249f1901},
+  {"@release", bw_unique_ptr_onnx_version_conversion_Adapter_release_1f19f59b},
+  {},
 };
 
-// mapping std::unordered_map<std::string, int>
-static void bw_unordered_map_string_int_destroy_4a816eda(void* bw) { delete static_cast<std::unordered_map<std::string, int>*>(bw); }
-static void bw_unordered_map_string_int_type_814e14f5(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::unordered_map<std::string, int>>)); bw[0].n = sizeof(std::unordered_map<std::string, int>); }
-static void bw_unordered_map_string_int_new_0f7d4c2d(bwrt::Slot* bw) { bw[0].p = new std::unordered_map<std::string, int>(); }
-static void bw_unordered_map_string_int_size_46fa641a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<std::string, int>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_unordered_map_string_int_each_9acd02c9(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<std::string, int>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item.first); bwrt::visit(bw, 0); bw[0].i = item.second; bwrt::visit(bw, 1); } }
-static void bw_unordered_map_string_int_find_c60e4832(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<std::string, int>>>(bw[1].p); auto found = self.find(bwrt::move(*static_cast<std::string*>(bw[2].p))); if ((bw[3].i = found != self.end())) { bw[0].i = found->second; } }
-static void bw_unordered_map_string_int_set_c323aa6a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<std::string, int>>>(bw[1].p); self.insert_or_assign(bwrt::move(*static_cast<std::string*>(bw[2].p)), static_cast<int>(bw[3].i)); }
+// ---- mapping std::unordered_map<std::string, int>
+
+static void bw_unordered_map_string_int_destroy_e2a599d6(void* bw_object) {
+  delete static_cast<::std::unordered_map<::std::string, int>*>(bw_object);
+}
+
+static void bw_unordered_map_string_int_type_fede4bd3(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::unordered_map<::std::string, int>>));
+  bw_slots[0].n = sizeof(::std::unordered_map<::std::string, int>);
+}
+
+static void bw_unordered_map_string_int_new_66551ba9(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::unordered_map<::std::string, int>();
+}
+
+static void bw_unordered_map_string_int_size_1170458a(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unordered_map<::std::string, int>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_unordered_map_string_int_each_9d3de9f5(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unordered_map<::std::string, int>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item.first);
+    bwrt::visit(bw_slots, 0);
+    bw_slots[0].i = item.second;
+    bwrt::visit(bw_slots, 1);
+  }
+}
+
+static void bw_unordered_map_string_int_find_bb446795(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unordered_map<::std::string, int>*>(bw_slots[1].p);
+  auto found = self.find(bwrt::move(*static_cast<::std::string*>(bw_slots[2].p)));
+  bw_slots[3].i = found != self.end();
+  if (bw_slots[3].i) bw_slots[0].i = found->second;
+}
+
+static void bw_unordered_map_string_int_set_ef0bc728(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unordered_map<::std::string, int>*>(bw_slots[1].p);
+  self.insert_or_assign(bwrt::move(*static_cast<::std::string*>(bw_slots[2].p)), static_cast<int>(bw_slots[3].i));
+}
+
 static constexpr bwrt::Entry bw_unordered_map_string_int_table_de1751f8[] = {
-    {"mapping unordered_map<string,int>(key: string, value: i32) | unnamed pointerapi stable"},
-    {"@destroy", bw_unordered_map_string_int_destroy_4a816eda},
-    {"@type", bw_unordered_map_string_int_type_814e14f5},
-    {"@new", bw_unordered_map_string_int_new_0f7d4c2d},
-    {"@size", bw_unordered_map_string_int_size_46fa641a},
-    {"@each", bw_unordered_map_string_int_each_9acd02c9},
-    {"@find", bw_unordered_map_string_int_find_c60e4832},
-    {"@set", bw_unordered_map_string_int_set_c323aa6a},
-    {},
+  {"mapping unordered_map<string,int>(key: string, value: i32) | stable unnamed pointer_api"},
+  {"@destroy", bw_unordered_map_string_int_destroy_e2a599d6},
+  {"@type", bw_unordered_map_string_int_type_fede4bd3},
+  {"@new", bw_unordered_map_string_int_new_66551ba9},
+  {"@size", bw_unordered_map_string_int_size_1170458a},
+  {"@each", bw_unordered_map_string_int_each_9d3de9f5},
+  {"@find", bw_unordered_map_string_int_find_bb446795},
+  {"@set", bw_unordered_map_string_int_set_ef0bc728},
+  {},
 };
 
-// sequence std::vector<onnx::Value *>
-static void bw_value_list_destroy_93f0c2d3(void* bw) { delete static_cast<std::vector<onnx::Value *>*>(bw); }
-static void bw_value_list_type_b11ded19(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<onnx::Value *>>)); bw[0].n = sizeof(std::vector<onnx::Value *>); }
-static void bw_value_list_size_76a99df6(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::Value *>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_value_list_at_944e98a3(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::Value *>>>(bw[1].p); bw[0].p = bwrt::pointer(self[bw[2].i]); }
-static void bw_value_list_each_aa9efb25(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::Value *>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::pointer(item); bwrt::visit(bw, 0); } }
-static void bw_value_list_data_fc7047b9(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::Value *>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_value_list_new_6a24a262(bwrt::Slot* bw) { bw[0].p = new std::vector<onnx::Value *>(); }
-static void bw_value_list_set_a67a4425(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::Value *>>>(bw[1].p); self[bw[2].i] = static_cast<onnx::Value*>(bw[3].p); }
-static void bw_value_list_append_f24a828d(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::Value *>>>(bw[1].p); auto&& item = static_cast<onnx::Value*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
-static void bw_value_list_sink_1624be09(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::Value *>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_value_list_erase_2263af54(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::Value *>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_value_list_clear_f1129992(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::Value *>>>(bw[1].p); self.clear(); }
-static void bw_value_list_resize_be209e97(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::Value *>>>(bw[1].p); self.resize(bw[2].i); }
-static void bw_value_list_reserve_90305fe3(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::Value *>>>(bw[1].p); self.reserve(bw[2].i); }
-static void bw_value_list_capacity_acab964c(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::Value *>>>(bw[1].p); bw[0].i = self.capacity(); }
+// ---- sequence std::vector<onnx::Value *>
+
+static void bw_value_list_destroy_04a39c39(void* bw_object) {
+  delete static_cast<::std::vector<::onnx::Value*>*>(bw_object);
+}
+
+static void bw_value_list_type_aaf226d5(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::vector<::onnx::Value*>>));
+  bw_slots[0].n = sizeof(::std::vector<::onnx::Value*>);
+}
+
+static void bw_value_list_size_455c288c(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::Value*>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_value_list_at_a9ef0bf5(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::Value*>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self[bw_slots[2].i]);
+}
+
+static void bw_value_list_each_c91184f3(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::Value*>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::pointer(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_value_list_data_3cdaa3ff(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::Value*>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.data());
+}
+
+static void bw_value_list_new_946f345f(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::vector<::onnx::Value*>();
+}
+
+static void bw_value_list_set_1d31e8de(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::Value*>*>(bw_slots[1].p);
+  self[bw_slots[2].i] = static_cast<::onnx::Value*>(bw_slots[3].p);
+}
+
+static void bw_value_list_append_3d89c0aa(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::Value*>*>(bw_slots[1].p);
+  self.push_back(static_cast<::onnx::Value*>(bw_slots[2].p));
+}
+
+static void bw_value_list_sink_c0f00eae(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::Value*>*>(bw_slots[1].p);
+  bwrt::sink_last(self, bw_slots[2].i);
+}
+
+static void bw_value_list_erase_dd25af6f(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::Value*>*>(bw_slots[1].p);
+  self.erase(::std::next(self.begin(), bw_slots[2].i), ::std::next(self.begin(), bw_slots[3].i));
+}
+
+static void bw_value_list_clear_41ef014e(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::Value*>*>(bw_slots[1].p);
+  self.clear();
+}
+
+static void bw_value_list_resize_37e62a54(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::Value*>*>(bw_slots[1].p);
+  self.resize(bw_slots[2].i);
+}
+
+static void bw_value_list_reserve_1677df05(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::Value*>*>(bw_slots[1].p);
+  self.reserve(bw_slots[2].i);
+}
+
+static void bw_value_list_capacity_2fff9af7(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::Value*>*>(bw_slots[1].p);
+  bw_slots[0].i = self.capacity();
+}
+
 static constexpr bwrt::Entry bw_value_list_table_3720d8a0[] = {
-    {"sequence value_list(item: Value ptr keep) | pointerapi"},
-    {"@destroy", bw_value_list_destroy_93f0c2d3},
-    {"@type", bw_value_list_type_b11ded19},
-    {"@size", bw_value_list_size_76a99df6},
-    {"@at", bw_value_list_at_944e98a3},
-    {"@each", bw_value_list_each_aa9efb25},
-    {"@data", bw_value_list_data_fc7047b9},
-    {"@new", bw_value_list_new_6a24a262},
-    {"@set", bw_value_list_set_a67a4425},
-    {"@append", bw_value_list_append_f24a828d},
-    {"@sink", bw_value_list_sink_1624be09},
-    {"@erase", bw_value_list_erase_2263af54},
-    {"@clear", bw_value_list_clear_f1129992},
-    {"@resize", bw_value_list_resize_be209e97},
-    {"@reserve", bw_value_list_reserve_90305fe3},
-    {"@capacity", bw_value_list_capacity_acab964c},
-    {},
+  {"sequence value_list(item: Value ptr keep) | pointer_api"},
+  {"@destroy", bw_value_list_destroy_04a39c39},
+  {"@type", bw_value_list_type_aaf226d5},
+  {"@size", bw_value_list_size_455c288c},
+  {"@at", bw_value_list_at_a9ef0bf5},
+  {"@each", bw_value_list_each_c91184f3},
+  {"@data", bw_value_list_data_3cdaa3ff},
+  {"@new", bw_value_list_new_946f345f},
+  {"@set", bw_value_list_set_1d31e8de},
+  {"@append", bw_value_list_append_3d89c0aa},
+  {"@sink", bw_value_list_sink_c0f00eae},
+  {"@erase", bw_value_list_erase_dd25af6f},
+  {"@clear", bw_value_list_clear_41ef014e},
+  {"@resize", bw_value_list_resize_37e62a54},
+  {"@reserve", bw_value_list_reserve_1677df05},
+  {"@capacity", bw_value_list_capacity_2fff9af7},
+  {},
 };
 
-// sequence std::vector<const char *>
-static void bw_vector_const_char_destroy_812e3588(void* bw) { delete static_cast<std::vector<const char *>*>(bw); }
-static void bw_vector_const_char_type_b294a5b6(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<const char *>>)); bw[0].n = sizeof(std::vector<const char *>); }
-static void bw_vector_const_char_size_7520d559(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const char *>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_vector_const_char_data_fff90f16(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const char *>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_vector_const_char_new_7581fdc4(bwrt::Slot* bw) { bw[0].p = new std::vector<const char *>(); }
-static void bw_vector_const_char_append_ea83251e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const char *>>>(bw[1].p); auto&& item = static_cast<const char *>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
-static void bw_vector_const_char_reserve_82eea8b8(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const char *>>>(bw[1].p); self.reserve(bw[2].i); }
+// ---- sequence std::vector<const char *>
+
+static void bw_vector_const_char_destroy_3b093fbb(void* bw_object) {
+  delete static_cast<::std::vector<const char*>*>(bw_object);
+}
+
+static void bw_vector_const_char_type_1c374e99(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::vector<const char*>>));
+  bw_slots[0].n = sizeof(::std::vector<const char*>);
+}
+
+static void bw_vector_const_char_size_f39940c0(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<const char*>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_vector_const_char_data_8a1fcbb3(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<const char*>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.data());
+}
+
+static void bw_vector_const_char_new_372a4560(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::vector<const char*>();
+}
+
+static void bw_vector_const_char_append_222c9f0c(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<const char*>*>(bw_slots[1].p);
+  self.push_back(static_cast<const char*>(bw_slots[2].p));
+}
+
+static void bw_vector_const_char_reserve_29dd7c87(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<const char*>*>(bw_slots[1].p);
+  self.reserve(bw_slots[2].i);
+}
+
 static constexpr bwrt::Entry bw_vector_const_char_table_48fc1073[] = {
-    {"sequence vector<const_char*>(item: cstr keep) | unnamed pointerapi"},
-    {"@destroy", bw_vector_const_char_destroy_812e3588},
-    {"@type", bw_vector_const_char_type_b294a5b6},
-    {"@size", bw_vector_const_char_size_7520d559},
-    {"@data", bw_vector_const_char_data_fff90f16},
-    {"@new", bw_vector_const_char_new_7581fdc4},
-    {"@append", bw_vector_const_char_append_ea83251e},
-    {"@reserve", bw_vector_const_char_reserve_82eea8b8},
-    {},
+  {"sequence vector<const_char*>(item: cstr keep) | unnamed pointer_api"},
+  {"@destroy", bw_vector_const_char_destroy_3b093fbb},
+  {"@type", bw_vector_const_char_type_1c374e99},
+  {"@size", bw_vector_const_char_size_f39940c0},
+  {"@data", bw_vector_const_char_data_8a1fcbb3},
+  {"@new", bw_vector_const_char_new_372a4560},
+  {"@append", bw_vector_const_char_append_222c9f0c},
+  {"@reserve", bw_vector_const_char_reserve_29dd7c87},
+  {},
 };
 
-// sequence std::vector<const google::protobuf::FieldDescriptor *>
-static void bw_vector_const_google_protobuf_FieldDescriptor_destroy_16164c16(void* bw) { delete static_cast<std::vector<const google::protobuf::FieldDescriptor *>*>(bw); }
-static void bw_vector_const_google_protobuf_FieldDescriptor_type_0aff8c5d(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<const google::protobuf::FieldDescriptor *>>)); bw[0].n = sizeof(std::vector<const google::protobuf::FieldDescriptor *>); }
-static void bw_vector_const_google_protobuf_FieldDescriptor_size_cd4bfcb2(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const google::protobuf::FieldDescriptor *>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_vector_const_google_protobuf_FieldDescriptor_each_117c9a61(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const google::protobuf::FieldDescriptor *>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::pointer(item); bwrt::visit(bw, 0); } }
-static void bw_vector_const_google_protobuf_FieldDescriptor_data_479226fd(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const google::protobuf::FieldDescriptor *>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_vector_const_google_protobuf_FieldDescriptor_new_2fc62264(bwrt::Slot* bw) { bw[0].p = new std::vector<const google::protobuf::FieldDescriptor *>(); }
-static void bw_vector_const_google_protobuf_FieldDescriptor_append_9fd2179a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const google::protobuf::FieldDescriptor *>>>(bw[1].p); auto&& item = static_cast<const google::protobuf::FieldDescriptor*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
-static void bw_vector_const_google_protobuf_FieldDescriptor_reserve_15d6d126(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const google::protobuf::FieldDescriptor *>>>(bw[1].p); self.reserve(bw[2].i); }
+// ---- sequence std::vector<const google::protobuf::FieldDescriptor *>
+
+static void bw_vector_const_google_protobuf_FieldDescriptor_destroy_ed85db8c(void* bw_object) {
+  delete static_cast<::std::vector<const ::google::protobuf::FieldDescriptor*>*>(bw_object);
+}
+
+static void bw_vector_const_google_protobuf_FieldDescriptor_type_ae14dcb0(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::vector<const ::google::protobuf::FieldDescriptor*>>));
+  bw_slots[0].n = sizeof(::std::vector<const ::google::protobuf::FieldDescriptor*>);
+}
+
+static void bw_vector_const_google_protobuf_FieldDescriptor_size_41bad2e9(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<const ::google::protobuf::FieldDescriptor*>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_vector_const_google_protobuf_FieldDescriptor_each_cdf77e96(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<const ::google::protobuf::FieldDescriptor*>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::pointer(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_vector_const_google_protobuf_FieldDescriptor_data_383c599a(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<const ::google::protobuf::FieldDescriptor*>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.data());
+}
+
+static void bw_vector_const_google_protobuf_FieldDescriptor_new_a9b344d9(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::vector<const ::google::protobuf::FieldDescriptor*>();
+}
+
+static void bw_vector_const_google_protobuf_FieldDescriptor_append_786b40ac(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<const ::google::protobuf::FieldDescriptor*>*>(bw_slots[1].p);
+  self.push_back(static_cast<const ::google::protobuf::FieldDescriptor*>(bw_slots[2].p));
+}
+
+static void bw_vector_const_google_protobuf_FieldDescriptor_reserve_ff5198b0(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<const ::google::protobuf::FieldDescriptor*>*>(bw_slots[1].p);
+  self.reserve(bw_slots[2].i);
+}
+
 static constexpr bwrt::Entry bw_vector_const_google_protobuf_FieldDescriptor_table_0afcab8d[] = {
-    {"sequence vector<const_google::protobuf::FieldDescriptor*>(item: protobuf.FieldDescriptor ptr const keep) | unnamed pointerapi"},
-    {"@destroy", bw_vector_const_google_protobuf_FieldDescriptor_destroy_16164c16},
-    {"@type", bw_vector_const_google_protobuf_FieldDescriptor_type_0aff8c5d},
-    {"@size", bw_vector_const_google_protobuf_FieldDescriptor_size_cd4bfcb2},
-    {"@each", bw_vector_const_google_protobuf_FieldDescriptor_each_117c9a61},
-    {"@data", bw_vector_const_google_protobuf_FieldDescriptor_data_479226fd},
-    {"@new", bw_vector_const_google_protobuf_FieldDescriptor_new_2fc62264},
-    {"@append", bw_vector_const_google_protobuf_FieldDescriptor_append_9fd2179a},
-    {"@reserve", bw_vector_const_google_protobuf_FieldDescriptor_reserve_15d6d126},
-    {},
+  {"sequence vector<const_google::protobuf::FieldDescriptor*>(item: protobuf.FieldDescriptor ptr const keep) | unnamed pointer_api"},
+  {"@destroy", bw_vector_const_google_protobuf_FieldDescriptor_destroy_ed85db8c},
+  {"@type", bw_vector_const_google_protobuf_FieldDescriptor_type_ae14dcb0},
+  {"@size", bw_vector_const_google_protobuf_FieldDescriptor_size_41bad2e9},
+  {"@each", bw_vector_const_google_protobuf_FieldDescriptor_each_cdf77e96},
+  {"@data", bw_vector_const_google_protobuf_FieldDescriptor_data_383c599a},
+  {"@new", bw_vector_const_google_protobuf_FieldDescriptor_new_a9b344d9},
+  {"@append", bw_vector_const_google_protobuf_FieldDescriptor_append_786b40ac},
+  {"@reserve", bw_vector_const_google_protobuf_FieldDescriptor_reserve_ff5198b0},
+  {},
 };
 
-// sequence std::vector<const onnx::TypeProto *>
-static void bw_vector_const_onnx_TypeProto_destroy_7449398c(void* bw) { delete static_cast<std::vector<const onnx::TypeProto *>*>(bw); }
-static void bw_vector_const_onnx_TypeProto_type_adec1eef(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<const onnx::TypeProto *>>)); bw[0].n = sizeof(std::vector<const onnx::TypeProto *>); }
-static void bw_vector_const_onnx_TypeProto_size_6a586e00(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const onnx::TypeProto *>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_vector_const_onnx_TypeProto_at_6249a387(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const onnx::TypeProto *>>>(bw[1].p); bw[0].p = bwrt::pointer(self[bw[2].i]); }
-static void bw_vector_const_onnx_TypeProto_each_b66f08d3(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const onnx::TypeProto *>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::pointer(item); bwrt::visit(bw, 0); } }
-static void bw_vector_const_onnx_TypeProto_data_e081b44f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const onnx::TypeProto *>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_vector_const_onnx_TypeProto_new_2ac75ce7(bwrt::Slot* bw) { bw[0].p = new std::vector<const onnx::TypeProto *>(); }
-static void bw_vector_const_onnx_TypeProto_set_e699baa0(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const onnx::TypeProto *>>>(bw[1].p); self[bw[2].i] = static_cast<const onnx::TypeProto*>(bw[3].p); }
-static void bw_vector_const_onnx_TypeProto_append_ff638acc(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const onnx::TypeProto *>>>(bw[1].p); auto&& item = static_cast<const onnx::TypeProto*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
-static void bw_vector_const_onnx_TypeProto_sink_0ad54dff(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const onnx::TypeProto *>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_vector_const_onnx_TypeProto_erase_44315638(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const onnx::TypeProto *>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_vector_const_onnx_TypeProto_clear_974060fe(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const onnx::TypeProto *>>>(bw[1].p); self.clear(); }
-static void bw_vector_const_onnx_TypeProto_resize_b30996d6(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const onnx::TypeProto *>>>(bw[1].p); self.resize(bw[2].i); }
-static void bw_vector_const_onnx_TypeProto_reserve_7789a4bc(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const onnx::TypeProto *>>>(bw[1].p); self.reserve(bw[2].i); }
-static void bw_vector_const_onnx_TypeProto_capacity_bbe71bfa(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const onnx::TypeProto *>>>(bw[1].p); bw[0].i = self.capacity(); }
+// ---- sequence std::vector<const onnx::TypeProto *>
+
+static void bw_vector_const_onnx_TypeProto_destroy_99310868(void* bw_object) {
+  delete static_cast<::std::vector<const ::onnx::TypeProto*>*>(bw_object);
+}
+
+static void bw_vector_const_onnx_TypeProto_type_5cf51df1(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::vector<const ::onnx::TypeProto*>>));
+  bw_slots[0].n = sizeof(::std::vector<const ::onnx::TypeProto*>);
+}
+
+static void bw_vector_const_onnx_TypeProto_size_b35b13a8(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<const ::onnx::TypeProto*>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_vector_const_onnx_TypeProto_at_bf80ce87(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<const ::onnx::TypeProto*>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self[bw_slots[2].i]);
+}
+
+static void bw_vector_const_onnx_TypeProto_each_3f16bfd7(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<const ::onnx::TypeProto*>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::pointer(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_vector_const_onnx_TypeProto_data_cadd98db(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<const ::onnx::TypeProto*>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.data());
+}
+
+static void bw_vector_const_onnx_TypeProto_new_2a724b8a(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::vector<const ::onnx::TypeProto*>();
+}
+
+static void bw_vector_const_onnx_TypeProto_set_a32c970b(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<const ::onnx::TypeProto*>*>(bw_slots[1].p);
+  self[bw_slots[2].i] = static_cast<const ::onnx::TypeProto*>(bw_slots[3].p);
+}
+
+static void bw_vector_const_onnx_TypeProto_append_7d6a3e2f(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<const ::onnx::TypeProto*>*>(bw_slots[1].p);
+  self.push_back(static_cast<const ::onnx::TypeProto*>(bw_slots[2].p));
+}
+
+static void bw_vector_const_onnx_TypeProto_sink_36f7358a(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<const ::onnx::TypeProto*>*>(bw_slots[1].p);
+  bwrt::sink_last(self, bw_slots[2].i);
+}
+
+static void bw_vector_const_onnx_TypeProto_erase_e1d04c85(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<const ::onnx::TypeProto*>*>(bw_slots[1].p);
+  self.erase(::std::next(self.begin(), bw_slots[2].i), ::std::next(self.begin(), bw_slots[3].i));
+}
+
+static void bw_vector_const_onnx_TypeProto_clear_7d1ae2a4(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<const ::onnx::TypeProto*>*>(bw_slots[1].p);
+  self.clear();
+}
+
+static void bw_vector_const_onnx_TypeProto_resize_7705d4d1(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<const ::onnx::TypeProto*>*>(bw_slots[1].p);
+  self.resize(bw_slots[2].i);
+}
+
+static void bw_vector_const_onnx_TypeProto_reserve_8be54b54(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<const ::onnx::TypeProto*>*>(bw_slots[1].p);
+  self.reserve(bw_slots[2].i);
+}
+
+static void bw_vector_const_onnx_TypeProto_capacity_330e6901(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<const ::onnx::TypeProto*>*>(bw_slots[1].p);
+  bw_slots[0].i = self.capacity();
+}
+
 static constexpr bwrt::Entry bw_vector_const_onnx_TypeProto_table_0bd53b4a[] = {
-    {"sequence vector<const_onnx::TypeProto*>(item: TypeProto ptr const keep) | unnamed pointerapi"},
-    {"@destroy", bw_vector_const_onnx_TypeProto_destroy_7449398c},
-    {"@type", bw_vector_const_onnx_TypeProto_type_adec1eef},
-    {"@size", bw_vector_const_onnx_TypeProto_size_6a586e00},
-    {"@at", bw_vector_const_onnx_TypeProto_at_6249a387},
-    {"@each", bw_vector_const_onnx_TypeProto_each_b66f08d3},
-    {"@data", bw_vector_const_onnx_TypeProto_data_e081b44f},
-    {"@new", bw_vector_const_onnx_TypeProto_new_2ac75ce7},
-    {"@set", bw_vector_const_onnx_TypeProto_set_e699baa0},
-    {"@append", bw_vector_const_onnx_TypeProto_append_ff638acc},
-    {"@sink", bw_vector_const_onnx_TypeProto_sink_0ad54dff},
-    {"@erase", bw_vector_const_onnx_TypeProto_erase_44315638},
-    {"@clear", bw_vector_const_onnx_TypeProto_clear_974060fe},
-    {"@resize", bw_vector_const_onnx_TypeProto_resize_b30996d6},
-    {"@reserve", bw_vector_const_onnx_TypeProto_reserve_7789a4bc},
-    {"@capacity", bw_vector_const_onnx_TypeProto_capacity_bbe71bfa},
-    {},
+  {"sequence vector<const_onnx::TypeProto*>(item: TypeProto ptr const keep) | unnamed pointer_api"},
+  {"@destroy", bw_vector_const_onnx_TypeProto_destroy_99310868},
+  {"@type", bw_vector_const_onnx_TypeProto_type_5cf51df1},
+  {"@size", bw_vector_const_onnx_TypeProto_size_b35b13a8},
+  {"@at", bw_vector_const_onnx_TypeProto_at_bf80ce87},
+  {"@each", bw_vector_const_onnx_TypeProto_each_3f16bfd7},
+  {"@data", bw_vector_const_onnx_TypeProto_data_cadd98db},
+  {"@new", bw_vector_const_onnx_TypeProto_new_2a724b8a},
+  {"@set", bw_vector_const_onnx_TypeProto_set_a32c970b},
+  {"@append", bw_vector_const_onnx_TypeProto_append_7d6a3e2f},
+  {"@sink", bw_vector_const_onnx_TypeProto_sink_36f7358a},
+  {"@erase", bw_vector_const_onnx_TypeProto_erase_e1d04c85},
+  {"@clear", bw_vector_const_onnx_TypeProto_clear_7d1ae2a4},
+  {"@resize", bw_vector_const_onnx_TypeProto_resize_7705d4d1},
+  {"@reserve", bw_vector_const_onnx_TypeProto_reserve_8be54b54},
+  {"@capacity", bw_vector_const_onnx_TypeProto_capacity_330e6901},
+  {},
 };
 
-// sequence std::vector<onnx::FunctionBodyHelper::AttributeProtoWrapper>
-static void bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_destroy_f0cec9ca(void* bw) { delete static_cast<std::vector<onnx::FunctionBodyHelper::AttributeProtoWrapper>*>(bw); }
-static void bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_type_be924852(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<onnx::FunctionBodyHelper::AttributeProtoWrapper>>)); bw[0].n = sizeof(std::vector<onnx::FunctionBodyHelper::AttributeProtoWrapper>); }
-static void bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_size_792638bd(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::FunctionBodyHelper::AttributeProtoWrapper>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_at_292a6f6a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::FunctionBodyHelper::AttributeProtoWrapper>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_each_a5115e6e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::FunctionBodyHelper::AttributeProtoWrapper>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_data_f3ffe2f2(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::FunctionBodyHelper::AttributeProtoWrapper>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_new_53c514be(bwrt::Slot* bw) { bw[0].p = new std::vector<onnx::FunctionBodyHelper::AttributeProtoWrapper>(); }
-static void bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_set_9f9bf2f9(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::FunctionBodyHelper::AttributeProtoWrapper>>>(bw[1].p); self[bw[2].i] = *static_cast<onnx::FunctionBodyHelper::AttributeProtoWrapper const*>(bw[3].p); }
-static void bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_append_4d485b2f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::FunctionBodyHelper::AttributeProtoWrapper>>>(bw[1].p); auto&& item = *static_cast<onnx::FunctionBodyHelper::AttributeProtoWrapper const*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
-static void bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_sink_19ab1b42(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::FunctionBodyHelper::AttributeProtoWrapper>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_erase_97526172(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::FunctionBodyHelper::AttributeProtoWrapper>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_clear_442357b4(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::FunctionBodyHelper::AttributeProtoWrapper>>>(bw[1].p); self.clear(); }
-static void bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_resize_01224735(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::FunctionBodyHelper::AttributeProtoWrapper>>>(bw[1].p); self.resize(bw[2].i); }
-static void bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_reserve_f30e54fa(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::FunctionBodyHelper::AttributeProtoWrapper>>>(bw[1].p); self.reserve(bw[2].i); }
-static void bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_capacity_a07985e2(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::FunctionBodyHelper::AttributeProtoWrapper>>>(bw[1].p); bw[0].i = self.capacity(); }
+// ---- sequence std::vector<onnx::FunctionBodyHelper::AttributeProtoWrapper>
+
+static void bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_destroy_8bffe370(void* bw_object) {
+  delete static_cast<::std::vector<::onnx::FunctionBodyHelper::AttributeProtoWrapper>*>(bw_object);
+}
+
+static void bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_type_1796d11c(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::vector<::onnx::FunctionBodyHelper::AttributeProtoWrapper>>));
+  bw_slots[0].n = sizeof(::std::vector<::onnx::FunctionBodyHelper::AttributeProtoWrapper>);
+}
+
+static void bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_size_f838df45(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::FunctionBodyHelper::AttributeProtoWrapper>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_at_7a60271c(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::FunctionBodyHelper::AttributeProtoWrapper>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::address(self[bw_slots[2].i]);
+}
+
+static void bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_each_7475733a(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::FunctionBodyHelper::AttributeProtoWrapper>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_data_81be5436(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::FunctionBodyHelper::AttributeProtoWrapper>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.data());
+}
+
+static void bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_new_4d6ae1af(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::vector<::onnx::FunctionBodyHelper::AttributeProtoWrapper>();
+}
+
+static void bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_set_c4343d2e(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::FunctionBodyHelper::AttributeProtoWrapper>*>(bw_slots[1].p);
+  self[bw_slots[2].i] = *static_cast<const ::onnx::FunctionBodyHelper::AttributeProtoWrapper*>(bw_slots[3].p);
+}
+
+static void bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_append_04687676(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::FunctionBodyHelper::AttributeProtoWrapper>*>(bw_slots[1].p);
+  self.push_back(*static_cast<const ::onnx::FunctionBodyHelper::AttributeProtoWrapper*>(bw_slots[2].p));
+}
+
+static void bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_sink_7d94f967(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::FunctionBodyHelper::AttributeProtoWrapper>*>(bw_slots[1].p);
+  bwrt::sink_last(self, bw_slots[2].i);
+}
+
+static void bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_erase_3f20b18c(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::FunctionBodyHelper::AttributeProtoWrapper>*>(bw_slots[1].p);
+  self.erase(::std::next(self.begin(), bw_slots[2].i), ::std::next(self.begin(), bw_slots[3].i));
+}
+
+static void bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_clear_a3ea1fad(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::FunctionBodyHelper::AttributeProtoWrapper>*>(bw_slots[1].p);
+  self.clear();
+}
+
+static void bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_resize_0e079c88(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::FunctionBodyHelper::AttributeProtoWrapper>*>(bw_slots[1].p);
+  self.resize(bw_slots[2].i);
+}
+
+static void bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_reserve_992ba04c(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::FunctionBodyHelper::AttributeProtoWrapper>*>(bw_slots[1].p);
+  self.reserve(bw_slots[2].i);
+}
+
+static void bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_capacity_20703fbc(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::FunctionBodyHelper::AttributeProtoWrapper>*>(bw_slots[1].p);
+  bw_slots[0].i = self.capacity();
+}
+
 static constexpr bwrt::Entry bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_table_d525c643[] = {
-    {"sequence vector<onnx::FunctionBodyHelper::AttributeProtoWrapper>(item: FunctionBodyHelper.AttributeProtoWrapper keep) | unnamed pointerapi"},
-    {"@destroy", bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_destroy_f0cec9ca},
-    {"@type", bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_type_be924852},
-    {"@size", bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_size_792638bd},
-    {"@at", bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_at_292a6f6a},
-    {"@each", bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_each_a5115e6e},
-    {"@data", bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_data_f3ffe2f2},
-    {"@new", bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_new_53c514be},
-    {"@set", bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_set_9f9bf2f9},
-    {"@append", bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_append_4d485b2f},
-    {"@sink", bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_sink_19ab1b42},
-    {"@erase", bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_erase_97526172},
-    {"@clear", bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_clear_442357b4},
-    {"@resize", bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_resize_01224735},
-    {"@reserve", bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_reserve_f30e54fa},
-    {"@capacity", bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_capacity_a07985e2},
-    {},
+  {"sequence vector<onnx::FunctionBodyHelper::AttributeProtoWrapper>(item: FunctionBodyHelper.AttributeProtoWrapper keep) | unnamed "
+      "pointer_api"},
+  {"@destroy", bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_destroy_8bffe370},
+  {"@type", bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_type_1796d11c},
+  {"@size", bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_size_f838df45},
+  {"@at", bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_at_7a60271c},
+  {"@each", bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_each_7475733a},
+  {"@data", bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_data_81be5436},
+  {"@new", bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_new_4d6ae1af},
+  {"@set", bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_set_c4343d2e},
+  {"@append", bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_append_04687676},
+  {"@sink", bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_sink_7d94f967},
+  {"@erase", bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_erase_3f20b18c},
+  {"@clear", bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_clear_a3ea1fad},
+  {"@resize", bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_resize_0e079c88},
+  {"@reserve", bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_reserve_992ba04c},
+  {"@capacity", bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_capacity_20703fbc},
+  {},
 };
 
-// sequence std::vector<onnx::OpSetID>
-static void bw_vector_onnx_OpSetID_destroy_706ab8b8(void* bw) { delete static_cast<std::vector<onnx::OpSetID>*>(bw); }
-static void bw_vector_onnx_OpSetID_type_1af5b80f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<onnx::OpSetID>>)); bw[0].n = sizeof(std::vector<onnx::OpSetID>); }
-static void bw_vector_onnx_OpSetID_size_dd41c8e0(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::OpSetID>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_vector_onnx_OpSetID_at_fa8040a8(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::OpSetID>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_vector_onnx_OpSetID_each_0176ae33(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::OpSetID>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_vector_onnx_OpSetID_data_579812af(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::OpSetID>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_vector_onnx_OpSetID_new_01d84f81(bwrt::Slot* bw) { bw[0].p = new std::vector<onnx::OpSetID>(); }
-static void bw_vector_onnx_OpSetID_set_cd86a9c6(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::OpSetID>>>(bw[1].p); self[bw[2].i] = *static_cast<onnx::OpSetID const*>(bw[3].p); }
-static void bw_vector_onnx_OpSetID_append_3aec6511(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::OpSetID>>>(bw[1].p); auto&& item = *static_cast<onnx::OpSetID const*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
-static void bw_vector_onnx_OpSetID_sink_bdcceb1f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::OpSetID>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_vector_onnx_OpSetID_erase_25fa1410(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::OpSetID>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_vector_onnx_OpSetID_clear_f68b22d6(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::OpSetID>>>(bw[1].p); self.clear(); }
-static void bw_vector_onnx_OpSetID_reserve_73aa2588(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::OpSetID>>>(bw[1].p); self.reserve(bw[2].i); }
-static void bw_vector_onnx_OpSetID_capacity_9a725f98(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::OpSetID>>>(bw[1].p); bw[0].i = self.capacity(); }
+// ---- sequence std::vector<onnx::OpSetID>
+
+static void bw_vector_onnx_OpSetID_destroy_3dcbd316(void* bw_object) {
+  delete static_cast<::std::vector<::onnx::OpSetID>*>(bw_object);
+}
+
+static void bw_vector_onnx_OpSetID_type_c43cfede(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::vector<::onnx::OpSetID>>));
+  bw_slots[0].n = sizeof(::std::vector<::onnx::OpSetID>);
+}
+
+static void bw_vector_onnx_OpSetID_size_2b92f087(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::OpSetID>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_vector_onnx_OpSetID_at_7db6f7d2(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::OpSetID>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::address(self[bw_slots[2].i]);
+}
+
+static void bw_vector_onnx_OpSetID_each_a7df5cf8(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::OpSetID>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_vector_onnx_OpSetID_data_52147bf4(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::OpSetID>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.data());
+}
+
+static void bw_vector_onnx_OpSetID_new_31b1d8c8(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::vector<::onnx::OpSetID>();
+}
+
+static void bw_vector_onnx_OpSetID_set_b8ef0449(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::OpSetID>*>(bw_slots[1].p);
+  self[bw_slots[2].i] = *static_cast<const ::onnx::OpSetID*>(bw_slots[3].p);
+}
+
+static void bw_vector_onnx_OpSetID_append_56752d49(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::OpSetID>*>(bw_slots[1].p);
+  self.push_back(*static_cast<const ::onnx::OpSetID*>(bw_slots[2].p));
+}
+
+static void bw_vector_onnx_OpSetID_sink_ae3ed6a5(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::OpSetID>*>(bw_slots[1].p);
+  bwrt::sink_last(self, bw_slots[2].i);
+}
+
+static void bw_vector_onnx_OpSetID_erase_4a99b83f(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::OpSetID>*>(bw_slots[1].p);
+  self.erase(::std::next(self.begin(), bw_slots[2].i), ::std::next(self.begin(), bw_slots[3].i));
+}
+
+static void bw_vector_onnx_OpSetID_clear_d653161e(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::OpSetID>*>(bw_slots[1].p);
+  self.clear();
+}
+
+static void bw_vector_onnx_OpSetID_reserve_2f1f902a(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::OpSetID>*>(bw_slots[1].p);
+  self.reserve(bw_slots[2].i);
+}
+
+static void bw_vector_onnx_OpSetID_capacity_8417cfe1(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::OpSetID>*>(bw_slots[1].p);
+  bw_slots[0].i = self.capacity();
+}
+
 static constexpr bwrt::Entry bw_vector_onnx_OpSetID_table_a09ccff0[] = {
-    {"sequence vector<onnx::OpSetID>(item: OpSetID) | unnamed pointerapi"},
-    {"@destroy", bw_vector_onnx_OpSetID_destroy_706ab8b8},
-    {"@type", bw_vector_onnx_OpSetID_type_1af5b80f},
-    {"@size", bw_vector_onnx_OpSetID_size_dd41c8e0},
-    {"@at", bw_vector_onnx_OpSetID_at_fa8040a8},
-    {"@each", bw_vector_onnx_OpSetID_each_0176ae33},
-    {"@data", bw_vector_onnx_OpSetID_data_579812af},
-    {"@new", bw_vector_onnx_OpSetID_new_01d84f81},
-    {"@set", bw_vector_onnx_OpSetID_set_cd86a9c6},
-    {"@append", bw_vector_onnx_OpSetID_append_3aec6511},
-    {"@sink", bw_vector_onnx_OpSetID_sink_bdcceb1f},
-    {"@erase", bw_vector_onnx_OpSetID_erase_25fa1410},
-    {"@clear", bw_vector_onnx_OpSetID_clear_f68b22d6},
-    {"@reserve", bw_vector_onnx_OpSetID_reserve_73aa2588},
-    {"@capacity", bw_vector_onnx_OpSetID_capacity_9a725f98},
-    {},
+  {"sequence vector<onnx::OpSetID>(item: OpSetID) | unnamed pointer_api"},
+  {"@destroy", bw_vector_onnx_OpSetID_destroy_3dcbd316},
+  {"@type", bw_vector_onnx_OpSetID_type_c43cfede},
+  {"@size", bw_vector_onnx_OpSetID_size_2b92f087},
+  {"@at", bw_vector_onnx_OpSetID_at_7db6f7d2},
+  {"@each", bw_vector_onnx_OpSetID_each_a7df5cf8},
+  {"@data", bw_vector_onnx_OpSetID_data_52147bf4},
+  {"@new", bw_vector_onnx_OpSetID_new_31b1d8c8},
+  {"@set", bw_vector_onnx_OpSetID_set_b8ef0449},
+  {"@append", bw_vector_onnx_OpSetID_append_56752d49},
+  {"@sink", bw_vector_onnx_OpSetID_sink_ae3ed6a5},
+  {"@erase", bw_vector_onnx_OpSetID_erase_4a99b83f},
+  {"@clear", bw_vector_onnx_OpSetID_clear_d653161e},
+  {"@reserve", bw_vector_onnx_OpSetID_reserve_2f1f902a},
+  {"@capacity", bw_vector_onnx_OpSetID_capacity_8417cfe1},
+  {},
 };
 
-// sequence std::vector<onnx::Symbol>
-static void bw_vector_onnx_Symbol_destroy_cab75ddc(void* bw) { delete static_cast<std::vector<onnx::Symbol>*>(bw); }
-static void bw_vector_onnx_Symbol_type_df18b011(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<onnx::Symbol>>)); bw[0].n = sizeof(std::vector<onnx::Symbol>); }
-static void bw_vector_onnx_Symbol_size_18acc0fe(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::Symbol>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_vector_onnx_Symbol_each_c49ba62d(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::Symbol>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_vector_onnx_Symbol_data_92751ab1(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::Symbol>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+// ---- sequence std::vector<onnx::Symbol>
+
+static void bw_vector_onnx_Symbol_destroy_6af873ae(void* bw_object) {
+  delete static_cast<::std::vector<::onnx::Symbol>*>(bw_object);
+}
+
+static void bw_vector_onnx_Symbol_type_96e6cd6e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::vector<::onnx::Symbol>>));
+  bw_slots[0].n = sizeof(::std::vector<::onnx::Symbol>);
+}
+
+static void bw_vector_onnx_Symbol_size_7948c337(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::Symbol>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_vector_onnx_Symbol_each_f5056f48(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::Symbol>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_vector_onnx_Symbol_data_00ce4844(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::Symbol>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.data());
+}
+
 static constexpr bwrt::Entry bw_vector_onnx_Symbol_table_6bafa64f[] = {
-    {"sequence vector<onnx::Symbol>(item: Symbol) | unnamed pointerapi"},
-    {"@destroy", bw_vector_onnx_Symbol_destroy_cab75ddc},
-    {"@type", bw_vector_onnx_Symbol_type_df18b011},
-    {"@size", bw_vector_onnx_Symbol_size_18acc0fe},
-    {"@each", bw_vector_onnx_Symbol_each_c49ba62d},
-    {"@data", bw_vector_onnx_Symbol_data_92751ab1},
-    {},
+  {"sequence vector<onnx::Symbol>(item: Symbol) | unnamed pointer_api"},
+  {"@destroy", bw_vector_onnx_Symbol_destroy_6af873ae},
+  {"@type", bw_vector_onnx_Symbol_type_96e6cd6e},
+  {"@size", bw_vector_onnx_Symbol_size_7948c337},
+  {"@each", bw_vector_onnx_Symbol_each_f5056f48},
+  {"@data", bw_vector_onnx_Symbol_data_00ce4844},
+  {},
 };
 
-// sequence std::vector<std::shared_ptr<onnx::Graph>>
-static void bw_vector_shared_ptr_onnx_Graph_destroy_d0912829(void* bw) { delete static_cast<std::vector<std::shared_ptr<onnx::Graph>>*>(bw); }
-static void bw_vector_shared_ptr_onnx_Graph_type_da8c0e32(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<std::shared_ptr<onnx::Graph>>>)); bw[0].n = sizeof(std::vector<std::shared_ptr<onnx::Graph>>); }
-static void bw_vector_shared_ptr_onnx_Graph_size_1d387edd(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::shared_ptr<onnx::Graph>>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_vector_shared_ptr_onnx_Graph_at_50c4609a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::shared_ptr<onnx::Graph>>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_vector_shared_ptr_onnx_Graph_each_c10f180e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::shared_ptr<onnx::Graph>>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_vector_shared_ptr_onnx_Graph_data_97e1a492(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::shared_ptr<onnx::Graph>>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_vector_shared_ptr_onnx_Graph_new_d7c6917c(bwrt::Slot* bw) { bw[0].p = new std::vector<std::shared_ptr<onnx::Graph>>(); }
-static void bw_vector_shared_ptr_onnx_Graph_set_1b98773b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::shared_ptr<onnx::Graph>>>>(bw[1].p); self[bw[2].i] = bwrt::move(*static_cast<std::shared_ptr<onnx::Graph>*>(bw[3].p)); }
-static void bw_vector_shared_ptr_onnx_Graph_append_9ce7c7c0(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::shared_ptr<onnx::Graph>>>>(bw[1].p); auto&& item = bwrt::move(*static_cast<std::shared_ptr<onnx::Graph>*>(bw[2].p)); self.push_back(static_cast<decltype(item)>(item)); }
-static void bw_vector_shared_ptr_onnx_Graph_sink_7db55d22(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::shared_ptr<onnx::Graph>>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_vector_shared_ptr_onnx_Graph_erase_6d108a6e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::shared_ptr<onnx::Graph>>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_vector_shared_ptr_onnx_Graph_clear_be61bca8(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::shared_ptr<onnx::Graph>>>>(bw[1].p); self.clear(); }
-static void bw_vector_shared_ptr_onnx_Graph_resize_d08ddbda(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::shared_ptr<onnx::Graph>>>>(bw[1].p); self.resize(bw[2].i); }
-static void bw_vector_shared_ptr_onnx_Graph_reserve_d351b519(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::shared_ptr<onnx::Graph>>>>(bw[1].p); self.reserve(bw[2].i); }
-static void bw_vector_shared_ptr_onnx_Graph_capacity_0227d77c(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::shared_ptr<onnx::Graph>>>>(bw[1].p); bw[0].i = self.capacity(); }
+// ---- sequence std::vector<std::shared_ptr<onnx::Graph>>
+
+static void bw_vector_shared_ptr_onnx_Graph_destroy_fe114369(void* bw_object) {
+  delete static_cast<::std::vector<::std::shared_ptr<::onnx::Graph>>*>(bw_object);
+}
+
+static void bw_vector_shared_ptr_onnx_Graph_type_6e78deec(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::vector<::std::shared_ptr<::onnx::Graph>>>));
+  bw_slots[0].n = sizeof(::std::vector<::std::shared_ptr<::onnx::Graph>>);
+}
+
+static void bw_vector_shared_ptr_onnx_Graph_size_81d6d0b5(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::std::shared_ptr<::onnx::Graph>>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_vector_shared_ptr_onnx_Graph_at_1558cd30(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::std::shared_ptr<::onnx::Graph>>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::address(self[bw_slots[2].i]);
+}
+
+static void bw_vector_shared_ptr_onnx_Graph_each_0d9b7cca(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::std::shared_ptr<::onnx::Graph>>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_vector_shared_ptr_onnx_Graph_data_f8505bc6(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::std::shared_ptr<::onnx::Graph>>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.data());
+}
+
+static void bw_vector_shared_ptr_onnx_Graph_new_7fddb5a6(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::vector<::std::shared_ptr<::onnx::Graph>>();
+}
+
+static void bw_vector_shared_ptr_onnx_Graph_set_f6836927(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::std::shared_ptr<::onnx::Graph>>*>(bw_slots[1].p);
+  self[bw_slots[2].i] = bwrt::move(*static_cast<::std::shared_ptr<::onnx::Graph>*>(bw_slots[3].p));
+}
+
+static void bw_vector_shared_ptr_onnx_Graph_append_806bf3b4(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::std::shared_ptr<::onnx::Graph>>*>(bw_slots[1].p);
+  self.push_back(bwrt::move(*static_cast<::std::shared_ptr<::onnx::Graph>*>(bw_slots[2].p)));
+}
+
+static void bw_vector_shared_ptr_onnx_Graph_sink_047af697(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::std::shared_ptr<::onnx::Graph>>*>(bw_slots[1].p);
+  bwrt::sink_last(self, bw_slots[2].i);
+}
+
+static void bw_vector_shared_ptr_onnx_Graph_erase_82e4ad9f(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::std::shared_ptr<::onnx::Graph>>*>(bw_slots[1].p);
+  self.erase(::std::next(self.begin(), bw_slots[2].i), ::std::next(self.begin(), bw_slots[3].i));
+}
+
+static void bw_vector_shared_ptr_onnx_Graph_clear_1e2e03be(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::std::shared_ptr<::onnx::Graph>>*>(bw_slots[1].p);
+  self.clear();
+}
+
+static void bw_vector_shared_ptr_onnx_Graph_resize_8a04194a(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::std::shared_ptr<::onnx::Graph>>*>(bw_slots[1].p);
+  self.resize(bw_slots[2].i);
+}
+
+static void bw_vector_shared_ptr_onnx_Graph_reserve_ecc50055(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::std::shared_ptr<::onnx::Graph>>*>(bw_slots[1].p);
+  self.reserve(bw_slots[2].i);
+}
+
+static void bw_vector_shared_ptr_onnx_Graph_capacity_446e79dc(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::std::shared_ptr<::onnx::Graph>>*>(bw_slots[1].p);
+  bw_slots[0].i = self.capacity();
+}
+
 static constexpr bwrt::Entry bw_vector_shared_ptr_onnx_Graph_table_68e1da50[] = {
-    {"sequence vector<shared_ptr<onnx::Graph>>(item: shared_ptr<onnx::Graph> keep) | unnamed pointerapi"},
-    {"@destroy", bw_vector_shared_ptr_onnx_Graph_destroy_d0912829},
-    {"@type", bw_vector_shared_ptr_onnx_Graph_type_da8c0e32},
-    {"@size", bw_vector_shared_ptr_onnx_Graph_size_1d387edd},
-    {"@at", bw_vector_shared_ptr_onnx_Graph_at_50c4609a},
-    {"@each", bw_vector_shared_ptr_onnx_Graph_each_c10f180e},
-    {"@data", bw_vector_shared_ptr_onnx_Graph_data_97e1a492},
-    {"@new", bw_vector_shared_ptr_onnx_Graph_new_d7c6917c},
-    {"@set", bw_vector_shared_ptr_onnx_Graph_set_1b98773b},
-    {"@append", bw_vector_shared_ptr_onnx_Graph_append_9ce7c7c0},
-    {"@sink", bw_vector_shared_ptr_onnx_Graph_sink_7db55d22},
-    {"@erase", bw_vector_shared_ptr_onnx_Graph_erase_6d108a6e},
-    {"@clear", bw_vector_shared_ptr_onnx_Graph_clear_be61bca8},
-    {"@resize", bw_vector_shared_ptr_onnx_Graph_resize_d08ddbda},
-    {"@reserve", bw_vector_shared_ptr_onnx_Graph_reserve_d351b519},
-    {"@capacity", bw_vector_shared_ptr_onnx_Graph_capacity_0227d77c},
-    {},
+  {"sequence vector<shared_ptr<onnx::Graph>>(item: shared_ptr<onnx::Graph> keep) | unnamed pointer_api"},
+  {"@destroy", bw_vector_shared_ptr_onnx_Graph_destroy_fe114369},
+  {"@type", bw_vector_shared_ptr_onnx_Graph_type_6e78deec},
+  {"@size", bw_vector_shared_ptr_onnx_Graph_size_81d6d0b5},
+  {"@at", bw_vector_shared_ptr_onnx_Graph_at_1558cd30},
+  {"@each", bw_vector_shared_ptr_onnx_Graph_each_0d9b7cca},
+  {"@data", bw_vector_shared_ptr_onnx_Graph_data_f8505bc6},
+  {"@new", bw_vector_shared_ptr_onnx_Graph_new_7fddb5a6},
+  {"@set", bw_vector_shared_ptr_onnx_Graph_set_f6836927},
+  {"@append", bw_vector_shared_ptr_onnx_Graph_append_806bf3b4},
+  {"@sink", bw_vector_shared_ptr_onnx_Graph_sink_047af697},
+  {"@erase", bw_vector_shared_ptr_onnx_Graph_erase_82e4ad9f},
+  {"@clear", bw_vector_shared_ptr_onnx_Graph_clear_1e2e03be},
+  {"@resize", bw_vector_shared_ptr_onnx_Graph_resize_8a04194a},
+  {"@reserve", bw_vector_shared_ptr_onnx_Graph_reserve_ecc50055},
+  {"@capacity", bw_vector_shared_ptr_onnx_Graph_capacity_446e79dc},
+  {},
+};
+
+// ---- class void_p
+
+static void bw_void_p_type_55413583(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<void>));
+  bw_slots[0].n = 0;
+}
+
+static constexpr bwrt::Entry bw_void_p_table_b5d79f72[] = {
+  {"class void_p | private unnamed pointer_api"},
+  {"@type", bw_void_p_type_55413583},
+  {},
 };
 
 extern const bwrt::Entry* const bw_shard01[] = {
-    bw_table_8daada56,
-    bw_table_58a944d2,
-    bw_DataPropagationContext_table_826b5da2,
-    bw_GraphInferencer_table_e9c3eadf,
-    bw_InferenceContext_table_8b2fd926,
-    bw_InferenceError_table_11865342,
-    bw_NodeList_table_4c67ae58,
-    bw_OpsetIdList_table_320b8767,
-    bw_ShapeInferenceOptions_table_24f997fb,
-    bw_SymbolTable_table_8aa86af1,
-    bw_bytes_of_object_table_a61e5830,
-    bw_function_void_const_onnx_Graph_table_3646340f,
-    bw_function_void_onnx_DataPropagationContext_table_d81dec2b,
-    bw_function_void_onnx_InferenceContext_table_5c44de58,
-    bw_le_protobuf_RepeatedPtrField_onnx_GraphProto_table_4d1d3a30,
-    bw_ogle_protobuf_RepeatedPtrField_onnx_MapProto_table_0193fe7c,
-    bw_atedPtrField_onnx_NodeDeviceConfigurationProto_table_0dfe269c,
-    bw_protobuf_RepeatedPtrField_onnx_OptionalProto_table_812e97e1,
-    bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_table_ced2d5d5,
-    bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_table_91f20e0a,
-    bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_table_cb17d1e0,
-    bw_map_int_onnx_OpSchema_table_024a5f07,
-    bw_onnx_ArrayRef_const_onnx_Value_table_4ca4b3e9,
-    bw_onnx_ArrayRef_onnx_Value_table_d07544e1,
-    bw_protobuf_table_3ed4cb2f,
-    bw_protobuf_Message_table_50443937,
-    bw_protobuf_MessageFactory_table_0ffb0bb6,
-    bw_protobuf_Metadata_table_c970d54e,
-    bw_protobuf_Reflection_table_c0adc13b,
-    bw_protobuf_internal_FieldDescriptorLite_table_c108e15c,
-    bw_buf_internal_FieldDescriptorLite_CppRepeatedType_table_0cfb2b14,
-    bw_tobuf_internal_FieldDescriptorLite_CppStringType_table_5b656ead,
-    bw_protobuf_internal_FieldDescriptorLite_CppType_table_bb7c2f86,
-    bw_protobuf_internal_FieldDescriptorLite_Type_table_4b6edd31,
-    bw_protobuf_internal_InternalMetadata_table_81f2e1a1,
-    bw_protobuf_internal_SwapFieldHelper_table_c0b42015,
-    bw_protobuf_io_ArrayInputStream_table_65eda459,
-    bw_protobuf_io_ArrayOutputStream_table_d082b3e5,
-    bw_shared_ptr_onnx_Graph_table_16f92c87,
-    bw_unique_ptr_onnx_version_conversion_Adapter_table_4541fcdc,
-    bw_unordered_map_string_int_table_de1751f8,
-    bw_value_list_table_3720d8a0,
-    bw_vector_const_char_table_48fc1073,
-    bw_vector_const_google_protobuf_FieldDescriptor_table_0afcab8d,
-    bw_vector_const_onnx_TypeProto_table_0bd53b4a,
-    bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_table_d525c643,
-    bw_vector_onnx_OpSetID_table_a09ccff0,
-    bw_vector_onnx_Symbol_table_6bafa64f,
-    bw_vector_shared_ptr_onnx_Graph_table_68e1da50,
-    nullptr,
+  bw_table_8daada56,
+  bw_table_58a944d2,
+  bw_DataPropagationContext_table_826b5da2,
+  bw_GraphInferencer_table_e9c3eadf,
+  bw_InferenceContext_table_8b2fd926,
+  bw_InferenceError_table_11865342,
+  bw_NodeList_table_4c67ae58,
+  bw_OpsetIdList_table_320b8767,
+  bw_ShapeInferenceOptions_table_24f997fb,
+  bw_SymbolTable_table_8aa86af1,
+  bw_bytes_of_object_table_a61e5830,
+  bw_function_void_const_onnx_Graph_table_3646340f,
+  bw_function_void_onnx_DataPropagationContext_table_d81dec2b,
+  bw_function_void_onnx_InferenceContext_table_5c44de58,
+  bw_le_protobuf_RepeatedPtrField_onnx_GraphProto_table_4d1d3a30,
+  bw_ogle_protobuf_RepeatedPtrField_onnx_MapProto_table_0193fe7c,
+  bw_atedPtrField_onnx_NodeDeviceConfigurationProto_table_0dfe269c,
+  bw_protobuf_RepeatedPtrField_onnx_OptionalProto_table_812e97e1,
+  bw_tobuf_RepeatedPtrField_onnx_SparseTensorProto_table_ced2d5d5,
+  bw_otobuf_RepeatedPtrField_onnx_TensorAnnotation_table_91f20e0a,
+  bw_tobuf_RepeatedPtrField_onnx_TrainingInfoProto_table_cb17d1e0,
+  bw_map_int_onnx_OpSchema_table_024a5f07,
+  bw_onnx_ArrayRef_const_onnx_Value_table_4ca4b3e9,
+  bw_onnx_ArrayRef_onnx_Value_table_d07544e1,
+  bw_protobuf_table_3ed4cb2f,
+  bw_protobuf_Message_table_50443937,
+  bw_protobuf_MessageFactory_table_0ffb0bb6,
+  bw_protobuf_Metadata_table_c970d54e,
+  bw_protobuf_Reflection_table_c0adc13b,
+  bw_protobuf_internal_FieldDescriptorLite_table_c108e15c,
+  bw_buf_internal_FieldDescriptorLite_CppRepeatedType_table_0cfb2b14,
+  bw_tobuf_internal_FieldDescriptorLite_CppStringType_table_5b656ead,
+  bw_protobuf_internal_FieldDescriptorLite_CppType_table_bb7c2f86,
+  bw_protobuf_internal_FieldDescriptorLite_Type_table_4b6edd31,
+  bw_protobuf_internal_InternalMetadata_table_81f2e1a1,
+  bw_protobuf_internal_SwapFieldHelper_table_c0b42015,
+  bw_protobuf_io_ArrayInputStream_table_65eda459,
+  bw_protobuf_io_ArrayOutputStream_table_d082b3e5,
+  bw_shared_ptr_onnx_Graph_table_16f92c87,
+  bw_unique_ptr_onnx_version_conversion_Adapter_table_4541fcdc,
+  bw_unordered_map_string_int_table_de1751f8,
+  bw_value_list_table_3720d8a0,
+  bw_vector_const_char_table_48fc1073,
+  bw_vector_const_google_protobuf_FieldDescriptor_table_0afcab8d,
+  bw_vector_const_onnx_TypeProto_table_0bd53b4a,
+  bw_onnx_FunctionBodyHelper_AttributeProtoWrapper_table_d525c643,
+  bw_vector_onnx_OpSetID_table_a09ccff0,
+  bw_vector_onnx_Symbol_table_6bafa64f,
+  bw_vector_shared_ptr_onnx_Graph_table_68e1da50,
+  bw_void_p_table_b5d79f72,
+  nullptr,
 };

@@ -5,1336 +5,3022 @@
 #include "string"
 #include "vector"
 
-// namespace .
-static void bw_RegisterOnnxMLOperatorSetSchema_970b205e(bwrt::Slot* bw) { (::onnx::RegisterOnnxMLOperatorSetSchema)(); }
+// ---- namespace .
+
+static void bw_RegisterOnnxMLOperatorSetSchema_970b205e(bwrt::Slot* bw_slots) {
+  ::onnx::RegisterOnnxMLOperatorSetSchema();
+}
+
 static constexpr bwrt::Entry bw_table_77737a5c[] = {
-    {"namespace ."},
-    {"def RegisterOnnxMLOperatorSetSchema()", bw_RegisterOnnxMLOperatorSetSchema_970b205e},
-    {},
+  {"namespace ."},
+  {"def RegisterOnnxMLOperatorSetSchema()", bw_RegisterOnnxMLOperatorSetSchema_970b205e},
+  {},
 };
 
-// class onnx::ArrayFeatureExtractor_OnnxML_ver1
-static void bw_ArrayFeatureExtractor_OnnxML_ver1_type_80c79356(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<onnx::ArrayFeatureExtractor_OnnxML_ver1>)); bw[0].n = 0; }
+// ---- class onnx::ArrayFeatureExtractor_OnnxML_ver1
+
+static void bw_ArrayFeatureExtractor_OnnxML_ver1_type_c5a9f324(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::onnx::ArrayFeatureExtractor_OnnxML_ver1>));
+  bw_slots[0].n = 0;
+}
+
 static constexpr bwrt::Entry bw_ArrayFeatureExtractor_OnnxML_ver1_table_3bc49193[] = {
-    {"class ArrayFeatureExtractor_OnnxML_ver1 | points pointerapi"},
-    {"@type", bw_ArrayFeatureExtractor_OnnxML_ver1_type_80c79356},
-    {},
+  {"class ArrayFeatureExtractor_OnnxML_ver1 | points pointer_api"},
+  {"@type", bw_ArrayFeatureExtractor_OnnxML_ver1_type_c5a9f324},
+  {},
 };
 
-// class onnx::Binarizer_OnnxML_ver1
-static void bw_Binarizer_OnnxML_ver1_type_b67b4eba(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<onnx::Binarizer_OnnxML_ver1>)); bw[0].n = 0; }
+// ---- class onnx::Binarizer_OnnxML_ver1
+
+static void bw_Binarizer_OnnxML_ver1_type_bac59b57(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::onnx::Binarizer_OnnxML_ver1>));
+  bw_slots[0].n = 0;
+}
+
 static constexpr bwrt::Entry bw_Binarizer_OnnxML_ver1_table_3f04c36e[] = {
-    {"class Binarizer_OnnxML_ver1 | points pointerapi"},
-    {"@type", bw_Binarizer_OnnxML_ver1_type_b67b4eba},
-    {},
+  {"class Binarizer_OnnxML_ver1 | points pointer_api"},
+  {"@type", bw_Binarizer_OnnxML_ver1_type_bac59b57},
+  {},
 };
 
-// class onnx::CastMap_OnnxML_ver1
-static void bw_CastMap_OnnxML_ver1_type_892c5a74(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<onnx::CastMap_OnnxML_ver1>)); bw[0].n = 0; }
+// ---- class onnx::CastMap_OnnxML_ver1
+
+static void bw_CastMap_OnnxML_ver1_type_423f2c4a(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::onnx::CastMap_OnnxML_ver1>));
+  bw_slots[0].n = 0;
+}
+
 static constexpr bwrt::Entry bw_CastMap_OnnxML_ver1_table_f74db047[] = {
-    {"class CastMap_OnnxML_ver1 | points pointerapi"},
-    {"@type", bw_CastMap_OnnxML_ver1_type_892c5a74},
-    {},
+  {"class CastMap_OnnxML_ver1 | points pointer_api"},
+  {"@type", bw_CastMap_OnnxML_ver1_type_423f2c4a},
+  {},
 };
 
-// class onnx::CategoryMapper_OnnxML_ver1
-static void bw_CategoryMapper_OnnxML_ver1_type_d61b442e(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<onnx::CategoryMapper_OnnxML_ver1>)); bw[0].n = 0; }
+// ---- class onnx::CategoryMapper_OnnxML_ver1
+
+static void bw_CategoryMapper_OnnxML_ver1_type_ae16002b(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::onnx::CategoryMapper_OnnxML_ver1>));
+  bw_slots[0].n = 0;
+}
+
 static constexpr bwrt::Entry bw_CategoryMapper_OnnxML_ver1_table_7f4ccb55[] = {
-    {"class CategoryMapper_OnnxML_ver1 | points pointerapi"},
-    {"@type", bw_CategoryMapper_OnnxML_ver1_type_d61b442e},
-    {},
+  {"class CategoryMapper_OnnxML_ver1 | points pointer_api"},
+  {"@type", bw_CategoryMapper_OnnxML_ver1_type_ae16002b},
+  {},
 };
 
-// class onnx::Common::Status
-static void bw_Common_Status_type_201b2ac3(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(onnx::Common::Status)); bw[0].n = sizeof(onnx::Common::Status); }
-static void bw_Common_Status_destroy_a2da444a(void* bw) { delete static_cast<onnx::Common::Status*>(bw); }
-static void bw_Common_Status_copy_e71e139c(bwrt::Slot* bw) { bw[0].p = new onnx::Common::Status(*static_cast<onnx::Common::Status const*>(bw[1].p)); }
-static void bw_Common_Status_move_9a9cb32e(bwrt::Slot* bw) { bw[0].p = new onnx::Common::Status(bwrt::move(*static_cast<onnx::Common::Status*>(bw[1].p))); }
-static void bw_Common_Status_init_656abb15(bwrt::Slot* bw) { bw[0].p = new onnx::Common::Status(*static_cast<onnx::Common::Status const*>(bw[1].p)); }
-static void bw_Common_Status_init_8f481dcc(bwrt::Slot* bw) { bw[0].p = new onnx::Common::Status(); }
-static void bw_Common_Status_assign_79732c5b(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<onnx::Common::Status*>(bw[1].p)) = (*static_cast<onnx::Common::Status const*>(bw[2].p)))); }
-static void bw_Common_Status_move_assign_3df7ec64(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<onnx::Common::Status*>(bw[1].p)) = (bwrt::move(*static_cast<onnx::Common::Status*>(bw[2].p))))); }
-static void bw_Common_Status_IsOK_e8904a49(bwrt::Slot* bw) { bw[0].i = static_cast<onnx::Common::Status const*>(bw[1].p)->IsOK(); }
-static void bw_Common_Status_Code_08570609(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<onnx::Common::Status const*>(bw[1].p)->Code()); }
-static void bw_Common_Status_Category_d9d9cf5c(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<onnx::Common::Status const*>(bw[1].p)->Category()); }
-static void bw_Common_Status_ErrorMessage_21663b28(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<onnx::Common::Status const*>(bw[1].p)->ErrorMessage()); }
-static void bw_Common_Status_ToString_9a88bcd0(bwrt::Slot* bw) { new (bw[0].p) std::string(static_cast<onnx::Common::Status const*>(bw[1].p)->ToString()); }
-static void bw_Common_Status_eq_3c77c345(bwrt::Slot* bw) { bw[0].i = ((*static_cast<onnx::Common::Status const*>(bw[1].p)) == (*static_cast<onnx::Common::Status const*>(bw[2].p))); }
-static void bw_Common_Status_ne_3065e4f1(bwrt::Slot* bw) { bw[0].i = ((*static_cast<onnx::Common::Status const*>(bw[1].p)) != (*static_cast<onnx::Common::Status const*>(bw[2].p))); }
-static void bw_Common_Status_OK_7c6d1ed1(bwrt::Slot* bw) { bw[0].p = bwrt::address((onnx::Common::Status::OK)()); }
-static void bw_Common_Status_str_6398bc5c(bwrt::Slot* bw) { new (bw[0].p) std::string([&] { std::ostringstream text; text << (*static_cast<onnx::Common::Status const*>(bw[1].p)); return text.str(); }()); }
-static void bw_Common_Status_new_1c74333e(bwrt::Slot* bw) { bw[0].p = new onnx::Common::Status(); }
+// ---- class onnx::Common::Status
+
+static void bw_Common_Status_type_a942958b(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::onnx::Common::Status));
+  bw_slots[0].n = sizeof(::onnx::Common::Status);
+}
+
+static void bw_Common_Status_destroy_6608d177(void* bw_object) {
+  delete static_cast<::onnx::Common::Status*>(bw_object);
+}
+
+static void bw_Common_Status_copy_e8878b07(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::onnx::Common::Status(*static_cast<const ::onnx::Common::Status*>(bw_slots[1].p));
+}
+
+static void bw_Common_Status_move_b54d1489(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::onnx::Common::Status(bwrt::move(*static_cast<::onnx::Common::Status*>(bw_slots[1].p)));
+}
+
+static void bw_Common_Status_init_656abb15(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::onnx::Common::Status(*static_cast<const ::onnx::Common::Status*>(bw_slots[1].p));
+}
+
+static void bw_Common_Status_init_8f481dcc(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::onnx::Common::Status();
+}
+
+static void bw_Common_Status_assign_79732c5b(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(
+      ((*static_cast<::onnx::Common::Status*>(bw_slots[1].p)) = (*static_cast<const ::onnx::Common::Status*>(bw_slots[2].p))));
+}
+
+static void bw_Common_Status_move_assign_3df7ec64(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(
+      ((*static_cast<::onnx::Common::Status*>(bw_slots[1].p)) = (bwrt::move(*static_cast<::onnx::Common::Status*>(bw_slots[2].p)))));
+}
+
+static void bw_Common_Status_IsOK_e8904a49(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::onnx::Common::Status*>(bw_slots[1].p)).IsOK();
+}
+
+static void bw_Common_Status_Code_08570609(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = static_cast<long long>((*static_cast<const ::onnx::Common::Status*>(bw_slots[1].p)).Code());
+}
+
+static void bw_Common_Status_Category_d9d9cf5c(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = static_cast<long long>((*static_cast<const ::onnx::Common::Status*>(bw_slots[1].p)).Category());
+}
+
+static void bw_Common_Status_ErrorMessage_21663b28(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::onnx::Common::Status*>(bw_slots[1].p)).ErrorMessage());
+}
+
+static void bw_Common_Status_ToString_9a88bcd0(bwrt::Slot* bw_slots) {
+  new (bw_slots[0].p) ::std::string((*static_cast<const ::onnx::Common::Status*>(bw_slots[1].p)).ToString());
+}
+
+static void bw_Common_Status_eq_3c77c345(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = ((*static_cast<const ::onnx::Common::Status*>(bw_slots[1].p)) == (
+      *static_cast<const ::onnx::Common::Status*>(bw_slots[2].p)));
+}
+
+static void bw_Common_Status_ne_3065e4f1(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = ((*static_cast<const ::onnx::Common::Status*>(bw_slots[1].p)) != (
+      *static_cast<const ::onnx::Common::Status*>(bw_slots[2].p)));
+}
+
+static void bw_Common_Status_OK_7c6d1ed1(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(::onnx::Common::Status::OK());
+}
+
+static void bw_Common_Status_str_6398bc5c(bwrt::Slot* bw_slots) {
+  ::std::ostringstream bw_text;
+  bw_text << (*static_cast<const ::onnx::Common::Status*>(bw_slots[1].p));
+  new (bw_slots[0].p) ::std::string(bw_text.str());
+}
+
+static void bw_Common_Status_new_923e66dd(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::onnx::Common::Status();
+}
+
 static constexpr bwrt::Entry bw_Common_Status_table_3958169b[] = {
-    {"class Common.Status | pointerapi"},
-    {"@type", bw_Common_Status_type_201b2ac3},
-    {"@destroy", bw_Common_Status_destroy_a2da444a},
-    {"@copy", bw_Common_Status_copy_e71e139c},
-    {"@move", bw_Common_Status_move_9a9cb32e},
-    {"init __init__(other: Self ref const)", bw_Common_Status_init_656abb15},
-    {"init __init__()", bw_Common_Status_init_8f481dcc},
-    {"method assign(self: Self ref recalls, other: Self ref const lends) -> Common.Status ref", bw_Common_Status_assign_79732c5b},
-    {"method move_assign(self: Self ref recalls, arg0: Self moved) -> Common.Status ref", bw_Common_Status_move_assign_3df7ec64},
-    {"method IsOK(self: Self ref const) -> bool", bw_Common_Status_IsOK_e8904a49},
-    {"method Code(self: Self ref const) -> Common.StatusCode", bw_Common_Status_Code_08570609},
-    {"method Category(self: Self ref const) -> Common.StatusCategory", bw_Common_Status_Category_d9d9cf5c},
-    {"method ErrorMessage(self: Self ref const) -> string ref const", bw_Common_Status_ErrorMessage_21663b28},
-    {"method ToString(self: Self ref const) -> string", bw_Common_Status_ToString_9a88bcd0},
-    {"method __eq__(self: Self ref const, other: Self ref const) -> bool | operator", bw_Common_Status_eq_3c77c345},
-    {"method __ne__(self: Self ref const, other: Self ref const) -> bool | operator", bw_Common_Status_ne_3065e4f1},
-    {"def OK() -> Common.Status ref const", bw_Common_Status_OK_7c6d1ed1},
-    {"method __str__(self: Self ref const) -> string", bw_Common_Status_str_6398bc5c},
-    {"@new", bw_Common_Status_new_1c74333e},
-    {"value __hash__=None"},
-    {},
+  {"class Common.Status | pointer_api"},
+  {"@type", bw_Common_Status_type_a942958b},
+  {"@destroy", bw_Common_Status_destroy_6608d177},
+  {"@copy", bw_Common_Status_copy_e8878b07},
+  {"@move", bw_Common_Status_move_b54d1489},
+  {"init __init__(other: Self ref const keep)", bw_Common_Status_init_656abb15},
+  {"init __init__()", bw_Common_Status_init_8f481dcc},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep) -> Self ref", bw_Common_Status_assign_79732c5b},
+  {"method move_assign(self: Self ref invalidates, arg0: Self lends moved) -> Self ref", bw_Common_Status_move_assign_3df7ec64},
+  {"method IsOK(self: Self ref const) -> bool", bw_Common_Status_IsOK_e8904a49},
+  {"method Code(self: Self ref const) -> Common.StatusCode", bw_Common_Status_Code_08570609},
+  {"method Category(self: Self ref const) -> Common.StatusCategory", bw_Common_Status_Category_d9d9cf5c},
+  {"method ErrorMessage(self: Self ref const) -> string ref const", bw_Common_Status_ErrorMessage_21663b28},
+  {"method ToString(self: Self ref const) -> string", bw_Common_Status_ToString_9a88bcd0},
+  {"method __eq__(self: Self ref const, other: Self ref const) -> bool | operator", bw_Common_Status_eq_3c77c345},
+  {"method __ne__(self: Self ref const, other: Self ref const) -> bool | operator", bw_Common_Status_ne_3065e4f1},
+  {"def OK() -> Self ref const", bw_Common_Status_OK_7c6d1ed1},
+  {"method __str__(self: Self ref const) -> string", bw_Common_Status_str_6398bc5c},
+  {"value __hash__=None"},
+  {"@new", bw_Common_Status_new_923e66dd},
+  {},
 };
 
-// enum onnx::Common::StatusCategory
-static void bw_Common_StatusCategory_type_3f1fb18c(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(onnx::Common::StatusCategory)); }
+// ---- enum onnx::Common::StatusCategory
+
+static void bw_Common_StatusCategory_type_0939fb09(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::onnx::Common::StatusCategory));
+}
+
 static constexpr bwrt::Entry bw_Common_StatusCategory_table_f8c75594[] = {
-    {"enum Common.StatusCategory(underlying: u8) | scoped"},
-    {"value NONE=0"},
-    {"value CHECKER=1"},
-    {"value OPTIMIZER=2"},
-    {"@type", bw_Common_StatusCategory_type_3f1fb18c},
-    {},
+  {"enum Common.StatusCategory(underlying: u8) | scoped"},
+  {"value NONE=0"},
+  {"value CHECKER=1"},
+  {"value OPTIMIZER=2"},
+  {"@type", bw_Common_StatusCategory_type_0939fb09},
+  {},
 };
 
-// enum onnx::Common::StatusCode
-static void bw_Common_StatusCode_type_3b78c138(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(onnx::Common::StatusCode)); }
+// ---- enum onnx::Common::StatusCode
+
+static void bw_Common_StatusCode_type_b8b89c02(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::onnx::Common::StatusCode));
+}
+
 static constexpr bwrt::Entry bw_Common_StatusCode_table_174464cf[] = {
-    {"enum Common.StatusCode(underlying: u8) | scoped"},
-    {"value OK=0"},
-    {"value FAIL=1"},
-    {"value INVALID_ARGUMENT=2"},
-    {"value INVALID_PROTOBUF=3"},
-    {"@type", bw_Common_StatusCode_type_3b78c138},
-    {},
+  {"enum Common.StatusCode(underlying: u8) | scoped"},
+  {"value OK=0"},
+  {"value FAIL=1"},
+  {"value INVALID_ARGUMENT=2"},
+  {"value INVALID_PROTOBUF=3"},
+  {"@type", bw_Common_StatusCode_type_b8b89c02},
+  {},
 };
 
-// class onnx::DictVectorizer_OnnxML_ver1
-static void bw_DictVectorizer_OnnxML_ver1_type_6329c171(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<onnx::DictVectorizer_OnnxML_ver1>)); bw[0].n = 0; }
+// ---- class onnx::DictVectorizer_OnnxML_ver1
+
+static void bw_DictVectorizer_OnnxML_ver1_type_dbd0c36b(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::onnx::DictVectorizer_OnnxML_ver1>));
+  bw_slots[0].n = 0;
+}
+
 static constexpr bwrt::Entry bw_DictVectorizer_OnnxML_ver1_table_10ba217f[] = {
-    {"class DictVectorizer_OnnxML_ver1 | points pointerapi"},
-    {"@type", bw_DictVectorizer_OnnxML_ver1_type_6329c171},
-    {},
+  {"class DictVectorizer_OnnxML_ver1 | points pointer_api"},
+  {"@type", bw_DictVectorizer_OnnxML_ver1_type_dbd0c36b},
+  {},
 };
 
-// class onnx::FeatureVectorizer_OnnxML_ver1
-static void bw_FeatureVectorizer_OnnxML_ver1_type_ea163463(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<onnx::FeatureVectorizer_OnnxML_ver1>)); bw[0].n = 0; }
+// ---- class onnx::FeatureVectorizer_OnnxML_ver1
+
+static void bw_FeatureVectorizer_OnnxML_ver1_type_2bff2f9b(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::onnx::FeatureVectorizer_OnnxML_ver1>));
+  bw_slots[0].n = 0;
+}
+
 static constexpr bwrt::Entry bw_FeatureVectorizer_OnnxML_ver1_table_4e2107ff[] = {
-    {"class FeatureVectorizer_OnnxML_ver1 | points pointerapi"},
-    {"@type", bw_FeatureVectorizer_OnnxML_ver1_type_ea163463},
-    {},
+  {"class FeatureVectorizer_OnnxML_ver1 | points pointer_api"},
+  {"@type", bw_FeatureVectorizer_OnnxML_ver1_type_2bff2f9b},
+  {},
 };
 
-// class onnx::Imputer_OnnxML_ver1
-static void bw_Imputer_OnnxML_ver1_type_5b279deb(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<onnx::Imputer_OnnxML_ver1>)); bw[0].n = 0; }
+// ---- class onnx::Imputer_OnnxML_ver1
+
+static void bw_Imputer_OnnxML_ver1_type_78c936c8(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::onnx::Imputer_OnnxML_ver1>));
+  bw_slots[0].n = 0;
+}
+
 static constexpr bwrt::Entry bw_Imputer_OnnxML_ver1_table_ce0e6aff[] = {
-    {"class Imputer_OnnxML_ver1 | points pointerapi"},
-    {"@type", bw_Imputer_OnnxML_ver1_type_5b279deb},
-    {},
+  {"class Imputer_OnnxML_ver1 | points pointer_api"},
+  {"@type", bw_Imputer_OnnxML_ver1_type_78c936c8},
+  {},
 };
 
-// class onnx::LabelEncoder_OnnxML_ver1
-static void bw_LabelEncoder_OnnxML_ver1_type_bbd32ee0(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<onnx::LabelEncoder_OnnxML_ver1>)); bw[0].n = 0; }
+// ---- class onnx::LabelEncoder_OnnxML_ver1
+
+static void bw_LabelEncoder_OnnxML_ver1_type_73c11e8b(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::onnx::LabelEncoder_OnnxML_ver1>));
+  bw_slots[0].n = 0;
+}
+
 static constexpr bwrt::Entry bw_LabelEncoder_OnnxML_ver1_table_435b62c2[] = {
-    {"class LabelEncoder_OnnxML_ver1 | points pointerapi"},
-    {"@type", bw_LabelEncoder_OnnxML_ver1_type_bbd32ee0},
-    {},
+  {"class LabelEncoder_OnnxML_ver1 | points pointer_api"},
+  {"@type", bw_LabelEncoder_OnnxML_ver1_type_73c11e8b},
+  {},
 };
 
-// class onnx::LabelEncoder_OnnxML_ver2
-static void bw_LabelEncoder_OnnxML_ver2_type_223148e1(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<onnx::LabelEncoder_OnnxML_ver2>)); bw[0].n = 0; }
+// ---- class onnx::LabelEncoder_OnnxML_ver2
+
+static void bw_LabelEncoder_OnnxML_ver2_type_42290416(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::onnx::LabelEncoder_OnnxML_ver2>));
+  bw_slots[0].n = 0;
+}
+
 static constexpr bwrt::Entry bw_LabelEncoder_OnnxML_ver2_table_27bb193c[] = {
-    {"class LabelEncoder_OnnxML_ver2 | points pointerapi"},
-    {"@type", bw_LabelEncoder_OnnxML_ver2_type_223148e1},
-    {},
+  {"class LabelEncoder_OnnxML_ver2 | points pointer_api"},
+  {"@type", bw_LabelEncoder_OnnxML_ver2_type_42290416},
+  {},
 };
 
-// class onnx::LabelEncoder_OnnxML_ver4
-static void bw_LabelEncoder_OnnxML_ver4_type_ca8482a2(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<onnx::LabelEncoder_OnnxML_ver4>)); bw[0].n = 0; }
+// ---- class onnx::LabelEncoder_OnnxML_ver4
+
+static void bw_LabelEncoder_OnnxML_ver4_type_21f9312c(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::onnx::LabelEncoder_OnnxML_ver4>));
+  bw_slots[0].n = 0;
+}
+
 static constexpr bwrt::Entry bw_LabelEncoder_OnnxML_ver4_table_ee7beec0[] = {
-    {"class LabelEncoder_OnnxML_ver4 | points pointerapi"},
-    {"@type", bw_LabelEncoder_OnnxML_ver4_type_ca8482a2},
-    {},
+  {"class LabelEncoder_OnnxML_ver4 | points pointer_api"},
+  {"@type", bw_LabelEncoder_OnnxML_ver4_type_21f9312c},
+  {},
 };
 
-// class onnx::LinearClassifier_OnnxML_ver1
-static void bw_LinearClassifier_OnnxML_ver1_type_9955fb24(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<onnx::LinearClassifier_OnnxML_ver1>)); bw[0].n = 0; }
+// ---- class onnx::LinearClassifier_OnnxML_ver1
+
+static void bw_LinearClassifier_OnnxML_ver1_type_eb4359ab(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::onnx::LinearClassifier_OnnxML_ver1>));
+  bw_slots[0].n = 0;
+}
+
 static constexpr bwrt::Entry bw_LinearClassifier_OnnxML_ver1_table_125d12b0[] = {
-    {"class LinearClassifier_OnnxML_ver1 | points pointerapi"},
-    {"@type", bw_LinearClassifier_OnnxML_ver1_type_9955fb24},
-    {},
+  {"class LinearClassifier_OnnxML_ver1 | points pointer_api"},
+  {"@type", bw_LinearClassifier_OnnxML_ver1_type_eb4359ab},
+  {},
 };
 
-// class onnx::LinearRegressor_OnnxML_ver1
-static void bw_LinearRegressor_OnnxML_ver1_type_31b45425(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<onnx::LinearRegressor_OnnxML_ver1>)); bw[0].n = 0; }
+// ---- class onnx::LinearRegressor_OnnxML_ver1
+
+static void bw_LinearRegressor_OnnxML_ver1_type_27b6f5ca(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::onnx::LinearRegressor_OnnxML_ver1>));
+  bw_slots[0].n = 0;
+}
+
 static constexpr bwrt::Entry bw_LinearRegressor_OnnxML_ver1_table_0e55ba77[] = {
-    {"class LinearRegressor_OnnxML_ver1 | points pointerapi"},
-    {"@type", bw_LinearRegressor_OnnxML_ver1_type_31b45425},
-    {},
+  {"class LinearRegressor_OnnxML_ver1 | points pointer_api"},
+  {"@type", bw_LinearRegressor_OnnxML_ver1_type_27b6f5ca},
+  {},
 };
 
-// class onnx::Normalizer_OnnxML_ver1
-static void bw_Normalizer_OnnxML_ver1_type_d511727b(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<onnx::Normalizer_OnnxML_ver1>)); bw[0].n = 0; }
+// ---- class onnx::Normalizer_OnnxML_ver1
+
+static void bw_Normalizer_OnnxML_ver1_type_e0c575b0(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::onnx::Normalizer_OnnxML_ver1>));
+  bw_slots[0].n = 0;
+}
+
 static constexpr bwrt::Entry bw_Normalizer_OnnxML_ver1_table_279743af[] = {
-    {"class Normalizer_OnnxML_ver1 | points pointerapi"},
-    {"@type", bw_Normalizer_OnnxML_ver1_type_d511727b},
-    {},
+  {"class Normalizer_OnnxML_ver1 | points pointer_api"},
+  {"@type", bw_Normalizer_OnnxML_ver1_type_e0c575b0},
+  {},
 };
 
-// class onnx::OneHotEncoder_OnnxML_ver1
-static void bw_OneHotEncoder_OnnxML_ver1_type_c4654d72(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<onnx::OneHotEncoder_OnnxML_ver1>)); bw[0].n = 0; }
+// ---- class onnx::OneHotEncoder_OnnxML_ver1
+
+static void bw_OneHotEncoder_OnnxML_ver1_type_5cb19388(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::onnx::OneHotEncoder_OnnxML_ver1>));
+  bw_slots[0].n = 0;
+}
+
 static constexpr bwrt::Entry bw_OneHotEncoder_OnnxML_ver1_table_7461d66e[] = {
-    {"class OneHotEncoder_OnnxML_ver1 | points pointerapi"},
-    {"@type", bw_OneHotEncoder_OnnxML_ver1_type_c4654d72},
-    {},
+  {"class OneHotEncoder_OnnxML_ver1 | points pointer_api"},
+  {"@type", bw_OneHotEncoder_OnnxML_ver1_type_5cb19388},
+  {},
 };
 
-// mapping std::unordered_map<std::string, std::unordered_map<std::string, std::map<int, onnx::OpSchema>>>
-static void bw_OpName_Domain_Version_Schema_Map_destroy_c4b92e30(void* bw) { delete static_cast<std::unordered_map<std::string, std::unordered_map<std::string, std::map<int, onnx::OpSchema>>>*>(bw); }
-static void bw_OpName_Domain_Version_Schema_Map_type_fc435fb5(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::unordered_map<std::string, std::unordered_map<std::string, std::map<int, onnx::OpSchema>>>>)); bw[0].n = sizeof(std::unordered_map<std::string, std::unordered_map<std::string, std::map<int, onnx::OpSchema>>>); }
-static void bw_OpName_Domain_Version_Schema_Map_new_da22e4a3(bwrt::Slot* bw) { bw[0].p = new std::unordered_map<std::string, std::unordered_map<std::string, std::map<int, onnx::OpSchema>>>(); }
-static void bw_OpName_Domain_Version_Schema_Map_size_3bf72f5a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<std::string, std::unordered_map<std::string, std::map<int, onnx::OpSchema>>>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_OpName_Domain_Version_Schema_Map_each_e7c04989(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<std::string, std::unordered_map<std::string, std::map<int, onnx::OpSchema>>>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item.first); bwrt::visit(bw, 0); bw[0].p = bwrt::address(item.second); bwrt::visit(bw, 1); } }
-static void bw_OpName_Domain_Version_Schema_Map_find_bb030372(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<std::string, std::unordered_map<std::string, std::map<int, onnx::OpSchema>>>>>(bw[1].p); auto found = self.find(bwrt::move(*static_cast<std::string*>(bw[2].p))); if ((bw[3].i = found != self.end())) { bw[0].p = bwrt::address(found->second); } }
-static void bw_OpName_Domain_Version_Schema_Map_erase_05bec34f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<std::string, std::unordered_map<std::string, std::map<int, onnx::OpSchema>>>>>(bw[1].p); self.erase(bwrt::move(*static_cast<std::string*>(bw[2].p))); }
-static void bw_OpName_Domain_Version_Schema_Map_clear_d6cff589(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<std::string, std::unordered_map<std::string, std::map<int, onnx::OpSchema>>>>>(bw[1].p); self.clear(); }
-static void bw_OpName_Domain_Version_Schema_Map_set_167c02e4(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<std::string, std::unordered_map<std::string, std::map<int, onnx::OpSchema>>>>>(bw[1].p); self.insert_or_assign(bwrt::move(*static_cast<std::string*>(bw[2].p)), bwrt::move(*static_cast<std::unordered_map<std::string, std::map<int, onnx::OpSchema>>*>(bw[3].p))); }
+// ---- mapping std::unordered_map<std::string, std::unordered_map<std::string, std::map<int, onnx::OpSchema>>>
+
+static void bw_OpName_Domain_Version_Schema_Map_destroy_e8706859(void* bw_object) {
+  delete static_cast<::std::unordered_map<::std::string, ::std::unordered_map<::std::string, ::std::map<int, ::onnx::OpSchema>>>*>(
+      bw_object);
+}
+
+static void bw_OpName_Domain_Version_Schema_Map_type_a2b2b475(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(
+      typeid(bwrt::Tag<::std::unordered_map<::std::string, ::std::unordered_map<::std::string, ::std::map<int, ::onnx::OpSchema>>>>));
+  bw_slots[0].n = sizeof(::std::unordered_map<::std::string, ::std::unordered_map<::std::string, ::std::map<int, ::onnx::OpSchema>>>);
+}
+
+static void bw_OpName_Domain_Version_Schema_Map_new_b9c0b912(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::unordered_map<::std::string, ::std::unordered_map<::std::string, ::std::map<int, ::onnx::OpSchema>>>();
+}
+
+static void bw_OpName_Domain_Version_Schema_Map_size_4d1cba2c(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unordered_map<::std::string, ::std::unordered_map<::std::string, ::std::map<int, ::onnx::OpSchema>>>*>(
+      bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_OpName_Domain_Version_Schema_Map_each_c1511653(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unordered_map<::std::string, ::std::unordered_map<::std::string, ::std::map<int, ::onnx::OpSchema>>>*>(
+      bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item.first);
+    bwrt::visit(bw_slots, 0);
+    bw_slots[0].p = bwrt::address(item.second);
+    bwrt::visit(bw_slots, 1);
+  }
+}
+
+static void bw_OpName_Domain_Version_Schema_Map_find_e7289833(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unordered_map<::std::string, ::std::unordered_map<::std::string, ::std::map<int, ::onnx::OpSchema>>>*>(
+      bw_slots[1].p);
+  auto found = self.find(bwrt::move(*static_cast<::std::string*>(bw_slots[2].p)));
+  bw_slots[3].i = found != self.end();
+  if (bw_slots[3].i) bw_slots[0].p = bwrt::address(found->second);
+}
+
+static void bw_OpName_Domain_Version_Schema_Map_erase_0bfb4c15(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unordered_map<::std::string, ::std::unordered_map<::std::string, ::std::map<int, ::onnx::OpSchema>>>*>(
+      bw_slots[1].p);
+  self.erase(bwrt::move(*static_cast<::std::string*>(bw_slots[2].p)));
+}
+
+static void bw_OpName_Domain_Version_Schema_Map_clear_9731e234(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unordered_map<::std::string, ::std::unordered_map<::std::string, ::std::map<int, ::onnx::OpSchema>>>*>(
+      bw_slots[1].p);
+  self.clear();
+}
+
+static void bw_OpName_Domain_Version_Schema_Map_set_309e6593(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unordered_map<::std::string, ::std::unordered_map<::std::string, ::std::map<int, ::onnx::OpSchema>>>*>(
+      bw_slots[1].p);
+  self.insert_or_assign(bwrt::move(*static_cast<::std::string*>(bw_slots[2].p)),
+      bwrt::move(*static_cast<::std::unordered_map<::std::string, ::std::map<int, ::onnx::OpSchema>>*>(bw_slots[3].p)));
+}
+
 static constexpr bwrt::Entry bw_OpName_Domain_Version_Schema_Map_table_e1fe3bda[] = {
-    {"mapping OpName_Domain_Version_Schema_Map(key: string, value: unordered_map<string,map<int,onnx::OpSchema>> keep) | pointerapi stable"},
-    {"@destroy", bw_OpName_Domain_Version_Schema_Map_destroy_c4b92e30},
-    {"@type", bw_OpName_Domain_Version_Schema_Map_type_fc435fb5},
-    {"@new", bw_OpName_Domain_Version_Schema_Map_new_da22e4a3},
-    {"@size", bw_OpName_Domain_Version_Schema_Map_size_3bf72f5a},
-    {"@each", bw_OpName_Domain_Version_Schema_Map_each_e7c04989},
-    {"@find", bw_OpName_Domain_Version_Schema_Map_find_bb030372},
-    {"@erase", bw_OpName_Domain_Version_Schema_Map_erase_05bec34f},
-    {"@clear", bw_OpName_Domain_Version_Schema_Map_clear_d6cff589},
-    {"@set", bw_OpName_Domain_Version_Schema_Map_set_167c02e4},
-    {},
+  {"mapping OpName_Domain_Version_Schema_Map(key: string, value: unordered_map<string,map<int,onnx::OpSchema>> keep) | stable pointer_api"},
+  {"@destroy", bw_OpName_Domain_Version_Schema_Map_destroy_e8706859},
+  {"@type", bw_OpName_Domain_Version_Schema_Map_type_a2b2b475},
+  {"@new", bw_OpName_Domain_Version_Schema_Map_new_b9c0b912},
+  {"@size", bw_OpName_Domain_Version_Schema_Map_size_4d1cba2c},
+  {"@each", bw_OpName_Domain_Version_Schema_Map_each_c1511653},
+  {"@find", bw_OpName_Domain_Version_Schema_Map_find_e7289833},
+  {"@erase", bw_OpName_Domain_Version_Schema_Map_erase_0bfb4c15},
+  {"@clear", bw_OpName_Domain_Version_Schema_Map_clear_9731e234},
+  {"@set", bw_OpName_Domain_Version_Schema_Map_set_309e6593},
+  {},
 };
 
-// class onnx::OpSet_OnnxML_ver1
-static void bw_OpSet_OnnxML_ver1_type_0c99b0fa(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(onnx::OpSet_OnnxML_ver1)); bw[0].n = sizeof(onnx::OpSet_OnnxML_ver1); }
-static void bw_OpSet_OnnxML_ver1_destroy_6c1eecaa(void* bw) { delete static_cast<onnx::OpSet_OnnxML_ver1*>(bw); }
-static void bw_OpSet_OnnxML_ver1_copy_cb9c89a5(bwrt::Slot* bw) { bw[0].p = new onnx::OpSet_OnnxML_ver1(*static_cast<onnx::OpSet_OnnxML_ver1 const*>(bw[1].p)); }
-static void bw_OpSet_OnnxML_ver1_init_c14fa120(bwrt::Slot* bw) { bw[0].p = new onnx::OpSet_OnnxML_ver1(); }
-static void bw_OpSet_OnnxML_ver1_ForEachSchema_165b5daa(bwrt::Slot* bw) { (onnx::OpSet_OnnxML_ver1::ForEachSchema)(*static_cast<std::function<void (onnx::OpSchema &&)> const*>(bw[1].p)); }
-static void bw_OpSet_OnnxML_ver1_assign_61ee89fc(bwrt::Slot* bw) { ((*static_cast<onnx::OpSet_OnnxML_ver1*>(bw[1].p)) = (*static_cast<onnx::OpSet_OnnxML_ver1 const*>(bw[2].p))); }
+// ---- class onnx::OpSet_OnnxML_ver1
+
+static void bw_OpSet_OnnxML_ver1_type_6ec24945(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::onnx::OpSet_OnnxML_ver1));
+  bw_slots[0].n = sizeof(::onnx::OpSet_OnnxML_ver1);
+}
+
+static void bw_OpSet_OnnxML_ver1_destroy_3d0c63c9(void* bw_object) {
+  delete static_cast<::onnx::OpSet_OnnxML_ver1*>(bw_object);
+}
+
+static void bw_OpSet_OnnxML_ver1_copy_2f0757c9(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::onnx::OpSet_OnnxML_ver1(*static_cast<const ::onnx::OpSet_OnnxML_ver1*>(bw_slots[1].p));
+}
+
+static void bw_OpSet_OnnxML_ver1_init_c14fa120(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::onnx::OpSet_OnnxML_ver1();
+}
+
+static void bw_OpSet_OnnxML_ver1_ForEachSchema_165b5daa(bwrt::Slot* bw_slots) {
+  ::onnx::OpSet_OnnxML_ver1::ForEachSchema(*static_cast<const ::std::function<bwrt::Same<void(::onnx::OpSchema&&)>>*>(bw_slots[1].p));
+}
+
+static void bw_OpSet_OnnxML_ver1_assign_61ee89fc(bwrt::Slot* bw_slots) {
+  ((*static_cast<::onnx::OpSet_OnnxML_ver1*>(bw_slots[1].p)) = (*static_cast<const ::onnx::OpSet_OnnxML_ver1*>(bw_slots[2].p)));
+}
+
 static constexpr bwrt::Entry bw_OpSet_OnnxML_ver1_table_147a3a0d[] = {
-    {"class OpSet_OnnxML_ver1 | trivial pointerapi"},
-    {"@type", bw_OpSet_OnnxML_ver1_type_0c99b0fa},
-    {"@destroy", bw_OpSet_OnnxML_ver1_destroy_6c1eecaa},
-    {"@copy", bw_OpSet_OnnxML_ver1_copy_cb9c89a5},
-    {"init __init__()", bw_OpSet_OnnxML_ver1_init_c14fa120},
-    {"def ForEachSchema(fn: function<void_[onnx::OpSchema&&]> ref const nonnull)", bw_OpSet_OnnxML_ver1_ForEachSchema_165b5daa},
-    {"method assign(self: Self ref recalls, other: Self ref const)", bw_OpSet_OnnxML_ver1_assign_61ee89fc},
-    {},
+  {"class OpSet_OnnxML_ver1 | trivial pointer_api"},
+  {"@type", bw_OpSet_OnnxML_ver1_type_6ec24945},
+  {"@destroy", bw_OpSet_OnnxML_ver1_destroy_3d0c63c9},
+  {"@copy", bw_OpSet_OnnxML_ver1_copy_2f0757c9},
+  {"init __init__()", bw_OpSet_OnnxML_ver1_init_c14fa120},
+  {"def ForEachSchema(fn: function<void_[onnx::OpSchema&&]> ref const non_null)", bw_OpSet_OnnxML_ver1_ForEachSchema_165b5daa},
+  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_OpSet_OnnxML_ver1_assign_61ee89fc},
+  {},
 };
 
-// class onnx::OpSet_OnnxML_ver2
-static void bw_OpSet_OnnxML_ver2_type_957bd6fb(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(onnx::OpSet_OnnxML_ver2)); bw[0].n = sizeof(onnx::OpSet_OnnxML_ver2); }
-static void bw_OpSet_OnnxML_ver2_destroy_3f84b72e(void* bw) { delete static_cast<onnx::OpSet_OnnxML_ver2*>(bw); }
-static void bw_OpSet_OnnxML_ver2_copy_527eefa4(bwrt::Slot* bw) { bw[0].p = new onnx::OpSet_OnnxML_ver2(*static_cast<onnx::OpSet_OnnxML_ver2 const*>(bw[1].p)); }
-static void bw_OpSet_OnnxML_ver2_init_7e7427e9(bwrt::Slot* bw) { bw[0].p = new onnx::OpSet_OnnxML_ver2(); }
-static void bw_OpSet_OnnxML_ver2_ForEachSchema_863fb28f(bwrt::Slot* bw) { (onnx::OpSet_OnnxML_ver2::ForEachSchema)(*static_cast<std::function<void (onnx::OpSchema &&)> const*>(bw[1].p)); }
-static void bw_OpSet_OnnxML_ver2_assign_46102585(bwrt::Slot* bw) { ((*static_cast<onnx::OpSet_OnnxML_ver2*>(bw[1].p)) = (*static_cast<onnx::OpSet_OnnxML_ver2 const*>(bw[2].p))); }
+// ---- class onnx::OpSet_OnnxML_ver2
+
+static void bw_OpSet_OnnxML_ver2_type_5f2a53d8(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::onnx::OpSet_OnnxML_ver2));
+  bw_slots[0].n = sizeof(::onnx::OpSet_OnnxML_ver2);
+}
+
+static void bw_OpSet_OnnxML_ver2_destroy_d63bd8ca(void* bw_object) {
+  delete static_cast<::onnx::OpSet_OnnxML_ver2*>(bw_object);
+}
+
+static void bw_OpSet_OnnxML_ver2_copy_1eef4d54(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::onnx::OpSet_OnnxML_ver2(*static_cast<const ::onnx::OpSet_OnnxML_ver2*>(bw_slots[1].p));
+}
+
+static void bw_OpSet_OnnxML_ver2_init_7e7427e9(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::onnx::OpSet_OnnxML_ver2();
+}
+
+static void bw_OpSet_OnnxML_ver2_ForEachSchema_863fb28f(bwrt::Slot* bw_slots) {
+  ::onnx::OpSet_OnnxML_ver2::ForEachSchema(*static_cast<const ::std::function<bwrt::Same<void(::onnx::OpSchema&&)>>*>(bw_slots[1].p));
+}
+
+static void bw_OpSet_OnnxML_ver2_assign_46102585(bwrt::Slot* bw_slots) {
+  ((*static_cast<::onnx::OpSet_OnnxML_ver2*>(bw_slots[1].p)) = (*static_cast<const ::onnx::OpSet_OnnxML_ver2*>(bw_slots[2].p)));
+}
+
 static constexpr bwrt::Entry bw_OpSet_OnnxML_ver2_table_709a41f3[] = {
-    {"class OpSet_OnnxML_ver2 | trivial pointerapi"},
-    {"@type", bw_OpSet_OnnxML_ver2_type_957bd6fb},
-    {"@destroy", bw_OpSet_OnnxML_ver2_destroy_3f84b72e},
-    {"@copy", bw_OpSet_OnnxML_ver2_copy_527eefa4},
-    {"init __init__()", bw_OpSet_OnnxML_ver2_init_7e7427e9},
-    {"def ForEachSchema(fn: function<void_[onnx::OpSchema&&]> ref const nonnull)", bw_OpSet_OnnxML_ver2_ForEachSchema_863fb28f},
-    {"method assign(self: Self ref recalls, other: Self ref const)", bw_OpSet_OnnxML_ver2_assign_46102585},
-    {},
+  {"class OpSet_OnnxML_ver2 | trivial pointer_api"},
+  {"@type", bw_OpSet_OnnxML_ver2_type_5f2a53d8},
+  {"@destroy", bw_OpSet_OnnxML_ver2_destroy_d63bd8ca},
+  {"@copy", bw_OpSet_OnnxML_ver2_copy_1eef4d54},
+  {"init __init__()", bw_OpSet_OnnxML_ver2_init_7e7427e9},
+  {"def ForEachSchema(fn: function<void_[onnx::OpSchema&&]> ref const non_null)", bw_OpSet_OnnxML_ver2_ForEachSchema_863fb28f},
+  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_OpSet_OnnxML_ver2_assign_46102585},
+  {},
 };
 
-// class onnx::OpSet_OnnxML_ver3
-static void bw_OpSet_OnnxML_ver3_type_54f5093b(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(onnx::OpSet_OnnxML_ver3)); bw[0].n = sizeof(onnx::OpSet_OnnxML_ver3); }
-static void bw_OpSet_OnnxML_ver3_destroy_b8227c6d(void* bw) { delete static_cast<onnx::OpSet_OnnxML_ver3*>(bw); }
-static void bw_OpSet_OnnxML_ver3_copy_93f03064(bwrt::Slot* bw) { bw[0].p = new onnx::OpSet_OnnxML_ver3(*static_cast<onnx::OpSet_OnnxML_ver3 const*>(bw[1].p)); }
-static void bw_OpSet_OnnxML_ver3_init_a24da791(bwrt::Slot* bw) { bw[0].p = new onnx::OpSet_OnnxML_ver3(); }
-static void bw_OpSet_OnnxML_ver3_ForEachSchema_40ccea53(bwrt::Slot* bw) { (onnx::OpSet_OnnxML_ver3::ForEachSchema)(*static_cast<std::function<void (onnx::OpSchema &&)> const*>(bw[1].p)); }
-static void bw_OpSet_OnnxML_ver3_assign_5b45be52(bwrt::Slot* bw) { ((*static_cast<onnx::OpSet_OnnxML_ver3*>(bw[1].p)) = (*static_cast<onnx::OpSet_OnnxML_ver3 const*>(bw[2].p))); }
+// ---- class onnx::OpSet_OnnxML_ver3
+
+static void bw_OpSet_OnnxML_ver3_type_f95d586c(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::onnx::OpSet_OnnxML_ver3));
+  bw_slots[0].n = sizeof(::onnx::OpSet_OnnxML_ver3);
+}
+
+static void bw_OpSet_OnnxML_ver3_destroy_39f9b3f4(void* bw_object) {
+  delete static_cast<::onnx::OpSet_OnnxML_ver3*>(bw_object);
+}
+
+static void bw_OpSet_OnnxML_ver3_copy_b89846e0(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::onnx::OpSet_OnnxML_ver3(*static_cast<const ::onnx::OpSet_OnnxML_ver3*>(bw_slots[1].p));
+}
+
+static void bw_OpSet_OnnxML_ver3_init_a24da791(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::onnx::OpSet_OnnxML_ver3();
+}
+
+static void bw_OpSet_OnnxML_ver3_ForEachSchema_40ccea53(bwrt::Slot* bw_slots) {
+  ::onnx::OpSet_OnnxML_ver3::ForEachSchema(*static_cast<const ::std::function<bwrt::Same<void(::onnx::OpSchema&&)>>*>(bw_slots[1].p));
+}
+
+static void bw_OpSet_OnnxML_ver3_assign_5b45be52(bwrt::Slot* bw_slots) {
+  ((*static_cast<::onnx::OpSet_OnnxML_ver3*>(bw_slots[1].p)) = (*static_cast<const ::onnx::OpSet_OnnxML_ver3*>(bw_slots[2].p)));
+}
+
 static constexpr bwrt::Entry bw_OpSet_OnnxML_ver3_table_e5ea9566[] = {
-    {"class OpSet_OnnxML_ver3 | trivial pointerapi"},
-    {"@type", bw_OpSet_OnnxML_ver3_type_54f5093b},
-    {"@destroy", bw_OpSet_OnnxML_ver3_destroy_b8227c6d},
-    {"@copy", bw_OpSet_OnnxML_ver3_copy_93f03064},
-    {"init __init__()", bw_OpSet_OnnxML_ver3_init_a24da791},
-    {"def ForEachSchema(fn: function<void_[onnx::OpSchema&&]> ref const nonnull)", bw_OpSet_OnnxML_ver3_ForEachSchema_40ccea53},
-    {"method assign(self: Self ref recalls, other: Self ref const)", bw_OpSet_OnnxML_ver3_assign_5b45be52},
-    {},
+  {"class OpSet_OnnxML_ver3 | trivial pointer_api"},
+  {"@type", bw_OpSet_OnnxML_ver3_type_f95d586c},
+  {"@destroy", bw_OpSet_OnnxML_ver3_destroy_39f9b3f4},
+  {"@copy", bw_OpSet_OnnxML_ver3_copy_b89846e0},
+  {"init __init__()", bw_OpSet_OnnxML_ver3_init_a24da791},
+  {"def ForEachSchema(fn: function<void_[onnx::OpSchema&&]> ref const non_null)", bw_OpSet_OnnxML_ver3_ForEachSchema_40ccea53},
+  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_OpSet_OnnxML_ver3_assign_5b45be52},
+  {},
 };
 
-// class onnx::OpSet_OnnxML_ver4
-static void bw_OpSet_OnnxML_ver4_type_7dce1cb8(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(onnx::OpSet_OnnxML_ver4)); bw[0].n = sizeof(onnx::OpSet_OnnxML_ver4); }
-static void bw_OpSet_OnnxML_ver4_destroy_98b00026(void* bw) { delete static_cast<onnx::OpSet_OnnxML_ver4*>(bw); }
-static void bw_OpSet_OnnxML_ver4_copy_bacb25e7(bwrt::Slot* bw) { bw[0].p = new onnx::OpSet_OnnxML_ver4(*static_cast<onnx::OpSet_OnnxML_ver4 const*>(bw[1].p)); }
-static void bw_OpSet_OnnxML_ver4_init_db722c3a(bwrt::Slot* bw) { bw[0].p = new onnx::OpSet_OnnxML_ver4(); }
-static void bw_OpSet_OnnxML_ver4_ForEachSchema_7d876a84(bwrt::Slot* bw) { (onnx::OpSet_OnnxML_ver4::ForEachSchema)(*static_cast<std::function<void (onnx::OpSchema &&)> const*>(bw[1].p)); }
-static void bw_OpSet_OnnxML_ver4_assign_09ed7d77(bwrt::Slot* bw) { ((*static_cast<onnx::OpSet_OnnxML_ver4*>(bw[1].p)) = (*static_cast<onnx::OpSet_OnnxML_ver4 const*>(bw[2].p))); }
+// ---- class onnx::OpSet_OnnxML_ver4
+
+static void bw_OpSet_OnnxML_ver4_type_3cfa66e2(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::onnx::OpSet_OnnxML_ver4));
+  bw_slots[0].n = sizeof(::onnx::OpSet_OnnxML_ver4);
+}
+
+static void bw_OpSet_OnnxML_ver4_destroy_db25a88d(void* bw_object) {
+  delete static_cast<::onnx::OpSet_OnnxML_ver4*>(bw_object);
+}
+
+static void bw_OpSet_OnnxML_ver4_copy_7d3f786e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::onnx::OpSet_OnnxML_ver4(*static_cast<const ::onnx::OpSet_OnnxML_ver4*>(bw_slots[1].p));
+}
+
+static void bw_OpSet_OnnxML_ver4_init_db722c3a(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::onnx::OpSet_OnnxML_ver4();
+}
+
+static void bw_OpSet_OnnxML_ver4_ForEachSchema_7d876a84(bwrt::Slot* bw_slots) {
+  ::onnx::OpSet_OnnxML_ver4::ForEachSchema(*static_cast<const ::std::function<bwrt::Same<void(::onnx::OpSchema&&)>>*>(bw_slots[1].p));
+}
+
+static void bw_OpSet_OnnxML_ver4_assign_09ed7d77(bwrt::Slot* bw_slots) {
+  ((*static_cast<::onnx::OpSet_OnnxML_ver4*>(bw_slots[1].p)) = (*static_cast<const ::onnx::OpSet_OnnxML_ver4*>(bw_slots[2].p)));
+}
+
 static constexpr bwrt::Entry bw_OpSet_OnnxML_ver4_table_b95ab60f[] = {
-    {"class OpSet_OnnxML_ver4 | trivial pointerapi"},
-    {"@type", bw_OpSet_OnnxML_ver4_type_7dce1cb8},
-    {"@destroy", bw_OpSet_OnnxML_ver4_destroy_98b00026},
-    {"@copy", bw_OpSet_OnnxML_ver4_copy_bacb25e7},
-    {"init __init__()", bw_OpSet_OnnxML_ver4_init_db722c3a},
-    {"def ForEachSchema(fn: function<void_[onnx::OpSchema&&]> ref const nonnull)", bw_OpSet_OnnxML_ver4_ForEachSchema_7d876a84},
-    {"method assign(self: Self ref recalls, other: Self ref const)", bw_OpSet_OnnxML_ver4_assign_09ed7d77},
-    {},
+  {"class OpSet_OnnxML_ver4 | trivial pointer_api"},
+  {"@type", bw_OpSet_OnnxML_ver4_type_3cfa66e2},
+  {"@destroy", bw_OpSet_OnnxML_ver4_destroy_db25a88d},
+  {"@copy", bw_OpSet_OnnxML_ver4_copy_7d3f786e},
+  {"init __init__()", bw_OpSet_OnnxML_ver4_init_db722c3a},
+  {"def ForEachSchema(fn: function<void_[onnx::OpSchema&&]> ref const non_null)", bw_OpSet_OnnxML_ver4_ForEachSchema_7d876a84},
+  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_OpSet_OnnxML_ver4_assign_09ed7d77},
+  {},
 };
 
-// class onnx::OpSet_OnnxML_ver5
-static void bw_OpSet_OnnxML_ver5_type_bc40c378(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(onnx::OpSet_OnnxML_ver5)); bw[0].n = sizeof(onnx::OpSet_OnnxML_ver5); }
-static void bw_OpSet_OnnxML_ver5_destroy_1f16cb65(void* bw) { delete static_cast<onnx::OpSet_OnnxML_ver5*>(bw); }
-static void bw_OpSet_OnnxML_ver5_copy_7b45fa27(bwrt::Slot* bw) { bw[0].p = new onnx::OpSet_OnnxML_ver5(*static_cast<onnx::OpSet_OnnxML_ver5 const*>(bw[1].p)); }
-static void bw_OpSet_OnnxML_ver5_init_074bac42(bwrt::Slot* bw) { bw[0].p = new onnx::OpSet_OnnxML_ver5(); }
-static void bw_OpSet_OnnxML_ver5_ForEachSchema_bb743258(bwrt::Slot* bw) { (onnx::OpSet_OnnxML_ver5::ForEachSchema)(*static_cast<std::function<void (onnx::OpSchema &&)> const*>(bw[1].p)); }
-static void bw_OpSet_OnnxML_ver5_assign_14b8e6a0(bwrt::Slot* bw) { ((*static_cast<onnx::OpSet_OnnxML_ver5*>(bw[1].p)) = (*static_cast<onnx::OpSet_OnnxML_ver5 const*>(bw[2].p))); }
+// ---- class onnx::OpSet_OnnxML_ver5
+
+static void bw_OpSet_OnnxML_ver5_type_9a8d6d56(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::onnx::OpSet_OnnxML_ver5));
+  bw_slots[0].n = sizeof(::onnx::OpSet_OnnxML_ver5);
+}
+
+static void bw_OpSet_OnnxML_ver5_destroy_34e7c3b3(void* bw_object) {
+  delete static_cast<::onnx::OpSet_OnnxML_ver5*>(bw_object);
+}
+
+static void bw_OpSet_OnnxML_ver5_copy_db4873da(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::onnx::OpSet_OnnxML_ver5(*static_cast<const ::onnx::OpSet_OnnxML_ver5*>(bw_slots[1].p));
+}
+
+static void bw_OpSet_OnnxML_ver5_init_074bac42(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::onnx::OpSet_OnnxML_ver5();
+}
+
+static void bw_OpSet_OnnxML_ver5_ForEachSchema_bb743258(bwrt::Slot* bw_slots) {
+  ::onnx::OpSet_OnnxML_ver5::ForEachSchema(*static_cast<const ::std::function<bwrt::Same<void(::onnx::OpSchema&&)>>*>(bw_slots[1].p));
+}
+
+static void bw_OpSet_OnnxML_ver5_assign_14b8e6a0(bwrt::Slot* bw_slots) {
+  ((*static_cast<::onnx::OpSet_OnnxML_ver5*>(bw_slots[1].p)) = (*static_cast<const ::onnx::OpSet_OnnxML_ver5*>(bw_slots[2].p)));
+}
+
 static constexpr bwrt::Entry bw_OpSet_OnnxML_ver5_table_2c2a629a[] = {
-    {"class OpSet_OnnxML_ver5 | trivial pointerapi"},
-    {"@type", bw_OpSet_OnnxML_ver5_type_bc40c378},
-    {"@destroy", bw_OpSet_OnnxML_ver5_destroy_1f16cb65},
-    {"@copy", bw_OpSet_OnnxML_ver5_copy_7b45fa27},
-    {"init __init__()", bw_OpSet_OnnxML_ver5_init_074bac42},
-    {"def ForEachSchema(fn: function<void_[onnx::OpSchema&&]> ref const nonnull)", bw_OpSet_OnnxML_ver5_ForEachSchema_bb743258},
-    {"method assign(self: Self ref recalls, other: Self ref const)", bw_OpSet_OnnxML_ver5_assign_14b8e6a0},
-    {},
+  {"class OpSet_OnnxML_ver5 | trivial pointer_api"},
+  {"@type", bw_OpSet_OnnxML_ver5_type_9a8d6d56},
+  {"@destroy", bw_OpSet_OnnxML_ver5_destroy_34e7c3b3},
+  {"@copy", bw_OpSet_OnnxML_ver5_copy_db4873da},
+  {"init __init__()", bw_OpSet_OnnxML_ver5_init_074bac42},
+  {"def ForEachSchema(fn: function<void_[onnx::OpSchema&&]> ref const non_null)", bw_OpSet_OnnxML_ver5_ForEachSchema_bb743258},
+  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_OpSet_OnnxML_ver5_assign_14b8e6a0},
+  {},
 };
 
-// class onnx::SVMClassifier_OnnxML_ver1
-static void bw_SVMClassifier_OnnxML_ver1_type_d79fdb23(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<onnx::SVMClassifier_OnnxML_ver1>)); bw[0].n = 0; }
+// ---- class onnx::SVMClassifier_OnnxML_ver1
+
+static void bw_SVMClassifier_OnnxML_ver1_type_d91d3034(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::onnx::SVMClassifier_OnnxML_ver1>));
+  bw_slots[0].n = 0;
+}
+
 static constexpr bwrt::Entry bw_SVMClassifier_OnnxML_ver1_table_c056f4ba[] = {
-    {"class SVMClassifier_OnnxML_ver1 | points pointerapi"},
-    {"@type", bw_SVMClassifier_OnnxML_ver1_type_d79fdb23},
-    {},
+  {"class SVMClassifier_OnnxML_ver1 | points pointer_api"},
+  {"@type", bw_SVMClassifier_OnnxML_ver1_type_d91d3034},
+  {},
 };
 
-// class onnx::SVMRegressor_OnnxML_ver1
-static void bw_SVMRegressor_OnnxML_ver1_type_ff1707c7(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<onnx::SVMRegressor_OnnxML_ver1>)); bw[0].n = 0; }
+// ---- class onnx::SVMRegressor_OnnxML_ver1
+
+static void bw_SVMRegressor_OnnxML_ver1_type_a1b389e6(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::onnx::SVMRegressor_OnnxML_ver1>));
+  bw_slots[0].n = 0;
+}
+
 static constexpr bwrt::Entry bw_SVMRegressor_OnnxML_ver1_table_08364d51[] = {
-    {"class SVMRegressor_OnnxML_ver1 | points pointerapi"},
-    {"@type", bw_SVMRegressor_OnnxML_ver1_type_ff1707c7},
-    {},
+  {"class SVMRegressor_OnnxML_ver1 | points pointer_api"},
+  {"@type", bw_SVMRegressor_OnnxML_ver1_type_a1b389e6},
+  {},
 };
 
-// class onnx::Scaler_OnnxML_ver1
-static void bw_Scaler_OnnxML_ver1_type_57a0664a(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<onnx::Scaler_OnnxML_ver1>)); bw[0].n = 0; }
+// ---- class onnx::Scaler_OnnxML_ver1
+
+static void bw_Scaler_OnnxML_ver1_type_0f30f824(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::onnx::Scaler_OnnxML_ver1>));
+  bw_slots[0].n = 0;
+}
+
 static constexpr bwrt::Entry bw_Scaler_OnnxML_ver1_table_8e85815e[] = {
-    {"class Scaler_OnnxML_ver1 | points pointerapi"},
-    {"@type", bw_Scaler_OnnxML_ver1_type_57a0664a},
-    {},
+  {"class Scaler_OnnxML_ver1 | points pointer_api"},
+  {"@type", bw_Scaler_OnnxML_ver1_type_0f30f824},
+  {},
 };
 
-// sequence google::protobuf::RepeatedPtrField<onnx::TensorProto>
-static void bw_TensorList_destroy_74d5d983(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<onnx::TensorProto>*>(bw); }
-static void bw_TensorList_type_67bb9491(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<onnx::TensorProto>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<onnx::TensorProto>); }
-static void bw_TensorList_size_a00fe47e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::TensorProto>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_TensorList_at_274491cf(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::TensorProto>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_TensorList_each_7c3882ad(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::TensorProto>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_TensorList_new_dab08d67(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<onnx::TensorProto>(); }
-static void bw_TensorList_set_16ee6b20(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::TensorProto>>>(bw[1].p); self[bw[2].i] = *static_cast<onnx::TensorProto const*>(bw[3].p); }
-static void bw_TensorList_append_166a2308(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::TensorProto>>>(bw[1].p); auto&& item = *static_cast<onnx::TensorProto const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
-static void bw_TensorList_sink_c082c781(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::TensorProto>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_TensorList_erase_f8e0a229(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::TensorProto>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_TensorList_clear_2b9194ef(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::TensorProto>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+// ---- sequence google::protobuf::RepeatedPtrField<onnx::TensorProto>
+
+static void bw_TensorList_destroy_7479fc99(void* bw_object) {
+  delete static_cast<::google::protobuf::RepeatedPtrField<::onnx::TensorProto>*>(bw_object);
+}
+
+static void bw_TensorList_type_19f82fb9(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::google::protobuf::RepeatedPtrField<::onnx::TensorProto>>));
+  bw_slots[0].n = sizeof(::google::protobuf::RepeatedPtrField<::onnx::TensorProto>);
+}
+
+static void bw_TensorList_size_f65621e0(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::TensorProto>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_TensorList_at_dc381ea1(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::TensorProto>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::address(self[bw_slots[2].i]);
+}
+
+static void bw_TensorList_each_7a1b8d9f(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::TensorProto>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_TensorList_new_f81c76a7(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::RepeatedPtrField<::onnx::TensorProto>();
+}
+
+static void bw_TensorList_set_7142aa26(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::TensorProto>*>(bw_slots[1].p);
+  self[bw_slots[2].i] = *static_cast<const ::onnx::TensorProto*>(bw_slots[3].p);
+}
+
+static void bw_TensorList_append_8d1defaf(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::TensorProto>*>(bw_slots[1].p);
+  auto&& item = *static_cast<const ::onnx::TensorProto*>(bw_slots[2].p);
+  *self.Add() = static_cast<decltype(item)>(item);
+}
+
+static void bw_TensorList_sink_73fa07c2(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::TensorProto>*>(bw_slots[1].p);
+  bwrt::sink_last(self, bw_slots[2].i);
+}
+
+static void bw_TensorList_erase_99928815(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::TensorProto>*>(bw_slots[1].p);
+  self.erase(::std::next(self.begin(), bw_slots[2].i), ::std::next(self.begin(), bw_slots[3].i));
+}
+
+static void bw_TensorList_clear_05582634(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::TensorProto>*>(bw_slots[1].p);
+  self.erase(self.begin(), self.end());
+}
+
 static constexpr bwrt::Entry bw_TensorList_table_7397ffda[] = {
-    {"sequence TensorList(item: TensorProto) | pointerapi stable"},
-    {"@destroy", bw_TensorList_destroy_74d5d983},
-    {"@type", bw_TensorList_type_67bb9491},
-    {"@size", bw_TensorList_size_a00fe47e},
-    {"@at", bw_TensorList_at_274491cf},
-    {"@each", bw_TensorList_each_7c3882ad},
-    {"@new", bw_TensorList_new_dab08d67},
-    {"@set", bw_TensorList_set_16ee6b20},
-    {"@append", bw_TensorList_append_166a2308},
-    {"@sink", bw_TensorList_sink_c082c781},
-    {"@erase", bw_TensorList_erase_f8e0a229},
-    {"@clear", bw_TensorList_clear_2b9194ef},
-    {},
+  {"sequence TensorList(item: TensorProto) | stable pointer_api"},
+  {"@destroy", bw_TensorList_destroy_7479fc99},
+  {"@type", bw_TensorList_type_19f82fb9},
+  {"@size", bw_TensorList_size_f65621e0},
+  {"@at", bw_TensorList_at_dc381ea1},
+  {"@each", bw_TensorList_each_7a1b8d9f},
+  {"@new", bw_TensorList_new_f81c76a7},
+  {"@set", bw_TensorList_set_7142aa26},
+  {"@append", bw_TensorList_append_8d1defaf},
+  {"@sink", bw_TensorList_sink_73fa07c2},
+  {"@erase", bw_TensorList_erase_99928815},
+  {"@clear", bw_TensorList_clear_05582634},
+  {},
 };
 
-// class onnx::TreeEnsembleClassifier_OnnxML_ver1
-static void bw_TreeEnsembleClassifier_OnnxML_ver1_type_6fbbbb49(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<onnx::TreeEnsembleClassifier_OnnxML_ver1>)); bw[0].n = 0; }
+// ---- class onnx::TreeEnsembleClassifier_OnnxML_ver1
+
+static void bw_TreeEnsembleClassifier_OnnxML_ver1_type_fb494096(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::onnx::TreeEnsembleClassifier_OnnxML_ver1>));
+  bw_slots[0].n = 0;
+}
+
 static constexpr bwrt::Entry bw_TreeEnsembleClassifier_OnnxML_ver1_table_7a4d82fc[] = {
-    {"class TreeEnsembleClassifier_OnnxML_ver1 | points pointerapi"},
-    {"@type", bw_TreeEnsembleClassifier_OnnxML_ver1_type_6fbbbb49},
-    {},
+  {"class TreeEnsembleClassifier_OnnxML_ver1 | points pointer_api"},
+  {"@type", bw_TreeEnsembleClassifier_OnnxML_ver1_type_fb494096},
+  {},
 };
 
-// class onnx::TreeEnsembleClassifier_OnnxML_ver3
-static void bw_TreeEnsembleClassifier_OnnxML_ver3_type_37d70288(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<onnx::TreeEnsembleClassifier_OnnxML_ver3>)); bw[0].n = 0; }
+// ---- class onnx::TreeEnsembleClassifier_OnnxML_ver3
+
+static void bw_TreeEnsembleClassifier_OnnxML_ver3_type_6cd651bf(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::onnx::TreeEnsembleClassifier_OnnxML_ver3>));
+  bw_slots[0].n = 0;
+}
+
 static constexpr bwrt::Entry bw_TreeEnsembleClassifier_OnnxML_ver3_table_8bdd2d97[] = {
-    {"class TreeEnsembleClassifier_OnnxML_ver3 | points pointerapi"},
-    {"@type", bw_TreeEnsembleClassifier_OnnxML_ver3_type_37d70288},
-    {},
+  {"class TreeEnsembleClassifier_OnnxML_ver3 | points pointer_api"},
+  {"@type", bw_TreeEnsembleClassifier_OnnxML_ver3_type_6cd651bf},
+  {},
 };
 
-// class onnx::TreeEnsembleClassifier_OnnxML_ver5
-static void bw_TreeEnsembleClassifier_OnnxML_ver5_type_df62c8cb(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<onnx::TreeEnsembleClassifier_OnnxML_ver5>)); bw[0].n = 0; }
+// ---- class onnx::TreeEnsembleClassifier_OnnxML_ver5
+
+static void bw_TreeEnsembleClassifier_OnnxML_ver5_type_0f066485(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::onnx::TreeEnsembleClassifier_OnnxML_ver5>));
+  bw_slots[0].n = 0;
+}
+
 static constexpr bwrt::Entry bw_TreeEnsembleClassifier_OnnxML_ver5_table_421dda6b[] = {
-    {"class TreeEnsembleClassifier_OnnxML_ver5 | points pointerapi"},
-    {"@type", bw_TreeEnsembleClassifier_OnnxML_ver5_type_df62c8cb},
-    {},
+  {"class TreeEnsembleClassifier_OnnxML_ver5 | points pointer_api"},
+  {"@type", bw_TreeEnsembleClassifier_OnnxML_ver5_type_0f066485},
+  {},
 };
 
-// class onnx::TreeEnsembleRegressor_OnnxML_ver1
-static void bw_TreeEnsembleRegressor_OnnxML_ver1_type_66d262f0(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<onnx::TreeEnsembleRegressor_OnnxML_ver1>)); bw[0].n = 0; }
+// ---- class onnx::TreeEnsembleRegressor_OnnxML_ver1
+
+static void bw_TreeEnsembleRegressor_OnnxML_ver1_type_f7d59250(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::onnx::TreeEnsembleRegressor_OnnxML_ver1>));
+  bw_slots[0].n = 0;
+}
+
 static constexpr bwrt::Entry bw_TreeEnsembleRegressor_OnnxML_ver1_table_c3760ea5[] = {
-    {"class TreeEnsembleRegressor_OnnxML_ver1 | points pointerapi"},
-    {"@type", bw_TreeEnsembleRegressor_OnnxML_ver1_type_66d262f0},
-    {},
+  {"class TreeEnsembleRegressor_OnnxML_ver1 | points pointer_api"},
+  {"@type", bw_TreeEnsembleRegressor_OnnxML_ver1_type_f7d59250},
+  {},
 };
 
-// class onnx::TreeEnsembleRegressor_OnnxML_ver3
-static void bw_TreeEnsembleRegressor_OnnxML_ver3_type_3ebedb31(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<onnx::TreeEnsembleRegressor_OnnxML_ver3>)); bw[0].n = 0; }
+// ---- class onnx::TreeEnsembleRegressor_OnnxML_ver3
+
+static void bw_TreeEnsembleRegressor_OnnxML_ver3_type_604a8379(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::onnx::TreeEnsembleRegressor_OnnxML_ver3>));
+  bw_slots[0].n = 0;
+}
+
 static constexpr bwrt::Entry bw_TreeEnsembleRegressor_OnnxML_ver3_table_32e6a1ce[] = {
-    {"class TreeEnsembleRegressor_OnnxML_ver3 | points pointerapi"},
-    {"@type", bw_TreeEnsembleRegressor_OnnxML_ver3_type_3ebedb31},
-    {},
+  {"class TreeEnsembleRegressor_OnnxML_ver3 | points pointer_api"},
+  {"@type", bw_TreeEnsembleRegressor_OnnxML_ver3_type_604a8379},
+  {},
 };
 
-// class onnx::TreeEnsembleRegressor_OnnxML_ver5
-static void bw_TreeEnsembleRegressor_OnnxML_ver5_type_d60b1172(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<onnx::TreeEnsembleRegressor_OnnxML_ver5>)); bw[0].n = 0; }
+// ---- class onnx::TreeEnsembleRegressor_OnnxML_ver5
+
+static void bw_TreeEnsembleRegressor_OnnxML_ver5_type_039ab643(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::onnx::TreeEnsembleRegressor_OnnxML_ver5>));
+  bw_slots[0].n = 0;
+}
+
 static constexpr bwrt::Entry bw_TreeEnsembleRegressor_OnnxML_ver5_table_fb265632[] = {
-    {"class TreeEnsembleRegressor_OnnxML_ver5 | points pointerapi"},
-    {"@type", bw_TreeEnsembleRegressor_OnnxML_ver5_type_d60b1172},
-    {},
+  {"class TreeEnsembleRegressor_OnnxML_ver5 | points pointer_api"},
+  {"@type", bw_TreeEnsembleRegressor_OnnxML_ver5_type_039ab643},
+  {},
 };
 
-// class onnx::TreeEnsemble_OnnxML_ver5
-static void bw_TreeEnsemble_OnnxML_ver5_type_24d551ae(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<onnx::TreeEnsemble_OnnxML_ver5>)); bw[0].n = 0; }
+// ---- class onnx::TreeEnsemble_OnnxML_ver5
+
+static void bw_TreeEnsemble_OnnxML_ver5_type_add60671(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::onnx::TreeEnsemble_OnnxML_ver5>));
+  bw_slots[0].n = 0;
+}
+
 static constexpr bwrt::Entry bw_TreeEnsemble_OnnxML_ver5_table_2c9817a5[] = {
-    {"class TreeEnsemble_OnnxML_ver5 | points pointerapi"},
-    {"@type", bw_TreeEnsemble_OnnxML_ver5_type_24d551ae},
-    {},
+  {"class TreeEnsemble_OnnxML_ver5 | points pointer_api"},
+  {"@type", bw_TreeEnsemble_OnnxML_ver5_type_add60671},
+  {},
 };
 
-// sequence google::protobuf::RepeatedPtrField<onnx::ValueInfoProto>
-static void bw_ValueInfoList_destroy_26351728(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<onnx::ValueInfoProto>*>(bw); }
-static void bw_ValueInfoList_type_516c7695(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<onnx::ValueInfoProto>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<onnx::ValueInfoProto>); }
-static void bw_ValueInfoList_size_96d8067a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::ValueInfoProto>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_ValueInfoList_at_261bc327(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::ValueInfoProto>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_ValueInfoList_each_4aef60a9(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::ValueInfoProto>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_ValueInfoList_new_c972c504(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<onnx::ValueInfoProto>(); }
-static void bw_ValueInfoList_set_052c2343(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::ValueInfoProto>>>(bw[1].p); self[bw[2].i] = *static_cast<onnx::ValueInfoProto const*>(bw[3].p); }
-static void bw_ValueInfoList_append_32ad76d0(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::ValueInfoProto>>>(bw[1].p); auto&& item = *static_cast<onnx::ValueInfoProto const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
-static void bw_ValueInfoList_sink_f6552585(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::ValueInfoProto>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_ValueInfoList_erase_d288d2ae(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::ValueInfoProto>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_ValueInfoList_clear_01f9e468(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::ValueInfoProto>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+// ---- sequence google::protobuf::RepeatedPtrField<onnx::ValueInfoProto>
+
+static void bw_ValueInfoList_destroy_a0d10e33(void* bw_object) {
+  delete static_cast<::google::protobuf::RepeatedPtrField<::onnx::ValueInfoProto>*>(bw_object);
+}
+
+static void bw_ValueInfoList_type_18a77d51(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::google::protobuf::RepeatedPtrField<::onnx::ValueInfoProto>>));
+  bw_slots[0].n = sizeof(::google::protobuf::RepeatedPtrField<::onnx::ValueInfoProto>);
+}
+
+static void bw_ValueInfoList_size_f7097308(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::ValueInfoProto>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_ValueInfoList_at_419781b2(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::ValueInfoProto>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::address(self[bw_slots[2].i]);
+}
+
+static void bw_ValueInfoList_each_7b44df77(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::ValueInfoProto>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_ValueInfoList_new_7c3f98e6(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::RepeatedPtrField<::onnx::ValueInfoProto>();
+}
+
+static void bw_ValueInfoList_set_f5614467(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::ValueInfoProto>*>(bw_slots[1].p);
+  self[bw_slots[2].i] = *static_cast<const ::onnx::ValueInfoProto*>(bw_slots[3].p);
+}
+
+static void bw_ValueInfoList_append_9edfa7cc(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::ValueInfoProto>*>(bw_slots[1].p);
+  auto&& item = *static_cast<const ::onnx::ValueInfoProto*>(bw_slots[2].p);
+  *self.Add() = static_cast<decltype(item)>(item);
+}
+
+static void bw_ValueInfoList_sink_72a5552a(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::ValueInfoProto>*>(bw_slots[1].p);
+  bwrt::sink_last(self, bw_slots[2].i);
+}
+
+static void bw_ValueInfoList_erase_3742bd0d(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::ValueInfoProto>*>(bw_slots[1].p);
+  self.erase(::std::next(self.begin(), bw_slots[2].i), ::std::next(self.begin(), bw_slots[3].i));
+}
+
+static void bw_ValueInfoList_clear_ab88132c(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::ValueInfoProto>*>(bw_slots[1].p);
+  self.erase(self.begin(), self.end());
+}
+
 static constexpr bwrt::Entry bw_ValueInfoList_table_dd47cac2[] = {
-    {"sequence ValueInfoList(item: ValueInfoProto) | pointerapi stable"},
-    {"@destroy", bw_ValueInfoList_destroy_26351728},
-    {"@type", bw_ValueInfoList_type_516c7695},
-    {"@size", bw_ValueInfoList_size_96d8067a},
-    {"@at", bw_ValueInfoList_at_261bc327},
-    {"@each", bw_ValueInfoList_each_4aef60a9},
-    {"@new", bw_ValueInfoList_new_c972c504},
-    {"@set", bw_ValueInfoList_set_052c2343},
-    {"@append", bw_ValueInfoList_append_32ad76d0},
-    {"@sink", bw_ValueInfoList_sink_f6552585},
-    {"@erase", bw_ValueInfoList_erase_d288d2ae},
-    {"@clear", bw_ValueInfoList_clear_01f9e468},
-    {},
+  {"sequence ValueInfoList(item: ValueInfoProto) | stable pointer_api"},
+  {"@destroy", bw_ValueInfoList_destroy_a0d10e33},
+  {"@type", bw_ValueInfoList_type_18a77d51},
+  {"@size", bw_ValueInfoList_size_f7097308},
+  {"@at", bw_ValueInfoList_at_419781b2},
+  {"@each", bw_ValueInfoList_each_7b44df77},
+  {"@new", bw_ValueInfoList_new_7c3f98e6},
+  {"@set", bw_ValueInfoList_set_f5614467},
+  {"@append", bw_ValueInfoList_append_9edfa7cc},
+  {"@sink", bw_ValueInfoList_sink_72a5552a},
+  {"@erase", bw_ValueInfoList_erase_3742bd0d},
+  {"@clear", bw_ValueInfoList_clear_ab88132c},
+  {},
 };
 
-// class onnx::ZipMap_OnnxML_ver1
-static void bw_ZipMap_OnnxML_ver1_type_985afd3c(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<onnx::ZipMap_OnnxML_ver1>)); bw[0].n = 0; }
+// ---- class onnx::ZipMap_OnnxML_ver1
+
+static void bw_ZipMap_OnnxML_ver1_type_3da3541d(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::onnx::ZipMap_OnnxML_ver1>));
+  bw_slots[0].n = 0;
+}
+
 static constexpr bwrt::Entry bw_ZipMap_OnnxML_ver1_table_b7544b71[] = {
-    {"class ZipMap_OnnxML_ver1 | points pointerapi"},
-    {"@type", bw_ZipMap_OnnxML_ver1_type_985afd3c},
-    {},
+  {"class ZipMap_OnnxML_ver1 | points pointer_api"},
+  {"@type", bw_ZipMap_OnnxML_ver1_type_3da3541d},
+  {},
 };
 
-// text std::filesystem::path
-static void bw_filesystem_path_destroy_c9334124(void* bw) { delete static_cast<std::filesystem::path*>(bw); }
-static void bw_filesystem_path_data_eb9bdd68(bwrt::Slot* bw) { auto& self = *static_cast<std::filesystem::path*>(bw[1].p); bwrt::text(bw[0], *static_cast<std::string*>(bw[2].p) = self.string()); }
+// ---- text std::filesystem::path
+
+static void bw_filesystem_path_destroy_58870ea7(void* bw_object) {
+  delete static_cast<::std::filesystem::path*>(bw_object);
+}
+
+static void bw_filesystem_path_data_10c23c04(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::filesystem::path*>(bw_slots[1].p);
+  auto& bw_copy = *static_cast<::std::string*>(bw_slots[2].p);
+  bw_copy = self.string();
+  bwrt::text(bw_slots[0], bw_copy);
+}
+
 static constexpr bwrt::Entry bw_filesystem_path_table_1d63ebab[] = {
-    {"text filesystem::path | unnamed path"},
-    {"@destroy", bw_filesystem_path_destroy_c9334124},
-    {"@data", bw_filesystem_path_data_eb9bdd68},
-    {},
+  {"text filesystem::path | unnamed path"},
+  {"@destroy", bw_filesystem_path_destroy_58870ea7},
+  {"@data", bw_filesystem_path_data_10c23c04},
+  {},
 };
 
-// function std::function<bool (const onnx::FunctionBodyBuildContext &, const onnx::OpSchema &, onnx::FunctionProto &)>
-static void bw_xt_const_onnx_OpSchema_onnx_FunctionProto_destroy_3b06f0de(void* bw) { delete static_cast<std::function<bool (const onnx::FunctionBodyBuildContext &, const onnx::OpSchema &, onnx::FunctionProto &)>*>(bw); }
-static void bw_xt_const_onnx_OpSchema_onnx_FunctionProto_type_3446dcbf(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::function<bool (const onnx::FunctionBodyBuildContext &, const onnx::OpSchema &, onnx::FunctionProto &)>>)); bw[0].n = 0; }
-static void bw_xt_const_onnx_OpSchema_onnx_FunctionProto_new_052d2b85(bwrt::Slot* bw) { bw[0].p = new std::function<bool (const onnx::FunctionBodyBuildContext &, const onnx::OpSchema &, onnx::FunctionProto &)>(); }
-static void bw_xt_const_onnx_OpSchema_onnx_FunctionProto_make_68b0eb78(bwrt::Slot* bw) { bw[0].p = new std::function<bool (const onnx::FunctionBodyBuildContext &, const onnx::OpSchema &, onnx::FunctionProto &)>(bwrt::Closure<bool, const onnx::FunctionBodyBuildContext &, const onnx::OpSchema &, onnx::FunctionProto &>{bwrt::Callable(bw[1].p), [](void* bw_function, bwrt::Same<const onnx::FunctionBodyBuildContext &> a0, bwrt::Same<const onnx::OpSchema &> a1, bwrt::Same<onnx::FunctionProto &> a2) -> bwrt::Same<bool> { static bwrt::Signature bw_signature{"callback(a0: FunctionBodyBuildContext ref const, a1: OpSchema ref const, a2: FunctionProto ref) -> bool", nullptr}; bwrt::Callback bw_call(bw_function, bw_signature); bwrt::Slot bw[4]; bw[1].p = bwrt::address(a0); bw[2].p = bwrt::address(a1); bw[3].p = bwrt::address(a2); bw_call.run(bw); return static_cast<bool>(bw[0].i); }}); }
+// ---- function std::function<bool (const onnx::FunctionBodyBuildContext &, const onnx::OpSchema &, onnx::FunctionProto &)>
+
+static void bw_xt_const_onnx_OpSchema_onnx_FunctionProto_destroy_3aa2e26b(void* bw_object) {
+  delete static_cast<::std::function<bwrt::Same<bool(const ::onnx::FunctionBodyBuildContext&, const ::onnx::OpSchema&,
+      ::onnx::FunctionProto&)>>*>(bw_object);
+}
+
+static void bw_xt_const_onnx_OpSchema_onnx_FunctionProto_type_3220f9a3(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(
+      typeid(bwrt::Tag<::std::function<bwrt::Same<bool(const ::onnx::FunctionBodyBuildContext&, const ::onnx::OpSchema&,
+      ::onnx::FunctionProto&)>>>));
+  bw_slots[0].n = sizeof(::std::function<bwrt::Same<bool(const ::onnx::FunctionBodyBuildContext&, const ::onnx::OpSchema&,
+      ::onnx::FunctionProto&)>>);
+}
+
+static void bw_xt_const_onnx_OpSchema_onnx_FunctionProto_new_9490fe1d(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::function<bwrt::Same<bool(const ::onnx::FunctionBodyBuildContext&, const ::onnx::OpSchema&,
+      ::onnx::FunctionProto&)>>();
+}
+
+static void bw_xt_const_onnx_OpSchema_onnx_FunctionProto_make_da0e3fb1(bwrt::Slot* bw_slots) {
+  auto bw_calling = [](void* bw_function, const ::onnx::FunctionBodyBuildContext& a0, const ::onnx::OpSchema& a1,
+      ::onnx::FunctionProto& a2) -> bool {
+    static bwrt::Signature bw_signature{"callback(a0: FunctionBodyBuildContext ref const, a1: OpSchema ref const, a2: FunctionProto ref) "
+        "-> bool", nullptr};
+    bwrt::Callback bw_call(bw_function, bw_signature);
+    bwrt::Slot bw_slots[4];
+    bw_slots[1].p = bwrt::address(a0);
+    bw_slots[2].p = bwrt::address(a1);
+    bw_slots[3].p = bwrt::address(a2);
+    bw_call.run(bw_slots);
+    return static_cast<bool>(bw_slots[0].i);
+  };
+  bw_slots[0].p = new ::std::function<bwrt::Same<bool(const ::onnx::FunctionBodyBuildContext&, const ::onnx::OpSchema&,
+      ::onnx::FunctionProto&)>>(
+      bwrt::Closure<bool, const ::onnx::FunctionBodyBuildContext&, const ::onnx::OpSchema&,
+      ::onnx::FunctionProto&>{bwrt::Callable(bw_slots[1].p), bw_calling});
+}
+
 static constexpr bwrt::Entry bw_xt_const_onnx_OpSchema_onnx_FunctionProto_table_8edede76[] = {
-    {"function function<bool_[const_onnx::FunctionBodyBuildContext&,const_onnx::OpSchema&,onnx::FunctionProto&]> | unnamed points"},
-    {"@destroy", bw_xt_const_onnx_OpSchema_onnx_FunctionProto_destroy_3b06f0de},
-    {"@type", bw_xt_const_onnx_OpSchema_onnx_FunctionProto_type_3446dcbf},
-    {"@new", bw_xt_const_onnx_OpSchema_onnx_FunctionProto_new_052d2b85},
-    {"@make", bw_xt_const_onnx_OpSchema_onnx_FunctionProto_make_68b0eb78},
-    {},
+  {"function function<bool_[const_onnx::FunctionBodyBuildContext&,const_onnx::OpSchema&,onnx::FunctionProto&]> | points unnamed"},
+  {"@destroy", bw_xt_const_onnx_OpSchema_onnx_FunctionProto_destroy_3aa2e26b},
+  {"@type", bw_xt_const_onnx_OpSchema_onnx_FunctionProto_type_3220f9a3},
+  {"@new", bw_xt_const_onnx_OpSchema_onnx_FunctionProto_new_9490fe1d},
+  {"@make", bw_xt_const_onnx_OpSchema_onnx_FunctionProto_make_da0e3fb1},
+  {},
 };
 
-// function std::function<void (const onnx::Node *)>
-static void bw_function_void_const_onnx_Node_destroy_c7b1bd06(void* bw) { delete static_cast<std::function<void (const onnx::Node *)>*>(bw); }
-static void bw_function_void_const_onnx_Node_type_a9d10b6f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::function<void (const onnx::Node *)>>)); bw[0].n = 0; }
-static void bw_function_void_const_onnx_Node_new_7a0edba8(bwrt::Slot* bw) { bw[0].p = new std::function<void (const onnx::Node *)>(); }
-static void bw_function_void_const_onnx_Node_make_f5273ca8(bwrt::Slot* bw) { bw[0].p = new std::function<void (const onnx::Node *)>(bwrt::Closure<void, const onnx::Node *>{bwrt::Callable(bw[1].p), [](void* bw_function, bwrt::Same<const onnx::Node *> a0) -> bwrt::Same<void> { static bwrt::Signature bw_signature{"callback(a0: Node ptr const)", nullptr}; bwrt::Callback bw_call(bw_function, bw_signature); bwrt::Slot bw[2]; bw[1].p = bwrt::pointer(a0); bw_call.run(bw); return; }}); }
+// ---- function std::function<void (const onnx::Node *)>
+
+static void bw_function_void_const_onnx_Node_destroy_7f029dee(void* bw_object) {
+  delete static_cast<::std::function<bwrt::Same<void(const ::onnx::Node*)>>*>(bw_object);
+}
+
+static void bw_function_void_const_onnx_Node_type_a6f1f845(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::function<bwrt::Same<void(const ::onnx::Node*)>>>));
+  bw_slots[0].n = sizeof(::std::function<bwrt::Same<void(const ::onnx::Node*)>>);
+}
+
+static void bw_function_void_const_onnx_Node_new_21aa9c94(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::function<bwrt::Same<void(const ::onnx::Node*)>>();
+}
+
+static void bw_function_void_const_onnx_Node_make_4edf3e57(bwrt::Slot* bw_slots) {
+  auto bw_calling = [](void* bw_function, const ::onnx::Node* a0) -> void {
+    static bwrt::Signature bw_signature{"callback(a0: Node ptr const)", nullptr};
+    bwrt::Callback bw_call(bw_function, bw_signature);
+    bwrt::Slot bw_slots[2];
+    bw_slots[1].p = bwrt::pointer(a0);
+    bw_call.run(bw_slots);
+    return;
+  };
+  bw_slots[0].p = new ::std::function<bwrt::Same<void(const ::onnx::Node*)>>(
+      bwrt::Closure<void, const ::onnx::Node*>{bwrt::Callable(bw_slots[1].p), bw_calling});
+}
+
 static constexpr bwrt::Entry bw_function_void_const_onnx_Node_table_c723483a[] = {
-    {"function function<void_[const_onnx::Node*]> | unnamed points"},
-    {"@destroy", bw_function_void_const_onnx_Node_destroy_c7b1bd06},
-    {"@type", bw_function_void_const_onnx_Node_type_a9d10b6f},
-    {"@new", bw_function_void_const_onnx_Node_new_7a0edba8},
-    {"@make", bw_function_void_const_onnx_Node_make_f5273ca8},
-    {},
+  {"function function<void_[const_onnx::Node*]> | points unnamed"},
+  {"@destroy", bw_function_void_const_onnx_Node_destroy_7f029dee},
+  {"@type", bw_function_void_const_onnx_Node_type_a6f1f845},
+  {"@new", bw_function_void_const_onnx_Node_new_21aa9c94},
+  {"@make", bw_function_void_const_onnx_Node_make_4edf3e57},
+  {},
 };
 
-// function std::function<void (onnx::Graph *)>
-static void bw_function_void_onnx_Graph_destroy_faad9b53(void* bw) { delete static_cast<std::function<void (onnx::Graph *)>*>(bw); }
-static void bw_function_void_onnx_Graph_type_43de10fe(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::function<void (onnx::Graph *)>>)); bw[0].n = 0; }
-static void bw_function_void_onnx_Graph_new_461e8fc3(bwrt::Slot* bw) { bw[0].p = new std::function<void (onnx::Graph *)>(); }
-static void bw_function_void_onnx_Graph_make_1f282739(bwrt::Slot* bw) { bw[0].p = new std::function<void (onnx::Graph *)>(bwrt::Closure<void, onnx::Graph *>{bwrt::Callable(bw[1].p), [](void* bw_function, bwrt::Same<onnx::Graph *> a0) -> bwrt::Same<void> { static bwrt::Signature bw_signature{"callback(a0: Graph ptr)", nullptr}; bwrt::Callback bw_call(bw_function, bw_signature); bwrt::Slot bw[2]; bw[1].p = bwrt::pointer(a0); bw_call.run(bw); return; }}); }
+// ---- function std::function<void (onnx::Graph *)>
+
+static void bw_function_void_onnx_Graph_destroy_a55e356a(void* bw_object) {
+  delete static_cast<::std::function<bwrt::Same<void(::onnx::Graph*)>>*>(bw_object);
+}
+
+static void bw_function_void_onnx_Graph_type_7ad38a5d(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::function<bwrt::Same<void(::onnx::Graph*)>>>));
+  bw_slots[0].n = sizeof(::std::function<bwrt::Same<void(::onnx::Graph*)>>);
+}
+
+static void bw_function_void_onnx_Graph_new_d5d54bba(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::function<bwrt::Same<void(::onnx::Graph*)>>();
+}
+
+static void bw_function_void_onnx_Graph_make_92fd4c4f(bwrt::Slot* bw_slots) {
+  auto bw_calling = [](void* bw_function, ::onnx::Graph* a0) -> void {
+    static bwrt::Signature bw_signature{"callback(a0: Graph ptr)", nullptr};
+    bwrt::Callback bw_call(bw_function, bw_signature);
+    bwrt::Slot bw_slots[2];
+    bw_slots[1].p = bwrt::pointer(a0);
+    bw_call.run(bw_slots);
+    return;
+  };
+  bw_slots[0].p = new ::std::function<bwrt::Same<void(::onnx::Graph*)>>(
+      bwrt::Closure<void, ::onnx::Graph*>{bwrt::Callable(bw_slots[1].p), bw_calling});
+}
+
 static constexpr bwrt::Entry bw_function_void_onnx_Graph_table_d493f21e[] = {
-    {"function function<void_[onnx::Graph*]> | unnamed points"},
-    {"@destroy", bw_function_void_onnx_Graph_destroy_faad9b53},
-    {"@type", bw_function_void_onnx_Graph_type_43de10fe},
-    {"@new", bw_function_void_onnx_Graph_new_461e8fc3},
-    {"@make", bw_function_void_onnx_Graph_make_1f282739},
-    {},
+  {"function function<void_[onnx::Graph*]> | points unnamed"},
+  {"@destroy", bw_function_void_onnx_Graph_destroy_a55e356a},
+  {"@type", bw_function_void_onnx_Graph_type_7ad38a5d},
+  {"@new", bw_function_void_onnx_Graph_new_d5d54bba},
+  {"@make", bw_function_void_onnx_Graph_make_92fd4c4f},
+  {},
 };
 
-// function std::function<void (onnx::OpSchema &&)>
-static void bw_function_void_onnx_OpSchema_destroy_daed7394(void* bw) { delete static_cast<std::function<void (onnx::OpSchema &&)>*>(bw); }
-static void bw_function_void_onnx_OpSchema_type_ff209d08(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::function<void (onnx::OpSchema &&)>>)); bw[0].n = 0; }
-static void bw_function_void_onnx_OpSchema_new_9ad28281(bwrt::Slot* bw) { bw[0].p = new std::function<void (onnx::OpSchema &&)>(); }
-static void bw_function_void_onnx_OpSchema_make_a3d6aacf(bwrt::Slot* bw) { bw[0].p = new std::function<void (onnx::OpSchema &&)>(bwrt::Closure<void, onnx::OpSchema &&>{bwrt::Callable(bw[1].p), [](void* bw_function, bwrt::Same<onnx::OpSchema &&> a0) -> bwrt::Same<void> { static bwrt::Signature bw_signature{"callback(a0: OpSchema)", nullptr}; bwrt::Callback bw_call(bw_function, bw_signature); bwrt::Slot bw[2]; bw[1].p = bwrt::address(a0); bw_call.run(bw); return; }}); }
+// ---- function std::function<void (onnx::OpSchema &&)>
+
+static void bw_function_void_onnx_OpSchema_destroy_3d50d9db(void* bw_object) {
+  delete static_cast<::std::function<bwrt::Same<void(::onnx::OpSchema&&)>>*>(bw_object);
+}
+
+static void bw_function_void_onnx_OpSchema_type_a08ad949(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::function<bwrt::Same<void(::onnx::OpSchema&&)>>>));
+  bw_slots[0].n = sizeof(::std::function<bwrt::Same<void(::onnx::OpSchema&&)>>);
+}
+
+static void bw_function_void_onnx_OpSchema_new_ec3e8fd1(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::function<bwrt::Same<void(::onnx::OpSchema&&)>>();
+}
+
+static void bw_function_void_onnx_OpSchema_make_48a41f5b(bwrt::Slot* bw_slots) {
+  auto bw_calling = [](void* bw_function, ::onnx::OpSchema&& a0) -> void {
+    static bwrt::Signature bw_signature{"callback(a0: OpSchema)", nullptr};
+    bwrt::Callback bw_call(bw_function, bw_signature);
+    bwrt::Slot bw_slots[2];
+    bw_slots[1].p = bwrt::address(a0);
+    bw_call.run(bw_slots);
+    return;
+  };
+  bw_slots[0].p = new ::std::function<bwrt::Same<void(::onnx::OpSchema&&)>>(
+      bwrt::Closure<void, ::onnx::OpSchema&&>{bwrt::Callable(bw_slots[1].p), bw_calling});
+}
+
 static constexpr bwrt::Entry bw_function_void_onnx_OpSchema_table_ce937f30[] = {
-    {"function function<void_[onnx::OpSchema&&]> | unnamed points"},
-    {"@destroy", bw_function_void_onnx_OpSchema_destroy_daed7394},
-    {"@type", bw_function_void_onnx_OpSchema_type_ff209d08},
-    {"@new", bw_function_void_onnx_OpSchema_new_9ad28281},
-    {"@make", bw_function_void_onnx_OpSchema_make_a3d6aacf},
-    {},
+  {"function function<void_[onnx::OpSchema&&]> | points unnamed"},
+  {"@destroy", bw_function_void_onnx_OpSchema_destroy_3d50d9db},
+  {"@type", bw_function_void_onnx_OpSchema_type_a08ad949},
+  {"@new", bw_function_void_onnx_OpSchema_new_ec3e8fd1},
+  {"@make", bw_function_void_onnx_OpSchema_make_48a41f5b},
+  {},
 };
 
-// sequence google::protobuf::RepeatedPtrField<onnx::FunctionProto>
-static void bw_protobuf_RepeatedPtrField_onnx_FunctionProto_destroy_40ac3186(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<onnx::FunctionProto>*>(bw); }
-static void bw_protobuf_RepeatedPtrField_onnx_FunctionProto_type_3252f2d9(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<onnx::FunctionProto>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<onnx::FunctionProto>); }
-static void bw_protobuf_RepeatedPtrField_onnx_FunctionProto_size_f5e68236(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::FunctionProto>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_protobuf_RepeatedPtrField_onnx_FunctionProto_at_b82a38ee(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::FunctionProto>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_protobuf_RepeatedPtrField_onnx_FunctionProto_each_29d1e4e5(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::FunctionProto>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_protobuf_RepeatedPtrField_onnx_FunctionProto_new_f9251ca6(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<onnx::FunctionProto>(); }
-static void bw_protobuf_RepeatedPtrField_onnx_FunctionProto_set_357bfae1(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::FunctionProto>>>(bw[1].p); self[bw[2].i] = *static_cast<onnx::FunctionProto const*>(bw[3].p); }
-static void bw_protobuf_RepeatedPtrField_onnx_FunctionProto_append_902d0996(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::FunctionProto>>>(bw[1].p); auto&& item = *static_cast<onnx::FunctionProto const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
-static void bw_protobuf_RepeatedPtrField_onnx_FunctionProto_sink_956ba1c9(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::FunctionProto>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_protobuf_RepeatedPtrField_onnx_FunctionProto_erase_6491f6a0(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::FunctionProto>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_protobuf_RepeatedPtrField_onnx_FunctionProto_clear_b7e0c066(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::FunctionProto>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+// ---- sequence google::protobuf::RepeatedPtrField<onnx::FunctionProto>
+
+static void bw_protobuf_RepeatedPtrField_onnx_FunctionProto_destroy_98399b2e(void* bw_object) {
+  delete static_cast<::google::protobuf::RepeatedPtrField<::onnx::FunctionProto>*>(bw_object);
+}
+
+static void bw_protobuf_RepeatedPtrField_onnx_FunctionProto_type_86968698(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::google::protobuf::RepeatedPtrField<::onnx::FunctionProto>>));
+  bw_slots[0].n = sizeof(::google::protobuf::RepeatedPtrField<::onnx::FunctionProto>);
+}
+
+static void bw_protobuf_RepeatedPtrField_onnx_FunctionProto_size_693888c1(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::FunctionProto>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_protobuf_RepeatedPtrField_onnx_FunctionProto_at_2adba905(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::FunctionProto>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::address(self[bw_slots[2].i]);
+}
+
+static void bw_protobuf_RepeatedPtrField_onnx_FunctionProto_each_e57524be(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::FunctionProto>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_protobuf_RepeatedPtrField_onnx_FunctionProto_new_2951f2e1(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::RepeatedPtrField<::onnx::FunctionProto>();
+}
+
+static void bw_protobuf_RepeatedPtrField_onnx_FunctionProto_set_a00f2e60(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::FunctionProto>*>(bw_slots[1].p);
+  self[bw_slots[2].i] = *static_cast<const ::onnx::FunctionProto*>(bw_slots[3].p);
+}
+
+static void bw_protobuf_RepeatedPtrField_onnx_FunctionProto_append_ae887e6e(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::FunctionProto>*>(bw_slots[1].p);
+  auto&& item = *static_cast<const ::onnx::FunctionProto*>(bw_slots[2].p);
+  *self.Add() = static_cast<decltype(item)>(item);
+}
+
+static void bw_protobuf_RepeatedPtrField_onnx_FunctionProto_sink_ec94aee3(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::FunctionProto>*>(bw_slots[1].p);
+  bwrt::sink_last(self, bw_slots[2].i);
+}
+
+static void bw_protobuf_RepeatedPtrField_onnx_FunctionProto_erase_d564f6e2(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::FunctionProto>*>(bw_slots[1].p);
+  self.erase(::std::next(self.begin(), bw_slots[2].i), ::std::next(self.begin(), bw_slots[3].i));
+}
+
+static void bw_protobuf_RepeatedPtrField_onnx_FunctionProto_clear_49ae58c3(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::FunctionProto>*>(bw_slots[1].p);
+  self.erase(self.begin(), self.end());
+}
+
 static constexpr bwrt::Entry bw_protobuf_RepeatedPtrField_onnx_FunctionProto_table_3f61812d[] = {
-    {"sequence google::protobuf::RepeatedPtrField<onnx::FunctionProto>(item: FunctionProto) | unnamed pointerapi stable"},
-    {"@destroy", bw_protobuf_RepeatedPtrField_onnx_FunctionProto_destroy_40ac3186},
-    {"@type", bw_protobuf_RepeatedPtrField_onnx_FunctionProto_type_3252f2d9},
-    {"@size", bw_protobuf_RepeatedPtrField_onnx_FunctionProto_size_f5e68236},
-    {"@at", bw_protobuf_RepeatedPtrField_onnx_FunctionProto_at_b82a38ee},
-    {"@each", bw_protobuf_RepeatedPtrField_onnx_FunctionProto_each_29d1e4e5},
-    {"@new", bw_protobuf_RepeatedPtrField_onnx_FunctionProto_new_f9251ca6},
-    {"@set", bw_protobuf_RepeatedPtrField_onnx_FunctionProto_set_357bfae1},
-    {"@append", bw_protobuf_RepeatedPtrField_onnx_FunctionProto_append_902d0996},
-    {"@sink", bw_protobuf_RepeatedPtrField_onnx_FunctionProto_sink_956ba1c9},
-    {"@erase", bw_protobuf_RepeatedPtrField_onnx_FunctionProto_erase_6491f6a0},
-    {"@clear", bw_protobuf_RepeatedPtrField_onnx_FunctionProto_clear_b7e0c066},
-    {},
+  {"sequence google::protobuf::RepeatedPtrField<onnx::FunctionProto>(item: FunctionProto) | stable unnamed pointer_api"},
+  {"@destroy", bw_protobuf_RepeatedPtrField_onnx_FunctionProto_destroy_98399b2e},
+  {"@type", bw_protobuf_RepeatedPtrField_onnx_FunctionProto_type_86968698},
+  {"@size", bw_protobuf_RepeatedPtrField_onnx_FunctionProto_size_693888c1},
+  {"@at", bw_protobuf_RepeatedPtrField_onnx_FunctionProto_at_2adba905},
+  {"@each", bw_protobuf_RepeatedPtrField_onnx_FunctionProto_each_e57524be},
+  {"@new", bw_protobuf_RepeatedPtrField_onnx_FunctionProto_new_2951f2e1},
+  {"@set", bw_protobuf_RepeatedPtrField_onnx_FunctionProto_set_a00f2e60},
+  {"@append", bw_protobuf_RepeatedPtrField_onnx_FunctionProto_append_ae887e6e},
+  {"@sink", bw_protobuf_RepeatedPtrField_onnx_FunctionProto_sink_ec94aee3},
+  {"@erase", bw_protobuf_RepeatedPtrField_onnx_FunctionProto_erase_d564f6e2},
+  {"@clear", bw_protobuf_RepeatedPtrField_onnx_FunctionProto_clear_49ae58c3},
+  {},
 };
 
-// sequence google::protobuf::RepeatedPtrField<onnx::IntIntListEntryProto>
-static void bw_uf_RepeatedPtrField_onnx_IntIntListEntryProto_destroy_5712ba44(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<onnx::IntIntListEntryProto>*>(bw); }
-static void bw_uf_RepeatedPtrField_onnx_IntIntListEntryProto_type_ab9a79ad(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<onnx::IntIntListEntryProto>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<onnx::IntIntListEntryProto>); }
-static void bw_uf_RepeatedPtrField_onnx_IntIntListEntryProto_size_6c2e0942(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::IntIntListEntryProto>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_uf_RepeatedPtrField_onnx_IntIntListEntryProto_at_5a3c5746(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::IntIntListEntryProto>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_uf_RepeatedPtrField_onnx_IntIntListEntryProto_each_b0196f91(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::IntIntListEntryProto>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_uf_RepeatedPtrField_onnx_IntIntListEntryProto_new_42f6b498(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<onnx::IntIntListEntryProto>(); }
-static void bw_uf_RepeatedPtrField_onnx_IntIntListEntryProto_set_8ea852df(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::IntIntListEntryProto>>>(bw[1].p); self[bw[2].i] = *static_cast<onnx::IntIntListEntryProto const*>(bw[3].p); }
-static void bw_uf_RepeatedPtrField_onnx_IntIntListEntryProto_append_13e0bc9a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::IntIntListEntryProto>>>(bw[1].p); auto&& item = *static_cast<onnx::IntIntListEntryProto const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
-static void bw_uf_RepeatedPtrField_onnx_IntIntListEntryProto_sink_0ca32abd(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::IntIntListEntryProto>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_uf_RepeatedPtrField_onnx_IntIntListEntryProto_erase_55a88932(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::IntIntListEntryProto>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_uf_RepeatedPtrField_onnx_IntIntListEntryProto_clear_86d9bff4(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::IntIntListEntryProto>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+// ---- sequence google::protobuf::RepeatedPtrField<onnx::IntIntListEntryProto>
+
+static void bw_uf_RepeatedPtrField_onnx_IntIntListEntryProto_destroy_59e3552d(void* bw_object) {
+  delete static_cast<::google::protobuf::RepeatedPtrField<::onnx::IntIntListEntryProto>*>(bw_object);
+}
+
+static void bw_uf_RepeatedPtrField_onnx_IntIntListEntryProto_type_6480e930(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::google::protobuf::RepeatedPtrField<::onnx::IntIntListEntryProto>>));
+  bw_slots[0].n = sizeof(::google::protobuf::RepeatedPtrField<::onnx::IntIntListEntryProto>);
+}
+
+static void bw_uf_RepeatedPtrField_onnx_IntIntListEntryProto_size_8b2ee769(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::IntIntListEntryProto>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_uf_RepeatedPtrField_onnx_IntIntListEntryProto_at_ee0d2aed(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::IntIntListEntryProto>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::address(self[bw_slots[2].i]);
+}
+
+static void bw_uf_RepeatedPtrField_onnx_IntIntListEntryProto_each_07634b16(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::IntIntListEntryProto>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_uf_RepeatedPtrField_onnx_IntIntListEntryProto_new_87444e28(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::RepeatedPtrField<::onnx::IntIntListEntryProto>();
+}
+
+static void bw_uf_RepeatedPtrField_onnx_IntIntListEntryProto_set_0e1a92a9(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::IntIntListEntryProto>*>(bw_slots[1].p);
+  self[bw_slots[2].i] = *static_cast<const ::onnx::IntIntListEntryProto*>(bw_slots[3].p);
+}
+
+static void bw_uf_RepeatedPtrField_onnx_IntIntListEntryProto_append_155bd650(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::IntIntListEntryProto>*>(bw_slots[1].p);
+  auto&& item = *static_cast<const ::onnx::IntIntListEntryProto*>(bw_slots[2].p);
+  *self.Add() = static_cast<decltype(item)>(item);
+}
+
+static void bw_uf_RepeatedPtrField_onnx_IntIntListEntryProto_sink_0e82c14b(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::IntIntListEntryProto>*>(bw_slots[1].p);
+  bwrt::sink_last(self, bw_slots[2].i);
+}
+
+static void bw_uf_RepeatedPtrField_onnx_IntIntListEntryProto_erase_0d8bcb57(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::IntIntListEntryProto>*>(bw_slots[1].p);
+  self.erase(::std::next(self.begin(), bw_slots[2].i), ::std::next(self.begin(), bw_slots[3].i));
+}
+
+static void bw_uf_RepeatedPtrField_onnx_IntIntListEntryProto_clear_91416576(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::IntIntListEntryProto>*>(bw_slots[1].p);
+  self.erase(self.begin(), self.end());
+}
+
 static constexpr bwrt::Entry bw_uf_RepeatedPtrField_onnx_IntIntListEntryProto_table_e78ebc98[] = {
-    {"sequence google::protobuf::RepeatedPtrField<onnx::IntIntListEntryProto>(item: IntIntListEntryProto) | unnamed pointerapi stable"},
-    {"@destroy", bw_uf_RepeatedPtrField_onnx_IntIntListEntryProto_destroy_5712ba44},
-    {"@type", bw_uf_RepeatedPtrField_onnx_IntIntListEntryProto_type_ab9a79ad},
-    {"@size", bw_uf_RepeatedPtrField_onnx_IntIntListEntryProto_size_6c2e0942},
-    {"@at", bw_uf_RepeatedPtrField_onnx_IntIntListEntryProto_at_5a3c5746},
-    {"@each", bw_uf_RepeatedPtrField_onnx_IntIntListEntryProto_each_b0196f91},
-    {"@new", bw_uf_RepeatedPtrField_onnx_IntIntListEntryProto_new_42f6b498},
-    {"@set", bw_uf_RepeatedPtrField_onnx_IntIntListEntryProto_set_8ea852df},
-    {"@append", bw_uf_RepeatedPtrField_onnx_IntIntListEntryProto_append_13e0bc9a},
-    {"@sink", bw_uf_RepeatedPtrField_onnx_IntIntListEntryProto_sink_0ca32abd},
-    {"@erase", bw_uf_RepeatedPtrField_onnx_IntIntListEntryProto_erase_55a88932},
-    {"@clear", bw_uf_RepeatedPtrField_onnx_IntIntListEntryProto_clear_86d9bff4},
-    {},
+  {"sequence google::protobuf::RepeatedPtrField<onnx::IntIntListEntryProto>(item: IntIntListEntryProto) | stable unnamed pointer_api"},
+  {"@destroy", bw_uf_RepeatedPtrField_onnx_IntIntListEntryProto_destroy_59e3552d},
+  {"@type", bw_uf_RepeatedPtrField_onnx_IntIntListEntryProto_type_6480e930},
+  {"@size", bw_uf_RepeatedPtrField_onnx_IntIntListEntryProto_size_8b2ee769},
+  {"@at", bw_uf_RepeatedPtrField_onnx_IntIntListEntryProto_at_ee0d2aed},
+  {"@each", bw_uf_RepeatedPtrField_onnx_IntIntListEntryProto_each_07634b16},
+  {"@new", bw_uf_RepeatedPtrField_onnx_IntIntListEntryProto_new_87444e28},
+  {"@set", bw_uf_RepeatedPtrField_onnx_IntIntListEntryProto_set_0e1a92a9},
+  {"@append", bw_uf_RepeatedPtrField_onnx_IntIntListEntryProto_append_155bd650},
+  {"@sink", bw_uf_RepeatedPtrField_onnx_IntIntListEntryProto_sink_0e82c14b},
+  {"@erase", bw_uf_RepeatedPtrField_onnx_IntIntListEntryProto_erase_0d8bcb57},
+  {"@clear", bw_uf_RepeatedPtrField_onnx_IntIntListEntryProto_clear_91416576},
+  {},
 };
 
-// sequence google::protobuf::RepeatedPtrField<onnx::SequenceProto>
-static void bw_protobuf_RepeatedPtrField_onnx_SequenceProto_destroy_c5f70aed(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<onnx::SequenceProto>*>(bw); }
-static void bw_protobuf_RepeatedPtrField_onnx_SequenceProto_type_0a30c3c3(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<onnx::SequenceProto>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<onnx::SequenceProto>); }
-static void bw_protobuf_RepeatedPtrField_onnx_SequenceProto_size_cd84b32c(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::SequenceProto>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_protobuf_RepeatedPtrField_onnx_SequenceProto_at_16ef2040(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::SequenceProto>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_protobuf_RepeatedPtrField_onnx_SequenceProto_each_11b3d5ff(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::SequenceProto>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_protobuf_RepeatedPtrField_onnx_SequenceProto_new_dacdbb52(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<onnx::SequenceProto>(); }
-static void bw_protobuf_RepeatedPtrField_onnx_SequenceProto_set_16935d15(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::SequenceProto>>>(bw[1].p); self[bw[2].i] = *static_cast<onnx::SequenceProto const*>(bw[3].p); }
-static void bw_protobuf_RepeatedPtrField_onnx_SequenceProto_append_f5e98071(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::SequenceProto>>>(bw[1].p); auto&& item = *static_cast<onnx::SequenceProto const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
-static void bw_protobuf_RepeatedPtrField_onnx_SequenceProto_sink_ad0990d3(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::SequenceProto>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_protobuf_RepeatedPtrField_onnx_SequenceProto_erase_85623423(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::SequenceProto>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_protobuf_RepeatedPtrField_onnx_SequenceProto_clear_561302e5(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::SequenceProto>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+// ---- sequence google::protobuf::RepeatedPtrField<onnx::SequenceProto>
+
+static void bw_protobuf_RepeatedPtrField_onnx_SequenceProto_destroy_22ca458c(void* bw_object) {
+  delete static_cast<::google::protobuf::RepeatedPtrField<::onnx::SequenceProto>*>(bw_object);
+}
+
+static void bw_protobuf_RepeatedPtrField_onnx_SequenceProto_type_28539e36(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::google::protobuf::RepeatedPtrField<::onnx::SequenceProto>>));
+  bw_slots[0].n = sizeof(::google::protobuf::RepeatedPtrField<::onnx::SequenceProto>);
+}
+
+static void bw_protobuf_RepeatedPtrField_onnx_SequenceProto_size_c7fd906f(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::SequenceProto>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_protobuf_RepeatedPtrField_onnx_SequenceProto_at_59630e19(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::SequenceProto>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::address(self[bw_slots[2].i]);
+}
+
+static void bw_protobuf_RepeatedPtrField_onnx_SequenceProto_each_4bb03c10(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::SequenceProto>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_protobuf_RepeatedPtrField_onnx_SequenceProto_new_3d231609(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::RepeatedPtrField<::onnx::SequenceProto>();
+}
+
+static void bw_protobuf_RepeatedPtrField_onnx_SequenceProto_set_b47dca88(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::SequenceProto>*>(bw_slots[1].p);
+  self[bw_slots[2].i] = *static_cast<const ::onnx::SequenceProto*>(bw_slots[3].p);
+}
+
+static void bw_protobuf_RepeatedPtrField_onnx_SequenceProto_append_8d60d99a(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::SequenceProto>*>(bw_slots[1].p);
+  auto&& item = *static_cast<const ::onnx::SequenceProto*>(bw_slots[2].p);
+  *self.Add() = static_cast<decltype(item)>(item);
+}
+
+static void bw_protobuf_RepeatedPtrField_onnx_SequenceProto_sink_4251b64d(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::SequenceProto>*>(bw_slots[1].p);
+  bwrt::sink_last(self, bw_slots[2].i);
+}
+
+static void bw_protobuf_RepeatedPtrField_onnx_SequenceProto_erase_e4a4bd15(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::SequenceProto>*>(bw_slots[1].p);
+  self.erase(::std::next(self.begin(), bw_slots[2].i), ::std::next(self.begin(), bw_slots[3].i));
+}
+
+static void bw_protobuf_RepeatedPtrField_onnx_SequenceProto_clear_786e1334(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::SequenceProto>*>(bw_slots[1].p);
+  self.erase(self.begin(), self.end());
+}
+
 static constexpr bwrt::Entry bw_protobuf_RepeatedPtrField_onnx_SequenceProto_table_0ea1cada[] = {
-    {"sequence google::protobuf::RepeatedPtrField<onnx::SequenceProto>(item: SequenceProto) | unnamed pointerapi stable"},
-    {"@destroy", bw_protobuf_RepeatedPtrField_onnx_SequenceProto_destroy_c5f70aed},
-    {"@type", bw_protobuf_RepeatedPtrField_onnx_SequenceProto_type_0a30c3c3},
-    {"@size", bw_protobuf_RepeatedPtrField_onnx_SequenceProto_size_cd84b32c},
-    {"@at", bw_protobuf_RepeatedPtrField_onnx_SequenceProto_at_16ef2040},
-    {"@each", bw_protobuf_RepeatedPtrField_onnx_SequenceProto_each_11b3d5ff},
-    {"@new", bw_protobuf_RepeatedPtrField_onnx_SequenceProto_new_dacdbb52},
-    {"@set", bw_protobuf_RepeatedPtrField_onnx_SequenceProto_set_16935d15},
-    {"@append", bw_protobuf_RepeatedPtrField_onnx_SequenceProto_append_f5e98071},
-    {"@sink", bw_protobuf_RepeatedPtrField_onnx_SequenceProto_sink_ad0990d3},
-    {"@erase", bw_protobuf_RepeatedPtrField_onnx_SequenceProto_erase_85623423},
-    {"@clear", bw_protobuf_RepeatedPtrField_onnx_SequenceProto_clear_561302e5},
-    {},
+  {"sequence google::protobuf::RepeatedPtrField<onnx::SequenceProto>(item: SequenceProto) | stable unnamed pointer_api"},
+  {"@destroy", bw_protobuf_RepeatedPtrField_onnx_SequenceProto_destroy_22ca458c},
+  {"@type", bw_protobuf_RepeatedPtrField_onnx_SequenceProto_type_28539e36},
+  {"@size", bw_protobuf_RepeatedPtrField_onnx_SequenceProto_size_c7fd906f},
+  {"@at", bw_protobuf_RepeatedPtrField_onnx_SequenceProto_at_59630e19},
+  {"@each", bw_protobuf_RepeatedPtrField_onnx_SequenceProto_each_4bb03c10},
+  {"@new", bw_protobuf_RepeatedPtrField_onnx_SequenceProto_new_3d231609},
+  {"@set", bw_protobuf_RepeatedPtrField_onnx_SequenceProto_set_b47dca88},
+  {"@append", bw_protobuf_RepeatedPtrField_onnx_SequenceProto_append_8d60d99a},
+  {"@sink", bw_protobuf_RepeatedPtrField_onnx_SequenceProto_sink_4251b64d},
+  {"@erase", bw_protobuf_RepeatedPtrField_onnx_SequenceProto_erase_e4a4bd15},
+  {"@clear", bw_protobuf_RepeatedPtrField_onnx_SequenceProto_clear_786e1334},
+  {},
 };
 
-// sequence google::protobuf::RepeatedPtrField<onnx::ShardingSpecProto>
-static void bw_tobuf_RepeatedPtrField_onnx_ShardingSpecProto_destroy_1d2e08fd(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<onnx::ShardingSpecProto>*>(bw); }
-static void bw_tobuf_RepeatedPtrField_onnx_ShardingSpecProto_type_e8aaa7e2(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<onnx::ShardingSpecProto>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<onnx::ShardingSpecProto>); }
-static void bw_tobuf_RepeatedPtrField_onnx_ShardingSpecProto_size_2f1ed70d(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::ShardingSpecProto>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_tobuf_RepeatedPtrField_onnx_ShardingSpecProto_at_d8c923e3(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::ShardingSpecProto>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_tobuf_RepeatedPtrField_onnx_ShardingSpecProto_each_f329b1de(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::ShardingSpecProto>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_tobuf_RepeatedPtrField_onnx_ShardingSpecProto_new_c6eecbe4(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<onnx::ShardingSpecProto>(); }
-static void bw_tobuf_RepeatedPtrField_onnx_ShardingSpecProto_set_0ab02da3(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::ShardingSpecProto>>>(bw[1].p); self[bw[2].i] = *static_cast<onnx::ShardingSpecProto const*>(bw[3].p); }
-static void bw_tobuf_RepeatedPtrField_onnx_ShardingSpecProto_append_6713ca12(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::ShardingSpecProto>>>(bw[1].p); auto&& item = *static_cast<onnx::ShardingSpecProto const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
-static void bw_tobuf_RepeatedPtrField_onnx_ShardingSpecProto_sink_4f93f4f2(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::ShardingSpecProto>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_tobuf_RepeatedPtrField_onnx_ShardingSpecProto_erase_4322661b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::ShardingSpecProto>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_tobuf_RepeatedPtrField_onnx_ShardingSpecProto_clear_905350dd(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::ShardingSpecProto>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+// ---- sequence google::protobuf::RepeatedPtrField<onnx::ShardingSpecProto>
+
+static void bw_tobuf_RepeatedPtrField_onnx_ShardingSpecProto_destroy_00d47045(void* bw_object) {
+  delete static_cast<::google::protobuf::RepeatedPtrField<::onnx::ShardingSpecProto>*>(bw_object);
+}
+
+static void bw_tobuf_RepeatedPtrField_onnx_ShardingSpecProto_type_e6759d95(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::google::protobuf::RepeatedPtrField<::onnx::ShardingSpecProto>>));
+  bw_slots[0].n = sizeof(::google::protobuf::RepeatedPtrField<::onnx::ShardingSpecProto>);
+}
+
+static void bw_tobuf_RepeatedPtrField_onnx_ShardingSpecProto_size_09db93cc(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::ShardingSpecProto>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_tobuf_RepeatedPtrField_onnx_ShardingSpecProto_at_0c9006f7(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::ShardingSpecProto>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::address(self[bw_slots[2].i]);
+}
+
+static void bw_tobuf_RepeatedPtrField_onnx_ShardingSpecProto_each_85963fb3(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::ShardingSpecProto>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_tobuf_RepeatedPtrField_onnx_ShardingSpecProto_new_7ac42a7e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::RepeatedPtrField<::onnx::ShardingSpecProto>();
+}
+
+static void bw_tobuf_RepeatedPtrField_onnx_ShardingSpecProto_set_f39af6ff(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::ShardingSpecProto>*>(bw_slots[1].p);
+  self[bw_slots[2].i] = *static_cast<const ::onnx::ShardingSpecProto*>(bw_slots[3].p);
+}
+
+static void bw_tobuf_RepeatedPtrField_onnx_ShardingSpecProto_append_9143a92c(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::ShardingSpecProto>*>(bw_slots[1].p);
+  auto&& item = *static_cast<const ::onnx::ShardingSpecProto*>(bw_slots[2].p);
+  *self.Add() = static_cast<decltype(item)>(item);
+}
+
+static void bw_tobuf_RepeatedPtrField_onnx_ShardingSpecProto_sink_8c77b5ee(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::ShardingSpecProto>*>(bw_slots[1].p);
+  bwrt::sink_last(self, bw_slots[2].i);
+}
+
+static void bw_tobuf_RepeatedPtrField_onnx_ShardingSpecProto_erase_abb56944(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::ShardingSpecProto>*>(bw_slots[1].p);
+  self.erase(::std::next(self.begin(), bw_slots[2].i), ::std::next(self.begin(), bw_slots[3].i));
+}
+
+static void bw_tobuf_RepeatedPtrField_onnx_ShardingSpecProto_clear_377fc765(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::ShardingSpecProto>*>(bw_slots[1].p);
+  self.erase(self.begin(), self.end());
+}
+
 static constexpr bwrt::Entry bw_tobuf_RepeatedPtrField_onnx_ShardingSpecProto_table_41b01e8b[] = {
-    {"sequence google::protobuf::RepeatedPtrField<onnx::ShardingSpecProto>(item: ShardingSpecProto) | unnamed pointerapi stable"},
-    {"@destroy", bw_tobuf_RepeatedPtrField_onnx_ShardingSpecProto_destroy_1d2e08fd},
-    {"@type", bw_tobuf_RepeatedPtrField_onnx_ShardingSpecProto_type_e8aaa7e2},
-    {"@size", bw_tobuf_RepeatedPtrField_onnx_ShardingSpecProto_size_2f1ed70d},
-    {"@at", bw_tobuf_RepeatedPtrField_onnx_ShardingSpecProto_at_d8c923e3},
-    {"@each", bw_tobuf_RepeatedPtrField_onnx_ShardingSpecProto_each_f329b1de},
-    {"@new", bw_tobuf_RepeatedPtrField_onnx_ShardingSpecProto_new_c6eecbe4},
-    {"@set", bw_tobuf_RepeatedPtrField_onnx_ShardingSpecProto_set_0ab02da3},
-    {"@append", bw_tobuf_RepeatedPtrField_onnx_ShardingSpecProto_append_6713ca12},
-    {"@sink", bw_tobuf_RepeatedPtrField_onnx_ShardingSpecProto_sink_4f93f4f2},
-    {"@erase", bw_tobuf_RepeatedPtrField_onnx_ShardingSpecProto_erase_4322661b},
-    {"@clear", bw_tobuf_RepeatedPtrField_onnx_ShardingSpecProto_clear_905350dd},
-    {},
+  {"sequence google::protobuf::RepeatedPtrField<onnx::ShardingSpecProto>(item: ShardingSpecProto) | stable unnamed pointer_api"},
+  {"@destroy", bw_tobuf_RepeatedPtrField_onnx_ShardingSpecProto_destroy_00d47045},
+  {"@type", bw_tobuf_RepeatedPtrField_onnx_ShardingSpecProto_type_e6759d95},
+  {"@size", bw_tobuf_RepeatedPtrField_onnx_ShardingSpecProto_size_09db93cc},
+  {"@at", bw_tobuf_RepeatedPtrField_onnx_ShardingSpecProto_at_0c9006f7},
+  {"@each", bw_tobuf_RepeatedPtrField_onnx_ShardingSpecProto_each_85963fb3},
+  {"@new", bw_tobuf_RepeatedPtrField_onnx_ShardingSpecProto_new_7ac42a7e},
+  {"@set", bw_tobuf_RepeatedPtrField_onnx_ShardingSpecProto_set_f39af6ff},
+  {"@append", bw_tobuf_RepeatedPtrField_onnx_ShardingSpecProto_append_9143a92c},
+  {"@sink", bw_tobuf_RepeatedPtrField_onnx_ShardingSpecProto_sink_8c77b5ee},
+  {"@erase", bw_tobuf_RepeatedPtrField_onnx_ShardingSpecProto_erase_abb56944},
+  {"@clear", bw_tobuf_RepeatedPtrField_onnx_ShardingSpecProto_clear_377fc765},
+  {},
 };
 
-// sequence google::protobuf::RepeatedPtrField<onnx::SimpleShardedDimProto>
-static void bw_f_RepeatedPtrField_onnx_SimpleShardedDimProto_destroy_ce295a6e(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<onnx::SimpleShardedDimProto>*>(bw); }
-static void bw_f_RepeatedPtrField_onnx_SimpleShardedDimProto_type_0c8aa62d(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<onnx::SimpleShardedDimProto>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<onnx::SimpleShardedDimProto>); }
-static void bw_f_RepeatedPtrField_onnx_SimpleShardedDimProto_size_cb3ed6c2(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::SimpleShardedDimProto>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_f_RepeatedPtrField_onnx_SimpleShardedDimProto_at_331cdc81(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::SimpleShardedDimProto>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_f_RepeatedPtrField_onnx_SimpleShardedDimProto_each_1709b011(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::SimpleShardedDimProto>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_f_RepeatedPtrField_onnx_SimpleShardedDimProto_new_bc27c699(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<onnx::SimpleShardedDimProto>(); }
-static void bw_f_RepeatedPtrField_onnx_SimpleShardedDimProto_set_707920de(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::SimpleShardedDimProto>>>(bw[1].p); self[bw[2].i] = *static_cast<onnx::SimpleShardedDimProto const*>(bw[3].p); }
-static void bw_f_RepeatedPtrField_onnx_SimpleShardedDimProto_append_7a1c5cb6(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::SimpleShardedDimProto>>>(bw[1].p); auto&& item = *static_cast<onnx::SimpleShardedDimProto const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
-static void bw_f_RepeatedPtrField_onnx_SimpleShardedDimProto_sink_abb3f53d(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::SimpleShardedDimProto>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_f_RepeatedPtrField_onnx_SimpleShardedDimProto_erase_7847792c(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::SimpleShardedDimProto>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_f_RepeatedPtrField_onnx_SimpleShardedDimProto_clear_ab364fea(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<onnx::SimpleShardedDimProto>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+// ---- sequence google::protobuf::RepeatedPtrField<onnx::SimpleShardedDimProto>
+
+static void bw_f_RepeatedPtrField_onnx_SimpleShardedDimProto_destroy_2e1ab4c9(void* bw_object) {
+  delete static_cast<::google::protobuf::RepeatedPtrField<::onnx::SimpleShardedDimProto>*>(bw_object);
+}
+
+static void bw_f_RepeatedPtrField_onnx_SimpleShardedDimProto_type_0da062f7(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::google::protobuf::RepeatedPtrField<::onnx::SimpleShardedDimProto>>));
+  bw_slots[0].n = sizeof(::google::protobuf::RepeatedPtrField<::onnx::SimpleShardedDimProto>);
+}
+
+static void bw_f_RepeatedPtrField_onnx_SimpleShardedDimProto_size_e20e6cae(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::SimpleShardedDimProto>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_f_RepeatedPtrField_onnx_SimpleShardedDimProto_at_7e0415dd(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::SimpleShardedDimProto>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::address(self[bw_slots[2].i]);
+}
+
+static void bw_f_RepeatedPtrField_onnx_SimpleShardedDimProto_each_6e43c0d1(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::SimpleShardedDimProto>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_f_RepeatedPtrField_onnx_SimpleShardedDimProto_new_a10d77bb(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::RepeatedPtrField<::onnx::SimpleShardedDimProto>();
+}
+
+static void bw_f_RepeatedPtrField_onnx_SimpleShardedDimProto_set_2853ab3a(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::SimpleShardedDimProto>*>(bw_slots[1].p);
+  self[bw_slots[2].i] = *static_cast<const ::onnx::SimpleShardedDimProto*>(bw_slots[3].p);
+}
+
+static void bw_f_RepeatedPtrField_onnx_SimpleShardedDimProto_append_eb8aa451(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::SimpleShardedDimProto>*>(bw_slots[1].p);
+  auto&& item = *static_cast<const ::onnx::SimpleShardedDimProto*>(bw_slots[2].p);
+  *self.Add() = static_cast<decltype(item)>(item);
+}
+
+static void bw_f_RepeatedPtrField_onnx_SimpleShardedDimProto_sink_67a24a8c(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::SimpleShardedDimProto>*>(bw_slots[1].p);
+  bwrt::sink_last(self, bw_slots[2].i);
+}
+
+static void bw_f_RepeatedPtrField_onnx_SimpleShardedDimProto_erase_08e2bccf(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::SimpleShardedDimProto>*>(bw_slots[1].p);
+  self.erase(::std::next(self.begin(), bw_slots[2].i), ::std::next(self.begin(), bw_slots[3].i));
+}
+
+static void bw_f_RepeatedPtrField_onnx_SimpleShardedDimProto_clear_942812ee(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::onnx::SimpleShardedDimProto>*>(bw_slots[1].p);
+  self.erase(self.begin(), self.end());
+}
+
 static constexpr bwrt::Entry bw_f_RepeatedPtrField_onnx_SimpleShardedDimProto_table_e2e7cb00[] = {
-    {"sequence google::protobuf::RepeatedPtrField<onnx::SimpleShardedDimProto>(item: SimpleShardedDimProto) | unnamed pointerapi stable"},
-    {"@destroy", bw_f_RepeatedPtrField_onnx_SimpleShardedDimProto_destroy_ce295a6e},
-    {"@type", bw_f_RepeatedPtrField_onnx_SimpleShardedDimProto_type_0c8aa62d},
-    {"@size", bw_f_RepeatedPtrField_onnx_SimpleShardedDimProto_size_cb3ed6c2},
-    {"@at", bw_f_RepeatedPtrField_onnx_SimpleShardedDimProto_at_331cdc81},
-    {"@each", bw_f_RepeatedPtrField_onnx_SimpleShardedDimProto_each_1709b011},
-    {"@new", bw_f_RepeatedPtrField_onnx_SimpleShardedDimProto_new_bc27c699},
-    {"@set", bw_f_RepeatedPtrField_onnx_SimpleShardedDimProto_set_707920de},
-    {"@append", bw_f_RepeatedPtrField_onnx_SimpleShardedDimProto_append_7a1c5cb6},
-    {"@sink", bw_f_RepeatedPtrField_onnx_SimpleShardedDimProto_sink_abb3f53d},
-    {"@erase", bw_f_RepeatedPtrField_onnx_SimpleShardedDimProto_erase_7847792c},
-    {"@clear", bw_f_RepeatedPtrField_onnx_SimpleShardedDimProto_clear_ab364fea},
-    {},
+  {"sequence google::protobuf::RepeatedPtrField<onnx::SimpleShardedDimProto>(item: SimpleShardedDimProto) | stable unnamed pointer_api"},
+  {"@destroy", bw_f_RepeatedPtrField_onnx_SimpleShardedDimProto_destroy_2e1ab4c9},
+  {"@type", bw_f_RepeatedPtrField_onnx_SimpleShardedDimProto_type_0da062f7},
+  {"@size", bw_f_RepeatedPtrField_onnx_SimpleShardedDimProto_size_e20e6cae},
+  {"@at", bw_f_RepeatedPtrField_onnx_SimpleShardedDimProto_at_7e0415dd},
+  {"@each", bw_f_RepeatedPtrField_onnx_SimpleShardedDimProto_each_6e43c0d1},
+  {"@new", bw_f_RepeatedPtrField_onnx_SimpleShardedDimProto_new_a10d77bb},
+  {"@set", bw_f_RepeatedPtrField_onnx_SimpleShardedDimProto_set_2853ab3a},
+  {"@append", bw_f_RepeatedPtrField_onnx_SimpleShardedDimProto_append_eb8aa451},
+  {"@sink", bw_f_RepeatedPtrField_onnx_SimpleShardedDimProto_sink_67a24a8c},
+  {"@erase", bw_f_RepeatedPtrField_onnx_SimpleShardedDimProto_erase_08e2bccf},
+  {"@clear", bw_f_RepeatedPtrField_onnx_SimpleShardedDimProto_clear_942812ee},
+  {},
 };
 
-// sequence std::vector<onnx::Node *>
-static void bw_node_list_destroy_2b14899a(void* bw) { delete static_cast<std::vector<onnx::Node *>*>(bw); }
-static void bw_node_list_type_16cf6084(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<onnx::Node *>>)); bw[0].n = sizeof(std::vector<onnx::Node *>); }
-static void bw_node_list_size_d17b106b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::Node *>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_node_list_at_62a993f5(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::Node *>>>(bw[1].p); bw[0].p = bwrt::pointer(self[bw[2].i]); }
-static void bw_node_list_each_0d4c76b8(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::Node *>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::pointer(item); bwrt::visit(bw, 0); } }
-static void bw_node_list_data_5ba2ca24(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::Node *>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_node_list_new_111777df(bwrt::Slot* bw) { bw[0].p = new std::vector<onnx::Node *>(); }
-static void bw_node_list_set_dd499198(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::Node *>>>(bw[1].p); self[bw[2].i] = static_cast<onnx::Node*>(bw[3].p); }
-static void bw_node_list_append_af31a2f1(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::Node *>>>(bw[1].p); auto&& item = static_cast<onnx::Node*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
-static void bw_node_list_sink_b1f63394(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::Node *>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_node_list_erase_7585034c(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::Node *>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_node_list_clear_a6f4358a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::Node *>>>(bw[1].p); self.clear(); }
-static void bw_node_list_resize_e35bbeeb(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::Node *>>>(bw[1].p); self.resize(bw[2].i); }
-static void bw_node_list_reserve_28d414aa(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::Node *>>>(bw[1].p); self.reserve(bw[2].i); }
-static void bw_node_list_capacity_6c1e42fc(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::Node *>>>(bw[1].p); bw[0].i = self.capacity(); }
+// ---- sequence std::vector<onnx::Node *>
+
+static void bw_node_list_destroy_b10860dd(void* bw_object) {
+  delete static_cast<::std::vector<::onnx::Node*>*>(bw_object);
+}
+
+static void bw_node_list_type_5c152d83(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::vector<::onnx::Node*>>));
+  bw_slots[0].n = sizeof(::std::vector<::onnx::Node*>);
+}
+
+static void bw_node_list_size_b3bb23da(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::Node*>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_node_list_at_5a1bd08d(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::Node*>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self[bw_slots[2].i]);
+}
+
+static void bw_node_list_each_3ff68fa5(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::Node*>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::pointer(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_node_list_data_ca3da8a9(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::Node*>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.data());
+}
+
+static void bw_node_list_new_ca42398a(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::vector<::onnx::Node*>();
+}
+
+static void bw_node_list_set_431ce50b(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::Node*>*>(bw_slots[1].p);
+  self[bw_slots[2].i] = static_cast<::onnx::Node*>(bw_slots[3].p);
+}
+
+static void bw_node_list_append_46ba1517(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::Node*>*>(bw_slots[1].p);
+  self.push_back(static_cast<::onnx::Node*>(bw_slots[2].p));
+}
+
+static void bw_node_list_sink_361705f8(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::Node*>*>(bw_slots[1].p);
+  bwrt::sink_last(self, bw_slots[2].i);
+}
+
+static void bw_node_list_erase_5fdbbca5(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::Node*>*>(bw_slots[1].p);
+  self.erase(::std::next(self.begin(), bw_slots[2].i), ::std::next(self.begin(), bw_slots[3].i));
+}
+
+static void bw_node_list_clear_c3111284(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::Node*>*>(bw_slots[1].p);
+  self.clear();
+}
+
+static void bw_node_list_resize_4cd5ffe9(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::Node*>*>(bw_slots[1].p);
+  self.resize(bw_slots[2].i);
+}
+
+static void bw_node_list_reserve_a3dc23e1(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::Node*>*>(bw_slots[1].p);
+  self.reserve(bw_slots[2].i);
+}
+
+static void bw_node_list_capacity_882d176a(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::Node*>*>(bw_slots[1].p);
+  bw_slots[0].i = self.capacity();
+}
+
 static constexpr bwrt::Entry bw_node_list_table_b5decb6a[] = {
-    {"sequence node_list(item: Node ptr keep) | pointerapi"},
-    {"@destroy", bw_node_list_destroy_2b14899a},
-    {"@type", bw_node_list_type_16cf6084},
-    {"@size", bw_node_list_size_d17b106b},
-    {"@at", bw_node_list_at_62a993f5},
-    {"@each", bw_node_list_each_0d4c76b8},
-    {"@data", bw_node_list_data_5ba2ca24},
-    {"@new", bw_node_list_new_111777df},
-    {"@set", bw_node_list_set_dd499198},
-    {"@append", bw_node_list_append_af31a2f1},
-    {"@sink", bw_node_list_sink_b1f63394},
-    {"@erase", bw_node_list_erase_7585034c},
-    {"@clear", bw_node_list_clear_a6f4358a},
-    {"@resize", bw_node_list_resize_e35bbeeb},
-    {"@reserve", bw_node_list_reserve_28d414aa},
-    {"@capacity", bw_node_list_capacity_6c1e42fc},
-    {},
+  {"sequence node_list(item: Node ptr keep) | pointer_api"},
+  {"@destroy", bw_node_list_destroy_b10860dd},
+  {"@type", bw_node_list_type_5c152d83},
+  {"@size", bw_node_list_size_b3bb23da},
+  {"@at", bw_node_list_at_5a1bd08d},
+  {"@each", bw_node_list_each_3ff68fa5},
+  {"@data", bw_node_list_data_ca3da8a9},
+  {"@new", bw_node_list_new_ca42398a},
+  {"@set", bw_node_list_set_431ce50b},
+  {"@append", bw_node_list_append_46ba1517},
+  {"@sink", bw_node_list_sink_361705f8},
+  {"@erase", bw_node_list_erase_5fdbbca5},
+  {"@clear", bw_node_list_clear_c3111284},
+  {"@resize", bw_node_list_resize_4cd5ffe9},
+  {"@reserve", bw_node_list_reserve_a3dc23e1},
+  {"@capacity", bw_node_list_capacity_882d176a},
+  {},
 };
 
-// tuple std::pair<unsigned int, bool>
-static void bw_pair_unsigned_int_bool_destroy_32e1d6b7(void* bw) { delete static_cast<std::pair<unsigned int, bool>*>(bw); }
-static void bw_pair_unsigned_int_bool_each_d9c9d320(bwrt::Slot* bw) { auto& self = *static_cast<std::pair<unsigned int, bool>*>(bw[1].p); bw[0].u = std::get<0>(self); bwrt::visit(bw, 0); bw[0].i = std::get<1>(self); bwrt::visit(bw, 1); }
+// ---- tuple std::pair<unsigned int, bool>
+
+static void bw_pair_unsigned_int_bool_destroy_8f9d1abe(void* bw_object) {
+  delete static_cast<::std::pair<unsigned int, bool>*>(bw_object);
+}
+
+static void bw_pair_unsigned_int_bool_each_1d2e0c4c(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::pair<unsigned int, bool>*>(bw_slots[1].p);
+  bw_slots[0].u = ::std::get<0>(self);
+  bwrt::visit(bw_slots, 0);
+  bw_slots[0].i = ::std::get<1>(self);
+  bwrt::visit(bw_slots, 1);
+}
+
 static constexpr bwrt::Entry bw_pair_unsigned_int_bool_table_6c2a4935[] = {
-    {"tuple pair<unsigned_int,bool>(item0: u32, item1: bool) | unnamed"},
-    {"@destroy", bw_pair_unsigned_int_bool_destroy_32e1d6b7},
-    {"@each", bw_pair_unsigned_int_bool_each_d9c9d320},
-    {},
+  {"tuple pair<unsigned_int,bool>(item0: u32, item1: bool) | unnamed"},
+  {"@destroy", bw_pair_unsigned_int_bool_destroy_8f9d1abe},
+  {"@each", bw_pair_unsigned_int_bool_each_1d2e0c4c},
+  {},
 };
 
-// namespace protobuf
+// ---- namespace protobuf
+
 static constexpr bwrt::Entry bw_protobuf_table_663d6b97[] = {
-    {"namespace protobuf"},
-    {"alias ArrayInputStream=protobuf.io.ArrayInputStream"},
-    {"alias ArrayOutputStream=protobuf.io.ArrayOutputStream"},
-    {"alias CodedInputStream=protobuf.io.CodedInputStream"},
-    {},
+  {"namespace protobuf"},
+  {"alias ArrayInputStream=protobuf.io.ArrayInputStream"},
+  {"alias ArrayOutputStream=protobuf.io.ArrayOutputStream"},
+  {"alias CodedInputStream=protobuf.io.CodedInputStream"},
+  {},
 };
 
-// class google::protobuf::Arena
-static void bw_protobuf_Arena_type_7baa18f4(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::Arena)); bw[0].n = sizeof(google::protobuf::Arena); }
-static void bw_protobuf_Arena_destroy_a5637017(void* bw) { delete static_cast<google::protobuf::Arena*>(bw); }
-static void bw_protobuf_Arena_init_418d9243(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Arena(*static_cast<google::protobuf::ArenaOptions const*>(bw[1].p)); }
-static void bw_protobuf_Arena_init_9d189dcf(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Arena(static_cast<bwrt::Pointer<char>>(bw[1].p), static_cast<unsigned long>(bw[2].u)); }
-static void bw_protobuf_Arena_init_f078471a(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Arena(); }
-static void bw_protobuf_Arena_SpaceAllocated_a0ff7b5e(bwrt::Slot* bw) { bw[0].u = static_cast<google::protobuf::Arena const*>(bw[1].p)->SpaceAllocated(); }
-static void bw_protobuf_Arena_SpaceUsed_136a1905(bwrt::Slot* bw) { bw[0].u = static_cast<google::protobuf::Arena const*>(bw[1].p)->SpaceUsed(); }
-static void bw_protobuf_Arena_Reset_1c60f77b(bwrt::Slot* bw) { bw[0].u = static_cast<google::protobuf::Arena*>(bw[1].p)->Reset(); }
-static void bw_protobuf_Arena_constant_kBlockOverhead_3388b90b(bwrt::Slot* bw) { bw[0].u = ::google::protobuf::Arena::kBlockOverhead; }
+// ---- class google::protobuf::Arena
+
+static void bw_protobuf_Arena_type_d75ef598(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::google::protobuf::Arena));
+  bw_slots[0].n = sizeof(::google::protobuf::Arena);
+}
+
+static void bw_protobuf_Arena_destroy_0994fbc8(void* bw_object) {
+  delete static_cast<::google::protobuf::Arena*>(bw_object);
+}
+
+static void bw_protobuf_Arena_init_418d9243(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::Arena(*static_cast<const ::google::protobuf::ArenaOptions*>(bw_slots[1].p));
+}
+
+static void bw_protobuf_Arena_init_9d189dcf(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::Arena(static_cast<char*>(bw_slots[1].p), static_cast<unsigned long>(bw_slots[2].u));
+}
+
+static void bw_protobuf_Arena_init_f078471a(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::Arena();
+}
+
+static void bw_protobuf_Arena_SpaceAllocated_a0ff7b5e(bwrt::Slot* bw_slots) {
+  bw_slots[0].u = (*static_cast<const ::google::protobuf::Arena*>(bw_slots[1].p)).SpaceAllocated();
+}
+
+static void bw_protobuf_Arena_SpaceUsed_136a1905(bwrt::Slot* bw_slots) {
+  bw_slots[0].u = (*static_cast<const ::google::protobuf::Arena*>(bw_slots[1].p)).SpaceUsed();
+}
+
+static void bw_protobuf_Arena_Reset_1c60f77b(bwrt::Slot* bw_slots) {
+  bw_slots[0].u = (*static_cast<::google::protobuf::Arena*>(bw_slots[1].p)).Reset();
+}
+
+static void bw_protobuf_Arena_constant_kBlockOverhead_3388b90b(bwrt::Slot* bw_slots) {
+  bw_slots[0].u = ::google::protobuf::Arena::kBlockOverhead;
+}
+
 static constexpr bwrt::Entry bw_protobuf_Arena_table_b7c1ddf6[] = {
-    {"class protobuf.Arena | private points pointerapi mutates"},
-    {"@type", bw_protobuf_Arena_type_7baa18f4},
-    {"@destroy", bw_protobuf_Arena_destroy_a5637017},
-    {"init __init__(options: protobuf.ArenaOptions ref const keep)", bw_protobuf_Arena_init_418d9243},
-    {"init __init__(initial_block: u8 buffer link=2 keep, initial_block_size: u64 count optional)", bw_protobuf_Arena_init_9d189dcf},
-    {"init __init__()", bw_protobuf_Arena_init_f078471a},
-    {"method SpaceAllocated(self: Self ref const) -> u64", bw_protobuf_Arena_SpaceAllocated_a0ff7b5e},
-    {"method SpaceUsed(self: Self ref const) -> u64", bw_protobuf_Arena_SpaceUsed_136a1905},
-    {"method Reset(self: Self ref recalls) -> u64", bw_protobuf_Arena_Reset_1c60f77b},
-    {"constant kBlockOverhead() -> u64 | field", bw_protobuf_Arena_constant_kBlockOverhead_3388b90b},
-    {},
+  {"class protobuf.Arena | private points mutates pointer_api"},
+  {"@type", bw_protobuf_Arena_type_d75ef598},
+  {"@destroy", bw_protobuf_Arena_destroy_0994fbc8},
+  {"init __init__(options: protobuf.ArenaOptions ref const keep open='google::protobuf::Arena::Arena/params.options.keep')",
+      bw_protobuf_Arena_init_418d9243},
+  {"init __init__(initial_block: u8 keep buffer link=2 open='google::protobuf::Arena::Arena/params.initial_block.keep', "
+      "initial_block_size: u64 optional count)", bw_protobuf_Arena_init_9d189dcf},
+  {"init __init__()", bw_protobuf_Arena_init_f078471a},
+  {"method SpaceAllocated(self: Self ref const) -> u64", bw_protobuf_Arena_SpaceAllocated_a0ff7b5e},
+  {"method SpaceUsed(self: Self ref const) -> u64", bw_protobuf_Arena_SpaceUsed_136a1905},
+  {"method Reset(self: Self ref invalidates) -> u64", bw_protobuf_Arena_Reset_1c60f77b},
+  {"constant kBlockOverhead() -> u64 | field", bw_protobuf_Arena_constant_kBlockOverhead_3388b90b},
+  {},
 };
 
-// class google::protobuf::ArenaOptions
-static void bw_protobuf_ArenaOptions_type_10085ec6(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::ArenaOptions)); bw[0].n = sizeof(google::protobuf::ArenaOptions); }
-static void bw_protobuf_ArenaOptions_destroy_98828e17(void* bw) { delete static_cast<google::protobuf::ArenaOptions*>(bw); }
-static void bw_protobuf_ArenaOptions_copy_d70d6799(bwrt::Slot* bw) { bw[0].p = new google::protobuf::ArenaOptions(*static_cast<google::protobuf::ArenaOptions const*>(bw[1].p)); }
-static void bw_protobuf_ArenaOptions_init_cf9b27a7(bwrt::Slot* bw) { bw[0].p = new google::protobuf::ArenaOptions(); }
-static void bw_protobuf_ArenaOptions_get_initial_block_de76ff68(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<google::protobuf::ArenaOptions*>(bw[1].p)->initial_block); }
-static void bw_protobuf_ArenaOptions_assign_83b21359(bwrt::Slot* bw) { ((*static_cast<google::protobuf::ArenaOptions*>(bw[1].p)) = (*static_cast<google::protobuf::ArenaOptions const*>(bw[2].p))); }
+// ---- class google::protobuf::ArenaOptions
+
+static void bw_protobuf_ArenaOptions_type_1c7ba796(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::google::protobuf::ArenaOptions));
+  bw_slots[0].n = sizeof(::google::protobuf::ArenaOptions);
+}
+
+static void bw_protobuf_ArenaOptions_destroy_c0833d98(void* bw_object) {
+  delete static_cast<::google::protobuf::ArenaOptions*>(bw_object);
+}
+
+static void bw_protobuf_ArenaOptions_copy_5dbeb91a(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::ArenaOptions(*static_cast<const ::google::protobuf::ArenaOptions*>(bw_slots[1].p));
+}
+
+static void bw_protobuf_ArenaOptions_init_cf9b27a7(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::ArenaOptions();
+}
+
+static void bw_protobuf_ArenaOptions_get_start_block_size_ff10f6d9(bwrt::Slot* bw_slots) {
+  bw_slots[0].u = (*static_cast<::google::protobuf::ArenaOptions*>(bw_slots[1].p)).start_block_size;
+}
+
+static void bw_protobuf_ArenaOptions_set_start_block_size_20daf2e1(bwrt::Slot* bw_slots) {
+  (*static_cast<::google::protobuf::ArenaOptions*>(bw_slots[1].p)).start_block_size = static_cast<unsigned long>(bw_slots[2].u);
+}
+
+static void bw_protobuf_ArenaOptions_get_max_block_size_23a15697(bwrt::Slot* bw_slots) {
+  bw_slots[0].u = (*static_cast<::google::protobuf::ArenaOptions*>(bw_slots[1].p)).max_block_size;
+}
+
+static void bw_protobuf_ArenaOptions_set_max_block_size_2e0314e1(bwrt::Slot* bw_slots) {
+  (*static_cast<::google::protobuf::ArenaOptions*>(bw_slots[1].p)).max_block_size = static_cast<unsigned long>(bw_slots[2].u);
+}
+
+static void bw_protobuf_ArenaOptions_get_initial_block_de76ff68(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::google::protobuf::ArenaOptions*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).initial_block);
+  bw_slots[0].n = bw_slots[0].p ? self.initial_block_size : 0;
+}
+
+static void bw_protobuf_ArenaOptions_get_initial_block_size_29b32c81(bwrt::Slot* bw_slots) {
+  bw_slots[0].u = (*static_cast<::google::protobuf::ArenaOptions*>(bw_slots[1].p)).initial_block_size;
+}
+
+static void bw_protobuf_ArenaOptions_set_initial_block_size_3c5ca492(bwrt::Slot* bw_slots) {
+  (*static_cast<::google::protobuf::ArenaOptions*>(bw_slots[1].p)).initial_block_size = static_cast<unsigned long>(bw_slots[2].u);
+}
+
+static void bw_protobuf_ArenaOptions_assign_83b21359(bwrt::Slot* bw_slots) {
+  ((*static_cast<::google::protobuf::ArenaOptions*>(bw_slots[1].p)) =
+      (*static_cast<const ::google::protobuf::ArenaOptions*>(bw_slots[2].p)));
+}
+
 static constexpr bwrt::Entry bw_protobuf_ArenaOptions_table_6777c149[] = {
-    {"class protobuf.ArenaOptions | private points handle trivial pointerapi"},
-    {"@type", bw_protobuf_ArenaOptions_type_10085ec6},
-    {"@destroy", bw_protobuf_ArenaOptions_destroy_98828e17},
-    {"@copy", bw_protobuf_ArenaOptions_copy_d70d6799},
-    {"init __init__()", bw_protobuf_ArenaOptions_init_cf9b27a7},
-    {"get start_block_size(self: Self ref const) -> u64 | field at", __builtin_offsetof(google::protobuf::ArenaOptions, start_block_size)},
-    {"set start_block_size(self: Self ref, value: u64) | field at", __builtin_offsetof(google::protobuf::ArenaOptions, start_block_size)},
-    {"get max_block_size(self: Self ref const) -> u64 | field at", __builtin_offsetof(google::protobuf::ArenaOptions, max_block_size)},
-    {"set max_block_size(self: Self ref, value: u64) | field at", __builtin_offsetof(google::protobuf::ArenaOptions, max_block_size)},
-    {"get initial_block(self: Self ref const) -> cstr | field", bw_protobuf_ArenaOptions_get_initial_block_de76ff68},
-    {"get initial_block_size(self: Self ref const) -> u64 | field at", __builtin_offsetof(google::protobuf::ArenaOptions, initial_block_size)},
-    {"set initial_block_size(self: Self ref, value: u64) | field at", __builtin_offsetof(google::protobuf::ArenaOptions, initial_block_size)},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_protobuf_ArenaOptions_assign_83b21359},
-    {"value _offsets='start_block_size:0,max_block_size:8,initial_block:16,initial_block_size:24,block_alloc:32,block_dealloc:40'"},
-    {},
+  {"class protobuf.ArenaOptions | private points handle trivial pointer_api"},
+  {"@type", bw_protobuf_ArenaOptions_type_1c7ba796},
+  {"@destroy", bw_protobuf_ArenaOptions_destroy_c0833d98},
+  {"@copy", bw_protobuf_ArenaOptions_copy_5dbeb91a},
+  {"init __init__()", bw_protobuf_ArenaOptions_init_cf9b27a7},
+  {"get start_block_size(self: Self ref const) -> u64 | field", bw_protobuf_ArenaOptions_get_start_block_size_ff10f6d9},
+  {"set start_block_size(self: Self ref, value: u64) | field", bw_protobuf_ArenaOptions_set_start_block_size_20daf2e1},
+  {"get max_block_size(self: Self ref const) -> u64 | field", bw_protobuf_ArenaOptions_get_max_block_size_23a15697},
+  {"set max_block_size(self: Self ref, value: u64) | field", bw_protobuf_ArenaOptions_set_max_block_size_2e0314e1},
+  {"get initial_block(self: Self ref const) -> strview | field", bw_protobuf_ArenaOptions_get_initial_block_de76ff68},
+  {"get initial_block_size(self: Self ref const) -> u64 | field", bw_protobuf_ArenaOptions_get_initial_block_size_29b32c81},
+  {"set initial_block_size(self: Self ref, value: u64) | field", bw_protobuf_ArenaOptions_set_initial_block_size_3c5ca492},
+  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_protobuf_ArenaOptions_assign_83b21359},
+  {"value _offsets='start_block_size:0,max_block_size:8,initial_block:16,initial_block_size:24,block_alloc:32,block_dealloc:40'"},
+  {},
 };
 
-// class protobuf_adapters::BytesOutputStream
-static void bw_protobuf_BytesOutputStream_type_9d0cfcd7(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(protobuf_adapters::BytesOutputStream)); bw[0].n = sizeof(protobuf_adapters::BytesOutputStream); }
-static void bw_protobuf_BytesOutputStream_destroy_3c608c5b(void* bw) { delete static_cast<protobuf_adapters::BytesOutputStream*>(bw); }
-static void bw_protobuf_BytesOutputStream_dynamic_29a87938(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<protobuf_adapters::BytesOutputStream*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<protobuf_adapters::BytesOutputStream*>(bw[1].p))); }
-static void* bw_protobuf_BytesOutputStream_base_799a0512(void* bw) { return static_cast<google::protobuf::io::ZeroCopyOutputStream*>(static_cast<protobuf_adapters::BytesOutputStream*>(bw)); }
-static void bw_protobuf_BytesOutputStream_init_98d2bdc9(bwrt::Slot* bw) { bw[0].p = new protobuf_adapters::BytesOutputStream(); }
-static void bw_protobuf_BytesOutputStream_ByteCount_2cb9b156(bwrt::Slot* bw) { bw[0].i = static_cast<protobuf_adapters::BytesOutputStream const*>(bw[1].p)->ByteCount(); }
-static void bw_protobuf_BytesOutputStream_value_f70c3593(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<protobuf_adapters::BytesOutputStream const*>(bw[1].p)->value()); }
+// ---- class protobuf_adapters::BytesOutputStream
+
+static void bw_protobuf_BytesOutputStream_type_043eac1b(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::protobuf_adapters::BytesOutputStream));
+  bw_slots[0].n = sizeof(::protobuf_adapters::BytesOutputStream);
+}
+
+static void bw_protobuf_BytesOutputStream_destroy_cc2cd987(void* bw_object) {
+  delete static_cast<::protobuf_adapters::BytesOutputStream*>(bw_object);
+}
+
+static void bw_protobuf_BytesOutputStream_dynamic_c7c0e72a(bwrt::Slot* bw_slots) {
+  auto* self = static_cast<::protobuf_adapters::BytesOutputStream*>(bw_slots[1].p);
+  bw_slots[0].p = dynamic_cast<void*>(self);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(&typeid(*self));
+}
+
+static void* bw_protobuf_BytesOutputStream_base_7beb4ce6(void* bw_object) {
+  return static_cast<::google::protobuf::io::ZeroCopyOutputStream*>(static_cast<::protobuf_adapters::BytesOutputStream*>(bw_object));
+}
+
+static void bw_protobuf_BytesOutputStream_init_98d2bdc9(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::protobuf_adapters::BytesOutputStream();
+}
+
+static void bw_protobuf_BytesOutputStream_ByteCount_2cb9b156(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::protobuf_adapters::BytesOutputStream*>(bw_slots[1].p)).ByteCount();
+}
+
+static void bw_protobuf_BytesOutputStream_value_f70c3593(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::protobuf_adapters::BytesOutputStream*>(bw_slots[1].p)).value());
+}
+
 static constexpr bwrt::Entry bw_protobuf_BytesOutputStream_table_3f920b21[] = {
-    {"class protobuf.BytesOutputStream | private points vdtor pointerapi"},
-    {"@type", bw_protobuf_BytesOutputStream_type_9d0cfcd7},
-    {"@destroy", bw_protobuf_BytesOutputStream_destroy_3c608c5b},
-    {"@dynamic", bw_protobuf_BytesOutputStream_dynamic_29a87938},
-    {"@base protobuf.io.ZeroCopyOutputStream", bw_protobuf_BytesOutputStream_base_799a0512},
-    {"init __init__()", bw_protobuf_BytesOutputStream_init_98d2bdc9},
-    {"method ByteCount(self: Self ref const) -> i64 | virtual", bw_protobuf_BytesOutputStream_ByteCount_2cb9b156},
-    {"method value(self: Self ref const) -> string ref const bytes", bw_protobuf_BytesOutputStream_value_f70c3593},
-    {},
+  {"class protobuf.BytesOutputStream | private points virtual_destructor pointer_api"},
+  {"@type", bw_protobuf_BytesOutputStream_type_043eac1b},
+  {"@destroy", bw_protobuf_BytesOutputStream_destroy_cc2cd987},
+  {"@dynamic", bw_protobuf_BytesOutputStream_dynamic_c7c0e72a},
+  {"@base protobuf.io.ZeroCopyOutputStream", bw_protobuf_BytesOutputStream_base_7beb4ce6},
+  {"init __init__()", bw_protobuf_BytesOutputStream_init_98d2bdc9},
+  {"method ByteCount(self: Self ref const) -> i64 | virtual", bw_protobuf_BytesOutputStream_ByteCount_2cb9b156},
+  {"method value(self: Self ref const) -> string ref const bytes", bw_protobuf_BytesOutputStream_value_f70c3593},
+  {},
 };
 
-// class protobuf_adapters::CodedOutputStream
-static void bw_protobuf_CodedOutputStream_type_49d058d3(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(protobuf_adapters::CodedOutputStream)); bw[0].n = sizeof(protobuf_adapters::CodedOutputStream); }
-static void bw_protobuf_CodedOutputStream_destroy_c4546cd6(void* bw) { delete static_cast<protobuf_adapters::CodedOutputStream*>(bw); }
-static void* bw_protobuf_CodedOutputStream_base_401bbeb7(void* bw) { return static_cast<google::protobuf::io::CodedOutputStream*>(static_cast<protobuf_adapters::CodedOutputStream*>(bw)); }
-static void bw_protobuf_CodedOutputStream_init_654a0d25(bwrt::Slot* bw) { bw[0].p = new protobuf_adapters::CodedOutputStream(*static_cast<google::protobuf::io::ZeroCopyOutputStream*>(bw[1].p)); }
+// ---- class protobuf_adapters::CodedOutputStream
+
+static void bw_protobuf_CodedOutputStream_type_56d3f4a3(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::protobuf_adapters::CodedOutputStream));
+  bw_slots[0].n = sizeof(::protobuf_adapters::CodedOutputStream);
+}
+
+static void bw_protobuf_CodedOutputStream_destroy_abb83fe4(void* bw_object) {
+  delete static_cast<::protobuf_adapters::CodedOutputStream*>(bw_object);
+}
+
+static void* bw_protobuf_CodedOutputStream_base_de16492a(void* bw_object) {
+  return static_cast<bwrt::Same<class ::google::protobuf::io::CodedOutputStream>*>(
+      static_cast<::protobuf_adapters::CodedOutputStream*>(bw_object));
+}
+
+static void bw_protobuf_CodedOutputStream_init_654a0d25(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::protobuf_adapters::CodedOutputStream(*static_cast<::google::protobuf::io::ZeroCopyOutputStream*>(bw_slots[1].p));
+}
+
 static constexpr bwrt::Entry bw_protobuf_CodedOutputStream_table_40492142[] = {
-    {"class protobuf.CodedOutputStream | private points pointerapi"},
-    {"@type", bw_protobuf_CodedOutputStream_type_49d058d3},
-    {"@destroy", bw_protobuf_CodedOutputStream_destroy_c4546cd6},
-    {"@base protobuf.io.CodedOutputStream", bw_protobuf_CodedOutputStream_base_401bbeb7},
-    {"init __init__(stream: protobuf.io.ZeroCopyOutputStream ref keep)", bw_protobuf_CodedOutputStream_init_654a0d25},
-    {},
+  {"class protobuf.CodedOutputStream | private points pointer_api"},
+  {"@type", bw_protobuf_CodedOutputStream_type_56d3f4a3},
+  {"@destroy", bw_protobuf_CodedOutputStream_destroy_abb83fe4},
+  {"@base protobuf.io.CodedOutputStream", bw_protobuf_CodedOutputStream_base_de16492a},
+  {"init __init__(stream: protobuf.io.ZeroCopyOutputStream ref keep)", bw_protobuf_CodedOutputStream_init_654a0d25},
+  {},
 };
 
-// class google::protobuf::TestUtil::ReflectionTester
-static void bw_protobuf_TestUtil_ReflectionTester_type_44f4de41(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::TestUtil::ReflectionTester>)); bw[0].n = 0; }
+// ---- class google::protobuf::TestUtil::ReflectionTester
+
+static void bw_protobuf_TestUtil_ReflectionTester_type_1f025f3e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::google::protobuf::TestUtil::ReflectionTester>));
+  bw_slots[0].n = 0;
+}
+
 static constexpr bwrt::Entry bw_protobuf_TestUtil_ReflectionTester_table_35362f23[] = {
-    {"class protobuf.TestUtil.ReflectionTester | private points pointerapi"},
-    {"@type", bw_protobuf_TestUtil_ReflectionTester_type_44f4de41},
-    {},
+  {"class protobuf.TestUtil.ReflectionTester | private points pointer_api"},
+  {"@type", bw_protobuf_TestUtil_ReflectionTester_type_1f025f3e},
+  {},
 };
 
-// class google::protobuf::internal::ArenaPtrCmpBase
-static void bw_protobuf_internal_ArenaPtrCmpBase_type_d8fb592f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::internal::ArenaPtrCmpBase)); bw[0].n = sizeof(google::protobuf::internal::ArenaPtrCmpBase); }
-static void bw_protobuf_internal_ArenaPtrCmpBase_destroy_108666fc(void* bw) { delete static_cast<google::protobuf::internal::ArenaPtrCmpBase*>(bw); }
-static void bw_protobuf_internal_ArenaPtrCmpBase_copy_1ffe6070(bwrt::Slot* bw) { bw[0].p = new google::protobuf::internal::ArenaPtrCmpBase(*static_cast<google::protobuf::internal::ArenaPtrCmpBase const*>(bw[1].p)); }
+// ---- class google::protobuf::internal::ArenaPtrCmpBase
+
+static void bw_protobuf_internal_ArenaPtrCmpBase_type_f5fbeb50(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::google::protobuf::internal::ArenaPtrCmpBase));
+  bw_slots[0].n = sizeof(::google::protobuf::internal::ArenaPtrCmpBase);
+}
+
+static void bw_protobuf_internal_ArenaPtrCmpBase_destroy_e4d554aa(void* bw_object) {
+  delete static_cast<::google::protobuf::internal::ArenaPtrCmpBase*>(bw_object);
+}
+
+static void bw_protobuf_internal_ArenaPtrCmpBase_copy_b43ef5dc(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::internal::ArenaPtrCmpBase(
+      *static_cast<const ::google::protobuf::internal::ArenaPtrCmpBase*>(bw_slots[1].p));
+}
+
 static constexpr bwrt::Entry bw_protobuf_internal_ArenaPtrCmpBase_table_1d5f59ee[] = {
-    {"class protobuf.internal.ArenaPtrCmpBase | private trivial pointerapi"},
-    {"@type", bw_protobuf_internal_ArenaPtrCmpBase_type_d8fb592f},
-    {"@destroy", bw_protobuf_internal_ArenaPtrCmpBase_destroy_108666fc},
-    {"@copy", bw_protobuf_internal_ArenaPtrCmpBase_copy_1ffe6070},
-    {},
+  {"class protobuf.internal.ArenaPtrCmpBase | private trivial pointer_api"},
+  {"@type", bw_protobuf_internal_ArenaPtrCmpBase_type_f5fbeb50},
+  {"@destroy", bw_protobuf_internal_ArenaPtrCmpBase_destroy_e4d554aa},
+  {"@copy", bw_protobuf_internal_ArenaPtrCmpBase_copy_b43ef5dc},
+  {},
 };
 
-// class google::protobuf::internal::ArenaPtrContainerHash
-static void bw_protobuf_internal_ArenaPtrContainerHash_type_1848b7b4(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::internal::ArenaPtrContainerHash)); bw[0].n = sizeof(google::protobuf::internal::ArenaPtrContainerHash); }
-static void bw_protobuf_internal_ArenaPtrContainerHash_destroy_6eab8ef6(void* bw) { delete static_cast<google::protobuf::internal::ArenaPtrContainerHash*>(bw); }
-static void bw_protobuf_internal_ArenaPtrContainerHash_copy_df4d8eeb(bwrt::Slot* bw) { bw[0].p = new google::protobuf::internal::ArenaPtrContainerHash(*static_cast<google::protobuf::internal::ArenaPtrContainerHash const*>(bw[1].p)); }
+// ---- class google::protobuf::internal::ArenaPtrContainerHash
+
+static void bw_protobuf_internal_ArenaPtrContainerHash_type_7957cd4c(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::google::protobuf::internal::ArenaPtrContainerHash));
+  bw_slots[0].n = sizeof(::google::protobuf::internal::ArenaPtrContainerHash);
+}
+
+static void bw_protobuf_internal_ArenaPtrContainerHash_destroy_ed5762d5(void* bw_object) {
+  delete static_cast<::google::protobuf::internal::ArenaPtrContainerHash*>(bw_object);
+}
+
+static void bw_protobuf_internal_ArenaPtrContainerHash_copy_3892d3c0(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::internal::ArenaPtrContainerHash(
+      *static_cast<const ::google::protobuf::internal::ArenaPtrContainerHash*>(bw_slots[1].p));
+}
+
 static constexpr bwrt::Entry bw_protobuf_internal_ArenaPtrContainerHash_table_11380cb2[] = {
-    {"class protobuf.internal.ArenaPtrContainerHash | private trivial pointerapi"},
-    {"@type", bw_protobuf_internal_ArenaPtrContainerHash_type_1848b7b4},
-    {"@destroy", bw_protobuf_internal_ArenaPtrContainerHash_destroy_6eab8ef6},
-    {"@copy", bw_protobuf_internal_ArenaPtrContainerHash_copy_df4d8eeb},
-    {},
+  {"class protobuf.internal.ArenaPtrContainerHash | private trivial pointer_api"},
+  {"@type", bw_protobuf_internal_ArenaPtrContainerHash_type_7957cd4c},
+  {"@destroy", bw_protobuf_internal_ArenaPtrContainerHash_destroy_ed5762d5},
+  {"@copy", bw_protobuf_internal_ArenaPtrContainerHash_copy_3892d3c0},
+  {},
 };
 
-// class google::protobuf::internal::ArenaTestPeer
-static void bw_protobuf_internal_ArenaTestPeer_type_c204e911(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::internal::ArenaTestPeer>)); bw[0].n = 0; }
+// ---- class google::protobuf::internal::ArenaTestPeer
+
+static void bw_protobuf_internal_ArenaTestPeer_type_41cd6534(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::google::protobuf::internal::ArenaTestPeer>));
+  bw_slots[0].n = 0;
+}
+
 static constexpr bwrt::Entry bw_protobuf_internal_ArenaTestPeer_table_e54bec6c[] = {
-    {"class protobuf.internal.ArenaTestPeer | private points pointerapi"},
-    {"@type", bw_protobuf_internal_ArenaTestPeer_type_c204e911},
-    {},
+  {"class protobuf.internal.ArenaTestPeer | private points pointer_api"},
+  {"@type", bw_protobuf_internal_ArenaTestPeer_type_41cd6534},
+  {},
 };
 
-// class google::protobuf::internal::LazyField
-static void bw_protobuf_internal_LazyField_type_089b0f75(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::internal::LazyField>)); bw[0].n = 0; }
+// ---- class google::protobuf::internal::LazyField
+
+static void bw_protobuf_internal_LazyField_type_1cfa8496(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::google::protobuf::internal::LazyField>));
+  bw_slots[0].n = 0;
+}
+
 static constexpr bwrt::Entry bw_protobuf_internal_LazyField_table_4bb2d1e3[] = {
-    {"class protobuf.internal.LazyField | private points pointerapi"},
-    {"@type", bw_protobuf_internal_LazyField_type_089b0f75},
-    {},
+  {"class protobuf.internal.LazyField | private points pointer_api"},
+  {"@type", bw_protobuf_internal_LazyField_type_1cfa8496},
+  {},
 };
 
-// class google::protobuf::internal::TcParser
-static void bw_protobuf_internal_TcParser_type_3981cb6d(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::internal::TcParser>)); bw[0].n = 0; }
+// ---- class google::protobuf::internal::TcParser
+
+static void bw_protobuf_internal_TcParser_type_b0fe9947(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::google::protobuf::internal::TcParser>));
+  bw_slots[0].n = 0;
+}
+
 static constexpr bwrt::Entry bw_protobuf_internal_TcParser_table_7ac94428[] = {
-    {"class protobuf.internal.TcParser | private points pointerapi"},
-    {"@type", bw_protobuf_internal_TcParser_type_3981cb6d},
-    {},
+  {"class protobuf.internal.TcParser | private points pointer_api"},
+  {"@type", bw_protobuf_internal_TcParser_type_b0fe9947},
+  {},
 };
 
-// class google::protobuf::internal::UniquePtrDeleter
-static void bw_protobuf_internal_UniquePtrDeleter_type_b72ffb74(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::internal::UniquePtrDeleter)); bw[0].n = sizeof(google::protobuf::internal::UniquePtrDeleter); }
-static void bw_protobuf_internal_UniquePtrDeleter_destroy_9695f0ed(void* bw) { delete static_cast<google::protobuf::internal::UniquePtrDeleter*>(bw); }
-static void bw_protobuf_internal_UniquePtrDeleter_copy_702ac22b(bwrt::Slot* bw) { bw[0].p = new google::protobuf::internal::UniquePtrDeleter(*static_cast<google::protobuf::internal::UniquePtrDeleter const*>(bw[1].p)); }
+// ---- class google::protobuf::internal::UniquePtrDeleter
+
+static void bw_protobuf_internal_UniquePtrDeleter_type_9fc4e8c6(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::google::protobuf::internal::UniquePtrDeleter));
+  bw_slots[0].n = sizeof(::google::protobuf::internal::UniquePtrDeleter);
+}
+
+static void bw_protobuf_internal_UniquePtrDeleter_destroy_8000ee7c(void* bw_object) {
+  delete static_cast<::google::protobuf::internal::UniquePtrDeleter*>(bw_object);
+}
+
+static void bw_protobuf_internal_UniquePtrDeleter_copy_de01f64a(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::internal::UniquePtrDeleter(
+      *static_cast<const ::google::protobuf::internal::UniquePtrDeleter*>(bw_slots[1].p));
+}
+
 static constexpr bwrt::Entry bw_protobuf_internal_UniquePtrDeleter_table_b6b81834[] = {
-    {"class protobuf.internal.UniquePtrDeleter | private points handle trivial pointerapi"},
-    {"@type", bw_protobuf_internal_UniquePtrDeleter_type_b72ffb74},
-    {"@destroy", bw_protobuf_internal_UniquePtrDeleter_destroy_9695f0ed},
-    {"@copy", bw_protobuf_internal_UniquePtrDeleter_copy_702ac22b},
-    {},
+  {"class protobuf.internal.UniquePtrDeleter | private points handle trivial pointer_api"},
+  {"@type", bw_protobuf_internal_UniquePtrDeleter_type_9fc4e8c6},
+  {"@destroy", bw_protobuf_internal_UniquePtrDeleter_destroy_8000ee7c},
+  {"@copy", bw_protobuf_internal_UniquePtrDeleter_copy_de01f64a},
+  {},
 };
 
-// namespace protobuf.of_messages
+// ---- namespace protobuf.of_messages
+
 static constexpr bwrt::Entry bw_protobuf_of_messages_table_6b7bba6b[] = {
-    {"namespace protobuf.of_messages"},
-    {"alias Message=protobuf.Message"},
-    {},
+  {"namespace protobuf.of_messages"},
+  {"alias Message=protobuf.Message"},
+  {},
 };
 
-// variant std::reference_wrapper<onnx::TensorShapeProto_Dimension>
-static void bw_erence_wrapper_onnx_TensorShapeProto_Dimension_destroy_f67a1d5b(void* bw) { delete static_cast<std::reference_wrapper<onnx::TensorShapeProto_Dimension>*>(bw); }
-static void bw_erence_wrapper_onnx_TensorShapeProto_Dimension_make_fc9359f7(bwrt::Slot* bw) { bw[0].p = new std::reference_wrapper<onnx::TensorShapeProto_Dimension>(*static_cast<onnx::TensorShapeProto_Dimension*>(bw[1].p)); }
-static void bw_erence_wrapper_onnx_TensorShapeProto_Dimension_each_bbe6780c(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(&static_cast<std::reference_wrapper<onnx::TensorShapeProto_Dimension>*>(bw[1].p)->get()); bwrt::visit(bw, 0); }
+// ---- variant std::reference_wrapper<onnx::TensorShapeProto_Dimension>
+
+static void bw_erence_wrapper_onnx_TensorShapeProto_Dimension_destroy_7d2be9e2(void* bw_object) {
+  delete static_cast<::std::reference_wrapper<::onnx::TensorShapeProto_Dimension>*>(bw_object);
+}
+
+static void bw_erence_wrapper_onnx_TensorShapeProto_Dimension_make_066440df(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::reference_wrapper<::onnx::TensorShapeProto_Dimension>(
+      *static_cast<::onnx::TensorShapeProto_Dimension*>(bw_slots[1].p));
+}
+
+static void bw_erence_wrapper_onnx_TensorShapeProto_Dimension_each_8da924eb(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::reference_wrapper<::onnx::TensorShapeProto_Dimension>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::address(self.get());
+  bwrt::visit(bw_slots, 0);
+}
+
 static constexpr bwrt::Entry bw_erence_wrapper_onnx_TensorShapeProto_Dimension_table_2408f856[] = {
-    {"variant reference_wrapper<onnx::TensorShapeProto_Dimension>(target: TensorShapeProto_Dimension ptr nonnull keep) | unnamed"},
-    {"@destroy", bw_erence_wrapper_onnx_TensorShapeProto_Dimension_destroy_f67a1d5b},
-    {"@make", bw_erence_wrapper_onnx_TensorShapeProto_Dimension_make_fc9359f7},
-    {"@each", bw_erence_wrapper_onnx_TensorShapeProto_Dimension_each_bbe6780c},
-    {},
+  {"variant reference_wrapper<onnx::TensorShapeProto_Dimension>(target: TensorShapeProto_Dimension ptr non_null keep) | unnamed"},
+  {"@destroy", bw_erence_wrapper_onnx_TensorShapeProto_Dimension_destroy_7d2be9e2},
+  {"@make", bw_erence_wrapper_onnx_TensorShapeProto_Dimension_make_066440df},
+  {"@each", bw_erence_wrapper_onnx_TensorShapeProto_Dimension_each_8da924eb},
+  {},
 };
 
-// mapping std::unordered_map<std::string, const onnx::AttributeProto *>
-static void bw_nordered_map_string_const_onnx_AttributeProto_destroy_069012b1(void* bw) { delete static_cast<std::unordered_map<std::string, const onnx::AttributeProto *>*>(bw); }
-static void bw_nordered_map_string_const_onnx_AttributeProto_type_e99cd2ad(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::unordered_map<std::string, const onnx::AttributeProto *>>)); bw[0].n = sizeof(std::unordered_map<std::string, const onnx::AttributeProto *>); }
-static void bw_nordered_map_string_const_onnx_AttributeProto_new_7a24aa64(bwrt::Slot* bw) { bw[0].p = new std::unordered_map<std::string, const onnx::AttributeProto *>(); }
-static void bw_nordered_map_string_const_onnx_AttributeProto_size_2e28a242(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<std::string, const onnx::AttributeProto *>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_nordered_map_string_const_onnx_AttributeProto_each_f21fc491(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<std::string, const onnx::AttributeProto *>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item.first); bwrt::visit(bw, 0); bw[0].p = bwrt::pointer(item.second); bwrt::visit(bw, 1); } }
-static void bw_nordered_map_string_const_onnx_AttributeProto_find_aedc8e6a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<std::string, const onnx::AttributeProto *>>>(bw[1].p); auto found = self.find(bwrt::move(*static_cast<std::string*>(bw[2].p))); if ((bw[3].i = found != self.end())) { bw[0].p = bwrt::pointer(found->second); } }
-static void bw_nordered_map_string_const_onnx_AttributeProto_erase_14acb154(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<std::string, const onnx::AttributeProto *>>>(bw[1].p); self.erase(bwrt::move(*static_cast<std::string*>(bw[2].p))); }
-static void bw_nordered_map_string_const_onnx_AttributeProto_clear_c7dd8792(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<std::string, const onnx::AttributeProto *>>>(bw[1].p); self.clear(); }
-static void bw_nordered_map_string_const_onnx_AttributeProto_set_b67a4c23(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<std::string, const onnx::AttributeProto *>>>(bw[1].p); self.insert_or_assign(bwrt::move(*static_cast<std::string*>(bw[2].p)), static_cast<const onnx::AttributeProto*>(bw[3].p)); }
+// ---- mapping std::unordered_map<std::string, const onnx::AttributeProto *>
+
+static void bw_nordered_map_string_const_onnx_AttributeProto_destroy_edd03904(void* bw_object) {
+  delete static_cast<::std::unordered_map<::std::string, const ::onnx::AttributeProto*>*>(bw_object);
+}
+
+static void bw_nordered_map_string_const_onnx_AttributeProto_type_b8166cbe(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::unordered_map<::std::string, const ::onnx::AttributeProto*>>));
+  bw_slots[0].n = sizeof(::std::unordered_map<::std::string, const ::onnx::AttributeProto*>);
+}
+
+static void bw_nordered_map_string_const_onnx_AttributeProto_new_c7cc0f06(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::unordered_map<::std::string, const ::onnx::AttributeProto*>();
+}
+
+static void bw_nordered_map_string_const_onnx_AttributeProto_size_57b862e7(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unordered_map<::std::string, const ::onnx::AttributeProto*>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_nordered_map_string_const_onnx_AttributeProto_each_dbf5ce98(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unordered_map<::std::string, const ::onnx::AttributeProto*>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item.first);
+    bwrt::visit(bw_slots, 0);
+    bw_slots[0].p = bwrt::pointer(item.second);
+    bwrt::visit(bw_slots, 1);
+  }
+}
+
+static void bw_nordered_map_string_const_onnx_AttributeProto_find_fd8c40f8(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unordered_map<::std::string, const ::onnx::AttributeProto*>*>(bw_slots[1].p);
+  auto found = self.find(bwrt::move(*static_cast<::std::string*>(bw_slots[2].p)));
+  bw_slots[3].i = found != self.end();
+  if (bw_slots[3].i) bw_slots[0].p = bwrt::pointer(found->second);
+}
+
+static void bw_nordered_map_string_const_onnx_AttributeProto_erase_0757f3f5(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unordered_map<::std::string, const ::onnx::AttributeProto*>*>(bw_slots[1].p);
+  self.erase(bwrt::move(*static_cast<::std::string*>(bw_slots[2].p)));
+}
+
+static void bw_nordered_map_string_const_onnx_AttributeProto_clear_9b9d5dd4(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unordered_map<::std::string, const ::onnx::AttributeProto*>*>(bw_slots[1].p);
+  self.clear();
+}
+
+static void bw_nordered_map_string_const_onnx_AttributeProto_set_4e92d387(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unordered_map<::std::string, const ::onnx::AttributeProto*>*>(bw_slots[1].p);
+  self.insert_or_assign(bwrt::move(*static_cast<::std::string*>(bw_slots[2].p)), static_cast<const ::onnx::AttributeProto*>(bw_slots[3].p));
+}
+
 static constexpr bwrt::Entry bw_nordered_map_string_const_onnx_AttributeProto_table_ed52843a[] = {
-    {"mapping unordered_map<string,const_onnx::AttributeProto*>(key: string, value: AttributeProto ptr const keep) | unnamed pointerapi stable"},
-    {"@destroy", bw_nordered_map_string_const_onnx_AttributeProto_destroy_069012b1},
-    {"@type", bw_nordered_map_string_const_onnx_AttributeProto_type_e99cd2ad},
-    {"@new", bw_nordered_map_string_const_onnx_AttributeProto_new_7a24aa64},
-    {"@size", bw_nordered_map_string_const_onnx_AttributeProto_size_2e28a242},
-    {"@each", bw_nordered_map_string_const_onnx_AttributeProto_each_f21fc491},
-    {"@find", bw_nordered_map_string_const_onnx_AttributeProto_find_aedc8e6a},
-    {"@erase", bw_nordered_map_string_const_onnx_AttributeProto_erase_14acb154},
-    {"@clear", bw_nordered_map_string_const_onnx_AttributeProto_clear_c7dd8792},
-    {"@set", bw_nordered_map_string_const_onnx_AttributeProto_set_b67a4c23},
-    {},
+  {"mapping unordered_map<string,const_onnx::AttributeProto*>(key: string, value: AttributeProto ptr const keep) | stable unnamed "
+      "pointer_api"},
+  {"@destroy", bw_nordered_map_string_const_onnx_AttributeProto_destroy_edd03904},
+  {"@type", bw_nordered_map_string_const_onnx_AttributeProto_type_b8166cbe},
+  {"@new", bw_nordered_map_string_const_onnx_AttributeProto_new_c7cc0f06},
+  {"@size", bw_nordered_map_string_const_onnx_AttributeProto_size_57b862e7},
+  {"@each", bw_nordered_map_string_const_onnx_AttributeProto_each_dbf5ce98},
+  {"@find", bw_nordered_map_string_const_onnx_AttributeProto_find_fd8c40f8},
+  {"@erase", bw_nordered_map_string_const_onnx_AttributeProto_erase_0757f3f5},
+  {"@clear", bw_nordered_map_string_const_onnx_AttributeProto_clear_9b9d5dd4},
+  {"@set", bw_nordered_map_string_const_onnx_AttributeProto_set_4e92d387},
+  {},
 };
 
-// mapping std::unordered_map<std::string, const onnx::SparseTensorProto *>
-static void bw_dered_map_string_const_onnx_SparseTensorProto_destroy_1e7fce63(void* bw) { delete static_cast<std::unordered_map<std::string, const onnx::SparseTensorProto *>*>(bw); }
-static void bw_dered_map_string_const_onnx_SparseTensorProto_type_aa1062db(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::unordered_map<std::string, const onnx::SparseTensorProto *>>)); bw[0].n = sizeof(std::unordered_map<std::string, const onnx::SparseTensorProto *>); }
-static void bw_dered_map_string_const_onnx_SparseTensorProto_new_f686cfa9(bwrt::Slot* bw) { bw[0].p = new std::unordered_map<std::string, const onnx::SparseTensorProto *>(); }
-static void bw_dered_map_string_const_onnx_SparseTensorProto_set_3ad829ee(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<std::string, const onnx::SparseTensorProto *>>>(bw[1].p); self.insert_or_assign(bwrt::move(*static_cast<std::string*>(bw[2].p)), static_cast<const onnx::SparseTensorProto*>(bw[3].p)); }
+// ---- mapping std::unordered_map<std::string, const onnx::SparseTensorProto *>
+
+static void bw_dered_map_string_const_onnx_SparseTensorProto_destroy_0889256c(void* bw_object) {
+  delete static_cast<::std::unordered_map<::std::string, const ::onnx::SparseTensorProto*>*>(bw_object);
+}
+
+static void bw_dered_map_string_const_onnx_SparseTensorProto_type_10adbbfa(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::unordered_map<::std::string, const ::onnx::SparseTensorProto*>>));
+  bw_slots[0].n = sizeof(::std::unordered_map<::std::string, const ::onnx::SparseTensorProto*>);
+}
+
+static void bw_dered_map_string_const_onnx_SparseTensorProto_new_1bc41eab(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::unordered_map<::std::string, const ::onnx::SparseTensorProto*>();
+}
+
+static void bw_dered_map_string_const_onnx_SparseTensorProto_set_929ac22a(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unordered_map<::std::string, const ::onnx::SparseTensorProto*>*>(bw_slots[1].p);
+  self.insert_or_assign(bwrt::move(*static_cast<::std::string*>(bw_slots[2].p)),
+      static_cast<const ::onnx::SparseTensorProto*>(bw_slots[3].p));
+}
+
 static constexpr bwrt::Entry bw_dered_map_string_const_onnx_SparseTensorProto_table_9c4bba64[] = {
-    {"mapping unordered_map<string,const_onnx::SparseTensorProto*>(key: string, value: SparseTensorProto ptr const keep) | unnamed pointerapi stable"},
-    {"@destroy", bw_dered_map_string_const_onnx_SparseTensorProto_destroy_1e7fce63},
-    {"@type", bw_dered_map_string_const_onnx_SparseTensorProto_type_aa1062db},
-    {"@new", bw_dered_map_string_const_onnx_SparseTensorProto_new_f686cfa9},
-    {"@set", bw_dered_map_string_const_onnx_SparseTensorProto_set_3ad829ee},
-    {},
+  {"mapping unordered_map<string,const_onnx::SparseTensorProto*>(key: string, value: SparseTensorProto ptr const keep) | stable unnamed "
+      "pointer_api"},
+  {"@destroy", bw_dered_map_string_const_onnx_SparseTensorProto_destroy_0889256c},
+  {"@type", bw_dered_map_string_const_onnx_SparseTensorProto_type_10adbbfa},
+  {"@new", bw_dered_map_string_const_onnx_SparseTensorProto_new_1bc41eab},
+  {"@set", bw_dered_map_string_const_onnx_SparseTensorProto_set_929ac22a},
+  {},
 };
 
-// mapping std::unordered_map<std::string, onnx::OpSchema::Attribute>
-static void bw_unordered_map_string_onnx_OpSchema_Attribute_destroy_655576b9(void* bw) { delete static_cast<std::unordered_map<std::string, onnx::OpSchema::Attribute>*>(bw); }
-static void bw_unordered_map_string_onnx_OpSchema_Attribute_type_a53945bd(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::unordered_map<std::string, onnx::OpSchema::Attribute>>)); bw[0].n = sizeof(std::unordered_map<std::string, onnx::OpSchema::Attribute>); }
-static void bw_unordered_map_string_onnx_OpSchema_Attribute_size_628d3552(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<std::string, onnx::OpSchema::Attribute>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_unordered_map_string_onnx_OpSchema_Attribute_each_beba5381(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<std::string, onnx::OpSchema::Attribute>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item.first); bwrt::visit(bw, 0); bw[0].p = bwrt::address(item.second); bwrt::visit(bw, 1); } }
-static void bw_unordered_map_string_onnx_OpSchema_Attribute_find_e279197a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<std::string, onnx::OpSchema::Attribute>>>(bw[1].p); auto found = self.find(bwrt::move(*static_cast<std::string*>(bw[2].p))); if ((bw[3].i = found != self.end())) { bw[0].p = bwrt::address(found->second); } }
+// ---- mapping std::unordered_map<std::string, onnx::OpSchema::Attribute>
+
+static void bw_unordered_map_string_onnx_OpSchema_Attribute_destroy_21577725(void* bw_object) {
+  delete static_cast<::std::unordered_map<::std::string, ::onnx::OpSchema::Attribute>*>(bw_object);
+}
+
+static void bw_unordered_map_string_onnx_OpSchema_Attribute_type_bcebe42f(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::unordered_map<::std::string, ::onnx::OpSchema::Attribute>>));
+  bw_slots[0].n = sizeof(::std::unordered_map<::std::string, ::onnx::OpSchema::Attribute>);
+}
+
+static void bw_unordered_map_string_onnx_OpSchema_Attribute_size_5345ea76(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unordered_map<::std::string, ::onnx::OpSchema::Attribute>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_unordered_map_string_onnx_OpSchema_Attribute_each_df084609(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unordered_map<::std::string, ::onnx::OpSchema::Attribute>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item.first);
+    bwrt::visit(bw_slots, 0);
+    bw_slots[0].p = bwrt::address(item.second);
+    bwrt::visit(bw_slots, 1);
+  }
+}
+
+static void bw_unordered_map_string_onnx_OpSchema_Attribute_find_f971c869(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unordered_map<::std::string, ::onnx::OpSchema::Attribute>*>(bw_slots[1].p);
+  auto found = self.find(bwrt::move(*static_cast<::std::string*>(bw_slots[2].p)));
+  bw_slots[3].i = found != self.end();
+  if (bw_slots[3].i) bw_slots[0].p = bwrt::address(found->second);
+}
+
 static constexpr bwrt::Entry bw_unordered_map_string_onnx_OpSchema_Attribute_table_6a5eda60[] = {
-    {"mapping unordered_map<string,onnx::OpSchema::Attribute>(key: string, value: OpSchema.Attribute keep) | unnamed pointerapi stable"},
-    {"@destroy", bw_unordered_map_string_onnx_OpSchema_Attribute_destroy_655576b9},
-    {"@type", bw_unordered_map_string_onnx_OpSchema_Attribute_type_a53945bd},
-    {"@size", bw_unordered_map_string_onnx_OpSchema_Attribute_size_628d3552},
-    {"@each", bw_unordered_map_string_onnx_OpSchema_Attribute_each_beba5381},
-    {"@find", bw_unordered_map_string_onnx_OpSchema_Attribute_find_e279197a},
-    {},
+  {"mapping unordered_map<string,onnx::OpSchema::Attribute>(key: string, value: OpSchema.Attribute keep) | stable unnamed pointer_api"},
+  {"@destroy", bw_unordered_map_string_onnx_OpSchema_Attribute_destroy_21577725},
+  {"@type", bw_unordered_map_string_onnx_OpSchema_Attribute_type_bcebe42f},
+  {"@size", bw_unordered_map_string_onnx_OpSchema_Attribute_size_5345ea76},
+  {"@each", bw_unordered_map_string_onnx_OpSchema_Attribute_each_df084609},
+  {"@find", bw_unordered_map_string_onnx_OpSchema_Attribute_find_f971c869},
+  {},
 };
 
-// mapping std::unordered_map<unsigned long, std::string>
-static void bw_unordered_map_unsigned_long_string_destroy_a05cac36(void* bw) { delete static_cast<std::unordered_map<unsigned long, std::string>*>(bw); }
-static void bw_unordered_map_unsigned_long_string_type_5ea171b8(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::unordered_map<unsigned long, std::string>>)); bw[0].n = sizeof(std::unordered_map<unsigned long, std::string>); }
-static void bw_unordered_map_unsigned_long_string_new_e06d1ff1(bwrt::Slot* bw) { bw[0].p = new std::unordered_map<unsigned long, std::string>(); }
-static void bw_unordered_map_unsigned_long_string_size_99150157(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<unsigned long, std::string>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_unordered_map_unsigned_long_string_each_45226784(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<unsigned long, std::string>>>(bw[1].p); for (auto&& item : self) { bw[0].u = item.first; bwrt::visit(bw, 0); bw[0].p = bwrt::address(item.second); bwrt::visit(bw, 1); } }
-static void bw_unordered_map_unsigned_long_string_find_19e12d7f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<unsigned long, std::string>>>(bw[1].p); auto found = self.find(static_cast<unsigned long>(bw[2].u)); if ((bw[3].i = found != self.end())) { bw[0].p = bwrt::address(found->second); } }
-static void bw_unordered_map_unsigned_long_string_erase_6cc6122f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<unsigned long, std::string>>>(bw[1].p); self.erase(static_cast<unsigned long>(bw[2].u)); }
-static void bw_unordered_map_unsigned_long_string_clear_bfb724e9(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<unsigned long, std::string>>>(bw[1].p); self.clear(); }
-static void bw_unordered_map_unsigned_long_string_set_2c33f9b6(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<unsigned long, std::string>>>(bw[1].p); self.insert_or_assign(static_cast<unsigned long>(bw[2].u), bwrt::move(*static_cast<std::string*>(bw[3].p))); }
+// ---- mapping std::unordered_map<unsigned long, std::string>
+
+static void bw_unordered_map_unsigned_long_string_destroy_6d2f177a(void* bw_object) {
+  delete static_cast<::std::unordered_map<unsigned long, ::std::string>*>(bw_object);
+}
+
+static void bw_unordered_map_unsigned_long_string_type_0713b66b(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::unordered_map<unsigned long, ::std::string>>));
+  bw_slots[0].n = sizeof(::std::unordered_map<unsigned long, ::std::string>);
+}
+
+static void bw_unordered_map_unsigned_long_string_new_1277cc35(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::unordered_map<unsigned long, ::std::string>();
+}
+
+static void bw_unordered_map_unsigned_long_string_size_e8bdb832(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unordered_map<unsigned long, ::std::string>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_unordered_map_unsigned_long_string_each_64f0144d(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unordered_map<unsigned long, ::std::string>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].u = item.first;
+    bwrt::visit(bw_slots, 0);
+    bw_slots[0].p = bwrt::address(item.second);
+    bwrt::visit(bw_slots, 1);
+  }
+}
+
+static void bw_unordered_map_unsigned_long_string_find_42899a2d(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unordered_map<unsigned long, ::std::string>*>(bw_slots[1].p);
+  auto found = self.find(static_cast<unsigned long>(bw_slots[2].u));
+  bw_slots[3].i = found != self.end();
+  if (bw_slots[3].i) bw_slots[0].p = bwrt::address(found->second);
+}
+
+static void bw_unordered_map_unsigned_long_string_erase_f151d074(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unordered_map<unsigned long, ::std::string>*>(bw_slots[1].p);
+  self.erase(static_cast<unsigned long>(bw_slots[2].u));
+}
+
+static void bw_unordered_map_unsigned_long_string_clear_6d9b7e55(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unordered_map<unsigned long, ::std::string>*>(bw_slots[1].p);
+  self.clear();
+}
+
+static void bw_unordered_map_unsigned_long_string_set_9b2910b4(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unordered_map<unsigned long, ::std::string>*>(bw_slots[1].p);
+  self.insert_or_assign(static_cast<unsigned long>(bw_slots[2].u), bwrt::move(*static_cast<::std::string*>(bw_slots[3].p)));
+}
+
 static constexpr bwrt::Entry bw_unordered_map_unsigned_long_string_table_1b54a7bb[] = {
-    {"mapping unordered_map<unsigned_long,string>(key: u64, value: string) | unnamed pointerapi stable"},
-    {"@destroy", bw_unordered_map_unsigned_long_string_destroy_a05cac36},
-    {"@type", bw_unordered_map_unsigned_long_string_type_5ea171b8},
-    {"@new", bw_unordered_map_unsigned_long_string_new_e06d1ff1},
-    {"@size", bw_unordered_map_unsigned_long_string_size_99150157},
-    {"@each", bw_unordered_map_unsigned_long_string_each_45226784},
-    {"@find", bw_unordered_map_unsigned_long_string_find_19e12d7f},
-    {"@erase", bw_unordered_map_unsigned_long_string_erase_6cc6122f},
-    {"@clear", bw_unordered_map_unsigned_long_string_clear_bfb724e9},
-    {"@set", bw_unordered_map_unsigned_long_string_set_2c33f9b6},
-    {},
+  {"mapping unordered_map<unsigned_long,string>(key: u64, value: string) | stable unnamed pointer_api"},
+  {"@destroy", bw_unordered_map_unsigned_long_string_destroy_6d2f177a},
+  {"@type", bw_unordered_map_unsigned_long_string_type_0713b66b},
+  {"@new", bw_unordered_map_unsigned_long_string_new_1277cc35},
+  {"@size", bw_unordered_map_unsigned_long_string_size_e8bdb832},
+  {"@each", bw_unordered_map_unsigned_long_string_each_64f0144d},
+  {"@find", bw_unordered_map_unsigned_long_string_find_42899a2d},
+  {"@erase", bw_unordered_map_unsigned_long_string_erase_f151d074},
+  {"@clear", bw_unordered_map_unsigned_long_string_clear_6d9b7e55},
+  {"@set", bw_unordered_map_unsigned_long_string_set_9b2910b4},
+  {},
 };
 
-// set std::unordered_set<int>
-static void bw_unordered_set_int_destroy_b5401319(void* bw) { delete static_cast<std::unordered_set<int>*>(bw); }
-static void bw_unordered_set_int_type_fcaea016(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::unordered_set<int>>)); bw[0].n = sizeof(std::unordered_set<int>); }
-static void bw_unordered_set_int_new_9d02c423(bwrt::Slot* bw) { bw[0].p = new std::unordered_set<int>(); }
-static void bw_unordered_set_int_append_15ee4c1e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_set<int>>>(bw[1].p); self.insert(static_cast<int>(bw[2].i)); }
+// ---- set std::unordered_set<int>
+
+static void bw_unordered_set_int_destroy_058fcb59(void* bw_object) {
+  delete static_cast<::std::unordered_set<int>*>(bw_object);
+}
+
+static void bw_unordered_set_int_type_9fc3c1b9(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::unordered_set<int>>));
+  bw_slots[0].n = sizeof(::std::unordered_set<int>);
+}
+
+static void bw_unordered_set_int_new_1020a277(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::unordered_set<int>();
+}
+
+static void bw_unordered_set_int_append_caafa6eb(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unordered_set<int>*>(bw_slots[1].p);
+  self.insert(static_cast<int>(bw_slots[2].i));
+}
+
 static constexpr bwrt::Entry bw_unordered_set_int_table_7311c434[] = {
-    {"set unordered_set<int>(key: i32) | unnamed pointerapi stable"},
-    {"@destroy", bw_unordered_set_int_destroy_b5401319},
-    {"@type", bw_unordered_set_int_type_fcaea016},
-    {"@new", bw_unordered_set_int_new_9d02c423},
-    {"@append", bw_unordered_set_int_append_15ee4c1e},
-    {},
+  {"set unordered_set<int>(key: i32) | stable unnamed pointer_api"},
+  {"@destroy", bw_unordered_set_int_destroy_058fcb59},
+  {"@type", bw_unordered_set_int_type_9fc3c1b9},
+  {"@new", bw_unordered_set_int_new_1020a277},
+  {"@append", bw_unordered_set_int_append_caafa6eb},
+  {},
 };
 
-// sequence std::vector<const onnx::TensorShapeProto *>
-static void bw_vector_const_onnx_TensorShapeProto_destroy_9c60ceed(void* bw) { delete static_cast<std::vector<const onnx::TensorShapeProto *>*>(bw); }
-static void bw_vector_const_onnx_TensorShapeProto_type_c35dca44(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<const onnx::TensorShapeProto *>>)); bw[0].n = sizeof(std::vector<const onnx::TensorShapeProto *>); }
-static void bw_vector_const_onnx_TensorShapeProto_size_04e9baab(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const onnx::TensorShapeProto *>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_vector_const_onnx_TensorShapeProto_at_474d5761(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const onnx::TensorShapeProto *>>>(bw[1].p); bw[0].p = bwrt::pointer(self[bw[2].i]); }
-static void bw_vector_const_onnx_TensorShapeProto_each_d8dedc78(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const onnx::TensorShapeProto *>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::pointer(item); bwrt::visit(bw, 0); } }
-static void bw_vector_const_onnx_TensorShapeProto_data_8e3060e4(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const onnx::TensorShapeProto *>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_vector_const_onnx_TensorShapeProto_new_98331b8c(bwrt::Slot* bw) { bw[0].p = new std::vector<const onnx::TensorShapeProto *>(); }
-static void bw_vector_const_onnx_TensorShapeProto_set_546dfdcb(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const onnx::TensorShapeProto *>>>(bw[1].p); self[bw[2].i] = static_cast<const onnx::TensorShapeProto*>(bw[3].p); }
-static void bw_vector_const_onnx_TensorShapeProto_append_b85d5a82(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const onnx::TensorShapeProto *>>>(bw[1].p); auto&& item = static_cast<const onnx::TensorShapeProto*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
-static void bw_vector_const_onnx_TensorShapeProto_sink_64649954(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const onnx::TensorShapeProto *>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_vector_const_onnx_TensorShapeProto_erase_887c4b66(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const onnx::TensorShapeProto *>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_vector_const_onnx_TensorShapeProto_clear_5b0d7da0(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const onnx::TensorShapeProto *>>>(bw[1].p); self.clear(); }
-static void bw_vector_const_onnx_TensorShapeProto_resize_f4374698(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const onnx::TensorShapeProto *>>>(bw[1].p); self.resize(bw[2].i); }
-static void bw_vector_const_onnx_TensorShapeProto_reserve_9fa053dd(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const onnx::TensorShapeProto *>>>(bw[1].p); self.reserve(bw[2].i); }
-static void bw_vector_const_onnx_TensorShapeProto_capacity_e4d8ce8a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const onnx::TensorShapeProto *>>>(bw[1].p); bw[0].i = self.capacity(); }
+// ---- sequence std::vector<const onnx::TensorShapeProto *>
+
+static void bw_vector_const_onnx_TensorShapeProto_destroy_43e344ff(void* bw_object) {
+  delete static_cast<::std::vector<const ::onnx::TensorShapeProto*>*>(bw_object);
+}
+
+static void bw_vector_const_onnx_TensorShapeProto_type_79f1e917(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::vector<const ::onnx::TensorShapeProto*>>));
+  bw_slots[0].n = sizeof(::std::vector<const ::onnx::TensorShapeProto*>);
+}
+
+static void bw_vector_const_onnx_TensorShapeProto_size_965fe74e(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<const ::onnx::TensorShapeProto*>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_vector_const_onnx_TensorShapeProto_at_f29788d7(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<const ::onnx::TensorShapeProto*>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self[bw_slots[2].i]);
+}
+
+static void bw_vector_const_onnx_TensorShapeProto_each_1a124b31(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<const ::onnx::TensorShapeProto*>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::pointer(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_vector_const_onnx_TensorShapeProto_data_efd96c3d(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<const ::onnx::TensorShapeProto*>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.data());
+}
+
+static void bw_vector_const_onnx_TensorShapeProto_new_41540d38(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::vector<const ::onnx::TensorShapeProto*>();
+}
+
+static void bw_vector_const_onnx_TensorShapeProto_set_c80ad1b9(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<const ::onnx::TensorShapeProto*>*>(bw_slots[1].p);
+  self[bw_slots[2].i] = static_cast<const ::onnx::TensorShapeProto*>(bw_slots[3].p);
+}
+
+static void bw_vector_const_onnx_TensorShapeProto_append_cf9e7944(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<const ::onnx::TensorShapeProto*>*>(bw_slots[1].p);
+  self.push_back(static_cast<const ::onnx::TensorShapeProto*>(bw_slots[2].p));
+}
+
+static void bw_vector_const_onnx_TensorShapeProto_sink_13f3c16c(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<const ::onnx::TensorShapeProto*>*>(bw_slots[1].p);
+  bwrt::sink_last(self, bw_slots[2].i);
+}
+
+static void bw_vector_const_onnx_TensorShapeProto_erase_a89c0f3c(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<const ::onnx::TensorShapeProto*>*>(bw_slots[1].p);
+  self.erase(::std::next(self.begin(), bw_slots[2].i), ::std::next(self.begin(), bw_slots[3].i));
+}
+
+static void bw_vector_const_onnx_TensorShapeProto_clear_3456a11d(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<const ::onnx::TensorShapeProto*>*>(bw_slots[1].p);
+  self.clear();
+}
+
+static void bw_vector_const_onnx_TensorShapeProto_resize_c5f193ba(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<const ::onnx::TensorShapeProto*>*>(bw_slots[1].p);
+  self.resize(bw_slots[2].i);
+}
+
+static void bw_vector_const_onnx_TensorShapeProto_reserve_513707c3(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<const ::onnx::TensorShapeProto*>*>(bw_slots[1].p);
+  self.reserve(bw_slots[2].i);
+}
+
+static void bw_vector_const_onnx_TensorShapeProto_capacity_5dbfbdaa(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<const ::onnx::TensorShapeProto*>*>(bw_slots[1].p);
+  bw_slots[0].i = self.capacity();
+}
+
 static constexpr bwrt::Entry bw_vector_const_onnx_TensorShapeProto_table_429978f3[] = {
-    {"sequence vector<const_onnx::TensorShapeProto*>(item: TensorShapeProto ptr const keep) | unnamed pointerapi"},
-    {"@destroy", bw_vector_const_onnx_TensorShapeProto_destroy_9c60ceed},
-    {"@type", bw_vector_const_onnx_TensorShapeProto_type_c35dca44},
-    {"@size", bw_vector_const_onnx_TensorShapeProto_size_04e9baab},
-    {"@at", bw_vector_const_onnx_TensorShapeProto_at_474d5761},
-    {"@each", bw_vector_const_onnx_TensorShapeProto_each_d8dedc78},
-    {"@data", bw_vector_const_onnx_TensorShapeProto_data_8e3060e4},
-    {"@new", bw_vector_const_onnx_TensorShapeProto_new_98331b8c},
-    {"@set", bw_vector_const_onnx_TensorShapeProto_set_546dfdcb},
-    {"@append", bw_vector_const_onnx_TensorShapeProto_append_b85d5a82},
-    {"@sink", bw_vector_const_onnx_TensorShapeProto_sink_64649954},
-    {"@erase", bw_vector_const_onnx_TensorShapeProto_erase_887c4b66},
-    {"@clear", bw_vector_const_onnx_TensorShapeProto_clear_5b0d7da0},
-    {"@resize", bw_vector_const_onnx_TensorShapeProto_resize_f4374698},
-    {"@reserve", bw_vector_const_onnx_TensorShapeProto_reserve_9fa053dd},
-    {"@capacity", bw_vector_const_onnx_TensorShapeProto_capacity_e4d8ce8a},
-    {},
+  {"sequence vector<const_onnx::TensorShapeProto*>(item: TensorShapeProto ptr const keep) | unnamed pointer_api"},
+  {"@destroy", bw_vector_const_onnx_TensorShapeProto_destroy_43e344ff},
+  {"@type", bw_vector_const_onnx_TensorShapeProto_type_79f1e917},
+  {"@size", bw_vector_const_onnx_TensorShapeProto_size_965fe74e},
+  {"@at", bw_vector_const_onnx_TensorShapeProto_at_f29788d7},
+  {"@each", bw_vector_const_onnx_TensorShapeProto_each_1a124b31},
+  {"@data", bw_vector_const_onnx_TensorShapeProto_data_efd96c3d},
+  {"@new", bw_vector_const_onnx_TensorShapeProto_new_41540d38},
+  {"@set", bw_vector_const_onnx_TensorShapeProto_set_c80ad1b9},
+  {"@append", bw_vector_const_onnx_TensorShapeProto_append_cf9e7944},
+  {"@sink", bw_vector_const_onnx_TensorShapeProto_sink_13f3c16c},
+  {"@erase", bw_vector_const_onnx_TensorShapeProto_erase_a89c0f3c},
+  {"@clear", bw_vector_const_onnx_TensorShapeProto_clear_3456a11d},
+  {"@resize", bw_vector_const_onnx_TensorShapeProto_resize_c5f193ba},
+  {"@reserve", bw_vector_const_onnx_TensorShapeProto_reserve_513707c3},
+  {"@capacity", bw_vector_const_onnx_TensorShapeProto_capacity_5dbfbdaa},
+  {},
 };
 
-// sequence std::vector<float>
-static void bw_vector_float_destroy_160b164c(void* bw) { delete static_cast<std::vector<float>*>(bw); }
-static void bw_vector_float_type_f152f1ea(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<float>>)); bw[0].n = sizeof(std::vector<float>); }
-static void bw_vector_float_size_36e68105(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<float>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_vector_float_at_e5041fe0(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<float>>>(bw[1].p); bw[0].d = self[bw[2].i]; }
-static void bw_vector_float_each_ead1e7d6(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<float>>>(bw[1].p); for (auto&& item : self) { bw[0].d = item; bwrt::visit(bw, 0); } }
-static void bw_vector_float_data_bc3f5b4a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<float>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_vector_float_new_c2acd96d(bwrt::Slot* bw) { bw[0].p = new std::vector<float>(); }
-static void bw_vector_float_set_0ef23f2a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<float>>>(bw[1].p); self[bw[2].i] = static_cast<float>(bw[3].d); }
-static void bw_vector_float_append_7298738a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<float>>>(bw[1].p); auto&& item = static_cast<float>(bw[2].d); self.push_back(static_cast<decltype(item)>(item)); }
-static void bw_vector_float_sink_566ba2fa(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<float>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_vector_float_erase_09f3012a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<float>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_vector_float_clear_da8237ec(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<float>>>(bw[1].p); self.clear(); }
-static void bw_vector_float_resize_3ef26f90(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<float>>>(bw[1].p); self.resize(bw[2].i); }
-static void bw_vector_float_capacity_dbcc93af(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<float>>>(bw[1].p); bw[0].i = self.capacity(); }
+// ---- sequence std::vector<float>
+
+static void bw_vector_float_destroy_94b409d3(void* bw_object) {
+  delete static_cast<::std::vector<float>*>(bw_object);
+}
+
+static void bw_vector_float_type_dbb8a196(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::vector<float>>));
+  bw_slots[0].n = sizeof(::std::vector<float>);
+}
+
+static void bw_vector_float_size_3416afcf(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<float>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_vector_float_at_7f692aaa(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<float>*>(bw_slots[1].p);
+  bw_slots[0].d = self[bw_slots[2].i];
+}
+
+static void bw_vector_float_each_b85b03b0(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<float>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].d = item;
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_vector_float_data_4d9024bc(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<float>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.data());
+}
+
+static void bw_vector_float_new_6f6dfe1b(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::vector<float>();
+}
+
+static void bw_vector_float_set_e633229a(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<float>*>(bw_slots[1].p);
+  self[bw_slots[2].i] = static_cast<float>(bw_slots[3].d);
+}
+
+static void bw_vector_float_append_9501bba5(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<float>*>(bw_slots[1].p);
+  self.push_back(static_cast<float>(bw_slots[2].d));
+}
+
+static void bw_vector_float_sink_b1ba89ed(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<float>*>(bw_slots[1].p);
+  bwrt::sink_last(self, bw_slots[2].i);
+}
+
+static void bw_vector_float_erase_3281f5c2(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<float>*>(bw_slots[1].p);
+  self.erase(::std::next(self.begin(), bw_slots[2].i), ::std::next(self.begin(), bw_slots[3].i));
+}
+
+static void bw_vector_float_clear_ae4b5be3(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<float>*>(bw_slots[1].p);
+  self.clear();
+}
+
+static void bw_vector_float_resize_9f6e515b(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<float>*>(bw_slots[1].p);
+  self.resize(bw_slots[2].i);
+}
+
+static void bw_vector_float_capacity_6fb08604(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<float>*>(bw_slots[1].p);
+  bw_slots[0].i = self.capacity();
+}
+
 static constexpr bwrt::Entry bw_vector_float_table_d884820d[] = {
-    {"sequence vector<float>(item: f32) | unnamed pointerapi"},
-    {"@destroy", bw_vector_float_destroy_160b164c},
-    {"@type", bw_vector_float_type_f152f1ea},
-    {"@size", bw_vector_float_size_36e68105},
-    {"@at", bw_vector_float_at_e5041fe0},
-    {"@each", bw_vector_float_each_ead1e7d6},
-    {"@data", bw_vector_float_data_bc3f5b4a},
-    {"@new", bw_vector_float_new_c2acd96d},
-    {"@set", bw_vector_float_set_0ef23f2a},
-    {"@append", bw_vector_float_append_7298738a},
-    {"@sink", bw_vector_float_sink_566ba2fa},
-    {"@erase", bw_vector_float_erase_09f3012a},
-    {"@clear", bw_vector_float_clear_da8237ec},
-    {"@resize", bw_vector_float_resize_3ef26f90},
-    {"@capacity", bw_vector_float_capacity_dbcc93af},
-    {},
+  {"sequence vector<float>(item: f32) | unnamed pointer_api"},
+  {"@destroy", bw_vector_float_destroy_94b409d3},
+  {"@type", bw_vector_float_type_dbb8a196},
+  {"@size", bw_vector_float_size_3416afcf},
+  {"@at", bw_vector_float_at_7f692aaa},
+  {"@each", bw_vector_float_each_b85b03b0},
+  {"@data", bw_vector_float_data_4d9024bc},
+  {"@new", bw_vector_float_new_6f6dfe1b},
+  {"@set", bw_vector_float_set_e633229a},
+  {"@append", bw_vector_float_append_9501bba5},
+  {"@sink", bw_vector_float_sink_b1ba89ed},
+  {"@erase", bw_vector_float_erase_3281f5c2},
+  {"@clear", bw_vector_float_clear_ae4b5be3},
+  {"@resize", bw_vector_float_resize_9f6e515b},
+  {"@capacity", bw_vector_float_capacity_6fb08604},
+  {},
 };
 
-// sequence std::vector<onnx::Dimension>
-static void bw_vector_onnx_Dimension_destroy_579e33e9(void* bw) { delete static_cast<std::vector<onnx::Dimension>*>(bw); }
-static void bw_vector_onnx_Dimension_type_09571349(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<onnx::Dimension>>)); bw[0].n = sizeof(std::vector<onnx::Dimension>); }
-static void bw_vector_onnx_Dimension_size_cee363a6(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::Dimension>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_vector_onnx_Dimension_at_96c75a6c(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::Dimension>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_vector_onnx_Dimension_each_12d40575(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::Dimension>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_vector_onnx_Dimension_data_443ab9e9(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::Dimension>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_vector_onnx_Dimension_new_532cc8f6(bwrt::Slot* bw) { bw[0].p = new std::vector<onnx::Dimension>(); }
-static void bw_vector_onnx_Dimension_append_49314fc4(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::Dimension>>>(bw[1].p); auto&& item = *static_cast<onnx::Dimension const*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
-static void bw_vector_onnx_Dimension_reserve_545eaed9(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::Dimension>>>(bw[1].p); self.reserve(bw[2].i); }
+// ---- sequence std::vector<onnx::Dimension>
+
+static void bw_vector_onnx_Dimension_destroy_f3f8c30e(void* bw_object) {
+  delete static_cast<::std::vector<::onnx::Dimension>*>(bw_object);
+}
+
+static void bw_vector_onnx_Dimension_type_a87be41a(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::vector<::onnx::Dimension>>));
+  bw_slots[0].n = sizeof(::std::vector<::onnx::Dimension>);
+}
+
+static void bw_vector_onnx_Dimension_size_47d5ea43(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::Dimension>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_vector_onnx_Dimension_at_f6e5c379(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::Dimension>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::address(self[bw_slots[2].i]);
+}
+
+static void bw_vector_onnx_Dimension_each_cb98463c(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::Dimension>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_vector_onnx_Dimension_data_3e536130(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::Dimension>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.data());
+}
+
+static void bw_vector_onnx_Dimension_new_703ef19c(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::vector<::onnx::Dimension>();
+}
+
+static void bw_vector_onnx_Dimension_append_0481aa3e(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::Dimension>*>(bw_slots[1].p);
+  self.push_back(*static_cast<const ::onnx::Dimension*>(bw_slots[2].p));
+}
+
+static void bw_vector_onnx_Dimension_reserve_e12c8032(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::Dimension>*>(bw_slots[1].p);
+  self.reserve(bw_slots[2].i);
+}
+
 static constexpr bwrt::Entry bw_vector_onnx_Dimension_table_3cf98e43[] = {
-    {"sequence vector<onnx::Dimension>(item: Dimension) | unnamed pointerapi"},
-    {"@destroy", bw_vector_onnx_Dimension_destroy_579e33e9},
-    {"@type", bw_vector_onnx_Dimension_type_09571349},
-    {"@size", bw_vector_onnx_Dimension_size_cee363a6},
-    {"@at", bw_vector_onnx_Dimension_at_96c75a6c},
-    {"@each", bw_vector_onnx_Dimension_each_12d40575},
-    {"@data", bw_vector_onnx_Dimension_data_443ab9e9},
-    {"@new", bw_vector_onnx_Dimension_new_532cc8f6},
-    {"@append", bw_vector_onnx_Dimension_append_49314fc4},
-    {"@reserve", bw_vector_onnx_Dimension_reserve_545eaed9},
-    {},
+  {"sequence vector<onnx::Dimension>(item: Dimension) | unnamed pointer_api"},
+  {"@destroy", bw_vector_onnx_Dimension_destroy_f3f8c30e},
+  {"@type", bw_vector_onnx_Dimension_type_a87be41a},
+  {"@size", bw_vector_onnx_Dimension_size_47d5ea43},
+  {"@at", bw_vector_onnx_Dimension_at_f6e5c379},
+  {"@each", bw_vector_onnx_Dimension_each_cb98463c},
+  {"@data", bw_vector_onnx_Dimension_data_3e536130},
+  {"@new", bw_vector_onnx_Dimension_new_703ef19c},
+  {"@append", bw_vector_onnx_Dimension_append_0481aa3e},
+  {"@reserve", bw_vector_onnx_Dimension_reserve_e12c8032},
+  {},
 };
 
-// sequence std::vector<onnx::GraphProto>
-static void bw_vector_onnx_GraphProto_destroy_49cc1c24(void* bw) { delete static_cast<std::vector<onnx::GraphProto>*>(bw); }
-static void bw_vector_onnx_GraphProto_type_86abad8a(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<onnx::GraphProto>>)); bw[0].n = sizeof(std::vector<onnx::GraphProto>); }
-static void bw_vector_onnx_GraphProto_size_411fdd65(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::GraphProto>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_vector_onnx_GraphProto_data_cbc6072a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::GraphProto>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_vector_onnx_GraphProto_new_7a41aef5(bwrt::Slot* bw) { bw[0].p = new std::vector<onnx::GraphProto>(); }
-static void bw_vector_onnx_GraphProto_append_2707ed36(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::GraphProto>>>(bw[1].p); auto&& item = *static_cast<onnx::GraphProto const*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
-static void bw_vector_onnx_GraphProto_reserve_4a0c8114(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::GraphProto>>>(bw[1].p); self.reserve(bw[2].i); }
+// ---- sequence std::vector<onnx::Graph>
+
+static void bw_vector_onnx_Graph_destroy_1feb3416(void* bw_object) {
+  delete static_cast<::std::vector<::onnx::Graph>*>(bw_object);
+}
+
+static void bw_vector_onnx_Graph_type_d24200cc(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::vector<::onnx::Graph>>));
+  bw_slots[0].n = sizeof(::std::vector<::onnx::Graph>);
+}
+
+static void bw_vector_onnx_Graph_size_3dec0e95(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::Graph>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_vector_onnx_Graph_data_446a85e6(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::Graph>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.data());
+}
+
+static void bw_vector_onnx_Graph_new_23808f17(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::vector<::onnx::Graph>();
+}
+
+static constexpr bwrt::Entry bw_vector_onnx_Graph_table_5333c046[] = {
+  {"sequence vector<onnx::Graph>(item: Graph ref keep moved) | unnamed pointer_api"},
+  {"@destroy", bw_vector_onnx_Graph_destroy_1feb3416},
+  {"@type", bw_vector_onnx_Graph_type_d24200cc},
+  {"@size", bw_vector_onnx_Graph_size_3dec0e95},
+  {"@data", bw_vector_onnx_Graph_data_446a85e6},
+  {"@new", bw_vector_onnx_Graph_new_23808f17},
+  {},
+};
+
+// ---- sequence std::vector<onnx::GraphProto>
+
+static void bw_vector_onnx_GraphProto_destroy_6ad8ffd2(void* bw_object) {
+  delete static_cast<::std::vector<::onnx::GraphProto>*>(bw_object);
+}
+
+static void bw_vector_onnx_GraphProto_type_0c5eaae6(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::vector<::onnx::GraphProto>>));
+  bw_slots[0].n = sizeof(::std::vector<::onnx::GraphProto>);
+}
+
+static void bw_vector_onnx_GraphProto_size_e3f0a4bf(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::GraphProto>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_vector_onnx_GraphProto_data_9a762fcc(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::GraphProto>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.data());
+}
+
+static void bw_vector_onnx_GraphProto_new_84b460fa(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::vector<::onnx::GraphProto>();
+}
+
+static void bw_vector_onnx_GraphProto_append_2deccc3d(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::GraphProto>*>(bw_slots[1].p);
+  self.push_back(*static_cast<const ::onnx::GraphProto*>(bw_slots[2].p));
+}
+
+static void bw_vector_onnx_GraphProto_reserve_780cbcee(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::GraphProto>*>(bw_slots[1].p);
+  self.reserve(bw_slots[2].i);
+}
+
 static constexpr bwrt::Entry bw_vector_onnx_GraphProto_table_8856153a[] = {
-    {"sequence vector<onnx::GraphProto>(item: GraphProto) | unnamed pointerapi"},
-    {"@destroy", bw_vector_onnx_GraphProto_destroy_49cc1c24},
-    {"@type", bw_vector_onnx_GraphProto_type_86abad8a},
-    {"@size", bw_vector_onnx_GraphProto_size_411fdd65},
-    {"@data", bw_vector_onnx_GraphProto_data_cbc6072a},
-    {"@new", bw_vector_onnx_GraphProto_new_7a41aef5},
-    {"@append", bw_vector_onnx_GraphProto_append_2707ed36},
-    {"@reserve", bw_vector_onnx_GraphProto_reserve_4a0c8114},
-    {},
+  {"sequence vector<onnx::GraphProto>(item: GraphProto) | unnamed pointer_api"},
+  {"@destroy", bw_vector_onnx_GraphProto_destroy_6ad8ffd2},
+  {"@type", bw_vector_onnx_GraphProto_type_0c5eaae6},
+  {"@size", bw_vector_onnx_GraphProto_size_e3f0a4bf},
+  {"@data", bw_vector_onnx_GraphProto_data_9a762fcc},
+  {"@new", bw_vector_onnx_GraphProto_new_84b460fa},
+  {"@append", bw_vector_onnx_GraphProto_append_2deccc3d},
+  {"@reserve", bw_vector_onnx_GraphProto_reserve_780cbcee},
+  {},
 };
 
-// sequence std::vector<onnx::OpSchema::FormalParameter>
-static void bw_vector_onnx_OpSchema_FormalParameter_destroy_4ca2c764(void* bw) { delete static_cast<std::vector<onnx::OpSchema::FormalParameter>*>(bw); }
-static void bw_vector_onnx_OpSchema_FormalParameter_type_6b94b177(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<onnx::OpSchema::FormalParameter>>)); bw[0].n = sizeof(std::vector<onnx::OpSchema::FormalParameter>); }
-static void bw_vector_onnx_OpSchema_FormalParameter_size_ac20c198(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::OpSchema::FormalParameter>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_vector_onnx_OpSchema_FormalParameter_at_05025fbb(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::OpSchema::FormalParameter>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_vector_onnx_OpSchema_FormalParameter_each_7017a74b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::OpSchema::FormalParameter>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_vector_onnx_OpSchema_FormalParameter_data_26f91bd7(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::OpSchema::FormalParameter>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+// ---- sequence std::vector<onnx::OpSchema::FormalParameter>
+
+static void bw_vector_onnx_OpSchema_FormalParameter_destroy_ed472252(void* bw_object) {
+  delete static_cast<::std::vector<::onnx::OpSchema::FormalParameter>*>(bw_object);
+}
+
+static void bw_vector_onnx_OpSchema_FormalParameter_type_3bbee1cd(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::vector<::onnx::OpSchema::FormalParameter>>));
+  bw_slots[0].n = sizeof(::std::vector<::onnx::OpSchema::FormalParameter>);
+}
+
+static void bw_vector_onnx_OpSchema_FormalParameter_size_d410ef94(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::OpSchema::FormalParameter>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_vector_onnx_OpSchema_FormalParameter_at_00d8dbcd(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::OpSchema::FormalParameter>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::address(self[bw_slots[2].i]);
+}
+
+static void bw_vector_onnx_OpSchema_FormalParameter_each_585d43eb(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::OpSchema::FormalParameter>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_vector_onnx_OpSchema_FormalParameter_data_ad9664e7(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::OpSchema::FormalParameter>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.data());
+}
+
 static constexpr bwrt::Entry bw_vector_onnx_OpSchema_FormalParameter_table_24dd0c31[] = {
-    {"sequence vector<onnx::OpSchema::FormalParameter>(item: OpSchema.FormalParameter keep) | unnamed pointerapi"},
-    {"@destroy", bw_vector_onnx_OpSchema_FormalParameter_destroy_4ca2c764},
-    {"@type", bw_vector_onnx_OpSchema_FormalParameter_type_6b94b177},
-    {"@size", bw_vector_onnx_OpSchema_FormalParameter_size_ac20c198},
-    {"@at", bw_vector_onnx_OpSchema_FormalParameter_at_05025fbb},
-    {"@each", bw_vector_onnx_OpSchema_FormalParameter_each_7017a74b},
-    {"@data", bw_vector_onnx_OpSchema_FormalParameter_data_26f91bd7},
-    {},
+  {"sequence vector<onnx::OpSchema::FormalParameter>(item: OpSchema.FormalParameter keep) | unnamed pointer_api"},
+  {"@destroy", bw_vector_onnx_OpSchema_FormalParameter_destroy_ed472252},
+  {"@type", bw_vector_onnx_OpSchema_FormalParameter_type_3bbee1cd},
+  {"@size", bw_vector_onnx_OpSchema_FormalParameter_size_d410ef94},
+  {"@at", bw_vector_onnx_OpSchema_FormalParameter_at_00d8dbcd},
+  {"@each", bw_vector_onnx_OpSchema_FormalParameter_each_585d43eb},
+  {"@data", bw_vector_onnx_OpSchema_FormalParameter_data_ad9664e7},
+  {},
 };
 
-// sequence std::vector<onnx::OpSchema::TypeConstraintParam>
-static void bw_vector_onnx_OpSchema_TypeConstraintParam_destroy_884ebc11(void* bw) { delete static_cast<std::vector<onnx::OpSchema::TypeConstraintParam>*>(bw); }
-static void bw_vector_onnx_OpSchema_TypeConstraintParam_type_e6efb35f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<onnx::OpSchema::TypeConstraintParam>>)); bw[0].n = sizeof(std::vector<onnx::OpSchema::TypeConstraintParam>); }
-static void bw_vector_onnx_OpSchema_TypeConstraintParam_size_215bc3b0(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::OpSchema::TypeConstraintParam>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_vector_onnx_OpSchema_TypeConstraintParam_at_da6e5cab(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::OpSchema::TypeConstraintParam>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_vector_onnx_OpSchema_TypeConstraintParam_each_fd6ca563(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::OpSchema::TypeConstraintParam>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_vector_onnx_OpSchema_TypeConstraintParam_data_ab8219ff(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::OpSchema::TypeConstraintParam>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
+// ---- sequence std::vector<onnx::OpSchema::TypeConstraintParam>
+
+static void bw_vector_onnx_OpSchema_TypeConstraintParam_destroy_9e48ff4d(void* bw_object) {
+  delete static_cast<::std::vector<::onnx::OpSchema::TypeConstraintParam>*>(bw_object);
+}
+
+static void bw_vector_onnx_OpSchema_TypeConstraintParam_type_e4d2e2dd(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::vector<::onnx::OpSchema::TypeConstraintParam>>));
+  bw_slots[0].n = sizeof(::std::vector<::onnx::OpSchema::TypeConstraintParam>);
+}
+
+static void bw_vector_onnx_OpSchema_TypeConstraintParam_size_0b7cec84(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::OpSchema::TypeConstraintParam>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_vector_onnx_OpSchema_TypeConstraintParam_at_5a104f06(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::OpSchema::TypeConstraintParam>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::address(self[bw_slots[2].i]);
+}
+
+static void bw_vector_onnx_OpSchema_TypeConstraintParam_each_873140fb(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::OpSchema::TypeConstraintParam>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_vector_onnx_OpSchema_TypeConstraintParam_data_72fa67f7(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::OpSchema::TypeConstraintParam>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.data());
+}
+
 static constexpr bwrt::Entry bw_vector_onnx_OpSchema_TypeConstraintParam_table_39b57056[] = {
-    {"sequence vector<onnx::OpSchema::TypeConstraintParam>(item: OpSchema.TypeConstraintParam) | unnamed pointerapi"},
-    {"@destroy", bw_vector_onnx_OpSchema_TypeConstraintParam_destroy_884ebc11},
-    {"@type", bw_vector_onnx_OpSchema_TypeConstraintParam_type_e6efb35f},
-    {"@size", bw_vector_onnx_OpSchema_TypeConstraintParam_size_215bc3b0},
-    {"@at", bw_vector_onnx_OpSchema_TypeConstraintParam_at_da6e5cab},
-    {"@each", bw_vector_onnx_OpSchema_TypeConstraintParam_each_fd6ca563},
-    {"@data", bw_vector_onnx_OpSchema_TypeConstraintParam_data_ab8219ff},
-    {},
+  {"sequence vector<onnx::OpSchema::TypeConstraintParam>(item: OpSchema.TypeConstraintParam) | unnamed pointer_api"},
+  {"@destroy", bw_vector_onnx_OpSchema_TypeConstraintParam_destroy_9e48ff4d},
+  {"@type", bw_vector_onnx_OpSchema_TypeConstraintParam_type_e4d2e2dd},
+  {"@size", bw_vector_onnx_OpSchema_TypeConstraintParam_size_0b7cec84},
+  {"@at", bw_vector_onnx_OpSchema_TypeConstraintParam_at_5a104f06},
+  {"@each", bw_vector_onnx_OpSchema_TypeConstraintParam_each_873140fb},
+  {"@data", bw_vector_onnx_OpSchema_TypeConstraintParam_data_72fa67f7},
+  {},
 };
 
-// sequence std::vector<onnx::OperatorSetIdProto>
-static void bw_vector_onnx_OperatorSetIdProto_destroy_f261c582(void* bw) { delete static_cast<std::vector<onnx::OperatorSetIdProto>*>(bw); }
-static void bw_vector_onnx_OperatorSetIdProto_type_c9d63188(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<onnx::OperatorSetIdProto>>)); bw[0].n = sizeof(std::vector<onnx::OperatorSetIdProto>); }
-static void bw_vector_onnx_OperatorSetIdProto_size_0e624167(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::OperatorSetIdProto>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_vector_onnx_OperatorSetIdProto_data_84bb9b28(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::OperatorSetIdProto>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_vector_onnx_OperatorSetIdProto_new_73607fd6(bwrt::Slot* bw) { bw[0].p = new std::vector<onnx::OperatorSetIdProto>(); }
-static void bw_vector_onnx_OperatorSetIdProto_append_05f53f93(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::OperatorSetIdProto>>>(bw[1].p); auto&& item = *static_cast<onnx::OperatorSetIdProto const*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
-static void bw_vector_onnx_OperatorSetIdProto_reserve_f1a158b2(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::OperatorSetIdProto>>>(bw[1].p); self.reserve(bw[2].i); }
+// ---- sequence std::vector<onnx::OperatorSetIdProto>
+
+static void bw_vector_onnx_OperatorSetIdProto_destroy_c8b6af71(void* bw_object) {
+  delete static_cast<::std::vector<::onnx::OperatorSetIdProto>*>(bw_object);
+}
+
+static void bw_vector_onnx_OperatorSetIdProto_type_438f2eed(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::vector<::onnx::OperatorSetIdProto>>));
+  bw_slots[0].n = sizeof(::std::vector<::onnx::OperatorSetIdProto>);
+}
+
+static void bw_vector_onnx_OperatorSetIdProto_size_ac2120b4(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::OperatorSetIdProto>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_vector_onnx_OperatorSetIdProto_data_d5a7abc7(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::OperatorSetIdProto>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.data());
+}
+
+static void bw_vector_onnx_OperatorSetIdProto_new_8ac23959(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::vector<::onnx::OperatorSetIdProto>();
+}
+
+static void bw_vector_onnx_OperatorSetIdProto_append_24cd1d1e(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::OperatorSetIdProto>*>(bw_slots[1].p);
+  self.push_back(*static_cast<const ::onnx::OperatorSetIdProto*>(bw_slots[2].p));
+}
+
+static void bw_vector_onnx_OperatorSetIdProto_reserve_da62ec4d(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::OperatorSetIdProto>*>(bw_slots[1].p);
+  self.reserve(bw_slots[2].i);
+}
+
 static constexpr bwrt::Entry bw_vector_onnx_OperatorSetIdProto_table_1fcb1d36[] = {
-    {"sequence vector<onnx::OperatorSetIdProto>(item: OperatorSetIdProto) | unnamed pointerapi"},
-    {"@destroy", bw_vector_onnx_OperatorSetIdProto_destroy_f261c582},
-    {"@type", bw_vector_onnx_OperatorSetIdProto_type_c9d63188},
-    {"@size", bw_vector_onnx_OperatorSetIdProto_size_0e624167},
-    {"@data", bw_vector_onnx_OperatorSetIdProto_data_84bb9b28},
-    {"@new", bw_vector_onnx_OperatorSetIdProto_new_73607fd6},
-    {"@append", bw_vector_onnx_OperatorSetIdProto_append_05f53f93},
-    {"@reserve", bw_vector_onnx_OperatorSetIdProto_reserve_f1a158b2},
-    {},
+  {"sequence vector<onnx::OperatorSetIdProto>(item: OperatorSetIdProto) | unnamed pointer_api"},
+  {"@destroy", bw_vector_onnx_OperatorSetIdProto_destroy_c8b6af71},
+  {"@type", bw_vector_onnx_OperatorSetIdProto_type_438f2eed},
+  {"@size", bw_vector_onnx_OperatorSetIdProto_size_ac2120b4},
+  {"@data", bw_vector_onnx_OperatorSetIdProto_data_d5a7abc7},
+  {"@new", bw_vector_onnx_OperatorSetIdProto_new_8ac23959},
+  {"@append", bw_vector_onnx_OperatorSetIdProto_append_24cd1d1e},
+  {"@reserve", bw_vector_onnx_OperatorSetIdProto_reserve_da62ec4d},
+  {},
 };
 
-// sequence std::vector<onnx::Tensor>
-static void bw_vector_onnx_Tensor_destroy_392a6622(void* bw) { delete static_cast<std::vector<onnx::Tensor>*>(bw); }
-static void bw_vector_onnx_Tensor_type_b166a88d(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<onnx::Tensor>>)); bw[0].n = sizeof(std::vector<onnx::Tensor>); }
-static void bw_vector_onnx_Tensor_size_76d2d862(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::Tensor>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_vector_onnx_Tensor_at_e4847af3(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::Tensor>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_vector_onnx_Tensor_each_aae5beb1(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::Tensor>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_vector_onnx_Tensor_data_fc0b022d(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::Tensor>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_vector_onnx_Tensor_new_9e9b0ca8(bwrt::Slot* bw) { bw[0].p = new std::vector<onnx::Tensor>(); }
-static void bw_vector_onnx_Tensor_set_52c5eaef(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::Tensor>>>(bw[1].p); self[bw[2].i] = *static_cast<onnx::Tensor const*>(bw[3].p); }
-static void bw_vector_onnx_Tensor_append_7af21b68(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::Tensor>>>(bw[1].p); auto&& item = *static_cast<onnx::Tensor const*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
-static void bw_vector_onnx_Tensor_sink_165ffb9d(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::Tensor>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_vector_onnx_Tensor_erase_31f8552e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::Tensor>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_vector_onnx_Tensor_clear_e28963e8(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::Tensor>>>(bw[1].p); self.clear(); }
-static void bw_vector_onnx_Tensor_resize_36980772(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::Tensor>>>(bw[1].p); self.resize(bw[2].i); }
-static void bw_vector_onnx_Tensor_reserve_3aeafb12(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::Tensor>>>(bw[1].p); self.reserve(bw[2].i); }
-static void bw_vector_onnx_Tensor_capacity_70b78b9b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<onnx::Tensor>>>(bw[1].p); bw[0].i = self.capacity(); }
+// ---- sequence std::vector<onnx::Tensor>
+
+static void bw_vector_onnx_Tensor_destroy_7fe60839(void* bw_object) {
+  delete static_cast<::std::vector<::onnx::Tensor>*>(bw_object);
+}
+
+static void bw_vector_onnx_Tensor_type_da38c485(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::vector<::onnx::Tensor>>));
+  bw_slots[0].n = sizeof(::std::vector<::onnx::Tensor>);
+}
+
+static void bw_vector_onnx_Tensor_size_3596cadc(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::Tensor>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_vector_onnx_Tensor_at_b5d27615(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::Tensor>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::address(self[bw_slots[2].i]);
+}
+
+static void bw_vector_onnx_Tensor_each_b9db66a3(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::Tensor>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_vector_onnx_Tensor_data_4c1041af(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::Tensor>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.data());
+}
+
+static void bw_vector_onnx_Tensor_new_3479eb5a(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::vector<::onnx::Tensor>();
+}
+
+static void bw_vector_onnx_Tensor_set_bd2737db(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::Tensor>*>(bw_slots[1].p);
+  self[bw_slots[2].i] = *static_cast<const ::onnx::Tensor*>(bw_slots[3].p);
+}
+
+static void bw_vector_onnx_Tensor_append_c9366e60(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::Tensor>*>(bw_slots[1].p);
+  self.push_back(*static_cast<const ::onnx::Tensor*>(bw_slots[2].p));
+}
+
+static void bw_vector_onnx_Tensor_sink_b03aecfe(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::Tensor>*>(bw_slots[1].p);
+  bwrt::sink_last(self, bw_slots[2].i);
+}
+
+static void bw_vector_onnx_Tensor_erase_b63e3479(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::Tensor>*>(bw_slots[1].p);
+  self.erase(::std::next(self.begin(), bw_slots[2].i), ::std::next(self.begin(), bw_slots[3].i));
+}
+
+static void bw_vector_onnx_Tensor_clear_2af49a58(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::Tensor>*>(bw_slots[1].p);
+  self.clear();
+}
+
+static void bw_vector_onnx_Tensor_resize_c359849e(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::Tensor>*>(bw_slots[1].p);
+  self.resize(bw_slots[2].i);
+}
+
+static void bw_vector_onnx_Tensor_reserve_6d324b05(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::Tensor>*>(bw_slots[1].p);
+  self.reserve(bw_slots[2].i);
+}
+
+static void bw_vector_onnx_Tensor_capacity_2f84df63(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::onnx::Tensor>*>(bw_slots[1].p);
+  bw_slots[0].i = self.capacity();
+}
+
 static constexpr bwrt::Entry bw_vector_onnx_Tensor_table_5c3b43b6[] = {
-    {"sequence vector<onnx::Tensor>(item: Tensor) | unnamed pointerapi"},
-    {"@destroy", bw_vector_onnx_Tensor_destroy_392a6622},
-    {"@type", bw_vector_onnx_Tensor_type_b166a88d},
-    {"@size", bw_vector_onnx_Tensor_size_76d2d862},
-    {"@at", bw_vector_onnx_Tensor_at_e4847af3},
-    {"@each", bw_vector_onnx_Tensor_each_aae5beb1},
-    {"@data", bw_vector_onnx_Tensor_data_fc0b022d},
-    {"@new", bw_vector_onnx_Tensor_new_9e9b0ca8},
-    {"@set", bw_vector_onnx_Tensor_set_52c5eaef},
-    {"@append", bw_vector_onnx_Tensor_append_7af21b68},
-    {"@sink", bw_vector_onnx_Tensor_sink_165ffb9d},
-    {"@erase", bw_vector_onnx_Tensor_erase_31f8552e},
-    {"@clear", bw_vector_onnx_Tensor_clear_e28963e8},
-    {"@resize", bw_vector_onnx_Tensor_resize_36980772},
-    {"@reserve", bw_vector_onnx_Tensor_reserve_3aeafb12},
-    {"@capacity", bw_vector_onnx_Tensor_capacity_70b78b9b},
-    {},
+  {"sequence vector<onnx::Tensor>(item: Tensor) | unnamed pointer_api"},
+  {"@destroy", bw_vector_onnx_Tensor_destroy_7fe60839},
+  {"@type", bw_vector_onnx_Tensor_type_da38c485},
+  {"@size", bw_vector_onnx_Tensor_size_3596cadc},
+  {"@at", bw_vector_onnx_Tensor_at_b5d27615},
+  {"@each", bw_vector_onnx_Tensor_each_b9db66a3},
+  {"@data", bw_vector_onnx_Tensor_data_4c1041af},
+  {"@new", bw_vector_onnx_Tensor_new_3479eb5a},
+  {"@set", bw_vector_onnx_Tensor_set_bd2737db},
+  {"@append", bw_vector_onnx_Tensor_append_c9366e60},
+  {"@sink", bw_vector_onnx_Tensor_sink_b03aecfe},
+  {"@erase", bw_vector_onnx_Tensor_erase_b63e3479},
+  {"@clear", bw_vector_onnx_Tensor_clear_2af49a58},
+  {"@resize", bw_vector_onnx_Tensor_resize_c359849e},
+  {"@reserve", bw_vector_onnx_Tensor_reserve_6d324b05},
+  {"@capacity", bw_vector_onnx_Tensor_capacity_2f84df63},
+  {},
 };
 
-// sequence std::vector<std::string>
-static void bw_vector_string_destroy_bb04a45b(void* bw) { delete static_cast<std::vector<std::string>*>(bw); }
-static void bw_vector_string_type_b211d581(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<std::string>>)); bw[0].n = sizeof(std::vector<std::string>); }
-static void bw_vector_string_size_75a5a56e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::string>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_vector_string_at_daec6480(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::string>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_vector_string_each_a992c3bd(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::string>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_vector_string_data_ff7c7f21(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::string>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_vector_string_new_60862596(bwrt::Slot* bw) { bw[0].p = new std::vector<std::string>(); }
-static void bw_vector_string_set_acd8c3d1(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::string>>>(bw[1].p); self[bw[2].i] = bwrt::move(*static_cast<std::string*>(bw[3].p)); }
-static void bw_vector_string_append_957ae158(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::string>>>(bw[1].p); auto&& item = bwrt::move(*static_cast<std::string*>(bw[2].p)); self.push_back(static_cast<decltype(item)>(item)); }
-static void bw_vector_string_sink_15288691(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::string>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_vector_string_erase_b3f914d4(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::string>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_vector_string_clear_60882212(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::string>>>(bw[1].p); self.clear(); }
-static void bw_vector_string_resize_d910fd42(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::string>>>(bw[1].p); self.resize(bw[2].i); }
-static void bw_vector_string_reserve_b8c4396b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::string>>>(bw[1].p); self.reserve(bw[2].i); }
-static void bw_vector_string_capacity_fb206896(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::string>>>(bw[1].p); bw[0].i = self.capacity(); }
+// ---- sequence std::vector<std::string>
+
+static void bw_vector_string_destroy_be7908bb(void* bw_object) {
+  delete static_cast<::std::vector<::std::string>*>(bw_object);
+}
+
+static void bw_vector_string_type_e450daf6(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::vector<::std::string>>));
+  bw_slots[0].n = sizeof(::std::vector<::std::string>);
+}
+
+static void bw_vector_string_size_0bfed4af(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::std::string>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_vector_string_at_6acf8e50(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::std::string>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::address(self[bw_slots[2].i]);
+}
+
+static void bw_vector_string_each_87b378d0(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::std::string>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_vector_string_data_72785fdc(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::std::string>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.data());
+}
+
+static void bw_vector_string_new_321043bd(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::vector<::std::string>();
+}
+
+static void bw_vector_string_set_bb4e9f3c(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::std::string>*>(bw_slots[1].p);
+  self[bw_slots[2].i] = bwrt::move(*static_cast<::std::string*>(bw_slots[3].p));
+}
+
+static void bw_vector_string_append_372b475e(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::std::string>*>(bw_slots[1].p);
+  self.push_back(bwrt::move(*static_cast<::std::string*>(bw_slots[2].p)));
+}
+
+static void bw_vector_string_sink_8e52f28d(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::std::string>*>(bw_slots[1].p);
+  bwrt::sink_last(self, bw_slots[2].i);
+}
+
+static void bw_vector_string_erase_7f0c7ce1(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::std::string>*>(bw_slots[1].p);
+  self.erase(::std::next(self.begin(), bw_slots[2].i), ::std::next(self.begin(), bw_slots[3].i));
+}
+
+static void bw_vector_string_clear_e3c6d2c0(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::std::string>*>(bw_slots[1].p);
+  self.clear();
+}
+
+static void bw_vector_string_resize_3d44ada0(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::std::string>*>(bw_slots[1].p);
+  self.resize(bw_slots[2].i);
+}
+
+static void bw_vector_string_reserve_acad4b87(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::std::string>*>(bw_slots[1].p);
+  self.reserve(bw_slots[2].i);
+}
+
+static void bw_vector_string_capacity_2cf3a26f(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::std::string>*>(bw_slots[1].p);
+  bw_slots[0].i = self.capacity();
+}
+
 static constexpr bwrt::Entry bw_vector_string_table_95090b2e[] = {
-    {"sequence vector<string>(item: string) | unnamed pointerapi"},
-    {"@destroy", bw_vector_string_destroy_bb04a45b},
-    {"@type", bw_vector_string_type_b211d581},
-    {"@size", bw_vector_string_size_75a5a56e},
-    {"@at", bw_vector_string_at_daec6480},
-    {"@each", bw_vector_string_each_a992c3bd},
-    {"@data", bw_vector_string_data_ff7c7f21},
-    {"@new", bw_vector_string_new_60862596},
-    {"@set", bw_vector_string_set_acd8c3d1},
-    {"@append", bw_vector_string_append_957ae158},
-    {"@sink", bw_vector_string_sink_15288691},
-    {"@erase", bw_vector_string_erase_b3f914d4},
-    {"@clear", bw_vector_string_clear_60882212},
-    {"@resize", bw_vector_string_resize_d910fd42},
-    {"@reserve", bw_vector_string_reserve_b8c4396b},
-    {"@capacity", bw_vector_string_capacity_fb206896},
-    {},
+  {"sequence vector<string>(item: string) | unnamed pointer_api"},
+  {"@destroy", bw_vector_string_destroy_be7908bb},
+  {"@type", bw_vector_string_type_e450daf6},
+  {"@size", bw_vector_string_size_0bfed4af},
+  {"@at", bw_vector_string_at_6acf8e50},
+  {"@each", bw_vector_string_each_87b378d0},
+  {"@data", bw_vector_string_data_72785fdc},
+  {"@new", bw_vector_string_new_321043bd},
+  {"@set", bw_vector_string_set_bb4e9f3c},
+  {"@append", bw_vector_string_append_372b475e},
+  {"@sink", bw_vector_string_sink_8e52f28d},
+  {"@erase", bw_vector_string_erase_7f0c7ce1},
+  {"@clear", bw_vector_string_clear_e3c6d2c0},
+  {"@resize", bw_vector_string_resize_3d44ada0},
+  {"@reserve", bw_vector_string_reserve_acad4b87},
+  {"@capacity", bw_vector_string_capacity_2cf3a26f},
+  {},
 };
 
-// sequence std::vector<unsigned long>
-static void bw_vector_unsigned_long_destroy_2d3eb580(void* bw) { delete static_cast<std::vector<unsigned long>*>(bw); }
-static void bw_vector_unsigned_long_type_4704aea0(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<unsigned long>>)); bw[0].n = sizeof(std::vector<unsigned long>); }
-static void bw_vector_unsigned_long_size_80b0de4f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<unsigned long>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_vector_unsigned_long_at_9ed76cd9(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<unsigned long>>>(bw[1].p); bw[0].u = self[bw[2].i]; }
-static void bw_vector_unsigned_long_each_5c87b89c(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<unsigned long>>>(bw[1].p); for (auto&& item : self) { bw[0].u = item; bwrt::visit(bw, 0); } }
-static void bw_vector_unsigned_long_data_0a690400(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<unsigned long>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_vector_unsigned_long_new_05240f82(bwrt::Slot* bw) { bw[0].p = new std::vector<unsigned long>(); }
-static void bw_vector_unsigned_long_set_c97ae9c5(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<unsigned long>>>(bw[1].p); self[bw[2].i] = static_cast<unsigned long>(bw[3].u); }
-static void bw_vector_unsigned_long_append_2f324e35(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<unsigned long>>>(bw[1].p); auto&& item = static_cast<unsigned long>(bw[2].u); self.push_back(static_cast<decltype(item)>(item)); }
-static void bw_vector_unsigned_long_sink_e03dfdb0(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<unsigned long>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_vector_unsigned_long_erase_f8b15c96(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<unsigned long>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_vector_unsigned_long_clear_2bc06a50(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<unsigned long>>>(bw[1].p); self.clear(); }
-static void bw_vector_unsigned_long_resize_6358522f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<unsigned long>>>(bw[1].p); self.resize(bw[2].i); }
-static void bw_vector_unsigned_long_capacity_f35cc28a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<unsigned long>>>(bw[1].p); bw[0].i = self.capacity(); }
+// ---- sequence std::vector<unsigned long>
+
+static void bw_vector_unsigned_long_destroy_a4c67eec(void* bw_object) {
+  delete static_cast<::std::vector<unsigned long>*>(bw_object);
+}
+
+static void bw_vector_unsigned_long_type_a06bd2af(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::vector<unsigned long>>));
+  bw_slots[0].n = sizeof(::std::vector<unsigned long>);
+}
+
+static void bw_vector_unsigned_long_size_4fc5dcf6(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<unsigned long>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_vector_unsigned_long_at_fae33ff6(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<unsigned long>*>(bw_slots[1].p);
+  bw_slots[0].u = self[bw_slots[2].i];
+}
+
+static void bw_vector_unsigned_long_each_c3887089(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<unsigned long>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].u = item;
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_vector_unsigned_long_data_36435785(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<unsigned long>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.data());
+}
+
+static void bw_vector_unsigned_long_new_0d3569d1(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::vector<unsigned long>();
+}
+
+static void bw_vector_unsigned_long_set_846bb550(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<unsigned long>*>(bw_slots[1].p);
+  self[bw_slots[2].i] = static_cast<unsigned long>(bw_slots[3].u);
+}
+
+static void bw_vector_unsigned_long_append_52896d4a(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<unsigned long>*>(bw_slots[1].p);
+  self.push_back(static_cast<unsigned long>(bw_slots[2].u));
+}
+
+static void bw_vector_unsigned_long_sink_ca69fad4(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<unsigned long>*>(bw_slots[1].p);
+  bwrt::sink_last(self, bw_slots[2].i);
+}
+
+static void bw_vector_unsigned_long_erase_6dffaeb9(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<unsigned long>*>(bw_slots[1].p);
+  self.erase(::std::next(self.begin(), bw_slots[2].i), ::std::next(self.begin(), bw_slots[3].i));
+}
+
+static void bw_vector_unsigned_long_clear_f1350098(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<unsigned long>*>(bw_slots[1].p);
+  self.clear();
+}
+
+static void bw_vector_unsigned_long_resize_58e687b4(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<unsigned long>*>(bw_slots[1].p);
+  self.resize(bw_slots[2].i);
+}
+
+static void bw_vector_unsigned_long_capacity_d9e6d94e(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<unsigned long>*>(bw_slots[1].p);
+  bw_slots[0].i = self.capacity();
+}
+
 static constexpr bwrt::Entry bw_vector_unsigned_long_table_87fad976[] = {
-    {"sequence vector<unsigned_long>(item: u64) | unnamed pointerapi"},
-    {"@destroy", bw_vector_unsigned_long_destroy_2d3eb580},
-    {"@type", bw_vector_unsigned_long_type_4704aea0},
-    {"@size", bw_vector_unsigned_long_size_80b0de4f},
-    {"@at", bw_vector_unsigned_long_at_9ed76cd9},
-    {"@each", bw_vector_unsigned_long_each_5c87b89c},
-    {"@data", bw_vector_unsigned_long_data_0a690400},
-    {"@new", bw_vector_unsigned_long_new_05240f82},
-    {"@set", bw_vector_unsigned_long_set_c97ae9c5},
-    {"@append", bw_vector_unsigned_long_append_2f324e35},
-    {"@sink", bw_vector_unsigned_long_sink_e03dfdb0},
-    {"@erase", bw_vector_unsigned_long_erase_f8b15c96},
-    {"@clear", bw_vector_unsigned_long_clear_2bc06a50},
-    {"@resize", bw_vector_unsigned_long_resize_6358522f},
-    {"@capacity", bw_vector_unsigned_long_capacity_f35cc28a},
-    {},
+  {"sequence vector<unsigned_long>(item: u64) | unnamed pointer_api"},
+  {"@destroy", bw_vector_unsigned_long_destroy_a4c67eec},
+  {"@type", bw_vector_unsigned_long_type_a06bd2af},
+  {"@size", bw_vector_unsigned_long_size_4fc5dcf6},
+  {"@at", bw_vector_unsigned_long_at_fae33ff6},
+  {"@each", bw_vector_unsigned_long_each_c3887089},
+  {"@data", bw_vector_unsigned_long_data_36435785},
+  {"@new", bw_vector_unsigned_long_new_0d3569d1},
+  {"@set", bw_vector_unsigned_long_set_846bb550},
+  {"@append", bw_vector_unsigned_long_append_52896d4a},
+  {"@sink", bw_vector_unsigned_long_sink_ca69fad4},
+  {"@erase", bw_vector_unsigned_long_erase_6dffaeb9},
+  {"@clear", bw_vector_unsigned_long_clear_f1350098},
+  {"@resize", bw_vector_unsigned_long_resize_58e687b4},
+  {"@capacity", bw_vector_unsigned_long_capacity_d9e6d94e},
+  {},
 };
 
-// namespace version_conversion
-static void bw_version_conversion_ReadInt64Tensor_e44bd96f(bwrt::Slot* bw) { bw[0].p = new std::vector<long>((::onnx::version_conversion::ReadInt64Tensor)(*static_cast<onnx::Tensor const*>(bw[1].p))); }
+// ---- namespace version_conversion
+
+static void bw_version_conversion_ReadInt64Tensor_e44bd96f(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::vector<long>(::onnx::version_conversion::ReadInt64Tensor(*static_cast<const ::onnx::Tensor*>(bw_slots[1].p)));
+}
+
 static constexpr bwrt::Entry bw_version_conversion_table_223e67df[] = {
-    {"namespace version_conversion"},
-    {"def ReadInt64Tensor(tensor: Tensor ref const) -> vector<long>", bw_version_conversion_ReadInt64Tensor_e44bd96f},
-    {},
+  {"namespace version_conversion"},
+  {"def ReadInt64Tensor(tensor: Tensor ref const) -> vector<long>", bw_version_conversion_ReadInt64Tensor_e44bd96f},
+  {},
 };
 
 extern const bwrt::Entry* const bw_shard02[] = {
-    bw_table_77737a5c,
-    bw_ArrayFeatureExtractor_OnnxML_ver1_table_3bc49193,
-    bw_Binarizer_OnnxML_ver1_table_3f04c36e,
-    bw_CastMap_OnnxML_ver1_table_f74db047,
-    bw_CategoryMapper_OnnxML_ver1_table_7f4ccb55,
-    bw_Common_Status_table_3958169b,
-    bw_Common_StatusCategory_table_f8c75594,
-    bw_Common_StatusCode_table_174464cf,
-    bw_DictVectorizer_OnnxML_ver1_table_10ba217f,
-    bw_FeatureVectorizer_OnnxML_ver1_table_4e2107ff,
-    bw_Imputer_OnnxML_ver1_table_ce0e6aff,
-    bw_LabelEncoder_OnnxML_ver1_table_435b62c2,
-    bw_LabelEncoder_OnnxML_ver2_table_27bb193c,
-    bw_LabelEncoder_OnnxML_ver4_table_ee7beec0,
-    bw_LinearClassifier_OnnxML_ver1_table_125d12b0,
-    bw_LinearRegressor_OnnxML_ver1_table_0e55ba77,
-    bw_Normalizer_OnnxML_ver1_table_279743af,
-    bw_OneHotEncoder_OnnxML_ver1_table_7461d66e,
-    bw_OpName_Domain_Version_Schema_Map_table_e1fe3bda,
-    bw_OpSet_OnnxML_ver1_table_147a3a0d,
-    bw_OpSet_OnnxML_ver2_table_709a41f3,
-    bw_OpSet_OnnxML_ver3_table_e5ea9566,
-    bw_OpSet_OnnxML_ver4_table_b95ab60f,
-    bw_OpSet_OnnxML_ver5_table_2c2a629a,
-    bw_SVMClassifier_OnnxML_ver1_table_c056f4ba,
-    bw_SVMRegressor_OnnxML_ver1_table_08364d51,
-    bw_Scaler_OnnxML_ver1_table_8e85815e,
-    bw_TensorList_table_7397ffda,
-    bw_TreeEnsembleClassifier_OnnxML_ver1_table_7a4d82fc,
-    bw_TreeEnsembleClassifier_OnnxML_ver3_table_8bdd2d97,
-    bw_TreeEnsembleClassifier_OnnxML_ver5_table_421dda6b,
-    bw_TreeEnsembleRegressor_OnnxML_ver1_table_c3760ea5,
-    bw_TreeEnsembleRegressor_OnnxML_ver3_table_32e6a1ce,
-    bw_TreeEnsembleRegressor_OnnxML_ver5_table_fb265632,
-    bw_TreeEnsemble_OnnxML_ver5_table_2c9817a5,
-    bw_ValueInfoList_table_dd47cac2,
-    bw_ZipMap_OnnxML_ver1_table_b7544b71,
-    bw_filesystem_path_table_1d63ebab,
-    bw_xt_const_onnx_OpSchema_onnx_FunctionProto_table_8edede76,
-    bw_function_void_const_onnx_Node_table_c723483a,
-    bw_function_void_onnx_Graph_table_d493f21e,
-    bw_function_void_onnx_OpSchema_table_ce937f30,
-    bw_protobuf_RepeatedPtrField_onnx_FunctionProto_table_3f61812d,
-    bw_uf_RepeatedPtrField_onnx_IntIntListEntryProto_table_e78ebc98,
-    bw_protobuf_RepeatedPtrField_onnx_SequenceProto_table_0ea1cada,
-    bw_tobuf_RepeatedPtrField_onnx_ShardingSpecProto_table_41b01e8b,
-    bw_f_RepeatedPtrField_onnx_SimpleShardedDimProto_table_e2e7cb00,
-    bw_node_list_table_b5decb6a,
-    bw_pair_unsigned_int_bool_table_6c2a4935,
-    bw_protobuf_table_663d6b97,
-    bw_protobuf_Arena_table_b7c1ddf6,
-    bw_protobuf_ArenaOptions_table_6777c149,
-    bw_protobuf_BytesOutputStream_table_3f920b21,
-    bw_protobuf_CodedOutputStream_table_40492142,
-    bw_protobuf_TestUtil_ReflectionTester_table_35362f23,
-    bw_protobuf_internal_ArenaPtrCmpBase_table_1d5f59ee,
-    bw_protobuf_internal_ArenaPtrContainerHash_table_11380cb2,
-    bw_protobuf_internal_ArenaTestPeer_table_e54bec6c,
-    bw_protobuf_internal_LazyField_table_4bb2d1e3,
-    bw_protobuf_internal_TcParser_table_7ac94428,
-    bw_protobuf_internal_UniquePtrDeleter_table_b6b81834,
-    bw_protobuf_of_messages_table_6b7bba6b,
-    bw_erence_wrapper_onnx_TensorShapeProto_Dimension_table_2408f856,
-    bw_nordered_map_string_const_onnx_AttributeProto_table_ed52843a,
-    bw_dered_map_string_const_onnx_SparseTensorProto_table_9c4bba64,
-    bw_unordered_map_string_onnx_OpSchema_Attribute_table_6a5eda60,
-    bw_unordered_map_unsigned_long_string_table_1b54a7bb,
-    bw_unordered_set_int_table_7311c434,
-    bw_vector_const_onnx_TensorShapeProto_table_429978f3,
-    bw_vector_float_table_d884820d,
-    bw_vector_onnx_Dimension_table_3cf98e43,
-    bw_vector_onnx_GraphProto_table_8856153a,
-    bw_vector_onnx_OpSchema_FormalParameter_table_24dd0c31,
-    bw_vector_onnx_OpSchema_TypeConstraintParam_table_39b57056,
-    bw_vector_onnx_OperatorSetIdProto_table_1fcb1d36,
-    bw_vector_onnx_Tensor_table_5c3b43b6,
-    bw_vector_string_table_95090b2e,
-    bw_vector_unsigned_long_table_87fad976,
-    bw_version_conversion_table_223e67df,
-    nullptr,
+  bw_table_77737a5c,
+  bw_ArrayFeatureExtractor_OnnxML_ver1_table_3bc49193,
+  bw_Binarizer_OnnxML_ver1_table_3f04c36e,
+  bw_CastMap_OnnxML_ver1_table_f74db047,
+  bw_CategoryMapper_OnnxML_ver1_table_7f4ccb55,
+  bw_Common_Status_table_3958169b,
+  bw_Common_StatusCategory_table_f8c75594,
+  bw_Common_StatusCode_table_174464cf,
+  bw_DictVectorizer_OnnxML_ver1_table_10ba217f,
+  bw_FeatureVectorizer_OnnxML_ver1_table_4e2107ff,
+  bw_Imputer_OnnxML_ver1_table_ce0e6aff,
+  bw_LabelEncoder_OnnxML_ver1_table_435b62c2,
+  bw_LabelEncoder_OnnxML_ver2_table_27bb193c,
+  bw_LabelEncoder_OnnxML_ver4_table_ee7beec0,
+  bw_LinearClassifier_OnnxML_ver1_table_125d12b0,
+  bw_LinearRegressor_OnnxML_ver1_table_0e55ba77,
+  bw_Normalizer_OnnxML_ver1_table_279743af,
+  bw_OneHotEncoder_OnnxML_ver1_table_7461d66e,
+  bw_OpName_Domain_Version_Schema_Map_table_e1fe3bda,
+  bw_OpSet_OnnxML_ver1_table_147a3a0d,
+  bw_OpSet_OnnxML_ver2_table_709a41f3,
+  bw_OpSet_OnnxML_ver3_table_e5ea9566,
+  bw_OpSet_OnnxML_ver4_table_b95ab60f,
+  bw_OpSet_OnnxML_ver5_table_2c2a629a,
+  bw_SVMClassifier_OnnxML_ver1_table_c056f4ba,
+  bw_SVMRegressor_OnnxML_ver1_table_08364d51,
+  bw_Scaler_OnnxML_ver1_table_8e85815e,
+  bw_TensorList_table_7397ffda,
+  bw_TreeEnsembleClassifier_OnnxML_ver1_table_7a4d82fc,
+  bw_TreeEnsembleClassifier_OnnxML_ver3_table_8bdd2d97,
+  bw_TreeEnsembleClassifier_OnnxML_ver5_table_421dda6b,
+  bw_TreeEnsembleRegressor_OnnxML_ver1_table_c3760ea5,
+  bw_TreeEnsembleRegressor_OnnxML_ver3_table_32e6a1ce,
+  bw_TreeEnsembleRegressor_OnnxML_ver5_table_fb265632,
+  bw_TreeEnsemble_OnnxML_ver5_table_2c9817a5,
+  bw_ValueInfoList_table_dd47cac2,
+  bw_ZipMap_OnnxML_ver1_table_b7544b71,
+  bw_filesystem_path_table_1d63ebab,
+  bw_xt_const_onnx_OpSchema_onnx_FunctionProto_table_8edede76,
+  bw_function_void_const_onnx_Node_table_c723483a,
+  bw_function_void_onnx_Graph_table_d493f21e,
+  bw_function_void_onnx_OpSchema_table_ce937f30,
+  bw_protobuf_RepeatedPtrField_onnx_FunctionProto_table_3f61812d,
+  bw_uf_RepeatedPtrField_onnx_IntIntListEntryProto_table_e78ebc98,
+  bw_protobuf_RepeatedPtrField_onnx_SequenceProto_table_0ea1cada,
+  bw_tobuf_RepeatedPtrField_onnx_ShardingSpecProto_table_41b01e8b,
+  bw_f_RepeatedPtrField_onnx_SimpleShardedDimProto_table_e2e7cb00,
+  bw_node_list_table_b5decb6a,
+  bw_pair_unsigned_int_bool_table_6c2a4935,
+  bw_protobuf_table_663d6b97,
+  bw_protobuf_Arena_table_b7c1ddf6,
+  bw_protobuf_ArenaOptions_table_6777c149,
+  bw_protobuf_BytesOutputStream_table_3f920b21,
+  bw_protobuf_CodedOutputStream_table_40492142,
+  bw_protobuf_TestUtil_ReflectionTester_table_35362f23,
+  bw_protobuf_internal_ArenaPtrCmpBase_table_1d5f59ee,
+  bw_protobuf_internal_ArenaPtrContainerHash_table_11380cb2,
+  bw_protobuf_internal_ArenaTestPeer_table_e54bec6c,
+  bw_protobuf_internal_LazyField_table_4bb2d1e3,
+  bw_protobuf_internal_TcParser_table_7ac94428,
+  bw_protobuf_internal_UniquePtrDeleter_table_b6b81834,
+  bw_protobuf_of_messages_table_6b7bba6b,
+  bw_erence_wrapper_onnx_TensorShapeProto_Dimension_table_2408f856,
+  bw_nordered_map_string_const_onnx_AttributeProto_table_ed52843a,
+  bw_dered_map_string_const_onnx_SparseTensorProto_table_9c4bba64,
+  bw_unordered_map_string_onnx_OpSchema_Attribute_table_6a5eda60,
+  bw_unordered_map_unsigned_long_string_table_1b54a7bb,
+  bw_unordered_set_int_table_7311c434,
+  bw_vector_const_onnx_TensorShapeProto_table_429978f3,
+  bw_vector_float_table_d884820d,
+  bw_vector_onnx_Dimension_table_3cf98e43,
+  bw_vector_onnx_Graph_table_5333c046,
+  bw_vector_onnx_GraphProto_table_8856153a,
+  bw_vector_onnx_OpSchema_FormalParameter_table_24dd0c31,
+  bw_vector_onnx_OpSchema_TypeConstraintParam_table_39b57056,
+  bw_vector_onnx_OperatorSetIdProto_table_1fcb1d36,
+  bw_vector_onnx_Tensor_table_5c3b43b6,
+  bw_vector_string_table_95090b2e,
+  bw_vector_unsigned_long_table_87fad976,
+  bw_version_conversion_table_223e67df,
+  nullptr,
 };

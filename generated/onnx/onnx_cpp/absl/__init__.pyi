@@ -2,7 +2,6 @@
 # C++ overloads and overrides need not follow Python's rules for them.
 # mypy: disable-error-code="assignment, misc, overload-cannot-match, overload-overlap, override"
 import typing
-import onnx_cpp
 from onnx_cpp import _typing as _t
 
 class AnyInvocable_void_FunctionRef_void_const(_t.PointerMethods, metaclass=_t.Meta):

@@ -4,53 +4,95 @@
 #include "bindwright/caster.h"
 #include "pybind11/complex.h"
 
-// caster std::complex<double>
-static void bw_complex_double_destroy_1e18f887(void* bw) { delete static_cast<std::complex<double>*>(bw); }
-static void bw_complex_double_new_3a1f1b98(bwrt::Slot* bw) { bw[0].p = new std::complex<double>(); }
-static void bw_complex_double_load_e3129013(bwrt::Slot* bw) { bwrt::Caster<std::complex<double>>::load(bw); }
-static void bw_complex_double_unload_3ab5606d(void* bw) { bwrt::Caster<std::complex<double>>::unload(bw); }
-static void bw_complex_double_cast_ed089f67(bwrt::Slot* bw) { bwrt::Caster<std::complex<double>>::cast(bw); }
+// ---- caster std::complex<double>
+
+static void bw_complex_double_destroy_599bbc82(void* bw_object) {
+  delete static_cast<::std::complex<double>*>(bw_object);
+}
+
+static void bw_complex_double_new_9993b4fa(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::complex<double>();
+}
+
+static void bw_complex_double_load_2d5ea134(bwrt::Slot* bw_slots) {
+  bwrt::Caster<::std::complex<double>>::load(bw_slots);
+}
+
+static void bw_complex_double_unload_060e7fbc(void* bw_object) {
+  bwrt::Caster<::std::complex<double>>::unload(bw_object);
+}
+
+static void bw_complex_double_cast_1ab12499(bwrt::Slot* bw_slots) {
+  bwrt::Caster<::std::complex<double>>::cast(bw_slots);
+}
+
 static constexpr bwrt::Entry bw_complex_double_table_09e81ed0[] = {
-    {"caster complex<double> | unnamed"},
-    {"@destroy", bw_complex_double_destroy_1e18f887},
-    {"@new", bw_complex_double_new_3a1f1b98},
-    {"@load", bw_complex_double_load_e3129013},
-    {"@unload", bw_complex_double_unload_3ab5606d},
-    {"@cast", bw_complex_double_cast_ed089f67},
-    {},
+  {"caster complex<double> | unnamed"},
+  {"@destroy", bw_complex_double_destroy_599bbc82},
+  {"@new", bw_complex_double_new_9993b4fa},
+  {"@load", bw_complex_double_load_2d5ea134},
+  {"@unload", bw_complex_double_unload_060e7fbc},
+  {"@cast", bw_complex_double_cast_1ab12499},
+  {},
 };
 
-// caster std::complex<float>
-static void bw_complex_float_destroy_439f8ae8(void* bw) { delete static_cast<std::complex<float>*>(bw); }
-static void bw_complex_float_new_7346d536(bwrt::Slot* bw) { bw[0].p = new std::complex<float>(); }
-static void bw_complex_float_load_af4aa79a(bwrt::Slot* bw) { bwrt::Caster<std::complex<float>>::load(bw); }
-static void bw_complex_float_unload_86c8b02e(void* bw) { bwrt::Caster<std::complex<float>>::unload(bw); }
+// ---- caster std::complex<float>
+
+static void bw_complex_float_destroy_68bc6ba3(void* bw_object) {
+  delete static_cast<::std::complex<float>*>(bw_object);
+}
+
+static void bw_complex_float_new_86788ade(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::complex<float>();
+}
+
+static void bw_complex_float_load_1142aedb(bwrt::Slot* bw_slots) {
+  bwrt::Caster<::std::complex<float>>::load(bw_slots);
+}
+
+static void bw_complex_float_unload_4f57b112(void* bw_object) {
+  bwrt::Caster<::std::complex<float>>::unload(bw_object);
+}
+
 static constexpr bwrt::Entry bw_complex_float_table_3961fd36[] = {
-    {"caster complex<float> | unnamed"},
-    {"@destroy", bw_complex_float_destroy_439f8ae8},
-    {"@new", bw_complex_float_new_7346d536},
-    {"@load", bw_complex_float_load_af4aa79a},
-    {"@unload", bw_complex_float_unload_86c8b02e},
-    {},
+  {"caster complex<float> | unnamed"},
+  {"@destroy", bw_complex_float_destroy_68bc6ba3},
+  {"@new", bw_complex_float_new_86788ade},
+  {"@load", bw_complex_float_load_1142aedb},
+  {"@unload", bw_complex_float_unload_4f57b112},
+  {},
 };
 
-// caster tensorflow_adapters::Array
-static void bw_tensorflow_adapters_Array_destroy_fbeb9713(void* bw) { delete static_cast<tensorflow_adapters::Array*>(bw); }
-static void bw_tensorflow_adapters_Array_new_2748fee2(bwrt::Slot* bw) { bw[0].p = new tensorflow_adapters::Array(); }
-static void bw_tensorflow_adapters_Array_load_e6a20acf(bwrt::Slot* bw) { bwrt::Caster<tensorflow_adapters::Array>::load(bw); }
-static void bw_tensorflow_adapters_Array_unload_321c015d(void* bw) { bwrt::Caster<tensorflow_adapters::Array>::unload(bw); }
+// ---- caster tensorflow_adapters::Array
+
+static void bw_tensorflow_adapters_Array_destroy_e9567345(void* bw_object) {
+  delete static_cast<::tensorflow_adapters::Array*>(bw_object);
+}
+
+static void bw_tensorflow_adapters_Array_new_01180d8f(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow_adapters::Array();
+}
+
+static void bw_tensorflow_adapters_Array_load_0da9af3e(bwrt::Slot* bw_slots) {
+  bwrt::Caster<::tensorflow_adapters::Array>::load(bw_slots);
+}
+
+static void bw_tensorflow_adapters_Array_unload_1b599ac6(void* bw_object) {
+  bwrt::Caster<::tensorflow_adapters::Array>::unload(bw_object);
+}
+
 static constexpr bwrt::Entry bw_tensorflow_adapters_Array_table_e91d00c0[] = {
-    {"caster tensorflow_adapters::Array | unnamed"},
-    {"@destroy", bw_tensorflow_adapters_Array_destroy_fbeb9713},
-    {"@new", bw_tensorflow_adapters_Array_new_2748fee2},
-    {"@load", bw_tensorflow_adapters_Array_load_e6a20acf},
-    {"@unload", bw_tensorflow_adapters_Array_unload_321c015d},
-    {},
+  {"caster tensorflow_adapters::Array | unnamed"},
+  {"@destroy", bw_tensorflow_adapters_Array_destroy_e9567345},
+  {"@new", bw_tensorflow_adapters_Array_new_01180d8f},
+  {"@load", bw_tensorflow_adapters_Array_load_0da9af3e},
+  {"@unload", bw_tensorflow_adapters_Array_unload_1b599ac6},
+  {},
 };
 
 extern const bwrt::Entry* const bw_casters[] = {
-    bw_complex_double_table_09e81ed0,
-    bw_complex_float_table_3961fd36,
-    bw_tensorflow_adapters_Array_table_e91d00c0,
-    nullptr,
+  bw_complex_double_table_09e81ed0,
+  bw_complex_float_table_3961fd36,
+  bw_tensorflow_adapters_Array_table_e91d00c0,
+  nullptr,
 };

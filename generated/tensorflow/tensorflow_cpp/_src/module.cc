@@ -18,6 +18,22 @@ extern const bwrt::Entry* const bw_shard12[];
 extern const bwrt::Entry* const bw_shard13[];
 extern const bwrt::Entry* const bw_shard14[];
 extern const bwrt::Entry* const bw_shard15[];
+extern const bwrt::Entry* const bw_shard16[];
+extern const bwrt::Entry* const bw_shard17[];
+extern const bwrt::Entry* const bw_shard18[];
+extern const bwrt::Entry* const bw_shard19[];
+extern const bwrt::Entry* const bw_shard20[];
+extern const bwrt::Entry* const bw_shard21[];
+extern const bwrt::Entry* const bw_shard22[];
+extern const bwrt::Entry* const bw_shard23[];
+extern const bwrt::Entry* const bw_shard24[];
+extern const bwrt::Entry* const bw_shard25[];
+extern const bwrt::Entry* const bw_shard26[];
+extern const bwrt::Entry* const bw_shard27[];
+extern const bwrt::Entry* const bw_shard28[];
+extern const bwrt::Entry* const bw_shard29[];
+extern const bwrt::Entry* const bw_shard30[];
+extern const bwrt::Entry* const bw_shard31[];
 
 const bwrt::Entry* const* const bwrt::shards[] = {
     bw_casters,
@@ -37,5 +53,21 @@ const bwrt::Entry* const* const bwrt::shards[] = {
     bw_shard13,
     bw_shard14,
     bw_shard15,
+    bw_shard16,
+    bw_shard17,
+    bw_shard18,
+    bw_shard19,
+    bw_shard20,
+    bw_shard21,
+    bw_shard22,
+    bw_shard23,
+    bw_shard24,
+    bw_shard25,
+    bw_shard26,
+    bw_shard27,
+    bw_shard28,
+    bw_shard29,
+    bw_shard30,
+    bw_shard31,
     nullptr,
 };

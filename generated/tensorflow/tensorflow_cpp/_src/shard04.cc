@@ -3,4360 +3,2490 @@
 #include "iterator"
 #include "vector"
 
-// namespace .
-static void bw_TF_DataTypeSize_8c6f6638(bwrt::Slot* bw) { bw[0].u = (::TF_DataTypeSize)(static_cast<TF_DataType>(bw[1].i)); }
+// ---- namespace .
+
+static void bw_TF_DataTypeSize_8c6f6638(bwrt::Slot* bw_slots) {
+  bw_slots[0].u = ::TF_DataTypeSize(static_cast<::TF_DataType>(bw_slots[1].i));
+}
+
 static constexpr bwrt::Entry bw_table_b0aec56c[] = {
-    {"namespace ."},
-    {"def TF_DataTypeSize(dt: TF_DataType) -> u64", bw_TF_DataTypeSize_8c6f6638},
-    {"enumerator TF_FLOAT=TF_DataType 1"},
-    {"enumerator TF_DOUBLE=TF_DataType 2"},
-    {"enumerator TF_INT32=TF_DataType 3"},
-    {"enumerator TF_UINT8=TF_DataType 4"},
-    {"enumerator TF_INT16=TF_DataType 5"},
-    {"enumerator TF_INT8=TF_DataType 6"},
-    {"enumerator TF_STRING=TF_DataType 7"},
-    {"enumerator TF_COMPLEX64=TF_DataType 8"},
-    {"enumerator TF_COMPLEX=TF_DataType 8"},
-    {"enumerator TF_INT64=TF_DataType 9"},
-    {"enumerator TF_BOOL=TF_DataType 10"},
-    {"enumerator TF_QINT8=TF_DataType 11"},
-    {"enumerator TF_QUINT8=TF_DataType 12"},
-    {"enumerator TF_QINT32=TF_DataType 13"},
-    {"enumerator TF_BFLOAT16=TF_DataType 14"},
-    {"enumerator TF_QINT16=TF_DataType 15"},
-    {"enumerator TF_QUINT16=TF_DataType 16"},
-    {"enumerator TF_UINT16=TF_DataType 17"},
-    {"enumerator TF_COMPLEX128=TF_DataType 18"},
-    {"enumerator TF_HALF=TF_DataType 19"},
-    {"enumerator TF_RESOURCE=TF_DataType 20"},
-    {"enumerator TF_VARIANT=TF_DataType 21"},
-    {"enumerator TF_UINT32=TF_DataType 22"},
-    {"enumerator TF_UINT64=TF_DataType 23"},
-    {"enumerator TF_FLOAT8_E5M2=TF_DataType 24"},
-    {"enumerator TF_FLOAT8_E4M3FN=TF_DataType 25"},
-    {"enumerator TF_FLOAT8_E4M3FNUZ=TF_DataType 26"},
-    {"enumerator TF_FLOAT8_E4M3B11FNUZ=TF_DataType 27"},
-    {"enumerator TF_FLOAT8_E5M2FNUZ=TF_DataType 28"},
-    {"enumerator TF_INT4=TF_DataType 29"},
-    {"enumerator TF_UINT4=TF_DataType 30"},
-    {"enumerator TF_INT2=TF_DataType 31"},
-    {"enumerator TF_UINT2=TF_DataType 32"},
-    {"enumerator TF_FLOAT4_E2M1FN=TF_DataType 33"},
-    {},
+  {"namespace ."},
+  {"def TF_DataTypeSize(dt: TF_DataType) -> u64", bw_TF_DataTypeSize_8c6f6638},
+  {"enumerator TF_FLOAT=TF_DataType 1"},
+  {"enumerator TF_DOUBLE=TF_DataType 2"},
+  {"enumerator TF_INT32=TF_DataType 3"},
+  {"enumerator TF_UINT8=TF_DataType 4"},
+  {"enumerator TF_INT16=TF_DataType 5"},
+  {"enumerator TF_INT8=TF_DataType 6"},
+  {"enumerator TF_STRING=TF_DataType 7"},
+  {"enumerator TF_COMPLEX64=TF_DataType 8"},
+  {"enumerator TF_COMPLEX=TF_DataType 8"},
+  {"enumerator TF_INT64=TF_DataType 9"},
+  {"enumerator TF_BOOL=TF_DataType 10"},
+  {"enumerator TF_QINT8=TF_DataType 11"},
+  {"enumerator TF_QUINT8=TF_DataType 12"},
+  {"enumerator TF_QINT32=TF_DataType 13"},
+  {"enumerator TF_BFLOAT16=TF_DataType 14"},
+  {"enumerator TF_QINT16=TF_DataType 15"},
+  {"enumerator TF_QUINT16=TF_DataType 16"},
+  {"enumerator TF_UINT16=TF_DataType 17"},
+  {"enumerator TF_COMPLEX128=TF_DataType 18"},
+  {"enumerator TF_HALF=TF_DataType 19"},
+  {"enumerator TF_RESOURCE=TF_DataType 20"},
+  {"enumerator TF_VARIANT=TF_DataType 21"},
+  {"enumerator TF_UINT32=TF_DataType 22"},
+  {"enumerator TF_UINT64=TF_DataType 23"},
+  {"enumerator TF_FLOAT8_E5M2=TF_DataType 24"},
+  {"enumerator TF_FLOAT8_E4M3FN=TF_DataType 25"},
+  {"enumerator TF_FLOAT8_E4M3FNUZ=TF_DataType 26"},
+  {"enumerator TF_FLOAT8_E4M3B11FNUZ=TF_DataType 27"},
+  {"enumerator TF_FLOAT8_E5M2FNUZ=TF_DataType 28"},
+  {"enumerator TF_INT4=TF_DataType 29"},
+  {"enumerator TF_UINT4=TF_DataType 30"},
+  {"enumerator TF_INT2=TF_DataType 31"},
+  {"enumerator TF_UINT2=TF_DataType 32"},
+  {"enumerator TF_FLOAT4_E2M1FN=TF_DataType 33"},
+  {},
 };
 
-// namespace .
-static void bw_CreateOutputWithScope_56d4eeaa(bwrt::Slot* bw) { auto&& result = (::tensorflow::CreateOutputWithScope)(bwrt::move(*static_cast<std::string*>(bw[1].p)), bwrt::move(*static_cast<absl::Span<const tensorflow::Input>*>(bw[2].p)), *static_cast<tensorflow::Scope const*>(bw[3].p), static_cast<tensorflow::Output*>(bw[4].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+// ---- namespace .
+
+static void bw_CreateOutputWithScope_56d4eeaa(bwrt::Slot* bw_slots) {
+  auto&& bw_result = ::tensorflow::CreateOutputWithScope(bwrt::move(*static_cast<::std::string*>(bw_slots[1].p)),
+      bwrt::move(*static_cast<::absl::Span<const ::tensorflow::Input>*>(bw_slots[2].p)),
+      *static_cast<const ::tensorflow::Scope*>(bw_slots[3].p), static_cast<::tensorflow::Output*>(bw_slots[4].p));
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
 static constexpr bwrt::Entry bw_table_18ce44e7[] = {
-    {"namespace ."},
-    {"def CreateOutputWithScope(op_name: string, inputs: absl::Span<const_tensorflow::Input>, scope: Scope ref const, output: Output ptr nonnull)", bw_CreateOutputWithScope_56d4eeaa},
-    {},
+  {"namespace ."},
+  {"def CreateOutputWithScope(op_name: string, inputs: absl::Span<const_tensorflow::Input>, scope: Scope ref const, output: Output ptr "
+      "non_null may_take moves inferred='tensorflow::CreateOutputWithScope/params.output.moves')", bw_CreateOutputWithScope_56d4eeaa},
+  {},
 };
 
-// namespace .
-static void bw_SkipRemoteHandleWaitReady_5810ec93(bwrt::Slot* bw) { bw[0].i = (::tensorflow::SkipRemoteHandleWaitReady)(); }
-static void bw_ContextFromInterface_4568a883(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((::tensorflow::ContextFromInterface)(static_cast<tensorflow::ImmediateExecutionContext*>(bw[1].p))); }
-static void bw_SetCEagerContext_793416bb(bwrt::Slot* bw) { (::tensorflow::SetCEagerContext)(static_cast<tensorflow::EagerContext*>(bw[1].p)); }
-static void bw_GetCEagerContext_bcd7bfe4(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((::tensorflow::GetCEagerContext)()); }
-static constexpr bwrt::Entry bw_table_e0013e23[] = {
-    {"namespace ."},
-    {"def SkipRemoteHandleWaitReady() -> bool", bw_SkipRemoteHandleWaitReady_5810ec93},
-    {"def ContextFromInterface(context: ImmediateExecutionContext ptr nonnull lends) -> EagerContext ptr", bw_ContextFromInterface_4568a883},
-    {"def SetCEagerContext(ctx: EagerContext ptr nonnull keep)", bw_SetCEagerContext_793416bb},
-    {"def GetCEagerContext() -> EagerContext ptr", bw_GetCEagerContext_bcd7bfe4},
-    {},
-};
+// ---- namespace .
 
-// namespace .
-static void bw_constant_descriptor_table_tensorflow_2fcore_2fframework_2fgraph_2eproto_06e853a4(bwrt::Slot* bw) { bw[0].p = bwrt::address(::descriptor_table_tensorflow_2fcore_2fframework_2fgraph_2eproto); }
-static constexpr bwrt::Entry bw_table_5e452526[] = {
-    {"namespace ."},
-    {"constant descriptor_table_tensorflow_2fcore_2fframework_2fgraph_2eproto() -> protobuf.internal.DescriptorTable ref const | field", bw_constant_descriptor_table_tensorflow_2fcore_2fframework_2fgraph_2eproto_06e853a4},
-    {},
-};
+static void bw_constant_descriptor_table_tensorflow_2fcore_2fframework_2fresource_5fhandle_2eproto_f9999a59(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(::descriptor_table_tensorflow_2fcore_2fframework_2fresource_5fhandle_2eproto);
+}
 
-// namespace .
-static constexpr bwrt::Entry bw_table_4ffedd04[] = {
-    {"namespace ."},
-    {"alias qint16=Eigen.QInt16"},
-    {"alias qint32=Eigen.QInt32"},
-    {"alias qint8=Eigen.QInt8"},
-    {"alias quint16=Eigen.QUInt16"},
-    {"alias quint8=Eigen.QUInt8"},
-    {},
-};
-
-// namespace .
-static void bw_constant_descriptor_table_tensorflow_2fcore_2fframework_2fresource_5fhandle_2eproto_f9999a59(bwrt::Slot* bw) { bw[0].p = bwrt::address(::descriptor_table_tensorflow_2fcore_2fframework_2fresource_5fhandle_2eproto); }
 static constexpr bwrt::Entry bw_table_131bdaf3[] = {
-    {"namespace ."},
-    {"constant descriptor_table_tensorflow_2fcore_2fframework_2fresource_5fhandle_2eproto() -> protobuf.internal.DescriptorTable ref const | field", bw_constant_descriptor_table_tensorflow_2fcore_2fframework_2fresource_5fhandle_2eproto_f9999a59},
-    {},
+  {"namespace ."},
+  {"constant descriptor_table_tensorflow_2fcore_2fframework_2fresource_5fhandle_2eproto() -> protobuf.internal.DescriptorTable ref const | "
+      "field", bw_constant_descriptor_table_tensorflow_2fcore_2fframework_2fresource_5fhandle_2eproto_f9999a59},
+  {},
 };
 
-// namespace .
-static void bw_constant_descriptor_table_tensorflow_2fcore_2fframework_2fversions_2eproto_1f9ff7be(bwrt::Slot* bw) { bw[0].p = bwrt::address(::descriptor_table_tensorflow_2fcore_2fframework_2fversions_2eproto); }
-static constexpr bwrt::Entry bw_table_7b4184e6[] = {
-    {"namespace ."},
-    {"constant descriptor_table_tensorflow_2fcore_2fframework_2fversions_2eproto() -> protobuf.internal.DescriptorTable ref const | field", bw_constant_descriptor_table_tensorflow_2fcore_2fframework_2fversions_2eproto_1f9ff7be},
-    {},
-};
+// ---- namespace .
 
-// namespace .
-static void bw_constant_descriptor_table_tensorflow_2fcore_2fprotobuf_2ferror_5fcodes_2eproto_3ff92174(bwrt::Slot* bw) { bw[0].p = bwrt::address(::descriptor_table_tensorflow_2fcore_2fprotobuf_2ferror_5fcodes_2eproto); }
-static constexpr bwrt::Entry bw_table_a6751184[] = {
-    {"namespace ."},
-    {"constant descriptor_table_tensorflow_2fcore_2fprotobuf_2ferror_5fcodes_2eproto() -> protobuf.internal.DescriptorTable ref const | field", bw_constant_descriptor_table_tensorflow_2fcore_2fprotobuf_2ferror_5fcodes_2eproto_3ff92174},
-    {},
-};
+static void bw_constant_descriptor_table_xla_2ftsl_2fprotobuf_2ferror_5fcodes_2eproto_608fff4c(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(::descriptor_table_xla_2ftsl_2fprotobuf_2ferror_5fcodes_2eproto);
+}
 
-// namespace .
-static void bw_RewriterConfig_Toggle_IsValid_4b595021(bwrt::Slot* bw) { bw[0].i = (::tensorflow::RewriterConfig_Toggle_IsValid)(static_cast<int>(bw[1].i)); }
-static void bw_RewriterConfig_Toggle_descriptor_4b45dafc(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((::tensorflow::RewriterConfig_Toggle_descriptor)()); }
-static void bw_RewriterConfig_Toggle_Parse_c60756b5(bwrt::Slot* bw) { tensorflow::RewriterConfig_Toggle a1{}; bw[0].i = (::tensorflow::RewriterConfig_Toggle_Parse)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), &a1); bw[2].i = static_cast<long long>(a1); }
-static void bw_RewriterConfig_CpuLayout_IsValid_d8ff59d0(bwrt::Slot* bw) { bw[0].i = (::tensorflow::RewriterConfig_CpuLayout_IsValid)(static_cast<int>(bw[1].i)); }
-static void bw_RewriterConfig_CpuLayout_descriptor_b9fdcf36(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((::tensorflow::RewriterConfig_CpuLayout_descriptor)()); }
-static void bw_RewriterConfig_CpuLayout_Parse_c62c4585(bwrt::Slot* bw) { tensorflow::RewriterConfig_CpuLayout a1{}; bw[0].i = (::tensorflow::RewriterConfig_CpuLayout_Parse)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), &a1); bw[2].i = static_cast<long long>(a1); }
-static void bw_RewriterConfig_NumIterationsType_IsValid_2e7f4acf(bwrt::Slot* bw) { bw[0].i = (::tensorflow::RewriterConfig_NumIterationsType_IsValid)(static_cast<int>(bw[1].i)); }
-static void bw_RewriterConfig_NumIterationsType_descriptor_72c01cdd(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((::tensorflow::RewriterConfig_NumIterationsType_descriptor)()); }
-static void bw_RewriterConfig_NumIterationsType_Parse_a416c3c8(bwrt::Slot* bw) { tensorflow::RewriterConfig_NumIterationsType a1{}; bw[0].i = (::tensorflow::RewriterConfig_NumIterationsType_Parse)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), &a1); bw[2].i = static_cast<long long>(a1); }
-static void bw_RewriterConfig_MemOptType_IsValid_8683677b(bwrt::Slot* bw) { bw[0].i = (::tensorflow::RewriterConfig_MemOptType_IsValid)(static_cast<int>(bw[1].i)); }
-static void bw_RewriterConfig_MemOptType_descriptor_c5f9d3f7(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((::tensorflow::RewriterConfig_MemOptType_descriptor)()); }
-static void bw_RewriterConfig_MemOptType_Parse_248afd24(bwrt::Slot* bw) { tensorflow::RewriterConfig_MemOptType a1{}; bw[0].i = (::tensorflow::RewriterConfig_MemOptType_Parse)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), &a1); bw[2].i = static_cast<long long>(a1); }
-static void bw_constant_descriptor_table_tensorflow_2fcore_2fprotobuf_2frewriter_5fconfig_2eproto_7abba7a5(bwrt::Slot* bw) { bw[0].p = bwrt::address(::descriptor_table_tensorflow_2fcore_2fprotobuf_2frewriter_5fconfig_2eproto); }
-static void bw_constant_RewriterConfig_Toggle_Toggle_MIN_28734b9e(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::RewriterConfig_Toggle_Toggle_MIN); }
-static void bw_constant_RewriterConfig_Toggle_Toggle_MAX_a3cddc72(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::RewriterConfig_Toggle_Toggle_MAX); }
-static void bw_constant_RewriterConfig_Toggle_Toggle_ARRAYSIZE_32d7b250(bwrt::Slot* bw) { bw[0].i = ::tensorflow::RewriterConfig_Toggle_Toggle_ARRAYSIZE; }
-static void bw_constant_RewriterConfig_CpuLayout_CpuLayout_MIN_b4dde2b3(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::RewriterConfig_CpuLayout_CpuLayout_MIN); }
-static void bw_constant_RewriterConfig_CpuLayout_CpuLayout_MAX_4d56829a(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::RewriterConfig_CpuLayout_CpuLayout_MAX); }
-static void bw_constant_RewriterConfig_CpuLayout_CpuLayout_ARRAYSIZE_6c56f45f(bwrt::Slot* bw) { bw[0].i = ::tensorflow::RewriterConfig_CpuLayout_CpuLayout_ARRAYSIZE; }
-static void bw_constant_RewriterConfig_NumIterationsType_NumIterationsType_MIN_c11abf95(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::RewriterConfig_NumIterationsType_NumIterationsType_MIN); }
-static void bw_constant_RewriterConfig_NumIterationsType_NumIterationsType_MAX_8319b781(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::RewriterConfig_NumIterationsType_NumIterationsType_MAX); }
-static void bw_constant_RewriterConfig_NumIterationsType_NumIterationsType_ARRAYSIZE_94b4cbdc(bwrt::Slot* bw) { bw[0].i = ::tensorflow::RewriterConfig_NumIterationsType_NumIterationsType_ARRAYSIZE; }
-static void bw_constant_RewriterConfig_MemOptType_MemOptType_MIN_9bb10af1(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::RewriterConfig_MemOptType_MemOptType_MIN); }
-static void bw_constant_RewriterConfig_MemOptType_MemOptType_MAX_7357c5bd(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::RewriterConfig_MemOptType_MemOptType_MAX); }
-static void bw_constant_RewriterConfig_MemOptType_MemOptType_ARRAYSIZE_47086bc0(bwrt::Slot* bw) { bw[0].i = ::tensorflow::RewriterConfig_MemOptType_MemOptType_ARRAYSIZE; }
-static constexpr bwrt::Entry bw_table_2a92a5d0[] = {
-    {"namespace ."},
-    {"def RewriterConfig_Toggle_IsValid(value: i32) -> bool", bw_RewriterConfig_Toggle_IsValid_4b595021},
-    {"def RewriterConfig_Toggle_descriptor() -> protobuf.EnumDescriptor ptr const", bw_RewriterConfig_Toggle_descriptor_4b45dafc},
-    {"def RewriterConfig_Toggle_Parse(name: strview, value: RewriterConfig_Toggle out) -> bool", bw_RewriterConfig_Toggle_Parse_c60756b5},
-    {"def RewriterConfig_CpuLayout_IsValid(value: i32) -> bool", bw_RewriterConfig_CpuLayout_IsValid_d8ff59d0},
-    {"def RewriterConfig_CpuLayout_descriptor() -> protobuf.EnumDescriptor ptr const", bw_RewriterConfig_CpuLayout_descriptor_b9fdcf36},
-    {"def RewriterConfig_CpuLayout_Parse(name: strview, value: RewriterConfig_CpuLayout out) -> bool", bw_RewriterConfig_CpuLayout_Parse_c62c4585},
-    {"def RewriterConfig_NumIterationsType_IsValid(value: i32) -> bool", bw_RewriterConfig_NumIterationsType_IsValid_2e7f4acf},
-    {"def RewriterConfig_NumIterationsType_descriptor() -> protobuf.EnumDescriptor ptr const", bw_RewriterConfig_NumIterationsType_descriptor_72c01cdd},
-    {"def RewriterConfig_NumIterationsType_Parse(name: strview, value: RewriterConfig_NumIterationsType out) -> bool", bw_RewriterConfig_NumIterationsType_Parse_a416c3c8},
-    {"def RewriterConfig_MemOptType_IsValid(value: i32) -> bool", bw_RewriterConfig_MemOptType_IsValid_8683677b},
-    {"def RewriterConfig_MemOptType_descriptor() -> protobuf.EnumDescriptor ptr const", bw_RewriterConfig_MemOptType_descriptor_c5f9d3f7},
-    {"def RewriterConfig_MemOptType_Parse(name: strview, value: RewriterConfig_MemOptType out) -> bool", bw_RewriterConfig_MemOptType_Parse_248afd24},
-    {"constant descriptor_table_tensorflow_2fcore_2fprotobuf_2frewriter_5fconfig_2eproto() -> protobuf.internal.DescriptorTable ref const | field", bw_constant_descriptor_table_tensorflow_2fcore_2fprotobuf_2frewriter_5fconfig_2eproto_7abba7a5},
-    {"enumerator RewriterConfig_CpuLayout_NO_CONVERSION_ON_CPU=RewriterConfig_CpuLayout 0"},
-    {"enumerator RewriterConfig_CpuLayout_NCHW_TO_NHWC=RewriterConfig_CpuLayout 1"},
-    {"enumerator RewriterConfig_CpuLayout_NHWC_TO_NCHW=RewriterConfig_CpuLayout 2"},
-    {"enumerator RewriterConfig_CpuLayout_RewriterConfig_CpuLayout_INT_MIN_SENTINEL_DO_NOT_USE_=RewriterConfig_CpuLayout -2147483648"},
-    {"enumerator RewriterConfig_CpuLayout_RewriterConfig_CpuLayout_INT_MAX_SENTINEL_DO_NOT_USE_=RewriterConfig_CpuLayout 2147483647"},
-    {"enumerator RewriterConfig_MemOptType_DEFAULT_MEM_OPT=RewriterConfig_MemOptType 0"},
-    {"enumerator RewriterConfig_MemOptType_NO_MEM_OPT=RewriterConfig_MemOptType 1"},
-    {"enumerator RewriterConfig_MemOptType_MANUAL=RewriterConfig_MemOptType 2"},
-    {"enumerator RewriterConfig_MemOptType_SWAPPING_HEURISTICS=RewriterConfig_MemOptType 4"},
-    {"enumerator RewriterConfig_MemOptType_RECOMPUTATION_HEURISTICS=RewriterConfig_MemOptType 5"},
-    {"enumerator RewriterConfig_MemOptType_SCHEDULING_HEURISTICS=RewriterConfig_MemOptType 6"},
-    {"enumerator RewriterConfig_MemOptType_HEURISTICS=RewriterConfig_MemOptType 3"},
-    {"enumerator RewriterConfig_MemOptType_RewriterConfig_MemOptType_INT_MIN_SENTINEL_DO_NOT_USE_=RewriterConfig_MemOptType -2147483648"},
-    {"enumerator RewriterConfig_MemOptType_RewriterConfig_MemOptType_INT_MAX_SENTINEL_DO_NOT_USE_=RewriterConfig_MemOptType 2147483647"},
-    {"enumerator RewriterConfig_NumIterationsType_DEFAULT_NUM_ITERS=RewriterConfig_NumIterationsType 0"},
-    {"enumerator RewriterConfig_NumIterationsType_ONE=RewriterConfig_NumIterationsType 1"},
-    {"enumerator RewriterConfig_NumIterationsType_TWO=RewriterConfig_NumIterationsType 2"},
-    {"enumerator RewriterConfig_NumIterationsType_RewriterConfig_NumIterationsType_INT_MIN_SENTINEL_DO_NOT_USE_=RewriterConfig_NumIterationsType -2147483648"},
-    {"enumerator RewriterConfig_NumIterationsType_RewriterConfig_NumIterationsType_INT_MAX_SENTINEL_DO_NOT_USE_=RewriterConfig_NumIterationsType 2147483647"},
-    {"enumerator RewriterConfig_Toggle_DEFAULT=RewriterConfig_Toggle 0"},
-    {"enumerator RewriterConfig_Toggle_ON=RewriterConfig_Toggle 1"},
-    {"enumerator RewriterConfig_Toggle_OFF=RewriterConfig_Toggle 2"},
-    {"enumerator RewriterConfig_Toggle_AGGRESSIVE=RewriterConfig_Toggle 3"},
-    {"enumerator RewriterConfig_Toggle_EXPERIMENTAL_MLIR=RewriterConfig_Toggle 4"},
-    {"enumerator RewriterConfig_Toggle_EXPERIMENTAL_BOTH=RewriterConfig_Toggle 5"},
-    {"enumerator RewriterConfig_Toggle_RewriterConfig_Toggle_INT_MIN_SENTINEL_DO_NOT_USE_=RewriterConfig_Toggle -2147483648"},
-    {"enumerator RewriterConfig_Toggle_RewriterConfig_Toggle_INT_MAX_SENTINEL_DO_NOT_USE_=RewriterConfig_Toggle 2147483647"},
-    {"constant RewriterConfig_Toggle_Toggle_MIN() -> RewriterConfig_Toggle | field", bw_constant_RewriterConfig_Toggle_Toggle_MIN_28734b9e},
-    {"constant RewriterConfig_Toggle_Toggle_MAX() -> RewriterConfig_Toggle | field", bw_constant_RewriterConfig_Toggle_Toggle_MAX_a3cddc72},
-    {"constant RewriterConfig_Toggle_Toggle_ARRAYSIZE() -> i32 | field", bw_constant_RewriterConfig_Toggle_Toggle_ARRAYSIZE_32d7b250},
-    {"constant RewriterConfig_CpuLayout_CpuLayout_MIN() -> RewriterConfig_CpuLayout | field", bw_constant_RewriterConfig_CpuLayout_CpuLayout_MIN_b4dde2b3},
-    {"constant RewriterConfig_CpuLayout_CpuLayout_MAX() -> RewriterConfig_CpuLayout | field", bw_constant_RewriterConfig_CpuLayout_CpuLayout_MAX_4d56829a},
-    {"constant RewriterConfig_CpuLayout_CpuLayout_ARRAYSIZE() -> i32 | field", bw_constant_RewriterConfig_CpuLayout_CpuLayout_ARRAYSIZE_6c56f45f},
-    {"constant RewriterConfig_NumIterationsType_NumIterationsType_MIN() -> RewriterConfig_NumIterationsType | field", bw_constant_RewriterConfig_NumIterationsType_NumIterationsType_MIN_c11abf95},
-    {"constant RewriterConfig_NumIterationsType_NumIterationsType_MAX() -> RewriterConfig_NumIterationsType | field", bw_constant_RewriterConfig_NumIterationsType_NumIterationsType_MAX_8319b781},
-    {"constant RewriterConfig_NumIterationsType_NumIterationsType_ARRAYSIZE() -> i32 | field", bw_constant_RewriterConfig_NumIterationsType_NumIterationsType_ARRAYSIZE_94b4cbdc},
-    {"constant RewriterConfig_MemOptType_MemOptType_MIN() -> RewriterConfig_MemOptType | field", bw_constant_RewriterConfig_MemOptType_MemOptType_MIN_9bb10af1},
-    {"constant RewriterConfig_MemOptType_MemOptType_MAX() -> RewriterConfig_MemOptType | field", bw_constant_RewriterConfig_MemOptType_MemOptType_MAX_7357c5bd},
-    {"constant RewriterConfig_MemOptType_MemOptType_ARRAYSIZE() -> i32 | field", bw_constant_RewriterConfig_MemOptType_MemOptType_ARRAYSIZE_47086bc0},
-    {},
-};
-
-// namespace .
-static void bw_VerifierConfig_Toggle_IsValid_428e6c5f(bwrt::Slot* bw) { bw[0].i = (::tensorflow::VerifierConfig_Toggle_IsValid)(static_cast<int>(bw[1].i)); }
-static void bw_VerifierConfig_Toggle_descriptor_7b560d1f(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((::tensorflow::VerifierConfig_Toggle_descriptor)()); }
-static void bw_VerifierConfig_Toggle_Parse_891780c5(bwrt::Slot* bw) { tensorflow::VerifierConfig_Toggle a1{}; bw[0].i = (::tensorflow::VerifierConfig_Toggle_Parse)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), &a1); bw[2].i = static_cast<long long>(a1); }
-static void bw_constant_descriptor_table_tensorflow_2fcore_2fprotobuf_2fverifier_5fconfig_2eproto_7bd7ca7b(bwrt::Slot* bw) { bw[0].p = bwrt::address(::descriptor_table_tensorflow_2fcore_2fprotobuf_2fverifier_5fconfig_2eproto); }
-static void bw_constant_VerifierConfig_Toggle_Toggle_MIN_119c5e4d(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::VerifierConfig_Toggle_Toggle_MIN); }
-static void bw_constant_VerifierConfig_Toggle_Toggle_MAX_9a22c9a1(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::VerifierConfig_Toggle_Toggle_MAX); }
-static void bw_constant_VerifierConfig_Toggle_Toggle_ARRAYSIZE_53fa185b(bwrt::Slot* bw) { bw[0].i = ::tensorflow::VerifierConfig_Toggle_Toggle_ARRAYSIZE; }
-static constexpr bwrt::Entry bw_table_14d82870[] = {
-    {"namespace ."},
-    {"def VerifierConfig_Toggle_IsValid(value: i32) -> bool", bw_VerifierConfig_Toggle_IsValid_428e6c5f},
-    {"def VerifierConfig_Toggle_descriptor() -> protobuf.EnumDescriptor ptr const", bw_VerifierConfig_Toggle_descriptor_7b560d1f},
-    {"def VerifierConfig_Toggle_Parse(name: strview, value: VerifierConfig_Toggle out) -> bool", bw_VerifierConfig_Toggle_Parse_891780c5},
-    {"constant descriptor_table_tensorflow_2fcore_2fprotobuf_2fverifier_5fconfig_2eproto() -> protobuf.internal.DescriptorTable ref const | field", bw_constant_descriptor_table_tensorflow_2fcore_2fprotobuf_2fverifier_5fconfig_2eproto_7bd7ca7b},
-    {"enumerator VerifierConfig_Toggle_DEFAULT=VerifierConfig_Toggle 0"},
-    {"enumerator VerifierConfig_Toggle_ON=VerifierConfig_Toggle 1"},
-    {"enumerator VerifierConfig_Toggle_OFF=VerifierConfig_Toggle 2"},
-    {"enumerator VerifierConfig_Toggle_VerifierConfig_Toggle_INT_MIN_SENTINEL_DO_NOT_USE_=VerifierConfig_Toggle -2147483648"},
-    {"enumerator VerifierConfig_Toggle_VerifierConfig_Toggle_INT_MAX_SENTINEL_DO_NOT_USE_=VerifierConfig_Toggle 2147483647"},
-    {"constant VerifierConfig_Toggle_Toggle_MIN() -> VerifierConfig_Toggle | field", bw_constant_VerifierConfig_Toggle_Toggle_MIN_119c5e4d},
-    {"constant VerifierConfig_Toggle_Toggle_MAX() -> VerifierConfig_Toggle | field", bw_constant_VerifierConfig_Toggle_Toggle_MAX_9a22c9a1},
-    {"constant VerifierConfig_Toggle_Toggle_ARRAYSIZE() -> i32 | field", bw_constant_VerifierConfig_Toggle_Toggle_ARRAYSIZE_53fa185b},
-    {},
-};
-
-// namespace .
-static void bw_constant_descriptor_table_xla_2ftsl_2fprotobuf_2ferror_5fcodes_2eproto_608fff4c(bwrt::Slot* bw) { bw[0].p = bwrt::address(::descriptor_table_xla_2ftsl_2fprotobuf_2ferror_5fcodes_2eproto); }
 static constexpr bwrt::Entry bw_table_6e37a83b[] = {
-    {"namespace ."},
-    {"constant descriptor_table_xla_2ftsl_2fprotobuf_2ferror_5fcodes_2eproto() -> protobuf.internal.DescriptorTable ref const | field", bw_constant_descriptor_table_xla_2ftsl_2fprotobuf_2ferror_5fcodes_2eproto_608fff4c},
-    {},
+  {"namespace ."},
+  {"constant descriptor_table_xla_2ftsl_2fprotobuf_2ferror_5fcodes_2eproto() -> protobuf.internal.DescriptorTable ref const | field",
+      bw_constant_descriptor_table_xla_2ftsl_2fprotobuf_2ferror_5fcodes_2eproto_608fff4c},
+  {},
 };
 
-// class tensorflow::AutoParallelOptions
-static void bw_AutoParallelOptions_type_50a8b803(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::AutoParallelOptions)); bw[0].n = sizeof(tensorflow::AutoParallelOptions); }
-static void bw_AutoParallelOptions_destroy_43c2a7aa(void* bw) { delete static_cast<tensorflow::AutoParallelOptions*>(bw); }
-static void bw_AutoParallelOptions_copy_97ad815c(bwrt::Slot* bw) { bw[0].p = new tensorflow::AutoParallelOptions(*static_cast<tensorflow::AutoParallelOptions const*>(bw[1].p)); }
-static void bw_AutoParallelOptions_move_ea2f21ee(bwrt::Slot* bw) { bw[0].p = new tensorflow::AutoParallelOptions(bwrt::move(*static_cast<tensorflow::AutoParallelOptions*>(bw[1].p))); }
-static void bw_AutoParallelOptions_array_b52e4bee(bwrt::Slot* bw) { bw[0].p = new tensorflow::AutoParallelOptions[bw[1].i](); }
-static void bw_AutoParallelOptions_destroy_array_d57c4af6(void* bw) { delete[] static_cast<tensorflow::AutoParallelOptions*>(bw); }
-static void bw_AutoParallelOptions_dynamic_560a52c9(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::AutoParallelOptions*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::AutoParallelOptions*>(bw[1].p))); }
-static void* bw_AutoParallelOptions_base_2ab328ea(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::AutoParallelOptions*>(bw)); }
-static void bw_AutoParallelOptions_init_9e8e1f44(bwrt::Slot* bw) { bw[0].p = new tensorflow::AutoParallelOptions(*static_cast<tensorflow::AutoParallelOptions const*>(bw[1].p)); }
-static void bw_AutoParallelOptions_init_4db9b1b6(bwrt::Slot* bw) { bw[0].p = new tensorflow::AutoParallelOptions(); }
-static void bw_AutoParallelOptions_assign_c73889c6(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::AutoParallelOptions*>(bw[1].p)) = (*static_cast<tensorflow::AutoParallelOptions const*>(bw[2].p)))); }
-static void bw_AutoParallelOptions_move_assign_6dd45378(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::AutoParallelOptions*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::AutoParallelOptions*>(bw[2].p))))); }
-static void bw_AutoParallelOptions_unknown_fields_f31ed0c5(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::AutoParallelOptions const*>(bw[1].p)->unknown_fields()); }
-static void bw_AutoParallelOptions_mutable_unknown_fields_959ba18d(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::AutoParallelOptions*>(bw[1].p)->mutable_unknown_fields()); }
-static void bw_AutoParallelOptions_descriptor_4e687ca1(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::AutoParallelOptions::descriptor)()); }
-static void bw_AutoParallelOptions_GetDescriptor_4de50c9d(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::AutoParallelOptions::GetDescriptor)()); }
-static void bw_AutoParallelOptions_GetReflection_e149a03e(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::AutoParallelOptions::GetReflection)()); }
-static void bw_AutoParallelOptions_default_instance_473c185e(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::AutoParallelOptions::default_instance)()); }
-static void bw_AutoParallelOptions_Swap_e25456be(bwrt::Slot* bw) { static_cast<tensorflow::AutoParallelOptions*>(bw[1].p)->Swap(static_cast<tensorflow::AutoParallelOptions*>(bw[2].p)); }
-static void bw_AutoParallelOptions_UnsafeArenaSwap_ee123d2e(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::AutoParallelOptions*>(bw[1].p); auto&& other = static_cast<tensorflow::AutoParallelOptions*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
-static void bw_AutoParallelOptions_New_5c2b7673(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::AutoParallelOptions const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
-static void bw_AutoParallelOptions_CopyFrom_c2320be1(bwrt::Slot* bw) { static_cast<tensorflow::AutoParallelOptions*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::AutoParallelOptions const*>(bw[2].p)); }
-static void bw_AutoParallelOptions_CopyFrom_0f8ad6eb(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::AutoParallelOptions*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
-static void bw_AutoParallelOptions_MergeFrom_726b6459(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::AutoParallelOptions*>(bw[1].p); auto&& source = *static_cast<tensorflow::AutoParallelOptions const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_AutoParallelOptions_MergeFrom_37dec1bb(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::AutoParallelOptions*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_AutoParallelOptions_IsInitialized_284a0b54(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::AutoParallelOptions const*>(bw[1].p)->IsInitialized(); }
-static void bw_AutoParallelOptions_Clear_cb772274(bwrt::Slot* bw) { static_cast<tensorflow::AutoParallelOptions*>(bw[1].p)->Clear(); }
-static void bw_AutoParallelOptions_ByteSizeLong_2a9ac731(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::AutoParallelOptions const*>(bw[1].p)->ByteSizeLong(); }
-static void bw_AutoParallelOptions_GetCachedSize_218dc644(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::AutoParallelOptions const*>(bw[1].p)->GetCachedSize(); }
-static void bw_AutoParallelOptions_GetMetadata_e9c245a7(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::AutoParallelOptions const*>(bw[1].p)->GetMetadata()); }
-static void bw_AutoParallelOptions_clear_enable_2720fd23(bwrt::Slot* bw) { static_cast<tensorflow::AutoParallelOptions*>(bw[1].p)->clear_enable(); }
-static void bw_AutoParallelOptions_enable_cb742209(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::AutoParallelOptions const*>(bw[1].p)->enable(); }
-static void bw_AutoParallelOptions_set_enable_4af56fcd(bwrt::Slot* bw) { static_cast<tensorflow::AutoParallelOptions*>(bw[1].p)->set_enable(static_cast<bool>(bw[2].i)); }
-static void bw_AutoParallelOptions_clear_num_replicas_743af9d2(bwrt::Slot* bw) { static_cast<tensorflow::AutoParallelOptions*>(bw[1].p)->clear_num_replicas(); }
-static void bw_AutoParallelOptions_num_replicas_2dcf0ee7(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::AutoParallelOptions const*>(bw[1].p)->num_replicas(); }
-static void bw_AutoParallelOptions_set_num_replicas_808f390a(bwrt::Slot* bw) { static_cast<tensorflow::AutoParallelOptions*>(bw[1].p)->set_num_replicas(static_cast<int>(bw[2].i)); }
-static void bw_AutoParallelOptions_constant_kIndexInFileMessages_768eb6fa(bwrt::Slot* bw) { bw[0].i = ::tensorflow::AutoParallelOptions::kIndexInFileMessages; }
-static void bw_AutoParallelOptions_InitAsDefaultInstance_290c911f(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::AutoParallelOptions>(); }
-static void bw_AutoParallelOptions_internal_default_instance_78878a3b(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::AutoParallelOptions>()); }
-static constexpr bwrt::Entry bw_AutoParallelOptions_table_46875c76[] = {
-    {"class AutoParallelOptions | vdtor pointerapi mutates"},
-    {"@type", bw_AutoParallelOptions_type_50a8b803},
-    {"@destroy", bw_AutoParallelOptions_destroy_43c2a7aa},
-    {"@copy", bw_AutoParallelOptions_copy_97ad815c},
-    {"@move", bw_AutoParallelOptions_move_ea2f21ee},
-    {"@array", bw_AutoParallelOptions_array_b52e4bee},
-    {"@destroy_array", bw_AutoParallelOptions_destroy_array_d57c4af6},
-    {"@dynamic", bw_AutoParallelOptions_dynamic_560a52c9},
-    {"@base protobuf.Message", bw_AutoParallelOptions_base_2ab328ea},
-    {"init __init__(from_: Self ref const)", bw_AutoParallelOptions_init_9e8e1f44},
-    {"init __init__()", bw_AutoParallelOptions_init_4db9b1b6},
-    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> AutoParallelOptions ref", bw_AutoParallelOptions_assign_c73889c6},
-    {"method move_assign(self: Self ref recalls, from_: Self moved) -> AutoParallelOptions ref", bw_AutoParallelOptions_move_assign_6dd45378},
-    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_AutoParallelOptions_unknown_fields_f31ed0c5},
-    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_AutoParallelOptions_mutable_unknown_fields_959ba18d},
-    {"def descriptor() -> protobuf.Descriptor ptr const", bw_AutoParallelOptions_descriptor_4e687ca1},
-    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_AutoParallelOptions_GetDescriptor_4de50c9d},
-    {"def GetReflection() -> protobuf.Reflection ptr const", bw_AutoParallelOptions_GetReflection_e149a03e},
-    {"def default_instance() -> AutoParallelOptions ref const", bw_AutoParallelOptions_default_instance_473c185e},
-    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_AutoParallelOptions_Swap_e25456be},
-    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_AutoParallelOptions_UnsafeArenaSwap_ee123d2e},
-    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> AutoParallelOptions ptr owned optional", bw_AutoParallelOptions_New_5c2b7673},
-    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_AutoParallelOptions_CopyFrom_c2320be1},
-    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_AutoParallelOptions_CopyFrom_0f8ad6eb},
-    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_AutoParallelOptions_MergeFrom_726b6459},
-    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_AutoParallelOptions_MergeFrom_37dec1bb},
-    {"method IsInitialized(self: Self ref const) -> bool", bw_AutoParallelOptions_IsInitialized_284a0b54},
-    {"method Clear(self: Self ref recalls) | virtual", bw_AutoParallelOptions_Clear_cb772274},
-    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_AutoParallelOptions_ByteSizeLong_2a9ac731},
-    {"method GetCachedSize(self: Self ref const) -> i32", bw_AutoParallelOptions_GetCachedSize_218dc644},
-    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_AutoParallelOptions_GetMetadata_e9c245a7},
-    {"method clear_enable(self: Self ref)", bw_AutoParallelOptions_clear_enable_2720fd23},
-    {"method enable(self: Self ref const) -> bool", bw_AutoParallelOptions_enable_cb742209},
-    {"method set_enable(self: Self ref, value: bool)", bw_AutoParallelOptions_set_enable_4af56fcd},
-    {"method clear_num_replicas(self: Self ref)", bw_AutoParallelOptions_clear_num_replicas_743af9d2},
-    {"method num_replicas(self: Self ref const) -> i32", bw_AutoParallelOptions_num_replicas_2dcf0ee7},
-    {"method set_num_replicas(self: Self ref, value: i32)", bw_AutoParallelOptions_set_num_replicas_808f390a},
-    {"constant kIndexInFileMessages() -> i32 | field", bw_AutoParallelOptions_constant_kIndexInFileMessages_768eb6fa},
-    {"value kEnableFieldNumber=1"},
-    {"value kNumReplicasFieldNumber=2"},
-    {"def InitAsDefaultInstance()", bw_AutoParallelOptions_InitAsDefaultInstance_290c911f},
-    {"def internal_default_instance() -> AutoParallelOptions ptr const", bw_AutoParallelOptions_internal_default_instance_78878a3b},
-    {},
-};
+// ---- class tensorflow::ChannelCache
 
-// class tensorflow::ChannelCache
-static void bw_ChannelCache_type_b02f3ddb(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<tensorflow::ChannelCache>)); bw[0].n = 0; }
+static void bw_ChannelCache_type_477ea7ea(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::tensorflow::ChannelCache>));
+  bw_slots[0].n = 0;
+}
+
 static constexpr bwrt::Entry bw_ChannelCache_table_af8de633[] = {
-    {"class ChannelCache | points pointerapi"},
-    {"@type", bw_ChannelCache_type_b02f3ddb},
-    {},
+  {"class ChannelCache | points pointer_api"},
+  {"@type", bw_ChannelCache_type_477ea7ea},
+  {},
 };
 
-// class tensorflow::CompositeDevice
-static void bw_CompositeDevice_type_73e9dbe4(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::CompositeDevice)); bw[0].n = sizeof(tensorflow::CompositeDevice); }
-static void bw_CompositeDevice_destroy_8fb246ec(void* bw) { delete static_cast<tensorflow::CompositeDevice*>(bw); }
-static void bw_CompositeDevice_dynamic_9a7ab38f(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::CompositeDevice*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::CompositeDevice*>(bw[1].p))); }
-static void* bw_CompositeDevice_base_3743e2f5(void* bw) { return static_cast<tensorflow::Device*>(static_cast<tensorflow::CompositeDevice*>(bw)); }
-static void* bw_CompositeDevice_downcast_986fccea(void* bw) { return dynamic_cast<tensorflow::CompositeDevice*>(static_cast<tensorflow::Device*>(bw)); }
+// ---- class tensorflow::CompositeDevice
+
+static void bw_CompositeDevice_type_6b72bbdb(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::CompositeDevice));
+  bw_slots[0].n = sizeof(::tensorflow::CompositeDevice);
+}
+
+static void bw_CompositeDevice_destroy_276ac685(void* bw_object) {
+  delete static_cast<::tensorflow::CompositeDevice*>(bw_object);
+}
+
+static void bw_CompositeDevice_dynamic_2c86f828(bwrt::Slot* bw_slots) {
+  auto* self = static_cast<::tensorflow::CompositeDevice*>(bw_slots[1].p);
+  bw_slots[0].p = dynamic_cast<void*>(self);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(&typeid(*self));
+}
+
+static void* bw_CompositeDevice_base_df6ed9d6(void* bw_object) {
+  return static_cast<::tensorflow::Device*>(static_cast<::tensorflow::CompositeDevice*>(bw_object));
+}
+
+static void* bw_CompositeDevice_downcast_df3adde4(void* bw_object) {
+  return dynamic_cast<::tensorflow::CompositeDevice*>(static_cast<::tensorflow::Device*>(bw_object));
+}
+
+static void bw_CompositeDevice_storage_9071564b(bwrt::Slot* bw_slots) {
+  {
+    auto& value2 = *reinterpret_cast<const bwrt::Same<::std::vector<::std::string>>*>(static_cast<const char*>(bw_slots[1].p) + 320);
+    bwrt::found(bw_slots, {bwrt::Block::Array, 0xc508d6f7, false}, value2.data(), sizeof(*value2.data()), value2.size());
+  }
+}
+
 static constexpr bwrt::Entry bw_CompositeDevice_table_96436ff7[] = {
-    {"class CompositeDevice | private points vdtor pointerapi"},
-    {"@type", bw_CompositeDevice_type_73e9dbe4},
-    {"@destroy", bw_CompositeDevice_destroy_8fb246ec},
-    {"@dynamic", bw_CompositeDevice_dynamic_9a7ab38f},
-    {"@base Device", bw_CompositeDevice_base_3743e2f5},
-    {"@downcast Device", bw_CompositeDevice_downcast_986fccea},
-    {},
+  {"class CompositeDevice | private points mutates virtual_destructor pointer_api"},
+  {"@type", bw_CompositeDevice_type_6b72bbdb},
+  {"@destroy", bw_CompositeDevice_destroy_276ac685},
+  {"@dynamic", bw_CompositeDevice_dynamic_2c86f828},
+  {"@base Device", bw_CompositeDevice_base_df6ed9d6},
+  {"@downcast Device", bw_CompositeDevice_downcast_df3adde4},
+  {"@storage", bw_CompositeDevice_storage_9071564b},
+  {},
 };
 
-// class tensorflow::CompositeOpScopes
-static void bw_CompositeOpScopes_type_19b1bc7c(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::CompositeOpScopes)); bw[0].n = sizeof(tensorflow::CompositeOpScopes); }
-static void bw_CompositeOpScopes_destroy_1e6c1024(void* bw) { delete static_cast<tensorflow::CompositeOpScopes*>(bw); }
-static void bw_CompositeOpScopes_copy_deb48523(bwrt::Slot* bw) { bw[0].p = new tensorflow::CompositeOpScopes(*static_cast<tensorflow::CompositeOpScopes const*>(bw[1].p)); }
-static void bw_CompositeOpScopes_init_7c61a8c1(bwrt::Slot* bw) { bw[0].p = new tensorflow::CompositeOpScopes{*static_cast<tensorflow::Scope const*>(bw[1].p), *static_cast<tensorflow::Scope const*>(bw[2].p)}; }
-static void bw_CompositeOpScopes_set_child_16d90642(bwrt::Slot* bw) { static_cast<tensorflow::CompositeOpScopes*>(bw[1].p)->child = *static_cast<tensorflow::Scope const*>(bw[2].p); }
-static void bw_CompositeOpScopes_set_last_f30d6edc(bwrt::Slot* bw) { static_cast<tensorflow::CompositeOpScopes*>(bw[1].p)->last = *static_cast<tensorflow::Scope const*>(bw[2].p); }
-static void bw_CompositeOpScopes_assign_30921608(bwrt::Slot* bw) { ((*static_cast<tensorflow::CompositeOpScopes*>(bw[1].p)) = (*static_cast<tensorflow::CompositeOpScopes const*>(bw[2].p))); }
+// ---- class tensorflow::CompositeOpScopes
+
+static void bw_CompositeOpScopes_type_28ac46e0(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::CompositeOpScopes));
+  bw_slots[0].n = sizeof(::tensorflow::CompositeOpScopes);
+}
+
+static void bw_CompositeOpScopes_destroy_cf2dac94(void* bw_object) {
+  delete static_cast<::tensorflow::CompositeOpScopes*>(bw_object);
+}
+
+static void bw_CompositeOpScopes_copy_6969586c(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::CompositeOpScopes(*static_cast<const ::tensorflow::CompositeOpScopes*>(bw_slots[1].p));
+}
+
+static void bw_CompositeOpScopes_init_7c61a8c1(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::CompositeOpScopes{*static_cast<const ::tensorflow::Scope*>(bw_slots[1].p),
+      *static_cast<const ::tensorflow::Scope*>(bw_slots[2].p)};
+}
+
+static void bw_CompositeOpScopes_get_child_a3d3ce7b(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::CompositeOpScopes*>(bw_slots[1].p)).child);
+}
+
+static void bw_CompositeOpScopes_set_child_16d90642(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CompositeOpScopes*>(bw_slots[1].p)).child = *static_cast<const ::tensorflow::Scope*>(bw_slots[2].p);
+}
+
+static void bw_CompositeOpScopes_get_last_94bd03b7(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::CompositeOpScopes*>(bw_slots[1].p)).last);
+}
+
+static void bw_CompositeOpScopes_set_last_f30d6edc(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CompositeOpScopes*>(bw_slots[1].p)).last = *static_cast<const ::tensorflow::Scope*>(bw_slots[2].p);
+}
+
+static void bw_CompositeOpScopes_assign_30921608(bwrt::Slot* bw_slots) {
+  ((*static_cast<::tensorflow::CompositeOpScopes*>(bw_slots[1].p)) = (*static_cast<const ::tensorflow::CompositeOpScopes*>(bw_slots[2].p)));
+}
+
 static constexpr bwrt::Entry bw_CompositeOpScopes_table_5c49aa35[] = {
-    {"class CompositeOpScopes | points pointerapi"},
-    {"@type", bw_CompositeOpScopes_type_19b1bc7c},
-    {"@destroy", bw_CompositeOpScopes_destroy_1e6c1024},
-    {"@copy", bw_CompositeOpScopes_copy_deb48523},
-    {"init __init__(child: Scope const keep copied, last: Scope const keep copied)", bw_CompositeOpScopes_init_7c61a8c1},
-    {"get child(self: Self ref const) -> Scope ref | field at", __builtin_offsetof(tensorflow::CompositeOpScopes, child)},
-    {"set child(self: Self ref, value: Scope const keep copied) | field", bw_CompositeOpScopes_set_child_16d90642},
-    {"get last(self: Self ref const) -> Scope ref | field at", __builtin_offsetof(tensorflow::CompositeOpScopes, last)},
-    {"set last(self: Self ref, value: Scope const keep copied) | field", bw_CompositeOpScopes_set_last_f30d6edc},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_CompositeOpScopes_assign_30921608},
-    {"value _offsets='child:0,last:8'"},
-    {},
+  {"class CompositeOpScopes | points pointer_api"},
+  {"@type", bw_CompositeOpScopes_type_28ac46e0},
+  {"@destroy", bw_CompositeOpScopes_destroy_cf2dac94},
+  {"@copy", bw_CompositeOpScopes_copy_6969586c},
+  {"init __init__(child: Scope const keep pointees open='tensorflow::CompositeOpScopes::CompositeOpScopes/params.child.keep', last: Scope "
+      "const keep pointees open='tensorflow::CompositeOpScopes::CompositeOpScopes/params.last.keep')", bw_CompositeOpScopes_init_7c61a8c1},
+  {"get child(self: Self ref const) -> Scope ref | field", bw_CompositeOpScopes_get_child_a3d3ce7b},
+  {"set child(self: Self ref, value: Scope const keep pointees) | field", bw_CompositeOpScopes_set_child_16d90642},
+  {"get last(self: Self ref const) -> Scope ref | field", bw_CompositeOpScopes_get_last_94bd03b7},
+  {"set last(self: Self ref, value: Scope const keep pointees) | field", bw_CompositeOpScopes_set_last_f30d6edc},
+  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_CompositeOpScopes_assign_30921608},
+  {"value _offsets='child:0,last:8'"},
+  {},
 };
 
-// class tensorflow::EagerContext
-static void bw_EagerContext_type_9178c8e1(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::EagerContext)); bw[0].n = sizeof(tensorflow::EagerContext); }
-static void bw_EagerContext_destroy_57a5b802(void* bw) { static_cast<tensorflow::EagerContext*>(bw)->Unref(); }
-static void bw_EagerContext_retain_77a25d70(bwrt::Slot* bw) { static_cast<tensorflow::EagerContext*>(bw[1].p)->Ref(); }
-static void bw_EagerContext_dynamic_426d4d61(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::EagerContext*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::EagerContext*>(bw[1].p))); }
-static void* bw_EagerContext_base_c41729ce(void* bw) { return static_cast<tensorflow::ImmediateExecutionContext*>(static_cast<tensorflow::EagerContext*>(bw)); }
-static void* bw_EagerContext_downcast_65ef0049(void* bw) { return dynamic_cast<tensorflow::EagerContext*>(static_cast<tensorflow::ImmediateExecutionContext*>(bw)); }
-static void* bw_EagerContext_base_faa813f1(void* bw) { return static_cast<tsl::core::RefCounted*>(static_cast<tensorflow::EagerContext*>(bw)); }
-static void* bw_EagerContext_downcast_c7ef918c(void* bw) { return dynamic_cast<tensorflow::EagerContext*>(static_cast<tsl::core::RefCounted*>(bw)); }
-static void bw_EagerContext_init_581df134(bwrt::Slot* bw) { bw[0].p = new tensorflow::EagerContext(*static_cast<tensorflow::SessionOptions const*>(bw[1].p), static_cast<tensorflow::ContextDevicePlacementPolicy>(bw[2].i), static_cast<bool>(bw[3].i), static_cast<tensorflow::DeviceMgr*>(bw[4].p), static_cast<bool>(bw[5].i), bwrt::move(*static_cast<tsl::core::RefCountPtr<tensorflow::Rendezvous>*>(bw[6].p)), static_cast<tensorflow::DistributedFunctionLibraryRuntime*>(bw[7].p), static_cast<tensorflow::CollectiveExecutorMgrInterface*>(bw[8].p), static_cast<bool>(bw[9].i), static_cast<bool>(bw[10].i)); }
-static void bw_EagerContext_NewContextId_1aaa5f12(bwrt::Slot* bw) { bw[0].u = (tensorflow::EagerContext::NewContextId)(); }
-static void bw_EagerContext_Release_20d9e530(bwrt::Slot* bw) { static_cast<tensorflow::EagerContext*>(bw[1].p)->Release(); }
-static void bw_EagerContext_CreateInt64Scalar_9638e01a(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerContext*>(bw[1].p)->CreateInt64Scalar(static_cast<long>(bw[2].i))); }
-static void bw_EagerContext_CreateUint64Scalar_63914f9c(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerContext*>(bw[1].p)->CreateUint64Scalar(static_cast<unsigned long>(bw[2].u))); }
-static void bw_EagerContext_CreateInt32Scalar_3dcd1774(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerContext*>(bw[1].p)->CreateInt32Scalar(static_cast<int>(bw[2].i))); }
-static void bw_EagerContext_CreateFloatScalar_dfd2b024(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerContext*>(bw[1].p)->CreateFloatScalar(static_cast<float>(bw[2].d))); }
-static void bw_EagerContext_CreateDoubleScalar_d712fdbc(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerContext*>(bw[1].p)->CreateDoubleScalar(static_cast<double>(bw[2].d))); }
-static void bw_EagerContext_CreateHalfScalar_faff7ced(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerContext*>(bw[1].p)->CreateHalfScalar(*static_cast<Eigen::half const*>(bw[2].p))); }
-static void bw_EagerContext_CreateStringScalar_888a42bf(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerContext*>(bw[1].p)->CreateStringScalar(bwrt::move(*static_cast<tsl::tstring*>(bw[2].p)))); }
-static void bw_EagerContext_CreateComplex128Scalar_31888118(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerContext*>(bw[1].p)->CreateComplex128Scalar(bwrt::move(*static_cast<std::complex<double>*>(bw[2].p)))); }
-static void bw_EagerContext_CreateBoolScalar_c09b5a78(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerContext*>(bw[1].p)->CreateBoolScalar(static_cast<bool>(bw[2].i))); }
-static void bw_EagerContext_CreateTensor_9df01233(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerContext*>(bw[1].p)->CreateTensor(static_cast<tensorflow::DataType>(bw[2].i), bwrt::move(*static_cast<absl::Span<const long>*>(bw[3].p)))); }
-static void bw_EagerContext_CreateLocalHandle_42b3885e(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerContext*>(bw[1].p)->CreateLocalHandle(static_cast<tensorflow::AbstractTensorInterface*>(bw[2].p))); }
-static void bw_EagerContext_CreateLocalHandleFromTFTensor_5ccaa803(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerContext*>(bw[1].p)->CreateLocalHandleFromTFTensor(*static_cast<tensorflow::Tensor*>(bw[2].p), static_cast<const char*>(bw[3].p))); }
-static void bw_EagerContext_CopyTensorHandleToDevice_f0e3be8d(bwrt::Slot* bw) { absl::Status a3_status{}; auto* a3 = &a3_status; auto&& result = static_cast<tensorflow::EagerContext*>(bw[1].p)->CopyTensorHandleToDevice(static_cast<tensorflow::ImmediateExecutionTensorHandle*>(bw[2].p), static_cast<const char*>(bw[3].p), a3); if (auto&& status = *a3; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
-static void bw_EagerContext_CreateOperation_99d1199d(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerContext*>(bw[1].p)->CreateOperation()); }
-static void bw_EagerContext_TFTensorHandleFromInterface_40eb3286(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerContext*>(bw[1].p)->TFTensorHandleFromInterface(static_cast<tensorflow::ImmediateExecutionTensorHandle*>(bw[2].p))); }
-static void bw_EagerContext_RegisterFunction_cb38057a(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerContext*>(bw[1].p)->RegisterFunction(static_cast<tensorflow::AbstractFunction*>(bw[2].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_EagerContext_UsesTFRT_2c1e2536(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::EagerContext*>(bw[1].p)->UsesTFRT(); }
-static void bw_EagerContext_RunEagerOpAsFunction_c896b6a3(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::EagerContext const*>(bw[1].p)->RunEagerOpAsFunction(); }
-static void bw_EagerContext_SetRunEagerOpAsFunction_2ad6e4ae(bwrt::Slot* bw) { static_cast<tensorflow::EagerContext*>(bw[1].p)->SetRunEagerOpAsFunction(static_cast<bool>(bw[2].i)); }
-static void bw_EagerContext_JitCompileRewrite_ef0e3a2e(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::EagerContext const*>(bw[1].p)->JitCompileRewrite(); }
-static void bw_EagerContext_SetJitCompileRewrite_89d5f680(bwrt::Slot* bw) { static_cast<tensorflow::EagerContext*>(bw[1].p)->SetJitCompileRewrite(static_cast<bool>(bw[2].i)); }
-static void bw_EagerContext_ListDevices_9628b088(bwrt::Slot* bw) { static_cast<tensorflow::EagerContext*>(bw[1].p)->ListDevices(static_cast<std::vector<tensorflow::DeviceAttributes>*>(bw[2].p)); }
-static void bw_EagerContext_AddDevices_8e990fb6(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerContext*>(bw[1].p)->AddDevices(bwrt::move(*static_cast<std::vector<std::unique_ptr<tensorflow::Device>>*>(bw[2].p))); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_EagerContext_GetThreadPool_d2464ea8(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerContext*>(bw[1].p)->GetThreadPool()); }
-static void bw_EagerContext_func_lib_9e3ec918(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerContext const*>(bw[1].p)->func_lib(static_cast<tensorflow::Device const*>(bw[2].p))); }
-static void bw_EagerContext_pflr_2691c045(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerContext const*>(bw[1].p)->pflr()); }
-static void bw_EagerContext_runner_8d5c40eb(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerContext*>(bw[1].p)->runner()); }
-static void bw_EagerContext_SetExecutorForThread_b41fe20c(bwrt::Slot* bw) { static_cast<tensorflow::EagerContext*>(bw[1].p)->SetExecutorForThread(static_cast<tensorflow::EagerExecutor*>(bw[2].p)); }
-static void bw_EagerContext_prioritized_device_type_list_59050e80(bwrt::Slot* bw) { bw[0].p = new std::shared_ptr<std::vector<tsl::DeviceType>>(static_cast<tensorflow::EagerContext const*>(bw[1].p)->prioritized_device_type_list()); }
-static void bw_EagerContext_ClearCachesAndThreadExecutors_4e0b04cc(bwrt::Slot* bw) { static_cast<tensorflow::EagerContext*>(bw[1].p)->ClearCachesAndThreadExecutors(); }
-static void bw_EagerContext_ClearCachesAndDefaultExecutor_dc492e84(bwrt::Slot* bw) { static_cast<tensorflow::EagerContext*>(bw[1].p)->ClearCachesAndDefaultExecutor(); }
-static void bw_EagerContext_SetThreadLocalDevicePlacementPolicy_78397208(bwrt::Slot* bw) { static_cast<tensorflow::EagerContext*>(bw[1].p)->SetThreadLocalDevicePlacementPolicy(static_cast<tensorflow::ContextDevicePlacementPolicy>(bw[2].i)); }
-static void bw_EagerContext_GetDevicePlacementPolicy_31b21462(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::EagerContext const*>(bw[1].p)->GetDevicePlacementPolicy()); }
-static void bw_EagerContext_SelectDevice_f4ecaaa9(bwrt::Slot* bw) { tensorflow::Device* a3{}; auto&& result = static_cast<tensorflow::EagerContext const*>(bw[1].p)->SelectDevice(*static_cast<tsl::DeviceNameUtils::ParsedName const*>(bw[2].p), *static_cast<tensorflow::NodeDef const*>(bw[3].p), &a3); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); bw[4].p = bwrt::pointer(a3); }
-static void bw_EagerContext_FindFunctionByName_cf8a1750(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::EagerContext const*>(bw[1].p)->FindFunctionByName(*static_cast<std::string const*>(bw[2].p)); }
-static void bw_EagerContext_FindFunctionOpData_9c3bcca4(bwrt::Slot* bw) { const tensorflow::OpRegistrationData* a2{}; auto&& result = static_cast<tensorflow::EagerContext*>(bw[1].p)->FindFunctionOpData(*static_cast<std::string const*>(bw[2].p), &a2); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); bw[3].p = bwrt::pointer(a2); }
-static void bw_EagerContext_FindFunctionDef_78b4bed5(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerContext const*>(bw[1].p)->FindFunctionDef(*static_cast<std::string const*>(bw[2].p))); }
-static void bw_EagerContext_FindRecord_a7fd62d8(bwrt::Slot* bw) { bw[0].p = new tsl::core::RefCountPtr<tensorflow::FunctionRecord>(static_cast<tensorflow::EagerContext const*>(bw[1].p)->FindRecord(*static_cast<std::string const*>(bw[2].p))); }
-static void bw_EagerContext_HostCPU_d07cb1ab(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerContext const*>(bw[1].p)->HostCPU()); }
-static void bw_EagerContext_CanonicalDevice_c64d4c02(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerContext const*>(bw[1].p)->CanonicalDevice(static_cast<tensorflow::Device*>(bw[2].p))); }
-static void bw_EagerContext_HostCPUParsedName_18817dff(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::EagerContext const*>(bw[1].p)->HostCPUParsedName()); }
-static void bw_EagerContext_HostCPUName_f96e1fcb(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::EagerContext const*>(bw[1].p)->HostCPUName()); }
-static void bw_EagerContext_GetGraphCollector_c3bd43f4(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerContext*>(bw[1].p)->GetGraphCollector()); }
-static void bw_EagerContext_Executor_3762eed5(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::EagerContext*>(bw[1].p)->Executor()); }
-static void bw_EagerContext_AddFunctionDef_a3fa23f5(bwrt::Slot* bw) { if (bw[0].n == 4) { auto&& result = static_cast<tensorflow::EagerContext*>(bw[1].p)->AddFunctionDef(*static_cast<tensorflow::FunctionDef const*>(bw[2].p), *static_cast<tensorflow::FunctionDefLibrary const*>(bw[3].p), static_cast<bool>(bw[4].i)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); return; } auto&& result = static_cast<tensorflow::EagerContext*>(bw[1].p)->AddFunctionDef(*static_cast<tensorflow::FunctionDef const*>(bw[2].p), *static_cast<tensorflow::FunctionDefLibrary const*>(bw[3].p), static_cast<bool>(bw[4].i), *static_cast<absl::flat_hash_map<std::string, std::shared_ptr<tensorflow::AbstractStackTrace>> const*>(bw[5].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_EagerContext_AddFunctionDef_fdfa2274(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerContext*>(bw[1].p)->AddFunctionDef(*static_cast<tensorflow::FunctionDef const*>(bw[2].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_EagerContext_AddFunctionDefWithStackTraces_02ce8e50(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerContext*>(bw[1].p)->AddFunctionDefWithStackTraces(*static_cast<tensorflow::FunctionDef const*>(bw[2].p), *static_cast<absl::flat_hash_map<std::string, std::shared_ptr<tensorflow::AbstractStackTrace>> const*>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_EagerContext_AddFunctionRecord_fa3b6336(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerContext*>(bw[1].p)->AddFunctionRecord(bwrt::move(*static_cast<tsl::core::RefCountPtr<tensorflow::FunctionRecord>*>(bw[2].p)), *static_cast<tensorflow::FunctionDefLibrary const*>(bw[3].p), static_cast<bool>(bw[4].i)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_EagerContext_AddComponentFunction_71ce8f84(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerContext*>(bw[1].p)->AddComponentFunction(*static_cast<tensorflow::FunctionDef const*>(bw[2].p), *static_cast<tensorflow::FunctionDefLibrary const*>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_EagerContext_GetFunctionDef_7b848a18(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerContext*>(bw[1].p)->GetFunctionDef(*static_cast<std::string const*>(bw[2].p))); }
-static void bw_EagerContext_ListFunctionNames_9a72114c(bwrt::Slot* bw) { bw[0].p = new std::vector<std::string>(static_cast<tensorflow::EagerContext*>(bw[1].p)->ListFunctionNames()); }
-static void bw_EagerContext_GetCacheStats_6d92aaa9(bwrt::Slot* bw) { bw[0].p = new tensorflow::ImmediateExecutionContext::CacheStats(static_cast<tensorflow::EagerContext*>(bw[1].p)->GetCacheStats()); }
-static void bw_EagerContext_RemoveFunction_d14be58a(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerContext*>(bw[1].p)->RemoveFunction(*static_cast<std::string const*>(bw[2].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_EagerContext_AddRemoveFunctionNotifier_f57f29fb(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerContext*>(bw[1].p)->AddRemoveFunctionNotifier(*static_cast<std::string const*>(bw[2].p), bwrt::move(*static_cast<std::function<void ()>*>(bw[3].p))); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_EagerContext_SyncExecutors_f53e3daa(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerContext*>(bw[1].p)->SyncExecutors(); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_EagerContext_AsyncWait_ffe65f70(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerContext*>(bw[1].p)->AsyncWait(); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_EagerContext_GetCachedKernel_54c78483(bwrt::Slot* bw) { bw[0].p = new tsl::core::RefCountPtr<tensorflow::KernelAndDevice>(static_cast<tensorflow::EagerContext*>(bw[1].p)->GetCachedKernel(*static_cast<tsl::Fprint128 const*>(bw[2].p))); }
-static void bw_EagerContext_GetCachedDevice_1f66977c(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerContext*>(bw[1].p)->GetCachedDevice(*static_cast<tsl::Fprint128 const*>(bw[2].p))); }
-static void bw_EagerContext_AddKernelToCache_0241a7c3(bwrt::Slot* bw) { bw[0].p = new tsl::core::RefCountPtr<tensorflow::KernelAndDevice>(static_cast<tensorflow::EagerContext*>(bw[1].p)->AddKernelToCache(*static_cast<tsl::Fprint128 const*>(bw[2].p), bwrt::move(*static_cast<tsl::core::RefCountPtr<tensorflow::KernelAndDevice>*>(bw[3].p)))); }
-static void bw_EagerContext_AddDeviceToCache_e1d7fbd3(bwrt::Slot* bw) { static_cast<tensorflow::EagerContext*>(bw[1].p)->AddDeviceToCache(*static_cast<tsl::Fprint128 const*>(bw[2].p), static_cast<tensorflow::Device*>(bw[3].p)); }
-static void bw_EagerContext_LogDevicePlacement_95f59698(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::EagerContext const*>(bw[1].p)->LogDevicePlacement(); }
-static void bw_EagerContext_SetLogDevicePlacement_e6dc1a54(bwrt::Slot* bw) { static_cast<tensorflow::EagerContext*>(bw[1].p)->SetLogDevicePlacement(static_cast<bool>(bw[2].i)); }
-static void bw_EagerContext_AllowSoftPlacement_20607c78(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::EagerContext const*>(bw[1].p)->AllowSoftPlacement(); }
-static void bw_EagerContext_SetAllowSoftPlacement_a7f23462(bwrt::Slot* bw) { static_cast<tensorflow::EagerContext*>(bw[1].p)->SetAllowSoftPlacement(static_cast<bool>(bw[2].i)); }
-static void bw_EagerContext_LogMemory_89ea801d(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::EagerContext const*>(bw[1].p)->LogMemory(); }
-static void bw_EagerContext_GetRendezvous_cceb18ff(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerContext const*>(bw[1].p)->GetRendezvous()); }
-static void bw_EagerContext_ResetGlobalRendezvousForFunction_ef28f46f(bwrt::Slot* bw) { static_cast<tensorflow::EagerContext*>(bw[1].p)->ResetGlobalRendezvousForFunction(); }
-static void bw_EagerContext_GetGlobalRendezvousForFunctionLocalRendezvousStatus_549f41f5(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerContext*>(bw[1].p)->GetGlobalRendezvousForFunctionLocalRendezvousStatus(); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_EagerContext_RendezvousFactory_63280c60(bwrt::Slot* bw) { bw[0].p = new tensorflow::Rendezvous::Factory(static_cast<tensorflow::EagerContext*>(bw[1].p)->RendezvousFactory(static_cast<bool>(bw[2].i))); }
-static void bw_EagerContext_collective_executor_mgr_acb434c2(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerContext*>(bw[1].p)->collective_executor_mgr()); }
-static void bw_EagerContext_GetCollectiveExecutorHandle_ed1d036b(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<tensorflow::CollectiveExecutor::Handle>(static_cast<tensorflow::EagerContext*>(bw[1].p)->GetCollectiveExecutorHandle()); }
-static void bw_EagerContext_SetCollectiveExecutorMgr_3c7f81d9(bwrt::Slot* bw) { static_cast<tensorflow::EagerContext*>(bw[1].p)->SetCollectiveExecutorMgr(static_cast<tensorflow::CollectiveExecutorMgrInterface*>(bw[2].p)); }
-static void bw_EagerContext_local_device_mgr_ebac1a48(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerContext const*>(bw[1].p)->local_device_mgr()); }
-static void bw_EagerContext_remote_device_mgr_35288b03(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerContext const*>(bw[1].p)->remote_device_mgr()); }
-static void bw_EagerContext_GetOwnedRemoteDeviceMgr_bc4fccff(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerContext*>(bw[1].p)->GetOwnedRemoteDeviceMgr()); }
-static void bw_EagerContext_ListLocalTfDevices_15fde696(bwrt::Slot* bw) { bw[0].p = new std::vector<tensorflow::Device *>(static_cast<tensorflow::EagerContext*>(bw[1].p)->ListLocalTfDevices()); }
-static void bw_EagerContext_ListAllTfDevices_69476828(bwrt::Slot* bw) { bw[0].p = new std::vector<tensorflow::Device *>(static_cast<tensorflow::EagerContext*>(bw[1].p)->ListAllTfDevices()); }
-static void bw_EagerContext_MetadataMu_6f3edaa6(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerContext*>(bw[1].p)->MetadataMu()); }
-static void bw_EagerContext_ShouldStoreGraphs_1bdaccf9(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::EagerContext*>(bw[1].p)->ShouldStoreGraphs(); }
-static void bw_EagerContext_SetShouldStoreGraphs_a34402b3(bwrt::Slot* bw) { static_cast<tensorflow::EagerContext*>(bw[1].p)->SetShouldStoreGraphs(static_cast<bool>(bw[2].i)); }
-static void bw_EagerContext_RunMetadataProto_d48a162b(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerContext*>(bw[1].p)->RunMetadataProto()); }
-static void bw_EagerContext_ExportRunMetadata_f7e62348(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<tensorflow::RunMetadata>(static_cast<tensorflow::EagerContext*>(bw[1].p)->ExportRunMetadata()); }
-static void bw_EagerContext_StartStep_5a6871c8(bwrt::Slot* bw) { static_cast<tensorflow::EagerContext*>(bw[1].p)->StartStep(); }
-static void bw_EagerContext_EndStep_44901a07(bwrt::Slot* bw) { static_cast<tensorflow::EagerContext*>(bw[1].p)->EndStep(); }
-static void bw_EagerContext_StepContainer_59cd4972(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerContext*>(bw[1].p)->StepContainer()); }
-static void bw_EagerContext_FuncLibDef_f770502a(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerContext*>(bw[1].p)->FuncLibDef()); }
-static void bw_EagerContext_FuncLibDef_5f1a1b35(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerContext const*>(bw[1].p)->FuncLibDef()); }
-static void bw_EagerContext_GetComponentFunctionFunctionLibraryDefinition_db915fd5(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerContext*>(bw[1].p)->GetComponentFunctionFunctionLibraryDefinition(*static_cast<std::string const*>(bw[2].p))); }
-static void bw_EagerContext_GetClient_b011ff08(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerContext*>(bw[1].p)->GetClient(static_cast<tensorflow::Device*>(bw[2].p), static_cast<tsl::core::RefCountPtr<tensorflow::eager::EagerClient>*>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_EagerContext_GetClient_6a6b3eb9(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerContext*>(bw[1].p)->GetClient(*static_cast<tsl::DeviceNameUtils::ParsedName const*>(bw[2].p), static_cast<tsl::core::RefCountPtr<tensorflow::eager::EagerClient>*>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_EagerContext_GetClient_eb082bdd(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerContext*>(bw[1].p)->GetClient(*static_cast<std::string const*>(bw[2].p), static_cast<tsl::core::RefCountPtr<tensorflow::eager::EagerClient>*>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_EagerContext_GetContextId_c8cdeb3a(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::EagerContext const*>(bw[1].p)->GetContextId(); }
-static void bw_EagerContext_GetContextViewId_903dd0a3(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::EagerContext const*>(bw[1].p)->GetContextViewId(); }
-static void bw_EagerContext_IncrementContextViewId_cb7d15b4(bwrt::Slot* bw) { static_cast<tensorflow::EagerContext*>(bw[1].p)->IncrementContextViewId(); }
-static void bw_EagerContext_EnableCollectiveOps_5ef1a786(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerContext*>(bw[1].p)->EnableCollectiveOps(*static_cast<tensorflow::ServerDef const*>(bw[2].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_EagerContext_InitializeRemoteMaster_7613b9f3(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerContext*>(bw[1].p)->InitializeRemoteMaster(bwrt::move(*static_cast<std::unique_ptr<tensorflow::ServerInterface>*>(bw[2].p)), static_cast<tensorflow::WorkerEnv*>(bw[3].p), bwrt::move(*static_cast<std::shared_ptr<tensorflow::WorkerSession>*>(bw[4].p)), bwrt::move(*static_cast<std::unique_ptr<tensorflow::eager::EagerClientCache>*>(bw[5].p)), bwrt::move(*static_cast<std::unique_ptr<tensorflow::DynamicDeviceMgr>*>(bw[6].p)), *static_cast<std::vector<std::string> const*>(bw[7].p), static_cast<unsigned long>(bw[8].u), bwrt::move(*static_cast<tsl::core::RefCountPtr<tensorflow::Rendezvous>*>(bw[9].p)), static_cast<tensorflow::DeviceMgr*>(bw[10].p), static_cast<int>(bw[11].i), static_cast<tensorflow::DistributedFunctionLibraryRuntime*>(bw[12].p), bwrt::move(*static_cast<std::unique_ptr<tensorflow::eager::RemoteMgr, std::function<void (tensorflow::eager::RemoteMgr *)>>*>(bw[13].p))); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_EagerContext_UpdateRemoteMaster_6e7a5417(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerContext*>(bw[1].p)->UpdateRemoteMaster(static_cast<unsigned long>(bw[2].u), bwrt::move(*static_cast<std::unique_ptr<tensorflow::eager::EagerClientCache>*>(bw[3].p)), *static_cast<std::vector<std::string> const*>(bw[4].p), *static_cast<std::vector<std::string> const*>(bw[5].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_EagerContext_InitializeRemoteWorker_bff7e5f2(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerContext*>(bw[1].p)->InitializeRemoteWorker(bwrt::move(*static_cast<std::unique_ptr<tensorflow::eager::EagerClientCache>*>(bw[2].p)), static_cast<tensorflow::DynamicDeviceMgr*>(bw[3].p), *static_cast<std::vector<std::string> const*>(bw[4].p), static_cast<unsigned long>(bw[5].u), static_cast<unsigned long>(bw[6].u), bwrt::move(*static_cast<std::function<tsl::core::RefCountPtr<tensorflow::Rendezvous> (long)>*>(bw[7].p)), static_cast<tensorflow::DistributedFunctionLibraryRuntime*>(bw[8].p), bwrt::move(*static_cast<std::unique_ptr<tensorflow::eager::RemoteMgr, std::function<void (tensorflow::eager::RemoteMgr *)>>*>(bw[9].p)), bwrt::move(*static_cast<std::function<void ()>*>(bw[10].p))); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_EagerContext_UpdateRemoteWorker_84a548ca(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerContext*>(bw[1].p)->UpdateRemoteWorker(bwrt::move(*static_cast<std::unique_ptr<tensorflow::eager::EagerClientCache>*>(bw[2].p)), *static_cast<std::vector<std::string> const*>(bw[3].p), static_cast<unsigned long>(bw[4].u)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_EagerContext_StoreCollectiveOpsServer_8ff8a199(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerContext*>(bw[1].p)->StoreCollectiveOpsServer(bwrt::move(*static_cast<std::unique_ptr<tensorflow::ServerInterface>*>(bw[2].p)), static_cast<tensorflow::DeviceMgr*>(bw[3].p), static_cast<tensorflow::CollectiveExecutorMgrInterface*>(bw[4].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_EagerContext_SetRemoteDeviceFilters_4c056ea9(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerContext*>(bw[1].p)->SetRemoteDeviceFilters(*static_cast<std::string const*>(bw[2].p), *static_cast<std::vector<std::string> const*>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_EagerContext_FilterDevicesForRemoteWorkers_1338efbf(bwrt::Slot* bw) { static_cast<tensorflow::EagerContext*>(bw[1].p)->FilterDevicesForRemoteWorkers(*static_cast<std::string const*>(bw[2].p), *static_cast<google::protobuf::RepeatedPtrField<tensorflow::DeviceAttributes> const*>(bw[3].p), static_cast<std::vector<bool>*>(bw[4].p)); }
-static void bw_EagerContext_RemoteMgr_2f537eec(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::EagerContext*>(bw[1].p)->RemoteMgr()); }
-static void bw_EagerContext_UseSendTensorRPC_ba49ca6c(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::EagerContext*>(bw[1].p)->UseSendTensorRPC(); }
-static void bw_EagerContext_GetServer_5c7feeb9(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerContext*>(bw[1].p)->GetServer()); }
-static void bw_EagerContext_classof_4915e102(bwrt::Slot* bw) { bw[0].i = (tensorflow::EagerContext::classof)(static_cast<tensorflow::AbstractContext const*>(bw[1].p)); }
-static void bw_EagerContext_SetDistributedManager_bb634351(bwrt::Slot* bw) { static_cast<tensorflow::EagerContext*>(bw[1].p)->SetDistributedManager(bwrt::move(*static_cast<std::unique_ptr<tensorflow::ImmediateExecutionDistributedManager>*>(bw[2].p))); }
-static void bw_EagerContext_GetDistributedManager_b67cbe58(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerContext*>(bw[1].p)->GetDistributedManager()); }
-static void bw_EagerContext_SetWorkerEnv_590ebbca(bwrt::Slot* bw) { static_cast<tensorflow::EagerContext*>(bw[1].p)->SetWorkerEnv(static_cast<tensorflow::WorkerEnv*>(bw[2].p), bwrt::move(*static_cast<std::shared_ptr<tensorflow::WorkerSession>*>(bw[3].p))); }
-static void bw_EagerContext_WaitForAndCloseRemoteContexts_103c76a2(bwrt::Slot* bw) { static_cast<tensorflow::EagerContext*>(bw[1].p)->WaitForAndCloseRemoteContexts(); }
-static void bw_EagerContext_PinSmallOpsToCPU_42470b96(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::EagerContext const*>(bw[1].p)->PinSmallOpsToCPU(); }
-static void bw_EagerContext_TFEnv_d3c512b0(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerContext const*>(bw[1].p)->TFEnv()); }
-static void bw_EagerContext_FindDeviceFromName_85d76b48(bwrt::Slot* bw) { tensorflow::Device* a2{}; auto&& result = static_cast<tensorflow::EagerContext const*>(bw[1].p)->FindDeviceFromName(static_cast<const char*>(bw[2].p), &a2); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); bw[3].p = bwrt::pointer(a2); }
-static void bw_EagerContext_FindCompositeDeviceFromName_77ccf363(bwrt::Slot* bw) { tensorflow::CompositeDevice* a2{}; auto&& result = static_cast<tensorflow::EagerContext const*>(bw[1].p)->FindCompositeDeviceFromName(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), &a2); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); bw[3].p = bwrt::pointer(a2); }
-static void bw_EagerContext_IsCustomDevice_3ad40ab3(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::EagerContext*>(bw[1].p)->IsCustomDevice(*static_cast<std::string const*>(bw[2].p)); }
-static void bw_EagerContext_RegisterCustomDevice_b59357d8(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerContext*>(bw[1].p)->RegisterCustomDevice(*static_cast<std::string const*>(bw[2].p), bwrt::move(*static_cast<std::unique_ptr<tensorflow::CustomDevice>*>(bw[3].p))); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_EagerContext_GetCustomDeviceOpHandler_101f2fdc(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::EagerContext*>(bw[1].p)->GetCustomDeviceOpHandler()); }
-static void bw_EagerContext_FindOrCreateCompositeDevice_3e968438(bwrt::Slot* bw) { tensorflow::CompositeDevice* a3{}; auto&& result = static_cast<tensorflow::EagerContext*>(bw[1].p)->FindOrCreateCompositeDevice(*static_cast<std::vector<std::string> const*>(bw[2].p), *static_cast<std::string const*>(bw[3].p), &a3); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); bw[4].p = bwrt::pointer(a3); }
-static void bw_EagerContext_OnSameTask_972ba718(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::EagerContext const*>(bw[1].p)->OnSameTask(static_cast<tensorflow::Device const*>(bw[2].p), static_cast<tensorflow::Device const*>(bw[3].p)); }
-static void bw_EagerContext_CPUDeviceOnTask_943dea49(bwrt::Slot* bw) { tensorflow::Device* a2{}; auto&& result = static_cast<tensorflow::EagerContext const*>(bw[1].p)->CPUDeviceOnTask(static_cast<tensorflow::Device const*>(bw[2].p), &a2); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); bw[3].p = bwrt::pointer(a2); }
-static void bw_EagerContext_session_options_cd9e2cf4(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::EagerContext const*>(bw[1].p)->session_options()); }
-static void bw_EagerContext_InitPrioritizedDeviceTypeList_6f0a2ce9(bwrt::Slot* bw) { static_cast<tensorflow::EagerContext*>(bw[1].p)->InitPrioritizedDeviceTypeList(); }
-static void bw_EagerContext_UpdateClusterFLRAndInitDevices_801e1491(bwrt::Slot* bw) { static_cast<tensorflow::EagerContext*>(bw[1].p)->UpdateClusterFLRAndInitDevices(static_cast<tensorflow::DistributedFunctionLibraryRuntime*>(bw[2].p)); }
-static void bw_EagerContext_constant_kInvalidContextId_0ebeee58(bwrt::Slot* bw) { bw[0].u = ::tensorflow::EagerContext::kInvalidContextId; }
-static void bw_EagerContext_constant_kGlobalRendezvousId_a649f1f3(bwrt::Slot* bw) { bw[0].i = ::tensorflow::EagerContext::kGlobalRendezvousId; }
-static constexpr bwrt::Entry bw_EagerContext_table_62cd8f49[] = {
-    {"class EagerContext | points vdtor deleter pointerapi"},
-    {"@type", bw_EagerContext_type_9178c8e1},
-    {"@destroy", bw_EagerContext_destroy_57a5b802},
-    {"@retain", bw_EagerContext_retain_77a25d70},
-    {"@dynamic", bw_EagerContext_dynamic_426d4d61},
-    {"@base ImmediateExecutionContext", bw_EagerContext_base_c41729ce},
-    {"@downcast ImmediateExecutionContext", bw_EagerContext_downcast_65ef0049},
-    {"@base core.RefCounted", bw_EagerContext_base_faa813f1},
-    {"@downcast core.RefCounted", bw_EagerContext_downcast_c7ef918c},
-    {"init __init__(opts: SessionOptions ref const keep, default_device_placement_policy: ContextDevicePlacementPolicy, async_: bool, device_mgr: DeviceMgr ptr nonnull keep, device_mgr_owned: bool, rendezvous: tsl::core::RefCountPtr<tensorflow::Rendezvous> nonnull keep copied, cluster_flr: DistributedFunctionLibraryRuntime ptr keep default=None, collective_executor_mgr: CollectiveExecutorMgrInterface ptr keep default=None, run_eager_op_as_function: bool default=False, jit_compile_rewrite: bool default=False)", bw_EagerContext_init_581df134},
-    {"def NewContextId() -> u64", bw_EagerContext_NewContextId_1aaa5f12},
-    {"method Release(self: Self ref) | virtual", bw_EagerContext_Release_20d9e530},
-    {"method CreateInt64Scalar(self: Self ref, value: i64) -> AbstractTensorInterface ptr | virtual", bw_EagerContext_CreateInt64Scalar_9638e01a},
-    {"method CreateUint64Scalar(self: Self ref, value: u64) -> AbstractTensorInterface ptr | virtual", bw_EagerContext_CreateUint64Scalar_63914f9c},
-    {"method CreateInt32Scalar(self: Self ref, value: i32) -> AbstractTensorInterface ptr | virtual", bw_EagerContext_CreateInt32Scalar_3dcd1774},
-    {"method CreateFloatScalar(self: Self ref, value: f32) -> AbstractTensorInterface ptr | virtual", bw_EagerContext_CreateFloatScalar_dfd2b024},
-    {"method CreateDoubleScalar(self: Self ref, value: f64) -> AbstractTensorInterface ptr | virtual", bw_EagerContext_CreateDoubleScalar_d712fdbc},
-    {"method CreateHalfScalar(self: Self ref, value: Eigen.half const) -> AbstractTensorInterface ptr | virtual", bw_EagerContext_CreateHalfScalar_faff7ced},
-    {"method CreateStringScalar(self: Self ref, value: tsl::tstring) -> AbstractTensorInterface ptr | virtual", bw_EagerContext_CreateStringScalar_888a42bf},
-    {"method CreateComplex128Scalar(self: Self ref, value: complex<double>) -> AbstractTensorInterface ptr | virtual", bw_EagerContext_CreateComplex128Scalar_31888118},
-    {"method CreateBoolScalar(self: Self ref, value: bool) -> AbstractTensorInterface ptr | virtual", bw_EagerContext_CreateBoolScalar_c09b5a78},
-    {"method CreateTensor(self: Self ref, dtype: DataType, dim_sizes: absl::Span<const_long>) -> AbstractTensorInterface ptr | virtual", bw_EagerContext_CreateTensor_9df01233},
-    {"method CreateLocalHandle(self: Self ref, t: AbstractTensorInterface ptr nonnull keep) -> ImmediateExecutionTensorHandle ptr | virtual", bw_EagerContext_CreateLocalHandle_42b3885e},
-    {"method CreateLocalHandleFromTFTensor(self: Self ref, t: Tensor ref keep, d_name: cstr nonnull) -> ImmediateExecutionTensorHandle ptr | virtual", bw_EagerContext_CreateLocalHandleFromTFTensor_5ccaa803},
-    {"method CopyTensorHandleToDevice(self: Self ref, handle: ImmediateExecutionTensorHandle ptr nonnull keep lends, device_name: cstr nonnull, status: void hidden) -> ImmediateExecutionTensorHandle ptr | virtual", bw_EagerContext_CopyTensorHandleToDevice_f0e3be8d},
-    {"method CreateOperation(self: Self ref) -> ImmediateExecutionOperation ptr | virtual", bw_EagerContext_CreateOperation_99d1199d},
-    {"method TFTensorHandleFromInterface(self: Self ref, handle: ImmediateExecutionTensorHandle ptr nonnull keep lends) -> ImmediateExecutionTensorHandle ptr | virtual", bw_EagerContext_TFTensorHandleFromInterface_40eb3286},
-    {"method RegisterFunction(self: Self ref, f: AbstractFunction ptr nonnull keep) | virtual", bw_EagerContext_RegisterFunction_cb38057a},
-    {"method UsesTFRT(self: Self ref) -> bool | virtual", bw_EagerContext_UsesTFRT_2c1e2536},
-    {"method RunEagerOpAsFunction(self: Self ref const) -> bool", bw_EagerContext_RunEagerOpAsFunction_c896b6a3},
-    {"method SetRunEagerOpAsFunction(self: Self ref, enable: bool) | virtual", bw_EagerContext_SetRunEagerOpAsFunction_2ad6e4ae},
-    {"method JitCompileRewrite(self: Self ref const) -> bool", bw_EagerContext_JitCompileRewrite_ef0e3a2e},
-    {"method SetJitCompileRewrite(self: Self ref, enable: bool) | virtual", bw_EagerContext_SetJitCompileRewrite_89d5f680},
-    {"method ListDevices(self: Self ref, device_attributes: vector<tensorflow::DeviceAttributes> out) | virtual", bw_EagerContext_ListDevices_9628b088},
-    {"method AddDevices(self: Self ref, devices: vector<unique_ptr<tensorflow::Device>> nonnull keep copied) | virtual", bw_EagerContext_AddDevices_8e990fb6},
-    {"method GetThreadPool(self: Self ref) -> thread.ThreadPool ptr", bw_EagerContext_GetThreadPool_d2464ea8},
-    {"method func_lib(self: Self ref const, d: Device ptr const nonnull) -> FunctionLibraryRuntime ptr", bw_EagerContext_func_lib_9e3ec918},
-    {"method pflr(self: Self ref const) -> ProcessFunctionLibraryRuntime ptr", bw_EagerContext_pflr_2691c045},
-    {"method runner(self: Self ref) -> function<void_[function<void_[]>]> ptr", bw_EagerContext_runner_8d5c40eb},
-    {"method SetExecutorForThread(self: Self ref, executor: EagerExecutor ptr nonnull keep) | virtual", bw_EagerContext_SetExecutorForThread_b41fe20c},
-    {"method prioritized_device_type_list(self: Self ref const) -> shared_ptr<vector<tsl::DeviceType>>", bw_EagerContext_prioritized_device_type_list_59050e80},
-    {"method ClearCachesAndThreadExecutors(self: Self ref) | virtual", bw_EagerContext_ClearCachesAndThreadExecutors_4e0b04cc},
-    {"method ClearCachesAndDefaultExecutor(self: Self ref)", bw_EagerContext_ClearCachesAndDefaultExecutor_dc492e84},
-    {"method SetThreadLocalDevicePlacementPolicy(self: Self ref, policy: ContextDevicePlacementPolicy) | virtual", bw_EagerContext_SetThreadLocalDevicePlacementPolicy_78397208},
-    {"method GetDevicePlacementPolicy(self: Self ref const) -> ContextDevicePlacementPolicy | virtual", bw_EagerContext_GetDevicePlacementPolicy_31b21462},
-    {"method SelectDevice(self: Self ref const, preferred: DeviceNameUtils.ParsedName const, ndef: NodeDef ref const lends, out: Device ptr out nonnull)", bw_EagerContext_SelectDevice_f4ecaaa9},
-    {"method FindFunctionByName(self: Self ref const, name: string ref const) -> bool", bw_EagerContext_FindFunctionByName_cf8a1750},
-    {"method FindFunctionOpData(self: Self ref, name: string ref const lends, op_data: OpRegistrationData ptr const out nonnull)", bw_EagerContext_FindFunctionOpData_9c3bcca4},
-    {"method FindFunctionDef(self: Self ref const, name: string ref const) -> FunctionDef ptr const | virtual", bw_EagerContext_FindFunctionDef_78b4bed5},
-    {"method FindRecord(self: Self ref const, name: string ref const lends) -> tsl::core::RefCountPtr<tensorflow::FunctionRecord> | virtual", bw_EagerContext_FindRecord_a7fd62d8},
-    {"method HostCPU(self: Self ref const) -> Device ptr", bw_EagerContext_HostCPU_d07cb1ab},
-    {"method CanonicalDevice(self: Self ref const, d: Device ptr nonnull lends) -> Device ptr", bw_EagerContext_CanonicalDevice_c64d4c02},
-    {"method HostCPUParsedName(self: Self ref const) -> DeviceNameUtils.ParsedName ref const | virtual", bw_EagerContext_HostCPUParsedName_18817dff},
-    {"method HostCPUName(self: Self ref const) -> string ref const | virtual", bw_EagerContext_HostCPUName_f96e1fcb},
-    {"method GetGraphCollector(self: Self ref) -> GraphCollector ptr", bw_EagerContext_GetGraphCollector_c3bd43f4},
-    {"method Executor(self: Self ref) -> EagerExecutor ref | virtual", bw_EagerContext_Executor_3762eed5},
-    {"method AddFunctionDef(self: Self ref, fdef: FunctionDef ref const, library: FunctionDefLibrary ref const, add_to_local_only: bool default=False, stack_traces: absl::flat_hash_map<string,shared_ptr<tensorflow::AbstractStackTrace>> ref const nonnull keep copied optional)", bw_EagerContext_AddFunctionDef_a3fa23f5},
-    {"method AddFunctionDef(self: Self ref, fdef: FunctionDef ref const) | virtual", bw_EagerContext_AddFunctionDef_fdfa2274},
-    {"method AddFunctionDefWithStackTraces(self: Self ref, fdef: FunctionDef ref const, stack_traces: absl::flat_hash_map<string,shared_ptr<tensorflow::AbstractStackTrace>> ref const nonnull keep copied) | virtual", bw_EagerContext_AddFunctionDefWithStackTraces_02ce8e50},
-    {"method AddFunctionRecord(self: Self ref, func_record: tsl::core::RefCountPtr<tensorflow::FunctionRecord> nonnull keep copied, library: FunctionDefLibrary ref const, add_to_local_only: bool default=False)", bw_EagerContext_AddFunctionRecord_fa3b6336},
-    {"method AddComponentFunction(self: Self ref, fdef: FunctionDef ref const, library: FunctionDefLibrary ref const)", bw_EagerContext_AddComponentFunction_71ce8f84},
-    {"method GetFunctionDef(self: Self ref, function_name: string ref const) -> FunctionDef ptr const", bw_EagerContext_GetFunctionDef_7b848a18},
-    {"method ListFunctionNames(self: Self ref) -> vector<string> | virtual", bw_EagerContext_ListFunctionNames_9a72114c},
-    {"method GetCacheStats(self: Self ref) -> ImmediateExecutionContext.CacheStats | virtual", bw_EagerContext_GetCacheStats_6d92aaa9},
-    {"method RemoveFunction(self: Self ref, func: string ref const) | virtual", bw_EagerContext_RemoveFunction_d14be58a},
-    {"method AddRemoveFunctionNotifier(self: Self ref, func: string ref const, notifier: function<void_[]> nonnull) | virtual", bw_EagerContext_AddRemoveFunctionNotifier_f57f29fb},
-    {"method SyncExecutors(self: Self ref)", bw_EagerContext_SyncExecutors_f53e3daa},
-    {"method AsyncWait(self: Self ref) | virtual", bw_EagerContext_AsyncWait_ffe65f70},
-    {"method GetCachedKernel(self: Self ref, cache_key: Fprint128 const) -> tsl::core::RefCountPtr<tensorflow::KernelAndDevice>", bw_EagerContext_GetCachedKernel_54c78483},
-    {"method GetCachedDevice(self: Self ref, device_cache_key: Fprint128 const) -> Device ptr", bw_EagerContext_GetCachedDevice_1f66977c},
-    {"method AddKernelToCache(self: Self ref, cache_key: Fprint128 const, kernel: tsl::core::RefCountPtr<tensorflow::KernelAndDevice> nonnull keep lends copied) -> tsl::core::RefCountPtr<tensorflow::KernelAndDevice>", bw_EagerContext_AddKernelToCache_0241a7c3},
-    {"method AddDeviceToCache(self: Self ref, device_cache_key: Fprint128 const, device: Device ptr nonnull keep)", bw_EagerContext_AddDeviceToCache_e1d7fbd3},
-    {"method LogDevicePlacement(self: Self ref const) -> bool", bw_EagerContext_LogDevicePlacement_95f59698},
-    {"method SetLogDevicePlacement(self: Self ref, enable: bool) | virtual", bw_EagerContext_SetLogDevicePlacement_e6dc1a54},
-    {"method AllowSoftPlacement(self: Self ref const) -> bool", bw_EagerContext_AllowSoftPlacement_20607c78},
-    {"method SetAllowSoftPlacement(self: Self ref, enable: bool) | virtual", bw_EagerContext_SetAllowSoftPlacement_a7f23462},
-    {"method LogMemory(self: Self ref const) -> bool", bw_EagerContext_LogMemory_89ea801d},
-    {"method GetRendezvous(self: Self ref const) -> Rendezvous ptr", bw_EagerContext_GetRendezvous_cceb18ff},
-    {"method ResetGlobalRendezvousForFunction(self: Self ref) | virtual", bw_EagerContext_ResetGlobalRendezvousForFunction_ef28f46f},
-    {"method GetGlobalRendezvousForFunctionLocalRendezvousStatus(self: Self ref)", bw_EagerContext_GetGlobalRendezvousForFunctionLocalRendezvousStatus_549f41f5},
-    {"method RendezvousFactory(self: Self ref, reuse_rendezvous_for_functions: bool default=False) -> Rendezvous.Factory", bw_EagerContext_RendezvousFactory_63280c60},
-    {"method collective_executor_mgr(self: Self ref) -> CollectiveExecutorMgrInterface ptr", bw_EagerContext_collective_executor_mgr_acb434c2},
-    {"method GetCollectiveExecutorHandle(self: Self ref) -> unique_ptr<tensorflow::CollectiveExecutor::Handle>", bw_EagerContext_GetCollectiveExecutorHandle_ed1d036b},
-    {"method SetCollectiveExecutorMgr(self: Self ref, mgr: CollectiveExecutorMgrInterface ptr nonnull keep)", bw_EagerContext_SetCollectiveExecutorMgr_3c7f81d9},
-    {"method local_device_mgr(self: Self ref const) -> DeviceMgr ptr", bw_EagerContext_local_device_mgr_ebac1a48},
-    {"method remote_device_mgr(self: Self ref const) -> DynamicDeviceMgr ptr const", bw_EagerContext_remote_device_mgr_35288b03},
-    {"method GetOwnedRemoteDeviceMgr(self: Self ref) -> DynamicDeviceMgr ptr", bw_EagerContext_GetOwnedRemoteDeviceMgr_bc4fccff},
-    {"method ListLocalTfDevices(self: Self ref) -> vector<tensorflow::Device*> | virtual", bw_EagerContext_ListLocalTfDevices_15fde696},
-    {"method ListAllTfDevices(self: Self ref) -> vector<tensorflow::Device*> | virtual", bw_EagerContext_ListAllTfDevices_69476828},
-    {"method MetadataMu(self: Self ref) -> mutex ptr", bw_EagerContext_MetadataMu_6f3edaa6},
-    {"method ShouldStoreGraphs(self: Self ref) -> bool", bw_EagerContext_ShouldStoreGraphs_1bdaccf9},
-    {"method SetShouldStoreGraphs(self: Self ref, value: bool) | virtual", bw_EagerContext_SetShouldStoreGraphs_a34402b3},
-    {"method RunMetadataProto(self: Self ref) -> RunMetadata ptr", bw_EagerContext_RunMetadataProto_d48a162b},
-    {"method ExportRunMetadata(self: Self ref) -> unique_ptr<tensorflow::RunMetadata> | virtual", bw_EagerContext_ExportRunMetadata_f7e62348},
-    {"method StartStep(self: Self ref) | virtual", bw_EagerContext_StartStep_5a6871c8},
-    {"method EndStep(self: Self ref) | virtual", bw_EagerContext_EndStep_44901a07},
-    {"method StepContainer(self: Self ref) -> ScopedStepContainer ptr", bw_EagerContext_StepContainer_59cd4972},
-    {"method FuncLibDef(self: Self ref) -> FunctionLibraryDefinition ptr | virtual", bw_EagerContext_FuncLibDef_f770502a},
-    {"method FuncLibDef(self: Self ref const) -> FunctionLibraryDefinition ptr const", bw_EagerContext_FuncLibDef_5f1a1b35},
-    {"method GetComponentFunctionFunctionLibraryDefinition(self: Self ref, function_name: string ref const) -> FunctionLibraryDefinition ptr", bw_EagerContext_GetComponentFunctionFunctionLibraryDefinition_db915fd5},
-    {"method GetClient(self: Self ref, device: Device ptr nonnull keep lends, client: tsl::core::RefCountPtr<tensorflow::eager::EagerClient> out nonnull)", bw_EagerContext_GetClient_b011ff08},
-    {"method GetClient(self: Self ref, device_name: DeviceNameUtils.ParsedName ref const lends, client: tsl::core::RefCountPtr<tensorflow::eager::EagerClient> out nonnull)", bw_EagerContext_GetClient_6a6b3eb9},
-    {"method GetClient(self: Self ref, remote_task: string ref const lends, client: tsl::core::RefCountPtr<tensorflow::eager::EagerClient> out nonnull)", bw_EagerContext_GetClient_eb082bdd},
-    {"method GetContextId(self: Self ref const) -> u64", bw_EagerContext_GetContextId_c8cdeb3a},
-    {"method GetContextViewId(self: Self ref const) -> u64", bw_EagerContext_GetContextViewId_903dd0a3},
-    {"method IncrementContextViewId(self: Self ref)", bw_EagerContext_IncrementContextViewId_cb7d15b4},
-    {"method EnableCollectiveOps(self: Self ref, server_def: ServerDef ref const) | virtual", bw_EagerContext_EnableCollectiveOps_5ef1a786},
-    {"method InitializeRemoteMaster(self: Self ref, server: unique_ptr<tensorflow::ServerInterface> nonnull keep copied, worker_env: WorkerEnv ptr nonnull keep, worker_session: shared_ptr<tensorflow::WorkerSession> nonnull, remote_eager_workers: unique_ptr<tensorflow::eager::EagerClientCache> nonnull keep copied, remote_device_manager: unique_ptr<tensorflow::DynamicDeviceMgr> nonnull keep copied, remote_contexts: vector<string> ref const, context_id: u64, r: tsl::core::RefCountPtr<tensorflow::Rendezvous> nonnull keep copied, local_device_mgr: DeviceMgr ptr nonnull keep, keep_alive_secs: i32, cluster_flr: DistributedFunctionLibraryRuntime ptr nonnull keep, remote_mgr: unique_ptr<tensorflow::eager::RemoteMgr,function<void_[tensorflow::eager::RemoteMgr*]>> nonnull keep copied)", bw_EagerContext_InitializeRemoteMaster_7613b9f3},
-    {"method UpdateRemoteMaster(self: Self ref, context_id: u64, remote_eager_workers: unique_ptr<tensorflow::eager::EagerClientCache> nonnull keep copied, add_remote_contexts: vector<string> ref const, remove_remote_contexts: vector<string> ref const)", bw_EagerContext_UpdateRemoteMaster_6e7a5417},
-    {"method InitializeRemoteWorker(self: Self ref, remote_eager_workers: unique_ptr<tensorflow::eager::EagerClientCache> nonnull keep copied, remote_device_mgr: DynamicDeviceMgr ptr nonnull keep, remote_contexts: vector<string> ref const, context_id: u64, context_view_id: u64, rendezvous_creator: function<tsl::core::RefCountPtr<tensorflow::Rendezvous>_[long]> nonnull, cluster_flr: DistributedFunctionLibraryRuntime ptr nonnull keep, remote_mgr: unique_ptr<tensorflow::eager::RemoteMgr,function<void_[tensorflow::eager::RemoteMgr*]>> nonnull keep copied, resource_deallocator: function<void_[]> nonnull)", bw_EagerContext_InitializeRemoteWorker_bff7e5f2},
-    {"method UpdateRemoteWorker(self: Self ref, remote_eager_workers: unique_ptr<tensorflow::eager::EagerClientCache> nonnull keep copied, remote_contexts: vector<string> ref const, context_id: u64)", bw_EagerContext_UpdateRemoteWorker_84a548ca},
-    {"method StoreCollectiveOpsServer(self: Self ref, new_server: unique_ptr<tensorflow::ServerInterface> nonnull keep copied, device_mgr: DeviceMgr ptr nonnull keep, rpc_collective_executor_mgr: CollectiveExecutorMgrInterface ptr nonnull keep)", bw_EagerContext_StoreCollectiveOpsServer_8ff8a199},
-    {"method SetRemoteDeviceFilters(self: Self ref, remote_worker: string ref const, device_filters: vector<string> ref const)", bw_EagerContext_SetRemoteDeviceFilters_4c056ea9},
-    {"method FilterDevicesForRemoteWorkers(self: Self ref, remote_worker: string ref const, device_attrs: google::protobuf::RepeatedPtrField<tensorflow::DeviceAttributes> ref const, filtered_device_mask: vector<bool> out)", bw_EagerContext_FilterDevicesForRemoteWorkers_1338efbf},
-    {"method RemoteMgr(self: Self ref) -> unique_ptr<tensorflow::eager::RemoteMgr,function<void_[tensorflow::eager::RemoteMgr*]>> ref const", bw_EagerContext_RemoteMgr_2f537eec},
-    {"method UseSendTensorRPC(self: Self ref) -> bool", bw_EagerContext_UseSendTensorRPC_ba49ca6c},
-    {"method GetServer(self: Self ref) -> ServerInterface ptr", bw_EagerContext_GetServer_5c7feeb9},
-    {"def classof(ptr: AbstractContext ptr const nonnull) -> bool", bw_EagerContext_classof_4915e102},
-    {"method SetDistributedManager(self: Self ref, distributed: unique_ptr<tensorflow::ImmediateExecutionDistributedManager> nonnull keep copied) | virtual", bw_EagerContext_SetDistributedManager_bb634351},
-    {"method GetDistributedManager(self: Self ref) -> ImmediateExecutionDistributedManager ptr | virtual", bw_EagerContext_GetDistributedManager_b67cbe58},
-    {"method SetWorkerEnv(self: Self ref, worker_env: WorkerEnv ptr nonnull keep, worker_session: shared_ptr<tensorflow::WorkerSession> nonnull)", bw_EagerContext_SetWorkerEnv_590ebbca},
-    {"method WaitForAndCloseRemoteContexts(self: Self ref)", bw_EagerContext_WaitForAndCloseRemoteContexts_103c76a2},
-    {"method PinSmallOpsToCPU(self: Self ref const) -> bool", bw_EagerContext_PinSmallOpsToCPU_42470b96},
-    {"method TFEnv(self: Self ref const) -> Env ptr", bw_EagerContext_TFEnv_d3c512b0},
-    {"method FindDeviceFromName(self: Self ref const, device_name: cstr nonnull lends, device: Device ptr out nonnull)", bw_EagerContext_FindDeviceFromName_85d76b48},
-    {"method FindCompositeDeviceFromName(self: Self ref const, device_name: strview lends, device: CompositeDevice ptr out nonnull)", bw_EagerContext_FindCompositeDeviceFromName_77ccf363},
-    {"method IsCustomDevice(self: Self ref, device_name: string ref const) -> bool | virtual", bw_EagerContext_IsCustomDevice_3ad40ab3},
-    {"method RegisterCustomDevice(self: Self ref, name: string ref const, device: unique_ptr<tensorflow::CustomDevice> nonnull keep copied) | virtual", bw_EagerContext_RegisterCustomDevice_b59357d8},
-    {"method GetCustomDeviceOpHandler(self: Self ref) -> CustomDeviceOpHandler ref | virtual", bw_EagerContext_GetCustomDeviceOpHandler_101f2fdc},
-    {"method FindOrCreateCompositeDevice(self: Self ref, underlying_devices: vector<string> ref const lends, device_name: string ref const lends, composite_device: CompositeDevice ptr out nonnull)", bw_EagerContext_FindOrCreateCompositeDevice_3e968438},
-    {"method OnSameTask(self: Self ref const, first: Device ptr const nonnull, second: Device ptr const nonnull) -> bool", bw_EagerContext_OnSameTask_972ba718},
-    {"method CPUDeviceOnTask(self: Self ref const, device: Device ptr const nonnull lends, cpu_device: Device ptr out nonnull)", bw_EagerContext_CPUDeviceOnTask_943dea49},
-    {"method session_options(self: Self ref const) -> SessionOptions ref const", bw_EagerContext_session_options_cd9e2cf4},
-    {"method InitPrioritizedDeviceTypeList(self: Self ref)", bw_EagerContext_InitPrioritizedDeviceTypeList_6f0a2ce9},
-    {"method UpdateClusterFLRAndInitDevices(self: Self ref, cluster_flr: DistributedFunctionLibraryRuntime ptr nonnull keep)", bw_EagerContext_UpdateClusterFLRAndInitDevices_801e1491},
-    {"constant kInvalidContextId() -> u64 | field", bw_EagerContext_constant_kInvalidContextId_0ebeee58},
-    {"constant kGlobalRendezvousId() -> i64 | field", bw_EagerContext_constant_kGlobalRendezvousId_a649f1f3},
-    {},
-};
+// ---- class Eigen::QInt16
 
-// class Eigen::QInt16
-static void bw_Eigen_QInt16_type_db2f26b2(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(Eigen::QInt16)); bw[0].n = sizeof(Eigen::QInt16); }
-static void bw_Eigen_QInt16_destroy_618c84e8(void* bw) { delete static_cast<Eigen::QInt16*>(bw); }
-static void bw_Eigen_QInt16_copy_1c2a1fed(bwrt::Slot* bw) { bw[0].p = new Eigen::QInt16(*static_cast<Eigen::QInt16 const*>(bw[1].p)); }
+static void bw_Eigen_QInt16_type_105231a2(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::Eigen::QInt16));
+  bw_slots[0].n = sizeof(::Eigen::QInt16);
+}
+
+static void bw_Eigen_QInt16_destroy_8648c528(void* bw_object) {
+  delete static_cast<::Eigen::QInt16*>(bw_object);
+}
+
+static void bw_Eigen_QInt16_copy_51972f2e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::Eigen::QInt16(*static_cast<const ::Eigen::QInt16*>(bw_slots[1].p));
+}
+
 static constexpr bwrt::Entry bw_Eigen_QInt16_table_6498d5dd[] = {
-    {"class Eigen.QInt16 | private trivial pointerapi"},
-    {"@type", bw_Eigen_QInt16_type_db2f26b2},
-    {"@destroy", bw_Eigen_QInt16_destroy_618c84e8},
-    {"@copy", bw_Eigen_QInt16_copy_1c2a1fed},
-    {},
+  {"class Eigen.QInt16 | private trivial pointer_api"},
+  {"@type", bw_Eigen_QInt16_type_105231a2},
+  {"@destroy", bw_Eigen_QInt16_destroy_8648c528},
+  {"@copy", bw_Eigen_QInt16_copy_51972f2e},
+  {},
 };
 
-// class Eigen::QInt32
-static void bw_Eigen_QInt32_type_87cdcbaf(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(Eigen::QInt32)); bw[0].n = sizeof(Eigen::QInt32); }
-static void bw_Eigen_QInt32_destroy_1750c8a4(void* bw) { delete static_cast<Eigen::QInt32*>(bw); }
-static void bw_Eigen_QInt32_copy_40c8f2f0(bwrt::Slot* bw) { bw[0].p = new Eigen::QInt32(*static_cast<Eigen::QInt32 const*>(bw[1].p)); }
+// ---- class Eigen::QInt32
+
+static void bw_Eigen_QInt32_type_a63812cc(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::Eigen::QInt32));
+  bw_slots[0].n = sizeof(::Eigen::QInt32);
+}
+
+static void bw_Eigen_QInt32_destroy_d7cfdc93(void* bw_object) {
+  delete static_cast<::Eigen::QInt32*>(bw_object);
+}
+
+static void bw_Eigen_QInt32_copy_e7fd0c40(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::Eigen::QInt32(*static_cast<const ::Eigen::QInt32*>(bw_slots[1].p));
+}
+
 static constexpr bwrt::Entry bw_Eigen_QInt32_table_5065628c[] = {
-    {"class Eigen.QInt32 | private trivial pointerapi"},
-    {"@type", bw_Eigen_QInt32_type_87cdcbaf},
-    {"@destroy", bw_Eigen_QInt32_destroy_1750c8a4},
-    {"@copy", bw_Eigen_QInt32_copy_40c8f2f0},
-    {},
+  {"class Eigen.QInt32 | private trivial pointer_api"},
+  {"@type", bw_Eigen_QInt32_type_a63812cc},
+  {"@destroy", bw_Eigen_QInt32_destroy_d7cfdc93},
+  {"@copy", bw_Eigen_QInt32_copy_e7fd0c40},
+  {},
 };
 
-// class Eigen::QInt8
-static void bw_Eigen_QInt8_type_d8fb8b2e(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(Eigen::QInt8)); bw[0].n = sizeof(Eigen::QInt8); }
-static void bw_Eigen_QInt8_destroy_28ef9960(void* bw) { delete static_cast<Eigen::QInt8*>(bw); }
-static void bw_Eigen_QInt8_copy_1ffeb271(bwrt::Slot* bw) { bw[0].p = new Eigen::QInt8(*static_cast<Eigen::QInt8 const*>(bw[1].p)); }
+// ---- class Eigen::QInt8
+
+static void bw_Eigen_QInt8_type_c61df59b(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::Eigen::QInt8));
+  bw_slots[0].n = sizeof(::Eigen::QInt8);
+}
+
+static void bw_Eigen_QInt8_destroy_e40755aa(void* bw_object) {
+  delete static_cast<::Eigen::QInt8*>(bw_object);
+}
+
+static void bw_Eigen_QInt8_copy_87d8eb17(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::Eigen::QInt8(*static_cast<const ::Eigen::QInt8*>(bw_slots[1].p));
+}
+
 static constexpr bwrt::Entry bw_Eigen_QInt8_table_41c4d5eb[] = {
-    {"class Eigen.QInt8 | private trivial pointerapi"},
-    {"@type", bw_Eigen_QInt8_type_d8fb8b2e},
-    {"@destroy", bw_Eigen_QInt8_destroy_28ef9960},
-    {"@copy", bw_Eigen_QInt8_copy_1ffeb271},
-    {},
+  {"class Eigen.QInt8 | private trivial pointer_api"},
+  {"@type", bw_Eigen_QInt8_type_c61df59b},
+  {"@destroy", bw_Eigen_QInt8_destroy_e40755aa},
+  {"@copy", bw_Eigen_QInt8_copy_87d8eb17},
+  {},
 };
 
-// class Eigen::QUInt16
-static void bw_Eigen_QUInt16_type_8d42e6f3(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(Eigen::QUInt16)); bw[0].n = sizeof(Eigen::QUInt16); }
-static void bw_Eigen_QUInt16_destroy_ede0c826(void* bw) { delete static_cast<Eigen::QUInt16*>(bw); }
-static void bw_Eigen_QUInt16_copy_4a47dfac(bwrt::Slot* bw) { bw[0].p = new Eigen::QUInt16(*static_cast<Eigen::QUInt16 const*>(bw[1].p)); }
+// ---- class Eigen::QUInt16
+
+static void bw_Eigen_QUInt16_type_5837891c(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::Eigen::QUInt16));
+  bw_slots[0].n = sizeof(::Eigen::QUInt16);
+}
+
+static void bw_Eigen_QUInt16_destroy_584ca71d(void* bw_object) {
+  delete static_cast<::Eigen::QUInt16*>(bw_object);
+}
+
+static void bw_Eigen_QUInt16_copy_19f29790(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::Eigen::QUInt16(*static_cast<const ::Eigen::QUInt16*>(bw_slots[1].p));
+}
+
 static constexpr bwrt::Entry bw_Eigen_QUInt16_table_b7b6224d[] = {
-    {"class Eigen.QUInt16 | private trivial pointerapi"},
-    {"@type", bw_Eigen_QUInt16_type_8d42e6f3},
-    {"@destroy", bw_Eigen_QUInt16_destroy_ede0c826},
-    {"@copy", bw_Eigen_QUInt16_copy_4a47dfac},
-    {},
+  {"class Eigen.QUInt16 | private trivial pointer_api"},
+  {"@type", bw_Eigen_QUInt16_type_5837891c},
+  {"@destroy", bw_Eigen_QUInt16_destroy_584ca71d},
+  {"@copy", bw_Eigen_QUInt16_copy_19f29790},
+  {},
 };
 
-// class Eigen::QUInt8
-static void bw_Eigen_QUInt8_type_06ffe91b(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(Eigen::QUInt8)); bw[0].n = sizeof(Eigen::QUInt8); }
-static void bw_Eigen_QUInt8_destroy_97dfa43e(void* bw) { delete static_cast<Eigen::QUInt8*>(bw); }
-static void bw_Eigen_QUInt8_copy_c1fad044(bwrt::Slot* bw) { bw[0].p = new Eigen::QUInt8(*static_cast<Eigen::QUInt8 const*>(bw[1].p)); }
+// ---- class Eigen::QUInt8
+
+static void bw_Eigen_QUInt8_type_1193003c(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::Eigen::QUInt8));
+  bw_slots[0].n = sizeof(::Eigen::QUInt8);
+}
+
+static void bw_Eigen_QUInt8_destroy_5bfba547(void* bw_object) {
+  delete static_cast<::Eigen::QUInt8*>(bw_object);
+}
+
+static void bw_Eigen_QUInt8_copy_50561eb0(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::Eigen::QUInt8(*static_cast<const ::Eigen::QUInt8*>(bw_slots[1].p));
+}
+
 static constexpr bwrt::Entry bw_Eigen_QUInt8_table_b9c7be8c[] = {
-    {"class Eigen.QUInt8 | private trivial pointerapi"},
-    {"@type", bw_Eigen_QUInt8_type_06ffe91b},
-    {"@destroy", bw_Eigen_QUInt8_destroy_97dfa43e},
-    {"@copy", bw_Eigen_QUInt8_copy_c1fad044},
-    {},
+  {"class Eigen.QUInt8 | private trivial pointer_api"},
+  {"@type", bw_Eigen_QUInt8_type_1193003c},
+  {"@destroy", bw_Eigen_QUInt8_destroy_5bfba547},
+  {"@copy", bw_Eigen_QUInt8_copy_50561eb0},
+  {},
 };
 
-// class tensorflow::GraphDef
-static void bw_GraphDef_type_5e62f247(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::GraphDef)); bw[0].n = sizeof(tensorflow::GraphDef); }
-static void bw_GraphDef_destroy_d6268c50(void* bw) { delete static_cast<tensorflow::GraphDef*>(bw); }
-static void bw_GraphDef_copy_9967cb18(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDef(*static_cast<tensorflow::GraphDef const*>(bw[1].p)); }
-static void bw_GraphDef_move_e4e56baa(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDef(bwrt::move(*static_cast<tensorflow::GraphDef*>(bw[1].p))); }
-static void bw_GraphDef_array_b73267ab(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDef[bw[1].i](); }
-static void bw_GraphDef_destroy_array_6070ee6a(void* bw) { delete[] static_cast<tensorflow::GraphDef*>(bw); }
-static void bw_GraphDef_dynamic_c3ee7933(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::GraphDef*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::GraphDef*>(bw[1].p))); }
-static void* bw_GraphDef_base_f6d88557(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::GraphDef*>(bw)); }
-static void bw_GraphDef_init_f98d75b5(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDef(*static_cast<tensorflow::GraphDef const*>(bw[1].p)); }
-static void bw_GraphDef_init_c4897caf(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDef(); }
-static void bw_GraphDef_assign_c57767dd(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::GraphDef*>(bw[1].p)) = (*static_cast<tensorflow::GraphDef const*>(bw[2].p)))); }
-static void bw_GraphDef_move_assign_86c0880b(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::GraphDef*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::GraphDef*>(bw[2].p))))); }
-static void bw_GraphDef_unknown_fields_37af5de5(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::GraphDef const*>(bw[1].p)->unknown_fields()); }
-static void bw_GraphDef_mutable_unknown_fields_2210210b(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::GraphDef*>(bw[1].p)->mutable_unknown_fields()); }
-static void bw_GraphDef_descriptor_9c6d9a65(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::GraphDef::descriptor)()); }
-static void bw_GraphDef_GetDescriptor_ca109e7b(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::GraphDef::GetDescriptor)()); }
-static void bw_GraphDef_GetReflection_9184c10e(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::GraphDef::GetReflection)()); }
-static void bw_GraphDef_default_instance_7c5f73df(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::GraphDef::default_instance)()); }
-static void bw_GraphDef_Swap_d35f929e(bwrt::Slot* bw) { static_cast<tensorflow::GraphDef*>(bw[1].p)->Swap(static_cast<tensorflow::GraphDef*>(bw[2].p)); }
-static void bw_GraphDef_UnsafeArenaSwap_b1bfca4c(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GraphDef*>(bw[1].p); auto&& other = static_cast<tensorflow::GraphDef*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
-static void bw_GraphDef_New_2a1beb30(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::GraphDef const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
-static void bw_GraphDef_CopyFrom_c52cb478(bwrt::Slot* bw) { static_cast<tensorflow::GraphDef*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::GraphDef const*>(bw[2].p)); }
-static void bw_GraphDef_CopyFrom_f3106b02(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GraphDef*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
-static void bw_GraphDef_MergeFrom_5722470a(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GraphDef*>(bw[1].p); auto&& source = *static_cast<tensorflow::GraphDef const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_GraphDef_MergeFrom_ad38a476(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GraphDef*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_GraphDef_IsInitialized_12966a08(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GraphDef const*>(bw[1].p)->IsInitialized(); }
-static void bw_GraphDef_Clear_22320420(bwrt::Slot* bw) { static_cast<tensorflow::GraphDef*>(bw[1].p)->Clear(); }
-static void bw_GraphDef_ByteSizeLong_ef8e5275(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::GraphDef const*>(bw[1].p)->ByteSizeLong(); }
-static void bw_GraphDef_GetCachedSize_9d82c6b7(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GraphDef const*>(bw[1].p)->GetCachedSize(); }
-static void bw_GraphDef_GetMetadata_2b4759f1(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::GraphDef const*>(bw[1].p)->GetMetadata()); }
-static void bw_GraphDef_node_size_e9514393(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GraphDef const*>(bw[1].p)->node_size(); }
-static void bw_GraphDef_clear_node_6fadfc06(bwrt::Slot* bw) { static_cast<tensorflow::GraphDef*>(bw[1].p)->clear_node(); }
-static void bw_GraphDef_mutable_node_b2d5ffca(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GraphDef*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.node_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_node(static_cast<decltype(index)>(index))); }
-static void bw_GraphDef_mutable_node_a2aca6f9(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::GraphDef*>(bw[1].p)->mutable_node()); }
-static void bw_GraphDef_node_f5a7a733(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GraphDef const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.node_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::address((static_cast<decltype(self)>(self)).node(static_cast<decltype(index)>(index))); }
-static void bw_GraphDef_node_9bc43bf7(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::GraphDef const*>(bw[1].p)->node()); }
-static void bw_GraphDef_add_node_27dce843(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::GraphDef*>(bw[1].p)->add_node()); }
-static void bw_GraphDef_has_library_9e796f20(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GraphDef const*>(bw[1].p)->has_library(); }
-static void bw_GraphDef_clear_library_fcd58112(bwrt::Slot* bw) { static_cast<tensorflow::GraphDef*>(bw[1].p)->clear_library(); }
-static void bw_GraphDef_library_d77a09fb(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::GraphDef const*>(bw[1].p)->library()); }
-static void bw_GraphDef_release_library_e32a9799(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::GraphDef*>(bw[1].p)->release_library()); }
-static void bw_GraphDef_mutable_library_0f5ba6ba(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::GraphDef*>(bw[1].p)->mutable_library()); }
-static void bw_GraphDef_set_allocated_library_9f486a8c(bwrt::Slot* bw) { static_cast<tensorflow::GraphDef*>(bw[1].p)->set_allocated_library(static_cast<tensorflow::FunctionDefLibrary*>(bw[2].p)); }
-static void bw_GraphDef_unsafe_arena_set_allocated_library_6036530f(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GraphDef*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_library(static_cast<tensorflow::FunctionDefLibrary*>(bw[2].p)); }
-static void bw_GraphDef_unsafe_arena_release_library_f39c7001(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GraphDef*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_library()); }
-static void bw_GraphDef_has_versions_1ab39552(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GraphDef const*>(bw[1].p)->has_versions(); }
-static void bw_GraphDef_clear_versions_5a6ecc42(bwrt::Slot* bw) { static_cast<tensorflow::GraphDef*>(bw[1].p)->clear_versions(); }
-static void bw_GraphDef_versions_2ed1c7ef(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::GraphDef const*>(bw[1].p)->versions()); }
-static void bw_GraphDef_release_versions_d7058e0d(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::GraphDef*>(bw[1].p)->release_versions()); }
-static void bw_GraphDef_mutable_versions_7df46ff7(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::GraphDef*>(bw[1].p)->mutable_versions()); }
-static void bw_GraphDef_set_allocated_versions_b6541357(bwrt::Slot* bw) { static_cast<tensorflow::GraphDef*>(bw[1].p)->set_allocated_versions(static_cast<tensorflow::VersionDef*>(bw[2].p)); }
-static void bw_GraphDef_unsafe_arena_set_allocated_versions_6edc76d4(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GraphDef*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_versions(static_cast<tensorflow::VersionDef*>(bw[2].p)); }
-static void bw_GraphDef_unsafe_arena_release_versions_8c4e0dd9(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GraphDef*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_versions()); }
-static void bw_GraphDef_has_debug_info_91085afa(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GraphDef const*>(bw[1].p)->has_debug_info(); }
-static void bw_GraphDef_clear_debug_info_41d569e9(bwrt::Slot* bw) { static_cast<tensorflow::GraphDef*>(bw[1].p)->clear_debug_info(); }
-static void bw_GraphDef_debug_info_09dee691(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::GraphDef const*>(bw[1].p)->debug_info()); }
-static void bw_GraphDef_release_debug_info_fa1171a8(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::GraphDef*>(bw[1].p)->release_debug_info()); }
-static void bw_GraphDef_mutable_debug_info_ed243d51(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::GraphDef*>(bw[1].p)->mutable_debug_info()); }
-static void bw_GraphDef_set_allocated_debug_info_93c22dc5(bwrt::Slot* bw) { static_cast<tensorflow::GraphDef*>(bw[1].p)->set_allocated_debug_info(static_cast<tensorflow::GraphDebugInfo*>(bw[2].p)); }
-static void bw_GraphDef_unsafe_arena_set_allocated_debug_info_699939b2(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GraphDef*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_debug_info(static_cast<tensorflow::GraphDebugInfo*>(bw[2].p)); }
-static void bw_GraphDef_unsafe_arena_release_debug_info_d9fdc7fc(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GraphDef*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_debug_info()); }
-static void bw_GraphDef_clear_version_a478afb5(bwrt::Slot* bw) { static_cast<tensorflow::GraphDef*>(bw[1].p)->clear_version(); }
-static void bw_GraphDef_version_40769985(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GraphDef const*>(bw[1].p)->version(); }
-static void bw_GraphDef_set_version_9a41184b(bwrt::Slot* bw) { static_cast<tensorflow::GraphDef*>(bw[1].p)->set_version(static_cast<int>(bw[2].i)); }
-static void bw_GraphDef_constant_kIndexInFileMessages_1c03c0b5(bwrt::Slot* bw) { bw[0].i = ::tensorflow::GraphDef::kIndexInFileMessages; }
-static void bw_GraphDef_InitAsDefaultInstance_3a8156cf(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::GraphDef>(); }
-static void bw_GraphDef_internal_default_instance_f62f2d48(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::GraphDef>()); }
-static constexpr bwrt::Entry bw_GraphDef_table_f3c2b0d0[] = {
-    {"class GraphDef | vdtor pointerapi mutates"},
-    {"@type", bw_GraphDef_type_5e62f247},
-    {"@destroy", bw_GraphDef_destroy_d6268c50},
-    {"@copy", bw_GraphDef_copy_9967cb18},
-    {"@move", bw_GraphDef_move_e4e56baa},
-    {"@array", bw_GraphDef_array_b73267ab},
-    {"@destroy_array", bw_GraphDef_destroy_array_6070ee6a},
-    {"@dynamic", bw_GraphDef_dynamic_c3ee7933},
-    {"@base protobuf.Message", bw_GraphDef_base_f6d88557},
-    {"init __init__(from_: Self ref const)", bw_GraphDef_init_f98d75b5},
-    {"init __init__()", bw_GraphDef_init_c4897caf},
-    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> GraphDef ref", bw_GraphDef_assign_c57767dd},
-    {"method move_assign(self: Self ref recalls, from_: Self moved) -> GraphDef ref", bw_GraphDef_move_assign_86c0880b},
-    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_GraphDef_unknown_fields_37af5de5},
-    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_GraphDef_mutable_unknown_fields_2210210b},
-    {"def descriptor() -> protobuf.Descriptor ptr const", bw_GraphDef_descriptor_9c6d9a65},
-    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_GraphDef_GetDescriptor_ca109e7b},
-    {"def GetReflection() -> protobuf.Reflection ptr const", bw_GraphDef_GetReflection_9184c10e},
-    {"def default_instance() -> GraphDef ref const", bw_GraphDef_default_instance_7c5f73df},
-    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_GraphDef_Swap_d35f929e},
-    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_GraphDef_UnsafeArenaSwap_b1bfca4c},
-    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> GraphDef ptr owned optional", bw_GraphDef_New_2a1beb30},
-    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_GraphDef_CopyFrom_c52cb478},
-    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_GraphDef_CopyFrom_f3106b02},
-    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_GraphDef_MergeFrom_5722470a},
-    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_GraphDef_MergeFrom_ad38a476},
-    {"method IsInitialized(self: Self ref const) -> bool", bw_GraphDef_IsInitialized_12966a08},
-    {"method Clear(self: Self ref recalls) | virtual", bw_GraphDef_Clear_22320420},
-    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_GraphDef_ByteSizeLong_ef8e5275},
-    {"method GetCachedSize(self: Self ref const) -> i32", bw_GraphDef_GetCachedSize_9d82c6b7},
-    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_GraphDef_GetMetadata_2b4759f1},
-    {"method node_size(self: Self ref const) -> i32", bw_GraphDef_node_size_e9514393},
-    {"method clear_node(self: Self ref recalls)", bw_GraphDef_clear_node_6fadfc06},
-    {"method mutable_node(self: Self ref, index: i32) -> NodeDef ptr", bw_GraphDef_mutable_node_b2d5ffca},
-    {"method mutable_node(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::NodeDef> ptr", bw_GraphDef_mutable_node_a2aca6f9},
-    {"method node(self: Self ref const, index: i32) -> NodeDef ref const", bw_GraphDef_node_f5a7a733},
-    {"method node(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::NodeDef> ref const", bw_GraphDef_node_9bc43bf7},
-    {"method add_node(self: Self ref) -> NodeDef ptr", bw_GraphDef_add_node_27dce843},
-    {"method has_library(self: Self ref const) -> bool", bw_GraphDef_has_library_9e796f20},
-    {"method clear_library(self: Self ref recalls)", bw_GraphDef_clear_library_fcd58112},
-    {"method library(self: Self ref const) -> FunctionDefLibrary ref const", bw_GraphDef_library_d77a09fb},
-    {"method release_library(self: Self ref recalls) -> FunctionDefLibrary ptr owned", bw_GraphDef_release_library_e32a9799},
-    {"method mutable_library(self: Self ref) -> FunctionDefLibrary ptr", bw_GraphDef_mutable_library_0f5ba6ba},
-    {"method set_allocated_library(self: Self ref recalls, value: FunctionDefLibrary ptr consumed)", bw_GraphDef_set_allocated_library_9f486a8c},
-    {"method unsafe_arena_set_allocated_library(self: Self ref recalls, value: FunctionDefLibrary ptr consumed)", bw_GraphDef_unsafe_arena_set_allocated_library_6036530f},
-    {"method unsafe_arena_release_library(self: Self ref recalls) -> FunctionDefLibrary ptr owned", bw_GraphDef_unsafe_arena_release_library_f39c7001},
-    {"method has_versions(self: Self ref const) -> bool", bw_GraphDef_has_versions_1ab39552},
-    {"method clear_versions(self: Self ref recalls)", bw_GraphDef_clear_versions_5a6ecc42},
-    {"method versions(self: Self ref const) -> VersionDef ref const", bw_GraphDef_versions_2ed1c7ef},
-    {"method release_versions(self: Self ref recalls) -> VersionDef ptr owned", bw_GraphDef_release_versions_d7058e0d},
-    {"method mutable_versions(self: Self ref) -> VersionDef ptr", bw_GraphDef_mutable_versions_7df46ff7},
-    {"method set_allocated_versions(self: Self ref recalls, value: VersionDef ptr consumed)", bw_GraphDef_set_allocated_versions_b6541357},
-    {"method unsafe_arena_set_allocated_versions(self: Self ref recalls, value: VersionDef ptr consumed)", bw_GraphDef_unsafe_arena_set_allocated_versions_6edc76d4},
-    {"method unsafe_arena_release_versions(self: Self ref recalls) -> VersionDef ptr owned", bw_GraphDef_unsafe_arena_release_versions_8c4e0dd9},
-    {"method has_debug_info(self: Self ref const) -> bool", bw_GraphDef_has_debug_info_91085afa},
-    {"method clear_debug_info(self: Self ref recalls)", bw_GraphDef_clear_debug_info_41d569e9},
-    {"method debug_info(self: Self ref const) -> GraphDebugInfo ref const", bw_GraphDef_debug_info_09dee691},
-    {"method release_debug_info(self: Self ref recalls) -> GraphDebugInfo ptr owned", bw_GraphDef_release_debug_info_fa1171a8},
-    {"method mutable_debug_info(self: Self ref) -> GraphDebugInfo ptr", bw_GraphDef_mutable_debug_info_ed243d51},
-    {"method set_allocated_debug_info(self: Self ref recalls, value: GraphDebugInfo ptr consumed)", bw_GraphDef_set_allocated_debug_info_93c22dc5},
-    {"method unsafe_arena_set_allocated_debug_info(self: Self ref recalls, value: GraphDebugInfo ptr consumed)", bw_GraphDef_unsafe_arena_set_allocated_debug_info_699939b2},
-    {"method unsafe_arena_release_debug_info(self: Self ref recalls) -> GraphDebugInfo ptr owned", bw_GraphDef_unsafe_arena_release_debug_info_d9fdc7fc},
-    {"method clear_version(self: Self ref)", bw_GraphDef_clear_version_a478afb5},
-    {"method version(self: Self ref const) -> i32", bw_GraphDef_version_40769985},
-    {"method set_version(self: Self ref, value: i32)", bw_GraphDef_set_version_9a41184b},
-    {"constant kIndexInFileMessages() -> i32 | field", bw_GraphDef_constant_kIndexInFileMessages_1c03c0b5},
-    {"value kNodeFieldNumber=1"},
-    {"value kLibraryFieldNumber=2"},
-    {"value kVersionsFieldNumber=4"},
-    {"value kDebugInfoFieldNumber=5"},
-    {"value kVersionFieldNumber=3"},
-    {"def InitAsDefaultInstance()", bw_GraphDef_InitAsDefaultInstance_3a8156cf},
-    {"def internal_default_instance() -> GraphDef ptr const", bw_GraphDef_internal_default_instance_f62f2d48},
-    {},
-};
+// ---- class tensorflow::ImmediateExecutionOperation
 
-// class tensorflow::ImmediateExecutionOperation
-static void bw_ImmediateExecutionOperation_type_30c7d76b(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ImmediateExecutionOperation)); bw[0].n = sizeof(tensorflow::ImmediateExecutionOperation); }
-static void bw_ImmediateExecutionOperation_dynamic_825d1317(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::ImmediateExecutionOperation*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::ImmediateExecutionOperation*>(bw[1].p))); }
-static void* bw_ImmediateExecutionOperation_base_23c6339c(void* bw) { return static_cast<tensorflow::AbstractOperation*>(static_cast<tensorflow::ImmediateExecutionOperation*>(bw)); }
-static void* bw_ImmediateExecutionOperation_downcast_9e93f547(void* bw) { return dynamic_cast<tensorflow::ImmediateExecutionOperation*>(static_cast<tensorflow::AbstractOperation*>(bw)); }
-static void bw_ImmediateExecutionOperation_Clear_11982c1f(bwrt::Slot* bw) { static_cast<tensorflow::ImmediateExecutionOperation*>(bw[1].p)->Clear(); }
-static void bw_ImmediateExecutionOperation_GetInputs_dfcf9743(bwrt::Slot* bw) { bw[0].p = new absl::Span<tensorflow::ImmediateExecutionTensorHandle *const>(static_cast<tensorflow::ImmediateExecutionOperation const*>(bw[1].p)->GetInputs()); }
-static void bw_ImmediateExecutionOperation_SetInput_98f9cfd0(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::ImmediateExecutionOperation*>(bw[1].p)->SetInput(static_cast<unsigned long>(bw[2].u), static_cast<tensorflow::ImmediateExecutionTensorHandle*>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_ImmediateExecutionOperation_GetContext_16cd48db(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ImmediateExecutionOperation const*>(bw[1].p)->GetContext()); }
-static void bw_ImmediateExecutionOperation_HasCustomDeviceInput_6a46cc6d(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::ImmediateExecutionOperation const*>(bw[1].p)->HasCustomDeviceInput(); }
-static void bw_ImmediateExecutionOperation_OpDef_531efc3e(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ImmediateExecutionOperation const*>(bw[1].p)->OpDef()); }
-static void bw_ImmediateExecutionOperation_InputLength_b23012c9(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::ImmediateExecutionOperation*>(bw[1].p)->InputLength(static_cast<const char*>(bw[2].p), static_cast<bwrt::Pointer<int>>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_ImmediateExecutionOperation_OutputLength_62b00cea(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::ImmediateExecutionOperation*>(bw[1].p)->OutputLength(static_cast<const char*>(bw[2].p), static_cast<bwrt::Pointer<int>>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_ImmediateExecutionOperation_SetStackTrace_75ad3a7a(bwrt::Slot* bw) { static_cast<tensorflow::ImmediateExecutionOperation*>(bw[1].p)->SetStackTrace(*static_cast<tensorflow::ManagedStackTrace const*>(bw[2].p)); }
-static void bw_ImmediateExecutionOperation_GetOpAttrs_45cf7b13(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ImmediateExecutionOperation const*>(bw[1].p)->GetOpAttrs()); }
-static void bw_ImmediateExecutionOperation_AddAttrs_e0ac4113(bwrt::Slot* bw) { static_cast<tensorflow::ImmediateExecutionOperation*>(bw[1].p)->AddAttrs(static_cast<tensorflow::AbstractOpAttrs const*>(bw[2].p)); }
-static void bw_ImmediateExecutionOperation_SetAttrValue_18a5f0e9(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::ImmediateExecutionOperation*>(bw[1].p)->SetAttrValue(static_cast<const char*>(bw[2].p), *static_cast<tensorflow::AttrValue const*>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_ImmediateExecutionOperation_SetCancellationManager_ba0f581f(bwrt::Slot* bw) { static_cast<tensorflow::ImmediateExecutionOperation*>(bw[1].p)->SetCancellationManager(static_cast<tsl::CancellationManager*>(bw[2].p)); }
-static void bw_ImmediateExecutionOperation_GetStackTrace_5bee0013(bwrt::Slot* bw) { bw[0].p = new std::optional<tensorflow::ManagedStackTrace>(static_cast<tensorflow::ImmediateExecutionOperation*>(bw[1].p)->GetStackTrace()); }
-static void bw_ImmediateExecutionOperation_SetStepId_eecaedea(bwrt::Slot* bw) { static_cast<tensorflow::ImmediateExecutionOperation*>(bw[1].p)->SetStepId(static_cast<long>(bw[2].i)); }
-static void bw_ImmediateExecutionOperation_classof_ce0dba63(bwrt::Slot* bw) { bw[0].i = (tensorflow::ImmediateExecutionOperation::classof)(static_cast<tensorflow::AbstractOperation const*>(bw[1].p)); }
+static void bw_ImmediateExecutionOperation_type_7b21a3f2(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::ImmediateExecutionOperation));
+  bw_slots[0].n = sizeof(::tensorflow::ImmediateExecutionOperation);
+}
+
+static void bw_ImmediateExecutionOperation_dynamic_6b631d40(bwrt::Slot* bw_slots) {
+  auto* self = static_cast<::tensorflow::ImmediateExecutionOperation*>(bw_slots[1].p);
+  bw_slots[0].p = dynamic_cast<void*>(self);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(&typeid(*self));
+}
+
+static void* bw_ImmediateExecutionOperation_base_8d60eb1e(void* bw_object) {
+  return static_cast<::tensorflow::AbstractOperation*>(static_cast<::tensorflow::ImmediateExecutionOperation*>(bw_object));
+}
+
+static void* bw_ImmediateExecutionOperation_downcast_7b06d326(void* bw_object) {
+  return dynamic_cast<::tensorflow::ImmediateExecutionOperation*>(static_cast<::tensorflow::AbstractOperation*>(bw_object));
+}
+
+static void bw_ImmediateExecutionOperation_Clear_11982c1f(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ImmediateExecutionOperation*>(bw_slots[1].p)).Clear();
+}
+
+static void bw_ImmediateExecutionOperation_GetInputs_dfcf9743(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::absl::Span<::tensorflow::ImmediateExecutionTensorHandle* const>(
+      (*static_cast<const ::tensorflow::ImmediateExecutionOperation*>(bw_slots[1].p)).GetInputs());
+}
+
+static void bw_ImmediateExecutionOperation_SetInput_98f9cfd0(bwrt::Slot* bw_slots) {
+  auto&& bw_result = (*static_cast<::tensorflow::ImmediateExecutionOperation*>(bw_slots[1].p)).SetInput(
+      static_cast<unsigned long>(bw_slots[2].u), static_cast<::tensorflow::ImmediateExecutionTensorHandle*>(bw_slots[3].p));
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
+static void bw_ImmediateExecutionOperation_GetContext_16cd48db(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<const ::tensorflow::ImmediateExecutionOperation*>(bw_slots[1].p)).GetContext());
+}
+
+static void bw_ImmediateExecutionOperation_HasCustomDeviceInput_6a46cc6d(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::ImmediateExecutionOperation*>(bw_slots[1].p)).HasCustomDeviceInput();
+}
+
+static void bw_ImmediateExecutionOperation_OpDef_531efc3e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<const ::tensorflow::ImmediateExecutionOperation*>(bw_slots[1].p)).OpDef());
+}
+
+static void bw_ImmediateExecutionOperation_InputLength_b23012c9(bwrt::Slot* bw_slots) {
+  auto&& bw_result = (*static_cast<::tensorflow::ImmediateExecutionOperation*>(bw_slots[1].p)).InputLength(
+      static_cast<const char*>(bw_slots[2].p), static_cast<int*>(bw_slots[3].p));
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
+static void bw_ImmediateExecutionOperation_OutputLength_62b00cea(bwrt::Slot* bw_slots) {
+  auto&& bw_result = (*static_cast<::tensorflow::ImmediateExecutionOperation*>(bw_slots[1].p)).OutputLength(
+      static_cast<const char*>(bw_slots[2].p), static_cast<int*>(bw_slots[3].p));
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
+static void bw_ImmediateExecutionOperation_SetStackTrace_75ad3a7a(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ImmediateExecutionOperation*>(bw_slots[1].p)).SetStackTrace(
+      *static_cast<const ::tensorflow::ManagedStackTrace*>(bw_slots[2].p));
+}
+
+static void bw_ImmediateExecutionOperation_GetOpAttrs_45cf7b13(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<const ::tensorflow::ImmediateExecutionOperation*>(bw_slots[1].p)).GetOpAttrs());
+}
+
+static void bw_ImmediateExecutionOperation_AddAttrs_e0ac4113(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ImmediateExecutionOperation*>(bw_slots[1].p)).AddAttrs(
+      static_cast<const ::tensorflow::AbstractOpAttrs*>(bw_slots[2].p));
+}
+
+static void bw_ImmediateExecutionOperation_SetAttrValue_18a5f0e9(bwrt::Slot* bw_slots) {
+  auto&& bw_result = (*static_cast<::tensorflow::ImmediateExecutionOperation*>(bw_slots[1].p)).SetAttrValue(
+      static_cast<const char*>(bw_slots[2].p), *static_cast<const ::tensorflow::AttrValue*>(bw_slots[3].p));
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
+static void bw_ImmediateExecutionOperation_SetCancellationManager_ba0f581f(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ImmediateExecutionOperation*>(bw_slots[1].p)).SetCancellationManager(
+      static_cast<::tsl::CancellationManager*>(bw_slots[2].p));
+}
+
+static void bw_ImmediateExecutionOperation_GetStackTrace_5bee0013(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::optional<::tensorflow::ManagedStackTrace>(
+      (*static_cast<::tensorflow::ImmediateExecutionOperation*>(bw_slots[1].p)).GetStackTrace());
+}
+
+static void bw_ImmediateExecutionOperation_SetStepId_eecaedea(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ImmediateExecutionOperation*>(bw_slots[1].p)).SetStepId(static_cast<long>(bw_slots[2].i));
+}
+
+static void bw_ImmediateExecutionOperation_classof_ce0dba63(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = ::tensorflow::ImmediateExecutionOperation::classof(static_cast<const ::tensorflow::AbstractOperation*>(bw_slots[1].p));
+}
+
 static constexpr bwrt::Entry bw_ImmediateExecutionOperation_table_c3e9964a[] = {
-    {"class ImmediateExecutionOperation | points vdtor pointerapi"},
-    {"@type", bw_ImmediateExecutionOperation_type_30c7d76b},
-    {"@dynamic", bw_ImmediateExecutionOperation_dynamic_825d1317},
-    {"@base AbstractOperation", bw_ImmediateExecutionOperation_base_23c6339c},
-    {"@downcast AbstractOperation", bw_ImmediateExecutionOperation_downcast_9e93f547},
-    {"method Clear(self: Self ref) | virtual", bw_ImmediateExecutionOperation_Clear_11982c1f},
-    {"method GetInputs(self: Self ref const) -> absl::Span<tensorflow::ImmediateExecutionTensorHandle*const> | virtual", bw_ImmediateExecutionOperation_GetInputs_dfcf9743},
-    {"method SetInput(self: Self ref, index: u64, input: ImmediateExecutionTensorHandle ptr nonnull keep) | virtual", bw_ImmediateExecutionOperation_SetInput_98f9cfd0},
-    {"method GetContext(self: Self ref const) -> ImmediateExecutionContext ptr | virtual", bw_ImmediateExecutionOperation_GetContext_16cd48db},
-    {"method HasCustomDeviceInput(self: Self ref const) -> bool | virtual", bw_ImmediateExecutionOperation_HasCustomDeviceInput_6a46cc6d},
-    {"method OpDef(self: Self ref const) -> OpDef ptr const | virtual", bw_ImmediateExecutionOperation_OpDef_531efc3e},
-    {"method InputLength(self: Self ref, input_name: cstr nonnull, length: i32 buffer least=1 nonnull) | virtual", bw_ImmediateExecutionOperation_InputLength_b23012c9},
-    {"method OutputLength(self: Self ref, output_name: cstr nonnull, length: i32 buffer least=1 nonnull) | virtual", bw_ImmediateExecutionOperation_OutputLength_62b00cea},
-    {"method SetStackTrace(self: Self ref, stack_trace: ManagedStackTrace const keep copied) | virtual", bw_ImmediateExecutionOperation_SetStackTrace_75ad3a7a},
-    {"method GetOpAttrs(self: Self ref const) -> AbstractOpAttrs ptr const | virtual", bw_ImmediateExecutionOperation_GetOpAttrs_45cf7b13},
-    {"method AddAttrs(self: Self ref, op_attrs: AbstractOpAttrs ptr const nonnull keep copied) | virtual", bw_ImmediateExecutionOperation_AddAttrs_e0ac4113},
-    {"method SetAttrValue(self: Self ref, attr_name: cstr nonnull, value: AttrValue ref const) | virtual", bw_ImmediateExecutionOperation_SetAttrValue_18a5f0e9},
-    {"method SetCancellationManager(self: Self ref, cancellation_manager: CancellationManager ptr nonnull keep) | virtual", bw_ImmediateExecutionOperation_SetCancellationManager_ba0f581f},
-    {"method GetStackTrace(self: Self ref) -> optional<tensorflow::ManagedStackTrace> | virtual", bw_ImmediateExecutionOperation_GetStackTrace_5bee0013},
-    {"method SetStepId(self: Self ref, step_id: i64) | virtual", bw_ImmediateExecutionOperation_SetStepId_eecaedea},
-    {"def classof(ptr: AbstractOperation ptr const nonnull) -> bool", bw_ImmediateExecutionOperation_classof_ce0dba63},
-    {},
+  {"class ImmediateExecutionOperation | points virtual_destructor pointer_api"},
+  {"@type", bw_ImmediateExecutionOperation_type_7b21a3f2},
+  {"@dynamic", bw_ImmediateExecutionOperation_dynamic_6b631d40},
+  {"@base AbstractOperation", bw_ImmediateExecutionOperation_base_8d60eb1e},
+  {"@downcast AbstractOperation", bw_ImmediateExecutionOperation_downcast_7b06d326},
+  {"method Clear(self: Self ref) | virtual", bw_ImmediateExecutionOperation_Clear_11982c1f},
+  {"method GetInputs(self: Self ref const) -> absl::Span<tensorflow::ImmediateExecutionTensorHandle*const> | virtual",
+      bw_ImmediateExecutionOperation_GetInputs_dfcf9743},
+  {"method SetInput(self: Self ref, index: u64, input: ImmediateExecutionTensorHandle ptr non_null keep may_take "
+      "open='tensorflow::ImmediateExecutionOperation::SetInput/params.input.keep') | virtual",
+      bw_ImmediateExecutionOperation_SetInput_98f9cfd0},
+  {"method GetContext(self: Self ref const) -> ImmediateExecutionContext ptr | virtual",
+      bw_ImmediateExecutionOperation_GetContext_16cd48db},
+  {"method HasCustomDeviceInput(self: Self ref const) -> bool | virtual", bw_ImmediateExecutionOperation_HasCustomDeviceInput_6a46cc6d},
+  {"method OpDef(self: Self ref const) -> OpDef ptr const | virtual", bw_ImmediateExecutionOperation_OpDef_531efc3e},
+  {"method InputLength(self: Self ref, input_name: cstr non_null, length: i32 non_null buffer least=1) | virtual",
+      bw_ImmediateExecutionOperation_InputLength_b23012c9},
+  {"method OutputLength(self: Self ref, output_name: cstr non_null, length: i32 non_null buffer least=1) | virtual",
+      bw_ImmediateExecutionOperation_OutputLength_62b00cea},
+  {"method SetStackTrace(self: Self ref, stack_trace: ManagedStackTrace const) | virtual",
+      bw_ImmediateExecutionOperation_SetStackTrace_75ad3a7a},
+  {"method GetOpAttrs(self: Self ref const) -> AbstractOpAttrs ptr const | virtual", bw_ImmediateExecutionOperation_GetOpAttrs_45cf7b13},
+  {"method AddAttrs(self: Self ref, op_attrs: AbstractOpAttrs ptr const non_null) | virtual",
+      bw_ImmediateExecutionOperation_AddAttrs_e0ac4113},
+  {"method SetAttrValue(self: Self ref, attr_name: cstr non_null, value: AttrValue ref const) | virtual",
+      bw_ImmediateExecutionOperation_SetAttrValue_18a5f0e9},
+  {"method SetCancellationManager(self: Self ref, cancellation_manager: CancellationManager ptr non_null keep may_take "
+      "open='tensorflow::ImmediateExecutionOperation::SetCancellationManager/params.cancellation_manager.keep') | virtual",
+      bw_ImmediateExecutionOperation_SetCancellationManager_ba0f581f},
+  {"method GetStackTrace(self: Self ref) -> optional<tensorflow::ManagedStackTrace> | virtual",
+      bw_ImmediateExecutionOperation_GetStackTrace_5bee0013},
+  {"method SetStepId(self: Self ref, step_id: i64) | virtual", bw_ImmediateExecutionOperation_SetStepId_eecaedea},
+  {"def classof(ptr: AbstractOperation ptr const non_null) -> bool", bw_ImmediateExecutionOperation_classof_ce0dba63},
+  {},
 };
 
-// class tensorflow::InitOnStartupMarker
-static void bw_InitOnStartupMarker_type_3cfbf46f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::InitOnStartupMarker)); bw[0].n = sizeof(tensorflow::InitOnStartupMarker); }
-static void bw_InitOnStartupMarker_destroy_39824fcb(void* bw) { delete static_cast<tensorflow::InitOnStartupMarker*>(bw); }
-static void bw_InitOnStartupMarker_copy_fbfecd30(bwrt::Slot* bw) { bw[0].p = new tensorflow::InitOnStartupMarker(*static_cast<tensorflow::InitOnStartupMarker const*>(bw[1].p)); }
-static constexpr bwrt::Entry bw_InitOnStartupMarker_table_540e3cbe[] = {
-    {"class InitOnStartupMarker | private trivial pointerapi"},
-    {"@type", bw_InitOnStartupMarker_type_3cfbf46f},
-    {"@destroy", bw_InitOnStartupMarker_destroy_39824fcb},
-    {"@copy", bw_InitOnStartupMarker_copy_fbfecd30},
-    {},
-};
+// ---- class tensorflow::ResourceHandleProto
 
-// sequence absl::InlinedVector<std::pair<tsl::DeviceType, int>, 4>
-static void bw_PrioritizedDeviceTypeVector_destroy_724f094a(void* bw) { delete static_cast<absl::InlinedVector<std::pair<tsl::DeviceType, int>, 4>*>(bw); }
-static void bw_PrioritizedDeviceTypeVector_type_52d3520b(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<absl::InlinedVector<std::pair<tsl::DeviceType, int>, 4>>)); bw[0].n = sizeof(absl::InlinedVector<std::pair<tsl::DeviceType, int>, 4>); }
-static void bw_PrioritizedDeviceTypeVector_size_956722e4(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<std::pair<tsl::DeviceType, int>, 4>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_PrioritizedDeviceTypeVector_at_7026f1db(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<std::pair<tsl::DeviceType, int>, 4>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_PrioritizedDeviceTypeVector_each_49504437(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<std::pair<tsl::DeviceType, int>, 4>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_PrioritizedDeviceTypeVector_data_1fbef8ab(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<std::pair<tsl::DeviceType, int>, 4>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_PrioritizedDeviceTypeVector_new_b9ac6c08(bwrt::Slot* bw) { bw[0].p = new absl::InlinedVector<std::pair<tsl::DeviceType, int>, 4>(); }
-static void bw_PrioritizedDeviceTypeVector_set_75f28a4f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<std::pair<tsl::DeviceType, int>, 4>>>(bw[1].p); self[bw[2].i] = bwrt::move(*static_cast<std::pair<tsl::DeviceType, int>*>(bw[3].p)); }
-static void bw_PrioritizedDeviceTypeVector_append_aa22edb6(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<std::pair<tsl::DeviceType, int>, 4>>>(bw[1].p); auto&& item = bwrt::move(*static_cast<std::pair<tsl::DeviceType, int>*>(bw[2].p)); self.push_back(static_cast<decltype(item)>(item)); }
-static void bw_PrioritizedDeviceTypeVector_sink_f5ea011b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<std::pair<tsl::DeviceType, int>, 4>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_PrioritizedDeviceTypeVector_erase_01499254(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<std::pair<tsl::DeviceType, int>, 4>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_PrioritizedDeviceTypeVector_clear_d238a492(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<std::pair<tsl::DeviceType, int>, 4>>>(bw[1].p); self.clear(); }
-static void bw_PrioritizedDeviceTypeVector_reserve_718f947a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<std::pair<tsl::DeviceType, int>, 4>>>(bw[1].p); self.reserve(bw[2].i); }
-static void bw_PrioritizedDeviceTypeVector_capacity_009e5d98(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<std::pair<tsl::DeviceType, int>, 4>>>(bw[1].p); bw[0].i = self.capacity(); }
-static constexpr bwrt::Entry bw_PrioritizedDeviceTypeVector_table_691a49c7[] = {
-    {"sequence PrioritizedDeviceTypeVector(item: pair<tsl::DeviceType,int>) | pointerapi"},
-    {"@destroy", bw_PrioritizedDeviceTypeVector_destroy_724f094a},
-    {"@type", bw_PrioritizedDeviceTypeVector_type_52d3520b},
-    {"@size", bw_PrioritizedDeviceTypeVector_size_956722e4},
-    {"@at", bw_PrioritizedDeviceTypeVector_at_7026f1db},
-    {"@each", bw_PrioritizedDeviceTypeVector_each_49504437},
-    {"@data", bw_PrioritizedDeviceTypeVector_data_1fbef8ab},
-    {"@new", bw_PrioritizedDeviceTypeVector_new_b9ac6c08},
-    {"@set", bw_PrioritizedDeviceTypeVector_set_75f28a4f},
-    {"@append", bw_PrioritizedDeviceTypeVector_append_aa22edb6},
-    {"@sink", bw_PrioritizedDeviceTypeVector_sink_f5ea011b},
-    {"@erase", bw_PrioritizedDeviceTypeVector_erase_01499254},
-    {"@clear", bw_PrioritizedDeviceTypeVector_clear_d238a492},
-    {"@reserve", bw_PrioritizedDeviceTypeVector_reserve_718f947a},
-    {"@capacity", bw_PrioritizedDeviceTypeVector_capacity_009e5d98},
-    {},
-};
+static void bw_ResourceHandleProto_type_2b5b00bb(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::ResourceHandleProto));
+  bw_slots[0].n = sizeof(::tensorflow::ResourceHandleProto);
+}
 
-// class tensorflow::ResourceHandleProto
-static void bw_ResourceHandleProto_type_b35ee36d(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ResourceHandleProto)); bw[0].n = sizeof(tensorflow::ResourceHandleProto); }
-static void bw_ResourceHandleProto_destroy_365610d8(void* bw) { delete static_cast<tensorflow::ResourceHandleProto*>(bw); }
-static void bw_ResourceHandleProto_copy_745bda32(bwrt::Slot* bw) { bw[0].p = new tensorflow::ResourceHandleProto(*static_cast<tensorflow::ResourceHandleProto const*>(bw[1].p)); }
-static void bw_ResourceHandleProto_move_09d97a80(bwrt::Slot* bw) { bw[0].p = new tensorflow::ResourceHandleProto(bwrt::move(*static_cast<tensorflow::ResourceHandleProto*>(bw[1].p))); }
-static void bw_ResourceHandleProto_array_b2e9664d(bwrt::Slot* bw) { bw[0].p = new tensorflow::ResourceHandleProto[bw[1].i](); }
-static void bw_ResourceHandleProto_destroy_array_19c99094(void* bw) { delete[] static_cast<tensorflow::ResourceHandleProto*>(bw); }
-static void bw_ResourceHandleProto_dynamic_239ee5bb(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::ResourceHandleProto*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::ResourceHandleProto*>(bw[1].p))); }
-static void* bw_ResourceHandleProto_base_931edf5e(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::ResourceHandleProto*>(bw)); }
-static void bw_ResourceHandleProto_init_55fcff07(bwrt::Slot* bw) { bw[0].p = new tensorflow::ResourceHandleProto(*static_cast<tensorflow::ResourceHandleProto const*>(bw[1].p)); }
-static void bw_ResourceHandleProto_init_e59c393c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ResourceHandleProto(); }
-static void bw_ResourceHandleProto_assign_12d3cfe1(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::ResourceHandleProto*>(bw[1].p)) = (*static_cast<tensorflow::ResourceHandleProto const*>(bw[2].p)))); }
-static void bw_ResourceHandleProto_move_assign_71cc5b53(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::ResourceHandleProto*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::ResourceHandleProto*>(bw[2].p))))); }
-static void bw_ResourceHandleProto_unknown_fields_e4ab7ce6(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::ResourceHandleProto const*>(bw[1].p)->unknown_fields()); }
-static void bw_ResourceHandleProto_mutable_unknown_fields_f04db776(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ResourceHandleProto*>(bw[1].p)->mutable_unknown_fields()); }
-static void bw_ResourceHandleProto_descriptor_217a526e(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::ResourceHandleProto::descriptor)()); }
-static void bw_ResourceHandleProto_GetDescriptor_e02aec18(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::ResourceHandleProto::GetDescriptor)()); }
-static void bw_ResourceHandleProto_GetReflection_4c8640bb(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::ResourceHandleProto::GetReflection)()); }
-static void bw_ResourceHandleProto_default_instance_ee211317(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::ResourceHandleProto::default_instance)()); }
-static void bw_ResourceHandleProto_Swap_4f5b9bb1(bwrt::Slot* bw) { static_cast<tensorflow::ResourceHandleProto*>(bw[1].p)->Swap(static_cast<tensorflow::ResourceHandleProto*>(bw[2].p)); }
-static void bw_ResourceHandleProto_UnsafeArenaSwap_0cfabb11(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::ResourceHandleProto*>(bw[1].p); auto&& other = static_cast<tensorflow::ResourceHandleProto*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
-static void bw_ResourceHandleProto_New_a7a4ff59(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::ResourceHandleProto const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
-static void bw_ResourceHandleProto_CopyFrom_c4bd2c64(bwrt::Slot* bw) { static_cast<tensorflow::ResourceHandleProto*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::ResourceHandleProto const*>(bw[2].p)); }
-static void bw_ResourceHandleProto_CopyFrom_c14b223a(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::ResourceHandleProto*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
-static void bw_ResourceHandleProto_MergeFrom_d3b2aad0(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::ResourceHandleProto*>(bw[1].p); auto&& source = *static_cast<tensorflow::ResourceHandleProto const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_ResourceHandleProto_MergeFrom_b6390677(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::ResourceHandleProto*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_ResourceHandleProto_IsInitialized_d7f308a0(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::ResourceHandleProto const*>(bw[1].p)->IsInitialized(); }
-static void bw_ResourceHandleProto_Clear_d883bc7f(bwrt::Slot* bw) { static_cast<tensorflow::ResourceHandleProto*>(bw[1].p)->Clear(); }
-static void bw_ResourceHandleProto_ByteSizeLong_0ac3df9b(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::ResourceHandleProto const*>(bw[1].p)->ByteSizeLong(); }
-static void bw_ResourceHandleProto_GetCachedSize_de34c5b0(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::ResourceHandleProto const*>(bw[1].p)->GetCachedSize(); }
-static void bw_ResourceHandleProto_GetMetadata_e811d431(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::ResourceHandleProto const*>(bw[1].p)->GetMetadata()); }
-static void bw_ResourceHandleProto_dtypes_and_shapes_size_142bcad4(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::ResourceHandleProto const*>(bw[1].p)->dtypes_and_shapes_size(); }
-static void bw_ResourceHandleProto_clear_dtypes_and_shapes_a68b5e47(bwrt::Slot* bw) { static_cast<tensorflow::ResourceHandleProto*>(bw[1].p)->clear_dtypes_and_shapes(); }
-static void bw_ResourceHandleProto_mutable_dtypes_and_shapes_e773fc88(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::ResourceHandleProto*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.dtypes_and_shapes_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_dtypes_and_shapes(static_cast<decltype(index)>(index))); }
-static void bw_ResourceHandleProto_mutable_dtypes_and_shapes_c63e7efa(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ResourceHandleProto*>(bw[1].p)->mutable_dtypes_and_shapes()); }
-static void bw_ResourceHandleProto_dtypes_and_shapes_e7e9c7da(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::ResourceHandleProto const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.dtypes_and_shapes_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::address((static_cast<decltype(self)>(self)).dtypes_and_shapes(static_cast<decltype(index)>(index))); }
-static void bw_ResourceHandleProto_dtypes_and_shapes_480d4e18(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::ResourceHandleProto const*>(bw[1].p)->dtypes_and_shapes()); }
-static void bw_ResourceHandleProto_add_dtypes_and_shapes_19fbe0cc(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ResourceHandleProto*>(bw[1].p)->add_dtypes_and_shapes()); }
-static void bw_ResourceHandleProto_clear_device_ecebdb32(bwrt::Slot* bw) { static_cast<tensorflow::ResourceHandleProto*>(bw[1].p)->clear_device(); }
-static void bw_ResourceHandleProto_device_0fcd163a(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::ResourceHandleProto const*>(bw[1].p)->device()); }
-static void bw_ResourceHandleProto_mutable_device_792539f1(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ResourceHandleProto*>(bw[1].p)->mutable_device()); }
-static void bw_ResourceHandleProto_release_device_bfd640d6(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ResourceHandleProto*>(bw[1].p)->release_device()); }
-static void bw_ResourceHandleProto_set_allocated_device_90e8497a(bwrt::Slot* bw) { static_cast<tensorflow::ResourceHandleProto*>(bw[1].p)->set_allocated_device((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
-static void bw_ResourceHandleProto_clear_container_aaa89db0(bwrt::Slot* bw) { static_cast<tensorflow::ResourceHandleProto*>(bw[1].p)->clear_container(); }
-static void bw_ResourceHandleProto_container_caebffec(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::ResourceHandleProto const*>(bw[1].p)->container()); }
-static void bw_ResourceHandleProto_mutable_container_06affac6(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ResourceHandleProto*>(bw[1].p)->mutable_container()); }
-static void bw_ResourceHandleProto_release_container_02c9d044(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ResourceHandleProto*>(bw[1].p)->release_container()); }
-static void bw_ResourceHandleProto_set_allocated_container_85791aee(bwrt::Slot* bw) { static_cast<tensorflow::ResourceHandleProto*>(bw[1].p)->set_allocated_container((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
-static void bw_ResourceHandleProto_clear_name_d5f5af07(bwrt::Slot* bw) { static_cast<tensorflow::ResourceHandleProto*>(bw[1].p)->clear_name(); }
-static void bw_ResourceHandleProto_name_d1156347(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::ResourceHandleProto const*>(bw[1].p)->name()); }
-static void bw_ResourceHandleProto_mutable_name_3b24534d(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ResourceHandleProto*>(bw[1].p)->mutable_name()); }
-static void bw_ResourceHandleProto_release_name_652190eb(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ResourceHandleProto*>(bw[1].p)->release_name()); }
-static void bw_ResourceHandleProto_set_allocated_name_0dad7409(bwrt::Slot* bw) { static_cast<tensorflow::ResourceHandleProto*>(bw[1].p)->set_allocated_name((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
-static void bw_ResourceHandleProto_clear_maybe_type_name_d93c3075(bwrt::Slot* bw) { static_cast<tensorflow::ResourceHandleProto*>(bw[1].p)->clear_maybe_type_name(); }
-static void bw_ResourceHandleProto_maybe_type_name_60b507e3(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::ResourceHandleProto const*>(bw[1].p)->maybe_type_name()); }
-static void bw_ResourceHandleProto_mutable_maybe_type_name_93095e88(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ResourceHandleProto*>(bw[1].p)->mutable_maybe_type_name()); }
-static void bw_ResourceHandleProto_release_maybe_type_name_fe2c9401(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ResourceHandleProto*>(bw[1].p)->release_maybe_type_name()); }
-static void bw_ResourceHandleProto_set_allocated_maybe_type_name_831c7d3b(bwrt::Slot* bw) { static_cast<tensorflow::ResourceHandleProto*>(bw[1].p)->set_allocated_maybe_type_name((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
-static void bw_ResourceHandleProto_clear_hash_code_3232352f(bwrt::Slot* bw) { static_cast<tensorflow::ResourceHandleProto*>(bw[1].p)->clear_hash_code(); }
-static void bw_ResourceHandleProto_hash_code_4c165784(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::ResourceHandleProto const*>(bw[1].p)->hash_code(); }
-static void bw_ResourceHandleProto_set_hash_code_eac56c21(bwrt::Slot* bw) { static_cast<tensorflow::ResourceHandleProto*>(bw[1].p)->set_hash_code(static_cast<unsigned long>(bw[2].u)); }
-static void bw_ResourceHandleProto_set_device_d9fddf39(bwrt::Slot* bw) { static_cast<tensorflow::ResourceHandleProto*>(bw[1].p)->set_device<>(*static_cast<std::string const*>(bw[2].p)); }
-static void bw_ResourceHandleProto_set_container_59904f2e(bwrt::Slot* bw) { static_cast<tensorflow::ResourceHandleProto*>(bw[1].p)->set_container<>(*static_cast<std::string const*>(bw[2].p)); }
-static void bw_ResourceHandleProto_set_name_16db171f(bwrt::Slot* bw) { static_cast<tensorflow::ResourceHandleProto*>(bw[1].p)->set_name<>(*static_cast<std::string const*>(bw[2].p)); }
-static void bw_ResourceHandleProto_set_maybe_type_name_b202958c(bwrt::Slot* bw) { static_cast<tensorflow::ResourceHandleProto*>(bw[1].p)->set_maybe_type_name<>(*static_cast<std::string const*>(bw[2].p)); }
-static void bw_ResourceHandleProto_constant_kIndexInFileMessages_c47ce274(bwrt::Slot* bw) { bw[0].i = ::tensorflow::ResourceHandleProto::kIndexInFileMessages; }
-static void bw_ResourceHandleProto_InitAsDefaultInstance_f5aeccf6(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::ResourceHandleProto>(); }
-static void bw_ResourceHandleProto_internal_default_instance_23bb8804(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::ResourceHandleProto>()); }
+static void bw_ResourceHandleProto_destroy_2a3ee2fa(void* bw_object) {
+  delete static_cast<::tensorflow::ResourceHandleProto*>(bw_object);
+}
+
+static void bw_ResourceHandleProto_copy_6a9e1e37(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ResourceHandleProto(*static_cast<const ::tensorflow::ResourceHandleProto*>(bw_slots[1].p));
+}
+
+static void bw_ResourceHandleProto_move_375481b9(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ResourceHandleProto(bwrt::move(*static_cast<::tensorflow::ResourceHandleProto*>(bw_slots[1].p)));
+}
+
+static void bw_ResourceHandleProto_array_5746da32(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ResourceHandleProto[bw_slots[1].i]();
+}
+
+static void bw_ResourceHandleProto_destroy_array_65dba722(void* bw_object) {
+  delete[] static_cast<::tensorflow::ResourceHandleProto*>(bw_object);
+}
+
+static void bw_ResourceHandleProto_dynamic_21d2dc57(bwrt::Slot* bw_slots) {
+  auto* self = static_cast<::tensorflow::ResourceHandleProto*>(bw_slots[1].p);
+  bw_slots[0].p = dynamic_cast<void*>(self);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(&typeid(*self));
+}
+
+static void* bw_ResourceHandleProto_base_f0dc19af(void* bw_object) {
+  return static_cast<::google::protobuf::Message*>(static_cast<::tensorflow::ResourceHandleProto*>(bw_object));
+}
+
+static void bw_ResourceHandleProto_init_55fcff07(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ResourceHandleProto(*static_cast<const ::tensorflow::ResourceHandleProto*>(bw_slots[1].p));
+}
+
+static void bw_ResourceHandleProto_init_e59c393c(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ResourceHandleProto();
+}
+
+static void bw_ResourceHandleProto_assign_12d3cfe1(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(
+      ((*static_cast<::tensorflow::ResourceHandleProto*>(bw_slots[1].p)) =
+      (*static_cast<const ::tensorflow::ResourceHandleProto*>(bw_slots[2].p))));
+}
+
+static void bw_ResourceHandleProto_move_assign_71cc5b53(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(
+      ((*static_cast<::tensorflow::ResourceHandleProto*>(bw_slots[1].p)) =
+      (bwrt::move(*static_cast<::tensorflow::ResourceHandleProto*>(bw_slots[2].p)))));
+}
+
+static void bw_ResourceHandleProto_unknown_fields_e4ab7ce6(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::ResourceHandleProto*>(bw_slots[1].p)).unknown_fields());
+}
+
+static void bw_ResourceHandleProto_mutable_unknown_fields_f04db776(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::ResourceHandleProto*>(bw_slots[1].p)).mutable_unknown_fields());
+}
+
+static void bw_ResourceHandleProto_descriptor_217a526e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::ResourceHandleProto::descriptor());
+}
+
+static void bw_ResourceHandleProto_GetDescriptor_e02aec18(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::ResourceHandleProto::GetDescriptor());
+}
+
+static void bw_ResourceHandleProto_GetReflection_4c8640bb(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::ResourceHandleProto::GetReflection());
+}
+
+static void bw_ResourceHandleProto_default_instance_ee211317(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(::tensorflow::ResourceHandleProto::default_instance());
+}
+
+static void bw_ResourceHandleProto_Swap_4f5b9bb1(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ResourceHandleProto*>(bw_slots[1].p)).Swap(static_cast<::tensorflow::ResourceHandleProto*>(bw_slots[2].p));
+}
+
+static void bw_ResourceHandleProto_UnsafeArenaSwap_0cfabb11(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::ResourceHandleProto*>(bw_slots[1].p);
+  auto&& other = static_cast<::tensorflow::ResourceHandleProto*>(bw_slots[2].p);
+  if (!(self.GetArena() == other->GetArena())) {
+    bwrt::fail("ValueError", "the messages are in different arenas");
+  }
+  (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other));
+}
+
+static void bw_ResourceHandleProto_New_a7a4ff59(bwrt::Slot* bw_slots) {
+  auto&& result = (*static_cast<const ::tensorflow::ResourceHandleProto*>(bw_slots[1].p)).New(
+      static_cast<::google::protobuf::Arena*>(bw_slots[2].p));
+  bw_slots[0].n = result && (!result->GetArena());
+  bw_slots[0].p = bwrt::pointer(static_cast<decltype(result)>(result));
+}
+
+static void bw_ResourceHandleProto_CopyFrom_c4bd2c64(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ResourceHandleProto*>(bw_slots[1].p)).CopyFrom(
+      *static_cast<const ::tensorflow::ResourceHandleProto*>(bw_slots[2].p));
+}
+
+static void bw_ResourceHandleProto_CopyFrom_c14b223a(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::ResourceHandleProto*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::google::protobuf::Message*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_ResourceHandleProto_MergeFrom_d3b2aad0(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::ResourceHandleProto*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::tensorflow::ResourceHandleProto*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_ResourceHandleProto_MergeFrom_b6390677(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::ResourceHandleProto*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::google::protobuf::Message*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_ResourceHandleProto_IsInitialized_d7f308a0(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::ResourceHandleProto*>(bw_slots[1].p)).IsInitialized();
+}
+
+static void bw_ResourceHandleProto_Clear_d883bc7f(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ResourceHandleProto*>(bw_slots[1].p)).Clear();
+}
+
+static void bw_ResourceHandleProto_ByteSizeLong_0ac3df9b(bwrt::Slot* bw_slots) {
+  bw_slots[0].u = (*static_cast<const ::tensorflow::ResourceHandleProto*>(bw_slots[1].p)).ByteSizeLong();
+}
+
+static void bw_ResourceHandleProto_GetCachedSize_de34c5b0(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::ResourceHandleProto*>(bw_slots[1].p)).GetCachedSize();
+}
+
+static void bw_ResourceHandleProto_GetMetadata_e811d431(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::Metadata((*static_cast<const ::tensorflow::ResourceHandleProto*>(bw_slots[1].p)).GetMetadata());
+}
+
+static void bw_ResourceHandleProto_dtypes_and_shapes_size_142bcad4(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::ResourceHandleProto*>(bw_slots[1].p)).dtypes_and_shapes_size();
+}
+
+static void bw_ResourceHandleProto_clear_dtypes_and_shapes_a68b5e47(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ResourceHandleProto*>(bw_slots[1].p)).clear_dtypes_and_shapes();
+}
+
+static void bw_ResourceHandleProto_mutable_dtypes_and_shapes_e773fc88(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::ResourceHandleProto*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.dtypes_and_shapes_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  bw_slots[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_dtypes_and_shapes(static_cast<decltype(index)>(index)));
+}
+
+static void bw_ResourceHandleProto_mutable_dtypes_and_shapes_c63e7efa(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::ResourceHandleProto*>(bw_slots[1].p)).mutable_dtypes_and_shapes());
+}
+
+static void bw_ResourceHandleProto_dtypes_and_shapes_e7e9c7da(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<const ::tensorflow::ResourceHandleProto*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.dtypes_and_shapes_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  bw_slots[0].p = bwrt::address((static_cast<decltype(self)>(self)).dtypes_and_shapes(static_cast<decltype(index)>(index)));
+}
+
+static void bw_ResourceHandleProto_dtypes_and_shapes_480d4e18(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::ResourceHandleProto*>(bw_slots[1].p)).dtypes_and_shapes());
+}
+
+static void bw_ResourceHandleProto_add_dtypes_and_shapes_19fbe0cc(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::ResourceHandleProto*>(bw_slots[1].p)).add_dtypes_and_shapes());
+}
+
+static void bw_ResourceHandleProto_clear_device_ecebdb32(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ResourceHandleProto*>(bw_slots[1].p)).clear_device();
+}
+
+static void bw_ResourceHandleProto_device_0fcd163a(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::ResourceHandleProto*>(bw_slots[1].p)).device());
+}
+
+static void bw_ResourceHandleProto_mutable_device_792539f1(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::ResourceHandleProto*>(bw_slots[1].p)).mutable_device());
+}
+
+static void bw_ResourceHandleProto_release_device_bfd640d6(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::ResourceHandleProto*>(bw_slots[1].p)).release_device());
+}
+
+static void bw_ResourceHandleProto_set_allocated_device_90e8497a(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ResourceHandleProto*>(bw_slots[1].p)).set_allocated_device(
+      (bw_slots[2].p ? new ::std::string(bwrt::move(*static_cast<::std::string*>(bw_slots[2].p))) : nullptr));
+}
+
+static void bw_ResourceHandleProto_clear_container_aaa89db0(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ResourceHandleProto*>(bw_slots[1].p)).clear_container();
+}
+
+static void bw_ResourceHandleProto_container_caebffec(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::ResourceHandleProto*>(bw_slots[1].p)).container());
+}
+
+static void bw_ResourceHandleProto_mutable_container_06affac6(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::ResourceHandleProto*>(bw_slots[1].p)).mutable_container());
+}
+
+static void bw_ResourceHandleProto_release_container_02c9d044(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::ResourceHandleProto*>(bw_slots[1].p)).release_container());
+}
+
+static void bw_ResourceHandleProto_set_allocated_container_85791aee(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ResourceHandleProto*>(bw_slots[1].p)).set_allocated_container(
+      (bw_slots[2].p ? new ::std::string(bwrt::move(*static_cast<::std::string*>(bw_slots[2].p))) : nullptr));
+}
+
+static void bw_ResourceHandleProto_clear_name_d5f5af07(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ResourceHandleProto*>(bw_slots[1].p)).clear_name();
+}
+
+static void bw_ResourceHandleProto_name_d1156347(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::ResourceHandleProto*>(bw_slots[1].p)).name());
+}
+
+static void bw_ResourceHandleProto_mutable_name_3b24534d(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::ResourceHandleProto*>(bw_slots[1].p)).mutable_name());
+}
+
+static void bw_ResourceHandleProto_release_name_652190eb(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::ResourceHandleProto*>(bw_slots[1].p)).release_name());
+}
+
+static void bw_ResourceHandleProto_set_allocated_name_0dad7409(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ResourceHandleProto*>(bw_slots[1].p)).set_allocated_name(
+      (bw_slots[2].p ? new ::std::string(bwrt::move(*static_cast<::std::string*>(bw_slots[2].p))) : nullptr));
+}
+
+static void bw_ResourceHandleProto_clear_maybe_type_name_d93c3075(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ResourceHandleProto*>(bw_slots[1].p)).clear_maybe_type_name();
+}
+
+static void bw_ResourceHandleProto_maybe_type_name_60b507e3(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::ResourceHandleProto*>(bw_slots[1].p)).maybe_type_name());
+}
+
+static void bw_ResourceHandleProto_mutable_maybe_type_name_93095e88(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::ResourceHandleProto*>(bw_slots[1].p)).mutable_maybe_type_name());
+}
+
+static void bw_ResourceHandleProto_release_maybe_type_name_fe2c9401(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::ResourceHandleProto*>(bw_slots[1].p)).release_maybe_type_name());
+}
+
+static void bw_ResourceHandleProto_set_allocated_maybe_type_name_831c7d3b(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ResourceHandleProto*>(bw_slots[1].p)).set_allocated_maybe_type_name(
+      (bw_slots[2].p ? new ::std::string(bwrt::move(*static_cast<::std::string*>(bw_slots[2].p))) : nullptr));
+}
+
+static void bw_ResourceHandleProto_clear_hash_code_3232352f(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ResourceHandleProto*>(bw_slots[1].p)).clear_hash_code();
+}
+
+static void bw_ResourceHandleProto_hash_code_4c165784(bwrt::Slot* bw_slots) {
+  bw_slots[0].u = (*static_cast<const ::tensorflow::ResourceHandleProto*>(bw_slots[1].p)).hash_code();
+}
+
+static void bw_ResourceHandleProto_set_hash_code_eac56c21(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ResourceHandleProto*>(bw_slots[1].p)).set_hash_code(static_cast<unsigned long>(bw_slots[2].u));
+}
+
+static void bw_ResourceHandleProto_set_device_d9fddf39(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ResourceHandleProto*>(bw_slots[1].p)).set_device<>(*static_cast<const ::std::string*>(bw_slots[2].p));
+}
+
+static void bw_ResourceHandleProto_set_container_59904f2e(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ResourceHandleProto*>(bw_slots[1].p)).set_container<>(*static_cast<const ::std::string*>(bw_slots[2].p));
+}
+
+static void bw_ResourceHandleProto_set_name_16db171f(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ResourceHandleProto*>(bw_slots[1].p)).set_name<>(*static_cast<const ::std::string*>(bw_slots[2].p));
+}
+
+static void bw_ResourceHandleProto_set_maybe_type_name_b202958c(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ResourceHandleProto*>(bw_slots[1].p)).set_maybe_type_name<>(
+      *static_cast<const ::std::string*>(bw_slots[2].p));
+}
+
+static void bw_ResourceHandleProto_constant_kIndexInFileMessages_c47ce274(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = ::tensorflow::ResourceHandleProto::kIndexInFileMessages;
+}
+
+static void bw_ResourceHandleProto_InitAsDefaultInstance_f5aeccf6(bwrt::Slot* bw_slots) {
+  ::protobuf_adapters::of_each_message::InitAsDefaultInstance<::tensorflow::ResourceHandleProto>();
+}
+
+static void bw_ResourceHandleProto_internal_default_instance_23bb8804(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<::tensorflow::ResourceHandleProto>());
+}
+
 static constexpr bwrt::Entry bw_ResourceHandleProto_table_5bf29e07[] = {
-    {"class ResourceHandleProto | vdtor pointerapi mutates"},
-    {"@type", bw_ResourceHandleProto_type_b35ee36d},
-    {"@destroy", bw_ResourceHandleProto_destroy_365610d8},
-    {"@copy", bw_ResourceHandleProto_copy_745bda32},
-    {"@move", bw_ResourceHandleProto_move_09d97a80},
-    {"@array", bw_ResourceHandleProto_array_b2e9664d},
-    {"@destroy_array", bw_ResourceHandleProto_destroy_array_19c99094},
-    {"@dynamic", bw_ResourceHandleProto_dynamic_239ee5bb},
-    {"@base protobuf.Message", bw_ResourceHandleProto_base_931edf5e},
-    {"init __init__(from_: Self ref const)", bw_ResourceHandleProto_init_55fcff07},
-    {"init __init__()", bw_ResourceHandleProto_init_e59c393c},
-    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> ResourceHandleProto ref", bw_ResourceHandleProto_assign_12d3cfe1},
-    {"method move_assign(self: Self ref recalls, from_: Self moved) -> ResourceHandleProto ref", bw_ResourceHandleProto_move_assign_71cc5b53},
-    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_ResourceHandleProto_unknown_fields_e4ab7ce6},
-    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_ResourceHandleProto_mutable_unknown_fields_f04db776},
-    {"def descriptor() -> protobuf.Descriptor ptr const", bw_ResourceHandleProto_descriptor_217a526e},
-    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_ResourceHandleProto_GetDescriptor_e02aec18},
-    {"def GetReflection() -> protobuf.Reflection ptr const", bw_ResourceHandleProto_GetReflection_4c8640bb},
-    {"def default_instance() -> ResourceHandleProto ref const", bw_ResourceHandleProto_default_instance_ee211317},
-    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_ResourceHandleProto_Swap_4f5b9bb1},
-    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_ResourceHandleProto_UnsafeArenaSwap_0cfabb11},
-    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> ResourceHandleProto ptr owned optional", bw_ResourceHandleProto_New_a7a4ff59},
-    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_ResourceHandleProto_CopyFrom_c4bd2c64},
-    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_ResourceHandleProto_CopyFrom_c14b223a},
-    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_ResourceHandleProto_MergeFrom_d3b2aad0},
-    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_ResourceHandleProto_MergeFrom_b6390677},
-    {"method IsInitialized(self: Self ref const) -> bool", bw_ResourceHandleProto_IsInitialized_d7f308a0},
-    {"method Clear(self: Self ref recalls) | virtual", bw_ResourceHandleProto_Clear_d883bc7f},
-    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_ResourceHandleProto_ByteSizeLong_0ac3df9b},
-    {"method GetCachedSize(self: Self ref const) -> i32", bw_ResourceHandleProto_GetCachedSize_de34c5b0},
-    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_ResourceHandleProto_GetMetadata_e811d431},
-    {"method dtypes_and_shapes_size(self: Self ref const) -> i32", bw_ResourceHandleProto_dtypes_and_shapes_size_142bcad4},
-    {"method clear_dtypes_and_shapes(self: Self ref recalls)", bw_ResourceHandleProto_clear_dtypes_and_shapes_a68b5e47},
-    {"method mutable_dtypes_and_shapes(self: Self ref, index: i32) -> ResourceHandleProto_DtypeAndShape ptr", bw_ResourceHandleProto_mutable_dtypes_and_shapes_e773fc88},
-    {"method mutable_dtypes_and_shapes(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto_DtypeAndShape> ptr", bw_ResourceHandleProto_mutable_dtypes_and_shapes_c63e7efa},
-    {"method dtypes_and_shapes(self: Self ref const, index: i32) -> ResourceHandleProto_DtypeAndShape ref const", bw_ResourceHandleProto_dtypes_and_shapes_e7e9c7da},
-    {"method dtypes_and_shapes(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto_DtypeAndShape> ref const", bw_ResourceHandleProto_dtypes_and_shapes_480d4e18},
-    {"method add_dtypes_and_shapes(self: Self ref) -> ResourceHandleProto_DtypeAndShape ptr", bw_ResourceHandleProto_add_dtypes_and_shapes_19fbe0cc},
-    {"method clear_device(self: Self ref)", bw_ResourceHandleProto_clear_device_ecebdb32},
-    {"method device(self: Self ref const) -> string ref const", bw_ResourceHandleProto_device_0fcd163a},
-    {"method mutable_device(self: Self ref) -> string ptr", bw_ResourceHandleProto_mutable_device_792539f1},
-    {"method release_device(self: Self ref recalls) -> string ptr owned", bw_ResourceHandleProto_release_device_bfd640d6},
-    {"method set_allocated_device(self: Self ref recalls, value: string ptr)", bw_ResourceHandleProto_set_allocated_device_90e8497a},
-    {"method clear_container(self: Self ref)", bw_ResourceHandleProto_clear_container_aaa89db0},
-    {"method container(self: Self ref const) -> string ref const", bw_ResourceHandleProto_container_caebffec},
-    {"method mutable_container(self: Self ref) -> string ptr", bw_ResourceHandleProto_mutable_container_06affac6},
-    {"method release_container(self: Self ref recalls) -> string ptr owned", bw_ResourceHandleProto_release_container_02c9d044},
-    {"method set_allocated_container(self: Self ref recalls, value: string ptr)", bw_ResourceHandleProto_set_allocated_container_85791aee},
-    {"method clear_name(self: Self ref)", bw_ResourceHandleProto_clear_name_d5f5af07},
-    {"method name(self: Self ref const) -> string ref const", bw_ResourceHandleProto_name_d1156347},
-    {"method mutable_name(self: Self ref) -> string ptr", bw_ResourceHandleProto_mutable_name_3b24534d},
-    {"method release_name(self: Self ref recalls) -> string ptr owned", bw_ResourceHandleProto_release_name_652190eb},
-    {"method set_allocated_name(self: Self ref recalls, value: string ptr)", bw_ResourceHandleProto_set_allocated_name_0dad7409},
-    {"method clear_maybe_type_name(self: Self ref)", bw_ResourceHandleProto_clear_maybe_type_name_d93c3075},
-    {"method maybe_type_name(self: Self ref const) -> string ref const", bw_ResourceHandleProto_maybe_type_name_60b507e3},
-    {"method mutable_maybe_type_name(self: Self ref) -> string ptr", bw_ResourceHandleProto_mutable_maybe_type_name_93095e88},
-    {"method release_maybe_type_name(self: Self ref recalls) -> string ptr owned", bw_ResourceHandleProto_release_maybe_type_name_fe2c9401},
-    {"method set_allocated_maybe_type_name(self: Self ref recalls, value: string ptr)", bw_ResourceHandleProto_set_allocated_maybe_type_name_831c7d3b},
-    {"method clear_hash_code(self: Self ref)", bw_ResourceHandleProto_clear_hash_code_3232352f},
-    {"method hash_code(self: Self ref const) -> u64", bw_ResourceHandleProto_hash_code_4c165784},
-    {"method set_hash_code(self: Self ref, value: u64)", bw_ResourceHandleProto_set_hash_code_eac56c21},
-    {"method set_device(self: Self ref, arg: string ref const)", bw_ResourceHandleProto_set_device_d9fddf39},
-    {"method set_container(self: Self ref, arg: string ref const)", bw_ResourceHandleProto_set_container_59904f2e},
-    {"method set_name(self: Self ref, arg: string ref const)", bw_ResourceHandleProto_set_name_16db171f},
-    {"method set_maybe_type_name(self: Self ref, arg: string ref const)", bw_ResourceHandleProto_set_maybe_type_name_b202958c},
-    {"constant kIndexInFileMessages() -> i32 | field", bw_ResourceHandleProto_constant_kIndexInFileMessages_c47ce274},
-    {"alias DtypeAndShape=ResourceHandleProto_DtypeAndShape"},
-    {"value kDtypesAndShapesFieldNumber=6"},
-    {"value kDeviceFieldNumber=1"},
-    {"value kContainerFieldNumber=2"},
-    {"value kNameFieldNumber=3"},
-    {"value kMaybeTypeNameFieldNumber=5"},
-    {"value kHashCodeFieldNumber=4"},
-    {"def InitAsDefaultInstance()", bw_ResourceHandleProto_InitAsDefaultInstance_f5aeccf6},
-    {"def internal_default_instance() -> ResourceHandleProto ptr const", bw_ResourceHandleProto_internal_default_instance_23bb8804},
-    {},
+  {"class ResourceHandleProto | mutates virtual_destructor pointer_api"},
+  {"@type", bw_ResourceHandleProto_type_2b5b00bb},
+  {"@destroy", bw_ResourceHandleProto_destroy_2a3ee2fa},
+  {"@copy", bw_ResourceHandleProto_copy_6a9e1e37},
+  {"@move", bw_ResourceHandleProto_move_375481b9},
+  {"@array", bw_ResourceHandleProto_array_5746da32},
+  {"@destroy_array", bw_ResourceHandleProto_destroy_array_65dba722},
+  {"@dynamic", bw_ResourceHandleProto_dynamic_21d2dc57},
+  {"@base protobuf.Message", bw_ResourceHandleProto_base_f0dc19af},
+  {"init __init__(from_: Self ref const)", bw_ResourceHandleProto_init_55fcff07},
+  {"init __init__()", bw_ResourceHandleProto_init_e59c393c},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_ResourceHandleProto_assign_12d3cfe1},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_ResourceHandleProto_move_assign_71cc5b53},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_ResourceHandleProto_unknown_fields_e4ab7ce6},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_ResourceHandleProto_mutable_unknown_fields_f04db776},
+  {"def descriptor() -> protobuf.Descriptor ptr const", bw_ResourceHandleProto_descriptor_217a526e},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_ResourceHandleProto_GetDescriptor_e02aec18},
+  {"def GetReflection() -> protobuf.Reflection ptr const", bw_ResourceHandleProto_GetReflection_4c8640bb},
+  {"def default_instance() -> Self ref const", bw_ResourceHandleProto_default_instance_ee211317},
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_ResourceHandleProto_Swap_4f5b9bb1},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)",
+      bw_ResourceHandleProto_UnsafeArenaSwap_0cfabb11},
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+      bw_ResourceHandleProto_New_a7a4ff59},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_ResourceHandleProto_CopyFrom_c4bd2c64},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_ResourceHandleProto_CopyFrom_c14b223a},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_ResourceHandleProto_MergeFrom_d3b2aad0},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_ResourceHandleProto_MergeFrom_b6390677},
+  {"method IsInitialized(self: Self ref const) -> bool", bw_ResourceHandleProto_IsInitialized_d7f308a0},
+  {"method Clear(self: Self ref invalidates) | virtual", bw_ResourceHandleProto_Clear_d883bc7f},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_ResourceHandleProto_ByteSizeLong_0ac3df9b},
+  {"method GetCachedSize(self: Self ref const) -> i32", bw_ResourceHandleProto_GetCachedSize_de34c5b0},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_ResourceHandleProto_GetMetadata_e811d431},
+  {"method dtypes_and_shapes_size(self: Self ref const) -> i32", bw_ResourceHandleProto_dtypes_and_shapes_size_142bcad4},
+  {"method clear_dtypes_and_shapes(self: Self ref invalidates)", bw_ResourceHandleProto_clear_dtypes_and_shapes_a68b5e47},
+  {"method mutable_dtypes_and_shapes(self: Self ref, index: i32) -> ResourceHandleProto_DtypeAndShape ptr",
+      bw_ResourceHandleProto_mutable_dtypes_and_shapes_e773fc88},
+  {"method mutable_dtypes_and_shapes(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto_DtypeAndShape> "
+      "ptr", bw_ResourceHandleProto_mutable_dtypes_and_shapes_c63e7efa},
+  {"method dtypes_and_shapes(self: Self ref const, index: i32) -> ResourceHandleProto_DtypeAndShape ref const",
+      bw_ResourceHandleProto_dtypes_and_shapes_e7e9c7da},
+  {"method dtypes_and_shapes(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto_DtypeAndShape> "
+      "ref const", bw_ResourceHandleProto_dtypes_and_shapes_480d4e18},
+  {"method add_dtypes_and_shapes(self: Self ref moves fields=tensorflow::ResourceHandleProto::_impl_ "
+      "inferred='tensorflow::ResourceHandleProto::add_dtypes_and_shapes/self.moves') -> ResourceHandleProto_DtypeAndShape ptr deletable",
+      bw_ResourceHandleProto_add_dtypes_and_shapes_19fbe0cc},
+  {"method clear_device(self: Self ref)", bw_ResourceHandleProto_clear_device_ecebdb32},
+  {"method device(self: Self ref const) -> string ref const", bw_ResourceHandleProto_device_0fcd163a},
+  {"method mutable_device(self: Self ref) -> string ptr", bw_ResourceHandleProto_mutable_device_792539f1},
+  {"method release_device(self: Self ref invalidates) -> string ptr owned", bw_ResourceHandleProto_release_device_bfd640d6},
+  {"method set_allocated_device(self: Self ref invalidates, value: string ptr)", bw_ResourceHandleProto_set_allocated_device_90e8497a},
+  {"method clear_container(self: Self ref)", bw_ResourceHandleProto_clear_container_aaa89db0},
+  {"method container(self: Self ref const) -> string ref const", bw_ResourceHandleProto_container_caebffec},
+  {"method mutable_container(self: Self ref) -> string ptr", bw_ResourceHandleProto_mutable_container_06affac6},
+  {"method release_container(self: Self ref invalidates) -> string ptr owned", bw_ResourceHandleProto_release_container_02c9d044},
+  {"method set_allocated_container(self: Self ref invalidates, value: string ptr)",
+      bw_ResourceHandleProto_set_allocated_container_85791aee},
+  {"method clear_name(self: Self ref)", bw_ResourceHandleProto_clear_name_d5f5af07},
+  {"method name(self: Self ref const) -> string ref const", bw_ResourceHandleProto_name_d1156347},
+  {"method mutable_name(self: Self ref) -> string ptr", bw_ResourceHandleProto_mutable_name_3b24534d},
+  {"method release_name(self: Self ref invalidates) -> string ptr owned", bw_ResourceHandleProto_release_name_652190eb},
+  {"method set_allocated_name(self: Self ref invalidates, value: string ptr)", bw_ResourceHandleProto_set_allocated_name_0dad7409},
+  {"method clear_maybe_type_name(self: Self ref)", bw_ResourceHandleProto_clear_maybe_type_name_d93c3075},
+  {"method maybe_type_name(self: Self ref const) -> string ref const", bw_ResourceHandleProto_maybe_type_name_60b507e3},
+  {"method mutable_maybe_type_name(self: Self ref) -> string ptr", bw_ResourceHandleProto_mutable_maybe_type_name_93095e88},
+  {"method release_maybe_type_name(self: Self ref invalidates) -> string ptr owned",
+      bw_ResourceHandleProto_release_maybe_type_name_fe2c9401},
+  {"method set_allocated_maybe_type_name(self: Self ref invalidates, value: string ptr)",
+      bw_ResourceHandleProto_set_allocated_maybe_type_name_831c7d3b},
+  {"method clear_hash_code(self: Self ref)", bw_ResourceHandleProto_clear_hash_code_3232352f},
+  {"method hash_code(self: Self ref const) -> u64", bw_ResourceHandleProto_hash_code_4c165784},
+  {"method set_hash_code(self: Self ref, value: u64)", bw_ResourceHandleProto_set_hash_code_eac56c21},
+  {"method set_device(self: Self ref, arg: string ref const)", bw_ResourceHandleProto_set_device_d9fddf39},
+  {"method set_container(self: Self ref, arg: string ref const)", bw_ResourceHandleProto_set_container_59904f2e},
+  {"method set_name(self: Self ref, arg: string ref const)", bw_ResourceHandleProto_set_name_16db171f},
+  {"method set_maybe_type_name(self: Self ref, arg: string ref const)", bw_ResourceHandleProto_set_maybe_type_name_b202958c},
+  {"constant kIndexInFileMessages() -> i32 | field", bw_ResourceHandleProto_constant_kIndexInFileMessages_c47ce274},
+  {"alias DtypeAndShape=ResourceHandleProto_DtypeAndShape"},
+  {"value kDtypesAndShapesFieldNumber=6"},
+  {"value kDeviceFieldNumber=1"},
+  {"value kContainerFieldNumber=2"},
+  {"value kNameFieldNumber=3"},
+  {"value kMaybeTypeNameFieldNumber=5"},
+  {"value kHashCodeFieldNumber=4"},
+  {"def InitAsDefaultInstance()", bw_ResourceHandleProto_InitAsDefaultInstance_f5aeccf6},
+  {"def internal_default_instance() -> Self ptr const", bw_ResourceHandleProto_internal_default_instance_23bb8804},
+  {},
 };
 
-// class tensorflow::ResourceHandleProto_DtypeAndShape
-static void bw_ResourceHandleProto_DtypeAndShape_type_c19b8305(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ResourceHandleProto_DtypeAndShape)); bw[0].n = sizeof(tensorflow::ResourceHandleProto_DtypeAndShape); }
-static void bw_ResourceHandleProto_DtypeAndShape_destroy_5d2548a8(void* bw) { delete static_cast<tensorflow::ResourceHandleProto_DtypeAndShape*>(bw); }
-static void bw_ResourceHandleProto_DtypeAndShape_copy_069eba5a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ResourceHandleProto_DtypeAndShape(*static_cast<tensorflow::ResourceHandleProto_DtypeAndShape const*>(bw[1].p)); }
-static void bw_ResourceHandleProto_DtypeAndShape_move_7b1c1ae8(bwrt::Slot* bw) { bw[0].p = new tensorflow::ResourceHandleProto_DtypeAndShape(bwrt::move(*static_cast<tensorflow::ResourceHandleProto_DtypeAndShape*>(bw[1].p))); }
-static void bw_ResourceHandleProto_DtypeAndShape_array_527f947f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ResourceHandleProto_DtypeAndShape[bw[1].i](); }
-static void bw_ResourceHandleProto_DtypeAndShape_destroy_array_3cb60ce3(void* bw) { delete[] static_cast<tensorflow::ResourceHandleProto_DtypeAndShape*>(bw); }
-static void bw_ResourceHandleProto_DtypeAndShape_dynamic_48edbdcb(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::ResourceHandleProto_DtypeAndShape*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::ResourceHandleProto_DtypeAndShape*>(bw[1].p))); }
-static void* bw_ResourceHandleProto_DtypeAndShape_base_835008ec(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::ResourceHandleProto_DtypeAndShape*>(bw)); }
-static void bw_ResourceHandleProto_DtypeAndShape_init_34c10ca7(bwrt::Slot* bw) { bw[0].p = new tensorflow::ResourceHandleProto_DtypeAndShape(*static_cast<tensorflow::ResourceHandleProto_DtypeAndShape const*>(bw[1].p)); }
-static void bw_ResourceHandleProto_DtypeAndShape_init_864a12a8(bwrt::Slot* bw) { bw[0].p = new tensorflow::ResourceHandleProto_DtypeAndShape(); }
-static void bw_ResourceHandleProto_DtypeAndShape_assign_14f139cb(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::ResourceHandleProto_DtypeAndShape*>(bw[1].p)) = (*static_cast<tensorflow::ResourceHandleProto_DtypeAndShape const*>(bw[2].p)))); }
-static void bw_ResourceHandleProto_DtypeAndShape_move_assign_047e95dc(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::ResourceHandleProto_DtypeAndShape*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::ResourceHandleProto_DtypeAndShape*>(bw[2].p))))); }
-static void bw_ResourceHandleProto_DtypeAndShape_unknown_fields_ba3cc78d(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::ResourceHandleProto_DtypeAndShape const*>(bw[1].p)->unknown_fields()); }
-static void bw_ResourceHandleProto_DtypeAndShape_mutable_unknown_fields_ec465edf(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ResourceHandleProto_DtypeAndShape*>(bw[1].p)->mutable_unknown_fields()); }
-static void bw_ResourceHandleProto_DtypeAndShape_descriptor_6847585d(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::ResourceHandleProto_DtypeAndShape::descriptor)()); }
-static void bw_ResourceHandleProto_DtypeAndShape_GetDescriptor_b9756194(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::ResourceHandleProto_DtypeAndShape::GetDescriptor)()); }
-static void bw_ResourceHandleProto_DtypeAndShape_GetReflection_2cef2018(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::ResourceHandleProto_DtypeAndShape::GetReflection)()); }
-static void bw_ResourceHandleProto_DtypeAndShape_default_instance_fbfaf1b2(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::ResourceHandleProto_DtypeAndShape::default_instance)()); }
-static void bw_ResourceHandleProto_DtypeAndShape_Swap_9a10f77f(bwrt::Slot* bw) { static_cast<tensorflow::ResourceHandleProto_DtypeAndShape*>(bw[1].p)->Swap(static_cast<tensorflow::ResourceHandleProto_DtypeAndShape*>(bw[2].p)); }
-static void bw_ResourceHandleProto_DtypeAndShape_UnsafeArenaSwap_8e73af29(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::ResourceHandleProto_DtypeAndShape*>(bw[1].p); auto&& other = static_cast<tensorflow::ResourceHandleProto_DtypeAndShape*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
-static void bw_ResourceHandleProto_DtypeAndShape_New_d217e268(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::ResourceHandleProto_DtypeAndShape const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
-static void bw_ResourceHandleProto_DtypeAndShape_CopyFrom_9273d240(bwrt::Slot* bw) { static_cast<tensorflow::ResourceHandleProto_DtypeAndShape*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::ResourceHandleProto_DtypeAndShape const*>(bw[2].p)); }
-static void bw_ResourceHandleProto_DtypeAndShape_CopyFrom_4533f63f(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::ResourceHandleProto_DtypeAndShape*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
-static void bw_ResourceHandleProto_DtypeAndShape_MergeFrom_81a60a7e(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::ResourceHandleProto_DtypeAndShape*>(bw[1].p); auto&& source = *static_cast<tensorflow::ResourceHandleProto_DtypeAndShape const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_ResourceHandleProto_DtypeAndShape_MergeFrom_2406bf01(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::ResourceHandleProto_DtypeAndShape*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_ResourceHandleProto_DtypeAndShape_IsInitialized_69dc0b43(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::ResourceHandleProto_DtypeAndShape const*>(bw[1].p)->IsInitialized(); }
-static void bw_ResourceHandleProto_DtypeAndShape_Clear_9c42c5b3(bwrt::Slot* bw) { static_cast<tensorflow::ResourceHandleProto_DtypeAndShape*>(bw[1].p)->Clear(); }
-static void bw_ResourceHandleProto_DtypeAndShape_ByteSizeLong_82034c81(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::ResourceHandleProto_DtypeAndShape const*>(bw[1].p)->ByteSizeLong(); }
-static void bw_ResourceHandleProto_DtypeAndShape_GetCachedSize_952ee856(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::ResourceHandleProto_DtypeAndShape const*>(bw[1].p)->GetCachedSize(); }
-static void bw_ResourceHandleProto_DtypeAndShape_GetMetadata_b9e248e1(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::ResourceHandleProto_DtypeAndShape const*>(bw[1].p)->GetMetadata()); }
-static void bw_ResourceHandleProto_DtypeAndShape_has_shape_8bc13142(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::ResourceHandleProto_DtypeAndShape const*>(bw[1].p)->has_shape(); }
-static void bw_ResourceHandleProto_DtypeAndShape_clear_shape_c78a775c(bwrt::Slot* bw) { static_cast<tensorflow::ResourceHandleProto_DtypeAndShape*>(bw[1].p)->clear_shape(); }
-static void bw_ResourceHandleProto_DtypeAndShape_shape_ed468522(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::ResourceHandleProto_DtypeAndShape const*>(bw[1].p)->shape()); }
-static void bw_ResourceHandleProto_DtypeAndShape_release_shape_e7c233fb(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ResourceHandleProto_DtypeAndShape*>(bw[1].p)->release_shape()); }
-static void bw_ResourceHandleProto_DtypeAndShape_mutable_shape_8d981b5d(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ResourceHandleProto_DtypeAndShape*>(bw[1].p)->mutable_shape()); }
-static void bw_ResourceHandleProto_DtypeAndShape_set_allocated_shape_152f9962(bwrt::Slot* bw) { static_cast<tensorflow::ResourceHandleProto_DtypeAndShape*>(bw[1].p)->set_allocated_shape(static_cast<tensorflow::TensorShapeProto*>(bw[2].p)); }
-static void bw_ResourceHandleProto_DtypeAndShape_unsafe_arena_set_allocated_shape_89d87993(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::ResourceHandleProto_DtypeAndShape*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_shape(static_cast<tensorflow::TensorShapeProto*>(bw[2].p)); }
-static void bw_ResourceHandleProto_DtypeAndShape_unsafe_arena_release_shape_2ad08b68(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::ResourceHandleProto_DtypeAndShape*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_shape()); }
-static void bw_ResourceHandleProto_DtypeAndShape_clear_dtype_7b994cca(bwrt::Slot* bw) { static_cast<tensorflow::ResourceHandleProto_DtypeAndShape*>(bw[1].p)->clear_dtype(); }
-static void bw_ResourceHandleProto_DtypeAndShape_dtype_03fb2726(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::ResourceHandleProto_DtypeAndShape const*>(bw[1].p)->dtype()); }
-static void bw_ResourceHandleProto_DtypeAndShape_set_dtype_21896e65(bwrt::Slot* bw) { static_cast<tensorflow::ResourceHandleProto_DtypeAndShape*>(bw[1].p)->set_dtype(static_cast<tensorflow::DataType>(bw[2].i)); }
-static void bw_ResourceHandleProto_DtypeAndShape_constant_kIndexInFileMessages_3d1ce191(bwrt::Slot* bw) { bw[0].i = ::tensorflow::ResourceHandleProto_DtypeAndShape::kIndexInFileMessages; }
-static void bw_ResourceHandleProto_DtypeAndShape_InitAsDefaultInstance_bbe17949(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::ResourceHandleProto_DtypeAndShape>(); }
-static void bw_ResourceHandleProto_DtypeAndShape_internal_default_instance_486081d8(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::ResourceHandleProto_DtypeAndShape>()); }
+// ---- class tensorflow::ResourceHandleProto_DtypeAndShape
+
+static void bw_ResourceHandleProto_DtypeAndShape_type_5b77607d(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::ResourceHandleProto_DtypeAndShape));
+  bw_slots[0].n = sizeof(::tensorflow::ResourceHandleProto_DtypeAndShape);
+}
+
+static void bw_ResourceHandleProto_DtypeAndShape_destroy_e8390f3c(void* bw_object) {
+  delete static_cast<::tensorflow::ResourceHandleProto_DtypeAndShape*>(bw_object);
+}
+
+static void bw_ResourceHandleProto_DtypeAndShape_copy_1ab27ef1(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ResourceHandleProto_DtypeAndShape(
+      *static_cast<const ::tensorflow::ResourceHandleProto_DtypeAndShape*>(bw_slots[1].p));
+}
+
+static void bw_ResourceHandleProto_DtypeAndShape_move_4778e17f(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ResourceHandleProto_DtypeAndShape(
+      bwrt::move(*static_cast<::tensorflow::ResourceHandleProto_DtypeAndShape*>(bw_slots[1].p)));
+}
+
+static void bw_ResourceHandleProto_DtypeAndShape_array_253191d7(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ResourceHandleProto_DtypeAndShape[bw_slots[1].i]();
+}
+
+static void bw_ResourceHandleProto_DtypeAndShape_destroy_array_7dd22372(void* bw_object) {
+  delete[] static_cast<::tensorflow::ResourceHandleProto_DtypeAndShape*>(bw_object);
+}
+
+static void bw_ResourceHandleProto_DtypeAndShape_dynamic_e3d53191(bwrt::Slot* bw_slots) {
+  auto* self = static_cast<::tensorflow::ResourceHandleProto_DtypeAndShape*>(bw_slots[1].p);
+  bw_slots[0].p = dynamic_cast<void*>(self);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(&typeid(*self));
+}
+
+static void* bw_ResourceHandleProto_DtypeAndShape_base_ce95bbd7(void* bw_object) {
+  return static_cast<::google::protobuf::Message*>(static_cast<::tensorflow::ResourceHandleProto_DtypeAndShape*>(bw_object));
+}
+
+static void bw_ResourceHandleProto_DtypeAndShape_init_34c10ca7(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ResourceHandleProto_DtypeAndShape(
+      *static_cast<const ::tensorflow::ResourceHandleProto_DtypeAndShape*>(bw_slots[1].p));
+}
+
+static void bw_ResourceHandleProto_DtypeAndShape_init_864a12a8(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ResourceHandleProto_DtypeAndShape();
+}
+
+static void bw_ResourceHandleProto_DtypeAndShape_assign_14f139cb(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(
+      ((*static_cast<::tensorflow::ResourceHandleProto_DtypeAndShape*>(bw_slots[1].p)) =
+      (*static_cast<const ::tensorflow::ResourceHandleProto_DtypeAndShape*>(bw_slots[2].p))));
+}
+
+static void bw_ResourceHandleProto_DtypeAndShape_move_assign_047e95dc(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(
+      ((*static_cast<::tensorflow::ResourceHandleProto_DtypeAndShape*>(bw_slots[1].p)) =
+      (bwrt::move(*static_cast<::tensorflow::ResourceHandleProto_DtypeAndShape*>(bw_slots[2].p)))));
+}
+
+static void bw_ResourceHandleProto_DtypeAndShape_unknown_fields_ba3cc78d(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::ResourceHandleProto_DtypeAndShape*>(bw_slots[1].p)).unknown_fields());
+}
+
+static void bw_ResourceHandleProto_DtypeAndShape_mutable_unknown_fields_ec465edf(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::ResourceHandleProto_DtypeAndShape*>(bw_slots[1].p)).mutable_unknown_fields());
+}
+
+static void bw_ResourceHandleProto_DtypeAndShape_descriptor_6847585d(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::ResourceHandleProto_DtypeAndShape::descriptor());
+}
+
+static void bw_ResourceHandleProto_DtypeAndShape_GetDescriptor_b9756194(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::ResourceHandleProto_DtypeAndShape::GetDescriptor());
+}
+
+static void bw_ResourceHandleProto_DtypeAndShape_GetReflection_2cef2018(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::ResourceHandleProto_DtypeAndShape::GetReflection());
+}
+
+static void bw_ResourceHandleProto_DtypeAndShape_default_instance_fbfaf1b2(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(::tensorflow::ResourceHandleProto_DtypeAndShape::default_instance());
+}
+
+static void bw_ResourceHandleProto_DtypeAndShape_Swap_9a10f77f(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ResourceHandleProto_DtypeAndShape*>(bw_slots[1].p)).Swap(
+      static_cast<::tensorflow::ResourceHandleProto_DtypeAndShape*>(bw_slots[2].p));
+}
+
+static void bw_ResourceHandleProto_DtypeAndShape_UnsafeArenaSwap_8e73af29(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::ResourceHandleProto_DtypeAndShape*>(bw_slots[1].p);
+  auto&& other = static_cast<::tensorflow::ResourceHandleProto_DtypeAndShape*>(bw_slots[2].p);
+  if (!(self.GetArena() == other->GetArena())) {
+    bwrt::fail("ValueError", "the messages are in different arenas");
+  }
+  (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other));
+}
+
+static void bw_ResourceHandleProto_DtypeAndShape_New_d217e268(bwrt::Slot* bw_slots) {
+  auto&& result = (*static_cast<const ::tensorflow::ResourceHandleProto_DtypeAndShape*>(bw_slots[1].p)).New(
+      static_cast<::google::protobuf::Arena*>(bw_slots[2].p));
+  bw_slots[0].n = result && (!result->GetArena());
+  bw_slots[0].p = bwrt::pointer(static_cast<decltype(result)>(result));
+}
+
+static void bw_ResourceHandleProto_DtypeAndShape_CopyFrom_9273d240(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ResourceHandleProto_DtypeAndShape*>(bw_slots[1].p)).CopyFrom(
+      *static_cast<const ::tensorflow::ResourceHandleProto_DtypeAndShape*>(bw_slots[2].p));
+}
+
+static void bw_ResourceHandleProto_DtypeAndShape_CopyFrom_4533f63f(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::ResourceHandleProto_DtypeAndShape*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::google::protobuf::Message*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_ResourceHandleProto_DtypeAndShape_MergeFrom_81a60a7e(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::ResourceHandleProto_DtypeAndShape*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::tensorflow::ResourceHandleProto_DtypeAndShape*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_ResourceHandleProto_DtypeAndShape_MergeFrom_2406bf01(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::ResourceHandleProto_DtypeAndShape*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::google::protobuf::Message*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_ResourceHandleProto_DtypeAndShape_IsInitialized_69dc0b43(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::ResourceHandleProto_DtypeAndShape*>(bw_slots[1].p)).IsInitialized();
+}
+
+static void bw_ResourceHandleProto_DtypeAndShape_Clear_9c42c5b3(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ResourceHandleProto_DtypeAndShape*>(bw_slots[1].p)).Clear();
+}
+
+static void bw_ResourceHandleProto_DtypeAndShape_ByteSizeLong_82034c81(bwrt::Slot* bw_slots) {
+  bw_slots[0].u = (*static_cast<const ::tensorflow::ResourceHandleProto_DtypeAndShape*>(bw_slots[1].p)).ByteSizeLong();
+}
+
+static void bw_ResourceHandleProto_DtypeAndShape_GetCachedSize_952ee856(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::ResourceHandleProto_DtypeAndShape*>(bw_slots[1].p)).GetCachedSize();
+}
+
+static void bw_ResourceHandleProto_DtypeAndShape_GetMetadata_b9e248e1(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::Metadata(
+      (*static_cast<const ::tensorflow::ResourceHandleProto_DtypeAndShape*>(bw_slots[1].p)).GetMetadata());
+}
+
+static void bw_ResourceHandleProto_DtypeAndShape_has_shape_8bc13142(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::ResourceHandleProto_DtypeAndShape*>(bw_slots[1].p)).has_shape();
+}
+
+static void bw_ResourceHandleProto_DtypeAndShape_clear_shape_c78a775c(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ResourceHandleProto_DtypeAndShape*>(bw_slots[1].p)).clear_shape();
+}
+
+static void bw_ResourceHandleProto_DtypeAndShape_shape_ed468522(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::ResourceHandleProto_DtypeAndShape*>(bw_slots[1].p)).shape());
+}
+
+static void bw_ResourceHandleProto_DtypeAndShape_release_shape_e7c233fb(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::ResourceHandleProto_DtypeAndShape*>(bw_slots[1].p)).release_shape());
+}
+
+static void bw_ResourceHandleProto_DtypeAndShape_mutable_shape_8d981b5d(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::ResourceHandleProto_DtypeAndShape*>(bw_slots[1].p)).mutable_shape());
+}
+
+static void bw_ResourceHandleProto_DtypeAndShape_set_allocated_shape_152f9962(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ResourceHandleProto_DtypeAndShape*>(bw_slots[1].p)).set_allocated_shape(
+      static_cast<::tensorflow::TensorShapeProto*>(bw_slots[2].p));
+}
+
+static void bw_ResourceHandleProto_DtypeAndShape_unsafe_arena_set_allocated_shape_89d87993(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::ResourceHandleProto_DtypeAndShape*>(bw_slots[1].p);
+  if (!(!self.GetArena())) {
+    bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_");
+  }
+  (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_shape(static_cast<::tensorflow::TensorShapeProto*>(bw_slots[2].p));
+}
+
+static void bw_ResourceHandleProto_DtypeAndShape_unsafe_arena_release_shape_2ad08b68(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::ResourceHandleProto_DtypeAndShape*>(bw_slots[1].p);
+  if (!(!self.GetArena())) {
+    bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_");
+  }
+  bw_slots[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_shape());
+}
+
+static void bw_ResourceHandleProto_DtypeAndShape_clear_dtype_7b994cca(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ResourceHandleProto_DtypeAndShape*>(bw_slots[1].p)).clear_dtype();
+}
+
+static void bw_ResourceHandleProto_DtypeAndShape_dtype_03fb2726(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = static_cast<long long>((*static_cast<const ::tensorflow::ResourceHandleProto_DtypeAndShape*>(bw_slots[1].p)).dtype());
+}
+
+static void bw_ResourceHandleProto_DtypeAndShape_set_dtype_21896e65(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ResourceHandleProto_DtypeAndShape*>(bw_slots[1].p)).set_dtype(
+      static_cast<::tensorflow::DataType>(bw_slots[2].i));
+}
+
+static void bw_ResourceHandleProto_DtypeAndShape_constant_kIndexInFileMessages_3d1ce191(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = ::tensorflow::ResourceHandleProto_DtypeAndShape::kIndexInFileMessages;
+}
+
+static void bw_ResourceHandleProto_DtypeAndShape_InitAsDefaultInstance_bbe17949(bwrt::Slot* bw_slots) {
+  ::protobuf_adapters::of_each_message::InitAsDefaultInstance<::tensorflow::ResourceHandleProto_DtypeAndShape>();
+}
+
+static void bw_ResourceHandleProto_DtypeAndShape_internal_default_instance_486081d8(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(
+      ::protobuf_adapters::of_each_message::internal_default_instance<::tensorflow::ResourceHandleProto_DtypeAndShape>());
+}
+
 static constexpr bwrt::Entry bw_ResourceHandleProto_DtypeAndShape_table_fc24953d[] = {
-    {"class ResourceHandleProto_DtypeAndShape | vdtor pointerapi mutates"},
-    {"@type", bw_ResourceHandleProto_DtypeAndShape_type_c19b8305},
-    {"@destroy", bw_ResourceHandleProto_DtypeAndShape_destroy_5d2548a8},
-    {"@copy", bw_ResourceHandleProto_DtypeAndShape_copy_069eba5a},
-    {"@move", bw_ResourceHandleProto_DtypeAndShape_move_7b1c1ae8},
-    {"@array", bw_ResourceHandleProto_DtypeAndShape_array_527f947f},
-    {"@destroy_array", bw_ResourceHandleProto_DtypeAndShape_destroy_array_3cb60ce3},
-    {"@dynamic", bw_ResourceHandleProto_DtypeAndShape_dynamic_48edbdcb},
-    {"@base protobuf.Message", bw_ResourceHandleProto_DtypeAndShape_base_835008ec},
-    {"init __init__(from_: Self ref const)", bw_ResourceHandleProto_DtypeAndShape_init_34c10ca7},
-    {"init __init__()", bw_ResourceHandleProto_DtypeAndShape_init_864a12a8},
-    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> ResourceHandleProto_DtypeAndShape ref", bw_ResourceHandleProto_DtypeAndShape_assign_14f139cb},
-    {"method move_assign(self: Self ref recalls, from_: Self moved) -> ResourceHandleProto_DtypeAndShape ref", bw_ResourceHandleProto_DtypeAndShape_move_assign_047e95dc},
-    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_ResourceHandleProto_DtypeAndShape_unknown_fields_ba3cc78d},
-    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_ResourceHandleProto_DtypeAndShape_mutable_unknown_fields_ec465edf},
-    {"def descriptor() -> protobuf.Descriptor ptr const", bw_ResourceHandleProto_DtypeAndShape_descriptor_6847585d},
-    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_ResourceHandleProto_DtypeAndShape_GetDescriptor_b9756194},
-    {"def GetReflection() -> protobuf.Reflection ptr const", bw_ResourceHandleProto_DtypeAndShape_GetReflection_2cef2018},
-    {"def default_instance() -> ResourceHandleProto_DtypeAndShape ref const", bw_ResourceHandleProto_DtypeAndShape_default_instance_fbfaf1b2},
-    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_ResourceHandleProto_DtypeAndShape_Swap_9a10f77f},
-    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_ResourceHandleProto_DtypeAndShape_UnsafeArenaSwap_8e73af29},
-    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> ResourceHandleProto_DtypeAndShape ptr owned optional", bw_ResourceHandleProto_DtypeAndShape_New_d217e268},
-    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_ResourceHandleProto_DtypeAndShape_CopyFrom_9273d240},
-    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_ResourceHandleProto_DtypeAndShape_CopyFrom_4533f63f},
-    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_ResourceHandleProto_DtypeAndShape_MergeFrom_81a60a7e},
-    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_ResourceHandleProto_DtypeAndShape_MergeFrom_2406bf01},
-    {"method IsInitialized(self: Self ref const) -> bool", bw_ResourceHandleProto_DtypeAndShape_IsInitialized_69dc0b43},
-    {"method Clear(self: Self ref recalls) | virtual", bw_ResourceHandleProto_DtypeAndShape_Clear_9c42c5b3},
-    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_ResourceHandleProto_DtypeAndShape_ByteSizeLong_82034c81},
-    {"method GetCachedSize(self: Self ref const) -> i32", bw_ResourceHandleProto_DtypeAndShape_GetCachedSize_952ee856},
-    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_ResourceHandleProto_DtypeAndShape_GetMetadata_b9e248e1},
-    {"method has_shape(self: Self ref const) -> bool", bw_ResourceHandleProto_DtypeAndShape_has_shape_8bc13142},
-    {"method clear_shape(self: Self ref recalls)", bw_ResourceHandleProto_DtypeAndShape_clear_shape_c78a775c},
-    {"method shape(self: Self ref const) -> TensorShapeProto ref const", bw_ResourceHandleProto_DtypeAndShape_shape_ed468522},
-    {"method release_shape(self: Self ref recalls) -> TensorShapeProto ptr owned", bw_ResourceHandleProto_DtypeAndShape_release_shape_e7c233fb},
-    {"method mutable_shape(self: Self ref) -> TensorShapeProto ptr", bw_ResourceHandleProto_DtypeAndShape_mutable_shape_8d981b5d},
-    {"method set_allocated_shape(self: Self ref recalls, value: TensorShapeProto ptr consumed)", bw_ResourceHandleProto_DtypeAndShape_set_allocated_shape_152f9962},
-    {"method unsafe_arena_set_allocated_shape(self: Self ref recalls, value: TensorShapeProto ptr consumed)", bw_ResourceHandleProto_DtypeAndShape_unsafe_arena_set_allocated_shape_89d87993},
-    {"method unsafe_arena_release_shape(self: Self ref recalls) -> TensorShapeProto ptr owned", bw_ResourceHandleProto_DtypeAndShape_unsafe_arena_release_shape_2ad08b68},
-    {"method clear_dtype(self: Self ref recalls)", bw_ResourceHandleProto_DtypeAndShape_clear_dtype_7b994cca},
-    {"method dtype(self: Self ref const) -> DataType", bw_ResourceHandleProto_DtypeAndShape_dtype_03fb2726},
-    {"method set_dtype(self: Self ref, value: DataType)", bw_ResourceHandleProto_DtypeAndShape_set_dtype_21896e65},
-    {"constant kIndexInFileMessages() -> i32 | field", bw_ResourceHandleProto_DtypeAndShape_constant_kIndexInFileMessages_3d1ce191},
-    {"value kShapeFieldNumber=2"},
-    {"value kDtypeFieldNumber=1"},
-    {"def InitAsDefaultInstance()", bw_ResourceHandleProto_DtypeAndShape_InitAsDefaultInstance_bbe17949},
-    {"def internal_default_instance() -> ResourceHandleProto_DtypeAndShape ptr const", bw_ResourceHandleProto_DtypeAndShape_internal_default_instance_486081d8},
-    {},
+  {"class ResourceHandleProto_DtypeAndShape | mutates virtual_destructor pointer_api"},
+  {"@type", bw_ResourceHandleProto_DtypeAndShape_type_5b77607d},
+  {"@destroy", bw_ResourceHandleProto_DtypeAndShape_destroy_e8390f3c},
+  {"@copy", bw_ResourceHandleProto_DtypeAndShape_copy_1ab27ef1},
+  {"@move", bw_ResourceHandleProto_DtypeAndShape_move_4778e17f},
+  {"@array", bw_ResourceHandleProto_DtypeAndShape_array_253191d7},
+  {"@destroy_array", bw_ResourceHandleProto_DtypeAndShape_destroy_array_7dd22372},
+  {"@dynamic", bw_ResourceHandleProto_DtypeAndShape_dynamic_e3d53191},
+  {"@base protobuf.Message", bw_ResourceHandleProto_DtypeAndShape_base_ce95bbd7},
+  {"init __init__(from_: Self ref const)", bw_ResourceHandleProto_DtypeAndShape_init_34c10ca7},
+  {"init __init__()", bw_ResourceHandleProto_DtypeAndShape_init_864a12a8},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_ResourceHandleProto_DtypeAndShape_assign_14f139cb},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref",
+      bw_ResourceHandleProto_DtypeAndShape_move_assign_047e95dc},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const",
+      bw_ResourceHandleProto_DtypeAndShape_unknown_fields_ba3cc78d},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr",
+      bw_ResourceHandleProto_DtypeAndShape_mutable_unknown_fields_ec465edf},
+  {"def descriptor() -> protobuf.Descriptor ptr const", bw_ResourceHandleProto_DtypeAndShape_descriptor_6847585d},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_ResourceHandleProto_DtypeAndShape_GetDescriptor_b9756194},
+  {"def GetReflection() -> protobuf.Reflection ptr const", bw_ResourceHandleProto_DtypeAndShape_GetReflection_2cef2018},
+  {"def default_instance() -> Self ref const", bw_ResourceHandleProto_DtypeAndShape_default_instance_fbfaf1b2},
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_ResourceHandleProto_DtypeAndShape_Swap_9a10f77f},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)",
+      bw_ResourceHandleProto_DtypeAndShape_UnsafeArenaSwap_8e73af29},
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+      bw_ResourceHandleProto_DtypeAndShape_New_d217e268},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_ResourceHandleProto_DtypeAndShape_CopyFrom_9273d240},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)",
+      bw_ResourceHandleProto_DtypeAndShape_CopyFrom_4533f63f},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_ResourceHandleProto_DtypeAndShape_MergeFrom_81a60a7e},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)",
+      bw_ResourceHandleProto_DtypeAndShape_MergeFrom_2406bf01},
+  {"method IsInitialized(self: Self ref const) -> bool", bw_ResourceHandleProto_DtypeAndShape_IsInitialized_69dc0b43},
+  {"method Clear(self: Self ref invalidates) | virtual", bw_ResourceHandleProto_DtypeAndShape_Clear_9c42c5b3},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_ResourceHandleProto_DtypeAndShape_ByteSizeLong_82034c81},
+  {"method GetCachedSize(self: Self ref const) -> i32", bw_ResourceHandleProto_DtypeAndShape_GetCachedSize_952ee856},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_ResourceHandleProto_DtypeAndShape_GetMetadata_b9e248e1},
+  {"method has_shape(self: Self ref const) -> bool", bw_ResourceHandleProto_DtypeAndShape_has_shape_8bc13142},
+  {"method clear_shape(self: Self ref invalidates)", bw_ResourceHandleProto_DtypeAndShape_clear_shape_c78a775c},
+  {"method shape(self: Self ref const) -> TensorShapeProto ref const", bw_ResourceHandleProto_DtypeAndShape_shape_ed468522},
+  {"method release_shape(self: Self ref invalidates) -> TensorShapeProto ptr depends owned",
+      bw_ResourceHandleProto_DtypeAndShape_release_shape_e7c233fb},
+  {"method mutable_shape(self: Self ref) -> TensorShapeProto ptr", bw_ResourceHandleProto_DtypeAndShape_mutable_shape_8d981b5d},
+  {"method set_allocated_shape(self: Self ref invalidates, value: TensorShapeProto ptr consumed)",
+      bw_ResourceHandleProto_DtypeAndShape_set_allocated_shape_152f9962},
+  {"method unsafe_arena_set_allocated_shape(self: Self ref invalidates, value: TensorShapeProto ptr consumed)",
+      bw_ResourceHandleProto_DtypeAndShape_unsafe_arena_set_allocated_shape_89d87993},
+  {"method unsafe_arena_release_shape(self: Self ref invalidates) -> TensorShapeProto ptr depends owned",
+      bw_ResourceHandleProto_DtypeAndShape_unsafe_arena_release_shape_2ad08b68},
+  {"method clear_dtype(self: Self ref invalidates)", bw_ResourceHandleProto_DtypeAndShape_clear_dtype_7b994cca},
+  {"method dtype(self: Self ref const) -> DataType", bw_ResourceHandleProto_DtypeAndShape_dtype_03fb2726},
+  {"method set_dtype(self: Self ref, value: DataType)", bw_ResourceHandleProto_DtypeAndShape_set_dtype_21896e65},
+  {"constant kIndexInFileMessages() -> i32 | field", bw_ResourceHandleProto_DtypeAndShape_constant_kIndexInFileMessages_3d1ce191},
+  {"value kShapeFieldNumber=2"},
+  {"value kDtypeFieldNumber=1"},
+  {"def InitAsDefaultInstance()", bw_ResourceHandleProto_DtypeAndShape_InitAsDefaultInstance_bbe17949},
+  {"def internal_default_instance() -> Self ptr const", bw_ResourceHandleProto_DtypeAndShape_internal_default_instance_486081d8},
+  {},
 };
 
-// class tensorflow::RewriterConfig
-static void bw_RewriterConfig_type_b55f19f4(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::RewriterConfig)); bw[0].n = sizeof(tensorflow::RewriterConfig); }
-static void bw_RewriterConfig_destroy_b28a0478(void* bw) { delete static_cast<tensorflow::RewriterConfig*>(bw); }
-static void bw_RewriterConfig_copy_725a20ab(bwrt::Slot* bw) { bw[0].p = new tensorflow::RewriterConfig(*static_cast<tensorflow::RewriterConfig const*>(bw[1].p)); }
-static void bw_RewriterConfig_move_0fd88019(bwrt::Slot* bw) { bw[0].p = new tensorflow::RewriterConfig(bwrt::move(*static_cast<tensorflow::RewriterConfig*>(bw[1].p))); }
-static void bw_RewriterConfig_array_4f024a1d(bwrt::Slot* bw) { bw[0].p = new tensorflow::RewriterConfig[bw[1].i](); }
-static void bw_RewriterConfig_destroy_array_0184ad41(void* bw) { delete[] static_cast<tensorflow::RewriterConfig*>(bw); }
-static void bw_RewriterConfig_dynamic_a742f11b(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::RewriterConfig*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::RewriterConfig*>(bw[1].p))); }
-static void* bw_RewriterConfig_base_69647d89(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::RewriterConfig*>(bw)); }
-static void bw_RewriterConfig_init_eec89806(bwrt::Slot* bw) { bw[0].p = new tensorflow::RewriterConfig(*static_cast<tensorflow::RewriterConfig const*>(bw[1].p)); }
-static void bw_RewriterConfig_init_b9549931(bwrt::Slot* bw) { bw[0].p = new tensorflow::RewriterConfig(); }
-static void bw_RewriterConfig_assign_b1f47e95(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::RewriterConfig*>(bw[1].p)) = (*static_cast<tensorflow::RewriterConfig const*>(bw[2].p)))); }
-static void bw_RewriterConfig_move_assign_bde28232(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::RewriterConfig*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::RewriterConfig*>(bw[2].p))))); }
-static void bw_RewriterConfig_unknown_fields_7926f8a4(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::RewriterConfig const*>(bw[1].p)->unknown_fields()); }
-static void bw_RewriterConfig_mutable_unknown_fields_392b697d(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RewriterConfig*>(bw[1].p)->mutable_unknown_fields()); }
-static void bw_RewriterConfig_descriptor_1c483874(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::RewriterConfig::descriptor)()); }
-static void bw_RewriterConfig_GetDescriptor_c2b61867(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::RewriterConfig::GetDescriptor)()); }
-static void bw_RewriterConfig_GetReflection_b580b955(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::RewriterConfig::GetReflection)()); }
-static void bw_RewriterConfig_default_instance_37f00961(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::RewriterConfig::default_instance)()); }
-static void bw_RewriterConfig_Swap_13eefcca(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->Swap(static_cast<tensorflow::RewriterConfig*>(bw[2].p)); }
-static void bw_RewriterConfig_UnsafeArenaSwap_2e084295(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RewriterConfig*>(bw[1].p); auto&& other = static_cast<tensorflow::RewriterConfig*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
-static void bw_RewriterConfig_New_b108d6ba(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::RewriterConfig const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
-static void bw_RewriterConfig_CopyFrom_be1074d8(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::RewriterConfig const*>(bw[2].p)); }
-static void bw_RewriterConfig_CopyFrom_c56184d4(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RewriterConfig*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
-static void bw_RewriterConfig_MergeFrom_44576a4f(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RewriterConfig*>(bw[1].p); auto&& source = *static_cast<tensorflow::RewriterConfig const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_RewriterConfig_MergeFrom_8d4270ca(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RewriterConfig*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_RewriterConfig_IsInitialized_edab0f05(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RewriterConfig const*>(bw[1].p)->IsInitialized(); }
-static void bw_RewriterConfig_Clear_9e3ac7a9(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->Clear(); }
-static void bw_RewriterConfig_ByteSizeLong_14ecde8b(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::RewriterConfig const*>(bw[1].p)->ByteSizeLong(); }
-static void bw_RewriterConfig_GetCachedSize_c7a15b20(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RewriterConfig const*>(bw[1].p)->GetCachedSize(); }
-static void bw_RewriterConfig_GetMetadata_b29c6965(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::RewriterConfig const*>(bw[1].p)->GetMetadata()); }
-static void bw_RewriterConfig_Toggle_IsValid_74ebbf25(bwrt::Slot* bw) { bw[0].i = (tensorflow::RewriterConfig::Toggle_IsValid)(static_cast<int>(bw[1].i)); }
-static void bw_RewriterConfig_Toggle_descriptor_d8b2b3c6(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::RewriterConfig::Toggle_descriptor)()); }
-static void bw_RewriterConfig_Toggle_Parse_b1882360(bwrt::Slot* bw) { tensorflow::RewriterConfig_Toggle a1{}; bw[0].i = (tensorflow::RewriterConfig::Toggle_Parse)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), &a1); bw[2].i = static_cast<long long>(a1); }
-static void bw_RewriterConfig_CpuLayout_IsValid_04b48eac(bwrt::Slot* bw) { bw[0].i = (tensorflow::RewriterConfig::CpuLayout_IsValid)(static_cast<int>(bw[1].i)); }
-static void bw_RewriterConfig_CpuLayout_descriptor_dc22743e(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::RewriterConfig::CpuLayout_descriptor)()); }
-static void bw_RewriterConfig_CpuLayout_Parse_628f802a(bwrt::Slot* bw) { tensorflow::RewriterConfig_CpuLayout a1{}; bw[0].i = (tensorflow::RewriterConfig::CpuLayout_Parse)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), &a1); bw[2].i = static_cast<long long>(a1); }
-static void bw_RewriterConfig_NumIterationsType_IsValid_9ab2dfa7(bwrt::Slot* bw) { bw[0].i = (tensorflow::RewriterConfig::NumIterationsType_IsValid)(static_cast<int>(bw[1].i)); }
-static void bw_RewriterConfig_NumIterationsType_descriptor_da4aba06(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::RewriterConfig::NumIterationsType_descriptor)()); }
-static void bw_RewriterConfig_NumIterationsType_Parse_e55ddfdb(bwrt::Slot* bw) { tensorflow::RewriterConfig_NumIterationsType a1{}; bw[0].i = (tensorflow::RewriterConfig::NumIterationsType_Parse)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), &a1); bw[2].i = static_cast<long long>(a1); }
-static void bw_RewriterConfig_MemOptType_IsValid_2e7dd56f(bwrt::Slot* bw) { bw[0].i = (tensorflow::RewriterConfig::MemOptType_IsValid)(static_cast<int>(bw[1].i)); }
-static void bw_RewriterConfig_MemOptType_descriptor_6959a8fb(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::RewriterConfig::MemOptType_descriptor)()); }
-static void bw_RewriterConfig_MemOptType_Parse_33154724(bwrt::Slot* bw) { tensorflow::RewriterConfig_MemOptType a1{}; bw[0].i = (tensorflow::RewriterConfig::MemOptType_Parse)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), &a1); bw[2].i = static_cast<long long>(a1); }
-static void bw_RewriterConfig_optimizers_size_cb35bdc9(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RewriterConfig const*>(bw[1].p)->optimizers_size(); }
-static void bw_RewriterConfig_clear_optimizers_56ece3a0(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->clear_optimizers(); }
-static void bw_RewriterConfig_optimizers_b89faaa0(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RewriterConfig const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.optimizers_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::address((static_cast<decltype(self)>(self)).optimizers(static_cast<decltype(index)>(index))); }
-static void bw_RewriterConfig_optimizers_2f040bfb(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::RewriterConfig const*>(bw[1].p)->optimizers()); }
-static void bw_RewriterConfig_mutable_optimizers_cc0bb471(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RewriterConfig*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.optimizers_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_optimizers(static_cast<decltype(index)>(index))); }
-static void bw_RewriterConfig_mutable_optimizers_dbe3a268(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RewriterConfig*>(bw[1].p)->mutable_optimizers()); }
-static void bw_RewriterConfig_add_optimizers_b9490f4f(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RewriterConfig*>(bw[1].p); bwrt::invalidate(self.optimizers()); (static_cast<decltype(self)>(self)).add_optimizers<>(*static_cast<std::string const*>(bw[2].p)); }
-static void bw_RewriterConfig_add_optimizers_c2259d12(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RewriterConfig*>(bw[1].p)->add_optimizers()); }
-static void bw_RewriterConfig_custom_optimizers_size_c241dffc(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RewriterConfig const*>(bw[1].p)->custom_optimizers_size(); }
-static void bw_RewriterConfig_clear_custom_optimizers_4f5267f7(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->clear_custom_optimizers(); }
-static void bw_RewriterConfig_mutable_custom_optimizers_c66cf1fb(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RewriterConfig*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.custom_optimizers_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_custom_optimizers(static_cast<decltype(index)>(index))); }
-static void bw_RewriterConfig_mutable_custom_optimizers_3febcfc2(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RewriterConfig*>(bw[1].p)->mutable_custom_optimizers()); }
-static void bw_RewriterConfig_custom_optimizers_3e65cd31(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RewriterConfig const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.custom_optimizers_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::address((static_cast<decltype(self)>(self)).custom_optimizers(static_cast<decltype(index)>(index))); }
-static void bw_RewriterConfig_custom_optimizers_a5d99faf(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::RewriterConfig const*>(bw[1].p)->custom_optimizers()); }
-static void bw_RewriterConfig_add_custom_optimizers_53752381(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RewriterConfig*>(bw[1].p)->add_custom_optimizers()); }
-static void bw_RewriterConfig_clear_memory_optimizer_target_node_name_scope_bfe0692a(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->clear_memory_optimizer_target_node_name_scope(); }
-static void bw_RewriterConfig_memory_optimizer_target_node_name_scope_f8efef36(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::RewriterConfig const*>(bw[1].p)->memory_optimizer_target_node_name_scope()); }
-static void bw_RewriterConfig_mutable_memory_optimizer_target_node_name_scope_eef4f654(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RewriterConfig*>(bw[1].p)->mutable_memory_optimizer_target_node_name_scope()); }
-static void bw_RewriterConfig_release_memory_optimizer_target_node_name_scope_01e97e7b(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RewriterConfig*>(bw[1].p)->release_memory_optimizer_target_node_name_scope()); }
-static void bw_RewriterConfig_set_allocated_memory_optimizer_target_node_name_scope_81eecf8a(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->set_allocated_memory_optimizer_target_node_name_scope((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
-static void bw_RewriterConfig_has_auto_parallel_96b0df16(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RewriterConfig const*>(bw[1].p)->has_auto_parallel(); }
-static void bw_RewriterConfig_clear_auto_parallel_2d92baca(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->clear_auto_parallel(); }
-static void bw_RewriterConfig_auto_parallel_036769f0(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::RewriterConfig const*>(bw[1].p)->auto_parallel()); }
-static void bw_RewriterConfig_release_auto_parallel_ccfb59a3(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RewriterConfig*>(bw[1].p)->release_auto_parallel()); }
-static void bw_RewriterConfig_mutable_auto_parallel_f1ad40c1(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RewriterConfig*>(bw[1].p)->mutable_auto_parallel()); }
-static void bw_RewriterConfig_set_allocated_auto_parallel_a4aac60a(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->set_allocated_auto_parallel(static_cast<tensorflow::AutoParallelOptions*>(bw[2].p)); }
-static void bw_RewriterConfig_unsafe_arena_set_allocated_auto_parallel_d04afc54(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RewriterConfig*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_auto_parallel(static_cast<tensorflow::AutoParallelOptions*>(bw[2].p)); }
-static void bw_RewriterConfig_unsafe_arena_release_auto_parallel_9a45fa19(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RewriterConfig*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_auto_parallel()); }
-static void bw_RewriterConfig_has_scoped_allocator_opts_269ffe7d(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RewriterConfig const*>(bw[1].p)->has_scoped_allocator_opts(); }
-static void bw_RewriterConfig_clear_scoped_allocator_opts_a7bbe732(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->clear_scoped_allocator_opts(); }
-static void bw_RewriterConfig_scoped_allocator_opts_c8e89da5(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::RewriterConfig const*>(bw[1].p)->scoped_allocator_opts()); }
-static void bw_RewriterConfig_release_scoped_allocator_opts_e6769e8f(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RewriterConfig*>(bw[1].p)->release_scoped_allocator_opts()); }
-static void bw_RewriterConfig_mutable_scoped_allocator_opts_0bbccb1d(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RewriterConfig*>(bw[1].p)->mutable_scoped_allocator_opts()); }
-static void bw_RewriterConfig_set_allocated_scoped_allocator_opts_63ac91dc(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->set_allocated_scoped_allocator_opts(static_cast<tensorflow::ScopedAllocatorOptions*>(bw[2].p)); }
-static void bw_RewriterConfig_unsafe_arena_set_allocated_scoped_allocator_opts_ffb8b00b(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RewriterConfig*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_scoped_allocator_opts(static_cast<tensorflow::ScopedAllocatorOptions*>(bw[2].p)); }
-static void bw_RewriterConfig_unsafe_arena_release_scoped_allocator_opts_5fe6c516(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RewriterConfig*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_scoped_allocator_opts()); }
-static void bw_RewriterConfig_has_inter_optimizer_verifier_config_e7ce9531(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RewriterConfig const*>(bw[1].p)->has_inter_optimizer_verifier_config(); }
-static void bw_RewriterConfig_clear_inter_optimizer_verifier_config_a2c09d97(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->clear_inter_optimizer_verifier_config(); }
-static void bw_RewriterConfig_inter_optimizer_verifier_config_5c0c86f5(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::RewriterConfig const*>(bw[1].p)->inter_optimizer_verifier_config()); }
-static void bw_RewriterConfig_release_inter_optimizer_verifier_config_91a8f0ba(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RewriterConfig*>(bw[1].p)->release_inter_optimizer_verifier_config()); }
-static void bw_RewriterConfig_mutable_inter_optimizer_verifier_config_330884b5(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RewriterConfig*>(bw[1].p)->mutable_inter_optimizer_verifier_config()); }
-static void bw_RewriterConfig_set_allocated_inter_optimizer_verifier_config_9e90ab35(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->set_allocated_inter_optimizer_verifier_config(static_cast<tensorflow::VerifierConfig*>(bw[2].p)); }
-static void bw_RewriterConfig_unsafe_arena_set_allocated_inter_optimizer_verifier_config_c0ec39d1(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RewriterConfig*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_inter_optimizer_verifier_config(static_cast<tensorflow::VerifierConfig*>(bw[2].p)); }
-static void bw_RewriterConfig_unsafe_arena_release_inter_optimizer_verifier_config_2545b948(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RewriterConfig*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_inter_optimizer_verifier_config()); }
-static void bw_RewriterConfig_has_post_optimization_verifier_config_040098c2(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RewriterConfig const*>(bw[1].p)->has_post_optimization_verifier_config(); }
-static void bw_RewriterConfig_clear_post_optimization_verifier_config_5df9e1c5(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->clear_post_optimization_verifier_config(); }
-static void bw_RewriterConfig_post_optimization_verifier_config_6c435167(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::RewriterConfig const*>(bw[1].p)->post_optimization_verifier_config()); }
-static void bw_RewriterConfig_release_post_optimization_verifier_config_de9770c2(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RewriterConfig*>(bw[1].p)->release_post_optimization_verifier_config()); }
-static void bw_RewriterConfig_mutable_post_optimization_verifier_config_76580aff(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RewriterConfig*>(bw[1].p)->mutable_post_optimization_verifier_config()); }
-static void bw_RewriterConfig_set_allocated_post_optimization_verifier_config_a24b4b38(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->set_allocated_post_optimization_verifier_config(static_cast<tensorflow::VerifierConfig*>(bw[2].p)); }
-static void bw_RewriterConfig_unsafe_arena_set_allocated_post_optimization_verifier_config_7d2f78f9(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RewriterConfig*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_post_optimization_verifier_config(static_cast<tensorflow::VerifierConfig*>(bw[2].p)); }
-static void bw_RewriterConfig_unsafe_arena_release_post_optimization_verifier_config_471c889a(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RewriterConfig*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_post_optimization_verifier_config()); }
-static void bw_RewriterConfig_clear_layout_optimizer_42543604(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->clear_layout_optimizer(); }
-static void bw_RewriterConfig_layout_optimizer_0c7daf94(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::RewriterConfig const*>(bw[1].p)->layout_optimizer()); }
-static void bw_RewriterConfig_set_layout_optimizer_f87beeba(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->set_layout_optimizer(static_cast<tensorflow::RewriterConfig_Toggle>(bw[2].i)); }
-static void bw_RewriterConfig_clear_constant_folding_c942d9d1(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->clear_constant_folding(); }
-static void bw_RewriterConfig_constant_folding_3942f581(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::RewriterConfig const*>(bw[1].p)->constant_folding()); }
-static void bw_RewriterConfig_set_constant_folding_140a49e5(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->set_constant_folding(static_cast<tensorflow::RewriterConfig_Toggle>(bw[2].i)); }
-static void bw_RewriterConfig_clear_memory_optimization_40cd7481(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->clear_memory_optimization(); }
-static void bw_RewriterConfig_memory_optimization_355dc54b(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::RewriterConfig const*>(bw[1].p)->memory_optimization()); }
-static void bw_RewriterConfig_set_memory_optimization_fa04a82e(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->set_memory_optimization(static_cast<tensorflow::RewriterConfig_MemOptType>(bw[2].i)); }
-static void bw_RewriterConfig_clear_arithmetic_optimization_8ef2e177(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->clear_arithmetic_optimization(); }
-static void bw_RewriterConfig_arithmetic_optimization_d5f22191(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::RewriterConfig const*>(bw[1].p)->arithmetic_optimization()); }
-static void bw_RewriterConfig_set_arithmetic_optimization_4b6d01ee(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->set_arithmetic_optimization(static_cast<tensorflow::RewriterConfig_Toggle>(bw[2].i)); }
-static void bw_RewriterConfig_clear_dependency_optimization_d29983cf(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->clear_dependency_optimization(); }
-static void bw_RewriterConfig_dependency_optimization_a710f568(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::RewriterConfig const*>(bw[1].p)->dependency_optimization()); }
-static void bw_RewriterConfig_set_dependency_optimization_eec53b6b(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->set_dependency_optimization(static_cast<tensorflow::RewriterConfig_Toggle>(bw[2].i)); }
-static void bw_RewriterConfig_clear_loop_optimization_fa5fae9e(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->clear_loop_optimization(); }
-static void bw_RewriterConfig_loop_optimization_ec305cab(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::RewriterConfig const*>(bw[1].p)->loop_optimization()); }
-static void bw_RewriterConfig_set_loop_optimization_faa4cb69(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->set_loop_optimization(static_cast<tensorflow::RewriterConfig_Toggle>(bw[2].i)); }
-static void bw_RewriterConfig_clear_function_optimization_0ac2ce7a(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->clear_function_optimization(); }
-static void bw_RewriterConfig_function_optimization_9ec3a0c4(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::RewriterConfig const*>(bw[1].p)->function_optimization()); }
-static void bw_RewriterConfig_set_function_optimization_0e7bf921(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->set_function_optimization(static_cast<tensorflow::RewriterConfig_Toggle>(bw[2].i)); }
-static void bw_RewriterConfig_clear_debug_stripper_b4bb3726(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->clear_debug_stripper(); }
-static void bw_RewriterConfig_debug_stripper_e9b16327(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::RewriterConfig const*>(bw[1].p)->debug_stripper()); }
-static void bw_RewriterConfig_set_debug_stripper_73c3b555(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->set_debug_stripper(static_cast<tensorflow::RewriterConfig_Toggle>(bw[2].i)); }
-static void bw_RewriterConfig_clear_meta_optimizer_iterations_4f3bd296(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->clear_meta_optimizer_iterations(); }
-static void bw_RewriterConfig_meta_optimizer_iterations_d2fd57d2(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::RewriterConfig const*>(bw[1].p)->meta_optimizer_iterations()); }
-static void bw_RewriterConfig_set_meta_optimizer_iterations_0d8d717d(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->set_meta_optimizer_iterations(static_cast<tensorflow::RewriterConfig_NumIterationsType>(bw[2].i)); }
-static void bw_RewriterConfig_clear_shape_optimization_7bae2ab6(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->clear_shape_optimization(); }
-static void bw_RewriterConfig_shape_optimization_ef89cdf6(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::RewriterConfig const*>(bw[1].p)->shape_optimization()); }
-static void bw_RewriterConfig_set_shape_optimization_f56ff9e8(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->set_shape_optimization(static_cast<tensorflow::RewriterConfig_Toggle>(bw[2].i)); }
-static void bw_RewriterConfig_clear_remapping_69aa3993(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->clear_remapping(); }
-static void bw_RewriterConfig_remapping_a2489d5e(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::RewriterConfig const*>(bw[1].p)->remapping()); }
-static void bw_RewriterConfig_set_remapping_2503c347(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->set_remapping(static_cast<tensorflow::RewriterConfig_Toggle>(bw[2].i)); }
-static void bw_RewriterConfig_clear_scoped_allocator_optimization_fad23bc9(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->clear_scoped_allocator_optimization(); }
-static void bw_RewriterConfig_scoped_allocator_optimization_d604c6d0(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::RewriterConfig const*>(bw[1].p)->scoped_allocator_optimization()); }
-static void bw_RewriterConfig_set_scoped_allocator_optimization_d84d23da(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->set_scoped_allocator_optimization(static_cast<tensorflow::RewriterConfig_Toggle>(bw[2].i)); }
-static void bw_RewriterConfig_clear_min_graph_nodes_2c9d2c0e(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->clear_min_graph_nodes(); }
-static void bw_RewriterConfig_min_graph_nodes_ec4f30c4(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RewriterConfig const*>(bw[1].p)->min_graph_nodes(); }
-static void bw_RewriterConfig_set_min_graph_nodes_00c35f63(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->set_min_graph_nodes(static_cast<int>(bw[2].i)); }
-static void bw_RewriterConfig_clear_disable_model_pruning_9b6638cb(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->clear_disable_model_pruning(); }
-static void bw_RewriterConfig_disable_model_pruning_4e2622cd(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RewriterConfig const*>(bw[1].p)->disable_model_pruning(); }
-static void bw_RewriterConfig_set_disable_model_pruning_9910b708(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->set_disable_model_pruning(static_cast<bool>(bw[2].i)); }
-static void bw_RewriterConfig_clear_disable_meta_optimizer_b6cd6a41(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->clear_disable_meta_optimizer(); }
-static void bw_RewriterConfig_disable_meta_optimizer_41d07691(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RewriterConfig const*>(bw[1].p)->disable_meta_optimizer(); }
-static void bw_RewriterConfig_set_disable_meta_optimizer_8a327ce2(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->set_disable_meta_optimizer(static_cast<bool>(bw[2].i)); }
-static void bw_RewriterConfig_clear_fail_on_optimizer_errors_b23a0e97(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->clear_fail_on_optimizer_errors(); }
-static void bw_RewriterConfig_fail_on_optimizer_errors_d5a376fb(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RewriterConfig const*>(bw[1].p)->fail_on_optimizer_errors(); }
-static void bw_RewriterConfig_set_fail_on_optimizer_errors_d88ab785(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->set_fail_on_optimizer_errors(static_cast<bool>(bw[2].i)); }
-static void bw_RewriterConfig_clear_experimental_disable_compressed_tensor_optimization_56c03a3b(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->clear_experimental_disable_compressed_tensor_optimization(); }
-static void bw_RewriterConfig_experimental_disable_compressed_tensor_optimization_4b647ca9(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RewriterConfig const*>(bw[1].p)->experimental_disable_compressed_tensor_optimization(); }
-static void bw_RewriterConfig_set_experimental_disable_compressed_tensor_optimization_faa7d908(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->set_experimental_disable_compressed_tensor_optimization(static_cast<bool>(bw[2].i)); }
-static void bw_RewriterConfig_clear_meta_optimizer_timeout_ms_8cd8f719(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->clear_meta_optimizer_timeout_ms(); }
-static void bw_RewriterConfig_meta_optimizer_timeout_ms_b1ec51ea(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RewriterConfig const*>(bw[1].p)->meta_optimizer_timeout_ms(); }
-static void bw_RewriterConfig_set_meta_optimizer_timeout_ms_de911944(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->set_meta_optimizer_timeout_ms(static_cast<long>(bw[2].i)); }
-static void bw_RewriterConfig_clear_pin_to_host_optimization_edcaf535(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->clear_pin_to_host_optimization(); }
-static void bw_RewriterConfig_pin_to_host_optimization_da2c9c24(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::RewriterConfig const*>(bw[1].p)->pin_to_host_optimization()); }
-static void bw_RewriterConfig_set_pin_to_host_optimization_880922de(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->set_pin_to_host_optimization(static_cast<tensorflow::RewriterConfig_Toggle>(bw[2].i)); }
-static void bw_RewriterConfig_clear_implementation_selector_bcafbe2c(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->clear_implementation_selector(); }
-static void bw_RewriterConfig_implementation_selector_3d3ac315(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::RewriterConfig const*>(bw[1].p)->implementation_selector()); }
-static void bw_RewriterConfig_set_implementation_selector_b79a05f7(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->set_implementation_selector(static_cast<tensorflow::RewriterConfig_Toggle>(bw[2].i)); }
-static void bw_RewriterConfig_clear_auto_mixed_precision_a68e018c(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->clear_auto_mixed_precision(); }
-static void bw_RewriterConfig_auto_mixed_precision_b0730f7c(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::RewriterConfig const*>(bw[1].p)->auto_mixed_precision()); }
-static void bw_RewriterConfig_set_auto_mixed_precision_503921f7(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->set_auto_mixed_precision(static_cast<tensorflow::RewriterConfig_Toggle>(bw[2].i)); }
-static void bw_RewriterConfig_clear_common_subgraph_elimination_ba762bb9(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->clear_common_subgraph_elimination(); }
-static void bw_RewriterConfig_common_subgraph_elimination_18708fcd(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::RewriterConfig const*>(bw[1].p)->common_subgraph_elimination()); }
-static void bw_RewriterConfig_set_common_subgraph_elimination_94ad3a7d(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->set_common_subgraph_elimination(static_cast<tensorflow::RewriterConfig_Toggle>(bw[2].i)); }
-static void bw_RewriterConfig_clear_auto_mixed_precision_mkl_ff628130(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->clear_auto_mixed_precision_mkl(); }
-static void bw_RewriterConfig_auto_mixed_precision_mkl_c9ae536f(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::RewriterConfig const*>(bw[1].p)->auto_mixed_precision_mkl()); }
-static void bw_RewriterConfig_set_auto_mixed_precision_mkl_95cd9041(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->set_auto_mixed_precision_mkl(static_cast<tensorflow::RewriterConfig_Toggle>(bw[2].i)); }
-static void bw_RewriterConfig_clear_use_plugin_optimizers_540effbb(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->clear_use_plugin_optimizers(); }
-static void bw_RewriterConfig_use_plugin_optimizers_02ffad8e(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::RewriterConfig const*>(bw[1].p)->use_plugin_optimizers()); }
-static void bw_RewriterConfig_set_use_plugin_optimizers_32d5a23a(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->set_use_plugin_optimizers(static_cast<tensorflow::RewriterConfig_Toggle>(bw[2].i)); }
-static void bw_RewriterConfig_clear_auto_mixed_precision_cpu_2f5b3e44(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->clear_auto_mixed_precision_cpu(); }
-static void bw_RewriterConfig_auto_mixed_precision_cpu_bf13bf28(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::RewriterConfig const*>(bw[1].p)->auto_mixed_precision_cpu()); }
-static void bw_RewriterConfig_set_auto_mixed_precision_cpu_d1f6793e(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->set_auto_mixed_precision_cpu(static_cast<tensorflow::RewriterConfig_Toggle>(bw[2].i)); }
-static void bw_RewriterConfig_clear_experimental_disable_folding_quantization_emulation_c4db8f2e(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->clear_experimental_disable_folding_quantization_emulation(); }
-static void bw_RewriterConfig_experimental_disable_folding_quantization_emulation_a7d9b17c(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RewriterConfig const*>(bw[1].p)->experimental_disable_folding_quantization_emulation(); }
-static void bw_RewriterConfig_set_experimental_disable_folding_quantization_emulation_3db166bd(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->set_experimental_disable_folding_quantization_emulation(static_cast<bool>(bw[2].i)); }
-static void bw_RewriterConfig_clear_disable_tfg_optimizer_99d8cd70(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->clear_disable_tfg_optimizer(); }
-static void bw_RewriterConfig_disable_tfg_optimizer_7adb8cad(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RewriterConfig const*>(bw[1].p)->disable_tfg_optimizer(); }
-static void bw_RewriterConfig_set_disable_tfg_optimizer_fe87f588(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->set_disable_tfg_optimizer(static_cast<bool>(bw[2].i)); }
-static void bw_RewriterConfig_clear_experimental_conditional_code_motion_a12ba72a(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->clear_experimental_conditional_code_motion(); }
-static void bw_RewriterConfig_experimental_conditional_code_motion_af805e32(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::RewriterConfig const*>(bw[1].p)->experimental_conditional_code_motion()); }
-static void bw_RewriterConfig_set_experimental_conditional_code_motion_a448e95a(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->set_experimental_conditional_code_motion(static_cast<tensorflow::RewriterConfig_Toggle>(bw[2].i)); }
-static void bw_RewriterConfig_clear_auto_mixed_precision_onednn_bfloat16_8d4b6575(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->clear_auto_mixed_precision_onednn_bfloat16(); }
-static void bw_RewriterConfig_auto_mixed_precision_onednn_bfloat16_a37c1956(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::RewriterConfig const*>(bw[1].p)->auto_mixed_precision_onednn_bfloat16()); }
-static void bw_RewriterConfig_set_auto_mixed_precision_onednn_bfloat16_052767f4(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->set_auto_mixed_precision_onednn_bfloat16(static_cast<tensorflow::RewriterConfig_Toggle>(bw[2].i)); }
-static void bw_RewriterConfig_clear_cpu_layout_conversion_99e2a60e(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->clear_cpu_layout_conversion(); }
-static void bw_RewriterConfig_cpu_layout_conversion_a0085e61(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::RewriterConfig const*>(bw[1].p)->cpu_layout_conversion()); }
-static void bw_RewriterConfig_set_cpu_layout_conversion_583ec20e(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->set_cpu_layout_conversion(static_cast<tensorflow::RewriterConfig_CpuLayout>(bw[2].i)); }
-static void bw_RewriterConfig_set_optimizers_b69d301a(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RewriterConfig*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.optimizers_size())) bwrt::fail("IndexError", "index out of range"); (static_cast<decltype(self)>(self)).set_optimizers<>(static_cast<decltype(index)>(index), *static_cast<std::string const*>(bw[3].p)); }
-static void bw_RewriterConfig_set_memory_optimizer_target_node_name_scope_0d471ae7(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig*>(bw[1].p)->set_memory_optimizer_target_node_name_scope<>(*static_cast<std::string const*>(bw[2].p)); }
-static void bw_RewriterConfig_constant_kIndexInFileMessages_fea26999(bwrt::Slot* bw) { bw[0].i = ::tensorflow::RewriterConfig::kIndexInFileMessages; }
-static void bw_RewriterConfig_constant_DEFAULT_deb76de1(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::RewriterConfig::DEFAULT); }
-static void bw_RewriterConfig_constant_ON_1a41a0a7(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::RewriterConfig::ON); }
-static void bw_RewriterConfig_constant_OFF_ef487f90(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::RewriterConfig::OFF); }
-static void bw_RewriterConfig_constant_AGGRESSIVE_0fbe677a(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::RewriterConfig::AGGRESSIVE); }
-static void bw_RewriterConfig_constant_EXPERIMENTAL_MLIR_9bef9c24(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::RewriterConfig::EXPERIMENTAL_MLIR); }
-static void bw_RewriterConfig_constant_EXPERIMENTAL_BOTH_c70f5d58(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::RewriterConfig::EXPERIMENTAL_BOTH); }
-static void bw_RewriterConfig_constant_Toggle_MIN_2554f45c(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::RewriterConfig::Toggle_MIN); }
-static void bw_RewriterConfig_constant_Toggle_MAX_95bf35e7(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::RewriterConfig::Toggle_MAX); }
-static void bw_RewriterConfig_constant_Toggle_ARRAYSIZE_98924fc2(bwrt::Slot* bw) { bw[0].i = ::tensorflow::RewriterConfig::Toggle_ARRAYSIZE; }
-static void bw_RewriterConfig_constant_NO_CONVERSION_ON_CPU_566b50a0(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::RewriterConfig::NO_CONVERSION_ON_CPU); }
-static void bw_RewriterConfig_constant_NCHW_TO_NHWC_51eac8cb(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::RewriterConfig::NCHW_TO_NHWC); }
-static void bw_RewriterConfig_constant_NHWC_TO_NCHW_89b52a41(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::RewriterConfig::NHWC_TO_NCHW); }
-static void bw_RewriterConfig_constant_CpuLayout_MIN_e1e09215(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::RewriterConfig::CpuLayout_MIN); }
-static void bw_RewriterConfig_constant_CpuLayout_MAX_b4dd2270(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::RewriterConfig::CpuLayout_MAX); }
-static void bw_RewriterConfig_constant_CpuLayout_ARRAYSIZE_a412ac5d(bwrt::Slot* bw) { bw[0].i = ::tensorflow::RewriterConfig::CpuLayout_ARRAYSIZE; }
-static void bw_RewriterConfig_constant_DEFAULT_NUM_ITERS_aa76c86a(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::RewriterConfig::DEFAULT_NUM_ITERS); }
-static void bw_RewriterConfig_constant_ONE_1aec9ac6(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::RewriterConfig::ONE); }
-static void bw_RewriterConfig_constant_TWO_80712a5d(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::RewriterConfig::TWO); }
-static void bw_RewriterConfig_constant_NumIterationsType_MIN_07bc0a76(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::RewriterConfig::NumIterationsType_MIN); }
-static void bw_RewriterConfig_constant_NumIterationsType_MAX_07d5fb97(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::RewriterConfig::NumIterationsType_MAX); }
-static void bw_RewriterConfig_constant_NumIterationsType_ARRAYSIZE_bdcefe53(bwrt::Slot* bw) { bw[0].i = ::tensorflow::RewriterConfig::NumIterationsType_ARRAYSIZE; }
-static void bw_RewriterConfig_constant_DEFAULT_MEM_OPT_b879353c(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::RewriterConfig::DEFAULT_MEM_OPT); }
-static void bw_RewriterConfig_constant_NO_MEM_OPT_e792e5b4(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::RewriterConfig::NO_MEM_OPT); }
-static void bw_RewriterConfig_constant_MANUAL_a61bdfcf(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::RewriterConfig::MANUAL); }
-static void bw_RewriterConfig_constant_SWAPPING_HEURISTICS_25c3dd41(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::RewriterConfig::SWAPPING_HEURISTICS); }
-static void bw_RewriterConfig_constant_RECOMPUTATION_HEURISTICS_727f2ba2(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::RewriterConfig::RECOMPUTATION_HEURISTICS); }
-static void bw_RewriterConfig_constant_SCHEDULING_HEURISTICS_19fef2c2(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::RewriterConfig::SCHEDULING_HEURISTICS); }
-static void bw_RewriterConfig_constant_HEURISTICS_985f6528(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::RewriterConfig::HEURISTICS); }
-static void bw_RewriterConfig_constant_MemOptType_MIN_fa4fedde(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::RewriterConfig::MemOptType_MIN); }
-static void bw_RewriterConfig_constant_MemOptType_MAX_e9449e8f(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::RewriterConfig::MemOptType_MAX); }
-static void bw_RewriterConfig_constant_MemOptType_ARRAYSIZE_f83f6bb3(bwrt::Slot* bw) { bw[0].i = ::tensorflow::RewriterConfig::MemOptType_ARRAYSIZE; }
-static void bw_RewriterConfig_InitAsDefaultInstance_4795d63f(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::RewriterConfig>(); }
-static void bw_RewriterConfig_internal_default_instance_d809a0c7(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::RewriterConfig>()); }
-static constexpr bwrt::Entry bw_RewriterConfig_table_435efac5[] = {
-    {"class RewriterConfig | vdtor pointerapi mutates"},
-    {"@type", bw_RewriterConfig_type_b55f19f4},
-    {"@destroy", bw_RewriterConfig_destroy_b28a0478},
-    {"@copy", bw_RewriterConfig_copy_725a20ab},
-    {"@move", bw_RewriterConfig_move_0fd88019},
-    {"@array", bw_RewriterConfig_array_4f024a1d},
-    {"@destroy_array", bw_RewriterConfig_destroy_array_0184ad41},
-    {"@dynamic", bw_RewriterConfig_dynamic_a742f11b},
-    {"@base protobuf.Message", bw_RewriterConfig_base_69647d89},
-    {"init __init__(from_: Self ref const)", bw_RewriterConfig_init_eec89806},
-    {"init __init__()", bw_RewriterConfig_init_b9549931},
-    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> RewriterConfig ref", bw_RewriterConfig_assign_b1f47e95},
-    {"method move_assign(self: Self ref recalls, from_: Self moved) -> RewriterConfig ref", bw_RewriterConfig_move_assign_bde28232},
-    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_RewriterConfig_unknown_fields_7926f8a4},
-    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_RewriterConfig_mutable_unknown_fields_392b697d},
-    {"def descriptor() -> protobuf.Descriptor ptr const", bw_RewriterConfig_descriptor_1c483874},
-    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_RewriterConfig_GetDescriptor_c2b61867},
-    {"def GetReflection() -> protobuf.Reflection ptr const", bw_RewriterConfig_GetReflection_b580b955},
-    {"def default_instance() -> RewriterConfig ref const", bw_RewriterConfig_default_instance_37f00961},
-    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_RewriterConfig_Swap_13eefcca},
-    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_RewriterConfig_UnsafeArenaSwap_2e084295},
-    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> RewriterConfig ptr owned optional", bw_RewriterConfig_New_b108d6ba},
-    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_RewriterConfig_CopyFrom_be1074d8},
-    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_RewriterConfig_CopyFrom_c56184d4},
-    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_RewriterConfig_MergeFrom_44576a4f},
-    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_RewriterConfig_MergeFrom_8d4270ca},
-    {"method IsInitialized(self: Self ref const) -> bool", bw_RewriterConfig_IsInitialized_edab0f05},
-    {"method Clear(self: Self ref recalls) | virtual", bw_RewriterConfig_Clear_9e3ac7a9},
-    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_RewriterConfig_ByteSizeLong_14ecde8b},
-    {"method GetCachedSize(self: Self ref const) -> i32", bw_RewriterConfig_GetCachedSize_c7a15b20},
-    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_RewriterConfig_GetMetadata_b29c6965},
-    {"def Toggle_IsValid(value: i32) -> bool", bw_RewriterConfig_Toggle_IsValid_74ebbf25},
-    {"def Toggle_descriptor() -> protobuf.EnumDescriptor ptr const", bw_RewriterConfig_Toggle_descriptor_d8b2b3c6},
-    {"def Toggle_Parse(name: strview, value: RewriterConfig_Toggle out) -> bool", bw_RewriterConfig_Toggle_Parse_b1882360},
-    {"def CpuLayout_IsValid(value: i32) -> bool", bw_RewriterConfig_CpuLayout_IsValid_04b48eac},
-    {"def CpuLayout_descriptor() -> protobuf.EnumDescriptor ptr const", bw_RewriterConfig_CpuLayout_descriptor_dc22743e},
-    {"def CpuLayout_Parse(name: strview, value: RewriterConfig_CpuLayout out) -> bool", bw_RewriterConfig_CpuLayout_Parse_628f802a},
-    {"def NumIterationsType_IsValid(value: i32) -> bool", bw_RewriterConfig_NumIterationsType_IsValid_9ab2dfa7},
-    {"def NumIterationsType_descriptor() -> protobuf.EnumDescriptor ptr const", bw_RewriterConfig_NumIterationsType_descriptor_da4aba06},
-    {"def NumIterationsType_Parse(name: strview, value: RewriterConfig_NumIterationsType out) -> bool", bw_RewriterConfig_NumIterationsType_Parse_e55ddfdb},
-    {"def MemOptType_IsValid(value: i32) -> bool", bw_RewriterConfig_MemOptType_IsValid_2e7dd56f},
-    {"def MemOptType_descriptor() -> protobuf.EnumDescriptor ptr const", bw_RewriterConfig_MemOptType_descriptor_6959a8fb},
-    {"def MemOptType_Parse(name: strview, value: RewriterConfig_MemOptType out) -> bool", bw_RewriterConfig_MemOptType_Parse_33154724},
-    {"method optimizers_size(self: Self ref const) -> i32", bw_RewriterConfig_optimizers_size_cb35bdc9},
-    {"method clear_optimizers(self: Self ref)", bw_RewriterConfig_clear_optimizers_56ece3a0},
-    {"method optimizers(self: Self ref const, index: i32) -> string ref const", bw_RewriterConfig_optimizers_b89faaa0},
-    {"method optimizers(self: Self ref const) -> google::protobuf::RepeatedPtrField<string> ref const", bw_RewriterConfig_optimizers_2f040bfb},
-    {"method mutable_optimizers(self: Self ref, index: i32) -> string ptr", bw_RewriterConfig_mutable_optimizers_cc0bb471},
-    {"method mutable_optimizers(self: Self ref) -> google::protobuf::RepeatedPtrField<string> ptr", bw_RewriterConfig_mutable_optimizers_dbe3a268},
-    {"method add_optimizers(self: Self ref, value: string ref const)", bw_RewriterConfig_add_optimizers_b9490f4f},
-    {"method add_optimizers(self: Self ref) -> string ptr", bw_RewriterConfig_add_optimizers_c2259d12},
-    {"method custom_optimizers_size(self: Self ref const) -> i32", bw_RewriterConfig_custom_optimizers_size_c241dffc},
-    {"method clear_custom_optimizers(self: Self ref recalls)", bw_RewriterConfig_clear_custom_optimizers_4f5267f7},
-    {"method mutable_custom_optimizers(self: Self ref, index: i32) -> RewriterConfig_CustomGraphOptimizer ptr", bw_RewriterConfig_mutable_custom_optimizers_c66cf1fb},
-    {"method mutable_custom_optimizers(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::RewriterConfig_CustomGraphOptimizer> ptr", bw_RewriterConfig_mutable_custom_optimizers_3febcfc2},
-    {"method custom_optimizers(self: Self ref const, index: i32) -> RewriterConfig_CustomGraphOptimizer ref const", bw_RewriterConfig_custom_optimizers_3e65cd31},
-    {"method custom_optimizers(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::RewriterConfig_CustomGraphOptimizer> ref const", bw_RewriterConfig_custom_optimizers_a5d99faf},
-    {"method add_custom_optimizers(self: Self ref) -> RewriterConfig_CustomGraphOptimizer ptr", bw_RewriterConfig_add_custom_optimizers_53752381},
-    {"method clear_memory_optimizer_target_node_name_scope(self: Self ref)", bw_RewriterConfig_clear_memory_optimizer_target_node_name_scope_bfe0692a},
-    {"method memory_optimizer_target_node_name_scope(self: Self ref const) -> string ref const", bw_RewriterConfig_memory_optimizer_target_node_name_scope_f8efef36},
-    {"method mutable_memory_optimizer_target_node_name_scope(self: Self ref) -> string ptr", bw_RewriterConfig_mutable_memory_optimizer_target_node_name_scope_eef4f654},
-    {"method release_memory_optimizer_target_node_name_scope(self: Self ref recalls) -> string ptr owned", bw_RewriterConfig_release_memory_optimizer_target_node_name_scope_01e97e7b},
-    {"method set_allocated_memory_optimizer_target_node_name_scope(self: Self ref recalls, value: string ptr)", bw_RewriterConfig_set_allocated_memory_optimizer_target_node_name_scope_81eecf8a},
-    {"method has_auto_parallel(self: Self ref const) -> bool", bw_RewriterConfig_has_auto_parallel_96b0df16},
-    {"method clear_auto_parallel(self: Self ref recalls)", bw_RewriterConfig_clear_auto_parallel_2d92baca},
-    {"method auto_parallel(self: Self ref const) -> AutoParallelOptions ref const", bw_RewriterConfig_auto_parallel_036769f0},
-    {"method release_auto_parallel(self: Self ref recalls) -> AutoParallelOptions ptr owned", bw_RewriterConfig_release_auto_parallel_ccfb59a3},
-    {"method mutable_auto_parallel(self: Self ref) -> AutoParallelOptions ptr", bw_RewriterConfig_mutable_auto_parallel_f1ad40c1},
-    {"method set_allocated_auto_parallel(self: Self ref recalls, value: AutoParallelOptions ptr consumed)", bw_RewriterConfig_set_allocated_auto_parallel_a4aac60a},
-    {"method unsafe_arena_set_allocated_auto_parallel(self: Self ref recalls, value: AutoParallelOptions ptr consumed)", bw_RewriterConfig_unsafe_arena_set_allocated_auto_parallel_d04afc54},
-    {"method unsafe_arena_release_auto_parallel(self: Self ref recalls) -> AutoParallelOptions ptr owned", bw_RewriterConfig_unsafe_arena_release_auto_parallel_9a45fa19},
-    {"method has_scoped_allocator_opts(self: Self ref const) -> bool", bw_RewriterConfig_has_scoped_allocator_opts_269ffe7d},
-    {"method clear_scoped_allocator_opts(self: Self ref recalls)", bw_RewriterConfig_clear_scoped_allocator_opts_a7bbe732},
-    {"method scoped_allocator_opts(self: Self ref const) -> ScopedAllocatorOptions ref const", bw_RewriterConfig_scoped_allocator_opts_c8e89da5},
-    {"method release_scoped_allocator_opts(self: Self ref recalls) -> ScopedAllocatorOptions ptr owned", bw_RewriterConfig_release_scoped_allocator_opts_e6769e8f},
-    {"method mutable_scoped_allocator_opts(self: Self ref) -> ScopedAllocatorOptions ptr", bw_RewriterConfig_mutable_scoped_allocator_opts_0bbccb1d},
-    {"method set_allocated_scoped_allocator_opts(self: Self ref recalls, value: ScopedAllocatorOptions ptr consumed)", bw_RewriterConfig_set_allocated_scoped_allocator_opts_63ac91dc},
-    {"method unsafe_arena_set_allocated_scoped_allocator_opts(self: Self ref recalls, value: ScopedAllocatorOptions ptr consumed)", bw_RewriterConfig_unsafe_arena_set_allocated_scoped_allocator_opts_ffb8b00b},
-    {"method unsafe_arena_release_scoped_allocator_opts(self: Self ref recalls) -> ScopedAllocatorOptions ptr owned", bw_RewriterConfig_unsafe_arena_release_scoped_allocator_opts_5fe6c516},
-    {"method has_inter_optimizer_verifier_config(self: Self ref const) -> bool", bw_RewriterConfig_has_inter_optimizer_verifier_config_e7ce9531},
-    {"method clear_inter_optimizer_verifier_config(self: Self ref recalls)", bw_RewriterConfig_clear_inter_optimizer_verifier_config_a2c09d97},
-    {"method inter_optimizer_verifier_config(self: Self ref const) -> VerifierConfig ref const", bw_RewriterConfig_inter_optimizer_verifier_config_5c0c86f5},
-    {"method release_inter_optimizer_verifier_config(self: Self ref recalls) -> VerifierConfig ptr owned", bw_RewriterConfig_release_inter_optimizer_verifier_config_91a8f0ba},
-    {"method mutable_inter_optimizer_verifier_config(self: Self ref) -> VerifierConfig ptr", bw_RewriterConfig_mutable_inter_optimizer_verifier_config_330884b5},
-    {"method set_allocated_inter_optimizer_verifier_config(self: Self ref recalls, value: VerifierConfig ptr consumed)", bw_RewriterConfig_set_allocated_inter_optimizer_verifier_config_9e90ab35},
-    {"method unsafe_arena_set_allocated_inter_optimizer_verifier_config(self: Self ref recalls, value: VerifierConfig ptr consumed)", bw_RewriterConfig_unsafe_arena_set_allocated_inter_optimizer_verifier_config_c0ec39d1},
-    {"method unsafe_arena_release_inter_optimizer_verifier_config(self: Self ref recalls) -> VerifierConfig ptr owned", bw_RewriterConfig_unsafe_arena_release_inter_optimizer_verifier_config_2545b948},
-    {"method has_post_optimization_verifier_config(self: Self ref const) -> bool", bw_RewriterConfig_has_post_optimization_verifier_config_040098c2},
-    {"method clear_post_optimization_verifier_config(self: Self ref recalls)", bw_RewriterConfig_clear_post_optimization_verifier_config_5df9e1c5},
-    {"method post_optimization_verifier_config(self: Self ref const) -> VerifierConfig ref const", bw_RewriterConfig_post_optimization_verifier_config_6c435167},
-    {"method release_post_optimization_verifier_config(self: Self ref recalls) -> VerifierConfig ptr owned", bw_RewriterConfig_release_post_optimization_verifier_config_de9770c2},
-    {"method mutable_post_optimization_verifier_config(self: Self ref) -> VerifierConfig ptr", bw_RewriterConfig_mutable_post_optimization_verifier_config_76580aff},
-    {"method set_allocated_post_optimization_verifier_config(self: Self ref recalls, value: VerifierConfig ptr consumed)", bw_RewriterConfig_set_allocated_post_optimization_verifier_config_a24b4b38},
-    {"method unsafe_arena_set_allocated_post_optimization_verifier_config(self: Self ref recalls, value: VerifierConfig ptr consumed)", bw_RewriterConfig_unsafe_arena_set_allocated_post_optimization_verifier_config_7d2f78f9},
-    {"method unsafe_arena_release_post_optimization_verifier_config(self: Self ref recalls) -> VerifierConfig ptr owned", bw_RewriterConfig_unsafe_arena_release_post_optimization_verifier_config_471c889a},
-    {"method clear_layout_optimizer(self: Self ref recalls)", bw_RewriterConfig_clear_layout_optimizer_42543604},
-    {"method layout_optimizer(self: Self ref const) -> RewriterConfig_Toggle", bw_RewriterConfig_layout_optimizer_0c7daf94},
-    {"method set_layout_optimizer(self: Self ref, value: RewriterConfig_Toggle)", bw_RewriterConfig_set_layout_optimizer_f87beeba},
-    {"method clear_constant_folding(self: Self ref recalls)", bw_RewriterConfig_clear_constant_folding_c942d9d1},
-    {"method constant_folding(self: Self ref const) -> RewriterConfig_Toggle", bw_RewriterConfig_constant_folding_3942f581},
-    {"method set_constant_folding(self: Self ref, value: RewriterConfig_Toggle)", bw_RewriterConfig_set_constant_folding_140a49e5},
-    {"method clear_memory_optimization(self: Self ref recalls)", bw_RewriterConfig_clear_memory_optimization_40cd7481},
-    {"method memory_optimization(self: Self ref const) -> RewriterConfig_MemOptType", bw_RewriterConfig_memory_optimization_355dc54b},
-    {"method set_memory_optimization(self: Self ref, value: RewriterConfig_MemOptType)", bw_RewriterConfig_set_memory_optimization_fa04a82e},
-    {"method clear_arithmetic_optimization(self: Self ref recalls)", bw_RewriterConfig_clear_arithmetic_optimization_8ef2e177},
-    {"method arithmetic_optimization(self: Self ref const) -> RewriterConfig_Toggle", bw_RewriterConfig_arithmetic_optimization_d5f22191},
-    {"method set_arithmetic_optimization(self: Self ref, value: RewriterConfig_Toggle)", bw_RewriterConfig_set_arithmetic_optimization_4b6d01ee},
-    {"method clear_dependency_optimization(self: Self ref recalls)", bw_RewriterConfig_clear_dependency_optimization_d29983cf},
-    {"method dependency_optimization(self: Self ref const) -> RewriterConfig_Toggle", bw_RewriterConfig_dependency_optimization_a710f568},
-    {"method set_dependency_optimization(self: Self ref, value: RewriterConfig_Toggle)", bw_RewriterConfig_set_dependency_optimization_eec53b6b},
-    {"method clear_loop_optimization(self: Self ref recalls)", bw_RewriterConfig_clear_loop_optimization_fa5fae9e},
-    {"method loop_optimization(self: Self ref const) -> RewriterConfig_Toggle", bw_RewriterConfig_loop_optimization_ec305cab},
-    {"method set_loop_optimization(self: Self ref, value: RewriterConfig_Toggle)", bw_RewriterConfig_set_loop_optimization_faa4cb69},
-    {"method clear_function_optimization(self: Self ref recalls)", bw_RewriterConfig_clear_function_optimization_0ac2ce7a},
-    {"method function_optimization(self: Self ref const) -> RewriterConfig_Toggle", bw_RewriterConfig_function_optimization_9ec3a0c4},
-    {"method set_function_optimization(self: Self ref, value: RewriterConfig_Toggle)", bw_RewriterConfig_set_function_optimization_0e7bf921},
-    {"method clear_debug_stripper(self: Self ref recalls)", bw_RewriterConfig_clear_debug_stripper_b4bb3726},
-    {"method debug_stripper(self: Self ref const) -> RewriterConfig_Toggle", bw_RewriterConfig_debug_stripper_e9b16327},
-    {"method set_debug_stripper(self: Self ref, value: RewriterConfig_Toggle)", bw_RewriterConfig_set_debug_stripper_73c3b555},
-    {"method clear_meta_optimizer_iterations(self: Self ref recalls)", bw_RewriterConfig_clear_meta_optimizer_iterations_4f3bd296},
-    {"method meta_optimizer_iterations(self: Self ref const) -> RewriterConfig_NumIterationsType", bw_RewriterConfig_meta_optimizer_iterations_d2fd57d2},
-    {"method set_meta_optimizer_iterations(self: Self ref, value: RewriterConfig_NumIterationsType)", bw_RewriterConfig_set_meta_optimizer_iterations_0d8d717d},
-    {"method clear_shape_optimization(self: Self ref recalls)", bw_RewriterConfig_clear_shape_optimization_7bae2ab6},
-    {"method shape_optimization(self: Self ref const) -> RewriterConfig_Toggle", bw_RewriterConfig_shape_optimization_ef89cdf6},
-    {"method set_shape_optimization(self: Self ref, value: RewriterConfig_Toggle)", bw_RewriterConfig_set_shape_optimization_f56ff9e8},
-    {"method clear_remapping(self: Self ref recalls)", bw_RewriterConfig_clear_remapping_69aa3993},
-    {"method remapping(self: Self ref const) -> RewriterConfig_Toggle", bw_RewriterConfig_remapping_a2489d5e},
-    {"method set_remapping(self: Self ref, value: RewriterConfig_Toggle)", bw_RewriterConfig_set_remapping_2503c347},
-    {"method clear_scoped_allocator_optimization(self: Self ref recalls)", bw_RewriterConfig_clear_scoped_allocator_optimization_fad23bc9},
-    {"method scoped_allocator_optimization(self: Self ref const) -> RewriterConfig_Toggle", bw_RewriterConfig_scoped_allocator_optimization_d604c6d0},
-    {"method set_scoped_allocator_optimization(self: Self ref, value: RewriterConfig_Toggle)", bw_RewriterConfig_set_scoped_allocator_optimization_d84d23da},
-    {"method clear_min_graph_nodes(self: Self ref)", bw_RewriterConfig_clear_min_graph_nodes_2c9d2c0e},
-    {"method min_graph_nodes(self: Self ref const) -> i32", bw_RewriterConfig_min_graph_nodes_ec4f30c4},
-    {"method set_min_graph_nodes(self: Self ref, value: i32)", bw_RewriterConfig_set_min_graph_nodes_00c35f63},
-    {"method clear_disable_model_pruning(self: Self ref)", bw_RewriterConfig_clear_disable_model_pruning_9b6638cb},
-    {"method disable_model_pruning(self: Self ref const) -> bool", bw_RewriterConfig_disable_model_pruning_4e2622cd},
-    {"method set_disable_model_pruning(self: Self ref, value: bool)", bw_RewriterConfig_set_disable_model_pruning_9910b708},
-    {"method clear_disable_meta_optimizer(self: Self ref)", bw_RewriterConfig_clear_disable_meta_optimizer_b6cd6a41},
-    {"method disable_meta_optimizer(self: Self ref const) -> bool", bw_RewriterConfig_disable_meta_optimizer_41d07691},
-    {"method set_disable_meta_optimizer(self: Self ref, value: bool)", bw_RewriterConfig_set_disable_meta_optimizer_8a327ce2},
-    {"method clear_fail_on_optimizer_errors(self: Self ref)", bw_RewriterConfig_clear_fail_on_optimizer_errors_b23a0e97},
-    {"method fail_on_optimizer_errors(self: Self ref const) -> bool", bw_RewriterConfig_fail_on_optimizer_errors_d5a376fb},
-    {"method set_fail_on_optimizer_errors(self: Self ref, value: bool)", bw_RewriterConfig_set_fail_on_optimizer_errors_d88ab785},
-    {"method clear_experimental_disable_compressed_tensor_optimization(self: Self ref)", bw_RewriterConfig_clear_experimental_disable_compressed_tensor_optimization_56c03a3b},
-    {"method experimental_disable_compressed_tensor_optimization(self: Self ref const) -> bool", bw_RewriterConfig_experimental_disable_compressed_tensor_optimization_4b647ca9},
-    {"method set_experimental_disable_compressed_tensor_optimization(self: Self ref, value: bool)", bw_RewriterConfig_set_experimental_disable_compressed_tensor_optimization_faa7d908},
-    {"method clear_meta_optimizer_timeout_ms(self: Self ref)", bw_RewriterConfig_clear_meta_optimizer_timeout_ms_8cd8f719},
-    {"method meta_optimizer_timeout_ms(self: Self ref const) -> i64", bw_RewriterConfig_meta_optimizer_timeout_ms_b1ec51ea},
-    {"method set_meta_optimizer_timeout_ms(self: Self ref, value: i64)", bw_RewriterConfig_set_meta_optimizer_timeout_ms_de911944},
-    {"method clear_pin_to_host_optimization(self: Self ref recalls)", bw_RewriterConfig_clear_pin_to_host_optimization_edcaf535},
-    {"method pin_to_host_optimization(self: Self ref const) -> RewriterConfig_Toggle", bw_RewriterConfig_pin_to_host_optimization_da2c9c24},
-    {"method set_pin_to_host_optimization(self: Self ref, value: RewriterConfig_Toggle)", bw_RewriterConfig_set_pin_to_host_optimization_880922de},
-    {"method clear_implementation_selector(self: Self ref recalls)", bw_RewriterConfig_clear_implementation_selector_bcafbe2c},
-    {"method implementation_selector(self: Self ref const) -> RewriterConfig_Toggle", bw_RewriterConfig_implementation_selector_3d3ac315},
-    {"method set_implementation_selector(self: Self ref, value: RewriterConfig_Toggle)", bw_RewriterConfig_set_implementation_selector_b79a05f7},
-    {"method clear_auto_mixed_precision(self: Self ref recalls)", bw_RewriterConfig_clear_auto_mixed_precision_a68e018c},
-    {"method auto_mixed_precision(self: Self ref const) -> RewriterConfig_Toggle", bw_RewriterConfig_auto_mixed_precision_b0730f7c},
-    {"method set_auto_mixed_precision(self: Self ref, value: RewriterConfig_Toggle)", bw_RewriterConfig_set_auto_mixed_precision_503921f7},
-    {"method clear_common_subgraph_elimination(self: Self ref recalls)", bw_RewriterConfig_clear_common_subgraph_elimination_ba762bb9},
-    {"method common_subgraph_elimination(self: Self ref const) -> RewriterConfig_Toggle", bw_RewriterConfig_common_subgraph_elimination_18708fcd},
-    {"method set_common_subgraph_elimination(self: Self ref, value: RewriterConfig_Toggle)", bw_RewriterConfig_set_common_subgraph_elimination_94ad3a7d},
-    {"method clear_auto_mixed_precision_mkl(self: Self ref recalls)", bw_RewriterConfig_clear_auto_mixed_precision_mkl_ff628130},
-    {"method auto_mixed_precision_mkl(self: Self ref const) -> RewriterConfig_Toggle", bw_RewriterConfig_auto_mixed_precision_mkl_c9ae536f},
-    {"method set_auto_mixed_precision_mkl(self: Self ref, value: RewriterConfig_Toggle)", bw_RewriterConfig_set_auto_mixed_precision_mkl_95cd9041},
-    {"method clear_use_plugin_optimizers(self: Self ref recalls)", bw_RewriterConfig_clear_use_plugin_optimizers_540effbb},
-    {"method use_plugin_optimizers(self: Self ref const) -> RewriterConfig_Toggle", bw_RewriterConfig_use_plugin_optimizers_02ffad8e},
-    {"method set_use_plugin_optimizers(self: Self ref, value: RewriterConfig_Toggle)", bw_RewriterConfig_set_use_plugin_optimizers_32d5a23a},
-    {"method clear_auto_mixed_precision_cpu(self: Self ref recalls)", bw_RewriterConfig_clear_auto_mixed_precision_cpu_2f5b3e44},
-    {"method auto_mixed_precision_cpu(self: Self ref const) -> RewriterConfig_Toggle", bw_RewriterConfig_auto_mixed_precision_cpu_bf13bf28},
-    {"method set_auto_mixed_precision_cpu(self: Self ref, value: RewriterConfig_Toggle)", bw_RewriterConfig_set_auto_mixed_precision_cpu_d1f6793e},
-    {"method clear_experimental_disable_folding_quantization_emulation(self: Self ref)", bw_RewriterConfig_clear_experimental_disable_folding_quantization_emulation_c4db8f2e},
-    {"method experimental_disable_folding_quantization_emulation(self: Self ref const) -> bool", bw_RewriterConfig_experimental_disable_folding_quantization_emulation_a7d9b17c},
-    {"method set_experimental_disable_folding_quantization_emulation(self: Self ref, value: bool)", bw_RewriterConfig_set_experimental_disable_folding_quantization_emulation_3db166bd},
-    {"method clear_disable_tfg_optimizer(self: Self ref)", bw_RewriterConfig_clear_disable_tfg_optimizer_99d8cd70},
-    {"method disable_tfg_optimizer(self: Self ref const) -> bool", bw_RewriterConfig_disable_tfg_optimizer_7adb8cad},
-    {"method set_disable_tfg_optimizer(self: Self ref, value: bool)", bw_RewriterConfig_set_disable_tfg_optimizer_fe87f588},
-    {"method clear_experimental_conditional_code_motion(self: Self ref recalls)", bw_RewriterConfig_clear_experimental_conditional_code_motion_a12ba72a},
-    {"method experimental_conditional_code_motion(self: Self ref const) -> RewriterConfig_Toggle", bw_RewriterConfig_experimental_conditional_code_motion_af805e32},
-    {"method set_experimental_conditional_code_motion(self: Self ref, value: RewriterConfig_Toggle)", bw_RewriterConfig_set_experimental_conditional_code_motion_a448e95a},
-    {"method clear_auto_mixed_precision_onednn_bfloat16(self: Self ref recalls)", bw_RewriterConfig_clear_auto_mixed_precision_onednn_bfloat16_8d4b6575},
-    {"method auto_mixed_precision_onednn_bfloat16(self: Self ref const) -> RewriterConfig_Toggle", bw_RewriterConfig_auto_mixed_precision_onednn_bfloat16_a37c1956},
-    {"method set_auto_mixed_precision_onednn_bfloat16(self: Self ref, value: RewriterConfig_Toggle)", bw_RewriterConfig_set_auto_mixed_precision_onednn_bfloat16_052767f4},
-    {"method clear_cpu_layout_conversion(self: Self ref recalls)", bw_RewriterConfig_clear_cpu_layout_conversion_99e2a60e},
-    {"method cpu_layout_conversion(self: Self ref const) -> RewriterConfig_CpuLayout", bw_RewriterConfig_cpu_layout_conversion_a0085e61},
-    {"method set_cpu_layout_conversion(self: Self ref, value: RewriterConfig_CpuLayout)", bw_RewriterConfig_set_cpu_layout_conversion_583ec20e},
-    {"method set_optimizers(self: Self ref, index: i32, value: string ref const)", bw_RewriterConfig_set_optimizers_b69d301a},
-    {"method set_memory_optimizer_target_node_name_scope(self: Self ref, arg: string ref const)", bw_RewriterConfig_set_memory_optimizer_target_node_name_scope_0d471ae7},
-    {"constant kIndexInFileMessages() -> i32 | field", bw_RewriterConfig_constant_kIndexInFileMessages_fea26999},
-    {"alias CustomGraphOptimizer=RewriterConfig_CustomGraphOptimizer"},
-    {"alias Toggle=RewriterConfig_Toggle"},
-    {"constant DEFAULT() -> RewriterConfig_Toggle | field", bw_RewriterConfig_constant_DEFAULT_deb76de1},
-    {"constant ON() -> RewriterConfig_Toggle | field", bw_RewriterConfig_constant_ON_1a41a0a7},
-    {"constant OFF() -> RewriterConfig_Toggle | field", bw_RewriterConfig_constant_OFF_ef487f90},
-    {"constant AGGRESSIVE() -> RewriterConfig_Toggle | field", bw_RewriterConfig_constant_AGGRESSIVE_0fbe677a},
-    {"constant EXPERIMENTAL_MLIR() -> RewriterConfig_Toggle | field", bw_RewriterConfig_constant_EXPERIMENTAL_MLIR_9bef9c24},
-    {"constant EXPERIMENTAL_BOTH() -> RewriterConfig_Toggle | field", bw_RewriterConfig_constant_EXPERIMENTAL_BOTH_c70f5d58},
-    {"constant Toggle_MIN() -> RewriterConfig_Toggle | field", bw_RewriterConfig_constant_Toggle_MIN_2554f45c},
-    {"constant Toggle_MAX() -> RewriterConfig_Toggle | field", bw_RewriterConfig_constant_Toggle_MAX_95bf35e7},
-    {"constant Toggle_ARRAYSIZE() -> i32 | field", bw_RewriterConfig_constant_Toggle_ARRAYSIZE_98924fc2},
-    {"alias CpuLayout=RewriterConfig_CpuLayout"},
-    {"constant NO_CONVERSION_ON_CPU() -> RewriterConfig_CpuLayout | field", bw_RewriterConfig_constant_NO_CONVERSION_ON_CPU_566b50a0},
-    {"constant NCHW_TO_NHWC() -> RewriterConfig_CpuLayout | field", bw_RewriterConfig_constant_NCHW_TO_NHWC_51eac8cb},
-    {"constant NHWC_TO_NCHW() -> RewriterConfig_CpuLayout | field", bw_RewriterConfig_constant_NHWC_TO_NCHW_89b52a41},
-    {"constant CpuLayout_MIN() -> RewriterConfig_CpuLayout | field", bw_RewriterConfig_constant_CpuLayout_MIN_e1e09215},
-    {"constant CpuLayout_MAX() -> RewriterConfig_CpuLayout | field", bw_RewriterConfig_constant_CpuLayout_MAX_b4dd2270},
-    {"constant CpuLayout_ARRAYSIZE() -> i32 | field", bw_RewriterConfig_constant_CpuLayout_ARRAYSIZE_a412ac5d},
-    {"alias NumIterationsType=RewriterConfig_NumIterationsType"},
-    {"constant DEFAULT_NUM_ITERS() -> RewriterConfig_NumIterationsType | field", bw_RewriterConfig_constant_DEFAULT_NUM_ITERS_aa76c86a},
-    {"constant ONE() -> RewriterConfig_NumIterationsType | field", bw_RewriterConfig_constant_ONE_1aec9ac6},
-    {"constant TWO() -> RewriterConfig_NumIterationsType | field", bw_RewriterConfig_constant_TWO_80712a5d},
-    {"constant NumIterationsType_MIN() -> RewriterConfig_NumIterationsType | field", bw_RewriterConfig_constant_NumIterationsType_MIN_07bc0a76},
-    {"constant NumIterationsType_MAX() -> RewriterConfig_NumIterationsType | field", bw_RewriterConfig_constant_NumIterationsType_MAX_07d5fb97},
-    {"constant NumIterationsType_ARRAYSIZE() -> i32 | field", bw_RewriterConfig_constant_NumIterationsType_ARRAYSIZE_bdcefe53},
-    {"alias MemOptType=RewriterConfig_MemOptType"},
-    {"constant DEFAULT_MEM_OPT() -> RewriterConfig_MemOptType | field", bw_RewriterConfig_constant_DEFAULT_MEM_OPT_b879353c},
-    {"constant NO_MEM_OPT() -> RewriterConfig_MemOptType | field", bw_RewriterConfig_constant_NO_MEM_OPT_e792e5b4},
-    {"constant MANUAL() -> RewriterConfig_MemOptType | field", bw_RewriterConfig_constant_MANUAL_a61bdfcf},
-    {"constant SWAPPING_HEURISTICS() -> RewriterConfig_MemOptType | field", bw_RewriterConfig_constant_SWAPPING_HEURISTICS_25c3dd41},
-    {"constant RECOMPUTATION_HEURISTICS() -> RewriterConfig_MemOptType | field", bw_RewriterConfig_constant_RECOMPUTATION_HEURISTICS_727f2ba2},
-    {"constant SCHEDULING_HEURISTICS() -> RewriterConfig_MemOptType | field", bw_RewriterConfig_constant_SCHEDULING_HEURISTICS_19fef2c2},
-    {"constant HEURISTICS() -> RewriterConfig_MemOptType | field", bw_RewriterConfig_constant_HEURISTICS_985f6528},
-    {"constant MemOptType_MIN() -> RewriterConfig_MemOptType | field", bw_RewriterConfig_constant_MemOptType_MIN_fa4fedde},
-    {"constant MemOptType_MAX() -> RewriterConfig_MemOptType | field", bw_RewriterConfig_constant_MemOptType_MAX_e9449e8f},
-    {"constant MemOptType_ARRAYSIZE() -> i32 | field", bw_RewriterConfig_constant_MemOptType_ARRAYSIZE_f83f6bb3},
-    {"value kOptimizersFieldNumber=100"},
-    {"value kCustomOptimizersFieldNumber=200"},
-    {"value kMemoryOptimizerTargetNodeNameScopeFieldNumber=6"},
-    {"value kAutoParallelFieldNumber=5"},
-    {"value kScopedAllocatorOptsFieldNumber=16"},
-    {"value kInterOptimizerVerifierConfigFieldNumber=300"},
-    {"value kPostOptimizationVerifierConfigFieldNumber=301"},
-    {"value kLayoutOptimizerFieldNumber=1"},
-    {"value kConstantFoldingFieldNumber=3"},
-    {"value kMemoryOptimizationFieldNumber=4"},
-    {"value kArithmeticOptimizationFieldNumber=7"},
-    {"value kDependencyOptimizationFieldNumber=8"},
-    {"value kLoopOptimizationFieldNumber=9"},
-    {"value kFunctionOptimizationFieldNumber=10"},
-    {"value kDebugStripperFieldNumber=11"},
-    {"value kMetaOptimizerIterationsFieldNumber=12"},
-    {"value kShapeOptimizationFieldNumber=13"},
-    {"value kRemappingFieldNumber=14"},
-    {"value kScopedAllocatorOptimizationFieldNumber=15"},
-    {"value kMinGraphNodesFieldNumber=17"},
-    {"value kDisableModelPruningFieldNumber=2"},
-    {"value kDisableMetaOptimizerFieldNumber=19"},
-    {"value kFailOnOptimizerErrorsFieldNumber=21"},
-    {"value kExperimentalDisableCompressedTensorOptimizationFieldNumber=26"},
-    {"value kMetaOptimizerTimeoutMsFieldNumber=20"},
-    {"value kPinToHostOptimizationFieldNumber=18"},
-    {"value kImplementationSelectorFieldNumber=22"},
-    {"value kAutoMixedPrecisionFieldNumber=23"},
-    {"value kCommonSubgraphEliminationFieldNumber=24"},
-    {"value kAutoMixedPrecisionMklFieldNumber=25"},
-    {"value kUsePluginOptimizersFieldNumber=28"},
-    {"value kAutoMixedPrecisionCpuFieldNumber=29"},
-    {"value kExperimentalDisableFoldingQuantizationEmulationFieldNumber=27"},
-    {"value kDisableTfgOptimizerFieldNumber=32"},
-    {"value kExperimentalConditionalCodeMotionFieldNumber=30"},
-    {"value kAutoMixedPrecisionOnednnBfloat16FieldNumber=31"},
-    {"value kCpuLayoutConversionFieldNumber=50"},
-    {"def InitAsDefaultInstance()", bw_RewriterConfig_InitAsDefaultInstance_4795d63f},
-    {"def internal_default_instance() -> RewriterConfig ptr const", bw_RewriterConfig_internal_default_instance_d809a0c7},
-    {},
-};
+// ---- class tensorflow::Scope
 
-// enum tensorflow::RewriterConfig_CpuLayout
-static void bw_RewriterConfig_CpuLayout_type_a08d6acf(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::RewriterConfig_CpuLayout)); }
-static constexpr bwrt::Entry bw_RewriterConfig_CpuLayout_table_b9bc4ffd[] = {
-    {"enum RewriterConfig_CpuLayout(underlying: i32)"},
-    {"value RewriterConfig_CpuLayout_NO_CONVERSION_ON_CPU=0"},
-    {"value RewriterConfig_CpuLayout_NCHW_TO_NHWC=1"},
-    {"value RewriterConfig_CpuLayout_NHWC_TO_NCHW=2"},
-    {"value RewriterConfig_CpuLayout_RewriterConfig_CpuLayout_INT_MIN_SENTINEL_DO_NOT_USE_=-2147483648"},
-    {"value RewriterConfig_CpuLayout_RewriterConfig_CpuLayout_INT_MAX_SENTINEL_DO_NOT_USE_=2147483647"},
-    {"@type", bw_RewriterConfig_CpuLayout_type_a08d6acf},
-    {},
-};
+static void bw_Scope_type_2cd37248(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::Scope));
+  bw_slots[0].n = sizeof(::tensorflow::Scope);
+}
 
-// class tensorflow::RewriterConfig_CustomGraphOptimizer
-static void bw_RewriterConfig_CustomGraphOptimizer_type_c466f717(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::RewriterConfig_CustomGraphOptimizer)); bw[0].n = sizeof(tensorflow::RewriterConfig_CustomGraphOptimizer); }
-static void bw_RewriterConfig_CustomGraphOptimizer_destroy_6daea1a6(void* bw) { delete static_cast<tensorflow::RewriterConfig_CustomGraphOptimizer*>(bw); }
-static void bw_RewriterConfig_CustomGraphOptimizer_copy_0363ce48(bwrt::Slot* bw) { bw[0].p = new tensorflow::RewriterConfig_CustomGraphOptimizer(*static_cast<tensorflow::RewriterConfig_CustomGraphOptimizer const*>(bw[1].p)); }
-static void bw_RewriterConfig_CustomGraphOptimizer_move_7ee16efa(bwrt::Slot* bw) { bw[0].p = new tensorflow::RewriterConfig_CustomGraphOptimizer(bwrt::move(*static_cast<tensorflow::RewriterConfig_CustomGraphOptimizer*>(bw[1].p))); }
-static void bw_RewriterConfig_CustomGraphOptimizer_array_7de35474(bwrt::Slot* bw) { bw[0].p = new tensorflow::RewriterConfig_CustomGraphOptimizer[bw[1].i](); }
-static void bw_RewriterConfig_CustomGraphOptimizer_destroy_array_b92b70fb(void* bw) { delete[] static_cast<tensorflow::RewriterConfig_CustomGraphOptimizer*>(bw); }
-static void bw_RewriterConfig_CustomGraphOptimizer_dynamic_786654c5(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::RewriterConfig_CustomGraphOptimizer*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::RewriterConfig_CustomGraphOptimizer*>(bw[1].p))); }
-static void* bw_RewriterConfig_CustomGraphOptimizer_base_7b1cc8be(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::RewriterConfig_CustomGraphOptimizer*>(bw)); }
-static void bw_RewriterConfig_CustomGraphOptimizer_init_ffd6832a(bwrt::Slot* bw) { bw[0].p = new tensorflow::RewriterConfig_CustomGraphOptimizer(*static_cast<tensorflow::RewriterConfig_CustomGraphOptimizer const*>(bw[1].p)); }
-static void bw_RewriterConfig_CustomGraphOptimizer_init_a79f18d9(bwrt::Slot* bw) { bw[0].p = new tensorflow::RewriterConfig_CustomGraphOptimizer(); }
-static void bw_RewriterConfig_CustomGraphOptimizer_assign_f2d09461(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::RewriterConfig_CustomGraphOptimizer*>(bw[1].p)) = (*static_cast<tensorflow::RewriterConfig_CustomGraphOptimizer const*>(bw[2].p)))); }
-static void bw_RewriterConfig_CustomGraphOptimizer_move_assign_9b005f30(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::RewriterConfig_CustomGraphOptimizer*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::RewriterConfig_CustomGraphOptimizer*>(bw[2].p))))); }
-static void bw_RewriterConfig_CustomGraphOptimizer_unknown_fields_e8b73d07(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::RewriterConfig_CustomGraphOptimizer const*>(bw[1].p)->unknown_fields()); }
-static void bw_RewriterConfig_CustomGraphOptimizer_mutable_unknown_fields_c6187f6d(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RewriterConfig_CustomGraphOptimizer*>(bw[1].p)->mutable_unknown_fields()); }
-static void bw_RewriterConfig_CustomGraphOptimizer_descriptor_082d05cb(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::RewriterConfig_CustomGraphOptimizer::descriptor)()); }
-static void bw_RewriterConfig_CustomGraphOptimizer_GetDescriptor_bfe299cf(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::RewriterConfig_CustomGraphOptimizer::GetDescriptor)()); }
-static void bw_RewriterConfig_CustomGraphOptimizer_GetReflection_fefbcbb0(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::RewriterConfig_CustomGraphOptimizer::GetReflection)()); }
-static void bw_RewriterConfig_CustomGraphOptimizer_default_instance_5563edda(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::RewriterConfig_CustomGraphOptimizer::default_instance)()); }
-static void bw_RewriterConfig_CustomGraphOptimizer_Swap_22484990(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig_CustomGraphOptimizer*>(bw[1].p)->Swap(static_cast<tensorflow::RewriterConfig_CustomGraphOptimizer*>(bw[2].p)); }
-static void bw_RewriterConfig_CustomGraphOptimizer_UnsafeArenaSwap_f66749a9(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RewriterConfig_CustomGraphOptimizer*>(bw[1].p); auto&& other = static_cast<tensorflow::RewriterConfig_CustomGraphOptimizer*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
-static void bw_RewriterConfig_CustomGraphOptimizer_New_ae5280dc(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::RewriterConfig_CustomGraphOptimizer const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
-static void bw_RewriterConfig_CustomGraphOptimizer_CopyFrom_9a49c272(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig_CustomGraphOptimizer*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::RewriterConfig_CustomGraphOptimizer const*>(bw[2].p)); }
-static void bw_RewriterConfig_CustomGraphOptimizer_CopyFrom_535fe1ba(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RewriterConfig_CustomGraphOptimizer*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
-static void bw_RewriterConfig_CustomGraphOptimizer_MergeFrom_a09561f2(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RewriterConfig_CustomGraphOptimizer*>(bw[1].p); auto&& source = *static_cast<tensorflow::RewriterConfig_CustomGraphOptimizer const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_RewriterConfig_CustomGraphOptimizer_MergeFrom_15f2ad01(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::RewriterConfig_CustomGraphOptimizer*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_RewriterConfig_CustomGraphOptimizer_IsInitialized_312fdb82(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RewriterConfig_CustomGraphOptimizer const*>(bw[1].p)->IsInitialized(); }
-static void bw_RewriterConfig_CustomGraphOptimizer_Clear_97c4deac(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig_CustomGraphOptimizer*>(bw[1].p)->Clear(); }
-static void bw_RewriterConfig_CustomGraphOptimizer_ByteSizeLong_17057efb(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::RewriterConfig_CustomGraphOptimizer const*>(bw[1].p)->ByteSizeLong(); }
-static void bw_RewriterConfig_CustomGraphOptimizer_GetCachedSize_50c469ee(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RewriterConfig_CustomGraphOptimizer const*>(bw[1].p)->GetCachedSize(); }
-static void bw_RewriterConfig_CustomGraphOptimizer_GetMetadata_a67ecf9d(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::RewriterConfig_CustomGraphOptimizer const*>(bw[1].p)->GetMetadata()); }
-static void bw_RewriterConfig_CustomGraphOptimizer_parameter_map_size_0fe0e33b(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::RewriterConfig_CustomGraphOptimizer const*>(bw[1].p)->parameter_map_size(); }
-static void bw_RewriterConfig_CustomGraphOptimizer_clear_parameter_map_af3329e0(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig_CustomGraphOptimizer*>(bw[1].p)->clear_parameter_map(); }
-static void bw_RewriterConfig_CustomGraphOptimizer_parameter_map_1da8806a(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::RewriterConfig_CustomGraphOptimizer const*>(bw[1].p)->parameter_map()); }
-static void bw_RewriterConfig_CustomGraphOptimizer_mutable_parameter_map_df91ded5(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RewriterConfig_CustomGraphOptimizer*>(bw[1].p)->mutable_parameter_map()); }
-static void bw_RewriterConfig_CustomGraphOptimizer_clear_name_e6d2af92(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig_CustomGraphOptimizer*>(bw[1].p)->clear_name(); }
-static void bw_RewriterConfig_CustomGraphOptimizer_name_18351043(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::RewriterConfig_CustomGraphOptimizer const*>(bw[1].p)->name()); }
-static void bw_RewriterConfig_CustomGraphOptimizer_mutable_name_87675236(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RewriterConfig_CustomGraphOptimizer*>(bw[1].p)->mutable_name()); }
-static void bw_RewriterConfig_CustomGraphOptimizer_release_name_9f8218e1(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::RewriterConfig_CustomGraphOptimizer*>(bw[1].p)->release_name()); }
-static void bw_RewriterConfig_CustomGraphOptimizer_set_allocated_name_e57ed45f(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig_CustomGraphOptimizer*>(bw[1].p)->set_allocated_name((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
-static void bw_RewriterConfig_CustomGraphOptimizer_set_name_2276d35e(bwrt::Slot* bw) { static_cast<tensorflow::RewriterConfig_CustomGraphOptimizer*>(bw[1].p)->set_name<>(*static_cast<std::string const*>(bw[2].p)); }
-static void bw_RewriterConfig_CustomGraphOptimizer_constant_kIndexInFileMessages_e03c64b9(bwrt::Slot* bw) { bw[0].i = ::tensorflow::RewriterConfig_CustomGraphOptimizer::kIndexInFileMessages; }
-static void bw_RewriterConfig_CustomGraphOptimizer_InitAsDefaultInstance_2566d5e8(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::RewriterConfig_CustomGraphOptimizer>(); }
-static void bw_RewriterConfig_CustomGraphOptimizer_internal_default_instance_98be4fcc(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::RewriterConfig_CustomGraphOptimizer>()); }
-static constexpr bwrt::Entry bw_RewriterConfig_CustomGraphOptimizer_table_c053b389[] = {
-    {"class RewriterConfig_CustomGraphOptimizer | vdtor pointerapi mutates"},
-    {"@type", bw_RewriterConfig_CustomGraphOptimizer_type_c466f717},
-    {"@destroy", bw_RewriterConfig_CustomGraphOptimizer_destroy_6daea1a6},
-    {"@copy", bw_RewriterConfig_CustomGraphOptimizer_copy_0363ce48},
-    {"@move", bw_RewriterConfig_CustomGraphOptimizer_move_7ee16efa},
-    {"@array", bw_RewriterConfig_CustomGraphOptimizer_array_7de35474},
-    {"@destroy_array", bw_RewriterConfig_CustomGraphOptimizer_destroy_array_b92b70fb},
-    {"@dynamic", bw_RewriterConfig_CustomGraphOptimizer_dynamic_786654c5},
-    {"@base protobuf.Message", bw_RewriterConfig_CustomGraphOptimizer_base_7b1cc8be},
-    {"init __init__(from_: Self ref const)", bw_RewriterConfig_CustomGraphOptimizer_init_ffd6832a},
-    {"init __init__()", bw_RewriterConfig_CustomGraphOptimizer_init_a79f18d9},
-    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> RewriterConfig_CustomGraphOptimizer ref", bw_RewriterConfig_CustomGraphOptimizer_assign_f2d09461},
-    {"method move_assign(self: Self ref recalls, from_: Self moved) -> RewriterConfig_CustomGraphOptimizer ref", bw_RewriterConfig_CustomGraphOptimizer_move_assign_9b005f30},
-    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_RewriterConfig_CustomGraphOptimizer_unknown_fields_e8b73d07},
-    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_RewriterConfig_CustomGraphOptimizer_mutable_unknown_fields_c6187f6d},
-    {"def descriptor() -> protobuf.Descriptor ptr const", bw_RewriterConfig_CustomGraphOptimizer_descriptor_082d05cb},
-    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_RewriterConfig_CustomGraphOptimizer_GetDescriptor_bfe299cf},
-    {"def GetReflection() -> protobuf.Reflection ptr const", bw_RewriterConfig_CustomGraphOptimizer_GetReflection_fefbcbb0},
-    {"def default_instance() -> RewriterConfig_CustomGraphOptimizer ref const", bw_RewriterConfig_CustomGraphOptimizer_default_instance_5563edda},
-    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_RewriterConfig_CustomGraphOptimizer_Swap_22484990},
-    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_RewriterConfig_CustomGraphOptimizer_UnsafeArenaSwap_f66749a9},
-    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> RewriterConfig_CustomGraphOptimizer ptr owned optional", bw_RewriterConfig_CustomGraphOptimizer_New_ae5280dc},
-    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_RewriterConfig_CustomGraphOptimizer_CopyFrom_9a49c272},
-    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_RewriterConfig_CustomGraphOptimizer_CopyFrom_535fe1ba},
-    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_RewriterConfig_CustomGraphOptimizer_MergeFrom_a09561f2},
-    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_RewriterConfig_CustomGraphOptimizer_MergeFrom_15f2ad01},
-    {"method IsInitialized(self: Self ref const) -> bool", bw_RewriterConfig_CustomGraphOptimizer_IsInitialized_312fdb82},
-    {"method Clear(self: Self ref recalls) | virtual", bw_RewriterConfig_CustomGraphOptimizer_Clear_97c4deac},
-    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_RewriterConfig_CustomGraphOptimizer_ByteSizeLong_17057efb},
-    {"method GetCachedSize(self: Self ref const) -> i32", bw_RewriterConfig_CustomGraphOptimizer_GetCachedSize_50c469ee},
-    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_RewriterConfig_CustomGraphOptimizer_GetMetadata_a67ecf9d},
-    {"method parameter_map_size(self: Self ref const) -> i32", bw_RewriterConfig_CustomGraphOptimizer_parameter_map_size_0fe0e33b},
-    {"method clear_parameter_map(self: Self ref recalls)", bw_RewriterConfig_CustomGraphOptimizer_clear_parameter_map_af3329e0},
-    {"method parameter_map(self: Self ref const) -> AttrValueMap ref const", bw_RewriterConfig_CustomGraphOptimizer_parameter_map_1da8806a},
-    {"method mutable_parameter_map(self: Self ref) -> AttrValueMap ptr", bw_RewriterConfig_CustomGraphOptimizer_mutable_parameter_map_df91ded5},
-    {"method clear_name(self: Self ref)", bw_RewriterConfig_CustomGraphOptimizer_clear_name_e6d2af92},
-    {"method name(self: Self ref const) -> string ref const", bw_RewriterConfig_CustomGraphOptimizer_name_18351043},
-    {"method mutable_name(self: Self ref) -> string ptr", bw_RewriterConfig_CustomGraphOptimizer_mutable_name_87675236},
-    {"method release_name(self: Self ref recalls) -> string ptr owned", bw_RewriterConfig_CustomGraphOptimizer_release_name_9f8218e1},
-    {"method set_allocated_name(self: Self ref recalls, value: string ptr)", bw_RewriterConfig_CustomGraphOptimizer_set_allocated_name_e57ed45f},
-    {"method set_name(self: Self ref, arg: string ref const)", bw_RewriterConfig_CustomGraphOptimizer_set_name_2276d35e},
-    {"constant kIndexInFileMessages() -> i32 | field", bw_RewriterConfig_CustomGraphOptimizer_constant_kIndexInFileMessages_e03c64b9},
-    {"value kParameterMapFieldNumber=2"},
-    {"value kNameFieldNumber=1"},
-    {"def InitAsDefaultInstance()", bw_RewriterConfig_CustomGraphOptimizer_InitAsDefaultInstance_2566d5e8},
-    {"def internal_default_instance() -> RewriterConfig_CustomGraphOptimizer ptr const", bw_RewriterConfig_CustomGraphOptimizer_internal_default_instance_98be4fcc},
-    {},
-};
+static void bw_Scope_destroy_63d63f12(void* bw_object) {
+  delete static_cast<::tensorflow::Scope*>(bw_object);
+}
 
-// class tensorflow::RewriterConfig_CustomGraphOptimizer_ParameterMapEntry_DoNotUse
-static void bw_CustomGraphOptimizer_ParameterMapEntry_DoNotUse_type_ff31dab0(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::RewriterConfig_CustomGraphOptimizer_ParameterMapEntry_DoNotUse)); bw[0].n = sizeof(tensorflow::RewriterConfig_CustomGraphOptimizer_ParameterMapEntry_DoNotUse); }
-static void bw_CustomGraphOptimizer_ParameterMapEntry_DoNotUse_destroy_2e02562f(void* bw) { delete static_cast<tensorflow::RewriterConfig_CustomGraphOptimizer_ParameterMapEntry_DoNotUse*>(bw); }
-static void bw_CustomGraphOptimizer_ParameterMapEntry_DoNotUse_array_d97a1978(bwrt::Slot* bw) { bw[0].p = new tensorflow::RewriterConfig_CustomGraphOptimizer_ParameterMapEntry_DoNotUse[bw[1].i](); }
-static void bw_CustomGraphOptimizer_ParameterMapEntry_DoNotUse_destroy_array_b0c682f8(void* bw) { delete[] static_cast<tensorflow::RewriterConfig_CustomGraphOptimizer_ParameterMapEntry_DoNotUse*>(bw); }
-static void bw_CustomGraphOptimizer_ParameterMapEntry_DoNotUse_dynamic_3bcaa34c(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::RewriterConfig_CustomGraphOptimizer_ParameterMapEntry_DoNotUse*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::RewriterConfig_CustomGraphOptimizer_ParameterMapEntry_DoNotUse*>(bw[1].p))); }
-static void* bw_CustomGraphOptimizer_ParameterMapEntry_DoNotUse_base_873cd21e(void* bw) { return static_cast<google::protobuf::internal::MapEntry<std::string, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>*>(static_cast<tensorflow::RewriterConfig_CustomGraphOptimizer_ParameterMapEntry_DoNotUse*>(bw)); }
-static void bw_CustomGraphOptimizer_ParameterMapEntry_DoNotUse_init_fad942c5(bwrt::Slot* bw) { bw[0].p = new tensorflow::RewriterConfig_CustomGraphOptimizer_ParameterMapEntry_DoNotUse(static_cast<google::protobuf::Arena*>(bw[1].p)); }
-static void bw_CustomGraphOptimizer_ParameterMapEntry_DoNotUse_init_2124f1ab(bwrt::Slot* bw) { bw[0].p = new tensorflow::RewriterConfig_CustomGraphOptimizer_ParameterMapEntry_DoNotUse(); }
-static void bw_CustomGraphOptimizer_ParameterMapEntry_DoNotUse_internal_default_instance_b1b52f88(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::RewriterConfig_CustomGraphOptimizer_ParameterMapEntry_DoNotUse::internal_default_instance)()); }
-static constexpr bwrt::Entry bw_CustomGraphOptimizer_ParameterMapEntry_DoNotUse_table_3dccc32f[] = {
-    {"class RewriterConfig_CustomGraphOptimizer_ParameterMapEntry_DoNotUse | vdtor pointerapi mutates"},
-    {"@type", bw_CustomGraphOptimizer_ParameterMapEntry_DoNotUse_type_ff31dab0},
-    {"@destroy", bw_CustomGraphOptimizer_ParameterMapEntry_DoNotUse_destroy_2e02562f},
-    {"@array", bw_CustomGraphOptimizer_ParameterMapEntry_DoNotUse_array_d97a1978},
-    {"@destroy_array", bw_CustomGraphOptimizer_ParameterMapEntry_DoNotUse_destroy_array_b0c682f8},
-    {"@dynamic", bw_CustomGraphOptimizer_ParameterMapEntry_DoNotUse_dynamic_3bcaa34c},
-    {"@base protobuf.internal.MapEntry_string_Message_TYPE_STRING_TYPE_MESSAGE", bw_CustomGraphOptimizer_ParameterMapEntry_DoNotUse_base_873cd21e},
-    {"init __init__(arena: protobuf.Arena ptr nonnull)", bw_CustomGraphOptimizer_ParameterMapEntry_DoNotUse_init_fad942c5},
-    {"init __init__()", bw_CustomGraphOptimizer_ParameterMapEntry_DoNotUse_init_2124f1ab},
-    {"def internal_default_instance() -> void_p ptr const", bw_CustomGraphOptimizer_ParameterMapEntry_DoNotUse_internal_default_instance_b1b52f88},
-    {"alias SuperType=protobuf.internal.MapEntry_string_Message_TYPE_STRING_TYPE_MESSAGE"},
-    {},
-};
+static void bw_Scope_copy_6d166cc4(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Scope(*static_cast<const ::tensorflow::Scope*>(bw_slots[1].p));
+}
 
-// enum tensorflow::RewriterConfig_MemOptType
-static void bw_RewriterConfig_MemOptType_type_e7e47790(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::RewriterConfig_MemOptType)); }
-static constexpr bwrt::Entry bw_RewriterConfig_MemOptType_table_c946c61e[] = {
-    {"enum RewriterConfig_MemOptType(underlying: i32)"},
-    {"value RewriterConfig_MemOptType_DEFAULT_MEM_OPT=0"},
-    {"value RewriterConfig_MemOptType_NO_MEM_OPT=1"},
-    {"value RewriterConfig_MemOptType_MANUAL=2"},
-    {"value RewriterConfig_MemOptType_SWAPPING_HEURISTICS=4"},
-    {"value RewriterConfig_MemOptType_RECOMPUTATION_HEURISTICS=5"},
-    {"value RewriterConfig_MemOptType_SCHEDULING_HEURISTICS=6"},
-    {"value RewriterConfig_MemOptType_HEURISTICS=3"},
-    {"value RewriterConfig_MemOptType_RewriterConfig_MemOptType_INT_MIN_SENTINEL_DO_NOT_USE_=-2147483648"},
-    {"value RewriterConfig_MemOptType_RewriterConfig_MemOptType_INT_MAX_SENTINEL_DO_NOT_USE_=2147483647"},
-    {"@type", bw_RewriterConfig_MemOptType_type_e7e47790},
-    {},
-};
+static void bw_Scope_init_911eabc9(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Scope(*static_cast<const ::tensorflow::Scope*>(bw_slots[1].p));
+}
 
-// enum tensorflow::RewriterConfig_NumIterationsType
-static void bw_RewriterConfig_NumIterationsType_type_a0a43944(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::RewriterConfig_NumIterationsType)); }
-static constexpr bwrt::Entry bw_RewriterConfig_NumIterationsType_table_ff2ac0d7[] = {
-    {"enum RewriterConfig_NumIterationsType(underlying: i32)"},
-    {"value RewriterConfig_NumIterationsType_DEFAULT_NUM_ITERS=0"},
-    {"value RewriterConfig_NumIterationsType_ONE=1"},
-    {"value RewriterConfig_NumIterationsType_TWO=2"},
-    {"value RewriterConfig_NumIterationsType_RewriterConfig_NumIterationsType_INT_MIN_SENTINEL_DO_NOT_USE_=-2147483648"},
-    {"value RewriterConfig_NumIterationsType_RewriterConfig_NumIterationsType_INT_MAX_SENTINEL_DO_NOT_USE_=2147483647"},
-    {"@type", bw_RewriterConfig_NumIterationsType_type_a0a43944},
-    {},
-};
+static void bw_Scope_assign_4efc7805(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(
+      ((*static_cast<::tensorflow::Scope*>(bw_slots[1].p)) = (*static_cast<const ::tensorflow::Scope*>(bw_slots[2].p))));
+}
 
-// enum tensorflow::RewriterConfig_Toggle
-static void bw_RewriterConfig_Toggle_type_b83b4ab7(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::RewriterConfig_Toggle)); }
-static constexpr bwrt::Entry bw_RewriterConfig_Toggle_table_0ff6884a[] = {
-    {"enum RewriterConfig_Toggle(underlying: i32)"},
-    {"value RewriterConfig_Toggle_DEFAULT=0"},
-    {"value RewriterConfig_Toggle_ON=1"},
-    {"value RewriterConfig_Toggle_OFF=2"},
-    {"value RewriterConfig_Toggle_AGGRESSIVE=3"},
-    {"value RewriterConfig_Toggle_EXPERIMENTAL_MLIR=4"},
-    {"value RewriterConfig_Toggle_EXPERIMENTAL_BOTH=5"},
-    {"value RewriterConfig_Toggle_RewriterConfig_Toggle_INT_MIN_SENTINEL_DO_NOT_USE_=-2147483648"},
-    {"value RewriterConfig_Toggle_RewriterConfig_Toggle_INT_MAX_SENTINEL_DO_NOT_USE_=2147483647"},
-    {"@type", bw_RewriterConfig_Toggle_type_b83b4ab7},
-    {},
-};
+static void bw_Scope_NewRootScope_460ab9e0(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Scope(::tensorflow::Scope::NewRootScope());
+}
 
-// class tensorflow::Scope
-static void bw_Scope_type_1dc661fa(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::Scope)); bw[0].n = sizeof(tensorflow::Scope); }
-static void bw_Scope_destroy_56016cf0(void* bw) { delete static_cast<tensorflow::Scope*>(bw); }
-static void bw_Scope_copy_dac358a5(bwrt::Slot* bw) { bw[0].p = new tensorflow::Scope(*static_cast<tensorflow::Scope const*>(bw[1].p)); }
-static void bw_Scope_init_911eabc9(bwrt::Slot* bw) { bw[0].p = new tensorflow::Scope(*static_cast<tensorflow::Scope const*>(bw[1].p)); }
-static void bw_Scope_assign_4efc7805(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::Scope*>(bw[1].p)) = (*static_cast<tensorflow::Scope const*>(bw[2].p)))); }
-static void bw_Scope_NewRootScope_460ab9e0(bwrt::Slot* bw) { bw[0].p = new tensorflow::Scope((tensorflow::Scope::NewRootScope)()); }
-static void bw_Scope_NewSubScope_02da1610(bwrt::Slot* bw) { bw[0].p = new tensorflow::Scope(static_cast<tensorflow::Scope const*>(bw[1].p)->NewSubScope(*static_cast<std::string const*>(bw[2].p))); }
-static void bw_Scope_WithControlDependencies_cfea25ac(bwrt::Slot* bw) { bw[0].p = new tensorflow::Scope(static_cast<tensorflow::Scope const*>(bw[1].p)->WithControlDependencies(*static_cast<tensorflow::Output const*>(bw[2].p))); }
-static void bw_Scope_WithControlDependencies_2d555c45(bwrt::Slot* bw) { bw[0].p = new tensorflow::Scope(static_cast<tensorflow::Scope const*>(bw[1].p)->WithControlDependencies(bwrt::move(*static_cast<absl::Span<const tensorflow::Operation>*>(bw[2].p)))); }
-static void bw_Scope_WithNoControlDependencies_9133adb2(bwrt::Slot* bw) { bw[0].p = new tensorflow::Scope(static_cast<tensorflow::Scope const*>(bw[1].p)->WithNoControlDependencies()); }
-static void bw_Scope_WithDevice_e5eba1ff(bwrt::Slot* bw) { bw[0].p = new tensorflow::Scope(static_cast<tensorflow::Scope const*>(bw[1].p)->WithDevice(*static_cast<std::string const*>(bw[2].p))); }
-static void bw_Scope_WithAssignedDevice_fdd33136(bwrt::Slot* bw) { bw[0].p = new tensorflow::Scope(static_cast<tensorflow::Scope const*>(bw[1].p)->WithAssignedDevice(*static_cast<std::string const*>(bw[2].p))); }
-static void bw_Scope_WithXlaCluster_42f78007(bwrt::Slot* bw) { bw[0].p = new tensorflow::Scope(static_cast<tensorflow::Scope const*>(bw[1].p)->WithXlaCluster(*static_cast<std::string const*>(bw[2].p))); }
-static void bw_Scope_ColocateWith_3271635a(bwrt::Slot* bw) { bw[0].p = new tensorflow::Scope(static_cast<tensorflow::Scope const*>(bw[1].p)->ColocateWith(*static_cast<tensorflow::Operation const*>(bw[2].p))); }
-static void bw_Scope_ColocateWith_6306dcce(bwrt::Slot* bw) { bw[0].p = new tensorflow::Scope(static_cast<tensorflow::Scope const*>(bw[1].p)->ColocateWith(*static_cast<tensorflow::Output const*>(bw[2].p))); }
-static void bw_Scope_ClearColocation_94f7a9e3(bwrt::Slot* bw) { bw[0].p = new tensorflow::Scope(static_cast<tensorflow::Scope const*>(bw[1].p)->ClearColocation()); }
-static void bw_Scope_ExitOnError_224dd89f(bwrt::Slot* bw) { bw[0].p = new tensorflow::Scope(static_cast<tensorflow::Scope const*>(bw[1].p)->ExitOnError()); }
-static void bw_Scope_WithKernelLabel_6ecaad0e(bwrt::Slot* bw) { bw[0].p = new tensorflow::Scope(static_cast<tensorflow::Scope const*>(bw[1].p)->WithKernelLabel(*static_cast<std::string const*>(bw[2].p))); }
-static void bw_Scope_GetUniqueNameForOp_486dbc99(bwrt::Slot* bw) { new (bw[0].p) std::string(static_cast<tensorflow::Scope const*>(bw[1].p)->GetUniqueNameForOp(*static_cast<std::string const*>(bw[2].p))); }
-static void bw_Scope_UpdateStatus_fd5f7e47(bwrt::Slot* bw) { static_cast<tensorflow::Scope const*>(bw[1].p)->UpdateStatus(*static_cast<absl::Status const*>(bw[2].p)); }
-static void bw_Scope_UpdateBuilder_3e738211(bwrt::Slot* bw) { static_cast<tensorflow::Scope const*>(bw[1].p)->UpdateBuilder(static_cast<tensorflow::NodeBuilder*>(bw[2].p)); }
-static void bw_Scope_GetCompositeOpScopes_5f148038(bwrt::Slot* bw) { bw[0].p = new tensorflow::CompositeOpScopes(static_cast<tensorflow::Scope const*>(bw[1].p)->GetCompositeOpScopes(*static_cast<std::string const*>(bw[2].p))); }
-static void bw_Scope_ok_69020ac9(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Scope const*>(bw[1].p)->ok(); }
-static void bw_Scope_graph_f07c280e(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::Scope const*>(bw[1].p)->graph()); }
-static void bw_Scope_graph_as_shared_ptr_9a2045c6(bwrt::Slot* bw) { bw[0].p = new std::shared_ptr<tensorflow::Graph>(static_cast<tensorflow::Scope const*>(bw[1].p)->graph_as_shared_ptr()); }
-static void bw_Scope_status_9c8f6346(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::Scope const*>(bw[1].p)->status(); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_Scope_ToGraphDef_6ea7f1c4(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::Scope const*>(bw[1].p)->ToGraphDef(static_cast<tensorflow::GraphDef*>(bw[2].p), static_cast<bool>(bw[3].i)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_Scope_ToGraph_a88ebbc0(bwrt::Slot* bw) { if (bw[0].n == 2) { auto&& result = static_cast<tensorflow::Scope const*>(bw[1].p)->ToGraph(static_cast<tensorflow::Graph*>(bw[2].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); return; } auto&& result = static_cast<tensorflow::Scope const*>(bw[1].p)->ToGraph(static_cast<tensorflow::Graph*>(bw[2].p), *static_cast<tensorflow::GraphConstructorOptions const*>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_Scope_DoShapeInference_c2a9737e(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::Scope const*>(bw[1].p)->DoShapeInference(static_cast<tensorflow::Node*>(bw[2].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_Scope_DisabledShapeInferenceScope_12fa9235(bwrt::Slot* bw) { bw[0].p = new tensorflow::Scope((tensorflow::Scope::DisabledShapeInferenceScope)()); }
-static void bw_Scope_control_deps_50a9303d(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::Scope const*>(bw[1].p)->control_deps()); }
-static void bw_Scope_impl_b8d0e473(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::Scope*>(bw[1].p)->impl()); }
-static void bw_Scope_impl_a7713f26(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::Scope const*>(bw[1].p)->impl()); }
-static void bw_Scope_WithOpName_8517e73e(bwrt::Slot* bw) { bw[0].p = new tensorflow::Scope(static_cast<tensorflow::Scope const*>(bw[1].p)->WithOpName(bwrt::move(*static_cast<std::string*>(bw[2].p)))); }
+static void bw_Scope_NewSubScope_02da1610(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Scope(
+      (*static_cast<const ::tensorflow::Scope*>(bw_slots[1].p)).NewSubScope(*static_cast<const ::std::string*>(bw_slots[2].p)));
+}
+
+static void bw_Scope_WithControlDependencies_cfea25ac(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Scope(
+      (*static_cast<const ::tensorflow::Scope*>(bw_slots[1].p)).WithControlDependencies(
+      *static_cast<const ::tensorflow::Output*>(bw_slots[2].p)));
+}
+
+static void bw_Scope_WithControlDependencies_2d555c45(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Scope(
+      (*static_cast<const ::tensorflow::Scope*>(bw_slots[1].p)).WithControlDependencies(
+      bwrt::move(*static_cast<::absl::Span<const ::tensorflow::Operation>*>(bw_slots[2].p))));
+}
+
+static void bw_Scope_WithNoControlDependencies_9133adb2(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Scope((*static_cast<const ::tensorflow::Scope*>(bw_slots[1].p)).WithNoControlDependencies());
+}
+
+static void bw_Scope_WithDevice_e5eba1ff(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Scope(
+      (*static_cast<const ::tensorflow::Scope*>(bw_slots[1].p)).WithDevice(*static_cast<const ::std::string*>(bw_slots[2].p)));
+}
+
+static void bw_Scope_WithAssignedDevice_fdd33136(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Scope(
+      (*static_cast<const ::tensorflow::Scope*>(bw_slots[1].p)).WithAssignedDevice(*static_cast<const ::std::string*>(bw_slots[2].p)));
+}
+
+static void bw_Scope_WithXlaCluster_42f78007(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Scope(
+      (*static_cast<const ::tensorflow::Scope*>(bw_slots[1].p)).WithXlaCluster(*static_cast<const ::std::string*>(bw_slots[2].p)));
+}
+
+static void bw_Scope_ColocateWith_3271635a(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Scope(
+      (*static_cast<const ::tensorflow::Scope*>(bw_slots[1].p)).ColocateWith(*static_cast<const ::tensorflow::Operation*>(bw_slots[2].p)));
+}
+
+static void bw_Scope_ColocateWith_6306dcce(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Scope(
+      (*static_cast<const ::tensorflow::Scope*>(bw_slots[1].p)).ColocateWith(*static_cast<const ::tensorflow::Output*>(bw_slots[2].p)));
+}
+
+static void bw_Scope_ClearColocation_94f7a9e3(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Scope((*static_cast<const ::tensorflow::Scope*>(bw_slots[1].p)).ClearColocation());
+}
+
+static void bw_Scope_ExitOnError_224dd89f(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Scope((*static_cast<const ::tensorflow::Scope*>(bw_slots[1].p)).ExitOnError());
+}
+
+static void bw_Scope_WithKernelLabel_6ecaad0e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Scope(
+      (*static_cast<const ::tensorflow::Scope*>(bw_slots[1].p)).WithKernelLabel(*static_cast<const ::std::string*>(bw_slots[2].p)));
+}
+
+static void bw_Scope_GetUniqueNameForOp_486dbc99(bwrt::Slot* bw_slots) {
+  new (bw_slots[0].p) ::std::string(
+      (*static_cast<const ::tensorflow::Scope*>(bw_slots[1].p)).GetUniqueNameForOp(*static_cast<const ::std::string*>(bw_slots[2].p)));
+}
+
+static void bw_Scope_UpdateStatus_fd5f7e47(bwrt::Slot* bw_slots) {
+  (*static_cast<const ::tensorflow::Scope*>(bw_slots[1].p)).UpdateStatus(*static_cast<const ::absl::Status*>(bw_slots[2].p));
+}
+
+static void bw_Scope_UpdateBuilder_3e738211(bwrt::Slot* bw_slots) {
+  (*static_cast<const ::tensorflow::Scope*>(bw_slots[1].p)).UpdateBuilder(static_cast<::tensorflow::NodeBuilder*>(bw_slots[2].p));
+}
+
+static void bw_Scope_GetCompositeOpScopes_5f148038(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::CompositeOpScopes(
+      (*static_cast<const ::tensorflow::Scope*>(bw_slots[1].p)).GetCompositeOpScopes(*static_cast<const ::std::string*>(bw_slots[2].p)));
+}
+
+static void bw_Scope_ok_69020ac9(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::Scope*>(bw_slots[1].p)).ok();
+}
+
+static void bw_Scope_graph_f07c280e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<const ::tensorflow::Scope*>(bw_slots[1].p)).graph());
+}
+
+static void bw_Scope_graph_as_shared_ptr_9a2045c6(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::shared_ptr<::tensorflow::Graph>(
+      (*static_cast<const ::tensorflow::Scope*>(bw_slots[1].p)).graph_as_shared_ptr());
+}
+
+static void bw_Scope_status_9c8f6346(bwrt::Slot* bw_slots) {
+  auto&& bw_result = (*static_cast<const ::tensorflow::Scope*>(bw_slots[1].p)).status();
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
+static void bw_Scope_ToGraphDef_6ea7f1c4(bwrt::Slot* bw_slots) {
+  auto&& bw_result = (*static_cast<const ::tensorflow::Scope*>(bw_slots[1].p)).ToGraphDef(
+      static_cast<::tensorflow::GraphDef*>(bw_slots[2].p), static_cast<bool>(bw_slots[3].i));
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
+static void bw_Scope_ToGraph_a88ebbc0(bwrt::Slot* bw_slots) {
+  if (bw_slots[0].n == 2) {
+    auto&& bw_result = (*static_cast<const ::tensorflow::Scope*>(bw_slots[1].p)).ToGraph(static_cast<::tensorflow::Graph*>(bw_slots[2].p));
+    if (auto&& status = bw_result; !(status.ok())) {
+      bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+    }
+    return;
+  }
+  auto&& bw_result = (*static_cast<const ::tensorflow::Scope*>(bw_slots[1].p)).ToGraph(static_cast<::tensorflow::Graph*>(bw_slots[2].p),
+      *static_cast<const ::tensorflow::GraphConstructorOptions*>(bw_slots[3].p));
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
+static void bw_Scope_DoShapeInference_c2a9737e(bwrt::Slot* bw_slots) {
+  auto&& bw_result = (*static_cast<const ::tensorflow::Scope*>(bw_slots[1].p)).DoShapeInference(
+      static_cast<::tensorflow::Node*>(bw_slots[2].p));
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
+static void bw_Scope_DisabledShapeInferenceScope_12fa9235(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Scope(::tensorflow::Scope::DisabledShapeInferenceScope());
+}
+
+static void bw_Scope_control_deps_50a9303d(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::Scope*>(bw_slots[1].p)).control_deps());
+}
+
+static void bw_Scope_impl_b8d0e473(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::Scope*>(bw_slots[1].p)).impl());
+}
+
+static void bw_Scope_impl_a7713f26(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<const ::tensorflow::Scope*>(bw_slots[1].p)).impl());
+}
+
+static void bw_Scope_WithOpName_8517e73e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Scope(
+      (*static_cast<const ::tensorflow::Scope*>(bw_slots[1].p)).WithOpName(bwrt::move(*static_cast<::std::string*>(bw_slots[2].p))));
+}
+
 static constexpr bwrt::Entry bw_Scope_table_ee866169[] = {
-    {"class Scope | points pointerapi"},
-    {"@type", bw_Scope_type_1dc661fa},
-    {"@destroy", bw_Scope_destroy_56016cf0},
-    {"@copy", bw_Scope_copy_dac358a5},
-    {"init __init__(other: Self ref const keep copied)", bw_Scope_init_911eabc9},
-    {"method assign(self: Self ref recalls, other: Self ref const keep lends) -> Scope ref", bw_Scope_assign_4efc7805},
-    {"def NewRootScope() -> Scope", bw_Scope_NewRootScope_460ab9e0},
-    {"method NewSubScope(self: Self ref const, child_scope_name: string ref const lends) -> Scope", bw_Scope_NewSubScope_02da1610},
-    {"method WithControlDependencies(self: Self ref const, control_dep: Output ref const lends) -> Scope", bw_Scope_WithControlDependencies_cfea25ac},
-    {"method WithControlDependencies(self: Self ref const, control_deps: absl::Span<const_tensorflow::Operation> lends) -> Scope", bw_Scope_WithControlDependencies_2d555c45},
-    {"method WithNoControlDependencies(self: Self ref const) -> Scope", bw_Scope_WithNoControlDependencies_9133adb2},
-    {"method WithDevice(self: Self ref const, device: string ref const lends) -> Scope", bw_Scope_WithDevice_e5eba1ff},
-    {"method WithAssignedDevice(self: Self ref const, assigned_device: string ref const lends) -> Scope", bw_Scope_WithAssignedDevice_fdd33136},
-    {"method WithXlaCluster(self: Self ref const, xla_cluster: string ref const lends) -> Scope", bw_Scope_WithXlaCluster_42f78007},
-    {"method ColocateWith(self: Self ref const, op: Operation ref const lends) -> Scope", bw_Scope_ColocateWith_3271635a},
-    {"method ColocateWith(self: Self ref const, out: Output ref const lends) -> Scope", bw_Scope_ColocateWith_6306dcce},
-    {"method ClearColocation(self: Self ref const) -> Scope", bw_Scope_ClearColocation_94f7a9e3},
-    {"method ExitOnError(self: Self ref const) -> Scope", bw_Scope_ExitOnError_224dd89f},
-    {"method WithKernelLabel(self: Self ref const, kernel_label: string ref const lends) -> Scope", bw_Scope_WithKernelLabel_6ecaad0e},
-    {"method GetUniqueNameForOp(self: Self ref const, default_name: string ref const) -> string", bw_Scope_GetUniqueNameForOp_486dbc99},
-    {"method UpdateStatus(self: Self ref const, s: absl.Status ref const)", bw_Scope_UpdateStatus_fd5f7e47},
-    {"method UpdateBuilder(self: Self ref const, builder: NodeBuilder ptr nonnull)", bw_Scope_UpdateBuilder_3e738211},
-    {"method GetCompositeOpScopes(self: Self ref const, composite_op_name: string ref const lends) -> CompositeOpScopes", bw_Scope_GetCompositeOpScopes_5f148038},
-    {"method ok(self: Self ref const) -> bool", bw_Scope_ok_69020ac9},
-    {"method graph(self: Self ref const) -> Graph ptr", bw_Scope_graph_f07c280e},
-    {"method graph_as_shared_ptr(self: Self ref const) -> shared_ptr<tensorflow::Graph>", bw_Scope_graph_as_shared_ptr_9a2045c6},
-    {"method status(self: Self ref const)", bw_Scope_status_9c8f6346},
-    {"method ToGraphDef(self: Self ref const, gdef: GraphDef ptr nonnull, include_debug_info: bool default=False)", bw_Scope_ToGraphDef_6ea7f1c4},
-    {"method ToGraph(self: Self ref const, g: Graph ptr nonnull, opts: GraphConstructorOptions const optional)", bw_Scope_ToGraph_a88ebbc0},
-    {"method DoShapeInference(self: Self ref const, node: Node ptr nonnull)", bw_Scope_DoShapeInference_c2a9737e},
-    {"def DisabledShapeInferenceScope() -> Scope", bw_Scope_DisabledShapeInferenceScope_12fa9235},
-    {"method control_deps(self: Self ref const) -> vector<tensorflow::Operation> ref const", bw_Scope_control_deps_50a9303d},
-    {"method impl(self: Self ref) -> Scope.Impl ptr", bw_Scope_impl_b8d0e473},
-    {"method impl(self: Self ref const) -> Scope.Impl ptr const", bw_Scope_impl_a7713f26},
-    {"method WithOpName(self: Self ref const, fragments: string) -> Scope", bw_Scope_WithOpName_8517e73e},
-    {},
+  {"class Scope | points pointer_api"},
+  {"@type", bw_Scope_type_2cd37248},
+  {"@destroy", bw_Scope_destroy_63d63f12},
+  {"@copy", bw_Scope_copy_6d166cc4},
+  {"init __init__(other: Self ref const keep pointees open='tensorflow::Scope::Scope/params.other.keep')", bw_Scope_init_911eabc9},
+  {"method assign(self: Self ref invalidates, other: Self ref const lends) -> Self ref", bw_Scope_assign_4efc7805},
+  {"def NewRootScope() -> Self", bw_Scope_NewRootScope_460ab9e0},
+  {"method NewSubScope(self: Self ref const, child_scope_name: string ref const lends) -> Self", bw_Scope_NewSubScope_02da1610},
+  {"method WithControlDependencies(self: Self ref const, control_dep: Output ref const lends) -> Self",
+      bw_Scope_WithControlDependencies_cfea25ac},
+  {"method WithControlDependencies(self: Self ref const, control_deps: absl::Span<const_tensorflow::Operation> lends) -> Self",
+      bw_Scope_WithControlDependencies_2d555c45},
+  {"method WithNoControlDependencies(self: Self ref const) -> Self", bw_Scope_WithNoControlDependencies_9133adb2},
+  {"method WithDevice(self: Self ref const, device: string ref const lends) -> Self", bw_Scope_WithDevice_e5eba1ff},
+  {"method WithAssignedDevice(self: Self ref const, assigned_device: string ref const lends) -> Self",
+      bw_Scope_WithAssignedDevice_fdd33136},
+  {"method WithXlaCluster(self: Self ref const, xla_cluster: string ref const lends) -> Self", bw_Scope_WithXlaCluster_42f78007},
+  {"method ColocateWith(self: Self ref const, op: Operation ref const lends) -> Self", bw_Scope_ColocateWith_3271635a},
+  {"method ColocateWith(self: Self ref const, out: Output ref const lends) -> Self", bw_Scope_ColocateWith_6306dcce},
+  {"method ClearColocation(self: Self ref const) -> Self", bw_Scope_ClearColocation_94f7a9e3},
+  {"method ExitOnError(self: Self ref const) -> Self", bw_Scope_ExitOnError_224dd89f},
+  {"method WithKernelLabel(self: Self ref const, kernel_label: string ref const lends) -> Self", bw_Scope_WithKernelLabel_6ecaad0e},
+  {"method GetUniqueNameForOp(self: Self ref const, default_name: string ref const) -> string", bw_Scope_GetUniqueNameForOp_486dbc99},
+  {"method UpdateStatus(self: Self ref const, s: absl.Status ref const)", bw_Scope_UpdateStatus_fd5f7e47},
+  {"method UpdateBuilder(self: Self ref const, builder: NodeBuilder ptr non_null may_take moves "
+      "inferred='tensorflow::Scope::UpdateBuilder/params.builder.moves')", bw_Scope_UpdateBuilder_3e738211},
+  {"method GetCompositeOpScopes(self: Self ref const, composite_op_name: string ref const lends) -> CompositeOpScopes",
+      bw_Scope_GetCompositeOpScopes_5f148038},
+  {"method ok(self: Self ref const) -> bool", bw_Scope_ok_69020ac9},
+  {"method graph(self: Self ref const) -> Graph ptr deletable", bw_Scope_graph_f07c280e},
+  {"method graph_as_shared_ptr(self: Self ref const) -> shared_ptr<tensorflow::Graph>", bw_Scope_graph_as_shared_ptr_9a2045c6},
+  {"method status(self: Self ref const)", bw_Scope_status_9c8f6346},
+  {"method ToGraphDef(self: Self ref const, gdef: GraphDef ptr non_null may_take moves "
+      "inferred='tensorflow::Scope::ToGraphDef/params.gdef.moves', include_debug_info: bool default=False)", bw_Scope_ToGraphDef_6ea7f1c4},
+  {"method ToGraph(self: Self ref const, g: Graph ptr non_null may_take moves inferred='tensorflow::Scope::ToGraph/params.g.moves', opts: "
+      "GraphConstructorOptions const optional)", bw_Scope_ToGraph_a88ebbc0},
+  {"method DoShapeInference(self: Self ref const, node: Node ptr non_null may_take moves "
+      "inferred='tensorflow::Scope::DoShapeInference/params.node.moves')", bw_Scope_DoShapeInference_c2a9737e},
+  {"def DisabledShapeInferenceScope() -> Self", bw_Scope_DisabledShapeInferenceScope_12fa9235},
+  {"method control_deps(self: Self ref const) -> vector<tensorflow::Operation> ref const", bw_Scope_control_deps_50a9303d},
+  {"method impl(self: Self ref) -> Scope.Impl ptr points_into fields=tensorflow::Scope::impl_", bw_Scope_impl_b8d0e473},
+  {"method impl(self: Self ref const) -> Scope.Impl ptr const points_into fields=tensorflow::Scope::impl_", bw_Scope_impl_a7713f26},
+  {"method WithOpName(self: Self ref const, fragments: string) -> Self", bw_Scope_WithOpName_8517e73e},
+  {},
 };
 
-// class tensorflow::Scope::Impl
-static void bw_Scope_Impl_type_bf85d00b(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<tensorflow::Scope::Impl>)); bw[0].n = 0; }
+// ---- class tensorflow::Scope::Impl
+
+static void bw_Scope_Impl_type_1fd66606(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::tensorflow::Scope::Impl>));
+  bw_slots[0].n = 0;
+}
+
 static constexpr bwrt::Entry bw_Scope_Impl_table_dc9a42f8[] = {
-    {"class Scope.Impl | points pointerapi"},
-    {"@type", bw_Scope_Impl_type_bf85d00b},
-    {},
+  {"class Scope.Impl | points pointer_api"},
+  {"@type", bw_Scope_Impl_type_1fd66606},
+  {},
 };
 
-// class tensorflow::ScopedAllocatorOptions
-static void bw_ScopedAllocatorOptions_type_31403539(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ScopedAllocatorOptions)); bw[0].n = sizeof(tensorflow::ScopedAllocatorOptions); }
-static void bw_ScopedAllocatorOptions_destroy_f58b3f82(void* bw) { delete static_cast<tensorflow::ScopedAllocatorOptions*>(bw); }
-static void bw_ScopedAllocatorOptions_copy_f6450c66(bwrt::Slot* bw) { bw[0].p = new tensorflow::ScopedAllocatorOptions(*static_cast<tensorflow::ScopedAllocatorOptions const*>(bw[1].p)); }
-static void bw_ScopedAllocatorOptions_move_8bc7acd4(bwrt::Slot* bw) { bw[0].p = new tensorflow::ScopedAllocatorOptions(bwrt::move(*static_cast<tensorflow::ScopedAllocatorOptions*>(bw[1].p))); }
-static void bw_ScopedAllocatorOptions_array_038e0be2(bwrt::Slot* bw) { bw[0].p = new tensorflow::ScopedAllocatorOptions[bw[1].i](); }
-static void bw_ScopedAllocatorOptions_destroy_array_f144629c(void* bw) { delete[] static_cast<tensorflow::ScopedAllocatorOptions*>(bw); }
-static void bw_ScopedAllocatorOptions_dynamic_e043cae1(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::ScopedAllocatorOptions*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::ScopedAllocatorOptions*>(bw[1].p))); }
-static void* bw_ScopedAllocatorOptions_base_a638e419(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::ScopedAllocatorOptions*>(bw)); }
-static void bw_ScopedAllocatorOptions_init_0f17ee0b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ScopedAllocatorOptions(*static_cast<tensorflow::ScopedAllocatorOptions const*>(bw[1].p)); }
-static void bw_ScopedAllocatorOptions_init_c98a6f1c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ScopedAllocatorOptions(); }
-static void bw_ScopedAllocatorOptions_assign_c5ea799c(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::ScopedAllocatorOptions*>(bw[1].p)) = (*static_cast<tensorflow::ScopedAllocatorOptions const*>(bw[2].p)))); }
-static void bw_ScopedAllocatorOptions_move_assign_0d33a7b6(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::ScopedAllocatorOptions*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::ScopedAllocatorOptions*>(bw[2].p))))); }
-static void bw_ScopedAllocatorOptions_unknown_fields_2c6d0973(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::ScopedAllocatorOptions const*>(bw[1].p)->unknown_fields()); }
-static void bw_ScopedAllocatorOptions_mutable_unknown_fields_c0855dd0(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ScopedAllocatorOptions*>(bw[1].p)->mutable_unknown_fields()); }
-static void bw_ScopedAllocatorOptions_descriptor_2bf1d593(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::ScopedAllocatorOptions::descriptor)()); }
-static void bw_ScopedAllocatorOptions_GetDescriptor_d04a9c4b(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::ScopedAllocatorOptions::GetDescriptor)()); }
-static void bw_ScopedAllocatorOptions_GetReflection_0ce3b546(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::ScopedAllocatorOptions::GetReflection)()); }
-static void bw_ScopedAllocatorOptions_default_instance_65b4bab0(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::ScopedAllocatorOptions::default_instance)()); }
-static void bw_ScopedAllocatorOptions_Swap_5d5032dc(bwrt::Slot* bw) { static_cast<tensorflow::ScopedAllocatorOptions*>(bw[1].p)->Swap(static_cast<tensorflow::ScopedAllocatorOptions*>(bw[2].p)); }
-static void bw_ScopedAllocatorOptions_UnsafeArenaSwap_62924eee(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::ScopedAllocatorOptions*>(bw[1].p); auto&& other = static_cast<tensorflow::ScopedAllocatorOptions*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
-static void bw_ScopedAllocatorOptions_New_e491f558(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::ScopedAllocatorOptions const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
-static void bw_ScopedAllocatorOptions_CopyFrom_b938386e(bwrt::Slot* bw) { static_cast<tensorflow::ScopedAllocatorOptions*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::ScopedAllocatorOptions const*>(bw[2].p)); }
-static void bw_ScopedAllocatorOptions_CopyFrom_ce81cf12(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::ScopedAllocatorOptions*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
-static void bw_ScopedAllocatorOptions_MergeFrom_e7f1ed2b(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::ScopedAllocatorOptions*>(bw[1].p); auto&& source = *static_cast<tensorflow::ScopedAllocatorOptions const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_ScopedAllocatorOptions_MergeFrom_84fc1d11(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::ScopedAllocatorOptions*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_ScopedAllocatorOptions_IsInitialized_4c44e126(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::ScopedAllocatorOptions const*>(bw[1].p)->IsInitialized(); }
-static void bw_ScopedAllocatorOptions_Clear_488e64c2(bwrt::Slot* bw) { static_cast<tensorflow::ScopedAllocatorOptions*>(bw[1].p)->Clear(); }
-static void bw_ScopedAllocatorOptions_ByteSizeLong_7e135ac1(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::ScopedAllocatorOptions const*>(bw[1].p)->ByteSizeLong(); }
-static void bw_ScopedAllocatorOptions_GetCachedSize_cf263ae4(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::ScopedAllocatorOptions const*>(bw[1].p)->GetCachedSize(); }
-static void bw_ScopedAllocatorOptions_GetMetadata_b175f647(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::ScopedAllocatorOptions const*>(bw[1].p)->GetMetadata()); }
-static void bw_ScopedAllocatorOptions_enable_op_size_6b309138(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::ScopedAllocatorOptions const*>(bw[1].p)->enable_op_size(); }
-static void bw_ScopedAllocatorOptions_clear_enable_op_10719dd7(bwrt::Slot* bw) { static_cast<tensorflow::ScopedAllocatorOptions*>(bw[1].p)->clear_enable_op(); }
-static void bw_ScopedAllocatorOptions_enable_op_1e4cdc22(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::ScopedAllocatorOptions const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.enable_op_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::address((static_cast<decltype(self)>(self)).enable_op(static_cast<decltype(index)>(index))); }
-static void bw_ScopedAllocatorOptions_enable_op_d92c4ab5(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::ScopedAllocatorOptions const*>(bw[1].p)->enable_op()); }
-static void bw_ScopedAllocatorOptions_mutable_enable_op_8d003cda(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::ScopedAllocatorOptions*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.enable_op_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_enable_op(static_cast<decltype(index)>(index))); }
-static void bw_ScopedAllocatorOptions_mutable_enable_op_8b7ca53b(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ScopedAllocatorOptions*>(bw[1].p)->mutable_enable_op()); }
-static void bw_ScopedAllocatorOptions_add_enable_op_f9d17eaa(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::ScopedAllocatorOptions*>(bw[1].p); bwrt::invalidate(self.enable_op()); (static_cast<decltype(self)>(self)).add_enable_op<>(*static_cast<std::string const*>(bw[2].p)); }
-static void bw_ScopedAllocatorOptions_add_enable_op_458c6efe(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ScopedAllocatorOptions*>(bw[1].p)->add_enable_op()); }
-static void bw_ScopedAllocatorOptions_set_enable_op_2b5fb496(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::ScopedAllocatorOptions*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.enable_op_size())) bwrt::fail("IndexError", "index out of range"); (static_cast<decltype(self)>(self)).set_enable_op<>(static_cast<decltype(index)>(index), *static_cast<std::string const*>(bw[3].p)); }
-static void bw_ScopedAllocatorOptions_constant_kIndexInFileMessages_aeefca1f(bwrt::Slot* bw) { bw[0].i = ::tensorflow::ScopedAllocatorOptions::kIndexInFileMessages; }
-static void bw_ScopedAllocatorOptions_InitAsDefaultInstance_2a632aa9(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::ScopedAllocatorOptions>(); }
-static void bw_ScopedAllocatorOptions_internal_default_instance_daad9ad0(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::ScopedAllocatorOptions>()); }
-static constexpr bwrt::Entry bw_ScopedAllocatorOptions_table_8afd3857[] = {
-    {"class ScopedAllocatorOptions | vdtor pointerapi mutates"},
-    {"@type", bw_ScopedAllocatorOptions_type_31403539},
-    {"@destroy", bw_ScopedAllocatorOptions_destroy_f58b3f82},
-    {"@copy", bw_ScopedAllocatorOptions_copy_f6450c66},
-    {"@move", bw_ScopedAllocatorOptions_move_8bc7acd4},
-    {"@array", bw_ScopedAllocatorOptions_array_038e0be2},
-    {"@destroy_array", bw_ScopedAllocatorOptions_destroy_array_f144629c},
-    {"@dynamic", bw_ScopedAllocatorOptions_dynamic_e043cae1},
-    {"@base protobuf.Message", bw_ScopedAllocatorOptions_base_a638e419},
-    {"init __init__(from_: Self ref const)", bw_ScopedAllocatorOptions_init_0f17ee0b},
-    {"init __init__()", bw_ScopedAllocatorOptions_init_c98a6f1c},
-    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> ScopedAllocatorOptions ref", bw_ScopedAllocatorOptions_assign_c5ea799c},
-    {"method move_assign(self: Self ref recalls, from_: Self moved) -> ScopedAllocatorOptions ref", bw_ScopedAllocatorOptions_move_assign_0d33a7b6},
-    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_ScopedAllocatorOptions_unknown_fields_2c6d0973},
-    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_ScopedAllocatorOptions_mutable_unknown_fields_c0855dd0},
-    {"def descriptor() -> protobuf.Descriptor ptr const", bw_ScopedAllocatorOptions_descriptor_2bf1d593},
-    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_ScopedAllocatorOptions_GetDescriptor_d04a9c4b},
-    {"def GetReflection() -> protobuf.Reflection ptr const", bw_ScopedAllocatorOptions_GetReflection_0ce3b546},
-    {"def default_instance() -> ScopedAllocatorOptions ref const", bw_ScopedAllocatorOptions_default_instance_65b4bab0},
-    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_ScopedAllocatorOptions_Swap_5d5032dc},
-    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_ScopedAllocatorOptions_UnsafeArenaSwap_62924eee},
-    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> ScopedAllocatorOptions ptr owned optional", bw_ScopedAllocatorOptions_New_e491f558},
-    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_ScopedAllocatorOptions_CopyFrom_b938386e},
-    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_ScopedAllocatorOptions_CopyFrom_ce81cf12},
-    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_ScopedAllocatorOptions_MergeFrom_e7f1ed2b},
-    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_ScopedAllocatorOptions_MergeFrom_84fc1d11},
-    {"method IsInitialized(self: Self ref const) -> bool", bw_ScopedAllocatorOptions_IsInitialized_4c44e126},
-    {"method Clear(self: Self ref recalls) | virtual", bw_ScopedAllocatorOptions_Clear_488e64c2},
-    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_ScopedAllocatorOptions_ByteSizeLong_7e135ac1},
-    {"method GetCachedSize(self: Self ref const) -> i32", bw_ScopedAllocatorOptions_GetCachedSize_cf263ae4},
-    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_ScopedAllocatorOptions_GetMetadata_b175f647},
-    {"method enable_op_size(self: Self ref const) -> i32", bw_ScopedAllocatorOptions_enable_op_size_6b309138},
-    {"method clear_enable_op(self: Self ref)", bw_ScopedAllocatorOptions_clear_enable_op_10719dd7},
-    {"method enable_op(self: Self ref const, index: i32) -> string ref const", bw_ScopedAllocatorOptions_enable_op_1e4cdc22},
-    {"method enable_op(self: Self ref const) -> google::protobuf::RepeatedPtrField<string> ref const", bw_ScopedAllocatorOptions_enable_op_d92c4ab5},
-    {"method mutable_enable_op(self: Self ref, index: i32) -> string ptr", bw_ScopedAllocatorOptions_mutable_enable_op_8d003cda},
-    {"method mutable_enable_op(self: Self ref) -> google::protobuf::RepeatedPtrField<string> ptr", bw_ScopedAllocatorOptions_mutable_enable_op_8b7ca53b},
-    {"method add_enable_op(self: Self ref, value: string ref const)", bw_ScopedAllocatorOptions_add_enable_op_f9d17eaa},
-    {"method add_enable_op(self: Self ref) -> string ptr", bw_ScopedAllocatorOptions_add_enable_op_458c6efe},
-    {"method set_enable_op(self: Self ref, index: i32, value: string ref const)", bw_ScopedAllocatorOptions_set_enable_op_2b5fb496},
-    {"constant kIndexInFileMessages() -> i32 | field", bw_ScopedAllocatorOptions_constant_kIndexInFileMessages_aeefca1f},
-    {"value kEnableOpFieldNumber=1"},
-    {"def InitAsDefaultInstance()", bw_ScopedAllocatorOptions_InitAsDefaultInstance_2a632aa9},
-    {"def internal_default_instance() -> ScopedAllocatorOptions ptr const", bw_ScopedAllocatorOptions_internal_default_instance_daad9ad0},
-    {},
-};
+// ---- class TFE_Op
 
-// class TFE_Op
-static void bw_TFE_Op_type_c6e093d2(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<TFE_Op>)); bw[0].n = 0; }
-static void bw_TFE_Op_destroy_8b8fc2a5(void* bw) { TFE_DeleteOp(static_cast<TFE_Op*>(bw)); }
+static void bw_TFE_Op_type_d9244dcc(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::TFE_Op>));
+  bw_slots[0].n = 0;
+}
+
+static void bw_TFE_Op_destroy_feedc138(void* bw_object) {
+  TFE_DeleteOp(static_cast<::TFE_Op*>(bw_object));
+}
+
 static constexpr bwrt::Entry bw_TFE_Op_table_77824bcc[] = {
-    {"class TFE_Op | private points deleter pointerapi"},
-    {"@type", bw_TFE_Op_type_c6e093d2},
-    {"@destroy", bw_TFE_Op_destroy_8b8fc2a5},
-    {},
+  {"class TFE_Op | private points custom_deleter pointer_api"},
+  {"@type", bw_TFE_Op_type_d9244dcc},
+  {"@destroy", bw_TFE_Op_destroy_feedc138},
+  {},
 };
 
-// class TFE_TensorDebugInfo
-static void bw_TFE_TensorDebugInfo_type_5a267128(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(TFE_TensorDebugInfo)); bw[0].n = sizeof(TFE_TensorDebugInfo); }
-static void bw_TFE_TensorDebugInfo_destroy_cabd9c2b(void* bw) { TFE_DeleteTensorDebugInfo(static_cast<TFE_TensorDebugInfo*>(bw)); }
-static void bw_TFE_TensorDebugInfo_copy_9d234877(bwrt::Slot* bw) { bw[0].p = new TFE_TensorDebugInfo(*static_cast<TFE_TensorDebugInfo const*>(bw[1].p)); }
-static void bw_TFE_TensorDebugInfo_set_dev_dims_4ed8ee0c(bwrt::Slot* bw) { static_cast<TFE_TensorDebugInfo*>(bw[1].p)->dev_dims = bwrt::move(*static_cast<std::vector<long>*>(bw[2].p)); }
-static void bw_TFE_TensorDebugInfo_assign_f1527efc(bwrt::Slot* bw) { ((*static_cast<TFE_TensorDebugInfo*>(bw[1].p)) = (*static_cast<TFE_TensorDebugInfo const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_TFE_TensorDebugInfo_table_b90ba2b1[] = {
-    {"class TFE_TensorDebugInfo | deleter pointerapi"},
-    {"@type", bw_TFE_TensorDebugInfo_type_5a267128},
-    {"@destroy", bw_TFE_TensorDebugInfo_destroy_cabd9c2b},
-    {"@copy", bw_TFE_TensorDebugInfo_copy_9d234877},
-    {"get dev_dims(self: Self ref const) -> vector<long> ref | field at", __builtin_offsetof(TFE_TensorDebugInfo, dev_dims)},
-    {"set dev_dims(self: Self ref, value: vector<long>) | field", bw_TFE_TensorDebugInfo_set_dev_dims_4ed8ee0c},
-    {"method assign(self: Self ref recalls, other: Self ref const)", bw_TFE_TensorDebugInfo_assign_f1527efc},
-    {"value _offsets='dev_dims:0'"},
-    {},
-};
+// ---- enum TF_DataType
 
-// enum TF_DataType
-static void bw_TF_DataType_type_7a0ac399(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(TF_DataType)); }
+static void bw_TF_DataType_type_9995c033(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::TF_DataType));
+}
+
 static constexpr bwrt::Entry bw_TF_DataType_table_76e35df4[] = {
-    {"enum TF_DataType(underlying: u32)"},
-    {"value TF_FLOAT=1"},
-    {"value TF_DOUBLE=2"},
-    {"value TF_INT32=3"},
-    {"value TF_UINT8=4"},
-    {"value TF_INT16=5"},
-    {"value TF_INT8=6"},
-    {"value TF_STRING=7"},
-    {"value TF_COMPLEX64=8"},
-    {"value TF_COMPLEX=8"},
-    {"value TF_INT64=9"},
-    {"value TF_BOOL=10"},
-    {"value TF_QINT8=11"},
-    {"value TF_QUINT8=12"},
-    {"value TF_QINT32=13"},
-    {"value TF_BFLOAT16=14"},
-    {"value TF_QINT16=15"},
-    {"value TF_QUINT16=16"},
-    {"value TF_UINT16=17"},
-    {"value TF_COMPLEX128=18"},
-    {"value TF_HALF=19"},
-    {"value TF_RESOURCE=20"},
-    {"value TF_VARIANT=21"},
-    {"value TF_UINT32=22"},
-    {"value TF_UINT64=23"},
-    {"value TF_FLOAT8_E5M2=24"},
-    {"value TF_FLOAT8_E4M3FN=25"},
-    {"value TF_FLOAT8_E4M3FNUZ=26"},
-    {"value TF_FLOAT8_E4M3B11FNUZ=27"},
-    {"value TF_FLOAT8_E5M2FNUZ=28"},
-    {"value TF_INT4=29"},
-    {"value TF_UINT4=30"},
-    {"value TF_INT2=31"},
-    {"value TF_UINT2=32"},
-    {"value TF_FLOAT4_E2M1FN=33"},
-    {"@type", bw_TF_DataType_type_7a0ac399},
-    {},
+  {"enum TF_DataType(underlying: u32)"},
+  {"value TF_FLOAT=1"},
+  {"value TF_DOUBLE=2"},
+  {"value TF_INT32=3"},
+  {"value TF_UINT8=4"},
+  {"value TF_INT16=5"},
+  {"value TF_INT8=6"},
+  {"value TF_STRING=7"},
+  {"value TF_COMPLEX64=8"},
+  {"value TF_COMPLEX=8"},
+  {"value TF_INT64=9"},
+  {"value TF_BOOL=10"},
+  {"value TF_QINT8=11"},
+  {"value TF_QUINT8=12"},
+  {"value TF_QINT32=13"},
+  {"value TF_BFLOAT16=14"},
+  {"value TF_QINT16=15"},
+  {"value TF_QUINT16=16"},
+  {"value TF_UINT16=17"},
+  {"value TF_COMPLEX128=18"},
+  {"value TF_HALF=19"},
+  {"value TF_RESOURCE=20"},
+  {"value TF_VARIANT=21"},
+  {"value TF_UINT32=22"},
+  {"value TF_UINT64=23"},
+  {"value TF_FLOAT8_E5M2=24"},
+  {"value TF_FLOAT8_E4M3FN=25"},
+  {"value TF_FLOAT8_E4M3FNUZ=26"},
+  {"value TF_FLOAT8_E4M3B11FNUZ=27"},
+  {"value TF_FLOAT8_E5M2FNUZ=28"},
+  {"value TF_INT4=29"},
+  {"value TF_UINT4=30"},
+  {"value TF_INT2=31"},
+  {"value TF_UINT2=32"},
+  {"value TF_FLOAT4_E2M1FN=33"},
+  {"@type", bw_TF_DataType_type_9995c033},
+  {},
 };
 
-// class tensorflow::VerifierConfig
-static void bw_VerifierConfig_type_da2e3206(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::VerifierConfig)); bw[0].n = sizeof(tensorflow::VerifierConfig); }
-static void bw_VerifierConfig_destroy_ccc9e99b(void* bw) { delete static_cast<tensorflow::VerifierConfig*>(bw); }
-static void bw_VerifierConfig_copy_1d2b0b59(bwrt::Slot* bw) { bw[0].p = new tensorflow::VerifierConfig(*static_cast<tensorflow::VerifierConfig const*>(bw[1].p)); }
-static void bw_VerifierConfig_move_60a9abeb(bwrt::Slot* bw) { bw[0].p = new tensorflow::VerifierConfig(bwrt::move(*static_cast<tensorflow::VerifierConfig*>(bw[1].p))); }
-static void bw_VerifierConfig_array_c5345f13(bwrt::Slot* bw) { bw[0].p = new tensorflow::VerifierConfig[bw[1].i](); }
-static void bw_VerifierConfig_destroy_array_9fc2361d(void* bw) { delete[] static_cast<tensorflow::VerifierConfig*>(bw); }
-static void bw_VerifierConfig_dynamic_d9011cf8(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::VerifierConfig*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::VerifierConfig*>(bw[1].p))); }
-static void* bw_VerifierConfig_base_4b6a828e(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::VerifierConfig*>(bw)); }
-static void bw_VerifierConfig_init_f25bc4db(bwrt::Slot* bw) { bw[0].p = new tensorflow::VerifierConfig(*static_cast<tensorflow::VerifierConfig const*>(bw[1].p)); }
-static void bw_VerifierConfig_init_b80a1899(bwrt::Slot* bw) { bw[0].p = new tensorflow::VerifierConfig(); }
-static void bw_VerifierConfig_assign_2e9e4309(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::VerifierConfig*>(bw[1].p)) = (*static_cast<tensorflow::VerifierConfig const*>(bw[2].p)))); }
-static void bw_VerifierConfig_move_assign_b9410eac(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::VerifierConfig*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::VerifierConfig*>(bw[2].p))))); }
-static void bw_VerifierConfig_unknown_fields_721c44f9(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::VerifierConfig const*>(bw[1].p)->unknown_fields()); }
-static void bw_VerifierConfig_mutable_unknown_fields_551abe63(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::VerifierConfig*>(bw[1].p)->mutable_unknown_fields()); }
-static void bw_VerifierConfig_descriptor_6af3a202(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::VerifierConfig::descriptor)()); }
-static void bw_VerifierConfig_GetDescriptor_2e100984(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::VerifierConfig::GetDescriptor)()); }
-static void bw_VerifierConfig_GetReflection_5926a8b6(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::VerifierConfig::GetReflection)()); }
-static void bw_VerifierConfig_default_instance_37601d5a(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::VerifierConfig::default_instance)()); }
-static void bw_VerifierConfig_Swap_56768655(bwrt::Slot* bw) { static_cast<tensorflow::VerifierConfig*>(bw[1].p)->Swap(static_cast<tensorflow::VerifierConfig*>(bw[2].p)); }
-static void bw_VerifierConfig_UnsafeArenaSwap_af309068(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::VerifierConfig*>(bw[1].p); auto&& other = static_cast<tensorflow::VerifierConfig*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
-static void bw_VerifierConfig_New_c2f3d07d(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::VerifierConfig const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
-static void bw_VerifierConfig_CopyFrom_a271f4b1(bwrt::Slot* bw) { static_cast<tensorflow::VerifierConfig*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::VerifierConfig const*>(bw[2].p)); }
-static void bw_VerifierConfig_CopyFrom_dc2aa2ab(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::VerifierConfig*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
-static void bw_VerifierConfig_MergeFrom_3bfa2822(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::VerifierConfig*>(bw[1].p); auto&& source = *static_cast<tensorflow::VerifierConfig const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_VerifierConfig_MergeFrom_5ea78ba8(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::VerifierConfig*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_VerifierConfig_IsInitialized_1b344165(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::VerifierConfig const*>(bw[1].p)->IsInitialized(); }
-static void bw_VerifierConfig_Clear_271cb9f5(bwrt::Slot* bw) { static_cast<tensorflow::VerifierConfig*>(bw[1].p)->Clear(); }
-static void bw_VerifierConfig_ByteSizeLong_babc3c7b(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::VerifierConfig const*>(bw[1].p)->ByteSizeLong(); }
-static void bw_VerifierConfig_GetCachedSize_313e1540(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::VerifierConfig const*>(bw[1].p)->GetCachedSize(); }
-static void bw_VerifierConfig_GetMetadata_0528e262(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::VerifierConfig const*>(bw[1].p)->GetMetadata()); }
-static void bw_VerifierConfig_Toggle_IsValid_c35f3422(bwrt::Slot* bw) { bw[0].i = (tensorflow::VerifierConfig::Toggle_IsValid)(static_cast<int>(bw[1].i)); }
-static void bw_VerifierConfig_Toggle_descriptor_e18113d3(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::VerifierConfig::Toggle_descriptor)()); }
-static void bw_VerifierConfig_Toggle_Parse_dd6f8b63(bwrt::Slot* bw) { tensorflow::VerifierConfig_Toggle a1{}; bw[0].i = (tensorflow::VerifierConfig::Toggle_Parse)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), &a1); bw[2].i = static_cast<long long>(a1); }
-static void bw_VerifierConfig_clear_verification_timeout_in_ms_bccc06ac(bwrt::Slot* bw) { static_cast<tensorflow::VerifierConfig*>(bw[1].p)->clear_verification_timeout_in_ms(); }
-static void bw_VerifierConfig_verification_timeout_in_ms_7eec7d07(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::VerifierConfig const*>(bw[1].p)->verification_timeout_in_ms(); }
-static void bw_VerifierConfig_set_verification_timeout_in_ms_6df788e3(bwrt::Slot* bw) { static_cast<tensorflow::VerifierConfig*>(bw[1].p)->set_verification_timeout_in_ms(static_cast<long>(bw[2].i)); }
-static void bw_VerifierConfig_clear_structure_verifier_ad79eee4(bwrt::Slot* bw) { static_cast<tensorflow::VerifierConfig*>(bw[1].p)->clear_structure_verifier(); }
-static void bw_VerifierConfig_structure_verifier_5936cf58(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::VerifierConfig const*>(bw[1].p)->structure_verifier()); }
-static void bw_VerifierConfig_set_structure_verifier_0a5ad6f9(bwrt::Slot* bw) { static_cast<tensorflow::VerifierConfig*>(bw[1].p)->set_structure_verifier(static_cast<tensorflow::VerifierConfig_Toggle>(bw[2].i)); }
-static void bw_VerifierConfig_constant_kIndexInFileMessages_eecf7e98(bwrt::Slot* bw) { bw[0].i = ::tensorflow::VerifierConfig::kIndexInFileMessages; }
-static void bw_VerifierConfig_constant_DEFAULT_560e1869(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::VerifierConfig::DEFAULT); }
-static void bw_VerifierConfig_constant_ON_ad8a5b95(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::VerifierConfig::ON); }
-static void bw_VerifierConfig_constant_OFF_32e741f9(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::VerifierConfig::OFF); }
-static void bw_VerifierConfig_constant_Toggle_MIN_117e0d7d(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::VerifierConfig::Toggle_MIN); }
-static void bw_VerifierConfig_constant_Toggle_MAX_a195ccc6(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::VerifierConfig::Toggle_MAX); }
-static void bw_VerifierConfig_constant_Toggle_ARRAYSIZE_c9c400eb(bwrt::Slot* bw) { bw[0].i = ::tensorflow::VerifierConfig::Toggle_ARRAYSIZE; }
-static void bw_VerifierConfig_InitAsDefaultInstance_e0dcc6ca(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::VerifierConfig>(); }
-static void bw_VerifierConfig_internal_default_instance_6d127bfc(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::VerifierConfig>()); }
-static constexpr bwrt::Entry bw_VerifierConfig_table_f1356483[] = {
-    {"class VerifierConfig | vdtor pointerapi mutates"},
-    {"@type", bw_VerifierConfig_type_da2e3206},
-    {"@destroy", bw_VerifierConfig_destroy_ccc9e99b},
-    {"@copy", bw_VerifierConfig_copy_1d2b0b59},
-    {"@move", bw_VerifierConfig_move_60a9abeb},
-    {"@array", bw_VerifierConfig_array_c5345f13},
-    {"@destroy_array", bw_VerifierConfig_destroy_array_9fc2361d},
-    {"@dynamic", bw_VerifierConfig_dynamic_d9011cf8},
-    {"@base protobuf.Message", bw_VerifierConfig_base_4b6a828e},
-    {"init __init__(from_: Self ref const)", bw_VerifierConfig_init_f25bc4db},
-    {"init __init__()", bw_VerifierConfig_init_b80a1899},
-    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> VerifierConfig ref", bw_VerifierConfig_assign_2e9e4309},
-    {"method move_assign(self: Self ref recalls, from_: Self moved) -> VerifierConfig ref", bw_VerifierConfig_move_assign_b9410eac},
-    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_VerifierConfig_unknown_fields_721c44f9},
-    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_VerifierConfig_mutable_unknown_fields_551abe63},
-    {"def descriptor() -> protobuf.Descriptor ptr const", bw_VerifierConfig_descriptor_6af3a202},
-    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_VerifierConfig_GetDescriptor_2e100984},
-    {"def GetReflection() -> protobuf.Reflection ptr const", bw_VerifierConfig_GetReflection_5926a8b6},
-    {"def default_instance() -> VerifierConfig ref const", bw_VerifierConfig_default_instance_37601d5a},
-    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_VerifierConfig_Swap_56768655},
-    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_VerifierConfig_UnsafeArenaSwap_af309068},
-    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> VerifierConfig ptr owned optional", bw_VerifierConfig_New_c2f3d07d},
-    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_VerifierConfig_CopyFrom_a271f4b1},
-    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_VerifierConfig_CopyFrom_dc2aa2ab},
-    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_VerifierConfig_MergeFrom_3bfa2822},
-    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_VerifierConfig_MergeFrom_5ea78ba8},
-    {"method IsInitialized(self: Self ref const) -> bool", bw_VerifierConfig_IsInitialized_1b344165},
-    {"method Clear(self: Self ref recalls) | virtual", bw_VerifierConfig_Clear_271cb9f5},
-    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_VerifierConfig_ByteSizeLong_babc3c7b},
-    {"method GetCachedSize(self: Self ref const) -> i32", bw_VerifierConfig_GetCachedSize_313e1540},
-    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_VerifierConfig_GetMetadata_0528e262},
-    {"def Toggle_IsValid(value: i32) -> bool", bw_VerifierConfig_Toggle_IsValid_c35f3422},
-    {"def Toggle_descriptor() -> protobuf.EnumDescriptor ptr const", bw_VerifierConfig_Toggle_descriptor_e18113d3},
-    {"def Toggle_Parse(name: strview, value: VerifierConfig_Toggle out) -> bool", bw_VerifierConfig_Toggle_Parse_dd6f8b63},
-    {"method clear_verification_timeout_in_ms(self: Self ref)", bw_VerifierConfig_clear_verification_timeout_in_ms_bccc06ac},
-    {"method verification_timeout_in_ms(self: Self ref const) -> i64", bw_VerifierConfig_verification_timeout_in_ms_7eec7d07},
-    {"method set_verification_timeout_in_ms(self: Self ref, value: i64)", bw_VerifierConfig_set_verification_timeout_in_ms_6df788e3},
-    {"method clear_structure_verifier(self: Self ref recalls)", bw_VerifierConfig_clear_structure_verifier_ad79eee4},
-    {"method structure_verifier(self: Self ref const) -> VerifierConfig_Toggle", bw_VerifierConfig_structure_verifier_5936cf58},
-    {"method set_structure_verifier(self: Self ref, value: VerifierConfig_Toggle)", bw_VerifierConfig_set_structure_verifier_0a5ad6f9},
-    {"constant kIndexInFileMessages() -> i32 | field", bw_VerifierConfig_constant_kIndexInFileMessages_eecf7e98},
-    {"alias Toggle=VerifierConfig_Toggle"},
-    {"constant DEFAULT() -> VerifierConfig_Toggle | field", bw_VerifierConfig_constant_DEFAULT_560e1869},
-    {"constant ON() -> VerifierConfig_Toggle | field", bw_VerifierConfig_constant_ON_ad8a5b95},
-    {"constant OFF() -> VerifierConfig_Toggle | field", bw_VerifierConfig_constant_OFF_32e741f9},
-    {"constant Toggle_MIN() -> VerifierConfig_Toggle | field", bw_VerifierConfig_constant_Toggle_MIN_117e0d7d},
-    {"constant Toggle_MAX() -> VerifierConfig_Toggle | field", bw_VerifierConfig_constant_Toggle_MAX_a195ccc6},
-    {"constant Toggle_ARRAYSIZE() -> i32 | field", bw_VerifierConfig_constant_Toggle_ARRAYSIZE_c9c400eb},
-    {"value kVerificationTimeoutInMsFieldNumber=1"},
-    {"value kStructureVerifierFieldNumber=2"},
-    {"def InitAsDefaultInstance()", bw_VerifierConfig_InitAsDefaultInstance_e0dcc6ca},
-    {"def internal_default_instance() -> VerifierConfig ptr const", bw_VerifierConfig_internal_default_instance_6d127bfc},
-    {},
+// ---- class tensorflow::WorkerCacheInterface
+
+// Sends the virtual calls of tensorflow::WorkerCacheInterface on to Python.
+struct bw_WorkerCacheInterface_overrider_a37bed7b final : ::tensorflow::WorkerCacheInterface, bwrt::Overrider {
+  template <class... bw_Types>
+  explicit bw_WorkerCacheInterface_overrider_a37bed7b(bw_Types&&... arguments) : ::tensorflow::WorkerCacheInterface(
+      static_cast<bw_Types&&>(arguments)...) {}
+
+  void ListWorkers(::std::vector<::std::string>*) const override {
+    bwrt::fail("NotImplementedError",
+        "Python cannot override tensorflow::WorkerCacheInterface::ListWorkers: `std::vector<std::string> *` does not say how many values "
+        "it points to");
+  }
+
+  void ListWorkersInJob(const ::std::string&, ::std::vector<::std::string>*) const override {
+    bwrt::fail("NotImplementedError",
+        "Python cannot override tensorflow::WorkerCacheInterface::ListWorkersInJob: `std::vector<std::string> *` does not say how many "
+        "values it points to");
+  }
+
+  ::tensorflow::WorkerInterface* GetOrCreateWorker(const ::std::string& target) override {
+    static bwrt::Signature bw_signature{"GetOrCreateWorker(target: string ref const copied) -> WorkerInterface ptr keep", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[2];
+      bw_slots[1].p = bwrt::address(target);
+      bw_call.run(bw_slots);
+      return static_cast<::tensorflow::WorkerInterface*>(bw_slots[0].p);
+    }
+    bwrt::fail("NotImplementedError", "tensorflow::WorkerCacheInterface::GetOrCreateWorker has no C++ body to run: override it");
+  }
+
+  void ReleaseWorker(const ::std::string& target, ::tensorflow::WorkerInterface* worker) override {
+    static bwrt::Signature bw_signature{"ReleaseWorker(target: string ref const copied, worker: WorkerInterface ptr)", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[3];
+      bw_slots[1].p = bwrt::address(target);
+      bw_slots[2].p = bwrt::pointer(worker);
+      bw_call.run(bw_slots);
+      return;
+    }
+    return ::tensorflow::WorkerCacheInterface::ReleaseWorker(target, worker);
+  }
+
+  bool GetDeviceLocalityNonBlocking(const ::std::string& device, ::tensorflow::DeviceLocality* locality) override {
+    static bwrt::Signature bw_signature{"GetDeviceLocalityNonBlocking(device: string ref const copied, locality: DeviceLocality ptr) -> "
+        "bool", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[3];
+      bw_slots[1].p = bwrt::address(device);
+      bw_slots[2].p = bwrt::pointer(locality);
+      bw_call.run(bw_slots);
+      return static_cast<bool>(bw_slots[0].i);
+    }
+    bwrt::fail("NotImplementedError", "tensorflow::WorkerCacheInterface::GetDeviceLocalityNonBlocking has no C++ body to run: override it");
+  }
+
+  void GetDeviceLocalityAsync(const ::std::string& device, ::tensorflow::DeviceLocality* locality,
+      ::std::function<bwrt::Same<void(const ::absl::Status&)>> done) override {
+    static bwrt::Signature bw_signature{"GetDeviceLocalityAsync(device: string ref const copied, locality: DeviceLocality ptr, done: "
+        "function<void_[const_absl::Status&]>)", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[4];
+      bw_slots[1].p = bwrt::address(device);
+      bw_slots[2].p = bwrt::pointer(locality);
+      bw_slots[3].p = bwrt::address(done);
+      bw_call.run(bw_slots);
+      return;
+    }
+    bwrt::fail("NotImplementedError", "tensorflow::WorkerCacheInterface::GetDeviceLocalityAsync has no C++ body to run: override it");
+  }
+
+  ::absl::Status GetEagerClientCache(::std::unique_ptr<::tensorflow::eager::EagerClientCache>*) override {
+    bwrt::fail("NotImplementedError",
+        "Python cannot override tensorflow::WorkerCacheInterface::GetEagerClientCache: "
+        "`std::unique_ptr<tensorflow::eager::EagerClientCache> *` does not say how many values it points to");
+  }
+
+  ::absl::Status GetCoordinationClientCache(::std::unique_ptr<::tsl::CoordinationClientCache>*) override {
+    bwrt::fail("NotImplementedError",
+        "Python cannot override tensorflow::WorkerCacheInterface::GetCoordinationClientCache: "
+        "`std::unique_ptr<tsl::CoordinationClientCache> *` does not say how many values it points to");
+  }
+
+  void SetLogging(bool active) override {
+    static bwrt::Signature bw_signature{"SetLogging(active: bool)", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[2];
+      bw_slots[1].i = active;
+      bw_call.run(bw_slots);
+      return;
+    }
+    return ::tensorflow::WorkerCacheInterface::SetLogging(active);
+  }
+
+  void ClearLogs() override {
+    static bwrt::Signature bw_signature{"ClearLogs()", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[1];
+      bw_call.run(bw_slots);
+      return;
+    }
+    return ::tensorflow::WorkerCacheInterface::ClearLogs();
+  }
+
+  bool RetrieveLogs(long step_id, ::tensorflow::StepStats* ss) override {
+    static bwrt::Signature bw_signature{"RetrieveLogs(step_id: i64, ss: StepStats ptr) -> bool", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[3];
+      bw_slots[1].i = step_id;
+      bw_slots[2].p = bwrt::pointer(ss);
+      bw_call.run(bw_slots);
+      return static_cast<bool>(bw_slots[0].i);
+    }
+    return ::tensorflow::WorkerCacheInterface::RetrieveLogs(step_id, ss);
+  }
+
 };
 
-// enum tensorflow::VerifierConfig_Toggle
-static void bw_VerifierConfig_Toggle_type_8146ba98(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::VerifierConfig_Toggle)); }
-static constexpr bwrt::Entry bw_VerifierConfig_Toggle_table_8fa0e9c5[] = {
-    {"enum VerifierConfig_Toggle(underlying: i32)"},
-    {"value VerifierConfig_Toggle_DEFAULT=0"},
-    {"value VerifierConfig_Toggle_ON=1"},
-    {"value VerifierConfig_Toggle_OFF=2"},
-    {"value VerifierConfig_Toggle_VerifierConfig_Toggle_INT_MIN_SENTINEL_DO_NOT_USE_=-2147483648"},
-    {"value VerifierConfig_Toggle_VerifierConfig_Toggle_INT_MAX_SENTINEL_DO_NOT_USE_=2147483647"},
-    {"@type", bw_VerifierConfig_Toggle_type_8146ba98},
-    {},
-};
+static void bw_WorkerCacheInterface_type_2af202d0(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::WorkerCacheInterface));
+  bw_slots[0].n = sizeof(::tensorflow::WorkerCacheInterface);
+}
 
-// class tensorflow::VersionDef
-static void bw_VersionDef_type_b935e140(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::VersionDef)); bw[0].n = sizeof(tensorflow::VersionDef); }
-static void bw_VersionDef_destroy_1614a084(void* bw) { delete static_cast<tensorflow::VersionDef*>(bw); }
-static void bw_VersionDef_copy_7e30d81f(bwrt::Slot* bw) { bw[0].p = new tensorflow::VersionDef(*static_cast<tensorflow::VersionDef const*>(bw[1].p)); }
-static void bw_VersionDef_move_03b278ad(bwrt::Slot* bw) { bw[0].p = new tensorflow::VersionDef(bwrt::move(*static_cast<tensorflow::VersionDef*>(bw[1].p))); }
-static void bw_VersionDef_array_7ccd57e5(bwrt::Slot* bw) { bw[0].p = new tensorflow::VersionDef[bw[1].i](); }
-static void bw_VersionDef_destroy_array_678daca4(void* bw) { delete[] static_cast<tensorflow::VersionDef*>(bw); }
-static void bw_VersionDef_dynamic_03dc55e7(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::VersionDef*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::VersionDef*>(bw[1].p))); }
-static void* bw_VersionDef_base_665e5253(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::VersionDef*>(bw)); }
-static void bw_VersionDef_init_40b55717(bwrt::Slot* bw) { bw[0].p = new tensorflow::VersionDef(*static_cast<tensorflow::VersionDef const*>(bw[1].p)); }
-static void bw_VersionDef_init_10aedf16(bwrt::Slot* bw) { bw[0].p = new tensorflow::VersionDef(); }
-static void bw_VersionDef_assign_7840abb3(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::VersionDef*>(bw[1].p)) = (*static_cast<tensorflow::VersionDef const*>(bw[2].p)))); }
-static void bw_VersionDef_move_assign_9f4aa808(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::VersionDef*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::VersionDef*>(bw[2].p))))); }
-static void bw_VersionDef_unknown_fields_456535bf(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::VersionDef const*>(bw[1].p)->unknown_fields()); }
-static void bw_VersionDef_mutable_unknown_fields_1ab4fbef(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::VersionDef*>(bw[1].p)->mutable_unknown_fields()); }
-static void bw_VersionDef_descriptor_fe6bd228(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::VersionDef::descriptor)()); }
-static void bw_VersionDef_GetDescriptor_69cac957(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::VersionDef::GetDescriptor)()); }
-static void bw_VersionDef_GetReflection_17a232b1(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::VersionDef::GetReflection)()); }
-static void bw_VersionDef_default_instance_a6400631(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::VersionDef::default_instance)()); }
-static void bw_VersionDef_Swap_d89d2f49(bwrt::Slot* bw) { static_cast<tensorflow::VersionDef*>(bw[1].p)->Swap(static_cast<tensorflow::VersionDef*>(bw[2].p)); }
-static void bw_VersionDef_UnsafeArenaSwap_c7155dcc(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::VersionDef*>(bw[1].p); auto&& other = static_cast<tensorflow::VersionDef*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
-static void bw_VersionDef_New_031a41dd(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::VersionDef const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
-static void bw_VersionDef_CopyFrom_46457b71(bwrt::Slot* bw) { static_cast<tensorflow::VersionDef*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::VersionDef const*>(bw[2].p)); }
-static void bw_VersionDef_CopyFrom_425d3167(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::VersionDef*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
-static void bw_VersionDef_MergeFrom_88ddd8ae(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::VersionDef*>(bw[1].p); auto&& source = *static_cast<tensorflow::VersionDef const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_VersionDef_MergeFrom_bf76b7f8(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::VersionDef*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_VersionDef_IsInitialized_2fce5f64(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::VersionDef const*>(bw[1].p)->IsInitialized(); }
-static void bw_VersionDef_Clear_9f5c2aa3(bwrt::Slot* bw) { static_cast<tensorflow::VersionDef*>(bw[1].p)->Clear(); }
-static void bw_VersionDef_ByteSizeLong_eb49a769(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::VersionDef const*>(bw[1].p)->ByteSizeLong(); }
-static void bw_VersionDef_GetCachedSize_fcae968c(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::VersionDef const*>(bw[1].p)->GetCachedSize(); }
-static void bw_VersionDef_GetMetadata_da81b3d0(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::VersionDef const*>(bw[1].p)->GetMetadata()); }
-static void bw_VersionDef_bad_consumers_size_61480611(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::VersionDef const*>(bw[1].p)->bad_consumers_size(); }
-static void bw_VersionDef_clear_bad_consumers_93988e6a(bwrt::Slot* bw) { static_cast<tensorflow::VersionDef*>(bw[1].p)->clear_bad_consumers(); }
-static void bw_VersionDef_bad_consumers_567e57f3(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::VersionDef const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.bad_consumers_size())) bwrt::fail("IndexError", "index out of range"); bw[0].i = (static_cast<decltype(self)>(self)).bad_consumers(static_cast<decltype(index)>(index)); }
-static void bw_VersionDef_bad_consumers_296b051d(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::VersionDef const*>(bw[1].p)->bad_consumers()); }
-static void bw_VersionDef_set_bad_consumers_257b0a02(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::VersionDef*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.bad_consumers_size())) bwrt::fail("IndexError", "index out of range"); (static_cast<decltype(self)>(self)).set_bad_consumers(static_cast<decltype(index)>(index), static_cast<int>(bw[3].i)); }
-static void bw_VersionDef_add_bad_consumers_999e5102(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::VersionDef*>(bw[1].p); bwrt::invalidate(self.bad_consumers()); (static_cast<decltype(self)>(self)).add_bad_consumers(static_cast<int>(bw[2].i)); }
-static void bw_VersionDef_mutable_bad_consumers_9e15a5d7(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::VersionDef*>(bw[1].p)->mutable_bad_consumers()); }
-static void bw_VersionDef_clear_producer_0cfc3cf0(bwrt::Slot* bw) { static_cast<tensorflow::VersionDef*>(bw[1].p)->clear_producer(); }
-static void bw_VersionDef_producer_70febfde(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::VersionDef const*>(bw[1].p)->producer(); }
-static void bw_VersionDef_set_producer_f2bf6459(bwrt::Slot* bw) { static_cast<tensorflow::VersionDef*>(bw[1].p)->set_producer(static_cast<int>(bw[2].i)); }
-static void bw_VersionDef_clear_min_consumer_0e61f69a(bwrt::Slot* bw) { static_cast<tensorflow::VersionDef*>(bw[1].p)->clear_min_consumer(); }
-static void bw_VersionDef_min_consumer_fbb8f819(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::VersionDef const*>(bw[1].p)->min_consumer(); }
-static void bw_VersionDef_set_min_consumer_8706f40e(bwrt::Slot* bw) { static_cast<tensorflow::VersionDef*>(bw[1].p)->set_min_consumer(static_cast<int>(bw[2].i)); }
-static void bw_VersionDef_constant_kIndexInFileMessages_22862136(bwrt::Slot* bw) { bw[0].i = ::tensorflow::VersionDef::kIndexInFileMessages; }
-static void bw_VersionDef_InitAsDefaultInstance_7f19c3ee(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::VersionDef>(); }
-static void bw_VersionDef_internal_default_instance_e4aad314(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::VersionDef>()); }
-static constexpr bwrt::Entry bw_VersionDef_table_20838100[] = {
-    {"class VersionDef | vdtor pointerapi mutates"},
-    {"@type", bw_VersionDef_type_b935e140},
-    {"@destroy", bw_VersionDef_destroy_1614a084},
-    {"@copy", bw_VersionDef_copy_7e30d81f},
-    {"@move", bw_VersionDef_move_03b278ad},
-    {"@array", bw_VersionDef_array_7ccd57e5},
-    {"@destroy_array", bw_VersionDef_destroy_array_678daca4},
-    {"@dynamic", bw_VersionDef_dynamic_03dc55e7},
-    {"@base protobuf.Message", bw_VersionDef_base_665e5253},
-    {"init __init__(from_: Self ref const)", bw_VersionDef_init_40b55717},
-    {"init __init__()", bw_VersionDef_init_10aedf16},
-    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> VersionDef ref", bw_VersionDef_assign_7840abb3},
-    {"method move_assign(self: Self ref recalls, from_: Self moved) -> VersionDef ref", bw_VersionDef_move_assign_9f4aa808},
-    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_VersionDef_unknown_fields_456535bf},
-    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_VersionDef_mutable_unknown_fields_1ab4fbef},
-    {"def descriptor() -> protobuf.Descriptor ptr const", bw_VersionDef_descriptor_fe6bd228},
-    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_VersionDef_GetDescriptor_69cac957},
-    {"def GetReflection() -> protobuf.Reflection ptr const", bw_VersionDef_GetReflection_17a232b1},
-    {"def default_instance() -> VersionDef ref const", bw_VersionDef_default_instance_a6400631},
-    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_VersionDef_Swap_d89d2f49},
-    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_VersionDef_UnsafeArenaSwap_c7155dcc},
-    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> VersionDef ptr owned optional", bw_VersionDef_New_031a41dd},
-    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_VersionDef_CopyFrom_46457b71},
-    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_VersionDef_CopyFrom_425d3167},
-    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_VersionDef_MergeFrom_88ddd8ae},
-    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_VersionDef_MergeFrom_bf76b7f8},
-    {"method IsInitialized(self: Self ref const) -> bool", bw_VersionDef_IsInitialized_2fce5f64},
-    {"method Clear(self: Self ref recalls) | virtual", bw_VersionDef_Clear_9f5c2aa3},
-    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_VersionDef_ByteSizeLong_eb49a769},
-    {"method GetCachedSize(self: Self ref const) -> i32", bw_VersionDef_GetCachedSize_fcae968c},
-    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_VersionDef_GetMetadata_da81b3d0},
-    {"method bad_consumers_size(self: Self ref const) -> i32", bw_VersionDef_bad_consumers_size_61480611},
-    {"method clear_bad_consumers(self: Self ref)", bw_VersionDef_clear_bad_consumers_93988e6a},
-    {"method bad_consumers(self: Self ref const, index: i32) -> i32", bw_VersionDef_bad_consumers_567e57f3},
-    {"method bad_consumers(self: Self ref const) -> google::protobuf::RepeatedField<int> ref const", bw_VersionDef_bad_consumers_296b051d},
-    {"method set_bad_consumers(self: Self ref, index: i32, value: i32)", bw_VersionDef_set_bad_consumers_257b0a02},
-    {"method add_bad_consumers(self: Self ref, value: i32)", bw_VersionDef_add_bad_consumers_999e5102},
-    {"method mutable_bad_consumers(self: Self ref) -> google::protobuf::RepeatedField<int> ptr", bw_VersionDef_mutable_bad_consumers_9e15a5d7},
-    {"method clear_producer(self: Self ref)", bw_VersionDef_clear_producer_0cfc3cf0},
-    {"method producer(self: Self ref const) -> i32", bw_VersionDef_producer_70febfde},
-    {"method set_producer(self: Self ref, value: i32)", bw_VersionDef_set_producer_f2bf6459},
-    {"method clear_min_consumer(self: Self ref)", bw_VersionDef_clear_min_consumer_0e61f69a},
-    {"method min_consumer(self: Self ref const) -> i32", bw_VersionDef_min_consumer_fbb8f819},
-    {"method set_min_consumer(self: Self ref, value: i32)", bw_VersionDef_set_min_consumer_8706f40e},
-    {"constant kIndexInFileMessages() -> i32 | field", bw_VersionDef_constant_kIndexInFileMessages_22862136},
-    {"value kBadConsumersFieldNumber=3"},
-    {"value kProducerFieldNumber=1"},
-    {"value kMinConsumerFieldNumber=2"},
-    {"def InitAsDefaultInstance()", bw_VersionDef_InitAsDefaultInstance_7f19c3ee},
-    {"def internal_default_instance() -> VersionDef ptr const", bw_VersionDef_internal_default_instance_e4aad314},
-    {},
-};
+static void bw_WorkerCacheInterface_destroy_f380bff4(void* bw_object) {
+  delete static_cast<::tensorflow::WorkerCacheInterface*>(bw_object);
+}
 
-// class tensorflow::WorkerCacheInterface
-struct bw_WorkerCacheInterface_overrider_a37bed7b final : tensorflow::WorkerCacheInterface, bwrt::Overrider {
-  template <class... A> explicit bw_WorkerCacheInterface_overrider_a37bed7b(A&&... a) : bwrt::Same<tensorflow::WorkerCacheInterface>(static_cast<A&&>(a)...) {}
-  bwrt::Same<void> ListWorkers(bwrt::Same<std::vector<std::string> *>) const override { bwrt::fail("NotImplementedError", "Python cannot override tensorflow::WorkerCacheInterface::ListWorkers: `std::vector<std::string> *` does not say how many values it points to"); }
-  bwrt::Same<void> ListWorkersInJob(bwrt::Same<const std::string &>, bwrt::Same<std::vector<std::string> *>) const override { bwrt::fail("NotImplementedError", "Python cannot override tensorflow::WorkerCacheInterface::ListWorkersInJob: `std::vector<std::string> *` does not say how many values it points to"); }
-  bwrt::Same<tensorflow::WorkerInterface *> GetOrCreateWorker(bwrt::Same<const std::string &> a0) override { static bwrt::Signature bw_signature{"GetOrCreateWorker(a0: string ref const copied) -> WorkerInterface ptr keep", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[2]; bw[1].p = bwrt::address(a0); bw_call.run(bw); return static_cast<tensorflow::WorkerInterface*>(bw[0].p); } bwrt::fail("NotImplementedError", "tensorflow::WorkerCacheInterface::GetOrCreateWorker has no C++ body to run: override it"); }
-  bwrt::Same<void> ReleaseWorker(bwrt::Same<const std::string &> a0, bwrt::Same<tensorflow::WorkerInterface *> a1) override { static bwrt::Signature bw_signature{"ReleaseWorker(a0: string ref const copied, a1: WorkerInterface ptr)", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[3]; bw[1].p = bwrt::address(a0); bw[2].p = bwrt::pointer(a1); bw_call.run(bw); return; } return tensorflow::WorkerCacheInterface::ReleaseWorker(static_cast<decltype(a0)&&>(a0), static_cast<decltype(a1)&&>(a1)); }
-  bwrt::Same<bool> GetDeviceLocalityNonBlocking(bwrt::Same<const std::string &> a0, bwrt::Same<tensorflow::DeviceLocality *> a1) override { static bwrt::Signature bw_signature{"GetDeviceLocalityNonBlocking(a0: string ref const copied, a1: DeviceLocality ptr) -> bool", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[3]; bw[1].p = bwrt::address(a0); bw[2].p = bwrt::pointer(a1); bw_call.run(bw); return static_cast<bool>(bw[0].i); } bwrt::fail("NotImplementedError", "tensorflow::WorkerCacheInterface::GetDeviceLocalityNonBlocking has no C++ body to run: override it"); }
-  bwrt::Same<void> GetDeviceLocalityAsync(bwrt::Same<const std::string &> a0, bwrt::Same<tensorflow::DeviceLocality *> a1, bwrt::Same<std::function<void (const absl::Status &)>> a2) override { static bwrt::Signature bw_signature{"GetDeviceLocalityAsync(a0: string ref const copied, a1: DeviceLocality ptr, a2: function<void_[const_absl::Status&]>)", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[4]; bw[1].p = bwrt::address(a0); bw[2].p = bwrt::pointer(a1); bw[3].p = bwrt::address(a2); bw_call.run(bw); return; } bwrt::fail("NotImplementedError", "tensorflow::WorkerCacheInterface::GetDeviceLocalityAsync has no C++ body to run: override it"); }
-  bwrt::Same<absl::Status> GetEagerClientCache(bwrt::Same<std::unique_ptr<tensorflow::eager::EagerClientCache> *>) override { bwrt::fail("NotImplementedError", "Python cannot override tensorflow::WorkerCacheInterface::GetEagerClientCache: `std::unique_ptr<tensorflow::eager::EagerClientCache> *` does not say how many values it points to"); }
-  bwrt::Same<absl::Status> GetCoordinationClientCache(bwrt::Same<std::unique_ptr<tsl::CoordinationClientCache> *>) override { bwrt::fail("NotImplementedError", "Python cannot override tensorflow::WorkerCacheInterface::GetCoordinationClientCache: `std::unique_ptr<tsl::CoordinationClientCache> *` does not say how many values it points to"); }
-  bwrt::Same<void> SetLogging(bwrt::Same<bool> a0) override { static bwrt::Signature bw_signature{"SetLogging(a0: bool)", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[2]; bw[1].i = a0; bw_call.run(bw); return; } return tensorflow::WorkerCacheInterface::SetLogging(static_cast<decltype(a0)&&>(a0)); }
-  bwrt::Same<void> ClearLogs() override { static bwrt::Signature bw_signature{"ClearLogs()", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return; } return tensorflow::WorkerCacheInterface::ClearLogs(); }
-  bwrt::Same<bool> RetrieveLogs(bwrt::Same<long> a0, bwrt::Same<tensorflow::StepStats *> a1) override { static bwrt::Signature bw_signature{"RetrieveLogs(a0: i64, a1: StepStats ptr) -> bool", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[3]; bw[1].i = a0; bw[2].p = bwrt::pointer(a1); bw_call.run(bw); return static_cast<bool>(bw[0].i); } return tensorflow::WorkerCacheInterface::RetrieveLogs(static_cast<decltype(a0)&&>(a0), static_cast<decltype(a1)&&>(a1)); }
-};
-static void bw_WorkerCacheInterface_type_543f7037(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::WorkerCacheInterface)); bw[0].n = sizeof(tensorflow::WorkerCacheInterface); }
-static void bw_WorkerCacheInterface_destroy_22d230ca(void* bw) { delete static_cast<tensorflow::WorkerCacheInterface*>(bw); }
-static void bw_WorkerCacheInterface_dynamic_371ac5a9(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::WorkerCacheInterface*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::WorkerCacheInterface*>(bw[1].p))); }
-static void bw_WorkerCacheInterface_destroy_subclass_6748257d(void* bw) { delete static_cast<bw_WorkerCacheInterface_overrider_a37bed7b*>(static_cast<tensorflow::WorkerCacheInterface*>(bw)); }
-static void bw_WorkerCacheInterface_subclass_eb2a749f(bwrt::Slot* bw) { auto* made = new bw_WorkerCacheInterface_overrider_a37bed7b(); bw[0].p = static_cast<tensorflow::WorkerCacheInterface*>(made); bw[0].n = reinterpret_cast<std::size_t>(static_cast<bwrt::Overrider*>(made)); }
-static void bw_WorkerCacheInterface_ListWorkers_444913e1(bwrt::Slot* bw) { static_cast<tensorflow::WorkerCacheInterface const*>(bw[1].p)->ListWorkers(static_cast<std::vector<std::string>*>(bw[2].p)); }
-static void bw_WorkerCacheInterface_ListWorkersInJob_b4b3bd4c(bwrt::Slot* bw) { static_cast<tensorflow::WorkerCacheInterface const*>(bw[1].p)->ListWorkersInJob(*static_cast<std::string const*>(bw[2].p), static_cast<std::vector<std::string>*>(bw[3].p)); }
-static void bw_WorkerCacheInterface_GetOrCreateWorker_13cdb643(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::WorkerCacheInterface*>(bw[1].p)->GetOrCreateWorker(*static_cast<std::string const*>(bw[2].p))); }
-static void bw_WorkerCacheInterface_ReleaseWorker_29dd2beb(bwrt::Slot* bw) { static_cast<tensorflow::WorkerCacheInterface*>(bw[1].p)->ReleaseWorker(*static_cast<std::string const*>(bw[2].p), static_cast<tensorflow::WorkerInterface*>(bw[3].p)); }
-static void bw_WorkerCacheInterface_GetDeviceLocalityNonBlocking_05d98db2(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::WorkerCacheInterface*>(bw[1].p)->GetDeviceLocalityNonBlocking(*static_cast<std::string const*>(bw[2].p), static_cast<tensorflow::DeviceLocality*>(bw[3].p)); }
-static void bw_WorkerCacheInterface_GetDeviceLocalityAsync_64687ab7(bwrt::Slot* bw) { static_cast<tensorflow::WorkerCacheInterface*>(bw[1].p)->GetDeviceLocalityAsync(*static_cast<std::string const*>(bw[2].p), static_cast<tensorflow::DeviceLocality*>(bw[3].p), bwrt::move(*static_cast<std::function<void (const absl::Status &)>*>(bw[4].p))); }
-static void bw_WorkerCacheInterface_GetEagerClientCache_670f4b30(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::WorkerCacheInterface*>(bw[1].p)->GetEagerClientCache(static_cast<std::unique_ptr<tensorflow::eager::EagerClientCache>*>(bw[2].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_WorkerCacheInterface_GetCoordinationClientCache_8323207a(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::WorkerCacheInterface*>(bw[1].p)->GetCoordinationClientCache(static_cast<std::unique_ptr<tsl::CoordinationClientCache>*>(bw[2].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_WorkerCacheInterface_SetLogging_b3d2869f(bwrt::Slot* bw) { static_cast<tensorflow::WorkerCacheInterface*>(bw[1].p)->SetLogging(static_cast<bool>(bw[2].i)); }
-static void bw_WorkerCacheInterface_ClearLogs_d1383f01(bwrt::Slot* bw) { static_cast<tensorflow::WorkerCacheInterface*>(bw[1].p)->ClearLogs(); }
-static void bw_WorkerCacheInterface_RetrieveLogs_c47b30c0(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::WorkerCacheInterface*>(bw[1].p)->RetrieveLogs(static_cast<long>(bw[2].i), static_cast<tensorflow::StepStats*>(bw[3].p)); }
-static void bw_WorkerCacheInterface_assign_c4630ba1(bwrt::Slot* bw) { ((*static_cast<tensorflow::WorkerCacheInterface*>(bw[1].p)) = (*static_cast<tensorflow::WorkerCacheInterface const*>(bw[2].p))); }
+static void bw_WorkerCacheInterface_dynamic_f86c8159(bwrt::Slot* bw_slots) {
+  auto* self = static_cast<::tensorflow::WorkerCacheInterface*>(bw_slots[1].p);
+  bw_slots[0].p = dynamic_cast<void*>(self);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(&typeid(*self));
+}
+
+static void bw_WorkerCacheInterface_destroy_subclass_37d38b61(void* bw_object) {
+  delete static_cast<bw_WorkerCacheInterface_overrider_a37bed7b*>(static_cast<::tensorflow::WorkerCacheInterface*>(bw_object));
+}
+
+static void bw_WorkerCacheInterface_init_e5909b24(bwrt::Slot* bw_slots) {
+  auto* bw_made = new bw_WorkerCacheInterface_overrider_a37bed7b();
+  bw_slots[0].p = static_cast<::tensorflow::WorkerCacheInterface*>(bw_made);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(static_cast<bwrt::Overrider*>(bw_made));
+}
+
+static void bw_WorkerCacheInterface_ListWorkers_444913e1(bwrt::Slot* bw_slots) {
+  (*static_cast<const ::tensorflow::WorkerCacheInterface*>(bw_slots[1].p)).ListWorkers(
+      static_cast<::std::vector<::std::string>*>(bw_slots[2].p));
+}
+
+static void bw_WorkerCacheInterface_ListWorkersInJob_b4b3bd4c(bwrt::Slot* bw_slots) {
+  (*static_cast<const ::tensorflow::WorkerCacheInterface*>(bw_slots[1].p)).ListWorkersInJob(
+      *static_cast<const ::std::string*>(bw_slots[2].p), static_cast<::std::vector<::std::string>*>(bw_slots[3].p));
+}
+
+static void bw_WorkerCacheInterface_GetOrCreateWorker_13cdb643(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(
+      (*static_cast<::tensorflow::WorkerCacheInterface*>(bw_slots[1].p)).GetOrCreateWorker(
+      *static_cast<const ::std::string*>(bw_slots[2].p)));
+}
+
+static void bw_WorkerCacheInterface_ReleaseWorker_29dd2beb(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::WorkerCacheInterface*>(bw_slots[1].p)).ReleaseWorker(*static_cast<const ::std::string*>(bw_slots[2].p),
+      static_cast<::tensorflow::WorkerInterface*>(bw_slots[3].p));
+}
+
+static void bw_WorkerCacheInterface_GetDeviceLocalityNonBlocking_05d98db2(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<::tensorflow::WorkerCacheInterface*>(bw_slots[1].p)).GetDeviceLocalityNonBlocking(
+      *static_cast<const ::std::string*>(bw_slots[2].p), static_cast<::tensorflow::DeviceLocality*>(bw_slots[3].p));
+}
+
+static void bw_WorkerCacheInterface_GetDeviceLocalityAsync_64687ab7(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::WorkerCacheInterface*>(bw_slots[1].p)).GetDeviceLocalityAsync(
+      *static_cast<const ::std::string*>(bw_slots[2].p), static_cast<::tensorflow::DeviceLocality*>(bw_slots[3].p),
+      bwrt::move(*static_cast<::std::function<bwrt::Same<void(const ::absl::Status&)>>*>(bw_slots[4].p)));
+}
+
+static void bw_WorkerCacheInterface_GetEagerClientCache_670f4b30(bwrt::Slot* bw_slots) {
+  auto&& bw_result = (*static_cast<::tensorflow::WorkerCacheInterface*>(bw_slots[1].p)).GetEagerClientCache(
+      static_cast<::std::unique_ptr<::tensorflow::eager::EagerClientCache>*>(bw_slots[2].p));
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
+static void bw_WorkerCacheInterface_GetCoordinationClientCache_8323207a(bwrt::Slot* bw_slots) {
+  auto&& bw_result = (*static_cast<::tensorflow::WorkerCacheInterface*>(bw_slots[1].p)).GetCoordinationClientCache(
+      static_cast<::std::unique_ptr<::tsl::CoordinationClientCache>*>(bw_slots[2].p));
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
+static void bw_WorkerCacheInterface_SetLogging_b3d2869f(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::WorkerCacheInterface*>(bw_slots[1].p)).SetLogging(static_cast<bool>(bw_slots[2].i));
+}
+
+static void bw_WorkerCacheInterface_ClearLogs_d1383f01(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::WorkerCacheInterface*>(bw_slots[1].p)).ClearLogs();
+}
+
+static void bw_WorkerCacheInterface_RetrieveLogs_c47b30c0(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<::tensorflow::WorkerCacheInterface*>(bw_slots[1].p)).RetrieveLogs(static_cast<long>(bw_slots[2].i),
+      static_cast<::tensorflow::StepStats*>(bw_slots[3].p));
+}
+
+static void bw_WorkerCacheInterface_assign_c4630ba1(bwrt::Slot* bw_slots) {
+  ((*static_cast<::tensorflow::WorkerCacheInterface*>(bw_slots[1].p)) =
+      (*static_cast<const ::tensorflow::WorkerCacheInterface*>(bw_slots[2].p)));
+}
+
 static constexpr bwrt::Entry bw_WorkerCacheInterface_table_93cb915e[] = {
-    {"class WorkerCacheInterface | points vdtor pointerapi"},
-    {"@type", bw_WorkerCacheInterface_type_543f7037},
-    {"@destroy", bw_WorkerCacheInterface_destroy_22d230ca},
-    {"@dynamic", bw_WorkerCacheInterface_dynamic_371ac5a9},
-    {"@destroy_subclass", bw_WorkerCacheInterface_destroy_subclass_6748257d},
-    {"init subclass() | virtual", bw_WorkerCacheInterface_subclass_eb2a749f},
-    {"method ListWorkers(self: Self ref const, workers: vector<string> out) | virtual", bw_WorkerCacheInterface_ListWorkers_444913e1},
-    {"method ListWorkersInJob(self: Self ref const, job_name: string ref const, workers: vector<string> out) | virtual", bw_WorkerCacheInterface_ListWorkersInJob_b4b3bd4c},
-    {"method GetOrCreateWorker(self: Self ref, target: string ref const) -> WorkerInterface ptr | virtual", bw_WorkerCacheInterface_GetOrCreateWorker_13cdb643},
-    {"method ReleaseWorker(self: Self ref, target: string ref const, worker: WorkerInterface ptr nonnull keep) | virtual", bw_WorkerCacheInterface_ReleaseWorker_29dd2beb},
-    {"method GetDeviceLocalityNonBlocking(self: Self ref, device: string ref const, locality: DeviceLocality ptr nonnull keep) -> bool | virtual", bw_WorkerCacheInterface_GetDeviceLocalityNonBlocking_05d98db2},
-    {"method GetDeviceLocalityAsync(self: Self ref, device: string ref const, locality: DeviceLocality ptr nonnull keep, done: function<void_[const_absl::Status&]> nonnull) | virtual", bw_WorkerCacheInterface_GetDeviceLocalityAsync_64687ab7},
-    {"method GetEagerClientCache(self: Self ref, eager_client_cache: unique_ptr<tensorflow::eager::EagerClientCache> out nonnull) | virtual", bw_WorkerCacheInterface_GetEagerClientCache_670f4b30},
-    {"method GetCoordinationClientCache(self: Self ref, coordination_client_cache: unique_ptr<tsl::CoordinationClientCache> out nonnull) | virtual", bw_WorkerCacheInterface_GetCoordinationClientCache_8323207a},
-    {"method SetLogging(self: Self ref, active: bool) | virtual", bw_WorkerCacheInterface_SetLogging_b3d2869f},
-    {"method ClearLogs(self: Self ref) | virtual", bw_WorkerCacheInterface_ClearLogs_d1383f01},
-    {"method RetrieveLogs(self: Self ref, step_id: i64, ss: StepStats ptr nonnull keep) -> bool | virtual", bw_WorkerCacheInterface_RetrieveLogs_c47b30c0},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_WorkerCacheInterface_assign_c4630ba1},
-    {},
+  {"class WorkerCacheInterface | points virtual_destructor pointer_api"},
+  {"@type", bw_WorkerCacheInterface_type_2af202d0},
+  {"@destroy", bw_WorkerCacheInterface_destroy_f380bff4},
+  {"@dynamic", bw_WorkerCacheInterface_dynamic_f86c8159},
+  {"@destroy_subclass", bw_WorkerCacheInterface_destroy_subclass_37d38b61},
+  {"init_subclass __init__()", bw_WorkerCacheInterface_init_e5909b24},
+  {"method ListWorkers(self: Self ref const, workers: vector<string> out) | virtual", bw_WorkerCacheInterface_ListWorkers_444913e1},
+  {"method ListWorkersInJob(self: Self ref const, job_name: string ref const, workers: vector<string> out) | virtual",
+      bw_WorkerCacheInterface_ListWorkersInJob_b4b3bd4c},
+  {"method GetOrCreateWorker(self: Self ref, target: string ref const) -> WorkerInterface ptr | virtual",
+      bw_WorkerCacheInterface_GetOrCreateWorker_13cdb643},
+  {"method ReleaseWorker(self: Self ref, target: string ref const, worker: WorkerInterface ptr non_null keep may_take "
+      "open='tensorflow::WorkerCacheInterface::ReleaseWorker/params.worker.keep') | virtual",
+      bw_WorkerCacheInterface_ReleaseWorker_29dd2beb},
+  {"method GetDeviceLocalityNonBlocking(self: Self ref, device: string ref const, locality: DeviceLocality ptr non_null keep may_take "
+      "open='tensorflow::WorkerCacheInterface::GetDeviceLocalityNonBlocking/params.locality.keep') -> bool | virtual",
+      bw_WorkerCacheInterface_GetDeviceLocalityNonBlocking_05d98db2},
+  {"method GetDeviceLocalityAsync(self: Self ref, device: string ref const, locality: DeviceLocality ptr non_null keep may_take "
+      "open='tensorflow::WorkerCacheInterface::GetDeviceLocalityAsync/params.locality.keep', done: function<void_[const_absl::Status&]> "
+      "non_null) | virtual", bw_WorkerCacheInterface_GetDeviceLocalityAsync_64687ab7},
+  {"method GetEagerClientCache(self: Self ref, eager_client_cache: unique_ptr<tensorflow::eager::EagerClientCache> non_null out) | virtual",
+      bw_WorkerCacheInterface_GetEagerClientCache_670f4b30},
+  {"method GetCoordinationClientCache(self: Self ref, coordination_client_cache: unique_ptr<tsl::CoordinationClientCache> non_null out) | "
+      "virtual", bw_WorkerCacheInterface_GetCoordinationClientCache_8323207a},
+  {"method SetLogging(self: Self ref, active: bool) | virtual", bw_WorkerCacheInterface_SetLogging_b3d2869f},
+  {"method ClearLogs(self: Self ref) | virtual", bw_WorkerCacheInterface_ClearLogs_d1383f01},
+  {"method RetrieveLogs(self: Self ref, step_id: i64, ss: StepStats ptr non_null keep may_take moves "
+      "inferred='tensorflow::WorkerCacheInterface::RetrieveLogs/params.ss.moves' "
+      "open='tensorflow::WorkerCacheInterface::RetrieveLogs/params.ss.keep') -> bool | virtual",
+      bw_WorkerCacheInterface_RetrieveLogs_c47b30c0},
+  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_WorkerCacheInterface_assign_c4630ba1},
+  {},
 };
 
-// mapping absl::flat_hash_map<std::string, std::vector<std::string>>
-static void bw_absl_flat_hash_map_string_vector_string_destroy_708cb0ee(void* bw) { delete static_cast<absl::flat_hash_map<std::string, std::vector<std::string>>*>(bw); }
-static void bw_absl_flat_hash_map_string_vector_string_type_d6c80cf4(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<absl::flat_hash_map<std::string, std::vector<std::string>>>)); bw[0].n = sizeof(absl::flat_hash_map<std::string, std::vector<std::string>>); }
-static void bw_absl_flat_hash_map_string_vector_string_new_ac38142f(bwrt::Slot* bw) { bw[0].p = new absl::flat_hash_map<std::string, std::vector<std::string>>(); }
-static void bw_absl_flat_hash_map_string_vector_string_each_cd4b1ac8(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::flat_hash_map<std::string, std::vector<std::string>>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item.first); bwrt::visit(bw, 0); bw[0].p = bwrt::address(item.second); bwrt::visit(bw, 1); } }
-static void bw_absl_flat_hash_map_string_vector_string_set_6066f268(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::flat_hash_map<std::string, std::vector<std::string>>>>(bw[1].p); self[bwrt::move(*static_cast<std::string*>(bw[2].p))] = bwrt::move(*static_cast<std::vector<std::string>*>(bw[3].p)); }
+// ---- mapping absl::flat_hash_map<std::string, std::vector<std::string>>
+
+static void bw_absl_flat_hash_map_string_vector_string_destroy_0c08bda2(void* bw_object) {
+  delete static_cast<::absl::flat_hash_map<::std::string, ::std::vector<::std::string>>*>(bw_object);
+}
+
+static void bw_absl_flat_hash_map_string_vector_string_type_1f77464f(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::absl::flat_hash_map<::std::string, ::std::vector<::std::string>>>));
+  bw_slots[0].n = sizeof(::absl::flat_hash_map<::std::string, ::std::vector<::std::string>>);
+}
+
+static void bw_absl_flat_hash_map_string_vector_string_new_c1c09fe2(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::absl::flat_hash_map<::std::string, ::std::vector<::std::string>>();
+}
+
+static void bw_absl_flat_hash_map_string_vector_string_each_7c94e469(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::absl::flat_hash_map<::std::string, ::std::vector<::std::string>>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item.first);
+    bwrt::visit(bw_slots, 0);
+    bw_slots[0].p = bwrt::address(item.second);
+    bwrt::visit(bw_slots, 1);
+  }
+}
+
+static void bw_absl_flat_hash_map_string_vector_string_set_489e4363(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::absl::flat_hash_map<::std::string, ::std::vector<::std::string>>*>(bw_slots[1].p);
+  self[bwrt::move(*static_cast<::std::string*>(bw_slots[2].p))] = bwrt::move(*static_cast<::std::vector<::std::string>*>(bw_slots[3].p));
+}
+
 static constexpr bwrt::Entry bw_absl_flat_hash_map_string_vector_string_table_274f279a[] = {
-    {"mapping absl::flat_hash_map<string,vector<string>>(key: string, value: vector<string>) | unnamed pointerapi"},
-    {"@destroy", bw_absl_flat_hash_map_string_vector_string_destroy_708cb0ee},
-    {"@type", bw_absl_flat_hash_map_string_vector_string_type_d6c80cf4},
-    {"@new", bw_absl_flat_hash_map_string_vector_string_new_ac38142f},
-    {"@each", bw_absl_flat_hash_map_string_vector_string_each_cd4b1ac8},
-    {"@set", bw_absl_flat_hash_map_string_vector_string_set_6066f268},
-    {},
+  {"mapping absl::flat_hash_map<string,vector<string>>(key: string, value: vector<string>) | unnamed pointer_api"},
+  {"@destroy", bw_absl_flat_hash_map_string_vector_string_destroy_0c08bda2},
+  {"@type", bw_absl_flat_hash_map_string_vector_string_type_1f77464f},
+  {"@new", bw_absl_flat_hash_map_string_vector_string_new_c1c09fe2},
+  {"@each", bw_absl_flat_hash_map_string_vector_string_each_7c94e469},
+  {"@set", bw_absl_flat_hash_map_string_vector_string_set_489e4363},
+  {},
 };
 
-// class tensorflow::eager::RemoteMgr
-static void bw_eager_RemoteMgr_type_a0559ece(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<tensorflow::eager::RemoteMgr>)); bw[0].n = 0; }
-static constexpr bwrt::Entry bw_eager_RemoteMgr_table_963d7e70[] = {
-    {"class eager.RemoteMgr | points pointerapi"},
-    {"@type", bw_eager_RemoteMgr_type_a0559ece},
-    {},
-};
+// ---- namespace error
 
-// namespace error
-static void bw_error_Code_IsValid_c6d2d124(bwrt::Slot* bw) { bw[0].i = (::tensorflow::error::Code_IsValid)(static_cast<int>(bw[1].i)); }
-static void bw_error_Code_descriptor_ef5c4ccd(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((::tensorflow::error::Code_descriptor)()); }
-static void bw_error_Code_Parse_31bbfa1d(bwrt::Slot* bw) { tensorflow::error::Code a1{}; bw[0].i = (::tensorflow::error::Code_Parse)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), &a1); bw[2].i = static_cast<long long>(a1); }
-static void bw_error_constant_Code_MIN_d0ce66b7(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::error::Code_MIN); }
-static void bw_error_constant_Code_MAX_c31c1a73(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::error::Code_MAX); }
-static void bw_error_constant_Code_ARRAYSIZE_e5da02d6(bwrt::Slot* bw) { bw[0].i = ::tensorflow::error::Code_ARRAYSIZE; }
+static void bw_error_Code_IsValid_c6d2d124(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = ::tensorflow::error::Code_IsValid(static_cast<int>(bw_slots[1].i));
+}
+
+static void bw_error_Code_descriptor_ef5c4ccd(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::error::Code_descriptor());
+}
+
+static void bw_error_Code_Parse_31bbfa1d(bwrt::Slot* bw_slots) {
+  ::tensorflow::error::Code bw_arg_value{};
+  bw_slots[0].i = ::tensorflow::error::Code_Parse(::std::string_view(static_cast<const char*>(bw_slots[1].p), bw_slots[1].n),
+      &bw_arg_value);
+  bw_slots[2].i = static_cast<long long>(bw_arg_value);
+}
+
+static void bw_error_constant_Code_MIN_d0ce66b7(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = static_cast<long long>(::tensorflow::error::Code_MIN);
+}
+
+static void bw_error_constant_Code_MAX_c31c1a73(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = static_cast<long long>(::tensorflow::error::Code_MAX);
+}
+
+static void bw_error_constant_Code_ARRAYSIZE_e5da02d6(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = ::tensorflow::error::Code_ARRAYSIZE;
+}
+
 static constexpr bwrt::Entry bw_error_table_4b17719e[] = {
-    {"namespace error"},
-    {"def Code_IsValid(value: i32) -> bool", bw_error_Code_IsValid_c6d2d124},
-    {"def Code_descriptor() -> protobuf.EnumDescriptor ptr const", bw_error_Code_descriptor_ef5c4ccd},
-    {"def Code_Parse(name: strview, value: error.Code out) -> bool", bw_error_Code_Parse_31bbfa1d},
-    {"enumerator OK=error.Code 0"},
-    {"enumerator CANCELLED=error.Code 1"},
-    {"enumerator UNKNOWN=error.Code 2"},
-    {"enumerator INVALID_ARGUMENT=error.Code 3"},
-    {"enumerator DEADLINE_EXCEEDED=error.Code 4"},
-    {"enumerator NOT_FOUND=error.Code 5"},
-    {"enumerator ALREADY_EXISTS=error.Code 6"},
-    {"enumerator PERMISSION_DENIED=error.Code 7"},
-    {"enumerator UNAUTHENTICATED=error.Code 16"},
-    {"enumerator RESOURCE_EXHAUSTED=error.Code 8"},
-    {"enumerator FAILED_PRECONDITION=error.Code 9"},
-    {"enumerator ABORTED=error.Code 10"},
-    {"enumerator OUT_OF_RANGE=error.Code 11"},
-    {"enumerator UNIMPLEMENTED=error.Code 12"},
-    {"enumerator INTERNAL=error.Code 13"},
-    {"enumerator UNAVAILABLE=error.Code 14"},
-    {"enumerator DATA_LOSS=error.Code 15"},
-    {"enumerator DO_NOT_USE_RESERVED_FOR_FUTURE_EXPANSION_USE_DEFAULT_IN_SWITCH_INSTEAD_=error.Code 20"},
-    {"enumerator Code_INT_MIN_SENTINEL_DO_NOT_USE_=error.Code -2147483648"},
-    {"enumerator Code_INT_MAX_SENTINEL_DO_NOT_USE_=error.Code 2147483647"},
-    {"constant Code_MIN() -> error.Code | field", bw_error_constant_Code_MIN_d0ce66b7},
-    {"constant Code_MAX() -> error.Code | field", bw_error_constant_Code_MAX_c31c1a73},
-    {"constant Code_ARRAYSIZE() -> i32 | field", bw_error_constant_Code_ARRAYSIZE_e5da02d6},
-    {},
+  {"namespace error"},
+  {"def Code_IsValid(value: i32) -> bool", bw_error_Code_IsValid_c6d2d124},
+  {"def Code_descriptor() -> protobuf.EnumDescriptor ptr const", bw_error_Code_descriptor_ef5c4ccd},
+  {"def Code_Parse(name: strview, value: error.Code out) -> bool", bw_error_Code_Parse_31bbfa1d},
+  {"enumerator OK=error.Code 0"},
+  {"enumerator CANCELLED=error.Code 1"},
+  {"enumerator UNKNOWN=error.Code 2"},
+  {"enumerator INVALID_ARGUMENT=error.Code 3"},
+  {"enumerator DEADLINE_EXCEEDED=error.Code 4"},
+  {"enumerator NOT_FOUND=error.Code 5"},
+  {"enumerator ALREADY_EXISTS=error.Code 6"},
+  {"enumerator PERMISSION_DENIED=error.Code 7"},
+  {"enumerator UNAUTHENTICATED=error.Code 16"},
+  {"enumerator RESOURCE_EXHAUSTED=error.Code 8"},
+  {"enumerator FAILED_PRECONDITION=error.Code 9"},
+  {"enumerator ABORTED=error.Code 10"},
+  {"enumerator OUT_OF_RANGE=error.Code 11"},
+  {"enumerator UNIMPLEMENTED=error.Code 12"},
+  {"enumerator INTERNAL=error.Code 13"},
+  {"enumerator UNAVAILABLE=error.Code 14"},
+  {"enumerator DATA_LOSS=error.Code 15"},
+  {"enumerator DO_NOT_USE_RESERVED_FOR_FUTURE_EXPANSION_USE_DEFAULT_IN_SWITCH_INSTEAD_=error.Code 20"},
+  {"enumerator Code_INT_MIN_SENTINEL_DO_NOT_USE_=error.Code -2147483648"},
+  {"enumerator Code_INT_MAX_SENTINEL_DO_NOT_USE_=error.Code 2147483647"},
+  {"constant Code_MIN() -> error.Code | field", bw_error_constant_Code_MIN_d0ce66b7},
+  {"constant Code_MAX() -> error.Code | field", bw_error_constant_Code_MAX_c31c1a73},
+  {"constant Code_ARRAYSIZE() -> i32 | field", bw_error_constant_Code_ARRAYSIZE_e5da02d6},
+  {},
 };
 
-// enum tensorflow::error::Code
-static void bw_error_Code_type_d40175c4(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::error::Code)); }
+// ---- enum tensorflow::error::Code
+
+static void bw_error_Code_type_2ec4f740(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::error::Code));
+}
+
 static constexpr bwrt::Entry bw_error_Code_table_5286cc34[] = {
-    {"enum error.Code(underlying: i32)"},
-    {"value OK=0"},
-    {"value CANCELLED=1"},
-    {"value UNKNOWN=2"},
-    {"value INVALID_ARGUMENT=3"},
-    {"value DEADLINE_EXCEEDED=4"},
-    {"value NOT_FOUND=5"},
-    {"value ALREADY_EXISTS=6"},
-    {"value PERMISSION_DENIED=7"},
-    {"value UNAUTHENTICATED=16"},
-    {"value RESOURCE_EXHAUSTED=8"},
-    {"value FAILED_PRECONDITION=9"},
-    {"value ABORTED=10"},
-    {"value OUT_OF_RANGE=11"},
-    {"value UNIMPLEMENTED=12"},
-    {"value INTERNAL=13"},
-    {"value UNAVAILABLE=14"},
-    {"value DATA_LOSS=15"},
-    {"value DO_NOT_USE_RESERVED_FOR_FUTURE_EXPANSION_USE_DEFAULT_IN_SWITCH_INSTEAD_=20"},
-    {"value Code_INT_MIN_SENTINEL_DO_NOT_USE_=-2147483648"},
-    {"value Code_INT_MAX_SENTINEL_DO_NOT_USE_=2147483647"},
-    {"@type", bw_error_Code_type_d40175c4},
-    {},
+  {"enum error.Code(underlying: i32)"},
+  {"value OK=0"},
+  {"value CANCELLED=1"},
+  {"value UNKNOWN=2"},
+  {"value INVALID_ARGUMENT=3"},
+  {"value DEADLINE_EXCEEDED=4"},
+  {"value NOT_FOUND=5"},
+  {"value ALREADY_EXISTS=6"},
+  {"value PERMISSION_DENIED=7"},
+  {"value UNAUTHENTICATED=16"},
+  {"value RESOURCE_EXHAUSTED=8"},
+  {"value FAILED_PRECONDITION=9"},
+  {"value ABORTED=10"},
+  {"value OUT_OF_RANGE=11"},
+  {"value UNIMPLEMENTED=12"},
+  {"value INTERNAL=13"},
+  {"value UNAVAILABLE=14"},
+  {"value DATA_LOSS=15"},
+  {"value DO_NOT_USE_RESERVED_FOR_FUTURE_EXPANSION_USE_DEFAULT_IN_SWITCH_INSTEAD_=20"},
+  {"value Code_INT_MIN_SENTINEL_DO_NOT_USE_=-2147483648"},
+  {"value Code_INT_MAX_SENTINEL_DO_NOT_USE_=2147483647"},
+  {"@type", bw_error_Code_type_2ec4f740},
+  {},
 };
 
-// mapping google::protobuf::Map<int, std::string>
-static void bw_google_protobuf_Map_int_string_destroy_77eb9580(void* bw) { delete static_cast<google::protobuf::Map<int, std::string>*>(bw); }
-static void bw_google_protobuf_Map_int_string_type_5c028a42(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::Map<int, std::string>>)); bw[0].n = sizeof(google::protobuf::Map<int, std::string>); }
-static void bw_google_protobuf_Map_int_string_new_e9794386(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Map<int, std::string>(); }
-static void bw_google_protobuf_Map_int_string_size_9bb6faad(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<int, std::string>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_google_protobuf_Map_int_string_each_47819c7e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<int, std::string>>>(bw[1].p); for (auto&& item : self) { bw[0].i = item.first; bwrt::visit(bw, 0); bw[0].p = bwrt::address(item.second); bwrt::visit(bw, 1); } }
-static void bw_google_protobuf_Map_int_string_find_1b42d685(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<int, std::string>>>(bw[1].p); auto found = self.find(static_cast<int>(bw[2].i)); if ((bw[3].i = found != self.end())) { bw[0].p = bwrt::address(found->second); } }
-static void bw_google_protobuf_Map_int_string_erase_a8fa322f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<int, std::string>>>(bw[1].p); self.erase(static_cast<int>(bw[2].i)); }
-static void bw_google_protobuf_Map_int_string_clear_7b8b04e9(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<int, std::string>>>(bw[1].p); self.clear(); }
-static void bw_google_protobuf_Map_int_string_set_2527a5c1(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<int, std::string>>>(bw[1].p); self[static_cast<int>(bw[2].i)] = bwrt::move(*static_cast<std::string*>(bw[3].p)); }
-static constexpr bwrt::Entry bw_google_protobuf_Map_int_string_table_b944fbb7[] = {
-    {"mapping google::protobuf::Map<int,string>(key: i32, value: string) | unnamed pointerapi stable"},
-    {"@destroy", bw_google_protobuf_Map_int_string_destroy_77eb9580},
-    {"@type", bw_google_protobuf_Map_int_string_type_5c028a42},
-    {"@new", bw_google_protobuf_Map_int_string_new_e9794386},
-    {"@size", bw_google_protobuf_Map_int_string_size_9bb6faad},
-    {"@each", bw_google_protobuf_Map_int_string_each_47819c7e},
-    {"@find", bw_google_protobuf_Map_int_string_find_1b42d685},
-    {"@erase", bw_google_protobuf_Map_int_string_erase_a8fa322f},
-    {"@clear", bw_google_protobuf_Map_int_string_clear_7b8b04e9},
-    {"@set", bw_google_protobuf_Map_int_string_set_2527a5c1},
-    {},
-};
+// ---- sequence google::protobuf::RepeatedField<float>
 
-// sequence google::protobuf::RepeatedField<float>
-static void bw_google_protobuf_RepeatedField_float_destroy_f547457c(void* bw) { delete static_cast<google::protobuf::RepeatedField<float>*>(bw); }
-static void bw_google_protobuf_RepeatedField_float_type_5fd2984f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedField<float>>)); bw[0].n = sizeof(google::protobuf::RepeatedField<float>); }
-static void bw_google_protobuf_RepeatedField_float_size_9866e8a0(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<float>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_google_protobuf_RepeatedField_float_at_f3866429(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<float>>>(bw[1].p); bw[0].d = self[bw[2].i]; }
-static void bw_google_protobuf_RepeatedField_float_each_44518e73(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<float>>>(bw[1].p); for (auto&& item : self) { bw[0].d = item; bwrt::visit(bw, 0); } }
-static void bw_google_protobuf_RepeatedField_float_data_12bf32ef(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<float>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_google_protobuf_RepeatedField_float_new_1f430b5c(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedField<float>(); }
-static void bw_google_protobuf_RepeatedField_float_set_d31ded1b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<float>>>(bw[1].p); self[bw[2].i] = static_cast<float>(bw[3].d); }
-static void bw_google_protobuf_RepeatedField_float_append_45c67cb6(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<float>>>(bw[1].p); auto&& item = static_cast<float>(bw[2].d); self.Add(static_cast<decltype(item)>(item)); }
-static void bw_google_protobuf_RepeatedField_float_sink_f8ebcb5f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<float>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_google_protobuf_RepeatedField_float_erase_eeed3efa(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<float>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_google_protobuf_RepeatedField_float_clear_3d9c083c(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<float>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+static void bw_google_protobuf_RepeatedField_float_destroy_c5b7e63b(void* bw_object) {
+  delete static_cast<::google::protobuf::RepeatedField<float>*>(bw_object);
+}
+
+static void bw_google_protobuf_RepeatedField_float_type_cd3ada5f(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::google::protobuf::RepeatedField<float>>));
+  bw_slots[0].n = sizeof(::google::protobuf::RepeatedField<float>);
+}
+
+static void bw_google_protobuf_RepeatedField_float_size_2294d406(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedField<float>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_google_protobuf_RepeatedField_float_at_c584d9a8(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedField<float>*>(bw_slots[1].p);
+  bw_slots[0].d = self[bw_slots[2].i];
+}
+
+static void bw_google_protobuf_RepeatedField_float_each_aed97879(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedField<float>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].d = item;
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_google_protobuf_RepeatedField_float_data_5b125f75(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedField<float>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.data());
+}
+
+static void bw_google_protobuf_RepeatedField_float_new_81d972c4(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::RepeatedField<float>();
+}
+
+static void bw_google_protobuf_RepeatedField_float_set_0887ae45(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedField<float>*>(bw_slots[1].p);
+  self[bw_slots[2].i] = static_cast<float>(bw_slots[3].d);
+}
+
+static void bw_google_protobuf_RepeatedField_float_append_48ee6994(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedField<float>*>(bw_slots[1].p);
+  auto&& item = static_cast<float>(bw_slots[2].d);
+  self.Add(static_cast<decltype(item)>(item));
+}
+
+static void bw_google_protobuf_RepeatedField_float_sink_a738f224(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedField<float>*>(bw_slots[1].p);
+  bwrt::sink_last(self, bw_slots[2].i);
+}
+
+static void bw_google_protobuf_RepeatedField_float_erase_d02f0dad(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedField<float>*>(bw_slots[1].p);
+  self.erase(::std::next(self.begin(), bw_slots[2].i), ::std::next(self.begin(), bw_slots[3].i));
+}
+
+static void bw_google_protobuf_RepeatedField_float_clear_4ce5a38c(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedField<float>*>(bw_slots[1].p);
+  self.erase(self.begin(), self.end());
+}
+
 static constexpr bwrt::Entry bw_google_protobuf_RepeatedField_float_table_3a2a7a62[] = {
-    {"sequence google::protobuf::RepeatedField<float>(item: f32) | unnamed pointerapi"},
-    {"@destroy", bw_google_protobuf_RepeatedField_float_destroy_f547457c},
-    {"@type", bw_google_protobuf_RepeatedField_float_type_5fd2984f},
-    {"@size", bw_google_protobuf_RepeatedField_float_size_9866e8a0},
-    {"@at", bw_google_protobuf_RepeatedField_float_at_f3866429},
-    {"@each", bw_google_protobuf_RepeatedField_float_each_44518e73},
-    {"@data", bw_google_protobuf_RepeatedField_float_data_12bf32ef},
-    {"@new", bw_google_protobuf_RepeatedField_float_new_1f430b5c},
-    {"@set", bw_google_protobuf_RepeatedField_float_set_d31ded1b},
-    {"@append", bw_google_protobuf_RepeatedField_float_append_45c67cb6},
-    {"@sink", bw_google_protobuf_RepeatedField_float_sink_f8ebcb5f},
-    {"@erase", bw_google_protobuf_RepeatedField_float_erase_eeed3efa},
-    {"@clear", bw_google_protobuf_RepeatedField_float_clear_3d9c083c},
-    {},
+  {"sequence google::protobuf::RepeatedField<float>(item: f32) | unnamed pointer_api"},
+  {"@destroy", bw_google_protobuf_RepeatedField_float_destroy_c5b7e63b},
+  {"@type", bw_google_protobuf_RepeatedField_float_type_cd3ada5f},
+  {"@size", bw_google_protobuf_RepeatedField_float_size_2294d406},
+  {"@at", bw_google_protobuf_RepeatedField_float_at_c584d9a8},
+  {"@each", bw_google_protobuf_RepeatedField_float_each_aed97879},
+  {"@data", bw_google_protobuf_RepeatedField_float_data_5b125f75},
+  {"@new", bw_google_protobuf_RepeatedField_float_new_81d972c4},
+  {"@set", bw_google_protobuf_RepeatedField_float_set_0887ae45},
+  {"@append", bw_google_protobuf_RepeatedField_float_append_48ee6994},
+  {"@sink", bw_google_protobuf_RepeatedField_float_sink_a738f224},
+  {"@erase", bw_google_protobuf_RepeatedField_float_erase_d02f0dad},
+  {"@clear", bw_google_protobuf_RepeatedField_float_clear_4ce5a38c},
+  {},
 };
 
-// sequence google::protobuf::RepeatedPtrField<google::protobuf::Any>
-static void bw_rotobuf_RepeatedPtrField_google_protobuf_Any_destroy_d7db9aaa(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<google::protobuf::Any>*>(bw); }
-static void bw_rotobuf_RepeatedPtrField_google_protobuf_Any_type_0ba00e49(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<google::protobuf::Any>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<google::protobuf::Any>); }
-static void bw_rotobuf_RepeatedPtrField_google_protobuf_Any_size_cc147ea6(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<google::protobuf::Any>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_rotobuf_RepeatedPtrField_google_protobuf_Any_at_607b1a8d(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<google::protobuf::Any>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_rotobuf_RepeatedPtrField_google_protobuf_Any_each_10231875(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<google::protobuf::Any>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_rotobuf_RepeatedPtrField_google_protobuf_Any_new_6295bd77(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<google::protobuf::Any>(); }
-static void bw_rotobuf_RepeatedPtrField_google_protobuf_Any_set_aecb5b30(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<google::protobuf::Any>>>(bw[1].p); self[bw[2].i] = *static_cast<google::protobuf::Any const*>(bw[3].p); }
-static void bw_rotobuf_RepeatedPtrField_google_protobuf_Any_append_e83c69b1(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<google::protobuf::Any>>>(bw[1].p); auto&& item = *static_cast<google::protobuf::Any const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
-static void bw_rotobuf_RepeatedPtrField_google_protobuf_Any_sink_ac995d59(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<google::protobuf::Any>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_rotobuf_RepeatedPtrField_google_protobuf_Any_erase_a1dbfb7f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<google::protobuf::Any>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_rotobuf_RepeatedPtrField_google_protobuf_Any_clear_72aacdb9(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<google::protobuf::Any>>>(bw[1].p); self.erase(self.begin(), self.end()); }
-static constexpr bwrt::Entry bw_rotobuf_RepeatedPtrField_google_protobuf_Any_table_eb02e0ed[] = {
-    {"sequence google::protobuf::RepeatedPtrField<google::protobuf::Any>(item: protobuf.Any) | unnamed pointerapi stable"},
-    {"@destroy", bw_rotobuf_RepeatedPtrField_google_protobuf_Any_destroy_d7db9aaa},
-    {"@type", bw_rotobuf_RepeatedPtrField_google_protobuf_Any_type_0ba00e49},
-    {"@size", bw_rotobuf_RepeatedPtrField_google_protobuf_Any_size_cc147ea6},
-    {"@at", bw_rotobuf_RepeatedPtrField_google_protobuf_Any_at_607b1a8d},
-    {"@each", bw_rotobuf_RepeatedPtrField_google_protobuf_Any_each_10231875},
-    {"@new", bw_rotobuf_RepeatedPtrField_google_protobuf_Any_new_6295bd77},
-    {"@set", bw_rotobuf_RepeatedPtrField_google_protobuf_Any_set_aecb5b30},
-    {"@append", bw_rotobuf_RepeatedPtrField_google_protobuf_Any_append_e83c69b1},
-    {"@sink", bw_rotobuf_RepeatedPtrField_google_protobuf_Any_sink_ac995d59},
-    {"@erase", bw_rotobuf_RepeatedPtrField_google_protobuf_Any_erase_a1dbfb7f},
-    {"@clear", bw_rotobuf_RepeatedPtrField_google_protobuf_Any_clear_72aacdb9},
-    {},
-};
+// ---- sequence google::protobuf::RepeatedPtrField<tensorflow::NodeOutput>
 
-// sequence google::protobuf::RepeatedPtrField<tensorflow::AllocationRecord>
-static void bw_RepeatedPtrField_tensorflow_AllocationRecord_destroy_d9292d6f(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::AllocationRecord>*>(bw); }
-static void bw_RepeatedPtrField_tensorflow_AllocationRecord_type_3f3c40f0(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::AllocationRecord>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::AllocationRecord>); }
-static void bw_RepeatedPtrField_tensorflow_AllocationRecord_size_f888301f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::AllocationRecord>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_RepeatedPtrField_tensorflow_AllocationRecord_at_5cda0ce9(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::AllocationRecord>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_RepeatedPtrField_tensorflow_AllocationRecord_each_24bf56cc(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::AllocationRecord>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_RepeatedPtrField_tensorflow_AllocationRecord_new_97d09a24(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<tensorflow::AllocationRecord>(); }
-static void bw_RepeatedPtrField_tensorflow_AllocationRecord_set_5b8e7c63(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::AllocationRecord>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::AllocationRecord const*>(bw[3].p); }
-static void bw_RepeatedPtrField_tensorflow_AllocationRecord_append_0e02f9c8(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::AllocationRecord>>>(bw[1].p); auto&& item = *static_cast<tensorflow::AllocationRecord const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
-static void bw_RepeatedPtrField_tensorflow_AllocationRecord_sink_980513e0(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::AllocationRecord>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_RepeatedPtrField_tensorflow_AllocationRecord_erase_05b8b685(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::AllocationRecord>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_RepeatedPtrField_tensorflow_AllocationRecord_clear_d6c98043(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::AllocationRecord>>>(bw[1].p); self.erase(self.begin(), self.end()); }
-static constexpr bwrt::Entry bw_RepeatedPtrField_tensorflow_AllocationRecord_table_a1e1e4ba[] = {
-    {"sequence google::protobuf::RepeatedPtrField<tensorflow::AllocationRecord>(item: AllocationRecord) | unnamed pointerapi stable"},
-    {"@destroy", bw_RepeatedPtrField_tensorflow_AllocationRecord_destroy_d9292d6f},
-    {"@type", bw_RepeatedPtrField_tensorflow_AllocationRecord_type_3f3c40f0},
-    {"@size", bw_RepeatedPtrField_tensorflow_AllocationRecord_size_f888301f},
-    {"@at", bw_RepeatedPtrField_tensorflow_AllocationRecord_at_5cda0ce9},
-    {"@each", bw_RepeatedPtrField_tensorflow_AllocationRecord_each_24bf56cc},
-    {"@new", bw_RepeatedPtrField_tensorflow_AllocationRecord_new_97d09a24},
-    {"@set", bw_RepeatedPtrField_tensorflow_AllocationRecord_set_5b8e7c63},
-    {"@append", bw_RepeatedPtrField_tensorflow_AllocationRecord_append_0e02f9c8},
-    {"@sink", bw_RepeatedPtrField_tensorflow_AllocationRecord_sink_980513e0},
-    {"@erase", bw_RepeatedPtrField_tensorflow_AllocationRecord_erase_05b8b685},
-    {"@clear", bw_RepeatedPtrField_tensorflow_AllocationRecord_clear_d6c98043},
-    {},
-};
+static void bw_otobuf_RepeatedPtrField_tensorflow_NodeOutput_destroy_c0f38e6f(void* bw_object) {
+  delete static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::NodeOutput>*>(bw_object);
+}
 
-// sequence google::protobuf::RepeatedPtrField<tensorflow::ApiDef_Attr>
-static void bw_tobuf_RepeatedPtrField_tensorflow_ApiDef_Attr_destroy_9ee9d2c6(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::ApiDef_Attr>*>(bw); }
-static void bw_tobuf_RepeatedPtrField_tensorflow_ApiDef_Attr_type_5c430a1e(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::ApiDef_Attr>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::ApiDef_Attr>); }
-static void bw_tobuf_RepeatedPtrField_tensorflow_ApiDef_Attr_size_9bf77af1(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::ApiDef_Attr>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_tobuf_RepeatedPtrField_tensorflow_ApiDef_Attr_at_bdd7d97c(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::ApiDef_Attr>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_tobuf_RepeatedPtrField_tensorflow_ApiDef_Attr_each_47c01c22(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::ApiDef_Attr>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_tobuf_RepeatedPtrField_tensorflow_ApiDef_Attr_new_6d5f232d(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<tensorflow::ApiDef_Attr>(); }
-static void bw_tobuf_RepeatedPtrField_tensorflow_ApiDef_Attr_set_a101c56a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::ApiDef_Attr>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::ApiDef_Attr const*>(bw[3].p); }
-static void bw_tobuf_RepeatedPtrField_tensorflow_ApiDef_Attr_append_39b3920e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::ApiDef_Attr>>>(bw[1].p); auto&& item = *static_cast<tensorflow::ApiDef_Attr const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
-static void bw_tobuf_RepeatedPtrField_tensorflow_ApiDef_Attr_sink_fb7a590e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::ApiDef_Attr>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_tobuf_RepeatedPtrField_tensorflow_ApiDef_Attr_erase_534ca316(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::ApiDef_Attr>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_tobuf_RepeatedPtrField_tensorflow_ApiDef_Attr_clear_803d95d0(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::ApiDef_Attr>>>(bw[1].p); self.erase(self.begin(), self.end()); }
-static constexpr bwrt::Entry bw_tobuf_RepeatedPtrField_tensorflow_ApiDef_Attr_table_21658ea4[] = {
-    {"sequence google::protobuf::RepeatedPtrField<tensorflow::ApiDef_Attr>(item: ApiDef_Attr) | unnamed pointerapi stable"},
-    {"@destroy", bw_tobuf_RepeatedPtrField_tensorflow_ApiDef_Attr_destroy_9ee9d2c6},
-    {"@type", bw_tobuf_RepeatedPtrField_tensorflow_ApiDef_Attr_type_5c430a1e},
-    {"@size", bw_tobuf_RepeatedPtrField_tensorflow_ApiDef_Attr_size_9bf77af1},
-    {"@at", bw_tobuf_RepeatedPtrField_tensorflow_ApiDef_Attr_at_bdd7d97c},
-    {"@each", bw_tobuf_RepeatedPtrField_tensorflow_ApiDef_Attr_each_47c01c22},
-    {"@new", bw_tobuf_RepeatedPtrField_tensorflow_ApiDef_Attr_new_6d5f232d},
-    {"@set", bw_tobuf_RepeatedPtrField_tensorflow_ApiDef_Attr_set_a101c56a},
-    {"@append", bw_tobuf_RepeatedPtrField_tensorflow_ApiDef_Attr_append_39b3920e},
-    {"@sink", bw_tobuf_RepeatedPtrField_tensorflow_ApiDef_Attr_sink_fb7a590e},
-    {"@erase", bw_tobuf_RepeatedPtrField_tensorflow_ApiDef_Attr_erase_534ca316},
-    {"@clear", bw_tobuf_RepeatedPtrField_tensorflow_ApiDef_Attr_clear_803d95d0},
-    {},
-};
+static void bw_otobuf_RepeatedPtrField_tensorflow_NodeOutput_type_c9ae7e7f(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::google::protobuf::RepeatedPtrField<::tensorflow::NodeOutput>>));
+  bw_slots[0].n = sizeof(::google::protobuf::RepeatedPtrField<::tensorflow::NodeOutput>);
+}
 
-// sequence google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node>
-static void bw_RepeatedPtrField_tensorflow_CostGraphDef_Node_destroy_0d993b29(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node>*>(bw); }
-static void bw_RepeatedPtrField_tensorflow_CostGraphDef_Node_type_38ab586d(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node>); }
-static void bw_RepeatedPtrField_tensorflow_CostGraphDef_Node_size_ff1f2882(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_RepeatedPtrField_tensorflow_CostGraphDef_Node_at_7f488a3f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_RepeatedPtrField_tensorflow_CostGraphDef_Node_each_23284e51(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_RepeatedPtrField_tensorflow_CostGraphDef_Node_new_4469fd3a(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node>(); }
-static void bw_RepeatedPtrField_tensorflow_CostGraphDef_Node_set_88371b7d(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::CostGraphDef_Node const*>(bw[3].p); }
-static void bw_RepeatedPtrField_tensorflow_CostGraphDef_Node_append_f379bb07(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node>>>(bw[1].p); auto&& item = *static_cast<tensorflow::CostGraphDef_Node const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
-static void bw_RepeatedPtrField_tensorflow_CostGraphDef_Node_sink_9f920b7d(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_RepeatedPtrField_tensorflow_CostGraphDef_Node_erase_d23bdd13(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_RepeatedPtrField_tensorflow_CostGraphDef_Node_clear_014aebd5(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node>>>(bw[1].p); self.erase(self.begin(), self.end()); }
-static constexpr bwrt::Entry bw_RepeatedPtrField_tensorflow_CostGraphDef_Node_table_ce7201dd[] = {
-    {"sequence google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node>(item: CostGraphDef_Node) | unnamed pointerapi stable"},
-    {"@destroy", bw_RepeatedPtrField_tensorflow_CostGraphDef_Node_destroy_0d993b29},
-    {"@type", bw_RepeatedPtrField_tensorflow_CostGraphDef_Node_type_38ab586d},
-    {"@size", bw_RepeatedPtrField_tensorflow_CostGraphDef_Node_size_ff1f2882},
-    {"@at", bw_RepeatedPtrField_tensorflow_CostGraphDef_Node_at_7f488a3f},
-    {"@each", bw_RepeatedPtrField_tensorflow_CostGraphDef_Node_each_23284e51},
-    {"@new", bw_RepeatedPtrField_tensorflow_CostGraphDef_Node_new_4469fd3a},
-    {"@set", bw_RepeatedPtrField_tensorflow_CostGraphDef_Node_set_88371b7d},
-    {"@append", bw_RepeatedPtrField_tensorflow_CostGraphDef_Node_append_f379bb07},
-    {"@sink", bw_RepeatedPtrField_tensorflow_CostGraphDef_Node_sink_9f920b7d},
-    {"@erase", bw_RepeatedPtrField_tensorflow_CostGraphDef_Node_erase_d23bdd13},
-    {"@clear", bw_RepeatedPtrField_tensorflow_CostGraphDef_Node_clear_014aebd5},
-    {},
-};
+static void bw_otobuf_RepeatedPtrField_tensorflow_NodeOutput_size_26007026(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::NodeOutput>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
 
-// sequence google::protobuf::RepeatedPtrField<tensorflow::DeviceStepStats>
-static void bw_f_RepeatedPtrField_tensorflow_DeviceStepStats_destroy_a6bab0e0(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::DeviceStepStats>*>(bw); }
-static void bw_f_RepeatedPtrField_tensorflow_DeviceStepStats_type_196b4e8a(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::DeviceStepStats>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::DeviceStepStats>); }
-static void bw_f_RepeatedPtrField_tensorflow_DeviceStepStats_size_dedf3e65(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::DeviceStepStats>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_f_RepeatedPtrField_tensorflow_DeviceStepStats_at_41e69d52(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::DeviceStepStats>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_f_RepeatedPtrField_tensorflow_DeviceStepStats_each_02e858b6(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::DeviceStepStats>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_f_RepeatedPtrField_tensorflow_DeviceStepStats_new_17e953b9(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<tensorflow::DeviceStepStats>(); }
-static void bw_f_RepeatedPtrField_tensorflow_DeviceStepStats_set_dbb7b5fe(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::DeviceStepStats>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::DeviceStepStats const*>(bw[3].p); }
-static void bw_f_RepeatedPtrField_tensorflow_DeviceStepStats_append_27e9da54(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::DeviceStepStats>>>(bw[1].p); auto&& item = *static_cast<tensorflow::DeviceStepStats const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
-static void bw_f_RepeatedPtrField_tensorflow_DeviceStepStats_sink_be521d9a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::DeviceStepStats>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_f_RepeatedPtrField_tensorflow_DeviceStepStats_erase_37d02ca9(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::DeviceStepStats>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_f_RepeatedPtrField_tensorflow_DeviceStepStats_clear_e4a11a6f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::DeviceStepStats>>>(bw[1].p); self.erase(self.begin(), self.end()); }
-static constexpr bwrt::Entry bw_f_RepeatedPtrField_tensorflow_DeviceStepStats_table_fd4fb22f[] = {
-    {"sequence google::protobuf::RepeatedPtrField<tensorflow::DeviceStepStats>(item: DeviceStepStats) | unnamed pointerapi stable"},
-    {"@destroy", bw_f_RepeatedPtrField_tensorflow_DeviceStepStats_destroy_a6bab0e0},
-    {"@type", bw_f_RepeatedPtrField_tensorflow_DeviceStepStats_type_196b4e8a},
-    {"@size", bw_f_RepeatedPtrField_tensorflow_DeviceStepStats_size_dedf3e65},
-    {"@at", bw_f_RepeatedPtrField_tensorflow_DeviceStepStats_at_41e69d52},
-    {"@each", bw_f_RepeatedPtrField_tensorflow_DeviceStepStats_each_02e858b6},
-    {"@new", bw_f_RepeatedPtrField_tensorflow_DeviceStepStats_new_17e953b9},
-    {"@set", bw_f_RepeatedPtrField_tensorflow_DeviceStepStats_set_dbb7b5fe},
-    {"@append", bw_f_RepeatedPtrField_tensorflow_DeviceStepStats_append_27e9da54},
-    {"@sink", bw_f_RepeatedPtrField_tensorflow_DeviceStepStats_sink_be521d9a},
-    {"@erase", bw_f_RepeatedPtrField_tensorflow_DeviceStepStats_erase_37d02ca9},
-    {"@clear", bw_f_RepeatedPtrField_tensorflow_DeviceStepStats_clear_e4a11a6f},
-    {},
-};
+static void bw_otobuf_RepeatedPtrField_tensorflow_NodeOutput_at_98430d0b(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::NodeOutput>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::address(self[bw_slots[2].i]);
+}
 
-// sequence google::protobuf::RepeatedPtrField<tensorflow::NodeOutput>
-static void bw_otobuf_RepeatedPtrField_tensorflow_NodeOutput_destroy_5cd70b54(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::NodeOutput>*>(bw); }
-static void bw_otobuf_RepeatedPtrField_tensorflow_NodeOutput_type_33d149ca(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::NodeOutput>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::NodeOutput>); }
-static void bw_otobuf_RepeatedPtrField_tensorflow_NodeOutput_size_f4653925(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::NodeOutput>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_otobuf_RepeatedPtrField_tensorflow_NodeOutput_at_f712c009(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::NodeOutput>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_otobuf_RepeatedPtrField_tensorflow_NodeOutput_each_28525ff6(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::NodeOutput>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_otobuf_RepeatedPtrField_tensorflow_NodeOutput_new_5b7c4c9b(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<tensorflow::NodeOutput>(); }
-static void bw_otobuf_RepeatedPtrField_tensorflow_NodeOutput_set_9722aadc(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::NodeOutput>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::NodeOutput const*>(bw[3].p); }
-static void bw_otobuf_RepeatedPtrField_tensorflow_NodeOutput_append_7c231b08(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::NodeOutput>>>(bw[1].p); auto&& item = *static_cast<tensorflow::NodeOutput const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
-static void bw_otobuf_RepeatedPtrField_tensorflow_NodeOutput_sink_94e81ada(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::NodeOutput>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_otobuf_RepeatedPtrField_tensorflow_NodeOutput_erase_59cddcb5(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::NodeOutput>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_otobuf_RepeatedPtrField_tensorflow_NodeOutput_clear_8abcea73(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::NodeOutput>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+static void bw_otobuf_RepeatedPtrField_tensorflow_NodeOutput_each_aa4ddc59(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::NodeOutput>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_otobuf_RepeatedPtrField_tensorflow_NodeOutput_new_ce5b4742(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::RepeatedPtrField<::tensorflow::NodeOutput>();
+}
+
+static void bw_otobuf_RepeatedPtrField_tensorflow_NodeOutput_set_47059bc3(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::NodeOutput>*>(bw_slots[1].p);
+  self[bw_slots[2].i] = *static_cast<const ::tensorflow::NodeOutput*>(bw_slots[3].p);
+}
+
+static void bw_otobuf_RepeatedPtrField_tensorflow_NodeOutput_append_0cd12e53(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::NodeOutput>*>(bw_slots[1].p);
+  auto&& item = *static_cast<const ::tensorflow::NodeOutput*>(bw_slots[2].p);
+  *self.Add() = static_cast<decltype(item)>(item);
+}
+
+static void bw_otobuf_RepeatedPtrField_tensorflow_NodeOutput_sink_a3ac5604(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::NodeOutput>*>(bw_slots[1].p);
+  bwrt::sink_last(self, bw_slots[2].i);
+}
+
+static void bw_otobuf_RepeatedPtrField_tensorflow_NodeOutput_erase_eb45b9c1(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::NodeOutput>*>(bw_slots[1].p);
+  self.erase(::std::next(self.begin(), bw_slots[2].i), ::std::next(self.begin(), bw_slots[3].i));
+}
+
+static void bw_otobuf_RepeatedPtrField_tensorflow_NodeOutput_clear_778f17e0(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::NodeOutput>*>(bw_slots[1].p);
+  self.erase(self.begin(), self.end());
+}
+
 static constexpr bwrt::Entry bw_otobuf_RepeatedPtrField_tensorflow_NodeOutput_table_0140ce0e[] = {
-    {"sequence google::protobuf::RepeatedPtrField<tensorflow::NodeOutput>(item: NodeOutput) | unnamed pointerapi stable"},
-    {"@destroy", bw_otobuf_RepeatedPtrField_tensorflow_NodeOutput_destroy_5cd70b54},
-    {"@type", bw_otobuf_RepeatedPtrField_tensorflow_NodeOutput_type_33d149ca},
-    {"@size", bw_otobuf_RepeatedPtrField_tensorflow_NodeOutput_size_f4653925},
-    {"@at", bw_otobuf_RepeatedPtrField_tensorflow_NodeOutput_at_f712c009},
-    {"@each", bw_otobuf_RepeatedPtrField_tensorflow_NodeOutput_each_28525ff6},
-    {"@new", bw_otobuf_RepeatedPtrField_tensorflow_NodeOutput_new_5b7c4c9b},
-    {"@set", bw_otobuf_RepeatedPtrField_tensorflow_NodeOutput_set_9722aadc},
-    {"@append", bw_otobuf_RepeatedPtrField_tensorflow_NodeOutput_append_7c231b08},
-    {"@sink", bw_otobuf_RepeatedPtrField_tensorflow_NodeOutput_sink_94e81ada},
-    {"@erase", bw_otobuf_RepeatedPtrField_tensorflow_NodeOutput_erase_59cddcb5},
-    {"@clear", bw_otobuf_RepeatedPtrField_tensorflow_NodeOutput_clear_8abcea73},
-    {},
+  {"sequence google::protobuf::RepeatedPtrField<tensorflow::NodeOutput>(item: NodeOutput) | stable unnamed pointer_api"},
+  {"@destroy", bw_otobuf_RepeatedPtrField_tensorflow_NodeOutput_destroy_c0f38e6f},
+  {"@type", bw_otobuf_RepeatedPtrField_tensorflow_NodeOutput_type_c9ae7e7f},
+  {"@size", bw_otobuf_RepeatedPtrField_tensorflow_NodeOutput_size_26007026},
+  {"@at", bw_otobuf_RepeatedPtrField_tensorflow_NodeOutput_at_98430d0b},
+  {"@each", bw_otobuf_RepeatedPtrField_tensorflow_NodeOutput_each_aa4ddc59},
+  {"@new", bw_otobuf_RepeatedPtrField_tensorflow_NodeOutput_new_ce5b4742},
+  {"@set", bw_otobuf_RepeatedPtrField_tensorflow_NodeOutput_set_47059bc3},
+  {"@append", bw_otobuf_RepeatedPtrField_tensorflow_NodeOutput_append_0cd12e53},
+  {"@sink", bw_otobuf_RepeatedPtrField_tensorflow_NodeOutput_sink_a3ac5604},
+  {"@erase", bw_otobuf_RepeatedPtrField_tensorflow_NodeOutput_erase_eb45b9c1},
+  {"@clear", bw_otobuf_RepeatedPtrField_tensorflow_NodeOutput_clear_778f17e0},
+  {},
 };
 
-// sequence google::protobuf::RepeatedPtrField<tensorflow::RegisteredGradient>
-static void bw_RepeatedPtrField_tensorflow_RegisteredGradient_destroy_21fd8eea(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::RegisteredGradient>*>(bw); }
-static void bw_RepeatedPtrField_tensorflow_RegisteredGradient_type_a42d06ae(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::RegisteredGradient>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::RegisteredGradient>); }
-static void bw_RepeatedPtrField_tensorflow_RegisteredGradient_size_63997641(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::RegisteredGradient>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_RepeatedPtrField_tensorflow_RegisteredGradient_at_08dd6481(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::RegisteredGradient>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_RepeatedPtrField_tensorflow_RegisteredGradient_each_bfae1092(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::RegisteredGradient>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_RepeatedPtrField_tensorflow_RegisteredGradient_new_799dc6e6(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<tensorflow::RegisteredGradient>(); }
-static void bw_RepeatedPtrField_tensorflow_RegisteredGradient_set_b5c320a1(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::RegisteredGradient>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::RegisteredGradient const*>(bw[3].p); }
-static void bw_RepeatedPtrField_tensorflow_RegisteredGradient_append_65c319f7(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::RegisteredGradient>>>(bw[1].p); auto&& item = *static_cast<tensorflow::RegisteredGradient const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
-static void bw_RepeatedPtrField_tensorflow_RegisteredGradient_sink_031455be(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::RegisteredGradient>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_RepeatedPtrField_tensorflow_RegisteredGradient_erase_be3fb9eb(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::RegisteredGradient>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_RepeatedPtrField_tensorflow_RegisteredGradient_clear_6d4e8f2d(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::RegisteredGradient>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+// ---- sequence google::protobuf::RepeatedPtrField<tensorflow::RegisteredGradient>
+
+static void bw_RepeatedPtrField_tensorflow_RegisteredGradient_destroy_ee656264(void* bw_object) {
+  delete static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::RegisteredGradient>*>(bw_object);
+}
+
+static void bw_RepeatedPtrField_tensorflow_RegisteredGradient_type_3661daf7(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::google::protobuf::RepeatedPtrField<::tensorflow::RegisteredGradient>>));
+  bw_slots[0].n = sizeof(::google::protobuf::RepeatedPtrField<::tensorflow::RegisteredGradient>);
+}
+
+static void bw_RepeatedPtrField_tensorflow_RegisteredGradient_size_d9cfd4ae(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::RegisteredGradient>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_RepeatedPtrField_tensorflow_RegisteredGradient_at_ecd77974(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::RegisteredGradient>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::address(self[bw_slots[2].i]);
+}
+
+static void bw_RepeatedPtrField_tensorflow_RegisteredGradient_each_558278d1(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::RegisteredGradient>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_RepeatedPtrField_tensorflow_RegisteredGradient_new_0e95bf9b(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::RepeatedPtrField<::tensorflow::RegisteredGradient>();
+}
+
+static void bw_RepeatedPtrField_tensorflow_RegisteredGradient_set_87cb631a(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::RegisteredGradient>*>(bw_slots[1].p);
+  self[bw_slots[2].i] = *static_cast<const ::tensorflow::RegisteredGradient*>(bw_slots[3].p);
+}
+
+static void bw_RepeatedPtrField_tensorflow_RegisteredGradient_append_2e30a42e(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::RegisteredGradient>*>(bw_slots[1].p);
+  auto&& item = *static_cast<const ::tensorflow::RegisteredGradient*>(bw_slots[2].p);
+  *self.Add() = static_cast<decltype(item)>(item);
+}
+
+static void bw_RepeatedPtrField_tensorflow_RegisteredGradient_sink_5c63f28c(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::RegisteredGradient>*>(bw_slots[1].p);
+  bwrt::sink_last(self, bw_slots[2].i);
+}
+
+static void bw_RepeatedPtrField_tensorflow_RegisteredGradient_erase_08d97d77(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::RegisteredGradient>*>(bw_slots[1].p);
+  self.erase(::std::next(self.begin(), bw_slots[2].i), ::std::next(self.begin(), bw_slots[3].i));
+}
+
+static void bw_RepeatedPtrField_tensorflow_RegisteredGradient_clear_9413d356(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::RegisteredGradient>*>(bw_slots[1].p);
+  self.erase(self.begin(), self.end());
+}
+
 static constexpr bwrt::Entry bw_RepeatedPtrField_tensorflow_RegisteredGradient_table_e2dc0ab8[] = {
-    {"sequence google::protobuf::RepeatedPtrField<tensorflow::RegisteredGradient>(item: RegisteredGradient) | unnamed pointerapi stable"},
-    {"@destroy", bw_RepeatedPtrField_tensorflow_RegisteredGradient_destroy_21fd8eea},
-    {"@type", bw_RepeatedPtrField_tensorflow_RegisteredGradient_type_a42d06ae},
-    {"@size", bw_RepeatedPtrField_tensorflow_RegisteredGradient_size_63997641},
-    {"@at", bw_RepeatedPtrField_tensorflow_RegisteredGradient_at_08dd6481},
-    {"@each", bw_RepeatedPtrField_tensorflow_RegisteredGradient_each_bfae1092},
-    {"@new", bw_RepeatedPtrField_tensorflow_RegisteredGradient_new_799dc6e6},
-    {"@set", bw_RepeatedPtrField_tensorflow_RegisteredGradient_set_b5c320a1},
-    {"@append", bw_RepeatedPtrField_tensorflow_RegisteredGradient_append_65c319f7},
-    {"@sink", bw_RepeatedPtrField_tensorflow_RegisteredGradient_sink_031455be},
-    {"@erase", bw_RepeatedPtrField_tensorflow_RegisteredGradient_erase_be3fb9eb},
-    {"@clear", bw_RepeatedPtrField_tensorflow_RegisteredGradient_clear_6d4e8f2d},
-    {},
+  {"sequence google::protobuf::RepeatedPtrField<tensorflow::RegisteredGradient>(item: RegisteredGradient) | stable unnamed pointer_api"},
+  {"@destroy", bw_RepeatedPtrField_tensorflow_RegisteredGradient_destroy_ee656264},
+  {"@type", bw_RepeatedPtrField_tensorflow_RegisteredGradient_type_3661daf7},
+  {"@size", bw_RepeatedPtrField_tensorflow_RegisteredGradient_size_d9cfd4ae},
+  {"@at", bw_RepeatedPtrField_tensorflow_RegisteredGradient_at_ecd77974},
+  {"@each", bw_RepeatedPtrField_tensorflow_RegisteredGradient_each_558278d1},
+  {"@new", bw_RepeatedPtrField_tensorflow_RegisteredGradient_new_0e95bf9b},
+  {"@set", bw_RepeatedPtrField_tensorflow_RegisteredGradient_set_87cb631a},
+  {"@append", bw_RepeatedPtrField_tensorflow_RegisteredGradient_append_2e30a42e},
+  {"@sink", bw_RepeatedPtrField_tensorflow_RegisteredGradient_sink_5c63f28c},
+  {"@erase", bw_RepeatedPtrField_tensorflow_RegisteredGradient_erase_08d97d77},
+  {"@clear", bw_RepeatedPtrField_tensorflow_RegisteredGradient_clear_9413d356},
+  {},
 };
 
-// sequence google::protobuf::RepeatedPtrField<tensorflow::TensorShapeProto>
-static void bw_RepeatedPtrField_tensorflow_TensorShapeProto_destroy_c3a14e57(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::TensorShapeProto>*>(bw); }
-static void bw_RepeatedPtrField_tensorflow_TensorShapeProto_type_9ea95e33(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::TensorShapeProto>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::TensorShapeProto>); }
-static void bw_RepeatedPtrField_tensorflow_TensorShapeProto_size_591d2edc(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TensorShapeProto>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_RepeatedPtrField_tensorflow_TensorShapeProto_at_ccbfff81(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TensorShapeProto>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_RepeatedPtrField_tensorflow_TensorShapeProto_each_852a480f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TensorShapeProto>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_RepeatedPtrField_tensorflow_TensorShapeProto_new_1e404848(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<tensorflow::TensorShapeProto>(); }
-static void bw_RepeatedPtrField_tensorflow_TensorShapeProto_set_d21eae0f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TensorShapeProto>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::TensorShapeProto const*>(bw[3].p); }
-static void bw_RepeatedPtrField_tensorflow_TensorShapeProto_append_d1a5db7b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TensorShapeProto>>>(bw[1].p); auto&& item = *static_cast<tensorflow::TensorShapeProto const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
-static void bw_RepeatedPtrField_tensorflow_TensorShapeProto_sink_39900d23(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TensorShapeProto>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_RepeatedPtrField_tensorflow_TensorShapeProto_erase_1f60aefe(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TensorShapeProto>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_RepeatedPtrField_tensorflow_TensorShapeProto_clear_cc119838(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TensorShapeProto>>>(bw[1].p); self.erase(self.begin(), self.end()); }
-static constexpr bwrt::Entry bw_RepeatedPtrField_tensorflow_TensorShapeProto_table_e2186823[] = {
-    {"sequence google::protobuf::RepeatedPtrField<tensorflow::TensorShapeProto>(item: TensorShapeProto) | unnamed pointerapi stable"},
-    {"@destroy", bw_RepeatedPtrField_tensorflow_TensorShapeProto_destroy_c3a14e57},
-    {"@type", bw_RepeatedPtrField_tensorflow_TensorShapeProto_type_9ea95e33},
-    {"@size", bw_RepeatedPtrField_tensorflow_TensorShapeProto_size_591d2edc},
-    {"@at", bw_RepeatedPtrField_tensorflow_TensorShapeProto_at_ccbfff81},
-    {"@each", bw_RepeatedPtrField_tensorflow_TensorShapeProto_each_852a480f},
-    {"@new", bw_RepeatedPtrField_tensorflow_TensorShapeProto_new_1e404848},
-    {"@set", bw_RepeatedPtrField_tensorflow_TensorShapeProto_set_d21eae0f},
-    {"@append", bw_RepeatedPtrField_tensorflow_TensorShapeProto_append_d1a5db7b},
-    {"@sink", bw_RepeatedPtrField_tensorflow_TensorShapeProto_sink_39900d23},
-    {"@erase", bw_RepeatedPtrField_tensorflow_TensorShapeProto_erase_1f60aefe},
-    {"@clear", bw_RepeatedPtrField_tensorflow_TensorShapeProto_clear_cc119838},
-    {},
-};
+// ---- class tsl::io::SnappyCompressionOptions
 
-// class tensorflow::internal::EagerContextDeleter
-static void bw_internal_EagerContextDeleter_type_fcd66d17(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::internal::EagerContextDeleter)); bw[0].n = sizeof(tensorflow::internal::EagerContextDeleter); }
-static void bw_internal_EagerContextDeleter_destroy_c11264a5(void* bw) { delete static_cast<tensorflow::internal::EagerContextDeleter*>(bw); }
-static void bw_internal_EagerContextDeleter_copy_3bd35448(bwrt::Slot* bw) { bw[0].p = new tensorflow::internal::EagerContextDeleter(*static_cast<tensorflow::internal::EagerContextDeleter const*>(bw[1].p)); }
-static void bw_internal_EagerContextDeleter_init_de003c46(bwrt::Slot* bw) { bw[0].p = new tensorflow::internal::EagerContextDeleter(); }
-static void bw_internal_EagerContextDeleter_call_68d25c50(bwrt::Slot* bw) { (*static_cast<tensorflow::internal::EagerContextDeleter const*>(bw[1].p))(static_cast<tensorflow::EagerContext*>(bw[2].p)); }
-static void bw_internal_EagerContextDeleter_assign_d90184b2(bwrt::Slot* bw) { ((*static_cast<tensorflow::internal::EagerContextDeleter*>(bw[1].p)) = (*static_cast<tensorflow::internal::EagerContextDeleter const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_internal_EagerContextDeleter_table_01620ec6[] = {
-    {"class internal.EagerContextDeleter | trivial pointerapi"},
-    {"@type", bw_internal_EagerContextDeleter_type_fcd66d17},
-    {"@destroy", bw_internal_EagerContextDeleter_destroy_c11264a5},
-    {"@copy", bw_internal_EagerContextDeleter_copy_3bd35448},
-    {"init __init__()", bw_internal_EagerContextDeleter_init_de003c46},
-    {"method __call__(self: Self ref const, p: EagerContext ptr nonnull)", bw_internal_EagerContextDeleter_call_68d25c50},
-    {"method assign(self: Self ref recalls, other: Self ref const)", bw_internal_EagerContextDeleter_assign_d90184b2},
-    {},
-};
+static void bw_io_SnappyCompressionOptions_type_037792e8(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tsl::io::SnappyCompressionOptions));
+  bw_slots[0].n = sizeof(::tsl::io::SnappyCompressionOptions);
+}
 
-// class tsl::io::SnappyCompressionOptions
-static void bw_io_SnappyCompressionOptions_type_98f5eceb(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tsl::io::SnappyCompressionOptions)); bw[0].n = sizeof(tsl::io::SnappyCompressionOptions); }
-static void bw_io_SnappyCompressionOptions_destroy_d29d47c9(void* bw) { delete static_cast<tsl::io::SnappyCompressionOptions*>(bw); }
-static void bw_io_SnappyCompressionOptions_copy_5ff0d5b4(bwrt::Slot* bw) { bw[0].p = new tsl::io::SnappyCompressionOptions(*static_cast<tsl::io::SnappyCompressionOptions const*>(bw[1].p)); }
+static void bw_io_SnappyCompressionOptions_destroy_356bf640(void* bw_object) {
+  delete static_cast<::tsl::io::SnappyCompressionOptions*>(bw_object);
+}
+
+static void bw_io_SnappyCompressionOptions_copy_42b28c64(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tsl::io::SnappyCompressionOptions(*static_cast<const ::tsl::io::SnappyCompressionOptions*>(bw_slots[1].p));
+}
+
 static constexpr bwrt::Entry bw_io_SnappyCompressionOptions_table_396086d1[] = {
-    {"class io.SnappyCompressionOptions | private trivial pointerapi"},
-    {"@type", bw_io_SnappyCompressionOptions_type_98f5eceb},
-    {"@destroy", bw_io_SnappyCompressionOptions_destroy_d29d47c9},
-    {"@copy", bw_io_SnappyCompressionOptions_copy_5ff0d5b4},
-    {},
+  {"class io.SnappyCompressionOptions | private trivial pointer_api"},
+  {"@type", bw_io_SnappyCompressionOptions_type_037792e8},
+  {"@destroy", bw_io_SnappyCompressionOptions_destroy_356bf640},
+  {"@copy", bw_io_SnappyCompressionOptions_copy_42b28c64},
+  {},
 };
 
-// class tsl::monitoring::AbstractMetricDef
-static void bw_monitoring_AbstractMetricDef_type_730d7a6d(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tsl::monitoring::AbstractMetricDef)); bw[0].n = sizeof(tsl::monitoring::AbstractMetricDef); }
-static void bw_monitoring_AbstractMetricDef_destroy_a25763b5(void* bw) { delete static_cast<tsl::monitoring::AbstractMetricDef*>(bw); }
-static void bw_monitoring_AbstractMetricDef_copy_b4084332(bwrt::Slot* bw) { bw[0].p = new tsl::monitoring::AbstractMetricDef(*static_cast<tsl::monitoring::AbstractMetricDef const*>(bw[1].p)); }
-static constexpr bwrt::Entry bw_monitoring_AbstractMetricDef_table_32759a50[] = {
-    {"class monitoring.AbstractMetricDef | private pointerapi"},
-    {"@type", bw_monitoring_AbstractMetricDef_type_730d7a6d},
-    {"@destroy", bw_monitoring_AbstractMetricDef_destroy_a25763b5},
-    {"@copy", bw_monitoring_AbstractMetricDef_copy_b4084332},
-    {},
-};
+// ---- class google::protobuf::internal::DescriptorTable
 
-// class tsl::monitoring::MetricDef<tsl::monitoring::MetricKind::kCumulative, long, 0>
-static void bw_monitoring_MetricDef_kCumulative_long_0_type_9ad95637(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tsl::monitoring::MetricDef<tsl::monitoring::MetricKind::kCumulative, long, 0>)); bw[0].n = sizeof(tsl::monitoring::MetricDef<tsl::monitoring::MetricKind::kCumulative, long, 0>); }
-static void bw_monitoring_MetricDef_kCumulative_long_0_destroy_04764fc0(void* bw) { delete static_cast<tsl::monitoring::MetricDef<tsl::monitoring::MetricKind::kCumulative, long, 0>*>(bw); }
-static void bw_monitoring_MetricDef_kCumulative_long_0_copy_5ddc6f68(bwrt::Slot* bw) { bw[0].p = new tsl::monitoring::MetricDef<tsl::monitoring::MetricKind::kCumulative, long, 0>(*static_cast<tsl::monitoring::MetricDef<tsl::monitoring::MetricKind::kCumulative, long, 0> const*>(bw[1].p)); }
-static void* bw_monitoring_MetricDef_kCumulative_long_0_base_40df3fbc(void* bw) { return static_cast<tsl::monitoring::AbstractMetricDef*>(static_cast<tsl::monitoring::MetricDef<tsl::monitoring::MetricKind::kCumulative, long, 0>*>(bw)); }
-static constexpr bwrt::Entry bw_monitoring_MetricDef_kCumulative_long_0_table_e27166bc[] = {
-    {"class monitoring.MetricDef_kCumulative_long_0 | private pointerapi"},
-    {"@type", bw_monitoring_MetricDef_kCumulative_long_0_type_9ad95637},
-    {"@destroy", bw_monitoring_MetricDef_kCumulative_long_0_destroy_04764fc0},
-    {"@copy", bw_monitoring_MetricDef_kCumulative_long_0_copy_5ddc6f68},
-    {"@base monitoring.AbstractMetricDef", bw_monitoring_MetricDef_kCumulative_long_0_base_40df3fbc},
-    {},
-};
+static void bw_protobuf_internal_DescriptorTable_type_4708e267(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::google::protobuf::internal::DescriptorTable));
+  bw_slots[0].n = sizeof(::google::protobuf::internal::DescriptorTable);
+}
 
-// class tsl::monitoring::MetricDef<tsl::monitoring::MetricKind::kCumulative, long, 1>
-static void bw_monitoring_MetricDef_kCumulative_long_1_type_5b5789f7(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tsl::monitoring::MetricDef<tsl::monitoring::MetricKind::kCumulative, long, 1>)); bw[0].n = sizeof(tsl::monitoring::MetricDef<tsl::monitoring::MetricKind::kCumulative, long, 1>); }
-static void bw_monitoring_MetricDef_kCumulative_long_1_destroy_83d08483(void* bw) { delete static_cast<tsl::monitoring::MetricDef<tsl::monitoring::MetricKind::kCumulative, long, 1>*>(bw); }
-static void bw_monitoring_MetricDef_kCumulative_long_1_copy_9c52b0a8(bwrt::Slot* bw) { bw[0].p = new tsl::monitoring::MetricDef<tsl::monitoring::MetricKind::kCumulative, long, 1>(*static_cast<tsl::monitoring::MetricDef<tsl::monitoring::MetricKind::kCumulative, long, 1> const*>(bw[1].p)); }
-static void* bw_monitoring_MetricDef_kCumulative_long_1_base_ef9badfb(void* bw) { return static_cast<tsl::monitoring::AbstractMetricDef*>(static_cast<tsl::monitoring::MetricDef<tsl::monitoring::MetricKind::kCumulative, long, 1>*>(bw)); }
-static constexpr bwrt::Entry bw_monitoring_MetricDef_kCumulative_long_1_table_a5629047[] = {
-    {"class monitoring.MetricDef_kCumulative_long_1 | private pointerapi"},
-    {"@type", bw_monitoring_MetricDef_kCumulative_long_1_type_5b5789f7},
-    {"@destroy", bw_monitoring_MetricDef_kCumulative_long_1_destroy_83d08483},
-    {"@copy", bw_monitoring_MetricDef_kCumulative_long_1_copy_9c52b0a8},
-    {"@base monitoring.AbstractMetricDef", bw_monitoring_MetricDef_kCumulative_long_1_base_ef9badfb},
-    {},
-};
+static void bw_protobuf_internal_DescriptorTable_destroy_3087bfe2(void* bw_object) {
+  delete static_cast<::google::protobuf::internal::DescriptorTable*>(bw_object);
+}
 
-// class tsl::monitoring::MetricDef<tsl::monitoring::MetricKind::kCumulative, long, 2>
-static void bw_monitoring_MetricDef_kCumulative_long_2_type_c2b5eff6(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tsl::monitoring::MetricDef<tsl::monitoring::MetricKind::kCumulative, long, 2>)); bw[0].n = sizeof(tsl::monitoring::MetricDef<tsl::monitoring::MetricKind::kCumulative, long, 2>); }
-static void bw_monitoring_MetricDef_kCumulative_long_2_destroy_d04adf07(void* bw) { delete static_cast<tsl::monitoring::MetricDef<tsl::monitoring::MetricKind::kCumulative, long, 2>*>(bw); }
-static void bw_monitoring_MetricDef_kCumulative_long_2_copy_05b0d6a9(bwrt::Slot* bw) { bw[0].p = new tsl::monitoring::MetricDef<tsl::monitoring::MetricKind::kCumulative, long, 2>(*static_cast<tsl::monitoring::MetricDef<tsl::monitoring::MetricKind::kCumulative, long, 2> const*>(bw[1].p)); }
-static void* bw_monitoring_MetricDef_kCumulative_long_2_base_c5271d73(void* bw) { return static_cast<tsl::monitoring::AbstractMetricDef*>(static_cast<tsl::monitoring::MetricDef<tsl::monitoring::MetricKind::kCumulative, long, 2>*>(bw)); }
-static constexpr bwrt::Entry bw_monitoring_MetricDef_kCumulative_long_2_table_6c568b4a[] = {
-    {"class monitoring.MetricDef_kCumulative_long_2 | private pointerapi"},
-    {"@type", bw_monitoring_MetricDef_kCumulative_long_2_type_c2b5eff6},
-    {"@destroy", bw_monitoring_MetricDef_kCumulative_long_2_destroy_d04adf07},
-    {"@copy", bw_monitoring_MetricDef_kCumulative_long_2_copy_05b0d6a9},
-    {"@base monitoring.AbstractMetricDef", bw_monitoring_MetricDef_kCumulative_long_2_base_c5271d73},
-    {},
-};
+static void bw_protobuf_internal_DescriptorTable_copy_06cdfceb(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::internal::DescriptorTable(
+      *static_cast<const ::google::protobuf::internal::DescriptorTable*>(bw_slots[1].p));
+}
 
-// class tensorflow::ops::AsString
-static void bw_ops_AsString_type_7091ed8c(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::AsString)); bw[0].n = sizeof(tensorflow::ops::AsString); }
-static void bw_ops_AsString_destroy_e9b9b0d7(void* bw) { delete static_cast<tensorflow::ops::AsString*>(bw); }
-static void bw_ops_AsString_copy_b794d4d3(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AsString(*static_cast<tensorflow::ops::AsString const*>(bw[1].p)); }
-static void bw_ops_AsString_init_6ca86772(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::AsString(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::ops::AsString::Attrs const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_AsString_init_0905585c(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::AsString(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_AsString_to_Output_39448cca(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::AsString const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_AsString_operator_575b5852(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::AsString const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_AsString_to_Input_5360ee4e(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::AsString const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_AsString_operator_16dd8fd0(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::AsString const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_AsString_node_13a5ead8(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::AsString const*>(bw[1].p)->node()); }
-static void bw_ops_AsString_Precision_12fefec4(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AsString::Attrs((tensorflow::ops::AsString::Precision)(static_cast<long>(bw[1].i))); }
-static void bw_ops_AsString_Scientific_06c3467f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AsString::Attrs((tensorflow::ops::AsString::Scientific)(static_cast<bool>(bw[1].i))); }
-static void bw_ops_AsString_Shortest_9e573c50(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AsString::Attrs((tensorflow::ops::AsString::Shortest)(static_cast<bool>(bw[1].i))); }
-static void bw_ops_AsString_Width_6f553771(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AsString::Attrs((tensorflow::ops::AsString::Width)(static_cast<long>(bw[1].i))); }
-static void bw_ops_AsString_Fill_3d92291b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AsString::Attrs((tensorflow::ops::AsString::Fill)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
-static void bw_ops_AsString_set_operation_737b0a7e(bwrt::Slot* bw) { static_cast<tensorflow::ops::AsString*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_AsString_set_output_13aade96(bwrt::Slot* bw) { static_cast<tensorflow::ops::AsString*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_AsString_assign_219bde85(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::AsString*>(bw[1].p)) = (*static_cast<tensorflow::ops::AsString const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_AsString_table_3c5dc378[] = {
-    {"class ops.AsString | points pointerapi"},
-    {"@type", bw_ops_AsString_type_7091ed8c},
-    {"@destroy", bw_ops_AsString_destroy_e9b9b0d7},
-    {"@copy", bw_ops_AsString_copy_b794d4d3},
-    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, attrs: ops.AsString.Attrs ref const keep)", bw_ops_AsString_init_6ca86772},
-    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied)", bw_ops_AsString_init_0905585c},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_AsString_to_Output_39448cca},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_AsString_operator_575b5852},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_AsString_to_Input_5360ee4e},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_AsString_operator_16dd8fd0},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_AsString_node_13a5ead8},
-    {"def Precision(x: i64) -> ops.AsString.Attrs", bw_ops_AsString_Precision_12fefec4},
-    {"def Scientific(x: bool) -> ops.AsString.Attrs", bw_ops_AsString_Scientific_06c3467f},
-    {"def Shortest(x: bool) -> ops.AsString.Attrs", bw_ops_AsString_Shortest_9e573c50},
-    {"def Width(x: i64) -> ops.AsString.Attrs", bw_ops_AsString_Width_6f553771},
-    {"def Fill(x: strview lends) -> ops.AsString.Attrs", bw_ops_AsString_Fill_3d92291b},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::AsString, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_AsString_set_operation_737b0a7e},
-    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::AsString, output)},
-    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_AsString_set_output_13aade96},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_AsString_assign_219bde85},
-    {"value _offsets='operation:0,output:32'"},
-    {},
-};
-
-// class tensorflow::ops::AsString::Attrs
-static void bw_ops_AsString_Attrs_type_37bf846a(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::AsString::Attrs)); bw[0].n = sizeof(tensorflow::ops::AsString::Attrs); }
-static void bw_ops_AsString_Attrs_destroy_88be1e3c(void* bw) { delete static_cast<tensorflow::ops::AsString::Attrs*>(bw); }
-static void bw_ops_AsString_Attrs_copy_f0babd35(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AsString::Attrs(*static_cast<tensorflow::ops::AsString::Attrs const*>(bw[1].p)); }
-static void bw_ops_AsString_Attrs_init_b49a8d3e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AsString::Attrs{static_cast<long>(bw[1].i), static_cast<bool>(bw[2].i), static_cast<bool>(bw[3].i), static_cast<long>(bw[4].i), std::string_view(static_cast<const char*>(bw[5].p), bw[5].n)}; }
-static void bw_ops_AsString_Attrs_init_07bf8001(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AsString::Attrs(); }
-static void bw_ops_AsString_Attrs_Precision_21f60c79(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AsString::Attrs(static_cast<tensorflow::ops::AsString::Attrs*>(bw[1].p)->Precision(static_cast<long>(bw[2].i))); }
-static void bw_ops_AsString_Attrs_Scientific_4904f999(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AsString::Attrs(static_cast<tensorflow::ops::AsString::Attrs*>(bw[1].p)->Scientific(static_cast<bool>(bw[2].i))); }
-static void bw_ops_AsString_Attrs_Shortest_1c8d3769(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AsString::Attrs(static_cast<tensorflow::ops::AsString::Attrs*>(bw[1].p)->Shortest(static_cast<bool>(bw[2].i))); }
-static void bw_ops_AsString_Attrs_Width_c5aa2327(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AsString::Attrs(static_cast<tensorflow::ops::AsString::Attrs*>(bw[1].p)->Width(static_cast<long>(bw[2].i))); }
-static void bw_ops_AsString_Attrs_Fill_b4b13af8(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AsString::Attrs(static_cast<tensorflow::ops::AsString::Attrs*>(bw[1].p)->Fill(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
-static void bw_ops_AsString_Attrs_get_fill_9b7d6a5d(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::AsString::Attrs*>(bw[1].p)->fill_); }
-static void bw_ops_AsString_Attrs_set_fill_533100af(bwrt::Slot* bw) { static_cast<tensorflow::ops::AsString::Attrs*>(bw[1].p)->fill_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
-static void bw_ops_AsString_Attrs_assign_33588555(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::AsString::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::AsString::Attrs const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_AsString_Attrs_table_197913dd[] = {
-    {"class ops.AsString.Attrs | points handle trivial pointerapi"},
-    {"@type", bw_ops_AsString_Attrs_type_37bf846a},
-    {"@destroy", bw_ops_AsString_Attrs_destroy_88be1e3c},
-    {"@copy", bw_ops_AsString_Attrs_copy_f0babd35},
-    {"init __init__(precision_: i64, scientific_: bool, shortest_: bool, width_: i64, fill_: strview keep)", bw_ops_AsString_Attrs_init_b49a8d3e},
-    {"init __init__()", bw_ops_AsString_Attrs_init_07bf8001},
-    {"method Precision(self: Self ref, x: i64) -> ops.AsString.Attrs", bw_ops_AsString_Attrs_Precision_21f60c79},
-    {"method Scientific(self: Self ref, x: bool) -> ops.AsString.Attrs", bw_ops_AsString_Attrs_Scientific_4904f999},
-    {"method Shortest(self: Self ref, x: bool) -> ops.AsString.Attrs", bw_ops_AsString_Attrs_Shortest_1c8d3769},
-    {"method Width(self: Self ref, x: i64) -> ops.AsString.Attrs", bw_ops_AsString_Attrs_Width_c5aa2327},
-    {"method Fill(self: Self ref, x: strview lends) -> ops.AsString.Attrs", bw_ops_AsString_Attrs_Fill_b4b13af8},
-    {"get precision_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::AsString::Attrs, precision_)},
-    {"set precision_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::AsString::Attrs, precision_)},
-    {"get scientific_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::AsString::Attrs, scientific_)},
-    {"set scientific_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::AsString::Attrs, scientific_)},
-    {"get shortest_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::AsString::Attrs, shortest_)},
-    {"set shortest_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::AsString::Attrs, shortest_)},
-    {"get width_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::AsString::Attrs, width_)},
-    {"set width_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::AsString::Attrs, width_)},
-    {"get fill_(self: Self ref const) -> strview | field", bw_ops_AsString_Attrs_get_fill_9b7d6a5d},
-    {"set fill_(self: Self ref, value: strview keep) | field", bw_ops_AsString_Attrs_set_fill_533100af},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_AsString_Attrs_assign_33588555},
-    {"value _offsets='precision_:0,scientific_:8,shortest_:9,width_:16,fill_:24'"},
-    {},
-};
-
-// class tensorflow::ops::DecodeBase64
-static void bw_ops_DecodeBase64_type_acee832f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::DecodeBase64)); bw[0].n = sizeof(tensorflow::ops::DecodeBase64); }
-static void bw_ops_DecodeBase64_destroy_e7fc6625(void* bw) { delete static_cast<tensorflow::ops::DecodeBase64*>(bw); }
-static void bw_ops_DecodeBase64_copy_6bebba70(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeBase64(*static_cast<tensorflow::ops::DecodeBase64 const*>(bw[1].p)); }
-static void bw_ops_DecodeBase64_init_f6f907f9(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::DecodeBase64(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_DecodeBase64_to_Output_f6f1b85b(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::DecodeBase64 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_DecodeBase64_operator_acffdd09(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::DecodeBase64 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_DecodeBase64_to_Input_ec15e9dc(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::DecodeBase64 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_DecodeBase64_operator_6614b18f(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::DecodeBase64 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_DecodeBase64_node_c5fdf24e(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::DecodeBase64 const*>(bw[1].p)->node()); }
-static void bw_ops_DecodeBase64_set_operation_a025c912(bwrt::Slot* bw) { static_cast<tensorflow::ops::DecodeBase64*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_DecodeBase64_set_output_249c1743(bwrt::Slot* bw) { static_cast<tensorflow::ops::DecodeBase64*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_DecodeBase64_assign_9c8180b7(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::DecodeBase64*>(bw[1].p)) = (*static_cast<tensorflow::ops::DecodeBase64 const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_DecodeBase64_table_92a480b2[] = {
-    {"class ops.DecodeBase64 | points pointerapi"},
-    {"@type", bw_ops_DecodeBase64_type_acee832f},
-    {"@destroy", bw_ops_DecodeBase64_destroy_e7fc6625},
-    {"@copy", bw_ops_DecodeBase64_copy_6bebba70},
-    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied)", bw_ops_DecodeBase64_init_f6f907f9},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_DecodeBase64_to_Output_f6f1b85b},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_DecodeBase64_operator_acffdd09},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_DecodeBase64_to_Input_ec15e9dc},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_DecodeBase64_operator_6614b18f},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_DecodeBase64_node_c5fdf24e},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::DecodeBase64, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_DecodeBase64_set_operation_a025c912},
-    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::DecodeBase64, output)},
-    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_DecodeBase64_set_output_249c1743},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_DecodeBase64_assign_9c8180b7},
-    {"value _offsets='operation:0,output:32'"},
-    {},
-};
-
-// class tensorflow::ops::EncodeBase64
-static void bw_ops_EncodeBase64_type_e52a6c7a(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::EncodeBase64)); bw[0].n = sizeof(tensorflow::ops::EncodeBase64); }
-static void bw_ops_EncodeBase64_destroy_975f6071(void* bw) { delete static_cast<tensorflow::ops::EncodeBase64*>(bw); }
-static void bw_ops_EncodeBase64_copy_222f5525(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::EncodeBase64(*static_cast<tensorflow::ops::EncodeBase64 const*>(bw[1].p)); }
-static void bw_ops_EncodeBase64_init_2f9fd29d(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::EncodeBase64(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::ops::EncodeBase64::Attrs const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_EncodeBase64_init_9d501fee(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::EncodeBase64(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_EncodeBase64_to_Output_f9d74c59(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::EncodeBase64 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_EncodeBase64_operator_d2c5e39c(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::EncodeBase64 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_EncodeBase64_to_Input_e28eddff(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::EncodeBase64 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_EncodeBase64_operator_ed569982(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::EncodeBase64 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_EncodeBase64_node_a3a1f4f0(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::EncodeBase64 const*>(bw[1].p)->node()); }
-static void bw_ops_EncodeBase64_Pad_7a63c58d(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::EncodeBase64::Attrs((tensorflow::ops::EncodeBase64::Pad)(static_cast<bool>(bw[1].i))); }
-static void bw_ops_EncodeBase64_set_operation_cec8d9c4(bwrt::Slot* bw) { static_cast<tensorflow::ops::EncodeBase64*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_EncodeBase64_set_output_f2ed04fb(bwrt::Slot* bw) { static_cast<tensorflow::ops::EncodeBase64*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_EncodeBase64_assign_89960875(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::EncodeBase64*>(bw[1].p)) = (*static_cast<tensorflow::ops::EncodeBase64 const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_EncodeBase64_table_6dd0fa64[] = {
-    {"class ops.EncodeBase64 | points pointerapi"},
-    {"@type", bw_ops_EncodeBase64_type_e52a6c7a},
-    {"@destroy", bw_ops_EncodeBase64_destroy_975f6071},
-    {"@copy", bw_ops_EncodeBase64_copy_222f5525},
-    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, attrs: ops.EncodeBase64.Attrs ref const keep)", bw_ops_EncodeBase64_init_2f9fd29d},
-    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied)", bw_ops_EncodeBase64_init_9d501fee},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_EncodeBase64_to_Output_f9d74c59},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_EncodeBase64_operator_d2c5e39c},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_EncodeBase64_to_Input_e28eddff},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_EncodeBase64_operator_ed569982},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_EncodeBase64_node_a3a1f4f0},
-    {"def Pad(x: bool) -> ops.EncodeBase64.Attrs", bw_ops_EncodeBase64_Pad_7a63c58d},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::EncodeBase64, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_EncodeBase64_set_operation_cec8d9c4},
-    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::EncodeBase64, output)},
-    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_EncodeBase64_set_output_f2ed04fb},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_EncodeBase64_assign_89960875},
-    {"value _offsets='operation:0,output:32'"},
-    {},
-};
-
-// class tensorflow::ops::EncodeBase64::Attrs
-static void bw_ops_EncodeBase64_Attrs_type_495954cc(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::EncodeBase64::Attrs)); bw[0].n = sizeof(tensorflow::ops::EncodeBase64::Attrs); }
-static void bw_ops_EncodeBase64_Attrs_destroy_6375c828(void* bw) { delete static_cast<tensorflow::ops::EncodeBase64::Attrs*>(bw); }
-static void bw_ops_EncodeBase64_Attrs_copy_8e5c6d93(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::EncodeBase64::Attrs(*static_cast<tensorflow::ops::EncodeBase64::Attrs const*>(bw[1].p)); }
-static void bw_ops_EncodeBase64_Attrs_init_b469e64e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::EncodeBase64::Attrs{static_cast<bool>(bw[1].i)}; }
-static void bw_ops_EncodeBase64_Attrs_init_6d4ea9ab(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::EncodeBase64::Attrs(); }
-static void bw_ops_EncodeBase64_Attrs_Pad_ab3dc9d5(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::EncodeBase64::Attrs(static_cast<tensorflow::ops::EncodeBase64::Attrs*>(bw[1].p)->Pad(static_cast<bool>(bw[2].i))); }
-static void bw_ops_EncodeBase64_Attrs_assign_649c4adf(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::EncodeBase64::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::EncodeBase64::Attrs const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_EncodeBase64_Attrs_table_b31121ab[] = {
-    {"class ops.EncodeBase64.Attrs | trivial pointerapi"},
-    {"@type", bw_ops_EncodeBase64_Attrs_type_495954cc},
-    {"@destroy", bw_ops_EncodeBase64_Attrs_destroy_6375c828},
-    {"@copy", bw_ops_EncodeBase64_Attrs_copy_8e5c6d93},
-    {"init __init__(pad_: bool)", bw_ops_EncodeBase64_Attrs_init_b469e64e},
-    {"init __init__()", bw_ops_EncodeBase64_Attrs_init_6d4ea9ab},
-    {"method Pad(self: Self ref, x: bool) -> ops.EncodeBase64.Attrs", bw_ops_EncodeBase64_Attrs_Pad_ab3dc9d5},
-    {"get pad_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::EncodeBase64::Attrs, pad_)},
-    {"set pad_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::EncodeBase64::Attrs, pad_)},
-    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_EncodeBase64_Attrs_assign_649c4adf},
-    {"value _offsets='pad_:0'"},
-    {},
-};
-
-// class tensorflow::ops::ReduceJoin
-static void bw_ops_ReduceJoin_type_db3687c5(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ReduceJoin)); bw[0].n = sizeof(tensorflow::ops::ReduceJoin); }
-static void bw_ops_ReduceJoin_destroy_17fd17a2(void* bw) { delete static_cast<tensorflow::ops::ReduceJoin*>(bw); }
-static void bw_ops_ReduceJoin_copy_1c33be9a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ReduceJoin(*static_cast<tensorflow::ops::ReduceJoin const*>(bw[1].p)); }
-static void bw_ops_ReduceJoin_init_90a6146a(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ReduceJoin(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::ops::ReduceJoin::Attrs const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_ReduceJoin_init_f59c56e7(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ReduceJoin(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_ReduceJoin_to_Output_e41b0b9d(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::ReduceJoin const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_ReduceJoin_operator_24c13701(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::ReduceJoin const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_ReduceJoin_to_Input_9599a76a(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::ReduceJoin const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_ReduceJoin_operator_50a45f57(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::ReduceJoin const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_ReduceJoin_node_8f633cc7(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::ReduceJoin const*>(bw[1].p)->node()); }
-static void bw_ops_ReduceJoin_KeepDims_4890cc86(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ReduceJoin::Attrs((tensorflow::ops::ReduceJoin::KeepDims)(static_cast<bool>(bw[1].i))); }
-static void bw_ops_ReduceJoin_Separator_539dee24(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ReduceJoin::Attrs((tensorflow::ops::ReduceJoin::Separator)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
-static void bw_ops_ReduceJoin_set_operation_a96d7e4b(bwrt::Slot* bw) { static_cast<tensorflow::ops::ReduceJoin*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_ReduceJoin_set_output_ca3afed4(bwrt::Slot* bw) { static_cast<tensorflow::ops::ReduceJoin*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_ReduceJoin_assign_9cc10340(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ReduceJoin*>(bw[1].p)) = (*static_cast<tensorflow::ops::ReduceJoin const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_ReduceJoin_table_d3b409a6[] = {
-    {"class ops.ReduceJoin | points pointerapi"},
-    {"@type", bw_ops_ReduceJoin_type_db3687c5},
-    {"@destroy", bw_ops_ReduceJoin_destroy_17fd17a2},
-    {"@copy", bw_ops_ReduceJoin_copy_1c33be9a},
-    {"init __init__(scope: Scope ref const keep lends, inputs: Input const keep copied, reduction_indices: Input const keep copied, attrs: ops.ReduceJoin.Attrs ref const keep)", bw_ops_ReduceJoin_init_90a6146a},
-    {"init __init__(scope: Scope ref const keep lends, inputs: Input const keep copied, reduction_indices: Input const keep copied)", bw_ops_ReduceJoin_init_f59c56e7},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_ReduceJoin_to_Output_e41b0b9d},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_ReduceJoin_operator_24c13701},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_ReduceJoin_to_Input_9599a76a},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_ReduceJoin_operator_50a45f57},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_ReduceJoin_node_8f633cc7},
-    {"def KeepDims(x: bool) -> ops.ReduceJoin.Attrs", bw_ops_ReduceJoin_KeepDims_4890cc86},
-    {"def Separator(x: strview lends) -> ops.ReduceJoin.Attrs", bw_ops_ReduceJoin_Separator_539dee24},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::ReduceJoin, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_ReduceJoin_set_operation_a96d7e4b},
-    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::ReduceJoin, output)},
-    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_ReduceJoin_set_output_ca3afed4},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_ReduceJoin_assign_9cc10340},
-    {"value _offsets='operation:0,output:32'"},
-    {},
-};
-
-// class tensorflow::ops::ReduceJoin::Attrs
-static void bw_ops_ReduceJoin_Attrs_type_c9fb231f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ReduceJoin::Attrs)); bw[0].n = sizeof(tensorflow::ops::ReduceJoin::Attrs); }
-static void bw_ops_ReduceJoin_Attrs_destroy_ba7a5078(void* bw) { delete static_cast<tensorflow::ops::ReduceJoin::Attrs*>(bw); }
-static void bw_ops_ReduceJoin_Attrs_copy_0efe1a40(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ReduceJoin::Attrs(*static_cast<tensorflow::ops::ReduceJoin::Attrs const*>(bw[1].p)); }
-static void bw_ops_ReduceJoin_Attrs_init_1fcd254b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ReduceJoin::Attrs{static_cast<bool>(bw[1].i), std::string_view(static_cast<const char*>(bw[2].p), bw[2].n)}; }
-static void bw_ops_ReduceJoin_Attrs_init_a851df36(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ReduceJoin::Attrs(); }
-static void bw_ops_ReduceJoin_Attrs_KeepDims_c83c5761(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ReduceJoin::Attrs(static_cast<tensorflow::ops::ReduceJoin::Attrs*>(bw[1].p)->KeepDims(static_cast<bool>(bw[2].i))); }
-static void bw_ops_ReduceJoin_Attrs_Separator_bee9a5ef(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ReduceJoin::Attrs(static_cast<tensorflow::ops::ReduceJoin::Attrs*>(bw[1].p)->Separator(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
-static void bw_ops_ReduceJoin_Attrs_get_separator_7192617b(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::ReduceJoin::Attrs*>(bw[1].p)->separator_); }
-static void bw_ops_ReduceJoin_Attrs_set_separator_ecc69932(bwrt::Slot* bw) { static_cast<tensorflow::ops::ReduceJoin::Attrs*>(bw[1].p)->separator_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
-static void bw_ops_ReduceJoin_Attrs_assign_d509d711(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ReduceJoin::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::ReduceJoin::Attrs const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_ReduceJoin_Attrs_table_9b2107d7[] = {
-    {"class ops.ReduceJoin.Attrs | points handle trivial pointerapi"},
-    {"@type", bw_ops_ReduceJoin_Attrs_type_c9fb231f},
-    {"@destroy", bw_ops_ReduceJoin_Attrs_destroy_ba7a5078},
-    {"@copy", bw_ops_ReduceJoin_Attrs_copy_0efe1a40},
-    {"init __init__(keep_dims_: bool, separator_: strview keep)", bw_ops_ReduceJoin_Attrs_init_1fcd254b},
-    {"init __init__()", bw_ops_ReduceJoin_Attrs_init_a851df36},
-    {"method KeepDims(self: Self ref, x: bool) -> ops.ReduceJoin.Attrs", bw_ops_ReduceJoin_Attrs_KeepDims_c83c5761},
-    {"method Separator(self: Self ref, x: strview lends) -> ops.ReduceJoin.Attrs", bw_ops_ReduceJoin_Attrs_Separator_bee9a5ef},
-    {"get keep_dims_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::ReduceJoin::Attrs, keep_dims_)},
-    {"set keep_dims_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::ReduceJoin::Attrs, keep_dims_)},
-    {"get separator_(self: Self ref const) -> strview | field", bw_ops_ReduceJoin_Attrs_get_separator_7192617b},
-    {"set separator_(self: Self ref, value: strview keep) | field", bw_ops_ReduceJoin_Attrs_set_separator_ecc69932},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_ReduceJoin_Attrs_assign_d509d711},
-    {"value _offsets='keep_dims_:0,separator_:8'"},
-    {},
-};
-
-// class tensorflow::ops::RegexFullMatch
-static void bw_ops_RegexFullMatch_type_1525cd51(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::RegexFullMatch)); bw[0].n = sizeof(tensorflow::ops::RegexFullMatch); }
-static void bw_ops_RegexFullMatch_destroy_5ad44024(void* bw) { delete static_cast<tensorflow::ops::RegexFullMatch*>(bw); }
-static void bw_ops_RegexFullMatch_copy_d220f40e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::RegexFullMatch(*static_cast<tensorflow::ops::RegexFullMatch const*>(bw[1].p)); }
-static void bw_ops_RegexFullMatch_init_9dc52e34(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::RegexFullMatch(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_RegexFullMatch_to_Output_a03d9e79(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::RegexFullMatch const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_RegexFullMatch_operator_d4caffa9(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::RegexFullMatch const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_RegexFullMatch_to_Input_e3af0554(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::RegexFullMatch const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_RegexFullMatch_operator_54ffb3c7(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::RegexFullMatch const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_RegexFullMatch_node_16dea72d(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::RegexFullMatch const*>(bw[1].p)->node()); }
-static void bw_ops_RegexFullMatch_set_operation_32029f13(bwrt::Slot* bw) { static_cast<tensorflow::ops::RegexFullMatch*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_RegexFullMatch_set_output_51016d30(bwrt::Slot* bw) { static_cast<tensorflow::ops::RegexFullMatch*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_RegexFullMatch_assign_f8a5381d(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::RegexFullMatch*>(bw[1].p)) = (*static_cast<tensorflow::ops::RegexFullMatch const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_RegexFullMatch_table_92a16821[] = {
-    {"class ops.RegexFullMatch | points pointerapi"},
-    {"@type", bw_ops_RegexFullMatch_type_1525cd51},
-    {"@destroy", bw_ops_RegexFullMatch_destroy_5ad44024},
-    {"@copy", bw_ops_RegexFullMatch_copy_d220f40e},
-    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, pattern: Input const keep copied)", bw_ops_RegexFullMatch_init_9dc52e34},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_RegexFullMatch_to_Output_a03d9e79},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_RegexFullMatch_operator_d4caffa9},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_RegexFullMatch_to_Input_e3af0554},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_RegexFullMatch_operator_54ffb3c7},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_RegexFullMatch_node_16dea72d},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::RegexFullMatch, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_RegexFullMatch_set_operation_32029f13},
-    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::RegexFullMatch, output)},
-    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_RegexFullMatch_set_output_51016d30},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_RegexFullMatch_assign_f8a5381d},
-    {"value _offsets='operation:0,output:32'"},
-    {},
-};
-
-// class tensorflow::ops::RegexReplace
-static void bw_ops_RegexReplace_type_95029b46(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::RegexReplace)); bw[0].n = sizeof(tensorflow::ops::RegexReplace); }
-static void bw_ops_RegexReplace_destroy_2f84c46b(void* bw) { delete static_cast<tensorflow::ops::RegexReplace*>(bw); }
-static void bw_ops_RegexReplace_copy_5207a219(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::RegexReplace(*static_cast<tensorflow::ops::RegexReplace const*>(bw[1].p)); }
-static void bw_ops_RegexReplace_init_545afc6a(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::RegexReplace(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::ops::RegexReplace::Attrs const*>(bw[5].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_RegexReplace_init_510d9de5(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::RegexReplace(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_RegexReplace_to_Output_823111f2(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::RegexReplace const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_RegexReplace_operator_2156e76e(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::RegexReplace const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_RegexReplace_to_Input_b1d9b1ba(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::RegexReplace const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_RegexReplace_operator_c7232390(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::RegexReplace const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_RegexReplace_node_eb5e464b(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::RegexReplace const*>(bw[1].p)->node()); }
-static void bw_ops_RegexReplace_ReplaceGlobal_3d6ade8a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::RegexReplace::Attrs((tensorflow::ops::RegexReplace::ReplaceGlobal)(static_cast<bool>(bw[1].i))); }
-static void bw_ops_RegexReplace_set_operation_ef6abe17(bwrt::Slot* bw) { static_cast<tensorflow::ops::RegexReplace*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_RegexReplace_set_output_397e73d7(bwrt::Slot* bw) { static_cast<tensorflow::ops::RegexReplace*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_RegexReplace_assign_82097362(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::RegexReplace*>(bw[1].p)) = (*static_cast<tensorflow::ops::RegexReplace const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_RegexReplace_table_7c912306[] = {
-    {"class ops.RegexReplace | points pointerapi"},
-    {"@type", bw_ops_RegexReplace_type_95029b46},
-    {"@destroy", bw_ops_RegexReplace_destroy_2f84c46b},
-    {"@copy", bw_ops_RegexReplace_copy_5207a219},
-    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, pattern: Input const keep copied, rewrite: Input const keep copied, attrs: ops.RegexReplace.Attrs ref const keep)", bw_ops_RegexReplace_init_545afc6a},
-    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, pattern: Input const keep copied, rewrite: Input const keep copied)", bw_ops_RegexReplace_init_510d9de5},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_RegexReplace_to_Output_823111f2},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_RegexReplace_operator_2156e76e},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_RegexReplace_to_Input_b1d9b1ba},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_RegexReplace_operator_c7232390},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_RegexReplace_node_eb5e464b},
-    {"def ReplaceGlobal(x: bool) -> ops.RegexReplace.Attrs", bw_ops_RegexReplace_ReplaceGlobal_3d6ade8a},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::RegexReplace, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_RegexReplace_set_operation_ef6abe17},
-    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::RegexReplace, output)},
-    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_RegexReplace_set_output_397e73d7},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_RegexReplace_assign_82097362},
-    {"value _offsets='operation:0,output:32'"},
-    {},
-};
-
-// class tensorflow::ops::RegexReplace::Attrs
-static void bw_ops_RegexReplace_Attrs_type_f182f0d6(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::RegexReplace::Attrs)); bw[0].n = sizeof(tensorflow::ops::RegexReplace::Attrs); }
-static void bw_ops_RegexReplace_Attrs_destroy_7e8741b3(void* bw) { delete static_cast<tensorflow::ops::RegexReplace::Attrs*>(bw); }
-static void bw_ops_RegexReplace_Attrs_copy_3687c989(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::RegexReplace::Attrs(*static_cast<tensorflow::ops::RegexReplace::Attrs const*>(bw[1].p)); }
-static void bw_ops_RegexReplace_Attrs_init_fb4c3d08(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::RegexReplace::Attrs{static_cast<bool>(bw[1].i)}; }
-static void bw_ops_RegexReplace_Attrs_init_926fdd3b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::RegexReplace::Attrs(); }
-static void bw_ops_RegexReplace_Attrs_ReplaceGlobal_1d5ed830(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::RegexReplace::Attrs(static_cast<tensorflow::ops::RegexReplace::Attrs*>(bw[1].p)->ReplaceGlobal(static_cast<bool>(bw[2].i))); }
-static void bw_ops_RegexReplace_Attrs_assign_c7b7232d(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::RegexReplace::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::RegexReplace::Attrs const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_RegexReplace_Attrs_table_4c8464cd[] = {
-    {"class ops.RegexReplace.Attrs | trivial pointerapi"},
-    {"@type", bw_ops_RegexReplace_Attrs_type_f182f0d6},
-    {"@destroy", bw_ops_RegexReplace_Attrs_destroy_7e8741b3},
-    {"@copy", bw_ops_RegexReplace_Attrs_copy_3687c989},
-    {"init __init__(replace_global_: bool)", bw_ops_RegexReplace_Attrs_init_fb4c3d08},
-    {"init __init__()", bw_ops_RegexReplace_Attrs_init_926fdd3b},
-    {"method ReplaceGlobal(self: Self ref, x: bool) -> ops.RegexReplace.Attrs", bw_ops_RegexReplace_Attrs_ReplaceGlobal_1d5ed830},
-    {"get replace_global_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::RegexReplace::Attrs, replace_global_)},
-    {"set replace_global_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::RegexReplace::Attrs, replace_global_)},
-    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_RegexReplace_Attrs_assign_c7b7232d},
-    {"value _offsets='replace_global_:0'"},
-    {},
-};
-
-// class tensorflow::ops::StringFormat
-static void bw_ops_StringFormat_type_0adf64e1(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::StringFormat)); bw[0].n = sizeof(tensorflow::ops::StringFormat); }
-static void bw_ops_StringFormat_destroy_c388bc38(void* bw) { delete static_cast<tensorflow::ops::StringFormat*>(bw); }
-static void bw_ops_StringFormat_copy_cdda5dbe(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StringFormat(*static_cast<tensorflow::ops::StringFormat const*>(bw[1].p)); }
-static void bw_ops_StringFormat_init_f6db146e(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::StringFormat(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::InputList const*>(bw[2].p), *static_cast<tensorflow::ops::StringFormat::Attrs const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_StringFormat_init_efbf0b37(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::StringFormat(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::InputList const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_StringFormat_to_Output_b4be6126(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::StringFormat const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_StringFormat_operator_16d0b18e(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::StringFormat const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_StringFormat_to_Input_67542f36(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::StringFormat const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_StringFormat_operator_994e337b(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::StringFormat const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_StringFormat_node_877f14c1(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::StringFormat const*>(bw[1].p)->node()); }
-static void bw_ops_StringFormat_Template_178f7bd7(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StringFormat::Attrs((tensorflow::ops::StringFormat::Template)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
-static void bw_ops_StringFormat_Placeholder_00e57891(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StringFormat::Attrs((tensorflow::ops::StringFormat::Placeholder)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
-static void bw_ops_StringFormat_Summarize_6c0d8369(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StringFormat::Attrs((tensorflow::ops::StringFormat::Summarize)(static_cast<long>(bw[1].i))); }
-static void bw_ops_StringFormat_set_operation_37f12a96(bwrt::Slot* bw) { static_cast<tensorflow::ops::StringFormat*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_StringFormat_set_output_5026739f(bwrt::Slot* bw) { static_cast<tensorflow::ops::StringFormat*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_StringFormat_assign_a5e83ac3(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::StringFormat*>(bw[1].p)) = (*static_cast<tensorflow::ops::StringFormat const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_StringFormat_table_5f0334ce[] = {
-    {"class ops.StringFormat | points pointerapi"},
-    {"@type", bw_ops_StringFormat_type_0adf64e1},
-    {"@destroy", bw_ops_StringFormat_destroy_c388bc38},
-    {"@copy", bw_ops_StringFormat_copy_cdda5dbe},
-    {"init __init__(scope: Scope ref const keep lends, inputs: InputList const keep copied, attrs: ops.StringFormat.Attrs ref const keep)", bw_ops_StringFormat_init_f6db146e},
-    {"init __init__(scope: Scope ref const keep lends, inputs: InputList const keep copied)", bw_ops_StringFormat_init_efbf0b37},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_StringFormat_to_Output_b4be6126},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_StringFormat_operator_16d0b18e},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_StringFormat_to_Input_67542f36},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_StringFormat_operator_994e337b},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_StringFormat_node_877f14c1},
-    {"def Template(x: strview lends) -> ops.StringFormat.Attrs", bw_ops_StringFormat_Template_178f7bd7},
-    {"def Placeholder(x: strview lends) -> ops.StringFormat.Attrs", bw_ops_StringFormat_Placeholder_00e57891},
-    {"def Summarize(x: i64) -> ops.StringFormat.Attrs", bw_ops_StringFormat_Summarize_6c0d8369},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::StringFormat, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_StringFormat_set_operation_37f12a96},
-    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::StringFormat, output)},
-    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_StringFormat_set_output_5026739f},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_StringFormat_assign_a5e83ac3},
-    {"value _offsets='operation:0,output:32'"},
-    {},
-};
-
-// class tensorflow::ops::StringFormat::Attrs
-static void bw_ops_StringFormat_Attrs_type_1d8e8885(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::StringFormat::Attrs)); bw[0].n = sizeof(tensorflow::ops::StringFormat::Attrs); }
-static void bw_ops_StringFormat_Attrs_destroy_d7110698(void* bw) { delete static_cast<tensorflow::ops::StringFormat::Attrs*>(bw); }
-static void bw_ops_StringFormat_Attrs_copy_da8bb1da(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StringFormat::Attrs(*static_cast<tensorflow::ops::StringFormat::Attrs const*>(bw[1].p)); }
-static void bw_ops_StringFormat_Attrs_init_59ed3df2(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StringFormat::Attrs{std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), static_cast<long>(bw[3].i)}; }
-static void bw_ops_StringFormat_Attrs_init_34e291c5(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StringFormat::Attrs(); }
-static void bw_ops_StringFormat_Attrs_Template_cdf76efa(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StringFormat::Attrs(static_cast<tensorflow::ops::StringFormat::Attrs*>(bw[1].p)->Template(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
-static void bw_ops_StringFormat_Attrs_Placeholder_1750720e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StringFormat::Attrs(static_cast<tensorflow::ops::StringFormat::Attrs*>(bw[1].p)->Placeholder(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
-static void bw_ops_StringFormat_Attrs_Summarize_970c2563(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StringFormat::Attrs(static_cast<tensorflow::ops::StringFormat::Attrs*>(bw[1].p)->Summarize(static_cast<long>(bw[2].i))); }
-static void bw_ops_StringFormat_Attrs_get_template_4b341bbb(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::StringFormat::Attrs*>(bw[1].p)->template_); }
-static void bw_ops_StringFormat_Attrs_set_template_d660e3f2(bwrt::Slot* bw) { static_cast<tensorflow::ops::StringFormat::Attrs*>(bw[1].p)->template_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
-static void bw_ops_StringFormat_Attrs_get_placeholder_c7f0dee3(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::StringFormat::Attrs*>(bw[1].p)->placeholder_); }
-static void bw_ops_StringFormat_Attrs_set_placeholder_26472d8d(bwrt::Slot* bw) { static_cast<tensorflow::ops::StringFormat::Attrs*>(bw[1].p)->placeholder_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
-static void bw_ops_StringFormat_Attrs_assign_bc7ad8f0(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::StringFormat::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::StringFormat::Attrs const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_StringFormat_Attrs_table_4ebd6210[] = {
-    {"class ops.StringFormat.Attrs | points handle trivial pointerapi"},
-    {"@type", bw_ops_StringFormat_Attrs_type_1d8e8885},
-    {"@destroy", bw_ops_StringFormat_Attrs_destroy_d7110698},
-    {"@copy", bw_ops_StringFormat_Attrs_copy_da8bb1da},
-    {"init __init__(template_: strview keep, placeholder_: strview keep, summarize_: i64)", bw_ops_StringFormat_Attrs_init_59ed3df2},
-    {"init __init__()", bw_ops_StringFormat_Attrs_init_34e291c5},
-    {"method Template(self: Self ref, x: strview lends) -> ops.StringFormat.Attrs", bw_ops_StringFormat_Attrs_Template_cdf76efa},
-    {"method Placeholder(self: Self ref, x: strview lends) -> ops.StringFormat.Attrs", bw_ops_StringFormat_Attrs_Placeholder_1750720e},
-    {"method Summarize(self: Self ref, x: i64) -> ops.StringFormat.Attrs", bw_ops_StringFormat_Attrs_Summarize_970c2563},
-    {"get template_(self: Self ref const) -> strview | field", bw_ops_StringFormat_Attrs_get_template_4b341bbb},
-    {"set template_(self: Self ref, value: strview keep) | field", bw_ops_StringFormat_Attrs_set_template_d660e3f2},
-    {"get placeholder_(self: Self ref const) -> strview | field", bw_ops_StringFormat_Attrs_get_placeholder_c7f0dee3},
-    {"set placeholder_(self: Self ref, value: strview keep) | field", bw_ops_StringFormat_Attrs_set_placeholder_26472d8d},
-    {"get summarize_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::StringFormat::Attrs, summarize_)},
-    {"set summarize_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::StringFormat::Attrs, summarize_)},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_StringFormat_Attrs_assign_bc7ad8f0},
-    {"value _offsets='template_:0,placeholder_:16,summarize_:32'"},
-    {},
-};
-
-// class tensorflow::ops::StringJoin
-static void bw_ops_StringJoin_type_79abe5a8(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::StringJoin)); bw[0].n = sizeof(tensorflow::ops::StringJoin); }
-static void bw_ops_StringJoin_destroy_d5b39f7c(void* bw) { delete static_cast<tensorflow::ops::StringJoin*>(bw); }
-static void bw_ops_StringJoin_copy_beaedcf7(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StringJoin(*static_cast<tensorflow::ops::StringJoin const*>(bw[1].p)); }
-static void bw_ops_StringJoin_init_5180f739(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::StringJoin(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::InputList const*>(bw[2].p), *static_cast<tensorflow::ops::StringJoin::Attrs const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_StringJoin_init_7f1f2114(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::StringJoin(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::InputList const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_StringJoin_to_Output_82da2cd0(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::StringJoin const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_StringJoin_operator_33d48da3(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::StringJoin const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_StringJoin_to_Input_fa3aa2e8(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::StringJoin const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_StringJoin_operator_f2a0bec9(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::StringJoin const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_StringJoin_node_3d65ed3a(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::StringJoin const*>(bw[1].p)->node()); }
-static void bw_ops_StringJoin_Separator_e5ec8aa4(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StringJoin::Attrs((tensorflow::ops::StringJoin::Separator)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
-static void bw_ops_StringJoin_set_operation_b86c9578(bwrt::Slot* bw) { static_cast<tensorflow::ops::StringJoin*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_StringJoin_set_output_8c32a477(bwrt::Slot* bw) { static_cast<tensorflow::ops::StringJoin*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_StringJoin_assign_7545f757(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::StringJoin*>(bw[1].p)) = (*static_cast<tensorflow::ops::StringJoin const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_StringJoin_table_b3a056ea[] = {
-    {"class ops.StringJoin | points pointerapi"},
-    {"@type", bw_ops_StringJoin_type_79abe5a8},
-    {"@destroy", bw_ops_StringJoin_destroy_d5b39f7c},
-    {"@copy", bw_ops_StringJoin_copy_beaedcf7},
-    {"init __init__(scope: Scope ref const keep lends, inputs: InputList const keep copied, attrs: ops.StringJoin.Attrs ref const keep)", bw_ops_StringJoin_init_5180f739},
-    {"init __init__(scope: Scope ref const keep lends, inputs: InputList const keep copied)", bw_ops_StringJoin_init_7f1f2114},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_StringJoin_to_Output_82da2cd0},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_StringJoin_operator_33d48da3},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_StringJoin_to_Input_fa3aa2e8},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_StringJoin_operator_f2a0bec9},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_StringJoin_node_3d65ed3a},
-    {"def Separator(x: strview lends) -> ops.StringJoin.Attrs", bw_ops_StringJoin_Separator_e5ec8aa4},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::StringJoin, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_StringJoin_set_operation_b86c9578},
-    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::StringJoin, output)},
-    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_StringJoin_set_output_8c32a477},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_StringJoin_assign_7545f757},
-    {"value _offsets='operation:0,output:32'"},
-    {},
-};
-
-// class tensorflow::ops::StringJoin::Attrs
-static void bw_ops_StringJoin_Attrs_type_0bb5abc1(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::StringJoin::Attrs)); bw[0].n = sizeof(tensorflow::ops::StringJoin::Attrs); }
-static void bw_ops_StringJoin_Attrs_destroy_fa38bb54(void* bw) { delete static_cast<tensorflow::ops::StringJoin::Attrs*>(bw); }
-static void bw_ops_StringJoin_Attrs_copy_ccb0929e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StringJoin::Attrs(*static_cast<tensorflow::ops::StringJoin::Attrs const*>(bw[1].p)); }
-static void bw_ops_StringJoin_Attrs_init_ea0aa7c9(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StringJoin::Attrs{std::string_view(static_cast<const char*>(bw[1].p), bw[1].n)}; }
-static void bw_ops_StringJoin_Attrs_init_f3bd42a9(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StringJoin::Attrs(); }
-static void bw_ops_StringJoin_Attrs_Separator_54cbcdee(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StringJoin::Attrs(static_cast<tensorflow::ops::StringJoin::Attrs*>(bw[1].p)->Separator(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
-static void bw_ops_StringJoin_Attrs_get_separator_b81cac1f(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::StringJoin::Attrs*>(bw[1].p)->separator_); }
-static void bw_ops_StringJoin_Attrs_set_separator_25485456(bwrt::Slot* bw) { static_cast<tensorflow::ops::StringJoin::Attrs*>(bw[1].p)->separator_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
-static void bw_ops_StringJoin_Attrs_assign_fb443a9d(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::StringJoin::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::StringJoin::Attrs const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_StringJoin_Attrs_table_ce549e32[] = {
-    {"class ops.StringJoin.Attrs | points handle trivial pointerapi"},
-    {"@type", bw_ops_StringJoin_Attrs_type_0bb5abc1},
-    {"@destroy", bw_ops_StringJoin_Attrs_destroy_fa38bb54},
-    {"@copy", bw_ops_StringJoin_Attrs_copy_ccb0929e},
-    {"init __init__(separator_: strview keep)", bw_ops_StringJoin_Attrs_init_ea0aa7c9},
-    {"init __init__()", bw_ops_StringJoin_Attrs_init_f3bd42a9},
-    {"method Separator(self: Self ref, x: strview lends) -> ops.StringJoin.Attrs", bw_ops_StringJoin_Attrs_Separator_54cbcdee},
-    {"get separator_(self: Self ref const) -> strview | field", bw_ops_StringJoin_Attrs_get_separator_b81cac1f},
-    {"set separator_(self: Self ref, value: strview keep) | field", bw_ops_StringJoin_Attrs_set_separator_25485456},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_StringJoin_Attrs_assign_fb443a9d},
-    {"value _offsets='separator_:0'"},
-    {},
-};
-
-// class tensorflow::ops::StringLength
-static void bw_ops_StringLength_type_df2ca45c(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::StringLength)); bw[0].n = sizeof(tensorflow::ops::StringLength); }
-static void bw_ops_StringLength_destroy_93581ada(void* bw) { delete static_cast<tensorflow::ops::StringLength*>(bw); }
-static void bw_ops_StringLength_copy_18299d03(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StringLength(*static_cast<tensorflow::ops::StringLength const*>(bw[1].p)); }
-static void bw_ops_StringLength_init_abfef7f2(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::StringLength(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::ops::StringLength::Attrs const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_StringLength_init_dfb31389(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::StringLength(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_StringLength_to_Output_1d4798be(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::StringLength const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_StringLength_operator_680711c5(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::StringLength const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_StringLength_to_Input_7059ba2d(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::StringLength const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_StringLength_operator_ff92c576(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::StringLength const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_StringLength_node_e75d2dc8(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::StringLength const*>(bw[1].p)->node()); }
-static void bw_ops_StringLength_Unit_37f58088(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StringLength::Attrs((tensorflow::ops::StringLength::Unit)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
-static void bw_ops_StringLength_set_operation_328bd386(bwrt::Slot* bw) { static_cast<tensorflow::ops::StringLength*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_StringLength_set_output_7aec5ff6(bwrt::Slot* bw) { static_cast<tensorflow::ops::StringLength*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_StringLength_assign_569ee5a1(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::StringLength*>(bw[1].p)) = (*static_cast<tensorflow::ops::StringLength const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_StringLength_table_4f066ec1[] = {
-    {"class ops.StringLength | points pointerapi"},
-    {"@type", bw_ops_StringLength_type_df2ca45c},
-    {"@destroy", bw_ops_StringLength_destroy_93581ada},
-    {"@copy", bw_ops_StringLength_copy_18299d03},
-    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, attrs: ops.StringLength.Attrs ref const keep)", bw_ops_StringLength_init_abfef7f2},
-    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied)", bw_ops_StringLength_init_dfb31389},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_StringLength_to_Output_1d4798be},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_StringLength_operator_680711c5},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_StringLength_to_Input_7059ba2d},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_StringLength_operator_ff92c576},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_StringLength_node_e75d2dc8},
-    {"def Unit(x: strview lends) -> ops.StringLength.Attrs", bw_ops_StringLength_Unit_37f58088},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::StringLength, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_StringLength_set_operation_328bd386},
-    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::StringLength, output)},
-    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_StringLength_set_output_7aec5ff6},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_StringLength_assign_569ee5a1},
-    {"value _offsets='operation:0,output:32'"},
-    {},
-};
-
-// class tensorflow::ops::StringLength::Attrs
-static void bw_ops_StringLength_Attrs_type_4d5e2e67(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::StringLength::Attrs)); bw[0].n = sizeof(tensorflow::ops::StringLength::Attrs); }
-static void bw_ops_StringLength_Attrs_destroy_3912410e(void* bw) { delete static_cast<tensorflow::ops::StringLength::Attrs*>(bw); }
-static void bw_ops_StringLength_Attrs_copy_8a5b1738(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StringLength::Attrs(*static_cast<tensorflow::ops::StringLength::Attrs const*>(bw[1].p)); }
-static void bw_ops_StringLength_Attrs_init_d77ac6b1(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StringLength::Attrs{std::string_view(static_cast<const char*>(bw[1].p), bw[1].n)}; }
-static void bw_ops_StringLength_Attrs_init_e5f35406(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StringLength::Attrs(); }
-static void bw_ops_StringLength_Attrs_Unit_f04bb93c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StringLength::Attrs(static_cast<tensorflow::ops::StringLength::Attrs*>(bw[1].p)->Unit(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
-static void bw_ops_StringLength_Attrs_get_unit_797574e0(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::StringLength::Attrs*>(bw[1].p)->unit_); }
-static void bw_ops_StringLength_Attrs_set_unit_d929aeb1(bwrt::Slot* bw) { static_cast<tensorflow::ops::StringLength::Attrs*>(bw[1].p)->unit_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
-static void bw_ops_StringLength_Attrs_assign_5d13c353(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::StringLength::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::StringLength::Attrs const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_StringLength_Attrs_table_e6b054ed[] = {
-    {"class ops.StringLength.Attrs | points handle trivial pointerapi"},
-    {"@type", bw_ops_StringLength_Attrs_type_4d5e2e67},
-    {"@destroy", bw_ops_StringLength_Attrs_destroy_3912410e},
-    {"@copy", bw_ops_StringLength_Attrs_copy_8a5b1738},
-    {"init __init__(unit_: strview keep)", bw_ops_StringLength_Attrs_init_d77ac6b1},
-    {"init __init__()", bw_ops_StringLength_Attrs_init_e5f35406},
-    {"method Unit(self: Self ref, x: strview lends) -> ops.StringLength.Attrs", bw_ops_StringLength_Attrs_Unit_f04bb93c},
-    {"get unit_(self: Self ref const) -> strview | field", bw_ops_StringLength_Attrs_get_unit_797574e0},
-    {"set unit_(self: Self ref, value: strview keep) | field", bw_ops_StringLength_Attrs_set_unit_d929aeb1},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_StringLength_Attrs_assign_5d13c353},
-    {"value _offsets='unit_:0'"},
-    {},
-};
-
-// class tensorflow::ops::StringLower
-static void bw_ops_StringLower_type_39e4daa3(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::StringLower)); bw[0].n = sizeof(tensorflow::ops::StringLower); }
-static void bw_ops_StringLower_destroy_2fe88543(void* bw) { delete static_cast<tensorflow::ops::StringLower*>(bw); }
-static void bw_ops_StringLower_copy_fee1e3fc(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StringLower(*static_cast<tensorflow::ops::StringLower const*>(bw[1].p)); }
-static void bw_ops_StringLower_init_3d0f1f89(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::StringLower(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::ops::StringLower::Attrs const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_StringLower_init_66f9ae7a(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::StringLower(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_StringLower_to_Output_872795f3(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::StringLower const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_StringLower_operator_f2c01b0d(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::StringLower const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_StringLower_to_Input_d74e9220(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::StringLower const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_StringLower_operator_872bbbf7(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::StringLower const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_StringLower_node_b752f4d4(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::StringLower const*>(bw[1].p)->node()); }
-static void bw_ops_StringLower_Encoding_e6556677(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StringLower::Attrs((tensorflow::ops::StringLower::Encoding)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
-static void bw_ops_StringLower_set_operation_8f1c2448(bwrt::Slot* bw) { static_cast<tensorflow::ops::StringLower*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_StringLower_set_output_bb0c9784(bwrt::Slot* bw) { static_cast<tensorflow::ops::StringLower*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_StringLower_assign_1825dd94(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::StringLower*>(bw[1].p)) = (*static_cast<tensorflow::ops::StringLower const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_StringLower_table_15711ea3[] = {
-    {"class ops.StringLower | points pointerapi"},
-    {"@type", bw_ops_StringLower_type_39e4daa3},
-    {"@destroy", bw_ops_StringLower_destroy_2fe88543},
-    {"@copy", bw_ops_StringLower_copy_fee1e3fc},
-    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, attrs: ops.StringLower.Attrs ref const keep)", bw_ops_StringLower_init_3d0f1f89},
-    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied)", bw_ops_StringLower_init_66f9ae7a},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_StringLower_to_Output_872795f3},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_StringLower_operator_f2c01b0d},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_StringLower_to_Input_d74e9220},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_StringLower_operator_872bbbf7},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_StringLower_node_b752f4d4},
-    {"def Encoding(x: strview lends) -> ops.StringLower.Attrs", bw_ops_StringLower_Encoding_e6556677},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::StringLower, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_StringLower_set_operation_8f1c2448},
-    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::StringLower, output)},
-    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_StringLower_set_output_bb0c9784},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_StringLower_assign_1825dd94},
-    {"value _offsets='operation:0,output:32'"},
-    {},
-};
-
-// class tensorflow::ops::StringLower::Attrs
-static void bw_ops_StringLower_Attrs_type_f1eeb1fe(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::StringLower::Attrs)); bw[0].n = sizeof(tensorflow::ops::StringLower::Attrs); }
-static void bw_ops_StringLower_Attrs_destroy_811bffaa(void* bw) { delete static_cast<tensorflow::ops::StringLower::Attrs*>(bw); }
-static void bw_ops_StringLower_Attrs_copy_36eb88a1(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StringLower::Attrs(*static_cast<tensorflow::ops::StringLower::Attrs const*>(bw[1].p)); }
-static void bw_ops_StringLower_Attrs_init_98425fde(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StringLower::Attrs{std::string_view(static_cast<const char*>(bw[1].p), bw[1].n)}; }
-static void bw_ops_StringLower_Attrs_init_5aafabbe(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StringLower::Attrs(); }
-static void bw_ops_StringLower_Attrs_Encoding_619938f4(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StringLower::Attrs(static_cast<tensorflow::ops::StringLower::Attrs*>(bw[1].p)->Encoding(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
-static void bw_ops_StringLower_Attrs_get_encoding_154dad09(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::StringLower::Attrs*>(bw[1].p)->encoding_); }
-static void bw_ops_StringLower_Attrs_set_encoding_93c24b8c(bwrt::Slot* bw) { static_cast<tensorflow::ops::StringLower::Attrs*>(bw[1].p)->encoding_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
-static void bw_ops_StringLower_Attrs_assign_44fbf694(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::StringLower::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::StringLower::Attrs const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_StringLower_Attrs_table_cd9d2930[] = {
-    {"class ops.StringLower.Attrs | points handle trivial pointerapi"},
-    {"@type", bw_ops_StringLower_Attrs_type_f1eeb1fe},
-    {"@destroy", bw_ops_StringLower_Attrs_destroy_811bffaa},
-    {"@copy", bw_ops_StringLower_Attrs_copy_36eb88a1},
-    {"init __init__(encoding_: strview keep)", bw_ops_StringLower_Attrs_init_98425fde},
-    {"init __init__()", bw_ops_StringLower_Attrs_init_5aafabbe},
-    {"method Encoding(self: Self ref, x: strview lends) -> ops.StringLower.Attrs", bw_ops_StringLower_Attrs_Encoding_619938f4},
-    {"get encoding_(self: Self ref const) -> strview | field", bw_ops_StringLower_Attrs_get_encoding_154dad09},
-    {"set encoding_(self: Self ref, value: strview keep) | field", bw_ops_StringLower_Attrs_set_encoding_93c24b8c},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_StringLower_Attrs_assign_44fbf694},
-    {"value _offsets='encoding_:0'"},
-    {},
-};
-
-// class tensorflow::ops::StringNGrams
-static void bw_ops_StringNGrams_type_880be84e(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::StringNGrams)); bw[0].n = sizeof(tensorflow::ops::StringNGrams); }
-static void bw_ops_StringNGrams_destroy_1453a3b0(void* bw) { delete static_cast<tensorflow::ops::StringNGrams*>(bw); }
-static void bw_ops_StringNGrams_copy_4f0ed111(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StringNGrams(*static_cast<tensorflow::ops::StringNGrams const*>(bw[1].p)); }
-static void bw_ops_StringNGrams_init_a1f78c45(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::StringNGrams(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), std::string_view(static_cast<const char*>(bw[4].p), bw[4].n), *static_cast<absl::Span<const int> const*>(bw[5].p), std::string_view(static_cast<const char*>(bw[6].p), bw[6].n), std::string_view(static_cast<const char*>(bw[7].p), bw[7].n), static_cast<long>(bw[8].i), static_cast<bool>(bw[9].i)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_StringNGrams_set_operation_c32c0191(bwrt::Slot* bw) { static_cast<tensorflow::ops::StringNGrams*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_StringNGrams_set_ngrams_5e093e1d(bwrt::Slot* bw) { static_cast<tensorflow::ops::StringNGrams*>(bw[1].p)->ngrams = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_StringNGrams_set_ngrams_splits_cc223e20(bwrt::Slot* bw) { static_cast<tensorflow::ops::StringNGrams*>(bw[1].p)->ngrams_splits = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_StringNGrams_assign_53668117(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::StringNGrams*>(bw[1].p)) = (*static_cast<tensorflow::ops::StringNGrams const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_StringNGrams_table_61dc2fdc[] = {
-    {"class ops.StringNGrams | points pointerapi"},
-    {"@type", bw_ops_StringNGrams_type_880be84e},
-    {"@destroy", bw_ops_StringNGrams_destroy_1453a3b0},
-    {"@copy", bw_ops_StringNGrams_copy_4f0ed111},
-    {"init __init__(scope: Scope ref const keep lends, data: Input const keep copied, data_splits: Input const keep copied, separator: strview keep, ngram_widths: absl::Span<const_int> ref const keep, left_pad: strview keep, right_pad: strview keep, pad_width: i64, preserve_short_sequences: bool)", bw_ops_StringNGrams_init_a1f78c45},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::StringNGrams, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_StringNGrams_set_operation_c32c0191},
-    {"get ngrams(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::StringNGrams, ngrams)},
-    {"set ngrams(self: Self ref, value: Output const keep copied) | field", bw_ops_StringNGrams_set_ngrams_5e093e1d},
-    {"get ngrams_splits(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::StringNGrams, ngrams_splits)},
-    {"set ngrams_splits(self: Self ref, value: Output const keep copied) | field", bw_ops_StringNGrams_set_ngrams_splits_cc223e20},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_StringNGrams_assign_53668117},
-    {"value _offsets='operation:0,ngrams:32,ngrams_splits:72'"},
-    {},
-};
-
-// class tensorflow::ops::StringSplit
-static void bw_ops_StringSplit_type_a7599050(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::StringSplit)); bw[0].n = sizeof(tensorflow::ops::StringSplit); }
-static void bw_ops_StringSplit_destroy_b638ada1(void* bw) { delete static_cast<tensorflow::ops::StringSplit*>(bw); }
-static void bw_ops_StringSplit_copy_605ca90f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StringSplit(*static_cast<tensorflow::ops::StringSplit const*>(bw[1].p)); }
-static void bw_ops_StringSplit_init_647102d5(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::StringSplit(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::ops::StringSplit::Attrs const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_StringSplit_init_fd89dffb(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::StringSplit(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_StringSplit_SkipEmpty_f3cdba9a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StringSplit::Attrs((tensorflow::ops::StringSplit::SkipEmpty)(static_cast<bool>(bw[1].i))); }
-static void bw_ops_StringSplit_set_operation_380d4a31(bwrt::Slot* bw) { static_cast<tensorflow::ops::StringSplit*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_StringSplit_set_indices_2aba8f6d(bwrt::Slot* bw) { static_cast<tensorflow::ops::StringSplit*>(bw[1].p)->indices = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_StringSplit_set_values_392dfe56(bwrt::Slot* bw) { static_cast<tensorflow::ops::StringSplit*>(bw[1].p)->values = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_StringSplit_set_shape_83bba046(bwrt::Slot* bw) { static_cast<tensorflow::ops::StringSplit*>(bw[1].p)->shape = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_StringSplit_assign_6b1ea001(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::StringSplit*>(bw[1].p)) = (*static_cast<tensorflow::ops::StringSplit const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_StringSplit_table_9b98c1eb[] = {
-    {"class ops.StringSplit | points pointerapi"},
-    {"@type", bw_ops_StringSplit_type_a7599050},
-    {"@destroy", bw_ops_StringSplit_destroy_b638ada1},
-    {"@copy", bw_ops_StringSplit_copy_605ca90f},
-    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, delimiter: Input const keep copied, attrs: ops.StringSplit.Attrs ref const keep)", bw_ops_StringSplit_init_647102d5},
-    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, delimiter: Input const keep copied)", bw_ops_StringSplit_init_fd89dffb},
-    {"def SkipEmpty(x: bool) -> ops.StringSplit.Attrs", bw_ops_StringSplit_SkipEmpty_f3cdba9a},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::StringSplit, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_StringSplit_set_operation_380d4a31},
-    {"get indices(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::StringSplit, indices)},
-    {"set indices(self: Self ref, value: Output const keep copied) | field", bw_ops_StringSplit_set_indices_2aba8f6d},
-    {"get values(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::StringSplit, values)},
-    {"set values(self: Self ref, value: Output const keep copied) | field", bw_ops_StringSplit_set_values_392dfe56},
-    {"get shape(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::StringSplit, shape)},
-    {"set shape(self: Self ref, value: Output const keep copied) | field", bw_ops_StringSplit_set_shape_83bba046},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_StringSplit_assign_6b1ea001},
-    {"value _offsets='operation:0,indices:32,values:72,shape:112'"},
-    {},
-};
-
-// class tensorflow::ops::StringSplit::Attrs
-static void bw_ops_StringSplit_Attrs_type_683e991c(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::StringSplit::Attrs)); bw[0].n = sizeof(tensorflow::ops::StringSplit::Attrs); }
-static void bw_ops_StringSplit_Attrs_destroy_ffb01b00(void* bw) { delete static_cast<tensorflow::ops::StringSplit::Attrs*>(bw); }
-static void bw_ops_StringSplit_Attrs_copy_af3ba043(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StringSplit::Attrs(*static_cast<tensorflow::ops::StringSplit::Attrs const*>(bw[1].p)); }
-static void bw_ops_StringSplit_Attrs_init_45cde261(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StringSplit::Attrs{static_cast<bool>(bw[1].i)}; }
-static void bw_ops_StringSplit_Attrs_init_901db6cf(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StringSplit::Attrs(); }
-static void bw_ops_StringSplit_Attrs_SkipEmpty_8ee9055b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StringSplit::Attrs(static_cast<tensorflow::ops::StringSplit::Attrs*>(bw[1].p)->SkipEmpty(static_cast<bool>(bw[2].i))); }
-static void bw_ops_StringSplit_Attrs_assign_8f473625(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::StringSplit::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::StringSplit::Attrs const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_StringSplit_Attrs_table_65ef7181[] = {
-    {"class ops.StringSplit.Attrs | trivial pointerapi"},
-    {"@type", bw_ops_StringSplit_Attrs_type_683e991c},
-    {"@destroy", bw_ops_StringSplit_Attrs_destroy_ffb01b00},
-    {"@copy", bw_ops_StringSplit_Attrs_copy_af3ba043},
-    {"init __init__(skip_empty_: bool)", bw_ops_StringSplit_Attrs_init_45cde261},
-    {"init __init__()", bw_ops_StringSplit_Attrs_init_901db6cf},
-    {"method SkipEmpty(self: Self ref, x: bool) -> ops.StringSplit.Attrs", bw_ops_StringSplit_Attrs_SkipEmpty_8ee9055b},
-    {"get skip_empty_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::StringSplit::Attrs, skip_empty_)},
-    {"set skip_empty_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::StringSplit::Attrs, skip_empty_)},
-    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_StringSplit_Attrs_assign_8f473625},
-    {"value _offsets='skip_empty_:0'"},
-    {},
-};
-
-// class tensorflow::ops::StringSplitV2
-static void bw_ops_StringSplitV2_type_9bfbe0b5(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::StringSplitV2)); bw[0].n = sizeof(tensorflow::ops::StringSplitV2); }
-static void bw_ops_StringSplitV2_destroy_c3700a25(void* bw) { delete static_cast<tensorflow::ops::StringSplitV2*>(bw); }
-static void bw_ops_StringSplitV2_copy_5cfed9ea(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StringSplitV2(*static_cast<tensorflow::ops::StringSplitV2 const*>(bw[1].p)); }
-static void bw_ops_StringSplitV2_init_354f310c(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::StringSplitV2(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::ops::StringSplitV2::Attrs const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_StringSplitV2_init_81c5c2f9(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::StringSplitV2(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_StringSplitV2_Maxsplit_8d0c0632(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StringSplitV2::Attrs((tensorflow::ops::StringSplitV2::Maxsplit)(static_cast<long>(bw[1].i))); }
-static void bw_ops_StringSplitV2_set_operation_12a83641(bwrt::Slot* bw) { static_cast<tensorflow::ops::StringSplitV2*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_StringSplitV2_set_indices_43a1fd04(bwrt::Slot* bw) { static_cast<tensorflow::ops::StringSplitV2*>(bw[1].p)->indices = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_StringSplitV2_set_values_f60cad8f(bwrt::Slot* bw) { static_cast<tensorflow::ops::StringSplitV2*>(bw[1].p)->values = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_StringSplitV2_set_shape_ca25b387(bwrt::Slot* bw) { static_cast<tensorflow::ops::StringSplitV2*>(bw[1].p)->shape = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_StringSplitV2_assign_1662a406(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::StringSplitV2*>(bw[1].p)) = (*static_cast<tensorflow::ops::StringSplitV2 const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_StringSplitV2_table_42a0ea45[] = {
-    {"class ops.StringSplitV2 | points pointerapi"},
-    {"@type", bw_ops_StringSplitV2_type_9bfbe0b5},
-    {"@destroy", bw_ops_StringSplitV2_destroy_c3700a25},
-    {"@copy", bw_ops_StringSplitV2_copy_5cfed9ea},
-    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, sep: Input const keep copied, attrs: ops.StringSplitV2.Attrs ref const keep)", bw_ops_StringSplitV2_init_354f310c},
-    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, sep: Input const keep copied)", bw_ops_StringSplitV2_init_81c5c2f9},
-    {"def Maxsplit(x: i64) -> ops.StringSplitV2.Attrs", bw_ops_StringSplitV2_Maxsplit_8d0c0632},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::StringSplitV2, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_StringSplitV2_set_operation_12a83641},
-    {"get indices(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::StringSplitV2, indices)},
-    {"set indices(self: Self ref, value: Output const keep copied) | field", bw_ops_StringSplitV2_set_indices_43a1fd04},
-    {"get values(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::StringSplitV2, values)},
-    {"set values(self: Self ref, value: Output const keep copied) | field", bw_ops_StringSplitV2_set_values_f60cad8f},
-    {"get shape(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::StringSplitV2, shape)},
-    {"set shape(self: Self ref, value: Output const keep copied) | field", bw_ops_StringSplitV2_set_shape_ca25b387},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_StringSplitV2_assign_1662a406},
-    {"value _offsets='operation:0,indices:32,values:72,shape:112'"},
-    {},
-};
-
-// class tensorflow::ops::StringSplitV2::Attrs
-static void bw_ops_StringSplitV2_Attrs_type_1d763e98(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::StringSplitV2::Attrs)); bw[0].n = sizeof(tensorflow::ops::StringSplitV2::Attrs); }
-static void bw_ops_StringSplitV2_Attrs_destroy_b40cd421(void* bw) { delete static_cast<tensorflow::ops::StringSplitV2::Attrs*>(bw); }
-static void bw_ops_StringSplitV2_Attrs_copy_da7307c7(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StringSplitV2::Attrs(*static_cast<tensorflow::ops::StringSplitV2::Attrs const*>(bw[1].p)); }
-static void bw_ops_StringSplitV2_Attrs_init_9d26b5e8(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StringSplitV2::Attrs{static_cast<long>(bw[1].i)}; }
-static void bw_ops_StringSplitV2_Attrs_init_3dceadea(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StringSplitV2::Attrs(); }
-static void bw_ops_StringSplitV2_Attrs_Maxsplit_dcd2d8fa(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StringSplitV2::Attrs(static_cast<tensorflow::ops::StringSplitV2::Attrs*>(bw[1].p)->Maxsplit(static_cast<long>(bw[2].i))); }
-static void bw_ops_StringSplitV2_Attrs_assign_4acc04dc(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::StringSplitV2::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::StringSplitV2::Attrs const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_StringSplitV2_Attrs_table_472fc1fb[] = {
-    {"class ops.StringSplitV2.Attrs | trivial pointerapi"},
-    {"@type", bw_ops_StringSplitV2_Attrs_type_1d763e98},
-    {"@destroy", bw_ops_StringSplitV2_Attrs_destroy_b40cd421},
-    {"@copy", bw_ops_StringSplitV2_Attrs_copy_da7307c7},
-    {"init __init__(maxsplit_: i64)", bw_ops_StringSplitV2_Attrs_init_9d26b5e8},
-    {"init __init__()", bw_ops_StringSplitV2_Attrs_init_3dceadea},
-    {"method Maxsplit(self: Self ref, x: i64) -> ops.StringSplitV2.Attrs", bw_ops_StringSplitV2_Attrs_Maxsplit_dcd2d8fa},
-    {"get maxsplit_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::StringSplitV2::Attrs, maxsplit_)},
-    {"set maxsplit_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::StringSplitV2::Attrs, maxsplit_)},
-    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_StringSplitV2_Attrs_assign_4acc04dc},
-    {"value _offsets='maxsplit_:0'"},
-    {},
-};
-
-// class tensorflow::ops::StringStrip
-static void bw_ops_StringStrip_type_40cdc6a3(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::StringStrip)); bw[0].n = sizeof(tensorflow::ops::StringStrip); }
-static void bw_ops_StringStrip_destroy_0ce24cab(void* bw) { delete static_cast<tensorflow::ops::StringStrip*>(bw); }
-static void bw_ops_StringStrip_copy_87c8fffc(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StringStrip(*static_cast<tensorflow::ops::StringStrip const*>(bw[1].p)); }
-static void bw_ops_StringStrip_init_b390f7e5(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::StringStrip(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_StringStrip_to_Output_8af24852(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::StringStrip const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_StringStrip_operator_51d60e48(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::StringStrip const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_StringStrip_to_Input_7abeb5f3(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::StringStrip const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_StringStrip_operator_2d3e8a95(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::StringStrip const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_StringStrip_node_6e0c4717(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::StringStrip const*>(bw[1].p)->node()); }
-static void bw_ops_StringStrip_set_operation_a349d7f5(bwrt::Slot* bw) { static_cast<tensorflow::ops::StringStrip*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_StringStrip_set_output_0dcba490(bwrt::Slot* bw) { static_cast<tensorflow::ops::StringStrip*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_StringStrip_assign_8464b59d(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::StringStrip*>(bw[1].p)) = (*static_cast<tensorflow::ops::StringStrip const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_StringStrip_table_0d7991b7[] = {
-    {"class ops.StringStrip | points pointerapi"},
-    {"@type", bw_ops_StringStrip_type_40cdc6a3},
-    {"@destroy", bw_ops_StringStrip_destroy_0ce24cab},
-    {"@copy", bw_ops_StringStrip_copy_87c8fffc},
-    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied)", bw_ops_StringStrip_init_b390f7e5},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_StringStrip_to_Output_8af24852},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_StringStrip_operator_51d60e48},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_StringStrip_to_Input_7abeb5f3},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_StringStrip_operator_2d3e8a95},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_StringStrip_node_6e0c4717},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::StringStrip, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_StringStrip_set_operation_a349d7f5},
-    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::StringStrip, output)},
-    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_StringStrip_set_output_0dcba490},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_StringStrip_assign_8464b59d},
-    {"value _offsets='operation:0,output:32'"},
-    {},
-};
-
-// class tensorflow::ops::StringToHashBucket
-static void bw_ops_StringToHashBucket_type_67fae8ca(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::StringToHashBucket)); bw[0].n = sizeof(tensorflow::ops::StringToHashBucket); }
-static void bw_ops_StringToHashBucket_destroy_0d161321(void* bw) { delete static_cast<tensorflow::ops::StringToHashBucket*>(bw); }
-static void bw_ops_StringToHashBucket_copy_a0ffd195(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StringToHashBucket(*static_cast<tensorflow::ops::StringToHashBucket const*>(bw[1].p)); }
-static void bw_ops_StringToHashBucket_init_b9ff0de5(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::StringToHashBucket(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), static_cast<long>(bw[3].i)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_StringToHashBucket_to_Output_ddee8639(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::StringToHashBucket const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_StringToHashBucket_operator_46401e2a(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::StringToHashBucket const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_StringToHashBucket_to_Input_ce081d92(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::StringToHashBucket const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_StringToHashBucket_operator_0c90ab0b(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::StringToHashBucket const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_StringToHashBucket_node_50f75d5e(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::StringToHashBucket const*>(bw[1].p)->node()); }
-static void bw_ops_StringToHashBucket_set_operation_25a1f0c7(bwrt::Slot* bw) { static_cast<tensorflow::ops::StringToHashBucket*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_StringToHashBucket_set_output_9a485145(bwrt::Slot* bw) { static_cast<tensorflow::ops::StringToHashBucket*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_StringToHashBucket_assign_159f557e(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::StringToHashBucket*>(bw[1].p)) = (*static_cast<tensorflow::ops::StringToHashBucket const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_StringToHashBucket_table_b3b8bd68[] = {
-    {"class ops.StringToHashBucket | points pointerapi"},
-    {"@type", bw_ops_StringToHashBucket_type_67fae8ca},
-    {"@destroy", bw_ops_StringToHashBucket_destroy_0d161321},
-    {"@copy", bw_ops_StringToHashBucket_copy_a0ffd195},
-    {"init __init__(scope: Scope ref const keep lends, string_tensor: Input const keep copied, num_buckets: i64)", bw_ops_StringToHashBucket_init_b9ff0de5},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_StringToHashBucket_to_Output_ddee8639},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_StringToHashBucket_operator_46401e2a},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_StringToHashBucket_to_Input_ce081d92},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_StringToHashBucket_operator_0c90ab0b},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_StringToHashBucket_node_50f75d5e},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::StringToHashBucket, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_StringToHashBucket_set_operation_25a1f0c7},
-    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::StringToHashBucket, output)},
-    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_StringToHashBucket_set_output_9a485145},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_StringToHashBucket_assign_159f557e},
-    {"value _offsets='operation:0,output:32'"},
-    {},
-};
-
-// class tensorflow::ops::StringToHashBucketFast
-static void bw_ops_StringToHashBucketFast_type_123ba7a7(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::StringToHashBucketFast)); bw[0].n = sizeof(tensorflow::ops::StringToHashBucketFast); }
-static void bw_ops_StringToHashBucketFast_destroy_ff14e3e5(void* bw) { delete static_cast<tensorflow::ops::StringToHashBucketFast*>(bw); }
-static void bw_ops_StringToHashBucketFast_copy_d53e9ef8(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StringToHashBucketFast(*static_cast<tensorflow::ops::StringToHashBucketFast const*>(bw[1].p)); }
-static void bw_ops_StringToHashBucketFast_init_b9f34747(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::StringToHashBucketFast(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), static_cast<long>(bw[3].i)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_StringToHashBucketFast_to_Output_ba65d2bd(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::StringToHashBucketFast const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_StringToHashBucketFast_operator_644730d1(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::StringToHashBucketFast const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_StringToHashBucketFast_to_Input_21e8ca54(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::StringToHashBucketFast const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_StringToHashBucketFast_operator_09a8e9bd(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::StringToHashBucketFast const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_StringToHashBucketFast_node_de8831e0(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::StringToHashBucketFast const*>(bw[1].p)->node()); }
-static void bw_ops_StringToHashBucketFast_set_operation_c0100b98(bwrt::Slot* bw) { static_cast<tensorflow::ops::StringToHashBucketFast*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_StringToHashBucketFast_set_output_3b6950e1(bwrt::Slot* bw) { static_cast<tensorflow::ops::StringToHashBucketFast*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_StringToHashBucketFast_assign_d2749b44(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::StringToHashBucketFast*>(bw[1].p)) = (*static_cast<tensorflow::ops::StringToHashBucketFast const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_StringToHashBucketFast_table_d5436d2e[] = {
-    {"class ops.StringToHashBucketFast | points pointerapi"},
-    {"@type", bw_ops_StringToHashBucketFast_type_123ba7a7},
-    {"@destroy", bw_ops_StringToHashBucketFast_destroy_ff14e3e5},
-    {"@copy", bw_ops_StringToHashBucketFast_copy_d53e9ef8},
-    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, num_buckets: i64)", bw_ops_StringToHashBucketFast_init_b9f34747},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_StringToHashBucketFast_to_Output_ba65d2bd},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_StringToHashBucketFast_operator_644730d1},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_StringToHashBucketFast_to_Input_21e8ca54},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_StringToHashBucketFast_operator_09a8e9bd},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_StringToHashBucketFast_node_de8831e0},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::StringToHashBucketFast, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_StringToHashBucketFast_set_operation_c0100b98},
-    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::StringToHashBucketFast, output)},
-    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_StringToHashBucketFast_set_output_3b6950e1},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_StringToHashBucketFast_assign_d2749b44},
-    {"value _offsets='operation:0,output:32'"},
-    {},
-};
-
-// class tensorflow::ops::StringToHashBucketStrong
-static void bw_ops_StringToHashBucketStrong_type_462d8c7d(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::StringToHashBucketStrong)); bw[0].n = sizeof(tensorflow::ops::StringToHashBucketStrong); }
-static void bw_ops_StringToHashBucketStrong_destroy_e4674c96(void* bw) { delete static_cast<tensorflow::ops::StringToHashBucketStrong*>(bw); }
-static void bw_ops_StringToHashBucketStrong_copy_8128b522(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StringToHashBucketStrong(*static_cast<tensorflow::ops::StringToHashBucketStrong const*>(bw[1].p)); }
-static void bw_ops_StringToHashBucketStrong_init_60c86022(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::StringToHashBucketStrong(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), static_cast<long>(bw[3].i), *static_cast<absl::Span<const int> const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_StringToHashBucketStrong_to_Output_836d46c2(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::StringToHashBucketStrong const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_StringToHashBucketStrong_operator_9bbebe7a(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::StringToHashBucketStrong const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_StringToHashBucketStrong_to_Input_f8b716c0(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::StringToHashBucketStrong const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_StringToHashBucketStrong_operator_ff4c3264(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::StringToHashBucketStrong const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_StringToHashBucketStrong_node_830110b4(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::StringToHashBucketStrong const*>(bw[1].p)->node()); }
-static void bw_ops_StringToHashBucketStrong_set_operation_845cdb30(bwrt::Slot* bw) { static_cast<tensorflow::ops::StringToHashBucketStrong*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_StringToHashBucketStrong_set_output_f9b4babc(bwrt::Slot* bw) { static_cast<tensorflow::ops::StringToHashBucketStrong*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_StringToHashBucketStrong_assign_18a1c3e3(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::StringToHashBucketStrong*>(bw[1].p)) = (*static_cast<tensorflow::ops::StringToHashBucketStrong const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_StringToHashBucketStrong_table_83eefde7[] = {
-    {"class ops.StringToHashBucketStrong | points pointerapi"},
-    {"@type", bw_ops_StringToHashBucketStrong_type_462d8c7d},
-    {"@destroy", bw_ops_StringToHashBucketStrong_destroy_e4674c96},
-    {"@copy", bw_ops_StringToHashBucketStrong_copy_8128b522},
-    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, num_buckets: i64, key: absl::Span<const_int> ref const keep)", bw_ops_StringToHashBucketStrong_init_60c86022},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_StringToHashBucketStrong_to_Output_836d46c2},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_StringToHashBucketStrong_operator_9bbebe7a},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_StringToHashBucketStrong_to_Input_f8b716c0},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_StringToHashBucketStrong_operator_ff4c3264},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_StringToHashBucketStrong_node_830110b4},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::StringToHashBucketStrong, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_StringToHashBucketStrong_set_operation_845cdb30},
-    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::StringToHashBucketStrong, output)},
-    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_StringToHashBucketStrong_set_output_f9b4babc},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_StringToHashBucketStrong_assign_18a1c3e3},
-    {"value _offsets='operation:0,output:32'"},
-    {},
-};
-
-// class tensorflow::ops::StringUpper
-static void bw_ops_StringUpper_type_46a1dc41(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::StringUpper)); bw[0].n = sizeof(tensorflow::ops::StringUpper); }
-static void bw_ops_StringUpper_destroy_08434d08(void* bw) { delete static_cast<tensorflow::ops::StringUpper*>(bw); }
-static void bw_ops_StringUpper_copy_81a4e51e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StringUpper(*static_cast<tensorflow::ops::StringUpper const*>(bw[1].p)); }
-static void bw_ops_StringUpper_init_dd396395(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::StringUpper(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::ops::StringUpper::Attrs const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_StringUpper_init_3e4639e2(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::StringUpper(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_StringUpper_to_Output_88b14895(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::StringUpper const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_StringUpper_operator_13db39ce(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::StringUpper const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_StringUpper_to_Input_0c66057e(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::StringUpper const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_StringUpper_operator_929160bc(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::StringUpper const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_StringUpper_node_8782b7c0(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::StringUpper const*>(bw[1].p)->node()); }
-static void bw_ops_StringUpper_Encoding_36d80fd7(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StringUpper::Attrs((tensorflow::ops::StringUpper::Encoding)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
-static void bw_ops_StringUpper_set_operation_5e5109dd(bwrt::Slot* bw) { static_cast<tensorflow::ops::StringUpper*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_StringUpper_set_output_6e5a6e40(bwrt::Slot* bw) { static_cast<tensorflow::ops::StringUpper*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_StringUpper_assign_57afd16f(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::StringUpper*>(bw[1].p)) = (*static_cast<tensorflow::ops::StringUpper const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_StringUpper_table_d6a46973[] = {
-    {"class ops.StringUpper | points pointerapi"},
-    {"@type", bw_ops_StringUpper_type_46a1dc41},
-    {"@destroy", bw_ops_StringUpper_destroy_08434d08},
-    {"@copy", bw_ops_StringUpper_copy_81a4e51e},
-    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, attrs: ops.StringUpper.Attrs ref const keep)", bw_ops_StringUpper_init_dd396395},
-    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied)", bw_ops_StringUpper_init_3e4639e2},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_StringUpper_to_Output_88b14895},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_StringUpper_operator_13db39ce},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_StringUpper_to_Input_0c66057e},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_StringUpper_operator_929160bc},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_StringUpper_node_8782b7c0},
-    {"def Encoding(x: strview lends) -> ops.StringUpper.Attrs", bw_ops_StringUpper_Encoding_36d80fd7},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::StringUpper, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_StringUpper_set_operation_5e5109dd},
-    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::StringUpper, output)},
-    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_StringUpper_set_output_6e5a6e40},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_StringUpper_assign_57afd16f},
-    {"value _offsets='operation:0,output:32'"},
-    {},
-};
-
-// class tensorflow::ops::StringUpper::Attrs
-static void bw_ops_StringUpper_Attrs_type_d64579b5(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::StringUpper::Attrs)); bw[0].n = sizeof(tensorflow::ops::StringUpper::Attrs); }
-static void bw_ops_StringUpper_Attrs_destroy_9a89687e(void* bw) { delete static_cast<tensorflow::ops::StringUpper::Attrs*>(bw); }
-static void bw_ops_StringUpper_Attrs_copy_114040ea(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StringUpper::Attrs(*static_cast<tensorflow::ops::StringUpper::Attrs const*>(bw[1].p)); }
-static void bw_ops_StringUpper_Attrs_init_6ae1c201(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StringUpper::Attrs{std::string_view(static_cast<const char*>(bw[1].p), bw[1].n)}; }
-static void bw_ops_StringUpper_Attrs_init_911fb385(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StringUpper::Attrs(); }
-static void bw_ops_StringUpper_Attrs_Encoding_345cdf3a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::StringUpper::Attrs(static_cast<tensorflow::ops::StringUpper::Attrs*>(bw[1].p)->Encoding(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
-static void bw_ops_StringUpper_Attrs_get_encoding_3a9311d7(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::StringUpper::Attrs*>(bw[1].p)->encoding_); }
-static void bw_ops_StringUpper_Attrs_set_encoding_bc1cf752(bwrt::Slot* bw) { static_cast<tensorflow::ops::StringUpper::Attrs*>(bw[1].p)->encoding_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
-static void bw_ops_StringUpper_Attrs_assign_281a0225(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::StringUpper::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::StringUpper::Attrs const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_StringUpper_Attrs_table_16326872[] = {
-    {"class ops.StringUpper.Attrs | points handle trivial pointerapi"},
-    {"@type", bw_ops_StringUpper_Attrs_type_d64579b5},
-    {"@destroy", bw_ops_StringUpper_Attrs_destroy_9a89687e},
-    {"@copy", bw_ops_StringUpper_Attrs_copy_114040ea},
-    {"init __init__(encoding_: strview keep)", bw_ops_StringUpper_Attrs_init_6ae1c201},
-    {"init __init__()", bw_ops_StringUpper_Attrs_init_911fb385},
-    {"method Encoding(self: Self ref, x: strview lends) -> ops.StringUpper.Attrs", bw_ops_StringUpper_Attrs_Encoding_345cdf3a},
-    {"get encoding_(self: Self ref const) -> strview | field", bw_ops_StringUpper_Attrs_get_encoding_3a9311d7},
-    {"set encoding_(self: Self ref, value: strview keep) | field", bw_ops_StringUpper_Attrs_set_encoding_bc1cf752},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_StringUpper_Attrs_assign_281a0225},
-    {"value _offsets='encoding_:0'"},
-    {},
-};
-
-// class tensorflow::ops::Substr
-static void bw_ops_Substr_type_de2bd946(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Substr)); bw[0].n = sizeof(tensorflow::ops::Substr); }
-static void bw_ops_Substr_destroy_ac424dd7(void* bw) { delete static_cast<tensorflow::ops::Substr*>(bw); }
-static void bw_ops_Substr_copy_192ee019(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Substr(*static_cast<tensorflow::ops::Substr const*>(bw[1].p)); }
-static void bw_ops_Substr_init_6e2b95bf(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Substr(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::ops::Substr::Attrs const*>(bw[5].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_Substr_init_88b3d754(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Substr(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_Substr_to_Output_3490f190(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Substr const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_Substr_operator_28e654dd(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Substr const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_Substr_to_Input_3e1354b7(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Substr const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_Substr_operator_c1dcbb9c(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Substr const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_Substr_node_ffed2c79(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::Substr const*>(bw[1].p)->node()); }
-static void bw_ops_Substr_Unit_6093176b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Substr::Attrs((tensorflow::ops::Substr::Unit)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
-static void bw_ops_Substr_set_operation_d5d3d758(bwrt::Slot* bw) { static_cast<tensorflow::ops::Substr*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_Substr_set_output_05cb224c(bwrt::Slot* bw) { static_cast<tensorflow::ops::Substr*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_Substr_assign_fa0ba95a(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Substr*>(bw[1].p)) = (*static_cast<tensorflow::ops::Substr const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_Substr_table_38602d0c[] = {
-    {"class ops.Substr | points pointerapi"},
-    {"@type", bw_ops_Substr_type_de2bd946},
-    {"@destroy", bw_ops_Substr_destroy_ac424dd7},
-    {"@copy", bw_ops_Substr_copy_192ee019},
-    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, pos: Input const keep copied, len: Input const keep copied, attrs: ops.Substr.Attrs ref const keep)", bw_ops_Substr_init_6e2b95bf},
-    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, pos: Input const keep copied, len: Input const keep copied)", bw_ops_Substr_init_88b3d754},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_Substr_to_Output_3490f190},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_Substr_operator_28e654dd},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_Substr_to_Input_3e1354b7},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_Substr_operator_c1dcbb9c},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_Substr_node_ffed2c79},
-    {"def Unit(x: strview lends) -> ops.Substr.Attrs", bw_ops_Substr_Unit_6093176b},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::Substr, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_Substr_set_operation_d5d3d758},
-    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::Substr, output)},
-    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_Substr_set_output_05cb224c},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_Substr_assign_fa0ba95a},
-    {"value _offsets='operation:0,output:32'"},
-    {},
-};
-
-// class tensorflow::ops::Substr::Attrs
-static void bw_ops_Substr_Attrs_type_7244796a(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Substr::Attrs)); bw[0].n = sizeof(tensorflow::ops::Substr::Attrs); }
-static void bw_ops_Substr_Attrs_destroy_1f2c545d(void* bw) { delete static_cast<tensorflow::ops::Substr::Attrs*>(bw); }
-static void bw_ops_Substr_Attrs_copy_b5414035(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Substr::Attrs(*static_cast<tensorflow::ops::Substr::Attrs const*>(bw[1].p)); }
-static void bw_ops_Substr_Attrs_init_eea1d7e7(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Substr::Attrs{std::string_view(static_cast<const char*>(bw[1].p), bw[1].n)}; }
-static void bw_ops_Substr_Attrs_init_de35d16a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Substr::Attrs(); }
-static void bw_ops_Substr_Attrs_Unit_64f2027b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Substr::Attrs(static_cast<tensorflow::ops::Substr::Attrs*>(bw[1].p)->Unit(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
-static void bw_ops_Substr_Attrs_get_unit_0668e85a(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::Substr::Attrs*>(bw[1].p)->unit_); }
-static void bw_ops_Substr_Attrs_set_unit_59d86a9a(bwrt::Slot* bw) { static_cast<tensorflow::ops::Substr::Attrs*>(bw[1].p)->unit_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
-static void bw_ops_Substr_Attrs_assign_4a74a8bc(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Substr::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::Substr::Attrs const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_Substr_Attrs_table_1b66ad14[] = {
-    {"class ops.Substr.Attrs | points handle trivial pointerapi"},
-    {"@type", bw_ops_Substr_Attrs_type_7244796a},
-    {"@destroy", bw_ops_Substr_Attrs_destroy_1f2c545d},
-    {"@copy", bw_ops_Substr_Attrs_copy_b5414035},
-    {"init __init__(unit_: strview keep)", bw_ops_Substr_Attrs_init_eea1d7e7},
-    {"init __init__()", bw_ops_Substr_Attrs_init_de35d16a},
-    {"method Unit(self: Self ref, x: strview lends) -> ops.Substr.Attrs", bw_ops_Substr_Attrs_Unit_64f2027b},
-    {"get unit_(self: Self ref const) -> strview | field", bw_ops_Substr_Attrs_get_unit_0668e85a},
-    {"set unit_(self: Self ref, value: strview keep) | field", bw_ops_Substr_Attrs_set_unit_59d86a9a},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_Substr_Attrs_assign_4a74a8bc},
-    {"value _offsets='unit_:0'"},
-    {},
-};
-
-// class tensorflow::ops::UnicodeScript
-static void bw_ops_UnicodeScript_type_d0452f7f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::UnicodeScript)); bw[0].n = sizeof(tensorflow::ops::UnicodeScript); }
-static void bw_ops_UnicodeScript_destroy_99241375(void* bw) { delete static_cast<tensorflow::ops::UnicodeScript*>(bw); }
-static void bw_ops_UnicodeScript_copy_17401620(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::UnicodeScript(*static_cast<tensorflow::ops::UnicodeScript const*>(bw[1].p)); }
-static void bw_ops_UnicodeScript_init_ed68c50a(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::UnicodeScript(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_UnicodeScript_to_Output_b897418d(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::UnicodeScript const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_UnicodeScript_operator_86683d01(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::UnicodeScript const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_UnicodeScript_to_Input_c3b32767(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::UnicodeScript const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_UnicodeScript_operator_9edf2d74(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::UnicodeScript const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_UnicodeScript_node_e727f5e8(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::UnicodeScript const*>(bw[1].p)->node()); }
-static void bw_ops_UnicodeScript_set_operation_fefe34c8(bwrt::Slot* bw) { static_cast<tensorflow::ops::UnicodeScript*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_UnicodeScript_set_output_9fc57312(bwrt::Slot* bw) { static_cast<tensorflow::ops::UnicodeScript*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_UnicodeScript_assign_cf3cd75d(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::UnicodeScript*>(bw[1].p)) = (*static_cast<tensorflow::ops::UnicodeScript const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_UnicodeScript_table_d456c0be[] = {
-    {"class ops.UnicodeScript | points pointerapi"},
-    {"@type", bw_ops_UnicodeScript_type_d0452f7f},
-    {"@destroy", bw_ops_UnicodeScript_destroy_99241375},
-    {"@copy", bw_ops_UnicodeScript_copy_17401620},
-    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied)", bw_ops_UnicodeScript_init_ed68c50a},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_UnicodeScript_to_Output_b897418d},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_UnicodeScript_operator_86683d01},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_UnicodeScript_to_Input_c3b32767},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_UnicodeScript_operator_9edf2d74},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_UnicodeScript_node_e727f5e8},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::UnicodeScript, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_UnicodeScript_set_operation_fefe34c8},
-    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::UnicodeScript, output)},
-    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_UnicodeScript_set_output_9fc57312},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_UnicodeScript_assign_cf3cd75d},
-    {"value _offsets='operation:0,output:32'"},
-    {},
-};
-
-// class tensorflow::ops::UnicodeTranscode
-static void bw_ops_UnicodeTranscode_type_f75cbdf3(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::UnicodeTranscode)); bw[0].n = sizeof(tensorflow::ops::UnicodeTranscode); }
-static void bw_ops_UnicodeTranscode_destroy_4b83fbd6(void* bw) { delete static_cast<tensorflow::ops::UnicodeTranscode*>(bw); }
-static void bw_ops_UnicodeTranscode_copy_305984ac(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::UnicodeTranscode(*static_cast<tensorflow::ops::UnicodeTranscode const*>(bw[1].p)); }
-static void bw_ops_UnicodeTranscode_init_302ff97f(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::UnicodeTranscode(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), std::string_view(static_cast<const char*>(bw[3].p), bw[3].n), std::string_view(static_cast<const char*>(bw[4].p), bw[4].n), *static_cast<tensorflow::ops::UnicodeTranscode::Attrs const*>(bw[5].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_UnicodeTranscode_init_2b79f297(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::UnicodeTranscode(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), std::string_view(static_cast<const char*>(bw[3].p), bw[3].n), std::string_view(static_cast<const char*>(bw[4].p), bw[4].n)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_UnicodeTranscode_to_Output_88afcaaa(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::UnicodeTranscode const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_UnicodeTranscode_operator_750bf893(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::UnicodeTranscode const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_UnicodeTranscode_to_Input_cf042013(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::UnicodeTranscode const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_UnicodeTranscode_operator_446bf766(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::UnicodeTranscode const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_UnicodeTranscode_node_57986f5e(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::UnicodeTranscode const*>(bw[1].p)->node()); }
-static void bw_ops_UnicodeTranscode_Errors_daab952e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::UnicodeTranscode::Attrs((tensorflow::ops::UnicodeTranscode::Errors)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
-static void bw_ops_UnicodeTranscode_ReplacementChar_e89ee824(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::UnicodeTranscode::Attrs((tensorflow::ops::UnicodeTranscode::ReplacementChar)(static_cast<long>(bw[1].i))); }
-static void bw_ops_UnicodeTranscode_ReplaceControlCharacters_1c6b7e42(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::UnicodeTranscode::Attrs((tensorflow::ops::UnicodeTranscode::ReplaceControlCharacters)(static_cast<bool>(bw[1].i))); }
-static void bw_ops_UnicodeTranscode_set_operation_721c6b3e(bwrt::Slot* bw) { static_cast<tensorflow::ops::UnicodeTranscode*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_UnicodeTranscode_set_output_684d6c65(bwrt::Slot* bw) { static_cast<tensorflow::ops::UnicodeTranscode*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_UnicodeTranscode_assign_1d34e0d0(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::UnicodeTranscode*>(bw[1].p)) = (*static_cast<tensorflow::ops::UnicodeTranscode const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_UnicodeTranscode_table_1a2718d0[] = {
-    {"class ops.UnicodeTranscode | points pointerapi"},
-    {"@type", bw_ops_UnicodeTranscode_type_f75cbdf3},
-    {"@destroy", bw_ops_UnicodeTranscode_destroy_4b83fbd6},
-    {"@copy", bw_ops_UnicodeTranscode_copy_305984ac},
-    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, input_encoding: strview keep, output_encoding: strview keep, attrs: ops.UnicodeTranscode.Attrs ref const keep)", bw_ops_UnicodeTranscode_init_302ff97f},
-    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, input_encoding: strview keep, output_encoding: strview keep)", bw_ops_UnicodeTranscode_init_2b79f297},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_UnicodeTranscode_to_Output_88afcaaa},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_UnicodeTranscode_operator_750bf893},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_UnicodeTranscode_to_Input_cf042013},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_UnicodeTranscode_operator_446bf766},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_UnicodeTranscode_node_57986f5e},
-    {"def Errors(x: strview lends) -> ops.UnicodeTranscode.Attrs", bw_ops_UnicodeTranscode_Errors_daab952e},
-    {"def ReplacementChar(x: i64) -> ops.UnicodeTranscode.Attrs", bw_ops_UnicodeTranscode_ReplacementChar_e89ee824},
-    {"def ReplaceControlCharacters(x: bool) -> ops.UnicodeTranscode.Attrs", bw_ops_UnicodeTranscode_ReplaceControlCharacters_1c6b7e42},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::UnicodeTranscode, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_UnicodeTranscode_set_operation_721c6b3e},
-    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::UnicodeTranscode, output)},
-    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_UnicodeTranscode_set_output_684d6c65},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_UnicodeTranscode_assign_1d34e0d0},
-    {"value _offsets='operation:0,output:32'"},
-    {},
-};
-
-// class tensorflow::ops::UnicodeTranscode::Attrs
-static void bw_ops_UnicodeTranscode_Attrs_type_9585cf6b(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::UnicodeTranscode::Attrs)); bw[0].n = sizeof(tensorflow::ops::UnicodeTranscode::Attrs); }
-static void bw_ops_UnicodeTranscode_Attrs_destroy_29ab350a(void* bw) { delete static_cast<tensorflow::ops::UnicodeTranscode::Attrs*>(bw); }
-static void bw_ops_UnicodeTranscode_Attrs_copy_5280f634(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::UnicodeTranscode::Attrs(*static_cast<tensorflow::ops::UnicodeTranscode::Attrs const*>(bw[1].p)); }
-static void bw_ops_UnicodeTranscode_Attrs_init_0483086e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::UnicodeTranscode::Attrs{std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), static_cast<long>(bw[2].i), static_cast<bool>(bw[3].i)}; }
-static void bw_ops_UnicodeTranscode_Attrs_init_b90cb208(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::UnicodeTranscode::Attrs(); }
-static void bw_ops_UnicodeTranscode_Attrs_Errors_4509c150(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::UnicodeTranscode::Attrs(static_cast<tensorflow::ops::UnicodeTranscode::Attrs*>(bw[1].p)->Errors(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
-static void bw_ops_UnicodeTranscode_Attrs_ReplacementChar_3b485fa6(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::UnicodeTranscode::Attrs(static_cast<tensorflow::ops::UnicodeTranscode::Attrs*>(bw[1].p)->ReplacementChar(static_cast<long>(bw[2].i))); }
-static void bw_ops_UnicodeTranscode_Attrs_ReplaceControlCharacters_93c6161c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::UnicodeTranscode::Attrs(static_cast<tensorflow::ops::UnicodeTranscode::Attrs*>(bw[1].p)->ReplaceControlCharacters(static_cast<bool>(bw[2].i))); }
-static void bw_ops_UnicodeTranscode_Attrs_get_errors_70f84d21(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::UnicodeTranscode::Attrs*>(bw[1].p)->errors_); }
-static void bw_ops_UnicodeTranscode_Attrs_set_errors_edacb568(bwrt::Slot* bw) { static_cast<tensorflow::ops::UnicodeTranscode::Attrs*>(bw[1].p)->errors_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
-static void bw_ops_UnicodeTranscode_Attrs_assign_7bd0a94c(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::UnicodeTranscode::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::UnicodeTranscode::Attrs const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_UnicodeTranscode_Attrs_table_2a51b4bc[] = {
-    {"class ops.UnicodeTranscode.Attrs | points handle trivial pointerapi"},
-    {"@type", bw_ops_UnicodeTranscode_Attrs_type_9585cf6b},
-    {"@destroy", bw_ops_UnicodeTranscode_Attrs_destroy_29ab350a},
-    {"@copy", bw_ops_UnicodeTranscode_Attrs_copy_5280f634},
-    {"init __init__(errors_: strview keep, replacement_char_: i64, replace_control_characters_: bool)", bw_ops_UnicodeTranscode_Attrs_init_0483086e},
-    {"init __init__()", bw_ops_UnicodeTranscode_Attrs_init_b90cb208},
-    {"method Errors(self: Self ref, x: strview lends) -> ops.UnicodeTranscode.Attrs", bw_ops_UnicodeTranscode_Attrs_Errors_4509c150},
-    {"method ReplacementChar(self: Self ref, x: i64) -> ops.UnicodeTranscode.Attrs", bw_ops_UnicodeTranscode_Attrs_ReplacementChar_3b485fa6},
-    {"method ReplaceControlCharacters(self: Self ref, x: bool) -> ops.UnicodeTranscode.Attrs", bw_ops_UnicodeTranscode_Attrs_ReplaceControlCharacters_93c6161c},
-    {"get errors_(self: Self ref const) -> strview | field", bw_ops_UnicodeTranscode_Attrs_get_errors_70f84d21},
-    {"set errors_(self: Self ref, value: strview keep) | field", bw_ops_UnicodeTranscode_Attrs_set_errors_edacb568},
-    {"get replacement_char_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::UnicodeTranscode::Attrs, replacement_char_)},
-    {"set replacement_char_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::UnicodeTranscode::Attrs, replacement_char_)},
-    {"get replace_control_characters_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::UnicodeTranscode::Attrs, replace_control_characters_)},
-    {"set replace_control_characters_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::UnicodeTranscode::Attrs, replace_control_characters_)},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_UnicodeTranscode_Attrs_assign_7bd0a94c},
-    {"value _offsets='errors_:0,replacement_char_:16,replace_control_characters_:24'"},
-    {},
-};
-
-// tuple std::pair<const std::string, tensorflow::AttrValue>
-static void bw_pair_const_string_tensorflow_AttrValue_destroy_de2a8895(void* bw) { delete static_cast<std::pair<const std::string, tensorflow::AttrValue>*>(bw); }
-static void bw_pair_const_string_tensorflow_AttrValue_each_51c3dbe2(bwrt::Slot* bw) { auto& self = *static_cast<std::pair<const std::string, tensorflow::AttrValue>*>(bw[1].p); bw[0].p = bwrt::address(std::get<0>(self)); bwrt::visit(bw, 0); bw[0].p = bwrt::address(std::get<1>(self)); bwrt::visit(bw, 1); }
-static constexpr bwrt::Entry bw_pair_const_string_tensorflow_AttrValue_table_6efe5793[] = {
-    {"tuple pair<const_string,tensorflow::AttrValue>(item0: string const, item1: AttrValue) | unnamed"},
-    {"@destroy", bw_pair_const_string_tensorflow_AttrValue_destroy_de2a8895},
-    {"@each", bw_pair_const_string_tensorflow_AttrValue_each_51c3dbe2},
-    {},
-};
-
-// tuple std::pair<tsl::DeviceType, int>
-static void bw_pair_tsl_DeviceType_int_destroy_c23f983a(void* bw) { delete static_cast<std::pair<tsl::DeviceType, int>*>(bw); }
-static void bw_pair_tsl_DeviceType_int_make_82046948(bwrt::Slot* bw) { bw[0].p = new std::pair<tsl::DeviceType, int>(*static_cast<tsl::DeviceType const*>(bw[1].p), static_cast<int>(bw[2].i)); }
-static void bw_pair_tsl_DeviceType_int_each_c57148b3(bwrt::Slot* bw) { auto& self = *static_cast<std::pair<tsl::DeviceType, int>*>(bw[1].p); bw[0].p = bwrt::address(std::get<0>(self)); bwrt::visit(bw, 0); bw[0].i = std::get<1>(self); bwrt::visit(bw, 1); }
-static constexpr bwrt::Entry bw_pair_tsl_DeviceType_int_table_a9e34a9e[] = {
-    {"tuple pair<tsl::DeviceType,int>(item0: DeviceType, item1: i32) | unnamed"},
-    {"@destroy", bw_pair_tsl_DeviceType_int_destroy_c23f983a},
-    {"@make", bw_pair_tsl_DeviceType_int_make_82046948},
-    {"@each", bw_pair_tsl_DeviceType_int_each_c57148b3},
-    {},
-};
-
-// class google::protobuf::Map<std::string, tensorflow::AttrValue>::const_iterator
-static void bw_protobuf_const_iterator_type_7bf4a3f2(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::Map<std::string, tensorflow::AttrValue>::const_iterator)); bw[0].n = sizeof(google::protobuf::Map<std::string, tensorflow::AttrValue>::const_iterator); }
-static void bw_protobuf_const_iterator_destroy_3fffd29e(void* bw) { delete static_cast<google::protobuf::Map<std::string, tensorflow::AttrValue>::const_iterator*>(bw); }
-static void bw_protobuf_const_iterator_copy_bcf19aad(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Map<std::string, tensorflow::AttrValue>::const_iterator(*static_cast<google::protobuf::Map<std::string, tensorflow::AttrValue>::const_iterator const*>(bw[1].p)); }
-static constexpr bwrt::Entry bw_protobuf_const_iterator_table_fc86b6fa[] = {
-    {"class protobuf.const_iterator | private points handle trivial pointerapi"},
-    {"@type", bw_protobuf_const_iterator_type_7bf4a3f2},
-    {"@destroy", bw_protobuf_const_iterator_destroy_3fffd29e},
-    {"@copy", bw_protobuf_const_iterator_copy_bcf19aad},
-    {},
-};
-
-// class google::protobuf::internal::DescriptorTable
-static void bw_protobuf_internal_DescriptorTable_type_a028c266(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::internal::DescriptorTable)); bw[0].n = sizeof(google::protobuf::internal::DescriptorTable); }
-static void bw_protobuf_internal_DescriptorTable_destroy_f00404c6(void* bw) { delete static_cast<google::protobuf::internal::DescriptorTable*>(bw); }
-static void bw_protobuf_internal_DescriptorTable_copy_672dfb39(bwrt::Slot* bw) { bw[0].p = new google::protobuf::internal::DescriptorTable(*static_cast<google::protobuf::internal::DescriptorTable const*>(bw[1].p)); }
 static constexpr bwrt::Entry bw_protobuf_internal_DescriptorTable_table_bab092d9[] = {
-    {"class protobuf.internal.DescriptorTable | private points handle trivial pointerapi"},
-    {"@type", bw_protobuf_internal_DescriptorTable_type_a028c266},
-    {"@destroy", bw_protobuf_internal_DescriptorTable_destroy_f00404c6},
-    {"@copy", bw_protobuf_internal_DescriptorTable_copy_672dfb39},
-    {},
+  {"class protobuf.internal.DescriptorTable | private points handle trivial pointer_api"},
+  {"@type", bw_protobuf_internal_DescriptorTable_type_4708e267},
+  {"@destroy", bw_protobuf_internal_DescriptorTable_destroy_3087bfe2},
+  {"@copy", bw_protobuf_internal_DescriptorTable_copy_06cdfceb},
+  {},
 };
 
-// class google::protobuf::internal::ZeroFieldsBase
-static void bw_protobuf_internal_ZeroFieldsBase_type_644d6906(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::internal::ZeroFieldsBase)); bw[0].n = sizeof(google::protobuf::internal::ZeroFieldsBase); }
-static void bw_protobuf_internal_ZeroFieldsBase_dynamic_709169d5(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<google::protobuf::internal::ZeroFieldsBase*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<google::protobuf::internal::ZeroFieldsBase*>(bw[1].p))); }
-static constexpr bwrt::Entry bw_protobuf_internal_ZeroFieldsBase_table_ad2f8525[] = {
-    {"class protobuf.internal.ZeroFieldsBase | private vdtor pointerapi mutates"},
-    {"@type", bw_protobuf_internal_ZeroFieldsBase_type_644d6906},
-    {"@dynamic", bw_protobuf_internal_ZeroFieldsBase_dynamic_709169d5},
-    {},
-};
+// ---- class google::protobuf::is_proto_enum<tensorflow::error::Code>
 
-// class google::protobuf::is_proto_enum<tensorflow::error::Code>
-static void bw_protobuf_is_proto_enum_Code_type_372ed11e(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::is_proto_enum<tensorflow::error::Code>)); bw[0].n = sizeof(google::protobuf::is_proto_enum<tensorflow::error::Code>); }
-static void bw_protobuf_is_proto_enum_Code_destroy_ed029791(void* bw) { delete static_cast<google::protobuf::is_proto_enum<tensorflow::error::Code>*>(bw); }
-static void bw_protobuf_is_proto_enum_Code_copy_f02be841(bwrt::Slot* bw) { bw[0].p = new google::protobuf::is_proto_enum<tensorflow::error::Code>(*static_cast<google::protobuf::is_proto_enum<tensorflow::error::Code> const*>(bw[1].p)); }
-static void bw_protobuf_is_proto_enum_Code_init_f9ca977c(bwrt::Slot* bw) { bw[0].p = new google::protobuf::is_proto_enum<tensorflow::error::Code>(); }
-static void bw_protobuf_is_proto_enum_Code_assign_c4aa1614(bwrt::Slot* bw) { ((*static_cast<google::protobuf::is_proto_enum<tensorflow::error::Code>*>(bw[1].p)) = (*static_cast<google::protobuf::is_proto_enum<tensorflow::error::Code> const*>(bw[2].p))); }
+static void bw_protobuf_is_proto_enum_Code_type_9a672f23(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::google::protobuf::is_proto_enum<::tensorflow::error::Code>));
+  bw_slots[0].n = sizeof(::google::protobuf::is_proto_enum<::tensorflow::error::Code>);
+}
+
+static void bw_protobuf_is_proto_enum_Code_destroy_e44d4fe9(void* bw_object) {
+  delete static_cast<::google::protobuf::is_proto_enum<::tensorflow::error::Code>*>(bw_object);
+}
+
+static void bw_protobuf_is_proto_enum_Code_copy_dba231af(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::is_proto_enum<::tensorflow::error::Code>(
+      *static_cast<const ::google::protobuf::is_proto_enum<::tensorflow::error::Code>*>(bw_slots[1].p));
+}
+
+static void bw_protobuf_is_proto_enum_Code_init_f9ca977c(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::is_proto_enum<::tensorflow::error::Code>();
+}
+
+static void bw_protobuf_is_proto_enum_Code_assign_c4aa1614(bwrt::Slot* bw_slots) {
+  ((*static_cast<::google::protobuf::is_proto_enum<::tensorflow::error::Code>*>(bw_slots[1].p)) =
+      (*static_cast<const ::google::protobuf::is_proto_enum<::tensorflow::error::Code>*>(bw_slots[2].p)));
+}
+
 static constexpr bwrt::Entry bw_protobuf_is_proto_enum_Code_table_2b8209c4[] = {
-    {"class protobuf.is_proto_enum_Code | private trivial pointerapi"},
-    {"@type", bw_protobuf_is_proto_enum_Code_type_372ed11e},
-    {"@destroy", bw_protobuf_is_proto_enum_Code_destroy_ed029791},
-    {"@copy", bw_protobuf_is_proto_enum_Code_copy_f02be841},
-    {"init __init__()", bw_protobuf_is_proto_enum_Code_init_f9ca977c},
-    {"method assign(self: Self ref recalls, other: Self ref const)", bw_protobuf_is_proto_enum_Code_assign_c4aa1614},
-    {},
+  {"class protobuf.is_proto_enum_Code | private trivial pointer_api"},
+  {"@type", bw_protobuf_is_proto_enum_Code_type_9a672f23},
+  {"@destroy", bw_protobuf_is_proto_enum_Code_destroy_e44d4fe9},
+  {"@copy", bw_protobuf_is_proto_enum_Code_copy_dba231af},
+  {"init __init__()", bw_protobuf_is_proto_enum_Code_init_f9ca977c},
+  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_protobuf_is_proto_enum_Code_assign_c4aa1614},
+  {},
 };
 
-// class google::protobuf::is_proto_enum<tensorflow::RewriterConfig_CpuLayout>
-static void bw_protobuf_is_proto_enum_RewriterConfig_CpuLayout_type_08bbd830(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::is_proto_enum<tensorflow::RewriterConfig_CpuLayout>)); bw[0].n = sizeof(google::protobuf::is_proto_enum<tensorflow::RewriterConfig_CpuLayout>); }
-static void bw_protobuf_is_proto_enum_RewriterConfig_CpuLayout_destroy_781d229d(void* bw) { delete static_cast<google::protobuf::is_proto_enum<tensorflow::RewriterConfig_CpuLayout>*>(bw); }
-static void bw_protobuf_is_proto_enum_RewriterConfig_CpuLayout_copy_cfbee16f(bwrt::Slot* bw) { bw[0].p = new google::protobuf::is_proto_enum<tensorflow::RewriterConfig_CpuLayout>(*static_cast<google::protobuf::is_proto_enum<tensorflow::RewriterConfig_CpuLayout> const*>(bw[1].p)); }
-static void bw_protobuf_is_proto_enum_RewriterConfig_CpuLayout_init_cd02676c(bwrt::Slot* bw) { bw[0].p = new google::protobuf::is_proto_enum<tensorflow::RewriterConfig_CpuLayout>(); }
-static void bw_protobuf_is_proto_enum_RewriterConfig_CpuLayout_assign_e7bb0427(bwrt::Slot* bw) { ((*static_cast<google::protobuf::is_proto_enum<tensorflow::RewriterConfig_CpuLayout>*>(bw[1].p)) = (*static_cast<google::protobuf::is_proto_enum<tensorflow::RewriterConfig_CpuLayout> const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_protobuf_is_proto_enum_RewriterConfig_CpuLayout_table_745d0d15[] = {
-    {"class protobuf.is_proto_enum_RewriterConfig_CpuLayout | private trivial pointerapi"},
-    {"@type", bw_protobuf_is_proto_enum_RewriterConfig_CpuLayout_type_08bbd830},
-    {"@destroy", bw_protobuf_is_proto_enum_RewriterConfig_CpuLayout_destroy_781d229d},
-    {"@copy", bw_protobuf_is_proto_enum_RewriterConfig_CpuLayout_copy_cfbee16f},
-    {"init __init__()", bw_protobuf_is_proto_enum_RewriterConfig_CpuLayout_init_cd02676c},
-    {"method assign(self: Self ref recalls, other: Self ref const)", bw_protobuf_is_proto_enum_RewriterConfig_CpuLayout_assign_e7bb0427},
-    {},
-};
+// ---- unique std::unique_ptr<tensorflow::kernel_factory::OpKernelFactory>
 
-// class google::protobuf::is_proto_enum<tensorflow::RewriterConfig_MemOptType>
-static void bw_protobuf_is_proto_enum_RewriterConfig_MemOptType_type_ca4eaeaf(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::is_proto_enum<tensorflow::RewriterConfig_MemOptType>)); bw[0].n = sizeof(google::protobuf::is_proto_enum<tensorflow::RewriterConfig_MemOptType>); }
-static void bw_protobuf_is_proto_enum_RewriterConfig_MemOptType_destroy_c12c37df(void* bw) { delete static_cast<google::protobuf::is_proto_enum<tensorflow::RewriterConfig_MemOptType>*>(bw); }
-static void bw_protobuf_is_proto_enum_RewriterConfig_MemOptType_copy_0d4b97f0(bwrt::Slot* bw) { bw[0].p = new google::protobuf::is_proto_enum<tensorflow::RewriterConfig_MemOptType>(*static_cast<google::protobuf::is_proto_enum<tensorflow::RewriterConfig_MemOptType> const*>(bw[1].p)); }
-static void bw_protobuf_is_proto_enum_RewriterConfig_MemOptType_init_b0e75a4a(bwrt::Slot* bw) { bw[0].p = new google::protobuf::is_proto_enum<tensorflow::RewriterConfig_MemOptType>(); }
-static void bw_protobuf_is_proto_enum_RewriterConfig_MemOptType_assign_5b78c372(bwrt::Slot* bw) { ((*static_cast<google::protobuf::is_proto_enum<tensorflow::RewriterConfig_MemOptType>*>(bw[1].p)) = (*static_cast<google::protobuf::is_proto_enum<tensorflow::RewriterConfig_MemOptType> const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_protobuf_is_proto_enum_RewriterConfig_MemOptType_table_675a4d16[] = {
-    {"class protobuf.is_proto_enum_RewriterConfig_MemOptType | private trivial pointerapi"},
-    {"@type", bw_protobuf_is_proto_enum_RewriterConfig_MemOptType_type_ca4eaeaf},
-    {"@destroy", bw_protobuf_is_proto_enum_RewriterConfig_MemOptType_destroy_c12c37df},
-    {"@copy", bw_protobuf_is_proto_enum_RewriterConfig_MemOptType_copy_0d4b97f0},
-    {"init __init__()", bw_protobuf_is_proto_enum_RewriterConfig_MemOptType_init_b0e75a4a},
-    {"method assign(self: Self ref recalls, other: Self ref const)", bw_protobuf_is_proto_enum_RewriterConfig_MemOptType_assign_5b78c372},
-    {},
-};
+static void bw_ptr_tensorflow_kernel_factory_OpKernelFactory_destroy_0ef8a924(void* bw_object) {
+  delete static_cast<::std::unique_ptr<::tensorflow::kernel_factory::OpKernelFactory>*>(bw_object);
+}
 
-// class google::protobuf::is_proto_enum<tensorflow::RewriterConfig_NumIterationsType>
-static void bw_f_is_proto_enum_RewriterConfig_NumIterationsType_type_a37151cc(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::is_proto_enum<tensorflow::RewriterConfig_NumIterationsType>)); bw[0].n = sizeof(google::protobuf::is_proto_enum<tensorflow::RewriterConfig_NumIterationsType>); }
-static void bw_f_is_proto_enum_RewriterConfig_NumIterationsType_destroy_6a6695ff(void* bw) { delete static_cast<google::protobuf::is_proto_enum<tensorflow::RewriterConfig_NumIterationsType>*>(bw); }
-static void bw_f_is_proto_enum_RewriterConfig_NumIterationsType_copy_64746893(bwrt::Slot* bw) { bw[0].p = new google::protobuf::is_proto_enum<tensorflow::RewriterConfig_NumIterationsType>(*static_cast<google::protobuf::is_proto_enum<tensorflow::RewriterConfig_NumIterationsType> const*>(bw[1].p)); }
-static void bw_f_is_proto_enum_RewriterConfig_NumIterationsType_init_22010f14(bwrt::Slot* bw) { bw[0].p = new google::protobuf::is_proto_enum<tensorflow::RewriterConfig_NumIterationsType>(); }
-static void bw_f_is_proto_enum_RewriterConfig_NumIterationsType_assign_2c85260c(bwrt::Slot* bw) { ((*static_cast<google::protobuf::is_proto_enum<tensorflow::RewriterConfig_NumIterationsType>*>(bw[1].p)) = (*static_cast<google::protobuf::is_proto_enum<tensorflow::RewriterConfig_NumIterationsType> const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_f_is_proto_enum_RewriterConfig_NumIterationsType_table_b0167e1e[] = {
-    {"class protobuf.is_proto_enum_RewriterConfig_NumIterationsType | private trivial pointerapi"},
-    {"@type", bw_f_is_proto_enum_RewriterConfig_NumIterationsType_type_a37151cc},
-    {"@destroy", bw_f_is_proto_enum_RewriterConfig_NumIterationsType_destroy_6a6695ff},
-    {"@copy", bw_f_is_proto_enum_RewriterConfig_NumIterationsType_copy_64746893},
-    {"init __init__()", bw_f_is_proto_enum_RewriterConfig_NumIterationsType_init_22010f14},
-    {"method assign(self: Self ref recalls, other: Self ref const)", bw_f_is_proto_enum_RewriterConfig_NumIterationsType_assign_2c85260c},
-    {},
-};
+static void bw_ptr_tensorflow_kernel_factory_OpKernelFactory_new_5f715e7a(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::unique_ptr<::tensorflow::kernel_factory::OpKernelFactory>();
+}
 
-// class google::protobuf::is_proto_enum<tensorflow::RewriterConfig_Toggle>
-static void bw_protobuf_is_proto_enum_RewriterConfig_Toggle_type_74d6554f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::is_proto_enum<tensorflow::RewriterConfig_Toggle>)); bw[0].n = sizeof(google::protobuf::is_proto_enum<tensorflow::RewriterConfig_Toggle>); }
-static void bw_protobuf_is_proto_enum_RewriterConfig_Toggle_destroy_5fb85740(void* bw) { delete static_cast<google::protobuf::is_proto_enum<tensorflow::RewriterConfig_Toggle>*>(bw); }
-static void bw_protobuf_is_proto_enum_RewriterConfig_Toggle_copy_b3d36c10(bwrt::Slot* bw) { bw[0].p = new google::protobuf::is_proto_enum<tensorflow::RewriterConfig_Toggle>(*static_cast<google::protobuf::is_proto_enum<tensorflow::RewriterConfig_Toggle> const*>(bw[1].p)); }
-static void bw_protobuf_is_proto_enum_RewriterConfig_Toggle_init_b22514b9(bwrt::Slot* bw) { bw[0].p = new google::protobuf::is_proto_enum<tensorflow::RewriterConfig_Toggle>(); }
-static void bw_protobuf_is_proto_enum_RewriterConfig_Toggle_assign_a40893e1(bwrt::Slot* bw) { ((*static_cast<google::protobuf::is_proto_enum<tensorflow::RewriterConfig_Toggle>*>(bw[1].p)) = (*static_cast<google::protobuf::is_proto_enum<tensorflow::RewriterConfig_Toggle> const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_protobuf_is_proto_enum_RewriterConfig_Toggle_table_8c3a5da4[] = {
-    {"class protobuf.is_proto_enum_RewriterConfig_Toggle | private trivial pointerapi"},
-    {"@type", bw_protobuf_is_proto_enum_RewriterConfig_Toggle_type_74d6554f},
-    {"@destroy", bw_protobuf_is_proto_enum_RewriterConfig_Toggle_destroy_5fb85740},
-    {"@copy", bw_protobuf_is_proto_enum_RewriterConfig_Toggle_copy_b3d36c10},
-    {"init __init__()", bw_protobuf_is_proto_enum_RewriterConfig_Toggle_init_b22514b9},
-    {"method assign(self: Self ref recalls, other: Self ref const)", bw_protobuf_is_proto_enum_RewriterConfig_Toggle_assign_a40893e1},
-    {},
-};
+static void bw_ptr_tensorflow_kernel_factory_OpKernelFactory_get_09544233(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unique_ptr<::tensorflow::kernel_factory::OpKernelFactory>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.get());
+}
 
-// class google::protobuf::is_proto_enum<tensorflow::VerifierConfig_Toggle>
-static void bw_protobuf_is_proto_enum_VerifierConfig_Toggle_type_4daba560(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::is_proto_enum<tensorflow::VerifierConfig_Toggle>)); bw[0].n = sizeof(google::protobuf::is_proto_enum<tensorflow::VerifierConfig_Toggle>); }
-static void bw_protobuf_is_proto_enum_VerifierConfig_Toggle_destroy_539916a0(void* bw) { delete static_cast<google::protobuf::is_proto_enum<tensorflow::VerifierConfig_Toggle>*>(bw); }
-static void bw_protobuf_is_proto_enum_VerifierConfig_Toggle_copy_8aae9c3f(bwrt::Slot* bw) { bw[0].p = new google::protobuf::is_proto_enum<tensorflow::VerifierConfig_Toggle>(*static_cast<google::protobuf::is_proto_enum<tensorflow::VerifierConfig_Toggle> const*>(bw[1].p)); }
-static void bw_protobuf_is_proto_enum_VerifierConfig_Toggle_init_02288a2e(bwrt::Slot* bw) { bw[0].p = new google::protobuf::is_proto_enum<tensorflow::VerifierConfig_Toggle>(); }
-static void bw_protobuf_is_proto_enum_VerifierConfig_Toggle_assign_b07ce616(bwrt::Slot* bw) { ((*static_cast<google::protobuf::is_proto_enum<tensorflow::VerifierConfig_Toggle>*>(bw[1].p)) = (*static_cast<google::protobuf::is_proto_enum<tensorflow::VerifierConfig_Toggle> const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_protobuf_is_proto_enum_VerifierConfig_Toggle_table_0c6c3c2b[] = {
-    {"class protobuf.is_proto_enum_VerifierConfig_Toggle | private trivial pointerapi"},
-    {"@type", bw_protobuf_is_proto_enum_VerifierConfig_Toggle_type_4daba560},
-    {"@destroy", bw_protobuf_is_proto_enum_VerifierConfig_Toggle_destroy_539916a0},
-    {"@copy", bw_protobuf_is_proto_enum_VerifierConfig_Toggle_copy_8aae9c3f},
-    {"init __init__()", bw_protobuf_is_proto_enum_VerifierConfig_Toggle_init_02288a2e},
-    {"method assign(self: Self ref recalls, other: Self ref const)", bw_protobuf_is_proto_enum_VerifierConfig_Toggle_assign_b07ce616},
-    {},
-};
+static void bw_ptr_tensorflow_kernel_factory_OpKernelFactory_make_09132aea(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::unique_ptr<::tensorflow::kernel_factory::OpKernelFactory>(
+      static_cast<::tensorflow::kernel_factory::OpKernelFactory*>(bw_slots[1].p));
+}
 
-// unique tsl::core::RefCountPtr<tensorflow::Rendezvous>
-static void bw_tsl_core_RefCountPtr_tensorflow_Rendezvous_destroy_095db909(void* bw) { delete static_cast<tsl::core::RefCountPtr<tensorflow::Rendezvous>*>(bw); }
-static void bw_tsl_core_RefCountPtr_tensorflow_Rendezvous_new_cc2b9db3(bwrt::Slot* bw) { bw[0].p = new tsl::core::RefCountPtr<tensorflow::Rendezvous>(); }
-static void bw_tsl_core_RefCountPtr_tensorflow_Rendezvous_get_88cbc885(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tsl::core::RefCountPtr<tensorflow::Rendezvous>*>(bw[1].p)->get()); }
-static void bw_tsl_core_RefCountPtr_tensorflow_Rendezvous_make_c3aea5b2(bwrt::Slot* bw) { bw[0].p = new tsl::core::RefCountPtr<tensorflow::Rendezvous>(static_cast<tensorflow::Rendezvous*>(bw[1].p)); }
-static void bw_tsl_core_RefCountPtr_tensorflow_Rendezvous_release_c970d767(bwrt::Slot* bw) { (void)static_cast<tsl::core::RefCountPtr<tensorflow::Rendezvous>*>(bw[1].p)->release(); }
-static constexpr bwrt::Entry bw_tsl_core_RefCountPtr_tensorflow_Rendezvous_table_84486e05[] = {
-    {"unique tsl::core::RefCountPtr<tensorflow::Rendezvous>(pointee: Rendezvous) | unnamed deleter"},
-    {"@destroy", bw_tsl_core_RefCountPtr_tensorflow_Rendezvous_destroy_095db909},
-    {"@new", bw_tsl_core_RefCountPtr_tensorflow_Rendezvous_new_cc2b9db3},
-    {"@get", bw_tsl_core_RefCountPtr_tensorflow_Rendezvous_get_88cbc885},
-    {"@make", bw_tsl_core_RefCountPtr_tensorflow_Rendezvous_make_c3aea5b2},
-    {"@release", bw_tsl_core_RefCountPtr_tensorflow_Rendezvous_release_c970d767},
-    {},
-};
+static void bw_ptr_tensorflow_kernel_factory_OpKernelFactory_release_aacb60cc(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unique_ptr<::tensorflow::kernel_factory::OpKernelFactory>*>(bw_slots[1].p);
+  static_cast<void>(self.release());
+}
 
-// unique std::unique_ptr<tensorflow::kernel_factory::OpKernelFactory>
-static void bw_ptr_tensorflow_kernel_factory_OpKernelFactory_destroy_e130b77d(void* bw) { delete static_cast<std::unique_ptr<tensorflow::kernel_factory::OpKernelFactory>*>(bw); }
-static void bw_ptr_tensorflow_kernel_factory_OpKernelFactory_new_31bf98ec(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<tensorflow::kernel_factory::OpKernelFactory>(); }
-static void bw_ptr_tensorflow_kernel_factory_OpKernelFactory_get_755fcdda(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<std::unique_ptr<tensorflow::kernel_factory::OpKernelFactory>*>(bw[1].p)->get()); }
-static void bw_ptr_tensorflow_kernel_factory_OpKernelFactory_make_8ee7ed32(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<tensorflow::kernel_factory::OpKernelFactory>(static_cast<tensorflow::kernel_factory::OpKernelFactory*>(bw[1].p)); }
-static void bw_ptr_tensorflow_kernel_factory_OpKernelFactory_release_211dd913(bwrt::Slot* bw) { (void)static_cast<std::unique_ptr<tensorflow::kernel_factory::OpKernelFactory>*>(bw[1].p)->release(); }
 static constexpr bwrt::Entry bw_ptr_tensorflow_kernel_factory_OpKernelFactory_table_72b44b1f[] = {
-    {"unique unique_ptr<tensorflow::kernel_factory::OpKernelFactory>(pointee: kernel_factory.OpKernelFactory) | unnamed"},
-    {"@destroy", bw_ptr_tensorflow_kernel_factory_OpKernelFactory_destroy_e130b77d},
-    {"@new", bw_ptr_tensorflow_kernel_factory_OpKernelFactory_new_31bf98ec},
-    {"@get", bw_ptr_tensorflow_kernel_factory_OpKernelFactory_get_755fcdda},
-    {"@make", bw_ptr_tensorflow_kernel_factory_OpKernelFactory_make_8ee7ed32},
-    {"@release", bw_ptr_tensorflow_kernel_factory_OpKernelFactory_release_211dd913},
-    {},
+  {"unique unique_ptr<tensorflow::kernel_factory::OpKernelFactory>(pointee: kernel_factory.OpKernelFactory) | unnamed"},
+  {"@destroy", bw_ptr_tensorflow_kernel_factory_OpKernelFactory_destroy_0ef8a924},
+  {"@new", bw_ptr_tensorflow_kernel_factory_OpKernelFactory_new_5f715e7a},
+  {"@get", bw_ptr_tensorflow_kernel_factory_OpKernelFactory_get_09544233},
+  {"@make", bw_ptr_tensorflow_kernel_factory_OpKernelFactory_make_09132aea},
+  {"@release", bw_ptr_tensorflow_kernel_factory_OpKernelFactory_release_aacb60cc},
+  {},
 };
 
-// unique std::unique_ptr<tensorflow::port::StringListEncoder>
-static void bw_unique_ptr_tensorflow_port_StringListEncoder_destroy_4005b29f(void* bw) { delete static_cast<std::unique_ptr<tensorflow::port::StringListEncoder>*>(bw); }
-static void bw_unique_ptr_tensorflow_port_StringListEncoder_new_06694e76(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<tensorflow::port::StringListEncoder>(); }
-static void bw_unique_ptr_tensorflow_port_StringListEncoder_get_42891b40(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<std::unique_ptr<tensorflow::port::StringListEncoder>*>(bw[1].p)->get()); }
-static void bw_unique_ptr_tensorflow_port_StringListEncoder_make_6af9cf95(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<tensorflow::port::StringListEncoder>(static_cast<tensorflow::port::StringListEncoder*>(bw[1].p)); }
-static void bw_unique_ptr_tensorflow_port_StringListEncoder_release_8028dcf1(bwrt::Slot* bw) { (void)static_cast<std::unique_ptr<tensorflow::port::StringListEncoder>*>(bw[1].p)->release(); }
+// ---- unique std::unique_ptr<tensorflow::port::StringListEncoder>
+
+static void bw_unique_ptr_tensorflow_port_StringListEncoder_destroy_1e1505a8(void* bw_object) {
+  delete static_cast<::std::unique_ptr<::tensorflow::port::StringListEncoder>*>(bw_object);
+}
+
+static void bw_unique_ptr_tensorflow_port_StringListEncoder_new_bee2a0d0(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::unique_ptr<::tensorflow::port::StringListEncoder>();
+}
+
+static void bw_unique_ptr_tensorflow_port_StringListEncoder_get_e8c7bc99(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unique_ptr<::tensorflow::port::StringListEncoder>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.get());
+}
+
+static void bw_unique_ptr_tensorflow_port_StringListEncoder_make_3ff1f3e2(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::unique_ptr<::tensorflow::port::StringListEncoder>(
+      static_cast<::tensorflow::port::StringListEncoder*>(bw_slots[1].p));
+}
+
+static void bw_unique_ptr_tensorflow_port_StringListEncoder_release_ba26cc40(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unique_ptr<::tensorflow::port::StringListEncoder>*>(bw_slots[1].p);
+  static_cast<void>(self.release());
+}
+
 static constexpr bwrt::Entry bw_unique_ptr_tensorflow_port_StringListEncoder_table_7c5921f4[] = {
-    {"unique unique_ptr<tensorflow::port::StringListEncoder>(pointee: port.StringListEncoder) | unnamed"},
-    {"@destroy", bw_unique_ptr_tensorflow_port_StringListEncoder_destroy_4005b29f},
-    {"@new", bw_unique_ptr_tensorflow_port_StringListEncoder_new_06694e76},
-    {"@get", bw_unique_ptr_tensorflow_port_StringListEncoder_get_42891b40},
-    {"@make", bw_unique_ptr_tensorflow_port_StringListEncoder_make_6af9cf95},
-    {"@release", bw_unique_ptr_tensorflow_port_StringListEncoder_release_8028dcf1},
-    {},
+  {"unique unique_ptr<tensorflow::port::StringListEncoder>(pointee: port.StringListEncoder) | unnamed"},
+  {"@destroy", bw_unique_ptr_tensorflow_port_StringListEncoder_destroy_1e1505a8},
+  {"@new", bw_unique_ptr_tensorflow_port_StringListEncoder_new_bee2a0d0},
+  {"@get", bw_unique_ptr_tensorflow_port_StringListEncoder_get_e8c7bc99},
+  {"@make", bw_unique_ptr_tensorflow_port_StringListEncoder_make_3ff1f3e2},
+  {"@release", bw_unique_ptr_tensorflow_port_StringListEncoder_release_ba26cc40},
+  {},
 };
 
-// mapping std::unordered_map<int, tensorflow::DtypeAndPartialTensorShape>
-static void bw_map_int_tensorflow_DtypeAndPartialTensorShape_destroy_9725a01c(void* bw) { delete static_cast<std::unordered_map<int, tensorflow::DtypeAndPartialTensorShape>*>(bw); }
-static void bw_map_int_tensorflow_DtypeAndPartialTensorShape_type_0a062453(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::unordered_map<int, tensorflow::DtypeAndPartialTensorShape>>)); bw[0].n = sizeof(std::unordered_map<int, tensorflow::DtypeAndPartialTensorShape>); }
-static void bw_map_int_tensorflow_DtypeAndPartialTensorShape_new_3e174df8(bwrt::Slot* bw) { bw[0].p = new std::unordered_map<int, tensorflow::DtypeAndPartialTensorShape>(); }
-static void bw_map_int_tensorflow_DtypeAndPartialTensorShape_size_cdb254bc(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<int, tensorflow::DtypeAndPartialTensorShape>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_map_int_tensorflow_DtypeAndPartialTensorShape_each_1185326f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<int, tensorflow::DtypeAndPartialTensorShape>>>(bw[1].p); for (auto&& item : self) { bw[0].i = item.first; bwrt::visit(bw, 0); bw[0].p = bwrt::address(item.second); bwrt::visit(bw, 1); } }
-static void bw_map_int_tensorflow_DtypeAndPartialTensorShape_find_4d467894(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<int, tensorflow::DtypeAndPartialTensorShape>>>(bw[1].p); auto found = self.find(static_cast<int>(bw[2].i)); if ((bw[3].i = found != self.end())) { bw[0].p = bwrt::address(found->second); } }
-static void bw_map_int_tensorflow_DtypeAndPartialTensorShape_erase_ca4dc9d4(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<int, tensorflow::DtypeAndPartialTensorShape>>>(bw[1].p); self.erase(static_cast<int>(bw[2].i)); }
-static void bw_map_int_tensorflow_DtypeAndPartialTensorShape_clear_193cff12(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<int, tensorflow::DtypeAndPartialTensorShape>>>(bw[1].p); self.clear(); }
-static void bw_map_int_tensorflow_DtypeAndPartialTensorShape_set_f249abbf(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<int, tensorflow::DtypeAndPartialTensorShape>>>(bw[1].p); self.insert_or_assign(static_cast<int>(bw[2].i), *static_cast<tensorflow::DtypeAndPartialTensorShape const*>(bw[3].p)); }
+// ---- mapping std::unordered_map<int, tensorflow::DtypeAndPartialTensorShape>
+
+static void bw_map_int_tensorflow_DtypeAndPartialTensorShape_destroy_142dd58c(void* bw_object) {
+  delete static_cast<::std::unordered_map<int, ::tensorflow::DtypeAndPartialTensorShape>*>(bw_object);
+}
+
+static void bw_map_int_tensorflow_DtypeAndPartialTensorShape_type_aac2f055(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::unordered_map<int, ::tensorflow::DtypeAndPartialTensorShape>>));
+  bw_slots[0].n = sizeof(::std::unordered_map<int, ::tensorflow::DtypeAndPartialTensorShape>);
+}
+
+static void bw_map_int_tensorflow_DtypeAndPartialTensorShape_new_a4b9b45f(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::unordered_map<int, ::tensorflow::DtypeAndPartialTensorShape>();
+}
+
+static void bw_map_int_tensorflow_DtypeAndPartialTensorShape_size_456cfe0c(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unordered_map<int, ::tensorflow::DtypeAndPartialTensorShape>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_map_int_tensorflow_DtypeAndPartialTensorShape_each_c9215273(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unordered_map<int, ::tensorflow::DtypeAndPartialTensorShape>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].i = item.first;
+    bwrt::visit(bw_slots, 0);
+    bw_slots[0].p = bwrt::address(item.second);
+    bwrt::visit(bw_slots, 1);
+  }
+}
+
+static void bw_map_int_tensorflow_DtypeAndPartialTensorShape_find_ef58dc13(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unordered_map<int, ::tensorflow::DtypeAndPartialTensorShape>*>(bw_slots[1].p);
+  auto found = self.find(static_cast<int>(bw_slots[2].i));
+  bw_slots[3].i = found != self.end();
+  if (bw_slots[3].i) bw_slots[0].p = bwrt::address(found->second);
+}
+
+static void bw_map_int_tensorflow_DtypeAndPartialTensorShape_erase_309d1c99(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unordered_map<int, ::tensorflow::DtypeAndPartialTensorShape>*>(bw_slots[1].p);
+  self.erase(static_cast<int>(bw_slots[2].i));
+}
+
+static void bw_map_int_tensorflow_DtypeAndPartialTensorShape_clear_ac57b2b8(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unordered_map<int, ::tensorflow::DtypeAndPartialTensorShape>*>(bw_slots[1].p);
+  self.clear();
+}
+
+static void bw_map_int_tensorflow_DtypeAndPartialTensorShape_set_2de768de(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unordered_map<int, ::tensorflow::DtypeAndPartialTensorShape>*>(bw_slots[1].p);
+  self.insert_or_assign(static_cast<int>(bw_slots[2].i), *static_cast<const ::tensorflow::DtypeAndPartialTensorShape*>(bw_slots[3].p));
+}
+
 static constexpr bwrt::Entry bw_map_int_tensorflow_DtypeAndPartialTensorShape_table_da986b56[] = {
-    {"mapping unordered_map<int,tensorflow::DtypeAndPartialTensorShape>(key: i32, value: DtypeAndPartialTensorShape keep) | unnamed pointerapi stable"},
-    {"@destroy", bw_map_int_tensorflow_DtypeAndPartialTensorShape_destroy_9725a01c},
-    {"@type", bw_map_int_tensorflow_DtypeAndPartialTensorShape_type_0a062453},
-    {"@new", bw_map_int_tensorflow_DtypeAndPartialTensorShape_new_3e174df8},
-    {"@size", bw_map_int_tensorflow_DtypeAndPartialTensorShape_size_cdb254bc},
-    {"@each", bw_map_int_tensorflow_DtypeAndPartialTensorShape_each_1185326f},
-    {"@find", bw_map_int_tensorflow_DtypeAndPartialTensorShape_find_4d467894},
-    {"@erase", bw_map_int_tensorflow_DtypeAndPartialTensorShape_erase_ca4dc9d4},
-    {"@clear", bw_map_int_tensorflow_DtypeAndPartialTensorShape_clear_193cff12},
-    {"@set", bw_map_int_tensorflow_DtypeAndPartialTensorShape_set_f249abbf},
-    {},
+  {"mapping unordered_map<int,tensorflow::DtypeAndPartialTensorShape>(key: i32, value: DtypeAndPartialTensorShape keep) | stable unnamed "
+      "pointer_api"},
+  {"@destroy", bw_map_int_tensorflow_DtypeAndPartialTensorShape_destroy_142dd58c},
+  {"@type", bw_map_int_tensorflow_DtypeAndPartialTensorShape_type_aac2f055},
+  {"@new", bw_map_int_tensorflow_DtypeAndPartialTensorShape_new_a4b9b45f},
+  {"@size", bw_map_int_tensorflow_DtypeAndPartialTensorShape_size_456cfe0c},
+  {"@each", bw_map_int_tensorflow_DtypeAndPartialTensorShape_each_c9215273},
+  {"@find", bw_map_int_tensorflow_DtypeAndPartialTensorShape_find_ef58dc13},
+  {"@erase", bw_map_int_tensorflow_DtypeAndPartialTensorShape_erase_309d1c99},
+  {"@clear", bw_map_int_tensorflow_DtypeAndPartialTensorShape_clear_ac57b2b8},
+  {"@set", bw_map_int_tensorflow_DtypeAndPartialTensorShape_set_2de768de},
+  {},
 };
 
-// mapping std::unordered_map<std::string, tensorflow::Node *>
-static void bw_unordered_map_string_tensorflow_Node_destroy_98526e86(void* bw) { delete static_cast<std::unordered_map<std::string, tensorflow::Node *>*>(bw); }
-static void bw_unordered_map_string_tensorflow_Node_type_9a9b45f3(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::unordered_map<std::string, tensorflow::Node *>>)); bw[0].n = sizeof(std::unordered_map<std::string, tensorflow::Node *>); }
-static void bw_unordered_map_string_tensorflow_Node_new_4030fb4e(bwrt::Slot* bw) { bw[0].p = new std::unordered_map<std::string, tensorflow::Node *>(); }
-static void bw_unordered_map_string_tensorflow_Node_size_5d2f351c(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<std::string, tensorflow::Node *>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_unordered_map_string_tensorflow_Node_each_811853cf(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<std::string, tensorflow::Node *>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item.first); bwrt::visit(bw, 0); bw[0].p = bwrt::pointer(item.second); bwrt::visit(bw, 1); } }
-static void bw_unordered_map_string_tensorflow_Node_find_dddb1934(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<std::string, tensorflow::Node *>>>(bw[1].p); auto found = self.find(bwrt::move(*static_cast<std::string*>(bw[2].p))); if ((bw[3].i = found != self.end())) { bw[0].p = bwrt::pointer(found->second); } }
-static void bw_unordered_map_string_tensorflow_Node_erase_5effb46e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<std::string, tensorflow::Node *>>>(bw[1].p); self.erase(bwrt::move(*static_cast<std::string*>(bw[2].p))); }
-static void bw_unordered_map_string_tensorflow_Node_clear_8d8e82a8(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<std::string, tensorflow::Node *>>>(bw[1].p); self.clear(); }
-static void bw_unordered_map_string_tensorflow_Node_set_8c6e1d09(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<std::string, tensorflow::Node *>>>(bw[1].p); self.insert_or_assign(bwrt::move(*static_cast<std::string*>(bw[2].p)), static_cast<tensorflow::Node*>(bw[3].p)); }
+// ---- mapping std::unordered_map<std::string, tensorflow::Node *>
+
+static void bw_unordered_map_string_tensorflow_Node_destroy_3651e483(void* bw_object) {
+  delete static_cast<::std::unordered_map<::std::string, ::tensorflow::Node*>*>(bw_object);
+}
+
+static void bw_unordered_map_string_tensorflow_Node_type_6961731f(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::unordered_map<::std::string, ::tensorflow::Node*>>));
+  bw_slots[0].n = sizeof(::std::unordered_map<::std::string, ::tensorflow::Node*>);
+}
+
+static void bw_unordered_map_string_tensorflow_Node_new_0bb45fa2(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::unordered_map<::std::string, ::tensorflow::Node*>();
+}
+
+static void bw_unordered_map_string_tensorflow_Node_size_86cf7d46(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unordered_map<::std::string, ::tensorflow::Node*>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_unordered_map_string_tensorflow_Node_each_0a82d139(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unordered_map<::std::string, ::tensorflow::Node*>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item.first);
+    bwrt::visit(bw_slots, 0);
+    bw_slots[0].p = bwrt::pointer(item.second);
+    bwrt::visit(bw_slots, 1);
+  }
+}
+
+static void bw_unordered_map_string_tensorflow_Node_find_2cfb5f59(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unordered_map<::std::string, ::tensorflow::Node*>*>(bw_slots[1].p);
+  auto found = self.find(bwrt::move(*static_cast<::std::string*>(bw_slots[2].p)));
+  bw_slots[3].i = found != self.end();
+  if (bw_slots[3].i) bw_slots[0].p = bwrt::pointer(found->second);
+}
+
+static void bw_unordered_map_string_tensorflow_Node_erase_a6571794(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unordered_map<::std::string, ::tensorflow::Node*>*>(bw_slots[1].p);
+  self.erase(bwrt::move(*static_cast<::std::string*>(bw_slots[2].p)));
+}
+
+static void bw_unordered_map_string_tensorflow_Node_clear_3a9db9b5(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unordered_map<::std::string, ::tensorflow::Node*>*>(bw_slots[1].p);
+  self.clear();
+}
+
+static void bw_unordered_map_string_tensorflow_Node_set_82ea8323(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unordered_map<::std::string, ::tensorflow::Node*>*>(bw_slots[1].p);
+  self.insert_or_assign(bwrt::move(*static_cast<::std::string*>(bw_slots[2].p)), static_cast<::tensorflow::Node*>(bw_slots[3].p));
+}
+
 static constexpr bwrt::Entry bw_unordered_map_string_tensorflow_Node_table_4c52605b[] = {
-    {"mapping unordered_map<string,tensorflow::Node*>(key: string, value: Node ptr keep) | unnamed pointerapi stable"},
-    {"@destroy", bw_unordered_map_string_tensorflow_Node_destroy_98526e86},
-    {"@type", bw_unordered_map_string_tensorflow_Node_type_9a9b45f3},
-    {"@new", bw_unordered_map_string_tensorflow_Node_new_4030fb4e},
-    {"@size", bw_unordered_map_string_tensorflow_Node_size_5d2f351c},
-    {"@each", bw_unordered_map_string_tensorflow_Node_each_811853cf},
-    {"@find", bw_unordered_map_string_tensorflow_Node_find_dddb1934},
-    {"@erase", bw_unordered_map_string_tensorflow_Node_erase_5effb46e},
-    {"@clear", bw_unordered_map_string_tensorflow_Node_clear_8d8e82a8},
-    {"@set", bw_unordered_map_string_tensorflow_Node_set_8c6e1d09},
-    {},
+  {"mapping unordered_map<string,tensorflow::Node*>(key: string, value: Node ptr keep) | stable unnamed pointer_api"},
+  {"@destroy", bw_unordered_map_string_tensorflow_Node_destroy_3651e483},
+  {"@type", bw_unordered_map_string_tensorflow_Node_type_6961731f},
+  {"@new", bw_unordered_map_string_tensorflow_Node_new_0bb45fa2},
+  {"@size", bw_unordered_map_string_tensorflow_Node_size_86cf7d46},
+  {"@each", bw_unordered_map_string_tensorflow_Node_each_0a82d139},
+  {"@find", bw_unordered_map_string_tensorflow_Node_find_2cfb5f59},
+  {"@erase", bw_unordered_map_string_tensorflow_Node_erase_a6571794},
+  {"@clear", bw_unordered_map_string_tensorflow_Node_clear_3a9db9b5},
+  {"@set", bw_unordered_map_string_tensorflow_Node_set_82ea8323},
+  {},
 };
 
-// sequence std::vector<const TF_Operation *>
-static void bw_vector_const_TF_Operation_destroy_88b8c078(void* bw) { delete static_cast<std::vector<const TF_Operation *>*>(bw); }
-static void bw_vector_const_TF_Operation_type_a4da0b8c(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<const TF_Operation *>>)); bw[0].n = sizeof(std::vector<const TF_Operation *>); }
-static void bw_vector_const_TF_Operation_size_636e7b63(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const TF_Operation *>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_vector_const_TF_Operation_data_e9b7a12c(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const TF_Operation *>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_vector_const_TF_Operation_new_16e89b72(bwrt::Slot* bw) { bw[0].p = new std::vector<const TF_Operation *>(); }
-static void bw_vector_const_TF_Operation_append_3cdd9a6b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const TF_Operation *>>>(bw[1].p); auto&& item = static_cast<const TF_Operation*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
-static void bw_vector_const_TF_Operation_reserve_8b785d48(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const TF_Operation *>>>(bw[1].p); self.reserve(bw[2].i); }
+// ---- sequence std::vector<const TF_Operation *>
+
+static void bw_vector_const_TF_Operation_destroy_19684064(void* bw_object) {
+  delete static_cast<::std::vector<const ::TF_Operation*>*>(bw_object);
+}
+
+static void bw_vector_const_TF_Operation_type_a62fb24f(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::vector<const ::TF_Operation*>>));
+  bw_slots[0].n = sizeof(::std::vector<const ::TF_Operation*>);
+}
+
+static void bw_vector_const_TF_Operation_size_4981bc16(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<const ::TF_Operation*>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_vector_const_TF_Operation_data_30073765(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<const ::TF_Operation*>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.data());
+}
+
+static void bw_vector_const_TF_Operation_new_ffe09694(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::vector<const ::TF_Operation*>();
+}
+
+static void bw_vector_const_TF_Operation_append_4145f9ba(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<const ::TF_Operation*>*>(bw_slots[1].p);
+  self.push_back(static_cast<const ::TF_Operation*>(bw_slots[2].p));
+}
+
+static void bw_vector_const_TF_Operation_reserve_0bbc0358(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<const ::TF_Operation*>*>(bw_slots[1].p);
+  self.reserve(bw_slots[2].i);
+}
+
 static constexpr bwrt::Entry bw_vector_const_TF_Operation_table_27f67f6e[] = {
-    {"sequence vector<const_TF_Operation*>(item: TF_Operation ptr const keep) | unnamed pointerapi"},
-    {"@destroy", bw_vector_const_TF_Operation_destroy_88b8c078},
-    {"@type", bw_vector_const_TF_Operation_type_a4da0b8c},
-    {"@size", bw_vector_const_TF_Operation_size_636e7b63},
-    {"@data", bw_vector_const_TF_Operation_data_e9b7a12c},
-    {"@new", bw_vector_const_TF_Operation_new_16e89b72},
-    {"@append", bw_vector_const_TF_Operation_append_3cdd9a6b},
-    {"@reserve", bw_vector_const_TF_Operation_reserve_8b785d48},
-    {},
+  {"sequence vector<const_TF_Operation*>(item: TF_Operation ptr const keep) | unnamed pointer_api"},
+  {"@destroy", bw_vector_const_TF_Operation_destroy_19684064},
+  {"@type", bw_vector_const_TF_Operation_type_a62fb24f},
+  {"@size", bw_vector_const_TF_Operation_size_4981bc16},
+  {"@data", bw_vector_const_TF_Operation_data_30073765},
+  {"@new", bw_vector_const_TF_Operation_new_ffe09694},
+  {"@append", bw_vector_const_TF_Operation_append_4145f9ba},
+  {"@reserve", bw_vector_const_TF_Operation_reserve_0bbc0358},
+  {},
 };
 
-// sequence std::vector<tensorflow::DeviceAttributes>
-static void bw_vector_tensorflow_DeviceAttributes_destroy_2ecfd816(void* bw) { delete static_cast<std::vector<tensorflow::DeviceAttributes>*>(bw); }
-static void bw_vector_tensorflow_DeviceAttributes_type_e78fefb3(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<tensorflow::DeviceAttributes>>)); bw[0].n = sizeof(std::vector<tensorflow::DeviceAttributes>); }
-static void bw_vector_tensorflow_DeviceAttributes_size_203b9f5c(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::DeviceAttributes>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_vector_tensorflow_DeviceAttributes_at_19a5f628(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::DeviceAttributes>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_vector_tensorflow_DeviceAttributes_each_fc0cf98f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::DeviceAttributes>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_vector_tensorflow_DeviceAttributes_data_aae24513(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::DeviceAttributes>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_vector_tensorflow_DeviceAttributes_new_18592256(bwrt::Slot* bw) { bw[0].p = new std::vector<tensorflow::DeviceAttributes>(); }
-static void bw_vector_tensorflow_DeviceAttributes_set_d407c411(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::DeviceAttributes>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::DeviceAttributes const*>(bw[3].p); }
-static void bw_vector_tensorflow_DeviceAttributes_append_1267b3db(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::DeviceAttributes>>>(bw[1].p); auto&& item = *static_cast<tensorflow::DeviceAttributes const*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
-static void bw_vector_tensorflow_DeviceAttributes_sink_40b6bca3(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::DeviceAttributes>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_vector_tensorflow_DeviceAttributes_erase_9885cc89(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::DeviceAttributes>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_vector_tensorflow_DeviceAttributes_clear_4bf4fa4f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::DeviceAttributes>>>(bw[1].p); self.clear(); }
-static void bw_vector_tensorflow_DeviceAttributes_resize_5e0dafc1(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::DeviceAttributes>>>(bw[1].p); self.resize(bw[2].i); }
-static void bw_vector_tensorflow_DeviceAttributes_reserve_2d0f4526(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::DeviceAttributes>>>(bw[1].p); self.reserve(bw[2].i); }
-static void bw_vector_tensorflow_DeviceAttributes_capacity_e744f102(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::DeviceAttributes>>>(bw[1].p); bw[0].i = self.capacity(); }
-static constexpr bwrt::Entry bw_vector_tensorflow_DeviceAttributes_table_4dc76966[] = {
-    {"sequence vector<tensorflow::DeviceAttributes>(item: DeviceAttributes) | unnamed pointerapi"},
-    {"@destroy", bw_vector_tensorflow_DeviceAttributes_destroy_2ecfd816},
-    {"@type", bw_vector_tensorflow_DeviceAttributes_type_e78fefb3},
-    {"@size", bw_vector_tensorflow_DeviceAttributes_size_203b9f5c},
-    {"@at", bw_vector_tensorflow_DeviceAttributes_at_19a5f628},
-    {"@each", bw_vector_tensorflow_DeviceAttributes_each_fc0cf98f},
-    {"@data", bw_vector_tensorflow_DeviceAttributes_data_aae24513},
-    {"@new", bw_vector_tensorflow_DeviceAttributes_new_18592256},
-    {"@set", bw_vector_tensorflow_DeviceAttributes_set_d407c411},
-    {"@append", bw_vector_tensorflow_DeviceAttributes_append_1267b3db},
-    {"@sink", bw_vector_tensorflow_DeviceAttributes_sink_40b6bca3},
-    {"@erase", bw_vector_tensorflow_DeviceAttributes_erase_9885cc89},
-    {"@clear", bw_vector_tensorflow_DeviceAttributes_clear_4bf4fa4f},
-    {"@resize", bw_vector_tensorflow_DeviceAttributes_resize_5e0dafc1},
-    {"@reserve", bw_vector_tensorflow_DeviceAttributes_reserve_2d0f4526},
-    {"@capacity", bw_vector_tensorflow_DeviceAttributes_capacity_e744f102},
-    {},
-};
+// ---- sequence std::vector<tensorflow::DtypeAndPartialTensorShape>
 
-// sequence std::vector<tensorflow::DtypeAndPartialTensorShape>
-static void bw_vector_tensorflow_DtypeAndPartialTensorShape_destroy_7ac55b77(void* bw) { delete static_cast<std::vector<tensorflow::DtypeAndPartialTensorShape>*>(bw); }
-static void bw_vector_tensorflow_DtypeAndPartialTensorShape_type_02a1c91b(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<tensorflow::DtypeAndPartialTensorShape>>)); bw[0].n = sizeof(std::vector<tensorflow::DtypeAndPartialTensorShape>); }
-static void bw_vector_tensorflow_DtypeAndPartialTensorShape_size_c515b9f4(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::DtypeAndPartialTensorShape>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_vector_tensorflow_DtypeAndPartialTensorShape_each_1922df27(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::DtypeAndPartialTensorShape>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_vector_tensorflow_DtypeAndPartialTensorShape_data_4fcc63bb(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::DtypeAndPartialTensorShape>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_vector_tensorflow_DtypeAndPartialTensorShape_new_54b08a09(bwrt::Slot* bw) { bw[0].p = new std::vector<tensorflow::DtypeAndPartialTensorShape>(); }
-static void bw_vector_tensorflow_DtypeAndPartialTensorShape_append_7d1fa7b8(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::DtypeAndPartialTensorShape>>>(bw[1].p); auto&& item = *static_cast<tensorflow::DtypeAndPartialTensorShape const*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
-static void bw_vector_tensorflow_DtypeAndPartialTensorShape_reserve_7905c647(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::DtypeAndPartialTensorShape>>>(bw[1].p); self.reserve(bw[2].i); }
+static void bw_vector_tensorflow_DtypeAndPartialTensorShape_destroy_defdb0c1(void* bw_object) {
+  delete static_cast<::std::vector<::tensorflow::DtypeAndPartialTensorShape>*>(bw_object);
+}
+
+static void bw_vector_tensorflow_DtypeAndPartialTensorShape_type_fa7fa2cb(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::vector<::tensorflow::DtypeAndPartialTensorShape>>));
+  bw_slots[0].n = sizeof(::std::vector<::tensorflow::DtypeAndPartialTensorShape>);
+}
+
+static void bw_vector_tensorflow_DtypeAndPartialTensorShape_size_15d1ac92(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::tensorflow::DtypeAndPartialTensorShape>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_vector_tensorflow_DtypeAndPartialTensorShape_each_999c00ed(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::tensorflow::DtypeAndPartialTensorShape>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_vector_tensorflow_DtypeAndPartialTensorShape_data_6c5727e1(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::tensorflow::DtypeAndPartialTensorShape>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.data());
+}
+
+static void bw_vector_tensorflow_DtypeAndPartialTensorShape_new_1c9a162f(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::vector<::tensorflow::DtypeAndPartialTensorShape>();
+}
+
+static void bw_vector_tensorflow_DtypeAndPartialTensorShape_append_031de8c1(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::tensorflow::DtypeAndPartialTensorShape>*>(bw_slots[1].p);
+  self.push_back(*static_cast<const ::tensorflow::DtypeAndPartialTensorShape*>(bw_slots[2].p));
+}
+
+static void bw_vector_tensorflow_DtypeAndPartialTensorShape_reserve_cc29f3fd(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::tensorflow::DtypeAndPartialTensorShape>*>(bw_slots[1].p);
+  self.reserve(bw_slots[2].i);
+}
+
 static constexpr bwrt::Entry bw_vector_tensorflow_DtypeAndPartialTensorShape_table_cd7f6847[] = {
-    {"sequence vector<tensorflow::DtypeAndPartialTensorShape>(item: DtypeAndPartialTensorShape keep) | unnamed pointerapi"},
-    {"@destroy", bw_vector_tensorflow_DtypeAndPartialTensorShape_destroy_7ac55b77},
-    {"@type", bw_vector_tensorflow_DtypeAndPartialTensorShape_type_02a1c91b},
-    {"@size", bw_vector_tensorflow_DtypeAndPartialTensorShape_size_c515b9f4},
-    {"@each", bw_vector_tensorflow_DtypeAndPartialTensorShape_each_1922df27},
-    {"@data", bw_vector_tensorflow_DtypeAndPartialTensorShape_data_4fcc63bb},
-    {"@new", bw_vector_tensorflow_DtypeAndPartialTensorShape_new_54b08a09},
-    {"@append", bw_vector_tensorflow_DtypeAndPartialTensorShape_append_7d1fa7b8},
-    {"@reserve", bw_vector_tensorflow_DtypeAndPartialTensorShape_reserve_7905c647},
-    {},
+  {"sequence vector<tensorflow::DtypeAndPartialTensorShape>(item: DtypeAndPartialTensorShape keep) | unnamed pointer_api"},
+  {"@destroy", bw_vector_tensorflow_DtypeAndPartialTensorShape_destroy_defdb0c1},
+  {"@type", bw_vector_tensorflow_DtypeAndPartialTensorShape_type_fa7fa2cb},
+  {"@size", bw_vector_tensorflow_DtypeAndPartialTensorShape_size_15d1ac92},
+  {"@each", bw_vector_tensorflow_DtypeAndPartialTensorShape_each_999c00ed},
+  {"@data", bw_vector_tensorflow_DtypeAndPartialTensorShape_data_6c5727e1},
+  {"@new", bw_vector_tensorflow_DtypeAndPartialTensorShape_new_1c9a162f},
+  {"@append", bw_vector_tensorflow_DtypeAndPartialTensorShape_append_031de8c1},
+  {"@reserve", bw_vector_tensorflow_DtypeAndPartialTensorShape_reserve_cc29f3fd},
+  {},
 };
 
 extern const bwrt::Entry* const bw_shard04[] = {
-    bw_table_b0aec56c,
-    bw_table_18ce44e7,
-    bw_table_e0013e23,
-    bw_table_5e452526,
-    bw_table_4ffedd04,
-    bw_table_131bdaf3,
-    bw_table_7b4184e6,
-    bw_table_a6751184,
-    bw_table_2a92a5d0,
-    bw_table_14d82870,
-    bw_table_6e37a83b,
-    bw_AutoParallelOptions_table_46875c76,
-    bw_ChannelCache_table_af8de633,
-    bw_CompositeDevice_table_96436ff7,
-    bw_CompositeOpScopes_table_5c49aa35,
-    bw_EagerContext_table_62cd8f49,
-    bw_Eigen_QInt16_table_6498d5dd,
-    bw_Eigen_QInt32_table_5065628c,
-    bw_Eigen_QInt8_table_41c4d5eb,
-    bw_Eigen_QUInt16_table_b7b6224d,
-    bw_Eigen_QUInt8_table_b9c7be8c,
-    bw_GraphDef_table_f3c2b0d0,
-    bw_ImmediateExecutionOperation_table_c3e9964a,
-    bw_InitOnStartupMarker_table_540e3cbe,
-    bw_PrioritizedDeviceTypeVector_table_691a49c7,
-    bw_ResourceHandleProto_table_5bf29e07,
-    bw_ResourceHandleProto_DtypeAndShape_table_fc24953d,
-    bw_RewriterConfig_table_435efac5,
-    bw_RewriterConfig_CpuLayout_table_b9bc4ffd,
-    bw_RewriterConfig_CustomGraphOptimizer_table_c053b389,
-    bw_CustomGraphOptimizer_ParameterMapEntry_DoNotUse_table_3dccc32f,
-    bw_RewriterConfig_MemOptType_table_c946c61e,
-    bw_RewriterConfig_NumIterationsType_table_ff2ac0d7,
-    bw_RewriterConfig_Toggle_table_0ff6884a,
-    bw_Scope_table_ee866169,
-    bw_Scope_Impl_table_dc9a42f8,
-    bw_ScopedAllocatorOptions_table_8afd3857,
-    bw_TFE_Op_table_77824bcc,
-    bw_TFE_TensorDebugInfo_table_b90ba2b1,
-    bw_TF_DataType_table_76e35df4,
-    bw_VerifierConfig_table_f1356483,
-    bw_VerifierConfig_Toggle_table_8fa0e9c5,
-    bw_VersionDef_table_20838100,
-    bw_WorkerCacheInterface_table_93cb915e,
-    bw_absl_flat_hash_map_string_vector_string_table_274f279a,
-    bw_eager_RemoteMgr_table_963d7e70,
-    bw_error_table_4b17719e,
-    bw_error_Code_table_5286cc34,
-    bw_google_protobuf_Map_int_string_table_b944fbb7,
-    bw_google_protobuf_RepeatedField_float_table_3a2a7a62,
-    bw_rotobuf_RepeatedPtrField_google_protobuf_Any_table_eb02e0ed,
-    bw_RepeatedPtrField_tensorflow_AllocationRecord_table_a1e1e4ba,
-    bw_tobuf_RepeatedPtrField_tensorflow_ApiDef_Attr_table_21658ea4,
-    bw_RepeatedPtrField_tensorflow_CostGraphDef_Node_table_ce7201dd,
-    bw_f_RepeatedPtrField_tensorflow_DeviceStepStats_table_fd4fb22f,
-    bw_otobuf_RepeatedPtrField_tensorflow_NodeOutput_table_0140ce0e,
-    bw_RepeatedPtrField_tensorflow_RegisteredGradient_table_e2dc0ab8,
-    bw_RepeatedPtrField_tensorflow_TensorShapeProto_table_e2186823,
-    bw_internal_EagerContextDeleter_table_01620ec6,
-    bw_io_SnappyCompressionOptions_table_396086d1,
-    bw_monitoring_AbstractMetricDef_table_32759a50,
-    bw_monitoring_MetricDef_kCumulative_long_0_table_e27166bc,
-    bw_monitoring_MetricDef_kCumulative_long_1_table_a5629047,
-    bw_monitoring_MetricDef_kCumulative_long_2_table_6c568b4a,
-    bw_ops_AsString_table_3c5dc378,
-    bw_ops_AsString_Attrs_table_197913dd,
-    bw_ops_DecodeBase64_table_92a480b2,
-    bw_ops_EncodeBase64_table_6dd0fa64,
-    bw_ops_EncodeBase64_Attrs_table_b31121ab,
-    bw_ops_ReduceJoin_table_d3b409a6,
-    bw_ops_ReduceJoin_Attrs_table_9b2107d7,
-    bw_ops_RegexFullMatch_table_92a16821,
-    bw_ops_RegexReplace_table_7c912306,
-    bw_ops_RegexReplace_Attrs_table_4c8464cd,
-    bw_ops_StringFormat_table_5f0334ce,
-    bw_ops_StringFormat_Attrs_table_4ebd6210,
-    bw_ops_StringJoin_table_b3a056ea,
-    bw_ops_StringJoin_Attrs_table_ce549e32,
-    bw_ops_StringLength_table_4f066ec1,
-    bw_ops_StringLength_Attrs_table_e6b054ed,
-    bw_ops_StringLower_table_15711ea3,
-    bw_ops_StringLower_Attrs_table_cd9d2930,
-    bw_ops_StringNGrams_table_61dc2fdc,
-    bw_ops_StringSplit_table_9b98c1eb,
-    bw_ops_StringSplit_Attrs_table_65ef7181,
-    bw_ops_StringSplitV2_table_42a0ea45,
-    bw_ops_StringSplitV2_Attrs_table_472fc1fb,
-    bw_ops_StringStrip_table_0d7991b7,
-    bw_ops_StringToHashBucket_table_b3b8bd68,
-    bw_ops_StringToHashBucketFast_table_d5436d2e,
-    bw_ops_StringToHashBucketStrong_table_83eefde7,
-    bw_ops_StringUpper_table_d6a46973,
-    bw_ops_StringUpper_Attrs_table_16326872,
-    bw_ops_Substr_table_38602d0c,
-    bw_ops_Substr_Attrs_table_1b66ad14,
-    bw_ops_UnicodeScript_table_d456c0be,
-    bw_ops_UnicodeTranscode_table_1a2718d0,
-    bw_ops_UnicodeTranscode_Attrs_table_2a51b4bc,
-    bw_pair_const_string_tensorflow_AttrValue_table_6efe5793,
-    bw_pair_tsl_DeviceType_int_table_a9e34a9e,
-    bw_protobuf_const_iterator_table_fc86b6fa,
-    bw_protobuf_internal_DescriptorTable_table_bab092d9,
-    bw_protobuf_internal_ZeroFieldsBase_table_ad2f8525,
-    bw_protobuf_is_proto_enum_Code_table_2b8209c4,
-    bw_protobuf_is_proto_enum_RewriterConfig_CpuLayout_table_745d0d15,
-    bw_protobuf_is_proto_enum_RewriterConfig_MemOptType_table_675a4d16,
-    bw_f_is_proto_enum_RewriterConfig_NumIterationsType_table_b0167e1e,
-    bw_protobuf_is_proto_enum_RewriterConfig_Toggle_table_8c3a5da4,
-    bw_protobuf_is_proto_enum_VerifierConfig_Toggle_table_0c6c3c2b,
-    bw_tsl_core_RefCountPtr_tensorflow_Rendezvous_table_84486e05,
-    bw_ptr_tensorflow_kernel_factory_OpKernelFactory_table_72b44b1f,
-    bw_unique_ptr_tensorflow_port_StringListEncoder_table_7c5921f4,
-    bw_map_int_tensorflow_DtypeAndPartialTensorShape_table_da986b56,
-    bw_unordered_map_string_tensorflow_Node_table_4c52605b,
-    bw_vector_const_TF_Operation_table_27f67f6e,
-    bw_vector_tensorflow_DeviceAttributes_table_4dc76966,
-    bw_vector_tensorflow_DtypeAndPartialTensorShape_table_cd7f6847,
-    nullptr,
+  bw_table_b0aec56c,
+  bw_table_18ce44e7,
+  bw_table_131bdaf3,
+  bw_table_6e37a83b,
+  bw_ChannelCache_table_af8de633,
+  bw_CompositeDevice_table_96436ff7,
+  bw_CompositeOpScopes_table_5c49aa35,
+  bw_Eigen_QInt16_table_6498d5dd,
+  bw_Eigen_QInt32_table_5065628c,
+  bw_Eigen_QInt8_table_41c4d5eb,
+  bw_Eigen_QUInt16_table_b7b6224d,
+  bw_Eigen_QUInt8_table_b9c7be8c,
+  bw_ImmediateExecutionOperation_table_c3e9964a,
+  bw_ResourceHandleProto_table_5bf29e07,
+  bw_ResourceHandleProto_DtypeAndShape_table_fc24953d,
+  bw_Scope_table_ee866169,
+  bw_Scope_Impl_table_dc9a42f8,
+  bw_TFE_Op_table_77824bcc,
+  bw_TF_DataType_table_76e35df4,
+  bw_WorkerCacheInterface_table_93cb915e,
+  bw_absl_flat_hash_map_string_vector_string_table_274f279a,
+  bw_error_table_4b17719e,
+  bw_error_Code_table_5286cc34,
+  bw_google_protobuf_RepeatedField_float_table_3a2a7a62,
+  bw_otobuf_RepeatedPtrField_tensorflow_NodeOutput_table_0140ce0e,
+  bw_RepeatedPtrField_tensorflow_RegisteredGradient_table_e2dc0ab8,
+  bw_io_SnappyCompressionOptions_table_396086d1,
+  bw_protobuf_internal_DescriptorTable_table_bab092d9,
+  bw_protobuf_is_proto_enum_Code_table_2b8209c4,
+  bw_ptr_tensorflow_kernel_factory_OpKernelFactory_table_72b44b1f,
+  bw_unique_ptr_tensorflow_port_StringListEncoder_table_7c5921f4,
+  bw_map_int_tensorflow_DtypeAndPartialTensorShape_table_da986b56,
+  bw_unordered_map_string_tensorflow_Node_table_4c52605b,
+  bw_vector_const_TF_Operation_table_27f67f6e,
+  bw_vector_tensorflow_DtypeAndPartialTensorShape_table_cd7f6847,
+  nullptr,
 };

@@ -3,4276 +3,3387 @@
 #include "iterator"
 #include "vector"
 
-// namespace .
-static void bw_constant_descriptor_table_tensorflow_2fcore_2fframework_2fcost_5fgraph_2eproto_5e71c269(bwrt::Slot* bw) { bw[0].p = bwrt::address(::descriptor_table_tensorflow_2fcore_2fframework_2fcost_5fgraph_2eproto); }
+// ---- namespace .
+
+static void bw_constant_descriptor_table_tensorflow_2fcore_2fframework_2fcost_5fgraph_2eproto_5e71c269(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(::descriptor_table_tensorflow_2fcore_2fframework_2fcost_5fgraph_2eproto);
+}
+
 static constexpr bwrt::Entry bw_table_67d14d75[] = {
-    {"namespace ."},
-    {"constant descriptor_table_tensorflow_2fcore_2fframework_2fcost_5fgraph_2eproto() -> protobuf.internal.DescriptorTable ref const | field", bw_constant_descriptor_table_tensorflow_2fcore_2fframework_2fcost_5fgraph_2eproto_5e71c269},
-    {},
+  {"namespace ."},
+  {"constant descriptor_table_tensorflow_2fcore_2fframework_2fcost_5fgraph_2eproto() -> protobuf.internal.DescriptorTable ref const | field",
+      bw_constant_descriptor_table_tensorflow_2fcore_2fframework_2fcost_5fgraph_2eproto_5e71c269},
+  {},
 };
 
-// namespace .
-static void bw_MergeBundles_ed981f9e(bwrt::Slot* bw) { auto&& result = (::tensorflow::MergeBundles)(static_cast<tsl::Env*>(bw[1].p), bwrt::move(*static_cast<absl::Span<const tsl::tstring>*>(bw[2].p)), std::string_view(static_cast<const char*>(bw[3].p), bw[3].n), static_cast<bool>(bw[4].i)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_constant_kTensorBundleMinProducer_bbb30e9a(bwrt::Slot* bw) { bw[0].i = ::tensorflow::kTensorBundleMinProducer; }
-static void bw_constant_kTensorBundleMinConsumer_3742d090(bwrt::Slot* bw) { bw[0].i = ::tensorflow::kTensorBundleMinConsumer; }
-static void bw_constant_kTensorBundleVersion_d3cb42cc(bwrt::Slot* bw) { bw[0].i = ::tensorflow::kTensorBundleVersion; }
-static void bw_constant_kHeaderEntryKey_4660e461(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::tensorflow::kHeaderEntryKey); }
+// ---- namespace .
+
+static void bw_MergeBundles_ed981f9e(bwrt::Slot* bw_slots) {
+  auto&& bw_result = ::tensorflow::MergeBundles(static_cast<::tsl::Env*>(bw_slots[1].p),
+      bwrt::move(*static_cast<::absl::Span<const ::tsl::tstring>*>(bw_slots[2].p)),
+      ::std::string_view(static_cast<const char*>(bw_slots[3].p), bw_slots[3].n), static_cast<bool>(bw_slots[4].i));
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
+static void bw_constant_kTensorBundleMinProducer_bbb30e9a(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = ::tensorflow::kTensorBundleMinProducer;
+}
+
+static void bw_constant_kTensorBundleMinConsumer_3742d090(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = ::tensorflow::kTensorBundleMinConsumer;
+}
+
+static void bw_constant_kTensorBundleVersion_d3cb42cc(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = ::tensorflow::kTensorBundleVersion;
+}
+
+static void bw_constant_kHeaderEntryKey_4660e461(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::kHeaderEntryKey);
+}
+
 static constexpr bwrt::Entry bw_table_140ed920[] = {
-    {"namespace ."},
-    {"def MergeBundles(env: Env ptr nonnull, prefixes: absl::Span<const_tsl::tstring>, merged_prefix: strview, allow_missing_files: bool default=False) | nogil", bw_MergeBundles_ed981f9e},
-    {"constant kTensorBundleMinProducer() -> i32 | field", bw_constant_kTensorBundleMinProducer_bbb30e9a},
-    {"constant kTensorBundleMinConsumer() -> i32 | field", bw_constant_kTensorBundleMinConsumer_3742d090},
-    {"constant kTensorBundleVersion() -> i32 | field", bw_constant_kTensorBundleVersion_d3cb42cc},
-    {"constant kHeaderEntryKey() -> cstr | field", bw_constant_kHeaderEntryKey_4660e461},
-    {},
+  {"namespace ."},
+  {"def MergeBundles(env: Env ptr non_null may_take moves inferred='tensorflow::MergeBundles/params.env.moves', prefixes: "
+      "absl::Span<const_tsl::tstring>, merged_prefix: strview, allow_missing_files: bool default=False) | no_gil",
+      bw_MergeBundles_ed981f9e},
+  {"constant kTensorBundleMinProducer() -> i32 | field", bw_constant_kTensorBundleMinProducer_bbb30e9a},
+  {"constant kTensorBundleMinConsumer() -> i32 | field", bw_constant_kTensorBundleMinConsumer_3742d090},
+  {"constant kTensorBundleVersion() -> i32 | field", bw_constant_kTensorBundleVersion_d3cb42cc},
+  {"constant kHeaderEntryKey() -> cstr | field", bw_constant_kHeaderEntryKey_4660e461},
+  {},
 };
 
-// namespace .
-static void bw_constant_descriptor_table_xla_2ftsl_2fprotobuf_2fcoordination_5fconfig_2eproto_4165587c(bwrt::Slot* bw) { bw[0].p = bwrt::address(::descriptor_table_xla_2ftsl_2fprotobuf_2fcoordination_5fconfig_2eproto); }
-static constexpr bwrt::Entry bw_table_eae41b65[] = {
-    {"namespace ."},
-    {"constant descriptor_table_xla_2ftsl_2fprotobuf_2fcoordination_5fconfig_2eproto() -> protobuf.internal.DescriptorTable ref const | field", bw_constant_descriptor_table_xla_2ftsl_2fprotobuf_2fcoordination_5fconfig_2eproto_4165587c},
-    {},
-};
+// ---- class tensorflow::BundleCache
 
-// class tensorflow::BundleCache
-static void bw_BundleCache_type_fca9e514(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::BundleCache)); bw[0].n = sizeof(tensorflow::BundleCache); }
-static void bw_BundleCache_destroy_f54c5d92(void* bw) { delete static_cast<tensorflow::BundleCache*>(bw); }
-static void bw_BundleCache_init_3b41260b(bwrt::Slot* bw) { bw[0].p = new tensorflow::BundleCache(static_cast<tsl::Env*>(bw[1].p)); }
-static void bw_BundleCache_GetFile_2132087a(bwrt::Slot* bw) { tsl::RandomAccessFile* a2{}; auto&& result = static_cast<tensorflow::BundleCache*>(bw[1].p)->GetFile(*static_cast<std::string const*>(bw[2].p), &a2); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); bw[3].p = bwrt::pointer(a2); }
+static void bw_BundleCache_type_5f134140(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::BundleCache));
+  bw_slots[0].n = sizeof(::tensorflow::BundleCache);
+}
+
+static void bw_BundleCache_destroy_02cac959(void* bw_object) {
+  delete static_cast<::tensorflow::BundleCache*>(bw_object);
+}
+
+static void bw_BundleCache_init_3b41260b(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::BundleCache(static_cast<::tsl::Env*>(bw_slots[1].p));
+}
+
+static void bw_BundleCache_GetFile_2132087a(bwrt::Slot* bw_slots) {
+  ::tsl::RandomAccessFile* bw_arg_file{};
+  auto&& bw_result = (*static_cast<::tensorflow::BundleCache*>(bw_slots[1].p)).GetFile(*static_cast<const ::std::string*>(bw_slots[2].p),
+      &bw_arg_file);
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+  bw_slots[3].p = bwrt::pointer(bw_arg_file);
+}
+
 static constexpr bwrt::Entry bw_BundleCache_table_87765288[] = {
-    {"class BundleCache | points pointerapi"},
-    {"@type", bw_BundleCache_type_fca9e514},
-    {"@destroy", bw_BundleCache_destroy_f54c5d92},
-    {"init __init__(env: Env ptr nonnull keep)", bw_BundleCache_init_3b41260b},
-    {"method GetFile(self: Self ref, fname: string ref const lends, file: RandomAccessFile ptr out nonnull)", bw_BundleCache_GetFile_2132087a},
-    {},
+  {"class BundleCache | points mutates pointer_api"},
+  {"@type", bw_BundleCache_type_5f134140},
+  {"@destroy", bw_BundleCache_destroy_02cac959},
+  {"init __init__(env: Env ptr non_null keep may_take moves inferred='tensorflow::BundleCache::BundleCache/params.env.moves' "
+      "open='tensorflow::BundleCache::BundleCache/params.env.keep')", bw_BundleCache_init_3b41260b},
+  {"method GetFile(self: Self ref moves inferred='tensorflow::BundleCache::GetFile/self.moves', fname: string ref const lends, file: "
+      "RandomAccessFile ptr non_null out deletable)", bw_BundleCache_GetFile_2132087a},
+  {"@storage points"},
+  {},
 };
 
-// class tensorflow::BundleReader
-static void bw_BundleReader_type_5fd84aa8(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::BundleReader)); bw[0].n = sizeof(tensorflow::BundleReader); }
-static void bw_BundleReader_destroy_628ea21b(void* bw) { delete static_cast<tensorflow::BundleReader*>(bw); }
-static void bw_BundleReader_init_8c1e2b3e(bwrt::Slot* bw) { auto* result = new tensorflow::BundleReader(static_cast<tsl::Env*>(bw[1].p), std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), *static_cast<tensorflow::BundleReader::Options const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(result->status()); bw_done = true; bw[0].p = result; }
-static void bw_BundleReader_init_c06f2796(bwrt::Slot* bw) { auto* result = new tensorflow::BundleReader(static_cast<tsl::Env*>(bw[1].p), std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), static_cast<bool>(bw[3].i)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(result->status()); bw_done = true; bw[0].p = result; }
-static void bw_BundleReader_status_c13df120(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::BundleReader const*>(bw[1].p)->status(); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_BundleReader_Contains_142b1a34(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::BundleReader*>(bw[1].p)->Contains(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n)); }
-static void bw_BundleReader_LookupDtypeAndShape_f58ac3bf(bwrt::Slot* bw) { tensorflow::DataType a2{}; auto&& result = static_cast<tensorflow::BundleReader*>(bw[1].p)->LookupDtypeAndShape(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), &a2, static_cast<tensorflow::TensorShape*>(bw[4].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); bw[3].i = static_cast<long long>(a2); }
-static void bw_BundleReader_LookupTensorShape_4e621518(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::BundleReader*>(bw[1].p)->LookupTensorShape(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), static_cast<tensorflow::TensorShape*>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_BundleReader_Lookup_07d26564(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::BundleReader*>(bw[1].p)->Lookup(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), static_cast<tensorflow::Tensor*>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_BundleReader_ReadCurrent_050f65e9(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::BundleReader*>(bw[1].p); if (!(self.Valid())) bwrt::fail("ValueError", "the reader is at no entry; call Seek first"); auto&& result = (static_cast<decltype(self)>(self)).ReadCurrent(static_cast<tensorflow::Tensor*>(bw[2].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_BundleReader_LookupTensorSlices_69812225(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::BundleReader*>(bw[1].p)->LookupTensorSlices(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), static_cast<std::vector<tensorflow::TensorSlice>*>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_BundleReader_LookupSlice_fc60a48a(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::BundleReader*>(bw[1].p)->LookupSlice(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), *static_cast<tensorflow::TensorSlice const*>(bw[3].p), static_cast<tensorflow::Tensor*>(bw[4].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_BundleReader_Seek_8727ebf0(bwrt::Slot* bw) { static_cast<tensorflow::BundleReader*>(bw[1].p)->Seek(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n)); }
-static void bw_BundleReader_Next_b346a7bf(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::BundleReader const*>(bw[1].p); if (!(self.Valid())) bwrt::fail("ValueError", "the reader is at no entry; call Seek first"); (static_cast<decltype(self)>(self)).Next(); }
-static void bw_BundleReader_Valid_49f851ae(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::BundleReader const*>(bw[1].p)->Valid(); }
-static void bw_BundleReader_key_38c40ce8(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::BundleReader const*>(bw[1].p); if (!(self.Valid())) bwrt::fail("ValueError", "the reader is at no entry; call Seek first"); bwrt::text(bw[0], (static_cast<decltype(self)>(self)).key()); }
-static void bw_BundleReader_value_d0803b64(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::BundleReader const*>(bw[1].p); if (!(self.Valid())) bwrt::fail("ValueError", "the reader is at no entry; call Seek first"); bwrt::text(bw[0], (static_cast<decltype(self)>(self)).value()); }
-static void bw_BundleReader_DebugString_f495d37b(bwrt::Slot* bw) { new (bw[0].p) std::string(static_cast<tensorflow::BundleReader*>(bw[1].p)->DebugString()); }
+// ---- class tensorflow::BundleReader
+
+static void bw_BundleReader_type_6b648f33(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::BundleReader));
+  bw_slots[0].n = sizeof(::tensorflow::BundleReader);
+}
+
+static void bw_BundleReader_destroy_cf65013b(void* bw_object) {
+  delete static_cast<::tensorflow::BundleReader*>(bw_object);
+}
+
+static void bw_BundleReader_init_8c1e2b3e(bwrt::Slot* bw_slots) {
+  auto* result = new ::tensorflow::BundleReader(static_cast<::tsl::Env*>(bw_slots[1].p),
+      ::std::string_view(static_cast<const char*>(bw_slots[2].p), bw_slots[2].n),
+      *static_cast<const ::tensorflow::BundleReader::Options*>(bw_slots[3].p));
+  bool bw_is_accepted = false;
+  auto bw_guard = bwrt::finally([&] {
+    if (!bw_is_accepted) delete result;
+  });
+  tensorflow_adapters::checks::raise_if_failed(result->status());
+  bw_is_accepted = true;
+  bw_slots[0].p = static_cast<decltype(result)>(result);
+}
+
+static void bw_BundleReader_init_c06f2796(bwrt::Slot* bw_slots) {
+  auto* result = new ::tensorflow::BundleReader(static_cast<::tsl::Env*>(bw_slots[1].p),
+      ::std::string_view(static_cast<const char*>(bw_slots[2].p), bw_slots[2].n), static_cast<bool>(bw_slots[3].i));
+  bool bw_is_accepted = false;
+  auto bw_guard = bwrt::finally([&] {
+    if (!bw_is_accepted) delete result;
+  });
+  tensorflow_adapters::checks::raise_if_failed(result->status());
+  bw_is_accepted = true;
+  bw_slots[0].p = static_cast<decltype(result)>(result);
+}
+
+static void bw_BundleReader_status_c13df120(bwrt::Slot* bw_slots) {
+  auto&& bw_result = (*static_cast<const ::tensorflow::BundleReader*>(bw_slots[1].p)).status();
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
+static void bw_BundleReader_Contains_142b1a34(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<::tensorflow::BundleReader*>(bw_slots[1].p)).Contains(
+      ::std::string_view(static_cast<const char*>(bw_slots[2].p), bw_slots[2].n));
+}
+
+static void bw_BundleReader_LookupDtypeAndShape_f58ac3bf(bwrt::Slot* bw_slots) {
+  ::tensorflow::DataType bw_arg_dtype{};
+  auto&& bw_result = (*static_cast<::tensorflow::BundleReader*>(bw_slots[1].p)).LookupDtypeAndShape(
+      ::std::string_view(static_cast<const char*>(bw_slots[2].p), bw_slots[2].n), &bw_arg_dtype,
+      static_cast<::tensorflow::TensorShape*>(bw_slots[4].p));
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+  bw_slots[3].i = static_cast<long long>(bw_arg_dtype);
+}
+
+static void bw_BundleReader_LookupTensorShape_4e621518(bwrt::Slot* bw_slots) {
+  auto&& bw_result = (*static_cast<::tensorflow::BundleReader*>(bw_slots[1].p)).LookupTensorShape(
+      ::std::string_view(static_cast<const char*>(bw_slots[2].p), bw_slots[2].n), static_cast<::tensorflow::TensorShape*>(bw_slots[3].p));
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
+static void bw_BundleReader_Lookup_07d26564(bwrt::Slot* bw_slots) {
+  auto&& bw_result = (*static_cast<::tensorflow::BundleReader*>(bw_slots[1].p)).Lookup(
+      ::std::string_view(static_cast<const char*>(bw_slots[2].p), bw_slots[2].n),
+      static_cast<bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[3].p));
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
+static void bw_BundleReader_ReadCurrent_050f65e9(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::BundleReader*>(bw_slots[1].p);
+  if (!(self.Valid())) {
+    bwrt::fail("ValueError", "the reader is at no entry; call Seek first");
+  }
+  auto&& bw_result = (static_cast<decltype(self)>(self)).ReadCurrent(static_cast<bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[2].p));
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
+static void bw_BundleReader_LookupTensorSlices_69812225(bwrt::Slot* bw_slots) {
+  auto&& bw_result = (*static_cast<::tensorflow::BundleReader*>(bw_slots[1].p)).LookupTensorSlices(
+      ::std::string_view(static_cast<const char*>(bw_slots[2].p), bw_slots[2].n),
+      static_cast<::std::vector<::tensorflow::TensorSlice>*>(bw_slots[3].p));
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
+static void bw_BundleReader_LookupSlice_fc60a48a(bwrt::Slot* bw_slots) {
+  auto&& bw_result = (*static_cast<::tensorflow::BundleReader*>(bw_slots[1].p)).LookupSlice(
+      ::std::string_view(static_cast<const char*>(bw_slots[2].p), bw_slots[2].n),
+      *static_cast<const ::tensorflow::TensorSlice*>(bw_slots[3].p), static_cast<bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[4].p));
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
+static void bw_BundleReader_Seek_8727ebf0(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::BundleReader*>(bw_slots[1].p)).Seek(
+      ::std::string_view(static_cast<const char*>(bw_slots[2].p), bw_slots[2].n));
+}
+
+static void bw_BundleReader_Next_b346a7bf(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<const ::tensorflow::BundleReader*>(bw_slots[1].p);
+  if (!(self.Valid())) {
+    bwrt::fail("ValueError", "the reader is at no entry; call Seek first");
+  }
+  (static_cast<decltype(self)>(self)).Next();
+}
+
+static void bw_BundleReader_Valid_49f851ae(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::BundleReader*>(bw_slots[1].p)).Valid();
+}
+
+static void bw_BundleReader_key_38c40ce8(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<const ::tensorflow::BundleReader*>(bw_slots[1].p);
+  if (!(self.Valid())) {
+    bwrt::fail("ValueError", "the reader is at no entry; call Seek first");
+  }
+  bwrt::text(bw_slots[0], (static_cast<decltype(self)>(self)).key());
+}
+
+static void bw_BundleReader_value_d0803b64(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<const ::tensorflow::BundleReader*>(bw_slots[1].p);
+  if (!(self.Valid())) {
+    bwrt::fail("ValueError", "the reader is at no entry; call Seek first");
+  }
+  bwrt::text(bw_slots[0], (static_cast<decltype(self)>(self)).value());
+}
+
+static void bw_BundleReader_DebugString_f495d37b(bwrt::Slot* bw_slots) {
+  new (bw_slots[0].p) ::std::string((*static_cast<::tensorflow::BundleReader*>(bw_slots[1].p)).DebugString());
+}
+
+static void bw_BundleReader_storage_b29b4f35(bwrt::Slot* bw_slots) {
+  bwrt::found_pointer(bw_slots, static_cast<const char*>(bw_slots[1].p) + 88);
+}
+
+static void bw_BundleReader_storage_c59c7fa3(bwrt::Slot* bw_slots) {
+  {
+    auto& value2 = *reinterpret_cast<const bwrt::Same<::std::unordered_map<int, ::tsl::io::InputBuffer*>>*>(
+        static_cast<const char*>(bw_slots[1].p) + 96);
+    if (bwrt::enters(bw_slots, value2, false)) {
+      for (auto& item2 : value2) {
+        bwrt::found(bw_slots, {bwrt::Block::Node, 0x5ebe4850, true}, bwrt::address(item2), sizeof(item2));
+      }
+    }
+  }
+}
+
+static void bw_BundleReader_storage_73183b04(bwrt::Slot* bw_slots) {
+  {
+    auto& value2 = *reinterpret_cast<const bwrt::Same<::std::unordered_map<::std::string, ::tensorflow::checkpoint::TensorSliceSet*>>*>(
+        static_cast<const char*>(bw_slots[1].p) + 152);
+    if (bwrt::enters(bw_slots, value2, false)) {
+      for (auto& item2 : value2) {
+        bwrt::found(bw_slots, {bwrt::Block::Node, 0xc025d8db, true}, bwrt::address(item2), sizeof(item2));
+      }
+    }
+  }
+}
+
 static constexpr bwrt::Entry bw_BundleReader_table_0ab1b256[] = {
-    {"class BundleReader | points pointerapi"},
-    {"@type", bw_BundleReader_type_5fd84aa8},
-    {"@destroy", bw_BundleReader_destroy_628ea21b},
-    {"init __init__(env: Env ptr nonnull keep, prefix: strview keep, options: BundleReader.Options const keep copied)", bw_BundleReader_init_8c1e2b3e},
-    {"init __init__(env: Env ptr nonnull keep, prefix: strview keep, enable_multi_threading_for_testing: bool default=False)", bw_BundleReader_init_c06f2796},
-    {"method status(self: Self ref const)", bw_BundleReader_status_c13df120},
-    {"method Contains(self: Self ref, key: strview) -> bool", bw_BundleReader_Contains_142b1a34},
-    {"method LookupDtypeAndShape(self: Self ref, key: strview, dtype: DataType out, shape: TensorShape ptr nonnull)", bw_BundleReader_LookupDtypeAndShape_f58ac3bf},
-    {"method LookupTensorShape(self: Self ref, key: strview, shape: TensorShape ptr nonnull)", bw_BundleReader_LookupTensorShape_4e621518},
-    {"method Lookup(self: Self ref, key: strview, val: Tensor ptr nonnull)", bw_BundleReader_Lookup_07d26564},
-    {"method ReadCurrent(self: Self ref, val: Tensor ptr nonnull keep)", bw_BundleReader_ReadCurrent_050f65e9},
-    {"method LookupTensorSlices(self: Self ref, key: strview lends, slices: vector<tensorflow::TensorSlice> out)", bw_BundleReader_LookupTensorSlices_69812225},
-    {"method LookupSlice(self: Self ref, full_tensor_key: strview, slice_spec: TensorSlice ref const, val: Tensor ptr nonnull)", bw_BundleReader_LookupSlice_fc60a48a},
-    {"method Seek(self: Self ref, key: strview)", bw_BundleReader_Seek_8727ebf0},
-    {"method Next(self: Self ref const)", bw_BundleReader_Next_b346a7bf},
-    {"method Valid(self: Self ref const) -> bool", bw_BundleReader_Valid_49f851ae},
-    {"method key(self: Self ref const) -> strview", bw_BundleReader_key_38c40ce8},
-    {"method value(self: Self ref const) -> strview bytes", bw_BundleReader_value_d0803b64},
-    {"method DebugString(self: Self ref) -> string", bw_BundleReader_DebugString_f495d37b},
-    {},
+  {"class BundleReader | points mutates pointer_api"},
+  {"@type", bw_BundleReader_type_6b648f33},
+  {"@destroy", bw_BundleReader_destroy_cf65013b},
+  {"init __init__(env: Env ptr non_null keep may_take moves inferred='tensorflow::BundleReader::BundleReader/params.env.moves' "
+      "open='tensorflow::BundleReader::BundleReader/params.env.keep', prefix: strview keep "
+      "open='tensorflow::BundleReader::BundleReader/params.prefix.keep', options: BundleReader.Options const keep pointees "
+      "open='tensorflow::BundleReader::BundleReader/params.options.keep')", bw_BundleReader_init_8c1e2b3e},
+  {"init __init__(env: Env ptr non_null keep may_take moves inferred='tensorflow::BundleReader::BundleReader/params.env.moves' "
+      "open='tensorflow::BundleReader::BundleReader/params.env.keep', prefix: strview keep "
+      "open='tensorflow::BundleReader::BundleReader/params.prefix.keep', enable_multi_threading_for_testing: bool default=False)",
+      bw_BundleReader_init_c06f2796},
+  {"method status(self: Self ref const)", bw_BundleReader_status_c13df120},
+  {"method Contains(self: Self ref moves inferred='tensorflow::BundleReader::Contains/self.moves', key: strview) -> bool",
+      bw_BundleReader_Contains_142b1a34},
+  {"method LookupDtypeAndShape(self: Self ref moves inferred='tensorflow::BundleReader::LookupDtypeAndShape/self.moves', key: strview, "
+      "dtype: DataType out, shape: TensorShape ptr non_null)", bw_BundleReader_LookupDtypeAndShape_f58ac3bf},
+  {"method LookupTensorShape(self: Self ref moves inferred='tensorflow::BundleReader::LookupTensorShape/self.moves', key: strview, shape: "
+      "TensorShape ptr non_null)", bw_BundleReader_LookupTensorShape_4e621518},
+  {"method Lookup(self: Self ref moves inferred='tensorflow::BundleReader::Lookup/self.moves', key: strview, val: Tensor ptr non_null)",
+      bw_BundleReader_Lookup_07d26564},
+  {"method ReadCurrent(self: Self ref moves inferred='tensorflow::BundleReader::ReadCurrent/self.moves', val: Tensor ptr non_null keep "
+      "may_take open='tensorflow::BundleReader::ReadCurrent/params.val.keep')", bw_BundleReader_ReadCurrent_050f65e9},
+  {"method LookupTensorSlices(self: Self ref moves inferred='tensorflow::BundleReader::LookupTensorSlices/self.moves', key: strview, "
+      "slices: vector<tensorflow::TensorSlice> out)", bw_BundleReader_LookupTensorSlices_69812225},
+  {"method LookupSlice(self: Self ref moves inferred='tensorflow::BundleReader::LookupSlice/self.moves', full_tensor_key: strview, "
+      "slice_spec: TensorSlice ref const, val: Tensor ptr non_null)", bw_BundleReader_LookupSlice_fc60a48a},
+  {"method Seek(self: Self ref moves fields=tensorflow::BundleReader::iter_ inferred='tensorflow::BundleReader::Seek/self.moves', key: "
+      "strview)", bw_BundleReader_Seek_8727ebf0},
+  {"method Next(self: Self ref const moves fields=tensorflow::BundleReader::iter_ inferred='tensorflow::BundleReader::Next/self.moves')",
+      bw_BundleReader_Next_b346a7bf},
+  {"method Valid(self: Self ref const) -> bool", bw_BundleReader_Valid_49f851ae},
+  {"method key(self: Self ref const) -> strview", bw_BundleReader_key_38c40ce8},
+  {"method value(self: Self ref const) -> strview bytes", bw_BundleReader_value_d0803b64},
+  {"method DebugString(self: Self ref moves inferred='tensorflow::BundleReader::DebugString/self.moves') -> string",
+      bw_BundleReader_DebugString_f495d37b},
+  {"@storage points"},
+  {"@storage tensorflow::BundleReader::iter_", bw_BundleReader_storage_b29b4f35},
+  {"@storage points", bw_BundleReader_storage_c59c7fa3},
+  {"@storage points", bw_BundleReader_storage_73183b04},
+  {},
 };
 
-// class tensorflow::BundleReader::Options
-static void bw_BundleReader_Options_type_a7bf320e(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::BundleReader::Options)); bw[0].n = sizeof(tensorflow::BundleReader::Options); }
-static void bw_BundleReader_Options_destroy_794f1634(void* bw) { delete static_cast<tensorflow::BundleReader::Options*>(bw); }
-static void bw_BundleReader_Options_copy_60ba0b51(bwrt::Slot* bw) { bw[0].p = new tensorflow::BundleReader::Options(*static_cast<tensorflow::BundleReader::Options const*>(bw[1].p)); }
-static void bw_BundleReader_Options_init_0d921bf2(bwrt::Slot* bw) { bw[0].p = new tensorflow::BundleReader::Options(); }
-static void bw_BundleReader_Options_get_cache_00704643(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::BundleReader::Options*>(bw[1].p)->cache); }
-static void bw_BundleReader_Options_set_cache_530b9919(bwrt::Slot* bw) { static_cast<tensorflow::BundleReader::Options*>(bw[1].p)->cache = static_cast<tensorflow::BundleCache*>(bw[2].p); }
-static void bw_BundleReader_Options_assign_298813ab(bwrt::Slot* bw) { ((*static_cast<tensorflow::BundleReader::Options*>(bw[1].p)) = (*static_cast<tensorflow::BundleReader::Options const*>(bw[2].p))); }
+// ---- class tensorflow::BundleReader::Options
+
+static void bw_BundleReader_Options_type_02c87bd1(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::BundleReader::Options));
+  bw_slots[0].n = sizeof(::tensorflow::BundleReader::Options);
+}
+
+static void bw_BundleReader_Options_destroy_cab3cee6(void* bw_object) {
+  delete static_cast<::tensorflow::BundleReader::Options*>(bw_object);
+}
+
+static void bw_BundleReader_Options_copy_430d655d(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::BundleReader::Options(*static_cast<const ::tensorflow::BundleReader::Options*>(bw_slots[1].p));
+}
+
+static void bw_BundleReader_Options_init_0d921bf2(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::BundleReader::Options();
+}
+
+static void bw_BundleReader_Options_get_cache_00704643(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::BundleReader::Options*>(bw_slots[1].p)).cache);
+}
+
+static void bw_BundleReader_Options_set_cache_530b9919(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::BundleReader::Options*>(bw_slots[1].p)).cache = static_cast<::tensorflow::BundleCache*>(bw_slots[2].p);
+}
+
+static void bw_BundleReader_Options_get_enable_multi_threading_for_testing_0b207972(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<::tensorflow::BundleReader::Options*>(bw_slots[1].p)).enable_multi_threading_for_testing;
+}
+
+static void bw_BundleReader_Options_set_enable_multi_threading_for_testing_765e445b(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::BundleReader::Options*>(bw_slots[1].p)).enable_multi_threading_for_testing = static_cast<bool>(bw_slots[2].i);
+}
+
+static void bw_BundleReader_Options_assign_298813ab(bwrt::Slot* bw_slots) {
+  ((*static_cast<::tensorflow::BundleReader::Options*>(bw_slots[1].p)) =
+      (*static_cast<const ::tensorflow::BundleReader::Options*>(bw_slots[2].p)));
+}
+
 static constexpr bwrt::Entry bw_BundleReader_Options_table_3257203a[] = {
-    {"class BundleReader.Options | points handle trivial pointerapi"},
-    {"@type", bw_BundleReader_Options_type_a7bf320e},
-    {"@destroy", bw_BundleReader_Options_destroy_794f1634},
-    {"@copy", bw_BundleReader_Options_copy_60ba0b51},
-    {"init __init__()", bw_BundleReader_Options_init_0d921bf2},
-    {"get cache(self: Self ref const) -> BundleCache ptr | field", bw_BundleReader_Options_get_cache_00704643},
-    {"set cache(self: Self ref, value: BundleCache ptr keep) | field", bw_BundleReader_Options_set_cache_530b9919},
-    {"get enable_multi_threading_for_testing(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::BundleReader::Options, enable_multi_threading_for_testing)},
-    {"set enable_multi_threading_for_testing(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::BundleReader::Options, enable_multi_threading_for_testing)},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_BundleReader_Options_assign_298813ab},
-    {"value _offsets='cache:0,enable_multi_threading_for_testing:8'"},
-    {},
+  {"class BundleReader.Options | points handle trivial pointer_api"},
+  {"@type", bw_BundleReader_Options_type_02c87bd1},
+  {"@destroy", bw_BundleReader_Options_destroy_cab3cee6},
+  {"@copy", bw_BundleReader_Options_copy_430d655d},
+  {"init __init__()", bw_BundleReader_Options_init_0d921bf2},
+  {"get cache(self: Self ref const) -> BundleCache ptr | field", bw_BundleReader_Options_get_cache_00704643},
+  {"set cache(self: Self ref, value: BundleCache ptr keep) | field", bw_BundleReader_Options_set_cache_530b9919},
+  {"get enable_multi_threading_for_testing(self: Self ref const) -> bool | field",
+      bw_BundleReader_Options_get_enable_multi_threading_for_testing_0b207972},
+  {"set enable_multi_threading_for_testing(self: Self ref, value: bool) | field",
+      bw_BundleReader_Options_set_enable_multi_threading_for_testing_765e445b},
+  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_BundleReader_Options_assign_298813ab},
+  {"value _offsets='cache:0,enable_multi_threading_for_testing:8'"},
+  {},
 };
 
-// class tensorflow::BundleWriter
-static void bw_BundleWriter_type_7dbcbf07(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::BundleWriter)); bw[0].n = sizeof(tensorflow::BundleWriter); }
-static void bw_BundleWriter_destroy_859d2cd7(void* bw) { delete static_cast<tensorflow::BundleWriter*>(bw); }
-static void bw_BundleWriter_init_74c0ae77(bwrt::Slot* bw) { if (bw[0].n == 2) { auto* result = new tensorflow::BundleWriter(static_cast<tsl::Env*>(bw[1].p), std::string_view(static_cast<const char*>(bw[2].p), bw[2].n)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(result->status()); bw_done = true; bw[0].p = result; return; } auto* result = new tensorflow::BundleWriter(static_cast<tsl::Env*>(bw[1].p), std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), *static_cast<tensorflow::BundleWriter::Options const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(result->status()); bw_done = true; bw[0].p = result; }
-static void bw_BundleWriter_Add_28e337ab(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::BundleWriter*>(bw[1].p)->Add(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), *static_cast<tensorflow::Tensor const*>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_BundleWriter_AddSlice_86617d21(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::BundleWriter*>(bw[1].p)->AddSlice(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), *static_cast<tensorflow::TensorShape const*>(bw[3].p), *static_cast<tensorflow::TensorSlice const*>(bw[4].p), *static_cast<tensorflow::Tensor const*>(bw[5].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_BundleWriter_Finish_ce624da2(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::BundleWriter*>(bw[1].p)->Finish(); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_BundleWriter_status_fef9bc87(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::BundleWriter const*>(bw[1].p)->status(); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+// ---- class tensorflow::BundleWriter
+
+static void bw_BundleWriter_type_cb1d2bee(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::BundleWriter));
+  bw_slots[0].n = sizeof(::tensorflow::BundleWriter);
+}
+
+static void bw_BundleWriter_destroy_a986178d(void* bw_object) {
+  delete static_cast<::tensorflow::BundleWriter*>(bw_object);
+}
+
+static void bw_BundleWriter_init_74c0ae77(bwrt::Slot* bw_slots) {
+  if (bw_slots[0].n == 2) {
+    auto* result = new ::tensorflow::BundleWriter(static_cast<::tsl::Env*>(bw_slots[1].p),
+        ::std::string_view(static_cast<const char*>(bw_slots[2].p), bw_slots[2].n));
+    bool bw_is_accepted = false;
+    auto bw_guard = bwrt::finally([&] {
+      if (!bw_is_accepted) delete result;
+    });
+    tensorflow_adapters::checks::raise_if_failed(result->status());
+    bw_is_accepted = true;
+    bw_slots[0].p = static_cast<decltype(result)>(result);
+    return;
+  }
+  auto* result = new ::tensorflow::BundleWriter(static_cast<::tsl::Env*>(bw_slots[1].p),
+      ::std::string_view(static_cast<const char*>(bw_slots[2].p), bw_slots[2].n),
+      *static_cast<const ::tensorflow::BundleWriter::Options*>(bw_slots[3].p));
+  bool bw_is_accepted = false;
+  auto bw_guard = bwrt::finally([&] {
+    if (!bw_is_accepted) delete result;
+  });
+  tensorflow_adapters::checks::raise_if_failed(result->status());
+  bw_is_accepted = true;
+  bw_slots[0].p = static_cast<decltype(result)>(result);
+}
+
+static void bw_BundleWriter_Add_28e337ab(bwrt::Slot* bw_slots) {
+  auto&& bw_result = (*static_cast<::tensorflow::BundleWriter*>(bw_slots[1].p)).Add(
+      ::std::string_view(static_cast<const char*>(bw_slots[2].p), bw_slots[2].n),
+      *static_cast<const bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[3].p));
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
+static void bw_BundleWriter_AddSlice_86617d21(bwrt::Slot* bw_slots) {
+  auto&& bw_result = (*static_cast<::tensorflow::BundleWriter*>(bw_slots[1].p)).AddSlice(
+      ::std::string_view(static_cast<const char*>(bw_slots[2].p), bw_slots[2].n),
+      *static_cast<const ::tensorflow::TensorShape*>(bw_slots[3].p), *static_cast<const ::tensorflow::TensorSlice*>(bw_slots[4].p),
+      *static_cast<const bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[5].p));
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
+static void bw_BundleWriter_Finish_ce624da2(bwrt::Slot* bw_slots) {
+  auto&& bw_result = (*static_cast<::tensorflow::BundleWriter*>(bw_slots[1].p)).Finish();
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
+static void bw_BundleWriter_status_fef9bc87(bwrt::Slot* bw_slots) {
+  auto&& bw_result = (*static_cast<const ::tensorflow::BundleWriter*>(bw_slots[1].p)).status();
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
 static constexpr bwrt::Entry bw_BundleWriter_table_8ed54be7[] = {
-    {"class BundleWriter | points pointerapi"},
-    {"@type", bw_BundleWriter_type_7dbcbf07},
-    {"@destroy", bw_BundleWriter_destroy_859d2cd7},
-    {"init __init__(env: Env ptr nonnull keep, prefix: strview keep, options: BundleWriter.Options ref const keep optional)", bw_BundleWriter_init_74c0ae77},
-    {"method Add(self: Self ref, key: strview, val: Tensor ref const)", bw_BundleWriter_Add_28e337ab},
-    {"method AddSlice(self: Self ref, full_tensor_key: strview, full_tensor_shape: TensorShape ref const, slice_spec: TensorSlice ref const keep copied, slice_tensor: Tensor ref const)", bw_BundleWriter_AddSlice_86617d21},
-    {"method Finish(self: Self ref)", bw_BundleWriter_Finish_ce624da2},
-    {"method status(self: Self ref const)", bw_BundleWriter_status_fef9bc87},
-    {},
+  {"class BundleWriter | points pointer_api"},
+  {"@type", bw_BundleWriter_type_cb1d2bee},
+  {"@destroy", bw_BundleWriter_destroy_a986178d},
+  {"init __init__(env: Env ptr non_null keep may_take moves inferred='tensorflow::BundleWriter::BundleWriter/params.env.moves' "
+      "open='tensorflow::BundleWriter::BundleWriter/params.env.keep', prefix: strview keep "
+      "open='tensorflow::BundleWriter::BundleWriter/params.prefix.keep', options: BundleWriter.Options ref const optional keep "
+      "open='tensorflow::BundleWriter::BundleWriter/params.options.keep')", bw_BundleWriter_init_74c0ae77},
+  {"method Add(self: Self ref, key: strview, val: Tensor ref const)", bw_BundleWriter_Add_28e337ab},
+  {"method AddSlice(self: Self ref, full_tensor_key: strview, full_tensor_shape: TensorShape ref const, slice_spec: TensorSlice ref const, "
+      "slice_tensor: Tensor ref const)", bw_BundleWriter_AddSlice_86617d21},
+  {"method Finish(self: Self ref)", bw_BundleWriter_Finish_ce624da2},
+  {"method status(self: Self ref const)", bw_BundleWriter_status_fef9bc87},
+  {},
 };
 
-// class tensorflow::BundleWriter::Options
-static void bw_BundleWriter_Options_type_caf0e378(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::BundleWriter::Options)); bw[0].n = sizeof(tensorflow::BundleWriter::Options); }
-static void bw_BundleWriter_Options_destroy_93d9be19(void* bw) { delete static_cast<tensorflow::BundleWriter::Options*>(bw); }
-static void bw_BundleWriter_Options_copy_0df5da27(bwrt::Slot* bw) { bw[0].p = new tensorflow::BundleWriter::Options(*static_cast<tensorflow::BundleWriter::Options const*>(bw[1].p)); }
-static void bw_BundleWriter_Options_init_f6babfe9(bwrt::Slot* bw) { bw[0].p = new tensorflow::BundleWriter::Options(); }
-static void bw_BundleWriter_Options_assign_0cc4110b(bwrt::Slot* bw) { ((*static_cast<tensorflow::BundleWriter::Options*>(bw[1].p)) = (*static_cast<tensorflow::BundleWriter::Options const*>(bw[2].p))); }
+// ---- class tensorflow::BundleWriter::Options
+
+static void bw_BundleWriter_Options_type_703e2cfe(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::BundleWriter::Options));
+  bw_slots[0].n = sizeof(::tensorflow::BundleWriter::Options);
+}
+
+static void bw_BundleWriter_Options_destroy_588653f3(void* bw_object) {
+  delete static_cast<::tensorflow::BundleWriter::Options*>(bw_object);
+}
+
+static void bw_BundleWriter_Options_copy_31fb3272(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::BundleWriter::Options(*static_cast<const ::tensorflow::BundleWriter::Options*>(bw_slots[1].p));
+}
+
+static void bw_BundleWriter_Options_init_f6babfe9(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::BundleWriter::Options();
+}
+
+static void bw_BundleWriter_Options_get_data_alignment_a97ba3f3(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<::tensorflow::BundleWriter::Options*>(bw_slots[1].p)).data_alignment;
+}
+
+static void bw_BundleWriter_Options_set_data_alignment_0390585f(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::BundleWriter::Options*>(bw_slots[1].p)).data_alignment = static_cast<int>(bw_slots[2].i);
+}
+
+static void bw_BundleWriter_Options_assign_0cc4110b(bwrt::Slot* bw_slots) {
+  ((*static_cast<::tensorflow::BundleWriter::Options*>(bw_slots[1].p)) =
+      (*static_cast<const ::tensorflow::BundleWriter::Options*>(bw_slots[2].p)));
+}
+
 static constexpr bwrt::Entry bw_BundleWriter_Options_table_0eeed217[] = {
-    {"class BundleWriter.Options | trivial pointerapi"},
-    {"@type", bw_BundleWriter_Options_type_caf0e378},
-    {"@destroy", bw_BundleWriter_Options_destroy_93d9be19},
-    {"@copy", bw_BundleWriter_Options_copy_0df5da27},
-    {"init __init__()", bw_BundleWriter_Options_init_f6babfe9},
-    {"get data_alignment(self: Self ref const) -> i32 | field at", __builtin_offsetof(tensorflow::BundleWriter::Options, data_alignment)},
-    {"set data_alignment(self: Self ref, value: i32) | field at", __builtin_offsetof(tensorflow::BundleWriter::Options, data_alignment)},
-    {"method assign(self: Self ref recalls, other: Self ref const)", bw_BundleWriter_Options_assign_0cc4110b},
-    {"value _offsets='data_alignment:0'"},
-    {},
+  {"class BundleWriter.Options | trivial pointer_api"},
+  {"@type", bw_BundleWriter_Options_type_703e2cfe},
+  {"@destroy", bw_BundleWriter_Options_destroy_588653f3},
+  {"@copy", bw_BundleWriter_Options_copy_31fb3272},
+  {"init __init__()", bw_BundleWriter_Options_init_f6babfe9},
+  {"get data_alignment(self: Self ref const) -> i32 | field", bw_BundleWriter_Options_get_data_alignment_a97ba3f3},
+  {"set data_alignment(self: Self ref, value: i32) | field", bw_BundleWriter_Options_set_data_alignment_0390585f},
+  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_BundleWriter_Options_assign_0cc4110b},
+  {"value _offsets='data_alignment:0'"},
+  {},
 };
 
-// class tsl::CancellationManager
-static void bw_CancellationManager_type_8e59cc37(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tsl::CancellationManager)); bw[0].n = sizeof(tsl::CancellationManager); }
-static void bw_CancellationManager_destroy_69b6cde6(void* bw) { delete static_cast<tsl::CancellationManager*>(bw); }
-static constexpr bwrt::Entry bw_CancellationManager_table_8af75428[] = {
-    {"class CancellationManager | private points pointerapi"},
-    {"@type", bw_CancellationManager_type_8e59cc37},
-    {"@destroy", bw_CancellationManager_destroy_69b6cde6},
-    {},
-};
+// ---- class tensorflow::CostGraphDef
 
-// class tensorflow::CoordinatedJob
-static void bw_CoordinatedJob_type_93d902d8(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::CoordinatedJob)); bw[0].n = sizeof(tensorflow::CoordinatedJob); }
-static void bw_CoordinatedJob_destroy_2126b413(void* bw) { delete static_cast<tensorflow::CoordinatedJob*>(bw); }
-static void bw_CoordinatedJob_copy_54dc3b87(bwrt::Slot* bw) { bw[0].p = new tensorflow::CoordinatedJob(*static_cast<tensorflow::CoordinatedJob const*>(bw[1].p)); }
-static void bw_CoordinatedJob_move_295e9b35(bwrt::Slot* bw) { bw[0].p = new tensorflow::CoordinatedJob(bwrt::move(*static_cast<tensorflow::CoordinatedJob*>(bw[1].p))); }
-static void bw_CoordinatedJob_array_fc56ced9(bwrt::Slot* bw) { bw[0].p = new tensorflow::CoordinatedJob[bw[1].i](); }
-static void bw_CoordinatedJob_destroy_array_47b38f60(void* bw) { delete[] static_cast<tensorflow::CoordinatedJob*>(bw); }
-static void bw_CoordinatedJob_dynamic_34ee4170(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::CoordinatedJob*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::CoordinatedJob*>(bw[1].p))); }
-static void* bw_CoordinatedJob_base_37f82526(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::CoordinatedJob*>(bw)); }
-static void bw_CoordinatedJob_init_6f82eda8(bwrt::Slot* bw) { bw[0].p = new tensorflow::CoordinatedJob(*static_cast<tensorflow::CoordinatedJob const*>(bw[1].p)); }
-static void bw_CoordinatedJob_init_ef7a1478(bwrt::Slot* bw) { bw[0].p = new tensorflow::CoordinatedJob(); }
-static void bw_CoordinatedJob_assign_0dd5642d(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::CoordinatedJob*>(bw[1].p)) = (*static_cast<tensorflow::CoordinatedJob const*>(bw[2].p)))); }
-static void bw_CoordinatedJob_move_assign_8ffa2e13(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::CoordinatedJob*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::CoordinatedJob*>(bw[2].p))))); }
-static void bw_CoordinatedJob_unknown_fields_fa5b7bca(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::CoordinatedJob const*>(bw[1].p)->unknown_fields()); }
-static void bw_CoordinatedJob_mutable_unknown_fields_0bcd2fff(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CoordinatedJob*>(bw[1].p)->mutable_unknown_fields()); }
-static void bw_CoordinatedJob_descriptor_22428776(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::CoordinatedJob::descriptor)()); }
-static void bw_CoordinatedJob_GetDescriptor_c49fa53e(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::CoordinatedJob::GetDescriptor)()); }
-static void bw_CoordinatedJob_GetReflection_b3a9040c(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::CoordinatedJob::GetReflection)()); }
-static void bw_CoordinatedJob_default_instance_e6058843(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::CoordinatedJob::default_instance)()); }
-static void bw_CoordinatedJob_Swap_1f2e3ea6(bwrt::Slot* bw) { static_cast<tensorflow::CoordinatedJob*>(bw[1].p)->Swap(static_cast<tensorflow::CoordinatedJob*>(bw[2].p)); }
-static void bw_CoordinatedJob_UnsafeArenaSwap_53f7f842(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CoordinatedJob*>(bw[1].p); auto&& other = static_cast<tensorflow::CoordinatedJob*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
-static void bw_CoordinatedJob_New_378c7659(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::CoordinatedJob const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
-static void bw_CoordinatedJob_CopyFrom_0c284712(bwrt::Slot* bw) { static_cast<tensorflow::CoordinatedJob*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::CoordinatedJob const*>(bw[2].p)); }
-static void bw_CoordinatedJob_CopyFrom_01e0e231(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CoordinatedJob*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
-static void bw_CoordinatedJob_MergeFrom_a893e939(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CoordinatedJob*>(bw[1].p); auto&& source = *static_cast<tensorflow::CoordinatedJob const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_CoordinatedJob_MergeFrom_6b8aa457(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CoordinatedJob*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_CoordinatedJob_IsInitialized_392d32c3(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CoordinatedJob const*>(bw[1].p)->IsInitialized(); }
-static void bw_CoordinatedJob_Clear_d238cde8(bwrt::Slot* bw) { static_cast<tensorflow::CoordinatedJob*>(bw[1].p)->Clear(); }
-static void bw_CoordinatedJob_ByteSizeLong_32df486c(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::CoordinatedJob const*>(bw[1].p)->ByteSizeLong(); }
-static void bw_CoordinatedJob_GetCachedSize_132766e6(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CoordinatedJob const*>(bw[1].p)->GetCachedSize(); }
-static void bw_CoordinatedJob_GetMetadata_fac3aaf3(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::CoordinatedJob const*>(bw[1].p)->GetMetadata()); }
-static void bw_CoordinatedJob_clear_name_7490d5c8(bwrt::Slot* bw) { static_cast<tensorflow::CoordinatedJob*>(bw[1].p)->clear_name(); }
-static void bw_CoordinatedJob_name_ab6d67b7(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::CoordinatedJob const*>(bw[1].p)->name()); }
-static void bw_CoordinatedJob_mutable_name_a4081a28(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CoordinatedJob*>(bw[1].p)->mutable_name()); }
-static void bw_CoordinatedJob_release_name_882e8dce(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CoordinatedJob*>(bw[1].p)->release_name()); }
-static void bw_CoordinatedJob_set_allocated_name_f4ed1639(bwrt::Slot* bw) { static_cast<tensorflow::CoordinatedJob*>(bw[1].p)->set_allocated_name((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
-static void bw_CoordinatedJob_clear_num_tasks_717a0eb5(bwrt::Slot* bw) { static_cast<tensorflow::CoordinatedJob*>(bw[1].p)->clear_num_tasks(); }
-static void bw_CoordinatedJob_num_tasks_68747f69(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CoordinatedJob const*>(bw[1].p)->num_tasks(); }
-static void bw_CoordinatedJob_set_num_tasks_21516137(bwrt::Slot* bw) { static_cast<tensorflow::CoordinatedJob*>(bw[1].p)->set_num_tasks(static_cast<int>(bw[2].i)); }
-static void bw_CoordinatedJob_set_name_ec7152aa(bwrt::Slot* bw) { static_cast<tensorflow::CoordinatedJob*>(bw[1].p)->set_name<>(*static_cast<std::string const*>(bw[2].p)); }
-static void bw_CoordinatedJob_constant_kIndexInFileMessages_93df55c0(bwrt::Slot* bw) { bw[0].i = ::tensorflow::CoordinatedJob::kIndexInFileMessages; }
-static void bw_CoordinatedJob_InitAsDefaultInstance_0ed3f4c4(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::CoordinatedJob>(); }
-static void bw_CoordinatedJob_internal_default_instance_feaa1d84(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::CoordinatedJob>()); }
-static constexpr bwrt::Entry bw_CoordinatedJob_table_43f7dfc7[] = {
-    {"class CoordinatedJob | vdtor pointerapi mutates"},
-    {"@type", bw_CoordinatedJob_type_93d902d8},
-    {"@destroy", bw_CoordinatedJob_destroy_2126b413},
-    {"@copy", bw_CoordinatedJob_copy_54dc3b87},
-    {"@move", bw_CoordinatedJob_move_295e9b35},
-    {"@array", bw_CoordinatedJob_array_fc56ced9},
-    {"@destroy_array", bw_CoordinatedJob_destroy_array_47b38f60},
-    {"@dynamic", bw_CoordinatedJob_dynamic_34ee4170},
-    {"@base protobuf.Message", bw_CoordinatedJob_base_37f82526},
-    {"init __init__(from_: Self ref const)", bw_CoordinatedJob_init_6f82eda8},
-    {"init __init__()", bw_CoordinatedJob_init_ef7a1478},
-    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> CoordinatedJob ref", bw_CoordinatedJob_assign_0dd5642d},
-    {"method move_assign(self: Self ref recalls, from_: Self moved) -> CoordinatedJob ref", bw_CoordinatedJob_move_assign_8ffa2e13},
-    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_CoordinatedJob_unknown_fields_fa5b7bca},
-    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_CoordinatedJob_mutable_unknown_fields_0bcd2fff},
-    {"def descriptor() -> protobuf.Descriptor ptr const", bw_CoordinatedJob_descriptor_22428776},
-    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_CoordinatedJob_GetDescriptor_c49fa53e},
-    {"def GetReflection() -> protobuf.Reflection ptr const", bw_CoordinatedJob_GetReflection_b3a9040c},
-    {"def default_instance() -> CoordinatedJob ref const", bw_CoordinatedJob_default_instance_e6058843},
-    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_CoordinatedJob_Swap_1f2e3ea6},
-    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_CoordinatedJob_UnsafeArenaSwap_53f7f842},
-    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> CoordinatedJob ptr owned optional", bw_CoordinatedJob_New_378c7659},
-    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_CoordinatedJob_CopyFrom_0c284712},
-    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_CoordinatedJob_CopyFrom_01e0e231},
-    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_CoordinatedJob_MergeFrom_a893e939},
-    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_CoordinatedJob_MergeFrom_6b8aa457},
-    {"method IsInitialized(self: Self ref const) -> bool", bw_CoordinatedJob_IsInitialized_392d32c3},
-    {"method Clear(self: Self ref recalls) | virtual", bw_CoordinatedJob_Clear_d238cde8},
-    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_CoordinatedJob_ByteSizeLong_32df486c},
-    {"method GetCachedSize(self: Self ref const) -> i32", bw_CoordinatedJob_GetCachedSize_132766e6},
-    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_CoordinatedJob_GetMetadata_fac3aaf3},
-    {"method clear_name(self: Self ref)", bw_CoordinatedJob_clear_name_7490d5c8},
-    {"method name(self: Self ref const) -> string ref const", bw_CoordinatedJob_name_ab6d67b7},
-    {"method mutable_name(self: Self ref) -> string ptr", bw_CoordinatedJob_mutable_name_a4081a28},
-    {"method release_name(self: Self ref recalls) -> string ptr owned", bw_CoordinatedJob_release_name_882e8dce},
-    {"method set_allocated_name(self: Self ref recalls, value: string ptr)", bw_CoordinatedJob_set_allocated_name_f4ed1639},
-    {"method clear_num_tasks(self: Self ref)", bw_CoordinatedJob_clear_num_tasks_717a0eb5},
-    {"method num_tasks(self: Self ref const) -> i32", bw_CoordinatedJob_num_tasks_68747f69},
-    {"method set_num_tasks(self: Self ref, value: i32)", bw_CoordinatedJob_set_num_tasks_21516137},
-    {"method set_name(self: Self ref, arg: string ref const)", bw_CoordinatedJob_set_name_ec7152aa},
-    {"constant kIndexInFileMessages() -> i32 | field", bw_CoordinatedJob_constant_kIndexInFileMessages_93df55c0},
-    {"value kNameFieldNumber=1"},
-    {"value kNumTasksFieldNumber=2"},
-    {"def InitAsDefaultInstance()", bw_CoordinatedJob_InitAsDefaultInstance_0ed3f4c4},
-    {"def internal_default_instance() -> CoordinatedJob ptr const", bw_CoordinatedJob_internal_default_instance_feaa1d84},
-    {},
-};
+static void bw_CostGraphDef_type_100fe200(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::CostGraphDef));
+  bw_slots[0].n = sizeof(::tensorflow::CostGraphDef);
+}
 
-// class tensorflow::CoordinationServiceConfig
-static void bw_CoordinationServiceConfig_type_7a6dc555(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::CoordinationServiceConfig)); bw[0].n = sizeof(tensorflow::CoordinationServiceConfig); }
-static void bw_CoordinationServiceConfig_destroy_ec1eb53c(void* bw) { delete static_cast<tensorflow::CoordinationServiceConfig*>(bw); }
-static void bw_CoordinationServiceConfig_copy_bd68fc0a(bwrt::Slot* bw) { bw[0].p = new tensorflow::CoordinationServiceConfig(*static_cast<tensorflow::CoordinationServiceConfig const*>(bw[1].p)); }
-static void bw_CoordinationServiceConfig_move_c0ea5cb8(bwrt::Slot* bw) { bw[0].p = new tensorflow::CoordinationServiceConfig(bwrt::move(*static_cast<tensorflow::CoordinationServiceConfig*>(bw[1].p))); }
-static void bw_CoordinationServiceConfig_array_777b9678(bwrt::Slot* bw) { bw[0].p = new tensorflow::CoordinationServiceConfig[bw[1].i](); }
-static void bw_CoordinationServiceConfig_destroy_array_de3432fa(void* bw) { delete[] static_cast<tensorflow::CoordinationServiceConfig*>(bw); }
-static void bw_CoordinationServiceConfig_dynamic_f9d6405f(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::CoordinationServiceConfig*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::CoordinationServiceConfig*>(bw[1].p))); }
-static void* bw_CoordinationServiceConfig_base_b9140525(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::CoordinationServiceConfig*>(bw)); }
-static void bw_CoordinationServiceConfig_init_85f3d789(bwrt::Slot* bw) { bw[0].p = new tensorflow::CoordinationServiceConfig(*static_cast<tensorflow::CoordinationServiceConfig const*>(bw[1].p)); }
-static void bw_CoordinationServiceConfig_init_b43890fa(bwrt::Slot* bw) { bw[0].p = new tensorflow::CoordinationServiceConfig(); }
-static void bw_CoordinationServiceConfig_assign_c9f64283(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::CoordinationServiceConfig*>(bw[1].p)) = (*static_cast<tensorflow::CoordinationServiceConfig const*>(bw[2].p)))); }
-static void bw_CoordinationServiceConfig_move_assign_a3ae657d(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::CoordinationServiceConfig*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::CoordinationServiceConfig*>(bw[2].p))))); }
-static void bw_CoordinationServiceConfig_unknown_fields_f78428c7(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::CoordinationServiceConfig const*>(bw[1].p)->unknown_fields()); }
-static void bw_CoordinationServiceConfig_mutable_unknown_fields_cfcce1f0(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CoordinationServiceConfig*>(bw[1].p)->mutable_unknown_fields()); }
-static void bw_CoordinationServiceConfig_descriptor_0d276f83(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::CoordinationServiceConfig::descriptor)()); }
-static void bw_CoordinationServiceConfig_GetDescriptor_3fa4a85d(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::CoordinationServiceConfig::GetDescriptor)()); }
-static void bw_CoordinationServiceConfig_GetReflection_067569cb(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::CoordinationServiceConfig::GetReflection)()); }
-static void bw_CoordinationServiceConfig_default_instance_4ec5ecec(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::CoordinationServiceConfig::default_instance)()); }
-static void bw_CoordinationServiceConfig_Swap_6d0c52f6(bwrt::Slot* bw) { static_cast<tensorflow::CoordinationServiceConfig*>(bw[1].p)->Swap(static_cast<tensorflow::CoordinationServiceConfig*>(bw[2].p)); }
-static void bw_CoordinationServiceConfig_UnsafeArenaSwap_7364c09f(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CoordinationServiceConfig*>(bw[1].p); auto&& other = static_cast<tensorflow::CoordinationServiceConfig*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
-static void bw_CoordinationServiceConfig_New_bbaf5f16(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::CoordinationServiceConfig const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
-static void bw_CoordinationServiceConfig_CopyFrom_07f21b4f(bwrt::Slot* bw) { static_cast<tensorflow::CoordinationServiceConfig*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::CoordinationServiceConfig const*>(bw[2].p)); }
-static void bw_CoordinationServiceConfig_CopyFrom_a9cca14d(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CoordinationServiceConfig*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
-static void bw_CoordinationServiceConfig_MergeFrom_93c9a063(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CoordinationServiceConfig*>(bw[1].p); auto&& source = *static_cast<tensorflow::CoordinationServiceConfig const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_CoordinationServiceConfig_MergeFrom_368613ee(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CoordinationServiceConfig*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_CoordinationServiceConfig_IsInitialized_c3d0bdc4(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CoordinationServiceConfig const*>(bw[1].p)->IsInitialized(); }
-static void bw_CoordinationServiceConfig_Clear_e6069a55(bwrt::Slot* bw) { static_cast<tensorflow::CoordinationServiceConfig*>(bw[1].p)->Clear(); }
-static void bw_CoordinationServiceConfig_ByteSizeLong_a5d0ae5e(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::CoordinationServiceConfig const*>(bw[1].p)->ByteSizeLong(); }
-static void bw_CoordinationServiceConfig_GetCachedSize_749b6562(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CoordinationServiceConfig const*>(bw[1].p)->GetCachedSize(); }
-static void bw_CoordinationServiceConfig_GetMetadata_10736368(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::CoordinationServiceConfig const*>(bw[1].p)->GetMetadata()); }
-static void bw_CoordinationServiceConfig_recoverable_jobs_size_cfeb2ed5(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CoordinationServiceConfig const*>(bw[1].p)->recoverable_jobs_size(); }
-static void bw_CoordinationServiceConfig_clear_recoverable_jobs_dfc8cb53(bwrt::Slot* bw) { static_cast<tensorflow::CoordinationServiceConfig*>(bw[1].p)->clear_recoverable_jobs(); }
-static void bw_CoordinationServiceConfig_recoverable_jobs_a478556b(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CoordinationServiceConfig const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.recoverable_jobs_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::address((static_cast<decltype(self)>(self)).recoverable_jobs(static_cast<decltype(index)>(index))); }
-static void bw_CoordinationServiceConfig_recoverable_jobs_513ae28e(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::CoordinationServiceConfig const*>(bw[1].p)->recoverable_jobs()); }
-static void bw_CoordinationServiceConfig_mutable_recoverable_jobs_97a94248(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CoordinationServiceConfig*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.recoverable_jobs_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_recoverable_jobs(static_cast<decltype(index)>(index))); }
-static void bw_CoordinationServiceConfig_mutable_recoverable_jobs_aeaab27b(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CoordinationServiceConfig*>(bw[1].p)->mutable_recoverable_jobs()); }
-static void bw_CoordinationServiceConfig_add_recoverable_jobs_45ed47af(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CoordinationServiceConfig*>(bw[1].p); bwrt::invalidate(self.recoverable_jobs()); (static_cast<decltype(self)>(self)).add_recoverable_jobs<>(*static_cast<std::string const*>(bw[2].p)); }
-static void bw_CoordinationServiceConfig_add_recoverable_jobs_a8db4984(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CoordinationServiceConfig*>(bw[1].p)->add_recoverable_jobs()); }
-static void bw_CoordinationServiceConfig_coordinated_job_list_size_321ec89a(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CoordinationServiceConfig const*>(bw[1].p)->coordinated_job_list_size(); }
-static void bw_CoordinationServiceConfig_clear_coordinated_job_list_1e196aea(bwrt::Slot* bw) { static_cast<tensorflow::CoordinationServiceConfig*>(bw[1].p)->clear_coordinated_job_list(); }
-static void bw_CoordinationServiceConfig_mutable_coordinated_job_list_0792135e(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CoordinationServiceConfig*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.coordinated_job_list_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_coordinated_job_list(static_cast<decltype(index)>(index))); }
-static void bw_CoordinationServiceConfig_mutable_coordinated_job_list_0a7bef28(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CoordinationServiceConfig*>(bw[1].p)->mutable_coordinated_job_list()); }
-static void bw_CoordinationServiceConfig_coordinated_job_list_3c6bc446(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CoordinationServiceConfig const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.coordinated_job_list_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::address((static_cast<decltype(self)>(self)).coordinated_job_list(static_cast<decltype(index)>(index))); }
-static void bw_CoordinationServiceConfig_coordinated_job_list_bdc52b6b(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::CoordinationServiceConfig const*>(bw[1].p)->coordinated_job_list()); }
-static void bw_CoordinationServiceConfig_add_coordinated_job_list_e2f1ea3b(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CoordinationServiceConfig*>(bw[1].p)->add_coordinated_job_list()); }
-static void bw_CoordinationServiceConfig_clear_service_type_fe9c5f92(bwrt::Slot* bw) { static_cast<tensorflow::CoordinationServiceConfig*>(bw[1].p)->clear_service_type(); }
-static void bw_CoordinationServiceConfig_service_type_060aab32(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::CoordinationServiceConfig const*>(bw[1].p)->service_type()); }
-static void bw_CoordinationServiceConfig_mutable_service_type_73505b37(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CoordinationServiceConfig*>(bw[1].p)->mutable_service_type()); }
-static void bw_CoordinationServiceConfig_release_service_type_f0d6ee2d(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CoordinationServiceConfig*>(bw[1].p)->release_service_type()); }
-static void bw_CoordinationServiceConfig_set_allocated_service_type_34aec34f(bwrt::Slot* bw) { static_cast<tensorflow::CoordinationServiceConfig*>(bw[1].p)->set_allocated_service_type((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
-static void bw_CoordinationServiceConfig_clear_service_leader_92e9c1f3(bwrt::Slot* bw) { static_cast<tensorflow::CoordinationServiceConfig*>(bw[1].p)->clear_service_leader(); }
-static void bw_CoordinationServiceConfig_service_leader_3c8013ca(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::CoordinationServiceConfig const*>(bw[1].p)->service_leader()); }
-static void bw_CoordinationServiceConfig_mutable_service_leader_a9166069(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CoordinationServiceConfig*>(bw[1].p)->mutable_service_leader()); }
-static void bw_CoordinationServiceConfig_release_service_leader_c066846c(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CoordinationServiceConfig*>(bw[1].p)->release_service_leader()); }
-static void bw_CoordinationServiceConfig_set_allocated_service_leader_c1292abf(bwrt::Slot* bw) { static_cast<tensorflow::CoordinationServiceConfig*>(bw[1].p)->set_allocated_service_leader((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
-static void bw_CoordinationServiceConfig_clear_cluster_register_timeout_in_ms_1a842864(bwrt::Slot* bw) { static_cast<tensorflow::CoordinationServiceConfig*>(bw[1].p)->clear_cluster_register_timeout_in_ms(); }
-static void bw_CoordinationServiceConfig_cluster_register_timeout_in_ms_d977fa06(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CoordinationServiceConfig const*>(bw[1].p)->cluster_register_timeout_in_ms(); }
-static void bw_CoordinationServiceConfig_set_cluster_register_timeout_in_ms_42d627bf(bwrt::Slot* bw) { static_cast<tensorflow::CoordinationServiceConfig*>(bw[1].p)->set_cluster_register_timeout_in_ms(static_cast<long>(bw[2].i)); }
-static void bw_CoordinationServiceConfig_clear_heartbeat_timeout_in_ms_cb3c26a7(bwrt::Slot* bw) { static_cast<tensorflow::CoordinationServiceConfig*>(bw[1].p)->clear_heartbeat_timeout_in_ms(); }
-static void bw_CoordinationServiceConfig_heartbeat_timeout_in_ms_6d7b7730(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CoordinationServiceConfig const*>(bw[1].p)->heartbeat_timeout_in_ms(); }
-static void bw_CoordinationServiceConfig_set_heartbeat_timeout_in_ms_683797ff(bwrt::Slot* bw) { static_cast<tensorflow::CoordinationServiceConfig*>(bw[1].p)->set_heartbeat_timeout_in_ms(static_cast<long>(bw[2].i)); }
-static void bw_CoordinationServiceConfig_clear_shutdown_barrier_timeout_in_ms_b807ee97(bwrt::Slot* bw) { static_cast<tensorflow::CoordinationServiceConfig*>(bw[1].p)->clear_shutdown_barrier_timeout_in_ms(); }
-static void bw_CoordinationServiceConfig_shutdown_barrier_timeout_in_ms_258573fc(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CoordinationServiceConfig const*>(bw[1].p)->shutdown_barrier_timeout_in_ms(); }
-static void bw_CoordinationServiceConfig_set_shutdown_barrier_timeout_in_ms_4bc61e04(bwrt::Slot* bw) { static_cast<tensorflow::CoordinationServiceConfig*>(bw[1].p)->set_shutdown_barrier_timeout_in_ms(static_cast<long>(bw[2].i)); }
-static void bw_CoordinationServiceConfig_clear_enable_health_check_b10dba2e(bwrt::Slot* bw) { static_cast<tensorflow::CoordinationServiceConfig*>(bw[1].p)->clear_enable_health_check(); }
-static void bw_CoordinationServiceConfig_enable_health_check_c6bd9300(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CoordinationServiceConfig const*>(bw[1].p)->enable_health_check(); }
-static void bw_CoordinationServiceConfig_set_enable_health_check_9fe9ed7e(bwrt::Slot* bw) { static_cast<tensorflow::CoordinationServiceConfig*>(bw[1].p)->set_enable_health_check(static_cast<bool>(bw[2].i)); }
-static void bw_CoordinationServiceConfig_clear_agent_destruction_without_shutdown_69b0f3b7(bwrt::Slot* bw) { static_cast<tensorflow::CoordinationServiceConfig*>(bw[1].p)->clear_agent_destruction_without_shutdown(); }
-static void bw_CoordinationServiceConfig_agent_destruction_without_shutdown_880dadb5(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CoordinationServiceConfig const*>(bw[1].p)->agent_destruction_without_shutdown(); }
-static void bw_CoordinationServiceConfig_set_agent_destruction_without_shutdown_30a27d5c(bwrt::Slot* bw) { static_cast<tensorflow::CoordinationServiceConfig*>(bw[1].p)->set_agent_destruction_without_shutdown(static_cast<bool>(bw[2].i)); }
-static void bw_CoordinationServiceConfig_clear_allow_new_incarnation_to_reconnect_9da5727f(bwrt::Slot* bw) { static_cast<tensorflow::CoordinationServiceConfig*>(bw[1].p)->clear_allow_new_incarnation_to_reconnect(); }
-static void bw_CoordinationServiceConfig_allow_new_incarnation_to_reconnect_e76b6f9b(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CoordinationServiceConfig const*>(bw[1].p)->allow_new_incarnation_to_reconnect(); }
-static void bw_CoordinationServiceConfig_set_allow_new_incarnation_to_reconnect_99c63725(bwrt::Slot* bw) { static_cast<tensorflow::CoordinationServiceConfig*>(bw[1].p)->set_allow_new_incarnation_to_reconnect(static_cast<bool>(bw[2].i)); }
-static void bw_CoordinationServiceConfig_clear_force_disable_6cbf3b95(bwrt::Slot* bw) { static_cast<tensorflow::CoordinationServiceConfig*>(bw[1].p)->clear_force_disable(); }
-static void bw_CoordinationServiceConfig_force_disable_af77701a(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CoordinationServiceConfig const*>(bw[1].p)->force_disable(); }
-static void bw_CoordinationServiceConfig_set_force_disable_c7d197ad(bwrt::Slot* bw) { static_cast<tensorflow::CoordinationServiceConfig*>(bw[1].p)->set_force_disable(static_cast<bool>(bw[2].i)); }
-static void bw_CoordinationServiceConfig_clear_poll_for_error_from_service_at_startup_500e8a6b(bwrt::Slot* bw) { static_cast<tensorflow::CoordinationServiceConfig*>(bw[1].p)->clear_poll_for_error_from_service_at_startup(); }
-static void bw_CoordinationServiceConfig_poll_for_error_from_service_at_startup_03f2db92(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CoordinationServiceConfig const*>(bw[1].p)->poll_for_error_from_service_at_startup(); }
-static void bw_CoordinationServiceConfig_set_poll_for_error_from_service_at_startup_266b46cf(bwrt::Slot* bw) { static_cast<tensorflow::CoordinationServiceConfig*>(bw[1].p)->set_poll_for_error_from_service_at_startup(static_cast<bool>(bw[2].i)); }
-static void bw_CoordinationServiceConfig_clear_cluster_register_with_barrier_7ff7b800(bwrt::Slot* bw) { static_cast<tensorflow::CoordinationServiceConfig*>(bw[1].p)->clear_cluster_register_with_barrier(); }
-static void bw_CoordinationServiceConfig_cluster_register_with_barrier_acc57842(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CoordinationServiceConfig const*>(bw[1].p)->cluster_register_with_barrier(); }
-static void bw_CoordinationServiceConfig_set_cluster_register_with_barrier_8deeadd2(bwrt::Slot* bw) { static_cast<tensorflow::CoordinationServiceConfig*>(bw[1].p)->set_cluster_register_with_barrier(static_cast<bool>(bw[2].i)); }
-static void bw_CoordinationServiceConfig_set_recoverable_jobs_a379b02f(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CoordinationServiceConfig*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.recoverable_jobs_size())) bwrt::fail("IndexError", "index out of range"); (static_cast<decltype(self)>(self)).set_recoverable_jobs<>(static_cast<decltype(index)>(index), *static_cast<std::string const*>(bw[3].p)); }
-static void bw_CoordinationServiceConfig_set_service_type_2005c643(bwrt::Slot* bw) { static_cast<tensorflow::CoordinationServiceConfig*>(bw[1].p)->set_service_type<>(*static_cast<std::string const*>(bw[2].p)); }
-static void bw_CoordinationServiceConfig_set_service_leader_ce5616b9(bwrt::Slot* bw) { static_cast<tensorflow::CoordinationServiceConfig*>(bw[1].p)->set_service_leader<>(*static_cast<std::string const*>(bw[2].p)); }
-static void bw_CoordinationServiceConfig_constant_kIndexInFileMessages_5c879f14(bwrt::Slot* bw) { bw[0].i = ::tensorflow::CoordinationServiceConfig::kIndexInFileMessages; }
-static void bw_CoordinationServiceConfig_InitAsDefaultInstance_cc58f2ae(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::CoordinationServiceConfig>(); }
-static void bw_CoordinationServiceConfig_internal_default_instance_39fce764(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::CoordinationServiceConfig>()); }
-static constexpr bwrt::Entry bw_CoordinationServiceConfig_table_8407ab2c[] = {
-    {"class CoordinationServiceConfig | vdtor pointerapi mutates"},
-    {"@type", bw_CoordinationServiceConfig_type_7a6dc555},
-    {"@destroy", bw_CoordinationServiceConfig_destroy_ec1eb53c},
-    {"@copy", bw_CoordinationServiceConfig_copy_bd68fc0a},
-    {"@move", bw_CoordinationServiceConfig_move_c0ea5cb8},
-    {"@array", bw_CoordinationServiceConfig_array_777b9678},
-    {"@destroy_array", bw_CoordinationServiceConfig_destroy_array_de3432fa},
-    {"@dynamic", bw_CoordinationServiceConfig_dynamic_f9d6405f},
-    {"@base protobuf.Message", bw_CoordinationServiceConfig_base_b9140525},
-    {"init __init__(from_: Self ref const)", bw_CoordinationServiceConfig_init_85f3d789},
-    {"init __init__()", bw_CoordinationServiceConfig_init_b43890fa},
-    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> CoordinationServiceConfig ref", bw_CoordinationServiceConfig_assign_c9f64283},
-    {"method move_assign(self: Self ref recalls, from_: Self moved) -> CoordinationServiceConfig ref", bw_CoordinationServiceConfig_move_assign_a3ae657d},
-    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_CoordinationServiceConfig_unknown_fields_f78428c7},
-    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_CoordinationServiceConfig_mutable_unknown_fields_cfcce1f0},
-    {"def descriptor() -> protobuf.Descriptor ptr const", bw_CoordinationServiceConfig_descriptor_0d276f83},
-    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_CoordinationServiceConfig_GetDescriptor_3fa4a85d},
-    {"def GetReflection() -> protobuf.Reflection ptr const", bw_CoordinationServiceConfig_GetReflection_067569cb},
-    {"def default_instance() -> CoordinationServiceConfig ref const", bw_CoordinationServiceConfig_default_instance_4ec5ecec},
-    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_CoordinationServiceConfig_Swap_6d0c52f6},
-    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_CoordinationServiceConfig_UnsafeArenaSwap_7364c09f},
-    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> CoordinationServiceConfig ptr owned optional", bw_CoordinationServiceConfig_New_bbaf5f16},
-    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_CoordinationServiceConfig_CopyFrom_07f21b4f},
-    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_CoordinationServiceConfig_CopyFrom_a9cca14d},
-    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_CoordinationServiceConfig_MergeFrom_93c9a063},
-    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_CoordinationServiceConfig_MergeFrom_368613ee},
-    {"method IsInitialized(self: Self ref const) -> bool", bw_CoordinationServiceConfig_IsInitialized_c3d0bdc4},
-    {"method Clear(self: Self ref recalls) | virtual", bw_CoordinationServiceConfig_Clear_e6069a55},
-    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_CoordinationServiceConfig_ByteSizeLong_a5d0ae5e},
-    {"method GetCachedSize(self: Self ref const) -> i32", bw_CoordinationServiceConfig_GetCachedSize_749b6562},
-    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_CoordinationServiceConfig_GetMetadata_10736368},
-    {"method recoverable_jobs_size(self: Self ref const) -> i32", bw_CoordinationServiceConfig_recoverable_jobs_size_cfeb2ed5},
-    {"method clear_recoverable_jobs(self: Self ref)", bw_CoordinationServiceConfig_clear_recoverable_jobs_dfc8cb53},
-    {"method recoverable_jobs(self: Self ref const, index: i32) -> string ref const", bw_CoordinationServiceConfig_recoverable_jobs_a478556b},
-    {"method recoverable_jobs(self: Self ref const) -> google::protobuf::RepeatedPtrField<string> ref const", bw_CoordinationServiceConfig_recoverable_jobs_513ae28e},
-    {"method mutable_recoverable_jobs(self: Self ref, index: i32) -> string ptr", bw_CoordinationServiceConfig_mutable_recoverable_jobs_97a94248},
-    {"method mutable_recoverable_jobs(self: Self ref) -> google::protobuf::RepeatedPtrField<string> ptr", bw_CoordinationServiceConfig_mutable_recoverable_jobs_aeaab27b},
-    {"method add_recoverable_jobs(self: Self ref, value: string ref const)", bw_CoordinationServiceConfig_add_recoverable_jobs_45ed47af},
-    {"method add_recoverable_jobs(self: Self ref) -> string ptr", bw_CoordinationServiceConfig_add_recoverable_jobs_a8db4984},
-    {"method coordinated_job_list_size(self: Self ref const) -> i32", bw_CoordinationServiceConfig_coordinated_job_list_size_321ec89a},
-    {"method clear_coordinated_job_list(self: Self ref recalls)", bw_CoordinationServiceConfig_clear_coordinated_job_list_1e196aea},
-    {"method mutable_coordinated_job_list(self: Self ref, index: i32) -> CoordinatedJob ptr", bw_CoordinationServiceConfig_mutable_coordinated_job_list_0792135e},
-    {"method mutable_coordinated_job_list(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::CoordinatedJob> ptr", bw_CoordinationServiceConfig_mutable_coordinated_job_list_0a7bef28},
-    {"method coordinated_job_list(self: Self ref const, index: i32) -> CoordinatedJob ref const", bw_CoordinationServiceConfig_coordinated_job_list_3c6bc446},
-    {"method coordinated_job_list(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::CoordinatedJob> ref const", bw_CoordinationServiceConfig_coordinated_job_list_bdc52b6b},
-    {"method add_coordinated_job_list(self: Self ref) -> CoordinatedJob ptr", bw_CoordinationServiceConfig_add_coordinated_job_list_e2f1ea3b},
-    {"method clear_service_type(self: Self ref)", bw_CoordinationServiceConfig_clear_service_type_fe9c5f92},
-    {"method service_type(self: Self ref const) -> string ref const", bw_CoordinationServiceConfig_service_type_060aab32},
-    {"method mutable_service_type(self: Self ref) -> string ptr", bw_CoordinationServiceConfig_mutable_service_type_73505b37},
-    {"method release_service_type(self: Self ref recalls) -> string ptr owned", bw_CoordinationServiceConfig_release_service_type_f0d6ee2d},
-    {"method set_allocated_service_type(self: Self ref recalls, value: string ptr)", bw_CoordinationServiceConfig_set_allocated_service_type_34aec34f},
-    {"method clear_service_leader(self: Self ref)", bw_CoordinationServiceConfig_clear_service_leader_92e9c1f3},
-    {"method service_leader(self: Self ref const) -> string ref const", bw_CoordinationServiceConfig_service_leader_3c8013ca},
-    {"method mutable_service_leader(self: Self ref) -> string ptr", bw_CoordinationServiceConfig_mutable_service_leader_a9166069},
-    {"method release_service_leader(self: Self ref recalls) -> string ptr owned", bw_CoordinationServiceConfig_release_service_leader_c066846c},
-    {"method set_allocated_service_leader(self: Self ref recalls, value: string ptr)", bw_CoordinationServiceConfig_set_allocated_service_leader_c1292abf},
-    {"method clear_cluster_register_timeout_in_ms(self: Self ref)", bw_CoordinationServiceConfig_clear_cluster_register_timeout_in_ms_1a842864},
-    {"method cluster_register_timeout_in_ms(self: Self ref const) -> i64", bw_CoordinationServiceConfig_cluster_register_timeout_in_ms_d977fa06},
-    {"method set_cluster_register_timeout_in_ms(self: Self ref, value: i64)", bw_CoordinationServiceConfig_set_cluster_register_timeout_in_ms_42d627bf},
-    {"method clear_heartbeat_timeout_in_ms(self: Self ref)", bw_CoordinationServiceConfig_clear_heartbeat_timeout_in_ms_cb3c26a7},
-    {"method heartbeat_timeout_in_ms(self: Self ref const) -> i64", bw_CoordinationServiceConfig_heartbeat_timeout_in_ms_6d7b7730},
-    {"method set_heartbeat_timeout_in_ms(self: Self ref, value: i64)", bw_CoordinationServiceConfig_set_heartbeat_timeout_in_ms_683797ff},
-    {"method clear_shutdown_barrier_timeout_in_ms(self: Self ref)", bw_CoordinationServiceConfig_clear_shutdown_barrier_timeout_in_ms_b807ee97},
-    {"method shutdown_barrier_timeout_in_ms(self: Self ref const) -> i64", bw_CoordinationServiceConfig_shutdown_barrier_timeout_in_ms_258573fc},
-    {"method set_shutdown_barrier_timeout_in_ms(self: Self ref, value: i64)", bw_CoordinationServiceConfig_set_shutdown_barrier_timeout_in_ms_4bc61e04},
-    {"method clear_enable_health_check(self: Self ref)", bw_CoordinationServiceConfig_clear_enable_health_check_b10dba2e},
-    {"method enable_health_check(self: Self ref const) -> bool", bw_CoordinationServiceConfig_enable_health_check_c6bd9300},
-    {"method set_enable_health_check(self: Self ref, value: bool)", bw_CoordinationServiceConfig_set_enable_health_check_9fe9ed7e},
-    {"method clear_agent_destruction_without_shutdown(self: Self ref)", bw_CoordinationServiceConfig_clear_agent_destruction_without_shutdown_69b0f3b7},
-    {"method agent_destruction_without_shutdown(self: Self ref const) -> bool", bw_CoordinationServiceConfig_agent_destruction_without_shutdown_880dadb5},
-    {"method set_agent_destruction_without_shutdown(self: Self ref, value: bool)", bw_CoordinationServiceConfig_set_agent_destruction_without_shutdown_30a27d5c},
-    {"method clear_allow_new_incarnation_to_reconnect(self: Self ref)", bw_CoordinationServiceConfig_clear_allow_new_incarnation_to_reconnect_9da5727f},
-    {"method allow_new_incarnation_to_reconnect(self: Self ref const) -> bool", bw_CoordinationServiceConfig_allow_new_incarnation_to_reconnect_e76b6f9b},
-    {"method set_allow_new_incarnation_to_reconnect(self: Self ref, value: bool)", bw_CoordinationServiceConfig_set_allow_new_incarnation_to_reconnect_99c63725},
-    {"method clear_force_disable(self: Self ref)", bw_CoordinationServiceConfig_clear_force_disable_6cbf3b95},
-    {"method force_disable(self: Self ref const) -> bool", bw_CoordinationServiceConfig_force_disable_af77701a},
-    {"method set_force_disable(self: Self ref, value: bool)", bw_CoordinationServiceConfig_set_force_disable_c7d197ad},
-    {"method clear_poll_for_error_from_service_at_startup(self: Self ref)", bw_CoordinationServiceConfig_clear_poll_for_error_from_service_at_startup_500e8a6b},
-    {"method poll_for_error_from_service_at_startup(self: Self ref const) -> bool", bw_CoordinationServiceConfig_poll_for_error_from_service_at_startup_03f2db92},
-    {"method set_poll_for_error_from_service_at_startup(self: Self ref, value: bool)", bw_CoordinationServiceConfig_set_poll_for_error_from_service_at_startup_266b46cf},
-    {"method clear_cluster_register_with_barrier(self: Self ref)", bw_CoordinationServiceConfig_clear_cluster_register_with_barrier_7ff7b800},
-    {"method cluster_register_with_barrier(self: Self ref const) -> bool", bw_CoordinationServiceConfig_cluster_register_with_barrier_acc57842},
-    {"method set_cluster_register_with_barrier(self: Self ref, value: bool)", bw_CoordinationServiceConfig_set_cluster_register_with_barrier_8deeadd2},
-    {"method set_recoverable_jobs(self: Self ref, index: i32, value: string ref const)", bw_CoordinationServiceConfig_set_recoverable_jobs_a379b02f},
-    {"method set_service_type(self: Self ref, arg: string ref const)", bw_CoordinationServiceConfig_set_service_type_2005c643},
-    {"method set_service_leader(self: Self ref, arg: string ref const)", bw_CoordinationServiceConfig_set_service_leader_ce5616b9},
-    {"constant kIndexInFileMessages() -> i32 | field", bw_CoordinationServiceConfig_constant_kIndexInFileMessages_5c879f14},
-    {"value kRecoverableJobsFieldNumber=9"},
-    {"value kCoordinatedJobListFieldNumber=10"},
-    {"value kServiceTypeFieldNumber=1"},
-    {"value kServiceLeaderFieldNumber=2"},
-    {"value kClusterRegisterTimeoutInMsFieldNumber=4"},
-    {"value kHeartbeatTimeoutInMsFieldNumber=5"},
-    {"value kShutdownBarrierTimeoutInMsFieldNumber=7"},
-    {"value kEnableHealthCheckFieldNumber=3"},
-    {"value kAgentDestructionWithoutShutdownFieldNumber=8"},
-    {"value kAllowNewIncarnationToReconnectFieldNumber=11"},
-    {"value kForceDisableFieldNumber=12"},
-    {"value kPollForErrorFromServiceAtStartupFieldNumber=13"},
-    {"value kClusterRegisterWithBarrierFieldNumber=14"},
-    {"def InitAsDefaultInstance()", bw_CoordinationServiceConfig_InitAsDefaultInstance_cc58f2ae},
-    {"def internal_default_instance() -> CoordinationServiceConfig ptr const", bw_CoordinationServiceConfig_internal_default_instance_39fce764},
-    {},
-};
+static void bw_CostGraphDef_destroy_e37bf7b3(void* bw_object) {
+  delete static_cast<::tensorflow::CostGraphDef*>(bw_object);
+}
 
-// class tensorflow::CostGraphDef
-static void bw_CostGraphDef_type_bc975f4c(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::CostGraphDef)); bw[0].n = sizeof(tensorflow::CostGraphDef); }
-static void bw_CostGraphDef_destroy_2f88c5ef(void* bw) { delete static_cast<tensorflow::CostGraphDef*>(bw); }
-static void bw_CostGraphDef_copy_7b926613(bwrt::Slot* bw) { bw[0].p = new tensorflow::CostGraphDef(*static_cast<tensorflow::CostGraphDef const*>(bw[1].p)); }
-static void bw_CostGraphDef_move_0610c6a1(bwrt::Slot* bw) { bw[0].p = new tensorflow::CostGraphDef(bwrt::move(*static_cast<tensorflow::CostGraphDef*>(bw[1].p))); }
-static void bw_CostGraphDef_array_fca183c0(bwrt::Slot* bw) { bw[0].p = new tensorflow::CostGraphDef[bw[1].i](); }
-static void bw_CostGraphDef_destroy_array_46cb4036(void* bw) { delete[] static_cast<tensorflow::CostGraphDef*>(bw); }
-static void bw_CostGraphDef_dynamic_3a40308c(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::CostGraphDef*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::CostGraphDef*>(bw[1].p))); }
-static void* bw_CostGraphDef_base_94467567(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::CostGraphDef*>(bw)); }
-static void bw_CostGraphDef_init_14c9b127(bwrt::Slot* bw) { bw[0].p = new tensorflow::CostGraphDef(*static_cast<tensorflow::CostGraphDef const*>(bw[1].p)); }
-static void bw_CostGraphDef_init_241e90c8(bwrt::Slot* bw) { bw[0].p = new tensorflow::CostGraphDef(); }
-static void bw_CostGraphDef_assign_6f007425(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::CostGraphDef*>(bw[1].p)) = (*static_cast<tensorflow::CostGraphDef const*>(bw[2].p)))); }
-static void bw_CostGraphDef_move_assign_b17833f9(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::CostGraphDef*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::CostGraphDef*>(bw[2].p))))); }
-static void bw_CostGraphDef_unknown_fields_1cc747f9(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::CostGraphDef const*>(bw[1].p)->unknown_fields()); }
-static void bw_CostGraphDef_mutable_unknown_fields_38d3c7dc(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CostGraphDef*>(bw[1].p)->mutable_unknown_fields()); }
-static void bw_CostGraphDef_descriptor_271ecfcf(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::CostGraphDef::descriptor)()); }
-static void bw_CostGraphDef_GetDescriptor_df4d4548(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::CostGraphDef::GetDescriptor)()); }
-static void bw_CostGraphDef_GetReflection_2af2257a(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::CostGraphDef::GetReflection)()); }
-static void bw_CostGraphDef_default_instance_5a322483(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::CostGraphDef::default_instance)()); }
-static void bw_CostGraphDef_Swap_c9657d46(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef*>(bw[1].p)->Swap(static_cast<tensorflow::CostGraphDef*>(bw[2].p)); }
-static void bw_CostGraphDef_UnsafeArenaSwap_31ecd341(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CostGraphDef*>(bw[1].p); auto&& other = static_cast<tensorflow::CostGraphDef*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
-static void bw_CostGraphDef_New_25caa01c(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::CostGraphDef const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
-static void bw_CostGraphDef_CopyFrom_6735099b(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::CostGraphDef const*>(bw[2].p)); }
-static void bw_CostGraphDef_CopyFrom_5b9c4936(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CostGraphDef*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
-static void bw_CostGraphDef_MergeFrom_02daf2a1(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CostGraphDef*>(bw[1].p); auto&& source = *static_cast<tensorflow::CostGraphDef const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_CostGraphDef_MergeFrom_9df57f7f(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CostGraphDef*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_CostGraphDef_IsInitialized_c8fe1ece(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CostGraphDef const*>(bw[1].p)->IsInitialized(); }
-static void bw_CostGraphDef_Clear_5afd7155(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef*>(bw[1].p)->Clear(); }
-static void bw_CostGraphDef_ByteSizeLong_c6bfadb8(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::CostGraphDef const*>(bw[1].p)->ByteSizeLong(); }
-static void bw_CostGraphDef_GetCachedSize_d3bcd516(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CostGraphDef const*>(bw[1].p)->GetCachedSize(); }
-static void bw_CostGraphDef_GetMetadata_dfef63a0(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::CostGraphDef const*>(bw[1].p)->GetMetadata()); }
-static void bw_CostGraphDef_node_size_c5a07ee7(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CostGraphDef const*>(bw[1].p)->node_size(); }
-static void bw_CostGraphDef_clear_node_62523e4e(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef*>(bw[1].p)->clear_node(); }
-static void bw_CostGraphDef_mutable_node_f790e0a9(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CostGraphDef*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.node_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_node(static_cast<decltype(index)>(index))); }
-static void bw_CostGraphDef_mutable_node_bebf5ba2(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CostGraphDef*>(bw[1].p)->mutable_node()); }
-static void bw_CostGraphDef_node_711ff5fa(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CostGraphDef const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.node_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::address((static_cast<decltype(self)>(self)).node(static_cast<decltype(index)>(index))); }
-static void bw_CostGraphDef_node_337d15d0(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::CostGraphDef const*>(bw[1].p)->node()); }
-static void bw_CostGraphDef_add_node_48de1651(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CostGraphDef*>(bw[1].p)->add_node()); }
-static void bw_CostGraphDef_cost_size_559275dd(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CostGraphDef const*>(bw[1].p)->cost_size(); }
-static void bw_CostGraphDef_clear_cost_989bc02f(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef*>(bw[1].p)->clear_cost(); }
-static void bw_CostGraphDef_mutable_cost_6dcebc1b(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CostGraphDef*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.cost_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_cost(static_cast<decltype(index)>(index))); }
-static void bw_CostGraphDef_mutable_cost_2cbe08e9(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CostGraphDef*>(bw[1].p)->mutable_cost()); }
-static void bw_CostGraphDef_cost_69f60504(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CostGraphDef const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.cost_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::address((static_cast<decltype(self)>(self)).cost(static_cast<decltype(index)>(index))); }
-static void bw_CostGraphDef_cost_45669343(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::CostGraphDef const*>(bw[1].p)->cost()); }
-static void bw_CostGraphDef_add_cost_76e8736d(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CostGraphDef*>(bw[1].p)->add_cost()); }
-static void bw_CostGraphDef_constant_kIndexInFileMessages_81f6b4da(bwrt::Slot* bw) { bw[0].i = ::tensorflow::CostGraphDef::kIndexInFileMessages; }
-static void bw_CostGraphDef_InitAsDefaultInstance_935eb9eb(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::CostGraphDef>(); }
-static void bw_CostGraphDef_internal_default_instance_cc2ab0f8(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::CostGraphDef>()); }
+static void bw_CostGraphDef_copy_51cafc8c(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::CostGraphDef(*static_cast<const ::tensorflow::CostGraphDef*>(bw_slots[1].p));
+}
+
+static void bw_CostGraphDef_move_0c006302(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::CostGraphDef(bwrt::move(*static_cast<::tensorflow::CostGraphDef*>(bw_slots[1].p)));
+}
+
+static void bw_CostGraphDef_array_0bcee4d4(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::CostGraphDef[bw_slots[1].i]();
+}
+
+static void bw_CostGraphDef_destroy_array_d738e1b4(void* bw_object) {
+  delete[] static_cast<::tensorflow::CostGraphDef*>(bw_object);
+}
+
+static void bw_CostGraphDef_dynamic_e897c91e(bwrt::Slot* bw_slots) {
+  auto* self = static_cast<::tensorflow::CostGraphDef*>(bw_slots[1].p);
+  bw_slots[0].p = dynamic_cast<void*>(self);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(&typeid(*self));
+}
+
+static void* bw_CostGraphDef_base_7dca88c6(void* bw_object) {
+  return static_cast<::google::protobuf::Message*>(static_cast<::tensorflow::CostGraphDef*>(bw_object));
+}
+
+static void bw_CostGraphDef_init_14c9b127(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::CostGraphDef(*static_cast<const ::tensorflow::CostGraphDef*>(bw_slots[1].p));
+}
+
+static void bw_CostGraphDef_init_241e90c8(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::CostGraphDef();
+}
+
+static void bw_CostGraphDef_assign_6f007425(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(
+      ((*static_cast<::tensorflow::CostGraphDef*>(bw_slots[1].p)) = (*static_cast<const ::tensorflow::CostGraphDef*>(bw_slots[2].p))));
+}
+
+static void bw_CostGraphDef_move_assign_b17833f9(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(
+      ((*static_cast<::tensorflow::CostGraphDef*>(bw_slots[1].p)) =
+      (bwrt::move(*static_cast<::tensorflow::CostGraphDef*>(bw_slots[2].p)))));
+}
+
+static void bw_CostGraphDef_unknown_fields_1cc747f9(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::CostGraphDef*>(bw_slots[1].p)).unknown_fields());
+}
+
+static void bw_CostGraphDef_mutable_unknown_fields_38d3c7dc(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::CostGraphDef*>(bw_slots[1].p)).mutable_unknown_fields());
+}
+
+static void bw_CostGraphDef_descriptor_271ecfcf(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::CostGraphDef::descriptor());
+}
+
+static void bw_CostGraphDef_GetDescriptor_df4d4548(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::CostGraphDef::GetDescriptor());
+}
+
+static void bw_CostGraphDef_GetReflection_2af2257a(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::CostGraphDef::GetReflection());
+}
+
+static void bw_CostGraphDef_default_instance_5a322483(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(::tensorflow::CostGraphDef::default_instance());
+}
+
+static void bw_CostGraphDef_Swap_c9657d46(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef*>(bw_slots[1].p)).Swap(static_cast<::tensorflow::CostGraphDef*>(bw_slots[2].p));
+}
+
+static void bw_CostGraphDef_UnsafeArenaSwap_31ecd341(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::CostGraphDef*>(bw_slots[1].p);
+  auto&& other = static_cast<::tensorflow::CostGraphDef*>(bw_slots[2].p);
+  if (!(self.GetArena() == other->GetArena())) {
+    bwrt::fail("ValueError", "the messages are in different arenas");
+  }
+  (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other));
+}
+
+static void bw_CostGraphDef_New_25caa01c(bwrt::Slot* bw_slots) {
+  auto&& result = (*static_cast<const ::tensorflow::CostGraphDef*>(bw_slots[1].p)).New(
+      static_cast<::google::protobuf::Arena*>(bw_slots[2].p));
+  bw_slots[0].n = result && (!result->GetArena());
+  bw_slots[0].p = bwrt::pointer(static_cast<decltype(result)>(result));
+}
+
+static void bw_CostGraphDef_CopyFrom_6735099b(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef*>(bw_slots[1].p)).CopyFrom(*static_cast<const ::tensorflow::CostGraphDef*>(bw_slots[2].p));
+}
+
+static void bw_CostGraphDef_CopyFrom_5b9c4936(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::CostGraphDef*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::google::protobuf::Message*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_CostGraphDef_MergeFrom_02daf2a1(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::CostGraphDef*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::tensorflow::CostGraphDef*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_CostGraphDef_MergeFrom_9df57f7f(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::CostGraphDef*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::google::protobuf::Message*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_CostGraphDef_IsInitialized_c8fe1ece(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::CostGraphDef*>(bw_slots[1].p)).IsInitialized();
+}
+
+static void bw_CostGraphDef_Clear_5afd7155(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef*>(bw_slots[1].p)).Clear();
+}
+
+static void bw_CostGraphDef_ByteSizeLong_c6bfadb8(bwrt::Slot* bw_slots) {
+  bw_slots[0].u = (*static_cast<const ::tensorflow::CostGraphDef*>(bw_slots[1].p)).ByteSizeLong();
+}
+
+static void bw_CostGraphDef_GetCachedSize_d3bcd516(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::CostGraphDef*>(bw_slots[1].p)).GetCachedSize();
+}
+
+static void bw_CostGraphDef_GetMetadata_dfef63a0(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::Metadata((*static_cast<const ::tensorflow::CostGraphDef*>(bw_slots[1].p)).GetMetadata());
+}
+
+static void bw_CostGraphDef_node_size_c5a07ee7(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::CostGraphDef*>(bw_slots[1].p)).node_size();
+}
+
+static void bw_CostGraphDef_clear_node_62523e4e(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef*>(bw_slots[1].p)).clear_node();
+}
+
+static void bw_CostGraphDef_mutable_node_f790e0a9(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::CostGraphDef*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.node_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  bw_slots[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_node(static_cast<decltype(index)>(index)));
+}
+
+static void bw_CostGraphDef_mutable_node_bebf5ba2(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::CostGraphDef*>(bw_slots[1].p)).mutable_node());
+}
+
+static void bw_CostGraphDef_node_711ff5fa(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<const ::tensorflow::CostGraphDef*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.node_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  bw_slots[0].p = bwrt::address((static_cast<decltype(self)>(self)).node(static_cast<decltype(index)>(index)));
+}
+
+static void bw_CostGraphDef_node_337d15d0(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::CostGraphDef*>(bw_slots[1].p)).node());
+}
+
+static void bw_CostGraphDef_add_node_48de1651(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::CostGraphDef*>(bw_slots[1].p)).add_node());
+}
+
+static void bw_CostGraphDef_cost_size_559275dd(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::CostGraphDef*>(bw_slots[1].p)).cost_size();
+}
+
+static void bw_CostGraphDef_clear_cost_989bc02f(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef*>(bw_slots[1].p)).clear_cost();
+}
+
+static void bw_CostGraphDef_mutable_cost_6dcebc1b(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::CostGraphDef*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.cost_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  bw_slots[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_cost(static_cast<decltype(index)>(index)));
+}
+
+static void bw_CostGraphDef_mutable_cost_2cbe08e9(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::CostGraphDef*>(bw_slots[1].p)).mutable_cost());
+}
+
+static void bw_CostGraphDef_cost_69f60504(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<const ::tensorflow::CostGraphDef*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.cost_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  bw_slots[0].p = bwrt::address((static_cast<decltype(self)>(self)).cost(static_cast<decltype(index)>(index)));
+}
+
+static void bw_CostGraphDef_cost_45669343(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::CostGraphDef*>(bw_slots[1].p)).cost());
+}
+
+static void bw_CostGraphDef_add_cost_76e8736d(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::CostGraphDef*>(bw_slots[1].p)).add_cost());
+}
+
+static void bw_CostGraphDef_constant_kIndexInFileMessages_81f6b4da(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = ::tensorflow::CostGraphDef::kIndexInFileMessages;
+}
+
+static void bw_CostGraphDef_InitAsDefaultInstance_935eb9eb(bwrt::Slot* bw_slots) {
+  ::protobuf_adapters::of_each_message::InitAsDefaultInstance<::tensorflow::CostGraphDef>();
+}
+
+static void bw_CostGraphDef_internal_default_instance_cc2ab0f8(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<::tensorflow::CostGraphDef>());
+}
+
 static constexpr bwrt::Entry bw_CostGraphDef_table_52c64c80[] = {
-    {"class CostGraphDef | vdtor pointerapi mutates"},
-    {"@type", bw_CostGraphDef_type_bc975f4c},
-    {"@destroy", bw_CostGraphDef_destroy_2f88c5ef},
-    {"@copy", bw_CostGraphDef_copy_7b926613},
-    {"@move", bw_CostGraphDef_move_0610c6a1},
-    {"@array", bw_CostGraphDef_array_fca183c0},
-    {"@destroy_array", bw_CostGraphDef_destroy_array_46cb4036},
-    {"@dynamic", bw_CostGraphDef_dynamic_3a40308c},
-    {"@base protobuf.Message", bw_CostGraphDef_base_94467567},
-    {"init __init__(from_: Self ref const)", bw_CostGraphDef_init_14c9b127},
-    {"init __init__()", bw_CostGraphDef_init_241e90c8},
-    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> CostGraphDef ref", bw_CostGraphDef_assign_6f007425},
-    {"method move_assign(self: Self ref recalls, from_: Self moved) -> CostGraphDef ref", bw_CostGraphDef_move_assign_b17833f9},
-    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_CostGraphDef_unknown_fields_1cc747f9},
-    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_CostGraphDef_mutable_unknown_fields_38d3c7dc},
-    {"def descriptor() -> protobuf.Descriptor ptr const", bw_CostGraphDef_descriptor_271ecfcf},
-    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_CostGraphDef_GetDescriptor_df4d4548},
-    {"def GetReflection() -> protobuf.Reflection ptr const", bw_CostGraphDef_GetReflection_2af2257a},
-    {"def default_instance() -> CostGraphDef ref const", bw_CostGraphDef_default_instance_5a322483},
-    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_CostGraphDef_Swap_c9657d46},
-    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_CostGraphDef_UnsafeArenaSwap_31ecd341},
-    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> CostGraphDef ptr owned optional", bw_CostGraphDef_New_25caa01c},
-    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_CostGraphDef_CopyFrom_6735099b},
-    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_CostGraphDef_CopyFrom_5b9c4936},
-    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_CostGraphDef_MergeFrom_02daf2a1},
-    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_CostGraphDef_MergeFrom_9df57f7f},
-    {"method IsInitialized(self: Self ref const) -> bool", bw_CostGraphDef_IsInitialized_c8fe1ece},
-    {"method Clear(self: Self ref recalls) | virtual", bw_CostGraphDef_Clear_5afd7155},
-    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_CostGraphDef_ByteSizeLong_c6bfadb8},
-    {"method GetCachedSize(self: Self ref const) -> i32", bw_CostGraphDef_GetCachedSize_d3bcd516},
-    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_CostGraphDef_GetMetadata_dfef63a0},
-    {"method node_size(self: Self ref const) -> i32", bw_CostGraphDef_node_size_c5a07ee7},
-    {"method clear_node(self: Self ref recalls)", bw_CostGraphDef_clear_node_62523e4e},
-    {"method mutable_node(self: Self ref, index: i32) -> CostGraphDef_Node ptr", bw_CostGraphDef_mutable_node_f790e0a9},
-    {"method mutable_node(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node> ptr", bw_CostGraphDef_mutable_node_bebf5ba2},
-    {"method node(self: Self ref const, index: i32) -> CostGraphDef_Node ref const", bw_CostGraphDef_node_711ff5fa},
-    {"method node(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node> ref const", bw_CostGraphDef_node_337d15d0},
-    {"method add_node(self: Self ref) -> CostGraphDef_Node ptr", bw_CostGraphDef_add_node_48de1651},
-    {"method cost_size(self: Self ref const) -> i32", bw_CostGraphDef_cost_size_559275dd},
-    {"method clear_cost(self: Self ref recalls)", bw_CostGraphDef_clear_cost_989bc02f},
-    {"method mutable_cost(self: Self ref, index: i32) -> CostGraphDef_AggregatedCost ptr", bw_CostGraphDef_mutable_cost_6dcebc1b},
-    {"method mutable_cost(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_AggregatedCost> ptr", bw_CostGraphDef_mutable_cost_2cbe08e9},
-    {"method cost(self: Self ref const, index: i32) -> CostGraphDef_AggregatedCost ref const", bw_CostGraphDef_cost_69f60504},
-    {"method cost(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_AggregatedCost> ref const", bw_CostGraphDef_cost_45669343},
-    {"method add_cost(self: Self ref) -> CostGraphDef_AggregatedCost ptr", bw_CostGraphDef_add_cost_76e8736d},
-    {"constant kIndexInFileMessages() -> i32 | field", bw_CostGraphDef_constant_kIndexInFileMessages_81f6b4da},
-    {"alias Node=CostGraphDef_Node"},
-    {"alias AggregatedCost=CostGraphDef_AggregatedCost"},
-    {"value kNodeFieldNumber=1"},
-    {"value kCostFieldNumber=2"},
-    {"def InitAsDefaultInstance()", bw_CostGraphDef_InitAsDefaultInstance_935eb9eb},
-    {"def internal_default_instance() -> CostGraphDef ptr const", bw_CostGraphDef_internal_default_instance_cc2ab0f8},
-    {},
+  {"class CostGraphDef | mutates virtual_destructor pointer_api"},
+  {"@type", bw_CostGraphDef_type_100fe200},
+  {"@destroy", bw_CostGraphDef_destroy_e37bf7b3},
+  {"@copy", bw_CostGraphDef_copy_51cafc8c},
+  {"@move", bw_CostGraphDef_move_0c006302},
+  {"@array", bw_CostGraphDef_array_0bcee4d4},
+  {"@destroy_array", bw_CostGraphDef_destroy_array_d738e1b4},
+  {"@dynamic", bw_CostGraphDef_dynamic_e897c91e},
+  {"@base protobuf.Message", bw_CostGraphDef_base_7dca88c6},
+  {"init __init__(from_: Self ref const)", bw_CostGraphDef_init_14c9b127},
+  {"init __init__()", bw_CostGraphDef_init_241e90c8},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_CostGraphDef_assign_6f007425},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_CostGraphDef_move_assign_b17833f9},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_CostGraphDef_unknown_fields_1cc747f9},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_CostGraphDef_mutable_unknown_fields_38d3c7dc},
+  {"def descriptor() -> protobuf.Descriptor ptr const", bw_CostGraphDef_descriptor_271ecfcf},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_CostGraphDef_GetDescriptor_df4d4548},
+  {"def GetReflection() -> protobuf.Reflection ptr const", bw_CostGraphDef_GetReflection_2af2257a},
+  {"def default_instance() -> Self ref const", bw_CostGraphDef_default_instance_5a322483},
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_CostGraphDef_Swap_c9657d46},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_CostGraphDef_UnsafeArenaSwap_31ecd341},
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+      bw_CostGraphDef_New_25caa01c},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_CostGraphDef_CopyFrom_6735099b},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_CostGraphDef_CopyFrom_5b9c4936},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_CostGraphDef_MergeFrom_02daf2a1},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_CostGraphDef_MergeFrom_9df57f7f},
+  {"method IsInitialized(self: Self ref const) -> bool", bw_CostGraphDef_IsInitialized_c8fe1ece},
+  {"method Clear(self: Self ref invalidates) | virtual", bw_CostGraphDef_Clear_5afd7155},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_CostGraphDef_ByteSizeLong_c6bfadb8},
+  {"method GetCachedSize(self: Self ref const) -> i32", bw_CostGraphDef_GetCachedSize_d3bcd516},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_CostGraphDef_GetMetadata_dfef63a0},
+  {"method node_size(self: Self ref const) -> i32", bw_CostGraphDef_node_size_c5a07ee7},
+  {"method clear_node(self: Self ref invalidates)", bw_CostGraphDef_clear_node_62523e4e},
+  {"method mutable_node(self: Self ref, index: i32) -> CostGraphDef_Node ptr", bw_CostGraphDef_mutable_node_f790e0a9},
+  {"method mutable_node(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node> ptr",
+      bw_CostGraphDef_mutable_node_bebf5ba2},
+  {"method node(self: Self ref const, index: i32) -> CostGraphDef_Node ref const", bw_CostGraphDef_node_711ff5fa},
+  {"method node(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node> ref const",
+      bw_CostGraphDef_node_337d15d0},
+  {"method add_node(self: Self ref moves fields=tensorflow::CostGraphDef::_impl_ inferred='tensorflow::CostGraphDef::add_node/self.moves') "
+      "-> CostGraphDef_Node ptr deletable", bw_CostGraphDef_add_node_48de1651},
+  {"method cost_size(self: Self ref const) -> i32", bw_CostGraphDef_cost_size_559275dd},
+  {"method clear_cost(self: Self ref invalidates)", bw_CostGraphDef_clear_cost_989bc02f},
+  {"method mutable_cost(self: Self ref, index: i32) -> CostGraphDef_AggregatedCost ptr", bw_CostGraphDef_mutable_cost_6dcebc1b},
+  {"method mutable_cost(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_AggregatedCost> ptr",
+      bw_CostGraphDef_mutable_cost_2cbe08e9},
+  {"method cost(self: Self ref const, index: i32) -> CostGraphDef_AggregatedCost ref const", bw_CostGraphDef_cost_69f60504},
+  {"method cost(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_AggregatedCost> ref const",
+      bw_CostGraphDef_cost_45669343},
+  {"method add_cost(self: Self ref moves fields=tensorflow::CostGraphDef::_impl_ inferred='tensorflow::CostGraphDef::add_cost/self.moves') "
+      "-> CostGraphDef_AggregatedCost ptr deletable", bw_CostGraphDef_add_cost_76e8736d},
+  {"constant kIndexInFileMessages() -> i32 | field", bw_CostGraphDef_constant_kIndexInFileMessages_81f6b4da},
+  {"alias Node=CostGraphDef_Node"},
+  {"alias AggregatedCost=CostGraphDef_AggregatedCost"},
+  {"value kNodeFieldNumber=1"},
+  {"value kCostFieldNumber=2"},
+  {"def InitAsDefaultInstance()", bw_CostGraphDef_InitAsDefaultInstance_935eb9eb},
+  {"def internal_default_instance() -> Self ptr const", bw_CostGraphDef_internal_default_instance_cc2ab0f8},
+  {},
 };
 
-// class tensorflow::CostGraphDef_AggregatedCost
-static void bw_CostGraphDef_AggregatedCost_type_47e8eaaf(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::CostGraphDef_AggregatedCost)); bw[0].n = sizeof(tensorflow::CostGraphDef_AggregatedCost); }
-static void bw_CostGraphDef_AggregatedCost_destroy_edb2075c(void* bw) { delete static_cast<tensorflow::CostGraphDef_AggregatedCost*>(bw); }
-static void bw_CostGraphDef_AggregatedCost_copy_80edd3f0(bwrt::Slot* bw) { bw[0].p = new tensorflow::CostGraphDef_AggregatedCost(*static_cast<tensorflow::CostGraphDef_AggregatedCost const*>(bw[1].p)); }
-static void bw_CostGraphDef_AggregatedCost_move_fd6f7342(bwrt::Slot* bw) { bw[0].p = new tensorflow::CostGraphDef_AggregatedCost(bwrt::move(*static_cast<tensorflow::CostGraphDef_AggregatedCost*>(bw[1].p))); }
-static void bw_CostGraphDef_AggregatedCost_array_32f99f93(bwrt::Slot* bw) { bw[0].p = new tensorflow::CostGraphDef_AggregatedCost[bw[1].i](); }
-static void bw_CostGraphDef_AggregatedCost_destroy_array_559e67ac(void* bw) { delete[] static_cast<tensorflow::CostGraphDef_AggregatedCost*>(bw); }
-static void bw_CostGraphDef_AggregatedCost_dynamic_f87af23f(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::CostGraphDef_AggregatedCost*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::CostGraphDef_AggregatedCost*>(bw[1].p))); }
-static void* bw_CostGraphDef_AggregatedCost_base_adf9b97f(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::CostGraphDef_AggregatedCost*>(bw)); }
-static void bw_CostGraphDef_AggregatedCost_init_601d9174(bwrt::Slot* bw) { bw[0].p = new tensorflow::CostGraphDef_AggregatedCost(*static_cast<tensorflow::CostGraphDef_AggregatedCost const*>(bw[1].p)); }
-static void bw_CostGraphDef_AggregatedCost_init_81926707(bwrt::Slot* bw) { bw[0].p = new tensorflow::CostGraphDef_AggregatedCost(); }
-static void bw_CostGraphDef_AggregatedCost_assign_103ca802(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::CostGraphDef_AggregatedCost*>(bw[1].p)) = (*static_cast<tensorflow::CostGraphDef_AggregatedCost const*>(bw[2].p)))); }
-static void bw_CostGraphDef_AggregatedCost_move_assign_61cb9ace(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::CostGraphDef_AggregatedCost*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::CostGraphDef_AggregatedCost*>(bw[2].p))))); }
-static void bw_CostGraphDef_AggregatedCost_unknown_fields_1c8c8cd6(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::CostGraphDef_AggregatedCost const*>(bw[1].p)->unknown_fields()); }
-static void bw_CostGraphDef_AggregatedCost_mutable_unknown_fields_f66eaad9(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CostGraphDef_AggregatedCost*>(bw[1].p)->mutable_unknown_fields()); }
-static void bw_CostGraphDef_AggregatedCost_descriptor_d846c0b1(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::CostGraphDef_AggregatedCost::descriptor)()); }
-static void bw_CostGraphDef_AggregatedCost_GetDescriptor_d71a4e19(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::CostGraphDef_AggregatedCost::GetDescriptor)()); }
-static void bw_CostGraphDef_AggregatedCost_GetReflection_cb96c9d6(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::CostGraphDef_AggregatedCost::GetReflection)()); }
-static void bw_CostGraphDef_AggregatedCost_default_instance_16b2eaee(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::CostGraphDef_AggregatedCost::default_instance)()); }
-static void bw_CostGraphDef_AggregatedCost_Swap_ce4339ec(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_AggregatedCost*>(bw[1].p)->Swap(static_cast<tensorflow::CostGraphDef_AggregatedCost*>(bw[2].p)); }
-static void bw_CostGraphDef_AggregatedCost_UnsafeArenaSwap_d2ac5dae(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CostGraphDef_AggregatedCost*>(bw[1].p); auto&& other = static_cast<tensorflow::CostGraphDef_AggregatedCost*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
-static void bw_CostGraphDef_AggregatedCost_New_1eebee55(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::CostGraphDef_AggregatedCost const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
-static void bw_CostGraphDef_AggregatedCost_CopyFrom_dc6638f3(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_AggregatedCost*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::CostGraphDef_AggregatedCost const*>(bw[2].p)); }
-static void bw_CostGraphDef_AggregatedCost_CopyFrom_b1529ef4(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CostGraphDef_AggregatedCost*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
-static void bw_CostGraphDef_AggregatedCost_MergeFrom_af067e8d(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CostGraphDef_AggregatedCost*>(bw[1].p); auto&& source = *static_cast<tensorflow::CostGraphDef_AggregatedCost const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_CostGraphDef_AggregatedCost_MergeFrom_2219e057(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CostGraphDef_AggregatedCost*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_CostGraphDef_AggregatedCost_IsInitialized_69cd5689(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CostGraphDef_AggregatedCost const*>(bw[1].p)->IsInitialized(); }
-static void bw_CostGraphDef_AggregatedCost_Clear_02d79bb0(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_AggregatedCost*>(bw[1].p)->Clear(); }
-static void bw_CostGraphDef_AggregatedCost_ByteSizeLong_891cc4fc(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::CostGraphDef_AggregatedCost const*>(bw[1].p)->ByteSizeLong(); }
-static void bw_CostGraphDef_AggregatedCost_GetCachedSize_76c5bb03(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CostGraphDef_AggregatedCost const*>(bw[1].p)->GetCachedSize(); }
-static void bw_CostGraphDef_AggregatedCost_GetMetadata_80e1feb6(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::CostGraphDef_AggregatedCost const*>(bw[1].p)->GetMetadata()); }
-static void bw_CostGraphDef_AggregatedCost_clear_dimension_680355a7(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_AggregatedCost*>(bw[1].p)->clear_dimension(); }
-static void bw_CostGraphDef_AggregatedCost_dimension_82f69c4a(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::CostGraphDef_AggregatedCost const*>(bw[1].p)->dimension()); }
-static void bw_CostGraphDef_AggregatedCost_mutable_dimension_a32584ee(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CostGraphDef_AggregatedCost*>(bw[1].p)->mutable_dimension()); }
-static void bw_CostGraphDef_AggregatedCost_release_dimension_726d82dc(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CostGraphDef_AggregatedCost*>(bw[1].p)->release_dimension()); }
-static void bw_CostGraphDef_AggregatedCost_set_allocated_dimension_0b738277(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_AggregatedCost*>(bw[1].p)->set_allocated_dimension((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
-static void bw_CostGraphDef_AggregatedCost_clear_cost_e7c4618d(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_AggregatedCost*>(bw[1].p)->clear_cost(); }
-static void bw_CostGraphDef_AggregatedCost_cost_6eb4be43(bwrt::Slot* bw) { bw[0].d = static_cast<tensorflow::CostGraphDef_AggregatedCost const*>(bw[1].p)->cost(); }
-static void bw_CostGraphDef_AggregatedCost_set_cost_f32fd12c(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_AggregatedCost*>(bw[1].p)->set_cost(static_cast<float>(bw[2].d)); }
-static void bw_CostGraphDef_AggregatedCost_set_dimension_bfb3bf6f(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_AggregatedCost*>(bw[1].p)->set_dimension<>(*static_cast<std::string const*>(bw[2].p)); }
-static void bw_CostGraphDef_AggregatedCost_constant_kIndexInFileMessages_0489e56b(bwrt::Slot* bw) { bw[0].i = ::tensorflow::CostGraphDef_AggregatedCost::kIndexInFileMessages; }
-static void bw_CostGraphDef_AggregatedCost_InitAsDefaultInstance_19dff281(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::CostGraphDef_AggregatedCost>(); }
-static void bw_CostGraphDef_AggregatedCost_internal_default_instance_2260f18f(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::CostGraphDef_AggregatedCost>()); }
+// ---- class tensorflow::CostGraphDef_AggregatedCost
+
+static void bw_CostGraphDef_AggregatedCost_type_c86ad376(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::CostGraphDef_AggregatedCost));
+  bw_slots[0].n = sizeof(::tensorflow::CostGraphDef_AggregatedCost);
+}
+
+static void bw_CostGraphDef_AggregatedCost_destroy_488271ec(void* bw_object) {
+  delete static_cast<::tensorflow::CostGraphDef_AggregatedCost*>(bw_object);
+}
+
+static void bw_CostGraphDef_AggregatedCost_copy_89afcdfa(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::CostGraphDef_AggregatedCost(
+      *static_cast<const ::tensorflow::CostGraphDef_AggregatedCost*>(bw_slots[1].p));
+}
+
+static void bw_CostGraphDef_AggregatedCost_move_d4655274(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::CostGraphDef_AggregatedCost(
+      bwrt::move(*static_cast<::tensorflow::CostGraphDef_AggregatedCost*>(bw_slots[1].p)));
+}
+
+static void bw_CostGraphDef_AggregatedCost_array_b27055ec(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::CostGraphDef_AggregatedCost[bw_slots[1].i]();
+}
+
+static void bw_CostGraphDef_AggregatedCost_destroy_array_3a05f508(void* bw_object) {
+  delete[] static_cast<::tensorflow::CostGraphDef_AggregatedCost*>(bw_object);
+}
+
+static void bw_CostGraphDef_AggregatedCost_dynamic_436e4f41(bwrt::Slot* bw_slots) {
+  auto* self = static_cast<::tensorflow::CostGraphDef_AggregatedCost*>(bw_slots[1].p);
+  bw_slots[0].p = dynamic_cast<void*>(self);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(&typeid(*self));
+}
+
+static void* bw_CostGraphDef_AggregatedCost_base_7ffc084d(void* bw_object) {
+  return static_cast<::google::protobuf::Message*>(static_cast<::tensorflow::CostGraphDef_AggregatedCost*>(bw_object));
+}
+
+static void bw_CostGraphDef_AggregatedCost_init_601d9174(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::CostGraphDef_AggregatedCost(
+      *static_cast<const ::tensorflow::CostGraphDef_AggregatedCost*>(bw_slots[1].p));
+}
+
+static void bw_CostGraphDef_AggregatedCost_init_81926707(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::CostGraphDef_AggregatedCost();
+}
+
+static void bw_CostGraphDef_AggregatedCost_assign_103ca802(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(
+      ((*static_cast<::tensorflow::CostGraphDef_AggregatedCost*>(bw_slots[1].p)) =
+      (*static_cast<const ::tensorflow::CostGraphDef_AggregatedCost*>(bw_slots[2].p))));
+}
+
+static void bw_CostGraphDef_AggregatedCost_move_assign_61cb9ace(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(
+      ((*static_cast<::tensorflow::CostGraphDef_AggregatedCost*>(bw_slots[1].p)) =
+      (bwrt::move(*static_cast<::tensorflow::CostGraphDef_AggregatedCost*>(bw_slots[2].p)))));
+}
+
+static void bw_CostGraphDef_AggregatedCost_unknown_fields_1c8c8cd6(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::CostGraphDef_AggregatedCost*>(bw_slots[1].p)).unknown_fields());
+}
+
+static void bw_CostGraphDef_AggregatedCost_mutable_unknown_fields_f66eaad9(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::CostGraphDef_AggregatedCost*>(bw_slots[1].p)).mutable_unknown_fields());
+}
+
+static void bw_CostGraphDef_AggregatedCost_descriptor_d846c0b1(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::CostGraphDef_AggregatedCost::descriptor());
+}
+
+static void bw_CostGraphDef_AggregatedCost_GetDescriptor_d71a4e19(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::CostGraphDef_AggregatedCost::GetDescriptor());
+}
+
+static void bw_CostGraphDef_AggregatedCost_GetReflection_cb96c9d6(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::CostGraphDef_AggregatedCost::GetReflection());
+}
+
+static void bw_CostGraphDef_AggregatedCost_default_instance_16b2eaee(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(::tensorflow::CostGraphDef_AggregatedCost::default_instance());
+}
+
+static void bw_CostGraphDef_AggregatedCost_Swap_ce4339ec(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_AggregatedCost*>(bw_slots[1].p)).Swap(
+      static_cast<::tensorflow::CostGraphDef_AggregatedCost*>(bw_slots[2].p));
+}
+
+static void bw_CostGraphDef_AggregatedCost_UnsafeArenaSwap_d2ac5dae(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::CostGraphDef_AggregatedCost*>(bw_slots[1].p);
+  auto&& other = static_cast<::tensorflow::CostGraphDef_AggregatedCost*>(bw_slots[2].p);
+  if (!(self.GetArena() == other->GetArena())) {
+    bwrt::fail("ValueError", "the messages are in different arenas");
+  }
+  (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other));
+}
+
+static void bw_CostGraphDef_AggregatedCost_New_1eebee55(bwrt::Slot* bw_slots) {
+  auto&& result = (*static_cast<const ::tensorflow::CostGraphDef_AggregatedCost*>(bw_slots[1].p)).New(
+      static_cast<::google::protobuf::Arena*>(bw_slots[2].p));
+  bw_slots[0].n = result && (!result->GetArena());
+  bw_slots[0].p = bwrt::pointer(static_cast<decltype(result)>(result));
+}
+
+static void bw_CostGraphDef_AggregatedCost_CopyFrom_dc6638f3(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_AggregatedCost*>(bw_slots[1].p)).CopyFrom(
+      *static_cast<const ::tensorflow::CostGraphDef_AggregatedCost*>(bw_slots[2].p));
+}
+
+static void bw_CostGraphDef_AggregatedCost_CopyFrom_b1529ef4(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::CostGraphDef_AggregatedCost*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::google::protobuf::Message*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_CostGraphDef_AggregatedCost_MergeFrom_af067e8d(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::CostGraphDef_AggregatedCost*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::tensorflow::CostGraphDef_AggregatedCost*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_CostGraphDef_AggregatedCost_MergeFrom_2219e057(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::CostGraphDef_AggregatedCost*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::google::protobuf::Message*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_CostGraphDef_AggregatedCost_IsInitialized_69cd5689(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::CostGraphDef_AggregatedCost*>(bw_slots[1].p)).IsInitialized();
+}
+
+static void bw_CostGraphDef_AggregatedCost_Clear_02d79bb0(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_AggregatedCost*>(bw_slots[1].p)).Clear();
+}
+
+static void bw_CostGraphDef_AggregatedCost_ByteSizeLong_891cc4fc(bwrt::Slot* bw_slots) {
+  bw_slots[0].u = (*static_cast<const ::tensorflow::CostGraphDef_AggregatedCost*>(bw_slots[1].p)).ByteSizeLong();
+}
+
+static void bw_CostGraphDef_AggregatedCost_GetCachedSize_76c5bb03(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::CostGraphDef_AggregatedCost*>(bw_slots[1].p)).GetCachedSize();
+}
+
+static void bw_CostGraphDef_AggregatedCost_GetMetadata_80e1feb6(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::Metadata(
+      (*static_cast<const ::tensorflow::CostGraphDef_AggregatedCost*>(bw_slots[1].p)).GetMetadata());
+}
+
+static void bw_CostGraphDef_AggregatedCost_clear_dimension_680355a7(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_AggregatedCost*>(bw_slots[1].p)).clear_dimension();
+}
+
+static void bw_CostGraphDef_AggregatedCost_dimension_82f69c4a(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::CostGraphDef_AggregatedCost*>(bw_slots[1].p)).dimension());
+}
+
+static void bw_CostGraphDef_AggregatedCost_mutable_dimension_a32584ee(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::CostGraphDef_AggregatedCost*>(bw_slots[1].p)).mutable_dimension());
+}
+
+static void bw_CostGraphDef_AggregatedCost_release_dimension_726d82dc(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::CostGraphDef_AggregatedCost*>(bw_slots[1].p)).release_dimension());
+}
+
+static void bw_CostGraphDef_AggregatedCost_set_allocated_dimension_0b738277(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_AggregatedCost*>(bw_slots[1].p)).set_allocated_dimension(
+      (bw_slots[2].p ? new ::std::string(bwrt::move(*static_cast<::std::string*>(bw_slots[2].p))) : nullptr));
+}
+
+static void bw_CostGraphDef_AggregatedCost_clear_cost_e7c4618d(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_AggregatedCost*>(bw_slots[1].p)).clear_cost();
+}
+
+static void bw_CostGraphDef_AggregatedCost_cost_6eb4be43(bwrt::Slot* bw_slots) {
+  bw_slots[0].d = (*static_cast<const ::tensorflow::CostGraphDef_AggregatedCost*>(bw_slots[1].p)).cost();
+}
+
+static void bw_CostGraphDef_AggregatedCost_set_cost_f32fd12c(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_AggregatedCost*>(bw_slots[1].p)).set_cost(static_cast<float>(bw_slots[2].d));
+}
+
+static void bw_CostGraphDef_AggregatedCost_set_dimension_bfb3bf6f(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_AggregatedCost*>(bw_slots[1].p)).set_dimension<>(
+      *static_cast<const ::std::string*>(bw_slots[2].p));
+}
+
+static void bw_CostGraphDef_AggregatedCost_constant_kIndexInFileMessages_0489e56b(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = ::tensorflow::CostGraphDef_AggregatedCost::kIndexInFileMessages;
+}
+
+static void bw_CostGraphDef_AggregatedCost_InitAsDefaultInstance_19dff281(bwrt::Slot* bw_slots) {
+  ::protobuf_adapters::of_each_message::InitAsDefaultInstance<::tensorflow::CostGraphDef_AggregatedCost>();
+}
+
+static void bw_CostGraphDef_AggregatedCost_internal_default_instance_2260f18f(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(
+      ::protobuf_adapters::of_each_message::internal_default_instance<::tensorflow::CostGraphDef_AggregatedCost>());
+}
+
 static constexpr bwrt::Entry bw_CostGraphDef_AggregatedCost_table_d641758e[] = {
-    {"class CostGraphDef_AggregatedCost | vdtor pointerapi mutates"},
-    {"@type", bw_CostGraphDef_AggregatedCost_type_47e8eaaf},
-    {"@destroy", bw_CostGraphDef_AggregatedCost_destroy_edb2075c},
-    {"@copy", bw_CostGraphDef_AggregatedCost_copy_80edd3f0},
-    {"@move", bw_CostGraphDef_AggregatedCost_move_fd6f7342},
-    {"@array", bw_CostGraphDef_AggregatedCost_array_32f99f93},
-    {"@destroy_array", bw_CostGraphDef_AggregatedCost_destroy_array_559e67ac},
-    {"@dynamic", bw_CostGraphDef_AggregatedCost_dynamic_f87af23f},
-    {"@base protobuf.Message", bw_CostGraphDef_AggregatedCost_base_adf9b97f},
-    {"init __init__(from_: Self ref const)", bw_CostGraphDef_AggregatedCost_init_601d9174},
-    {"init __init__()", bw_CostGraphDef_AggregatedCost_init_81926707},
-    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> CostGraphDef_AggregatedCost ref", bw_CostGraphDef_AggregatedCost_assign_103ca802},
-    {"method move_assign(self: Self ref recalls, from_: Self moved) -> CostGraphDef_AggregatedCost ref", bw_CostGraphDef_AggregatedCost_move_assign_61cb9ace},
-    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_CostGraphDef_AggregatedCost_unknown_fields_1c8c8cd6},
-    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_CostGraphDef_AggregatedCost_mutable_unknown_fields_f66eaad9},
-    {"def descriptor() -> protobuf.Descriptor ptr const", bw_CostGraphDef_AggregatedCost_descriptor_d846c0b1},
-    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_CostGraphDef_AggregatedCost_GetDescriptor_d71a4e19},
-    {"def GetReflection() -> protobuf.Reflection ptr const", bw_CostGraphDef_AggregatedCost_GetReflection_cb96c9d6},
-    {"def default_instance() -> CostGraphDef_AggregatedCost ref const", bw_CostGraphDef_AggregatedCost_default_instance_16b2eaee},
-    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_CostGraphDef_AggregatedCost_Swap_ce4339ec},
-    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_CostGraphDef_AggregatedCost_UnsafeArenaSwap_d2ac5dae},
-    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> CostGraphDef_AggregatedCost ptr owned optional", bw_CostGraphDef_AggregatedCost_New_1eebee55},
-    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_CostGraphDef_AggregatedCost_CopyFrom_dc6638f3},
-    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_CostGraphDef_AggregatedCost_CopyFrom_b1529ef4},
-    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_CostGraphDef_AggregatedCost_MergeFrom_af067e8d},
-    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_CostGraphDef_AggregatedCost_MergeFrom_2219e057},
-    {"method IsInitialized(self: Self ref const) -> bool", bw_CostGraphDef_AggregatedCost_IsInitialized_69cd5689},
-    {"method Clear(self: Self ref recalls) | virtual", bw_CostGraphDef_AggregatedCost_Clear_02d79bb0},
-    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_CostGraphDef_AggregatedCost_ByteSizeLong_891cc4fc},
-    {"method GetCachedSize(self: Self ref const) -> i32", bw_CostGraphDef_AggregatedCost_GetCachedSize_76c5bb03},
-    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_CostGraphDef_AggregatedCost_GetMetadata_80e1feb6},
-    {"method clear_dimension(self: Self ref)", bw_CostGraphDef_AggregatedCost_clear_dimension_680355a7},
-    {"method dimension(self: Self ref const) -> string ref const", bw_CostGraphDef_AggregatedCost_dimension_82f69c4a},
-    {"method mutable_dimension(self: Self ref) -> string ptr", bw_CostGraphDef_AggregatedCost_mutable_dimension_a32584ee},
-    {"method release_dimension(self: Self ref recalls) -> string ptr owned", bw_CostGraphDef_AggregatedCost_release_dimension_726d82dc},
-    {"method set_allocated_dimension(self: Self ref recalls, value: string ptr)", bw_CostGraphDef_AggregatedCost_set_allocated_dimension_0b738277},
-    {"method clear_cost(self: Self ref)", bw_CostGraphDef_AggregatedCost_clear_cost_e7c4618d},
-    {"method cost(self: Self ref const) -> f32", bw_CostGraphDef_AggregatedCost_cost_6eb4be43},
-    {"method set_cost(self: Self ref, value: f32)", bw_CostGraphDef_AggregatedCost_set_cost_f32fd12c},
-    {"method set_dimension(self: Self ref, arg: string ref const)", bw_CostGraphDef_AggregatedCost_set_dimension_bfb3bf6f},
-    {"constant kIndexInFileMessages() -> i32 | field", bw_CostGraphDef_AggregatedCost_constant_kIndexInFileMessages_0489e56b},
-    {"value kDimensionFieldNumber=2"},
-    {"value kCostFieldNumber=1"},
-    {"def InitAsDefaultInstance()", bw_CostGraphDef_AggregatedCost_InitAsDefaultInstance_19dff281},
-    {"def internal_default_instance() -> CostGraphDef_AggregatedCost ptr const", bw_CostGraphDef_AggregatedCost_internal_default_instance_2260f18f},
-    {},
+  {"class CostGraphDef_AggregatedCost | mutates virtual_destructor pointer_api"},
+  {"@type", bw_CostGraphDef_AggregatedCost_type_c86ad376},
+  {"@destroy", bw_CostGraphDef_AggregatedCost_destroy_488271ec},
+  {"@copy", bw_CostGraphDef_AggregatedCost_copy_89afcdfa},
+  {"@move", bw_CostGraphDef_AggregatedCost_move_d4655274},
+  {"@array", bw_CostGraphDef_AggregatedCost_array_b27055ec},
+  {"@destroy_array", bw_CostGraphDef_AggregatedCost_destroy_array_3a05f508},
+  {"@dynamic", bw_CostGraphDef_AggregatedCost_dynamic_436e4f41},
+  {"@base protobuf.Message", bw_CostGraphDef_AggregatedCost_base_7ffc084d},
+  {"init __init__(from_: Self ref const)", bw_CostGraphDef_AggregatedCost_init_601d9174},
+  {"init __init__()", bw_CostGraphDef_AggregatedCost_init_81926707},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_CostGraphDef_AggregatedCost_assign_103ca802},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_CostGraphDef_AggregatedCost_move_assign_61cb9ace},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const",
+      bw_CostGraphDef_AggregatedCost_unknown_fields_1c8c8cd6},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr",
+      bw_CostGraphDef_AggregatedCost_mutable_unknown_fields_f66eaad9},
+  {"def descriptor() -> protobuf.Descriptor ptr const", bw_CostGraphDef_AggregatedCost_descriptor_d846c0b1},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_CostGraphDef_AggregatedCost_GetDescriptor_d71a4e19},
+  {"def GetReflection() -> protobuf.Reflection ptr const", bw_CostGraphDef_AggregatedCost_GetReflection_cb96c9d6},
+  {"def default_instance() -> Self ref const", bw_CostGraphDef_AggregatedCost_default_instance_16b2eaee},
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_CostGraphDef_AggregatedCost_Swap_ce4339ec},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)",
+      bw_CostGraphDef_AggregatedCost_UnsafeArenaSwap_d2ac5dae},
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+      bw_CostGraphDef_AggregatedCost_New_1eebee55},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_CostGraphDef_AggregatedCost_CopyFrom_dc6638f3},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_CostGraphDef_AggregatedCost_CopyFrom_b1529ef4},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_CostGraphDef_AggregatedCost_MergeFrom_af067e8d},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_CostGraphDef_AggregatedCost_MergeFrom_2219e057},
+  {"method IsInitialized(self: Self ref const) -> bool", bw_CostGraphDef_AggregatedCost_IsInitialized_69cd5689},
+  {"method Clear(self: Self ref invalidates) | virtual", bw_CostGraphDef_AggregatedCost_Clear_02d79bb0},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_CostGraphDef_AggregatedCost_ByteSizeLong_891cc4fc},
+  {"method GetCachedSize(self: Self ref const) -> i32", bw_CostGraphDef_AggregatedCost_GetCachedSize_76c5bb03},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_CostGraphDef_AggregatedCost_GetMetadata_80e1feb6},
+  {"method clear_dimension(self: Self ref)", bw_CostGraphDef_AggregatedCost_clear_dimension_680355a7},
+  {"method dimension(self: Self ref const) -> string ref const", bw_CostGraphDef_AggregatedCost_dimension_82f69c4a},
+  {"method mutable_dimension(self: Self ref) -> string ptr", bw_CostGraphDef_AggregatedCost_mutable_dimension_a32584ee},
+  {"method release_dimension(self: Self ref invalidates) -> string ptr owned", bw_CostGraphDef_AggregatedCost_release_dimension_726d82dc},
+  {"method set_allocated_dimension(self: Self ref invalidates, value: string ptr)",
+      bw_CostGraphDef_AggregatedCost_set_allocated_dimension_0b738277},
+  {"method clear_cost(self: Self ref)", bw_CostGraphDef_AggregatedCost_clear_cost_e7c4618d},
+  {"method cost(self: Self ref const) -> f32", bw_CostGraphDef_AggregatedCost_cost_6eb4be43},
+  {"method set_cost(self: Self ref, value: f32)", bw_CostGraphDef_AggregatedCost_set_cost_f32fd12c},
+  {"method set_dimension(self: Self ref, arg: string ref const)", bw_CostGraphDef_AggregatedCost_set_dimension_bfb3bf6f},
+  {"constant kIndexInFileMessages() -> i32 | field", bw_CostGraphDef_AggregatedCost_constant_kIndexInFileMessages_0489e56b},
+  {"value kDimensionFieldNumber=2"},
+  {"value kCostFieldNumber=1"},
+  {"def InitAsDefaultInstance()", bw_CostGraphDef_AggregatedCost_InitAsDefaultInstance_19dff281},
+  {"def internal_default_instance() -> Self ptr const", bw_CostGraphDef_AggregatedCost_internal_default_instance_2260f18f},
+  {},
 };
 
-// class tensorflow::CostGraphDef_Node
-static void bw_CostGraphDef_Node_type_24f19dcb(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::CostGraphDef_Node)); bw[0].n = sizeof(tensorflow::CostGraphDef_Node); }
-static void bw_CostGraphDef_Node_destroy_52a51ba3(void* bw) { delete static_cast<tensorflow::CostGraphDef_Node*>(bw); }
-static void bw_CostGraphDef_Node_copy_e3f4a494(bwrt::Slot* bw) { bw[0].p = new tensorflow::CostGraphDef_Node(*static_cast<tensorflow::CostGraphDef_Node const*>(bw[1].p)); }
-static void bw_CostGraphDef_Node_move_9e760426(bwrt::Slot* bw) { bw[0].p = new tensorflow::CostGraphDef_Node(bwrt::move(*static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p))); }
-static void bw_CostGraphDef_Node_array_fd09b6b6(bwrt::Slot* bw) { bw[0].p = new tensorflow::CostGraphDef_Node[bw[1].i](); }
-static void bw_CostGraphDef_Node_destroy_array_95c4d518(void* bw) { delete[] static_cast<tensorflow::CostGraphDef_Node*>(bw); }
-static void bw_CostGraphDef_Node_dynamic_476deec0(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p))); }
-static void* bw_CostGraphDef_Node_base_4d27a000(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::CostGraphDef_Node*>(bw)); }
-static void bw_CostGraphDef_Node_init_f52d3435(bwrt::Slot* bw) { bw[0].p = new tensorflow::CostGraphDef_Node(*static_cast<tensorflow::CostGraphDef_Node const*>(bw[1].p)); }
-static void bw_CostGraphDef_Node_init_cc5bd55e(bwrt::Slot* bw) { bw[0].p = new tensorflow::CostGraphDef_Node(); }
-static void bw_CostGraphDef_Node_assign_f9610379(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p)) = (*static_cast<tensorflow::CostGraphDef_Node const*>(bw[2].p)))); }
-static void bw_CostGraphDef_Node_move_assign_c3c6f99f(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::CostGraphDef_Node*>(bw[2].p))))); }
-static void bw_CostGraphDef_Node_unknown_fields_0b9c1c49(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::CostGraphDef_Node const*>(bw[1].p)->unknown_fields()); }
-static void bw_CostGraphDef_Node_mutable_unknown_fields_09445f88(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p)->mutable_unknown_fields()); }
-static void bw_CostGraphDef_Node_descriptor_48186f78(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::CostGraphDef_Node::descriptor)()); }
-static void bw_CostGraphDef_Node_GetDescriptor_763ec457(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::CostGraphDef_Node::GetDescriptor)()); }
-static void bw_CostGraphDef_Node_GetReflection_f3323b51(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::CostGraphDef_Node::GetReflection)()); }
-static void bw_CostGraphDef_Node_default_instance_bc510038(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::CostGraphDef_Node::default_instance)()); }
-static void bw_CostGraphDef_Node_Swap_7103ebd8(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p)->Swap(static_cast<tensorflow::CostGraphDef_Node*>(bw[2].p)); }
-static void bw_CostGraphDef_Node_UnsafeArenaSwap_c5fb7559(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p); auto&& other = static_cast<tensorflow::CostGraphDef_Node*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
-static void bw_CostGraphDef_Node_New_5b139c67(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::CostGraphDef_Node const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
-static void bw_CostGraphDef_Node_CopyFrom_2c5d2d9c(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::CostGraphDef_Node const*>(bw[2].p)); }
-static void bw_CostGraphDef_Node_CopyFrom_57b2d636(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
-static void bw_CostGraphDef_Node_MergeFrom_3ac3519f(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p); auto&& source = *static_cast<tensorflow::CostGraphDef_Node const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_CostGraphDef_Node_MergeFrom_c3e9082c(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_CostGraphDef_Node_IsInitialized_73f19a0e(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CostGraphDef_Node const*>(bw[1].p)->IsInitialized(); }
-static void bw_CostGraphDef_Node_Clear_ac45f51a(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p)->Clear(); }
-static void bw_CostGraphDef_Node_ByteSizeLong_82d2f8e4(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::CostGraphDef_Node const*>(bw[1].p)->ByteSizeLong(); }
-static void bw_CostGraphDef_Node_GetCachedSize_9765e9ca(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CostGraphDef_Node const*>(bw[1].p)->GetCachedSize(); }
-static void bw_CostGraphDef_Node_GetMetadata_a5144aad(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::CostGraphDef_Node const*>(bw[1].p)->GetMetadata()); }
-static void bw_CostGraphDef_Node_input_info_size_441897cb(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CostGraphDef_Node const*>(bw[1].p)->input_info_size(); }
-static void bw_CostGraphDef_Node_clear_input_info_2e6b56e7(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p)->clear_input_info(); }
-static void bw_CostGraphDef_Node_mutable_input_info_1dd31552(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.input_info_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_input_info(static_cast<decltype(index)>(index))); }
-static void bw_CostGraphDef_Node_mutable_input_info_dff21217(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p)->mutable_input_info()); }
-static void bw_CostGraphDef_Node_input_info_fe0a2fed(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CostGraphDef_Node const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.input_info_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::address((static_cast<decltype(self)>(self)).input_info(static_cast<decltype(index)>(index))); }
-static void bw_CostGraphDef_Node_input_info_9b2391ad(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::CostGraphDef_Node const*>(bw[1].p)->input_info()); }
-static void bw_CostGraphDef_Node_add_input_info_5adb5950(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p)->add_input_info()); }
-static void bw_CostGraphDef_Node_output_info_size_f70aef7b(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CostGraphDef_Node const*>(bw[1].p)->output_info_size(); }
-static void bw_CostGraphDef_Node_clear_output_info_91eddcb2(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p)->clear_output_info(); }
-static void bw_CostGraphDef_Node_mutable_output_info_4f85d03a(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.output_info_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_output_info(static_cast<decltype(index)>(index))); }
-static void bw_CostGraphDef_Node_mutable_output_info_9fddb8f1(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p)->mutable_output_info()); }
-static void bw_CostGraphDef_Node_output_info_0af45f37(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CostGraphDef_Node const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.output_info_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::address((static_cast<decltype(self)>(self)).output_info(static_cast<decltype(index)>(index))); }
-static void bw_CostGraphDef_Node_output_info_31ed35c3(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::CostGraphDef_Node const*>(bw[1].p)->output_info()); }
-static void bw_CostGraphDef_Node_add_output_info_0ee80d89(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p)->add_output_info()); }
-static void bw_CostGraphDef_Node_control_input_size_a5b8d8ca(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CostGraphDef_Node const*>(bw[1].p)->control_input_size(); }
-static void bw_CostGraphDef_Node_clear_control_input_0d898d99(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p)->clear_control_input(); }
-static void bw_CostGraphDef_Node_control_input_d664a185(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CostGraphDef_Node const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.control_input_size())) bwrt::fail("IndexError", "index out of range"); bw[0].i = (static_cast<decltype(self)>(self)).control_input(static_cast<decltype(index)>(index)); }
-static void bw_CostGraphDef_Node_control_input_4d092c42(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::CostGraphDef_Node const*>(bw[1].p)->control_input()); }
-static void bw_CostGraphDef_Node_set_control_input_15067ce4(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.control_input_size())) bwrt::fail("IndexError", "index out of range"); (static_cast<decltype(self)>(self)).set_control_input(static_cast<decltype(index)>(index), static_cast<int>(bw[3].i)); }
-static void bw_CostGraphDef_Node_add_control_input_0cf43b0f(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p); bwrt::invalidate(self.control_input()); (static_cast<decltype(self)>(self)).add_control_input(static_cast<int>(bw[2].i)); }
-static void bw_CostGraphDef_Node_mutable_control_input_d276cd3f(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p)->mutable_control_input()); }
-static void bw_CostGraphDef_Node_clear_name_30811ce3(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p)->clear_name(); }
-static void bw_CostGraphDef_Node_name_6c9b111d(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::CostGraphDef_Node const*>(bw[1].p)->name()); }
-static void bw_CostGraphDef_Node_mutable_name_86e13ec3(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p)->mutable_name()); }
-static void bw_CostGraphDef_Node_release_name_07d4ad18(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p)->release_name()); }
-static void bw_CostGraphDef_Node_set_allocated_name_f26c1aa6(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p)->set_allocated_name((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
-static void bw_CostGraphDef_Node_clear_device_9f9c2681(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p)->clear_device(); }
-static void bw_CostGraphDef_Node_device_9a99fea6(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::CostGraphDef_Node const*>(bw[1].p)->device()); }
-static void bw_CostGraphDef_Node_mutable_device_aad342cd(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p)->mutable_device()); }
-static void bw_CostGraphDef_Node_release_device_50e394ad(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p)->release_device()); }
-static void bw_CostGraphDef_Node_set_allocated_device_278dbf0f(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p)->set_allocated_device((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
-static void bw_CostGraphDef_Node_clear_temporary_memory_size_ab497344(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p)->clear_temporary_memory_size(); }
-static void bw_CostGraphDef_Node_temporary_memory_size_031a311b(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CostGraphDef_Node const*>(bw[1].p)->temporary_memory_size(); }
-static void bw_CostGraphDef_Node_set_temporary_memory_size_cbc08364(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p)->set_temporary_memory_size(static_cast<long>(bw[2].i)); }
-static void bw_CostGraphDef_Node_clear_compute_cost_e0c6f7b0(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p)->clear_compute_cost(); }
-static void bw_CostGraphDef_Node_compute_cost_6360ad85(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CostGraphDef_Node const*>(bw[1].p)->compute_cost(); }
-static void bw_CostGraphDef_Node_set_compute_cost_ed9883f3(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p)->set_compute_cost(static_cast<long>(bw[2].i)); }
-static void bw_CostGraphDef_Node_clear_id_d024c908(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p)->clear_id(); }
-static void bw_CostGraphDef_Node_id_c6143b22(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CostGraphDef_Node const*>(bw[1].p)->id(); }
-static void bw_CostGraphDef_Node_set_id_d08adb23(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p)->set_id(static_cast<int>(bw[2].i)); }
-static void bw_CostGraphDef_Node_clear_is_final_073d8a1a(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p)->clear_is_final(); }
-static void bw_CostGraphDef_Node_is_final_b6933ed9(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CostGraphDef_Node const*>(bw[1].p)->is_final(); }
-static void bw_CostGraphDef_Node_set_is_final_b390daba(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p)->set_is_final(static_cast<bool>(bw[2].i)); }
-static void bw_CostGraphDef_Node_clear_inaccurate_d21b4176(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p)->clear_inaccurate(); }
-static void bw_CostGraphDef_Node_inaccurate_8d1e4f08(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CostGraphDef_Node const*>(bw[1].p)->inaccurate(); }
-static void bw_CostGraphDef_Node_set_inaccurate_4d39a5fe(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p)->set_inaccurate(static_cast<bool>(bw[2].i)); }
-static void bw_CostGraphDef_Node_clear_host_temp_memory_size_735f866d(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p)->clear_host_temp_memory_size(); }
-static void bw_CostGraphDef_Node_host_temp_memory_size_21dbee2b(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CostGraphDef_Node const*>(bw[1].p)->host_temp_memory_size(); }
-static void bw_CostGraphDef_Node_set_host_temp_memory_size_94fb9778(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p)->set_host_temp_memory_size(static_cast<long>(bw[2].i)); }
-static void bw_CostGraphDef_Node_clear_device_temp_memory_size_4bf41c28(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p)->clear_device_temp_memory_size(); }
-static void bw_CostGraphDef_Node_device_temp_memory_size_d7b50923(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CostGraphDef_Node const*>(bw[1].p)->device_temp_memory_size(); }
-static void bw_CostGraphDef_Node_set_device_temp_memory_size_7a4914ff(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p)->set_device_temp_memory_size(static_cast<long>(bw[2].i)); }
-static void bw_CostGraphDef_Node_clear_persistent_memory_size_c058505b(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p)->clear_persistent_memory_size(); }
-static void bw_CostGraphDef_Node_persistent_memory_size_9426dcd9(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CostGraphDef_Node const*>(bw[1].p)->persistent_memory_size(); }
-static void bw_CostGraphDef_Node_set_persistent_memory_size_faf013c9(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p)->set_persistent_memory_size(static_cast<long>(bw[2].i)); }
-static void bw_CostGraphDef_Node_clear_compute_time_527361d1(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p)->clear_compute_time(); }
-static void bw_CostGraphDef_Node_compute_time_ff8d3cd5(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CostGraphDef_Node const*>(bw[1].p)->compute_time(); }
-static void bw_CostGraphDef_Node_set_compute_time_e710da78(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p)->set_compute_time(static_cast<long>(bw[2].i)); }
-static void bw_CostGraphDef_Node_clear_memory_time_275d1ef4(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p)->clear_memory_time(); }
-static void bw_CostGraphDef_Node_memory_time_7e19d1d7(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CostGraphDef_Node const*>(bw[1].p)->memory_time(); }
-static void bw_CostGraphDef_Node_set_memory_time_a77edf8e(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p)->set_memory_time(static_cast<long>(bw[2].i)); }
-static void bw_CostGraphDef_Node_clear_device_persistent_memory_size_21cebf12(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p)->clear_device_persistent_memory_size(); }
-static void bw_CostGraphDef_Node_device_persistent_memory_size_e9d9087e(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CostGraphDef_Node const*>(bw[1].p)->device_persistent_memory_size(); }
-static void bw_CostGraphDef_Node_set_device_persistent_memory_size_cc7f4aff(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p)->set_device_persistent_memory_size(static_cast<long>(bw[2].i)); }
-static void bw_CostGraphDef_Node_set_name_ba0dde7a(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p)->set_name<>(*static_cast<std::string const*>(bw[2].p)); }
-static void bw_CostGraphDef_Node_set_device_67894f8d(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_Node*>(bw[1].p)->set_device<>(*static_cast<std::string const*>(bw[2].p)); }
-static void bw_CostGraphDef_Node_constant_kIndexInFileMessages_f5470317(bwrt::Slot* bw) { bw[0].i = ::tensorflow::CostGraphDef_Node::kIndexInFileMessages; }
-static void bw_CostGraphDef_Node_InitAsDefaultInstance_081e6dc8(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::CostGraphDef_Node>(); }
-static void bw_CostGraphDef_Node_internal_default_instance_35854a63(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::CostGraphDef_Node>()); }
+// ---- class tensorflow::CostGraphDef_Node
+
+static void bw_CostGraphDef_Node_type_a39ae54f(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::CostGraphDef_Node));
+  bw_slots[0].n = sizeof(::tensorflow::CostGraphDef_Node);
+}
+
+static void bw_CostGraphDef_Node_destroy_5799ccf1(void* bw_object) {
+  delete static_cast<::tensorflow::CostGraphDef_Node*>(bw_object);
+}
+
+static void bw_CostGraphDef_Node_copy_e25ffbc3(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::CostGraphDef_Node(*static_cast<const ::tensorflow::CostGraphDef_Node*>(bw_slots[1].p));
+}
+
+static void bw_CostGraphDef_Node_move_bf95644d(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::CostGraphDef_Node(bwrt::move(*static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)));
+}
+
+static void bw_CostGraphDef_Node_array_ed1e2dd2(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::CostGraphDef_Node[bw_slots[1].i]();
+}
+
+static void bw_CostGraphDef_Node_destroy_array_fd781c3b(void* bw_object) {
+  delete[] static_cast<::tensorflow::CostGraphDef_Node*>(bw_object);
+}
+
+static void bw_CostGraphDef_Node_dynamic_5c75f25c(bwrt::Slot* bw_slots) {
+  auto* self = static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p);
+  bw_slots[0].p = dynamic_cast<void*>(self);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(&typeid(*self));
+}
+
+static void* bw_CostGraphDef_Node_base_3de40f09(void* bw_object) {
+  return static_cast<::google::protobuf::Message*>(static_cast<::tensorflow::CostGraphDef_Node*>(bw_object));
+}
+
+static void bw_CostGraphDef_Node_init_f52d3435(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::CostGraphDef_Node(*static_cast<const ::tensorflow::CostGraphDef_Node*>(bw_slots[1].p));
+}
+
+static void bw_CostGraphDef_Node_init_cc5bd55e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::CostGraphDef_Node();
+}
+
+static void bw_CostGraphDef_Node_assign_f9610379(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(
+      ((*static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)) =
+      (*static_cast<const ::tensorflow::CostGraphDef_Node*>(bw_slots[2].p))));
+}
+
+static void bw_CostGraphDef_Node_move_assign_c3c6f99f(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(
+      ((*static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)) =
+      (bwrt::move(*static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[2].p)))));
+}
+
+static void bw_CostGraphDef_Node_unknown_fields_0b9c1c49(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).unknown_fields());
+}
+
+static void bw_CostGraphDef_Node_mutable_unknown_fields_09445f88(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).mutable_unknown_fields());
+}
+
+static void bw_CostGraphDef_Node_descriptor_48186f78(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::CostGraphDef_Node::descriptor());
+}
+
+static void bw_CostGraphDef_Node_GetDescriptor_763ec457(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::CostGraphDef_Node::GetDescriptor());
+}
+
+static void bw_CostGraphDef_Node_GetReflection_f3323b51(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::CostGraphDef_Node::GetReflection());
+}
+
+static void bw_CostGraphDef_Node_default_instance_bc510038(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(::tensorflow::CostGraphDef_Node::default_instance());
+}
+
+static void bw_CostGraphDef_Node_Swap_7103ebd8(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).Swap(static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[2].p));
+}
+
+static void bw_CostGraphDef_Node_UnsafeArenaSwap_c5fb7559(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p);
+  auto&& other = static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[2].p);
+  if (!(self.GetArena() == other->GetArena())) {
+    bwrt::fail("ValueError", "the messages are in different arenas");
+  }
+  (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other));
+}
+
+static void bw_CostGraphDef_Node_New_5b139c67(bwrt::Slot* bw_slots) {
+  auto&& result = (*static_cast<const ::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).New(
+      static_cast<::google::protobuf::Arena*>(bw_slots[2].p));
+  bw_slots[0].n = result && (!result->GetArena());
+  bw_slots[0].p = bwrt::pointer(static_cast<decltype(result)>(result));
+}
+
+static void bw_CostGraphDef_Node_CopyFrom_2c5d2d9c(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).CopyFrom(
+      *static_cast<const ::tensorflow::CostGraphDef_Node*>(bw_slots[2].p));
+}
+
+static void bw_CostGraphDef_Node_CopyFrom_57b2d636(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::google::protobuf::Message*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_CostGraphDef_Node_MergeFrom_3ac3519f(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::tensorflow::CostGraphDef_Node*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_CostGraphDef_Node_MergeFrom_c3e9082c(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::google::protobuf::Message*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_CostGraphDef_Node_IsInitialized_73f19a0e(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).IsInitialized();
+}
+
+static void bw_CostGraphDef_Node_Clear_ac45f51a(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).Clear();
+}
+
+static void bw_CostGraphDef_Node_ByteSizeLong_82d2f8e4(bwrt::Slot* bw_slots) {
+  bw_slots[0].u = (*static_cast<const ::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).ByteSizeLong();
+}
+
+static void bw_CostGraphDef_Node_GetCachedSize_9765e9ca(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).GetCachedSize();
+}
+
+static void bw_CostGraphDef_Node_GetMetadata_a5144aad(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::Metadata((*static_cast<const ::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).GetMetadata());
+}
+
+static void bw_CostGraphDef_Node_input_info_size_441897cb(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).input_info_size();
+}
+
+static void bw_CostGraphDef_Node_clear_input_info_2e6b56e7(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).clear_input_info();
+}
+
+static void bw_CostGraphDef_Node_mutable_input_info_1dd31552(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.input_info_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  bw_slots[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_input_info(static_cast<decltype(index)>(index)));
+}
+
+static void bw_CostGraphDef_Node_mutable_input_info_dff21217(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).mutable_input_info());
+}
+
+static void bw_CostGraphDef_Node_input_info_fe0a2fed(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<const ::tensorflow::CostGraphDef_Node*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.input_info_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  bw_slots[0].p = bwrt::address((static_cast<decltype(self)>(self)).input_info(static_cast<decltype(index)>(index)));
+}
+
+static void bw_CostGraphDef_Node_input_info_9b2391ad(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).input_info());
+}
+
+static void bw_CostGraphDef_Node_add_input_info_5adb5950(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).add_input_info());
+}
+
+static void bw_CostGraphDef_Node_output_info_size_f70aef7b(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).output_info_size();
+}
+
+static void bw_CostGraphDef_Node_clear_output_info_91eddcb2(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).clear_output_info();
+}
+
+static void bw_CostGraphDef_Node_mutable_output_info_4f85d03a(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.output_info_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  bw_slots[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_output_info(static_cast<decltype(index)>(index)));
+}
+
+static void bw_CostGraphDef_Node_mutable_output_info_9fddb8f1(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).mutable_output_info());
+}
+
+static void bw_CostGraphDef_Node_output_info_0af45f37(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<const ::tensorflow::CostGraphDef_Node*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.output_info_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  bw_slots[0].p = bwrt::address((static_cast<decltype(self)>(self)).output_info(static_cast<decltype(index)>(index)));
+}
+
+static void bw_CostGraphDef_Node_output_info_31ed35c3(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).output_info());
+}
+
+static void bw_CostGraphDef_Node_add_output_info_0ee80d89(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).add_output_info());
+}
+
+static void bw_CostGraphDef_Node_control_input_size_a5b8d8ca(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).control_input_size();
+}
+
+static void bw_CostGraphDef_Node_clear_control_input_0d898d99(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).clear_control_input();
+}
+
+static void bw_CostGraphDef_Node_control_input_d664a185(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<const ::tensorflow::CostGraphDef_Node*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.control_input_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  bw_slots[0].i = (static_cast<decltype(self)>(self)).control_input(static_cast<decltype(index)>(index));
+}
+
+static void bw_CostGraphDef_Node_control_input_4d092c42(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).control_input());
+}
+
+static void bw_CostGraphDef_Node_set_control_input_15067ce4(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.control_input_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  (static_cast<decltype(self)>(self)).set_control_input(static_cast<decltype(index)>(index), static_cast<int>(bw_slots[3].i));
+}
+
+static void bw_CostGraphDef_Node_add_control_input_0cf43b0f(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p);
+  bwrt::invalidate(self.control_input());
+  (static_cast<decltype(self)>(self)).add_control_input(static_cast<int>(bw_slots[2].i));
+}
+
+static void bw_CostGraphDef_Node_mutable_control_input_d276cd3f(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).mutable_control_input());
+}
+
+static void bw_CostGraphDef_Node_clear_name_30811ce3(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).clear_name();
+}
+
+static void bw_CostGraphDef_Node_name_6c9b111d(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).name());
+}
+
+static void bw_CostGraphDef_Node_mutable_name_86e13ec3(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).mutable_name());
+}
+
+static void bw_CostGraphDef_Node_release_name_07d4ad18(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).release_name());
+}
+
+static void bw_CostGraphDef_Node_set_allocated_name_f26c1aa6(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).set_allocated_name(
+      (bw_slots[2].p ? new ::std::string(bwrt::move(*static_cast<::std::string*>(bw_slots[2].p))) : nullptr));
+}
+
+static void bw_CostGraphDef_Node_clear_device_9f9c2681(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).clear_device();
+}
+
+static void bw_CostGraphDef_Node_device_9a99fea6(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).device());
+}
+
+static void bw_CostGraphDef_Node_mutable_device_aad342cd(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).mutable_device());
+}
+
+static void bw_CostGraphDef_Node_release_device_50e394ad(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).release_device());
+}
+
+static void bw_CostGraphDef_Node_set_allocated_device_278dbf0f(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).set_allocated_device(
+      (bw_slots[2].p ? new ::std::string(bwrt::move(*static_cast<::std::string*>(bw_slots[2].p))) : nullptr));
+}
+
+static void bw_CostGraphDef_Node_clear_temporary_memory_size_ab497344(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).clear_temporary_memory_size();
+}
+
+static void bw_CostGraphDef_Node_temporary_memory_size_031a311b(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).temporary_memory_size();
+}
+
+static void bw_CostGraphDef_Node_set_temporary_memory_size_cbc08364(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).set_temporary_memory_size(static_cast<long>(bw_slots[2].i));
+}
+
+static void bw_CostGraphDef_Node_clear_compute_cost_e0c6f7b0(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).clear_compute_cost();
+}
+
+static void bw_CostGraphDef_Node_compute_cost_6360ad85(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).compute_cost();
+}
+
+static void bw_CostGraphDef_Node_set_compute_cost_ed9883f3(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).set_compute_cost(static_cast<long>(bw_slots[2].i));
+}
+
+static void bw_CostGraphDef_Node_clear_id_d024c908(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).clear_id();
+}
+
+static void bw_CostGraphDef_Node_id_c6143b22(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).id();
+}
+
+static void bw_CostGraphDef_Node_set_id_d08adb23(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).set_id(static_cast<int>(bw_slots[2].i));
+}
+
+static void bw_CostGraphDef_Node_clear_is_final_073d8a1a(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).clear_is_final();
+}
+
+static void bw_CostGraphDef_Node_is_final_b6933ed9(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).is_final();
+}
+
+static void bw_CostGraphDef_Node_set_is_final_b390daba(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).set_is_final(static_cast<bool>(bw_slots[2].i));
+}
+
+static void bw_CostGraphDef_Node_clear_inaccurate_d21b4176(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).clear_inaccurate();
+}
+
+static void bw_CostGraphDef_Node_inaccurate_8d1e4f08(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).inaccurate();
+}
+
+static void bw_CostGraphDef_Node_set_inaccurate_4d39a5fe(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).set_inaccurate(static_cast<bool>(bw_slots[2].i));
+}
+
+static void bw_CostGraphDef_Node_clear_host_temp_memory_size_735f866d(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).clear_host_temp_memory_size();
+}
+
+static void bw_CostGraphDef_Node_host_temp_memory_size_21dbee2b(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).host_temp_memory_size();
+}
+
+static void bw_CostGraphDef_Node_set_host_temp_memory_size_94fb9778(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).set_host_temp_memory_size(static_cast<long>(bw_slots[2].i));
+}
+
+static void bw_CostGraphDef_Node_clear_device_temp_memory_size_4bf41c28(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).clear_device_temp_memory_size();
+}
+
+static void bw_CostGraphDef_Node_device_temp_memory_size_d7b50923(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).device_temp_memory_size();
+}
+
+static void bw_CostGraphDef_Node_set_device_temp_memory_size_7a4914ff(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).set_device_temp_memory_size(static_cast<long>(bw_slots[2].i));
+}
+
+static void bw_CostGraphDef_Node_clear_persistent_memory_size_c058505b(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).clear_persistent_memory_size();
+}
+
+static void bw_CostGraphDef_Node_persistent_memory_size_9426dcd9(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).persistent_memory_size();
+}
+
+static void bw_CostGraphDef_Node_set_persistent_memory_size_faf013c9(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).set_persistent_memory_size(static_cast<long>(bw_slots[2].i));
+}
+
+static void bw_CostGraphDef_Node_clear_compute_time_527361d1(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).clear_compute_time();
+}
+
+static void bw_CostGraphDef_Node_compute_time_ff8d3cd5(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).compute_time();
+}
+
+static void bw_CostGraphDef_Node_set_compute_time_e710da78(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).set_compute_time(static_cast<long>(bw_slots[2].i));
+}
+
+static void bw_CostGraphDef_Node_clear_memory_time_275d1ef4(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).clear_memory_time();
+}
+
+static void bw_CostGraphDef_Node_memory_time_7e19d1d7(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).memory_time();
+}
+
+static void bw_CostGraphDef_Node_set_memory_time_a77edf8e(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).set_memory_time(static_cast<long>(bw_slots[2].i));
+}
+
+static void bw_CostGraphDef_Node_clear_device_persistent_memory_size_21cebf12(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).clear_device_persistent_memory_size();
+}
+
+static void bw_CostGraphDef_Node_device_persistent_memory_size_e9d9087e(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).device_persistent_memory_size();
+}
+
+static void bw_CostGraphDef_Node_set_device_persistent_memory_size_cc7f4aff(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).set_device_persistent_memory_size(static_cast<long>(bw_slots[2].i));
+}
+
+static void bw_CostGraphDef_Node_set_name_ba0dde7a(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).set_name<>(*static_cast<const ::std::string*>(bw_slots[2].p));
+}
+
+static void bw_CostGraphDef_Node_set_device_67894f8d(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_Node*>(bw_slots[1].p)).set_device<>(*static_cast<const ::std::string*>(bw_slots[2].p));
+}
+
+static void bw_CostGraphDef_Node_constant_kIndexInFileMessages_f5470317(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = ::tensorflow::CostGraphDef_Node::kIndexInFileMessages;
+}
+
+static void bw_CostGraphDef_Node_InitAsDefaultInstance_081e6dc8(bwrt::Slot* bw_slots) {
+  ::protobuf_adapters::of_each_message::InitAsDefaultInstance<::tensorflow::CostGraphDef_Node>();
+}
+
+static void bw_CostGraphDef_Node_internal_default_instance_35854a63(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<::tensorflow::CostGraphDef_Node>());
+}
+
 static constexpr bwrt::Entry bw_CostGraphDef_Node_table_b365f181[] = {
-    {"class CostGraphDef_Node | vdtor pointerapi mutates"},
-    {"@type", bw_CostGraphDef_Node_type_24f19dcb},
-    {"@destroy", bw_CostGraphDef_Node_destroy_52a51ba3},
-    {"@copy", bw_CostGraphDef_Node_copy_e3f4a494},
-    {"@move", bw_CostGraphDef_Node_move_9e760426},
-    {"@array", bw_CostGraphDef_Node_array_fd09b6b6},
-    {"@destroy_array", bw_CostGraphDef_Node_destroy_array_95c4d518},
-    {"@dynamic", bw_CostGraphDef_Node_dynamic_476deec0},
-    {"@base protobuf.Message", bw_CostGraphDef_Node_base_4d27a000},
-    {"init __init__(from_: Self ref const)", bw_CostGraphDef_Node_init_f52d3435},
-    {"init __init__()", bw_CostGraphDef_Node_init_cc5bd55e},
-    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> CostGraphDef_Node ref", bw_CostGraphDef_Node_assign_f9610379},
-    {"method move_assign(self: Self ref recalls, from_: Self moved) -> CostGraphDef_Node ref", bw_CostGraphDef_Node_move_assign_c3c6f99f},
-    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_CostGraphDef_Node_unknown_fields_0b9c1c49},
-    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_CostGraphDef_Node_mutable_unknown_fields_09445f88},
-    {"def descriptor() -> protobuf.Descriptor ptr const", bw_CostGraphDef_Node_descriptor_48186f78},
-    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_CostGraphDef_Node_GetDescriptor_763ec457},
-    {"def GetReflection() -> protobuf.Reflection ptr const", bw_CostGraphDef_Node_GetReflection_f3323b51},
-    {"def default_instance() -> CostGraphDef_Node ref const", bw_CostGraphDef_Node_default_instance_bc510038},
-    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_CostGraphDef_Node_Swap_7103ebd8},
-    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_CostGraphDef_Node_UnsafeArenaSwap_c5fb7559},
-    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> CostGraphDef_Node ptr owned optional", bw_CostGraphDef_Node_New_5b139c67},
-    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_CostGraphDef_Node_CopyFrom_2c5d2d9c},
-    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_CostGraphDef_Node_CopyFrom_57b2d636},
-    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_CostGraphDef_Node_MergeFrom_3ac3519f},
-    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_CostGraphDef_Node_MergeFrom_c3e9082c},
-    {"method IsInitialized(self: Self ref const) -> bool", bw_CostGraphDef_Node_IsInitialized_73f19a0e},
-    {"method Clear(self: Self ref recalls) | virtual", bw_CostGraphDef_Node_Clear_ac45f51a},
-    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_CostGraphDef_Node_ByteSizeLong_82d2f8e4},
-    {"method GetCachedSize(self: Self ref const) -> i32", bw_CostGraphDef_Node_GetCachedSize_9765e9ca},
-    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_CostGraphDef_Node_GetMetadata_a5144aad},
-    {"method input_info_size(self: Self ref const) -> i32", bw_CostGraphDef_Node_input_info_size_441897cb},
-    {"method clear_input_info(self: Self ref recalls)", bw_CostGraphDef_Node_clear_input_info_2e6b56e7},
-    {"method mutable_input_info(self: Self ref, index: i32) -> CostGraphDef_Node_InputInfo ptr", bw_CostGraphDef_Node_mutable_input_info_1dd31552},
-    {"method mutable_input_info(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node_InputInfo> ptr", bw_CostGraphDef_Node_mutable_input_info_dff21217},
-    {"method input_info(self: Self ref const, index: i32) -> CostGraphDef_Node_InputInfo ref const", bw_CostGraphDef_Node_input_info_fe0a2fed},
-    {"method input_info(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node_InputInfo> ref const", bw_CostGraphDef_Node_input_info_9b2391ad},
-    {"method add_input_info(self: Self ref) -> CostGraphDef_Node_InputInfo ptr", bw_CostGraphDef_Node_add_input_info_5adb5950},
-    {"method output_info_size(self: Self ref const) -> i32", bw_CostGraphDef_Node_output_info_size_f70aef7b},
-    {"method clear_output_info(self: Self ref recalls)", bw_CostGraphDef_Node_clear_output_info_91eddcb2},
-    {"method mutable_output_info(self: Self ref, index: i32) -> CostGraphDef_Node_OutputInfo ptr", bw_CostGraphDef_Node_mutable_output_info_4f85d03a},
-    {"method mutable_output_info(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node_OutputInfo> ptr", bw_CostGraphDef_Node_mutable_output_info_9fddb8f1},
-    {"method output_info(self: Self ref const, index: i32) -> CostGraphDef_Node_OutputInfo ref const", bw_CostGraphDef_Node_output_info_0af45f37},
-    {"method output_info(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node_OutputInfo> ref const", bw_CostGraphDef_Node_output_info_31ed35c3},
-    {"method add_output_info(self: Self ref) -> CostGraphDef_Node_OutputInfo ptr", bw_CostGraphDef_Node_add_output_info_0ee80d89},
-    {"method control_input_size(self: Self ref const) -> i32", bw_CostGraphDef_Node_control_input_size_a5b8d8ca},
-    {"method clear_control_input(self: Self ref)", bw_CostGraphDef_Node_clear_control_input_0d898d99},
-    {"method control_input(self: Self ref const, index: i32) -> i32", bw_CostGraphDef_Node_control_input_d664a185},
-    {"method control_input(self: Self ref const) -> google::protobuf::RepeatedField<int> ref const", bw_CostGraphDef_Node_control_input_4d092c42},
-    {"method set_control_input(self: Self ref, index: i32, value: i32)", bw_CostGraphDef_Node_set_control_input_15067ce4},
-    {"method add_control_input(self: Self ref, value: i32)", bw_CostGraphDef_Node_add_control_input_0cf43b0f},
-    {"method mutable_control_input(self: Self ref) -> google::protobuf::RepeatedField<int> ptr", bw_CostGraphDef_Node_mutable_control_input_d276cd3f},
-    {"method clear_name(self: Self ref)", bw_CostGraphDef_Node_clear_name_30811ce3},
-    {"method name(self: Self ref const) -> string ref const", bw_CostGraphDef_Node_name_6c9b111d},
-    {"method mutable_name(self: Self ref) -> string ptr", bw_CostGraphDef_Node_mutable_name_86e13ec3},
-    {"method release_name(self: Self ref recalls) -> string ptr owned", bw_CostGraphDef_Node_release_name_07d4ad18},
-    {"method set_allocated_name(self: Self ref recalls, value: string ptr)", bw_CostGraphDef_Node_set_allocated_name_f26c1aa6},
-    {"method clear_device(self: Self ref)", bw_CostGraphDef_Node_clear_device_9f9c2681},
-    {"method device(self: Self ref const) -> string ref const", bw_CostGraphDef_Node_device_9a99fea6},
-    {"method mutable_device(self: Self ref) -> string ptr", bw_CostGraphDef_Node_mutable_device_aad342cd},
-    {"method release_device(self: Self ref recalls) -> string ptr owned", bw_CostGraphDef_Node_release_device_50e394ad},
-    {"method set_allocated_device(self: Self ref recalls, value: string ptr)", bw_CostGraphDef_Node_set_allocated_device_278dbf0f},
-    {"method clear_temporary_memory_size(self: Self ref)", bw_CostGraphDef_Node_clear_temporary_memory_size_ab497344},
-    {"method temporary_memory_size(self: Self ref const) -> i64", bw_CostGraphDef_Node_temporary_memory_size_031a311b},
-    {"method set_temporary_memory_size(self: Self ref, value: i64)", bw_CostGraphDef_Node_set_temporary_memory_size_cbc08364},
-    {"method clear_compute_cost(self: Self ref)", bw_CostGraphDef_Node_clear_compute_cost_e0c6f7b0},
-    {"method compute_cost(self: Self ref const) -> i64", bw_CostGraphDef_Node_compute_cost_6360ad85},
-    {"method set_compute_cost(self: Self ref, value: i64)", bw_CostGraphDef_Node_set_compute_cost_ed9883f3},
-    {"method clear_id(self: Self ref)", bw_CostGraphDef_Node_clear_id_d024c908},
-    {"method id(self: Self ref const) -> i32", bw_CostGraphDef_Node_id_c6143b22},
-    {"method set_id(self: Self ref, value: i32)", bw_CostGraphDef_Node_set_id_d08adb23},
-    {"method clear_is_final(self: Self ref)", bw_CostGraphDef_Node_clear_is_final_073d8a1a},
-    {"method is_final(self: Self ref const) -> bool", bw_CostGraphDef_Node_is_final_b6933ed9},
-    {"method set_is_final(self: Self ref, value: bool)", bw_CostGraphDef_Node_set_is_final_b390daba},
-    {"method clear_inaccurate(self: Self ref)", bw_CostGraphDef_Node_clear_inaccurate_d21b4176},
-    {"method inaccurate(self: Self ref const) -> bool", bw_CostGraphDef_Node_inaccurate_8d1e4f08},
-    {"method set_inaccurate(self: Self ref, value: bool)", bw_CostGraphDef_Node_set_inaccurate_4d39a5fe},
-    {"method clear_host_temp_memory_size(self: Self ref)", bw_CostGraphDef_Node_clear_host_temp_memory_size_735f866d},
-    {"method host_temp_memory_size(self: Self ref const) -> i64", bw_CostGraphDef_Node_host_temp_memory_size_21dbee2b},
-    {"method set_host_temp_memory_size(self: Self ref, value: i64)", bw_CostGraphDef_Node_set_host_temp_memory_size_94fb9778},
-    {"method clear_device_temp_memory_size(self: Self ref)", bw_CostGraphDef_Node_clear_device_temp_memory_size_4bf41c28},
-    {"method device_temp_memory_size(self: Self ref const) -> i64", bw_CostGraphDef_Node_device_temp_memory_size_d7b50923},
-    {"method set_device_temp_memory_size(self: Self ref, value: i64)", bw_CostGraphDef_Node_set_device_temp_memory_size_7a4914ff},
-    {"method clear_persistent_memory_size(self: Self ref)", bw_CostGraphDef_Node_clear_persistent_memory_size_c058505b},
-    {"method persistent_memory_size(self: Self ref const) -> i64", bw_CostGraphDef_Node_persistent_memory_size_9426dcd9},
-    {"method set_persistent_memory_size(self: Self ref, value: i64)", bw_CostGraphDef_Node_set_persistent_memory_size_faf013c9},
-    {"method clear_compute_time(self: Self ref)", bw_CostGraphDef_Node_clear_compute_time_527361d1},
-    {"method compute_time(self: Self ref const) -> i64", bw_CostGraphDef_Node_compute_time_ff8d3cd5},
-    {"method set_compute_time(self: Self ref, value: i64)", bw_CostGraphDef_Node_set_compute_time_e710da78},
-    {"method clear_memory_time(self: Self ref)", bw_CostGraphDef_Node_clear_memory_time_275d1ef4},
-    {"method memory_time(self: Self ref const) -> i64", bw_CostGraphDef_Node_memory_time_7e19d1d7},
-    {"method set_memory_time(self: Self ref, value: i64)", bw_CostGraphDef_Node_set_memory_time_a77edf8e},
-    {"method clear_device_persistent_memory_size(self: Self ref)", bw_CostGraphDef_Node_clear_device_persistent_memory_size_21cebf12},
-    {"method device_persistent_memory_size(self: Self ref const) -> i64", bw_CostGraphDef_Node_device_persistent_memory_size_e9d9087e},
-    {"method set_device_persistent_memory_size(self: Self ref, value: i64)", bw_CostGraphDef_Node_set_device_persistent_memory_size_cc7f4aff},
-    {"method set_name(self: Self ref, arg: string ref const)", bw_CostGraphDef_Node_set_name_ba0dde7a},
-    {"method set_device(self: Self ref, arg: string ref const)", bw_CostGraphDef_Node_set_device_67894f8d},
-    {"constant kIndexInFileMessages() -> i32 | field", bw_CostGraphDef_Node_constant_kIndexInFileMessages_f5470317},
-    {"alias InputInfo=CostGraphDef_Node_InputInfo"},
-    {"alias OutputInfo=CostGraphDef_Node_OutputInfo"},
-    {"value kInputInfoFieldNumber=4"},
-    {"value kOutputInfoFieldNumber=5"},
-    {"value kControlInputFieldNumber=8"},
-    {"value kNameFieldNumber=1"},
-    {"value kDeviceFieldNumber=2"},
-    {"value kTemporaryMemorySizeFieldNumber=6"},
-    {"value kComputeCostFieldNumber=9"},
-    {"value kIdFieldNumber=3"},
-    {"value kIsFinalFieldNumber=7"},
-    {"value kInaccurateFieldNumber=17"},
-    {"value kHostTempMemorySizeFieldNumber=10"},
-    {"value kDeviceTempMemorySizeFieldNumber=11"},
-    {"value kPersistentMemorySizeFieldNumber=12"},
-    {"value kComputeTimeFieldNumber=14"},
-    {"value kMemoryTimeFieldNumber=15"},
-    {"value kDevicePersistentMemorySizeFieldNumber=16"},
-    {"def InitAsDefaultInstance()", bw_CostGraphDef_Node_InitAsDefaultInstance_081e6dc8},
-    {"def internal_default_instance() -> CostGraphDef_Node ptr const", bw_CostGraphDef_Node_internal_default_instance_35854a63},
-    {},
+  {"class CostGraphDef_Node | mutates virtual_destructor pointer_api"},
+  {"@type", bw_CostGraphDef_Node_type_a39ae54f},
+  {"@destroy", bw_CostGraphDef_Node_destroy_5799ccf1},
+  {"@copy", bw_CostGraphDef_Node_copy_e25ffbc3},
+  {"@move", bw_CostGraphDef_Node_move_bf95644d},
+  {"@array", bw_CostGraphDef_Node_array_ed1e2dd2},
+  {"@destroy_array", bw_CostGraphDef_Node_destroy_array_fd781c3b},
+  {"@dynamic", bw_CostGraphDef_Node_dynamic_5c75f25c},
+  {"@base protobuf.Message", bw_CostGraphDef_Node_base_3de40f09},
+  {"init __init__(from_: Self ref const)", bw_CostGraphDef_Node_init_f52d3435},
+  {"init __init__()", bw_CostGraphDef_Node_init_cc5bd55e},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_CostGraphDef_Node_assign_f9610379},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_CostGraphDef_Node_move_assign_c3c6f99f},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_CostGraphDef_Node_unknown_fields_0b9c1c49},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_CostGraphDef_Node_mutable_unknown_fields_09445f88},
+  {"def descriptor() -> protobuf.Descriptor ptr const", bw_CostGraphDef_Node_descriptor_48186f78},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_CostGraphDef_Node_GetDescriptor_763ec457},
+  {"def GetReflection() -> protobuf.Reflection ptr const", bw_CostGraphDef_Node_GetReflection_f3323b51},
+  {"def default_instance() -> Self ref const", bw_CostGraphDef_Node_default_instance_bc510038},
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_CostGraphDef_Node_Swap_7103ebd8},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)",
+      bw_CostGraphDef_Node_UnsafeArenaSwap_c5fb7559},
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+      bw_CostGraphDef_Node_New_5b139c67},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_CostGraphDef_Node_CopyFrom_2c5d2d9c},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_CostGraphDef_Node_CopyFrom_57b2d636},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_CostGraphDef_Node_MergeFrom_3ac3519f},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_CostGraphDef_Node_MergeFrom_c3e9082c},
+  {"method IsInitialized(self: Self ref const) -> bool", bw_CostGraphDef_Node_IsInitialized_73f19a0e},
+  {"method Clear(self: Self ref invalidates) | virtual", bw_CostGraphDef_Node_Clear_ac45f51a},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_CostGraphDef_Node_ByteSizeLong_82d2f8e4},
+  {"method GetCachedSize(self: Self ref const) -> i32", bw_CostGraphDef_Node_GetCachedSize_9765e9ca},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_CostGraphDef_Node_GetMetadata_a5144aad},
+  {"method input_info_size(self: Self ref const) -> i32", bw_CostGraphDef_Node_input_info_size_441897cb},
+  {"method clear_input_info(self: Self ref invalidates)", bw_CostGraphDef_Node_clear_input_info_2e6b56e7},
+  {"method mutable_input_info(self: Self ref, index: i32) -> CostGraphDef_Node_InputInfo ptr",
+      bw_CostGraphDef_Node_mutable_input_info_1dd31552},
+  {"method mutable_input_info(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node_InputInfo> ptr",
+      bw_CostGraphDef_Node_mutable_input_info_dff21217},
+  {"method input_info(self: Self ref const, index: i32) -> CostGraphDef_Node_InputInfo ref const",
+      bw_CostGraphDef_Node_input_info_fe0a2fed},
+  {"method input_info(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node_InputInfo> ref const",
+      bw_CostGraphDef_Node_input_info_9b2391ad},
+  {"method add_input_info(self: Self ref moves fields=tensorflow::CostGraphDef_Node::_impl_ "
+      "inferred='tensorflow::CostGraphDef_Node::add_input_info/self.moves') -> CostGraphDef_Node_InputInfo ptr deletable",
+      bw_CostGraphDef_Node_add_input_info_5adb5950},
+  {"method output_info_size(self: Self ref const) -> i32", bw_CostGraphDef_Node_output_info_size_f70aef7b},
+  {"method clear_output_info(self: Self ref invalidates)", bw_CostGraphDef_Node_clear_output_info_91eddcb2},
+  {"method mutable_output_info(self: Self ref, index: i32) -> CostGraphDef_Node_OutputInfo ptr",
+      bw_CostGraphDef_Node_mutable_output_info_4f85d03a},
+  {"method mutable_output_info(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node_OutputInfo> ptr",
+      bw_CostGraphDef_Node_mutable_output_info_9fddb8f1},
+  {"method output_info(self: Self ref const, index: i32) -> CostGraphDef_Node_OutputInfo ref const",
+      bw_CostGraphDef_Node_output_info_0af45f37},
+  {"method output_info(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node_OutputInfo> ref const",
+      bw_CostGraphDef_Node_output_info_31ed35c3},
+  {"method add_output_info(self: Self ref moves fields=tensorflow::CostGraphDef_Node::_impl_ "
+      "inferred='tensorflow::CostGraphDef_Node::add_output_info/self.moves') -> CostGraphDef_Node_OutputInfo ptr deletable",
+      bw_CostGraphDef_Node_add_output_info_0ee80d89},
+  {"method control_input_size(self: Self ref const) -> i32", bw_CostGraphDef_Node_control_input_size_a5b8d8ca},
+  {"method clear_control_input(self: Self ref)", bw_CostGraphDef_Node_clear_control_input_0d898d99},
+  {"method control_input(self: Self ref const, index: i32) -> i32", bw_CostGraphDef_Node_control_input_d664a185},
+  {"method control_input(self: Self ref const) -> google::protobuf::RepeatedField<int> ref const",
+      bw_CostGraphDef_Node_control_input_4d092c42},
+  {"method set_control_input(self: Self ref, index: i32, value: i32)", bw_CostGraphDef_Node_set_control_input_15067ce4},
+  {"method add_control_input(self: Self ref, value: i32)", bw_CostGraphDef_Node_add_control_input_0cf43b0f},
+  {"method mutable_control_input(self: Self ref) -> google::protobuf::RepeatedField<int> ptr",
+      bw_CostGraphDef_Node_mutable_control_input_d276cd3f},
+  {"method clear_name(self: Self ref)", bw_CostGraphDef_Node_clear_name_30811ce3},
+  {"method name(self: Self ref const) -> string ref const", bw_CostGraphDef_Node_name_6c9b111d},
+  {"method mutable_name(self: Self ref) -> string ptr", bw_CostGraphDef_Node_mutable_name_86e13ec3},
+  {"method release_name(self: Self ref invalidates) -> string ptr owned", bw_CostGraphDef_Node_release_name_07d4ad18},
+  {"method set_allocated_name(self: Self ref invalidates, value: string ptr)", bw_CostGraphDef_Node_set_allocated_name_f26c1aa6},
+  {"method clear_device(self: Self ref)", bw_CostGraphDef_Node_clear_device_9f9c2681},
+  {"method device(self: Self ref const) -> string ref const", bw_CostGraphDef_Node_device_9a99fea6},
+  {"method mutable_device(self: Self ref) -> string ptr", bw_CostGraphDef_Node_mutable_device_aad342cd},
+  {"method release_device(self: Self ref invalidates) -> string ptr owned", bw_CostGraphDef_Node_release_device_50e394ad},
+  {"method set_allocated_device(self: Self ref invalidates, value: string ptr)", bw_CostGraphDef_Node_set_allocated_device_278dbf0f},
+  {"method clear_temporary_memory_size(self: Self ref)", bw_CostGraphDef_Node_clear_temporary_memory_size_ab497344},
+  {"method temporary_memory_size(self: Self ref const) -> i64", bw_CostGraphDef_Node_temporary_memory_size_031a311b},
+  {"method set_temporary_memory_size(self: Self ref, value: i64)", bw_CostGraphDef_Node_set_temporary_memory_size_cbc08364},
+  {"method clear_compute_cost(self: Self ref)", bw_CostGraphDef_Node_clear_compute_cost_e0c6f7b0},
+  {"method compute_cost(self: Self ref const) -> i64", bw_CostGraphDef_Node_compute_cost_6360ad85},
+  {"method set_compute_cost(self: Self ref, value: i64)", bw_CostGraphDef_Node_set_compute_cost_ed9883f3},
+  {"method clear_id(self: Self ref)", bw_CostGraphDef_Node_clear_id_d024c908},
+  {"method id(self: Self ref const) -> i32", bw_CostGraphDef_Node_id_c6143b22},
+  {"method set_id(self: Self ref, value: i32)", bw_CostGraphDef_Node_set_id_d08adb23},
+  {"method clear_is_final(self: Self ref)", bw_CostGraphDef_Node_clear_is_final_073d8a1a},
+  {"method is_final(self: Self ref const) -> bool", bw_CostGraphDef_Node_is_final_b6933ed9},
+  {"method set_is_final(self: Self ref, value: bool)", bw_CostGraphDef_Node_set_is_final_b390daba},
+  {"method clear_inaccurate(self: Self ref)", bw_CostGraphDef_Node_clear_inaccurate_d21b4176},
+  {"method inaccurate(self: Self ref const) -> bool", bw_CostGraphDef_Node_inaccurate_8d1e4f08},
+  {"method set_inaccurate(self: Self ref, value: bool)", bw_CostGraphDef_Node_set_inaccurate_4d39a5fe},
+  {"method clear_host_temp_memory_size(self: Self ref)", bw_CostGraphDef_Node_clear_host_temp_memory_size_735f866d},
+  {"method host_temp_memory_size(self: Self ref const) -> i64", bw_CostGraphDef_Node_host_temp_memory_size_21dbee2b},
+  {"method set_host_temp_memory_size(self: Self ref, value: i64)", bw_CostGraphDef_Node_set_host_temp_memory_size_94fb9778},
+  {"method clear_device_temp_memory_size(self: Self ref)", bw_CostGraphDef_Node_clear_device_temp_memory_size_4bf41c28},
+  {"method device_temp_memory_size(self: Self ref const) -> i64", bw_CostGraphDef_Node_device_temp_memory_size_d7b50923},
+  {"method set_device_temp_memory_size(self: Self ref, value: i64)", bw_CostGraphDef_Node_set_device_temp_memory_size_7a4914ff},
+  {"method clear_persistent_memory_size(self: Self ref)", bw_CostGraphDef_Node_clear_persistent_memory_size_c058505b},
+  {"method persistent_memory_size(self: Self ref const) -> i64", bw_CostGraphDef_Node_persistent_memory_size_9426dcd9},
+  {"method set_persistent_memory_size(self: Self ref, value: i64)", bw_CostGraphDef_Node_set_persistent_memory_size_faf013c9},
+  {"method clear_compute_time(self: Self ref)", bw_CostGraphDef_Node_clear_compute_time_527361d1},
+  {"method compute_time(self: Self ref const) -> i64", bw_CostGraphDef_Node_compute_time_ff8d3cd5},
+  {"method set_compute_time(self: Self ref, value: i64)", bw_CostGraphDef_Node_set_compute_time_e710da78},
+  {"method clear_memory_time(self: Self ref)", bw_CostGraphDef_Node_clear_memory_time_275d1ef4},
+  {"method memory_time(self: Self ref const) -> i64", bw_CostGraphDef_Node_memory_time_7e19d1d7},
+  {"method set_memory_time(self: Self ref, value: i64)", bw_CostGraphDef_Node_set_memory_time_a77edf8e},
+  {"method clear_device_persistent_memory_size(self: Self ref)", bw_CostGraphDef_Node_clear_device_persistent_memory_size_21cebf12},
+  {"method device_persistent_memory_size(self: Self ref const) -> i64", bw_CostGraphDef_Node_device_persistent_memory_size_e9d9087e},
+  {"method set_device_persistent_memory_size(self: Self ref, value: i64)", bw_CostGraphDef_Node_set_device_persistent_memory_size_cc7f4aff},
+  {"method set_name(self: Self ref, arg: string ref const)", bw_CostGraphDef_Node_set_name_ba0dde7a},
+  {"method set_device(self: Self ref, arg: string ref const)", bw_CostGraphDef_Node_set_device_67894f8d},
+  {"constant kIndexInFileMessages() -> i32 | field", bw_CostGraphDef_Node_constant_kIndexInFileMessages_f5470317},
+  {"alias InputInfo=CostGraphDef_Node_InputInfo"},
+  {"alias OutputInfo=CostGraphDef_Node_OutputInfo"},
+  {"value kInputInfoFieldNumber=4"},
+  {"value kOutputInfoFieldNumber=5"},
+  {"value kControlInputFieldNumber=8"},
+  {"value kNameFieldNumber=1"},
+  {"value kDeviceFieldNumber=2"},
+  {"value kTemporaryMemorySizeFieldNumber=6"},
+  {"value kComputeCostFieldNumber=9"},
+  {"value kIdFieldNumber=3"},
+  {"value kIsFinalFieldNumber=7"},
+  {"value kInaccurateFieldNumber=17"},
+  {"value kHostTempMemorySizeFieldNumber=10"},
+  {"value kDeviceTempMemorySizeFieldNumber=11"},
+  {"value kPersistentMemorySizeFieldNumber=12"},
+  {"value kComputeTimeFieldNumber=14"},
+  {"value kMemoryTimeFieldNumber=15"},
+  {"value kDevicePersistentMemorySizeFieldNumber=16"},
+  {"def InitAsDefaultInstance()", bw_CostGraphDef_Node_InitAsDefaultInstance_081e6dc8},
+  {"def internal_default_instance() -> Self ptr const", bw_CostGraphDef_Node_internal_default_instance_35854a63},
+  {},
 };
 
-// class tensorflow::CostGraphDef_Node_InputInfo
-static void bw_CostGraphDef_Node_InputInfo_type_9116582d(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::CostGraphDef_Node_InputInfo)); bw[0].n = sizeof(tensorflow::CostGraphDef_Node_InputInfo); }
-static void bw_CostGraphDef_Node_InputInfo_destroy_3b70c1ed(void* bw) { delete static_cast<tensorflow::CostGraphDef_Node_InputInfo*>(bw); }
-static void bw_CostGraphDef_Node_InputInfo_copy_56136172(bwrt::Slot* bw) { bw[0].p = new tensorflow::CostGraphDef_Node_InputInfo(*static_cast<tensorflow::CostGraphDef_Node_InputInfo const*>(bw[1].p)); }
-static void bw_CostGraphDef_Node_InputInfo_move_2b91c1c0(bwrt::Slot* bw) { bw[0].p = new tensorflow::CostGraphDef_Node_InputInfo(bwrt::move(*static_cast<tensorflow::CostGraphDef_Node_InputInfo*>(bw[1].p))); }
-static void bw_CostGraphDef_Node_InputInfo_array_1e236104(bwrt::Slot* bw) { bw[0].p = new tensorflow::CostGraphDef_Node_InputInfo[bw[1].i](); }
-static void bw_CostGraphDef_Node_InputInfo_destroy_array_e89e723b(void* bw) { delete[] static_cast<tensorflow::CostGraphDef_Node_InputInfo*>(bw); }
-static void bw_CostGraphDef_Node_InputInfo_dynamic_2eb8348e(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::CostGraphDef_Node_InputInfo*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::CostGraphDef_Node_InputInfo*>(bw[1].p))); }
-static void* bw_CostGraphDef_Node_InputInfo_base_101e328f(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::CostGraphDef_Node_InputInfo*>(bw)); }
-static void bw_CostGraphDef_Node_InputInfo_init_1e18be01(bwrt::Slot* bw) { bw[0].p = new tensorflow::CostGraphDef_Node_InputInfo(*static_cast<tensorflow::CostGraphDef_Node_InputInfo const*>(bw[1].p)); }
-static void bw_CostGraphDef_Node_InputInfo_init_aa0a7b37(bwrt::Slot* bw) { bw[0].p = new tensorflow::CostGraphDef_Node_InputInfo(); }
-static void bw_CostGraphDef_Node_InputInfo_assign_d458515c(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::CostGraphDef_Node_InputInfo*>(bw[1].p)) = (*static_cast<tensorflow::CostGraphDef_Node_InputInfo const*>(bw[2].p)))); }
-static void bw_CostGraphDef_Node_InputInfo_move_assign_18dcf2a3(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::CostGraphDef_Node_InputInfo*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::CostGraphDef_Node_InputInfo*>(bw[2].p))))); }
-static void bw_CostGraphDef_Node_InputInfo_unknown_fields_3b39aade(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::CostGraphDef_Node_InputInfo const*>(bw[1].p)->unknown_fields()); }
-static void bw_CostGraphDef_Node_InputInfo_mutable_unknown_fields_bfc2716f(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CostGraphDef_Node_InputInfo*>(bw[1].p)->mutable_unknown_fields()); }
-static void bw_CostGraphDef_Node_InputInfo_descriptor_eb409712(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::CostGraphDef_Node_InputInfo::descriptor)()); }
-static void bw_CostGraphDef_Node_InputInfo_GetDescriptor_dbc77a6b(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::CostGraphDef_Node_InputInfo::GetDescriptor)()); }
-static void bw_CostGraphDef_Node_InputInfo_GetReflection_c74bfda4(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::CostGraphDef_Node_InputInfo::GetReflection)()); }
-static void bw_CostGraphDef_Node_InputInfo_default_instance_ae142521(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::CostGraphDef_Node_InputInfo::default_instance)()); }
-static void bw_CostGraphDef_Node_InputInfo_Swap_0a91edfa(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_Node_InputInfo*>(bw[1].p)->Swap(static_cast<tensorflow::CostGraphDef_Node_InputInfo*>(bw[2].p)); }
-static void bw_CostGraphDef_Node_InputInfo_UnsafeArenaSwap_d4565590(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CostGraphDef_Node_InputInfo*>(bw[1].p); auto&& other = static_cast<tensorflow::CostGraphDef_Node_InputInfo*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
-static void bw_CostGraphDef_Node_InputInfo_New_51484ad3(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::CostGraphDef_Node_InputInfo const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
-static void bw_CostGraphDef_Node_InputInfo_CopyFrom_ac6ff83c(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_Node_InputInfo*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::CostGraphDef_Node_InputInfo const*>(bw[2].p)); }
-static void bw_CostGraphDef_Node_InputInfo_CopyFrom_6fde5317(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CostGraphDef_Node_InputInfo*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
-static void bw_CostGraphDef_Node_InputInfo_MergeFrom_5a478772(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CostGraphDef_Node_InputInfo*>(bw[1].p); auto&& source = *static_cast<tensorflow::CostGraphDef_Node_InputInfo const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_CostGraphDef_Node_InputInfo_MergeFrom_e3337933(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CostGraphDef_Node_InputInfo*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_CostGraphDef_Node_InputInfo_IsInitialized_80e94a10(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CostGraphDef_Node_InputInfo const*>(bw[1].p)->IsInitialized(); }
-static void bw_CostGraphDef_Node_InputInfo_Clear_8748a90d(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_Node_InputInfo*>(bw[1].p)->Clear(); }
-static void bw_CostGraphDef_Node_InputInfo_ByteSizeLong_5b34bf7f(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::CostGraphDef_Node_InputInfo const*>(bw[1].p)->ByteSizeLong(); }
-static void bw_CostGraphDef_Node_InputInfo_GetCachedSize_9fe1a79a(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CostGraphDef_Node_InputInfo const*>(bw[1].p)->GetCachedSize(); }
-static void bw_CostGraphDef_Node_InputInfo_GetMetadata_8c15c9ed(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::CostGraphDef_Node_InputInfo const*>(bw[1].p)->GetMetadata()); }
-static void bw_CostGraphDef_Node_InputInfo_clear_preceding_node_ff6ad135(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_Node_InputInfo*>(bw[1].p)->clear_preceding_node(); }
-static void bw_CostGraphDef_Node_InputInfo_preceding_node_a6143d40(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CostGraphDef_Node_InputInfo const*>(bw[1].p)->preceding_node(); }
-static void bw_CostGraphDef_Node_InputInfo_set_preceding_node_077e88c8(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_Node_InputInfo*>(bw[1].p)->set_preceding_node(static_cast<int>(bw[2].i)); }
-static void bw_CostGraphDef_Node_InputInfo_clear_preceding_port_ef44fb36(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_Node_InputInfo*>(bw[1].p)->clear_preceding_port(); }
-static void bw_CostGraphDef_Node_InputInfo_preceding_port_93522cd3(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CostGraphDef_Node_InputInfo const*>(bw[1].p)->preceding_port(); }
-static void bw_CostGraphDef_Node_InputInfo_set_preceding_port_0605a33a(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_Node_InputInfo*>(bw[1].p)->set_preceding_port(static_cast<int>(bw[2].i)); }
-static void bw_CostGraphDef_Node_InputInfo_constant_kIndexInFileMessages_00aba4fd(bwrt::Slot* bw) { bw[0].i = ::tensorflow::CostGraphDef_Node_InputInfo::kIndexInFileMessages; }
-static void bw_CostGraphDef_Node_InputInfo_InitAsDefaultInstance_459b4624(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::CostGraphDef_Node_InputInfo>(); }
-static void bw_CostGraphDef_Node_InputInfo_internal_default_instance_1f54b51b(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::CostGraphDef_Node_InputInfo>()); }
+// ---- class tensorflow::CostGraphDef_Node_InputInfo
+
+static void bw_CostGraphDef_Node_InputInfo_type_6514db04(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::CostGraphDef_Node_InputInfo));
+  bw_slots[0].n = sizeof(::tensorflow::CostGraphDef_Node_InputInfo);
+}
+
+static void bw_CostGraphDef_Node_InputInfo_destroy_60931b4c(void* bw_object) {
+  delete static_cast<::tensorflow::CostGraphDef_Node_InputInfo*>(bw_object);
+}
+
+static void bw_CostGraphDef_Node_InputInfo_copy_24d1c588(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::CostGraphDef_Node_InputInfo(
+      *static_cast<const ::tensorflow::CostGraphDef_Node_InputInfo*>(bw_slots[1].p));
+}
+
+static void bw_CostGraphDef_Node_InputInfo_move_791b5a06(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::CostGraphDef_Node_InputInfo(
+      bwrt::move(*static_cast<::tensorflow::CostGraphDef_Node_InputInfo*>(bw_slots[1].p)));
+}
+
+static void bw_CostGraphDef_Node_InputInfo_array_0cd63bf4(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::CostGraphDef_Node_InputInfo[bw_slots[1].i]();
+}
+
+static void bw_CostGraphDef_Node_InputInfo_destroy_array_2e60aca8(void* bw_object) {
+  delete[] static_cast<::tensorflow::CostGraphDef_Node_InputInfo*>(bw_object);
+}
+
+static void bw_CostGraphDef_Node_InputInfo_dynamic_6b7f25e1(bwrt::Slot* bw_slots) {
+  auto* self = static_cast<::tensorflow::CostGraphDef_Node_InputInfo*>(bw_slots[1].p);
+  bw_slots[0].p = dynamic_cast<void*>(self);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(&typeid(*self));
+}
+
+static void* bw_CostGraphDef_Node_InputInfo_base_9d7fbae9(void* bw_object) {
+  return static_cast<::google::protobuf::Message*>(static_cast<::tensorflow::CostGraphDef_Node_InputInfo*>(bw_object));
+}
+
+static void bw_CostGraphDef_Node_InputInfo_init_1e18be01(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::CostGraphDef_Node_InputInfo(
+      *static_cast<const ::tensorflow::CostGraphDef_Node_InputInfo*>(bw_slots[1].p));
+}
+
+static void bw_CostGraphDef_Node_InputInfo_init_aa0a7b37(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::CostGraphDef_Node_InputInfo();
+}
+
+static void bw_CostGraphDef_Node_InputInfo_assign_d458515c(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(
+      ((*static_cast<::tensorflow::CostGraphDef_Node_InputInfo*>(bw_slots[1].p)) =
+      (*static_cast<const ::tensorflow::CostGraphDef_Node_InputInfo*>(bw_slots[2].p))));
+}
+
+static void bw_CostGraphDef_Node_InputInfo_move_assign_18dcf2a3(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(
+      ((*static_cast<::tensorflow::CostGraphDef_Node_InputInfo*>(bw_slots[1].p)) =
+      (bwrt::move(*static_cast<::tensorflow::CostGraphDef_Node_InputInfo*>(bw_slots[2].p)))));
+}
+
+static void bw_CostGraphDef_Node_InputInfo_unknown_fields_3b39aade(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::CostGraphDef_Node_InputInfo*>(bw_slots[1].p)).unknown_fields());
+}
+
+static void bw_CostGraphDef_Node_InputInfo_mutable_unknown_fields_bfc2716f(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::CostGraphDef_Node_InputInfo*>(bw_slots[1].p)).mutable_unknown_fields());
+}
+
+static void bw_CostGraphDef_Node_InputInfo_descriptor_eb409712(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::CostGraphDef_Node_InputInfo::descriptor());
+}
+
+static void bw_CostGraphDef_Node_InputInfo_GetDescriptor_dbc77a6b(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::CostGraphDef_Node_InputInfo::GetDescriptor());
+}
+
+static void bw_CostGraphDef_Node_InputInfo_GetReflection_c74bfda4(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::CostGraphDef_Node_InputInfo::GetReflection());
+}
+
+static void bw_CostGraphDef_Node_InputInfo_default_instance_ae142521(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(::tensorflow::CostGraphDef_Node_InputInfo::default_instance());
+}
+
+static void bw_CostGraphDef_Node_InputInfo_Swap_0a91edfa(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_Node_InputInfo*>(bw_slots[1].p)).Swap(
+      static_cast<::tensorflow::CostGraphDef_Node_InputInfo*>(bw_slots[2].p));
+}
+
+static void bw_CostGraphDef_Node_InputInfo_UnsafeArenaSwap_d4565590(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::CostGraphDef_Node_InputInfo*>(bw_slots[1].p);
+  auto&& other = static_cast<::tensorflow::CostGraphDef_Node_InputInfo*>(bw_slots[2].p);
+  if (!(self.GetArena() == other->GetArena())) {
+    bwrt::fail("ValueError", "the messages are in different arenas");
+  }
+  (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other));
+}
+
+static void bw_CostGraphDef_Node_InputInfo_New_51484ad3(bwrt::Slot* bw_slots) {
+  auto&& result = (*static_cast<const ::tensorflow::CostGraphDef_Node_InputInfo*>(bw_slots[1].p)).New(
+      static_cast<::google::protobuf::Arena*>(bw_slots[2].p));
+  bw_slots[0].n = result && (!result->GetArena());
+  bw_slots[0].p = bwrt::pointer(static_cast<decltype(result)>(result));
+}
+
+static void bw_CostGraphDef_Node_InputInfo_CopyFrom_ac6ff83c(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_Node_InputInfo*>(bw_slots[1].p)).CopyFrom(
+      *static_cast<const ::tensorflow::CostGraphDef_Node_InputInfo*>(bw_slots[2].p));
+}
+
+static void bw_CostGraphDef_Node_InputInfo_CopyFrom_6fde5317(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::CostGraphDef_Node_InputInfo*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::google::protobuf::Message*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_CostGraphDef_Node_InputInfo_MergeFrom_5a478772(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::CostGraphDef_Node_InputInfo*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::tensorflow::CostGraphDef_Node_InputInfo*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_CostGraphDef_Node_InputInfo_MergeFrom_e3337933(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::CostGraphDef_Node_InputInfo*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::google::protobuf::Message*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_CostGraphDef_Node_InputInfo_IsInitialized_80e94a10(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::CostGraphDef_Node_InputInfo*>(bw_slots[1].p)).IsInitialized();
+}
+
+static void bw_CostGraphDef_Node_InputInfo_Clear_8748a90d(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_Node_InputInfo*>(bw_slots[1].p)).Clear();
+}
+
+static void bw_CostGraphDef_Node_InputInfo_ByteSizeLong_5b34bf7f(bwrt::Slot* bw_slots) {
+  bw_slots[0].u = (*static_cast<const ::tensorflow::CostGraphDef_Node_InputInfo*>(bw_slots[1].p)).ByteSizeLong();
+}
+
+static void bw_CostGraphDef_Node_InputInfo_GetCachedSize_9fe1a79a(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::CostGraphDef_Node_InputInfo*>(bw_slots[1].p)).GetCachedSize();
+}
+
+static void bw_CostGraphDef_Node_InputInfo_GetMetadata_8c15c9ed(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::Metadata(
+      (*static_cast<const ::tensorflow::CostGraphDef_Node_InputInfo*>(bw_slots[1].p)).GetMetadata());
+}
+
+static void bw_CostGraphDef_Node_InputInfo_clear_preceding_node_ff6ad135(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_Node_InputInfo*>(bw_slots[1].p)).clear_preceding_node();
+}
+
+static void bw_CostGraphDef_Node_InputInfo_preceding_node_a6143d40(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::CostGraphDef_Node_InputInfo*>(bw_slots[1].p)).preceding_node();
+}
+
+static void bw_CostGraphDef_Node_InputInfo_set_preceding_node_077e88c8(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_Node_InputInfo*>(bw_slots[1].p)).set_preceding_node(static_cast<int>(bw_slots[2].i));
+}
+
+static void bw_CostGraphDef_Node_InputInfo_clear_preceding_port_ef44fb36(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_Node_InputInfo*>(bw_slots[1].p)).clear_preceding_port();
+}
+
+static void bw_CostGraphDef_Node_InputInfo_preceding_port_93522cd3(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::CostGraphDef_Node_InputInfo*>(bw_slots[1].p)).preceding_port();
+}
+
+static void bw_CostGraphDef_Node_InputInfo_set_preceding_port_0605a33a(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_Node_InputInfo*>(bw_slots[1].p)).set_preceding_port(static_cast<int>(bw_slots[2].i));
+}
+
+static void bw_CostGraphDef_Node_InputInfo_constant_kIndexInFileMessages_00aba4fd(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = ::tensorflow::CostGraphDef_Node_InputInfo::kIndexInFileMessages;
+}
+
+static void bw_CostGraphDef_Node_InputInfo_InitAsDefaultInstance_459b4624(bwrt::Slot* bw_slots) {
+  ::protobuf_adapters::of_each_message::InitAsDefaultInstance<::tensorflow::CostGraphDef_Node_InputInfo>();
+}
+
+static void bw_CostGraphDef_Node_InputInfo_internal_default_instance_1f54b51b(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(
+      ::protobuf_adapters::of_each_message::internal_default_instance<::tensorflow::CostGraphDef_Node_InputInfo>());
+}
+
 static constexpr bwrt::Entry bw_CostGraphDef_Node_InputInfo_table_003a4dd9[] = {
-    {"class CostGraphDef_Node_InputInfo | vdtor pointerapi mutates"},
-    {"@type", bw_CostGraphDef_Node_InputInfo_type_9116582d},
-    {"@destroy", bw_CostGraphDef_Node_InputInfo_destroy_3b70c1ed},
-    {"@copy", bw_CostGraphDef_Node_InputInfo_copy_56136172},
-    {"@move", bw_CostGraphDef_Node_InputInfo_move_2b91c1c0},
-    {"@array", bw_CostGraphDef_Node_InputInfo_array_1e236104},
-    {"@destroy_array", bw_CostGraphDef_Node_InputInfo_destroy_array_e89e723b},
-    {"@dynamic", bw_CostGraphDef_Node_InputInfo_dynamic_2eb8348e},
-    {"@base protobuf.Message", bw_CostGraphDef_Node_InputInfo_base_101e328f},
-    {"init __init__(from_: Self ref const)", bw_CostGraphDef_Node_InputInfo_init_1e18be01},
-    {"init __init__()", bw_CostGraphDef_Node_InputInfo_init_aa0a7b37},
-    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> CostGraphDef_Node_InputInfo ref", bw_CostGraphDef_Node_InputInfo_assign_d458515c},
-    {"method move_assign(self: Self ref recalls, from_: Self moved) -> CostGraphDef_Node_InputInfo ref", bw_CostGraphDef_Node_InputInfo_move_assign_18dcf2a3},
-    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_CostGraphDef_Node_InputInfo_unknown_fields_3b39aade},
-    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_CostGraphDef_Node_InputInfo_mutable_unknown_fields_bfc2716f},
-    {"def descriptor() -> protobuf.Descriptor ptr const", bw_CostGraphDef_Node_InputInfo_descriptor_eb409712},
-    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_CostGraphDef_Node_InputInfo_GetDescriptor_dbc77a6b},
-    {"def GetReflection() -> protobuf.Reflection ptr const", bw_CostGraphDef_Node_InputInfo_GetReflection_c74bfda4},
-    {"def default_instance() -> CostGraphDef_Node_InputInfo ref const", bw_CostGraphDef_Node_InputInfo_default_instance_ae142521},
-    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_CostGraphDef_Node_InputInfo_Swap_0a91edfa},
-    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_CostGraphDef_Node_InputInfo_UnsafeArenaSwap_d4565590},
-    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> CostGraphDef_Node_InputInfo ptr owned optional", bw_CostGraphDef_Node_InputInfo_New_51484ad3},
-    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_CostGraphDef_Node_InputInfo_CopyFrom_ac6ff83c},
-    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_CostGraphDef_Node_InputInfo_CopyFrom_6fde5317},
-    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_CostGraphDef_Node_InputInfo_MergeFrom_5a478772},
-    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_CostGraphDef_Node_InputInfo_MergeFrom_e3337933},
-    {"method IsInitialized(self: Self ref const) -> bool", bw_CostGraphDef_Node_InputInfo_IsInitialized_80e94a10},
-    {"method Clear(self: Self ref recalls) | virtual", bw_CostGraphDef_Node_InputInfo_Clear_8748a90d},
-    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_CostGraphDef_Node_InputInfo_ByteSizeLong_5b34bf7f},
-    {"method GetCachedSize(self: Self ref const) -> i32", bw_CostGraphDef_Node_InputInfo_GetCachedSize_9fe1a79a},
-    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_CostGraphDef_Node_InputInfo_GetMetadata_8c15c9ed},
-    {"method clear_preceding_node(self: Self ref)", bw_CostGraphDef_Node_InputInfo_clear_preceding_node_ff6ad135},
-    {"method preceding_node(self: Self ref const) -> i32", bw_CostGraphDef_Node_InputInfo_preceding_node_a6143d40},
-    {"method set_preceding_node(self: Self ref, value: i32)", bw_CostGraphDef_Node_InputInfo_set_preceding_node_077e88c8},
-    {"method clear_preceding_port(self: Self ref)", bw_CostGraphDef_Node_InputInfo_clear_preceding_port_ef44fb36},
-    {"method preceding_port(self: Self ref const) -> i32", bw_CostGraphDef_Node_InputInfo_preceding_port_93522cd3},
-    {"method set_preceding_port(self: Self ref, value: i32)", bw_CostGraphDef_Node_InputInfo_set_preceding_port_0605a33a},
-    {"constant kIndexInFileMessages() -> i32 | field", bw_CostGraphDef_Node_InputInfo_constant_kIndexInFileMessages_00aba4fd},
-    {"value kPrecedingNodeFieldNumber=1"},
-    {"value kPrecedingPortFieldNumber=2"},
-    {"def InitAsDefaultInstance()", bw_CostGraphDef_Node_InputInfo_InitAsDefaultInstance_459b4624},
-    {"def internal_default_instance() -> CostGraphDef_Node_InputInfo ptr const", bw_CostGraphDef_Node_InputInfo_internal_default_instance_1f54b51b},
-    {},
+  {"class CostGraphDef_Node_InputInfo | mutates virtual_destructor pointer_api"},
+  {"@type", bw_CostGraphDef_Node_InputInfo_type_6514db04},
+  {"@destroy", bw_CostGraphDef_Node_InputInfo_destroy_60931b4c},
+  {"@copy", bw_CostGraphDef_Node_InputInfo_copy_24d1c588},
+  {"@move", bw_CostGraphDef_Node_InputInfo_move_791b5a06},
+  {"@array", bw_CostGraphDef_Node_InputInfo_array_0cd63bf4},
+  {"@destroy_array", bw_CostGraphDef_Node_InputInfo_destroy_array_2e60aca8},
+  {"@dynamic", bw_CostGraphDef_Node_InputInfo_dynamic_6b7f25e1},
+  {"@base protobuf.Message", bw_CostGraphDef_Node_InputInfo_base_9d7fbae9},
+  {"init __init__(from_: Self ref const)", bw_CostGraphDef_Node_InputInfo_init_1e18be01},
+  {"init __init__()", bw_CostGraphDef_Node_InputInfo_init_aa0a7b37},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_CostGraphDef_Node_InputInfo_assign_d458515c},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_CostGraphDef_Node_InputInfo_move_assign_18dcf2a3},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const",
+      bw_CostGraphDef_Node_InputInfo_unknown_fields_3b39aade},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr",
+      bw_CostGraphDef_Node_InputInfo_mutable_unknown_fields_bfc2716f},
+  {"def descriptor() -> protobuf.Descriptor ptr const", bw_CostGraphDef_Node_InputInfo_descriptor_eb409712},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_CostGraphDef_Node_InputInfo_GetDescriptor_dbc77a6b},
+  {"def GetReflection() -> protobuf.Reflection ptr const", bw_CostGraphDef_Node_InputInfo_GetReflection_c74bfda4},
+  {"def default_instance() -> Self ref const", bw_CostGraphDef_Node_InputInfo_default_instance_ae142521},
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_CostGraphDef_Node_InputInfo_Swap_0a91edfa},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)",
+      bw_CostGraphDef_Node_InputInfo_UnsafeArenaSwap_d4565590},
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+      bw_CostGraphDef_Node_InputInfo_New_51484ad3},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_CostGraphDef_Node_InputInfo_CopyFrom_ac6ff83c},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_CostGraphDef_Node_InputInfo_CopyFrom_6fde5317},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_CostGraphDef_Node_InputInfo_MergeFrom_5a478772},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_CostGraphDef_Node_InputInfo_MergeFrom_e3337933},
+  {"method IsInitialized(self: Self ref const) -> bool", bw_CostGraphDef_Node_InputInfo_IsInitialized_80e94a10},
+  {"method Clear(self: Self ref invalidates) | virtual", bw_CostGraphDef_Node_InputInfo_Clear_8748a90d},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_CostGraphDef_Node_InputInfo_ByteSizeLong_5b34bf7f},
+  {"method GetCachedSize(self: Self ref const) -> i32", bw_CostGraphDef_Node_InputInfo_GetCachedSize_9fe1a79a},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_CostGraphDef_Node_InputInfo_GetMetadata_8c15c9ed},
+  {"method clear_preceding_node(self: Self ref)", bw_CostGraphDef_Node_InputInfo_clear_preceding_node_ff6ad135},
+  {"method preceding_node(self: Self ref const) -> i32", bw_CostGraphDef_Node_InputInfo_preceding_node_a6143d40},
+  {"method set_preceding_node(self: Self ref, value: i32)", bw_CostGraphDef_Node_InputInfo_set_preceding_node_077e88c8},
+  {"method clear_preceding_port(self: Self ref)", bw_CostGraphDef_Node_InputInfo_clear_preceding_port_ef44fb36},
+  {"method preceding_port(self: Self ref const) -> i32", bw_CostGraphDef_Node_InputInfo_preceding_port_93522cd3},
+  {"method set_preceding_port(self: Self ref, value: i32)", bw_CostGraphDef_Node_InputInfo_set_preceding_port_0605a33a},
+  {"constant kIndexInFileMessages() -> i32 | field", bw_CostGraphDef_Node_InputInfo_constant_kIndexInFileMessages_00aba4fd},
+  {"value kPrecedingNodeFieldNumber=1"},
+  {"value kPrecedingPortFieldNumber=2"},
+  {"def InitAsDefaultInstance()", bw_CostGraphDef_Node_InputInfo_InitAsDefaultInstance_459b4624},
+  {"def internal_default_instance() -> Self ptr const", bw_CostGraphDef_Node_InputInfo_internal_default_instance_1f54b51b},
+  {},
 };
 
-// class tensorflow::CostGraphDef_Node_OutputInfo
-static void bw_CostGraphDef_Node_OutputInfo_type_ef673c3a(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::CostGraphDef_Node_OutputInfo)); bw[0].n = sizeof(tensorflow::CostGraphDef_Node_OutputInfo); }
-static void bw_CostGraphDef_Node_OutputInfo_destroy_c4fda0e0(void* bw) { delete static_cast<tensorflow::CostGraphDef_Node_OutputInfo*>(bw); }
-static void bw_CostGraphDef_Node_OutputInfo_copy_28620565(bwrt::Slot* bw) { bw[0].p = new tensorflow::CostGraphDef_Node_OutputInfo(*static_cast<tensorflow::CostGraphDef_Node_OutputInfo const*>(bw[1].p)); }
-static void bw_CostGraphDef_Node_OutputInfo_move_55e0a5d7(bwrt::Slot* bw) { bw[0].p = new tensorflow::CostGraphDef_Node_OutputInfo(bwrt::move(*static_cast<tensorflow::CostGraphDef_Node_OutputInfo*>(bw[1].p))); }
-static void bw_CostGraphDef_Node_OutputInfo_array_517f3ea2(bwrt::Slot* bw) { bw[0].p = new tensorflow::CostGraphDef_Node_OutputInfo[bw[1].i](); }
-static void bw_CostGraphDef_Node_OutputInfo_destroy_array_bddfb4d7(void* bw) { delete[] static_cast<tensorflow::CostGraphDef_Node_OutputInfo*>(bw); }
-static void bw_CostGraphDef_Node_OutputInfo_dynamic_d1355583(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::CostGraphDef_Node_OutputInfo*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::CostGraphDef_Node_OutputInfo*>(bw[1].p))); }
-static void* bw_CostGraphDef_Node_OutputInfo_base_54fef138(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::CostGraphDef_Node_OutputInfo*>(bw)); }
-static void bw_CostGraphDef_Node_OutputInfo_init_bd1ac487(bwrt::Slot* bw) { bw[0].p = new tensorflow::CostGraphDef_Node_OutputInfo(*static_cast<tensorflow::CostGraphDef_Node_OutputInfo const*>(bw[1].p)); }
-static void bw_CostGraphDef_Node_OutputInfo_init_82896489(bwrt::Slot* bw) { bw[0].p = new tensorflow::CostGraphDef_Node_OutputInfo(); }
-static void bw_CostGraphDef_Node_OutputInfo_assign_35c72e3a(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::CostGraphDef_Node_OutputInfo*>(bw[1].p)) = (*static_cast<tensorflow::CostGraphDef_Node_OutputInfo const*>(bw[2].p)))); }
-static void bw_CostGraphDef_Node_OutputInfo_move_assign_5b061352(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::CostGraphDef_Node_OutputInfo*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::CostGraphDef_Node_OutputInfo*>(bw[2].p))))); }
-static void bw_CostGraphDef_Node_OutputInfo_unknown_fields_38bd368d(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::CostGraphDef_Node_OutputInfo const*>(bw[1].p)->unknown_fields()); }
-static void bw_CostGraphDef_Node_OutputInfo_mutable_unknown_fields_ba34cf83(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CostGraphDef_Node_OutputInfo*>(bw[1].p)->mutable_unknown_fields()); }
-static void bw_CostGraphDef_Node_OutputInfo_descriptor_8321ed6a(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::CostGraphDef_Node_OutputInfo::descriptor)()); }
-static void bw_CostGraphDef_Node_OutputInfo_GetDescriptor_262a038f(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::CostGraphDef_Node_OutputInfo::GetDescriptor)()); }
-static void bw_CostGraphDef_Node_OutputInfo_GetReflection_26c41507(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::CostGraphDef_Node_OutputInfo::GetReflection)()); }
-static void bw_CostGraphDef_Node_OutputInfo_default_instance_c2d79613(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::CostGraphDef_Node_OutputInfo::default_instance)()); }
-static void bw_CostGraphDef_Node_OutputInfo_Swap_afd00698(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_Node_OutputInfo*>(bw[1].p)->Swap(static_cast<tensorflow::CostGraphDef_Node_OutputInfo*>(bw[2].p)); }
-static void bw_CostGraphDef_Node_OutputInfo_UnsafeArenaSwap_fc433d5c(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CostGraphDef_Node_OutputInfo*>(bw[1].p); auto&& other = static_cast<tensorflow::CostGraphDef_Node_OutputInfo*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
-static void bw_CostGraphDef_Node_OutputInfo_New_590d0782(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::CostGraphDef_Node_OutputInfo const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
-static void bw_CostGraphDef_Node_OutputInfo_CopyFrom_22fd4e5c(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_Node_OutputInfo*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::CostGraphDef_Node_OutputInfo const*>(bw[2].p)); }
-static void bw_CostGraphDef_Node_OutputInfo_CopyFrom_8f3b059c(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CostGraphDef_Node_OutputInfo*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
-static void bw_CostGraphDef_Node_OutputInfo_MergeFrom_ef0e1f6f(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CostGraphDef_Node_OutputInfo*>(bw[1].p); auto&& source = *static_cast<tensorflow::CostGraphDef_Node_OutputInfo const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_CostGraphDef_Node_OutputInfo_MergeFrom_6813aa9c(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CostGraphDef_Node_OutputInfo*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_CostGraphDef_Node_OutputInfo_IsInitialized_3bafb4ca(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CostGraphDef_Node_OutputInfo const*>(bw[1].p)->IsInitialized(); }
-static void bw_CostGraphDef_Node_OutputInfo_Clear_1d963ad6(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_Node_OutputInfo*>(bw[1].p)->Clear(); }
-static void bw_CostGraphDef_Node_OutputInfo_ByteSizeLong_89b80b92(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::CostGraphDef_Node_OutputInfo const*>(bw[1].p)->ByteSizeLong(); }
-static void bw_CostGraphDef_Node_OutputInfo_GetCachedSize_aaa5c40b(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CostGraphDef_Node_OutputInfo const*>(bw[1].p)->GetCachedSize(); }
-static void bw_CostGraphDef_Node_OutputInfo_GetMetadata_499744b1(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::CostGraphDef_Node_OutputInfo const*>(bw[1].p)->GetMetadata()); }
-static void bw_CostGraphDef_Node_OutputInfo_has_shape_21d962b5(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CostGraphDef_Node_OutputInfo const*>(bw[1].p)->has_shape(); }
-static void bw_CostGraphDef_Node_OutputInfo_clear_shape_2f7da7a3(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_Node_OutputInfo*>(bw[1].p)->clear_shape(); }
-static void bw_CostGraphDef_Node_OutputInfo_shape_3b31675a(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::CostGraphDef_Node_OutputInfo const*>(bw[1].p)->shape()); }
-static void bw_CostGraphDef_Node_OutputInfo_release_shape_3b724277(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CostGraphDef_Node_OutputInfo*>(bw[1].p)->release_shape()); }
-static void bw_CostGraphDef_Node_OutputInfo_mutable_shape_101e89b6(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CostGraphDef_Node_OutputInfo*>(bw[1].p)->mutable_shape()); }
-static void bw_CostGraphDef_Node_OutputInfo_set_allocated_shape_3a902f14(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_Node_OutputInfo*>(bw[1].p)->set_allocated_shape(static_cast<tensorflow::TensorShapeProto*>(bw[2].p)); }
-static void bw_CostGraphDef_Node_OutputInfo_unsafe_arena_set_allocated_shape_ac22cb1e(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CostGraphDef_Node_OutputInfo*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_shape(static_cast<tensorflow::TensorShapeProto*>(bw[2].p)); }
-static void bw_CostGraphDef_Node_OutputInfo_unsafe_arena_release_shape_b891453a(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::CostGraphDef_Node_OutputInfo*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_shape()); }
-static void bw_CostGraphDef_Node_OutputInfo_clear_size_11af7138(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_Node_OutputInfo*>(bw[1].p)->clear_size(); }
-static void bw_CostGraphDef_Node_OutputInfo_size_ee3c1458(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CostGraphDef_Node_OutputInfo const*>(bw[1].p)->size(); }
-static void bw_CostGraphDef_Node_OutputInfo_set_size_881b2adf(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_Node_OutputInfo*>(bw[1].p)->set_size(static_cast<long>(bw[2].i)); }
-static void bw_CostGraphDef_Node_OutputInfo_clear_alias_input_port_0488e640(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_Node_OutputInfo*>(bw[1].p)->clear_alias_input_port(); }
-static void bw_CostGraphDef_Node_OutputInfo_alias_input_port_617985b7(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::CostGraphDef_Node_OutputInfo const*>(bw[1].p)->alias_input_port(); }
-static void bw_CostGraphDef_Node_OutputInfo_set_alias_input_port_51a89c2d(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_Node_OutputInfo*>(bw[1].p)->set_alias_input_port(static_cast<long>(bw[2].i)); }
-static void bw_CostGraphDef_Node_OutputInfo_clear_dtype_9bd12aef(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_Node_OutputInfo*>(bw[1].p)->clear_dtype(); }
-static void bw_CostGraphDef_Node_OutputInfo_dtype_dd337384(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::CostGraphDef_Node_OutputInfo const*>(bw[1].p)->dtype()); }
-static void bw_CostGraphDef_Node_OutputInfo_set_dtype_ed454cd7(bwrt::Slot* bw) { static_cast<tensorflow::CostGraphDef_Node_OutputInfo*>(bw[1].p)->set_dtype(static_cast<tensorflow::DataType>(bw[2].i)); }
-static void bw_CostGraphDef_Node_OutputInfo_constant_kIndexInFileMessages_275edd2c(bwrt::Slot* bw) { bw[0].i = ::tensorflow::CostGraphDef_Node_OutputInfo::kIndexInFileMessages; }
-static void bw_CostGraphDef_Node_OutputInfo_InitAsDefaultInstance_fcf0918e(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::CostGraphDef_Node_OutputInfo>(); }
-static void bw_CostGraphDef_Node_OutputInfo_internal_default_instance_469224da(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::CostGraphDef_Node_OutputInfo>()); }
+// ---- class tensorflow::CostGraphDef_Node_OutputInfo
+
+static void bw_CostGraphDef_Node_OutputInfo_type_658a86a5(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::CostGraphDef_Node_OutputInfo));
+  bw_slots[0].n = sizeof(::tensorflow::CostGraphDef_Node_OutputInfo);
+}
+
+static void bw_CostGraphDef_Node_OutputInfo_destroy_a08bb141(void* bw_object) {
+  delete static_cast<::tensorflow::CostGraphDef_Node_OutputInfo*>(bw_object);
+}
+
+static void bw_CostGraphDef_Node_OutputInfo_copy_244f9829(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::CostGraphDef_Node_OutputInfo(
+      *static_cast<const ::tensorflow::CostGraphDef_Node_OutputInfo*>(bw_slots[1].p));
+}
+
+static void bw_CostGraphDef_Node_OutputInfo_move_798507a7(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::CostGraphDef_Node_OutputInfo(
+      bwrt::move(*static_cast<::tensorflow::CostGraphDef_Node_OutputInfo*>(bw_slots[1].p)));
+}
+
+static void bw_CostGraphDef_Node_OutputInfo_array_ad0736d7(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::CostGraphDef_Node_OutputInfo[bw_slots[1].i]();
+}
+
+static void bw_CostGraphDef_Node_OutputInfo_destroy_array_ac6bd171(void* bw_object) {
+  delete[] static_cast<::tensorflow::CostGraphDef_Node_OutputInfo*>(bw_object);
+}
+
+static void bw_CostGraphDef_Node_OutputInfo_dynamic_ab678fec(bwrt::Slot* bw_slots) {
+  auto* self = static_cast<::tensorflow::CostGraphDef_Node_OutputInfo*>(bw_slots[1].p);
+  bw_slots[0].p = dynamic_cast<void*>(self);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(&typeid(*self));
+}
+
+static void* bw_CostGraphDef_Node_OutputInfo_base_2418adc1(void* bw_object) {
+  return static_cast<::google::protobuf::Message*>(static_cast<::tensorflow::CostGraphDef_Node_OutputInfo*>(bw_object));
+}
+
+static void bw_CostGraphDef_Node_OutputInfo_init_bd1ac487(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::CostGraphDef_Node_OutputInfo(
+      *static_cast<const ::tensorflow::CostGraphDef_Node_OutputInfo*>(bw_slots[1].p));
+}
+
+static void bw_CostGraphDef_Node_OutputInfo_init_82896489(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::CostGraphDef_Node_OutputInfo();
+}
+
+static void bw_CostGraphDef_Node_OutputInfo_assign_35c72e3a(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(
+      ((*static_cast<::tensorflow::CostGraphDef_Node_OutputInfo*>(bw_slots[1].p)) =
+      (*static_cast<const ::tensorflow::CostGraphDef_Node_OutputInfo*>(bw_slots[2].p))));
+}
+
+static void bw_CostGraphDef_Node_OutputInfo_move_assign_5b061352(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(
+      ((*static_cast<::tensorflow::CostGraphDef_Node_OutputInfo*>(bw_slots[1].p)) =
+      (bwrt::move(*static_cast<::tensorflow::CostGraphDef_Node_OutputInfo*>(bw_slots[2].p)))));
+}
+
+static void bw_CostGraphDef_Node_OutputInfo_unknown_fields_38bd368d(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::CostGraphDef_Node_OutputInfo*>(bw_slots[1].p)).unknown_fields());
+}
+
+static void bw_CostGraphDef_Node_OutputInfo_mutable_unknown_fields_ba34cf83(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::CostGraphDef_Node_OutputInfo*>(bw_slots[1].p)).mutable_unknown_fields());
+}
+
+static void bw_CostGraphDef_Node_OutputInfo_descriptor_8321ed6a(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::CostGraphDef_Node_OutputInfo::descriptor());
+}
+
+static void bw_CostGraphDef_Node_OutputInfo_GetDescriptor_262a038f(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::CostGraphDef_Node_OutputInfo::GetDescriptor());
+}
+
+static void bw_CostGraphDef_Node_OutputInfo_GetReflection_26c41507(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::CostGraphDef_Node_OutputInfo::GetReflection());
+}
+
+static void bw_CostGraphDef_Node_OutputInfo_default_instance_c2d79613(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(::tensorflow::CostGraphDef_Node_OutputInfo::default_instance());
+}
+
+static void bw_CostGraphDef_Node_OutputInfo_Swap_afd00698(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_Node_OutputInfo*>(bw_slots[1].p)).Swap(
+      static_cast<::tensorflow::CostGraphDef_Node_OutputInfo*>(bw_slots[2].p));
+}
+
+static void bw_CostGraphDef_Node_OutputInfo_UnsafeArenaSwap_fc433d5c(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::CostGraphDef_Node_OutputInfo*>(bw_slots[1].p);
+  auto&& other = static_cast<::tensorflow::CostGraphDef_Node_OutputInfo*>(bw_slots[2].p);
+  if (!(self.GetArena() == other->GetArena())) {
+    bwrt::fail("ValueError", "the messages are in different arenas");
+  }
+  (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other));
+}
+
+static void bw_CostGraphDef_Node_OutputInfo_New_590d0782(bwrt::Slot* bw_slots) {
+  auto&& result = (*static_cast<const ::tensorflow::CostGraphDef_Node_OutputInfo*>(bw_slots[1].p)).New(
+      static_cast<::google::protobuf::Arena*>(bw_slots[2].p));
+  bw_slots[0].n = result && (!result->GetArena());
+  bw_slots[0].p = bwrt::pointer(static_cast<decltype(result)>(result));
+}
+
+static void bw_CostGraphDef_Node_OutputInfo_CopyFrom_22fd4e5c(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_Node_OutputInfo*>(bw_slots[1].p)).CopyFrom(
+      *static_cast<const ::tensorflow::CostGraphDef_Node_OutputInfo*>(bw_slots[2].p));
+}
+
+static void bw_CostGraphDef_Node_OutputInfo_CopyFrom_8f3b059c(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::CostGraphDef_Node_OutputInfo*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::google::protobuf::Message*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_CostGraphDef_Node_OutputInfo_MergeFrom_ef0e1f6f(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::CostGraphDef_Node_OutputInfo*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::tensorflow::CostGraphDef_Node_OutputInfo*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_CostGraphDef_Node_OutputInfo_MergeFrom_6813aa9c(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::CostGraphDef_Node_OutputInfo*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::google::protobuf::Message*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_CostGraphDef_Node_OutputInfo_IsInitialized_3bafb4ca(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::CostGraphDef_Node_OutputInfo*>(bw_slots[1].p)).IsInitialized();
+}
+
+static void bw_CostGraphDef_Node_OutputInfo_Clear_1d963ad6(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_Node_OutputInfo*>(bw_slots[1].p)).Clear();
+}
+
+static void bw_CostGraphDef_Node_OutputInfo_ByteSizeLong_89b80b92(bwrt::Slot* bw_slots) {
+  bw_slots[0].u = (*static_cast<const ::tensorflow::CostGraphDef_Node_OutputInfo*>(bw_slots[1].p)).ByteSizeLong();
+}
+
+static void bw_CostGraphDef_Node_OutputInfo_GetCachedSize_aaa5c40b(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::CostGraphDef_Node_OutputInfo*>(bw_slots[1].p)).GetCachedSize();
+}
+
+static void bw_CostGraphDef_Node_OutputInfo_GetMetadata_499744b1(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::Metadata(
+      (*static_cast<const ::tensorflow::CostGraphDef_Node_OutputInfo*>(bw_slots[1].p)).GetMetadata());
+}
+
+static void bw_CostGraphDef_Node_OutputInfo_has_shape_21d962b5(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::CostGraphDef_Node_OutputInfo*>(bw_slots[1].p)).has_shape();
+}
+
+static void bw_CostGraphDef_Node_OutputInfo_clear_shape_2f7da7a3(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_Node_OutputInfo*>(bw_slots[1].p)).clear_shape();
+}
+
+static void bw_CostGraphDef_Node_OutputInfo_shape_3b31675a(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::CostGraphDef_Node_OutputInfo*>(bw_slots[1].p)).shape());
+}
+
+static void bw_CostGraphDef_Node_OutputInfo_release_shape_3b724277(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::CostGraphDef_Node_OutputInfo*>(bw_slots[1].p)).release_shape());
+}
+
+static void bw_CostGraphDef_Node_OutputInfo_mutable_shape_101e89b6(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::CostGraphDef_Node_OutputInfo*>(bw_slots[1].p)).mutable_shape());
+}
+
+static void bw_CostGraphDef_Node_OutputInfo_set_allocated_shape_3a902f14(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_Node_OutputInfo*>(bw_slots[1].p)).set_allocated_shape(
+      static_cast<::tensorflow::TensorShapeProto*>(bw_slots[2].p));
+}
+
+static void bw_CostGraphDef_Node_OutputInfo_unsafe_arena_set_allocated_shape_ac22cb1e(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::CostGraphDef_Node_OutputInfo*>(bw_slots[1].p);
+  if (!(!self.GetArena())) {
+    bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_");
+  }
+  (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_shape(static_cast<::tensorflow::TensorShapeProto*>(bw_slots[2].p));
+}
+
+static void bw_CostGraphDef_Node_OutputInfo_unsafe_arena_release_shape_b891453a(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::CostGraphDef_Node_OutputInfo*>(bw_slots[1].p);
+  if (!(!self.GetArena())) {
+    bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_");
+  }
+  bw_slots[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_shape());
+}
+
+static void bw_CostGraphDef_Node_OutputInfo_clear_size_11af7138(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_Node_OutputInfo*>(bw_slots[1].p)).clear_size();
+}
+
+static void bw_CostGraphDef_Node_OutputInfo_size_ee3c1458(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::CostGraphDef_Node_OutputInfo*>(bw_slots[1].p)).size();
+}
+
+static void bw_CostGraphDef_Node_OutputInfo_set_size_881b2adf(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_Node_OutputInfo*>(bw_slots[1].p)).set_size(static_cast<long>(bw_slots[2].i));
+}
+
+static void bw_CostGraphDef_Node_OutputInfo_clear_alias_input_port_0488e640(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_Node_OutputInfo*>(bw_slots[1].p)).clear_alias_input_port();
+}
+
+static void bw_CostGraphDef_Node_OutputInfo_alias_input_port_617985b7(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::CostGraphDef_Node_OutputInfo*>(bw_slots[1].p)).alias_input_port();
+}
+
+static void bw_CostGraphDef_Node_OutputInfo_set_alias_input_port_51a89c2d(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_Node_OutputInfo*>(bw_slots[1].p)).set_alias_input_port(static_cast<long>(bw_slots[2].i));
+}
+
+static void bw_CostGraphDef_Node_OutputInfo_clear_dtype_9bd12aef(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_Node_OutputInfo*>(bw_slots[1].p)).clear_dtype();
+}
+
+static void bw_CostGraphDef_Node_OutputInfo_dtype_dd337384(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = static_cast<long long>((*static_cast<const ::tensorflow::CostGraphDef_Node_OutputInfo*>(bw_slots[1].p)).dtype());
+}
+
+static void bw_CostGraphDef_Node_OutputInfo_set_dtype_ed454cd7(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CostGraphDef_Node_OutputInfo*>(bw_slots[1].p)).set_dtype(static_cast<::tensorflow::DataType>(bw_slots[2].i));
+}
+
+static void bw_CostGraphDef_Node_OutputInfo_constant_kIndexInFileMessages_275edd2c(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = ::tensorflow::CostGraphDef_Node_OutputInfo::kIndexInFileMessages;
+}
+
+static void bw_CostGraphDef_Node_OutputInfo_InitAsDefaultInstance_fcf0918e(bwrt::Slot* bw_slots) {
+  ::protobuf_adapters::of_each_message::InitAsDefaultInstance<::tensorflow::CostGraphDef_Node_OutputInfo>();
+}
+
+static void bw_CostGraphDef_Node_OutputInfo_internal_default_instance_469224da(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(
+      ::protobuf_adapters::of_each_message::internal_default_instance<::tensorflow::CostGraphDef_Node_OutputInfo>());
+}
+
 static constexpr bwrt::Entry bw_CostGraphDef_Node_OutputInfo_table_365a29ec[] = {
-    {"class CostGraphDef_Node_OutputInfo | vdtor pointerapi mutates"},
-    {"@type", bw_CostGraphDef_Node_OutputInfo_type_ef673c3a},
-    {"@destroy", bw_CostGraphDef_Node_OutputInfo_destroy_c4fda0e0},
-    {"@copy", bw_CostGraphDef_Node_OutputInfo_copy_28620565},
-    {"@move", bw_CostGraphDef_Node_OutputInfo_move_55e0a5d7},
-    {"@array", bw_CostGraphDef_Node_OutputInfo_array_517f3ea2},
-    {"@destroy_array", bw_CostGraphDef_Node_OutputInfo_destroy_array_bddfb4d7},
-    {"@dynamic", bw_CostGraphDef_Node_OutputInfo_dynamic_d1355583},
-    {"@base protobuf.Message", bw_CostGraphDef_Node_OutputInfo_base_54fef138},
-    {"init __init__(from_: Self ref const)", bw_CostGraphDef_Node_OutputInfo_init_bd1ac487},
-    {"init __init__()", bw_CostGraphDef_Node_OutputInfo_init_82896489},
-    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> CostGraphDef_Node_OutputInfo ref", bw_CostGraphDef_Node_OutputInfo_assign_35c72e3a},
-    {"method move_assign(self: Self ref recalls, from_: Self moved) -> CostGraphDef_Node_OutputInfo ref", bw_CostGraphDef_Node_OutputInfo_move_assign_5b061352},
-    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_CostGraphDef_Node_OutputInfo_unknown_fields_38bd368d},
-    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_CostGraphDef_Node_OutputInfo_mutable_unknown_fields_ba34cf83},
-    {"def descriptor() -> protobuf.Descriptor ptr const", bw_CostGraphDef_Node_OutputInfo_descriptor_8321ed6a},
-    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_CostGraphDef_Node_OutputInfo_GetDescriptor_262a038f},
-    {"def GetReflection() -> protobuf.Reflection ptr const", bw_CostGraphDef_Node_OutputInfo_GetReflection_26c41507},
-    {"def default_instance() -> CostGraphDef_Node_OutputInfo ref const", bw_CostGraphDef_Node_OutputInfo_default_instance_c2d79613},
-    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_CostGraphDef_Node_OutputInfo_Swap_afd00698},
-    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_CostGraphDef_Node_OutputInfo_UnsafeArenaSwap_fc433d5c},
-    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> CostGraphDef_Node_OutputInfo ptr owned optional", bw_CostGraphDef_Node_OutputInfo_New_590d0782},
-    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_CostGraphDef_Node_OutputInfo_CopyFrom_22fd4e5c},
-    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_CostGraphDef_Node_OutputInfo_CopyFrom_8f3b059c},
-    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_CostGraphDef_Node_OutputInfo_MergeFrom_ef0e1f6f},
-    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_CostGraphDef_Node_OutputInfo_MergeFrom_6813aa9c},
-    {"method IsInitialized(self: Self ref const) -> bool", bw_CostGraphDef_Node_OutputInfo_IsInitialized_3bafb4ca},
-    {"method Clear(self: Self ref recalls) | virtual", bw_CostGraphDef_Node_OutputInfo_Clear_1d963ad6},
-    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_CostGraphDef_Node_OutputInfo_ByteSizeLong_89b80b92},
-    {"method GetCachedSize(self: Self ref const) -> i32", bw_CostGraphDef_Node_OutputInfo_GetCachedSize_aaa5c40b},
-    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_CostGraphDef_Node_OutputInfo_GetMetadata_499744b1},
-    {"method has_shape(self: Self ref const) -> bool", bw_CostGraphDef_Node_OutputInfo_has_shape_21d962b5},
-    {"method clear_shape(self: Self ref recalls)", bw_CostGraphDef_Node_OutputInfo_clear_shape_2f7da7a3},
-    {"method shape(self: Self ref const) -> TensorShapeProto ref const", bw_CostGraphDef_Node_OutputInfo_shape_3b31675a},
-    {"method release_shape(self: Self ref recalls) -> TensorShapeProto ptr owned", bw_CostGraphDef_Node_OutputInfo_release_shape_3b724277},
-    {"method mutable_shape(self: Self ref) -> TensorShapeProto ptr", bw_CostGraphDef_Node_OutputInfo_mutable_shape_101e89b6},
-    {"method set_allocated_shape(self: Self ref recalls, value: TensorShapeProto ptr consumed)", bw_CostGraphDef_Node_OutputInfo_set_allocated_shape_3a902f14},
-    {"method unsafe_arena_set_allocated_shape(self: Self ref recalls, value: TensorShapeProto ptr consumed)", bw_CostGraphDef_Node_OutputInfo_unsafe_arena_set_allocated_shape_ac22cb1e},
-    {"method unsafe_arena_release_shape(self: Self ref recalls) -> TensorShapeProto ptr owned", bw_CostGraphDef_Node_OutputInfo_unsafe_arena_release_shape_b891453a},
-    {"method clear_size(self: Self ref)", bw_CostGraphDef_Node_OutputInfo_clear_size_11af7138},
-    {"method size(self: Self ref const) -> i64", bw_CostGraphDef_Node_OutputInfo_size_ee3c1458},
-    {"method set_size(self: Self ref, value: i64)", bw_CostGraphDef_Node_OutputInfo_set_size_881b2adf},
-    {"method clear_alias_input_port(self: Self ref)", bw_CostGraphDef_Node_OutputInfo_clear_alias_input_port_0488e640},
-    {"method alias_input_port(self: Self ref const) -> i64", bw_CostGraphDef_Node_OutputInfo_alias_input_port_617985b7},
-    {"method set_alias_input_port(self: Self ref, value: i64)", bw_CostGraphDef_Node_OutputInfo_set_alias_input_port_51a89c2d},
-    {"method clear_dtype(self: Self ref recalls)", bw_CostGraphDef_Node_OutputInfo_clear_dtype_9bd12aef},
-    {"method dtype(self: Self ref const) -> DataType", bw_CostGraphDef_Node_OutputInfo_dtype_dd337384},
-    {"method set_dtype(self: Self ref, value: DataType)", bw_CostGraphDef_Node_OutputInfo_set_dtype_ed454cd7},
-    {"constant kIndexInFileMessages() -> i32 | field", bw_CostGraphDef_Node_OutputInfo_constant_kIndexInFileMessages_275edd2c},
-    {"value kShapeFieldNumber=3"},
-    {"value kSizeFieldNumber=1"},
-    {"value kAliasInputPortFieldNumber=2"},
-    {"value kDtypeFieldNumber=4"},
-    {"def InitAsDefaultInstance()", bw_CostGraphDef_Node_OutputInfo_InitAsDefaultInstance_fcf0918e},
-    {"def internal_default_instance() -> CostGraphDef_Node_OutputInfo ptr const", bw_CostGraphDef_Node_OutputInfo_internal_default_instance_469224da},
-    {},
+  {"class CostGraphDef_Node_OutputInfo | mutates virtual_destructor pointer_api"},
+  {"@type", bw_CostGraphDef_Node_OutputInfo_type_658a86a5},
+  {"@destroy", bw_CostGraphDef_Node_OutputInfo_destroy_a08bb141},
+  {"@copy", bw_CostGraphDef_Node_OutputInfo_copy_244f9829},
+  {"@move", bw_CostGraphDef_Node_OutputInfo_move_798507a7},
+  {"@array", bw_CostGraphDef_Node_OutputInfo_array_ad0736d7},
+  {"@destroy_array", bw_CostGraphDef_Node_OutputInfo_destroy_array_ac6bd171},
+  {"@dynamic", bw_CostGraphDef_Node_OutputInfo_dynamic_ab678fec},
+  {"@base protobuf.Message", bw_CostGraphDef_Node_OutputInfo_base_2418adc1},
+  {"init __init__(from_: Self ref const)", bw_CostGraphDef_Node_OutputInfo_init_bd1ac487},
+  {"init __init__()", bw_CostGraphDef_Node_OutputInfo_init_82896489},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_CostGraphDef_Node_OutputInfo_assign_35c72e3a},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_CostGraphDef_Node_OutputInfo_move_assign_5b061352},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const",
+      bw_CostGraphDef_Node_OutputInfo_unknown_fields_38bd368d},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr",
+      bw_CostGraphDef_Node_OutputInfo_mutable_unknown_fields_ba34cf83},
+  {"def descriptor() -> protobuf.Descriptor ptr const", bw_CostGraphDef_Node_OutputInfo_descriptor_8321ed6a},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_CostGraphDef_Node_OutputInfo_GetDescriptor_262a038f},
+  {"def GetReflection() -> protobuf.Reflection ptr const", bw_CostGraphDef_Node_OutputInfo_GetReflection_26c41507},
+  {"def default_instance() -> Self ref const", bw_CostGraphDef_Node_OutputInfo_default_instance_c2d79613},
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_CostGraphDef_Node_OutputInfo_Swap_afd00698},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)",
+      bw_CostGraphDef_Node_OutputInfo_UnsafeArenaSwap_fc433d5c},
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+      bw_CostGraphDef_Node_OutputInfo_New_590d0782},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_CostGraphDef_Node_OutputInfo_CopyFrom_22fd4e5c},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_CostGraphDef_Node_OutputInfo_CopyFrom_8f3b059c},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_CostGraphDef_Node_OutputInfo_MergeFrom_ef0e1f6f},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_CostGraphDef_Node_OutputInfo_MergeFrom_6813aa9c},
+  {"method IsInitialized(self: Self ref const) -> bool", bw_CostGraphDef_Node_OutputInfo_IsInitialized_3bafb4ca},
+  {"method Clear(self: Self ref invalidates) | virtual", bw_CostGraphDef_Node_OutputInfo_Clear_1d963ad6},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_CostGraphDef_Node_OutputInfo_ByteSizeLong_89b80b92},
+  {"method GetCachedSize(self: Self ref const) -> i32", bw_CostGraphDef_Node_OutputInfo_GetCachedSize_aaa5c40b},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_CostGraphDef_Node_OutputInfo_GetMetadata_499744b1},
+  {"method has_shape(self: Self ref const) -> bool", bw_CostGraphDef_Node_OutputInfo_has_shape_21d962b5},
+  {"method clear_shape(self: Self ref invalidates)", bw_CostGraphDef_Node_OutputInfo_clear_shape_2f7da7a3},
+  {"method shape(self: Self ref const) -> TensorShapeProto ref const", bw_CostGraphDef_Node_OutputInfo_shape_3b31675a},
+  {"method release_shape(self: Self ref invalidates) -> TensorShapeProto ptr depends owned",
+      bw_CostGraphDef_Node_OutputInfo_release_shape_3b724277},
+  {"method mutable_shape(self: Self ref) -> TensorShapeProto ptr", bw_CostGraphDef_Node_OutputInfo_mutable_shape_101e89b6},
+  {"method set_allocated_shape(self: Self ref invalidates, value: TensorShapeProto ptr consumed)",
+      bw_CostGraphDef_Node_OutputInfo_set_allocated_shape_3a902f14},
+  {"method unsafe_arena_set_allocated_shape(self: Self ref invalidates, value: TensorShapeProto ptr consumed)",
+      bw_CostGraphDef_Node_OutputInfo_unsafe_arena_set_allocated_shape_ac22cb1e},
+  {"method unsafe_arena_release_shape(self: Self ref invalidates) -> TensorShapeProto ptr depends owned",
+      bw_CostGraphDef_Node_OutputInfo_unsafe_arena_release_shape_b891453a},
+  {"method clear_size(self: Self ref)", bw_CostGraphDef_Node_OutputInfo_clear_size_11af7138},
+  {"method size(self: Self ref const) -> i64", bw_CostGraphDef_Node_OutputInfo_size_ee3c1458},
+  {"method set_size(self: Self ref, value: i64)", bw_CostGraphDef_Node_OutputInfo_set_size_881b2adf},
+  {"method clear_alias_input_port(self: Self ref)", bw_CostGraphDef_Node_OutputInfo_clear_alias_input_port_0488e640},
+  {"method alias_input_port(self: Self ref const) -> i64", bw_CostGraphDef_Node_OutputInfo_alias_input_port_617985b7},
+  {"method set_alias_input_port(self: Self ref, value: i64)", bw_CostGraphDef_Node_OutputInfo_set_alias_input_port_51a89c2d},
+  {"method clear_dtype(self: Self ref invalidates)", bw_CostGraphDef_Node_OutputInfo_clear_dtype_9bd12aef},
+  {"method dtype(self: Self ref const) -> DataType", bw_CostGraphDef_Node_OutputInfo_dtype_dd337384},
+  {"method set_dtype(self: Self ref, value: DataType)", bw_CostGraphDef_Node_OutputInfo_set_dtype_ed454cd7},
+  {"constant kIndexInFileMessages() -> i32 | field", bw_CostGraphDef_Node_OutputInfo_constant_kIndexInFileMessages_275edd2c},
+  {"value kShapeFieldNumber=3"},
+  {"value kSizeFieldNumber=1"},
+  {"value kAliasInputPortFieldNumber=2"},
+  {"value kDtypeFieldNumber=4"},
+  {"def InitAsDefaultInstance()", bw_CostGraphDef_Node_OutputInfo_InitAsDefaultInstance_fcf0918e},
+  {"def internal_default_instance() -> Self ptr const", bw_CostGraphDef_Node_OutputInfo_internal_default_instance_469224da},
+  {},
 };
 
-// sequence absl::InlinedVector<tensorflow::DataType, 4>
-static void bw_DataTypeVector_destroy_c381f35b(void* bw) { delete static_cast<absl::InlinedVector<tensorflow::DataType, 4>*>(bw); }
-static void bw_DataTypeVector_type_5d412d0d(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<absl::InlinedVector<tensorflow::DataType, 4>>)); bw[0].n = sizeof(absl::InlinedVector<tensorflow::DataType, 4>); }
-static void bw_DataTypeVector_size_9af55de2(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tensorflow::DataType, 4>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_DataTypeVector_at_28ded887(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tensorflow::DataType, 4>>>(bw[1].p); bw[0].i = static_cast<long long>(self[bw[2].i]); }
-static void bw_DataTypeVector_each_46c23b31(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tensorflow::DataType, 4>>>(bw[1].p); for (auto&& item : self) { bw[0].i = static_cast<long long>(item); bwrt::visit(bw, 0); } }
-static void bw_DataTypeVector_data_102c87ad(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tensorflow::DataType, 4>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_DataTypeVector_new_ed10bec4(bwrt::Slot* bw) { bw[0].p = new absl::InlinedVector<tensorflow::DataType, 4>(); }
-static void bw_DataTypeVector_set_214e5883(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tensorflow::DataType, 4>>>(bw[1].p); self[bw[2].i] = static_cast<tensorflow::DataType>(bw[3].i); }
-static void bw_DataTypeVector_append_032c680e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tensorflow::DataType, 4>>>(bw[1].p); auto&& item = static_cast<tensorflow::DataType>(bw[2].i); self.push_back(static_cast<decltype(item)>(item)); }
-static void bw_DataTypeVector_sink_fa787e1d(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tensorflow::DataType, 4>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_DataTypeVector_erase_97a956ed(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tensorflow::DataType, 4>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_DataTypeVector_clear_44d8602b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tensorflow::DataType, 4>>>(bw[1].p); self.clear(); }
-static void bw_DataTypeVector_resize_4f467414(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tensorflow::DataType, 4>>>(bw[1].p); self.resize(bw[2].i); }
-static void bw_DataTypeVector_reserve_c0416e6b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tensorflow::DataType, 4>>>(bw[1].p); self.reserve(bw[2].i); }
-static void bw_DataTypeVector_capacity_0e2fd444(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tensorflow::DataType, 4>>>(bw[1].p); bw[0].i = self.capacity(); }
+// ---- sequence absl::InlinedVector<tensorflow::DataType, 4>
+
+static void bw_DataTypeVector_destroy_3b91aef8(void* bw_object) {
+  delete static_cast<::absl::InlinedVector<::tensorflow::DataType, 4>*>(bw_object);
+}
+
+static void bw_DataTypeVector_type_166266f1(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::absl::InlinedVector<::tensorflow::DataType, 4>>));
+  bw_slots[0].n = sizeof(::absl::InlinedVector<::tensorflow::DataType, 4>);
+}
+
+static void bw_DataTypeVector_size_f9cc68a8(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::absl::InlinedVector<::tensorflow::DataType, 4>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_DataTypeVector_at_d3f7e120(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::absl::InlinedVector<::tensorflow::DataType, 4>*>(bw_slots[1].p);
+  bw_slots[0].i = static_cast<long long>(self[bw_slots[2].i]);
+}
+
+static void bw_DataTypeVector_each_7581c4d7(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::absl::InlinedVector<::tensorflow::DataType, 4>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].i = static_cast<long long>(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_DataTypeVector_data_804ae3db(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::absl::InlinedVector<::tensorflow::DataType, 4>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.data());
+}
+
+static void bw_DataTypeVector_new_62ac0aee(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::absl::InlinedVector<::tensorflow::DataType, 4>();
+}
+
+static void bw_DataTypeVector_set_ebf2d66f(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::absl::InlinedVector<::tensorflow::DataType, 4>*>(bw_slots[1].p);
+  self[bw_slots[2].i] = static_cast<::tensorflow::DataType>(bw_slots[3].i);
+}
+
+static void bw_DataTypeVector_append_babddc0c(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::absl::InlinedVector<::tensorflow::DataType, 4>*>(bw_slots[1].p);
+  self.push_back(static_cast<::tensorflow::DataType>(bw_slots[2].i));
+}
+
+static void bw_DataTypeVector_sink_7c604e8a(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::absl::InlinedVector<::tensorflow::DataType, 4>*>(bw_slots[1].p);
+  bwrt::sink_last(self, bw_slots[2].i);
+}
+
+static void bw_DataTypeVector_erase_e19adbfe(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::absl::InlinedVector<::tensorflow::DataType, 4>*>(bw_slots[1].p);
+  self.erase(::std::next(self.begin(), bw_slots[2].i), ::std::next(self.begin(), bw_slots[3].i));
+}
+
+static void bw_DataTypeVector_clear_7d5075df(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::absl::InlinedVector<::tensorflow::DataType, 4>*>(bw_slots[1].p);
+  self.clear();
+}
+
+static void bw_DataTypeVector_resize_b0d236f2(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::absl::InlinedVector<::tensorflow::DataType, 4>*>(bw_slots[1].p);
+  self.resize(bw_slots[2].i);
+}
+
+static void bw_DataTypeVector_reserve_2945edc4(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::absl::InlinedVector<::tensorflow::DataType, 4>*>(bw_slots[1].p);
+  self.reserve(bw_slots[2].i);
+}
+
+static void bw_DataTypeVector_capacity_c3a35ae3(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::absl::InlinedVector<::tensorflow::DataType, 4>*>(bw_slots[1].p);
+  bw_slots[0].i = self.capacity();
+}
+
 static constexpr bwrt::Entry bw_DataTypeVector_table_0b9fac31[] = {
-    {"sequence DataTypeVector(item: DataType) | pointerapi"},
-    {"@destroy", bw_DataTypeVector_destroy_c381f35b},
-    {"@type", bw_DataTypeVector_type_5d412d0d},
-    {"@size", bw_DataTypeVector_size_9af55de2},
-    {"@at", bw_DataTypeVector_at_28ded887},
-    {"@each", bw_DataTypeVector_each_46c23b31},
-    {"@data", bw_DataTypeVector_data_102c87ad},
-    {"@new", bw_DataTypeVector_new_ed10bec4},
-    {"@set", bw_DataTypeVector_set_214e5883},
-    {"@append", bw_DataTypeVector_append_032c680e},
-    {"@sink", bw_DataTypeVector_sink_fa787e1d},
-    {"@erase", bw_DataTypeVector_erase_97a956ed},
-    {"@clear", bw_DataTypeVector_clear_44d8602b},
-    {"@resize", bw_DataTypeVector_resize_4f467414},
-    {"@reserve", bw_DataTypeVector_reserve_c0416e6b},
-    {"@capacity", bw_DataTypeVector_capacity_0e2fd444},
-    {},
+  {"sequence DataTypeVector(item: DataType) | pointer_api"},
+  {"@destroy", bw_DataTypeVector_destroy_3b91aef8},
+  {"@type", bw_DataTypeVector_type_166266f1},
+  {"@size", bw_DataTypeVector_size_f9cc68a8},
+  {"@at", bw_DataTypeVector_at_d3f7e120},
+  {"@each", bw_DataTypeVector_each_7581c4d7},
+  {"@data", bw_DataTypeVector_data_804ae3db},
+  {"@new", bw_DataTypeVector_new_62ac0aee},
+  {"@set", bw_DataTypeVector_set_ebf2d66f},
+  {"@append", bw_DataTypeVector_append_babddc0c},
+  {"@sink", bw_DataTypeVector_sink_7c604e8a},
+  {"@erase", bw_DataTypeVector_erase_e19adbfe},
+  {"@clear", bw_DataTypeVector_clear_7d5075df},
+  {"@resize", bw_DataTypeVector_resize_b0d236f2},
+  {"@reserve", bw_DataTypeVector_reserve_2945edc4},
+  {"@capacity", bw_DataTypeVector_capacity_c3a35ae3},
+  {},
 };
 
-// class Eigen::GpuDevice
-static void bw_Eigen_GpuDevice_type_f5eb68a5(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<Eigen::GpuDevice>)); bw[0].n = 0; }
+// ---- class Eigen::GpuDevice
+
+static void bw_Eigen_GpuDevice_type_20884b17(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::Eigen::GpuDevice>));
+  bw_slots[0].n = 0;
+}
+
 static constexpr bwrt::Entry bw_Eigen_GpuDevice_table_05784806[] = {
-    {"class Eigen.GpuDevice | private points pointerapi"},
-    {"@type", bw_Eigen_GpuDevice_type_f5eb68a5},
-    {},
+  {"class Eigen.GpuDevice | private points pointer_api"},
+  {"@type", bw_Eigen_GpuDevice_type_20884b17},
+  {},
 };
 
-// class tensorflow::FunctionArgsInterface
-struct bw_FunctionArgsInterface_overrider_68f16928 final : tensorflow::FunctionArgsInterface, bwrt::Overrider {
-  template <class... A> explicit bw_FunctionArgsInterface_overrider_68f16928(A&&... a) : bwrt::Same<tensorflow::FunctionArgsInterface>(static_cast<A&&>(a)...) {}
-  bwrt::Same<bool> HasRemoteOrPackedInputs() const override { static bwrt::Signature bw_signature{"HasRemoteOrPackedInputs() -> bool", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return static_cast<bool>(bw[0].i); } bwrt::fail("NotImplementedError", "tensorflow::FunctionArgsInterface::HasRemoteOrPackedInputs has no C++ body to run: override it"); }
-  bwrt::Same<absl::Status> GetLocalArg(bwrt::Same<const tensorflow::FunctionArgIndex &> a0, bwrt::Same<tensorflow::Tensor *> a1) const override { static bwrt::Signature bw_signature{"GetLocalArg(a0: FunctionArgIndex ref const, a1: Tensor ptr) -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[3]; bw[1].p = bwrt::address(a0); bw[2].p = bwrt::pointer(a1); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } bwrt::fail("NotImplementedError", "tensorflow::FunctionArgsInterface::GetLocalArg has no C++ body to run: override it"); }
-  bwrt::Same<std::vector<tensorflow::Tensor>> GetLocalTensors() const override { static bwrt::Signature bw_signature{"GetLocalTensors() -> vector<tensorflow::Tensor>", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return bwrt::move(*static_cast<std::vector<tensorflow::Tensor>*>(bw[0].p)); } bwrt::fail("NotImplementedError", "tensorflow::FunctionArgsInterface::GetLocalTensors has no C++ body to run: override it"); }
-  bwrt::Same<absl::Status> GetRemoteArg(bwrt::Same<const tensorflow::FunctionArgIndex &> a0, bwrt::Same<tensorflow::eager::RemoteTensorHandle *> a1) const override { static bwrt::Signature bw_signature{"GetRemoteArg(a0: FunctionArgIndex ref const, a1: eager.RemoteTensorHandle ptr) -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[3]; bw[1].p = bwrt::address(a0); bw[2].p = bwrt::pointer(a1); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } return tensorflow::FunctionArgsInterface::GetRemoteArg(static_cast<decltype(a0)&&>(a0), static_cast<decltype(a1)&&>(a1)); }
-};
-static void bw_FunctionArgsInterface_type_bf08af87(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::FunctionArgsInterface)); bw[0].n = sizeof(tensorflow::FunctionArgsInterface); }
-static void bw_FunctionArgsInterface_destroy_fbf6346e(void* bw) { delete static_cast<tensorflow::FunctionArgsInterface*>(bw); }
-static void bw_FunctionArgsInterface_dynamic_ee3ec10d(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::FunctionArgsInterface*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::FunctionArgsInterface*>(bw[1].p))); }
-static void bw_FunctionArgsInterface_destroy_subclass_99a7bf19(void* bw) { delete static_cast<bw_FunctionArgsInterface_overrider_68f16928*>(static_cast<tensorflow::FunctionArgsInterface*>(bw)); }
-static void bw_FunctionArgsInterface_subclass_368b0587(bwrt::Slot* bw) { auto* made = new bw_FunctionArgsInterface_overrider_68f16928(); bw[0].p = static_cast<tensorflow::FunctionArgsInterface*>(made); bw[0].n = reinterpret_cast<std::size_t>(static_cast<bwrt::Overrider*>(made)); }
-static void bw_FunctionArgsInterface_HasRemoteOrPackedInputs_56588e56(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::FunctionArgsInterface const*>(bw[1].p)->HasRemoteOrPackedInputs(); }
-static void bw_FunctionArgsInterface_GetLocalArg_dfc7d345(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::FunctionArgsInterface const*>(bw[1].p)->GetLocalArg(*static_cast<tensorflow::FunctionArgIndex const*>(bw[2].p), static_cast<tensorflow::Tensor*>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_FunctionArgsInterface_GetLocalTensors_108289e0(bwrt::Slot* bw) { bw[0].p = new std::vector<tensorflow::Tensor>(static_cast<tensorflow::FunctionArgsInterface const*>(bw[1].p)->GetLocalTensors()); }
-static void bw_FunctionArgsInterface_GetRemoteArg_f296e759(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::FunctionArgsInterface const*>(bw[1].p)->GetRemoteArg(*static_cast<tensorflow::FunctionArgIndex const*>(bw[2].p), static_cast<tensorflow::eager::RemoteTensorHandle*>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_FunctionArgsInterface_assign_b306ef17(bwrt::Slot* bw) { ((*static_cast<tensorflow::FunctionArgsInterface*>(bw[1].p)) = (*static_cast<tensorflow::FunctionArgsInterface const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_FunctionArgsInterface_table_8ed3b31c[] = {
-    {"class FunctionArgsInterface | points vdtor pointerapi"},
-    {"@type", bw_FunctionArgsInterface_type_bf08af87},
-    {"@destroy", bw_FunctionArgsInterface_destroy_fbf6346e},
-    {"@dynamic", bw_FunctionArgsInterface_dynamic_ee3ec10d},
-    {"@destroy_subclass", bw_FunctionArgsInterface_destroy_subclass_99a7bf19},
-    {"init subclass() | virtual", bw_FunctionArgsInterface_subclass_368b0587},
-    {"method HasRemoteOrPackedInputs(self: Self ref const) -> bool | virtual", bw_FunctionArgsInterface_HasRemoteOrPackedInputs_56588e56},
-    {"method GetLocalArg(self: Self ref const, index: FunctionArgIndex ref const, val: Tensor ptr nonnull) | virtual", bw_FunctionArgsInterface_GetLocalArg_dfc7d345},
-    {"method GetLocalTensors(self: Self ref const) -> vector<tensorflow::Tensor> | virtual", bw_FunctionArgsInterface_GetLocalTensors_108289e0},
-    {"method GetRemoteArg(self: Self ref const, index: FunctionArgIndex ref const, val: eager.RemoteTensorHandle ptr nonnull) | virtual", bw_FunctionArgsInterface_GetRemoteArg_f296e759},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_FunctionArgsInterface_assign_b306ef17},
-    {},
-};
+// ---- class tensorflow::ResourceMgr
 
-// class tensorflow::ProcessFunctionLibraryRuntime
-static void bw_ProcessFunctionLibraryRuntime_type_5a3ab84f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ProcessFunctionLibraryRuntime)); bw[0].n = sizeof(tensorflow::ProcessFunctionLibraryRuntime); }
-static void bw_ProcessFunctionLibraryRuntime_destroy_2186c144(void* bw) { delete static_cast<tensorflow::ProcessFunctionLibraryRuntime*>(bw); }
-static void bw_ProcessFunctionLibraryRuntime_init_9f4c8635(bwrt::Slot* bw) { if (bw[0].n == 9) { bw[0].p = new tensorflow::ProcessFunctionLibraryRuntime(static_cast<tensorflow::DeviceMgr const*>(bw[1].p), static_cast<tsl::Env*>(bw[2].p), static_cast<tensorflow::ConfigProto const*>(bw[3].p), static_cast<int>(bw[4].i), static_cast<tensorflow::FunctionLibraryDefinition const*>(bw[5].p), *static_cast<tensorflow::OptimizerOptions const*>(bw[6].p), static_cast<tsl::thread::ThreadPool*>(bw[7].p), static_cast<tensorflow::DistributedFunctionLibraryRuntime*>(bw[8].p), static_cast<tensorflow::SessionMetadata const*>(bw[9].p)); return; } if (bw[0].n == 10) { bw[0].p = new tensorflow::ProcessFunctionLibraryRuntime(static_cast<tensorflow::DeviceMgr const*>(bw[1].p), static_cast<tsl::Env*>(bw[2].p), static_cast<tensorflow::ConfigProto const*>(bw[3].p), static_cast<int>(bw[4].i), static_cast<tensorflow::FunctionLibraryDefinition const*>(bw[5].p), *static_cast<tensorflow::OptimizerOptions const*>(bw[6].p), static_cast<tsl::thread::ThreadPool*>(bw[7].p), static_cast<tensorflow::DistributedFunctionLibraryRuntime*>(bw[8].p), static_cast<tensorflow::SessionMetadata const*>(bw[9].p), *static_cast<tensorflow::Rendezvous::Factory const*>(bw[10].p)); return; } bw[0].p = new tensorflow::ProcessFunctionLibraryRuntime(static_cast<tensorflow::DeviceMgr const*>(bw[1].p), static_cast<tsl::Env*>(bw[2].p), static_cast<tensorflow::ConfigProto const*>(bw[3].p), static_cast<int>(bw[4].i), static_cast<tensorflow::FunctionLibraryDefinition const*>(bw[5].p), *static_cast<tensorflow::OptimizerOptions const*>(bw[6].p), static_cast<tsl::thread::ThreadPool*>(bw[7].p), static_cast<tensorflow::DistributedFunctionLibraryRuntime*>(bw[8].p), static_cast<tensorflow::SessionMetadata const*>(bw[9].p), *static_cast<tensorflow::Rendezvous::Factory const*>(bw[10].p), bwrt::move(*static_cast<std::function<std::unique_ptr<tensorflow::StatsPublisherInterface> (const std::string &, const tensorflow::BuildGraphOptions &, const tensorflow::SessionOptions &)>*>(bw[11].p))); }
-static void bw_ProcessFunctionLibraryRuntime_init_9f4c8635_default9(bwrt::Slot* bw) { bw[0].p = new tensorflow::Rendezvous::Factory([]() -> bwrt::Same<tensorflow::Rendezvous::Factory> { return tensorflow::Rendezvous::Factory(); }()); }
-static void bw_ProcessFunctionLibraryRuntime_SendTensors_9ccaa25a(bwrt::Slot* bw) { auto&& result = (tensorflow::ProcessFunctionLibraryRuntime::SendTensors)(*static_cast<std::string const*>(bw[1].p), *static_cast<std::string const*>(bw[2].p), *static_cast<std::string const*>(bw[3].p), static_cast<long>(bw[4].i), bwrt::move(*static_cast<absl::Span<const tensorflow::Tensor>*>(bw[5].p)), static_cast<tensorflow::DeviceContext*>(bw[6].p), *static_cast<std::vector<tsl::AllocatorAttributes> const*>(bw[7].p), static_cast<tensorflow::RendezvousInterface*>(bw[8].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_ProcessFunctionLibraryRuntime_ReceiveTensorsAsync_0654e68f(bwrt::Slot* bw) { (tensorflow::ProcessFunctionLibraryRuntime::ReceiveTensorsAsync)(*static_cast<std::string const*>(bw[1].p), *static_cast<std::string const*>(bw[2].p), *static_cast<std::string const*>(bw[3].p), static_cast<long>(bw[4].i), static_cast<long>(bw[5].i), static_cast<tensorflow::DeviceContext*>(bw[6].p), *static_cast<std::vector<tsl::AllocatorAttributes> const*>(bw[7].p), static_cast<tensorflow::RendezvousInterface*>(bw[8].p), static_cast<std::vector<tensorflow::Tensor>*>(bw[9].p), bwrt::move(*static_cast<std::function<void (const absl::Status &)>*>(bw[10].p))); }
-static void bw_ProcessFunctionLibraryRuntime_GetFLR_a1dc59bf(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ProcessFunctionLibraryRuntime const*>(bw[1].p)->GetFLR(*static_cast<std::string const*>(bw[2].p))); }
-static void bw_ProcessFunctionLibraryRuntime_GetRetTypes_d0e707a3(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::ProcessFunctionLibraryRuntime*>(bw[1].p)->GetRetTypes(static_cast<unsigned long>(bw[2].u), static_cast<absl::InlinedVector<tensorflow::DataType, 4>*>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_ProcessFunctionLibraryRuntime_GetDeviceIncarnation_986818f6(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::ProcessFunctionLibraryRuntime const*>(bw[1].p)->GetDeviceIncarnation(*static_cast<std::string const*>(bw[2].p), static_cast<bwrt::Pointer<long>>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_ProcessFunctionLibraryRuntime_AddHandle_8b7ac822(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::ProcessFunctionLibraryRuntime*>(bw[1].p)->AddHandle(*static_cast<std::string const*>(bw[2].p), *static_cast<std::string const*>(bw[3].p), static_cast<unsigned long>(bw[4].u)); }
-static void bw_ProcessFunctionLibraryRuntime_GetHandle_b3869bf6(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::ProcessFunctionLibraryRuntime const*>(bw[1].p)->GetHandle(*static_cast<std::string const*>(bw[2].p)); }
-static void bw_ProcessFunctionLibraryRuntime_GetHandleOnDevice_69cca23a(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::ProcessFunctionLibraryRuntime const*>(bw[1].p)->GetHandleOnDevice(*static_cast<std::string const*>(bw[2].p), static_cast<unsigned long>(bw[3].u), static_cast<bool>(bw[4].i)); }
-static void bw_ProcessFunctionLibraryRuntime_GetOutputDevices_7d6c0957(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::ProcessFunctionLibraryRuntime const*>(bw[1].p)->GetOutputDevices(static_cast<unsigned long>(bw[2].u), static_cast<std::vector<tensorflow::Device *>*>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_ProcessFunctionLibraryRuntime_Instantiate_611533a8(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::ProcessFunctionLibraryRuntime*>(bw[1].p)->Instantiate(*static_cast<std::string const*>(bw[2].p), *static_cast<tensorflow::AttrSlice const*>(bw[3].p), *static_cast<tensorflow::FunctionLibraryRuntime::InstantiateOptions const*>(bw[4].p), static_cast<bwrt::Pointer<unsigned long>>(bw[5].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_ProcessFunctionLibraryRuntime_Finalize_e1b25381(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::ProcessFunctionLibraryRuntime*>(bw[1].p)->Finalize(); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_ProcessFunctionLibraryRuntime_IsCrossProcess_aea73caa(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::ProcessFunctionLibraryRuntime const*>(bw[1].p)->IsCrossProcess(static_cast<unsigned long>(bw[2].u), static_cast<bwrt::Pointer<bool>>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_ProcessFunctionLibraryRuntime_ReleaseHandle_181e7ef3(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::ProcessFunctionLibraryRuntime*>(bw[1].p)->ReleaseHandle(static_cast<unsigned long>(bw[2].u)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_ProcessFunctionLibraryRuntime_Run_5b706107(bwrt::Slot* bw) { static_cast<tensorflow::ProcessFunctionLibraryRuntime const*>(bw[1].p)->Run(*static_cast<tensorflow::FunctionLibraryRuntime::Options const*>(bw[2].p), static_cast<unsigned long>(bw[3].u), static_cast<tensorflow::CallFrameInterface*>(bw[4].p), bwrt::move(*static_cast<std::function<void (const absl::Status &)>*>(bw[5].p))); }
-static void bw_ProcessFunctionLibraryRuntime_Run_c54ae344(bwrt::Slot* bw) { static_cast<tensorflow::ProcessFunctionLibraryRuntime const*>(bw[1].p)->Run(*static_cast<tensorflow::FunctionLibraryRuntime::Options const*>(bw[2].p), static_cast<unsigned long>(bw[3].u), *static_cast<tensorflow::FunctionArgsInterface const*>(bw[4].p), static_cast<std::vector<std::variant<tensorflow::Tensor, tensorflow::TensorShape>>*>(bw[5].p), bwrt::move(*static_cast<std::function<void (const absl::Status &)>*>(bw[6].p))); }
-static void bw_ProcessFunctionLibraryRuntime_Run_0ad5633d(bwrt::Slot* bw) { static_cast<tensorflow::ProcessFunctionLibraryRuntime const*>(bw[1].p)->Run(*static_cast<tensorflow::FunctionLibraryRuntime::Options const*>(bw[2].p), static_cast<unsigned long>(bw[3].u), bwrt::move(*static_cast<absl::Span<const tensorflow::Tensor>*>(bw[4].p)), static_cast<std::vector<tensorflow::Tensor>*>(bw[5].p), bwrt::move(*static_cast<std::function<void (const absl::Status &)>*>(bw[6].p))); }
-static void bw_ProcessFunctionLibraryRuntime_RunSync_1c11890f(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::ProcessFunctionLibraryRuntime const*>(bw[1].p)->RunSync(*static_cast<tensorflow::FunctionLibraryRuntime::Options const*>(bw[2].p), static_cast<unsigned long>(bw[3].u), static_cast<tensorflow::CallFrameInterface*>(bw[4].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_ProcessFunctionLibraryRuntime_RunSync_6c4a7b4a(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::ProcessFunctionLibraryRuntime const*>(bw[1].p)->RunSync(*static_cast<tensorflow::FunctionLibraryRuntime::Options const*>(bw[2].p), static_cast<unsigned long>(bw[3].u), bwrt::move(*static_cast<absl::Span<const tensorflow::Tensor>*>(bw[4].p)), static_cast<std::vector<tensorflow::Tensor>*>(bw[5].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_ProcessFunctionLibraryRuntime_device_mgr_bd70560e(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ProcessFunctionLibraryRuntime*>(bw[1].p)->device_mgr()); }
-static void bw_ProcessFunctionLibraryRuntime_device_set_1bedbf20(bwrt::Slot* bw) { bw[0].p = new std::shared_ptr<tensorflow::DeviceSet>(static_cast<tensorflow::ProcessFunctionLibraryRuntime const*>(bw[1].p)->device_set()); }
-static void bw_ProcessFunctionLibraryRuntime_InitializeDeviceAndFlr_2ee51080(bwrt::Slot* bw) { static_cast<tensorflow::ProcessFunctionLibraryRuntime*>(bw[1].p)->InitializeDeviceAndFlr(); }
-static void bw_ProcessFunctionLibraryRuntime_config_2747dd7a(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ProcessFunctionLibraryRuntime const*>(bw[1].p)->config()); }
-static void bw_ProcessFunctionLibraryRuntime_GetFunctionLibraryDefinition_11f188f1(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ProcessFunctionLibraryRuntime const*>(bw[1].p)->GetFunctionLibraryDefinition()); }
-static void bw_ProcessFunctionLibraryRuntime_AddCompositeDevice_6335982a(bwrt::Slot* bw) { static_cast<tensorflow::ProcessFunctionLibraryRuntime*>(bw[1].p)->AddCompositeDevice(static_cast<tensorflow::CompositeDevice*>(bw[2].p)); }
-static void bw_ProcessFunctionLibraryRuntime_constant_kDefaultFLRDevice_4a3392b6(bwrt::Slot* bw) { bwrt::read_chars(bw[0], ::tensorflow::ProcessFunctionLibraryRuntime::kDefaultFLRDevice, -1); }
-static constexpr bwrt::Entry bw_ProcessFunctionLibraryRuntime_table_034ac262[] = {
-    {"class ProcessFunctionLibraryRuntime | points pointerapi"},
-    {"@type", bw_ProcessFunctionLibraryRuntime_type_5a3ab84f},
-    {"@destroy", bw_ProcessFunctionLibraryRuntime_destroy_2186c144},
-    {"init __init__(device_mgr: DeviceMgr ptr const nonnull keep, env: Env ptr nonnull keep, config: ConfigProto ptr const nonnull keep, graph_def_version: i32, lib_def: FunctionLibraryDefinition ptr const nonnull keep, optimizer_options: OptimizerOptions ref const keep, thread_pool: thread.ThreadPool ptr keep default=None, parent: DistributedFunctionLibraryRuntime ptr keep default=None, session_metadata: SessionMetadata ptr const keep default=None, rendezvous_factory: Rendezvous.Factory const keep copied optional, stats_publisher_factory: function<unique_ptr<tensorflow::StatsPublisherInterface>_[const_string&,const_tensorflow::BuildGraphOptions&,const_tensorflow::SessionOptions&]> nonnull optional)", bw_ProcessFunctionLibraryRuntime_init_9f4c8635},
-    {"+default 10() -> Rendezvous.Factory", bw_ProcessFunctionLibraryRuntime_init_9f4c8635_default9},
-    {"def SendTensors(source_device: string ref const, target_device: string ref const, key_prefix: string ref const, src_incarnation: i64, tensors_to_send: absl::Span<const_tensorflow::Tensor>, device_context: DeviceContext ptr nonnull, alloc_attrs: vector<tsl::AllocatorAttributes> ref const, rendezvous: RendezvousInterface ptr nonnull)", bw_ProcessFunctionLibraryRuntime_SendTensors_9ccaa25a},
-    {"def ReceiveTensorsAsync(source_device: string ref const, target_device: string ref const, key_prefix: string ref const, src_incarnation: i64, num_tensors: i64, device_context: DeviceContext ptr nonnull, alloc_attrs: vector<tsl::AllocatorAttributes> ref const, rendezvous: RendezvousInterface ptr nonnull, received_tensors: vector<tensorflow::Tensor> out, done: function<void_[const_absl::Status&]> nonnull)", bw_ProcessFunctionLibraryRuntime_ReceiveTensorsAsync_0654e68f},
-    {"method GetFLR(self: Self ref const, device_name: string ref const) -> FunctionLibraryRuntime ptr", bw_ProcessFunctionLibraryRuntime_GetFLR_a1dc59bf},
-    {"method GetRetTypes(self: Self ref, h: u64, ret_types: DataTypeVector out)", bw_ProcessFunctionLibraryRuntime_GetRetTypes_d0e707a3},
-    {"method GetDeviceIncarnation(self: Self ref const, device_name: string ref const, incarnation: i64 buffer least=1 nonnull)", bw_ProcessFunctionLibraryRuntime_GetDeviceIncarnation_986818f6},
-    {"method AddHandle(self: Self ref, function_key: string ref const, device_name: string ref const, local_handle: u64) -> u64", bw_ProcessFunctionLibraryRuntime_AddHandle_8b7ac822},
-    {"method GetHandle(self: Self ref const, function_key: string ref const) -> u64", bw_ProcessFunctionLibraryRuntime_GetHandle_b3869bf6},
-    {"method GetHandleOnDevice(self: Self ref const, device_name: string ref const, handle: u64, include_multi_device: bool default=False) -> u64", bw_ProcessFunctionLibraryRuntime_GetHandleOnDevice_69cca23a},
-    {"method GetOutputDevices(self: Self ref const, handle: u64, output_devices: vector<tensorflow::Device*> out nonnull)", bw_ProcessFunctionLibraryRuntime_GetOutputDevices_7d6c0957},
-    {"method Instantiate(self: Self ref, function_name: string ref const, attrs: AttrSlice const keep copied, options: FunctionLibraryRuntime.InstantiateOptions ref const keep copied, handle: u64 buffer least=1 nonnull)", bw_ProcessFunctionLibraryRuntime_Instantiate_611533a8},
-    {"method Finalize(self: Self ref)", bw_ProcessFunctionLibraryRuntime_Finalize_e1b25381},
-    {"method IsCrossProcess(self: Self ref const, handle: u64, is_cross_process: bool buffer least=1 nonnull)", bw_ProcessFunctionLibraryRuntime_IsCrossProcess_aea73caa},
-    {"method ReleaseHandle(self: Self ref, handle: u64)", bw_ProcessFunctionLibraryRuntime_ReleaseHandle_181e7ef3},
-    {"method Run(self: Self ref const, opts: FunctionLibraryRuntime.Options ref const, handle: u64, frame: CallFrameInterface ptr nonnull, done: function<void_[const_absl::Status&]> nonnull)", bw_ProcessFunctionLibraryRuntime_Run_5b706107},
-    {"method Run(self: Self ref const, opts: FunctionLibraryRuntime.Options ref const, handle: u64, args: FunctionArgsInterface ref const, rets: vector<variant<tensorflow::Tensor,tensorflow::TensorShape>> out, done: function<void_[const_absl::Status&]> nonnull)", bw_ProcessFunctionLibraryRuntime_Run_c54ae344},
-    {"method Run(self: Self ref const, opts: FunctionLibraryRuntime.Options ref const, handle: u64, args: absl::Span<const_tensorflow::Tensor>, rets: vector<tensorflow::Tensor> out, done: function<void_[const_absl::Status&]> nonnull)", bw_ProcessFunctionLibraryRuntime_Run_0ad5633d},
-    {"method RunSync(self: Self ref const, opts: FunctionLibraryRuntime.Options ref const, handle: u64, frame: CallFrameInterface ptr nonnull)", bw_ProcessFunctionLibraryRuntime_RunSync_1c11890f},
-    {"method RunSync(self: Self ref const, opts: FunctionLibraryRuntime.Options ref const, handle: u64, args: absl::Span<const_tensorflow::Tensor>, rets: vector<tensorflow::Tensor> out)", bw_ProcessFunctionLibraryRuntime_RunSync_6c4a7b4a},
-    {"method device_mgr(self: Self ref) -> DeviceMgr ptr const", bw_ProcessFunctionLibraryRuntime_device_mgr_bd70560e},
-    {"method device_set(self: Self ref const) -> shared_ptr<tensorflow::DeviceSet>", bw_ProcessFunctionLibraryRuntime_device_set_1bedbf20},
-    {"method InitializeDeviceAndFlr(self: Self ref)", bw_ProcessFunctionLibraryRuntime_InitializeDeviceAndFlr_2ee51080},
-    {"method config(self: Self ref const) -> ConfigProto ptr const", bw_ProcessFunctionLibraryRuntime_config_2747dd7a},
-    {"method GetFunctionLibraryDefinition(self: Self ref const) -> FunctionLibraryDefinition ptr const", bw_ProcessFunctionLibraryRuntime_GetFunctionLibraryDefinition_11f188f1},
-    {"method AddCompositeDevice(self: Self ref, d: CompositeDevice ptr nonnull keep)", bw_ProcessFunctionLibraryRuntime_AddCompositeDevice_6335982a},
-    {"constant kDefaultFLRDevice() -> strview | field", bw_ProcessFunctionLibraryRuntime_constant_kDefaultFLRDevice_4a3392b6},
-    {},
-};
+static void bw_ResourceMgr_type_ac3e5e3c(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::ResourceMgr));
+  bw_slots[0].n = sizeof(::tensorflow::ResourceMgr);
+}
 
-// class tensorflow::ResourceMgr
-static void bw_ResourceMgr_type_cea4e734(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ResourceMgr)); bw[0].n = sizeof(tensorflow::ResourceMgr); }
-static void bw_ResourceMgr_destroy_5da5e2e7(void* bw) { delete static_cast<tensorflow::ResourceMgr*>(bw); }
+static void bw_ResourceMgr_destroy_d7a40a75(void* bw_object) {
+  delete static_cast<::tensorflow::ResourceMgr*>(bw_object);
+}
+
 static constexpr bwrt::Entry bw_ResourceMgr_table_23129a8b[] = {
-    {"class ResourceMgr | private points pointerapi"},
-    {"@type", bw_ResourceMgr_type_cea4e734},
-    {"@destroy", bw_ResourceMgr_destroy_5da5e2e7},
-    {},
+  {"class ResourceMgr | private points pointer_api"},
+  {"@type", bw_ResourceMgr_type_ac3e5e3c},
+  {"@destroy", bw_ResourceMgr_destroy_d7a40a75},
+  {},
 };
 
-// class tensorflow::ScopedStepContainer
-static void bw_ScopedStepContainer_type_9ccf9c2e(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ScopedStepContainer)); bw[0].n = sizeof(tensorflow::ScopedStepContainer); }
-static void bw_ScopedStepContainer_destroy_f2f59818(void* bw) { delete static_cast<tensorflow::ScopedStepContainer*>(bw); }
+// ---- class tensorflow::ScopedStepContainer
+
+static void bw_ScopedStepContainer_type_bea81c9d(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::ScopedStepContainer));
+  bw_slots[0].n = sizeof(::tensorflow::ScopedStepContainer);
+}
+
+static void bw_ScopedStepContainer_destroy_d43d26c6(void* bw_object) {
+  delete static_cast<::tensorflow::ScopedStepContainer*>(bw_object);
+}
+
 static constexpr bwrt::Entry bw_ScopedStepContainer_table_589c7114[] = {
-    {"class ScopedStepContainer | private points pointerapi"},
-    {"@type", bw_ScopedStepContainer_type_9ccf9c2e},
-    {"@destroy", bw_ScopedStepContainer_destroy_f2f59818},
-    {},
+  {"class ScopedStepContainer | private points pointer_api"},
+  {"@type", bw_ScopedStepContainer_type_bea81c9d},
+  {"@destroy", bw_ScopedStepContainer_destroy_d43d26c6},
+  {},
 };
 
-// class tensorflow::SessionOptions
-static void bw_SessionOptions_type_528681de(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::SessionOptions)); bw[0].n = sizeof(tensorflow::SessionOptions); }
-static void bw_SessionOptions_destroy_023a7ecf(void* bw) { delete static_cast<tensorflow::SessionOptions*>(bw); }
-static void bw_SessionOptions_copy_9583b881(bwrt::Slot* bw) { bw[0].p = new tensorflow::SessionOptions(*static_cast<tensorflow::SessionOptions const*>(bw[1].p)); }
-static void bw_SessionOptions_move_e8011833(bwrt::Slot* bw) { bw[0].p = new tensorflow::SessionOptions(bwrt::move(*static_cast<tensorflow::SessionOptions*>(bw[1].p))); }
-static void bw_SessionOptions_init_51160328(bwrt::Slot* bw) { bw[0].p = new tensorflow::SessionOptions(); }
-static void bw_SessionOptions_get_env_6be0b803(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SessionOptions*>(bw[1].p)->env); }
-static void bw_SessionOptions_set_env_b9033ff0(bwrt::Slot* bw) { static_cast<tensorflow::SessionOptions*>(bw[1].p)->env = static_cast<tsl::Env*>(bw[2].p); }
-static void bw_SessionOptions_set_target_386f2b56(bwrt::Slot* bw) { static_cast<tensorflow::SessionOptions*>(bw[1].p)->target = bwrt::move(*static_cast<std::string*>(bw[2].p)); }
-static void bw_SessionOptions_set_config_5b60c57c(bwrt::Slot* bw) { static_cast<tensorflow::SessionOptions*>(bw[1].p)->config = *static_cast<tensorflow::ConfigProto const*>(bw[2].p); }
-static void bw_SessionOptions_assign_1eb381c4(bwrt::Slot* bw) { ((*static_cast<tensorflow::SessionOptions*>(bw[1].p)) = (*static_cast<tensorflow::SessionOptions const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_SessionOptions_table_5e5481dc[] = {
-    {"class SessionOptions | points pointerapi"},
-    {"@type", bw_SessionOptions_type_528681de},
-    {"@destroy", bw_SessionOptions_destroy_023a7ecf},
-    {"@copy", bw_SessionOptions_copy_9583b881},
-    {"@move", bw_SessionOptions_move_e8011833},
-    {"init __init__()", bw_SessionOptions_init_51160328},
-    {"get env(self: Self ref const) -> Env ptr | field", bw_SessionOptions_get_env_6be0b803},
-    {"set env(self: Self ref, value: Env ptr keep) | field", bw_SessionOptions_set_env_b9033ff0},
-    {"get target(self: Self ref const) -> string ref | field at", __builtin_offsetof(tensorflow::SessionOptions, target)},
-    {"set target(self: Self ref, value: string) | field", bw_SessionOptions_set_target_386f2b56},
-    {"get config(self: Self ref const) -> ConfigProto ref | field at", __builtin_offsetof(tensorflow::SessionOptions, config)},
-    {"set config(self: Self ref, value: ConfigProto const) | field", bw_SessionOptions_set_config_5b60c57c},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_SessionOptions_assign_1eb381c4},
-    {"value _offsets='env:0,target:8,config:40'"},
-    {},
-};
+// ---- class TF_Buffer
 
-// class TF_Buffer
-static void bw_TF_Buffer_type_8cfa64df(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(TF_Buffer)); bw[0].n = sizeof(TF_Buffer); }
-static void bw_TF_Buffer_destroy_8face2db(void* bw) { delete static_cast<TF_Buffer*>(bw); }
-static void bw_TF_Buffer_copy_4bff5d80(bwrt::Slot* bw) { bw[0].p = new TF_Buffer(*static_cast<TF_Buffer const*>(bw[1].p)); }
+static void bw_TF_Buffer_type_6d3a93fa(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::TF_Buffer));
+  bw_slots[0].n = sizeof(::TF_Buffer);
+}
+
+static void bw_TF_Buffer_destroy_3bbf8d5c(void* bw_object) {
+  delete static_cast<::TF_Buffer*>(bw_object);
+}
+
+static void bw_TF_Buffer_copy_2cff8d76(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::TF_Buffer(*static_cast<const ::TF_Buffer*>(bw_slots[1].p));
+}
+
 static constexpr bwrt::Entry bw_TF_Buffer_table_c20dc3e8[] = {
-    {"class TF_Buffer | private points handle trivial pointerapi"},
-    {"@type", bw_TF_Buffer_type_8cfa64df},
-    {"@destroy", bw_TF_Buffer_destroy_8face2db},
-    {"@copy", bw_TF_Buffer_copy_4bff5d80},
-    {},
+  {"class TF_Buffer | private points handle trivial pointer_api"},
+  {"@type", bw_TF_Buffer_type_6d3a93fa},
+  {"@destroy", bw_TF_Buffer_destroy_3bbf8d5c},
+  {"@copy", bw_TF_Buffer_copy_2cff8d76},
+  {},
 };
 
-// span absl::Span<const unsigned long>
-static void bw_absl_Span_const_unsigned_long_destroy_52d67a85(void* bw) { delete static_cast<absl::Span<const unsigned long>*>(bw); }
-static void bw_absl_Span_const_unsigned_long_type_46efd5af(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<absl::Span<const unsigned long>>)); bw[0].n = sizeof(absl::Span<const unsigned long>); }
-static void bw_absl_Span_const_unsigned_long_size_815ba540(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const unsigned long>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_absl_Span_const_unsigned_long_data_0b827f0f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const unsigned long>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_absl_Span_const_unsigned_long_make_1a19e268(bwrt::Slot* bw) { bw[0].p = new absl::Span<const unsigned long>(static_cast<bwrt::Pointer<const unsigned long>>(bw[1].p), bw[1].n); }
+// ---- span absl::Span<const unsigned long>
+
+static void bw_absl_Span_const_unsigned_long_destroy_94cc77ad(void* bw_object) {
+  delete static_cast<::absl::Span<const unsigned long>*>(bw_object);
+}
+
+static void bw_absl_Span_const_unsigned_long_type_b0a24d9f(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::absl::Span<const unsigned long>>));
+  bw_slots[0].n = sizeof(::absl::Span<const unsigned long>);
+}
+
+static void bw_absl_Span_const_unsigned_long_size_5f0c43c6(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::absl::Span<const unsigned long>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_absl_Span_const_unsigned_long_data_268ac8b5(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::absl::Span<const unsigned long>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.data());
+}
+
+static void bw_absl_Span_const_unsigned_long_make_588c8b8d(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::absl::Span<const unsigned long>(static_cast<const unsigned long*>(bw_slots[1].p), bw_slots[1].n);
+}
+
 static constexpr bwrt::Entry bw_absl_Span_const_unsigned_long_table_a1332045[] = {
-    {"span absl::Span<const_unsigned_long>(item: u64 const, storage: u64 buffer const) | unnamed pointerapi fixed points handle"},
-    {"@destroy", bw_absl_Span_const_unsigned_long_destroy_52d67a85},
-    {"@type", bw_absl_Span_const_unsigned_long_type_46efd5af},
-    {"@size", bw_absl_Span_const_unsigned_long_size_815ba540},
-    {"@data", bw_absl_Span_const_unsigned_long_data_0b827f0f},
-    {"@make", bw_absl_Span_const_unsigned_long_make_1a19e268},
-    {},
+  {"span absl::Span<const_unsigned_long>(item: u64 const, storage: u64 const buffer) | points handle fixed unnamed pointer_api"},
+  {"@destroy", bw_absl_Span_const_unsigned_long_destroy_94cc77ad},
+  {"@type", bw_absl_Span_const_unsigned_long_type_b0a24d9f},
+  {"@size", bw_absl_Span_const_unsigned_long_size_5f0c43c6},
+  {"@data", bw_absl_Span_const_unsigned_long_data_268ac8b5},
+  {"@make", bw_absl_Span_const_unsigned_long_make_588c8b8d},
+  {},
 };
 
-// span bwrt::Span<unsigned char>
-static void bw_bytes_of_object_destroy_24381ede(void* bw) { delete static_cast<bwrt::Span<unsigned char>*>(bw); }
-static void bw_bytes_of_object_type_b6ecd098(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<bwrt::Span<unsigned char>>)); bw[0].n = sizeof(bwrt::Span<unsigned char>); }
-static void bw_bytes_of_object_size_7158a077(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<bwrt::Span<unsigned char>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_bytes_of_object_at_cea29fed(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<bwrt::Span<unsigned char>>>(bw[1].p); bw[0].u = self.data()[bw[2].i]; }
-static void bw_bytes_of_object_each_ad6fc6a4(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<bwrt::Span<unsigned char>>>(bw[1].p); for (auto&& item : self) { bw[0].u = item; bwrt::visit(bw, 0); } }
-static void bw_bytes_of_object_data_fb817a38(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<bwrt::Span<unsigned char>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_bytes_of_object_make_ea1ae75f(bwrt::Slot* bw) { bw[0].p = new bwrt::Span<unsigned char>(static_cast<bwrt::Pointer<unsigned char>>(bw[1].p), bw[1].n); }
-static void bw_bytes_of_object_copy_71e9e9c7(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<bwrt::Span<unsigned char>>>(bw[1].p); bw[0].p = new bwrt::Span<unsigned char>(self); }
-static void bw_bytes_of_object_set_56e4e9e1(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<bwrt::Span<unsigned char>>>(bw[1].p); self.data()[bw[2].i] = static_cast<unsigned char>(bw[3].u); }
-static constexpr bwrt::Entry bw_bytes_of_object_table_a61e5830[] = {
-    {"span bytes_of_object(item: u8, storage: u8 buffer) | pointerapi fixed points handle unnamed"},
-    {"@destroy", bw_bytes_of_object_destroy_24381ede},
-    {"@type", bw_bytes_of_object_type_b6ecd098},
-    {"@size", bw_bytes_of_object_size_7158a077},
-    {"@at", bw_bytes_of_object_at_cea29fed},
-    {"@each", bw_bytes_of_object_each_ad6fc6a4},
-    {"@data", bw_bytes_of_object_data_fb817a38},
-    {"@make", bw_bytes_of_object_make_ea1ae75f},
-    {"@copy", bw_bytes_of_object_copy_71e9e9c7},
-    {"@set", bw_bytes_of_object_set_56e4e9e1},
-    {},
-};
+// ---- function std::function<tensorflow::CollectiveImplementationInterface *()>
 
-// function std::function<tensorflow::CollectiveImplementationInterface *()>
-static void bw_ensorflow_CollectiveImplementationInterface_destroy_cffab64a(void* bw) { delete static_cast<std::function<tensorflow::CollectiveImplementationInterface *()>*>(bw); }
-static void bw_ensorflow_CollectiveImplementationInterface_type_78d1767c(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::function<tensorflow::CollectiveImplementationInterface *()>>)); bw[0].n = 0; }
-static void bw_ensorflow_CollectiveImplementationInterface_new_6bab7c1d(bwrt::Slot* bw) { bw[0].p = new std::function<tensorflow::CollectiveImplementationInterface *()>(); }
-static void bw_ensorflow_CollectiveImplementationInterface_make_242741bb(bwrt::Slot* bw) { bw[0].p = new std::function<tensorflow::CollectiveImplementationInterface *()>(bwrt::Closure<tensorflow::CollectiveImplementationInterface *>{bwrt::Callable(bw[1].p), [](void* bw_function) -> bwrt::Same<tensorflow::CollectiveImplementationInterface *> { static bwrt::Signature bw_signature{"callback() -> CollectiveImplementationInterface ptr keep", nullptr}; bwrt::Callback bw_call(bw_function, bw_signature); bwrt::Slot bw[1]; bw_call.run(bw); return static_cast<tensorflow::CollectiveImplementationInterface*>(bw[0].p); }}); }
+static void bw_ensorflow_CollectiveImplementationInterface_destroy_c4187f4a(void* bw_object) {
+  delete static_cast<::std::function<bwrt::Same<::tensorflow::CollectiveImplementationInterface*()>>*>(bw_object);
+}
+
+static void bw_ensorflow_CollectiveImplementationInterface_type_dbdc4e23(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::function<bwrt::Same<::tensorflow::CollectiveImplementationInterface*()>>>));
+  bw_slots[0].n = sizeof(::std::function<bwrt::Same<::tensorflow::CollectiveImplementationInterface*()>>);
+}
+
+static void bw_ensorflow_CollectiveImplementationInterface_new_0b824b1b(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::function<bwrt::Same<::tensorflow::CollectiveImplementationInterface*()>>();
+}
+
+static void bw_ensorflow_CollectiveImplementationInterface_make_33f28831(bwrt::Slot* bw_slots) {
+  auto bw_calling = [](void* bw_function) -> ::tensorflow::CollectiveImplementationInterface* {
+    static bwrt::Signature bw_signature{"callback() -> CollectiveImplementationInterface ptr keep", nullptr};
+    bwrt::Callback bw_call(bw_function, bw_signature);
+    bwrt::Slot bw_slots[1];
+    bw_call.run(bw_slots);
+    return static_cast<::tensorflow::CollectiveImplementationInterface*>(bw_slots[0].p);
+  };
+  bw_slots[0].p = new ::std::function<bwrt::Same<::tensorflow::CollectiveImplementationInterface*()>>(
+      bwrt::Closure<::tensorflow::CollectiveImplementationInterface*>{bwrt::Callable(bw_slots[1].p), bw_calling});
+}
+
 static constexpr bwrt::Entry bw_ensorflow_CollectiveImplementationInterface_table_638fa1e1[] = {
-    {"function function<tensorflow::CollectiveImplementationInterface*[]> | unnamed points"},
-    {"@destroy", bw_ensorflow_CollectiveImplementationInterface_destroy_cffab64a},
-    {"@type", bw_ensorflow_CollectiveImplementationInterface_type_78d1767c},
-    {"@new", bw_ensorflow_CollectiveImplementationInterface_new_6bab7c1d},
-    {"@make", bw_ensorflow_CollectiveImplementationInterface_make_242741bb},
-    {},
+  {"function function<tensorflow::CollectiveImplementationInterface*[]> | points unnamed"},
+  {"@destroy", bw_ensorflow_CollectiveImplementationInterface_destroy_c4187f4a},
+  {"@type", bw_ensorflow_CollectiveImplementationInterface_type_dbdc4e23},
+  {"@new", bw_ensorflow_CollectiveImplementationInterface_new_0b824b1b},
+  {"@make", bw_ensorflow_CollectiveImplementationInterface_make_33f28831},
+  {},
 };
 
-// function std::function<void (const absl::Status &)>
-static void bw_function_void_const_absl_Status_destroy_de7426f1(void* bw) { delete static_cast<std::function<void (const absl::Status &)>*>(bw); }
-static void bw_function_void_const_absl_Status_type_350f0a18(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::function<void (const absl::Status &)>>)); bw[0].n = 0; }
-static void bw_function_void_const_absl_Status_new_7002f149(bwrt::Slot* bw) { bw[0].p = new std::function<void (const absl::Status &)>(); }
-static void bw_function_void_const_absl_Status_make_69f93ddf(bwrt::Slot* bw) { bw[0].p = new std::function<void (const absl::Status &)>(bwrt::Closure<void, const absl::Status &>{bwrt::Callable(bw[1].p), [](void* bw_function, bwrt::Same<const absl::Status &> a0) -> bwrt::Same<void> { static bwrt::Signature bw_signature{"callback(a0: absl.Status ref const)", nullptr}; bwrt::Callback bw_call(bw_function, bw_signature); bwrt::Slot bw[2]; bw[1].p = bwrt::address(a0); bw_call.run(bw); return; }}); }
-static void bw_function_void_const_absl_Status_copy_f20a3347(bwrt::Slot* bw) { bw[0].p = new std::function<void (const absl::Status &)>(*static_cast<std::function<void (const absl::Status &)>*>(bw[1].p)); }
-static void bw_function_void_const_absl_Status_size_f2bb7af7(bwrt::Slot* bw) { bw[0].i = static_cast<bool>(*static_cast<std::function<void (const absl::Status &)>*>(bw[1].p)); }
-static void bw_function_void_const_absl_Status_get_34e2a47f(bwrt::Slot* bw) { auto* closure = (*static_cast<std::function<void (const absl::Status &)>*>(bw[1].p)).target<bwrt::Closure<void, const absl::Status &>>(); bw[0].p = closure ? closure->callable.function() : nullptr; }
-static void bw_function_void_const_absl_Status_call_1121c3cf(bwrt::Slot* bw) { static_cast<std::function<void (const absl::Status &)> const*>(bw[1].p)->operator()(*static_cast<absl::Status const*>(bw[2].p)); }
+// ---- function std::function<void (const absl::Status &)>
+
+static void bw_function_void_const_absl_Status_destroy_a805432a(void* bw_object) {
+  delete static_cast<::std::function<bwrt::Same<void(const ::absl::Status&)>>*>(bw_object);
+}
+
+static void bw_function_void_const_absl_Status_type_942c4e8e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::function<bwrt::Same<void(const ::absl::Status&)>>>));
+  bw_slots[0].n = sizeof(::std::function<bwrt::Same<void(const ::absl::Status&)>>);
+}
+
+static void bw_function_void_const_absl_Status_new_2470b4b8(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::function<bwrt::Same<void(const ::absl::Status&)>>();
+}
+
+static void bw_function_void_const_absl_Status_make_7c02889c(bwrt::Slot* bw_slots) {
+  auto bw_calling = [](void* bw_function, const ::absl::Status& a0) -> void {
+    static bwrt::Signature bw_signature{"callback(a0: absl.Status ref const)", nullptr};
+    bwrt::Callback bw_call(bw_function, bw_signature);
+    bwrt::Slot bw_slots[2];
+    bw_slots[1].p = bwrt::address(a0);
+    bw_call.run(bw_slots);
+    return;
+  };
+  bw_slots[0].p = new ::std::function<bwrt::Same<void(const ::absl::Status&)>>(
+      bwrt::Closure<void, const ::absl::Status&>{bwrt::Callable(bw_slots[1].p), bw_calling});
+}
+
+static void bw_function_void_const_absl_Status_copy_d5e95002(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::function<bwrt::Same<void(const ::absl::Status&)>>(
+      *static_cast<const ::std::function<bwrt::Same<void(const ::absl::Status&)>>*>(bw_slots[1].p));
+}
+
+static void bw_function_void_const_absl_Status_size_7b8240d7(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::function<bwrt::Same<void(const ::absl::Status&)>>*>(bw_slots[1].p);
+  bw_slots[0].i = static_cast<bool>(self);
+}
+
+static void bw_function_void_const_absl_Status_get_7255a8f1(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::function<bwrt::Same<void(const ::absl::Status&)>>*>(bw_slots[1].p);
+  auto* closure = self.target<bwrt::Closure<void, const ::absl::Status&>>();
+  bw_slots[0].p = closure ? closure->callable.function() : nullptr;
+}
+
+static void bw_function_void_const_absl_Status_call_1121c3cf(bwrt::Slot* bw_slots) {
+  (*static_cast<const ::std::function<bwrt::Same<void(const ::absl::Status&)>>*>(bw_slots[1].p))(
+      *static_cast<const ::absl::Status*>(bw_slots[2].p));
+}
+
 static constexpr bwrt::Entry bw_function_void_const_absl_Status_table_cba78eb4[] = {
-    {"function function<void_[const_absl::Status&]> | unnamed points"},
-    {"@destroy", bw_function_void_const_absl_Status_destroy_de7426f1},
-    {"@type", bw_function_void_const_absl_Status_type_350f0a18},
-    {"@new", bw_function_void_const_absl_Status_new_7002f149},
-    {"@make", bw_function_void_const_absl_Status_make_69f93ddf},
-    {"@copy", bw_function_void_const_absl_Status_copy_f20a3347},
-    {"@size", bw_function_void_const_absl_Status_size_f2bb7af7},
-    {"@get", bw_function_void_const_absl_Status_get_34e2a47f},
-    {"method __call__(self: Self ref const nonnull, a0: absl.Status ref const)", bw_function_void_const_absl_Status_call_1121c3cf},
-    {},
+  {"function function<void_[const_absl::Status&]> | points unnamed"},
+  {"@destroy", bw_function_void_const_absl_Status_destroy_a805432a},
+  {"@type", bw_function_void_const_absl_Status_type_942c4e8e},
+  {"@new", bw_function_void_const_absl_Status_new_2470b4b8},
+  {"@make", bw_function_void_const_absl_Status_make_7c02889c},
+  {"@copy", bw_function_void_const_absl_Status_copy_d5e95002},
+  {"@size", bw_function_void_const_absl_Status_size_7b8240d7},
+  {"@get", bw_function_void_const_absl_Status_get_7255a8f1},
+  {"method __call__(self: Self ref const non_null, a0: absl.Status ref const)", bw_function_void_const_absl_Status_call_1121c3cf},
+  {},
 };
 
-// mapping google::protobuf::Map<int, tensorflow::TaskDeviceFilters>
-static void bw_protobuf_Map_int_tensorflow_TaskDeviceFilters_destroy_82a56108(void* bw) { delete static_cast<google::protobuf::Map<int, tensorflow::TaskDeviceFilters>*>(bw); }
-static void bw_protobuf_Map_int_tensorflow_TaskDeviceFilters_type_995b9b96(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::Map<int, tensorflow::TaskDeviceFilters>>)); bw[0].n = sizeof(google::protobuf::Map<int, tensorflow::TaskDeviceFilters>); }
-static void bw_protobuf_Map_int_tensorflow_TaskDeviceFilters_new_a018e90e(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Map<int, tensorflow::TaskDeviceFilters>(); }
-static void bw_protobuf_Map_int_tensorflow_TaskDeviceFilters_size_5eefeb79(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<int, tensorflow::TaskDeviceFilters>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_protobuf_Map_int_tensorflow_TaskDeviceFilters_each_82d88daa(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<int, tensorflow::TaskDeviceFilters>>>(bw[1].p); for (auto&& item : self) { bw[0].i = item.first; bwrt::visit(bw, 0); bw[0].p = bwrt::address(item.second); bwrt::visit(bw, 1); } }
-static void bw_protobuf_Map_int_tensorflow_TaskDeviceFilters_find_de1bc751(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<int, tensorflow::TaskDeviceFilters>>>(bw[1].p); auto found = self.find(static_cast<int>(bw[2].i)); if ((bw[3].i = found != self.end())) { bw[0].p = bwrt::address(found->second); } }
-static void bw_protobuf_Map_int_tensorflow_TaskDeviceFilters_erase_271ed79f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<int, tensorflow::TaskDeviceFilters>>>(bw[1].p); self.erase(static_cast<int>(bw[2].i)); }
-static void bw_protobuf_Map_int_tensorflow_TaskDeviceFilters_clear_f46fe159(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<int, tensorflow::TaskDeviceFilters>>>(bw[1].p); self.clear(); }
-static void bw_protobuf_Map_int_tensorflow_TaskDeviceFilters_set_6c460f49(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<int, tensorflow::TaskDeviceFilters>>>(bw[1].p); self[static_cast<int>(bw[2].i)] = *static_cast<tensorflow::TaskDeviceFilters const*>(bw[3].p); }
-static constexpr bwrt::Entry bw_protobuf_Map_int_tensorflow_TaskDeviceFilters_table_b1a93e51[] = {
-    {"mapping google::protobuf::Map<int,tensorflow::TaskDeviceFilters>(key: i32, value: TaskDeviceFilters) | unnamed pointerapi stable"},
-    {"@destroy", bw_protobuf_Map_int_tensorflow_TaskDeviceFilters_destroy_82a56108},
-    {"@type", bw_protobuf_Map_int_tensorflow_TaskDeviceFilters_type_995b9b96},
-    {"@new", bw_protobuf_Map_int_tensorflow_TaskDeviceFilters_new_a018e90e},
-    {"@size", bw_protobuf_Map_int_tensorflow_TaskDeviceFilters_size_5eefeb79},
-    {"@each", bw_protobuf_Map_int_tensorflow_TaskDeviceFilters_each_82d88daa},
-    {"@find", bw_protobuf_Map_int_tensorflow_TaskDeviceFilters_find_de1bc751},
-    {"@erase", bw_protobuf_Map_int_tensorflow_TaskDeviceFilters_erase_271ed79f},
-    {"@clear", bw_protobuf_Map_int_tensorflow_TaskDeviceFilters_clear_f46fe159},
-    {"@set", bw_protobuf_Map_int_tensorflow_TaskDeviceFilters_set_6c460f49},
-    {},
+// ---- function std::function<void (void *, int, unsigned long)>
+
+static void bw_function_void_void_int_unsigned_long_destroy_04f4e09d(void* bw_object) {
+  delete static_cast<::std::function<bwrt::Same<void(void*, int, unsigned long)>>*>(bw_object);
+}
+
+static void bw_function_void_void_int_unsigned_long_type_ba8b1dc9(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::function<bwrt::Same<void(void*, int, unsigned long)>>>));
+  bw_slots[0].n = sizeof(::std::function<bwrt::Same<void(void*, int, unsigned long)>>);
+}
+
+static void bw_function_void_void_int_unsigned_long_new_372e72c5(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::function<bwrt::Same<void(void*, int, unsigned long)>>();
+}
+
+static void bw_function_void_void_int_unsigned_long_make_52a5dbdb(bwrt::Slot* bw_slots) {
+  auto bw_calling = [](void* bw_function, void* a0, int a1, unsigned long a2) -> void {
+    static bwrt::Signature bw_signature{"callback(a0: void_p ptr, a1: i32, a2: u64)", nullptr};
+    bwrt::Callback bw_call(bw_function, bw_signature);
+    bwrt::Slot bw_slots[4];
+    bw_slots[1].p = bwrt::pointer(a0);
+    bw_slots[2].i = a1;
+    bw_slots[3].u = a2;
+    bw_call.run(bw_slots);
+    return;
+  };
+  bw_slots[0].p = new ::std::function<bwrt::Same<void(void*, int, unsigned long)>>(
+      bwrt::Closure<void, void*, int, unsigned long>{bwrt::Callable(bw_slots[1].p), bw_calling});
+}
+
+static constexpr bwrt::Entry bw_function_void_void_int_unsigned_long_table_2331fdd4[] = {
+  {"function function<void_[void*,int,unsigned_long]> | points unnamed"},
+  {"@destroy", bw_function_void_void_int_unsigned_long_destroy_04f4e09d},
+  {"@type", bw_function_void_void_int_unsigned_long_type_ba8b1dc9},
+  {"@new", bw_function_void_void_int_unsigned_long_new_372e72c5},
+  {"@make", bw_function_void_void_int_unsigned_long_make_52a5dbdb},
+  {},
 };
 
-// sequence google::protobuf::RepeatedPtrField<tensorflow::AllocatorMemoryUsed>
-static void bw_epeatedPtrField_tensorflow_AllocatorMemoryUsed_destroy_80488ca5(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::AllocatorMemoryUsed>*>(bw); }
-static void bw_epeatedPtrField_tensorflow_AllocatorMemoryUsed_type_1f9a5f4f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::AllocatorMemoryUsed>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::AllocatorMemoryUsed>); }
-static void bw_epeatedPtrField_tensorflow_AllocatorMemoryUsed_size_d82e2fa0(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::AllocatorMemoryUsed>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_epeatedPtrField_tensorflow_AllocatorMemoryUsed_at_68f5e65b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::AllocatorMemoryUsed>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_epeatedPtrField_tensorflow_AllocatorMemoryUsed_each_04194973(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::AllocatorMemoryUsed>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_epeatedPtrField_tensorflow_AllocatorMemoryUsed_new_01fc6957(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<tensorflow::AllocatorMemoryUsed>(); }
-static void bw_epeatedPtrField_tensorflow_AllocatorMemoryUsed_set_cda28f10(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::AllocatorMemoryUsed>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::AllocatorMemoryUsed const*>(bw[3].p); }
-static void bw_epeatedPtrField_tensorflow_AllocatorMemoryUsed_append_9f5a78ee(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::AllocatorMemoryUsed>>>(bw[1].p); auto&& item = *static_cast<tensorflow::AllocatorMemoryUsed const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
-static void bw_epeatedPtrField_tensorflow_AllocatorMemoryUsed_sink_b8a30c5f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::AllocatorMemoryUsed>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_epeatedPtrField_tensorflow_AllocatorMemoryUsed_erase_ebed29a1(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::AllocatorMemoryUsed>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_epeatedPtrField_tensorflow_AllocatorMemoryUsed_clear_389c1f67(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::AllocatorMemoryUsed>>>(bw[1].p); self.erase(self.begin(), self.end()); }
-static constexpr bwrt::Entry bw_epeatedPtrField_tensorflow_AllocatorMemoryUsed_table_84ba19f0[] = {
-    {"sequence google::protobuf::RepeatedPtrField<tensorflow::AllocatorMemoryUsed>(item: AllocatorMemoryUsed) | unnamed pointerapi stable"},
-    {"@destroy", bw_epeatedPtrField_tensorflow_AllocatorMemoryUsed_destroy_80488ca5},
-    {"@type", bw_epeatedPtrField_tensorflow_AllocatorMemoryUsed_type_1f9a5f4f},
-    {"@size", bw_epeatedPtrField_tensorflow_AllocatorMemoryUsed_size_d82e2fa0},
-    {"@at", bw_epeatedPtrField_tensorflow_AllocatorMemoryUsed_at_68f5e65b},
-    {"@each", bw_epeatedPtrField_tensorflow_AllocatorMemoryUsed_each_04194973},
-    {"@new", bw_epeatedPtrField_tensorflow_AllocatorMemoryUsed_new_01fc6957},
-    {"@set", bw_epeatedPtrField_tensorflow_AllocatorMemoryUsed_set_cda28f10},
-    {"@append", bw_epeatedPtrField_tensorflow_AllocatorMemoryUsed_append_9f5a78ee},
-    {"@sink", bw_epeatedPtrField_tensorflow_AllocatorMemoryUsed_sink_b8a30c5f},
-    {"@erase", bw_epeatedPtrField_tensorflow_AllocatorMemoryUsed_erase_ebed29a1},
-    {"@clear", bw_epeatedPtrField_tensorflow_AllocatorMemoryUsed_clear_389c1f67},
-    {},
-};
+// ---- sequence google::protobuf::RepeatedPtrField<tensorflow::Feature>
 
-// sequence google::protobuf::RepeatedPtrField<tensorflow::Feature>
-static void bw_protobuf_RepeatedPtrField_tensorflow_Feature_destroy_9c666ac6(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::Feature>*>(bw); }
-static void bw_protobuf_RepeatedPtrField_tensorflow_Feature_type_18d9d8bc(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::Feature>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::Feature>); }
-static void bw_protobuf_RepeatedPtrField_tensorflow_Feature_size_df6da853(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::Feature>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_protobuf_RepeatedPtrField_tensorflow_Feature_at_dfe5aa09(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::Feature>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_protobuf_RepeatedPtrField_tensorflow_Feature_each_035ace80(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::Feature>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_protobuf_RepeatedPtrField_tensorflow_Feature_new_f61bec2a(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<tensorflow::Feature>(); }
-static void bw_protobuf_RepeatedPtrField_tensorflow_Feature_set_3a450a6d(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::Feature>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::Feature const*>(bw[3].p); }
-static void bw_protobuf_RepeatedPtrField_tensorflow_Feature_append_aac345c7(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::Feature>>>(bw[1].p); auto&& item = *static_cast<tensorflow::Feature const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
-static void bw_protobuf_RepeatedPtrField_tensorflow_Feature_sink_bfe08bac(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::Feature>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_protobuf_RepeatedPtrField_tensorflow_Feature_erase_a7a08a1f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::Feature>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_protobuf_RepeatedPtrField_tensorflow_Feature_clear_74d1bcd9(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::Feature>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+static void bw_protobuf_RepeatedPtrField_tensorflow_Feature_destroy_7c386ad5(void* bw_object) {
+  delete static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::Feature>*>(bw_object);
+}
+
+static void bw_protobuf_RepeatedPtrField_tensorflow_Feature_type_e159147f(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::google::protobuf::RepeatedPtrField<::tensorflow::Feature>>));
+  bw_slots[0].n = sizeof(::google::protobuf::RepeatedPtrField<::tensorflow::Feature>);
+}
+
+static void bw_protobuf_RepeatedPtrField_tensorflow_Feature_size_0ef71a26(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::Feature>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_protobuf_RepeatedPtrField_tensorflow_Feature_at_4519625c(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::Feature>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::address(self[bw_slots[2].i]);
+}
+
+static void bw_protobuf_RepeatedPtrField_tensorflow_Feature_each_82bab659(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::Feature>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_protobuf_RepeatedPtrField_tensorflow_Feature_new_3b89d97a(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::RepeatedPtrField<::tensorflow::Feature>();
+}
+
+static void bw_protobuf_RepeatedPtrField_tensorflow_Feature_set_b2d705fb(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::Feature>*>(bw_slots[1].p);
+  self[bw_slots[2].i] = *static_cast<const ::tensorflow::Feature*>(bw_slots[3].p);
+}
+
+static void bw_protobuf_RepeatedPtrField_tensorflow_Feature_append_a1b68ee2(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::Feature>*>(bw_slots[1].p);
+  auto&& item = *static_cast<const ::tensorflow::Feature*>(bw_slots[2].p);
+  *self.Add() = static_cast<decltype(item)>(item);
+}
+
+static void bw_protobuf_RepeatedPtrField_tensorflow_Feature_sink_8b5b3c04(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::Feature>*>(bw_slots[1].p);
+  bwrt::sink_last(self, bw_slots[2].i);
+}
+
+static void bw_protobuf_RepeatedPtrField_tensorflow_Feature_erase_eb6d4eab(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::Feature>*>(bw_slots[1].p);
+  self.erase(::std::next(self.begin(), bw_slots[2].i), ::std::next(self.begin(), bw_slots[3].i));
+}
+
+static void bw_protobuf_RepeatedPtrField_tensorflow_Feature_clear_77a7e08a(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::Feature>*>(bw_slots[1].p);
+  self.erase(self.begin(), self.end());
+}
+
 static constexpr bwrt::Entry bw_protobuf_RepeatedPtrField_tensorflow_Feature_table_01683964[] = {
-    {"sequence google::protobuf::RepeatedPtrField<tensorflow::Feature>(item: Feature) | unnamed pointerapi stable"},
-    {"@destroy", bw_protobuf_RepeatedPtrField_tensorflow_Feature_destroy_9c666ac6},
-    {"@type", bw_protobuf_RepeatedPtrField_tensorflow_Feature_type_18d9d8bc},
-    {"@size", bw_protobuf_RepeatedPtrField_tensorflow_Feature_size_df6da853},
-    {"@at", bw_protobuf_RepeatedPtrField_tensorflow_Feature_at_dfe5aa09},
-    {"@each", bw_protobuf_RepeatedPtrField_tensorflow_Feature_each_035ace80},
-    {"@new", bw_protobuf_RepeatedPtrField_tensorflow_Feature_new_f61bec2a},
-    {"@set", bw_protobuf_RepeatedPtrField_tensorflow_Feature_set_3a450a6d},
-    {"@append", bw_protobuf_RepeatedPtrField_tensorflow_Feature_append_aac345c7},
-    {"@sink", bw_protobuf_RepeatedPtrField_tensorflow_Feature_sink_bfe08bac},
-    {"@erase", bw_protobuf_RepeatedPtrField_tensorflow_Feature_erase_a7a08a1f},
-    {"@clear", bw_protobuf_RepeatedPtrField_tensorflow_Feature_clear_74d1bcd9},
-    {},
+  {"sequence google::protobuf::RepeatedPtrField<tensorflow::Feature>(item: Feature) | stable unnamed pointer_api"},
+  {"@destroy", bw_protobuf_RepeatedPtrField_tensorflow_Feature_destroy_7c386ad5},
+  {"@type", bw_protobuf_RepeatedPtrField_tensorflow_Feature_type_e159147f},
+  {"@size", bw_protobuf_RepeatedPtrField_tensorflow_Feature_size_0ef71a26},
+  {"@at", bw_protobuf_RepeatedPtrField_tensorflow_Feature_at_4519625c},
+  {"@each", bw_protobuf_RepeatedPtrField_tensorflow_Feature_each_82bab659},
+  {"@new", bw_protobuf_RepeatedPtrField_tensorflow_Feature_new_3b89d97a},
+  {"@set", bw_protobuf_RepeatedPtrField_tensorflow_Feature_set_b2d705fb},
+  {"@append", bw_protobuf_RepeatedPtrField_tensorflow_Feature_append_a1b68ee2},
+  {"@sink", bw_protobuf_RepeatedPtrField_tensorflow_Feature_sink_8b5b3c04},
+  {"@erase", bw_protobuf_RepeatedPtrField_tensorflow_Feature_erase_eb6d4eab},
+  {"@clear", bw_protobuf_RepeatedPtrField_tensorflow_Feature_clear_77a7e08a},
+  {},
 };
 
-// sequence google::protobuf::RepeatedPtrField<tensorflow::GraphDef>
-static void bw_protobuf_RepeatedPtrField_tensorflow_GraphDef_destroy_e9946fc1(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::GraphDef>*>(bw); }
-static void bw_protobuf_RepeatedPtrField_tensorflow_GraphDef_type_ffd5794d(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::GraphDef>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::GraphDef>); }
-static void bw_protobuf_RepeatedPtrField_tensorflow_GraphDef_size_386109a2(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::GraphDef>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_protobuf_RepeatedPtrField_tensorflow_GraphDef_at_9ac05de3(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::GraphDef>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_protobuf_RepeatedPtrField_tensorflow_GraphDef_each_e4566f71(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::GraphDef>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_protobuf_RepeatedPtrField_tensorflow_GraphDef_new_7153d5d6(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<tensorflow::GraphDef>(); }
-static void bw_protobuf_RepeatedPtrField_tensorflow_GraphDef_set_bd0d3391(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::GraphDef>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::GraphDef const*>(bw[3].p); }
-static void bw_protobuf_RepeatedPtrField_tensorflow_GraphDef_append_de783b85(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::GraphDef>>>(bw[1].p); auto&& item = *static_cast<tensorflow::GraphDef const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
-static void bw_protobuf_RepeatedPtrField_tensorflow_GraphDef_sink_58ec2a5d(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::GraphDef>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_protobuf_RepeatedPtrField_tensorflow_GraphDef_erase_0bd62e91(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::GraphDef>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_protobuf_RepeatedPtrField_tensorflow_GraphDef_clear_d8a71857(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::GraphDef>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+// ---- sequence google::protobuf::RepeatedPtrField<tensorflow::GraphDef>
+
+static void bw_protobuf_RepeatedPtrField_tensorflow_GraphDef_destroy_c8b49cdb(void* bw_object) {
+  delete static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::GraphDef>*>(bw_object);
+}
+
+static void bw_protobuf_RepeatedPtrField_tensorflow_GraphDef_type_a47ce395(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::google::protobuf::RepeatedPtrField<::tensorflow::GraphDef>>));
+  bw_slots[0].n = sizeof(::google::protobuf::RepeatedPtrField<::tensorflow::GraphDef>);
+}
+
+static void bw_protobuf_RepeatedPtrField_tensorflow_GraphDef_size_4bd2edcc(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::GraphDef>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_protobuf_RepeatedPtrField_tensorflow_GraphDef_at_e1bb2c42(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::GraphDef>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::address(self[bw_slots[2].i]);
+}
+
+static void bw_protobuf_RepeatedPtrField_tensorflow_GraphDef_each_c79f41b3(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::GraphDef>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_protobuf_RepeatedPtrField_tensorflow_GraphDef_new_c1224657(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::RepeatedPtrField<::tensorflow::GraphDef>();
+}
+
+static void bw_protobuf_RepeatedPtrField_tensorflow_GraphDef_set_487c9ad6(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::GraphDef>*>(bw_slots[1].p);
+  self[bw_slots[2].i] = *static_cast<const ::tensorflow::GraphDef*>(bw_slots[3].p);
+}
+
+static void bw_protobuf_RepeatedPtrField_tensorflow_GraphDef_append_26feb71e(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::GraphDef>*>(bw_slots[1].p);
+  auto&& item = *static_cast<const ::tensorflow::GraphDef*>(bw_slots[2].p);
+  *self.Add() = static_cast<decltype(item)>(item);
+}
+
+static void bw_protobuf_RepeatedPtrField_tensorflow_GraphDef_sink_ce7ecbee(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::GraphDef>*>(bw_slots[1].p);
+  bwrt::sink_last(self, bw_slots[2].i);
+}
+
+static void bw_protobuf_RepeatedPtrField_tensorflow_GraphDef_erase_abf7603a(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::GraphDef>*>(bw_slots[1].p);
+  self.erase(::std::next(self.begin(), bw_slots[2].i), ::std::next(self.begin(), bw_slots[3].i));
+}
+
+static void bw_protobuf_RepeatedPtrField_tensorflow_GraphDef_clear_373dce1b(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::GraphDef>*>(bw_slots[1].p);
+  self.erase(self.begin(), self.end());
+}
+
 static constexpr bwrt::Entry bw_protobuf_RepeatedPtrField_tensorflow_GraphDef_table_41f217f5[] = {
-    {"sequence google::protobuf::RepeatedPtrField<tensorflow::GraphDef>(item: GraphDef) | unnamed pointerapi stable"},
-    {"@destroy", bw_protobuf_RepeatedPtrField_tensorflow_GraphDef_destroy_e9946fc1},
-    {"@type", bw_protobuf_RepeatedPtrField_tensorflow_GraphDef_type_ffd5794d},
-    {"@size", bw_protobuf_RepeatedPtrField_tensorflow_GraphDef_size_386109a2},
-    {"@at", bw_protobuf_RepeatedPtrField_tensorflow_GraphDef_at_9ac05de3},
-    {"@each", bw_protobuf_RepeatedPtrField_tensorflow_GraphDef_each_e4566f71},
-    {"@new", bw_protobuf_RepeatedPtrField_tensorflow_GraphDef_new_7153d5d6},
-    {"@set", bw_protobuf_RepeatedPtrField_tensorflow_GraphDef_set_bd0d3391},
-    {"@append", bw_protobuf_RepeatedPtrField_tensorflow_GraphDef_append_de783b85},
-    {"@sink", bw_protobuf_RepeatedPtrField_tensorflow_GraphDef_sink_58ec2a5d},
-    {"@erase", bw_protobuf_RepeatedPtrField_tensorflow_GraphDef_erase_0bd62e91},
-    {"@clear", bw_protobuf_RepeatedPtrField_tensorflow_GraphDef_clear_d8a71857},
-    {},
+  {"sequence google::protobuf::RepeatedPtrField<tensorflow::GraphDef>(item: GraphDef) | stable unnamed pointer_api"},
+  {"@destroy", bw_protobuf_RepeatedPtrField_tensorflow_GraphDef_destroy_c8b49cdb},
+  {"@type", bw_protobuf_RepeatedPtrField_tensorflow_GraphDef_type_a47ce395},
+  {"@size", bw_protobuf_RepeatedPtrField_tensorflow_GraphDef_size_4bd2edcc},
+  {"@at", bw_protobuf_RepeatedPtrField_tensorflow_GraphDef_at_e1bb2c42},
+  {"@each", bw_protobuf_RepeatedPtrField_tensorflow_GraphDef_each_c79f41b3},
+  {"@new", bw_protobuf_RepeatedPtrField_tensorflow_GraphDef_new_c1224657},
+  {"@set", bw_protobuf_RepeatedPtrField_tensorflow_GraphDef_set_487c9ad6},
+  {"@append", bw_protobuf_RepeatedPtrField_tensorflow_GraphDef_append_26feb71e},
+  {"@sink", bw_protobuf_RepeatedPtrField_tensorflow_GraphDef_sink_ce7ecbee},
+  {"@erase", bw_protobuf_RepeatedPtrField_tensorflow_GraphDef_erase_abf7603a},
+  {"@clear", bw_protobuf_RepeatedPtrField_tensorflow_GraphDef_clear_373dce1b},
+  {},
 };
 
-// sequence google::protobuf::RepeatedPtrField<tensorflow::RunMetadata_FunctionGraphs>
-static void bw_PtrField_tensorflow_RunMetadata_FunctionGraphs_destroy_68a6a55a(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::RunMetadata_FunctionGraphs>*>(bw); }
-static void bw_PtrField_tensorflow_RunMetadata_FunctionGraphs_type_14af0329(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::RunMetadata_FunctionGraphs>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::RunMetadata_FunctionGraphs>); }
-static void bw_PtrField_tensorflow_RunMetadata_FunctionGraphs_size_d31b73c6(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::RunMetadata_FunctionGraphs>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_PtrField_tensorflow_RunMetadata_FunctionGraphs_at_320f7826(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::RunMetadata_FunctionGraphs>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_PtrField_tensorflow_RunMetadata_FunctionGraphs_each_0f2c1515(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::RunMetadata_FunctionGraphs>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_PtrField_tensorflow_RunMetadata_FunctionGraphs_new_8cda8a55(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<tensorflow::RunMetadata_FunctionGraphs>(); }
-static void bw_PtrField_tensorflow_RunMetadata_FunctionGraphs_set_40846c12(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::RunMetadata_FunctionGraphs>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::RunMetadata_FunctionGraphs const*>(bw[3].p); }
-static void bw_PtrField_tensorflow_RunMetadata_FunctionGraphs_append_d1521cdb(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::RunMetadata_FunctionGraphs>>>(bw[1].p); auto&& item = *static_cast<tensorflow::RunMetadata_FunctionGraphs const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
-static void bw_PtrField_tensorflow_RunMetadata_FunctionGraphs_sink_b3965039(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::RunMetadata_FunctionGraphs>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_PtrField_tensorflow_RunMetadata_FunctionGraphs_erase_ba97f36a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::RunMetadata_FunctionGraphs>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_PtrField_tensorflow_RunMetadata_FunctionGraphs_clear_69e6c5ac(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::RunMetadata_FunctionGraphs>>>(bw[1].p); self.erase(self.begin(), self.end()); }
-static constexpr bwrt::Entry bw_PtrField_tensorflow_RunMetadata_FunctionGraphs_table_aa54eeef[] = {
-    {"sequence google::protobuf::RepeatedPtrField<tensorflow::RunMetadata_FunctionGraphs>(item: RunMetadata_FunctionGraphs) | unnamed pointerapi stable"},
-    {"@destroy", bw_PtrField_tensorflow_RunMetadata_FunctionGraphs_destroy_68a6a55a},
-    {"@type", bw_PtrField_tensorflow_RunMetadata_FunctionGraphs_type_14af0329},
-    {"@size", bw_PtrField_tensorflow_RunMetadata_FunctionGraphs_size_d31b73c6},
-    {"@at", bw_PtrField_tensorflow_RunMetadata_FunctionGraphs_at_320f7826},
-    {"@each", bw_PtrField_tensorflow_RunMetadata_FunctionGraphs_each_0f2c1515},
-    {"@new", bw_PtrField_tensorflow_RunMetadata_FunctionGraphs_new_8cda8a55},
-    {"@set", bw_PtrField_tensorflow_RunMetadata_FunctionGraphs_set_40846c12},
-    {"@append", bw_PtrField_tensorflow_RunMetadata_FunctionGraphs_append_d1521cdb},
-    {"@sink", bw_PtrField_tensorflow_RunMetadata_FunctionGraphs_sink_b3965039},
-    {"@erase", bw_PtrField_tensorflow_RunMetadata_FunctionGraphs_erase_ba97f36a},
-    {"@clear", bw_PtrField_tensorflow_RunMetadata_FunctionGraphs_clear_69e6c5ac},
-    {},
-};
+// ---- sequence google::protobuf::RepeatedPtrField<tensorflow::TrackableObjectGraph_TrackableObject>
 
-// sequence google::protobuf::RepeatedPtrField<tensorflow::StructuredValue>
-static void bw_f_RepeatedPtrField_tensorflow_StructuredValue_destroy_4b329d07(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::StructuredValue>*>(bw); }
-static void bw_f_RepeatedPtrField_tensorflow_StructuredValue_type_c966d70f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::StructuredValue>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::StructuredValue>); }
-static void bw_f_RepeatedPtrField_tensorflow_StructuredValue_size_0ed2a7e0(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::StructuredValue>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_f_RepeatedPtrField_tensorflow_StructuredValue_at_79de58ca(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::StructuredValue>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_f_RepeatedPtrField_tensorflow_StructuredValue_each_d2e5c133(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::StructuredValue>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_f_RepeatedPtrField_tensorflow_StructuredValue_new_457f5dac(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<tensorflow::StructuredValue>(); }
-static void bw_f_RepeatedPtrField_tensorflow_StructuredValue_set_8921bbeb(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::StructuredValue>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::StructuredValue const*>(bw[3].p); }
-static void bw_f_RepeatedPtrField_tensorflow_StructuredValue_append_3cd1b3bb(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::StructuredValue>>>(bw[1].p); auto&& item = *static_cast<tensorflow::StructuredValue const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
-static void bw_f_RepeatedPtrField_tensorflow_StructuredValue_sink_6e5f841f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::StructuredValue>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_f_RepeatedPtrField_tensorflow_StructuredValue_erase_f8f7bb4a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::StructuredValue>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_f_RepeatedPtrField_tensorflow_StructuredValue_clear_2b868d8c(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::StructuredValue>>>(bw[1].p); self.erase(self.begin(), self.end()); }
-static constexpr bwrt::Entry bw_f_RepeatedPtrField_tensorflow_StructuredValue_table_03a3919c[] = {
-    {"sequence google::protobuf::RepeatedPtrField<tensorflow::StructuredValue>(item: StructuredValue) | unnamed pointerapi stable"},
-    {"@destroy", bw_f_RepeatedPtrField_tensorflow_StructuredValue_destroy_4b329d07},
-    {"@type", bw_f_RepeatedPtrField_tensorflow_StructuredValue_type_c966d70f},
-    {"@size", bw_f_RepeatedPtrField_tensorflow_StructuredValue_size_0ed2a7e0},
-    {"@at", bw_f_RepeatedPtrField_tensorflow_StructuredValue_at_79de58ca},
-    {"@each", bw_f_RepeatedPtrField_tensorflow_StructuredValue_each_d2e5c133},
-    {"@new", bw_f_RepeatedPtrField_tensorflow_StructuredValue_new_457f5dac},
-    {"@set", bw_f_RepeatedPtrField_tensorflow_StructuredValue_set_8921bbeb},
-    {"@append", bw_f_RepeatedPtrField_tensorflow_StructuredValue_append_3cd1b3bb},
-    {"@sink", bw_f_RepeatedPtrField_tensorflow_StructuredValue_sink_6e5f841f},
-    {"@erase", bw_f_RepeatedPtrField_tensorflow_StructuredValue_erase_f8f7bb4a},
-    {"@clear", bw_f_RepeatedPtrField_tensorflow_StructuredValue_clear_2b868d8c},
-    {},
-};
+static void bw_ensorflow_TrackableObjectGraph_TrackableObject_destroy_6722be10(void* bw_object) {
+  delete static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::TrackableObjectGraph_TrackableObject>*>(bw_object);
+}
 
-// sequence google::protobuf::RepeatedPtrField<tensorflow::TrackableObjectGraph_TrackableObject>
-static void bw_ensorflow_TrackableObjectGraph_TrackableObject_destroy_26a4db6e(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::TrackableObjectGraph_TrackableObject>*>(bw); }
-static void bw_ensorflow_TrackableObjectGraph_TrackableObject_type_f3ccf457(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::TrackableObjectGraph_TrackableObject>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::TrackableObjectGraph_TrackableObject>); }
-static void bw_ensorflow_TrackableObjectGraph_TrackableObject_size_347884b8(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TrackableObjectGraph_TrackableObject>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_ensorflow_TrackableObjectGraph_TrackableObject_at_ae3f700c(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TrackableObjectGraph_TrackableObject>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_ensorflow_TrackableObjectGraph_TrackableObject_each_e84fe26b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TrackableObjectGraph_TrackableObject>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_ensorflow_TrackableObjectGraph_TrackableObject_new_ed6a527f(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<tensorflow::TrackableObjectGraph_TrackableObject>(); }
-static void bw_ensorflow_TrackableObjectGraph_TrackableObject_set_2134b438(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TrackableObjectGraph_TrackableObject>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::TrackableObjectGraph_TrackableObject const*>(bw[3].p); }
-static void bw_ensorflow_TrackableObjectGraph_TrackableObject_append_9a87e19e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TrackableObjectGraph_TrackableObject>>>(bw[1].p); auto&& item = *static_cast<tensorflow::TrackableObjectGraph_TrackableObject const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
-static void bw_ensorflow_TrackableObjectGraph_TrackableObject_sink_54f5a747(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TrackableObjectGraph_TrackableObject>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_ensorflow_TrackableObjectGraph_TrackableObject_erase_28f227ce(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TrackableObjectGraph_TrackableObject>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_ensorflow_TrackableObjectGraph_TrackableObject_clear_fb831108(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TrackableObjectGraph_TrackableObject>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+static void bw_ensorflow_TrackableObjectGraph_TrackableObject_type_9083ce7a(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(
+      typeid(bwrt::Tag<::google::protobuf::RepeatedPtrField<::tensorflow::TrackableObjectGraph_TrackableObject>>));
+  bw_slots[0].n = sizeof(::google::protobuf::RepeatedPtrField<::tensorflow::TrackableObjectGraph_TrackableObject>);
+}
+
+static void bw_ensorflow_TrackableObjectGraph_TrackableObject_size_7f2dc023(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::TrackableObjectGraph_TrackableObject>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_ensorflow_TrackableObjectGraph_TrackableObject_at_71c4d20c(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::TrackableObjectGraph_TrackableObject>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::address(self[bw_slots[2].i]);
+}
+
+static void bw_ensorflow_TrackableObjectGraph_TrackableObject_each_f3606c5c(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::TrackableObjectGraph_TrackableObject>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_ensorflow_TrackableObjectGraph_TrackableObject_new_50d6553e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::RepeatedPtrField<::tensorflow::TrackableObjectGraph_TrackableObject>();
+}
+
+static void bw_ensorflow_TrackableObjectGraph_TrackableObject_set_d98889bf(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::TrackableObjectGraph_TrackableObject>*>(bw_slots[1].p);
+  self[bw_slots[2].i] = *static_cast<const ::tensorflow::TrackableObjectGraph_TrackableObject*>(bw_slots[3].p);
+}
+
+static void bw_ensorflow_TrackableObjectGraph_TrackableObject_append_bac730b7(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::TrackableObjectGraph_TrackableObject>*>(bw_slots[1].p);
+  auto&& item = *static_cast<const ::tensorflow::TrackableObjectGraph_TrackableObject*>(bw_slots[2].p);
+  *self.Add() = static_cast<decltype(item)>(item);
+}
+
+static void bw_ensorflow_TrackableObjectGraph_TrackableObject_sink_fa81e601(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::TrackableObjectGraph_TrackableObject>*>(bw_slots[1].p);
+  bwrt::sink_last(self, bw_slots[2].i);
+}
+
+static void bw_ensorflow_TrackableObjectGraph_TrackableObject_erase_9b7660fe(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::TrackableObjectGraph_TrackableObject>*>(bw_slots[1].p);
+  self.erase(::std::next(self.begin(), bw_slots[2].i), ::std::next(self.begin(), bw_slots[3].i));
+}
+
+static void bw_ensorflow_TrackableObjectGraph_TrackableObject_clear_07bccedf(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::TrackableObjectGraph_TrackableObject>*>(bw_slots[1].p);
+  self.erase(self.begin(), self.end());
+}
+
 static constexpr bwrt::Entry bw_ensorflow_TrackableObjectGraph_TrackableObject_table_71731731[] = {
-    {"sequence google::protobuf::RepeatedPtrField<tensorflow::TrackableObjectGraph_TrackableObject>(item: TrackableObjectGraph_TrackableObject) | unnamed pointerapi stable"},
-    {"@destroy", bw_ensorflow_TrackableObjectGraph_TrackableObject_destroy_26a4db6e},
-    {"@type", bw_ensorflow_TrackableObjectGraph_TrackableObject_type_f3ccf457},
-    {"@size", bw_ensorflow_TrackableObjectGraph_TrackableObject_size_347884b8},
-    {"@at", bw_ensorflow_TrackableObjectGraph_TrackableObject_at_ae3f700c},
-    {"@each", bw_ensorflow_TrackableObjectGraph_TrackableObject_each_e84fe26b},
-    {"@new", bw_ensorflow_TrackableObjectGraph_TrackableObject_new_ed6a527f},
-    {"@set", bw_ensorflow_TrackableObjectGraph_TrackableObject_set_2134b438},
-    {"@append", bw_ensorflow_TrackableObjectGraph_TrackableObject_append_9a87e19e},
-    {"@sink", bw_ensorflow_TrackableObjectGraph_TrackableObject_sink_54f5a747},
-    {"@erase", bw_ensorflow_TrackableObjectGraph_TrackableObject_erase_28f227ce},
-    {"@clear", bw_ensorflow_TrackableObjectGraph_TrackableObject_clear_fb831108},
-    {},
-};
-
-// class tensorflow::ops::AllCandidateSampler
-static void bw_ops_AllCandidateSampler_type_9192bf8c(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::AllCandidateSampler)); bw[0].n = sizeof(tensorflow::ops::AllCandidateSampler); }
-static void bw_ops_AllCandidateSampler_destroy_11ff3905(void* bw) { delete static_cast<tensorflow::ops::AllCandidateSampler*>(bw); }
-static void bw_ops_AllCandidateSampler_copy_569786d3(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AllCandidateSampler(*static_cast<tensorflow::ops::AllCandidateSampler const*>(bw[1].p)); }
-static void bw_ops_AllCandidateSampler_init_5999151c(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::AllCandidateSampler(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), static_cast<long>(bw[3].i), static_cast<long>(bw[4].i), static_cast<bool>(bw[5].i), *static_cast<tensorflow::ops::AllCandidateSampler::Attrs const*>(bw[6].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_AllCandidateSampler_init_b1c522a8(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::AllCandidateSampler(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), static_cast<long>(bw[3].i), static_cast<long>(bw[4].i), static_cast<bool>(bw[5].i)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_AllCandidateSampler_Seed_56db21f9(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AllCandidateSampler::Attrs((tensorflow::ops::AllCandidateSampler::Seed)(static_cast<long>(bw[1].i))); }
-static void bw_ops_AllCandidateSampler_Seed2_3fbaab70(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AllCandidateSampler::Attrs((tensorflow::ops::AllCandidateSampler::Seed2)(static_cast<long>(bw[1].i))); }
-static void bw_ops_AllCandidateSampler_set_operation_4fbc2c15(bwrt::Slot* bw) { static_cast<tensorflow::ops::AllCandidateSampler*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_AllCandidateSampler_set_sampled_candidates_87d4d03d(bwrt::Slot* bw) { static_cast<tensorflow::ops::AllCandidateSampler*>(bw[1].p)->sampled_candidates = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_AllCandidateSampler_set_true_expected_count_27fc4784(bwrt::Slot* bw) { static_cast<tensorflow::ops::AllCandidateSampler*>(bw[1].p)->true_expected_count = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_AllCandidateSampler_set_sampled_expected_count_bbc37f21(bwrt::Slot* bw) { static_cast<tensorflow::ops::AllCandidateSampler*>(bw[1].p)->sampled_expected_count = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_AllCandidateSampler_assign_105fbf1c(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::AllCandidateSampler*>(bw[1].p)) = (*static_cast<tensorflow::ops::AllCandidateSampler const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_AllCandidateSampler_table_0f469630[] = {
-    {"class ops.AllCandidateSampler | points pointerapi"},
-    {"@type", bw_ops_AllCandidateSampler_type_9192bf8c},
-    {"@destroy", bw_ops_AllCandidateSampler_destroy_11ff3905},
-    {"@copy", bw_ops_AllCandidateSampler_copy_569786d3},
-    {"init __init__(scope: Scope ref const keep lends, true_classes: Input const keep copied, num_true: i64, num_sampled: i64, unique: bool, attrs: ops.AllCandidateSampler.Attrs ref const keep)", bw_ops_AllCandidateSampler_init_5999151c},
-    {"init __init__(scope: Scope ref const keep lends, true_classes: Input const keep copied, num_true: i64, num_sampled: i64, unique: bool)", bw_ops_AllCandidateSampler_init_b1c522a8},
-    {"def Seed(x: i64) -> ops.AllCandidateSampler.Attrs", bw_ops_AllCandidateSampler_Seed_56db21f9},
-    {"def Seed2(x: i64) -> ops.AllCandidateSampler.Attrs", bw_ops_AllCandidateSampler_Seed2_3fbaab70},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::AllCandidateSampler, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_AllCandidateSampler_set_operation_4fbc2c15},
-    {"get sampled_candidates(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::AllCandidateSampler, sampled_candidates)},
-    {"set sampled_candidates(self: Self ref, value: Output const keep copied) | field", bw_ops_AllCandidateSampler_set_sampled_candidates_87d4d03d},
-    {"get true_expected_count(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::AllCandidateSampler, true_expected_count)},
-    {"set true_expected_count(self: Self ref, value: Output const keep copied) | field", bw_ops_AllCandidateSampler_set_true_expected_count_27fc4784},
-    {"get sampled_expected_count(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::AllCandidateSampler, sampled_expected_count)},
-    {"set sampled_expected_count(self: Self ref, value: Output const keep copied) | field", bw_ops_AllCandidateSampler_set_sampled_expected_count_bbc37f21},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_AllCandidateSampler_assign_105fbf1c},
-    {"value _offsets='operation:0,sampled_candidates:32,true_expected_count:72,sampled_expected_count:112'"},
-    {},
-};
-
-// class tensorflow::ops::AllCandidateSampler::Attrs
-static void bw_ops_AllCandidateSampler_Attrs_type_cff90db8(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::AllCandidateSampler::Attrs)); bw[0].n = sizeof(tensorflow::ops::AllCandidateSampler::Attrs); }
-static void bw_ops_AllCandidateSampler_Attrs_destroy_6e165472(void* bw) { delete static_cast<tensorflow::ops::AllCandidateSampler::Attrs*>(bw); }
-static void bw_ops_AllCandidateSampler_Attrs_copy_08fc34e7(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AllCandidateSampler::Attrs(*static_cast<tensorflow::ops::AllCandidateSampler::Attrs const*>(bw[1].p)); }
-static void bw_ops_AllCandidateSampler_Attrs_init_6079ff9d(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AllCandidateSampler::Attrs{static_cast<long>(bw[1].i), static_cast<long>(bw[2].i)}; }
-static void bw_ops_AllCandidateSampler_Attrs_init_e5132fdf(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AllCandidateSampler::Attrs(); }
-static void bw_ops_AllCandidateSampler_Attrs_Seed_2a2054b0(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AllCandidateSampler::Attrs(static_cast<tensorflow::ops::AllCandidateSampler::Attrs*>(bw[1].p)->Seed(static_cast<long>(bw[2].i))); }
-static void bw_ops_AllCandidateSampler_Attrs_Seed2_cfc302d5(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AllCandidateSampler::Attrs(static_cast<tensorflow::ops::AllCandidateSampler::Attrs*>(bw[1].p)->Seed2(static_cast<long>(bw[2].i))); }
-static void bw_ops_AllCandidateSampler_Attrs_assign_43fa3abc(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::AllCandidateSampler::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::AllCandidateSampler::Attrs const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_AllCandidateSampler_Attrs_table_a837d79e[] = {
-    {"class ops.AllCandidateSampler.Attrs | trivial pointerapi"},
-    {"@type", bw_ops_AllCandidateSampler_Attrs_type_cff90db8},
-    {"@destroy", bw_ops_AllCandidateSampler_Attrs_destroy_6e165472},
-    {"@copy", bw_ops_AllCandidateSampler_Attrs_copy_08fc34e7},
-    {"init __init__(seed_: i64, seed2_: i64)", bw_ops_AllCandidateSampler_Attrs_init_6079ff9d},
-    {"init __init__()", bw_ops_AllCandidateSampler_Attrs_init_e5132fdf},
-    {"method Seed(self: Self ref, x: i64) -> ops.AllCandidateSampler.Attrs", bw_ops_AllCandidateSampler_Attrs_Seed_2a2054b0},
-    {"method Seed2(self: Self ref, x: i64) -> ops.AllCandidateSampler.Attrs", bw_ops_AllCandidateSampler_Attrs_Seed2_cfc302d5},
-    {"get seed_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::AllCandidateSampler::Attrs, seed_)},
-    {"set seed_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::AllCandidateSampler::Attrs, seed_)},
-    {"get seed2_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::AllCandidateSampler::Attrs, seed2_)},
-    {"set seed2_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::AllCandidateSampler::Attrs, seed2_)},
-    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_AllCandidateSampler_Attrs_assign_43fa3abc},
-    {"value _offsets='seed_:0,seed2_:8'"},
-    {},
-};
-
-// class tensorflow::ops::Assign
-static void bw_ops_Assign_type_37d962af(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Assign)); bw[0].n = sizeof(tensorflow::ops::Assign); }
-static void bw_ops_Assign_destroy_70420b9b(void* bw) { delete static_cast<tensorflow::ops::Assign*>(bw); }
-static void bw_ops_Assign_copy_f0dc5bf0(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Assign(*static_cast<tensorflow::ops::Assign const*>(bw[1].p)); }
-static void bw_ops_Assign_init_00439b61(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Assign(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::ops::Assign::Attrs const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_Assign_init_89d71305(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Assign(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_Assign_to_Output_7ec8cb90(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Assign const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_Assign_operator_75c3030e(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Assign const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_Assign_to_Input_d0de0122(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Assign const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_Assign_operator_8c906a66(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Assign const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_Assign_node_4d680686(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::Assign const*>(bw[1].p)->node()); }
-static void bw_ops_Assign_ValidateShape_12024ca1(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Assign::Attrs((tensorflow::ops::Assign::ValidateShape)(static_cast<bool>(bw[1].i))); }
-static void bw_ops_Assign_UseLocking_82eaceee(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Assign::Attrs((tensorflow::ops::Assign::UseLocking)(static_cast<bool>(bw[1].i))); }
-static void bw_ops_Assign_set_operation_c67ca703(bwrt::Slot* bw) { static_cast<tensorflow::ops::Assign*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_Assign_set_output_ref_a39a5976(bwrt::Slot* bw) { static_cast<tensorflow::ops::Assign*>(bw[1].p)->output_ref = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_Assign_assign_ff39e833(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Assign*>(bw[1].p)) = (*static_cast<tensorflow::ops::Assign const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_Assign_table_477690c4[] = {
-    {"class ops.Assign | points pointerapi"},
-    {"@type", bw_ops_Assign_type_37d962af},
-    {"@destroy", bw_ops_Assign_destroy_70420b9b},
-    {"@copy", bw_ops_Assign_copy_f0dc5bf0},
-    {"init __init__(scope: Scope ref const keep lends, ref: Input const keep copied, value: Input const keep copied, attrs: ops.Assign.Attrs ref const keep)", bw_ops_Assign_init_00439b61},
-    {"init __init__(scope: Scope ref const keep lends, ref: Input const keep copied, value: Input const keep copied)", bw_ops_Assign_init_89d71305},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_Assign_to_Output_7ec8cb90},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_Assign_operator_75c3030e},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_Assign_to_Input_d0de0122},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_Assign_operator_8c906a66},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_Assign_node_4d680686},
-    {"def ValidateShape(x: bool) -> ops.Assign.Attrs", bw_ops_Assign_ValidateShape_12024ca1},
-    {"def UseLocking(x: bool) -> ops.Assign.Attrs", bw_ops_Assign_UseLocking_82eaceee},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::Assign, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_Assign_set_operation_c67ca703},
-    {"get output_ref(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::Assign, output_ref)},
-    {"set output_ref(self: Self ref, value: Output const keep copied) | field", bw_ops_Assign_set_output_ref_a39a5976},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_Assign_assign_ff39e833},
-    {"value _offsets='operation:0,output_ref:32'"},
-    {},
-};
-
-// class tensorflow::ops::Assign::Attrs
-static void bw_ops_Assign_Attrs_type_ae443f26(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Assign::Attrs)); bw[0].n = sizeof(tensorflow::ops::Assign::Attrs); }
-static void bw_ops_Assign_Attrs_destroy_3496fff7(void* bw) { delete static_cast<tensorflow::ops::Assign::Attrs*>(bw); }
-static void bw_ops_Assign_Attrs_copy_69410679(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Assign::Attrs(*static_cast<tensorflow::ops::Assign::Attrs const*>(bw[1].p)); }
-static void bw_ops_Assign_Attrs_init_84e0f0ed(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Assign::Attrs{static_cast<bool>(bw[1].i), static_cast<bool>(bw[2].i)}; }
-static void bw_ops_Assign_Attrs_init_4d709881(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Assign::Attrs(); }
-static void bw_ops_Assign_Attrs_ValidateShape_3d5e08a7(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Assign::Attrs(static_cast<tensorflow::ops::Assign::Attrs*>(bw[1].p)->ValidateShape(static_cast<bool>(bw[2].i))); }
-static void bw_ops_Assign_Attrs_UseLocking_a12ae0bc(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Assign::Attrs(static_cast<tensorflow::ops::Assign::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
-static void bw_ops_Assign_Attrs_assign_a8a865f7(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Assign::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::Assign::Attrs const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_Assign_Attrs_table_af507672[] = {
-    {"class ops.Assign.Attrs | trivial pointerapi"},
-    {"@type", bw_ops_Assign_Attrs_type_ae443f26},
-    {"@destroy", bw_ops_Assign_Attrs_destroy_3496fff7},
-    {"@copy", bw_ops_Assign_Attrs_copy_69410679},
-    {"init __init__(validate_shape_: bool, use_locking_: bool)", bw_ops_Assign_Attrs_init_84e0f0ed},
-    {"init __init__()", bw_ops_Assign_Attrs_init_4d709881},
-    {"method ValidateShape(self: Self ref, x: bool) -> ops.Assign.Attrs", bw_ops_Assign_Attrs_ValidateShape_3d5e08a7},
-    {"method UseLocking(self: Self ref, x: bool) -> ops.Assign.Attrs", bw_ops_Assign_Attrs_UseLocking_a12ae0bc},
-    {"get validate_shape_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::Assign::Attrs, validate_shape_)},
-    {"set validate_shape_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::Assign::Attrs, validate_shape_)},
-    {"get use_locking_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::Assign::Attrs, use_locking_)},
-    {"set use_locking_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::Assign::Attrs, use_locking_)},
-    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_Assign_Attrs_assign_a8a865f7},
-    {"value _offsets='validate_shape_:0,use_locking_:1'"},
-    {},
-};
-
-// class tensorflow::ops::AssignAdd
-static void bw_ops_AssignAdd_type_6e52596d(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::AssignAdd)); bw[0].n = sizeof(tensorflow::ops::AssignAdd); }
-static void bw_ops_AssignAdd_destroy_a3a619b6(void* bw) { delete static_cast<tensorflow::ops::AssignAdd*>(bw); }
-static void bw_ops_AssignAdd_copy_a9576032(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AssignAdd(*static_cast<tensorflow::ops::AssignAdd const*>(bw[1].p)); }
-static void bw_ops_AssignAdd_init_1d43b04c(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::AssignAdd(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::ops::AssignAdd::Attrs const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_AssignAdd_init_ca71ce33(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::AssignAdd(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_AssignAdd_to_Output_ebad2619(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::AssignAdd const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_AssignAdd_operator_90b70563(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::AssignAdd const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_AssignAdd_to_Input_52f6e563(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::AssignAdd const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_AssignAdd_operator_2d280aab(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::AssignAdd const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_AssignAdd_node_cfc36585(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::AssignAdd const*>(bw[1].p)->node()); }
-static void bw_ops_AssignAdd_UseLocking_5baaeb7f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AssignAdd::Attrs((tensorflow::ops::AssignAdd::UseLocking)(static_cast<bool>(bw[1].i))); }
-static void bw_ops_AssignAdd_set_operation_893f32f2(bwrt::Slot* bw) { static_cast<tensorflow::ops::AssignAdd*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_AssignAdd_set_output_ref_26e5642a(bwrt::Slot* bw) { static_cast<tensorflow::ops::AssignAdd*>(bw[1].p)->output_ref = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_AssignAdd_assign_5f2e145e(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::AssignAdd*>(bw[1].p)) = (*static_cast<tensorflow::ops::AssignAdd const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_AssignAdd_table_6d246eab[] = {
-    {"class ops.AssignAdd | points pointerapi"},
-    {"@type", bw_ops_AssignAdd_type_6e52596d},
-    {"@destroy", bw_ops_AssignAdd_destroy_a3a619b6},
-    {"@copy", bw_ops_AssignAdd_copy_a9576032},
-    {"init __init__(scope: Scope ref const keep lends, ref: Input const keep copied, value: Input const keep copied, attrs: ops.AssignAdd.Attrs ref const keep)", bw_ops_AssignAdd_init_1d43b04c},
-    {"init __init__(scope: Scope ref const keep lends, ref: Input const keep copied, value: Input const keep copied)", bw_ops_AssignAdd_init_ca71ce33},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_AssignAdd_to_Output_ebad2619},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_AssignAdd_operator_90b70563},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_AssignAdd_to_Input_52f6e563},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_AssignAdd_operator_2d280aab},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_AssignAdd_node_cfc36585},
-    {"def UseLocking(x: bool) -> ops.AssignAdd.Attrs", bw_ops_AssignAdd_UseLocking_5baaeb7f},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::AssignAdd, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_AssignAdd_set_operation_893f32f2},
-    {"get output_ref(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::AssignAdd, output_ref)},
-    {"set output_ref(self: Self ref, value: Output const keep copied) | field", bw_ops_AssignAdd_set_output_ref_26e5642a},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_AssignAdd_assign_5f2e145e},
-    {"value _offsets='operation:0,output_ref:32'"},
-    {},
-};
-
-// class tensorflow::ops::AssignAdd::Attrs
-static void bw_ops_AssignAdd_Attrs_type_7da02d0b(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::AssignAdd::Attrs)); bw[0].n = sizeof(tensorflow::ops::AssignAdd::Attrs); }
-static void bw_ops_AssignAdd_Attrs_destroy_435670fb(void* bw) { delete static_cast<tensorflow::ops::AssignAdd::Attrs*>(bw); }
-static void bw_ops_AssignAdd_Attrs_copy_baa51454(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AssignAdd::Attrs(*static_cast<tensorflow::ops::AssignAdd::Attrs const*>(bw[1].p)); }
-static void bw_ops_AssignAdd_Attrs_init_626a9975(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AssignAdd::Attrs{static_cast<bool>(bw[1].i)}; }
-static void bw_ops_AssignAdd_Attrs_init_7ec349bd(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AssignAdd::Attrs(); }
-static void bw_ops_AssignAdd_Attrs_UseLocking_4dc28c81(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AssignAdd::Attrs(static_cast<tensorflow::ops::AssignAdd::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
-static void bw_ops_AssignAdd_Attrs_assign_eb4e2a66(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::AssignAdd::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::AssignAdd::Attrs const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_AssignAdd_Attrs_table_f52821de[] = {
-    {"class ops.AssignAdd.Attrs | trivial pointerapi"},
-    {"@type", bw_ops_AssignAdd_Attrs_type_7da02d0b},
-    {"@destroy", bw_ops_AssignAdd_Attrs_destroy_435670fb},
-    {"@copy", bw_ops_AssignAdd_Attrs_copy_baa51454},
-    {"init __init__(use_locking_: bool)", bw_ops_AssignAdd_Attrs_init_626a9975},
-    {"init __init__()", bw_ops_AssignAdd_Attrs_init_7ec349bd},
-    {"method UseLocking(self: Self ref, x: bool) -> ops.AssignAdd.Attrs", bw_ops_AssignAdd_Attrs_UseLocking_4dc28c81},
-    {"get use_locking_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::AssignAdd::Attrs, use_locking_)},
-    {"set use_locking_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::AssignAdd::Attrs, use_locking_)},
-    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_AssignAdd_Attrs_assign_eb4e2a66},
-    {"value _offsets='use_locking_:0'"},
-    {},
-};
-
-// class tensorflow::ops::AssignSub
-static void bw_ops_AssignSub_type_c501212c(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::AssignSub)); bw[0].n = sizeof(tensorflow::ops::AssignSub); }
-static void bw_ops_AssignSub_destroy_a29579bc(void* bw) { delete static_cast<tensorflow::ops::AssignSub*>(bw); }
-static void bw_ops_AssignSub_copy_02041873(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AssignSub(*static_cast<tensorflow::ops::AssignSub const*>(bw[1].p)); }
-static void bw_ops_AssignSub_init_4548f113(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::AssignSub(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::ops::AssignSub::Attrs const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_AssignSub_init_0533b841(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::AssignSub(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_AssignSub_to_Output_d3622bb3(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::AssignSub const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_AssignSub_operator_4737b4cd(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::AssignSub const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_AssignSub_to_Input_56a47e40(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::AssignSub const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_AssignSub_operator_a04b4a4a(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::AssignSub const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_AssignSub_node_3567763a(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::AssignSub const*>(bw[1].p)->node()); }
-static void bw_ops_AssignSub_UseLocking_9d54665d(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AssignSub::Attrs((tensorflow::ops::AssignSub::UseLocking)(static_cast<bool>(bw[1].i))); }
-static void bw_ops_AssignSub_set_operation_47bdd87e(bwrt::Slot* bw) { static_cast<tensorflow::ops::AssignSub*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_AssignSub_set_output_ref_226c4e7c(bwrt::Slot* bw) { static_cast<tensorflow::ops::AssignSub*>(bw[1].p)->output_ref = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_AssignSub_assign_6ded0190(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::AssignSub*>(bw[1].p)) = (*static_cast<tensorflow::ops::AssignSub const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_AssignSub_table_4f78a6a0[] = {
-    {"class ops.AssignSub | points pointerapi"},
-    {"@type", bw_ops_AssignSub_type_c501212c},
-    {"@destroy", bw_ops_AssignSub_destroy_a29579bc},
-    {"@copy", bw_ops_AssignSub_copy_02041873},
-    {"init __init__(scope: Scope ref const keep lends, ref: Input const keep copied, value: Input const keep copied, attrs: ops.AssignSub.Attrs ref const keep)", bw_ops_AssignSub_init_4548f113},
-    {"init __init__(scope: Scope ref const keep lends, ref: Input const keep copied, value: Input const keep copied)", bw_ops_AssignSub_init_0533b841},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_AssignSub_to_Output_d3622bb3},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_AssignSub_operator_4737b4cd},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_AssignSub_to_Input_56a47e40},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_AssignSub_operator_a04b4a4a},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_AssignSub_node_3567763a},
-    {"def UseLocking(x: bool) -> ops.AssignSub.Attrs", bw_ops_AssignSub_UseLocking_9d54665d},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::AssignSub, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_AssignSub_set_operation_47bdd87e},
-    {"get output_ref(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::AssignSub, output_ref)},
-    {"set output_ref(self: Self ref, value: Output const keep copied) | field", bw_ops_AssignSub_set_output_ref_226c4e7c},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_AssignSub_assign_6ded0190},
-    {"value _offsets='operation:0,output_ref:32'"},
-    {},
-};
-
-// class tensorflow::ops::AssignSub::Attrs
-static void bw_ops_AssignSub_Attrs_type_7c934d01(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::AssignSub::Attrs)); bw[0].n = sizeof(tensorflow::ops::AssignSub::Attrs); }
-static void bw_ops_AssignSub_Attrs_destroy_98a319a8(void* bw) { delete static_cast<tensorflow::ops::AssignSub::Attrs*>(bw); }
-static void bw_ops_AssignSub_Attrs_copy_bb96745e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AssignSub::Attrs(*static_cast<tensorflow::ops::AssignSub::Attrs const*>(bw[1].p)); }
-static void bw_ops_AssignSub_Attrs_init_8f50d18d(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AssignSub::Attrs{static_cast<bool>(bw[1].i)}; }
-static void bw_ops_AssignSub_Attrs_init_deb107c8(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AssignSub::Attrs(); }
-static void bw_ops_AssignSub_Attrs_UseLocking_6708cc59(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AssignSub::Attrs(static_cast<tensorflow::ops::AssignSub::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
-static void bw_ops_AssignSub_Attrs_assign_8013cc3b(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::AssignSub::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::AssignSub::Attrs const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_AssignSub_Attrs_table_fc985093[] = {
-    {"class ops.AssignSub.Attrs | trivial pointerapi"},
-    {"@type", bw_ops_AssignSub_Attrs_type_7c934d01},
-    {"@destroy", bw_ops_AssignSub_Attrs_destroy_98a319a8},
-    {"@copy", bw_ops_AssignSub_Attrs_copy_bb96745e},
-    {"init __init__(use_locking_: bool)", bw_ops_AssignSub_Attrs_init_8f50d18d},
-    {"init __init__()", bw_ops_AssignSub_Attrs_init_deb107c8},
-    {"method UseLocking(self: Self ref, x: bool) -> ops.AssignSub.Attrs", bw_ops_AssignSub_Attrs_UseLocking_6708cc59},
-    {"get use_locking_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::AssignSub::Attrs, use_locking_)},
-    {"set use_locking_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::AssignSub::Attrs, use_locking_)},
-    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_AssignSub_Attrs_assign_8013cc3b},
-    {"value _offsets='use_locking_:0'"},
-    {},
-};
-
-// class tensorflow::ops::ComputeAccidentalHits
-static void bw_ops_ComputeAccidentalHits_type_204ea223(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ComputeAccidentalHits)); bw[0].n = sizeof(tensorflow::ops::ComputeAccidentalHits); }
-static void bw_ops_ComputeAccidentalHits_destroy_c9db5b0b(void* bw) { delete static_cast<tensorflow::ops::ComputeAccidentalHits*>(bw); }
-static void bw_ops_ComputeAccidentalHits_copy_e74b9b7c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ComputeAccidentalHits(*static_cast<tensorflow::ops::ComputeAccidentalHits const*>(bw[1].p)); }
-static void bw_ops_ComputeAccidentalHits_init_75a8c7d0(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ComputeAccidentalHits(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), static_cast<long>(bw[4].i), *static_cast<tensorflow::ops::ComputeAccidentalHits::Attrs const*>(bw[5].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_ComputeAccidentalHits_init_3bf96846(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ComputeAccidentalHits(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), static_cast<long>(bw[4].i)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_ComputeAccidentalHits_Seed_2ec8bcd0(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ComputeAccidentalHits::Attrs((tensorflow::ops::ComputeAccidentalHits::Seed)(static_cast<long>(bw[1].i))); }
-static void bw_ops_ComputeAccidentalHits_Seed2_64869536(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ComputeAccidentalHits::Attrs((tensorflow::ops::ComputeAccidentalHits::Seed2)(static_cast<long>(bw[1].i))); }
-static void bw_ops_ComputeAccidentalHits_set_operation_7fdf13fd(bwrt::Slot* bw) { static_cast<tensorflow::ops::ComputeAccidentalHits*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_ComputeAccidentalHits_set_indices_57b53751(bwrt::Slot* bw) { static_cast<tensorflow::ops::ComputeAccidentalHits*>(bw[1].p)->indices = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_ComputeAccidentalHits_set_ids_1d5763d4(bwrt::Slot* bw) { static_cast<tensorflow::ops::ComputeAccidentalHits*>(bw[1].p)->ids = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_ComputeAccidentalHits_set_weights_8981c6f4(bwrt::Slot* bw) { static_cast<tensorflow::ops::ComputeAccidentalHits*>(bw[1].p)->weights = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_ComputeAccidentalHits_assign_ba62bb31(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ComputeAccidentalHits*>(bw[1].p)) = (*static_cast<tensorflow::ops::ComputeAccidentalHits const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_ComputeAccidentalHits_table_ff55995d[] = {
-    {"class ops.ComputeAccidentalHits | points pointerapi"},
-    {"@type", bw_ops_ComputeAccidentalHits_type_204ea223},
-    {"@destroy", bw_ops_ComputeAccidentalHits_destroy_c9db5b0b},
-    {"@copy", bw_ops_ComputeAccidentalHits_copy_e74b9b7c},
-    {"init __init__(scope: Scope ref const keep lends, true_classes: Input const keep copied, sampled_candidates: Input const keep copied, num_true: i64, attrs: ops.ComputeAccidentalHits.Attrs ref const keep)", bw_ops_ComputeAccidentalHits_init_75a8c7d0},
-    {"init __init__(scope: Scope ref const keep lends, true_classes: Input const keep copied, sampled_candidates: Input const keep copied, num_true: i64)", bw_ops_ComputeAccidentalHits_init_3bf96846},
-    {"def Seed(x: i64) -> ops.ComputeAccidentalHits.Attrs", bw_ops_ComputeAccidentalHits_Seed_2ec8bcd0},
-    {"def Seed2(x: i64) -> ops.ComputeAccidentalHits.Attrs", bw_ops_ComputeAccidentalHits_Seed2_64869536},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::ComputeAccidentalHits, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_ComputeAccidentalHits_set_operation_7fdf13fd},
-    {"get indices(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::ComputeAccidentalHits, indices)},
-    {"set indices(self: Self ref, value: Output const keep copied) | field", bw_ops_ComputeAccidentalHits_set_indices_57b53751},
-    {"get ids(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::ComputeAccidentalHits, ids)},
-    {"set ids(self: Self ref, value: Output const keep copied) | field", bw_ops_ComputeAccidentalHits_set_ids_1d5763d4},
-    {"get weights(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::ComputeAccidentalHits, weights)},
-    {"set weights(self: Self ref, value: Output const keep copied) | field", bw_ops_ComputeAccidentalHits_set_weights_8981c6f4},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_ComputeAccidentalHits_assign_ba62bb31},
-    {"value _offsets='operation:0,indices:32,ids:72,weights:112'"},
-    {},
-};
-
-// class tensorflow::ops::ComputeAccidentalHits::Attrs
-static void bw_ops_ComputeAccidentalHits_Attrs_type_17dd6fb6(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ComputeAccidentalHits::Attrs)); bw[0].n = sizeof(tensorflow::ops::ComputeAccidentalHits::Attrs); }
-static void bw_ops_ComputeAccidentalHits_Attrs_destroy_1b244dce(void* bw) { delete static_cast<tensorflow::ops::ComputeAccidentalHits::Attrs*>(bw); }
-static void bw_ops_ComputeAccidentalHits_Attrs_copy_d0d856e9(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ComputeAccidentalHits::Attrs(*static_cast<tensorflow::ops::ComputeAccidentalHits::Attrs const*>(bw[1].p)); }
-static void bw_ops_ComputeAccidentalHits_Attrs_init_aa172fbc(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ComputeAccidentalHits::Attrs{static_cast<long>(bw[1].i), static_cast<long>(bw[2].i)}; }
-static void bw_ops_ComputeAccidentalHits_Attrs_init_80ce9ebf(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ComputeAccidentalHits::Attrs(); }
-static void bw_ops_ComputeAccidentalHits_Attrs_Seed_ea798e85(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ComputeAccidentalHits::Attrs(static_cast<tensorflow::ops::ComputeAccidentalHits::Attrs*>(bw[1].p)->Seed(static_cast<long>(bw[2].i))); }
-static void bw_ops_ComputeAccidentalHits_Attrs_Seed2_ed773cbf(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ComputeAccidentalHits::Attrs(static_cast<tensorflow::ops::ComputeAccidentalHits::Attrs*>(bw[1].p)->Seed2(static_cast<long>(bw[2].i))); }
-static void bw_ops_ComputeAccidentalHits_Attrs_assign_51a6da0a(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ComputeAccidentalHits::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::ComputeAccidentalHits::Attrs const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_ComputeAccidentalHits_Attrs_table_6965d76a[] = {
-    {"class ops.ComputeAccidentalHits.Attrs | trivial pointerapi"},
-    {"@type", bw_ops_ComputeAccidentalHits_Attrs_type_17dd6fb6},
-    {"@destroy", bw_ops_ComputeAccidentalHits_Attrs_destroy_1b244dce},
-    {"@copy", bw_ops_ComputeAccidentalHits_Attrs_copy_d0d856e9},
-    {"init __init__(seed_: i64, seed2_: i64)", bw_ops_ComputeAccidentalHits_Attrs_init_aa172fbc},
-    {"init __init__()", bw_ops_ComputeAccidentalHits_Attrs_init_80ce9ebf},
-    {"method Seed(self: Self ref, x: i64) -> ops.ComputeAccidentalHits.Attrs", bw_ops_ComputeAccidentalHits_Attrs_Seed_ea798e85},
-    {"method Seed2(self: Self ref, x: i64) -> ops.ComputeAccidentalHits.Attrs", bw_ops_ComputeAccidentalHits_Attrs_Seed2_ed773cbf},
-    {"get seed_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::ComputeAccidentalHits::Attrs, seed_)},
-    {"set seed_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::ComputeAccidentalHits::Attrs, seed_)},
-    {"get seed2_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::ComputeAccidentalHits::Attrs, seed2_)},
-    {"set seed2_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::ComputeAccidentalHits::Attrs, seed2_)},
-    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_ComputeAccidentalHits_Attrs_assign_51a6da0a},
-    {"value _offsets='seed_:0,seed2_:8'"},
-    {},
-};
-
-// class tensorflow::ops::CountUpTo
-static void bw_ops_CountUpTo_type_2e673a76(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::CountUpTo)); bw[0].n = sizeof(tensorflow::ops::CountUpTo); }
-static void bw_ops_CountUpTo_destroy_a34a6320(void* bw) { delete static_cast<tensorflow::ops::CountUpTo*>(bw); }
-static void bw_ops_CountUpTo_copy_e9620329(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::CountUpTo(*static_cast<tensorflow::ops::CountUpTo const*>(bw[1].p)); }
-static void bw_ops_CountUpTo_init_8afb6d09(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::CountUpTo(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), static_cast<long>(bw[3].i)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_CountUpTo_to_Output_8be49020(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::CountUpTo const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_CountUpTo_operator_23e84943(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::CountUpTo const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_CountUpTo_to_Input_1f40c383(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::CountUpTo const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_CountUpTo_operator_141e0453(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::CountUpTo const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_CountUpTo_node_c6cef686(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::CountUpTo const*>(bw[1].p)->node()); }
-static void bw_ops_CountUpTo_set_operation_b0d556e7(bwrt::Slot* bw) { static_cast<tensorflow::ops::CountUpTo*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_CountUpTo_set_output_0f62ce45(bwrt::Slot* bw) { static_cast<tensorflow::ops::CountUpTo*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_CountUpTo_assign_566e6f18(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::CountUpTo*>(bw[1].p)) = (*static_cast<tensorflow::ops::CountUpTo const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_CountUpTo_table_32b2f5ee[] = {
-    {"class ops.CountUpTo | points pointerapi"},
-    {"@type", bw_ops_CountUpTo_type_2e673a76},
-    {"@destroy", bw_ops_CountUpTo_destroy_a34a6320},
-    {"@copy", bw_ops_CountUpTo_copy_e9620329},
-    {"init __init__(scope: Scope ref const keep lends, ref: Input const keep copied, limit: i64)", bw_ops_CountUpTo_init_8afb6d09},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_CountUpTo_to_Output_8be49020},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_CountUpTo_operator_23e84943},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_CountUpTo_to_Input_1f40c383},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_CountUpTo_operator_141e0453},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_CountUpTo_node_c6cef686},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::CountUpTo, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_CountUpTo_set_operation_b0d556e7},
-    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::CountUpTo, output)},
-    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_CountUpTo_set_output_0f62ce45},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_CountUpTo_assign_566e6f18},
-    {"value _offsets='operation:0,output:32'"},
-    {},
-};
-
-// class tensorflow::ops::DestroyTemporaryVariable
-static void bw_ops_DestroyTemporaryVariable_type_70bb28ec(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::DestroyTemporaryVariable)); bw[0].n = sizeof(tensorflow::ops::DestroyTemporaryVariable); }
-static void bw_ops_DestroyTemporaryVariable_destroy_0f37977c(void* bw) { delete static_cast<tensorflow::ops::DestroyTemporaryVariable*>(bw); }
-static void bw_ops_DestroyTemporaryVariable_copy_b7be11b3(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DestroyTemporaryVariable(*static_cast<tensorflow::ops::DestroyTemporaryVariable const*>(bw[1].p)); }
-static void bw_ops_DestroyTemporaryVariable_init_03bf4015(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::DestroyTemporaryVariable(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), std::string_view(static_cast<const char*>(bw[3].p), bw[3].n)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_DestroyTemporaryVariable_to_Output_465b1fb2(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::DestroyTemporaryVariable const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_DestroyTemporaryVariable_operator_fa73da77(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::DestroyTemporaryVariable const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_DestroyTemporaryVariable_to_Input_e2ee2a83(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::DestroyTemporaryVariable const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_DestroyTemporaryVariable_operator_59d7ecba(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::DestroyTemporaryVariable const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_DestroyTemporaryVariable_node_e7263eec(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::DestroyTemporaryVariable const*>(bw[1].p)->node()); }
-static void bw_ops_DestroyTemporaryVariable_set_operation_6032eb32(bwrt::Slot* bw) { static_cast<tensorflow::ops::DestroyTemporaryVariable*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_DestroyTemporaryVariable_set_value_2202a0a5(bwrt::Slot* bw) { static_cast<tensorflow::ops::DestroyTemporaryVariable*>(bw[1].p)->value = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_DestroyTemporaryVariable_assign_a316ce5c(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::DestroyTemporaryVariable*>(bw[1].p)) = (*static_cast<tensorflow::ops::DestroyTemporaryVariable const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_DestroyTemporaryVariable_table_04f97d52[] = {
-    {"class ops.DestroyTemporaryVariable | points pointerapi"},
-    {"@type", bw_ops_DestroyTemporaryVariable_type_70bb28ec},
-    {"@destroy", bw_ops_DestroyTemporaryVariable_destroy_0f37977c},
-    {"@copy", bw_ops_DestroyTemporaryVariable_copy_b7be11b3},
-    {"init __init__(scope: Scope ref const keep lends, ref: Input const keep copied, var_name: strview keep)", bw_ops_DestroyTemporaryVariable_init_03bf4015},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_DestroyTemporaryVariable_to_Output_465b1fb2},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_DestroyTemporaryVariable_operator_fa73da77},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_DestroyTemporaryVariable_to_Input_e2ee2a83},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_DestroyTemporaryVariable_operator_59d7ecba},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_DestroyTemporaryVariable_node_e7263eec},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::DestroyTemporaryVariable, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_DestroyTemporaryVariable_set_operation_6032eb32},
-    {"get value(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::DestroyTemporaryVariable, value)},
-    {"set value(self: Self ref, value: Output const keep copied) | field", bw_ops_DestroyTemporaryVariable_set_value_2202a0a5},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_DestroyTemporaryVariable_assign_a316ce5c},
-    {"value _offsets='operation:0,value:32'"},
-    {},
-};
-
-// class tensorflow::ops::FixedUnigramCandidateSampler
-static void bw_ops_FixedUnigramCandidateSampler_type_443c45d6(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::FixedUnigramCandidateSampler)); bw[0].n = sizeof(tensorflow::ops::FixedUnigramCandidateSampler); }
-static void bw_ops_FixedUnigramCandidateSampler_destroy_9898c385(void* bw) { delete static_cast<tensorflow::ops::FixedUnigramCandidateSampler*>(bw); }
-static void bw_ops_FixedUnigramCandidateSampler_copy_83397c89(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FixedUnigramCandidateSampler(*static_cast<tensorflow::ops::FixedUnigramCandidateSampler const*>(bw[1].p)); }
-static void bw_ops_FixedUnigramCandidateSampler_init_541ae1c6(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::FixedUnigramCandidateSampler(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), static_cast<long>(bw[3].i), static_cast<long>(bw[4].i), static_cast<bool>(bw[5].i), static_cast<long>(bw[6].i), *static_cast<tensorflow::ops::FixedUnigramCandidateSampler::Attrs const*>(bw[7].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_FixedUnigramCandidateSampler_init_d867f035(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::FixedUnigramCandidateSampler(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), static_cast<long>(bw[3].i), static_cast<long>(bw[4].i), static_cast<bool>(bw[5].i), static_cast<long>(bw[6].i)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_FixedUnigramCandidateSampler_VocabFile_cad04093(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FixedUnigramCandidateSampler::Attrs((tensorflow::ops::FixedUnigramCandidateSampler::VocabFile)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
-static void bw_ops_FixedUnigramCandidateSampler_Distortion_d40466cf(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FixedUnigramCandidateSampler::Attrs((tensorflow::ops::FixedUnigramCandidateSampler::Distortion)(static_cast<float>(bw[1].d))); }
-static void bw_ops_FixedUnigramCandidateSampler_NumReservedIds_33aea751(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FixedUnigramCandidateSampler::Attrs((tensorflow::ops::FixedUnigramCandidateSampler::NumReservedIds)(static_cast<long>(bw[1].i))); }
-static void bw_ops_FixedUnigramCandidateSampler_NumShards_d23e4fa7(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FixedUnigramCandidateSampler::Attrs((tensorflow::ops::FixedUnigramCandidateSampler::NumShards)(static_cast<long>(bw[1].i))); }
-static void bw_ops_FixedUnigramCandidateSampler_Shard_accc32d4(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FixedUnigramCandidateSampler::Attrs((tensorflow::ops::FixedUnigramCandidateSampler::Shard)(static_cast<long>(bw[1].i))); }
-static void bw_ops_FixedUnigramCandidateSampler_Unigrams_fcb35a65(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FixedUnigramCandidateSampler::Attrs((tensorflow::ops::FixedUnigramCandidateSampler::Unigrams)(*static_cast<absl::Span<const float> const*>(bw[1].p))); }
-static void bw_ops_FixedUnigramCandidateSampler_Seed_b0a15437(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FixedUnigramCandidateSampler::Attrs((tensorflow::ops::FixedUnigramCandidateSampler::Seed)(static_cast<long>(bw[1].i))); }
-static void bw_ops_FixedUnigramCandidateSampler_Seed2_af3cd864(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FixedUnigramCandidateSampler::Attrs((tensorflow::ops::FixedUnigramCandidateSampler::Seed2)(static_cast<long>(bw[1].i))); }
-static void bw_ops_FixedUnigramCandidateSampler_set_operation_0a4a7bb9(bwrt::Slot* bw) { static_cast<tensorflow::ops::FixedUnigramCandidateSampler*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_FixedUnigramCandidateSampler_set_sampled_candidates_b23a9b57(bwrt::Slot* bw) { static_cast<tensorflow::ops::FixedUnigramCandidateSampler*>(bw[1].p)->sampled_candidates = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_FixedUnigramCandidateSampler_set_true_expected_count_94b84d71(bwrt::Slot* bw) { static_cast<tensorflow::ops::FixedUnigramCandidateSampler*>(bw[1].p)->true_expected_count = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_FixedUnigramCandidateSampler_set_sampled_expected_count_25afbe28(bwrt::Slot* bw) { static_cast<tensorflow::ops::FixedUnigramCandidateSampler*>(bw[1].p)->sampled_expected_count = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_FixedUnigramCandidateSampler_assign_2b5fbe17(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::FixedUnigramCandidateSampler*>(bw[1].p)) = (*static_cast<tensorflow::ops::FixedUnigramCandidateSampler const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_FixedUnigramCandidateSampler_table_01897d7c[] = {
-    {"class ops.FixedUnigramCandidateSampler | points pointerapi"},
-    {"@type", bw_ops_FixedUnigramCandidateSampler_type_443c45d6},
-    {"@destroy", bw_ops_FixedUnigramCandidateSampler_destroy_9898c385},
-    {"@copy", bw_ops_FixedUnigramCandidateSampler_copy_83397c89},
-    {"init __init__(scope: Scope ref const keep lends, true_classes: Input const keep copied, num_true: i64, num_sampled: i64, unique: bool, range_max: i64, attrs: ops.FixedUnigramCandidateSampler.Attrs ref const keep)", bw_ops_FixedUnigramCandidateSampler_init_541ae1c6},
-    {"init __init__(scope: Scope ref const keep lends, true_classes: Input const keep copied, num_true: i64, num_sampled: i64, unique: bool, range_max: i64)", bw_ops_FixedUnigramCandidateSampler_init_d867f035},
-    {"def VocabFile(x: strview lends) -> ops.FixedUnigramCandidateSampler.Attrs", bw_ops_FixedUnigramCandidateSampler_VocabFile_cad04093},
-    {"def Distortion(x: f32) -> ops.FixedUnigramCandidateSampler.Attrs", bw_ops_FixedUnigramCandidateSampler_Distortion_d40466cf},
-    {"def NumReservedIds(x: i64) -> ops.FixedUnigramCandidateSampler.Attrs", bw_ops_FixedUnigramCandidateSampler_NumReservedIds_33aea751},
-    {"def NumShards(x: i64) -> ops.FixedUnigramCandidateSampler.Attrs", bw_ops_FixedUnigramCandidateSampler_NumShards_d23e4fa7},
-    {"def Shard(x: i64) -> ops.FixedUnigramCandidateSampler.Attrs", bw_ops_FixedUnigramCandidateSampler_Shard_accc32d4},
-    {"def Unigrams(x: absl::Span<const_float> ref const lends) -> ops.FixedUnigramCandidateSampler.Attrs", bw_ops_FixedUnigramCandidateSampler_Unigrams_fcb35a65},
-    {"def Seed(x: i64) -> ops.FixedUnigramCandidateSampler.Attrs", bw_ops_FixedUnigramCandidateSampler_Seed_b0a15437},
-    {"def Seed2(x: i64) -> ops.FixedUnigramCandidateSampler.Attrs", bw_ops_FixedUnigramCandidateSampler_Seed2_af3cd864},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::FixedUnigramCandidateSampler, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_FixedUnigramCandidateSampler_set_operation_0a4a7bb9},
-    {"get sampled_candidates(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::FixedUnigramCandidateSampler, sampled_candidates)},
-    {"set sampled_candidates(self: Self ref, value: Output const keep copied) | field", bw_ops_FixedUnigramCandidateSampler_set_sampled_candidates_b23a9b57},
-    {"get true_expected_count(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::FixedUnigramCandidateSampler, true_expected_count)},
-    {"set true_expected_count(self: Self ref, value: Output const keep copied) | field", bw_ops_FixedUnigramCandidateSampler_set_true_expected_count_94b84d71},
-    {"get sampled_expected_count(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::FixedUnigramCandidateSampler, sampled_expected_count)},
-    {"set sampled_expected_count(self: Self ref, value: Output const keep copied) | field", bw_ops_FixedUnigramCandidateSampler_set_sampled_expected_count_25afbe28},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_FixedUnigramCandidateSampler_assign_2b5fbe17},
-    {"value _offsets='operation:0,sampled_candidates:32,true_expected_count:72,sampled_expected_count:112'"},
-    {},
-};
-
-// class tensorflow::ops::FixedUnigramCandidateSampler::Attrs
-static void bw_ops_FixedUnigramCandidateSampler_Attrs_type_469ef738(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::FixedUnigramCandidateSampler::Attrs)); bw[0].n = sizeof(tensorflow::ops::FixedUnigramCandidateSampler::Attrs); }
-static void bw_ops_FixedUnigramCandidateSampler_Attrs_destroy_3a37e7e3(void* bw) { delete static_cast<tensorflow::ops::FixedUnigramCandidateSampler::Attrs*>(bw); }
-static void bw_ops_FixedUnigramCandidateSampler_Attrs_copy_819bce67(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FixedUnigramCandidateSampler::Attrs(*static_cast<tensorflow::ops::FixedUnigramCandidateSampler::Attrs const*>(bw[1].p)); }
-static void bw_ops_FixedUnigramCandidateSampler_Attrs_init_3227a6e3(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FixedUnigramCandidateSampler::Attrs{std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), static_cast<float>(bw[2].d), static_cast<long>(bw[3].i), static_cast<long>(bw[4].i), static_cast<long>(bw[5].i), bwrt::move(*static_cast<absl::Span<const float>*>(bw[6].p)), static_cast<long>(bw[7].i), static_cast<long>(bw[8].i)}; }
-static void bw_ops_FixedUnigramCandidateSampler_Attrs_init_b197ac39(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FixedUnigramCandidateSampler::Attrs(); }
-static void bw_ops_FixedUnigramCandidateSampler_Attrs_VocabFile_4e4278cb(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FixedUnigramCandidateSampler::Attrs(static_cast<tensorflow::ops::FixedUnigramCandidateSampler::Attrs*>(bw[1].p)->VocabFile(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
-static void bw_ops_FixedUnigramCandidateSampler_Attrs_Distortion_2112f9d0(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FixedUnigramCandidateSampler::Attrs(static_cast<tensorflow::ops::FixedUnigramCandidateSampler::Attrs*>(bw[1].p)->Distortion(static_cast<float>(bw[2].d))); }
-static void bw_ops_FixedUnigramCandidateSampler_Attrs_NumReservedIds_ef24dcab(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FixedUnigramCandidateSampler::Attrs(static_cast<tensorflow::ops::FixedUnigramCandidateSampler::Attrs*>(bw[1].p)->NumReservedIds(static_cast<long>(bw[2].i))); }
-static void bw_ops_FixedUnigramCandidateSampler_Attrs_NumShards_f3793437(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FixedUnigramCandidateSampler::Attrs(static_cast<tensorflow::ops::FixedUnigramCandidateSampler::Attrs*>(bw[1].p)->NumShards(static_cast<long>(bw[2].i))); }
-static void bw_ops_FixedUnigramCandidateSampler_Attrs_Shard_8d240e69(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FixedUnigramCandidateSampler::Attrs(static_cast<tensorflow::ops::FixedUnigramCandidateSampler::Attrs*>(bw[1].p)->Shard(static_cast<long>(bw[2].i))); }
-static void bw_ops_FixedUnigramCandidateSampler_Attrs_Unigrams_849e6655(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FixedUnigramCandidateSampler::Attrs(static_cast<tensorflow::ops::FixedUnigramCandidateSampler::Attrs*>(bw[1].p)->Unigrams(*static_cast<absl::Span<const float> const*>(bw[2].p))); }
-static void bw_ops_FixedUnigramCandidateSampler_Attrs_Seed_cd30f25e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FixedUnigramCandidateSampler::Attrs(static_cast<tensorflow::ops::FixedUnigramCandidateSampler::Attrs*>(bw[1].p)->Seed(static_cast<long>(bw[2].i))); }
-static void bw_ops_FixedUnigramCandidateSampler_Attrs_Seed2_a24f1e3c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::FixedUnigramCandidateSampler::Attrs(static_cast<tensorflow::ops::FixedUnigramCandidateSampler::Attrs*>(bw[1].p)->Seed2(static_cast<long>(bw[2].i))); }
-static void bw_ops_FixedUnigramCandidateSampler_Attrs_get_vocab_file_bbfd50f1(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::FixedUnigramCandidateSampler::Attrs*>(bw[1].p)->vocab_file_); }
-static void bw_ops_FixedUnigramCandidateSampler_Attrs_set_vocab_file_bd227309(bwrt::Slot* bw) { static_cast<tensorflow::ops::FixedUnigramCandidateSampler::Attrs*>(bw[1].p)->vocab_file_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
-static void bw_ops_FixedUnigramCandidateSampler_Attrs_set_unigrams_1d5da0b0(bwrt::Slot* bw) { static_cast<tensorflow::ops::FixedUnigramCandidateSampler::Attrs*>(bw[1].p)->unigrams_ = bwrt::move(*static_cast<absl::Span<const float>*>(bw[2].p)); }
-static void bw_ops_FixedUnigramCandidateSampler_Attrs_assign_a87c90d6(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::FixedUnigramCandidateSampler::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::FixedUnigramCandidateSampler::Attrs const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_FixedUnigramCandidateSampler_Attrs_table_ab19381d[] = {
-    {"class ops.FixedUnigramCandidateSampler.Attrs | points handle trivial pointerapi"},
-    {"@type", bw_ops_FixedUnigramCandidateSampler_Attrs_type_469ef738},
-    {"@destroy", bw_ops_FixedUnigramCandidateSampler_Attrs_destroy_3a37e7e3},
-    {"@copy", bw_ops_FixedUnigramCandidateSampler_Attrs_copy_819bce67},
-    {"init __init__(vocab_file_: strview keep, distortion_: f32, num_reserved_ids_: i64, num_shards_: i64, shard_: i64, unigrams_: absl::Span<const_float> keep, seed_: i64, seed2_: i64)", bw_ops_FixedUnigramCandidateSampler_Attrs_init_3227a6e3},
-    {"init __init__()", bw_ops_FixedUnigramCandidateSampler_Attrs_init_b197ac39},
-    {"method VocabFile(self: Self ref, x: strview lends) -> ops.FixedUnigramCandidateSampler.Attrs", bw_ops_FixedUnigramCandidateSampler_Attrs_VocabFile_4e4278cb},
-    {"method Distortion(self: Self ref, x: f32) -> ops.FixedUnigramCandidateSampler.Attrs", bw_ops_FixedUnigramCandidateSampler_Attrs_Distortion_2112f9d0},
-    {"method NumReservedIds(self: Self ref, x: i64) -> ops.FixedUnigramCandidateSampler.Attrs", bw_ops_FixedUnigramCandidateSampler_Attrs_NumReservedIds_ef24dcab},
-    {"method NumShards(self: Self ref, x: i64) -> ops.FixedUnigramCandidateSampler.Attrs", bw_ops_FixedUnigramCandidateSampler_Attrs_NumShards_f3793437},
-    {"method Shard(self: Self ref, x: i64) -> ops.FixedUnigramCandidateSampler.Attrs", bw_ops_FixedUnigramCandidateSampler_Attrs_Shard_8d240e69},
-    {"method Unigrams(self: Self ref, x: absl::Span<const_float> ref const lends) -> ops.FixedUnigramCandidateSampler.Attrs", bw_ops_FixedUnigramCandidateSampler_Attrs_Unigrams_849e6655},
-    {"method Seed(self: Self ref, x: i64) -> ops.FixedUnigramCandidateSampler.Attrs", bw_ops_FixedUnigramCandidateSampler_Attrs_Seed_cd30f25e},
-    {"method Seed2(self: Self ref, x: i64) -> ops.FixedUnigramCandidateSampler.Attrs", bw_ops_FixedUnigramCandidateSampler_Attrs_Seed2_a24f1e3c},
-    {"get vocab_file_(self: Self ref const) -> strview | field", bw_ops_FixedUnigramCandidateSampler_Attrs_get_vocab_file_bbfd50f1},
-    {"set vocab_file_(self: Self ref, value: strview keep) | field", bw_ops_FixedUnigramCandidateSampler_Attrs_set_vocab_file_bd227309},
-    {"get distortion_(self: Self ref const) -> f32 | field at", __builtin_offsetof(tensorflow::ops::FixedUnigramCandidateSampler::Attrs, distortion_)},
-    {"set distortion_(self: Self ref, value: f32) | field at", __builtin_offsetof(tensorflow::ops::FixedUnigramCandidateSampler::Attrs, distortion_)},
-    {"get num_reserved_ids_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::FixedUnigramCandidateSampler::Attrs, num_reserved_ids_)},
-    {"set num_reserved_ids_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::FixedUnigramCandidateSampler::Attrs, num_reserved_ids_)},
-    {"get num_shards_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::FixedUnigramCandidateSampler::Attrs, num_shards_)},
-    {"set num_shards_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::FixedUnigramCandidateSampler::Attrs, num_shards_)},
-    {"get shard_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::FixedUnigramCandidateSampler::Attrs, shard_)},
-    {"set shard_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::FixedUnigramCandidateSampler::Attrs, shard_)},
-    {"get unigrams_(self: Self ref const) -> absl::Span<const_float> ref | field at", __builtin_offsetof(tensorflow::ops::FixedUnigramCandidateSampler::Attrs, unigrams_)},
-    {"set unigrams_(self: Self ref, value: absl::Span<const_float> keep) | field", bw_ops_FixedUnigramCandidateSampler_Attrs_set_unigrams_1d5da0b0},
-    {"get seed_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::FixedUnigramCandidateSampler::Attrs, seed_)},
-    {"set seed_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::FixedUnigramCandidateSampler::Attrs, seed_)},
-    {"get seed2_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::FixedUnigramCandidateSampler::Attrs, seed2_)},
-    {"set seed2_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::FixedUnigramCandidateSampler::Attrs, seed2_)},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_FixedUnigramCandidateSampler_Attrs_assign_a87c90d6},
-    {"value _offsets='vocab_file_:0,distortion_:16,num_reserved_ids_:24,num_shards_:32,shard_:40,unigrams_:48,seed_:64,seed2_:72'"},
-    {},
-};
-
-// class tensorflow::ops::HashTable
-static void bw_ops_HashTable_type_777693e1(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::HashTable)); bw[0].n = sizeof(tensorflow::ops::HashTable); }
-static void bw_ops_HashTable_destroy_55d69df9(void* bw) { delete static_cast<tensorflow::ops::HashTable*>(bw); }
-static void bw_ops_HashTable_copy_b073aabe(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::HashTable(*static_cast<tensorflow::ops::HashTable const*>(bw[1].p)); }
-static void bw_ops_HashTable_init_2b19306f(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::HashTable(static_cast<decltype(scope)>(scope), static_cast<tensorflow::DataType>(bw[2].i), static_cast<tensorflow::DataType>(bw[3].i), *static_cast<tensorflow::ops::HashTable::Attrs const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_HashTable_init_02e00afc(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::HashTable(static_cast<decltype(scope)>(scope), static_cast<tensorflow::DataType>(bw[2].i), static_cast<tensorflow::DataType>(bw[3].i)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_HashTable_to_Output_d3ffbfa4(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::HashTable const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_HashTable_operator_2f5915c9(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::HashTable const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_HashTable_to_Input_f9d63a3d(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::HashTable const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_HashTable_operator_1359b698(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::HashTable const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_HashTable_node_64246fa5(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::HashTable const*>(bw[1].p)->node()); }
-static void bw_ops_HashTable_Container_1aedc85a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::HashTable::Attrs((tensorflow::ops::HashTable::Container)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
-static void bw_ops_HashTable_SharedName_1e40f8f1(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::HashTable::Attrs((tensorflow::ops::HashTable::SharedName)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
-static void bw_ops_HashTable_UseNodeNameSharing_e47e2593(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::HashTable::Attrs((tensorflow::ops::HashTable::UseNodeNameSharing)(static_cast<bool>(bw[1].i))); }
-static void bw_ops_HashTable_set_operation_be2699f4(bwrt::Slot* bw) { static_cast<tensorflow::ops::HashTable*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_HashTable_set_table_handle_0f0b05e3(bwrt::Slot* bw) { static_cast<tensorflow::ops::HashTable*>(bw[1].p)->table_handle = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_HashTable_assign_1dddc70a(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::HashTable*>(bw[1].p)) = (*static_cast<tensorflow::ops::HashTable const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_HashTable_table_b1c65706[] = {
-    {"class ops.HashTable | points pointerapi"},
-    {"@type", bw_ops_HashTable_type_777693e1},
-    {"@destroy", bw_ops_HashTable_destroy_55d69df9},
-    {"@copy", bw_ops_HashTable_copy_b073aabe},
-    {"init __init__(scope: Scope ref const keep lends, key_dtype: DataType, value_dtype: DataType, attrs: ops.HashTable.Attrs ref const keep)", bw_ops_HashTable_init_2b19306f},
-    {"init __init__(scope: Scope ref const keep lends, key_dtype: DataType, value_dtype: DataType)", bw_ops_HashTable_init_02e00afc},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_HashTable_to_Output_d3ffbfa4},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_HashTable_operator_2f5915c9},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_HashTable_to_Input_f9d63a3d},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_HashTable_operator_1359b698},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_HashTable_node_64246fa5},
-    {"def Container(x: strview lends) -> ops.HashTable.Attrs", bw_ops_HashTable_Container_1aedc85a},
-    {"def SharedName(x: strview lends) -> ops.HashTable.Attrs", bw_ops_HashTable_SharedName_1e40f8f1},
-    {"def UseNodeNameSharing(x: bool) -> ops.HashTable.Attrs", bw_ops_HashTable_UseNodeNameSharing_e47e2593},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::HashTable, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_HashTable_set_operation_be2699f4},
-    {"get table_handle(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::HashTable, table_handle)},
-    {"set table_handle(self: Self ref, value: Output const keep copied) | field", bw_ops_HashTable_set_table_handle_0f0b05e3},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_HashTable_assign_1dddc70a},
-    {"value _offsets='operation:0,table_handle:32'"},
-    {},
-};
-
-// class tensorflow::ops::HashTable::Attrs
-static void bw_ops_HashTable_Attrs_type_8bd0a944(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::HashTable::Attrs)); bw[0].n = sizeof(tensorflow::ops::HashTable::Attrs); }
-static void bw_ops_HashTable_Attrs_destroy_234871ee(void* bw) { delete static_cast<tensorflow::ops::HashTable::Attrs*>(bw); }
-static void bw_ops_HashTable_Attrs_copy_4cd5901b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::HashTable::Attrs(*static_cast<tensorflow::ops::HashTable::Attrs const*>(bw[1].p)); }
-static void bw_ops_HashTable_Attrs_init_fc2bf0be(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::HashTable::Attrs{std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), static_cast<bool>(bw[3].i)}; }
-static void bw_ops_HashTable_Attrs_init_decb59cc(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::HashTable::Attrs(); }
-static void bw_ops_HashTable_Attrs_Container_6f5ed73e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::HashTable::Attrs(static_cast<tensorflow::ops::HashTable::Attrs*>(bw[1].p)->Container(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
-static void bw_ops_HashTable_Attrs_SharedName_f111d363(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::HashTable::Attrs(static_cast<tensorflow::ops::HashTable::Attrs*>(bw[1].p)->SharedName(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
-static void bw_ops_HashTable_Attrs_UseNodeNameSharing_cd7e27c2(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::HashTable::Attrs(static_cast<tensorflow::ops::HashTable::Attrs*>(bw[1].p)->UseNodeNameSharing(static_cast<bool>(bw[2].i))); }
-static void bw_ops_HashTable_Attrs_get_container_e226bc4f(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::HashTable::Attrs*>(bw[1].p)->container_); }
-static void bw_ops_HashTable_Attrs_set_container_64a95aca(bwrt::Slot* bw) { static_cast<tensorflow::ops::HashTable::Attrs*>(bw[1].p)->container_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
-static void bw_ops_HashTable_Attrs_get_shared_name_e935ea1e(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::HashTable::Attrs*>(bw[1].p)->shared_name_); }
-static void bw_ops_HashTable_Attrs_set_shared_name_261da294(bwrt::Slot* bw) { static_cast<tensorflow::ops::HashTable::Attrs*>(bw[1].p)->shared_name_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
-static void bw_ops_HashTable_Attrs_assign_d9580818(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::HashTable::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::HashTable::Attrs const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_HashTable_Attrs_table_de3c9369[] = {
-    {"class ops.HashTable.Attrs | points handle trivial pointerapi"},
-    {"@type", bw_ops_HashTable_Attrs_type_8bd0a944},
-    {"@destroy", bw_ops_HashTable_Attrs_destroy_234871ee},
-    {"@copy", bw_ops_HashTable_Attrs_copy_4cd5901b},
-    {"init __init__(container_: strview keep, shared_name_: strview keep, use_node_name_sharing_: bool)", bw_ops_HashTable_Attrs_init_fc2bf0be},
-    {"init __init__()", bw_ops_HashTable_Attrs_init_decb59cc},
-    {"method Container(self: Self ref, x: strview lends) -> ops.HashTable.Attrs", bw_ops_HashTable_Attrs_Container_6f5ed73e},
-    {"method SharedName(self: Self ref, x: strview lends) -> ops.HashTable.Attrs", bw_ops_HashTable_Attrs_SharedName_f111d363},
-    {"method UseNodeNameSharing(self: Self ref, x: bool) -> ops.HashTable.Attrs", bw_ops_HashTable_Attrs_UseNodeNameSharing_cd7e27c2},
-    {"get container_(self: Self ref const) -> strview | field", bw_ops_HashTable_Attrs_get_container_e226bc4f},
-    {"set container_(self: Self ref, value: strview keep) | field", bw_ops_HashTable_Attrs_set_container_64a95aca},
-    {"get shared_name_(self: Self ref const) -> strview | field", bw_ops_HashTable_Attrs_get_shared_name_e935ea1e},
-    {"set shared_name_(self: Self ref, value: strview keep) | field", bw_ops_HashTable_Attrs_set_shared_name_261da294},
-    {"get use_node_name_sharing_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::HashTable::Attrs, use_node_name_sharing_)},
-    {"set use_node_name_sharing_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::HashTable::Attrs, use_node_name_sharing_)},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_HashTable_Attrs_assign_d9580818},
-    {"value _offsets='container_:0,shared_name_:16,use_node_name_sharing_:32'"},
-    {},
-};
-
-// class tensorflow::ops::InitializeTable
-static void bw_ops_InitializeTable_type_ee765810(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::InitializeTable)); bw[0].n = sizeof(tensorflow::ops::InitializeTable); }
-static void bw_ops_InitializeTable_destroy_e71f0df0(void* bw) { delete static_cast<tensorflow::ops::InitializeTable*>(bw); }
-static void bw_ops_InitializeTable_copy_2973614f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::InitializeTable(*static_cast<tensorflow::ops::InitializeTable const*>(bw[1].p)); }
-static void bw_ops_InitializeTable_init_85a4fcde(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::InitializeTable(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_InitializeTable_to_Operation_ce9af160(bwrt::Slot* bw) { bw[0].p = new tensorflow::Operation((*static_cast<tensorflow::ops::InitializeTable const*>(bw[1].p)).operator bwrt::Same<tensorflow::Operation>()); }
-static void bw_ops_InitializeTable_operator_d552cd5d(bwrt::Slot* bw) { bw[0].p = new tensorflow::Operation((*static_cast<tensorflow::ops::InitializeTable const*>(bw[1].p)).operator bwrt::Same<tensorflow::Operation>()); }
-static void bw_ops_InitializeTable_set_operation_4e357275(bwrt::Slot* bw) { static_cast<tensorflow::ops::InitializeTable*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_InitializeTable_assign_4572450a(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::InitializeTable*>(bw[1].p)) = (*static_cast<tensorflow::ops::InitializeTable const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_InitializeTable_table_51d9f668[] = {
-    {"class ops.InitializeTable | points pointerapi"},
-    {"@type", bw_ops_InitializeTable_type_ee765810},
-    {"@destroy", bw_ops_InitializeTable_destroy_e71f0df0},
-    {"@copy", bw_ops_InitializeTable_copy_2973614f},
-    {"init __init__(scope: Scope ref const keep lends, table_handle: Input const keep copied, keys: Input const keep copied, values: Input const keep copied)", bw_ops_InitializeTable_init_85a4fcde},
-    {"method to_Operation(self: Self ref const) -> Operation", bw_ops_InitializeTable_to_Operation_ce9af160},
-    {"@convert operator(self: Self ref const) -> Operation", bw_ops_InitializeTable_operator_d552cd5d},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::InitializeTable, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_InitializeTable_set_operation_4e357275},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_InitializeTable_assign_4572450a},
-    {"value _offsets='operation:0'"},
-    {},
-};
-
-// class tensorflow::ops::InitializeTableFromTextFile
-static void bw_ops_InitializeTableFromTextFile_type_1883eeed(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::InitializeTableFromTextFile)); bw[0].n = sizeof(tensorflow::ops::InitializeTableFromTextFile); }
-static void bw_ops_InitializeTableFromTextFile_destroy_d1651374(void* bw) { delete static_cast<tensorflow::ops::InitializeTableFromTextFile*>(bw); }
-static void bw_ops_InitializeTableFromTextFile_copy_df86d7b2(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::InitializeTableFromTextFile(*static_cast<tensorflow::ops::InitializeTableFromTextFile const*>(bw[1].p)); }
-static void bw_ops_InitializeTableFromTextFile_init_bf576627(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::InitializeTableFromTextFile(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), static_cast<long>(bw[4].i), static_cast<long>(bw[5].i), *static_cast<tensorflow::ops::InitializeTableFromTextFile::Attrs const*>(bw[6].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_InitializeTableFromTextFile_init_e3fd768e(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::InitializeTableFromTextFile(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), static_cast<long>(bw[4].i), static_cast<long>(bw[5].i)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_InitializeTableFromTextFile_to_Operation_d91aa50e(bwrt::Slot* bw) { bw[0].p = new tensorflow::Operation((*static_cast<tensorflow::ops::InitializeTableFromTextFile const*>(bw[1].p)).operator bwrt::Same<tensorflow::Operation>()); }
-static void bw_ops_InitializeTableFromTextFile_operator_e9ecb30c(bwrt::Slot* bw) { bw[0].p = new tensorflow::Operation((*static_cast<tensorflow::ops::InitializeTableFromTextFile const*>(bw[1].p)).operator bwrt::Same<tensorflow::Operation>()); }
-static void bw_ops_InitializeTableFromTextFile_VocabSize_6f8b5c61(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::InitializeTableFromTextFile::Attrs((tensorflow::ops::InitializeTableFromTextFile::VocabSize)(static_cast<long>(bw[1].i))); }
-static void bw_ops_InitializeTableFromTextFile_Delimiter_5ff55e5f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::InitializeTableFromTextFile::Attrs((tensorflow::ops::InitializeTableFromTextFile::Delimiter)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
-static void bw_ops_InitializeTableFromTextFile_Offset_305c7a3c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::InitializeTableFromTextFile::Attrs((tensorflow::ops::InitializeTableFromTextFile::Offset)(static_cast<long>(bw[1].i))); }
-static void bw_ops_InitializeTableFromTextFile_set_operation_e5d3dca6(bwrt::Slot* bw) { static_cast<tensorflow::ops::InitializeTableFromTextFile*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_InitializeTableFromTextFile_assign_7961d20e(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::InitializeTableFromTextFile*>(bw[1].p)) = (*static_cast<tensorflow::ops::InitializeTableFromTextFile const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_InitializeTableFromTextFile_table_f0ef6ddd[] = {
-    {"class ops.InitializeTableFromTextFile | points pointerapi"},
-    {"@type", bw_ops_InitializeTableFromTextFile_type_1883eeed},
-    {"@destroy", bw_ops_InitializeTableFromTextFile_destroy_d1651374},
-    {"@copy", bw_ops_InitializeTableFromTextFile_copy_df86d7b2},
-    {"init __init__(scope: Scope ref const keep lends, table_handle: Input const keep copied, filename: Input const keep copied, key_index: i64, value_index: i64, attrs: ops.InitializeTableFromTextFile.Attrs ref const keep)", bw_ops_InitializeTableFromTextFile_init_bf576627},
-    {"init __init__(scope: Scope ref const keep lends, table_handle: Input const keep copied, filename: Input const keep copied, key_index: i64, value_index: i64)", bw_ops_InitializeTableFromTextFile_init_e3fd768e},
-    {"method to_Operation(self: Self ref const) -> Operation", bw_ops_InitializeTableFromTextFile_to_Operation_d91aa50e},
-    {"@convert operator(self: Self ref const) -> Operation", bw_ops_InitializeTableFromTextFile_operator_e9ecb30c},
-    {"def VocabSize(x: i64) -> ops.InitializeTableFromTextFile.Attrs", bw_ops_InitializeTableFromTextFile_VocabSize_6f8b5c61},
-    {"def Delimiter(x: strview lends) -> ops.InitializeTableFromTextFile.Attrs", bw_ops_InitializeTableFromTextFile_Delimiter_5ff55e5f},
-    {"def Offset(x: i64) -> ops.InitializeTableFromTextFile.Attrs", bw_ops_InitializeTableFromTextFile_Offset_305c7a3c},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::InitializeTableFromTextFile, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_InitializeTableFromTextFile_set_operation_e5d3dca6},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_InitializeTableFromTextFile_assign_7961d20e},
-    {"value _offsets='operation:0'"},
-    {},
-};
-
-// class tensorflow::ops::InitializeTableFromTextFile::Attrs
-static void bw_ops_InitializeTableFromTextFile_Attrs_type_0f6327c9(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::InitializeTableFromTextFile::Attrs)); bw[0].n = sizeof(tensorflow::ops::InitializeTableFromTextFile::Attrs); }
-static void bw_ops_InitializeTableFromTextFile_Attrs_destroy_664b2a33(void* bw) { delete static_cast<tensorflow::ops::InitializeTableFromTextFile::Attrs*>(bw); }
-static void bw_ops_InitializeTableFromTextFile_Attrs_copy_c8661e96(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::InitializeTableFromTextFile::Attrs(*static_cast<tensorflow::ops::InitializeTableFromTextFile::Attrs const*>(bw[1].p)); }
-static void bw_ops_InitializeTableFromTextFile_Attrs_init_538cf68a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::InitializeTableFromTextFile::Attrs{static_cast<long>(bw[1].i), std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), static_cast<long>(bw[3].i)}; }
-static void bw_ops_InitializeTableFromTextFile_Attrs_init_ca160050(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::InitializeTableFromTextFile::Attrs(); }
-static void bw_ops_InitializeTableFromTextFile_Attrs_VocabSize_032f8443(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::InitializeTableFromTextFile::Attrs(static_cast<tensorflow::ops::InitializeTableFromTextFile::Attrs*>(bw[1].p)->VocabSize(static_cast<long>(bw[2].i))); }
-static void bw_ops_InitializeTableFromTextFile_Attrs_Delimiter_62e550a9(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::InitializeTableFromTextFile::Attrs(static_cast<tensorflow::ops::InitializeTableFromTextFile::Attrs*>(bw[1].p)->Delimiter(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
-static void bw_ops_InitializeTableFromTextFile_Attrs_Offset_29bc6cfe(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::InitializeTableFromTextFile::Attrs(static_cast<tensorflow::ops::InitializeTableFromTextFile::Attrs*>(bw[1].p)->Offset(static_cast<long>(bw[2].i))); }
-static void bw_ops_InitializeTableFromTextFile_Attrs_get_delimiter_c6e48992(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::InitializeTableFromTextFile::Attrs*>(bw[1].p)->delimiter_); }
-static void bw_ops_InitializeTableFromTextFile_Attrs_set_delimiter_5c428b9d(bwrt::Slot* bw) { static_cast<tensorflow::ops::InitializeTableFromTextFile::Attrs*>(bw[1].p)->delimiter_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
-static void bw_ops_InitializeTableFromTextFile_Attrs_assign_4734925a(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::InitializeTableFromTextFile::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::InitializeTableFromTextFile::Attrs const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_InitializeTableFromTextFile_Attrs_table_e136d8e1[] = {
-    {"class ops.InitializeTableFromTextFile.Attrs | points handle trivial pointerapi"},
-    {"@type", bw_ops_InitializeTableFromTextFile_Attrs_type_0f6327c9},
-    {"@destroy", bw_ops_InitializeTableFromTextFile_Attrs_destroy_664b2a33},
-    {"@copy", bw_ops_InitializeTableFromTextFile_Attrs_copy_c8661e96},
-    {"init __init__(vocab_size_: i64, delimiter_: strview keep, offset_: i64)", bw_ops_InitializeTableFromTextFile_Attrs_init_538cf68a},
-    {"init __init__()", bw_ops_InitializeTableFromTextFile_Attrs_init_ca160050},
-    {"method VocabSize(self: Self ref, x: i64) -> ops.InitializeTableFromTextFile.Attrs", bw_ops_InitializeTableFromTextFile_Attrs_VocabSize_032f8443},
-    {"method Delimiter(self: Self ref, x: strview lends) -> ops.InitializeTableFromTextFile.Attrs", bw_ops_InitializeTableFromTextFile_Attrs_Delimiter_62e550a9},
-    {"method Offset(self: Self ref, x: i64) -> ops.InitializeTableFromTextFile.Attrs", bw_ops_InitializeTableFromTextFile_Attrs_Offset_29bc6cfe},
-    {"get vocab_size_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::InitializeTableFromTextFile::Attrs, vocab_size_)},
-    {"set vocab_size_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::InitializeTableFromTextFile::Attrs, vocab_size_)},
-    {"get delimiter_(self: Self ref const) -> strview | field", bw_ops_InitializeTableFromTextFile_Attrs_get_delimiter_c6e48992},
-    {"set delimiter_(self: Self ref, value: strview keep) | field", bw_ops_InitializeTableFromTextFile_Attrs_set_delimiter_5c428b9d},
-    {"get offset_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::InitializeTableFromTextFile::Attrs, offset_)},
-    {"set offset_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::InitializeTableFromTextFile::Attrs, offset_)},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_InitializeTableFromTextFile_Attrs_assign_4734925a},
-    {"value _offsets='vocab_size_:0,delimiter_:8,offset_:24'"},
-    {},
-};
-
-// class tensorflow::ops::IsVariableInitialized
-static void bw_ops_IsVariableInitialized_type_5b1901d5(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::IsVariableInitialized)); bw[0].n = sizeof(tensorflow::ops::IsVariableInitialized); }
-static void bw_ops_IsVariableInitialized_destroy_33e9f4e3(void* bw) { delete static_cast<tensorflow::ops::IsVariableInitialized*>(bw); }
-static void bw_ops_IsVariableInitialized_copy_9c1c388a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::IsVariableInitialized(*static_cast<tensorflow::ops::IsVariableInitialized const*>(bw[1].p)); }
-static void bw_ops_IsVariableInitialized_init_00bf18ad(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::IsVariableInitialized(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_IsVariableInitialized_to_Output_05ab29b1(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::IsVariableInitialized const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_IsVariableInitialized_operator_5792cc98(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::IsVariableInitialized const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_IsVariableInitialized_to_Input_f2c66cab(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::IsVariableInitialized const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_IsVariableInitialized_operator_df4945d0(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::IsVariableInitialized const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_IsVariableInitialized_node_7278b836(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::IsVariableInitialized const*>(bw[1].p)->node()); }
-static void bw_ops_IsVariableInitialized_set_operation_74142b04(bwrt::Slot* bw) { static_cast<tensorflow::ops::IsVariableInitialized*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_IsVariableInitialized_set_is_initialized_91217ae0(bwrt::Slot* bw) { static_cast<tensorflow::ops::IsVariableInitialized*>(bw[1].p)->is_initialized = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_IsVariableInitialized_assign_ce8310e3(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::IsVariableInitialized*>(bw[1].p)) = (*static_cast<tensorflow::ops::IsVariableInitialized const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_IsVariableInitialized_table_b409e149[] = {
-    {"class ops.IsVariableInitialized | points pointerapi"},
-    {"@type", bw_ops_IsVariableInitialized_type_5b1901d5},
-    {"@destroy", bw_ops_IsVariableInitialized_destroy_33e9f4e3},
-    {"@copy", bw_ops_IsVariableInitialized_copy_9c1c388a},
-    {"init __init__(scope: Scope ref const keep lends, ref: Input const keep copied)", bw_ops_IsVariableInitialized_init_00bf18ad},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_IsVariableInitialized_to_Output_05ab29b1},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_IsVariableInitialized_operator_5792cc98},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_IsVariableInitialized_to_Input_f2c66cab},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_IsVariableInitialized_operator_df4945d0},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_IsVariableInitialized_node_7278b836},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::IsVariableInitialized, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_IsVariableInitialized_set_operation_74142b04},
-    {"get is_initialized(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::IsVariableInitialized, is_initialized)},
-    {"set is_initialized(self: Self ref, value: Output const keep copied) | field", bw_ops_IsVariableInitialized_set_is_initialized_91217ae0},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_IsVariableInitialized_assign_ce8310e3},
-    {"value _offsets='operation:0,is_initialized:32'"},
-    {},
-};
-
-// class tensorflow::ops::LearnedUnigramCandidateSampler
-static void bw_ops_LearnedUnigramCandidateSampler_type_517f8322(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::LearnedUnigramCandidateSampler)); bw[0].n = sizeof(tensorflow::ops::LearnedUnigramCandidateSampler); }
-static void bw_ops_LearnedUnigramCandidateSampler_destroy_e38213b9(void* bw) { delete static_cast<tensorflow::ops::LearnedUnigramCandidateSampler*>(bw); }
-static void bw_ops_LearnedUnigramCandidateSampler_copy_967aba7d(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::LearnedUnigramCandidateSampler(*static_cast<tensorflow::ops::LearnedUnigramCandidateSampler const*>(bw[1].p)); }
-static void bw_ops_LearnedUnigramCandidateSampler_init_b1293506(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::LearnedUnigramCandidateSampler(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), static_cast<long>(bw[3].i), static_cast<long>(bw[4].i), static_cast<bool>(bw[5].i), static_cast<long>(bw[6].i), *static_cast<tensorflow::ops::LearnedUnigramCandidateSampler::Attrs const*>(bw[7].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_LearnedUnigramCandidateSampler_init_086b122c(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::LearnedUnigramCandidateSampler(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), static_cast<long>(bw[3].i), static_cast<long>(bw[4].i), static_cast<bool>(bw[5].i), static_cast<long>(bw[6].i)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_LearnedUnigramCandidateSampler_Seed_3e4c8853(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::LearnedUnigramCandidateSampler::Attrs((tensorflow::ops::LearnedUnigramCandidateSampler::Seed)(static_cast<long>(bw[1].i))); }
-static void bw_ops_LearnedUnigramCandidateSampler_Seed2_6b76d049(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::LearnedUnigramCandidateSampler::Attrs((tensorflow::ops::LearnedUnigramCandidateSampler::Seed2)(static_cast<long>(bw[1].i))); }
-static void bw_ops_LearnedUnigramCandidateSampler_set_operation_205bebda(bwrt::Slot* bw) { static_cast<tensorflow::ops::LearnedUnigramCandidateSampler*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_LearnedUnigramCandidateSampler_set_sampled_candidates_1f810ec3(bwrt::Slot* bw) { static_cast<tensorflow::ops::LearnedUnigramCandidateSampler*>(bw[1].p)->sampled_candidates = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_LearnedUnigramCandidateSampler_set_true_expected_count_be1edb1d(bwrt::Slot* bw) { static_cast<tensorflow::ops::LearnedUnigramCandidateSampler*>(bw[1].p)->true_expected_count = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_LearnedUnigramCandidateSampler_set_sampled_expected_count_15cda9ca(bwrt::Slot* bw) { static_cast<tensorflow::ops::LearnedUnigramCandidateSampler*>(bw[1].p)->sampled_expected_count = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_LearnedUnigramCandidateSampler_assign_2b9c614b(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::LearnedUnigramCandidateSampler*>(bw[1].p)) = (*static_cast<tensorflow::ops::LearnedUnigramCandidateSampler const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_LearnedUnigramCandidateSampler_table_f4d18c97[] = {
-    {"class ops.LearnedUnigramCandidateSampler | points pointerapi"},
-    {"@type", bw_ops_LearnedUnigramCandidateSampler_type_517f8322},
-    {"@destroy", bw_ops_LearnedUnigramCandidateSampler_destroy_e38213b9},
-    {"@copy", bw_ops_LearnedUnigramCandidateSampler_copy_967aba7d},
-    {"init __init__(scope: Scope ref const keep lends, true_classes: Input const keep copied, num_true: i64, num_sampled: i64, unique: bool, range_max: i64, attrs: ops.LearnedUnigramCandidateSampler.Attrs ref const keep)", bw_ops_LearnedUnigramCandidateSampler_init_b1293506},
-    {"init __init__(scope: Scope ref const keep lends, true_classes: Input const keep copied, num_true: i64, num_sampled: i64, unique: bool, range_max: i64)", bw_ops_LearnedUnigramCandidateSampler_init_086b122c},
-    {"def Seed(x: i64) -> ops.LearnedUnigramCandidateSampler.Attrs", bw_ops_LearnedUnigramCandidateSampler_Seed_3e4c8853},
-    {"def Seed2(x: i64) -> ops.LearnedUnigramCandidateSampler.Attrs", bw_ops_LearnedUnigramCandidateSampler_Seed2_6b76d049},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::LearnedUnigramCandidateSampler, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_LearnedUnigramCandidateSampler_set_operation_205bebda},
-    {"get sampled_candidates(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::LearnedUnigramCandidateSampler, sampled_candidates)},
-    {"set sampled_candidates(self: Self ref, value: Output const keep copied) | field", bw_ops_LearnedUnigramCandidateSampler_set_sampled_candidates_1f810ec3},
-    {"get true_expected_count(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::LearnedUnigramCandidateSampler, true_expected_count)},
-    {"set true_expected_count(self: Self ref, value: Output const keep copied) | field", bw_ops_LearnedUnigramCandidateSampler_set_true_expected_count_be1edb1d},
-    {"get sampled_expected_count(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::LearnedUnigramCandidateSampler, sampled_expected_count)},
-    {"set sampled_expected_count(self: Self ref, value: Output const keep copied) | field", bw_ops_LearnedUnigramCandidateSampler_set_sampled_expected_count_15cda9ca},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_LearnedUnigramCandidateSampler_assign_2b9c614b},
-    {"value _offsets='operation:0,sampled_candidates:32,true_expected_count:72,sampled_expected_count:112'"},
-    {},
-};
-
-// class tensorflow::ops::LearnedUnigramCandidateSampler::Attrs
-static void bw_ops_LearnedUnigramCandidateSampler_Attrs_type_3d842704(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::LearnedUnigramCandidateSampler::Attrs)); bw[0].n = sizeof(tensorflow::ops::LearnedUnigramCandidateSampler::Attrs); }
-static void bw_ops_LearnedUnigramCandidateSampler_Attrs_destroy_a77a6f26(void* bw) { delete static_cast<tensorflow::ops::LearnedUnigramCandidateSampler::Attrs*>(bw); }
-static void bw_ops_LearnedUnigramCandidateSampler_Attrs_copy_fa811e5b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::LearnedUnigramCandidateSampler::Attrs(*static_cast<tensorflow::ops::LearnedUnigramCandidateSampler::Attrs const*>(bw[1].p)); }
-static void bw_ops_LearnedUnigramCandidateSampler_Attrs_init_a5344959(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::LearnedUnigramCandidateSampler::Attrs{static_cast<long>(bw[1].i), static_cast<long>(bw[2].i)}; }
-static void bw_ops_LearnedUnigramCandidateSampler_Attrs_init_f5aec2b2(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::LearnedUnigramCandidateSampler::Attrs(); }
-static void bw_ops_LearnedUnigramCandidateSampler_Attrs_Seed_d63d5eee(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::LearnedUnigramCandidateSampler::Attrs(static_cast<tensorflow::ops::LearnedUnigramCandidateSampler::Attrs*>(bw[1].p)->Seed(static_cast<long>(bw[2].i))); }
-static void bw_ops_LearnedUnigramCandidateSampler_Attrs_Seed2_7b05dd95(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::LearnedUnigramCandidateSampler::Attrs(static_cast<tensorflow::ops::LearnedUnigramCandidateSampler::Attrs*>(bw[1].p)->Seed2(static_cast<long>(bw[2].i))); }
-static void bw_ops_LearnedUnigramCandidateSampler_Attrs_assign_70f24aae(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::LearnedUnigramCandidateSampler::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::LearnedUnigramCandidateSampler::Attrs const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_LearnedUnigramCandidateSampler_Attrs_table_1f783cc7[] = {
-    {"class ops.LearnedUnigramCandidateSampler.Attrs | trivial pointerapi"},
-    {"@type", bw_ops_LearnedUnigramCandidateSampler_Attrs_type_3d842704},
-    {"@destroy", bw_ops_LearnedUnigramCandidateSampler_Attrs_destroy_a77a6f26},
-    {"@copy", bw_ops_LearnedUnigramCandidateSampler_Attrs_copy_fa811e5b},
-    {"init __init__(seed_: i64, seed2_: i64)", bw_ops_LearnedUnigramCandidateSampler_Attrs_init_a5344959},
-    {"init __init__()", bw_ops_LearnedUnigramCandidateSampler_Attrs_init_f5aec2b2},
-    {"method Seed(self: Self ref, x: i64) -> ops.LearnedUnigramCandidateSampler.Attrs", bw_ops_LearnedUnigramCandidateSampler_Attrs_Seed_d63d5eee},
-    {"method Seed2(self: Self ref, x: i64) -> ops.LearnedUnigramCandidateSampler.Attrs", bw_ops_LearnedUnigramCandidateSampler_Attrs_Seed2_7b05dd95},
-    {"get seed_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::LearnedUnigramCandidateSampler::Attrs, seed_)},
-    {"set seed_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::LearnedUnigramCandidateSampler::Attrs, seed_)},
-    {"get seed2_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::LearnedUnigramCandidateSampler::Attrs, seed2_)},
-    {"set seed2_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::LearnedUnigramCandidateSampler::Attrs, seed2_)},
-    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_LearnedUnigramCandidateSampler_Attrs_assign_70f24aae},
-    {"value _offsets='seed_:0,seed2_:8'"},
-    {},
-};
-
-// class tensorflow::ops::LogUniformCandidateSampler
-static void bw_ops_LogUniformCandidateSampler_type_cc40dec6(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::LogUniformCandidateSampler)); bw[0].n = sizeof(tensorflow::ops::LogUniformCandidateSampler); }
-static void bw_ops_LogUniformCandidateSampler_destroy_f3578203(void* bw) { delete static_cast<tensorflow::ops::LogUniformCandidateSampler*>(bw); }
-static void bw_ops_LogUniformCandidateSampler_copy_0b45e799(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::LogUniformCandidateSampler(*static_cast<tensorflow::ops::LogUniformCandidateSampler const*>(bw[1].p)); }
-static void bw_ops_LogUniformCandidateSampler_init_5e2fc51c(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::LogUniformCandidateSampler(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), static_cast<long>(bw[3].i), static_cast<long>(bw[4].i), static_cast<bool>(bw[5].i), static_cast<long>(bw[6].i), *static_cast<tensorflow::ops::LogUniformCandidateSampler::Attrs const*>(bw[7].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_LogUniformCandidateSampler_init_a6d78fb4(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::LogUniformCandidateSampler(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), static_cast<long>(bw[3].i), static_cast<long>(bw[4].i), static_cast<bool>(bw[5].i), static_cast<long>(bw[6].i)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_LogUniformCandidateSampler_Seed_88f073eb(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::LogUniformCandidateSampler::Attrs((tensorflow::ops::LogUniformCandidateSampler::Seed)(static_cast<long>(bw[1].i))); }
-static void bw_ops_LogUniformCandidateSampler_Seed2_f11dbb77(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::LogUniformCandidateSampler::Attrs((tensorflow::ops::LogUniformCandidateSampler::Seed2)(static_cast<long>(bw[1].i))); }
-static void bw_ops_LogUniformCandidateSampler_set_operation_91a302c1(bwrt::Slot* bw) { static_cast<tensorflow::ops::LogUniformCandidateSampler*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_LogUniformCandidateSampler_set_sampled_candidates_791ad7d3(bwrt::Slot* bw) { static_cast<tensorflow::ops::LogUniformCandidateSampler*>(bw[1].p)->sampled_candidates = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_LogUniformCandidateSampler_set_true_expected_count_7fd97b38(bwrt::Slot* bw) { static_cast<tensorflow::ops::LogUniformCandidateSampler*>(bw[1].p)->true_expected_count = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_LogUniformCandidateSampler_set_sampled_expected_count_c75c502a(bwrt::Slot* bw) { static_cast<tensorflow::ops::LogUniformCandidateSampler*>(bw[1].p)->sampled_expected_count = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_LogUniformCandidateSampler_assign_6f74f105(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::LogUniformCandidateSampler*>(bw[1].p)) = (*static_cast<tensorflow::ops::LogUniformCandidateSampler const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_LogUniformCandidateSampler_table_809a8320[] = {
-    {"class ops.LogUniformCandidateSampler | points pointerapi"},
-    {"@type", bw_ops_LogUniformCandidateSampler_type_cc40dec6},
-    {"@destroy", bw_ops_LogUniformCandidateSampler_destroy_f3578203},
-    {"@copy", bw_ops_LogUniformCandidateSampler_copy_0b45e799},
-    {"init __init__(scope: Scope ref const keep lends, true_classes: Input const keep copied, num_true: i64, num_sampled: i64, unique: bool, range_max: i64, attrs: ops.LogUniformCandidateSampler.Attrs ref const keep)", bw_ops_LogUniformCandidateSampler_init_5e2fc51c},
-    {"init __init__(scope: Scope ref const keep lends, true_classes: Input const keep copied, num_true: i64, num_sampled: i64, unique: bool, range_max: i64)", bw_ops_LogUniformCandidateSampler_init_a6d78fb4},
-    {"def Seed(x: i64) -> ops.LogUniformCandidateSampler.Attrs", bw_ops_LogUniformCandidateSampler_Seed_88f073eb},
-    {"def Seed2(x: i64) -> ops.LogUniformCandidateSampler.Attrs", bw_ops_LogUniformCandidateSampler_Seed2_f11dbb77},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::LogUniformCandidateSampler, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_LogUniformCandidateSampler_set_operation_91a302c1},
-    {"get sampled_candidates(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::LogUniformCandidateSampler, sampled_candidates)},
-    {"set sampled_candidates(self: Self ref, value: Output const keep copied) | field", bw_ops_LogUniformCandidateSampler_set_sampled_candidates_791ad7d3},
-    {"get true_expected_count(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::LogUniformCandidateSampler, true_expected_count)},
-    {"set true_expected_count(self: Self ref, value: Output const keep copied) | field", bw_ops_LogUniformCandidateSampler_set_true_expected_count_7fd97b38},
-    {"get sampled_expected_count(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::LogUniformCandidateSampler, sampled_expected_count)},
-    {"set sampled_expected_count(self: Self ref, value: Output const keep copied) | field", bw_ops_LogUniformCandidateSampler_set_sampled_expected_count_c75c502a},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_LogUniformCandidateSampler_assign_6f74f105},
-    {"value _offsets='operation:0,sampled_candidates:32,true_expected_count:72,sampled_expected_count:112'"},
-    {},
-};
-
-// class tensorflow::ops::LogUniformCandidateSampler::Attrs
-static void bw_ops_LogUniformCandidateSampler_Attrs_type_2d51b6be(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::LogUniformCandidateSampler::Attrs)); bw[0].n = sizeof(tensorflow::ops::LogUniformCandidateSampler::Attrs); }
-static void bw_ops_LogUniformCandidateSampler_Attrs_destroy_fde1bb4e(void* bw) { delete static_cast<tensorflow::ops::LogUniformCandidateSampler::Attrs*>(bw); }
-static void bw_ops_LogUniformCandidateSampler_Attrs_copy_ea548fe1(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::LogUniformCandidateSampler::Attrs(*static_cast<tensorflow::ops::LogUniformCandidateSampler::Attrs const*>(bw[1].p)); }
-static void bw_ops_LogUniformCandidateSampler_Attrs_init_424d74bd(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::LogUniformCandidateSampler::Attrs{static_cast<long>(bw[1].i), static_cast<long>(bw[2].i)}; }
-static void bw_ops_LogUniformCandidateSampler_Attrs_init_6bf08357(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::LogUniformCandidateSampler::Attrs(); }
-static void bw_ops_LogUniformCandidateSampler_Attrs_Seed_622d977c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::LogUniformCandidateSampler::Attrs(static_cast<tensorflow::ops::LogUniformCandidateSampler::Attrs*>(bw[1].p)->Seed(static_cast<long>(bw[2].i))); }
-static void bw_ops_LogUniformCandidateSampler_Attrs_Seed2_39cc1a43(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::LogUniformCandidateSampler::Attrs(static_cast<tensorflow::ops::LogUniformCandidateSampler::Attrs*>(bw[1].p)->Seed2(static_cast<long>(bw[2].i))); }
-static void bw_ops_LogUniformCandidateSampler_Attrs_assign_bba0fc91(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::LogUniformCandidateSampler::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::LogUniformCandidateSampler::Attrs const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_LogUniformCandidateSampler_Attrs_table_850a976b[] = {
-    {"class ops.LogUniformCandidateSampler.Attrs | trivial pointerapi"},
-    {"@type", bw_ops_LogUniformCandidateSampler_Attrs_type_2d51b6be},
-    {"@destroy", bw_ops_LogUniformCandidateSampler_Attrs_destroy_fde1bb4e},
-    {"@copy", bw_ops_LogUniformCandidateSampler_Attrs_copy_ea548fe1},
-    {"init __init__(seed_: i64, seed2_: i64)", bw_ops_LogUniformCandidateSampler_Attrs_init_424d74bd},
-    {"init __init__()", bw_ops_LogUniformCandidateSampler_Attrs_init_6bf08357},
-    {"method Seed(self: Self ref, x: i64) -> ops.LogUniformCandidateSampler.Attrs", bw_ops_LogUniformCandidateSampler_Attrs_Seed_622d977c},
-    {"method Seed2(self: Self ref, x: i64) -> ops.LogUniformCandidateSampler.Attrs", bw_ops_LogUniformCandidateSampler_Attrs_Seed2_39cc1a43},
-    {"get seed_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::LogUniformCandidateSampler::Attrs, seed_)},
-    {"set seed_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::LogUniformCandidateSampler::Attrs, seed_)},
-    {"get seed2_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::LogUniformCandidateSampler::Attrs, seed2_)},
-    {"set seed2_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::LogUniformCandidateSampler::Attrs, seed2_)},
-    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_LogUniformCandidateSampler_Attrs_assign_bba0fc91},
-    {"value _offsets='seed_:0,seed2_:8'"},
-    {},
-};
-
-// class tensorflow::ops::LookupTableExport
-static void bw_ops_LookupTableExport_type_d500b31d(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::LookupTableExport)); bw[0].n = sizeof(tensorflow::ops::LookupTableExport); }
-static void bw_ops_LookupTableExport_destroy_62ef1dd1(void* bw) { delete static_cast<tensorflow::ops::LookupTableExport*>(bw); }
-static void bw_ops_LookupTableExport_copy_12058a42(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::LookupTableExport(*static_cast<tensorflow::ops::LookupTableExport const*>(bw[1].p)); }
-static void bw_ops_LookupTableExport_init_e2e40711(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::LookupTableExport(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), static_cast<tensorflow::DataType>(bw[3].i), static_cast<tensorflow::DataType>(bw[4].i)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_LookupTableExport_set_operation_d130ef2f(bwrt::Slot* bw) { static_cast<tensorflow::ops::LookupTableExport*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_LookupTableExport_set_keys_404d7736(bwrt::Slot* bw) { static_cast<tensorflow::ops::LookupTableExport*>(bw[1].p)->keys = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_LookupTableExport_set_values_0485779c(bwrt::Slot* bw) { static_cast<tensorflow::ops::LookupTableExport*>(bw[1].p)->values = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_LookupTableExport_assign_42ff8af0(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::LookupTableExport*>(bw[1].p)) = (*static_cast<tensorflow::ops::LookupTableExport const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_LookupTableExport_table_1143050b[] = {
-    {"class ops.LookupTableExport | points pointerapi"},
-    {"@type", bw_ops_LookupTableExport_type_d500b31d},
-    {"@destroy", bw_ops_LookupTableExport_destroy_62ef1dd1},
-    {"@copy", bw_ops_LookupTableExport_copy_12058a42},
-    {"init __init__(scope: Scope ref const keep lends, table_handle: Input const keep copied, Tkeys: DataType, Tvalues: DataType)", bw_ops_LookupTableExport_init_e2e40711},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::LookupTableExport, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_LookupTableExport_set_operation_d130ef2f},
-    {"get keys(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::LookupTableExport, keys)},
-    {"set keys(self: Self ref, value: Output const keep copied) | field", bw_ops_LookupTableExport_set_keys_404d7736},
-    {"get values(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::LookupTableExport, values)},
-    {"set values(self: Self ref, value: Output const keep copied) | field", bw_ops_LookupTableExport_set_values_0485779c},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_LookupTableExport_assign_42ff8af0},
-    {"value _offsets='operation:0,keys:32,values:72'"},
-    {},
-};
-
-// class tensorflow::ops::LookupTableFind
-static void bw_ops_LookupTableFind_type_4009388c(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::LookupTableFind)); bw[0].n = sizeof(tensorflow::ops::LookupTableFind); }
-static void bw_ops_LookupTableFind_destroy_f4336c25(void* bw) { delete static_cast<tensorflow::ops::LookupTableFind*>(bw); }
-static void bw_ops_LookupTableFind_copy_870c01d3(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::LookupTableFind(*static_cast<tensorflow::ops::LookupTableFind const*>(bw[1].p)); }
-static void bw_ops_LookupTableFind_init_f3b7a39d(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::LookupTableFind(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_LookupTableFind_to_Output_f5c9adad(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::LookupTableFind const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_LookupTableFind_operator_98e16c58(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::LookupTableFind const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_LookupTableFind_to_Input_9276f9bf(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::LookupTableFind const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_LookupTableFind_operator_167c1ce6(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::LookupTableFind const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_LookupTableFind_node_9d1935d0(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::LookupTableFind const*>(bw[1].p)->node()); }
-static void bw_ops_LookupTableFind_set_operation_ac12be89(bwrt::Slot* bw) { static_cast<tensorflow::ops::LookupTableFind*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_LookupTableFind_set_values_dc7698db(bwrt::Slot* bw) { static_cast<tensorflow::ops::LookupTableFind*>(bw[1].p)->values = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_LookupTableFind_assign_102fb1ea(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::LookupTableFind*>(bw[1].p)) = (*static_cast<tensorflow::ops::LookupTableFind const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_LookupTableFind_table_19479fa1[] = {
-    {"class ops.LookupTableFind | points pointerapi"},
-    {"@type", bw_ops_LookupTableFind_type_4009388c},
-    {"@destroy", bw_ops_LookupTableFind_destroy_f4336c25},
-    {"@copy", bw_ops_LookupTableFind_copy_870c01d3},
-    {"init __init__(scope: Scope ref const keep lends, table_handle: Input const keep copied, keys: Input const keep copied, default_value: Input const keep copied)", bw_ops_LookupTableFind_init_f3b7a39d},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_LookupTableFind_to_Output_f5c9adad},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_LookupTableFind_operator_98e16c58},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_LookupTableFind_to_Input_9276f9bf},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_LookupTableFind_operator_167c1ce6},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_LookupTableFind_node_9d1935d0},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::LookupTableFind, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_LookupTableFind_set_operation_ac12be89},
-    {"get values(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::LookupTableFind, values)},
-    {"set values(self: Self ref, value: Output const keep copied) | field", bw_ops_LookupTableFind_set_values_dc7698db},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_LookupTableFind_assign_102fb1ea},
-    {"value _offsets='operation:0,values:32'"},
-    {},
-};
-
-// class tensorflow::ops::LookupTableImport
-static void bw_ops_LookupTableImport_type_05c74111(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::LookupTableImport)); bw[0].n = sizeof(tensorflow::ops::LookupTableImport); }
-static void bw_ops_LookupTableImport_destroy_41ca3d18(void* bw) { delete static_cast<tensorflow::ops::LookupTableImport*>(bw); }
-static void bw_ops_LookupTableImport_copy_c2c2784e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::LookupTableImport(*static_cast<tensorflow::ops::LookupTableImport const*>(bw[1].p)); }
-static void bw_ops_LookupTableImport_init_df19feaf(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::LookupTableImport(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_LookupTableImport_to_Operation_9f01aaff(bwrt::Slot* bw) { bw[0].p = new tensorflow::Operation((*static_cast<tensorflow::ops::LookupTableImport const*>(bw[1].p)).operator bwrt::Same<tensorflow::Operation>()); }
-static void bw_ops_LookupTableImport_operator_afab9e42(bwrt::Slot* bw) { bw[0].p = new tensorflow::Operation((*static_cast<tensorflow::ops::LookupTableImport const*>(bw[1].p)).operator bwrt::Same<tensorflow::Operation>()); }
-static void bw_ops_LookupTableImport_set_operation_8b17a460(bwrt::Slot* bw) { static_cast<tensorflow::ops::LookupTableImport*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_LookupTableImport_assign_24567435(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::LookupTableImport*>(bw[1].p)) = (*static_cast<tensorflow::ops::LookupTableImport const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_LookupTableImport_table_d80b9146[] = {
-    {"class ops.LookupTableImport | points pointerapi"},
-    {"@type", bw_ops_LookupTableImport_type_05c74111},
-    {"@destroy", bw_ops_LookupTableImport_destroy_41ca3d18},
-    {"@copy", bw_ops_LookupTableImport_copy_c2c2784e},
-    {"init __init__(scope: Scope ref const keep lends, table_handle: Input const keep copied, keys: Input const keep copied, values: Input const keep copied)", bw_ops_LookupTableImport_init_df19feaf},
-    {"method to_Operation(self: Self ref const) -> Operation", bw_ops_LookupTableImport_to_Operation_9f01aaff},
-    {"@convert operator(self: Self ref const) -> Operation", bw_ops_LookupTableImport_operator_afab9e42},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::LookupTableImport, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_LookupTableImport_set_operation_8b17a460},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_LookupTableImport_assign_24567435},
-    {"value _offsets='operation:0'"},
-    {},
-};
-
-// class tensorflow::ops::LookupTableInsert
-static void bw_ops_LookupTableInsert_type_52846895(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::LookupTableInsert)); bw[0].n = sizeof(tensorflow::ops::LookupTableInsert); }
-static void bw_ops_LookupTableInsert_destroy_e868e945(void* bw) { delete static_cast<tensorflow::ops::LookupTableInsert*>(bw); }
-static void bw_ops_LookupTableInsert_copy_958151ca(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::LookupTableInsert(*static_cast<tensorflow::ops::LookupTableInsert const*>(bw[1].p)); }
-static void bw_ops_LookupTableInsert_init_6d61b451(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::LookupTableInsert(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_LookupTableInsert_to_Operation_6aa20f15(bwrt::Slot* bw) { bw[0].p = new tensorflow::Operation((*static_cast<tensorflow::ops::LookupTableInsert const*>(bw[1].p)).operator bwrt::Same<tensorflow::Operation>()); }
-static void bw_ops_LookupTableInsert_operator_3f5ec4c6(bwrt::Slot* bw) { bw[0].p = new tensorflow::Operation((*static_cast<tensorflow::ops::LookupTableInsert const*>(bw[1].p)).operator bwrt::Same<tensorflow::Operation>()); }
-static void bw_ops_LookupTableInsert_set_operation_389aa87e(bwrt::Slot* bw) { static_cast<tensorflow::ops::LookupTableInsert*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_LookupTableInsert_assign_7f6c25be(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::LookupTableInsert*>(bw[1].p)) = (*static_cast<tensorflow::ops::LookupTableInsert const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_LookupTableInsert_table_fcf20ea7[] = {
-    {"class ops.LookupTableInsert | points pointerapi"},
-    {"@type", bw_ops_LookupTableInsert_type_52846895},
-    {"@destroy", bw_ops_LookupTableInsert_destroy_e868e945},
-    {"@copy", bw_ops_LookupTableInsert_copy_958151ca},
-    {"init __init__(scope: Scope ref const keep lends, table_handle: Input const keep copied, keys: Input const keep copied, values: Input const keep copied)", bw_ops_LookupTableInsert_init_6d61b451},
-    {"method to_Operation(self: Self ref const) -> Operation", bw_ops_LookupTableInsert_to_Operation_6aa20f15},
-    {"@convert operator(self: Self ref const) -> Operation", bw_ops_LookupTableInsert_operator_3f5ec4c6},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::LookupTableInsert, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_LookupTableInsert_set_operation_389aa87e},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_LookupTableInsert_assign_7f6c25be},
-    {"value _offsets='operation:0'"},
-    {},
-};
-
-// class tensorflow::ops::LookupTableSize
-static void bw_ops_LookupTableSize_type_6c8863ce(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::LookupTableSize)); bw[0].n = sizeof(tensorflow::ops::LookupTableSize); }
-static void bw_ops_LookupTableSize_destroy_9dd25742(void* bw) { delete static_cast<tensorflow::ops::LookupTableSize*>(bw); }
-static void bw_ops_LookupTableSize_copy_ab8d5a91(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::LookupTableSize(*static_cast<tensorflow::ops::LookupTableSize const*>(bw[1].p)); }
-static void bw_ops_LookupTableSize_init_a802dedc(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::LookupTableSize(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_LookupTableSize_to_Output_239d46a5(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::LookupTableSize const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_LookupTableSize_operator_5c48935c(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::LookupTableSize const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_LookupTableSize_to_Input_32c7017b(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::LookupTableSize const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_LookupTableSize_operator_dec9a01f(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::LookupTableSize const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_LookupTableSize_node_4944aef2(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::LookupTableSize const*>(bw[1].p)->node()); }
-static void bw_ops_LookupTableSize_set_operation_62a9b1a6(bwrt::Slot* bw) { static_cast<tensorflow::ops::LookupTableSize*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_LookupTableSize_set_size_45d8e4fa(bwrt::Slot* bw) { static_cast<tensorflow::ops::LookupTableSize*>(bw[1].p)->size = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_LookupTableSize_assign_9fc8da3a(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::LookupTableSize*>(bw[1].p)) = (*static_cast<tensorflow::ops::LookupTableSize const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_LookupTableSize_table_e276030f[] = {
-    {"class ops.LookupTableSize | points pointerapi"},
-    {"@type", bw_ops_LookupTableSize_type_6c8863ce},
-    {"@destroy", bw_ops_LookupTableSize_destroy_9dd25742},
-    {"@copy", bw_ops_LookupTableSize_copy_ab8d5a91},
-    {"init __init__(scope: Scope ref const keep lends, table_handle: Input const keep copied)", bw_ops_LookupTableSize_init_a802dedc},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_LookupTableSize_to_Output_239d46a5},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_LookupTableSize_operator_5c48935c},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_LookupTableSize_to_Input_32c7017b},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_LookupTableSize_operator_dec9a01f},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_LookupTableSize_node_4944aef2},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::LookupTableSize, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_LookupTableSize_set_operation_62a9b1a6},
-    {"get size(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::LookupTableSize, size)},
-    {"set size(self: Self ref, value: Output const keep copied) | field", bw_ops_LookupTableSize_set_size_45d8e4fa},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_LookupTableSize_assign_9fc8da3a},
-    {"value _offsets='operation:0,size:32'"},
-    {},
-};
-
-// class tensorflow::ops::MutableDenseHashTable
-static void bw_ops_MutableDenseHashTable_type_aa74dd55(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::MutableDenseHashTable)); bw[0].n = sizeof(tensorflow::ops::MutableDenseHashTable); }
-static void bw_ops_MutableDenseHashTable_destroy_1c16445a(void* bw) { delete static_cast<tensorflow::ops::MutableDenseHashTable*>(bw); }
-static void bw_ops_MutableDenseHashTable_copy_6d71e40a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MutableDenseHashTable(*static_cast<tensorflow::ops::MutableDenseHashTable const*>(bw[1].p)); }
-static void bw_ops_MutableDenseHashTable_init_73db398b(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::MutableDenseHashTable(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), static_cast<tensorflow::DataType>(bw[4].i), *static_cast<tensorflow::ops::MutableDenseHashTable::Attrs const*>(bw[5].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_MutableDenseHashTable_init_c803b27a(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::MutableDenseHashTable(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), static_cast<tensorflow::DataType>(bw[4].i)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_MutableDenseHashTable_to_Output_b0b44f5a(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::MutableDenseHashTable const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_MutableDenseHashTable_operator_3c3c7a76(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::MutableDenseHashTable const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_MutableDenseHashTable_to_Input_73017c98(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::MutableDenseHashTable const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_MutableDenseHashTable_operator_1aae5f80(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::MutableDenseHashTable const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_MutableDenseHashTable_node_3475a411(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::MutableDenseHashTable const*>(bw[1].p)->node()); }
-static void bw_ops_MutableDenseHashTable_Container_1da41f15(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MutableDenseHashTable::Attrs((tensorflow::ops::MutableDenseHashTable::Container)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
-static void bw_ops_MutableDenseHashTable_SharedName_9eb1cfba(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MutableDenseHashTable::Attrs((tensorflow::ops::MutableDenseHashTable::SharedName)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
-static void bw_ops_MutableDenseHashTable_UseNodeNameSharing_83198b41(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MutableDenseHashTable::Attrs((tensorflow::ops::MutableDenseHashTable::UseNodeNameSharing)(static_cast<bool>(bw[1].i))); }
-static void bw_ops_MutableDenseHashTable_ValueShape_fb5baa0e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MutableDenseHashTable::Attrs((tensorflow::ops::MutableDenseHashTable::ValueShape)(*static_cast<tensorflow::PartialTensorShape const*>(bw[1].p))); }
-static void bw_ops_MutableDenseHashTable_InitialNumBuckets_8e3342e3(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MutableDenseHashTable::Attrs((tensorflow::ops::MutableDenseHashTable::InitialNumBuckets)(static_cast<long>(bw[1].i))); }
-static void bw_ops_MutableDenseHashTable_MaxLoadFactor_24c594ce(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MutableDenseHashTable::Attrs((tensorflow::ops::MutableDenseHashTable::MaxLoadFactor)(static_cast<float>(bw[1].d))); }
-static void bw_ops_MutableDenseHashTable_set_operation_024417d0(bwrt::Slot* bw) { static_cast<tensorflow::ops::MutableDenseHashTable*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_MutableDenseHashTable_set_table_handle_d49edd4f(bwrt::Slot* bw) { static_cast<tensorflow::ops::MutableDenseHashTable*>(bw[1].p)->table_handle = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_MutableDenseHashTable_assign_7785ce25(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::MutableDenseHashTable*>(bw[1].p)) = (*static_cast<tensorflow::ops::MutableDenseHashTable const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_MutableDenseHashTable_table_bc479780[] = {
-    {"class ops.MutableDenseHashTable | points pointerapi"},
-    {"@type", bw_ops_MutableDenseHashTable_type_aa74dd55},
-    {"@destroy", bw_ops_MutableDenseHashTable_destroy_1c16445a},
-    {"@copy", bw_ops_MutableDenseHashTable_copy_6d71e40a},
-    {"init __init__(scope: Scope ref const keep lends, empty_key: Input const keep copied, deleted_key: Input const keep copied, value_dtype: DataType, attrs: ops.MutableDenseHashTable.Attrs ref const keep)", bw_ops_MutableDenseHashTable_init_73db398b},
-    {"init __init__(scope: Scope ref const keep lends, empty_key: Input const keep copied, deleted_key: Input const keep copied, value_dtype: DataType)", bw_ops_MutableDenseHashTable_init_c803b27a},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_MutableDenseHashTable_to_Output_b0b44f5a},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_MutableDenseHashTable_operator_3c3c7a76},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_MutableDenseHashTable_to_Input_73017c98},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_MutableDenseHashTable_operator_1aae5f80},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_MutableDenseHashTable_node_3475a411},
-    {"def Container(x: strview lends) -> ops.MutableDenseHashTable.Attrs", bw_ops_MutableDenseHashTable_Container_1da41f15},
-    {"def SharedName(x: strview lends) -> ops.MutableDenseHashTable.Attrs", bw_ops_MutableDenseHashTable_SharedName_9eb1cfba},
-    {"def UseNodeNameSharing(x: bool) -> ops.MutableDenseHashTable.Attrs", bw_ops_MutableDenseHashTable_UseNodeNameSharing_83198b41},
-    {"def ValueShape(x: PartialTensorShape const) -> ops.MutableDenseHashTable.Attrs", bw_ops_MutableDenseHashTable_ValueShape_fb5baa0e},
-    {"def InitialNumBuckets(x: i64) -> ops.MutableDenseHashTable.Attrs", bw_ops_MutableDenseHashTable_InitialNumBuckets_8e3342e3},
-    {"def MaxLoadFactor(x: f32) -> ops.MutableDenseHashTable.Attrs", bw_ops_MutableDenseHashTable_MaxLoadFactor_24c594ce},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::MutableDenseHashTable, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_MutableDenseHashTable_set_operation_024417d0},
-    {"get table_handle(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::MutableDenseHashTable, table_handle)},
-    {"set table_handle(self: Self ref, value: Output const keep copied) | field", bw_ops_MutableDenseHashTable_set_table_handle_d49edd4f},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_MutableDenseHashTable_assign_7785ce25},
-    {"value _offsets='operation:0,table_handle:32'"},
-    {},
-};
-
-// class tensorflow::ops::MutableDenseHashTable::Attrs
-static void bw_ops_MutableDenseHashTable_Attrs_type_c21070e7(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::MutableDenseHashTable::Attrs)); bw[0].n = sizeof(tensorflow::ops::MutableDenseHashTable::Attrs); }
-static void bw_ops_MutableDenseHashTable_Attrs_destroy_312357cf(void* bw) { delete static_cast<tensorflow::ops::MutableDenseHashTable::Attrs*>(bw); }
-static void bw_ops_MutableDenseHashTable_Attrs_copy_051549b8(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MutableDenseHashTable::Attrs(*static_cast<tensorflow::ops::MutableDenseHashTable::Attrs const*>(bw[1].p)); }
-static void bw_ops_MutableDenseHashTable_Attrs_init_3a0f4d61(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MutableDenseHashTable::Attrs{std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), static_cast<bool>(bw[3].i), *static_cast<tensorflow::PartialTensorShape const*>(bw[4].p), static_cast<long>(bw[5].i), static_cast<float>(bw[6].d)}; }
-static void bw_ops_MutableDenseHashTable_Attrs_init_4472a1e7(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MutableDenseHashTable::Attrs(); }
-static void bw_ops_MutableDenseHashTable_Attrs_Container_8e915d5d(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MutableDenseHashTable::Attrs(static_cast<tensorflow::ops::MutableDenseHashTable::Attrs*>(bw[1].p)->Container(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
-static void bw_ops_MutableDenseHashTable_Attrs_SharedName_98a70a8b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MutableDenseHashTable::Attrs(static_cast<tensorflow::ops::MutableDenseHashTable::Attrs*>(bw[1].p)->SharedName(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
-static void bw_ops_MutableDenseHashTable_Attrs_UseNodeNameSharing_46c4607b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MutableDenseHashTable::Attrs(static_cast<tensorflow::ops::MutableDenseHashTable::Attrs*>(bw[1].p)->UseNodeNameSharing(static_cast<bool>(bw[2].i))); }
-static void bw_ops_MutableDenseHashTable_Attrs_ValueShape_fc877930(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MutableDenseHashTable::Attrs(static_cast<tensorflow::ops::MutableDenseHashTable::Attrs*>(bw[1].p)->ValueShape(*static_cast<tensorflow::PartialTensorShape const*>(bw[2].p))); }
-static void bw_ops_MutableDenseHashTable_Attrs_InitialNumBuckets_987375be(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MutableDenseHashTable::Attrs(static_cast<tensorflow::ops::MutableDenseHashTable::Attrs*>(bw[1].p)->InitialNumBuckets(static_cast<long>(bw[2].i))); }
-static void bw_ops_MutableDenseHashTable_Attrs_MaxLoadFactor_771f5517(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MutableDenseHashTable::Attrs(static_cast<tensorflow::ops::MutableDenseHashTable::Attrs*>(bw[1].p)->MaxLoadFactor(static_cast<float>(bw[2].d))); }
-static void bw_ops_MutableDenseHashTable_Attrs_get_container_6056dabb(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::MutableDenseHashTable::Attrs*>(bw[1].p)->container_); }
-static void bw_ops_MutableDenseHashTable_Attrs_set_container_55f380e6(bwrt::Slot* bw) { static_cast<tensorflow::ops::MutableDenseHashTable::Attrs*>(bw[1].p)->container_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
-static void bw_ops_MutableDenseHashTable_Attrs_get_shared_name_97ce30ee(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::MutableDenseHashTable::Attrs*>(bw[1].p)->shared_name_); }
-static void bw_ops_MutableDenseHashTable_Attrs_set_shared_name_4a41c078(bwrt::Slot* bw) { static_cast<tensorflow::ops::MutableDenseHashTable::Attrs*>(bw[1].p)->shared_name_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
-static void bw_ops_MutableDenseHashTable_Attrs_set_value_shape_9ed0ebbe(bwrt::Slot* bw) { static_cast<tensorflow::ops::MutableDenseHashTable::Attrs*>(bw[1].p)->value_shape_ = *static_cast<tensorflow::PartialTensorShape const*>(bw[2].p); }
-static void bw_ops_MutableDenseHashTable_Attrs_assign_4154e291(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::MutableDenseHashTable::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::MutableDenseHashTable::Attrs const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_MutableDenseHashTable_Attrs_table_a2fdce7a[] = {
-    {"class ops.MutableDenseHashTable.Attrs | points pointerapi"},
-    {"@type", bw_ops_MutableDenseHashTable_Attrs_type_c21070e7},
-    {"@destroy", bw_ops_MutableDenseHashTable_Attrs_destroy_312357cf},
-    {"@copy", bw_ops_MutableDenseHashTable_Attrs_copy_051549b8},
-    {"init __init__(container_: strview keep, shared_name_: strview keep, use_node_name_sharing_: bool, value_shape_: PartialTensorShape const, initial_num_buckets_: i64, max_load_factor_: f32)", bw_ops_MutableDenseHashTable_Attrs_init_3a0f4d61},
-    {"init __init__()", bw_ops_MutableDenseHashTable_Attrs_init_4472a1e7},
-    {"method Container(self: Self ref, x: strview lends) -> ops.MutableDenseHashTable.Attrs", bw_ops_MutableDenseHashTable_Attrs_Container_8e915d5d},
-    {"method SharedName(self: Self ref, x: strview lends) -> ops.MutableDenseHashTable.Attrs", bw_ops_MutableDenseHashTable_Attrs_SharedName_98a70a8b},
-    {"method UseNodeNameSharing(self: Self ref, x: bool) -> ops.MutableDenseHashTable.Attrs", bw_ops_MutableDenseHashTable_Attrs_UseNodeNameSharing_46c4607b},
-    {"method ValueShape(self: Self ref, x: PartialTensorShape const) -> ops.MutableDenseHashTable.Attrs", bw_ops_MutableDenseHashTable_Attrs_ValueShape_fc877930},
-    {"method InitialNumBuckets(self: Self ref, x: i64) -> ops.MutableDenseHashTable.Attrs", bw_ops_MutableDenseHashTable_Attrs_InitialNumBuckets_987375be},
-    {"method MaxLoadFactor(self: Self ref, x: f32) -> ops.MutableDenseHashTable.Attrs", bw_ops_MutableDenseHashTable_Attrs_MaxLoadFactor_771f5517},
-    {"get container_(self: Self ref const) -> strview | field", bw_ops_MutableDenseHashTable_Attrs_get_container_6056dabb},
-    {"set container_(self: Self ref, value: strview keep) | field", bw_ops_MutableDenseHashTable_Attrs_set_container_55f380e6},
-    {"get shared_name_(self: Self ref const) -> strview | field", bw_ops_MutableDenseHashTable_Attrs_get_shared_name_97ce30ee},
-    {"set shared_name_(self: Self ref, value: strview keep) | field", bw_ops_MutableDenseHashTable_Attrs_set_shared_name_4a41c078},
-    {"get use_node_name_sharing_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::MutableDenseHashTable::Attrs, use_node_name_sharing_)},
-    {"set use_node_name_sharing_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::MutableDenseHashTable::Attrs, use_node_name_sharing_)},
-    {"get value_shape_(self: Self ref const) -> PartialTensorShape ref | field at", __builtin_offsetof(tensorflow::ops::MutableDenseHashTable::Attrs, value_shape_)},
-    {"set value_shape_(self: Self ref, value: PartialTensorShape const) | field", bw_ops_MutableDenseHashTable_Attrs_set_value_shape_9ed0ebbe},
-    {"get initial_num_buckets_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::MutableDenseHashTable::Attrs, initial_num_buckets_)},
-    {"set initial_num_buckets_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::MutableDenseHashTable::Attrs, initial_num_buckets_)},
-    {"get max_load_factor_(self: Self ref const) -> f32 | field at", __builtin_offsetof(tensorflow::ops::MutableDenseHashTable::Attrs, max_load_factor_)},
-    {"set max_load_factor_(self: Self ref, value: f32) | field at", __builtin_offsetof(tensorflow::ops::MutableDenseHashTable::Attrs, max_load_factor_)},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_MutableDenseHashTable_Attrs_assign_4154e291},
-    {"value _offsets='container_:0,shared_name_:16,use_node_name_sharing_:32,value_shape_:40,initial_num_buckets_:64,max_load_factor_:72'"},
-    {},
-};
-
-// class tensorflow::ops::MutableHashTable
-static void bw_ops_MutableHashTable_type_22e553f9(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::MutableHashTable)); bw[0].n = sizeof(tensorflow::ops::MutableHashTable); }
-static void bw_ops_MutableHashTable_destroy_96c457c5(void* bw) { delete static_cast<tensorflow::ops::MutableHashTable*>(bw); }
-static void bw_ops_MutableHashTable_copy_e5e06aa6(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MutableHashTable(*static_cast<tensorflow::ops::MutableHashTable const*>(bw[1].p)); }
-static void bw_ops_MutableHashTable_init_63b6da75(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::MutableHashTable(static_cast<decltype(scope)>(scope), static_cast<tensorflow::DataType>(bw[2].i), static_cast<tensorflow::DataType>(bw[3].i), *static_cast<tensorflow::ops::MutableHashTable::Attrs const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_MutableHashTable_init_836cc417(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::MutableHashTable(static_cast<decltype(scope)>(scope), static_cast<tensorflow::DataType>(bw[2].i), static_cast<tensorflow::DataType>(bw[3].i)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_MutableHashTable_to_Output_911002db(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::MutableHashTable const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_MutableHashTable_operator_2b3a123c(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::MutableHashTable const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_MutableHashTable_to_Input_f2bf1fa1(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::MutableHashTable const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_MutableHashTable_operator_ab78561e(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::MutableHashTable const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_MutableHashTable_node_ba78b4b2(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::MutableHashTable const*>(bw[1].p)->node()); }
-static void bw_ops_MutableHashTable_Container_9157bbaf(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MutableHashTable::Attrs((tensorflow::ops::MutableHashTable::Container)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
-static void bw_ops_MutableHashTable_SharedName_07ead4e8(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MutableHashTable::Attrs((tensorflow::ops::MutableHashTable::SharedName)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
-static void bw_ops_MutableHashTable_UseNodeNameSharing_ea46320c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MutableHashTable::Attrs((tensorflow::ops::MutableHashTable::UseNodeNameSharing)(static_cast<bool>(bw[1].i))); }
-static void bw_ops_MutableHashTable_set_operation_b593a707(bwrt::Slot* bw) { static_cast<tensorflow::ops::MutableHashTable*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_MutableHashTable_set_table_handle_fbf63a6d(bwrt::Slot* bw) { static_cast<tensorflow::ops::MutableHashTable*>(bw[1].p)->table_handle = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_MutableHashTable_assign_2ad7cb03(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::MutableHashTable*>(bw[1].p)) = (*static_cast<tensorflow::ops::MutableHashTable const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_MutableHashTable_table_ca6b5b83[] = {
-    {"class ops.MutableHashTable | points pointerapi"},
-    {"@type", bw_ops_MutableHashTable_type_22e553f9},
-    {"@destroy", bw_ops_MutableHashTable_destroy_96c457c5},
-    {"@copy", bw_ops_MutableHashTable_copy_e5e06aa6},
-    {"init __init__(scope: Scope ref const keep lends, key_dtype: DataType, value_dtype: DataType, attrs: ops.MutableHashTable.Attrs ref const keep)", bw_ops_MutableHashTable_init_63b6da75},
-    {"init __init__(scope: Scope ref const keep lends, key_dtype: DataType, value_dtype: DataType)", bw_ops_MutableHashTable_init_836cc417},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_MutableHashTable_to_Output_911002db},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_MutableHashTable_operator_2b3a123c},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_MutableHashTable_to_Input_f2bf1fa1},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_MutableHashTable_operator_ab78561e},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_MutableHashTable_node_ba78b4b2},
-    {"def Container(x: strview lends) -> ops.MutableHashTable.Attrs", bw_ops_MutableHashTable_Container_9157bbaf},
-    {"def SharedName(x: strview lends) -> ops.MutableHashTable.Attrs", bw_ops_MutableHashTable_SharedName_07ead4e8},
-    {"def UseNodeNameSharing(x: bool) -> ops.MutableHashTable.Attrs", bw_ops_MutableHashTable_UseNodeNameSharing_ea46320c},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::MutableHashTable, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_MutableHashTable_set_operation_b593a707},
-    {"get table_handle(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::MutableHashTable, table_handle)},
-    {"set table_handle(self: Self ref, value: Output const keep copied) | field", bw_ops_MutableHashTable_set_table_handle_fbf63a6d},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_MutableHashTable_assign_2ad7cb03},
-    {"value _offsets='operation:0,table_handle:32'"},
-    {},
-};
-
-// class tensorflow::ops::MutableHashTable::Attrs
-static void bw_ops_MutableHashTable_Attrs_type_48c26378(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::MutableHashTable::Attrs)); bw[0].n = sizeof(tensorflow::ops::MutableHashTable::Attrs); }
-static void bw_ops_MutableHashTable_Attrs_destroy_9aacf14f(void* bw) { delete static_cast<tensorflow::ops::MutableHashTable::Attrs*>(bw); }
-static void bw_ops_MutableHashTable_Attrs_copy_8fc75a27(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MutableHashTable::Attrs(*static_cast<tensorflow::ops::MutableHashTable::Attrs const*>(bw[1].p)); }
-static void bw_ops_MutableHashTable_Attrs_init_13a03b40(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MutableHashTable::Attrs{std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), static_cast<bool>(bw[3].i)}; }
-static void bw_ops_MutableHashTable_Attrs_init_2f67c058(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MutableHashTable::Attrs(); }
-static void bw_ops_MutableHashTable_Attrs_Container_d008de0f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MutableHashTable::Attrs(static_cast<tensorflow::ops::MutableHashTable::Attrs*>(bw[1].p)->Container(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
-static void bw_ops_MutableHashTable_Attrs_SharedName_f921cace(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MutableHashTable::Attrs(static_cast<tensorflow::ops::MutableHashTable::Attrs*>(bw[1].p)->SharedName(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
-static void bw_ops_MutableHashTable_Attrs_UseNodeNameSharing_da2327d0(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MutableHashTable::Attrs(static_cast<tensorflow::ops::MutableHashTable::Attrs*>(bw[1].p)->UseNodeNameSharing(static_cast<bool>(bw[2].i))); }
-static void bw_ops_MutableHashTable_Attrs_get_container_20595ac8(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::MutableHashTable::Attrs*>(bw[1].p)->container_); }
-static void bw_ops_MutableHashTable_Attrs_set_container_c1eea9a6(bwrt::Slot* bw) { static_cast<tensorflow::ops::MutableHashTable::Attrs*>(bw[1].p)->container_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
-static void bw_ops_MutableHashTable_Attrs_get_shared_name_7d2197e1(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::MutableHashTable::Attrs*>(bw[1].p)->shared_name_); }
-static void bw_ops_MutableHashTable_Attrs_set_shared_name_6dd330c9(bwrt::Slot* bw) { static_cast<tensorflow::ops::MutableHashTable::Attrs*>(bw[1].p)->shared_name_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
-static void bw_ops_MutableHashTable_Attrs_assign_510a9d68(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::MutableHashTable::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::MutableHashTable::Attrs const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_MutableHashTable_Attrs_table_b214bd6a[] = {
-    {"class ops.MutableHashTable.Attrs | points handle trivial pointerapi"},
-    {"@type", bw_ops_MutableHashTable_Attrs_type_48c26378},
-    {"@destroy", bw_ops_MutableHashTable_Attrs_destroy_9aacf14f},
-    {"@copy", bw_ops_MutableHashTable_Attrs_copy_8fc75a27},
-    {"init __init__(container_: strview keep, shared_name_: strview keep, use_node_name_sharing_: bool)", bw_ops_MutableHashTable_Attrs_init_13a03b40},
-    {"init __init__()", bw_ops_MutableHashTable_Attrs_init_2f67c058},
-    {"method Container(self: Self ref, x: strview lends) -> ops.MutableHashTable.Attrs", bw_ops_MutableHashTable_Attrs_Container_d008de0f},
-    {"method SharedName(self: Self ref, x: strview lends) -> ops.MutableHashTable.Attrs", bw_ops_MutableHashTable_Attrs_SharedName_f921cace},
-    {"method UseNodeNameSharing(self: Self ref, x: bool) -> ops.MutableHashTable.Attrs", bw_ops_MutableHashTable_Attrs_UseNodeNameSharing_da2327d0},
-    {"get container_(self: Self ref const) -> strview | field", bw_ops_MutableHashTable_Attrs_get_container_20595ac8},
-    {"set container_(self: Self ref, value: strview keep) | field", bw_ops_MutableHashTable_Attrs_set_container_c1eea9a6},
-    {"get shared_name_(self: Self ref const) -> strview | field", bw_ops_MutableHashTable_Attrs_get_shared_name_7d2197e1},
-    {"set shared_name_(self: Self ref, value: strview keep) | field", bw_ops_MutableHashTable_Attrs_set_shared_name_6dd330c9},
-    {"get use_node_name_sharing_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::MutableHashTable::Attrs, use_node_name_sharing_)},
-    {"set use_node_name_sharing_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::MutableHashTable::Attrs, use_node_name_sharing_)},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_MutableHashTable_Attrs_assign_510a9d68},
-    {"value _offsets='container_:0,shared_name_:16,use_node_name_sharing_:32'"},
-    {},
-};
-
-// class tensorflow::ops::MutableHashTableOfTensors
-static void bw_ops_MutableHashTableOfTensors_type_3fe75f75(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::MutableHashTableOfTensors)); bw[0].n = sizeof(tensorflow::ops::MutableHashTableOfTensors); }
-static void bw_ops_MutableHashTableOfTensors_destroy_84b196cf(void* bw) { delete static_cast<tensorflow::ops::MutableHashTableOfTensors*>(bw); }
-static void bw_ops_MutableHashTableOfTensors_copy_f8e2662a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MutableHashTableOfTensors(*static_cast<tensorflow::ops::MutableHashTableOfTensors const*>(bw[1].p)); }
-static void bw_ops_MutableHashTableOfTensors_init_9cb66478(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::MutableHashTableOfTensors(static_cast<decltype(scope)>(scope), static_cast<tensorflow::DataType>(bw[2].i), static_cast<tensorflow::DataType>(bw[3].i), *static_cast<tensorflow::ops::MutableHashTableOfTensors::Attrs const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_MutableHashTableOfTensors_init_32cc091d(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::MutableHashTableOfTensors(static_cast<decltype(scope)>(scope), static_cast<tensorflow::DataType>(bw[2].i), static_cast<tensorflow::DataType>(bw[3].i)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_MutableHashTableOfTensors_to_Output_b167b1e9(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::MutableHashTableOfTensors const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_MutableHashTableOfTensors_operator_cabafb89(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::MutableHashTableOfTensors const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_MutableHashTableOfTensors_to_Input_83e3b971(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::MutableHashTableOfTensors const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_MutableHashTableOfTensors_operator_2509fb55(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::MutableHashTableOfTensors const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_MutableHashTableOfTensors_node_2cdd8b75(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::MutableHashTableOfTensors const*>(bw[1].p)->node()); }
-static void bw_ops_MutableHashTableOfTensors_Container_096a3a86(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MutableHashTableOfTensors::Attrs((tensorflow::ops::MutableHashTableOfTensors::Container)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
-static void bw_ops_MutableHashTableOfTensors_SharedName_26fc6d61(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MutableHashTableOfTensors::Attrs((tensorflow::ops::MutableHashTableOfTensors::SharedName)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
-static void bw_ops_MutableHashTableOfTensors_UseNodeNameSharing_d9d294a5(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MutableHashTableOfTensors::Attrs((tensorflow::ops::MutableHashTableOfTensors::UseNodeNameSharing)(static_cast<bool>(bw[1].i))); }
-static void bw_ops_MutableHashTableOfTensors_ValueShape_bc3f2aaa(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MutableHashTableOfTensors::Attrs((tensorflow::ops::MutableHashTableOfTensors::ValueShape)(*static_cast<tensorflow::PartialTensorShape const*>(bw[1].p))); }
-static void bw_ops_MutableHashTableOfTensors_set_operation_dea34d6a(bwrt::Slot* bw) { static_cast<tensorflow::ops::MutableHashTableOfTensors*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_MutableHashTableOfTensors_set_table_handle_9da46398(bwrt::Slot* bw) { static_cast<tensorflow::ops::MutableHashTableOfTensors*>(bw[1].p)->table_handle = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_MutableHashTableOfTensors_assign_95c771f9(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::MutableHashTableOfTensors*>(bw[1].p)) = (*static_cast<tensorflow::ops::MutableHashTableOfTensors const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_MutableHashTableOfTensors_table_5d0093e3[] = {
-    {"class ops.MutableHashTableOfTensors | points pointerapi"},
-    {"@type", bw_ops_MutableHashTableOfTensors_type_3fe75f75},
-    {"@destroy", bw_ops_MutableHashTableOfTensors_destroy_84b196cf},
-    {"@copy", bw_ops_MutableHashTableOfTensors_copy_f8e2662a},
-    {"init __init__(scope: Scope ref const keep lends, key_dtype: DataType, value_dtype: DataType, attrs: ops.MutableHashTableOfTensors.Attrs ref const keep)", bw_ops_MutableHashTableOfTensors_init_9cb66478},
-    {"init __init__(scope: Scope ref const keep lends, key_dtype: DataType, value_dtype: DataType)", bw_ops_MutableHashTableOfTensors_init_32cc091d},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_MutableHashTableOfTensors_to_Output_b167b1e9},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_MutableHashTableOfTensors_operator_cabafb89},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_MutableHashTableOfTensors_to_Input_83e3b971},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_MutableHashTableOfTensors_operator_2509fb55},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_MutableHashTableOfTensors_node_2cdd8b75},
-    {"def Container(x: strview lends) -> ops.MutableHashTableOfTensors.Attrs", bw_ops_MutableHashTableOfTensors_Container_096a3a86},
-    {"def SharedName(x: strview lends) -> ops.MutableHashTableOfTensors.Attrs", bw_ops_MutableHashTableOfTensors_SharedName_26fc6d61},
-    {"def UseNodeNameSharing(x: bool) -> ops.MutableHashTableOfTensors.Attrs", bw_ops_MutableHashTableOfTensors_UseNodeNameSharing_d9d294a5},
-    {"def ValueShape(x: PartialTensorShape const) -> ops.MutableHashTableOfTensors.Attrs", bw_ops_MutableHashTableOfTensors_ValueShape_bc3f2aaa},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::MutableHashTableOfTensors, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_MutableHashTableOfTensors_set_operation_dea34d6a},
-    {"get table_handle(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::MutableHashTableOfTensors, table_handle)},
-    {"set table_handle(self: Self ref, value: Output const keep copied) | field", bw_ops_MutableHashTableOfTensors_set_table_handle_9da46398},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_MutableHashTableOfTensors_assign_95c771f9},
-    {"value _offsets='operation:0,table_handle:32'"},
-    {},
-};
-
-// class tensorflow::ops::MutableHashTableOfTensors::Attrs
-static void bw_ops_MutableHashTableOfTensors_Attrs_type_5ab7a272(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::MutableHashTableOfTensors::Attrs)); bw[0].n = sizeof(tensorflow::ops::MutableHashTableOfTensors::Attrs); }
-static void bw_ops_MutableHashTableOfTensors_Attrs_destroy_ac0134f2(void* bw) { delete static_cast<tensorflow::ops::MutableHashTableOfTensors::Attrs*>(bw); }
-static void bw_ops_MutableHashTableOfTensors_Attrs_copy_9db29b2d(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MutableHashTableOfTensors::Attrs(*static_cast<tensorflow::ops::MutableHashTableOfTensors::Attrs const*>(bw[1].p)); }
-static void bw_ops_MutableHashTableOfTensors_Attrs_init_5c71965d(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MutableHashTableOfTensors::Attrs{std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), std::string_view(static_cast<const char*>(bw[2].p), bw[2].n), static_cast<bool>(bw[3].i), *static_cast<tensorflow::PartialTensorShape const*>(bw[4].p)}; }
-static void bw_ops_MutableHashTableOfTensors_Attrs_init_92eb339a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MutableHashTableOfTensors::Attrs(); }
-static void bw_ops_MutableHashTableOfTensors_Attrs_Container_fa832978(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MutableHashTableOfTensors::Attrs(static_cast<tensorflow::ops::MutableHashTableOfTensors::Attrs*>(bw[1].p)->Container(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
-static void bw_ops_MutableHashTableOfTensors_Attrs_SharedName_9f12870f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MutableHashTableOfTensors::Attrs(static_cast<tensorflow::ops::MutableHashTableOfTensors::Attrs*>(bw[1].p)->SharedName(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
-static void bw_ops_MutableHashTableOfTensors_Attrs_UseNodeNameSharing_548d3432(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MutableHashTableOfTensors::Attrs(static_cast<tensorflow::ops::MutableHashTableOfTensors::Attrs*>(bw[1].p)->UseNodeNameSharing(static_cast<bool>(bw[2].i))); }
-static void bw_ops_MutableHashTableOfTensors_Attrs_ValueShape_de907106(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MutableHashTableOfTensors::Attrs(static_cast<tensorflow::ops::MutableHashTableOfTensors::Attrs*>(bw[1].p)->ValueShape(*static_cast<tensorflow::PartialTensorShape const*>(bw[2].p))); }
-static void bw_ops_MutableHashTableOfTensors_Attrs_get_container_c2364470(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::MutableHashTableOfTensors::Attrs*>(bw[1].p)->container_); }
-static void bw_ops_MutableHashTableOfTensors_Attrs_set_container_1fb9b4e6(bwrt::Slot* bw) { static_cast<tensorflow::ops::MutableHashTableOfTensors::Attrs*>(bw[1].p)->container_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
-static void bw_ops_MutableHashTableOfTensors_Attrs_get_shared_name_c50e1808(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::MutableHashTableOfTensors::Attrs*>(bw[1].p)->shared_name_); }
-static void bw_ops_MutableHashTableOfTensors_Attrs_set_shared_name_ac98ff4d(bwrt::Slot* bw) { static_cast<tensorflow::ops::MutableHashTableOfTensors::Attrs*>(bw[1].p)->shared_name_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
-static void bw_ops_MutableHashTableOfTensors_Attrs_set_value_shape_fc1c0372(bwrt::Slot* bw) { static_cast<tensorflow::ops::MutableHashTableOfTensors::Attrs*>(bw[1].p)->value_shape_ = *static_cast<tensorflow::PartialTensorShape const*>(bw[2].p); }
-static void bw_ops_MutableHashTableOfTensors_Attrs_assign_2c87f268(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::MutableHashTableOfTensors::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::MutableHashTableOfTensors::Attrs const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_MutableHashTableOfTensors_Attrs_table_77fecf5d[] = {
-    {"class ops.MutableHashTableOfTensors.Attrs | points pointerapi"},
-    {"@type", bw_ops_MutableHashTableOfTensors_Attrs_type_5ab7a272},
-    {"@destroy", bw_ops_MutableHashTableOfTensors_Attrs_destroy_ac0134f2},
-    {"@copy", bw_ops_MutableHashTableOfTensors_Attrs_copy_9db29b2d},
-    {"init __init__(container_: strview keep, shared_name_: strview keep, use_node_name_sharing_: bool, value_shape_: PartialTensorShape const)", bw_ops_MutableHashTableOfTensors_Attrs_init_5c71965d},
-    {"init __init__()", bw_ops_MutableHashTableOfTensors_Attrs_init_92eb339a},
-    {"method Container(self: Self ref, x: strview lends) -> ops.MutableHashTableOfTensors.Attrs", bw_ops_MutableHashTableOfTensors_Attrs_Container_fa832978},
-    {"method SharedName(self: Self ref, x: strview lends) -> ops.MutableHashTableOfTensors.Attrs", bw_ops_MutableHashTableOfTensors_Attrs_SharedName_9f12870f},
-    {"method UseNodeNameSharing(self: Self ref, x: bool) -> ops.MutableHashTableOfTensors.Attrs", bw_ops_MutableHashTableOfTensors_Attrs_UseNodeNameSharing_548d3432},
-    {"method ValueShape(self: Self ref, x: PartialTensorShape const) -> ops.MutableHashTableOfTensors.Attrs", bw_ops_MutableHashTableOfTensors_Attrs_ValueShape_de907106},
-    {"get container_(self: Self ref const) -> strview | field", bw_ops_MutableHashTableOfTensors_Attrs_get_container_c2364470},
-    {"set container_(self: Self ref, value: strview keep) | field", bw_ops_MutableHashTableOfTensors_Attrs_set_container_1fb9b4e6},
-    {"get shared_name_(self: Self ref const) -> strview | field", bw_ops_MutableHashTableOfTensors_Attrs_get_shared_name_c50e1808},
-    {"set shared_name_(self: Self ref, value: strview keep) | field", bw_ops_MutableHashTableOfTensors_Attrs_set_shared_name_ac98ff4d},
-    {"get use_node_name_sharing_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::MutableHashTableOfTensors::Attrs, use_node_name_sharing_)},
-    {"set use_node_name_sharing_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::MutableHashTableOfTensors::Attrs, use_node_name_sharing_)},
-    {"get value_shape_(self: Self ref const) -> PartialTensorShape ref | field at", __builtin_offsetof(tensorflow::ops::MutableHashTableOfTensors::Attrs, value_shape_)},
-    {"set value_shape_(self: Self ref, value: PartialTensorShape const) | field", bw_ops_MutableHashTableOfTensors_Attrs_set_value_shape_fc1c0372},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_MutableHashTableOfTensors_Attrs_assign_2c87f268},
-    {"value _offsets='container_:0,shared_name_:16,use_node_name_sharing_:32,value_shape_:40'"},
-    {},
-};
-
-// class tensorflow::ops::ResourceCountUpTo
-static void bw_ops_ResourceCountUpTo_type_22d615a4(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ResourceCountUpTo)); bw[0].n = sizeof(tensorflow::ops::ResourceCountUpTo); }
-static void bw_ops_ResourceCountUpTo_destroy_13f9b64a(void* bw) { delete static_cast<tensorflow::ops::ResourceCountUpTo*>(bw); }
-static void bw_ops_ResourceCountUpTo_copy_e5d32cfb(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceCountUpTo(*static_cast<tensorflow::ops::ResourceCountUpTo const*>(bw[1].p)); }
-static void bw_ops_ResourceCountUpTo_init_d52b30ff(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ResourceCountUpTo(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), static_cast<long>(bw[3].i), static_cast<tensorflow::DataType>(bw[4].i)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_ResourceCountUpTo_to_Output_c2e68f84(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::ResourceCountUpTo const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_ResourceCountUpTo_operator_e95a68f1(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::ResourceCountUpTo const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_ResourceCountUpTo_to_Input_df11d712(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::ResourceCountUpTo const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_ResourceCountUpTo_operator_1cfd3ca2(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::ResourceCountUpTo const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_ResourceCountUpTo_node_d295996a(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::ResourceCountUpTo const*>(bw[1].p)->node()); }
-static void bw_ops_ResourceCountUpTo_set_operation_01049c84(bwrt::Slot* bw) { static_cast<tensorflow::ops::ResourceCountUpTo*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_ResourceCountUpTo_set_output_99d57dfe(bwrt::Slot* bw) { static_cast<tensorflow::ops::ResourceCountUpTo*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_ResourceCountUpTo_assign_372dbebb(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ResourceCountUpTo*>(bw[1].p)) = (*static_cast<tensorflow::ops::ResourceCountUpTo const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_ResourceCountUpTo_table_040498a1[] = {
-    {"class ops.ResourceCountUpTo | points pointerapi"},
-    {"@type", bw_ops_ResourceCountUpTo_type_22d615a4},
-    {"@destroy", bw_ops_ResourceCountUpTo_destroy_13f9b64a},
-    {"@copy", bw_ops_ResourceCountUpTo_copy_e5d32cfb},
-    {"init __init__(scope: Scope ref const keep lends, resource: Input const keep copied, limit: i64, T: DataType)", bw_ops_ResourceCountUpTo_init_d52b30ff},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_ResourceCountUpTo_to_Output_c2e68f84},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_ResourceCountUpTo_operator_e95a68f1},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_ResourceCountUpTo_to_Input_df11d712},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_ResourceCountUpTo_operator_1cfd3ca2},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_ResourceCountUpTo_node_d295996a},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::ResourceCountUpTo, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_ResourceCountUpTo_set_operation_01049c84},
-    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::ResourceCountUpTo, output)},
-    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_ResourceCountUpTo_set_output_99d57dfe},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_ResourceCountUpTo_assign_372dbebb},
-    {"value _offsets='operation:0,output:32'"},
-    {},
-};
-
-// class tensorflow::ops::ResourceScatterNdAdd
-static void bw_ops_ResourceScatterNdAdd_type_1e4134e7(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ResourceScatterNdAdd)); bw[0].n = sizeof(tensorflow::ops::ResourceScatterNdAdd); }
-static void bw_ops_ResourceScatterNdAdd_destroy_6b720dd5(void* bw) { delete static_cast<tensorflow::ops::ResourceScatterNdAdd*>(bw); }
-static void bw_ops_ResourceScatterNdAdd_copy_d9440db8(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceScatterNdAdd(*static_cast<tensorflow::ops::ResourceScatterNdAdd const*>(bw[1].p)); }
-static void bw_ops_ResourceScatterNdAdd_init_0c696a5f(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ResourceScatterNdAdd(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::ops::ResourceScatterNdAdd::Attrs const*>(bw[5].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_ResourceScatterNdAdd_init_b7f9bcaa(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ResourceScatterNdAdd(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_ResourceScatterNdAdd_to_Operation_43576641(bwrt::Slot* bw) { bw[0].p = new tensorflow::Operation((*static_cast<tensorflow::ops::ResourceScatterNdAdd const*>(bw[1].p)).operator bwrt::Same<tensorflow::Operation>()); }
-static void bw_ops_ResourceScatterNdAdd_operator_9da60412(bwrt::Slot* bw) { bw[0].p = new tensorflow::Operation((*static_cast<tensorflow::ops::ResourceScatterNdAdd const*>(bw[1].p)).operator bwrt::Same<tensorflow::Operation>()); }
-static void bw_ops_ResourceScatterNdAdd_UseLocking_5b0bcc50(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceScatterNdAdd::Attrs((tensorflow::ops::ResourceScatterNdAdd::UseLocking)(static_cast<bool>(bw[1].i))); }
-static void bw_ops_ResourceScatterNdAdd_BadIndicesPolicy_af170a4d(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceScatterNdAdd::Attrs((tensorflow::ops::ResourceScatterNdAdd::BadIndicesPolicy)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
-static void bw_ops_ResourceScatterNdAdd_set_operation_b585f919(bwrt::Slot* bw) { static_cast<tensorflow::ops::ResourceScatterNdAdd*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_ResourceScatterNdAdd_assign_9948b486(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ResourceScatterNdAdd*>(bw[1].p)) = (*static_cast<tensorflow::ops::ResourceScatterNdAdd const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_ResourceScatterNdAdd_table_279419e9[] = {
-    {"class ops.ResourceScatterNdAdd | points pointerapi"},
-    {"@type", bw_ops_ResourceScatterNdAdd_type_1e4134e7},
-    {"@destroy", bw_ops_ResourceScatterNdAdd_destroy_6b720dd5},
-    {"@copy", bw_ops_ResourceScatterNdAdd_copy_d9440db8},
-    {"init __init__(scope: Scope ref const keep lends, ref: Input const keep copied, indices: Input const keep copied, updates: Input const keep copied, attrs: ops.ResourceScatterNdAdd.Attrs ref const keep)", bw_ops_ResourceScatterNdAdd_init_0c696a5f},
-    {"init __init__(scope: Scope ref const keep lends, ref: Input const keep copied, indices: Input const keep copied, updates: Input const keep copied)", bw_ops_ResourceScatterNdAdd_init_b7f9bcaa},
-    {"method to_Operation(self: Self ref const) -> Operation", bw_ops_ResourceScatterNdAdd_to_Operation_43576641},
-    {"@convert operator(self: Self ref const) -> Operation", bw_ops_ResourceScatterNdAdd_operator_9da60412},
-    {"def UseLocking(x: bool) -> ops.ResourceScatterNdAdd.Attrs", bw_ops_ResourceScatterNdAdd_UseLocking_5b0bcc50},
-    {"def BadIndicesPolicy(x: strview lends) -> ops.ResourceScatterNdAdd.Attrs", bw_ops_ResourceScatterNdAdd_BadIndicesPolicy_af170a4d},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::ResourceScatterNdAdd, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_ResourceScatterNdAdd_set_operation_b585f919},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_ResourceScatterNdAdd_assign_9948b486},
-    {"value _offsets='operation:0'"},
-    {},
-};
-
-// class tensorflow::ops::ResourceScatterNdAdd::Attrs
-static void bw_ops_ResourceScatterNdAdd_Attrs_type_b5743968(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ResourceScatterNdAdd::Attrs)); bw[0].n = sizeof(tensorflow::ops::ResourceScatterNdAdd::Attrs); }
-static void bw_ops_ResourceScatterNdAdd_Attrs_destroy_6edcd57b(void* bw) { delete static_cast<tensorflow::ops::ResourceScatterNdAdd::Attrs*>(bw); }
-static void bw_ops_ResourceScatterNdAdd_Attrs_copy_72710037(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceScatterNdAdd::Attrs(*static_cast<tensorflow::ops::ResourceScatterNdAdd::Attrs const*>(bw[1].p)); }
-static void bw_ops_ResourceScatterNdAdd_Attrs_init_bc002324(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceScatterNdAdd::Attrs{static_cast<bool>(bw[1].i), std::string_view(static_cast<const char*>(bw[2].p), bw[2].n)}; }
-static void bw_ops_ResourceScatterNdAdd_Attrs_init_ed5fec86(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceScatterNdAdd::Attrs(); }
-static void bw_ops_ResourceScatterNdAdd_Attrs_UseLocking_0708a663(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceScatterNdAdd::Attrs(static_cast<tensorflow::ops::ResourceScatterNdAdd::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
-static void bw_ops_ResourceScatterNdAdd_Attrs_BadIndicesPolicy_ef1bbbb1(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceScatterNdAdd::Attrs(static_cast<tensorflow::ops::ResourceScatterNdAdd::Attrs*>(bw[1].p)->BadIndicesPolicy(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
-static void bw_ops_ResourceScatterNdAdd_Attrs_get_bad_indices_policy_e1174d65(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::ResourceScatterNdAdd::Attrs*>(bw[1].p)->bad_indices_policy_); }
-static void bw_ops_ResourceScatterNdAdd_Attrs_set_bad_indices_policy_5fe43ac1(bwrt::Slot* bw) { static_cast<tensorflow::ops::ResourceScatterNdAdd::Attrs*>(bw[1].p)->bad_indices_policy_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
-static void bw_ops_ResourceScatterNdAdd_Attrs_assign_9c58180e(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ResourceScatterNdAdd::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::ResourceScatterNdAdd::Attrs const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_ResourceScatterNdAdd_Attrs_table_9c35f0ea[] = {
-    {"class ops.ResourceScatterNdAdd.Attrs | points handle trivial pointerapi"},
-    {"@type", bw_ops_ResourceScatterNdAdd_Attrs_type_b5743968},
-    {"@destroy", bw_ops_ResourceScatterNdAdd_Attrs_destroy_6edcd57b},
-    {"@copy", bw_ops_ResourceScatterNdAdd_Attrs_copy_72710037},
-    {"init __init__(use_locking_: bool, bad_indices_policy_: strview keep)", bw_ops_ResourceScatterNdAdd_Attrs_init_bc002324},
-    {"init __init__()", bw_ops_ResourceScatterNdAdd_Attrs_init_ed5fec86},
-    {"method UseLocking(self: Self ref, x: bool) -> ops.ResourceScatterNdAdd.Attrs", bw_ops_ResourceScatterNdAdd_Attrs_UseLocking_0708a663},
-    {"method BadIndicesPolicy(self: Self ref, x: strview lends) -> ops.ResourceScatterNdAdd.Attrs", bw_ops_ResourceScatterNdAdd_Attrs_BadIndicesPolicy_ef1bbbb1},
-    {"get use_locking_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::ResourceScatterNdAdd::Attrs, use_locking_)},
-    {"set use_locking_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::ResourceScatterNdAdd::Attrs, use_locking_)},
-    {"get bad_indices_policy_(self: Self ref const) -> strview | field", bw_ops_ResourceScatterNdAdd_Attrs_get_bad_indices_policy_e1174d65},
-    {"set bad_indices_policy_(self: Self ref, value: strview keep) | field", bw_ops_ResourceScatterNdAdd_Attrs_set_bad_indices_policy_5fe43ac1},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_ResourceScatterNdAdd_Attrs_assign_9c58180e},
-    {"value _offsets='use_locking_:0,bad_indices_policy_:8'"},
-    {},
-};
-
-// class tensorflow::ops::ResourceScatterNdMax
-static void bw_ops_ResourceScatterNdMax_type_b8b4ac00(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ResourceScatterNdMax)); bw[0].n = sizeof(tensorflow::ops::ResourceScatterNdMax); }
-static void bw_ops_ResourceScatterNdMax_destroy_ed088d79(void* bw) { delete static_cast<tensorflow::ops::ResourceScatterNdMax*>(bw); }
-static void bw_ops_ResourceScatterNdMax_copy_7fb1955f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceScatterNdMax(*static_cast<tensorflow::ops::ResourceScatterNdMax const*>(bw[1].p)); }
-static void bw_ops_ResourceScatterNdMax_init_1388e74e(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ResourceScatterNdMax(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::ops::ResourceScatterNdMax::Attrs const*>(bw[5].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_ResourceScatterNdMax_init_6cec9e9b(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ResourceScatterNdMax(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_ResourceScatterNdMax_to_Operation_887dc16e(bwrt::Slot* bw) { bw[0].p = new tensorflow::Operation((*static_cast<tensorflow::ops::ResourceScatterNdMax const*>(bw[1].p)).operator bwrt::Same<tensorflow::Operation>()); }
-static void bw_ops_ResourceScatterNdMax_operator_b9a337ec(bwrt::Slot* bw) { bw[0].p = new tensorflow::Operation((*static_cast<tensorflow::ops::ResourceScatterNdMax const*>(bw[1].p)).operator bwrt::Same<tensorflow::Operation>()); }
-static void bw_ops_ResourceScatterNdMax_UseLocking_13d05553(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceScatterNdMax::Attrs((tensorflow::ops::ResourceScatterNdMax::UseLocking)(static_cast<bool>(bw[1].i))); }
-static void bw_ops_ResourceScatterNdMax_BadIndicesPolicy_a0a8b8b0(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceScatterNdMax::Attrs((tensorflow::ops::ResourceScatterNdMax::BadIndicesPolicy)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
-static void bw_ops_ResourceScatterNdMax_set_operation_d6338945(bwrt::Slot* bw) { static_cast<tensorflow::ops::ResourceScatterNdMax*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_ResourceScatterNdMax_assign_cb84627c(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ResourceScatterNdMax*>(bw[1].p)) = (*static_cast<tensorflow::ops::ResourceScatterNdMax const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_ResourceScatterNdMax_table_d9ebc152[] = {
-    {"class ops.ResourceScatterNdMax | points pointerapi"},
-    {"@type", bw_ops_ResourceScatterNdMax_type_b8b4ac00},
-    {"@destroy", bw_ops_ResourceScatterNdMax_destroy_ed088d79},
-    {"@copy", bw_ops_ResourceScatterNdMax_copy_7fb1955f},
-    {"init __init__(scope: Scope ref const keep lends, ref: Input const keep copied, indices: Input const keep copied, updates: Input const keep copied, attrs: ops.ResourceScatterNdMax.Attrs ref const keep)", bw_ops_ResourceScatterNdMax_init_1388e74e},
-    {"init __init__(scope: Scope ref const keep lends, ref: Input const keep copied, indices: Input const keep copied, updates: Input const keep copied)", bw_ops_ResourceScatterNdMax_init_6cec9e9b},
-    {"method to_Operation(self: Self ref const) -> Operation", bw_ops_ResourceScatterNdMax_to_Operation_887dc16e},
-    {"@convert operator(self: Self ref const) -> Operation", bw_ops_ResourceScatterNdMax_operator_b9a337ec},
-    {"def UseLocking(x: bool) -> ops.ResourceScatterNdMax.Attrs", bw_ops_ResourceScatterNdMax_UseLocking_13d05553},
-    {"def BadIndicesPolicy(x: strview lends) -> ops.ResourceScatterNdMax.Attrs", bw_ops_ResourceScatterNdMax_BadIndicesPolicy_a0a8b8b0},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::ResourceScatterNdMax, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_ResourceScatterNdMax_set_operation_d6338945},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_ResourceScatterNdMax_assign_cb84627c},
-    {"value _offsets='operation:0'"},
-    {},
-};
-
-// class tensorflow::ops::ResourceScatterNdMax::Attrs
-static void bw_ops_ResourceScatterNdMax_Attrs_type_330eb9c4(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ResourceScatterNdMax::Attrs)); bw[0].n = sizeof(tensorflow::ops::ResourceScatterNdMax::Attrs); }
-static void bw_ops_ResourceScatterNdMax_Attrs_destroy_50de93b6(void* bw) { delete static_cast<tensorflow::ops::ResourceScatterNdMax::Attrs*>(bw); }
-static void bw_ops_ResourceScatterNdMax_Attrs_copy_f40b809b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceScatterNdMax::Attrs(*static_cast<tensorflow::ops::ResourceScatterNdMax::Attrs const*>(bw[1].p)); }
-static void bw_ops_ResourceScatterNdMax_Attrs_init_ac77d401(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceScatterNdMax::Attrs{static_cast<bool>(bw[1].i), std::string_view(static_cast<const char*>(bw[2].p), bw[2].n)}; }
-static void bw_ops_ResourceScatterNdMax_Attrs_init_b4d0fed3(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceScatterNdMax::Attrs(); }
-static void bw_ops_ResourceScatterNdMax_Attrs_UseLocking_9d337af3(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceScatterNdMax::Attrs(static_cast<tensorflow::ops::ResourceScatterNdMax::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
-static void bw_ops_ResourceScatterNdMax_Attrs_BadIndicesPolicy_732317cd(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceScatterNdMax::Attrs(static_cast<tensorflow::ops::ResourceScatterNdMax::Attrs*>(bw[1].p)->BadIndicesPolicy(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
-static void bw_ops_ResourceScatterNdMax_Attrs_get_bad_indices_policy_8060c938(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::ResourceScatterNdMax::Attrs*>(bw[1].p)->bad_indices_policy_); }
-static void bw_ops_ResourceScatterNdMax_Attrs_set_bad_indices_policy_3e93be9c(bwrt::Slot* bw) { static_cast<tensorflow::ops::ResourceScatterNdMax::Attrs*>(bw[1].p)->bad_indices_policy_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
-static void bw_ops_ResourceScatterNdMax_Attrs_assign_5bfdc18a(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ResourceScatterNdMax::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::ResourceScatterNdMax::Attrs const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_ResourceScatterNdMax_Attrs_table_d9bbc9d4[] = {
-    {"class ops.ResourceScatterNdMax.Attrs | points handle trivial pointerapi"},
-    {"@type", bw_ops_ResourceScatterNdMax_Attrs_type_330eb9c4},
-    {"@destroy", bw_ops_ResourceScatterNdMax_Attrs_destroy_50de93b6},
-    {"@copy", bw_ops_ResourceScatterNdMax_Attrs_copy_f40b809b},
-    {"init __init__(use_locking_: bool, bad_indices_policy_: strview keep)", bw_ops_ResourceScatterNdMax_Attrs_init_ac77d401},
-    {"init __init__()", bw_ops_ResourceScatterNdMax_Attrs_init_b4d0fed3},
-    {"method UseLocking(self: Self ref, x: bool) -> ops.ResourceScatterNdMax.Attrs", bw_ops_ResourceScatterNdMax_Attrs_UseLocking_9d337af3},
-    {"method BadIndicesPolicy(self: Self ref, x: strview lends) -> ops.ResourceScatterNdMax.Attrs", bw_ops_ResourceScatterNdMax_Attrs_BadIndicesPolicy_732317cd},
-    {"get use_locking_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::ResourceScatterNdMax::Attrs, use_locking_)},
-    {"set use_locking_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::ResourceScatterNdMax::Attrs, use_locking_)},
-    {"get bad_indices_policy_(self: Self ref const) -> strview | field", bw_ops_ResourceScatterNdMax_Attrs_get_bad_indices_policy_8060c938},
-    {"set bad_indices_policy_(self: Self ref, value: strview keep) | field", bw_ops_ResourceScatterNdMax_Attrs_set_bad_indices_policy_3e93be9c},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_ResourceScatterNdMax_Attrs_assign_5bfdc18a},
-    {"value _offsets='use_locking_:0,bad_indices_policy_:8'"},
-    {},
-};
-
-// class tensorflow::ops::ResourceScatterNdMin
-static void bw_ops_ResourceScatterNdMin_type_f8fbd476(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ResourceScatterNdMin)); bw[0].n = sizeof(tensorflow::ops::ResourceScatterNdMin); }
-static void bw_ops_ResourceScatterNdMin_destroy_4a3c0d00(void* bw) { delete static_cast<tensorflow::ops::ResourceScatterNdMin*>(bw); }
-static void bw_ops_ResourceScatterNdMin_copy_3ffeed29(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceScatterNdMin(*static_cast<tensorflow::ops::ResourceScatterNdMin const*>(bw[1].p)); }
-static void bw_ops_ResourceScatterNdMin_init_5aa99efb(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ResourceScatterNdMin(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::ops::ResourceScatterNdMin::Attrs const*>(bw[5].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_ResourceScatterNdMin_init_922a4013(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ResourceScatterNdMin(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_ResourceScatterNdMin_to_Operation_d88dba88(bwrt::Slot* bw) { bw[0].p = new tensorflow::Operation((*static_cast<tensorflow::ops::ResourceScatterNdMin const*>(bw[1].p)).operator bwrt::Same<tensorflow::Operation>()); }
-static void bw_ops_ResourceScatterNdMin_operator_c7b7644f(bwrt::Slot* bw) { bw[0].p = new tensorflow::Operation((*static_cast<tensorflow::ops::ResourceScatterNdMin const*>(bw[1].p)).operator bwrt::Same<tensorflow::Operation>()); }
-static void bw_ops_ResourceScatterNdMin_UseLocking_61f1b1b8(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceScatterNdMin::Attrs((tensorflow::ops::ResourceScatterNdMin::UseLocking)(static_cast<bool>(bw[1].i))); }
-static void bw_ops_ResourceScatterNdMin_BadIndicesPolicy_e8fe80b4(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceScatterNdMin::Attrs((tensorflow::ops::ResourceScatterNdMin::BadIndicesPolicy)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
-static void bw_ops_ResourceScatterNdMin_set_operation_b9528563(bwrt::Slot* bw) { static_cast<tensorflow::ops::ResourceScatterNdMin*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_ResourceScatterNdMin_assign_a87659c2(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ResourceScatterNdMin*>(bw[1].p)) = (*static_cast<tensorflow::ops::ResourceScatterNdMin const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_ResourceScatterNdMin_table_b87419b9[] = {
-    {"class ops.ResourceScatterNdMin | points pointerapi"},
-    {"@type", bw_ops_ResourceScatterNdMin_type_f8fbd476},
-    {"@destroy", bw_ops_ResourceScatterNdMin_destroy_4a3c0d00},
-    {"@copy", bw_ops_ResourceScatterNdMin_copy_3ffeed29},
-    {"init __init__(scope: Scope ref const keep lends, ref: Input const keep copied, indices: Input const keep copied, updates: Input const keep copied, attrs: ops.ResourceScatterNdMin.Attrs ref const keep)", bw_ops_ResourceScatterNdMin_init_5aa99efb},
-    {"init __init__(scope: Scope ref const keep lends, ref: Input const keep copied, indices: Input const keep copied, updates: Input const keep copied)", bw_ops_ResourceScatterNdMin_init_922a4013},
-    {"method to_Operation(self: Self ref const) -> Operation", bw_ops_ResourceScatterNdMin_to_Operation_d88dba88},
-    {"@convert operator(self: Self ref const) -> Operation", bw_ops_ResourceScatterNdMin_operator_c7b7644f},
-    {"def UseLocking(x: bool) -> ops.ResourceScatterNdMin.Attrs", bw_ops_ResourceScatterNdMin_UseLocking_61f1b1b8},
-    {"def BadIndicesPolicy(x: strview lends) -> ops.ResourceScatterNdMin.Attrs", bw_ops_ResourceScatterNdMin_BadIndicesPolicy_e8fe80b4},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::ResourceScatterNdMin, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_ResourceScatterNdMin_set_operation_b9528563},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_ResourceScatterNdMin_assign_a87659c2},
-    {"value _offsets='operation:0'"},
-    {},
-};
-
-// class tensorflow::ops::ResourceScatterNdMin::Attrs
-static void bw_ops_ResourceScatterNdMin_Attrs_type_943a39bd(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ResourceScatterNdMin::Attrs)); bw[0].n = sizeof(tensorflow::ops::ResourceScatterNdMin::Attrs); }
-static void bw_ops_ResourceScatterNdMin_Attrs_destroy_6e6b5b3e(void* bw) { delete static_cast<tensorflow::ops::ResourceScatterNdMin::Attrs*>(bw); }
-static void bw_ops_ResourceScatterNdMin_Attrs_copy_533f00e2(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceScatterNdMin::Attrs(*static_cast<tensorflow::ops::ResourceScatterNdMin::Attrs const*>(bw[1].p)); }
-static void bw_ops_ResourceScatterNdMin_Attrs_init_a969f356(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceScatterNdMin::Attrs{static_cast<bool>(bw[1].i), std::string_view(static_cast<const char*>(bw[2].p), bw[2].n)}; }
-static void bw_ops_ResourceScatterNdMin_Attrs_init_1b9734c8(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceScatterNdMin::Attrs(); }
-static void bw_ops_ResourceScatterNdMin_Attrs_UseLocking_0ad16e32(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceScatterNdMin::Attrs(static_cast<tensorflow::ops::ResourceScatterNdMin::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
-static void bw_ops_ResourceScatterNdMin_Attrs_BadIndicesPolicy_e3bd4f9a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceScatterNdMin::Attrs(static_cast<tensorflow::ops::ResourceScatterNdMin::Attrs*>(bw[1].p)->BadIndicesPolicy(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
-static void bw_ops_ResourceScatterNdMin_Attrs_get_bad_indices_policy_9f23bcac(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::ResourceScatterNdMin::Attrs*>(bw[1].p)->bad_indices_policy_); }
-static void bw_ops_ResourceScatterNdMin_Attrs_set_bad_indices_policy_21d0cb08(bwrt::Slot* bw) { static_cast<tensorflow::ops::ResourceScatterNdMin::Attrs*>(bw[1].p)->bad_indices_policy_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
-static void bw_ops_ResourceScatterNdMin_Attrs_assign_3d1384ba(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ResourceScatterNdMin::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::ResourceScatterNdMin::Attrs const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_ResourceScatterNdMin_Attrs_table_b08b46e8[] = {
-    {"class ops.ResourceScatterNdMin.Attrs | points handle trivial pointerapi"},
-    {"@type", bw_ops_ResourceScatterNdMin_Attrs_type_943a39bd},
-    {"@destroy", bw_ops_ResourceScatterNdMin_Attrs_destroy_6e6b5b3e},
-    {"@copy", bw_ops_ResourceScatterNdMin_Attrs_copy_533f00e2},
-    {"init __init__(use_locking_: bool, bad_indices_policy_: strview keep)", bw_ops_ResourceScatterNdMin_Attrs_init_a969f356},
-    {"init __init__()", bw_ops_ResourceScatterNdMin_Attrs_init_1b9734c8},
-    {"method UseLocking(self: Self ref, x: bool) -> ops.ResourceScatterNdMin.Attrs", bw_ops_ResourceScatterNdMin_Attrs_UseLocking_0ad16e32},
-    {"method BadIndicesPolicy(self: Self ref, x: strview lends) -> ops.ResourceScatterNdMin.Attrs", bw_ops_ResourceScatterNdMin_Attrs_BadIndicesPolicy_e3bd4f9a},
-    {"get use_locking_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::ResourceScatterNdMin::Attrs, use_locking_)},
-    {"set use_locking_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::ResourceScatterNdMin::Attrs, use_locking_)},
-    {"get bad_indices_policy_(self: Self ref const) -> strview | field", bw_ops_ResourceScatterNdMin_Attrs_get_bad_indices_policy_9f23bcac},
-    {"set bad_indices_policy_(self: Self ref, value: strview keep) | field", bw_ops_ResourceScatterNdMin_Attrs_set_bad_indices_policy_21d0cb08},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_ResourceScatterNdMin_Attrs_assign_3d1384ba},
-    {"value _offsets='use_locking_:0,bad_indices_policy_:8'"},
-    {},
-};
-
-// class tensorflow::ops::ResourceScatterNdSub
-static void bw_ops_ResourceScatterNdSub_type_b5124ca6(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ResourceScatterNdSub)); bw[0].n = sizeof(tensorflow::ops::ResourceScatterNdSub); }
-static void bw_ops_ResourceScatterNdSub_destroy_6a416ddf(void* bw) { delete static_cast<tensorflow::ops::ResourceScatterNdSub*>(bw); }
-static void bw_ops_ResourceScatterNdSub_copy_721775f9(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceScatterNdSub(*static_cast<tensorflow::ops::ResourceScatterNdSub const*>(bw[1].p)); }
-static void bw_ops_ResourceScatterNdSub_init_c0bf5754(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ResourceScatterNdSub(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::ops::ResourceScatterNdSub::Attrs const*>(bw[5].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_ResourceScatterNdSub_init_96956514(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ResourceScatterNdSub(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_ResourceScatterNdSub_to_Operation_9c830580(bwrt::Slot* bw) { bw[0].p = new tensorflow::Operation((*static_cast<tensorflow::ops::ResourceScatterNdSub const*>(bw[1].p)).operator bwrt::Same<tensorflow::Operation>()); }
-static void bw_ops_ResourceScatterNdSub_operator_e7823dbe(bwrt::Slot* bw) { bw[0].p = new tensorflow::Operation((*static_cast<tensorflow::ops::ResourceScatterNdSub const*>(bw[1].p)).operator bwrt::Same<tensorflow::Operation>()); }
-static void bw_ops_ResourceScatterNdSub_UseLocking_8fe7eaa3(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceScatterNdSub::Attrs((tensorflow::ops::ResourceScatterNdSub::UseLocking)(static_cast<bool>(bw[1].i))); }
-static void bw_ops_ResourceScatterNdSub_BadIndicesPolicy_ae836997(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceScatterNdSub::Attrs((tensorflow::ops::ResourceScatterNdSub::BadIndicesPolicy)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
-static void bw_ops_ResourceScatterNdSub_set_operation_15b4f518(bwrt::Slot* bw) { static_cast<tensorflow::ops::ResourceScatterNdSub*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_ResourceScatterNdSub_assign_c89fefce(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ResourceScatterNdSub*>(bw[1].p)) = (*static_cast<tensorflow::ops::ResourceScatterNdSub const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_ResourceScatterNdSub_table_05c8d1e2[] = {
-    {"class ops.ResourceScatterNdSub | points pointerapi"},
-    {"@type", bw_ops_ResourceScatterNdSub_type_b5124ca6},
-    {"@destroy", bw_ops_ResourceScatterNdSub_destroy_6a416ddf},
-    {"@copy", bw_ops_ResourceScatterNdSub_copy_721775f9},
-    {"init __init__(scope: Scope ref const keep lends, ref: Input const keep copied, indices: Input const keep copied, updates: Input const keep copied, attrs: ops.ResourceScatterNdSub.Attrs ref const keep)", bw_ops_ResourceScatterNdSub_init_c0bf5754},
-    {"init __init__(scope: Scope ref const keep lends, ref: Input const keep copied, indices: Input const keep copied, updates: Input const keep copied)", bw_ops_ResourceScatterNdSub_init_96956514},
-    {"method to_Operation(self: Self ref const) -> Operation", bw_ops_ResourceScatterNdSub_to_Operation_9c830580},
-    {"@convert operator(self: Self ref const) -> Operation", bw_ops_ResourceScatterNdSub_operator_e7823dbe},
-    {"def UseLocking(x: bool) -> ops.ResourceScatterNdSub.Attrs", bw_ops_ResourceScatterNdSub_UseLocking_8fe7eaa3},
-    {"def BadIndicesPolicy(x: strview lends) -> ops.ResourceScatterNdSub.Attrs", bw_ops_ResourceScatterNdSub_BadIndicesPolicy_ae836997},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::ResourceScatterNdSub, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_ResourceScatterNdSub_set_operation_15b4f518},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_ResourceScatterNdSub_assign_c89fefce},
-    {"value _offsets='operation:0'"},
-    {},
-};
-
-// class tensorflow::ops::ResourceScatterNdSub::Attrs
-static void bw_ops_ResourceScatterNdSub_Attrs_type_b4475962(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ResourceScatterNdSub::Attrs)); bw[0].n = sizeof(tensorflow::ops::ResourceScatterNdSub::Attrs); }
-static void bw_ops_ResourceScatterNdSub_Attrs_destroy_b529bc28(void* bw) { delete static_cast<tensorflow::ops::ResourceScatterNdSub::Attrs*>(bw); }
-static void bw_ops_ResourceScatterNdSub_Attrs_copy_7342603d(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceScatterNdSub::Attrs(*static_cast<tensorflow::ops::ResourceScatterNdSub::Attrs const*>(bw[1].p)); }
-static void bw_ops_ResourceScatterNdSub_Attrs_init_3bbcb8d8(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceScatterNdSub::Attrs{static_cast<bool>(bw[1].i), std::string_view(static_cast<const char*>(bw[2].p), bw[2].n)}; }
-static void bw_ops_ResourceScatterNdSub_Attrs_init_7f2ce98c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceScatterNdSub::Attrs(); }
-static void bw_ops_ResourceScatterNdSub_Attrs_UseLocking_5c3fd131(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceScatterNdSub::Attrs(static_cast<tensorflow::ops::ResourceScatterNdSub::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
-static void bw_ops_ResourceScatterNdSub_Attrs_BadIndicesPolicy_3a22cb29(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceScatterNdSub::Attrs(static_cast<tensorflow::ops::ResourceScatterNdSub::Attrs*>(bw[1].p)->BadIndicesPolicy(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
-static void bw_ops_ResourceScatterNdSub_Attrs_get_bad_indices_policy_3ebc34ad(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::ResourceScatterNdSub::Attrs*>(bw[1].p)->bad_indices_policy_); }
-static void bw_ops_ResourceScatterNdSub_Attrs_set_bad_indices_policy_804f4309(bwrt::Slot* bw) { static_cast<tensorflow::ops::ResourceScatterNdSub::Attrs*>(bw[1].p)->bad_indices_policy_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
-static void bw_ops_ResourceScatterNdSub_Attrs_assign_ab4f1c43(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ResourceScatterNdSub::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::ResourceScatterNdSub::Attrs const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_ResourceScatterNdSub_Attrs_table_958581a7[] = {
-    {"class ops.ResourceScatterNdSub.Attrs | points handle trivial pointerapi"},
-    {"@type", bw_ops_ResourceScatterNdSub_Attrs_type_b4475962},
-    {"@destroy", bw_ops_ResourceScatterNdSub_Attrs_destroy_b529bc28},
-    {"@copy", bw_ops_ResourceScatterNdSub_Attrs_copy_7342603d},
-    {"init __init__(use_locking_: bool, bad_indices_policy_: strview keep)", bw_ops_ResourceScatterNdSub_Attrs_init_3bbcb8d8},
-    {"init __init__()", bw_ops_ResourceScatterNdSub_Attrs_init_7f2ce98c},
-    {"method UseLocking(self: Self ref, x: bool) -> ops.ResourceScatterNdSub.Attrs", bw_ops_ResourceScatterNdSub_Attrs_UseLocking_5c3fd131},
-    {"method BadIndicesPolicy(self: Self ref, x: strview lends) -> ops.ResourceScatterNdSub.Attrs", bw_ops_ResourceScatterNdSub_Attrs_BadIndicesPolicy_3a22cb29},
-    {"get use_locking_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::ResourceScatterNdSub::Attrs, use_locking_)},
-    {"set use_locking_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::ResourceScatterNdSub::Attrs, use_locking_)},
-    {"get bad_indices_policy_(self: Self ref const) -> strview | field", bw_ops_ResourceScatterNdSub_Attrs_get_bad_indices_policy_3ebc34ad},
-    {"set bad_indices_policy_(self: Self ref, value: strview keep) | field", bw_ops_ResourceScatterNdSub_Attrs_set_bad_indices_policy_804f4309},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_ResourceScatterNdSub_Attrs_assign_ab4f1c43},
-    {"value _offsets='use_locking_:0,bad_indices_policy_:8'"},
-    {},
-};
-
-// class tensorflow::ops::ResourceScatterNdUpdate
-static void bw_ops_ResourceScatterNdUpdate_type_800e9564(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ResourceScatterNdUpdate)); bw[0].n = sizeof(tensorflow::ops::ResourceScatterNdUpdate); }
-static void bw_ops_ResourceScatterNdUpdate_destroy_8aeb0014(void* bw) { delete static_cast<tensorflow::ops::ResourceScatterNdUpdate*>(bw); }
-static void bw_ops_ResourceScatterNdUpdate_copy_470bac3b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceScatterNdUpdate(*static_cast<tensorflow::ops::ResourceScatterNdUpdate const*>(bw[1].p)); }
-static void bw_ops_ResourceScatterNdUpdate_init_64288e5a(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ResourceScatterNdUpdate(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::ops::ResourceScatterNdUpdate::Attrs const*>(bw[5].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_ResourceScatterNdUpdate_init_f16fb9be(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ResourceScatterNdUpdate(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_ResourceScatterNdUpdate_to_Operation_e04f6727(bwrt::Slot* bw) { bw[0].p = new tensorflow::Operation((*static_cast<tensorflow::ops::ResourceScatterNdUpdate const*>(bw[1].p)).operator bwrt::Same<tensorflow::Operation>()); }
-static void bw_ops_ResourceScatterNdUpdate_operator_da8b75d7(bwrt::Slot* bw) { bw[0].p = new tensorflow::Operation((*static_cast<tensorflow::ops::ResourceScatterNdUpdate const*>(bw[1].p)).operator bwrt::Same<tensorflow::Operation>()); }
-static void bw_ops_ResourceScatterNdUpdate_UseLocking_4fef1ef9(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceScatterNdUpdate::Attrs((tensorflow::ops::ResourceScatterNdUpdate::UseLocking)(static_cast<bool>(bw[1].i))); }
-static void bw_ops_ResourceScatterNdUpdate_BadIndicesPolicy_1120f3d5(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceScatterNdUpdate::Attrs((tensorflow::ops::ResourceScatterNdUpdate::BadIndicesPolicy)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
-static void bw_ops_ResourceScatterNdUpdate_set_operation_bb8dc24e(bwrt::Slot* bw) { static_cast<tensorflow::ops::ResourceScatterNdUpdate*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_ResourceScatterNdUpdate_assign_a5e5d82f(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ResourceScatterNdUpdate*>(bw[1].p)) = (*static_cast<tensorflow::ops::ResourceScatterNdUpdate const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_ResourceScatterNdUpdate_table_1dd5a77b[] = {
-    {"class ops.ResourceScatterNdUpdate | points pointerapi"},
-    {"@type", bw_ops_ResourceScatterNdUpdate_type_800e9564},
-    {"@destroy", bw_ops_ResourceScatterNdUpdate_destroy_8aeb0014},
-    {"@copy", bw_ops_ResourceScatterNdUpdate_copy_470bac3b},
-    {"init __init__(scope: Scope ref const keep lends, ref: Input const keep copied, indices: Input const keep copied, updates: Input const keep copied, attrs: ops.ResourceScatterNdUpdate.Attrs ref const keep)", bw_ops_ResourceScatterNdUpdate_init_64288e5a},
-    {"init __init__(scope: Scope ref const keep lends, ref: Input const keep copied, indices: Input const keep copied, updates: Input const keep copied)", bw_ops_ResourceScatterNdUpdate_init_f16fb9be},
-    {"method to_Operation(self: Self ref const) -> Operation", bw_ops_ResourceScatterNdUpdate_to_Operation_e04f6727},
-    {"@convert operator(self: Self ref const) -> Operation", bw_ops_ResourceScatterNdUpdate_operator_da8b75d7},
-    {"def UseLocking(x: bool) -> ops.ResourceScatterNdUpdate.Attrs", bw_ops_ResourceScatterNdUpdate_UseLocking_4fef1ef9},
-    {"def BadIndicesPolicy(x: strview lends) -> ops.ResourceScatterNdUpdate.Attrs", bw_ops_ResourceScatterNdUpdate_BadIndicesPolicy_1120f3d5},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::ResourceScatterNdUpdate, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_ResourceScatterNdUpdate_set_operation_bb8dc24e},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_ResourceScatterNdUpdate_assign_a5e5d82f},
-    {"value _offsets='operation:0'"},
-    {},
-};
-
-// class tensorflow::ops::ResourceScatterNdUpdate::Attrs
-static void bw_ops_ResourceScatterNdUpdate_Attrs_type_54ed34a9(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ResourceScatterNdUpdate::Attrs)); bw[0].n = sizeof(tensorflow::ops::ResourceScatterNdUpdate::Attrs); }
-static void bw_ops_ResourceScatterNdUpdate_Attrs_destroy_2490c862(void* bw) { delete static_cast<tensorflow::ops::ResourceScatterNdUpdate::Attrs*>(bw); }
-static void bw_ops_ResourceScatterNdUpdate_Attrs_copy_93e80df6(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceScatterNdUpdate::Attrs(*static_cast<tensorflow::ops::ResourceScatterNdUpdate::Attrs const*>(bw[1].p)); }
-static void bw_ops_ResourceScatterNdUpdate_Attrs_init_fc062e6a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceScatterNdUpdate::Attrs{static_cast<bool>(bw[1].i), std::string_view(static_cast<const char*>(bw[2].p), bw[2].n)}; }
-static void bw_ops_ResourceScatterNdUpdate_Attrs_init_d3e52f6c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceScatterNdUpdate::Attrs(); }
-static void bw_ops_ResourceScatterNdUpdate_Attrs_UseLocking_83d4bd89(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceScatterNdUpdate::Attrs(static_cast<tensorflow::ops::ResourceScatterNdUpdate::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
-static void bw_ops_ResourceScatterNdUpdate_Attrs_BadIndicesPolicy_00ee8068(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ResourceScatterNdUpdate::Attrs(static_cast<tensorflow::ops::ResourceScatterNdUpdate::Attrs*>(bw[1].p)->BadIndicesPolicy(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
-static void bw_ops_ResourceScatterNdUpdate_Attrs_get_bad_indices_policy_da09c72f(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::ResourceScatterNdUpdate::Attrs*>(bw[1].p)->bad_indices_policy_); }
-static void bw_ops_ResourceScatterNdUpdate_Attrs_set_bad_indices_policy_40b27eba(bwrt::Slot* bw) { static_cast<tensorflow::ops::ResourceScatterNdUpdate::Attrs*>(bw[1].p)->bad_indices_policy_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
-static void bw_ops_ResourceScatterNdUpdate_Attrs_assign_658d13a6(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ResourceScatterNdUpdate::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::ResourceScatterNdUpdate::Attrs const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_ResourceScatterNdUpdate_Attrs_table_6938aec9[] = {
-    {"class ops.ResourceScatterNdUpdate.Attrs | points handle trivial pointerapi"},
-    {"@type", bw_ops_ResourceScatterNdUpdate_Attrs_type_54ed34a9},
-    {"@destroy", bw_ops_ResourceScatterNdUpdate_Attrs_destroy_2490c862},
-    {"@copy", bw_ops_ResourceScatterNdUpdate_Attrs_copy_93e80df6},
-    {"init __init__(use_locking_: bool, bad_indices_policy_: strview keep)", bw_ops_ResourceScatterNdUpdate_Attrs_init_fc062e6a},
-    {"init __init__()", bw_ops_ResourceScatterNdUpdate_Attrs_init_d3e52f6c},
-    {"method UseLocking(self: Self ref, x: bool) -> ops.ResourceScatterNdUpdate.Attrs", bw_ops_ResourceScatterNdUpdate_Attrs_UseLocking_83d4bd89},
-    {"method BadIndicesPolicy(self: Self ref, x: strview lends) -> ops.ResourceScatterNdUpdate.Attrs", bw_ops_ResourceScatterNdUpdate_Attrs_BadIndicesPolicy_00ee8068},
-    {"get use_locking_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::ResourceScatterNdUpdate::Attrs, use_locking_)},
-    {"set use_locking_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::ResourceScatterNdUpdate::Attrs, use_locking_)},
-    {"get bad_indices_policy_(self: Self ref const) -> strview | field", bw_ops_ResourceScatterNdUpdate_Attrs_get_bad_indices_policy_da09c72f},
-    {"set bad_indices_policy_(self: Self ref, value: strview keep) | field", bw_ops_ResourceScatterNdUpdate_Attrs_set_bad_indices_policy_40b27eba},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_ResourceScatterNdUpdate_Attrs_assign_658d13a6},
-    {"value _offsets='use_locking_:0,bad_indices_policy_:8'"},
-    {},
-};
-
-// class tensorflow::ops::ScatterAdd
-static void bw_ops_ScatterAdd_type_f6189f72(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ScatterAdd)); bw[0].n = sizeof(tensorflow::ops::ScatterAdd); }
-static void bw_ops_ScatterAdd_destroy_30dae592(void* bw) { delete static_cast<tensorflow::ops::ScatterAdd*>(bw); }
-static void bw_ops_ScatterAdd_copy_311da62d(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterAdd(*static_cast<tensorflow::ops::ScatterAdd const*>(bw[1].p)); }
-static void bw_ops_ScatterAdd_init_29c68afc(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ScatterAdd(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::ops::ScatterAdd::Attrs const*>(bw[5].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_ScatterAdd_init_c0a1f859(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ScatterAdd(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_ScatterAdd_to_Output_4b8ea70c(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::ScatterAdd const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_ScatterAdd_operator_89b52186(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::ScatterAdd const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_ScatterAdd_to_Input_f04e4a9d(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::ScatterAdd const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_ScatterAdd_operator_433a9e3d(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::ScatterAdd const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_ScatterAdd_node_0726aa59(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::ScatterAdd const*>(bw[1].p)->node()); }
-static void bw_ops_ScatterAdd_UseLocking_f7683189(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterAdd::Attrs((tensorflow::ops::ScatterAdd::UseLocking)(static_cast<bool>(bw[1].i))); }
-static void bw_ops_ScatterAdd_set_operation_2f55738a(bwrt::Slot* bw) { static_cast<tensorflow::ops::ScatterAdd*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_ScatterAdd_set_output_ref_b78863b5(bwrt::Slot* bw) { static_cast<tensorflow::ops::ScatterAdd*>(bw[1].p)->output_ref = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_ScatterAdd_assign_572ecb9e(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ScatterAdd*>(bw[1].p)) = (*static_cast<tensorflow::ops::ScatterAdd const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_ScatterAdd_table_10f558ab[] = {
-    {"class ops.ScatterAdd | points pointerapi"},
-    {"@type", bw_ops_ScatterAdd_type_f6189f72},
-    {"@destroy", bw_ops_ScatterAdd_destroy_30dae592},
-    {"@copy", bw_ops_ScatterAdd_copy_311da62d},
-    {"init __init__(scope: Scope ref const keep lends, ref: Input const keep copied, indices: Input const keep copied, updates: Input const keep copied, attrs: ops.ScatterAdd.Attrs ref const keep)", bw_ops_ScatterAdd_init_29c68afc},
-    {"init __init__(scope: Scope ref const keep lends, ref: Input const keep copied, indices: Input const keep copied, updates: Input const keep copied)", bw_ops_ScatterAdd_init_c0a1f859},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_ScatterAdd_to_Output_4b8ea70c},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_ScatterAdd_operator_89b52186},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_ScatterAdd_to_Input_f04e4a9d},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_ScatterAdd_operator_433a9e3d},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_ScatterAdd_node_0726aa59},
-    {"def UseLocking(x: bool) -> ops.ScatterAdd.Attrs", bw_ops_ScatterAdd_UseLocking_f7683189},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::ScatterAdd, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_ScatterAdd_set_operation_2f55738a},
-    {"get output_ref(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::ScatterAdd, output_ref)},
-    {"set output_ref(self: Self ref, value: Output const keep copied) | field", bw_ops_ScatterAdd_set_output_ref_b78863b5},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_ScatterAdd_assign_572ecb9e},
-    {"value _offsets='operation:0,output_ref:32'"},
-    {},
-};
-
-// class tensorflow::ops::ScatterAdd::Attrs
-static void bw_ops_ScatterAdd_Attrs_type_eedcd12f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ScatterAdd::Attrs)); bw[0].n = sizeof(tensorflow::ops::ScatterAdd::Attrs); }
-static void bw_ops_ScatterAdd_Attrs_destroy_8c13930a(void* bw) { delete static_cast<tensorflow::ops::ScatterAdd::Attrs*>(bw); }
-static void bw_ops_ScatterAdd_Attrs_copy_29d9e870(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterAdd::Attrs(*static_cast<tensorflow::ops::ScatterAdd::Attrs const*>(bw[1].p)); }
-static void bw_ops_ScatterAdd_Attrs_init_c5687a2b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterAdd::Attrs{static_cast<bool>(bw[1].i)}; }
-static void bw_ops_ScatterAdd_Attrs_init_2c7b78e3(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterAdd::Attrs(); }
-static void bw_ops_ScatterAdd_Attrs_UseLocking_f2923740(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterAdd::Attrs(static_cast<tensorflow::ops::ScatterAdd::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
-static void bw_ops_ScatterAdd_Attrs_assign_fdd5383a(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ScatterAdd::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::ScatterAdd::Attrs const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_ScatterAdd_Attrs_table_19884907[] = {
-    {"class ops.ScatterAdd.Attrs | trivial pointerapi"},
-    {"@type", bw_ops_ScatterAdd_Attrs_type_eedcd12f},
-    {"@destroy", bw_ops_ScatterAdd_Attrs_destroy_8c13930a},
-    {"@copy", bw_ops_ScatterAdd_Attrs_copy_29d9e870},
-    {"init __init__(use_locking_: bool)", bw_ops_ScatterAdd_Attrs_init_c5687a2b},
-    {"init __init__()", bw_ops_ScatterAdd_Attrs_init_2c7b78e3},
-    {"method UseLocking(self: Self ref, x: bool) -> ops.ScatterAdd.Attrs", bw_ops_ScatterAdd_Attrs_UseLocking_f2923740},
-    {"get use_locking_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::ScatterAdd::Attrs, use_locking_)},
-    {"set use_locking_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::ScatterAdd::Attrs, use_locking_)},
-    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_ScatterAdd_Attrs_assign_fdd5383a},
-    {"value _offsets='use_locking_:0'"},
-    {},
-};
-
-// class tensorflow::ops::ScatterDiv
-static void bw_ops_ScatterDiv_type_83025085(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ScatterDiv)); bw[0].n = sizeof(tensorflow::ops::ScatterDiv); }
-static void bw_ops_ScatterDiv_destroy_3e96ae79(void* bw) { delete static_cast<tensorflow::ops::ScatterDiv*>(bw); }
-static void bw_ops_ScatterDiv_copy_440769da(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterDiv(*static_cast<tensorflow::ops::ScatterDiv const*>(bw[1].p)); }
-static void bw_ops_ScatterDiv_init_4ba33128(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ScatterDiv(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::ops::ScatterDiv::Attrs const*>(bw[5].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_ScatterDiv_init_02fd581f(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ScatterDiv(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_ScatterDiv_to_Output_ede86d2b(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::ScatterDiv const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_ScatterDiv_operator_c5b06f14(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::ScatterDiv const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_ScatterDiv_to_Input_8f72b307(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::ScatterDiv const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_ScatterDiv_operator_2f64521c(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::ScatterDiv const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_ScatterDiv_node_e2e12e76(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::ScatterDiv const*>(bw[1].p)->node()); }
-static void bw_ops_ScatterDiv_UseLocking_59be6758(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterDiv::Attrs((tensorflow::ops::ScatterDiv::UseLocking)(static_cast<bool>(bw[1].i))); }
-static void bw_ops_ScatterDiv_set_operation_1f487bec(bwrt::Slot* bw) { static_cast<tensorflow::ops::ScatterDiv*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_ScatterDiv_set_output_ref_db599d21(bwrt::Slot* bw) { static_cast<tensorflow::ops::ScatterDiv*>(bw[1].p)->output_ref = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_ScatterDiv_assign_fa988868(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ScatterDiv*>(bw[1].p)) = (*static_cast<tensorflow::ops::ScatterDiv const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_ScatterDiv_table_66ddf51a[] = {
-    {"class ops.ScatterDiv | points pointerapi"},
-    {"@type", bw_ops_ScatterDiv_type_83025085},
-    {"@destroy", bw_ops_ScatterDiv_destroy_3e96ae79},
-    {"@copy", bw_ops_ScatterDiv_copy_440769da},
-    {"init __init__(scope: Scope ref const keep lends, ref: Input const keep copied, indices: Input const keep copied, updates: Input const keep copied, attrs: ops.ScatterDiv.Attrs ref const keep)", bw_ops_ScatterDiv_init_4ba33128},
-    {"init __init__(scope: Scope ref const keep lends, ref: Input const keep copied, indices: Input const keep copied, updates: Input const keep copied)", bw_ops_ScatterDiv_init_02fd581f},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_ScatterDiv_to_Output_ede86d2b},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_ScatterDiv_operator_c5b06f14},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_ScatterDiv_to_Input_8f72b307},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_ScatterDiv_operator_2f64521c},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_ScatterDiv_node_e2e12e76},
-    {"def UseLocking(x: bool) -> ops.ScatterDiv.Attrs", bw_ops_ScatterDiv_UseLocking_59be6758},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::ScatterDiv, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_ScatterDiv_set_operation_1f487bec},
-    {"get output_ref(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::ScatterDiv, output_ref)},
-    {"set output_ref(self: Self ref, value: Output const keep copied) | field", bw_ops_ScatterDiv_set_output_ref_db599d21},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_ScatterDiv_assign_fa988868},
-    {"value _offsets='operation:0,output_ref:32'"},
-    {},
-};
-
-// class tensorflow::ops::ScatterDiv::Attrs
-static void bw_ops_ScatterDiv_Attrs_type_e0909ac4(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ScatterDiv::Attrs)); bw[0].n = sizeof(tensorflow::ops::ScatterDiv::Attrs); }
-static void bw_ops_ScatterDiv_Attrs_destroy_04efdb9c(void* bw) { delete static_cast<tensorflow::ops::ScatterDiv::Attrs*>(bw); }
-static void bw_ops_ScatterDiv_Attrs_copy_2795a39b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterDiv::Attrs(*static_cast<tensorflow::ops::ScatterDiv::Attrs const*>(bw[1].p)); }
-static void bw_ops_ScatterDiv_Attrs_init_0afa4b19(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterDiv::Attrs{static_cast<bool>(bw[1].i)}; }
-static void bw_ops_ScatterDiv_Attrs_init_d93f914a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterDiv::Attrs(); }
-static void bw_ops_ScatterDiv_Attrs_UseLocking_9cd410fc(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterDiv::Attrs(static_cast<tensorflow::ops::ScatterDiv::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
-static void bw_ops_ScatterDiv_Attrs_assign_3b7b1d92(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ScatterDiv::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::ScatterDiv::Attrs const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_ScatterDiv_Attrs_table_755341c3[] = {
-    {"class ops.ScatterDiv.Attrs | trivial pointerapi"},
-    {"@type", bw_ops_ScatterDiv_Attrs_type_e0909ac4},
-    {"@destroy", bw_ops_ScatterDiv_Attrs_destroy_04efdb9c},
-    {"@copy", bw_ops_ScatterDiv_Attrs_copy_2795a39b},
-    {"init __init__(use_locking_: bool)", bw_ops_ScatterDiv_Attrs_init_0afa4b19},
-    {"init __init__()", bw_ops_ScatterDiv_Attrs_init_d93f914a},
-    {"method UseLocking(self: Self ref, x: bool) -> ops.ScatterDiv.Attrs", bw_ops_ScatterDiv_Attrs_UseLocking_9cd410fc},
-    {"get use_locking_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::ScatterDiv::Attrs, use_locking_)},
-    {"set use_locking_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::ScatterDiv::Attrs, use_locking_)},
-    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_ScatterDiv_Attrs_assign_3b7b1d92},
-    {"value _offsets='use_locking_:0'"},
-    {},
-};
-
-// class tensorflow::ops::ScatterMax
-static void bw_ops_ScatterMax_type_50ed0795(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ScatterMax)); bw[0].n = sizeof(tensorflow::ops::ScatterMax); }
-static void bw_ops_ScatterMax_destroy_b6a0653e(void* bw) { delete static_cast<tensorflow::ops::ScatterMax*>(bw); }
-static void bw_ops_ScatterMax_copy_97e83eca(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterMax(*static_cast<tensorflow::ops::ScatterMax const*>(bw[1].p)); }
-static void bw_ops_ScatterMax_init_48786cf1(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ScatterMax(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::ops::ScatterMax::Attrs const*>(bw[5].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_ScatterMax_init_07275f59(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ScatterMax(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_ScatterMax_to_Output_c14aba86(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::ScatterMax const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_ScatterMax_operator_57264993(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::ScatterMax const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_ScatterMax_to_Input_a0073a1f(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::ScatterMax const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_ScatterMax_operator_6bcc4ed0(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::ScatterMax const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_ScatterMax_node_2b06c6cc(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::ScatterMax const*>(bw[1].p)->node()); }
-static void bw_ops_ScatterMax_UseLocking_9db078e9(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterMax::Attrs((tensorflow::ops::ScatterMax::UseLocking)(static_cast<bool>(bw[1].i))); }
-static void bw_ops_ScatterMax_set_operation_308d2f75(bwrt::Slot* bw) { static_cast<tensorflow::ops::ScatterMax*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_ScatterMax_set_output_ref_7178846a(bwrt::Slot* bw) { static_cast<tensorflow::ops::ScatterMax*>(bw[1].p)->output_ref = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_ScatterMax_assign_84f92574(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ScatterMax*>(bw[1].p)) = (*static_cast<tensorflow::ops::ScatterMax const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_ScatterMax_table_ee8a8010[] = {
-    {"class ops.ScatterMax | points pointerapi"},
-    {"@type", bw_ops_ScatterMax_type_50ed0795},
-    {"@destroy", bw_ops_ScatterMax_destroy_b6a0653e},
-    {"@copy", bw_ops_ScatterMax_copy_97e83eca},
-    {"init __init__(scope: Scope ref const keep lends, ref: Input const keep copied, indices: Input const keep copied, updates: Input const keep copied, attrs: ops.ScatterMax.Attrs ref const keep)", bw_ops_ScatterMax_init_48786cf1},
-    {"init __init__(scope: Scope ref const keep lends, ref: Input const keep copied, indices: Input const keep copied, updates: Input const keep copied)", bw_ops_ScatterMax_init_07275f59},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_ScatterMax_to_Output_c14aba86},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_ScatterMax_operator_57264993},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_ScatterMax_to_Input_a0073a1f},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_ScatterMax_operator_6bcc4ed0},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_ScatterMax_node_2b06c6cc},
-    {"def UseLocking(x: bool) -> ops.ScatterMax.Attrs", bw_ops_ScatterMax_UseLocking_9db078e9},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::ScatterMax, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_ScatterMax_set_operation_308d2f75},
-    {"get output_ref(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::ScatterMax, output_ref)},
-    {"set output_ref(self: Self ref, value: Output const keep copied) | field", bw_ops_ScatterMax_set_output_ref_7178846a},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_ScatterMax_assign_84f92574},
-    {"value _offsets='operation:0,output_ref:32'"},
-    {},
-};
-
-// class tensorflow::ops::ScatterMax::Attrs
-static void bw_ops_ScatterMax_Attrs_type_68a65183(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ScatterMax::Attrs)); bw[0].n = sizeof(tensorflow::ops::ScatterMax::Attrs); }
-static void bw_ops_ScatterMax_Attrs_destroy_b211d5c7(void* bw) { delete static_cast<tensorflow::ops::ScatterMax::Attrs*>(bw); }
-static void bw_ops_ScatterMax_Attrs_copy_afa368dc(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterMax::Attrs(*static_cast<tensorflow::ops::ScatterMax::Attrs const*>(bw[1].p)); }
-static void bw_ops_ScatterMax_Attrs_init_6d4ec843(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterMax::Attrs{static_cast<bool>(bw[1].i)}; }
-static void bw_ops_ScatterMax_Attrs_init_27548b48(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterMax::Attrs(); }
-static void bw_ops_ScatterMax_Attrs_UseLocking_177d1d49(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterMax::Attrs(static_cast<tensorflow::ops::ScatterMax::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
-static void bw_ops_ScatterMax_Attrs_assign_39ed51dd(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ScatterMax::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::ScatterMax::Attrs const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_ScatterMax_Attrs_table_5c067039[] = {
-    {"class ops.ScatterMax.Attrs | trivial pointerapi"},
-    {"@type", bw_ops_ScatterMax_Attrs_type_68a65183},
-    {"@destroy", bw_ops_ScatterMax_Attrs_destroy_b211d5c7},
-    {"@copy", bw_ops_ScatterMax_Attrs_copy_afa368dc},
-    {"init __init__(use_locking_: bool)", bw_ops_ScatterMax_Attrs_init_6d4ec843},
-    {"init __init__()", bw_ops_ScatterMax_Attrs_init_27548b48},
-    {"method UseLocking(self: Self ref, x: bool) -> ops.ScatterMax.Attrs", bw_ops_ScatterMax_Attrs_UseLocking_177d1d49},
-    {"get use_locking_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::ScatterMax::Attrs, use_locking_)},
-    {"set use_locking_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::ScatterMax::Attrs, use_locking_)},
-    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_ScatterMax_Attrs_assign_39ed51dd},
-    {"value _offsets='use_locking_:0'"},
-    {},
-};
-
-// class tensorflow::ops::ScatterMin
-static void bw_ops_ScatterMin_type_10a27fe3(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ScatterMin)); bw[0].n = sizeof(tensorflow::ops::ScatterMin); }
-static void bw_ops_ScatterMin_destroy_1194e547(void* bw) { delete static_cast<tensorflow::ops::ScatterMin*>(bw); }
-static void bw_ops_ScatterMin_copy_d7a746bc(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterMin(*static_cast<tensorflow::ops::ScatterMin const*>(bw[1].p)); }
-static void bw_ops_ScatterMin_init_ff0e9afd(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ScatterMin(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::ops::ScatterMin::Attrs const*>(bw[5].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_ScatterMin_init_22444bf4(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ScatterMin(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_ScatterMin_to_Output_3980a7f1(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::ScatterMin const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_ScatterMin_operator_9b84d267(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::ScatterMin const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_ScatterMin_to_Input_e17e5287(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::ScatterMin const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_ScatterMin_operator_c5202f64(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::ScatterMin const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_ScatterMin_node_53841d25(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::ScatterMin const*>(bw[1].p)->node()); }
-static void bw_ops_ScatterMin_UseLocking_de26a90c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterMin::Attrs((tensorflow::ops::ScatterMin::UseLocking)(static_cast<bool>(bw[1].i))); }
-static void bw_ops_ScatterMin_set_operation_5d404411(bwrt::Slot* bw) { static_cast<tensorflow::ops::ScatterMin*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_ScatterMin_set_output_ref_dccb23b8(bwrt::Slot* bw) { static_cast<tensorflow::ops::ScatterMin*>(bw[1].p)->output_ref = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_ScatterMin_assign_e9c06511(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ScatterMin*>(bw[1].p)) = (*static_cast<tensorflow::ops::ScatterMin const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_ScatterMin_table_8f1558fb[] = {
-    {"class ops.ScatterMin | points pointerapi"},
-    {"@type", bw_ops_ScatterMin_type_10a27fe3},
-    {"@destroy", bw_ops_ScatterMin_destroy_1194e547},
-    {"@copy", bw_ops_ScatterMin_copy_d7a746bc},
-    {"init __init__(scope: Scope ref const keep lends, ref: Input const keep copied, indices: Input const keep copied, updates: Input const keep copied, attrs: ops.ScatterMin.Attrs ref const keep)", bw_ops_ScatterMin_init_ff0e9afd},
-    {"init __init__(scope: Scope ref const keep lends, ref: Input const keep copied, indices: Input const keep copied, updates: Input const keep copied)", bw_ops_ScatterMin_init_22444bf4},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_ScatterMin_to_Output_3980a7f1},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_ScatterMin_operator_9b84d267},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_ScatterMin_to_Input_e17e5287},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_ScatterMin_operator_c5202f64},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_ScatterMin_node_53841d25},
-    {"def UseLocking(x: bool) -> ops.ScatterMin.Attrs", bw_ops_ScatterMin_UseLocking_de26a90c},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::ScatterMin, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_ScatterMin_set_operation_5d404411},
-    {"get output_ref(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::ScatterMin, output_ref)},
-    {"set output_ref(self: Self ref, value: Output const keep copied) | field", bw_ops_ScatterMin_set_output_ref_dccb23b8},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_ScatterMin_assign_e9c06511},
-    {"value _offsets='operation:0,output_ref:32'"},
-    {},
-};
-
-// class tensorflow::ops::ScatterMin::Attrs
-static void bw_ops_ScatterMin_Attrs_type_cf92d1fa(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ScatterMin::Attrs)); bw[0].n = sizeof(tensorflow::ops::ScatterMin::Attrs); }
-static void bw_ops_ScatterMin_Attrs_destroy_8ca41d4f(void* bw) { delete static_cast<tensorflow::ops::ScatterMin::Attrs*>(bw); }
-static void bw_ops_ScatterMin_Attrs_copy_0897e8a5(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterMin::Attrs(*static_cast<tensorflow::ops::ScatterMin::Attrs const*>(bw[1].p)); }
-static void bw_ops_ScatterMin_Attrs_init_61c7ca73(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterMin::Attrs{static_cast<bool>(bw[1].i)}; }
-static void bw_ops_ScatterMin_Attrs_init_75b988f1(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterMin::Attrs(); }
-static void bw_ops_ScatterMin_Attrs_UseLocking_c8bad545(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterMin::Attrs(static_cast<tensorflow::ops::ScatterMin::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
-static void bw_ops_ScatterMin_Attrs_assign_a0e3df38(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ScatterMin::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::ScatterMin::Attrs const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_ScatterMin_Attrs_table_3536ff05[] = {
-    {"class ops.ScatterMin.Attrs | trivial pointerapi"},
-    {"@type", bw_ops_ScatterMin_Attrs_type_cf92d1fa},
-    {"@destroy", bw_ops_ScatterMin_Attrs_destroy_8ca41d4f},
-    {"@copy", bw_ops_ScatterMin_Attrs_copy_0897e8a5},
-    {"init __init__(use_locking_: bool)", bw_ops_ScatterMin_Attrs_init_61c7ca73},
-    {"init __init__()", bw_ops_ScatterMin_Attrs_init_75b988f1},
-    {"method UseLocking(self: Self ref, x: bool) -> ops.ScatterMin.Attrs", bw_ops_ScatterMin_Attrs_UseLocking_c8bad545},
-    {"get use_locking_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::ScatterMin::Attrs, use_locking_)},
-    {"set use_locking_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::ScatterMin::Attrs, use_locking_)},
-    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_ScatterMin_Attrs_assign_a0e3df38},
-    {"value _offsets='use_locking_:0'"},
-    {},
-};
-
-// class tensorflow::ops::ScatterMul
-static void bw_ops_ScatterMul_type_41dc665f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ScatterMul)); bw[0].n = sizeof(tensorflow::ops::ScatterMul); }
-static void bw_ops_ScatterMul_destroy_f7f25092(void* bw) { delete static_cast<tensorflow::ops::ScatterMul*>(bw); }
-static void bw_ops_ScatterMul_copy_86d95f00(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterMul(*static_cast<tensorflow::ops::ScatterMul const*>(bw[1].p)); }
-static void bw_ops_ScatterMul_init_2fdf8f61(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ScatterMul(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::ops::ScatterMul::Attrs const*>(bw[5].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_ScatterMul_init_94644647(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ScatterMul(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_ScatterMul_to_Output_90bbb501(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::ScatterMul const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_ScatterMul_operator_eecfe018(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::ScatterMul const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_ScatterMul_to_Input_f7d5b8ce(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::ScatterMul const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_ScatterMul_operator_e4b1cca6(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::ScatterMul const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_ScatterMul_node_66dccd17(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::ScatterMul const*>(bw[1].p)->node()); }
-static void bw_ops_ScatterMul_UseLocking_54f1b087(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterMul::Attrs((tensorflow::ops::ScatterMul::UseLocking)(static_cast<bool>(bw[1].i))); }
-static void bw_ops_ScatterMul_set_operation_9247ff81(bwrt::Slot* bw) { static_cast<tensorflow::ops::ScatterMul*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_ScatterMul_set_output_ref_3ddbe6ad(bwrt::Slot* bw) { static_cast<tensorflow::ops::ScatterMul*>(bw[1].p)->output_ref = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_ScatterMul_assign_cb64fb42(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ScatterMul*>(bw[1].p)) = (*static_cast<tensorflow::ops::ScatterMul const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_ScatterMul_table_0ce78434[] = {
-    {"class ops.ScatterMul | points pointerapi"},
-    {"@type", bw_ops_ScatterMul_type_41dc665f},
-    {"@destroy", bw_ops_ScatterMul_destroy_f7f25092},
-    {"@copy", bw_ops_ScatterMul_copy_86d95f00},
-    {"init __init__(scope: Scope ref const keep lends, ref: Input const keep copied, indices: Input const keep copied, updates: Input const keep copied, attrs: ops.ScatterMul.Attrs ref const keep)", bw_ops_ScatterMul_init_2fdf8f61},
-    {"init __init__(scope: Scope ref const keep lends, ref: Input const keep copied, indices: Input const keep copied, updates: Input const keep copied)", bw_ops_ScatterMul_init_94644647},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_ScatterMul_to_Output_90bbb501},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_ScatterMul_operator_eecfe018},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_ScatterMul_to_Input_f7d5b8ce},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_ScatterMul_operator_e4b1cca6},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_ScatterMul_node_66dccd17},
-    {"def UseLocking(x: bool) -> ops.ScatterMul.Attrs", bw_ops_ScatterMul_UseLocking_54f1b087},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::ScatterMul, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_ScatterMul_set_operation_9247ff81},
-    {"get output_ref(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::ScatterMul, output_ref)},
-    {"set output_ref(self: Self ref, value: Output const keep copied) | field", bw_ops_ScatterMul_set_output_ref_3ddbe6ad},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_ScatterMul_assign_cb64fb42},
-    {"value _offsets='operation:0,output_ref:32'"},
-    {},
-};
-
-// class tensorflow::ops::ScatterMul::Attrs
-static void bw_ops_ScatterMul_Attrs_type_29f4642f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ScatterMul::Attrs)); bw[0].n = sizeof(tensorflow::ops::ScatterMul::Attrs); }
-static void bw_ops_ScatterMul_Attrs_destroy_a552137a(void* bw) { delete static_cast<tensorflow::ops::ScatterMul::Attrs*>(bw); }
-static void bw_ops_ScatterMul_Attrs_copy_eef15d70(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterMul::Attrs(*static_cast<tensorflow::ops::ScatterMul::Attrs const*>(bw[1].p)); }
-static void bw_ops_ScatterMul_Attrs_init_361271f7(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterMul::Attrs{static_cast<bool>(bw[1].i)}; }
-static void bw_ops_ScatterMul_Attrs_init_d2cf8ad9(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterMul::Attrs(); }
-static void bw_ops_ScatterMul_Attrs_UseLocking_a20da963(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterMul::Attrs(static_cast<tensorflow::ops::ScatterMul::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
-static void bw_ops_ScatterMul_Attrs_assign_f161cdb2(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ScatterMul::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::ScatterMul::Attrs const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_ScatterMul_Attrs_table_5691bac9[] = {
-    {"class ops.ScatterMul.Attrs | trivial pointerapi"},
-    {"@type", bw_ops_ScatterMul_Attrs_type_29f4642f},
-    {"@destroy", bw_ops_ScatterMul_Attrs_destroy_a552137a},
-    {"@copy", bw_ops_ScatterMul_Attrs_copy_eef15d70},
-    {"init __init__(use_locking_: bool)", bw_ops_ScatterMul_Attrs_init_361271f7},
-    {"init __init__()", bw_ops_ScatterMul_Attrs_init_d2cf8ad9},
-    {"method UseLocking(self: Self ref, x: bool) -> ops.ScatterMul.Attrs", bw_ops_ScatterMul_Attrs_UseLocking_a20da963},
-    {"get use_locking_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::ScatterMul::Attrs, use_locking_)},
-    {"set use_locking_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::ScatterMul::Attrs, use_locking_)},
-    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_ScatterMul_Attrs_assign_f161cdb2},
-    {"value _offsets='use_locking_:0'"},
-    {},
-};
-
-// class tensorflow::ops::ScatterNdAdd
-static void bw_ops_ScatterNdAdd_type_3e366ec2(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ScatterNdAdd)); bw[0].n = sizeof(tensorflow::ops::ScatterNdAdd); }
-static void bw_ops_ScatterNdAdd_destroy_801590ff(void* bw) { delete static_cast<tensorflow::ops::ScatterNdAdd*>(bw); }
-static void bw_ops_ScatterNdAdd_copy_f933579d(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterNdAdd(*static_cast<tensorflow::ops::ScatterNdAdd const*>(bw[1].p)); }
-static void bw_ops_ScatterNdAdd_init_9bb51d68(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ScatterNdAdd(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::ops::ScatterNdAdd::Attrs const*>(bw[5].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_ScatterNdAdd_init_e4ad23ff(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ScatterNdAdd(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_ScatterNdAdd_to_Output_647ed182(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::ScatterNdAdd const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_ScatterNdAdd_operator_dc36003a(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::ScatterNdAdd const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_ScatterNdAdd_to_Input_ab171488(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::ScatterNdAdd const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_ScatterNdAdd_operator_c53d0d8a(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::ScatterNdAdd const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_ScatterNdAdd_node_2cf13064(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::ScatterNdAdd const*>(bw[1].p)->node()); }
-static void bw_ops_ScatterNdAdd_UseLocking_a64dbb04(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterNdAdd::Attrs((tensorflow::ops::ScatterNdAdd::UseLocking)(static_cast<bool>(bw[1].i))); }
-static void bw_ops_ScatterNdAdd_BadIndicesPolicy_30dfe64a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterNdAdd::Attrs((tensorflow::ops::ScatterNdAdd::BadIndicesPolicy)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
-static void bw_ops_ScatterNdAdd_set_operation_d389041a(bwrt::Slot* bw) { static_cast<tensorflow::ops::ScatterNdAdd*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_ScatterNdAdd_set_output_ref_3227a7f4(bwrt::Slot* bw) { static_cast<tensorflow::ops::ScatterNdAdd*>(bw[1].p)->output_ref = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_ScatterNdAdd_assign_a1dfb273(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ScatterNdAdd*>(bw[1].p)) = (*static_cast<tensorflow::ops::ScatterNdAdd const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_ScatterNdAdd_table_ae03d071[] = {
-    {"class ops.ScatterNdAdd | points pointerapi"},
-    {"@type", bw_ops_ScatterNdAdd_type_3e366ec2},
-    {"@destroy", bw_ops_ScatterNdAdd_destroy_801590ff},
-    {"@copy", bw_ops_ScatterNdAdd_copy_f933579d},
-    {"init __init__(scope: Scope ref const keep lends, ref: Input const keep copied, indices: Input const keep copied, updates: Input const keep copied, attrs: ops.ScatterNdAdd.Attrs ref const keep)", bw_ops_ScatterNdAdd_init_9bb51d68},
-    {"init __init__(scope: Scope ref const keep lends, ref: Input const keep copied, indices: Input const keep copied, updates: Input const keep copied)", bw_ops_ScatterNdAdd_init_e4ad23ff},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_ScatterNdAdd_to_Output_647ed182},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_ScatterNdAdd_operator_dc36003a},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_ScatterNdAdd_to_Input_ab171488},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_ScatterNdAdd_operator_c53d0d8a},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_ScatterNdAdd_node_2cf13064},
-    {"def UseLocking(x: bool) -> ops.ScatterNdAdd.Attrs", bw_ops_ScatterNdAdd_UseLocking_a64dbb04},
-    {"def BadIndicesPolicy(x: strview lends) -> ops.ScatterNdAdd.Attrs", bw_ops_ScatterNdAdd_BadIndicesPolicy_30dfe64a},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::ScatterNdAdd, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_ScatterNdAdd_set_operation_d389041a},
-    {"get output_ref(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::ScatterNdAdd, output_ref)},
-    {"set output_ref(self: Self ref, value: Output const keep copied) | field", bw_ops_ScatterNdAdd_set_output_ref_3227a7f4},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_ScatterNdAdd_assign_a1dfb273},
-    {"value _offsets='operation:0,output_ref:32'"},
-    {},
-};
-
-// class tensorflow::ops::ScatterNdAdd::Attrs
-static void bw_ops_ScatterNdAdd_Attrs_type_5e13a442(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ScatterNdAdd::Attrs)); bw[0].n = sizeof(tensorflow::ops::ScatterNdAdd::Attrs); }
-static void bw_ops_ScatterNdAdd_Attrs_destroy_e23be071(void* bw) { delete static_cast<tensorflow::ops::ScatterNdAdd::Attrs*>(bw); }
-static void bw_ops_ScatterNdAdd_Attrs_copy_99169d1d(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterNdAdd::Attrs(*static_cast<tensorflow::ops::ScatterNdAdd::Attrs const*>(bw[1].p)); }
-static void bw_ops_ScatterNdAdd_Attrs_init_d49bc826(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterNdAdd::Attrs{static_cast<bool>(bw[1].i), std::string_view(static_cast<const char*>(bw[2].p), bw[2].n)}; }
-static void bw_ops_ScatterNdAdd_Attrs_init_22db8586(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterNdAdd::Attrs(); }
-static void bw_ops_ScatterNdAdd_Attrs_UseLocking_5de8f03e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterNdAdd::Attrs(static_cast<tensorflow::ops::ScatterNdAdd::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
-static void bw_ops_ScatterNdAdd_Attrs_BadIndicesPolicy_0b1f9020(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterNdAdd::Attrs(static_cast<tensorflow::ops::ScatterNdAdd::Attrs*>(bw[1].p)->BadIndicesPolicy(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
-static void bw_ops_ScatterNdAdd_Attrs_get_bad_indices_policy_24c9d5c8(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::ScatterNdAdd::Attrs*>(bw[1].p)->bad_indices_policy_); }
-static void bw_ops_ScatterNdAdd_Attrs_set_bad_indices_policy_2216f630(bwrt::Slot* bw) { static_cast<tensorflow::ops::ScatterNdAdd::Attrs*>(bw[1].p)->bad_indices_policy_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
-static void bw_ops_ScatterNdAdd_Attrs_assign_e4d995ce(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ScatterNdAdd::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::ScatterNdAdd::Attrs const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_ScatterNdAdd_Attrs_table_4776177c[] = {
-    {"class ops.ScatterNdAdd.Attrs | points handle trivial pointerapi"},
-    {"@type", bw_ops_ScatterNdAdd_Attrs_type_5e13a442},
-    {"@destroy", bw_ops_ScatterNdAdd_Attrs_destroy_e23be071},
-    {"@copy", bw_ops_ScatterNdAdd_Attrs_copy_99169d1d},
-    {"init __init__(use_locking_: bool, bad_indices_policy_: strview keep)", bw_ops_ScatterNdAdd_Attrs_init_d49bc826},
-    {"init __init__()", bw_ops_ScatterNdAdd_Attrs_init_22db8586},
-    {"method UseLocking(self: Self ref, x: bool) -> ops.ScatterNdAdd.Attrs", bw_ops_ScatterNdAdd_Attrs_UseLocking_5de8f03e},
-    {"method BadIndicesPolicy(self: Self ref, x: strview lends) -> ops.ScatterNdAdd.Attrs", bw_ops_ScatterNdAdd_Attrs_BadIndicesPolicy_0b1f9020},
-    {"get use_locking_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::ScatterNdAdd::Attrs, use_locking_)},
-    {"set use_locking_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::ScatterNdAdd::Attrs, use_locking_)},
-    {"get bad_indices_policy_(self: Self ref const) -> strview | field", bw_ops_ScatterNdAdd_Attrs_get_bad_indices_policy_24c9d5c8},
-    {"set bad_indices_policy_(self: Self ref, value: strview keep) | field", bw_ops_ScatterNdAdd_Attrs_set_bad_indices_policy_2216f630},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_ScatterNdAdd_Attrs_assign_e4d995ce},
-    {"value _offsets='use_locking_:0,bad_indices_policy_:8'"},
-    {},
-};
-
-// class tensorflow::ops::ScatterNdSub
-static void bw_ops_ScatterNdSub_type_95651683(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ScatterNdSub)); bw[0].n = sizeof(tensorflow::ops::ScatterNdSub); }
-static void bw_ops_ScatterNdSub_destroy_8126f0f5(void* bw) { delete static_cast<tensorflow::ops::ScatterNdSub*>(bw); }
-static void bw_ops_ScatterNdSub_copy_52602fdc(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterNdSub(*static_cast<tensorflow::ops::ScatterNdSub const*>(bw[1].p)); }
-static void bw_ops_ScatterNdSub_init_e486f1e7(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ScatterNdSub(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::ops::ScatterNdSub::Attrs const*>(bw[5].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_ScatterNdSub_init_fa68c83e(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ScatterNdSub(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_ScatterNdSub_to_Output_12c73e65(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::ScatterNdSub const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_ScatterNdSub_operator_0395fa5b(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::ScatterNdSub const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_ScatterNdSub_to_Input_c93be86d(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::ScatterNdSub const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_ScatterNdSub_operator_0628af26(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::ScatterNdSub const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_ScatterNdSub_node_1bab07e9(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::ScatterNdSub const*>(bw[1].p)->node()); }
-static void bw_ops_ScatterNdSub_UseLocking_b0511d9a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterNdSub::Attrs((tensorflow::ops::ScatterNdSub::UseLocking)(static_cast<bool>(bw[1].i))); }
-static void bw_ops_ScatterNdSub_BadIndicesPolicy_5ea61f5c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterNdSub::Attrs((tensorflow::ops::ScatterNdSub::BadIndicesPolicy)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
-static void bw_ops_ScatterNdSub_set_operation_34294f63(bwrt::Slot* bw) { static_cast<tensorflow::ops::ScatterNdSub*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_ScatterNdSub_set_output_ref_feb42206(bwrt::Slot* bw) { static_cast<tensorflow::ops::ScatterNdSub*>(bw[1].p)->output_ref = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_ScatterNdSub_assign_69bbe35d(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ScatterNdSub*>(bw[1].p)) = (*static_cast<tensorflow::ops::ScatterNdSub const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_ScatterNdSub_table_8c5f187a[] = {
-    {"class ops.ScatterNdSub | points pointerapi"},
-    {"@type", bw_ops_ScatterNdSub_type_95651683},
-    {"@destroy", bw_ops_ScatterNdSub_destroy_8126f0f5},
-    {"@copy", bw_ops_ScatterNdSub_copy_52602fdc},
-    {"init __init__(scope: Scope ref const keep lends, ref: Input const keep copied, indices: Input const keep copied, updates: Input const keep copied, attrs: ops.ScatterNdSub.Attrs ref const keep)", bw_ops_ScatterNdSub_init_e486f1e7},
-    {"init __init__(scope: Scope ref const keep lends, ref: Input const keep copied, indices: Input const keep copied, updates: Input const keep copied)", bw_ops_ScatterNdSub_init_fa68c83e},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_ScatterNdSub_to_Output_12c73e65},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_ScatterNdSub_operator_0395fa5b},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_ScatterNdSub_to_Input_c93be86d},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_ScatterNdSub_operator_0628af26},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_ScatterNdSub_node_1bab07e9},
-    {"def UseLocking(x: bool) -> ops.ScatterNdSub.Attrs", bw_ops_ScatterNdSub_UseLocking_b0511d9a},
-    {"def BadIndicesPolicy(x: strview lends) -> ops.ScatterNdSub.Attrs", bw_ops_ScatterNdSub_BadIndicesPolicy_5ea61f5c},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::ScatterNdSub, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_ScatterNdSub_set_operation_34294f63},
-    {"get output_ref(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::ScatterNdSub, output_ref)},
-    {"set output_ref(self: Self ref, value: Output const keep copied) | field", bw_ops_ScatterNdSub_set_output_ref_feb42206},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_ScatterNdSub_assign_69bbe35d},
-    {"value _offsets='operation:0,output_ref:32'"},
-    {},
-};
-
-// class tensorflow::ops::ScatterNdSub::Attrs
-static void bw_ops_ScatterNdSub_Attrs_type_5f20c448(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ScatterNdSub::Attrs)); bw[0].n = sizeof(tensorflow::ops::ScatterNdSub::Attrs); }
-static void bw_ops_ScatterNdSub_Attrs_destroy_39ce8922(void* bw) { delete static_cast<tensorflow::ops::ScatterNdSub::Attrs*>(bw); }
-static void bw_ops_ScatterNdSub_Attrs_copy_9825fd17(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterNdSub::Attrs(*static_cast<tensorflow::ops::ScatterNdSub::Attrs const*>(bw[1].p)); }
-static void bw_ops_ScatterNdSub_Attrs_init_c19a30db(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterNdSub::Attrs{static_cast<bool>(bw[1].i), std::string_view(static_cast<const char*>(bw[2].p), bw[2].n)}; }
-static void bw_ops_ScatterNdSub_Attrs_init_7699b26a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterNdSub::Attrs(); }
-static void bw_ops_ScatterNdSub_Attrs_UseLocking_6cf4e559(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterNdSub::Attrs(static_cast<tensorflow::ops::ScatterNdSub::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
-static void bw_ops_ScatterNdSub_Attrs_BadIndicesPolicy_f7ba2567(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterNdSub::Attrs(static_cast<tensorflow::ops::ScatterNdSub::Attrs*>(bw[1].p)->BadIndicesPolicy(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
-static void bw_ops_ScatterNdSub_Attrs_get_bad_indices_policy_69dfcf01(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::ScatterNdSub::Attrs*>(bw[1].p)->bad_indices_policy_); }
-static void bw_ops_ScatterNdSub_Attrs_set_bad_indices_policy_6f00ecf9(bwrt::Slot* bw) { static_cast<tensorflow::ops::ScatterNdSub::Attrs*>(bw[1].p)->bad_indices_policy_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
-static void bw_ops_ScatterNdSub_Attrs_assign_adff4cf4(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ScatterNdSub::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::ScatterNdSub::Attrs const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_ScatterNdSub_Attrs_table_4ec66631[] = {
-    {"class ops.ScatterNdSub.Attrs | points handle trivial pointerapi"},
-    {"@type", bw_ops_ScatterNdSub_Attrs_type_5f20c448},
-    {"@destroy", bw_ops_ScatterNdSub_Attrs_destroy_39ce8922},
-    {"@copy", bw_ops_ScatterNdSub_Attrs_copy_9825fd17},
-    {"init __init__(use_locking_: bool, bad_indices_policy_: strview keep)", bw_ops_ScatterNdSub_Attrs_init_c19a30db},
-    {"init __init__()", bw_ops_ScatterNdSub_Attrs_init_7699b26a},
-    {"method UseLocking(self: Self ref, x: bool) -> ops.ScatterNdSub.Attrs", bw_ops_ScatterNdSub_Attrs_UseLocking_6cf4e559},
-    {"method BadIndicesPolicy(self: Self ref, x: strview lends) -> ops.ScatterNdSub.Attrs", bw_ops_ScatterNdSub_Attrs_BadIndicesPolicy_f7ba2567},
-    {"get use_locking_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::ScatterNdSub::Attrs, use_locking_)},
-    {"set use_locking_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::ScatterNdSub::Attrs, use_locking_)},
-    {"get bad_indices_policy_(self: Self ref const) -> strview | field", bw_ops_ScatterNdSub_Attrs_get_bad_indices_policy_69dfcf01},
-    {"set bad_indices_policy_(self: Self ref, value: strview keep) | field", bw_ops_ScatterNdSub_Attrs_set_bad_indices_policy_6f00ecf9},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_ScatterNdSub_Attrs_assign_adff4cf4},
-    {"value _offsets='use_locking_:0,bad_indices_policy_:8'"},
-    {},
-};
-
-// class tensorflow::ops::ScatterNdUpdate
-static void bw_ops_ScatterNdUpdate_type_30bd400e(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ScatterNdUpdate)); bw[0].n = sizeof(tensorflow::ops::ScatterNdUpdate); }
-static void bw_ops_ScatterNdUpdate_destroy_a808c365(void* bw) { delete static_cast<tensorflow::ops::ScatterNdUpdate*>(bw); }
-static void bw_ops_ScatterNdUpdate_copy_f7b87951(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterNdUpdate(*static_cast<tensorflow::ops::ScatterNdUpdate const*>(bw[1].p)); }
-static void bw_ops_ScatterNdUpdate_init_703de0eb(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ScatterNdUpdate(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::ops::ScatterNdUpdate::Attrs const*>(bw[5].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_ScatterNdUpdate_init_dad6f64c(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ScatterNdUpdate(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_ScatterNdUpdate_to_Output_1309817c(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::ScatterNdUpdate const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_ScatterNdUpdate_operator_d2ad5300(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::ScatterNdUpdate const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_ScatterNdUpdate_to_Input_6e30eb1f(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::ScatterNdUpdate const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_ScatterNdUpdate_operator_85e60582(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::ScatterNdUpdate const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_ScatterNdUpdate_node_e8b21422(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::ScatterNdUpdate const*>(bw[1].p)->node()); }
-static void bw_ops_ScatterNdUpdate_UseLocking_cde23d6e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterNdUpdate::Attrs((tensorflow::ops::ScatterNdUpdate::UseLocking)(static_cast<bool>(bw[1].i))); }
-static void bw_ops_ScatterNdUpdate_BadIndicesPolicy_8464f4fe(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterNdUpdate::Attrs((tensorflow::ops::ScatterNdUpdate::BadIndicesPolicy)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
-static void bw_ops_ScatterNdUpdate_set_operation_a70dcdca(bwrt::Slot* bw) { static_cast<tensorflow::ops::ScatterNdUpdate*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_ScatterNdUpdate_set_output_ref_1472974d(bwrt::Slot* bw) { static_cast<tensorflow::ops::ScatterNdUpdate*>(bw[1].p)->output_ref = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_ScatterNdUpdate_assign_50620c5d(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ScatterNdUpdate*>(bw[1].p)) = (*static_cast<tensorflow::ops::ScatterNdUpdate const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_ScatterNdUpdate_table_9a86245a[] = {
-    {"class ops.ScatterNdUpdate | points pointerapi"},
-    {"@type", bw_ops_ScatterNdUpdate_type_30bd400e},
-    {"@destroy", bw_ops_ScatterNdUpdate_destroy_a808c365},
-    {"@copy", bw_ops_ScatterNdUpdate_copy_f7b87951},
-    {"init __init__(scope: Scope ref const keep lends, ref: Input const keep copied, indices: Input const keep copied, updates: Input const keep copied, attrs: ops.ScatterNdUpdate.Attrs ref const keep)", bw_ops_ScatterNdUpdate_init_703de0eb},
-    {"init __init__(scope: Scope ref const keep lends, ref: Input const keep copied, indices: Input const keep copied, updates: Input const keep copied)", bw_ops_ScatterNdUpdate_init_dad6f64c},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_ScatterNdUpdate_to_Output_1309817c},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_ScatterNdUpdate_operator_d2ad5300},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_ScatterNdUpdate_to_Input_6e30eb1f},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_ScatterNdUpdate_operator_85e60582},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_ScatterNdUpdate_node_e8b21422},
-    {"def UseLocking(x: bool) -> ops.ScatterNdUpdate.Attrs", bw_ops_ScatterNdUpdate_UseLocking_cde23d6e},
-    {"def BadIndicesPolicy(x: strview lends) -> ops.ScatterNdUpdate.Attrs", bw_ops_ScatterNdUpdate_BadIndicesPolicy_8464f4fe},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::ScatterNdUpdate, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_ScatterNdUpdate_set_operation_a70dcdca},
-    {"get output_ref(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::ScatterNdUpdate, output_ref)},
-    {"set output_ref(self: Self ref, value: Output const keep copied) | field", bw_ops_ScatterNdUpdate_set_output_ref_1472974d},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_ScatterNdUpdate_assign_50620c5d},
-    {"value _offsets='operation:0,output_ref:32'"},
-    {},
-};
-
-// class tensorflow::ops::ScatterNdUpdate::Attrs
-static void bw_ops_ScatterNdUpdate_Attrs_type_760ef7d8(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ScatterNdUpdate::Attrs)); bw[0].n = sizeof(tensorflow::ops::ScatterNdUpdate::Attrs); }
-static void bw_ops_ScatterNdUpdate_Attrs_destroy_b558f855(void* bw) { delete static_cast<tensorflow::ops::ScatterNdUpdate::Attrs*>(bw); }
-static void bw_ops_ScatterNdUpdate_Attrs_copy_b10bce87(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterNdUpdate::Attrs(*static_cast<tensorflow::ops::ScatterNdUpdate::Attrs const*>(bw[1].p)); }
-static void bw_ops_ScatterNdUpdate_Attrs_init_d740e52e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterNdUpdate::Attrs{static_cast<bool>(bw[1].i), std::string_view(static_cast<const char*>(bw[2].p), bw[2].n)}; }
-static void bw_ops_ScatterNdUpdate_Attrs_init_6ac58c03(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterNdUpdate::Attrs(); }
-static void bw_ops_ScatterNdUpdate_Attrs_UseLocking_edcb0dc1(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterNdUpdate::Attrs(static_cast<tensorflow::ops::ScatterNdUpdate::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
-static void bw_ops_ScatterNdUpdate_Attrs_BadIndicesPolicy_201df597(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterNdUpdate::Attrs(static_cast<tensorflow::ops::ScatterNdUpdate::Attrs*>(bw[1].p)->BadIndicesPolicy(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
-static void bw_ops_ScatterNdUpdate_Attrs_get_bad_indices_policy_21cf89b1(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::ScatterNdUpdate::Attrs*>(bw[1].p)->bad_indices_policy_); }
-static void bw_ops_ScatterNdUpdate_Attrs_set_bad_indices_policy_32dd13fb(bwrt::Slot* bw) { static_cast<tensorflow::ops::ScatterNdUpdate::Attrs*>(bw[1].p)->bad_indices_policy_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
-static void bw_ops_ScatterNdUpdate_Attrs_assign_d07a881d(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ScatterNdUpdate::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::ScatterNdUpdate::Attrs const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_ScatterNdUpdate_Attrs_table_6e4c1f51[] = {
-    {"class ops.ScatterNdUpdate.Attrs | points handle trivial pointerapi"},
-    {"@type", bw_ops_ScatterNdUpdate_Attrs_type_760ef7d8},
-    {"@destroy", bw_ops_ScatterNdUpdate_Attrs_destroy_b558f855},
-    {"@copy", bw_ops_ScatterNdUpdate_Attrs_copy_b10bce87},
-    {"init __init__(use_locking_: bool, bad_indices_policy_: strview keep)", bw_ops_ScatterNdUpdate_Attrs_init_d740e52e},
-    {"init __init__()", bw_ops_ScatterNdUpdate_Attrs_init_6ac58c03},
-    {"method UseLocking(self: Self ref, x: bool) -> ops.ScatterNdUpdate.Attrs", bw_ops_ScatterNdUpdate_Attrs_UseLocking_edcb0dc1},
-    {"method BadIndicesPolicy(self: Self ref, x: strview lends) -> ops.ScatterNdUpdate.Attrs", bw_ops_ScatterNdUpdate_Attrs_BadIndicesPolicy_201df597},
-    {"get use_locking_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::ScatterNdUpdate::Attrs, use_locking_)},
-    {"set use_locking_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::ScatterNdUpdate::Attrs, use_locking_)},
-    {"get bad_indices_policy_(self: Self ref const) -> strview | field", bw_ops_ScatterNdUpdate_Attrs_get_bad_indices_policy_21cf89b1},
-    {"set bad_indices_policy_(self: Self ref, value: strview keep) | field", bw_ops_ScatterNdUpdate_Attrs_set_bad_indices_policy_32dd13fb},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_ScatterNdUpdate_Attrs_assign_d07a881d},
-    {"value _offsets='use_locking_:0,bad_indices_policy_:8'"},
-    {},
-};
-
-// class tensorflow::ops::ScatterSub
-static void bw_ops_ScatterSub_type_5d4be733(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ScatterSub)); bw[0].n = sizeof(tensorflow::ops::ScatterSub); }
-static void bw_ops_ScatterSub_destroy_31e98598(void* bw) { delete static_cast<tensorflow::ops::ScatterSub*>(bw); }
-static void bw_ops_ScatterSub_copy_9a4ede6c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterSub(*static_cast<tensorflow::ops::ScatterSub const*>(bw[1].p)); }
-static void bw_ops_ScatterSub_init_0c883fa8(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ScatterSub(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::ops::ScatterSub::Attrs const*>(bw[5].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_ScatterSub_init_19d433c5(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ScatterSub(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_ScatterSub_to_Output_9c0e16a2(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::ScatterSub const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_ScatterSub_operator_59b71b8d(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::ScatterSub const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_ScatterSub_to_Input_e781243f(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::ScatterSub const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_ScatterSub_operator_211662d8(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::ScatterSub const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_ScatterSub_node_1dcbde51(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::ScatterSub const*>(bw[1].p)->node()); }
-static void bw_ops_ScatterSub_UseLocking_42298967(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterSub::Attrs((tensorflow::ops::ScatterSub::UseLocking)(static_cast<bool>(bw[1].i))); }
-static void bw_ops_ScatterSub_set_operation_7d59300c(bwrt::Slot* bw) { static_cast<tensorflow::ops::ScatterSub*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_ScatterSub_set_output_ref_e6e426ab(bwrt::Slot* bw) { static_cast<tensorflow::ops::ScatterSub*>(bw[1].p)->output_ref = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_ScatterSub_assign_9dabcfa2(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ScatterSub*>(bw[1].p)) = (*static_cast<tensorflow::ops::ScatterSub const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_ScatterSub_table_32a990a0[] = {
-    {"class ops.ScatterSub | points pointerapi"},
-    {"@type", bw_ops_ScatterSub_type_5d4be733},
-    {"@destroy", bw_ops_ScatterSub_destroy_31e98598},
-    {"@copy", bw_ops_ScatterSub_copy_9a4ede6c},
-    {"init __init__(scope: Scope ref const keep lends, ref: Input const keep copied, indices: Input const keep copied, updates: Input const keep copied, attrs: ops.ScatterSub.Attrs ref const keep)", bw_ops_ScatterSub_init_0c883fa8},
-    {"init __init__(scope: Scope ref const keep lends, ref: Input const keep copied, indices: Input const keep copied, updates: Input const keep copied)", bw_ops_ScatterSub_init_19d433c5},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_ScatterSub_to_Output_9c0e16a2},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_ScatterSub_operator_59b71b8d},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_ScatterSub_to_Input_e781243f},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_ScatterSub_operator_211662d8},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_ScatterSub_node_1dcbde51},
-    {"def UseLocking(x: bool) -> ops.ScatterSub.Attrs", bw_ops_ScatterSub_UseLocking_42298967},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::ScatterSub, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_ScatterSub_set_operation_7d59300c},
-    {"get output_ref(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::ScatterSub, output_ref)},
-    {"set output_ref(self: Self ref, value: Output const keep copied) | field", bw_ops_ScatterSub_set_output_ref_e6e426ab},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_ScatterSub_assign_9dabcfa2},
-    {"value _offsets='operation:0,output_ref:32'"},
-    {},
-};
-
-// class tensorflow::ops::ScatterSub::Attrs
-static void bw_ops_ScatterSub_Attrs_type_efefb125(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ScatterSub::Attrs)); bw[0].n = sizeof(tensorflow::ops::ScatterSub::Attrs); }
-static void bw_ops_ScatterSub_Attrs_destroy_57e6fa59(void* bw) { delete static_cast<tensorflow::ops::ScatterSub::Attrs*>(bw); }
-static void bw_ops_ScatterSub_Attrs_copy_28ea887a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterSub::Attrs(*static_cast<tensorflow::ops::ScatterSub::Attrs const*>(bw[1].p)); }
-static void bw_ops_ScatterSub_Attrs_init_9c45c185(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterSub::Attrs{static_cast<bool>(bw[1].i)}; }
-static void bw_ops_ScatterSub_Attrs_init_ed53356a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterSub::Attrs(); }
-static void bw_ops_ScatterSub_Attrs_UseLocking_8bd6afee(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterSub::Attrs(static_cast<tensorflow::ops::ScatterSub::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
-static void bw_ops_ScatterSub_Attrs_assign_96ba4cb5(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ScatterSub::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::ScatterSub::Attrs const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_ScatterSub_Attrs_table_1038384a[] = {
-    {"class ops.ScatterSub.Attrs | trivial pointerapi"},
-    {"@type", bw_ops_ScatterSub_Attrs_type_efefb125},
-    {"@destroy", bw_ops_ScatterSub_Attrs_destroy_57e6fa59},
-    {"@copy", bw_ops_ScatterSub_Attrs_copy_28ea887a},
-    {"init __init__(use_locking_: bool)", bw_ops_ScatterSub_Attrs_init_9c45c185},
-    {"init __init__()", bw_ops_ScatterSub_Attrs_init_ed53356a},
-    {"method UseLocking(self: Self ref, x: bool) -> ops.ScatterSub.Attrs", bw_ops_ScatterSub_Attrs_UseLocking_8bd6afee},
-    {"get use_locking_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::ScatterSub::Attrs, use_locking_)},
-    {"set use_locking_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::ScatterSub::Attrs, use_locking_)},
-    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_ScatterSub_Attrs_assign_96ba4cb5},
-    {"value _offsets='use_locking_:0'"},
-    {},
-};
-
-// class tensorflow::ops::ScatterUpdate
-static void bw_ops_ScatterUpdate_type_249263e5(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ScatterUpdate)); bw[0].n = sizeof(tensorflow::ops::ScatterUpdate); }
-static void bw_ops_ScatterUpdate_destroy_b194c934(void* bw) { delete static_cast<tensorflow::ops::ScatterUpdate*>(bw); }
-static void bw_ops_ScatterUpdate_copy_e3975aba(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterUpdate(*static_cast<tensorflow::ops::ScatterUpdate const*>(bw[1].p)); }
-static void bw_ops_ScatterUpdate_init_7b151e86(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ScatterUpdate(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::ops::ScatterUpdate::Attrs const*>(bw[5].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_ScatterUpdate_init_8047b82b(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ScatterUpdate(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_ScatterUpdate_to_Output_5b529502(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::ScatterUpdate const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_ScatterUpdate_operator_b3a59d79(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::ScatterUpdate const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_ScatterUpdate_to_Input_09eddf02(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::ScatterUpdate const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_ScatterUpdate_operator_e6d7af5c(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::ScatterUpdate const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_ScatterUpdate_node_d1d5a357(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::ScatterUpdate const*>(bw[1].p)->node()); }
-static void bw_ops_ScatterUpdate_UseLocking_b21d0216(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterUpdate::Attrs((tensorflow::ops::ScatterUpdate::UseLocking)(static_cast<bool>(bw[1].i))); }
-static void bw_ops_ScatterUpdate_set_operation_ab33aad8(bwrt::Slot* bw) { static_cast<tensorflow::ops::ScatterUpdate*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_ScatterUpdate_set_output_ref_3c8389ca(bwrt::Slot* bw) { static_cast<tensorflow::ops::ScatterUpdate*>(bw[1].p)->output_ref = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_ScatterUpdate_assign_db79ea29(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ScatterUpdate*>(bw[1].p)) = (*static_cast<tensorflow::ops::ScatterUpdate const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_ScatterUpdate_table_bd1cd168[] = {
-    {"class ops.ScatterUpdate | points pointerapi"},
-    {"@type", bw_ops_ScatterUpdate_type_249263e5},
-    {"@destroy", bw_ops_ScatterUpdate_destroy_b194c934},
-    {"@copy", bw_ops_ScatterUpdate_copy_e3975aba},
-    {"init __init__(scope: Scope ref const keep lends, ref: Input const keep copied, indices: Input const keep copied, updates: Input const keep copied, attrs: ops.ScatterUpdate.Attrs ref const keep)", bw_ops_ScatterUpdate_init_7b151e86},
-    {"init __init__(scope: Scope ref const keep lends, ref: Input const keep copied, indices: Input const keep copied, updates: Input const keep copied)", bw_ops_ScatterUpdate_init_8047b82b},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_ScatterUpdate_to_Output_5b529502},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_ScatterUpdate_operator_b3a59d79},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_ScatterUpdate_to_Input_09eddf02},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_ScatterUpdate_operator_e6d7af5c},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_ScatterUpdate_node_d1d5a357},
-    {"def UseLocking(x: bool) -> ops.ScatterUpdate.Attrs", bw_ops_ScatterUpdate_UseLocking_b21d0216},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::ScatterUpdate, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_ScatterUpdate_set_operation_ab33aad8},
-    {"get output_ref(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::ScatterUpdate, output_ref)},
-    {"set output_ref(self: Self ref, value: Output const keep copied) | field", bw_ops_ScatterUpdate_set_output_ref_3c8389ca},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_ScatterUpdate_assign_db79ea29},
-    {"value _offsets='operation:0,output_ref:32'"},
-    {},
-};
-
-// class tensorflow::ops::ScatterUpdate::Attrs
-static void bw_ops_ScatterUpdate_Attrs_type_6f92fd89(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ScatterUpdate::Attrs)); bw[0].n = sizeof(tensorflow::ops::ScatterUpdate::Attrs); }
-static void bw_ops_ScatterUpdate_Attrs_destroy_dc5bfd45(void* bw) { delete static_cast<tensorflow::ops::ScatterUpdate::Attrs*>(bw); }
-static void bw_ops_ScatterUpdate_Attrs_copy_a897c4d6(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterUpdate::Attrs(*static_cast<tensorflow::ops::ScatterUpdate::Attrs const*>(bw[1].p)); }
-static void bw_ops_ScatterUpdate_Attrs_init_a37edc8f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterUpdate::Attrs{static_cast<bool>(bw[1].i)}; }
-static void bw_ops_ScatterUpdate_Attrs_init_dfc9f146(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterUpdate::Attrs(); }
-static void bw_ops_ScatterUpdate_Attrs_UseLocking_bc717287(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScatterUpdate::Attrs(static_cast<tensorflow::ops::ScatterUpdate::Attrs*>(bw[1].p)->UseLocking(static_cast<bool>(bw[2].i))); }
-static void bw_ops_ScatterUpdate_Attrs_assign_8b49dc52(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ScatterUpdate::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::ScatterUpdate::Attrs const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_ScatterUpdate_Attrs_table_48d5377f[] = {
-    {"class ops.ScatterUpdate.Attrs | trivial pointerapi"},
-    {"@type", bw_ops_ScatterUpdate_Attrs_type_6f92fd89},
-    {"@destroy", bw_ops_ScatterUpdate_Attrs_destroy_dc5bfd45},
-    {"@copy", bw_ops_ScatterUpdate_Attrs_copy_a897c4d6},
-    {"init __init__(use_locking_: bool)", bw_ops_ScatterUpdate_Attrs_init_a37edc8f},
-    {"init __init__()", bw_ops_ScatterUpdate_Attrs_init_dfc9f146},
-    {"method UseLocking(self: Self ref, x: bool) -> ops.ScatterUpdate.Attrs", bw_ops_ScatterUpdate_Attrs_UseLocking_bc717287},
-    {"get use_locking_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::ScatterUpdate::Attrs, use_locking_)},
-    {"set use_locking_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::ScatterUpdate::Attrs, use_locking_)},
-    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_ScatterUpdate_Attrs_assign_8b49dc52},
-    {"value _offsets='use_locking_:0'"},
-    {},
-};
-
-// class tensorflow::ops::TemporaryVariable
-static void bw_ops_TemporaryVariable_type_dc832ae8(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::TemporaryVariable)); bw[0].n = sizeof(tensorflow::ops::TemporaryVariable); }
-static void bw_ops_TemporaryVariable_destroy_0b9bf240(void* bw) { delete static_cast<tensorflow::ops::TemporaryVariable*>(bw); }
-static void bw_ops_TemporaryVariable_copy_1b8613b7(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TemporaryVariable(*static_cast<tensorflow::ops::TemporaryVariable const*>(bw[1].p)); }
-static void bw_ops_TemporaryVariable_init_08527956(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::TemporaryVariable(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::PartialTensorShape const*>(bw[2].p), static_cast<tensorflow::DataType>(bw[3].i), *static_cast<tensorflow::ops::TemporaryVariable::Attrs const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_TemporaryVariable_init_012fc96a(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::TemporaryVariable(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::PartialTensorShape const*>(bw[2].p), static_cast<tensorflow::DataType>(bw[3].i)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_TemporaryVariable_to_Output_ce47db9b(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::TemporaryVariable const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_TemporaryVariable_operator_7695ef19(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::TemporaryVariable const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_TemporaryVariable_to_Input_397eb142(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::TemporaryVariable const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_TemporaryVariable_operator_6c9e71e4(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::TemporaryVariable const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_TemporaryVariable_node_cd2dd3a9(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::TemporaryVariable const*>(bw[1].p)->node()); }
-static void bw_ops_TemporaryVariable_VarName_6fd99559(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TemporaryVariable::Attrs((tensorflow::ops::TemporaryVariable::VarName)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
-static void bw_ops_TemporaryVariable_set_operation_260692ce(bwrt::Slot* bw) { static_cast<tensorflow::ops::TemporaryVariable*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_TemporaryVariable_set_ref_b3adc335(bwrt::Slot* bw) { static_cast<tensorflow::ops::TemporaryVariable*>(bw[1].p)->ref = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_TemporaryVariable_assign_3cf5881b(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::TemporaryVariable*>(bw[1].p)) = (*static_cast<tensorflow::ops::TemporaryVariable const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_TemporaryVariable_table_e42fac65[] = {
-    {"class ops.TemporaryVariable | points pointerapi"},
-    {"@type", bw_ops_TemporaryVariable_type_dc832ae8},
-    {"@destroy", bw_ops_TemporaryVariable_destroy_0b9bf240},
-    {"@copy", bw_ops_TemporaryVariable_copy_1b8613b7},
-    {"init __init__(scope: Scope ref const keep lends, shape: PartialTensorShape const, dtype: DataType, attrs: ops.TemporaryVariable.Attrs ref const keep)", bw_ops_TemporaryVariable_init_08527956},
-    {"init __init__(scope: Scope ref const keep lends, shape: PartialTensorShape const, dtype: DataType)", bw_ops_TemporaryVariable_init_012fc96a},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_TemporaryVariable_to_Output_ce47db9b},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_TemporaryVariable_operator_7695ef19},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_TemporaryVariable_to_Input_397eb142},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_TemporaryVariable_operator_6c9e71e4},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_TemporaryVariable_node_cd2dd3a9},
-    {"def VarName(x: strview lends) -> ops.TemporaryVariable.Attrs", bw_ops_TemporaryVariable_VarName_6fd99559},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::TemporaryVariable, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_TemporaryVariable_set_operation_260692ce},
-    {"get ref(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::TemporaryVariable, ref)},
-    {"set ref(self: Self ref, value: Output const keep copied) | field", bw_ops_TemporaryVariable_set_ref_b3adc335},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_TemporaryVariable_assign_3cf5881b},
-    {"value _offsets='operation:0,ref:32'"},
-    {},
-};
-
-// class tensorflow::ops::TemporaryVariable::Attrs
-static void bw_ops_TemporaryVariable_Attrs_type_d59dc6fd(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::TemporaryVariable::Attrs)); bw[0].n = sizeof(tensorflow::ops::TemporaryVariable::Attrs); }
-static void bw_ops_TemporaryVariable_Attrs_destroy_0ab35095(void* bw) { delete static_cast<tensorflow::ops::TemporaryVariable::Attrs*>(bw); }
-static void bw_ops_TemporaryVariable_Attrs_copy_1298ffa2(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TemporaryVariable::Attrs(*static_cast<tensorflow::ops::TemporaryVariable::Attrs const*>(bw[1].p)); }
-static void bw_ops_TemporaryVariable_Attrs_init_d626c141(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TemporaryVariable::Attrs{std::string_view(static_cast<const char*>(bw[1].p), bw[1].n)}; }
-static void bw_ops_TemporaryVariable_Attrs_init_a169a63d(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TemporaryVariable::Attrs(); }
-static void bw_ops_TemporaryVariable_Attrs_VarName_e30ef0f0(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TemporaryVariable::Attrs(static_cast<tensorflow::ops::TemporaryVariable::Attrs*>(bw[1].p)->VarName(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
-static void bw_ops_TemporaryVariable_Attrs_get_var_name_1537f8cb(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::TemporaryVariable::Attrs*>(bw[1].p)->var_name_); }
-static void bw_ops_TemporaryVariable_Attrs_set_var_name_ac5c8e80(bwrt::Slot* bw) { static_cast<tensorflow::ops::TemporaryVariable::Attrs*>(bw[1].p)->var_name_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
-static void bw_ops_TemporaryVariable_Attrs_assign_41c68021(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::TemporaryVariable::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::TemporaryVariable::Attrs const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_TemporaryVariable_Attrs_table_74fa42af[] = {
-    {"class ops.TemporaryVariable.Attrs | points handle trivial pointerapi"},
-    {"@type", bw_ops_TemporaryVariable_Attrs_type_d59dc6fd},
-    {"@destroy", bw_ops_TemporaryVariable_Attrs_destroy_0ab35095},
-    {"@copy", bw_ops_TemporaryVariable_Attrs_copy_1298ffa2},
-    {"init __init__(var_name_: strview keep)", bw_ops_TemporaryVariable_Attrs_init_d626c141},
-    {"init __init__()", bw_ops_TemporaryVariable_Attrs_init_a169a63d},
-    {"method VarName(self: Self ref, x: strview lends) -> ops.TemporaryVariable.Attrs", bw_ops_TemporaryVariable_Attrs_VarName_e30ef0f0},
-    {"get var_name_(self: Self ref const) -> strview | field", bw_ops_TemporaryVariable_Attrs_get_var_name_1537f8cb},
-    {"set var_name_(self: Self ref, value: strview keep) | field", bw_ops_TemporaryVariable_Attrs_set_var_name_ac5c8e80},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_TemporaryVariable_Attrs_assign_41c68021},
-    {"value _offsets='var_name_:0'"},
-    {},
-};
-
-// class tensorflow::ops::UniformCandidateSampler
-static void bw_ops_UniformCandidateSampler_type_9ccb51e9(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::UniformCandidateSampler)); bw[0].n = sizeof(tensorflow::ops::UniformCandidateSampler); }
-static void bw_ops_UniformCandidateSampler_destroy_60ff0d29(void* bw) { delete static_cast<tensorflow::ops::UniformCandidateSampler*>(bw); }
-static void bw_ops_UniformCandidateSampler_copy_5bce68b6(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::UniformCandidateSampler(*static_cast<tensorflow::ops::UniformCandidateSampler const*>(bw[1].p)); }
-static void bw_ops_UniformCandidateSampler_init_75be2ec7(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::UniformCandidateSampler(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), static_cast<long>(bw[3].i), static_cast<long>(bw[4].i), static_cast<bool>(bw[5].i), static_cast<long>(bw[6].i), *static_cast<tensorflow::ops::UniformCandidateSampler::Attrs const*>(bw[7].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_UniformCandidateSampler_init_43600e8a(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::UniformCandidateSampler(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), static_cast<long>(bw[3].i), static_cast<long>(bw[4].i), static_cast<bool>(bw[5].i), static_cast<long>(bw[6].i)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_UniformCandidateSampler_Seed_e6e069e5(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::UniformCandidateSampler::Attrs((tensorflow::ops::UniformCandidateSampler::Seed)(static_cast<long>(bw[1].i))); }
-static void bw_ops_UniformCandidateSampler_Seed2_a5cb5473(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::UniformCandidateSampler::Attrs((tensorflow::ops::UniformCandidateSampler::Seed2)(static_cast<long>(bw[1].i))); }
-static void bw_ops_UniformCandidateSampler_set_operation_870bff4f(bwrt::Slot* bw) { static_cast<tensorflow::ops::UniformCandidateSampler*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_UniformCandidateSampler_set_sampled_candidates_36b11a61(bwrt::Slot* bw) { static_cast<tensorflow::ops::UniformCandidateSampler*>(bw[1].p)->sampled_candidates = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_UniformCandidateSampler_set_true_expected_count_10e45935(bwrt::Slot* bw) { static_cast<tensorflow::ops::UniformCandidateSampler*>(bw[1].p)->true_expected_count = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_UniformCandidateSampler_set_sampled_expected_count_49854f12(bwrt::Slot* bw) { static_cast<tensorflow::ops::UniformCandidateSampler*>(bw[1].p)->sampled_expected_count = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_UniformCandidateSampler_assign_c092e68a(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::UniformCandidateSampler*>(bw[1].p)) = (*static_cast<tensorflow::ops::UniformCandidateSampler const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_UniformCandidateSampler_table_337aad56[] = {
-    {"class ops.UniformCandidateSampler | points pointerapi"},
-    {"@type", bw_ops_UniformCandidateSampler_type_9ccb51e9},
-    {"@destroy", bw_ops_UniformCandidateSampler_destroy_60ff0d29},
-    {"@copy", bw_ops_UniformCandidateSampler_copy_5bce68b6},
-    {"init __init__(scope: Scope ref const keep lends, true_classes: Input const keep copied, num_true: i64, num_sampled: i64, unique: bool, range_max: i64, attrs: ops.UniformCandidateSampler.Attrs ref const keep)", bw_ops_UniformCandidateSampler_init_75be2ec7},
-    {"init __init__(scope: Scope ref const keep lends, true_classes: Input const keep copied, num_true: i64, num_sampled: i64, unique: bool, range_max: i64)", bw_ops_UniformCandidateSampler_init_43600e8a},
-    {"def Seed(x: i64) -> ops.UniformCandidateSampler.Attrs", bw_ops_UniformCandidateSampler_Seed_e6e069e5},
-    {"def Seed2(x: i64) -> ops.UniformCandidateSampler.Attrs", bw_ops_UniformCandidateSampler_Seed2_a5cb5473},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::UniformCandidateSampler, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_UniformCandidateSampler_set_operation_870bff4f},
-    {"get sampled_candidates(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::UniformCandidateSampler, sampled_candidates)},
-    {"set sampled_candidates(self: Self ref, value: Output const keep copied) | field", bw_ops_UniformCandidateSampler_set_sampled_candidates_36b11a61},
-    {"get true_expected_count(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::UniformCandidateSampler, true_expected_count)},
-    {"set true_expected_count(self: Self ref, value: Output const keep copied) | field", bw_ops_UniformCandidateSampler_set_true_expected_count_10e45935},
-    {"get sampled_expected_count(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::UniformCandidateSampler, sampled_expected_count)},
-    {"set sampled_expected_count(self: Self ref, value: Output const keep copied) | field", bw_ops_UniformCandidateSampler_set_sampled_expected_count_49854f12},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_UniformCandidateSampler_assign_c092e68a},
-    {"value _offsets='operation:0,sampled_candidates:32,true_expected_count:72,sampled_expected_count:112'"},
-    {},
-};
-
-// class tensorflow::ops::UniformCandidateSampler::Attrs
-static void bw_ops_UniformCandidateSampler_Attrs_type_bef93994(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::UniformCandidateSampler::Attrs)); bw[0].n = sizeof(tensorflow::ops::UniformCandidateSampler::Attrs); }
-static void bw_ops_UniformCandidateSampler_Attrs_destroy_1fea8d1e(void* bw) { delete static_cast<tensorflow::ops::UniformCandidateSampler::Attrs*>(bw); }
-static void bw_ops_UniformCandidateSampler_Attrs_copy_79fc00cb(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::UniformCandidateSampler::Attrs(*static_cast<tensorflow::ops::UniformCandidateSampler::Attrs const*>(bw[1].p)); }
-static void bw_ops_UniformCandidateSampler_Attrs_init_90880587(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::UniformCandidateSampler::Attrs{static_cast<long>(bw[1].i), static_cast<long>(bw[2].i)}; }
-static void bw_ops_UniformCandidateSampler_Attrs_init_99258e92(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::UniformCandidateSampler::Attrs(); }
-static void bw_ops_UniformCandidateSampler_Attrs_Seed_21edf362(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::UniformCandidateSampler::Attrs(static_cast<tensorflow::ops::UniformCandidateSampler::Attrs*>(bw[1].p)->Seed(static_cast<long>(bw[2].i))); }
-static void bw_ops_UniformCandidateSampler_Attrs_Seed2_a5e761b2(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::UniformCandidateSampler::Attrs(static_cast<tensorflow::ops::UniformCandidateSampler::Attrs*>(bw[1].p)->Seed2(static_cast<long>(bw[2].i))); }
-static void bw_ops_UniformCandidateSampler_Attrs_assign_06cc4d95(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::UniformCandidateSampler::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::UniformCandidateSampler::Attrs const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_UniformCandidateSampler_Attrs_table_37e7e9a3[] = {
-    {"class ops.UniformCandidateSampler.Attrs | trivial pointerapi"},
-    {"@type", bw_ops_UniformCandidateSampler_Attrs_type_bef93994},
-    {"@destroy", bw_ops_UniformCandidateSampler_Attrs_destroy_1fea8d1e},
-    {"@copy", bw_ops_UniformCandidateSampler_Attrs_copy_79fc00cb},
-    {"init __init__(seed_: i64, seed2_: i64)", bw_ops_UniformCandidateSampler_Attrs_init_90880587},
-    {"init __init__()", bw_ops_UniformCandidateSampler_Attrs_init_99258e92},
-    {"method Seed(self: Self ref, x: i64) -> ops.UniformCandidateSampler.Attrs", bw_ops_UniformCandidateSampler_Attrs_Seed_21edf362},
-    {"method Seed2(self: Self ref, x: i64) -> ops.UniformCandidateSampler.Attrs", bw_ops_UniformCandidateSampler_Attrs_Seed2_a5e761b2},
-    {"get seed_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::UniformCandidateSampler::Attrs, seed_)},
-    {"set seed_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::UniformCandidateSampler::Attrs, seed_)},
-    {"get seed2_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::UniformCandidateSampler::Attrs, seed2_)},
-    {"set seed2_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::UniformCandidateSampler::Attrs, seed2_)},
-    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_UniformCandidateSampler_Attrs_assign_06cc4d95},
-    {"value _offsets='seed_:0,seed2_:8'"},
-    {},
-};
-
-// class tensorflow::ops::Variable
-static void bw_ops_Variable_type_340734af(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Variable)); bw[0].n = sizeof(tensorflow::ops::Variable); }
-static void bw_ops_Variable_destroy_03dc4103(void* bw) { delete static_cast<tensorflow::ops::Variable*>(bw); }
-static void bw_ops_Variable_copy_f3020df0(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Variable(*static_cast<tensorflow::ops::Variable const*>(bw[1].p)); }
-static void bw_ops_Variable_init_77007bd9(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Variable(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::PartialTensorShape const*>(bw[2].p), static_cast<tensorflow::DataType>(bw[3].i), *static_cast<tensorflow::ops::Variable::Attrs const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_Variable_init_24b87ef6(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Variable(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::PartialTensorShape const*>(bw[2].p), static_cast<tensorflow::DataType>(bw[3].i)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_Variable_to_Output_b2bba96d(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Variable const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_Variable_operator_320d2d18(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Variable const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_Variable_to_Input_441ac0f0(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Variable const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_Variable_operator_f0710388(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Variable const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_Variable_node_ba5bfd3d(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::Variable const*>(bw[1].p)->node()); }
-static void bw_ops_Variable_Container_d0fd8eb9(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Variable::Attrs((tensorflow::ops::Variable::Container)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
-static void bw_ops_Variable_SharedName_6d534783(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Variable::Attrs((tensorflow::ops::Variable::SharedName)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
-static void bw_ops_Variable_set_operation_e07cebe3(bwrt::Slot* bw) { static_cast<tensorflow::ops::Variable*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_Variable_set_ref_cf049a43(bwrt::Slot* bw) { static_cast<tensorflow::ops::Variable*>(bw[1].p)->ref = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_Variable_assign_7a5ca4a4(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Variable*>(bw[1].p)) = (*static_cast<tensorflow::ops::Variable const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_Variable_table_cf4c67c4[] = {
-    {"class ops.Variable | points pointerapi"},
-    {"@type", bw_ops_Variable_type_340734af},
-    {"@destroy", bw_ops_Variable_destroy_03dc4103},
-    {"@copy", bw_ops_Variable_copy_f3020df0},
-    {"init __init__(scope: Scope ref const keep lends, shape: PartialTensorShape const, dtype: DataType, attrs: ops.Variable.Attrs ref const keep)", bw_ops_Variable_init_77007bd9},
-    {"init __init__(scope: Scope ref const keep lends, shape: PartialTensorShape const, dtype: DataType)", bw_ops_Variable_init_24b87ef6},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_Variable_to_Output_b2bba96d},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_Variable_operator_320d2d18},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_Variable_to_Input_441ac0f0},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_Variable_operator_f0710388},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_Variable_node_ba5bfd3d},
-    {"def Container(x: strview lends) -> ops.Variable.Attrs", bw_ops_Variable_Container_d0fd8eb9},
-    {"def SharedName(x: strview lends) -> ops.Variable.Attrs", bw_ops_Variable_SharedName_6d534783},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::Variable, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_Variable_set_operation_e07cebe3},
-    {"get ref(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::Variable, ref)},
-    {"set ref(self: Self ref, value: Output const keep copied) | field", bw_ops_Variable_set_ref_cf049a43},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_Variable_assign_7a5ca4a4},
-    {"value _offsets='operation:0,ref:32'"},
-    {},
-};
-
-// class tensorflow::ops::Variable::Attrs
-static void bw_ops_Variable_Attrs_type_ddda75be(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Variable::Attrs)); bw[0].n = sizeof(tensorflow::ops::Variable::Attrs); }
-static void bw_ops_Variable_Attrs_destroy_dcc86baf(void* bw) { delete static_cast<tensorflow::ops::Variable::Attrs*>(bw); }
-static void bw_ops_Variable_Attrs_copy_1adf4ce1(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Variable::Attrs(*static_cast<tensorflow::ops::Variable::Attrs const*>(bw[1].p)); }
-static void bw_ops_Variable_Attrs_init_64cc0597(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Variable::Attrs{std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), std::string_view(static_cast<const char*>(bw[2].p), bw[2].n)}; }
-static void bw_ops_Variable_Attrs_init_b6610081(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Variable::Attrs(); }
-static void bw_ops_Variable_Attrs_Container_6228a74b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Variable::Attrs(static_cast<tensorflow::ops::Variable::Attrs*>(bw[1].p)->Container(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
-static void bw_ops_Variable_Attrs_SharedName_d6740e65(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Variable::Attrs(static_cast<tensorflow::ops::Variable::Attrs*>(bw[1].p)->SharedName(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
-static void bw_ops_Variable_Attrs_get_container_bb96428b(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::Variable::Attrs*>(bw[1].p)->container_); }
-static void bw_ops_Variable_Attrs_set_container_e7a2135b(bwrt::Slot* bw) { static_cast<tensorflow::ops::Variable::Attrs*>(bw[1].p)->container_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
-static void bw_ops_Variable_Attrs_get_shared_name_35f75525(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::Variable::Attrs*>(bw[1].p)->shared_name_); }
-static void bw_ops_Variable_Attrs_set_shared_name_a72a4613(bwrt::Slot* bw) { static_cast<tensorflow::ops::Variable::Attrs*>(bw[1].p)->shared_name_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
-static void bw_ops_Variable_Attrs_assign_ebcd5121(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Variable::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::Variable::Attrs const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_Variable_Attrs_table_25f4a8c2[] = {
-    {"class ops.Variable.Attrs | points handle trivial pointerapi"},
-    {"@type", bw_ops_Variable_Attrs_type_ddda75be},
-    {"@destroy", bw_ops_Variable_Attrs_destroy_dcc86baf},
-    {"@copy", bw_ops_Variable_Attrs_copy_1adf4ce1},
-    {"init __init__(container_: strview keep, shared_name_: strview keep)", bw_ops_Variable_Attrs_init_64cc0597},
-    {"init __init__()", bw_ops_Variable_Attrs_init_b6610081},
-    {"method Container(self: Self ref, x: strview lends) -> ops.Variable.Attrs", bw_ops_Variable_Attrs_Container_6228a74b},
-    {"method SharedName(self: Self ref, x: strview lends) -> ops.Variable.Attrs", bw_ops_Variable_Attrs_SharedName_d6740e65},
-    {"get container_(self: Self ref const) -> strview | field", bw_ops_Variable_Attrs_get_container_bb96428b},
-    {"set container_(self: Self ref, value: strview keep) | field", bw_ops_Variable_Attrs_set_container_e7a2135b},
-    {"get shared_name_(self: Self ref const) -> strview | field", bw_ops_Variable_Attrs_get_shared_name_35f75525},
-    {"set shared_name_(self: Self ref, value: strview keep) | field", bw_ops_Variable_Attrs_set_shared_name_a72a4613},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_Variable_Attrs_assign_ebcd5121},
-    {"value _offsets='container_:0,shared_name_:16'"},
-    {},
-};
+  {"sequence google::protobuf::RepeatedPtrField<tensorflow::TrackableObjectGraph_TrackableObject>(item: "
+      "TrackableObjectGraph_TrackableObject) | stable unnamed pointer_api"},
+  {"@destroy", bw_ensorflow_TrackableObjectGraph_TrackableObject_destroy_6722be10},
+  {"@type", bw_ensorflow_TrackableObjectGraph_TrackableObject_type_9083ce7a},
+  {"@size", bw_ensorflow_TrackableObjectGraph_TrackableObject_size_7f2dc023},
+  {"@at", bw_ensorflow_TrackableObjectGraph_TrackableObject_at_71c4d20c},
+  {"@each", bw_ensorflow_TrackableObjectGraph_TrackableObject_each_f3606c5c},
+  {"@new", bw_ensorflow_TrackableObjectGraph_TrackableObject_new_50d6553e},
+  {"@set", bw_ensorflow_TrackableObjectGraph_TrackableObject_set_d98889bf},
+  {"@append", bw_ensorflow_TrackableObjectGraph_TrackableObject_append_bac730b7},
+  {"@sink", bw_ensorflow_TrackableObjectGraph_TrackableObject_sink_fa81e601},
+  {"@erase", bw_ensorflow_TrackableObjectGraph_TrackableObject_erase_9b7660fe},
+  {"@clear", bw_ensorflow_TrackableObjectGraph_TrackableObject_clear_07bccedf},
+  {},
+};
+
+// ---- optional std::optional<tensorflow::ManagedStackTrace>
+
+static void bw_optional_tensorflow_ManagedStackTrace_destroy_0296752a(void* bw_object) {
+  delete static_cast<::std::optional<::tensorflow::ManagedStackTrace>*>(bw_object);
+}
+
+static void bw_optional_tensorflow_ManagedStackTrace_new_eb75ce9e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::optional<::tensorflow::ManagedStackTrace>();
+}
+
+static void bw_optional_tensorflow_ManagedStackTrace_make_aec0081b(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::optional<::tensorflow::ManagedStackTrace>(*static_cast<const ::tensorflow::ManagedStackTrace*>(bw_slots[1].p));
+}
+
+static void bw_optional_tensorflow_ManagedStackTrace_each_250d6c2f(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::optional<::tensorflow::ManagedStackTrace>*>(bw_slots[1].p);
+  if (self) {
+    bw_slots[0].p = bwrt::address(*self);
+    bwrt::visit(bw_slots, 0);
+  }
+}
 
-// optional std::optional<tensorflow::ManagedStackTrace>
-static void bw_optional_tensorflow_ManagedStackTrace_destroy_b82766e0(void* bw) { delete static_cast<std::optional<tensorflow::ManagedStackTrace>*>(bw); }
-static void bw_optional_tensorflow_ManagedStackTrace_new_e978ae27(bwrt::Slot* bw) { bw[0].p = new std::optional<tensorflow::ManagedStackTrace>(); }
-static void bw_optional_tensorflow_ManagedStackTrace_make_6953aee9(bwrt::Slot* bw) { bw[0].p = new std::optional<tensorflow::ManagedStackTrace>(*static_cast<tensorflow::ManagedStackTrace const*>(bw[1].p)); }
-static void bw_optional_tensorflow_ManagedStackTrace_each_2e268f12(bwrt::Slot* bw) { if (auto& self = *static_cast<std::optional<tensorflow::ManagedStackTrace>*>(bw[1].p)) { bw[0].p = bwrt::address(*self); bwrt::visit(bw, 0); } }
 static constexpr bwrt::Entry bw_optional_tensorflow_ManagedStackTrace_table_b8a95ab7[] = {
-    {"optional optional<tensorflow::ManagedStackTrace>(value: ManagedStackTrace keep) | unnamed"},
-    {"@destroy", bw_optional_tensorflow_ManagedStackTrace_destroy_b82766e0},
-    {"@new", bw_optional_tensorflow_ManagedStackTrace_new_e978ae27},
-    {"@make", bw_optional_tensorflow_ManagedStackTrace_make_6953aee9},
-    {"@each", bw_optional_tensorflow_ManagedStackTrace_each_2e268f12},
-    {},
+  {"optional optional<tensorflow::ManagedStackTrace>(value: ManagedStackTrace keep) | unnamed"},
+  {"@destroy", bw_optional_tensorflow_ManagedStackTrace_destroy_0296752a},
+  {"@new", bw_optional_tensorflow_ManagedStackTrace_new_eb75ce9e},
+  {"@make", bw_optional_tensorflow_ManagedStackTrace_make_aec0081b},
+  {"@each", bw_optional_tensorflow_ManagedStackTrace_each_250d6c2f},
+  {},
 };
 
-// class google::protobuf::Message
-static void bw_protobuf_Message_type_55ec5545(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::Message)); bw[0].n = sizeof(google::protobuf::Message); }
-static void bw_protobuf_Message_destroy_583a4034(void* bw) { delete static_cast<google::protobuf::Message*>(bw); }
-static void bw_protobuf_Message_dynamic_4df2b557(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<google::protobuf::Message*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<google::protobuf::Message*>(bw[1].p))); }
-static void* bw_protobuf_Message_base_ea261d3c(void* bw) { return static_cast<google::protobuf::MessageLite*>(static_cast<google::protobuf::Message*>(bw)); }
-static void* bw_protobuf_Message_downcast_fc907e56(void* bw) { return dynamic_cast<google::protobuf::Message*>(static_cast<google::protobuf::MessageLite*>(bw)); }
-static void bw_protobuf_Message_New_8e0467c9(bwrt::Slot* bw) { auto&& result = static_cast<google::protobuf::Message const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
-static void bw_protobuf_Message_New_1bc51973(bwrt::Slot* bw) { auto&& result = static_cast<google::protobuf::Message const*>(bw[1].p)->New(); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
-static void bw_protobuf_Message_CopyFrom_0328f7e8(bwrt::Slot* bw) { auto&& self = *static_cast<google::protobuf::Message*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
-static void bw_protobuf_Message_MergeFrom_721f3989(bwrt::Slot* bw) { auto&& self = *static_cast<google::protobuf::Message*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_protobuf_Message_CheckInitialized_1b5e4e3f(bwrt::Slot* bw) { static_cast<google::protobuf::Message const*>(bw[1].p)->CheckInitialized(); }
-static void bw_protobuf_Message_FindInitializationErrors_4e84ab8c(bwrt::Slot* bw) { static_cast<google::protobuf::Message const*>(bw[1].p)->FindInitializationErrors(static_cast<std::vector<std::string>*>(bw[2].p)); }
-static void bw_protobuf_Message_InitializationErrorString_67eba630(bwrt::Slot* bw) { new (bw[0].p) std::string(static_cast<google::protobuf::Message const*>(bw[1].p)->InitializationErrorString()); }
-static void bw_protobuf_Message_DiscardUnknownFields_1fc2fbd3(bwrt::Slot* bw) { static_cast<google::protobuf::Message*>(bw[1].p)->DiscardUnknownFields(); }
-static void bw_protobuf_Message_SpaceUsedLong_4f83a1bb(bwrt::Slot* bw) { bw[0].u = static_cast<google::protobuf::Message const*>(bw[1].p)->SpaceUsedLong(); }
-static void bw_protobuf_Message_SpaceUsed_a191c851(bwrt::Slot* bw) { bw[0].i = static_cast<google::protobuf::Message const*>(bw[1].p)->SpaceUsed(); }
-static void bw_protobuf_Message_DebugString_0d3e6b4a(bwrt::Slot* bw) { new (bw[0].p) std::string(static_cast<google::protobuf::Message const*>(bw[1].p)->DebugString()); }
-static void bw_protobuf_Message_ShortDebugString_bc326cd4(bwrt::Slot* bw) { new (bw[0].p) std::string(static_cast<google::protobuf::Message const*>(bw[1].p)->ShortDebugString()); }
-static void bw_protobuf_Message_Utf8DebugString_e896db53(bwrt::Slot* bw) { new (bw[0].p) std::string(static_cast<google::protobuf::Message const*>(bw[1].p)->Utf8DebugString()); }
-static void bw_protobuf_Message_PrintDebugString_2c4c3f76(bwrt::Slot* bw) { static_cast<google::protobuf::Message const*>(bw[1].p)->PrintDebugString(); }
-static void bw_protobuf_Message_Clear_9f5da736(bwrt::Slot* bw) { static_cast<google::protobuf::Message*>(bw[1].p)->Clear(); }
-static void bw_protobuf_Message_ByteSizeLong_c42bf28e(bwrt::Slot* bw) { bw[0].u = static_cast<google::protobuf::Message const*>(bw[1].p)->ByteSizeLong(); }
-static void bw_protobuf_Message_GetDescriptor_67788ecd(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<google::protobuf::Message const*>(bw[1].p)->GetDescriptor()); }
-static void bw_protobuf_Message_GetReflection_7f807538(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<google::protobuf::Message const*>(bw[1].p)->GetReflection()); }
-static void bw_protobuf_Message_eq_31f6fa69(bwrt::Slot* bw) { bw[0].i = ::protobuf_adapters::of_messages::__eq__(*static_cast<google::protobuf::Message const*>(bw[1].p), *static_cast<google::protobuf::Message const*>(bw[2].p)); }
-static void bw_protobuf_Message_str_16fb6107(bwrt::Slot* bw) { new (bw[0].p) std::string(::protobuf_adapters::of_messages::__str__(*static_cast<google::protobuf::Message const*>(bw[1].p))); }
-static void bw_protobuf_Message_proto_file_f51a2df8(bwrt::Slot* bw) { new (bw[0].p) std::string(::protobuf_adapters::of_messages::proto_file(*static_cast<google::protobuf::Message const*>(bw[1].p))); }
-static void bw_protobuf_Message_GetMaybeArenaPointer_81dd1d13(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_messages::GetMaybeArenaPointer(*static_cast<google::protobuf::Message const*>(bw[1].p))); }
-static void bw_protobuf_Message_InternalSerializeWithCachedSizesToArray_a3d23acd(bwrt::Slot* bw) { auto&& self = *static_cast<google::protobuf::Message const*>(bw[1].p); auto&& target = static_cast<bwrt::Pointer<unsigned char>>(bw[2].p); if (bw[2].n < static_cast<std::size_t>(self.ByteSizeLong())) bwrt::fail("ValueError", "the buffer `target` is too short"); auto&& result = ::protobuf_adapters::of_messages::InternalSerializeWithCachedSizesToArray(static_cast<decltype(self)>(self), static_cast<decltype(target)>(target)); bw[0].i = (bwrt::Same<long>)(result - target); }
+// ---- class google::protobuf::Message
+
+static void bw_protobuf_Message_type_2ad8a0b4(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::google::protobuf::Message));
+  bw_slots[0].n = sizeof(::google::protobuf::Message);
+}
+
+static void bw_protobuf_Message_destroy_fbd4cbb5(void* bw_object) {
+  delete static_cast<::google::protobuf::Message*>(bw_object);
+}
+
+static void bw_protobuf_Message_dynamic_f038f518(bwrt::Slot* bw_slots) {
+  auto* self = static_cast<::google::protobuf::Message*>(bw_slots[1].p);
+  bw_slots[0].p = dynamic_cast<void*>(self);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(&typeid(*self));
+}
+
+static void* bw_protobuf_Message_base_54852675(void* bw_object) {
+  return static_cast<::google::protobuf::MessageLite*>(static_cast<::google::protobuf::Message*>(bw_object));
+}
+
+static void* bw_protobuf_Message_downcast_47f4b9a8(void* bw_object) {
+  return dynamic_cast<::google::protobuf::Message*>(static_cast<::google::protobuf::MessageLite*>(bw_object));
+}
+
+static void bw_protobuf_Message_New_8e0467c9(bwrt::Slot* bw_slots) {
+  auto&& result = (*static_cast<const ::google::protobuf::Message*>(bw_slots[1].p)).New(
+      static_cast<::google::protobuf::Arena*>(bw_slots[2].p));
+  bw_slots[0].n = result && (!result->GetArena());
+  bw_slots[0].p = bwrt::pointer(static_cast<decltype(result)>(result));
+}
+
+static void bw_protobuf_Message_New_1bc51973(bwrt::Slot* bw_slots) {
+  auto&& result = (*static_cast<const ::google::protobuf::Message*>(bw_slots[1].p)).New();
+  bw_slots[0].n = result && (!result->GetArena());
+  bw_slots[0].p = bwrt::pointer(static_cast<decltype(result)>(result));
+}
+
+static void bw_protobuf_Message_CopyFrom_0328f7e8(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::google::protobuf::Message*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::google::protobuf::Message*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_protobuf_Message_MergeFrom_721f3989(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::google::protobuf::Message*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::google::protobuf::Message*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_protobuf_Message_CheckInitialized_1b5e4e3f(bwrt::Slot* bw_slots) {
+  (*static_cast<const ::google::protobuf::Message*>(bw_slots[1].p)).CheckInitialized();
+}
+
+static void bw_protobuf_Message_FindInitializationErrors_4e84ab8c(bwrt::Slot* bw_slots) {
+  (*static_cast<const ::google::protobuf::Message*>(bw_slots[1].p)).FindInitializationErrors(
+      static_cast<::std::vector<::std::string>*>(bw_slots[2].p));
+}
+
+static void bw_protobuf_Message_InitializationErrorString_67eba630(bwrt::Slot* bw_slots) {
+  new (bw_slots[0].p) ::std::string((*static_cast<const ::google::protobuf::Message*>(bw_slots[1].p)).InitializationErrorString());
+}
+
+static void bw_protobuf_Message_DiscardUnknownFields_1fc2fbd3(bwrt::Slot* bw_slots) {
+  (*static_cast<::google::protobuf::Message*>(bw_slots[1].p)).DiscardUnknownFields();
+}
+
+static void bw_protobuf_Message_SpaceUsedLong_4f83a1bb(bwrt::Slot* bw_slots) {
+  bw_slots[0].u = (*static_cast<const ::google::protobuf::Message*>(bw_slots[1].p)).SpaceUsedLong();
+}
+
+static void bw_protobuf_Message_SpaceUsed_a191c851(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::google::protobuf::Message*>(bw_slots[1].p)).SpaceUsed();
+}
+
+static void bw_protobuf_Message_DebugString_0d3e6b4a(bwrt::Slot* bw_slots) {
+  new (bw_slots[0].p) ::std::string((*static_cast<const ::google::protobuf::Message*>(bw_slots[1].p)).DebugString());
+}
+
+static void bw_protobuf_Message_ShortDebugString_bc326cd4(bwrt::Slot* bw_slots) {
+  new (bw_slots[0].p) ::std::string((*static_cast<const ::google::protobuf::Message*>(bw_slots[1].p)).ShortDebugString());
+}
+
+static void bw_protobuf_Message_Utf8DebugString_e896db53(bwrt::Slot* bw_slots) {
+  new (bw_slots[0].p) ::std::string((*static_cast<const ::google::protobuf::Message*>(bw_slots[1].p)).Utf8DebugString());
+}
+
+static void bw_protobuf_Message_PrintDebugString_2c4c3f76(bwrt::Slot* bw_slots) {
+  (*static_cast<const ::google::protobuf::Message*>(bw_slots[1].p)).PrintDebugString();
+}
+
+static void bw_protobuf_Message_Clear_9f5da736(bwrt::Slot* bw_slots) {
+  (*static_cast<::google::protobuf::Message*>(bw_slots[1].p)).Clear();
+}
+
+static void bw_protobuf_Message_ByteSizeLong_c42bf28e(bwrt::Slot* bw_slots) {
+  bw_slots[0].u = (*static_cast<const ::google::protobuf::Message*>(bw_slots[1].p)).ByteSizeLong();
+}
+
+static void bw_protobuf_Message_GetDescriptor_67788ecd(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<const ::google::protobuf::Message*>(bw_slots[1].p)).GetDescriptor());
+}
+
+static void bw_protobuf_Message_GetReflection_7f807538(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<const ::google::protobuf::Message*>(bw_slots[1].p)).GetReflection());
+}
+
+static void bw_protobuf_Message_eq_31f6fa69(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = ::protobuf_adapters::of_messages::__eq__(*static_cast<const ::google::protobuf::Message*>(bw_slots[1].p),
+      *static_cast<const ::google::protobuf::Message*>(bw_slots[2].p));
+}
+
+static void bw_protobuf_Message_str_16fb6107(bwrt::Slot* bw_slots) {
+  new (bw_slots[0].p) ::std::string(
+      ::protobuf_adapters::of_messages::__str__(*static_cast<const ::google::protobuf::Message*>(bw_slots[1].p)));
+}
+
+static void bw_protobuf_Message_proto_file_f51a2df8(bwrt::Slot* bw_slots) {
+  new (bw_slots[0].p) ::std::string(
+      ::protobuf_adapters::of_messages::proto_file(*static_cast<const ::google::protobuf::Message*>(bw_slots[1].p)));
+}
+
+static void bw_protobuf_Message_GetMaybeArenaPointer_81dd1d13(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(
+      ::protobuf_adapters::of_messages::GetMaybeArenaPointer(*static_cast<const ::google::protobuf::Message*>(bw_slots[1].p)));
+}
+
+static void bw_protobuf_Message_InternalSerializeWithCachedSizesToArray_a3d23acd(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<const ::google::protobuf::Message*>(bw_slots[1].p);
+  auto&& target = static_cast<unsigned char*>(bw_slots[2].p);
+  if (bwrt::Extent(self.ByteSizeLong()).exceeds(bw_slots[2].n)) {
+    bwrt::fail("ValueError", "the buffer `target` is too short");
+  }
+  auto&& result = ::protobuf_adapters::of_messages::InternalSerializeWithCachedSizesToArray(static_cast<decltype(self)>(self),
+      static_cast<decltype(target)>(target));
+  bw_slots[0].i = (long)(result - target);
+}
+
 static constexpr bwrt::Entry bw_protobuf_Message_table_50443937[] = {
-    {"class protobuf.Message | private vdtor pointerapi mutates"},
-    {"@type", bw_protobuf_Message_type_55ec5545},
-    {"@destroy", bw_protobuf_Message_destroy_583a4034},
-    {"@dynamic", bw_protobuf_Message_dynamic_4df2b557},
-    {"@base protobuf.MessageLite", bw_protobuf_Message_base_ea261d3c},
-    {"@downcast protobuf.MessageLite", bw_protobuf_Message_downcast_fc907e56},
-    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends) -> protobuf.Message ptr owned optional", bw_protobuf_Message_New_8e0467c9},
-    {"method New(self: Self ref const detached) -> protobuf.Message ptr owned optional", bw_protobuf_Message_New_1bc51973},
-    {"method CopyFrom(self: Self ref recalls, source: Self ref const)", bw_protobuf_Message_CopyFrom_0328f7e8},
-    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_protobuf_Message_MergeFrom_721f3989},
-    {"method CheckInitialized(self: Self ref const)", bw_protobuf_Message_CheckInitialized_1b5e4e3f},
-    {"method FindInitializationErrors(self: Self ref const, errors: vector<string> out)", bw_protobuf_Message_FindInitializationErrors_4e84ab8c},
-    {"method InitializationErrorString(self: Self ref const) -> string", bw_protobuf_Message_InitializationErrorString_67eba630},
-    {"method DiscardUnknownFields(self: Self ref recalls)", bw_protobuf_Message_DiscardUnknownFields_1fc2fbd3},
-    {"method SpaceUsedLong(self: Self ref const) -> u64", bw_protobuf_Message_SpaceUsedLong_4f83a1bb},
-    {"method SpaceUsed(self: Self ref const) -> i32", bw_protobuf_Message_SpaceUsed_a191c851},
-    {"method DebugString(self: Self ref const) -> string", bw_protobuf_Message_DebugString_0d3e6b4a},
-    {"method ShortDebugString(self: Self ref const) -> string", bw_protobuf_Message_ShortDebugString_bc326cd4},
-    {"method Utf8DebugString(self: Self ref const) -> string", bw_protobuf_Message_Utf8DebugString_e896db53},
-    {"method PrintDebugString(self: Self ref const)", bw_protobuf_Message_PrintDebugString_2c4c3f76},
-    {"method Clear(self: Self ref recalls) | virtual", bw_protobuf_Message_Clear_9f5da736},
-    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_protobuf_Message_ByteSizeLong_c42bf28e},
-    {"method GetDescriptor(self: Self ref const) -> protobuf.Descriptor ptr const", bw_protobuf_Message_GetDescriptor_67788ecd},
-    {"method GetReflection(self: Self ref const) -> protobuf.Reflection ptr const", bw_protobuf_Message_GetReflection_7f807538},
-    {"method __eq__(self: Self ref const, other: Self ref const) -> bool | operator", bw_protobuf_Message_eq_31f6fa69},
-    {"method __str__(self: Self ref const) -> string", bw_protobuf_Message_str_16fb6107},
-    {"method proto_file(self: Self ref const) -> string", bw_protobuf_Message_proto_file_f51a2df8},
-    {"method GetMaybeArenaPointer(self: Self ref const) -> protobuf.Arena ptr", bw_protobuf_Message_GetMaybeArenaPointer_81dd1d13},
-    {"method InternalSerializeWithCachedSizesToArray(self: Self ref const, target: u8 buffer nonnull) -> i64", bw_protobuf_Message_InternalSerializeWithCachedSizesToArray_a3d23acd},
-    {"value __hash__=None"},
-    {},
+  {"class protobuf.Message | private mutates virtual_destructor pointer_api"},
+  {"@type", bw_protobuf_Message_type_2ad8a0b4},
+  {"@destroy", bw_protobuf_Message_destroy_fbd4cbb5},
+  {"@dynamic", bw_protobuf_Message_dynamic_f038f518},
+  {"@base protobuf.MessageLite", bw_protobuf_Message_base_54852675},
+  {"@downcast protobuf.MessageLite", bw_protobuf_Message_downcast_47f4b9a8},
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends) -> Self ptr owned maybe_owned",
+      bw_protobuf_Message_New_8e0467c9},
+  {"method New(self: Self ref const detached) -> Self ptr owned maybe_owned", bw_protobuf_Message_New_1bc51973},
+  {"method CopyFrom(self: Self ref invalidates, source: Self ref const)", bw_protobuf_Message_CopyFrom_0328f7e8},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_protobuf_Message_MergeFrom_721f3989},
+  {"method CheckInitialized(self: Self ref const)", bw_protobuf_Message_CheckInitialized_1b5e4e3f},
+  {"method FindInitializationErrors(self: Self ref const, errors: vector<string> out)",
+      bw_protobuf_Message_FindInitializationErrors_4e84ab8c},
+  {"method InitializationErrorString(self: Self ref const) -> string", bw_protobuf_Message_InitializationErrorString_67eba630},
+  {"method DiscardUnknownFields(self: Self ref invalidates)", bw_protobuf_Message_DiscardUnknownFields_1fc2fbd3},
+  {"method SpaceUsedLong(self: Self ref const) -> u64", bw_protobuf_Message_SpaceUsedLong_4f83a1bb},
+  {"method SpaceUsed(self: Self ref const) -> i32", bw_protobuf_Message_SpaceUsed_a191c851},
+  {"method DebugString(self: Self ref const) -> string", bw_protobuf_Message_DebugString_0d3e6b4a},
+  {"method ShortDebugString(self: Self ref const) -> string", bw_protobuf_Message_ShortDebugString_bc326cd4},
+  {"method Utf8DebugString(self: Self ref const) -> string", bw_protobuf_Message_Utf8DebugString_e896db53},
+  {"method PrintDebugString(self: Self ref const)", bw_protobuf_Message_PrintDebugString_2c4c3f76},
+  {"method Clear(self: Self ref invalidates) | virtual", bw_protobuf_Message_Clear_9f5da736},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_protobuf_Message_ByteSizeLong_c42bf28e},
+  {"method GetDescriptor(self: Self ref const) -> protobuf.Descriptor ptr const", bw_protobuf_Message_GetDescriptor_67788ecd},
+  {"method GetReflection(self: Self ref const) -> protobuf.Reflection ptr const", bw_protobuf_Message_GetReflection_7f807538},
+  {"method __eq__(self: Self ref const, other: Self ref const) -> bool | operator", bw_protobuf_Message_eq_31f6fa69},
+  {"method __str__(self: Self ref const) -> string", bw_protobuf_Message_str_16fb6107},
+  {"method proto_file(self: Self ref const) -> string", bw_protobuf_Message_proto_file_f51a2df8},
+  {"method GetMaybeArenaPointer(self: Self ref const) -> protobuf.Arena ptr deletable", bw_protobuf_Message_GetMaybeArenaPointer_81dd1d13},
+  {"method InternalSerializeWithCachedSizesToArray(self: Self ref const, target: u8 non_null lends buffer) -> i64",
+      bw_protobuf_Message_InternalSerializeWithCachedSizesToArray_a3d23acd},
+  {"value __hash__=None"},
+  {},
 };
 
-// class google::protobuf::MessageFactory
-static void bw_protobuf_MessageFactory_type_7efd79cd(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::MessageFactory)); bw[0].n = sizeof(google::protobuf::MessageFactory); }
-static void bw_protobuf_MessageFactory_destroy_72558d7f(void* bw) { delete static_cast<google::protobuf::MessageFactory*>(bw); }
-static void bw_protobuf_MessageFactory_dynamic_679d781c(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<google::protobuf::MessageFactory*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<google::protobuf::MessageFactory*>(bw[1].p))); }
+// ---- class google::protobuf::MessageFactory
+
+static void bw_protobuf_MessageFactory_type_c85eed33(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::google::protobuf::MessageFactory));
+  bw_slots[0].n = sizeof(::google::protobuf::MessageFactory);
+}
+
+static void bw_protobuf_MessageFactory_destroy_5ea2d10f(void* bw_object) {
+  delete static_cast<::google::protobuf::MessageFactory*>(bw_object);
+}
+
+static void bw_protobuf_MessageFactory_dynamic_554eefa2(bwrt::Slot* bw_slots) {
+  auto* self = static_cast<::google::protobuf::MessageFactory*>(bw_slots[1].p);
+  bw_slots[0].p = dynamic_cast<void*>(self);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(&typeid(*self));
+}
+
 static constexpr bwrt::Entry bw_protobuf_MessageFactory_table_0ffb0bb6[] = {
-    {"class protobuf.MessageFactory | private points vdtor pointerapi"},
-    {"@type", bw_protobuf_MessageFactory_type_7efd79cd},
-    {"@destroy", bw_protobuf_MessageFactory_destroy_72558d7f},
-    {"@dynamic", bw_protobuf_MessageFactory_dynamic_679d781c},
-    {},
+  {"class protobuf.MessageFactory | private points virtual_destructor pointer_api"},
+  {"@type", bw_protobuf_MessageFactory_type_c85eed33},
+  {"@destroy", bw_protobuf_MessageFactory_destroy_5ea2d10f},
+  {"@dynamic", bw_protobuf_MessageFactory_dynamic_554eefa2},
+  {},
 };
 
-// class google::protobuf::Metadata
-static void bw_protobuf_Metadata_type_6f08bd02(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::Metadata)); bw[0].n = sizeof(google::protobuf::Metadata); }
-static void bw_protobuf_Metadata_destroy_222240d7(void* bw) { delete static_cast<google::protobuf::Metadata*>(bw); }
-static void bw_protobuf_Metadata_copy_a80d845d(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(*static_cast<google::protobuf::Metadata const*>(bw[1].p)); }
+// ---- class google::protobuf::Metadata
+
+static void bw_protobuf_Metadata_type_e5721242(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::google::protobuf::Metadata));
+  bw_slots[0].n = sizeof(::google::protobuf::Metadata);
+}
+
+static void bw_protobuf_Metadata_destroy_aa6d42d4(void* bw_object) {
+  delete static_cast<::google::protobuf::Metadata*>(bw_object);
+}
+
+static void bw_protobuf_Metadata_copy_a4b70cce(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::Metadata(*static_cast<const ::google::protobuf::Metadata*>(bw_slots[1].p));
+}
+
 static constexpr bwrt::Entry bw_protobuf_Metadata_table_c970d54e[] = {
-    {"class protobuf.Metadata | private points handle trivial pointerapi"},
-    {"@type", bw_protobuf_Metadata_type_6f08bd02},
-    {"@destroy", bw_protobuf_Metadata_destroy_222240d7},
-    {"@copy", bw_protobuf_Metadata_copy_a80d845d},
-    {},
+  {"class protobuf.Metadata | private points handle trivial pointer_api"},
+  {"@type", bw_protobuf_Metadata_type_e5721242},
+  {"@destroy", bw_protobuf_Metadata_destroy_aa6d42d4},
+  {"@copy", bw_protobuf_Metadata_copy_a4b70cce},
+  {},
 };
 
-// class google::protobuf::Reflection
-static void bw_protobuf_Reflection_type_54f0b4d1(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::Reflection)); bw[0].n = sizeof(google::protobuf::Reflection); }
-static void bw_protobuf_Reflection_destroy_d074781e(void* bw) { delete static_cast<google::protobuf::Reflection*>(bw); }
+// ---- class google::protobuf::Reflection
+
+static void bw_protobuf_Reflection_type_1886a86c(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::google::protobuf::Reflection));
+  bw_slots[0].n = sizeof(::google::protobuf::Reflection);
+}
+
+static void bw_protobuf_Reflection_destroy_3c4459f4(void* bw_object) {
+  delete static_cast<::google::protobuf::Reflection*>(bw_object);
+}
+
 static constexpr bwrt::Entry bw_protobuf_Reflection_table_c0adc13b[] = {
-    {"class protobuf.Reflection | private points pointerapi"},
-    {"@type", bw_protobuf_Reflection_type_54f0b4d1},
-    {"@destroy", bw_protobuf_Reflection_destroy_d074781e},
-    {},
+  {"class protobuf.Reflection | private points pointer_api"},
+  {"@type", bw_protobuf_Reflection_type_1886a86c},
+  {"@destroy", bw_protobuf_Reflection_destroy_3c4459f4},
+  {},
 };
 
-// shared std::shared_ptr<tensorflow::WorkerSession>
-static void bw_shared_ptr_tensorflow_WorkerSession_destroy_53b3e328(void* bw) { delete static_cast<std::shared_ptr<tensorflow::WorkerSession>*>(bw); }
-static void bw_shared_ptr_tensorflow_WorkerSession_new_b8bf9e7e(bwrt::Slot* bw) { bw[0].p = new std::shared_ptr<tensorflow::WorkerSession>(); }
-static void bw_shared_ptr_tensorflow_WorkerSession_get_fc5fcb48(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<std::shared_ptr<tensorflow::WorkerSession>*>(bw[1].p)->get()); }
-static void bw_shared_ptr_tensorflow_WorkerSession_make_24f3299f(bwrt::Slot* bw) { bw[0].p = new std::shared_ptr<tensorflow::WorkerSession>(std::shared_ptr<tensorflow::WorkerSession>(*static_cast<std::shared_ptr<void>*>(bw[1].p), static_cast<tensorflow::WorkerSession*>(bw[2].p))); }
-static void bw_shared_ptr_tensorflow_WorkerSession_share_9ccf4001(bwrt::Slot* bw) { auto& shared = *static_cast<std::shared_ptr<tensorflow::WorkerSession>*>(bw[1].p); *static_cast<std::shared_ptr<void>*>(bw[2].p) = std::shared_ptr<void>(shared, nullptr); bw[0].p = bwrt::pointer(shared.get()); }
+// ---- shared std::shared_ptr<tensorflow::WorkerSession>
+
+static void bw_shared_ptr_tensorflow_WorkerSession_destroy_10705b4a(void* bw_object) {
+  delete static_cast<::std::shared_ptr<::tensorflow::WorkerSession>*>(bw_object);
+}
+
+static void bw_shared_ptr_tensorflow_WorkerSession_new_0d5f5c25(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::shared_ptr<::tensorflow::WorkerSession>();
+}
+
+static void bw_shared_ptr_tensorflow_WorkerSession_get_5b7a406c(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::shared_ptr<::tensorflow::WorkerSession>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.get());
+}
+
+static void bw_shared_ptr_tensorflow_WorkerSession_make_f295488d(bwrt::Slot* bw_slots) {
+  auto& owner = *static_cast<::std::shared_ptr<void>*>(bw_slots[1].p);
+  bw_slots[0].p = new ::std::shared_ptr<::tensorflow::WorkerSession>(
+      ::std::shared_ptr<::tensorflow::WorkerSession>(owner, static_cast<::tensorflow::WorkerSession*>(bw_slots[2].p)));
+}
+
+static void bw_shared_ptr_tensorflow_WorkerSession_share_b5814adb(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::shared_ptr<::tensorflow::WorkerSession>*>(bw_slots[1].p);
+  auto&& shared = self;
+  *static_cast<::std::shared_ptr<void>*>(bw_slots[2].p) = ::std::shared_ptr<void>(shared, nullptr);
+  bw_slots[0].p = bwrt::pointer(shared.get());
+}
+
 static constexpr bwrt::Entry bw_shared_ptr_tensorflow_WorkerSession_table_a1993986[] = {
-    {"shared shared_ptr<tensorflow::WorkerSession>(pointee: WorkerSession) | unnamed"},
-    {"@destroy", bw_shared_ptr_tensorflow_WorkerSession_destroy_53b3e328},
-    {"@new", bw_shared_ptr_tensorflow_WorkerSession_new_b8bf9e7e},
-    {"@get", bw_shared_ptr_tensorflow_WorkerSession_get_fc5fcb48},
-    {"@make", bw_shared_ptr_tensorflow_WorkerSession_make_24f3299f},
-    {"@share", bw_shared_ptr_tensorflow_WorkerSession_share_9ccf4001},
-    {},
+  {"shared shared_ptr<tensorflow::WorkerSession>(pointee: WorkerSession) | unnamed"},
+  {"@destroy", bw_shared_ptr_tensorflow_WorkerSession_destroy_10705b4a},
+  {"@new", bw_shared_ptr_tensorflow_WorkerSession_new_0d5f5c25},
+  {"@get", bw_shared_ptr_tensorflow_WorkerSession_get_5b7a406c},
+  {"@make", bw_shared_ptr_tensorflow_WorkerSession_make_f295488d},
+  {"@share", bw_shared_ptr_tensorflow_WorkerSession_share_b5814adb},
+  {},
 };
 
-// unique std::unique_ptr<tensorflow::OpKernel>
-static void bw_unique_ptr_tensorflow_OpKernel_destroy_f9877430(void* bw) { delete static_cast<std::unique_ptr<tensorflow::OpKernel>*>(bw); }
-static void bw_unique_ptr_tensorflow_OpKernel_new_522cd369(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<tensorflow::OpKernel>(); }
-static void bw_unique_ptr_tensorflow_OpKernel_get_16cc865f(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<std::unique_ptr<tensorflow::OpKernel>*>(bw[1].p)->get()); }
-static void bw_unique_ptr_tensorflow_OpKernel_make_291d7ab7(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<tensorflow::OpKernel>(static_cast<tensorflow::OpKernel*>(bw[1].p)); }
-static void bw_unique_ptr_tensorflow_OpKernel_release_39aa1a5e(bwrt::Slot* bw) { (void)static_cast<std::unique_ptr<tensorflow::OpKernel>*>(bw[1].p)->release(); }
+// ---- unique std::unique_ptr<tensorflow::OpKernel>
+
+static void bw_unique_ptr_tensorflow_OpKernel_destroy_93494dc0(void* bw_object) {
+  delete static_cast<::std::unique_ptr<::tensorflow::OpKernel>*>(bw_object);
+}
+
+static void bw_unique_ptr_tensorflow_OpKernel_new_9bce2a38(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::unique_ptr<::tensorflow::OpKernel>();
+}
+
+static void bw_unique_ptr_tensorflow_OpKernel_get_cdeb3671(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unique_ptr<::tensorflow::OpKernel>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.get());
+}
+
+static void bw_unique_ptr_tensorflow_OpKernel_make_9105b522(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::unique_ptr<::tensorflow::OpKernel>(static_cast<::tensorflow::OpKernel*>(bw_slots[1].p));
+}
+
+static void bw_unique_ptr_tensorflow_OpKernel_release_377a8428(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unique_ptr<::tensorflow::OpKernel>*>(bw_slots[1].p);
+  static_cast<void>(self.release());
+}
+
 static constexpr bwrt::Entry bw_unique_ptr_tensorflow_OpKernel_table_e7931702[] = {
-    {"unique unique_ptr<tensorflow::OpKernel>(pointee: OpKernel) | unnamed"},
-    {"@destroy", bw_unique_ptr_tensorflow_OpKernel_destroy_f9877430},
-    {"@new", bw_unique_ptr_tensorflow_OpKernel_new_522cd369},
-    {"@get", bw_unique_ptr_tensorflow_OpKernel_get_16cc865f},
-    {"@make", bw_unique_ptr_tensorflow_OpKernel_make_291d7ab7},
-    {"@release", bw_unique_ptr_tensorflow_OpKernel_release_39aa1a5e},
-    {},
+  {"unique unique_ptr<tensorflow::OpKernel>(pointee: OpKernel) | unnamed"},
+  {"@destroy", bw_unique_ptr_tensorflow_OpKernel_destroy_93494dc0},
+  {"@new", bw_unique_ptr_tensorflow_OpKernel_new_9bce2a38},
+  {"@get", bw_unique_ptr_tensorflow_OpKernel_get_cdeb3671},
+  {"@make", bw_unique_ptr_tensorflow_OpKernel_make_9105b522},
+  {"@release", bw_unique_ptr_tensorflow_OpKernel_release_377a8428},
+  {},
 };
 
-// unique std::unique_ptr<tensorflow::StatsPublisherInterface>
-static void bw_unique_ptr_tensorflow_StatsPublisherInterface_destroy_740cd5c9(void* bw) { delete static_cast<std::unique_ptr<tensorflow::StatsPublisherInterface>*>(bw); }
-static void bw_unique_ptr_tensorflow_StatsPublisherInterface_new_f5c1e4ba(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<tensorflow::StatsPublisherInterface>(); }
-static void bw_unique_ptr_tensorflow_StatsPublisherInterface_get_b121b18c(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<std::unique_ptr<tensorflow::StatsPublisherInterface>*>(bw[1].p)->get()); }
-static void bw_unique_ptr_tensorflow_StatsPublisherInterface_make_3bb5ee89(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<tensorflow::StatsPublisherInterface>(static_cast<tensorflow::StatsPublisherInterface*>(bw[1].p)); }
-static void bw_unique_ptr_tensorflow_StatsPublisherInterface_release_b421bba7(bwrt::Slot* bw) { (void)static_cast<std::unique_ptr<tensorflow::StatsPublisherInterface>*>(bw[1].p)->release(); }
+// ---- unique std::unique_ptr<tensorflow::StatsPublisherInterface>
+
+static void bw_unique_ptr_tensorflow_StatsPublisherInterface_destroy_8c342399(void* bw_object) {
+  delete static_cast<::std::unique_ptr<::tensorflow::StatsPublisherInterface>*>(bw_object);
+}
+
+static void bw_unique_ptr_tensorflow_StatsPublisherInterface_new_5114abbb(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::unique_ptr<::tensorflow::StatsPublisherInterface>();
+}
+
+static void bw_unique_ptr_tensorflow_StatsPublisherInterface_get_0731b7f2(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unique_ptr<::tensorflow::StatsPublisherInterface>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.get());
+}
+
+static void bw_unique_ptr_tensorflow_StatsPublisherInterface_make_e57ebd39(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::unique_ptr<::tensorflow::StatsPublisherInterface>(
+      static_cast<::tensorflow::StatsPublisherInterface*>(bw_slots[1].p));
+}
+
+static void bw_unique_ptr_tensorflow_StatsPublisherInterface_release_2807ea71(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unique_ptr<::tensorflow::StatsPublisherInterface>*>(bw_slots[1].p);
+  static_cast<void>(self.release());
+}
+
 static constexpr bwrt::Entry bw_unique_ptr_tensorflow_StatsPublisherInterface_table_6d82a5e6[] = {
-    {"unique unique_ptr<tensorflow::StatsPublisherInterface>(pointee: StatsPublisherInterface) | unnamed"},
-    {"@destroy", bw_unique_ptr_tensorflow_StatsPublisherInterface_destroy_740cd5c9},
-    {"@new", bw_unique_ptr_tensorflow_StatsPublisherInterface_new_f5c1e4ba},
-    {"@get", bw_unique_ptr_tensorflow_StatsPublisherInterface_get_b121b18c},
-    {"@make", bw_unique_ptr_tensorflow_StatsPublisherInterface_make_3bb5ee89},
-    {"@release", bw_unique_ptr_tensorflow_StatsPublisherInterface_release_b421bba7},
-    {},
+  {"unique unique_ptr<tensorflow::StatsPublisherInterface>(pointee: StatsPublisherInterface) | unnamed"},
+  {"@destroy", bw_unique_ptr_tensorflow_StatsPublisherInterface_destroy_8c342399},
+  {"@new", bw_unique_ptr_tensorflow_StatsPublisherInterface_new_5114abbb},
+  {"@get", bw_unique_ptr_tensorflow_StatsPublisherInterface_get_0731b7f2},
+  {"@make", bw_unique_ptr_tensorflow_StatsPublisherInterface_make_e57ebd39},
+  {"@release", bw_unique_ptr_tensorflow_StatsPublisherInterface_release_2807ea71},
+  {},
 };
 
-// unique std::unique_ptr<tensorflow::eager::EagerClientCache>
-static void bw_unique_ptr_tensorflow_eager_EagerClientCache_destroy_6d82a07f(void* bw) { delete static_cast<std::unique_ptr<tensorflow::eager::EagerClientCache>*>(bw); }
-static void bw_unique_ptr_tensorflow_eager_EagerClientCache_new_07dd31cd(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<tensorflow::eager::EagerClientCache>(); }
-static void bw_unique_ptr_tensorflow_eager_EagerClientCache_get_433d64fb(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<std::unique_ptr<tensorflow::eager::EagerClientCache>*>(bw[1].p)->get()); }
-static void bw_unique_ptr_tensorflow_eager_EagerClientCache_make_ad72d5ff(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<tensorflow::eager::EagerClientCache>(static_cast<tensorflow::eager::EagerClientCache*>(bw[1].p)); }
-static void bw_unique_ptr_tensorflow_eager_EagerClientCache_release_adafce11(bwrt::Slot* bw) { (void)static_cast<std::unique_ptr<tensorflow::eager::EagerClientCache>*>(bw[1].p)->release(); }
+// ---- unique std::unique_ptr<tensorflow::eager::EagerClientCache>
+
+static void bw_unique_ptr_tensorflow_eager_EagerClientCache_destroy_42a7dbd3(void* bw_object) {
+  delete static_cast<::std::unique_ptr<::tensorflow::eager::EagerClientCache>*>(bw_object);
+}
+
+static void bw_unique_ptr_tensorflow_eager_EagerClientCache_new_7f5266a2(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::unique_ptr<::tensorflow::eager::EagerClientCache>();
+}
+
+static void bw_unique_ptr_tensorflow_eager_EagerClientCache_get_29777aeb(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unique_ptr<::tensorflow::eager::EagerClientCache>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.get());
+}
+
+static void bw_unique_ptr_tensorflow_eager_EagerClientCache_make_813b5334(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::unique_ptr<::tensorflow::eager::EagerClientCache>(
+      static_cast<::tensorflow::eager::EagerClientCache*>(bw_slots[1].p));
+}
+
+static void bw_unique_ptr_tensorflow_eager_EagerClientCache_release_e694123b(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unique_ptr<::tensorflow::eager::EagerClientCache>*>(bw_slots[1].p);
+  static_cast<void>(self.release());
+}
+
 static constexpr bwrt::Entry bw_unique_ptr_tensorflow_eager_EagerClientCache_table_13579cb5[] = {
-    {"unique unique_ptr<tensorflow::eager::EagerClientCache>(pointee: eager.EagerClientCache) | unnamed"},
-    {"@destroy", bw_unique_ptr_tensorflow_eager_EagerClientCache_destroy_6d82a07f},
-    {"@new", bw_unique_ptr_tensorflow_eager_EagerClientCache_new_07dd31cd},
-    {"@get", bw_unique_ptr_tensorflow_eager_EagerClientCache_get_433d64fb},
-    {"@make", bw_unique_ptr_tensorflow_eager_EagerClientCache_make_ad72d5ff},
-    {"@release", bw_unique_ptr_tensorflow_eager_EagerClientCache_release_adafce11},
-    {},
+  {"unique unique_ptr<tensorflow::eager::EagerClientCache>(pointee: eager.EagerClientCache) | unnamed"},
+  {"@destroy", bw_unique_ptr_tensorflow_eager_EagerClientCache_destroy_42a7dbd3},
+  {"@new", bw_unique_ptr_tensorflow_eager_EagerClientCache_new_7f5266a2},
+  {"@get", bw_unique_ptr_tensorflow_eager_EagerClientCache_get_29777aeb},
+  {"@make", bw_unique_ptr_tensorflow_eager_EagerClientCache_make_813b5334},
+  {"@release", bw_unique_ptr_tensorflow_eager_EagerClientCache_release_e694123b},
+  {},
 };
 
-// sequence std::vector<std::pair<tensorflow::TensorSlice, std::string>>
-static void bw_vector_pair_tensorflow_TensorSlice_string_destroy_ec037064(void* bw) { delete static_cast<std::vector<std::pair<tensorflow::TensorSlice, std::string>>*>(bw); }
-static void bw_vector_pair_tensorflow_TensorSlice_string_type_e8e8cf6e(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<std::pair<tensorflow::TensorSlice, std::string>>>)); bw[0].n = sizeof(std::vector<std::pair<tensorflow::TensorSlice, std::string>>); }
-static void bw_vector_pair_tensorflow_TensorSlice_string_size_2f5cbf81(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::pair<tensorflow::TensorSlice, std::string>>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_vector_pair_tensorflow_TensorSlice_string_each_f36bd952(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::pair<tensorflow::TensorSlice, std::string>>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_vector_pair_tensorflow_TensorSlice_string_data_a58565ce(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::pair<tensorflow::TensorSlice, std::string>>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_vector_pair_tensorflow_TensorSlice_string_new_1cfaa7cd(bwrt::Slot* bw) { bw[0].p = new std::vector<std::pair<tensorflow::TensorSlice, std::string>>(); }
-static void bw_vector_pair_tensorflow_TensorSlice_string_append_4417748e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::pair<tensorflow::TensorSlice, std::string>>>>(bw[1].p); auto&& item = bwrt::move(*static_cast<std::pair<tensorflow::TensorSlice, std::string>*>(bw[2].p)); self.push_back(static_cast<decltype(item)>(item)); }
-static void bw_vector_pair_tensorflow_TensorSlice_string_reserve_efc3ed54(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::pair<tensorflow::TensorSlice, std::string>>>>(bw[1].p); self.reserve(bw[2].i); }
-static constexpr bwrt::Entry bw_vector_pair_tensorflow_TensorSlice_string_table_3564e7e0[] = {
-    {"sequence vector<pair<tensorflow::TensorSlice,string>>(item: pair<tensorflow::TensorSlice,string> keep) | unnamed pointerapi"},
-    {"@destroy", bw_vector_pair_tensorflow_TensorSlice_string_destroy_ec037064},
-    {"@type", bw_vector_pair_tensorflow_TensorSlice_string_type_e8e8cf6e},
-    {"@size", bw_vector_pair_tensorflow_TensorSlice_string_size_2f5cbf81},
-    {"@each", bw_vector_pair_tensorflow_TensorSlice_string_each_f36bd952},
-    {"@data", bw_vector_pair_tensorflow_TensorSlice_string_data_a58565ce},
-    {"@new", bw_vector_pair_tensorflow_TensorSlice_string_new_1cfaa7cd},
-    {"@append", bw_vector_pair_tensorflow_TensorSlice_string_append_4417748e},
-    {"@reserve", bw_vector_pair_tensorflow_TensorSlice_string_reserve_efc3ed54},
-    {},
+// ---- sequence std::vector<TF_Input>
+
+static void bw_vector_TF_Input_destroy_f71be58f(void* bw_object) {
+  delete static_cast<::std::vector<::TF_Input>*>(bw_object);
+}
+
+static void bw_vector_TF_Input_type_f3129cb2(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::vector<::TF_Input>>));
+  bw_slots[0].n = sizeof(::std::vector<::TF_Input>);
+}
+
+static void bw_vector_TF_Input_size_1cbc92eb(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::TF_Input>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_vector_TF_Input_data_653a1998(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::TF_Input>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.data());
+}
+
+static void bw_vector_TF_Input_new_c7e84423(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::vector<::TF_Input>();
+}
+
+static void bw_vector_TF_Input_append_3c813eb8(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::TF_Input>*>(bw_slots[1].p);
+  self.push_back(*static_cast<const ::TF_Input*>(bw_slots[2].p));
+}
+
+static void bw_vector_TF_Input_reserve_e5cfa6b3(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::TF_Input>*>(bw_slots[1].p);
+  self.reserve(bw_slots[2].i);
+}
+
+static constexpr bwrt::Entry bw_vector_TF_Input_table_e4afcce1[] = {
+  {"sequence vector<TF_Input>(item: TF_Input keep) | unnamed pointer_api"},
+  {"@destroy", bw_vector_TF_Input_destroy_f71be58f},
+  {"@type", bw_vector_TF_Input_type_f3129cb2},
+  {"@size", bw_vector_TF_Input_size_1cbc92eb},
+  {"@data", bw_vector_TF_Input_data_653a1998},
+  {"@new", bw_vector_TF_Input_new_c7e84423},
+  {"@append", bw_vector_TF_Input_append_3c813eb8},
+  {"@reserve", bw_vector_TF_Input_reserve_e5cfa6b3},
+  {},
 };
 
-// sequence std::vector<tensorflow::Device *>
-static void bw_vector_tensorflow_Device_destroy_707435ee(void* bw) { delete static_cast<std::vector<tensorflow::Device *>*>(bw); }
-static void bw_vector_tensorflow_Device_type_9237776a(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<tensorflow::Device *>>)); bw[0].n = sizeof(std::vector<tensorflow::Device *>); }
-static void bw_vector_tensorflow_Device_size_55830785(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::Device *>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_vector_tensorflow_Device_each_89b46156(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::Device *>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::pointer(item); bwrt::visit(bw, 0); } }
-static void bw_vector_tensorflow_Device_data_df5addca(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::Device *>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_vector_tensorflow_Device_new_2e991d70(bwrt::Slot* bw) { bw[0].p = new std::vector<tensorflow::Device *>(); }
-static void bw_vector_tensorflow_Device_append_b6480d83(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::Device *>>>(bw[1].p); auto&& item = static_cast<tensorflow::Device*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
-static void bw_vector_tensorflow_Device_reserve_73b4a8de(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::Device *>>>(bw[1].p); self.reserve(bw[2].i); }
-static constexpr bwrt::Entry bw_vector_tensorflow_Device_table_8eb2b9cc[] = {
-    {"sequence vector<tensorflow::Device*>(item: Device ptr keep) | unnamed pointerapi"},
-    {"@destroy", bw_vector_tensorflow_Device_destroy_707435ee},
-    {"@type", bw_vector_tensorflow_Device_type_9237776a},
-    {"@size", bw_vector_tensorflow_Device_size_55830785},
-    {"@each", bw_vector_tensorflow_Device_each_89b46156},
-    {"@data", bw_vector_tensorflow_Device_data_df5addca},
-    {"@new", bw_vector_tensorflow_Device_new_2e991d70},
-    {"@append", bw_vector_tensorflow_Device_append_b6480d83},
-    {"@reserve", bw_vector_tensorflow_Device_reserve_73b4a8de},
-    {},
+// ---- sequence std::vector<char *>
+
+static void bw_vector_char_destroy_1537fddd(void* bw_object) {
+  delete static_cast<::std::vector<char*>*>(bw_object);
+}
+
+static void bw_vector_char_type_38ea0af7(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::vector<char*>>));
+  bw_slots[0].n = sizeof(::std::vector<char*>);
+}
+
+static void bw_vector_char_size_d74404ae(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<char*>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_vector_char_data_aec28fdd(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<char*>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.data());
+}
+
+static void bw_vector_char_new_5ecd8d93(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::vector<char*>();
+}
+
+static void bw_vector_char_append_a8e37871(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<char*>*>(bw_slots[1].p);
+  self.push_back(static_cast<char*>(bw_slots[2].p));
+}
+
+static void bw_vector_char_reserve_07e3bee1(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<char*>*>(bw_slots[1].p);
+  self.reserve(bw_slots[2].i);
+}
+
+static constexpr bwrt::Entry bw_vector_char_table_e2d28168[] = {
+  {"sequence vector<char*>(item: cstr keep) | unnamed pointer_api"},
+  {"@destroy", bw_vector_char_destroy_1537fddd},
+  {"@type", bw_vector_char_type_38ea0af7},
+  {"@size", bw_vector_char_size_d74404ae},
+  {"@data", bw_vector_char_data_aec28fdd},
+  {"@new", bw_vector_char_new_5ecd8d93},
+  {"@append", bw_vector_char_append_a8e37871},
+  {"@reserve", bw_vector_char_reserve_07e3bee1},
+  {},
 };
 
-// sequence std::vector<tensorflow::Edge *>
-static void bw_vector_tensorflow_Edge_destroy_43f8a48c(void* bw) { delete static_cast<std::vector<tensorflow::Edge *>*>(bw); }
-static void bw_vector_tensorflow_Edge_type_9c775b40(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<tensorflow::Edge *>>)); bw[0].n = sizeof(std::vector<tensorflow::Edge *>); }
-static void bw_vector_tensorflow_Edge_size_5bc32baf(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::Edge *>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_vector_tensorflow_Edge_data_d11af1e0(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::Edge *>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_vector_tensorflow_Edge_new_ee43a5b0(bwrt::Slot* bw) { bw[0].p = new std::vector<tensorflow::Edge *>(); }
-static void bw_vector_tensorflow_Edge_append_5f519f5f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::Edge *>>>(bw[1].p); auto&& item = static_cast<tensorflow::Edge*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
-static void bw_vector_tensorflow_Edge_reserve_403839bc(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::Edge *>>>(bw[1].p); self.reserve(bw[2].i); }
-static constexpr bwrt::Entry bw_vector_tensorflow_Edge_table_ee66d4b3[] = {
-    {"sequence vector<tensorflow::Edge*>(item: Edge ptr keep) | unnamed pointerapi"},
-    {"@destroy", bw_vector_tensorflow_Edge_destroy_43f8a48c},
-    {"@type", bw_vector_tensorflow_Edge_type_9c775b40},
-    {"@size", bw_vector_tensorflow_Edge_size_5bc32baf},
-    {"@data", bw_vector_tensorflow_Edge_data_d11af1e0},
-    {"@new", bw_vector_tensorflow_Edge_new_ee43a5b0},
-    {"@append", bw_vector_tensorflow_Edge_append_5f519f5f},
-    {"@reserve", bw_vector_tensorflow_Edge_reserve_403839bc},
-    {},
-};
+// ---- sequence std::vector<tensorflow::TensorShape>
 
-// sequence std::vector<tensorflow::NodeDefBuilder::NodeOut>
-static void bw_vector_tensorflow_NodeDefBuilder_NodeOut_destroy_58b1fd4a(void* bw) { delete static_cast<std::vector<tensorflow::NodeDefBuilder::NodeOut>*>(bw); }
-static void bw_vector_tensorflow_NodeDefBuilder_NodeOut_type_2f3bb209(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<tensorflow::NodeDefBuilder::NodeOut>>)); bw[0].n = sizeof(std::vector<tensorflow::NodeDefBuilder::NodeOut>); }
-static void bw_vector_tensorflow_NodeDefBuilder_NodeOut_size_e88fc2e6(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::NodeDefBuilder::NodeOut>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_vector_tensorflow_NodeDefBuilder_NodeOut_data_625618a9(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::NodeDefBuilder::NodeOut>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_vector_tensorflow_NodeDefBuilder_NodeOut_new_120fc94b(bwrt::Slot* bw) { bw[0].p = new std::vector<tensorflow::NodeDefBuilder::NodeOut>(); }
-static void bw_vector_tensorflow_NodeDefBuilder_NodeOut_append_11da81f8(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::NodeDefBuilder::NodeOut>>>(bw[1].p); auto&& item = *static_cast<tensorflow::NodeDefBuilder::NodeOut const*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
-static void bw_vector_tensorflow_NodeDefBuilder_NodeOut_reserve_5b71607a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::NodeDefBuilder::NodeOut>>>(bw[1].p); self.reserve(bw[2].i); }
-static constexpr bwrt::Entry bw_vector_tensorflow_NodeDefBuilder_NodeOut_table_1b8253e8[] = {
-    {"sequence vector<tensorflow::NodeDefBuilder::NodeOut>(item: NodeDefBuilder.NodeOut) | unnamed pointerapi"},
-    {"@destroy", bw_vector_tensorflow_NodeDefBuilder_NodeOut_destroy_58b1fd4a},
-    {"@type", bw_vector_tensorflow_NodeDefBuilder_NodeOut_type_2f3bb209},
-    {"@size", bw_vector_tensorflow_NodeDefBuilder_NodeOut_size_e88fc2e6},
-    {"@data", bw_vector_tensorflow_NodeDefBuilder_NodeOut_data_625618a9},
-    {"@new", bw_vector_tensorflow_NodeDefBuilder_NodeOut_new_120fc94b},
-    {"@append", bw_vector_tensorflow_NodeDefBuilder_NodeOut_append_11da81f8},
-    {"@reserve", bw_vector_tensorflow_NodeDefBuilder_NodeOut_reserve_5b71607a},
-    {},
-};
+static void bw_vector_tensorflow_TensorShape_destroy_8ef6186f(void* bw_object) {
+  delete static_cast<::std::vector<::tensorflow::TensorShape>*>(bw_object);
+}
 
-// sequence std::vector<tensorflow::TensorShape>
-static void bw_vector_tensorflow_TensorShape_destroy_24c35e74(void* bw) { delete static_cast<std::vector<tensorflow::TensorShape>*>(bw); }
-static void bw_vector_tensorflow_TensorShape_type_339f4c5c(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<tensorflow::TensorShape>>)); bw[0].n = sizeof(std::vector<tensorflow::TensorShape>); }
-static void bw_vector_tensorflow_TensorShape_size_f42b3cb3(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::TensorShape>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_vector_tensorflow_TensorShape_data_7ef2e6fc(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::TensorShape>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_vector_tensorflow_TensorShape_new_5a691879(bwrt::Slot* bw) { bw[0].p = new std::vector<tensorflow::TensorShape>(); }
-static void bw_vector_tensorflow_TensorShape_append_8c390510(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::TensorShape>>>(bw[1].p); auto&& item = *static_cast<tensorflow::TensorShape const*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
-static void bw_vector_tensorflow_TensorShape_reserve_2703c344(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::TensorShape>>>(bw[1].p); self.reserve(bw[2].i); }
+static void bw_vector_tensorflow_TensorShape_type_8daea008(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::vector<::tensorflow::TensorShape>>));
+  bw_slots[0].n = sizeof(::std::vector<::tensorflow::TensorShape>);
+}
+
+static void bw_vector_tensorflow_TensorShape_size_6200ae51(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::tensorflow::TensorShape>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_vector_tensorflow_TensorShape_data_1b862522(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::tensorflow::TensorShape>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.data());
+}
+
+static void bw_vector_tensorflow_TensorShape_new_caa8432e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::vector<::tensorflow::TensorShape>();
+}
+
+static void bw_vector_tensorflow_TensorShape_append_0dc47ab1(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::tensorflow::TensorShape>*>(bw_slots[1].p);
+  self.push_back(*static_cast<const ::tensorflow::TensorShape*>(bw_slots[2].p));
+}
+
+static void bw_vector_tensorflow_TensorShape_reserve_9c225b53(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::tensorflow::TensorShape>*>(bw_slots[1].p);
+  self.reserve(bw_slots[2].i);
+}
+
 static constexpr bwrt::Entry bw_vector_tensorflow_TensorShape_table_cf652a4f[] = {
-    {"sequence vector<tensorflow::TensorShape>(item: TensorShape) | unnamed pointerapi"},
-    {"@destroy", bw_vector_tensorflow_TensorShape_destroy_24c35e74},
-    {"@type", bw_vector_tensorflow_TensorShape_type_339f4c5c},
-    {"@size", bw_vector_tensorflow_TensorShape_size_f42b3cb3},
-    {"@data", bw_vector_tensorflow_TensorShape_data_7ef2e6fc},
-    {"@new", bw_vector_tensorflow_TensorShape_new_5a691879},
-    {"@append", bw_vector_tensorflow_TensorShape_append_8c390510},
-    {"@reserve", bw_vector_tensorflow_TensorShape_reserve_2703c344},
-    {},
+  {"sequence vector<tensorflow::TensorShape>(item: TensorShape) | unnamed pointer_api"},
+  {"@destroy", bw_vector_tensorflow_TensorShape_destroy_8ef6186f},
+  {"@type", bw_vector_tensorflow_TensorShape_type_8daea008},
+  {"@size", bw_vector_tensorflow_TensorShape_size_6200ae51},
+  {"@data", bw_vector_tensorflow_TensorShape_data_1b862522},
+  {"@new", bw_vector_tensorflow_TensorShape_new_caa8432e},
+  {"@append", bw_vector_tensorflow_TensorShape_append_0dc47ab1},
+  {"@reserve", bw_vector_tensorflow_TensorShape_reserve_9c225b53},
+  {},
 };
 
 extern const bwrt::Entry* const bw_shard05[] = {
-    bw_table_67d14d75,
-    bw_table_140ed920,
-    bw_table_eae41b65,
-    bw_BundleCache_table_87765288,
-    bw_BundleReader_table_0ab1b256,
-    bw_BundleReader_Options_table_3257203a,
-    bw_BundleWriter_table_8ed54be7,
-    bw_BundleWriter_Options_table_0eeed217,
-    bw_CancellationManager_table_8af75428,
-    bw_CoordinatedJob_table_43f7dfc7,
-    bw_CoordinationServiceConfig_table_8407ab2c,
-    bw_CostGraphDef_table_52c64c80,
-    bw_CostGraphDef_AggregatedCost_table_d641758e,
-    bw_CostGraphDef_Node_table_b365f181,
-    bw_CostGraphDef_Node_InputInfo_table_003a4dd9,
-    bw_CostGraphDef_Node_OutputInfo_table_365a29ec,
-    bw_DataTypeVector_table_0b9fac31,
-    bw_Eigen_GpuDevice_table_05784806,
-    bw_FunctionArgsInterface_table_8ed3b31c,
-    bw_ProcessFunctionLibraryRuntime_table_034ac262,
-    bw_ResourceMgr_table_23129a8b,
-    bw_ScopedStepContainer_table_589c7114,
-    bw_SessionOptions_table_5e5481dc,
-    bw_TF_Buffer_table_c20dc3e8,
-    bw_absl_Span_const_unsigned_long_table_a1332045,
-    bw_bytes_of_object_table_a61e5830,
-    bw_ensorflow_CollectiveImplementationInterface_table_638fa1e1,
-    bw_function_void_const_absl_Status_table_cba78eb4,
-    bw_protobuf_Map_int_tensorflow_TaskDeviceFilters_table_b1a93e51,
-    bw_epeatedPtrField_tensorflow_AllocatorMemoryUsed_table_84ba19f0,
-    bw_protobuf_RepeatedPtrField_tensorflow_Feature_table_01683964,
-    bw_protobuf_RepeatedPtrField_tensorflow_GraphDef_table_41f217f5,
-    bw_PtrField_tensorflow_RunMetadata_FunctionGraphs_table_aa54eeef,
-    bw_f_RepeatedPtrField_tensorflow_StructuredValue_table_03a3919c,
-    bw_ensorflow_TrackableObjectGraph_TrackableObject_table_71731731,
-    bw_ops_AllCandidateSampler_table_0f469630,
-    bw_ops_AllCandidateSampler_Attrs_table_a837d79e,
-    bw_ops_Assign_table_477690c4,
-    bw_ops_Assign_Attrs_table_af507672,
-    bw_ops_AssignAdd_table_6d246eab,
-    bw_ops_AssignAdd_Attrs_table_f52821de,
-    bw_ops_AssignSub_table_4f78a6a0,
-    bw_ops_AssignSub_Attrs_table_fc985093,
-    bw_ops_ComputeAccidentalHits_table_ff55995d,
-    bw_ops_ComputeAccidentalHits_Attrs_table_6965d76a,
-    bw_ops_CountUpTo_table_32b2f5ee,
-    bw_ops_DestroyTemporaryVariable_table_04f97d52,
-    bw_ops_FixedUnigramCandidateSampler_table_01897d7c,
-    bw_ops_FixedUnigramCandidateSampler_Attrs_table_ab19381d,
-    bw_ops_HashTable_table_b1c65706,
-    bw_ops_HashTable_Attrs_table_de3c9369,
-    bw_ops_InitializeTable_table_51d9f668,
-    bw_ops_InitializeTableFromTextFile_table_f0ef6ddd,
-    bw_ops_InitializeTableFromTextFile_Attrs_table_e136d8e1,
-    bw_ops_IsVariableInitialized_table_b409e149,
-    bw_ops_LearnedUnigramCandidateSampler_table_f4d18c97,
-    bw_ops_LearnedUnigramCandidateSampler_Attrs_table_1f783cc7,
-    bw_ops_LogUniformCandidateSampler_table_809a8320,
-    bw_ops_LogUniformCandidateSampler_Attrs_table_850a976b,
-    bw_ops_LookupTableExport_table_1143050b,
-    bw_ops_LookupTableFind_table_19479fa1,
-    bw_ops_LookupTableImport_table_d80b9146,
-    bw_ops_LookupTableInsert_table_fcf20ea7,
-    bw_ops_LookupTableSize_table_e276030f,
-    bw_ops_MutableDenseHashTable_table_bc479780,
-    bw_ops_MutableDenseHashTable_Attrs_table_a2fdce7a,
-    bw_ops_MutableHashTable_table_ca6b5b83,
-    bw_ops_MutableHashTable_Attrs_table_b214bd6a,
-    bw_ops_MutableHashTableOfTensors_table_5d0093e3,
-    bw_ops_MutableHashTableOfTensors_Attrs_table_77fecf5d,
-    bw_ops_ResourceCountUpTo_table_040498a1,
-    bw_ops_ResourceScatterNdAdd_table_279419e9,
-    bw_ops_ResourceScatterNdAdd_Attrs_table_9c35f0ea,
-    bw_ops_ResourceScatterNdMax_table_d9ebc152,
-    bw_ops_ResourceScatterNdMax_Attrs_table_d9bbc9d4,
-    bw_ops_ResourceScatterNdMin_table_b87419b9,
-    bw_ops_ResourceScatterNdMin_Attrs_table_b08b46e8,
-    bw_ops_ResourceScatterNdSub_table_05c8d1e2,
-    bw_ops_ResourceScatterNdSub_Attrs_table_958581a7,
-    bw_ops_ResourceScatterNdUpdate_table_1dd5a77b,
-    bw_ops_ResourceScatterNdUpdate_Attrs_table_6938aec9,
-    bw_ops_ScatterAdd_table_10f558ab,
-    bw_ops_ScatterAdd_Attrs_table_19884907,
-    bw_ops_ScatterDiv_table_66ddf51a,
-    bw_ops_ScatterDiv_Attrs_table_755341c3,
-    bw_ops_ScatterMax_table_ee8a8010,
-    bw_ops_ScatterMax_Attrs_table_5c067039,
-    bw_ops_ScatterMin_table_8f1558fb,
-    bw_ops_ScatterMin_Attrs_table_3536ff05,
-    bw_ops_ScatterMul_table_0ce78434,
-    bw_ops_ScatterMul_Attrs_table_5691bac9,
-    bw_ops_ScatterNdAdd_table_ae03d071,
-    bw_ops_ScatterNdAdd_Attrs_table_4776177c,
-    bw_ops_ScatterNdSub_table_8c5f187a,
-    bw_ops_ScatterNdSub_Attrs_table_4ec66631,
-    bw_ops_ScatterNdUpdate_table_9a86245a,
-    bw_ops_ScatterNdUpdate_Attrs_table_6e4c1f51,
-    bw_ops_ScatterSub_table_32a990a0,
-    bw_ops_ScatterSub_Attrs_table_1038384a,
-    bw_ops_ScatterUpdate_table_bd1cd168,
-    bw_ops_ScatterUpdate_Attrs_table_48d5377f,
-    bw_ops_TemporaryVariable_table_e42fac65,
-    bw_ops_TemporaryVariable_Attrs_table_74fa42af,
-    bw_ops_UniformCandidateSampler_table_337aad56,
-    bw_ops_UniformCandidateSampler_Attrs_table_37e7e9a3,
-    bw_ops_Variable_table_cf4c67c4,
-    bw_ops_Variable_Attrs_table_25f4a8c2,
-    bw_optional_tensorflow_ManagedStackTrace_table_b8a95ab7,
-    bw_protobuf_Message_table_50443937,
-    bw_protobuf_MessageFactory_table_0ffb0bb6,
-    bw_protobuf_Metadata_table_c970d54e,
-    bw_protobuf_Reflection_table_c0adc13b,
-    bw_shared_ptr_tensorflow_WorkerSession_table_a1993986,
-    bw_unique_ptr_tensorflow_OpKernel_table_e7931702,
-    bw_unique_ptr_tensorflow_StatsPublisherInterface_table_6d82a5e6,
-    bw_unique_ptr_tensorflow_eager_EagerClientCache_table_13579cb5,
-    bw_vector_pair_tensorflow_TensorSlice_string_table_3564e7e0,
-    bw_vector_tensorflow_Device_table_8eb2b9cc,
-    bw_vector_tensorflow_Edge_table_ee66d4b3,
-    bw_vector_tensorflow_NodeDefBuilder_NodeOut_table_1b8253e8,
-    bw_vector_tensorflow_TensorShape_table_cf652a4f,
-    nullptr,
+  bw_table_67d14d75,
+  bw_table_140ed920,
+  bw_BundleCache_table_87765288,
+  bw_BundleReader_table_0ab1b256,
+  bw_BundleReader_Options_table_3257203a,
+  bw_BundleWriter_table_8ed54be7,
+  bw_BundleWriter_Options_table_0eeed217,
+  bw_CostGraphDef_table_52c64c80,
+  bw_CostGraphDef_AggregatedCost_table_d641758e,
+  bw_CostGraphDef_Node_table_b365f181,
+  bw_CostGraphDef_Node_InputInfo_table_003a4dd9,
+  bw_CostGraphDef_Node_OutputInfo_table_365a29ec,
+  bw_DataTypeVector_table_0b9fac31,
+  bw_Eigen_GpuDevice_table_05784806,
+  bw_ResourceMgr_table_23129a8b,
+  bw_ScopedStepContainer_table_589c7114,
+  bw_TF_Buffer_table_c20dc3e8,
+  bw_absl_Span_const_unsigned_long_table_a1332045,
+  bw_ensorflow_CollectiveImplementationInterface_table_638fa1e1,
+  bw_function_void_const_absl_Status_table_cba78eb4,
+  bw_function_void_void_int_unsigned_long_table_2331fdd4,
+  bw_protobuf_RepeatedPtrField_tensorflow_Feature_table_01683964,
+  bw_protobuf_RepeatedPtrField_tensorflow_GraphDef_table_41f217f5,
+  bw_ensorflow_TrackableObjectGraph_TrackableObject_table_71731731,
+  bw_optional_tensorflow_ManagedStackTrace_table_b8a95ab7,
+  bw_protobuf_Message_table_50443937,
+  bw_protobuf_MessageFactory_table_0ffb0bb6,
+  bw_protobuf_Metadata_table_c970d54e,
+  bw_protobuf_Reflection_table_c0adc13b,
+  bw_shared_ptr_tensorflow_WorkerSession_table_a1993986,
+  bw_unique_ptr_tensorflow_OpKernel_table_e7931702,
+  bw_unique_ptr_tensorflow_StatsPublisherInterface_table_6d82a5e6,
+  bw_unique_ptr_tensorflow_eager_EagerClientCache_table_13579cb5,
+  bw_vector_TF_Input_table_e4afcce1,
+  bw_vector_char_table_e2d28168,
+  bw_vector_tensorflow_TensorShape_table_cf652a4f,
+  nullptr,
 };

@@ -3,3665 +3,6145 @@
 #include "iterator"
 #include "vector"
 
-// namespace .
-static void bw_TF_TensorToTensor_b6b00f08(bwrt::Slot* bw) { auto&& result = (::tensorflow::TF_TensorToTensor)(static_cast<TF_Tensor const*>(bw[1].p), static_cast<tensorflow::Tensor*>(bw[2].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_TF_TensorFromTensor_3e5fd001(bwrt::Slot* bw) { absl::Status a1_status{}; auto* a1 = &a1_status; auto&& result = (::tensorflow::TF_TensorFromTensor)(*static_cast<tensorflow::Tensor const*>(bw[1].p), a1); if (auto&& status = *a1; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
-static void bw_TF_TensorFromTensorShallow_f8fba9e7(bwrt::Slot* bw) { absl::Status a1_status{}; auto* a1 = &a1_status; auto&& result = (::tensorflow::TF_TensorFromTensorShallow)(*static_cast<tensorflow::Tensor const*>(bw[1].p), a1); if (auto&& status = *a1; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
-static constexpr bwrt::Entry bw_table_5b3336b4[] = {
-    {"namespace ."},
-    {"def TF_TensorToTensor(src: TF_Tensor ptr const nonnull, dst: Tensor ptr nonnull)", bw_TF_TensorToTensor_b6b00f08},
-    {"def TF_TensorFromTensor(src: Tensor ref const lends, status: void hidden) -> TF_Tensor ptr owned", bw_TF_TensorFromTensor_3e5fd001},
-    {"def TF_TensorFromTensorShallow(src: Tensor ref const lends, status: void hidden) -> TF_Tensor ptr owned", bw_TF_TensorFromTensorShallow_f8fba9e7},
-    {},
-};
+// ---- namespace .
 
-// namespace .
-static void bw_OperationFromInterface_43cd2183(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((::tensorflow::OperationFromInterface)(static_cast<tensorflow::ImmediateExecutionOperation*>(bw[1].p))); }
-static void bw_OperationFromInterface_3c1278e0(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((::tensorflow::OperationFromInterface)(static_cast<tensorflow::ImmediateExecutionOperation const*>(bw[1].p))); }
-static constexpr bwrt::Entry bw_table_d3a911c7[] = {
-    {"namespace ."},
-    {"def OperationFromInterface(operation: ImmediateExecutionOperation ptr nonnull lends) -> EagerOperation ptr", bw_OperationFromInterface_43cd2183},
-    {"def OperationFromInterface(operation: ImmediateExecutionOperation ptr const nonnull lends) -> EagerOperation ptr const", bw_OperationFromInterface_3c1278e0},
-    {},
-};
+static void bw_constant_descriptor_table_tensorflow_2fcore_2fframework_2fattr_5fvalue_2eproto_a9f823cd(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(::descriptor_table_tensorflow_2fcore_2fframework_2fattr_5fvalue_2eproto);
+}
 
-// namespace .
-static void bw_constant_descriptor_table_tensorflow_2fcore_2fframework_2fattr_5fvalue_2eproto_a9f823cd(bwrt::Slot* bw) { bw[0].p = bwrt::address(::descriptor_table_tensorflow_2fcore_2fframework_2fattr_5fvalue_2eproto); }
 static constexpr bwrt::Entry bw_table_5c11e517[] = {
-    {"namespace ."},
-    {"constant descriptor_table_tensorflow_2fcore_2fframework_2fattr_5fvalue_2eproto() -> protobuf.internal.DescriptorTable ref const | field", bw_constant_descriptor_table_tensorflow_2fcore_2fframework_2fattr_5fvalue_2eproto_a9f823cd},
-    {},
+  {"namespace ."},
+  {"constant descriptor_table_tensorflow_2fcore_2fframework_2fattr_5fvalue_2eproto() -> protobuf.internal.DescriptorTable ref const | field",
+      bw_constant_descriptor_table_tensorflow_2fcore_2fframework_2fattr_5fvalue_2eproto_a9f823cd},
+  {},
 };
 
-// namespace .
-static void bw_constant_descriptor_table_tensorflow_2fcore_2fframework_2fkernel_5fdef_2eproto_1feff5ad(bwrt::Slot* bw) { bw[0].p = bwrt::address(::descriptor_table_tensorflow_2fcore_2fframework_2fkernel_5fdef_2eproto); }
+// ---- namespace .
+
+static void bw_constant_descriptor_table_tensorflow_2fcore_2fframework_2fkernel_5fdef_2eproto_1feff5ad(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(::descriptor_table_tensorflow_2fcore_2fframework_2fkernel_5fdef_2eproto);
+}
+
 static constexpr bwrt::Entry bw_table_4741d697[] = {
-    {"namespace ."},
-    {"constant descriptor_table_tensorflow_2fcore_2fframework_2fkernel_5fdef_2eproto() -> protobuf.internal.DescriptorTable ref const | field", bw_constant_descriptor_table_tensorflow_2fcore_2fframework_2fkernel_5fdef_2eproto_1feff5ad},
-    {},
+  {"namespace ."},
+  {"constant descriptor_table_tensorflow_2fcore_2fframework_2fkernel_5fdef_2eproto() -> protobuf.internal.DescriptorTable ref const | field",
+      bw_constant_descriptor_table_tensorflow_2fcore_2fframework_2fkernel_5fdef_2eproto_1feff5ad},
+  {},
 };
 
-// namespace .
-static void bw_constant_descriptor_table_tensorflow_2fcore_2fframework_2ftensor_5fshape_2eproto_f0c379be(bwrt::Slot* bw) { bw[0].p = bwrt::address(::descriptor_table_tensorflow_2fcore_2fframework_2ftensor_5fshape_2eproto); }
-static constexpr bwrt::Entry bw_table_23326b26[] = {
-    {"namespace ."},
-    {"constant descriptor_table_tensorflow_2fcore_2fframework_2ftensor_5fshape_2eproto() -> protobuf.internal.DescriptorTable ref const | field", bw_constant_descriptor_table_tensorflow_2fcore_2fframework_2ftensor_5fshape_2eproto_f0c379be},
-    {},
-};
+// ---- namespace .
 
-// namespace .
-static void bw_constant_descriptor_table_tensorflow_2fcore_2fprotobuf_2fcluster_2eproto_af3002da(bwrt::Slot* bw) { bw[0].p = bwrt::address(::descriptor_table_tensorflow_2fcore_2fprotobuf_2fcluster_2eproto); }
+static void bw_constant_descriptor_table_tensorflow_2fcore_2fprotobuf_2fcluster_2eproto_af3002da(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(::descriptor_table_tensorflow_2fcore_2fprotobuf_2fcluster_2eproto);
+}
+
 static constexpr bwrt::Entry bw_table_79cacc20[] = {
-    {"namespace ."},
-    {"constant descriptor_table_tensorflow_2fcore_2fprotobuf_2fcluster_2eproto() -> protobuf.internal.DescriptorTable ref const | field", bw_constant_descriptor_table_tensorflow_2fcore_2fprotobuf_2fcluster_2eproto_af3002da},
-    {},
+  {"namespace ."},
+  {"constant descriptor_table_tensorflow_2fcore_2fprotobuf_2fcluster_2eproto() -> protobuf.internal.DescriptorTable ref const | field",
+      bw_constant_descriptor_table_tensorflow_2fcore_2fprotobuf_2fcluster_2eproto_af3002da},
+  {},
 };
 
-// namespace .
-static void bw_constant_descriptor_table_tensorflow_2fcore_2fprotobuf_2ftensorflow_5fserver_2eproto_5fdabcbd(bwrt::Slot* bw) { bw[0].p = bwrt::address(::descriptor_table_tensorflow_2fcore_2fprotobuf_2ftensorflow_5fserver_2eproto); }
-static constexpr bwrt::Entry bw_table_d1d947b2[] = {
-    {"namespace ."},
-    {"constant descriptor_table_tensorflow_2fcore_2fprotobuf_2ftensorflow_5fserver_2eproto() -> protobuf.internal.DescriptorTable ref const | field", bw_constant_descriptor_table_tensorflow_2fcore_2fprotobuf_2ftensorflow_5fserver_2eproto_5fdabcbd},
-    {},
-};
+// ---- class tensorflow::AttrValue
 
-// namespace .
-static void bw_constant_descriptor_table_tensorflow_2fcore_2futil_2fsaved_5ftensor_5fslice_2eproto_fbbcf96a(bwrt::Slot* bw) { bw[0].p = bwrt::address(::descriptor_table_tensorflow_2fcore_2futil_2fsaved_5ftensor_5fslice_2eproto); }
-static constexpr bwrt::Entry bw_table_924a9105[] = {
-    {"namespace ."},
-    {"constant descriptor_table_tensorflow_2fcore_2futil_2fsaved_5ftensor_5fslice_2eproto() -> protobuf.internal.DescriptorTable ref const | field", bw_constant_descriptor_table_tensorflow_2fcore_2futil_2fsaved_5ftensor_5fslice_2eproto_fbbcf96a},
-    {},
-};
+static void bw_AttrValue_type_a6b71b2f(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::AttrValue));
+  bw_slots[0].n = sizeof(::tensorflow::AttrValue);
+}
 
-// namespace .
-static void bw_constant_kTensorSliceMaxRank_9b533417(bwrt::Slot* bw) { bw[0].i = ::tensorflow::kTensorSliceMaxRank; }
-static constexpr bwrt::Entry bw_table_9a70c553[] = {
-    {"namespace ."},
-    {"constant kTensorSliceMaxRank() -> i32 | field", bw_constant_kTensorSliceMaxRank_9b533417},
-    {},
-};
+static void bw_AttrValue_destroy_d0ae9792(void* bw_object) {
+  delete static_cast<::tensorflow::AttrValue*>(bw_object);
+}
 
-// class tensorflow::AttrValue
-static void bw_AttrValue_type_f0cd9a72(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::AttrValue)); bw[0].n = sizeof(tensorflow::AttrValue); }
-static void bw_AttrValue_destroy_ed3d5ffb(void* bw) { delete static_cast<tensorflow::AttrValue*>(bw); }
-static void bw_AttrValue_copy_37c8a32d(bwrt::Slot* bw) { bw[0].p = new tensorflow::AttrValue(*static_cast<tensorflow::AttrValue const*>(bw[1].p)); }
-static void bw_AttrValue_move_4a4a039f(bwrt::Slot* bw) { bw[0].p = new tensorflow::AttrValue(bwrt::move(*static_cast<tensorflow::AttrValue*>(bw[1].p))); }
-static void bw_AttrValue_array_566ae2d8(bwrt::Slot* bw) { bw[0].p = new tensorflow::AttrValue[bw[1].i](); }
-static void bw_AttrValue_destroy_array_8c8354d6(void* bw) { delete[] static_cast<tensorflow::AttrValue*>(bw); }
-static void bw_AttrValue_dynamic_f8f5aa98(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::AttrValue*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::AttrValue*>(bw[1].p))); }
-static void* bw_AttrValue_base_66901f96(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::AttrValue*>(bw)); }
-static void bw_AttrValue_init_cc29350a(bwrt::Slot* bw) { bw[0].p = new tensorflow::AttrValue(*static_cast<tensorflow::AttrValue const*>(bw[1].p)); }
-static void bw_AttrValue_init_4c7008e5(bwrt::Slot* bw) { bw[0].p = new tensorflow::AttrValue(); }
-static void bw_AttrValue_assign_715af119(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::AttrValue*>(bw[1].p)) = (*static_cast<tensorflow::AttrValue const*>(bw[2].p)))); }
-static void bw_AttrValue_move_assign_262c4360(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::AttrValue*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::AttrValue*>(bw[2].p))))); }
-static void bw_AttrValue_unknown_fields_e722411a(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::AttrValue const*>(bw[1].p)->unknown_fields()); }
-static void bw_AttrValue_mutable_unknown_fields_bca227ce(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::AttrValue*>(bw[1].p)->mutable_unknown_fields()); }
-static void bw_AttrValue_descriptor_62b080bd(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::AttrValue::descriptor)()); }
-static void bw_AttrValue_GetDescriptor_c36bd8f3(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::AttrValue::GetDescriptor)()); }
-static void bw_AttrValue_GetReflection_e8768c31(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::AttrValue::GetReflection)()); }
-static void bw_AttrValue_default_instance_cab1963d(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::AttrValue::default_instance)()); }
-static void bw_AttrValue_Swap_22638fef(bwrt::Slot* bw) { static_cast<tensorflow::AttrValue*>(bw[1].p)->Swap(static_cast<tensorflow::AttrValue*>(bw[2].p)); }
-static void bw_AttrValue_UnsafeArenaSwap_cb65ca0a(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::AttrValue*>(bw[1].p); auto&& other = static_cast<tensorflow::AttrValue*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
-static void bw_AttrValue_New_528f2d3d(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::AttrValue const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
-static void bw_AttrValue_CopyFrom_bc91fd9e(bwrt::Slot* bw) { static_cast<tensorflow::AttrValue*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::AttrValue const*>(bw[2].p)); }
-static void bw_AttrValue_CopyFrom_2d975019(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::AttrValue*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
-static void bw_AttrValue_MergeFrom_d691ef08(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::AttrValue*>(bw[1].p); auto&& source = *static_cast<tensorflow::AttrValue const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_AttrValue_MergeFrom_07791139(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::AttrValue*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_AttrValue_IsInitialized_cb8bea93(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::AttrValue const*>(bw[1].p)->IsInitialized(); }
-static void bw_AttrValue_Clear_b6bdae08(bwrt::Slot* bw) { static_cast<tensorflow::AttrValue*>(bw[1].p)->Clear(); }
-static void bw_AttrValue_ByteSizeLong_6b01cde1(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::AttrValue const*>(bw[1].p)->ByteSizeLong(); }
-static void bw_AttrValue_GetCachedSize_0ca24230(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::AttrValue const*>(bw[1].p)->GetCachedSize(); }
-static void bw_AttrValue_GetMetadata_6cc3a673(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::AttrValue const*>(bw[1].p)->GetMetadata()); }
-static void bw_AttrValue_has_s_d3ce9356(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::AttrValue const*>(bw[1].p)->has_s(); }
-static void bw_AttrValue_clear_s_80ffbd79(bwrt::Slot* bw) { static_cast<tensorflow::AttrValue*>(bw[1].p)->clear_s(); }
-static void bw_AttrValue_s_a353b01c(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::AttrValue const*>(bw[1].p)->s()); }
-static void bw_AttrValue_mutable_s_23c57d44(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::AttrValue*>(bw[1].p); if (!self.has_s()) bwrt::invalidate(self); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_s()); }
-static void bw_AttrValue_release_s_a704c38a(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::AttrValue*>(bw[1].p)->release_s()); }
-static void bw_AttrValue_set_allocated_s_95f1038d(bwrt::Slot* bw) { static_cast<tensorflow::AttrValue*>(bw[1].p)->set_allocated_s((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
-static void bw_AttrValue_has_i_5357ff89(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::AttrValue const*>(bw[1].p)->has_i(); }
-static void bw_AttrValue_clear_i_ed9918c8(bwrt::Slot* bw) { static_cast<tensorflow::AttrValue*>(bw[1].p)->clear_i(); }
-static void bw_AttrValue_i_e66afbe4(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::AttrValue const*>(bw[1].p)->i(); }
-static void bw_AttrValue_set_i_03c66ded(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::AttrValue*>(bw[1].p); if (!self.has_i()) bwrt::invalidate(self); (static_cast<decltype(self)>(self)).set_i(static_cast<long>(bw[2].i)); }
-static void bw_AttrValue_has_f_4c08b499(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::AttrValue const*>(bw[1].p)->has_f(); }
-static void bw_AttrValue_clear_f_3e483a5d(bwrt::Slot* bw) { static_cast<tensorflow::AttrValue*>(bw[1].p)->clear_f(); }
-static void bw_AttrValue_f_e15e519d(bwrt::Slot* bw) { bw[0].d = static_cast<tensorflow::AttrValue const*>(bw[1].p)->f(); }
-static void bw_AttrValue_set_f_9edf30e2(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::AttrValue*>(bw[1].p); if (!self.has_f()) bwrt::invalidate(self); (static_cast<decltype(self)>(self)).set_f(static_cast<float>(bw[2].d)); }
-static void bw_AttrValue_has_b_f22f4e66(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::AttrValue const*>(bw[1].p)->has_b(); }
-static void bw_AttrValue_clear_b_2ffddc87(bwrt::Slot* bw) { static_cast<tensorflow::AttrValue*>(bw[1].p)->clear_b(); }
-static void bw_AttrValue_b_aa0e4e97(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::AttrValue const*>(bw[1].p)->b(); }
-static void bw_AttrValue_set_b_c0ff929c(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::AttrValue*>(bw[1].p); if (!self.has_b()) bwrt::invalidate(self); (static_cast<decltype(self)>(self)).set_b(static_cast<bool>(bw[2].i)); }
-static void bw_AttrValue_has_type_f0464028(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::AttrValue const*>(bw[1].p)->has_type(); }
-static void bw_AttrValue_clear_type_d743255d(bwrt::Slot* bw) { static_cast<tensorflow::AttrValue*>(bw[1].p)->clear_type(); }
-static void bw_AttrValue_type_4f71f7e0(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::AttrValue const*>(bw[1].p)->type()); }
-static void bw_AttrValue_set_type_75fa16bf(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::AttrValue*>(bw[1].p); if (!self.has_type()) bwrt::invalidate(self); (static_cast<decltype(self)>(self)).set_type(static_cast<tensorflow::DataType>(bw[2].i)); }
-static void bw_AttrValue_has_shape_290cde86(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::AttrValue const*>(bw[1].p)->has_shape(); }
-static void bw_AttrValue_clear_shape_d0773fa7(bwrt::Slot* bw) { static_cast<tensorflow::AttrValue*>(bw[1].p)->clear_shape(); }
-static void bw_AttrValue_shape_52d55748(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::AttrValue const*>(bw[1].p)->shape()); }
-static void bw_AttrValue_release_shape_1bd9fa3f(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::AttrValue*>(bw[1].p)->release_shape()); }
-static void bw_AttrValue_mutable_shape_34255bcd(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::AttrValue*>(bw[1].p); if (!self.has_shape()) bwrt::invalidate(self); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_shape()); }
-static void bw_AttrValue_set_allocated_shape_4aa86dac(bwrt::Slot* bw) { static_cast<tensorflow::AttrValue*>(bw[1].p)->set_allocated_shape(static_cast<tensorflow::TensorShapeProto*>(bw[2].p)); }
-static void bw_AttrValue_unsafe_arena_set_allocated_shape_aa455c63(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::AttrValue*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_shape(static_cast<tensorflow::TensorShapeProto*>(bw[2].p)); }
-static void bw_AttrValue_unsafe_arena_release_shape_21fd37aa(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::AttrValue*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_shape()); }
-static void bw_AttrValue_has_tensor_72f54bfd(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::AttrValue const*>(bw[1].p)->has_tensor(); }
-static void bw_AttrValue_clear_tensor_55e28709(bwrt::Slot* bw) { static_cast<tensorflow::AttrValue*>(bw[1].p)->clear_tensor(); }
-static void bw_AttrValue_tensor_0e69fca8(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::AttrValue const*>(bw[1].p)->tensor()); }
-static void bw_AttrValue_release_tensor_21cc5b20(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::AttrValue*>(bw[1].p)->release_tensor()); }
-static void bw_AttrValue_mutable_tensor_330f5ee1(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::AttrValue*>(bw[1].p); if (!self.has_tensor()) bwrt::invalidate(self); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_tensor()); }
-static void bw_AttrValue_set_allocated_tensor_aa1c60eb(bwrt::Slot* bw) { static_cast<tensorflow::AttrValue*>(bw[1].p)->set_allocated_tensor(static_cast<tensorflow::TensorProto*>(bw[2].p)); }
-static void bw_AttrValue_unsafe_arena_set_allocated_tensor_5ea9fb91(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::AttrValue*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_tensor(static_cast<tensorflow::TensorProto*>(bw[2].p)); }
-static void bw_AttrValue_unsafe_arena_release_tensor_ac8dc98f(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::AttrValue*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_tensor()); }
-static void bw_AttrValue_has_list_c2669841(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::AttrValue const*>(bw[1].p)->has_list(); }
-static void bw_AttrValue_clear_list_c0d6c01f(bwrt::Slot* bw) { static_cast<tensorflow::AttrValue*>(bw[1].p)->clear_list(); }
-static void bw_AttrValue_list_2cbed187(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::AttrValue const*>(bw[1].p)->list()); }
-static void bw_AttrValue_release_list_f564de9e(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::AttrValue*>(bw[1].p)->release_list()); }
-static void bw_AttrValue_mutable_list_99eb8bd5(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::AttrValue*>(bw[1].p); if (!self.has_list()) bwrt::invalidate(self); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_list()); }
-static void bw_AttrValue_set_allocated_list_92dd5b35(bwrt::Slot* bw) { static_cast<tensorflow::AttrValue*>(bw[1].p)->set_allocated_list(static_cast<tensorflow::AttrValue_ListValue*>(bw[2].p)); }
-static void bw_AttrValue_unsafe_arena_set_allocated_list_beb5c3ee(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::AttrValue*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_list(static_cast<tensorflow::AttrValue_ListValue*>(bw[2].p)); }
-static void bw_AttrValue_unsafe_arena_release_list_f9d1c67e(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::AttrValue*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_list()); }
-static void bw_AttrValue_has_func_accd0b8b(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::AttrValue const*>(bw[1].p)->has_func(); }
-static void bw_AttrValue_clear_func_d184ae95(bwrt::Slot* bw) { static_cast<tensorflow::AttrValue*>(bw[1].p)->clear_func(); }
-static void bw_AttrValue_func_d65747d2(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::AttrValue const*>(bw[1].p)->func()); }
-static void bw_AttrValue_release_func_7da520a5(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::AttrValue*>(bw[1].p)->release_func()); }
-static void bw_AttrValue_mutable_func_112a75ee(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::AttrValue*>(bw[1].p); if (!self.has_func()) bwrt::invalidate(self); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_func()); }
-static void bw_AttrValue_set_allocated_func_a6d13c6e(bwrt::Slot* bw) { static_cast<tensorflow::AttrValue*>(bw[1].p)->set_allocated_func(static_cast<tensorflow::NameAttrList*>(bw[2].p)); }
-static void bw_AttrValue_unsafe_arena_set_allocated_func_8d54702c(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::AttrValue*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_func(static_cast<tensorflow::NameAttrList*>(bw[2].p)); }
-static void bw_AttrValue_unsafe_arena_release_func_cfc7b20d(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::AttrValue*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_func()); }
-static void bw_AttrValue_has_placeholder_408fd175(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::AttrValue const*>(bw[1].p)->has_placeholder(); }
-static void bw_AttrValue_clear_placeholder_4d1564ec(bwrt::Slot* bw) { static_cast<tensorflow::AttrValue*>(bw[1].p)->clear_placeholder(); }
-static void bw_AttrValue_placeholder_b1ba3eba(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::AttrValue const*>(bw[1].p)->placeholder()); }
-static void bw_AttrValue_mutable_placeholder_41f49cbd(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::AttrValue*>(bw[1].p); if (!self.has_placeholder()) bwrt::invalidate(self); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_placeholder()); }
-static void bw_AttrValue_release_placeholder_b9414c0e(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::AttrValue*>(bw[1].p)->release_placeholder()); }
-static void bw_AttrValue_set_allocated_placeholder_c5f4d7e1(bwrt::Slot* bw) { static_cast<tensorflow::AttrValue*>(bw[1].p)->set_allocated_placeholder((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
-static void bw_AttrValue_clear_value_0fb2e42e(bwrt::Slot* bw) { static_cast<tensorflow::AttrValue*>(bw[1].p)->clear_value(); }
-static void bw_AttrValue_value_case_27081776(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::AttrValue const*>(bw[1].p)->value_case()); }
-static void bw_AttrValue_set_s_46925f40(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::AttrValue*>(bw[1].p); if (!self.has_s()) bwrt::invalidate(self); (static_cast<decltype(self)>(self)).set_s<>(*static_cast<std::string const*>(bw[2].p)); }
-static void bw_AttrValue_set_placeholder_76ae821c(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::AttrValue*>(bw[1].p); if (!self.has_placeholder()) bwrt::invalidate(self); (static_cast<decltype(self)>(self)).set_placeholder<>(*static_cast<std::string const*>(bw[2].p)); }
-static void bw_AttrValue_constant_kIndexInFileMessages_0cee0ed2(bwrt::Slot* bw) { bw[0].i = ::tensorflow::AttrValue::kIndexInFileMessages; }
-static void bw_AttrValue_InitAsDefaultInstance_091fda8a(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::AttrValue>(); }
-static void bw_AttrValue_internal_default_instance_de2eac26(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::AttrValue>()); }
+static void bw_AttrValue_copy_e77205a3(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::AttrValue(*static_cast<const ::tensorflow::AttrValue*>(bw_slots[1].p));
+}
+
+static void bw_AttrValue_move_bab89a2d(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::AttrValue(bwrt::move(*static_cast<::tensorflow::AttrValue*>(bw_slots[1].p)));
+}
+
+static void bw_AttrValue_array_a0a96174(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::AttrValue[bw_slots[1].i]();
+}
+
+static void bw_AttrValue_destroy_array_b55d5208(void* bw_object) {
+  delete[] static_cast<::tensorflow::AttrValue*>(bw_object);
+}
+
+static void bw_AttrValue_dynamic_db42a93f(bwrt::Slot* bw_slots) {
+  auto* self = static_cast<::tensorflow::AttrValue*>(bw_slots[1].p);
+  bw_slots[0].p = dynamic_cast<void*>(self);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(&typeid(*self));
+}
+
+static void* bw_AttrValue_base_c6bc0b7c(void* bw_object) {
+  return static_cast<::google::protobuf::Message*>(static_cast<::tensorflow::AttrValue*>(bw_object));
+}
+
+static void bw_AttrValue_init_cc29350a(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::AttrValue(*static_cast<const ::tensorflow::AttrValue*>(bw_slots[1].p));
+}
+
+static void bw_AttrValue_init_4c7008e5(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::AttrValue();
+}
+
+static void bw_AttrValue_assign_715af119(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(
+      ((*static_cast<::tensorflow::AttrValue*>(bw_slots[1].p)) = (*static_cast<const ::tensorflow::AttrValue*>(bw_slots[2].p))));
+}
+
+static void bw_AttrValue_move_assign_262c4360(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(
+      ((*static_cast<::tensorflow::AttrValue*>(bw_slots[1].p)) = (bwrt::move(*static_cast<::tensorflow::AttrValue*>(bw_slots[2].p)))));
+}
+
+static void bw_AttrValue_unknown_fields_e722411a(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::AttrValue*>(bw_slots[1].p)).unknown_fields());
+}
+
+static void bw_AttrValue_mutable_unknown_fields_bca227ce(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::AttrValue*>(bw_slots[1].p)).mutable_unknown_fields());
+}
+
+static void bw_AttrValue_descriptor_62b080bd(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::AttrValue::descriptor());
+}
+
+static void bw_AttrValue_GetDescriptor_c36bd8f3(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::AttrValue::GetDescriptor());
+}
+
+static void bw_AttrValue_GetReflection_e8768c31(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::AttrValue::GetReflection());
+}
+
+static void bw_AttrValue_default_instance_cab1963d(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(::tensorflow::AttrValue::default_instance());
+}
+
+static void bw_AttrValue_Swap_22638fef(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::AttrValue*>(bw_slots[1].p)).Swap(static_cast<::tensorflow::AttrValue*>(bw_slots[2].p));
+}
+
+static void bw_AttrValue_UnsafeArenaSwap_cb65ca0a(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::AttrValue*>(bw_slots[1].p);
+  auto&& other = static_cast<::tensorflow::AttrValue*>(bw_slots[2].p);
+  if (!(self.GetArena() == other->GetArena())) {
+    bwrt::fail("ValueError", "the messages are in different arenas");
+  }
+  (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other));
+}
+
+static void bw_AttrValue_New_528f2d3d(bwrt::Slot* bw_slots) {
+  auto&& result = (*static_cast<const ::tensorflow::AttrValue*>(bw_slots[1].p)).New(static_cast<::google::protobuf::Arena*>(bw_slots[2].p));
+  bw_slots[0].n = result && (!result->GetArena());
+  bw_slots[0].p = bwrt::pointer(static_cast<decltype(result)>(result));
+}
+
+static void bw_AttrValue_CopyFrom_bc91fd9e(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::AttrValue*>(bw_slots[1].p)).CopyFrom(*static_cast<const ::tensorflow::AttrValue*>(bw_slots[2].p));
+}
+
+static void bw_AttrValue_CopyFrom_2d975019(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::AttrValue*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::google::protobuf::Message*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_AttrValue_MergeFrom_d691ef08(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::AttrValue*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::tensorflow::AttrValue*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_AttrValue_MergeFrom_07791139(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::AttrValue*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::google::protobuf::Message*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_AttrValue_IsInitialized_cb8bea93(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::AttrValue*>(bw_slots[1].p)).IsInitialized();
+}
+
+static void bw_AttrValue_Clear_b6bdae08(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::AttrValue*>(bw_slots[1].p)).Clear();
+}
+
+static void bw_AttrValue_ByteSizeLong_6b01cde1(bwrt::Slot* bw_slots) {
+  bw_slots[0].u = (*static_cast<const ::tensorflow::AttrValue*>(bw_slots[1].p)).ByteSizeLong();
+}
+
+static void bw_AttrValue_GetCachedSize_0ca24230(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::AttrValue*>(bw_slots[1].p)).GetCachedSize();
+}
+
+static void bw_AttrValue_GetMetadata_6cc3a673(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::Metadata((*static_cast<const ::tensorflow::AttrValue*>(bw_slots[1].p)).GetMetadata());
+}
+
+static void bw_AttrValue_has_s_d3ce9356(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::AttrValue*>(bw_slots[1].p)).has_s();
+}
+
+static void bw_AttrValue_clear_s_80ffbd79(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::AttrValue*>(bw_slots[1].p)).clear_s();
+}
+
+static void bw_AttrValue_s_a353b01c(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::AttrValue*>(bw_slots[1].p)).s());
+}
+
+static void bw_AttrValue_mutable_s_23c57d44(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::AttrValue*>(bw_slots[1].p);
+  if (!self.has_s()) bwrt::invalidate(self);
+  bw_slots[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_s());
+}
+
+static void bw_AttrValue_release_s_a704c38a(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::AttrValue*>(bw_slots[1].p)).release_s());
+}
+
+static void bw_AttrValue_set_allocated_s_95f1038d(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::AttrValue*>(bw_slots[1].p)).set_allocated_s(
+      (bw_slots[2].p ? new ::std::string(bwrt::move(*static_cast<::std::string*>(bw_slots[2].p))) : nullptr));
+}
+
+static void bw_AttrValue_has_i_5357ff89(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::AttrValue*>(bw_slots[1].p)).has_i();
+}
+
+static void bw_AttrValue_clear_i_ed9918c8(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::AttrValue*>(bw_slots[1].p)).clear_i();
+}
+
+static void bw_AttrValue_i_e66afbe4(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::AttrValue*>(bw_slots[1].p)).i();
+}
+
+static void bw_AttrValue_set_i_03c66ded(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::AttrValue*>(bw_slots[1].p);
+  if (!self.has_i()) bwrt::invalidate(self);
+  (static_cast<decltype(self)>(self)).set_i(static_cast<long>(bw_slots[2].i));
+}
+
+static void bw_AttrValue_has_f_4c08b499(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::AttrValue*>(bw_slots[1].p)).has_f();
+}
+
+static void bw_AttrValue_clear_f_3e483a5d(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::AttrValue*>(bw_slots[1].p)).clear_f();
+}
+
+static void bw_AttrValue_f_e15e519d(bwrt::Slot* bw_slots) {
+  bw_slots[0].d = (*static_cast<const ::tensorflow::AttrValue*>(bw_slots[1].p)).f();
+}
+
+static void bw_AttrValue_set_f_9edf30e2(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::AttrValue*>(bw_slots[1].p);
+  if (!self.has_f()) bwrt::invalidate(self);
+  (static_cast<decltype(self)>(self)).set_f(static_cast<float>(bw_slots[2].d));
+}
+
+static void bw_AttrValue_has_b_f22f4e66(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::AttrValue*>(bw_slots[1].p)).has_b();
+}
+
+static void bw_AttrValue_clear_b_2ffddc87(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::AttrValue*>(bw_slots[1].p)).clear_b();
+}
+
+static void bw_AttrValue_b_aa0e4e97(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::AttrValue*>(bw_slots[1].p)).b();
+}
+
+static void bw_AttrValue_set_b_c0ff929c(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::AttrValue*>(bw_slots[1].p);
+  if (!self.has_b()) bwrt::invalidate(self);
+  (static_cast<decltype(self)>(self)).set_b(static_cast<bool>(bw_slots[2].i));
+}
+
+static void bw_AttrValue_has_type_f0464028(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::AttrValue*>(bw_slots[1].p)).has_type();
+}
+
+static void bw_AttrValue_clear_type_d743255d(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::AttrValue*>(bw_slots[1].p)).clear_type();
+}
+
+static void bw_AttrValue_type_4f71f7e0(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = static_cast<long long>((*static_cast<const ::tensorflow::AttrValue*>(bw_slots[1].p)).type());
+}
+
+static void bw_AttrValue_set_type_75fa16bf(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::AttrValue*>(bw_slots[1].p);
+  if (!self.has_type()) bwrt::invalidate(self);
+  (static_cast<decltype(self)>(self)).set_type(static_cast<::tensorflow::DataType>(bw_slots[2].i));
+}
+
+static void bw_AttrValue_has_shape_290cde86(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::AttrValue*>(bw_slots[1].p)).has_shape();
+}
+
+static void bw_AttrValue_clear_shape_d0773fa7(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::AttrValue*>(bw_slots[1].p)).clear_shape();
+}
+
+static void bw_AttrValue_shape_52d55748(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::AttrValue*>(bw_slots[1].p)).shape());
+}
+
+static void bw_AttrValue_release_shape_1bd9fa3f(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::AttrValue*>(bw_slots[1].p)).release_shape());
+}
+
+static void bw_AttrValue_mutable_shape_34255bcd(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::AttrValue*>(bw_slots[1].p);
+  if (!self.has_shape()) bwrt::invalidate(self);
+  bw_slots[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_shape());
+}
+
+static void bw_AttrValue_set_allocated_shape_4aa86dac(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::AttrValue*>(bw_slots[1].p)).set_allocated_shape(static_cast<::tensorflow::TensorShapeProto*>(bw_slots[2].p));
+}
+
+static void bw_AttrValue_unsafe_arena_set_allocated_shape_aa455c63(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::AttrValue*>(bw_slots[1].p);
+  if (!(!self.GetArena())) {
+    bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_");
+  }
+  (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_shape(static_cast<::tensorflow::TensorShapeProto*>(bw_slots[2].p));
+}
+
+static void bw_AttrValue_unsafe_arena_release_shape_21fd37aa(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::AttrValue*>(bw_slots[1].p);
+  if (!(!self.GetArena())) {
+    bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_");
+  }
+  bw_slots[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_shape());
+}
+
+static void bw_AttrValue_has_tensor_72f54bfd(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::AttrValue*>(bw_slots[1].p)).has_tensor();
+}
+
+static void bw_AttrValue_clear_tensor_55e28709(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::AttrValue*>(bw_slots[1].p)).clear_tensor();
+}
+
+static void bw_AttrValue_tensor_0e69fca8(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::AttrValue*>(bw_slots[1].p)).tensor());
+}
+
+static void bw_AttrValue_release_tensor_21cc5b20(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::AttrValue*>(bw_slots[1].p)).release_tensor());
+}
+
+static void bw_AttrValue_mutable_tensor_330f5ee1(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::AttrValue*>(bw_slots[1].p);
+  if (!self.has_tensor()) bwrt::invalidate(self);
+  bw_slots[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_tensor());
+}
+
+static void bw_AttrValue_set_allocated_tensor_aa1c60eb(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::AttrValue*>(bw_slots[1].p)).set_allocated_tensor(static_cast<::tensorflow::TensorProto*>(bw_slots[2].p));
+}
+
+static void bw_AttrValue_unsafe_arena_set_allocated_tensor_5ea9fb91(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::AttrValue*>(bw_slots[1].p);
+  if (!(!self.GetArena())) {
+    bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_");
+  }
+  (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_tensor(static_cast<::tensorflow::TensorProto*>(bw_slots[2].p));
+}
+
+static void bw_AttrValue_unsafe_arena_release_tensor_ac8dc98f(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::AttrValue*>(bw_slots[1].p);
+  if (!(!self.GetArena())) {
+    bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_");
+  }
+  bw_slots[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_tensor());
+}
+
+static void bw_AttrValue_has_list_c2669841(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::AttrValue*>(bw_slots[1].p)).has_list();
+}
+
+static void bw_AttrValue_clear_list_c0d6c01f(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::AttrValue*>(bw_slots[1].p)).clear_list();
+}
+
+static void bw_AttrValue_list_2cbed187(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::AttrValue*>(bw_slots[1].p)).list());
+}
+
+static void bw_AttrValue_release_list_f564de9e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::AttrValue*>(bw_slots[1].p)).release_list());
+}
+
+static void bw_AttrValue_mutable_list_99eb8bd5(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::AttrValue*>(bw_slots[1].p);
+  if (!self.has_list()) bwrt::invalidate(self);
+  bw_slots[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_list());
+}
+
+static void bw_AttrValue_set_allocated_list_92dd5b35(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::AttrValue*>(bw_slots[1].p)).set_allocated_list(
+      static_cast<::tensorflow::AttrValue_ListValue*>(bw_slots[2].p));
+}
+
+static void bw_AttrValue_unsafe_arena_set_allocated_list_beb5c3ee(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::AttrValue*>(bw_slots[1].p);
+  if (!(!self.GetArena())) {
+    bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_");
+  }
+  (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_list(static_cast<::tensorflow::AttrValue_ListValue*>(bw_slots[2].p));
+}
+
+static void bw_AttrValue_unsafe_arena_release_list_f9d1c67e(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::AttrValue*>(bw_slots[1].p);
+  if (!(!self.GetArena())) {
+    bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_");
+  }
+  bw_slots[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_list());
+}
+
+static void bw_AttrValue_has_func_accd0b8b(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::AttrValue*>(bw_slots[1].p)).has_func();
+}
+
+static void bw_AttrValue_clear_func_d184ae95(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::AttrValue*>(bw_slots[1].p)).clear_func();
+}
+
+static void bw_AttrValue_func_d65747d2(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::AttrValue*>(bw_slots[1].p)).func());
+}
+
+static void bw_AttrValue_release_func_7da520a5(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::AttrValue*>(bw_slots[1].p)).release_func());
+}
+
+static void bw_AttrValue_mutable_func_112a75ee(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::AttrValue*>(bw_slots[1].p);
+  if (!self.has_func()) bwrt::invalidate(self);
+  bw_slots[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_func());
+}
+
+static void bw_AttrValue_set_allocated_func_a6d13c6e(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::AttrValue*>(bw_slots[1].p)).set_allocated_func(static_cast<::tensorflow::NameAttrList*>(bw_slots[2].p));
+}
+
+static void bw_AttrValue_unsafe_arena_set_allocated_func_8d54702c(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::AttrValue*>(bw_slots[1].p);
+  if (!(!self.GetArena())) {
+    bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_");
+  }
+  (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_func(static_cast<::tensorflow::NameAttrList*>(bw_slots[2].p));
+}
+
+static void bw_AttrValue_unsafe_arena_release_func_cfc7b20d(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::AttrValue*>(bw_slots[1].p);
+  if (!(!self.GetArena())) {
+    bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_");
+  }
+  bw_slots[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_func());
+}
+
+static void bw_AttrValue_has_placeholder_408fd175(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::AttrValue*>(bw_slots[1].p)).has_placeholder();
+}
+
+static void bw_AttrValue_clear_placeholder_4d1564ec(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::AttrValue*>(bw_slots[1].p)).clear_placeholder();
+}
+
+static void bw_AttrValue_placeholder_b1ba3eba(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::AttrValue*>(bw_slots[1].p)).placeholder());
+}
+
+static void bw_AttrValue_mutable_placeholder_41f49cbd(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::AttrValue*>(bw_slots[1].p);
+  if (!self.has_placeholder()) bwrt::invalidate(self);
+  bw_slots[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_placeholder());
+}
+
+static void bw_AttrValue_release_placeholder_b9414c0e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::AttrValue*>(bw_slots[1].p)).release_placeholder());
+}
+
+static void bw_AttrValue_set_allocated_placeholder_c5f4d7e1(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::AttrValue*>(bw_slots[1].p)).set_allocated_placeholder(
+      (bw_slots[2].p ? new ::std::string(bwrt::move(*static_cast<::std::string*>(bw_slots[2].p))) : nullptr));
+}
+
+static void bw_AttrValue_clear_value_0fb2e42e(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::AttrValue*>(bw_slots[1].p)).clear_value();
+}
+
+static void bw_AttrValue_value_case_27081776(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = static_cast<long long>((*static_cast<const ::tensorflow::AttrValue*>(bw_slots[1].p)).value_case());
+}
+
+static void bw_AttrValue_set_s_46925f40(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::AttrValue*>(bw_slots[1].p);
+  if (!self.has_s()) bwrt::invalidate(self);
+  (static_cast<decltype(self)>(self)).set_s<>(*static_cast<const ::std::string*>(bw_slots[2].p));
+}
+
+static void bw_AttrValue_set_placeholder_76ae821c(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::AttrValue*>(bw_slots[1].p);
+  if (!self.has_placeholder()) bwrt::invalidate(self);
+  (static_cast<decltype(self)>(self)).set_placeholder<>(*static_cast<const ::std::string*>(bw_slots[2].p));
+}
+
+static void bw_AttrValue_constant_kIndexInFileMessages_0cee0ed2(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = ::tensorflow::AttrValue::kIndexInFileMessages;
+}
+
+static void bw_AttrValue_InitAsDefaultInstance_091fda8a(bwrt::Slot* bw_slots) {
+  ::protobuf_adapters::of_each_message::InitAsDefaultInstance<::tensorflow::AttrValue>();
+}
+
+static void bw_AttrValue_internal_default_instance_de2eac26(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<::tensorflow::AttrValue>());
+}
+
+static void bw_AttrValue_new_6749f694(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::AttrValue();
+}
+
 static constexpr bwrt::Entry bw_AttrValue_table_afe3cd12[] = {
-    {"class AttrValue | vdtor pointerapi mutates"},
-    {"@type", bw_AttrValue_type_f0cd9a72},
-    {"@destroy", bw_AttrValue_destroy_ed3d5ffb},
-    {"@copy", bw_AttrValue_copy_37c8a32d},
-    {"@move", bw_AttrValue_move_4a4a039f},
-    {"@array", bw_AttrValue_array_566ae2d8},
-    {"@destroy_array", bw_AttrValue_destroy_array_8c8354d6},
-    {"@dynamic", bw_AttrValue_dynamic_f8f5aa98},
-    {"@base protobuf.Message", bw_AttrValue_base_66901f96},
-    {"init __init__(from_: Self ref const)", bw_AttrValue_init_cc29350a},
-    {"init __init__()", bw_AttrValue_init_4c7008e5},
-    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> AttrValue ref", bw_AttrValue_assign_715af119},
-    {"method move_assign(self: Self ref recalls, from_: Self moved) -> AttrValue ref", bw_AttrValue_move_assign_262c4360},
-    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_AttrValue_unknown_fields_e722411a},
-    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_AttrValue_mutable_unknown_fields_bca227ce},
-    {"def descriptor() -> protobuf.Descriptor ptr const", bw_AttrValue_descriptor_62b080bd},
-    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_AttrValue_GetDescriptor_c36bd8f3},
-    {"def GetReflection() -> protobuf.Reflection ptr const", bw_AttrValue_GetReflection_e8768c31},
-    {"def default_instance() -> AttrValue ref const", bw_AttrValue_default_instance_cab1963d},
-    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_AttrValue_Swap_22638fef},
-    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_AttrValue_UnsafeArenaSwap_cb65ca0a},
-    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> AttrValue ptr owned optional", bw_AttrValue_New_528f2d3d},
-    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_AttrValue_CopyFrom_bc91fd9e},
-    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_AttrValue_CopyFrom_2d975019},
-    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_AttrValue_MergeFrom_d691ef08},
-    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_AttrValue_MergeFrom_07791139},
-    {"method IsInitialized(self: Self ref const) -> bool", bw_AttrValue_IsInitialized_cb8bea93},
-    {"method Clear(self: Self ref recalls) | virtual", bw_AttrValue_Clear_b6bdae08},
-    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_AttrValue_ByteSizeLong_6b01cde1},
-    {"method GetCachedSize(self: Self ref const) -> i32", bw_AttrValue_GetCachedSize_0ca24230},
-    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_AttrValue_GetMetadata_6cc3a673},
-    {"method has_s(self: Self ref const) -> bool bytes", bw_AttrValue_has_s_d3ce9356},
-    {"method clear_s(self: Self ref)", bw_AttrValue_clear_s_80ffbd79},
-    {"method s(self: Self ref const) -> string ref const bytes", bw_AttrValue_s_a353b01c},
-    {"method mutable_s(self: Self ref) -> string ptr bytes", bw_AttrValue_mutable_s_23c57d44},
-    {"method release_s(self: Self ref recalls) -> string ptr owned bytes", bw_AttrValue_release_s_a704c38a},
-    {"method set_allocated_s(self: Self ref recalls, value: string ptr)", bw_AttrValue_set_allocated_s_95f1038d},
-    {"method has_i(self: Self ref const) -> bool", bw_AttrValue_has_i_5357ff89},
-    {"method clear_i(self: Self ref)", bw_AttrValue_clear_i_ed9918c8},
-    {"method i(self: Self ref const) -> i64", bw_AttrValue_i_e66afbe4},
-    {"method set_i(self: Self ref, value: i64)", bw_AttrValue_set_i_03c66ded},
-    {"method has_f(self: Self ref const) -> bool", bw_AttrValue_has_f_4c08b499},
-    {"method clear_f(self: Self ref)", bw_AttrValue_clear_f_3e483a5d},
-    {"method f(self: Self ref const) -> f32", bw_AttrValue_f_e15e519d},
-    {"method set_f(self: Self ref, value: f32)", bw_AttrValue_set_f_9edf30e2},
-    {"method has_b(self: Self ref const) -> bool", bw_AttrValue_has_b_f22f4e66},
-    {"method clear_b(self: Self ref)", bw_AttrValue_clear_b_2ffddc87},
-    {"method b(self: Self ref const) -> bool", bw_AttrValue_b_aa0e4e97},
-    {"method set_b(self: Self ref, value: bool)", bw_AttrValue_set_b_c0ff929c},
-    {"method has_type(self: Self ref const) -> bool", bw_AttrValue_has_type_f0464028},
-    {"method clear_type(self: Self ref recalls)", bw_AttrValue_clear_type_d743255d},
-    {"method type(self: Self ref const) -> DataType", bw_AttrValue_type_4f71f7e0},
-    {"method set_type(self: Self ref, value: DataType)", bw_AttrValue_set_type_75fa16bf},
-    {"method has_shape(self: Self ref const) -> bool", bw_AttrValue_has_shape_290cde86},
-    {"method clear_shape(self: Self ref recalls)", bw_AttrValue_clear_shape_d0773fa7},
-    {"method shape(self: Self ref const) -> TensorShapeProto ref const", bw_AttrValue_shape_52d55748},
-    {"method release_shape(self: Self ref recalls) -> TensorShapeProto ptr owned", bw_AttrValue_release_shape_1bd9fa3f},
-    {"method mutable_shape(self: Self ref) -> TensorShapeProto ptr", bw_AttrValue_mutable_shape_34255bcd},
-    {"method set_allocated_shape(self: Self ref recalls, value: TensorShapeProto ptr consumed)", bw_AttrValue_set_allocated_shape_4aa86dac},
-    {"method unsafe_arena_set_allocated_shape(self: Self ref recalls, value: TensorShapeProto ptr consumed)", bw_AttrValue_unsafe_arena_set_allocated_shape_aa455c63},
-    {"method unsafe_arena_release_shape(self: Self ref recalls) -> TensorShapeProto ptr owned", bw_AttrValue_unsafe_arena_release_shape_21fd37aa},
-    {"method has_tensor(self: Self ref const) -> bool", bw_AttrValue_has_tensor_72f54bfd},
-    {"method clear_tensor(self: Self ref recalls)", bw_AttrValue_clear_tensor_55e28709},
-    {"method tensor(self: Self ref const) -> TensorProto ref const", bw_AttrValue_tensor_0e69fca8},
-    {"method release_tensor(self: Self ref recalls) -> TensorProto ptr owned", bw_AttrValue_release_tensor_21cc5b20},
-    {"method mutable_tensor(self: Self ref) -> TensorProto ptr", bw_AttrValue_mutable_tensor_330f5ee1},
-    {"method set_allocated_tensor(self: Self ref recalls, value: TensorProto ptr consumed)", bw_AttrValue_set_allocated_tensor_aa1c60eb},
-    {"method unsafe_arena_set_allocated_tensor(self: Self ref recalls, value: TensorProto ptr consumed)", bw_AttrValue_unsafe_arena_set_allocated_tensor_5ea9fb91},
-    {"method unsafe_arena_release_tensor(self: Self ref recalls) -> TensorProto ptr owned", bw_AttrValue_unsafe_arena_release_tensor_ac8dc98f},
-    {"method has_list(self: Self ref const) -> bool", bw_AttrValue_has_list_c2669841},
-    {"method clear_list(self: Self ref recalls)", bw_AttrValue_clear_list_c0d6c01f},
-    {"method list(self: Self ref const) -> AttrValue_ListValue ref const", bw_AttrValue_list_2cbed187},
-    {"method release_list(self: Self ref recalls) -> AttrValue_ListValue ptr owned", bw_AttrValue_release_list_f564de9e},
-    {"method mutable_list(self: Self ref) -> AttrValue_ListValue ptr", bw_AttrValue_mutable_list_99eb8bd5},
-    {"method set_allocated_list(self: Self ref recalls, value: AttrValue_ListValue ptr consumed)", bw_AttrValue_set_allocated_list_92dd5b35},
-    {"method unsafe_arena_set_allocated_list(self: Self ref recalls, value: AttrValue_ListValue ptr consumed)", bw_AttrValue_unsafe_arena_set_allocated_list_beb5c3ee},
-    {"method unsafe_arena_release_list(self: Self ref recalls) -> AttrValue_ListValue ptr owned", bw_AttrValue_unsafe_arena_release_list_f9d1c67e},
-    {"method has_func(self: Self ref const) -> bool", bw_AttrValue_has_func_accd0b8b},
-    {"method clear_func(self: Self ref recalls)", bw_AttrValue_clear_func_d184ae95},
-    {"method func(self: Self ref const) -> NameAttrList ref const", bw_AttrValue_func_d65747d2},
-    {"method release_func(self: Self ref recalls) -> NameAttrList ptr owned", bw_AttrValue_release_func_7da520a5},
-    {"method mutable_func(self: Self ref) -> NameAttrList ptr", bw_AttrValue_mutable_func_112a75ee},
-    {"method set_allocated_func(self: Self ref recalls, value: NameAttrList ptr consumed)", bw_AttrValue_set_allocated_func_a6d13c6e},
-    {"method unsafe_arena_set_allocated_func(self: Self ref recalls, value: NameAttrList ptr consumed)", bw_AttrValue_unsafe_arena_set_allocated_func_8d54702c},
-    {"method unsafe_arena_release_func(self: Self ref recalls) -> NameAttrList ptr owned", bw_AttrValue_unsafe_arena_release_func_cfc7b20d},
-    {"method has_placeholder(self: Self ref const) -> bool", bw_AttrValue_has_placeholder_408fd175},
-    {"method clear_placeholder(self: Self ref)", bw_AttrValue_clear_placeholder_4d1564ec},
-    {"method placeholder(self: Self ref const) -> string ref const", bw_AttrValue_placeholder_b1ba3eba},
-    {"method mutable_placeholder(self: Self ref) -> string ptr", bw_AttrValue_mutable_placeholder_41f49cbd},
-    {"method release_placeholder(self: Self ref recalls) -> string ptr owned", bw_AttrValue_release_placeholder_b9414c0e},
-    {"method set_allocated_placeholder(self: Self ref recalls, value: string ptr)", bw_AttrValue_set_allocated_placeholder_c5f4d7e1},
-    {"method clear_value(self: Self ref recalls)", bw_AttrValue_clear_value_0fb2e42e},
-    {"method value_case(self: Self ref const) -> AttrValue.ValueCase", bw_AttrValue_value_case_27081776},
-    {"method set_s(self: Self ref, arg: string ref const)", bw_AttrValue_set_s_46925f40},
-    {"method set_placeholder(self: Self ref, arg: string ref const)", bw_AttrValue_set_placeholder_76ae821c},
-    {"enumerator kS=AttrValue.ValueCase 2"},
-    {"enumerator kI=AttrValue.ValueCase 3"},
-    {"enumerator kF=AttrValue.ValueCase 4"},
-    {"enumerator kB=AttrValue.ValueCase 5"},
-    {"enumerator kType=AttrValue.ValueCase 6"},
-    {"enumerator kShape=AttrValue.ValueCase 7"},
-    {"enumerator kTensor=AttrValue.ValueCase 8"},
-    {"enumerator kList=AttrValue.ValueCase 1"},
-    {"enumerator kFunc=AttrValue.ValueCase 10"},
-    {"enumerator kPlaceholder=AttrValue.ValueCase 9"},
-    {"enumerator VALUE_NOT_SET=AttrValue.ValueCase 0"},
-    {"constant kIndexInFileMessages() -> i32 | field", bw_AttrValue_constant_kIndexInFileMessages_0cee0ed2},
-    {"alias ListValue=AttrValue_ListValue"},
-    {"value kSFieldNumber=2"},
-    {"value kIFieldNumber=3"},
-    {"value kFFieldNumber=4"},
-    {"value kBFieldNumber=5"},
-    {"value kTypeFieldNumber=6"},
-    {"value kShapeFieldNumber=7"},
-    {"value kTensorFieldNumber=8"},
-    {"value kListFieldNumber=1"},
-    {"value kFuncFieldNumber=10"},
-    {"value kPlaceholderFieldNumber=9"},
-    {"def InitAsDefaultInstance()", bw_AttrValue_InitAsDefaultInstance_091fda8a},
-    {"def internal_default_instance() -> AttrValue ptr const", bw_AttrValue_internal_default_instance_de2eac26},
-    {},
+  {"class AttrValue | mutates virtual_destructor pointer_api"},
+  {"@type", bw_AttrValue_type_a6b71b2f},
+  {"@destroy", bw_AttrValue_destroy_d0ae9792},
+  {"@copy", bw_AttrValue_copy_e77205a3},
+  {"@move", bw_AttrValue_move_bab89a2d},
+  {"@array", bw_AttrValue_array_a0a96174},
+  {"@destroy_array", bw_AttrValue_destroy_array_b55d5208},
+  {"@dynamic", bw_AttrValue_dynamic_db42a93f},
+  {"@base protobuf.Message", bw_AttrValue_base_c6bc0b7c},
+  {"init __init__(from_: Self ref const)", bw_AttrValue_init_cc29350a},
+  {"init __init__()", bw_AttrValue_init_4c7008e5},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_AttrValue_assign_715af119},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_AttrValue_move_assign_262c4360},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_AttrValue_unknown_fields_e722411a},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_AttrValue_mutable_unknown_fields_bca227ce},
+  {"def descriptor() -> protobuf.Descriptor ptr const", bw_AttrValue_descriptor_62b080bd},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_AttrValue_GetDescriptor_c36bd8f3},
+  {"def GetReflection() -> protobuf.Reflection ptr const", bw_AttrValue_GetReflection_e8768c31},
+  {"def default_instance() -> Self ref const", bw_AttrValue_default_instance_cab1963d},
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_AttrValue_Swap_22638fef},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_AttrValue_UnsafeArenaSwap_cb65ca0a},
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+      bw_AttrValue_New_528f2d3d},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_AttrValue_CopyFrom_bc91fd9e},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_AttrValue_CopyFrom_2d975019},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_AttrValue_MergeFrom_d691ef08},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_AttrValue_MergeFrom_07791139},
+  {"method IsInitialized(self: Self ref const) -> bool", bw_AttrValue_IsInitialized_cb8bea93},
+  {"method Clear(self: Self ref invalidates) | virtual", bw_AttrValue_Clear_b6bdae08},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_AttrValue_ByteSizeLong_6b01cde1},
+  {"method GetCachedSize(self: Self ref const) -> i32", bw_AttrValue_GetCachedSize_0ca24230},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_AttrValue_GetMetadata_6cc3a673},
+  {"method has_s(self: Self ref const) -> bool bytes", bw_AttrValue_has_s_d3ce9356},
+  {"method clear_s(self: Self ref)", bw_AttrValue_clear_s_80ffbd79},
+  {"method s(self: Self ref const) -> string ref const bytes", bw_AttrValue_s_a353b01c},
+  {"method mutable_s(self: Self ref) -> string ptr bytes", bw_AttrValue_mutable_s_23c57d44},
+  {"method release_s(self: Self ref invalidates) -> string ptr bytes owned", bw_AttrValue_release_s_a704c38a},
+  {"method set_allocated_s(self: Self ref invalidates, value: string ptr)", bw_AttrValue_set_allocated_s_95f1038d},
+  {"method has_i(self: Self ref const) -> bool", bw_AttrValue_has_i_5357ff89},
+  {"method clear_i(self: Self ref)", bw_AttrValue_clear_i_ed9918c8},
+  {"method i(self: Self ref const) -> i64", bw_AttrValue_i_e66afbe4},
+  {"method set_i(self: Self ref, value: i64)", bw_AttrValue_set_i_03c66ded},
+  {"method has_f(self: Self ref const) -> bool", bw_AttrValue_has_f_4c08b499},
+  {"method clear_f(self: Self ref)", bw_AttrValue_clear_f_3e483a5d},
+  {"method f(self: Self ref const) -> f32", bw_AttrValue_f_e15e519d},
+  {"method set_f(self: Self ref, value: f32)", bw_AttrValue_set_f_9edf30e2},
+  {"method has_b(self: Self ref const) -> bool", bw_AttrValue_has_b_f22f4e66},
+  {"method clear_b(self: Self ref)", bw_AttrValue_clear_b_2ffddc87},
+  {"method b(self: Self ref const) -> bool", bw_AttrValue_b_aa0e4e97},
+  {"method set_b(self: Self ref, value: bool)", bw_AttrValue_set_b_c0ff929c},
+  {"method has_type(self: Self ref const) -> bool", bw_AttrValue_has_type_f0464028},
+  {"method clear_type(self: Self ref invalidates)", bw_AttrValue_clear_type_d743255d},
+  {"method type(self: Self ref const) -> DataType", bw_AttrValue_type_4f71f7e0},
+  {"method set_type(self: Self ref, value: DataType)", bw_AttrValue_set_type_75fa16bf},
+  {"method has_shape(self: Self ref const) -> bool", bw_AttrValue_has_shape_290cde86},
+  {"method clear_shape(self: Self ref invalidates)", bw_AttrValue_clear_shape_d0773fa7},
+  {"method shape(self: Self ref const) -> TensorShapeProto ref const", bw_AttrValue_shape_52d55748},
+  {"method release_shape(self: Self ref invalidates) -> TensorShapeProto ptr depends owned", bw_AttrValue_release_shape_1bd9fa3f},
+  {"method mutable_shape(self: Self ref) -> TensorShapeProto ptr", bw_AttrValue_mutable_shape_34255bcd},
+  {"method set_allocated_shape(self: Self ref invalidates, value: TensorShapeProto ptr consumed)",
+      bw_AttrValue_set_allocated_shape_4aa86dac},
+  {"method unsafe_arena_set_allocated_shape(self: Self ref invalidates, value: TensorShapeProto ptr consumed)",
+      bw_AttrValue_unsafe_arena_set_allocated_shape_aa455c63},
+  {"method unsafe_arena_release_shape(self: Self ref invalidates) -> TensorShapeProto ptr depends owned",
+      bw_AttrValue_unsafe_arena_release_shape_21fd37aa},
+  {"method has_tensor(self: Self ref const) -> bool", bw_AttrValue_has_tensor_72f54bfd},
+  {"method clear_tensor(self: Self ref invalidates)", bw_AttrValue_clear_tensor_55e28709},
+  {"method tensor(self: Self ref const) -> TensorProto ref const", bw_AttrValue_tensor_0e69fca8},
+  {"method release_tensor(self: Self ref invalidates) -> TensorProto ptr depends owned", bw_AttrValue_release_tensor_21cc5b20},
+  {"method mutable_tensor(self: Self ref) -> TensorProto ptr", bw_AttrValue_mutable_tensor_330f5ee1},
+  {"method set_allocated_tensor(self: Self ref invalidates, value: TensorProto ptr consumed)", bw_AttrValue_set_allocated_tensor_aa1c60eb},
+  {"method unsafe_arena_set_allocated_tensor(self: Self ref invalidates, value: TensorProto ptr consumed)",
+      bw_AttrValue_unsafe_arena_set_allocated_tensor_5ea9fb91},
+  {"method unsafe_arena_release_tensor(self: Self ref invalidates) -> TensorProto ptr depends owned",
+      bw_AttrValue_unsafe_arena_release_tensor_ac8dc98f},
+  {"method has_list(self: Self ref const) -> bool", bw_AttrValue_has_list_c2669841},
+  {"method clear_list(self: Self ref invalidates)", bw_AttrValue_clear_list_c0d6c01f},
+  {"method list(self: Self ref const) -> AttrValue_ListValue ref const", bw_AttrValue_list_2cbed187},
+  {"method release_list(self: Self ref invalidates) -> AttrValue_ListValue ptr depends owned", bw_AttrValue_release_list_f564de9e},
+  {"method mutable_list(self: Self ref) -> AttrValue_ListValue ptr", bw_AttrValue_mutable_list_99eb8bd5},
+  {"method set_allocated_list(self: Self ref invalidates, value: AttrValue_ListValue ptr consumed)",
+      bw_AttrValue_set_allocated_list_92dd5b35},
+  {"method unsafe_arena_set_allocated_list(self: Self ref invalidates, value: AttrValue_ListValue ptr consumed)",
+      bw_AttrValue_unsafe_arena_set_allocated_list_beb5c3ee},
+  {"method unsafe_arena_release_list(self: Self ref invalidates) -> AttrValue_ListValue ptr depends owned",
+      bw_AttrValue_unsafe_arena_release_list_f9d1c67e},
+  {"method has_func(self: Self ref const) -> bool", bw_AttrValue_has_func_accd0b8b},
+  {"method clear_func(self: Self ref invalidates)", bw_AttrValue_clear_func_d184ae95},
+  {"method func(self: Self ref const) -> NameAttrList ref const", bw_AttrValue_func_d65747d2},
+  {"method release_func(self: Self ref invalidates) -> NameAttrList ptr depends owned", bw_AttrValue_release_func_7da520a5},
+  {"method mutable_func(self: Self ref) -> NameAttrList ptr", bw_AttrValue_mutable_func_112a75ee},
+  {"method set_allocated_func(self: Self ref invalidates, value: NameAttrList ptr consumed)", bw_AttrValue_set_allocated_func_a6d13c6e},
+  {"method unsafe_arena_set_allocated_func(self: Self ref invalidates, value: NameAttrList ptr consumed)",
+      bw_AttrValue_unsafe_arena_set_allocated_func_8d54702c},
+  {"method unsafe_arena_release_func(self: Self ref invalidates) -> NameAttrList ptr depends owned",
+      bw_AttrValue_unsafe_arena_release_func_cfc7b20d},
+  {"method has_placeholder(self: Self ref const) -> bool", bw_AttrValue_has_placeholder_408fd175},
+  {"method clear_placeholder(self: Self ref)", bw_AttrValue_clear_placeholder_4d1564ec},
+  {"method placeholder(self: Self ref const) -> string ref const", bw_AttrValue_placeholder_b1ba3eba},
+  {"method mutable_placeholder(self: Self ref) -> string ptr", bw_AttrValue_mutable_placeholder_41f49cbd},
+  {"method release_placeholder(self: Self ref invalidates) -> string ptr owned", bw_AttrValue_release_placeholder_b9414c0e},
+  {"method set_allocated_placeholder(self: Self ref invalidates, value: string ptr)", bw_AttrValue_set_allocated_placeholder_c5f4d7e1},
+  {"method clear_value(self: Self ref invalidates)", bw_AttrValue_clear_value_0fb2e42e},
+  {"method value_case(self: Self ref const) -> AttrValue.ValueCase", bw_AttrValue_value_case_27081776},
+  {"method set_s(self: Self ref, arg: string ref const)", bw_AttrValue_set_s_46925f40},
+  {"method set_placeholder(self: Self ref, arg: string ref const)", bw_AttrValue_set_placeholder_76ae821c},
+  {"enumerator kS=AttrValue.ValueCase 2"},
+  {"enumerator kI=AttrValue.ValueCase 3"},
+  {"enumerator kF=AttrValue.ValueCase 4"},
+  {"enumerator kB=AttrValue.ValueCase 5"},
+  {"enumerator kType=AttrValue.ValueCase 6"},
+  {"enumerator kShape=AttrValue.ValueCase 7"},
+  {"enumerator kTensor=AttrValue.ValueCase 8"},
+  {"enumerator kList=AttrValue.ValueCase 1"},
+  {"enumerator kFunc=AttrValue.ValueCase 10"},
+  {"enumerator kPlaceholder=AttrValue.ValueCase 9"},
+  {"enumerator VALUE_NOT_SET=AttrValue.ValueCase 0"},
+  {"constant kIndexInFileMessages() -> i32 | field", bw_AttrValue_constant_kIndexInFileMessages_0cee0ed2},
+  {"alias ListValue=AttrValue_ListValue"},
+  {"value kSFieldNumber=2"},
+  {"value kIFieldNumber=3"},
+  {"value kFFieldNumber=4"},
+  {"value kBFieldNumber=5"},
+  {"value kTypeFieldNumber=6"},
+  {"value kShapeFieldNumber=7"},
+  {"value kTensorFieldNumber=8"},
+  {"value kListFieldNumber=1"},
+  {"value kFuncFieldNumber=10"},
+  {"value kPlaceholderFieldNumber=9"},
+  {"def InitAsDefaultInstance()", bw_AttrValue_InitAsDefaultInstance_091fda8a},
+  {"def internal_default_instance() -> Self ptr const", bw_AttrValue_internal_default_instance_de2eac26},
+  {"@new", bw_AttrValue_new_6749f694},
+  {},
 };
 
-// enum tensorflow::AttrValue::ValueCase
-static void bw_AttrValue_ValueCase_type_fafee5ec(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::AttrValue::ValueCase)); }
+// ---- enum tensorflow::AttrValue::ValueCase
+
+static void bw_AttrValue_ValueCase_type_f4896ec3(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::AttrValue::ValueCase));
+}
+
 static constexpr bwrt::Entry bw_AttrValue_ValueCase_table_942a4ad4[] = {
-    {"enum AttrValue.ValueCase(underlying: u32)"},
-    {"value kS=2"},
-    {"value kI=3"},
-    {"value kF=4"},
-    {"value kB=5"},
-    {"value kType=6"},
-    {"value kShape=7"},
-    {"value kTensor=8"},
-    {"value kList=1"},
-    {"value kFunc=10"},
-    {"value kPlaceholder=9"},
-    {"value VALUE_NOT_SET=0"},
-    {"@type", bw_AttrValue_ValueCase_type_fafee5ec},
-    {},
+  {"enum AttrValue.ValueCase(underlying: u32)"},
+  {"value kS=2"},
+  {"value kI=3"},
+  {"value kF=4"},
+  {"value kB=5"},
+  {"value kType=6"},
+  {"value kShape=7"},
+  {"value kTensor=8"},
+  {"value kList=1"},
+  {"value kFunc=10"},
+  {"value kPlaceholder=9"},
+  {"value VALUE_NOT_SET=0"},
+  {"@type", bw_AttrValue_ValueCase_type_f4896ec3},
+  {},
 };
 
-// class tensorflow::AttrValue_ListValue
-static void bw_AttrValue_ListValue_type_0f27829a(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::AttrValue_ListValue)); bw[0].n = sizeof(tensorflow::AttrValue_ListValue); }
-static void bw_AttrValue_ListValue_destroy_40e08fe6(void* bw) { delete static_cast<tensorflow::AttrValue_ListValue*>(bw); }
-static void bw_AttrValue_ListValue_copy_c822bbc5(bwrt::Slot* bw) { bw[0].p = new tensorflow::AttrValue_ListValue(*static_cast<tensorflow::AttrValue_ListValue const*>(bw[1].p)); }
-static void bw_AttrValue_ListValue_move_b5a01b77(bwrt::Slot* bw) { bw[0].p = new tensorflow::AttrValue_ListValue(bwrt::move(*static_cast<tensorflow::AttrValue_ListValue*>(bw[1].p))); }
-static void bw_AttrValue_ListValue_array_d3a1fc80(bwrt::Slot* bw) { bw[0].p = new tensorflow::AttrValue_ListValue[bw[1].i](); }
-static void bw_AttrValue_ListValue_destroy_array_ae6f313d(void* bw) { delete[] static_cast<tensorflow::AttrValue_ListValue*>(bw); }
-static void bw_AttrValue_ListValue_dynamic_55287a85(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::AttrValue_ListValue*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::AttrValue_ListValue*>(bw[1].p))); }
-static void* bw_AttrValue_ListValue_base_88e34d20(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::AttrValue_ListValue*>(bw)); }
-static void bw_AttrValue_ListValue_init_4d3ab55e(bwrt::Slot* bw) { bw[0].p = new tensorflow::AttrValue_ListValue(*static_cast<tensorflow::AttrValue_ListValue const*>(bw[1].p)); }
-static void bw_AttrValue_ListValue_init_09d70da7(bwrt::Slot* bw) { bw[0].p = new tensorflow::AttrValue_ListValue(); }
-static void bw_AttrValue_ListValue_assign_9bd67388(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::AttrValue_ListValue*>(bw[1].p)) = (*static_cast<tensorflow::AttrValue_ListValue const*>(bw[2].p)))); }
-static void bw_AttrValue_ListValue_move_assign_867e5cb9(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::AttrValue_ListValue*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::AttrValue_ListValue*>(bw[2].p))))); }
-static void bw_AttrValue_ListValue_unknown_fields_df44e723(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::AttrValue_ListValue const*>(bw[1].p)->unknown_fields()); }
-static void bw_AttrValue_ListValue_mutable_unknown_fields_f1fd350c(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::AttrValue_ListValue*>(bw[1].p)->mutable_unknown_fields()); }
-static void bw_AttrValue_ListValue_descriptor_0e33433a(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::AttrValue_ListValue::descriptor)()); }
-static void bw_AttrValue_ListValue_GetDescriptor_d3ed08fd(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::AttrValue_ListValue::GetDescriptor)()); }
-static void bw_AttrValue_ListValue_GetReflection_7f41a45e(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::AttrValue_ListValue::GetReflection)()); }
-static void bw_AttrValue_ListValue_default_instance_90b6a04a(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::AttrValue_ListValue::default_instance)()); }
-static void bw_AttrValue_ListValue_Swap_5ecf0e26(bwrt::Slot* bw) { static_cast<tensorflow::AttrValue_ListValue*>(bw[1].p)->Swap(static_cast<tensorflow::AttrValue_ListValue*>(bw[2].p)); }
-static void bw_AttrValue_ListValue_UnsafeArenaSwap_5f5b4251(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::AttrValue_ListValue*>(bw[1].p); auto&& other = static_cast<tensorflow::AttrValue_ListValue*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
-static void bw_AttrValue_ListValue_New_a65fbd1e(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::AttrValue_ListValue const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
-static void bw_AttrValue_ListValue_CopyFrom_fbfcd474(bwrt::Slot* bw) { static_cast<tensorflow::AttrValue_ListValue*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::AttrValue_ListValue const*>(bw[2].p)); }
-static void bw_AttrValue_ListValue_CopyFrom_0edfe70e(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::AttrValue_ListValue*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
-static void bw_AttrValue_ListValue_MergeFrom_81bbcb22(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::AttrValue_ListValue*>(bw[1].p); auto&& source = *static_cast<tensorflow::AttrValue_ListValue const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_AttrValue_ListValue_MergeFrom_e2661c8a(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::AttrValue_ListValue*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_AttrValue_ListValue_IsInitialized_12144ea1(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::AttrValue_ListValue const*>(bw[1].p)->IsInitialized(); }
-static void bw_AttrValue_ListValue_Clear_6d223468(bwrt::Slot* bw) { static_cast<tensorflow::AttrValue_ListValue*>(bw[1].p)->Clear(); }
-static void bw_AttrValue_ListValue_ByteSizeLong_59a01d1e(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::AttrValue_ListValue const*>(bw[1].p)->ByteSizeLong(); }
-static void bw_AttrValue_ListValue_GetCachedSize_1bd383b1(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::AttrValue_ListValue const*>(bw[1].p)->GetCachedSize(); }
-static void bw_AttrValue_ListValue_GetMetadata_7774d77b(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::AttrValue_ListValue const*>(bw[1].p)->GetMetadata()); }
-static void bw_AttrValue_ListValue_s_size_01786139(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::AttrValue_ListValue const*>(bw[1].p)->s_size(); }
-static void bw_AttrValue_ListValue_clear_s_ccba48d1(bwrt::Slot* bw) { static_cast<tensorflow::AttrValue_ListValue*>(bw[1].p)->clear_s(); }
-static void bw_AttrValue_ListValue_s_61c50698(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::AttrValue_ListValue const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.s_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::address((static_cast<decltype(self)>(self)).s(static_cast<decltype(index)>(index))); }
-static void bw_AttrValue_ListValue_s_d8ccf549(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::AttrValue_ListValue const*>(bw[1].p)->s()); }
-static void bw_AttrValue_ListValue_mutable_s_a4518f77(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::AttrValue_ListValue*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.s_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_s(static_cast<decltype(index)>(index))); }
-static void bw_AttrValue_ListValue_mutable_s_e384f8fd(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::AttrValue_ListValue*>(bw[1].p)->mutable_s()); }
-static void bw_AttrValue_ListValue_add_s_42456667(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::AttrValue_ListValue*>(bw[1].p); bwrt::invalidate(self.s()); (static_cast<decltype(self)>(self)).add_s<>(*static_cast<std::string const*>(bw[2].p)); }
-static void bw_AttrValue_ListValue_add_s_48276a69(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::AttrValue_ListValue*>(bw[1].p)->add_s()); }
-static void bw_AttrValue_ListValue_i_size_a7ffb23e(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::AttrValue_ListValue const*>(bw[1].p)->i_size(); }
-static void bw_AttrValue_ListValue_clear_i_60b10d36(bwrt::Slot* bw) { static_cast<tensorflow::AttrValue_ListValue*>(bw[1].p)->clear_i(); }
-static void bw_AttrValue_ListValue_i_93d686b9(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::AttrValue_ListValue const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.i_size())) bwrt::fail("IndexError", "index out of range"); bw[0].i = (static_cast<decltype(self)>(self)).i(static_cast<decltype(index)>(index)); }
-static void bw_AttrValue_ListValue_i_5c985ee7(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::AttrValue_ListValue const*>(bw[1].p)->i()); }
-static void bw_AttrValue_ListValue_set_i_6cd87b69(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::AttrValue_ListValue*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.i_size())) bwrt::fail("IndexError", "index out of range"); (static_cast<decltype(self)>(self)).set_i(static_cast<decltype(index)>(index), static_cast<long>(bw[3].i)); }
-static void bw_AttrValue_ListValue_add_i_a78ed172(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::AttrValue_ListValue*>(bw[1].p); bwrt::invalidate(self.i()); (static_cast<decltype(self)>(self)).add_i(static_cast<long>(bw[2].i)); }
-static void bw_AttrValue_ListValue_mutable_i_cfec2d47(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::AttrValue_ListValue*>(bw[1].p)->mutable_i()); }
-static void bw_AttrValue_ListValue_f_size_03f0864e(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::AttrValue_ListValue const*>(bw[1].p)->f_size(); }
-static void bw_AttrValue_ListValue_clear_f_978419ec(bwrt::Slot* bw) { static_cast<tensorflow::AttrValue_ListValue*>(bw[1].p)->clear_f(); }
-static void bw_AttrValue_ListValue_f_e817087a(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::AttrValue_ListValue const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.f_size())) bwrt::fail("IndexError", "index out of range"); bw[0].d = (static_cast<decltype(self)>(self)).f(static_cast<decltype(index)>(index)); }
-static void bw_AttrValue_ListValue_f_7f48c2d1(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::AttrValue_ListValue const*>(bw[1].p)->f()); }
-static void bw_AttrValue_ListValue_set_f_efcafeb7(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::AttrValue_ListValue*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.f_size())) bwrt::fail("IndexError", "index out of range"); (static_cast<decltype(self)>(self)).set_f(static_cast<decltype(index)>(index), static_cast<float>(bw[3].d)); }
-static void bw_AttrValue_ListValue_add_f_ab768b46(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::AttrValue_ListValue*>(bw[1].p); bwrt::invalidate(self.f()); (static_cast<decltype(self)>(self)).add_f(static_cast<float>(bw[2].d)); }
-static void bw_AttrValue_ListValue_mutable_f_27edf376(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::AttrValue_ListValue*>(bw[1].p)->mutable_f()); }
-static void bw_AttrValue_ListValue_b_size_36183be8(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::AttrValue_ListValue const*>(bw[1].p)->b_size(); }
-static void bw_AttrValue_ListValue_clear_b_0e9473fe(bwrt::Slot* bw) { static_cast<tensorflow::AttrValue_ListValue*>(bw[1].p)->clear_b(); }
-static void bw_AttrValue_ListValue_b_ed8795dd(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::AttrValue_ListValue const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.b_size())) bwrt::fail("IndexError", "index out of range"); bw[0].i = (static_cast<decltype(self)>(self)).b(static_cast<decltype(index)>(index)); }
-static void bw_AttrValue_ListValue_b_bcbd5113(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::AttrValue_ListValue const*>(bw[1].p)->b()); }
-static void bw_AttrValue_ListValue_set_b_a4aeb414(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::AttrValue_ListValue*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.b_size())) bwrt::fail("IndexError", "index out of range"); (static_cast<decltype(self)>(self)).set_b(static_cast<decltype(index)>(index), static_cast<bool>(bw[3].i)); }
-static void bw_AttrValue_ListValue_add_b_3bc1d65c(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::AttrValue_ListValue*>(bw[1].p); bwrt::invalidate(self.b()); (static_cast<decltype(self)>(self)).add_b(static_cast<bool>(bw[2].i)); }
-static void bw_AttrValue_ListValue_mutable_b_00f79cef(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::AttrValue_ListValue*>(bw[1].p)->mutable_b()); }
-static void bw_AttrValue_ListValue_type_size_7faf92fb(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::AttrValue_ListValue const*>(bw[1].p)->type_size(); }
-static void bw_AttrValue_ListValue_clear_type_7a30f08b(bwrt::Slot* bw) { static_cast<tensorflow::AttrValue_ListValue*>(bw[1].p)->clear_type(); }
-static void bw_AttrValue_ListValue_type_2b4e0cd4(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::AttrValue_ListValue const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.type_size())) bwrt::fail("IndexError", "index out of range"); bw[0].i = static_cast<long long>((static_cast<decltype(self)>(self)).type(static_cast<decltype(index)>(index))); }
-static void bw_AttrValue_ListValue_type_33048a0d(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::AttrValue_ListValue const*>(bw[1].p)->type()); }
-static void bw_AttrValue_ListValue_set_type_0980308e(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::AttrValue_ListValue*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.type_size())) bwrt::fail("IndexError", "index out of range"); (static_cast<decltype(self)>(self)).set_type(static_cast<decltype(index)>(index), static_cast<tensorflow::DataType>(bw[3].i)); }
-static void bw_AttrValue_ListValue_add_type_f52ab33c(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::AttrValue_ListValue*>(bw[1].p); bwrt::invalidate(self.type()); (static_cast<decltype(self)>(self)).add_type(static_cast<tensorflow::DataType>(bw[2].i)); }
-static void bw_AttrValue_ListValue_mutable_type_42035607(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::AttrValue_ListValue*>(bw[1].p)->mutable_type()); }
-static void bw_AttrValue_ListValue_shape_size_3538db1a(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::AttrValue_ListValue const*>(bw[1].p)->shape_size(); }
-static void bw_AttrValue_ListValue_clear_shape_7a803d50(bwrt::Slot* bw) { static_cast<tensorflow::AttrValue_ListValue*>(bw[1].p)->clear_shape(); }
-static void bw_AttrValue_ListValue_mutable_shape_31bac7ac(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::AttrValue_ListValue*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.shape_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_shape(static_cast<decltype(index)>(index))); }
-static void bw_AttrValue_ListValue_mutable_shape_3b68c1d3(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::AttrValue_ListValue*>(bw[1].p)->mutable_shape()); }
-static void bw_AttrValue_ListValue_shape_fbb94add(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::AttrValue_ListValue const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.shape_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::address((static_cast<decltype(self)>(self)).shape(static_cast<decltype(index)>(index))); }
-static void bw_AttrValue_ListValue_shape_1c9d405b(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::AttrValue_ListValue const*>(bw[1].p)->shape()); }
-static void bw_AttrValue_ListValue_add_shape_c5ec5180(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::AttrValue_ListValue*>(bw[1].p)->add_shape()); }
-static void bw_AttrValue_ListValue_tensor_size_576f173b(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::AttrValue_ListValue const*>(bw[1].p)->tensor_size(); }
-static void bw_AttrValue_ListValue_clear_tensor_c208f476(bwrt::Slot* bw) { static_cast<tensorflow::AttrValue_ListValue*>(bw[1].p)->clear_tensor(); }
-static void bw_AttrValue_ListValue_mutable_tensor_6d035fbc(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::AttrValue_ListValue*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.tensor_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_tensor(static_cast<decltype(index)>(index))); }
-static void bw_AttrValue_ListValue_mutable_tensor_e3f40180(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::AttrValue_ListValue*>(bw[1].p)->mutable_tensor()); }
-static void bw_AttrValue_ListValue_tensor_eb781729(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::AttrValue_ListValue const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.tensor_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::address((static_cast<decltype(self)>(self)).tensor(static_cast<decltype(index)>(index))); }
-static void bw_AttrValue_ListValue_tensor_ce4cb96b(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::AttrValue_ListValue const*>(bw[1].p)->tensor()); }
-static void bw_AttrValue_ListValue_add_tensor_fbc9eaaa(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::AttrValue_ListValue*>(bw[1].p)->add_tensor()); }
-static void bw_AttrValue_ListValue_func_size_73c4708e(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::AttrValue_ListValue const*>(bw[1].p)->func_size(); }
-static void bw_AttrValue_ListValue_clear_func_f0f04dff(bwrt::Slot* bw) { static_cast<tensorflow::AttrValue_ListValue*>(bw[1].p)->clear_func(); }
-static void bw_AttrValue_ListValue_mutable_func_9639be2b(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::AttrValue_ListValue*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.func_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_func(static_cast<decltype(index)>(index))); }
-static void bw_AttrValue_ListValue_mutable_func_cc8777e2(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::AttrValue_ListValue*>(bw[1].p)->mutable_func()); }
-static void bw_AttrValue_ListValue_func_e15515d8(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::AttrValue_ListValue const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.func_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::address((static_cast<decltype(self)>(self)).func(static_cast<decltype(index)>(index))); }
-static void bw_AttrValue_ListValue_func_26250c83(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::AttrValue_ListValue const*>(bw[1].p)->func()); }
-static void bw_AttrValue_ListValue_add_func_426157d2(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::AttrValue_ListValue*>(bw[1].p)->add_func()); }
-static void bw_AttrValue_ListValue_set_s_b5557e2d(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::AttrValue_ListValue*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.s_size())) bwrt::fail("IndexError", "index out of range"); (static_cast<decltype(self)>(self)).set_s<>(static_cast<decltype(index)>(index), *static_cast<std::string const*>(bw[3].p)); }
-static void bw_AttrValue_ListValue_constant_kIndexInFileMessages_5efad0ad(bwrt::Slot* bw) { bw[0].i = ::tensorflow::AttrValue_ListValue::kIndexInFileMessages; }
-static void bw_AttrValue_ListValue_InitAsDefaultInstance_8f2d1a2e(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::AttrValue_ListValue>(); }
-static void bw_AttrValue_ListValue_internal_default_instance_1ffd2e9a(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::AttrValue_ListValue>()); }
+// ---- class tensorflow::AttrValue_ListValue
+
+static void bw_AttrValue_ListValue_type_50619f84(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::AttrValue_ListValue));
+  bw_slots[0].n = sizeof(::tensorflow::AttrValue_ListValue);
+}
+
+static void bw_AttrValue_ListValue_destroy_35dc0f4b(void* bw_object) {
+  delete static_cast<::tensorflow::AttrValue_ListValue*>(bw_object);
+}
+
+static void bw_AttrValue_ListValue_copy_11a48108(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::AttrValue_ListValue(*static_cast<const ::tensorflow::AttrValue_ListValue*>(bw_slots[1].p));
+}
+
+static void bw_AttrValue_ListValue_move_4c6e1e86(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::AttrValue_ListValue(bwrt::move(*static_cast<::tensorflow::AttrValue_ListValue*>(bw_slots[1].p)));
+}
+
+static void bw_AttrValue_ListValue_array_e15bcd90(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::AttrValue_ListValue[bw_slots[1].i]();
+}
+
+static void bw_AttrValue_ListValue_destroy_array_0f050962(void* bw_object) {
+  delete[] static_cast<::tensorflow::AttrValue_ListValue*>(bw_object);
+}
+
+static void bw_AttrValue_ListValue_dynamic_3e3031e6(bwrt::Slot* bw_slots) {
+  auto* self = static_cast<::tensorflow::AttrValue_ListValue*>(bw_slots[1].p);
+  bw_slots[0].p = dynamic_cast<void*>(self);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(&typeid(*self));
+}
+
+static void* bw_AttrValue_ListValue_base_f59fca17(void* bw_object) {
+  return static_cast<::google::protobuf::Message*>(static_cast<::tensorflow::AttrValue_ListValue*>(bw_object));
+}
+
+static void bw_AttrValue_ListValue_init_4d3ab55e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::AttrValue_ListValue(*static_cast<const ::tensorflow::AttrValue_ListValue*>(bw_slots[1].p));
+}
+
+static void bw_AttrValue_ListValue_init_09d70da7(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::AttrValue_ListValue();
+}
+
+static void bw_AttrValue_ListValue_assign_9bd67388(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(
+      ((*static_cast<::tensorflow::AttrValue_ListValue*>(bw_slots[1].p)) =
+      (*static_cast<const ::tensorflow::AttrValue_ListValue*>(bw_slots[2].p))));
+}
+
+static void bw_AttrValue_ListValue_move_assign_867e5cb9(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(
+      ((*static_cast<::tensorflow::AttrValue_ListValue*>(bw_slots[1].p)) =
+      (bwrt::move(*static_cast<::tensorflow::AttrValue_ListValue*>(bw_slots[2].p)))));
+}
+
+static void bw_AttrValue_ListValue_unknown_fields_df44e723(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::AttrValue_ListValue*>(bw_slots[1].p)).unknown_fields());
+}
+
+static void bw_AttrValue_ListValue_mutable_unknown_fields_f1fd350c(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::AttrValue_ListValue*>(bw_slots[1].p)).mutable_unknown_fields());
+}
+
+static void bw_AttrValue_ListValue_descriptor_0e33433a(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::AttrValue_ListValue::descriptor());
+}
+
+static void bw_AttrValue_ListValue_GetDescriptor_d3ed08fd(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::AttrValue_ListValue::GetDescriptor());
+}
+
+static void bw_AttrValue_ListValue_GetReflection_7f41a45e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::AttrValue_ListValue::GetReflection());
+}
+
+static void bw_AttrValue_ListValue_default_instance_90b6a04a(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(::tensorflow::AttrValue_ListValue::default_instance());
+}
+
+static void bw_AttrValue_ListValue_Swap_5ecf0e26(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::AttrValue_ListValue*>(bw_slots[1].p)).Swap(static_cast<::tensorflow::AttrValue_ListValue*>(bw_slots[2].p));
+}
+
+static void bw_AttrValue_ListValue_UnsafeArenaSwap_5f5b4251(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::AttrValue_ListValue*>(bw_slots[1].p);
+  auto&& other = static_cast<::tensorflow::AttrValue_ListValue*>(bw_slots[2].p);
+  if (!(self.GetArena() == other->GetArena())) {
+    bwrt::fail("ValueError", "the messages are in different arenas");
+  }
+  (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other));
+}
+
+static void bw_AttrValue_ListValue_New_a65fbd1e(bwrt::Slot* bw_slots) {
+  auto&& result = (*static_cast<const ::tensorflow::AttrValue_ListValue*>(bw_slots[1].p)).New(
+      static_cast<::google::protobuf::Arena*>(bw_slots[2].p));
+  bw_slots[0].n = result && (!result->GetArena());
+  bw_slots[0].p = bwrt::pointer(static_cast<decltype(result)>(result));
+}
+
+static void bw_AttrValue_ListValue_CopyFrom_fbfcd474(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::AttrValue_ListValue*>(bw_slots[1].p)).CopyFrom(
+      *static_cast<const ::tensorflow::AttrValue_ListValue*>(bw_slots[2].p));
+}
+
+static void bw_AttrValue_ListValue_CopyFrom_0edfe70e(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::AttrValue_ListValue*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::google::protobuf::Message*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_AttrValue_ListValue_MergeFrom_81bbcb22(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::AttrValue_ListValue*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::tensorflow::AttrValue_ListValue*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_AttrValue_ListValue_MergeFrom_e2661c8a(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::AttrValue_ListValue*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::google::protobuf::Message*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_AttrValue_ListValue_IsInitialized_12144ea1(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::AttrValue_ListValue*>(bw_slots[1].p)).IsInitialized();
+}
+
+static void bw_AttrValue_ListValue_Clear_6d223468(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::AttrValue_ListValue*>(bw_slots[1].p)).Clear();
+}
+
+static void bw_AttrValue_ListValue_ByteSizeLong_59a01d1e(bwrt::Slot* bw_slots) {
+  bw_slots[0].u = (*static_cast<const ::tensorflow::AttrValue_ListValue*>(bw_slots[1].p)).ByteSizeLong();
+}
+
+static void bw_AttrValue_ListValue_GetCachedSize_1bd383b1(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::AttrValue_ListValue*>(bw_slots[1].p)).GetCachedSize();
+}
+
+static void bw_AttrValue_ListValue_GetMetadata_7774d77b(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::Metadata((*static_cast<const ::tensorflow::AttrValue_ListValue*>(bw_slots[1].p)).GetMetadata());
+}
+
+static void bw_AttrValue_ListValue_s_size_01786139(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::AttrValue_ListValue*>(bw_slots[1].p)).s_size();
+}
+
+static void bw_AttrValue_ListValue_clear_s_ccba48d1(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::AttrValue_ListValue*>(bw_slots[1].p)).clear_s();
+}
+
+static void bw_AttrValue_ListValue_s_61c50698(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<const ::tensorflow::AttrValue_ListValue*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.s_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  bw_slots[0].p = bwrt::address((static_cast<decltype(self)>(self)).s(static_cast<decltype(index)>(index)));
+}
+
+static void bw_AttrValue_ListValue_s_d8ccf549(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::AttrValue_ListValue*>(bw_slots[1].p)).s());
+}
+
+static void bw_AttrValue_ListValue_mutable_s_a4518f77(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::AttrValue_ListValue*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.s_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  bw_slots[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_s(static_cast<decltype(index)>(index)));
+}
+
+static void bw_AttrValue_ListValue_mutable_s_e384f8fd(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::AttrValue_ListValue*>(bw_slots[1].p)).mutable_s());
+}
+
+static void bw_AttrValue_ListValue_add_s_42456667(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::AttrValue_ListValue*>(bw_slots[1].p);
+  bwrt::invalidate(self.s());
+  (static_cast<decltype(self)>(self)).add_s<>(*static_cast<const ::std::string*>(bw_slots[2].p));
+}
+
+static void bw_AttrValue_ListValue_add_s_48276a69(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::AttrValue_ListValue*>(bw_slots[1].p)).add_s());
+}
+
+static void bw_AttrValue_ListValue_i_size_a7ffb23e(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::AttrValue_ListValue*>(bw_slots[1].p)).i_size();
+}
+
+static void bw_AttrValue_ListValue_clear_i_60b10d36(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::AttrValue_ListValue*>(bw_slots[1].p)).clear_i();
+}
+
+static void bw_AttrValue_ListValue_i_93d686b9(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<const ::tensorflow::AttrValue_ListValue*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.i_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  bw_slots[0].i = (static_cast<decltype(self)>(self)).i(static_cast<decltype(index)>(index));
+}
+
+static void bw_AttrValue_ListValue_i_5c985ee7(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::AttrValue_ListValue*>(bw_slots[1].p)).i());
+}
+
+static void bw_AttrValue_ListValue_set_i_6cd87b69(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::AttrValue_ListValue*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.i_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  (static_cast<decltype(self)>(self)).set_i(static_cast<decltype(index)>(index), static_cast<long>(bw_slots[3].i));
+}
+
+static void bw_AttrValue_ListValue_add_i_a78ed172(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::AttrValue_ListValue*>(bw_slots[1].p);
+  bwrt::invalidate(self.i());
+  (static_cast<decltype(self)>(self)).add_i(static_cast<long>(bw_slots[2].i));
+}
+
+static void bw_AttrValue_ListValue_mutable_i_cfec2d47(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::AttrValue_ListValue*>(bw_slots[1].p)).mutable_i());
+}
+
+static void bw_AttrValue_ListValue_f_size_03f0864e(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::AttrValue_ListValue*>(bw_slots[1].p)).f_size();
+}
+
+static void bw_AttrValue_ListValue_clear_f_978419ec(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::AttrValue_ListValue*>(bw_slots[1].p)).clear_f();
+}
+
+static void bw_AttrValue_ListValue_f_e817087a(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<const ::tensorflow::AttrValue_ListValue*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.f_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  bw_slots[0].d = (static_cast<decltype(self)>(self)).f(static_cast<decltype(index)>(index));
+}
+
+static void bw_AttrValue_ListValue_f_7f48c2d1(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::AttrValue_ListValue*>(bw_slots[1].p)).f());
+}
+
+static void bw_AttrValue_ListValue_set_f_efcafeb7(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::AttrValue_ListValue*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.f_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  (static_cast<decltype(self)>(self)).set_f(static_cast<decltype(index)>(index), static_cast<float>(bw_slots[3].d));
+}
+
+static void bw_AttrValue_ListValue_add_f_ab768b46(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::AttrValue_ListValue*>(bw_slots[1].p);
+  bwrt::invalidate(self.f());
+  (static_cast<decltype(self)>(self)).add_f(static_cast<float>(bw_slots[2].d));
+}
+
+static void bw_AttrValue_ListValue_mutable_f_27edf376(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::AttrValue_ListValue*>(bw_slots[1].p)).mutable_f());
+}
+
+static void bw_AttrValue_ListValue_b_size_36183be8(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::AttrValue_ListValue*>(bw_slots[1].p)).b_size();
+}
+
+static void bw_AttrValue_ListValue_clear_b_0e9473fe(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::AttrValue_ListValue*>(bw_slots[1].p)).clear_b();
+}
+
+static void bw_AttrValue_ListValue_b_ed8795dd(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<const ::tensorflow::AttrValue_ListValue*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.b_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  bw_slots[0].i = (static_cast<decltype(self)>(self)).b(static_cast<decltype(index)>(index));
+}
+
+static void bw_AttrValue_ListValue_b_bcbd5113(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::AttrValue_ListValue*>(bw_slots[1].p)).b());
+}
+
+static void bw_AttrValue_ListValue_set_b_a4aeb414(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::AttrValue_ListValue*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.b_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  (static_cast<decltype(self)>(self)).set_b(static_cast<decltype(index)>(index), static_cast<bool>(bw_slots[3].i));
+}
+
+static void bw_AttrValue_ListValue_add_b_3bc1d65c(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::AttrValue_ListValue*>(bw_slots[1].p);
+  bwrt::invalidate(self.b());
+  (static_cast<decltype(self)>(self)).add_b(static_cast<bool>(bw_slots[2].i));
+}
+
+static void bw_AttrValue_ListValue_mutable_b_00f79cef(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::AttrValue_ListValue*>(bw_slots[1].p)).mutable_b());
+}
+
+static void bw_AttrValue_ListValue_type_size_7faf92fb(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::AttrValue_ListValue*>(bw_slots[1].p)).type_size();
+}
+
+static void bw_AttrValue_ListValue_clear_type_7a30f08b(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::AttrValue_ListValue*>(bw_slots[1].p)).clear_type();
+}
+
+static void bw_AttrValue_ListValue_type_2b4e0cd4(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<const ::tensorflow::AttrValue_ListValue*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.type_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  bw_slots[0].i = static_cast<long long>((static_cast<decltype(self)>(self)).type(static_cast<decltype(index)>(index)));
+}
+
+static void bw_AttrValue_ListValue_type_33048a0d(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::AttrValue_ListValue*>(bw_slots[1].p)).type());
+}
+
+static void bw_AttrValue_ListValue_set_type_0980308e(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::AttrValue_ListValue*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.type_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  (static_cast<decltype(self)>(self)).set_type(static_cast<decltype(index)>(index), static_cast<::tensorflow::DataType>(bw_slots[3].i));
+}
+
+static void bw_AttrValue_ListValue_add_type_f52ab33c(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::AttrValue_ListValue*>(bw_slots[1].p);
+  bwrt::invalidate(self.type());
+  (static_cast<decltype(self)>(self)).add_type(static_cast<::tensorflow::DataType>(bw_slots[2].i));
+}
+
+static void bw_AttrValue_ListValue_mutable_type_42035607(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::AttrValue_ListValue*>(bw_slots[1].p)).mutable_type());
+}
+
+static void bw_AttrValue_ListValue_shape_size_3538db1a(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::AttrValue_ListValue*>(bw_slots[1].p)).shape_size();
+}
+
+static void bw_AttrValue_ListValue_clear_shape_7a803d50(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::AttrValue_ListValue*>(bw_slots[1].p)).clear_shape();
+}
+
+static void bw_AttrValue_ListValue_mutable_shape_31bac7ac(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::AttrValue_ListValue*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.shape_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  bw_slots[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_shape(static_cast<decltype(index)>(index)));
+}
+
+static void bw_AttrValue_ListValue_mutable_shape_3b68c1d3(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::AttrValue_ListValue*>(bw_slots[1].p)).mutable_shape());
+}
+
+static void bw_AttrValue_ListValue_shape_fbb94add(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<const ::tensorflow::AttrValue_ListValue*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.shape_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  bw_slots[0].p = bwrt::address((static_cast<decltype(self)>(self)).shape(static_cast<decltype(index)>(index)));
+}
+
+static void bw_AttrValue_ListValue_shape_1c9d405b(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::AttrValue_ListValue*>(bw_slots[1].p)).shape());
+}
+
+static void bw_AttrValue_ListValue_add_shape_c5ec5180(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::AttrValue_ListValue*>(bw_slots[1].p)).add_shape());
+}
+
+static void bw_AttrValue_ListValue_tensor_size_576f173b(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::AttrValue_ListValue*>(bw_slots[1].p)).tensor_size();
+}
+
+static void bw_AttrValue_ListValue_clear_tensor_c208f476(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::AttrValue_ListValue*>(bw_slots[1].p)).clear_tensor();
+}
+
+static void bw_AttrValue_ListValue_mutable_tensor_6d035fbc(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::AttrValue_ListValue*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.tensor_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  bw_slots[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_tensor(static_cast<decltype(index)>(index)));
+}
+
+static void bw_AttrValue_ListValue_mutable_tensor_e3f40180(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::AttrValue_ListValue*>(bw_slots[1].p)).mutable_tensor());
+}
+
+static void bw_AttrValue_ListValue_tensor_eb781729(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<const ::tensorflow::AttrValue_ListValue*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.tensor_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  bw_slots[0].p = bwrt::address((static_cast<decltype(self)>(self)).tensor(static_cast<decltype(index)>(index)));
+}
+
+static void bw_AttrValue_ListValue_tensor_ce4cb96b(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::AttrValue_ListValue*>(bw_slots[1].p)).tensor());
+}
+
+static void bw_AttrValue_ListValue_add_tensor_fbc9eaaa(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::AttrValue_ListValue*>(bw_slots[1].p)).add_tensor());
+}
+
+static void bw_AttrValue_ListValue_func_size_73c4708e(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::AttrValue_ListValue*>(bw_slots[1].p)).func_size();
+}
+
+static void bw_AttrValue_ListValue_clear_func_f0f04dff(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::AttrValue_ListValue*>(bw_slots[1].p)).clear_func();
+}
+
+static void bw_AttrValue_ListValue_mutable_func_9639be2b(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::AttrValue_ListValue*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.func_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  bw_slots[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_func(static_cast<decltype(index)>(index)));
+}
+
+static void bw_AttrValue_ListValue_mutable_func_cc8777e2(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::AttrValue_ListValue*>(bw_slots[1].p)).mutable_func());
+}
+
+static void bw_AttrValue_ListValue_func_e15515d8(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<const ::tensorflow::AttrValue_ListValue*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.func_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  bw_slots[0].p = bwrt::address((static_cast<decltype(self)>(self)).func(static_cast<decltype(index)>(index)));
+}
+
+static void bw_AttrValue_ListValue_func_26250c83(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::AttrValue_ListValue*>(bw_slots[1].p)).func());
+}
+
+static void bw_AttrValue_ListValue_add_func_426157d2(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::AttrValue_ListValue*>(bw_slots[1].p)).add_func());
+}
+
+static void bw_AttrValue_ListValue_set_s_b5557e2d(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::AttrValue_ListValue*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.s_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  (static_cast<decltype(self)>(self)).set_s<>(static_cast<decltype(index)>(index), *static_cast<const ::std::string*>(bw_slots[3].p));
+}
+
+static void bw_AttrValue_ListValue_constant_kIndexInFileMessages_5efad0ad(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = ::tensorflow::AttrValue_ListValue::kIndexInFileMessages;
+}
+
+static void bw_AttrValue_ListValue_InitAsDefaultInstance_8f2d1a2e(bwrt::Slot* bw_slots) {
+  ::protobuf_adapters::of_each_message::InitAsDefaultInstance<::tensorflow::AttrValue_ListValue>();
+}
+
+static void bw_AttrValue_ListValue_internal_default_instance_1ffd2e9a(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<::tensorflow::AttrValue_ListValue>());
+}
+
 static constexpr bwrt::Entry bw_AttrValue_ListValue_table_23a4043b[] = {
-    {"class AttrValue_ListValue | vdtor pointerapi mutates"},
-    {"@type", bw_AttrValue_ListValue_type_0f27829a},
-    {"@destroy", bw_AttrValue_ListValue_destroy_40e08fe6},
-    {"@copy", bw_AttrValue_ListValue_copy_c822bbc5},
-    {"@move", bw_AttrValue_ListValue_move_b5a01b77},
-    {"@array", bw_AttrValue_ListValue_array_d3a1fc80},
-    {"@destroy_array", bw_AttrValue_ListValue_destroy_array_ae6f313d},
-    {"@dynamic", bw_AttrValue_ListValue_dynamic_55287a85},
-    {"@base protobuf.Message", bw_AttrValue_ListValue_base_88e34d20},
-    {"init __init__(from_: Self ref const)", bw_AttrValue_ListValue_init_4d3ab55e},
-    {"init __init__()", bw_AttrValue_ListValue_init_09d70da7},
-    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> AttrValue_ListValue ref", bw_AttrValue_ListValue_assign_9bd67388},
-    {"method move_assign(self: Self ref recalls, from_: Self moved) -> AttrValue_ListValue ref", bw_AttrValue_ListValue_move_assign_867e5cb9},
-    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_AttrValue_ListValue_unknown_fields_df44e723},
-    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_AttrValue_ListValue_mutable_unknown_fields_f1fd350c},
-    {"def descriptor() -> protobuf.Descriptor ptr const", bw_AttrValue_ListValue_descriptor_0e33433a},
-    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_AttrValue_ListValue_GetDescriptor_d3ed08fd},
-    {"def GetReflection() -> protobuf.Reflection ptr const", bw_AttrValue_ListValue_GetReflection_7f41a45e},
-    {"def default_instance() -> AttrValue_ListValue ref const", bw_AttrValue_ListValue_default_instance_90b6a04a},
-    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_AttrValue_ListValue_Swap_5ecf0e26},
-    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_AttrValue_ListValue_UnsafeArenaSwap_5f5b4251},
-    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> AttrValue_ListValue ptr owned optional", bw_AttrValue_ListValue_New_a65fbd1e},
-    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_AttrValue_ListValue_CopyFrom_fbfcd474},
-    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_AttrValue_ListValue_CopyFrom_0edfe70e},
-    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_AttrValue_ListValue_MergeFrom_81bbcb22},
-    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_AttrValue_ListValue_MergeFrom_e2661c8a},
-    {"method IsInitialized(self: Self ref const) -> bool", bw_AttrValue_ListValue_IsInitialized_12144ea1},
-    {"method Clear(self: Self ref recalls) | virtual", bw_AttrValue_ListValue_Clear_6d223468},
-    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_AttrValue_ListValue_ByteSizeLong_59a01d1e},
-    {"method GetCachedSize(self: Self ref const) -> i32", bw_AttrValue_ListValue_GetCachedSize_1bd383b1},
-    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_AttrValue_ListValue_GetMetadata_7774d77b},
-    {"method s_size(self: Self ref const) -> i32 bytes", bw_AttrValue_ListValue_s_size_01786139},
-    {"method clear_s(self: Self ref)", bw_AttrValue_ListValue_clear_s_ccba48d1},
-    {"method s(self: Self ref const, index: i32) -> string ref const bytes", bw_AttrValue_ListValue_s_61c50698},
-    {"method s(self: Self ref const) -> google::protobuf::RepeatedPtrField<string> ref const bytes", bw_AttrValue_ListValue_s_d8ccf549},
-    {"method mutable_s(self: Self ref, index: i32) -> string ptr bytes", bw_AttrValue_ListValue_mutable_s_a4518f77},
-    {"method mutable_s(self: Self ref) -> google::protobuf::RepeatedPtrField<string> ptr bytes", bw_AttrValue_ListValue_mutable_s_e384f8fd},
-    {"method add_s(self: Self ref, value: string ref const)", bw_AttrValue_ListValue_add_s_42456667},
-    {"method add_s(self: Self ref) -> string ptr bytes", bw_AttrValue_ListValue_add_s_48276a69},
-    {"method i_size(self: Self ref const) -> i32", bw_AttrValue_ListValue_i_size_a7ffb23e},
-    {"method clear_i(self: Self ref)", bw_AttrValue_ListValue_clear_i_60b10d36},
-    {"method i(self: Self ref const, index: i32) -> i64", bw_AttrValue_ListValue_i_93d686b9},
-    {"method i(self: Self ref const) -> google::protobuf::RepeatedField<long> ref const", bw_AttrValue_ListValue_i_5c985ee7},
-    {"method set_i(self: Self ref, index: i32, value: i64)", bw_AttrValue_ListValue_set_i_6cd87b69},
-    {"method add_i(self: Self ref, value: i64)", bw_AttrValue_ListValue_add_i_a78ed172},
-    {"method mutable_i(self: Self ref) -> google::protobuf::RepeatedField<long> ptr", bw_AttrValue_ListValue_mutable_i_cfec2d47},
-    {"method f_size(self: Self ref const) -> i32", bw_AttrValue_ListValue_f_size_03f0864e},
-    {"method clear_f(self: Self ref)", bw_AttrValue_ListValue_clear_f_978419ec},
-    {"method f(self: Self ref const, index: i32) -> f32", bw_AttrValue_ListValue_f_e817087a},
-    {"method f(self: Self ref const) -> google::protobuf::RepeatedField<float> ref const", bw_AttrValue_ListValue_f_7f48c2d1},
-    {"method set_f(self: Self ref, index: i32, value: f32)", bw_AttrValue_ListValue_set_f_efcafeb7},
-    {"method add_f(self: Self ref, value: f32)", bw_AttrValue_ListValue_add_f_ab768b46},
-    {"method mutable_f(self: Self ref) -> google::protobuf::RepeatedField<float> ptr", bw_AttrValue_ListValue_mutable_f_27edf376},
-    {"method b_size(self: Self ref const) -> i32", bw_AttrValue_ListValue_b_size_36183be8},
-    {"method clear_b(self: Self ref)", bw_AttrValue_ListValue_clear_b_0e9473fe},
-    {"method b(self: Self ref const, index: i32) -> bool", bw_AttrValue_ListValue_b_ed8795dd},
-    {"method b(self: Self ref const) -> google::protobuf::RepeatedField<bool> ref const", bw_AttrValue_ListValue_b_bcbd5113},
-    {"method set_b(self: Self ref, index: i32, value: bool)", bw_AttrValue_ListValue_set_b_a4aeb414},
-    {"method add_b(self: Self ref, value: bool)", bw_AttrValue_ListValue_add_b_3bc1d65c},
-    {"method mutable_b(self: Self ref) -> google::protobuf::RepeatedField<bool> ptr", bw_AttrValue_ListValue_mutable_b_00f79cef},
-    {"method type_size(self: Self ref const) -> i32", bw_AttrValue_ListValue_type_size_7faf92fb},
-    {"method clear_type(self: Self ref recalls)", bw_AttrValue_ListValue_clear_type_7a30f08b},
-    {"method type(self: Self ref const, index: i32) -> DataType", bw_AttrValue_ListValue_type_2b4e0cd4},
-    {"method type(self: Self ref const) -> google::protobuf::RepeatedField<int> ref const", bw_AttrValue_ListValue_type_33048a0d},
-    {"method set_type(self: Self ref, index: i32, value: DataType)", bw_AttrValue_ListValue_set_type_0980308e},
-    {"method add_type(self: Self ref, value: DataType)", bw_AttrValue_ListValue_add_type_f52ab33c},
-    {"method mutable_type(self: Self ref) -> google::protobuf::RepeatedField<int> ptr", bw_AttrValue_ListValue_mutable_type_42035607},
-    {"method shape_size(self: Self ref const) -> i32", bw_AttrValue_ListValue_shape_size_3538db1a},
-    {"method clear_shape(self: Self ref recalls)", bw_AttrValue_ListValue_clear_shape_7a803d50},
-    {"method mutable_shape(self: Self ref, index: i32) -> TensorShapeProto ptr", bw_AttrValue_ListValue_mutable_shape_31bac7ac},
-    {"method mutable_shape(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::TensorShapeProto> ptr", bw_AttrValue_ListValue_mutable_shape_3b68c1d3},
-    {"method shape(self: Self ref const, index: i32) -> TensorShapeProto ref const", bw_AttrValue_ListValue_shape_fbb94add},
-    {"method shape(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::TensorShapeProto> ref const", bw_AttrValue_ListValue_shape_1c9d405b},
-    {"method add_shape(self: Self ref) -> TensorShapeProto ptr", bw_AttrValue_ListValue_add_shape_c5ec5180},
-    {"method tensor_size(self: Self ref const) -> i32", bw_AttrValue_ListValue_tensor_size_576f173b},
-    {"method clear_tensor(self: Self ref recalls)", bw_AttrValue_ListValue_clear_tensor_c208f476},
-    {"method mutable_tensor(self: Self ref, index: i32) -> TensorProto ptr", bw_AttrValue_ListValue_mutable_tensor_6d035fbc},
-    {"method mutable_tensor(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::TensorProto> ptr", bw_AttrValue_ListValue_mutable_tensor_e3f40180},
-    {"method tensor(self: Self ref const, index: i32) -> TensorProto ref const", bw_AttrValue_ListValue_tensor_eb781729},
-    {"method tensor(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::TensorProto> ref const", bw_AttrValue_ListValue_tensor_ce4cb96b},
-    {"method add_tensor(self: Self ref) -> TensorProto ptr", bw_AttrValue_ListValue_add_tensor_fbc9eaaa},
-    {"method func_size(self: Self ref const) -> i32", bw_AttrValue_ListValue_func_size_73c4708e},
-    {"method clear_func(self: Self ref recalls)", bw_AttrValue_ListValue_clear_func_f0f04dff},
-    {"method mutable_func(self: Self ref, index: i32) -> NameAttrList ptr", bw_AttrValue_ListValue_mutable_func_9639be2b},
-    {"method mutable_func(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::NameAttrList> ptr", bw_AttrValue_ListValue_mutable_func_cc8777e2},
-    {"method func(self: Self ref const, index: i32) -> NameAttrList ref const", bw_AttrValue_ListValue_func_e15515d8},
-    {"method func(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::NameAttrList> ref const", bw_AttrValue_ListValue_func_26250c83},
-    {"method add_func(self: Self ref) -> NameAttrList ptr", bw_AttrValue_ListValue_add_func_426157d2},
-    {"method set_s(self: Self ref, index: i32, value: string ref const)", bw_AttrValue_ListValue_set_s_b5557e2d},
-    {"constant kIndexInFileMessages() -> i32 | field", bw_AttrValue_ListValue_constant_kIndexInFileMessages_5efad0ad},
-    {"value kSFieldNumber=2"},
-    {"value kIFieldNumber=3"},
-    {"value kFFieldNumber=4"},
-    {"value kBFieldNumber=5"},
-    {"value kTypeFieldNumber=6"},
-    {"value kShapeFieldNumber=7"},
-    {"value kTensorFieldNumber=8"},
-    {"value kFuncFieldNumber=9"},
-    {"def InitAsDefaultInstance()", bw_AttrValue_ListValue_InitAsDefaultInstance_8f2d1a2e},
-    {"def internal_default_instance() -> AttrValue_ListValue ptr const", bw_AttrValue_ListValue_internal_default_instance_1ffd2e9a},
-    {},
+  {"class AttrValue_ListValue | mutates virtual_destructor pointer_api"},
+  {"@type", bw_AttrValue_ListValue_type_50619f84},
+  {"@destroy", bw_AttrValue_ListValue_destroy_35dc0f4b},
+  {"@copy", bw_AttrValue_ListValue_copy_11a48108},
+  {"@move", bw_AttrValue_ListValue_move_4c6e1e86},
+  {"@array", bw_AttrValue_ListValue_array_e15bcd90},
+  {"@destroy_array", bw_AttrValue_ListValue_destroy_array_0f050962},
+  {"@dynamic", bw_AttrValue_ListValue_dynamic_3e3031e6},
+  {"@base protobuf.Message", bw_AttrValue_ListValue_base_f59fca17},
+  {"init __init__(from_: Self ref const)", bw_AttrValue_ListValue_init_4d3ab55e},
+  {"init __init__()", bw_AttrValue_ListValue_init_09d70da7},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_AttrValue_ListValue_assign_9bd67388},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_AttrValue_ListValue_move_assign_867e5cb9},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_AttrValue_ListValue_unknown_fields_df44e723},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_AttrValue_ListValue_mutable_unknown_fields_f1fd350c},
+  {"def descriptor() -> protobuf.Descriptor ptr const", bw_AttrValue_ListValue_descriptor_0e33433a},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_AttrValue_ListValue_GetDescriptor_d3ed08fd},
+  {"def GetReflection() -> protobuf.Reflection ptr const", bw_AttrValue_ListValue_GetReflection_7f41a45e},
+  {"def default_instance() -> Self ref const", bw_AttrValue_ListValue_default_instance_90b6a04a},
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_AttrValue_ListValue_Swap_5ecf0e26},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)",
+      bw_AttrValue_ListValue_UnsafeArenaSwap_5f5b4251},
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+      bw_AttrValue_ListValue_New_a65fbd1e},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_AttrValue_ListValue_CopyFrom_fbfcd474},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_AttrValue_ListValue_CopyFrom_0edfe70e},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_AttrValue_ListValue_MergeFrom_81bbcb22},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_AttrValue_ListValue_MergeFrom_e2661c8a},
+  {"method IsInitialized(self: Self ref const) -> bool", bw_AttrValue_ListValue_IsInitialized_12144ea1},
+  {"method Clear(self: Self ref invalidates) | virtual", bw_AttrValue_ListValue_Clear_6d223468},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_AttrValue_ListValue_ByteSizeLong_59a01d1e},
+  {"method GetCachedSize(self: Self ref const) -> i32", bw_AttrValue_ListValue_GetCachedSize_1bd383b1},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_AttrValue_ListValue_GetMetadata_7774d77b},
+  {"method s_size(self: Self ref const) -> i32 bytes", bw_AttrValue_ListValue_s_size_01786139},
+  {"method clear_s(self: Self ref)", bw_AttrValue_ListValue_clear_s_ccba48d1},
+  {"method s(self: Self ref const, index: i32) -> string ref const bytes", bw_AttrValue_ListValue_s_61c50698},
+  {"method s(self: Self ref const) -> google::protobuf::RepeatedPtrField<string> ref const bytes", bw_AttrValue_ListValue_s_d8ccf549},
+  {"method mutable_s(self: Self ref, index: i32) -> string ptr bytes", bw_AttrValue_ListValue_mutable_s_a4518f77},
+  {"method mutable_s(self: Self ref) -> google::protobuf::RepeatedPtrField<string> ptr bytes", bw_AttrValue_ListValue_mutable_s_e384f8fd},
+  {"method add_s(self: Self ref moves fields=tensorflow::AttrValue_ListValue::_impl_ "
+      "inferred='tensorflow::AttrValue_ListValue::add_s/self.moves', value: string ref const)", bw_AttrValue_ListValue_add_s_42456667},
+  {"method add_s(self: Self ref moves fields=tensorflow::AttrValue_ListValue::_impl_ "
+      "inferred='tensorflow::AttrValue_ListValue::add_s/self.moves') -> string ptr bytes", bw_AttrValue_ListValue_add_s_48276a69},
+  {"method i_size(self: Self ref const) -> i32", bw_AttrValue_ListValue_i_size_a7ffb23e},
+  {"method clear_i(self: Self ref)", bw_AttrValue_ListValue_clear_i_60b10d36},
+  {"method i(self: Self ref const, index: i32) -> i64", bw_AttrValue_ListValue_i_93d686b9},
+  {"method i(self: Self ref const) -> google::protobuf::RepeatedField<long> ref const", bw_AttrValue_ListValue_i_5c985ee7},
+  {"method set_i(self: Self ref, index: i32, value: i64)", bw_AttrValue_ListValue_set_i_6cd87b69},
+  {"method add_i(self: Self ref, value: i64)", bw_AttrValue_ListValue_add_i_a78ed172},
+  {"method mutable_i(self: Self ref) -> google::protobuf::RepeatedField<long> ptr", bw_AttrValue_ListValue_mutable_i_cfec2d47},
+  {"method f_size(self: Self ref const) -> i32", bw_AttrValue_ListValue_f_size_03f0864e},
+  {"method clear_f(self: Self ref)", bw_AttrValue_ListValue_clear_f_978419ec},
+  {"method f(self: Self ref const, index: i32) -> f32", bw_AttrValue_ListValue_f_e817087a},
+  {"method f(self: Self ref const) -> google::protobuf::RepeatedField<float> ref const", bw_AttrValue_ListValue_f_7f48c2d1},
+  {"method set_f(self: Self ref, index: i32, value: f32)", bw_AttrValue_ListValue_set_f_efcafeb7},
+  {"method add_f(self: Self ref, value: f32)", bw_AttrValue_ListValue_add_f_ab768b46},
+  {"method mutable_f(self: Self ref) -> google::protobuf::RepeatedField<float> ptr", bw_AttrValue_ListValue_mutable_f_27edf376},
+  {"method b_size(self: Self ref const) -> i32", bw_AttrValue_ListValue_b_size_36183be8},
+  {"method clear_b(self: Self ref)", bw_AttrValue_ListValue_clear_b_0e9473fe},
+  {"method b(self: Self ref const, index: i32) -> bool", bw_AttrValue_ListValue_b_ed8795dd},
+  {"method b(self: Self ref const) -> google::protobuf::RepeatedField<bool> ref const", bw_AttrValue_ListValue_b_bcbd5113},
+  {"method set_b(self: Self ref, index: i32, value: bool)", bw_AttrValue_ListValue_set_b_a4aeb414},
+  {"method add_b(self: Self ref, value: bool)", bw_AttrValue_ListValue_add_b_3bc1d65c},
+  {"method mutable_b(self: Self ref) -> google::protobuf::RepeatedField<bool> ptr", bw_AttrValue_ListValue_mutable_b_00f79cef},
+  {"method type_size(self: Self ref const) -> i32", bw_AttrValue_ListValue_type_size_7faf92fb},
+  {"method clear_type(self: Self ref invalidates)", bw_AttrValue_ListValue_clear_type_7a30f08b},
+  {"method type(self: Self ref const, index: i32) -> DataType", bw_AttrValue_ListValue_type_2b4e0cd4},
+  {"method type(self: Self ref const) -> google::protobuf::RepeatedField<int> ref const", bw_AttrValue_ListValue_type_33048a0d},
+  {"method set_type(self: Self ref, index: i32, value: DataType)", bw_AttrValue_ListValue_set_type_0980308e},
+  {"method add_type(self: Self ref, value: DataType)", bw_AttrValue_ListValue_add_type_f52ab33c},
+  {"method mutable_type(self: Self ref) -> google::protobuf::RepeatedField<int> ptr", bw_AttrValue_ListValue_mutable_type_42035607},
+  {"method shape_size(self: Self ref const) -> i32", bw_AttrValue_ListValue_shape_size_3538db1a},
+  {"method clear_shape(self: Self ref invalidates)", bw_AttrValue_ListValue_clear_shape_7a803d50},
+  {"method mutable_shape(self: Self ref, index: i32) -> TensorShapeProto ptr", bw_AttrValue_ListValue_mutable_shape_31bac7ac},
+  {"method mutable_shape(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::TensorShapeProto> ptr",
+      bw_AttrValue_ListValue_mutable_shape_3b68c1d3},
+  {"method shape(self: Self ref const, index: i32) -> TensorShapeProto ref const", bw_AttrValue_ListValue_shape_fbb94add},
+  {"method shape(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::TensorShapeProto> ref const",
+      bw_AttrValue_ListValue_shape_1c9d405b},
+  {"method add_shape(self: Self ref moves fields=tensorflow::AttrValue_ListValue::_impl_ "
+      "inferred='tensorflow::AttrValue_ListValue::add_shape/self.moves') -> TensorShapeProto ptr deletable",
+      bw_AttrValue_ListValue_add_shape_c5ec5180},
+  {"method tensor_size(self: Self ref const) -> i32", bw_AttrValue_ListValue_tensor_size_576f173b},
+  {"method clear_tensor(self: Self ref invalidates)", bw_AttrValue_ListValue_clear_tensor_c208f476},
+  {"method mutable_tensor(self: Self ref, index: i32) -> TensorProto ptr", bw_AttrValue_ListValue_mutable_tensor_6d035fbc},
+  {"method mutable_tensor(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::TensorProto> ptr",
+      bw_AttrValue_ListValue_mutable_tensor_e3f40180},
+  {"method tensor(self: Self ref const, index: i32) -> TensorProto ref const", bw_AttrValue_ListValue_tensor_eb781729},
+  {"method tensor(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::TensorProto> ref const",
+      bw_AttrValue_ListValue_tensor_ce4cb96b},
+  {"method add_tensor(self: Self ref moves fields=tensorflow::AttrValue_ListValue::_impl_ "
+      "inferred='tensorflow::AttrValue_ListValue::add_tensor/self.moves') -> TensorProto ptr deletable",
+      bw_AttrValue_ListValue_add_tensor_fbc9eaaa},
+  {"method func_size(self: Self ref const) -> i32", bw_AttrValue_ListValue_func_size_73c4708e},
+  {"method clear_func(self: Self ref invalidates)", bw_AttrValue_ListValue_clear_func_f0f04dff},
+  {"method mutable_func(self: Self ref, index: i32) -> NameAttrList ptr", bw_AttrValue_ListValue_mutable_func_9639be2b},
+  {"method mutable_func(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::NameAttrList> ptr",
+      bw_AttrValue_ListValue_mutable_func_cc8777e2},
+  {"method func(self: Self ref const, index: i32) -> NameAttrList ref const", bw_AttrValue_ListValue_func_e15515d8},
+  {"method func(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::NameAttrList> ref const",
+      bw_AttrValue_ListValue_func_26250c83},
+  {"method add_func(self: Self ref moves fields=tensorflow::AttrValue_ListValue::_impl_ "
+      "inferred='tensorflow::AttrValue_ListValue::add_func/self.moves') -> NameAttrList ptr deletable",
+      bw_AttrValue_ListValue_add_func_426157d2},
+  {"method set_s(self: Self ref, index: i32, value: string ref const)", bw_AttrValue_ListValue_set_s_b5557e2d},
+  {"constant kIndexInFileMessages() -> i32 | field", bw_AttrValue_ListValue_constant_kIndexInFileMessages_5efad0ad},
+  {"value kSFieldNumber=2"},
+  {"value kIFieldNumber=3"},
+  {"value kFFieldNumber=4"},
+  {"value kBFieldNumber=5"},
+  {"value kTypeFieldNumber=6"},
+  {"value kShapeFieldNumber=7"},
+  {"value kTensorFieldNumber=8"},
+  {"value kFuncFieldNumber=9"},
+  {"def InitAsDefaultInstance()", bw_AttrValue_ListValue_InitAsDefaultInstance_8f2d1a2e},
+  {"def internal_default_instance() -> Self ptr const", bw_AttrValue_ListValue_internal_default_instance_1ffd2e9a},
+  {},
 };
 
-// class tensorflow::ClusterDef
-static void bw_ClusterDef_type_8931a153(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ClusterDef)); bw[0].n = sizeof(tensorflow::ClusterDef); }
-static void bw_ClusterDef_destroy_60acfa3f(void* bw) { delete static_cast<tensorflow::ClusterDef*>(bw); }
-static void bw_ClusterDef_copy_4e34980c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ClusterDef(*static_cast<tensorflow::ClusterDef const*>(bw[1].p)); }
-static void bw_ClusterDef_move_33b638be(bwrt::Slot* bw) { bw[0].p = new tensorflow::ClusterDef(bwrt::move(*static_cast<tensorflow::ClusterDef*>(bw[1].p))); }
-static void bw_ClusterDef_array_6bfe67e3(bwrt::Slot* bw) { bw[0].p = new tensorflow::ClusterDef[bw[1].i](); }
-static void bw_ClusterDef_destroy_array_e678a57c(void* bw) { delete[] static_cast<tensorflow::ClusterDef*>(bw); }
-static void bw_ClusterDef_dynamic_75640f5c(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::ClusterDef*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::ClusterDef*>(bw[1].p))); }
-static void* bw_ClusterDef_base_2d414787(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::ClusterDef*>(bw)); }
-static void bw_ClusterDef_init_7743fb37(bwrt::Slot* bw) { bw[0].p = new tensorflow::ClusterDef(*static_cast<tensorflow::ClusterDef const*>(bw[1].p)); }
-static void bw_ClusterDef_init_62e8ee98(bwrt::Slot* bw) { bw[0].p = new tensorflow::ClusterDef(); }
-static void bw_ClusterDef_assign_8223d140(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::ClusterDef*>(bw[1].p)) = (*static_cast<tensorflow::ClusterDef const*>(bw[2].p)))); }
-static void bw_ClusterDef_move_assign_4d49de7f(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::ClusterDef*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::ClusterDef*>(bw[2].p))))); }
-static void bw_ClusterDef_unknown_fields_321733dc(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::ClusterDef const*>(bw[1].p)->unknown_fields()); }
-static void bw_ClusterDef_mutable_unknown_fields_2d37bd6a(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ClusterDef*>(bw[1].p)->mutable_unknown_fields()); }
-static void bw_ClusterDef_descriptor_910ae4e8(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::ClusterDef::descriptor)()); }
-static void bw_ClusterDef_GetDescriptor_f4b5c6a4(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::ClusterDef::GetDescriptor)()); }
-static void bw_ClusterDef_GetReflection_8add3d42(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::ClusterDef::GetReflection)()); }
-static void bw_ClusterDef_default_instance_ae277f24(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::ClusterDef::default_instance)()); }
-static void bw_ClusterDef_Swap_60118df8(bwrt::Slot* bw) { static_cast<tensorflow::ClusterDef*>(bw[1].p)->Swap(static_cast<tensorflow::ClusterDef*>(bw[2].p)); }
-static void bw_ClusterDef_UnsafeArenaSwap_7fe15edd(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::ClusterDef*>(bw[1].p); auto&& other = static_cast<tensorflow::ClusterDef*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
-static void bw_ClusterDef_New_934a141f(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::ClusterDef const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
-static void bw_ClusterDef_CopyFrom_1585fbf4(bwrt::Slot* bw) { static_cast<tensorflow::ClusterDef*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::ClusterDef const*>(bw[2].p)); }
-static void bw_ClusterDef_CopyFrom_c70f3973(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::ClusterDef*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
-static void bw_ClusterDef_MergeFrom_92faecda(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::ClusterDef*>(bw[1].p); auto&& source = *static_cast<tensorflow::ClusterDef const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_ClusterDef_MergeFrom_30e5ba25(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::ClusterDef*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_ClusterDef_IsInitialized_180808b3(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::ClusterDef const*>(bw[1].p)->IsInitialized(); }
-static void bw_ClusterDef_Clear_80333c65(bwrt::Slot* bw) { static_cast<tensorflow::ClusterDef*>(bw[1].p)->Clear(); }
-static void bw_ClusterDef_ByteSizeLong_7d07c5ab(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::ClusterDef const*>(bw[1].p)->ByteSizeLong(); }
-static void bw_ClusterDef_GetCachedSize_cb68c15b(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::ClusterDef const*>(bw[1].p)->GetCachedSize(); }
-static void bw_ClusterDef_GetMetadata_edafb361(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::ClusterDef const*>(bw[1].p)->GetMetadata()); }
-static void bw_ClusterDef_job_size_d9b97e94(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::ClusterDef const*>(bw[1].p)->job_size(); }
-static void bw_ClusterDef_clear_job_80a38917(bwrt::Slot* bw) { static_cast<tensorflow::ClusterDef*>(bw[1].p)->clear_job(); }
-static void bw_ClusterDef_mutable_job_e8a48764(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::ClusterDef*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.job_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_job(static_cast<decltype(index)>(index))); }
-static void bw_ClusterDef_mutable_job_a9076026(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ClusterDef*>(bw[1].p)->mutable_job()); }
-static void bw_ClusterDef_job_32c4b921(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::ClusterDef const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.job_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::address((static_cast<decltype(self)>(self)).job(static_cast<decltype(index)>(index))); }
-static void bw_ClusterDef_job_3e7adb07(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::ClusterDef const*>(bw[1].p)->job()); }
-static void bw_ClusterDef_add_job_0cce4a9a(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ClusterDef*>(bw[1].p)->add_job()); }
-static void bw_ClusterDef_constant_kIndexInFileMessages_09078fad(bwrt::Slot* bw) { bw[0].i = ::tensorflow::ClusterDef::kIndexInFileMessages; }
-static void bw_ClusterDef_InitAsDefaultInstance_0e1aa1d6(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::ClusterDef>(); }
-static void bw_ClusterDef_internal_default_instance_19884dd0(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::ClusterDef>()); }
+// ---- class tensorflow::ClusterDef
+
+static void bw_ClusterDef_type_e8880332(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::ClusterDef));
+  bw_slots[0].n = sizeof(::tensorflow::ClusterDef);
+}
+
+static void bw_ClusterDef_destroy_f02d129b(void* bw_object) {
+  delete static_cast<::tensorflow::ClusterDef*>(bw_object);
+}
+
+static void bw_ClusterDef_copy_a94d1dbe(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ClusterDef(*static_cast<const ::tensorflow::ClusterDef*>(bw_slots[1].p));
+}
+
+static void bw_ClusterDef_move_f4878230(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ClusterDef(bwrt::move(*static_cast<::tensorflow::ClusterDef*>(bw_slots[1].p)));
+}
+
+static void bw_ClusterDef_array_c3e132b5(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ClusterDef[bw_slots[1].i]();
+}
+
+static void bw_ClusterDef_destroy_array_2cf56317(void* bw_object) {
+  delete[] static_cast<::tensorflow::ClusterDef*>(bw_object);
+}
+
+static void bw_ClusterDef_dynamic_fbc12c36(bwrt::Slot* bw_slots) {
+  auto* self = static_cast<::tensorflow::ClusterDef*>(bw_slots[1].p);
+  bw_slots[0].p = dynamic_cast<void*>(self);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(&typeid(*self));
+}
+
+static void* bw_ClusterDef_base_1813492a(void* bw_object) {
+  return static_cast<::google::protobuf::Message*>(static_cast<::tensorflow::ClusterDef*>(bw_object));
+}
+
+static void bw_ClusterDef_init_7743fb37(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ClusterDef(*static_cast<const ::tensorflow::ClusterDef*>(bw_slots[1].p));
+}
+
+static void bw_ClusterDef_init_62e8ee98(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ClusterDef();
+}
+
+static void bw_ClusterDef_assign_8223d140(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(
+      ((*static_cast<::tensorflow::ClusterDef*>(bw_slots[1].p)) = (*static_cast<const ::tensorflow::ClusterDef*>(bw_slots[2].p))));
+}
+
+static void bw_ClusterDef_move_assign_4d49de7f(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(
+      ((*static_cast<::tensorflow::ClusterDef*>(bw_slots[1].p)) = (bwrt::move(*static_cast<::tensorflow::ClusterDef*>(bw_slots[2].p)))));
+}
+
+static void bw_ClusterDef_unknown_fields_321733dc(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::ClusterDef*>(bw_slots[1].p)).unknown_fields());
+}
+
+static void bw_ClusterDef_mutable_unknown_fields_2d37bd6a(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::ClusterDef*>(bw_slots[1].p)).mutable_unknown_fields());
+}
+
+static void bw_ClusterDef_descriptor_910ae4e8(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::ClusterDef::descriptor());
+}
+
+static void bw_ClusterDef_GetDescriptor_f4b5c6a4(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::ClusterDef::GetDescriptor());
+}
+
+static void bw_ClusterDef_GetReflection_8add3d42(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::ClusterDef::GetReflection());
+}
+
+static void bw_ClusterDef_default_instance_ae277f24(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(::tensorflow::ClusterDef::default_instance());
+}
+
+static void bw_ClusterDef_Swap_60118df8(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ClusterDef*>(bw_slots[1].p)).Swap(static_cast<::tensorflow::ClusterDef*>(bw_slots[2].p));
+}
+
+static void bw_ClusterDef_UnsafeArenaSwap_7fe15edd(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::ClusterDef*>(bw_slots[1].p);
+  auto&& other = static_cast<::tensorflow::ClusterDef*>(bw_slots[2].p);
+  if (!(self.GetArena() == other->GetArena())) {
+    bwrt::fail("ValueError", "the messages are in different arenas");
+  }
+  (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other));
+}
+
+static void bw_ClusterDef_New_934a141f(bwrt::Slot* bw_slots) {
+  auto&& result = (*static_cast<const ::tensorflow::ClusterDef*>(bw_slots[1].p)).New(
+      static_cast<::google::protobuf::Arena*>(bw_slots[2].p));
+  bw_slots[0].n = result && (!result->GetArena());
+  bw_slots[0].p = bwrt::pointer(static_cast<decltype(result)>(result));
+}
+
+static void bw_ClusterDef_CopyFrom_1585fbf4(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ClusterDef*>(bw_slots[1].p)).CopyFrom(*static_cast<const ::tensorflow::ClusterDef*>(bw_slots[2].p));
+}
+
+static void bw_ClusterDef_CopyFrom_c70f3973(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::ClusterDef*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::google::protobuf::Message*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_ClusterDef_MergeFrom_92faecda(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::ClusterDef*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::tensorflow::ClusterDef*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_ClusterDef_MergeFrom_30e5ba25(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::ClusterDef*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::google::protobuf::Message*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_ClusterDef_IsInitialized_180808b3(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::ClusterDef*>(bw_slots[1].p)).IsInitialized();
+}
+
+static void bw_ClusterDef_Clear_80333c65(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ClusterDef*>(bw_slots[1].p)).Clear();
+}
+
+static void bw_ClusterDef_ByteSizeLong_7d07c5ab(bwrt::Slot* bw_slots) {
+  bw_slots[0].u = (*static_cast<const ::tensorflow::ClusterDef*>(bw_slots[1].p)).ByteSizeLong();
+}
+
+static void bw_ClusterDef_GetCachedSize_cb68c15b(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::ClusterDef*>(bw_slots[1].p)).GetCachedSize();
+}
+
+static void bw_ClusterDef_GetMetadata_edafb361(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::Metadata((*static_cast<const ::tensorflow::ClusterDef*>(bw_slots[1].p)).GetMetadata());
+}
+
+static void bw_ClusterDef_job_size_d9b97e94(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::ClusterDef*>(bw_slots[1].p)).job_size();
+}
+
+static void bw_ClusterDef_clear_job_80a38917(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ClusterDef*>(bw_slots[1].p)).clear_job();
+}
+
+static void bw_ClusterDef_mutable_job_e8a48764(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::ClusterDef*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.job_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  bw_slots[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_job(static_cast<decltype(index)>(index)));
+}
+
+static void bw_ClusterDef_mutable_job_a9076026(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::ClusterDef*>(bw_slots[1].p)).mutable_job());
+}
+
+static void bw_ClusterDef_job_32c4b921(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<const ::tensorflow::ClusterDef*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.job_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  bw_slots[0].p = bwrt::address((static_cast<decltype(self)>(self)).job(static_cast<decltype(index)>(index)));
+}
+
+static void bw_ClusterDef_job_3e7adb07(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::ClusterDef*>(bw_slots[1].p)).job());
+}
+
+static void bw_ClusterDef_add_job_0cce4a9a(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::ClusterDef*>(bw_slots[1].p)).add_job());
+}
+
+static void bw_ClusterDef_constant_kIndexInFileMessages_09078fad(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = ::tensorflow::ClusterDef::kIndexInFileMessages;
+}
+
+static void bw_ClusterDef_InitAsDefaultInstance_0e1aa1d6(bwrt::Slot* bw_slots) {
+  ::protobuf_adapters::of_each_message::InitAsDefaultInstance<::tensorflow::ClusterDef>();
+}
+
+static void bw_ClusterDef_internal_default_instance_19884dd0(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<::tensorflow::ClusterDef>());
+}
+
 static constexpr bwrt::Entry bw_ClusterDef_table_bfd67299[] = {
-    {"class ClusterDef | vdtor pointerapi mutates"},
-    {"@type", bw_ClusterDef_type_8931a153},
-    {"@destroy", bw_ClusterDef_destroy_60acfa3f},
-    {"@copy", bw_ClusterDef_copy_4e34980c},
-    {"@move", bw_ClusterDef_move_33b638be},
-    {"@array", bw_ClusterDef_array_6bfe67e3},
-    {"@destroy_array", bw_ClusterDef_destroy_array_e678a57c},
-    {"@dynamic", bw_ClusterDef_dynamic_75640f5c},
-    {"@base protobuf.Message", bw_ClusterDef_base_2d414787},
-    {"init __init__(from_: Self ref const)", bw_ClusterDef_init_7743fb37},
-    {"init __init__()", bw_ClusterDef_init_62e8ee98},
-    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> ClusterDef ref", bw_ClusterDef_assign_8223d140},
-    {"method move_assign(self: Self ref recalls, from_: Self moved) -> ClusterDef ref", bw_ClusterDef_move_assign_4d49de7f},
-    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_ClusterDef_unknown_fields_321733dc},
-    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_ClusterDef_mutable_unknown_fields_2d37bd6a},
-    {"def descriptor() -> protobuf.Descriptor ptr const", bw_ClusterDef_descriptor_910ae4e8},
-    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_ClusterDef_GetDescriptor_f4b5c6a4},
-    {"def GetReflection() -> protobuf.Reflection ptr const", bw_ClusterDef_GetReflection_8add3d42},
-    {"def default_instance() -> ClusterDef ref const", bw_ClusterDef_default_instance_ae277f24},
-    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_ClusterDef_Swap_60118df8},
-    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_ClusterDef_UnsafeArenaSwap_7fe15edd},
-    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> ClusterDef ptr owned optional", bw_ClusterDef_New_934a141f},
-    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_ClusterDef_CopyFrom_1585fbf4},
-    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_ClusterDef_CopyFrom_c70f3973},
-    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_ClusterDef_MergeFrom_92faecda},
-    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_ClusterDef_MergeFrom_30e5ba25},
-    {"method IsInitialized(self: Self ref const) -> bool", bw_ClusterDef_IsInitialized_180808b3},
-    {"method Clear(self: Self ref recalls) | virtual", bw_ClusterDef_Clear_80333c65},
-    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_ClusterDef_ByteSizeLong_7d07c5ab},
-    {"method GetCachedSize(self: Self ref const) -> i32", bw_ClusterDef_GetCachedSize_cb68c15b},
-    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_ClusterDef_GetMetadata_edafb361},
-    {"method job_size(self: Self ref const) -> i32", bw_ClusterDef_job_size_d9b97e94},
-    {"method clear_job(self: Self ref recalls)", bw_ClusterDef_clear_job_80a38917},
-    {"method mutable_job(self: Self ref, index: i32) -> JobDef ptr", bw_ClusterDef_mutable_job_e8a48764},
-    {"method mutable_job(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::JobDef> ptr", bw_ClusterDef_mutable_job_a9076026},
-    {"method job(self: Self ref const, index: i32) -> JobDef ref const", bw_ClusterDef_job_32c4b921},
-    {"method job(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::JobDef> ref const", bw_ClusterDef_job_3e7adb07},
-    {"method add_job(self: Self ref) -> JobDef ptr", bw_ClusterDef_add_job_0cce4a9a},
-    {"constant kIndexInFileMessages() -> i32 | field", bw_ClusterDef_constant_kIndexInFileMessages_09078fad},
-    {"value kJobFieldNumber=1"},
-    {"def InitAsDefaultInstance()", bw_ClusterDef_InitAsDefaultInstance_0e1aa1d6},
-    {"def internal_default_instance() -> ClusterDef ptr const", bw_ClusterDef_internal_default_instance_19884dd0},
-    {},
+  {"class ClusterDef | mutates virtual_destructor pointer_api"},
+  {"@type", bw_ClusterDef_type_e8880332},
+  {"@destroy", bw_ClusterDef_destroy_f02d129b},
+  {"@copy", bw_ClusterDef_copy_a94d1dbe},
+  {"@move", bw_ClusterDef_move_f4878230},
+  {"@array", bw_ClusterDef_array_c3e132b5},
+  {"@destroy_array", bw_ClusterDef_destroy_array_2cf56317},
+  {"@dynamic", bw_ClusterDef_dynamic_fbc12c36},
+  {"@base protobuf.Message", bw_ClusterDef_base_1813492a},
+  {"init __init__(from_: Self ref const)", bw_ClusterDef_init_7743fb37},
+  {"init __init__()", bw_ClusterDef_init_62e8ee98},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_ClusterDef_assign_8223d140},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_ClusterDef_move_assign_4d49de7f},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_ClusterDef_unknown_fields_321733dc},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_ClusterDef_mutable_unknown_fields_2d37bd6a},
+  {"def descriptor() -> protobuf.Descriptor ptr const", bw_ClusterDef_descriptor_910ae4e8},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_ClusterDef_GetDescriptor_f4b5c6a4},
+  {"def GetReflection() -> protobuf.Reflection ptr const", bw_ClusterDef_GetReflection_8add3d42},
+  {"def default_instance() -> Self ref const", bw_ClusterDef_default_instance_ae277f24},
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_ClusterDef_Swap_60118df8},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_ClusterDef_UnsafeArenaSwap_7fe15edd},
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+      bw_ClusterDef_New_934a141f},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_ClusterDef_CopyFrom_1585fbf4},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_ClusterDef_CopyFrom_c70f3973},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_ClusterDef_MergeFrom_92faecda},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_ClusterDef_MergeFrom_30e5ba25},
+  {"method IsInitialized(self: Self ref const) -> bool", bw_ClusterDef_IsInitialized_180808b3},
+  {"method Clear(self: Self ref invalidates) | virtual", bw_ClusterDef_Clear_80333c65},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_ClusterDef_ByteSizeLong_7d07c5ab},
+  {"method GetCachedSize(self: Self ref const) -> i32", bw_ClusterDef_GetCachedSize_cb68c15b},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_ClusterDef_GetMetadata_edafb361},
+  {"method job_size(self: Self ref const) -> i32", bw_ClusterDef_job_size_d9b97e94},
+  {"method clear_job(self: Self ref invalidates)", bw_ClusterDef_clear_job_80a38917},
+  {"method mutable_job(self: Self ref, index: i32) -> JobDef ptr", bw_ClusterDef_mutable_job_e8a48764},
+  {"method mutable_job(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::JobDef> ptr", bw_ClusterDef_mutable_job_a9076026},
+  {"method job(self: Self ref const, index: i32) -> JobDef ref const", bw_ClusterDef_job_32c4b921},
+  {"method job(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::JobDef> ref const", bw_ClusterDef_job_3e7adb07},
+  {"method add_job(self: Self ref moves fields=tensorflow::ClusterDef::_impl_ inferred='tensorflow::ClusterDef::add_job/self.moves') -> "
+      "JobDef ptr deletable", bw_ClusterDef_add_job_0cce4a9a},
+  {"constant kIndexInFileMessages() -> i32 | field", bw_ClusterDef_constant_kIndexInFileMessages_09078fad},
+  {"value kJobFieldNumber=1"},
+  {"def InitAsDefaultInstance()", bw_ClusterDef_InitAsDefaultInstance_0e1aa1d6},
+  {"def internal_default_instance() -> Self ptr const", bw_ClusterDef_internal_default_instance_19884dd0},
+  {},
 };
 
-// class tensorflow::CopyThatWorksWithStringPointer<Eigen::half>
-static void bw_CopyThatWorksWithStringPointer_half_type_84cb4416(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::CopyThatWorksWithStringPointer<Eigen::half>)); bw[0].n = sizeof(tensorflow::CopyThatWorksWithStringPointer<Eigen::half>); }
-static void bw_CopyThatWorksWithStringPointer_half_destroy_3e0e4cdf(void* bw) { delete static_cast<tensorflow::CopyThatWorksWithStringPointer<Eigen::half>*>(bw); }
-static void bw_CopyThatWorksWithStringPointer_half_copy_43ce7d49(bwrt::Slot* bw) { bw[0].p = new tensorflow::CopyThatWorksWithStringPointer<Eigen::half>(*static_cast<tensorflow::CopyThatWorksWithStringPointer<Eigen::half> const*>(bw[1].p)); }
-static void bw_CopyThatWorksWithStringPointer_half_init_12fdf28f(bwrt::Slot* bw) { bw[0].p = new tensorflow::CopyThatWorksWithStringPointer<Eigen::half>(); }
-static void bw_CopyThatWorksWithStringPointer_half_assign_08df66d0(bwrt::Slot* bw) { ((*static_cast<tensorflow::CopyThatWorksWithStringPointer<Eigen::half>*>(bw[1].p)) = (*static_cast<tensorflow::CopyThatWorksWithStringPointer<Eigen::half> const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_CopyThatWorksWithStringPointer_half_table_8257cb6b[] = {
-    {"class CopyThatWorksWithStringPointer_half | trivial pointerapi"},
-    {"@type", bw_CopyThatWorksWithStringPointer_half_type_84cb4416},
-    {"@destroy", bw_CopyThatWorksWithStringPointer_half_destroy_3e0e4cdf},
-    {"@copy", bw_CopyThatWorksWithStringPointer_half_copy_43ce7d49},
-    {"init __init__()", bw_CopyThatWorksWithStringPointer_half_init_12fdf28f},
-    {"method assign(self: Self ref recalls, other: Self ref const)", bw_CopyThatWorksWithStringPointer_half_assign_08df66d0},
-    {},
-};
+// ---- sequence absl::InlinedVector<tsl::DeviceType, 4>
 
-// class tensorflow::CopyThatWorksWithStringPointer<tsl::tstring>
-static void bw_CopyThatWorksWithStringPointer_tstring_type_192972bb(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::CopyThatWorksWithStringPointer<tsl::tstring>)); bw[0].n = sizeof(tensorflow::CopyThatWorksWithStringPointer<tsl::tstring>); }
-static void bw_CopyThatWorksWithStringPointer_tstring_destroy_3c50a1d9(void* bw) { delete static_cast<tensorflow::CopyThatWorksWithStringPointer<tsl::tstring>*>(bw); }
-static void bw_CopyThatWorksWithStringPointer_tstring_copy_de2c4be4(bwrt::Slot* bw) { bw[0].p = new tensorflow::CopyThatWorksWithStringPointer<tsl::tstring>(*static_cast<tensorflow::CopyThatWorksWithStringPointer<tsl::tstring> const*>(bw[1].p)); }
-static void bw_CopyThatWorksWithStringPointer_tstring_init_f6c3183d(bwrt::Slot* bw) { bw[0].p = new tensorflow::CopyThatWorksWithStringPointer<tsl::tstring>(); }
-static void bw_CopyThatWorksWithStringPointer_tstring_assign_8fe56699(bwrt::Slot* bw) { ((*static_cast<tensorflow::CopyThatWorksWithStringPointer<tsl::tstring>*>(bw[1].p)) = (*static_cast<tensorflow::CopyThatWorksWithStringPointer<tsl::tstring> const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_CopyThatWorksWithStringPointer_tstring_table_55a7f6a8[] = {
-    {"class CopyThatWorksWithStringPointer_tstring | trivial pointerapi"},
-    {"@type", bw_CopyThatWorksWithStringPointer_tstring_type_192972bb},
-    {"@destroy", bw_CopyThatWorksWithStringPointer_tstring_destroy_3c50a1d9},
-    {"@copy", bw_CopyThatWorksWithStringPointer_tstring_copy_de2c4be4},
-    {"init __init__()", bw_CopyThatWorksWithStringPointer_tstring_init_f6c3183d},
-    {"method assign(self: Self ref recalls, other: Self ref const)", bw_CopyThatWorksWithStringPointer_tstring_assign_8fe56699},
-    {},
-};
+static void bw_DeviceTypeVector_destroy_ebebaa56(void* bw_object) {
+  delete static_cast<::absl::InlinedVector<::tsl::DeviceType, 4>*>(bw_object);
+}
 
-// sequence absl::InlinedVector<tsl::DeviceType, 4>
-static void bw_DeviceTypeVector_destroy_dab25889(void* bw) { delete static_cast<absl::InlinedVector<tsl::DeviceType, 4>*>(bw); }
-static void bw_DeviceTypeVector_type_6cffd9e6(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<absl::InlinedVector<tsl::DeviceType, 4>>)); bw[0].n = sizeof(absl::InlinedVector<tsl::DeviceType, 4>); }
-static void bw_DeviceTypeVector_size_ab4ba909(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tsl::DeviceType, 4>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_DeviceTypeVector_at_72174cb5(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tsl::DeviceType, 4>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_DeviceTypeVector_each_777ccfda(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tsl::DeviceType, 4>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_DeviceTypeVector_data_21927346(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tsl::DeviceType, 4>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_DeviceTypeVector_new_f702e721(bwrt::Slot* bw) { bw[0].p = new absl::InlinedVector<tsl::DeviceType, 4>(); }
-static void bw_DeviceTypeVector_set_3b5c0166(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tsl::DeviceType, 4>>>(bw[1].p); self[bw[2].i] = *static_cast<tsl::DeviceType const*>(bw[3].p); }
-static void bw_DeviceTypeVector_append_9b07f637(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tsl::DeviceType, 4>>>(bw[1].p); auto&& item = *static_cast<tsl::DeviceType const*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
-static void bw_DeviceTypeVector_sink_cbc68af6(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tsl::DeviceType, 4>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_DeviceTypeVector_erase_90f37b71(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tsl::DeviceType, 4>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_DeviceTypeVector_clear_43824db7(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tsl::DeviceType, 4>>>(bw[1].p); self.clear(); }
-static void bw_DeviceTypeVector_reserve_d972c5b9(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tsl::DeviceType, 4>>>(bw[1].p); self.reserve(bw[2].i); }
-static void bw_DeviceTypeVector_capacity_fc25108a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tsl::DeviceType, 4>>>(bw[1].p); bw[0].i = self.capacity(); }
+static void bw_DeviceTypeVector_type_4cabf2c3(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::absl::InlinedVector<::tsl::DeviceType, 4>>));
+  bw_slots[0].n = sizeof(::absl::InlinedVector<::tsl::DeviceType, 4>);
+}
+
+static void bw_DeviceTypeVector_size_a305fc9a(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::absl::InlinedVector<::tsl::DeviceType, 4>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_DeviceTypeVector_at_94a98a94(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::absl::InlinedVector<::tsl::DeviceType, 4>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::address(self[bw_slots[2].i]);
+}
+
+static void bw_DeviceTypeVector_each_2f4850e5(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::absl::InlinedVector<::tsl::DeviceType, 4>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_DeviceTypeVector_data_da8377e9(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::absl::InlinedVector<::tsl::DeviceType, 4>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.data());
+}
+
+static void bw_DeviceTypeVector_new_aee72310(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::absl::InlinedVector<::tsl::DeviceType, 4>();
+}
+
+static void bw_DeviceTypeVector_set_27b9ff91(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::absl::InlinedVector<::tsl::DeviceType, 4>*>(bw_slots[1].p);
+  self[bw_slots[2].i] = *static_cast<const ::tsl::DeviceType*>(bw_slots[3].p);
+}
+
+static void bw_DeviceTypeVector_append_a0af85e9(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::absl::InlinedVector<::tsl::DeviceType, 4>*>(bw_slots[1].p);
+  self.push_back(*static_cast<const ::tsl::DeviceType*>(bw_slots[2].p));
+}
+
+static void bw_DeviceTypeVector_sink_26a9dab8(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::absl::InlinedVector<::tsl::DeviceType, 4>*>(bw_slots[1].p);
+  bwrt::sink_last(self, bw_slots[2].i);
+}
+
+static void bw_DeviceTypeVector_erase_291743ea(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::absl::InlinedVector<::tsl::DeviceType, 4>*>(bw_slots[1].p);
+  self.erase(::std::next(self.begin(), bw_slots[2].i), ::std::next(self.begin(), bw_slots[3].i));
+}
+
+static void bw_DeviceTypeVector_clear_b5ddedcb(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::absl::InlinedVector<::tsl::DeviceType, 4>*>(bw_slots[1].p);
+  self.clear();
+}
+
+static void bw_DeviceTypeVector_reserve_f93fe96a(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::absl::InlinedVector<::tsl::DeviceType, 4>*>(bw_slots[1].p);
+  self.reserve(bw_slots[2].i);
+}
+
+static void bw_DeviceTypeVector_capacity_f21dae08(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::absl::InlinedVector<::tsl::DeviceType, 4>*>(bw_slots[1].p);
+  bw_slots[0].i = self.capacity();
+}
+
 static constexpr bwrt::Entry bw_DeviceTypeVector_table_c3123425[] = {
-    {"sequence DeviceTypeVector(item: DeviceType) | pointerapi"},
-    {"@destroy", bw_DeviceTypeVector_destroy_dab25889},
-    {"@type", bw_DeviceTypeVector_type_6cffd9e6},
-    {"@size", bw_DeviceTypeVector_size_ab4ba909},
-    {"@at", bw_DeviceTypeVector_at_72174cb5},
-    {"@each", bw_DeviceTypeVector_each_777ccfda},
-    {"@data", bw_DeviceTypeVector_data_21927346},
-    {"@new", bw_DeviceTypeVector_new_f702e721},
-    {"@set", bw_DeviceTypeVector_set_3b5c0166},
-    {"@append", bw_DeviceTypeVector_append_9b07f637},
-    {"@sink", bw_DeviceTypeVector_sink_cbc68af6},
-    {"@erase", bw_DeviceTypeVector_erase_90f37b71},
-    {"@clear", bw_DeviceTypeVector_clear_43824db7},
-    {"@reserve", bw_DeviceTypeVector_reserve_d972c5b9},
-    {"@capacity", bw_DeviceTypeVector_capacity_fc25108a},
-    {},
+  {"sequence DeviceTypeVector(item: DeviceType) | pointer_api"},
+  {"@destroy", bw_DeviceTypeVector_destroy_ebebaa56},
+  {"@type", bw_DeviceTypeVector_type_4cabf2c3},
+  {"@size", bw_DeviceTypeVector_size_a305fc9a},
+  {"@at", bw_DeviceTypeVector_at_94a98a94},
+  {"@each", bw_DeviceTypeVector_each_2f4850e5},
+  {"@data", bw_DeviceTypeVector_data_da8377e9},
+  {"@new", bw_DeviceTypeVector_new_aee72310},
+  {"@set", bw_DeviceTypeVector_set_27b9ff91},
+  {"@append", bw_DeviceTypeVector_append_a0af85e9},
+  {"@sink", bw_DeviceTypeVector_sink_26a9dab8},
+  {"@erase", bw_DeviceTypeVector_erase_291743ea},
+  {"@clear", bw_DeviceTypeVector_clear_b5ddedcb},
+  {"@reserve", bw_DeviceTypeVector_reserve_f93fe96a},
+  {"@capacity", bw_DeviceTypeVector_capacity_f21dae08},
+  {},
 };
 
-// class tensorflow::EagerOperation
-struct bw_EagerOperation_overrider_7a8c95a3 final : tensorflow::EagerOperation, bwrt::Overrider {
-  template <class... A> explicit bw_EagerOperation_overrider_7a8c95a3(A&&... a) : bwrt::Same<tensorflow::EagerOperation>(static_cast<A&&>(a)...) {}
-  bwrt::Same<void> Release() override { static bwrt::Signature bw_signature{"Release()", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return; } return tensorflow::EagerOperation::Release(); }
-  bwrt::Same<void> Clear() override { static bwrt::Signature bw_signature{"Clear()", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return; } return tensorflow::EagerOperation::Clear(); }
-  bwrt::Same<absl::Status> Reset(bwrt::Same<const char *> a0, bwrt::Same<const char *> a1) override { static bwrt::Signature bw_signature{"Reset(a0: cstr, a1: cstr) -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[3]; bw[1].p = bwrt::pointer(a0); bw[2].p = bwrt::pointer(a1); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } return tensorflow::EagerOperation::Reset(static_cast<decltype(a0)&&>(a0), static_cast<decltype(a1)&&>(a1)); }
-  bwrt::Same<const std::string &> Name() const override { static bwrt::Signature bw_signature{"Name() -> string ref keep const", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return *static_cast<std::string*>(bw[0].p); } return tensorflow::EagerOperation::Name(); }
-  bwrt::Same<const std::string &> DeviceName() const override { static bwrt::Signature bw_signature{"DeviceName() -> string ref keep const", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return *static_cast<std::string*>(bw[0].p); } return tensorflow::EagerOperation::DeviceName(); }
-  bwrt::Same<tensorflow::ImmediateExecutionContext *> GetContext() const override { static bwrt::Signature bw_signature{"GetContext() -> ImmediateExecutionContext ptr keep", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return static_cast<tensorflow::ImmediateExecutionContext*>(bw[0].p); } return tensorflow::EagerOperation::GetContext(); }
-  bwrt::Same<absl::Status> SetDeviceName(bwrt::Same<const char *> a0) override { static bwrt::Signature bw_signature{"SetDeviceName(a0: cstr) -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[2]; bw[1].p = bwrt::pointer(a0); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } return tensorflow::EagerOperation::SetDeviceName(static_cast<decltype(a0)&&>(a0)); }
-  bwrt::Same<absl::Status> SetAttrValue(bwrt::Same<const char *> a0, bwrt::Same<const tensorflow::AttrValue &> a1) override { static bwrt::Signature bw_signature{"SetAttrValue(a0: cstr, a1: AttrValue ref const) -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[3]; bw[1].p = bwrt::pointer(a0); bw[2].p = bwrt::address(a1); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } return tensorflow::EagerOperation::SetAttrValue(static_cast<decltype(a0)&&>(a0), static_cast<decltype(a1)&&>(a1)); }
-  bwrt::Same<absl::Status> AddInput(bwrt::Same<tensorflow::AbstractTensorHandle *> a0) override { static bwrt::Signature bw_signature{"AddInput(a0: AbstractTensorHandle ptr) -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[2]; bw[1].p = bwrt::pointer(a0); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } return tensorflow::EagerOperation::AddInput(static_cast<decltype(a0)&&>(a0)); }
-  bwrt::Same<absl::Status> AddInputList(bwrt::Same<absl::Span<tensorflow::AbstractTensorHandle *const>> a0) override { static bwrt::Signature bw_signature{"AddInputList(a0: absl::Span<tensorflow::AbstractTensorHandle*const>) -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[2]; bw[1].p = bwrt::address(a0); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } return tensorflow::EagerOperation::AddInputList(static_cast<decltype(a0)&&>(a0)); }
-  bwrt::Same<absl::Status> SetInput(bwrt::Same<unsigned long> a0, bwrt::Same<tensorflow::ImmediateExecutionTensorHandle *> a1) override { static bwrt::Signature bw_signature{"SetInput(a0: u64, a1: ImmediateExecutionTensorHandle ptr) -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[3]; bw[1].u = a0; bw[2].p = bwrt::pointer(a1); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } return tensorflow::EagerOperation::SetInput(static_cast<decltype(a0)&&>(a0), static_cast<decltype(a1)&&>(a1)); }
-  bwrt::Same<absl::Span<tensorflow::ImmediateExecutionTensorHandle *const>> GetInputs() const override { static bwrt::Signature bw_signature{"GetInputs() -> absl::Span<tensorflow::ImmediateExecutionTensorHandle*const> keep copied", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return bwrt::move(*static_cast<absl::Span<tensorflow::ImmediateExecutionTensorHandle *const>*>(bw[0].p)); } return tensorflow::EagerOperation::GetInputs(); }
-  bwrt::Same<bool> HasCustomDeviceInput() const override { static bwrt::Signature bw_signature{"HasCustomDeviceInput() -> bool", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return static_cast<bool>(bw[0].i); } return tensorflow::EagerOperation::HasCustomDeviceInput(); }
-  bwrt::Same<const tensorflow::OpDef *> OpDef() const override { static bwrt::Signature bw_signature{"OpDef() -> OpDef ptr const keep", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return static_cast<const tensorflow::OpDef*>(bw[0].p); } return tensorflow::EagerOperation::OpDef(); }
-  bwrt::Same<absl::Status> SetAttrString(bwrt::Same<const char *> a0, bwrt::Same<const char *> a1, bwrt::Same<unsigned long> a2) override { static bwrt::Signature bw_signature{"SetAttrString(a0: cstr, a1: strview, a2: void hidden) -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[4]; bw[1].p = bwrt::pointer(a0); bw[2].p = bwrt::pointer(a1); bw[2].n = a2; bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } return tensorflow::EagerOperation::SetAttrString(static_cast<decltype(a0)&&>(a0), static_cast<decltype(a1)&&>(a1), static_cast<decltype(a2)&&>(a2)); }
-  bwrt::Same<absl::Status> SetAttrInt(bwrt::Same<const char *> a0, bwrt::Same<long> a1) override { static bwrt::Signature bw_signature{"SetAttrInt(a0: cstr, a1: i64) -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[3]; bw[1].p = bwrt::pointer(a0); bw[2].i = a1; bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } return tensorflow::EagerOperation::SetAttrInt(static_cast<decltype(a0)&&>(a0), static_cast<decltype(a1)&&>(a1)); }
-  bwrt::Same<absl::Status> SetAttrFloat(bwrt::Same<const char *> a0, bwrt::Same<float> a1) override { static bwrt::Signature bw_signature{"SetAttrFloat(a0: cstr, a1: f32) -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[3]; bw[1].p = bwrt::pointer(a0); bw[2].d = a1; bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } return tensorflow::EagerOperation::SetAttrFloat(static_cast<decltype(a0)&&>(a0), static_cast<decltype(a1)&&>(a1)); }
-  bwrt::Same<absl::Status> SetAttrBool(bwrt::Same<const char *> a0, bwrt::Same<bool> a1) override { static bwrt::Signature bw_signature{"SetAttrBool(a0: cstr, a1: bool) -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[3]; bw[1].p = bwrt::pointer(a0); bw[2].i = a1; bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } return tensorflow::EagerOperation::SetAttrBool(static_cast<decltype(a0)&&>(a0), static_cast<decltype(a1)&&>(a1)); }
-  bwrt::Same<absl::Status> SetAttrType(bwrt::Same<const char *> a0, bwrt::Same<tensorflow::DataType> a1) override { static bwrt::Signature bw_signature{"SetAttrType(a0: cstr, a1: DataType) -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[3]; bw[1].p = bwrt::pointer(a0); bw[2].i = static_cast<long long>(a1); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } return tensorflow::EagerOperation::SetAttrType(static_cast<decltype(a0)&&>(a0), static_cast<decltype(a1)&&>(a1)); }
-  bwrt::Same<absl::Status> SetAttrShape(bwrt::Same<const char *> a0, bwrt::Same<const long *> a1, bwrt::Same<int> a2) override { static bwrt::Signature bw_signature{"SetAttrShape(a0: cstr, a1: bwrt::Span<const_long>, a2: void hidden) -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[4]; bw[1].p = bwrt::pointer(a0); bwrt::Span<const long> s1((const long*)a1, a2); bw[2].p = bwrt::address(s1); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } return tensorflow::EagerOperation::SetAttrShape(static_cast<decltype(a0)&&>(a0), static_cast<decltype(a1)&&>(a1), static_cast<decltype(a2)&&>(a2)); }
-  bwrt::Same<absl::Status> SetAttrFunction(bwrt::Same<const char *> a0, bwrt::Same<const tensorflow::AbstractOperation *> a1) override { static bwrt::Signature bw_signature{"SetAttrFunction(a0: cstr, a1: AbstractOperation ptr const) -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[3]; bw[1].p = bwrt::pointer(a0); bw[2].p = bwrt::pointer(a1); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } return tensorflow::EagerOperation::SetAttrFunction(static_cast<decltype(a0)&&>(a0), static_cast<decltype(a1)&&>(a1)); }
-  bwrt::Same<absl::Status> SetAttrFunctionName(bwrt::Same<const char *> a0, bwrt::Same<const char *> a1, bwrt::Same<unsigned long> a2) override { static bwrt::Signature bw_signature{"SetAttrFunctionName(a0: cstr, a1: strview, a2: void hidden) -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[4]; bw[1].p = bwrt::pointer(a0); bw[2].p = bwrt::pointer(a1); bw[2].n = a2; bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } return tensorflow::EagerOperation::SetAttrFunctionName(static_cast<decltype(a0)&&>(a0), static_cast<decltype(a1)&&>(a1), static_cast<decltype(a2)&&>(a2)); }
-  bwrt::Same<absl::Status> SetAttrTensor(bwrt::Same<const char *> a0, bwrt::Same<tensorflow::AbstractTensorInterface *> a1) override { static bwrt::Signature bw_signature{"SetAttrTensor(a0: cstr, a1: AbstractTensorInterface ptr) -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[3]; bw[1].p = bwrt::pointer(a0); bw[2].p = bwrt::pointer(a1); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } return tensorflow::EagerOperation::SetAttrTensor(static_cast<decltype(a0)&&>(a0), static_cast<decltype(a1)&&>(a1)); }
-  bwrt::Same<absl::Status> SetAttrFloatList(bwrt::Same<const char *> a0, bwrt::Same<const float *> a1, bwrt::Same<int> a2) override { static bwrt::Signature bw_signature{"SetAttrFloatList(a0: cstr, a1: bwrt::Span<const_float>, a2: void hidden) -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[4]; bw[1].p = bwrt::pointer(a0); bwrt::Span<const float> s1((const float*)a1, a2); bw[2].p = bwrt::address(s1); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } return tensorflow::EagerOperation::SetAttrFloatList(static_cast<decltype(a0)&&>(a0), static_cast<decltype(a1)&&>(a1), static_cast<decltype(a2)&&>(a2)); }
-  bwrt::Same<absl::Status> SetAttrIntList(bwrt::Same<const char *> a0, bwrt::Same<const long *> a1, bwrt::Same<int> a2) override { static bwrt::Signature bw_signature{"SetAttrIntList(a0: cstr, a1: bwrt::Span<const_long>, a2: void hidden) -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[4]; bw[1].p = bwrt::pointer(a0); bwrt::Span<const long> s1((const long*)a1, a2); bw[2].p = bwrt::address(s1); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } return tensorflow::EagerOperation::SetAttrIntList(static_cast<decltype(a0)&&>(a0), static_cast<decltype(a1)&&>(a1), static_cast<decltype(a2)&&>(a2)); }
-  bwrt::Same<absl::Status> SetAttrTypeList(bwrt::Same<const char *> a0, bwrt::Same<const tensorflow::DataType *> a1, bwrt::Same<int> a2) override { static bwrt::Signature bw_signature{"SetAttrTypeList(a0: cstr, a1: bwrt::Span<const_tensorflow::DataType>, a2: void hidden) -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[4]; bw[1].p = bwrt::pointer(a0); bwrt::Span<const tensorflow::DataType> s1((const tensorflow::DataType*)a1, a2); bw[2].p = bwrt::address(s1); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } return tensorflow::EagerOperation::SetAttrTypeList(static_cast<decltype(a0)&&>(a0), static_cast<decltype(a1)&&>(a1), static_cast<decltype(a2)&&>(a2)); }
-  bwrt::Same<absl::Status> SetAttrBoolList(bwrt::Same<const char *> a0, bwrt::Same<const unsigned char *> a1, bwrt::Same<int> a2) override { static bwrt::Signature bw_signature{"SetAttrBoolList(a0: cstr, a1: bwrt::Span<const_unsigned_char> bytes, a2: void hidden) -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[4]; bw[1].p = bwrt::pointer(a0); bwrt::Span<const unsigned char> s1((const unsigned char*)a1, a2); bw[2].p = bwrt::address(s1); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } return tensorflow::EagerOperation::SetAttrBoolList(static_cast<decltype(a0)&&>(a0), static_cast<decltype(a1)&&>(a1), static_cast<decltype(a2)&&>(a2)); }
-  bwrt::Same<absl::Status> SetAttrFunctionList(bwrt::Same<const char *> a0, bwrt::Same<absl::Span<const tensorflow::AbstractOperation *>> a1) override { static bwrt::Signature bw_signature{"SetAttrFunctionList(a0: cstr, a1: absl::Span<const_tensorflow::AbstractOperation*>) -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[3]; bw[1].p = bwrt::pointer(a0); bw[2].p = bwrt::address(a1); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } return tensorflow::EagerOperation::SetAttrFunctionList(static_cast<decltype(a0)&&>(a0), static_cast<decltype(a1)&&>(a1)); }
-  bwrt::Same<const tensorflow::AbstractOpAttrs *> GetOpAttrs() const override { static bwrt::Signature bw_signature{"GetOpAttrs() -> AbstractOpAttrs ptr const keep", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return static_cast<const tensorflow::AbstractOpAttrs*>(bw[0].p); } return tensorflow::EagerOperation::GetOpAttrs(); }
-  bwrt::Same<void> AddAttrs(bwrt::Same<const tensorflow::AbstractOpAttrs *> a0) override { static bwrt::Signature bw_signature{"AddAttrs(a0: AbstractOpAttrs ptr const)", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[2]; bw[1].p = bwrt::pointer(a0); bw_call.run(bw); return; } return tensorflow::EagerOperation::AddAttrs(static_cast<decltype(a0)&&>(a0)); }
-  bwrt::Same<void> SetStackTrace(bwrt::Same<tensorflow::ManagedStackTrace> a0) override { static bwrt::Signature bw_signature{"SetStackTrace(a0: ManagedStackTrace)", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[2]; bw[1].p = bwrt::address(a0); bw_call.run(bw); return; } return tensorflow::EagerOperation::SetStackTrace(static_cast<decltype(a0)&&>(a0)); }
-  bwrt::Same<std::optional<tensorflow::ManagedStackTrace>> GetStackTrace() override { static bwrt::Signature bw_signature{"GetStackTrace() -> optional<tensorflow::ManagedStackTrace> keep copied", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return bwrt::move(*static_cast<std::optional<tensorflow::ManagedStackTrace>*>(bw[0].p)); } return tensorflow::EagerOperation::GetStackTrace(); }
-  bwrt::Same<void> SetCancellationManager(bwrt::Same<tsl::CancellationManager *> a0) override { static bwrt::Signature bw_signature{"SetCancellationManager(a0: CancellationManager ptr)", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[2]; bw[1].p = bwrt::pointer(a0); bw_call.run(bw); return; } return tensorflow::EagerOperation::SetCancellationManager(static_cast<decltype(a0)&&>(a0)); }
-  bwrt::Same<void> SetStepId(bwrt::Same<long> a0) override { static bwrt::Signature bw_signature{"SetStepId(a0: i64)", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[2]; bw[1].i = a0; bw_call.run(bw); return; } return tensorflow::EagerOperation::SetStepId(static_cast<decltype(a0)&&>(a0)); }
-  bwrt::Same<absl::Status> SetAttrShape(bwrt::Same<const char *> a0, bwrt::Same<tensorflow::PartialTensorShape> a1) override { static bwrt::Signature bw_signature{"SetAttrShape(a0: cstr, a1: PartialTensorShape) -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[3]; bw[1].p = bwrt::pointer(a0); bw[2].p = bwrt::address(a1); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } return tensorflow::AbstractOperation::SetAttrShape(static_cast<decltype(a0)&&>(a0), static_cast<decltype(a1)&&>(a1)); }
-  bwrt::Same<absl::Status> SetAttrStringList(bwrt::Same<const char *> a0, bwrt::Same<absl::Span<const std::string>> a1) override { static bwrt::Signature bw_signature{"SetAttrStringList(a0: cstr, a1: absl::Span<const_string>) -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[3]; bw[1].p = bwrt::pointer(a0); bw[2].p = bwrt::address(a1); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } return tensorflow::AbstractOperation::SetAttrStringList(static_cast<decltype(a0)&&>(a0), static_cast<decltype(a1)&&>(a1)); }
-};
-static void bw_EagerOperation_type_751d74de(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::EagerOperation)); bw[0].n = sizeof(tensorflow::EagerOperation); }
-static void bw_EagerOperation_destroy_d5ad9722(void* bw) { delete static_cast<tensorflow::EagerOperation*>(bw); }
-static void bw_EagerOperation_copy_b2184d81(bwrt::Slot* bw) { bw[0].p = new tensorflow::EagerOperation(*static_cast<tensorflow::EagerOperation const*>(bw[1].p)); }
-static void bw_EagerOperation_dynamic_c0656241(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::EagerOperation*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::EagerOperation*>(bw[1].p))); }
-static void* bw_EagerOperation_base_0218f17a(void* bw) { return static_cast<tensorflow::ImmediateExecutionOperation*>(static_cast<tensorflow::EagerOperation*>(bw)); }
-static void* bw_EagerOperation_downcast_3157d015(void* bw) { return dynamic_cast<tensorflow::EagerOperation*>(static_cast<tensorflow::ImmediateExecutionOperation*>(bw)); }
-static void bw_EagerOperation_init_4e62378b(bwrt::Slot* bw) { bw[0].p = new tensorflow::EagerOperation(static_cast<tensorflow::EagerContext*>(bw[1].p)); }
-static void bw_EagerOperation_destroy_subclass_0f52d1d7(void* bw) { delete static_cast<bw_EagerOperation_overrider_7a8c95a3*>(static_cast<tensorflow::EagerOperation*>(bw)); }
-static void bw_EagerOperation_subclass_14fb998b(bwrt::Slot* bw) { auto* made = new bw_EagerOperation_overrider_7a8c95a3(static_cast<tensorflow::EagerContext*>(bw[1].p)); bw[0].p = static_cast<tensorflow::EagerOperation*>(made); bw[0].n = reinterpret_cast<std::size_t>(static_cast<bwrt::Overrider*>(made)); }
-static void bw_EagerOperation_Release_07f87665(bwrt::Slot* bw) { static_cast<tensorflow::EagerOperation*>(bw[1].p)->Release(); }
-static void bw_EagerOperation_Clear_32b3512c(bwrt::Slot* bw) { static_cast<tensorflow::EagerOperation*>(bw[1].p)->Clear(); }
-static void bw_EagerOperation_Reset_41d11dc3(bwrt::Slot* bw) { if (bw[0].n == 5) { auto&& result = static_cast<tensorflow::EagerOperation*>(bw[1].p)->Reset(static_cast<const char*>(bw[2].p), static_cast<const char*>(bw[3].p), static_cast<bool>(bw[4].i), static_cast<tensorflow::EagerExecutor*>(bw[5].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); return; } auto&& result = static_cast<tensorflow::EagerOperation*>(bw[1].p)->Reset(static_cast<const char*>(bw[2].p), static_cast<const char*>(bw[3].p), static_cast<bool>(bw[4].i), static_cast<tensorflow::EagerExecutor*>(bw[5].p), bwrt::move(*static_cast<std::optional<tensorflow::EagerFunctionParams>*>(bw[6].p))); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_EagerOperation_Reset_e7180a4a(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerOperation*>(bw[1].p)->Reset(static_cast<const char*>(bw[2].p), static_cast<const char*>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_EagerOperation_Name_e0fb22ec(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::EagerOperation const*>(bw[1].p)->Name()); }
-static void bw_EagerOperation_DeviceName_4a746774(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::EagerOperation const*>(bw[1].p)->DeviceName()); }
-static void bw_EagerOperation_GetContext_bf99133c(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerOperation const*>(bw[1].p)->GetContext()); }
-static void bw_EagerOperation_GetDeviceParsedName_6f3acaee(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::EagerOperation const*>(bw[1].p)->GetDeviceParsedName()); }
-static void bw_EagerOperation_SetDeviceName_1f0b802b(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerOperation*>(bw[1].p)->SetDeviceName(static_cast<const char*>(bw[2].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_EagerOperation_SetDevice_1ed92e50(bwrt::Slot* bw) { static_cast<tensorflow::EagerOperation*>(bw[1].p)->SetDevice(bwrt::move(*static_cast<std::variant<tensorflow::Device *, tensorflow::CustomDevice *>*>(bw[2].p))); }
-static void bw_EagerOperation_SetAttrValue_3c2440d9(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerOperation*>(bw[1].p)->SetAttrValue(static_cast<const char*>(bw[2].p), *static_cast<tensorflow::AttrValue const*>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_EagerOperation_AddInput_8a7629dc(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerOperation*>(bw[1].p)->AddInput(static_cast<tensorflow::AbstractTensorHandle*>(bw[2].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_EagerOperation_AddInputList_7c4b30c6(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerOperation*>(bw[1].p)->AddInputList(bwrt::move(*static_cast<absl::Span<tensorflow::AbstractTensorHandle *const>*>(bw[2].p))); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_EagerOperation_SetInput_4bfe4966(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerOperation*>(bw[1].p)->SetInput(static_cast<unsigned long>(bw[2].u), static_cast<tensorflow::ImmediateExecutionTensorHandle*>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_EagerOperation_GetInputs_9a867a0a(bwrt::Slot* bw) { bw[0].p = new absl::Span<tensorflow::ImmediateExecutionTensorHandle *const>(static_cast<tensorflow::EagerOperation const*>(bw[1].p)->GetInputs()); }
-static void bw_EagerOperation_HasCustomDeviceInput_8cfddbfe(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::EagerOperation const*>(bw[1].p)->HasCustomDeviceInput(); }
-static void bw_EagerOperation_Execute_9ec6e7e5(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerOperation*>(bw[1].p)->Execute(bwrt::move(*static_cast<absl::Span<tensorflow::AbstractTensorHandle *>*>(bw[2].p)), static_cast<bwrt::Pointer<int>>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_EagerOperation_OpDef_7059df4d(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerOperation const*>(bw[1].p)->OpDef()); }
-static void bw_EagerOperation_SetAttrString_b19d9e27(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerOperation*>(bw[1].p)->SetAttrString(static_cast<const char*>(bw[2].p), static_cast<const char*>(bw[3].p), static_cast<unsigned long>(bw[4].u)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_EagerOperation_SetAttrInt_74070280(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerOperation*>(bw[1].p)->SetAttrInt(static_cast<const char*>(bw[2].p), static_cast<long>(bw[3].i)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_EagerOperation_SetAttrFloat_16dfd978(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerOperation*>(bw[1].p)->SetAttrFloat(static_cast<const char*>(bw[2].p), static_cast<float>(bw[3].d)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_EagerOperation_SetAttrBool_7809ba61(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerOperation*>(bw[1].p)->SetAttrBool(static_cast<const char*>(bw[2].p), static_cast<bool>(bw[3].i)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_EagerOperation_SetAttrType_ea43985e(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerOperation*>(bw[1].p)->SetAttrType(static_cast<const char*>(bw[2].p), static_cast<tensorflow::DataType>(bw[3].i)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_EagerOperation_SetAttrShape_b0f46007(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerOperation*>(bw[1].p)->SetAttrShape(static_cast<const char*>(bw[2].p), static_cast<bwrt::Pointer<const long>>(bw[3].p), static_cast<int>(bw[4].i)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_EagerOperation_SetAttrFunction_2742db57(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerOperation*>(bw[1].p)->SetAttrFunction(static_cast<const char*>(bw[2].p), static_cast<tensorflow::AbstractOperation const*>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_EagerOperation_SetAttrFunctionName_72084f7f(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerOperation*>(bw[1].p)->SetAttrFunctionName(static_cast<const char*>(bw[2].p), static_cast<const char*>(bw[3].p), static_cast<unsigned long>(bw[4].u)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_EagerOperation_SetAttrTensor_670f6dd0(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerOperation*>(bw[1].p)->SetAttrTensor(static_cast<const char*>(bw[2].p), static_cast<tensorflow::AbstractTensorInterface*>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_EagerOperation_SetAttrStringList_6eaaa4d6(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerOperation*>(bw[1].p)->SetAttrStringList(static_cast<const char*>(bw[2].p), static_cast<bwrt::Pointer<const void *const>>(bw[3].p), static_cast<bwrt::Pointer<const unsigned long>>(bw[4].p), static_cast<int>(bw[5].i)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_EagerOperation_SetAttrFloatList_d626dc31(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerOperation*>(bw[1].p)->SetAttrFloatList(static_cast<const char*>(bw[2].p), static_cast<bwrt::Pointer<const float>>(bw[3].p), static_cast<int>(bw[4].i)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_EagerOperation_SetAttrIntList_92dabe26(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerOperation*>(bw[1].p)->SetAttrIntList(static_cast<const char*>(bw[2].p), static_cast<bwrt::Pointer<const long>>(bw[3].p), static_cast<int>(bw[4].i)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_EagerOperation_SetAttrTypeList_d079f7f4(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerOperation*>(bw[1].p)->SetAttrTypeList(static_cast<const char*>(bw[2].p), static_cast<bwrt::Pointer<const tensorflow::DataType>>(bw[3].p), static_cast<int>(bw[4].i)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_EagerOperation_SetAttrBoolList_4fb12ae0(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerOperation*>(bw[1].p)->SetAttrBoolList(static_cast<const char*>(bw[2].p), static_cast<bwrt::Pointer<const unsigned char>>(bw[3].p), static_cast<int>(bw[4].i)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_EagerOperation_SetAttrFunctionList_81851d6c(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerOperation*>(bw[1].p)->SetAttrFunctionList(static_cast<const char*>(bw[2].p), bwrt::move(*static_cast<absl::Span<const tensorflow::AbstractOperation *>*>(bw[3].p))); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_EagerOperation_InputLength_c2a12ea1(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerOperation*>(bw[1].p)->InputLength(static_cast<const char*>(bw[2].p), static_cast<bwrt::Pointer<int>>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_EagerOperation_OutputLength_c0235a03(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::EagerOperation*>(bw[1].p)->OutputLength(static_cast<const char*>(bw[2].p), static_cast<bwrt::Pointer<int>>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_EagerOperation_GetOpAttrs_d913eb13(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerOperation const*>(bw[1].p)->GetOpAttrs()); }
-static void bw_EagerOperation_AddAttrs_a6899d4a(bwrt::Slot* bw) { static_cast<tensorflow::EagerOperation*>(bw[1].p)->AddAttrs(static_cast<tensorflow::AbstractOpAttrs const*>(bw[2].p)); }
-static void bw_EagerOperation_SetStackTrace_39cd0d6e(bwrt::Slot* bw) { static_cast<tensorflow::EagerOperation*>(bw[1].p)->SetStackTrace(*static_cast<tensorflow::ManagedStackTrace const*>(bw[2].p)); }
-static void bw_EagerOperation_GetStackTrace_b4fb9da3(bwrt::Slot* bw) { bw[0].p = new std::optional<tensorflow::ManagedStackTrace>(static_cast<tensorflow::EagerOperation*>(bw[1].p)->GetStackTrace()); }
-static void bw_EagerOperation_is_function_3b9a4dda(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::EagerOperation const*>(bw[1].p)->is_function(); }
-static void bw_EagerOperation_colocation_exempt_f260dba9(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::EagerOperation const*>(bw[1].p)->colocation_exempt(); }
-static void bw_EagerOperation_EagerContext_65d266a9(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::EagerOperation const*>(bw[1].p)->EagerContext()); }
-static void bw_EagerOperation_FuncLibDef_37d1824b(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerOperation const*>(bw[1].p)->FuncLibDef()); }
-static void bw_EagerOperation_GetFunctionDef_55b582eb(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerOperation const*>(bw[1].p)->GetFunctionDef()); }
-static void bw_EagerOperation_MutableAttrs_6c9a5372(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerOperation*>(bw[1].p)->MutableAttrs()); }
-static void bw_EagerOperation_Attrs_0d0f36a5(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::EagerOperation const*>(bw[1].p)->Attrs()); }
-static void bw_EagerOperation_Inputs_e0c01265(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::EagerOperation const*>(bw[1].p)->Inputs()); }
-static void bw_EagerOperation_UpdateInput_4854953b(bwrt::Slot* bw) { static_cast<tensorflow::EagerOperation*>(bw[1].p)->UpdateInput(static_cast<int>(bw[2].i), static_cast<tensorflow::TensorHandle*>(bw[3].p)); }
-static void bw_EagerOperation_UpdateName_b26905dd(bwrt::Slot* bw) { static_cast<tensorflow::EagerOperation*>(bw[1].p)->UpdateName(*static_cast<std::string const*>(bw[2].p)); }
-static void bw_EagerOperation_Device_06a1a813(bwrt::Slot* bw) { bw[0].p = new std::variant<tensorflow::Device *, tensorflow::CustomDevice *>(static_cast<tensorflow::EagerOperation const*>(bw[1].p)->Device()); }
-static void bw_EagerOperation_IsLocal_0dc6d003(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::EagerOperation const*>(bw[1].p)->IsLocal(); }
-static void bw_EagerOperation_GetCancellationManager_57dde231(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::EagerOperation const*>(bw[1].p)->GetCancellationManager()); }
-static void bw_EagerOperation_SetCancellationManager_81fc6f52(bwrt::Slot* bw) { static_cast<tensorflow::EagerOperation*>(bw[1].p)->SetCancellationManager(static_cast<tsl::CancellationManager*>(bw[2].p)); }
-static void bw_EagerOperation_SetStepId_38bd4286(bwrt::Slot* bw) { static_cast<tensorflow::EagerOperation*>(bw[1].p)->SetStepId(static_cast<long>(bw[2].i)); }
-static void bw_EagerOperation_Executor_fca1ca85(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::EagerOperation*>(bw[1].p)->Executor()); }
-static void bw_EagerOperation_DebugString_041d7976(bwrt::Slot* bw) { new (bw[0].p) std::string(static_cast<tensorflow::EagerOperation const*>(bw[1].p)->DebugString()); }
-static void bw_EagerOperation_eager_func_params_c5cdf04b(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::EagerOperation const*>(bw[1].p)->eager_func_params()); }
-static void bw_EagerOperation_op_name_f118482c(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::EagerOperation const*>(bw[1].p)->op_name()); }
-static void bw_EagerOperation_classof_b0d22047(bwrt::Slot* bw) { bw[0].i = (tensorflow::EagerOperation::classof)(static_cast<tensorflow::AbstractOperation const*>(bw[1].p)); }
-static constexpr bwrt::Entry bw_EagerOperation_table_8610180f[] = {
-    {"class EagerOperation | points vdtor pointerapi"},
-    {"@type", bw_EagerOperation_type_751d74de},
-    {"@destroy", bw_EagerOperation_destroy_d5ad9722},
-    {"@copy", bw_EagerOperation_copy_b2184d81},
-    {"@dynamic", bw_EagerOperation_dynamic_c0656241},
-    {"@base ImmediateExecutionOperation", bw_EagerOperation_base_0218f17a},
-    {"@downcast ImmediateExecutionOperation", bw_EagerOperation_downcast_3157d015},
-    {"init __init__(ctx: EagerContext ptr nonnull keep)", bw_EagerOperation_init_4e62378b},
-    {"@destroy_subclass", bw_EagerOperation_destroy_subclass_0f52d1d7},
-    {"init subclass(ctx: EagerContext ptr nonnull keep) | virtual", bw_EagerOperation_subclass_14fb998b},
-    {"method Release(self: Self ref) | virtual", bw_EagerOperation_Release_07f87665},
-    {"method Clear(self: Self ref) | virtual", bw_EagerOperation_Clear_32b3512c},
-    {"method Reset(self: Self ref, op: cstr nonnull, device_name: cstr nonnull, remote: bool, executor: EagerExecutor ptr nonnull keep, eager_func_params: optional<tensorflow::EagerFunctionParams> nonnull keep copied optional)", bw_EagerOperation_Reset_41d11dc3},
-    {"method Reset(self: Self ref, op: cstr nonnull, raw_device_name: cstr nonnull) | virtual", bw_EagerOperation_Reset_e7180a4a},
-    {"method Name(self: Self ref const) -> string ref const | virtual", bw_EagerOperation_Name_e0fb22ec},
-    {"method DeviceName(self: Self ref const) -> string ref const | virtual", bw_EagerOperation_DeviceName_4a746774},
-    {"method GetContext(self: Self ref const) -> ImmediateExecutionContext ptr | virtual", bw_EagerOperation_GetContext_bf99133c},
-    {"method GetDeviceParsedName(self: Self ref const) -> DeviceNameUtils.ParsedName ref const", bw_EagerOperation_GetDeviceParsedName_6f3acaee},
-    {"method SetDeviceName(self: Self ref, name: cstr nonnull) | virtual", bw_EagerOperation_SetDeviceName_1f0b802b},
-    {"method SetDevice(self: Self ref, device: variant<tensorflow::Device*,tensorflow::CustomDevice*> nonnull keep copied)", bw_EagerOperation_SetDevice_1ed92e50},
-    {"method SetAttrValue(self: Self ref, attr_name: cstr nonnull, value: AttrValue ref const) | virtual", bw_EagerOperation_SetAttrValue_3c2440d9},
-    {"method AddInput(self: Self ref, input: AbstractTensorHandle ptr nonnull keep) | virtual", bw_EagerOperation_AddInput_8a7629dc},
-    {"method AddInputList(self: Self ref, inputs: absl::Span<tensorflow::AbstractTensorHandle*const> nonnull) | virtual", bw_EagerOperation_AddInputList_7c4b30c6},
-    {"method SetInput(self: Self ref, index: u64, input: ImmediateExecutionTensorHandle ptr nonnull keep) | virtual", bw_EagerOperation_SetInput_4bfe4966},
-    {"method GetInputs(self: Self ref const) -> absl::Span<tensorflow::ImmediateExecutionTensorHandle*const> | virtual", bw_EagerOperation_GetInputs_9a867a0a},
-    {"method HasCustomDeviceInput(self: Self ref const) -> bool | virtual", bw_EagerOperation_HasCustomDeviceInput_8cfddbfe},
-    {"method Execute(self: Self ref, retvals: absl::Span<tensorflow::AbstractTensorHandle*> nonnull, num_retvals: i32 buffer least=1 nonnull) | virtual", bw_EagerOperation_Execute_9ec6e7e5},
-    {"method OpDef(self: Self ref const) -> OpDef ptr const | virtual", bw_EagerOperation_OpDef_7059df4d},
-    {"method SetAttrString(self: Self ref, attr_name: cstr nonnull, data: cstr sized link=4 nonnull, length: u64 count optional) | virtual", bw_EagerOperation_SetAttrString_b19d9e27},
-    {"method SetAttrInt(self: Self ref, attr_name: cstr nonnull, value: i64) | virtual", bw_EagerOperation_SetAttrInt_74070280},
-    {"method SetAttrFloat(self: Self ref, attr_name: cstr nonnull, value: f32) | virtual", bw_EagerOperation_SetAttrFloat_16dfd978},
-    {"method SetAttrBool(self: Self ref, attr_name: cstr nonnull, value: bool) | virtual", bw_EagerOperation_SetAttrBool_7809ba61},
-    {"method SetAttrType(self: Self ref, attr_name: cstr nonnull, value: DataType) | virtual", bw_EagerOperation_SetAttrType_ea43985e},
-    {"method SetAttrShape(self: Self ref, attr_name: cstr nonnull, dims: i64 buffer const link=4 nonnull, num_dims: i32 count optional) | virtual", bw_EagerOperation_SetAttrShape_b0f46007},
-    {"method SetAttrFunction(self: Self ref, attr_name: cstr nonnull, value: AbstractOperation ptr const nonnull keep copied) | virtual", bw_EagerOperation_SetAttrFunction_2742db57},
-    {"method SetAttrFunctionName(self: Self ref, attr_name: cstr nonnull, data: cstr sized link=4 nonnull, length: u64 count optional) | virtual", bw_EagerOperation_SetAttrFunctionName_72084f7f},
-    {"method SetAttrTensor(self: Self ref, attr_name: cstr nonnull, tensor: AbstractTensorInterface ptr nonnull keep) | virtual", bw_EagerOperation_SetAttrTensor_670f6dd0},
-    {"method SetAttrStringList(self: Self ref, attr_name: cstr nonnull, values: vector<const_void*> buffer const least=1 nonnull, lengths: u64 buffer const link=5 nonnull, num_values: i32 count optional) | virtual", bw_EagerOperation_SetAttrStringList_6eaaa4d6},
-    {"method SetAttrFloatList(self: Self ref, attr_name: cstr nonnull, values: f32 buffer const link=4 nonnull, num_values: i32 count optional) | virtual", bw_EagerOperation_SetAttrFloatList_d626dc31},
-    {"method SetAttrIntList(self: Self ref, attr_name: cstr nonnull, values: i64 buffer const link=4 nonnull, num_values: i32 count optional) | virtual", bw_EagerOperation_SetAttrIntList_92dabe26},
-    {"method SetAttrTypeList(self: Self ref, attr_name: cstr nonnull, values: vector<tensorflow::DataType> buffer const link=4 nonnull, num_values: i32 count optional) | virtual", bw_EagerOperation_SetAttrTypeList_d079f7f4},
-    {"method SetAttrBoolList(self: Self ref, attr_name: cstr nonnull, values: u8 buffer const link=4 nonnull, num_values: i32 count optional) | virtual", bw_EagerOperation_SetAttrBoolList_4fb12ae0},
-    {"method SetAttrFunctionList(self: Self ref, attr_name: cstr nonnull, values: absl::Span<const_tensorflow::AbstractOperation*> nonnull) | virtual", bw_EagerOperation_SetAttrFunctionList_81851d6c},
-    {"method InputLength(self: Self ref, input_name: cstr nonnull, length: i32 buffer least=1 nonnull) | virtual", bw_EagerOperation_InputLength_c2a12ea1},
-    {"method OutputLength(self: Self ref, output_name: cstr nonnull, length: i32 buffer least=1 nonnull) | virtual", bw_EagerOperation_OutputLength_c0235a03},
-    {"method GetOpAttrs(self: Self ref const) -> AbstractOpAttrs ptr const | virtual", bw_EagerOperation_GetOpAttrs_d913eb13},
-    {"method AddAttrs(self: Self ref, op_attrs: AbstractOpAttrs ptr const nonnull keep copied) | virtual", bw_EagerOperation_AddAttrs_a6899d4a},
-    {"method SetStackTrace(self: Self ref, stack_trace: ManagedStackTrace const keep copied) | virtual", bw_EagerOperation_SetStackTrace_39cd0d6e},
-    {"method GetStackTrace(self: Self ref) -> optional<tensorflow::ManagedStackTrace> | virtual", bw_EagerOperation_GetStackTrace_b4fb9da3},
-    {"method is_function(self: Self ref const) -> bool", bw_EagerOperation_is_function_3b9a4dda},
-    {"method colocation_exempt(self: Self ref const) -> bool", bw_EagerOperation_colocation_exempt_f260dba9},
-    {"method EagerContext(self: Self ref const) -> EagerContext ref", bw_EagerOperation_EagerContext_65d266a9},
-    {"method FuncLibDef(self: Self ref const) -> FunctionLibraryDefinition ptr const", bw_EagerOperation_FuncLibDef_37d1824b},
-    {"method GetFunctionDef(self: Self ref const) -> FunctionDef ptr const", bw_EagerOperation_GetFunctionDef_55b582eb},
-    {"method MutableAttrs(self: Self ref) -> AttrBuilder ptr", bw_EagerOperation_MutableAttrs_6c9a5372},
-    {"method Attrs(self: Self ref const) -> AttrBuilder ref const", bw_EagerOperation_Attrs_0d0f36a5},
-    {"method Inputs(self: Self ref const) -> absl::InlinedVector<tensorflow::ImmediateExecutionTensorHandle*,4> ref const", bw_EagerOperation_Inputs_e0c01265},
-    {"method UpdateInput(self: Self ref, i: i32, h: TensorHandle ptr nonnull keep)", bw_EagerOperation_UpdateInput_4854953b},
-    {"method UpdateName(self: Self ref, name: string ref const)", bw_EagerOperation_UpdateName_b26905dd},
-    {"method Device(self: Self ref const) -> variant<tensorflow::Device*,tensorflow::CustomDevice*>", bw_EagerOperation_Device_06a1a813},
-    {"method IsLocal(self: Self ref const) -> bool", bw_EagerOperation_IsLocal_0dc6d003},
-    {"method GetCancellationManager(self: Self ref const) -> CancellationManager ptr", bw_EagerOperation_GetCancellationManager_57dde231},
-    {"method SetCancellationManager(self: Self ref, cancellation_manager: CancellationManager ptr nonnull keep) | virtual", bw_EagerOperation_SetCancellationManager_81fc6f52},
-    {"method SetStepId(self: Self ref, step_id: i64) | virtual", bw_EagerOperation_SetStepId_38bd4286},
-    {"method Executor(self: Self ref) -> EagerExecutor ref", bw_EagerOperation_Executor_fca1ca85},
-    {"method DebugString(self: Self ref const) -> string", bw_EagerOperation_DebugString_041d7976},
-    {"method eager_func_params(self: Self ref const) -> optional<tensorflow::EagerFunctionParams> ref const", bw_EagerOperation_eager_func_params_c5cdf04b},
-    {"method op_name(self: Self ref const) -> strview", bw_EagerOperation_op_name_f118482c},
-    {"def classof(ptr: AbstractOperation ptr const nonnull) -> bool", bw_EagerOperation_classof_b0d22047},
-    {},
-};
+// ---- class tensorflow::JobDef
 
-// class tsl::Fprint128
-static void bw_Fprint128_type_f2dbc210(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tsl::Fprint128)); bw[0].n = sizeof(tsl::Fprint128); }
-static void bw_Fprint128_destroy_d694a98d(void* bw) { delete static_cast<tsl::Fprint128*>(bw); }
-static void bw_Fprint128_copy_35defb4f(bwrt::Slot* bw) { bw[0].p = new tsl::Fprint128(*static_cast<tsl::Fprint128 const*>(bw[1].p)); }
-static void bw_Fprint128_init_cd44faf5(bwrt::Slot* bw) { bw[0].p = new tsl::Fprint128{static_cast<unsigned long>(bw[1].u), static_cast<unsigned long>(bw[2].u)}; }
-static void bw_Fprint128_init_7512e74c(bwrt::Slot* bw) { bw[0].p = new tsl::Fprint128(); }
-static void bw_Fprint128_assign_c9020332(bwrt::Slot* bw) { ((*static_cast<tsl::Fprint128*>(bw[1].p)) = (*static_cast<tsl::Fprint128 const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_Fprint128_table_2d17eeab[] = {
-    {"class Fprint128 | trivial pointerapi"},
-    {"@type", bw_Fprint128_type_f2dbc210},
-    {"@destroy", bw_Fprint128_destroy_d694a98d},
-    {"@copy", bw_Fprint128_copy_35defb4f},
-    {"init __init__(low64: u64, high64: u64)", bw_Fprint128_init_cd44faf5},
-    {"init __init__()", bw_Fprint128_init_7512e74c},
-    {"get low64(self: Self ref const) -> u64 | field at", __builtin_offsetof(tsl::Fprint128, low64)},
-    {"set low64(self: Self ref, value: u64) | field at", __builtin_offsetof(tsl::Fprint128, low64)},
-    {"get high64(self: Self ref const) -> u64 | field at", __builtin_offsetof(tsl::Fprint128, high64)},
-    {"set high64(self: Self ref, value: u64) | field at", __builtin_offsetof(tsl::Fprint128, high64)},
-    {"method assign(self: Self ref recalls, other: Self ref const)", bw_Fprint128_assign_c9020332},
-    {"value _offsets='low64:0,high64:8'"},
-    {},
-};
+static void bw_JobDef_type_2e70d113(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::JobDef));
+  bw_slots[0].n = sizeof(::tensorflow::JobDef);
+}
 
-// class tsl::Fprint128Hasher
-static void bw_Fprint128Hasher_type_18f9299f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tsl::Fprint128Hasher)); bw[0].n = sizeof(tsl::Fprint128Hasher); }
-static void bw_Fprint128Hasher_destroy_c838cb8d(void* bw) { delete static_cast<tsl::Fprint128Hasher*>(bw); }
-static void bw_Fprint128Hasher_copy_dffc10c0(bwrt::Slot* bw) { bw[0].p = new tsl::Fprint128Hasher(*static_cast<tsl::Fprint128Hasher const*>(bw[1].p)); }
-static void bw_Fprint128Hasher_init_4bd3da43(bwrt::Slot* bw) { bw[0].p = new tsl::Fprint128Hasher(); }
-static void bw_Fprint128Hasher_call_116faeb1(bwrt::Slot* bw) { bw[0].u = (*static_cast<tsl::Fprint128Hasher const*>(bw[1].p))(*static_cast<tsl::Fprint128 const*>(bw[2].p)); }
-static void bw_Fprint128Hasher_assign_c38e43cc(bwrt::Slot* bw) { ((*static_cast<tsl::Fprint128Hasher*>(bw[1].p)) = (*static_cast<tsl::Fprint128Hasher const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_Fprint128Hasher_table_bd684862[] = {
-    {"class Fprint128Hasher | trivial pointerapi"},
-    {"@type", bw_Fprint128Hasher_type_18f9299f},
-    {"@destroy", bw_Fprint128Hasher_destroy_c838cb8d},
-    {"@copy", bw_Fprint128Hasher_copy_dffc10c0},
-    {"init __init__()", bw_Fprint128Hasher_init_4bd3da43},
-    {"method __call__(self: Self ref const, v: Fprint128 ref const) -> u64", bw_Fprint128Hasher_call_116faeb1},
-    {"method assign(self: Self ref recalls, other: Self ref const)", bw_Fprint128Hasher_assign_c38e43cc},
-    {},
-};
+static void bw_JobDef_destroy_c9cae339(void* bw_object) {
+  delete static_cast<::tensorflow::JobDef*>(bw_object);
+}
 
-// class tensorflow::JobDef
-static void bw_JobDef_type_b1d08466(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::JobDef)); bw[0].n = sizeof(tensorflow::JobDef); }
-static void bw_JobDef_destroy_79815e20(void* bw) { delete static_cast<tensorflow::JobDef*>(bw); }
-static void bw_JobDef_copy_76d5bd39(bwrt::Slot* bw) { bw[0].p = new tensorflow::JobDef(*static_cast<tensorflow::JobDef const*>(bw[1].p)); }
-static void bw_JobDef_move_0b571d8b(bwrt::Slot* bw) { bw[0].p = new tensorflow::JobDef(bwrt::move(*static_cast<tensorflow::JobDef*>(bw[1].p))); }
-static void bw_JobDef_array_82cb49f3(bwrt::Slot* bw) { bw[0].p = new tensorflow::JobDef[bw[1].i](); }
-static void bw_JobDef_destroy_array_63906271(void* bw) { delete[] static_cast<tensorflow::JobDef*>(bw); }
-static void bw_JobDef_dynamic_6c49ab43(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::JobDef*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::JobDef*>(bw[1].p))); }
-static void* bw_JobDef_base_a0b692d5(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::JobDef*>(bw)); }
-static void bw_JobDef_init_74fdadae(bwrt::Slot* bw) { bw[0].p = new tensorflow::JobDef(*static_cast<tensorflow::JobDef const*>(bw[1].p)); }
-static void bw_JobDef_init_ea69ebc1(bwrt::Slot* bw) { bw[0].p = new tensorflow::JobDef(); }
-static void bw_JobDef_assign_25a061bc(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::JobDef*>(bw[1].p)) = (*static_cast<tensorflow::JobDef const*>(bw[2].p)))); }
-static void bw_JobDef_move_assign_026f0129(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::JobDef*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::JobDef*>(bw[2].p))))); }
-static void bw_JobDef_unknown_fields_aaa3d7a7(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::JobDef const*>(bw[1].p)->unknown_fields()); }
-static void bw_JobDef_mutable_unknown_fields_fd7f56ef(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::JobDef*>(bw[1].p)->mutable_unknown_fields()); }
-static void bw_JobDef_descriptor_a34386a2(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::JobDef::descriptor)()); }
-static void bw_JobDef_GetDescriptor_f23e352a(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::JobDef::GetDescriptor)()); }
-static void bw_JobDef_GetReflection_d66645d2(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::JobDef::GetReflection)()); }
-static void bw_JobDef_default_instance_4d473c3d(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::JobDef::default_instance)()); }
-static void bw_JobDef_Swap_8d3ac956(bwrt::Slot* bw) { static_cast<tensorflow::JobDef*>(bw[1].p)->Swap(static_cast<tensorflow::JobDef*>(bw[2].p)); }
-static void bw_JobDef_UnsafeArenaSwap_6e37d4a5(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::JobDef*>(bw[1].p); auto&& other = static_cast<tensorflow::JobDef*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
-static void bw_JobDef_New_a186d498(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::JobDef const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
-static void bw_JobDef_CopyFrom_7263ee8d(bwrt::Slot* bw) { static_cast<tensorflow::JobDef*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::JobDef const*>(bw[2].p)); }
-static void bw_JobDef_CopyFrom_d1458f77(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::JobDef*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
-static void bw_JobDef_MergeFrom_ac1f1ad6(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::JobDef*>(bw[1].p); auto&& source = *static_cast<tensorflow::JobDef const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_JobDef_MergeFrom_843daa51(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::JobDef*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_JobDef_IsInitialized_5ec9dbf4(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::JobDef const*>(bw[1].p)->IsInitialized(); }
-static void bw_JobDef_Clear_4bde2bf0(bwrt::Slot* bw) { static_cast<tensorflow::JobDef*>(bw[1].p)->Clear(); }
-static void bw_JobDef_ByteSizeLong_8ea5d3da(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::JobDef const*>(bw[1].p)->ByteSizeLong(); }
-static void bw_JobDef_GetCachedSize_09267830(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::JobDef const*>(bw[1].p)->GetCachedSize(); }
-static void bw_JobDef_GetMetadata_6388f836(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::JobDef const*>(bw[1].p)->GetMetadata()); }
-static void bw_JobDef_tasks_size_6a42c696(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::JobDef const*>(bw[1].p)->tasks_size(); }
-static void bw_JobDef_clear_tasks_faaba13b(bwrt::Slot* bw) { static_cast<tensorflow::JobDef*>(bw[1].p)->clear_tasks(); }
-static void bw_JobDef_tasks_7821c56a(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::JobDef const*>(bw[1].p)->tasks()); }
-static void bw_JobDef_mutable_tasks_20baf2de(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::JobDef*>(bw[1].p)->mutable_tasks()); }
-static void bw_JobDef_clear_name_227851c9(bwrt::Slot* bw) { static_cast<tensorflow::JobDef*>(bw[1].p)->clear_name(); }
-static void bw_JobDef_name_3b070f83(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::JobDef const*>(bw[1].p)->name()); }
-static void bw_JobDef_mutable_name_5dcb20fe(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::JobDef*>(bw[1].p)->mutable_name()); }
-static void bw_JobDef_release_name_50dfea20(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::JobDef*>(bw[1].p)->release_name()); }
-static void bw_JobDef_set_allocated_name_f914f828(bwrt::Slot* bw) { static_cast<tensorflow::JobDef*>(bw[1].p)->set_allocated_name((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
-static void bw_JobDef_set_name_db15557f(bwrt::Slot* bw) { static_cast<tensorflow::JobDef*>(bw[1].p)->set_name<>(*static_cast<std::string const*>(bw[2].p)); }
-static void bw_JobDef_constant_kIndexInFileMessages_b1e38d98(bwrt::Slot* bw) { bw[0].i = ::tensorflow::JobDef::kIndexInFileMessages; }
-static void bw_JobDef_InitAsDefaultInstance_cf00e723(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::JobDef>(); }
-static void bw_JobDef_internal_default_instance_0b67ce1c(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::JobDef>()); }
+static void bw_JobDef_copy_6fb5cf9f(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::JobDef(*static_cast<const ::tensorflow::JobDef*>(bw_slots[1].p));
+}
+
+static void bw_JobDef_move_327f5011(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::JobDef(bwrt::move(*static_cast<::tensorflow::JobDef*>(bw_slots[1].p)));
+}
+
+static void bw_JobDef_array_8f4eda39(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::JobDef[bw_slots[1].i]();
+}
+
+static void bw_JobDef_destroy_array_6d670d81(void* bw_object) {
+  delete[] static_cast<::tensorflow::JobDef*>(bw_object);
+}
+
+static void bw_JobDef_dynamic_c226dd94(bwrt::Slot* bw_slots) {
+  auto* self = static_cast<::tensorflow::JobDef*>(bw_slots[1].p);
+  bw_slots[0].p = dynamic_cast<void*>(self);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(&typeid(*self));
+}
+
+static void* bw_JobDef_base_2e9b2f2e(void* bw_object) {
+  return static_cast<::google::protobuf::Message*>(static_cast<::tensorflow::JobDef*>(bw_object));
+}
+
+static void bw_JobDef_init_74fdadae(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::JobDef(*static_cast<const ::tensorflow::JobDef*>(bw_slots[1].p));
+}
+
+static void bw_JobDef_init_ea69ebc1(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::JobDef();
+}
+
+static void bw_JobDef_assign_25a061bc(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(
+      ((*static_cast<::tensorflow::JobDef*>(bw_slots[1].p)) = (*static_cast<const ::tensorflow::JobDef*>(bw_slots[2].p))));
+}
+
+static void bw_JobDef_move_assign_026f0129(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(
+      ((*static_cast<::tensorflow::JobDef*>(bw_slots[1].p)) = (bwrt::move(*static_cast<::tensorflow::JobDef*>(bw_slots[2].p)))));
+}
+
+static void bw_JobDef_unknown_fields_aaa3d7a7(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::JobDef*>(bw_slots[1].p)).unknown_fields());
+}
+
+static void bw_JobDef_mutable_unknown_fields_fd7f56ef(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::JobDef*>(bw_slots[1].p)).mutable_unknown_fields());
+}
+
+static void bw_JobDef_descriptor_a34386a2(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::JobDef::descriptor());
+}
+
+static void bw_JobDef_GetDescriptor_f23e352a(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::JobDef::GetDescriptor());
+}
+
+static void bw_JobDef_GetReflection_d66645d2(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::JobDef::GetReflection());
+}
+
+static void bw_JobDef_default_instance_4d473c3d(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(::tensorflow::JobDef::default_instance());
+}
+
+static void bw_JobDef_Swap_8d3ac956(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::JobDef*>(bw_slots[1].p)).Swap(static_cast<::tensorflow::JobDef*>(bw_slots[2].p));
+}
+
+static void bw_JobDef_UnsafeArenaSwap_6e37d4a5(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::JobDef*>(bw_slots[1].p);
+  auto&& other = static_cast<::tensorflow::JobDef*>(bw_slots[2].p);
+  if (!(self.GetArena() == other->GetArena())) {
+    bwrt::fail("ValueError", "the messages are in different arenas");
+  }
+  (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other));
+}
+
+static void bw_JobDef_New_a186d498(bwrt::Slot* bw_slots) {
+  auto&& result = (*static_cast<const ::tensorflow::JobDef*>(bw_slots[1].p)).New(static_cast<::google::protobuf::Arena*>(bw_slots[2].p));
+  bw_slots[0].n = result && (!result->GetArena());
+  bw_slots[0].p = bwrt::pointer(static_cast<decltype(result)>(result));
+}
+
+static void bw_JobDef_CopyFrom_7263ee8d(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::JobDef*>(bw_slots[1].p)).CopyFrom(*static_cast<const ::tensorflow::JobDef*>(bw_slots[2].p));
+}
+
+static void bw_JobDef_CopyFrom_d1458f77(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::JobDef*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::google::protobuf::Message*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_JobDef_MergeFrom_ac1f1ad6(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::JobDef*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::tensorflow::JobDef*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_JobDef_MergeFrom_843daa51(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::JobDef*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::google::protobuf::Message*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_JobDef_IsInitialized_5ec9dbf4(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::JobDef*>(bw_slots[1].p)).IsInitialized();
+}
+
+static void bw_JobDef_Clear_4bde2bf0(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::JobDef*>(bw_slots[1].p)).Clear();
+}
+
+static void bw_JobDef_ByteSizeLong_8ea5d3da(bwrt::Slot* bw_slots) {
+  bw_slots[0].u = (*static_cast<const ::tensorflow::JobDef*>(bw_slots[1].p)).ByteSizeLong();
+}
+
+static void bw_JobDef_GetCachedSize_09267830(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::JobDef*>(bw_slots[1].p)).GetCachedSize();
+}
+
+static void bw_JobDef_GetMetadata_6388f836(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::Metadata((*static_cast<const ::tensorflow::JobDef*>(bw_slots[1].p)).GetMetadata());
+}
+
+static void bw_JobDef_tasks_size_6a42c696(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::JobDef*>(bw_slots[1].p)).tasks_size();
+}
+
+static void bw_JobDef_clear_tasks_faaba13b(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::JobDef*>(bw_slots[1].p)).clear_tasks();
+}
+
+static void bw_JobDef_tasks_7821c56a(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::JobDef*>(bw_slots[1].p)).tasks());
+}
+
+static void bw_JobDef_mutable_tasks_20baf2de(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::JobDef*>(bw_slots[1].p)).mutable_tasks());
+}
+
+static void bw_JobDef_clear_name_227851c9(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::JobDef*>(bw_slots[1].p)).clear_name();
+}
+
+static void bw_JobDef_name_3b070f83(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::JobDef*>(bw_slots[1].p)).name());
+}
+
+static void bw_JobDef_mutable_name_5dcb20fe(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::JobDef*>(bw_slots[1].p)).mutable_name());
+}
+
+static void bw_JobDef_release_name_50dfea20(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::JobDef*>(bw_slots[1].p)).release_name());
+}
+
+static void bw_JobDef_set_allocated_name_f914f828(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::JobDef*>(bw_slots[1].p)).set_allocated_name(
+      (bw_slots[2].p ? new ::std::string(bwrt::move(*static_cast<::std::string*>(bw_slots[2].p))) : nullptr));
+}
+
+static void bw_JobDef_set_name_db15557f(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::JobDef*>(bw_slots[1].p)).set_name<>(*static_cast<const ::std::string*>(bw_slots[2].p));
+}
+
+static void bw_JobDef_constant_kIndexInFileMessages_b1e38d98(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = ::tensorflow::JobDef::kIndexInFileMessages;
+}
+
+static void bw_JobDef_InitAsDefaultInstance_cf00e723(bwrt::Slot* bw_slots) {
+  ::protobuf_adapters::of_each_message::InitAsDefaultInstance<::tensorflow::JobDef>();
+}
+
+static void bw_JobDef_internal_default_instance_0b67ce1c(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<::tensorflow::JobDef>());
+}
+
 static constexpr bwrt::Entry bw_JobDef_table_28535ce5[] = {
-    {"class JobDef | vdtor pointerapi mutates"},
-    {"@type", bw_JobDef_type_b1d08466},
-    {"@destroy", bw_JobDef_destroy_79815e20},
-    {"@copy", bw_JobDef_copy_76d5bd39},
-    {"@move", bw_JobDef_move_0b571d8b},
-    {"@array", bw_JobDef_array_82cb49f3},
-    {"@destroy_array", bw_JobDef_destroy_array_63906271},
-    {"@dynamic", bw_JobDef_dynamic_6c49ab43},
-    {"@base protobuf.Message", bw_JobDef_base_a0b692d5},
-    {"init __init__(from_: Self ref const)", bw_JobDef_init_74fdadae},
-    {"init __init__()", bw_JobDef_init_ea69ebc1},
-    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> JobDef ref", bw_JobDef_assign_25a061bc},
-    {"method move_assign(self: Self ref recalls, from_: Self moved) -> JobDef ref", bw_JobDef_move_assign_026f0129},
-    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_JobDef_unknown_fields_aaa3d7a7},
-    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_JobDef_mutable_unknown_fields_fd7f56ef},
-    {"def descriptor() -> protobuf.Descriptor ptr const", bw_JobDef_descriptor_a34386a2},
-    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_JobDef_GetDescriptor_f23e352a},
-    {"def GetReflection() -> protobuf.Reflection ptr const", bw_JobDef_GetReflection_d66645d2},
-    {"def default_instance() -> JobDef ref const", bw_JobDef_default_instance_4d473c3d},
-    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_JobDef_Swap_8d3ac956},
-    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_JobDef_UnsafeArenaSwap_6e37d4a5},
-    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> JobDef ptr owned optional", bw_JobDef_New_a186d498},
-    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_JobDef_CopyFrom_7263ee8d},
-    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_JobDef_CopyFrom_d1458f77},
-    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_JobDef_MergeFrom_ac1f1ad6},
-    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_JobDef_MergeFrom_843daa51},
-    {"method IsInitialized(self: Self ref const) -> bool", bw_JobDef_IsInitialized_5ec9dbf4},
-    {"method Clear(self: Self ref recalls) | virtual", bw_JobDef_Clear_4bde2bf0},
-    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_JobDef_ByteSizeLong_8ea5d3da},
-    {"method GetCachedSize(self: Self ref const) -> i32", bw_JobDef_GetCachedSize_09267830},
-    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_JobDef_GetMetadata_6388f836},
-    {"method tasks_size(self: Self ref const) -> i32", bw_JobDef_tasks_size_6a42c696},
-    {"method clear_tasks(self: Self ref recalls)", bw_JobDef_clear_tasks_faaba13b},
-    {"method tasks(self: Self ref const) -> google::protobuf::Map<int,string> ref const", bw_JobDef_tasks_7821c56a},
-    {"method mutable_tasks(self: Self ref) -> google::protobuf::Map<int,string> ptr", bw_JobDef_mutable_tasks_20baf2de},
-    {"method clear_name(self: Self ref)", bw_JobDef_clear_name_227851c9},
-    {"method name(self: Self ref const) -> string ref const", bw_JobDef_name_3b070f83},
-    {"method mutable_name(self: Self ref) -> string ptr", bw_JobDef_mutable_name_5dcb20fe},
-    {"method release_name(self: Self ref recalls) -> string ptr owned", bw_JobDef_release_name_50dfea20},
-    {"method set_allocated_name(self: Self ref recalls, value: string ptr)", bw_JobDef_set_allocated_name_f914f828},
-    {"method set_name(self: Self ref, arg: string ref const)", bw_JobDef_set_name_db15557f},
-    {"constant kIndexInFileMessages() -> i32 | field", bw_JobDef_constant_kIndexInFileMessages_b1e38d98},
-    {"value kTasksFieldNumber=2"},
-    {"value kNameFieldNumber=1"},
-    {"def InitAsDefaultInstance()", bw_JobDef_InitAsDefaultInstance_cf00e723},
-    {"def internal_default_instance() -> JobDef ptr const", bw_JobDef_internal_default_instance_0b67ce1c},
-    {},
+  {"class JobDef | mutates virtual_destructor pointer_api"},
+  {"@type", bw_JobDef_type_2e70d113},
+  {"@destroy", bw_JobDef_destroy_c9cae339},
+  {"@copy", bw_JobDef_copy_6fb5cf9f},
+  {"@move", bw_JobDef_move_327f5011},
+  {"@array", bw_JobDef_array_8f4eda39},
+  {"@destroy_array", bw_JobDef_destroy_array_6d670d81},
+  {"@dynamic", bw_JobDef_dynamic_c226dd94},
+  {"@base protobuf.Message", bw_JobDef_base_2e9b2f2e},
+  {"init __init__(from_: Self ref const)", bw_JobDef_init_74fdadae},
+  {"init __init__()", bw_JobDef_init_ea69ebc1},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_JobDef_assign_25a061bc},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_JobDef_move_assign_026f0129},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_JobDef_unknown_fields_aaa3d7a7},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_JobDef_mutable_unknown_fields_fd7f56ef},
+  {"def descriptor() -> protobuf.Descriptor ptr const", bw_JobDef_descriptor_a34386a2},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_JobDef_GetDescriptor_f23e352a},
+  {"def GetReflection() -> protobuf.Reflection ptr const", bw_JobDef_GetReflection_d66645d2},
+  {"def default_instance() -> Self ref const", bw_JobDef_default_instance_4d473c3d},
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_JobDef_Swap_8d3ac956},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_JobDef_UnsafeArenaSwap_6e37d4a5},
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+      bw_JobDef_New_a186d498},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_JobDef_CopyFrom_7263ee8d},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_JobDef_CopyFrom_d1458f77},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_JobDef_MergeFrom_ac1f1ad6},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_JobDef_MergeFrom_843daa51},
+  {"method IsInitialized(self: Self ref const) -> bool", bw_JobDef_IsInitialized_5ec9dbf4},
+  {"method Clear(self: Self ref invalidates) | virtual", bw_JobDef_Clear_4bde2bf0},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_JobDef_ByteSizeLong_8ea5d3da},
+  {"method GetCachedSize(self: Self ref const) -> i32", bw_JobDef_GetCachedSize_09267830},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_JobDef_GetMetadata_6388f836},
+  {"method tasks_size(self: Self ref const) -> i32", bw_JobDef_tasks_size_6a42c696},
+  {"method clear_tasks(self: Self ref invalidates)", bw_JobDef_clear_tasks_faaba13b},
+  {"method tasks(self: Self ref const) -> google::protobuf::Map<int,string> ref const", bw_JobDef_tasks_7821c56a},
+  {"method mutable_tasks(self: Self ref) -> google::protobuf::Map<int,string> ptr", bw_JobDef_mutable_tasks_20baf2de},
+  {"method clear_name(self: Self ref)", bw_JobDef_clear_name_227851c9},
+  {"method name(self: Self ref const) -> string ref const", bw_JobDef_name_3b070f83},
+  {"method mutable_name(self: Self ref) -> string ptr", bw_JobDef_mutable_name_5dcb20fe},
+  {"method release_name(self: Self ref invalidates) -> string ptr owned", bw_JobDef_release_name_50dfea20},
+  {"method set_allocated_name(self: Self ref invalidates, value: string ptr)", bw_JobDef_set_allocated_name_f914f828},
+  {"method set_name(self: Self ref, arg: string ref const)", bw_JobDef_set_name_db15557f},
+  {"constant kIndexInFileMessages() -> i32 | field", bw_JobDef_constant_kIndexInFileMessages_b1e38d98},
+  {"value kTasksFieldNumber=2"},
+  {"value kNameFieldNumber=1"},
+  {"def InitAsDefaultInstance()", bw_JobDef_InitAsDefaultInstance_cf00e723},
+  {"def internal_default_instance() -> Self ptr const", bw_JobDef_internal_default_instance_0b67ce1c},
+  {},
 };
 
-// class tensorflow::JobDef_TasksEntry_DoNotUse
-static void bw_JobDef_TasksEntry_DoNotUse_type_0177d9aa(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::JobDef_TasksEntry_DoNotUse)); bw[0].n = sizeof(tensorflow::JobDef_TasksEntry_DoNotUse); }
-static void bw_JobDef_TasksEntry_DoNotUse_destroy_caca5439(void* bw) { delete static_cast<tensorflow::JobDef_TasksEntry_DoNotUse*>(bw); }
-static void bw_JobDef_TasksEntry_DoNotUse_array_f05e4c5f(bwrt::Slot* bw) { bw[0].p = new tensorflow::JobDef_TasksEntry_DoNotUse[bw[1].i](); }
-static void bw_JobDef_TasksEntry_DoNotUse_destroy_array_073ded97(void* bw) { delete[] static_cast<tensorflow::JobDef_TasksEntry_DoNotUse*>(bw); }
-static void bw_JobDef_TasksEntry_DoNotUse_dynamic_df02a15a(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::JobDef_TasksEntry_DoNotUse*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::JobDef_TasksEntry_DoNotUse*>(bw[1].p))); }
-static void* bw_JobDef_TasksEntry_DoNotUse_base_7abe4169(void* bw) { return static_cast<google::protobuf::internal::MapEntry<int, std::string, google::protobuf::internal::WireFormatLite::TYPE_INT32, google::protobuf::internal::WireFormatLite::TYPE_STRING>*>(static_cast<tensorflow::JobDef_TasksEntry_DoNotUse*>(bw)); }
-static void bw_JobDef_TasksEntry_DoNotUse_init_de4edbd4(bwrt::Slot* bw) { bw[0].p = new tensorflow::JobDef_TasksEntry_DoNotUse(static_cast<google::protobuf::Arena*>(bw[1].p)); }
-static void bw_JobDef_TasksEntry_DoNotUse_init_85a8a997(bwrt::Slot* bw) { bw[0].p = new tensorflow::JobDef_TasksEntry_DoNotUse(); }
-static void bw_JobDef_TasksEntry_DoNotUse_internal_default_instance_925e8d15(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::JobDef_TasksEntry_DoNotUse::internal_default_instance)()); }
+// ---- class tensorflow::JobDef_TasksEntry_DoNotUse
+
+static void bw_JobDef_TasksEntry_DoNotUse_type_8b9a461f(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::JobDef_TasksEntry_DoNotUse));
+  bw_slots[0].n = sizeof(::tensorflow::JobDef_TasksEntry_DoNotUse);
+}
+
+static void bw_JobDef_TasksEntry_DoNotUse_destroy_be0f0d43(void* bw_object) {
+  delete static_cast<::tensorflow::JobDef_TasksEntry_DoNotUse*>(bw_object);
+}
+
+static void bw_JobDef_TasksEntry_DoNotUse_array_865d7c85(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::JobDef_TasksEntry_DoNotUse[bw_slots[1].i]();
+}
+
+static void bw_JobDef_TasksEntry_DoNotUse_destroy_array_40173a79(void* bw_object) {
+  delete[] static_cast<::tensorflow::JobDef_TasksEntry_DoNotUse*>(bw_object);
+}
+
+static void bw_JobDef_TasksEntry_DoNotUse_dynamic_b5e333ee(bwrt::Slot* bw_slots) {
+  auto* self = static_cast<::tensorflow::JobDef_TasksEntry_DoNotUse*>(bw_slots[1].p);
+  bw_slots[0].p = dynamic_cast<void*>(self);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(&typeid(*self));
+}
+
+static void* bw_JobDef_TasksEntry_DoNotUse_base_66448c07(void* bw_object) {
+  return static_cast<::google::protobuf::internal::MapEntry<int, ::std::string,
+      static_cast<::google::protobuf::internal::WireFormatLite::FieldType>(5),
+      static_cast<::google::protobuf::internal::WireFormatLite::FieldType>(9)>*>(
+      static_cast<::tensorflow::JobDef_TasksEntry_DoNotUse*>(bw_object));
+}
+
+static void bw_JobDef_TasksEntry_DoNotUse_init_de4edbd4(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::JobDef_TasksEntry_DoNotUse(static_cast<::google::protobuf::Arena*>(bw_slots[1].p));
+}
+
+static void bw_JobDef_TasksEntry_DoNotUse_init_85a8a997(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::JobDef_TasksEntry_DoNotUse();
+}
+
+static void bw_JobDef_TasksEntry_DoNotUse_internal_default_instance_925e8d15(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::JobDef_TasksEntry_DoNotUse::internal_default_instance());
+}
+
 static constexpr bwrt::Entry bw_JobDef_TasksEntry_DoNotUse_table_33d631fd[] = {
-    {"class JobDef_TasksEntry_DoNotUse | vdtor pointerapi mutates"},
-    {"@type", bw_JobDef_TasksEntry_DoNotUse_type_0177d9aa},
-    {"@destroy", bw_JobDef_TasksEntry_DoNotUse_destroy_caca5439},
-    {"@array", bw_JobDef_TasksEntry_DoNotUse_array_f05e4c5f},
-    {"@destroy_array", bw_JobDef_TasksEntry_DoNotUse_destroy_array_073ded97},
-    {"@dynamic", bw_JobDef_TasksEntry_DoNotUse_dynamic_df02a15a},
-    {"@base protobuf.internal.MapEntry_int_string_TYPE_INT32_TYPE_STRING", bw_JobDef_TasksEntry_DoNotUse_base_7abe4169},
-    {"init __init__(arena: protobuf.Arena ptr nonnull)", bw_JobDef_TasksEntry_DoNotUse_init_de4edbd4},
-    {"init __init__()", bw_JobDef_TasksEntry_DoNotUse_init_85a8a997},
-    {"def internal_default_instance() -> void_p ptr const", bw_JobDef_TasksEntry_DoNotUse_internal_default_instance_925e8d15},
-    {"alias SuperType=protobuf.internal.MapEntry_int_string_TYPE_INT32_TYPE_STRING"},
-    {},
+  {"class JobDef_TasksEntry_DoNotUse | mutates virtual_destructor pointer_api"},
+  {"@type", bw_JobDef_TasksEntry_DoNotUse_type_8b9a461f},
+  {"@destroy", bw_JobDef_TasksEntry_DoNotUse_destroy_be0f0d43},
+  {"@array", bw_JobDef_TasksEntry_DoNotUse_array_865d7c85},
+  {"@destroy_array", bw_JobDef_TasksEntry_DoNotUse_destroy_array_40173a79},
+  {"@dynamic", bw_JobDef_TasksEntry_DoNotUse_dynamic_b5e333ee},
+  {"@base protobuf.internal.MapEntry_int_string_TYPE_INT32_TYPE_STRING", bw_JobDef_TasksEntry_DoNotUse_base_66448c07},
+  {"init __init__(arena: protobuf.Arena ptr non_null)", bw_JobDef_TasksEntry_DoNotUse_init_de4edbd4},
+  {"init __init__()", bw_JobDef_TasksEntry_DoNotUse_init_85a8a997},
+  {"def internal_default_instance() -> void_p ptr const", bw_JobDef_TasksEntry_DoNotUse_internal_default_instance_925e8d15},
+  {"alias SuperType=protobuf.internal.MapEntry_int_string_TYPE_INT32_TYPE_STRING"},
+  {},
 };
 
-// class tensorflow::KernelDef
-static void bw_KernelDef_type_bcbf9937(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::KernelDef)); bw[0].n = sizeof(tensorflow::KernelDef); }
-static void bw_KernelDef_destroy_4dbea247(void* bw) { delete static_cast<tensorflow::KernelDef*>(bw); }
-static void bw_KernelDef_copy_7bbaa068(bwrt::Slot* bw) { bw[0].p = new tensorflow::KernelDef(*static_cast<tensorflow::KernelDef const*>(bw[1].p)); }
-static void bw_KernelDef_move_063800da(bwrt::Slot* bw) { bw[0].p = new tensorflow::KernelDef(bwrt::move(*static_cast<tensorflow::KernelDef*>(bw[1].p))); }
-static void bw_KernelDef_array_426d4450(bwrt::Slot* bw) { bw[0].p = new tensorflow::KernelDef[bw[1].i](); }
-static void bw_KernelDef_destroy_array_56a65a36(void* bw) { delete[] static_cast<tensorflow::KernelDef*>(bw); }
-static void bw_KernelDef_dynamic_58765724(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::KernelDef*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::KernelDef*>(bw[1].p))); }
-static void* bw_KernelDef_base_23262ffd(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::KernelDef*>(bw)); }
-static void bw_KernelDef_init_2b6eb145(bwrt::Slot* bw) { bw[0].p = new tensorflow::KernelDef(*static_cast<tensorflow::KernelDef const*>(bw[1].p)); }
-static void bw_KernelDef_init_239d80ca(bwrt::Slot* bw) { bw[0].p = new tensorflow::KernelDef(); }
-static void bw_KernelDef_assign_ea785ce5(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::KernelDef*>(bw[1].p)) = (*static_cast<tensorflow::KernelDef const*>(bw[2].p)))); }
-static void bw_KernelDef_move_assign_597a165c(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::KernelDef*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::KernelDef*>(bw[2].p))))); }
-static void bw_KernelDef_unknown_fields_85d7e855(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::KernelDef const*>(bw[1].p)->unknown_fields()); }
-static void bw_KernelDef_mutable_unknown_fields_e75c5c92(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::KernelDef*>(bw[1].p)->mutable_unknown_fields()); }
-static void bw_KernelDef_descriptor_9a6792b0(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::KernelDef::descriptor)()); }
-static void bw_KernelDef_GetDescriptor_8b36a91c(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::KernelDef::GetDescriptor)()); }
-static void bw_KernelDef_GetReflection_a02bfdde(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::KernelDef::GetReflection)()); }
-static void bw_KernelDef_default_instance_77cb7887(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::KernelDef::default_instance)()); }
-static void bw_KernelDef_Swap_cd3c291d(bwrt::Slot* bw) { static_cast<tensorflow::KernelDef*>(bw[1].p)->Swap(static_cast<tensorflow::KernelDef*>(bw[2].p)); }
-static void bw_KernelDef_UnsafeArenaSwap_2ce3ba7d(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::KernelDef*>(bw[1].p); auto&& other = static_cast<tensorflow::KernelDef*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
-static void bw_KernelDef_New_9fe83020(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::KernelDef const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
-static void bw_KernelDef_CopyFrom_526b8632(bwrt::Slot* bw) { static_cast<tensorflow::KernelDef*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::KernelDef const*>(bw[2].p)); }
-static void bw_KernelDef_CopyFrom_d2dcb204(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::KernelDef*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
-static void bw_KernelDef_MergeFrom_2c99485a(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::KernelDef*>(bw[1].p); auto&& source = *static_cast<tensorflow::KernelDef const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_KernelDef_MergeFrom_264809a6(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::KernelDef*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_KernelDef_IsInitialized_736fd7a8(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::KernelDef const*>(bw[1].p)->IsInitialized(); }
-static void bw_KernelDef_Clear_ff19afda(bwrt::Slot* bw) { static_cast<tensorflow::KernelDef*>(bw[1].p)->Clear(); }
-static void bw_KernelDef_ByteSizeLong_577fdc95(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::KernelDef const*>(bw[1].p)->ByteSizeLong(); }
-static void bw_KernelDef_GetCachedSize_b4467f0b(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::KernelDef const*>(bw[1].p)->GetCachedSize(); }
-static void bw_KernelDef_GetMetadata_5e777862(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::KernelDef const*>(bw[1].p)->GetMetadata()); }
-static void bw_KernelDef_constraint_size_ee1acb91(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::KernelDef const*>(bw[1].p)->constraint_size(); }
-static void bw_KernelDef_clear_constraint_1ff3f911(bwrt::Slot* bw) { static_cast<tensorflow::KernelDef*>(bw[1].p)->clear_constraint(); }
-static void bw_KernelDef_mutable_constraint_a726b64d(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::KernelDef*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.constraint_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_constraint(static_cast<decltype(index)>(index))); }
-static void bw_KernelDef_mutable_constraint_189bc309(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::KernelDef*>(bw[1].p)->mutable_constraint()); }
-static void bw_KernelDef_constraint_e5f57838(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::KernelDef const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.constraint_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::address((static_cast<decltype(self)>(self)).constraint(static_cast<decltype(index)>(index))); }
-static void bw_KernelDef_constraint_f730a59d(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::KernelDef const*>(bw[1].p)->constraint()); }
-static void bw_KernelDef_add_constraint_05d22819(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::KernelDef*>(bw[1].p)->add_constraint()); }
-static void bw_KernelDef_host_memory_arg_size_3b1c9503(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::KernelDef const*>(bw[1].p)->host_memory_arg_size(); }
-static void bw_KernelDef_clear_host_memory_arg_905deebf(bwrt::Slot* bw) { static_cast<tensorflow::KernelDef*>(bw[1].p)->clear_host_memory_arg(); }
-static void bw_KernelDef_host_memory_arg_8d6f5e5e(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::KernelDef const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.host_memory_arg_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::address((static_cast<decltype(self)>(self)).host_memory_arg(static_cast<decltype(index)>(index))); }
-static void bw_KernelDef_host_memory_arg_a4dce1ec(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::KernelDef const*>(bw[1].p)->host_memory_arg()); }
-static void bw_KernelDef_mutable_host_memory_arg_156d6e85(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::KernelDef*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.host_memory_arg_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_host_memory_arg(static_cast<decltype(index)>(index))); }
-static void bw_KernelDef_mutable_host_memory_arg_6e59e418(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::KernelDef*>(bw[1].p)->mutable_host_memory_arg()); }
-static void bw_KernelDef_add_host_memory_arg_8dfe3755(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::KernelDef*>(bw[1].p); bwrt::invalidate(self.host_memory_arg()); (static_cast<decltype(self)>(self)).add_host_memory_arg<>(*static_cast<std::string const*>(bw[2].p)); }
-static void bw_KernelDef_add_host_memory_arg_921e99a3(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::KernelDef*>(bw[1].p)->add_host_memory_arg()); }
-static void bw_KernelDef_clear_op_f9518bbe(bwrt::Slot* bw) { static_cast<tensorflow::KernelDef*>(bw[1].p)->clear_op(); }
-static void bw_KernelDef_op_b0e5f81c(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::KernelDef const*>(bw[1].p)->op()); }
-static void bw_KernelDef_mutable_op_7bfeea47(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::KernelDef*>(bw[1].p)->mutable_op()); }
-static void bw_KernelDef_release_op_ba0fc3fa(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::KernelDef*>(bw[1].p)->release_op()); }
-static void bw_KernelDef_set_allocated_op_e8317c24(bwrt::Slot* bw) { static_cast<tensorflow::KernelDef*>(bw[1].p)->set_allocated_op((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
-static void bw_KernelDef_clear_device_type_db785f28(bwrt::Slot* bw) { static_cast<tensorflow::KernelDef*>(bw[1].p)->clear_device_type(); }
-static void bw_KernelDef_device_type_f285d1e5(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::KernelDef const*>(bw[1].p)->device_type()); }
-static void bw_KernelDef_mutable_device_type_83408c44(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::KernelDef*>(bw[1].p)->mutable_device_type()); }
-static void bw_KernelDef_release_device_type_7bf55cf7(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::KernelDef*>(bw[1].p)->release_device_type()); }
-static void bw_KernelDef_set_allocated_device_type_ccb66967(bwrt::Slot* bw) { static_cast<tensorflow::KernelDef*>(bw[1].p)->set_allocated_device_type((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
-static void bw_KernelDef_clear_label_69c6324a(bwrt::Slot* bw) { static_cast<tensorflow::KernelDef*>(bw[1].p)->clear_label(); }
-static void bw_KernelDef_label_915ce342(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::KernelDef const*>(bw[1].p)->label()); }
-static void bw_KernelDef_mutable_label_2dbfd3d6(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::KernelDef*>(bw[1].p)->mutable_label()); }
-static void bw_KernelDef_release_label_02437224(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::KernelDef*>(bw[1].p)->release_label()); }
-static void bw_KernelDef_set_allocated_label_2d6b9cf6(bwrt::Slot* bw) { static_cast<tensorflow::KernelDef*>(bw[1].p)->set_allocated_label((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
-static void bw_KernelDef_clear_priority_961e928b(bwrt::Slot* bw) { static_cast<tensorflow::KernelDef*>(bw[1].p)->clear_priority(); }
-static void bw_KernelDef_priority_9ad49b5d(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::KernelDef const*>(bw[1].p)->priority(); }
-static void bw_KernelDef_set_priority_e8325162(bwrt::Slot* bw) { static_cast<tensorflow::KernelDef*>(bw[1].p)->set_priority(static_cast<int>(bw[2].i)); }
-static void bw_KernelDef_set_host_memory_arg_f25cd19b(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::KernelDef*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.host_memory_arg_size())) bwrt::fail("IndexError", "index out of range"); (static_cast<decltype(self)>(self)).set_host_memory_arg<>(static_cast<decltype(index)>(index), *static_cast<std::string const*>(bw[3].p)); }
-static void bw_KernelDef_set_op_1b7d9bb6(bwrt::Slot* bw) { static_cast<tensorflow::KernelDef*>(bw[1].p)->set_op<>(*static_cast<std::string const*>(bw[2].p)); }
-static void bw_KernelDef_set_device_type_2b947a7c(bwrt::Slot* bw) { static_cast<tensorflow::KernelDef*>(bw[1].p)->set_device_type<>(*static_cast<std::string const*>(bw[2].p)); }
-static void bw_KernelDef_set_label_0b9ae78b(bwrt::Slot* bw) { static_cast<tensorflow::KernelDef*>(bw[1].p)->set_label<>(*static_cast<std::string const*>(bw[2].p)); }
-static void bw_KernelDef_constant_kIndexInFileMessages_37c2b5ce(bwrt::Slot* bw) { bw[0].i = ::tensorflow::KernelDef::kIndexInFileMessages; }
-static void bw_KernelDef_InitAsDefaultInstance_675c0805(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::KernelDef>(); }
-static void bw_KernelDef_internal_default_instance_f0c7e7ef(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::KernelDef>()); }
+// ---- class tensorflow::KernelDef
+
+static void bw_KernelDef_type_a3fe6923(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::KernelDef));
+  bw_slots[0].n = sizeof(::tensorflow::KernelDef);
+}
+
+static void bw_KernelDef_destroy_cbbd8cb3(void* bw_object) {
+  delete static_cast<::tensorflow::KernelDef*>(bw_object);
+}
+
+static void bw_KernelDef_copy_e23b77af(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::KernelDef(*static_cast<const ::tensorflow::KernelDef*>(bw_slots[1].p));
+}
+
+static void bw_KernelDef_move_bff1e821(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::KernelDef(bwrt::move(*static_cast<::tensorflow::KernelDef*>(bw_slots[1].p)));
+}
+
+static void bw_KernelDef_array_a91a642d(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::KernelDef[bw_slots[1].i]();
+}
+
+static void bw_KernelDef_destroy_array_3c4296e8(void* bw_object) {
+  delete[] static_cast<::tensorflow::KernelDef*>(bw_object);
+}
+
+static void bw_KernelDef_dynamic_c051b21e(bwrt::Slot* bw_slots) {
+  auto* self = static_cast<::tensorflow::KernelDef*>(bw_slots[1].p);
+  bw_slots[0].p = dynamic_cast<void*>(self);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(&typeid(*self));
+}
+
+static void* bw_KernelDef_base_3d84082b(void* bw_object) {
+  return static_cast<::google::protobuf::Message*>(static_cast<::tensorflow::KernelDef*>(bw_object));
+}
+
+static void bw_KernelDef_init_2b6eb145(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::KernelDef(*static_cast<const ::tensorflow::KernelDef*>(bw_slots[1].p));
+}
+
+static void bw_KernelDef_init_239d80ca(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::KernelDef();
+}
+
+static void bw_KernelDef_assign_ea785ce5(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(
+      ((*static_cast<::tensorflow::KernelDef*>(bw_slots[1].p)) = (*static_cast<const ::tensorflow::KernelDef*>(bw_slots[2].p))));
+}
+
+static void bw_KernelDef_move_assign_597a165c(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(
+      ((*static_cast<::tensorflow::KernelDef*>(bw_slots[1].p)) = (bwrt::move(*static_cast<::tensorflow::KernelDef*>(bw_slots[2].p)))));
+}
+
+static void bw_KernelDef_unknown_fields_85d7e855(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::KernelDef*>(bw_slots[1].p)).unknown_fields());
+}
+
+static void bw_KernelDef_mutable_unknown_fields_e75c5c92(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::KernelDef*>(bw_slots[1].p)).mutable_unknown_fields());
+}
+
+static void bw_KernelDef_descriptor_9a6792b0(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::KernelDef::descriptor());
+}
+
+static void bw_KernelDef_GetDescriptor_8b36a91c(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::KernelDef::GetDescriptor());
+}
+
+static void bw_KernelDef_GetReflection_a02bfdde(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::KernelDef::GetReflection());
+}
+
+static void bw_KernelDef_default_instance_77cb7887(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(::tensorflow::KernelDef::default_instance());
+}
+
+static void bw_KernelDef_Swap_cd3c291d(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::KernelDef*>(bw_slots[1].p)).Swap(static_cast<::tensorflow::KernelDef*>(bw_slots[2].p));
+}
+
+static void bw_KernelDef_UnsafeArenaSwap_2ce3ba7d(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::KernelDef*>(bw_slots[1].p);
+  auto&& other = static_cast<::tensorflow::KernelDef*>(bw_slots[2].p);
+  if (!(self.GetArena() == other->GetArena())) {
+    bwrt::fail("ValueError", "the messages are in different arenas");
+  }
+  (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other));
+}
+
+static void bw_KernelDef_New_9fe83020(bwrt::Slot* bw_slots) {
+  auto&& result = (*static_cast<const ::tensorflow::KernelDef*>(bw_slots[1].p)).New(static_cast<::google::protobuf::Arena*>(bw_slots[2].p));
+  bw_slots[0].n = result && (!result->GetArena());
+  bw_slots[0].p = bwrt::pointer(static_cast<decltype(result)>(result));
+}
+
+static void bw_KernelDef_CopyFrom_526b8632(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::KernelDef*>(bw_slots[1].p)).CopyFrom(*static_cast<const ::tensorflow::KernelDef*>(bw_slots[2].p));
+}
+
+static void bw_KernelDef_CopyFrom_d2dcb204(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::KernelDef*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::google::protobuf::Message*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_KernelDef_MergeFrom_2c99485a(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::KernelDef*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::tensorflow::KernelDef*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_KernelDef_MergeFrom_264809a6(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::KernelDef*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::google::protobuf::Message*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_KernelDef_IsInitialized_736fd7a8(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::KernelDef*>(bw_slots[1].p)).IsInitialized();
+}
+
+static void bw_KernelDef_Clear_ff19afda(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::KernelDef*>(bw_slots[1].p)).Clear();
+}
+
+static void bw_KernelDef_ByteSizeLong_577fdc95(bwrt::Slot* bw_slots) {
+  bw_slots[0].u = (*static_cast<const ::tensorflow::KernelDef*>(bw_slots[1].p)).ByteSizeLong();
+}
+
+static void bw_KernelDef_GetCachedSize_b4467f0b(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::KernelDef*>(bw_slots[1].p)).GetCachedSize();
+}
+
+static void bw_KernelDef_GetMetadata_5e777862(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::Metadata((*static_cast<const ::tensorflow::KernelDef*>(bw_slots[1].p)).GetMetadata());
+}
+
+static void bw_KernelDef_constraint_size_ee1acb91(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::KernelDef*>(bw_slots[1].p)).constraint_size();
+}
+
+static void bw_KernelDef_clear_constraint_1ff3f911(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::KernelDef*>(bw_slots[1].p)).clear_constraint();
+}
+
+static void bw_KernelDef_mutable_constraint_a726b64d(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::KernelDef*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.constraint_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  bw_slots[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_constraint(static_cast<decltype(index)>(index)));
+}
+
+static void bw_KernelDef_mutable_constraint_189bc309(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::KernelDef*>(bw_slots[1].p)).mutable_constraint());
+}
+
+static void bw_KernelDef_constraint_e5f57838(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<const ::tensorflow::KernelDef*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.constraint_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  bw_slots[0].p = bwrt::address((static_cast<decltype(self)>(self)).constraint(static_cast<decltype(index)>(index)));
+}
+
+static void bw_KernelDef_constraint_f730a59d(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::KernelDef*>(bw_slots[1].p)).constraint());
+}
+
+static void bw_KernelDef_add_constraint_05d22819(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::KernelDef*>(bw_slots[1].p)).add_constraint());
+}
+
+static void bw_KernelDef_host_memory_arg_size_3b1c9503(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::KernelDef*>(bw_slots[1].p)).host_memory_arg_size();
+}
+
+static void bw_KernelDef_clear_host_memory_arg_905deebf(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::KernelDef*>(bw_slots[1].p)).clear_host_memory_arg();
+}
+
+static void bw_KernelDef_host_memory_arg_8d6f5e5e(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<const ::tensorflow::KernelDef*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.host_memory_arg_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  bw_slots[0].p = bwrt::address((static_cast<decltype(self)>(self)).host_memory_arg(static_cast<decltype(index)>(index)));
+}
+
+static void bw_KernelDef_host_memory_arg_a4dce1ec(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::KernelDef*>(bw_slots[1].p)).host_memory_arg());
+}
+
+static void bw_KernelDef_mutable_host_memory_arg_156d6e85(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::KernelDef*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.host_memory_arg_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  bw_slots[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_host_memory_arg(static_cast<decltype(index)>(index)));
+}
+
+static void bw_KernelDef_mutable_host_memory_arg_6e59e418(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::KernelDef*>(bw_slots[1].p)).mutable_host_memory_arg());
+}
+
+static void bw_KernelDef_add_host_memory_arg_8dfe3755(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::KernelDef*>(bw_slots[1].p);
+  bwrt::invalidate(self.host_memory_arg());
+  (static_cast<decltype(self)>(self)).add_host_memory_arg<>(*static_cast<const ::std::string*>(bw_slots[2].p));
+}
+
+static void bw_KernelDef_add_host_memory_arg_921e99a3(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::KernelDef*>(bw_slots[1].p)).add_host_memory_arg());
+}
+
+static void bw_KernelDef_clear_op_f9518bbe(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::KernelDef*>(bw_slots[1].p)).clear_op();
+}
+
+static void bw_KernelDef_op_b0e5f81c(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::KernelDef*>(bw_slots[1].p)).op());
+}
+
+static void bw_KernelDef_mutable_op_7bfeea47(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::KernelDef*>(bw_slots[1].p)).mutable_op());
+}
+
+static void bw_KernelDef_release_op_ba0fc3fa(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::KernelDef*>(bw_slots[1].p)).release_op());
+}
+
+static void bw_KernelDef_set_allocated_op_e8317c24(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::KernelDef*>(bw_slots[1].p)).set_allocated_op(
+      (bw_slots[2].p ? new ::std::string(bwrt::move(*static_cast<::std::string*>(bw_slots[2].p))) : nullptr));
+}
+
+static void bw_KernelDef_clear_device_type_db785f28(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::KernelDef*>(bw_slots[1].p)).clear_device_type();
+}
+
+static void bw_KernelDef_device_type_f285d1e5(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::KernelDef*>(bw_slots[1].p)).device_type());
+}
+
+static void bw_KernelDef_mutable_device_type_83408c44(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::KernelDef*>(bw_slots[1].p)).mutable_device_type());
+}
+
+static void bw_KernelDef_release_device_type_7bf55cf7(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::KernelDef*>(bw_slots[1].p)).release_device_type());
+}
+
+static void bw_KernelDef_set_allocated_device_type_ccb66967(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::KernelDef*>(bw_slots[1].p)).set_allocated_device_type(
+      (bw_slots[2].p ? new ::std::string(bwrt::move(*static_cast<::std::string*>(bw_slots[2].p))) : nullptr));
+}
+
+static void bw_KernelDef_clear_label_69c6324a(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::KernelDef*>(bw_slots[1].p)).clear_label();
+}
+
+static void bw_KernelDef_label_915ce342(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::KernelDef*>(bw_slots[1].p)).label());
+}
+
+static void bw_KernelDef_mutable_label_2dbfd3d6(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::KernelDef*>(bw_slots[1].p)).mutable_label());
+}
+
+static void bw_KernelDef_release_label_02437224(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::KernelDef*>(bw_slots[1].p)).release_label());
+}
+
+static void bw_KernelDef_set_allocated_label_2d6b9cf6(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::KernelDef*>(bw_slots[1].p)).set_allocated_label(
+      (bw_slots[2].p ? new ::std::string(bwrt::move(*static_cast<::std::string*>(bw_slots[2].p))) : nullptr));
+}
+
+static void bw_KernelDef_clear_priority_961e928b(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::KernelDef*>(bw_slots[1].p)).clear_priority();
+}
+
+static void bw_KernelDef_priority_9ad49b5d(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::KernelDef*>(bw_slots[1].p)).priority();
+}
+
+static void bw_KernelDef_set_priority_e8325162(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::KernelDef*>(bw_slots[1].p)).set_priority(static_cast<int>(bw_slots[2].i));
+}
+
+static void bw_KernelDef_set_host_memory_arg_f25cd19b(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::KernelDef*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.host_memory_arg_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  (static_cast<decltype(self)>(self)).set_host_memory_arg<>(static_cast<decltype(index)>(index),
+      *static_cast<const ::std::string*>(bw_slots[3].p));
+}
+
+static void bw_KernelDef_set_op_1b7d9bb6(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::KernelDef*>(bw_slots[1].p)).set_op<>(*static_cast<const ::std::string*>(bw_slots[2].p));
+}
+
+static void bw_KernelDef_set_device_type_2b947a7c(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::KernelDef*>(bw_slots[1].p)).set_device_type<>(*static_cast<const ::std::string*>(bw_slots[2].p));
+}
+
+static void bw_KernelDef_set_label_0b9ae78b(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::KernelDef*>(bw_slots[1].p)).set_label<>(*static_cast<const ::std::string*>(bw_slots[2].p));
+}
+
+static void bw_KernelDef_constant_kIndexInFileMessages_37c2b5ce(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = ::tensorflow::KernelDef::kIndexInFileMessages;
+}
+
+static void bw_KernelDef_InitAsDefaultInstance_675c0805(bwrt::Slot* bw_slots) {
+  ::protobuf_adapters::of_each_message::InitAsDefaultInstance<::tensorflow::KernelDef>();
+}
+
+static void bw_KernelDef_internal_default_instance_f0c7e7ef(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<::tensorflow::KernelDef>());
+}
+
+static void bw_KernelDef_new_2e6ce953(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::KernelDef();
+}
+
 static constexpr bwrt::Entry bw_KernelDef_table_1f3069da[] = {
-    {"class KernelDef | vdtor pointerapi mutates"},
-    {"@type", bw_KernelDef_type_bcbf9937},
-    {"@destroy", bw_KernelDef_destroy_4dbea247},
-    {"@copy", bw_KernelDef_copy_7bbaa068},
-    {"@move", bw_KernelDef_move_063800da},
-    {"@array", bw_KernelDef_array_426d4450},
-    {"@destroy_array", bw_KernelDef_destroy_array_56a65a36},
-    {"@dynamic", bw_KernelDef_dynamic_58765724},
-    {"@base protobuf.Message", bw_KernelDef_base_23262ffd},
-    {"init __init__(from_: Self ref const)", bw_KernelDef_init_2b6eb145},
-    {"init __init__()", bw_KernelDef_init_239d80ca},
-    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> KernelDef ref", bw_KernelDef_assign_ea785ce5},
-    {"method move_assign(self: Self ref recalls, from_: Self moved) -> KernelDef ref", bw_KernelDef_move_assign_597a165c},
-    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_KernelDef_unknown_fields_85d7e855},
-    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_KernelDef_mutable_unknown_fields_e75c5c92},
-    {"def descriptor() -> protobuf.Descriptor ptr const", bw_KernelDef_descriptor_9a6792b0},
-    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_KernelDef_GetDescriptor_8b36a91c},
-    {"def GetReflection() -> protobuf.Reflection ptr const", bw_KernelDef_GetReflection_a02bfdde},
-    {"def default_instance() -> KernelDef ref const", bw_KernelDef_default_instance_77cb7887},
-    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_KernelDef_Swap_cd3c291d},
-    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_KernelDef_UnsafeArenaSwap_2ce3ba7d},
-    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> KernelDef ptr owned optional", bw_KernelDef_New_9fe83020},
-    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_KernelDef_CopyFrom_526b8632},
-    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_KernelDef_CopyFrom_d2dcb204},
-    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_KernelDef_MergeFrom_2c99485a},
-    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_KernelDef_MergeFrom_264809a6},
-    {"method IsInitialized(self: Self ref const) -> bool", bw_KernelDef_IsInitialized_736fd7a8},
-    {"method Clear(self: Self ref recalls) | virtual", bw_KernelDef_Clear_ff19afda},
-    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_KernelDef_ByteSizeLong_577fdc95},
-    {"method GetCachedSize(self: Self ref const) -> i32", bw_KernelDef_GetCachedSize_b4467f0b},
-    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_KernelDef_GetMetadata_5e777862},
-    {"method constraint_size(self: Self ref const) -> i32", bw_KernelDef_constraint_size_ee1acb91},
-    {"method clear_constraint(self: Self ref recalls)", bw_KernelDef_clear_constraint_1ff3f911},
-    {"method mutable_constraint(self: Self ref, index: i32) -> KernelDef_AttrConstraint ptr", bw_KernelDef_mutable_constraint_a726b64d},
-    {"method mutable_constraint(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::KernelDef_AttrConstraint> ptr", bw_KernelDef_mutable_constraint_189bc309},
-    {"method constraint(self: Self ref const, index: i32) -> KernelDef_AttrConstraint ref const", bw_KernelDef_constraint_e5f57838},
-    {"method constraint(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::KernelDef_AttrConstraint> ref const", bw_KernelDef_constraint_f730a59d},
-    {"method add_constraint(self: Self ref) -> KernelDef_AttrConstraint ptr", bw_KernelDef_add_constraint_05d22819},
-    {"method host_memory_arg_size(self: Self ref const) -> i32", bw_KernelDef_host_memory_arg_size_3b1c9503},
-    {"method clear_host_memory_arg(self: Self ref)", bw_KernelDef_clear_host_memory_arg_905deebf},
-    {"method host_memory_arg(self: Self ref const, index: i32) -> string ref const", bw_KernelDef_host_memory_arg_8d6f5e5e},
-    {"method host_memory_arg(self: Self ref const) -> google::protobuf::RepeatedPtrField<string> ref const", bw_KernelDef_host_memory_arg_a4dce1ec},
-    {"method mutable_host_memory_arg(self: Self ref, index: i32) -> string ptr", bw_KernelDef_mutable_host_memory_arg_156d6e85},
-    {"method mutable_host_memory_arg(self: Self ref) -> google::protobuf::RepeatedPtrField<string> ptr", bw_KernelDef_mutable_host_memory_arg_6e59e418},
-    {"method add_host_memory_arg(self: Self ref, value: string ref const)", bw_KernelDef_add_host_memory_arg_8dfe3755},
-    {"method add_host_memory_arg(self: Self ref) -> string ptr", bw_KernelDef_add_host_memory_arg_921e99a3},
-    {"method clear_op(self: Self ref)", bw_KernelDef_clear_op_f9518bbe},
-    {"method op(self: Self ref const) -> string ref const", bw_KernelDef_op_b0e5f81c},
-    {"method mutable_op(self: Self ref) -> string ptr", bw_KernelDef_mutable_op_7bfeea47},
-    {"method release_op(self: Self ref recalls) -> string ptr owned", bw_KernelDef_release_op_ba0fc3fa},
-    {"method set_allocated_op(self: Self ref recalls, value: string ptr)", bw_KernelDef_set_allocated_op_e8317c24},
-    {"method clear_device_type(self: Self ref)", bw_KernelDef_clear_device_type_db785f28},
-    {"method device_type(self: Self ref const) -> string ref const", bw_KernelDef_device_type_f285d1e5},
-    {"method mutable_device_type(self: Self ref) -> string ptr", bw_KernelDef_mutable_device_type_83408c44},
-    {"method release_device_type(self: Self ref recalls) -> string ptr owned", bw_KernelDef_release_device_type_7bf55cf7},
-    {"method set_allocated_device_type(self: Self ref recalls, value: string ptr)", bw_KernelDef_set_allocated_device_type_ccb66967},
-    {"method clear_label(self: Self ref)", bw_KernelDef_clear_label_69c6324a},
-    {"method label(self: Self ref const) -> string ref const", bw_KernelDef_label_915ce342},
-    {"method mutable_label(self: Self ref) -> string ptr", bw_KernelDef_mutable_label_2dbfd3d6},
-    {"method release_label(self: Self ref recalls) -> string ptr owned", bw_KernelDef_release_label_02437224},
-    {"method set_allocated_label(self: Self ref recalls, value: string ptr)", bw_KernelDef_set_allocated_label_2d6b9cf6},
-    {"method clear_priority(self: Self ref)", bw_KernelDef_clear_priority_961e928b},
-    {"method priority(self: Self ref const) -> i32", bw_KernelDef_priority_9ad49b5d},
-    {"method set_priority(self: Self ref, value: i32)", bw_KernelDef_set_priority_e8325162},
-    {"method set_host_memory_arg(self: Self ref, index: i32, value: string ref const)", bw_KernelDef_set_host_memory_arg_f25cd19b},
-    {"method set_op(self: Self ref, arg: string ref const)", bw_KernelDef_set_op_1b7d9bb6},
-    {"method set_device_type(self: Self ref, arg: string ref const)", bw_KernelDef_set_device_type_2b947a7c},
-    {"method set_label(self: Self ref, arg: string ref const)", bw_KernelDef_set_label_0b9ae78b},
-    {"constant kIndexInFileMessages() -> i32 | field", bw_KernelDef_constant_kIndexInFileMessages_37c2b5ce},
-    {"alias AttrConstraint=KernelDef_AttrConstraint"},
-    {"value kConstraintFieldNumber=3"},
-    {"value kHostMemoryArgFieldNumber=4"},
-    {"value kOpFieldNumber=1"},
-    {"value kDeviceTypeFieldNumber=2"},
-    {"value kLabelFieldNumber=5"},
-    {"value kPriorityFieldNumber=6"},
-    {"def InitAsDefaultInstance()", bw_KernelDef_InitAsDefaultInstance_675c0805},
-    {"def internal_default_instance() -> KernelDef ptr const", bw_KernelDef_internal_default_instance_f0c7e7ef},
-    {},
+  {"class KernelDef | mutates virtual_destructor pointer_api"},
+  {"@type", bw_KernelDef_type_a3fe6923},
+  {"@destroy", bw_KernelDef_destroy_cbbd8cb3},
+  {"@copy", bw_KernelDef_copy_e23b77af},
+  {"@move", bw_KernelDef_move_bff1e821},
+  {"@array", bw_KernelDef_array_a91a642d},
+  {"@destroy_array", bw_KernelDef_destroy_array_3c4296e8},
+  {"@dynamic", bw_KernelDef_dynamic_c051b21e},
+  {"@base protobuf.Message", bw_KernelDef_base_3d84082b},
+  {"init __init__(from_: Self ref const)", bw_KernelDef_init_2b6eb145},
+  {"init __init__()", bw_KernelDef_init_239d80ca},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_KernelDef_assign_ea785ce5},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_KernelDef_move_assign_597a165c},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_KernelDef_unknown_fields_85d7e855},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_KernelDef_mutable_unknown_fields_e75c5c92},
+  {"def descriptor() -> protobuf.Descriptor ptr const", bw_KernelDef_descriptor_9a6792b0},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_KernelDef_GetDescriptor_8b36a91c},
+  {"def GetReflection() -> protobuf.Reflection ptr const", bw_KernelDef_GetReflection_a02bfdde},
+  {"def default_instance() -> Self ref const", bw_KernelDef_default_instance_77cb7887},
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_KernelDef_Swap_cd3c291d},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_KernelDef_UnsafeArenaSwap_2ce3ba7d},
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+      bw_KernelDef_New_9fe83020},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_KernelDef_CopyFrom_526b8632},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_KernelDef_CopyFrom_d2dcb204},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_KernelDef_MergeFrom_2c99485a},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_KernelDef_MergeFrom_264809a6},
+  {"method IsInitialized(self: Self ref const) -> bool", bw_KernelDef_IsInitialized_736fd7a8},
+  {"method Clear(self: Self ref invalidates) | virtual", bw_KernelDef_Clear_ff19afda},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_KernelDef_ByteSizeLong_577fdc95},
+  {"method GetCachedSize(self: Self ref const) -> i32", bw_KernelDef_GetCachedSize_b4467f0b},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_KernelDef_GetMetadata_5e777862},
+  {"method constraint_size(self: Self ref const) -> i32", bw_KernelDef_constraint_size_ee1acb91},
+  {"method clear_constraint(self: Self ref invalidates)", bw_KernelDef_clear_constraint_1ff3f911},
+  {"method mutable_constraint(self: Self ref, index: i32) -> KernelDef_AttrConstraint ptr", bw_KernelDef_mutable_constraint_a726b64d},
+  {"method mutable_constraint(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::KernelDef_AttrConstraint> ptr",
+      bw_KernelDef_mutable_constraint_189bc309},
+  {"method constraint(self: Self ref const, index: i32) -> KernelDef_AttrConstraint ref const", bw_KernelDef_constraint_e5f57838},
+  {"method constraint(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::KernelDef_AttrConstraint> ref const",
+      bw_KernelDef_constraint_f730a59d},
+  {"method add_constraint(self: Self ref moves fields=tensorflow::KernelDef::_impl_ "
+      "inferred='tensorflow::KernelDef::add_constraint/self.moves') -> KernelDef_AttrConstraint ptr deletable",
+      bw_KernelDef_add_constraint_05d22819},
+  {"method host_memory_arg_size(self: Self ref const) -> i32", bw_KernelDef_host_memory_arg_size_3b1c9503},
+  {"method clear_host_memory_arg(self: Self ref)", bw_KernelDef_clear_host_memory_arg_905deebf},
+  {"method host_memory_arg(self: Self ref const, index: i32) -> string ref const", bw_KernelDef_host_memory_arg_8d6f5e5e},
+  {"method host_memory_arg(self: Self ref const) -> google::protobuf::RepeatedPtrField<string> ref const",
+      bw_KernelDef_host_memory_arg_a4dce1ec},
+  {"method mutable_host_memory_arg(self: Self ref, index: i32) -> string ptr", bw_KernelDef_mutable_host_memory_arg_156d6e85},
+  {"method mutable_host_memory_arg(self: Self ref) -> google::protobuf::RepeatedPtrField<string> ptr",
+      bw_KernelDef_mutable_host_memory_arg_6e59e418},
+  {"method add_host_memory_arg(self: Self ref moves fields=tensorflow::KernelDef::_impl_ "
+      "inferred='tensorflow::KernelDef::add_host_memory_arg/self.moves', value: string ref const)",
+      bw_KernelDef_add_host_memory_arg_8dfe3755},
+  {"method add_host_memory_arg(self: Self ref moves fields=tensorflow::KernelDef::_impl_ "
+      "inferred='tensorflow::KernelDef::add_host_memory_arg/self.moves') -> string ptr", bw_KernelDef_add_host_memory_arg_921e99a3},
+  {"method clear_op(self: Self ref)", bw_KernelDef_clear_op_f9518bbe},
+  {"method op(self: Self ref const) -> string ref const", bw_KernelDef_op_b0e5f81c},
+  {"method mutable_op(self: Self ref) -> string ptr", bw_KernelDef_mutable_op_7bfeea47},
+  {"method release_op(self: Self ref invalidates) -> string ptr owned", bw_KernelDef_release_op_ba0fc3fa},
+  {"method set_allocated_op(self: Self ref invalidates, value: string ptr)", bw_KernelDef_set_allocated_op_e8317c24},
+  {"method clear_device_type(self: Self ref)", bw_KernelDef_clear_device_type_db785f28},
+  {"method device_type(self: Self ref const) -> string ref const", bw_KernelDef_device_type_f285d1e5},
+  {"method mutable_device_type(self: Self ref) -> string ptr", bw_KernelDef_mutable_device_type_83408c44},
+  {"method release_device_type(self: Self ref invalidates) -> string ptr owned", bw_KernelDef_release_device_type_7bf55cf7},
+  {"method set_allocated_device_type(self: Self ref invalidates, value: string ptr)", bw_KernelDef_set_allocated_device_type_ccb66967},
+  {"method clear_label(self: Self ref)", bw_KernelDef_clear_label_69c6324a},
+  {"method label(self: Self ref const) -> string ref const", bw_KernelDef_label_915ce342},
+  {"method mutable_label(self: Self ref) -> string ptr", bw_KernelDef_mutable_label_2dbfd3d6},
+  {"method release_label(self: Self ref invalidates) -> string ptr owned", bw_KernelDef_release_label_02437224},
+  {"method set_allocated_label(self: Self ref invalidates, value: string ptr)", bw_KernelDef_set_allocated_label_2d6b9cf6},
+  {"method clear_priority(self: Self ref)", bw_KernelDef_clear_priority_961e928b},
+  {"method priority(self: Self ref const) -> i32", bw_KernelDef_priority_9ad49b5d},
+  {"method set_priority(self: Self ref, value: i32)", bw_KernelDef_set_priority_e8325162},
+  {"method set_host_memory_arg(self: Self ref, index: i32, value: string ref const)", bw_KernelDef_set_host_memory_arg_f25cd19b},
+  {"method set_op(self: Self ref, arg: string ref const)", bw_KernelDef_set_op_1b7d9bb6},
+  {"method set_device_type(self: Self ref, arg: string ref const)", bw_KernelDef_set_device_type_2b947a7c},
+  {"method set_label(self: Self ref, arg: string ref const)", bw_KernelDef_set_label_0b9ae78b},
+  {"constant kIndexInFileMessages() -> i32 | field", bw_KernelDef_constant_kIndexInFileMessages_37c2b5ce},
+  {"alias AttrConstraint=KernelDef_AttrConstraint"},
+  {"value kConstraintFieldNumber=3"},
+  {"value kHostMemoryArgFieldNumber=4"},
+  {"value kOpFieldNumber=1"},
+  {"value kDeviceTypeFieldNumber=2"},
+  {"value kLabelFieldNumber=5"},
+  {"value kPriorityFieldNumber=6"},
+  {"def InitAsDefaultInstance()", bw_KernelDef_InitAsDefaultInstance_675c0805},
+  {"def internal_default_instance() -> Self ptr const", bw_KernelDef_internal_default_instance_f0c7e7ef},
+  {"@new", bw_KernelDef_new_2e6ce953},
+  {},
 };
 
-// class tensorflow::KernelDef_AttrConstraint
-static void bw_KernelDef_AttrConstraint_type_da3166c0(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::KernelDef_AttrConstraint)); bw[0].n = sizeof(tensorflow::KernelDef_AttrConstraint); }
-static void bw_KernelDef_AttrConstraint_destroy_ce913af0(void* bw) { delete static_cast<tensorflow::KernelDef_AttrConstraint*>(bw); }
-static void bw_KernelDef_AttrConstraint_copy_1d345f9f(bwrt::Slot* bw) { bw[0].p = new tensorflow::KernelDef_AttrConstraint(*static_cast<tensorflow::KernelDef_AttrConstraint const*>(bw[1].p)); }
-static void bw_KernelDef_AttrConstraint_move_60b6ff2d(bwrt::Slot* bw) { bw[0].p = new tensorflow::KernelDef_AttrConstraint(bwrt::move(*static_cast<tensorflow::KernelDef_AttrConstraint*>(bw[1].p))); }
-static void bw_KernelDef_AttrConstraint_array_3492ba29(bwrt::Slot* bw) { bw[0].p = new tensorflow::KernelDef_AttrConstraint[bw[1].i](); }
-static void bw_KernelDef_AttrConstraint_destroy_array_d48a9e9b(void* bw) { delete[] static_cast<tensorflow::KernelDef_AttrConstraint*>(bw); }
-static void bw_KernelDef_AttrConstraint_dynamic_db59cf93(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::KernelDef_AttrConstraint*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::KernelDef_AttrConstraint*>(bw[1].p))); }
-static void* bw_KernelDef_AttrConstraint_base_071643ab(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::KernelDef_AttrConstraint*>(bw)); }
-static void bw_KernelDef_AttrConstraint_init_5623ba68(bwrt::Slot* bw) { bw[0].p = new tensorflow::KernelDef_AttrConstraint(*static_cast<tensorflow::KernelDef_AttrConstraint const*>(bw[1].p)); }
-static void bw_KernelDef_AttrConstraint_init_b6aee827(bwrt::Slot* bw) { bw[0].p = new tensorflow::KernelDef_AttrConstraint(); }
-static void bw_KernelDef_AttrConstraint_assign_45f30893(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::KernelDef_AttrConstraint*>(bw[1].p)) = (*static_cast<tensorflow::KernelDef_AttrConstraint const*>(bw[2].p)))); }
-static void bw_KernelDef_AttrConstraint_move_assign_81412abd(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::KernelDef_AttrConstraint*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::KernelDef_AttrConstraint*>(bw[2].p))))); }
-static void bw_KernelDef_AttrConstraint_unknown_fields_c0f457e3(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::KernelDef_AttrConstraint const*>(bw[1].p)->unknown_fields()); }
-static void bw_KernelDef_AttrConstraint_mutable_unknown_fields_13cf5a1b(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::KernelDef_AttrConstraint*>(bw[1].p)->mutable_unknown_fields()); }
-static void bw_KernelDef_AttrConstraint_descriptor_dd89beb3(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::KernelDef_AttrConstraint::descriptor)()); }
-static void bw_KernelDef_AttrConstraint_GetDescriptor_9f14aa1d(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::KernelDef_AttrConstraint::GetDescriptor)()); }
-static void bw_KernelDef_AttrConstraint_GetReflection_bffcf131(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::KernelDef_AttrConstraint::GetReflection)()); }
-static void bw_KernelDef_AttrConstraint_default_instance_9857c9df(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::KernelDef_AttrConstraint::default_instance)()); }
-static void bw_KernelDef_AttrConstraint_Swap_91316a44(bwrt::Slot* bw) { static_cast<tensorflow::KernelDef_AttrConstraint*>(bw[1].p)->Swap(static_cast<tensorflow::KernelDef_AttrConstraint*>(bw[2].p)); }
-static void bw_KernelDef_AttrConstraint_UnsafeArenaSwap_f5cd5a61(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::KernelDef_AttrConstraint*>(bw[1].p); auto&& other = static_cast<tensorflow::KernelDef_AttrConstraint*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
-static void bw_KernelDef_AttrConstraint_New_1dbd6ac7(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::KernelDef_AttrConstraint const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
-static void bw_KernelDef_AttrConstraint_CopyFrom_b75e3970(bwrt::Slot* bw) { static_cast<tensorflow::KernelDef_AttrConstraint*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::KernelDef_AttrConstraint const*>(bw[2].p)); }
-static void bw_KernelDef_AttrConstraint_CopyFrom_0aa11528(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::KernelDef_AttrConstraint*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
-static void bw_KernelDef_AttrConstraint_MergeFrom_027fad8a(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::KernelDef_AttrConstraint*>(bw[1].p); auto&& source = *static_cast<tensorflow::KernelDef_AttrConstraint const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_KernelDef_AttrConstraint_MergeFrom_9fa679a4(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::KernelDef_AttrConstraint*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_KernelDef_AttrConstraint_IsInitialized_1cfe36a9(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::KernelDef_AttrConstraint const*>(bw[1].p)->IsInitialized(); }
-static void bw_KernelDef_AttrConstraint_Clear_19304a40(bwrt::Slot* bw) { static_cast<tensorflow::KernelDef_AttrConstraint*>(bw[1].p)->Clear(); }
-static void bw_KernelDef_AttrConstraint_ByteSizeLong_82000e95(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::KernelDef_AttrConstraint const*>(bw[1].p)->ByteSizeLong(); }
-static void bw_KernelDef_AttrConstraint_GetCachedSize_9b6e1013(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::KernelDef_AttrConstraint const*>(bw[1].p)->GetCachedSize(); }
-static void bw_KernelDef_AttrConstraint_GetMetadata_b62664c5(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::KernelDef_AttrConstraint const*>(bw[1].p)->GetMetadata()); }
-static void bw_KernelDef_AttrConstraint_clear_name_d9c33efb(bwrt::Slot* bw) { static_cast<tensorflow::KernelDef_AttrConstraint*>(bw[1].p)->clear_name(); }
-static void bw_KernelDef_AttrConstraint_name_d490050d(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::KernelDef_AttrConstraint const*>(bw[1].p)->name()); }
-static void bw_KernelDef_AttrConstraint_mutable_name_a19bca75(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::KernelDef_AttrConstraint*>(bw[1].p)->mutable_name()); }
-static void bw_KernelDef_AttrConstraint_release_name_c4002aa2(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::KernelDef_AttrConstraint*>(bw[1].p)->release_name()); }
-static void bw_KernelDef_AttrConstraint_set_allocated_name_cf62f439(bwrt::Slot* bw) { static_cast<tensorflow::KernelDef_AttrConstraint*>(bw[1].p)->set_allocated_name((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
-static void bw_KernelDef_AttrConstraint_has_allowed_values_265d5bd7(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::KernelDef_AttrConstraint const*>(bw[1].p)->has_allowed_values(); }
-static void bw_KernelDef_AttrConstraint_clear_allowed_values_bea93fca(bwrt::Slot* bw) { static_cast<tensorflow::KernelDef_AttrConstraint*>(bw[1].p)->clear_allowed_values(); }
-static void bw_KernelDef_AttrConstraint_allowed_values_49f69b74(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::KernelDef_AttrConstraint const*>(bw[1].p)->allowed_values()); }
-static void bw_KernelDef_AttrConstraint_release_allowed_values_7ed3c4b3(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::KernelDef_AttrConstraint*>(bw[1].p)->release_allowed_values()); }
-static void bw_KernelDef_AttrConstraint_mutable_allowed_values_ed34dcf3(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::KernelDef_AttrConstraint*>(bw[1].p)->mutable_allowed_values()); }
-static void bw_KernelDef_AttrConstraint_set_allocated_allowed_values_d9c79365(bwrt::Slot* bw) { static_cast<tensorflow::KernelDef_AttrConstraint*>(bw[1].p)->set_allocated_allowed_values(static_cast<tensorflow::AttrValue*>(bw[2].p)); }
-static void bw_KernelDef_AttrConstraint_unsafe_arena_set_allocated_allowed_values_935251d9(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::KernelDef_AttrConstraint*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_allowed_values(static_cast<tensorflow::AttrValue*>(bw[2].p)); }
-static void bw_KernelDef_AttrConstraint_unsafe_arena_release_allowed_values_2b99191f(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::KernelDef_AttrConstraint*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_allowed_values()); }
-static void bw_KernelDef_AttrConstraint_set_name_eb0f3315(bwrt::Slot* bw) { static_cast<tensorflow::KernelDef_AttrConstraint*>(bw[1].p)->set_name<>(*static_cast<std::string const*>(bw[2].p)); }
-static void bw_KernelDef_AttrConstraint_constant_kIndexInFileMessages_5a35e60c(bwrt::Slot* bw) { bw[0].i = ::tensorflow::KernelDef_AttrConstraint::kIndexInFileMessages; }
-static void bw_KernelDef_AttrConstraint_InitAsDefaultInstance_15a81874(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::KernelDef_AttrConstraint>(); }
-static void bw_KernelDef_AttrConstraint_internal_default_instance_fb114d1e(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::KernelDef_AttrConstraint>()); }
+// ---- class tensorflow::KernelDef_AttrConstraint
+
+static void bw_KernelDef_AttrConstraint_type_83e22973(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::KernelDef_AttrConstraint));
+  bw_slots[0].n = sizeof(::tensorflow::KernelDef_AttrConstraint);
+}
+
+static void bw_KernelDef_AttrConstraint_destroy_4379b169(void* bw_object) {
+  delete static_cast<::tensorflow::KernelDef_AttrConstraint*>(bw_object);
+}
+
+static void bw_KernelDef_AttrConstraint_copy_c22737ff(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::KernelDef_AttrConstraint(*static_cast<const ::tensorflow::KernelDef_AttrConstraint*>(bw_slots[1].p));
+}
+
+static void bw_KernelDef_AttrConstraint_move_9feda871(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::KernelDef_AttrConstraint(
+      bwrt::move(*static_cast<::tensorflow::KernelDef_AttrConstraint*>(bw_slots[1].p)));
+}
+
+static void bw_KernelDef_AttrConstraint_array_c2512999(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::KernelDef_AttrConstraint[bw_slots[1].i]();
+}
+
+static void bw_KernelDef_AttrConstraint_destroy_array_c05fe6ff(void* bw_object) {
+  delete[] static_cast<::tensorflow::KernelDef_AttrConstraint*>(bw_object);
+}
+
+static void bw_KernelDef_AttrConstraint_dynamic_48958fc4(bwrt::Slot* bw_slots) {
+  auto* self = static_cast<::tensorflow::KernelDef_AttrConstraint*>(bw_slots[1].p);
+  bw_slots[0].p = dynamic_cast<void*>(self);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(&typeid(*self));
+}
+
+static void* bw_KernelDef_AttrConstraint_base_c01f5d86(void* bw_object) {
+  return static_cast<::google::protobuf::Message*>(static_cast<::tensorflow::KernelDef_AttrConstraint*>(bw_object));
+}
+
+static void bw_KernelDef_AttrConstraint_init_5623ba68(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::KernelDef_AttrConstraint(*static_cast<const ::tensorflow::KernelDef_AttrConstraint*>(bw_slots[1].p));
+}
+
+static void bw_KernelDef_AttrConstraint_init_b6aee827(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::KernelDef_AttrConstraint();
+}
+
+static void bw_KernelDef_AttrConstraint_assign_45f30893(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(
+      ((*static_cast<::tensorflow::KernelDef_AttrConstraint*>(bw_slots[1].p)) =
+      (*static_cast<const ::tensorflow::KernelDef_AttrConstraint*>(bw_slots[2].p))));
+}
+
+static void bw_KernelDef_AttrConstraint_move_assign_81412abd(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(
+      ((*static_cast<::tensorflow::KernelDef_AttrConstraint*>(bw_slots[1].p)) =
+      (bwrt::move(*static_cast<::tensorflow::KernelDef_AttrConstraint*>(bw_slots[2].p)))));
+}
+
+static void bw_KernelDef_AttrConstraint_unknown_fields_c0f457e3(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::KernelDef_AttrConstraint*>(bw_slots[1].p)).unknown_fields());
+}
+
+static void bw_KernelDef_AttrConstraint_mutable_unknown_fields_13cf5a1b(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::KernelDef_AttrConstraint*>(bw_slots[1].p)).mutable_unknown_fields());
+}
+
+static void bw_KernelDef_AttrConstraint_descriptor_dd89beb3(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::KernelDef_AttrConstraint::descriptor());
+}
+
+static void bw_KernelDef_AttrConstraint_GetDescriptor_9f14aa1d(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::KernelDef_AttrConstraint::GetDescriptor());
+}
+
+static void bw_KernelDef_AttrConstraint_GetReflection_bffcf131(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::KernelDef_AttrConstraint::GetReflection());
+}
+
+static void bw_KernelDef_AttrConstraint_default_instance_9857c9df(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(::tensorflow::KernelDef_AttrConstraint::default_instance());
+}
+
+static void bw_KernelDef_AttrConstraint_Swap_91316a44(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::KernelDef_AttrConstraint*>(bw_slots[1].p)).Swap(
+      static_cast<::tensorflow::KernelDef_AttrConstraint*>(bw_slots[2].p));
+}
+
+static void bw_KernelDef_AttrConstraint_UnsafeArenaSwap_f5cd5a61(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::KernelDef_AttrConstraint*>(bw_slots[1].p);
+  auto&& other = static_cast<::tensorflow::KernelDef_AttrConstraint*>(bw_slots[2].p);
+  if (!(self.GetArena() == other->GetArena())) {
+    bwrt::fail("ValueError", "the messages are in different arenas");
+  }
+  (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other));
+}
+
+static void bw_KernelDef_AttrConstraint_New_1dbd6ac7(bwrt::Slot* bw_slots) {
+  auto&& result = (*static_cast<const ::tensorflow::KernelDef_AttrConstraint*>(bw_slots[1].p)).New(
+      static_cast<::google::protobuf::Arena*>(bw_slots[2].p));
+  bw_slots[0].n = result && (!result->GetArena());
+  bw_slots[0].p = bwrt::pointer(static_cast<decltype(result)>(result));
+}
+
+static void bw_KernelDef_AttrConstraint_CopyFrom_b75e3970(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::KernelDef_AttrConstraint*>(bw_slots[1].p)).CopyFrom(
+      *static_cast<const ::tensorflow::KernelDef_AttrConstraint*>(bw_slots[2].p));
+}
+
+static void bw_KernelDef_AttrConstraint_CopyFrom_0aa11528(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::KernelDef_AttrConstraint*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::google::protobuf::Message*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_KernelDef_AttrConstraint_MergeFrom_027fad8a(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::KernelDef_AttrConstraint*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::tensorflow::KernelDef_AttrConstraint*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_KernelDef_AttrConstraint_MergeFrom_9fa679a4(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::KernelDef_AttrConstraint*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::google::protobuf::Message*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_KernelDef_AttrConstraint_IsInitialized_1cfe36a9(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::KernelDef_AttrConstraint*>(bw_slots[1].p)).IsInitialized();
+}
+
+static void bw_KernelDef_AttrConstraint_Clear_19304a40(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::KernelDef_AttrConstraint*>(bw_slots[1].p)).Clear();
+}
+
+static void bw_KernelDef_AttrConstraint_ByteSizeLong_82000e95(bwrt::Slot* bw_slots) {
+  bw_slots[0].u = (*static_cast<const ::tensorflow::KernelDef_AttrConstraint*>(bw_slots[1].p)).ByteSizeLong();
+}
+
+static void bw_KernelDef_AttrConstraint_GetCachedSize_9b6e1013(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::KernelDef_AttrConstraint*>(bw_slots[1].p)).GetCachedSize();
+}
+
+static void bw_KernelDef_AttrConstraint_GetMetadata_b62664c5(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::Metadata(
+      (*static_cast<const ::tensorflow::KernelDef_AttrConstraint*>(bw_slots[1].p)).GetMetadata());
+}
+
+static void bw_KernelDef_AttrConstraint_clear_name_d9c33efb(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::KernelDef_AttrConstraint*>(bw_slots[1].p)).clear_name();
+}
+
+static void bw_KernelDef_AttrConstraint_name_d490050d(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::KernelDef_AttrConstraint*>(bw_slots[1].p)).name());
+}
+
+static void bw_KernelDef_AttrConstraint_mutable_name_a19bca75(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::KernelDef_AttrConstraint*>(bw_slots[1].p)).mutable_name());
+}
+
+static void bw_KernelDef_AttrConstraint_release_name_c4002aa2(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::KernelDef_AttrConstraint*>(bw_slots[1].p)).release_name());
+}
+
+static void bw_KernelDef_AttrConstraint_set_allocated_name_cf62f439(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::KernelDef_AttrConstraint*>(bw_slots[1].p)).set_allocated_name(
+      (bw_slots[2].p ? new ::std::string(bwrt::move(*static_cast<::std::string*>(bw_slots[2].p))) : nullptr));
+}
+
+static void bw_KernelDef_AttrConstraint_has_allowed_values_265d5bd7(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::KernelDef_AttrConstraint*>(bw_slots[1].p)).has_allowed_values();
+}
+
+static void bw_KernelDef_AttrConstraint_clear_allowed_values_bea93fca(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::KernelDef_AttrConstraint*>(bw_slots[1].p)).clear_allowed_values();
+}
+
+static void bw_KernelDef_AttrConstraint_allowed_values_49f69b74(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::KernelDef_AttrConstraint*>(bw_slots[1].p)).allowed_values());
+}
+
+static void bw_KernelDef_AttrConstraint_release_allowed_values_7ed3c4b3(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::KernelDef_AttrConstraint*>(bw_slots[1].p)).release_allowed_values());
+}
+
+static void bw_KernelDef_AttrConstraint_mutable_allowed_values_ed34dcf3(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::KernelDef_AttrConstraint*>(bw_slots[1].p)).mutable_allowed_values());
+}
+
+static void bw_KernelDef_AttrConstraint_set_allocated_allowed_values_d9c79365(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::KernelDef_AttrConstraint*>(bw_slots[1].p)).set_allocated_allowed_values(
+      static_cast<::tensorflow::AttrValue*>(bw_slots[2].p));
+}
+
+static void bw_KernelDef_AttrConstraint_unsafe_arena_set_allocated_allowed_values_935251d9(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::KernelDef_AttrConstraint*>(bw_slots[1].p);
+  if (!(!self.GetArena())) {
+    bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_");
+  }
+  (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_allowed_values(static_cast<::tensorflow::AttrValue*>(bw_slots[2].p));
+}
+
+static void bw_KernelDef_AttrConstraint_unsafe_arena_release_allowed_values_2b99191f(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::KernelDef_AttrConstraint*>(bw_slots[1].p);
+  if (!(!self.GetArena())) {
+    bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_");
+  }
+  bw_slots[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_allowed_values());
+}
+
+static void bw_KernelDef_AttrConstraint_set_name_eb0f3315(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::KernelDef_AttrConstraint*>(bw_slots[1].p)).set_name<>(*static_cast<const ::std::string*>(bw_slots[2].p));
+}
+
+static void bw_KernelDef_AttrConstraint_constant_kIndexInFileMessages_5a35e60c(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = ::tensorflow::KernelDef_AttrConstraint::kIndexInFileMessages;
+}
+
+static void bw_KernelDef_AttrConstraint_InitAsDefaultInstance_15a81874(bwrt::Slot* bw_slots) {
+  ::protobuf_adapters::of_each_message::InitAsDefaultInstance<::tensorflow::KernelDef_AttrConstraint>();
+}
+
+static void bw_KernelDef_AttrConstraint_internal_default_instance_fb114d1e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<::tensorflow::KernelDef_AttrConstraint>());
+}
+
 static constexpr bwrt::Entry bw_KernelDef_AttrConstraint_table_c912dcdf[] = {
-    {"class KernelDef_AttrConstraint | vdtor pointerapi mutates"},
-    {"@type", bw_KernelDef_AttrConstraint_type_da3166c0},
-    {"@destroy", bw_KernelDef_AttrConstraint_destroy_ce913af0},
-    {"@copy", bw_KernelDef_AttrConstraint_copy_1d345f9f},
-    {"@move", bw_KernelDef_AttrConstraint_move_60b6ff2d},
-    {"@array", bw_KernelDef_AttrConstraint_array_3492ba29},
-    {"@destroy_array", bw_KernelDef_AttrConstraint_destroy_array_d48a9e9b},
-    {"@dynamic", bw_KernelDef_AttrConstraint_dynamic_db59cf93},
-    {"@base protobuf.Message", bw_KernelDef_AttrConstraint_base_071643ab},
-    {"init __init__(from_: Self ref const)", bw_KernelDef_AttrConstraint_init_5623ba68},
-    {"init __init__()", bw_KernelDef_AttrConstraint_init_b6aee827},
-    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> KernelDef_AttrConstraint ref", bw_KernelDef_AttrConstraint_assign_45f30893},
-    {"method move_assign(self: Self ref recalls, from_: Self moved) -> KernelDef_AttrConstraint ref", bw_KernelDef_AttrConstraint_move_assign_81412abd},
-    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_KernelDef_AttrConstraint_unknown_fields_c0f457e3},
-    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_KernelDef_AttrConstraint_mutable_unknown_fields_13cf5a1b},
-    {"def descriptor() -> protobuf.Descriptor ptr const", bw_KernelDef_AttrConstraint_descriptor_dd89beb3},
-    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_KernelDef_AttrConstraint_GetDescriptor_9f14aa1d},
-    {"def GetReflection() -> protobuf.Reflection ptr const", bw_KernelDef_AttrConstraint_GetReflection_bffcf131},
-    {"def default_instance() -> KernelDef_AttrConstraint ref const", bw_KernelDef_AttrConstraint_default_instance_9857c9df},
-    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_KernelDef_AttrConstraint_Swap_91316a44},
-    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_KernelDef_AttrConstraint_UnsafeArenaSwap_f5cd5a61},
-    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> KernelDef_AttrConstraint ptr owned optional", bw_KernelDef_AttrConstraint_New_1dbd6ac7},
-    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_KernelDef_AttrConstraint_CopyFrom_b75e3970},
-    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_KernelDef_AttrConstraint_CopyFrom_0aa11528},
-    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_KernelDef_AttrConstraint_MergeFrom_027fad8a},
-    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_KernelDef_AttrConstraint_MergeFrom_9fa679a4},
-    {"method IsInitialized(self: Self ref const) -> bool", bw_KernelDef_AttrConstraint_IsInitialized_1cfe36a9},
-    {"method Clear(self: Self ref recalls) | virtual", bw_KernelDef_AttrConstraint_Clear_19304a40},
-    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_KernelDef_AttrConstraint_ByteSizeLong_82000e95},
-    {"method GetCachedSize(self: Self ref const) -> i32", bw_KernelDef_AttrConstraint_GetCachedSize_9b6e1013},
-    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_KernelDef_AttrConstraint_GetMetadata_b62664c5},
-    {"method clear_name(self: Self ref)", bw_KernelDef_AttrConstraint_clear_name_d9c33efb},
-    {"method name(self: Self ref const) -> string ref const", bw_KernelDef_AttrConstraint_name_d490050d},
-    {"method mutable_name(self: Self ref) -> string ptr", bw_KernelDef_AttrConstraint_mutable_name_a19bca75},
-    {"method release_name(self: Self ref recalls) -> string ptr owned", bw_KernelDef_AttrConstraint_release_name_c4002aa2},
-    {"method set_allocated_name(self: Self ref recalls, value: string ptr)", bw_KernelDef_AttrConstraint_set_allocated_name_cf62f439},
-    {"method has_allowed_values(self: Self ref const) -> bool", bw_KernelDef_AttrConstraint_has_allowed_values_265d5bd7},
-    {"method clear_allowed_values(self: Self ref recalls)", bw_KernelDef_AttrConstraint_clear_allowed_values_bea93fca},
-    {"method allowed_values(self: Self ref const) -> AttrValue ref const", bw_KernelDef_AttrConstraint_allowed_values_49f69b74},
-    {"method release_allowed_values(self: Self ref recalls) -> AttrValue ptr owned", bw_KernelDef_AttrConstraint_release_allowed_values_7ed3c4b3},
-    {"method mutable_allowed_values(self: Self ref) -> AttrValue ptr", bw_KernelDef_AttrConstraint_mutable_allowed_values_ed34dcf3},
-    {"method set_allocated_allowed_values(self: Self ref recalls, value: AttrValue ptr consumed)", bw_KernelDef_AttrConstraint_set_allocated_allowed_values_d9c79365},
-    {"method unsafe_arena_set_allocated_allowed_values(self: Self ref recalls, value: AttrValue ptr consumed)", bw_KernelDef_AttrConstraint_unsafe_arena_set_allocated_allowed_values_935251d9},
-    {"method unsafe_arena_release_allowed_values(self: Self ref recalls) -> AttrValue ptr owned", bw_KernelDef_AttrConstraint_unsafe_arena_release_allowed_values_2b99191f},
-    {"method set_name(self: Self ref, arg: string ref const)", bw_KernelDef_AttrConstraint_set_name_eb0f3315},
-    {"constant kIndexInFileMessages() -> i32 | field", bw_KernelDef_AttrConstraint_constant_kIndexInFileMessages_5a35e60c},
-    {"value kNameFieldNumber=1"},
-    {"value kAllowedValuesFieldNumber=2"},
-    {"def InitAsDefaultInstance()", bw_KernelDef_AttrConstraint_InitAsDefaultInstance_15a81874},
-    {"def internal_default_instance() -> KernelDef_AttrConstraint ptr const", bw_KernelDef_AttrConstraint_internal_default_instance_fb114d1e},
-    {},
+  {"class KernelDef_AttrConstraint | mutates virtual_destructor pointer_api"},
+  {"@type", bw_KernelDef_AttrConstraint_type_83e22973},
+  {"@destroy", bw_KernelDef_AttrConstraint_destroy_4379b169},
+  {"@copy", bw_KernelDef_AttrConstraint_copy_c22737ff},
+  {"@move", bw_KernelDef_AttrConstraint_move_9feda871},
+  {"@array", bw_KernelDef_AttrConstraint_array_c2512999},
+  {"@destroy_array", bw_KernelDef_AttrConstraint_destroy_array_c05fe6ff},
+  {"@dynamic", bw_KernelDef_AttrConstraint_dynamic_48958fc4},
+  {"@base protobuf.Message", bw_KernelDef_AttrConstraint_base_c01f5d86},
+  {"init __init__(from_: Self ref const)", bw_KernelDef_AttrConstraint_init_5623ba68},
+  {"init __init__()", bw_KernelDef_AttrConstraint_init_b6aee827},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_KernelDef_AttrConstraint_assign_45f30893},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_KernelDef_AttrConstraint_move_assign_81412abd},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const",
+      bw_KernelDef_AttrConstraint_unknown_fields_c0f457e3},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr",
+      bw_KernelDef_AttrConstraint_mutable_unknown_fields_13cf5a1b},
+  {"def descriptor() -> protobuf.Descriptor ptr const", bw_KernelDef_AttrConstraint_descriptor_dd89beb3},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_KernelDef_AttrConstraint_GetDescriptor_9f14aa1d},
+  {"def GetReflection() -> protobuf.Reflection ptr const", bw_KernelDef_AttrConstraint_GetReflection_bffcf131},
+  {"def default_instance() -> Self ref const", bw_KernelDef_AttrConstraint_default_instance_9857c9df},
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_KernelDef_AttrConstraint_Swap_91316a44},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)",
+      bw_KernelDef_AttrConstraint_UnsafeArenaSwap_f5cd5a61},
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+      bw_KernelDef_AttrConstraint_New_1dbd6ac7},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_KernelDef_AttrConstraint_CopyFrom_b75e3970},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_KernelDef_AttrConstraint_CopyFrom_0aa11528},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_KernelDef_AttrConstraint_MergeFrom_027fad8a},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_KernelDef_AttrConstraint_MergeFrom_9fa679a4},
+  {"method IsInitialized(self: Self ref const) -> bool", bw_KernelDef_AttrConstraint_IsInitialized_1cfe36a9},
+  {"method Clear(self: Self ref invalidates) | virtual", bw_KernelDef_AttrConstraint_Clear_19304a40},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_KernelDef_AttrConstraint_ByteSizeLong_82000e95},
+  {"method GetCachedSize(self: Self ref const) -> i32", bw_KernelDef_AttrConstraint_GetCachedSize_9b6e1013},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_KernelDef_AttrConstraint_GetMetadata_b62664c5},
+  {"method clear_name(self: Self ref)", bw_KernelDef_AttrConstraint_clear_name_d9c33efb},
+  {"method name(self: Self ref const) -> string ref const", bw_KernelDef_AttrConstraint_name_d490050d},
+  {"method mutable_name(self: Self ref) -> string ptr", bw_KernelDef_AttrConstraint_mutable_name_a19bca75},
+  {"method release_name(self: Self ref invalidates) -> string ptr owned", bw_KernelDef_AttrConstraint_release_name_c4002aa2},
+  {"method set_allocated_name(self: Self ref invalidates, value: string ptr)", bw_KernelDef_AttrConstraint_set_allocated_name_cf62f439},
+  {"method has_allowed_values(self: Self ref const) -> bool", bw_KernelDef_AttrConstraint_has_allowed_values_265d5bd7},
+  {"method clear_allowed_values(self: Self ref invalidates)", bw_KernelDef_AttrConstraint_clear_allowed_values_bea93fca},
+  {"method allowed_values(self: Self ref const) -> AttrValue ref const", bw_KernelDef_AttrConstraint_allowed_values_49f69b74},
+  {"method release_allowed_values(self: Self ref invalidates) -> AttrValue ptr depends owned",
+      bw_KernelDef_AttrConstraint_release_allowed_values_7ed3c4b3},
+  {"method mutable_allowed_values(self: Self ref) -> AttrValue ptr", bw_KernelDef_AttrConstraint_mutable_allowed_values_ed34dcf3},
+  {"method set_allocated_allowed_values(self: Self ref invalidates, value: AttrValue ptr consumed)",
+      bw_KernelDef_AttrConstraint_set_allocated_allowed_values_d9c79365},
+  {"method unsafe_arena_set_allocated_allowed_values(self: Self ref invalidates, value: AttrValue ptr consumed)",
+      bw_KernelDef_AttrConstraint_unsafe_arena_set_allocated_allowed_values_935251d9},
+  {"method unsafe_arena_release_allowed_values(self: Self ref invalidates) -> AttrValue ptr depends owned",
+      bw_KernelDef_AttrConstraint_unsafe_arena_release_allowed_values_2b99191f},
+  {"method set_name(self: Self ref, arg: string ref const)", bw_KernelDef_AttrConstraint_set_name_eb0f3315},
+  {"constant kIndexInFileMessages() -> i32 | field", bw_KernelDef_AttrConstraint_constant_kIndexInFileMessages_5a35e60c},
+  {"value kNameFieldNumber=1"},
+  {"value kAllowedValuesFieldNumber=2"},
+  {"def InitAsDefaultInstance()", bw_KernelDef_AttrConstraint_InitAsDefaultInstance_15a81874},
+  {"def internal_default_instance() -> Self ptr const", bw_KernelDef_AttrConstraint_internal_default_instance_fb114d1e},
+  {},
 };
 
-// class tensorflow::KernelList
-static void bw_KernelList_type_91f56dfe(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::KernelList)); bw[0].n = sizeof(tensorflow::KernelList); }
-static void bw_KernelList_destroy_02d1764c(void* bw) { delete static_cast<tensorflow::KernelList*>(bw); }
-static void bw_KernelList_copy_56f054a1(bwrt::Slot* bw) { bw[0].p = new tensorflow::KernelList(*static_cast<tensorflow::KernelList const*>(bw[1].p)); }
-static void bw_KernelList_move_2b72f413(bwrt::Slot* bw) { bw[0].p = new tensorflow::KernelList(bwrt::move(*static_cast<tensorflow::KernelList*>(bw[1].p))); }
-static void bw_KernelList_array_e2853318(bwrt::Slot* bw) { bw[0].p = new tensorflow::KernelList[bw[1].i](); }
-static void bw_KernelList_destroy_array_b975f62a(void* bw) { delete[] static_cast<tensorflow::KernelList*>(bw); }
-static void bw_KernelList_dynamic_1719832f(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::KernelList*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::KernelList*>(bw[1].p))); }
-static void* bw_KernelList_base_259a19be(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::KernelList*>(bw)); }
-static void bw_KernelList_init_17c409d7(bwrt::Slot* bw) { bw[0].p = new tensorflow::KernelList(*static_cast<tensorflow::KernelList const*>(bw[1].p)); }
-static void bw_KernelList_init_c10f668e(bwrt::Slot* bw) { bw[0].p = new tensorflow::KernelList(); }
-static void bw_KernelList_assign_76c83a30(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::KernelList*>(bw[1].p)) = (*static_cast<tensorflow::KernelList const*>(bw[2].p)))); }
-static void bw_KernelList_move_assign_08b5d331(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::KernelList*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::KernelList*>(bw[2].p))))); }
-static void bw_KernelList_unknown_fields_5e675f4c(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::KernelList const*>(bw[1].p)->unknown_fields()); }
-static void bw_KernelList_mutable_unknown_fields_30000bde(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::KernelList*>(bw[1].p)->mutable_unknown_fields()); }
-static void bw_KernelList_descriptor_9049b062(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::KernelList::descriptor)()); }
-static void bw_KernelList_GetDescriptor_6f88b2a6(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::KernelList::GetDescriptor)()); }
-static void bw_KernelList_GetReflection_11e04940(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::KernelList::GetReflection)()); }
-static void bw_KernelList_default_instance_90ad00f7(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::KernelList::default_instance)()); }
-static void bw_KernelList_Swap_6e86701b(bwrt::Slot* bw) { static_cast<tensorflow::KernelList*>(bw[1].p)->Swap(static_cast<tensorflow::KernelList*>(bw[2].p)); }
-static void bw_KernelList_UnsafeArenaSwap_fd0bdc26(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::KernelList*>(bw[1].p); auto&& other = static_cast<tensorflow::KernelList*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
-static void bw_KernelList_New_4e82a01e(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::KernelList const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
-static void bw_KernelList_CopyFrom_38a8b5e7(bwrt::Slot* bw) { static_cast<tensorflow::KernelList*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::KernelList const*>(bw[2].p)); }
-static void bw_KernelList_CopyFrom_c22c03ef(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::KernelList*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
-static void bw_KernelList_MergeFrom_1c9a2ba3(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::KernelList*>(bw[1].p); auto&& source = *static_cast<tensorflow::KernelList const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_KernelList_MergeFrom_92aad0c3(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::KernelList*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_KernelList_IsInitialized_320d8ce3(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::KernelList const*>(bw[1].p)->IsInitialized(); }
-static void bw_KernelList_Clear_729bdcc2(bwrt::Slot* bw) { static_cast<tensorflow::KernelList*>(bw[1].p)->Clear(); }
-static void bw_KernelList_ByteSizeLong_5b5ae8f3(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::KernelList const*>(bw[1].p)->ByteSizeLong(); }
-static void bw_KernelList_GetCachedSize_e16d450b(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::KernelList const*>(bw[1].p)->GetCachedSize(); }
-static void bw_KernelList_GetMetadata_f48dd691(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::KernelList const*>(bw[1].p)->GetMetadata()); }
-static void bw_KernelList_kernel_size_78e644e9(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::KernelList const*>(bw[1].p)->kernel_size(); }
-static void bw_KernelList_clear_kernel_6fac305b(bwrt::Slot* bw) { static_cast<tensorflow::KernelList*>(bw[1].p)->clear_kernel(); }
-static void bw_KernelList_mutable_kernel_388d286e(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::KernelList*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.kernel_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_kernel(static_cast<decltype(index)>(index))); }
-static void bw_KernelList_mutable_kernel_73b971c3(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::KernelList*>(bw[1].p)->mutable_kernel()); }
-static void bw_KernelList_kernel_12402ce1(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::KernelList const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.kernel_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::address((static_cast<decltype(self)>(self)).kernel(static_cast<decltype(index)>(index))); }
-static void bw_KernelList_kernel_7ac27695(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::KernelList const*>(bw[1].p)->kernel()); }
-static void bw_KernelList_add_kernel_5b0cf6a8(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::KernelList*>(bw[1].p)->add_kernel()); }
-static void bw_KernelList_constant_kIndexInFileMessages_57747118(bwrt::Slot* bw) { bw[0].i = ::tensorflow::KernelList::kIndexInFileMessages; }
-static void bw_KernelList_InitAsDefaultInstance_ad4e183d(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::KernelList>(); }
-static void bw_KernelList_internal_default_instance_b4d34445(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::KernelList>()); }
+// ---- class tensorflow::KernelList
+
+static void bw_KernelList_type_d8ee1a54(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::KernelList));
+  bw_slots[0].n = sizeof(::tensorflow::KernelList);
+}
+
+static void bw_KernelList_destroy_83a6c84c(void* bw_object) {
+  delete static_cast<::tensorflow::KernelList*>(bw_object);
+}
+
+static void bw_KernelList_copy_992b04d8(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::KernelList(*static_cast<const ::tensorflow::KernelList*>(bw_slots[1].p));
+}
+
+static void bw_KernelList_move_c4e19b56(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::KernelList(bwrt::move(*static_cast<::tensorflow::KernelList*>(bw_slots[1].p)));
+}
+
+static void bw_KernelList_array_670090c1(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::KernelList[bw_slots[1].i]();
+}
+
+static void bw_KernelList_destroy_array_8c64cf4b(void* bw_object) {
+  delete[] static_cast<::tensorflow::KernelList*>(bw_object);
+}
+
+static void bw_KernelList_dynamic_884af6e1(bwrt::Slot* bw_slots) {
+  auto* self = static_cast<::tensorflow::KernelList*>(bw_slots[1].p);
+  bw_slots[0].p = dynamic_cast<void*>(self);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(&typeid(*self));
+}
+
+static void* bw_KernelList_base_33b50cd9(void* bw_object) {
+  return static_cast<::google::protobuf::Message*>(static_cast<::tensorflow::KernelList*>(bw_object));
+}
+
+static void bw_KernelList_init_17c409d7(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::KernelList(*static_cast<const ::tensorflow::KernelList*>(bw_slots[1].p));
+}
+
+static void bw_KernelList_init_c10f668e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::KernelList();
+}
+
+static void bw_KernelList_assign_76c83a30(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(
+      ((*static_cast<::tensorflow::KernelList*>(bw_slots[1].p)) = (*static_cast<const ::tensorflow::KernelList*>(bw_slots[2].p))));
+}
+
+static void bw_KernelList_move_assign_08b5d331(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(
+      ((*static_cast<::tensorflow::KernelList*>(bw_slots[1].p)) = (bwrt::move(*static_cast<::tensorflow::KernelList*>(bw_slots[2].p)))));
+}
+
+static void bw_KernelList_unknown_fields_5e675f4c(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::KernelList*>(bw_slots[1].p)).unknown_fields());
+}
+
+static void bw_KernelList_mutable_unknown_fields_30000bde(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::KernelList*>(bw_slots[1].p)).mutable_unknown_fields());
+}
+
+static void bw_KernelList_descriptor_9049b062(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::KernelList::descriptor());
+}
+
+static void bw_KernelList_GetDescriptor_6f88b2a6(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::KernelList::GetDescriptor());
+}
+
+static void bw_KernelList_GetReflection_11e04940(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::KernelList::GetReflection());
+}
+
+static void bw_KernelList_default_instance_90ad00f7(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(::tensorflow::KernelList::default_instance());
+}
+
+static void bw_KernelList_Swap_6e86701b(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::KernelList*>(bw_slots[1].p)).Swap(static_cast<::tensorflow::KernelList*>(bw_slots[2].p));
+}
+
+static void bw_KernelList_UnsafeArenaSwap_fd0bdc26(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::KernelList*>(bw_slots[1].p);
+  auto&& other = static_cast<::tensorflow::KernelList*>(bw_slots[2].p);
+  if (!(self.GetArena() == other->GetArena())) {
+    bwrt::fail("ValueError", "the messages are in different arenas");
+  }
+  (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other));
+}
+
+static void bw_KernelList_New_4e82a01e(bwrt::Slot* bw_slots) {
+  auto&& result = (*static_cast<const ::tensorflow::KernelList*>(bw_slots[1].p)).New(
+      static_cast<::google::protobuf::Arena*>(bw_slots[2].p));
+  bw_slots[0].n = result && (!result->GetArena());
+  bw_slots[0].p = bwrt::pointer(static_cast<decltype(result)>(result));
+}
+
+static void bw_KernelList_CopyFrom_38a8b5e7(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::KernelList*>(bw_slots[1].p)).CopyFrom(*static_cast<const ::tensorflow::KernelList*>(bw_slots[2].p));
+}
+
+static void bw_KernelList_CopyFrom_c22c03ef(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::KernelList*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::google::protobuf::Message*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_KernelList_MergeFrom_1c9a2ba3(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::KernelList*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::tensorflow::KernelList*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_KernelList_MergeFrom_92aad0c3(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::KernelList*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::google::protobuf::Message*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_KernelList_IsInitialized_320d8ce3(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::KernelList*>(bw_slots[1].p)).IsInitialized();
+}
+
+static void bw_KernelList_Clear_729bdcc2(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::KernelList*>(bw_slots[1].p)).Clear();
+}
+
+static void bw_KernelList_ByteSizeLong_5b5ae8f3(bwrt::Slot* bw_slots) {
+  bw_slots[0].u = (*static_cast<const ::tensorflow::KernelList*>(bw_slots[1].p)).ByteSizeLong();
+}
+
+static void bw_KernelList_GetCachedSize_e16d450b(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::KernelList*>(bw_slots[1].p)).GetCachedSize();
+}
+
+static void bw_KernelList_GetMetadata_f48dd691(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::Metadata((*static_cast<const ::tensorflow::KernelList*>(bw_slots[1].p)).GetMetadata());
+}
+
+static void bw_KernelList_kernel_size_78e644e9(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::KernelList*>(bw_slots[1].p)).kernel_size();
+}
+
+static void bw_KernelList_clear_kernel_6fac305b(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::KernelList*>(bw_slots[1].p)).clear_kernel();
+}
+
+static void bw_KernelList_mutable_kernel_388d286e(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::KernelList*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.kernel_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  bw_slots[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_kernel(static_cast<decltype(index)>(index)));
+}
+
+static void bw_KernelList_mutable_kernel_73b971c3(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::KernelList*>(bw_slots[1].p)).mutable_kernel());
+}
+
+static void bw_KernelList_kernel_12402ce1(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<const ::tensorflow::KernelList*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.kernel_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  bw_slots[0].p = bwrt::address((static_cast<decltype(self)>(self)).kernel(static_cast<decltype(index)>(index)));
+}
+
+static void bw_KernelList_kernel_7ac27695(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::KernelList*>(bw_slots[1].p)).kernel());
+}
+
+static void bw_KernelList_add_kernel_5b0cf6a8(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::KernelList*>(bw_slots[1].p)).add_kernel());
+}
+
+static void bw_KernelList_constant_kIndexInFileMessages_57747118(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = ::tensorflow::KernelList::kIndexInFileMessages;
+}
+
+static void bw_KernelList_InitAsDefaultInstance_ad4e183d(bwrt::Slot* bw_slots) {
+  ::protobuf_adapters::of_each_message::InitAsDefaultInstance<::tensorflow::KernelList>();
+}
+
+static void bw_KernelList_internal_default_instance_b4d34445(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<::tensorflow::KernelList>());
+}
+
 static constexpr bwrt::Entry bw_KernelList_table_afb4f99f[] = {
-    {"class KernelList | vdtor pointerapi mutates"},
-    {"@type", bw_KernelList_type_91f56dfe},
-    {"@destroy", bw_KernelList_destroy_02d1764c},
-    {"@copy", bw_KernelList_copy_56f054a1},
-    {"@move", bw_KernelList_move_2b72f413},
-    {"@array", bw_KernelList_array_e2853318},
-    {"@destroy_array", bw_KernelList_destroy_array_b975f62a},
-    {"@dynamic", bw_KernelList_dynamic_1719832f},
-    {"@base protobuf.Message", bw_KernelList_base_259a19be},
-    {"init __init__(from_: Self ref const)", bw_KernelList_init_17c409d7},
-    {"init __init__()", bw_KernelList_init_c10f668e},
-    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> KernelList ref", bw_KernelList_assign_76c83a30},
-    {"method move_assign(self: Self ref recalls, from_: Self moved) -> KernelList ref", bw_KernelList_move_assign_08b5d331},
-    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_KernelList_unknown_fields_5e675f4c},
-    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_KernelList_mutable_unknown_fields_30000bde},
-    {"def descriptor() -> protobuf.Descriptor ptr const", bw_KernelList_descriptor_9049b062},
-    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_KernelList_GetDescriptor_6f88b2a6},
-    {"def GetReflection() -> protobuf.Reflection ptr const", bw_KernelList_GetReflection_11e04940},
-    {"def default_instance() -> KernelList ref const", bw_KernelList_default_instance_90ad00f7},
-    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_KernelList_Swap_6e86701b},
-    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_KernelList_UnsafeArenaSwap_fd0bdc26},
-    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> KernelList ptr owned optional", bw_KernelList_New_4e82a01e},
-    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_KernelList_CopyFrom_38a8b5e7},
-    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_KernelList_CopyFrom_c22c03ef},
-    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_KernelList_MergeFrom_1c9a2ba3},
-    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_KernelList_MergeFrom_92aad0c3},
-    {"method IsInitialized(self: Self ref const) -> bool", bw_KernelList_IsInitialized_320d8ce3},
-    {"method Clear(self: Self ref recalls) | virtual", bw_KernelList_Clear_729bdcc2},
-    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_KernelList_ByteSizeLong_5b5ae8f3},
-    {"method GetCachedSize(self: Self ref const) -> i32", bw_KernelList_GetCachedSize_e16d450b},
-    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_KernelList_GetMetadata_f48dd691},
-    {"method kernel_size(self: Self ref const) -> i32", bw_KernelList_kernel_size_78e644e9},
-    {"method clear_kernel(self: Self ref recalls)", bw_KernelList_clear_kernel_6fac305b},
-    {"method mutable_kernel(self: Self ref, index: i32) -> KernelDef ptr", bw_KernelList_mutable_kernel_388d286e},
-    {"method mutable_kernel(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::KernelDef> ptr", bw_KernelList_mutable_kernel_73b971c3},
-    {"method kernel(self: Self ref const, index: i32) -> KernelDef ref const", bw_KernelList_kernel_12402ce1},
-    {"method kernel(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::KernelDef> ref const", bw_KernelList_kernel_7ac27695},
-    {"method add_kernel(self: Self ref) -> KernelDef ptr", bw_KernelList_add_kernel_5b0cf6a8},
-    {"constant kIndexInFileMessages() -> i32 | field", bw_KernelList_constant_kIndexInFileMessages_57747118},
-    {"value kKernelFieldNumber=1"},
-    {"def InitAsDefaultInstance()", bw_KernelList_InitAsDefaultInstance_ad4e183d},
-    {"def internal_default_instance() -> KernelList ptr const", bw_KernelList_internal_default_instance_b4d34445},
-    {},
+  {"class KernelList | mutates virtual_destructor pointer_api"},
+  {"@type", bw_KernelList_type_d8ee1a54},
+  {"@destroy", bw_KernelList_destroy_83a6c84c},
+  {"@copy", bw_KernelList_copy_992b04d8},
+  {"@move", bw_KernelList_move_c4e19b56},
+  {"@array", bw_KernelList_array_670090c1},
+  {"@destroy_array", bw_KernelList_destroy_array_8c64cf4b},
+  {"@dynamic", bw_KernelList_dynamic_884af6e1},
+  {"@base protobuf.Message", bw_KernelList_base_33b50cd9},
+  {"init __init__(from_: Self ref const)", bw_KernelList_init_17c409d7},
+  {"init __init__()", bw_KernelList_init_c10f668e},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_KernelList_assign_76c83a30},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_KernelList_move_assign_08b5d331},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_KernelList_unknown_fields_5e675f4c},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_KernelList_mutable_unknown_fields_30000bde},
+  {"def descriptor() -> protobuf.Descriptor ptr const", bw_KernelList_descriptor_9049b062},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_KernelList_GetDescriptor_6f88b2a6},
+  {"def GetReflection() -> protobuf.Reflection ptr const", bw_KernelList_GetReflection_11e04940},
+  {"def default_instance() -> Self ref const", bw_KernelList_default_instance_90ad00f7},
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_KernelList_Swap_6e86701b},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_KernelList_UnsafeArenaSwap_fd0bdc26},
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+      bw_KernelList_New_4e82a01e},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_KernelList_CopyFrom_38a8b5e7},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_KernelList_CopyFrom_c22c03ef},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_KernelList_MergeFrom_1c9a2ba3},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_KernelList_MergeFrom_92aad0c3},
+  {"method IsInitialized(self: Self ref const) -> bool", bw_KernelList_IsInitialized_320d8ce3},
+  {"method Clear(self: Self ref invalidates) | virtual", bw_KernelList_Clear_729bdcc2},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_KernelList_ByteSizeLong_5b5ae8f3},
+  {"method GetCachedSize(self: Self ref const) -> i32", bw_KernelList_GetCachedSize_e16d450b},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_KernelList_GetMetadata_f48dd691},
+  {"method kernel_size(self: Self ref const) -> i32", bw_KernelList_kernel_size_78e644e9},
+  {"method clear_kernel(self: Self ref invalidates)", bw_KernelList_clear_kernel_6fac305b},
+  {"method mutable_kernel(self: Self ref, index: i32) -> KernelDef ptr", bw_KernelList_mutable_kernel_388d286e},
+  {"method mutable_kernel(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::KernelDef> ptr",
+      bw_KernelList_mutable_kernel_73b971c3},
+  {"method kernel(self: Self ref const, index: i32) -> KernelDef ref const", bw_KernelList_kernel_12402ce1},
+  {"method kernel(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::KernelDef> ref const",
+      bw_KernelList_kernel_7ac27695},
+  {"method add_kernel(self: Self ref moves fields=tensorflow::KernelList::_impl_ inferred='tensorflow::KernelList::add_kernel/self.moves') "
+      "-> KernelDef ptr deletable", bw_KernelList_add_kernel_5b0cf6a8},
+  {"constant kIndexInFileMessages() -> i32 | field", bw_KernelList_constant_kIndexInFileMessages_57747118},
+  {"value kKernelFieldNumber=1"},
+  {"def InitAsDefaultInstance()", bw_KernelList_InitAsDefaultInstance_ad4e183d},
+  {"def internal_default_instance() -> Self ptr const", bw_KernelList_internal_default_instance_b4d34445},
+  {},
 };
 
-// class tensorflow::NameAttrList
-static void bw_NameAttrList_type_089969e6(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::NameAttrList)); bw[0].n = sizeof(tensorflow::NameAttrList); }
-static void bw_NameAttrList_destroy_9be69bbe(void* bw) { delete static_cast<tensorflow::NameAttrList*>(bw); }
-static void bw_NameAttrList_copy_cf9c50b9(bwrt::Slot* bw) { bw[0].p = new tensorflow::NameAttrList(*static_cast<tensorflow::NameAttrList const*>(bw[1].p)); }
-static void bw_NameAttrList_move_b21ef00b(bwrt::Slot* bw) { bw[0].p = new tensorflow::NameAttrList(bwrt::move(*static_cast<tensorflow::NameAttrList*>(bw[1].p))); }
-static void bw_NameAttrList_array_67f3f634(bwrt::Slot* bw) { bw[0].p = new tensorflow::NameAttrList[bw[1].i](); }
-static void bw_NameAttrList_destroy_array_117b0525(void* bw) { delete[] static_cast<tensorflow::NameAttrList*>(bw); }
-static void bw_NameAttrList_dynamic_8e2e6edd(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::NameAttrList*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::NameAttrList*>(bw[1].p))); }
-static void* bw_NameAttrList_base_4cb64313(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::NameAttrList*>(bw)); }
-static void bw_NameAttrList_init_aae30ea8(bwrt::Slot* bw) { bw[0].p = new tensorflow::NameAttrList(*static_cast<tensorflow::NameAttrList const*>(bw[1].p)); }
-static void bw_NameAttrList_init_8c4e58fa(bwrt::Slot* bw) { bw[0].p = new tensorflow::NameAttrList(); }
-static void bw_NameAttrList_assign_55885690(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::NameAttrList*>(bw[1].p)) = (*static_cast<tensorflow::NameAttrList const*>(bw[2].p)))); }
-static void bw_NameAttrList_move_assign_f147d5a8(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::NameAttrList*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::NameAttrList*>(bw[2].p))))); }
-static void bw_NameAttrList_unknown_fields_780dce5b(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::NameAttrList const*>(bw[1].p)->unknown_fields()); }
-static void bw_NameAttrList_mutable_unknown_fields_57dae726(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::NameAttrList*>(bw[1].p)->mutable_unknown_fields()); }
-static void bw_NameAttrList_descriptor_74ba71e4(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::NameAttrList::descriptor)()); }
-static void bw_NameAttrList_GetDescriptor_8f1b4d8e(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::NameAttrList::GetDescriptor)()); }
-static void bw_NameAttrList_GetReflection_7aa42dbc(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::NameAttrList::GetReflection)()); }
-static void bw_NameAttrList_default_instance_0afc2d81(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::NameAttrList::default_instance)()); }
-static void bw_NameAttrList_Swap_cbc0e468(bwrt::Slot* bw) { static_cast<tensorflow::NameAttrList*>(bw[1].p)->Swap(static_cast<tensorflow::NameAttrList*>(bw[2].p)); }
-static void bw_NameAttrList_UnsafeArenaSwap_e477fb20(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::NameAttrList*>(bw[1].p); auto&& other = static_cast<tensorflow::NameAttrList*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
-static void bw_NameAttrList_New_de2e6a93(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::NameAttrList const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
-static void bw_NameAttrList_CopyFrom_8d9a6883(bwrt::Slot* bw) { static_cast<tensorflow::NameAttrList*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::NameAttrList const*>(bw[2].p)); }
-static void bw_NameAttrList_CopyFrom_9c9b2e83(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::NameAttrList*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
-static void bw_NameAttrList_MergeFrom_86cc40b9(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::NameAttrList*>(bw[1].p); auto&& source = *static_cast<tensorflow::NameAttrList const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_NameAttrList_MergeFrom_5a9ca119(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::NameAttrList*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_NameAttrList_IsInitialized_66649e0e(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::NameAttrList const*>(bw[1].p)->IsInitialized(); }
-static void bw_NameAttrList_Clear_07c810f3(bwrt::Slot* bw) { static_cast<tensorflow::NameAttrList*>(bw[1].p)->Clear(); }
-static void bw_NameAttrList_ByteSizeLong_9dff6de5(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::NameAttrList const*>(bw[1].p)->ByteSizeLong(); }
-static void bw_NameAttrList_GetCachedSize_7d2655d6(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::NameAttrList const*>(bw[1].p)->GetCachedSize(); }
-static void bw_NameAttrList_GetMetadata_1b9a361a(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::NameAttrList const*>(bw[1].p)->GetMetadata()); }
-static void bw_NameAttrList_attr_size_b7d6ead5(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::NameAttrList const*>(bw[1].p)->attr_size(); }
-static void bw_NameAttrList_clear_attr_341bb3f2(bwrt::Slot* bw) { static_cast<tensorflow::NameAttrList*>(bw[1].p)->clear_attr(); }
-static void bw_NameAttrList_attr_75e63206(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::NameAttrList const*>(bw[1].p)->attr()); }
-static void bw_NameAttrList_mutable_attr_1d0c475b(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::NameAttrList*>(bw[1].p)->mutable_attr()); }
-static void bw_NameAttrList_clear_name_4c72b8df(bwrt::Slot* bw) { static_cast<tensorflow::NameAttrList*>(bw[1].p)->clear_name(); }
-static void bw_NameAttrList_name_de8e4c8e(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::NameAttrList const*>(bw[1].p)->name()); }
-static void bw_NameAttrList_mutable_name_dd050296(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::NameAttrList*>(bw[1].p)->mutable_name()); }
-static void bw_NameAttrList_release_name_db56f1be(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::NameAttrList*>(bw[1].p)->release_name()); }
-static void bw_NameAttrList_set_allocated_name_2721f31d(bwrt::Slot* bw) { static_cast<tensorflow::NameAttrList*>(bw[1].p)->set_allocated_name((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
-static void bw_NameAttrList_set_name_17fc5d41(bwrt::Slot* bw) { static_cast<tensorflow::NameAttrList*>(bw[1].p)->set_name<>(*static_cast<std::string const*>(bw[2].p)); }
-static void bw_NameAttrList_constant_kIndexInFileMessages_01fc647b(bwrt::Slot* bw) { bw[0].i = ::tensorflow::NameAttrList::kIndexInFileMessages; }
-static void bw_NameAttrList_InitAsDefaultInstance_c64c4fe5(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::NameAttrList>(); }
-static void bw_NameAttrList_internal_default_instance_6c346aa1(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::NameAttrList>()); }
+// ---- class tensorflow::NameAttrList
+
+static void bw_NameAttrList_type_72d19dbc(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::NameAttrList));
+  bw_slots[0].n = sizeof(::tensorflow::NameAttrList);
+}
+
+static void bw_NameAttrList_destroy_e6f36a4f(void* bw_object) {
+  delete static_cast<::tensorflow::NameAttrList*>(bw_object);
+}
+
+static void bw_NameAttrList_copy_33148330(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::NameAttrList(*static_cast<const ::tensorflow::NameAttrList*>(bw_slots[1].p));
+}
+
+static void bw_NameAttrList_move_6ede1cbe(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::NameAttrList(bwrt::move(*static_cast<::tensorflow::NameAttrList*>(bw_slots[1].p)));
+}
+
+static void bw_NameAttrList_array_c97bc50c(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::NameAttrList[bw_slots[1].i]();
+}
+
+static void bw_NameAttrList_destroy_array_b2d88748(void* bw_object) {
+  delete[] static_cast<::tensorflow::NameAttrList*>(bw_object);
+}
+
+static void bw_NameAttrList_dynamic_ed1f54e2(bwrt::Slot* bw_slots) {
+  auto* self = static_cast<::tensorflow::NameAttrList*>(bw_slots[1].p);
+  bw_slots[0].p = dynamic_cast<void*>(self);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(&typeid(*self));
+}
+
+static void* bw_NameAttrList_base_2495f4c2(void* bw_object) {
+  return static_cast<::google::protobuf::Message*>(static_cast<::tensorflow::NameAttrList*>(bw_object));
+}
+
+static void bw_NameAttrList_init_aae30ea8(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::NameAttrList(*static_cast<const ::tensorflow::NameAttrList*>(bw_slots[1].p));
+}
+
+static void bw_NameAttrList_init_8c4e58fa(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::NameAttrList();
+}
+
+static void bw_NameAttrList_assign_55885690(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(
+      ((*static_cast<::tensorflow::NameAttrList*>(bw_slots[1].p)) = (*static_cast<const ::tensorflow::NameAttrList*>(bw_slots[2].p))));
+}
+
+static void bw_NameAttrList_move_assign_f147d5a8(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(
+      ((*static_cast<::tensorflow::NameAttrList*>(bw_slots[1].p)) =
+      (bwrt::move(*static_cast<::tensorflow::NameAttrList*>(bw_slots[2].p)))));
+}
+
+static void bw_NameAttrList_unknown_fields_780dce5b(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::NameAttrList*>(bw_slots[1].p)).unknown_fields());
+}
+
+static void bw_NameAttrList_mutable_unknown_fields_57dae726(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::NameAttrList*>(bw_slots[1].p)).mutable_unknown_fields());
+}
+
+static void bw_NameAttrList_descriptor_74ba71e4(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::NameAttrList::descriptor());
+}
+
+static void bw_NameAttrList_GetDescriptor_8f1b4d8e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::NameAttrList::GetDescriptor());
+}
+
+static void bw_NameAttrList_GetReflection_7aa42dbc(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::NameAttrList::GetReflection());
+}
+
+static void bw_NameAttrList_default_instance_0afc2d81(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(::tensorflow::NameAttrList::default_instance());
+}
+
+static void bw_NameAttrList_Swap_cbc0e468(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::NameAttrList*>(bw_slots[1].p)).Swap(static_cast<::tensorflow::NameAttrList*>(bw_slots[2].p));
+}
+
+static void bw_NameAttrList_UnsafeArenaSwap_e477fb20(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::NameAttrList*>(bw_slots[1].p);
+  auto&& other = static_cast<::tensorflow::NameAttrList*>(bw_slots[2].p);
+  if (!(self.GetArena() == other->GetArena())) {
+    bwrt::fail("ValueError", "the messages are in different arenas");
+  }
+  (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other));
+}
+
+static void bw_NameAttrList_New_de2e6a93(bwrt::Slot* bw_slots) {
+  auto&& result = (*static_cast<const ::tensorflow::NameAttrList*>(bw_slots[1].p)).New(
+      static_cast<::google::protobuf::Arena*>(bw_slots[2].p));
+  bw_slots[0].n = result && (!result->GetArena());
+  bw_slots[0].p = bwrt::pointer(static_cast<decltype(result)>(result));
+}
+
+static void bw_NameAttrList_CopyFrom_8d9a6883(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::NameAttrList*>(bw_slots[1].p)).CopyFrom(*static_cast<const ::tensorflow::NameAttrList*>(bw_slots[2].p));
+}
+
+static void bw_NameAttrList_CopyFrom_9c9b2e83(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::NameAttrList*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::google::protobuf::Message*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_NameAttrList_MergeFrom_86cc40b9(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::NameAttrList*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::tensorflow::NameAttrList*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_NameAttrList_MergeFrom_5a9ca119(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::NameAttrList*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::google::protobuf::Message*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_NameAttrList_IsInitialized_66649e0e(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::NameAttrList*>(bw_slots[1].p)).IsInitialized();
+}
+
+static void bw_NameAttrList_Clear_07c810f3(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::NameAttrList*>(bw_slots[1].p)).Clear();
+}
+
+static void bw_NameAttrList_ByteSizeLong_9dff6de5(bwrt::Slot* bw_slots) {
+  bw_slots[0].u = (*static_cast<const ::tensorflow::NameAttrList*>(bw_slots[1].p)).ByteSizeLong();
+}
+
+static void bw_NameAttrList_GetCachedSize_7d2655d6(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::NameAttrList*>(bw_slots[1].p)).GetCachedSize();
+}
+
+static void bw_NameAttrList_GetMetadata_1b9a361a(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::Metadata((*static_cast<const ::tensorflow::NameAttrList*>(bw_slots[1].p)).GetMetadata());
+}
+
+static void bw_NameAttrList_attr_size_b7d6ead5(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::NameAttrList*>(bw_slots[1].p)).attr_size();
+}
+
+static void bw_NameAttrList_clear_attr_341bb3f2(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::NameAttrList*>(bw_slots[1].p)).clear_attr();
+}
+
+static void bw_NameAttrList_attr_75e63206(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::NameAttrList*>(bw_slots[1].p)).attr());
+}
+
+static void bw_NameAttrList_mutable_attr_1d0c475b(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::NameAttrList*>(bw_slots[1].p)).mutable_attr());
+}
+
+static void bw_NameAttrList_clear_name_4c72b8df(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::NameAttrList*>(bw_slots[1].p)).clear_name();
+}
+
+static void bw_NameAttrList_name_de8e4c8e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::NameAttrList*>(bw_slots[1].p)).name());
+}
+
+static void bw_NameAttrList_mutable_name_dd050296(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::NameAttrList*>(bw_slots[1].p)).mutable_name());
+}
+
+static void bw_NameAttrList_release_name_db56f1be(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::NameAttrList*>(bw_slots[1].p)).release_name());
+}
+
+static void bw_NameAttrList_set_allocated_name_2721f31d(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::NameAttrList*>(bw_slots[1].p)).set_allocated_name(
+      (bw_slots[2].p ? new ::std::string(bwrt::move(*static_cast<::std::string*>(bw_slots[2].p))) : nullptr));
+}
+
+static void bw_NameAttrList_set_name_17fc5d41(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::NameAttrList*>(bw_slots[1].p)).set_name<>(*static_cast<const ::std::string*>(bw_slots[2].p));
+}
+
+static void bw_NameAttrList_constant_kIndexInFileMessages_01fc647b(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = ::tensorflow::NameAttrList::kIndexInFileMessages;
+}
+
+static void bw_NameAttrList_InitAsDefaultInstance_c64c4fe5(bwrt::Slot* bw_slots) {
+  ::protobuf_adapters::of_each_message::InitAsDefaultInstance<::tensorflow::NameAttrList>();
+}
+
+static void bw_NameAttrList_internal_default_instance_6c346aa1(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<::tensorflow::NameAttrList>());
+}
+
+static void bw_NameAttrList_new_baff87f7(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::NameAttrList();
+}
+
 static constexpr bwrt::Entry bw_NameAttrList_table_e2e0e1f4[] = {
-    {"class NameAttrList | vdtor pointerapi mutates"},
-    {"@type", bw_NameAttrList_type_089969e6},
-    {"@destroy", bw_NameAttrList_destroy_9be69bbe},
-    {"@copy", bw_NameAttrList_copy_cf9c50b9},
-    {"@move", bw_NameAttrList_move_b21ef00b},
-    {"@array", bw_NameAttrList_array_67f3f634},
-    {"@destroy_array", bw_NameAttrList_destroy_array_117b0525},
-    {"@dynamic", bw_NameAttrList_dynamic_8e2e6edd},
-    {"@base protobuf.Message", bw_NameAttrList_base_4cb64313},
-    {"init __init__(from_: Self ref const)", bw_NameAttrList_init_aae30ea8},
-    {"init __init__()", bw_NameAttrList_init_8c4e58fa},
-    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> NameAttrList ref", bw_NameAttrList_assign_55885690},
-    {"method move_assign(self: Self ref recalls, from_: Self moved) -> NameAttrList ref", bw_NameAttrList_move_assign_f147d5a8},
-    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_NameAttrList_unknown_fields_780dce5b},
-    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_NameAttrList_mutable_unknown_fields_57dae726},
-    {"def descriptor() -> protobuf.Descriptor ptr const", bw_NameAttrList_descriptor_74ba71e4},
-    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_NameAttrList_GetDescriptor_8f1b4d8e},
-    {"def GetReflection() -> protobuf.Reflection ptr const", bw_NameAttrList_GetReflection_7aa42dbc},
-    {"def default_instance() -> NameAttrList ref const", bw_NameAttrList_default_instance_0afc2d81},
-    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_NameAttrList_Swap_cbc0e468},
-    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_NameAttrList_UnsafeArenaSwap_e477fb20},
-    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> NameAttrList ptr owned optional", bw_NameAttrList_New_de2e6a93},
-    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_NameAttrList_CopyFrom_8d9a6883},
-    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_NameAttrList_CopyFrom_9c9b2e83},
-    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_NameAttrList_MergeFrom_86cc40b9},
-    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_NameAttrList_MergeFrom_5a9ca119},
-    {"method IsInitialized(self: Self ref const) -> bool", bw_NameAttrList_IsInitialized_66649e0e},
-    {"method Clear(self: Self ref recalls) | virtual", bw_NameAttrList_Clear_07c810f3},
-    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_NameAttrList_ByteSizeLong_9dff6de5},
-    {"method GetCachedSize(self: Self ref const) -> i32", bw_NameAttrList_GetCachedSize_7d2655d6},
-    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_NameAttrList_GetMetadata_1b9a361a},
-    {"method attr_size(self: Self ref const) -> i32", bw_NameAttrList_attr_size_b7d6ead5},
-    {"method clear_attr(self: Self ref recalls)", bw_NameAttrList_clear_attr_341bb3f2},
-    {"method attr(self: Self ref const) -> AttrValueMap ref const", bw_NameAttrList_attr_75e63206},
-    {"method mutable_attr(self: Self ref) -> AttrValueMap ptr", bw_NameAttrList_mutable_attr_1d0c475b},
-    {"method clear_name(self: Self ref)", bw_NameAttrList_clear_name_4c72b8df},
-    {"method name(self: Self ref const) -> string ref const", bw_NameAttrList_name_de8e4c8e},
-    {"method mutable_name(self: Self ref) -> string ptr", bw_NameAttrList_mutable_name_dd050296},
-    {"method release_name(self: Self ref recalls) -> string ptr owned", bw_NameAttrList_release_name_db56f1be},
-    {"method set_allocated_name(self: Self ref recalls, value: string ptr)", bw_NameAttrList_set_allocated_name_2721f31d},
-    {"method set_name(self: Self ref, arg: string ref const)", bw_NameAttrList_set_name_17fc5d41},
-    {"constant kIndexInFileMessages() -> i32 | field", bw_NameAttrList_constant_kIndexInFileMessages_01fc647b},
-    {"value kAttrFieldNumber=2"},
-    {"value kNameFieldNumber=1"},
-    {"def InitAsDefaultInstance()", bw_NameAttrList_InitAsDefaultInstance_c64c4fe5},
-    {"def internal_default_instance() -> NameAttrList ptr const", bw_NameAttrList_internal_default_instance_6c346aa1},
-    {},
+  {"class NameAttrList | mutates virtual_destructor pointer_api"},
+  {"@type", bw_NameAttrList_type_72d19dbc},
+  {"@destroy", bw_NameAttrList_destroy_e6f36a4f},
+  {"@copy", bw_NameAttrList_copy_33148330},
+  {"@move", bw_NameAttrList_move_6ede1cbe},
+  {"@array", bw_NameAttrList_array_c97bc50c},
+  {"@destroy_array", bw_NameAttrList_destroy_array_b2d88748},
+  {"@dynamic", bw_NameAttrList_dynamic_ed1f54e2},
+  {"@base protobuf.Message", bw_NameAttrList_base_2495f4c2},
+  {"init __init__(from_: Self ref const)", bw_NameAttrList_init_aae30ea8},
+  {"init __init__()", bw_NameAttrList_init_8c4e58fa},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_NameAttrList_assign_55885690},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_NameAttrList_move_assign_f147d5a8},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_NameAttrList_unknown_fields_780dce5b},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_NameAttrList_mutable_unknown_fields_57dae726},
+  {"def descriptor() -> protobuf.Descriptor ptr const", bw_NameAttrList_descriptor_74ba71e4},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_NameAttrList_GetDescriptor_8f1b4d8e},
+  {"def GetReflection() -> protobuf.Reflection ptr const", bw_NameAttrList_GetReflection_7aa42dbc},
+  {"def default_instance() -> Self ref const", bw_NameAttrList_default_instance_0afc2d81},
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_NameAttrList_Swap_cbc0e468},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_NameAttrList_UnsafeArenaSwap_e477fb20},
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+      bw_NameAttrList_New_de2e6a93},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_NameAttrList_CopyFrom_8d9a6883},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_NameAttrList_CopyFrom_9c9b2e83},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_NameAttrList_MergeFrom_86cc40b9},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_NameAttrList_MergeFrom_5a9ca119},
+  {"method IsInitialized(self: Self ref const) -> bool", bw_NameAttrList_IsInitialized_66649e0e},
+  {"method Clear(self: Self ref invalidates) | virtual", bw_NameAttrList_Clear_07c810f3},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_NameAttrList_ByteSizeLong_9dff6de5},
+  {"method GetCachedSize(self: Self ref const) -> i32", bw_NameAttrList_GetCachedSize_7d2655d6},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_NameAttrList_GetMetadata_1b9a361a},
+  {"method attr_size(self: Self ref const) -> i32", bw_NameAttrList_attr_size_b7d6ead5},
+  {"method clear_attr(self: Self ref invalidates)", bw_NameAttrList_clear_attr_341bb3f2},
+  {"method attr(self: Self ref const) -> AttrValueMap ref const", bw_NameAttrList_attr_75e63206},
+  {"method mutable_attr(self: Self ref) -> AttrValueMap ptr", bw_NameAttrList_mutable_attr_1d0c475b},
+  {"method clear_name(self: Self ref)", bw_NameAttrList_clear_name_4c72b8df},
+  {"method name(self: Self ref const) -> string ref const", bw_NameAttrList_name_de8e4c8e},
+  {"method mutable_name(self: Self ref) -> string ptr", bw_NameAttrList_mutable_name_dd050296},
+  {"method release_name(self: Self ref invalidates) -> string ptr owned", bw_NameAttrList_release_name_db56f1be},
+  {"method set_allocated_name(self: Self ref invalidates, value: string ptr)", bw_NameAttrList_set_allocated_name_2721f31d},
+  {"method set_name(self: Self ref, arg: string ref const)", bw_NameAttrList_set_name_17fc5d41},
+  {"constant kIndexInFileMessages() -> i32 | field", bw_NameAttrList_constant_kIndexInFileMessages_01fc647b},
+  {"value kAttrFieldNumber=2"},
+  {"value kNameFieldNumber=1"},
+  {"def InitAsDefaultInstance()", bw_NameAttrList_InitAsDefaultInstance_c64c4fe5},
+  {"def internal_default_instance() -> Self ptr const", bw_NameAttrList_internal_default_instance_6c346aa1},
+  {"@new", bw_NameAttrList_new_baff87f7},
+  {},
 };
 
-// class tensorflow::NameAttrList_AttrEntry_DoNotUse
-static void bw_NameAttrList_AttrEntry_DoNotUse_type_d3a56299(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::NameAttrList_AttrEntry_DoNotUse)); bw[0].n = sizeof(tensorflow::NameAttrList_AttrEntry_DoNotUse); }
-static void bw_NameAttrList_AttrEntry_DoNotUse_destroy_2d638873(void* bw) { delete static_cast<tensorflow::NameAttrList_AttrEntry_DoNotUse*>(bw); }
-static void bw_NameAttrList_AttrEntry_DoNotUse_array_588691b9(bwrt::Slot* bw) { bw[0].p = new tensorflow::NameAttrList_AttrEntry_DoNotUse[bw[1].i](); }
-static void bw_NameAttrList_AttrEntry_DoNotUse_destroy_array_d3360543(void* bw) { delete[] static_cast<tensorflow::NameAttrList_AttrEntry_DoNotUse*>(bw); }
-static void bw_NameAttrList_AttrEntry_DoNotUse_dynamic_38ab7d10(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::NameAttrList_AttrEntry_DoNotUse*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::NameAttrList_AttrEntry_DoNotUse*>(bw[1].p))); }
-static void* bw_NameAttrList_AttrEntry_DoNotUse_base_0debad57(void* bw) { return static_cast<google::protobuf::internal::MapEntry<std::string, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>*>(static_cast<tensorflow::NameAttrList_AttrEntry_DoNotUse*>(bw)); }
-static void bw_NameAttrList_AttrEntry_DoNotUse_init_82640794(bwrt::Slot* bw) { bw[0].p = new tensorflow::NameAttrList_AttrEntry_DoNotUse(static_cast<google::protobuf::Arena*>(bw[1].p)); }
-static void bw_NameAttrList_AttrEntry_DoNotUse_init_c9833994(bwrt::Slot* bw) { bw[0].p = new tensorflow::NameAttrList_AttrEntry_DoNotUse(); }
-static void bw_NameAttrList_AttrEntry_DoNotUse_internal_default_instance_f7cfcdf1(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::NameAttrList_AttrEntry_DoNotUse::internal_default_instance)()); }
+// ---- class tensorflow::NameAttrList_AttrEntry_DoNotUse
+
+static void bw_NameAttrList_AttrEntry_DoNotUse_type_98524ec6(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::NameAttrList_AttrEntry_DoNotUse));
+  bw_slots[0].n = sizeof(::tensorflow::NameAttrList_AttrEntry_DoNotUse);
+}
+
+static void bw_NameAttrList_AttrEntry_DoNotUse_destroy_6131c365(void* bw_object) {
+  delete static_cast<::tensorflow::NameAttrList_AttrEntry_DoNotUse*>(bw_object);
+}
+
+static void bw_NameAttrList_AttrEntry_DoNotUse_array_7941defd(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::NameAttrList_AttrEntry_DoNotUse[bw_slots[1].i]();
+}
+
+static void bw_NameAttrList_AttrEntry_DoNotUse_destroy_array_51e67777(void* bw_object) {
+  delete[] static_cast<::tensorflow::NameAttrList_AttrEntry_DoNotUse*>(bw_object);
+}
+
+static void bw_NameAttrList_AttrEntry_DoNotUse_dynamic_6addfdc8(bwrt::Slot* bw_slots) {
+  auto* self = static_cast<::tensorflow::NameAttrList_AttrEntry_DoNotUse*>(bw_slots[1].p);
+  bw_slots[0].p = dynamic_cast<void*>(self);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(&typeid(*self));
+}
+
+static void* bw_NameAttrList_AttrEntry_DoNotUse_base_c2cdff06(void* bw_object) {
+  return static_cast<::google::protobuf::internal::MapEntry<::std::string, ::google::protobuf::Message,
+      static_cast<::google::protobuf::internal::WireFormatLite::FieldType>(9),
+      static_cast<::google::protobuf::internal::WireFormatLite::FieldType>(11)>*>(
+      static_cast<::tensorflow::NameAttrList_AttrEntry_DoNotUse*>(bw_object));
+}
+
+static void bw_NameAttrList_AttrEntry_DoNotUse_init_82640794(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::NameAttrList_AttrEntry_DoNotUse(static_cast<::google::protobuf::Arena*>(bw_slots[1].p));
+}
+
+static void bw_NameAttrList_AttrEntry_DoNotUse_init_c9833994(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::NameAttrList_AttrEntry_DoNotUse();
+}
+
+static void bw_NameAttrList_AttrEntry_DoNotUse_internal_default_instance_f7cfcdf1(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::NameAttrList_AttrEntry_DoNotUse::internal_default_instance());
+}
+
 static constexpr bwrt::Entry bw_NameAttrList_AttrEntry_DoNotUse_table_33170d6c[] = {
-    {"class NameAttrList_AttrEntry_DoNotUse | vdtor pointerapi mutates"},
-    {"@type", bw_NameAttrList_AttrEntry_DoNotUse_type_d3a56299},
-    {"@destroy", bw_NameAttrList_AttrEntry_DoNotUse_destroy_2d638873},
-    {"@array", bw_NameAttrList_AttrEntry_DoNotUse_array_588691b9},
-    {"@destroy_array", bw_NameAttrList_AttrEntry_DoNotUse_destroy_array_d3360543},
-    {"@dynamic", bw_NameAttrList_AttrEntry_DoNotUse_dynamic_38ab7d10},
-    {"@base protobuf.internal.MapEntry_string_Message_TYPE_STRING_TYPE_MESSAGE", bw_NameAttrList_AttrEntry_DoNotUse_base_0debad57},
-    {"init __init__(arena: protobuf.Arena ptr nonnull)", bw_NameAttrList_AttrEntry_DoNotUse_init_82640794},
-    {"init __init__()", bw_NameAttrList_AttrEntry_DoNotUse_init_c9833994},
-    {"def internal_default_instance() -> void_p ptr const", bw_NameAttrList_AttrEntry_DoNotUse_internal_default_instance_f7cfcdf1},
-    {"alias SuperType=protobuf.internal.MapEntry_string_Message_TYPE_STRING_TYPE_MESSAGE"},
-    {},
+  {"class NameAttrList_AttrEntry_DoNotUse | mutates virtual_destructor pointer_api"},
+  {"@type", bw_NameAttrList_AttrEntry_DoNotUse_type_98524ec6},
+  {"@destroy", bw_NameAttrList_AttrEntry_DoNotUse_destroy_6131c365},
+  {"@array", bw_NameAttrList_AttrEntry_DoNotUse_array_7941defd},
+  {"@destroy_array", bw_NameAttrList_AttrEntry_DoNotUse_destroy_array_51e67777},
+  {"@dynamic", bw_NameAttrList_AttrEntry_DoNotUse_dynamic_6addfdc8},
+  {"@base protobuf.internal.MapEntry_string_Message_TYPE_STRING_TYPE_MESSAGE", bw_NameAttrList_AttrEntry_DoNotUse_base_c2cdff06},
+  {"init __init__(arena: protobuf.Arena ptr non_null)", bw_NameAttrList_AttrEntry_DoNotUse_init_82640794},
+  {"init __init__()", bw_NameAttrList_AttrEntry_DoNotUse_init_c9833994},
+  {"def internal_default_instance() -> void_p ptr const", bw_NameAttrList_AttrEntry_DoNotUse_internal_default_instance_f7cfcdf1},
+  {"alias SuperType=protobuf.internal.MapEntry_string_Message_TYPE_STRING_TYPE_MESSAGE"},
+  {},
 };
 
-// mapping tsl::gtl::FlatMap<std::string_view, std::pair<int, int>>
-static void bw_NameRangeMap_destroy_ab3e66f5(void* bw) { delete static_cast<tsl::gtl::FlatMap<std::string_view, std::pair<int, int>>*>(bw); }
-static void bw_NameRangeMap_type_0a3d9e01(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<tsl::gtl::FlatMap<std::string_view, std::pair<int, int>>>)); bw[0].n = sizeof(tsl::gtl::FlatMap<std::string_view, std::pair<int, int>>); }
-static void bw_NameRangeMap_new_ea6585d8(bwrt::Slot* bw) { bw[0].p = new tsl::gtl::FlatMap<std::string_view, std::pair<int, int>>(); }
-static void bw_NameRangeMap_size_cd89eeee(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<tsl::gtl::FlatMap<std::string_view, std::pair<int, int>>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_NameRangeMap_each_11be883d(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<tsl::gtl::FlatMap<std::string_view, std::pair<int, int>>>>(bw[1].p); for (auto&& item : self) { bwrt::text(bw[0], item.first); bwrt::visit(bw, 0); bw[0].p = bwrt::address(item.second); bwrt::visit(bw, 1); } }
-static void bw_NameRangeMap_find_4d7dc2c6(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<tsl::gtl::FlatMap<std::string_view, std::pair<int, int>>>>(bw[1].p); auto found = self.find(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n)); if ((bw[3].i = found != self.end())) { bw[0].p = bwrt::address(found->second); } }
-static void bw_NameRangeMap_erase_6974acab(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<tsl::gtl::FlatMap<std::string_view, std::pair<int, int>>>>(bw[1].p); self.erase(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n)); }
-static void bw_NameRangeMap_clear_ba059a6d(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<tsl::gtl::FlatMap<std::string_view, std::pair<int, int>>>>(bw[1].p); self.clear(); }
-static void bw_NameRangeMap_set_263b639f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<tsl::gtl::FlatMap<std::string_view, std::pair<int, int>>>>(bw[1].p); self[std::string_view(static_cast<const char*>(bw[2].p), bw[2].n)] = bwrt::move(*static_cast<std::pair<int, int>*>(bw[3].p)); }
-static constexpr bwrt::Entry bw_NameRangeMap_table_1360a935[] = {
-    {"mapping NameRangeMap(key: strview keep, value: pair<int,int>) | pointerapi"},
-    {"@destroy", bw_NameRangeMap_destroy_ab3e66f5},
-    {"@type", bw_NameRangeMap_type_0a3d9e01},
-    {"@new", bw_NameRangeMap_new_ea6585d8},
-    {"@size", bw_NameRangeMap_size_cd89eeee},
-    {"@each", bw_NameRangeMap_each_11be883d},
-    {"@find", bw_NameRangeMap_find_4d7dc2c6},
-    {"@erase", bw_NameRangeMap_erase_6974acab},
-    {"@clear", bw_NameRangeMap_clear_ba059a6d},
-    {"@set", bw_NameRangeMap_set_263b639f},
-    {},
-};
+// ---- sequence std::vector<tensorflow::Output>
 
-// sequence std::vector<tensorflow::Output>
-static void bw_OutputList_destroy_eb8f7367(void* bw) { delete static_cast<std::vector<tensorflow::Output>*>(bw); }
-static void bw_OutputList_type_f99f0d95(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<tensorflow::Output>>)); bw[0].n = sizeof(std::vector<tensorflow::Output>); }
-static void bw_OutputList_size_3e2b7d7a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::Output>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_OutputList_at_d80f5e44(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::Output>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_OutputList_each_e21c1ba9(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::Output>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_OutputList_data_b4f2a735(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::Output>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_OutputList_new_091cec8d(bwrt::Slot* bw) { bw[0].p = new std::vector<tensorflow::Output>(); }
-static void bw_OutputList_set_c5420aca(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::Output>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::Output const*>(bw[3].p); }
-static void bw_OutputList_append_8d9568c5(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::Output>>>(bw[1].p); auto&& item = *static_cast<tensorflow::Output const*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
-static void bw_OutputList_sink_5ea65e85(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::Output>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_OutputList_erase_155fd2e9(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::Output>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_OutputList_clear_c62ee42f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::Output>>>(bw[1].p); self.clear(); }
-static void bw_OutputList_resize_c1ff74df(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::Output>>>(bw[1].p); self.resize(bw[2].i); }
-static void bw_OutputList_reserve_e84fee57(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::Output>>>(bw[1].p); self.reserve(bw[2].i); }
-static void bw_OutputList_capacity_90640695(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::Output>>>(bw[1].p); bw[0].i = self.capacity(); }
+static void bw_OutputList_destroy_34755b9e(void* bw_object) {
+  delete static_cast<::std::vector<::tensorflow::Output>*>(bw_object);
+}
+
+static void bw_OutputList_type_e6b3e032(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::vector<::tensorflow::Output>>));
+  bw_slots[0].n = sizeof(::std::vector<::tensorflow::Output>);
+}
+
+static void bw_OutputList_size_091dee6b(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::tensorflow::Output>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_OutputList_at_7deeb4cd(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::tensorflow::Output>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::address(self[bw_slots[2].i]);
+}
+
+static void bw_OutputList_each_85504214(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::tensorflow::Output>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_OutputList_data_709b6518(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::tensorflow::Output>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.data());
+}
+
+static void bw_OutputList_new_bcb98d7e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::vector<::tensorflow::Output>();
+}
+
+static void bw_OutputList_set_35e751ff(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::tensorflow::Output>*>(bw_slots[1].p);
+  self[bw_slots[2].i] = *static_cast<const ::tensorflow::Output*>(bw_slots[3].p);
+}
+
+static void bw_OutputList_append_5eb18e45(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::tensorflow::Output>*>(bw_slots[1].p);
+  self.push_back(*static_cast<const ::tensorflow::Output*>(bw_slots[2].p));
+}
+
+static void bw_OutputList_sink_8cb1c849(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::tensorflow::Output>*>(bw_slots[1].p);
+  bwrt::sink_last(self, bw_slots[2].i);
+}
+
+static void bw_OutputList_erase_e3079972(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::tensorflow::Output>*>(bw_slots[1].p);
+  self.erase(::std::next(self.begin(), bw_slots[2].i), ::std::next(self.begin(), bw_slots[3].i));
+}
+
+static void bw_OutputList_clear_7fcd3753(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::tensorflow::Output>*>(bw_slots[1].p);
+  self.clear();
+}
+
+static void bw_OutputList_resize_54de64bb(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::tensorflow::Output>*>(bw_slots[1].p);
+  self.resize(bw_slots[2].i);
+}
+
+static void bw_OutputList_reserve_26a118a2(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::tensorflow::Output>*>(bw_slots[1].p);
+  self.reserve(bw_slots[2].i);
+}
+
+static void bw_OutputList_capacity_677d7a7b(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::tensorflow::Output>*>(bw_slots[1].p);
+  bw_slots[0].i = self.capacity();
+}
+
 static constexpr bwrt::Entry bw_OutputList_table_0902eebd[] = {
-    {"sequence OutputList(item: Output keep) | pointerapi"},
-    {"@destroy", bw_OutputList_destroy_eb8f7367},
-    {"@type", bw_OutputList_type_f99f0d95},
-    {"@size", bw_OutputList_size_3e2b7d7a},
-    {"@at", bw_OutputList_at_d80f5e44},
-    {"@each", bw_OutputList_each_e21c1ba9},
-    {"@data", bw_OutputList_data_b4f2a735},
-    {"@new", bw_OutputList_new_091cec8d},
-    {"@set", bw_OutputList_set_c5420aca},
-    {"@append", bw_OutputList_append_8d9568c5},
-    {"@sink", bw_OutputList_sink_5ea65e85},
-    {"@erase", bw_OutputList_erase_155fd2e9},
-    {"@clear", bw_OutputList_clear_c62ee42f},
-    {"@resize", bw_OutputList_resize_c1ff74df},
-    {"@reserve", bw_OutputList_reserve_e84fee57},
-    {"@capacity", bw_OutputList_capacity_90640695},
-    {},
+  {"sequence OutputList(item: Output keep) | pointer_api"},
+  {"@destroy", bw_OutputList_destroy_34755b9e},
+  {"@type", bw_OutputList_type_e6b3e032},
+  {"@size", bw_OutputList_size_091dee6b},
+  {"@at", bw_OutputList_at_7deeb4cd},
+  {"@each", bw_OutputList_each_85504214},
+  {"@data", bw_OutputList_data_709b6518},
+  {"@new", bw_OutputList_new_bcb98d7e},
+  {"@set", bw_OutputList_set_35e751ff},
+  {"@append", bw_OutputList_append_5eb18e45},
+  {"@sink", bw_OutputList_sink_8cb1c849},
+  {"@erase", bw_OutputList_erase_e3079972},
+  {"@clear", bw_OutputList_clear_7fcd3753},
+  {"@resize", bw_OutputList_resize_54de64bb},
+  {"@reserve", bw_OutputList_reserve_26a118a2},
+  {"@capacity", bw_OutputList_capacity_677d7a7b},
+  {},
 };
 
-// class tensorflow::SavedSlice
-static void bw_SavedSlice_type_23e1a365(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::SavedSlice)); bw[0].n = sizeof(tensorflow::SavedSlice); }
-static void bw_SavedSlice_destroy_3af42cc0(void* bw) { delete static_cast<tensorflow::SavedSlice*>(bw); }
-static void bw_SavedSlice_copy_e4e49a3a(bwrt::Slot* bw) { bw[0].p = new tensorflow::SavedSlice(*static_cast<tensorflow::SavedSlice const*>(bw[1].p)); }
-static void bw_SavedSlice_move_99663a88(bwrt::Slot* bw) { bw[0].p = new tensorflow::SavedSlice(bwrt::move(*static_cast<tensorflow::SavedSlice*>(bw[1].p))); }
-static void bw_SavedSlice_array_0cec3d6a(bwrt::Slot* bw) { bw[0].p = new tensorflow::SavedSlice[bw[1].i](); }
-static void bw_SavedSlice_destroy_array_7a34fbb5(void* bw) { delete[] static_cast<tensorflow::SavedSlice*>(bw); }
-static void bw_SavedSlice_dynamic_2f3cd9a3(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::SavedSlice*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::SavedSlice*>(bw[1].p))); }
-static void* bw_SavedSlice_base_68192743(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::SavedSlice*>(bw)); }
-static void bw_SavedSlice_init_83ed9906(bwrt::Slot* bw) { bw[0].p = new tensorflow::SavedSlice(*static_cast<tensorflow::SavedSlice const*>(bw[1].p)); }
-static void bw_SavedSlice_init_c6aafb83(bwrt::Slot* bw) { bw[0].p = new tensorflow::SavedSlice(); }
-static void bw_SavedSlice_assign_39af0adb(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::SavedSlice*>(bw[1].p)) = (*static_cast<tensorflow::SavedSlice const*>(bw[2].p)))); }
-static void bw_SavedSlice_move_assign_95034d8e(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::SavedSlice*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::SavedSlice*>(bw[2].p))))); }
-static void bw_SavedSlice_unknown_fields_fd952178(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::SavedSlice const*>(bw[1].p)->unknown_fields()); }
-static void bw_SavedSlice_mutable_unknown_fields_37ca3919(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SavedSlice*>(bw[1].p)->mutable_unknown_fields()); }
-static void bw_SavedSlice_descriptor_4083f431(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::SavedSlice::descriptor)()); }
-static void bw_SavedSlice_GetDescriptor_3efb2de9(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::SavedSlice::GetDescriptor)()); }
-static void bw_SavedSlice_GetReflection_4093d60f(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::SavedSlice::GetReflection)()); }
-static void bw_SavedSlice_default_instance_f14952cb(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::SavedSlice::default_instance)()); }
-static void bw_SavedSlice_Swap_1da12c30(bwrt::Slot* bw) { static_cast<tensorflow::SavedSlice*>(bw[1].p)->Swap(static_cast<tensorflow::SavedSlice*>(bw[2].p)); }
-static void bw_SavedSlice_UnsafeArenaSwap_b34b5bb3(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedSlice*>(bw[1].p); auto&& other = static_cast<tensorflow::SavedSlice*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
-static void bw_SavedSlice_New_1b416712(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::SavedSlice const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
-static void bw_SavedSlice_CopyFrom_79241498(bwrt::Slot* bw) { static_cast<tensorflow::SavedSlice*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::SavedSlice const*>(bw[2].p)); }
-static void bw_SavedSlice_CopyFrom_fdc6cc5e(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedSlice*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
-static void bw_SavedSlice_MergeFrom_f015dc9b(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedSlice*>(bw[1].p); auto&& source = *static_cast<tensorflow::SavedSlice const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_SavedSlice_MergeFrom_ad7d2ff2(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedSlice*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_SavedSlice_IsInitialized_309689c1(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::SavedSlice const*>(bw[1].p)->IsInitialized(); }
-static void bw_SavedSlice_Clear_74e0d13f(bwrt::Slot* bw) { static_cast<tensorflow::SavedSlice*>(bw[1].p)->Clear(); }
-static void bw_SavedSlice_ByteSizeLong_2bae126e(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::SavedSlice const*>(bw[1].p)->ByteSizeLong(); }
-static void bw_SavedSlice_GetCachedSize_e3f64029(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::SavedSlice const*>(bw[1].p)->GetCachedSize(); }
-static void bw_SavedSlice_GetMetadata_61e030af(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::SavedSlice const*>(bw[1].p)->GetMetadata()); }
-static void bw_SavedSlice_clear_name_ce3a13a1(bwrt::Slot* bw) { static_cast<tensorflow::SavedSlice*>(bw[1].p)->clear_name(); }
-static void bw_SavedSlice_name_129afb19(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::SavedSlice const*>(bw[1].p)->name()); }
-static void bw_SavedSlice_mutable_name_a99afc80(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SavedSlice*>(bw[1].p)->mutable_name()); }
-static void bw_SavedSlice_release_name_3a4789bc(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SavedSlice*>(bw[1].p)->release_name()); }
-static void bw_SavedSlice_set_allocated_name_72724efe(bwrt::Slot* bw) { static_cast<tensorflow::SavedSlice*>(bw[1].p)->set_allocated_name((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
-static void bw_SavedSlice_has_slice_e8d79590(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::SavedSlice const*>(bw[1].p)->has_slice(); }
-static void bw_SavedSlice_clear_slice_219123ff(bwrt::Slot* bw) { static_cast<tensorflow::SavedSlice*>(bw[1].p)->clear_slice(); }
-static void bw_SavedSlice_slice_4a6da25f(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::SavedSlice const*>(bw[1].p)->slice()); }
-static void bw_SavedSlice_release_slice_919f7d32(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SavedSlice*>(bw[1].p)->release_slice()); }
-static void bw_SavedSlice_mutable_slice_e573ec6b(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SavedSlice*>(bw[1].p)->mutable_slice()); }
-static void bw_SavedSlice_set_allocated_slice_0ee31c5f(bwrt::Slot* bw) { static_cast<tensorflow::SavedSlice*>(bw[1].p)->set_allocated_slice(static_cast<tensorflow::TensorSliceProto*>(bw[2].p)); }
-static void bw_SavedSlice_unsafe_arena_set_allocated_slice_36d7e62d(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedSlice*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_slice(static_cast<tensorflow::TensorSliceProto*>(bw[2].p)); }
-static void bw_SavedSlice_unsafe_arena_release_slice_14297757(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedSlice*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_slice()); }
-static void bw_SavedSlice_has_data_b3d26002(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::SavedSlice const*>(bw[1].p)->has_data(); }
-static void bw_SavedSlice_clear_data_4dd57959(bwrt::Slot* bw) { static_cast<tensorflow::SavedSlice*>(bw[1].p)->clear_data(); }
-static void bw_SavedSlice_data_76961101(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::SavedSlice const*>(bw[1].p)->data()); }
-static void bw_SavedSlice_release_data_805f9354(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SavedSlice*>(bw[1].p)->release_data()); }
-static void bw_SavedSlice_mutable_data_1382e668(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SavedSlice*>(bw[1].p)->mutable_data()); }
-static void bw_SavedSlice_set_allocated_data_c4e38232(bwrt::Slot* bw) { static_cast<tensorflow::SavedSlice*>(bw[1].p)->set_allocated_data(static_cast<tensorflow::TensorProto*>(bw[2].p)); }
-static void bw_SavedSlice_unsafe_arena_set_allocated_data_914541f2(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedSlice*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_data(static_cast<tensorflow::TensorProto*>(bw[2].p)); }
-static void bw_SavedSlice_unsafe_arena_release_data_04d7114f(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedSlice*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_data()); }
-static void bw_SavedSlice_set_name_73507991(bwrt::Slot* bw) { static_cast<tensorflow::SavedSlice*>(bw[1].p)->set_name<>(*static_cast<std::string const*>(bw[2].p)); }
-static void bw_SavedSlice_constant_kIndexInFileMessages_570196dc(bwrt::Slot* bw) { bw[0].i = ::tensorflow::SavedSlice::kIndexInFileMessages; }
-static void bw_SavedSlice_InitAsDefaultInstance_b6c2acec(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::SavedSlice>(); }
-static void bw_SavedSlice_internal_default_instance_1a26788d(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::SavedSlice>()); }
-static constexpr bwrt::Entry bw_SavedSlice_table_57252350[] = {
-    {"class SavedSlice | vdtor pointerapi mutates"},
-    {"@type", bw_SavedSlice_type_23e1a365},
-    {"@destroy", bw_SavedSlice_destroy_3af42cc0},
-    {"@copy", bw_SavedSlice_copy_e4e49a3a},
-    {"@move", bw_SavedSlice_move_99663a88},
-    {"@array", bw_SavedSlice_array_0cec3d6a},
-    {"@destroy_array", bw_SavedSlice_destroy_array_7a34fbb5},
-    {"@dynamic", bw_SavedSlice_dynamic_2f3cd9a3},
-    {"@base protobuf.Message", bw_SavedSlice_base_68192743},
-    {"init __init__(from_: Self ref const)", bw_SavedSlice_init_83ed9906},
-    {"init __init__()", bw_SavedSlice_init_c6aafb83},
-    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> SavedSlice ref", bw_SavedSlice_assign_39af0adb},
-    {"method move_assign(self: Self ref recalls, from_: Self moved) -> SavedSlice ref", bw_SavedSlice_move_assign_95034d8e},
-    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_SavedSlice_unknown_fields_fd952178},
-    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_SavedSlice_mutable_unknown_fields_37ca3919},
-    {"def descriptor() -> protobuf.Descriptor ptr const", bw_SavedSlice_descriptor_4083f431},
-    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_SavedSlice_GetDescriptor_3efb2de9},
-    {"def GetReflection() -> protobuf.Reflection ptr const", bw_SavedSlice_GetReflection_4093d60f},
-    {"def default_instance() -> SavedSlice ref const", bw_SavedSlice_default_instance_f14952cb},
-    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_SavedSlice_Swap_1da12c30},
-    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_SavedSlice_UnsafeArenaSwap_b34b5bb3},
-    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> SavedSlice ptr owned optional", bw_SavedSlice_New_1b416712},
-    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_SavedSlice_CopyFrom_79241498},
-    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_SavedSlice_CopyFrom_fdc6cc5e},
-    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_SavedSlice_MergeFrom_f015dc9b},
-    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_SavedSlice_MergeFrom_ad7d2ff2},
-    {"method IsInitialized(self: Self ref const) -> bool", bw_SavedSlice_IsInitialized_309689c1},
-    {"method Clear(self: Self ref recalls) | virtual", bw_SavedSlice_Clear_74e0d13f},
-    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_SavedSlice_ByteSizeLong_2bae126e},
-    {"method GetCachedSize(self: Self ref const) -> i32", bw_SavedSlice_GetCachedSize_e3f64029},
-    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_SavedSlice_GetMetadata_61e030af},
-    {"method clear_name(self: Self ref)", bw_SavedSlice_clear_name_ce3a13a1},
-    {"method name(self: Self ref const) -> string ref const", bw_SavedSlice_name_129afb19},
-    {"method mutable_name(self: Self ref) -> string ptr", bw_SavedSlice_mutable_name_a99afc80},
-    {"method release_name(self: Self ref recalls) -> string ptr owned", bw_SavedSlice_release_name_3a4789bc},
-    {"method set_allocated_name(self: Self ref recalls, value: string ptr)", bw_SavedSlice_set_allocated_name_72724efe},
-    {"method has_slice(self: Self ref const) -> bool", bw_SavedSlice_has_slice_e8d79590},
-    {"method clear_slice(self: Self ref recalls)", bw_SavedSlice_clear_slice_219123ff},
-    {"method slice(self: Self ref const) -> TensorSliceProto ref const", bw_SavedSlice_slice_4a6da25f},
-    {"method release_slice(self: Self ref recalls) -> TensorSliceProto ptr owned", bw_SavedSlice_release_slice_919f7d32},
-    {"method mutable_slice(self: Self ref) -> TensorSliceProto ptr", bw_SavedSlice_mutable_slice_e573ec6b},
-    {"method set_allocated_slice(self: Self ref recalls, value: TensorSliceProto ptr consumed)", bw_SavedSlice_set_allocated_slice_0ee31c5f},
-    {"method unsafe_arena_set_allocated_slice(self: Self ref recalls, value: TensorSliceProto ptr consumed)", bw_SavedSlice_unsafe_arena_set_allocated_slice_36d7e62d},
-    {"method unsafe_arena_release_slice(self: Self ref recalls) -> TensorSliceProto ptr owned", bw_SavedSlice_unsafe_arena_release_slice_14297757},
-    {"method has_data(self: Self ref const) -> bool", bw_SavedSlice_has_data_b3d26002},
-    {"method clear_data(self: Self ref recalls)", bw_SavedSlice_clear_data_4dd57959},
-    {"method data(self: Self ref const) -> TensorProto ref const", bw_SavedSlice_data_76961101},
-    {"method release_data(self: Self ref recalls) -> TensorProto ptr owned", bw_SavedSlice_release_data_805f9354},
-    {"method mutable_data(self: Self ref) -> TensorProto ptr", bw_SavedSlice_mutable_data_1382e668},
-    {"method set_allocated_data(self: Self ref recalls, value: TensorProto ptr consumed)", bw_SavedSlice_set_allocated_data_c4e38232},
-    {"method unsafe_arena_set_allocated_data(self: Self ref recalls, value: TensorProto ptr consumed)", bw_SavedSlice_unsafe_arena_set_allocated_data_914541f2},
-    {"method unsafe_arena_release_data(self: Self ref recalls) -> TensorProto ptr owned", bw_SavedSlice_unsafe_arena_release_data_04d7114f},
-    {"method set_name(self: Self ref, arg: string ref const)", bw_SavedSlice_set_name_73507991},
-    {"constant kIndexInFileMessages() -> i32 | field", bw_SavedSlice_constant_kIndexInFileMessages_570196dc},
-    {"value kNameFieldNumber=1"},
-    {"value kSliceFieldNumber=2"},
-    {"value kDataFieldNumber=3"},
-    {"def InitAsDefaultInstance()", bw_SavedSlice_InitAsDefaultInstance_b6c2acec},
-    {"def internal_default_instance() -> SavedSlice ptr const", bw_SavedSlice_internal_default_instance_1a26788d},
-    {},
-};
+// ---- class TF_FileStatistics
 
-// class tensorflow::SavedSliceMeta
-static void bw_SavedSliceMeta_type_87c352bb(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::SavedSliceMeta)); bw[0].n = sizeof(tensorflow::SavedSliceMeta); }
-static void bw_SavedSliceMeta_destroy_b3deba7b(void* bw) { delete static_cast<tensorflow::SavedSliceMeta*>(bw); }
-static void bw_SavedSliceMeta_copy_40c66be4(bwrt::Slot* bw) { bw[0].p = new tensorflow::SavedSliceMeta(*static_cast<tensorflow::SavedSliceMeta const*>(bw[1].p)); }
-static void bw_SavedSliceMeta_move_3d44cb56(bwrt::Slot* bw) { bw[0].p = new tensorflow::SavedSliceMeta(bwrt::move(*static_cast<tensorflow::SavedSliceMeta*>(bw[1].p))); }
-static void bw_SavedSliceMeta_array_d9edb353(bwrt::Slot* bw) { bw[0].p = new tensorflow::SavedSliceMeta[bw[1].i](); }
-static void bw_SavedSliceMeta_destroy_array_dc631845(void* bw) { delete[] static_cast<tensorflow::SavedSliceMeta*>(bw); }
-static void bw_SavedSliceMeta_dynamic_a6164f18(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::SavedSliceMeta*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::SavedSliceMeta*>(bw[1].p))); }
-static void* bw_SavedSliceMeta_base_83adb0e6(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::SavedSliceMeta*>(bw)); }
-static void bw_SavedSliceMeta_init_d28b664e(bwrt::Slot* bw) { bw[0].p = new tensorflow::SavedSliceMeta(*static_cast<tensorflow::SavedSliceMeta const*>(bw[1].p)); }
-static void bw_SavedSliceMeta_init_5faa84b1(bwrt::Slot* bw) { bw[0].p = new tensorflow::SavedSliceMeta(); }
-static void bw_SavedSliceMeta_assign_db68e69d(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::SavedSliceMeta*>(bw[1].p)) = (*static_cast<tensorflow::SavedSliceMeta const*>(bw[2].p)))); }
-static void bw_SavedSliceMeta_move_assign_b0ed91a0(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::SavedSliceMeta*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::SavedSliceMeta*>(bw[2].p))))); }
-static void bw_SavedSliceMeta_unknown_fields_9b060bae(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::SavedSliceMeta const*>(bw[1].p)->unknown_fields()); }
-static void bw_SavedSliceMeta_mutable_unknown_fields_7dfe9f97(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SavedSliceMeta*>(bw[1].p)->mutable_unknown_fields()); }
-static void bw_SavedSliceMeta_descriptor_3e460f99(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::SavedSliceMeta::descriptor)()); }
-static void bw_SavedSliceMeta_GetDescriptor_4dd64026(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::SavedSliceMeta::GetDescriptor)()); }
-static void bw_SavedSliceMeta_GetReflection_3ae0e114(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::SavedSliceMeta::GetReflection)()); }
-static void bw_SavedSliceMeta_default_instance_3a7a4dd8(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::SavedSliceMeta::default_instance)()); }
-static void bw_SavedSliceMeta_Swap_ed62e255(bwrt::Slot* bw) { static_cast<tensorflow::SavedSliceMeta*>(bw[1].p)->Swap(static_cast<tensorflow::SavedSliceMeta*>(bw[2].p)); }
-static void bw_SavedSliceMeta_UnsafeArenaSwap_e2bff932(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedSliceMeta*>(bw[1].p); auto&& other = static_cast<tensorflow::SavedSliceMeta*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
-static void bw_SavedSliceMeta_New_1ab06702(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::SavedSliceMeta const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
-static void bw_SavedSliceMeta_CopyFrom_655b5fc6(bwrt::Slot* bw) { static_cast<tensorflow::SavedSliceMeta*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::SavedSliceMeta const*>(bw[2].p)); }
-static void bw_SavedSliceMeta_CopyFrom_9b045684(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedSliceMeta*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
-static void bw_SavedSliceMeta_MergeFrom_2751c370(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedSliceMeta*>(bw[1].p); auto&& source = *static_cast<tensorflow::SavedSliceMeta const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_SavedSliceMeta_MergeFrom_23008cad(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedSliceMeta*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_SavedSliceMeta_IsInitialized_be5c2aa8(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::SavedSliceMeta const*>(bw[1].p)->IsInitialized(); }
-static void bw_SavedSliceMeta_Clear_00e8c816(bwrt::Slot* bw) { static_cast<tensorflow::SavedSliceMeta*>(bw[1].p)->Clear(); }
-static void bw_SavedSliceMeta_ByteSizeLong_02319daa(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::SavedSliceMeta const*>(bw[1].p)->ByteSizeLong(); }
-static void bw_SavedSliceMeta_GetCachedSize_94567e8d(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::SavedSliceMeta const*>(bw[1].p)->GetCachedSize(); }
-static void bw_SavedSliceMeta_GetMetadata_8917b238(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::SavedSliceMeta const*>(bw[1].p)->GetMetadata()); }
-static void bw_SavedSliceMeta_slice_size_ba1fb17d(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::SavedSliceMeta const*>(bw[1].p)->slice_size(); }
-static void bw_SavedSliceMeta_clear_slice_2c8fe86c(bwrt::Slot* bw) { static_cast<tensorflow::SavedSliceMeta*>(bw[1].p)->clear_slice(); }
-static void bw_SavedSliceMeta_mutable_slice_7988b703(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedSliceMeta*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.slice_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_slice(static_cast<decltype(index)>(index))); }
-static void bw_SavedSliceMeta_mutable_slice_6163eb24(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SavedSliceMeta*>(bw[1].p)->mutable_slice()); }
-static void bw_SavedSliceMeta_slice_21fabd5a(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedSliceMeta const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.slice_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::address((static_cast<decltype(self)>(self)).slice(static_cast<decltype(index)>(index))); }
-static void bw_SavedSliceMeta_slice_25e13911(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::SavedSliceMeta const*>(bw[1].p)->slice()); }
-static void bw_SavedSliceMeta_add_slice_08e1d17c(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SavedSliceMeta*>(bw[1].p)->add_slice()); }
-static void bw_SavedSliceMeta_clear_name_8e3add8c(bwrt::Slot* bw) { static_cast<tensorflow::SavedSliceMeta*>(bw[1].p)->clear_name(); }
-static void bw_SavedSliceMeta_name_c06a3b97(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::SavedSliceMeta const*>(bw[1].p)->name()); }
-static void bw_SavedSliceMeta_mutable_name_6f899ba3(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SavedSliceMeta*>(bw[1].p)->mutable_name()); }
-static void bw_SavedSliceMeta_release_name_43af0c45(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SavedSliceMeta*>(bw[1].p)->release_name()); }
-static void bw_SavedSliceMeta_set_allocated_name_e7928233(bwrt::Slot* bw) { static_cast<tensorflow::SavedSliceMeta*>(bw[1].p)->set_allocated_name((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
-static void bw_SavedSliceMeta_has_shape_f3c037a5(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::SavedSliceMeta const*>(bw[1].p)->has_shape(); }
-static void bw_SavedSliceMeta_clear_shape_8d92216a(bwrt::Slot* bw) { static_cast<tensorflow::SavedSliceMeta*>(bw[1].p)->clear_shape(); }
-static void bw_SavedSliceMeta_shape_18ede160(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::SavedSliceMeta const*>(bw[1].p)->shape()); }
-static void bw_SavedSliceMeta_release_shape_4f14d6c6(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SavedSliceMeta*>(bw[1].p)->release_shape()); }
-static void bw_SavedSliceMeta_mutable_shape_0e2b56a5(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SavedSliceMeta*>(bw[1].p)->mutable_shape()); }
-static void bw_SavedSliceMeta_set_allocated_shape_c0a67de7(bwrt::Slot* bw) { static_cast<tensorflow::SavedSliceMeta*>(bw[1].p)->set_allocated_shape(static_cast<tensorflow::TensorShapeProto*>(bw[2].p)); }
-static void bw_SavedSliceMeta_unsafe_arena_set_allocated_shape_5a599ce1(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedSliceMeta*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_shape(static_cast<tensorflow::TensorShapeProto*>(bw[2].p)); }
-static void bw_SavedSliceMeta_unsafe_arena_release_shape_f7273141(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedSliceMeta*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_shape()); }
-static void bw_SavedSliceMeta_clear_type_00a0fa96(bwrt::Slot* bw) { static_cast<tensorflow::SavedSliceMeta*>(bw[1].p)->clear_type(); }
-static void bw_SavedSliceMeta_type_3e14443a(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::SavedSliceMeta const*>(bw[1].p)->type()); }
-static void bw_SavedSliceMeta_set_type_39a78505(bwrt::Slot* bw) { static_cast<tensorflow::SavedSliceMeta*>(bw[1].p)->set_type(static_cast<tensorflow::DataType>(bw[2].i)); }
-static void bw_SavedSliceMeta_set_name_1b95efc0(bwrt::Slot* bw) { static_cast<tensorflow::SavedSliceMeta*>(bw[1].p)->set_name<>(*static_cast<std::string const*>(bw[2].p)); }
-static void bw_SavedSliceMeta_constant_kIndexInFileMessages_e950a27b(bwrt::Slot* bw) { bw[0].i = ::tensorflow::SavedSliceMeta::kIndexInFileMessages; }
-static void bw_SavedSliceMeta_InitAsDefaultInstance_a9074ce9(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::SavedSliceMeta>(); }
-static void bw_SavedSliceMeta_internal_default_instance_c2a6e7aa(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::SavedSliceMeta>()); }
-static constexpr bwrt::Entry bw_SavedSliceMeta_table_4d648be8[] = {
-    {"class SavedSliceMeta | vdtor pointerapi mutates"},
-    {"@type", bw_SavedSliceMeta_type_87c352bb},
-    {"@destroy", bw_SavedSliceMeta_destroy_b3deba7b},
-    {"@copy", bw_SavedSliceMeta_copy_40c66be4},
-    {"@move", bw_SavedSliceMeta_move_3d44cb56},
-    {"@array", bw_SavedSliceMeta_array_d9edb353},
-    {"@destroy_array", bw_SavedSliceMeta_destroy_array_dc631845},
-    {"@dynamic", bw_SavedSliceMeta_dynamic_a6164f18},
-    {"@base protobuf.Message", bw_SavedSliceMeta_base_83adb0e6},
-    {"init __init__(from_: Self ref const)", bw_SavedSliceMeta_init_d28b664e},
-    {"init __init__()", bw_SavedSliceMeta_init_5faa84b1},
-    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> SavedSliceMeta ref", bw_SavedSliceMeta_assign_db68e69d},
-    {"method move_assign(self: Self ref recalls, from_: Self moved) -> SavedSliceMeta ref", bw_SavedSliceMeta_move_assign_b0ed91a0},
-    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_SavedSliceMeta_unknown_fields_9b060bae},
-    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_SavedSliceMeta_mutable_unknown_fields_7dfe9f97},
-    {"def descriptor() -> protobuf.Descriptor ptr const", bw_SavedSliceMeta_descriptor_3e460f99},
-    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_SavedSliceMeta_GetDescriptor_4dd64026},
-    {"def GetReflection() -> protobuf.Reflection ptr const", bw_SavedSliceMeta_GetReflection_3ae0e114},
-    {"def default_instance() -> SavedSliceMeta ref const", bw_SavedSliceMeta_default_instance_3a7a4dd8},
-    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_SavedSliceMeta_Swap_ed62e255},
-    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_SavedSliceMeta_UnsafeArenaSwap_e2bff932},
-    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> SavedSliceMeta ptr owned optional", bw_SavedSliceMeta_New_1ab06702},
-    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_SavedSliceMeta_CopyFrom_655b5fc6},
-    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_SavedSliceMeta_CopyFrom_9b045684},
-    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_SavedSliceMeta_MergeFrom_2751c370},
-    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_SavedSliceMeta_MergeFrom_23008cad},
-    {"method IsInitialized(self: Self ref const) -> bool", bw_SavedSliceMeta_IsInitialized_be5c2aa8},
-    {"method Clear(self: Self ref recalls) | virtual", bw_SavedSliceMeta_Clear_00e8c816},
-    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_SavedSliceMeta_ByteSizeLong_02319daa},
-    {"method GetCachedSize(self: Self ref const) -> i32", bw_SavedSliceMeta_GetCachedSize_94567e8d},
-    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_SavedSliceMeta_GetMetadata_8917b238},
-    {"method slice_size(self: Self ref const) -> i32", bw_SavedSliceMeta_slice_size_ba1fb17d},
-    {"method clear_slice(self: Self ref recalls)", bw_SavedSliceMeta_clear_slice_2c8fe86c},
-    {"method mutable_slice(self: Self ref, index: i32) -> TensorSliceProto ptr", bw_SavedSliceMeta_mutable_slice_7988b703},
-    {"method mutable_slice(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::TensorSliceProto> ptr", bw_SavedSliceMeta_mutable_slice_6163eb24},
-    {"method slice(self: Self ref const, index: i32) -> TensorSliceProto ref const", bw_SavedSliceMeta_slice_21fabd5a},
-    {"method slice(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::TensorSliceProto> ref const", bw_SavedSliceMeta_slice_25e13911},
-    {"method add_slice(self: Self ref) -> TensorSliceProto ptr", bw_SavedSliceMeta_add_slice_08e1d17c},
-    {"method clear_name(self: Self ref)", bw_SavedSliceMeta_clear_name_8e3add8c},
-    {"method name(self: Self ref const) -> string ref const", bw_SavedSliceMeta_name_c06a3b97},
-    {"method mutable_name(self: Self ref) -> string ptr", bw_SavedSliceMeta_mutable_name_6f899ba3},
-    {"method release_name(self: Self ref recalls) -> string ptr owned", bw_SavedSliceMeta_release_name_43af0c45},
-    {"method set_allocated_name(self: Self ref recalls, value: string ptr)", bw_SavedSliceMeta_set_allocated_name_e7928233},
-    {"method has_shape(self: Self ref const) -> bool", bw_SavedSliceMeta_has_shape_f3c037a5},
-    {"method clear_shape(self: Self ref recalls)", bw_SavedSliceMeta_clear_shape_8d92216a},
-    {"method shape(self: Self ref const) -> TensorShapeProto ref const", bw_SavedSliceMeta_shape_18ede160},
-    {"method release_shape(self: Self ref recalls) -> TensorShapeProto ptr owned", bw_SavedSliceMeta_release_shape_4f14d6c6},
-    {"method mutable_shape(self: Self ref) -> TensorShapeProto ptr", bw_SavedSliceMeta_mutable_shape_0e2b56a5},
-    {"method set_allocated_shape(self: Self ref recalls, value: TensorShapeProto ptr consumed)", bw_SavedSliceMeta_set_allocated_shape_c0a67de7},
-    {"method unsafe_arena_set_allocated_shape(self: Self ref recalls, value: TensorShapeProto ptr consumed)", bw_SavedSliceMeta_unsafe_arena_set_allocated_shape_5a599ce1},
-    {"method unsafe_arena_release_shape(self: Self ref recalls) -> TensorShapeProto ptr owned", bw_SavedSliceMeta_unsafe_arena_release_shape_f7273141},
-    {"method clear_type(self: Self ref recalls)", bw_SavedSliceMeta_clear_type_00a0fa96},
-    {"method type(self: Self ref const) -> DataType", bw_SavedSliceMeta_type_3e14443a},
-    {"method set_type(self: Self ref, value: DataType)", bw_SavedSliceMeta_set_type_39a78505},
-    {"method set_name(self: Self ref, arg: string ref const)", bw_SavedSliceMeta_set_name_1b95efc0},
-    {"constant kIndexInFileMessages() -> i32 | field", bw_SavedSliceMeta_constant_kIndexInFileMessages_e950a27b},
-    {"value kSliceFieldNumber=4"},
-    {"value kNameFieldNumber=1"},
-    {"value kShapeFieldNumber=2"},
-    {"value kTypeFieldNumber=3"},
-    {"def InitAsDefaultInstance()", bw_SavedSliceMeta_InitAsDefaultInstance_a9074ce9},
-    {"def internal_default_instance() -> SavedSliceMeta ptr const", bw_SavedSliceMeta_internal_default_instance_c2a6e7aa},
-    {},
-};
+static void bw_TF_FileStatistics_type_77c95efc(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::TF_FileStatistics));
+  bw_slots[0].n = sizeof(::TF_FileStatistics);
+}
 
-// class tensorflow::SavedTensorSliceMeta
-static void bw_SavedTensorSliceMeta_type_4fbe7284(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::SavedTensorSliceMeta)); bw[0].n = sizeof(tensorflow::SavedTensorSliceMeta); }
-static void bw_SavedTensorSliceMeta_destroy_81da9fbe(void* bw) { delete static_cast<tensorflow::SavedTensorSliceMeta*>(bw); }
-static void bw_SavedTensorSliceMeta_copy_88bb4bdb(bwrt::Slot* bw) { bw[0].p = new tensorflow::SavedTensorSliceMeta(*static_cast<tensorflow::SavedTensorSliceMeta const*>(bw[1].p)); }
-static void bw_SavedTensorSliceMeta_move_f539eb69(bwrt::Slot* bw) { bw[0].p = new tensorflow::SavedTensorSliceMeta(bwrt::move(*static_cast<tensorflow::SavedTensorSliceMeta*>(bw[1].p))); }
-static void bw_SavedTensorSliceMeta_array_ba5d71da(bwrt::Slot* bw) { bw[0].p = new tensorflow::SavedTensorSliceMeta[bw[1].i](); }
-static void bw_SavedTensorSliceMeta_destroy_array_ea83dcfe(void* bw) { delete[] static_cast<tensorflow::SavedTensorSliceMeta*>(bw); }
-static void bw_SavedTensorSliceMeta_dynamic_94126add(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::SavedTensorSliceMeta*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::SavedTensorSliceMeta*>(bw[1].p))); }
-static void* bw_SavedTensorSliceMeta_base_6023fd4c(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::SavedTensorSliceMeta*>(bw)); }
-static void bw_SavedTensorSliceMeta_init_d89ae05b(bwrt::Slot* bw) { bw[0].p = new tensorflow::SavedTensorSliceMeta(*static_cast<tensorflow::SavedTensorSliceMeta const*>(bw[1].p)); }
-static void bw_SavedTensorSliceMeta_init_556f6b3a(bwrt::Slot* bw) { bw[0].p = new tensorflow::SavedTensorSliceMeta(); }
-static void bw_SavedTensorSliceMeta_assign_a135a692(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::SavedTensorSliceMeta*>(bw[1].p)) = (*static_cast<tensorflow::SavedTensorSliceMeta const*>(bw[2].p)))); }
-static void bw_SavedTensorSliceMeta_move_assign_9604e0cb(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::SavedTensorSliceMeta*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::SavedTensorSliceMeta*>(bw[2].p))))); }
-static void bw_SavedTensorSliceMeta_unknown_fields_f2e891f7(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::SavedTensorSliceMeta const*>(bw[1].p)->unknown_fields()); }
-static void bw_SavedTensorSliceMeta_mutable_unknown_fields_3e778a3b(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SavedTensorSliceMeta*>(bw[1].p)->mutable_unknown_fields()); }
-static void bw_SavedTensorSliceMeta_descriptor_443d8b86(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::SavedTensorSliceMeta::descriptor)()); }
-static void bw_SavedTensorSliceMeta_GetDescriptor_f7e86239(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::SavedTensorSliceMeta::GetDescriptor)()); }
-static void bw_SavedTensorSliceMeta_GetReflection_b3b279e9(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::SavedTensorSliceMeta::GetReflection)()); }
-static void bw_SavedTensorSliceMeta_default_instance_c2f2d92d(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::SavedTensorSliceMeta::default_instance)()); }
-static void bw_SavedTensorSliceMeta_Swap_5f630a01(bwrt::Slot* bw) { static_cast<tensorflow::SavedTensorSliceMeta*>(bw[1].p)->Swap(static_cast<tensorflow::SavedTensorSliceMeta*>(bw[2].p)); }
-static void bw_SavedTensorSliceMeta_UnsafeArenaSwap_ab847aa5(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedTensorSliceMeta*>(bw[1].p); auto&& other = static_cast<tensorflow::SavedTensorSliceMeta*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
-static void bw_SavedTensorSliceMeta_New_1fd52265(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::SavedTensorSliceMeta const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
-static void bw_SavedTensorSliceMeta_CopyFrom_a0d81834(bwrt::Slot* bw) { static_cast<tensorflow::SavedTensorSliceMeta*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::SavedTensorSliceMeta const*>(bw[2].p)); }
-static void bw_SavedTensorSliceMeta_CopyFrom_cf555192(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedTensorSliceMeta*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
-static void bw_SavedTensorSliceMeta_MergeFrom_d52d2193(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedTensorSliceMeta*>(bw[1].p); auto&& source = *static_cast<tensorflow::SavedTensorSliceMeta const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_SavedTensorSliceMeta_MergeFrom_952ab8aa(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedTensorSliceMeta*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_SavedTensorSliceMeta_IsInitialized_c3c2ef6a(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::SavedTensorSliceMeta const*>(bw[1].p)->IsInitialized(); }
-static void bw_SavedTensorSliceMeta_Clear_c2a102f4(bwrt::Slot* bw) { static_cast<tensorflow::SavedTensorSliceMeta*>(bw[1].p)->Clear(); }
-static void bw_SavedTensorSliceMeta_ByteSizeLong_9a1eaeea(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::SavedTensorSliceMeta const*>(bw[1].p)->ByteSizeLong(); }
-static void bw_SavedTensorSliceMeta_GetCachedSize_42042ad1(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::SavedTensorSliceMeta const*>(bw[1].p)->GetCachedSize(); }
-static void bw_SavedTensorSliceMeta_GetMetadata_3c0f33fe(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::SavedTensorSliceMeta const*>(bw[1].p)->GetMetadata()); }
-static void bw_SavedTensorSliceMeta_tensor_size_f8325a4b(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::SavedTensorSliceMeta const*>(bw[1].p)->tensor_size(); }
-static void bw_SavedTensorSliceMeta_clear_tensor_f360a4f2(bwrt::Slot* bw) { static_cast<tensorflow::SavedTensorSliceMeta*>(bw[1].p)->clear_tensor(); }
-static void bw_SavedTensorSliceMeta_mutable_tensor_469c6ef2(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedTensorSliceMeta*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.tensor_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_tensor(static_cast<decltype(index)>(index))); }
-static void bw_SavedTensorSliceMeta_mutable_tensor_0533782c(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SavedTensorSliceMeta*>(bw[1].p)->mutable_tensor()); }
-static void bw_SavedTensorSliceMeta_tensor_495e082a(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedTensorSliceMeta const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.tensor_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::address((static_cast<decltype(self)>(self)).tensor(static_cast<decltype(index)>(index))); }
-static void bw_SavedTensorSliceMeta_tensor_752fe07a(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::SavedTensorSliceMeta const*>(bw[1].p)->tensor()); }
-static void bw_SavedTensorSliceMeta_add_tensor_486dd572(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SavedTensorSliceMeta*>(bw[1].p)->add_tensor()); }
-static void bw_SavedTensorSliceMeta_has_versions_b2cd57a8(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::SavedTensorSliceMeta const*>(bw[1].p)->has_versions(); }
-static void bw_SavedTensorSliceMeta_clear_versions_8a022eab(bwrt::Slot* bw) { static_cast<tensorflow::SavedTensorSliceMeta*>(bw[1].p)->clear_versions(); }
-static void bw_SavedTensorSliceMeta_versions_992424e0(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::SavedTensorSliceMeta const*>(bw[1].p)->versions()); }
-static void bw_SavedTensorSliceMeta_release_versions_68c0d7a6(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SavedTensorSliceMeta*>(bw[1].p)->release_versions()); }
-static void bw_SavedTensorSliceMeta_mutable_versions_d5cc4020(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SavedTensorSliceMeta*>(bw[1].p)->mutable_versions()); }
-static void bw_SavedTensorSliceMeta_set_allocated_versions_86a96eea(bwrt::Slot* bw) { static_cast<tensorflow::SavedTensorSliceMeta*>(bw[1].p)->set_allocated_versions(static_cast<tensorflow::VersionDef*>(bw[2].p)); }
-static void bw_SavedTensorSliceMeta_unsafe_arena_set_allocated_versions_845a3a0f(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedTensorSliceMeta*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_versions(static_cast<tensorflow::VersionDef*>(bw[2].p)); }
-static void bw_SavedTensorSliceMeta_unsafe_arena_release_versions_4c3ad0e2(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedTensorSliceMeta*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_versions()); }
-static void bw_SavedTensorSliceMeta_constant_kIndexInFileMessages_bc6ece43(bwrt::Slot* bw) { bw[0].i = ::tensorflow::SavedTensorSliceMeta::kIndexInFileMessages; }
-static void bw_SavedTensorSliceMeta_InitAsDefaultInstance_45edf28a(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::SavedTensorSliceMeta>(); }
-static void bw_SavedTensorSliceMeta_internal_default_instance_5a9cb401(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::SavedTensorSliceMeta>()); }
-static constexpr bwrt::Entry bw_SavedTensorSliceMeta_table_c5ba2b3e[] = {
-    {"class SavedTensorSliceMeta | vdtor pointerapi mutates"},
-    {"@type", bw_SavedTensorSliceMeta_type_4fbe7284},
-    {"@destroy", bw_SavedTensorSliceMeta_destroy_81da9fbe},
-    {"@copy", bw_SavedTensorSliceMeta_copy_88bb4bdb},
-    {"@move", bw_SavedTensorSliceMeta_move_f539eb69},
-    {"@array", bw_SavedTensorSliceMeta_array_ba5d71da},
-    {"@destroy_array", bw_SavedTensorSliceMeta_destroy_array_ea83dcfe},
-    {"@dynamic", bw_SavedTensorSliceMeta_dynamic_94126add},
-    {"@base protobuf.Message", bw_SavedTensorSliceMeta_base_6023fd4c},
-    {"init __init__(from_: Self ref const)", bw_SavedTensorSliceMeta_init_d89ae05b},
-    {"init __init__()", bw_SavedTensorSliceMeta_init_556f6b3a},
-    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> SavedTensorSliceMeta ref", bw_SavedTensorSliceMeta_assign_a135a692},
-    {"method move_assign(self: Self ref recalls, from_: Self moved) -> SavedTensorSliceMeta ref", bw_SavedTensorSliceMeta_move_assign_9604e0cb},
-    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_SavedTensorSliceMeta_unknown_fields_f2e891f7},
-    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_SavedTensorSliceMeta_mutable_unknown_fields_3e778a3b},
-    {"def descriptor() -> protobuf.Descriptor ptr const", bw_SavedTensorSliceMeta_descriptor_443d8b86},
-    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_SavedTensorSliceMeta_GetDescriptor_f7e86239},
-    {"def GetReflection() -> protobuf.Reflection ptr const", bw_SavedTensorSliceMeta_GetReflection_b3b279e9},
-    {"def default_instance() -> SavedTensorSliceMeta ref const", bw_SavedTensorSliceMeta_default_instance_c2f2d92d},
-    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_SavedTensorSliceMeta_Swap_5f630a01},
-    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_SavedTensorSliceMeta_UnsafeArenaSwap_ab847aa5},
-    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> SavedTensorSliceMeta ptr owned optional", bw_SavedTensorSliceMeta_New_1fd52265},
-    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_SavedTensorSliceMeta_CopyFrom_a0d81834},
-    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_SavedTensorSliceMeta_CopyFrom_cf555192},
-    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_SavedTensorSliceMeta_MergeFrom_d52d2193},
-    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_SavedTensorSliceMeta_MergeFrom_952ab8aa},
-    {"method IsInitialized(self: Self ref const) -> bool", bw_SavedTensorSliceMeta_IsInitialized_c3c2ef6a},
-    {"method Clear(self: Self ref recalls) | virtual", bw_SavedTensorSliceMeta_Clear_c2a102f4},
-    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_SavedTensorSliceMeta_ByteSizeLong_9a1eaeea},
-    {"method GetCachedSize(self: Self ref const) -> i32", bw_SavedTensorSliceMeta_GetCachedSize_42042ad1},
-    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_SavedTensorSliceMeta_GetMetadata_3c0f33fe},
-    {"method tensor_size(self: Self ref const) -> i32", bw_SavedTensorSliceMeta_tensor_size_f8325a4b},
-    {"method clear_tensor(self: Self ref recalls)", bw_SavedTensorSliceMeta_clear_tensor_f360a4f2},
-    {"method mutable_tensor(self: Self ref, index: i32) -> SavedSliceMeta ptr", bw_SavedTensorSliceMeta_mutable_tensor_469c6ef2},
-    {"method mutable_tensor(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::SavedSliceMeta> ptr", bw_SavedTensorSliceMeta_mutable_tensor_0533782c},
-    {"method tensor(self: Self ref const, index: i32) -> SavedSliceMeta ref const", bw_SavedTensorSliceMeta_tensor_495e082a},
-    {"method tensor(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::SavedSliceMeta> ref const", bw_SavedTensorSliceMeta_tensor_752fe07a},
-    {"method add_tensor(self: Self ref) -> SavedSliceMeta ptr", bw_SavedTensorSliceMeta_add_tensor_486dd572},
-    {"method has_versions(self: Self ref const) -> bool", bw_SavedTensorSliceMeta_has_versions_b2cd57a8},
-    {"method clear_versions(self: Self ref recalls)", bw_SavedTensorSliceMeta_clear_versions_8a022eab},
-    {"method versions(self: Self ref const) -> VersionDef ref const", bw_SavedTensorSliceMeta_versions_992424e0},
-    {"method release_versions(self: Self ref recalls) -> VersionDef ptr owned", bw_SavedTensorSliceMeta_release_versions_68c0d7a6},
-    {"method mutable_versions(self: Self ref) -> VersionDef ptr", bw_SavedTensorSliceMeta_mutable_versions_d5cc4020},
-    {"method set_allocated_versions(self: Self ref recalls, value: VersionDef ptr consumed)", bw_SavedTensorSliceMeta_set_allocated_versions_86a96eea},
-    {"method unsafe_arena_set_allocated_versions(self: Self ref recalls, value: VersionDef ptr consumed)", bw_SavedTensorSliceMeta_unsafe_arena_set_allocated_versions_845a3a0f},
-    {"method unsafe_arena_release_versions(self: Self ref recalls) -> VersionDef ptr owned", bw_SavedTensorSliceMeta_unsafe_arena_release_versions_4c3ad0e2},
-    {"constant kIndexInFileMessages() -> i32 | field", bw_SavedTensorSliceMeta_constant_kIndexInFileMessages_bc6ece43},
-    {"value kTensorFieldNumber=1"},
-    {"value kVersionsFieldNumber=2"},
-    {"def InitAsDefaultInstance()", bw_SavedTensorSliceMeta_InitAsDefaultInstance_45edf28a},
-    {"def internal_default_instance() -> SavedTensorSliceMeta ptr const", bw_SavedTensorSliceMeta_internal_default_instance_5a9cb401},
-    {},
-};
+static void bw_TF_FileStatistics_destroy_65d2fb51(void* bw_object) {
+  delete static_cast<::TF_FileStatistics*>(bw_object);
+}
 
-// class tensorflow::SavedTensorSlices
-static void bw_SavedTensorSlices_type_422aeb74(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::SavedTensorSlices)); bw[0].n = sizeof(tensorflow::SavedTensorSlices); }
-static void bw_SavedTensorSlices_destroy_72a42666(void* bw) { delete static_cast<tensorflow::SavedTensorSlices*>(bw); }
-static void bw_SavedTensorSlices_copy_852fd22b(bwrt::Slot* bw) { bw[0].p = new tensorflow::SavedTensorSlices(*static_cast<tensorflow::SavedTensorSlices const*>(bw[1].p)); }
-static void bw_SavedTensorSlices_move_f8ad7299(bwrt::Slot* bw) { bw[0].p = new tensorflow::SavedTensorSlices(bwrt::move(*static_cast<tensorflow::SavedTensorSlices*>(bw[1].p))); }
-static void bw_SavedTensorSlices_array_2732b613(bwrt::Slot* bw) { bw[0].p = new tensorflow::SavedTensorSlices[bw[1].i](); }
-static void bw_SavedTensorSlices_destroy_array_d30e959e(void* bw) { delete[] static_cast<tensorflow::SavedTensorSlices*>(bw); }
-static void bw_SavedTensorSlices_dynamic_676cd305(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::SavedTensorSlices*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::SavedTensorSlices*>(bw[1].p))); }
-static void* bw_SavedTensorSlices_base_eed95faf(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::SavedTensorSlices*>(bw)); }
-static void bw_SavedTensorSlices_init_25dad8f3(bwrt::Slot* bw) { bw[0].p = new tensorflow::SavedTensorSlices(*static_cast<tensorflow::SavedTensorSlices const*>(bw[1].p)); }
-static void bw_SavedTensorSlices_init_88abb64d(bwrt::Slot* bw) { bw[0].p = new tensorflow::SavedTensorSlices(); }
-static void bw_SavedTensorSlices_assign_59d190e5(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::SavedTensorSlices*>(bw[1].p)) = (*static_cast<tensorflow::SavedTensorSlices const*>(bw[2].p)))); }
-static void bw_SavedTensorSlices_move_assign_1959c22e(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::SavedTensorSlices*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::SavedTensorSlices*>(bw[2].p))))); }
-static void bw_SavedTensorSlices_unknown_fields_7c72ac3c(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::SavedTensorSlices const*>(bw[1].p)->unknown_fields()); }
-static void bw_SavedTensorSlices_mutable_unknown_fields_51d783c1(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SavedTensorSlices*>(bw[1].p)->mutable_unknown_fields()); }
-static void bw_SavedTensorSlices_descriptor_200a7559(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::SavedTensorSlices::descriptor)()); }
-static void bw_SavedTensorSlices_GetDescriptor_8831d617(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::SavedTensorSlices::GetDescriptor)()); }
-static void bw_SavedTensorSlices_GetReflection_0d3d2911(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::SavedTensorSlices::GetReflection)()); }
-static void bw_SavedTensorSlices_default_instance_bad6db95(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::SavedTensorSlices::default_instance)()); }
-static void bw_SavedTensorSlices_Swap_dd71ec62(bwrt::Slot* bw) { static_cast<tensorflow::SavedTensorSlices*>(bw[1].p)->Swap(static_cast<tensorflow::SavedTensorSlices*>(bw[2].p)); }
-static void bw_SavedTensorSlices_UnsafeArenaSwap_8408322c(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedTensorSlices*>(bw[1].p); auto&& other = static_cast<tensorflow::SavedTensorSlices*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
-static void bw_SavedTensorSlices_New_f094c93e(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::SavedTensorSlices const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
-static void bw_SavedTensorSlices_CopyFrom_a3b4869c(bwrt::Slot* bw) { static_cast<tensorflow::SavedTensorSlices*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::SavedTensorSlices const*>(bw[2].p)); }
-static void bw_SavedTensorSlices_CopyFrom_e45af888(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedTensorSlices*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
-static void bw_SavedTensorSlices_MergeFrom_bee38e36(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedTensorSlices*>(bw[1].p); auto&& source = *static_cast<tensorflow::SavedTensorSlices const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_SavedTensorSlices_MergeFrom_e3504918(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedTensorSlices*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_SavedTensorSlices_IsInitialized_b3415e6c(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::SavedTensorSlices const*>(bw[1].p)->IsInitialized(); }
-static void bw_SavedTensorSlices_Clear_992afb75(bwrt::Slot* bw) { static_cast<tensorflow::SavedTensorSlices*>(bw[1].p)->Clear(); }
-static void bw_SavedTensorSlices_ByteSizeLong_05247b9d(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::SavedTensorSlices const*>(bw[1].p)->ByteSizeLong(); }
-static void bw_SavedTensorSlices_GetCachedSize_57d52da8(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::SavedTensorSlices const*>(bw[1].p)->GetCachedSize(); }
-static void bw_SavedTensorSlices_GetMetadata_a903dd09(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::SavedTensorSlices const*>(bw[1].p)->GetMetadata()); }
-static void bw_SavedTensorSlices_has_meta_37e10fac(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::SavedTensorSlices const*>(bw[1].p)->has_meta(); }
-static void bw_SavedTensorSlices_clear_meta_89a8dcbf(bwrt::Slot* bw) { static_cast<tensorflow::SavedTensorSlices*>(bw[1].p)->clear_meta(); }
-static void bw_SavedTensorSlices_meta_27f06ae7(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::SavedTensorSlices const*>(bw[1].p)->meta()); }
-static void bw_SavedTensorSlices_release_meta_1be47cd9(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SavedTensorSlices*>(bw[1].p)->release_meta()); }
-static void bw_SavedTensorSlices_mutable_meta_9ad1ef02(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SavedTensorSlices*>(bw[1].p)->mutable_meta()); }
-static void bw_SavedTensorSlices_set_allocated_meta_4098225c(bwrt::Slot* bw) { static_cast<tensorflow::SavedTensorSlices*>(bw[1].p)->set_allocated_meta(static_cast<tensorflow::SavedTensorSliceMeta*>(bw[2].p)); }
-static void bw_SavedTensorSlices_unsafe_arena_set_allocated_meta_d7397911(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedTensorSlices*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_meta(static_cast<tensorflow::SavedTensorSliceMeta*>(bw[2].p)); }
-static void bw_SavedTensorSlices_unsafe_arena_release_meta_7ff5f4c9(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedTensorSlices*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_meta()); }
-static void bw_SavedTensorSlices_has_data_7f325849(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::SavedTensorSlices const*>(bw[1].p)->has_data(); }
-static void bw_SavedTensorSlices_clear_data_b4dea0be(bwrt::Slot* bw) { static_cast<tensorflow::SavedTensorSlices*>(bw[1].p)->clear_data(); }
-static void bw_SavedTensorSlices_data_e579a8fd(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::SavedTensorSlices const*>(bw[1].p)->data()); }
-static void bw_SavedTensorSlices_release_data_62c385c9(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SavedTensorSlices*>(bw[1].p)->release_data()); }
-static void bw_SavedTensorSlices_mutable_data_e3f61612(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SavedTensorSlices*>(bw[1].p)->mutable_data()); }
-static void bw_SavedTensorSlices_set_allocated_data_1d7159ea(bwrt::Slot* bw) { static_cast<tensorflow::SavedTensorSlices*>(bw[1].p)->set_allocated_data(static_cast<tensorflow::SavedSlice*>(bw[2].p)); }
-static void bw_SavedTensorSlices_unsafe_arena_set_allocated_data_22d64c23(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedTensorSlices*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_data(static_cast<tensorflow::SavedSlice*>(bw[2].p)); }
-static void bw_SavedTensorSlices_unsafe_arena_release_data_b0490f43(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SavedTensorSlices*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_data()); }
-static void bw_SavedTensorSlices_constant_kIndexInFileMessages_5a11358d(bwrt::Slot* bw) { bw[0].i = ::tensorflow::SavedTensorSlices::kIndexInFileMessages; }
-static void bw_SavedTensorSlices_InitAsDefaultInstance_16878316(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::SavedTensorSlices>(); }
-static void bw_SavedTensorSlices_internal_default_instance_4fd48a95(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::SavedTensorSlices>()); }
-static constexpr bwrt::Entry bw_SavedTensorSlices_table_3e545abb[] = {
-    {"class SavedTensorSlices | vdtor pointerapi mutates"},
-    {"@type", bw_SavedTensorSlices_type_422aeb74},
-    {"@destroy", bw_SavedTensorSlices_destroy_72a42666},
-    {"@copy", bw_SavedTensorSlices_copy_852fd22b},
-    {"@move", bw_SavedTensorSlices_move_f8ad7299},
-    {"@array", bw_SavedTensorSlices_array_2732b613},
-    {"@destroy_array", bw_SavedTensorSlices_destroy_array_d30e959e},
-    {"@dynamic", bw_SavedTensorSlices_dynamic_676cd305},
-    {"@base protobuf.Message", bw_SavedTensorSlices_base_eed95faf},
-    {"init __init__(from_: Self ref const)", bw_SavedTensorSlices_init_25dad8f3},
-    {"init __init__()", bw_SavedTensorSlices_init_88abb64d},
-    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> SavedTensorSlices ref", bw_SavedTensorSlices_assign_59d190e5},
-    {"method move_assign(self: Self ref recalls, from_: Self moved) -> SavedTensorSlices ref", bw_SavedTensorSlices_move_assign_1959c22e},
-    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_SavedTensorSlices_unknown_fields_7c72ac3c},
-    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_SavedTensorSlices_mutable_unknown_fields_51d783c1},
-    {"def descriptor() -> protobuf.Descriptor ptr const", bw_SavedTensorSlices_descriptor_200a7559},
-    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_SavedTensorSlices_GetDescriptor_8831d617},
-    {"def GetReflection() -> protobuf.Reflection ptr const", bw_SavedTensorSlices_GetReflection_0d3d2911},
-    {"def default_instance() -> SavedTensorSlices ref const", bw_SavedTensorSlices_default_instance_bad6db95},
-    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_SavedTensorSlices_Swap_dd71ec62},
-    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_SavedTensorSlices_UnsafeArenaSwap_8408322c},
-    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> SavedTensorSlices ptr owned optional", bw_SavedTensorSlices_New_f094c93e},
-    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_SavedTensorSlices_CopyFrom_a3b4869c},
-    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_SavedTensorSlices_CopyFrom_e45af888},
-    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_SavedTensorSlices_MergeFrom_bee38e36},
-    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_SavedTensorSlices_MergeFrom_e3504918},
-    {"method IsInitialized(self: Self ref const) -> bool", bw_SavedTensorSlices_IsInitialized_b3415e6c},
-    {"method Clear(self: Self ref recalls) | virtual", bw_SavedTensorSlices_Clear_992afb75},
-    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_SavedTensorSlices_ByteSizeLong_05247b9d},
-    {"method GetCachedSize(self: Self ref const) -> i32", bw_SavedTensorSlices_GetCachedSize_57d52da8},
-    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_SavedTensorSlices_GetMetadata_a903dd09},
-    {"method has_meta(self: Self ref const) -> bool", bw_SavedTensorSlices_has_meta_37e10fac},
-    {"method clear_meta(self: Self ref recalls)", bw_SavedTensorSlices_clear_meta_89a8dcbf},
-    {"method meta(self: Self ref const) -> SavedTensorSliceMeta ref const", bw_SavedTensorSlices_meta_27f06ae7},
-    {"method release_meta(self: Self ref recalls) -> SavedTensorSliceMeta ptr owned", bw_SavedTensorSlices_release_meta_1be47cd9},
-    {"method mutable_meta(self: Self ref) -> SavedTensorSliceMeta ptr", bw_SavedTensorSlices_mutable_meta_9ad1ef02},
-    {"method set_allocated_meta(self: Self ref recalls, value: SavedTensorSliceMeta ptr consumed)", bw_SavedTensorSlices_set_allocated_meta_4098225c},
-    {"method unsafe_arena_set_allocated_meta(self: Self ref recalls, value: SavedTensorSliceMeta ptr consumed)", bw_SavedTensorSlices_unsafe_arena_set_allocated_meta_d7397911},
-    {"method unsafe_arena_release_meta(self: Self ref recalls) -> SavedTensorSliceMeta ptr owned", bw_SavedTensorSlices_unsafe_arena_release_meta_7ff5f4c9},
-    {"method has_data(self: Self ref const) -> bool", bw_SavedTensorSlices_has_data_7f325849},
-    {"method clear_data(self: Self ref recalls)", bw_SavedTensorSlices_clear_data_b4dea0be},
-    {"method data(self: Self ref const) -> SavedSlice ref const", bw_SavedTensorSlices_data_e579a8fd},
-    {"method release_data(self: Self ref recalls) -> SavedSlice ptr owned", bw_SavedTensorSlices_release_data_62c385c9},
-    {"method mutable_data(self: Self ref) -> SavedSlice ptr", bw_SavedTensorSlices_mutable_data_e3f61612},
-    {"method set_allocated_data(self: Self ref recalls, value: SavedSlice ptr consumed)", bw_SavedTensorSlices_set_allocated_data_1d7159ea},
-    {"method unsafe_arena_set_allocated_data(self: Self ref recalls, value: SavedSlice ptr consumed)", bw_SavedTensorSlices_unsafe_arena_set_allocated_data_22d64c23},
-    {"method unsafe_arena_release_data(self: Self ref recalls) -> SavedSlice ptr owned", bw_SavedTensorSlices_unsafe_arena_release_data_b0490f43},
-    {"constant kIndexInFileMessages() -> i32 | field", bw_SavedTensorSlices_constant_kIndexInFileMessages_5a11358d},
-    {"value kMetaFieldNumber=1"},
-    {"value kDataFieldNumber=2"},
-    {"def InitAsDefaultInstance()", bw_SavedTensorSlices_InitAsDefaultInstance_16878316},
-    {"def internal_default_instance() -> SavedTensorSlices ptr const", bw_SavedTensorSlices_internal_default_instance_4fd48a95},
-    {},
-};
+static void bw_TF_FileStatistics_copy_360c4070(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::TF_FileStatistics(*static_cast<const ::TF_FileStatistics*>(bw_slots[1].p));
+}
 
-// class tensorflow::ServerDef
-static void bw_ServerDef_type_9e417785(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ServerDef)); bw[0].n = sizeof(tensorflow::ServerDef); }
-static void bw_ServerDef_destroy_d0289a9d(void* bw) { delete static_cast<tensorflow::ServerDef*>(bw); }
-static void bw_ServerDef_copy_59444eda(bwrt::Slot* bw) { bw[0].p = new tensorflow::ServerDef(*static_cast<tensorflow::ServerDef const*>(bw[1].p)); }
-static void bw_ServerDef_move_24c6ee68(bwrt::Slot* bw) { bw[0].p = new tensorflow::ServerDef(bwrt::move(*static_cast<tensorflow::ServerDef*>(bw[1].p))); }
-static void bw_ServerDef_array_d32c65eb(bwrt::Slot* bw) { bw[0].p = new tensorflow::ServerDef[bw[1].i](); }
-static void bw_ServerDef_destroy_array_85eb7025(void* bw) { delete[] static_cast<tensorflow::ServerDef*>(bw); }
-static void bw_ServerDef_dynamic_c5e06ffe(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::ServerDef*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::ServerDef*>(bw[1].p))); }
-static void* bw_ServerDef_base_b8f8c79a(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::ServerDef*>(bw)); }
-static void bw_ServerDef_init_792eba0c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ServerDef(*static_cast<tensorflow::ServerDef const*>(bw[1].p)); }
-static void bw_ServerDef_init_2afbcca2(bwrt::Slot* bw) { bw[0].p = new tensorflow::ServerDef(); }
-static void bw_ServerDef_assign_c15ebb53(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::ServerDef*>(bw[1].p)) = (*static_cast<tensorflow::ServerDef const*>(bw[2].p)))); }
-static void bw_ServerDef_move_assign_0cf38c72(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::ServerDef*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::ServerDef*>(bw[2].p))))); }
-static void bw_ServerDef_unknown_fields_400c1182(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::ServerDef const*>(bw[1].p)->unknown_fields()); }
-static void bw_ServerDef_mutable_unknown_fields_f73efcdc(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ServerDef*>(bw[1].p)->mutable_unknown_fields()); }
-static void bw_ServerDef_descriptor_f4726399(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::ServerDef::descriptor)()); }
-static void bw_ServerDef_GetDescriptor_57e047ca(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::ServerDef::GetDescriptor)()); }
-static void bw_ServerDef_GetReflection_7cfd1308(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::ServerDef::GetReflection)()); }
-static void bw_ServerDef_default_instance_9f26c9a8(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::ServerDef::default_instance)()); }
-static void bw_ServerDef_Swap_7fd95355(bwrt::Slot* bw) { static_cast<tensorflow::ServerDef*>(bw[1].p)->Swap(static_cast<tensorflow::ServerDef*>(bw[2].p)); }
-static void bw_ServerDef_UnsafeArenaSwap_6aec6087(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::ServerDef*>(bw[1].p); auto&& other = static_cast<tensorflow::ServerDef*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
-static void bw_ServerDef_New_ab7a56ad(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::ServerDef const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
-static void bw_ServerDef_CopyFrom_201d65b5(bwrt::Slot* bw) { static_cast<tensorflow::ServerDef*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::ServerDef const*>(bw[2].p)); }
-static void bw_ServerDef_CopyFrom_4928a7b4(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::ServerDef*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
-static void bw_ServerDef_MergeFrom_5e25c8d1(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::ServerDef*>(bw[1].p); auto&& source = *static_cast<tensorflow::ServerDef const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_ServerDef_MergeFrom_8ceee913(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::ServerDef*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_ServerDef_IsInitialized_631bd7a1(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::ServerDef const*>(bw[1].p)->IsInitialized(); }
-static void bw_ServerDef_Clear_c1ad948a(bwrt::Slot* bw) { static_cast<tensorflow::ServerDef*>(bw[1].p)->Clear(); }
-static void bw_ServerDef_ByteSizeLong_78f9d20b(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::ServerDef const*>(bw[1].p)->ByteSizeLong(); }
-static void bw_ServerDef_GetCachedSize_a4327f02(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::ServerDef const*>(bw[1].p)->GetCachedSize(); }
-static void bw_ServerDef_GetMetadata_4e54d977(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::ServerDef const*>(bw[1].p)->GetMetadata()); }
-static void bw_ServerDef_clear_job_name_188248ec(bwrt::Slot* bw) { static_cast<tensorflow::ServerDef*>(bw[1].p)->clear_job_name(); }
-static void bw_ServerDef_job_name_76d16517(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::ServerDef const*>(bw[1].p)->job_name()); }
-static void bw_ServerDef_mutable_job_name_4a756720(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ServerDef*>(bw[1].p)->mutable_job_name()); }
-static void bw_ServerDef_release_job_name_5231f713(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ServerDef*>(bw[1].p)->release_job_name()); }
-static void bw_ServerDef_set_allocated_job_name_a11ad1f0(bwrt::Slot* bw) { static_cast<tensorflow::ServerDef*>(bw[1].p)->set_allocated_job_name((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
-static void bw_ServerDef_clear_protocol_3a975172(bwrt::Slot* bw) { static_cast<tensorflow::ServerDef*>(bw[1].p)->clear_protocol(); }
-static void bw_ServerDef_protocol_5916bdcc(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::ServerDef const*>(bw[1].p)->protocol()); }
-static void bw_ServerDef_mutable_protocol_83de3c42(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ServerDef*>(bw[1].p)->mutable_protocol()); }
-static void bw_ServerDef_release_protocol_9b9aac71(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ServerDef*>(bw[1].p)->release_protocol()); }
-static void bw_ServerDef_set_allocated_protocol_90e886fe(bwrt::Slot* bw) { static_cast<tensorflow::ServerDef*>(bw[1].p)->set_allocated_protocol((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
-static void bw_ServerDef_has_cluster_0271a041(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::ServerDef const*>(bw[1].p)->has_cluster(); }
-static void bw_ServerDef_clear_cluster_24e1a5a0(bwrt::Slot* bw) { static_cast<tensorflow::ServerDef*>(bw[1].p)->clear_cluster(); }
-static void bw_ServerDef_cluster_e59ed7bc(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::ServerDef const*>(bw[1].p)->cluster()); }
-static void bw_ServerDef_release_cluster_d22a3c18(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ServerDef*>(bw[1].p)->release_cluster()); }
-static void bw_ServerDef_mutable_cluster_29879976(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ServerDef*>(bw[1].p)->mutable_cluster()); }
-static void bw_ServerDef_set_allocated_cluster_01b691bb(bwrt::Slot* bw) { static_cast<tensorflow::ServerDef*>(bw[1].p)->set_allocated_cluster(static_cast<tensorflow::ClusterDef*>(bw[2].p)); }
-static void bw_ServerDef_unsafe_arena_set_allocated_cluster_f699d0d4(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::ServerDef*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_cluster(static_cast<tensorflow::ClusterDef*>(bw[2].p)); }
-static void bw_ServerDef_unsafe_arena_release_cluster_4231c427(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::ServerDef*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_cluster()); }
-static void bw_ServerDef_has_default_session_config_f2760f2c(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::ServerDef const*>(bw[1].p)->has_default_session_config(); }
-static void bw_ServerDef_clear_default_session_config_8431d406(bwrt::Slot* bw) { static_cast<tensorflow::ServerDef*>(bw[1].p)->clear_default_session_config(); }
-static void bw_ServerDef_default_session_config_8d876088(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::ServerDef const*>(bw[1].p)->default_session_config()); }
-static void bw_ServerDef_release_default_session_config_bc0aeedd(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ServerDef*>(bw[1].p)->release_default_session_config()); }
-static void bw_ServerDef_mutable_default_session_config_4ee0c900(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ServerDef*>(bw[1].p)->mutable_default_session_config()); }
-static void bw_ServerDef_set_allocated_default_session_config_a7abc662(bwrt::Slot* bw) { static_cast<tensorflow::ServerDef*>(bw[1].p)->set_allocated_default_session_config(static_cast<tensorflow::ConfigProto*>(bw[2].p)); }
-static void bw_ServerDef_unsafe_arena_set_allocated_default_session_config_9026906f(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::ServerDef*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_default_session_config(static_cast<tensorflow::ConfigProto*>(bw[2].p)); }
-static void bw_ServerDef_unsafe_arena_release_default_session_config_e3d1534d(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::ServerDef*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_default_session_config()); }
-static void bw_ServerDef_has_cluster_device_filters_6a415647(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::ServerDef const*>(bw[1].p)->has_cluster_device_filters(); }
-static void bw_ServerDef_clear_cluster_device_filters_a8f2a0b3(bwrt::Slot* bw) { static_cast<tensorflow::ServerDef*>(bw[1].p)->clear_cluster_device_filters(); }
-static void bw_ServerDef_cluster_device_filters_0a94ec5d(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::ServerDef const*>(bw[1].p)->cluster_device_filters()); }
-static void bw_ServerDef_release_cluster_device_filters_88df9651(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ServerDef*>(bw[1].p)->release_cluster_device_filters()); }
-static void bw_ServerDef_mutable_cluster_device_filters_7a35b18c(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ServerDef*>(bw[1].p)->mutable_cluster_device_filters()); }
-static void bw_ServerDef_set_allocated_cluster_device_filters_23171439(bwrt::Slot* bw) { static_cast<tensorflow::ServerDef*>(bw[1].p)->set_allocated_cluster_device_filters(static_cast<tensorflow::ClusterDeviceFilters*>(bw[2].p)); }
-static void bw_ServerDef_unsafe_arena_set_allocated_cluster_device_filters_305c1ab5(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::ServerDef*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_cluster_device_filters(static_cast<tensorflow::ClusterDeviceFilters*>(bw[2].p)); }
-static void bw_ServerDef_unsafe_arena_release_cluster_device_filters_31e6c0fe(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::ServerDef*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_cluster_device_filters()); }
-static void bw_ServerDef_clear_task_index_bb3655f7(bwrt::Slot* bw) { static_cast<tensorflow::ServerDef*>(bw[1].p)->clear_task_index(); }
-static void bw_ServerDef_task_index_3cc58e50(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::ServerDef const*>(bw[1].p)->task_index(); }
-static void bw_ServerDef_set_task_index_99f8a18a(bwrt::Slot* bw) { static_cast<tensorflow::ServerDef*>(bw[1].p)->set_task_index(static_cast<int>(bw[2].i)); }
-static void bw_ServerDef_clear_port_45d0f873(bwrt::Slot* bw) { static_cast<tensorflow::ServerDef*>(bw[1].p)->clear_port(); }
-static void bw_ServerDef_port_2afe4bd6(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::ServerDef const*>(bw[1].p)->port(); }
-static void bw_ServerDef_set_port_e798d01a(bwrt::Slot* bw) { static_cast<tensorflow::ServerDef*>(bw[1].p)->set_port(static_cast<int>(bw[2].i)); }
-static void bw_ServerDef_clear_replica_b72135f2(bwrt::Slot* bw) { static_cast<tensorflow::ServerDef*>(bw[1].p)->clear_replica(); }
-static void bw_ServerDef_replica_1c34799e(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::ServerDef const*>(bw[1].p)->replica(); }
-static void bw_ServerDef_set_replica_c87ee395(bwrt::Slot* bw) { static_cast<tensorflow::ServerDef*>(bw[1].p)->set_replica(static_cast<int>(bw[2].i)); }
-static void bw_ServerDef_set_job_name_93492466(bwrt::Slot* bw) { static_cast<tensorflow::ServerDef*>(bw[1].p)->set_job_name<>(*static_cast<std::string const*>(bw[2].p)); }
-static void bw_ServerDef_set_protocol_1483259e(bwrt::Slot* bw) { static_cast<tensorflow::ServerDef*>(bw[1].p)->set_protocol<>(*static_cast<std::string const*>(bw[2].p)); }
-static void bw_ServerDef_constant_kIndexInFileMessages_eeacc39a(bwrt::Slot* bw) { bw[0].i = ::tensorflow::ServerDef::kIndexInFileMessages; }
-static void bw_ServerDef_InitAsDefaultInstance_04d10ee7(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::ServerDef>(); }
-static void bw_ServerDef_internal_default_instance_21fe4ae4(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::ServerDef>()); }
-static constexpr bwrt::Entry bw_ServerDef_table_70d99dd0[] = {
-    {"class ServerDef | vdtor pointerapi mutates"},
-    {"@type", bw_ServerDef_type_9e417785},
-    {"@destroy", bw_ServerDef_destroy_d0289a9d},
-    {"@copy", bw_ServerDef_copy_59444eda},
-    {"@move", bw_ServerDef_move_24c6ee68},
-    {"@array", bw_ServerDef_array_d32c65eb},
-    {"@destroy_array", bw_ServerDef_destroy_array_85eb7025},
-    {"@dynamic", bw_ServerDef_dynamic_c5e06ffe},
-    {"@base protobuf.Message", bw_ServerDef_base_b8f8c79a},
-    {"init __init__(from_: Self ref const)", bw_ServerDef_init_792eba0c},
-    {"init __init__()", bw_ServerDef_init_2afbcca2},
-    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> ServerDef ref", bw_ServerDef_assign_c15ebb53},
-    {"method move_assign(self: Self ref recalls, from_: Self moved) -> ServerDef ref", bw_ServerDef_move_assign_0cf38c72},
-    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_ServerDef_unknown_fields_400c1182},
-    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_ServerDef_mutable_unknown_fields_f73efcdc},
-    {"def descriptor() -> protobuf.Descriptor ptr const", bw_ServerDef_descriptor_f4726399},
-    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_ServerDef_GetDescriptor_57e047ca},
-    {"def GetReflection() -> protobuf.Reflection ptr const", bw_ServerDef_GetReflection_7cfd1308},
-    {"def default_instance() -> ServerDef ref const", bw_ServerDef_default_instance_9f26c9a8},
-    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_ServerDef_Swap_7fd95355},
-    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_ServerDef_UnsafeArenaSwap_6aec6087},
-    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> ServerDef ptr owned optional", bw_ServerDef_New_ab7a56ad},
-    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_ServerDef_CopyFrom_201d65b5},
-    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_ServerDef_CopyFrom_4928a7b4},
-    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_ServerDef_MergeFrom_5e25c8d1},
-    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_ServerDef_MergeFrom_8ceee913},
-    {"method IsInitialized(self: Self ref const) -> bool", bw_ServerDef_IsInitialized_631bd7a1},
-    {"method Clear(self: Self ref recalls) | virtual", bw_ServerDef_Clear_c1ad948a},
-    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_ServerDef_ByteSizeLong_78f9d20b},
-    {"method GetCachedSize(self: Self ref const) -> i32", bw_ServerDef_GetCachedSize_a4327f02},
-    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_ServerDef_GetMetadata_4e54d977},
-    {"method clear_job_name(self: Self ref)", bw_ServerDef_clear_job_name_188248ec},
-    {"method job_name(self: Self ref const) -> string ref const", bw_ServerDef_job_name_76d16517},
-    {"method mutable_job_name(self: Self ref) -> string ptr", bw_ServerDef_mutable_job_name_4a756720},
-    {"method release_job_name(self: Self ref recalls) -> string ptr owned", bw_ServerDef_release_job_name_5231f713},
-    {"method set_allocated_job_name(self: Self ref recalls, value: string ptr)", bw_ServerDef_set_allocated_job_name_a11ad1f0},
-    {"method clear_protocol(self: Self ref)", bw_ServerDef_clear_protocol_3a975172},
-    {"method protocol(self: Self ref const) -> string ref const", bw_ServerDef_protocol_5916bdcc},
-    {"method mutable_protocol(self: Self ref) -> string ptr", bw_ServerDef_mutable_protocol_83de3c42},
-    {"method release_protocol(self: Self ref recalls) -> string ptr owned", bw_ServerDef_release_protocol_9b9aac71},
-    {"method set_allocated_protocol(self: Self ref recalls, value: string ptr)", bw_ServerDef_set_allocated_protocol_90e886fe},
-    {"method has_cluster(self: Self ref const) -> bool", bw_ServerDef_has_cluster_0271a041},
-    {"method clear_cluster(self: Self ref recalls)", bw_ServerDef_clear_cluster_24e1a5a0},
-    {"method cluster(self: Self ref const) -> ClusterDef ref const", bw_ServerDef_cluster_e59ed7bc},
-    {"method release_cluster(self: Self ref recalls) -> ClusterDef ptr owned", bw_ServerDef_release_cluster_d22a3c18},
-    {"method mutable_cluster(self: Self ref) -> ClusterDef ptr", bw_ServerDef_mutable_cluster_29879976},
-    {"method set_allocated_cluster(self: Self ref recalls, value: ClusterDef ptr consumed)", bw_ServerDef_set_allocated_cluster_01b691bb},
-    {"method unsafe_arena_set_allocated_cluster(self: Self ref recalls, value: ClusterDef ptr consumed)", bw_ServerDef_unsafe_arena_set_allocated_cluster_f699d0d4},
-    {"method unsafe_arena_release_cluster(self: Self ref recalls) -> ClusterDef ptr owned", bw_ServerDef_unsafe_arena_release_cluster_4231c427},
-    {"method has_default_session_config(self: Self ref const) -> bool", bw_ServerDef_has_default_session_config_f2760f2c},
-    {"method clear_default_session_config(self: Self ref recalls)", bw_ServerDef_clear_default_session_config_8431d406},
-    {"method default_session_config(self: Self ref const) -> ConfigProto ref const", bw_ServerDef_default_session_config_8d876088},
-    {"method release_default_session_config(self: Self ref recalls) -> ConfigProto ptr owned", bw_ServerDef_release_default_session_config_bc0aeedd},
-    {"method mutable_default_session_config(self: Self ref) -> ConfigProto ptr", bw_ServerDef_mutable_default_session_config_4ee0c900},
-    {"method set_allocated_default_session_config(self: Self ref recalls, value: ConfigProto ptr consumed)", bw_ServerDef_set_allocated_default_session_config_a7abc662},
-    {"method unsafe_arena_set_allocated_default_session_config(self: Self ref recalls, value: ConfigProto ptr consumed)", bw_ServerDef_unsafe_arena_set_allocated_default_session_config_9026906f},
-    {"method unsafe_arena_release_default_session_config(self: Self ref recalls) -> ConfigProto ptr owned", bw_ServerDef_unsafe_arena_release_default_session_config_e3d1534d},
-    {"method has_cluster_device_filters(self: Self ref const) -> bool", bw_ServerDef_has_cluster_device_filters_6a415647},
-    {"method clear_cluster_device_filters(self: Self ref recalls)", bw_ServerDef_clear_cluster_device_filters_a8f2a0b3},
-    {"method cluster_device_filters(self: Self ref const) -> ClusterDeviceFilters ref const", bw_ServerDef_cluster_device_filters_0a94ec5d},
-    {"method release_cluster_device_filters(self: Self ref recalls) -> ClusterDeviceFilters ptr owned", bw_ServerDef_release_cluster_device_filters_88df9651},
-    {"method mutable_cluster_device_filters(self: Self ref) -> ClusterDeviceFilters ptr", bw_ServerDef_mutable_cluster_device_filters_7a35b18c},
-    {"method set_allocated_cluster_device_filters(self: Self ref recalls, value: ClusterDeviceFilters ptr consumed)", bw_ServerDef_set_allocated_cluster_device_filters_23171439},
-    {"method unsafe_arena_set_allocated_cluster_device_filters(self: Self ref recalls, value: ClusterDeviceFilters ptr consumed)", bw_ServerDef_unsafe_arena_set_allocated_cluster_device_filters_305c1ab5},
-    {"method unsafe_arena_release_cluster_device_filters(self: Self ref recalls) -> ClusterDeviceFilters ptr owned", bw_ServerDef_unsafe_arena_release_cluster_device_filters_31e6c0fe},
-    {"method clear_task_index(self: Self ref)", bw_ServerDef_clear_task_index_bb3655f7},
-    {"method task_index(self: Self ref const) -> i32", bw_ServerDef_task_index_3cc58e50},
-    {"method set_task_index(self: Self ref, value: i32)", bw_ServerDef_set_task_index_99f8a18a},
-    {"method clear_port(self: Self ref)", bw_ServerDef_clear_port_45d0f873},
-    {"method port(self: Self ref const) -> i32", bw_ServerDef_port_2afe4bd6},
-    {"method set_port(self: Self ref, value: i32)", bw_ServerDef_set_port_e798d01a},
-    {"method clear_replica(self: Self ref)", bw_ServerDef_clear_replica_b72135f2},
-    {"method replica(self: Self ref const) -> i32", bw_ServerDef_replica_1c34799e},
-    {"method set_replica(self: Self ref, value: i32)", bw_ServerDef_set_replica_c87ee395},
-    {"method set_job_name(self: Self ref, arg: string ref const)", bw_ServerDef_set_job_name_93492466},
-    {"method set_protocol(self: Self ref, arg: string ref const)", bw_ServerDef_set_protocol_1483259e},
-    {"constant kIndexInFileMessages() -> i32 | field", bw_ServerDef_constant_kIndexInFileMessages_eeacc39a},
-    {"value kJobNameFieldNumber=2"},
-    {"value kProtocolFieldNumber=5"},
-    {"value kClusterFieldNumber=1"},
-    {"value kDefaultSessionConfigFieldNumber=4"},
-    {"value kClusterDeviceFiltersFieldNumber=7"},
-    {"value kTaskIndexFieldNumber=3"},
-    {"value kPortFieldNumber=6"},
-    {"value kReplicaFieldNumber=8"},
-    {"def InitAsDefaultInstance()", bw_ServerDef_InitAsDefaultInstance_04d10ee7},
-    {"def internal_default_instance() -> ServerDef ptr const", bw_ServerDef_internal_default_instance_21fe4ae4},
-    {},
-};
-
-// class TF_FileStatistics
-static void bw_TF_FileStatistics_type_f2157514(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(TF_FileStatistics)); bw[0].n = sizeof(TF_FileStatistics); }
-static void bw_TF_FileStatistics_destroy_7970a6aa(void* bw) { delete static_cast<TF_FileStatistics*>(bw); }
-static void bw_TF_FileStatistics_copy_35104c4b(bwrt::Slot* bw) { bw[0].p = new TF_FileStatistics(*static_cast<TF_FileStatistics const*>(bw[1].p)); }
 static constexpr bwrt::Entry bw_TF_FileStatistics_table_cd4a5c87[] = {
-    {"class TF_FileStatistics | private trivial pointerapi"},
-    {"@type", bw_TF_FileStatistics_type_f2157514},
-    {"@destroy", bw_TF_FileStatistics_destroy_7970a6aa},
-    {"@copy", bw_TF_FileStatistics_copy_35104c4b},
-    {},
+  {"class TF_FileStatistics | private trivial pointer_api"},
+  {"@type", bw_TF_FileStatistics_type_77c95efc},
+  {"@destroy", bw_TF_FileStatistics_destroy_65d2fb51},
+  {"@copy", bw_TF_FileStatistics_copy_360c4070},
+  {},
 };
 
-// class tensorflow::TensorShapeProto
-static void bw_TensorShapeProto_type_d0f69ef5(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::TensorShapeProto)); bw[0].n = sizeof(tensorflow::TensorShapeProto); }
-static void bw_TensorShapeProto_destroy_046fe41b(void* bw) { delete static_cast<tensorflow::TensorShapeProto*>(bw); }
-static void bw_TensorShapeProto_copy_17f3a7aa(bwrt::Slot* bw) { bw[0].p = new tensorflow::TensorShapeProto(*static_cast<tensorflow::TensorShapeProto const*>(bw[1].p)); }
-static void bw_TensorShapeProto_move_6a710718(bwrt::Slot* bw) { bw[0].p = new tensorflow::TensorShapeProto(bwrt::move(*static_cast<tensorflow::TensorShapeProto*>(bw[1].p))); }
-static void bw_TensorShapeProto_array_25c50876(bwrt::Slot* bw) { bw[0].p = new tensorflow::TensorShapeProto[bw[1].i](); }
-static void bw_TensorShapeProto_destroy_array_93c8cf3c(void* bw) { delete[] static_cast<tensorflow::TensorShapeProto*>(bw); }
-static void bw_TensorShapeProto_dynamic_11a71178(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::TensorShapeProto*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::TensorShapeProto*>(bw[1].p))); }
-static void* bw_TensorShapeProto_base_f7889b45(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::TensorShapeProto*>(bw)); }
-static void bw_TensorShapeProto_init_fcc8ff28(bwrt::Slot* bw) { bw[0].p = new tensorflow::TensorShapeProto(*static_cast<tensorflow::TensorShapeProto const*>(bw[1].p)); }
-static void bw_TensorShapeProto_init_1a0d2266(bwrt::Slot* bw) { bw[0].p = new tensorflow::TensorShapeProto(); }
-static void bw_TensorShapeProto_assign_687cab51(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::TensorShapeProto*>(bw[1].p)) = (*static_cast<tensorflow::TensorShapeProto const*>(bw[2].p)))); }
-static void bw_TensorShapeProto_move_assign_1ca796d4(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::TensorShapeProto*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::TensorShapeProto*>(bw[2].p))))); }
-static void bw_TensorShapeProto_unknown_fields_fc438519(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::TensorShapeProto const*>(bw[1].p)->unknown_fields()); }
-static void bw_TensorShapeProto_mutable_unknown_fields_43f307a7(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::TensorShapeProto*>(bw[1].p)->mutable_unknown_fields()); }
-static void bw_TensorShapeProto_descriptor_eff2746d(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::TensorShapeProto::descriptor)()); }
-static void bw_TensorShapeProto_GetDescriptor_85945823(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::TensorShapeProto::GetDescriptor)()); }
-static void bw_TensorShapeProto_GetReflection_1ec189be(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::TensorShapeProto::GetReflection)()); }
-static void bw_TensorShapeProto_default_instance_78c4f203(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::TensorShapeProto::default_instance)()); }
-static void bw_TensorShapeProto_Swap_365f7a22(bwrt::Slot* bw) { static_cast<tensorflow::TensorShapeProto*>(bw[1].p)->Swap(static_cast<tensorflow::TensorShapeProto*>(bw[2].p)); }
-static void bw_TensorShapeProto_UnsafeArenaSwap_a048b9d2(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorShapeProto*>(bw[1].p); auto&& other = static_cast<tensorflow::TensorShapeProto*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
-static void bw_TensorShapeProto_New_e178ec4c(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::TensorShapeProto const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
-static void bw_TensorShapeProto_CopyFrom_2ade7634(bwrt::Slot* bw) { static_cast<tensorflow::TensorShapeProto*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::TensorShapeProto const*>(bw[2].p)); }
-static void bw_TensorShapeProto_CopyFrom_5c5b2917(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorShapeProto*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
-static void bw_TensorShapeProto_MergeFrom_474c5088(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorShapeProto*>(bw[1].p); auto&& source = *static_cast<tensorflow::TensorShapeProto const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_TensorShapeProto_MergeFrom_4e0cee07(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorShapeProto*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_TensorShapeProto_IsInitialized_708e637d(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::TensorShapeProto const*>(bw[1].p)->IsInitialized(); }
-static void bw_TensorShapeProto_Clear_4d3ffb9d(bwrt::Slot* bw) { static_cast<tensorflow::TensorShapeProto*>(bw[1].p)->Clear(); }
-static void bw_TensorShapeProto_ByteSizeLong_0883daa5(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::TensorShapeProto const*>(bw[1].p)->ByteSizeLong(); }
-static void bw_TensorShapeProto_GetCachedSize_9b261735(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::TensorShapeProto const*>(bw[1].p)->GetCachedSize(); }
-static void bw_TensorShapeProto_GetMetadata_3ffdc53d(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::TensorShapeProto const*>(bw[1].p)->GetMetadata()); }
-static void bw_TensorShapeProto_dim_size_78af9ab6(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::TensorShapeProto const*>(bw[1].p)->dim_size(); }
-static void bw_TensorShapeProto_clear_dim_3658a35c(bwrt::Slot* bw) { static_cast<tensorflow::TensorShapeProto*>(bw[1].p)->clear_dim(); }
-static void bw_TensorShapeProto_mutable_dim_29e09e3e(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorShapeProto*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.dim_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_dim(static_cast<decltype(index)>(index))); }
-static void bw_TensorShapeProto_mutable_dim_e1c82676(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::TensorShapeProto*>(bw[1].p)->mutable_dim()); }
-static void bw_TensorShapeProto_dim_3d143b40(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorShapeProto const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.dim_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::address((static_cast<decltype(self)>(self)).dim(static_cast<decltype(index)>(index))); }
-static void bw_TensorShapeProto_dim_7c614552(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::TensorShapeProto const*>(bw[1].p)->dim()); }
-static void bw_TensorShapeProto_add_dim_9e78427d(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::TensorShapeProto*>(bw[1].p)->add_dim()); }
-static void bw_TensorShapeProto_clear_unknown_rank_b3e552cf(bwrt::Slot* bw) { static_cast<tensorflow::TensorShapeProto*>(bw[1].p)->clear_unknown_rank(); }
-static void bw_TensorShapeProto_unknown_rank_d152ef9c(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::TensorShapeProto const*>(bw[1].p)->unknown_rank(); }
-static void bw_TensorShapeProto_set_unknown_rank_866a26e4(bwrt::Slot* bw) { static_cast<tensorflow::TensorShapeProto*>(bw[1].p)->set_unknown_rank(static_cast<bool>(bw[2].i)); }
-static void bw_TensorShapeProto_constant_kIndexInFileMessages_59419cfb(bwrt::Slot* bw) { bw[0].i = ::tensorflow::TensorShapeProto::kIndexInFileMessages; }
-static void bw_TensorShapeProto_InitAsDefaultInstance_69695ca9(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::TensorShapeProto>(); }
-static void bw_TensorShapeProto_internal_default_instance_0763c030(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::TensorShapeProto>()); }
-static constexpr bwrt::Entry bw_TensorShapeProto_table_81334950[] = {
-    {"class TensorShapeProto | vdtor pointerapi mutates"},
-    {"@type", bw_TensorShapeProto_type_d0f69ef5},
-    {"@destroy", bw_TensorShapeProto_destroy_046fe41b},
-    {"@copy", bw_TensorShapeProto_copy_17f3a7aa},
-    {"@move", bw_TensorShapeProto_move_6a710718},
-    {"@array", bw_TensorShapeProto_array_25c50876},
-    {"@destroy_array", bw_TensorShapeProto_destroy_array_93c8cf3c},
-    {"@dynamic", bw_TensorShapeProto_dynamic_11a71178},
-    {"@base protobuf.Message", bw_TensorShapeProto_base_f7889b45},
-    {"init __init__(from_: Self ref const)", bw_TensorShapeProto_init_fcc8ff28},
-    {"init __init__()", bw_TensorShapeProto_init_1a0d2266},
-    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> TensorShapeProto ref", bw_TensorShapeProto_assign_687cab51},
-    {"method move_assign(self: Self ref recalls, from_: Self moved) -> TensorShapeProto ref", bw_TensorShapeProto_move_assign_1ca796d4},
-    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_TensorShapeProto_unknown_fields_fc438519},
-    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_TensorShapeProto_mutable_unknown_fields_43f307a7},
-    {"def descriptor() -> protobuf.Descriptor ptr const", bw_TensorShapeProto_descriptor_eff2746d},
-    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_TensorShapeProto_GetDescriptor_85945823},
-    {"def GetReflection() -> protobuf.Reflection ptr const", bw_TensorShapeProto_GetReflection_1ec189be},
-    {"def default_instance() -> TensorShapeProto ref const", bw_TensorShapeProto_default_instance_78c4f203},
-    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_TensorShapeProto_Swap_365f7a22},
-    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_TensorShapeProto_UnsafeArenaSwap_a048b9d2},
-    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> TensorShapeProto ptr owned optional", bw_TensorShapeProto_New_e178ec4c},
-    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_TensorShapeProto_CopyFrom_2ade7634},
-    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_TensorShapeProto_CopyFrom_5c5b2917},
-    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_TensorShapeProto_MergeFrom_474c5088},
-    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_TensorShapeProto_MergeFrom_4e0cee07},
-    {"method IsInitialized(self: Self ref const) -> bool", bw_TensorShapeProto_IsInitialized_708e637d},
-    {"method Clear(self: Self ref recalls) | virtual", bw_TensorShapeProto_Clear_4d3ffb9d},
-    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_TensorShapeProto_ByteSizeLong_0883daa5},
-    {"method GetCachedSize(self: Self ref const) -> i32", bw_TensorShapeProto_GetCachedSize_9b261735},
-    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_TensorShapeProto_GetMetadata_3ffdc53d},
-    {"method dim_size(self: Self ref const) -> i32", bw_TensorShapeProto_dim_size_78af9ab6},
-    {"method clear_dim(self: Self ref recalls)", bw_TensorShapeProto_clear_dim_3658a35c},
-    {"method mutable_dim(self: Self ref, index: i32) -> TensorShapeProto_Dim ptr", bw_TensorShapeProto_mutable_dim_29e09e3e},
-    {"method mutable_dim(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::TensorShapeProto_Dim> ptr", bw_TensorShapeProto_mutable_dim_e1c82676},
-    {"method dim(self: Self ref const, index: i32) -> TensorShapeProto_Dim ref const", bw_TensorShapeProto_dim_3d143b40},
-    {"method dim(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::TensorShapeProto_Dim> ref const", bw_TensorShapeProto_dim_7c614552},
-    {"method add_dim(self: Self ref) -> TensorShapeProto_Dim ptr", bw_TensorShapeProto_add_dim_9e78427d},
-    {"method clear_unknown_rank(self: Self ref)", bw_TensorShapeProto_clear_unknown_rank_b3e552cf},
-    {"method unknown_rank(self: Self ref const) -> bool", bw_TensorShapeProto_unknown_rank_d152ef9c},
-    {"method set_unknown_rank(self: Self ref, value: bool)", bw_TensorShapeProto_set_unknown_rank_866a26e4},
-    {"constant kIndexInFileMessages() -> i32 | field", bw_TensorShapeProto_constant_kIndexInFileMessages_59419cfb},
-    {"alias Dim=TensorShapeProto_Dim"},
-    {"value kDimFieldNumber=2"},
-    {"value kUnknownRankFieldNumber=3"},
-    {"def InitAsDefaultInstance()", bw_TensorShapeProto_InitAsDefaultInstance_69695ca9},
-    {"def internal_default_instance() -> TensorShapeProto ptr const", bw_TensorShapeProto_internal_default_instance_0763c030},
-    {},
-};
+// ---- span bwrt::Span<const float>
 
-// class tensorflow::TensorShapeProto_Dim
-static void bw_TensorShapeProto_Dim_type_469ef688(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::TensorShapeProto_Dim)); bw[0].n = sizeof(tensorflow::TensorShapeProto_Dim); }
-static void bw_TensorShapeProto_Dim_destroy_1d9ddd26(void* bw) { delete static_cast<tensorflow::TensorShapeProto_Dim*>(bw); }
-static void bw_TensorShapeProto_Dim_copy_819bcfd7(bwrt::Slot* bw) { bw[0].p = new tensorflow::TensorShapeProto_Dim(*static_cast<tensorflow::TensorShapeProto_Dim const*>(bw[1].p)); }
-static void bw_TensorShapeProto_Dim_move_fc196f65(bwrt::Slot* bw) { bw[0].p = new tensorflow::TensorShapeProto_Dim(bwrt::move(*static_cast<tensorflow::TensorShapeProto_Dim*>(bw[1].p))); }
-static void bw_TensorShapeProto_Dim_array_fc3d70cf(bwrt::Slot* bw) { bw[0].p = new tensorflow::TensorShapeProto_Dim[bw[1].i](); }
-static void bw_TensorShapeProto_Dim_destroy_array_5eb325c1(void* bw) { delete[] static_cast<tensorflow::TensorShapeProto_Dim*>(bw); }
-static void bw_TensorShapeProto_Dim_dynamic_08552845(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::TensorShapeProto_Dim*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::TensorShapeProto_Dim*>(bw[1].p))); }
-static void* bw_TensorShapeProto_Dim_base_5b64f5b0(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::TensorShapeProto_Dim*>(bw)); }
-static void bw_TensorShapeProto_Dim_init_5340c427(bwrt::Slot* bw) { bw[0].p = new tensorflow::TensorShapeProto_Dim(*static_cast<tensorflow::TensorShapeProto_Dim const*>(bw[1].p)); }
-static void bw_TensorShapeProto_Dim_init_7d31a5c7(bwrt::Slot* bw) { bw[0].p = new tensorflow::TensorShapeProto_Dim(); }
-static void bw_TensorShapeProto_Dim_assign_eb38f8d0(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::TensorShapeProto_Dim*>(bw[1].p)) = (*static_cast<tensorflow::TensorShapeProto_Dim const*>(bw[2].p)))); }
-static void bw_TensorShapeProto_Dim_move_assign_27696509(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::TensorShapeProto_Dim*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::TensorShapeProto_Dim*>(bw[2].p))))); }
-static void bw_TensorShapeProto_Dim_unknown_fields_ecfc27eb(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::TensorShapeProto_Dim const*>(bw[1].p)->unknown_fields()); }
-static void bw_TensorShapeProto_Dim_mutable_unknown_fields_5cd79711(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::TensorShapeProto_Dim*>(bw[1].p)->mutable_unknown_fields()); }
-static void bw_TensorShapeProto_Dim_descriptor_c317ea5a(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::TensorShapeProto_Dim::descriptor)()); }
-static void bw_TensorShapeProto_Dim_GetDescriptor_ae9068b3(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::TensorShapeProto_Dim::GetDescriptor)()); }
-static void bw_TensorShapeProto_Dim_GetReflection_eaca7363(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::TensorShapeProto_Dim::GetReflection)()); }
-static void bw_TensorShapeProto_Dim_default_instance_3416b44f(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::TensorShapeProto_Dim::default_instance)()); }
-static void bw_TensorShapeProto_Dim_Swap_dad14766(bwrt::Slot* bw) { static_cast<tensorflow::TensorShapeProto_Dim*>(bw[1].p)->Swap(static_cast<tensorflow::TensorShapeProto_Dim*>(bw[2].p)); }
-static void bw_TensorShapeProto_Dim_UnsafeArenaSwap_e7305a01(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorShapeProto_Dim*>(bw[1].p); auto&& other = static_cast<tensorflow::TensorShapeProto_Dim*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
-static void bw_TensorShapeProto_Dim_New_6bb1396a(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::TensorShapeProto_Dim const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
-static void bw_TensorShapeProto_Dim_CopyFrom_073f627b(bwrt::Slot* bw) { static_cast<tensorflow::TensorShapeProto_Dim*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::TensorShapeProto_Dim const*>(bw[2].p)); }
-static void bw_TensorShapeProto_Dim_CopyFrom_f84a388c(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorShapeProto_Dim*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
-static void bw_TensorShapeProto_Dim_MergeFrom_12c36f90(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorShapeProto_Dim*>(bw[1].p); auto&& source = *static_cast<tensorflow::TensorShapeProto_Dim const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_TensorShapeProto_Dim_MergeFrom_1f2a2799(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorShapeProto_Dim*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_TensorShapeProto_Dim_IsInitialized_ffa5c359(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::TensorShapeProto_Dim const*>(bw[1].p)->IsInitialized(); }
-static void bw_TensorShapeProto_Dim_Clear_ea34040d(bwrt::Slot* bw) { static_cast<tensorflow::TensorShapeProto_Dim*>(bw[1].p)->Clear(); }
-static void bw_TensorShapeProto_Dim_ByteSizeLong_60d256d0(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::TensorShapeProto_Dim const*>(bw[1].p)->ByteSizeLong(); }
-static void bw_TensorShapeProto_Dim_GetCachedSize_7e6306e2(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::TensorShapeProto_Dim const*>(bw[1].p)->GetCachedSize(); }
-static void bw_TensorShapeProto_Dim_GetMetadata_c0f9b87f(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::TensorShapeProto_Dim const*>(bw[1].p)->GetMetadata()); }
-static void bw_TensorShapeProto_Dim_clear_name_964c321a(bwrt::Slot* bw) { static_cast<tensorflow::TensorShapeProto_Dim*>(bw[1].p)->clear_name(); }
-static void bw_TensorShapeProto_Dim_name_c94501c4(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::TensorShapeProto_Dim const*>(bw[1].p)->name()); }
-static void bw_TensorShapeProto_Dim_mutable_name_308af4c3(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::TensorShapeProto_Dim*>(bw[1].p)->mutable_name()); }
-static void bw_TensorShapeProto_Dim_release_name_7dde95ac(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::TensorShapeProto_Dim*>(bw[1].p)->release_name()); }
-static void bw_TensorShapeProto_Dim_set_allocated_name_8033cfe8(bwrt::Slot* bw) { static_cast<tensorflow::TensorShapeProto_Dim*>(bw[1].p)->set_allocated_name((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
-static void bw_TensorShapeProto_Dim_clear_size_b57079ff(bwrt::Slot* bw) { static_cast<tensorflow::TensorShapeProto_Dim*>(bw[1].p)->clear_size(); }
-static void bw_TensorShapeProto_Dim_size_4589e845(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::TensorShapeProto_Dim const*>(bw[1].p)->size(); }
-static void bw_TensorShapeProto_Dim_set_size_fd731897(bwrt::Slot* bw) { static_cast<tensorflow::TensorShapeProto_Dim*>(bw[1].p)->set_size(static_cast<long>(bw[2].i)); }
-static void bw_TensorShapeProto_Dim_set_name_a27d9e26(bwrt::Slot* bw) { static_cast<tensorflow::TensorShapeProto_Dim*>(bw[1].p)->set_name<>(*static_cast<std::string const*>(bw[2].p)); }
-static void bw_TensorShapeProto_Dim_constant_kIndexInFileMessages_234dd506(bwrt::Slot* bw) { bw[0].i = ::tensorflow::TensorShapeProto_Dim::kIndexInFileMessages; }
-static void bw_TensorShapeProto_Dim_InitAsDefaultInstance_dbd2f32b(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::TensorShapeProto_Dim>(); }
-static void bw_TensorShapeProto_Dim_internal_default_instance_38181b04(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::TensorShapeProto_Dim>()); }
-static constexpr bwrt::Entry bw_TensorShapeProto_Dim_table_5a1cbb9c[] = {
-    {"class TensorShapeProto_Dim | vdtor pointerapi mutates"},
-    {"@type", bw_TensorShapeProto_Dim_type_469ef688},
-    {"@destroy", bw_TensorShapeProto_Dim_destroy_1d9ddd26},
-    {"@copy", bw_TensorShapeProto_Dim_copy_819bcfd7},
-    {"@move", bw_TensorShapeProto_Dim_move_fc196f65},
-    {"@array", bw_TensorShapeProto_Dim_array_fc3d70cf},
-    {"@destroy_array", bw_TensorShapeProto_Dim_destroy_array_5eb325c1},
-    {"@dynamic", bw_TensorShapeProto_Dim_dynamic_08552845},
-    {"@base protobuf.Message", bw_TensorShapeProto_Dim_base_5b64f5b0},
-    {"init __init__(from_: Self ref const)", bw_TensorShapeProto_Dim_init_5340c427},
-    {"init __init__()", bw_TensorShapeProto_Dim_init_7d31a5c7},
-    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> TensorShapeProto_Dim ref", bw_TensorShapeProto_Dim_assign_eb38f8d0},
-    {"method move_assign(self: Self ref recalls, from_: Self moved) -> TensorShapeProto_Dim ref", bw_TensorShapeProto_Dim_move_assign_27696509},
-    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_TensorShapeProto_Dim_unknown_fields_ecfc27eb},
-    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_TensorShapeProto_Dim_mutable_unknown_fields_5cd79711},
-    {"def descriptor() -> protobuf.Descriptor ptr const", bw_TensorShapeProto_Dim_descriptor_c317ea5a},
-    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_TensorShapeProto_Dim_GetDescriptor_ae9068b3},
-    {"def GetReflection() -> protobuf.Reflection ptr const", bw_TensorShapeProto_Dim_GetReflection_eaca7363},
-    {"def default_instance() -> TensorShapeProto_Dim ref const", bw_TensorShapeProto_Dim_default_instance_3416b44f},
-    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_TensorShapeProto_Dim_Swap_dad14766},
-    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_TensorShapeProto_Dim_UnsafeArenaSwap_e7305a01},
-    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> TensorShapeProto_Dim ptr owned optional", bw_TensorShapeProto_Dim_New_6bb1396a},
-    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_TensorShapeProto_Dim_CopyFrom_073f627b},
-    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_TensorShapeProto_Dim_CopyFrom_f84a388c},
-    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_TensorShapeProto_Dim_MergeFrom_12c36f90},
-    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_TensorShapeProto_Dim_MergeFrom_1f2a2799},
-    {"method IsInitialized(self: Self ref const) -> bool", bw_TensorShapeProto_Dim_IsInitialized_ffa5c359},
-    {"method Clear(self: Self ref recalls) | virtual", bw_TensorShapeProto_Dim_Clear_ea34040d},
-    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_TensorShapeProto_Dim_ByteSizeLong_60d256d0},
-    {"method GetCachedSize(self: Self ref const) -> i32", bw_TensorShapeProto_Dim_GetCachedSize_7e6306e2},
-    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_TensorShapeProto_Dim_GetMetadata_c0f9b87f},
-    {"method clear_name(self: Self ref)", bw_TensorShapeProto_Dim_clear_name_964c321a},
-    {"method name(self: Self ref const) -> string ref const", bw_TensorShapeProto_Dim_name_c94501c4},
-    {"method mutable_name(self: Self ref) -> string ptr", bw_TensorShapeProto_Dim_mutable_name_308af4c3},
-    {"method release_name(self: Self ref recalls) -> string ptr owned", bw_TensorShapeProto_Dim_release_name_7dde95ac},
-    {"method set_allocated_name(self: Self ref recalls, value: string ptr)", bw_TensorShapeProto_Dim_set_allocated_name_8033cfe8},
-    {"method clear_size(self: Self ref)", bw_TensorShapeProto_Dim_clear_size_b57079ff},
-    {"method size(self: Self ref const) -> i64", bw_TensorShapeProto_Dim_size_4589e845},
-    {"method set_size(self: Self ref, value: i64)", bw_TensorShapeProto_Dim_set_size_fd731897},
-    {"method set_name(self: Self ref, arg: string ref const)", bw_TensorShapeProto_Dim_set_name_a27d9e26},
-    {"constant kIndexInFileMessages() -> i32 | field", bw_TensorShapeProto_Dim_constant_kIndexInFileMessages_234dd506},
-    {"value kNameFieldNumber=2"},
-    {"value kSizeFieldNumber=1"},
-    {"def InitAsDefaultInstance()", bw_TensorShapeProto_Dim_InitAsDefaultInstance_dbd2f32b},
-    {"def internal_default_instance() -> TensorShapeProto_Dim ptr const", bw_TensorShapeProto_Dim_internal_default_instance_38181b04},
-    {},
-};
+static void bw_bwrt_Span_const_float_destroy_2d6668b4(void* bw_object) {
+  delete static_cast<bwrt::Span<const float>*>(bw_object);
+}
 
-// span absl::Span<const tensorflow::Operation>
-static void bw_absl_Span_const_tensorflow_Operation_destroy_505a5c9e(void* bw) { delete static_cast<absl::Span<const tensorflow::Operation>*>(bw); }
-static void bw_absl_Span_const_tensorflow_Operation_type_04168607(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<absl::Span<const tensorflow::Operation>>)); bw[0].n = sizeof(absl::Span<const tensorflow::Operation>); }
-static void bw_absl_Span_const_tensorflow_Operation_size_c3a2f6e8(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const tensorflow::Operation>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_absl_Span_const_tensorflow_Operation_data_497b2ca7(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const tensorflow::Operation>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_absl_Span_const_tensorflow_Operation_make_58e0b1c0(bwrt::Slot* bw) { bw[0].p = new absl::Span<const tensorflow::Operation>(static_cast<bwrt::Pointer<const tensorflow::Operation>>(bw[1].p), bw[1].n); }
-static constexpr bwrt::Entry bw_absl_Span_const_tensorflow_Operation_table_0bc89c73[] = {
-    {"span absl::Span<const_tensorflow::Operation>(item: Operation keep const, storage: vector<tensorflow::Operation> buffer const) | unnamed pointerapi fixed points handle"},
-    {"@destroy", bw_absl_Span_const_tensorflow_Operation_destroy_505a5c9e},
-    {"@type", bw_absl_Span_const_tensorflow_Operation_type_04168607},
-    {"@size", bw_absl_Span_const_tensorflow_Operation_size_c3a2f6e8},
-    {"@data", bw_absl_Span_const_tensorflow_Operation_data_497b2ca7},
-    {"@make", bw_absl_Span_const_tensorflow_Operation_make_58e0b1c0},
-    {},
-};
+static void bw_bwrt_Span_const_float_type_00e94de4(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<bwrt::Span<const float>>));
+  bw_slots[0].n = sizeof(bwrt::Span<const float>);
+}
 
-// span bwrt::Span<const float>
-static void bw_bwrt_Span_const_float_destroy_08fd95f1(void* bw) { delete static_cast<bwrt::Span<const float>*>(bw); }
-static void bw_bwrt_Span_const_float_type_223dd770(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<bwrt::Span<const float>>)); bw[0].n = sizeof(bwrt::Span<const float>); }
-static void bw_bwrt_Span_const_float_size_e589a79f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<bwrt::Span<const float>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_bwrt_Span_const_float_at_3e55f392(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<bwrt::Span<const float>>>(bw[1].p); bw[0].d = self.data()[bw[2].i]; }
-static void bw_bwrt_Span_const_float_each_39bec14c(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<bwrt::Span<const float>>>(bw[1].p); for (auto&& item : self) { bw[0].d = item; bwrt::visit(bw, 0); } }
-static void bw_bwrt_Span_const_float_data_6f507dd0(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<bwrt::Span<const float>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_bwrt_Span_const_float_make_7ecbe0b7(bwrt::Slot* bw) { bw[0].p = new bwrt::Span<const float>(static_cast<bwrt::Pointer<const float>>(bw[1].p), bw[1].n); }
-static void bw_bwrt_Span_const_float_copy_e538ee2f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<bwrt::Span<const float>>>(bw[1].p); bw[0].p = new bwrt::Span<const float>(self); }
+static void bw_bwrt_Span_const_float_size_ef4743bd(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<bwrt::Span<const float>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_bwrt_Span_const_float_at_8f8a392e(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<bwrt::Span<const float>*>(bw_slots[1].p);
+  bw_slots[0].d = self.data()[bw_slots[2].i];
+}
+
+static void bw_bwrt_Span_const_float_each_630aefc2(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<bwrt::Span<const float>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].d = item;
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_bwrt_Span_const_float_data_96c1c8ce(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<bwrt::Span<const float>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.data());
+}
+
+static void bw_bwrt_Span_const_float_make_e8c78bf6(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new bwrt::Span<const float>(static_cast<const float*>(bw_slots[1].p), bw_slots[1].n);
+}
+
+static void bw_bwrt_Span_const_float_copy_412c5368(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new bwrt::Span<const float>(*static_cast<const bwrt::Span<const float>*>(bw_slots[1].p));
+}
+
 static constexpr bwrt::Entry bw_bwrt_Span_const_float_table_6654c3f1[] = {
-    {"span bwrt::Span<const_float>(item: f32 const, storage: f32 buffer const) | unnamed pointerapi fixed points handle"},
-    {"@destroy", bw_bwrt_Span_const_float_destroy_08fd95f1},
-    {"@type", bw_bwrt_Span_const_float_type_223dd770},
-    {"@size", bw_bwrt_Span_const_float_size_e589a79f},
-    {"@at", bw_bwrt_Span_const_float_at_3e55f392},
-    {"@each", bw_bwrt_Span_const_float_each_39bec14c},
-    {"@data", bw_bwrt_Span_const_float_data_6f507dd0},
-    {"@make", bw_bwrt_Span_const_float_make_7ecbe0b7},
-    {"@copy", bw_bwrt_Span_const_float_copy_e538ee2f},
-    {},
+  {"span bwrt::Span<const_float>(item: f32 const, storage: f32 const buffer) | points handle fixed unnamed pointer_api"},
+  {"@destroy", bw_bwrt_Span_const_float_destroy_2d6668b4},
+  {"@type", bw_bwrt_Span_const_float_type_00e94de4},
+  {"@size", bw_bwrt_Span_const_float_size_ef4743bd},
+  {"@at", bw_bwrt_Span_const_float_at_8f8a392e},
+  {"@each", bw_bwrt_Span_const_float_each_630aefc2},
+  {"@data", bw_bwrt_Span_const_float_data_96c1c8ce},
+  {"@make", bw_bwrt_Span_const_float_make_e8c78bf6},
+  {"@copy", bw_bwrt_Span_const_float_copy_412c5368},
+  {},
 };
 
-// mapping google::protobuf::Map<std::string, tensorflow::FeatureList>
-static void bw_e_protobuf_Map_string_tensorflow_FeatureList_destroy_32536e93(void* bw) { delete static_cast<google::protobuf::Map<std::string, tensorflow::FeatureList>*>(bw); }
-static void bw_e_protobuf_Map_string_tensorflow_FeatureList_type_4e3767d7(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::Map<std::string, tensorflow::FeatureList>>)); bw[0].n = sizeof(google::protobuf::Map<std::string, tensorflow::FeatureList>); }
-static void bw_e_protobuf_Map_string_tensorflow_FeatureList_new_e548dbd0(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Map<std::string, tensorflow::FeatureList>(); }
-static void bw_e_protobuf_Map_string_tensorflow_FeatureList_size_89831738(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<std::string, tensorflow::FeatureList>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_e_protobuf_Map_string_tensorflow_FeatureList_each_55b471eb(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<std::string, tensorflow::FeatureList>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item.first); bwrt::visit(bw, 0); bw[0].p = bwrt::address(item.second); bwrt::visit(bw, 1); } }
-static void bw_e_protobuf_Map_string_tensorflow_FeatureList_find_09773b10(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<std::string, tensorflow::FeatureList>>>(bw[1].p); auto found = self.find(bwrt::move(*static_cast<std::string*>(bw[2].p))); if ((bw[3].i = found != self.end())) { bw[0].p = bwrt::address(found->second); } }
-static void bw_e_protobuf_Map_string_tensorflow_FeatureList_erase_7a77c080(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<std::string, tensorflow::FeatureList>>>(bw[1].p); self.erase(bwrt::move(*static_cast<std::string*>(bw[2].p))); }
-static void bw_e_protobuf_Map_string_tensorflow_FeatureList_clear_a906f646(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<std::string, tensorflow::FeatureList>>>(bw[1].p); self.clear(); }
-static void bw_e_protobuf_Map_string_tensorflow_FeatureList_set_29163d97(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<std::string, tensorflow::FeatureList>>>(bw[1].p); self[bwrt::move(*static_cast<std::string*>(bw[2].p))] = *static_cast<tensorflow::FeatureList const*>(bw[3].p); }
-static constexpr bwrt::Entry bw_e_protobuf_Map_string_tensorflow_FeatureList_table_3ec7957c[] = {
-    {"mapping google::protobuf::Map<string,tensorflow::FeatureList>(key: string, value: FeatureList) | unnamed pointerapi stable"},
-    {"@destroy", bw_e_protobuf_Map_string_tensorflow_FeatureList_destroy_32536e93},
-    {"@type", bw_e_protobuf_Map_string_tensorflow_FeatureList_type_4e3767d7},
-    {"@new", bw_e_protobuf_Map_string_tensorflow_FeatureList_new_e548dbd0},
-    {"@size", bw_e_protobuf_Map_string_tensorflow_FeatureList_size_89831738},
-    {"@each", bw_e_protobuf_Map_string_tensorflow_FeatureList_each_55b471eb},
-    {"@find", bw_e_protobuf_Map_string_tensorflow_FeatureList_find_09773b10},
-    {"@erase", bw_e_protobuf_Map_string_tensorflow_FeatureList_erase_7a77c080},
-    {"@clear", bw_e_protobuf_Map_string_tensorflow_FeatureList_clear_a906f646},
-    {"@set", bw_e_protobuf_Map_string_tensorflow_FeatureList_set_29163d97},
-    {},
-};
+// ---- mapping google::protobuf::Map<unsigned int, std::string>
 
-// mapping google::protobuf::Map<unsigned int, std::string>
-static void bw_google_protobuf_Map_unsigned_int_string_destroy_a2fbd2fc(void* bw) { delete static_cast<google::protobuf::Map<unsigned int, std::string>*>(bw); }
-static void bw_google_protobuf_Map_unsigned_int_string_type_1a99ff3d(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::Map<unsigned int, std::string>>)); bw[0].n = sizeof(google::protobuf::Map<unsigned int, std::string>); }
-static void bw_google_protobuf_Map_unsigned_int_string_new_407fa2d5(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Map<unsigned int, std::string>(); }
-static void bw_google_protobuf_Map_unsigned_int_string_size_dd2d8fd2(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<unsigned int, std::string>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_google_protobuf_Map_unsigned_int_string_each_011ae901(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<unsigned int, std::string>>>(bw[1].p); for (auto&& item : self) { bw[0].u = item.first; bwrt::visit(bw, 0); bw[0].p = bwrt::address(item.second); bwrt::visit(bw, 1); } }
-static void bw_google_protobuf_Map_unsigned_int_string_find_5dd9a3fa(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<unsigned int, std::string>>>(bw[1].p); auto found = self.find(static_cast<unsigned int>(bw[2].u)); if ((bw[3].i = found != self.end())) { bw[0].p = bwrt::address(found->second); } }
-static void bw_google_protobuf_Map_unsigned_int_string_erase_2032943e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<unsigned int, std::string>>>(bw[1].p); self.erase(static_cast<unsigned int>(bw[2].u)); }
-static void bw_google_protobuf_Map_unsigned_int_string_clear_f343a2f8(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<unsigned int, std::string>>>(bw[1].p); self.clear(); }
-static void bw_google_protobuf_Map_unsigned_int_string_set_8c214492(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<unsigned int, std::string>>>(bw[1].p); self[static_cast<unsigned int>(bw[2].u)] = bwrt::move(*static_cast<std::string*>(bw[3].p)); }
+static void bw_google_protobuf_Map_unsigned_int_string_destroy_518ce116(void* bw_object) {
+  delete static_cast<::google::protobuf::Map<unsigned int, ::std::string>*>(bw_object);
+}
+
+static void bw_google_protobuf_Map_unsigned_int_string_type_ef0821bc(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::google::protobuf::Map<unsigned int, ::std::string>>));
+  bw_slots[0].n = sizeof(::google::protobuf::Map<unsigned int, ::std::string>);
+}
+
+static void bw_google_protobuf_Map_unsigned_int_string_new_b1342872(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::Map<unsigned int, ::std::string>();
+}
+
+static void bw_google_protobuf_Map_unsigned_int_string_size_00a62fe5(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::Map<unsigned int, ::std::string>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_google_protobuf_Map_unsigned_int_string_each_8ceb839a(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::Map<unsigned int, ::std::string>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].u = item.first;
+    bwrt::visit(bw_slots, 0);
+    bw_slots[0].p = bwrt::address(item.second);
+    bwrt::visit(bw_slots, 1);
+  }
+}
+
+static void bw_google_protobuf_Map_unsigned_int_string_find_aa920dfa(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::Map<unsigned int, ::std::string>*>(bw_slots[1].p);
+  auto found = self.find(static_cast<unsigned int>(bw_slots[2].u));
+  bw_slots[3].i = found != self.end();
+  if (bw_slots[3].i) bw_slots[0].p = bwrt::address(found->second);
+}
+
+static void bw_google_protobuf_Map_unsigned_int_string_erase_e90e8c94(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::Map<unsigned int, ::std::string>*>(bw_slots[1].p);
+  self.erase(static_cast<unsigned int>(bw_slots[2].u));
+}
+
+static void bw_google_protobuf_Map_unsigned_int_string_clear_75c422b5(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::Map<unsigned int, ::std::string>*>(bw_slots[1].p);
+  self.clear();
+}
+
+static void bw_google_protobuf_Map_unsigned_int_string_set_386af4f3(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::Map<unsigned int, ::std::string>*>(bw_slots[1].p);
+  self[static_cast<unsigned int>(bw_slots[2].u)] = bwrt::move(*static_cast<::std::string*>(bw_slots[3].p));
+}
+
 static constexpr bwrt::Entry bw_google_protobuf_Map_unsigned_int_string_table_030bfb5b[] = {
-    {"mapping google::protobuf::Map<unsigned_int,string>(key: u32, value: string) | unnamed pointerapi stable"},
-    {"@destroy", bw_google_protobuf_Map_unsigned_int_string_destroy_a2fbd2fc},
-    {"@type", bw_google_protobuf_Map_unsigned_int_string_type_1a99ff3d},
-    {"@new", bw_google_protobuf_Map_unsigned_int_string_new_407fa2d5},
-    {"@size", bw_google_protobuf_Map_unsigned_int_string_size_dd2d8fd2},
-    {"@each", bw_google_protobuf_Map_unsigned_int_string_each_011ae901},
-    {"@find", bw_google_protobuf_Map_unsigned_int_string_find_5dd9a3fa},
-    {"@erase", bw_google_protobuf_Map_unsigned_int_string_erase_2032943e},
-    {"@clear", bw_google_protobuf_Map_unsigned_int_string_clear_f343a2f8},
-    {"@set", bw_google_protobuf_Map_unsigned_int_string_set_8c214492},
-    {},
+  {"mapping google::protobuf::Map<unsigned_int,string>(key: u32, value: string) | stable unnamed pointer_api"},
+  {"@destroy", bw_google_protobuf_Map_unsigned_int_string_destroy_518ce116},
+  {"@type", bw_google_protobuf_Map_unsigned_int_string_type_ef0821bc},
+  {"@new", bw_google_protobuf_Map_unsigned_int_string_new_b1342872},
+  {"@size", bw_google_protobuf_Map_unsigned_int_string_size_00a62fe5},
+  {"@each", bw_google_protobuf_Map_unsigned_int_string_each_8ceb839a},
+  {"@find", bw_google_protobuf_Map_unsigned_int_string_find_aa920dfa},
+  {"@erase", bw_google_protobuf_Map_unsigned_int_string_erase_e90e8c94},
+  {"@clear", bw_google_protobuf_Map_unsigned_int_string_clear_75c422b5},
+  {"@set", bw_google_protobuf_Map_unsigned_int_string_set_386af4f3},
+  {},
 };
 
-// sequence google::protobuf::RepeatedField<int>
-static void bw_google_protobuf_RepeatedField_int_destroy_5fee9ac8(void* bw) { delete static_cast<google::protobuf::RepeatedField<int>*>(bw); }
-static void bw_google_protobuf_RepeatedField_int_type_2ab563a3(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedField<int>>)); bw[0].n = sizeof(google::protobuf::RepeatedField<int>); }
-static void bw_google_protobuf_RepeatedField_int_size_ed01134c(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<int>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_google_protobuf_RepeatedField_int_at_aded0080(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<int>>>(bw[1].p); bw[0].i = self[bw[2].i]; }
-static void bw_google_protobuf_RepeatedField_int_each_3136759f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<int>>>(bw[1].p); for (auto&& item : self) { bw[0].i = item; bwrt::visit(bw, 0); } }
-static void bw_google_protobuf_RepeatedField_int_data_67d8c903(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<int>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_google_protobuf_RepeatedField_int_new_2a59f7d6(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedField<int>(); }
-static void bw_google_protobuf_RepeatedField_int_set_e6071191(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<int>>>(bw[1].p); self[bw[2].i] = static_cast<int>(bw[3].i); }
-static void bw_google_protobuf_RepeatedField_int_append_6a2d66d4(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<int>>>(bw[1].p); auto&& item = static_cast<int>(bw[2].i); self.Add(static_cast<decltype(item)>(item)); }
-static void bw_google_protobuf_RepeatedField_int_sink_8d8c30b3(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<int>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_google_protobuf_RepeatedField_int_erase_3649dce9(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<int>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_google_protobuf_RepeatedField_int_clear_e538ea2f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<int>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+// ---- sequence google::protobuf::RepeatedField<int>
+
+static void bw_google_protobuf_RepeatedField_int_destroy_c8ef96f9(void* bw_object) {
+  delete static_cast<::google::protobuf::RepeatedField<int>*>(bw_object);
+}
+
+static void bw_google_protobuf_RepeatedField_int_type_9351bef6(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::google::protobuf::RepeatedField<int>>));
+  bw_slots[0].n = sizeof(::google::protobuf::RepeatedField<int>);
+}
+
+static void bw_google_protobuf_RepeatedField_int_size_7cffb0af(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedField<int>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_google_protobuf_RepeatedField_int_at_88ec9015(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedField<int>*>(bw_slots[1].p);
+  bw_slots[0].i = self[bw_slots[2].i];
+}
+
+static void bw_google_protobuf_RepeatedField_int_each_f0b21cd0(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedField<int>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].i = item;
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_google_protobuf_RepeatedField_int_data_05793bdc(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedField<int>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.data());
+}
+
+static void bw_google_protobuf_RepeatedField_int_new_3444d5bc(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::RepeatedField<int>();
+}
+
+static void bw_google_protobuf_RepeatedField_int_set_bd1a093d(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedField<int>*>(bw_slots[1].p);
+  self[bw_slots[2].i] = static_cast<int>(bw_slots[3].i);
+}
+
+static void bw_google_protobuf_RepeatedField_int_append_7df4951e(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedField<int>*>(bw_slots[1].p);
+  auto&& item = static_cast<int>(bw_slots[2].i);
+  self.Add(static_cast<decltype(item)>(item));
+}
+
+static void bw_google_protobuf_RepeatedField_int_sink_f953968d(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedField<int>*>(bw_slots[1].p);
+  bwrt::sink_last(self, bw_slots[2].i);
+}
+
+static void bw_google_protobuf_RepeatedField_int_erase_7f7b7d85(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedField<int>*>(bw_slots[1].p);
+  self.erase(::std::next(self.begin(), bw_slots[2].i), ::std::next(self.begin(), bw_slots[3].i));
+}
+
+static void bw_google_protobuf_RepeatedField_int_clear_e3b1d3a4(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedField<int>*>(bw_slots[1].p);
+  self.erase(self.begin(), self.end());
+}
+
 static constexpr bwrt::Entry bw_google_protobuf_RepeatedField_int_table_957e0a4a[] = {
-    {"sequence google::protobuf::RepeatedField<int>(item: i32) | unnamed pointerapi"},
-    {"@destroy", bw_google_protobuf_RepeatedField_int_destroy_5fee9ac8},
-    {"@type", bw_google_protobuf_RepeatedField_int_type_2ab563a3},
-    {"@size", bw_google_protobuf_RepeatedField_int_size_ed01134c},
-    {"@at", bw_google_protobuf_RepeatedField_int_at_aded0080},
-    {"@each", bw_google_protobuf_RepeatedField_int_each_3136759f},
-    {"@data", bw_google_protobuf_RepeatedField_int_data_67d8c903},
-    {"@new", bw_google_protobuf_RepeatedField_int_new_2a59f7d6},
-    {"@set", bw_google_protobuf_RepeatedField_int_set_e6071191},
-    {"@append", bw_google_protobuf_RepeatedField_int_append_6a2d66d4},
-    {"@sink", bw_google_protobuf_RepeatedField_int_sink_8d8c30b3},
-    {"@erase", bw_google_protobuf_RepeatedField_int_erase_3649dce9},
-    {"@clear", bw_google_protobuf_RepeatedField_int_clear_e538ea2f},
-    {},
+  {"sequence google::protobuf::RepeatedField<int>(item: i32) | unnamed pointer_api"},
+  {"@destroy", bw_google_protobuf_RepeatedField_int_destroy_c8ef96f9},
+  {"@type", bw_google_protobuf_RepeatedField_int_type_9351bef6},
+  {"@size", bw_google_protobuf_RepeatedField_int_size_7cffb0af},
+  {"@at", bw_google_protobuf_RepeatedField_int_at_88ec9015},
+  {"@each", bw_google_protobuf_RepeatedField_int_each_f0b21cd0},
+  {"@data", bw_google_protobuf_RepeatedField_int_data_05793bdc},
+  {"@new", bw_google_protobuf_RepeatedField_int_new_3444d5bc},
+  {"@set", bw_google_protobuf_RepeatedField_int_set_bd1a093d},
+  {"@append", bw_google_protobuf_RepeatedField_int_append_7df4951e},
+  {"@sink", bw_google_protobuf_RepeatedField_int_sink_f953968d},
+  {"@erase", bw_google_protobuf_RepeatedField_int_erase_7f7b7d85},
+  {"@clear", bw_google_protobuf_RepeatedField_int_clear_e3b1d3a4},
+  {},
 };
 
-// sequence google::protobuf::RepeatedField<unsigned long>
-static void bw_google_protobuf_RepeatedField_unsigned_long_destroy_ad2062cf(void* bw) { delete static_cast<google::protobuf::RepeatedField<unsigned long>*>(bw); }
-static void bw_google_protobuf_RepeatedField_unsigned_long_type_6a207b51(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedField<unsigned long>>)); bw[0].n = sizeof(google::protobuf::RepeatedField<unsigned long>); }
-static void bw_google_protobuf_RepeatedField_unsigned_long_size_ad940bbe(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<unsigned long>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_google_protobuf_RepeatedField_unsigned_long_at_a98963e5(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<unsigned long>>>(bw[1].p); bw[0].u = self[bw[2].i]; }
-static void bw_google_protobuf_RepeatedField_unsigned_long_each_71a36d6d(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<unsigned long>>>(bw[1].p); for (auto&& item : self) { bw[0].u = item; bwrt::visit(bw, 0); } }
-static void bw_google_protobuf_RepeatedField_unsigned_long_data_274dd1f1(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<unsigned long>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_google_protobuf_RepeatedField_unsigned_long_new_e6685cb2(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedField<unsigned long>(); }
-static void bw_google_protobuf_RepeatedField_unsigned_long_set_2a36baf5(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<unsigned long>>>(bw[1].p); self[bw[2].i] = static_cast<unsigned long>(bw[3].u); }
-static void bw_google_protobuf_RepeatedField_unsigned_long_append_2e9d75ff(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<unsigned long>>>(bw[1].p); auto&& item = static_cast<unsigned long>(bw[2].u); self.Add(static_cast<decltype(item)>(item)); }
-static void bw_google_protobuf_RepeatedField_unsigned_long_sink_cd192841(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<unsigned long>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_google_protobuf_RepeatedField_unsigned_long_erase_03af8715(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<unsigned long>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_google_protobuf_RepeatedField_unsigned_long_clear_d0deb1d3(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedField<unsigned long>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+// ---- sequence google::protobuf::RepeatedField<unsigned long>
+
+static void bw_google_protobuf_RepeatedField_unsigned_long_destroy_82fc0213(void* bw_object) {
+  delete static_cast<::google::protobuf::RepeatedField<unsigned long>*>(bw_object);
+}
+
+static void bw_google_protobuf_RepeatedField_unsigned_long_type_9735dd93(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::google::protobuf::RepeatedField<unsigned long>>));
+  bw_slots[0].n = sizeof(::google::protobuf::RepeatedField<unsigned long>);
+}
+
+static void bw_google_protobuf_RepeatedField_unsigned_long_size_789bd3ca(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedField<unsigned long>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_google_protobuf_RepeatedField_unsigned_long_at_1dfd0026(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedField<unsigned long>*>(bw_slots[1].p);
+  bw_slots[0].u = self[bw_slots[2].i];
+}
+
+static void bw_google_protobuf_RepeatedField_unsigned_long_each_f4d67fb5(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedField<unsigned long>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].u = item;
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_google_protobuf_RepeatedField_unsigned_long_data_011d58b9(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedField<unsigned long>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.data());
+}
+
+static void bw_google_protobuf_RepeatedField_unsigned_long_new_8b01a53a(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::RepeatedField<unsigned long>();
+}
+
+static void bw_google_protobuf_RepeatedField_unsigned_long_set_025f79bb(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedField<unsigned long>*>(bw_slots[1].p);
+  self[bw_slots[2].i] = static_cast<unsigned long>(bw_slots[3].u);
+}
+
+static void bw_google_protobuf_RepeatedField_unsigned_long_append_b1c53e7a(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedField<unsigned long>*>(bw_slots[1].p);
+  auto&& item = static_cast<unsigned long>(bw_slots[2].u);
+  self.Add(static_cast<decltype(item)>(item));
+}
+
+static void bw_google_protobuf_RepeatedField_unsigned_long_sink_fd37f5e8(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedField<unsigned long>*>(bw_slots[1].p);
+  bwrt::sink_last(self, bw_slots[2].i);
+}
+
+static void bw_google_protobuf_RepeatedField_unsigned_long_erase_42a78c31(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedField<unsigned long>*>(bw_slots[1].p);
+  self.erase(::std::next(self.begin(), bw_slots[2].i), ::std::next(self.begin(), bw_slots[3].i));
+}
+
+static void bw_google_protobuf_RepeatedField_unsigned_long_clear_de6d2210(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedField<unsigned long>*>(bw_slots[1].p);
+  self.erase(self.begin(), self.end());
+}
+
 static constexpr bwrt::Entry bw_google_protobuf_RepeatedField_unsigned_long_table_a8a2fbfe[] = {
-    {"sequence google::protobuf::RepeatedField<unsigned_long>(item: u64) | unnamed pointerapi"},
-    {"@destroy", bw_google_protobuf_RepeatedField_unsigned_long_destroy_ad2062cf},
-    {"@type", bw_google_protobuf_RepeatedField_unsigned_long_type_6a207b51},
-    {"@size", bw_google_protobuf_RepeatedField_unsigned_long_size_ad940bbe},
-    {"@at", bw_google_protobuf_RepeatedField_unsigned_long_at_a98963e5},
-    {"@each", bw_google_protobuf_RepeatedField_unsigned_long_each_71a36d6d},
-    {"@data", bw_google_protobuf_RepeatedField_unsigned_long_data_274dd1f1},
-    {"@new", bw_google_protobuf_RepeatedField_unsigned_long_new_e6685cb2},
-    {"@set", bw_google_protobuf_RepeatedField_unsigned_long_set_2a36baf5},
-    {"@append", bw_google_protobuf_RepeatedField_unsigned_long_append_2e9d75ff},
-    {"@sink", bw_google_protobuf_RepeatedField_unsigned_long_sink_cd192841},
-    {"@erase", bw_google_protobuf_RepeatedField_unsigned_long_erase_03af8715},
-    {"@clear", bw_google_protobuf_RepeatedField_unsigned_long_clear_d0deb1d3},
-    {},
+  {"sequence google::protobuf::RepeatedField<unsigned_long>(item: u64) | unnamed pointer_api"},
+  {"@destroy", bw_google_protobuf_RepeatedField_unsigned_long_destroy_82fc0213},
+  {"@type", bw_google_protobuf_RepeatedField_unsigned_long_type_9735dd93},
+  {"@size", bw_google_protobuf_RepeatedField_unsigned_long_size_789bd3ca},
+  {"@at", bw_google_protobuf_RepeatedField_unsigned_long_at_1dfd0026},
+  {"@each", bw_google_protobuf_RepeatedField_unsigned_long_each_f4d67fb5},
+  {"@data", bw_google_protobuf_RepeatedField_unsigned_long_data_011d58b9},
+  {"@new", bw_google_protobuf_RepeatedField_unsigned_long_new_8b01a53a},
+  {"@set", bw_google_protobuf_RepeatedField_unsigned_long_set_025f79bb},
+  {"@append", bw_google_protobuf_RepeatedField_unsigned_long_append_b1c53e7a},
+  {"@sink", bw_google_protobuf_RepeatedField_unsigned_long_sink_fd37f5e8},
+  {"@erase", bw_google_protobuf_RepeatedField_unsigned_long_erase_42a78c31},
+  {"@clear", bw_google_protobuf_RepeatedField_unsigned_long_clear_de6d2210},
+  {},
 };
 
-// sequence google::protobuf::RepeatedPtrField<tensorflow::ApiDef_Endpoint>
-static void bw_f_RepeatedPtrField_tensorflow_ApiDef_Endpoint_destroy_f556098a(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::ApiDef_Endpoint>*>(bw); }
-static void bw_f_RepeatedPtrField_tensorflow_ApiDef_Endpoint_type_1b45d73c(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::ApiDef_Endpoint>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::ApiDef_Endpoint>); }
-static void bw_f_RepeatedPtrField_tensorflow_ApiDef_Endpoint_size_dcf1a7d3(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::ApiDef_Endpoint>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_f_RepeatedPtrField_tensorflow_ApiDef_Endpoint_at_37c4b0a0(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::ApiDef_Endpoint>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_f_RepeatedPtrField_tensorflow_ApiDef_Endpoint_each_00c6c100(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::ApiDef_Endpoint>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_f_RepeatedPtrField_tensorflow_ApiDef_Endpoint_new_74bcfad1(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<tensorflow::ApiDef_Endpoint>(); }
-static void bw_f_RepeatedPtrField_tensorflow_ApiDef_Endpoint_set_b8e21c96(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::ApiDef_Endpoint>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::ApiDef_Endpoint const*>(bw[3].p); }
-static void bw_f_RepeatedPtrField_tensorflow_ApiDef_Endpoint_append_083b206d(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::ApiDef_Endpoint>>>(bw[1].p); auto&& item = *static_cast<tensorflow::ApiDef_Endpoint const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
-static void bw_f_RepeatedPtrField_tensorflow_ApiDef_Endpoint_sink_bc7c842c(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::ApiDef_Endpoint>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_f_RepeatedPtrField_tensorflow_ApiDef_Endpoint_erase_0c9c0c59(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::ApiDef_Endpoint>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_f_RepeatedPtrField_tensorflow_ApiDef_Endpoint_clear_dfed3a9f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::ApiDef_Endpoint>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+// ---- sequence google::protobuf::RepeatedPtrField<tensorflow::ApiDef_Endpoint>
+
+static void bw_f_RepeatedPtrField_tensorflow_ApiDef_Endpoint_destroy_56d5e657(void* bw_object) {
+  delete static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::ApiDef_Endpoint>*>(bw_object);
+}
+
+static void bw_f_RepeatedPtrField_tensorflow_ApiDef_Endpoint_type_09780ed6(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::google::protobuf::RepeatedPtrField<::tensorflow::ApiDef_Endpoint>>));
+  bw_slots[0].n = sizeof(::google::protobuf::RepeatedPtrField<::tensorflow::ApiDef_Endpoint>);
+}
+
+static void bw_f_RepeatedPtrField_tensorflow_ApiDef_Endpoint_size_e6d6008f(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::ApiDef_Endpoint>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_f_RepeatedPtrField_tensorflow_ApiDef_Endpoint_at_82d29f5f(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::ApiDef_Endpoint>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::address(self[bw_slots[2].i]);
+}
+
+static void bw_f_RepeatedPtrField_tensorflow_ApiDef_Endpoint_each_6a9bacf0(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::ApiDef_Endpoint>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_f_RepeatedPtrField_tensorflow_ApiDef_Endpoint_new_a247433d(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::RepeatedPtrField<::tensorflow::ApiDef_Endpoint>();
+}
+
+static void bw_f_RepeatedPtrField_tensorflow_ApiDef_Endpoint_set_2b199fbc(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::ApiDef_Endpoint>*>(bw_slots[1].p);
+  self[bw_slots[2].i] = *static_cast<const ::tensorflow::ApiDef_Endpoint*>(bw_slots[3].p);
+}
+
+static void bw_f_RepeatedPtrField_tensorflow_ApiDef_Endpoint_append_23119819(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::ApiDef_Endpoint>*>(bw_slots[1].p);
+  auto&& item = *static_cast<const ::tensorflow::ApiDef_Endpoint*>(bw_slots[2].p);
+  *self.Add() = static_cast<decltype(item)>(item);
+}
+
+static void bw_f_RepeatedPtrField_tensorflow_ApiDef_Endpoint_sink_637a26ad(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::ApiDef_Endpoint>*>(bw_slots[1].p);
+  bwrt::sink_last(self, bw_slots[2].i);
+}
+
+static void bw_f_RepeatedPtrField_tensorflow_ApiDef_Endpoint_erase_448f74fd(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::ApiDef_Endpoint>*>(bw_slots[1].p);
+  self.erase(::std::next(self.begin(), bw_slots[2].i), ::std::next(self.begin(), bw_slots[3].i));
+}
+
+static void bw_f_RepeatedPtrField_tensorflow_ApiDef_Endpoint_clear_d845dadc(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::ApiDef_Endpoint>*>(bw_slots[1].p);
+  self.erase(self.begin(), self.end());
+}
+
 static constexpr bwrt::Entry bw_f_RepeatedPtrField_tensorflow_ApiDef_Endpoint_table_ae8a0332[] = {
-    {"sequence google::protobuf::RepeatedPtrField<tensorflow::ApiDef_Endpoint>(item: ApiDef_Endpoint) | unnamed pointerapi stable"},
-    {"@destroy", bw_f_RepeatedPtrField_tensorflow_ApiDef_Endpoint_destroy_f556098a},
-    {"@type", bw_f_RepeatedPtrField_tensorflow_ApiDef_Endpoint_type_1b45d73c},
-    {"@size", bw_f_RepeatedPtrField_tensorflow_ApiDef_Endpoint_size_dcf1a7d3},
-    {"@at", bw_f_RepeatedPtrField_tensorflow_ApiDef_Endpoint_at_37c4b0a0},
-    {"@each", bw_f_RepeatedPtrField_tensorflow_ApiDef_Endpoint_each_00c6c100},
-    {"@new", bw_f_RepeatedPtrField_tensorflow_ApiDef_Endpoint_new_74bcfad1},
-    {"@set", bw_f_RepeatedPtrField_tensorflow_ApiDef_Endpoint_set_b8e21c96},
-    {"@append", bw_f_RepeatedPtrField_tensorflow_ApiDef_Endpoint_append_083b206d},
-    {"@sink", bw_f_RepeatedPtrField_tensorflow_ApiDef_Endpoint_sink_bc7c842c},
-    {"@erase", bw_f_RepeatedPtrField_tensorflow_ApiDef_Endpoint_erase_0c9c0c59},
-    {"@clear", bw_f_RepeatedPtrField_tensorflow_ApiDef_Endpoint_clear_dfed3a9f},
-    {},
+  {"sequence google::protobuf::RepeatedPtrField<tensorflow::ApiDef_Endpoint>(item: ApiDef_Endpoint) | stable unnamed pointer_api"},
+  {"@destroy", bw_f_RepeatedPtrField_tensorflow_ApiDef_Endpoint_destroy_56d5e657},
+  {"@type", bw_f_RepeatedPtrField_tensorflow_ApiDef_Endpoint_type_09780ed6},
+  {"@size", bw_f_RepeatedPtrField_tensorflow_ApiDef_Endpoint_size_e6d6008f},
+  {"@at", bw_f_RepeatedPtrField_tensorflow_ApiDef_Endpoint_at_82d29f5f},
+  {"@each", bw_f_RepeatedPtrField_tensorflow_ApiDef_Endpoint_each_6a9bacf0},
+  {"@new", bw_f_RepeatedPtrField_tensorflow_ApiDef_Endpoint_new_a247433d},
+  {"@set", bw_f_RepeatedPtrField_tensorflow_ApiDef_Endpoint_set_2b199fbc},
+  {"@append", bw_f_RepeatedPtrField_tensorflow_ApiDef_Endpoint_append_23119819},
+  {"@sink", bw_f_RepeatedPtrField_tensorflow_ApiDef_Endpoint_sink_637a26ad},
+  {"@erase", bw_f_RepeatedPtrField_tensorflow_ApiDef_Endpoint_erase_448f74fd},
+  {"@clear", bw_f_RepeatedPtrField_tensorflow_ApiDef_Endpoint_clear_d845dadc},
+  {},
 };
 
-// sequence google::protobuf::RepeatedPtrField<tensorflow::DeviceAttributes>
-static void bw_RepeatedPtrField_tensorflow_DeviceAttributes_destroy_9e797035(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::DeviceAttributes>*>(bw); }
-static void bw_RepeatedPtrField_tensorflow_DeviceAttributes_type_8933df83(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::DeviceAttributes>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::DeviceAttributes>); }
-static void bw_RepeatedPtrField_tensorflow_DeviceAttributes_size_4e87af6c(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::DeviceAttributes>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_RepeatedPtrField_tensorflow_DeviceAttributes_at_2bdd2278(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::DeviceAttributes>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_RepeatedPtrField_tensorflow_DeviceAttributes_each_92b0c9bf(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::DeviceAttributes>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_RepeatedPtrField_tensorflow_DeviceAttributes_new_235c5bb7(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<tensorflow::DeviceAttributes>(); }
-static void bw_RepeatedPtrField_tensorflow_DeviceAttributes_set_ef02bdf0(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::DeviceAttributes>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::DeviceAttributes const*>(bw[3].p); }
-static void bw_RepeatedPtrField_tensorflow_DeviceAttributes_append_245d0301(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::DeviceAttributes>>>(bw[1].p); auto&& item = *static_cast<tensorflow::DeviceAttributes const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
-static void bw_RepeatedPtrField_tensorflow_DeviceAttributes_sink_2e0a8c93(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::DeviceAttributes>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_RepeatedPtrField_tensorflow_DeviceAttributes_erase_611aa46a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::DeviceAttributes>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_RepeatedPtrField_tensorflow_DeviceAttributes_clear_b26b92ac(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::DeviceAttributes>>>(bw[1].p); self.erase(self.begin(), self.end()); }
-static constexpr bwrt::Entry bw_RepeatedPtrField_tensorflow_DeviceAttributes_table_269e4046[] = {
-    {"sequence google::protobuf::RepeatedPtrField<tensorflow::DeviceAttributes>(item: DeviceAttributes) | unnamed pointerapi stable"},
-    {"@destroy", bw_RepeatedPtrField_tensorflow_DeviceAttributes_destroy_9e797035},
-    {"@type", bw_RepeatedPtrField_tensorflow_DeviceAttributes_type_8933df83},
-    {"@size", bw_RepeatedPtrField_tensorflow_DeviceAttributes_size_4e87af6c},
-    {"@at", bw_RepeatedPtrField_tensorflow_DeviceAttributes_at_2bdd2278},
-    {"@each", bw_RepeatedPtrField_tensorflow_DeviceAttributes_each_92b0c9bf},
-    {"@new", bw_RepeatedPtrField_tensorflow_DeviceAttributes_new_235c5bb7},
-    {"@set", bw_RepeatedPtrField_tensorflow_DeviceAttributes_set_ef02bdf0},
-    {"@append", bw_RepeatedPtrField_tensorflow_DeviceAttributes_append_245d0301},
-    {"@sink", bw_RepeatedPtrField_tensorflow_DeviceAttributes_sink_2e0a8c93},
-    {"@erase", bw_RepeatedPtrField_tensorflow_DeviceAttributes_erase_611aa46a},
-    {"@clear", bw_RepeatedPtrField_tensorflow_DeviceAttributes_clear_b26b92ac},
-    {},
-};
+// ---- sequence google::protobuf::RepeatedPtrField<tensorflow::NamedTensorProto>
 
-// sequence google::protobuf::RepeatedPtrField<tensorflow::NamedTensorProto>
-static void bw_RepeatedPtrField_tensorflow_NamedTensorProto_destroy_fa6fad3d(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::NamedTensorProto>*>(bw); }
-static void bw_RepeatedPtrField_tensorflow_NamedTensorProto_type_a581254c(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::NamedTensorProto>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::NamedTensorProto>); }
-static void bw_RepeatedPtrField_tensorflow_NamedTensorProto_size_623555a3(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::NamedTensorProto>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_RepeatedPtrField_tensorflow_NamedTensorProto_at_42942225(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::NamedTensorProto>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_RepeatedPtrField_tensorflow_NamedTensorProto_each_be023370(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::NamedTensorProto>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_RepeatedPtrField_tensorflow_NamedTensorProto_new_2c4911e7(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<tensorflow::NamedTensorProto>(); }
-static void bw_RepeatedPtrField_tensorflow_NamedTensorProto_set_e017f7a0(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::NamedTensorProto>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::NamedTensorProto const*>(bw[3].p); }
-static void bw_RepeatedPtrField_tensorflow_NamedTensorProto_append_560bab8e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::NamedTensorProto>>>(bw[1].p); auto&& item = *static_cast<tensorflow::NamedTensorProto const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
-static void bw_RepeatedPtrField_tensorflow_NamedTensorProto_sink_02b8765c(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::NamedTensorProto>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_RepeatedPtrField_tensorflow_NamedTensorProto_erase_7010585b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::NamedTensorProto>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_RepeatedPtrField_tensorflow_NamedTensorProto_clear_a3616e9d(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::NamedTensorProto>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+static void bw_RepeatedPtrField_tensorflow_NamedTensorProto_destroy_99378625(void* bw_object) {
+  delete static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::NamedTensorProto>*>(bw_object);
+}
+
+static void bw_RepeatedPtrField_tensorflow_NamedTensorProto_type_7c289c53(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::google::protobuf::RepeatedPtrField<::tensorflow::NamedTensorProto>>));
+  bw_slots[0].n = sizeof(::google::protobuf::RepeatedPtrField<::tensorflow::NamedTensorProto>);
+}
+
+static void bw_RepeatedPtrField_tensorflow_NamedTensorProto_size_9386920a(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::NamedTensorProto>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_RepeatedPtrField_tensorflow_NamedTensorProto_at_069a933e(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::NamedTensorProto>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::address(self[bw_slots[2].i]);
+}
+
+static void bw_RepeatedPtrField_tensorflow_NamedTensorProto_each_1fcb3e75(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::NamedTensorProto>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_RepeatedPtrField_tensorflow_NamedTensorProto_new_98765aff(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::RepeatedPtrField<::tensorflow::NamedTensorProto>();
+}
+
+static void bw_RepeatedPtrField_tensorflow_NamedTensorProto_set_1128867e(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::NamedTensorProto>*>(bw_slots[1].p);
+  self[bw_slots[2].i] = *static_cast<const ::tensorflow::NamedTensorProto*>(bw_slots[3].p);
+}
+
+static void bw_RepeatedPtrField_tensorflow_NamedTensorProto_append_7be4732f(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::NamedTensorProto>*>(bw_slots[1].p);
+  auto&& item = *static_cast<const ::tensorflow::NamedTensorProto*>(bw_slots[2].p);
+  *self.Add() = static_cast<decltype(item)>(item);
+}
+
+static void bw_RepeatedPtrField_tensorflow_NamedTensorProto_sink_162ab428(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::NamedTensorProto>*>(bw_slots[1].p);
+  bwrt::sink_last(self, bw_slots[2].i);
+}
+
+static void bw_RepeatedPtrField_tensorflow_NamedTensorProto_erase_d92853c0(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::NamedTensorProto>*>(bw_slots[1].p);
+  self.erase(::std::next(self.begin(), bw_slots[2].i), ::std::next(self.begin(), bw_slots[3].i));
+}
+
+static void bw_RepeatedPtrField_tensorflow_NamedTensorProto_clear_45e2fde1(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::NamedTensorProto>*>(bw_slots[1].p);
+  self.erase(self.begin(), self.end());
+}
+
 static constexpr bwrt::Entry bw_RepeatedPtrField_tensorflow_NamedTensorProto_table_332d240f[] = {
-    {"sequence google::protobuf::RepeatedPtrField<tensorflow::NamedTensorProto>(item: NamedTensorProto) | unnamed pointerapi stable"},
-    {"@destroy", bw_RepeatedPtrField_tensorflow_NamedTensorProto_destroy_fa6fad3d},
-    {"@type", bw_RepeatedPtrField_tensorflow_NamedTensorProto_type_a581254c},
-    {"@size", bw_RepeatedPtrField_tensorflow_NamedTensorProto_size_623555a3},
-    {"@at", bw_RepeatedPtrField_tensorflow_NamedTensorProto_at_42942225},
-    {"@each", bw_RepeatedPtrField_tensorflow_NamedTensorProto_each_be023370},
-    {"@new", bw_RepeatedPtrField_tensorflow_NamedTensorProto_new_2c4911e7},
-    {"@set", bw_RepeatedPtrField_tensorflow_NamedTensorProto_set_e017f7a0},
-    {"@append", bw_RepeatedPtrField_tensorflow_NamedTensorProto_append_560bab8e},
-    {"@sink", bw_RepeatedPtrField_tensorflow_NamedTensorProto_sink_02b8765c},
-    {"@erase", bw_RepeatedPtrField_tensorflow_NamedTensorProto_erase_7010585b},
-    {"@clear", bw_RepeatedPtrField_tensorflow_NamedTensorProto_clear_a3616e9d},
-    {},
+  {"sequence google::protobuf::RepeatedPtrField<tensorflow::NamedTensorProto>(item: NamedTensorProto) | stable unnamed pointer_api"},
+  {"@destroy", bw_RepeatedPtrField_tensorflow_NamedTensorProto_destroy_99378625},
+  {"@type", bw_RepeatedPtrField_tensorflow_NamedTensorProto_type_7c289c53},
+  {"@size", bw_RepeatedPtrField_tensorflow_NamedTensorProto_size_9386920a},
+  {"@at", bw_RepeatedPtrField_tensorflow_NamedTensorProto_at_069a933e},
+  {"@each", bw_RepeatedPtrField_tensorflow_NamedTensorProto_each_1fcb3e75},
+  {"@new", bw_RepeatedPtrField_tensorflow_NamedTensorProto_new_98765aff},
+  {"@set", bw_RepeatedPtrField_tensorflow_NamedTensorProto_set_1128867e},
+  {"@append", bw_RepeatedPtrField_tensorflow_NamedTensorProto_append_7be4732f},
+  {"@sink", bw_RepeatedPtrField_tensorflow_NamedTensorProto_sink_162ab428},
+  {"@erase", bw_RepeatedPtrField_tensorflow_NamedTensorProto_erase_d92853c0},
+  {"@clear", bw_RepeatedPtrField_tensorflow_NamedTensorProto_clear_45e2fde1},
+  {},
 };
 
-// sequence google::protobuf::RepeatedPtrField<tensorflow::OpDef_AttrDef>
-static void bw_buf_RepeatedPtrField_tensorflow_OpDef_AttrDef_destroy_fa3c1c3b(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::OpDef_AttrDef>*>(bw); }
-static void bw_buf_RepeatedPtrField_tensorflow_OpDef_AttrDef_type_cacceba7(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::OpDef_AttrDef>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::OpDef_AttrDef>); }
-static void bw_buf_RepeatedPtrField_tensorflow_OpDef_AttrDef_size_0d789b48(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::OpDef_AttrDef>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_buf_RepeatedPtrField_tensorflow_OpDef_AttrDef_at_956e4382(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::OpDef_AttrDef>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_buf_RepeatedPtrField_tensorflow_OpDef_AttrDef_each_d14ffd9b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::OpDef_AttrDef>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_buf_RepeatedPtrField_tensorflow_OpDef_AttrDef_new_f7babdfd(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<tensorflow::OpDef_AttrDef>(); }
-static void bw_buf_RepeatedPtrField_tensorflow_OpDef_AttrDef_set_3be45bba(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::OpDef_AttrDef>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::OpDef_AttrDef const*>(bw[3].p); }
-static void bw_buf_RepeatedPtrField_tensorflow_OpDef_AttrDef_append_549e9b7c(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::OpDef_AttrDef>>>(bw[1].p); auto&& item = *static_cast<tensorflow::OpDef_AttrDef const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
-static void bw_buf_RepeatedPtrField_tensorflow_OpDef_AttrDef_sink_6df5b8b7(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::OpDef_AttrDef>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_buf_RepeatedPtrField_tensorflow_OpDef_AttrDef_erase_b146f286(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::OpDef_AttrDef>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_buf_RepeatedPtrField_tensorflow_OpDef_AttrDef_clear_6237c440(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::OpDef_AttrDef>>>(bw[1].p); self.erase(self.begin(), self.end()); }
-static constexpr bwrt::Entry bw_buf_RepeatedPtrField_tensorflow_OpDef_AttrDef_table_7b48e825[] = {
-    {"sequence google::protobuf::RepeatedPtrField<tensorflow::OpDef_AttrDef>(item: OpDef_AttrDef) | unnamed pointerapi stable"},
-    {"@destroy", bw_buf_RepeatedPtrField_tensorflow_OpDef_AttrDef_destroy_fa3c1c3b},
-    {"@type", bw_buf_RepeatedPtrField_tensorflow_OpDef_AttrDef_type_cacceba7},
-    {"@size", bw_buf_RepeatedPtrField_tensorflow_OpDef_AttrDef_size_0d789b48},
-    {"@at", bw_buf_RepeatedPtrField_tensorflow_OpDef_AttrDef_at_956e4382},
-    {"@each", bw_buf_RepeatedPtrField_tensorflow_OpDef_AttrDef_each_d14ffd9b},
-    {"@new", bw_buf_RepeatedPtrField_tensorflow_OpDef_AttrDef_new_f7babdfd},
-    {"@set", bw_buf_RepeatedPtrField_tensorflow_OpDef_AttrDef_set_3be45bba},
-    {"@append", bw_buf_RepeatedPtrField_tensorflow_OpDef_AttrDef_append_549e9b7c},
-    {"@sink", bw_buf_RepeatedPtrField_tensorflow_OpDef_AttrDef_sink_6df5b8b7},
-    {"@erase", bw_buf_RepeatedPtrField_tensorflow_OpDef_AttrDef_erase_b146f286},
-    {"@clear", bw_buf_RepeatedPtrField_tensorflow_OpDef_AttrDef_clear_6237c440},
-    {},
-};
+// ---- sequence google::protobuf::RepeatedPtrField<tensorflow::SavedObject>
 
-// sequence google::protobuf::RepeatedPtrField<tensorflow::SavedObject>
-static void bw_tobuf_RepeatedPtrField_tensorflow_SavedObject_destroy_541561ed(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::SavedObject>*>(bw); }
-static void bw_tobuf_RepeatedPtrField_tensorflow_SavedObject_type_b1357281(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::SavedObject>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::SavedObject>); }
-static void bw_tobuf_RepeatedPtrField_tensorflow_SavedObject_size_7681026e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::SavedObject>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_tobuf_RepeatedPtrField_tensorflow_SavedObject_at_1fd953f0(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::SavedObject>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_tobuf_RepeatedPtrField_tensorflow_SavedObject_each_aab664bd(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::SavedObject>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_tobuf_RepeatedPtrField_tensorflow_SavedObject_new_f7043c5a(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<tensorflow::SavedObject>(); }
-static void bw_tobuf_RepeatedPtrField_tensorflow_SavedObject_set_3b5ada1d(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::SavedObject>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::SavedObject const*>(bw[3].p); }
-static void bw_tobuf_RepeatedPtrField_tensorflow_SavedObject_append_21ac1aa1(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::SavedObject>>>(bw[1].p); auto&& item = *static_cast<tensorflow::SavedObject const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
-static void bw_tobuf_RepeatedPtrField_tensorflow_SavedObject_sink_160c2191(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::SavedObject>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_tobuf_RepeatedPtrField_tensorflow_SavedObject_erase_fb4b21bb(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::SavedObject>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_tobuf_RepeatedPtrField_tensorflow_SavedObject_clear_283a177d(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::SavedObject>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+static void bw_tobuf_RepeatedPtrField_tensorflow_SavedObject_destroy_2c3c0439(void* bw_object) {
+  delete static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::SavedObject>*>(bw_object);
+}
+
+static void bw_tobuf_RepeatedPtrField_tensorflow_SavedObject_type_2165ed86(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::google::protobuf::RepeatedPtrField<::tensorflow::SavedObject>>));
+  bw_slots[0].n = sizeof(::google::protobuf::RepeatedPtrField<::tensorflow::SavedObject>);
+}
+
+static void bw_tobuf_RepeatedPtrField_tensorflow_SavedObject_size_cecbe3df(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::SavedObject>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_tobuf_RepeatedPtrField_tensorflow_SavedObject_at_039fc98c(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::SavedObject>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::address(self[bw_slots[2].i]);
+}
+
+static void bw_tobuf_RepeatedPtrField_tensorflow_SavedObject_each_42864fa0(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::SavedObject>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_tobuf_RepeatedPtrField_tensorflow_SavedObject_new_bd1c8d05(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::RepeatedPtrField<::tensorflow::SavedObject>();
+}
+
+static void bw_tobuf_RepeatedPtrField_tensorflow_SavedObject_set_34425184(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::SavedObject>*>(bw_slots[1].p);
+  self[bw_slots[2].i] = *static_cast<const ::tensorflow::SavedObject*>(bw_slots[3].p);
+}
+
+static void bw_tobuf_RepeatedPtrField_tensorflow_SavedObject_append_a0a95e92(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::SavedObject>*>(bw_slots[1].p);
+  auto&& item = *static_cast<const ::tensorflow::SavedObject*>(bw_slots[2].p);
+  *self.Add() = static_cast<decltype(item)>(item);
+}
+
+static void bw_tobuf_RepeatedPtrField_tensorflow_SavedObject_sink_4b67c5fd(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::SavedObject>*>(bw_slots[1].p);
+  bwrt::sink_last(self, bw_slots[2].i);
+}
+
+static void bw_tobuf_RepeatedPtrField_tensorflow_SavedObject_erase_2fcc38ea(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::SavedObject>*>(bw_slots[1].p);
+  self.erase(::std::next(self.begin(), bw_slots[2].i), ::std::next(self.begin(), bw_slots[3].i));
+}
+
+static void bw_tobuf_RepeatedPtrField_tensorflow_SavedObject_clear_b30696cb(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::SavedObject>*>(bw_slots[1].p);
+  self.erase(self.begin(), self.end());
+}
+
 static constexpr bwrt::Entry bw_tobuf_RepeatedPtrField_tensorflow_SavedObject_table_c5c94f25[] = {
-    {"sequence google::protobuf::RepeatedPtrField<tensorflow::SavedObject>(item: SavedObject) | unnamed pointerapi stable"},
-    {"@destroy", bw_tobuf_RepeatedPtrField_tensorflow_SavedObject_destroy_541561ed},
-    {"@type", bw_tobuf_RepeatedPtrField_tensorflow_SavedObject_type_b1357281},
-    {"@size", bw_tobuf_RepeatedPtrField_tensorflow_SavedObject_size_7681026e},
-    {"@at", bw_tobuf_RepeatedPtrField_tensorflow_SavedObject_at_1fd953f0},
-    {"@each", bw_tobuf_RepeatedPtrField_tensorflow_SavedObject_each_aab664bd},
-    {"@new", bw_tobuf_RepeatedPtrField_tensorflow_SavedObject_new_f7043c5a},
-    {"@set", bw_tobuf_RepeatedPtrField_tensorflow_SavedObject_set_3b5ada1d},
-    {"@append", bw_tobuf_RepeatedPtrField_tensorflow_SavedObject_append_21ac1aa1},
-    {"@sink", bw_tobuf_RepeatedPtrField_tensorflow_SavedObject_sink_160c2191},
-    {"@erase", bw_tobuf_RepeatedPtrField_tensorflow_SavedObject_erase_fb4b21bb},
-    {"@clear", bw_tobuf_RepeatedPtrField_tensorflow_SavedObject_clear_283a177d},
-    {},
+  {"sequence google::protobuf::RepeatedPtrField<tensorflow::SavedObject>(item: SavedObject) | stable unnamed pointer_api"},
+  {"@destroy", bw_tobuf_RepeatedPtrField_tensorflow_SavedObject_destroy_2c3c0439},
+  {"@type", bw_tobuf_RepeatedPtrField_tensorflow_SavedObject_type_2165ed86},
+  {"@size", bw_tobuf_RepeatedPtrField_tensorflow_SavedObject_size_cecbe3df},
+  {"@at", bw_tobuf_RepeatedPtrField_tensorflow_SavedObject_at_039fc98c},
+  {"@each", bw_tobuf_RepeatedPtrField_tensorflow_SavedObject_each_42864fa0},
+  {"@new", bw_tobuf_RepeatedPtrField_tensorflow_SavedObject_new_bd1c8d05},
+  {"@set", bw_tobuf_RepeatedPtrField_tensorflow_SavedObject_set_34425184},
+  {"@append", bw_tobuf_RepeatedPtrField_tensorflow_SavedObject_append_a0a95e92},
+  {"@sink", bw_tobuf_RepeatedPtrField_tensorflow_SavedObject_sink_4b67c5fd},
+  {"@erase", bw_tobuf_RepeatedPtrField_tensorflow_SavedObject_erase_2fcc38ea},
+  {"@clear", bw_tobuf_RepeatedPtrField_tensorflow_SavedObject_clear_b30696cb},
+  {},
 };
 
-// sequence google::protobuf::RepeatedPtrField<tensorflow::Summary_Value>
-static void bw_buf_RepeatedPtrField_tensorflow_Summary_Value_destroy_5a64756d(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::Summary_Value>*>(bw); }
-static void bw_buf_RepeatedPtrField_tensorflow_Summary_Value_type_61d731d9(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::Summary_Value>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::Summary_Value>); }
-static void bw_buf_RepeatedPtrField_tensorflow_Summary_Value_size_a6634136(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::Summary_Value>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_buf_RepeatedPtrField_tensorflow_Summary_Value_at_23904c9d(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::Summary_Value>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_buf_RepeatedPtrField_tensorflow_Summary_Value_each_7a5427e5(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::Summary_Value>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_buf_RepeatedPtrField_tensorflow_Summary_Value_new_aa5f180c(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<tensorflow::Summary_Value>(); }
-static void bw_buf_RepeatedPtrField_tensorflow_Summary_Value_set_6601fe4b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::Summary_Value>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::Summary_Value const*>(bw[3].p); }
-static void bw_buf_RepeatedPtrField_tensorflow_Summary_Value_append_b7524dcf(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::Summary_Value>>>(bw[1].p); auto&& item = *static_cast<tensorflow::Summary_Value const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
-static void bw_buf_RepeatedPtrField_tensorflow_Summary_Value_sink_c6ee62c9(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::Summary_Value>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_buf_RepeatedPtrField_tensorflow_Summary_Value_erase_66fc362f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::Summary_Value>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_buf_RepeatedPtrField_tensorflow_Summary_Value_clear_b58d00e9(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::Summary_Value>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+// ---- sequence google::protobuf::RepeatedPtrField<tensorflow::Summary_Value>
+
+static void bw_buf_RepeatedPtrField_tensorflow_Summary_Value_destroy_ae69abdc(void* bw_object) {
+  delete static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::Summary_Value>*>(bw_object);
+}
+
+static void bw_buf_RepeatedPtrField_tensorflow_Summary_Value_type_1d2cf2eb(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::google::protobuf::RepeatedPtrField<::tensorflow::Summary_Value>>));
+  bw_slots[0].n = sizeof(::google::protobuf::RepeatedPtrField<::tensorflow::Summary_Value>);
+}
+
+static void bw_buf_RepeatedPtrField_tensorflow_Summary_Value_size_f282fcb2(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::Summary_Value>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_buf_RepeatedPtrField_tensorflow_Summary_Value_at_2786ace8(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::Summary_Value>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::address(self[bw_slots[2].i]);
+}
+
+static void bw_buf_RepeatedPtrField_tensorflow_Summary_Value_each_7ecf50cd(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::Summary_Value>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_buf_RepeatedPtrField_tensorflow_Summary_Value_new_f7e73121(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::RepeatedPtrField<::tensorflow::Summary_Value>();
+}
+
+static void bw_buf_RepeatedPtrField_tensorflow_Summary_Value_set_7eb9eda0(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::Summary_Value>*>(bw_slots[1].p);
+  self[bw_slots[2].i] = *static_cast<const ::tensorflow::Summary_Value*>(bw_slots[3].p);
+}
+
+static void bw_buf_RepeatedPtrField_tensorflow_Summary_Value_append_fdf27ac4(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::Summary_Value>*>(bw_slots[1].p);
+  auto&& item = *static_cast<const ::tensorflow::Summary_Value*>(bw_slots[2].p);
+  *self.Add() = static_cast<decltype(item)>(item);
+}
+
+static void bw_buf_RepeatedPtrField_tensorflow_Summary_Value_sink_772eda90(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::Summary_Value>*>(bw_slots[1].p);
+  bwrt::sink_last(self, bw_slots[2].i);
+}
+
+static void bw_buf_RepeatedPtrField_tensorflow_Summary_Value_erase_1cf36c10(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::Summary_Value>*>(bw_slots[1].p);
+  self.erase(::std::next(self.begin(), bw_slots[2].i), ::std::next(self.begin(), bw_slots[3].i));
+}
+
+static void bw_buf_RepeatedPtrField_tensorflow_Summary_Value_clear_8039c231(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::Summary_Value>*>(bw_slots[1].p);
+  self.erase(self.begin(), self.end());
+}
+
 static constexpr bwrt::Entry bw_buf_RepeatedPtrField_tensorflow_Summary_Value_table_f6f61bdf[] = {
-    {"sequence google::protobuf::RepeatedPtrField<tensorflow::Summary_Value>(item: Summary_Value) | unnamed pointerapi stable"},
-    {"@destroy", bw_buf_RepeatedPtrField_tensorflow_Summary_Value_destroy_5a64756d},
-    {"@type", bw_buf_RepeatedPtrField_tensorflow_Summary_Value_type_61d731d9},
-    {"@size", bw_buf_RepeatedPtrField_tensorflow_Summary_Value_size_a6634136},
-    {"@at", bw_buf_RepeatedPtrField_tensorflow_Summary_Value_at_23904c9d},
-    {"@each", bw_buf_RepeatedPtrField_tensorflow_Summary_Value_each_7a5427e5},
-    {"@new", bw_buf_RepeatedPtrField_tensorflow_Summary_Value_new_aa5f180c},
-    {"@set", bw_buf_RepeatedPtrField_tensorflow_Summary_Value_set_6601fe4b},
-    {"@append", bw_buf_RepeatedPtrField_tensorflow_Summary_Value_append_b7524dcf},
-    {"@sink", bw_buf_RepeatedPtrField_tensorflow_Summary_Value_sink_c6ee62c9},
-    {"@erase", bw_buf_RepeatedPtrField_tensorflow_Summary_Value_erase_66fc362f},
-    {"@clear", bw_buf_RepeatedPtrField_tensorflow_Summary_Value_clear_b58d00e9},
-    {},
+  {"sequence google::protobuf::RepeatedPtrField<tensorflow::Summary_Value>(item: Summary_Value) | stable unnamed pointer_api"},
+  {"@destroy", bw_buf_RepeatedPtrField_tensorflow_Summary_Value_destroy_ae69abdc},
+  {"@type", bw_buf_RepeatedPtrField_tensorflow_Summary_Value_type_1d2cf2eb},
+  {"@size", bw_buf_RepeatedPtrField_tensorflow_Summary_Value_size_f282fcb2},
+  {"@at", bw_buf_RepeatedPtrField_tensorflow_Summary_Value_at_2786ace8},
+  {"@each", bw_buf_RepeatedPtrField_tensorflow_Summary_Value_each_7ecf50cd},
+  {"@new", bw_buf_RepeatedPtrField_tensorflow_Summary_Value_new_f7e73121},
+  {"@set", bw_buf_RepeatedPtrField_tensorflow_Summary_Value_set_7eb9eda0},
+  {"@append", bw_buf_RepeatedPtrField_tensorflow_Summary_Value_append_fdf27ac4},
+  {"@sink", bw_buf_RepeatedPtrField_tensorflow_Summary_Value_sink_772eda90},
+  {"@erase", bw_buf_RepeatedPtrField_tensorflow_Summary_Value_erase_1cf36c10},
+  {"@clear", bw_buf_RepeatedPtrField_tensorflow_Summary_Value_clear_8039c231},
+  {},
 };
 
-// sequence google::protobuf::RepeatedPtrField<tensorflow::TensorProto>
-static void bw_tobuf_RepeatedPtrField_tensorflow_TensorProto_destroy_53cbe645(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::TensorProto>*>(bw); }
-static void bw_tobuf_RepeatedPtrField_tensorflow_TensorProto_type_78977eac(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::TensorProto>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::TensorProto>); }
-static void bw_tobuf_RepeatedPtrField_tensorflow_TensorProto_size_bf230e43(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TensorProto>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_tobuf_RepeatedPtrField_tensorflow_TensorProto_at_634b3d92(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TensorProto>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_tobuf_RepeatedPtrField_tensorflow_TensorProto_each_63146890(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TensorProto>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_tobuf_RepeatedPtrField_tensorflow_TensorProto_new_0ac505b2(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<tensorflow::TensorProto>(); }
-static void bw_tobuf_RepeatedPtrField_tensorflow_TensorProto_set_c69be3f5(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TensorProto>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::TensorProto const*>(bw[3].p); }
-static void bw_tobuf_RepeatedPtrField_tensorflow_TensorProto_append_04673059(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TensorProto>>>(bw[1].p); auto&& item = *static_cast<tensorflow::TensorProto const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
-static void bw_tobuf_RepeatedPtrField_tensorflow_TensorProto_sink_dfae2dbc(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TensorProto>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_tobuf_RepeatedPtrField_tensorflow_TensorProto_erase_d2d7fedd(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TensorProto>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_tobuf_RepeatedPtrField_tensorflow_TensorProto_clear_01a6c81b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TensorProto>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+// ---- sequence google::protobuf::RepeatedPtrField<tensorflow::TensorProto>
+
+static void bw_tobuf_RepeatedPtrField_tensorflow_TensorProto_destroy_8210af4a(void* bw_object) {
+  delete static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::TensorProto>*>(bw_object);
+}
+
+static void bw_tobuf_RepeatedPtrField_tensorflow_TensorProto_type_5df783e4(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::google::protobuf::RepeatedPtrField<::tensorflow::TensorProto>>));
+  bw_slots[0].n = sizeof(::google::protobuf::RepeatedPtrField<::tensorflow::TensorProto>);
+}
+
+static void bw_tobuf_RepeatedPtrField_tensorflow_TensorProto_size_b2598dbd(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::TensorProto>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_tobuf_RepeatedPtrField_tensorflow_TensorProto_at_86c9536e(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::TensorProto>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::address(self[bw_slots[2].i]);
+}
+
+static void bw_tobuf_RepeatedPtrField_tensorflow_TensorProto_each_3e1421c2(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::TensorProto>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_tobuf_RepeatedPtrField_tensorflow_TensorProto_new_f39d58cb(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::RepeatedPtrField<::tensorflow::TensorProto>();
+}
+
+static void bw_tobuf_RepeatedPtrField_tensorflow_TensorProto_set_7ac3844a(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::TensorProto>*>(bw_slots[1].p);
+  self[bw_slots[2].i] = *static_cast<const ::tensorflow::TensorProto*>(bw_slots[3].p);
+}
+
+static void bw_tobuf_RepeatedPtrField_tensorflow_TensorProto_append_5d68677a(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::TensorProto>*>(bw_slots[1].p);
+  auto&& item = *static_cast<const ::tensorflow::TensorProto*>(bw_slots[2].p);
+  *self.Add() = static_cast<decltype(item)>(item);
+}
+
+static void bw_tobuf_RepeatedPtrField_tensorflow_TensorProto_sink_37f5ab9f(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::TensorProto>*>(bw_slots[1].p);
+  bwrt::sink_last(self, bw_slots[2].i);
+}
+
+static void bw_tobuf_RepeatedPtrField_tensorflow_TensorProto_erase_8c0caaf0(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::TensorProto>*>(bw_slots[1].p);
+  self.erase(::std::next(self.begin(), bw_slots[2].i), ::std::next(self.begin(), bw_slots[3].i));
+}
+
+static void bw_tobuf_RepeatedPtrField_tensorflow_TensorProto_clear_10c604d1(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::TensorProto>*>(bw_slots[1].p);
+  self.erase(self.begin(), self.end());
+}
+
 static constexpr bwrt::Entry bw_tobuf_RepeatedPtrField_tensorflow_TensorProto_table_6609dd3f[] = {
-    {"sequence google::protobuf::RepeatedPtrField<tensorflow::TensorProto>(item: TensorProto) | unnamed pointerapi stable"},
-    {"@destroy", bw_tobuf_RepeatedPtrField_tensorflow_TensorProto_destroy_53cbe645},
-    {"@type", bw_tobuf_RepeatedPtrField_tensorflow_TensorProto_type_78977eac},
-    {"@size", bw_tobuf_RepeatedPtrField_tensorflow_TensorProto_size_bf230e43},
-    {"@at", bw_tobuf_RepeatedPtrField_tensorflow_TensorProto_at_634b3d92},
-    {"@each", bw_tobuf_RepeatedPtrField_tensorflow_TensorProto_each_63146890},
-    {"@new", bw_tobuf_RepeatedPtrField_tensorflow_TensorProto_new_0ac505b2},
-    {"@set", bw_tobuf_RepeatedPtrField_tensorflow_TensorProto_set_c69be3f5},
-    {"@append", bw_tobuf_RepeatedPtrField_tensorflow_TensorProto_append_04673059},
-    {"@sink", bw_tobuf_RepeatedPtrField_tensorflow_TensorProto_sink_dfae2dbc},
-    {"@erase", bw_tobuf_RepeatedPtrField_tensorflow_TensorProto_erase_d2d7fedd},
-    {"@clear", bw_tobuf_RepeatedPtrField_tensorflow_TensorProto_clear_01a6c81b},
-    {},
+  {"sequence google::protobuf::RepeatedPtrField<tensorflow::TensorProto>(item: TensorProto) | stable unnamed pointer_api"},
+  {"@destroy", bw_tobuf_RepeatedPtrField_tensorflow_TensorProto_destroy_8210af4a},
+  {"@type", bw_tobuf_RepeatedPtrField_tensorflow_TensorProto_type_5df783e4},
+  {"@size", bw_tobuf_RepeatedPtrField_tensorflow_TensorProto_size_b2598dbd},
+  {"@at", bw_tobuf_RepeatedPtrField_tensorflow_TensorProto_at_86c9536e},
+  {"@each", bw_tobuf_RepeatedPtrField_tensorflow_TensorProto_each_3e1421c2},
+  {"@new", bw_tobuf_RepeatedPtrField_tensorflow_TensorProto_new_f39d58cb},
+  {"@set", bw_tobuf_RepeatedPtrField_tensorflow_TensorProto_set_7ac3844a},
+  {"@append", bw_tobuf_RepeatedPtrField_tensorflow_TensorProto_append_5d68677a},
+  {"@sink", bw_tobuf_RepeatedPtrField_tensorflow_TensorProto_sink_37f5ab9f},
+  {"@erase", bw_tobuf_RepeatedPtrField_tensorflow_TensorProto_erase_8c0caaf0},
+  {"@clear", bw_tobuf_RepeatedPtrField_tensorflow_TensorProto_clear_10c604d1},
+  {},
 };
 
-// class tensorflow::internal::TFTensorDeleter
-static void bw_internal_TFTensorDeleter_type_66c78c91(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::internal::TFTensorDeleter)); bw[0].n = sizeof(tensorflow::internal::TFTensorDeleter); }
-static void bw_internal_TFTensorDeleter_destroy_046e70d3(void* bw) { delete static_cast<tensorflow::internal::TFTensorDeleter*>(bw); }
-static void bw_internal_TFTensorDeleter_copy_a1c2b5ce(bwrt::Slot* bw) { bw[0].p = new tensorflow::internal::TFTensorDeleter(*static_cast<tensorflow::internal::TFTensorDeleter const*>(bw[1].p)); }
-static void bw_internal_TFTensorDeleter_init_823d9856(bwrt::Slot* bw) { bw[0].p = new tensorflow::internal::TFTensorDeleter(); }
-static void bw_internal_TFTensorDeleter_call_92ae4c25(bwrt::Slot* bw) { (*static_cast<tensorflow::internal::TFTensorDeleter const*>(bw[1].p))(static_cast<TF_Tensor*>(bw[2].p)); }
-static void bw_internal_TFTensorDeleter_assign_f1d01bd4(bwrt::Slot* bw) { ((*static_cast<tensorflow::internal::TFTensorDeleter*>(bw[1].p)) = (*static_cast<tensorflow::internal::TFTensorDeleter const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_internal_TFTensorDeleter_table_19166277[] = {
-    {"class internal.TFTensorDeleter | trivial pointerapi"},
-    {"@type", bw_internal_TFTensorDeleter_type_66c78c91},
-    {"@destroy", bw_internal_TFTensorDeleter_destroy_046e70d3},
-    {"@copy", bw_internal_TFTensorDeleter_copy_a1c2b5ce},
-    {"init __init__()", bw_internal_TFTensorDeleter_init_823d9856},
-    {"method __call__(self: Self ref const, tf_tensor: TF_Tensor ptr nonnull)", bw_internal_TFTensorDeleter_call_92ae4c25},
-    {"method assign(self: Self ref recalls, other: Self ref const)", bw_internal_TFTensorDeleter_assign_f1d01bd4},
-    {},
+// ---- class tsl::io::InputStreamInterface
+
+// Sends the virtual calls of tsl::io::InputStreamInterface on to Python.
+struct bw_io_InputStreamInterface_overrider_21e32b83 final : ::tsl::io::InputStreamInterface, bwrt::Overrider {
+  template <class... bw_Types>
+  explicit bw_io_InputStreamInterface_overrider_21e32b83(bw_Types&&... arguments) : ::tsl::io::InputStreamInterface(
+      static_cast<bw_Types&&>(arguments)...) {}
+
+  ::absl::Status ReadNBytes(long, ::tsl::tstring*) override {
+    bwrt::fail("NotImplementedError",
+        "Python cannot override tsl::io::InputStreamInterface::ReadNBytes: `tsl::tstring *` does not say how many values it points to");
+  }
+
+  ::absl::Status SkipNBytes(long bytes_to_skip) override {
+    static bwrt::Signature bw_signature{"SkipNBytes(bytes_to_skip: i64) -> absl.Status none_is_default", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[2];
+      bw_slots[1].i = bytes_to_skip;
+      bw_call.run(bw_slots);
+      return *static_cast<const ::absl::Status*>(bw_slots[0].p);
+    }
+    return ::tsl::io::InputStreamInterface::SkipNBytes(bytes_to_skip);
+  }
+
+  long Tell() const override {
+    static bwrt::Signature bw_signature{"Tell() -> i64", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[1];
+      bw_call.run(bw_slots);
+      return static_cast<long>(bw_slots[0].i);
+    }
+    bwrt::fail("NotImplementedError", "tsl::io::InputStreamInterface::Tell has no C++ body to run: override it");
+  }
+
+  ::absl::Status Reset() override {
+    static bwrt::Signature bw_signature{"Reset() -> absl.Status none_is_default", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[1];
+      bw_call.run(bw_slots);
+      return *static_cast<const ::absl::Status*>(bw_slots[0].p);
+    }
+    bwrt::fail("NotImplementedError", "tsl::io::InputStreamInterface::Reset has no C++ body to run: override it");
+  }
+
 };
 
-// class tsl::io::InputStreamInterface
-struct bw_io_InputStreamInterface_overrider_21e32b83 final : tsl::io::InputStreamInterface, bwrt::Overrider {
-  template <class... A> explicit bw_io_InputStreamInterface_overrider_21e32b83(A&&... a) : bwrt::Same<tsl::io::InputStreamInterface>(static_cast<A&&>(a)...) {}
-  bwrt::Same<absl::Status> ReadNBytes(bwrt::Same<long>, bwrt::Same<tsl::tstring *>) override { bwrt::fail("NotImplementedError", "Python cannot override tsl::io::InputStreamInterface::ReadNBytes: `tsl::tstring *` does not say how many values it points to"); }
-  bwrt::Same<absl::Status> SkipNBytes(bwrt::Same<long> a0) override { static bwrt::Signature bw_signature{"SkipNBytes(a0: i64) -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[2]; bw[1].i = a0; bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } return tsl::io::InputStreamInterface::SkipNBytes(static_cast<decltype(a0)&&>(a0)); }
-  bwrt::Same<long> Tell() const override { static bwrt::Signature bw_signature{"Tell() -> i64", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return static_cast<long>(bw[0].i); } bwrt::fail("NotImplementedError", "tsl::io::InputStreamInterface::Tell has no C++ body to run: override it"); }
-  bwrt::Same<absl::Status> Reset() override { static bwrt::Signature bw_signature{"Reset() -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } bwrt::fail("NotImplementedError", "tsl::io::InputStreamInterface::Reset has no C++ body to run: override it"); }
-};
-static void bw_io_InputStreamInterface_type_c40d4961(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tsl::io::InputStreamInterface)); bw[0].n = sizeof(tsl::io::InputStreamInterface); }
-static void bw_io_InputStreamInterface_destroy_f305890d(void* bw) { delete static_cast<tsl::io::InputStreamInterface*>(bw); }
-static void bw_io_InputStreamInterface_dynamic_e6cd7c6e(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tsl::io::InputStreamInterface*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tsl::io::InputStreamInterface*>(bw[1].p))); }
-static void bw_io_InputStreamInterface_destroy_subclass_60f04fce(void* bw) { delete static_cast<bw_io_InputStreamInterface_overrider_21e32b83*>(static_cast<tsl::io::InputStreamInterface*>(bw)); }
-static void bw_io_InputStreamInterface_subclass_66a5ff1a(bwrt::Slot* bw) { auto* made = new bw_io_InputStreamInterface_overrider_21e32b83(); bw[0].p = static_cast<tsl::io::InputStreamInterface*>(made); bw[0].n = reinterpret_cast<std::size_t>(static_cast<bwrt::Overrider*>(made)); }
-static void bw_io_InputStreamInterface_ReadNBytes_98e453be(bwrt::Slot* bw) { auto&& result = static_cast<tsl::io::InputStreamInterface*>(bw[1].p)->ReadNBytes(static_cast<long>(bw[2].i), static_cast<tsl::tstring*>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_io_InputStreamInterface_SkipNBytes_6396711e(bwrt::Slot* bw) { auto&& result = static_cast<tsl::io::InputStreamInterface*>(bw[1].p)->SkipNBytes(static_cast<long>(bw[2].i)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_io_InputStreamInterface_Tell_9c8dc86e(bwrt::Slot* bw) { bw[0].i = static_cast<tsl::io::InputStreamInterface const*>(bw[1].p)->Tell(); }
-static void bw_io_InputStreamInterface_Reset_0f02b735(bwrt::Slot* bw) { auto&& result = static_cast<tsl::io::InputStreamInterface*>(bw[1].p)->Reset(); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_io_InputStreamInterface_assign_fa13b0c9(bwrt::Slot* bw) { ((*static_cast<tsl::io::InputStreamInterface*>(bw[1].p)) = (*static_cast<tsl::io::InputStreamInterface const*>(bw[2].p))); }
+static void bw_io_InputStreamInterface_type_22feeac8(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tsl::io::InputStreamInterface));
+  bw_slots[0].n = sizeof(::tsl::io::InputStreamInterface);
+}
+
+static void bw_io_InputStreamInterface_destroy_7ea478fb(void* bw_object) {
+  delete static_cast<::tsl::io::InputStreamInterface*>(bw_object);
+}
+
+static void bw_io_InputStreamInterface_dynamic_75484656(bwrt::Slot* bw_slots) {
+  auto* self = static_cast<::tsl::io::InputStreamInterface*>(bw_slots[1].p);
+  bw_slots[0].p = dynamic_cast<void*>(self);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(&typeid(*self));
+}
+
+static void bw_io_InputStreamInterface_destroy_subclass_01d51017(void* bw_object) {
+  delete static_cast<bw_io_InputStreamInterface_overrider_21e32b83*>(static_cast<::tsl::io::InputStreamInterface*>(bw_object));
+}
+
+static void bw_io_InputStreamInterface_init_29c03228(bwrt::Slot* bw_slots) {
+  auto* bw_made = new bw_io_InputStreamInterface_overrider_21e32b83();
+  bw_slots[0].p = static_cast<::tsl::io::InputStreamInterface*>(bw_made);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(static_cast<bwrt::Overrider*>(bw_made));
+}
+
+static void bw_io_InputStreamInterface_ReadNBytes_98e453be(bwrt::Slot* bw_slots) {
+  auto&& bw_result = (*static_cast<::tsl::io::InputStreamInterface*>(bw_slots[1].p)).ReadNBytes(static_cast<long>(bw_slots[2].i),
+      static_cast<::tsl::tstring*>(bw_slots[3].p));
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
+static void bw_io_InputStreamInterface_SkipNBytes_6396711e(bwrt::Slot* bw_slots) {
+  auto&& bw_result = (*static_cast<::tsl::io::InputStreamInterface*>(bw_slots[1].p)).SkipNBytes(static_cast<long>(bw_slots[2].i));
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
+static void bw_io_InputStreamInterface_Tell_9c8dc86e(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tsl::io::InputStreamInterface*>(bw_slots[1].p)).Tell();
+}
+
+static void bw_io_InputStreamInterface_Reset_0f02b735(bwrt::Slot* bw_slots) {
+  auto&& bw_result = (*static_cast<::tsl::io::InputStreamInterface*>(bw_slots[1].p)).Reset();
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
+static void bw_io_InputStreamInterface_assign_fa13b0c9(bwrt::Slot* bw_slots) {
+  ((*static_cast<::tsl::io::InputStreamInterface*>(bw_slots[1].p)) = (*static_cast<const ::tsl::io::InputStreamInterface*>(bw_slots[2].p)));
+}
+
 static constexpr bwrt::Entry bw_io_InputStreamInterface_table_d6ffab2f[] = {
-    {"class io.InputStreamInterface | points vdtor pointerapi"},
-    {"@type", bw_io_InputStreamInterface_type_c40d4961},
-    {"@destroy", bw_io_InputStreamInterface_destroy_f305890d},
-    {"@dynamic", bw_io_InputStreamInterface_dynamic_e6cd7c6e},
-    {"@destroy_subclass", bw_io_InputStreamInterface_destroy_subclass_60f04fce},
-    {"init subclass() | virtual", bw_io_InputStreamInterface_subclass_66a5ff1a},
-    {"method ReadNBytes(self: Self ref, bytes_to_read: i64, result: tsl::tstring out bytes) | virtual", bw_io_InputStreamInterface_ReadNBytes_98e453be},
-    {"method SkipNBytes(self: Self ref, bytes_to_skip: i64) | virtual", bw_io_InputStreamInterface_SkipNBytes_6396711e},
-    {"method Tell(self: Self ref const) -> i64 | virtual", bw_io_InputStreamInterface_Tell_9c8dc86e},
-    {"method Reset(self: Self ref) | virtual", bw_io_InputStreamInterface_Reset_0f02b735},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_io_InputStreamInterface_assign_fa13b0c9},
-    {},
+  {"class io.InputStreamInterface | points virtual_destructor pointer_api"},
+  {"@type", bw_io_InputStreamInterface_type_22feeac8},
+  {"@destroy", bw_io_InputStreamInterface_destroy_7ea478fb},
+  {"@dynamic", bw_io_InputStreamInterface_dynamic_75484656},
+  {"@destroy_subclass", bw_io_InputStreamInterface_destroy_subclass_01d51017},
+  {"init_subclass __init__()", bw_io_InputStreamInterface_init_29c03228},
+  {"method ReadNBytes(self: Self ref, bytes_to_read: i64, result: tsl::tstring bytes out) | virtual",
+      bw_io_InputStreamInterface_ReadNBytes_98e453be},
+  {"method SkipNBytes(self: Self ref, bytes_to_skip: i64) | virtual", bw_io_InputStreamInterface_SkipNBytes_6396711e},
+  {"method Tell(self: Self ref const) -> i64 | virtual", bw_io_InputStreamInterface_Tell_9c8dc86e},
+  {"method Reset(self: Self ref) | virtual", bw_io_InputStreamInterface_Reset_0f02b735},
+  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_io_InputStreamInterface_assign_fa13b0c9},
+  {},
 };
 
-// class tensorflow::ops::Assert
-static void bw_ops_Assert_type_7581ddf7(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Assert)); bw[0].n = sizeof(tensorflow::ops::Assert); }
-static void bw_ops_Assert_destroy_7faf6027(void* bw) { delete static_cast<tensorflow::ops::Assert*>(bw); }
-static void bw_ops_Assert_copy_b284e4a8(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Assert(*static_cast<tensorflow::ops::Assert const*>(bw[1].p)); }
-static void bw_ops_Assert_init_76a99ba4(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Assert(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::InputList const*>(bw[3].p), *static_cast<tensorflow::ops::Assert::Attrs const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_Assert_init_c5f879fa(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Assert(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::InputList const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_Assert_to_Operation_bd9d19e9(bwrt::Slot* bw) { bw[0].p = new tensorflow::Operation((*static_cast<tensorflow::ops::Assert const*>(bw[1].p)).operator bwrt::Same<tensorflow::Operation>()); }
-static void bw_ops_Assert_operator_1a73fd54(bwrt::Slot* bw) { bw[0].p = new tensorflow::Operation((*static_cast<tensorflow::ops::Assert const*>(bw[1].p)).operator bwrt::Same<tensorflow::Operation>()); }
-static void bw_ops_Assert_Summarize_ded63f2e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Assert::Attrs((tensorflow::ops::Assert::Summarize)(static_cast<long>(bw[1].i))); }
-static void bw_ops_Assert_set_operation_610b51b3(bwrt::Slot* bw) { static_cast<tensorflow::ops::Assert*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_Assert_assign_8cb0e1c1(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Assert*>(bw[1].p)) = (*static_cast<tensorflow::ops::Assert const*>(bw[2].p))); }
+// ---- class tensorflow::ops::Assert
+
+static void bw_ops_Assert_type_d9d88602(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::ops::Assert));
+  bw_slots[0].n = sizeof(::tensorflow::ops::Assert);
+}
+
+static void bw_ops_Assert_destroy_f9d9cac0(void* bw_object) {
+  delete static_cast<::tensorflow::ops::Assert*>(bw_object);
+}
+
+static void bw_ops_Assert_copy_981d988e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ops::Assert(*static_cast<const ::tensorflow::ops::Assert*>(bw_slots[1].p));
+}
+
+static void bw_ops_Assert_init_76a99ba4(bwrt::Slot* bw_slots) {
+  auto&& scope = *static_cast<const ::tensorflow::Scope*>(bw_slots[1].p);
+  auto* bw_result = new ::tensorflow::ops::Assert(static_cast<decltype(scope)>(scope),
+      *static_cast<const ::tensorflow::Input*>(bw_slots[2].p), *static_cast<const ::tensorflow::InputList*>(bw_slots[3].p),
+      *static_cast<const ::tensorflow::ops::Assert::Attrs*>(bw_slots[4].p));
+  bool bw_is_accepted = false;
+  auto bw_guard = bwrt::finally([&] {
+    if (!bw_is_accepted) delete bw_result;
+  });
+  tensorflow_adapters::checks::raise_if_failed(scope.status());
+  bw_is_accepted = true;
+  bw_slots[0].p = static_cast<decltype(bw_result)>(bw_result);
+}
+
+static void bw_ops_Assert_init_c5f879fa(bwrt::Slot* bw_slots) {
+  auto&& scope = *static_cast<const ::tensorflow::Scope*>(bw_slots[1].p);
+  auto* bw_result = new ::tensorflow::ops::Assert(static_cast<decltype(scope)>(scope),
+      *static_cast<const ::tensorflow::Input*>(bw_slots[2].p), *static_cast<const ::tensorflow::InputList*>(bw_slots[3].p));
+  bool bw_is_accepted = false;
+  auto bw_guard = bwrt::finally([&] {
+    if (!bw_is_accepted) delete bw_result;
+  });
+  tensorflow_adapters::checks::raise_if_failed(scope.status());
+  bw_is_accepted = true;
+  bw_slots[0].p = static_cast<decltype(bw_result)>(bw_result);
+}
+
+static void bw_ops_Assert_to_Operation_bd9d19e9(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Operation(
+      (*static_cast<const ::tensorflow::ops::Assert*>(bw_slots[1].p)).operator bwrt::Same<::tensorflow::Operation>());
+}
+
+static void bw_ops_Assert_operator_df35150a(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Operation(
+      (*static_cast<const ::tensorflow::ops::Assert*>(bw_slots[1].p)).operator bwrt::Same<::tensorflow::Operation>());
+}
+
+static void bw_ops_Assert_Summarize_ded63f2e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ops::Assert::Attrs(::tensorflow::ops::Assert::Summarize(static_cast<long>(bw_slots[1].i)));
+}
+
+static void bw_ops_Assert_get_operation_fa302381(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::ops::Assert*>(bw_slots[1].p)).operation);
+}
+
+static void bw_ops_Assert_set_operation_610b51b3(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ops::Assert*>(bw_slots[1].p)).operation = *static_cast<const ::tensorflow::Operation*>(bw_slots[2].p);
+}
+
+static void bw_ops_Assert_assign_8cb0e1c1(bwrt::Slot* bw_slots) {
+  ((*static_cast<::tensorflow::ops::Assert*>(bw_slots[1].p)) = (*static_cast<const ::tensorflow::ops::Assert*>(bw_slots[2].p)));
+}
+
 static constexpr bwrt::Entry bw_ops_Assert_table_6f910627[] = {
-    {"class ops.Assert | points pointerapi"},
-    {"@type", bw_ops_Assert_type_7581ddf7},
-    {"@destroy", bw_ops_Assert_destroy_7faf6027},
-    {"@copy", bw_ops_Assert_copy_b284e4a8},
-    {"init __init__(scope: Scope ref const keep lends, condition: Input const keep copied, data: InputList const keep copied, attrs: ops.Assert.Attrs ref const keep)", bw_ops_Assert_init_76a99ba4},
-    {"init __init__(scope: Scope ref const keep lends, condition: Input const keep copied, data: InputList const keep copied)", bw_ops_Assert_init_c5f879fa},
-    {"method to_Operation(self: Self ref const) -> Operation", bw_ops_Assert_to_Operation_bd9d19e9},
-    {"@convert operator(self: Self ref const) -> Operation", bw_ops_Assert_operator_1a73fd54},
-    {"def Summarize(x: i64) -> ops.Assert.Attrs", bw_ops_Assert_Summarize_ded63f2e},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::Assert, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_Assert_set_operation_610b51b3},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_Assert_assign_8cb0e1c1},
-    {"value _offsets='operation:0'"},
-    {},
+  {"class ops.Assert | points pointer_api"},
+  {"@type", bw_ops_Assert_type_d9d88602},
+  {"@destroy", bw_ops_Assert_destroy_f9d9cac0},
+  {"@copy", bw_ops_Assert_copy_981d988e},
+  {"init __init__(scope: Scope ref const keep lends, condition: Input const keep pointees "
+      "open='tensorflow::ops::Assert::Assert/params.condition.keep', data: InputList const keep pointees "
+      "open='tensorflow::ops::Assert::Assert/params.data.keep', attrs: ops.Assert.Attrs ref const keep "
+      "open='tensorflow::ops::Assert::Assert/params.attrs.keep')", bw_ops_Assert_init_76a99ba4},
+  {"init __init__(scope: Scope ref const keep lends, condition: Input const keep pointees "
+      "open='tensorflow::ops::Assert::Assert/params.condition.keep', data: InputList const keep pointees "
+      "open='tensorflow::ops::Assert::Assert/params.data.keep')", bw_ops_Assert_init_c5f879fa},
+  {"method to_Operation(self: Self ref const) -> Operation", bw_ops_Assert_to_Operation_bd9d19e9},
+  {"@convert operator(self: Self ref const) -> Operation", bw_ops_Assert_operator_df35150a},
+  {"def Summarize(x: i64) -> ops.Assert.Attrs", bw_ops_Assert_Summarize_ded63f2e},
+  {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_Assert_get_operation_fa302381},
+  {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Assert_set_operation_610b51b3},
+  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Assert_assign_8cb0e1c1},
+  {"value _offsets='operation:0'"},
+  {},
 };
 
-// class tensorflow::ops::Assert::Attrs
-static void bw_ops_Assert_Attrs_type_a1a9549a(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Assert::Attrs)); bw[0].n = sizeof(tensorflow::ops::Assert::Attrs); }
-static void bw_ops_Assert_Attrs_destroy_9835b47d(void* bw) { delete static_cast<tensorflow::ops::Assert::Attrs*>(bw); }
-static void bw_ops_Assert_Attrs_copy_66ac6dc5(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Assert::Attrs(*static_cast<tensorflow::ops::Assert::Attrs const*>(bw[1].p)); }
-static void bw_ops_Assert_Attrs_init_6ddd00ef(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Assert::Attrs{static_cast<long>(bw[1].i)}; }
-static void bw_ops_Assert_Attrs_init_98ad7a63(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Assert::Attrs(); }
-static void bw_ops_Assert_Attrs_Summarize_4afca358(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Assert::Attrs(static_cast<tensorflow::ops::Assert::Attrs*>(bw[1].p)->Summarize(static_cast<long>(bw[2].i))); }
-static void bw_ops_Assert_Attrs_assign_7e408ad3(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Assert::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::Assert::Attrs const*>(bw[2].p))); }
+// ---- class tensorflow::ops::Assert::Attrs
+
+static void bw_ops_Assert_Attrs_type_b59584e2(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::ops::Assert::Attrs));
+  bw_slots[0].n = sizeof(::tensorflow::ops::Assert::Attrs);
+}
+
+static void bw_ops_Assert_Attrs_destroy_6a6045a3(void* bw_object) {
+  delete static_cast<::tensorflow::ops::Assert::Attrs*>(bw_object);
+}
+
+static void bw_ops_Assert_Attrs_copy_f4509a6e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ops::Assert::Attrs(*static_cast<const ::tensorflow::ops::Assert::Attrs*>(bw_slots[1].p));
+}
+
+static void bw_ops_Assert_Attrs_init_6ddd00ef(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ops::Assert::Attrs{static_cast<long>(bw_slots[1].i)};
+}
+
+static void bw_ops_Assert_Attrs_init_98ad7a63(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ops::Assert::Attrs();
+}
+
+static void bw_ops_Assert_Attrs_Summarize_4afca358(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ops::Assert::Attrs(
+      (*static_cast<::tensorflow::ops::Assert::Attrs*>(bw_slots[1].p)).Summarize(static_cast<long>(bw_slots[2].i)));
+}
+
+static void bw_ops_Assert_Attrs_get_summarize_d6eaf239(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<::tensorflow::ops::Assert::Attrs*>(bw_slots[1].p)).summarize_;
+}
+
+static void bw_ops_Assert_Attrs_set_summarize_e59d9ba8(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ops::Assert::Attrs*>(bw_slots[1].p)).summarize_ = static_cast<long>(bw_slots[2].i);
+}
+
+static void bw_ops_Assert_Attrs_assign_7e408ad3(bwrt::Slot* bw_slots) {
+  ((*static_cast<::tensorflow::ops::Assert::Attrs*>(bw_slots[1].p)) =
+      (*static_cast<const ::tensorflow::ops::Assert::Attrs*>(bw_slots[2].p)));
+}
+
 static constexpr bwrt::Entry bw_ops_Assert_Attrs_table_63f5c434[] = {
-    {"class ops.Assert.Attrs | trivial pointerapi"},
-    {"@type", bw_ops_Assert_Attrs_type_a1a9549a},
-    {"@destroy", bw_ops_Assert_Attrs_destroy_9835b47d},
-    {"@copy", bw_ops_Assert_Attrs_copy_66ac6dc5},
-    {"init __init__(summarize_: i64)", bw_ops_Assert_Attrs_init_6ddd00ef},
-    {"init __init__()", bw_ops_Assert_Attrs_init_98ad7a63},
-    {"method Summarize(self: Self ref, x: i64) -> ops.Assert.Attrs", bw_ops_Assert_Attrs_Summarize_4afca358},
-    {"get summarize_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::Assert::Attrs, summarize_)},
-    {"set summarize_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::Assert::Attrs, summarize_)},
-    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_Assert_Attrs_assign_7e408ad3},
-    {"value _offsets='summarize_:0'"},
-    {},
+  {"class ops.Assert.Attrs | trivial pointer_api"},
+  {"@type", bw_ops_Assert_Attrs_type_b59584e2},
+  {"@destroy", bw_ops_Assert_Attrs_destroy_6a6045a3},
+  {"@copy", bw_ops_Assert_Attrs_copy_f4509a6e},
+  {"init __init__(summarize_: i64)", bw_ops_Assert_Attrs_init_6ddd00ef},
+  {"init __init__()", bw_ops_Assert_Attrs_init_98ad7a63},
+  {"method Summarize(self: Self ref, x: i64) -> Self", bw_ops_Assert_Attrs_Summarize_4afca358},
+  {"get summarize_(self: Self ref const) -> i64 | field", bw_ops_Assert_Attrs_get_summarize_d6eaf239},
+  {"set summarize_(self: Self ref, value: i64) | field", bw_ops_Assert_Attrs_set_summarize_e59d9ba8},
+  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Assert_Attrs_assign_7e408ad3},
+  {"value _offsets='summarize_:0'"},
+  {},
 };
 
-// class tensorflow::ops::AudioSummary
-static void bw_ops_AudioSummary_type_b9376b0d(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::AudioSummary)); bw[0].n = sizeof(tensorflow::ops::AudioSummary); }
-static void bw_ops_AudioSummary_destroy_f48dd98e(void* bw) { delete static_cast<tensorflow::ops::AudioSummary*>(bw); }
-static void bw_ops_AudioSummary_copy_7e325252(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AudioSummary(*static_cast<tensorflow::ops::AudioSummary const*>(bw[1].p)); }
-static void bw_ops_AudioSummary_init_71246bf8(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::AudioSummary(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p), *static_cast<tensorflow::ops::AudioSummary::Attrs const*>(bw[5].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_AudioSummary_init_4bc655ff(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::AudioSummary(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_AudioSummary_to_Output_e354237e(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::AudioSummary const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_AudioSummary_operator_65565424(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::AudioSummary const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_AudioSummary_to_Input_ecdc7bea(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::AudioSummary const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_AudioSummary_operator_c3bd1afc(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::AudioSummary const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_AudioSummary_node_cfbd1e80(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::AudioSummary const*>(bw[1].p)->node()); }
-static void bw_ops_AudioSummary_MaxOutputs_b25636c4(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AudioSummary::Attrs((tensorflow::ops::AudioSummary::MaxOutputs)(static_cast<long>(bw[1].i))); }
-static void bw_ops_AudioSummary_set_operation_6773399f(bwrt::Slot* bw) { static_cast<tensorflow::ops::AudioSummary*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_AudioSummary_set_summary_ca961b83(bwrt::Slot* bw) { static_cast<tensorflow::ops::AudioSummary*>(bw[1].p)->summary = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_AudioSummary_assign_06af1ac4(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::AudioSummary*>(bw[1].p)) = (*static_cast<tensorflow::ops::AudioSummary const*>(bw[2].p))); }
+// ---- class tensorflow::ops::AudioSummary
+
+static void bw_ops_AudioSummary_type_0b3c4c3f(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::ops::AudioSummary));
+  bw_slots[0].n = sizeof(::tensorflow::ops::AudioSummary);
+}
+
+static void bw_ops_AudioSummary_destroy_4318a574(void* bw_object) {
+  delete static_cast<::tensorflow::ops::AudioSummary*>(bw_object);
+}
+
+static void bw_ops_AudioSummary_copy_4af952b3(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ops::AudioSummary(*static_cast<const ::tensorflow::ops::AudioSummary*>(bw_slots[1].p));
+}
+
+static void bw_ops_AudioSummary_init_71246bf8(bwrt::Slot* bw_slots) {
+  auto&& scope = *static_cast<const ::tensorflow::Scope*>(bw_slots[1].p);
+  auto* bw_result = new ::tensorflow::ops::AudioSummary(static_cast<decltype(scope)>(scope),
+      *static_cast<const ::tensorflow::Input*>(bw_slots[2].p), *static_cast<const ::tensorflow::Input*>(bw_slots[3].p),
+      *static_cast<const ::tensorflow::Input*>(bw_slots[4].p), *static_cast<const ::tensorflow::ops::AudioSummary::Attrs*>(bw_slots[5].p));
+  bool bw_is_accepted = false;
+  auto bw_guard = bwrt::finally([&] {
+    if (!bw_is_accepted) delete bw_result;
+  });
+  tensorflow_adapters::checks::raise_if_failed(scope.status());
+  bw_is_accepted = true;
+  bw_slots[0].p = static_cast<decltype(bw_result)>(bw_result);
+}
+
+static void bw_ops_AudioSummary_init_4bc655ff(bwrt::Slot* bw_slots) {
+  auto&& scope = *static_cast<const ::tensorflow::Scope*>(bw_slots[1].p);
+  auto* bw_result = new ::tensorflow::ops::AudioSummary(static_cast<decltype(scope)>(scope),
+      *static_cast<const ::tensorflow::Input*>(bw_slots[2].p), *static_cast<const ::tensorflow::Input*>(bw_slots[3].p),
+      *static_cast<const ::tensorflow::Input*>(bw_slots[4].p));
+  bool bw_is_accepted = false;
+  auto bw_guard = bwrt::finally([&] {
+    if (!bw_is_accepted) delete bw_result;
+  });
+  tensorflow_adapters::checks::raise_if_failed(scope.status());
+  bw_is_accepted = true;
+  bw_slots[0].p = static_cast<decltype(bw_result)>(bw_result);
+}
+
+static void bw_ops_AudioSummary_to_Output_e354237e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Output(
+      (*static_cast<const ::tensorflow::ops::AudioSummary*>(bw_slots[1].p)).operator bwrt::Same<::tensorflow::Output>());
+}
+
+static void bw_ops_AudioSummary_operator_6da9c122(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Output(
+      (*static_cast<const ::tensorflow::ops::AudioSummary*>(bw_slots[1].p)).operator bwrt::Same<::tensorflow::Output>());
+}
+
+static void bw_ops_AudioSummary_to_Input_ecdc7bea(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Input(
+      (*static_cast<const ::tensorflow::ops::AudioSummary*>(bw_slots[1].p)).operator bwrt::Same<::tensorflow::Input>());
+}
+
+static void bw_ops_AudioSummary_operator_511531b1(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Input(
+      (*static_cast<const ::tensorflow::ops::AudioSummary*>(bw_slots[1].p)).operator bwrt::Same<::tensorflow::Input>());
+}
+
+static void bw_ops_AudioSummary_node_cfbd1e80(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<const ::tensorflow::ops::AudioSummary*>(bw_slots[1].p)).node());
+}
+
+static void bw_ops_AudioSummary_MaxOutputs_b25636c4(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ops::AudioSummary::Attrs(::tensorflow::ops::AudioSummary::MaxOutputs(static_cast<long>(bw_slots[1].i)));
+}
+
+static void bw_ops_AudioSummary_get_operation_7bbf0427(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::ops::AudioSummary*>(bw_slots[1].p)).operation);
+}
+
+static void bw_ops_AudioSummary_set_operation_6773399f(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ops::AudioSummary*>(bw_slots[1].p)).operation = *static_cast<const ::tensorflow::Operation*>(bw_slots[2].p);
+}
+
+static void bw_ops_AudioSummary_get_summary_99edc4d9(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::ops::AudioSummary*>(bw_slots[1].p)).summary);
+}
+
+static void bw_ops_AudioSummary_set_summary_ca961b83(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ops::AudioSummary*>(bw_slots[1].p)).summary = *static_cast<const ::tensorflow::Output*>(bw_slots[2].p);
+}
+
+static void bw_ops_AudioSummary_assign_06af1ac4(bwrt::Slot* bw_slots) {
+  ((*static_cast<::tensorflow::ops::AudioSummary*>(bw_slots[1].p)) = (*static_cast<const ::tensorflow::ops::AudioSummary*>(bw_slots[2].p)));
+}
+
 static constexpr bwrt::Entry bw_ops_AudioSummary_table_b2ebd26f[] = {
-    {"class ops.AudioSummary | points pointerapi"},
-    {"@type", bw_ops_AudioSummary_type_b9376b0d},
-    {"@destroy", bw_ops_AudioSummary_destroy_f48dd98e},
-    {"@copy", bw_ops_AudioSummary_copy_7e325252},
-    {"init __init__(scope: Scope ref const keep lends, tag: Input const keep copied, tensor: Input const keep copied, sample_rate: Input const keep copied, attrs: ops.AudioSummary.Attrs ref const keep)", bw_ops_AudioSummary_init_71246bf8},
-    {"init __init__(scope: Scope ref const keep lends, tag: Input const keep copied, tensor: Input const keep copied, sample_rate: Input const keep copied)", bw_ops_AudioSummary_init_4bc655ff},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_AudioSummary_to_Output_e354237e},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_AudioSummary_operator_65565424},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_AudioSummary_to_Input_ecdc7bea},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_AudioSummary_operator_c3bd1afc},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_AudioSummary_node_cfbd1e80},
-    {"def MaxOutputs(x: i64) -> ops.AudioSummary.Attrs", bw_ops_AudioSummary_MaxOutputs_b25636c4},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::AudioSummary, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_AudioSummary_set_operation_6773399f},
-    {"get summary(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::AudioSummary, summary)},
-    {"set summary(self: Self ref, value: Output const keep copied) | field", bw_ops_AudioSummary_set_summary_ca961b83},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_AudioSummary_assign_06af1ac4},
-    {"value _offsets='operation:0,summary:32'"},
-    {},
+  {"class ops.AudioSummary | points pointer_api"},
+  {"@type", bw_ops_AudioSummary_type_0b3c4c3f},
+  {"@destroy", bw_ops_AudioSummary_destroy_4318a574},
+  {"@copy", bw_ops_AudioSummary_copy_4af952b3},
+  {"init __init__(scope: Scope ref const keep lends, tag: Input const keep pointees "
+      "open='tensorflow::ops::AudioSummary::AudioSummary/params.tag.keep', tensor: Input const keep pointees "
+      "open='tensorflow::ops::AudioSummary::AudioSummary/params.tensor.keep', sample_rate: Input const keep pointees "
+      "open='tensorflow::ops::AudioSummary::AudioSummary/params.sample_rate.keep', attrs: ops.AudioSummary.Attrs ref const keep "
+      "open='tensorflow::ops::AudioSummary::AudioSummary/params.attrs.keep')", bw_ops_AudioSummary_init_71246bf8},
+  {"init __init__(scope: Scope ref const keep lends, tag: Input const keep pointees "
+      "open='tensorflow::ops::AudioSummary::AudioSummary/params.tag.keep', tensor: Input const keep pointees "
+      "open='tensorflow::ops::AudioSummary::AudioSummary/params.tensor.keep', sample_rate: Input const keep pointees "
+      "open='tensorflow::ops::AudioSummary::AudioSummary/params.sample_rate.keep')", bw_ops_AudioSummary_init_4bc655ff},
+  {"method to_Output(self: Self ref const) -> Output", bw_ops_AudioSummary_to_Output_e354237e},
+  {"@convert operator(self: Self ref const) -> Output", bw_ops_AudioSummary_operator_6da9c122},
+  {"method to_Input(self: Self ref const) -> Input", bw_ops_AudioSummary_to_Input_ecdc7bea},
+  {"@convert operator(self: Self ref const) -> Input", bw_ops_AudioSummary_operator_511531b1},
+  {"method node(self: Self ref const) -> Node ptr", bw_ops_AudioSummary_node_cfbd1e80},
+  {"def MaxOutputs(x: i64) -> ops.AudioSummary.Attrs", bw_ops_AudioSummary_MaxOutputs_b25636c4},
+  {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_AudioSummary_get_operation_7bbf0427},
+  {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_AudioSummary_set_operation_6773399f},
+  {"get summary(self: Self ref const) -> Output ref | field", bw_ops_AudioSummary_get_summary_99edc4d9},
+  {"set summary(self: Self ref, value: Output const keep pointees) | field", bw_ops_AudioSummary_set_summary_ca961b83},
+  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_AudioSummary_assign_06af1ac4},
+  {"value _offsets='operation:0,summary:32'"},
+  {},
 };
 
-// class tensorflow::ops::AudioSummary::Attrs
-static void bw_ops_AudioSummary_Attrs_type_2a8bed33(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::AudioSummary::Attrs)); bw[0].n = sizeof(tensorflow::ops::AudioSummary::Attrs); }
-static void bw_ops_AudioSummary_Attrs_destroy_5caa0dea(void* bw) { delete static_cast<tensorflow::ops::AudioSummary::Attrs*>(bw); }
-static void bw_ops_AudioSummary_Attrs_copy_ed8ed46c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AudioSummary::Attrs(*static_cast<tensorflow::ops::AudioSummary::Attrs const*>(bw[1].p)); }
-static void bw_ops_AudioSummary_Attrs_init_9bf0e21c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AudioSummary::Attrs{static_cast<long>(bw[1].i)}; }
-static void bw_ops_AudioSummary_Attrs_init_220d2060(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AudioSummary::Attrs(); }
-static void bw_ops_AudioSummary_Attrs_MaxOutputs_05bc6dc4(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AudioSummary::Attrs(static_cast<tensorflow::ops::AudioSummary::Attrs*>(bw[1].p)->MaxOutputs(static_cast<long>(bw[2].i))); }
-static void bw_ops_AudioSummary_Attrs_assign_344f20cf(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::AudioSummary::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::AudioSummary::Attrs const*>(bw[2].p))); }
+// ---- class tensorflow::ops::AudioSummary::Attrs
+
+static void bw_ops_AudioSummary_Attrs_type_79c457da(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::ops::AudioSummary::Attrs));
+  bw_slots[0].n = sizeof(::tensorflow::ops::AudioSummary::Attrs);
+}
+
+static void bw_ops_AudioSummary_Attrs_destroy_f66106f9(void* bw_object) {
+  delete static_cast<::tensorflow::ops::AudioSummary::Attrs*>(bw_object);
+}
+
+static void bw_ops_AudioSummary_Attrs_copy_38014956(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ops::AudioSummary::Attrs(*static_cast<const ::tensorflow::ops::AudioSummary::Attrs*>(bw_slots[1].p));
+}
+
+static void bw_ops_AudioSummary_Attrs_init_9bf0e21c(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ops::AudioSummary::Attrs{static_cast<long>(bw_slots[1].i)};
+}
+
+static void bw_ops_AudioSummary_Attrs_init_220d2060(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ops::AudioSummary::Attrs();
+}
+
+static void bw_ops_AudioSummary_Attrs_MaxOutputs_05bc6dc4(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ops::AudioSummary::Attrs(
+      (*static_cast<::tensorflow::ops::AudioSummary::Attrs*>(bw_slots[1].p)).MaxOutputs(static_cast<long>(bw_slots[2].i)));
+}
+
+static void bw_ops_AudioSummary_Attrs_get_max_outputs_735fc162(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<::tensorflow::ops::AudioSummary::Attrs*>(bw_slots[1].p)).max_outputs_;
+}
+
+static void bw_ops_AudioSummary_Attrs_set_max_outputs_92e8320c(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ops::AudioSummary::Attrs*>(bw_slots[1].p)).max_outputs_ = static_cast<long>(bw_slots[2].i);
+}
+
+static void bw_ops_AudioSummary_Attrs_assign_344f20cf(bwrt::Slot* bw_slots) {
+  ((*static_cast<::tensorflow::ops::AudioSummary::Attrs*>(bw_slots[1].p)) =
+      (*static_cast<const ::tensorflow::ops::AudioSummary::Attrs*>(bw_slots[2].p)));
+}
+
 static constexpr bwrt::Entry bw_ops_AudioSummary_Attrs_table_7d587337[] = {
-    {"class ops.AudioSummary.Attrs | trivial pointerapi"},
-    {"@type", bw_ops_AudioSummary_Attrs_type_2a8bed33},
-    {"@destroy", bw_ops_AudioSummary_Attrs_destroy_5caa0dea},
-    {"@copy", bw_ops_AudioSummary_Attrs_copy_ed8ed46c},
-    {"init __init__(max_outputs_: i64)", bw_ops_AudioSummary_Attrs_init_9bf0e21c},
-    {"init __init__()", bw_ops_AudioSummary_Attrs_init_220d2060},
-    {"method MaxOutputs(self: Self ref, x: i64) -> ops.AudioSummary.Attrs", bw_ops_AudioSummary_Attrs_MaxOutputs_05bc6dc4},
-    {"get max_outputs_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::AudioSummary::Attrs, max_outputs_)},
-    {"set max_outputs_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::AudioSummary::Attrs, max_outputs_)},
-    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_AudioSummary_Attrs_assign_344f20cf},
-    {"value _offsets='max_outputs_:0'"},
-    {},
+  {"class ops.AudioSummary.Attrs | trivial pointer_api"},
+  {"@type", bw_ops_AudioSummary_Attrs_type_79c457da},
+  {"@destroy", bw_ops_AudioSummary_Attrs_destroy_f66106f9},
+  {"@copy", bw_ops_AudioSummary_Attrs_copy_38014956},
+  {"init __init__(max_outputs_: i64)", bw_ops_AudioSummary_Attrs_init_9bf0e21c},
+  {"init __init__()", bw_ops_AudioSummary_Attrs_init_220d2060},
+  {"method MaxOutputs(self: Self ref, x: i64) -> Self", bw_ops_AudioSummary_Attrs_MaxOutputs_05bc6dc4},
+  {"get max_outputs_(self: Self ref const) -> i64 | field", bw_ops_AudioSummary_Attrs_get_max_outputs_735fc162},
+  {"set max_outputs_(self: Self ref, value: i64) | field", bw_ops_AudioSummary_Attrs_set_max_outputs_92e8320c},
+  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_AudioSummary_Attrs_assign_344f20cf},
+  {"value _offsets='max_outputs_:0'"},
+  {},
 };
 
-// class tensorflow::ops::HistogramSummary
-static void bw_ops_HistogramSummary_type_2ff3cf40(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::HistogramSummary)); bw[0].n = sizeof(tensorflow::ops::HistogramSummary); }
-static void bw_ops_HistogramSummary_destroy_c25d4479(void* bw) { delete static_cast<tensorflow::ops::HistogramSummary*>(bw); }
-static void bw_ops_HistogramSummary_copy_e8f6f61f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::HistogramSummary(*static_cast<tensorflow::ops::HistogramSummary const*>(bw[1].p)); }
-static void bw_ops_HistogramSummary_init_35520fb1(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::HistogramSummary(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_HistogramSummary_to_Output_af0d49de(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::HistogramSummary const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_HistogramSummary_operator_7a375fcb(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::HistogramSummary const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_HistogramSummary_to_Input_fa726fa6(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::HistogramSummary const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_HistogramSummary_operator_78359b2f(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::HistogramSummary const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_HistogramSummary_node_973191ff(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::HistogramSummary const*>(bw[1].p)->node()); }
-static void bw_ops_HistogramSummary_set_operation_af46cf99(bwrt::Slot* bw) { static_cast<tensorflow::ops::HistogramSummary*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_HistogramSummary_set_summary_d4e10fc1(bwrt::Slot* bw) { static_cast<tensorflow::ops::HistogramSummary*>(bw[1].p)->summary = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_HistogramSummary_assign_43774d9a(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::HistogramSummary*>(bw[1].p)) = (*static_cast<tensorflow::ops::HistogramSummary const*>(bw[2].p))); }
+// ---- class tensorflow::ops::HistogramSummary
+
+static void bw_ops_HistogramSummary_type_aa63db32(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::ops::HistogramSummary));
+  bw_slots[0].n = sizeof(::tensorflow::ops::HistogramSummary);
+}
+
+static void bw_ops_HistogramSummary_destroy_8e14663e(void* bw_object) {
+  delete static_cast<::tensorflow::ops::HistogramSummary*>(bw_object);
+}
+
+static void bw_ops_HistogramSummary_copy_eba6c5be(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ops::HistogramSummary(*static_cast<const ::tensorflow::ops::HistogramSummary*>(bw_slots[1].p));
+}
+
+static void bw_ops_HistogramSummary_init_35520fb1(bwrt::Slot* bw_slots) {
+  auto&& scope = *static_cast<const ::tensorflow::Scope*>(bw_slots[1].p);
+  auto* bw_result = new ::tensorflow::ops::HistogramSummary(static_cast<decltype(scope)>(scope),
+      *static_cast<const ::tensorflow::Input*>(bw_slots[2].p), *static_cast<const ::tensorflow::Input*>(bw_slots[3].p));
+  bool bw_is_accepted = false;
+  auto bw_guard = bwrt::finally([&] {
+    if (!bw_is_accepted) delete bw_result;
+  });
+  tensorflow_adapters::checks::raise_if_failed(scope.status());
+  bw_is_accepted = true;
+  bw_slots[0].p = static_cast<decltype(bw_result)>(bw_result);
+}
+
+static void bw_ops_HistogramSummary_to_Output_af0d49de(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Output(
+      (*static_cast<const ::tensorflow::ops::HistogramSummary*>(bw_slots[1].p)).operator bwrt::Same<::tensorflow::Output>());
+}
+
+static void bw_ops_HistogramSummary_operator_2fa2ccdd(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Output(
+      (*static_cast<const ::tensorflow::ops::HistogramSummary*>(bw_slots[1].p)).operator bwrt::Same<::tensorflow::Output>());
+}
+
+static void bw_ops_HistogramSummary_to_Input_fa726fa6(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Input(
+      (*static_cast<const ::tensorflow::ops::HistogramSummary*>(bw_slots[1].p)).operator bwrt::Same<::tensorflow::Input>());
+}
+
+static void bw_ops_HistogramSummary_operator_e880a298(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Input(
+      (*static_cast<const ::tensorflow::ops::HistogramSummary*>(bw_slots[1].p)).operator bwrt::Same<::tensorflow::Input>());
+}
+
+static void bw_ops_HistogramSummary_node_973191ff(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<const ::tensorflow::ops::HistogramSummary*>(bw_slots[1].p)).node());
+}
+
+static void bw_ops_HistogramSummary_get_operation_287d1b22(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::ops::HistogramSummary*>(bw_slots[1].p)).operation);
+}
+
+static void bw_ops_HistogramSummary_set_operation_af46cf99(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ops::HistogramSummary*>(bw_slots[1].p)).operation =
+      *static_cast<const ::tensorflow::Operation*>(bw_slots[2].p);
+}
+
+static void bw_ops_HistogramSummary_get_summary_c82d3279(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::ops::HistogramSummary*>(bw_slots[1].p)).summary);
+}
+
+static void bw_ops_HistogramSummary_set_summary_d4e10fc1(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ops::HistogramSummary*>(bw_slots[1].p)).summary = *static_cast<const ::tensorflow::Output*>(bw_slots[2].p);
+}
+
+static void bw_ops_HistogramSummary_assign_43774d9a(bwrt::Slot* bw_slots) {
+  ((*static_cast<::tensorflow::ops::HistogramSummary*>(bw_slots[1].p)) =
+      (*static_cast<const ::tensorflow::ops::HistogramSummary*>(bw_slots[2].p)));
+}
+
 static constexpr bwrt::Entry bw_ops_HistogramSummary_table_b4aa5aab[] = {
-    {"class ops.HistogramSummary | points pointerapi"},
-    {"@type", bw_ops_HistogramSummary_type_2ff3cf40},
-    {"@destroy", bw_ops_HistogramSummary_destroy_c25d4479},
-    {"@copy", bw_ops_HistogramSummary_copy_e8f6f61f},
-    {"init __init__(scope: Scope ref const keep lends, tag: Input const keep copied, values: Input const keep copied)", bw_ops_HistogramSummary_init_35520fb1},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_HistogramSummary_to_Output_af0d49de},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_HistogramSummary_operator_7a375fcb},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_HistogramSummary_to_Input_fa726fa6},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_HistogramSummary_operator_78359b2f},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_HistogramSummary_node_973191ff},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::HistogramSummary, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_HistogramSummary_set_operation_af46cf99},
-    {"get summary(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::HistogramSummary, summary)},
-    {"set summary(self: Self ref, value: Output const keep copied) | field", bw_ops_HistogramSummary_set_summary_d4e10fc1},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_HistogramSummary_assign_43774d9a},
-    {"value _offsets='operation:0,summary:32'"},
-    {},
+  {"class ops.HistogramSummary | points pointer_api"},
+  {"@type", bw_ops_HistogramSummary_type_aa63db32},
+  {"@destroy", bw_ops_HistogramSummary_destroy_8e14663e},
+  {"@copy", bw_ops_HistogramSummary_copy_eba6c5be},
+  {"init __init__(scope: Scope ref const keep lends, tag: Input const keep pointees "
+      "open='tensorflow::ops::HistogramSummary::HistogramSummary/params.tag.keep', values: Input const keep pointees "
+      "open='tensorflow::ops::HistogramSummary::HistogramSummary/params.values.keep')", bw_ops_HistogramSummary_init_35520fb1},
+  {"method to_Output(self: Self ref const) -> Output", bw_ops_HistogramSummary_to_Output_af0d49de},
+  {"@convert operator(self: Self ref const) -> Output", bw_ops_HistogramSummary_operator_2fa2ccdd},
+  {"method to_Input(self: Self ref const) -> Input", bw_ops_HistogramSummary_to_Input_fa726fa6},
+  {"@convert operator(self: Self ref const) -> Input", bw_ops_HistogramSummary_operator_e880a298},
+  {"method node(self: Self ref const) -> Node ptr", bw_ops_HistogramSummary_node_973191ff},
+  {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_HistogramSummary_get_operation_287d1b22},
+  {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_HistogramSummary_set_operation_af46cf99},
+  {"get summary(self: Self ref const) -> Output ref | field", bw_ops_HistogramSummary_get_summary_c82d3279},
+  {"set summary(self: Self ref, value: Output const keep pointees) | field", bw_ops_HistogramSummary_set_summary_d4e10fc1},
+  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_HistogramSummary_assign_43774d9a},
+  {"value _offsets='operation:0,summary:32'"},
+  {},
 };
 
-// class tensorflow::ops::ImageSummary
-static void bw_ops_ImageSummary_type_c3105591(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ImageSummary)); bw[0].n = sizeof(tensorflow::ops::ImageSummary); }
-static void bw_ops_ImageSummary_destroy_e4bb7350(void* bw) { delete static_cast<tensorflow::ops::ImageSummary*>(bw); }
-static void bw_ops_ImageSummary_copy_04156cce(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ImageSummary(*static_cast<tensorflow::ops::ImageSummary const*>(bw[1].p)); }
-static void bw_ops_ImageSummary_init_5877c0ed(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ImageSummary(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::ops::ImageSummary::Attrs const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_ImageSummary_init_2e001add(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ImageSummary(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_ImageSummary_to_Output_551b164b(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::ImageSummary const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_ImageSummary_operator_237b0278(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::ImageSummary const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_ImageSummary_to_Input_e80d08c0(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::ImageSummary const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_ImageSummary_operator_87553f53(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::ImageSummary const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_ImageSummary_node_518e6b5f(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::ImageSummary const*>(bw[1].p)->node()); }
-static void bw_ops_ImageSummary_MaxImages_4847c493(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ImageSummary::Attrs((tensorflow::ops::ImageSummary::MaxImages)(static_cast<long>(bw[1].i))); }
-static void bw_ops_ImageSummary_BadColor_f4ae8b7e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ImageSummary::Attrs((tensorflow::ops::ImageSummary::BadColor)(*static_cast<tensorflow::TensorProto const*>(bw[1].p))); }
-static void bw_ops_ImageSummary_set_operation_d9965231(bwrt::Slot* bw) { static_cast<tensorflow::ops::ImageSummary*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_ImageSummary_set_summary_29d35415(bwrt::Slot* bw) { static_cast<tensorflow::ops::ImageSummary*>(bw[1].p)->summary = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_ImageSummary_assign_c7cad1fa(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ImageSummary*>(bw[1].p)) = (*static_cast<tensorflow::ops::ImageSummary const*>(bw[2].p))); }
+// ---- class tensorflow::ops::ImageSummary
+
+static void bw_ops_ImageSummary_type_a8312b28(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::ops::ImageSummary));
+  bw_slots[0].n = sizeof(::tensorflow::ops::ImageSummary);
+}
+
+static void bw_ops_ImageSummary_destroy_0e7c91ff(void* bw_object) {
+  delete static_cast<::tensorflow::ops::ImageSummary*>(bw_object);
+}
+
+static void bw_ops_ImageSummary_copy_e9f435a4(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ops::ImageSummary(*static_cast<const ::tensorflow::ops::ImageSummary*>(bw_slots[1].p));
+}
+
+static void bw_ops_ImageSummary_init_5877c0ed(bwrt::Slot* bw_slots) {
+  auto&& scope = *static_cast<const ::tensorflow::Scope*>(bw_slots[1].p);
+  auto* bw_result = new ::tensorflow::ops::ImageSummary(static_cast<decltype(scope)>(scope),
+      *static_cast<const ::tensorflow::Input*>(bw_slots[2].p), *static_cast<const ::tensorflow::Input*>(bw_slots[3].p),
+      *static_cast<const ::tensorflow::ops::ImageSummary::Attrs*>(bw_slots[4].p));
+  bool bw_is_accepted = false;
+  auto bw_guard = bwrt::finally([&] {
+    if (!bw_is_accepted) delete bw_result;
+  });
+  tensorflow_adapters::checks::raise_if_failed(scope.status());
+  bw_is_accepted = true;
+  bw_slots[0].p = static_cast<decltype(bw_result)>(bw_result);
+}
+
+static void bw_ops_ImageSummary_init_2e001add(bwrt::Slot* bw_slots) {
+  auto&& scope = *static_cast<const ::tensorflow::Scope*>(bw_slots[1].p);
+  auto* bw_result = new ::tensorflow::ops::ImageSummary(static_cast<decltype(scope)>(scope),
+      *static_cast<const ::tensorflow::Input*>(bw_slots[2].p), *static_cast<const ::tensorflow::Input*>(bw_slots[3].p));
+  bool bw_is_accepted = false;
+  auto bw_guard = bwrt::finally([&] {
+    if (!bw_is_accepted) delete bw_result;
+  });
+  tensorflow_adapters::checks::raise_if_failed(scope.status());
+  bw_is_accepted = true;
+  bw_slots[0].p = static_cast<decltype(bw_result)>(bw_result);
+}
+
+static void bw_ops_ImageSummary_to_Output_551b164b(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Output(
+      (*static_cast<const ::tensorflow::ops::ImageSummary*>(bw_slots[1].p)).operator bwrt::Same<::tensorflow::Output>());
+}
+
+static void bw_ops_ImageSummary_operator_dbe6f417(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Output(
+      (*static_cast<const ::tensorflow::ops::ImageSummary*>(bw_slots[1].p)).operator bwrt::Same<::tensorflow::Output>());
+}
+
+static void bw_ops_ImageSummary_to_Input_e80d08c0(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Input(
+      (*static_cast<const ::tensorflow::ops::ImageSummary*>(bw_slots[1].p)).operator bwrt::Same<::tensorflow::Input>());
+}
+
+static void bw_ops_ImageSummary_operator_780d398e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Input(
+      (*static_cast<const ::tensorflow::ops::ImageSummary*>(bw_slots[1].p)).operator bwrt::Same<::tensorflow::Input>());
+}
+
+static void bw_ops_ImageSummary_node_518e6b5f(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<const ::tensorflow::ops::ImageSummary*>(bw_slots[1].p)).node());
+}
+
+static void bw_ops_ImageSummary_MaxImages_4847c493(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ops::ImageSummary::Attrs(::tensorflow::ops::ImageSummary::MaxImages(static_cast<long>(bw_slots[1].i)));
+}
+
+static void bw_ops_ImageSummary_BadColor_f4ae8b7e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ops::ImageSummary::Attrs(
+      ::tensorflow::ops::ImageSummary::BadColor(*static_cast<const ::tensorflow::TensorProto*>(bw_slots[1].p)));
+}
+
+static void bw_ops_ImageSummary_get_operation_c55a6f89(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::ops::ImageSummary*>(bw_slots[1].p)).operation);
+}
+
+static void bw_ops_ImageSummary_set_operation_d9965231(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ops::ImageSummary*>(bw_slots[1].p)).operation = *static_cast<const ::tensorflow::Operation*>(bw_slots[2].p);
+}
+
+static void bw_ops_ImageSummary_get_summary_7aa88b4f(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::ops::ImageSummary*>(bw_slots[1].p)).summary);
+}
+
+static void bw_ops_ImageSummary_set_summary_29d35415(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ops::ImageSummary*>(bw_slots[1].p)).summary = *static_cast<const ::tensorflow::Output*>(bw_slots[2].p);
+}
+
+static void bw_ops_ImageSummary_assign_c7cad1fa(bwrt::Slot* bw_slots) {
+  ((*static_cast<::tensorflow::ops::ImageSummary*>(bw_slots[1].p)) = (*static_cast<const ::tensorflow::ops::ImageSummary*>(bw_slots[2].p)));
+}
+
 static constexpr bwrt::Entry bw_ops_ImageSummary_table_5c1b6b27[] = {
-    {"class ops.ImageSummary | points pointerapi"},
-    {"@type", bw_ops_ImageSummary_type_c3105591},
-    {"@destroy", bw_ops_ImageSummary_destroy_e4bb7350},
-    {"@copy", bw_ops_ImageSummary_copy_04156cce},
-    {"init __init__(scope: Scope ref const keep lends, tag: Input const keep copied, tensor: Input const keep copied, attrs: ops.ImageSummary.Attrs ref const keep)", bw_ops_ImageSummary_init_5877c0ed},
-    {"init __init__(scope: Scope ref const keep lends, tag: Input const keep copied, tensor: Input const keep copied)", bw_ops_ImageSummary_init_2e001add},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_ImageSummary_to_Output_551b164b},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_ImageSummary_operator_237b0278},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_ImageSummary_to_Input_e80d08c0},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_ImageSummary_operator_87553f53},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_ImageSummary_node_518e6b5f},
-    {"def MaxImages(x: i64) -> ops.ImageSummary.Attrs", bw_ops_ImageSummary_MaxImages_4847c493},
-    {"def BadColor(x: TensorProto ref const lends) -> ops.ImageSummary.Attrs", bw_ops_ImageSummary_BadColor_f4ae8b7e},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::ImageSummary, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_ImageSummary_set_operation_d9965231},
-    {"get summary(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::ImageSummary, summary)},
-    {"set summary(self: Self ref, value: Output const keep copied) | field", bw_ops_ImageSummary_set_summary_29d35415},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_ImageSummary_assign_c7cad1fa},
-    {"value _offsets='operation:0,summary:32'"},
-    {},
+  {"class ops.ImageSummary | points pointer_api"},
+  {"@type", bw_ops_ImageSummary_type_a8312b28},
+  {"@destroy", bw_ops_ImageSummary_destroy_0e7c91ff},
+  {"@copy", bw_ops_ImageSummary_copy_e9f435a4},
+  {"init __init__(scope: Scope ref const keep lends, tag: Input const keep pointees "
+      "open='tensorflow::ops::ImageSummary::ImageSummary/params.tag.keep', tensor: Input const keep pointees "
+      "open='tensorflow::ops::ImageSummary::ImageSummary/params.tensor.keep', attrs: ops.ImageSummary.Attrs ref const keep "
+      "open='tensorflow::ops::ImageSummary::ImageSummary/params.attrs.keep')", bw_ops_ImageSummary_init_5877c0ed},
+  {"init __init__(scope: Scope ref const keep lends, tag: Input const keep pointees "
+      "open='tensorflow::ops::ImageSummary::ImageSummary/params.tag.keep', tensor: Input const keep pointees "
+      "open='tensorflow::ops::ImageSummary::ImageSummary/params.tensor.keep')", bw_ops_ImageSummary_init_2e001add},
+  {"method to_Output(self: Self ref const) -> Output", bw_ops_ImageSummary_to_Output_551b164b},
+  {"@convert operator(self: Self ref const) -> Output", bw_ops_ImageSummary_operator_dbe6f417},
+  {"method to_Input(self: Self ref const) -> Input", bw_ops_ImageSummary_to_Input_e80d08c0},
+  {"@convert operator(self: Self ref const) -> Input", bw_ops_ImageSummary_operator_780d398e},
+  {"method node(self: Self ref const) -> Node ptr", bw_ops_ImageSummary_node_518e6b5f},
+  {"def MaxImages(x: i64) -> ops.ImageSummary.Attrs detached", bw_ops_ImageSummary_MaxImages_4847c493},
+  {"def BadColor(x: TensorProto ref const) -> ops.ImageSummary.Attrs detached", bw_ops_ImageSummary_BadColor_f4ae8b7e},
+  {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_ImageSummary_get_operation_c55a6f89},
+  {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ImageSummary_set_operation_d9965231},
+  {"get summary(self: Self ref const) -> Output ref | field", bw_ops_ImageSummary_get_summary_7aa88b4f},
+  {"set summary(self: Self ref, value: Output const keep pointees) | field", bw_ops_ImageSummary_set_summary_29d35415},
+  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ImageSummary_assign_c7cad1fa},
+  {"value _offsets='operation:0,summary:32'"},
+  {},
 };
 
-// class tensorflow::ops::ImageSummary::Attrs
-static void bw_ops_ImageSummary_Attrs_type_3abd47ed(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ImageSummary::Attrs)); bw[0].n = sizeof(tensorflow::ops::ImageSummary::Attrs); }
-static void bw_ops_ImageSummary_Attrs_destroy_876ff38f(void* bw) { delete static_cast<tensorflow::ops::ImageSummary::Attrs*>(bw); }
-static void bw_ops_ImageSummary_Attrs_copy_fdb87eb2(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ImageSummary::Attrs(*static_cast<tensorflow::ops::ImageSummary::Attrs const*>(bw[1].p)); }
-static void bw_ops_ImageSummary_Attrs_init_c86e909d(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ImageSummary::Attrs{static_cast<long>(bw[1].i), *static_cast<tensorflow::TensorProto const*>(bw[2].p)}; }
-static void bw_ops_ImageSummary_Attrs_init_d02f1a23(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ImageSummary::Attrs(); }
-static void bw_ops_ImageSummary_Attrs_MaxImages_b39defde(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ImageSummary::Attrs(static_cast<tensorflow::ops::ImageSummary::Attrs*>(bw[1].p)->MaxImages(static_cast<long>(bw[2].i))); }
-static void bw_ops_ImageSummary_Attrs_BadColor_fa94d5d0(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ImageSummary::Attrs(static_cast<tensorflow::ops::ImageSummary::Attrs*>(bw[1].p)->BadColor(*static_cast<tensorflow::TensorProto const*>(bw[2].p))); }
-static void bw_ops_ImageSummary_Attrs_set_bad_color_e2355ddc(bwrt::Slot* bw) { static_cast<tensorflow::ops::ImageSummary::Attrs*>(bw[1].p)->bad_color_ = *static_cast<tensorflow::TensorProto const*>(bw[2].p); }
-static void bw_ops_ImageSummary_Attrs_assign_0af9c12c(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ImageSummary::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::ImageSummary::Attrs const*>(bw[2].p))); }
+// ---- class tensorflow::ops::ImageSummary::Attrs
+
+static void bw_ops_ImageSummary_Attrs_type_6551f540(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::ops::ImageSummary::Attrs));
+  bw_slots[0].n = sizeof(::tensorflow::ops::ImageSummary::Attrs);
+}
+
+static void bw_ops_ImageSummary_Attrs_destroy_1ab18263(void* bw_object) {
+  delete static_cast<::tensorflow::ops::ImageSummary::Attrs*>(bw_object);
+}
+
+static void bw_ops_ImageSummary_Attrs_copy_2494ebcc(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ops::ImageSummary::Attrs(*static_cast<const ::tensorflow::ops::ImageSummary::Attrs*>(bw_slots[1].p));
+}
+
+static void bw_ops_ImageSummary_Attrs_init_c86e909d(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ops::ImageSummary::Attrs{static_cast<long>(bw_slots[1].i),
+      *static_cast<const ::tensorflow::TensorProto*>(bw_slots[2].p)};
+}
+
+static void bw_ops_ImageSummary_Attrs_init_d02f1a23(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ops::ImageSummary::Attrs();
+}
+
+static void bw_ops_ImageSummary_Attrs_MaxImages_b39defde(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ops::ImageSummary::Attrs(
+      (*static_cast<::tensorflow::ops::ImageSummary::Attrs*>(bw_slots[1].p)).MaxImages(static_cast<long>(bw_slots[2].i)));
+}
+
+static void bw_ops_ImageSummary_Attrs_BadColor_fa94d5d0(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ops::ImageSummary::Attrs(
+      (*static_cast<::tensorflow::ops::ImageSummary::Attrs*>(bw_slots[1].p)).BadColor(
+      *static_cast<const ::tensorflow::TensorProto*>(bw_slots[2].p)));
+}
+
+static void bw_ops_ImageSummary_Attrs_get_max_images_1b7781db(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<::tensorflow::ops::ImageSummary::Attrs*>(bw_slots[1].p)).max_images_;
+}
+
+static void bw_ops_ImageSummary_Attrs_set_max_images_16d5c3ad(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ops::ImageSummary::Attrs*>(bw_slots[1].p)).max_images_ = static_cast<long>(bw_slots[2].i);
+}
+
+static void bw_ops_ImageSummary_Attrs_get_bad_color_70e84eea(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::ops::ImageSummary::Attrs*>(bw_slots[1].p)).bad_color_);
+}
+
+static void bw_ops_ImageSummary_Attrs_set_bad_color_e2355ddc(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ops::ImageSummary::Attrs*>(bw_slots[1].p)).bad_color_ =
+      *static_cast<const ::tensorflow::TensorProto*>(bw_slots[2].p);
+}
+
+static void bw_ops_ImageSummary_Attrs_assign_0af9c12c(bwrt::Slot* bw_slots) {
+  ((*static_cast<::tensorflow::ops::ImageSummary::Attrs*>(bw_slots[1].p)) =
+      (*static_cast<const ::tensorflow::ops::ImageSummary::Attrs*>(bw_slots[2].p)));
+}
+
 static constexpr bwrt::Entry bw_ops_ImageSummary_Attrs_table_a69e7a5e[] = {
-    {"class ops.ImageSummary.Attrs | points pointerapi"},
-    {"@type", bw_ops_ImageSummary_Attrs_type_3abd47ed},
-    {"@destroy", bw_ops_ImageSummary_Attrs_destroy_876ff38f},
-    {"@copy", bw_ops_ImageSummary_Attrs_copy_fdb87eb2},
-    {"init __init__(max_images_: i64, bad_color_: TensorProto const)", bw_ops_ImageSummary_Attrs_init_c86e909d},
-    {"init __init__()", bw_ops_ImageSummary_Attrs_init_d02f1a23},
-    {"method MaxImages(self: Self ref, x: i64) -> ops.ImageSummary.Attrs", bw_ops_ImageSummary_Attrs_MaxImages_b39defde},
-    {"method BadColor(self: Self ref, x: TensorProto ref const lends) -> ops.ImageSummary.Attrs", bw_ops_ImageSummary_Attrs_BadColor_fa94d5d0},
-    {"get max_images_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::ImageSummary::Attrs, max_images_)},
-    {"set max_images_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::ImageSummary::Attrs, max_images_)},
-    {"get bad_color_(self: Self ref const) -> TensorProto ref | field at", __builtin_offsetof(tensorflow::ops::ImageSummary::Attrs, bad_color_)},
-    {"set bad_color_(self: Self ref, value: TensorProto const) | field", bw_ops_ImageSummary_Attrs_set_bad_color_e2355ddc},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_ImageSummary_Attrs_assign_0af9c12c},
-    {"value _offsets='max_images_:0,bad_color_:8'"},
-    {},
+  {"class ops.ImageSummary.Attrs | points pointer_api"},
+  {"@type", bw_ops_ImageSummary_Attrs_type_6551f540},
+  {"@destroy", bw_ops_ImageSummary_Attrs_destroy_1ab18263},
+  {"@copy", bw_ops_ImageSummary_Attrs_copy_2494ebcc},
+  {"init __init__(max_images_: i64, bad_color_: TensorProto const)", bw_ops_ImageSummary_Attrs_init_c86e909d},
+  {"init __init__()", bw_ops_ImageSummary_Attrs_init_d02f1a23},
+  {"method MaxImages(self: Self ref, x: i64) -> Self detached", bw_ops_ImageSummary_Attrs_MaxImages_b39defde},
+  {"method BadColor(self: Self ref, x: TensorProto ref const keep if_stored in_fields) -> Self detached",
+      bw_ops_ImageSummary_Attrs_BadColor_fa94d5d0},
+  {"get max_images_(self: Self ref const) -> i64 | field", bw_ops_ImageSummary_Attrs_get_max_images_1b7781db},
+  {"set max_images_(self: Self ref, value: i64) | field", bw_ops_ImageSummary_Attrs_set_max_images_16d5c3ad},
+  {"get bad_color_(self: Self ref const) -> TensorProto ref | field", bw_ops_ImageSummary_Attrs_get_bad_color_70e84eea},
+  {"set bad_color_(self: Self ref, value: TensorProto const) | field", bw_ops_ImageSummary_Attrs_set_bad_color_e2355ddc},
+  {"method assign(self: Self ref releases invalidates, other: Self ref const)", bw_ops_ImageSummary_Attrs_assign_0af9c12c},
+  {"value _offsets='max_images_:0,bad_color_:8'"},
+  {},
 };
 
-// class tensorflow::ops::MergeSummary
-static void bw_ops_MergeSummary_type_f52c2908(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::MergeSummary)); bw[0].n = sizeof(tensorflow::ops::MergeSummary); }
-static void bw_ops_MergeSummary_destroy_78ebe72e(void* bw) { delete static_cast<tensorflow::ops::MergeSummary*>(bw); }
-static void bw_ops_MergeSummary_copy_32291057(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::MergeSummary(*static_cast<tensorflow::ops::MergeSummary const*>(bw[1].p)); }
-static void bw_ops_MergeSummary_init_42f490a1(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::MergeSummary(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::InputList const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_MergeSummary_to_Output_bfef973c(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::MergeSummary const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_MergeSummary_operator_e6cd84cd(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::MergeSummary const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_MergeSummary_to_Input_b061f7bb(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::MergeSummary const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_MergeSummary_operator_8be834eb(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::MergeSummary const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_MergeSummary_node_114cdafb(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::MergeSummary const*>(bw[1].p)->node()); }
-static void bw_ops_MergeSummary_set_operation_13ee4e73(bwrt::Slot* bw) { static_cast<tensorflow::ops::MergeSummary*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_MergeSummary_set_summary_08969b7c(bwrt::Slot* bw) { static_cast<tensorflow::ops::MergeSummary*>(bw[1].p)->summary = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_MergeSummary_assign_81f3935e(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::MergeSummary*>(bw[1].p)) = (*static_cast<tensorflow::ops::MergeSummary const*>(bw[2].p))); }
+// ---- class tensorflow::ops::MergeSummary
+
+static void bw_ops_MergeSummary_type_8a6639dc(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::ops::MergeSummary));
+  bw_slots[0].n = sizeof(::tensorflow::ops::MergeSummary);
+}
+
+static void bw_ops_MergeSummary_destroy_314afe55(void* bw_object) {
+  delete static_cast<::tensorflow::ops::MergeSummary*>(bw_object);
+}
+
+static void bw_ops_MergeSummary_copy_cba32750(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ops::MergeSummary(*static_cast<const ::tensorflow::ops::MergeSummary*>(bw_slots[1].p));
+}
+
+static void bw_ops_MergeSummary_init_42f490a1(bwrt::Slot* bw_slots) {
+  auto&& scope = *static_cast<const ::tensorflow::Scope*>(bw_slots[1].p);
+  auto* bw_result = new ::tensorflow::ops::MergeSummary(static_cast<decltype(scope)>(scope),
+      *static_cast<const ::tensorflow::InputList*>(bw_slots[2].p));
+  bool bw_is_accepted = false;
+  auto bw_guard = bwrt::finally([&] {
+    if (!bw_is_accepted) delete bw_result;
+  });
+  tensorflow_adapters::checks::raise_if_failed(scope.status());
+  bw_is_accepted = true;
+  bw_slots[0].p = static_cast<decltype(bw_result)>(bw_result);
+}
+
+static void bw_ops_MergeSummary_to_Output_bfef973c(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Output(
+      (*static_cast<const ::tensorflow::ops::MergeSummary*>(bw_slots[1].p)).operator bwrt::Same<::tensorflow::Output>());
+}
+
+static void bw_ops_MergeSummary_operator_31127560(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Output(
+      (*static_cast<const ::tensorflow::ops::MergeSummary*>(bw_slots[1].p)).operator bwrt::Same<::tensorflow::Output>());
+}
+
+static void bw_ops_MergeSummary_to_Input_b061f7bb(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Input(
+      (*static_cast<const ::tensorflow::ops::MergeSummary*>(bw_slots[1].p)).operator bwrt::Same<::tensorflow::Input>());
+}
+
+static void bw_ops_MergeSummary_operator_59cb770a(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Input(
+      (*static_cast<const ::tensorflow::ops::MergeSummary*>(bw_slots[1].p)).operator bwrt::Same<::tensorflow::Input>());
+}
+
+static void bw_ops_MergeSummary_node_114cdafb(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<const ::tensorflow::ops::MergeSummary*>(bw_slots[1].p)).node());
+}
+
+static void bw_ops_MergeSummary_get_operation_0f2273cb(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::ops::MergeSummary*>(bw_slots[1].p)).operation);
+}
+
+static void bw_ops_MergeSummary_set_operation_13ee4e73(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ops::MergeSummary*>(bw_slots[1].p)).operation = *static_cast<const ::tensorflow::Operation*>(bw_slots[2].p);
+}
+
+static void bw_ops_MergeSummary_get_summary_5bed4426(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::ops::MergeSummary*>(bw_slots[1].p)).summary);
+}
+
+static void bw_ops_MergeSummary_set_summary_08969b7c(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ops::MergeSummary*>(bw_slots[1].p)).summary = *static_cast<const ::tensorflow::Output*>(bw_slots[2].p);
+}
+
+static void bw_ops_MergeSummary_assign_81f3935e(bwrt::Slot* bw_slots) {
+  ((*static_cast<::tensorflow::ops::MergeSummary*>(bw_slots[1].p)) = (*static_cast<const ::tensorflow::ops::MergeSummary*>(bw_slots[2].p)));
+}
+
 static constexpr bwrt::Entry bw_ops_MergeSummary_table_ab859f18[] = {
-    {"class ops.MergeSummary | points pointerapi"},
-    {"@type", bw_ops_MergeSummary_type_f52c2908},
-    {"@destroy", bw_ops_MergeSummary_destroy_78ebe72e},
-    {"@copy", bw_ops_MergeSummary_copy_32291057},
-    {"init __init__(scope: Scope ref const keep lends, inputs: InputList const keep copied)", bw_ops_MergeSummary_init_42f490a1},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_MergeSummary_to_Output_bfef973c},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_MergeSummary_operator_e6cd84cd},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_MergeSummary_to_Input_b061f7bb},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_MergeSummary_operator_8be834eb},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_MergeSummary_node_114cdafb},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::MergeSummary, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_MergeSummary_set_operation_13ee4e73},
-    {"get summary(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::MergeSummary, summary)},
-    {"set summary(self: Self ref, value: Output const keep copied) | field", bw_ops_MergeSummary_set_summary_08969b7c},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_MergeSummary_assign_81f3935e},
-    {"value _offsets='operation:0,summary:32'"},
-    {},
+  {"class ops.MergeSummary | points pointer_api"},
+  {"@type", bw_ops_MergeSummary_type_8a6639dc},
+  {"@destroy", bw_ops_MergeSummary_destroy_314afe55},
+  {"@copy", bw_ops_MergeSummary_copy_cba32750},
+  {"init __init__(scope: Scope ref const keep lends, inputs: InputList const keep pointees "
+      "open='tensorflow::ops::MergeSummary::MergeSummary/params.inputs.keep')", bw_ops_MergeSummary_init_42f490a1},
+  {"method to_Output(self: Self ref const) -> Output", bw_ops_MergeSummary_to_Output_bfef973c},
+  {"@convert operator(self: Self ref const) -> Output", bw_ops_MergeSummary_operator_31127560},
+  {"method to_Input(self: Self ref const) -> Input", bw_ops_MergeSummary_to_Input_b061f7bb},
+  {"@convert operator(self: Self ref const) -> Input", bw_ops_MergeSummary_operator_59cb770a},
+  {"method node(self: Self ref const) -> Node ptr", bw_ops_MergeSummary_node_114cdafb},
+  {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_MergeSummary_get_operation_0f2273cb},
+  {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_MergeSummary_set_operation_13ee4e73},
+  {"get summary(self: Self ref const) -> Output ref | field", bw_ops_MergeSummary_get_summary_5bed4426},
+  {"set summary(self: Self ref, value: Output const keep pointees) | field", bw_ops_MergeSummary_set_summary_08969b7c},
+  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_MergeSummary_assign_81f3935e},
+  {"value _offsets='operation:0,summary:32'"},
+  {},
 };
 
-// class tensorflow::ops::Print
-static void bw_ops_Print_type_318166be(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Print)); bw[0].n = sizeof(tensorflow::ops::Print); }
-static void bw_ops_Print_destroy_477c279a(void* bw) { delete static_cast<tensorflow::ops::Print*>(bw); }
-static void bw_ops_Print_copy_f6845fe1(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Print(*static_cast<tensorflow::ops::Print const*>(bw[1].p)); }
-static void bw_ops_Print_init_db02c470(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Print(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::InputList const*>(bw[3].p), *static_cast<tensorflow::ops::Print::Attrs const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_Print_init_08697a26(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Print(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::InputList const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_Print_to_Output_773db048(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Print const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_Print_operator_d784965b(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Print const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_Print_to_Input_9901e302(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Print const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_Print_operator_ac744d45(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Print const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_Print_node_585155f0(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::Print const*>(bw[1].p)->node()); }
-static void bw_ops_Print_Message_5dc36a13(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Print::Attrs((tensorflow::ops::Print::Message)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
-static void bw_ops_Print_FirstN_36a412c9(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Print::Attrs((tensorflow::ops::Print::FirstN)(static_cast<long>(bw[1].i))); }
-static void bw_ops_Print_Summarize_00854e4b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Print::Attrs((tensorflow::ops::Print::Summarize)(static_cast<long>(bw[1].i))); }
-static void bw_ops_Print_set_operation_0f40fb6b(bwrt::Slot* bw) { static_cast<tensorflow::ops::Print*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_Print_set_output_b7ec4bfe(bwrt::Slot* bw) { static_cast<tensorflow::ops::Print*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_Print_assign_606090c6(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Print*>(bw[1].p)) = (*static_cast<tensorflow::ops::Print const*>(bw[2].p))); }
+// ---- class tensorflow::ops::Print
+
+static void bw_ops_Print_type_106cacea(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::ops::Print));
+  bw_slots[0].n = sizeof(::tensorflow::ops::Print);
+}
+
+static void bw_ops_Print_destroy_fd4ff0ac(void* bw_object) {
+  delete static_cast<::tensorflow::ops::Print*>(bw_object);
+}
+
+static void bw_ops_Print_copy_51a9b266(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ops::Print(*static_cast<const ::tensorflow::ops::Print*>(bw_slots[1].p));
+}
+
+static void bw_ops_Print_init_db02c470(bwrt::Slot* bw_slots) {
+  auto&& scope = *static_cast<const ::tensorflow::Scope*>(bw_slots[1].p);
+  auto* bw_result = new ::tensorflow::ops::Print(static_cast<decltype(scope)>(scope),
+      *static_cast<const ::tensorflow::Input*>(bw_slots[2].p), *static_cast<const ::tensorflow::InputList*>(bw_slots[3].p),
+      *static_cast<const ::tensorflow::ops::Print::Attrs*>(bw_slots[4].p));
+  bool bw_is_accepted = false;
+  auto bw_guard = bwrt::finally([&] {
+    if (!bw_is_accepted) delete bw_result;
+  });
+  tensorflow_adapters::checks::raise_if_failed(scope.status());
+  bw_is_accepted = true;
+  bw_slots[0].p = static_cast<decltype(bw_result)>(bw_result);
+}
+
+static void bw_ops_Print_init_08697a26(bwrt::Slot* bw_slots) {
+  auto&& scope = *static_cast<const ::tensorflow::Scope*>(bw_slots[1].p);
+  auto* bw_result = new ::tensorflow::ops::Print(static_cast<decltype(scope)>(scope),
+      *static_cast<const ::tensorflow::Input*>(bw_slots[2].p), *static_cast<const ::tensorflow::InputList*>(bw_slots[3].p));
+  bool bw_is_accepted = false;
+  auto bw_guard = bwrt::finally([&] {
+    if (!bw_is_accepted) delete bw_result;
+  });
+  tensorflow_adapters::checks::raise_if_failed(scope.status());
+  bw_is_accepted = true;
+  bw_slots[0].p = static_cast<decltype(bw_result)>(bw_result);
+}
+
+static void bw_ops_Print_to_Output_773db048(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Output(
+      (*static_cast<const ::tensorflow::ops::Print*>(bw_slots[1].p)).operator bwrt::Same<::tensorflow::Output>());
+}
+
+static void bw_ops_Print_operator_7ec52197(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Output(
+      (*static_cast<const ::tensorflow::ops::Print*>(bw_slots[1].p)).operator bwrt::Same<::tensorflow::Output>());
+}
+
+static void bw_ops_Print_to_Input_9901e302(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Input(
+      (*static_cast<const ::tensorflow::ops::Print*>(bw_slots[1].p)).operator bwrt::Same<::tensorflow::Input>());
+}
+
+static void bw_ops_Print_operator_516dd2a9(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Input(
+      (*static_cast<const ::tensorflow::ops::Print*>(bw_slots[1].p)).operator bwrt::Same<::tensorflow::Input>());
+}
+
+static void bw_ops_Print_node_585155f0(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<const ::tensorflow::ops::Print*>(bw_slots[1].p)).node());
+}
+
+static void bw_ops_Print_Message_5dc36a13(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ops::Print::Attrs(
+      ::tensorflow::ops::Print::Message(::std::string_view(static_cast<const char*>(bw_slots[1].p), bw_slots[1].n)));
+}
+
+static void bw_ops_Print_FirstN_36a412c9(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ops::Print::Attrs(::tensorflow::ops::Print::FirstN(static_cast<long>(bw_slots[1].i)));
+}
+
+static void bw_ops_Print_Summarize_00854e4b(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ops::Print::Attrs(::tensorflow::ops::Print::Summarize(static_cast<long>(bw_slots[1].i)));
+}
+
+static void bw_ops_Print_get_operation_50f079ab(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::ops::Print*>(bw_slots[1].p)).operation);
+}
+
+static void bw_ops_Print_set_operation_0f40fb6b(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ops::Print*>(bw_slots[1].p)).operation = *static_cast<const ::tensorflow::Operation*>(bw_slots[2].p);
+}
+
+static void bw_ops_Print_get_output_fba13de0(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::ops::Print*>(bw_slots[1].p)).output);
+}
+
+static void bw_ops_Print_set_output_b7ec4bfe(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ops::Print*>(bw_slots[1].p)).output = *static_cast<const ::tensorflow::Output*>(bw_slots[2].p);
+}
+
+static void bw_ops_Print_assign_606090c6(bwrt::Slot* bw_slots) {
+  ((*static_cast<::tensorflow::ops::Print*>(bw_slots[1].p)) = (*static_cast<const ::tensorflow::ops::Print*>(bw_slots[2].p)));
+}
+
 static constexpr bwrt::Entry bw_ops_Print_table_43d9d34d[] = {
-    {"class ops.Print | points pointerapi"},
-    {"@type", bw_ops_Print_type_318166be},
-    {"@destroy", bw_ops_Print_destroy_477c279a},
-    {"@copy", bw_ops_Print_copy_f6845fe1},
-    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, data: InputList const keep copied, attrs: ops.Print.Attrs ref const keep)", bw_ops_Print_init_db02c470},
-    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, data: InputList const keep copied)", bw_ops_Print_init_08697a26},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_Print_to_Output_773db048},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_Print_operator_d784965b},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_Print_to_Input_9901e302},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_Print_operator_ac744d45},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_Print_node_585155f0},
-    {"def Message(x: strview lends) -> ops.Print.Attrs", bw_ops_Print_Message_5dc36a13},
-    {"def FirstN(x: i64) -> ops.Print.Attrs", bw_ops_Print_FirstN_36a412c9},
-    {"def Summarize(x: i64) -> ops.Print.Attrs", bw_ops_Print_Summarize_00854e4b},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::Print, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_Print_set_operation_0f40fb6b},
-    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::Print, output)},
-    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_Print_set_output_b7ec4bfe},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_Print_assign_606090c6},
-    {"value _offsets='operation:0,output:32'"},
-    {},
+  {"class ops.Print | points pointer_api"},
+  {"@type", bw_ops_Print_type_106cacea},
+  {"@destroy", bw_ops_Print_destroy_fd4ff0ac},
+  {"@copy", bw_ops_Print_copy_51a9b266},
+  {"init __init__(scope: Scope ref const keep lends, input: Input const keep pointees "
+      "open='tensorflow::ops::Print::Print/params.input.keep', data: InputList const keep pointees "
+      "open='tensorflow::ops::Print::Print/params.data.keep', attrs: ops.Print.Attrs ref const keep "
+      "open='tensorflow::ops::Print::Print/params.attrs.keep')", bw_ops_Print_init_db02c470},
+  {"init __init__(scope: Scope ref const keep lends, input: Input const keep pointees "
+      "open='tensorflow::ops::Print::Print/params.input.keep', data: InputList const keep pointees "
+      "open='tensorflow::ops::Print::Print/params.data.keep')", bw_ops_Print_init_08697a26},
+  {"method to_Output(self: Self ref const) -> Output", bw_ops_Print_to_Output_773db048},
+  {"@convert operator(self: Self ref const) -> Output", bw_ops_Print_operator_7ec52197},
+  {"method to_Input(self: Self ref const) -> Input", bw_ops_Print_to_Input_9901e302},
+  {"@convert operator(self: Self ref const) -> Input", bw_ops_Print_operator_516dd2a9},
+  {"method node(self: Self ref const) -> Node ptr", bw_ops_Print_node_585155f0},
+  {"def Message(x: strview lends) -> ops.Print.Attrs", bw_ops_Print_Message_5dc36a13},
+  {"def FirstN(x: i64) -> ops.Print.Attrs", bw_ops_Print_FirstN_36a412c9},
+  {"def Summarize(x: i64) -> ops.Print.Attrs", bw_ops_Print_Summarize_00854e4b},
+  {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_Print_get_operation_50f079ab},
+  {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Print_set_operation_0f40fb6b},
+  {"get output(self: Self ref const) -> Output ref | field", bw_ops_Print_get_output_fba13de0},
+  {"set output(self: Self ref, value: Output const keep pointees) | field", bw_ops_Print_set_output_b7ec4bfe},
+  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Print_assign_606090c6},
+  {"value _offsets='operation:0,output:32'"},
+  {},
 };
 
-// class tensorflow::ops::Print::Attrs
-static void bw_ops_Print_Attrs_type_997a1327(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Print::Attrs)); bw[0].n = sizeof(tensorflow::ops::Print::Attrs); }
-static void bw_ops_Print_Attrs_destroy_ca2b92d0(void* bw) { delete static_cast<tensorflow::ops::Print::Attrs*>(bw); }
-static void bw_ops_Print_Attrs_copy_5e7f2a78(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Print::Attrs(*static_cast<tensorflow::ops::Print::Attrs const*>(bw[1].p)); }
-static void bw_ops_Print_Attrs_init_4ef653f7(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Print::Attrs{std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), static_cast<long>(bw[2].i), static_cast<long>(bw[3].i)}; }
-static void bw_ops_Print_Attrs_init_b3137b1d(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Print::Attrs(); }
-static void bw_ops_Print_Attrs_Message_7ba0b8ad(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Print::Attrs(static_cast<tensorflow::ops::Print::Attrs*>(bw[1].p)->Message(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
-static void bw_ops_Print_Attrs_FirstN_c2d12f9b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Print::Attrs(static_cast<tensorflow::ops::Print::Attrs*>(bw[1].p)->FirstN(static_cast<long>(bw[2].i))); }
-static void bw_ops_Print_Attrs_Summarize_0d2ee3fe(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Print::Attrs(static_cast<tensorflow::ops::Print::Attrs*>(bw[1].p)->Summarize(static_cast<long>(bw[2].i))); }
-static void bw_ops_Print_Attrs_get_message_e2ba2898(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::Print::Attrs*>(bw[1].p)->message_); }
-static void bw_ops_Print_Attrs_set_message_b4820178(bwrt::Slot* bw) { static_cast<tensorflow::ops::Print::Attrs*>(bw[1].p)->message_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
-static void bw_ops_Print_Attrs_assign_7a6d1dca(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Print::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::Print::Attrs const*>(bw[2].p))); }
+// ---- class tensorflow::ops::Print::Attrs
+
+static void bw_ops_Print_Attrs_type_c89d5eaa(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::ops::Print::Attrs));
+  bw_slots[0].n = sizeof(::tensorflow::ops::Print::Attrs);
+}
+
+static void bw_ops_Print_Attrs_destroy_61e53c01(void* bw_object) {
+  delete static_cast<::tensorflow::ops::Print::Attrs*>(bw_object);
+}
+
+static void bw_ops_Print_Attrs_copy_89584026(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ops::Print::Attrs(*static_cast<const ::tensorflow::ops::Print::Attrs*>(bw_slots[1].p));
+}
+
+static void bw_ops_Print_Attrs_init_4ef653f7(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ops::Print::Attrs{::std::string_view(static_cast<const char*>(bw_slots[1].p), bw_slots[1].n),
+      static_cast<long>(bw_slots[2].i), static_cast<long>(bw_slots[3].i)};
+}
+
+static void bw_ops_Print_Attrs_init_b3137b1d(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ops::Print::Attrs();
+}
+
+static void bw_ops_Print_Attrs_Message_7ba0b8ad(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ops::Print::Attrs(
+      (*static_cast<::tensorflow::ops::Print::Attrs*>(bw_slots[1].p)).Message(
+      ::std::string_view(static_cast<const char*>(bw_slots[2].p), bw_slots[2].n)));
+}
+
+static void bw_ops_Print_Attrs_FirstN_c2d12f9b(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ops::Print::Attrs(
+      (*static_cast<::tensorflow::ops::Print::Attrs*>(bw_slots[1].p)).FirstN(static_cast<long>(bw_slots[2].i)));
+}
+
+static void bw_ops_Print_Attrs_Summarize_0d2ee3fe(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ops::Print::Attrs(
+      (*static_cast<::tensorflow::ops::Print::Attrs*>(bw_slots[1].p)).Summarize(static_cast<long>(bw_slots[2].i)));
+}
+
+static void bw_ops_Print_Attrs_get_message_e2ba2898(bwrt::Slot* bw_slots) {
+  bwrt::text(bw_slots[0], (*static_cast<::tensorflow::ops::Print::Attrs*>(bw_slots[1].p)).message_);
+}
+
+static void bw_ops_Print_Attrs_set_message_b4820178(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ops::Print::Attrs*>(bw_slots[1].p)).message_ =
+      ::std::string_view(static_cast<const char*>(bw_slots[2].p), bw_slots[2].n);
+}
+
+static void bw_ops_Print_Attrs_get_first_n_9d532ab5(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<::tensorflow::ops::Print::Attrs*>(bw_slots[1].p)).first_n_;
+}
+
+static void bw_ops_Print_Attrs_set_first_n_cb6b0355(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ops::Print::Attrs*>(bw_slots[1].p)).first_n_ = static_cast<long>(bw_slots[2].i);
+}
+
+static void bw_ops_Print_Attrs_get_summarize_e6b39baa(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<::tensorflow::ops::Print::Attrs*>(bw_slots[1].p)).summarize_;
+}
+
+static void bw_ops_Print_Attrs_set_summarize_92c7efc7(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ops::Print::Attrs*>(bw_slots[1].p)).summarize_ = static_cast<long>(bw_slots[2].i);
+}
+
+static void bw_ops_Print_Attrs_assign_7a6d1dca(bwrt::Slot* bw_slots) {
+  ((*static_cast<::tensorflow::ops::Print::Attrs*>(bw_slots[1].p)) = (*static_cast<const ::tensorflow::ops::Print::Attrs*>(bw_slots[2].p)));
+}
+
 static constexpr bwrt::Entry bw_ops_Print_Attrs_table_e478d777[] = {
-    {"class ops.Print.Attrs | points handle trivial pointerapi"},
-    {"@type", bw_ops_Print_Attrs_type_997a1327},
-    {"@destroy", bw_ops_Print_Attrs_destroy_ca2b92d0},
-    {"@copy", bw_ops_Print_Attrs_copy_5e7f2a78},
-    {"init __init__(message_: strview keep, first_n_: i64, summarize_: i64)", bw_ops_Print_Attrs_init_4ef653f7},
-    {"init __init__()", bw_ops_Print_Attrs_init_b3137b1d},
-    {"method Message(self: Self ref, x: strview lends) -> ops.Print.Attrs", bw_ops_Print_Attrs_Message_7ba0b8ad},
-    {"method FirstN(self: Self ref, x: i64) -> ops.Print.Attrs", bw_ops_Print_Attrs_FirstN_c2d12f9b},
-    {"method Summarize(self: Self ref, x: i64) -> ops.Print.Attrs", bw_ops_Print_Attrs_Summarize_0d2ee3fe},
-    {"get message_(self: Self ref const) -> strview | field", bw_ops_Print_Attrs_get_message_e2ba2898},
-    {"set message_(self: Self ref, value: strview keep) | field", bw_ops_Print_Attrs_set_message_b4820178},
-    {"get first_n_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::Print::Attrs, first_n_)},
-    {"set first_n_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::Print::Attrs, first_n_)},
-    {"get summarize_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::Print::Attrs, summarize_)},
-    {"set summarize_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::Print::Attrs, summarize_)},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_Print_Attrs_assign_7a6d1dca},
-    {"value _offsets='message_:0,first_n_:16,summarize_:24'"},
-    {},
+  {"class ops.Print.Attrs | points handle trivial pointer_api"},
+  {"@type", bw_ops_Print_Attrs_type_c89d5eaa},
+  {"@destroy", bw_ops_Print_Attrs_destroy_61e53c01},
+  {"@copy", bw_ops_Print_Attrs_copy_89584026},
+  {"init __init__(message_: strview keep open='tensorflow::ops::Print::Attrs::Attrs/params.message_.keep', first_n_: i64, summarize_: i64)",
+      bw_ops_Print_Attrs_init_4ef653f7},
+  {"init __init__()", bw_ops_Print_Attrs_init_b3137b1d},
+  {"method Message(self: Self ref, x: strview lends) -> Self", bw_ops_Print_Attrs_Message_7ba0b8ad},
+  {"method FirstN(self: Self ref, x: i64) -> Self", bw_ops_Print_Attrs_FirstN_c2d12f9b},
+  {"method Summarize(self: Self ref, x: i64) -> Self", bw_ops_Print_Attrs_Summarize_0d2ee3fe},
+  {"get message_(self: Self ref const) -> strview | field", bw_ops_Print_Attrs_get_message_e2ba2898},
+  {"set message_(self: Self ref, value: strview keep) | field", bw_ops_Print_Attrs_set_message_b4820178},
+  {"get first_n_(self: Self ref const) -> i64 | field", bw_ops_Print_Attrs_get_first_n_9d532ab5},
+  {"set first_n_(self: Self ref, value: i64) | field", bw_ops_Print_Attrs_set_first_n_cb6b0355},
+  {"get summarize_(self: Self ref const) -> i64 | field", bw_ops_Print_Attrs_get_summarize_e6b39baa},
+  {"set summarize_(self: Self ref, value: i64) | field", bw_ops_Print_Attrs_set_summarize_92c7efc7},
+  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Print_Attrs_assign_7a6d1dca},
+  {"value _offsets='message_:0,first_n_:16,summarize_:24'"},
+  {},
 };
 
-// class tensorflow::ops::PrintV2
-static void bw_ops_PrintV2_type_0fd8ff26(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::PrintV2)); bw[0].n = sizeof(tensorflow::ops::PrintV2); }
-static void bw_ops_PrintV2_destroy_f2af7e67(void* bw) { delete static_cast<tensorflow::ops::PrintV2*>(bw); }
-static void bw_ops_PrintV2_copy_c8ddc679(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::PrintV2(*static_cast<tensorflow::ops::PrintV2 const*>(bw[1].p)); }
-static void bw_ops_PrintV2_init_c835ee36(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::PrintV2(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::ops::PrintV2::Attrs const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_PrintV2_init_c4a234ed(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::PrintV2(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_PrintV2_to_Operation_b1be9ca1(bwrt::Slot* bw) { bw[0].p = new tensorflow::Operation((*static_cast<tensorflow::ops::PrintV2 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Operation>()); }
-static void bw_ops_PrintV2_operator_0de9b0b7(bwrt::Slot* bw) { bw[0].p = new tensorflow::Operation((*static_cast<tensorflow::ops::PrintV2 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Operation>()); }
-static void bw_ops_PrintV2_OutputStream_62b6e1de(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::PrintV2::Attrs((tensorflow::ops::PrintV2::OutputStream)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
-static void bw_ops_PrintV2_End_e8503dbc(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::PrintV2::Attrs((tensorflow::ops::PrintV2::End)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
-static void bw_ops_PrintV2_set_operation_6cb58734(bwrt::Slot* bw) { static_cast<tensorflow::ops::PrintV2*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_PrintV2_assign_2b2b6c60(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::PrintV2*>(bw[1].p)) = (*static_cast<tensorflow::ops::PrintV2 const*>(bw[2].p))); }
+// ---- class tensorflow::ops::PrintV2
+
+static void bw_ops_PrintV2_type_fc5aa820(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::ops::PrintV2));
+  bw_slots[0].n = sizeof(::tensorflow::ops::PrintV2);
+}
+
+static void bw_ops_PrintV2_destroy_caa1b34b(void* bw_object) {
+  delete static_cast<::tensorflow::ops::PrintV2*>(bw_object);
+}
+
+static void bw_ops_PrintV2_copy_bd9fb6ac(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ops::PrintV2(*static_cast<const ::tensorflow::ops::PrintV2*>(bw_slots[1].p));
+}
+
+static void bw_ops_PrintV2_init_c835ee36(bwrt::Slot* bw_slots) {
+  auto&& scope = *static_cast<const ::tensorflow::Scope*>(bw_slots[1].p);
+  auto* bw_result = new ::tensorflow::ops::PrintV2(static_cast<decltype(scope)>(scope),
+      *static_cast<const ::tensorflow::Input*>(bw_slots[2].p), *static_cast<const ::tensorflow::ops::PrintV2::Attrs*>(bw_slots[3].p));
+  bool bw_is_accepted = false;
+  auto bw_guard = bwrt::finally([&] {
+    if (!bw_is_accepted) delete bw_result;
+  });
+  tensorflow_adapters::checks::raise_if_failed(scope.status());
+  bw_is_accepted = true;
+  bw_slots[0].p = static_cast<decltype(bw_result)>(bw_result);
+}
+
+static void bw_ops_PrintV2_init_c4a234ed(bwrt::Slot* bw_slots) {
+  auto&& scope = *static_cast<const ::tensorflow::Scope*>(bw_slots[1].p);
+  auto* bw_result = new ::tensorflow::ops::PrintV2(static_cast<decltype(scope)>(scope),
+      *static_cast<const ::tensorflow::Input*>(bw_slots[2].p));
+  bool bw_is_accepted = false;
+  auto bw_guard = bwrt::finally([&] {
+    if (!bw_is_accepted) delete bw_result;
+  });
+  tensorflow_adapters::checks::raise_if_failed(scope.status());
+  bw_is_accepted = true;
+  bw_slots[0].p = static_cast<decltype(bw_result)>(bw_result);
+}
+
+static void bw_ops_PrintV2_to_Operation_b1be9ca1(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Operation(
+      (*static_cast<const ::tensorflow::ops::PrintV2*>(bw_slots[1].p)).operator bwrt::Same<::tensorflow::Operation>());
+}
+
+static void bw_ops_PrintV2_operator_e8d82f75(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Operation(
+      (*static_cast<const ::tensorflow::ops::PrintV2*>(bw_slots[1].p)).operator bwrt::Same<::tensorflow::Operation>());
+}
+
+static void bw_ops_PrintV2_OutputStream_62b6e1de(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ops::PrintV2::Attrs(
+      ::tensorflow::ops::PrintV2::OutputStream(::std::string_view(static_cast<const char*>(bw_slots[1].p), bw_slots[1].n)));
+}
+
+static void bw_ops_PrintV2_End_e8503dbc(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ops::PrintV2::Attrs(
+      ::tensorflow::ops::PrintV2::End(::std::string_view(static_cast<const char*>(bw_slots[1].p), bw_slots[1].n)));
+}
+
+static void bw_ops_PrintV2_get_operation_a4f9edc6(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::ops::PrintV2*>(bw_slots[1].p)).operation);
+}
+
+static void bw_ops_PrintV2_set_operation_6cb58734(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ops::PrintV2*>(bw_slots[1].p)).operation = *static_cast<const ::tensorflow::Operation*>(bw_slots[2].p);
+}
+
+static void bw_ops_PrintV2_assign_2b2b6c60(bwrt::Slot* bw_slots) {
+  ((*static_cast<::tensorflow::ops::PrintV2*>(bw_slots[1].p)) = (*static_cast<const ::tensorflow::ops::PrintV2*>(bw_slots[2].p)));
+}
+
 static constexpr bwrt::Entry bw_ops_PrintV2_table_90ce73d3[] = {
-    {"class ops.PrintV2 | points pointerapi"},
-    {"@type", bw_ops_PrintV2_type_0fd8ff26},
-    {"@destroy", bw_ops_PrintV2_destroy_f2af7e67},
-    {"@copy", bw_ops_PrintV2_copy_c8ddc679},
-    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, attrs: ops.PrintV2.Attrs ref const keep)", bw_ops_PrintV2_init_c835ee36},
-    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied)", bw_ops_PrintV2_init_c4a234ed},
-    {"method to_Operation(self: Self ref const) -> Operation", bw_ops_PrintV2_to_Operation_b1be9ca1},
-    {"@convert operator(self: Self ref const) -> Operation", bw_ops_PrintV2_operator_0de9b0b7},
-    {"def OutputStream(x: strview lends) -> ops.PrintV2.Attrs", bw_ops_PrintV2_OutputStream_62b6e1de},
-    {"def End(x: strview lends) -> ops.PrintV2.Attrs", bw_ops_PrintV2_End_e8503dbc},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::PrintV2, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_PrintV2_set_operation_6cb58734},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_PrintV2_assign_2b2b6c60},
-    {"value _offsets='operation:0'"},
-    {},
+  {"class ops.PrintV2 | points pointer_api"},
+  {"@type", bw_ops_PrintV2_type_fc5aa820},
+  {"@destroy", bw_ops_PrintV2_destroy_caa1b34b},
+  {"@copy", bw_ops_PrintV2_copy_bd9fb6ac},
+  {"init __init__(scope: Scope ref const keep lends, input: Input const keep pointees "
+      "open='tensorflow::ops::PrintV2::PrintV2/params.input.keep', attrs: ops.PrintV2.Attrs ref const keep "
+      "open='tensorflow::ops::PrintV2::PrintV2/params.attrs.keep')", bw_ops_PrintV2_init_c835ee36},
+  {"init __init__(scope: Scope ref const keep lends, input: Input const keep pointees "
+      "open='tensorflow::ops::PrintV2::PrintV2/params.input.keep')", bw_ops_PrintV2_init_c4a234ed},
+  {"method to_Operation(self: Self ref const) -> Operation", bw_ops_PrintV2_to_Operation_b1be9ca1},
+  {"@convert operator(self: Self ref const) -> Operation", bw_ops_PrintV2_operator_e8d82f75},
+  {"def OutputStream(x: strview lends) -> ops.PrintV2.Attrs", bw_ops_PrintV2_OutputStream_62b6e1de},
+  {"def End(x: strview lends) -> ops.PrintV2.Attrs", bw_ops_PrintV2_End_e8503dbc},
+  {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_PrintV2_get_operation_a4f9edc6},
+  {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_PrintV2_set_operation_6cb58734},
+  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_PrintV2_assign_2b2b6c60},
+  {"value _offsets='operation:0'"},
+  {},
 };
 
-// class tensorflow::ops::PrintV2::Attrs
-static void bw_ops_PrintV2_Attrs_type_2ca94ada(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::PrintV2::Attrs)); bw[0].n = sizeof(tensorflow::ops::PrintV2::Attrs); }
-static void bw_ops_PrintV2_Attrs_destroy_a1501f21(void* bw) { delete static_cast<tensorflow::ops::PrintV2::Attrs*>(bw); }
-static void bw_ops_PrintV2_Attrs_copy_ebac7385(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::PrintV2::Attrs(*static_cast<tensorflow::ops::PrintV2::Attrs const*>(bw[1].p)); }
-static void bw_ops_PrintV2_Attrs_init_b4b117c4(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::PrintV2::Attrs{std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), std::string_view(static_cast<const char*>(bw[2].p), bw[2].n)}; }
-static void bw_ops_PrintV2_Attrs_init_2a6c2633(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::PrintV2::Attrs(); }
-static void bw_ops_PrintV2_Attrs_OutputStream_f13050d5(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::PrintV2::Attrs(static_cast<tensorflow::ops::PrintV2::Attrs*>(bw[1].p)->OutputStream(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
-static void bw_ops_PrintV2_Attrs_End_8d6489f1(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::PrintV2::Attrs(static_cast<tensorflow::ops::PrintV2::Attrs*>(bw[1].p)->End(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
-static void bw_ops_PrintV2_Attrs_get_output_stream_e51f3f55(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::PrintV2::Attrs*>(bw[1].p)->output_stream_); }
-static void bw_ops_PrintV2_Attrs_set_output_stream_5c74491e(bwrt::Slot* bw) { static_cast<tensorflow::ops::PrintV2::Attrs*>(bw[1].p)->output_stream_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
-static void bw_ops_PrintV2_Attrs_get_end_0c055196(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::PrintV2::Attrs*>(bw[1].p)->end_); }
-static void bw_ops_PrintV2_Attrs_set_end_b90f99af(bwrt::Slot* bw) { static_cast<tensorflow::ops::PrintV2::Attrs*>(bw[1].p)->end_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
-static void bw_ops_PrintV2_Attrs_assign_3c1f3918(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::PrintV2::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::PrintV2::Attrs const*>(bw[2].p))); }
+// ---- class tensorflow::ops::PrintV2::Attrs
+
+static void bw_ops_PrintV2_Attrs_type_f8d64b01(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::ops::PrintV2::Attrs));
+  bw_slots[0].n = sizeof(::tensorflow::ops::PrintV2::Attrs);
+}
+
+static void bw_ops_PrintV2_Attrs_destroy_6273f0bc(void* bw_object) {
+  delete static_cast<::tensorflow::ops::PrintV2::Attrs*>(bw_object);
+}
+
+static void bw_ops_PrintV2_Attrs_copy_b913558d(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ops::PrintV2::Attrs(*static_cast<const ::tensorflow::ops::PrintV2::Attrs*>(bw_slots[1].p));
+}
+
+static void bw_ops_PrintV2_Attrs_init_b4b117c4(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ops::PrintV2::Attrs{::std::string_view(static_cast<const char*>(bw_slots[1].p), bw_slots[1].n),
+      ::std::string_view(static_cast<const char*>(bw_slots[2].p), bw_slots[2].n)};
+}
+
+static void bw_ops_PrintV2_Attrs_init_2a6c2633(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ops::PrintV2::Attrs();
+}
+
+static void bw_ops_PrintV2_Attrs_OutputStream_f13050d5(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ops::PrintV2::Attrs(
+      (*static_cast<::tensorflow::ops::PrintV2::Attrs*>(bw_slots[1].p)).OutputStream(
+      ::std::string_view(static_cast<const char*>(bw_slots[2].p), bw_slots[2].n)));
+}
+
+static void bw_ops_PrintV2_Attrs_End_8d6489f1(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ops::PrintV2::Attrs(
+      (*static_cast<::tensorflow::ops::PrintV2::Attrs*>(bw_slots[1].p)).End(
+      ::std::string_view(static_cast<const char*>(bw_slots[2].p), bw_slots[2].n)));
+}
+
+static void bw_ops_PrintV2_Attrs_get_output_stream_e51f3f55(bwrt::Slot* bw_slots) {
+  bwrt::text(bw_slots[0], (*static_cast<::tensorflow::ops::PrintV2::Attrs*>(bw_slots[1].p)).output_stream_);
+}
+
+static void bw_ops_PrintV2_Attrs_set_output_stream_5c74491e(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ops::PrintV2::Attrs*>(bw_slots[1].p)).output_stream_ =
+      ::std::string_view(static_cast<const char*>(bw_slots[2].p), bw_slots[2].n);
+}
+
+static void bw_ops_PrintV2_Attrs_get_end_0c055196(bwrt::Slot* bw_slots) {
+  bwrt::text(bw_slots[0], (*static_cast<::tensorflow::ops::PrintV2::Attrs*>(bw_slots[1].p)).end_);
+}
+
+static void bw_ops_PrintV2_Attrs_set_end_b90f99af(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ops::PrintV2::Attrs*>(bw_slots[1].p)).end_ =
+      ::std::string_view(static_cast<const char*>(bw_slots[2].p), bw_slots[2].n);
+}
+
+static void bw_ops_PrintV2_Attrs_assign_3c1f3918(bwrt::Slot* bw_slots) {
+  ((*static_cast<::tensorflow::ops::PrintV2::Attrs*>(bw_slots[1].p)) =
+      (*static_cast<const ::tensorflow::ops::PrintV2::Attrs*>(bw_slots[2].p)));
+}
+
 static constexpr bwrt::Entry bw_ops_PrintV2_Attrs_table_f132db9d[] = {
-    {"class ops.PrintV2.Attrs | points handle trivial pointerapi"},
-    {"@type", bw_ops_PrintV2_Attrs_type_2ca94ada},
-    {"@destroy", bw_ops_PrintV2_Attrs_destroy_a1501f21},
-    {"@copy", bw_ops_PrintV2_Attrs_copy_ebac7385},
-    {"init __init__(output_stream_: strview keep, end_: strview keep)", bw_ops_PrintV2_Attrs_init_b4b117c4},
-    {"init __init__()", bw_ops_PrintV2_Attrs_init_2a6c2633},
-    {"method OutputStream(self: Self ref, x: strview lends) -> ops.PrintV2.Attrs", bw_ops_PrintV2_Attrs_OutputStream_f13050d5},
-    {"method End(self: Self ref, x: strview lends) -> ops.PrintV2.Attrs", bw_ops_PrintV2_Attrs_End_8d6489f1},
-    {"get output_stream_(self: Self ref const) -> strview | field", bw_ops_PrintV2_Attrs_get_output_stream_e51f3f55},
-    {"set output_stream_(self: Self ref, value: strview keep) | field", bw_ops_PrintV2_Attrs_set_output_stream_5c74491e},
-    {"get end_(self: Self ref const) -> strview | field", bw_ops_PrintV2_Attrs_get_end_0c055196},
-    {"set end_(self: Self ref, value: strview keep) | field", bw_ops_PrintV2_Attrs_set_end_b90f99af},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_PrintV2_Attrs_assign_3c1f3918},
-    {"value _offsets='output_stream_:0,end_:16'"},
-    {},
+  {"class ops.PrintV2.Attrs | points handle trivial pointer_api"},
+  {"@type", bw_ops_PrintV2_Attrs_type_f8d64b01},
+  {"@destroy", bw_ops_PrintV2_Attrs_destroy_6273f0bc},
+  {"@copy", bw_ops_PrintV2_Attrs_copy_b913558d},
+  {"init __init__(output_stream_: strview keep open='tensorflow::ops::PrintV2::Attrs::Attrs/params.output_stream_.keep', end_: strview "
+      "keep open='tensorflow::ops::PrintV2::Attrs::Attrs/params.end_.keep')", bw_ops_PrintV2_Attrs_init_b4b117c4},
+  {"init __init__()", bw_ops_PrintV2_Attrs_init_2a6c2633},
+  {"method OutputStream(self: Self ref, x: strview lends) -> Self", bw_ops_PrintV2_Attrs_OutputStream_f13050d5},
+  {"method End(self: Self ref, x: strview lends) -> Self", bw_ops_PrintV2_Attrs_End_8d6489f1},
+  {"get output_stream_(self: Self ref const) -> strview | field", bw_ops_PrintV2_Attrs_get_output_stream_e51f3f55},
+  {"set output_stream_(self: Self ref, value: strview keep) | field", bw_ops_PrintV2_Attrs_set_output_stream_5c74491e},
+  {"get end_(self: Self ref const) -> strview | field", bw_ops_PrintV2_Attrs_get_end_0c055196},
+  {"set end_(self: Self ref, value: strview keep) | field", bw_ops_PrintV2_Attrs_set_end_b90f99af},
+  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_PrintV2_Attrs_assign_3c1f3918},
+  {"value _offsets='output_stream_:0,end_:16'"},
+  {},
 };
 
-// class tensorflow::ops::ScalarSummary
-static void bw_ops_ScalarSummary_type_581b9d95(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::ScalarSummary)); bw[0].n = sizeof(tensorflow::ops::ScalarSummary); }
-static void bw_ops_ScalarSummary_destroy_8008424c(void* bw) { delete static_cast<tensorflow::ops::ScalarSummary*>(bw); }
-static void bw_ops_ScalarSummary_copy_9f1ea4ca(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::ScalarSummary(*static_cast<tensorflow::ops::ScalarSummary const*>(bw[1].p)); }
-static void bw_ops_ScalarSummary_init_a0cc189f(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::ScalarSummary(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_ScalarSummary_to_Output_3ffa6998(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::ScalarSummary const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_ScalarSummary_operator_8695961b(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::ScalarSummary const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_ScalarSummary_to_Input_54c5cdb4(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::ScalarSummary const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_ScalarSummary_operator_63743774(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::ScalarSummary const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_ScalarSummary_node_5b7d061f(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::ScalarSummary const*>(bw[1].p)->node()); }
-static void bw_ops_ScalarSummary_set_operation_7c8c699a(bwrt::Slot* bw) { static_cast<tensorflow::ops::ScalarSummary*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_ScalarSummary_set_summary_2711e4ec(bwrt::Slot* bw) { static_cast<tensorflow::ops::ScalarSummary*>(bw[1].p)->summary = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_ScalarSummary_assign_f31e8960(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::ScalarSummary*>(bw[1].p)) = (*static_cast<tensorflow::ops::ScalarSummary const*>(bw[2].p))); }
+// ---- class tensorflow::ops::ScalarSummary
+
+static void bw_ops_ScalarSummary_type_d37a8930(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::ops::ScalarSummary));
+  bw_slots[0].n = sizeof(::tensorflow::ops::ScalarSummary);
+}
+
+static void bw_ops_ScalarSummary_destroy_6176253f(void* bw_object) {
+  delete static_cast<::tensorflow::ops::ScalarSummary*>(bw_object);
+}
+
+static void bw_ops_ScalarSummary_copy_92bf97bc(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ops::ScalarSummary(*static_cast<const ::tensorflow::ops::ScalarSummary*>(bw_slots[1].p));
+}
+
+static void bw_ops_ScalarSummary_init_a0cc189f(bwrt::Slot* bw_slots) {
+  auto&& scope = *static_cast<const ::tensorflow::Scope*>(bw_slots[1].p);
+  auto* bw_result = new ::tensorflow::ops::ScalarSummary(static_cast<decltype(scope)>(scope),
+      *static_cast<const ::tensorflow::Input*>(bw_slots[2].p), *static_cast<const ::tensorflow::Input*>(bw_slots[3].p));
+  bool bw_is_accepted = false;
+  auto bw_guard = bwrt::finally([&] {
+    if (!bw_is_accepted) delete bw_result;
+  });
+  tensorflow_adapters::checks::raise_if_failed(scope.status());
+  bw_is_accepted = true;
+  bw_slots[0].p = static_cast<decltype(bw_result)>(bw_result);
+}
+
+static void bw_ops_ScalarSummary_to_Output_3ffa6998(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Output(
+      (*static_cast<const ::tensorflow::ops::ScalarSummary*>(bw_slots[1].p)).operator bwrt::Same<::tensorflow::Output>());
+}
+
+static void bw_ops_ScalarSummary_operator_5da989a5(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Output(
+      (*static_cast<const ::tensorflow::ops::ScalarSummary*>(bw_slots[1].p)).operator bwrt::Same<::tensorflow::Output>());
+}
+
+static void bw_ops_ScalarSummary_to_Input_54c5cdb4(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Input(
+      (*static_cast<const ::tensorflow::ops::ScalarSummary*>(bw_slots[1].p)).operator bwrt::Same<::tensorflow::Input>());
+}
+
+static void bw_ops_ScalarSummary_operator_e4a25f5e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Input(
+      (*static_cast<const ::tensorflow::ops::ScalarSummary*>(bw_slots[1].p)).operator bwrt::Same<::tensorflow::Input>());
+}
+
+static void bw_ops_ScalarSummary_node_5b7d061f(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<const ::tensorflow::ops::ScalarSummary*>(bw_slots[1].p)).node());
+}
+
+static void bw_ops_ScalarSummary_get_operation_b92a9e19(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::ops::ScalarSummary*>(bw_slots[1].p)).operation);
+}
+
+static void bw_ops_ScalarSummary_set_operation_7c8c699a(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ops::ScalarSummary*>(bw_slots[1].p)).operation = *static_cast<const ::tensorflow::Operation*>(bw_slots[2].p);
+}
+
+static void bw_ops_ScalarSummary_get_summary_acfc27d9(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::ops::ScalarSummary*>(bw_slots[1].p)).summary);
+}
+
+static void bw_ops_ScalarSummary_set_summary_2711e4ec(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ops::ScalarSummary*>(bw_slots[1].p)).summary = *static_cast<const ::tensorflow::Output*>(bw_slots[2].p);
+}
+
+static void bw_ops_ScalarSummary_assign_f31e8960(bwrt::Slot* bw_slots) {
+  ((*static_cast<::tensorflow::ops::ScalarSummary*>(bw_slots[1].p)) =
+      (*static_cast<const ::tensorflow::ops::ScalarSummary*>(bw_slots[2].p)));
+}
+
 static constexpr bwrt::Entry bw_ops_ScalarSummary_table_ef7e41da[] = {
-    {"class ops.ScalarSummary | points pointerapi"},
-    {"@type", bw_ops_ScalarSummary_type_581b9d95},
-    {"@destroy", bw_ops_ScalarSummary_destroy_8008424c},
-    {"@copy", bw_ops_ScalarSummary_copy_9f1ea4ca},
-    {"init __init__(scope: Scope ref const keep lends, tags: Input const keep copied, values: Input const keep copied)", bw_ops_ScalarSummary_init_a0cc189f},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_ScalarSummary_to_Output_3ffa6998},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_ScalarSummary_operator_8695961b},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_ScalarSummary_to_Input_54c5cdb4},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_ScalarSummary_operator_63743774},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_ScalarSummary_node_5b7d061f},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::ScalarSummary, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_ScalarSummary_set_operation_7c8c699a},
-    {"get summary(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::ScalarSummary, summary)},
-    {"set summary(self: Self ref, value: Output const keep copied) | field", bw_ops_ScalarSummary_set_summary_2711e4ec},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_ScalarSummary_assign_f31e8960},
-    {"value _offsets='operation:0,summary:32'"},
-    {},
+  {"class ops.ScalarSummary | points pointer_api"},
+  {"@type", bw_ops_ScalarSummary_type_d37a8930},
+  {"@destroy", bw_ops_ScalarSummary_destroy_6176253f},
+  {"@copy", bw_ops_ScalarSummary_copy_92bf97bc},
+  {"init __init__(scope: Scope ref const keep lends, tags: Input const keep pointees "
+      "open='tensorflow::ops::ScalarSummary::ScalarSummary/params.tags.keep', values: Input const keep pointees "
+      "open='tensorflow::ops::ScalarSummary::ScalarSummary/params.values.keep')", bw_ops_ScalarSummary_init_a0cc189f},
+  {"method to_Output(self: Self ref const) -> Output", bw_ops_ScalarSummary_to_Output_3ffa6998},
+  {"@convert operator(self: Self ref const) -> Output", bw_ops_ScalarSummary_operator_5da989a5},
+  {"method to_Input(self: Self ref const) -> Input", bw_ops_ScalarSummary_to_Input_54c5cdb4},
+  {"@convert operator(self: Self ref const) -> Input", bw_ops_ScalarSummary_operator_e4a25f5e},
+  {"method node(self: Self ref const) -> Node ptr", bw_ops_ScalarSummary_node_5b7d061f},
+  {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_ScalarSummary_get_operation_b92a9e19},
+  {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_ScalarSummary_set_operation_7c8c699a},
+  {"get summary(self: Self ref const) -> Output ref | field", bw_ops_ScalarSummary_get_summary_acfc27d9},
+  {"set summary(self: Self ref, value: Output const keep pointees) | field", bw_ops_ScalarSummary_set_summary_2711e4ec},
+  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_ScalarSummary_assign_f31e8960},
+  {"value _offsets='operation:0,summary:32'"},
+  {},
 };
 
-// class tensorflow::ops::TensorSummary
-static void bw_ops_TensorSummary_type_18621d07(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::TensorSummary)); bw[0].n = sizeof(tensorflow::ops::TensorSummary); }
-static void bw_ops_TensorSummary_destroy_07ed2740(void* bw) { delete static_cast<tensorflow::ops::TensorSummary*>(bw); }
-static void bw_ops_TensorSummary_copy_df672458(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorSummary(*static_cast<tensorflow::ops::TensorSummary const*>(bw[1].p)); }
-static void bw_ops_TensorSummary_init_4c8471c7(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::TensorSummary(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::ops::TensorSummary::Attrs const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_TensorSummary_init_0067418b(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::TensorSummary(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_TensorSummary_to_Output_322ee5d2(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::TensorSummary const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_TensorSummary_operator_17fe8ddc(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::TensorSummary const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_TensorSummary_to_Input_1a2a4001(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::TensorSummary const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_TensorSummary_operator_6c03673a(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::TensorSummary const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_TensorSummary_node_cdd77c80(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::TensorSummary const*>(bw[1].p)->node()); }
-static void bw_ops_TensorSummary_Description_d7bef7f6(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorSummary::Attrs((tensorflow::ops::TensorSummary::Description)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
-static void bw_ops_TensorSummary_Labels_24a79dbd(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorSummary::Attrs((tensorflow::ops::TensorSummary::Labels)(*static_cast<absl::Span<const tsl::tstring> const*>(bw[1].p))); }
-static void bw_ops_TensorSummary_DisplayName_e2dc347f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorSummary::Attrs((tensorflow::ops::TensorSummary::DisplayName)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
-static void bw_ops_TensorSummary_set_operation_2dd2ce35(bwrt::Slot* bw) { static_cast<tensorflow::ops::TensorSummary*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_TensorSummary_set_summary_90cc595f(bwrt::Slot* bw) { static_cast<tensorflow::ops::TensorSummary*>(bw[1].p)->summary = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_TensorSummary_assign_f8b22197(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::TensorSummary*>(bw[1].p)) = (*static_cast<tensorflow::ops::TensorSummary const*>(bw[2].p))); }
+// ---- class tensorflow::ops::TensorSummary
+
+static void bw_ops_TensorSummary_type_d404ccfa(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::ops::TensorSummary));
+  bw_slots[0].n = sizeof(::tensorflow::ops::TensorSummary);
+}
+
+static void bw_ops_TensorSummary_destroy_c7fdd1d5(void* bw_object) {
+  delete static_cast<::tensorflow::ops::TensorSummary*>(bw_object);
+}
+
+static void bw_ops_TensorSummary_copy_95c1d276(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ops::TensorSummary(*static_cast<const ::tensorflow::ops::TensorSummary*>(bw_slots[1].p));
+}
+
+static void bw_ops_TensorSummary_init_4c8471c7(bwrt::Slot* bw_slots) {
+  auto&& scope = *static_cast<const ::tensorflow::Scope*>(bw_slots[1].p);
+  auto* bw_result = new ::tensorflow::ops::TensorSummary(static_cast<decltype(scope)>(scope),
+      *static_cast<const ::tensorflow::Input*>(bw_slots[2].p), *static_cast<const ::tensorflow::ops::TensorSummary::Attrs*>(bw_slots[3].p));
+  bool bw_is_accepted = false;
+  auto bw_guard = bwrt::finally([&] {
+    if (!bw_is_accepted) delete bw_result;
+  });
+  tensorflow_adapters::checks::raise_if_failed(scope.status());
+  bw_is_accepted = true;
+  bw_slots[0].p = static_cast<decltype(bw_result)>(bw_result);
+}
+
+static void bw_ops_TensorSummary_init_0067418b(bwrt::Slot* bw_slots) {
+  auto&& scope = *static_cast<const ::tensorflow::Scope*>(bw_slots[1].p);
+  auto* bw_result = new ::tensorflow::ops::TensorSummary(static_cast<decltype(scope)>(scope),
+      *static_cast<const ::tensorflow::Input*>(bw_slots[2].p));
+  bool bw_is_accepted = false;
+  auto bw_guard = bwrt::finally([&] {
+    if (!bw_is_accepted) delete bw_result;
+  });
+  tensorflow_adapters::checks::raise_if_failed(scope.status());
+  bw_is_accepted = true;
+  bw_slots[0].p = static_cast<decltype(bw_result)>(bw_result);
+}
+
+static void bw_ops_TensorSummary_to_Output_322ee5d2(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Output(
+      (*static_cast<const ::tensorflow::ops::TensorSummary*>(bw_slots[1].p)).operator bwrt::Same<::tensorflow::Output>());
+}
+
+static void bw_ops_TensorSummary_operator_507d05ef(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Output(
+      (*static_cast<const ::tensorflow::ops::TensorSummary*>(bw_slots[1].p)).operator bwrt::Same<::tensorflow::Output>());
+}
+
+static void bw_ops_TensorSummary_to_Input_1a2a4001(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Input(
+      (*static_cast<const ::tensorflow::ops::TensorSummary*>(bw_slots[1].p)).operator bwrt::Same<::tensorflow::Input>());
+}
+
+static void bw_ops_TensorSummary_operator_5d442bd4(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Input(
+      (*static_cast<const ::tensorflow::ops::TensorSummary*>(bw_slots[1].p)).operator bwrt::Same<::tensorflow::Input>());
+}
+
+static void bw_ops_TensorSummary_node_cdd77c80(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<const ::tensorflow::ops::TensorSummary*>(bw_slots[1].p)).node());
+}
+
+static void bw_ops_TensorSummary_Description_d7bef7f6(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ops::TensorSummary::Attrs(
+      ::tensorflow::ops::TensorSummary::Description(::std::string_view(static_cast<const char*>(bw_slots[1].p), bw_slots[1].n)));
+}
+
+static void bw_ops_TensorSummary_Labels_24a79dbd(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ops::TensorSummary::Attrs(
+      ::tensorflow::ops::TensorSummary::Labels(*static_cast<const ::absl::Span<const ::tsl::tstring>*>(bw_slots[1].p)));
+}
+
+static void bw_ops_TensorSummary_DisplayName_e2dc347f(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ops::TensorSummary::Attrs(
+      ::tensorflow::ops::TensorSummary::DisplayName(::std::string_view(static_cast<const char*>(bw_slots[1].p), bw_slots[1].n)));
+}
+
+static void bw_ops_TensorSummary_get_operation_e87439b6(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::ops::TensorSummary*>(bw_slots[1].p)).operation);
+}
+
+static void bw_ops_TensorSummary_set_operation_2dd2ce35(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ops::TensorSummary*>(bw_slots[1].p)).operation = *static_cast<const ::tensorflow::Operation*>(bw_slots[2].p);
+}
+
+static void bw_ops_TensorSummary_get_summary_1b219a6a(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::ops::TensorSummary*>(bw_slots[1].p)).summary);
+}
+
+static void bw_ops_TensorSummary_set_summary_90cc595f(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ops::TensorSummary*>(bw_slots[1].p)).summary = *static_cast<const ::tensorflow::Output*>(bw_slots[2].p);
+}
+
+static void bw_ops_TensorSummary_assign_f8b22197(bwrt::Slot* bw_slots) {
+  ((*static_cast<::tensorflow::ops::TensorSummary*>(bw_slots[1].p)) =
+      (*static_cast<const ::tensorflow::ops::TensorSummary*>(bw_slots[2].p)));
+}
+
 static constexpr bwrt::Entry bw_ops_TensorSummary_table_5bc628e3[] = {
-    {"class ops.TensorSummary | points pointerapi"},
-    {"@type", bw_ops_TensorSummary_type_18621d07},
-    {"@destroy", bw_ops_TensorSummary_destroy_07ed2740},
-    {"@copy", bw_ops_TensorSummary_copy_df672458},
-    {"init __init__(scope: Scope ref const keep lends, tensor: Input const keep copied, attrs: ops.TensorSummary.Attrs ref const keep)", bw_ops_TensorSummary_init_4c8471c7},
-    {"init __init__(scope: Scope ref const keep lends, tensor: Input const keep copied)", bw_ops_TensorSummary_init_0067418b},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_TensorSummary_to_Output_322ee5d2},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_TensorSummary_operator_17fe8ddc},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_TensorSummary_to_Input_1a2a4001},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_TensorSummary_operator_6c03673a},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_TensorSummary_node_cdd77c80},
-    {"def Description(x: strview lends) -> ops.TensorSummary.Attrs", bw_ops_TensorSummary_Description_d7bef7f6},
-    {"def Labels(x: absl::Span<const_tsl::tstring> ref const lends) -> ops.TensorSummary.Attrs", bw_ops_TensorSummary_Labels_24a79dbd},
-    {"def DisplayName(x: strview lends) -> ops.TensorSummary.Attrs", bw_ops_TensorSummary_DisplayName_e2dc347f},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::TensorSummary, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_TensorSummary_set_operation_2dd2ce35},
-    {"get summary(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::TensorSummary, summary)},
-    {"set summary(self: Self ref, value: Output const keep copied) | field", bw_ops_TensorSummary_set_summary_90cc595f},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_TensorSummary_assign_f8b22197},
-    {"value _offsets='operation:0,summary:32'"},
-    {},
+  {"class ops.TensorSummary | points pointer_api"},
+  {"@type", bw_ops_TensorSummary_type_d404ccfa},
+  {"@destroy", bw_ops_TensorSummary_destroy_c7fdd1d5},
+  {"@copy", bw_ops_TensorSummary_copy_95c1d276},
+  {"init __init__(scope: Scope ref const keep lends, tensor: Input const keep pointees "
+      "open='tensorflow::ops::TensorSummary::TensorSummary/params.tensor.keep', attrs: ops.TensorSummary.Attrs ref const keep "
+      "open='tensorflow::ops::TensorSummary::TensorSummary/params.attrs.keep')", bw_ops_TensorSummary_init_4c8471c7},
+  {"init __init__(scope: Scope ref const keep lends, tensor: Input const keep pointees "
+      "open='tensorflow::ops::TensorSummary::TensorSummary/params.tensor.keep')", bw_ops_TensorSummary_init_0067418b},
+  {"method to_Output(self: Self ref const) -> Output", bw_ops_TensorSummary_to_Output_322ee5d2},
+  {"@convert operator(self: Self ref const) -> Output", bw_ops_TensorSummary_operator_507d05ef},
+  {"method to_Input(self: Self ref const) -> Input", bw_ops_TensorSummary_to_Input_1a2a4001},
+  {"@convert operator(self: Self ref const) -> Input", bw_ops_TensorSummary_operator_5d442bd4},
+  {"method node(self: Self ref const) -> Node ptr", bw_ops_TensorSummary_node_cdd77c80},
+  {"def Description(x: strview lends) -> ops.TensorSummary.Attrs", bw_ops_TensorSummary_Description_d7bef7f6},
+  {"def Labels(x: absl::Span<const_tsl::tstring> ref const lends) -> ops.TensorSummary.Attrs", bw_ops_TensorSummary_Labels_24a79dbd},
+  {"def DisplayName(x: strview lends) -> ops.TensorSummary.Attrs", bw_ops_TensorSummary_DisplayName_e2dc347f},
+  {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_TensorSummary_get_operation_e87439b6},
+  {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_TensorSummary_set_operation_2dd2ce35},
+  {"get summary(self: Self ref const) -> Output ref | field", bw_ops_TensorSummary_get_summary_1b219a6a},
+  {"set summary(self: Self ref, value: Output const keep pointees) | field", bw_ops_TensorSummary_set_summary_90cc595f},
+  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TensorSummary_assign_f8b22197},
+  {"value _offsets='operation:0,summary:32'"},
+  {},
 };
 
-// class tensorflow::ops::TensorSummary::Attrs
-static void bw_ops_TensorSummary_Attrs_type_d9eb13fd(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::TensorSummary::Attrs)); bw[0].n = sizeof(tensorflow::ops::TensorSummary::Attrs); }
-static void bw_ops_TensorSummary_Attrs_destroy_0ce8a698(void* bw) { delete static_cast<tensorflow::ops::TensorSummary::Attrs*>(bw); }
-static void bw_ops_TensorSummary_Attrs_copy_1eee2aa2(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorSummary::Attrs(*static_cast<tensorflow::ops::TensorSummary::Attrs const*>(bw[1].p)); }
-static void bw_ops_TensorSummary_Attrs_init_efec1367(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorSummary::Attrs{std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), bwrt::move(*static_cast<absl::Span<const tsl::tstring>*>(bw[2].p)), std::string_view(static_cast<const char*>(bw[3].p), bw[3].n)}; }
-static void bw_ops_TensorSummary_Attrs_init_35b717b0(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorSummary::Attrs(); }
-static void bw_ops_TensorSummary_Attrs_Description_c5c13ca4(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorSummary::Attrs(static_cast<tensorflow::ops::TensorSummary::Attrs*>(bw[1].p)->Description(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
-static void bw_ops_TensorSummary_Attrs_Labels_76a940af(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorSummary::Attrs(static_cast<tensorflow::ops::TensorSummary::Attrs*>(bw[1].p)->Labels(*static_cast<absl::Span<const tsl::tstring> const*>(bw[2].p))); }
-static void bw_ops_TensorSummary_Attrs_DisplayName_bdbf839f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorSummary::Attrs(static_cast<tensorflow::ops::TensorSummary::Attrs*>(bw[1].p)->DisplayName(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
-static void bw_ops_TensorSummary_Attrs_get_description_9c8d298e(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::TensorSummary::Attrs*>(bw[1].p)->description_); }
-static void bw_ops_TensorSummary_Attrs_set_description_3666d222(bwrt::Slot* bw) { static_cast<tensorflow::ops::TensorSummary::Attrs*>(bw[1].p)->description_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
-static void bw_ops_TensorSummary_Attrs_set_labels_ba279e41(bwrt::Slot* bw) { static_cast<tensorflow::ops::TensorSummary::Attrs*>(bw[1].p)->labels_ = bwrt::move(*static_cast<absl::Span<const tsl::tstring>*>(bw[2].p)); }
-static void bw_ops_TensorSummary_Attrs_get_display_name_dc50a7ad(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::ops::TensorSummary::Attrs*>(bw[1].p)->display_name_); }
-static void bw_ops_TensorSummary_Attrs_set_display_name_f48dd537(bwrt::Slot* bw) { static_cast<tensorflow::ops::TensorSummary::Attrs*>(bw[1].p)->display_name_ = std::string_view(static_cast<const char*>(bw[2].p), bw[2].n); }
-static void bw_ops_TensorSummary_Attrs_assign_233944ae(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::TensorSummary::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::TensorSummary::Attrs const*>(bw[2].p))); }
+// ---- class tensorflow::ops::TensorSummary::Attrs
+
+static void bw_ops_TensorSummary_Attrs_type_3a4dca0c(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::ops::TensorSummary::Attrs));
+  bw_slots[0].n = sizeof(::tensorflow::ops::TensorSummary::Attrs);
+}
+
+static void bw_ops_TensorSummary_Attrs_destroy_2fee80eb(void* bw_object) {
+  delete static_cast<::tensorflow::ops::TensorSummary::Attrs*>(bw_object);
+}
+
+static void bw_ops_TensorSummary_Attrs_copy_7b88d480(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ops::TensorSummary::Attrs(*static_cast<const ::tensorflow::ops::TensorSummary::Attrs*>(bw_slots[1].p));
+}
+
+static void bw_ops_TensorSummary_Attrs_init_efec1367(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ops::TensorSummary::Attrs{::std::string_view(static_cast<const char*>(bw_slots[1].p), bw_slots[1].n),
+      bwrt::move(*static_cast<::absl::Span<const ::tsl::tstring>*>(bw_slots[2].p)),
+      ::std::string_view(static_cast<const char*>(bw_slots[3].p), bw_slots[3].n)};
+}
+
+static void bw_ops_TensorSummary_Attrs_init_35b717b0(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ops::TensorSummary::Attrs();
+}
+
+static void bw_ops_TensorSummary_Attrs_Description_c5c13ca4(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ops::TensorSummary::Attrs(
+      (*static_cast<::tensorflow::ops::TensorSummary::Attrs*>(bw_slots[1].p)).Description(
+      ::std::string_view(static_cast<const char*>(bw_slots[2].p), bw_slots[2].n)));
+}
+
+static void bw_ops_TensorSummary_Attrs_Labels_76a940af(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ops::TensorSummary::Attrs(
+      (*static_cast<::tensorflow::ops::TensorSummary::Attrs*>(bw_slots[1].p)).Labels(
+      *static_cast<const ::absl::Span<const ::tsl::tstring>*>(bw_slots[2].p)));
+}
+
+static void bw_ops_TensorSummary_Attrs_DisplayName_bdbf839f(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ops::TensorSummary::Attrs(
+      (*static_cast<::tensorflow::ops::TensorSummary::Attrs*>(bw_slots[1].p)).DisplayName(
+      ::std::string_view(static_cast<const char*>(bw_slots[2].p), bw_slots[2].n)));
+}
+
+static void bw_ops_TensorSummary_Attrs_get_description_9c8d298e(bwrt::Slot* bw_slots) {
+  bwrt::text(bw_slots[0], (*static_cast<::tensorflow::ops::TensorSummary::Attrs*>(bw_slots[1].p)).description_);
+}
+
+static void bw_ops_TensorSummary_Attrs_set_description_3666d222(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ops::TensorSummary::Attrs*>(bw_slots[1].p)).description_ =
+      ::std::string_view(static_cast<const char*>(bw_slots[2].p), bw_slots[2].n);
+}
+
+static void bw_ops_TensorSummary_Attrs_get_labels_3d1c4afa(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::ops::TensorSummary::Attrs*>(bw_slots[1].p)).labels_);
+}
+
+static void bw_ops_TensorSummary_Attrs_set_labels_ba279e41(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ops::TensorSummary::Attrs*>(bw_slots[1].p)).labels_ =
+      bwrt::move(*static_cast<::absl::Span<const ::tsl::tstring>*>(bw_slots[2].p));
+}
+
+static void bw_ops_TensorSummary_Attrs_get_display_name_dc50a7ad(bwrt::Slot* bw_slots) {
+  bwrt::text(bw_slots[0], (*static_cast<::tensorflow::ops::TensorSummary::Attrs*>(bw_slots[1].p)).display_name_);
+}
+
+static void bw_ops_TensorSummary_Attrs_set_display_name_f48dd537(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ops::TensorSummary::Attrs*>(bw_slots[1].p)).display_name_ =
+      ::std::string_view(static_cast<const char*>(bw_slots[2].p), bw_slots[2].n);
+}
+
+static void bw_ops_TensorSummary_Attrs_assign_233944ae(bwrt::Slot* bw_slots) {
+  ((*static_cast<::tensorflow::ops::TensorSummary::Attrs*>(bw_slots[1].p)) =
+      (*static_cast<const ::tensorflow::ops::TensorSummary::Attrs*>(bw_slots[2].p)));
+}
+
 static constexpr bwrt::Entry bw_ops_TensorSummary_Attrs_table_e2c573a4[] = {
-    {"class ops.TensorSummary.Attrs | points handle trivial pointerapi"},
-    {"@type", bw_ops_TensorSummary_Attrs_type_d9eb13fd},
-    {"@destroy", bw_ops_TensorSummary_Attrs_destroy_0ce8a698},
-    {"@copy", bw_ops_TensorSummary_Attrs_copy_1eee2aa2},
-    {"init __init__(description_: strview keep, labels_: absl::Span<const_tsl::tstring> keep, display_name_: strview keep)", bw_ops_TensorSummary_Attrs_init_efec1367},
-    {"init __init__()", bw_ops_TensorSummary_Attrs_init_35b717b0},
-    {"method Description(self: Self ref, x: strview lends) -> ops.TensorSummary.Attrs", bw_ops_TensorSummary_Attrs_Description_c5c13ca4},
-    {"method Labels(self: Self ref, x: absl::Span<const_tsl::tstring> ref const lends) -> ops.TensorSummary.Attrs", bw_ops_TensorSummary_Attrs_Labels_76a940af},
-    {"method DisplayName(self: Self ref, x: strview lends) -> ops.TensorSummary.Attrs", bw_ops_TensorSummary_Attrs_DisplayName_bdbf839f},
-    {"get description_(self: Self ref const) -> strview | field", bw_ops_TensorSummary_Attrs_get_description_9c8d298e},
-    {"set description_(self: Self ref, value: strview keep) | field", bw_ops_TensorSummary_Attrs_set_description_3666d222},
-    {"get labels_(self: Self ref const) -> absl::Span<const_tsl::tstring> ref | field at", __builtin_offsetof(tensorflow::ops::TensorSummary::Attrs, labels_)},
-    {"set labels_(self: Self ref, value: absl::Span<const_tsl::tstring> keep) | field", bw_ops_TensorSummary_Attrs_set_labels_ba279e41},
-    {"get display_name_(self: Self ref const) -> strview | field", bw_ops_TensorSummary_Attrs_get_display_name_dc50a7ad},
-    {"set display_name_(self: Self ref, value: strview keep) | field", bw_ops_TensorSummary_Attrs_set_display_name_f48dd537},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_TensorSummary_Attrs_assign_233944ae},
-    {"value _offsets='description_:0,labels_:16,display_name_:32'"},
-    {},
+  {"class ops.TensorSummary.Attrs | points handle trivial pointer_api"},
+  {"@type", bw_ops_TensorSummary_Attrs_type_3a4dca0c},
+  {"@destroy", bw_ops_TensorSummary_Attrs_destroy_2fee80eb},
+  {"@copy", bw_ops_TensorSummary_Attrs_copy_7b88d480},
+  {"init __init__(description_: strview keep open='tensorflow::ops::TensorSummary::Attrs::Attrs/params.description_.keep', labels_: "
+      "absl::Span<const_tsl::tstring> keep open='tensorflow::ops::TensorSummary::Attrs::Attrs/params.labels_.keep', display_name_: strview "
+      "keep open='tensorflow::ops::TensorSummary::Attrs::Attrs/params.display_name_.keep')", bw_ops_TensorSummary_Attrs_init_efec1367},
+  {"init __init__()", bw_ops_TensorSummary_Attrs_init_35b717b0},
+  {"method Description(self: Self ref, x: strview lends) -> Self", bw_ops_TensorSummary_Attrs_Description_c5c13ca4},
+  {"method Labels(self: Self ref, x: absl::Span<const_tsl::tstring> ref const lends) -> Self", bw_ops_TensorSummary_Attrs_Labels_76a940af},
+  {"method DisplayName(self: Self ref, x: strview lends) -> Self", bw_ops_TensorSummary_Attrs_DisplayName_bdbf839f},
+  {"get description_(self: Self ref const) -> strview | field", bw_ops_TensorSummary_Attrs_get_description_9c8d298e},
+  {"set description_(self: Self ref, value: strview keep) | field", bw_ops_TensorSummary_Attrs_set_description_3666d222},
+  {"get labels_(self: Self ref const) -> absl::Span<const_tsl::tstring> ref | field", bw_ops_TensorSummary_Attrs_get_labels_3d1c4afa},
+  {"set labels_(self: Self ref, value: absl::Span<const_tsl::tstring> keep) | field", bw_ops_TensorSummary_Attrs_set_labels_ba279e41},
+  {"get display_name_(self: Self ref const) -> strview | field", bw_ops_TensorSummary_Attrs_get_display_name_dc50a7ad},
+  {"set display_name_(self: Self ref, value: strview keep) | field", bw_ops_TensorSummary_Attrs_set_display_name_f48dd537},
+  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TensorSummary_Attrs_assign_233944ae},
+  {"value _offsets='description_:0,labels_:16,display_name_:32'"},
+  {},
 };
 
-// class tensorflow::ops::TensorSummaryV2
-static void bw_ops_TensorSummaryV2_type_fd086b80(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::TensorSummaryV2)); bw[0].n = sizeof(tensorflow::ops::TensorSummaryV2); }
-static void bw_ops_TensorSummaryV2_destroy_89781363(void* bw) { delete static_cast<tensorflow::ops::TensorSummaryV2*>(bw); }
-static void bw_ops_TensorSummaryV2_copy_3a0d52df(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::TensorSummaryV2(*static_cast<tensorflow::ops::TensorSummaryV2 const*>(bw[1].p)); }
-static void bw_ops_TensorSummaryV2_init_98e43c56(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::TensorSummaryV2(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::Input const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_TensorSummaryV2_to_Output_2ef592f8(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::TensorSummaryV2 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_TensorSummaryV2_operator_7b8e3c5e(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::TensorSummaryV2 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_TensorSummaryV2_to_Input_06af32cf(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::TensorSummaryV2 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_TensorSummaryV2_operator_1a27086e(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::TensorSummaryV2 const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_TensorSummaryV2_node_e05312d5(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::TensorSummaryV2 const*>(bw[1].p)->node()); }
-static void bw_ops_TensorSummaryV2_set_operation_072b80a6(bwrt::Slot* bw) { static_cast<tensorflow::ops::TensorSummaryV2*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_TensorSummaryV2_set_summary_9c45a3b4(bwrt::Slot* bw) { static_cast<tensorflow::ops::TensorSummaryV2*>(bw[1].p)->summary = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_TensorSummaryV2_assign_1b5d8147(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::TensorSummaryV2*>(bw[1].p)) = (*static_cast<tensorflow::ops::TensorSummaryV2 const*>(bw[2].p))); }
+// ---- class tensorflow::ops::TensorSummaryV2
+
+static void bw_ops_TensorSummaryV2_type_fb2a1f41(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::ops::TensorSummaryV2));
+  bw_slots[0].n = sizeof(::tensorflow::ops::TensorSummaryV2);
+}
+
+static void bw_ops_TensorSummaryV2_destroy_78355b18(void* bw_object) {
+  delete static_cast<::tensorflow::ops::TensorSummaryV2*>(bw_object);
+}
+
+static void bw_ops_TensorSummaryV2_copy_baef01cd(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ops::TensorSummaryV2(*static_cast<const ::tensorflow::ops::TensorSummaryV2*>(bw_slots[1].p));
+}
+
+static void bw_ops_TensorSummaryV2_init_98e43c56(bwrt::Slot* bw_slots) {
+  auto&& scope = *static_cast<const ::tensorflow::Scope*>(bw_slots[1].p);
+  auto* bw_result = new ::tensorflow::ops::TensorSummaryV2(static_cast<decltype(scope)>(scope),
+      *static_cast<const ::tensorflow::Input*>(bw_slots[2].p), *static_cast<const ::tensorflow::Input*>(bw_slots[3].p),
+      *static_cast<const ::tensorflow::Input*>(bw_slots[4].p));
+  bool bw_is_accepted = false;
+  auto bw_guard = bwrt::finally([&] {
+    if (!bw_is_accepted) delete bw_result;
+  });
+  tensorflow_adapters::checks::raise_if_failed(scope.status());
+  bw_is_accepted = true;
+  bw_slots[0].p = static_cast<decltype(bw_result)>(bw_result);
+}
+
+static void bw_ops_TensorSummaryV2_to_Output_2ef592f8(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Output(
+      (*static_cast<const ::tensorflow::ops::TensorSummaryV2*>(bw_slots[1].p)).operator bwrt::Same<::tensorflow::Output>());
+}
+
+static void bw_ops_TensorSummaryV2_operator_e4175a6d(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Output(
+      (*static_cast<const ::tensorflow::ops::TensorSummaryV2*>(bw_slots[1].p)).operator bwrt::Same<::tensorflow::Output>());
+}
+
+static void bw_ops_TensorSummaryV2_to_Input_06af32cf(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Input(
+      (*static_cast<const ::tensorflow::ops::TensorSummaryV2*>(bw_slots[1].p)).operator bwrt::Same<::tensorflow::Input>());
+}
+
+static void bw_ops_TensorSummaryV2_operator_3ca59e28(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Input(
+      (*static_cast<const ::tensorflow::ops::TensorSummaryV2*>(bw_slots[1].p)).operator bwrt::Same<::tensorflow::Input>());
+}
+
+static void bw_ops_TensorSummaryV2_node_e05312d5(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<const ::tensorflow::ops::TensorSummaryV2*>(bw_slots[1].p)).node());
+}
+
+static void bw_ops_TensorSummaryV2_get_operation_345ce937(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::ops::TensorSummaryV2*>(bw_slots[1].p)).operation);
+}
+
+static void bw_ops_TensorSummaryV2_set_operation_072b80a6(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ops::TensorSummaryV2*>(bw_slots[1].p)).operation =
+      *static_cast<const ::tensorflow::Operation*>(bw_slots[2].p);
+}
+
+static void bw_ops_TensorSummaryV2_get_summary_3c1979e5(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::ops::TensorSummaryV2*>(bw_slots[1].p)).summary);
+}
+
+static void bw_ops_TensorSummaryV2_set_summary_9c45a3b4(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ops::TensorSummaryV2*>(bw_slots[1].p)).summary = *static_cast<const ::tensorflow::Output*>(bw_slots[2].p);
+}
+
+static void bw_ops_TensorSummaryV2_assign_1b5d8147(bwrt::Slot* bw_slots) {
+  ((*static_cast<::tensorflow::ops::TensorSummaryV2*>(bw_slots[1].p)) =
+      (*static_cast<const ::tensorflow::ops::TensorSummaryV2*>(bw_slots[2].p)));
+}
+
 static constexpr bwrt::Entry bw_ops_TensorSummaryV2_table_8a25d13f[] = {
-    {"class ops.TensorSummaryV2 | points pointerapi"},
-    {"@type", bw_ops_TensorSummaryV2_type_fd086b80},
-    {"@destroy", bw_ops_TensorSummaryV2_destroy_89781363},
-    {"@copy", bw_ops_TensorSummaryV2_copy_3a0d52df},
-    {"init __init__(scope: Scope ref const keep lends, tag: Input const keep copied, tensor: Input const keep copied, serialized_summary_metadata: Input const keep copied)", bw_ops_TensorSummaryV2_init_98e43c56},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_TensorSummaryV2_to_Output_2ef592f8},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_TensorSummaryV2_operator_7b8e3c5e},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_TensorSummaryV2_to_Input_06af32cf},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_TensorSummaryV2_operator_1a27086e},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_TensorSummaryV2_node_e05312d5},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::TensorSummaryV2, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_TensorSummaryV2_set_operation_072b80a6},
-    {"get summary(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::TensorSummaryV2, summary)},
-    {"set summary(self: Self ref, value: Output const keep copied) | field", bw_ops_TensorSummaryV2_set_summary_9c45a3b4},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_TensorSummaryV2_assign_1b5d8147},
-    {"value _offsets='operation:0,summary:32'"},
-    {},
+  {"class ops.TensorSummaryV2 | points pointer_api"},
+  {"@type", bw_ops_TensorSummaryV2_type_fb2a1f41},
+  {"@destroy", bw_ops_TensorSummaryV2_destroy_78355b18},
+  {"@copy", bw_ops_TensorSummaryV2_copy_baef01cd},
+  {"init __init__(scope: Scope ref const keep lends, tag: Input const keep pointees "
+      "open='tensorflow::ops::TensorSummaryV2::TensorSummaryV2/params.tag.keep', tensor: Input const keep pointees "
+      "open='tensorflow::ops::TensorSummaryV2::TensorSummaryV2/params.tensor.keep', serialized_summary_metadata: Input const keep pointees "
+      "open='tensorflow::ops::TensorSummaryV2::TensorSummaryV2/params.serialized_summary_metadata.keep')",
+      bw_ops_TensorSummaryV2_init_98e43c56},
+  {"method to_Output(self: Self ref const) -> Output", bw_ops_TensorSummaryV2_to_Output_2ef592f8},
+  {"@convert operator(self: Self ref const) -> Output", bw_ops_TensorSummaryV2_operator_e4175a6d},
+  {"method to_Input(self: Self ref const) -> Input", bw_ops_TensorSummaryV2_to_Input_06af32cf},
+  {"@convert operator(self: Self ref const) -> Input", bw_ops_TensorSummaryV2_operator_3ca59e28},
+  {"method node(self: Self ref const) -> Node ptr", bw_ops_TensorSummaryV2_node_e05312d5},
+  {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_TensorSummaryV2_get_operation_345ce937},
+  {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_TensorSummaryV2_set_operation_072b80a6},
+  {"get summary(self: Self ref const) -> Output ref | field", bw_ops_TensorSummaryV2_get_summary_3c1979e5},
+  {"set summary(self: Self ref, value: Output const keep pointees) | field", bw_ops_TensorSummaryV2_set_summary_9c45a3b4},
+  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_TensorSummaryV2_assign_1b5d8147},
+  {"value _offsets='operation:0,summary:32'"},
+  {},
 };
 
-// class tensorflow::ops::Timestamp
-static void bw_ops_Timestamp_type_c4881e9f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Timestamp)); bw[0].n = sizeof(tensorflow::ops::Timestamp); }
-static void bw_ops_Timestamp_destroy_8c29a4b6(void* bw) { delete static_cast<tensorflow::ops::Timestamp*>(bw); }
-static void bw_ops_Timestamp_copy_038d27c0(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Timestamp(*static_cast<tensorflow::ops::Timestamp const*>(bw[1].p)); }
-static void bw_ops_Timestamp_init_e91143cb(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Timestamp(static_cast<decltype(scope)>(scope)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_Timestamp_to_Output_e313c650(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Timestamp const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_Timestamp_operator_fea959cd(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Timestamp const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_Timestamp_to_Input_ba513c8b(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Timestamp const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_Timestamp_operator_5872433c(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Timestamp const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_Timestamp_node_099d3ef2(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::Timestamp const*>(bw[1].p)->node()); }
-static void bw_ops_Timestamp_set_operation_e7dafba3(bwrt::Slot* bw) { static_cast<tensorflow::ops::Timestamp*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_Timestamp_set_ts_71f4011a(bwrt::Slot* bw) { static_cast<tensorflow::ops::Timestamp*>(bw[1].p)->ts = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_Timestamp_assign_fcceda8d(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Timestamp*>(bw[1].p)) = (*static_cast<tensorflow::ops::Timestamp const*>(bw[2].p))); }
+// ---- class tensorflow::ops::Timestamp
+
+static void bw_ops_Timestamp_type_fa808317(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::ops::Timestamp));
+  bw_slots[0].n = sizeof(::tensorflow::ops::Timestamp);
+}
+
+static void bw_ops_Timestamp_destroy_fbf386fb(void* bw_object) {
+  delete static_cast<::tensorflow::ops::Timestamp*>(bw_object);
+}
+
+static void bw_ops_Timestamp_copy_bb459d9b(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::ops::Timestamp(*static_cast<const ::tensorflow::ops::Timestamp*>(bw_slots[1].p));
+}
+
+static void bw_ops_Timestamp_init_e91143cb(bwrt::Slot* bw_slots) {
+  auto&& scope = *static_cast<const ::tensorflow::Scope*>(bw_slots[1].p);
+  auto* bw_result = new ::tensorflow::ops::Timestamp(static_cast<decltype(scope)>(scope));
+  bool bw_is_accepted = false;
+  auto bw_guard = bwrt::finally([&] {
+    if (!bw_is_accepted) delete bw_result;
+  });
+  tensorflow_adapters::checks::raise_if_failed(scope.status());
+  bw_is_accepted = true;
+  bw_slots[0].p = static_cast<decltype(bw_result)>(bw_result);
+}
+
+static void bw_ops_Timestamp_to_Output_e313c650(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Output(
+      (*static_cast<const ::tensorflow::ops::Timestamp*>(bw_slots[1].p)).operator bwrt::Same<::tensorflow::Output>());
+}
+
+static void bw_ops_Timestamp_operator_c44c6e49(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Output(
+      (*static_cast<const ::tensorflow::ops::Timestamp*>(bw_slots[1].p)).operator bwrt::Same<::tensorflow::Output>());
+}
+
+static void bw_ops_Timestamp_to_Input_ba513c8b(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Input(
+      (*static_cast<const ::tensorflow::ops::Timestamp*>(bw_slots[1].p)).operator bwrt::Same<::tensorflow::Input>());
+}
+
+static void bw_ops_Timestamp_operator_0814095d(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::Input(
+      (*static_cast<const ::tensorflow::ops::Timestamp*>(bw_slots[1].p)).operator bwrt::Same<::tensorflow::Input>());
+}
+
+static void bw_ops_Timestamp_node_099d3ef2(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<const ::tensorflow::ops::Timestamp*>(bw_slots[1].p)).node());
+}
+
+static void bw_ops_Timestamp_get_operation_6c373896(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::ops::Timestamp*>(bw_slots[1].p)).operation);
+}
+
+static void bw_ops_Timestamp_set_operation_e7dafba3(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ops::Timestamp*>(bw_slots[1].p)).operation = *static_cast<const ::tensorflow::Operation*>(bw_slots[2].p);
+}
+
+static void bw_ops_Timestamp_get_ts_7d9b0b18(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::ops::Timestamp*>(bw_slots[1].p)).ts);
+}
+
+static void bw_ops_Timestamp_set_ts_71f4011a(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ops::Timestamp*>(bw_slots[1].p)).ts = *static_cast<const ::tensorflow::Output*>(bw_slots[2].p);
+}
+
+static void bw_ops_Timestamp_assign_fcceda8d(bwrt::Slot* bw_slots) {
+  ((*static_cast<::tensorflow::ops::Timestamp*>(bw_slots[1].p)) = (*static_cast<const ::tensorflow::ops::Timestamp*>(bw_slots[2].p)));
+}
+
 static constexpr bwrt::Entry bw_ops_Timestamp_table_e4539fb6[] = {
-    {"class ops.Timestamp | points pointerapi"},
-    {"@type", bw_ops_Timestamp_type_c4881e9f},
-    {"@destroy", bw_ops_Timestamp_destroy_8c29a4b6},
-    {"@copy", bw_ops_Timestamp_copy_038d27c0},
-    {"init __init__(scope: Scope ref const keep lends) | implicit", bw_ops_Timestamp_init_e91143cb},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_Timestamp_to_Output_e313c650},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_Timestamp_operator_fea959cd},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_Timestamp_to_Input_ba513c8b},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_Timestamp_operator_5872433c},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_Timestamp_node_099d3ef2},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::Timestamp, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_Timestamp_set_operation_e7dafba3},
-    {"get ts(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::Timestamp, ts)},
-    {"set ts(self: Self ref, value: Output const keep copied) | field", bw_ops_Timestamp_set_ts_71f4011a},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_Timestamp_assign_fcceda8d},
-    {"value _offsets='operation:0,ts:32'"},
-    {},
+  {"class ops.Timestamp | points pointer_api"},
+  {"@type", bw_ops_Timestamp_type_fa808317},
+  {"@destroy", bw_ops_Timestamp_destroy_fbf386fb},
+  {"@copy", bw_ops_Timestamp_copy_bb459d9b},
+  {"init __init__(scope: Scope ref const keep lends) | implicit", bw_ops_Timestamp_init_e91143cb},
+  {"method to_Output(self: Self ref const) -> Output", bw_ops_Timestamp_to_Output_e313c650},
+  {"@convert operator(self: Self ref const) -> Output", bw_ops_Timestamp_operator_c44c6e49},
+  {"method to_Input(self: Self ref const) -> Input", bw_ops_Timestamp_to_Input_ba513c8b},
+  {"@convert operator(self: Self ref const) -> Input", bw_ops_Timestamp_operator_0814095d},
+  {"method node(self: Self ref const) -> Node ptr", bw_ops_Timestamp_node_099d3ef2},
+  {"get operation(self: Self ref const) -> Operation ref | field", bw_ops_Timestamp_get_operation_6c373896},
+  {"set operation(self: Self ref, value: Operation const keep pointees) | field", bw_ops_Timestamp_set_operation_e7dafba3},
+  {"get ts(self: Self ref const) -> Output ref | field", bw_ops_Timestamp_get_ts_7d9b0b18},
+  {"set ts(self: Self ref, value: Output const keep pointees) | field", bw_ops_Timestamp_set_ts_71f4011a},
+  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ops_Timestamp_assign_fcceda8d},
+  {"value _offsets='operation:0,ts:32'"},
+  {},
 };
 
-// optional std::optional<std::vector<bool>>
-static void bw_optional_vector_bool_destroy_f37a6089(void* bw) { delete static_cast<std::optional<std::vector<bool>>*>(bw); }
-static void bw_optional_vector_bool_new_d3472c7e(bwrt::Slot* bw) { bw[0].p = new std::optional<std::vector<bool>>(); }
-static void bw_optional_vector_bool_make_019c90c7(bwrt::Slot* bw) { bw[0].p = new std::optional<std::vector<bool>>(bwrt::move(*static_cast<std::vector<bool>*>(bw[1].p))); }
-static void bw_optional_vector_bool_each_46e9b13c(bwrt::Slot* bw) { if (auto& self = *static_cast<std::optional<std::vector<bool>>*>(bw[1].p)) { bw[0].p = bwrt::address(*self); bwrt::visit(bw, 0); } }
+// ---- optional std::optional<std::vector<bool>>
+
+static void bw_optional_vector_bool_destroy_101ba3f8(void* bw_object) {
+  delete static_cast<::std::optional<::std::vector<bool>>*>(bw_object);
+}
+
+static void bw_optional_vector_bool_new_d3d5e8a1(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::optional<::std::vector<bool>>();
+}
+
+static void bw_optional_vector_bool_make_189e8500(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::optional<::std::vector<bool>>(bwrt::move(*static_cast<::std::vector<bool>*>(bw_slots[1].p)));
+}
+
+static void bw_optional_vector_bool_each_9353e134(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::optional<::std::vector<bool>>*>(bw_slots[1].p);
+  if (self) {
+    bw_slots[0].p = bwrt::address(*self);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
 static constexpr bwrt::Entry bw_optional_vector_bool_table_327acdd6[] = {
-    {"optional optional<vector<bool>>(value: vector<bool>) | unnamed"},
-    {"@destroy", bw_optional_vector_bool_destroy_f37a6089},
-    {"@new", bw_optional_vector_bool_new_d3472c7e},
-    {"@make", bw_optional_vector_bool_make_019c90c7},
-    {"@each", bw_optional_vector_bool_each_46e9b13c},
-    {},
+  {"optional optional<vector<bool>>(value: vector<bool>) | unnamed"},
+  {"@destroy", bw_optional_vector_bool_destroy_101ba3f8},
+  {"@new", bw_optional_vector_bool_new_d3d5e8a1},
+  {"@make", bw_optional_vector_bool_make_189e8500},
+  {"@each", bw_optional_vector_bool_each_9353e134},
+  {},
 };
 
-// set std::set<std::string>
-static void bw_set_string_destroy_9586067f(void* bw) { delete static_cast<std::set<std::string>*>(bw); }
-static void bw_set_string_type_030f9c56(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::set<std::string>>)); bw[0].n = sizeof(std::set<std::string>); }
-static void bw_set_string_new_1a5857cb(bwrt::Slot* bw) { bw[0].p = new std::set<std::string>(); }
-static void bw_set_string_size_c4bbecb9(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::set<std::string>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_set_string_each_188c8a6a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::set<std::string>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_set_string_find_444fc091(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::set<std::string>>>(bw[1].p); auto found = self.find(bwrt::move(*static_cast<std::string*>(bw[2].p))); if ((bw[3].i = found != self.end())) {  } }
-static void bw_set_string_erase_72800f26(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::set<std::string>>>(bw[1].p); self.erase(bwrt::move(*static_cast<std::string*>(bw[2].p))); }
-static void bw_set_string_clear_a1f139e0(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::set<std::string>>>(bw[1].p); self.clear(); }
-static void bw_set_string_append_39956af2(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::set<std::string>>>(bw[1].p); self.insert(bwrt::move(*static_cast<std::string*>(bw[2].p))); }
+// ---- set std::set<std::string>
+
+static void bw_set_string_destroy_abd9fb80(void* bw_object) {
+  delete static_cast<::std::set<::std::string>*>(bw_object);
+}
+
+static void bw_set_string_type_c71b660a(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::set<::std::string>>));
+  bw_slots[0].n = sizeof(::std::set<::std::string>);
+}
+
+static void bw_set_string_new_a0cb004a(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::set<::std::string>();
+}
+
+static void bw_set_string_size_28b56853(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::set<::std::string>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_set_string_each_a4f8c42c(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::set<::std::string>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_set_string_find_82814a4c(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::set<::std::string>*>(bw_slots[1].p);
+  auto found = self.find(bwrt::move(*static_cast<::std::string*>(bw_slots[2].p)));
+  bw_slots[3].i = found != self.end();
+}
+
+static void bw_set_string_erase_cb24896a(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::set<::std::string>*>(bw_slots[1].p);
+  self.erase(bwrt::move(*static_cast<::std::string*>(bw_slots[2].p)));
+}
+
+static void bw_set_string_clear_57ee274b(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::set<::std::string>*>(bw_slots[1].p);
+  self.clear();
+}
+
+static void bw_set_string_append_4df53503(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::set<::std::string>*>(bw_slots[1].p);
+  self.insert(bwrt::move(*static_cast<::std::string*>(bw_slots[2].p)));
+}
+
 static constexpr bwrt::Entry bw_set_string_table_2121fea5[] = {
-    {"set set<string>(key: string) | unnamed pointerapi stable"},
-    {"@destroy", bw_set_string_destroy_9586067f},
-    {"@type", bw_set_string_type_030f9c56},
-    {"@new", bw_set_string_new_1a5857cb},
-    {"@size", bw_set_string_size_c4bbecb9},
-    {"@each", bw_set_string_each_188c8a6a},
-    {"@find", bw_set_string_find_444fc091},
-    {"@erase", bw_set_string_erase_72800f26},
-    {"@clear", bw_set_string_clear_a1f139e0},
-    {"@append", bw_set_string_append_39956af2},
-    {},
+  {"set set<string>(key: string) | stable unnamed pointer_api"},
+  {"@destroy", bw_set_string_destroy_abd9fb80},
+  {"@type", bw_set_string_type_c71b660a},
+  {"@new", bw_set_string_new_a0cb004a},
+  {"@size", bw_set_string_size_28b56853},
+  {"@each", bw_set_string_each_a4f8c42c},
+  {"@find", bw_set_string_find_82814a4c},
+  {"@erase", bw_set_string_erase_cb24896a},
+  {"@clear", bw_set_string_clear_57ee274b},
+  {"@append", bw_set_string_append_4df53503},
+  {},
 };
 
-// unique tsl::core::RefCountPtr<tensorflow::KernelAndDevice>
-static void bw_core_RefCountPtr_tensorflow_KernelAndDevice_destroy_b647cfb1(void* bw) { delete static_cast<tsl::core::RefCountPtr<tensorflow::KernelAndDevice>*>(bw); }
-static void bw_core_RefCountPtr_tensorflow_KernelAndDevice_new_bd0692fa(bwrt::Slot* bw) { bw[0].p = new tsl::core::RefCountPtr<tensorflow::KernelAndDevice>(); }
-static void bw_core_RefCountPtr_tensorflow_KernelAndDevice_get_f9e6c7cc(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tsl::core::RefCountPtr<tensorflow::KernelAndDevice>*>(bw[1].p)->get()); }
-static void bw_core_RefCountPtr_tensorflow_KernelAndDevice_make_72aa3d42(bwrt::Slot* bw) { bw[0].p = new tsl::core::RefCountPtr<tensorflow::KernelAndDevice>(static_cast<tensorflow::KernelAndDevice*>(bw[1].p)); }
-static void bw_core_RefCountPtr_tensorflow_KernelAndDevice_release_766aa1df(bwrt::Slot* bw) { (void)static_cast<tsl::core::RefCountPtr<tensorflow::KernelAndDevice>*>(bw[1].p)->release(); }
-static void bw_core_RefCountPtr_tensorflow_KernelAndDevice_move_94db9368(bwrt::Slot* bw) { bw[0].p = new tsl::core::RefCountPtr<tensorflow::KernelAndDevice>(bwrt::move(*static_cast<tsl::core::RefCountPtr<tensorflow::KernelAndDevice>*>(bw[1].p))); }
-static constexpr bwrt::Entry bw_core_RefCountPtr_tensorflow_KernelAndDevice_table_18c2ae41[] = {
-    {"unique tsl::core::RefCountPtr<tensorflow::KernelAndDevice>(pointee: KernelAndDevice) | unnamed deleter"},
-    {"@destroy", bw_core_RefCountPtr_tensorflow_KernelAndDevice_destroy_b647cfb1},
-    {"@new", bw_core_RefCountPtr_tensorflow_KernelAndDevice_new_bd0692fa},
-    {"@get", bw_core_RefCountPtr_tensorflow_KernelAndDevice_get_f9e6c7cc},
-    {"@make", bw_core_RefCountPtr_tensorflow_KernelAndDevice_make_72aa3d42},
-    {"@release", bw_core_RefCountPtr_tensorflow_KernelAndDevice_release_766aa1df},
-    {"@move", bw_core_RefCountPtr_tensorflow_KernelAndDevice_move_94db9368},
-    {},
-};
+// ---- unique std::unique_ptr<tensorflow::DistributedFunctionLibraryRuntime>
 
-// unique std::unique_ptr<tensorflow::DistributedFunctionLibraryRuntime>
-static void bw_r_tensorflow_DistributedFunctionLibraryRuntime_destroy_8813e182(void* bw) { delete static_cast<std::unique_ptr<tensorflow::DistributedFunctionLibraryRuntime>*>(bw); }
-static void bw_r_tensorflow_DistributedFunctionLibraryRuntime_new_cd9020d8(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<tensorflow::DistributedFunctionLibraryRuntime>(); }
-static void bw_r_tensorflow_DistributedFunctionLibraryRuntime_get_897075ee(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<std::unique_ptr<tensorflow::DistributedFunctionLibraryRuntime>*>(bw[1].p)->get()); }
-static void bw_r_tensorflow_DistributedFunctionLibraryRuntime_make_f077d954(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<tensorflow::DistributedFunctionLibraryRuntime>(static_cast<tensorflow::DistributedFunctionLibraryRuntime*>(bw[1].p)); }
-static void bw_r_tensorflow_DistributedFunctionLibraryRuntime_release_483e8fec(bwrt::Slot* bw) { (void)static_cast<std::unique_ptr<tensorflow::DistributedFunctionLibraryRuntime>*>(bw[1].p)->release(); }
+static void bw_r_tensorflow_DistributedFunctionLibraryRuntime_destroy_2fb07229(void* bw_object) {
+  delete static_cast<::std::unique_ptr<::tensorflow::DistributedFunctionLibraryRuntime>*>(bw_object);
+}
+
+static void bw_r_tensorflow_DistributedFunctionLibraryRuntime_new_bc17d699(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::unique_ptr<::tensorflow::DistributedFunctionLibraryRuntime>();
+}
+
+static void bw_r_tensorflow_DistributedFunctionLibraryRuntime_get_ea32cad0(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unique_ptr<::tensorflow::DistributedFunctionLibraryRuntime>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.get());
+}
+
+static void bw_r_tensorflow_DistributedFunctionLibraryRuntime_make_30f3ffa0(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::unique_ptr<::tensorflow::DistributedFunctionLibraryRuntime>(
+      static_cast<::tensorflow::DistributedFunctionLibraryRuntime*>(bw_slots[1].p));
+}
+
+static void bw_r_tensorflow_DistributedFunctionLibraryRuntime_release_8b83bbc1(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unique_ptr<::tensorflow::DistributedFunctionLibraryRuntime>*>(bw_slots[1].p);
+  static_cast<void>(self.release());
+}
+
 static constexpr bwrt::Entry bw_r_tensorflow_DistributedFunctionLibraryRuntime_table_e4840344[] = {
-    {"unique unique_ptr<tensorflow::DistributedFunctionLibraryRuntime>(pointee: DistributedFunctionLibraryRuntime) | unnamed"},
-    {"@destroy", bw_r_tensorflow_DistributedFunctionLibraryRuntime_destroy_8813e182},
-    {"@new", bw_r_tensorflow_DistributedFunctionLibraryRuntime_new_cd9020d8},
-    {"@get", bw_r_tensorflow_DistributedFunctionLibraryRuntime_get_897075ee},
-    {"@make", bw_r_tensorflow_DistributedFunctionLibraryRuntime_make_f077d954},
-    {"@release", bw_r_tensorflow_DistributedFunctionLibraryRuntime_release_483e8fec},
-    {},
+  {"unique unique_ptr<tensorflow::DistributedFunctionLibraryRuntime>(pointee: DistributedFunctionLibraryRuntime) | unnamed"},
+  {"@destroy", bw_r_tensorflow_DistributedFunctionLibraryRuntime_destroy_2fb07229},
+  {"@new", bw_r_tensorflow_DistributedFunctionLibraryRuntime_new_bc17d699},
+  {"@get", bw_r_tensorflow_DistributedFunctionLibraryRuntime_get_ea32cad0},
+  {"@make", bw_r_tensorflow_DistributedFunctionLibraryRuntime_make_30f3ffa0},
+  {"@release", bw_r_tensorflow_DistributedFunctionLibraryRuntime_release_8b83bbc1},
+  {},
 };
 
-// unique std::unique_ptr<tensorflow::ImmediateExecutionDistributedManager>
-static void bw_ensorflow_ImmediateExecutionDistributedManager_destroy_44b73c5c(void* bw) { delete static_cast<std::unique_ptr<tensorflow::ImmediateExecutionDistributedManager>*>(bw); }
-static void bw_ensorflow_ImmediateExecutionDistributedManager_new_8a0d9f04(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<tensorflow::ImmediateExecutionDistributedManager>(); }
-static void bw_ensorflow_ImmediateExecutionDistributedManager_get_ceedca32(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<std::unique_ptr<tensorflow::ImmediateExecutionDistributedManager>*>(bw[1].p)->get()); }
-static void bw_ensorflow_ImmediateExecutionDistributedManager_make_8624bac7(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<tensorflow::ImmediateExecutionDistributedManager>(static_cast<tensorflow::ImmediateExecutionDistributedManager*>(bw[1].p)); }
-static void bw_ensorflow_ImmediateExecutionDistributedManager_release_849a5232(bwrt::Slot* bw) { (void)static_cast<std::unique_ptr<tensorflow::ImmediateExecutionDistributedManager>*>(bw[1].p)->release(); }
-static constexpr bwrt::Entry bw_ensorflow_ImmediateExecutionDistributedManager_table_cbf4a0aa[] = {
-    {"unique unique_ptr<tensorflow::ImmediateExecutionDistributedManager>(pointee: ImmediateExecutionDistributedManager) | unnamed"},
-    {"@destroy", bw_ensorflow_ImmediateExecutionDistributedManager_destroy_44b73c5c},
-    {"@new", bw_ensorflow_ImmediateExecutionDistributedManager_new_8a0d9f04},
-    {"@get", bw_ensorflow_ImmediateExecutionDistributedManager_get_ceedca32},
-    {"@make", bw_ensorflow_ImmediateExecutionDistributedManager_make_8624bac7},
-    {"@release", bw_ensorflow_ImmediateExecutionDistributedManager_release_849a5232},
-    {},
-};
+// ---- unique std::unique_ptr<tensorflow::RunMetadata>
 
-// unique std::unique_ptr<tensorflow::RunMetadata>
-static void bw_unique_ptr_tensorflow_RunMetadata_destroy_1055d840(void* bw) { delete static_cast<std::unique_ptr<tensorflow::RunMetadata>*>(bw); }
-static void bw_unique_ptr_tensorflow_RunMetadata_new_3c48aafe(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<tensorflow::RunMetadata>(); }
-static void bw_unique_ptr_tensorflow_RunMetadata_get_78a8ffc8(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<std::unique_ptr<tensorflow::RunMetadata>*>(bw[1].p)->get()); }
-static void bw_unique_ptr_tensorflow_RunMetadata_make_3ec4c196(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<tensorflow::RunMetadata>(static_cast<tensorflow::RunMetadata*>(bw[1].p)); }
-static void bw_unique_ptr_tensorflow_RunMetadata_release_d078b62e(bwrt::Slot* bw) { (void)static_cast<std::unique_ptr<tensorflow::RunMetadata>*>(bw[1].p)->release(); }
+static void bw_unique_ptr_tensorflow_RunMetadata_destroy_fd4c2f5e(void* bw_object) {
+  delete static_cast<::std::unique_ptr<::tensorflow::RunMetadata>*>(bw_object);
+}
+
+static void bw_unique_ptr_tensorflow_RunMetadata_new_7860d874(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::unique_ptr<::tensorflow::RunMetadata>();
+}
+
+static void bw_unique_ptr_tensorflow_RunMetadata_get_2e45c43d(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unique_ptr<::tensorflow::RunMetadata>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.get());
+}
+
+static void bw_unique_ptr_tensorflow_RunMetadata_make_ee8c166b(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::unique_ptr<::tensorflow::RunMetadata>(static_cast<::tensorflow::RunMetadata*>(bw_slots[1].p));
+}
+
+static void bw_unique_ptr_tensorflow_RunMetadata_release_597fe6b6(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unique_ptr<::tensorflow::RunMetadata>*>(bw_slots[1].p);
+  static_cast<void>(self.release());
+}
+
 static constexpr bwrt::Entry bw_unique_ptr_tensorflow_RunMetadata_table_e8ec6795[] = {
-    {"unique unique_ptr<tensorflow::RunMetadata>(pointee: RunMetadata) | unnamed"},
-    {"@destroy", bw_unique_ptr_tensorflow_RunMetadata_destroy_1055d840},
-    {"@new", bw_unique_ptr_tensorflow_RunMetadata_new_3c48aafe},
-    {"@get", bw_unique_ptr_tensorflow_RunMetadata_get_78a8ffc8},
-    {"@make", bw_unique_ptr_tensorflow_RunMetadata_make_3ec4c196},
-    {"@release", bw_unique_ptr_tensorflow_RunMetadata_release_d078b62e},
-    {},
+  {"unique unique_ptr<tensorflow::RunMetadata>(pointee: RunMetadata) | unnamed"},
+  {"@destroy", bw_unique_ptr_tensorflow_RunMetadata_destroy_fd4c2f5e},
+  {"@new", bw_unique_ptr_tensorflow_RunMetadata_new_7860d874},
+  {"@get", bw_unique_ptr_tensorflow_RunMetadata_get_2e45c43d},
+  {"@make", bw_unique_ptr_tensorflow_RunMetadata_make_ee8c166b},
+  {"@release", bw_unique_ptr_tensorflow_RunMetadata_release_597fe6b6},
+  {},
 };
 
-// unique std::unique_ptr<tsl::ProfilerSession>
-static void bw_unique_ptr_tsl_ProfilerSession_destroy_dd006aad(void* bw) { delete static_cast<std::unique_ptr<tsl::ProfilerSession>*>(bw); }
-static void bw_unique_ptr_tsl_ProfilerSession_get_42964dd0(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<std::unique_ptr<tsl::ProfilerSession>*>(bw[1].p)->get()); }
-static void bw_unique_ptr_tsl_ProfilerSession_release_1d2d04c3(bwrt::Slot* bw) { (void)static_cast<std::unique_ptr<tsl::ProfilerSession>*>(bw[1].p)->release(); }
+// ---- unique std::unique_ptr<tsl::ProfilerSession>
+
+static void bw_unique_ptr_tsl_ProfilerSession_destroy_ee1a89ba(void* bw_object) {
+  delete static_cast<::std::unique_ptr<::tsl::ProfilerSession>*>(bw_object);
+}
+
+static void bw_unique_ptr_tsl_ProfilerSession_get_28d59cc7(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unique_ptr<::tsl::ProfilerSession>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.get());
+}
+
+static void bw_unique_ptr_tsl_ProfilerSession_release_4a294052(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unique_ptr<::tsl::ProfilerSession>*>(bw_slots[1].p);
+  static_cast<void>(self.release());
+}
+
 static constexpr bwrt::Entry bw_unique_ptr_tsl_ProfilerSession_table_630fb1f4[] = {
-    {"unique unique_ptr<tsl::ProfilerSession>(pointee: ProfilerSession) | unnamed"},
-    {"@destroy", bw_unique_ptr_tsl_ProfilerSession_destroy_dd006aad},
-    {"@get", bw_unique_ptr_tsl_ProfilerSession_get_42964dd0},
-    {"@release", bw_unique_ptr_tsl_ProfilerSession_release_1d2d04c3},
-    {},
+  {"unique unique_ptr<tsl::ProfilerSession>(pointee: ProfilerSession) | unnamed"},
+  {"@destroy", bw_unique_ptr_tsl_ProfilerSession_destroy_ee1a89ba},
+  {"@get", bw_unique_ptr_tsl_ProfilerSession_get_28d59cc7},
+  {"@release", bw_unique_ptr_tsl_ProfilerSession_release_4a294052},
+  {},
 };
 
-// optional std::unique_ptr<std::vector<tensorflow::shape_inference::ShapeAndType>>
-static void bw_ctor_tensorflow_shape_inference_ShapeAndType_destroy_8b858a62(void* bw) { delete static_cast<std::unique_ptr<std::vector<tensorflow::shape_inference::ShapeAndType>>*>(bw); }
-static void bw_ctor_tensorflow_shape_inference_ShapeAndType_new_53972771(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<std::vector<tensorflow::shape_inference::ShapeAndType>>(); }
-static void bw_ctor_tensorflow_shape_inference_ShapeAndType_make_11d6d550(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<std::vector<tensorflow::shape_inference::ShapeAndType>>(new std::vector<tensorflow::shape_inference::ShapeAndType>(bwrt::move(*static_cast<std::vector<tensorflow::shape_inference::ShapeAndType>*>(bw[1].p)))); }
-static void bw_ctor_tensorflow_shape_inference_ShapeAndType_each_56a3f4ab(bwrt::Slot* bw) { if (auto& self = *static_cast<std::unique_ptr<std::vector<tensorflow::shape_inference::ShapeAndType>>*>(bw[1].p)) { bw[0].p = bwrt::address(*self); bwrt::visit(bw, 0); } }
-static constexpr bwrt::Entry bw_ctor_tensorflow_shape_inference_ShapeAndType_table_87160943[] = {
-    {"optional unique_ptr<vector<tensorflow::shape_inference::ShapeAndType>>(value: vector<tensorflow::shape_inference::ShapeAndType> keep) | unnamed"},
-    {"@destroy", bw_ctor_tensorflow_shape_inference_ShapeAndType_destroy_8b858a62},
-    {"@new", bw_ctor_tensorflow_shape_inference_ShapeAndType_new_53972771},
-    {"@make", bw_ctor_tensorflow_shape_inference_ShapeAndType_make_11d6d550},
-    {"@each", bw_ctor_tensorflow_shape_inference_ShapeAndType_each_56a3f4ab},
-    {},
-};
+// ---- mapping std::unordered_map<std::string, tensorflow::checkpoint::TensorSliceSet::SliceInfo>
 
-// mapping std::unordered_map<std::string, tensorflow::DataType>
-static void bw_unordered_map_string_tensorflow_DataType_destroy_6b184034(void* bw) { delete static_cast<std::unordered_map<std::string, tensorflow::DataType>*>(bw); }
-static void bw_unordered_map_string_tensorflow_DataType_type_fabba247(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::unordered_map<std::string, tensorflow::DataType>>)); bw[0].n = sizeof(std::unordered_map<std::string, tensorflow::DataType>); }
-static void bw_unordered_map_string_tensorflow_DataType_each_e138b47b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<std::string, tensorflow::DataType>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item.first); bwrt::visit(bw, 0); bw[0].i = static_cast<long long>(item.second); bwrt::visit(bw, 1); } }
-static constexpr bwrt::Entry bw_unordered_map_string_tensorflow_DataType_table_e6ff87fb[] = {
-    {"mapping unordered_map<string,tensorflow::DataType>(key: string, value: DataType) | unnamed pointerapi stable"},
-    {"@destroy", bw_unordered_map_string_tensorflow_DataType_destroy_6b184034},
-    {"@type", bw_unordered_map_string_tensorflow_DataType_type_fabba247},
-    {"@each", bw_unordered_map_string_tensorflow_DataType_each_e138b47b},
-    {},
-};
+static void bw_nsorflow_checkpoint_TensorSliceSet_SliceInfo_destroy_543a7891(void* bw_object) {
+  delete static_cast<::std::unordered_map<::std::string, ::tensorflow::checkpoint::TensorSliceSet::SliceInfo>*>(bw_object);
+}
 
-// mapping std::unordered_map<std::string, tensorflow::checkpoint::TensorSliceSet::SliceInfo>
-static void bw_nsorflow_checkpoint_TensorSliceSet_SliceInfo_destroy_7d7a4c8d(void* bw) { delete static_cast<std::unordered_map<std::string, tensorflow::checkpoint::TensorSliceSet::SliceInfo>*>(bw); }
-static void bw_nsorflow_checkpoint_TensorSliceSet_SliceInfo_type_69405f27(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::unordered_map<std::string, tensorflow::checkpoint::TensorSliceSet::SliceInfo>>)); bw[0].n = sizeof(std::unordered_map<std::string, tensorflow::checkpoint::TensorSliceSet::SliceInfo>); }
-static void bw_nsorflow_checkpoint_TensorSliceSet_SliceInfo_size_aef42fc8(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<std::string, tensorflow::checkpoint::TensorSliceSet::SliceInfo>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_nsorflow_checkpoint_TensorSliceSet_SliceInfo_each_72c3491b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<std::string, tensorflow::checkpoint::TensorSliceSet::SliceInfo>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item.first); bwrt::visit(bw, 0); bw[0].p = bwrt::address(item.second); bwrt::visit(bw, 1); } }
-static void bw_nsorflow_checkpoint_TensorSliceSet_SliceInfo_find_2e0003e0(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::unordered_map<std::string, tensorflow::checkpoint::TensorSliceSet::SliceInfo>>>(bw[1].p); auto found = self.find(bwrt::move(*static_cast<std::string*>(bw[2].p))); if ((bw[3].i = found != self.end())) { bw[0].p = bwrt::address(found->second); } }
+static void bw_nsorflow_checkpoint_TensorSliceSet_SliceInfo_type_312d4b11(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(
+      typeid(bwrt::Tag<::std::unordered_map<::std::string, ::tensorflow::checkpoint::TensorSliceSet::SliceInfo>>));
+  bw_slots[0].n = sizeof(::std::unordered_map<::std::string, ::tensorflow::checkpoint::TensorSliceSet::SliceInfo>);
+}
+
+static void bw_nsorflow_checkpoint_TensorSliceSet_SliceInfo_size_de834548(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unordered_map<::std::string, ::tensorflow::checkpoint::TensorSliceSet::SliceInfo>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_nsorflow_checkpoint_TensorSliceSet_SliceInfo_each_52cee937(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unordered_map<::std::string, ::tensorflow::checkpoint::TensorSliceSet::SliceInfo>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item.first);
+    bwrt::visit(bw_slots, 0);
+    bw_slots[0].p = bwrt::address(item.second);
+    bwrt::visit(bw_slots, 1);
+  }
+}
+
+static void bw_nsorflow_checkpoint_TensorSliceSet_SliceInfo_find_74b76757(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unordered_map<::std::string, ::tensorflow::checkpoint::TensorSliceSet::SliceInfo>*>(bw_slots[1].p);
+  auto found = self.find(bwrt::move(*static_cast<::std::string*>(bw_slots[2].p)));
+  bw_slots[3].i = found != self.end();
+  if (bw_slots[3].i) bw_slots[0].p = bwrt::address(found->second);
+}
+
 static constexpr bwrt::Entry bw_nsorflow_checkpoint_TensorSliceSet_SliceInfo_table_abb20164[] = {
-    {"mapping unordered_map<string,tensorflow::checkpoint::TensorSliceSet::SliceInfo>(key: string, value: checkpoint.TensorSliceSet.SliceInfo keep) | unnamed pointerapi stable"},
-    {"@destroy", bw_nsorflow_checkpoint_TensorSliceSet_SliceInfo_destroy_7d7a4c8d},
-    {"@type", bw_nsorflow_checkpoint_TensorSliceSet_SliceInfo_type_69405f27},
-    {"@size", bw_nsorflow_checkpoint_TensorSliceSet_SliceInfo_size_aef42fc8},
-    {"@each", bw_nsorflow_checkpoint_TensorSliceSet_SliceInfo_each_72c3491b},
-    {"@find", bw_nsorflow_checkpoint_TensorSliceSet_SliceInfo_find_2e0003e0},
-    {},
+  {"mapping unordered_map<string,tensorflow::checkpoint::TensorSliceSet::SliceInfo>(key: string, value: "
+      "checkpoint.TensorSliceSet.SliceInfo keep) | stable unnamed pointer_api"},
+  {"@destroy", bw_nsorflow_checkpoint_TensorSliceSet_SliceInfo_destroy_543a7891},
+  {"@type", bw_nsorflow_checkpoint_TensorSliceSet_SliceInfo_type_312d4b11},
+  {"@size", bw_nsorflow_checkpoint_TensorSliceSet_SliceInfo_size_de834548},
+  {"@each", bw_nsorflow_checkpoint_TensorSliceSet_SliceInfo_each_52cee937},
+  {"@find", bw_nsorflow_checkpoint_TensorSliceSet_SliceInfo_find_74b76757},
+  {},
 };
 
-// sequence std::vector<const tensorflow::AbstractOperation *>
-static void bw_vector_const_tensorflow_AbstractOperation_destroy_94e8f8b9(void* bw) { delete static_cast<std::vector<const tensorflow::AbstractOperation *>*>(bw); }
-static void bw_vector_const_tensorflow_AbstractOperation_type_6f50e55f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<const tensorflow::AbstractOperation *>>)); bw[0].n = sizeof(std::vector<const tensorflow::AbstractOperation *>); }
-static void bw_vector_const_tensorflow_AbstractOperation_size_a8e495b0(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const tensorflow::AbstractOperation *>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_vector_const_tensorflow_AbstractOperation_data_223d4fff(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const tensorflow::AbstractOperation *>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_vector_const_tensorflow_AbstractOperation_new_458114b7(bwrt::Slot* bw) { bw[0].p = new std::vector<const tensorflow::AbstractOperation *>(); }
-static void bw_vector_const_tensorflow_AbstractOperation_append_669a1a4f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const tensorflow::AbstractOperation *>>>(bw[1].p); auto&& item = static_cast<const tensorflow::AbstractOperation*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
-static void bw_vector_const_tensorflow_AbstractOperation_reserve_97286589(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const tensorflow::AbstractOperation *>>>(bw[1].p); self.reserve(bw[2].i); }
+// ---- sequence std::vector<const tensorflow::AbstractOperation *>
+
+static void bw_vector_const_tensorflow_AbstractOperation_destroy_f2351fd4(void* bw_object) {
+  delete static_cast<::std::vector<const ::tensorflow::AbstractOperation*>*>(bw_object);
+}
+
+static void bw_vector_const_tensorflow_AbstractOperation_type_da629024(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::vector<const ::tensorflow::AbstractOperation*>>));
+  bw_slots[0].n = sizeof(::std::vector<const ::tensorflow::AbstractOperation*>);
+}
+
+static void bw_vector_const_tensorflow_AbstractOperation_size_35cc9e7d(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<const ::tensorflow::AbstractOperation*>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_vector_const_tensorflow_AbstractOperation_data_4c4a150e(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<const ::tensorflow::AbstractOperation*>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.data());
+}
+
+static void bw_vector_const_tensorflow_AbstractOperation_new_6e2d4a5a(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::vector<const ::tensorflow::AbstractOperation*>();
+}
+
+static void bw_vector_const_tensorflow_AbstractOperation_append_122c767f(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<const ::tensorflow::AbstractOperation*>*>(bw_slots[1].p);
+  self.push_back(static_cast<const ::tensorflow::AbstractOperation*>(bw_slots[2].p));
+}
+
+static void bw_vector_const_tensorflow_AbstractOperation_reserve_e0e15ce8(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<const ::tensorflow::AbstractOperation*>*>(bw_slots[1].p);
+  self.reserve(bw_slots[2].i);
+}
+
 static constexpr bwrt::Entry bw_vector_const_tensorflow_AbstractOperation_table_fdea8a9c[] = {
-    {"sequence vector<const_tensorflow::AbstractOperation*>(item: AbstractOperation ptr const keep) | unnamed pointerapi"},
-    {"@destroy", bw_vector_const_tensorflow_AbstractOperation_destroy_94e8f8b9},
-    {"@type", bw_vector_const_tensorflow_AbstractOperation_type_6f50e55f},
-    {"@size", bw_vector_const_tensorflow_AbstractOperation_size_a8e495b0},
-    {"@data", bw_vector_const_tensorflow_AbstractOperation_data_223d4fff},
-    {"@new", bw_vector_const_tensorflow_AbstractOperation_new_458114b7},
-    {"@append", bw_vector_const_tensorflow_AbstractOperation_append_669a1a4f},
-    {"@reserve", bw_vector_const_tensorflow_AbstractOperation_reserve_97286589},
-    {},
+  {"sequence vector<const_tensorflow::AbstractOperation*>(item: AbstractOperation ptr const keep) | unnamed pointer_api"},
+  {"@destroy", bw_vector_const_tensorflow_AbstractOperation_destroy_f2351fd4},
+  {"@type", bw_vector_const_tensorflow_AbstractOperation_type_da629024},
+  {"@size", bw_vector_const_tensorflow_AbstractOperation_size_35cc9e7d},
+  {"@data", bw_vector_const_tensorflow_AbstractOperation_data_4c4a150e},
+  {"@new", bw_vector_const_tensorflow_AbstractOperation_new_6e2d4a5a},
+  {"@append", bw_vector_const_tensorflow_AbstractOperation_append_122c767f},
+  {"@reserve", bw_vector_const_tensorflow_AbstractOperation_reserve_e0e15ce8},
+  {},
 };
 
-// sequence std::vector<std::pair<tensorflow::PartialTensorShape, tensorflow::DataType>>
-static void bw_rflow_PartialTensorShape_tensorflow_DataType_destroy_58390ab3(void* bw) { delete static_cast<std::vector<std::pair<tensorflow::PartialTensorShape, tensorflow::DataType>>*>(bw); }
-static void bw_rflow_PartialTensorShape_tensorflow_DataType_type_47365685(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<std::pair<tensorflow::PartialTensorShape, tensorflow::DataType>>>)); bw[0].n = sizeof(std::vector<std::pair<tensorflow::PartialTensorShape, tensorflow::DataType>>); }
-static void bw_rflow_PartialTensorShape_tensorflow_DataType_size_8082266a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::pair<tensorflow::PartialTensorShape, tensorflow::DataType>>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_rflow_PartialTensorShape_tensorflow_DataType_data_0a5bfc25(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::pair<tensorflow::PartialTensorShape, tensorflow::DataType>>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_rflow_PartialTensorShape_tensorflow_DataType_new_256decae(bwrt::Slot* bw) { bw[0].p = new std::vector<std::pair<tensorflow::PartialTensorShape, tensorflow::DataType>>(); }
-static void bw_rflow_PartialTensorShape_tensorflow_DataType_append_ee796720(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::pair<tensorflow::PartialTensorShape, tensorflow::DataType>>>>(bw[1].p); auto&& item = bwrt::move(*static_cast<std::pair<tensorflow::PartialTensorShape, tensorflow::DataType>*>(bw[2].p)); self.push_back(static_cast<decltype(item)>(item)); }
-static void bw_rflow_PartialTensorShape_tensorflow_DataType_reserve_5bf99783(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::pair<tensorflow::PartialTensorShape, tensorflow::DataType>>>>(bw[1].p); self.reserve(bw[2].i); }
-static constexpr bwrt::Entry bw_rflow_PartialTensorShape_tensorflow_DataType_table_a19c4603[] = {
-    {"sequence vector<pair<tensorflow::PartialTensorShape,tensorflow::DataType>>(item: pair<tensorflow::PartialTensorShape,tensorflow::DataType>) | unnamed pointerapi"},
-    {"@destroy", bw_rflow_PartialTensorShape_tensorflow_DataType_destroy_58390ab3},
-    {"@type", bw_rflow_PartialTensorShape_tensorflow_DataType_type_47365685},
-    {"@size", bw_rflow_PartialTensorShape_tensorflow_DataType_size_8082266a},
-    {"@data", bw_rflow_PartialTensorShape_tensorflow_DataType_data_0a5bfc25},
-    {"@new", bw_rflow_PartialTensorShape_tensorflow_DataType_new_256decae},
-    {"@append", bw_rflow_PartialTensorShape_tensorflow_DataType_append_ee796720},
-    {"@reserve", bw_rflow_PartialTensorShape_tensorflow_DataType_reserve_5bf99783},
-    {},
-};
+// ---- sequence std::vector<tensorflow::CollectiveImplementationInterface *>
 
-// sequence std::vector<tensorflow::CollGroupMember>
-static void bw_vector_tensorflow_CollGroupMember_destroy_7ce24dee(void* bw) { delete static_cast<std::vector<tensorflow::CollGroupMember>*>(bw); }
-static void bw_vector_tensorflow_CollGroupMember_type_b28bc756(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<tensorflow::CollGroupMember>>)); bw[0].n = sizeof(std::vector<tensorflow::CollGroupMember>); }
-static void bw_vector_tensorflow_CollGroupMember_size_753fb7b9(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::CollGroupMember>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_vector_tensorflow_CollGroupMember_at_52c90202(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::CollGroupMember>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_vector_tensorflow_CollGroupMember_each_a908d16a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::CollGroupMember>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_vector_tensorflow_CollGroupMember_data_ffe66df6(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::CollGroupMember>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_vector_tensorflow_CollGroupMember_new_cde29317(bwrt::Slot* bw) { bw[0].p = new std::vector<tensorflow::CollGroupMember>(); }
-static void bw_vector_tensorflow_CollGroupMember_set_01bc7550(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::CollGroupMember>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::CollGroupMember const*>(bw[3].p); }
-static void bw_vector_tensorflow_CollGroupMember_append_baf575f6(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::CollGroupMember>>>(bw[1].p); auto&& item = *static_cast<tensorflow::CollGroupMember const*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
-static void bw_vector_tensorflow_CollGroupMember_sink_15b29446(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::CollGroupMember>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_vector_tensorflow_CollGroupMember_erase_8e3936de(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::CollGroupMember>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_vector_tensorflow_CollGroupMember_clear_5d480018(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::CollGroupMember>>>(bw[1].p); self.clear(); }
-static void bw_vector_tensorflow_CollGroupMember_resize_f69f69ec(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::CollGroupMember>>>(bw[1].p); self.resize(bw[2].i); }
-static void bw_vector_tensorflow_CollGroupMember_reserve_7f22d0de(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::CollGroupMember>>>(bw[1].p); self.reserve(bw[2].i); }
-static void bw_vector_tensorflow_CollGroupMember_capacity_bb44af51(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::CollGroupMember>>>(bw[1].p); bw[0].i = self.capacity(); }
-static constexpr bwrt::Entry bw_vector_tensorflow_CollGroupMember_table_9637cc44[] = {
-    {"sequence vector<tensorflow::CollGroupMember>(item: CollGroupMember keep) | unnamed pointerapi"},
-    {"@destroy", bw_vector_tensorflow_CollGroupMember_destroy_7ce24dee},
-    {"@type", bw_vector_tensorflow_CollGroupMember_type_b28bc756},
-    {"@size", bw_vector_tensorflow_CollGroupMember_size_753fb7b9},
-    {"@at", bw_vector_tensorflow_CollGroupMember_at_52c90202},
-    {"@each", bw_vector_tensorflow_CollGroupMember_each_a908d16a},
-    {"@data", bw_vector_tensorflow_CollGroupMember_data_ffe66df6},
-    {"@new", bw_vector_tensorflow_CollGroupMember_new_cde29317},
-    {"@set", bw_vector_tensorflow_CollGroupMember_set_01bc7550},
-    {"@append", bw_vector_tensorflow_CollGroupMember_append_baf575f6},
-    {"@sink", bw_vector_tensorflow_CollGroupMember_sink_15b29446},
-    {"@erase", bw_vector_tensorflow_CollGroupMember_erase_8e3936de},
-    {"@clear", bw_vector_tensorflow_CollGroupMember_clear_5d480018},
-    {"@resize", bw_vector_tensorflow_CollGroupMember_resize_f69f69ec},
-    {"@reserve", bw_vector_tensorflow_CollGroupMember_reserve_7f22d0de},
-    {"@capacity", bw_vector_tensorflow_CollGroupMember_capacity_bb44af51},
-    {},
-};
+static void bw_tensorflow_CollectiveImplementationInterface_destroy_0c26d036(void* bw_object) {
+  delete static_cast<::std::vector<::tensorflow::CollectiveImplementationInterface*>*>(bw_object);
+}
 
-// sequence std::vector<tensorflow::CollectiveImplementationInterface *>
-static void bw_tensorflow_CollectiveImplementationInterface_destroy_a1906f20(void* bw) { delete static_cast<std::vector<tensorflow::CollectiveImplementationInterface *>*>(bw); }
-static void bw_tensorflow_CollectiveImplementationInterface_type_21aa75c4(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<tensorflow::CollectiveImplementationInterface *>>)); bw[0].n = sizeof(std::vector<tensorflow::CollectiveImplementationInterface *>); }
-static void bw_tensorflow_CollectiveImplementationInterface_size_e61e052b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::CollectiveImplementationInterface *>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_tensorflow_CollectiveImplementationInterface_each_3a2963f8(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::CollectiveImplementationInterface *>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::pointer(item); bwrt::visit(bw, 0); } }
-static void bw_tensorflow_CollectiveImplementationInterface_data_6cc7df64(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::CollectiveImplementationInterface *>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_tensorflow_CollectiveImplementationInterface_new_8255802f(bwrt::Slot* bw) { bw[0].p = new std::vector<tensorflow::CollectiveImplementationInterface *>(); }
-static void bw_tensorflow_CollectiveImplementationInterface_append_8effa1ba(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::CollectiveImplementationInterface *>>>(bw[1].p); auto&& item = static_cast<tensorflow::CollectiveImplementationInterface*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
-static void bw_tensorflow_CollectiveImplementationInterface_reserve_a250f210(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::CollectiveImplementationInterface *>>>(bw[1].p); self.reserve(bw[2].i); }
+static void bw_tensorflow_CollectiveImplementationInterface_type_50ace7a6(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::vector<::tensorflow::CollectiveImplementationInterface*>>));
+  bw_slots[0].n = sizeof(::std::vector<::tensorflow::CollectiveImplementationInterface*>);
+}
+
+static void bw_tensorflow_CollectiveImplementationInterface_size_bf02e9ff(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::tensorflow::CollectiveImplementationInterface*>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_tensorflow_CollectiveImplementationInterface_each_334f4580(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::tensorflow::CollectiveImplementationInterface*>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::pointer(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_tensorflow_CollectiveImplementationInterface_data_c684628c(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::tensorflow::CollectiveImplementationInterface*>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.data());
+}
+
+static void bw_tensorflow_CollectiveImplementationInterface_new_c5932441(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::vector<::tensorflow::CollectiveImplementationInterface*>();
+}
+
+static void bw_tensorflow_CollectiveImplementationInterface_append_d5f8e2e7(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::tensorflow::CollectiveImplementationInterface*>*>(bw_slots[1].p);
+  self.push_back(static_cast<::tensorflow::CollectiveImplementationInterface*>(bw_slots[2].p));
+}
+
+static void bw_tensorflow_CollectiveImplementationInterface_reserve_1ef2930a(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::tensorflow::CollectiveImplementationInterface*>*>(bw_slots[1].p);
+  self.reserve(bw_slots[2].i);
+}
+
 static constexpr bwrt::Entry bw_tensorflow_CollectiveImplementationInterface_table_fed6a6e7[] = {
-    {"sequence vector<tensorflow::CollectiveImplementationInterface*>(item: CollectiveImplementationInterface ptr keep) | unnamed pointerapi"},
-    {"@destroy", bw_tensorflow_CollectiveImplementationInterface_destroy_a1906f20},
-    {"@type", bw_tensorflow_CollectiveImplementationInterface_type_21aa75c4},
-    {"@size", bw_tensorflow_CollectiveImplementationInterface_size_e61e052b},
-    {"@each", bw_tensorflow_CollectiveImplementationInterface_each_3a2963f8},
-    {"@data", bw_tensorflow_CollectiveImplementationInterface_data_6cc7df64},
-    {"@new", bw_tensorflow_CollectiveImplementationInterface_new_8255802f},
-    {"@append", bw_tensorflow_CollectiveImplementationInterface_append_8effa1ba},
-    {"@reserve", bw_tensorflow_CollectiveImplementationInterface_reserve_a250f210},
-    {},
-};
-
-// sequence std::vector<tensorflow::TensorShapeProto>
-static void bw_vector_tensorflow_TensorShapeProto_destroy_7317e674(void* bw) { delete static_cast<std::vector<tensorflow::TensorShapeProto>*>(bw); }
-static void bw_vector_tensorflow_TensorShapeProto_type_f0156e03(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<tensorflow::TensorShapeProto>>)); bw[0].n = sizeof(std::vector<tensorflow::TensorShapeProto>); }
-static void bw_vector_tensorflow_TensorShapeProto_size_37a11eec(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::TensorShapeProto>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_vector_tensorflow_TensorShapeProto_data_bd78c4a3(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::TensorShapeProto>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_vector_tensorflow_TensorShapeProto_new_254531a9(bwrt::Slot* bw) { bw[0].p = new std::vector<tensorflow::TensorShapeProto>(); }
-static void bw_vector_tensorflow_TensorShapeProto_append_e79f6ba1(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::TensorShapeProto>>>(bw[1].p); auto&& item = *static_cast<tensorflow::TensorShapeProto const*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
-static void bw_vector_tensorflow_TensorShapeProto_reserve_70d77b44(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::TensorShapeProto>>>(bw[1].p); self.reserve(bw[2].i); }
-static constexpr bwrt::Entry bw_vector_tensorflow_TensorShapeProto_table_89414103[] = {
-    {"sequence vector<tensorflow::TensorShapeProto>(item: TensorShapeProto) | unnamed pointerapi"},
-    {"@destroy", bw_vector_tensorflow_TensorShapeProto_destroy_7317e674},
-    {"@type", bw_vector_tensorflow_TensorShapeProto_type_f0156e03},
-    {"@size", bw_vector_tensorflow_TensorShapeProto_size_37a11eec},
-    {"@data", bw_vector_tensorflow_TensorShapeProto_data_bd78c4a3},
-    {"@new", bw_vector_tensorflow_TensorShapeProto_new_254531a9},
-    {"@append", bw_vector_tensorflow_TensorShapeProto_append_e79f6ba1},
-    {"@reserve", bw_vector_tensorflow_TensorShapeProto_reserve_70d77b44},
-    {},
+  {"sequence vector<tensorflow::CollectiveImplementationInterface*>(item: CollectiveImplementationInterface ptr keep) | unnamed pointer_api"},
+  {"@destroy", bw_tensorflow_CollectiveImplementationInterface_destroy_0c26d036},
+  {"@type", bw_tensorflow_CollectiveImplementationInterface_type_50ace7a6},
+  {"@size", bw_tensorflow_CollectiveImplementationInterface_size_bf02e9ff},
+  {"@each", bw_tensorflow_CollectiveImplementationInterface_each_334f4580},
+  {"@data", bw_tensorflow_CollectiveImplementationInterface_data_c684628c},
+  {"@new", bw_tensorflow_CollectiveImplementationInterface_new_c5932441},
+  {"@append", bw_tensorflow_CollectiveImplementationInterface_append_d5f8e2e7},
+  {"@reserve", bw_tensorflow_CollectiveImplementationInterface_reserve_1ef2930a},
+  {},
 };
 
 extern const bwrt::Entry* const bw_shard07[] = {
-    bw_table_5b3336b4,
-    bw_table_d3a911c7,
-    bw_table_5c11e517,
-    bw_table_4741d697,
-    bw_table_23326b26,
-    bw_table_79cacc20,
-    bw_table_d1d947b2,
-    bw_table_924a9105,
-    bw_table_9a70c553,
-    bw_AttrValue_table_afe3cd12,
-    bw_AttrValue_ValueCase_table_942a4ad4,
-    bw_AttrValue_ListValue_table_23a4043b,
-    bw_ClusterDef_table_bfd67299,
-    bw_CopyThatWorksWithStringPointer_half_table_8257cb6b,
-    bw_CopyThatWorksWithStringPointer_tstring_table_55a7f6a8,
-    bw_DeviceTypeVector_table_c3123425,
-    bw_EagerOperation_table_8610180f,
-    bw_Fprint128_table_2d17eeab,
-    bw_Fprint128Hasher_table_bd684862,
-    bw_JobDef_table_28535ce5,
-    bw_JobDef_TasksEntry_DoNotUse_table_33d631fd,
-    bw_KernelDef_table_1f3069da,
-    bw_KernelDef_AttrConstraint_table_c912dcdf,
-    bw_KernelList_table_afb4f99f,
-    bw_NameAttrList_table_e2e0e1f4,
-    bw_NameAttrList_AttrEntry_DoNotUse_table_33170d6c,
-    bw_NameRangeMap_table_1360a935,
-    bw_OutputList_table_0902eebd,
-    bw_SavedSlice_table_57252350,
-    bw_SavedSliceMeta_table_4d648be8,
-    bw_SavedTensorSliceMeta_table_c5ba2b3e,
-    bw_SavedTensorSlices_table_3e545abb,
-    bw_ServerDef_table_70d99dd0,
-    bw_TF_FileStatistics_table_cd4a5c87,
-    bw_TensorShapeProto_table_81334950,
-    bw_TensorShapeProto_Dim_table_5a1cbb9c,
-    bw_absl_Span_const_tensorflow_Operation_table_0bc89c73,
-    bw_bwrt_Span_const_float_table_6654c3f1,
-    bw_e_protobuf_Map_string_tensorflow_FeatureList_table_3ec7957c,
-    bw_google_protobuf_Map_unsigned_int_string_table_030bfb5b,
-    bw_google_protobuf_RepeatedField_int_table_957e0a4a,
-    bw_google_protobuf_RepeatedField_unsigned_long_table_a8a2fbfe,
-    bw_f_RepeatedPtrField_tensorflow_ApiDef_Endpoint_table_ae8a0332,
-    bw_RepeatedPtrField_tensorflow_DeviceAttributes_table_269e4046,
-    bw_RepeatedPtrField_tensorflow_NamedTensorProto_table_332d240f,
-    bw_buf_RepeatedPtrField_tensorflow_OpDef_AttrDef_table_7b48e825,
-    bw_tobuf_RepeatedPtrField_tensorflow_SavedObject_table_c5c94f25,
-    bw_buf_RepeatedPtrField_tensorflow_Summary_Value_table_f6f61bdf,
-    bw_tobuf_RepeatedPtrField_tensorflow_TensorProto_table_6609dd3f,
-    bw_internal_TFTensorDeleter_table_19166277,
-    bw_io_InputStreamInterface_table_d6ffab2f,
-    bw_ops_Assert_table_6f910627,
-    bw_ops_Assert_Attrs_table_63f5c434,
-    bw_ops_AudioSummary_table_b2ebd26f,
-    bw_ops_AudioSummary_Attrs_table_7d587337,
-    bw_ops_HistogramSummary_table_b4aa5aab,
-    bw_ops_ImageSummary_table_5c1b6b27,
-    bw_ops_ImageSummary_Attrs_table_a69e7a5e,
-    bw_ops_MergeSummary_table_ab859f18,
-    bw_ops_Print_table_43d9d34d,
-    bw_ops_Print_Attrs_table_e478d777,
-    bw_ops_PrintV2_table_90ce73d3,
-    bw_ops_PrintV2_Attrs_table_f132db9d,
-    bw_ops_ScalarSummary_table_ef7e41da,
-    bw_ops_TensorSummary_table_5bc628e3,
-    bw_ops_TensorSummary_Attrs_table_e2c573a4,
-    bw_ops_TensorSummaryV2_table_8a25d13f,
-    bw_ops_Timestamp_table_e4539fb6,
-    bw_optional_vector_bool_table_327acdd6,
-    bw_set_string_table_2121fea5,
-    bw_core_RefCountPtr_tensorflow_KernelAndDevice_table_18c2ae41,
-    bw_r_tensorflow_DistributedFunctionLibraryRuntime_table_e4840344,
-    bw_ensorflow_ImmediateExecutionDistributedManager_table_cbf4a0aa,
-    bw_unique_ptr_tensorflow_RunMetadata_table_e8ec6795,
-    bw_unique_ptr_tsl_ProfilerSession_table_630fb1f4,
-    bw_ctor_tensorflow_shape_inference_ShapeAndType_table_87160943,
-    bw_unordered_map_string_tensorflow_DataType_table_e6ff87fb,
-    bw_nsorflow_checkpoint_TensorSliceSet_SliceInfo_table_abb20164,
-    bw_vector_const_tensorflow_AbstractOperation_table_fdea8a9c,
-    bw_rflow_PartialTensorShape_tensorflow_DataType_table_a19c4603,
-    bw_vector_tensorflow_CollGroupMember_table_9637cc44,
-    bw_tensorflow_CollectiveImplementationInterface_table_fed6a6e7,
-    bw_vector_tensorflow_TensorShapeProto_table_89414103,
-    nullptr,
+  bw_table_5c11e517,
+  bw_table_4741d697,
+  bw_table_79cacc20,
+  bw_AttrValue_table_afe3cd12,
+  bw_AttrValue_ValueCase_table_942a4ad4,
+  bw_AttrValue_ListValue_table_23a4043b,
+  bw_ClusterDef_table_bfd67299,
+  bw_DeviceTypeVector_table_c3123425,
+  bw_JobDef_table_28535ce5,
+  bw_JobDef_TasksEntry_DoNotUse_table_33d631fd,
+  bw_KernelDef_table_1f3069da,
+  bw_KernelDef_AttrConstraint_table_c912dcdf,
+  bw_KernelList_table_afb4f99f,
+  bw_NameAttrList_table_e2e0e1f4,
+  bw_NameAttrList_AttrEntry_DoNotUse_table_33170d6c,
+  bw_OutputList_table_0902eebd,
+  bw_TF_FileStatistics_table_cd4a5c87,
+  bw_bwrt_Span_const_float_table_6654c3f1,
+  bw_google_protobuf_Map_unsigned_int_string_table_030bfb5b,
+  bw_google_protobuf_RepeatedField_int_table_957e0a4a,
+  bw_google_protobuf_RepeatedField_unsigned_long_table_a8a2fbfe,
+  bw_f_RepeatedPtrField_tensorflow_ApiDef_Endpoint_table_ae8a0332,
+  bw_RepeatedPtrField_tensorflow_NamedTensorProto_table_332d240f,
+  bw_tobuf_RepeatedPtrField_tensorflow_SavedObject_table_c5c94f25,
+  bw_buf_RepeatedPtrField_tensorflow_Summary_Value_table_f6f61bdf,
+  bw_tobuf_RepeatedPtrField_tensorflow_TensorProto_table_6609dd3f,
+  bw_io_InputStreamInterface_table_d6ffab2f,
+  bw_ops_Assert_table_6f910627,
+  bw_ops_Assert_Attrs_table_63f5c434,
+  bw_ops_AudioSummary_table_b2ebd26f,
+  bw_ops_AudioSummary_Attrs_table_7d587337,
+  bw_ops_HistogramSummary_table_b4aa5aab,
+  bw_ops_ImageSummary_table_5c1b6b27,
+  bw_ops_ImageSummary_Attrs_table_a69e7a5e,
+  bw_ops_MergeSummary_table_ab859f18,
+  bw_ops_Print_table_43d9d34d,
+  bw_ops_Print_Attrs_table_e478d777,
+  bw_ops_PrintV2_table_90ce73d3,
+  bw_ops_PrintV2_Attrs_table_f132db9d,
+  bw_ops_ScalarSummary_table_ef7e41da,
+  bw_ops_TensorSummary_table_5bc628e3,
+  bw_ops_TensorSummary_Attrs_table_e2c573a4,
+  bw_ops_TensorSummaryV2_table_8a25d13f,
+  bw_ops_Timestamp_table_e4539fb6,
+  bw_optional_vector_bool_table_327acdd6,
+  bw_set_string_table_2121fea5,
+  bw_r_tensorflow_DistributedFunctionLibraryRuntime_table_e4840344,
+  bw_unique_ptr_tensorflow_RunMetadata_table_e8ec6795,
+  bw_unique_ptr_tsl_ProfilerSession_table_630fb1f4,
+  bw_nsorflow_checkpoint_TensorSliceSet_SliceInfo_table_abb20164,
+  bw_vector_const_tensorflow_AbstractOperation_table_fdea8a9c,
+  bw_tensorflow_CollectiveImplementationInterface_table_fed6a6e7,
+  nullptr,
 };

@@ -4,4114 +4,5543 @@
 #include "sstream"
 #include "vector"
 
-// namespace .
+// ---- namespace .
+
 static constexpr bwrt::Entry bw_table_0cfab588[] = {
-    {"namespace ."},
-    {"enumerator REDUCTION_COLLECTIVE=CollectiveType 0"},
-    {"enumerator BROADCAST_COLLECTIVE=CollectiveType 1"},
-    {"enumerator GATHER_COLLECTIVE=CollectiveType 2"},
-    {"enumerator PERMUTE_COLLECTIVE=CollectiveType 3"},
-    {"enumerator ALL_TO_ALL_COLLECTIVE=CollectiveType 4"},
-    {"enumerator REDUCE_SCATTER_COLLECTIVE=CollectiveType 5"},
-    {"enumerator UNDEFINED_COLLECTIVE=CollectiveType 6"},
-    {},
+  {"namespace ."},
+  {"enumerator REDUCTION_COLLECTIVE=CollectiveType 0"},
+  {"enumerator BROADCAST_COLLECTIVE=CollectiveType 1"},
+  {"enumerator GATHER_COLLECTIVE=CollectiveType 2"},
+  {"enumerator PERMUTE_COLLECTIVE=CollectiveType 3"},
+  {"enumerator ALL_TO_ALL_COLLECTIVE=CollectiveType 4"},
+  {"enumerator REDUCE_SCATTER_COLLECTIVE=CollectiveType 5"},
+  {"enumerator UNDEFINED_COLLECTIVE=CollectiveType 6"},
+  {},
 };
 
-// namespace .
-static void bw_constant_kIllegalFrameId_e7f90168(bwrt::Slot* bw) { bw[0].u = ::tensorflow::kIllegalFrameId; }
-static void bw_constant_kIllegalIterId_52d053e4(bwrt::Slot* bw) { bw[0].i = ::tensorflow::kIllegalIterId; }
-static constexpr bwrt::Entry bw_table_c457789e[] = {
-    {"namespace ."},
-    {"constant kIllegalFrameId() -> u64 | field", bw_constant_kIllegalFrameId_e7f90168},
-    {"constant kIllegalIterId() -> i64 | field", bw_constant_kIllegalIterId_52d053e4},
-    {},
-};
+// ---- namespace .
 
-// namespace .
-static void bw_constant_descriptor_table_tensorflow_2fcore_2fframework_2fgraph_5fdebug_5finfo_2eproto_e520c5d5(bwrt::Slot* bw) { bw[0].p = bwrt::address(::descriptor_table_tensorflow_2fcore_2fframework_2fgraph_5fdebug_5finfo_2eproto); }
-static constexpr bwrt::Entry bw_table_1448fcdf[] = {
-    {"namespace ."},
-    {"constant descriptor_table_tensorflow_2fcore_2fframework_2fgraph_5fdebug_5finfo_2eproto() -> protobuf.internal.DescriptorTable ref const | field", bw_constant_descriptor_table_tensorflow_2fcore_2fframework_2fgraph_5fdebug_5finfo_2eproto_e520c5d5},
-    {},
-};
+static void bw_constant_descriptor_table_tensorflow_2fcore_2fframework_2ftensor_2eproto_c8679011(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(::descriptor_table_tensorflow_2fcore_2fframework_2ftensor_2eproto);
+}
 
-// namespace .
-static void bw_IsValidAttrOrArgName_76805700(bwrt::Slot* bw) { bw[0].i = (::tensorflow::IsValidAttrOrArgName)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n)); }
-static void bw_SanitizeToIdentifier_8327793d(bwrt::Slot* bw) { new (bw[0].p) std::string((::tensorflow::SanitizeToIdentifier)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n))); }
-static void bw_ValidateOpDef_06eeaac5(bwrt::Slot* bw) { auto&& result = (::tensorflow::ValidateOpDef)(*static_cast<tensorflow::OpDef const*>(bw[1].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_CheckOpDeprecation_314db2e9(bwrt::Slot* bw) { auto&& result = (::tensorflow::CheckOpDeprecation)(*static_cast<tensorflow::OpDef const*>(bw[1].p), static_cast<int>(bw[2].i)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_ValidateAttrValue_c108db5a(bwrt::Slot* bw) { auto&& result = (::tensorflow::ValidateAttrValue)(*static_cast<tensorflow::AttrValue const*>(bw[1].p), *static_cast<tensorflow::OpDef_AttrDef const*>(bw[2].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_FindAttr_c5d59252(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((::tensorflow::FindAttr)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), *static_cast<tensorflow::OpDef const*>(bw[2].p))); }
-static void bw_FindAttrMutable_39dab7c0(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((::tensorflow::FindAttrMutable)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), static_cast<tensorflow::OpDef*>(bw[2].p))); }
-static void bw_FindInputArg_d572c59c(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((::tensorflow::FindInputArg)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), *static_cast<tensorflow::OpDef const*>(bw[2].p))); }
-static void bw_FindInputArg_b94e925a(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((::tensorflow::FindInputArg)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), *static_cast<tensorflow::ApiDef const*>(bw[2].p))); }
-static void bw_SummarizeOpDef_e0bb13a3(bwrt::Slot* bw) { new (bw[0].p) std::string((::tensorflow::SummarizeOpDef)(*static_cast<tensorflow::OpDef const*>(bw[1].p))); }
-static void bw_OpDefCompatible_625f65e2(bwrt::Slot* bw) { auto&& result = (::tensorflow::OpDefCompatible)(*static_cast<tensorflow::OpDef const*>(bw[1].p), *static_cast<tensorflow::OpDef const*>(bw[2].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_OpDefAddedDefaultsUnchanged_87184fda(bwrt::Slot* bw) { auto&& result = (::tensorflow::OpDefAddedDefaultsUnchanged)(*static_cast<tensorflow::OpDef const*>(bw[1].p), *static_cast<tensorflow::OpDef const*>(bw[2].p), *static_cast<tensorflow::OpDef const*>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_OpDefAttrDefaultsUnchanged_f48f0410(bwrt::Slot* bw) { auto&& result = (::tensorflow::OpDefAttrDefaultsUnchanged)(*static_cast<tensorflow::OpDef const*>(bw[1].p), *static_cast<tensorflow::OpDef const*>(bw[2].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_RemoveDescriptionsFromOpDef_6665553d(bwrt::Slot* bw) { (::tensorflow::RemoveDescriptionsFromOpDef)(static_cast<tensorflow::OpDef*>(bw[1].p)); }
-static void bw_RemoveDescriptionsFromOpList_25d2ad04(bwrt::Slot* bw) { (::tensorflow::RemoveDescriptionsFromOpList)(static_cast<tensorflow::OpList*>(bw[1].p)); }
-static void bw_RemoveNonDeprecationDescriptionsFromOpDef_554b6a29(bwrt::Slot* bw) { (::tensorflow::RemoveNonDeprecationDescriptionsFromOpDef)(static_cast<tensorflow::OpDef*>(bw[1].p)); }
-static void bw_AttrDefEqual_234781e0(bwrt::Slot* bw) { bw[0].i = (::tensorflow::AttrDefEqual)(*static_cast<tensorflow::OpDef_AttrDef const*>(bw[1].p), *static_cast<tensorflow::OpDef_AttrDef const*>(bw[2].p)); }
-static void bw_AttrDefHash_d0fda052(bwrt::Slot* bw) { bw[0].u = (::tensorflow::AttrDefHash)(*static_cast<tensorflow::OpDef_AttrDef const*>(bw[1].p)); }
-static void bw_RepeatedAttrDefEqual_93d11c01(bwrt::Slot* bw) { bw[0].i = (::tensorflow::RepeatedAttrDefEqual)(*static_cast<google::protobuf::RepeatedPtrField<tensorflow::OpDef_AttrDef> const*>(bw[1].p), *static_cast<google::protobuf::RepeatedPtrField<tensorflow::OpDef_AttrDef> const*>(bw[2].p)); }
-static void bw_RepeatedAttrDefHash_b0e67eef(bwrt::Slot* bw) { bw[0].u = (::tensorflow::RepeatedAttrDefHash)(*static_cast<google::protobuf::RepeatedPtrField<tensorflow::OpDef_AttrDef> const*>(bw[1].p)); }
-static void bw_OpDefEqual_5859cbe1(bwrt::Slot* bw) { bw[0].i = (::tensorflow::OpDefEqual)(*static_cast<tensorflow::OpDef const*>(bw[1].p), *static_cast<tensorflow::OpDef const*>(bw[2].p)); }
-static void bw_OpDefHash_f9bc8645(bwrt::Slot* bw) { bw[0].u = (::tensorflow::OpDefHash)(*static_cast<tensorflow::OpDef const*>(bw[1].p)); }
-static constexpr bwrt::Entry bw_table_2008adc8[] = {
-    {"namespace ."},
-    {"def IsValidAttrOrArgName(sp: strview) -> bool", bw_IsValidAttrOrArgName_76805700},
-    {"def SanitizeToIdentifier(sp: strview) -> string", bw_SanitizeToIdentifier_8327793d},
-    {"def ValidateOpDef(op_def: OpDef ref const)", bw_ValidateOpDef_06eeaac5},
-    {"def CheckOpDeprecation(op_def: OpDef ref const, graph_def_version: i32)", bw_CheckOpDeprecation_314db2e9},
-    {"def ValidateAttrValue(attr_value: AttrValue ref const, attr: OpDef_AttrDef ref const)", bw_ValidateAttrValue_c108db5a},
-    {"def FindAttr(name: strview, op_def: OpDef ref const lends) -> OpDef_AttrDef ptr const", bw_FindAttr_c5d59252},
-    {"def FindAttrMutable(name: strview, op_def: OpDef ptr nonnull lends) -> OpDef_AttrDef ptr", bw_FindAttrMutable_39dab7c0},
-    {"def FindInputArg(name: strview, op_def: OpDef ref const lends) -> OpDef_ArgDef ptr const", bw_FindInputArg_d572c59c},
-    {"def FindInputArg(name: strview, api_def: ApiDef ref const lends) -> ApiDef_Arg ptr const", bw_FindInputArg_b94e925a},
-    {"def SummarizeOpDef(op_def: OpDef ref const) -> string", bw_SummarizeOpDef_e0bb13a3},
-    {"def OpDefCompatible(old_op: OpDef ref const, new_op: OpDef ref const)", bw_OpDefCompatible_625f65e2},
-    {"def OpDefAddedDefaultsUnchanged(old_op: OpDef ref const, penultimate_op: OpDef ref const, new_op: OpDef ref const)", bw_OpDefAddedDefaultsUnchanged_87184fda},
-    {"def OpDefAttrDefaultsUnchanged(old_op: OpDef ref const, new_op: OpDef ref const)", bw_OpDefAttrDefaultsUnchanged_f48f0410},
-    {"def RemoveDescriptionsFromOpDef(op_def: OpDef ptr nonnull)", bw_RemoveDescriptionsFromOpDef_6665553d},
-    {"def RemoveDescriptionsFromOpList(op_list: OpList ptr nonnull)", bw_RemoveDescriptionsFromOpList_25d2ad04},
-    {"def RemoveNonDeprecationDescriptionsFromOpDef(op_def: OpDef ptr nonnull)", bw_RemoveNonDeprecationDescriptionsFromOpDef_554b6a29},
-    {"def AttrDefEqual(a1: OpDef_AttrDef ref const, a2: OpDef_AttrDef ref const) -> bool", bw_AttrDefEqual_234781e0},
-    {"def AttrDefHash(a: OpDef_AttrDef ref const) -> u64", bw_AttrDefHash_d0fda052},
-    {"def RepeatedAttrDefEqual(a1: google::protobuf::RepeatedPtrField<tensorflow::OpDef_AttrDef> ref const, a2: google::protobuf::RepeatedPtrField<tensorflow::OpDef_AttrDef> ref const) -> bool", bw_RepeatedAttrDefEqual_93d11c01},
-    {"def RepeatedAttrDefHash(a: google::protobuf::RepeatedPtrField<tensorflow::OpDef_AttrDef> ref const) -> u64", bw_RepeatedAttrDefHash_b0e67eef},
-    {"def OpDefEqual(o1: OpDef ref const, o2: OpDef ref const) -> bool", bw_OpDefEqual_5859cbe1},
-    {"def OpDefHash(o: OpDef ref const) -> u64", bw_OpDefHash_f9bc8645},
-    {},
-};
-
-// namespace .
-static void bw_DataClass_IsValid_8d5107f5(bwrt::Slot* bw) { bw[0].i = (::tensorflow::DataClass_IsValid)(static_cast<int>(bw[1].i)); }
-static void bw_DataClass_descriptor_75802611(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((::tensorflow::DataClass_descriptor)()); }
-static void bw_DataClass_Parse_add6e72f(bwrt::Slot* bw) { tensorflow::DataClass a1{}; bw[0].i = (::tensorflow::DataClass_Parse)(std::string_view(static_cast<const char*>(bw[1].p), bw[1].n), &a1); bw[2].i = static_cast<long long>(a1); }
-static void bw_constant_descriptor_table_tensorflow_2fcore_2fframework_2fsummary_2eproto_0a572e5f(bwrt::Slot* bw) { bw[0].p = bwrt::address(::descriptor_table_tensorflow_2fcore_2fframework_2fsummary_2eproto); }
-static void bw_constant_DataClass_MIN_3e488a6a(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::DataClass_MIN); }
-static void bw_constant_DataClass_MAX_edc7ab49(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(::tensorflow::DataClass_MAX); }
-static void bw_constant_DataClass_ARRAYSIZE_170f2910(bwrt::Slot* bw) { bw[0].i = ::tensorflow::DataClass_ARRAYSIZE; }
-static constexpr bwrt::Entry bw_table_8788fc18[] = {
-    {"namespace ."},
-    {"def DataClass_IsValid(value: i32) -> bool", bw_DataClass_IsValid_8d5107f5},
-    {"def DataClass_descriptor() -> protobuf.EnumDescriptor ptr const", bw_DataClass_descriptor_75802611},
-    {"def DataClass_Parse(name: strview, value: DataClass out) -> bool", bw_DataClass_Parse_add6e72f},
-    {"constant descriptor_table_tensorflow_2fcore_2fframework_2fsummary_2eproto() -> protobuf.internal.DescriptorTable ref const | field", bw_constant_descriptor_table_tensorflow_2fcore_2fframework_2fsummary_2eproto_0a572e5f},
-    {"enumerator DATA_CLASS_UNKNOWN=DataClass 0"},
-    {"enumerator DATA_CLASS_SCALAR=DataClass 1"},
-    {"enumerator DATA_CLASS_TENSOR=DataClass 2"},
-    {"enumerator DATA_CLASS_BLOB_SEQUENCE=DataClass 3"},
-    {"enumerator DataClass_INT_MIN_SENTINEL_DO_NOT_USE_=DataClass -2147483648"},
-    {"enumerator DataClass_INT_MAX_SENTINEL_DO_NOT_USE_=DataClass 2147483647"},
-    {"constant DataClass_MIN() -> DataClass | field", bw_constant_DataClass_MIN_3e488a6a},
-    {"constant DataClass_MAX() -> DataClass | field", bw_constant_DataClass_MAX_edc7ab49},
-    {"constant DataClass_ARRAYSIZE() -> i32 | field", bw_constant_DataClass_ARRAYSIZE_170f2910},
-    {},
-};
-
-// namespace .
-static void bw_constant_descriptor_table_tensorflow_2fcore_2fframework_2ftensor_2eproto_c8679011(bwrt::Slot* bw) { bw[0].p = bwrt::address(::descriptor_table_tensorflow_2fcore_2fframework_2ftensor_2eproto); }
 static constexpr bwrt::Entry bw_table_fc13b2cd[] = {
-    {"namespace ."},
-    {"constant descriptor_table_tensorflow_2fcore_2fframework_2ftensor_2eproto() -> protobuf.internal.DescriptorTable ref const | field", bw_constant_descriptor_table_tensorflow_2fcore_2fframework_2ftensor_2eproto_c8679011},
-    {},
+  {"namespace ."},
+  {"constant descriptor_table_tensorflow_2fcore_2fframework_2ftensor_2eproto() -> protobuf.internal.DescriptorTable ref const | field",
+      bw_constant_descriptor_table_tensorflow_2fcore_2fframework_2ftensor_2eproto_c8679011},
+  {},
 };
 
-// namespace .
-static void bw_ParseFromTString_7b6aa1a9(bwrt::Slot* bw) { bw[0].i = (::tensorflow::ParseFromTString)(*static_cast<tsl::tstring const*>(bw[1].p), static_cast<google::protobuf::MessageLite*>(bw[2].p)); }
-static void bw_ParseProtoUnlimited_a9187a31(bwrt::Slot* bw) { bw[0].i = (::tensorflow::ParseProtoUnlimited)(static_cast<google::protobuf::MessageLite*>(bw[1].p), *static_cast<std::string const*>(bw[2].p)); }
-static void bw_ParseProtoUnlimited_d5c0fc25(bwrt::Slot* bw) { bw[0].i = (::tensorflow::ParseProtoUnlimited)(static_cast<google::protobuf::MessageLite*>(bw[1].p), *static_cast<tsl::tstring const*>(bw[2].p)); }
-static void bw_ParseProtoUnlimited_8e9357cd(bwrt::Slot* bw) { bw[0].i = (::tensorflow::ParseProtoUnlimited)(static_cast<google::protobuf::MessageLite*>(bw[1].p), static_cast<bwrt::Pointer<const void>>(bw[2].p), static_cast<unsigned long>(bw[3].u)); }
-static void bw_ProtobufStringToString_fa6032bd(bwrt::Slot* bw) { bw[0].p = bwrt::address((::tensorflow::ProtobufStringToString)(*static_cast<std::string const*>(bw[1].p))); }
-static void bw_SerializeToTString_f92d546d(bwrt::Slot* bw) { bw[0].i = (::tensorflow::SerializeToTString)(*static_cast<google::protobuf::MessageLite const*>(bw[1].p), static_cast<tsl::tstring*>(bw[2].p)); }
-static void bw_SetProtobufStringSwapAllowed_05adad2a(bwrt::Slot* bw) { (::tensorflow::SetProtobufStringSwapAllowed)(static_cast<std::string*>(bw[1].p), static_cast<std::string*>(bw[2].p)); }
-static void bw_variable_kProtobufInt64Typename_3ef62fc7(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::tensorflow::kProtobufInt64Typename); }
-static void bw_set_kProtobufInt64Typename_68652729(bwrt::Slot* bw) { ::tensorflow::kProtobufInt64Typename = static_cast<const char *>(bw[1].p); }
-static void bw_variable_kProtobufUint64Typename_6c0a4f5e(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::tensorflow::kProtobufUint64Typename); }
-static void bw_set_kProtobufUint64Typename_a22c4f9d(bwrt::Slot* bw) { ::tensorflow::kProtobufUint64Typename = static_cast<const char *>(bw[1].p); }
+// ---- namespace .
+
+static void bw_ParseFromTString_7b6aa1a9(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = ::tensorflow::ParseFromTString(*static_cast<const ::tsl::tstring*>(bw_slots[1].p),
+      static_cast<::google::protobuf::MessageLite*>(bw_slots[2].p));
+}
+
+static void bw_ParseProtoUnlimited_a9187a31(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = ::tensorflow::ParseProtoUnlimited(static_cast<::google::protobuf::MessageLite*>(bw_slots[1].p),
+      *static_cast<const ::std::string*>(bw_slots[2].p));
+}
+
+static void bw_ParseProtoUnlimited_d5c0fc25(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = ::tensorflow::ParseProtoUnlimited(static_cast<::google::protobuf::MessageLite*>(bw_slots[1].p),
+      *static_cast<const ::tsl::tstring*>(bw_slots[2].p));
+}
+
+static void bw_ParseProtoUnlimited_8e9357cd(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = ::tensorflow::ParseProtoUnlimited(static_cast<::google::protobuf::MessageLite*>(bw_slots[1].p),
+      static_cast<const void*>(bw_slots[2].p), static_cast<unsigned long>(bw_slots[3].u));
+}
+
+static void bw_ProtobufStringToString_fa6032bd(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(::tensorflow::ProtobufStringToString(*static_cast<const ::std::string*>(bw_slots[1].p)));
+}
+
+static void bw_SerializeToTString_f92d546d(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = ::tensorflow::SerializeToTString(*static_cast<const ::google::protobuf::MessageLite*>(bw_slots[1].p),
+      static_cast<::tsl::tstring*>(bw_slots[2].p));
+}
+
+static void bw_SetProtobufStringSwapAllowed_05adad2a(bwrt::Slot* bw_slots) {
+  ::tensorflow::SetProtobufStringSwapAllowed(static_cast<::std::string*>(bw_slots[1].p), static_cast<::std::string*>(bw_slots[2].p));
+}
+
+static void bw_variable_kProtobufInt64Typename_3ef62fc7(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::kProtobufInt64Typename);
+}
+
+static void bw_set_kProtobufInt64Typename_68652729(bwrt::Slot* bw_slots) {
+  ::tensorflow::kProtobufInt64Typename = static_cast<const char*>(bw_slots[1].p);
+}
+
+static void bw_variable_kProtobufUint64Typename_6c0a4f5e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::kProtobufUint64Typename);
+}
+
+static void bw_set_kProtobufUint64Typename_a22c4f9d(bwrt::Slot* bw_slots) {
+  ::tensorflow::kProtobufUint64Typename = static_cast<const char*>(bw_slots[1].p);
+}
+
 static constexpr bwrt::Entry bw_table_baaed6d3[] = {
-    {"namespace ."},
-    {"def ParseFromTString(input: tsl::tstring ref const, proto: protobuf.MessageLite ptr nonnull) -> bool", bw_ParseFromTString_7b6aa1a9},
-    {"def ParseProtoUnlimited(proto: protobuf.MessageLite ptr nonnull, serialized: string ref const) -> bool", bw_ParseProtoUnlimited_a9187a31},
-    {"def ParseProtoUnlimited(proto: protobuf.MessageLite ptr nonnull, serialized: tsl::tstring ref const) -> bool", bw_ParseProtoUnlimited_d5c0fc25},
-    {"def ParseProtoUnlimited(proto: protobuf.MessageLite ptr nonnull, serialized: void buffer const link=3 nonnull, size: u64 count optional) -> bool", bw_ParseProtoUnlimited_8e9357cd},
-    {"def ProtobufStringToString(s: string ref const) -> string ref const", bw_ProtobufStringToString_fa6032bd},
-    {"def SerializeToTString(proto: protobuf.MessageLite ref const, output: tsl::tstring out bytes) -> bool bytes", bw_SerializeToTString_f92d546d},
-    {"def SetProtobufStringSwapAllowed(src: string out, dest: string out)", bw_SetProtobufStringSwapAllowed_05adad2a},
-    {"variable kProtobufInt64Typename() -> cstr | field", bw_variable_kProtobufInt64Typename_3ef62fc7},
-    {"set kProtobufInt64Typename(value: cstr keep) | field", bw_set_kProtobufInt64Typename_68652729},
-    {"variable kProtobufUint64Typename() -> cstr | field", bw_variable_kProtobufUint64Typename_6c0a4f5e},
-    {"set kProtobufUint64Typename(value: cstr keep) | field", bw_set_kProtobufUint64Typename_a22c4f9d},
-    {},
+  {"namespace ."},
+  {"def ParseFromTString(input: tsl::tstring ref const, proto: protobuf.MessageLite ptr non_null may_take) -> bool",
+      bw_ParseFromTString_7b6aa1a9},
+  {"def ParseProtoUnlimited(proto: protobuf.MessageLite ptr non_null may_take, serialized: string ref const) -> bool",
+      bw_ParseProtoUnlimited_a9187a31},
+  {"def ParseProtoUnlimited(proto: protobuf.MessageLite ptr non_null may_take, serialized: tsl::tstring ref const) -> bool",
+      bw_ParseProtoUnlimited_d5c0fc25},
+  {"def ParseProtoUnlimited(proto: protobuf.MessageLite ptr non_null may_take, serialized: void const non_null buffer link=3, size: u64 "
+      "optional count) -> bool", bw_ParseProtoUnlimited_8e9357cd},
+  {"def ProtobufStringToString(s: string ref const lends) -> string ref const", bw_ProtobufStringToString_fa6032bd},
+  {"def SerializeToTString(proto: protobuf.MessageLite ref const, output: tsl::tstring bytes out) -> bool bytes",
+      bw_SerializeToTString_f92d546d},
+  {"def SetProtobufStringSwapAllowed(src: string out, dest: string out)", bw_SetProtobufStringSwapAllowed_05adad2a},
+  {"variable kProtobufInt64Typename() -> cstr | field", bw_variable_kProtobufInt64Typename_3ef62fc7},
+  {"set kProtobufInt64Typename(value: cstr keep) | field", bw_set_kProtobufInt64Typename_68652729},
+  {"variable kProtobufUint64Typename() -> cstr | field", bw_variable_kProtobufUint64Typename_6c0a4f5e},
+  {"set kProtobufUint64Typename(value: cstr keep) | field", bw_set_kProtobufUint64Typename_a22c4f9d},
+  {},
 };
 
-// class tensorflow::BufRendezvous
-static void bw_BufRendezvous_type_50f17f32(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<tensorflow::BufRendezvous>)); bw[0].n = 0; }
+// ---- class tensorflow::BufRendezvous
+
+static void bw_BufRendezvous_type_2aa6cec3(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::tensorflow::BufRendezvous>));
+  bw_slots[0].n = 0;
+}
+
 static constexpr bwrt::Entry bw_BufRendezvous_table_52a8647a[] = {
-    {"class BufRendezvous | points pointerapi"},
-    {"@type", bw_BufRendezvous_type_50f17f32},
-    {},
+  {"class BufRendezvous | points pointer_api"},
+  {"@type", bw_BufRendezvous_type_2aa6cec3},
+  {},
 };
 
-// class tensorflow::CollGroupMember
-static void bw_CollGroupMember_type_996bd3ce(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::CollGroupMember)); bw[0].n = sizeof(tensorflow::CollGroupMember); }
-static void bw_CollGroupMember_destroy_fad000bb(void* bw) { delete static_cast<tensorflow::CollGroupMember*>(bw); }
-static void bw_CollGroupMember_copy_5e6eea91(bwrt::Slot* bw) { bw[0].p = new tensorflow::CollGroupMember(*static_cast<tensorflow::CollGroupMember const*>(bw[1].p)); }
-static void bw_CollGroupMember_move_23ec4a23(bwrt::Slot* bw) { bw[0].p = new tensorflow::CollGroupMember(bwrt::move(*static_cast<tensorflow::CollGroupMember*>(bw[1].p))); }
-static void bw_CollGroupMember_init_44b40710(bwrt::Slot* bw) { bw[0].p = new tensorflow::CollGroupMember{*static_cast<tensorflow::DeviceAttributes const*>(bw[1].p), bwrt::move(*static_cast<std::string*>(bw[2].p)), static_cast<bool>(bw[3].i), static_cast<int>(bw[4].i)}; }
-static void bw_CollGroupMember_init_bb2a1b38(bwrt::Slot* bw) { bw[0].p = new tensorflow::CollGroupMember(); }
-static void bw_CollGroupMember_set_device_572a1e43(bwrt::Slot* bw) { static_cast<tensorflow::CollGroupMember*>(bw[1].p)->device = *static_cast<tensorflow::DeviceAttributes const*>(bw[2].p); }
-static void bw_CollGroupMember_set_task_be17d11b(bwrt::Slot* bw) { static_cast<tensorflow::CollGroupMember*>(bw[1].p)->task = bwrt::move(*static_cast<std::string*>(bw[2].p)); }
-static void bw_CollGroupMember_assign_b07fbe43(bwrt::Slot* bw) { ((*static_cast<tensorflow::CollGroupMember*>(bw[1].p)) = (*static_cast<tensorflow::CollGroupMember const*>(bw[2].p))); }
+// ---- class tensorflow::CollGroupMember
+
+static void bw_CollGroupMember_type_5a68a7bd(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::CollGroupMember));
+  bw_slots[0].n = sizeof(::tensorflow::CollGroupMember);
+}
+
+static void bw_CollGroupMember_destroy_7025d501(void* bw_object) {
+  delete static_cast<::tensorflow::CollGroupMember*>(bw_object);
+}
+
+static void bw_CollGroupMember_copy_1badb931(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::CollGroupMember(*static_cast<const ::tensorflow::CollGroupMember*>(bw_slots[1].p));
+}
+
+static void bw_CollGroupMember_move_466726bf(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::CollGroupMember(bwrt::move(*static_cast<::tensorflow::CollGroupMember*>(bw_slots[1].p)));
+}
+
+static void bw_CollGroupMember_init_44b40710(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::CollGroupMember{*static_cast<const ::tensorflow::DeviceAttributes*>(bw_slots[1].p),
+      bwrt::move(*static_cast<::std::string*>(bw_slots[2].p)), static_cast<bool>(bw_slots[3].i), static_cast<int>(bw_slots[4].i)};
+}
+
+static void bw_CollGroupMember_init_bb2a1b38(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::CollGroupMember();
+}
+
+static void bw_CollGroupMember_get_device_e220d67a(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::CollGroupMember*>(bw_slots[1].p)).device);
+}
+
+static void bw_CollGroupMember_set_device_572a1e43(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollGroupMember*>(bw_slots[1].p)).device = *static_cast<const ::tensorflow::DeviceAttributes*>(bw_slots[2].p);
+}
+
+static void bw_CollGroupMember_get_task_4454a10e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::CollGroupMember*>(bw_slots[1].p)).task);
+}
+
+static void bw_CollGroupMember_set_task_be17d11b(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollGroupMember*>(bw_slots[1].p)).task = bwrt::move(*static_cast<::std::string*>(bw_slots[2].p));
+}
+
+static void bw_CollGroupMember_get_is_local_56635064(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<::tensorflow::CollGroupMember*>(bw_slots[1].p)).is_local;
+}
+
+static void bw_CollGroupMember_set_is_local_05188f3e(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollGroupMember*>(bw_slots[1].p)).is_local = static_cast<bool>(bw_slots[2].i);
+}
+
+static void bw_CollGroupMember_get_rank_3942cd70(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<::tensorflow::CollGroupMember*>(bw_slots[1].p)).rank;
+}
+
+static void bw_CollGroupMember_set_rank_c301bd65(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollGroupMember*>(bw_slots[1].p)).rank = static_cast<int>(bw_slots[2].i);
+}
+
+static void bw_CollGroupMember_assign_b07fbe43(bwrt::Slot* bw_slots) {
+  ((*static_cast<::tensorflow::CollGroupMember*>(bw_slots[1].p)) = (*static_cast<const ::tensorflow::CollGroupMember*>(bw_slots[2].p)));
+}
+
 static constexpr bwrt::Entry bw_CollGroupMember_table_cb210a8a[] = {
-    {"class CollGroupMember | points pointerapi"},
-    {"@type", bw_CollGroupMember_type_996bd3ce},
-    {"@destroy", bw_CollGroupMember_destroy_fad000bb},
-    {"@copy", bw_CollGroupMember_copy_5e6eea91},
-    {"@move", bw_CollGroupMember_move_23ec4a23},
-    {"init __init__(device: DeviceAttributes const, task: string, is_local: bool, rank: i32)", bw_CollGroupMember_init_44b40710},
-    {"init __init__()", bw_CollGroupMember_init_bb2a1b38},
-    {"get device(self: Self ref const) -> DeviceAttributes ref | field at", __builtin_offsetof(tensorflow::CollGroupMember, device)},
-    {"set device(self: Self ref, value: DeviceAttributes const) | field", bw_CollGroupMember_set_device_572a1e43},
-    {"get task(self: Self ref const) -> string ref | field at", __builtin_offsetof(tensorflow::CollGroupMember, task)},
-    {"set task(self: Self ref, value: string) | field", bw_CollGroupMember_set_task_be17d11b},
-    {"get is_local(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::CollGroupMember, is_local)},
-    {"set is_local(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::CollGroupMember, is_local)},
-    {"get rank(self: Self ref const) -> i32 | field at", __builtin_offsetof(tensorflow::CollGroupMember, rank)},
-    {"set rank(self: Self ref, value: i32) | field at", __builtin_offsetof(tensorflow::CollGroupMember, rank)},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_CollGroupMember_assign_b07fbe43},
-    {"value _offsets='device:0,task:80,is_local:112,rank:116'"},
-    {},
+  {"class CollGroupMember | points pointer_api"},
+  {"@type", bw_CollGroupMember_type_5a68a7bd},
+  {"@destroy", bw_CollGroupMember_destroy_7025d501},
+  {"@copy", bw_CollGroupMember_copy_1badb931},
+  {"@move", bw_CollGroupMember_move_466726bf},
+  {"init __init__(device: DeviceAttributes const, task: string, is_local: bool, rank: i32)", bw_CollGroupMember_init_44b40710},
+  {"init __init__()", bw_CollGroupMember_init_bb2a1b38},
+  {"get device(self: Self ref const) -> DeviceAttributes ref | field", bw_CollGroupMember_get_device_e220d67a},
+  {"set device(self: Self ref, value: DeviceAttributes const) | field", bw_CollGroupMember_set_device_572a1e43},
+  {"get task(self: Self ref const) -> string ref | field", bw_CollGroupMember_get_task_4454a10e},
+  {"set task(self: Self ref, value: string) | field", bw_CollGroupMember_set_task_be17d11b},
+  {"get is_local(self: Self ref const) -> bool | field", bw_CollGroupMember_get_is_local_56635064},
+  {"set is_local(self: Self ref, value: bool) | field", bw_CollGroupMember_set_is_local_05188f3e},
+  {"get rank(self: Self ref const) -> i32 | field", bw_CollGroupMember_get_rank_3942cd70},
+  {"set rank(self: Self ref, value: i32) | field", bw_CollGroupMember_set_rank_c301bd65},
+  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_CollGroupMember_assign_b07fbe43},
+  {"value _offsets='device:0,task:80,is_local:112,rank:116'"},
+  {},
 };
 
-// class tensorflow::CollGroupParams
-static void bw_CollGroupParams_type_b6148700(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::CollGroupParams)); bw[0].n = sizeof(tensorflow::CollGroupParams); }
-static void bw_CollGroupParams_destroy_1ceca763(void* bw) { delete static_cast<tensorflow::CollGroupParams*>(bw); }
-static void bw_CollGroupParams_copy_7111be5f(bwrt::Slot* bw) { bw[0].p = new tensorflow::CollGroupParams(*static_cast<tensorflow::CollGroupParams const*>(bw[1].p)); }
-static void bw_CollGroupParams_init_2a92ce1b(bwrt::Slot* bw) { bw[0].p = new tensorflow::CollGroupParams(); }
-static void bw_CollGroupParams_ToString_f3eed208(bwrt::Slot* bw) { new (bw[0].p) std::string(static_cast<tensorflow::CollGroupParams const*>(bw[1].p)->ToString()); }
-static void bw_CollGroupParams_set_device_type_21df6477(bwrt::Slot* bw) { static_cast<tensorflow::CollGroupParams*>(bw[1].p)->device_type = *static_cast<tsl::DeviceType const*>(bw[2].p); }
-static void bw_CollGroupParams_set_members_433ed7bd(bwrt::Slot* bw) { static_cast<tensorflow::CollGroupParams*>(bw[1].p)->members = bwrt::move(*static_cast<std::vector<tensorflow::CollGroupMember>*>(bw[2].p)); }
-static void bw_CollGroupParams_set_num_devices_per_task_f69e11b4(bwrt::Slot* bw) { static_cast<tensorflow::CollGroupParams*>(bw[1].p)->num_devices_per_task = bwrt::move(*static_cast<std::unordered_map<std::string, int>*>(bw[2].p)); }
-static void bw_CollGroupParams_set_runtime_details_ba5be8b0(bwrt::Slot* bw) { static_cast<tensorflow::CollGroupParams*>(bw[1].p)->runtime_details = *static_cast<tensorflow::CollGroupRuntimeDetails const*>(bw[2].p); }
-static void bw_CollGroupParams_assign_91a59832(bwrt::Slot* bw) { ((*static_cast<tensorflow::CollGroupParams*>(bw[1].p)) = (*static_cast<tensorflow::CollGroupParams const*>(bw[2].p))); }
+// ---- class tensorflow::CollGroupParams
+
+static void bw_CollGroupParams_type_e2bcce8c(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::CollGroupParams));
+  bw_slots[0].n = sizeof(::tensorflow::CollGroupParams);
+}
+
+static void bw_CollGroupParams_destroy_600d9c3d(void* bw_object) {
+  delete static_cast<::tensorflow::CollGroupParams*>(bw_object);
+}
+
+static void bw_CollGroupParams_copy_a379d000(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::CollGroupParams(*static_cast<const ::tensorflow::CollGroupParams*>(bw_slots[1].p));
+}
+
+static void bw_CollGroupParams_init_2a92ce1b(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::CollGroupParams();
+}
+
+static void bw_CollGroupParams_ToString_f3eed208(bwrt::Slot* bw_slots) {
+  new (bw_slots[0].p) ::std::string((*static_cast<const ::tensorflow::CollGroupParams*>(bw_slots[1].p)).ToString());
+}
+
+static void bw_CollGroupParams_get_group_key_3c77f15f(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<::tensorflow::CollGroupParams*>(bw_slots[1].p)).group_key;
+}
+
+static void bw_CollGroupParams_set_group_key_6a4fd8bf(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollGroupParams*>(bw_slots[1].p)).group_key = static_cast<int>(bw_slots[2].i);
+}
+
+static void bw_CollGroupParams_get_group_size_060a9851(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<::tensorflow::CollGroupParams*>(bw_slots[1].p)).group_size;
+}
+
+static void bw_CollGroupParams_set_group_size_1ac6a5e9(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollGroupParams*>(bw_slots[1].p)).group_size = static_cast<int>(bw_slots[2].i);
+}
+
+static void bw_CollGroupParams_get_device_type_55ab101a(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::CollGroupParams*>(bw_slots[1].p)).device_type);
+}
+
+static void bw_CollGroupParams_set_device_type_21df6477(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollGroupParams*>(bw_slots[1].p)).device_type = *static_cast<const ::tsl::DeviceType*>(bw_slots[2].p);
+}
+
+static void bw_CollGroupParams_get_user_specified_rank_7a2b9ffa(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<::tensorflow::CollGroupParams*>(bw_slots[1].p)).user_specified_rank;
+}
+
+static void bw_CollGroupParams_set_user_specified_rank_4f8ec5a7(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollGroupParams*>(bw_slots[1].p)).user_specified_rank = static_cast<int>(bw_slots[2].i);
+}
+
+static void bw_CollGroupParams_get_members_d805a58f(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::CollGroupParams*>(bw_slots[1].p)).members);
+}
+
+static void bw_CollGroupParams_set_members_433ed7bd(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollGroupParams*>(bw_slots[1].p)).members =
+      bwrt::move(*static_cast<::std::vector<::tensorflow::CollGroupMember>*>(bw_slots[2].p));
+}
+
+static void bw_CollGroupParams_get_same_num_devices_per_task_548972c4(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<::tensorflow::CollGroupParams*>(bw_slots[1].p)).same_num_devices_per_task;
+}
+
+static void bw_CollGroupParams_set_same_num_devices_per_task_479be88e(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollGroupParams*>(bw_slots[1].p)).same_num_devices_per_task = static_cast<bool>(bw_slots[2].i);
+}
+
+static void bw_CollGroupParams_get_num_devices_per_task_7235bfe2(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::CollGroupParams*>(bw_slots[1].p)).num_devices_per_task);
+}
+
+static void bw_CollGroupParams_set_num_devices_per_task_f69e11b4(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollGroupParams*>(bw_slots[1].p)).num_devices_per_task =
+      bwrt::move(*static_cast<::std::unordered_map<::std::string, int>*>(bw_slots[2].p));
+}
+
+static void bw_CollGroupParams_get_num_tasks_a41d459e(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<::tensorflow::CollGroupParams*>(bw_slots[1].p)).num_tasks;
+}
+
+static void bw_CollGroupParams_set_num_tasks_f2256c7e(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollGroupParams*>(bw_slots[1].p)).num_tasks = static_cast<int>(bw_slots[2].i);
+}
+
+static void bw_CollGroupParams_get_runtime_details_7573a03a(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::CollGroupParams*>(bw_slots[1].p)).runtime_details);
+}
+
+static void bw_CollGroupParams_set_runtime_details_ba5be8b0(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollGroupParams*>(bw_slots[1].p)).runtime_details =
+      *static_cast<const ::tensorflow::CollGroupRuntimeDetails*>(bw_slots[2].p);
+}
+
+static void bw_CollGroupParams_assign_91a59832(bwrt::Slot* bw_slots) {
+  ((*static_cast<::tensorflow::CollGroupParams*>(bw_slots[1].p)) = (*static_cast<const ::tensorflow::CollGroupParams*>(bw_slots[2].p)));
+}
+
+static void bw_CollGroupParams_storage_52e1ceb6(bwrt::Slot* bw_slots) {
+  {
+    auto& value2 = *reinterpret_cast<const bwrt::Same<::std::vector<::tensorflow::CollGroupMember>>*>(
+        static_cast<const char*>(bw_slots[1].p) + 48);
+    bwrt::found(bw_slots, {bwrt::Block::Array, 0x25e95b63, true}, value2.data(), sizeof(*value2.data()), value2.size());
+  }
+}
+
+static void bw_CollGroupParams_storage_bcefaf9a(bwrt::Slot* bw_slots) {
+  {
+    auto& value2 = *reinterpret_cast<const bwrt::Same<::std::unordered_map<::std::string, int>>*>(
+        static_cast<const char*>(bw_slots[1].p) + 80);
+    if (bwrt::enters(bw_slots, value2, false)) {
+      for (auto& item2 : value2) {
+        bwrt::found(bw_slots, {bwrt::Block::Node, 0x1451dab1, false}, bwrt::address(item2), sizeof(item2));
+      }
+    }
+  }
+}
+
 static constexpr bwrt::Entry bw_CollGroupParams_table_f7e45d33[] = {
-    {"class CollGroupParams | points pointerapi"},
-    {"@type", bw_CollGroupParams_type_b6148700},
-    {"@destroy", bw_CollGroupParams_destroy_1ceca763},
-    {"@copy", bw_CollGroupParams_copy_7111be5f},
-    {"init __init__()", bw_CollGroupParams_init_2a92ce1b},
-    {"method ToString(self: Self ref const) -> string", bw_CollGroupParams_ToString_f3eed208},
-    {"get group_key(self: Self ref const) -> i32 | field at", __builtin_offsetof(tensorflow::CollGroupParams, group_key)},
-    {"set group_key(self: Self ref, value: i32) | field at", __builtin_offsetof(tensorflow::CollGroupParams, group_key)},
-    {"get group_size(self: Self ref const) -> i32 | field at", __builtin_offsetof(tensorflow::CollGroupParams, group_size)},
-    {"set group_size(self: Self ref, value: i32) | field at", __builtin_offsetof(tensorflow::CollGroupParams, group_size)},
-    {"get device_type(self: Self ref const) -> DeviceType ref | field at", __builtin_offsetof(tensorflow::CollGroupParams, device_type)},
-    {"set device_type(self: Self ref, value: DeviceType const) | field", bw_CollGroupParams_set_device_type_21df6477},
-    {"get user_specified_rank(self: Self ref const) -> i32 | field at", __builtin_offsetof(tensorflow::CollGroupParams, user_specified_rank)},
-    {"set user_specified_rank(self: Self ref, value: i32) | field at", __builtin_offsetof(tensorflow::CollGroupParams, user_specified_rank)},
-    {"get members(self: Self ref const) -> vector<tensorflow::CollGroupMember> ref | field at", __builtin_offsetof(tensorflow::CollGroupParams, members)},
-    {"set members(self: Self ref, value: vector<tensorflow::CollGroupMember> keep copied) | field", bw_CollGroupParams_set_members_433ed7bd},
-    {"get same_num_devices_per_task(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::CollGroupParams, same_num_devices_per_task)},
-    {"set same_num_devices_per_task(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::CollGroupParams, same_num_devices_per_task)},
-    {"get num_devices_per_task(self: Self ref const) -> unordered_map<string,int> ref | field at", __builtin_offsetof(tensorflow::CollGroupParams, num_devices_per_task)},
-    {"set num_devices_per_task(self: Self ref, value: unordered_map<string,int>) | field", bw_CollGroupParams_set_num_devices_per_task_f69e11b4},
-    {"get num_tasks(self: Self ref const) -> i32 | field at", __builtin_offsetof(tensorflow::CollGroupParams, num_tasks)},
-    {"set num_tasks(self: Self ref, value: i32) | field at", __builtin_offsetof(tensorflow::CollGroupParams, num_tasks)},
-    {"get runtime_details(self: Self ref const) -> CollGroupRuntimeDetails ref | field at", __builtin_offsetof(tensorflow::CollGroupParams, runtime_details)},
-    {"set runtime_details(self: Self ref, value: CollGroupRuntimeDetails const) | field", bw_CollGroupParams_set_runtime_details_ba5be8b0},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_CollGroupParams_assign_91a59832},
-    {"value _offsets='group_key:0,group_size:4,device_type:8,user_specified_rank:40,members:48,same_num_devices_per_task:72,num_devices_per_task:80,num_tasks:136,runtime_details:144'"},
-    {},
+  {"class CollGroupParams | points mutates pointer_api"},
+  {"@type", bw_CollGroupParams_type_e2bcce8c},
+  {"@destroy", bw_CollGroupParams_destroy_600d9c3d},
+  {"@copy", bw_CollGroupParams_copy_a379d000},
+  {"init __init__()", bw_CollGroupParams_init_2a92ce1b},
+  {"method ToString(self: Self ref const) -> string", bw_CollGroupParams_ToString_f3eed208},
+  {"get group_key(self: Self ref const) -> i32 | field", bw_CollGroupParams_get_group_key_3c77f15f},
+  {"set group_key(self: Self ref, value: i32) | field", bw_CollGroupParams_set_group_key_6a4fd8bf},
+  {"get group_size(self: Self ref const) -> i32 | field", bw_CollGroupParams_get_group_size_060a9851},
+  {"set group_size(self: Self ref, value: i32) | field", bw_CollGroupParams_set_group_size_1ac6a5e9},
+  {"get device_type(self: Self ref const) -> DeviceType ref | field", bw_CollGroupParams_get_device_type_55ab101a},
+  {"set device_type(self: Self ref, value: DeviceType const) | field", bw_CollGroupParams_set_device_type_21df6477},
+  {"get user_specified_rank(self: Self ref const) -> i32 | field", bw_CollGroupParams_get_user_specified_rank_7a2b9ffa},
+  {"set user_specified_rank(self: Self ref, value: i32) | field", bw_CollGroupParams_set_user_specified_rank_4f8ec5a7},
+  {"get members(self: Self ref const) -> vector<tensorflow::CollGroupMember> ref | field", bw_CollGroupParams_get_members_d805a58f},
+  {"set members(self: Self ref, value: vector<tensorflow::CollGroupMember> keep pointees) | field",
+      bw_CollGroupParams_set_members_433ed7bd},
+  {"get same_num_devices_per_task(self: Self ref const) -> bool | field", bw_CollGroupParams_get_same_num_devices_per_task_548972c4},
+  {"set same_num_devices_per_task(self: Self ref, value: bool) | field", bw_CollGroupParams_set_same_num_devices_per_task_479be88e},
+  {"get num_devices_per_task(self: Self ref const) -> unordered_map<string,int> ref | field",
+      bw_CollGroupParams_get_num_devices_per_task_7235bfe2},
+  {"set num_devices_per_task(self: Self ref, value: unordered_map<string,int>) | field",
+      bw_CollGroupParams_set_num_devices_per_task_f69e11b4},
+  {"get num_tasks(self: Self ref const) -> i32 | field", bw_CollGroupParams_get_num_tasks_a41d459e},
+  {"set num_tasks(self: Self ref, value: i32) | field", bw_CollGroupParams_set_num_tasks_f2256c7e},
+  {"get runtime_details(self: Self ref const) -> CollGroupRuntimeDetails ref | field", bw_CollGroupParams_get_runtime_details_7573a03a},
+  {"set runtime_details(self: Self ref, value: CollGroupRuntimeDetails const) | field", bw_CollGroupParams_set_runtime_details_ba5be8b0},
+  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_CollGroupParams_assign_91a59832},
+  {"value "
+      "_offsets='group_key:0,group_size:4,device_type:8,user_specified_rank:40,members:48,same_num_devices_per_task:72,num_devices_per_task:80,num_tasks:136,runtime_details:144'"},
+  {"@storage points", bw_CollGroupParams_storage_52e1ceb6},
+  {"@storage", bw_CollGroupParams_storage_bcefaf9a},
+  {},
 };
 
-// class tensorflow::CollGroupRuntimeDetails
-static void bw_CollGroupRuntimeDetails_type_ba0fa768(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::CollGroupRuntimeDetails)); bw[0].n = sizeof(tensorflow::CollGroupRuntimeDetails); }
-static void bw_CollGroupRuntimeDetails_destroy_b7882caa(void* bw) { delete static_cast<tensorflow::CollGroupRuntimeDetails*>(bw); }
-static void bw_CollGroupRuntimeDetails_copy_7d0a9e37(bwrt::Slot* bw) { bw[0].p = new tensorflow::CollGroupRuntimeDetails(*static_cast<tensorflow::CollGroupRuntimeDetails const*>(bw[1].p)); }
-static void bw_CollGroupRuntimeDetails_init_30981adb(bwrt::Slot* bw) { bw[0].p = new tensorflow::CollGroupRuntimeDetails{bwrt::move(*static_cast<std::string*>(bw[1].p))}; }
-static void bw_CollGroupRuntimeDetails_init_813b1c91(bwrt::Slot* bw) { bw[0].p = new tensorflow::CollGroupRuntimeDetails(); }
-static void bw_CollGroupRuntimeDetails_ToString_77ecc34b(bwrt::Slot* bw) { new (bw[0].p) std::string(static_cast<tensorflow::CollGroupRuntimeDetails const*>(bw[1].p)->ToString()); }
-static void bw_CollGroupRuntimeDetails_set_communicator_key_86db4d9e(bwrt::Slot* bw) { static_cast<tensorflow::CollGroupRuntimeDetails*>(bw[1].p)->communicator_key = bwrt::move(*static_cast<std::string*>(bw[2].p)); }
-static void bw_CollGroupRuntimeDetails_assign_c91dbdff(bwrt::Slot* bw) { ((*static_cast<tensorflow::CollGroupRuntimeDetails*>(bw[1].p)) = (*static_cast<tensorflow::CollGroupRuntimeDetails const*>(bw[2].p))); }
+// ---- class tensorflow::CollGroupRuntimeDetails
+
+static void bw_CollGroupRuntimeDetails_type_6e8381dc(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::CollGroupRuntimeDetails));
+  bw_slots[0].n = sizeof(::tensorflow::CollGroupRuntimeDetails);
+}
+
+static void bw_CollGroupRuntimeDetails_destroy_cd36ccf6(void* bw_object) {
+  delete static_cast<::tensorflow::CollGroupRuntimeDetails*>(bw_object);
+}
+
+static void bw_CollGroupRuntimeDetails_copy_2f469f50(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::CollGroupRuntimeDetails(*static_cast<const ::tensorflow::CollGroupRuntimeDetails*>(bw_slots[1].p));
+}
+
+static void bw_CollGroupRuntimeDetails_init_30981adb(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::CollGroupRuntimeDetails{bwrt::move(*static_cast<::std::string*>(bw_slots[1].p))};
+}
+
+static void bw_CollGroupRuntimeDetails_init_813b1c91(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::CollGroupRuntimeDetails();
+}
+
+static void bw_CollGroupRuntimeDetails_ToString_77ecc34b(bwrt::Slot* bw_slots) {
+  new (bw_slots[0].p) ::std::string((*static_cast<const ::tensorflow::CollGroupRuntimeDetails*>(bw_slots[1].p)).ToString());
+}
+
+static void bw_CollGroupRuntimeDetails_get_communicator_key_0270e3c8(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::CollGroupRuntimeDetails*>(bw_slots[1].p)).communicator_key);
+}
+
+static void bw_CollGroupRuntimeDetails_set_communicator_key_86db4d9e(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollGroupRuntimeDetails*>(bw_slots[1].p)).communicator_key =
+      bwrt::move(*static_cast<::std::string*>(bw_slots[2].p));
+}
+
+static void bw_CollGroupRuntimeDetails_assign_c91dbdff(bwrt::Slot* bw_slots) {
+  ((*static_cast<::tensorflow::CollGroupRuntimeDetails*>(bw_slots[1].p)) =
+      (*static_cast<const ::tensorflow::CollGroupRuntimeDetails*>(bw_slots[2].p)));
+}
+
 static constexpr bwrt::Entry bw_CollGroupRuntimeDetails_table_71064d8b[] = {
-    {"class CollGroupRuntimeDetails | pointerapi"},
-    {"@type", bw_CollGroupRuntimeDetails_type_ba0fa768},
-    {"@destroy", bw_CollGroupRuntimeDetails_destroy_b7882caa},
-    {"@copy", bw_CollGroupRuntimeDetails_copy_7d0a9e37},
-    {"init __init__(communicator_key: string)", bw_CollGroupRuntimeDetails_init_30981adb},
-    {"init __init__()", bw_CollGroupRuntimeDetails_init_813b1c91},
-    {"method ToString(self: Self ref const) -> string", bw_CollGroupRuntimeDetails_ToString_77ecc34b},
-    {"get communicator_key(self: Self ref const) -> string ref | field at", __builtin_offsetof(tensorflow::CollGroupRuntimeDetails, communicator_key)},
-    {"set communicator_key(self: Self ref, value: string) | field", bw_CollGroupRuntimeDetails_set_communicator_key_86db4d9e},
-    {"method assign(self: Self ref recalls, other: Self ref const)", bw_CollGroupRuntimeDetails_assign_c91dbdff},
-    {"value _offsets='communicator_key:0'"},
-    {},
+  {"class CollGroupRuntimeDetails | pointer_api"},
+  {"@type", bw_CollGroupRuntimeDetails_type_6e8381dc},
+  {"@destroy", bw_CollGroupRuntimeDetails_destroy_cd36ccf6},
+  {"@copy", bw_CollGroupRuntimeDetails_copy_2f469f50},
+  {"init __init__(communicator_key: string)", bw_CollGroupRuntimeDetails_init_30981adb},
+  {"init __init__()", bw_CollGroupRuntimeDetails_init_813b1c91},
+  {"method ToString(self: Self ref const) -> string", bw_CollGroupRuntimeDetails_ToString_77ecc34b},
+  {"get communicator_key(self: Self ref const) -> string ref | field", bw_CollGroupRuntimeDetails_get_communicator_key_0270e3c8},
+  {"set communicator_key(self: Self ref, value: string) | field", bw_CollGroupRuntimeDetails_set_communicator_key_86db4d9e},
+  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_CollGroupRuntimeDetails_assign_c91dbdff},
+  {"value _offsets='communicator_key:0'"},
+  {},
 };
 
-// class tensorflow::CollImplDetails
-static void bw_CollImplDetails_type_12d40a49(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::CollImplDetails)); bw[0].n = sizeof(tensorflow::CollImplDetails); }
-static void bw_CollImplDetails_destroy_d5f1935e(void* bw) { delete static_cast<tensorflow::CollImplDetails*>(bw); }
-static void bw_CollImplDetails_copy_d5d13316(bwrt::Slot* bw) { bw[0].p = new tensorflow::CollImplDetails(*static_cast<tensorflow::CollImplDetails const*>(bw[1].p)); }
-static void bw_CollImplDetails_init_d3872246(bwrt::Slot* bw) { bw[0].p = new tensorflow::CollImplDetails{bwrt::move(*static_cast<std::string*>(bw[1].p)), bwrt::move(*static_cast<std::vector<std::vector<int>>*>(bw[2].p)), static_cast<int>(bw[3].i), bwrt::move(*static_cast<std::vector<int>*>(bw[4].p)), bwrt::move(*static_cast<std::vector<int>*>(bw[5].p)), bwrt::move(*static_cast<std::vector<int>*>(bw[6].p)), bwrt::move(*static_cast<std::string*>(bw[7].p)), static_cast<float>(bw[8].d)}; }
-static void bw_CollImplDetails_init_0cb417de(bwrt::Slot* bw) { bw[0].p = new tensorflow::CollImplDetails(); }
-static void bw_CollImplDetails_set_collective_name_6344e60d(bwrt::Slot* bw) { static_cast<tensorflow::CollImplDetails*>(bw[1].p)->collective_name = bwrt::move(*static_cast<std::string*>(bw[2].p)); }
-static void bw_CollImplDetails_set_subdiv_permutations_e2ca8766(bwrt::Slot* bw) { static_cast<tensorflow::CollImplDetails*>(bw[1].p)->subdiv_permutations = bwrt::move(*static_cast<std::vector<std::vector<int>>*>(bw[2].p)); }
-static void bw_CollImplDetails_set_subdiv_offsets_d209b513(bwrt::Slot* bw) { static_cast<tensorflow::CollImplDetails*>(bw[1].p)->subdiv_offsets = bwrt::move(*static_cast<std::vector<int>*>(bw[2].p)); }
-static void bw_CollImplDetails_set_subdiv_source_rank_2eb4d492(bwrt::Slot* bw) { static_cast<tensorflow::CollImplDetails*>(bw[1].p)->subdiv_source_rank = bwrt::move(*static_cast<std::vector<int>*>(bw[2].p)); }
-static void bw_CollImplDetails_set_dependencies_867377bd(bwrt::Slot* bw) { static_cast<tensorflow::CollImplDetails*>(bw[1].p)->dependencies = bwrt::move(*static_cast<std::vector<int>*>(bw[2].p)); }
-static void bw_CollImplDetails_set_communication_hint_bfc4eca5(bwrt::Slot* bw) { static_cast<tensorflow::CollImplDetails*>(bw[1].p)->communication_hint = bwrt::move(*static_cast<std::string*>(bw[2].p)); }
-static void bw_CollImplDetails_assign_d7ae2cd3(bwrt::Slot* bw) { ((*static_cast<tensorflow::CollImplDetails*>(bw[1].p)) = (*static_cast<tensorflow::CollImplDetails const*>(bw[2].p))); }
+// ---- class tensorflow::CollImplDetails
+
+static void bw_CollImplDetails_type_3c5bc609(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::CollImplDetails));
+  bw_slots[0].n = sizeof(::tensorflow::CollImplDetails);
+}
+
+static void bw_CollImplDetails_destroy_7144b85b(void* bw_object) {
+  delete static_cast<::tensorflow::CollImplDetails*>(bw_object);
+}
+
+static void bw_CollImplDetails_copy_7d9ed885(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::CollImplDetails(*static_cast<const ::tensorflow::CollImplDetails*>(bw_slots[1].p));
+}
+
+static void bw_CollImplDetails_init_d3872246(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::CollImplDetails{bwrt::move(*static_cast<::std::string*>(bw_slots[1].p)),
+      bwrt::move(*static_cast<::std::vector<::std::vector<int>>*>(bw_slots[2].p)), static_cast<int>(bw_slots[3].i),
+      bwrt::move(*static_cast<::std::vector<int>*>(bw_slots[4].p)), bwrt::move(*static_cast<::std::vector<int>*>(bw_slots[5].p)),
+      bwrt::move(*static_cast<::std::vector<int>*>(bw_slots[6].p)), bwrt::move(*static_cast<::std::string*>(bw_slots[7].p)),
+      static_cast<float>(bw_slots[8].d)};
+}
+
+static void bw_CollImplDetails_init_0cb417de(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::CollImplDetails();
+}
+
+static void bw_CollImplDetails_get_collective_name_ac6cae87(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::CollImplDetails*>(bw_slots[1].p)).collective_name);
+}
+
+static void bw_CollImplDetails_set_collective_name_6344e60d(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollImplDetails*>(bw_slots[1].p)).collective_name = bwrt::move(*static_cast<::std::string*>(bw_slots[2].p));
+}
+
+static void bw_CollImplDetails_get_subdiv_permutations_d76fdd3b(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::CollImplDetails*>(bw_slots[1].p)).subdiv_permutations);
+}
+
+static void bw_CollImplDetails_set_subdiv_permutations_e2ca8766(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollImplDetails*>(bw_slots[1].p)).subdiv_permutations =
+      bwrt::move(*static_cast<::std::vector<::std::vector<int>>*>(bw_slots[2].p));
+}
+
+static void bw_CollImplDetails_get_max_subdivs_per_device_824ad88d(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<::tensorflow::CollImplDetails*>(bw_slots[1].p)).max_subdivs_per_device;
+}
+
+static void bw_CollImplDetails_set_max_subdivs_per_device_18ecda82(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollImplDetails*>(bw_slots[1].p)).max_subdivs_per_device = static_cast<int>(bw_slots[2].i);
+}
+
+static void bw_CollImplDetails_get_subdiv_offsets_dd9418df(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::CollImplDetails*>(bw_slots[1].p)).subdiv_offsets);
+}
+
+static void bw_CollImplDetails_set_subdiv_offsets_d209b513(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollImplDetails*>(bw_slots[1].p)).subdiv_offsets =
+      bwrt::move(*static_cast<::std::vector<int>*>(bw_slots[2].p));
+}
+
+static void bw_CollImplDetails_get_subdiv_source_rank_0669a608(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::CollImplDetails*>(bw_slots[1].p)).subdiv_source_rank);
+}
+
+static void bw_CollImplDetails_set_subdiv_source_rank_2eb4d492(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollImplDetails*>(bw_slots[1].p)).subdiv_source_rank =
+      bwrt::move(*static_cast<::std::vector<int>*>(bw_slots[2].p));
+}
+
+static void bw_CollImplDetails_get_dependencies_0148a306(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::CollImplDetails*>(bw_slots[1].p)).dependencies);
+}
+
+static void bw_CollImplDetails_set_dependencies_867377bd(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollImplDetails*>(bw_slots[1].p)).dependencies = bwrt::move(*static_cast<::std::vector<int>*>(bw_slots[2].p));
+}
+
+static void bw_CollImplDetails_get_communication_hint_97199e3f(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::CollImplDetails*>(bw_slots[1].p)).communication_hint);
+}
+
+static void bw_CollImplDetails_set_communication_hint_bfc4eca5(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollImplDetails*>(bw_slots[1].p)).communication_hint =
+      bwrt::move(*static_cast<::std::string*>(bw_slots[2].p));
+}
+
+static void bw_CollImplDetails_get_timeout_seconds_3e62b9cb(bwrt::Slot* bw_slots) {
+  bw_slots[0].d = (*static_cast<::tensorflow::CollImplDetails*>(bw_slots[1].p)).timeout_seconds;
+}
+
+static void bw_CollImplDetails_set_timeout_seconds_f14af141(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollImplDetails*>(bw_slots[1].p)).timeout_seconds = static_cast<float>(bw_slots[2].d);
+}
+
+static void bw_CollImplDetails_assign_d7ae2cd3(bwrt::Slot* bw_slots) {
+  ((*static_cast<::tensorflow::CollImplDetails*>(bw_slots[1].p)) = (*static_cast<const ::tensorflow::CollImplDetails*>(bw_slots[2].p)));
+}
+
 static constexpr bwrt::Entry bw_CollImplDetails_table_a15e1dfa[] = {
-    {"class CollImplDetails | pointerapi"},
-    {"@type", bw_CollImplDetails_type_12d40a49},
-    {"@destroy", bw_CollImplDetails_destroy_d5f1935e},
-    {"@copy", bw_CollImplDetails_copy_d5d13316},
-    {"init __init__(collective_name: string, subdiv_permutations: vector<vector<int>>, max_subdivs_per_device: i32, subdiv_offsets: vector<int>, subdiv_source_rank: vector<int>, dependencies: vector<int>, communication_hint: string, timeout_seconds: f32)", bw_CollImplDetails_init_d3872246},
-    {"init __init__()", bw_CollImplDetails_init_0cb417de},
-    {"get collective_name(self: Self ref const) -> string ref | field at", __builtin_offsetof(tensorflow::CollImplDetails, collective_name)},
-    {"set collective_name(self: Self ref, value: string) | field", bw_CollImplDetails_set_collective_name_6344e60d},
-    {"get subdiv_permutations(self: Self ref const) -> vector<vector<int>> ref | field at", __builtin_offsetof(tensorflow::CollImplDetails, subdiv_permutations)},
-    {"set subdiv_permutations(self: Self ref, value: vector<vector<int>>) | field", bw_CollImplDetails_set_subdiv_permutations_e2ca8766},
-    {"get max_subdivs_per_device(self: Self ref const) -> i32 | field at", __builtin_offsetof(tensorflow::CollImplDetails, max_subdivs_per_device)},
-    {"set max_subdivs_per_device(self: Self ref, value: i32) | field at", __builtin_offsetof(tensorflow::CollImplDetails, max_subdivs_per_device)},
-    {"get subdiv_offsets(self: Self ref const) -> vector<int> ref | field at", __builtin_offsetof(tensorflow::CollImplDetails, subdiv_offsets)},
-    {"set subdiv_offsets(self: Self ref, value: vector<int>) | field", bw_CollImplDetails_set_subdiv_offsets_d209b513},
-    {"get subdiv_source_rank(self: Self ref const) -> vector<int> ref | field at", __builtin_offsetof(tensorflow::CollImplDetails, subdiv_source_rank)},
-    {"set subdiv_source_rank(self: Self ref, value: vector<int>) | field", bw_CollImplDetails_set_subdiv_source_rank_2eb4d492},
-    {"get dependencies(self: Self ref const) -> vector<int> ref | field at", __builtin_offsetof(tensorflow::CollImplDetails, dependencies)},
-    {"set dependencies(self: Self ref, value: vector<int>) | field", bw_CollImplDetails_set_dependencies_867377bd},
-    {"get communication_hint(self: Self ref const) -> string ref | field at", __builtin_offsetof(tensorflow::CollImplDetails, communication_hint)},
-    {"set communication_hint(self: Self ref, value: string) | field", bw_CollImplDetails_set_communication_hint_bfc4eca5},
-    {"get timeout_seconds(self: Self ref const) -> f32 | field at", __builtin_offsetof(tensorflow::CollImplDetails, timeout_seconds)},
-    {"set timeout_seconds(self: Self ref, value: f32) | field at", __builtin_offsetof(tensorflow::CollImplDetails, timeout_seconds)},
-    {"method assign(self: Self ref recalls, other: Self ref const)", bw_CollImplDetails_assign_d7ae2cd3},
-    {"value _offsets='collective_name:0,subdiv_permutations:32,max_subdivs_per_device:56,subdiv_offsets:64,subdiv_source_rank:88,dependencies:112,communication_hint:136,timeout_seconds:168'"},
-    {},
+  {"class CollImplDetails | pointer_api"},
+  {"@type", bw_CollImplDetails_type_3c5bc609},
+  {"@destroy", bw_CollImplDetails_destroy_7144b85b},
+  {"@copy", bw_CollImplDetails_copy_7d9ed885},
+  {"init __init__(collective_name: string, subdiv_permutations: vector<vector<int>>, max_subdivs_per_device: i32, subdiv_offsets: "
+      "vector<int>, subdiv_source_rank: vector<int>, dependencies: vector<int>, communication_hint: string, timeout_seconds: f32)",
+      bw_CollImplDetails_init_d3872246},
+  {"init __init__()", bw_CollImplDetails_init_0cb417de},
+  {"get collective_name(self: Self ref const) -> string ref | field", bw_CollImplDetails_get_collective_name_ac6cae87},
+  {"set collective_name(self: Self ref, value: string) | field", bw_CollImplDetails_set_collective_name_6344e60d},
+  {"get subdiv_permutations(self: Self ref const) -> vector<vector<int>> ref | field", bw_CollImplDetails_get_subdiv_permutations_d76fdd3b},
+  {"set subdiv_permutations(self: Self ref, value: vector<vector<int>>) | field", bw_CollImplDetails_set_subdiv_permutations_e2ca8766},
+  {"get max_subdivs_per_device(self: Self ref const) -> i32 | field", bw_CollImplDetails_get_max_subdivs_per_device_824ad88d},
+  {"set max_subdivs_per_device(self: Self ref, value: i32) | field", bw_CollImplDetails_set_max_subdivs_per_device_18ecda82},
+  {"get subdiv_offsets(self: Self ref const) -> vector<int> ref | field", bw_CollImplDetails_get_subdiv_offsets_dd9418df},
+  {"set subdiv_offsets(self: Self ref, value: vector<int>) | field", bw_CollImplDetails_set_subdiv_offsets_d209b513},
+  {"get subdiv_source_rank(self: Self ref const) -> vector<int> ref | field", bw_CollImplDetails_get_subdiv_source_rank_0669a608},
+  {"set subdiv_source_rank(self: Self ref, value: vector<int>) | field", bw_CollImplDetails_set_subdiv_source_rank_2eb4d492},
+  {"get dependencies(self: Self ref const) -> vector<int> ref | field", bw_CollImplDetails_get_dependencies_0148a306},
+  {"set dependencies(self: Self ref, value: vector<int>) | field", bw_CollImplDetails_set_dependencies_867377bd},
+  {"get communication_hint(self: Self ref const) -> string ref | field", bw_CollImplDetails_get_communication_hint_97199e3f},
+  {"set communication_hint(self: Self ref, value: string) | field", bw_CollImplDetails_set_communication_hint_bfc4eca5},
+  {"get timeout_seconds(self: Self ref const) -> f32 | field", bw_CollImplDetails_get_timeout_seconds_3e62b9cb},
+  {"set timeout_seconds(self: Self ref, value: f32) | field", bw_CollImplDetails_set_timeout_seconds_f14af141},
+  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_CollImplDetails_assign_d7ae2cd3},
+  {"value "
+      "_offsets='collective_name:0,subdiv_permutations:32,max_subdivs_per_device:56,subdiv_offsets:64,subdiv_source_rank:88,dependencies:112,communication_hint:136,timeout_seconds:168'"},
+  {},
 };
 
-// class tensorflow::CollInstanceParams
-static void bw_CollInstanceParams_type_f25ff54f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::CollInstanceParams)); bw[0].n = sizeof(tensorflow::CollInstanceParams); }
-static void bw_CollInstanceParams_destroy_5a765655(void* bw) { delete static_cast<tensorflow::CollInstanceParams*>(bw); }
-static void bw_CollInstanceParams_copy_355acc10(bwrt::Slot* bw) { bw[0].p = new tensorflow::CollInstanceParams(*static_cast<tensorflow::CollInstanceParams const*>(bw[1].p)); }
-static void bw_CollInstanceParams_init_59f8645e(bwrt::Slot* bw) { bw[0].p = new tensorflow::CollInstanceParams{static_cast<int>(bw[1].i), static_cast<long>(bw[2].i), static_cast<tensorflow::CollectiveType>(bw[3].i), static_cast<tensorflow::DataType>(bw[4].i), *static_cast<tensorflow::TensorShape const*>(bw[5].p), *static_cast<tensorflow::CollImplDetails const*>(bw[6].p), bwrt::move(*static_cast<std::vector<std::string>*>(bw[7].p)), bwrt::move(*static_cast<std::vector<int>*>(bw[8].p))}; }
-static void bw_CollInstanceParams_init_2750ae75(bwrt::Slot* bw) { bw[0].p = new tensorflow::CollInstanceParams(); }
-static void bw_CollInstanceParams_ToString_65a91643(bwrt::Slot* bw) { new (bw[0].p) std::string(static_cast<tensorflow::CollInstanceParams const*>(bw[1].p)->ToString()); }
-static void bw_CollInstanceParams_assign_320bcf62(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::CollInstanceParams*>(bw[1].p)) = (*static_cast<tensorflow::CollInstanceParams const*>(bw[2].p)))); }
-static void bw_CollInstanceParams_get_type_f0c9ef01(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::CollInstanceParams*>(bw[1].p)->type); }
-static void bw_CollInstanceParams_set_type_2acee7bc(bwrt::Slot* bw) { static_cast<tensorflow::CollInstanceParams*>(bw[1].p)->type = (decltype(static_cast<tensorflow::CollInstanceParams*>(bw[1].p)->type))(static_cast<tensorflow::CollectiveType>(bw[2].i)); }
-static void bw_CollInstanceParams_get_data_type_f30c55e8(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::CollInstanceParams*>(bw[1].p)->data_type); }
-static void bw_CollInstanceParams_set_data_type_36aaa26b(bwrt::Slot* bw) { static_cast<tensorflow::CollInstanceParams*>(bw[1].p)->data_type = (decltype(static_cast<tensorflow::CollInstanceParams*>(bw[1].p)->data_type))(static_cast<tensorflow::DataType>(bw[2].i)); }
-static void bw_CollInstanceParams_set_shape_cbd2086d(bwrt::Slot* bw) { static_cast<tensorflow::CollInstanceParams*>(bw[1].p)->shape = *static_cast<tensorflow::TensorShape const*>(bw[2].p); }
-static void bw_CollInstanceParams_set_impl_details_69d68847(bwrt::Slot* bw) { static_cast<tensorflow::CollInstanceParams*>(bw[1].p)->impl_details = *static_cast<tensorflow::CollImplDetails const*>(bw[2].p); }
-static void bw_CollInstanceParams_set_devices_a8359e0b(bwrt::Slot* bw) { static_cast<tensorflow::CollInstanceParams*>(bw[1].p)->devices = bwrt::move(*static_cast<std::vector<std::string>*>(bw[2].p)); }
-static void bw_CollInstanceParams_set_permutation_e0aaf197(bwrt::Slot* bw) { static_cast<tensorflow::CollInstanceParams*>(bw[1].p)->permutation = bwrt::move(*static_cast<std::vector<int>*>(bw[2].p)); }
+// ---- class tensorflow::CollInstanceParams
+
+static void bw_CollInstanceParams_type_6ae902a3(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::CollInstanceParams));
+  bw_slots[0].n = sizeof(::tensorflow::CollInstanceParams);
+}
+
+static void bw_CollInstanceParams_destroy_2f52a051(void* bw_object) {
+  delete static_cast<::tensorflow::CollInstanceParams*>(bw_object);
+}
+
+static void bw_CollInstanceParams_copy_2b2c1c2f(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::CollInstanceParams(*static_cast<const ::tensorflow::CollInstanceParams*>(bw_slots[1].p));
+}
+
+static void bw_CollInstanceParams_init_59f8645e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::CollInstanceParams{static_cast<int>(bw_slots[1].i), static_cast<long>(bw_slots[2].i),
+      static_cast<::tensorflow::CollectiveType>(bw_slots[3].i), static_cast<::tensorflow::DataType>(bw_slots[4].i),
+      *static_cast<const ::tensorflow::TensorShape*>(bw_slots[5].p), *static_cast<const ::tensorflow::CollImplDetails*>(bw_slots[6].p),
+      bwrt::move(*static_cast<::std::vector<::std::string>*>(bw_slots[7].p)), bwrt::move(*static_cast<::std::vector<int>*>(bw_slots[8].p))};
+}
+
+static void bw_CollInstanceParams_init_2750ae75(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::CollInstanceParams();
+}
+
+static void bw_CollInstanceParams_ToString_65a91643(bwrt::Slot* bw_slots) {
+  new (bw_slots[0].p) ::std::string((*static_cast<const ::tensorflow::CollInstanceParams*>(bw_slots[1].p)).ToString());
+}
+
+static void bw_CollInstanceParams_assign_320bcf62(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(
+      ((*static_cast<::tensorflow::CollInstanceParams*>(bw_slots[1].p)) =
+      (*static_cast<const ::tensorflow::CollInstanceParams*>(bw_slots[2].p))));
+}
+
+static void bw_CollInstanceParams_get_instance_key_d35227c7(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<::tensorflow::CollInstanceParams*>(bw_slots[1].p)).instance_key;
+}
+
+static void bw_CollInstanceParams_set_instance_key_4e06df8e(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollInstanceParams*>(bw_slots[1].p)).instance_key = static_cast<int>(bw_slots[2].i);
+}
+
+static void bw_CollInstanceParams_get_step_id_da4f0126(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<::tensorflow::CollInstanceParams*>(bw_slots[1].p)).step_id;
+}
+
+static void bw_CollInstanceParams_set_step_id_51a2c213(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollInstanceParams*>(bw_slots[1].p)).step_id = static_cast<long>(bw_slots[2].i);
+}
+
+static void bw_CollInstanceParams_get_type_f0c9ef01(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = static_cast<long long>((*static_cast<::tensorflow::CollInstanceParams*>(bw_slots[1].p)).type);
+}
+
+static void bw_CollInstanceParams_set_type_2acee7bc(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollInstanceParams*>(bw_slots[1].p)).type = static_cast<::tensorflow::CollectiveType>(bw_slots[2].i);
+}
+
+static void bw_CollInstanceParams_get_data_type_f30c55e8(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = static_cast<long long>((*static_cast<::tensorflow::CollInstanceParams*>(bw_slots[1].p)).data_type);
+}
+
+static void bw_CollInstanceParams_set_data_type_36aaa26b(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollInstanceParams*>(bw_slots[1].p)).data_type = static_cast<::tensorflow::DataType>(bw_slots[2].i);
+}
+
+static void bw_CollInstanceParams_get_shape_94628aad(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::CollInstanceParams*>(bw_slots[1].p)).shape);
+}
+
+static void bw_CollInstanceParams_set_shape_cbd2086d(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollInstanceParams*>(bw_slots[1].p)).shape = *static_cast<const ::tensorflow::TensorShape*>(bw_slots[2].p);
+}
+
+static void bw_CollInstanceParams_get_impl_details_f482700e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::CollInstanceParams*>(bw_slots[1].p)).impl_details);
+}
+
+static void bw_CollInstanceParams_set_impl_details_69d68847(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollInstanceParams*>(bw_slots[1].p)).impl_details =
+      *static_cast<const ::tensorflow::CollImplDetails*>(bw_slots[2].p);
+}
+
+static void bw_CollInstanceParams_get_devices_23d85d3e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::CollInstanceParams*>(bw_slots[1].p)).devices);
+}
+
+static void bw_CollInstanceParams_set_devices_a8359e0b(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollInstanceParams*>(bw_slots[1].p)).devices =
+      bwrt::move(*static_cast<::std::vector<::std::string>*>(bw_slots[2].p));
+}
+
+static void bw_CollInstanceParams_get_permutation_bc9ea047(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::CollInstanceParams*>(bw_slots[1].p)).permutation);
+}
+
+static void bw_CollInstanceParams_set_permutation_e0aaf197(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollInstanceParams*>(bw_slots[1].p)).permutation =
+      bwrt::move(*static_cast<::std::vector<int>*>(bw_slots[2].p));
+}
+
 static constexpr bwrt::Entry bw_CollInstanceParams_table_89a5fbed[] = {
-    {"class CollInstanceParams | points pointerapi"},
-    {"@type", bw_CollInstanceParams_type_f25ff54f},
-    {"@destroy", bw_CollInstanceParams_destroy_5a765655},
-    {"@copy", bw_CollInstanceParams_copy_355acc10},
-    {"init __init__(instance_key: i32, step_id: i64, type: CollectiveType, data_type: DataType, shape: TensorShape const, impl_details: CollImplDetails const, devices: vector<string>, permutation: vector<int>)", bw_CollInstanceParams_init_59f8645e},
-    {"init __init__()", bw_CollInstanceParams_init_2750ae75},
-    {"method ToString(self: Self ref const) -> string", bw_CollInstanceParams_ToString_65a91643},
-    {"method assign(self: Self ref recalls, other: Self ref const keep lends) -> CollInstanceParams ref", bw_CollInstanceParams_assign_320bcf62},
-    {"get instance_key(self: Self ref const) -> i32 | field at", __builtin_offsetof(tensorflow::CollInstanceParams, instance_key)},
-    {"set instance_key(self: Self ref, value: i32) | field at", __builtin_offsetof(tensorflow::CollInstanceParams, instance_key)},
-    {"get step_id(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::CollInstanceParams, step_id)},
-    {"set step_id(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::CollInstanceParams, step_id)},
-    {"get type(self: Self ref const) -> CollectiveType | field", bw_CollInstanceParams_get_type_f0c9ef01},
-    {"set type(self: Self ref, value: CollectiveType) | field", bw_CollInstanceParams_set_type_2acee7bc},
-    {"get data_type(self: Self ref const) -> DataType | field", bw_CollInstanceParams_get_data_type_f30c55e8},
-    {"set data_type(self: Self ref, value: DataType) | field", bw_CollInstanceParams_set_data_type_36aaa26b},
-    {"get shape(self: Self ref const) -> TensorShape ref | field at", __builtin_offsetof(tensorflow::CollInstanceParams, shape)},
-    {"set shape(self: Self ref, value: TensorShape const) | field", bw_CollInstanceParams_set_shape_cbd2086d},
-    {"get impl_details(self: Self ref const) -> CollImplDetails ref | field at", __builtin_offsetof(tensorflow::CollInstanceParams, impl_details)},
-    {"set impl_details(self: Self ref, value: CollImplDetails const) | field", bw_CollInstanceParams_set_impl_details_69d68847},
-    {"get devices(self: Self ref const) -> vector<string> ref | field at", __builtin_offsetof(tensorflow::CollInstanceParams, devices)},
-    {"set devices(self: Self ref, value: vector<string>) | field", bw_CollInstanceParams_set_devices_a8359e0b},
-    {"get permutation(self: Self ref const) -> vector<int> ref | field at", __builtin_offsetof(tensorflow::CollInstanceParams, permutation)},
-    {"set permutation(self: Self ref, value: vector<int>) | field", bw_CollInstanceParams_set_permutation_e0aaf197},
-    {"value _offsets='instance_key:0,step_id:8,type:16,data_type:20,shape:24,impl_details:48,devices:224,permutation:248'"},
-    {},
+  {"class CollInstanceParams | points pointer_api"},
+  {"@type", bw_CollInstanceParams_type_6ae902a3},
+  {"@destroy", bw_CollInstanceParams_destroy_2f52a051},
+  {"@copy", bw_CollInstanceParams_copy_2b2c1c2f},
+  {"init __init__(instance_key: i32, step_id: i64, type: CollectiveType, data_type: DataType, shape: TensorShape const, impl_details: "
+      "CollImplDetails const, devices: vector<string>, permutation: vector<int>)", bw_CollInstanceParams_init_59f8645e},
+  {"init __init__()", bw_CollInstanceParams_init_2750ae75},
+  {"method ToString(self: Self ref const) -> string", bw_CollInstanceParams_ToString_65a91643},
+  {"method assign(self: Self ref releases invalidates, other: Self ref const keep lends if_stored in_fields) -> Self ref",
+      bw_CollInstanceParams_assign_320bcf62},
+  {"get instance_key(self: Self ref const) -> i32 | field", bw_CollInstanceParams_get_instance_key_d35227c7},
+  {"set instance_key(self: Self ref, value: i32) | field", bw_CollInstanceParams_set_instance_key_4e06df8e},
+  {"get step_id(self: Self ref const) -> i64 | field", bw_CollInstanceParams_get_step_id_da4f0126},
+  {"set step_id(self: Self ref, value: i64) | field", bw_CollInstanceParams_set_step_id_51a2c213},
+  {"get type(self: Self ref const) -> CollectiveType | field", bw_CollInstanceParams_get_type_f0c9ef01},
+  {"set type(self: Self ref, value: CollectiveType) | field", bw_CollInstanceParams_set_type_2acee7bc},
+  {"get data_type(self: Self ref const) -> DataType | field", bw_CollInstanceParams_get_data_type_f30c55e8},
+  {"set data_type(self: Self ref, value: DataType) | field", bw_CollInstanceParams_set_data_type_36aaa26b},
+  {"get shape(self: Self ref const) -> TensorShape ref | field", bw_CollInstanceParams_get_shape_94628aad},
+  {"set shape(self: Self ref, value: TensorShape const) | field", bw_CollInstanceParams_set_shape_cbd2086d},
+  {"get impl_details(self: Self ref const) -> CollImplDetails ref | field", bw_CollInstanceParams_get_impl_details_f482700e},
+  {"set impl_details(self: Self ref, value: CollImplDetails const) | field", bw_CollInstanceParams_set_impl_details_69d68847},
+  {"get devices(self: Self ref const) -> vector<string> ref | field", bw_CollInstanceParams_get_devices_23d85d3e},
+  {"set devices(self: Self ref, value: vector<string>) | field", bw_CollInstanceParams_set_devices_a8359e0b},
+  {"get permutation(self: Self ref const) -> vector<int> ref | field", bw_CollInstanceParams_get_permutation_bc9ea047},
+  {"set permutation(self: Self ref, value: vector<int>) | field", bw_CollInstanceParams_set_permutation_e0aaf197},
+  {"value _offsets='instance_key:0,step_id:8,type:16,data_type:20,shape:24,impl_details:48,devices:224,permutation:248'"},
+  {},
 };
 
-// class tensorflow::CollectiveContext
-static void bw_CollectiveContext_type_8d8525f6(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::CollectiveContext)); bw[0].n = sizeof(tensorflow::CollectiveContext); }
-static void bw_CollectiveContext_destroy_f8021d21(void* bw) { delete static_cast<tensorflow::CollectiveContext*>(bw); }
-static void bw_CollectiveContext_copy_4a801ca9(bwrt::Slot* bw) { bw[0].p = new tensorflow::CollectiveContext(*static_cast<tensorflow::CollectiveContext const*>(bw[1].p)); }
-static void bw_CollectiveContext_move_3702bc1b(bwrt::Slot* bw) { bw[0].p = new tensorflow::CollectiveContext(bwrt::move(*static_cast<tensorflow::CollectiveContext*>(bw[1].p))); }
-static void bw_CollectiveContext_init_8099646f(bwrt::Slot* bw) { bw[0].p = new tensorflow::CollectiveContext(static_cast<tensorflow::CollectiveExecutor*>(bw[1].p), static_cast<tensorflow::NcclCommunicatorInterface*>(bw[2].p), static_cast<tensorflow::DeviceMgr const*>(bw[3].p), static_cast<tensorflow::OpKernelContext*>(bw[4].p), static_cast<tensorflow::OpKernelContext::Params*>(bw[5].p), static_cast<tensorflow::CollectiveParams const*>(bw[6].p), *static_cast<std::string const*>(bw[7].p), static_cast<long>(bw[8].i), static_cast<tensorflow::Tensor const*>(bw[9].p), static_cast<tensorflow::Tensor*>(bw[10].p)); }
-static void bw_CollectiveContext_get_col_exec_333dc0fe(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CollectiveContext*>(bw[1].p)->col_exec); }
-static void bw_CollectiveContext_set_col_exec_6505e91e(bwrt::Slot* bw) { static_cast<tensorflow::CollectiveContext*>(bw[1].p)->col_exec = static_cast<tensorflow::CollectiveExecutor*>(bw[2].p); }
-static void bw_CollectiveContext_get_nccl_communicator_1c9fb67e(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CollectiveContext*>(bw[1].p)->nccl_communicator); }
-static void bw_CollectiveContext_set_nccl_communicator_3442c4e4(bwrt::Slot* bw) { static_cast<tensorflow::CollectiveContext*>(bw[1].p)->nccl_communicator = static_cast<tensorflow::NcclCommunicatorInterface*>(bw[2].p); }
-static void bw_CollectiveContext_get_dev_mgr_3158096f(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CollectiveContext*>(bw[1].p)->dev_mgr); }
-static void bw_CollectiveContext_set_dev_mgr_6223d635(bwrt::Slot* bw) { static_cast<tensorflow::CollectiveContext*>(bw[1].p)->dev_mgr = static_cast<const tensorflow::DeviceMgr*>(bw[2].p); }
-static void bw_CollectiveContext_get_op_ctx_c61e25da(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CollectiveContext*>(bw[1].p)->op_ctx); }
-static void bw_CollectiveContext_set_op_ctx_5d2557e8(bwrt::Slot* bw) { static_cast<tensorflow::CollectiveContext*>(bw[1].p)->op_ctx = static_cast<tensorflow::OpKernelContext*>(bw[2].p); }
-static void bw_CollectiveContext_get_op_params_7a557f2a(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CollectiveContext*>(bw[1].p)->op_params); }
-static void bw_CollectiveContext_set_op_params_66994292(bwrt::Slot* bw) { static_cast<tensorflow::CollectiveContext*>(bw[1].p)->op_params = static_cast<tensorflow::OpKernelContext::Params*>(bw[2].p); }
-static void bw_CollectiveContext_set_col_params_653e7811(bwrt::Slot* bw) { static_cast<tensorflow::CollectiveContext*>(bw[1].p)->col_params = *static_cast<tsl::core::IntrusivePtr<const tensorflow::CollectiveParams> const*>(bw[2].p); }
-static void bw_CollectiveContext_get_input_e7a59264(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CollectiveContext*>(bw[1].p)->input); }
-static void bw_CollectiveContext_set_input_52af5a5d(bwrt::Slot* bw) { static_cast<tensorflow::CollectiveContext*>(bw[1].p)->input = static_cast<const tensorflow::Tensor*>(bw[2].p); }
-static void bw_CollectiveContext_get_output_0e93c60b(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CollectiveContext*>(bw[1].p)->output); }
-static void bw_CollectiveContext_set_output_95a8b439(bwrt::Slot* bw) { static_cast<tensorflow::CollectiveContext*>(bw[1].p)->output = static_cast<tensorflow::Tensor*>(bw[2].p); }
-static void bw_CollectiveContext_get_device_4f0e6ea3(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CollectiveContext*>(bw[1].p)->device); }
-static void bw_CollectiveContext_set_device_d4351c91(bwrt::Slot* bw) { static_cast<tensorflow::CollectiveContext*>(bw[1].p)->device = static_cast<tensorflow::Device*>(bw[2].p); }
-static void bw_CollectiveContext_set_device_locality_8455b76e(bwrt::Slot* bw) { static_cast<tensorflow::CollectiveContext*>(bw[1].p)->device_locality = *static_cast<tensorflow::DeviceLocality const*>(bw[2].p); }
+// ---- class tensorflow::CollectiveContext
+
+static void bw_CollectiveContext_type_0cfad537(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::CollectiveContext));
+  bw_slots[0].n = sizeof(::tensorflow::CollectiveContext);
+}
+
+static void bw_CollectiveContext_destroy_9f8fa21d(void* bw_object) {
+  delete static_cast<::tensorflow::CollectiveContext*>(bw_object);
+}
+
+static void bw_CollectiveContext_copy_4d3fcbbb(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::CollectiveContext(*static_cast<const ::tensorflow::CollectiveContext*>(bw_slots[1].p));
+}
+
+static void bw_CollectiveContext_move_10f55435(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::CollectiveContext(bwrt::move(*static_cast<::tensorflow::CollectiveContext*>(bw_slots[1].p)));
+}
+
+static void bw_CollectiveContext_init_8099646f(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::CollectiveContext(static_cast<::tensorflow::CollectiveExecutor*>(bw_slots[1].p),
+      static_cast<::tensorflow::NcclCommunicatorInterface*>(bw_slots[2].p), static_cast<const ::tensorflow::DeviceMgr*>(bw_slots[3].p),
+      static_cast<::tensorflow::OpKernelContext*>(bw_slots[4].p), static_cast<::tensorflow::OpKernelContext::Params*>(bw_slots[5].p),
+      static_cast<const ::tensorflow::CollectiveParams*>(bw_slots[6].p), *static_cast<const ::std::string*>(bw_slots[7].p),
+      static_cast<long>(bw_slots[8].i), static_cast<const bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[9].p),
+      static_cast<bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[10].p));
+}
+
+static void bw_CollectiveContext_get_col_exec_333dc0fe(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::CollectiveContext*>(bw_slots[1].p)).col_exec);
+}
+
+static void bw_CollectiveContext_set_col_exec_6505e91e(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollectiveContext*>(bw_slots[1].p)).col_exec = static_cast<::tensorflow::CollectiveExecutor*>(bw_slots[2].p);
+}
+
+static void bw_CollectiveContext_get_nccl_communicator_1c9fb67e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::CollectiveContext*>(bw_slots[1].p)).nccl_communicator);
+}
+
+static void bw_CollectiveContext_set_nccl_communicator_3442c4e4(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollectiveContext*>(bw_slots[1].p)).nccl_communicator =
+      static_cast<::tensorflow::NcclCommunicatorInterface*>(bw_slots[2].p);
+}
+
+static void bw_CollectiveContext_get_dev_mgr_3158096f(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::CollectiveContext*>(bw_slots[1].p)).dev_mgr);
+}
+
+static void bw_CollectiveContext_set_dev_mgr_6223d635(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollectiveContext*>(bw_slots[1].p)).dev_mgr = static_cast<const ::tensorflow::DeviceMgr*>(bw_slots[2].p);
+}
+
+static void bw_CollectiveContext_get_op_ctx_c61e25da(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::CollectiveContext*>(bw_slots[1].p)).op_ctx);
+}
+
+static void bw_CollectiveContext_set_op_ctx_5d2557e8(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollectiveContext*>(bw_slots[1].p)).op_ctx = static_cast<::tensorflow::OpKernelContext*>(bw_slots[2].p);
+}
+
+static void bw_CollectiveContext_get_op_params_7a557f2a(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::CollectiveContext*>(bw_slots[1].p)).op_params);
+}
+
+static void bw_CollectiveContext_set_op_params_66994292(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollectiveContext*>(bw_slots[1].p)).op_params =
+      static_cast<::tensorflow::OpKernelContext::Params*>(bw_slots[2].p);
+}
+
+static void bw_CollectiveContext_get_col_params_114a0c7c(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::CollectiveContext*>(bw_slots[1].p)).col_params);
+}
+
+static void bw_CollectiveContext_set_col_params_653e7811(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollectiveContext*>(bw_slots[1].p)).col_params =
+      *static_cast<const ::tsl::core::IntrusivePtr<const ::tensorflow::CollectiveParams>*>(bw_slots[2].p);
+}
+
+static void bw_CollectiveContext_get_exec_key_c83bf695(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::CollectiveContext*>(bw_slots[1].p)).exec_key);
+}
+
+static void bw_CollectiveContext_get_step_id_3e79009f(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<::tensorflow::CollectiveContext*>(bw_slots[1].p)).step_id;
+}
+
+static void bw_CollectiveContext_get_input_e7a59264(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::CollectiveContext*>(bw_slots[1].p)).input);
+}
+
+static void bw_CollectiveContext_set_input_52af5a5d(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollectiveContext*>(bw_slots[1].p)).input =
+      static_cast<const bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[2].p);
+}
+
+static void bw_CollectiveContext_get_output_0e93c60b(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::CollectiveContext*>(bw_slots[1].p)).output);
+}
+
+static void bw_CollectiveContext_set_output_95a8b439(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollectiveContext*>(bw_slots[1].p)).output =
+      static_cast<bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[2].p);
+}
+
+static void bw_CollectiveContext_get_device_4f0e6ea3(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::CollectiveContext*>(bw_slots[1].p)).device);
+}
+
+static void bw_CollectiveContext_set_device_d4351c91(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollectiveContext*>(bw_slots[1].p)).device = static_cast<::tensorflow::Device*>(bw_slots[2].p);
+}
+
+static void bw_CollectiveContext_get_device_name_2199f04c(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::CollectiveContext*>(bw_slots[1].p)).device_name);
+}
+
+static void bw_CollectiveContext_get_device_locality_3d3ec125(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::CollectiveContext*>(bw_slots[1].p)).device_locality);
+}
+
+static void bw_CollectiveContext_set_device_locality_8455b76e(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollectiveContext*>(bw_slots[1].p)).device_locality =
+      *static_cast<const ::tensorflow::DeviceLocality*>(bw_slots[2].p);
+}
+
 static constexpr bwrt::Entry bw_CollectiveContext_table_7379905c[] = {
-    {"class CollectiveContext | points pointerapi"},
-    {"@type", bw_CollectiveContext_type_8d8525f6},
-    {"@destroy", bw_CollectiveContext_destroy_f8021d21},
-    {"@copy", bw_CollectiveContext_copy_4a801ca9},
-    {"@move", bw_CollectiveContext_move_3702bc1b},
-    {"init __init__(col_exec: CollectiveExecutor ptr nonnull keep, nccl_communicator: NcclCommunicatorInterface ptr nonnull keep, dev_mgr: DeviceMgr ptr const nonnull keep, ctx: OpKernelContext ptr nonnull keep, op_params: OpKernelContext.Params ptr nonnull keep, col_params: CollectiveParams ptr const nonnull keep, exec_key: string ref const, step_id: i64, input: Tensor ptr const nonnull keep, output: Tensor ptr nonnull keep)", bw_CollectiveContext_init_8099646f},
-    {"get col_exec(self: Self ref const) -> CollectiveExecutor ptr | field", bw_CollectiveContext_get_col_exec_333dc0fe},
-    {"set col_exec(self: Self ref, value: CollectiveExecutor ptr keep) | field", bw_CollectiveContext_set_col_exec_6505e91e},
-    {"get nccl_communicator(self: Self ref const) -> NcclCommunicatorInterface ptr | field", bw_CollectiveContext_get_nccl_communicator_1c9fb67e},
-    {"set nccl_communicator(self: Self ref, value: NcclCommunicatorInterface ptr keep) | field", bw_CollectiveContext_set_nccl_communicator_3442c4e4},
-    {"get dev_mgr(self: Self ref const) -> DeviceMgr ptr const | field", bw_CollectiveContext_get_dev_mgr_3158096f},
-    {"set dev_mgr(self: Self ref, value: DeviceMgr ptr const keep) | field", bw_CollectiveContext_set_dev_mgr_6223d635},
-    {"get op_ctx(self: Self ref const) -> OpKernelContext ptr | field", bw_CollectiveContext_get_op_ctx_c61e25da},
-    {"set op_ctx(self: Self ref, value: OpKernelContext ptr keep) | field", bw_CollectiveContext_set_op_ctx_5d2557e8},
-    {"get op_params(self: Self ref const) -> OpKernelContext.Params ptr | field", bw_CollectiveContext_get_op_params_7a557f2a},
-    {"set op_params(self: Self ref, value: OpKernelContext.Params ptr keep) | field", bw_CollectiveContext_set_op_params_66994292},
-    {"get col_params(self: Self ref const) -> core.IntrusivePtr_const_CollectiveParams ref | field at", __builtin_offsetof(tensorflow::CollectiveContext, col_params)},
-    {"set col_params(self: Self ref, value: core.IntrusivePtr_const_CollectiveParams const keep copied) | field", bw_CollectiveContext_set_col_params_653e7811},
-    {"get exec_key(self: Self ref const) -> string ref const | field at", __builtin_offsetof(tensorflow::CollectiveContext, exec_key)},
-    {"get step_id(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::CollectiveContext, step_id)},
-    {"get input(self: Self ref const) -> Tensor ptr const | field", bw_CollectiveContext_get_input_e7a59264},
-    {"set input(self: Self ref, value: Tensor ptr const keep) | field", bw_CollectiveContext_set_input_52af5a5d},
-    {"get output(self: Self ref const) -> Tensor ptr | field", bw_CollectiveContext_get_output_0e93c60b},
-    {"set output(self: Self ref, value: Tensor ptr keep) | field", bw_CollectiveContext_set_output_95a8b439},
-    {"get device(self: Self ref const) -> Device ptr | field", bw_CollectiveContext_get_device_4f0e6ea3},
-    {"set device(self: Self ref, value: Device ptr keep) | field", bw_CollectiveContext_set_device_d4351c91},
-    {"get device_name(self: Self ref const) -> string ref const | field at", __builtin_offsetof(tensorflow::CollectiveContext, device_name)},
-    {"get device_locality(self: Self ref const) -> DeviceLocality ref | field at", __builtin_offsetof(tensorflow::CollectiveContext, device_locality)},
-    {"set device_locality(self: Self ref, value: DeviceLocality const) | field", bw_CollectiveContext_set_device_locality_8455b76e},
-    {"value _offsets='col_exec:0,nccl_communicator:8,dev_mgr:16,op_ctx:24,op_params:32,col_params:40,exec_key:48,step_id:80,input:88,output:96,device:104,device_name:112,device_locality:144'"},
-    {},
+  {"class CollectiveContext | points pointer_api"},
+  {"@type", bw_CollectiveContext_type_0cfad537},
+  {"@destroy", bw_CollectiveContext_destroy_9f8fa21d},
+  {"@copy", bw_CollectiveContext_copy_4d3fcbbb},
+  {"@move", bw_CollectiveContext_move_10f55435},
+  {"init __init__(col_exec: CollectiveExecutor ptr non_null keep may_take moves "
+      "inferred='tensorflow::CollectiveContext::CollectiveContext/params.col_exec.moves' "
+      "open='tensorflow::CollectiveContext::CollectiveContext/params.col_exec.keep', nccl_communicator: NcclCommunicatorInterface ptr "
+      "non_null keep may_take open='tensorflow::CollectiveContext::CollectiveContext/params.nccl_communicator.keep', dev_mgr: DeviceMgr "
+      "ptr const non_null keep open='tensorflow::CollectiveContext::CollectiveContext/params.dev_mgr.keep', ctx: OpKernelContext ptr "
+      "non_null keep may_take moves inferred='tensorflow::CollectiveContext::CollectiveContext/params.ctx.moves' "
+      "open='tensorflow::CollectiveContext::CollectiveContext/params.ctx.keep', op_params: OpKernelContext.Params ptr non_null keep "
+      "may_take moves inferred='tensorflow::CollectiveContext::CollectiveContext/params.op_params.moves' "
+      "open='tensorflow::CollectiveContext::CollectiveContext/params.op_params.keep', col_params: CollectiveParams ptr const non_null keep "
+      "open='tensorflow::CollectiveContext::CollectiveContext/params.col_params.keep', exec_key: string ref const, step_id: i64, input: "
+      "Tensor ptr const non_null keep open='tensorflow::CollectiveContext::CollectiveContext/params.input.keep', output: Tensor ptr "
+      "non_null keep may_take open='tensorflow::CollectiveContext::CollectiveContext/params.output.keep')",
+      bw_CollectiveContext_init_8099646f},
+  {"get col_exec(self: Self ref const) -> CollectiveExecutor ptr | field", bw_CollectiveContext_get_col_exec_333dc0fe},
+  {"set col_exec(self: Self ref, value: CollectiveExecutor ptr keep) | field", bw_CollectiveContext_set_col_exec_6505e91e},
+  {"get nccl_communicator(self: Self ref const) -> NcclCommunicatorInterface ptr | field",
+      bw_CollectiveContext_get_nccl_communicator_1c9fb67e},
+  {"set nccl_communicator(self: Self ref, value: NcclCommunicatorInterface ptr keep) | field",
+      bw_CollectiveContext_set_nccl_communicator_3442c4e4},
+  {"get dev_mgr(self: Self ref const) -> DeviceMgr ptr const | field", bw_CollectiveContext_get_dev_mgr_3158096f},
+  {"set dev_mgr(self: Self ref, value: DeviceMgr ptr const keep) | field", bw_CollectiveContext_set_dev_mgr_6223d635},
+  {"get op_ctx(self: Self ref const) -> OpKernelContext ptr | field", bw_CollectiveContext_get_op_ctx_c61e25da},
+  {"set op_ctx(self: Self ref, value: OpKernelContext ptr keep) | field", bw_CollectiveContext_set_op_ctx_5d2557e8},
+  {"get op_params(self: Self ref const) -> OpKernelContext.Params ptr | field", bw_CollectiveContext_get_op_params_7a557f2a},
+  {"set op_params(self: Self ref, value: OpKernelContext.Params ptr keep) | field", bw_CollectiveContext_set_op_params_66994292},
+  {"get col_params(self: Self ref const) -> core.IntrusivePtr_const_CollectiveParams ref | field",
+      bw_CollectiveContext_get_col_params_114a0c7c},
+  {"set col_params(self: Self ref, value: core.IntrusivePtr_const_CollectiveParams const keep pointees) | field",
+      bw_CollectiveContext_set_col_params_653e7811},
+  {"get exec_key(self: Self ref const) -> string ref const | field", bw_CollectiveContext_get_exec_key_c83bf695},
+  {"get step_id(self: Self ref const) -> i64 | field", bw_CollectiveContext_get_step_id_3e79009f},
+  {"get input(self: Self ref const) -> Tensor ptr const | field", bw_CollectiveContext_get_input_e7a59264},
+  {"set input(self: Self ref, value: Tensor ptr const keep) | field", bw_CollectiveContext_set_input_52af5a5d},
+  {"get output(self: Self ref const) -> Tensor ptr | field", bw_CollectiveContext_get_output_0e93c60b},
+  {"set output(self: Self ref, value: Tensor ptr keep) | field", bw_CollectiveContext_set_output_95a8b439},
+  {"get device(self: Self ref const) -> Device ptr | field", bw_CollectiveContext_get_device_4f0e6ea3},
+  {"set device(self: Self ref, value: Device ptr keep) | field", bw_CollectiveContext_set_device_d4351c91},
+  {"get device_name(self: Self ref const) -> string ref const | field", bw_CollectiveContext_get_device_name_2199f04c},
+  {"get device_locality(self: Self ref const) -> DeviceLocality ref | field", bw_CollectiveContext_get_device_locality_3d3ec125},
+  {"set device_locality(self: Self ref, value: DeviceLocality const) | field", bw_CollectiveContext_set_device_locality_8455b76e},
+  {"value "
+      "_offsets='col_exec:0,nccl_communicator:8,dev_mgr:16,op_ctx:24,op_params:32,col_params:40,exec_key:48,step_id:80,input:88,output:96,device:104,device_name:112,device_locality:144'"},
+  {},
 };
 
-// class tensorflow::CollectiveExecutor
-static void bw_CollectiveExecutor_type_95cf7c38(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::CollectiveExecutor)); bw[0].n = sizeof(tensorflow::CollectiveExecutor); }
-static void bw_CollectiveExecutor_destroy_007f85ce(void* bw) { static_cast<tensorflow::CollectiveExecutor*>(bw)->Unref(); }
-static void bw_CollectiveExecutor_retain_424001c9(bwrt::Slot* bw) { static_cast<tensorflow::CollectiveExecutor*>(bw[1].p)->Ref(); }
-static void bw_CollectiveExecutor_dynamic_15b770ad(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::CollectiveExecutor*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::CollectiveExecutor*>(bw[1].p))); }
-static void* bw_CollectiveExecutor_base_36fa67b6(void* bw) { return static_cast<tsl::core::RefCounted*>(static_cast<tensorflow::CollectiveExecutor*>(bw)); }
-static void* bw_CollectiveExecutor_downcast_91330266(void* bw) { return dynamic_cast<tensorflow::CollectiveExecutor*>(static_cast<tsl::core::RefCounted*>(bw)); }
-static void bw_CollectiveExecutor_StartAbort_ed1e4f91(bwrt::Slot* bw) { static_cast<tensorflow::CollectiveExecutor*>(bw[1].p)->StartAbort(*static_cast<absl::Status const*>(bw[2].p)); }
-static void bw_CollectiveExecutor_ExecuteAsync_396170a2(bwrt::Slot* bw) { static_cast<tensorflow::CollectiveExecutor*>(bw[1].p)->ExecuteAsync(static_cast<tensorflow::OpKernelContext*>(bw[2].p), static_cast<tensorflow::CollectiveParams const*>(bw[3].p), *static_cast<std::string const*>(bw[4].p), bwrt::move(*static_cast<std::function<void (const absl::Status &)>*>(bw[5].p))); }
-static void bw_CollectiveExecutor_CompleteParamsAsync_76a526dc(bwrt::Slot* bw) { static_cast<tensorflow::CollectiveExecutor*>(bw[1].p)->CompleteParamsAsync(*static_cast<tensorflow::DeviceAttributes const*>(bw[2].p), static_cast<tensorflow::CollectiveParams*>(bw[3].p), static_cast<tsl::CancellationManager*>(bw[4].p), bwrt::move(*static_cast<std::function<void (const absl::Status &)>*>(bw[5].p))); }
-static void bw_CollectiveExecutor_CompleteGroupAsync_f885dba1(bwrt::Slot* bw) { static_cast<tensorflow::CollectiveExecutor*>(bw[1].p)->CompleteGroupAsync(*static_cast<tensorflow::DeviceAttributes const*>(bw[2].p), static_cast<tensorflow::CollGroupParams*>(bw[3].p), static_cast<tsl::CancellationManager*>(bw[4].p), bwrt::move(*static_cast<std::function<void (const absl::Status &)>*>(bw[5].p))); }
-static void bw_CollectiveExecutor_LookupGroup_610969f6(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::CollectiveExecutor*>(bw[1].p)->LookupGroup(static_cast<int>(bw[2].i), static_cast<tensorflow::CollGroupParams*>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_CollectiveExecutor_RunClosure_6013b5fc(bwrt::Slot* bw) { static_cast<tensorflow::CollectiveExecutor*>(bw[1].p)->RunClosure(bwrt::move(*static_cast<std::function<void ()>*>(bw[2].p))); }
-static void bw_CollectiveExecutor_remote_access_e717702d(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CollectiveExecutor*>(bw[1].p)->remote_access()); }
-static void bw_CollectiveExecutor_WaitForDependencies_81eeb2a4(bwrt::Slot* bw) { static_cast<tensorflow::CollectiveExecutor*>(bw[1].p)->WaitForDependencies(*static_cast<tensorflow::CollectiveParams const*>(bw[2].p)); }
-static void bw_CollectiveExecutor_UnblockDependencies_56dbbc13(bwrt::Slot* bw) { static_cast<tensorflow::CollectiveExecutor*>(bw[1].p)->UnblockDependencies(*static_cast<tensorflow::CollectiveParams const*>(bw[2].p)); }
-static void bw_CollectiveExecutor_variable_kInvalidId_56e3a9e1(bwrt::Slot* bw) { bw[0].i = ::tensorflow::CollectiveExecutor::kInvalidId; }
-static void bw_CollectiveExecutor_set_kInvalidId_5ca297fb(bwrt::Slot* bw) { ::tensorflow::CollectiveExecutor::kInvalidId = static_cast<long>(bw[1].i); }
+// ---- class tensorflow::CollectiveExecutor
+
+static void bw_CollectiveExecutor_type_4751b2f3(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::CollectiveExecutor));
+  bw_slots[0].n = sizeof(::tensorflow::CollectiveExecutor);
+}
+
+static void bw_CollectiveExecutor_destroy_62911bca(void* bw_object) {
+  static_cast<::tensorflow::CollectiveExecutor*>(bw_object)->Unref();
+}
+
+static void bw_CollectiveExecutor_retain_895a2393(bwrt::Slot* bw_slots) {
+  static_cast<::tensorflow::CollectiveExecutor*>(bw_slots[1].p)->Ref();
+}
+
+static void bw_CollectiveExecutor_dynamic_697d2567(bwrt::Slot* bw_slots) {
+  auto* self = static_cast<::tensorflow::CollectiveExecutor*>(bw_slots[1].p);
+  bw_slots[0].p = dynamic_cast<void*>(self);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(&typeid(*self));
+}
+
+static void* bw_CollectiveExecutor_base_aed6cfce(void* bw_object) {
+  return static_cast<::tsl::core::RefCounted*>(static_cast<::tensorflow::CollectiveExecutor*>(bw_object));
+}
+
+static void* bw_CollectiveExecutor_downcast_1d56ea68(void* bw_object) {
+  return dynamic_cast<::tensorflow::CollectiveExecutor*>(static_cast<::tsl::core::RefCounted*>(bw_object));
+}
+
+static void bw_CollectiveExecutor_StartAbort_ed1e4f91(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollectiveExecutor*>(bw_slots[1].p)).StartAbort(*static_cast<const ::absl::Status*>(bw_slots[2].p));
+}
+
+static void bw_CollectiveExecutor_ExecuteAsync_396170a2(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollectiveExecutor*>(bw_slots[1].p)).ExecuteAsync(static_cast<::tensorflow::OpKernelContext*>(bw_slots[2].p),
+      static_cast<const ::tensorflow::CollectiveParams*>(bw_slots[3].p), *static_cast<const ::std::string*>(bw_slots[4].p),
+      bwrt::move(*static_cast<::std::function<bwrt::Same<void(const ::absl::Status&)>>*>(bw_slots[5].p)));
+}
+
+static void bw_CollectiveExecutor_CompleteParamsAsync_76a526dc(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollectiveExecutor*>(bw_slots[1].p)).CompleteParamsAsync(
+      *static_cast<const ::tensorflow::DeviceAttributes*>(bw_slots[2].p), static_cast<::tensorflow::CollectiveParams*>(bw_slots[3].p),
+      static_cast<::tsl::CancellationManager*>(bw_slots[4].p),
+      bwrt::move(*static_cast<::std::function<bwrt::Same<void(const ::absl::Status&)>>*>(bw_slots[5].p)));
+}
+
+static void bw_CollectiveExecutor_CompleteGroupAsync_f885dba1(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollectiveExecutor*>(bw_slots[1].p)).CompleteGroupAsync(
+      *static_cast<const ::tensorflow::DeviceAttributes*>(bw_slots[2].p), static_cast<::tensorflow::CollGroupParams*>(bw_slots[3].p),
+      static_cast<::tsl::CancellationManager*>(bw_slots[4].p),
+      bwrt::move(*static_cast<::std::function<bwrt::Same<void(const ::absl::Status&)>>*>(bw_slots[5].p)));
+}
+
+static void bw_CollectiveExecutor_LookupGroup_610969f6(bwrt::Slot* bw_slots) {
+  auto&& bw_result = (*static_cast<::tensorflow::CollectiveExecutor*>(bw_slots[1].p)).LookupGroup(static_cast<int>(bw_slots[2].i),
+      static_cast<::tensorflow::CollGroupParams*>(bw_slots[3].p));
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
+static void bw_CollectiveExecutor_RunClosure_6013b5fc(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollectiveExecutor*>(bw_slots[1].p)).RunClosure(
+      bwrt::move(*static_cast<::std::function<bwrt::Same<void()>>*>(bw_slots[2].p)));
+}
+
+static void bw_CollectiveExecutor_remote_access_e717702d(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::CollectiveExecutor*>(bw_slots[1].p)).remote_access());
+}
+
+static void bw_CollectiveExecutor_WaitForDependencies_81eeb2a4(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollectiveExecutor*>(bw_slots[1].p)).WaitForDependencies(
+      *static_cast<const ::tensorflow::CollectiveParams*>(bw_slots[2].p));
+}
+
+static void bw_CollectiveExecutor_UnblockDependencies_56dbbc13(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollectiveExecutor*>(bw_slots[1].p)).UnblockDependencies(
+      *static_cast<const ::tensorflow::CollectiveParams*>(bw_slots[2].p));
+}
+
+static void bw_CollectiveExecutor_variable_kInvalidId_56e3a9e1(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = ::tensorflow::CollectiveExecutor::kInvalidId;
+}
+
+static void bw_CollectiveExecutor_set_kInvalidId_5ca297fb(bwrt::Slot* bw_slots) {
+  ::tensorflow::CollectiveExecutor::kInvalidId = static_cast<long>(bw_slots[1].i);
+}
+
 static constexpr bwrt::Entry bw_CollectiveExecutor_table_c53e2dfc[] = {
-    {"class CollectiveExecutor | points vdtor deleter pointerapi"},
-    {"@type", bw_CollectiveExecutor_type_95cf7c38},
-    {"@destroy", bw_CollectiveExecutor_destroy_007f85ce},
-    {"@retain", bw_CollectiveExecutor_retain_424001c9},
-    {"@dynamic", bw_CollectiveExecutor_dynamic_15b770ad},
-    {"@base core.RefCounted", bw_CollectiveExecutor_base_36fa67b6},
-    {"@downcast core.RefCounted", bw_CollectiveExecutor_downcast_91330266},
-    {"method StartAbort(self: Self ref, s: absl.Status ref const) | virtual", bw_CollectiveExecutor_StartAbort_ed1e4f91},
-    {"method ExecuteAsync(self: Self ref, ctx: OpKernelContext ptr nonnull keep, col_params: CollectiveParams ptr const nonnull keep copied, exec_key: string ref const, done: function<void_[const_absl::Status&]> nonnull) | virtual", bw_CollectiveExecutor_ExecuteAsync_396170a2},
-    {"method CompleteParamsAsync(self: Self ref, device: DeviceAttributes ref const, cp: CollectiveParams ptr nonnull keep, cancel_mgr: CancellationManager ptr nonnull keep, done: function<void_[const_absl::Status&]> nonnull) | virtual", bw_CollectiveExecutor_CompleteParamsAsync_76a526dc},
-    {"method CompleteGroupAsync(self: Self ref, device: DeviceAttributes ref const, group_params: CollGroupParams ptr nonnull keep, cancel_mgr: CancellationManager ptr nonnull keep, done: function<void_[const_absl::Status&]> nonnull) | virtual", bw_CollectiveExecutor_CompleteGroupAsync_f885dba1},
-    {"method LookupGroup(self: Self ref, group_key: i32, group: CollGroupParams ptr nonnull keep) | virtual", bw_CollectiveExecutor_LookupGroup_610969f6},
-    {"method RunClosure(self: Self ref, closure: function<void_[]> nonnull) | virtual", bw_CollectiveExecutor_RunClosure_6013b5fc},
-    {"method remote_access(self: Self ref) -> CollectiveRemoteAccess ptr | virtual", bw_CollectiveExecutor_remote_access_e717702d},
-    {"method WaitForDependencies(self: Self ref, col_params: CollectiveParams ref const keep copied) | virtual", bw_CollectiveExecutor_WaitForDependencies_81eeb2a4},
-    {"method UnblockDependencies(self: Self ref, col_params: CollectiveParams ref const keep copied) | virtual", bw_CollectiveExecutor_UnblockDependencies_56dbbc13},
-    {"variable kInvalidId() -> i64 | field", bw_CollectiveExecutor_variable_kInvalidId_56e3a9e1},
-    {"set kInvalidId(value: i64) | field", bw_CollectiveExecutor_set_kInvalidId_5ca297fb},
-    {},
+  {"class CollectiveExecutor | points locks virtual_destructor custom_deleter pointer_api"},
+  {"@type", bw_CollectiveExecutor_type_4751b2f3},
+  {"@destroy", bw_CollectiveExecutor_destroy_62911bca},
+  {"@retain", bw_CollectiveExecutor_retain_895a2393},
+  {"@dynamic", bw_CollectiveExecutor_dynamic_697d2567},
+  {"@base core.RefCounted", bw_CollectiveExecutor_base_aed6cfce},
+  {"@downcast core.RefCounted", bw_CollectiveExecutor_downcast_1d56ea68},
+  {"method StartAbort(self: Self ref releases moves inferred='tensorflow::CollectiveExecutor::StartAbort/self.moves', s: absl.Status ref "
+      "const) | virtual", bw_CollectiveExecutor_StartAbort_ed1e4f91},
+  {"method ExecuteAsync(self: Self ref releases moves inferred='tensorflow::CollectiveExecutor::ExecuteAsync/self.moves', ctx: "
+      "OpKernelContext ptr non_null keep may_take moves inferred='tensorflow::CollectiveExecutor::ExecuteAsync/params.ctx.moves' "
+      "open='tensorflow::CollectiveExecutor::ExecuteAsync/params.ctx.keep', col_params: CollectiveParams ptr const non_null, exec_key: "
+      "string ref const, done: function<void_[const_absl::Status&]> non_null) | virtual", bw_CollectiveExecutor_ExecuteAsync_396170a2},
+  {"method CompleteParamsAsync(self: Self ref releases moves inferred='tensorflow::CollectiveExecutor::CompleteParamsAsync/self.moves', "
+      "device: DeviceAttributes ref const, cp: CollectiveParams ptr non_null keep may_take moves "
+      "inferred='tensorflow::CollectiveExecutor::CompleteParamsAsync/params.cp.moves' "
+      "open='tensorflow::CollectiveExecutor::CompleteParamsAsync/params.cp.keep', cancel_mgr: CancellationManager ptr non_null keep "
+      "may_take open='tensorflow::CollectiveExecutor::CompleteParamsAsync/params.cancel_mgr.keep', done: "
+      "function<void_[const_absl::Status&]> non_null) | virtual", bw_CollectiveExecutor_CompleteParamsAsync_76a526dc},
+  {"method CompleteGroupAsync(self: Self ref releases moves inferred='tensorflow::CollectiveExecutor::CompleteGroupAsync/self.moves', "
+      "device: DeviceAttributes ref const, group_params: CollGroupParams ptr non_null keep may_take moves "
+      "inferred='tensorflow::CollectiveExecutor::CompleteGroupAsync/params.group_params.moves' "
+      "open='tensorflow::CollectiveExecutor::CompleteGroupAsync/params.group_params.keep', cancel_mgr: CancellationManager ptr non_null "
+      "keep may_take open='tensorflow::CollectiveExecutor::CompleteGroupAsync/params.cancel_mgr.keep', done: "
+      "function<void_[const_absl::Status&]> non_null) | virtual", bw_CollectiveExecutor_CompleteGroupAsync_f885dba1},
+  {"method LookupGroup(self: Self ref releases moves inferred='tensorflow::CollectiveExecutor::LookupGroup/self.moves', group_key: i32, "
+      "group: CollGroupParams ptr non_null keep may_take moves inferred='tensorflow::CollectiveExecutor::LookupGroup/params.group.moves' "
+      "open='tensorflow::CollectiveExecutor::LookupGroup/params.group.keep') | virtual", bw_CollectiveExecutor_LookupGroup_610969f6},
+  {"method RunClosure(self: Self ref releases moves inferred='tensorflow::CollectiveExecutor::RunClosure/self.moves', closure: "
+      "function<void_[]> non_null) | virtual", bw_CollectiveExecutor_RunClosure_6013b5fc},
+  {"method remote_access(self: Self ref releases moves inferred='tensorflow::CollectiveExecutor::remote_access/self.moves') -> "
+      "CollectiveRemoteAccess ptr deletable | virtual", bw_CollectiveExecutor_remote_access_e717702d},
+  {"method WaitForDependencies(self: Self ref releases moves inferred='tensorflow::CollectiveExecutor::WaitForDependencies/self.moves', "
+      "col_params: CollectiveParams ref const keep if_stored "
+      "open='tensorflow::CollectiveExecutor::WaitForDependencies/params.col_params.keep') | virtual",
+      bw_CollectiveExecutor_WaitForDependencies_81eeb2a4},
+  {"method UnblockDependencies(self: Self ref releases moves inferred='tensorflow::CollectiveExecutor::UnblockDependencies/self.moves', "
+      "col_params: CollectiveParams ref const keep if_stored "
+      "open='tensorflow::CollectiveExecutor::UnblockDependencies/params.col_params.keep') | virtual",
+      bw_CollectiveExecutor_UnblockDependencies_56dbbc13},
+  {"variable kInvalidId() -> i64 | field", bw_CollectiveExecutor_variable_kInvalidId_56e3a9e1},
+  {"set kInvalidId(value: i64) | field", bw_CollectiveExecutor_set_kInvalidId_5ca297fb},
+  {},
 };
 
-// class tensorflow::CollectiveExecutor::Handle
-static void bw_CollectiveExecutor_Handle_type_c673ca12(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::CollectiveExecutor::Handle)); bw[0].n = sizeof(tensorflow::CollectiveExecutor::Handle); }
-static void bw_CollectiveExecutor_Handle_destroy_00913fe1(void* bw) { delete static_cast<tensorflow::CollectiveExecutor::Handle*>(bw); }
-static void bw_CollectiveExecutor_Handle_copy_0176f34d(bwrt::Slot* bw) { bw[0].p = new tensorflow::CollectiveExecutor::Handle(*static_cast<tensorflow::CollectiveExecutor::Handle const*>(bw[1].p)); }
-static void bw_CollectiveExecutor_Handle_move_7cf453ff(bwrt::Slot* bw) { bw[0].p = new tensorflow::CollectiveExecutor::Handle(bwrt::move(*static_cast<tensorflow::CollectiveExecutor::Handle*>(bw[1].p))); }
-static void bw_CollectiveExecutor_Handle_init_cd7bb23e(bwrt::Slot* bw) { bw[0].p = new tensorflow::CollectiveExecutor::Handle(static_cast<tensorflow::CollectiveExecutor*>(bw[1].p), static_cast<bool>(bw[2].i)); }
-static void bw_CollectiveExecutor_Handle_get_81ba11c8(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CollectiveExecutor::Handle const*>(bw[1].p)->get()); }
-static void bw_CollectiveExecutor_Handle_assign_a0450232(bwrt::Slot* bw) { ((*static_cast<tensorflow::CollectiveExecutor::Handle*>(bw[1].p)) = (*static_cast<tensorflow::CollectiveExecutor::Handle const*>(bw[2].p))); }
+// ---- class tensorflow::CollectiveExecutor::Handle
+
+static void bw_CollectiveExecutor_Handle_type_80c4f3ad(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::CollectiveExecutor::Handle));
+  bw_slots[0].n = sizeof(::tensorflow::CollectiveExecutor::Handle);
+}
+
+static void bw_CollectiveExecutor_Handle_destroy_6db40138(void* bw_object) {
+  delete static_cast<::tensorflow::CollectiveExecutor::Handle*>(bw_object);
+}
+
+static void bw_CollectiveExecutor_Handle_init_cd7bb23e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::CollectiveExecutor::Handle(static_cast<::tensorflow::CollectiveExecutor*>(bw_slots[1].p),
+      static_cast<bool>(bw_slots[2].i));
+}
+
+static void bw_CollectiveExecutor_Handle_get_81ba11c8(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<const ::tensorflow::CollectiveExecutor::Handle*>(bw_slots[1].p)).get());
+}
+
 static constexpr bwrt::Entry bw_CollectiveExecutor_Handle_table_48193513[] = {
-    {"class CollectiveExecutor.Handle | points pointerapi"},
-    {"@type", bw_CollectiveExecutor_Handle_type_c673ca12},
-    {"@destroy", bw_CollectiveExecutor_Handle_destroy_00913fe1},
-    {"@copy", bw_CollectiveExecutor_Handle_copy_0176f34d},
-    {"@move", bw_CollectiveExecutor_Handle_move_7cf453ff},
-    {"init __init__(ce: CollectiveExecutor ptr nonnull keep, inherit_ref: bool)", bw_CollectiveExecutor_Handle_init_cd7bb23e},
-    {"method get(self: Self ref const) -> CollectiveExecutor ptr", bw_CollectiveExecutor_Handle_get_81ba11c8},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_CollectiveExecutor_Handle_assign_a0450232},
-    {},
+  {"class CollectiveExecutor.Handle | points pointer_api"},
+  {"@type", bw_CollectiveExecutor_Handle_type_80c4f3ad},
+  {"@destroy", bw_CollectiveExecutor_Handle_destroy_6db40138},
+  {"init __init__(ce: CollectiveExecutor ptr non_null adopted adopter=0, inherit_ref: bool)", bw_CollectiveExecutor_Handle_init_cd7bb23e},
+  {"method get(self: Self ref const) -> CollectiveExecutor ptr points_into fields=tensorflow::CollectiveExecutor::Handle::ce_",
+      bw_CollectiveExecutor_Handle_get_81ba11c8},
+  {},
 };
 
-// class tensorflow::CollectiveExecutorMgrInterface
-struct bw_CollectiveExecutorMgrInterface_overrider_7da2d6ab final : tensorflow::CollectiveExecutorMgrInterface, bwrt::Overrider {
-  template <class... A> explicit bw_CollectiveExecutorMgrInterface_overrider_7da2d6ab(A&&... a) : bwrt::Same<tensorflow::CollectiveExecutorMgrInterface>(static_cast<A&&>(a)...) {}
-  bwrt::Same<tensorflow::CollectiveExecutor *> FindOrCreate(bwrt::Same<long> a0) override { static bwrt::Signature bw_signature{"FindOrCreate(a0: i64) -> CollectiveExecutor ptr keep", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[2]; bw[1].i = a0; bw_call.run(bw); return static_cast<tensorflow::CollectiveExecutor*>(bw[0].p); } bwrt::fail("NotImplementedError", "tensorflow::CollectiveExecutorMgrInterface::FindOrCreate has no C++ body to run: override it"); }
-  bwrt::Same<void> Cleanup(bwrt::Same<long> a0) override { static bwrt::Signature bw_signature{"Cleanup(a0: i64)", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[2]; bw[1].i = a0; bw_call.run(bw); return; } bwrt::fail("NotImplementedError", "tensorflow::CollectiveExecutorMgrInterface::Cleanup has no C++ body to run: override it"); }
-  bwrt::Same<void> CleanupAll() override { static bwrt::Signature bw_signature{"CleanupAll()", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return; } bwrt::fail("NotImplementedError", "tensorflow::CollectiveExecutorMgrInterface::CleanupAll has no C++ body to run: override it"); }
-  bwrt::Same<tensorflow::ParamResolverInterface *> GetParamResolver() const override { static bwrt::Signature bw_signature{"GetParamResolver() -> ParamResolverInterface ptr keep", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return static_cast<tensorflow::ParamResolverInterface*>(bw[0].p); } bwrt::fail("NotImplementedError", "tensorflow::CollectiveExecutorMgrInterface::GetParamResolver has no C++ body to run: override it"); }
-  bwrt::Same<tensorflow::DeviceResolverInterface *> GetDeviceResolver() const override { static bwrt::Signature bw_signature{"GetDeviceResolver() -> DeviceResolverInterface ptr keep", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return static_cast<tensorflow::DeviceResolverInterface*>(bw[0].p); } bwrt::fail("NotImplementedError", "tensorflow::CollectiveExecutorMgrInterface::GetDeviceResolver has no C++ body to run: override it"); }
-  bwrt::Same<tensorflow::NcclCommunicatorInterface *> GetNcclCommunicator() const override { static bwrt::Signature bw_signature{"GetNcclCommunicator() -> NcclCommunicatorInterface ptr keep", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return static_cast<tensorflow::NcclCommunicatorInterface*>(bw[0].p); } bwrt::fail("NotImplementedError", "tensorflow::CollectiveExecutorMgrInterface::GetNcclCommunicator has no C++ body to run: override it"); }
-  bwrt::Same<void> GetStepSequenceAsync(bwrt::Same<const tensorflow::GetStepSequenceRequest *> a0, bwrt::Same<tensorflow::GetStepSequenceResponse *> a1, bwrt::Same<const std::function<void (const absl::Status &)> &> a2) override { static bwrt::Signature bw_signature{"GetStepSequenceAsync(a0: GetStepSequenceRequest ptr const, a1: GetStepSequenceResponse ptr, a2: function<void_[const_absl::Status&]> ref const copied)", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[4]; bw[1].p = bwrt::pointer(a0); bw[2].p = bwrt::pointer(a1); bw[3].p = bwrt::address(a2); bw_call.run(bw); return; } bwrt::fail("NotImplementedError", "tensorflow::StepSequenceInterface::GetStepSequenceAsync has no C++ body to run: override it"); }
-  bwrt::Same<void> RefreshStepIdSequenceAsync(bwrt::Same<long> a0, bwrt::Same<const std::function<void (const absl::Status &)> &> a1) override { static bwrt::Signature bw_signature{"RefreshStepIdSequenceAsync(a0: i64, a1: function<void_[const_absl::Status&]> ref const copied)", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[3]; bw[1].i = a0; bw[2].p = bwrt::address(a1); bw_call.run(bw); return; } bwrt::fail("NotImplementedError", "tensorflow::StepSequenceInterface::RefreshStepIdSequenceAsync has no C++ body to run: override it"); }
-  bwrt::Same<long> NextStepId(bwrt::Same<long> a0) override { static bwrt::Signature bw_signature{"NextStepId(a0: i64) -> i64", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[2]; bw[1].i = a0; bw_call.run(bw); return static_cast<long>(bw[0].i); } bwrt::fail("NotImplementedError", "tensorflow::StepSequenceInterface::NextStepId has no C++ body to run: override it"); }
-  bwrt::Same<void> RetireStepId(bwrt::Same<long> a0, bwrt::Same<long> a1) override { static bwrt::Signature bw_signature{"RetireStepId(a0: i64, a1: i64)", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[3]; bw[1].i = a0; bw[2].i = a1; bw_call.run(bw); return; } bwrt::fail("NotImplementedError", "tensorflow::StepSequenceInterface::RetireStepId has no C++ body to run: override it"); }
+// ---- class tensorflow::CollectiveExecutorMgrInterface
+
+// Sends the virtual calls of tensorflow::CollectiveExecutorMgrInterface on to Python.
+struct bw_CollectiveExecutorMgrInterface_overrider_7da2d6ab final : ::tensorflow::CollectiveExecutorMgrInterface, bwrt::Overrider {
+  template <class... bw_Types>
+  explicit bw_CollectiveExecutorMgrInterface_overrider_7da2d6ab(bw_Types&&... arguments) : ::tensorflow::CollectiveExecutorMgrInterface(
+      static_cast<bw_Types&&>(arguments)...) {}
+
+  ::tensorflow::CollectiveExecutor* FindOrCreate(long step_id) override {
+    static bwrt::Signature bw_signature{"FindOrCreate(step_id: i64) -> CollectiveExecutor ptr keep", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[2];
+      bw_slots[1].i = step_id;
+      bw_call.run(bw_slots);
+      return static_cast<::tensorflow::CollectiveExecutor*>(bw_slots[0].p);
+    }
+    bwrt::fail("NotImplementedError", "tensorflow::CollectiveExecutorMgrInterface::FindOrCreate has no C++ body to run: override it");
+  }
+
+  void Cleanup(long step_id) override {
+    static bwrt::Signature bw_signature{"Cleanup(step_id: i64)", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[2];
+      bw_slots[1].i = step_id;
+      bw_call.run(bw_slots);
+      return;
+    }
+    bwrt::fail("NotImplementedError", "tensorflow::CollectiveExecutorMgrInterface::Cleanup has no C++ body to run: override it");
+  }
+
+  void CleanupAll() override {
+    static bwrt::Signature bw_signature{"CleanupAll()", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[1];
+      bw_call.run(bw_slots);
+      return;
+    }
+    bwrt::fail("NotImplementedError", "tensorflow::CollectiveExecutorMgrInterface::CleanupAll has no C++ body to run: override it");
+  }
+
+  ::tensorflow::ParamResolverInterface* GetParamResolver() const override {
+    static bwrt::Signature bw_signature{"GetParamResolver() -> ParamResolverInterface ptr keep", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[1];
+      bw_call.run(bw_slots);
+      return static_cast<::tensorflow::ParamResolverInterface*>(bw_slots[0].p);
+    }
+    bwrt::fail("NotImplementedError", "tensorflow::CollectiveExecutorMgrInterface::GetParamResolver has no C++ body to run: override it");
+  }
+
+  ::tensorflow::DeviceResolverInterface* GetDeviceResolver() const override {
+    static bwrt::Signature bw_signature{"GetDeviceResolver() -> DeviceResolverInterface ptr keep", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[1];
+      bw_call.run(bw_slots);
+      return static_cast<::tensorflow::DeviceResolverInterface*>(bw_slots[0].p);
+    }
+    bwrt::fail("NotImplementedError", "tensorflow::CollectiveExecutorMgrInterface::GetDeviceResolver has no C++ body to run: override it");
+  }
+
+  ::tensorflow::NcclCommunicatorInterface* GetNcclCommunicator() const override {
+    static bwrt::Signature bw_signature{"GetNcclCommunicator() -> NcclCommunicatorInterface ptr keep", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[1];
+      bw_call.run(bw_slots);
+      return static_cast<::tensorflow::NcclCommunicatorInterface*>(bw_slots[0].p);
+    }
+    bwrt::fail("NotImplementedError",
+        "tensorflow::CollectiveExecutorMgrInterface::GetNcclCommunicator has no C++ body to run: override it");
+  }
+
+  void GetStepSequenceAsync(const ::tensorflow::GetStepSequenceRequest* request, ::tensorflow::GetStepSequenceResponse* response,
+      const ::std::function<bwrt::Same<void(const ::absl::Status&)>>& done) override {
+    static bwrt::Signature bw_signature{"GetStepSequenceAsync(request: GetStepSequenceRequest ptr const, response: GetStepSequenceResponse "
+        "ptr, done: function<void_[const_absl::Status&]> ref const copied)", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[4];
+      bw_slots[1].p = bwrt::pointer(request);
+      bw_slots[2].p = bwrt::pointer(response);
+      bw_slots[3].p = bwrt::address(done);
+      bw_call.run(bw_slots);
+      return;
+    }
+    bwrt::fail("NotImplementedError", "tensorflow::StepSequenceInterface::GetStepSequenceAsync has no C++ body to run: override it");
+  }
+
+  void RefreshStepIdSequenceAsync(long graph_key, const ::std::function<bwrt::Same<void(const ::absl::Status&)>>& done) override {
+    static bwrt::Signature bw_signature{"RefreshStepIdSequenceAsync(graph_key: i64, done: function<void_[const_absl::Status&]> ref const "
+        "copied)", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[3];
+      bw_slots[1].i = graph_key;
+      bw_slots[2].p = bwrt::address(done);
+      bw_call.run(bw_slots);
+      return;
+    }
+    bwrt::fail("NotImplementedError", "tensorflow::StepSequenceInterface::RefreshStepIdSequenceAsync has no C++ body to run: override it");
+  }
+
+  long NextStepId(long graph_key) override {
+    static bwrt::Signature bw_signature{"NextStepId(graph_key: i64) -> i64", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[2];
+      bw_slots[1].i = graph_key;
+      bw_call.run(bw_slots);
+      return static_cast<long>(bw_slots[0].i);
+    }
+    bwrt::fail("NotImplementedError", "tensorflow::StepSequenceInterface::NextStepId has no C++ body to run: override it");
+  }
+
+  void RetireStepId(long graph_key, long step_id) override {
+    static bwrt::Signature bw_signature{"RetireStepId(graph_key: i64, step_id: i64)", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[3];
+      bw_slots[1].i = graph_key;
+      bw_slots[2].i = step_id;
+      bw_call.run(bw_slots);
+      return;
+    }
+    bwrt::fail("NotImplementedError", "tensorflow::StepSequenceInterface::RetireStepId has no C++ body to run: override it");
+  }
+
 };
-static void bw_CollectiveExecutorMgrInterface_type_369a65da(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::CollectiveExecutorMgrInterface)); bw[0].n = sizeof(tensorflow::CollectiveExecutorMgrInterface); }
-static void bw_CollectiveExecutorMgrInterface_destroy_11eed61d(void* bw) { delete static_cast<tensorflow::CollectiveExecutorMgrInterface*>(bw); }
-static void bw_CollectiveExecutorMgrInterface_dynamic_0426237e(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::CollectiveExecutorMgrInterface*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::CollectiveExecutorMgrInterface*>(bw[1].p))); }
-static void* bw_CollectiveExecutorMgrInterface_base_b31e7d5a(void* bw) { return static_cast<tensorflow::StepSequenceInterface*>(static_cast<tensorflow::CollectiveExecutorMgrInterface*>(bw)); }
-static void* bw_CollectiveExecutorMgrInterface_downcast_0f16a018(void* bw) { return dynamic_cast<tensorflow::CollectiveExecutorMgrInterface*>(static_cast<tensorflow::StepSequenceInterface*>(bw)); }
-static void bw_CollectiveExecutorMgrInterface_destroy_subclass_599e938d(void* bw) { delete static_cast<bw_CollectiveExecutorMgrInterface_overrider_7da2d6ab*>(static_cast<tensorflow::CollectiveExecutorMgrInterface*>(bw)); }
-static void bw_CollectiveExecutorMgrInterface_subclass_9246123f(bwrt::Slot* bw) { auto* made = new bw_CollectiveExecutorMgrInterface_overrider_7da2d6ab(); bw[0].p = static_cast<tensorflow::CollectiveExecutorMgrInterface*>(made); bw[0].n = reinterpret_cast<std::size_t>(static_cast<bwrt::Overrider*>(made)); }
-static void bw_CollectiveExecutorMgrInterface_FindOrCreate_e6c33cff(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CollectiveExecutorMgrInterface*>(bw[1].p)->FindOrCreate(static_cast<long>(bw[2].i))); }
-static void bw_CollectiveExecutorMgrInterface_Cleanup_11a662dc(bwrt::Slot* bw) { static_cast<tensorflow::CollectiveExecutorMgrInterface*>(bw[1].p)->Cleanup(static_cast<long>(bw[2].i)); }
-static void bw_CollectiveExecutorMgrInterface_CleanupAll_73c59cb6(bwrt::Slot* bw) { static_cast<tensorflow::CollectiveExecutorMgrInterface*>(bw[1].p)->CleanupAll(); }
-static void bw_CollectiveExecutorMgrInterface_GetParamResolver_ec5a2291(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CollectiveExecutorMgrInterface const*>(bw[1].p)->GetParamResolver()); }
-static void bw_CollectiveExecutorMgrInterface_GetDeviceResolver_19b92517(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CollectiveExecutorMgrInterface const*>(bw[1].p)->GetDeviceResolver()); }
-static void bw_CollectiveExecutorMgrInterface_GetNcclCommunicator_e37f33c1(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CollectiveExecutorMgrInterface const*>(bw[1].p)->GetNcclCommunicator()); }
-static void bw_CollectiveExecutorMgrInterface_assign_a1ae432f(bwrt::Slot* bw) { ((*static_cast<tensorflow::CollectiveExecutorMgrInterface*>(bw[1].p)) = (*static_cast<tensorflow::CollectiveExecutorMgrInterface const*>(bw[2].p))); }
+
+static void bw_CollectiveExecutorMgrInterface_type_f9c22e8f(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::CollectiveExecutorMgrInterface));
+  bw_slots[0].n = sizeof(::tensorflow::CollectiveExecutorMgrInterface);
+}
+
+static void bw_CollectiveExecutorMgrInterface_destroy_8b888da8(void* bw_object) {
+  delete static_cast<::tensorflow::CollectiveExecutorMgrInterface*>(bw_object);
+}
+
+static void bw_CollectiveExecutorMgrInterface_dynamic_8064b305(bwrt::Slot* bw_slots) {
+  auto* self = static_cast<::tensorflow::CollectiveExecutorMgrInterface*>(bw_slots[1].p);
+  bw_slots[0].p = dynamic_cast<void*>(self);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(&typeid(*self));
+}
+
+static void* bw_CollectiveExecutorMgrInterface_base_976a59d8(void* bw_object) {
+  return static_cast<::tensorflow::StepSequenceInterface*>(static_cast<::tensorflow::CollectiveExecutorMgrInterface*>(bw_object));
+}
+
+static void* bw_CollectiveExecutorMgrInterface_downcast_06614279(void* bw_object) {
+  return dynamic_cast<::tensorflow::CollectiveExecutorMgrInterface*>(static_cast<::tensorflow::StepSequenceInterface*>(bw_object));
+}
+
+static void bw_CollectiveExecutorMgrInterface_destroy_subclass_b0c3acc8(void* bw_object) {
+  delete static_cast<bw_CollectiveExecutorMgrInterface_overrider_7da2d6ab*>(
+      static_cast<::tensorflow::CollectiveExecutorMgrInterface*>(bw_object));
+}
+
+static void bw_CollectiveExecutorMgrInterface_init_92766cc2(bwrt::Slot* bw_slots) {
+  auto* bw_made = new bw_CollectiveExecutorMgrInterface_overrider_7da2d6ab();
+  bw_slots[0].p = static_cast<::tensorflow::CollectiveExecutorMgrInterface*>(bw_made);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(static_cast<bwrt::Overrider*>(bw_made));
+}
+
+static void bw_CollectiveExecutorMgrInterface_FindOrCreate_e6c33cff(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(
+      (*static_cast<::tensorflow::CollectiveExecutorMgrInterface*>(bw_slots[1].p)).FindOrCreate(static_cast<long>(bw_slots[2].i)));
+}
+
+static void bw_CollectiveExecutorMgrInterface_Cleanup_11a662dc(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollectiveExecutorMgrInterface*>(bw_slots[1].p)).Cleanup(static_cast<long>(bw_slots[2].i));
+}
+
+static void bw_CollectiveExecutorMgrInterface_CleanupAll_73c59cb6(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollectiveExecutorMgrInterface*>(bw_slots[1].p)).CleanupAll();
+}
+
+static void bw_CollectiveExecutorMgrInterface_GetParamResolver_ec5a2291(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<const ::tensorflow::CollectiveExecutorMgrInterface*>(bw_slots[1].p)).GetParamResolver());
+}
+
+static void bw_CollectiveExecutorMgrInterface_GetDeviceResolver_19b92517(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<const ::tensorflow::CollectiveExecutorMgrInterface*>(bw_slots[1].p)).GetDeviceResolver());
+}
+
+static void bw_CollectiveExecutorMgrInterface_GetNcclCommunicator_e37f33c1(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<const ::tensorflow::CollectiveExecutorMgrInterface*>(bw_slots[1].p)).GetNcclCommunicator());
+}
+
+static void bw_CollectiveExecutorMgrInterface_assign_a1ae432f(bwrt::Slot* bw_slots) {
+  ((*static_cast<::tensorflow::CollectiveExecutorMgrInterface*>(bw_slots[1].p)) =
+      (*static_cast<const ::tensorflow::CollectiveExecutorMgrInterface*>(bw_slots[2].p)));
+}
+
 static constexpr bwrt::Entry bw_CollectiveExecutorMgrInterface_table_ea5204cb[] = {
-    {"class CollectiveExecutorMgrInterface | points vdtor pointerapi"},
-    {"@type", bw_CollectiveExecutorMgrInterface_type_369a65da},
-    {"@destroy", bw_CollectiveExecutorMgrInterface_destroy_11eed61d},
-    {"@dynamic", bw_CollectiveExecutorMgrInterface_dynamic_0426237e},
-    {"@base StepSequenceInterface", bw_CollectiveExecutorMgrInterface_base_b31e7d5a},
-    {"@downcast StepSequenceInterface", bw_CollectiveExecutorMgrInterface_downcast_0f16a018},
-    {"@destroy_subclass", bw_CollectiveExecutorMgrInterface_destroy_subclass_599e938d},
-    {"init subclass() | virtual", bw_CollectiveExecutorMgrInterface_subclass_9246123f},
-    {"method FindOrCreate(self: Self ref, step_id: i64) -> CollectiveExecutor ptr | virtual", bw_CollectiveExecutorMgrInterface_FindOrCreate_e6c33cff},
-    {"method Cleanup(self: Self ref, step_id: i64) | virtual", bw_CollectiveExecutorMgrInterface_Cleanup_11a662dc},
-    {"method CleanupAll(self: Self ref) | virtual", bw_CollectiveExecutorMgrInterface_CleanupAll_73c59cb6},
-    {"method GetParamResolver(self: Self ref const) -> ParamResolverInterface ptr | virtual", bw_CollectiveExecutorMgrInterface_GetParamResolver_ec5a2291},
-    {"method GetDeviceResolver(self: Self ref const) -> DeviceResolverInterface ptr | virtual", bw_CollectiveExecutorMgrInterface_GetDeviceResolver_19b92517},
-    {"method GetNcclCommunicator(self: Self ref const) -> NcclCommunicatorInterface ptr | virtual", bw_CollectiveExecutorMgrInterface_GetNcclCommunicator_e37f33c1},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_CollectiveExecutorMgrInterface_assign_a1ae432f},
-    {},
+  {"class CollectiveExecutorMgrInterface | points virtual_destructor pointer_api"},
+  {"@type", bw_CollectiveExecutorMgrInterface_type_f9c22e8f},
+  {"@destroy", bw_CollectiveExecutorMgrInterface_destroy_8b888da8},
+  {"@dynamic", bw_CollectiveExecutorMgrInterface_dynamic_8064b305},
+  {"@base StepSequenceInterface", bw_CollectiveExecutorMgrInterface_base_976a59d8},
+  {"@downcast StepSequenceInterface", bw_CollectiveExecutorMgrInterface_downcast_06614279},
+  {"@destroy_subclass", bw_CollectiveExecutorMgrInterface_destroy_subclass_b0c3acc8},
+  {"init_subclass __init__()", bw_CollectiveExecutorMgrInterface_init_92766cc2},
+  {"method FindOrCreate(self: Self ref, step_id: i64) -> CollectiveExecutor ptr deletable | virtual",
+      bw_CollectiveExecutorMgrInterface_FindOrCreate_e6c33cff},
+  {"method Cleanup(self: Self ref, step_id: i64) | virtual", bw_CollectiveExecutorMgrInterface_Cleanup_11a662dc},
+  {"method CleanupAll(self: Self ref) | virtual", bw_CollectiveExecutorMgrInterface_CleanupAll_73c59cb6},
+  {"method GetParamResolver(self: Self ref const) -> ParamResolverInterface ptr deletable | virtual",
+      bw_CollectiveExecutorMgrInterface_GetParamResolver_ec5a2291},
+  {"method GetDeviceResolver(self: Self ref const) -> DeviceResolverInterface ptr deletable | virtual",
+      bw_CollectiveExecutorMgrInterface_GetDeviceResolver_19b92517},
+  {"method GetNcclCommunicator(self: Self ref const) -> NcclCommunicatorInterface ptr deletable | virtual",
+      bw_CollectiveExecutorMgrInterface_GetNcclCommunicator_e37f33c1},
+  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_CollectiveExecutorMgrInterface_assign_a1ae432f},
+  {},
 };
 
-// class tensorflow::CollectiveImplementationInterface
-static void bw_CollectiveImplementationInterface_type_4373b435(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::CollectiveImplementationInterface)); bw[0].n = sizeof(tensorflow::CollectiveImplementationInterface); }
-static void bw_CollectiveImplementationInterface_destroy_bb248daa(void* bw) { static_cast<tensorflow::CollectiveImplementationInterface*>(bw)->Unref(); }
-static void bw_CollectiveImplementationInterface_retain_085688b9(bwrt::Slot* bw) { static_cast<tensorflow::CollectiveImplementationInterface*>(bw[1].p)->Ref(); }
-static void bw_CollectiveImplementationInterface_dynamic_aeec78c9(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::CollectiveImplementationInterface*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::CollectiveImplementationInterface*>(bw[1].p))); }
-static void* bw_CollectiveImplementationInterface_base_7f10956e(void* bw) { return static_cast<tsl::core::RefCounted*>(static_cast<tensorflow::CollectiveImplementationInterface*>(bw)); }
-static void* bw_CollectiveImplementationInterface_downcast_551646e3(void* bw) { return dynamic_cast<tensorflow::CollectiveImplementationInterface*>(static_cast<tsl::core::RefCounted*>(bw)); }
-static void bw_CollectiveImplementationInterface_InitializeCollectiveParams_345ee87a(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::CollectiveImplementationInterface*>(bw[1].p)->InitializeCollectiveParams(static_cast<tensorflow::CollectiveParams*>(bw[2].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_CollectiveImplementationInterface_InitializeCollectiveContext_4c1da89e(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::CollectiveImplementationInterface*>(bw[1].p)->InitializeCollectiveContext(bwrt::move(*static_cast<std::shared_ptr<tensorflow::CollectiveContext>*>(bw[2].p))); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_CollectiveImplementationInterface_Run_a66f1cf8(bwrt::Slot* bw) { static_cast<tensorflow::CollectiveImplementationInterface*>(bw[1].p)->Run(bwrt::move(*static_cast<std::function<void (const absl::Status &)>*>(bw[2].p))); }
+// ---- class tensorflow::CollectiveImplementationInterface
+
+static void bw_CollectiveImplementationInterface_type_6dea25fe(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::CollectiveImplementationInterface));
+  bw_slots[0].n = sizeof(::tensorflow::CollectiveImplementationInterface);
+}
+
+static void bw_CollectiveImplementationInterface_destroy_08fafe6a(void* bw_object) {
+  static_cast<::tensorflow::CollectiveImplementationInterface*>(bw_object)->Unref();
+}
+
+static void bw_CollectiveImplementationInterface_retain_529f7182(bwrt::Slot* bw_slots) {
+  static_cast<::tensorflow::CollectiveImplementationInterface*>(bw_slots[1].p)->Ref();
+}
+
+static void bw_CollectiveImplementationInterface_dynamic_0316c0c7(bwrt::Slot* bw_slots) {
+  auto* self = static_cast<::tensorflow::CollectiveImplementationInterface*>(bw_slots[1].p);
+  bw_slots[0].p = dynamic_cast<void*>(self);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(&typeid(*self));
+}
+
+static void* bw_CollectiveImplementationInterface_base_6008808e(void* bw_object) {
+  return static_cast<::tsl::core::RefCounted*>(static_cast<::tensorflow::CollectiveImplementationInterface*>(bw_object));
+}
+
+static void* bw_CollectiveImplementationInterface_downcast_9ee37f8e(void* bw_object) {
+  return dynamic_cast<::tensorflow::CollectiveImplementationInterface*>(static_cast<::tsl::core::RefCounted*>(bw_object));
+}
+
+static void bw_CollectiveImplementationInterface_InitializeCollectiveParams_345ee87a(bwrt::Slot* bw_slots) {
+  auto&& bw_result = (*static_cast<::tensorflow::CollectiveImplementationInterface*>(bw_slots[1].p)).InitializeCollectiveParams(
+      static_cast<::tensorflow::CollectiveParams*>(bw_slots[2].p));
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
+static void bw_CollectiveImplementationInterface_InitializeCollectiveContext_4c1da89e(bwrt::Slot* bw_slots) {
+  auto&& bw_result = (*static_cast<::tensorflow::CollectiveImplementationInterface*>(bw_slots[1].p)).InitializeCollectiveContext(
+      bwrt::move(*static_cast<::std::shared_ptr<::tensorflow::CollectiveContext>*>(bw_slots[2].p)));
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
+static void bw_CollectiveImplementationInterface_Run_a66f1cf8(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollectiveImplementationInterface*>(bw_slots[1].p)).Run(
+      bwrt::move(*static_cast<::std::function<bwrt::Same<void(const ::absl::Status&)>>*>(bw_slots[2].p)));
+}
+
 static constexpr bwrt::Entry bw_CollectiveImplementationInterface_table_62539dda[] = {
-    {"class CollectiveImplementationInterface | points vdtor deleter pointerapi"},
-    {"@type", bw_CollectiveImplementationInterface_type_4373b435},
-    {"@destroy", bw_CollectiveImplementationInterface_destroy_bb248daa},
-    {"@retain", bw_CollectiveImplementationInterface_retain_085688b9},
-    {"@dynamic", bw_CollectiveImplementationInterface_dynamic_aeec78c9},
-    {"@base core.RefCounted", bw_CollectiveImplementationInterface_base_7f10956e},
-    {"@downcast core.RefCounted", bw_CollectiveImplementationInterface_downcast_551646e3},
-    {"method InitializeCollectiveParams(self: Self ref, col_params: CollectiveParams ptr nonnull keep) | virtual", bw_CollectiveImplementationInterface_InitializeCollectiveParams_345ee87a},
-    {"method InitializeCollectiveContext(self: Self ref, col_ctx: shared_ptr<tensorflow::CollectiveContext> nonnull) | virtual", bw_CollectiveImplementationInterface_InitializeCollectiveContext_4c1da89e},
-    {"method Run(self: Self ref, done: function<void_[const_absl::Status&]> nonnull) | virtual", bw_CollectiveImplementationInterface_Run_a66f1cf8},
-    {},
+  {"class CollectiveImplementationInterface | points virtual_destructor custom_deleter pointer_api"},
+  {"@type", bw_CollectiveImplementationInterface_type_6dea25fe},
+  {"@destroy", bw_CollectiveImplementationInterface_destroy_08fafe6a},
+  {"@retain", bw_CollectiveImplementationInterface_retain_529f7182},
+  {"@dynamic", bw_CollectiveImplementationInterface_dynamic_0316c0c7},
+  {"@base core.RefCounted", bw_CollectiveImplementationInterface_base_6008808e},
+  {"@downcast core.RefCounted", bw_CollectiveImplementationInterface_downcast_9ee37f8e},
+  {"method InitializeCollectiveParams(self: Self ref, col_params: CollectiveParams ptr non_null keep may_take moves "
+      "inferred='tensorflow::CollectiveImplementationInterface::InitializeCollectiveParams/params.col_params.moves' "
+      "open='tensorflow::CollectiveImplementationInterface::InitializeCollectiveParams/params.col_params.keep') | virtual",
+      bw_CollectiveImplementationInterface_InitializeCollectiveParams_345ee87a},
+  {"method InitializeCollectiveContext(self: Self ref, col_ctx: shared_ptr<tensorflow::CollectiveContext> non_null keep) | virtual",
+      bw_CollectiveImplementationInterface_InitializeCollectiveContext_4c1da89e},
+  {"method Run(self: Self ref, done: function<void_[const_absl::Status&]> non_null) | virtual",
+      bw_CollectiveImplementationInterface_Run_a66f1cf8},
+  {},
 };
 
-// class tensorflow::CollectiveParams
-static void bw_CollectiveParams_type_c2e0de28(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::CollectiveParams)); bw[0].n = sizeof(tensorflow::CollectiveParams); }
-static void bw_CollectiveParams_destroy_98ecccfe(void* bw) { static_cast<tensorflow::CollectiveParams*>(bw)->Unref(); }
-static void bw_CollectiveParams_retain_2fb62362(bwrt::Slot* bw) { static_cast<tensorflow::CollectiveParams*>(bw[1].p)->Ref(); }
-static void bw_CollectiveParams_dynamic_8d24399d(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::CollectiveParams*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::CollectiveParams*>(bw[1].p))); }
-static void* bw_CollectiveParams_base_5110db9b(void* bw) { return static_cast<tsl::core::RefCounted*>(static_cast<tensorflow::CollectiveParams*>(bw)); }
-static void* bw_CollectiveParams_downcast_8858c38c(void* bw) { return dynamic_cast<tensorflow::CollectiveParams*>(static_cast<tsl::core::RefCounted*>(bw)); }
-static void bw_CollectiveParams_init_84e906d3(bwrt::Slot* bw) { bw[0].p = new tensorflow::CollectiveParams(); }
-static void bw_CollectiveParams_ToString_0c496796(bwrt::Slot* bw) { new (bw[0].p) std::string(static_cast<tensorflow::CollectiveParams const*>(bw[1].p)->ToString()); }
-static void bw_CollectiveParams_set_group_d1794612(bwrt::Slot* bw) { static_cast<tensorflow::CollectiveParams*>(bw[1].p)->group = *static_cast<tensorflow::CollGroupParams const*>(bw[2].p); }
-static void bw_CollectiveParams_set_instance_5eab4777(bwrt::Slot* bw) { static_cast<tensorflow::CollectiveParams*>(bw[1].p)->instance = *static_cast<tensorflow::CollInstanceParams const*>(bw[2].p); }
-static void bw_CollectiveParams_set_name_4f616ee5(bwrt::Slot* bw) { static_cast<tensorflow::CollectiveParams*>(bw[1].p)->name = bwrt::move(*static_cast<std::string*>(bw[2].p)); }
-static void bw_CollectiveParams_set_subdiv_rank_3dc51c6b(bwrt::Slot* bw) { static_cast<tensorflow::CollectiveParams*>(bw[1].p)->subdiv_rank = bwrt::move(*static_cast<std::vector<int>*>(bw[2].p)); }
-static void bw_CollectiveParams_get_merge_op_93900a4c(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CollectiveParams*>(bw[1].p)->merge_op); }
-static void bw_CollectiveParams_set_merge_op_187dc979(bwrt::Slot* bw) { static_cast<tensorflow::CollectiveParams*>(bw[1].p)->merge_op = static_cast<tensorflow::OpKernel*>(bw[2].p); }
-static void bw_CollectiveParams_get_final_op_8d507500(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CollectiveParams*>(bw[1].p)->final_op); }
-static void bw_CollectiveParams_set_final_op_06bdb635(bwrt::Slot* bw) { static_cast<tensorflow::CollectiveParams*>(bw[1].p)->final_op = static_cast<tensorflow::OpKernel*>(bw[2].p); }
+// ---- class tensorflow::CollectiveParams
+
+static void bw_CollectiveParams_type_f647d163(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::CollectiveParams));
+  bw_slots[0].n = sizeof(::tensorflow::CollectiveParams);
+}
+
+static void bw_CollectiveParams_destroy_25862ebe(void* bw_object) {
+  static_cast<::tensorflow::CollectiveParams*>(bw_object)->Unref();
+}
+
+static void bw_CollectiveParams_retain_2ca0287d(bwrt::Slot* bw_slots) {
+  static_cast<::tensorflow::CollectiveParams*>(bw_slots[1].p)->Ref();
+}
+
+static void bw_CollectiveParams_dynamic_2e6a1013(bwrt::Slot* bw_slots) {
+  auto* self = static_cast<::tensorflow::CollectiveParams*>(bw_slots[1].p);
+  bw_slots[0].p = dynamic_cast<void*>(self);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(&typeid(*self));
+}
+
+static void* bw_CollectiveParams_base_af266644(void* bw_object) {
+  return static_cast<::tsl::core::RefCounted*>(static_cast<::tensorflow::CollectiveParams*>(bw_object));
+}
+
+static void* bw_CollectiveParams_downcast_2aa00bf3(void* bw_object) {
+  return dynamic_cast<::tensorflow::CollectiveParams*>(static_cast<::tsl::core::RefCounted*>(bw_object));
+}
+
+static void bw_CollectiveParams_init_84e906d3(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::CollectiveParams();
+}
+
+static void bw_CollectiveParams_ToString_0c496796(bwrt::Slot* bw_slots) {
+  new (bw_slots[0].p) ::std::string((*static_cast<const ::tensorflow::CollectiveParams*>(bw_slots[1].p)).ToString());
+}
+
+static void bw_CollectiveParams_get_group_0b7e4eaf(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::CollectiveParams*>(bw_slots[1].p)).group);
+}
+
+static void bw_CollectiveParams_set_group_d1794612(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollectiveParams*>(bw_slots[1].p)).group = *static_cast<const ::tensorflow::CollGroupParams*>(bw_slots[2].p);
+}
+
+static void bw_CollectiveParams_get_instance_d5468442(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::CollectiveParams*>(bw_slots[1].p)).instance);
+}
+
+static void bw_CollectiveParams_set_instance_5eab4777(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollectiveParams*>(bw_slots[1].p)).instance =
+      *static_cast<const ::tensorflow::CollInstanceParams*>(bw_slots[2].p);
+}
+
+static void bw_CollectiveParams_get_name_2246c97e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::CollectiveParams*>(bw_slots[1].p)).name);
+}
+
+static void bw_CollectiveParams_set_name_4f616ee5(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollectiveParams*>(bw_slots[1].p)).name = bwrt::move(*static_cast<::std::string*>(bw_slots[2].p));
+}
+
+static void bw_CollectiveParams_get_default_rank_83f6c8db(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<::tensorflow::CollectiveParams*>(bw_slots[1].p)).default_rank;
+}
+
+static void bw_CollectiveParams_set_default_rank_dfc2990b(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollectiveParams*>(bw_slots[1].p)).default_rank = static_cast<int>(bw_slots[2].i);
+}
+
+static void bw_CollectiveParams_get_is_source_10118031(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<::tensorflow::CollectiveParams*>(bw_slots[1].p)).is_source;
+}
+
+static void bw_CollectiveParams_set_is_source_b04d5a60(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollectiveParams*>(bw_slots[1].p)).is_source = static_cast<bool>(bw_slots[2].i);
+}
+
+static void bw_CollectiveParams_get_source_rank_ada06db6(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<::tensorflow::CollectiveParams*>(bw_slots[1].p)).source_rank;
+}
+
+static void bw_CollectiveParams_set_source_rank_9ed70427(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollectiveParams*>(bw_slots[1].p)).source_rank = static_cast<int>(bw_slots[2].i);
+}
+
+static void bw_CollectiveParams_get_subdiv_rank_0eb275fa(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<::tensorflow::CollectiveParams*>(bw_slots[1].p)).subdiv_rank);
+}
+
+static void bw_CollectiveParams_set_subdiv_rank_3dc51c6b(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollectiveParams*>(bw_slots[1].p)).subdiv_rank = bwrt::move(*static_cast<::std::vector<int>*>(bw_slots[2].p));
+}
+
+static void bw_CollectiveParams_get_merge_op_93900a4c(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::CollectiveParams*>(bw_slots[1].p)).merge_op);
+}
+
+static void bw_CollectiveParams_set_merge_op_187dc979(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollectiveParams*>(bw_slots[1].p)).merge_op = static_cast<::tensorflow::OpKernel*>(bw_slots[2].p);
+}
+
+static void bw_CollectiveParams_get_final_op_8d507500(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::CollectiveParams*>(bw_slots[1].p)).final_op);
+}
+
+static void bw_CollectiveParams_set_final_op_06bdb635(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollectiveParams*>(bw_slots[1].p)).final_op = static_cast<::tensorflow::OpKernel*>(bw_slots[2].p);
+}
+
+static void bw_CollectiveParams_get_run_group_initialization_a79c6758(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<::tensorflow::CollectiveParams*>(bw_slots[1].p)).run_group_initialization;
+}
+
+static void bw_CollectiveParams_set_run_group_initialization_d99e7b40(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollectiveParams*>(bw_slots[1].p)).run_group_initialization = static_cast<bool>(bw_slots[2].i);
+}
+
+static void bw_CollectiveParams_get_is_stateless_f4b53a7a(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<::tensorflow::CollectiveParams*>(bw_slots[1].p)).is_stateless;
+}
+
+static void bw_CollectiveParams_set_is_stateless_a8816baa(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollectiveParams*>(bw_slots[1].p)).is_stateless = static_cast<bool>(bw_slots[2].i);
+}
+
+static void bw_CollectiveParams_storage_21785387(bwrt::Slot* bw_slots) {
+  {
+    auto& value3 = *reinterpret_cast<const bwrt::Same<::std::vector<::tensorflow::CollGroupMember>>*>(
+        static_cast<const char*>(static_cast<const char*>(bw_slots[1].p) + 16) + 48);
+    bwrt::found(bw_slots, {bwrt::Block::Array, 0x25e95b63, true}, value3.data(), sizeof(*value3.data()), value3.size());
+  }
+  {
+    auto& value3 = *reinterpret_cast<const bwrt::Same<::std::unordered_map<::std::string, int>>*>(
+        static_cast<const char*>(static_cast<const char*>(bw_slots[1].p) + 16) + 80);
+    if (bwrt::enters(bw_slots, value3, false)) {
+      for (auto& item3 : value3) {
+        bwrt::found(bw_slots, {bwrt::Block::Node, 0x1451dab1, false}, bwrt::address(item3), sizeof(item3));
+      }
+    }
+  }
+}
+
+static void bw_CollectiveParams_storage_567f6311(bwrt::Slot* bw_slots) {
+  {
+    auto& value4 = *reinterpret_cast<const bwrt::Same<::std::vector<::std::vector<int>>>*>(
+        static_cast<const char*>(static_cast<const char*>(static_cast<const char*>(bw_slots[1].p) + 192) + 48) + 32);
+    bwrt::found(bw_slots, {bwrt::Block::Array, 0x7d41e91b, false}, value4.data(), sizeof(*value4.data()), value4.size());
+    if (bwrt::enters(bw_slots, value4, true)) {
+      for (auto& item4 : value4) {
+        {
+          auto& value5 = *reinterpret_cast<const bwrt::Same<::std::vector<int>>*>(bwrt::address(item4));
+          bwrt::found(bw_slots, {bwrt::Block::Array, 0x1451dab1, false}, value5.data(), sizeof(*value5.data()), value5.size());
+        }
+      }
+    }
+  }
+  {
+    auto& value4 = *reinterpret_cast<const bwrt::Same<::std::vector<int>>*>(
+        static_cast<const char*>(static_cast<const char*>(static_cast<const char*>(bw_slots[1].p) + 192) + 48) + 64);
+    bwrt::found(bw_slots, {bwrt::Block::Array, 0x1451dab1, false}, value4.data(), sizeof(*value4.data()), value4.size());
+  }
+  {
+    auto& value4 = *reinterpret_cast<const bwrt::Same<::std::vector<int>>*>(
+        static_cast<const char*>(static_cast<const char*>(static_cast<const char*>(bw_slots[1].p) + 192) + 48) + 88);
+    bwrt::found(bw_slots, {bwrt::Block::Array, 0x1451dab1, false}, value4.data(), sizeof(*value4.data()), value4.size());
+  }
+  {
+    auto& value4 = *reinterpret_cast<const bwrt::Same<::std::vector<int>>*>(
+        static_cast<const char*>(static_cast<const char*>(static_cast<const char*>(bw_slots[1].p) + 192) + 48) + 112);
+    bwrt::found(bw_slots, {bwrt::Block::Array, 0x1451dab1, false}, value4.data(), sizeof(*value4.data()), value4.size());
+  }
+  {
+    auto& value3 = *reinterpret_cast<const bwrt::Same<::std::vector<::std::string>>*>(
+        static_cast<const char*>(static_cast<const char*>(bw_slots[1].p) + 192) + 224);
+    bwrt::found(bw_slots, {bwrt::Block::Array, 0xc508d6f7, false}, value3.data(), sizeof(*value3.data()), value3.size());
+  }
+  {
+    auto& value3 = *reinterpret_cast<const bwrt::Same<::std::vector<int>>*>(
+        static_cast<const char*>(static_cast<const char*>(bw_slots[1].p) + 192) + 248);
+    bwrt::found(bw_slots, {bwrt::Block::Array, 0x1451dab1, false}, value3.data(), sizeof(*value3.data()), value3.size());
+  }
+}
+
+static void bw_CollectiveParams_storage_c81bf6b2(bwrt::Slot* bw_slots) {
+  {
+    auto& value2 = *reinterpret_cast<const bwrt::Same<::std::vector<int>>*>(static_cast<const char*>(bw_slots[1].p) + 512);
+    bwrt::found(bw_slots, {bwrt::Block::Array, 0x1451dab1, false}, value2.data(), sizeof(*value2.data()), value2.size());
+  }
+}
+
 static constexpr bwrt::Entry bw_CollectiveParams_table_2a1b8639[] = {
-    {"class CollectiveParams | points vdtor deleter pointerapi"},
-    {"@type", bw_CollectiveParams_type_c2e0de28},
-    {"@destroy", bw_CollectiveParams_destroy_98ecccfe},
-    {"@retain", bw_CollectiveParams_retain_2fb62362},
-    {"@dynamic", bw_CollectiveParams_dynamic_8d24399d},
-    {"@base core.RefCounted", bw_CollectiveParams_base_5110db9b},
-    {"@downcast core.RefCounted", bw_CollectiveParams_downcast_8858c38c},
-    {"init __init__()", bw_CollectiveParams_init_84e906d3},
-    {"method ToString(self: Self ref const) -> string", bw_CollectiveParams_ToString_0c496796},
-    {"get group(self: Self ref const) -> CollGroupParams ref | field at", __builtin_offsetof(tensorflow::CollectiveParams, group)},
-    {"set group(self: Self ref, value: CollGroupParams const keep copied) | field", bw_CollectiveParams_set_group_d1794612},
-    {"get instance(self: Self ref const) -> CollInstanceParams ref | field at", __builtin_offsetof(tensorflow::CollectiveParams, instance)},
-    {"set instance(self: Self ref, value: CollInstanceParams const keep copied) | field", bw_CollectiveParams_set_instance_5eab4777},
-    {"get name(self: Self ref const) -> string ref | field at", __builtin_offsetof(tensorflow::CollectiveParams, name)},
-    {"set name(self: Self ref, value: string) | field", bw_CollectiveParams_set_name_4f616ee5},
-    {"get default_rank(self: Self ref const) -> i32 | field at", __builtin_offsetof(tensorflow::CollectiveParams, default_rank)},
-    {"set default_rank(self: Self ref, value: i32) | field at", __builtin_offsetof(tensorflow::CollectiveParams, default_rank)},
-    {"get is_source(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::CollectiveParams, is_source)},
-    {"set is_source(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::CollectiveParams, is_source)},
-    {"get source_rank(self: Self ref const) -> i32 | field at", __builtin_offsetof(tensorflow::CollectiveParams, source_rank)},
-    {"set source_rank(self: Self ref, value: i32) | field at", __builtin_offsetof(tensorflow::CollectiveParams, source_rank)},
-    {"get subdiv_rank(self: Self ref const) -> vector<int> ref | field at", __builtin_offsetof(tensorflow::CollectiveParams, subdiv_rank)},
-    {"set subdiv_rank(self: Self ref, value: vector<int>) | field", bw_CollectiveParams_set_subdiv_rank_3dc51c6b},
-    {"get merge_op(self: Self ref const) -> OpKernel ptr | field", bw_CollectiveParams_get_merge_op_93900a4c},
-    {"set merge_op(self: Self ref, value: OpKernel ptr keep) | field", bw_CollectiveParams_set_merge_op_187dc979},
-    {"get final_op(self: Self ref const) -> OpKernel ptr | field", bw_CollectiveParams_get_final_op_8d507500},
-    {"set final_op(self: Self ref, value: OpKernel ptr keep) | field", bw_CollectiveParams_set_final_op_06bdb635},
-    {"get run_group_initialization(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::CollectiveParams, run_group_initialization)},
-    {"set run_group_initialization(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::CollectiveParams, run_group_initialization)},
-    {"get is_stateless(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::CollectiveParams, is_stateless)},
-    {"set is_stateless(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::CollectiveParams, is_stateless)},
-    {"value _offsets='group:16,instance:192,name:464,default_rank:496,is_source:500,source_rank:504,subdiv_rank:512,merge_op:536,final_op:544,run_group_initialization:552,is_stateless:553'"},
-    {},
+  {"class CollectiveParams | points mutates locks virtual_destructor custom_deleter pointer_api"},
+  {"@type", bw_CollectiveParams_type_f647d163},
+  {"@destroy", bw_CollectiveParams_destroy_25862ebe},
+  {"@retain", bw_CollectiveParams_retain_2ca0287d},
+  {"@dynamic", bw_CollectiveParams_dynamic_2e6a1013},
+  {"@base core.RefCounted", bw_CollectiveParams_base_af266644},
+  {"@downcast core.RefCounted", bw_CollectiveParams_downcast_2aa00bf3},
+  {"init __init__()", bw_CollectiveParams_init_84e906d3},
+  {"method ToString(self: Self ref const) -> string", bw_CollectiveParams_ToString_0c496796},
+  {"get group(self: Self ref const) -> CollGroupParams ref | field", bw_CollectiveParams_get_group_0b7e4eaf},
+  {"set group(self: Self ref, value: CollGroupParams const keep pointees) | field", bw_CollectiveParams_set_group_d1794612},
+  {"get instance(self: Self ref const) -> CollInstanceParams ref | field", bw_CollectiveParams_get_instance_d5468442},
+  {"set instance(self: Self ref, value: CollInstanceParams const keep pointees) | field", bw_CollectiveParams_set_instance_5eab4777},
+  {"get name(self: Self ref const) -> string ref | field", bw_CollectiveParams_get_name_2246c97e},
+  {"set name(self: Self ref, value: string) | field", bw_CollectiveParams_set_name_4f616ee5},
+  {"get default_rank(self: Self ref const) -> i32 | field", bw_CollectiveParams_get_default_rank_83f6c8db},
+  {"set default_rank(self: Self ref, value: i32) | field", bw_CollectiveParams_set_default_rank_dfc2990b},
+  {"get is_source(self: Self ref const) -> bool | field", bw_CollectiveParams_get_is_source_10118031},
+  {"set is_source(self: Self ref, value: bool) | field", bw_CollectiveParams_set_is_source_b04d5a60},
+  {"get source_rank(self: Self ref const) -> i32 | field", bw_CollectiveParams_get_source_rank_ada06db6},
+  {"set source_rank(self: Self ref, value: i32) | field", bw_CollectiveParams_set_source_rank_9ed70427},
+  {"get subdiv_rank(self: Self ref const) -> vector<int> ref | field", bw_CollectiveParams_get_subdiv_rank_0eb275fa},
+  {"set subdiv_rank(self: Self ref, value: vector<int>) | field", bw_CollectiveParams_set_subdiv_rank_3dc51c6b},
+  {"get merge_op(self: Self ref const) -> OpKernel ptr | field", bw_CollectiveParams_get_merge_op_93900a4c},
+  {"set merge_op(self: Self ref, value: OpKernel ptr keep) | field", bw_CollectiveParams_set_merge_op_187dc979},
+  {"get final_op(self: Self ref const) -> OpKernel ptr | field", bw_CollectiveParams_get_final_op_8d507500},
+  {"set final_op(self: Self ref, value: OpKernel ptr keep) | field", bw_CollectiveParams_set_final_op_06bdb635},
+  {"get run_group_initialization(self: Self ref const) -> bool | field", bw_CollectiveParams_get_run_group_initialization_a79c6758},
+  {"set run_group_initialization(self: Self ref, value: bool) | field", bw_CollectiveParams_set_run_group_initialization_d99e7b40},
+  {"get is_stateless(self: Self ref const) -> bool | field", bw_CollectiveParams_get_is_stateless_f4b53a7a},
+  {"set is_stateless(self: Self ref, value: bool) | field", bw_CollectiveParams_set_is_stateless_a8816baa},
+  {"value "
+      "_offsets='group:16,instance:192,name:464,default_rank:496,is_source:500,source_rank:504,subdiv_rank:512,merge_op:536,final_op:544,run_group_initialization:552,is_stateless:553'"},
+  {"@storage points", bw_CollectiveParams_storage_21785387},
+  {"@storage", bw_CollectiveParams_storage_567f6311},
+  {"@storage", bw_CollectiveParams_storage_c81bf6b2},
+  {},
 };
 
-// class tensorflow::CollectiveRegistration
-static void bw_CollectiveRegistration_type_4cf2e755(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::CollectiveRegistration)); bw[0].n = sizeof(tensorflow::CollectiveRegistration); }
-static void bw_CollectiveRegistration_destroy_92daa188(void* bw) { delete static_cast<tensorflow::CollectiveRegistration*>(bw); }
-static void bw_CollectiveRegistration_copy_8bf7de0a(bwrt::Slot* bw) { bw[0].p = new tensorflow::CollectiveRegistration(*static_cast<tensorflow::CollectiveRegistration const*>(bw[1].p)); }
-static void bw_CollectiveRegistration_init_7b2085c9(bwrt::Slot* bw) { bw[0].p = new tensorflow::CollectiveRegistration(*static_cast<std::string const*>(bw[1].p), bwrt::move(*static_cast<std::function<tensorflow::CollectiveImplementationInterface *()>*>(bw[2].p))); }
-static void bw_CollectiveRegistration_assign_06413c7c(bwrt::Slot* bw) { ((*static_cast<tensorflow::CollectiveRegistration*>(bw[1].p)) = (*static_cast<tensorflow::CollectiveRegistration const*>(bw[2].p))); }
+// ---- class tensorflow::CollectiveRegistration
+
+static void bw_CollectiveRegistration_type_dc985396(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::CollectiveRegistration));
+  bw_slots[0].n = sizeof(::tensorflow::CollectiveRegistration);
+}
+
+static void bw_CollectiveRegistration_destroy_8950aa23(void* bw_object) {
+  delete static_cast<::tensorflow::CollectiveRegistration*>(bw_object);
+}
+
+static void bw_CollectiveRegistration_copy_9d5d4d1a(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::CollectiveRegistration(*static_cast<const ::tensorflow::CollectiveRegistration*>(bw_slots[1].p));
+}
+
+static void bw_CollectiveRegistration_init_7b2085c9(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::CollectiveRegistration(*static_cast<const ::std::string*>(bw_slots[1].p),
+      bwrt::move(*static_cast<::std::function<bwrt::Same<::tensorflow::CollectiveImplementationInterface*()>>*>(bw_slots[2].p)));
+}
+
+static void bw_CollectiveRegistration_assign_06413c7c(bwrt::Slot* bw_slots) {
+  ((*static_cast<::tensorflow::CollectiveRegistration*>(bw_slots[1].p)) =
+      (*static_cast<const ::tensorflow::CollectiveRegistration*>(bw_slots[2].p)));
+}
+
 static constexpr bwrt::Entry bw_CollectiveRegistration_table_d2493ab3[] = {
-    {"class CollectiveRegistration | trivial pointerapi"},
-    {"@type", bw_CollectiveRegistration_type_4cf2e755},
-    {"@destroy", bw_CollectiveRegistration_destroy_92daa188},
-    {"@copy", bw_CollectiveRegistration_copy_8bf7de0a},
-    {"init __init__(collective_name: string ref const, factory: function<tensorflow::CollectiveImplementationInterface*[]> nonnull)", bw_CollectiveRegistration_init_7b2085c9},
-    {"method assign(self: Self ref recalls, other: Self ref const)", bw_CollectiveRegistration_assign_06413c7c},
-    {},
+  {"class CollectiveRegistration | trivial pointer_api"},
+  {"@type", bw_CollectiveRegistration_type_dc985396},
+  {"@destroy", bw_CollectiveRegistration_destroy_8950aa23},
+  {"@copy", bw_CollectiveRegistration_copy_9d5d4d1a},
+  {"init __init__(collective_name: string ref const, factory: function<tensorflow::CollectiveImplementationInterface*[]> non_null)",
+      bw_CollectiveRegistration_init_7b2085c9},
+  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_CollectiveRegistration_assign_06413c7c},
+  {},
 };
 
-// class tensorflow::CollectiveRegistry
-static void bw_CollectiveRegistry_type_f65668be(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::CollectiveRegistry)); bw[0].n = sizeof(tensorflow::CollectiveRegistry); }
-static void bw_CollectiveRegistry_destroy_d72f981e(void* bw) { delete static_cast<tensorflow::CollectiveRegistry*>(bw); }
-static void bw_CollectiveRegistry_copy_315351e1(bwrt::Slot* bw) { bw[0].p = new tensorflow::CollectiveRegistry(*static_cast<tensorflow::CollectiveRegistry const*>(bw[1].p)); }
-static void bw_CollectiveRegistry_init_793d9e56(bwrt::Slot* bw) { bw[0].p = new tensorflow::CollectiveRegistry(); }
-static void bw_CollectiveRegistry_Lookup_fcbb575d(bwrt::Slot* bw) { tensorflow::CollectiveImplementationInterface* a1{}; auto&& result = (tensorflow::CollectiveRegistry::Lookup)(*static_cast<std::string const*>(bw[1].p), &a1); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); bw[2].p = bwrt::pointer(a1); }
-static void bw_CollectiveRegistry_LookupParamResolverInstance_67f1c33d(bwrt::Slot* bw) { tensorflow::CollectiveImplementationInterface* a1{}; auto&& result = (tensorflow::CollectiveRegistry::LookupParamResolverInstance)(*static_cast<std::string const*>(bw[1].p), &a1); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); bw[2].p = bwrt::pointer(a1); }
-static void bw_CollectiveRegistry_GetAll_33badb77(bwrt::Slot* bw) { (tensorflow::CollectiveRegistry::GetAll)(static_cast<std::vector<tensorflow::CollectiveImplementationInterface *>*>(bw[1].p)); }
-static void bw_CollectiveRegistry_assign_9e3e9b5f(bwrt::Slot* bw) { ((*static_cast<tensorflow::CollectiveRegistry*>(bw[1].p)) = (*static_cast<tensorflow::CollectiveRegistry const*>(bw[2].p))); }
+// ---- class tensorflow::CollectiveRegistry
+
+static void bw_CollectiveRegistry_type_513624a7(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::CollectiveRegistry));
+  bw_slots[0].n = sizeof(::tensorflow::CollectiveRegistry);
+}
+
+static void bw_CollectiveRegistry_destroy_fde944d7(void* bw_object) {
+  delete static_cast<::tensorflow::CollectiveRegistry*>(bw_object);
+}
+
+static void bw_CollectiveRegistry_copy_10f33a2b(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::CollectiveRegistry(*static_cast<const ::tensorflow::CollectiveRegistry*>(bw_slots[1].p));
+}
+
+static void bw_CollectiveRegistry_init_793d9e56(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::CollectiveRegistry();
+}
+
+static void bw_CollectiveRegistry_Lookup_fcbb575d(bwrt::Slot* bw_slots) {
+  ::tensorflow::CollectiveImplementationInterface* bw_arg_implementation{};
+  auto&& bw_result = ::tensorflow::CollectiveRegistry::Lookup(*static_cast<const ::std::string*>(bw_slots[1].p), &bw_arg_implementation);
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+  bw_slots[2].p = bwrt::pointer(bw_arg_implementation);
+}
+
+static void bw_CollectiveRegistry_LookupParamResolverInstance_67f1c33d(bwrt::Slot* bw_slots) {
+  ::tensorflow::CollectiveImplementationInterface* bw_arg_implementation{};
+  auto&& bw_result = ::tensorflow::CollectiveRegistry::LookupParamResolverInstance(*static_cast<const ::std::string*>(bw_slots[1].p),
+      &bw_arg_implementation);
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+  bw_slots[2].p = bwrt::pointer(bw_arg_implementation);
+}
+
+static void bw_CollectiveRegistry_GetAll_33badb77(bwrt::Slot* bw_slots) {
+  ::tensorflow::CollectiveRegistry::GetAll(static_cast<::std::vector<::tensorflow::CollectiveImplementationInterface*>*>(bw_slots[1].p));
+}
+
+static void bw_CollectiveRegistry_assign_9e3e9b5f(bwrt::Slot* bw_slots) {
+  ((*static_cast<::tensorflow::CollectiveRegistry*>(bw_slots[1].p)) =
+      (*static_cast<const ::tensorflow::CollectiveRegistry*>(bw_slots[2].p)));
+}
+
 static constexpr bwrt::Entry bw_CollectiveRegistry_table_d1ee5ceb[] = {
-    {"class CollectiveRegistry | trivial pointerapi"},
-    {"@type", bw_CollectiveRegistry_type_f65668be},
-    {"@destroy", bw_CollectiveRegistry_destroy_d72f981e},
-    {"@copy", bw_CollectiveRegistry_copy_315351e1},
-    {"init __init__()", bw_CollectiveRegistry_init_793d9e56},
-    {"def Lookup(collective_name: string ref const lends, implementation: CollectiveImplementationInterface ptr out nonnull)", bw_CollectiveRegistry_Lookup_fcbb575d},
-    {"def LookupParamResolverInstance(collective_name: string ref const lends, implementation: CollectiveImplementationInterface ptr out nonnull)", bw_CollectiveRegistry_LookupParamResolverInstance_67f1c33d},
-    {"def GetAll(implementations: vector<tensorflow::CollectiveImplementationInterface*> out nonnull)", bw_CollectiveRegistry_GetAll_33badb77},
-    {"method assign(self: Self ref recalls, other: Self ref const)", bw_CollectiveRegistry_assign_9e3e9b5f},
-    {},
+  {"class CollectiveRegistry | trivial pointer_api"},
+  {"@type", bw_CollectiveRegistry_type_513624a7},
+  {"@destroy", bw_CollectiveRegistry_destroy_fde944d7},
+  {"@copy", bw_CollectiveRegistry_copy_10f33a2b},
+  {"init __init__()", bw_CollectiveRegistry_init_793d9e56},
+  {"def Lookup(collective_name: string ref const lends, implementation: CollectiveImplementationInterface ptr non_null out deletable)",
+      bw_CollectiveRegistry_Lookup_fcbb575d},
+  {"def LookupParamResolverInstance(collective_name: string ref const lends, implementation: CollectiveImplementationInterface ptr "
+      "non_null out deletable)", bw_CollectiveRegistry_LookupParamResolverInstance_67f1c33d},
+  {"def GetAll(implementations: vector<tensorflow::CollectiveImplementationInterface*> out)", bw_CollectiveRegistry_GetAll_33badb77},
+  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_CollectiveRegistry_assign_9e3e9b5f},
+  {},
 };
 
-// class tensorflow::CollectiveRemoteAccess
-struct bw_CollectiveRemoteAccess_overrider_6a51f3df final : tensorflow::CollectiveRemoteAccess, bwrt::Overrider {
-  template <class... A> explicit bw_CollectiveRemoteAccess_overrider_6a51f3df(A&&... a) : bwrt::Same<tensorflow::CollectiveRemoteAccess>(static_cast<A&&>(a)...) {}
-  bwrt::Same<void> RecvFromPeer(bwrt::Same<const std::string &> a0, bwrt::Same<const std::string &> a1, bwrt::Same<bool> a2, bwrt::Same<const std::string &> a3, bwrt::Same<tensorflow::Device *> a4, bwrt::Same<tensorflow::DeviceContext *> a5, bwrt::Same<const tsl::AllocatorAttributes &> a6, bwrt::Same<tensorflow::Tensor *> a7, bwrt::Same<const tensorflow::DeviceLocality &> a8, bwrt::Same<int> a9, bwrt::Same<tsl::CancellationManager *> a10, bwrt::Same<const std::function<void (const absl::Status &)> &> a11) override { static bwrt::Signature bw_signature{"RecvFromPeer(a0: string ref const copied, a1: string ref const copied, a2: bool, a3: string ref const copied, a4: Device ptr, a5: DeviceContext ptr, a6: AllocatorAttributes ref const, a7: Tensor ptr, a8: DeviceLocality ref const, a9: i32, a10: CancellationManager ptr, a11: function<void_[const_absl::Status&]> ref const copied)", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[13]; bw[1].p = bwrt::address(a0); bw[2].p = bwrt::address(a1); bw[3].i = a2; bw[4].p = bwrt::address(a3); bw[5].p = bwrt::pointer(a4); bw[6].p = bwrt::pointer(a5); bw[7].p = bwrt::address(a6); bw[8].p = bwrt::pointer(a7); bw[9].p = bwrt::address(a8); bw[10].i = a9; bw[11].p = bwrt::pointer(a10); bw[12].p = bwrt::address(a11); bw_call.run(bw); return; } bwrt::fail("NotImplementedError", "tensorflow::CollectiveRemoteAccess::RecvFromPeer has no C++ body to run: override it"); }
-  bwrt::Same<void> PostToPeer(bwrt::Same<const std::string &> a0, bwrt::Same<const std::string &> a1, bwrt::Same<const std::string &> a2, bwrt::Same<tensorflow::Device *> a3, bwrt::Same<tensorflow::DeviceContext *> a4, bwrt::Same<const tsl::AllocatorAttributes &> a5, bwrt::Same<const tensorflow::Tensor *> a6, bwrt::Same<const tensorflow::DeviceLocality &> a7, bwrt::Same<tsl::CancellationManager *> a8, bwrt::Same<const std::function<void (const absl::Status &)> &> a9) override { static bwrt::Signature bw_signature{"PostToPeer(a0: string ref const copied, a1: string ref const copied, a2: string ref const copied, a3: Device ptr, a4: DeviceContext ptr, a5: AllocatorAttributes ref const, a6: Tensor ptr const, a7: DeviceLocality ref const, a8: CancellationManager ptr, a9: function<void_[const_absl::Status&]> ref const copied)", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[11]; bw[1].p = bwrt::address(a0); bw[2].p = bwrt::address(a1); bw[3].p = bwrt::address(a2); bw[4].p = bwrt::pointer(a3); bw[5].p = bwrt::pointer(a4); bw[6].p = bwrt::address(a5); bw[7].p = bwrt::pointer(a6); bw[8].p = bwrt::address(a7); bw[9].p = bwrt::pointer(a8); bw[10].p = bwrt::address(a9); bw_call.run(bw); return; } bwrt::fail("NotImplementedError", "tensorflow::CollectiveRemoteAccess::PostToPeer has no C++ body to run: override it"); }
-  bwrt::Same<void> CheckPeerHealth(bwrt::Same<const std::string &> a0, bwrt::Same<long> a1, bwrt::Same<const std::function<void (const absl::Status &)> &> a2) override { static bwrt::Signature bw_signature{"CheckPeerHealth(a0: string ref const copied, a1: i64, a2: function<void_[const_absl::Status&]> ref const copied)", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[4]; bw[1].p = bwrt::address(a0); bw[2].i = a1; bw[3].p = bwrt::address(a2); bw_call.run(bw); return; } bwrt::fail("NotImplementedError", "tensorflow::CollectiveRemoteAccess::CheckPeerHealth has no C++ body to run: override it"); }
-  bwrt::Same<tensorflow::BufRendezvous *> buf_rendezvous() override { static bwrt::Signature bw_signature{"buf_rendezvous() -> BufRendezvous ptr keep", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return static_cast<tensorflow::BufRendezvous*>(bw[0].p); } bwrt::fail("NotImplementedError", "tensorflow::CollectiveRemoteAccess::buf_rendezvous has no C++ body to run: override it"); }
-  bwrt::Same<void> StartAbort(bwrt::Same<const absl::Status &> a0) override { static bwrt::Signature bw_signature{"StartAbort(a0: absl.Status ref const)", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[2]; bw[1].p = bwrt::address(a0); bw_call.run(bw); return; } bwrt::fail("NotImplementedError", "tensorflow::CollectiveRemoteAccess::StartAbort has no C++ body to run: override it"); }
+// ---- class tensorflow::CollectiveRemoteAccess
+
+// Sends the virtual calls of tensorflow::CollectiveRemoteAccess on to Python.
+struct bw_CollectiveRemoteAccess_overrider_6a51f3df final : ::tensorflow::CollectiveRemoteAccess, bwrt::Overrider {
+  template <class... bw_Types>
+  explicit bw_CollectiveRemoteAccess_overrider_6a51f3df(bw_Types&&... arguments) : ::tensorflow::CollectiveRemoteAccess(
+      static_cast<bw_Types&&>(arguments)...) {}
+
+  void RecvFromPeer(const ::std::string& peer_device, const ::std::string& peer_task, bool peer_is_local, const ::std::string& key,
+      ::tensorflow::Device* to_device, ::tensorflow::DeviceContext* to_device_ctx, const ::tsl::AllocatorAttributes& to_alloc_attr,
+      bwrt::Same<class ::tensorflow::Tensor>* to_tensor, const ::tensorflow::DeviceLocality& client_locality, int dev_to_dev_stream_index,
+      ::tsl::CancellationManager* cancellation_manager, const ::std::function<bwrt::Same<void(const ::absl::Status&)>>& done) override {
+    static bwrt::Signature bw_signature{"RecvFromPeer(peer_device: string ref const copied, peer_task: string ref const copied, "
+        "peer_is_local: bool, key: string ref const copied, to_device: Device ptr, to_device_ctx: DeviceContext ptr, to_alloc_attr: "
+        "AllocatorAttributes ref const, to_tensor: Tensor ptr, client_locality: DeviceLocality ref const, dev_to_dev_stream_index: i32, "
+        "cancellation_manager: CancellationManager ptr, done: function<void_[const_absl::Status&]> ref const copied)", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[13];
+      bw_slots[1].p = bwrt::address(peer_device);
+      bw_slots[2].p = bwrt::address(peer_task);
+      bw_slots[3].i = peer_is_local;
+      bw_slots[4].p = bwrt::address(key);
+      bw_slots[5].p = bwrt::pointer(to_device);
+      bw_slots[6].p = bwrt::pointer(to_device_ctx);
+      bw_slots[7].p = bwrt::address(to_alloc_attr);
+      bw_slots[8].p = bwrt::pointer(to_tensor);
+      bw_slots[9].p = bwrt::address(client_locality);
+      bw_slots[10].i = dev_to_dev_stream_index;
+      bw_slots[11].p = bwrt::pointer(cancellation_manager);
+      bw_slots[12].p = bwrt::address(done);
+      bw_call.run(bw_slots);
+      return;
+    }
+    bwrt::fail("NotImplementedError", "tensorflow::CollectiveRemoteAccess::RecvFromPeer has no C++ body to run: override it");
+  }
+
+  void PostToPeer(const ::std::string& peer_device, const ::std::string& peer_task, const ::std::string& key,
+      ::tensorflow::Device* from_device, ::tensorflow::DeviceContext* from_device_ctx, const ::tsl::AllocatorAttributes& from_alloc_attr,
+      const bwrt::Same<class ::tensorflow::Tensor>* from_tensor, const ::tensorflow::DeviceLocality& client_locality,
+      ::tsl::CancellationManager* cancellation_manager, const ::std::function<bwrt::Same<void(const ::absl::Status&)>>& done) override {
+    static bwrt::Signature bw_signature{"PostToPeer(peer_device: string ref const copied, peer_task: string ref const copied, key: string "
+        "ref const copied, from_device: Device ptr, from_device_ctx: DeviceContext ptr, from_alloc_attr: AllocatorAttributes ref const, "
+        "from_tensor: Tensor ptr const, client_locality: DeviceLocality ref const, cancellation_manager: CancellationManager ptr, done: "
+        "function<void_[const_absl::Status&]> ref const copied)", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[11];
+      bw_slots[1].p = bwrt::address(peer_device);
+      bw_slots[2].p = bwrt::address(peer_task);
+      bw_slots[3].p = bwrt::address(key);
+      bw_slots[4].p = bwrt::pointer(from_device);
+      bw_slots[5].p = bwrt::pointer(from_device_ctx);
+      bw_slots[6].p = bwrt::address(from_alloc_attr);
+      bw_slots[7].p = bwrt::pointer(from_tensor);
+      bw_slots[8].p = bwrt::address(client_locality);
+      bw_slots[9].p = bwrt::pointer(cancellation_manager);
+      bw_slots[10].p = bwrt::address(done);
+      bw_call.run(bw_slots);
+      return;
+    }
+    bwrt::fail("NotImplementedError", "tensorflow::CollectiveRemoteAccess::PostToPeer has no C++ body to run: override it");
+  }
+
+  void CheckPeerHealth(const ::std::string& peer_task, long timeout_in_ms,
+      const ::std::function<bwrt::Same<void(const ::absl::Status&)>>& done) override {
+    static bwrt::Signature bw_signature{"CheckPeerHealth(peer_task: string ref const copied, timeout_in_ms: i64, done: "
+        "function<void_[const_absl::Status&]> ref const copied)", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[4];
+      bw_slots[1].p = bwrt::address(peer_task);
+      bw_slots[2].i = timeout_in_ms;
+      bw_slots[3].p = bwrt::address(done);
+      bw_call.run(bw_slots);
+      return;
+    }
+    bwrt::fail("NotImplementedError", "tensorflow::CollectiveRemoteAccess::CheckPeerHealth has no C++ body to run: override it");
+  }
+
+  ::tensorflow::BufRendezvous* buf_rendezvous() override {
+    static bwrt::Signature bw_signature{"buf_rendezvous() -> BufRendezvous ptr keep", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[1];
+      bw_call.run(bw_slots);
+      return static_cast<::tensorflow::BufRendezvous*>(bw_slots[0].p);
+    }
+    bwrt::fail("NotImplementedError", "tensorflow::CollectiveRemoteAccess::buf_rendezvous has no C++ body to run: override it");
+  }
+
+  void StartAbort(const ::absl::Status& s) override {
+    static bwrt::Signature bw_signature{"StartAbort(s: absl.Status ref const)", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[2];
+      bw_slots[1].p = bwrt::address(s);
+      bw_call.run(bw_slots);
+      return;
+    }
+    bwrt::fail("NotImplementedError", "tensorflow::CollectiveRemoteAccess::StartAbort has no C++ body to run: override it");
+  }
+
 };
-static void bw_CollectiveRemoteAccess_type_72015244(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::CollectiveRemoteAccess)); bw[0].n = sizeof(tensorflow::CollectiveRemoteAccess); }
-static void bw_CollectiveRemoteAccess_destroy_38518601(void* bw) { delete static_cast<tensorflow::CollectiveRemoteAccess*>(bw); }
-static void bw_CollectiveRemoteAccess_dynamic_2d997362(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::CollectiveRemoteAccess*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::CollectiveRemoteAccess*>(bw[1].p))); }
-static void bw_CollectiveRemoteAccess_destroy_subclass_fc6bacca(void* bw) { delete static_cast<bw_CollectiveRemoteAccess_overrider_6a51f3df*>(static_cast<tensorflow::CollectiveRemoteAccess*>(bw)); }
-static void bw_CollectiveRemoteAccess_subclass_c0ba67a4(bwrt::Slot* bw) { auto* made = new bw_CollectiveRemoteAccess_overrider_6a51f3df(); bw[0].p = static_cast<tensorflow::CollectiveRemoteAccess*>(made); bw[0].n = reinterpret_cast<std::size_t>(static_cast<bwrt::Overrider*>(made)); }
-static void bw_CollectiveRemoteAccess_RecvFromPeer_9ba2a1fe(bwrt::Slot* bw) { static_cast<tensorflow::CollectiveRemoteAccess*>(bw[1].p)->RecvFromPeer(*static_cast<std::string const*>(bw[2].p), *static_cast<std::string const*>(bw[3].p), static_cast<bool>(bw[4].i), *static_cast<std::string const*>(bw[5].p), static_cast<tensorflow::Device*>(bw[6].p), static_cast<tensorflow::DeviceContext*>(bw[7].p), *static_cast<tsl::AllocatorAttributes const*>(bw[8].p), static_cast<tensorflow::Tensor*>(bw[9].p), *static_cast<tensorflow::DeviceLocality const*>(bw[10].p), static_cast<int>(bw[11].i), static_cast<tsl::CancellationManager*>(bw[12].p), *static_cast<std::function<void (const absl::Status &)> const*>(bw[13].p)); }
-static void bw_CollectiveRemoteAccess_PostToPeer_be125631(bwrt::Slot* bw) { static_cast<tensorflow::CollectiveRemoteAccess*>(bw[1].p)->PostToPeer(*static_cast<std::string const*>(bw[2].p), *static_cast<std::string const*>(bw[3].p), *static_cast<std::string const*>(bw[4].p), static_cast<tensorflow::Device*>(bw[5].p), static_cast<tensorflow::DeviceContext*>(bw[6].p), *static_cast<tsl::AllocatorAttributes const*>(bw[7].p), static_cast<tensorflow::Tensor const*>(bw[8].p), *static_cast<tensorflow::DeviceLocality const*>(bw[9].p), static_cast<tsl::CancellationManager*>(bw[10].p), *static_cast<std::function<void (const absl::Status &)> const*>(bw[11].p)); }
-static void bw_CollectiveRemoteAccess_CheckPeerHealth_732b518e(bwrt::Slot* bw) { static_cast<tensorflow::CollectiveRemoteAccess*>(bw[1].p)->CheckPeerHealth(*static_cast<std::string const*>(bw[2].p), static_cast<long>(bw[3].i), *static_cast<std::function<void (const absl::Status &)> const*>(bw[4].p)); }
-static void bw_CollectiveRemoteAccess_buf_rendezvous_e3a82c61(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::CollectiveRemoteAccess*>(bw[1].p)->buf_rendezvous()); }
-static void bw_CollectiveRemoteAccess_StartAbort_c696d194(bwrt::Slot* bw) { static_cast<tensorflow::CollectiveRemoteAccess*>(bw[1].p)->StartAbort(*static_cast<absl::Status const*>(bw[2].p)); }
-static void bw_CollectiveRemoteAccess_assign_2e913e69(bwrt::Slot* bw) { ((*static_cast<tensorflow::CollectiveRemoteAccess*>(bw[1].p)) = (*static_cast<tensorflow::CollectiveRemoteAccess const*>(bw[2].p))); }
+
+static void bw_CollectiveRemoteAccess_type_330d050d(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::CollectiveRemoteAccess));
+  bw_slots[0].n = sizeof(::tensorflow::CollectiveRemoteAccess);
+}
+
+static void bw_CollectiveRemoteAccess_destroy_149260c4(void* bw_object) {
+  delete static_cast<::tensorflow::CollectiveRemoteAccess*>(bw_object);
+}
+
+static void bw_CollectiveRemoteAccess_dynamic_1f7e5e69(bwrt::Slot* bw_slots) {
+  auto* self = static_cast<::tensorflow::CollectiveRemoteAccess*>(bw_slots[1].p);
+  bw_slots[0].p = dynamic_cast<void*>(self);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(&typeid(*self));
+}
+
+static void bw_CollectiveRemoteAccess_destroy_subclass_3ddf89de(void* bw_object) {
+  delete static_cast<bw_CollectiveRemoteAccess_overrider_6a51f3df*>(static_cast<::tensorflow::CollectiveRemoteAccess*>(bw_object));
+}
+
+static void bw_CollectiveRemoteAccess_init_525f52d1(bwrt::Slot* bw_slots) {
+  auto* bw_made = new bw_CollectiveRemoteAccess_overrider_6a51f3df();
+  bw_slots[0].p = static_cast<::tensorflow::CollectiveRemoteAccess*>(bw_made);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(static_cast<bwrt::Overrider*>(bw_made));
+}
+
+static void bw_CollectiveRemoteAccess_RecvFromPeer_9ba2a1fe(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollectiveRemoteAccess*>(bw_slots[1].p)).RecvFromPeer(*static_cast<const ::std::string*>(bw_slots[2].p),
+      *static_cast<const ::std::string*>(bw_slots[3].p), static_cast<bool>(bw_slots[4].i),
+      *static_cast<const ::std::string*>(bw_slots[5].p), static_cast<::tensorflow::Device*>(bw_slots[6].p),
+      static_cast<::tensorflow::DeviceContext*>(bw_slots[7].p), *static_cast<const ::tsl::AllocatorAttributes*>(bw_slots[8].p),
+      static_cast<bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[9].p),
+      *static_cast<const ::tensorflow::DeviceLocality*>(bw_slots[10].p), static_cast<int>(bw_slots[11].i),
+      static_cast<::tsl::CancellationManager*>(bw_slots[12].p),
+      *static_cast<const ::std::function<bwrt::Same<void(const ::absl::Status&)>>*>(bw_slots[13].p));
+}
+
+static void bw_CollectiveRemoteAccess_PostToPeer_be125631(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollectiveRemoteAccess*>(bw_slots[1].p)).PostToPeer(*static_cast<const ::std::string*>(bw_slots[2].p),
+      *static_cast<const ::std::string*>(bw_slots[3].p), *static_cast<const ::std::string*>(bw_slots[4].p),
+      static_cast<::tensorflow::Device*>(bw_slots[5].p), static_cast<::tensorflow::DeviceContext*>(bw_slots[6].p),
+      *static_cast<const ::tsl::AllocatorAttributes*>(bw_slots[7].p),
+      static_cast<const bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[8].p),
+      *static_cast<const ::tensorflow::DeviceLocality*>(bw_slots[9].p), static_cast<::tsl::CancellationManager*>(bw_slots[10].p),
+      *static_cast<const ::std::function<bwrt::Same<void(const ::absl::Status&)>>*>(bw_slots[11].p));
+}
+
+static void bw_CollectiveRemoteAccess_CheckPeerHealth_732b518e(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollectiveRemoteAccess*>(bw_slots[1].p)).CheckPeerHealth(*static_cast<const ::std::string*>(bw_slots[2].p),
+      static_cast<long>(bw_slots[3].i), *static_cast<const ::std::function<bwrt::Same<void(const ::absl::Status&)>>*>(bw_slots[4].p));
+}
+
+static void bw_CollectiveRemoteAccess_buf_rendezvous_e3a82c61(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::CollectiveRemoteAccess*>(bw_slots[1].p)).buf_rendezvous());
+}
+
+static void bw_CollectiveRemoteAccess_StartAbort_c696d194(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::CollectiveRemoteAccess*>(bw_slots[1].p)).StartAbort(*static_cast<const ::absl::Status*>(bw_slots[2].p));
+}
+
+static void bw_CollectiveRemoteAccess_assign_2e913e69(bwrt::Slot* bw_slots) {
+  ((*static_cast<::tensorflow::CollectiveRemoteAccess*>(bw_slots[1].p)) =
+      (*static_cast<const ::tensorflow::CollectiveRemoteAccess*>(bw_slots[2].p)));
+}
+
 static constexpr bwrt::Entry bw_CollectiveRemoteAccess_table_b215be2f[] = {
-    {"class CollectiveRemoteAccess | points vdtor pointerapi"},
-    {"@type", bw_CollectiveRemoteAccess_type_72015244},
-    {"@destroy", bw_CollectiveRemoteAccess_destroy_38518601},
-    {"@dynamic", bw_CollectiveRemoteAccess_dynamic_2d997362},
-    {"@destroy_subclass", bw_CollectiveRemoteAccess_destroy_subclass_fc6bacca},
-    {"init subclass() | virtual", bw_CollectiveRemoteAccess_subclass_c0ba67a4},
-    {"method RecvFromPeer(self: Self ref, peer_device: string ref const, peer_task: string ref const, peer_is_local: bool, key: string ref const, to_device: Device ptr nonnull keep, to_device_ctx: DeviceContext ptr nonnull keep, to_alloc_attr: AllocatorAttributes ref const, to_tensor: Tensor ptr nonnull keep, client_locality: DeviceLocality ref const, dev_to_dev_stream_index: i32, cancellation_manager: CancellationManager ptr nonnull keep, done: function<void_[const_absl::Status&]> ref const nonnull) | virtual", bw_CollectiveRemoteAccess_RecvFromPeer_9ba2a1fe},
-    {"method PostToPeer(self: Self ref, peer_device: string ref const, peer_task: string ref const, key: string ref const, from_device: Device ptr nonnull keep, from_device_ctx: DeviceContext ptr nonnull keep, from_alloc_attr: AllocatorAttributes ref const, from_tensor: Tensor ptr const nonnull, client_locality: DeviceLocality ref const, cancellation_manager: CancellationManager ptr nonnull keep, done: function<void_[const_absl::Status&]> ref const nonnull) | virtual", bw_CollectiveRemoteAccess_PostToPeer_be125631},
-    {"method CheckPeerHealth(self: Self ref, peer_task: string ref const, timeout_in_ms: i64, done: function<void_[const_absl::Status&]> ref const nonnull) | virtual", bw_CollectiveRemoteAccess_CheckPeerHealth_732b518e},
-    {"method buf_rendezvous(self: Self ref) -> BufRendezvous ptr | virtual", bw_CollectiveRemoteAccess_buf_rendezvous_e3a82c61},
-    {"method StartAbort(self: Self ref, s: absl.Status ref const) | virtual", bw_CollectiveRemoteAccess_StartAbort_c696d194},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_CollectiveRemoteAccess_assign_2e913e69},
-    {},
+  {"class CollectiveRemoteAccess | points virtual_destructor pointer_api"},
+  {"@type", bw_CollectiveRemoteAccess_type_330d050d},
+  {"@destroy", bw_CollectiveRemoteAccess_destroy_149260c4},
+  {"@dynamic", bw_CollectiveRemoteAccess_dynamic_1f7e5e69},
+  {"@destroy_subclass", bw_CollectiveRemoteAccess_destroy_subclass_3ddf89de},
+  {"init_subclass __init__()", bw_CollectiveRemoteAccess_init_525f52d1},
+  {"method RecvFromPeer(self: Self ref, peer_device: string ref const, peer_task: string ref const, peer_is_local: bool, key: string ref "
+      "const, to_device: Device ptr non_null keep may_take moves "
+      "inferred='tensorflow::CollectiveRemoteAccess::RecvFromPeer/params.to_device.moves' "
+      "open='tensorflow::CollectiveRemoteAccess::RecvFromPeer/params.to_device.keep', to_device_ctx: DeviceContext ptr non_null keep "
+      "may_take open='tensorflow::CollectiveRemoteAccess::RecvFromPeer/params.to_device_ctx.keep', to_alloc_attr: AllocatorAttributes ref "
+      "const, to_tensor: Tensor ptr non_null keep may_take open='tensorflow::CollectiveRemoteAccess::RecvFromPeer/params.to_tensor.keep', "
+      "client_locality: DeviceLocality ref const, dev_to_dev_stream_index: i32, cancellation_manager: CancellationManager ptr non_null "
+      "keep may_take open='tensorflow::CollectiveRemoteAccess::RecvFromPeer/params.cancellation_manager.keep', done: "
+      "function<void_[const_absl::Status&]> ref const non_null) | virtual", bw_CollectiveRemoteAccess_RecvFromPeer_9ba2a1fe},
+  {"method PostToPeer(self: Self ref, peer_device: string ref const, peer_task: string ref const, key: string ref const, from_device: "
+      "Device ptr non_null keep may_take moves inferred='tensorflow::CollectiveRemoteAccess::PostToPeer/params.from_device.moves' "
+      "open='tensorflow::CollectiveRemoteAccess::PostToPeer/params.from_device.keep', from_device_ctx: DeviceContext ptr non_null keep "
+      "may_take open='tensorflow::CollectiveRemoteAccess::PostToPeer/params.from_device_ctx.keep', from_alloc_attr: AllocatorAttributes "
+      "ref const, from_tensor: Tensor ptr const non_null, client_locality: DeviceLocality ref const, cancellation_manager: "
+      "CancellationManager ptr non_null keep may_take "
+      "open='tensorflow::CollectiveRemoteAccess::PostToPeer/params.cancellation_manager.keep', done: function<void_[const_absl::Status&]> "
+      "ref const non_null) | virtual", bw_CollectiveRemoteAccess_PostToPeer_be125631},
+  {"method CheckPeerHealth(self: Self ref, peer_task: string ref const, timeout_in_ms: i64, done: function<void_[const_absl::Status&]> ref "
+      "const non_null) | virtual", bw_CollectiveRemoteAccess_CheckPeerHealth_732b518e},
+  {"method buf_rendezvous(self: Self ref) -> BufRendezvous ptr | virtual", bw_CollectiveRemoteAccess_buf_rendezvous_e3a82c61},
+  {"method StartAbort(self: Self ref, s: absl.Status ref const) | virtual", bw_CollectiveRemoteAccess_StartAbort_c696d194},
+  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_CollectiveRemoteAccess_assign_2e913e69},
+  {},
 };
 
-// enum tensorflow::CollectiveType
-static void bw_CollectiveType_type_31bcc0c7(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::CollectiveType)); }
+// ---- enum tensorflow::CollectiveType
+
+static void bw_CollectiveType_type_d3afa310(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::CollectiveType));
+}
+
 static constexpr bwrt::Entry bw_CollectiveType_table_45923984[] = {
-    {"enum CollectiveType(underlying: u32)"},
-    {"value REDUCTION_COLLECTIVE=0"},
-    {"value BROADCAST_COLLECTIVE=1"},
-    {"value GATHER_COLLECTIVE=2"},
-    {"value PERMUTE_COLLECTIVE=3"},
-    {"value ALL_TO_ALL_COLLECTIVE=4"},
-    {"value REDUCE_SCATTER_COLLECTIVE=5"},
-    {"value UNDEFINED_COLLECTIVE=6"},
-    {"@type", bw_CollectiveType_type_31bcc0c7},
-    {},
+  {"enum CollectiveType(underlying: u32)"},
+  {"value REDUCTION_COLLECTIVE=0"},
+  {"value BROADCAST_COLLECTIVE=1"},
+  {"value GATHER_COLLECTIVE=2"},
+  {"value PERMUTE_COLLECTIVE=3"},
+  {"value ALL_TO_ALL_COLLECTIVE=4"},
+  {"value REDUCE_SCATTER_COLLECTIVE=5"},
+  {"value UNDEFINED_COLLECTIVE=6"},
+  {"@type", bw_CollectiveType_type_d3afa310},
+  {},
 };
 
-// enum tensorflow::DataClass
-static void bw_DataClass_type_e5bc3ad2(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::DataClass)); }
-static constexpr bwrt::Entry bw_DataClass_table_8dc762b7[] = {
-    {"enum DataClass(underlying: i32)"},
-    {"value DATA_CLASS_UNKNOWN=0"},
-    {"value DATA_CLASS_SCALAR=1"},
-    {"value DATA_CLASS_TENSOR=2"},
-    {"value DATA_CLASS_BLOB_SEQUENCE=3"},
-    {"value DataClass_INT_MIN_SENTINEL_DO_NOT_USE_=-2147483648"},
-    {"value DataClass_INT_MAX_SENTINEL_DO_NOT_USE_=2147483647"},
-    {"@type", bw_DataClass_type_e5bc3ad2},
-    {},
+// ---- class tensorflow::DeviceResolverInterface
+
+// Sends the virtual calls of tensorflow::DeviceResolverInterface on to Python.
+struct bw_DeviceResolverInterface_overrider_14016af8 final : ::tensorflow::DeviceResolverInterface, bwrt::Overrider {
+  template <class... bw_Types>
+  explicit bw_DeviceResolverInterface_overrider_14016af8(bw_Types&&... arguments) : ::tensorflow::DeviceResolverInterface(
+      static_cast<bw_Types&&>(arguments)...) {}
+
+  ::absl::Status GetDeviceAttributes(const ::std::string& device, ::tensorflow::DeviceAttributes* attributes) override {
+    static bwrt::Signature bw_signature{"GetDeviceAttributes(device: string ref const copied, attributes: DeviceAttributes ptr) -> "
+        "absl.Status none_is_default", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[3];
+      bw_slots[1].p = bwrt::address(device);
+      bw_slots[2].p = bwrt::pointer(attributes);
+      bw_call.run(bw_slots);
+      return *static_cast<const ::absl::Status*>(bw_slots[0].p);
+    }
+    bwrt::fail("NotImplementedError", "tensorflow::DeviceResolverInterface::GetDeviceAttributes has no C++ body to run: override it");
+  }
+
+  ::absl::Status GetAllDeviceAttributes(const ::std::string&, ::std::vector<::tensorflow::DeviceAttributes>*) override {
+    bwrt::fail("NotImplementedError",
+        "Python cannot override tensorflow::DeviceResolverInterface::GetAllDeviceAttributes: `std::vector<tensorflow::DeviceAttributes> *` "
+        "does not say how many values it points to");
+  }
+
+  ::absl::Status UpdateDeviceAttributes(const ::std::vector<::tensorflow::DeviceAttributes>& attributes) override {
+    static bwrt::Signature bw_signature{"UpdateDeviceAttributes(attributes: vector<tensorflow::DeviceAttributes> ref const copied) -> "
+        "absl.Status none_is_default", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[2];
+      bw_slots[1].p = bwrt::address(attributes);
+      bw_call.run(bw_slots);
+      return *static_cast<const ::absl::Status*>(bw_slots[0].p);
+    }
+    bwrt::fail("NotImplementedError", "tensorflow::DeviceResolverInterface::UpdateDeviceAttributes has no C++ body to run: override it");
+  }
+
 };
 
-// class tensorflow::DeviceResolverInterface
-struct bw_DeviceResolverInterface_overrider_14016af8 final : tensorflow::DeviceResolverInterface, bwrt::Overrider {
-  template <class... A> explicit bw_DeviceResolverInterface_overrider_14016af8(A&&... a) : bwrt::Same<tensorflow::DeviceResolverInterface>(static_cast<A&&>(a)...) {}
-  bwrt::Same<absl::Status> GetDeviceAttributes(bwrt::Same<const std::string &> a0, bwrt::Same<tensorflow::DeviceAttributes *> a1) override { static bwrt::Signature bw_signature{"GetDeviceAttributes(a0: string ref const copied, a1: DeviceAttributes ptr) -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[3]; bw[1].p = bwrt::address(a0); bw[2].p = bwrt::pointer(a1); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } bwrt::fail("NotImplementedError", "tensorflow::DeviceResolverInterface::GetDeviceAttributes has no C++ body to run: override it"); }
-  bwrt::Same<absl::Status> GetAllDeviceAttributes(bwrt::Same<const std::string &>, bwrt::Same<std::vector<tensorflow::DeviceAttributes> *>) override { bwrt::fail("NotImplementedError", "Python cannot override tensorflow::DeviceResolverInterface::GetAllDeviceAttributes: `std::vector<tensorflow::DeviceAttributes> *` does not say how many values it points to"); }
-  bwrt::Same<absl::Status> UpdateDeviceAttributes(bwrt::Same<const std::vector<tensorflow::DeviceAttributes> &> a0) override { static bwrt::Signature bw_signature{"UpdateDeviceAttributes(a0: vector<tensorflow::DeviceAttributes> ref const copied) -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[2]; bw[1].p = bwrt::address(a0); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } bwrt::fail("NotImplementedError", "tensorflow::DeviceResolverInterface::UpdateDeviceAttributes has no C++ body to run: override it"); }
-};
-static void bw_DeviceResolverInterface_type_93e4c849(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::DeviceResolverInterface)); bw[0].n = sizeof(tensorflow::DeviceResolverInterface); }
-static void bw_DeviceResolverInterface_destroy_56f8a1f3(void* bw) { delete static_cast<tensorflow::DeviceResolverInterface*>(bw); }
-static void bw_DeviceResolverInterface_dynamic_43305490(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::DeviceResolverInterface*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::DeviceResolverInterface*>(bw[1].p))); }
-static void bw_DeviceResolverInterface_destroy_subclass_a9793ef0(void* bw) { delete static_cast<bw_DeviceResolverInterface_overrider_14016af8*>(static_cast<tensorflow::DeviceResolverInterface*>(bw)); }
-static void bw_DeviceResolverInterface_subclass_39286e85(bwrt::Slot* bw) { auto* made = new bw_DeviceResolverInterface_overrider_14016af8(); bw[0].p = static_cast<tensorflow::DeviceResolverInterface*>(made); bw[0].n = reinterpret_cast<std::size_t>(static_cast<bwrt::Overrider*>(made)); }
-static void bw_DeviceResolverInterface_GetDeviceAttributes_f6e125a2(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::DeviceResolverInterface*>(bw[1].p)->GetDeviceAttributes(*static_cast<std::string const*>(bw[2].p), static_cast<tensorflow::DeviceAttributes*>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_DeviceResolverInterface_GetAllDeviceAttributes_750cd0bc(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::DeviceResolverInterface*>(bw[1].p)->GetAllDeviceAttributes(*static_cast<std::string const*>(bw[2].p), static_cast<std::vector<tensorflow::DeviceAttributes>*>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_DeviceResolverInterface_UpdateDeviceAttributes_627bab12(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::DeviceResolverInterface*>(bw[1].p)->UpdateDeviceAttributes(*static_cast<std::vector<tensorflow::DeviceAttributes> const*>(bw[2].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_DeviceResolverInterface_assign_3bb662fa(bwrt::Slot* bw) { ((*static_cast<tensorflow::DeviceResolverInterface*>(bw[1].p)) = (*static_cast<tensorflow::DeviceResolverInterface const*>(bw[2].p))); }
+static void bw_DeviceResolverInterface_type_e3ba4cc5(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::DeviceResolverInterface));
+  bw_slots[0].n = sizeof(::tensorflow::DeviceResolverInterface);
+}
+
+static void bw_DeviceResolverInterface_destroy_ff90758f(void* bw_object) {
+  delete static_cast<::tensorflow::DeviceResolverInterface*>(bw_object);
+}
+
+static void bw_DeviceResolverInterface_dynamic_f47c4b22(bwrt::Slot* bw_slots) {
+  auto* self = static_cast<::tensorflow::DeviceResolverInterface*>(bw_slots[1].p);
+  bw_slots[0].p = dynamic_cast<void*>(self);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(&typeid(*self));
+}
+
+static void bw_DeviceResolverInterface_destroy_subclass_be5fd123(void* bw_object) {
+  delete static_cast<bw_DeviceResolverInterface_overrider_14016af8*>(static_cast<::tensorflow::DeviceResolverInterface*>(bw_object));
+}
+
+static void bw_DeviceResolverInterface_init_7a5aaca1(bwrt::Slot* bw_slots) {
+  auto* bw_made = new bw_DeviceResolverInterface_overrider_14016af8();
+  bw_slots[0].p = static_cast<::tensorflow::DeviceResolverInterface*>(bw_made);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(static_cast<bwrt::Overrider*>(bw_made));
+}
+
+static void bw_DeviceResolverInterface_GetDeviceAttributes_f6e125a2(bwrt::Slot* bw_slots) {
+  auto&& bw_result = (*static_cast<::tensorflow::DeviceResolverInterface*>(bw_slots[1].p)).GetDeviceAttributes(
+      *static_cast<const ::std::string*>(bw_slots[2].p), static_cast<::tensorflow::DeviceAttributes*>(bw_slots[3].p));
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
+static void bw_DeviceResolverInterface_GetAllDeviceAttributes_750cd0bc(bwrt::Slot* bw_slots) {
+  auto&& bw_result = (*static_cast<::tensorflow::DeviceResolverInterface*>(bw_slots[1].p)).GetAllDeviceAttributes(
+      *static_cast<const ::std::string*>(bw_slots[2].p), static_cast<::std::vector<::tensorflow::DeviceAttributes>*>(bw_slots[3].p));
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
+static void bw_DeviceResolverInterface_UpdateDeviceAttributes_627bab12(bwrt::Slot* bw_slots) {
+  auto&& bw_result = (*static_cast<::tensorflow::DeviceResolverInterface*>(bw_slots[1].p)).UpdateDeviceAttributes(
+      *static_cast<const ::std::vector<::tensorflow::DeviceAttributes>*>(bw_slots[2].p));
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
+static void bw_DeviceResolverInterface_assign_3bb662fa(bwrt::Slot* bw_slots) {
+  ((*static_cast<::tensorflow::DeviceResolverInterface*>(bw_slots[1].p)) =
+      (*static_cast<const ::tensorflow::DeviceResolverInterface*>(bw_slots[2].p)));
+}
+
 static constexpr bwrt::Entry bw_DeviceResolverInterface_table_227e6236[] = {
-    {"class DeviceResolverInterface | points vdtor pointerapi"},
-    {"@type", bw_DeviceResolverInterface_type_93e4c849},
-    {"@destroy", bw_DeviceResolverInterface_destroy_56f8a1f3},
-    {"@dynamic", bw_DeviceResolverInterface_dynamic_43305490},
-    {"@destroy_subclass", bw_DeviceResolverInterface_destroy_subclass_a9793ef0},
-    {"init subclass() | virtual", bw_DeviceResolverInterface_subclass_39286e85},
-    {"method GetDeviceAttributes(self: Self ref, device: string ref const, attributes: DeviceAttributes ptr nonnull keep) | virtual", bw_DeviceResolverInterface_GetDeviceAttributes_f6e125a2},
-    {"method GetAllDeviceAttributes(self: Self ref, task: string ref const, attributes: vector<tensorflow::DeviceAttributes> out) | virtual", bw_DeviceResolverInterface_GetAllDeviceAttributes_750cd0bc},
-    {"method UpdateDeviceAttributes(self: Self ref, attributes: vector<tensorflow::DeviceAttributes> ref const) | virtual", bw_DeviceResolverInterface_UpdateDeviceAttributes_627bab12},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_DeviceResolverInterface_assign_3bb662fa},
-    {},
+  {"class DeviceResolverInterface | points virtual_destructor pointer_api"},
+  {"@type", bw_DeviceResolverInterface_type_e3ba4cc5},
+  {"@destroy", bw_DeviceResolverInterface_destroy_ff90758f},
+  {"@dynamic", bw_DeviceResolverInterface_dynamic_f47c4b22},
+  {"@destroy_subclass", bw_DeviceResolverInterface_destroy_subclass_be5fd123},
+  {"init_subclass __init__()", bw_DeviceResolverInterface_init_7a5aaca1},
+  {"method GetDeviceAttributes(self: Self ref, device: string ref const, attributes: DeviceAttributes ptr non_null keep may_take "
+      "open='tensorflow::DeviceResolverInterface::GetDeviceAttributes/params.attributes.keep') | virtual",
+      bw_DeviceResolverInterface_GetDeviceAttributes_f6e125a2},
+  {"method GetAllDeviceAttributes(self: Self ref, task: string ref const, attributes: vector<tensorflow::DeviceAttributes> out) | virtual",
+      bw_DeviceResolverInterface_GetAllDeviceAttributes_750cd0bc},
+  {"method UpdateDeviceAttributes(self: Self ref, attributes: vector<tensorflow::DeviceAttributes> ref const) | virtual",
+      bw_DeviceResolverInterface_UpdateDeviceAttributes_627bab12},
+  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_DeviceResolverInterface_assign_3bb662fa},
+  {},
 };
 
-// class tensorflow::FrameAndIter
-static void bw_FrameAndIter_type_c8113223(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::FrameAndIter)); bw[0].n = sizeof(tensorflow::FrameAndIter); }
-static void bw_FrameAndIter_destroy_2c42e2f7(void* bw) { delete static_cast<tensorflow::FrameAndIter*>(bw); }
-static void bw_FrameAndIter_copy_0f140b7c(bwrt::Slot* bw) { bw[0].p = new tensorflow::FrameAndIter(*static_cast<tensorflow::FrameAndIter const*>(bw[1].p)); }
-static void bw_FrameAndIter_init_ceb868b2(bwrt::Slot* bw) { bw[0].p = new tensorflow::FrameAndIter(static_cast<unsigned long>(bw[1].u), static_cast<long>(bw[2].i)); }
-static void bw_FrameAndIter_init_1fe9f00c(bwrt::Slot* bw) { bw[0].p = new tensorflow::FrameAndIter(); }
-static void bw_FrameAndIter_eq_8412bce4(bwrt::Slot* bw) { bw[0].i = ((*static_cast<tensorflow::FrameAndIter const*>(bw[1].p)) == (*static_cast<tensorflow::FrameAndIter const*>(bw[2].p))); }
-static void bw_FrameAndIter_assign_6aaf677d(bwrt::Slot* bw) { ((*static_cast<tensorflow::FrameAndIter*>(bw[1].p)) = (*static_cast<tensorflow::FrameAndIter const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_FrameAndIter_table_5a9b5ea6[] = {
-    {"class FrameAndIter | trivial pointerapi"},
-    {"@type", bw_FrameAndIter_type_c8113223},
-    {"@destroy", bw_FrameAndIter_destroy_2c42e2f7},
-    {"@copy", bw_FrameAndIter_copy_0f140b7c},
-    {"init __init__(frame: u64, iter: i64)", bw_FrameAndIter_init_ceb868b2},
-    {"init __init__()", bw_FrameAndIter_init_1fe9f00c},
-    {"method __eq__(self: Self ref const, other: Self ref const) -> bool | operator", bw_FrameAndIter_eq_8412bce4},
-    {"get frame_id(self: Self ref const) -> u64 | field at", __builtin_offsetof(tensorflow::FrameAndIter, frame_id)},
-    {"set frame_id(self: Self ref, value: u64) | field at", __builtin_offsetof(tensorflow::FrameAndIter, frame_id)},
-    {"get iter_id(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::FrameAndIter, iter_id)},
-    {"set iter_id(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::FrameAndIter, iter_id)},
-    {"method assign(self: Self ref recalls, other: Self ref const)", bw_FrameAndIter_assign_6aaf677d},
-    {"value _offsets='frame_id:0,iter_id:8'"},
-    {"value __hash__=None"},
-    {},
-};
+// ---- class tensorflow::GraphDefBuilder
 
-// class tensorflow::FrameAndIterHash
-static void bw_FrameAndIterHash_type_adc68e21(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::FrameAndIterHash)); bw[0].n = sizeof(tensorflow::FrameAndIterHash); }
-static void bw_FrameAndIterHash_destroy_41222e02(void* bw) { delete static_cast<tensorflow::FrameAndIterHash*>(bw); }
-static void bw_FrameAndIterHash_copy_6ac3b77e(bwrt::Slot* bw) { bw[0].p = new tensorflow::FrameAndIterHash(*static_cast<tensorflow::FrameAndIterHash const*>(bw[1].p)); }
-static void bw_FrameAndIterHash_init_28dbda54(bwrt::Slot* bw) { bw[0].p = new tensorflow::FrameAndIterHash(); }
-static void bw_FrameAndIterHash_call_d31d58b0(bwrt::Slot* bw) { bw[0].u = (*static_cast<tensorflow::FrameAndIterHash const*>(bw[1].p))(*static_cast<tensorflow::FrameAndIter const*>(bw[2].p)); }
-static void bw_FrameAndIterHash_assign_3dde9510(bwrt::Slot* bw) { ((*static_cast<tensorflow::FrameAndIterHash*>(bw[1].p)) = (*static_cast<tensorflow::FrameAndIterHash const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_FrameAndIterHash_table_86d26203[] = {
-    {"class FrameAndIterHash | trivial pointerapi"},
-    {"@type", bw_FrameAndIterHash_type_adc68e21},
-    {"@destroy", bw_FrameAndIterHash_destroy_41222e02},
-    {"@copy", bw_FrameAndIterHash_copy_6ac3b77e},
-    {"init __init__()", bw_FrameAndIterHash_init_28dbda54},
-    {"method __call__(self: Self ref const, key: FrameAndIter ref const) -> u64", bw_FrameAndIterHash_call_d31d58b0},
-    {"method assign(self: Self ref recalls, other: Self ref const)", bw_FrameAndIterHash_assign_3dde9510},
-    {},
-};
+static void bw_GraphDefBuilder_type_cfc16ac7(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::GraphDefBuilder));
+  bw_slots[0].n = sizeof(::tensorflow::GraphDefBuilder);
+}
 
-// class tensorflow::GraphDebugInfo
-static void bw_GraphDebugInfo_type_7a13e20b(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::GraphDebugInfo)); bw[0].n = sizeof(tensorflow::GraphDebugInfo); }
-static void bw_GraphDebugInfo_destroy_229bf800(void* bw) { delete static_cast<tensorflow::GraphDebugInfo*>(bw); }
-static void bw_GraphDebugInfo_copy_bd16db54(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDebugInfo(*static_cast<tensorflow::GraphDebugInfo const*>(bw[1].p)); }
-static void bw_GraphDebugInfo_move_c0947be6(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDebugInfo(bwrt::move(*static_cast<tensorflow::GraphDebugInfo*>(bw[1].p))); }
-static void bw_GraphDebugInfo_array_f64953b7(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDebugInfo[bw[1].i](); }
-static void bw_GraphDebugInfo_destroy_array_a2e20708(void* bw) { delete[] static_cast<tensorflow::GraphDebugInfo*>(bw); }
-static void bw_GraphDebugInfo_dynamic_37530d63(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::GraphDebugInfo*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::GraphDebugInfo*>(bw[1].p))); }
-static void* bw_GraphDebugInfo_base_b3ce40eb(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::GraphDebugInfo*>(bw)); }
-static void bw_GraphDebugInfo_init_cc62c3f6(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDebugInfo(*static_cast<tensorflow::GraphDebugInfo const*>(bw[1].p)); }
-static void bw_GraphDebugInfo_init_7de09985(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDebugInfo(); }
-static void bw_GraphDebugInfo_assign_cb66e3a2(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::GraphDebugInfo*>(bw[1].p)) = (*static_cast<tensorflow::GraphDebugInfo const*>(bw[2].p)))); }
-static void bw_GraphDebugInfo_move_assign_dfdc9243(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::GraphDebugInfo*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::GraphDebugInfo*>(bw[2].p))))); }
-static void bw_GraphDebugInfo_unknown_fields_35cac02c(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::GraphDebugInfo const*>(bw[1].p)->unknown_fields()); }
-static void bw_GraphDebugInfo_mutable_unknown_fields_13f2487f(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::GraphDebugInfo*>(bw[1].p)->mutable_unknown_fields()); }
-static void bw_GraphDebugInfo_descriptor_2cd30aff(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::GraphDebugInfo::descriptor)()); }
-static void bw_GraphDebugInfo_GetDescriptor_ccc7cece(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::GraphDebugInfo::GetDescriptor)()); }
-static void bw_GraphDebugInfo_GetReflection_bbf16ffc(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::GraphDebugInfo::GetReflection)()); }
-static void bw_GraphDebugInfo_default_instance_3adf8366(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::GraphDebugInfo::default_instance)()); }
-static void bw_GraphDebugInfo_Swap_80b53eb8(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo*>(bw[1].p)->Swap(static_cast<tensorflow::GraphDebugInfo*>(bw[2].p)); }
-static void bw_GraphDebugInfo_UnsafeArenaSwap_c1fd8bac(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GraphDebugInfo*>(bw[1].p); auto&& other = static_cast<tensorflow::GraphDebugInfo*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
-static void bw_GraphDebugInfo_New_4945f7d3(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::GraphDebugInfo const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
-static void bw_GraphDebugInfo_CopyFrom_c8b3d306(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::GraphDebugInfo const*>(bw[2].p)); }
-static void bw_GraphDebugInfo_CopyFrom_145d15e6(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GraphDebugInfo*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
-static void bw_GraphDebugInfo_MergeFrom_7cd65054(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GraphDebugInfo*>(bw[1].p); auto&& source = *static_cast<tensorflow::GraphDebugInfo const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_GraphDebugInfo_MergeFrom_7a60701a(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GraphDebugInfo*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_GraphDebugInfo_IsInitialized_82595415(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GraphDebugInfo const*>(bw[1].p)->IsInitialized(); }
-static void bw_GraphDebugInfo_Clear_ef7ec463(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo*>(bw[1].p)->Clear(); }
-static void bw_GraphDebugInfo_ByteSizeLong_9c319f14(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::GraphDebugInfo const*>(bw[1].p)->ByteSizeLong(); }
-static void bw_GraphDebugInfo_GetCachedSize_a8530030(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GraphDebugInfo const*>(bw[1].p)->GetCachedSize(); }
-static void bw_GraphDebugInfo_GetMetadata_1190a698(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::GraphDebugInfo const*>(bw[1].p)->GetMetadata()); }
-static void bw_GraphDebugInfo_files_size_bf089606(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GraphDebugInfo const*>(bw[1].p)->files_size(); }
-static void bw_GraphDebugInfo_clear_files_a4266e1b(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo*>(bw[1].p)->clear_files(); }
-static void bw_GraphDebugInfo_files_7dd0b738(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GraphDebugInfo const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.files_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::address((static_cast<decltype(self)>(self)).files(static_cast<decltype(index)>(index))); }
-static void bw_GraphDebugInfo_files_1422c482(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::GraphDebugInfo const*>(bw[1].p)->files()); }
-static void bw_GraphDebugInfo_mutable_files_358ead9c(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GraphDebugInfo*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.files_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_files(static_cast<decltype(index)>(index))); }
-static void bw_GraphDebugInfo_mutable_files_079538d0(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::GraphDebugInfo*>(bw[1].p)->mutable_files()); }
-static void bw_GraphDebugInfo_add_files_020d07eb(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GraphDebugInfo*>(bw[1].p); bwrt::invalidate(self.files()); (static_cast<decltype(self)>(self)).add_files<>(*static_cast<std::string const*>(bw[2].p)); }
-static void bw_GraphDebugInfo_add_files_5d90164b(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::GraphDebugInfo*>(bw[1].p)->add_files()); }
-static void bw_GraphDebugInfo_traces_size_c876f26e(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GraphDebugInfo const*>(bw[1].p)->traces_size(); }
-static void bw_GraphDebugInfo_clear_traces_658ff3f7(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo*>(bw[1].p)->clear_traces(); }
-static void bw_GraphDebugInfo_traces_f25b1628(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::GraphDebugInfo const*>(bw[1].p)->traces()); }
-static void bw_GraphDebugInfo_mutable_traces_ba615738(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::GraphDebugInfo*>(bw[1].p)->mutable_traces()); }
-static void bw_GraphDebugInfo_frames_by_id_size_3c0b5c01(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GraphDebugInfo const*>(bw[1].p)->frames_by_id_size(); }
-static void bw_GraphDebugInfo_clear_frames_by_id_46ba1116(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo*>(bw[1].p)->clear_frames_by_id(); }
-static void bw_GraphDebugInfo_frames_by_id_b8b67f82(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::GraphDebugInfo const*>(bw[1].p)->frames_by_id()); }
-static void bw_GraphDebugInfo_mutable_frames_by_id_825330e7(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::GraphDebugInfo*>(bw[1].p)->mutable_frames_by_id()); }
-static void bw_GraphDebugInfo_name_to_trace_id_size_25fefdf2(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GraphDebugInfo const*>(bw[1].p)->name_to_trace_id_size(); }
-static void bw_GraphDebugInfo_clear_name_to_trace_id_73d889c2(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo*>(bw[1].p)->clear_name_to_trace_id(); }
-static void bw_GraphDebugInfo_name_to_trace_id_b5612d22(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::GraphDebugInfo const*>(bw[1].p)->name_to_trace_id()); }
-static void bw_GraphDebugInfo_mutable_name_to_trace_id_701453e9(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::GraphDebugInfo*>(bw[1].p)->mutable_name_to_trace_id()); }
-static void bw_GraphDebugInfo_traces_by_id_size_2e50e3c1(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GraphDebugInfo const*>(bw[1].p)->traces_by_id_size(); }
-static void bw_GraphDebugInfo_clear_traces_by_id_d4ec0f90(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo*>(bw[1].p)->clear_traces_by_id(); }
-static void bw_GraphDebugInfo_traces_by_id_946697fc(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::GraphDebugInfo const*>(bw[1].p)->traces_by_id()); }
-static void bw_GraphDebugInfo_mutable_traces_by_id_5b4e6495(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::GraphDebugInfo*>(bw[1].p)->mutable_traces_by_id()); }
-static void bw_GraphDebugInfo_set_files_bef4931f(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GraphDebugInfo*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.files_size())) bwrt::fail("IndexError", "index out of range"); (static_cast<decltype(self)>(self)).set_files<>(static_cast<decltype(index)>(index), *static_cast<std::string const*>(bw[3].p)); }
-static void bw_GraphDebugInfo_constant_kIndexInFileMessages_10822169(bwrt::Slot* bw) { bw[0].i = ::tensorflow::GraphDebugInfo::kIndexInFileMessages; }
-static void bw_GraphDebugInfo_InitAsDefaultInstance_05471d43(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::GraphDebugInfo>(); }
-static void bw_GraphDebugInfo_internal_default_instance_034130dd(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::GraphDebugInfo>()); }
-static constexpr bwrt::Entry bw_GraphDebugInfo_table_180d48b5[] = {
-    {"class GraphDebugInfo | vdtor pointerapi mutates"},
-    {"@type", bw_GraphDebugInfo_type_7a13e20b},
-    {"@destroy", bw_GraphDebugInfo_destroy_229bf800},
-    {"@copy", bw_GraphDebugInfo_copy_bd16db54},
-    {"@move", bw_GraphDebugInfo_move_c0947be6},
-    {"@array", bw_GraphDebugInfo_array_f64953b7},
-    {"@destroy_array", bw_GraphDebugInfo_destroy_array_a2e20708},
-    {"@dynamic", bw_GraphDebugInfo_dynamic_37530d63},
-    {"@base protobuf.Message", bw_GraphDebugInfo_base_b3ce40eb},
-    {"init __init__(from_: Self ref const)", bw_GraphDebugInfo_init_cc62c3f6},
-    {"init __init__()", bw_GraphDebugInfo_init_7de09985},
-    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> GraphDebugInfo ref", bw_GraphDebugInfo_assign_cb66e3a2},
-    {"method move_assign(self: Self ref recalls, from_: Self moved) -> GraphDebugInfo ref", bw_GraphDebugInfo_move_assign_dfdc9243},
-    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_GraphDebugInfo_unknown_fields_35cac02c},
-    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_GraphDebugInfo_mutable_unknown_fields_13f2487f},
-    {"def descriptor() -> protobuf.Descriptor ptr const", bw_GraphDebugInfo_descriptor_2cd30aff},
-    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_GraphDebugInfo_GetDescriptor_ccc7cece},
-    {"def GetReflection() -> protobuf.Reflection ptr const", bw_GraphDebugInfo_GetReflection_bbf16ffc},
-    {"def default_instance() -> GraphDebugInfo ref const", bw_GraphDebugInfo_default_instance_3adf8366},
-    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_GraphDebugInfo_Swap_80b53eb8},
-    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_GraphDebugInfo_UnsafeArenaSwap_c1fd8bac},
-    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> GraphDebugInfo ptr owned optional", bw_GraphDebugInfo_New_4945f7d3},
-    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_GraphDebugInfo_CopyFrom_c8b3d306},
-    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_GraphDebugInfo_CopyFrom_145d15e6},
-    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_GraphDebugInfo_MergeFrom_7cd65054},
-    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_GraphDebugInfo_MergeFrom_7a60701a},
-    {"method IsInitialized(self: Self ref const) -> bool", bw_GraphDebugInfo_IsInitialized_82595415},
-    {"method Clear(self: Self ref recalls) | virtual", bw_GraphDebugInfo_Clear_ef7ec463},
-    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_GraphDebugInfo_ByteSizeLong_9c319f14},
-    {"method GetCachedSize(self: Self ref const) -> i32", bw_GraphDebugInfo_GetCachedSize_a8530030},
-    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_GraphDebugInfo_GetMetadata_1190a698},
-    {"method files_size(self: Self ref const) -> i32", bw_GraphDebugInfo_files_size_bf089606},
-    {"method clear_files(self: Self ref)", bw_GraphDebugInfo_clear_files_a4266e1b},
-    {"method files(self: Self ref const, index: i32) -> string ref const", bw_GraphDebugInfo_files_7dd0b738},
-    {"method files(self: Self ref const) -> google::protobuf::RepeatedPtrField<string> ref const", bw_GraphDebugInfo_files_1422c482},
-    {"method mutable_files(self: Self ref, index: i32) -> string ptr", bw_GraphDebugInfo_mutable_files_358ead9c},
-    {"method mutable_files(self: Self ref) -> google::protobuf::RepeatedPtrField<string> ptr", bw_GraphDebugInfo_mutable_files_079538d0},
-    {"method add_files(self: Self ref, value: string ref const)", bw_GraphDebugInfo_add_files_020d07eb},
-    {"method add_files(self: Self ref) -> string ptr", bw_GraphDebugInfo_add_files_5d90164b},
-    {"method traces_size(self: Self ref const) -> i32", bw_GraphDebugInfo_traces_size_c876f26e},
-    {"method clear_traces(self: Self ref recalls)", bw_GraphDebugInfo_clear_traces_658ff3f7},
-    {"method traces(self: Self ref const) -> google::protobuf::Map<string,tensorflow::GraphDebugInfo_StackTrace> ref const", bw_GraphDebugInfo_traces_f25b1628},
-    {"method mutable_traces(self: Self ref) -> google::protobuf::Map<string,tensorflow::GraphDebugInfo_StackTrace> ptr", bw_GraphDebugInfo_mutable_traces_ba615738},
-    {"method frames_by_id_size(self: Self ref const) -> i32", bw_GraphDebugInfo_frames_by_id_size_3c0b5c01},
-    {"method clear_frames_by_id(self: Self ref recalls)", bw_GraphDebugInfo_clear_frames_by_id_46ba1116},
-    {"method frames_by_id(self: Self ref const) -> google::protobuf::Map<unsigned_long,tensorflow::GraphDebugInfo_FileLineCol> ref const", bw_GraphDebugInfo_frames_by_id_b8b67f82},
-    {"method mutable_frames_by_id(self: Self ref) -> google::protobuf::Map<unsigned_long,tensorflow::GraphDebugInfo_FileLineCol> ptr", bw_GraphDebugInfo_mutable_frames_by_id_825330e7},
-    {"method name_to_trace_id_size(self: Self ref const) -> i32", bw_GraphDebugInfo_name_to_trace_id_size_25fefdf2},
-    {"method clear_name_to_trace_id(self: Self ref recalls)", bw_GraphDebugInfo_clear_name_to_trace_id_73d889c2},
-    {"method name_to_trace_id(self: Self ref const) -> google::protobuf::Map<string,unsigned_long> ref const", bw_GraphDebugInfo_name_to_trace_id_b5612d22},
-    {"method mutable_name_to_trace_id(self: Self ref) -> google::protobuf::Map<string,unsigned_long> ptr", bw_GraphDebugInfo_mutable_name_to_trace_id_701453e9},
-    {"method traces_by_id_size(self: Self ref const) -> i32", bw_GraphDebugInfo_traces_by_id_size_2e50e3c1},
-    {"method clear_traces_by_id(self: Self ref recalls)", bw_GraphDebugInfo_clear_traces_by_id_d4ec0f90},
-    {"method traces_by_id(self: Self ref const) -> google::protobuf::Map<unsigned_long,tensorflow::GraphDebugInfo_StackTrace> ref const", bw_GraphDebugInfo_traces_by_id_946697fc},
-    {"method mutable_traces_by_id(self: Self ref) -> google::protobuf::Map<unsigned_long,tensorflow::GraphDebugInfo_StackTrace> ptr", bw_GraphDebugInfo_mutable_traces_by_id_5b4e6495},
-    {"method set_files(self: Self ref, index: i32, value: string ref const)", bw_GraphDebugInfo_set_files_bef4931f},
-    {"constant kIndexInFileMessages() -> i32 | field", bw_GraphDebugInfo_constant_kIndexInFileMessages_10822169},
-    {"alias FileLineCol=GraphDebugInfo_FileLineCol"},
-    {"alias StackTrace=GraphDebugInfo_StackTrace"},
-    {"value kFilesFieldNumber=1"},
-    {"value kTracesFieldNumber=2"},
-    {"value kFramesByIdFieldNumber=4"},
-    {"value kNameToTraceIdFieldNumber=5"},
-    {"value kTracesByIdFieldNumber=6"},
-    {"def InitAsDefaultInstance()", bw_GraphDebugInfo_InitAsDefaultInstance_05471d43},
-    {"def internal_default_instance() -> GraphDebugInfo ptr const", bw_GraphDebugInfo_internal_default_instance_034130dd},
-    {},
-};
+static void bw_GraphDefBuilder_destroy_f81d8a5d(void* bw_object) {
+  delete static_cast<::tensorflow::GraphDefBuilder*>(bw_object);
+}
 
-// class tensorflow::GraphDebugInfo_FileLineCol
-static void bw_GraphDebugInfo_FileLineCol_type_6e654e80(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::GraphDebugInfo_FileLineCol)); bw[0].n = sizeof(tensorflow::GraphDebugInfo_FileLineCol); }
-static void bw_GraphDebugInfo_FileLineCol_destroy_b6409a60(void* bw) { delete static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw); }
-static void bw_GraphDebugInfo_FileLineCol_copy_a96077df(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDebugInfo_FileLineCol(*static_cast<tensorflow::GraphDebugInfo_FileLineCol const*>(bw[1].p)); }
-static void bw_GraphDebugInfo_FileLineCol_move_d4e2d76d(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDebugInfo_FileLineCol(bwrt::move(*static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p))); }
-static void bw_GraphDebugInfo_FileLineCol_array_f15ee982(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDebugInfo_FileLineCol[bw[1].i](); }
-static void bw_GraphDebugInfo_FileLineCol_destroy_array_b2802375(void* bw) { delete[] static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw); }
-static void bw_GraphDebugInfo_FileLineCol_dynamic_a3886f03(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p))); }
-static void* bw_GraphDebugInfo_FileLineCol_base_0b906771(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw)); }
-static void bw_GraphDebugInfo_FileLineCol_init_292adcb9(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDebugInfo_FileLineCol(*static_cast<tensorflow::GraphDebugInfo_FileLineCol const*>(bw[1].p)); }
-static void bw_GraphDebugInfo_FileLineCol_init_50ef9395(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDebugInfo_FileLineCol(); }
-static void bw_GraphDebugInfo_FileLineCol_assign_47528065(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p)) = (*static_cast<tensorflow::GraphDebugInfo_FileLineCol const*>(bw[2].p)))); }
-static void bw_GraphDebugInfo_FileLineCol_move_assign_f41b6568(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[2].p))))); }
-static void bw_GraphDebugInfo_FileLineCol_unknown_fields_ae54c6b2(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::GraphDebugInfo_FileLineCol const*>(bw[1].p)->unknown_fields()); }
-static void bw_GraphDebugInfo_FileLineCol_mutable_unknown_fields_8125a5c3(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p)->mutable_unknown_fields()); }
-static void bw_GraphDebugInfo_FileLineCol_descriptor_9723a06a(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::GraphDebugInfo_FileLineCol::descriptor)()); }
-static void bw_GraphDebugInfo_FileLineCol_GetDescriptor_45f59319(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::GraphDebugInfo_FileLineCol::GetDescriptor)()); }
-static void bw_GraphDebugInfo_FileLineCol_GetReflection_57893187(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::GraphDebugInfo_FileLineCol::GetReflection)()); }
-static void bw_GraphDebugInfo_FileLineCol_default_instance_32a7e68b(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::GraphDebugInfo_FileLineCol::default_instance)()); }
-static void bw_GraphDebugInfo_FileLineCol_Swap_b1fe9339(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p)->Swap(static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[2].p)); }
-static void bw_GraphDebugInfo_FileLineCol_UnsafeArenaSwap_cf243f9c(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p); auto&& other = static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
-static void bw_GraphDebugInfo_FileLineCol_New_80cb52ef(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::GraphDebugInfo_FileLineCol const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
-static void bw_GraphDebugInfo_FileLineCol_CopyFrom_f2e255fe(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::GraphDebugInfo_FileLineCol const*>(bw[2].p)); }
-static void bw_GraphDebugInfo_FileLineCol_CopyFrom_e61f8b31(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
-static void bw_GraphDebugInfo_FileLineCol_MergeFrom_5d981c33(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p); auto&& source = *static_cast<tensorflow::GraphDebugInfo_FileLineCol const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_GraphDebugInfo_FileLineCol_MergeFrom_40d45407(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_GraphDebugInfo_FileLineCol_IsInitialized_1418f7b0(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GraphDebugInfo_FileLineCol const*>(bw[1].p)->IsInitialized(); }
-static void bw_GraphDebugInfo_FileLineCol_Clear_34095416(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p)->Clear(); }
-static void bw_GraphDebugInfo_FileLineCol_ByteSizeLong_92ddc2d1(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::GraphDebugInfo_FileLineCol const*>(bw[1].p)->ByteSizeLong(); }
-static void bw_GraphDebugInfo_FileLineCol_GetCachedSize_b762a8a7(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GraphDebugInfo_FileLineCol const*>(bw[1].p)->GetCachedSize(); }
-static void bw_GraphDebugInfo_FileLineCol_GetMetadata_6c8ea11d(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::GraphDebugInfo_FileLineCol const*>(bw[1].p)->GetMetadata()); }
-static void bw_GraphDebugInfo_FileLineCol_has_func_b97ea554(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GraphDebugInfo_FileLineCol const*>(bw[1].p)->has_func(); }
-static void bw_GraphDebugInfo_FileLineCol_clear_func_631019e9(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p)->clear_func(); }
-static void bw_GraphDebugInfo_FileLineCol_func_55c560e8(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::GraphDebugInfo_FileLineCol const*>(bw[1].p)->func()); }
-static void bw_GraphDebugInfo_FileLineCol_mutable_func_f5be0d72(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p)->mutable_func()); }
-static void bw_GraphDebugInfo_FileLineCol_release_func_ce0245f0(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p)->release_func()); }
-static void bw_GraphDebugInfo_FileLineCol_set_allocated_func_6666d365(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p)->set_allocated_func((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
-static void bw_GraphDebugInfo_FileLineCol_has_code_ef6c120a(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GraphDebugInfo_FileLineCol const*>(bw[1].p)->has_code(); }
-static void bw_GraphDebugInfo_FileLineCol_clear_code_3ed04314(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p)->clear_code(); }
-static void bw_GraphDebugInfo_FileLineCol_code_a96aba4f(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::GraphDebugInfo_FileLineCol const*>(bw[1].p)->code()); }
-static void bw_GraphDebugInfo_FileLineCol_mutable_code_6b2aeecc(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p)->mutable_code()); }
-static void bw_GraphDebugInfo_FileLineCol_release_code_5096a64e(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p)->release_code()); }
-static void bw_GraphDebugInfo_FileLineCol_set_allocated_code_6cc3ce33(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p)->set_allocated_code((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
-static void bw_GraphDebugInfo_FileLineCol_has_file_index_9aaa38de(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GraphDebugInfo_FileLineCol const*>(bw[1].p)->has_file_index(); }
-static void bw_GraphDebugInfo_FileLineCol_clear_file_index_81f7dc9b(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p)->clear_file_index(); }
-static void bw_GraphDebugInfo_FileLineCol_file_index_d2285d48(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GraphDebugInfo_FileLineCol const*>(bw[1].p)->file_index(); }
-static void bw_GraphDebugInfo_FileLineCol_set_file_index_72c806d6(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p)->set_file_index(static_cast<int>(bw[2].i)); }
-static void bw_GraphDebugInfo_FileLineCol_has_line_35cbb99b(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GraphDebugInfo_FileLineCol const*>(bw[1].p)->has_line(); }
-static void bw_GraphDebugInfo_FileLineCol_clear_line_a989ff2d(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p)->clear_line(); }
-static void bw_GraphDebugInfo_FileLineCol_line_a29b649c(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GraphDebugInfo_FileLineCol const*>(bw[1].p)->line(); }
-static void bw_GraphDebugInfo_FileLineCol_set_line_95702058(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p)->set_line(static_cast<int>(bw[2].i)); }
-static void bw_GraphDebugInfo_FileLineCol_has_col_0527e432(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GraphDebugInfo_FileLineCol const*>(bw[1].p)->has_col(); }
-static void bw_GraphDebugInfo_FileLineCol_clear_col_e4d7598a(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p)->clear_col(); }
-static void bw_GraphDebugInfo_FileLineCol_col_d234743e(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GraphDebugInfo_FileLineCol const*>(bw[1].p)->col(); }
-static void bw_GraphDebugInfo_FileLineCol_set_col_ef9931c9(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p)->set_col(static_cast<int>(bw[2].i)); }
-static void bw_GraphDebugInfo_FileLineCol_set_func_0ff68f3e(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p)->set_func<>(*static_cast<std::string const*>(bw[2].p)); }
-static void bw_GraphDebugInfo_FileLineCol_set_code_26699e92(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo_FileLineCol*>(bw[1].p)->set_code<>(*static_cast<std::string const*>(bw[2].p)); }
-static void bw_GraphDebugInfo_FileLineCol_constant_kIndexInFileMessages_8d50ca06(bwrt::Slot* bw) { bw[0].i = ::tensorflow::GraphDebugInfo_FileLineCol::kIndexInFileMessages; }
-static void bw_GraphDebugInfo_FileLineCol_InitAsDefaultInstance_4bf45d84(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::GraphDebugInfo_FileLineCol>(); }
-static void bw_GraphDebugInfo_FileLineCol_internal_default_instance_8480b97c(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::GraphDebugInfo_FileLineCol>()); }
-static constexpr bwrt::Entry bw_GraphDebugInfo_FileLineCol_table_2a209301[] = {
-    {"class GraphDebugInfo_FileLineCol | vdtor pointerapi mutates"},
-    {"@type", bw_GraphDebugInfo_FileLineCol_type_6e654e80},
-    {"@destroy", bw_GraphDebugInfo_FileLineCol_destroy_b6409a60},
-    {"@copy", bw_GraphDebugInfo_FileLineCol_copy_a96077df},
-    {"@move", bw_GraphDebugInfo_FileLineCol_move_d4e2d76d},
-    {"@array", bw_GraphDebugInfo_FileLineCol_array_f15ee982},
-    {"@destroy_array", bw_GraphDebugInfo_FileLineCol_destroy_array_b2802375},
-    {"@dynamic", bw_GraphDebugInfo_FileLineCol_dynamic_a3886f03},
-    {"@base protobuf.Message", bw_GraphDebugInfo_FileLineCol_base_0b906771},
-    {"init __init__(from_: Self ref const)", bw_GraphDebugInfo_FileLineCol_init_292adcb9},
-    {"init __init__()", bw_GraphDebugInfo_FileLineCol_init_50ef9395},
-    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> GraphDebugInfo_FileLineCol ref", bw_GraphDebugInfo_FileLineCol_assign_47528065},
-    {"method move_assign(self: Self ref recalls, from_: Self moved) -> GraphDebugInfo_FileLineCol ref", bw_GraphDebugInfo_FileLineCol_move_assign_f41b6568},
-    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_GraphDebugInfo_FileLineCol_unknown_fields_ae54c6b2},
-    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_GraphDebugInfo_FileLineCol_mutable_unknown_fields_8125a5c3},
-    {"def descriptor() -> protobuf.Descriptor ptr const", bw_GraphDebugInfo_FileLineCol_descriptor_9723a06a},
-    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_GraphDebugInfo_FileLineCol_GetDescriptor_45f59319},
-    {"def GetReflection() -> protobuf.Reflection ptr const", bw_GraphDebugInfo_FileLineCol_GetReflection_57893187},
-    {"def default_instance() -> GraphDebugInfo_FileLineCol ref const", bw_GraphDebugInfo_FileLineCol_default_instance_32a7e68b},
-    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_GraphDebugInfo_FileLineCol_Swap_b1fe9339},
-    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_GraphDebugInfo_FileLineCol_UnsafeArenaSwap_cf243f9c},
-    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> GraphDebugInfo_FileLineCol ptr owned optional", bw_GraphDebugInfo_FileLineCol_New_80cb52ef},
-    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_GraphDebugInfo_FileLineCol_CopyFrom_f2e255fe},
-    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_GraphDebugInfo_FileLineCol_CopyFrom_e61f8b31},
-    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_GraphDebugInfo_FileLineCol_MergeFrom_5d981c33},
-    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_GraphDebugInfo_FileLineCol_MergeFrom_40d45407},
-    {"method IsInitialized(self: Self ref const) -> bool", bw_GraphDebugInfo_FileLineCol_IsInitialized_1418f7b0},
-    {"method Clear(self: Self ref recalls) | virtual", bw_GraphDebugInfo_FileLineCol_Clear_34095416},
-    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_GraphDebugInfo_FileLineCol_ByteSizeLong_92ddc2d1},
-    {"method GetCachedSize(self: Self ref const) -> i32", bw_GraphDebugInfo_FileLineCol_GetCachedSize_b762a8a7},
-    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_GraphDebugInfo_FileLineCol_GetMetadata_6c8ea11d},
-    {"method has_func(self: Self ref const) -> bool", bw_GraphDebugInfo_FileLineCol_has_func_b97ea554},
-    {"method clear_func(self: Self ref)", bw_GraphDebugInfo_FileLineCol_clear_func_631019e9},
-    {"method func(self: Self ref const) -> string ref const", bw_GraphDebugInfo_FileLineCol_func_55c560e8},
-    {"method mutable_func(self: Self ref) -> string ptr", bw_GraphDebugInfo_FileLineCol_mutable_func_f5be0d72},
-    {"method release_func(self: Self ref recalls) -> string ptr owned", bw_GraphDebugInfo_FileLineCol_release_func_ce0245f0},
-    {"method set_allocated_func(self: Self ref recalls, value: string ptr)", bw_GraphDebugInfo_FileLineCol_set_allocated_func_6666d365},
-    {"method has_code(self: Self ref const) -> bool", bw_GraphDebugInfo_FileLineCol_has_code_ef6c120a},
-    {"method clear_code(self: Self ref)", bw_GraphDebugInfo_FileLineCol_clear_code_3ed04314},
-    {"method code(self: Self ref const) -> string ref const", bw_GraphDebugInfo_FileLineCol_code_a96aba4f},
-    {"method mutable_code(self: Self ref) -> string ptr", bw_GraphDebugInfo_FileLineCol_mutable_code_6b2aeecc},
-    {"method release_code(self: Self ref recalls) -> string ptr owned", bw_GraphDebugInfo_FileLineCol_release_code_5096a64e},
-    {"method set_allocated_code(self: Self ref recalls, value: string ptr)", bw_GraphDebugInfo_FileLineCol_set_allocated_code_6cc3ce33},
-    {"method has_file_index(self: Self ref const) -> bool", bw_GraphDebugInfo_FileLineCol_has_file_index_9aaa38de},
-    {"method clear_file_index(self: Self ref)", bw_GraphDebugInfo_FileLineCol_clear_file_index_81f7dc9b},
-    {"method file_index(self: Self ref const) -> i32", bw_GraphDebugInfo_FileLineCol_file_index_d2285d48},
-    {"method set_file_index(self: Self ref, value: i32)", bw_GraphDebugInfo_FileLineCol_set_file_index_72c806d6},
-    {"method has_line(self: Self ref const) -> bool", bw_GraphDebugInfo_FileLineCol_has_line_35cbb99b},
-    {"method clear_line(self: Self ref)", bw_GraphDebugInfo_FileLineCol_clear_line_a989ff2d},
-    {"method line(self: Self ref const) -> i32", bw_GraphDebugInfo_FileLineCol_line_a29b649c},
-    {"method set_line(self: Self ref, value: i32)", bw_GraphDebugInfo_FileLineCol_set_line_95702058},
-    {"method has_col(self: Self ref const) -> bool", bw_GraphDebugInfo_FileLineCol_has_col_0527e432},
-    {"method clear_col(self: Self ref)", bw_GraphDebugInfo_FileLineCol_clear_col_e4d7598a},
-    {"method col(self: Self ref const) -> i32", bw_GraphDebugInfo_FileLineCol_col_d234743e},
-    {"method set_col(self: Self ref, value: i32)", bw_GraphDebugInfo_FileLineCol_set_col_ef9931c9},
-    {"method set_func(self: Self ref, arg: string ref const)", bw_GraphDebugInfo_FileLineCol_set_func_0ff68f3e},
-    {"method set_code(self: Self ref, arg: string ref const)", bw_GraphDebugInfo_FileLineCol_set_code_26699e92},
-    {"constant kIndexInFileMessages() -> i32 | field", bw_GraphDebugInfo_FileLineCol_constant_kIndexInFileMessages_8d50ca06},
-    {"value kFuncFieldNumber=4"},
-    {"value kCodeFieldNumber=5"},
-    {"value kFileIndexFieldNumber=1"},
-    {"value kLineFieldNumber=2"},
-    {"value kColFieldNumber=3"},
-    {"def InitAsDefaultInstance()", bw_GraphDebugInfo_FileLineCol_InitAsDefaultInstance_4bf45d84},
-    {"def internal_default_instance() -> GraphDebugInfo_FileLineCol ptr const", bw_GraphDebugInfo_FileLineCol_internal_default_instance_8480b97c},
-    {},
-};
+static void bw_GraphDefBuilder_init_775f1895(bwrt::Slot* bw_slots) {
+  if (bw_slots[0].n == 0) {
+    bw_slots[0].p = new ::tensorflow::GraphDefBuilder();
+    return;
+  }
+  bw_slots[0].p = new ::tensorflow::GraphDefBuilder(static_cast<const ::tensorflow::OpRegistryInterface*>(bw_slots[1].p));
+}
 
-// class tensorflow::GraphDebugInfo_FramesByIdEntry_DoNotUse
-static void bw_GraphDebugInfo_FramesByIdEntry_DoNotUse_type_1dbccc25(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::GraphDebugInfo_FramesByIdEntry_DoNotUse)); bw[0].n = sizeof(tensorflow::GraphDebugInfo_FramesByIdEntry_DoNotUse); }
-static void bw_GraphDebugInfo_FramesByIdEntry_DoNotUse_destroy_395cd9d5(void* bw) { delete static_cast<tensorflow::GraphDebugInfo_FramesByIdEntry_DoNotUse*>(bw); }
-static void bw_GraphDebugInfo_FramesByIdEntry_DoNotUse_array_219830fb(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDebugInfo_FramesByIdEntry_DoNotUse[bw[1].i](); }
-static void bw_GraphDebugInfo_FramesByIdEntry_DoNotUse_destroy_array_9519dc97(void* bw) { delete[] static_cast<tensorflow::GraphDebugInfo_FramesByIdEntry_DoNotUse*>(bw); }
-static void bw_GraphDebugInfo_FramesByIdEntry_DoNotUse_dynamic_2c942cb6(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::GraphDebugInfo_FramesByIdEntry_DoNotUse*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::GraphDebugInfo_FramesByIdEntry_DoNotUse*>(bw[1].p))); }
-static void* bw_GraphDebugInfo_FramesByIdEntry_DoNotUse_base_0f834e41(void* bw) { return static_cast<google::protobuf::internal::MapEntry<unsigned long, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_FIXED64, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>*>(static_cast<tensorflow::GraphDebugInfo_FramesByIdEntry_DoNotUse*>(bw)); }
-static void bw_GraphDebugInfo_FramesByIdEntry_DoNotUse_init_39753996(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDebugInfo_FramesByIdEntry_DoNotUse(static_cast<google::protobuf::Arena*>(bw[1].p)); }
-static void bw_GraphDebugInfo_FramesByIdEntry_DoNotUse_init_31a28eb9(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDebugInfo_FramesByIdEntry_DoNotUse(); }
-static void bw_GraphDebugInfo_FramesByIdEntry_DoNotUse_internal_default_instance_5c0cbf79(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::GraphDebugInfo_FramesByIdEntry_DoNotUse::internal_default_instance)()); }
-static constexpr bwrt::Entry bw_GraphDebugInfo_FramesByIdEntry_DoNotUse_table_2f632ce4[] = {
-    {"class GraphDebugInfo_FramesByIdEntry_DoNotUse | vdtor pointerapi mutates"},
-    {"@type", bw_GraphDebugInfo_FramesByIdEntry_DoNotUse_type_1dbccc25},
-    {"@destroy", bw_GraphDebugInfo_FramesByIdEntry_DoNotUse_destroy_395cd9d5},
-    {"@array", bw_GraphDebugInfo_FramesByIdEntry_DoNotUse_array_219830fb},
-    {"@destroy_array", bw_GraphDebugInfo_FramesByIdEntry_DoNotUse_destroy_array_9519dc97},
-    {"@dynamic", bw_GraphDebugInfo_FramesByIdEntry_DoNotUse_dynamic_2c942cb6},
-    {"@base protobuf.internal.MapEntry_unsigned_long_Message_TYPE_FIXED64_TYPE_MESSAGE", bw_GraphDebugInfo_FramesByIdEntry_DoNotUse_base_0f834e41},
-    {"init __init__(arena: protobuf.Arena ptr nonnull)", bw_GraphDebugInfo_FramesByIdEntry_DoNotUse_init_39753996},
-    {"init __init__()", bw_GraphDebugInfo_FramesByIdEntry_DoNotUse_init_31a28eb9},
-    {"def internal_default_instance() -> void_p ptr const", bw_GraphDebugInfo_FramesByIdEntry_DoNotUse_internal_default_instance_5c0cbf79},
-    {"alias SuperType=protobuf.internal.MapEntry_unsigned_long_Message_TYPE_FIXED64_TYPE_MESSAGE"},
-    {},
-};
+static void bw_GraphDefBuilder_init_ba7b0b87(bwrt::Slot* bw_slots) {
+  if (bw_slots[0].n == 1) {
+    bw_slots[0].p = new ::tensorflow::GraphDefBuilder(static_cast<::tensorflow::GraphDefBuilder::TestFailImmediatelyType>(bw_slots[1].i));
+    return;
+  }
+  bw_slots[0].p = new ::tensorflow::GraphDefBuilder(static_cast<::tensorflow::GraphDefBuilder::TestFailImmediatelyType>(bw_slots[1].i),
+      static_cast<const ::tensorflow::OpRegistryInterface*>(bw_slots[2].p));
+}
 
-// class tensorflow::GraphDebugInfo_NameToTraceIdEntry_DoNotUse
-static void bw_GraphDebugInfo_NameToTraceIdEntry_DoNotUse_type_d4982d8b(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::GraphDebugInfo_NameToTraceIdEntry_DoNotUse)); bw[0].n = sizeof(tensorflow::GraphDebugInfo_NameToTraceIdEntry_DoNotUse); }
-static void bw_GraphDebugInfo_NameToTraceIdEntry_DoNotUse_destroy_bed0d282(void* bw) { delete static_cast<tensorflow::GraphDebugInfo_NameToTraceIdEntry_DoNotUse*>(bw); }
-static void bw_GraphDebugInfo_NameToTraceIdEntry_DoNotUse_array_c611ba56(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDebugInfo_NameToTraceIdEntry_DoNotUse[bw[1].i](); }
-static void bw_GraphDebugInfo_NameToTraceIdEntry_DoNotUse_destroy_array_00d66c59(void* bw) { delete[] static_cast<tensorflow::GraphDebugInfo_NameToTraceIdEntry_DoNotUse*>(bw); }
-static void bw_GraphDebugInfo_NameToTraceIdEntry_DoNotUse_dynamic_ab1827e1(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::GraphDebugInfo_NameToTraceIdEntry_DoNotUse*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::GraphDebugInfo_NameToTraceIdEntry_DoNotUse*>(bw[1].p))); }
-static void* bw_GraphDebugInfo_NameToTraceIdEntry_DoNotUse_base_af5b5c96(void* bw) { return static_cast<google::protobuf::internal::MapEntry<std::string, unsigned long, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_FIXED64>*>(static_cast<tensorflow::GraphDebugInfo_NameToTraceIdEntry_DoNotUse*>(bw)); }
-static void bw_GraphDebugInfo_NameToTraceIdEntry_DoNotUse_init_056c1515(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDebugInfo_NameToTraceIdEntry_DoNotUse(static_cast<google::protobuf::Arena*>(bw[1].p)); }
-static void bw_GraphDebugInfo_NameToTraceIdEntry_DoNotUse_init_977c8a07(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDebugInfo_NameToTraceIdEntry_DoNotUse(); }
-static void bw_GraphDebugInfo_NameToTraceIdEntry_DoNotUse_internal_default_instance_b2166144(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::GraphDebugInfo_NameToTraceIdEntry_DoNotUse::internal_default_instance)()); }
-static constexpr bwrt::Entry bw_GraphDebugInfo_NameToTraceIdEntry_DoNotUse_table_8f21d0b1[] = {
-    {"class GraphDebugInfo_NameToTraceIdEntry_DoNotUse | vdtor pointerapi mutates"},
-    {"@type", bw_GraphDebugInfo_NameToTraceIdEntry_DoNotUse_type_d4982d8b},
-    {"@destroy", bw_GraphDebugInfo_NameToTraceIdEntry_DoNotUse_destroy_bed0d282},
-    {"@array", bw_GraphDebugInfo_NameToTraceIdEntry_DoNotUse_array_c611ba56},
-    {"@destroy_array", bw_GraphDebugInfo_NameToTraceIdEntry_DoNotUse_destroy_array_00d66c59},
-    {"@dynamic", bw_GraphDebugInfo_NameToTraceIdEntry_DoNotUse_dynamic_ab1827e1},
-    {"@base protobuf.internal.MapEntry_string_unsigned_long_TYPE_STRING_TYPE_FIXED64", bw_GraphDebugInfo_NameToTraceIdEntry_DoNotUse_base_af5b5c96},
-    {"init __init__(arena: protobuf.Arena ptr nonnull)", bw_GraphDebugInfo_NameToTraceIdEntry_DoNotUse_init_056c1515},
-    {"init __init__()", bw_GraphDebugInfo_NameToTraceIdEntry_DoNotUse_init_977c8a07},
-    {"def internal_default_instance() -> void_p ptr const", bw_GraphDebugInfo_NameToTraceIdEntry_DoNotUse_internal_default_instance_b2166144},
-    {"alias SuperType=protobuf.internal.MapEntry_string_unsigned_long_TYPE_STRING_TYPE_FIXED64"},
-    {},
-};
+static void bw_GraphDefBuilder_opts_9095eeda(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::GraphDefBuilder*>(bw_slots[1].p)).opts());
+}
 
-// class tensorflow::GraphDebugInfo_StackTrace
-static void bw_GraphDebugInfo_StackTrace_type_80921c05(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::GraphDebugInfo_StackTrace)); bw[0].n = sizeof(tensorflow::GraphDebugInfo_StackTrace); }
-static void bw_GraphDebugInfo_StackTrace_destroy_02235014(void* bw) { delete static_cast<tensorflow::GraphDebugInfo_StackTrace*>(bw); }
-static void bw_GraphDebugInfo_StackTrace_copy_4797255a(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDebugInfo_StackTrace(*static_cast<tensorflow::GraphDebugInfo_StackTrace const*>(bw[1].p)); }
-static void bw_GraphDebugInfo_StackTrace_move_3a1585e8(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDebugInfo_StackTrace(bwrt::move(*static_cast<tensorflow::GraphDebugInfo_StackTrace*>(bw[1].p))); }
-static void bw_GraphDebugInfo_StackTrace_array_32cf5ba3(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDebugInfo_StackTrace[bw[1].i](); }
-static void bw_GraphDebugInfo_StackTrace_destroy_array_f992c3e8(void* bw) { delete[] static_cast<tensorflow::GraphDebugInfo_StackTrace*>(bw); }
-static void bw_GraphDebugInfo_StackTrace_dynamic_17eba577(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::GraphDebugInfo_StackTrace*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::GraphDebugInfo_StackTrace*>(bw[1].p))); }
-static void* bw_GraphDebugInfo_StackTrace_base_1da4bd54(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::GraphDebugInfo_StackTrace*>(bw)); }
-static void bw_GraphDebugInfo_StackTrace_init_dc3d9b98(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDebugInfo_StackTrace(*static_cast<tensorflow::GraphDebugInfo_StackTrace const*>(bw[1].p)); }
-static void bw_GraphDebugInfo_StackTrace_init_4f7386c6(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDebugInfo_StackTrace(); }
-static void bw_GraphDebugInfo_StackTrace_assign_c3643e46(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::GraphDebugInfo_StackTrace*>(bw[1].p)) = (*static_cast<tensorflow::GraphDebugInfo_StackTrace const*>(bw[2].p)))); }
-static void bw_GraphDebugInfo_StackTrace_move_assign_096863b5(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::GraphDebugInfo_StackTrace*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::GraphDebugInfo_StackTrace*>(bw[2].p))))); }
-static void bw_GraphDebugInfo_StackTrace_unknown_fields_1854589e(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::GraphDebugInfo_StackTrace const*>(bw[1].p)->unknown_fields()); }
-static void bw_GraphDebugInfo_StackTrace_mutable_unknown_fields_86afffe2(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::GraphDebugInfo_StackTrace*>(bw[1].p)->mutable_unknown_fields()); }
-static void bw_GraphDebugInfo_StackTrace_descriptor_28d55e26(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::GraphDebugInfo_StackTrace::descriptor)()); }
-static void bw_GraphDebugInfo_StackTrace_GetDescriptor_2a736455(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::GraphDebugInfo_StackTrace::GetDescriptor)()); }
-static void bw_GraphDebugInfo_StackTrace_GetReflection_13a2a5c3(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::GraphDebugInfo_StackTrace::GetReflection)()); }
-static void bw_GraphDebugInfo_StackTrace_default_instance_1d222e4d(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::GraphDebugInfo_StackTrace::default_instance)()); }
-static void bw_GraphDebugInfo_StackTrace_Swap_e0b8296f(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo_StackTrace*>(bw[1].p)->Swap(static_cast<tensorflow::GraphDebugInfo_StackTrace*>(bw[2].p)); }
-static void bw_GraphDebugInfo_StackTrace_UnsafeArenaSwap_34407fef(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GraphDebugInfo_StackTrace*>(bw[1].p); auto&& other = static_cast<tensorflow::GraphDebugInfo_StackTrace*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
-static void bw_GraphDebugInfo_StackTrace_New_11703680(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::GraphDebugInfo_StackTrace const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
-static void bw_GraphDebugInfo_StackTrace_CopyFrom_3cb2e456(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo_StackTrace*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::GraphDebugInfo_StackTrace const*>(bw[2].p)); }
-static void bw_GraphDebugInfo_StackTrace_CopyFrom_e73f6b27(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GraphDebugInfo_StackTrace*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
-static void bw_GraphDebugInfo_StackTrace_MergeFrom_c25c0b66(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GraphDebugInfo_StackTrace*>(bw[1].p); auto&& source = *static_cast<tensorflow::GraphDebugInfo_StackTrace const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_GraphDebugInfo_StackTrace_MergeFrom_9d21f6f5(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GraphDebugInfo_StackTrace*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_GraphDebugInfo_StackTrace_IsInitialized_dcc848d7(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GraphDebugInfo_StackTrace const*>(bw[1].p)->IsInitialized(); }
-static void bw_GraphDebugInfo_StackTrace_Clear_b8dc3101(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo_StackTrace*>(bw[1].p)->Clear(); }
-static void bw_GraphDebugInfo_StackTrace_ByteSizeLong_52fab5ae(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::GraphDebugInfo_StackTrace const*>(bw[1].p)->ByteSizeLong(); }
-static void bw_GraphDebugInfo_StackTrace_GetCachedSize_6b839071(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GraphDebugInfo_StackTrace const*>(bw[1].p)->GetCachedSize(); }
-static void bw_GraphDebugInfo_StackTrace_GetMetadata_f543d3fa(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::GraphDebugInfo_StackTrace const*>(bw[1].p)->GetMetadata()); }
-static void bw_GraphDebugInfo_StackTrace_file_line_cols_size_36ad45c2(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GraphDebugInfo_StackTrace const*>(bw[1].p)->file_line_cols_size(); }
-static void bw_GraphDebugInfo_StackTrace_clear_file_line_cols_e868d804(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo_StackTrace*>(bw[1].p)->clear_file_line_cols(); }
-static void bw_GraphDebugInfo_StackTrace_mutable_file_line_cols_0003e78f(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GraphDebugInfo_StackTrace*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.file_line_cols_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_file_line_cols(static_cast<decltype(index)>(index))); }
-static void bw_GraphDebugInfo_StackTrace_mutable_file_line_cols_992854b1(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::GraphDebugInfo_StackTrace*>(bw[1].p)->mutable_file_line_cols()); }
-static void bw_GraphDebugInfo_StackTrace_file_line_cols_6f10791b(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GraphDebugInfo_StackTrace const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.file_line_cols_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::address((static_cast<decltype(self)>(self)).file_line_cols(static_cast<decltype(index)>(index))); }
-static void bw_GraphDebugInfo_StackTrace_file_line_cols_386876f7(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::GraphDebugInfo_StackTrace const*>(bw[1].p)->file_line_cols()); }
-static void bw_GraphDebugInfo_StackTrace_add_file_line_cols_2fb5d8c5(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::GraphDebugInfo_StackTrace*>(bw[1].p)->add_file_line_cols()); }
-static void bw_GraphDebugInfo_StackTrace_frame_id_size_ca0c3533(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GraphDebugInfo_StackTrace const*>(bw[1].p)->frame_id_size(); }
-static void bw_GraphDebugInfo_StackTrace_clear_frame_id_64f77016(bwrt::Slot* bw) { static_cast<tensorflow::GraphDebugInfo_StackTrace*>(bw[1].p)->clear_frame_id(); }
-static void bw_GraphDebugInfo_StackTrace_frame_id_700d3200(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GraphDebugInfo_StackTrace const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.frame_id_size())) bwrt::fail("IndexError", "index out of range"); bw[0].u = (static_cast<decltype(self)>(self)).frame_id(static_cast<decltype(index)>(index)); }
-static void bw_GraphDebugInfo_StackTrace_frame_id_3f8c6324(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::GraphDebugInfo_StackTrace const*>(bw[1].p)->frame_id()); }
-static void bw_GraphDebugInfo_StackTrace_set_frame_id_faf17ba9(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GraphDebugInfo_StackTrace*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.frame_id_size())) bwrt::fail("IndexError", "index out of range"); (static_cast<decltype(self)>(self)).set_frame_id(static_cast<decltype(index)>(index), static_cast<unsigned long>(bw[3].u)); }
-static void bw_GraphDebugInfo_StackTrace_add_frame_id_beb179a1(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::GraphDebugInfo_StackTrace*>(bw[1].p); bwrt::invalidate(self.frame_id()); (static_cast<decltype(self)>(self)).add_frame_id(static_cast<unsigned long>(bw[2].u)); }
-static void bw_GraphDebugInfo_StackTrace_mutable_frame_id_47a88d07(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::GraphDebugInfo_StackTrace*>(bw[1].p)->mutable_frame_id()); }
-static void bw_GraphDebugInfo_StackTrace_constant_kIndexInFileMessages_12868f3d(bwrt::Slot* bw) { bw[0].i = ::tensorflow::GraphDebugInfo_StackTrace::kIndexInFileMessages; }
-static void bw_GraphDebugInfo_StackTrace_InitAsDefaultInstance_df86d490(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::GraphDebugInfo_StackTrace>(); }
-static void bw_GraphDebugInfo_StackTrace_internal_default_instance_363b7426(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::GraphDebugInfo_StackTrace>()); }
-static constexpr bwrt::Entry bw_GraphDebugInfo_StackTrace_table_39f82904[] = {
-    {"class GraphDebugInfo_StackTrace | vdtor pointerapi mutates"},
-    {"@type", bw_GraphDebugInfo_StackTrace_type_80921c05},
-    {"@destroy", bw_GraphDebugInfo_StackTrace_destroy_02235014},
-    {"@copy", bw_GraphDebugInfo_StackTrace_copy_4797255a},
-    {"@move", bw_GraphDebugInfo_StackTrace_move_3a1585e8},
-    {"@array", bw_GraphDebugInfo_StackTrace_array_32cf5ba3},
-    {"@destroy_array", bw_GraphDebugInfo_StackTrace_destroy_array_f992c3e8},
-    {"@dynamic", bw_GraphDebugInfo_StackTrace_dynamic_17eba577},
-    {"@base protobuf.Message", bw_GraphDebugInfo_StackTrace_base_1da4bd54},
-    {"init __init__(from_: Self ref const)", bw_GraphDebugInfo_StackTrace_init_dc3d9b98},
-    {"init __init__()", bw_GraphDebugInfo_StackTrace_init_4f7386c6},
-    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> GraphDebugInfo_StackTrace ref", bw_GraphDebugInfo_StackTrace_assign_c3643e46},
-    {"method move_assign(self: Self ref recalls, from_: Self moved) -> GraphDebugInfo_StackTrace ref", bw_GraphDebugInfo_StackTrace_move_assign_096863b5},
-    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_GraphDebugInfo_StackTrace_unknown_fields_1854589e},
-    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_GraphDebugInfo_StackTrace_mutable_unknown_fields_86afffe2},
-    {"def descriptor() -> protobuf.Descriptor ptr const", bw_GraphDebugInfo_StackTrace_descriptor_28d55e26},
-    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_GraphDebugInfo_StackTrace_GetDescriptor_2a736455},
-    {"def GetReflection() -> protobuf.Reflection ptr const", bw_GraphDebugInfo_StackTrace_GetReflection_13a2a5c3},
-    {"def default_instance() -> GraphDebugInfo_StackTrace ref const", bw_GraphDebugInfo_StackTrace_default_instance_1d222e4d},
-    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_GraphDebugInfo_StackTrace_Swap_e0b8296f},
-    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_GraphDebugInfo_StackTrace_UnsafeArenaSwap_34407fef},
-    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> GraphDebugInfo_StackTrace ptr owned optional", bw_GraphDebugInfo_StackTrace_New_11703680},
-    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_GraphDebugInfo_StackTrace_CopyFrom_3cb2e456},
-    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_GraphDebugInfo_StackTrace_CopyFrom_e73f6b27},
-    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_GraphDebugInfo_StackTrace_MergeFrom_c25c0b66},
-    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_GraphDebugInfo_StackTrace_MergeFrom_9d21f6f5},
-    {"method IsInitialized(self: Self ref const) -> bool", bw_GraphDebugInfo_StackTrace_IsInitialized_dcc848d7},
-    {"method Clear(self: Self ref recalls) | virtual", bw_GraphDebugInfo_StackTrace_Clear_b8dc3101},
-    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_GraphDebugInfo_StackTrace_ByteSizeLong_52fab5ae},
-    {"method GetCachedSize(self: Self ref const) -> i32", bw_GraphDebugInfo_StackTrace_GetCachedSize_6b839071},
-    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_GraphDebugInfo_StackTrace_GetMetadata_f543d3fa},
-    {"method file_line_cols_size(self: Self ref const) -> i32", bw_GraphDebugInfo_StackTrace_file_line_cols_size_36ad45c2},
-    {"method clear_file_line_cols(self: Self ref recalls)", bw_GraphDebugInfo_StackTrace_clear_file_line_cols_e868d804},
-    {"method mutable_file_line_cols(self: Self ref, index: i32) -> GraphDebugInfo_FileLineCol ptr", bw_GraphDebugInfo_StackTrace_mutable_file_line_cols_0003e78f},
-    {"method mutable_file_line_cols(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::GraphDebugInfo_FileLineCol> ptr", bw_GraphDebugInfo_StackTrace_mutable_file_line_cols_992854b1},
-    {"method file_line_cols(self: Self ref const, index: i32) -> GraphDebugInfo_FileLineCol ref const", bw_GraphDebugInfo_StackTrace_file_line_cols_6f10791b},
-    {"method file_line_cols(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::GraphDebugInfo_FileLineCol> ref const", bw_GraphDebugInfo_StackTrace_file_line_cols_386876f7},
-    {"method add_file_line_cols(self: Self ref) -> GraphDebugInfo_FileLineCol ptr", bw_GraphDebugInfo_StackTrace_add_file_line_cols_2fb5d8c5},
-    {"method frame_id_size(self: Self ref const) -> i32", bw_GraphDebugInfo_StackTrace_frame_id_size_ca0c3533},
-    {"method clear_frame_id(self: Self ref)", bw_GraphDebugInfo_StackTrace_clear_frame_id_64f77016},
-    {"method frame_id(self: Self ref const, index: i32) -> u64", bw_GraphDebugInfo_StackTrace_frame_id_700d3200},
-    {"method frame_id(self: Self ref const) -> google::protobuf::RepeatedField<unsigned_long> ref const", bw_GraphDebugInfo_StackTrace_frame_id_3f8c6324},
-    {"method set_frame_id(self: Self ref, index: i32, value: u64)", bw_GraphDebugInfo_StackTrace_set_frame_id_faf17ba9},
-    {"method add_frame_id(self: Self ref, value: u64)", bw_GraphDebugInfo_StackTrace_add_frame_id_beb179a1},
-    {"method mutable_frame_id(self: Self ref) -> google::protobuf::RepeatedField<unsigned_long> ptr", bw_GraphDebugInfo_StackTrace_mutable_frame_id_47a88d07},
-    {"constant kIndexInFileMessages() -> i32 | field", bw_GraphDebugInfo_StackTrace_constant_kIndexInFileMessages_12868f3d},
-    {"value kFileLineColsFieldNumber=1"},
-    {"value kFrameIdFieldNumber=2"},
-    {"def InitAsDefaultInstance()", bw_GraphDebugInfo_StackTrace_InitAsDefaultInstance_df86d490},
-    {"def internal_default_instance() -> GraphDebugInfo_StackTrace ptr const", bw_GraphDebugInfo_StackTrace_internal_default_instance_363b7426},
-    {},
-};
+static void bw_GraphDefBuilder_ToGraphDef_d10ba9ea(bwrt::Slot* bw_slots) {
+  auto&& bw_result = (*static_cast<const ::tensorflow::GraphDefBuilder*>(bw_slots[1].p)).ToGraphDef(
+      static_cast<::tensorflow::GraphDef*>(bw_slots[2].p));
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
 
-// class tensorflow::GraphDebugInfo_TracesByIdEntry_DoNotUse
-static void bw_GraphDebugInfo_TracesByIdEntry_DoNotUse_type_20614384(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::GraphDebugInfo_TracesByIdEntry_DoNotUse)); bw[0].n = sizeof(tensorflow::GraphDebugInfo_TracesByIdEntry_DoNotUse); }
-static void bw_GraphDebugInfo_TracesByIdEntry_DoNotUse_destroy_20272b5a(void* bw) { delete static_cast<tensorflow::GraphDebugInfo_TracesByIdEntry_DoNotUse*>(bw); }
-static void bw_GraphDebugInfo_TracesByIdEntry_DoNotUse_array_eb831e3f(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDebugInfo_TracesByIdEntry_DoNotUse[bw[1].i](); }
-static void bw_GraphDebugInfo_TracesByIdEntry_DoNotUse_destroy_array_582f78ee(void* bw) { delete[] static_cast<tensorflow::GraphDebugInfo_TracesByIdEntry_DoNotUse*>(bw); }
-static void bw_GraphDebugInfo_TracesByIdEntry_DoNotUse_dynamic_35efde39(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::GraphDebugInfo_TracesByIdEntry_DoNotUse*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::GraphDebugInfo_TracesByIdEntry_DoNotUse*>(bw[1].p))); }
-static void* bw_GraphDebugInfo_TracesByIdEntry_DoNotUse_base_745e1b8e(void* bw) { return static_cast<google::protobuf::internal::MapEntry<unsigned long, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_FIXED64, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>*>(static_cast<tensorflow::GraphDebugInfo_TracesByIdEntry_DoNotUse*>(bw)); }
-static void bw_GraphDebugInfo_TracesByIdEntry_DoNotUse_init_435733eb(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDebugInfo_TracesByIdEntry_DoNotUse(static_cast<google::protobuf::Arena*>(bw[1].p)); }
-static void bw_GraphDebugInfo_TracesByIdEntry_DoNotUse_init_929349e8(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDebugInfo_TracesByIdEntry_DoNotUse(); }
-static void bw_GraphDebugInfo_TracesByIdEntry_DoNotUse_internal_default_instance_8dc08142(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::GraphDebugInfo_TracesByIdEntry_DoNotUse::internal_default_instance)()); }
-static constexpr bwrt::Entry bw_GraphDebugInfo_TracesByIdEntry_DoNotUse_table_3efbee97[] = {
-    {"class GraphDebugInfo_TracesByIdEntry_DoNotUse | vdtor pointerapi mutates"},
-    {"@type", bw_GraphDebugInfo_TracesByIdEntry_DoNotUse_type_20614384},
-    {"@destroy", bw_GraphDebugInfo_TracesByIdEntry_DoNotUse_destroy_20272b5a},
-    {"@array", bw_GraphDebugInfo_TracesByIdEntry_DoNotUse_array_eb831e3f},
-    {"@destroy_array", bw_GraphDebugInfo_TracesByIdEntry_DoNotUse_destroy_array_582f78ee},
-    {"@dynamic", bw_GraphDebugInfo_TracesByIdEntry_DoNotUse_dynamic_35efde39},
-    {"@base protobuf.internal.MapEntry_unsigned_long_Message_TYPE_FIXED64_TYPE_MESSAGE", bw_GraphDebugInfo_TracesByIdEntry_DoNotUse_base_745e1b8e},
-    {"init __init__(arena: protobuf.Arena ptr nonnull)", bw_GraphDebugInfo_TracesByIdEntry_DoNotUse_init_435733eb},
-    {"init __init__()", bw_GraphDebugInfo_TracesByIdEntry_DoNotUse_init_929349e8},
-    {"def internal_default_instance() -> void_p ptr const", bw_GraphDebugInfo_TracesByIdEntry_DoNotUse_internal_default_instance_8dc08142},
-    {"alias SuperType=protobuf.internal.MapEntry_unsigned_long_Message_TYPE_FIXED64_TYPE_MESSAGE"},
-    {},
-};
+static void bw_GraphDefBuilder_AddFunctionLibrary_b905cc12(bwrt::Slot* bw_slots) {
+  auto&& bw_result = (*static_cast<::tensorflow::GraphDefBuilder*>(bw_slots[1].p)).AddFunctionLibrary(
+      *static_cast<const ::tensorflow::FunctionDefLibrary*>(bw_slots[2].p));
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
 
-// class tensorflow::GraphDebugInfo_TracesEntry_DoNotUse
-static void bw_GraphDebugInfo_TracesEntry_DoNotUse_type_46004df7(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::GraphDebugInfo_TracesEntry_DoNotUse)); bw[0].n = sizeof(tensorflow::GraphDebugInfo_TracesEntry_DoNotUse); }
-static void bw_GraphDebugInfo_TracesEntry_DoNotUse_destroy_dd61cda0(void* bw) { delete static_cast<tensorflow::GraphDebugInfo_TracesEntry_DoNotUse*>(bw); }
-static void bw_GraphDebugInfo_TracesEntry_DoNotUse_array_08297f6c(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDebugInfo_TracesEntry_DoNotUse[bw[1].i](); }
-static void bw_GraphDebugInfo_TracesEntry_DoNotUse_destroy_array_cd084455(void* bw) { delete[] static_cast<tensorflow::GraphDebugInfo_TracesEntry_DoNotUse*>(bw); }
-static void bw_GraphDebugInfo_TracesEntry_DoNotUse_dynamic_c8a938c3(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::GraphDebugInfo_TracesEntry_DoNotUse*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::GraphDebugInfo_TracesEntry_DoNotUse*>(bw[1].p))); }
-static void* bw_GraphDebugInfo_TracesEntry_DoNotUse_base_6141ced8(void* bw) { return static_cast<google::protobuf::internal::MapEntry<std::string, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>*>(static_cast<tensorflow::GraphDebugInfo_TracesEntry_DoNotUse*>(bw)); }
-static void bw_GraphDebugInfo_TracesEntry_DoNotUse_init_9a8d51f8(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDebugInfo_TracesEntry_DoNotUse(static_cast<google::protobuf::Arena*>(bw[1].p)); }
-static void bw_GraphDebugInfo_TracesEntry_DoNotUse_init_a9c1704d(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDebugInfo_TracesEntry_DoNotUse(); }
-static void bw_GraphDebugInfo_TracesEntry_DoNotUse_internal_default_instance_92c81d77(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::GraphDebugInfo_TracesEntry_DoNotUse::internal_default_instance)()); }
-static constexpr bwrt::Entry bw_GraphDebugInfo_TracesEntry_DoNotUse_table_8f4f8b85[] = {
-    {"class GraphDebugInfo_TracesEntry_DoNotUse | vdtor pointerapi mutates"},
-    {"@type", bw_GraphDebugInfo_TracesEntry_DoNotUse_type_46004df7},
-    {"@destroy", bw_GraphDebugInfo_TracesEntry_DoNotUse_destroy_dd61cda0},
-    {"@array", bw_GraphDebugInfo_TracesEntry_DoNotUse_array_08297f6c},
-    {"@destroy_array", bw_GraphDebugInfo_TracesEntry_DoNotUse_destroy_array_cd084455},
-    {"@dynamic", bw_GraphDebugInfo_TracesEntry_DoNotUse_dynamic_c8a938c3},
-    {"@base protobuf.internal.MapEntry_string_Message_TYPE_STRING_TYPE_MESSAGE", bw_GraphDebugInfo_TracesEntry_DoNotUse_base_6141ced8},
-    {"init __init__(arena: protobuf.Arena ptr nonnull)", bw_GraphDebugInfo_TracesEntry_DoNotUse_init_9a8d51f8},
-    {"init __init__()", bw_GraphDebugInfo_TracesEntry_DoNotUse_init_a9c1704d},
-    {"def internal_default_instance() -> void_p ptr const", bw_GraphDebugInfo_TracesEntry_DoNotUse_internal_default_instance_92c81d77},
-    {"alias SuperType=protobuf.internal.MapEntry_string_Message_TYPE_STRING_TYPE_MESSAGE"},
-    {},
-};
+static void bw_GraphDefBuilder_HasFunction_3b2543af(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<::tensorflow::GraphDefBuilder*>(bw_slots[1].p)).HasFunction(
+      *static_cast<const ::std::string*>(bw_slots[2].p));
+}
 
-// class tensorflow::GraphDefBuilder
-static void bw_GraphDefBuilder_type_fb3ef64e(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::GraphDefBuilder)); bw[0].n = sizeof(tensorflow::GraphDefBuilder); }
-static void bw_GraphDefBuilder_destroy_5ac154c9(void* bw) { delete static_cast<tensorflow::GraphDefBuilder*>(bw); }
-static void bw_GraphDefBuilder_init_775f1895(bwrt::Slot* bw) { if (bw[0].n == 0) { bw[0].p = new tensorflow::GraphDefBuilder(); return; } bw[0].p = new tensorflow::GraphDefBuilder(static_cast<tensorflow::OpRegistryInterface const*>(bw[1].p)); }
-static void bw_GraphDefBuilder_init_ba7b0b87(bwrt::Slot* bw) { if (bw[0].n == 1) { bw[0].p = new tensorflow::GraphDefBuilder(static_cast<tensorflow::GraphDefBuilder::TestFailImmediatelyType>(bw[1].i)); return; } bw[0].p = new tensorflow::GraphDefBuilder(static_cast<tensorflow::GraphDefBuilder::TestFailImmediatelyType>(bw[1].i), static_cast<tensorflow::OpRegistryInterface const*>(bw[2].p)); }
-static void bw_GraphDefBuilder_opts_9095eeda(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::GraphDefBuilder const*>(bw[1].p)->opts()); }
-static void bw_GraphDefBuilder_ToGraphDef_d10ba9ea(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::GraphDefBuilder const*>(bw[1].p)->ToGraphDef(static_cast<tensorflow::GraphDef*>(bw[2].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_GraphDefBuilder_AddFunctionLibrary_b905cc12(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::GraphDefBuilder*>(bw[1].p)->AddFunctionLibrary(*static_cast<tensorflow::FunctionDefLibrary const*>(bw[2].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_GraphDefBuilder_HasFunction_3b2543af(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GraphDefBuilder*>(bw[1].p)->HasFunction(*static_cast<std::string const*>(bw[2].p)); }
+static void bw_GraphDefBuilder_storage_81af2a5b(bwrt::Slot* bw_slots) {
+  {
+    auto& value3 = *reinterpret_cast<const bwrt::Same<::std::vector<::tensorflow::Node*>>*>(
+        static_cast<const char*>(static_cast<const char*>(bw_slots[1].p) + 1056) + 80);
+    bwrt::found(bw_slots, {bwrt::Block::Array, 0x8755885c, true}, value3.data(), sizeof(*value3.data()), value3.size());
+  }
+  {
+    auto& value3 = *reinterpret_cast<const bwrt::Same<::std::vector<::std::pair<::std::string, ::tensorflow::AttrValue>>>*>(
+        static_cast<const char*>(static_cast<const char*>(bw_slots[1].p) + 1056) + 104);
+    bwrt::found(bw_slots, {bwrt::Block::Array, 0x8b0b4851, true}, value3.data(), sizeof(*value3.data()), value3.size());
+  }
+}
+
 static constexpr bwrt::Entry bw_GraphDefBuilder_table_e5a54e4b[] = {
-    {"class GraphDefBuilder | points pointerapi"},
-    {"@type", bw_GraphDefBuilder_type_fb3ef64e},
-    {"@destroy", bw_GraphDefBuilder_destroy_5ac154c9},
-    {"init __init__(op_registry: OpRegistryInterface ptr const nonnull keep optional)", bw_GraphDefBuilder_init_775f1895},
-    {"init __init__(arg0: GraphDefBuilder.TestFailImmediatelyType, op_registry: OpRegistryInterface ptr const nonnull keep optional)", bw_GraphDefBuilder_init_ba7b0b87},
-    {"method opts(self: Self ref const) -> GraphDefBuilder.Options ref const", bw_GraphDefBuilder_opts_9095eeda},
-    {"method ToGraphDef(self: Self ref const, graph_def: GraphDef ptr nonnull)", bw_GraphDefBuilder_ToGraphDef_d10ba9ea},
-    {"method AddFunctionLibrary(self: Self ref, fdef_lib: FunctionDefLibrary ref const)", bw_GraphDefBuilder_AddFunctionLibrary_b905cc12},
-    {"method HasFunction(self: Self ref, name: string ref const) -> bool", bw_GraphDefBuilder_HasFunction_3b2543af},
-    {"enumerator kFailImmediately=GraphDefBuilder.TestFailImmediatelyType 0"},
-    {},
+  {"class GraphDefBuilder | points mutates pointer_api"},
+  {"@type", bw_GraphDefBuilder_type_cfc16ac7},
+  {"@destroy", bw_GraphDefBuilder_destroy_f81d8a5d},
+  {"init __init__(op_registry: OpRegistryInterface ptr const non_null optional keep "
+      "open='tensorflow::GraphDefBuilder::GraphDefBuilder/params.op_registry.keep')", bw_GraphDefBuilder_init_775f1895},
+  {"init __init__(arg0: GraphDefBuilder.TestFailImmediatelyType, op_registry: OpRegistryInterface ptr const non_null optional keep "
+      "open='tensorflow::GraphDefBuilder::GraphDefBuilder/params.op_registry.keep')", bw_GraphDefBuilder_init_ba7b0b87},
+  {"method opts(self: Self ref const) -> GraphDefBuilder.Options ref const", bw_GraphDefBuilder_opts_9095eeda},
+  {"method ToGraphDef(self: Self ref const, graph_def: GraphDef ptr non_null may_take moves "
+      "inferred='tensorflow::GraphDefBuilder::ToGraphDef/params.graph_def.moves')", bw_GraphDefBuilder_ToGraphDef_d10ba9ea},
+  {"method AddFunctionLibrary(self: Self ref moves fields=tensorflow::GraphDefBuilder::flib_def_ "
+      "inferred='tensorflow::GraphDefBuilder::AddFunctionLibrary/self.moves', fdef_lib: FunctionDefLibrary ref const)",
+      bw_GraphDefBuilder_AddFunctionLibrary_b905cc12},
+  {"method HasFunction(self: Self ref, name: string ref const) -> bool", bw_GraphDefBuilder_HasFunction_3b2543af},
+  {"enumerator kFailImmediately=GraphDefBuilder.TestFailImmediatelyType 0"},
+  {"@storage points"},
+  {"@storage points", bw_GraphDefBuilder_storage_81af2a5b},
+  {},
 };
 
-// class tensorflow::GraphDefBuilder::Options
-static void bw_GraphDefBuilder_Options_type_406ffaf5(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::GraphDefBuilder::Options)); bw[0].n = sizeof(tensorflow::GraphDefBuilder::Options); }
-static void bw_GraphDefBuilder_Options_destroy_55862348(void* bw) { delete static_cast<tensorflow::GraphDefBuilder::Options*>(bw); }
-static void bw_GraphDefBuilder_Options_copy_876ac3aa(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDefBuilder::Options(*static_cast<tensorflow::GraphDefBuilder::Options const*>(bw[1].p)); }
-static void bw_GraphDefBuilder_Options_init_643c9898(bwrt::Slot* bw) { absl::Status a1_status{}; auto* a1 = &a1_status; auto* result = new tensorflow::GraphDefBuilder::Options(static_cast<tensorflow::Graph*>(bw[1].p), a1); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); if (auto&& status = *a1; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); bw_done = true; bw[0].p = result; }
-static void bw_GraphDefBuilder_Options_WithName_00b8bc24(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDefBuilder::Options(static_cast<tensorflow::GraphDefBuilder::Options const*>(bw[1].p)->WithName(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
-static void bw_GraphDefBuilder_Options_WithDevice_c046e495(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDefBuilder::Options(static_cast<tensorflow::GraphDefBuilder::Options const*>(bw[1].p)->WithDevice(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
-static void bw_GraphDefBuilder_Options_WithControlInput_e5a9fb81(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDefBuilder::Options(static_cast<tensorflow::GraphDefBuilder::Options const*>(bw[1].p)->WithControlInput(static_cast<tensorflow::Node*>(bw[2].p))); }
-static void bw_GraphDefBuilder_Options_WithControlInputs_641c6b70(bwrt::Slot* bw) { bw[0].p = new tensorflow::GraphDefBuilder::Options(static_cast<tensorflow::GraphDefBuilder::Options const*>(bw[1].p)->WithControlInputs(bwrt::move(*static_cast<absl::Span<tensorflow::Node *const>*>(bw[2].p)))); }
-static void bw_GraphDefBuilder_Options_HaveError_bcd4f0ef(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::GraphDefBuilder::Options const*>(bw[1].p)->HaveError(); }
-static void bw_GraphDefBuilder_Options_StatusToString_2d5f34d8(bwrt::Slot* bw) { new (bw[0].p) std::string(static_cast<tensorflow::GraphDefBuilder::Options const*>(bw[1].p)->StatusToString()); }
-static void bw_GraphDefBuilder_Options_GetNameForOp_92497d63(bwrt::Slot* bw) { new (bw[0].p) std::string(static_cast<tensorflow::GraphDefBuilder::Options const*>(bw[1].p)->GetNameForOp(std::string_view(static_cast<const char*>(bw[2].p), bw[2].n))); }
-static void bw_GraphDefBuilder_Options_FinalizeBuilder_ae63b4e6(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::GraphDefBuilder::Options const*>(bw[1].p)->FinalizeBuilder(static_cast<tensorflow::NodeBuilder*>(bw[2].p))); }
-static void bw_GraphDefBuilder_Options_UpdateStatus_47ccd26f(bwrt::Slot* bw) { static_cast<tensorflow::GraphDefBuilder::Options const*>(bw[1].p)->UpdateStatus(*static_cast<absl::Status const*>(bw[2].p)); }
-static void bw_GraphDefBuilder_Options_op_registry_3a3f5a5f(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::GraphDefBuilder::Options const*>(bw[1].p)->op_registry()); }
+// ---- class tensorflow::GraphDefBuilder::Options
+
+static void bw_GraphDefBuilder_Options_type_e40751da(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::GraphDefBuilder::Options));
+  bw_slots[0].n = sizeof(::tensorflow::GraphDefBuilder::Options);
+}
+
+static void bw_GraphDefBuilder_Options_destroy_a25632e8(void* bw_object) {
+  delete static_cast<::tensorflow::GraphDefBuilder::Options*>(bw_object);
+}
+
+static void bw_GraphDefBuilder_Options_copy_a5c24f56(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::GraphDefBuilder::Options(*static_cast<const ::tensorflow::GraphDefBuilder::Options*>(bw_slots[1].p));
+}
+
+static void bw_GraphDefBuilder_Options_init_643c9898(bwrt::Slot* bw_slots) {
+  ::absl::Status bw_arg_status_value{};
+  auto* bw_arg_status = &bw_arg_status_value;
+  auto* bw_result = new ::tensorflow::GraphDefBuilder::Options(static_cast<::tensorflow::Graph*>(bw_slots[1].p), bw_arg_status);
+  bool bw_is_accepted = false;
+  auto bw_guard = bwrt::finally([&] {
+    if (!bw_is_accepted) delete bw_result;
+  });
+  if (auto&& status = *bw_arg_status; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+  bw_is_accepted = true;
+  bw_slots[0].p = static_cast<decltype(bw_result)>(bw_result);
+}
+
+static void bw_GraphDefBuilder_Options_WithName_00b8bc24(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::GraphDefBuilder::Options(
+      (*static_cast<const ::tensorflow::GraphDefBuilder::Options*>(bw_slots[1].p)).WithName(
+      ::std::string_view(static_cast<const char*>(bw_slots[2].p), bw_slots[2].n)));
+}
+
+static void bw_GraphDefBuilder_Options_WithDevice_c046e495(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::GraphDefBuilder::Options(
+      (*static_cast<const ::tensorflow::GraphDefBuilder::Options*>(bw_slots[1].p)).WithDevice(
+      ::std::string_view(static_cast<const char*>(bw_slots[2].p), bw_slots[2].n)));
+}
+
+static void bw_GraphDefBuilder_Options_WithControlInput_e5a9fb81(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::GraphDefBuilder::Options(
+      (*static_cast<const ::tensorflow::GraphDefBuilder::Options*>(bw_slots[1].p)).WithControlInput(
+      static_cast<::tensorflow::Node*>(bw_slots[2].p)));
+}
+
+static void bw_GraphDefBuilder_Options_WithControlInputs_641c6b70(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::GraphDefBuilder::Options(
+      (*static_cast<const ::tensorflow::GraphDefBuilder::Options*>(bw_slots[1].p)).WithControlInputs(
+      bwrt::move(*static_cast<::absl::Span<::tensorflow::Node* const>*>(bw_slots[2].p))));
+}
+
+static void bw_GraphDefBuilder_Options_HaveError_bcd4f0ef(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::GraphDefBuilder::Options*>(bw_slots[1].p)).HaveError();
+}
+
+static void bw_GraphDefBuilder_Options_StatusToString_2d5f34d8(bwrt::Slot* bw_slots) {
+  new (bw_slots[0].p) ::std::string((*static_cast<const ::tensorflow::GraphDefBuilder::Options*>(bw_slots[1].p)).StatusToString());
+}
+
+static void bw_GraphDefBuilder_Options_GetNameForOp_92497d63(bwrt::Slot* bw_slots) {
+  new (bw_slots[0].p) ::std::string(
+      (*static_cast<const ::tensorflow::GraphDefBuilder::Options*>(bw_slots[1].p)).GetNameForOp(
+      ::std::string_view(static_cast<const char*>(bw_slots[2].p), bw_slots[2].n)));
+}
+
+static void bw_GraphDefBuilder_Options_FinalizeBuilder_ae63b4e6(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(
+      (*static_cast<const ::tensorflow::GraphDefBuilder::Options*>(bw_slots[1].p)).FinalizeBuilder(
+      static_cast<::tensorflow::NodeBuilder*>(bw_slots[2].p)));
+}
+
+static void bw_GraphDefBuilder_Options_UpdateStatus_47ccd26f(bwrt::Slot* bw_slots) {
+  (*static_cast<const ::tensorflow::GraphDefBuilder::Options*>(bw_slots[1].p)).UpdateStatus(
+      *static_cast<const ::absl::Status*>(bw_slots[2].p));
+}
+
+static void bw_GraphDefBuilder_Options_op_registry_3a3f5a5f(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<const ::tensorflow::GraphDefBuilder::Options*>(bw_slots[1].p)).op_registry());
+}
+
 static constexpr bwrt::Entry bw_GraphDefBuilder_Options_table_c1b09c43[] = {
-    {"class GraphDefBuilder.Options | points pointerapi"},
-    {"@type", bw_GraphDefBuilder_Options_type_406ffaf5},
-    {"@destroy", bw_GraphDefBuilder_Options_destroy_55862348},
-    {"@copy", bw_GraphDefBuilder_Options_copy_876ac3aa},
-    {"init __init__(graph: Graph ptr nonnull keep, status: void hidden)", bw_GraphDefBuilder_Options_init_643c9898},
-    {"method WithName(self: Self ref const, name: strview lends) -> GraphDefBuilder.Options", bw_GraphDefBuilder_Options_WithName_00b8bc24},
-    {"method WithDevice(self: Self ref const, device: strview lends) -> GraphDefBuilder.Options", bw_GraphDefBuilder_Options_WithDevice_c046e495},
-    {"method WithControlInput(self: Self ref const, control_input: Node ptr nonnull lends) -> GraphDefBuilder.Options", bw_GraphDefBuilder_Options_WithControlInput_e5a9fb81},
-    {"method WithControlInputs(self: Self ref const, control_inputs: absl::Span<tensorflow::Node*const> nonnull lends) -> GraphDefBuilder.Options", bw_GraphDefBuilder_Options_WithControlInputs_641c6b70},
-    {"method HaveError(self: Self ref const) -> bool", bw_GraphDefBuilder_Options_HaveError_bcd4f0ef},
-    {"method StatusToString(self: Self ref const) -> string", bw_GraphDefBuilder_Options_StatusToString_2d5f34d8},
-    {"method GetNameForOp(self: Self ref const, op: strview) -> string", bw_GraphDefBuilder_Options_GetNameForOp_92497d63},
-    {"method FinalizeBuilder(self: Self ref const, builder: NodeBuilder ptr nonnull) -> Node ptr", bw_GraphDefBuilder_Options_FinalizeBuilder_ae63b4e6},
-    {"method UpdateStatus(self: Self ref const, status: absl.Status ref const)", bw_GraphDefBuilder_Options_UpdateStatus_47ccd26f},
-    {"method op_registry(self: Self ref const) -> OpRegistryInterface ptr const", bw_GraphDefBuilder_Options_op_registry_3a3f5a5f},
-    {},
+  {"class GraphDefBuilder.Options | points pointer_api"},
+  {"@type", bw_GraphDefBuilder_Options_type_e40751da},
+  {"@destroy", bw_GraphDefBuilder_Options_destroy_a25632e8},
+  {"@copy", bw_GraphDefBuilder_Options_copy_a5c24f56},
+  {"init __init__(graph: Graph ptr non_null keep may_take moves "
+      "inferred='tensorflow::GraphDefBuilder::Options::Options/params.graph.moves', status: void non_null hidden)",
+      bw_GraphDefBuilder_Options_init_643c9898},
+  {"method WithName(self: Self ref const, name: strview lends) -> Self", bw_GraphDefBuilder_Options_WithName_00b8bc24},
+  {"method WithDevice(self: Self ref const, device: strview lends) -> Self", bw_GraphDefBuilder_Options_WithDevice_c046e495},
+  {"method WithControlInput(self: Self ref const, control_input: Node ptr non_null lends may_take moves "
+      "inferred='tensorflow::GraphDefBuilder::Options::WithControlInput/params.control_input.moves') -> Self",
+      bw_GraphDefBuilder_Options_WithControlInput_e5a9fb81},
+  {"method WithControlInputs(self: Self ref const, control_inputs: absl::Span<tensorflow::Node*const> lends) -> Self",
+      bw_GraphDefBuilder_Options_WithControlInputs_641c6b70},
+  {"method HaveError(self: Self ref const) -> bool", bw_GraphDefBuilder_Options_HaveError_bcd4f0ef},
+  {"method StatusToString(self: Self ref const) -> string", bw_GraphDefBuilder_Options_StatusToString_2d5f34d8},
+  {"method GetNameForOp(self: Self ref const, op: strview) -> string", bw_GraphDefBuilder_Options_GetNameForOp_92497d63},
+  {"method FinalizeBuilder(self: Self ref const, builder: NodeBuilder ptr non_null may_take moves "
+      "inferred='tensorflow::GraphDefBuilder::Options::FinalizeBuilder/params.builder.moves') -> Node ptr deletable",
+      bw_GraphDefBuilder_Options_FinalizeBuilder_ae63b4e6},
+  {"method UpdateStatus(self: Self ref const, status: absl.Status ref const)", bw_GraphDefBuilder_Options_UpdateStatus_47ccd26f},
+  {"method op_registry(self: Self ref const) -> OpRegistryInterface ptr const", bw_GraphDefBuilder_Options_op_registry_3a3f5a5f},
+  {},
 };
 
-// enum tensorflow::GraphDefBuilder::TestFailImmediatelyType
-static void bw_GraphDefBuilder_TestFailImmediatelyType_type_bd8f9ee7(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::GraphDefBuilder::TestFailImmediatelyType)); }
+// ---- enum tensorflow::GraphDefBuilder::TestFailImmediatelyType
+
+static void bw_GraphDefBuilder_TestFailImmediatelyType_type_acb4262d(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::GraphDefBuilder::TestFailImmediatelyType));
+}
+
 static constexpr bwrt::Entry bw_GraphDefBuilder_TestFailImmediatelyType_table_ab845370[] = {
-    {"enum GraphDefBuilder.TestFailImmediatelyType(underlying: u32)"},
-    {"value kFailImmediately=0"},
-    {"@type", bw_GraphDefBuilder_TestFailImmediatelyType_type_bd8f9ee7},
-    {},
+  {"enum GraphDefBuilder.TestFailImmediatelyType(underlying: u32)"},
+  {"value kFailImmediately=0"},
+  {"@type", bw_GraphDefBuilder_TestFailImmediatelyType_type_acb4262d},
+  {},
 };
 
-// sequence absl::InlinedVector<tensorflow::MemoryType, 4>
-static void bw_MemoryTypeVector_destroy_b27b84a2(void* bw) { delete static_cast<absl::InlinedVector<tensorflow::MemoryType, 4>*>(bw); }
-static void bw_MemoryTypeVector_type_0449fbbc(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<absl::InlinedVector<tensorflow::MemoryType, 4>>)); bw[0].n = sizeof(absl::InlinedVector<tensorflow::MemoryType, 4>); }
-static void bw_MemoryTypeVector_size_c3fd8b53(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tensorflow::MemoryType, 4>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_MemoryTypeVector_at_d0ac2eee(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tensorflow::MemoryType, 4>>>(bw[1].p); bw[0].i = static_cast<long long>(self[bw[2].i]); }
-static void bw_MemoryTypeVector_each_1fcaed80(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tensorflow::MemoryType, 4>>>(bw[1].p); for (auto&& item : self) { bw[0].i = static_cast<long long>(item); bwrt::visit(bw, 0); } }
-static void bw_MemoryTypeVector_data_4924511c(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tensorflow::MemoryType, 4>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_MemoryTypeVector_new_0df1c171(bwrt::Slot* bw) { bw[0].p = new absl::InlinedVector<tensorflow::MemoryType, 4>(); }
-static void bw_MemoryTypeVector_set_c1af2736(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tensorflow::MemoryType, 4>>>(bw[1].p); self[bw[2].i] = static_cast<tensorflow::MemoryType>(bw[3].i); }
-static void bw_MemoryTypeVector_append_f5886b2b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tensorflow::MemoryType, 4>>>(bw[1].p); auto&& item = static_cast<tensorflow::MemoryType>(bw[2].i); self.push_back(static_cast<decltype(item)>(item)); }
-static void bw_MemoryTypeVector_sink_a370a8ac(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tensorflow::MemoryType, 4>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_MemoryTypeVector_erase_05c7e7fd(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tensorflow::MemoryType, 4>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_MemoryTypeVector_clear_d6b6d13b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tensorflow::MemoryType, 4>>>(bw[1].p); self.clear(); }
-static void bw_MemoryTypeVector_resize_b9e27731(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tensorflow::MemoryType, 4>>>(bw[1].p); self.resize(bw[2].i); }
-static void bw_MemoryTypeVector_reserve_b1bb1992(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tensorflow::MemoryType, 4>>>(bw[1].p); self.reserve(bw[2].i); }
-static void bw_MemoryTypeVector_capacity_05301bd5(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::InlinedVector<tensorflow::MemoryType, 4>>>(bw[1].p); bw[0].i = self.capacity(); }
-static constexpr bwrt::Entry bw_MemoryTypeVector_table_3f09073b[] = {
-    {"sequence MemoryTypeVector(item: MemoryType) | pointerapi"},
-    {"@destroy", bw_MemoryTypeVector_destroy_b27b84a2},
-    {"@type", bw_MemoryTypeVector_type_0449fbbc},
-    {"@size", bw_MemoryTypeVector_size_c3fd8b53},
-    {"@at", bw_MemoryTypeVector_at_d0ac2eee},
-    {"@each", bw_MemoryTypeVector_each_1fcaed80},
-    {"@data", bw_MemoryTypeVector_data_4924511c},
-    {"@new", bw_MemoryTypeVector_new_0df1c171},
-    {"@set", bw_MemoryTypeVector_set_c1af2736},
-    {"@append", bw_MemoryTypeVector_append_f5886b2b},
-    {"@sink", bw_MemoryTypeVector_sink_a370a8ac},
-    {"@erase", bw_MemoryTypeVector_erase_05c7e7fd},
-    {"@clear", bw_MemoryTypeVector_clear_d6b6d13b},
-    {"@resize", bw_MemoryTypeVector_resize_b9e27731},
-    {"@reserve", bw_MemoryTypeVector_reserve_b1bb1992},
-    {"@capacity", bw_MemoryTypeVector_capacity_05301bd5},
-    {},
+// ---- class tensorflow::NcclCommunicatorInterface
+
+// Sends the virtual calls of tensorflow::NcclCommunicatorInterface on to Python.
+struct bw_NcclCommunicatorInterface_overrider_0b85b817 final : ::tensorflow::NcclCommunicatorInterface, bwrt::Overrider {
+  template <class... bw_Types>
+  explicit bw_NcclCommunicatorInterface_overrider_0b85b817(bw_Types&&... arguments) : ::tensorflow::NcclCommunicatorInterface(
+      static_cast<bw_Types&&>(arguments)...) {}
+
+  ::std::string GenerateCommunicatorKey() override {
+    static bwrt::Signature bw_signature{"GenerateCommunicatorKey() -> string", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[1];
+      bw_call.run(bw_slots);
+      return bwrt::move(*static_cast<::std::string*>(bw_slots[0].p));
+    }
+    bwrt::fail("NotImplementedError", "tensorflow::NcclCommunicatorInterface::GenerateCommunicatorKey has no C++ body to run: override it");
+  }
+
+  void Enqueue(::std::shared_ptr<::tensorflow::CollectiveContext> col_ctx,
+      ::std::function<bwrt::Same<void(const ::absl::Status&)>> done) override {
+    static bwrt::Signature bw_signature{"Enqueue(col_ctx: shared_ptr<tensorflow::CollectiveContext>, done: "
+        "function<void_[const_absl::Status&]>)", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[3];
+      bw_slots[1].p = bwrt::address(col_ctx);
+      bw_slots[2].p = bwrt::address(done);
+      bw_call.run(bw_slots);
+      return;
+    }
+    bwrt::fail("NotImplementedError", "tensorflow::NcclCommunicatorInterface::Enqueue has no C++ body to run: override it");
+  }
+
+  void StartAbort(const ::absl::Status& s) override {
+    static bwrt::Signature bw_signature{"StartAbort(s: absl.Status ref const)", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[2];
+      bw_slots[1].p = bwrt::address(s);
+      bw_call.run(bw_slots);
+      return;
+    }
+    bwrt::fail("NotImplementedError", "tensorflow::NcclCommunicatorInterface::StartAbort has no C++ body to run: override it");
+  }
+
 };
 
-// class tensorflow::NcclCommunicatorInterface
-struct bw_NcclCommunicatorInterface_overrider_0b85b817 final : tensorflow::NcclCommunicatorInterface, bwrt::Overrider {
-  template <class... A> explicit bw_NcclCommunicatorInterface_overrider_0b85b817(A&&... a) : bwrt::Same<tensorflow::NcclCommunicatorInterface>(static_cast<A&&>(a)...) {}
-  bwrt::Same<std::string> GenerateCommunicatorKey() override { static bwrt::Signature bw_signature{"GenerateCommunicatorKey() -> string", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[1]; bw_call.run(bw); return bwrt::move(*static_cast<std::string*>(bw[0].p)); } bwrt::fail("NotImplementedError", "tensorflow::NcclCommunicatorInterface::GenerateCommunicatorKey has no C++ body to run: override it"); }
-  bwrt::Same<void> Enqueue(bwrt::Same<std::shared_ptr<tensorflow::CollectiveContext>> a0, bwrt::Same<std::function<void (const absl::Status &)>> a1) override { static bwrt::Signature bw_signature{"Enqueue(a0: shared_ptr<tensorflow::CollectiveContext>, a1: function<void_[const_absl::Status&]>)", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[3]; bw[1].p = bwrt::address(a0); bw[2].p = bwrt::address(a1); bw_call.run(bw); return; } bwrt::fail("NotImplementedError", "tensorflow::NcclCommunicatorInterface::Enqueue has no C++ body to run: override it"); }
-  bwrt::Same<void> StartAbort(bwrt::Same<const absl::Status &> a0) override { static bwrt::Signature bw_signature{"StartAbort(a0: absl.Status ref const)", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[2]; bw[1].p = bwrt::address(a0); bw_call.run(bw); return; } bwrt::fail("NotImplementedError", "tensorflow::NcclCommunicatorInterface::StartAbort has no C++ body to run: override it"); }
-};
-static void bw_NcclCommunicatorInterface_type_cdb5499a(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::NcclCommunicatorInterface)); bw[0].n = sizeof(tensorflow::NcclCommunicatorInterface); }
-static void bw_NcclCommunicatorInterface_destroy_5b473d2d(void* bw) { delete static_cast<tensorflow::NcclCommunicatorInterface*>(bw); }
-static void bw_NcclCommunicatorInterface_dynamic_4e8fc84e(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::NcclCommunicatorInterface*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::NcclCommunicatorInterface*>(bw[1].p))); }
-static void bw_NcclCommunicatorInterface_destroy_subclass_6dd56165(void* bw) { delete static_cast<bw_NcclCommunicatorInterface_overrider_0b85b817*>(static_cast<tensorflow::NcclCommunicatorInterface*>(bw)); }
-static void bw_NcclCommunicatorInterface_subclass_f7c6fd80(bwrt::Slot* bw) { auto* made = new bw_NcclCommunicatorInterface_overrider_0b85b817(); bw[0].p = static_cast<tensorflow::NcclCommunicatorInterface*>(made); bw[0].n = reinterpret_cast<std::size_t>(static_cast<bwrt::Overrider*>(made)); }
-static void bw_NcclCommunicatorInterface_GenerateCommunicatorKey_4fdc9f9b(bwrt::Slot* bw) { new (bw[0].p) std::string(static_cast<tensorflow::NcclCommunicatorInterface*>(bw[1].p)->GenerateCommunicatorKey()); }
-static void bw_NcclCommunicatorInterface_Enqueue_96593a6c(bwrt::Slot* bw) { static_cast<tensorflow::NcclCommunicatorInterface*>(bw[1].p)->Enqueue(bwrt::move(*static_cast<std::shared_ptr<tensorflow::CollectiveContext>*>(bw[2].p)), bwrt::move(*static_cast<std::function<void (const absl::Status &)>*>(bw[3].p))); }
-static void bw_NcclCommunicatorInterface_StartAbort_7c2ca2be(bwrt::Slot* bw) { static_cast<tensorflow::NcclCommunicatorInterface*>(bw[1].p)->StartAbort(*static_cast<absl::Status const*>(bw[2].p)); }
-static void bw_NcclCommunicatorInterface_assign_b86bda9b(bwrt::Slot* bw) { ((*static_cast<tensorflow::NcclCommunicatorInterface*>(bw[1].p)) = (*static_cast<tensorflow::NcclCommunicatorInterface const*>(bw[2].p))); }
+static void bw_NcclCommunicatorInterface_type_a0b70dd3(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::NcclCommunicatorInterface));
+  bw_slots[0].n = sizeof(::tensorflow::NcclCommunicatorInterface);
+}
+
+static void bw_NcclCommunicatorInterface_destroy_70e8a8f7(void* bw_object) {
+  delete static_cast<::tensorflow::NcclCommunicatorInterface*>(bw_object);
+}
+
+static void bw_NcclCommunicatorInterface_dynamic_7b04965a(bwrt::Slot* bw_slots) {
+  auto* self = static_cast<::tensorflow::NcclCommunicatorInterface*>(bw_slots[1].p);
+  bw_slots[0].p = dynamic_cast<void*>(self);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(&typeid(*self));
+}
+
+static void bw_NcclCommunicatorInterface_destroy_subclass_585deb62(void* bw_object) {
+  delete static_cast<bw_NcclCommunicatorInterface_overrider_0b85b817*>(static_cast<::tensorflow::NcclCommunicatorInterface*>(bw_object));
+}
+
+static void bw_NcclCommunicatorInterface_init_f9b9da27(bwrt::Slot* bw_slots) {
+  auto* bw_made = new bw_NcclCommunicatorInterface_overrider_0b85b817();
+  bw_slots[0].p = static_cast<::tensorflow::NcclCommunicatorInterface*>(bw_made);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(static_cast<bwrt::Overrider*>(bw_made));
+}
+
+static void bw_NcclCommunicatorInterface_GenerateCommunicatorKey_4fdc9f9b(bwrt::Slot* bw_slots) {
+  new (bw_slots[0].p) ::std::string((*static_cast<::tensorflow::NcclCommunicatorInterface*>(bw_slots[1].p)).GenerateCommunicatorKey());
+}
+
+static void bw_NcclCommunicatorInterface_Enqueue_96593a6c(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::NcclCommunicatorInterface*>(bw_slots[1].p)).Enqueue(
+      bwrt::move(*static_cast<::std::shared_ptr<::tensorflow::CollectiveContext>*>(bw_slots[2].p)),
+      bwrt::move(*static_cast<::std::function<bwrt::Same<void(const ::absl::Status&)>>*>(bw_slots[3].p)));
+}
+
+static void bw_NcclCommunicatorInterface_StartAbort_7c2ca2be(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::NcclCommunicatorInterface*>(bw_slots[1].p)).StartAbort(*static_cast<const ::absl::Status*>(bw_slots[2].p));
+}
+
+static void bw_NcclCommunicatorInterface_assign_b86bda9b(bwrt::Slot* bw_slots) {
+  ((*static_cast<::tensorflow::NcclCommunicatorInterface*>(bw_slots[1].p)) =
+      (*static_cast<const ::tensorflow::NcclCommunicatorInterface*>(bw_slots[2].p)));
+}
+
 static constexpr bwrt::Entry bw_NcclCommunicatorInterface_table_3e5ddad0[] = {
-    {"class NcclCommunicatorInterface | points vdtor pointerapi"},
-    {"@type", bw_NcclCommunicatorInterface_type_cdb5499a},
-    {"@destroy", bw_NcclCommunicatorInterface_destroy_5b473d2d},
-    {"@dynamic", bw_NcclCommunicatorInterface_dynamic_4e8fc84e},
-    {"@destroy_subclass", bw_NcclCommunicatorInterface_destroy_subclass_6dd56165},
-    {"init subclass() | virtual", bw_NcclCommunicatorInterface_subclass_f7c6fd80},
-    {"method GenerateCommunicatorKey(self: Self ref) -> string | virtual", bw_NcclCommunicatorInterface_GenerateCommunicatorKey_4fdc9f9b},
-    {"method Enqueue(self: Self ref, col_ctx: shared_ptr<tensorflow::CollectiveContext> nonnull, done: function<void_[const_absl::Status&]> nonnull) | virtual", bw_NcclCommunicatorInterface_Enqueue_96593a6c},
-    {"method StartAbort(self: Self ref, s: absl.Status ref const) | virtual", bw_NcclCommunicatorInterface_StartAbort_7c2ca2be},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_NcclCommunicatorInterface_assign_b86bda9b},
-    {},
+  {"class NcclCommunicatorInterface | points virtual_destructor pointer_api"},
+  {"@type", bw_NcclCommunicatorInterface_type_a0b70dd3},
+  {"@destroy", bw_NcclCommunicatorInterface_destroy_70e8a8f7},
+  {"@dynamic", bw_NcclCommunicatorInterface_dynamic_7b04965a},
+  {"@destroy_subclass", bw_NcclCommunicatorInterface_destroy_subclass_585deb62},
+  {"init_subclass __init__()", bw_NcclCommunicatorInterface_init_f9b9da27},
+  {"method GenerateCommunicatorKey(self: Self ref) -> string | virtual", bw_NcclCommunicatorInterface_GenerateCommunicatorKey_4fdc9f9b},
+  {"method Enqueue(self: Self ref, col_ctx: shared_ptr<tensorflow::CollectiveContext> non_null, done: function<void_[const_absl::Status&]> "
+      "non_null) | virtual", bw_NcclCommunicatorInterface_Enqueue_96593a6c},
+  {"method StartAbort(self: Self ref, s: absl.Status ref const) | virtual", bw_NcclCommunicatorInterface_StartAbort_7c2ca2be},
+  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_NcclCommunicatorInterface_assign_b86bda9b},
+  {},
 };
 
-// class tensorflow::NcclManager
-static void bw_NcclManager_type_5f19a386(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<tensorflow::NcclManager>)); bw[0].n = 0; }
+// ---- class tensorflow::NcclManager
+
+static void bw_NcclManager_type_f49c9f13(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::tensorflow::NcclManager>));
+  bw_slots[0].n = 0;
+}
+
 static constexpr bwrt::Entry bw_NcclManager_table_c6180a63[] = {
-    {"class NcclManager | points pointerapi"},
-    {"@type", bw_NcclManager_type_5f19a386},
-    {},
+  {"class NcclManager | points pointer_api"},
+  {"@type", bw_NcclManager_type_f49c9f13},
+  {},
 };
 
-// class tensorflow::ParamResolverInterface
-struct bw_ParamResolverInterface_overrider_8e714286 final : tensorflow::ParamResolverInterface, bwrt::Overrider {
-  template <class... A> explicit bw_ParamResolverInterface_overrider_8e714286(A&&... a) : bwrt::Same<tensorflow::ParamResolverInterface>(static_cast<A&&>(a)...) {}
-  bwrt::Same<void> CompleteParamsAsync(bwrt::Same<const tensorflow::DeviceAttributes &> a0, bwrt::Same<tensorflow::CollectiveParams *> a1, bwrt::Same<tsl::CancellationManager *> a2, bwrt::Same<const std::function<void (const absl::Status &)> &> a3) override { static bwrt::Signature bw_signature{"CompleteParamsAsync(a0: DeviceAttributes ref const, a1: CollectiveParams ptr, a2: CancellationManager ptr, a3: function<void_[const_absl::Status&]> ref const copied)", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[5]; bw[1].p = bwrt::address(a0); bw[2].p = bwrt::pointer(a1); bw[3].p = bwrt::pointer(a2); bw[4].p = bwrt::address(a3); bw_call.run(bw); return; } bwrt::fail("NotImplementedError", "tensorflow::ParamResolverInterface::CompleteParamsAsync has no C++ body to run: override it"); }
-  bwrt::Same<void> CompleteGroupAsync(bwrt::Same<const tensorflow::DeviceAttributes &> a0, bwrt::Same<tensorflow::CollGroupParams *> a1, bwrt::Same<tsl::CancellationManager *> a2, bwrt::Same<const std::function<void (const absl::Status &)> &> a3) override { static bwrt::Signature bw_signature{"CompleteGroupAsync(a0: DeviceAttributes ref const, a1: CollGroupParams ptr, a2: CancellationManager ptr, a3: function<void_[const_absl::Status&]> ref const copied)", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[5]; bw[1].p = bwrt::address(a0); bw[2].p = bwrt::pointer(a1); bw[3].p = bwrt::pointer(a2); bw[4].p = bwrt::address(a3); bw_call.run(bw); return; } bwrt::fail("NotImplementedError", "tensorflow::ParamResolverInterface::CompleteGroupAsync has no C++ body to run: override it"); }
-  bwrt::Same<void> CompleteInstanceAsync(bwrt::Same<const tensorflow::CompleteInstanceRequest *> a0, bwrt::Same<tensorflow::CompleteInstanceResponse *> a1, bwrt::Same<tsl::CancellationManager *> a2, bwrt::Same<const std::function<void (const absl::Status &)> &> a3) override { static bwrt::Signature bw_signature{"CompleteInstanceAsync(a0: CompleteInstanceRequest ptr const, a1: CompleteInstanceResponse ptr, a2: CancellationManager ptr, a3: function<void_[const_absl::Status&]> ref const copied)", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[5]; bw[1].p = bwrt::pointer(a0); bw[2].p = bwrt::pointer(a1); bw[3].p = bwrt::pointer(a2); bw[4].p = bwrt::address(a3); bw_call.run(bw); return; } bwrt::fail("NotImplementedError", "tensorflow::ParamResolverInterface::CompleteInstanceAsync has no C++ body to run: override it"); }
-  bwrt::Same<absl::Status> LookupGroup(bwrt::Same<int> a0, bwrt::Same<tensorflow::CollGroupParams *> a1) override { static bwrt::Signature bw_signature{"LookupGroup(a0: i32, a1: CollGroupParams ptr) -> absl.Status optional", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[3]; bw[1].i = a0; bw[2].p = bwrt::pointer(a1); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); } bwrt::fail("NotImplementedError", "tensorflow::ParamResolverInterface::LookupGroup has no C++ body to run: override it"); }
-  bwrt::Same<void> StartAbort(bwrt::Same<const absl::Status &> a0) override { static bwrt::Signature bw_signature{"StartAbort(a0: absl.Status ref const)", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[2]; bw[1].p = bwrt::address(a0); bw_call.run(bw); return; } bwrt::fail("NotImplementedError", "tensorflow::ParamResolverInterface::StartAbort has no C++ body to run: override it"); }
+// ---- class tensorflow::ParamResolverInterface
+
+// Sends the virtual calls of tensorflow::ParamResolverInterface on to Python.
+struct bw_ParamResolverInterface_overrider_8e714286 final : ::tensorflow::ParamResolverInterface, bwrt::Overrider {
+  template <class... bw_Types>
+  explicit bw_ParamResolverInterface_overrider_8e714286(bw_Types&&... arguments) : ::tensorflow::ParamResolverInterface(
+      static_cast<bw_Types&&>(arguments)...) {}
+
+  void CompleteParamsAsync(const ::tensorflow::DeviceAttributes& device, ::tensorflow::CollectiveParams* cp,
+      ::tsl::CancellationManager* cancel_mgr, const ::std::function<bwrt::Same<void(const ::absl::Status&)>>& done) override {
+    static bwrt::Signature bw_signature{"CompleteParamsAsync(device: DeviceAttributes ref const, cp: CollectiveParams ptr, cancel_mgr: "
+        "CancellationManager ptr, done: function<void_[const_absl::Status&]> ref const copied)", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[5];
+      bw_slots[1].p = bwrt::address(device);
+      bw_slots[2].p = bwrt::pointer(cp);
+      bw_slots[3].p = bwrt::pointer(cancel_mgr);
+      bw_slots[4].p = bwrt::address(done);
+      bw_call.run(bw_slots);
+      return;
+    }
+    bwrt::fail("NotImplementedError", "tensorflow::ParamResolverInterface::CompleteParamsAsync has no C++ body to run: override it");
+  }
+
+  void CompleteGroupAsync(const ::tensorflow::DeviceAttributes& device, ::tensorflow::CollGroupParams* group_params,
+      ::tsl::CancellationManager* cancel_mgr, const ::std::function<bwrt::Same<void(const ::absl::Status&)>>& done) override {
+    static bwrt::Signature bw_signature{"CompleteGroupAsync(device: DeviceAttributes ref const, group_params: CollGroupParams ptr, "
+        "cancel_mgr: CancellationManager ptr, done: function<void_[const_absl::Status&]> ref const copied)", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[5];
+      bw_slots[1].p = bwrt::address(device);
+      bw_slots[2].p = bwrt::pointer(group_params);
+      bw_slots[3].p = bwrt::pointer(cancel_mgr);
+      bw_slots[4].p = bwrt::address(done);
+      bw_call.run(bw_slots);
+      return;
+    }
+    bwrt::fail("NotImplementedError", "tensorflow::ParamResolverInterface::CompleteGroupAsync has no C++ body to run: override it");
+  }
+
+  void CompleteInstanceAsync(const ::tensorflow::CompleteInstanceRequest* request, ::tensorflow::CompleteInstanceResponse* response,
+      ::tsl::CancellationManager* cancel_mgr, const ::std::function<bwrt::Same<void(const ::absl::Status&)>>& done) override {
+    static bwrt::Signature bw_signature{"CompleteInstanceAsync(request: CompleteInstanceRequest ptr const, response: "
+        "CompleteInstanceResponse ptr, cancel_mgr: CancellationManager ptr, done: function<void_[const_absl::Status&]> ref const copied)",
+        nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[5];
+      bw_slots[1].p = bwrt::pointer(request);
+      bw_slots[2].p = bwrt::pointer(response);
+      bw_slots[3].p = bwrt::pointer(cancel_mgr);
+      bw_slots[4].p = bwrt::address(done);
+      bw_call.run(bw_slots);
+      return;
+    }
+    bwrt::fail("NotImplementedError", "tensorflow::ParamResolverInterface::CompleteInstanceAsync has no C++ body to run: override it");
+  }
+
+  ::absl::Status LookupGroup(int group_key, ::tensorflow::CollGroupParams* group) override {
+    static bwrt::Signature bw_signature{"LookupGroup(group_key: i32, group: CollGroupParams ptr) -> absl.Status none_is_default", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[3];
+      bw_slots[1].i = group_key;
+      bw_slots[2].p = bwrt::pointer(group);
+      bw_call.run(bw_slots);
+      return *static_cast<const ::absl::Status*>(bw_slots[0].p);
+    }
+    bwrt::fail("NotImplementedError", "tensorflow::ParamResolverInterface::LookupGroup has no C++ body to run: override it");
+  }
+
+  void StartAbort(const ::absl::Status& s) override {
+    static bwrt::Signature bw_signature{"StartAbort(s: absl.Status ref const)", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[2];
+      bw_slots[1].p = bwrt::address(s);
+      bw_call.run(bw_slots);
+      return;
+    }
+    bwrt::fail("NotImplementedError", "tensorflow::ParamResolverInterface::StartAbort has no C++ body to run: override it");
+  }
+
 };
-static void bw_ParamResolverInterface_type_5c7f00c8(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ParamResolverInterface)); bw[0].n = sizeof(tensorflow::ParamResolverInterface); }
-static void bw_ParamResolverInterface_destroy_aac3724c(void* bw) { delete static_cast<tensorflow::ParamResolverInterface*>(bw); }
-static void bw_ParamResolverInterface_dynamic_bf0b872f(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::ParamResolverInterface*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::ParamResolverInterface*>(bw[1].p))); }
-static void bw_ParamResolverInterface_destroy_subclass_87641979(void* bw) { delete static_cast<bw_ParamResolverInterface_overrider_8e714286*>(static_cast<tensorflow::ParamResolverInterface*>(bw)); }
-static void bw_ParamResolverInterface_subclass_17aa0c14(bwrt::Slot* bw) { auto* made = new bw_ParamResolverInterface_overrider_8e714286(); bw[0].p = static_cast<tensorflow::ParamResolverInterface*>(made); bw[0].n = reinterpret_cast<std::size_t>(static_cast<bwrt::Overrider*>(made)); }
-static void bw_ParamResolverInterface_CompleteParamsAsync_3916adf1(bwrt::Slot* bw) { static_cast<tensorflow::ParamResolverInterface*>(bw[1].p)->CompleteParamsAsync(*static_cast<tensorflow::DeviceAttributes const*>(bw[2].p), static_cast<tensorflow::CollectiveParams*>(bw[3].p), static_cast<tsl::CancellationManager*>(bw[4].p), *static_cast<std::function<void (const absl::Status &)> const*>(bw[5].p)); }
-static void bw_ParamResolverInterface_CompleteGroupAsync_ea5d16d9(bwrt::Slot* bw) { static_cast<tensorflow::ParamResolverInterface*>(bw[1].p)->CompleteGroupAsync(*static_cast<tensorflow::DeviceAttributes const*>(bw[2].p), static_cast<tensorflow::CollGroupParams*>(bw[3].p), static_cast<tsl::CancellationManager*>(bw[4].p), *static_cast<std::function<void (const absl::Status &)> const*>(bw[5].p)); }
-static void bw_ParamResolverInterface_CompleteInstanceAsync_50e2651a(bwrt::Slot* bw) { static_cast<tensorflow::ParamResolverInterface*>(bw[1].p)->CompleteInstanceAsync(static_cast<tensorflow::CompleteInstanceRequest const*>(bw[2].p), static_cast<tensorflow::CompleteInstanceResponse*>(bw[3].p), static_cast<tsl::CancellationManager*>(bw[4].p), *static_cast<std::function<void (const absl::Status &)> const*>(bw[5].p)); }
-static void bw_ParamResolverInterface_LookupGroup_a82aacd7(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::ParamResolverInterface*>(bw[1].p)->LookupGroup(static_cast<int>(bw[2].i), static_cast<tensorflow::CollGroupParams*>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_ParamResolverInterface_StartAbort_c48a42b9(bwrt::Slot* bw) { static_cast<tensorflow::ParamResolverInterface*>(bw[1].p)->StartAbort(*static_cast<absl::Status const*>(bw[2].p)); }
-static void bw_ParamResolverInterface_assign_66745c1e(bwrt::Slot* bw) { ((*static_cast<tensorflow::ParamResolverInterface*>(bw[1].p)) = (*static_cast<tensorflow::ParamResolverInterface const*>(bw[2].p))); }
+
+static void bw_ParamResolverInterface_type_a025b519(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::ParamResolverInterface));
+  bw_slots[0].n = sizeof(::tensorflow::ParamResolverInterface);
+}
+
+static void bw_ParamResolverInterface_destroy_decd6db9(void* bw_object) {
+  delete static_cast<::tensorflow::ParamResolverInterface*>(bw_object);
+}
+
+static void bw_ParamResolverInterface_dynamic_d5215314(bwrt::Slot* bw_slots) {
+  auto* self = static_cast<::tensorflow::ParamResolverInterface*>(bw_slots[1].p);
+  bw_slots[0].p = dynamic_cast<void*>(self);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(&typeid(*self));
+}
+
+static void bw_ParamResolverInterface_destroy_subclass_c2d81c01(void* bw_object) {
+  delete static_cast<bw_ParamResolverInterface_overrider_8e714286*>(static_cast<::tensorflow::ParamResolverInterface*>(bw_object));
+}
+
+static void bw_ParamResolverInterface_init_343f04d1(bwrt::Slot* bw_slots) {
+  auto* bw_made = new bw_ParamResolverInterface_overrider_8e714286();
+  bw_slots[0].p = static_cast<::tensorflow::ParamResolverInterface*>(bw_made);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(static_cast<bwrt::Overrider*>(bw_made));
+}
+
+static void bw_ParamResolverInterface_CompleteParamsAsync_3916adf1(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ParamResolverInterface*>(bw_slots[1].p)).CompleteParamsAsync(
+      *static_cast<const ::tensorflow::DeviceAttributes*>(bw_slots[2].p), static_cast<::tensorflow::CollectiveParams*>(bw_slots[3].p),
+      static_cast<::tsl::CancellationManager*>(bw_slots[4].p),
+      *static_cast<const ::std::function<bwrt::Same<void(const ::absl::Status&)>>*>(bw_slots[5].p));
+}
+
+static void bw_ParamResolverInterface_CompleteGroupAsync_ea5d16d9(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ParamResolverInterface*>(bw_slots[1].p)).CompleteGroupAsync(
+      *static_cast<const ::tensorflow::DeviceAttributes*>(bw_slots[2].p), static_cast<::tensorflow::CollGroupParams*>(bw_slots[3].p),
+      static_cast<::tsl::CancellationManager*>(bw_slots[4].p),
+      *static_cast<const ::std::function<bwrt::Same<void(const ::absl::Status&)>>*>(bw_slots[5].p));
+}
+
+static void bw_ParamResolverInterface_CompleteInstanceAsync_50e2651a(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ParamResolverInterface*>(bw_slots[1].p)).CompleteInstanceAsync(
+      static_cast<const ::tensorflow::CompleteInstanceRequest*>(bw_slots[2].p),
+      static_cast<::tensorflow::CompleteInstanceResponse*>(bw_slots[3].p), static_cast<::tsl::CancellationManager*>(bw_slots[4].p),
+      *static_cast<const ::std::function<bwrt::Same<void(const ::absl::Status&)>>*>(bw_slots[5].p));
+}
+
+static void bw_ParamResolverInterface_LookupGroup_a82aacd7(bwrt::Slot* bw_slots) {
+  auto&& bw_result = (*static_cast<::tensorflow::ParamResolverInterface*>(bw_slots[1].p)).LookupGroup(static_cast<int>(bw_slots[2].i),
+      static_cast<::tensorflow::CollGroupParams*>(bw_slots[3].p));
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
+static void bw_ParamResolverInterface_StartAbort_c48a42b9(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::ParamResolverInterface*>(bw_slots[1].p)).StartAbort(*static_cast<const ::absl::Status*>(bw_slots[2].p));
+}
+
+static void bw_ParamResolverInterface_assign_66745c1e(bwrt::Slot* bw_slots) {
+  ((*static_cast<::tensorflow::ParamResolverInterface*>(bw_slots[1].p)) =
+      (*static_cast<const ::tensorflow::ParamResolverInterface*>(bw_slots[2].p)));
+}
+
 static constexpr bwrt::Entry bw_ParamResolverInterface_table_3220a4c7[] = {
-    {"class ParamResolverInterface | points vdtor pointerapi"},
-    {"@type", bw_ParamResolverInterface_type_5c7f00c8},
-    {"@destroy", bw_ParamResolverInterface_destroy_aac3724c},
-    {"@dynamic", bw_ParamResolverInterface_dynamic_bf0b872f},
-    {"@destroy_subclass", bw_ParamResolverInterface_destroy_subclass_87641979},
-    {"init subclass() | virtual", bw_ParamResolverInterface_subclass_17aa0c14},
-    {"method CompleteParamsAsync(self: Self ref, device: DeviceAttributes ref const, cp: CollectiveParams ptr nonnull keep, cancel_mgr: CancellationManager ptr nonnull keep, done: function<void_[const_absl::Status&]> ref const nonnull) | virtual", bw_ParamResolverInterface_CompleteParamsAsync_3916adf1},
-    {"method CompleteGroupAsync(self: Self ref, device: DeviceAttributes ref const, group_params: CollGroupParams ptr nonnull keep, cancel_mgr: CancellationManager ptr nonnull keep, done: function<void_[const_absl::Status&]> ref const nonnull) | virtual", bw_ParamResolverInterface_CompleteGroupAsync_ea5d16d9},
-    {"method CompleteInstanceAsync(self: Self ref, request: CompleteInstanceRequest ptr const nonnull, response: CompleteInstanceResponse ptr nonnull keep, cancel_mgr: CancellationManager ptr nonnull keep, done: function<void_[const_absl::Status&]> ref const nonnull) | virtual", bw_ParamResolverInterface_CompleteInstanceAsync_50e2651a},
-    {"method LookupGroup(self: Self ref, group_key: i32, group: CollGroupParams ptr nonnull keep) | virtual", bw_ParamResolverInterface_LookupGroup_a82aacd7},
-    {"method StartAbort(self: Self ref, s: absl.Status ref const) | virtual", bw_ParamResolverInterface_StartAbort_c48a42b9},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ParamResolverInterface_assign_66745c1e},
-    {},
+  {"class ParamResolverInterface | points virtual_destructor pointer_api"},
+  {"@type", bw_ParamResolverInterface_type_a025b519},
+  {"@destroy", bw_ParamResolverInterface_destroy_decd6db9},
+  {"@dynamic", bw_ParamResolverInterface_dynamic_d5215314},
+  {"@destroy_subclass", bw_ParamResolverInterface_destroy_subclass_c2d81c01},
+  {"init_subclass __init__()", bw_ParamResolverInterface_init_343f04d1},
+  {"method CompleteParamsAsync(self: Self ref, device: DeviceAttributes ref const, cp: CollectiveParams ptr non_null keep may_take moves "
+      "inferred='tensorflow::ParamResolverInterface::CompleteParamsAsync/params.cp.moves' "
+      "open='tensorflow::ParamResolverInterface::CompleteParamsAsync/params.cp.keep', cancel_mgr: CancellationManager ptr non_null keep "
+      "may_take open='tensorflow::ParamResolverInterface::CompleteParamsAsync/params.cancel_mgr.keep', done: "
+      "function<void_[const_absl::Status&]> ref const non_null) | virtual", bw_ParamResolverInterface_CompleteParamsAsync_3916adf1},
+  {"method CompleteGroupAsync(self: Self ref, device: DeviceAttributes ref const, group_params: CollGroupParams ptr non_null keep may_take "
+      "moves inferred='tensorflow::ParamResolverInterface::CompleteGroupAsync/params.group_params.moves' "
+      "open='tensorflow::ParamResolverInterface::CompleteGroupAsync/params.group_params.keep', cancel_mgr: CancellationManager ptr "
+      "non_null keep may_take open='tensorflow::ParamResolverInterface::CompleteGroupAsync/params.cancel_mgr.keep', done: "
+      "function<void_[const_absl::Status&]> ref const non_null) | virtual", bw_ParamResolverInterface_CompleteGroupAsync_ea5d16d9},
+  {"method CompleteInstanceAsync(self: Self ref, request: CompleteInstanceRequest ptr const non_null, response: CompleteInstanceResponse "
+      "ptr non_null keep may_take open='tensorflow::ParamResolverInterface::CompleteInstanceAsync/params.response.keep', cancel_mgr: "
+      "CancellationManager ptr non_null keep may_take "
+      "open='tensorflow::ParamResolverInterface::CompleteInstanceAsync/params.cancel_mgr.keep', done: function<void_[const_absl::Status&]> "
+      "ref const non_null) | virtual", bw_ParamResolverInterface_CompleteInstanceAsync_50e2651a},
+  {"method LookupGroup(self: Self ref, group_key: i32, group: CollGroupParams ptr non_null keep may_take moves "
+      "inferred='tensorflow::ParamResolverInterface::LookupGroup/params.group.moves' "
+      "open='tensorflow::ParamResolverInterface::LookupGroup/params.group.keep') | virtual",
+      bw_ParamResolverInterface_LookupGroup_a82aacd7},
+  {"method StartAbort(self: Self ref, s: absl.Status ref const) | virtual", bw_ParamResolverInterface_StartAbort_c48a42b9},
+  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_ParamResolverInterface_assign_66745c1e},
+  {},
 };
 
-// class tensorflow::StepSequenceInterface
-struct bw_StepSequenceInterface_overrider_c316e9d5 final : tensorflow::StepSequenceInterface, bwrt::Overrider {
-  template <class... A> explicit bw_StepSequenceInterface_overrider_c316e9d5(A&&... a) : bwrt::Same<tensorflow::StepSequenceInterface>(static_cast<A&&>(a)...) {}
-  bwrt::Same<void> GetStepSequenceAsync(bwrt::Same<const tensorflow::GetStepSequenceRequest *> a0, bwrt::Same<tensorflow::GetStepSequenceResponse *> a1, bwrt::Same<const std::function<void (const absl::Status &)> &> a2) override { static bwrt::Signature bw_signature{"GetStepSequenceAsync(a0: GetStepSequenceRequest ptr const, a1: GetStepSequenceResponse ptr, a2: function<void_[const_absl::Status&]> ref const copied)", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[4]; bw[1].p = bwrt::pointer(a0); bw[2].p = bwrt::pointer(a1); bw[3].p = bwrt::address(a2); bw_call.run(bw); return; } bwrt::fail("NotImplementedError", "tensorflow::StepSequenceInterface::GetStepSequenceAsync has no C++ body to run: override it"); }
-  bwrt::Same<void> RefreshStepIdSequenceAsync(bwrt::Same<long> a0, bwrt::Same<const std::function<void (const absl::Status &)> &> a1) override { static bwrt::Signature bw_signature{"RefreshStepIdSequenceAsync(a0: i64, a1: function<void_[const_absl::Status&]> ref const copied)", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[3]; bw[1].i = a0; bw[2].p = bwrt::address(a1); bw_call.run(bw); return; } bwrt::fail("NotImplementedError", "tensorflow::StepSequenceInterface::RefreshStepIdSequenceAsync has no C++ body to run: override it"); }
-  bwrt::Same<long> NextStepId(bwrt::Same<long> a0) override { static bwrt::Signature bw_signature{"NextStepId(a0: i64) -> i64", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[2]; bw[1].i = a0; bw_call.run(bw); return static_cast<long>(bw[0].i); } bwrt::fail("NotImplementedError", "tensorflow::StepSequenceInterface::NextStepId has no C++ body to run: override it"); }
-  bwrt::Same<void> RetireStepId(bwrt::Same<long> a0, bwrt::Same<long> a1) override { static bwrt::Signature bw_signature{"RetireStepId(a0: i64, a1: i64)", nullptr}; if (bwrt::Callback bw_call{*this, bw_signature}) { bwrt::Slot bw[3]; bw[1].i = a0; bw[2].i = a1; bw_call.run(bw); return; } bwrt::fail("NotImplementedError", "tensorflow::StepSequenceInterface::RetireStepId has no C++ body to run: override it"); }
+// ---- class tensorflow::StepSequenceInterface
+
+// Sends the virtual calls of tensorflow::StepSequenceInterface on to Python.
+struct bw_StepSequenceInterface_overrider_c316e9d5 final : ::tensorflow::StepSequenceInterface, bwrt::Overrider {
+  template <class... bw_Types>
+  explicit bw_StepSequenceInterface_overrider_c316e9d5(bw_Types&&... arguments) : ::tensorflow::StepSequenceInterface(
+      static_cast<bw_Types&&>(arguments)...) {}
+
+  void GetStepSequenceAsync(const ::tensorflow::GetStepSequenceRequest* request, ::tensorflow::GetStepSequenceResponse* response,
+      const ::std::function<bwrt::Same<void(const ::absl::Status&)>>& done) override {
+    static bwrt::Signature bw_signature{"GetStepSequenceAsync(request: GetStepSequenceRequest ptr const, response: GetStepSequenceResponse "
+        "ptr, done: function<void_[const_absl::Status&]> ref const copied)", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[4];
+      bw_slots[1].p = bwrt::pointer(request);
+      bw_slots[2].p = bwrt::pointer(response);
+      bw_slots[3].p = bwrt::address(done);
+      bw_call.run(bw_slots);
+      return;
+    }
+    bwrt::fail("NotImplementedError", "tensorflow::StepSequenceInterface::GetStepSequenceAsync has no C++ body to run: override it");
+  }
+
+  void RefreshStepIdSequenceAsync(long graph_key, const ::std::function<bwrt::Same<void(const ::absl::Status&)>>& done) override {
+    static bwrt::Signature bw_signature{"RefreshStepIdSequenceAsync(graph_key: i64, done: function<void_[const_absl::Status&]> ref const "
+        "copied)", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[3];
+      bw_slots[1].i = graph_key;
+      bw_slots[2].p = bwrt::address(done);
+      bw_call.run(bw_slots);
+      return;
+    }
+    bwrt::fail("NotImplementedError", "tensorflow::StepSequenceInterface::RefreshStepIdSequenceAsync has no C++ body to run: override it");
+  }
+
+  long NextStepId(long graph_key) override {
+    static bwrt::Signature bw_signature{"NextStepId(graph_key: i64) -> i64", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[2];
+      bw_slots[1].i = graph_key;
+      bw_call.run(bw_slots);
+      return static_cast<long>(bw_slots[0].i);
+    }
+    bwrt::fail("NotImplementedError", "tensorflow::StepSequenceInterface::NextStepId has no C++ body to run: override it");
+  }
+
+  void RetireStepId(long graph_key, long step_id) override {
+    static bwrt::Signature bw_signature{"RetireStepId(graph_key: i64, step_id: i64)", nullptr};
+    if (bwrt::Callback bw_call{*this, bw_signature}) {
+      bwrt::Slot bw_slots[3];
+      bw_slots[1].i = graph_key;
+      bw_slots[2].i = step_id;
+      bw_call.run(bw_slots);
+      return;
+    }
+    bwrt::fail("NotImplementedError", "tensorflow::StepSequenceInterface::RetireStepId has no C++ body to run: override it");
+  }
+
 };
-static void bw_StepSequenceInterface_type_89b50ba8(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::StepSequenceInterface)); bw[0].n = sizeof(tensorflow::StepSequenceInterface); }
-static void bw_StepSequenceInterface_destroy_4755b5be(void* bw) { delete static_cast<tensorflow::StepSequenceInterface*>(bw); }
-static void bw_StepSequenceInterface_dynamic_529d40dd(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::StepSequenceInterface*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::StepSequenceInterface*>(bw[1].p))); }
-static void bw_StepSequenceInterface_destroy_subclass_3b17afbe(void* bw) { delete static_cast<bw_StepSequenceInterface_overrider_c316e9d5*>(static_cast<tensorflow::StepSequenceInterface*>(bw)); }
-static void bw_StepSequenceInterface_subclass_e535b668(bwrt::Slot* bw) { auto* made = new bw_StepSequenceInterface_overrider_c316e9d5(); bw[0].p = static_cast<tensorflow::StepSequenceInterface*>(made); bw[0].n = reinterpret_cast<std::size_t>(static_cast<bwrt::Overrider*>(made)); }
-static void bw_StepSequenceInterface_GetStepSequenceAsync_82520519(bwrt::Slot* bw) { static_cast<tensorflow::StepSequenceInterface*>(bw[1].p)->GetStepSequenceAsync(static_cast<tensorflow::GetStepSequenceRequest const*>(bw[2].p), static_cast<tensorflow::GetStepSequenceResponse*>(bw[3].p), *static_cast<std::function<void (const absl::Status &)> const*>(bw[4].p)); }
-static void bw_StepSequenceInterface_RefreshStepIdSequenceAsync_968b2124(bwrt::Slot* bw) { static_cast<tensorflow::StepSequenceInterface*>(bw[1].p)->RefreshStepIdSequenceAsync(static_cast<long>(bw[2].i), *static_cast<std::function<void (const absl::Status &)> const*>(bw[3].p)); }
-static void bw_StepSequenceInterface_NextStepId_a9c5a5fa(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::StepSequenceInterface*>(bw[1].p)->NextStepId(static_cast<long>(bw[2].i)); }
-static void bw_StepSequenceInterface_RetireStepId_5db35f71(bwrt::Slot* bw) { static_cast<tensorflow::StepSequenceInterface*>(bw[1].p)->RetireStepId(static_cast<long>(bw[2].i), static_cast<long>(bw[3].i)); }
-static void bw_StepSequenceInterface_assign_6774135e(bwrt::Slot* bw) { ((*static_cast<tensorflow::StepSequenceInterface*>(bw[1].p)) = (*static_cast<tensorflow::StepSequenceInterface const*>(bw[2].p))); }
+
+static void bw_StepSequenceInterface_type_61931c87(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::StepSequenceInterface));
+  bw_slots[0].n = sizeof(::tensorflow::StepSequenceInterface);
+}
+
+static void bw_StepSequenceInterface_destroy_7487e99b(void* bw_object) {
+  delete static_cast<::tensorflow::StepSequenceInterface*>(bw_object);
+}
+
+static void bw_StepSequenceInterface_dynamic_7f6bd736(bwrt::Slot* bw_slots) {
+  auto* self = static_cast<::tensorflow::StepSequenceInterface*>(bw_slots[1].p);
+  bw_slots[0].p = dynamic_cast<void*>(self);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(&typeid(*self));
+}
+
+static void bw_StepSequenceInterface_destroy_subclass_e15225bb(void* bw_object) {
+  delete static_cast<bw_StepSequenceInterface_overrider_c316e9d5*>(static_cast<::tensorflow::StepSequenceInterface*>(bw_object));
+}
+
+static void bw_StepSequenceInterface_init_6a935689(bwrt::Slot* bw_slots) {
+  auto* bw_made = new bw_StepSequenceInterface_overrider_c316e9d5();
+  bw_slots[0].p = static_cast<::tensorflow::StepSequenceInterface*>(bw_made);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(static_cast<bwrt::Overrider*>(bw_made));
+}
+
+static void bw_StepSequenceInterface_GetStepSequenceAsync_82520519(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::StepSequenceInterface*>(bw_slots[1].p)).GetStepSequenceAsync(
+      static_cast<const ::tensorflow::GetStepSequenceRequest*>(bw_slots[2].p),
+      static_cast<::tensorflow::GetStepSequenceResponse*>(bw_slots[3].p),
+      *static_cast<const ::std::function<bwrt::Same<void(const ::absl::Status&)>>*>(bw_slots[4].p));
+}
+
+static void bw_StepSequenceInterface_RefreshStepIdSequenceAsync_968b2124(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::StepSequenceInterface*>(bw_slots[1].p)).RefreshStepIdSequenceAsync(static_cast<long>(bw_slots[2].i),
+      *static_cast<const ::std::function<bwrt::Same<void(const ::absl::Status&)>>*>(bw_slots[3].p));
+}
+
+static void bw_StepSequenceInterface_NextStepId_a9c5a5fa(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<::tensorflow::StepSequenceInterface*>(bw_slots[1].p)).NextStepId(static_cast<long>(bw_slots[2].i));
+}
+
+static void bw_StepSequenceInterface_RetireStepId_5db35f71(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::StepSequenceInterface*>(bw_slots[1].p)).RetireStepId(static_cast<long>(bw_slots[2].i),
+      static_cast<long>(bw_slots[3].i));
+}
+
+static void bw_StepSequenceInterface_assign_6774135e(bwrt::Slot* bw_slots) {
+  ((*static_cast<::tensorflow::StepSequenceInterface*>(bw_slots[1].p)) =
+      (*static_cast<const ::tensorflow::StepSequenceInterface*>(bw_slots[2].p)));
+}
+
 static constexpr bwrt::Entry bw_StepSequenceInterface_table_712d5ab2[] = {
-    {"class StepSequenceInterface | points vdtor pointerapi"},
-    {"@type", bw_StepSequenceInterface_type_89b50ba8},
-    {"@destroy", bw_StepSequenceInterface_destroy_4755b5be},
-    {"@dynamic", bw_StepSequenceInterface_dynamic_529d40dd},
-    {"@destroy_subclass", bw_StepSequenceInterface_destroy_subclass_3b17afbe},
-    {"init subclass() | virtual", bw_StepSequenceInterface_subclass_e535b668},
-    {"method GetStepSequenceAsync(self: Self ref, request: GetStepSequenceRequest ptr const nonnull, response: GetStepSequenceResponse ptr nonnull keep, done: function<void_[const_absl::Status&]> ref const nonnull) | virtual", bw_StepSequenceInterface_GetStepSequenceAsync_82520519},
-    {"method RefreshStepIdSequenceAsync(self: Self ref, graph_key: i64, done: function<void_[const_absl::Status&]> ref const nonnull) | virtual", bw_StepSequenceInterface_RefreshStepIdSequenceAsync_968b2124},
-    {"method NextStepId(self: Self ref, graph_key: i64) -> i64 | virtual", bw_StepSequenceInterface_NextStepId_a9c5a5fa},
-    {"method RetireStepId(self: Self ref, graph_key: i64, step_id: i64) | virtual", bw_StepSequenceInterface_RetireStepId_5db35f71},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_StepSequenceInterface_assign_6774135e},
-    {},
+  {"class StepSequenceInterface | points virtual_destructor pointer_api"},
+  {"@type", bw_StepSequenceInterface_type_61931c87},
+  {"@destroy", bw_StepSequenceInterface_destroy_7487e99b},
+  {"@dynamic", bw_StepSequenceInterface_dynamic_7f6bd736},
+  {"@destroy_subclass", bw_StepSequenceInterface_destroy_subclass_e15225bb},
+  {"init_subclass __init__()", bw_StepSequenceInterface_init_6a935689},
+  {"method GetStepSequenceAsync(self: Self ref, request: GetStepSequenceRequest ptr const non_null, response: GetStepSequenceResponse ptr "
+      "non_null keep may_take moves inferred='tensorflow::StepSequenceInterface::GetStepSequenceAsync/params.response.moves' "
+      "open='tensorflow::StepSequenceInterface::GetStepSequenceAsync/params.response.keep', done: function<void_[const_absl::Status&]> ref "
+      "const non_null) | virtual", bw_StepSequenceInterface_GetStepSequenceAsync_82520519},
+  {"method RefreshStepIdSequenceAsync(self: Self ref, graph_key: i64, done: function<void_[const_absl::Status&]> ref const non_null) | "
+      "virtual", bw_StepSequenceInterface_RefreshStepIdSequenceAsync_968b2124},
+  {"method NextStepId(self: Self ref, graph_key: i64) -> i64 | virtual", bw_StepSequenceInterface_NextStepId_a9c5a5fa},
+  {"method RetireStepId(self: Self ref, graph_key: i64, step_id: i64) | virtual", bw_StepSequenceInterface_RetireStepId_5db35f71},
+  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_StepSequenceInterface_assign_6774135e},
+  {},
 };
 
-// class tensorflow::Summary
-static void bw_Summary_type_e73672a5(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::Summary)); bw[0].n = sizeof(tensorflow::Summary); }
-static void bw_Summary_destroy_b2acdb21(void* bw) { delete static_cast<tensorflow::Summary*>(bw); }
-static void bw_Summary_copy_20334bfa(bwrt::Slot* bw) { bw[0].p = new tensorflow::Summary(*static_cast<tensorflow::Summary const*>(bw[1].p)); }
-static void bw_Summary_move_5db1eb48(bwrt::Slot* bw) { bw[0].p = new tensorflow::Summary(bwrt::move(*static_cast<tensorflow::Summary*>(bw[1].p))); }
-static void bw_Summary_array_36c2ccb1(bwrt::Slot* bw) { bw[0].p = new tensorflow::Summary[bw[1].i](); }
-static void bw_Summary_destroy_array_7eb2a236(void* bw) { delete[] static_cast<tensorflow::Summary*>(bw); }
-static void bw_Summary_dynamic_a7642e42(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::Summary*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::Summary*>(bw[1].p))); }
-static void* bw_Summary_base_3566b1c5(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::Summary*>(bw)); }
-static void bw_Summary_init_f9c33f34(bwrt::Slot* bw) { bw[0].p = new tensorflow::Summary(*static_cast<tensorflow::Summary const*>(bw[1].p)); }
-static void bw_Summary_init_6854d543(bwrt::Slot* bw) { bw[0].p = new tensorflow::Summary(); }
-static void bw_Summary_assign_132a62a1(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::Summary*>(bw[1].p)) = (*static_cast<tensorflow::Summary const*>(bw[2].p)))); }
-static void bw_Summary_move_assign_d0d11895(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::Summary*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::Summary*>(bw[2].p))))); }
-static void bw_Summary_unknown_fields_b94e4910(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::Summary const*>(bw[1].p)->unknown_fields()); }
-static void bw_Summary_mutable_unknown_fields_64829616(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::Summary*>(bw[1].p)->mutable_unknown_fields()); }
-static void bw_Summary_descriptor_e94b7484(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::Summary::descriptor)()); }
-static void bw_Summary_GetDescriptor_cb29e014(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::Summary::GetDescriptor)()); }
-static void bw_Summary_GetReflection_73428764(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::Summary::GetReflection)()); }
-static void bw_Summary_default_instance_b30980ad(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::Summary::default_instance)()); }
-static void bw_Summary_Swap_fff0d80a(bwrt::Slot* bw) { static_cast<tensorflow::Summary*>(bw[1].p)->Swap(static_cast<tensorflow::Summary*>(bw[2].p)); }
-static void bw_Summary_UnsafeArenaSwap_ed61bd91(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary*>(bw[1].p); auto&& other = static_cast<tensorflow::Summary*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
-static void bw_Summary_New_093ed60c(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::Summary const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
-static void bw_Summary_CopyFrom_91bcb494(bwrt::Slot* bw) { static_cast<tensorflow::Summary*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::Summary const*>(bw[2].p)); }
-static void bw_Summary_CopyFrom_3d7cadab(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
-static void bw_Summary_MergeFrom_bfd3d689(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary*>(bw[1].p); auto&& source = *static_cast<tensorflow::Summary const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_Summary_MergeFrom_3050147c(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_Summary_IsInitialized_8f88e6d8(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Summary const*>(bw[1].p)->IsInitialized(); }
-static void bw_Summary_Clear_f5ae3f07(bwrt::Slot* bw) { static_cast<tensorflow::Summary*>(bw[1].p)->Clear(); }
-static void bw_Summary_ByteSizeLong_3c19a160(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::Summary const*>(bw[1].p)->ByteSizeLong(); }
-static void bw_Summary_GetCachedSize_8fae1dc0(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Summary const*>(bw[1].p)->GetCachedSize(); }
-static void bw_Summary_GetMetadata_bcda114a(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::Summary const*>(bw[1].p)->GetMetadata()); }
-static void bw_Summary_value_size_b389aee1(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Summary const*>(bw[1].p)->value_size(); }
-static void bw_Summary_clear_value_041c1abd(bwrt::Slot* bw) { static_cast<tensorflow::Summary*>(bw[1].p)->clear_value(); }
-static void bw_Summary_mutable_value_f4f48e5a(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.value_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_value(static_cast<decltype(index)>(index))); }
-static void bw_Summary_mutable_value_7ad6b076(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::Summary*>(bw[1].p)->mutable_value()); }
-static void bw_Summary_value_1ef5d17c(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.value_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::address((static_cast<decltype(self)>(self)).value(static_cast<decltype(index)>(index))); }
-static void bw_Summary_value_3874c8e5(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::Summary const*>(bw[1].p)->value()); }
-static void bw_Summary_add_value_f2ba4e8f(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::Summary*>(bw[1].p)->add_value()); }
-static void bw_Summary_constant_kIndexInFileMessages_f561d80e(bwrt::Slot* bw) { bw[0].i = ::tensorflow::Summary::kIndexInFileMessages; }
-static void bw_Summary_InitAsDefaultInstance_ae283bb1(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::Summary>(); }
-static void bw_Summary_internal_default_instance_04fec9e4(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::Summary>()); }
-static constexpr bwrt::Entry bw_Summary_table_928b923e[] = {
-    {"class Summary | vdtor pointerapi mutates"},
-    {"@type", bw_Summary_type_e73672a5},
-    {"@destroy", bw_Summary_destroy_b2acdb21},
-    {"@copy", bw_Summary_copy_20334bfa},
-    {"@move", bw_Summary_move_5db1eb48},
-    {"@array", bw_Summary_array_36c2ccb1},
-    {"@destroy_array", bw_Summary_destroy_array_7eb2a236},
-    {"@dynamic", bw_Summary_dynamic_a7642e42},
-    {"@base protobuf.Message", bw_Summary_base_3566b1c5},
-    {"init __init__(from_: Self ref const)", bw_Summary_init_f9c33f34},
-    {"init __init__()", bw_Summary_init_6854d543},
-    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> Summary ref", bw_Summary_assign_132a62a1},
-    {"method move_assign(self: Self ref recalls, from_: Self moved) -> Summary ref", bw_Summary_move_assign_d0d11895},
-    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_Summary_unknown_fields_b94e4910},
-    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_Summary_mutable_unknown_fields_64829616},
-    {"def descriptor() -> protobuf.Descriptor ptr const", bw_Summary_descriptor_e94b7484},
-    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_Summary_GetDescriptor_cb29e014},
-    {"def GetReflection() -> protobuf.Reflection ptr const", bw_Summary_GetReflection_73428764},
-    {"def default_instance() -> Summary ref const", bw_Summary_default_instance_b30980ad},
-    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_Summary_Swap_fff0d80a},
-    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_Summary_UnsafeArenaSwap_ed61bd91},
-    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Summary ptr owned optional", bw_Summary_New_093ed60c},
-    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_Summary_CopyFrom_91bcb494},
-    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_Summary_CopyFrom_3d7cadab},
-    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_Summary_MergeFrom_bfd3d689},
-    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_Summary_MergeFrom_3050147c},
-    {"method IsInitialized(self: Self ref const) -> bool", bw_Summary_IsInitialized_8f88e6d8},
-    {"method Clear(self: Self ref recalls) | virtual", bw_Summary_Clear_f5ae3f07},
-    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_Summary_ByteSizeLong_3c19a160},
-    {"method GetCachedSize(self: Self ref const) -> i32", bw_Summary_GetCachedSize_8fae1dc0},
-    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_Summary_GetMetadata_bcda114a},
-    {"method value_size(self: Self ref const) -> i32", bw_Summary_value_size_b389aee1},
-    {"method clear_value(self: Self ref recalls)", bw_Summary_clear_value_041c1abd},
-    {"method mutable_value(self: Self ref, index: i32) -> Summary_Value ptr", bw_Summary_mutable_value_f4f48e5a},
-    {"method mutable_value(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::Summary_Value> ptr", bw_Summary_mutable_value_7ad6b076},
-    {"method value(self: Self ref const, index: i32) -> Summary_Value ref const", bw_Summary_value_1ef5d17c},
-    {"method value(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::Summary_Value> ref const", bw_Summary_value_3874c8e5},
-    {"method add_value(self: Self ref) -> Summary_Value ptr", bw_Summary_add_value_f2ba4e8f},
-    {"constant kIndexInFileMessages() -> i32 | field", bw_Summary_constant_kIndexInFileMessages_f561d80e},
-    {"alias Image=Summary_Image"},
-    {"alias Audio=Summary_Audio"},
-    {"alias Value=Summary_Value"},
-    {"value kValueFieldNumber=1"},
-    {"def InitAsDefaultInstance()", bw_Summary_InitAsDefaultInstance_ae283bb1},
-    {"def internal_default_instance() -> Summary ptr const", bw_Summary_internal_default_instance_04fec9e4},
-    {},
-};
+// ---- class tensorflow::Tensor
 
-// class tensorflow::SummaryDescription
-static void bw_SummaryDescription_type_2b2e029a(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::SummaryDescription)); bw[0].n = sizeof(tensorflow::SummaryDescription); }
-static void bw_SummaryDescription_destroy_b34a9ec2(void* bw) { delete static_cast<tensorflow::SummaryDescription*>(bw); }
-static void bw_SummaryDescription_copy_ec2b3bc5(bwrt::Slot* bw) { bw[0].p = new tensorflow::SummaryDescription(*static_cast<tensorflow::SummaryDescription const*>(bw[1].p)); }
-static void bw_SummaryDescription_move_91a99b77(bwrt::Slot* bw) { bw[0].p = new tensorflow::SummaryDescription(bwrt::move(*static_cast<tensorflow::SummaryDescription*>(bw[1].p))); }
-static void bw_SummaryDescription_array_3e195ba9(bwrt::Slot* bw) { bw[0].p = new tensorflow::SummaryDescription[bw[1].i](); }
-static void bw_SummaryDescription_destroy_array_cb21aff6(void* bw) { delete[] static_cast<tensorflow::SummaryDescription*>(bw); }
-static void bw_SummaryDescription_dynamic_a6826ba1(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::SummaryDescription*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::SummaryDescription*>(bw[1].p))); }
-static void* bw_SummaryDescription_base_76a44078(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::SummaryDescription*>(bw)); }
-static void bw_SummaryDescription_init_449b4ca3(bwrt::Slot* bw) { bw[0].p = new tensorflow::SummaryDescription(*static_cast<tensorflow::SummaryDescription const*>(bw[1].p)); }
-static void bw_SummaryDescription_init_b6da6d9a(bwrt::Slot* bw) { bw[0].p = new tensorflow::SummaryDescription(); }
-static void bw_SummaryDescription_assign_5354aac7(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::SummaryDescription*>(bw[1].p)) = (*static_cast<tensorflow::SummaryDescription const*>(bw[2].p)))); }
-static void bw_SummaryDescription_move_assign_a83365bd(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::SummaryDescription*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::SummaryDescription*>(bw[2].p))))); }
-static void bw_SummaryDescription_unknown_fields_72e2172f(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::SummaryDescription const*>(bw[1].p)->unknown_fields()); }
-static void bw_SummaryDescription_mutable_unknown_fields_71adf163(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SummaryDescription*>(bw[1].p)->mutable_unknown_fields()); }
-static void bw_SummaryDescription_descriptor_f61efc2f(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::SummaryDescription::descriptor)()); }
-static void bw_SummaryDescription_GetDescriptor_7da27648(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::SummaryDescription::GetDescriptor)()); }
-static void bw_SummaryDescription_GetReflection_9f6d9aac(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::SummaryDescription::GetReflection)()); }
-static void bw_SummaryDescription_default_instance_6107d605(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::SummaryDescription::default_instance)()); }
-static void bw_SummaryDescription_Swap_c3bad502(bwrt::Slot* bw) { static_cast<tensorflow::SummaryDescription*>(bw[1].p)->Swap(static_cast<tensorflow::SummaryDescription*>(bw[2].p)); }
-static void bw_SummaryDescription_UnsafeArenaSwap_bcd8e9a1(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SummaryDescription*>(bw[1].p); auto&& other = static_cast<tensorflow::SummaryDescription*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
-static void bw_SummaryDescription_New_1cd12e23(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::SummaryDescription const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
-static void bw_SummaryDescription_CopyFrom_20a97a88(bwrt::Slot* bw) { static_cast<tensorflow::SummaryDescription*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::SummaryDescription const*>(bw[2].p)); }
-static void bw_SummaryDescription_CopyFrom_f002ba48(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SummaryDescription*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
-static void bw_SummaryDescription_MergeFrom_14e09af8(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SummaryDescription*>(bw[1].p); auto&& source = *static_cast<tensorflow::SummaryDescription const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_SummaryDescription_MergeFrom_4cded071(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SummaryDescription*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_SummaryDescription_IsInitialized_c27285df(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::SummaryDescription const*>(bw[1].p)->IsInitialized(); }
-static void bw_SummaryDescription_Clear_ee7ad0cd(bwrt::Slot* bw) { static_cast<tensorflow::SummaryDescription*>(bw[1].p)->Clear(); }
-static void bw_SummaryDescription_ByteSizeLong_440a3f41(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::SummaryDescription const*>(bw[1].p)->ByteSizeLong(); }
-static void bw_SummaryDescription_GetCachedSize_c2e70517(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::SummaryDescription const*>(bw[1].p)->GetCachedSize(); }
-static void bw_SummaryDescription_GetMetadata_f69bda8e(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::SummaryDescription const*>(bw[1].p)->GetMetadata()); }
-static void bw_SummaryDescription_clear_type_hint_f821fa5a(bwrt::Slot* bw) { static_cast<tensorflow::SummaryDescription*>(bw[1].p)->clear_type_hint(); }
-static void bw_SummaryDescription_type_hint_90c3ef33(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::SummaryDescription const*>(bw[1].p)->type_hint()); }
-static void bw_SummaryDescription_mutable_type_hint_b9d63f08(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SummaryDescription*>(bw[1].p)->mutable_type_hint()); }
-static void bw_SummaryDescription_release_type_hint_415cd25e(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SummaryDescription*>(bw[1].p)->release_type_hint()); }
-static void bw_SummaryDescription_set_allocated_type_hint_c65d8dab(bwrt::Slot* bw) { static_cast<tensorflow::SummaryDescription*>(bw[1].p)->set_allocated_type_hint((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
-static void bw_SummaryDescription_set_type_hint_5930fd51(bwrt::Slot* bw) { static_cast<tensorflow::SummaryDescription*>(bw[1].p)->set_type_hint<>(*static_cast<std::string const*>(bw[2].p)); }
-static void bw_SummaryDescription_constant_kIndexInFileMessages_fcbfd8d3(bwrt::Slot* bw) { bw[0].i = ::tensorflow::SummaryDescription::kIndexInFileMessages; }
-static void bw_SummaryDescription_InitAsDefaultInstance_97a41c20(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::SummaryDescription>(); }
-static void bw_SummaryDescription_internal_default_instance_60c26d78(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::SummaryDescription>()); }
-static constexpr bwrt::Entry bw_SummaryDescription_table_cb95becd[] = {
-    {"class SummaryDescription | vdtor pointerapi mutates"},
-    {"@type", bw_SummaryDescription_type_2b2e029a},
-    {"@destroy", bw_SummaryDescription_destroy_b34a9ec2},
-    {"@copy", bw_SummaryDescription_copy_ec2b3bc5},
-    {"@move", bw_SummaryDescription_move_91a99b77},
-    {"@array", bw_SummaryDescription_array_3e195ba9},
-    {"@destroy_array", bw_SummaryDescription_destroy_array_cb21aff6},
-    {"@dynamic", bw_SummaryDescription_dynamic_a6826ba1},
-    {"@base protobuf.Message", bw_SummaryDescription_base_76a44078},
-    {"init __init__(from_: Self ref const)", bw_SummaryDescription_init_449b4ca3},
-    {"init __init__()", bw_SummaryDescription_init_b6da6d9a},
-    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> SummaryDescription ref", bw_SummaryDescription_assign_5354aac7},
-    {"method move_assign(self: Self ref recalls, from_: Self moved) -> SummaryDescription ref", bw_SummaryDescription_move_assign_a83365bd},
-    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_SummaryDescription_unknown_fields_72e2172f},
-    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_SummaryDescription_mutable_unknown_fields_71adf163},
-    {"def descriptor() -> protobuf.Descriptor ptr const", bw_SummaryDescription_descriptor_f61efc2f},
-    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_SummaryDescription_GetDescriptor_7da27648},
-    {"def GetReflection() -> protobuf.Reflection ptr const", bw_SummaryDescription_GetReflection_9f6d9aac},
-    {"def default_instance() -> SummaryDescription ref const", bw_SummaryDescription_default_instance_6107d605},
-    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_SummaryDescription_Swap_c3bad502},
-    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_SummaryDescription_UnsafeArenaSwap_bcd8e9a1},
-    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> SummaryDescription ptr owned optional", bw_SummaryDescription_New_1cd12e23},
-    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_SummaryDescription_CopyFrom_20a97a88},
-    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_SummaryDescription_CopyFrom_f002ba48},
-    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_SummaryDescription_MergeFrom_14e09af8},
-    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_SummaryDescription_MergeFrom_4cded071},
-    {"method IsInitialized(self: Self ref const) -> bool", bw_SummaryDescription_IsInitialized_c27285df},
-    {"method Clear(self: Self ref recalls) | virtual", bw_SummaryDescription_Clear_ee7ad0cd},
-    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_SummaryDescription_ByteSizeLong_440a3f41},
-    {"method GetCachedSize(self: Self ref const) -> i32", bw_SummaryDescription_GetCachedSize_c2e70517},
-    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_SummaryDescription_GetMetadata_f69bda8e},
-    {"method clear_type_hint(self: Self ref)", bw_SummaryDescription_clear_type_hint_f821fa5a},
-    {"method type_hint(self: Self ref const) -> string ref const", bw_SummaryDescription_type_hint_90c3ef33},
-    {"method mutable_type_hint(self: Self ref) -> string ptr", bw_SummaryDescription_mutable_type_hint_b9d63f08},
-    {"method release_type_hint(self: Self ref recalls) -> string ptr owned", bw_SummaryDescription_release_type_hint_415cd25e},
-    {"method set_allocated_type_hint(self: Self ref recalls, value: string ptr)", bw_SummaryDescription_set_allocated_type_hint_c65d8dab},
-    {"method set_type_hint(self: Self ref, arg: string ref const)", bw_SummaryDescription_set_type_hint_5930fd51},
-    {"constant kIndexInFileMessages() -> i32 | field", bw_SummaryDescription_constant_kIndexInFileMessages_fcbfd8d3},
-    {"value kTypeHintFieldNumber=1"},
-    {"def InitAsDefaultInstance()", bw_SummaryDescription_InitAsDefaultInstance_97a41c20},
-    {"def internal_default_instance() -> SummaryDescription ptr const", bw_SummaryDescription_internal_default_instance_60c26d78},
-    {},
-};
+static void bw_Tensor_type_7bcb5ef5(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Same<class ::tensorflow::Tensor>));
+  bw_slots[0].n = sizeof(bwrt::Same<class ::tensorflow::Tensor>);
+}
 
-// class tensorflow::SummaryMetadata
-static void bw_SummaryMetadata_type_44706463(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::SummaryMetadata)); bw[0].n = sizeof(tensorflow::SummaryMetadata); }
-static void bw_SummaryMetadata_destroy_fffca072(void* bw) { delete static_cast<tensorflow::SummaryMetadata*>(bw); }
-static void bw_SummaryMetadata_copy_83755d3c(bwrt::Slot* bw) { bw[0].p = new tensorflow::SummaryMetadata(*static_cast<tensorflow::SummaryMetadata const*>(bw[1].p)); }
-static void bw_SummaryMetadata_move_fef7fd8e(bwrt::Slot* bw) { bw[0].p = new tensorflow::SummaryMetadata(bwrt::move(*static_cast<tensorflow::SummaryMetadata*>(bw[1].p))); }
-static void bw_SummaryMetadata_array_5fb6aa6e(bwrt::Slot* bw) { bw[0].p = new tensorflow::SummaryMetadata[bw[1].i](); }
-static void bw_SummaryMetadata_destroy_array_7e9d9d65(void* bw) { delete[] static_cast<tensorflow::SummaryMetadata*>(bw); }
-static void bw_SummaryMetadata_dynamic_ea345511(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::SummaryMetadata*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::SummaryMetadata*>(bw[1].p))); }
-static void* bw_SummaryMetadata_base_1a59e2c5(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::SummaryMetadata*>(bw)); }
-static void bw_SummaryMetadata_init_701368d2(bwrt::Slot* bw) { bw[0].p = new tensorflow::SummaryMetadata(*static_cast<tensorflow::SummaryMetadata const*>(bw[1].p)); }
-static void bw_SummaryMetadata_init_3bbcf443(bwrt::Slot* bw) { bw[0].p = new tensorflow::SummaryMetadata(); }
-static void bw_SummaryMetadata_assign_a512ec33(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::SummaryMetadata*>(bw[1].p)) = (*static_cast<tensorflow::SummaryMetadata const*>(bw[2].p)))); }
-static void bw_SummaryMetadata_move_assign_ccebbd98(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::SummaryMetadata*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::SummaryMetadata*>(bw[2].p))))); }
-static void bw_SummaryMetadata_unknown_fields_fdc90f3c(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::SummaryMetadata const*>(bw[1].p)->unknown_fields()); }
-static void bw_SummaryMetadata_mutable_unknown_fields_6ca5fb67(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SummaryMetadata*>(bw[1].p)->mutable_unknown_fields()); }
-static void bw_SummaryMetadata_descriptor_3048d023(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::SummaryMetadata::descriptor)()); }
-static void bw_SummaryMetadata_GetDescriptor_b884fe46(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::SummaryMetadata::GetDescriptor)()); }
-static void bw_SummaryMetadata_GetReflection_7b0ddc49(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::SummaryMetadata::GetReflection)()); }
-static void bw_SummaryMetadata_default_instance_254e4786(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::SummaryMetadata::default_instance)()); }
-static void bw_SummaryMetadata_Swap_a3bfa7f4(bwrt::Slot* bw) { static_cast<tensorflow::SummaryMetadata*>(bw[1].p)->Swap(static_cast<tensorflow::SummaryMetadata*>(bw[2].p)); }
-static void bw_SummaryMetadata_UnsafeArenaSwap_d4325c79(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SummaryMetadata*>(bw[1].p); auto&& other = static_cast<tensorflow::SummaryMetadata*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
-static void bw_SummaryMetadata_New_4c866d70(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::SummaryMetadata const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
-static void bw_SummaryMetadata_CopyFrom_f74cd38e(bwrt::Slot* bw) { static_cast<tensorflow::SummaryMetadata*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::SummaryMetadata const*>(bw[2].p)); }
-static void bw_SummaryMetadata_CopyFrom_618a8764(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SummaryMetadata*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
-static void bw_SummaryMetadata_MergeFrom_e038ad7e(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SummaryMetadata*>(bw[1].p); auto&& source = *static_cast<tensorflow::SummaryMetadata const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_SummaryMetadata_MergeFrom_adb7b899(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SummaryMetadata*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_SummaryMetadata_IsInitialized_a5b54d97(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::SummaryMetadata const*>(bw[1].p)->IsInitialized(); }
-static void bw_SummaryMetadata_Clear_9a977fb3(bwrt::Slot* bw) { static_cast<tensorflow::SummaryMetadata*>(bw[1].p)->Clear(); }
-static void bw_SummaryMetadata_ByteSizeLong_22ffdb8b(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::SummaryMetadata const*>(bw[1].p)->ByteSizeLong(); }
-static void bw_SummaryMetadata_GetCachedSize_72e38196(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::SummaryMetadata const*>(bw[1].p)->GetCachedSize(); }
-static void bw_SummaryMetadata_GetMetadata_01589418(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::SummaryMetadata const*>(bw[1].p)->GetMetadata()); }
-static void bw_SummaryMetadata_clear_display_name_5a5eee36(bwrt::Slot* bw) { static_cast<tensorflow::SummaryMetadata*>(bw[1].p)->clear_display_name(); }
-static void bw_SummaryMetadata_display_name_8520fdb5(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::SummaryMetadata const*>(bw[1].p)->display_name()); }
-static void bw_SummaryMetadata_mutable_display_name_5627c99e(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SummaryMetadata*>(bw[1].p)->mutable_display_name()); }
-static void bw_SummaryMetadata_release_display_name_d8ab7cfb(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SummaryMetadata*>(bw[1].p)->release_display_name()); }
-static void bw_SummaryMetadata_set_allocated_display_name_e65da0f6(bwrt::Slot* bw) { static_cast<tensorflow::SummaryMetadata*>(bw[1].p)->set_allocated_display_name((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
-static void bw_SummaryMetadata_clear_summary_description_7caf608a(bwrt::Slot* bw) { static_cast<tensorflow::SummaryMetadata*>(bw[1].p)->clear_summary_description(); }
-static void bw_SummaryMetadata_summary_description_d20bcd29(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::SummaryMetadata const*>(bw[1].p)->summary_description()); }
-static void bw_SummaryMetadata_mutable_summary_description_ee7715d6(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SummaryMetadata*>(bw[1].p)->mutable_summary_description()); }
-static void bw_SummaryMetadata_release_summary_description_39ee32f3(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SummaryMetadata*>(bw[1].p)->release_summary_description()); }
-static void bw_SummaryMetadata_set_allocated_summary_description_03fa7f18(bwrt::Slot* bw) { static_cast<tensorflow::SummaryMetadata*>(bw[1].p)->set_allocated_summary_description((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
-static void bw_SummaryMetadata_has_plugin_data_87f3a40d(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::SummaryMetadata const*>(bw[1].p)->has_plugin_data(); }
-static void bw_SummaryMetadata_clear_plugin_data_b8fc40aa(bwrt::Slot* bw) { static_cast<tensorflow::SummaryMetadata*>(bw[1].p)->clear_plugin_data(); }
-static void bw_SummaryMetadata_plugin_data_cabf2201(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::SummaryMetadata const*>(bw[1].p)->plugin_data()); }
-static void bw_SummaryMetadata_release_plugin_data_face6acc(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SummaryMetadata*>(bw[1].p)->release_plugin_data()); }
-static void bw_SummaryMetadata_mutable_plugin_data_49d60c5b(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SummaryMetadata*>(bw[1].p)->mutable_plugin_data()); }
-static void bw_SummaryMetadata_set_allocated_plugin_data_6e61d34b(bwrt::Slot* bw) { static_cast<tensorflow::SummaryMetadata*>(bw[1].p)->set_allocated_plugin_data(static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[2].p)); }
-static void bw_SummaryMetadata_unsafe_arena_set_allocated_plugin_data_2a33cab6(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SummaryMetadata*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_plugin_data(static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[2].p)); }
-static void bw_SummaryMetadata_unsafe_arena_release_plugin_data_0d71d970(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SummaryMetadata*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_plugin_data()); }
-static void bw_SummaryMetadata_clear_data_class_ff50b239(bwrt::Slot* bw) { static_cast<tensorflow::SummaryMetadata*>(bw[1].p)->clear_data_class(); }
-static void bw_SummaryMetadata_data_class_51a2497f(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::SummaryMetadata const*>(bw[1].p)->data_class()); }
-static void bw_SummaryMetadata_set_data_class_e095def3(bwrt::Slot* bw) { static_cast<tensorflow::SummaryMetadata*>(bw[1].p)->set_data_class(static_cast<tensorflow::DataClass>(bw[2].i)); }
-static void bw_SummaryMetadata_set_display_name_df27b59a(bwrt::Slot* bw) { static_cast<tensorflow::SummaryMetadata*>(bw[1].p)->set_display_name<>(*static_cast<std::string const*>(bw[2].p)); }
-static void bw_SummaryMetadata_set_summary_description_87cebefe(bwrt::Slot* bw) { static_cast<tensorflow::SummaryMetadata*>(bw[1].p)->set_summary_description<>(*static_cast<std::string const*>(bw[2].p)); }
-static void bw_SummaryMetadata_constant_kIndexInFileMessages_21db59c7(bwrt::Slot* bw) { bw[0].i = ::tensorflow::SummaryMetadata::kIndexInFileMessages; }
-static void bw_SummaryMetadata_InitAsDefaultInstance_c60e377f(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::SummaryMetadata>(); }
-static void bw_SummaryMetadata_internal_default_instance_fecdacee(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::SummaryMetadata>()); }
-static constexpr bwrt::Entry bw_SummaryMetadata_table_28b9eae9[] = {
-    {"class SummaryMetadata | vdtor pointerapi mutates"},
-    {"@type", bw_SummaryMetadata_type_44706463},
-    {"@destroy", bw_SummaryMetadata_destroy_fffca072},
-    {"@copy", bw_SummaryMetadata_copy_83755d3c},
-    {"@move", bw_SummaryMetadata_move_fef7fd8e},
-    {"@array", bw_SummaryMetadata_array_5fb6aa6e},
-    {"@destroy_array", bw_SummaryMetadata_destroy_array_7e9d9d65},
-    {"@dynamic", bw_SummaryMetadata_dynamic_ea345511},
-    {"@base protobuf.Message", bw_SummaryMetadata_base_1a59e2c5},
-    {"init __init__(from_: Self ref const)", bw_SummaryMetadata_init_701368d2},
-    {"init __init__()", bw_SummaryMetadata_init_3bbcf443},
-    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> SummaryMetadata ref", bw_SummaryMetadata_assign_a512ec33},
-    {"method move_assign(self: Self ref recalls, from_: Self moved) -> SummaryMetadata ref", bw_SummaryMetadata_move_assign_ccebbd98},
-    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_SummaryMetadata_unknown_fields_fdc90f3c},
-    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_SummaryMetadata_mutable_unknown_fields_6ca5fb67},
-    {"def descriptor() -> protobuf.Descriptor ptr const", bw_SummaryMetadata_descriptor_3048d023},
-    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_SummaryMetadata_GetDescriptor_b884fe46},
-    {"def GetReflection() -> protobuf.Reflection ptr const", bw_SummaryMetadata_GetReflection_7b0ddc49},
-    {"def default_instance() -> SummaryMetadata ref const", bw_SummaryMetadata_default_instance_254e4786},
-    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_SummaryMetadata_Swap_a3bfa7f4},
-    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_SummaryMetadata_UnsafeArenaSwap_d4325c79},
-    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> SummaryMetadata ptr owned optional", bw_SummaryMetadata_New_4c866d70},
-    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_SummaryMetadata_CopyFrom_f74cd38e},
-    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_SummaryMetadata_CopyFrom_618a8764},
-    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_SummaryMetadata_MergeFrom_e038ad7e},
-    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_SummaryMetadata_MergeFrom_adb7b899},
-    {"method IsInitialized(self: Self ref const) -> bool", bw_SummaryMetadata_IsInitialized_a5b54d97},
-    {"method Clear(self: Self ref recalls) | virtual", bw_SummaryMetadata_Clear_9a977fb3},
-    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_SummaryMetadata_ByteSizeLong_22ffdb8b},
-    {"method GetCachedSize(self: Self ref const) -> i32", bw_SummaryMetadata_GetCachedSize_72e38196},
-    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_SummaryMetadata_GetMetadata_01589418},
-    {"method clear_display_name(self: Self ref)", bw_SummaryMetadata_clear_display_name_5a5eee36},
-    {"method display_name(self: Self ref const) -> string ref const", bw_SummaryMetadata_display_name_8520fdb5},
-    {"method mutable_display_name(self: Self ref) -> string ptr", bw_SummaryMetadata_mutable_display_name_5627c99e},
-    {"method release_display_name(self: Self ref recalls) -> string ptr owned", bw_SummaryMetadata_release_display_name_d8ab7cfb},
-    {"method set_allocated_display_name(self: Self ref recalls, value: string ptr)", bw_SummaryMetadata_set_allocated_display_name_e65da0f6},
-    {"method clear_summary_description(self: Self ref)", bw_SummaryMetadata_clear_summary_description_7caf608a},
-    {"method summary_description(self: Self ref const) -> string ref const", bw_SummaryMetadata_summary_description_d20bcd29},
-    {"method mutable_summary_description(self: Self ref) -> string ptr", bw_SummaryMetadata_mutable_summary_description_ee7715d6},
-    {"method release_summary_description(self: Self ref recalls) -> string ptr owned", bw_SummaryMetadata_release_summary_description_39ee32f3},
-    {"method set_allocated_summary_description(self: Self ref recalls, value: string ptr)", bw_SummaryMetadata_set_allocated_summary_description_03fa7f18},
-    {"method has_plugin_data(self: Self ref const) -> bool", bw_SummaryMetadata_has_plugin_data_87f3a40d},
-    {"method clear_plugin_data(self: Self ref recalls)", bw_SummaryMetadata_clear_plugin_data_b8fc40aa},
-    {"method plugin_data(self: Self ref const) -> SummaryMetadata_PluginData ref const", bw_SummaryMetadata_plugin_data_cabf2201},
-    {"method release_plugin_data(self: Self ref recalls) -> SummaryMetadata_PluginData ptr owned", bw_SummaryMetadata_release_plugin_data_face6acc},
-    {"method mutable_plugin_data(self: Self ref) -> SummaryMetadata_PluginData ptr", bw_SummaryMetadata_mutable_plugin_data_49d60c5b},
-    {"method set_allocated_plugin_data(self: Self ref recalls, value: SummaryMetadata_PluginData ptr consumed)", bw_SummaryMetadata_set_allocated_plugin_data_6e61d34b},
-    {"method unsafe_arena_set_allocated_plugin_data(self: Self ref recalls, value: SummaryMetadata_PluginData ptr consumed)", bw_SummaryMetadata_unsafe_arena_set_allocated_plugin_data_2a33cab6},
-    {"method unsafe_arena_release_plugin_data(self: Self ref recalls) -> SummaryMetadata_PluginData ptr owned", bw_SummaryMetadata_unsafe_arena_release_plugin_data_0d71d970},
-    {"method clear_data_class(self: Self ref recalls)", bw_SummaryMetadata_clear_data_class_ff50b239},
-    {"method data_class(self: Self ref const) -> DataClass", bw_SummaryMetadata_data_class_51a2497f},
-    {"method set_data_class(self: Self ref, value: DataClass)", bw_SummaryMetadata_set_data_class_e095def3},
-    {"method set_display_name(self: Self ref, arg: string ref const)", bw_SummaryMetadata_set_display_name_df27b59a},
-    {"method set_summary_description(self: Self ref, arg: string ref const)", bw_SummaryMetadata_set_summary_description_87cebefe},
-    {"constant kIndexInFileMessages() -> i32 | field", bw_SummaryMetadata_constant_kIndexInFileMessages_21db59c7},
-    {"alias PluginData=SummaryMetadata_PluginData"},
-    {"value kDisplayNameFieldNumber=2"},
-    {"value kSummaryDescriptionFieldNumber=3"},
-    {"value kPluginDataFieldNumber=1"},
-    {"value kDataClassFieldNumber=4"},
-    {"def InitAsDefaultInstance()", bw_SummaryMetadata_InitAsDefaultInstance_c60e377f},
-    {"def internal_default_instance() -> SummaryMetadata ptr const", bw_SummaryMetadata_internal_default_instance_fecdacee},
-    {},
-};
+static void bw_Tensor_destroy_840da1fe(void* bw_object) {
+  delete static_cast<bwrt::Same<class ::tensorflow::Tensor>*>(bw_object);
+}
 
-// class tensorflow::SummaryMetadata_PluginData
-static void bw_SummaryMetadata_PluginData_type_203ba8d3(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::SummaryMetadata_PluginData)); bw[0].n = sizeof(tensorflow::SummaryMetadata_PluginData); }
-static void bw_SummaryMetadata_PluginData_destroy_ca180a1d(void* bw) { delete static_cast<tensorflow::SummaryMetadata_PluginData*>(bw); }
-static void bw_SummaryMetadata_PluginData_copy_e73e918c(bwrt::Slot* bw) { bw[0].p = new tensorflow::SummaryMetadata_PluginData(*static_cast<tensorflow::SummaryMetadata_PluginData const*>(bw[1].p)); }
-static void bw_SummaryMetadata_PluginData_move_9abc313e(bwrt::Slot* bw) { bw[0].p = new tensorflow::SummaryMetadata_PluginData(bwrt::move(*static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[1].p))); }
-static void bw_SummaryMetadata_PluginData_array_29a1ee06(bwrt::Slot* bw) { bw[0].p = new tensorflow::SummaryMetadata_PluginData[bw[1].i](); }
-static void bw_SummaryMetadata_PluginData_destroy_array_6d26a446(void* bw) { delete[] static_cast<tensorflow::SummaryMetadata_PluginData*>(bw); }
-static void bw_SummaryMetadata_PluginData_dynamic_dfd0ff7e(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[1].p))); }
-static void* bw_SummaryMetadata_PluginData_base_cdf897dd(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::SummaryMetadata_PluginData*>(bw)); }
-static void bw_SummaryMetadata_PluginData_init_14ea93bd(bwrt::Slot* bw) { bw[0].p = new tensorflow::SummaryMetadata_PluginData(*static_cast<tensorflow::SummaryMetadata_PluginData const*>(bw[1].p)); }
-static void bw_SummaryMetadata_PluginData_init_a12a9b2b(bwrt::Slot* bw) { bw[0].p = new tensorflow::SummaryMetadata_PluginData(); }
-static void bw_SummaryMetadata_PluginData_assign_78a7088d(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[1].p)) = (*static_cast<tensorflow::SummaryMetadata_PluginData const*>(bw[2].p)))); }
-static void bw_SummaryMetadata_PluginData_move_assign_37f30051(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[2].p))))); }
-static void bw_SummaryMetadata_PluginData_unknown_fields_cf7d32f6(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::SummaryMetadata_PluginData const*>(bw[1].p)->unknown_fields()); }
-static void bw_SummaryMetadata_PluginData_mutable_unknown_fields_1d429dcc(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[1].p)->mutable_unknown_fields()); }
-static void bw_SummaryMetadata_PluginData_descriptor_366a2564(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::SummaryMetadata_PluginData::descriptor)()); }
-static void bw_SummaryMetadata_PluginData_GetDescriptor_59009280(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::SummaryMetadata_PluginData::GetDescriptor)()); }
-static void bw_SummaryMetadata_PluginData_GetReflection_4b7c301e(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::SummaryMetadata_PluginData::GetReflection)()); }
-static void bw_SummaryMetadata_PluginData_default_instance_67ee224d(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::SummaryMetadata_PluginData::default_instance)()); }
-static void bw_SummaryMetadata_PluginData_Swap_638919be(bwrt::Slot* bw) { static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[1].p)->Swap(static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[2].p)); }
-static void bw_SummaryMetadata_PluginData_UnsafeArenaSwap_7e894c7c(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[1].p); auto&& other = static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
-static void bw_SummaryMetadata_PluginData_New_b30bf2f1(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::SummaryMetadata_PluginData const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
-static void bw_SummaryMetadata_PluginData_CopyFrom_8e34e6da(bwrt::Slot* bw) { static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::SummaryMetadata_PluginData const*>(bw[2].p)); }
-static void bw_SummaryMetadata_PluginData_CopyFrom_71dee886(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
-static void bw_SummaryMetadata_PluginData_MergeFrom_67329e0a(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[1].p); auto&& source = *static_cast<tensorflow::SummaryMetadata_PluginData const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_SummaryMetadata_PluginData_MergeFrom_40d34629(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_SummaryMetadata_PluginData_IsInitialized_21acf669(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::SummaryMetadata_PluginData const*>(bw[1].p)->IsInitialized(); }
-static void bw_SummaryMetadata_PluginData_Clear_3d1f0b48(bwrt::Slot* bw) { static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[1].p)->Clear(); }
-static void bw_SummaryMetadata_PluginData_ByteSizeLong_8840efce(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::SummaryMetadata_PluginData const*>(bw[1].p)->ByteSizeLong(); }
-static void bw_SummaryMetadata_PluginData_GetCachedSize_82d6a97e(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::SummaryMetadata_PluginData const*>(bw[1].p)->GetCachedSize(); }
-static void bw_SummaryMetadata_PluginData_GetMetadata_35936c21(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::SummaryMetadata_PluginData const*>(bw[1].p)->GetMetadata()); }
-static void bw_SummaryMetadata_PluginData_clear_plugin_name_a7384c6e(bwrt::Slot* bw) { static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[1].p)->clear_plugin_name(); }
-static void bw_SummaryMetadata_PluginData_plugin_name_1b1c83bd(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::SummaryMetadata_PluginData const*>(bw[1].p)->plugin_name()); }
-static void bw_SummaryMetadata_PluginData_mutable_plugin_name_0b4dee58(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[1].p)->mutable_plugin_name()); }
-static void bw_SummaryMetadata_PluginData_release_plugin_name_5e7d334f(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[1].p)->release_plugin_name()); }
-static void bw_SummaryMetadata_PluginData_set_allocated_plugin_name_91e7fb65(bwrt::Slot* bw) { static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[1].p)->set_allocated_plugin_name((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
-static void bw_SummaryMetadata_PluginData_clear_content_1ea3eb63(bwrt::Slot* bw) { static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[1].p)->clear_content(); }
-static void bw_SummaryMetadata_PluginData_content_cea47a2d(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::SummaryMetadata_PluginData const*>(bw[1].p)->content()); }
-static void bw_SummaryMetadata_PluginData_mutable_content_8fd8e8eb(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[1].p)->mutable_content()); }
-static void bw_SummaryMetadata_PluginData_release_content_518f3eb0(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[1].p)->release_content()); }
-static void bw_SummaryMetadata_PluginData_set_allocated_content_749227da(bwrt::Slot* bw) { static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[1].p)->set_allocated_content((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
-static void bw_SummaryMetadata_PluginData_set_plugin_name_6d445331(bwrt::Slot* bw) { static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[1].p)->set_plugin_name<>(*static_cast<std::string const*>(bw[2].p)); }
-static void bw_SummaryMetadata_PluginData_set_content_1f5b791f(bwrt::Slot* bw) { static_cast<tensorflow::SummaryMetadata_PluginData*>(bw[1].p)->set_content<>(*static_cast<std::string const*>(bw[2].p)); }
-static void bw_SummaryMetadata_PluginData_constant_kIndexInFileMessages_825d1621(bwrt::Slot* bw) { bw[0].i = ::tensorflow::SummaryMetadata_PluginData::kIndexInFileMessages; }
-static void bw_SummaryMetadata_PluginData_InitAsDefaultInstance_9b0c6e7c(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::SummaryMetadata_PluginData>(); }
-static void bw_SummaryMetadata_PluginData_internal_default_instance_09b71055(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::SummaryMetadata_PluginData>()); }
-static constexpr bwrt::Entry bw_SummaryMetadata_PluginData_table_3fe42689[] = {
-    {"class SummaryMetadata_PluginData | vdtor pointerapi mutates"},
-    {"@type", bw_SummaryMetadata_PluginData_type_203ba8d3},
-    {"@destroy", bw_SummaryMetadata_PluginData_destroy_ca180a1d},
-    {"@copy", bw_SummaryMetadata_PluginData_copy_e73e918c},
-    {"@move", bw_SummaryMetadata_PluginData_move_9abc313e},
-    {"@array", bw_SummaryMetadata_PluginData_array_29a1ee06},
-    {"@destroy_array", bw_SummaryMetadata_PluginData_destroy_array_6d26a446},
-    {"@dynamic", bw_SummaryMetadata_PluginData_dynamic_dfd0ff7e},
-    {"@base protobuf.Message", bw_SummaryMetadata_PluginData_base_cdf897dd},
-    {"init __init__(from_: Self ref const)", bw_SummaryMetadata_PluginData_init_14ea93bd},
-    {"init __init__()", bw_SummaryMetadata_PluginData_init_a12a9b2b},
-    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> SummaryMetadata_PluginData ref", bw_SummaryMetadata_PluginData_assign_78a7088d},
-    {"method move_assign(self: Self ref recalls, from_: Self moved) -> SummaryMetadata_PluginData ref", bw_SummaryMetadata_PluginData_move_assign_37f30051},
-    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_SummaryMetadata_PluginData_unknown_fields_cf7d32f6},
-    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_SummaryMetadata_PluginData_mutable_unknown_fields_1d429dcc},
-    {"def descriptor() -> protobuf.Descriptor ptr const", bw_SummaryMetadata_PluginData_descriptor_366a2564},
-    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_SummaryMetadata_PluginData_GetDescriptor_59009280},
-    {"def GetReflection() -> protobuf.Reflection ptr const", bw_SummaryMetadata_PluginData_GetReflection_4b7c301e},
-    {"def default_instance() -> SummaryMetadata_PluginData ref const", bw_SummaryMetadata_PluginData_default_instance_67ee224d},
-    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_SummaryMetadata_PluginData_Swap_638919be},
-    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_SummaryMetadata_PluginData_UnsafeArenaSwap_7e894c7c},
-    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> SummaryMetadata_PluginData ptr owned optional", bw_SummaryMetadata_PluginData_New_b30bf2f1},
-    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_SummaryMetadata_PluginData_CopyFrom_8e34e6da},
-    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_SummaryMetadata_PluginData_CopyFrom_71dee886},
-    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_SummaryMetadata_PluginData_MergeFrom_67329e0a},
-    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_SummaryMetadata_PluginData_MergeFrom_40d34629},
-    {"method IsInitialized(self: Self ref const) -> bool", bw_SummaryMetadata_PluginData_IsInitialized_21acf669},
-    {"method Clear(self: Self ref recalls) | virtual", bw_SummaryMetadata_PluginData_Clear_3d1f0b48},
-    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_SummaryMetadata_PluginData_ByteSizeLong_8840efce},
-    {"method GetCachedSize(self: Self ref const) -> i32", bw_SummaryMetadata_PluginData_GetCachedSize_82d6a97e},
-    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_SummaryMetadata_PluginData_GetMetadata_35936c21},
-    {"method clear_plugin_name(self: Self ref)", bw_SummaryMetadata_PluginData_clear_plugin_name_a7384c6e},
-    {"method plugin_name(self: Self ref const) -> string ref const", bw_SummaryMetadata_PluginData_plugin_name_1b1c83bd},
-    {"method mutable_plugin_name(self: Self ref) -> string ptr", bw_SummaryMetadata_PluginData_mutable_plugin_name_0b4dee58},
-    {"method release_plugin_name(self: Self ref recalls) -> string ptr owned", bw_SummaryMetadata_PluginData_release_plugin_name_5e7d334f},
-    {"method set_allocated_plugin_name(self: Self ref recalls, value: string ptr)", bw_SummaryMetadata_PluginData_set_allocated_plugin_name_91e7fb65},
-    {"method clear_content(self: Self ref)", bw_SummaryMetadata_PluginData_clear_content_1ea3eb63},
-    {"method content(self: Self ref const) -> string ref const bytes", bw_SummaryMetadata_PluginData_content_cea47a2d},
-    {"method mutable_content(self: Self ref) -> string ptr bytes", bw_SummaryMetadata_PluginData_mutable_content_8fd8e8eb},
-    {"method release_content(self: Self ref recalls) -> string ptr owned bytes", bw_SummaryMetadata_PluginData_release_content_518f3eb0},
-    {"method set_allocated_content(self: Self ref recalls, value: string ptr)", bw_SummaryMetadata_PluginData_set_allocated_content_749227da},
-    {"method set_plugin_name(self: Self ref, arg: string ref const)", bw_SummaryMetadata_PluginData_set_plugin_name_6d445331},
-    {"method set_content(self: Self ref, arg: string ref const)", bw_SummaryMetadata_PluginData_set_content_1f5b791f},
-    {"constant kIndexInFileMessages() -> i32 | field", bw_SummaryMetadata_PluginData_constant_kIndexInFileMessages_825d1621},
-    {"value kPluginNameFieldNumber=1"},
-    {"value kContentFieldNumber=2"},
-    {"def InitAsDefaultInstance()", bw_SummaryMetadata_PluginData_InitAsDefaultInstance_9b0c6e7c},
-    {"def internal_default_instance() -> SummaryMetadata_PluginData ptr const", bw_SummaryMetadata_PluginData_internal_default_instance_09b71055},
-    {},
-};
+static void bw_Tensor_copy_3a0e4079(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new bwrt::Same<class ::tensorflow::Tensor>(*static_cast<const bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[1].p));
+}
 
-// class tensorflow::Summary_Audio
-static void bw_Summary_Audio_type_edca9546(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::Summary_Audio)); bw[0].n = sizeof(tensorflow::Summary_Audio); }
-static void bw_Summary_Audio_destroy_79af850b(void* bw) { delete static_cast<tensorflow::Summary_Audio*>(bw); }
-static void bw_Summary_Audio_copy_2acfac19(bwrt::Slot* bw) { bw[0].p = new tensorflow::Summary_Audio(*static_cast<tensorflow::Summary_Audio const*>(bw[1].p)); }
-static void bw_Summary_Audio_move_574d0cab(bwrt::Slot* bw) { bw[0].p = new tensorflow::Summary_Audio(bwrt::move(*static_cast<tensorflow::Summary_Audio*>(bw[1].p))); }
-static void bw_Summary_Audio_array_7dff11b9(bwrt::Slot* bw) { bw[0].p = new tensorflow::Summary_Audio[bw[1].i](); }
-static void bw_Summary_Audio_destroy_array_77d9411b(void* bw) { delete[] static_cast<tensorflow::Summary_Audio*>(bw); }
-static void bw_Summary_Audio_dynamic_6c677068(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::Summary_Audio*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::Summary_Audio*>(bw[1].p))); }
-static void* bw_Summary_Audio_base_e8c9b7c9(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::Summary_Audio*>(bw)); }
-static void bw_Summary_Audio_init_c9d15422(bwrt::Slot* bw) { bw[0].p = new tensorflow::Summary_Audio(*static_cast<tensorflow::Summary_Audio const*>(bw[1].p)); }
-static void bw_Summary_Audio_init_92c5ce02(bwrt::Slot* bw) { bw[0].p = new tensorflow::Summary_Audio(); }
-static void bw_Summary_Audio_assign_4a43e602(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::Summary_Audio*>(bw[1].p)) = (*static_cast<tensorflow::Summary_Audio const*>(bw[2].p)))); }
-static void bw_Summary_Audio_move_assign_3e949ceb(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::Summary_Audio*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::Summary_Audio*>(bw[2].p))))); }
-static void bw_Summary_Audio_unknown_fields_986efceb(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::Summary_Audio const*>(bw[1].p)->unknown_fields()); }
-static void bw_Summary_Audio_mutable_unknown_fields_e9dc04bb(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::Summary_Audio*>(bw[1].p)->mutable_unknown_fields()); }
-static void bw_Summary_Audio_descriptor_424dcc24(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::Summary_Audio::descriptor)()); }
-static void bw_Summary_Audio_GetDescriptor_5d16b1c4(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::Summary_Audio::GetDescriptor)()); }
-static void bw_Summary_Audio_GetReflection_9e1d1a0a(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::Summary_Audio::GetReflection)()); }
-static void bw_Summary_Audio_default_instance_2bcfdcbb(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::Summary_Audio::default_instance)()); }
-static void bw_Summary_Audio_Swap_e02620b0(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Audio*>(bw[1].p)->Swap(static_cast<tensorflow::Summary_Audio*>(bw[2].p)); }
-static void bw_Summary_Audio_UnsafeArenaSwap_33a79c3d(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Audio*>(bw[1].p); auto&& other = static_cast<tensorflow::Summary_Audio*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
-static void bw_Summary_Audio_New_a1cfc73c(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::Summary_Audio const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
-static void bw_Summary_Audio_CopyFrom_477a87b8(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Audio*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::Summary_Audio const*>(bw[2].p)); }
-static void bw_Summary_Audio_CopyFrom_cf63963c(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Audio*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
-static void bw_Summary_Audio_MergeFrom_88366e57(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Audio*>(bw[1].p); auto&& source = *static_cast<tensorflow::Summary_Audio const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_Summary_Audio_MergeFrom_002f7fd3(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Audio*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_Summary_Audio_IsInitialized_0bb3613d(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Summary_Audio const*>(bw[1].p)->IsInitialized(); }
-static void bw_Summary_Audio_Clear_e49af019(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Audio*>(bw[1].p)->Clear(); }
-static void bw_Summary_Audio_ByteSizeLong_dbe8262a(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::Summary_Audio const*>(bw[1].p)->ByteSizeLong(); }
-static void bw_Summary_Audio_GetCachedSize_1fd86b02(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Summary_Audio const*>(bw[1].p)->GetCachedSize(); }
-static void bw_Summary_Audio_GetMetadata_7bf0ae08(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::Summary_Audio const*>(bw[1].p)->GetMetadata()); }
-static void bw_Summary_Audio_clear_encoded_audio_string_f29539f7(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Audio*>(bw[1].p)->clear_encoded_audio_string(); }
-static void bw_Summary_Audio_encoded_audio_string_87c38710(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::Summary_Audio const*>(bw[1].p)->encoded_audio_string()); }
-static void bw_Summary_Audio_mutable_encoded_audio_string_41e0305d(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::Summary_Audio*>(bw[1].p)->mutable_encoded_audio_string()); }
-static void bw_Summary_Audio_release_encoded_audio_string_0c7f5fde(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::Summary_Audio*>(bw[1].p)->release_encoded_audio_string()); }
-static void bw_Summary_Audio_set_allocated_encoded_audio_string_a32b9d8e(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Audio*>(bw[1].p)->set_allocated_encoded_audio_string((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
-static void bw_Summary_Audio_clear_content_type_63c45db5(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Audio*>(bw[1].p)->clear_content_type(); }
-static void bw_Summary_Audio_content_type_99c1f3ff(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::Summary_Audio const*>(bw[1].p)->content_type()); }
-static void bw_Summary_Audio_mutable_content_type_1c7e1ee4(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::Summary_Audio*>(bw[1].p)->mutable_content_type()); }
-static void bw_Summary_Audio_release_content_type_f3e4fa6f(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::Summary_Audio*>(bw[1].p)->release_content_type()); }
-static void bw_Summary_Audio_set_allocated_content_type_960ac68b(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Audio*>(bw[1].p)->set_allocated_content_type((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
-static void bw_Summary_Audio_clear_num_channels_38f47c30(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Audio*>(bw[1].p)->clear_num_channels(); }
-static void bw_Summary_Audio_num_channels_28b543a1(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Summary_Audio const*>(bw[1].p)->num_channels(); }
-static void bw_Summary_Audio_set_num_channels_621887bc(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Audio*>(bw[1].p)->set_num_channels(static_cast<long>(bw[2].i)); }
-static void bw_Summary_Audio_clear_length_frames_e04b3b8f(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Audio*>(bw[1].p)->clear_length_frames(); }
-static void bw_Summary_Audio_length_frames_5c84b3e5(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Summary_Audio const*>(bw[1].p)->length_frames(); }
-static void bw_Summary_Audio_set_length_frames_00b9b1c7(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Audio*>(bw[1].p)->set_length_frames(static_cast<long>(bw[2].i)); }
-static void bw_Summary_Audio_clear_sample_rate_09c41476(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Audio*>(bw[1].p)->clear_sample_rate(); }
-static void bw_Summary_Audio_sample_rate_3aa2ffcb(bwrt::Slot* bw) { bw[0].d = static_cast<tensorflow::Summary_Audio const*>(bw[1].p)->sample_rate(); }
-static void bw_Summary_Audio_set_sample_rate_19d5b35a(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Audio*>(bw[1].p)->set_sample_rate(static_cast<float>(bw[2].d)); }
-static void bw_Summary_Audio_set_encoded_audio_string_534ba40c(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Audio*>(bw[1].p)->set_encoded_audio_string<>(*static_cast<std::string const*>(bw[2].p)); }
-static void bw_Summary_Audio_set_content_type_dec49860(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Audio*>(bw[1].p)->set_content_type<>(*static_cast<std::string const*>(bw[2].p)); }
-static void bw_Summary_Audio_constant_kIndexInFileMessages_5e454b9c(bwrt::Slot* bw) { bw[0].i = ::tensorflow::Summary_Audio::kIndexInFileMessages; }
-static void bw_Summary_Audio_InitAsDefaultInstance_fbbae2bb(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::Summary_Audio>(); }
-static void bw_Summary_Audio_internal_default_instance_ded09f3b(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::Summary_Audio>()); }
-static constexpr bwrt::Entry bw_Summary_Audio_table_d07ecb0a[] = {
-    {"class Summary_Audio | vdtor pointerapi mutates"},
-    {"@type", bw_Summary_Audio_type_edca9546},
-    {"@destroy", bw_Summary_Audio_destroy_79af850b},
-    {"@copy", bw_Summary_Audio_copy_2acfac19},
-    {"@move", bw_Summary_Audio_move_574d0cab},
-    {"@array", bw_Summary_Audio_array_7dff11b9},
-    {"@destroy_array", bw_Summary_Audio_destroy_array_77d9411b},
-    {"@dynamic", bw_Summary_Audio_dynamic_6c677068},
-    {"@base protobuf.Message", bw_Summary_Audio_base_e8c9b7c9},
-    {"init __init__(from_: Self ref const)", bw_Summary_Audio_init_c9d15422},
-    {"init __init__()", bw_Summary_Audio_init_92c5ce02},
-    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> Summary_Audio ref", bw_Summary_Audio_assign_4a43e602},
-    {"method move_assign(self: Self ref recalls, from_: Self moved) -> Summary_Audio ref", bw_Summary_Audio_move_assign_3e949ceb},
-    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_Summary_Audio_unknown_fields_986efceb},
-    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_Summary_Audio_mutable_unknown_fields_e9dc04bb},
-    {"def descriptor() -> protobuf.Descriptor ptr const", bw_Summary_Audio_descriptor_424dcc24},
-    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_Summary_Audio_GetDescriptor_5d16b1c4},
-    {"def GetReflection() -> protobuf.Reflection ptr const", bw_Summary_Audio_GetReflection_9e1d1a0a},
-    {"def default_instance() -> Summary_Audio ref const", bw_Summary_Audio_default_instance_2bcfdcbb},
-    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_Summary_Audio_Swap_e02620b0},
-    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_Summary_Audio_UnsafeArenaSwap_33a79c3d},
-    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Summary_Audio ptr owned optional", bw_Summary_Audio_New_a1cfc73c},
-    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_Summary_Audio_CopyFrom_477a87b8},
-    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_Summary_Audio_CopyFrom_cf63963c},
-    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_Summary_Audio_MergeFrom_88366e57},
-    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_Summary_Audio_MergeFrom_002f7fd3},
-    {"method IsInitialized(self: Self ref const) -> bool", bw_Summary_Audio_IsInitialized_0bb3613d},
-    {"method Clear(self: Self ref recalls) | virtual", bw_Summary_Audio_Clear_e49af019},
-    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_Summary_Audio_ByteSizeLong_dbe8262a},
-    {"method GetCachedSize(self: Self ref const) -> i32", bw_Summary_Audio_GetCachedSize_1fd86b02},
-    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_Summary_Audio_GetMetadata_7bf0ae08},
-    {"method clear_encoded_audio_string(self: Self ref)", bw_Summary_Audio_clear_encoded_audio_string_f29539f7},
-    {"method encoded_audio_string(self: Self ref const) -> string ref const bytes", bw_Summary_Audio_encoded_audio_string_87c38710},
-    {"method mutable_encoded_audio_string(self: Self ref) -> string ptr bytes", bw_Summary_Audio_mutable_encoded_audio_string_41e0305d},
-    {"method release_encoded_audio_string(self: Self ref recalls) -> string ptr owned bytes", bw_Summary_Audio_release_encoded_audio_string_0c7f5fde},
-    {"method set_allocated_encoded_audio_string(self: Self ref recalls, value: string ptr)", bw_Summary_Audio_set_allocated_encoded_audio_string_a32b9d8e},
-    {"method clear_content_type(self: Self ref)", bw_Summary_Audio_clear_content_type_63c45db5},
-    {"method content_type(self: Self ref const) -> string ref const", bw_Summary_Audio_content_type_99c1f3ff},
-    {"method mutable_content_type(self: Self ref) -> string ptr", bw_Summary_Audio_mutable_content_type_1c7e1ee4},
-    {"method release_content_type(self: Self ref recalls) -> string ptr owned", bw_Summary_Audio_release_content_type_f3e4fa6f},
-    {"method set_allocated_content_type(self: Self ref recalls, value: string ptr)", bw_Summary_Audio_set_allocated_content_type_960ac68b},
-    {"method clear_num_channels(self: Self ref)", bw_Summary_Audio_clear_num_channels_38f47c30},
-    {"method num_channels(self: Self ref const) -> i64", bw_Summary_Audio_num_channels_28b543a1},
-    {"method set_num_channels(self: Self ref, value: i64)", bw_Summary_Audio_set_num_channels_621887bc},
-    {"method clear_length_frames(self: Self ref)", bw_Summary_Audio_clear_length_frames_e04b3b8f},
-    {"method length_frames(self: Self ref const) -> i64", bw_Summary_Audio_length_frames_5c84b3e5},
-    {"method set_length_frames(self: Self ref, value: i64)", bw_Summary_Audio_set_length_frames_00b9b1c7},
-    {"method clear_sample_rate(self: Self ref)", bw_Summary_Audio_clear_sample_rate_09c41476},
-    {"method sample_rate(self: Self ref const) -> f32", bw_Summary_Audio_sample_rate_3aa2ffcb},
-    {"method set_sample_rate(self: Self ref, value: f32)", bw_Summary_Audio_set_sample_rate_19d5b35a},
-    {"method set_encoded_audio_string(self: Self ref, arg: string ref const)", bw_Summary_Audio_set_encoded_audio_string_534ba40c},
-    {"method set_content_type(self: Self ref, arg: string ref const)", bw_Summary_Audio_set_content_type_dec49860},
-    {"constant kIndexInFileMessages() -> i32 | field", bw_Summary_Audio_constant_kIndexInFileMessages_5e454b9c},
-    {"value kEncodedAudioStringFieldNumber=4"},
-    {"value kContentTypeFieldNumber=5"},
-    {"value kNumChannelsFieldNumber=2"},
-    {"value kLengthFramesFieldNumber=3"},
-    {"value kSampleRateFieldNumber=1"},
-    {"def InitAsDefaultInstance()", bw_Summary_Audio_InitAsDefaultInstance_fbbae2bb},
-    {"def internal_default_instance() -> Summary_Audio ptr const", bw_Summary_Audio_internal_default_instance_ded09f3b},
-    {},
-};
+static void bw_Tensor_move_67c4dff7(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new bwrt::Same<class ::tensorflow::Tensor>(
+      bwrt::move(*static_cast<bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[1].p)));
+}
 
-// class tensorflow::Summary_Image
-static void bw_Summary_Image_type_61194312(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::Summary_Image)); bw[0].n = sizeof(tensorflow::Summary_Image); }
-static void bw_Summary_Image_destroy_34cbb180(void* bw) { delete static_cast<tensorflow::Summary_Image*>(bw); }
-static void bw_Summary_Image_copy_a61c7a4d(bwrt::Slot* bw) { bw[0].p = new tensorflow::Summary_Image(*static_cast<tensorflow::Summary_Image const*>(bw[1].p)); }
-static void bw_Summary_Image_move_db9edaff(bwrt::Slot* bw) { bw[0].p = new tensorflow::Summary_Image(bwrt::move(*static_cast<tensorflow::Summary_Image*>(bw[1].p))); }
-static void bw_Summary_Image_array_cc9872db(bwrt::Slot* bw) { bw[0].p = new tensorflow::Summary_Image[bw[1].i](); }
-static void bw_Summary_Image_destroy_array_09eef231(void* bw) { delete[] static_cast<tensorflow::Summary_Image*>(bw); }
-static void bw_Summary_Image_dynamic_210344e3(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::Summary_Image*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::Summary_Image*>(bw[1].p))); }
-static void* bw_Summary_Image_base_6e0620c4(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::Summary_Image*>(bw)); }
-static void bw_Summary_Image_init_f9902535(bwrt::Slot* bw) { bw[0].p = new tensorflow::Summary_Image(*static_cast<tensorflow::Summary_Image const*>(bw[1].p)); }
-static void bw_Summary_Image_init_e1311472(bwrt::Slot* bw) { bw[0].p = new tensorflow::Summary_Image(); }
-static void bw_Summary_Image_assign_2798d219(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::Summary_Image*>(bw[1].p)) = (*static_cast<tensorflow::Summary_Image const*>(bw[2].p)))); }
-static void bw_Summary_Image_move_assign_79b604c2(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::Summary_Image*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::Summary_Image*>(bw[2].p))))); }
-static void bw_Summary_Image_unknown_fields_55ffbc5b(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::Summary_Image const*>(bw[1].p)->unknown_fields()); }
-static void bw_Summary_Image_mutable_unknown_fields_29decea7(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::Summary_Image*>(bw[1].p)->mutable_unknown_fields()); }
-static void bw_Summary_Image_descriptor_0463bc16(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::Summary_Image::descriptor)()); }
-static void bw_Summary_Image_GetDescriptor_b36d0fb6(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::Summary_Image::GetDescriptor)()); }
-static void bw_Summary_Image_GetReflection_7066a478(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::Summary_Image::GetReflection)()); }
-static void bw_Summary_Image_default_instance_dd605915(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::Summary_Image::default_instance)()); }
-static void bw_Summary_Image_Swap_6ad402b7(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Image*>(bw[1].p)->Swap(static_cast<tensorflow::Summary_Image*>(bw[2].p)); }
-static void bw_Summary_Image_UnsafeArenaSwap_0a5ff26c(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Image*>(bw[1].p); auto&& other = static_cast<tensorflow::Summary_Image*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
-static void bw_Summary_Image_New_8fe6dc68(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::Summary_Image const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
-static void bw_Summary_Image_CopyFrom_980fd4a7(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Image*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::Summary_Image const*>(bw[2].p)); }
-static void bw_Summary_Image_CopyFrom_1782c389(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Image*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
-static void bw_Summary_Image_MergeFrom_ffe55654(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Image*>(bw[1].p); auto&& source = *static_cast<tensorflow::Summary_Image const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_Summary_Image_MergeFrom_7068417a(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Image*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_Summary_Image_IsInitialized_d8c8c3d6(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Summary_Image const*>(bw[1].p)->IsInitialized(); }
-static void bw_Summary_Image_Clear_12036c3c(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Image*>(bw[1].p)->Clear(); }
-static void bw_Summary_Image_ByteSizeLong_b5d63f1b(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::Summary_Image const*>(bw[1].p)->ByteSizeLong(); }
-static void bw_Summary_Image_GetCachedSize_cca3c9e9(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Summary_Image const*>(bw[1].p)->GetCachedSize(); }
-static void bw_Summary_Image_GetMetadata_c2b04586(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::Summary_Image const*>(bw[1].p)->GetMetadata()); }
-static void bw_Summary_Image_clear_encoded_image_string_2916ba12(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Image*>(bw[1].p)->clear_encoded_image_string(); }
-static void bw_Summary_Image_encoded_image_string_4c2909b7(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::Summary_Image const*>(bw[1].p)->encoded_image_string()); }
-static void bw_Summary_Image_mutable_encoded_image_string_2e627479(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::Summary_Image*>(bw[1].p)->mutable_encoded_image_string()); }
-static void bw_Summary_Image_release_encoded_image_string_63fd1bfa(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::Summary_Image*>(bw[1].p)->release_encoded_image_string()); }
-static void bw_Summary_Image_set_allocated_encoded_image_string_d06a3b7f(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Image*>(bw[1].p)->set_allocated_encoded_image_string((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
-static void bw_Summary_Image_clear_height_fee647f8(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Image*>(bw[1].p)->clear_height(); }
-static void bw_Summary_Image_height_694fdb21(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Summary_Image const*>(bw[1].p)->height(); }
-static void bw_Summary_Image_set_height_92a68db0(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Image*>(bw[1].p)->set_height(static_cast<int>(bw[2].i)); }
-static void bw_Summary_Image_clear_width_f26e95c0(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Image*>(bw[1].p)->clear_width(); }
-static void bw_Summary_Image_width_d1b32f5b(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Summary_Image const*>(bw[1].p)->width(); }
-static void bw_Summary_Image_set_width_7219ed35(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Image*>(bw[1].p)->set_width(static_cast<int>(bw[2].i)); }
-static void bw_Summary_Image_clear_colorspace_0a590f1c(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Image*>(bw[1].p)->clear_colorspace(); }
-static void bw_Summary_Image_colorspace_f93624af(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Summary_Image const*>(bw[1].p)->colorspace(); }
-static void bw_Summary_Image_set_colorspace_83003b44(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Image*>(bw[1].p)->set_colorspace(static_cast<int>(bw[2].i)); }
-static void bw_Summary_Image_set_encoded_image_string_fdc6d1dc(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Image*>(bw[1].p)->set_encoded_image_string<>(*static_cast<std::string const*>(bw[2].p)); }
-static void bw_Summary_Image_constant_kIndexInFileMessages_512457c1(bwrt::Slot* bw) { bw[0].i = ::tensorflow::Summary_Image::kIndexInFileMessages; }
-static void bw_Summary_Image_InitAsDefaultInstance_b69a6267(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::Summary_Image>(); }
-static void bw_Summary_Image_internal_default_instance_cba5cfc5(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::Summary_Image>()); }
-static constexpr bwrt::Entry bw_Summary_Image_table_3e8e7242[] = {
-    {"class Summary_Image | vdtor pointerapi mutates"},
-    {"@type", bw_Summary_Image_type_61194312},
-    {"@destroy", bw_Summary_Image_destroy_34cbb180},
-    {"@copy", bw_Summary_Image_copy_a61c7a4d},
-    {"@move", bw_Summary_Image_move_db9edaff},
-    {"@array", bw_Summary_Image_array_cc9872db},
-    {"@destroy_array", bw_Summary_Image_destroy_array_09eef231},
-    {"@dynamic", bw_Summary_Image_dynamic_210344e3},
-    {"@base protobuf.Message", bw_Summary_Image_base_6e0620c4},
-    {"init __init__(from_: Self ref const)", bw_Summary_Image_init_f9902535},
-    {"init __init__()", bw_Summary_Image_init_e1311472},
-    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> Summary_Image ref", bw_Summary_Image_assign_2798d219},
-    {"method move_assign(self: Self ref recalls, from_: Self moved) -> Summary_Image ref", bw_Summary_Image_move_assign_79b604c2},
-    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_Summary_Image_unknown_fields_55ffbc5b},
-    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_Summary_Image_mutable_unknown_fields_29decea7},
-    {"def descriptor() -> protobuf.Descriptor ptr const", bw_Summary_Image_descriptor_0463bc16},
-    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_Summary_Image_GetDescriptor_b36d0fb6},
-    {"def GetReflection() -> protobuf.Reflection ptr const", bw_Summary_Image_GetReflection_7066a478},
-    {"def default_instance() -> Summary_Image ref const", bw_Summary_Image_default_instance_dd605915},
-    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_Summary_Image_Swap_6ad402b7},
-    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_Summary_Image_UnsafeArenaSwap_0a5ff26c},
-    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Summary_Image ptr owned optional", bw_Summary_Image_New_8fe6dc68},
-    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_Summary_Image_CopyFrom_980fd4a7},
-    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_Summary_Image_CopyFrom_1782c389},
-    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_Summary_Image_MergeFrom_ffe55654},
-    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_Summary_Image_MergeFrom_7068417a},
-    {"method IsInitialized(self: Self ref const) -> bool", bw_Summary_Image_IsInitialized_d8c8c3d6},
-    {"method Clear(self: Self ref recalls) | virtual", bw_Summary_Image_Clear_12036c3c},
-    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_Summary_Image_ByteSizeLong_b5d63f1b},
-    {"method GetCachedSize(self: Self ref const) -> i32", bw_Summary_Image_GetCachedSize_cca3c9e9},
-    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_Summary_Image_GetMetadata_c2b04586},
-    {"method clear_encoded_image_string(self: Self ref)", bw_Summary_Image_clear_encoded_image_string_2916ba12},
-    {"method encoded_image_string(self: Self ref const) -> string ref const bytes", bw_Summary_Image_encoded_image_string_4c2909b7},
-    {"method mutable_encoded_image_string(self: Self ref) -> string ptr bytes", bw_Summary_Image_mutable_encoded_image_string_2e627479},
-    {"method release_encoded_image_string(self: Self ref recalls) -> string ptr owned bytes", bw_Summary_Image_release_encoded_image_string_63fd1bfa},
-    {"method set_allocated_encoded_image_string(self: Self ref recalls, value: string ptr)", bw_Summary_Image_set_allocated_encoded_image_string_d06a3b7f},
-    {"method clear_height(self: Self ref)", bw_Summary_Image_clear_height_fee647f8},
-    {"method height(self: Self ref const) -> i32", bw_Summary_Image_height_694fdb21},
-    {"method set_height(self: Self ref, value: i32)", bw_Summary_Image_set_height_92a68db0},
-    {"method clear_width(self: Self ref)", bw_Summary_Image_clear_width_f26e95c0},
-    {"method width(self: Self ref const) -> i32", bw_Summary_Image_width_d1b32f5b},
-    {"method set_width(self: Self ref, value: i32)", bw_Summary_Image_set_width_7219ed35},
-    {"method clear_colorspace(self: Self ref)", bw_Summary_Image_clear_colorspace_0a590f1c},
-    {"method colorspace(self: Self ref const) -> i32", bw_Summary_Image_colorspace_f93624af},
-    {"method set_colorspace(self: Self ref, value: i32)", bw_Summary_Image_set_colorspace_83003b44},
-    {"method set_encoded_image_string(self: Self ref, arg: string ref const)", bw_Summary_Image_set_encoded_image_string_fdc6d1dc},
-    {"constant kIndexInFileMessages() -> i32 | field", bw_Summary_Image_constant_kIndexInFileMessages_512457c1},
-    {"value kEncodedImageStringFieldNumber=4"},
-    {"value kHeightFieldNumber=1"},
-    {"value kWidthFieldNumber=2"},
-    {"value kColorspaceFieldNumber=3"},
-    {"def InitAsDefaultInstance()", bw_Summary_Image_InitAsDefaultInstance_b69a6267},
-    {"def internal_default_instance() -> Summary_Image ptr const", bw_Summary_Image_internal_default_instance_cba5cfc5},
-    {},
-};
+static void bw_Tensor_init_d1d9a858(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new bwrt::Same<class ::tensorflow::Tensor>(*static_cast<const ::Eigen::bfloat16*>(bw_slots[1].p));
+}
 
-// class tensorflow::Summary_Value
-static void bw_Summary_Value_type_fc099df0(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::Summary_Value)); bw[0].n = sizeof(tensorflow::Summary_Value); }
-static void bw_Summary_Value_destroy_fc50b60d(void* bw) { delete static_cast<tensorflow::Summary_Value*>(bw); }
-static void bw_Summary_Value_copy_3b0ca4af(bwrt::Slot* bw) { bw[0].p = new tensorflow::Summary_Value(*static_cast<tensorflow::Summary_Value const*>(bw[1].p)); }
-static void bw_Summary_Value_move_468e041d(bwrt::Slot* bw) { bw[0].p = new tensorflow::Summary_Value(bwrt::move(*static_cast<tensorflow::Summary_Value*>(bw[1].p))); }
-static void bw_Summary_Value_array_c1bb8176(bwrt::Slot* bw) { bw[0].p = new tensorflow::Summary_Value[bw[1].i](); }
-static void bw_Summary_Value_destroy_array_e4e95bf2(void* bw) { delete[] static_cast<tensorflow::Summary_Value*>(bw); }
-static void bw_Summary_Value_dynamic_e998436e(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::Summary_Value*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::Summary_Value*>(bw[1].p))); }
-static void* bw_Summary_Value_base_d12cc344(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::Summary_Value*>(bw)); }
-static void bw_Summary_Value_init_59aece39(bwrt::Slot* bw) { bw[0].p = new tensorflow::Summary_Value(*static_cast<tensorflow::Summary_Value const*>(bw[1].p)); }
-static void bw_Summary_Value_init_1b1b5337(bwrt::Slot* bw) { bw[0].p = new tensorflow::Summary_Value(); }
-static void bw_Summary_Value_assign_ea73538c(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::Summary_Value*>(bw[1].p)) = (*static_cast<tensorflow::Summary_Value const*>(bw[2].p)))); }
-static void bw_Summary_Value_move_assign_d3258df3(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::Summary_Value*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::Summary_Value*>(bw[2].p))))); }
-static void bw_Summary_Value_unknown_fields_bc5bafba(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::Summary_Value const*>(bw[1].p)->unknown_fields()); }
-static void bw_Summary_Value_mutable_unknown_fields_f0a8a06a(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::Summary_Value*>(bw[1].p)->mutable_unknown_fields()); }
-static void bw_Summary_Value_descriptor_ba963fdc(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::Summary_Value::descriptor)()); }
-static void bw_Summary_Value_GetDescriptor_0597c803(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::Summary_Value::GetDescriptor)()); }
-static void bw_Summary_Value_GetReflection_c69c63cd(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::Summary_Value::GetReflection)()); }
-static void bw_Summary_Value_default_instance_18c7912b(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::Summary_Value::default_instance)()); }
-static void bw_Summary_Value_Swap_a1cd3a5e(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Value*>(bw[1].p)->Swap(static_cast<tensorflow::Summary_Value*>(bw[2].p)); }
-static void bw_Summary_Value_UnsafeArenaSwap_f7e4043a(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Value*>(bw[1].p); auto&& other = static_cast<tensorflow::Summary_Value*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
-static void bw_Summary_Value_New_9b85ec2e(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::Summary_Value const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
-static void bw_Summary_Value_CopyFrom_e5844434(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Value*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::Summary_Value const*>(bw[2].p)); }
-static void bw_Summary_Value_CopyFrom_ae8ccdd5(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Value*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
-static void bw_Summary_Value_MergeFrom_ff64ed4b(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Value*>(bw[1].p); auto&& source = *static_cast<tensorflow::Summary_Value const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_Summary_Value_MergeFrom_b46c64aa(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Value*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_Summary_Value_IsInitialized_bdac6084(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Summary_Value const*>(bw[1].p)->IsInitialized(); }
-static void bw_Summary_Value_Clear_79258a40(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Value*>(bw[1].p)->Clear(); }
-static void bw_Summary_Value_ByteSizeLong_b745b9fe(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::Summary_Value const*>(bw[1].p)->ByteSizeLong(); }
-static void bw_Summary_Value_GetCachedSize_a9c76abb(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Summary_Value const*>(bw[1].p)->GetCachedSize(); }
-static void bw_Summary_Value_GetMetadata_38f6d7e3(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::Summary_Value const*>(bw[1].p)->GetMetadata()); }
-static void bw_Summary_Value_clear_tag_a40f93ed(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Value*>(bw[1].p)->clear_tag(); }
-static void bw_Summary_Value_tag_9f5f4ac1(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::Summary_Value const*>(bw[1].p)->tag()); }
-static void bw_Summary_Value_mutable_tag_ccda9500(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::Summary_Value*>(bw[1].p)->mutable_tag()); }
-static void bw_Summary_Value_release_tag_299ca245(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::Summary_Value*>(bw[1].p)->release_tag()); }
-static void bw_Summary_Value_set_allocated_tag_50340d88(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Value*>(bw[1].p)->set_allocated_tag((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
-static void bw_Summary_Value_clear_node_name_0dc63c24(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Value*>(bw[1].p)->clear_node_name(); }
-static void bw_Summary_Value_node_name_a9e05e9c(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::Summary_Value const*>(bw[1].p)->node_name()); }
-static void bw_Summary_Value_mutable_node_name_451f1960(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::Summary_Value*>(bw[1].p)->mutable_node_name()); }
-static void bw_Summary_Value_release_node_name_0ad485c6(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::Summary_Value*>(bw[1].p)->release_node_name()); }
-static void bw_Summary_Value_set_allocated_node_name_4b28055a(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Value*>(bw[1].p)->set_allocated_node_name((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
-static void bw_Summary_Value_has_metadata_dafed7f6(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Summary_Value const*>(bw[1].p)->has_metadata(); }
-static void bw_Summary_Value_clear_metadata_1fb7d399(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Value*>(bw[1].p)->clear_metadata(); }
-static void bw_Summary_Value_metadata_8571b30c(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::Summary_Value const*>(bw[1].p)->metadata()); }
-static void bw_Summary_Value_release_metadata_579f009f(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::Summary_Value*>(bw[1].p)->release_metadata()); }
-static void bw_Summary_Value_mutable_metadata_611149ae(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::Summary_Value*>(bw[1].p)->mutable_metadata()); }
-static void bw_Summary_Value_set_allocated_metadata_90f7b42b(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Value*>(bw[1].p)->set_allocated_metadata(static_cast<tensorflow::SummaryMetadata*>(bw[2].p)); }
-static void bw_Summary_Value_unsafe_arena_set_allocated_metadata_8addb72d(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Value*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_metadata(static_cast<tensorflow::SummaryMetadata*>(bw[2].p)); }
-static void bw_Summary_Value_unsafe_arena_release_metadata_5cf1b469(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Value*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_metadata()); }
-static void bw_Summary_Value_has_simple_value_121d2368(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Summary_Value const*>(bw[1].p)->has_simple_value(); }
-static void bw_Summary_Value_clear_simple_value_bdb8976a(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Value*>(bw[1].p)->clear_simple_value(); }
-static void bw_Summary_Value_simple_value_24051869(bwrt::Slot* bw) { bw[0].d = static_cast<tensorflow::Summary_Value const*>(bw[1].p)->simple_value(); }
-static void bw_Summary_Value_set_simple_value_6073a76a(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Value*>(bw[1].p); if (!self.has_simple_value()) bwrt::invalidate(self); (static_cast<decltype(self)>(self)).set_simple_value(static_cast<float>(bw[2].d)); }
-static void bw_Summary_Value_has_obsolete_old_style_histogram_01cfe662(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Summary_Value const*>(bw[1].p)->has_obsolete_old_style_histogram(); }
-static void bw_Summary_Value_clear_obsolete_old_style_histogram_dab8816d(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Value*>(bw[1].p)->clear_obsolete_old_style_histogram(); }
-static void bw_Summary_Value_obsolete_old_style_histogram_d72b8cd1(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::Summary_Value const*>(bw[1].p)->obsolete_old_style_histogram()); }
-static void bw_Summary_Value_mutable_obsolete_old_style_histogram_c08f473b(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Value*>(bw[1].p); if (!self.has_obsolete_old_style_histogram()) bwrt::invalidate(self); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_obsolete_old_style_histogram()); }
-static void bw_Summary_Value_release_obsolete_old_style_histogram_a12af0b8(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::Summary_Value*>(bw[1].p)->release_obsolete_old_style_histogram()); }
-static void bw_Summary_Value_set_allocated_obsolete_old_style_histogram_3b5f615c(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Value*>(bw[1].p)->set_allocated_obsolete_old_style_histogram((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
-static void bw_Summary_Value_has_image_f2042b0b(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Summary_Value const*>(bw[1].p)->has_image(); }
-static void bw_Summary_Value_clear_image_f640cf6b(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Value*>(bw[1].p)->clear_image(); }
-static void bw_Summary_Value_image_f8977daa(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::Summary_Value const*>(bw[1].p)->image()); }
-static void bw_Summary_Value_release_image_e6e9c479(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::Summary_Value*>(bw[1].p)->release_image()); }
-static void bw_Summary_Value_mutable_image_afaca5a3(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Value*>(bw[1].p); if (!self.has_image()) bwrt::invalidate(self); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_image()); }
-static void bw_Summary_Value_set_allocated_image_3326dc4a(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Value*>(bw[1].p)->set_allocated_image(static_cast<tensorflow::Summary_Image*>(bw[2].p)); }
-static void bw_Summary_Value_unsafe_arena_set_allocated_image_98a45eca(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Value*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_image(static_cast<tensorflow::Summary_Image*>(bw[2].p)); }
-static void bw_Summary_Value_unsafe_arena_release_image_357f0ebd(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Value*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_image()); }
-static void bw_Summary_Value_has_histo_41ca4be7(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Summary_Value const*>(bw[1].p)->has_histo(); }
-static void bw_Summary_Value_clear_histo_dbf73252(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Value*>(bw[1].p)->clear_histo(); }
-static void bw_Summary_Value_histo_cc605ff1(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::Summary_Value const*>(bw[1].p)->histo()); }
-static void bw_Summary_Value_release_histo_ef1ee5f8(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::Summary_Value*>(bw[1].p)->release_histo()); }
-static void bw_Summary_Value_mutable_histo_a65b8422(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Value*>(bw[1].p); if (!self.has_histo()) bwrt::invalidate(self); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_histo()); }
-static void bw_Summary_Value_set_allocated_histo_b6149add(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Value*>(bw[1].p)->set_allocated_histo(static_cast<tensorflow::HistogramProto*>(bw[2].p)); }
-static void bw_Summary_Value_unsafe_arena_set_allocated_histo_5e653f8a(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Value*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_histo(static_cast<tensorflow::HistogramProto*>(bw[2].p)); }
-static void bw_Summary_Value_unsafe_arena_release_histo_e807b590(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Value*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_histo()); }
-static void bw_Summary_Value_has_audio_6c166afe(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Summary_Value const*>(bw[1].p)->has_audio(); }
-static void bw_Summary_Value_clear_audio_f9b14714(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Value*>(bw[1].p)->clear_audio(); }
-static void bw_Summary_Value_audio_a40318d1(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::Summary_Value const*>(bw[1].p)->audio()); }
-static void bw_Summary_Value_release_audio_62ebc857(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::Summary_Value*>(bw[1].p)->release_audio()); }
-static void bw_Summary_Value_mutable_audio_2baea98d(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Value*>(bw[1].p); if (!self.has_audio()) bwrt::invalidate(self); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_audio()); }
-static void bw_Summary_Value_set_allocated_audio_7d79ed0d(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Value*>(bw[1].p)->set_allocated_audio(static_cast<tensorflow::Summary_Audio*>(bw[2].p)); }
-static void bw_Summary_Value_unsafe_arena_set_allocated_audio_e4b9c12c(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Value*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_audio(static_cast<tensorflow::Summary_Audio*>(bw[2].p)); }
-static void bw_Summary_Value_unsafe_arena_release_audio_e1f874a7(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Value*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_audio()); }
-static void bw_Summary_Value_has_tensor_0eb50de9(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Summary_Value const*>(bw[1].p)->has_tensor(); }
-static void bw_Summary_Value_clear_tensor_e945f8a0(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Value*>(bw[1].p)->clear_tensor(); }
-static void bw_Summary_Value_tensor_6f5c417d(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::Summary_Value const*>(bw[1].p)->tensor()); }
-static void bw_Summary_Value_release_tensor_817718a4(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::Summary_Value*>(bw[1].p)->release_tensor()); }
-static void bw_Summary_Value_mutable_tensor_558d17c6(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Value*>(bw[1].p); if (!self.has_tensor()) bwrt::invalidate(self); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_tensor()); }
-static void bw_Summary_Value_set_allocated_tensor_5ceb277b(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Value*>(bw[1].p)->set_allocated_tensor(static_cast<tensorflow::TensorProto*>(bw[2].p)); }
-static void bw_Summary_Value_unsafe_arena_set_allocated_tensor_6e45a4e8(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Value*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_tensor(static_cast<tensorflow::TensorProto*>(bw[2].p)); }
-static void bw_Summary_Value_unsafe_arena_release_tensor_d4a6d267(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Value*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_tensor()); }
-static void bw_Summary_Value_clear_value_bb1b136b(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Value*>(bw[1].p)->clear_value(); }
-static void bw_Summary_Value_value_case_0f739ede(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::Summary_Value const*>(bw[1].p)->value_case()); }
-static void bw_Summary_Value_set_tag_db1036e6(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Value*>(bw[1].p)->set_tag<>(*static_cast<std::string const*>(bw[2].p)); }
-static void bw_Summary_Value_set_node_name_143d8fd3(bwrt::Slot* bw) { static_cast<tensorflow::Summary_Value*>(bw[1].p)->set_node_name<>(*static_cast<std::string const*>(bw[2].p)); }
-static void bw_Summary_Value_set_obsolete_old_style_histogram_026de92c(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Summary_Value*>(bw[1].p); if (!self.has_obsolete_old_style_histogram()) bwrt::invalidate(self); (static_cast<decltype(self)>(self)).set_obsolete_old_style_histogram<>(*static_cast<std::string const*>(bw[2].p)); }
-static void bw_Summary_Value_constant_kIndexInFileMessages_65681f44(bwrt::Slot* bw) { bw[0].i = ::tensorflow::Summary_Value::kIndexInFileMessages; }
-static void bw_Summary_Value_InitAsDefaultInstance_f35e444c(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::Summary_Value>(); }
-static void bw_Summary_Value_internal_default_instance_53a23bbd(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::Summary_Value>()); }
-static constexpr bwrt::Entry bw_Summary_Value_table_3f320007[] = {
-    {"class Summary_Value | vdtor pointerapi mutates"},
-    {"@type", bw_Summary_Value_type_fc099df0},
-    {"@destroy", bw_Summary_Value_destroy_fc50b60d},
-    {"@copy", bw_Summary_Value_copy_3b0ca4af},
-    {"@move", bw_Summary_Value_move_468e041d},
-    {"@array", bw_Summary_Value_array_c1bb8176},
-    {"@destroy_array", bw_Summary_Value_destroy_array_e4e95bf2},
-    {"@dynamic", bw_Summary_Value_dynamic_e998436e},
-    {"@base protobuf.Message", bw_Summary_Value_base_d12cc344},
-    {"init __init__(from_: Self ref const)", bw_Summary_Value_init_59aece39},
-    {"init __init__()", bw_Summary_Value_init_1b1b5337},
-    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> Summary_Value ref", bw_Summary_Value_assign_ea73538c},
-    {"method move_assign(self: Self ref recalls, from_: Self moved) -> Summary_Value ref", bw_Summary_Value_move_assign_d3258df3},
-    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_Summary_Value_unknown_fields_bc5bafba},
-    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_Summary_Value_mutable_unknown_fields_f0a8a06a},
-    {"def descriptor() -> protobuf.Descriptor ptr const", bw_Summary_Value_descriptor_ba963fdc},
-    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_Summary_Value_GetDescriptor_0597c803},
-    {"def GetReflection() -> protobuf.Reflection ptr const", bw_Summary_Value_GetReflection_c69c63cd},
-    {"def default_instance() -> Summary_Value ref const", bw_Summary_Value_default_instance_18c7912b},
-    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_Summary_Value_Swap_a1cd3a5e},
-    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_Summary_Value_UnsafeArenaSwap_f7e4043a},
-    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Summary_Value ptr owned optional", bw_Summary_Value_New_9b85ec2e},
-    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_Summary_Value_CopyFrom_e5844434},
-    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_Summary_Value_CopyFrom_ae8ccdd5},
-    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_Summary_Value_MergeFrom_ff64ed4b},
-    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_Summary_Value_MergeFrom_b46c64aa},
-    {"method IsInitialized(self: Self ref const) -> bool", bw_Summary_Value_IsInitialized_bdac6084},
-    {"method Clear(self: Self ref recalls) | virtual", bw_Summary_Value_Clear_79258a40},
-    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_Summary_Value_ByteSizeLong_b745b9fe},
-    {"method GetCachedSize(self: Self ref const) -> i32", bw_Summary_Value_GetCachedSize_a9c76abb},
-    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_Summary_Value_GetMetadata_38f6d7e3},
-    {"method clear_tag(self: Self ref)", bw_Summary_Value_clear_tag_a40f93ed},
-    {"method tag(self: Self ref const) -> string ref const", bw_Summary_Value_tag_9f5f4ac1},
-    {"method mutable_tag(self: Self ref) -> string ptr", bw_Summary_Value_mutable_tag_ccda9500},
-    {"method release_tag(self: Self ref recalls) -> string ptr owned", bw_Summary_Value_release_tag_299ca245},
-    {"method set_allocated_tag(self: Self ref recalls, value: string ptr)", bw_Summary_Value_set_allocated_tag_50340d88},
-    {"method clear_node_name(self: Self ref)", bw_Summary_Value_clear_node_name_0dc63c24},
-    {"method node_name(self: Self ref const) -> string ref const", bw_Summary_Value_node_name_a9e05e9c},
-    {"method mutable_node_name(self: Self ref) -> string ptr", bw_Summary_Value_mutable_node_name_451f1960},
-    {"method release_node_name(self: Self ref recalls) -> string ptr owned", bw_Summary_Value_release_node_name_0ad485c6},
-    {"method set_allocated_node_name(self: Self ref recalls, value: string ptr)", bw_Summary_Value_set_allocated_node_name_4b28055a},
-    {"method has_metadata(self: Self ref const) -> bool", bw_Summary_Value_has_metadata_dafed7f6},
-    {"method clear_metadata(self: Self ref recalls)", bw_Summary_Value_clear_metadata_1fb7d399},
-    {"method metadata(self: Self ref const) -> SummaryMetadata ref const", bw_Summary_Value_metadata_8571b30c},
-    {"method release_metadata(self: Self ref recalls) -> SummaryMetadata ptr owned", bw_Summary_Value_release_metadata_579f009f},
-    {"method mutable_metadata(self: Self ref) -> SummaryMetadata ptr", bw_Summary_Value_mutable_metadata_611149ae},
-    {"method set_allocated_metadata(self: Self ref recalls, value: SummaryMetadata ptr consumed)", bw_Summary_Value_set_allocated_metadata_90f7b42b},
-    {"method unsafe_arena_set_allocated_metadata(self: Self ref recalls, value: SummaryMetadata ptr consumed)", bw_Summary_Value_unsafe_arena_set_allocated_metadata_8addb72d},
-    {"method unsafe_arena_release_metadata(self: Self ref recalls) -> SummaryMetadata ptr owned", bw_Summary_Value_unsafe_arena_release_metadata_5cf1b469},
-    {"method has_simple_value(self: Self ref const) -> bool", bw_Summary_Value_has_simple_value_121d2368},
-    {"method clear_simple_value(self: Self ref)", bw_Summary_Value_clear_simple_value_bdb8976a},
-    {"method simple_value(self: Self ref const) -> f32", bw_Summary_Value_simple_value_24051869},
-    {"method set_simple_value(self: Self ref, value: f32)", bw_Summary_Value_set_simple_value_6073a76a},
-    {"method has_obsolete_old_style_histogram(self: Self ref const) -> bool bytes", bw_Summary_Value_has_obsolete_old_style_histogram_01cfe662},
-    {"method clear_obsolete_old_style_histogram(self: Self ref)", bw_Summary_Value_clear_obsolete_old_style_histogram_dab8816d},
-    {"method obsolete_old_style_histogram(self: Self ref const) -> string ref const bytes", bw_Summary_Value_obsolete_old_style_histogram_d72b8cd1},
-    {"method mutable_obsolete_old_style_histogram(self: Self ref) -> string ptr bytes", bw_Summary_Value_mutable_obsolete_old_style_histogram_c08f473b},
-    {"method release_obsolete_old_style_histogram(self: Self ref recalls) -> string ptr owned bytes", bw_Summary_Value_release_obsolete_old_style_histogram_a12af0b8},
-    {"method set_allocated_obsolete_old_style_histogram(self: Self ref recalls, value: string ptr)", bw_Summary_Value_set_allocated_obsolete_old_style_histogram_3b5f615c},
-    {"method has_image(self: Self ref const) -> bool", bw_Summary_Value_has_image_f2042b0b},
-    {"method clear_image(self: Self ref recalls)", bw_Summary_Value_clear_image_f640cf6b},
-    {"method image(self: Self ref const) -> Summary_Image ref const", bw_Summary_Value_image_f8977daa},
-    {"method release_image(self: Self ref recalls) -> Summary_Image ptr owned", bw_Summary_Value_release_image_e6e9c479},
-    {"method mutable_image(self: Self ref) -> Summary_Image ptr", bw_Summary_Value_mutable_image_afaca5a3},
-    {"method set_allocated_image(self: Self ref recalls, value: Summary_Image ptr consumed)", bw_Summary_Value_set_allocated_image_3326dc4a},
-    {"method unsafe_arena_set_allocated_image(self: Self ref recalls, value: Summary_Image ptr consumed)", bw_Summary_Value_unsafe_arena_set_allocated_image_98a45eca},
-    {"method unsafe_arena_release_image(self: Self ref recalls) -> Summary_Image ptr owned", bw_Summary_Value_unsafe_arena_release_image_357f0ebd},
-    {"method has_histo(self: Self ref const) -> bool", bw_Summary_Value_has_histo_41ca4be7},
-    {"method clear_histo(self: Self ref recalls)", bw_Summary_Value_clear_histo_dbf73252},
-    {"method histo(self: Self ref const) -> HistogramProto ref const", bw_Summary_Value_histo_cc605ff1},
-    {"method release_histo(self: Self ref recalls) -> HistogramProto ptr owned", bw_Summary_Value_release_histo_ef1ee5f8},
-    {"method mutable_histo(self: Self ref) -> HistogramProto ptr", bw_Summary_Value_mutable_histo_a65b8422},
-    {"method set_allocated_histo(self: Self ref recalls, value: HistogramProto ptr consumed)", bw_Summary_Value_set_allocated_histo_b6149add},
-    {"method unsafe_arena_set_allocated_histo(self: Self ref recalls, value: HistogramProto ptr consumed)", bw_Summary_Value_unsafe_arena_set_allocated_histo_5e653f8a},
-    {"method unsafe_arena_release_histo(self: Self ref recalls) -> HistogramProto ptr owned", bw_Summary_Value_unsafe_arena_release_histo_e807b590},
-    {"method has_audio(self: Self ref const) -> bool", bw_Summary_Value_has_audio_6c166afe},
-    {"method clear_audio(self: Self ref recalls)", bw_Summary_Value_clear_audio_f9b14714},
-    {"method audio(self: Self ref const) -> Summary_Audio ref const", bw_Summary_Value_audio_a40318d1},
-    {"method release_audio(self: Self ref recalls) -> Summary_Audio ptr owned", bw_Summary_Value_release_audio_62ebc857},
-    {"method mutable_audio(self: Self ref) -> Summary_Audio ptr", bw_Summary_Value_mutable_audio_2baea98d},
-    {"method set_allocated_audio(self: Self ref recalls, value: Summary_Audio ptr consumed)", bw_Summary_Value_set_allocated_audio_7d79ed0d},
-    {"method unsafe_arena_set_allocated_audio(self: Self ref recalls, value: Summary_Audio ptr consumed)", bw_Summary_Value_unsafe_arena_set_allocated_audio_e4b9c12c},
-    {"method unsafe_arena_release_audio(self: Self ref recalls) -> Summary_Audio ptr owned", bw_Summary_Value_unsafe_arena_release_audio_e1f874a7},
-    {"method has_tensor(self: Self ref const) -> bool", bw_Summary_Value_has_tensor_0eb50de9},
-    {"method clear_tensor(self: Self ref recalls)", bw_Summary_Value_clear_tensor_e945f8a0},
-    {"method tensor(self: Self ref const) -> TensorProto ref const", bw_Summary_Value_tensor_6f5c417d},
-    {"method release_tensor(self: Self ref recalls) -> TensorProto ptr owned", bw_Summary_Value_release_tensor_817718a4},
-    {"method mutable_tensor(self: Self ref) -> TensorProto ptr", bw_Summary_Value_mutable_tensor_558d17c6},
-    {"method set_allocated_tensor(self: Self ref recalls, value: TensorProto ptr consumed)", bw_Summary_Value_set_allocated_tensor_5ceb277b},
-    {"method unsafe_arena_set_allocated_tensor(self: Self ref recalls, value: TensorProto ptr consumed)", bw_Summary_Value_unsafe_arena_set_allocated_tensor_6e45a4e8},
-    {"method unsafe_arena_release_tensor(self: Self ref recalls) -> TensorProto ptr owned", bw_Summary_Value_unsafe_arena_release_tensor_d4a6d267},
-    {"method clear_value(self: Self ref recalls)", bw_Summary_Value_clear_value_bb1b136b},
-    {"method value_case(self: Self ref const) -> Summary_Value.ValueCase", bw_Summary_Value_value_case_0f739ede},
-    {"method set_tag(self: Self ref, arg: string ref const)", bw_Summary_Value_set_tag_db1036e6},
-    {"method set_node_name(self: Self ref, arg: string ref const)", bw_Summary_Value_set_node_name_143d8fd3},
-    {"method set_obsolete_old_style_histogram(self: Self ref, arg: string ref const)", bw_Summary_Value_set_obsolete_old_style_histogram_026de92c},
-    {"enumerator kSimpleValue=Summary_Value.ValueCase 2"},
-    {"enumerator kObsoleteOldStyleHistogram=Summary_Value.ValueCase 3"},
-    {"enumerator kImage=Summary_Value.ValueCase 4"},
-    {"enumerator kHisto=Summary_Value.ValueCase 5"},
-    {"enumerator kAudio=Summary_Value.ValueCase 6"},
-    {"enumerator kTensor=Summary_Value.ValueCase 8"},
-    {"enumerator VALUE_NOT_SET=Summary_Value.ValueCase 0"},
-    {"constant kIndexInFileMessages() -> i32 | field", bw_Summary_Value_constant_kIndexInFileMessages_65681f44},
-    {"value kTagFieldNumber=1"},
-    {"value kNodeNameFieldNumber=7"},
-    {"value kMetadataFieldNumber=9"},
-    {"value kSimpleValueFieldNumber=2"},
-    {"value kObsoleteOldStyleHistogramFieldNumber=3"},
-    {"value kImageFieldNumber=4"},
-    {"value kHistoFieldNumber=5"},
-    {"value kAudioFieldNumber=6"},
-    {"value kTensorFieldNumber=8"},
-    {"def InitAsDefaultInstance()", bw_Summary_Value_InitAsDefaultInstance_f35e444c},
-    {"def internal_default_instance() -> Summary_Value ptr const", bw_Summary_Value_internal_default_instance_53a23bbd},
-    {},
-};
+static void bw_Tensor_init_1ea33c98(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new bwrt::Same<class ::tensorflow::Tensor>(*static_cast<const ::Eigen::half*>(bw_slots[1].p));
+}
 
-// enum tensorflow::Summary_Value::ValueCase
-static void bw_Summary_Value_ValueCase_type_452372a0(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::Summary_Value::ValueCase)); }
-static constexpr bwrt::Entry bw_Summary_Value_ValueCase_table_09c0a156[] = {
-    {"enum Summary_Value.ValueCase(underlying: u32)"},
-    {"value kSimpleValue=2"},
-    {"value kObsoleteOldStyleHistogram=3"},
-    {"value kImage=4"},
-    {"value kHisto=5"},
-    {"value kAudio=6"},
-    {"value kTensor=8"},
-    {"value VALUE_NOT_SET=0"},
-    {"@type", bw_Summary_Value_ValueCase_type_452372a0},
-    {},
-};
+static void bw_Tensor_init_614e74f9(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new bwrt::Same<class ::tensorflow::Tensor>(static_cast<::tsl::Allocator*>(bw_slots[1].p),
+      static_cast<::tensorflow::DataType>(bw_slots[2].i), *static_cast<const ::tensorflow::TensorShape*>(bw_slots[3].p),
+      *static_cast<const ::tsl::AllocationAttributes*>(bw_slots[4].p));
+}
 
-// class tensorflow::Tensor
-static void bw_Tensor_type_b49d1437(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::Tensor)); bw[0].n = sizeof(tensorflow::Tensor); }
-static void bw_Tensor_destroy_00e0e069(void* bw) { delete static_cast<tensorflow::Tensor*>(bw); }
-static void bw_Tensor_copy_73982d68(bwrt::Slot* bw) { bw[0].p = new tensorflow::Tensor(*static_cast<tensorflow::Tensor const*>(bw[1].p)); }
-static void bw_Tensor_move_0e1a8dda(bwrt::Slot* bw) { bw[0].p = new tensorflow::Tensor(bwrt::move(*static_cast<tensorflow::Tensor*>(bw[1].p))); }
-static void bw_Tensor_init_d1d9a858(bwrt::Slot* bw) { bw[0].p = new tensorflow::Tensor(*static_cast<Eigen::bfloat16 const*>(bw[1].p)); }
-static void bw_Tensor_init_1ea33c98(bwrt::Slot* bw) { bw[0].p = new tensorflow::Tensor(*static_cast<Eigen::half const*>(bw[1].p)); }
-static void bw_Tensor_init_614e74f9(bwrt::Slot* bw) { bw[0].p = new tensorflow::Tensor(static_cast<tsl::Allocator*>(bw[1].p), static_cast<tensorflow::DataType>(bw[2].i), *static_cast<tensorflow::TensorShape const*>(bw[3].p), *static_cast<tsl::AllocationAttributes const*>(bw[4].p)); }
-static void bw_Tensor_init_e4522f2b(bwrt::Slot* bw) { bw[0].p = new tensorflow::Tensor(static_cast<tsl::Allocator*>(bw[1].p), static_cast<tensorflow::DataType>(bw[2].i), *static_cast<tensorflow::TensorShape const*>(bw[3].p)); }
-static void bw_Tensor_init_5acc618e(bwrt::Slot* bw) { bw[0].p = new tensorflow::Tensor(*static_cast<Eigen::QInt8 const*>(bw[1].p)); }
-static void bw_Tensor_init_88e2c41c(bwrt::Slot* bw) { bw[0].p = new tensorflow::Tensor(*static_cast<Eigen::QUInt8 const*>(bw[1].p)); }
-static void bw_Tensor_init_586120b6(bwrt::Slot* bw) { bw[0].p = new tensorflow::Tensor(*static_cast<Eigen::QInt16 const*>(bw[1].p)); }
-static void bw_Tensor_init_46b2fc7b(bwrt::Slot* bw) { bw[0].p = new tensorflow::Tensor(*static_cast<Eigen::QUInt16 const*>(bw[1].p)); }
-static void bw_Tensor_init_3f8931dc(bwrt::Slot* bw) { bw[0].p = new tensorflow::Tensor(*static_cast<Eigen::QInt32 const*>(bw[1].p)); }
-static void bw_Tensor_init_da2fdf28(bwrt::Slot* bw) { bw[0].p = new tensorflow::Tensor(*static_cast<tensorflow::ResourceHandle const*>(bw[1].p)); }
-static void bw_Tensor_init_023486e2(bwrt::Slot* bw) { bw[0].p = new tensorflow::Tensor(*static_cast<tensorflow::Tensor const*>(bw[1].p)); }
-static void bw_Tensor_init_3cc12734(bwrt::Slot* bw) { bw[0].p = new tensorflow::Tensor(static_cast<bool>(bw[1].i)); }
-static void bw_Tensor_init_b4ea0698(bwrt::Slot* bw) { bw[0].p = new tensorflow::Tensor(static_cast<int>(bw[1].i)); }
-static void bw_Tensor_init_95537de4(bwrt::Slot* bw) { bw[0].p = new tensorflow::Tensor(static_cast<unsigned int>(bw[1].u)); }
-static void bw_Tensor_init_96625dc9(bwrt::Slot* bw) { bw[0].p = new tensorflow::Tensor(static_cast<unsigned short>(bw[1].u)); }
-static void bw_Tensor_init_1b3ba084(bwrt::Slot* bw) { bw[0].p = new tensorflow::Tensor(static_cast<unsigned char>(bw[1].u)); }
-static void bw_Tensor_init_d23fe23e(bwrt::Slot* bw) { bw[0].p = new tensorflow::Tensor(static_cast<short>(bw[1].i)); }
-static void bw_Tensor_init_c781a47d(bwrt::Slot* bw) { bw[0].p = new tensorflow::Tensor(static_cast<signed char>(bw[1].i)); }
-static void bw_Tensor_init_61c72aa9(bwrt::Slot* bw) { bw[0].p = new tensorflow::Tensor(static_cast<long>(bw[1].i)); }
-static void bw_Tensor_init_3855aec5(bwrt::Slot* bw) { bw[0].p = new tensorflow::Tensor(static_cast<unsigned long>(bw[1].u)); }
-static void bw_Tensor_init_35aead53(bwrt::Slot* bw) { auto&& type = static_cast<tensorflow::DataType>(bw[1].i); if (!(type != tensorflow::DT_INVALID && tensorflow::DataType_IsValid(type) && !tensorflow::IsRefType(type))) bwrt::fail("ValueError", "a tensor cannot have that type"); bw[0].p = new tensorflow::Tensor(static_cast<decltype(type)>(type), *static_cast<tensorflow::TensorShape const*>(bw[2].p), static_cast<tensorflow::TensorBuffer*>(bw[3].p)); }
-static void bw_Tensor_init_ef42b39d(bwrt::Slot* bw) { auto&& type = static_cast<tensorflow::DataType>(bw[1].i); if (!(type != tensorflow::DT_INVALID && tensorflow::DataType_IsValid(type) && !tensorflow::IsRefType(type))) bwrt::fail("ValueError", "a tensor cannot have that type"); bw[0].p = new tensorflow::Tensor(static_cast<decltype(type)>(type), *static_cast<tensorflow::TensorShape const*>(bw[2].p), bwrt::move(*static_cast<tsl::core::RefCountPtr<tensorflow::TensorBuffer>*>(bw[3].p))); }
-static void bw_Tensor_init_081e1fa2(bwrt::Slot* bw) { auto&& type = static_cast<tensorflow::DataType>(bw[1].i); if (!(type != tensorflow::DT_INVALID && tensorflow::DataType_IsValid(type) && !tensorflow::IsRefType(type))) bwrt::fail("ValueError", "a tensor cannot have that type"); bw[0].p = new tensorflow::Tensor(static_cast<decltype(type)>(type), *static_cast<tensorflow::TensorShape const*>(bw[2].p)); }
-static void bw_Tensor_init_c4628ff8(bwrt::Slot* bw) { auto&& type = static_cast<tensorflow::DataType>(bw[1].i); if (!(type != tensorflow::DT_INVALID && tensorflow::DataType_IsValid(type) && !tensorflow::IsRefType(type))) bwrt::fail("ValueError", "a tensor cannot have that type"); bw[0].p = new tensorflow::Tensor(static_cast<decltype(type)>(type)); }
-static void bw_Tensor_init_dacfed2d(bwrt::Slot* bw) { bw[0].p = new tensorflow::Tensor(static_cast<double>(bw[1].d)); }
-static void bw_Tensor_init_6ac4caff(bwrt::Slot* bw) { bw[0].p = new tensorflow::Tensor(static_cast<float>(bw[1].d)); }
-static void bw_Tensor_init_ffddb8a1(bwrt::Slot* bw) { bw[0].p = new tensorflow::Tensor(bwrt::move(*static_cast<tsl::tstring*>(bw[1].p))); }
-static void bw_Tensor_init_4e05fa3c(bwrt::Slot* bw) { bw[0].p = new tensorflow::Tensor(static_cast<const char*>(bw[1].p)); }
-static void bw_Tensor_init_445dc70b(bwrt::Slot* bw) { bw[0].p = new tensorflow::Tensor(bwrt::move(*static_cast<std::complex<float>*>(bw[1].p))); }
-static void bw_Tensor_init_61c18fd4(bwrt::Slot* bw) { bw[0].p = new tensorflow::Tensor(bwrt::move(*static_cast<std::complex<double>*>(bw[1].p))); }
-static void bw_Tensor_init_bfe91743(bwrt::Slot* bw) { bw[0].p = new tensorflow::Tensor(::tensorflow_adapters::of_tensor::__init__(bwrt::move(*static_cast<tensorflow_adapters::Array*>(bw[1].p)))); }
-static void bw_Tensor_init_7bed9abf(bwrt::Slot* bw) { bw[0].p = new tensorflow::Tensor(); }
-static void bw_Tensor_BuildTensor_7301c642(bwrt::Slot* bw) { auto&& result = (tensorflow::Tensor::BuildTensor)(static_cast<tensorflow::DataType>(bw[1].i), *static_cast<tensorflow::TensorShape const*>(bw[2].p), static_cast<tensorflow::Tensor*>(bw[3].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_Tensor_dtype_8cfc2a8e(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::Tensor const*>(bw[1].p)->dtype()); }
-static void bw_Tensor_shape_ee3e7bdb(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::Tensor const*>(bw[1].p)->shape()); }
-static void bw_Tensor_dims_a481a807(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Tensor const*>(bw[1].p)->dims(); }
-static void bw_Tensor_dim_size_8d55eb3a(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Tensor const*>(bw[1].p); auto&& d = static_cast<int>(bw[2].i); if (!(d >= 0 && d < self.dims())) bwrt::fail("IndexError", "there is no such dimension"); bw[0].i = (static_cast<decltype(self)>(self)).dim_size(static_cast<decltype(d)>(d)); }
-static void bw_Tensor_NumElements_effa4704(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Tensor const*>(bw[1].p)->NumElements(); }
-static void bw_Tensor_IsSameSize_6fa51a7d(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Tensor const*>(bw[1].p)->IsSameSize(*static_cast<tensorflow::Tensor const*>(bw[2].p)); }
-static void bw_Tensor_SharesBufferWith_aae32aca(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Tensor const*>(bw[1].p)->SharesBufferWith(*static_cast<tensorflow::Tensor const*>(bw[2].p)); }
-static void bw_Tensor_IsInitialized_30c91f90(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Tensor const*>(bw[1].p)->IsInitialized(); }
-static void bw_Tensor_TotalBytes_41e65871(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::Tensor const*>(bw[1].p)->TotalBytes(); }
-static void bw_Tensor_GetBufferSize_45c2da43(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::Tensor const*>(bw[1].p)->GetBufferSize(); }
-static void bw_Tensor_AllocatedBytes_d2b93739(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::Tensor const*>(bw[1].p)->AllocatedBytes(); }
-static void bw_Tensor_IsAligned_54d38826(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Tensor const*>(bw[1].p)->IsAligned(); }
-static void bw_Tensor_assign_16b437ac(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::Tensor*>(bw[1].p)) = (*static_cast<tensorflow::Tensor const*>(bw[2].p)))); }
-static void bw_Tensor_move_assign_ba1dd9bd(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::Tensor*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::Tensor*>(bw[2].p))))); }
-static void bw_Tensor_CopyFrom_36c10223(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Tensor*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::Tensor const*>(bw[2].p), *static_cast<tensorflow::TensorShape const*>(bw[3].p)); }
-static void bw_Tensor_Slice_98ed2c73(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Tensor const*>(bw[1].p); auto&& dim0_start = static_cast<long>(bw[2].i); auto&& dim0_limit = static_cast<long>(bw[3].i); if (!(self.dims() > 0 && 0 <= dim0_start && dim0_start <= dim0_limit && dim0_limit <= self.dim_size(0))) bwrt::fail("IndexError", "this does not hold: self.dims() > 0 && 0 <= dim0_start && dim0_start <= dim0_limit && dim0_limit <= self.dim_size(0)"); bw[0].p = new tensorflow::Tensor((static_cast<decltype(self)>(self)).Slice(static_cast<decltype(dim0_start)>(dim0_start), static_cast<decltype(dim0_limit)>(dim0_limit))); }
-static void bw_Tensor_SubSlice_bce08fbb(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::Tensor const*>(bw[1].p); auto&& index = static_cast<long>(bw[2].i); if (!(self.dims() > 0 && 0 <= index && index < self.dim_size(0))) bwrt::fail("IndexError", "this does not hold: self.dims() > 0 && 0 <= index && index < self.dim_size(0)"); bw[0].p = new tensorflow::Tensor((static_cast<decltype(self)>(self)).SubSlice(static_cast<decltype(index)>(index))); }
-static void bw_Tensor_FromProto_ac5e1ff5(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Tensor*>(bw[1].p)->FromProto(*static_cast<tensorflow::TensorProto const*>(bw[2].p)); }
-static void bw_Tensor_FromProto_92ef3588(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Tensor*>(bw[1].p)->FromProto(static_cast<tsl::Allocator*>(bw[2].p), *static_cast<tensorflow::TensorProto const*>(bw[3].p)); }
-static void bw_Tensor_AsProtoField_1dc694c1(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Tensor const*>(bw[1].p)->AsProtoField(static_cast<tensorflow::TensorProto*>(bw[2].p)); }
-static void bw_Tensor_AsProtoTensorContent_d45af77c(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Tensor const*>(bw[1].p)->AsProtoTensorContent(static_cast<tensorflow::TensorProto*>(bw[2].p)); }
-static void bw_Tensor_SummarizeValue_b6db33ff(bwrt::Slot* bw) { new (bw[0].p) std::string(static_cast<tensorflow::Tensor const*>(bw[1].p)->SummarizeValue(static_cast<long>(bw[2].i), static_cast<bool>(bw[3].i))); }
-static void bw_Tensor_DebugString_dabbda75(bwrt::Slot* bw) { new (bw[0].p) std::string(static_cast<tensorflow::Tensor const*>(bw[1].p)->DebugString(static_cast<int>(bw[2].i))); }
-static void bw_Tensor_DebugString_41077598(bwrt::Slot* bw) { new (bw[0].p) std::string(static_cast<tensorflow::Tensor const*>(bw[1].p)->DebugString()); }
-static void bw_Tensor_DeviceSafeDebugString_5aa38631(bwrt::Slot* bw) { new (bw[0].p) std::string(static_cast<tensorflow::Tensor const*>(bw[1].p)->DeviceSafeDebugString()); }
-static void bw_Tensor_FillDescription_d8103311(bwrt::Slot* bw) { static_cast<tensorflow::Tensor const*>(bw[1].p)->FillDescription(static_cast<tensorflow::TensorDescription*>(bw[2].p)); }
-static void bw_Tensor_tensor_data_5d2efa3f(bwrt::Slot* bw) { bwrt::text(bw[0], static_cast<tensorflow::Tensor const*>(bw[1].p)->tensor_data()); }
-static void bw_Tensor_data_f8f8f2a0(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::Tensor const*>(bw[1].p)->data()); }
-static void bw_Tensor_tensor_data_cord_7488da66(bwrt::Slot* bw) { bw[0].p = new absl::Cord(static_cast<tensorflow::Tensor const*>(bw[1].p)->tensor_data_cord()); }
-static void bw_Tensor_BitcastFrom_32ae2d34(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::Tensor*>(bw[1].p)->BitcastFrom(*static_cast<tensorflow::Tensor const*>(bw[2].p), static_cast<tensorflow::DataType>(bw[3].i), *static_cast<tensorflow::TensorShape const*>(bw[4].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_Tensor_UnsafeCopyFromInternal_44c6a172(bwrt::Slot* bw) { static_cast<tensorflow::Tensor*>(bw[1].p)->UnsafeCopyFromInternal(*static_cast<tensorflow::Tensor const*>(bw[2].p), static_cast<tensorflow::DataType>(bw[3].i), *static_cast<tensorflow::TensorShape const*>(bw[4].p)); }
-static void bw_Tensor_RefCountIsOne_4086e6c0(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Tensor const*>(bw[1].p)->RefCountIsOne(); }
-static void bw_Tensor_RefCount_63ccfaa3(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::Tensor const*>(bw[1].p)->RefCount(); }
-static void bw_Tensor_GetMemoryType_7f45c8bf(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::Tensor const*>(bw[1].p)->GetMemoryType()); }
-static void bw_Tensor_memory_46708eb1(bwrt::Slot* bw) { bw[0].p = new absl::Span<unsigned char>(::tensorflow_adapters::of_tensor::memory(*static_cast<tensorflow::Tensor*>(bw[1].p))); }
-static void bw_Tensor_strings_e77f8e06(bwrt::Slot* bw) { bw[0].p = new std::vector<std::string>(::tensorflow_adapters::of_tensor::strings(*static_cast<tensorflow::Tensor const*>(bw[1].p))); }
-static void bw_Tensor_str_3fe6b3eb(bwrt::Slot* bw) { new (bw[0].p) std::string([&] { std::ostringstream text; text << (*static_cast<tensorflow::Tensor const*>(bw[1].p)); return text.str(); }()); }
+static void bw_Tensor_init_e4522f2b(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new bwrt::Same<class ::tensorflow::Tensor>(static_cast<::tsl::Allocator*>(bw_slots[1].p),
+      static_cast<::tensorflow::DataType>(bw_slots[2].i), *static_cast<const ::tensorflow::TensorShape*>(bw_slots[3].p));
+}
+
+static void bw_Tensor_init_5acc618e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new bwrt::Same<class ::tensorflow::Tensor>(*static_cast<const ::Eigen::QInt8*>(bw_slots[1].p));
+}
+
+static void bw_Tensor_init_88e2c41c(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new bwrt::Same<class ::tensorflow::Tensor>(*static_cast<const ::Eigen::QUInt8*>(bw_slots[1].p));
+}
+
+static void bw_Tensor_init_586120b6(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new bwrt::Same<class ::tensorflow::Tensor>(*static_cast<const ::Eigen::QInt16*>(bw_slots[1].p));
+}
+
+static void bw_Tensor_init_46b2fc7b(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new bwrt::Same<class ::tensorflow::Tensor>(*static_cast<const ::Eigen::QUInt16*>(bw_slots[1].p));
+}
+
+static void bw_Tensor_init_3f8931dc(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new bwrt::Same<class ::tensorflow::Tensor>(*static_cast<const ::Eigen::QInt32*>(bw_slots[1].p));
+}
+
+static void bw_Tensor_init_da2fdf28(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new bwrt::Same<class ::tensorflow::Tensor>(*static_cast<const ::tensorflow::ResourceHandle*>(bw_slots[1].p));
+}
+
+static void bw_Tensor_init_023486e2(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new bwrt::Same<class ::tensorflow::Tensor>(*static_cast<const bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[1].p));
+}
+
+static void bw_Tensor_init_3cc12734(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new bwrt::Same<class ::tensorflow::Tensor>(static_cast<bool>(bw_slots[1].i));
+}
+
+static void bw_Tensor_init_b4ea0698(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new bwrt::Same<class ::tensorflow::Tensor>(static_cast<int>(bw_slots[1].i));
+}
+
+static void bw_Tensor_init_95537de4(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new bwrt::Same<class ::tensorflow::Tensor>(static_cast<unsigned int>(bw_slots[1].u));
+}
+
+static void bw_Tensor_init_96625dc9(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new bwrt::Same<class ::tensorflow::Tensor>(static_cast<unsigned short>(bw_slots[1].u));
+}
+
+static void bw_Tensor_init_1b3ba084(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new bwrt::Same<class ::tensorflow::Tensor>(static_cast<unsigned char>(bw_slots[1].u));
+}
+
+static void bw_Tensor_init_d23fe23e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new bwrt::Same<class ::tensorflow::Tensor>(static_cast<short>(bw_slots[1].i));
+}
+
+static void bw_Tensor_init_c781a47d(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new bwrt::Same<class ::tensorflow::Tensor>(static_cast<signed char>(bw_slots[1].i));
+}
+
+static void bw_Tensor_init_61c72aa9(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new bwrt::Same<class ::tensorflow::Tensor>(static_cast<long>(bw_slots[1].i));
+}
+
+static void bw_Tensor_init_3855aec5(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new bwrt::Same<class ::tensorflow::Tensor>(static_cast<unsigned long>(bw_slots[1].u));
+}
+
+static void bw_Tensor_init_35aead53(bwrt::Slot* bw_slots) {
+  auto&& type = static_cast<::tensorflow::DataType>(bw_slots[1].i);
+  if (!(type != tensorflow::DT_INVALID && tensorflow::DataType_IsValid(type) && !tensorflow::IsRefType(type))) {
+    bwrt::fail("ValueError", "a tensor cannot have that type");
+  }
+  bw_slots[0].p = new bwrt::Same<class ::tensorflow::Tensor>(static_cast<decltype(type)>(type),
+      *static_cast<const ::tensorflow::TensorShape*>(bw_slots[2].p), static_cast<::tensorflow::TensorBuffer*>(bw_slots[3].p));
+}
+
+static void bw_Tensor_init_ef42b39d(bwrt::Slot* bw_slots) {
+  auto&& type = static_cast<::tensorflow::DataType>(bw_slots[1].i);
+  if (!(type != tensorflow::DT_INVALID && tensorflow::DataType_IsValid(type) && !tensorflow::IsRefType(type))) {
+    bwrt::fail("ValueError", "a tensor cannot have that type");
+  }
+  bw_slots[0].p = new bwrt::Same<class ::tensorflow::Tensor>(static_cast<decltype(type)>(type),
+      *static_cast<const ::tensorflow::TensorShape*>(bw_slots[2].p),
+      bwrt::move(*static_cast<::tsl::core::RefCountPtr<::tensorflow::TensorBuffer>*>(bw_slots[3].p)));
+}
+
+static void bw_Tensor_init_081e1fa2(bwrt::Slot* bw_slots) {
+  auto&& type = static_cast<::tensorflow::DataType>(bw_slots[1].i);
+  if (!(type != tensorflow::DT_INVALID && tensorflow::DataType_IsValid(type) && !tensorflow::IsRefType(type))) {
+    bwrt::fail("ValueError", "a tensor cannot have that type");
+  }
+  bw_slots[0].p = new bwrt::Same<class ::tensorflow::Tensor>(static_cast<decltype(type)>(type),
+      *static_cast<const ::tensorflow::TensorShape*>(bw_slots[2].p));
+}
+
+static void bw_Tensor_init_c4628ff8(bwrt::Slot* bw_slots) {
+  auto&& type = static_cast<::tensorflow::DataType>(bw_slots[1].i);
+  if (!(type != tensorflow::DT_INVALID && tensorflow::DataType_IsValid(type) && !tensorflow::IsRefType(type))) {
+    bwrt::fail("ValueError", "a tensor cannot have that type");
+  }
+  bw_slots[0].p = new bwrt::Same<class ::tensorflow::Tensor>(static_cast<decltype(type)>(type));
+}
+
+static void bw_Tensor_init_dacfed2d(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new bwrt::Same<class ::tensorflow::Tensor>(static_cast<double>(bw_slots[1].d));
+}
+
+static void bw_Tensor_init_6ac4caff(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new bwrt::Same<class ::tensorflow::Tensor>(static_cast<float>(bw_slots[1].d));
+}
+
+static void bw_Tensor_init_ffddb8a1(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new bwrt::Same<class ::tensorflow::Tensor>(bwrt::move(*static_cast<::tsl::tstring*>(bw_slots[1].p)));
+}
+
+static void bw_Tensor_init_4e05fa3c(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new bwrt::Same<class ::tensorflow::Tensor>(static_cast<const char*>(bw_slots[1].p));
+}
+
+static void bw_Tensor_init_445dc70b(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new bwrt::Same<class ::tensorflow::Tensor>(bwrt::move(*static_cast<::std::complex<float>*>(bw_slots[1].p)));
+}
+
+static void bw_Tensor_init_61c18fd4(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new bwrt::Same<class ::tensorflow::Tensor>(bwrt::move(*static_cast<::std::complex<double>*>(bw_slots[1].p)));
+}
+
+static void bw_Tensor_init_bfe91743(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new bwrt::Same<class ::tensorflow::Tensor>(
+      ::tensorflow_adapters::of_tensor::__init__(bwrt::move(*static_cast<::tensorflow_adapters::Array*>(bw_slots[1].p))));
+}
+
+static void bw_Tensor_init_7bed9abf(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new bwrt::Same<class ::tensorflow::Tensor>();
+}
+
+static void bw_Tensor_BuildTensor_7301c642(bwrt::Slot* bw_slots) {
+  auto&& bw_result = bwrt::Same<class ::tensorflow::Tensor>::BuildTensor(static_cast<::tensorflow::DataType>(bw_slots[1].i),
+      *static_cast<const ::tensorflow::TensorShape*>(bw_slots[2].p), static_cast<bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[3].p));
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
+static void bw_Tensor_dtype_8cfc2a8e(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = static_cast<long long>((*static_cast<const bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[1].p)).dtype());
+}
+
+static void bw_Tensor_shape_ee3e7bdb(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[1].p)).shape());
+}
+
+static void bw_Tensor_dims_a481a807(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[1].p)).dims();
+}
+
+static void bw_Tensor_dim_size_8d55eb3a(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<const bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[1].p);
+  auto&& d = static_cast<int>(bw_slots[2].i);
+  if (!(d >= 0 && d < self.dims())) {
+    bwrt::fail("IndexError", "there is no such dimension");
+  }
+  bw_slots[0].i = (static_cast<decltype(self)>(self)).dim_size(static_cast<decltype(d)>(d));
+}
+
+static void bw_Tensor_NumElements_effa4704(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[1].p)).NumElements();
+}
+
+static void bw_Tensor_IsSameSize_6fa51a7d(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[1].p)).IsSameSize(
+      *static_cast<const bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[2].p));
+}
+
+static void bw_Tensor_SharesBufferWith_aae32aca(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[1].p)).SharesBufferWith(
+      *static_cast<const bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[2].p));
+}
+
+static void bw_Tensor_IsInitialized_30c91f90(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[1].p)).IsInitialized();
+}
+
+static void bw_Tensor_TotalBytes_41e65871(bwrt::Slot* bw_slots) {
+  bw_slots[0].u = (*static_cast<const bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[1].p)).TotalBytes();
+}
+
+static void bw_Tensor_GetBufferSize_45c2da43(bwrt::Slot* bw_slots) {
+  bw_slots[0].u = (*static_cast<const bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[1].p)).GetBufferSize();
+}
+
+static void bw_Tensor_AllocatedBytes_d2b93739(bwrt::Slot* bw_slots) {
+  bw_slots[0].u = (*static_cast<const bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[1].p)).AllocatedBytes();
+}
+
+static void bw_Tensor_IsAligned_54d38826(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[1].p)).IsAligned();
+}
+
+static void bw_Tensor_assign_16b437ac(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(
+      ((*static_cast<bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[1].p)) =
+      (*static_cast<const bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[2].p))));
+}
+
+static void bw_Tensor_move_assign_ba1dd9bd(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(
+      ((*static_cast<bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[1].p)) =
+      (bwrt::move(*static_cast<bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[2].p)))));
+}
+
+static void bw_Tensor_CopyFrom_36c10223(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[1].p)).CopyFrom(
+      *static_cast<const bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[2].p),
+      *static_cast<const ::tensorflow::TensorShape*>(bw_slots[3].p));
+}
+
+static void bw_Tensor_Slice_98ed2c73(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<const bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[1].p);
+  auto&& dim0_start = static_cast<long>(bw_slots[2].i);
+  auto&& dim0_limit = static_cast<long>(bw_slots[3].i);
+  if (!(self.dims() > 0 && 0 <= dim0_start && dim0_start <= dim0_limit && dim0_limit <= self.dim_size(0))) {
+    bwrt::fail("IndexError",
+        "this does not hold: self.dims() > 0 && 0 <= dim0_start && dim0_start <= dim0_limit && dim0_limit <= self.dim_size(0)");
+  }
+  bw_slots[0].p = new bwrt::Same<class ::tensorflow::Tensor>(
+      (static_cast<decltype(self)>(self)).Slice(static_cast<decltype(dim0_start)>(dim0_start),
+      static_cast<decltype(dim0_limit)>(dim0_limit)));
+}
+
+static void bw_Tensor_SubSlice_bce08fbb(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<const bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[1].p);
+  auto&& index = static_cast<long>(bw_slots[2].i);
+  if (!(self.dims() > 0 && 0 <= index && index < self.dim_size(0))) {
+    bwrt::fail("IndexError", "this does not hold: self.dims() > 0 && 0 <= index && index < self.dim_size(0)");
+  }
+  bw_slots[0].p = new bwrt::Same<class ::tensorflow::Tensor>(
+      (static_cast<decltype(self)>(self)).SubSlice(static_cast<decltype(index)>(index)));
+}
+
+static void bw_Tensor_FromProto_ac5e1ff5(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[1].p)).FromProto(
+      *static_cast<const ::tensorflow::TensorProto*>(bw_slots[2].p));
+}
+
+static void bw_Tensor_FromProto_92ef3588(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[1].p)).FromProto(
+      static_cast<::tsl::Allocator*>(bw_slots[2].p), *static_cast<const ::tensorflow::TensorProto*>(bw_slots[3].p));
+}
+
+static void bw_Tensor_AsProtoField_1dc694c1(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[1].p)).AsProtoField(
+      static_cast<::tensorflow::TensorProto*>(bw_slots[2].p));
+}
+
+static void bw_Tensor_AsProtoTensorContent_d45af77c(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[1].p)).AsProtoTensorContent(
+      static_cast<::tensorflow::TensorProto*>(bw_slots[2].p));
+}
+
+static void bw_Tensor_SummarizeValue_b6db33ff(bwrt::Slot* bw_slots) {
+  new (bw_slots[0].p) ::std::string(
+      (*static_cast<const bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[1].p)).SummarizeValue(static_cast<long>(bw_slots[2].i),
+      static_cast<bool>(bw_slots[3].i)));
+}
+
+static void bw_Tensor_DebugString_dabbda75(bwrt::Slot* bw_slots) {
+  new (bw_slots[0].p) ::std::string(
+      (*static_cast<const bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[1].p)).DebugString(static_cast<int>(bw_slots[2].i)));
+}
+
+static void bw_Tensor_DebugString_41077598(bwrt::Slot* bw_slots) {
+  new (bw_slots[0].p) ::std::string((*static_cast<const bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[1].p)).DebugString());
+}
+
+static void bw_Tensor_DeviceSafeDebugString_5aa38631(bwrt::Slot* bw_slots) {
+  new (bw_slots[0].p) ::std::string((*static_cast<const bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[1].p)).DeviceSafeDebugString());
+}
+
+static void bw_Tensor_FillDescription_d8103311(bwrt::Slot* bw_slots) {
+  (*static_cast<const bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[1].p)).FillDescription(
+      static_cast<::tensorflow::TensorDescription*>(bw_slots[2].p));
+}
+
+static void bw_Tensor_tensor_data_5d2efa3f(bwrt::Slot* bw_slots) {
+  bwrt::text(bw_slots[0], (*static_cast<const bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[1].p)).tensor_data());
+}
+
+static void bw_Tensor_data_f8f8f2a0(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<const bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[1].p)).data());
+}
+
+static void bw_Tensor_tensor_data_cord_7488da66(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new bwrt::Same<class ::absl::Cord>(
+      (*static_cast<const bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[1].p)).tensor_data_cord());
+}
+
+static void bw_Tensor_BitcastFrom_32ae2d34(bwrt::Slot* bw_slots) {
+  auto&& bw_result = (*static_cast<bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[1].p)).BitcastFrom(
+      *static_cast<const bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[2].p), static_cast<::tensorflow::DataType>(bw_slots[3].i),
+      *static_cast<const ::tensorflow::TensorShape*>(bw_slots[4].p));
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
+static void bw_Tensor_UnsafeCopyFromInternal_44c6a172(bwrt::Slot* bw_slots) {
+  (*static_cast<bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[1].p)).UnsafeCopyFromInternal(
+      *static_cast<const bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[2].p), static_cast<::tensorflow::DataType>(bw_slots[3].i),
+      *static_cast<const ::tensorflow::TensorShape*>(bw_slots[4].p));
+}
+
+static void bw_Tensor_RefCountIsOne_4086e6c0(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[1].p)).RefCountIsOne();
+}
+
+static void bw_Tensor_RefCount_63ccfaa3(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[1].p)).RefCount();
+}
+
+static void bw_Tensor_GetMemoryType_7f45c8bf(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = static_cast<long long>((*static_cast<const bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[1].p)).GetMemoryType());
+}
+
+static void bw_Tensor_memory_46708eb1(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::absl::Span<unsigned char>(
+      ::tensorflow_adapters::of_tensor::memory(*static_cast<bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[1].p)));
+}
+
+static void bw_Tensor_strings_e77f8e06(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::vector<::std::string>(
+      ::tensorflow_adapters::of_tensor::strings(*static_cast<const bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[1].p)));
+}
+
+static void bw_Tensor_str_3fe6b3eb(bwrt::Slot* bw_slots) {
+  ::std::ostringstream bw_text;
+  bw_text << (*static_cast<const bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[1].p));
+  new (bw_slots[0].p) ::std::string(bw_text.str());
+}
+
+static void bw_Tensor_new_1670e5fb(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new bwrt::Same<class ::tensorflow::Tensor>();
+}
+
 static constexpr bwrt::Entry bw_Tensor_table_70fe7b69[] = {
-    {"class Tensor | pointerapi"},
-    {"@type", bw_Tensor_type_b49d1437},
-    {"@destroy", bw_Tensor_destroy_00e0e069},
-    {"@copy", bw_Tensor_copy_73982d68},
-    {"@move", bw_Tensor_move_0e1a8dda},
-    {"init __init__(scalar_value: Eigen.bfloat16 const)", bw_Tensor_init_d1d9a858},
-    {"init __init__(scalar_value: Eigen.half const)", bw_Tensor_init_1ea33c98},
-    {"init __init__(a: Allocator ptr nonnull keep, type: DataType, shape: TensorShape ref const, allocation_attr: AllocationAttributes ref const)", bw_Tensor_init_614e74f9},
-    {"init __init__(a: Allocator ptr nonnull keep, type: DataType, shape: TensorShape ref const)", bw_Tensor_init_e4522f2b},
-    {"init __init__(scalar_value: Eigen.QInt8 const)", bw_Tensor_init_5acc618e},
-    {"init __init__(scalar_value: Eigen.QUInt8 const)", bw_Tensor_init_88e2c41c},
-    {"init __init__(scalar_value: Eigen.QInt16 const)", bw_Tensor_init_586120b6},
-    {"init __init__(scalar_value: Eigen.QUInt16 const)", bw_Tensor_init_46b2fc7b},
-    {"init __init__(scalar_value: Eigen.QInt32 const)", bw_Tensor_init_3f8931dc},
-    {"init __init__(scalar_value: ResourceHandle const)", bw_Tensor_init_da2fdf28},
-    {"init __init__(other: Self ref const)", bw_Tensor_init_023486e2},
-    {"init __init__(scalar_value: bool)", bw_Tensor_init_3cc12734},
-    {"init __init__(scalar_value: i32)", bw_Tensor_init_b4ea0698},
-    {"init __init__(scalar_value: u32)", bw_Tensor_init_95537de4},
-    {"init __init__(scalar_value: u16)", bw_Tensor_init_96625dc9},
-    {"init __init__(scalar_value: u8)", bw_Tensor_init_1b3ba084},
-    {"init __init__(scalar_value: i16)", bw_Tensor_init_d23fe23e},
-    {"init __init__(scalar_value: i8)", bw_Tensor_init_c781a47d},
-    {"init __init__(scalar_value: i64)", bw_Tensor_init_61c72aa9},
-    {"init __init__(scalar_value: u64)", bw_Tensor_init_3855aec5},
-    {"init __init__(type: DataType, shape: TensorShape ref const, buf: TensorBuffer ptr nonnull)", bw_Tensor_init_35aead53},
-    {"init __init__(type: DataType, shape: TensorShape const, buf: tsl::core::RefCountPtr<tensorflow::TensorBuffer> nonnull)", bw_Tensor_init_ef42b39d},
-    {"init __init__(type: DataType, shape: TensorShape ref const)", bw_Tensor_init_081e1fa2},
-    {"init __init__(type: DataType)", bw_Tensor_init_c4628ff8},
-    {"init __init__(scalar_value: f64)", bw_Tensor_init_dacfed2d},
-    {"init __init__(scalar_value: f32)", bw_Tensor_init_6ac4caff},
-    {"init __init__(scalar_value: tsl::tstring)", bw_Tensor_init_ffddb8a1},
-    {"init __init__(scalar_value: cstr nonnull)", bw_Tensor_init_4e05fa3c},
-    {"init __init__(scalar_value: complex<float>)", bw_Tensor_init_445dc70b},
-    {"init __init__(scalar_value: complex<double>)", bw_Tensor_init_61c18fd4},
-    {"init __init__(array: tensorflow_adapters::Array) | implicit", bw_Tensor_init_bfe91743},
-    {"init __init__()", bw_Tensor_init_7bed9abf},
-    {"def BuildTensor(type: DataType, shape: TensorShape ref const, out_tensor: Self ptr nonnull)", bw_Tensor_BuildTensor_7301c642},
-    {"method dtype(self: Self ref const) -> DataType", bw_Tensor_dtype_8cfc2a8e},
-    {"method shape(self: Self ref const) -> TensorShape ref const", bw_Tensor_shape_ee3e7bdb},
-    {"method dims(self: Self ref const) -> i32", bw_Tensor_dims_a481a807},
-    {"method dim_size(self: Self ref const, d: i32) -> i64", bw_Tensor_dim_size_8d55eb3a},
-    {"method NumElements(self: Self ref const) -> i64", bw_Tensor_NumElements_effa4704},
-    {"method IsSameSize(self: Self ref const, b: Self ref const) -> bool", bw_Tensor_IsSameSize_6fa51a7d},
-    {"method SharesBufferWith(self: Self ref const, b: Self ref const) -> bool", bw_Tensor_SharesBufferWith_aae32aca},
-    {"method IsInitialized(self: Self ref const) -> bool", bw_Tensor_IsInitialized_30c91f90},
-    {"method TotalBytes(self: Self ref const) -> u64", bw_Tensor_TotalBytes_41e65871},
-    {"method GetBufferSize(self: Self ref const) -> u64", bw_Tensor_GetBufferSize_45c2da43},
-    {"method AllocatedBytes(self: Self ref const) -> u64", bw_Tensor_AllocatedBytes_d2b93739},
-    {"method IsAligned(self: Self ref const) -> bool", bw_Tensor_IsAligned_54d38826},
-    {"method assign(self: Self ref recalls, other: Self ref const lends) -> Tensor ref", bw_Tensor_assign_16b437ac},
-    {"method move_assign(self: Self ref recalls, other: Self moved) -> Tensor ref", bw_Tensor_move_assign_ba1dd9bd},
-    {"method CopyFrom(self: Self ref, other: Self ref const, shape: TensorShape ref const) -> bool", bw_Tensor_CopyFrom_36c10223},
-    {"method Slice(self: Self ref const, dim0_start: i64, dim0_limit: i64) -> Tensor", bw_Tensor_Slice_98ed2c73},
-    {"method SubSlice(self: Self ref const, index: i64) -> Tensor", bw_Tensor_SubSlice_bce08fbb},
-    {"method FromProto(self: Self ref, other: TensorProto ref const) -> bool", bw_Tensor_FromProto_ac5e1ff5},
-    {"method FromProto(self: Self ref, a: Allocator ptr nonnull keep, other: TensorProto ref const) -> bool", bw_Tensor_FromProto_92ef3588},
-    {"method AsProtoField(self: Self ref const, proto: TensorProto ptr nonnull) -> bool", bw_Tensor_AsProtoField_1dc694c1},
-    {"method AsProtoTensorContent(self: Self ref const, proto: TensorProto ptr nonnull) -> bool", bw_Tensor_AsProtoTensorContent_d45af77c},
-    {"method SummarizeValue(self: Self ref const, max_entries: i64, print_v2: bool default=False) -> string", bw_Tensor_SummarizeValue_b6db33ff},
-    {"method DebugString(self: Self ref const, num_values: i32) -> string", bw_Tensor_DebugString_dabbda75},
-    {"method DebugString(self: Self ref const) -> string", bw_Tensor_DebugString_41077598},
-    {"method DeviceSafeDebugString(self: Self ref const) -> string", bw_Tensor_DeviceSafeDebugString_5aa38631},
-    {"method FillDescription(self: Self ref const, description: TensorDescription ptr)", bw_Tensor_FillDescription_d8103311},
-    {"method tensor_data(self: Self ref const) -> strview bytes", bw_Tensor_tensor_data_5d2efa3f},
-    {"method data(self: Self ref const) -> void_p ptr", bw_Tensor_data_f8f8f2a0},
-    {"method tensor_data_cord(self: Self ref const) -> absl::Cord", bw_Tensor_tensor_data_cord_7488da66},
-    {"method BitcastFrom(self: Self ref, other: Self ref const, dtype: DataType, shape: TensorShape ref const)", bw_Tensor_BitcastFrom_32ae2d34},
-    {"method UnsafeCopyFromInternal(self: Self ref, other: Self ref const, dtype: DataType, shape: TensorShape ref const)", bw_Tensor_UnsafeCopyFromInternal_44c6a172},
-    {"method RefCountIsOne(self: Self ref const) -> bool", bw_Tensor_RefCountIsOne_4086e6c0},
-    {"method RefCount(self: Self ref const) -> i32", bw_Tensor_RefCount_63ccfaa3},
-    {"method GetMemoryType(self: Self ref const) -> AllocatorMemoryType", bw_Tensor_GetMemoryType_7f45c8bf},
-    {"method memory(self: Self ref) -> absl::Span<unsigned_char>", bw_Tensor_memory_46708eb1},
-    {"method strings(self: Self ref const) -> vector<string> bytes", bw_Tensor_strings_e77f8e06},
-    {"method __str__(self: Self ref const) -> string", bw_Tensor_str_3fe6b3eb},
-    {},
+  {"class Tensor | pointer_api"},
+  {"@type", bw_Tensor_type_7bcb5ef5},
+  {"@destroy", bw_Tensor_destroy_840da1fe},
+  {"@copy", bw_Tensor_copy_3a0e4079},
+  {"@move", bw_Tensor_move_67c4dff7},
+  {"init __init__(scalar_value: Eigen.bfloat16 const)", bw_Tensor_init_d1d9a858},
+  {"init __init__(scalar_value: Eigen.half const)", bw_Tensor_init_1ea33c98},
+  {"init __init__(a: Allocator ptr non_null keep, type: DataType, shape: TensorShape ref const, allocation_attr: AllocationAttributes ref "
+      "const)", bw_Tensor_init_614e74f9},
+  {"init __init__(a: Allocator ptr non_null keep, type: DataType, shape: TensorShape ref const)", bw_Tensor_init_e4522f2b},
+  {"init __init__(scalar_value: Eigen.QInt8 const)", bw_Tensor_init_5acc618e},
+  {"init __init__(scalar_value: Eigen.QUInt8 const)", bw_Tensor_init_88e2c41c},
+  {"init __init__(scalar_value: Eigen.QInt16 const)", bw_Tensor_init_586120b6},
+  {"init __init__(scalar_value: Eigen.QUInt16 const)", bw_Tensor_init_46b2fc7b},
+  {"init __init__(scalar_value: Eigen.QInt32 const)", bw_Tensor_init_3f8931dc},
+  {"init __init__(scalar_value: ResourceHandle const)", bw_Tensor_init_da2fdf28},
+  {"init __init__(other: Self ref const keep)", bw_Tensor_init_023486e2},
+  {"init __init__(scalar_value: bool)", bw_Tensor_init_3cc12734},
+  {"init __init__(scalar_value: i32)", bw_Tensor_init_b4ea0698},
+  {"init __init__(scalar_value: u32)", bw_Tensor_init_95537de4},
+  {"init __init__(scalar_value: u16)", bw_Tensor_init_96625dc9},
+  {"init __init__(scalar_value: u8)", bw_Tensor_init_1b3ba084},
+  {"init __init__(scalar_value: i16)", bw_Tensor_init_d23fe23e},
+  {"init __init__(scalar_value: i8)", bw_Tensor_init_c781a47d},
+  {"init __init__(scalar_value: i64)", bw_Tensor_init_61c72aa9},
+  {"init __init__(scalar_value: u64)", bw_Tensor_init_3855aec5},
+  {"init __init__(type: DataType, shape: TensorShape ref const, buf: TensorBuffer ptr non_null may_take moves "
+      "inferred='tensorflow::Tensor::Tensor/params.buf.moves')", bw_Tensor_init_35aead53},
+  {"init __init__(type: DataType, shape: TensorShape const, buf: tsl::core::RefCountPtr<tensorflow::TensorBuffer> non_null)",
+      bw_Tensor_init_ef42b39d},
+  {"init __init__(type: DataType, shape: TensorShape ref const)", bw_Tensor_init_081e1fa2},
+  {"init __init__(type: DataType)", bw_Tensor_init_c4628ff8},
+  {"init __init__(scalar_value: f64)", bw_Tensor_init_dacfed2d},
+  {"init __init__(scalar_value: f32)", bw_Tensor_init_6ac4caff},
+  {"init __init__(scalar_value: tsl::tstring)", bw_Tensor_init_ffddb8a1},
+  {"init __init__(scalar_value: cstr non_null)", bw_Tensor_init_4e05fa3c},
+  {"init __init__(scalar_value: complex<float>)", bw_Tensor_init_445dc70b},
+  {"init __init__(scalar_value: complex<double>)", bw_Tensor_init_61c18fd4},
+  {"init __init__(array: tensorflow_adapters::Array) | implicit", bw_Tensor_init_bfe91743},
+  {"init __init__()", bw_Tensor_init_7bed9abf},
+  {"def BuildTensor(type: DataType, shape: TensorShape ref const, out_tensor: Self ptr non_null may_take)", bw_Tensor_BuildTensor_7301c642},
+  {"method dtype(self: Self ref const) -> DataType", bw_Tensor_dtype_8cfc2a8e},
+  {"method shape(self: Self ref const) -> TensorShape ref const", bw_Tensor_shape_ee3e7bdb},
+  {"method dims(self: Self ref const) -> i32", bw_Tensor_dims_a481a807},
+  {"method dim_size(self: Self ref const, d: i32) -> i64", bw_Tensor_dim_size_8d55eb3a},
+  {"method NumElements(self: Self ref const) -> i64", bw_Tensor_NumElements_effa4704},
+  {"method IsSameSize(self: Self ref const, b: Self ref const) -> bool", bw_Tensor_IsSameSize_6fa51a7d},
+  {"method SharesBufferWith(self: Self ref const, b: Self ref const) -> bool", bw_Tensor_SharesBufferWith_aae32aca},
+  {"method IsInitialized(self: Self ref const) -> bool", bw_Tensor_IsInitialized_30c91f90},
+  {"method TotalBytes(self: Self ref const) -> u64", bw_Tensor_TotalBytes_41e65871},
+  {"method GetBufferSize(self: Self ref const) -> u64", bw_Tensor_GetBufferSize_45c2da43},
+  {"method AllocatedBytes(self: Self ref const) -> u64", bw_Tensor_AllocatedBytes_d2b93739},
+  {"method IsAligned(self: Self ref const) -> bool", bw_Tensor_IsAligned_54d38826},
+  {"method assign(self: Self ref invalidates, other: Self ref const keep) -> Self ref", bw_Tensor_assign_16b437ac},
+  {"method move_assign(self: Self ref invalidates, other: Self moved) -> Self ref", bw_Tensor_move_assign_ba1dd9bd},
+  {"method CopyFrom(self: Self ref, other: Self ref const keep, shape: TensorShape ref const) -> bool", bw_Tensor_CopyFrom_36c10223},
+  {"method Slice(self: Self ref const, dim0_start: i64, dim0_limit: i64) -> Self", bw_Tensor_Slice_98ed2c73},
+  {"method SubSlice(self: Self ref const, index: i64) -> Self", bw_Tensor_SubSlice_bce08fbb},
+  {"method FromProto(self: Self ref, other: TensorProto ref const) -> bool", bw_Tensor_FromProto_ac5e1ff5},
+  {"method FromProto(self: Self ref, a: Allocator ptr non_null may_take, other: TensorProto ref const) -> bool",
+      bw_Tensor_FromProto_92ef3588},
+  {"method AsProtoField(self: Self ref const, proto: TensorProto ptr non_null may_take moves "
+      "inferred='tensorflow::Tensor::AsProtoField/params.proto.moves') -> bool", bw_Tensor_AsProtoField_1dc694c1},
+  {"method AsProtoTensorContent(self: Self ref const, proto: TensorProto ptr non_null may_take moves "
+      "inferred='tensorflow::Tensor::AsProtoTensorContent/params.proto.moves') -> bool", bw_Tensor_AsProtoTensorContent_d45af77c},
+  {"method SummarizeValue(self: Self ref const, max_entries: i64, print_v2: bool default=False) -> string",
+      bw_Tensor_SummarizeValue_b6db33ff},
+  {"method DebugString(self: Self ref const, num_values: i32) -> string", bw_Tensor_DebugString_dabbda75},
+  {"method DebugString(self: Self ref const) -> string", bw_Tensor_DebugString_41077598},
+  {"method DeviceSafeDebugString(self: Self ref const) -> string", bw_Tensor_DeviceSafeDebugString_5aa38631},
+  {"method FillDescription(self: Self ref const, description: TensorDescription ptr may_take)", bw_Tensor_FillDescription_d8103311},
+  {"method tensor_data(self: Self ref const) -> strview bytes", bw_Tensor_tensor_data_5d2efa3f},
+  {"method data(self: Self ref const) -> void_p ptr", bw_Tensor_data_f8f8f2a0},
+  {"method tensor_data_cord(self: Self ref const) -> absl::Cord", bw_Tensor_tensor_data_cord_7488da66},
+  {"method BitcastFrom(self: Self ref, other: Self ref const, dtype: DataType, shape: TensorShape ref const)",
+      bw_Tensor_BitcastFrom_32ae2d34},
+  {"method UnsafeCopyFromInternal(self: Self ref, other: Self ref const, dtype: DataType, shape: TensorShape ref const)",
+      bw_Tensor_UnsafeCopyFromInternal_44c6a172},
+  {"method RefCountIsOne(self: Self ref const) -> bool", bw_Tensor_RefCountIsOne_4086e6c0},
+  {"method RefCount(self: Self ref const) -> i32", bw_Tensor_RefCount_63ccfaa3},
+  {"method GetMemoryType(self: Self ref const) -> AllocatorMemoryType", bw_Tensor_GetMemoryType_7f45c8bf},
+  {"method memory(self: Self ref) -> absl::Span<unsigned_char>", bw_Tensor_memory_46708eb1},
+  {"method strings(self: Self ref const) -> vector<string> bytes", bw_Tensor_strings_e77f8e06},
+  {"method __str__(self: Self ref const) -> string", bw_Tensor_str_3fe6b3eb},
+  {"@new", bw_Tensor_new_1670e5fb},
+  {},
 };
 
-// class tensorflow::TensorBuffer
-static void bw_TensorBuffer_type_ecd77eca(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::TensorBuffer)); bw[0].n = sizeof(tensorflow::TensorBuffer); }
-static void bw_TensorBuffer_destroy_ec684213(void* bw) { static_cast<tensorflow::TensorBuffer*>(bw)->Unref(); }
-static void bw_TensorBuffer_retain_c6695a4a(bwrt::Slot* bw) { static_cast<tensorflow::TensorBuffer*>(bw[1].p)->Ref(); }
-static void bw_TensorBuffer_dynamic_f9a0b770(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::TensorBuffer*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::TensorBuffer*>(bw[1].p))); }
-static void* bw_TensorBuffer_base_f2cdf99f(void* bw) { return static_cast<tsl::core::RefCounted*>(static_cast<tensorflow::TensorBuffer*>(bw)); }
-static void* bw_TensorBuffer_downcast_cd170f74(void* bw) { return dynamic_cast<tensorflow::TensorBuffer*>(static_cast<tsl::core::RefCounted*>(bw)); }
-static void bw_TensorBuffer_data_6fe3e3e0(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::TensorBuffer const*>(bw[1].p)->data()); }
-static void bw_TensorBuffer_size_8ef4d8c3(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::TensorBuffer const*>(bw[1].p)->size(); }
-static void bw_TensorBuffer_root_buffer_5df382e5(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::TensorBuffer*>(bw[1].p)->root_buffer()); }
-static void bw_TensorBuffer_FillAllocationDescription_b099e2dc(bwrt::Slot* bw) { static_cast<tensorflow::TensorBuffer const*>(bw[1].p)->FillAllocationDescription(static_cast<tensorflow::AllocationDescription*>(bw[2].p)); }
-static void bw_TensorBuffer_GetAllocatedBytes_1b2e9311(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::TensorBuffer const*>(bw[1].p)->GetAllocatedBytes(static_cast<bwrt::Pointer<unsigned long>>(bw[2].p)); }
-static void bw_TensorBuffer_OwnsMemory_16b0ace1(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::TensorBuffer const*>(bw[1].p)->OwnsMemory(); }
-static void bw_TensorBuffer_GetMemoryType_29e52227(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::TensorBuffer const*>(bw[1].p)->GetMemoryType()); }
-static void bw_TensorBuffer_AllocatesOpaqueHandle_45b88321(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::TensorBuffer const*>(bw[1].p)->AllocatesOpaqueHandle(); }
+// ---- class tensorflow::TensorBuffer
+
+static void bw_TensorBuffer_type_5858f917(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::TensorBuffer));
+  bw_slots[0].n = sizeof(::tensorflow::TensorBuffer);
+}
+
+static void bw_TensorBuffer_destroy_a62b4dc3(void* bw_object) {
+  static_cast<::tensorflow::TensorBuffer*>(bw_object)->Unref();
+}
+
+static void bw_TensorBuffer_retain_5246926a(bwrt::Slot* bw_slots) {
+  static_cast<::tensorflow::TensorBuffer*>(bw_slots[1].p)->Ref();
+}
+
+static void bw_TensorBuffer_dynamic_adc7736e(bwrt::Slot* bw_slots) {
+  auto* self = static_cast<::tensorflow::TensorBuffer*>(bw_slots[1].p);
+  bw_slots[0].p = dynamic_cast<void*>(self);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(&typeid(*self));
+}
+
+static void* bw_TensorBuffer_base_df8bab8c(void* bw_object) {
+  return static_cast<::tsl::core::RefCounted*>(static_cast<::tensorflow::TensorBuffer*>(bw_object));
+}
+
+static void* bw_TensorBuffer_downcast_4b827b91(void* bw_object) {
+  return dynamic_cast<::tensorflow::TensorBuffer*>(static_cast<::tsl::core::RefCounted*>(bw_object));
+}
+
+static void bw_TensorBuffer_data_6fe3e3e0(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<const ::tensorflow::TensorBuffer*>(bw_slots[1].p)).data());
+}
+
+static void bw_TensorBuffer_size_8ef4d8c3(bwrt::Slot* bw_slots) {
+  bw_slots[0].u = (*static_cast<const ::tensorflow::TensorBuffer*>(bw_slots[1].p)).size();
+}
+
+static void bw_TensorBuffer_root_buffer_5df382e5(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::TensorBuffer*>(bw_slots[1].p)).root_buffer());
+}
+
+static void bw_TensorBuffer_FillAllocationDescription_b099e2dc(bwrt::Slot* bw_slots) {
+  (*static_cast<const ::tensorflow::TensorBuffer*>(bw_slots[1].p)).FillAllocationDescription(
+      static_cast<::tensorflow::AllocationDescription*>(bw_slots[2].p));
+}
+
+static void bw_TensorBuffer_GetAllocatedBytes_1b2e9311(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::TensorBuffer*>(bw_slots[1].p)).GetAllocatedBytes(
+      static_cast<unsigned long*>(bw_slots[2].p));
+}
+
+static void bw_TensorBuffer_OwnsMemory_16b0ace1(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::TensorBuffer*>(bw_slots[1].p)).OwnsMemory();
+}
+
+static void bw_TensorBuffer_GetMemoryType_29e52227(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = static_cast<long long>((*static_cast<const ::tensorflow::TensorBuffer*>(bw_slots[1].p)).GetMemoryType());
+}
+
+static void bw_TensorBuffer_AllocatesOpaqueHandle_45b88321(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::TensorBuffer*>(bw_slots[1].p)).AllocatesOpaqueHandle();
+}
+
 static constexpr bwrt::Entry bw_TensorBuffer_table_1620cf5a[] = {
-    {"class TensorBuffer | points vdtor deleter pointerapi"},
-    {"@type", bw_TensorBuffer_type_ecd77eca},
-    {"@destroy", bw_TensorBuffer_destroy_ec684213},
-    {"@retain", bw_TensorBuffer_retain_c6695a4a},
-    {"@dynamic", bw_TensorBuffer_dynamic_f9a0b770},
-    {"@base core.RefCounted", bw_TensorBuffer_base_f2cdf99f},
-    {"@downcast core.RefCounted", bw_TensorBuffer_downcast_cd170f74},
-    {"method data(self: Self ref const) -> void_p ptr", bw_TensorBuffer_data_6fe3e3e0},
-    {"method size(self: Self ref const) -> u64 | virtual", bw_TensorBuffer_size_8ef4d8c3},
-    {"method root_buffer(self: Self ref) -> TensorBuffer ptr | virtual", bw_TensorBuffer_root_buffer_5df382e5},
-    {"method FillAllocationDescription(self: Self ref const, proto: AllocationDescription ptr nonnull) | virtual", bw_TensorBuffer_FillAllocationDescription_b099e2dc},
-    {"method GetAllocatedBytes(self: Self ref const, out_bytes: u64 buffer least=1 nonnull) -> bool | virtual", bw_TensorBuffer_GetAllocatedBytes_1b2e9311},
-    {"method OwnsMemory(self: Self ref const) -> bool | virtual", bw_TensorBuffer_OwnsMemory_16b0ace1},
-    {"method GetMemoryType(self: Self ref const) -> AllocatorMemoryType | virtual", bw_TensorBuffer_GetMemoryType_29e52227},
-    {"method AllocatesOpaqueHandle(self: Self ref const) -> bool | virtual", bw_TensorBuffer_AllocatesOpaqueHandle_45b88321},
-    {},
+  {"class TensorBuffer | points locks virtual_destructor custom_deleter pointer_api"},
+  {"@type", bw_TensorBuffer_type_5858f917},
+  {"@destroy", bw_TensorBuffer_destroy_a62b4dc3},
+  {"@retain", bw_TensorBuffer_retain_5246926a},
+  {"@dynamic", bw_TensorBuffer_dynamic_adc7736e},
+  {"@base core.RefCounted", bw_TensorBuffer_base_df8bab8c},
+  {"@downcast core.RefCounted", bw_TensorBuffer_downcast_4b827b91},
+  {"method data(self: Self ref const) -> void_p ptr", bw_TensorBuffer_data_6fe3e3e0},
+  {"method size(self: Self ref const) -> u64 | virtual", bw_TensorBuffer_size_8ef4d8c3},
+  {"method root_buffer(self: Self ref releases moves inferred='tensorflow::TensorBuffer::root_buffer/self.moves') -> Self ptr deletable | "
+      "virtual", bw_TensorBuffer_root_buffer_5df382e5},
+  {"method FillAllocationDescription(self: Self ref const, proto: AllocationDescription ptr non_null may_take) | virtual",
+      bw_TensorBuffer_FillAllocationDescription_b099e2dc},
+  {"method GetAllocatedBytes(self: Self ref const, out_bytes: u64 non_null buffer least=1) -> bool | virtual",
+      bw_TensorBuffer_GetAllocatedBytes_1b2e9311},
+  {"method OwnsMemory(self: Self ref const) -> bool | virtual", bw_TensorBuffer_OwnsMemory_16b0ace1},
+  {"method GetMemoryType(self: Self ref const) -> AllocatorMemoryType | virtual", bw_TensorBuffer_GetMemoryType_29e52227},
+  {"method AllocatesOpaqueHandle(self: Self ref const) -> bool | virtual", bw_TensorBuffer_AllocatesOpaqueHandle_45b88321},
+  {},
 };
 
-// class tensorflow::TensorCord
-static void bw_TensorCord_type_a499771e(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<tensorflow::TensorCord>)); bw[0].n = 0; }
+// ---- class tensorflow::TensorCord
+
+static void bw_TensorCord_type_309d91ee(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::tensorflow::TensorCord>));
+  bw_slots[0].n = 0;
+}
+
 static constexpr bwrt::Entry bw_TensorCord_table_ff23d105[] = {
-    {"class TensorCord | points pointerapi"},
-    {"@type", bw_TensorCord_type_a499771e},
-    {},
+  {"class TensorCord | points pointer_api"},
+  {"@type", bw_TensorCord_type_309d91ee},
+  {},
 };
 
-// class tensorflow::TensorProto
-static void bw_TensorProto_type_18b43f8b(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::TensorProto)); bw[0].n = sizeof(tensorflow::TensorProto); }
-static void bw_TensorProto_destroy_d6a169c2(void* bw) { delete static_cast<tensorflow::TensorProto*>(bw); }
-static void bw_TensorProto_copy_dfb106d4(bwrt::Slot* bw) { bw[0].p = new tensorflow::TensorProto(*static_cast<tensorflow::TensorProto const*>(bw[1].p)); }
-static void bw_TensorProto_move_a233a666(bwrt::Slot* bw) { bw[0].p = new tensorflow::TensorProto(bwrt::move(*static_cast<tensorflow::TensorProto*>(bw[1].p))); }
-static void bw_TensorProto_array_35a80732(bwrt::Slot* bw) { bw[0].p = new tensorflow::TensorProto[bw[1].i](); }
-static void bw_TensorProto_destroy_array_b22fef74(void* bw) { delete[] static_cast<tensorflow::TensorProto*>(bw); }
-static void bw_TensorProto_dynamic_c3699ca1(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::TensorProto*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::TensorProto*>(bw[1].p))); }
-static void* bw_TensorProto_base_a45c6671(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::TensorProto*>(bw)); }
-static void bw_TensorProto_init_e54d895b(bwrt::Slot* bw) { bw[0].p = new tensorflow::TensorProto(*static_cast<tensorflow::TensorProto const*>(bw[1].p)); }
-static void bw_TensorProto_init_80d7e618(bwrt::Slot* bw) { bw[0].p = new tensorflow::TensorProto(); }
-static void bw_TensorProto_assign_62f7a14c(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::TensorProto*>(bw[1].p)) = (*static_cast<tensorflow::TensorProto const*>(bw[2].p)))); }
-static void bw_TensorProto_move_assign_ad789253(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::TensorProto*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::TensorProto*>(bw[2].p))))); }
-static void bw_TensorProto_unknown_fields_58984e12(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::TensorProto const*>(bw[1].p)->unknown_fields()); }
-static void bw_TensorProto_mutable_unknown_fields_bf6f92f2(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::TensorProto*>(bw[1].p)->mutable_unknown_fields()); }
-static void bw_TensorProto_descriptor_22358446(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::TensorProto::descriptor)()); }
-static void bw_TensorProto_GetDescriptor_3a6c2964(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::TensorProto::GetDescriptor)()); }
-static void bw_TensorProto_GetReflection_785243fc(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::TensorProto::GetReflection)()); }
-static void bw_TensorProto_default_instance_17762a14(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::TensorProto::default_instance)()); }
-static void bw_TensorProto_Swap_457d1226(bwrt::Slot* bw) { static_cast<tensorflow::TensorProto*>(bw[1].p)->Swap(static_cast<tensorflow::TensorProto*>(bw[2].p)); }
-static void bw_TensorProto_UnsafeArenaSwap_4dfd1869(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorProto*>(bw[1].p); auto&& other = static_cast<tensorflow::TensorProto*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
-static void bw_TensorProto_New_e0b791f4(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::TensorProto const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
-static void bw_TensorProto_CopyFrom_e475df66(bwrt::Slot* bw) { static_cast<tensorflow::TensorProto*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::TensorProto const*>(bw[2].p)); }
-static void bw_TensorProto_CopyFrom_53d9144a(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorProto*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
-static void bw_TensorProto_MergeFrom_abdbfcad(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorProto*>(bw[1].p); auto&& source = *static_cast<tensorflow::TensorProto const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_TensorProto_MergeFrom_d9b02413(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorProto*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_TensorProto_IsInitialized_3a98fd24(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::TensorProto const*>(bw[1].p)->IsInitialized(); }
-static void bw_TensorProto_Clear_21434ef0(bwrt::Slot* bw) { static_cast<tensorflow::TensorProto*>(bw[1].p)->Clear(); }
-static void bw_TensorProto_ByteSizeLong_7ad2c9e0(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::TensorProto const*>(bw[1].p)->ByteSizeLong(); }
-static void bw_TensorProto_GetCachedSize_08e2e5b5(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::TensorProto const*>(bw[1].p)->GetCachedSize(); }
-static void bw_TensorProto_GetMetadata_72379b83(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::TensorProto const*>(bw[1].p)->GetMetadata()); }
-static void bw_TensorProto_float_val_size_8556198c(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::TensorProto const*>(bw[1].p)->float_val_size(); }
-static void bw_TensorProto_clear_float_val_8c304b23(bwrt::Slot* bw) { static_cast<tensorflow::TensorProto*>(bw[1].p)->clear_float_val(); }
-static void bw_TensorProto_float_val_4dbdfecf(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorProto const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.float_val_size())) bwrt::fail("IndexError", "index out of range"); bw[0].d = (static_cast<decltype(self)>(self)).float_val(static_cast<decltype(index)>(index)); }
-static void bw_TensorProto_float_val_2a506f37(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::TensorProto const*>(bw[1].p)->float_val()); }
-static void bw_TensorProto_set_float_val_7fdd2a9d(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorProto*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.float_val_size())) bwrt::fail("IndexError", "index out of range"); (static_cast<decltype(self)>(self)).set_float_val(static_cast<decltype(index)>(index), static_cast<float>(bw[3].d)); }
-static void bw_TensorProto_add_float_val_b3b42698(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorProto*>(bw[1].p); bwrt::invalidate(self.float_val()); (static_cast<decltype(self)>(self)).add_float_val(static_cast<float>(bw[2].d)); }
-static void bw_TensorProto_mutable_float_val_b983a54e(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::TensorProto*>(bw[1].p)->mutable_float_val()); }
-static void bw_TensorProto_double_val_size_112c4c6e(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::TensorProto const*>(bw[1].p)->double_val_size(); }
-static void bw_TensorProto_clear_double_val_9fbeb4bb(bwrt::Slot* bw) { static_cast<tensorflow::TensorProto*>(bw[1].p)->clear_double_val(); }
-static void bw_TensorProto_double_val_6823e7a4(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorProto const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.double_val_size())) bwrt::fail("IndexError", "index out of range"); bw[0].d = (static_cast<decltype(self)>(self)).double_val(static_cast<decltype(index)>(index)); }
-static void bw_TensorProto_double_val_d923d0e4(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::TensorProto const*>(bw[1].p)->double_val()); }
-static void bw_TensorProto_set_double_val_d945814f(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorProto*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.double_val_size())) bwrt::fail("IndexError", "index out of range"); (static_cast<decltype(self)>(self)).set_double_val(static_cast<decltype(index)>(index), static_cast<double>(bw[3].d)); }
-static void bw_TensorProto_add_double_val_fc80dd43(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorProto*>(bw[1].p); bwrt::invalidate(self.double_val()); (static_cast<decltype(self)>(self)).add_double_val(static_cast<double>(bw[2].d)); }
-static void bw_TensorProto_mutable_double_val_35716333(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::TensorProto*>(bw[1].p)->mutable_double_val()); }
-static void bw_TensorProto_int_val_size_1f9a4d95(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::TensorProto const*>(bw[1].p)->int_val_size(); }
-static void bw_TensorProto_clear_int_val_8d947cca(bwrt::Slot* bw) { static_cast<tensorflow::TensorProto*>(bw[1].p)->clear_int_val(); }
-static void bw_TensorProto_int_val_a6699146(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorProto const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.int_val_size())) bwrt::fail("IndexError", "index out of range"); bw[0].i = (static_cast<decltype(self)>(self)).int_val(static_cast<decltype(index)>(index)); }
-static void bw_TensorProto_int_val_27f6c6d4(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::TensorProto const*>(bw[1].p)->int_val()); }
-static void bw_TensorProto_set_int_val_041fb7e1(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorProto*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.int_val_size())) bwrt::fail("IndexError", "index out of range"); (static_cast<decltype(self)>(self)).set_int_val(static_cast<decltype(index)>(index), static_cast<int>(bw[3].i)); }
-static void bw_TensorProto_add_int_val_cb8b811a(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorProto*>(bw[1].p); bwrt::invalidate(self.int_val()); (static_cast<decltype(self)>(self)).add_int_val(static_cast<int>(bw[2].i)); }
-static void bw_TensorProto_mutable_int_val_e63ba9ad(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::TensorProto*>(bw[1].p)->mutable_int_val()); }
-static void bw_TensorProto_string_val_size_3fcbbb53(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::TensorProto const*>(bw[1].p)->string_val_size(); }
-static void bw_TensorProto_clear_string_val_90de9b77(bwrt::Slot* bw) { static_cast<tensorflow::TensorProto*>(bw[1].p)->clear_string_val(); }
-static void bw_TensorProto_string_val_1d6b64ac(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorProto const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.string_val_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::address((static_cast<decltype(self)>(self)).string_val(static_cast<decltype(index)>(index))); }
-static void bw_TensorProto_string_val_594edf52(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::TensorProto const*>(bw[1].p)->string_val()); }
-static void bw_TensorProto_mutable_string_val_0e09bfbc(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorProto*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.string_val_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_string_val(static_cast<decltype(index)>(index))); }
-static void bw_TensorProto_mutable_string_val_948004e1(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::TensorProto*>(bw[1].p)->mutable_string_val()); }
-static void bw_TensorProto_add_string_val_a6e9460c(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorProto*>(bw[1].p); bwrt::invalidate(self.string_val()); (static_cast<decltype(self)>(self)).add_string_val<>(*static_cast<std::string const*>(bw[2].p)); }
-static void bw_TensorProto_add_string_val_e4711231(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::TensorProto*>(bw[1].p)->add_string_val()); }
-static void bw_TensorProto_scomplex_val_size_02b0e1d1(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::TensorProto const*>(bw[1].p)->scomplex_val_size(); }
-static void bw_TensorProto_clear_scomplex_val_0edae61b(bwrt::Slot* bw) { static_cast<tensorflow::TensorProto*>(bw[1].p)->clear_scomplex_val(); }
-static void bw_TensorProto_scomplex_val_0f8c5f2f(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorProto const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.scomplex_val_size())) bwrt::fail("IndexError", "index out of range"); bw[0].d = (static_cast<decltype(self)>(self)).scomplex_val(static_cast<decltype(index)>(index)); }
-static void bw_TensorProto_scomplex_val_f6f941b3(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::TensorProto const*>(bw[1].p)->scomplex_val()); }
-static void bw_TensorProto_set_scomplex_val_2013dba1(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorProto*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.scomplex_val_size())) bwrt::fail("IndexError", "index out of range"); (static_cast<decltype(self)>(self)).set_scomplex_val(static_cast<decltype(index)>(index), static_cast<float>(bw[3].d)); }
-static void bw_TensorProto_add_scomplex_val_b9bf589d(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorProto*>(bw[1].p); bwrt::invalidate(self.scomplex_val()); (static_cast<decltype(self)>(self)).add_scomplex_val(static_cast<float>(bw[2].d)); }
-static void bw_TensorProto_mutable_scomplex_val_bdb7d545(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::TensorProto*>(bw[1].p)->mutable_scomplex_val()); }
-static void bw_TensorProto_int64_val_size_ec524697(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::TensorProto const*>(bw[1].p)->int64_val_size(); }
-static void bw_TensorProto_clear_int64_val_88369f78(bwrt::Slot* bw) { static_cast<tensorflow::TensorProto*>(bw[1].p)->clear_int64_val(); }
-static void bw_TensorProto_int64_val_3aba3262(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorProto const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.int64_val_size())) bwrt::fail("IndexError", "index out of range"); bw[0].i = (static_cast<decltype(self)>(self)).int64_val(static_cast<decltype(index)>(index)); }
-static void bw_TensorProto_int64_val_a8d9136c(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::TensorProto const*>(bw[1].p)->int64_val()); }
-static void bw_TensorProto_set_int64_val_5f6f92bc(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorProto*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.int64_val_size())) bwrt::fail("IndexError", "index out of range"); (static_cast<decltype(self)>(self)).set_int64_val(static_cast<decltype(index)>(index), static_cast<long>(bw[3].i)); }
-static void bw_TensorProto_add_int64_val_a4c52522(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorProto*>(bw[1].p); bwrt::invalidate(self.int64_val()); (static_cast<decltype(self)>(self)).add_int64_val(static_cast<long>(bw[2].i)); }
-static void bw_TensorProto_mutable_int64_val_00c4d2f8(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::TensorProto*>(bw[1].p)->mutable_int64_val()); }
-static void bw_TensorProto_bool_val_size_51b46341(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::TensorProto const*>(bw[1].p)->bool_val_size(); }
-static void bw_TensorProto_clear_bool_val_48bc5b6d(bwrt::Slot* bw) { static_cast<tensorflow::TensorProto*>(bw[1].p)->clear_bool_val(); }
-static void bw_TensorProto_bool_val_43fd768e(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorProto const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.bool_val_size())) bwrt::fail("IndexError", "index out of range"); bw[0].i = (static_cast<decltype(self)>(self)).bool_val(static_cast<decltype(index)>(index)); }
-static void bw_TensorProto_bool_val_f0406f2e(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::TensorProto const*>(bw[1].p)->bool_val()); }
-static void bw_TensorProto_set_bool_val_09d98923(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorProto*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.bool_val_size())) bwrt::fail("IndexError", "index out of range"); (static_cast<decltype(self)>(self)).set_bool_val(static_cast<decltype(index)>(index), static_cast<bool>(bw[3].i)); }
-static void bw_TensorProto_add_bool_val_0cd24698(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorProto*>(bw[1].p); bwrt::invalidate(self.bool_val()); (static_cast<decltype(self)>(self)).add_bool_val(static_cast<bool>(bw[2].i)); }
-static void bw_TensorProto_mutable_bool_val_ec0d8469(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::TensorProto*>(bw[1].p)->mutable_bool_val()); }
-static void bw_TensorProto_dcomplex_val_size_c9e92b9e(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::TensorProto const*>(bw[1].p)->dcomplex_val_size(); }
-static void bw_TensorProto_clear_dcomplex_val_5a48c3aa(bwrt::Slot* bw) { static_cast<tensorflow::TensorProto*>(bw[1].p)->clear_dcomplex_val(); }
-static void bw_TensorProto_dcomplex_val_7dea1207(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorProto const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.dcomplex_val_size())) bwrt::fail("IndexError", "index out of range"); bw[0].d = (static_cast<decltype(self)>(self)).dcomplex_val(static_cast<decltype(index)>(index)); }
-static void bw_TensorProto_dcomplex_val_a096ff18(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::TensorProto const*>(bw[1].p)->dcomplex_val()); }
-static void bw_TensorProto_set_dcomplex_val_b61b16f3(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorProto*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.dcomplex_val_size())) bwrt::fail("IndexError", "index out of range"); (static_cast<decltype(self)>(self)).set_dcomplex_val(static_cast<decltype(index)>(index), static_cast<double>(bw[3].d)); }
-static void bw_TensorProto_add_dcomplex_val_03961d80(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorProto*>(bw[1].p); bwrt::invalidate(self.dcomplex_val()); (static_cast<decltype(self)>(self)).add_dcomplex_val(static_cast<double>(bw[2].d)); }
-static void bw_TensorProto_mutable_dcomplex_val_13cc9a2e(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::TensorProto*>(bw[1].p)->mutable_dcomplex_val()); }
-static void bw_TensorProto_half_val_size_3873c5aa(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::TensorProto const*>(bw[1].p)->half_val_size(); }
-static void bw_TensorProto_clear_half_val_801442d5(bwrt::Slot* bw) { static_cast<tensorflow::TensorProto*>(bw[1].p)->clear_half_val(); }
-static void bw_TensorProto_half_val_5502f089(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorProto const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.half_val_size())) bwrt::fail("IndexError", "index out of range"); bw[0].i = (static_cast<decltype(self)>(self)).half_val(static_cast<decltype(index)>(index)); }
-static void bw_TensorProto_half_val_920984c4(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::TensorProto const*>(bw[1].p)->half_val()); }
-static void bw_TensorProto_set_half_val_d77e6c10(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorProto*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.half_val_size())) bwrt::fail("IndexError", "index out of range"); (static_cast<decltype(self)>(self)).set_half_val(static_cast<decltype(index)>(index), static_cast<int>(bw[3].i)); }
-static void bw_TensorProto_add_half_val_de83db1a(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorProto*>(bw[1].p); bwrt::invalidate(self.half_val()); (static_cast<decltype(self)>(self)).add_half_val(static_cast<int>(bw[2].i)); }
-static void bw_TensorProto_mutable_half_val_973d21bd(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::TensorProto*>(bw[1].p)->mutable_half_val()); }
-static void bw_TensorProto_resource_handle_val_size_14ea5351(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::TensorProto const*>(bw[1].p)->resource_handle_val_size(); }
-static void bw_TensorProto_clear_resource_handle_val_afac3159(bwrt::Slot* bw) { static_cast<tensorflow::TensorProto*>(bw[1].p)->clear_resource_handle_val(); }
-static void bw_TensorProto_mutable_resource_handle_val_1fcf1c5e(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorProto*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.resource_handle_val_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_resource_handle_val(static_cast<decltype(index)>(index))); }
-static void bw_TensorProto_mutable_resource_handle_val_e8e2c4ad(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::TensorProto*>(bw[1].p)->mutable_resource_handle_val()); }
-static void bw_TensorProto_resource_handle_val_314a6648(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorProto const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.resource_handle_val_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::address((static_cast<decltype(self)>(self)).resource_handle_val(static_cast<decltype(index)>(index))); }
-static void bw_TensorProto_resource_handle_val_4c8274ca(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::TensorProto const*>(bw[1].p)->resource_handle_val()); }
-static void bw_TensorProto_add_resource_handle_val_be7f7fa3(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::TensorProto*>(bw[1].p)->add_resource_handle_val()); }
-static void bw_TensorProto_variant_val_size_21d07df4(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::TensorProto const*>(bw[1].p)->variant_val_size(); }
-static void bw_TensorProto_clear_variant_val_c0be05f5(bwrt::Slot* bw) { static_cast<tensorflow::TensorProto*>(bw[1].p)->clear_variant_val(); }
-static void bw_TensorProto_mutable_variant_val_ced26ed1(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorProto*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.variant_val_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_variant_val(static_cast<decltype(index)>(index))); }
-static void bw_TensorProto_mutable_variant_val_7d8f3241(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::TensorProto*>(bw[1].p)->mutable_variant_val()); }
-static void bw_TensorProto_variant_val_1b02c707(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorProto const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.variant_val_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::address((static_cast<decltype(self)>(self)).variant_val(static_cast<decltype(index)>(index))); }
-static void bw_TensorProto_variant_val_de89e312(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::TensorProto const*>(bw[1].p)->variant_val()); }
-static void bw_TensorProto_add_variant_val_5793cdc5(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::TensorProto*>(bw[1].p)->add_variant_val()); }
-static void bw_TensorProto_uint32_val_size_24a2b691(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::TensorProto const*>(bw[1].p)->uint32_val_size(); }
-static void bw_TensorProto_clear_uint32_val_fbf302af(bwrt::Slot* bw) { static_cast<tensorflow::TensorProto*>(bw[1].p)->clear_uint32_val(); }
-static void bw_TensorProto_uint32_val_bc828189(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorProto const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.uint32_val_size())) bwrt::fail("IndexError", "index out of range"); bw[0].u = (static_cast<decltype(self)>(self)).uint32_val(static_cast<decltype(index)>(index)); }
-static void bw_TensorProto_uint32_val_114137ba(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::TensorProto const*>(bw[1].p)->uint32_val()); }
-static void bw_TensorProto_set_uint32_val_0589a12c(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorProto*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.uint32_val_size())) bwrt::fail("IndexError", "index out of range"); (static_cast<decltype(self)>(self)).set_uint32_val(static_cast<decltype(index)>(index), static_cast<unsigned int>(bw[3].u)); }
-static void bw_TensorProto_add_uint32_val_073944df(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorProto*>(bw[1].p); bwrt::invalidate(self.uint32_val()); (static_cast<decltype(self)>(self)).add_uint32_val(static_cast<unsigned int>(bw[2].u)); }
-static void bw_TensorProto_mutable_uint32_val_12886e32(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::TensorProto*>(bw[1].p)->mutable_uint32_val()); }
-static void bw_TensorProto_uint64_val_size_ae851056(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::TensorProto const*>(bw[1].p)->uint64_val_size(); }
-static void bw_TensorProto_clear_uint64_val_e7bccaf7(bwrt::Slot* bw) { static_cast<tensorflow::TensorProto*>(bw[1].p)->clear_uint64_val(); }
-static void bw_TensorProto_uint64_val_e01ba6b7(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorProto const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.uint64_val_size())) bwrt::fail("IndexError", "index out of range"); bw[0].u = (static_cast<decltype(self)>(self)).uint64_val(static_cast<decltype(index)>(index)); }
-static void bw_TensorProto_uint64_val_0278750c(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::TensorProto const*>(bw[1].p)->uint64_val()); }
-static void bw_TensorProto_set_uint64_val_c7eea73a(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorProto*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.uint64_val_size())) bwrt::fail("IndexError", "index out of range"); (static_cast<decltype(self)>(self)).set_uint64_val(static_cast<decltype(index)>(index), static_cast<unsigned long>(bw[3].u)); }
-static void bw_TensorProto_add_uint64_val_33109c91(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorProto*>(bw[1].p); bwrt::invalidate(self.uint64_val()); (static_cast<decltype(self)>(self)).add_uint64_val(static_cast<unsigned long>(bw[2].u)); }
-static void bw_TensorProto_mutable_uint64_val_4b566633(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::TensorProto*>(bw[1].p)->mutable_uint64_val()); }
-static void bw_TensorProto_clear_tensor_content_f6b737ca(bwrt::Slot* bw) { static_cast<tensorflow::TensorProto*>(bw[1].p)->clear_tensor_content(); }
-static void bw_TensorProto_tensor_content_b3f59abd(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::TensorProto const*>(bw[1].p)->tensor_content()); }
-static void bw_TensorProto_mutable_tensor_content_f3f50569(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::TensorProto*>(bw[1].p)->mutable_tensor_content()); }
-static void bw_TensorProto_release_tensor_content_8ce58d12(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::TensorProto*>(bw[1].p)->release_tensor_content()); }
-static void bw_TensorProto_set_allocated_tensor_content_b242a19f(bwrt::Slot* bw) { static_cast<tensorflow::TensorProto*>(bw[1].p)->set_allocated_tensor_content((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
-static void bw_TensorProto_clear_float8_val_bbc01269(bwrt::Slot* bw) { static_cast<tensorflow::TensorProto*>(bw[1].p)->clear_float8_val(); }
-static void bw_TensorProto_float8_val_2233aa3c(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::TensorProto const*>(bw[1].p)->float8_val()); }
-static void bw_TensorProto_mutable_float8_val_bc433d5c(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::TensorProto*>(bw[1].p)->mutable_float8_val()); }
-static void bw_TensorProto_release_float8_val_751ef554(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::TensorProto*>(bw[1].p)->release_float8_val()); }
-static void bw_TensorProto_set_allocated_float8_val_72ebf138(bwrt::Slot* bw) { static_cast<tensorflow::TensorProto*>(bw[1].p)->set_allocated_float8_val((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
-static void bw_TensorProto_has_tensor_shape_485b5d35(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::TensorProto const*>(bw[1].p)->has_tensor_shape(); }
-static void bw_TensorProto_clear_tensor_shape_933c7e37(bwrt::Slot* bw) { static_cast<tensorflow::TensorProto*>(bw[1].p)->clear_tensor_shape(); }
-static void bw_TensorProto_tensor_shape_588cf7cd(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::TensorProto const*>(bw[1].p)->tensor_shape()); }
-static void bw_TensorProto_release_tensor_shape_8d8e7767(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::TensorProto*>(bw[1].p)->release_tensor_shape()); }
-static void bw_TensorProto_mutable_tensor_shape_cbb7fc63(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::TensorProto*>(bw[1].p)->mutable_tensor_shape()); }
-static void bw_TensorProto_set_allocated_tensor_shape_b4399a0b(bwrt::Slot* bw) { static_cast<tensorflow::TensorProto*>(bw[1].p)->set_allocated_tensor_shape(static_cast<tensorflow::TensorShapeProto*>(bw[2].p)); }
-static void bw_TensorProto_unsafe_arena_set_allocated_tensor_shape_355da983(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorProto*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_tensor_shape(static_cast<tensorflow::TensorShapeProto*>(bw[2].p)); }
-static void bw_TensorProto_unsafe_arena_release_tensor_shape_eedfc3b9(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorProto*>(bw[1].p); if (!(!self.GetArena())) bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_tensor_shape()); }
-static void bw_TensorProto_clear_dtype_8c16b622(bwrt::Slot* bw) { static_cast<tensorflow::TensorProto*>(bw[1].p)->clear_dtype(); }
-static void bw_TensorProto_dtype_0151581d(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::TensorProto const*>(bw[1].p)->dtype()); }
-static void bw_TensorProto_set_dtype_d8f898d0(bwrt::Slot* bw) { static_cast<tensorflow::TensorProto*>(bw[1].p)->set_dtype(static_cast<tensorflow::DataType>(bw[2].i)); }
-static void bw_TensorProto_clear_version_number_05e8cf28(bwrt::Slot* bw) { static_cast<tensorflow::TensorProto*>(bw[1].p)->clear_version_number(); }
-static void bw_TensorProto_version_number_9f801db4(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::TensorProto const*>(bw[1].p)->version_number(); }
-static void bw_TensorProto_set_version_number_bd143786(bwrt::Slot* bw) { static_cast<tensorflow::TensorProto*>(bw[1].p)->set_version_number(static_cast<int>(bw[2].i)); }
-static void bw_TensorProto_set_string_val_3f06bf99(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::TensorProto*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.string_val_size())) bwrt::fail("IndexError", "index out of range"); (static_cast<decltype(self)>(self)).set_string_val<>(static_cast<decltype(index)>(index), *static_cast<std::string const*>(bw[3].p)); }
-static void bw_TensorProto_set_tensor_content_6e325965(bwrt::Slot* bw) { static_cast<tensorflow::TensorProto*>(bw[1].p)->set_tensor_content<>(*static_cast<std::string const*>(bw[2].p)); }
-static void bw_TensorProto_set_float8_val_d3b65b5f(bwrt::Slot* bw) { static_cast<tensorflow::TensorProto*>(bw[1].p)->set_float8_val<>(*static_cast<std::string const*>(bw[2].p)); }
-static void bw_TensorProto_constant_kIndexInFileMessages_a13cc218(bwrt::Slot* bw) { bw[0].i = ::tensorflow::TensorProto::kIndexInFileMessages; }
-static void bw_TensorProto_InitAsDefaultInstance_63c5f0f0(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::TensorProto>(); }
-static void bw_TensorProto_internal_default_instance_26de829b(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::TensorProto>()); }
+// ---- class tensorflow::TensorProto
+
+static void bw_TensorProto_type_5db9bfa5(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::TensorProto));
+  bw_slots[0].n = sizeof(::tensorflow::TensorProto);
+}
+
+static void bw_TensorProto_destroy_11df5dd5(void* bw_object) {
+  delete static_cast<::tensorflow::TensorProto*>(bw_object);
+}
+
+static void bw_TensorProto_copy_1c7ca129(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::TensorProto(*static_cast<const ::tensorflow::TensorProto*>(bw_slots[1].p));
+}
+
+static void bw_TensorProto_move_41b63ea7(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::TensorProto(bwrt::move(*static_cast<::tensorflow::TensorProto*>(bw_slots[1].p)));
+}
+
+static void bw_TensorProto_array_ad3f05ee(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::TensorProto[bw_slots[1].i]();
+}
+
+static void bw_TensorProto_destroy_array_474ba328(void* bw_object) {
+  delete[] static_cast<::tensorflow::TensorProto*>(bw_object);
+}
+
+static void bw_TensorProto_dynamic_1a336378(bwrt::Slot* bw_slots) {
+  auto* self = static_cast<::tensorflow::TensorProto*>(bw_slots[1].p);
+  bw_slots[0].p = dynamic_cast<void*>(self);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(&typeid(*self));
+}
+
+static void* bw_TensorProto_base_14004452(void* bw_object) {
+  return static_cast<::google::protobuf::Message*>(static_cast<::tensorflow::TensorProto*>(bw_object));
+}
+
+static void bw_TensorProto_init_e54d895b(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::TensorProto(*static_cast<const ::tensorflow::TensorProto*>(bw_slots[1].p));
+}
+
+static void bw_TensorProto_init_80d7e618(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::TensorProto();
+}
+
+static void bw_TensorProto_assign_62f7a14c(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(
+      ((*static_cast<::tensorflow::TensorProto*>(bw_slots[1].p)) = (*static_cast<const ::tensorflow::TensorProto*>(bw_slots[2].p))));
+}
+
+static void bw_TensorProto_move_assign_ad789253(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(
+      ((*static_cast<::tensorflow::TensorProto*>(bw_slots[1].p)) = (bwrt::move(*static_cast<::tensorflow::TensorProto*>(bw_slots[2].p)))));
+}
+
+static void bw_TensorProto_unknown_fields_58984e12(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::TensorProto*>(bw_slots[1].p)).unknown_fields());
+}
+
+static void bw_TensorProto_mutable_unknown_fields_bf6f92f2(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::TensorProto*>(bw_slots[1].p)).mutable_unknown_fields());
+}
+
+static void bw_TensorProto_descriptor_22358446(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::TensorProto::descriptor());
+}
+
+static void bw_TensorProto_GetDescriptor_3a6c2964(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::TensorProto::GetDescriptor());
+}
+
+static void bw_TensorProto_GetReflection_785243fc(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::TensorProto::GetReflection());
+}
+
+static void bw_TensorProto_default_instance_17762a14(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(::tensorflow::TensorProto::default_instance());
+}
+
+static void bw_TensorProto_Swap_457d1226(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::TensorProto*>(bw_slots[1].p)).Swap(static_cast<::tensorflow::TensorProto*>(bw_slots[2].p));
+}
+
+static void bw_TensorProto_UnsafeArenaSwap_4dfd1869(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::TensorProto*>(bw_slots[1].p);
+  auto&& other = static_cast<::tensorflow::TensorProto*>(bw_slots[2].p);
+  if (!(self.GetArena() == other->GetArena())) {
+    bwrt::fail("ValueError", "the messages are in different arenas");
+  }
+  (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other));
+}
+
+static void bw_TensorProto_New_e0b791f4(bwrt::Slot* bw_slots) {
+  auto&& result = (*static_cast<const ::tensorflow::TensorProto*>(bw_slots[1].p)).New(
+      static_cast<::google::protobuf::Arena*>(bw_slots[2].p));
+  bw_slots[0].n = result && (!result->GetArena());
+  bw_slots[0].p = bwrt::pointer(static_cast<decltype(result)>(result));
+}
+
+static void bw_TensorProto_CopyFrom_e475df66(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::TensorProto*>(bw_slots[1].p)).CopyFrom(*static_cast<const ::tensorflow::TensorProto*>(bw_slots[2].p));
+}
+
+static void bw_TensorProto_CopyFrom_53d9144a(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::TensorProto*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::google::protobuf::Message*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_TensorProto_MergeFrom_abdbfcad(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::TensorProto*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::tensorflow::TensorProto*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_TensorProto_MergeFrom_d9b02413(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::TensorProto*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::google::protobuf::Message*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_TensorProto_IsInitialized_3a98fd24(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::TensorProto*>(bw_slots[1].p)).IsInitialized();
+}
+
+static void bw_TensorProto_Clear_21434ef0(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::TensorProto*>(bw_slots[1].p)).Clear();
+}
+
+static void bw_TensorProto_ByteSizeLong_7ad2c9e0(bwrt::Slot* bw_slots) {
+  bw_slots[0].u = (*static_cast<const ::tensorflow::TensorProto*>(bw_slots[1].p)).ByteSizeLong();
+}
+
+static void bw_TensorProto_GetCachedSize_08e2e5b5(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::TensorProto*>(bw_slots[1].p)).GetCachedSize();
+}
+
+static void bw_TensorProto_GetMetadata_72379b83(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::Metadata((*static_cast<const ::tensorflow::TensorProto*>(bw_slots[1].p)).GetMetadata());
+}
+
+static void bw_TensorProto_float_val_size_8556198c(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::TensorProto*>(bw_slots[1].p)).float_val_size();
+}
+
+static void bw_TensorProto_clear_float_val_8c304b23(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::TensorProto*>(bw_slots[1].p)).clear_float_val();
+}
+
+static void bw_TensorProto_float_val_4dbdfecf(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<const ::tensorflow::TensorProto*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.float_val_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  bw_slots[0].d = (static_cast<decltype(self)>(self)).float_val(static_cast<decltype(index)>(index));
+}
+
+static void bw_TensorProto_float_val_2a506f37(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::TensorProto*>(bw_slots[1].p)).float_val());
+}
+
+static void bw_TensorProto_set_float_val_7fdd2a9d(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::TensorProto*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.float_val_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  (static_cast<decltype(self)>(self)).set_float_val(static_cast<decltype(index)>(index), static_cast<float>(bw_slots[3].d));
+}
+
+static void bw_TensorProto_add_float_val_b3b42698(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::TensorProto*>(bw_slots[1].p);
+  bwrt::invalidate(self.float_val());
+  (static_cast<decltype(self)>(self)).add_float_val(static_cast<float>(bw_slots[2].d));
+}
+
+static void bw_TensorProto_mutable_float_val_b983a54e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::TensorProto*>(bw_slots[1].p)).mutable_float_val());
+}
+
+static void bw_TensorProto_double_val_size_112c4c6e(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::TensorProto*>(bw_slots[1].p)).double_val_size();
+}
+
+static void bw_TensorProto_clear_double_val_9fbeb4bb(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::TensorProto*>(bw_slots[1].p)).clear_double_val();
+}
+
+static void bw_TensorProto_double_val_6823e7a4(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<const ::tensorflow::TensorProto*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.double_val_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  bw_slots[0].d = (static_cast<decltype(self)>(self)).double_val(static_cast<decltype(index)>(index));
+}
+
+static void bw_TensorProto_double_val_d923d0e4(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::TensorProto*>(bw_slots[1].p)).double_val());
+}
+
+static void bw_TensorProto_set_double_val_d945814f(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::TensorProto*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.double_val_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  (static_cast<decltype(self)>(self)).set_double_val(static_cast<decltype(index)>(index), static_cast<double>(bw_slots[3].d));
+}
+
+static void bw_TensorProto_add_double_val_fc80dd43(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::TensorProto*>(bw_slots[1].p);
+  bwrt::invalidate(self.double_val());
+  (static_cast<decltype(self)>(self)).add_double_val(static_cast<double>(bw_slots[2].d));
+}
+
+static void bw_TensorProto_mutable_double_val_35716333(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::TensorProto*>(bw_slots[1].p)).mutable_double_val());
+}
+
+static void bw_TensorProto_int_val_size_1f9a4d95(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::TensorProto*>(bw_slots[1].p)).int_val_size();
+}
+
+static void bw_TensorProto_clear_int_val_8d947cca(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::TensorProto*>(bw_slots[1].p)).clear_int_val();
+}
+
+static void bw_TensorProto_int_val_a6699146(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<const ::tensorflow::TensorProto*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.int_val_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  bw_slots[0].i = (static_cast<decltype(self)>(self)).int_val(static_cast<decltype(index)>(index));
+}
+
+static void bw_TensorProto_int_val_27f6c6d4(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::TensorProto*>(bw_slots[1].p)).int_val());
+}
+
+static void bw_TensorProto_set_int_val_041fb7e1(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::TensorProto*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.int_val_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  (static_cast<decltype(self)>(self)).set_int_val(static_cast<decltype(index)>(index), static_cast<int>(bw_slots[3].i));
+}
+
+static void bw_TensorProto_add_int_val_cb8b811a(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::TensorProto*>(bw_slots[1].p);
+  bwrt::invalidate(self.int_val());
+  (static_cast<decltype(self)>(self)).add_int_val(static_cast<int>(bw_slots[2].i));
+}
+
+static void bw_TensorProto_mutable_int_val_e63ba9ad(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::TensorProto*>(bw_slots[1].p)).mutable_int_val());
+}
+
+static void bw_TensorProto_string_val_size_3fcbbb53(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::TensorProto*>(bw_slots[1].p)).string_val_size();
+}
+
+static void bw_TensorProto_clear_string_val_90de9b77(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::TensorProto*>(bw_slots[1].p)).clear_string_val();
+}
+
+static void bw_TensorProto_string_val_1d6b64ac(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<const ::tensorflow::TensorProto*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.string_val_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  bw_slots[0].p = bwrt::address((static_cast<decltype(self)>(self)).string_val(static_cast<decltype(index)>(index)));
+}
+
+static void bw_TensorProto_string_val_594edf52(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::TensorProto*>(bw_slots[1].p)).string_val());
+}
+
+static void bw_TensorProto_mutable_string_val_0e09bfbc(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::TensorProto*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.string_val_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  bw_slots[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_string_val(static_cast<decltype(index)>(index)));
+}
+
+static void bw_TensorProto_mutable_string_val_948004e1(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::TensorProto*>(bw_slots[1].p)).mutable_string_val());
+}
+
+static void bw_TensorProto_add_string_val_a6e9460c(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::TensorProto*>(bw_slots[1].p);
+  bwrt::invalidate(self.string_val());
+  (static_cast<decltype(self)>(self)).add_string_val<>(*static_cast<const ::std::string*>(bw_slots[2].p));
+}
+
+static void bw_TensorProto_add_string_val_e4711231(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::TensorProto*>(bw_slots[1].p)).add_string_val());
+}
+
+static void bw_TensorProto_scomplex_val_size_02b0e1d1(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::TensorProto*>(bw_slots[1].p)).scomplex_val_size();
+}
+
+static void bw_TensorProto_clear_scomplex_val_0edae61b(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::TensorProto*>(bw_slots[1].p)).clear_scomplex_val();
+}
+
+static void bw_TensorProto_scomplex_val_0f8c5f2f(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<const ::tensorflow::TensorProto*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.scomplex_val_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  bw_slots[0].d = (static_cast<decltype(self)>(self)).scomplex_val(static_cast<decltype(index)>(index));
+}
+
+static void bw_TensorProto_scomplex_val_f6f941b3(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::TensorProto*>(bw_slots[1].p)).scomplex_val());
+}
+
+static void bw_TensorProto_set_scomplex_val_2013dba1(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::TensorProto*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.scomplex_val_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  (static_cast<decltype(self)>(self)).set_scomplex_val(static_cast<decltype(index)>(index), static_cast<float>(bw_slots[3].d));
+}
+
+static void bw_TensorProto_add_scomplex_val_b9bf589d(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::TensorProto*>(bw_slots[1].p);
+  bwrt::invalidate(self.scomplex_val());
+  (static_cast<decltype(self)>(self)).add_scomplex_val(static_cast<float>(bw_slots[2].d));
+}
+
+static void bw_TensorProto_mutable_scomplex_val_bdb7d545(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::TensorProto*>(bw_slots[1].p)).mutable_scomplex_val());
+}
+
+static void bw_TensorProto_int64_val_size_ec524697(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::TensorProto*>(bw_slots[1].p)).int64_val_size();
+}
+
+static void bw_TensorProto_clear_int64_val_88369f78(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::TensorProto*>(bw_slots[1].p)).clear_int64_val();
+}
+
+static void bw_TensorProto_int64_val_3aba3262(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<const ::tensorflow::TensorProto*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.int64_val_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  bw_slots[0].i = (static_cast<decltype(self)>(self)).int64_val(static_cast<decltype(index)>(index));
+}
+
+static void bw_TensorProto_int64_val_a8d9136c(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::TensorProto*>(bw_slots[1].p)).int64_val());
+}
+
+static void bw_TensorProto_set_int64_val_5f6f92bc(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::TensorProto*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.int64_val_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  (static_cast<decltype(self)>(self)).set_int64_val(static_cast<decltype(index)>(index), static_cast<long>(bw_slots[3].i));
+}
+
+static void bw_TensorProto_add_int64_val_a4c52522(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::TensorProto*>(bw_slots[1].p);
+  bwrt::invalidate(self.int64_val());
+  (static_cast<decltype(self)>(self)).add_int64_val(static_cast<long>(bw_slots[2].i));
+}
+
+static void bw_TensorProto_mutable_int64_val_00c4d2f8(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::TensorProto*>(bw_slots[1].p)).mutable_int64_val());
+}
+
+static void bw_TensorProto_bool_val_size_51b46341(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::TensorProto*>(bw_slots[1].p)).bool_val_size();
+}
+
+static void bw_TensorProto_clear_bool_val_48bc5b6d(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::TensorProto*>(bw_slots[1].p)).clear_bool_val();
+}
+
+static void bw_TensorProto_bool_val_43fd768e(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<const ::tensorflow::TensorProto*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.bool_val_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  bw_slots[0].i = (static_cast<decltype(self)>(self)).bool_val(static_cast<decltype(index)>(index));
+}
+
+static void bw_TensorProto_bool_val_f0406f2e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::TensorProto*>(bw_slots[1].p)).bool_val());
+}
+
+static void bw_TensorProto_set_bool_val_09d98923(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::TensorProto*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.bool_val_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  (static_cast<decltype(self)>(self)).set_bool_val(static_cast<decltype(index)>(index), static_cast<bool>(bw_slots[3].i));
+}
+
+static void bw_TensorProto_add_bool_val_0cd24698(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::TensorProto*>(bw_slots[1].p);
+  bwrt::invalidate(self.bool_val());
+  (static_cast<decltype(self)>(self)).add_bool_val(static_cast<bool>(bw_slots[2].i));
+}
+
+static void bw_TensorProto_mutable_bool_val_ec0d8469(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::TensorProto*>(bw_slots[1].p)).mutable_bool_val());
+}
+
+static void bw_TensorProto_dcomplex_val_size_c9e92b9e(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::TensorProto*>(bw_slots[1].p)).dcomplex_val_size();
+}
+
+static void bw_TensorProto_clear_dcomplex_val_5a48c3aa(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::TensorProto*>(bw_slots[1].p)).clear_dcomplex_val();
+}
+
+static void bw_TensorProto_dcomplex_val_7dea1207(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<const ::tensorflow::TensorProto*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.dcomplex_val_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  bw_slots[0].d = (static_cast<decltype(self)>(self)).dcomplex_val(static_cast<decltype(index)>(index));
+}
+
+static void bw_TensorProto_dcomplex_val_a096ff18(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::TensorProto*>(bw_slots[1].p)).dcomplex_val());
+}
+
+static void bw_TensorProto_set_dcomplex_val_b61b16f3(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::TensorProto*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.dcomplex_val_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  (static_cast<decltype(self)>(self)).set_dcomplex_val(static_cast<decltype(index)>(index), static_cast<double>(bw_slots[3].d));
+}
+
+static void bw_TensorProto_add_dcomplex_val_03961d80(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::TensorProto*>(bw_slots[1].p);
+  bwrt::invalidate(self.dcomplex_val());
+  (static_cast<decltype(self)>(self)).add_dcomplex_val(static_cast<double>(bw_slots[2].d));
+}
+
+static void bw_TensorProto_mutable_dcomplex_val_13cc9a2e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::TensorProto*>(bw_slots[1].p)).mutable_dcomplex_val());
+}
+
+static void bw_TensorProto_half_val_size_3873c5aa(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::TensorProto*>(bw_slots[1].p)).half_val_size();
+}
+
+static void bw_TensorProto_clear_half_val_801442d5(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::TensorProto*>(bw_slots[1].p)).clear_half_val();
+}
+
+static void bw_TensorProto_half_val_5502f089(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<const ::tensorflow::TensorProto*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.half_val_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  bw_slots[0].i = (static_cast<decltype(self)>(self)).half_val(static_cast<decltype(index)>(index));
+}
+
+static void bw_TensorProto_half_val_920984c4(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::TensorProto*>(bw_slots[1].p)).half_val());
+}
+
+static void bw_TensorProto_set_half_val_d77e6c10(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::TensorProto*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.half_val_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  (static_cast<decltype(self)>(self)).set_half_val(static_cast<decltype(index)>(index), static_cast<int>(bw_slots[3].i));
+}
+
+static void bw_TensorProto_add_half_val_de83db1a(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::TensorProto*>(bw_slots[1].p);
+  bwrt::invalidate(self.half_val());
+  (static_cast<decltype(self)>(self)).add_half_val(static_cast<int>(bw_slots[2].i));
+}
+
+static void bw_TensorProto_mutable_half_val_973d21bd(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::TensorProto*>(bw_slots[1].p)).mutable_half_val());
+}
+
+static void bw_TensorProto_resource_handle_val_size_14ea5351(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::TensorProto*>(bw_slots[1].p)).resource_handle_val_size();
+}
+
+static void bw_TensorProto_clear_resource_handle_val_afac3159(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::TensorProto*>(bw_slots[1].p)).clear_resource_handle_val();
+}
+
+static void bw_TensorProto_mutable_resource_handle_val_1fcf1c5e(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::TensorProto*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.resource_handle_val_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  bw_slots[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_resource_handle_val(static_cast<decltype(index)>(index)));
+}
+
+static void bw_TensorProto_mutable_resource_handle_val_e8e2c4ad(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::TensorProto*>(bw_slots[1].p)).mutable_resource_handle_val());
+}
+
+static void bw_TensorProto_resource_handle_val_314a6648(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<const ::tensorflow::TensorProto*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.resource_handle_val_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  bw_slots[0].p = bwrt::address((static_cast<decltype(self)>(self)).resource_handle_val(static_cast<decltype(index)>(index)));
+}
+
+static void bw_TensorProto_resource_handle_val_4c8274ca(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::TensorProto*>(bw_slots[1].p)).resource_handle_val());
+}
+
+static void bw_TensorProto_add_resource_handle_val_be7f7fa3(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::TensorProto*>(bw_slots[1].p)).add_resource_handle_val());
+}
+
+static void bw_TensorProto_variant_val_size_21d07df4(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::TensorProto*>(bw_slots[1].p)).variant_val_size();
+}
+
+static void bw_TensorProto_clear_variant_val_c0be05f5(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::TensorProto*>(bw_slots[1].p)).clear_variant_val();
+}
+
+static void bw_TensorProto_mutable_variant_val_ced26ed1(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::TensorProto*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.variant_val_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  bw_slots[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_variant_val(static_cast<decltype(index)>(index)));
+}
+
+static void bw_TensorProto_mutable_variant_val_7d8f3241(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::TensorProto*>(bw_slots[1].p)).mutable_variant_val());
+}
+
+static void bw_TensorProto_variant_val_1b02c707(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<const ::tensorflow::TensorProto*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.variant_val_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  bw_slots[0].p = bwrt::address((static_cast<decltype(self)>(self)).variant_val(static_cast<decltype(index)>(index)));
+}
+
+static void bw_TensorProto_variant_val_de89e312(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::TensorProto*>(bw_slots[1].p)).variant_val());
+}
+
+static void bw_TensorProto_add_variant_val_5793cdc5(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::TensorProto*>(bw_slots[1].p)).add_variant_val());
+}
+
+static void bw_TensorProto_uint32_val_size_24a2b691(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::TensorProto*>(bw_slots[1].p)).uint32_val_size();
+}
+
+static void bw_TensorProto_clear_uint32_val_fbf302af(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::TensorProto*>(bw_slots[1].p)).clear_uint32_val();
+}
+
+static void bw_TensorProto_uint32_val_bc828189(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<const ::tensorflow::TensorProto*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.uint32_val_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  bw_slots[0].u = (static_cast<decltype(self)>(self)).uint32_val(static_cast<decltype(index)>(index));
+}
+
+static void bw_TensorProto_uint32_val_114137ba(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::TensorProto*>(bw_slots[1].p)).uint32_val());
+}
+
+static void bw_TensorProto_set_uint32_val_0589a12c(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::TensorProto*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.uint32_val_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  (static_cast<decltype(self)>(self)).set_uint32_val(static_cast<decltype(index)>(index), static_cast<unsigned int>(bw_slots[3].u));
+}
+
+static void bw_TensorProto_add_uint32_val_073944df(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::TensorProto*>(bw_slots[1].p);
+  bwrt::invalidate(self.uint32_val());
+  (static_cast<decltype(self)>(self)).add_uint32_val(static_cast<unsigned int>(bw_slots[2].u));
+}
+
+static void bw_TensorProto_mutable_uint32_val_12886e32(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::TensorProto*>(bw_slots[1].p)).mutable_uint32_val());
+}
+
+static void bw_TensorProto_uint64_val_size_ae851056(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::TensorProto*>(bw_slots[1].p)).uint64_val_size();
+}
+
+static void bw_TensorProto_clear_uint64_val_e7bccaf7(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::TensorProto*>(bw_slots[1].p)).clear_uint64_val();
+}
+
+static void bw_TensorProto_uint64_val_e01ba6b7(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<const ::tensorflow::TensorProto*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.uint64_val_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  bw_slots[0].u = (static_cast<decltype(self)>(self)).uint64_val(static_cast<decltype(index)>(index));
+}
+
+static void bw_TensorProto_uint64_val_0278750c(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::TensorProto*>(bw_slots[1].p)).uint64_val());
+}
+
+static void bw_TensorProto_set_uint64_val_c7eea73a(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::TensorProto*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.uint64_val_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  (static_cast<decltype(self)>(self)).set_uint64_val(static_cast<decltype(index)>(index), static_cast<unsigned long>(bw_slots[3].u));
+}
+
+static void bw_TensorProto_add_uint64_val_33109c91(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::TensorProto*>(bw_slots[1].p);
+  bwrt::invalidate(self.uint64_val());
+  (static_cast<decltype(self)>(self)).add_uint64_val(static_cast<unsigned long>(bw_slots[2].u));
+}
+
+static void bw_TensorProto_mutable_uint64_val_4b566633(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::TensorProto*>(bw_slots[1].p)).mutable_uint64_val());
+}
+
+static void bw_TensorProto_clear_tensor_content_f6b737ca(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::TensorProto*>(bw_slots[1].p)).clear_tensor_content();
+}
+
+static void bw_TensorProto_tensor_content_b3f59abd(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::TensorProto*>(bw_slots[1].p)).tensor_content());
+}
+
+static void bw_TensorProto_mutable_tensor_content_f3f50569(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::TensorProto*>(bw_slots[1].p)).mutable_tensor_content());
+}
+
+static void bw_TensorProto_release_tensor_content_8ce58d12(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::TensorProto*>(bw_slots[1].p)).release_tensor_content());
+}
+
+static void bw_TensorProto_set_allocated_tensor_content_b242a19f(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::TensorProto*>(bw_slots[1].p)).set_allocated_tensor_content(
+      (bw_slots[2].p ? new ::std::string(bwrt::move(*static_cast<::std::string*>(bw_slots[2].p))) : nullptr));
+}
+
+static void bw_TensorProto_clear_float8_val_bbc01269(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::TensorProto*>(bw_slots[1].p)).clear_float8_val();
+}
+
+static void bw_TensorProto_float8_val_2233aa3c(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::TensorProto*>(bw_slots[1].p)).float8_val());
+}
+
+static void bw_TensorProto_mutable_float8_val_bc433d5c(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::TensorProto*>(bw_slots[1].p)).mutable_float8_val());
+}
+
+static void bw_TensorProto_release_float8_val_751ef554(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::TensorProto*>(bw_slots[1].p)).release_float8_val());
+}
+
+static void bw_TensorProto_set_allocated_float8_val_72ebf138(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::TensorProto*>(bw_slots[1].p)).set_allocated_float8_val(
+      (bw_slots[2].p ? new ::std::string(bwrt::move(*static_cast<::std::string*>(bw_slots[2].p))) : nullptr));
+}
+
+static void bw_TensorProto_has_tensor_shape_485b5d35(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::TensorProto*>(bw_slots[1].p)).has_tensor_shape();
+}
+
+static void bw_TensorProto_clear_tensor_shape_933c7e37(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::TensorProto*>(bw_slots[1].p)).clear_tensor_shape();
+}
+
+static void bw_TensorProto_tensor_shape_588cf7cd(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::TensorProto*>(bw_slots[1].p)).tensor_shape());
+}
+
+static void bw_TensorProto_release_tensor_shape_8d8e7767(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::TensorProto*>(bw_slots[1].p)).release_tensor_shape());
+}
+
+static void bw_TensorProto_mutable_tensor_shape_cbb7fc63(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::TensorProto*>(bw_slots[1].p)).mutable_tensor_shape());
+}
+
+static void bw_TensorProto_set_allocated_tensor_shape_b4399a0b(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::TensorProto*>(bw_slots[1].p)).set_allocated_tensor_shape(
+      static_cast<::tensorflow::TensorShapeProto*>(bw_slots[2].p));
+}
+
+static void bw_TensorProto_unsafe_arena_set_allocated_tensor_shape_355da983(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::TensorProto*>(bw_slots[1].p);
+  if (!(!self.GetArena())) {
+    bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_");
+  }
+  (static_cast<decltype(self)>(self)).unsafe_arena_set_allocated_tensor_shape(static_cast<::tensorflow::TensorShapeProto*>(bw_slots[2].p));
+}
+
+static void bw_TensorProto_unsafe_arena_release_tensor_shape_eedfc3b9(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::TensorProto*>(bw_slots[1].p);
+  if (!(!self.GetArena())) {
+    bwrt::fail("ValueError", "the message is in an arena; use the call without unsafe_arena_");
+  }
+  bw_slots[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).unsafe_arena_release_tensor_shape());
+}
+
+static void bw_TensorProto_clear_dtype_8c16b622(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::TensorProto*>(bw_slots[1].p)).clear_dtype();
+}
+
+static void bw_TensorProto_dtype_0151581d(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = static_cast<long long>((*static_cast<const ::tensorflow::TensorProto*>(bw_slots[1].p)).dtype());
+}
+
+static void bw_TensorProto_set_dtype_d8f898d0(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::TensorProto*>(bw_slots[1].p)).set_dtype(static_cast<::tensorflow::DataType>(bw_slots[2].i));
+}
+
+static void bw_TensorProto_clear_version_number_05e8cf28(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::TensorProto*>(bw_slots[1].p)).clear_version_number();
+}
+
+static void bw_TensorProto_version_number_9f801db4(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::TensorProto*>(bw_slots[1].p)).version_number();
+}
+
+static void bw_TensorProto_set_version_number_bd143786(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::TensorProto*>(bw_slots[1].p)).set_version_number(static_cast<int>(bw_slots[2].i));
+}
+
+static void bw_TensorProto_set_string_val_3f06bf99(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::TensorProto*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.string_val_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  (static_cast<decltype(self)>(self)).set_string_val<>(static_cast<decltype(index)>(index),
+      *static_cast<const ::std::string*>(bw_slots[3].p));
+}
+
+static void bw_TensorProto_set_tensor_content_6e325965(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::TensorProto*>(bw_slots[1].p)).set_tensor_content<>(*static_cast<const ::std::string*>(bw_slots[2].p));
+}
+
+static void bw_TensorProto_set_float8_val_d3b65b5f(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::TensorProto*>(bw_slots[1].p)).set_float8_val<>(*static_cast<const ::std::string*>(bw_slots[2].p));
+}
+
+static void bw_TensorProto_constant_kIndexInFileMessages_a13cc218(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = ::tensorflow::TensorProto::kIndexInFileMessages;
+}
+
+static void bw_TensorProto_InitAsDefaultInstance_63c5f0f0(bwrt::Slot* bw_slots) {
+  ::protobuf_adapters::of_each_message::InitAsDefaultInstance<::tensorflow::TensorProto>();
+}
+
+static void bw_TensorProto_internal_default_instance_26de829b(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<::tensorflow::TensorProto>());
+}
+
+static void bw_TensorProto_new_bda119cb(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::TensorProto();
+}
+
 static constexpr bwrt::Entry bw_TensorProto_table_6f1da9ea[] = {
-    {"class TensorProto | vdtor pointerapi mutates"},
-    {"@type", bw_TensorProto_type_18b43f8b},
-    {"@destroy", bw_TensorProto_destroy_d6a169c2},
-    {"@copy", bw_TensorProto_copy_dfb106d4},
-    {"@move", bw_TensorProto_move_a233a666},
-    {"@array", bw_TensorProto_array_35a80732},
-    {"@destroy_array", bw_TensorProto_destroy_array_b22fef74},
-    {"@dynamic", bw_TensorProto_dynamic_c3699ca1},
-    {"@base protobuf.Message", bw_TensorProto_base_a45c6671},
-    {"init __init__(from_: Self ref const)", bw_TensorProto_init_e54d895b},
-    {"init __init__()", bw_TensorProto_init_80d7e618},
-    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> TensorProto ref", bw_TensorProto_assign_62f7a14c},
-    {"method move_assign(self: Self ref recalls, from_: Self moved) -> TensorProto ref", bw_TensorProto_move_assign_ad789253},
-    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_TensorProto_unknown_fields_58984e12},
-    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_TensorProto_mutable_unknown_fields_bf6f92f2},
-    {"def descriptor() -> protobuf.Descriptor ptr const", bw_TensorProto_descriptor_22358446},
-    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_TensorProto_GetDescriptor_3a6c2964},
-    {"def GetReflection() -> protobuf.Reflection ptr const", bw_TensorProto_GetReflection_785243fc},
-    {"def default_instance() -> TensorProto ref const", bw_TensorProto_default_instance_17762a14},
-    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_TensorProto_Swap_457d1226},
-    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_TensorProto_UnsafeArenaSwap_4dfd1869},
-    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> TensorProto ptr owned optional", bw_TensorProto_New_e0b791f4},
-    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_TensorProto_CopyFrom_e475df66},
-    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_TensorProto_CopyFrom_53d9144a},
-    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_TensorProto_MergeFrom_abdbfcad},
-    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_TensorProto_MergeFrom_d9b02413},
-    {"method IsInitialized(self: Self ref const) -> bool", bw_TensorProto_IsInitialized_3a98fd24},
-    {"method Clear(self: Self ref recalls) | virtual", bw_TensorProto_Clear_21434ef0},
-    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_TensorProto_ByteSizeLong_7ad2c9e0},
-    {"method GetCachedSize(self: Self ref const) -> i32", bw_TensorProto_GetCachedSize_08e2e5b5},
-    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_TensorProto_GetMetadata_72379b83},
-    {"method float_val_size(self: Self ref const) -> i32", bw_TensorProto_float_val_size_8556198c},
-    {"method clear_float_val(self: Self ref)", bw_TensorProto_clear_float_val_8c304b23},
-    {"method float_val(self: Self ref const, index: i32) -> f32", bw_TensorProto_float_val_4dbdfecf},
-    {"method float_val(self: Self ref const) -> google::protobuf::RepeatedField<float> ref const", bw_TensorProto_float_val_2a506f37},
-    {"method set_float_val(self: Self ref, index: i32, value: f32)", bw_TensorProto_set_float_val_7fdd2a9d},
-    {"method add_float_val(self: Self ref, value: f32)", bw_TensorProto_add_float_val_b3b42698},
-    {"method mutable_float_val(self: Self ref) -> google::protobuf::RepeatedField<float> ptr", bw_TensorProto_mutable_float_val_b983a54e},
-    {"method double_val_size(self: Self ref const) -> i32", bw_TensorProto_double_val_size_112c4c6e},
-    {"method clear_double_val(self: Self ref)", bw_TensorProto_clear_double_val_9fbeb4bb},
-    {"method double_val(self: Self ref const, index: i32) -> f64", bw_TensorProto_double_val_6823e7a4},
-    {"method double_val(self: Self ref const) -> google::protobuf::RepeatedField<double> ref const", bw_TensorProto_double_val_d923d0e4},
-    {"method set_double_val(self: Self ref, index: i32, value: f64)", bw_TensorProto_set_double_val_d945814f},
-    {"method add_double_val(self: Self ref, value: f64)", bw_TensorProto_add_double_val_fc80dd43},
-    {"method mutable_double_val(self: Self ref) -> google::protobuf::RepeatedField<double> ptr", bw_TensorProto_mutable_double_val_35716333},
-    {"method int_val_size(self: Self ref const) -> i32", bw_TensorProto_int_val_size_1f9a4d95},
-    {"method clear_int_val(self: Self ref)", bw_TensorProto_clear_int_val_8d947cca},
-    {"method int_val(self: Self ref const, index: i32) -> i32", bw_TensorProto_int_val_a6699146},
-    {"method int_val(self: Self ref const) -> google::protobuf::RepeatedField<int> ref const", bw_TensorProto_int_val_27f6c6d4},
-    {"method set_int_val(self: Self ref, index: i32, value: i32)", bw_TensorProto_set_int_val_041fb7e1},
-    {"method add_int_val(self: Self ref, value: i32)", bw_TensorProto_add_int_val_cb8b811a},
-    {"method mutable_int_val(self: Self ref) -> google::protobuf::RepeatedField<int> ptr", bw_TensorProto_mutable_int_val_e63ba9ad},
-    {"method string_val_size(self: Self ref const) -> i32 bytes", bw_TensorProto_string_val_size_3fcbbb53},
-    {"method clear_string_val(self: Self ref)", bw_TensorProto_clear_string_val_90de9b77},
-    {"method string_val(self: Self ref const, index: i32) -> string ref const bytes", bw_TensorProto_string_val_1d6b64ac},
-    {"method string_val(self: Self ref const) -> google::protobuf::RepeatedPtrField<string> ref const bytes", bw_TensorProto_string_val_594edf52},
-    {"method mutable_string_val(self: Self ref, index: i32) -> string ptr bytes", bw_TensorProto_mutable_string_val_0e09bfbc},
-    {"method mutable_string_val(self: Self ref) -> google::protobuf::RepeatedPtrField<string> ptr bytes", bw_TensorProto_mutable_string_val_948004e1},
-    {"method add_string_val(self: Self ref, value: string ref const)", bw_TensorProto_add_string_val_a6e9460c},
-    {"method add_string_val(self: Self ref) -> string ptr bytes", bw_TensorProto_add_string_val_e4711231},
-    {"method scomplex_val_size(self: Self ref const) -> i32", bw_TensorProto_scomplex_val_size_02b0e1d1},
-    {"method clear_scomplex_val(self: Self ref)", bw_TensorProto_clear_scomplex_val_0edae61b},
-    {"method scomplex_val(self: Self ref const, index: i32) -> f32", bw_TensorProto_scomplex_val_0f8c5f2f},
-    {"method scomplex_val(self: Self ref const) -> google::protobuf::RepeatedField<float> ref const", bw_TensorProto_scomplex_val_f6f941b3},
-    {"method set_scomplex_val(self: Self ref, index: i32, value: f32)", bw_TensorProto_set_scomplex_val_2013dba1},
-    {"method add_scomplex_val(self: Self ref, value: f32)", bw_TensorProto_add_scomplex_val_b9bf589d},
-    {"method mutable_scomplex_val(self: Self ref) -> google::protobuf::RepeatedField<float> ptr", bw_TensorProto_mutable_scomplex_val_bdb7d545},
-    {"method int64_val_size(self: Self ref const) -> i32", bw_TensorProto_int64_val_size_ec524697},
-    {"method clear_int64_val(self: Self ref)", bw_TensorProto_clear_int64_val_88369f78},
-    {"method int64_val(self: Self ref const, index: i32) -> i64", bw_TensorProto_int64_val_3aba3262},
-    {"method int64_val(self: Self ref const) -> google::protobuf::RepeatedField<long> ref const", bw_TensorProto_int64_val_a8d9136c},
-    {"method set_int64_val(self: Self ref, index: i32, value: i64)", bw_TensorProto_set_int64_val_5f6f92bc},
-    {"method add_int64_val(self: Self ref, value: i64)", bw_TensorProto_add_int64_val_a4c52522},
-    {"method mutable_int64_val(self: Self ref) -> google::protobuf::RepeatedField<long> ptr", bw_TensorProto_mutable_int64_val_00c4d2f8},
-    {"method bool_val_size(self: Self ref const) -> i32", bw_TensorProto_bool_val_size_51b46341},
-    {"method clear_bool_val(self: Self ref)", bw_TensorProto_clear_bool_val_48bc5b6d},
-    {"method bool_val(self: Self ref const, index: i32) -> bool", bw_TensorProto_bool_val_43fd768e},
-    {"method bool_val(self: Self ref const) -> google::protobuf::RepeatedField<bool> ref const", bw_TensorProto_bool_val_f0406f2e},
-    {"method set_bool_val(self: Self ref, index: i32, value: bool)", bw_TensorProto_set_bool_val_09d98923},
-    {"method add_bool_val(self: Self ref, value: bool)", bw_TensorProto_add_bool_val_0cd24698},
-    {"method mutable_bool_val(self: Self ref) -> google::protobuf::RepeatedField<bool> ptr", bw_TensorProto_mutable_bool_val_ec0d8469},
-    {"method dcomplex_val_size(self: Self ref const) -> i32", bw_TensorProto_dcomplex_val_size_c9e92b9e},
-    {"method clear_dcomplex_val(self: Self ref)", bw_TensorProto_clear_dcomplex_val_5a48c3aa},
-    {"method dcomplex_val(self: Self ref const, index: i32) -> f64", bw_TensorProto_dcomplex_val_7dea1207},
-    {"method dcomplex_val(self: Self ref const) -> google::protobuf::RepeatedField<double> ref const", bw_TensorProto_dcomplex_val_a096ff18},
-    {"method set_dcomplex_val(self: Self ref, index: i32, value: f64)", bw_TensorProto_set_dcomplex_val_b61b16f3},
-    {"method add_dcomplex_val(self: Self ref, value: f64)", bw_TensorProto_add_dcomplex_val_03961d80},
-    {"method mutable_dcomplex_val(self: Self ref) -> google::protobuf::RepeatedField<double> ptr", bw_TensorProto_mutable_dcomplex_val_13cc9a2e},
-    {"method half_val_size(self: Self ref const) -> i32", bw_TensorProto_half_val_size_3873c5aa},
-    {"method clear_half_val(self: Self ref)", bw_TensorProto_clear_half_val_801442d5},
-    {"method half_val(self: Self ref const, index: i32) -> i32", bw_TensorProto_half_val_5502f089},
-    {"method half_val(self: Self ref const) -> google::protobuf::RepeatedField<int> ref const", bw_TensorProto_half_val_920984c4},
-    {"method set_half_val(self: Self ref, index: i32, value: i32)", bw_TensorProto_set_half_val_d77e6c10},
-    {"method add_half_val(self: Self ref, value: i32)", bw_TensorProto_add_half_val_de83db1a},
-    {"method mutable_half_val(self: Self ref) -> google::protobuf::RepeatedField<int> ptr", bw_TensorProto_mutable_half_val_973d21bd},
-    {"method resource_handle_val_size(self: Self ref const) -> i32", bw_TensorProto_resource_handle_val_size_14ea5351},
-    {"method clear_resource_handle_val(self: Self ref recalls)", bw_TensorProto_clear_resource_handle_val_afac3159},
-    {"method mutable_resource_handle_val(self: Self ref, index: i32) -> ResourceHandleProto ptr", bw_TensorProto_mutable_resource_handle_val_1fcf1c5e},
-    {"method mutable_resource_handle_val(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto> ptr", bw_TensorProto_mutable_resource_handle_val_e8e2c4ad},
-    {"method resource_handle_val(self: Self ref const, index: i32) -> ResourceHandleProto ref const", bw_TensorProto_resource_handle_val_314a6648},
-    {"method resource_handle_val(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto> ref const", bw_TensorProto_resource_handle_val_4c8274ca},
-    {"method add_resource_handle_val(self: Self ref) -> ResourceHandleProto ptr", bw_TensorProto_add_resource_handle_val_be7f7fa3},
-    {"method variant_val_size(self: Self ref const) -> i32", bw_TensorProto_variant_val_size_21d07df4},
-    {"method clear_variant_val(self: Self ref recalls)", bw_TensorProto_clear_variant_val_c0be05f5},
-    {"method mutable_variant_val(self: Self ref, index: i32) -> VariantTensorDataProto ptr", bw_TensorProto_mutable_variant_val_ced26ed1},
-    {"method mutable_variant_val(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::VariantTensorDataProto> ptr", bw_TensorProto_mutable_variant_val_7d8f3241},
-    {"method variant_val(self: Self ref const, index: i32) -> VariantTensorDataProto ref const", bw_TensorProto_variant_val_1b02c707},
-    {"method variant_val(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::VariantTensorDataProto> ref const", bw_TensorProto_variant_val_de89e312},
-    {"method add_variant_val(self: Self ref) -> VariantTensorDataProto ptr", bw_TensorProto_add_variant_val_5793cdc5},
-    {"method uint32_val_size(self: Self ref const) -> i32", bw_TensorProto_uint32_val_size_24a2b691},
-    {"method clear_uint32_val(self: Self ref)", bw_TensorProto_clear_uint32_val_fbf302af},
-    {"method uint32_val(self: Self ref const, index: i32) -> u32", bw_TensorProto_uint32_val_bc828189},
-    {"method uint32_val(self: Self ref const) -> google::protobuf::RepeatedField<unsigned_int> ref const", bw_TensorProto_uint32_val_114137ba},
-    {"method set_uint32_val(self: Self ref, index: i32, value: u32)", bw_TensorProto_set_uint32_val_0589a12c},
-    {"method add_uint32_val(self: Self ref, value: u32)", bw_TensorProto_add_uint32_val_073944df},
-    {"method mutable_uint32_val(self: Self ref) -> google::protobuf::RepeatedField<unsigned_int> ptr", bw_TensorProto_mutable_uint32_val_12886e32},
-    {"method uint64_val_size(self: Self ref const) -> i32", bw_TensorProto_uint64_val_size_ae851056},
-    {"method clear_uint64_val(self: Self ref)", bw_TensorProto_clear_uint64_val_e7bccaf7},
-    {"method uint64_val(self: Self ref const, index: i32) -> u64", bw_TensorProto_uint64_val_e01ba6b7},
-    {"method uint64_val(self: Self ref const) -> google::protobuf::RepeatedField<unsigned_long> ref const", bw_TensorProto_uint64_val_0278750c},
-    {"method set_uint64_val(self: Self ref, index: i32, value: u64)", bw_TensorProto_set_uint64_val_c7eea73a},
-    {"method add_uint64_val(self: Self ref, value: u64)", bw_TensorProto_add_uint64_val_33109c91},
-    {"method mutable_uint64_val(self: Self ref) -> google::protobuf::RepeatedField<unsigned_long> ptr", bw_TensorProto_mutable_uint64_val_4b566633},
-    {"method clear_tensor_content(self: Self ref)", bw_TensorProto_clear_tensor_content_f6b737ca},
-    {"method tensor_content(self: Self ref const) -> string ref const bytes", bw_TensorProto_tensor_content_b3f59abd},
-    {"method mutable_tensor_content(self: Self ref) -> string ptr bytes", bw_TensorProto_mutable_tensor_content_f3f50569},
-    {"method release_tensor_content(self: Self ref recalls) -> string ptr owned bytes", bw_TensorProto_release_tensor_content_8ce58d12},
-    {"method set_allocated_tensor_content(self: Self ref recalls, value: string ptr)", bw_TensorProto_set_allocated_tensor_content_b242a19f},
-    {"method clear_float8_val(self: Self ref)", bw_TensorProto_clear_float8_val_bbc01269},
-    {"method float8_val(self: Self ref const) -> string ref const bytes", bw_TensorProto_float8_val_2233aa3c},
-    {"method mutable_float8_val(self: Self ref) -> string ptr bytes", bw_TensorProto_mutable_float8_val_bc433d5c},
-    {"method release_float8_val(self: Self ref recalls) -> string ptr owned bytes", bw_TensorProto_release_float8_val_751ef554},
-    {"method set_allocated_float8_val(self: Self ref recalls, value: string ptr)", bw_TensorProto_set_allocated_float8_val_72ebf138},
-    {"method has_tensor_shape(self: Self ref const) -> bool", bw_TensorProto_has_tensor_shape_485b5d35},
-    {"method clear_tensor_shape(self: Self ref recalls)", bw_TensorProto_clear_tensor_shape_933c7e37},
-    {"method tensor_shape(self: Self ref const) -> TensorShapeProto ref const", bw_TensorProto_tensor_shape_588cf7cd},
-    {"method release_tensor_shape(self: Self ref recalls) -> TensorShapeProto ptr owned", bw_TensorProto_release_tensor_shape_8d8e7767},
-    {"method mutable_tensor_shape(self: Self ref) -> TensorShapeProto ptr", bw_TensorProto_mutable_tensor_shape_cbb7fc63},
-    {"method set_allocated_tensor_shape(self: Self ref recalls, value: TensorShapeProto ptr consumed)", bw_TensorProto_set_allocated_tensor_shape_b4399a0b},
-    {"method unsafe_arena_set_allocated_tensor_shape(self: Self ref recalls, value: TensorShapeProto ptr consumed)", bw_TensorProto_unsafe_arena_set_allocated_tensor_shape_355da983},
-    {"method unsafe_arena_release_tensor_shape(self: Self ref recalls) -> TensorShapeProto ptr owned", bw_TensorProto_unsafe_arena_release_tensor_shape_eedfc3b9},
-    {"method clear_dtype(self: Self ref recalls)", bw_TensorProto_clear_dtype_8c16b622},
-    {"method dtype(self: Self ref const) -> DataType", bw_TensorProto_dtype_0151581d},
-    {"method set_dtype(self: Self ref, value: DataType)", bw_TensorProto_set_dtype_d8f898d0},
-    {"method clear_version_number(self: Self ref)", bw_TensorProto_clear_version_number_05e8cf28},
-    {"method version_number(self: Self ref const) -> i32", bw_TensorProto_version_number_9f801db4},
-    {"method set_version_number(self: Self ref, value: i32)", bw_TensorProto_set_version_number_bd143786},
-    {"method set_string_val(self: Self ref, index: i32, value: string ref const)", bw_TensorProto_set_string_val_3f06bf99},
-    {"method set_tensor_content(self: Self ref, arg: string ref const)", bw_TensorProto_set_tensor_content_6e325965},
-    {"method set_float8_val(self: Self ref, arg: string ref const)", bw_TensorProto_set_float8_val_d3b65b5f},
-    {"constant kIndexInFileMessages() -> i32 | field", bw_TensorProto_constant_kIndexInFileMessages_a13cc218},
-    {"value kFloatValFieldNumber=5"},
-    {"value kDoubleValFieldNumber=6"},
-    {"value kIntValFieldNumber=7"},
-    {"value kStringValFieldNumber=8"},
-    {"value kScomplexValFieldNumber=9"},
-    {"value kInt64ValFieldNumber=10"},
-    {"value kBoolValFieldNumber=11"},
-    {"value kDcomplexValFieldNumber=12"},
-    {"value kHalfValFieldNumber=13"},
-    {"value kResourceHandleValFieldNumber=14"},
-    {"value kVariantValFieldNumber=15"},
-    {"value kUint32ValFieldNumber=16"},
-    {"value kUint64ValFieldNumber=17"},
-    {"value kTensorContentFieldNumber=4"},
-    {"value kFloat8ValFieldNumber=18"},
-    {"value kTensorShapeFieldNumber=2"},
-    {"value kDtypeFieldNumber=1"},
-    {"value kVersionNumberFieldNumber=3"},
-    {"def InitAsDefaultInstance()", bw_TensorProto_InitAsDefaultInstance_63c5f0f0},
-    {"def internal_default_instance() -> TensorProto ptr const", bw_TensorProto_internal_default_instance_26de829b},
-    {},
+  {"class TensorProto | mutates virtual_destructor pointer_api"},
+  {"@type", bw_TensorProto_type_5db9bfa5},
+  {"@destroy", bw_TensorProto_destroy_11df5dd5},
+  {"@copy", bw_TensorProto_copy_1c7ca129},
+  {"@move", bw_TensorProto_move_41b63ea7},
+  {"@array", bw_TensorProto_array_ad3f05ee},
+  {"@destroy_array", bw_TensorProto_destroy_array_474ba328},
+  {"@dynamic", bw_TensorProto_dynamic_1a336378},
+  {"@base protobuf.Message", bw_TensorProto_base_14004452},
+  {"init __init__(from_: Self ref const)", bw_TensorProto_init_e54d895b},
+  {"init __init__()", bw_TensorProto_init_80d7e618},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_TensorProto_assign_62f7a14c},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_TensorProto_move_assign_ad789253},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_TensorProto_unknown_fields_58984e12},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_TensorProto_mutable_unknown_fields_bf6f92f2},
+  {"def descriptor() -> protobuf.Descriptor ptr const", bw_TensorProto_descriptor_22358446},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_TensorProto_GetDescriptor_3a6c2964},
+  {"def GetReflection() -> protobuf.Reflection ptr const", bw_TensorProto_GetReflection_785243fc},
+  {"def default_instance() -> Self ref const", bw_TensorProto_default_instance_17762a14},
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_TensorProto_Swap_457d1226},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_TensorProto_UnsafeArenaSwap_4dfd1869},
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+      bw_TensorProto_New_e0b791f4},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_TensorProto_CopyFrom_e475df66},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_TensorProto_CopyFrom_53d9144a},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_TensorProto_MergeFrom_abdbfcad},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_TensorProto_MergeFrom_d9b02413},
+  {"method IsInitialized(self: Self ref const) -> bool", bw_TensorProto_IsInitialized_3a98fd24},
+  {"method Clear(self: Self ref invalidates) | virtual", bw_TensorProto_Clear_21434ef0},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_TensorProto_ByteSizeLong_7ad2c9e0},
+  {"method GetCachedSize(self: Self ref const) -> i32", bw_TensorProto_GetCachedSize_08e2e5b5},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_TensorProto_GetMetadata_72379b83},
+  {"method float_val_size(self: Self ref const) -> i32", bw_TensorProto_float_val_size_8556198c},
+  {"method clear_float_val(self: Self ref)", bw_TensorProto_clear_float_val_8c304b23},
+  {"method float_val(self: Self ref const, index: i32) -> f32", bw_TensorProto_float_val_4dbdfecf},
+  {"method float_val(self: Self ref const) -> google::protobuf::RepeatedField<float> ref const", bw_TensorProto_float_val_2a506f37},
+  {"method set_float_val(self: Self ref, index: i32, value: f32)", bw_TensorProto_set_float_val_7fdd2a9d},
+  {"method add_float_val(self: Self ref, value: f32)", bw_TensorProto_add_float_val_b3b42698},
+  {"method mutable_float_val(self: Self ref) -> google::protobuf::RepeatedField<float> ptr", bw_TensorProto_mutable_float_val_b983a54e},
+  {"method double_val_size(self: Self ref const) -> i32", bw_TensorProto_double_val_size_112c4c6e},
+  {"method clear_double_val(self: Self ref)", bw_TensorProto_clear_double_val_9fbeb4bb},
+  {"method double_val(self: Self ref const, index: i32) -> f64", bw_TensorProto_double_val_6823e7a4},
+  {"method double_val(self: Self ref const) -> google::protobuf::RepeatedField<double> ref const", bw_TensorProto_double_val_d923d0e4},
+  {"method set_double_val(self: Self ref, index: i32, value: f64)", bw_TensorProto_set_double_val_d945814f},
+  {"method add_double_val(self: Self ref, value: f64)", bw_TensorProto_add_double_val_fc80dd43},
+  {"method mutable_double_val(self: Self ref) -> google::protobuf::RepeatedField<double> ptr", bw_TensorProto_mutable_double_val_35716333},
+  {"method int_val_size(self: Self ref const) -> i32", bw_TensorProto_int_val_size_1f9a4d95},
+  {"method clear_int_val(self: Self ref)", bw_TensorProto_clear_int_val_8d947cca},
+  {"method int_val(self: Self ref const, index: i32) -> i32", bw_TensorProto_int_val_a6699146},
+  {"method int_val(self: Self ref const) -> google::protobuf::RepeatedField<int> ref const", bw_TensorProto_int_val_27f6c6d4},
+  {"method set_int_val(self: Self ref, index: i32, value: i32)", bw_TensorProto_set_int_val_041fb7e1},
+  {"method add_int_val(self: Self ref, value: i32)", bw_TensorProto_add_int_val_cb8b811a},
+  {"method mutable_int_val(self: Self ref) -> google::protobuf::RepeatedField<int> ptr", bw_TensorProto_mutable_int_val_e63ba9ad},
+  {"method string_val_size(self: Self ref const) -> i32 bytes", bw_TensorProto_string_val_size_3fcbbb53},
+  {"method clear_string_val(self: Self ref)", bw_TensorProto_clear_string_val_90de9b77},
+  {"method string_val(self: Self ref const, index: i32) -> string ref const bytes", bw_TensorProto_string_val_1d6b64ac},
+  {"method string_val(self: Self ref const) -> google::protobuf::RepeatedPtrField<string> ref const bytes",
+      bw_TensorProto_string_val_594edf52},
+  {"method mutable_string_val(self: Self ref, index: i32) -> string ptr bytes", bw_TensorProto_mutable_string_val_0e09bfbc},
+  {"method mutable_string_val(self: Self ref) -> google::protobuf::RepeatedPtrField<string> ptr bytes",
+      bw_TensorProto_mutable_string_val_948004e1},
+  {"method add_string_val(self: Self ref moves fields=tensorflow::TensorProto::_impl_ "
+      "inferred='tensorflow::TensorProto::add_string_val/self.moves', value: string ref const)", bw_TensorProto_add_string_val_a6e9460c},
+  {"method add_string_val(self: Self ref moves fields=tensorflow::TensorProto::_impl_ "
+      "inferred='tensorflow::TensorProto::add_string_val/self.moves') -> string ptr bytes", bw_TensorProto_add_string_val_e4711231},
+  {"method scomplex_val_size(self: Self ref const) -> i32", bw_TensorProto_scomplex_val_size_02b0e1d1},
+  {"method clear_scomplex_val(self: Self ref)", bw_TensorProto_clear_scomplex_val_0edae61b},
+  {"method scomplex_val(self: Self ref const, index: i32) -> f32", bw_TensorProto_scomplex_val_0f8c5f2f},
+  {"method scomplex_val(self: Self ref const) -> google::protobuf::RepeatedField<float> ref const", bw_TensorProto_scomplex_val_f6f941b3},
+  {"method set_scomplex_val(self: Self ref, index: i32, value: f32)", bw_TensorProto_set_scomplex_val_2013dba1},
+  {"method add_scomplex_val(self: Self ref, value: f32)", bw_TensorProto_add_scomplex_val_b9bf589d},
+  {"method mutable_scomplex_val(self: Self ref) -> google::protobuf::RepeatedField<float> ptr",
+      bw_TensorProto_mutable_scomplex_val_bdb7d545},
+  {"method int64_val_size(self: Self ref const) -> i32", bw_TensorProto_int64_val_size_ec524697},
+  {"method clear_int64_val(self: Self ref)", bw_TensorProto_clear_int64_val_88369f78},
+  {"method int64_val(self: Self ref const, index: i32) -> i64", bw_TensorProto_int64_val_3aba3262},
+  {"method int64_val(self: Self ref const) -> google::protobuf::RepeatedField<long> ref const", bw_TensorProto_int64_val_a8d9136c},
+  {"method set_int64_val(self: Self ref, index: i32, value: i64)", bw_TensorProto_set_int64_val_5f6f92bc},
+  {"method add_int64_val(self: Self ref, value: i64)", bw_TensorProto_add_int64_val_a4c52522},
+  {"method mutable_int64_val(self: Self ref) -> google::protobuf::RepeatedField<long> ptr", bw_TensorProto_mutable_int64_val_00c4d2f8},
+  {"method bool_val_size(self: Self ref const) -> i32", bw_TensorProto_bool_val_size_51b46341},
+  {"method clear_bool_val(self: Self ref)", bw_TensorProto_clear_bool_val_48bc5b6d},
+  {"method bool_val(self: Self ref const, index: i32) -> bool", bw_TensorProto_bool_val_43fd768e},
+  {"method bool_val(self: Self ref const) -> google::protobuf::RepeatedField<bool> ref const", bw_TensorProto_bool_val_f0406f2e},
+  {"method set_bool_val(self: Self ref, index: i32, value: bool)", bw_TensorProto_set_bool_val_09d98923},
+  {"method add_bool_val(self: Self ref, value: bool)", bw_TensorProto_add_bool_val_0cd24698},
+  {"method mutable_bool_val(self: Self ref) -> google::protobuf::RepeatedField<bool> ptr", bw_TensorProto_mutable_bool_val_ec0d8469},
+  {"method dcomplex_val_size(self: Self ref const) -> i32", bw_TensorProto_dcomplex_val_size_c9e92b9e},
+  {"method clear_dcomplex_val(self: Self ref)", bw_TensorProto_clear_dcomplex_val_5a48c3aa},
+  {"method dcomplex_val(self: Self ref const, index: i32) -> f64", bw_TensorProto_dcomplex_val_7dea1207},
+  {"method dcomplex_val(self: Self ref const) -> google::protobuf::RepeatedField<double> ref const", bw_TensorProto_dcomplex_val_a096ff18},
+  {"method set_dcomplex_val(self: Self ref, index: i32, value: f64)", bw_TensorProto_set_dcomplex_val_b61b16f3},
+  {"method add_dcomplex_val(self: Self ref, value: f64)", bw_TensorProto_add_dcomplex_val_03961d80},
+  {"method mutable_dcomplex_val(self: Self ref) -> google::protobuf::RepeatedField<double> ptr",
+      bw_TensorProto_mutable_dcomplex_val_13cc9a2e},
+  {"method half_val_size(self: Self ref const) -> i32", bw_TensorProto_half_val_size_3873c5aa},
+  {"method clear_half_val(self: Self ref)", bw_TensorProto_clear_half_val_801442d5},
+  {"method half_val(self: Self ref const, index: i32) -> i32", bw_TensorProto_half_val_5502f089},
+  {"method half_val(self: Self ref const) -> google::protobuf::RepeatedField<int> ref const", bw_TensorProto_half_val_920984c4},
+  {"method set_half_val(self: Self ref, index: i32, value: i32)", bw_TensorProto_set_half_val_d77e6c10},
+  {"method add_half_val(self: Self ref, value: i32)", bw_TensorProto_add_half_val_de83db1a},
+  {"method mutable_half_val(self: Self ref) -> google::protobuf::RepeatedField<int> ptr", bw_TensorProto_mutable_half_val_973d21bd},
+  {"method resource_handle_val_size(self: Self ref const) -> i32", bw_TensorProto_resource_handle_val_size_14ea5351},
+  {"method clear_resource_handle_val(self: Self ref invalidates)", bw_TensorProto_clear_resource_handle_val_afac3159},
+  {"method mutable_resource_handle_val(self: Self ref, index: i32) -> ResourceHandleProto ptr",
+      bw_TensorProto_mutable_resource_handle_val_1fcf1c5e},
+  {"method mutable_resource_handle_val(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto> ptr",
+      bw_TensorProto_mutable_resource_handle_val_e8e2c4ad},
+  {"method resource_handle_val(self: Self ref const, index: i32) -> ResourceHandleProto ref const",
+      bw_TensorProto_resource_handle_val_314a6648},
+  {"method resource_handle_val(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto> ref const",
+      bw_TensorProto_resource_handle_val_4c8274ca},
+  {"method add_resource_handle_val(self: Self ref moves fields=tensorflow::TensorProto::_impl_ "
+      "inferred='tensorflow::TensorProto::add_resource_handle_val/self.moves') -> ResourceHandleProto ptr deletable",
+      bw_TensorProto_add_resource_handle_val_be7f7fa3},
+  {"method variant_val_size(self: Self ref const) -> i32", bw_TensorProto_variant_val_size_21d07df4},
+  {"method clear_variant_val(self: Self ref invalidates)", bw_TensorProto_clear_variant_val_c0be05f5},
+  {"method mutable_variant_val(self: Self ref, index: i32) -> VariantTensorDataProto ptr", bw_TensorProto_mutable_variant_val_ced26ed1},
+  {"method mutable_variant_val(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::VariantTensorDataProto> ptr",
+      bw_TensorProto_mutable_variant_val_7d8f3241},
+  {"method variant_val(self: Self ref const, index: i32) -> VariantTensorDataProto ref const", bw_TensorProto_variant_val_1b02c707},
+  {"method variant_val(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::VariantTensorDataProto> ref const",
+      bw_TensorProto_variant_val_de89e312},
+  {"method add_variant_val(self: Self ref moves fields=tensorflow::TensorProto::_impl_ "
+      "inferred='tensorflow::TensorProto::add_variant_val/self.moves') -> VariantTensorDataProto ptr deletable",
+      bw_TensorProto_add_variant_val_5793cdc5},
+  {"method uint32_val_size(self: Self ref const) -> i32", bw_TensorProto_uint32_val_size_24a2b691},
+  {"method clear_uint32_val(self: Self ref)", bw_TensorProto_clear_uint32_val_fbf302af},
+  {"method uint32_val(self: Self ref const, index: i32) -> u32", bw_TensorProto_uint32_val_bc828189},
+  {"method uint32_val(self: Self ref const) -> google::protobuf::RepeatedField<unsigned_int> ref const",
+      bw_TensorProto_uint32_val_114137ba},
+  {"method set_uint32_val(self: Self ref, index: i32, value: u32)", bw_TensorProto_set_uint32_val_0589a12c},
+  {"method add_uint32_val(self: Self ref, value: u32)", bw_TensorProto_add_uint32_val_073944df},
+  {"method mutable_uint32_val(self: Self ref) -> google::protobuf::RepeatedField<unsigned_int> ptr",
+      bw_TensorProto_mutable_uint32_val_12886e32},
+  {"method uint64_val_size(self: Self ref const) -> i32", bw_TensorProto_uint64_val_size_ae851056},
+  {"method clear_uint64_val(self: Self ref)", bw_TensorProto_clear_uint64_val_e7bccaf7},
+  {"method uint64_val(self: Self ref const, index: i32) -> u64", bw_TensorProto_uint64_val_e01ba6b7},
+  {"method uint64_val(self: Self ref const) -> google::protobuf::RepeatedField<unsigned_long> ref const",
+      bw_TensorProto_uint64_val_0278750c},
+  {"method set_uint64_val(self: Self ref, index: i32, value: u64)", bw_TensorProto_set_uint64_val_c7eea73a},
+  {"method add_uint64_val(self: Self ref, value: u64)", bw_TensorProto_add_uint64_val_33109c91},
+  {"method mutable_uint64_val(self: Self ref) -> google::protobuf::RepeatedField<unsigned_long> ptr",
+      bw_TensorProto_mutable_uint64_val_4b566633},
+  {"method clear_tensor_content(self: Self ref)", bw_TensorProto_clear_tensor_content_f6b737ca},
+  {"method tensor_content(self: Self ref const) -> string ref const bytes", bw_TensorProto_tensor_content_b3f59abd},
+  {"method mutable_tensor_content(self: Self ref) -> string ptr bytes", bw_TensorProto_mutable_tensor_content_f3f50569},
+  {"method release_tensor_content(self: Self ref invalidates) -> string ptr bytes owned", bw_TensorProto_release_tensor_content_8ce58d12},
+  {"method set_allocated_tensor_content(self: Self ref invalidates, value: string ptr)",
+      bw_TensorProto_set_allocated_tensor_content_b242a19f},
+  {"method clear_float8_val(self: Self ref)", bw_TensorProto_clear_float8_val_bbc01269},
+  {"method float8_val(self: Self ref const) -> string ref const bytes", bw_TensorProto_float8_val_2233aa3c},
+  {"method mutable_float8_val(self: Self ref) -> string ptr bytes", bw_TensorProto_mutable_float8_val_bc433d5c},
+  {"method release_float8_val(self: Self ref invalidates) -> string ptr bytes owned", bw_TensorProto_release_float8_val_751ef554},
+  {"method set_allocated_float8_val(self: Self ref invalidates, value: string ptr)", bw_TensorProto_set_allocated_float8_val_72ebf138},
+  {"method has_tensor_shape(self: Self ref const) -> bool", bw_TensorProto_has_tensor_shape_485b5d35},
+  {"method clear_tensor_shape(self: Self ref invalidates)", bw_TensorProto_clear_tensor_shape_933c7e37},
+  {"method tensor_shape(self: Self ref const) -> TensorShapeProto ref const", bw_TensorProto_tensor_shape_588cf7cd},
+  {"method release_tensor_shape(self: Self ref invalidates) -> TensorShapeProto ptr depends owned",
+      bw_TensorProto_release_tensor_shape_8d8e7767},
+  {"method mutable_tensor_shape(self: Self ref) -> TensorShapeProto ptr", bw_TensorProto_mutable_tensor_shape_cbb7fc63},
+  {"method set_allocated_tensor_shape(self: Self ref invalidates, value: TensorShapeProto ptr consumed)",
+      bw_TensorProto_set_allocated_tensor_shape_b4399a0b},
+  {"method unsafe_arena_set_allocated_tensor_shape(self: Self ref invalidates, value: TensorShapeProto ptr consumed)",
+      bw_TensorProto_unsafe_arena_set_allocated_tensor_shape_355da983},
+  {"method unsafe_arena_release_tensor_shape(self: Self ref invalidates) -> TensorShapeProto ptr depends owned",
+      bw_TensorProto_unsafe_arena_release_tensor_shape_eedfc3b9},
+  {"method clear_dtype(self: Self ref invalidates)", bw_TensorProto_clear_dtype_8c16b622},
+  {"method dtype(self: Self ref const) -> DataType", bw_TensorProto_dtype_0151581d},
+  {"method set_dtype(self: Self ref, value: DataType)", bw_TensorProto_set_dtype_d8f898d0},
+  {"method clear_version_number(self: Self ref)", bw_TensorProto_clear_version_number_05e8cf28},
+  {"method version_number(self: Self ref const) -> i32", bw_TensorProto_version_number_9f801db4},
+  {"method set_version_number(self: Self ref, value: i32)", bw_TensorProto_set_version_number_bd143786},
+  {"method set_string_val(self: Self ref, index: i32, value: string ref const)", bw_TensorProto_set_string_val_3f06bf99},
+  {"method set_tensor_content(self: Self ref, arg: string ref const)", bw_TensorProto_set_tensor_content_6e325965},
+  {"method set_float8_val(self: Self ref, arg: string ref const)", bw_TensorProto_set_float8_val_d3b65b5f},
+  {"constant kIndexInFileMessages() -> i32 | field", bw_TensorProto_constant_kIndexInFileMessages_a13cc218},
+  {"value kFloatValFieldNumber=5"},
+  {"value kDoubleValFieldNumber=6"},
+  {"value kIntValFieldNumber=7"},
+  {"value kStringValFieldNumber=8"},
+  {"value kScomplexValFieldNumber=9"},
+  {"value kInt64ValFieldNumber=10"},
+  {"value kBoolValFieldNumber=11"},
+  {"value kDcomplexValFieldNumber=12"},
+  {"value kHalfValFieldNumber=13"},
+  {"value kResourceHandleValFieldNumber=14"},
+  {"value kVariantValFieldNumber=15"},
+  {"value kUint32ValFieldNumber=16"},
+  {"value kUint64ValFieldNumber=17"},
+  {"value kTensorContentFieldNumber=4"},
+  {"value kFloat8ValFieldNumber=18"},
+  {"value kTensorShapeFieldNumber=2"},
+  {"value kDtypeFieldNumber=1"},
+  {"value kVersionNumberFieldNumber=3"},
+  {"def InitAsDefaultInstance()", bw_TensorProto_InitAsDefaultInstance_63c5f0f0},
+  {"def internal_default_instance() -> Self ptr const", bw_TensorProto_internal_default_instance_26de829b},
+  {"@new", bw_TensorProto_new_bda119cb},
+  {},
 };
 
-// class tensorflow::Var
-static void bw_Var_type_3aa5973a(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<tensorflow::Var>)); bw[0].n = 0; }
+// ---- class tensorflow::Var
+
+static void bw_Var_type_ea2b3620(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::tensorflow::Var>));
+  bw_slots[0].n = 0;
+}
+
 static constexpr bwrt::Entry bw_Var_table_6b828334[] = {
-    {"class Var | points pointerapi"},
-    {"@type", bw_Var_type_3aa5973a},
-    {},
+  {"class Var | points pointer_api"},
+  {"@type", bw_Var_type_ea2b3620},
+  {},
 };
 
-// class tensorflow::VariantTensorDataProto
-static void bw_VariantTensorDataProto_type_8415091e(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::VariantTensorDataProto)); bw[0].n = sizeof(tensorflow::VariantTensorDataProto); }
-static void bw_VariantTensorDataProto_destroy_b4b59ce0(void* bw) { delete static_cast<tensorflow::VariantTensorDataProto*>(bw); }
-static void bw_VariantTensorDataProto_copy_43103041(bwrt::Slot* bw) { bw[0].p = new tensorflow::VariantTensorDataProto(*static_cast<tensorflow::VariantTensorDataProto const*>(bw[1].p)); }
-static void bw_VariantTensorDataProto_move_3e9290f3(bwrt::Slot* bw) { bw[0].p = new tensorflow::VariantTensorDataProto(bwrt::move(*static_cast<tensorflow::VariantTensorDataProto*>(bw[1].p))); }
-static void bw_VariantTensorDataProto_array_f6247055(bwrt::Slot* bw) { bw[0].p = new tensorflow::VariantTensorDataProto[bw[1].i](); }
-static void bw_VariantTensorDataProto_destroy_array_e261e98d(void* bw) { delete[] static_cast<tensorflow::VariantTensorDataProto*>(bw); }
-static void bw_VariantTensorDataProto_dynamic_a17d6983(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::VariantTensorDataProto*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::VariantTensorDataProto*>(bw[1].p))); }
-static void* bw_VariantTensorDataProto_base_ef2ba301(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::VariantTensorDataProto*>(bw)); }
-static void bw_VariantTensorDataProto_init_044498d9(bwrt::Slot* bw) { bw[0].p = new tensorflow::VariantTensorDataProto(*static_cast<tensorflow::VariantTensorDataProto const*>(bw[1].p)); }
-static void bw_VariantTensorDataProto_init_2ec7547a(bwrt::Slot* bw) { bw[0].p = new tensorflow::VariantTensorDataProto(); }
-static void bw_VariantTensorDataProto_assign_7bffaccd(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::VariantTensorDataProto*>(bw[1].p)) = (*static_cast<tensorflow::VariantTensorDataProto const*>(bw[2].p)))); }
-static void bw_VariantTensorDataProto_move_assign_0aca95a7(bwrt::Slot* bw) { bw[0].p = bwrt::address(((*static_cast<tensorflow::VariantTensorDataProto*>(bw[1].p)) = (bwrt::move(*static_cast<tensorflow::VariantTensorDataProto*>(bw[2].p))))); }
-static void bw_VariantTensorDataProto_unknown_fields_a1226387(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::VariantTensorDataProto const*>(bw[1].p)->unknown_fields()); }
-static void bw_VariantTensorDataProto_mutable_unknown_fields_f4236604(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::VariantTensorDataProto*>(bw[1].p)->mutable_unknown_fields()); }
-static void bw_VariantTensorDataProto_descriptor_1f7f25b3(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::VariantTensorDataProto::descriptor)()); }
-static void bw_VariantTensorDataProto_GetDescriptor_18c4cd79(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::VariantTensorDataProto::GetDescriptor)()); }
-static void bw_VariantTensorDataProto_GetReflection_c46de474(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((tensorflow::VariantTensorDataProto::GetReflection)()); }
-static void bw_VariantTensorDataProto_default_instance_0f584d64(bwrt::Slot* bw) { bw[0].p = bwrt::address((tensorflow::VariantTensorDataProto::default_instance)()); }
-static void bw_VariantTensorDataProto_Swap_0606f655(bwrt::Slot* bw) { static_cast<tensorflow::VariantTensorDataProto*>(bw[1].p)->Swap(static_cast<tensorflow::VariantTensorDataProto*>(bw[2].p)); }
-static void bw_VariantTensorDataProto_UnsafeArenaSwap_70ff3902(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::VariantTensorDataProto*>(bw[1].p); auto&& other = static_cast<tensorflow::VariantTensorDataProto*>(bw[2].p); if (!(self.GetArena() == other->GetArena())) bwrt::fail("ValueError", "the messages are in different arenas"); (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other)); }
-static void bw_VariantTensorDataProto_New_adf228c8(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::VariantTensorDataProto const*>(bw[1].p)->New(static_cast<google::protobuf::Arena*>(bw[2].p)); bw[0].n = result && (!result->GetArena()); bw[0].p = bwrt::pointer(static_cast<decltype(result)>(result)); }
-static void bw_VariantTensorDataProto_CopyFrom_01479113(bwrt::Slot* bw) { static_cast<tensorflow::VariantTensorDataProto*>(bw[1].p)->CopyFrom(*static_cast<tensorflow::VariantTensorDataProto const*>(bw[2].p)); }
-static void bw_VariantTensorDataProto_CopyFrom_4ad6ea48(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::VariantTensorDataProto*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source)); }
-static void bw_VariantTensorDataProto_MergeFrom_4e52e491(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::VariantTensorDataProto*>(bw[1].p); auto&& source = *static_cast<tensorflow::VariantTensorDataProto const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_VariantTensorDataProto_MergeFrom_fbdce42e(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::VariantTensorDataProto*>(bw[1].p); auto&& source = *static_cast<google::protobuf::Message const*>(bw[2].p); if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) bwrt::fail("TypeError", "another message of the same type is needed"); (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source)); }
-static void bw_VariantTensorDataProto_IsInitialized_3485a589(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::VariantTensorDataProto const*>(bw[1].p)->IsInitialized(); }
-static void bw_VariantTensorDataProto_Clear_161cd73f(bwrt::Slot* bw) { static_cast<tensorflow::VariantTensorDataProto*>(bw[1].p)->Clear(); }
-static void bw_VariantTensorDataProto_ByteSizeLong_976ba791(bwrt::Slot* bw) { bw[0].u = static_cast<tensorflow::VariantTensorDataProto const*>(bw[1].p)->ByteSizeLong(); }
-static void bw_VariantTensorDataProto_GetCachedSize_b7e77e4b(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::VariantTensorDataProto const*>(bw[1].p)->GetCachedSize(); }
-static void bw_VariantTensorDataProto_GetMetadata_990119c0(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Metadata(static_cast<tensorflow::VariantTensorDataProto const*>(bw[1].p)->GetMetadata()); }
-static void bw_VariantTensorDataProto_tensors_size_b1fcd61e(bwrt::Slot* bw) { bw[0].i = static_cast<tensorflow::VariantTensorDataProto const*>(bw[1].p)->tensors_size(); }
-static void bw_VariantTensorDataProto_clear_tensors_864d9cfa(bwrt::Slot* bw) { static_cast<tensorflow::VariantTensorDataProto*>(bw[1].p)->clear_tensors(); }
-static void bw_VariantTensorDataProto_mutable_tensors_f8bf1159(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::VariantTensorDataProto*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.tensors_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_tensors(static_cast<decltype(index)>(index))); }
-static void bw_VariantTensorDataProto_mutable_tensors_db3bab39(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::VariantTensorDataProto*>(bw[1].p)->mutable_tensors()); }
-static void bw_VariantTensorDataProto_tensors_3c4de466(bwrt::Slot* bw) { auto&& self = *static_cast<tensorflow::VariantTensorDataProto const*>(bw[1].p); auto&& index = static_cast<int>(bw[2].i); if (!(index >= 0 && index < self.tensors_size())) bwrt::fail("IndexError", "index out of range"); bw[0].p = bwrt::address((static_cast<decltype(self)>(self)).tensors(static_cast<decltype(index)>(index))); }
-static void bw_VariantTensorDataProto_tensors_14b674f7(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::VariantTensorDataProto const*>(bw[1].p)->tensors()); }
-static void bw_VariantTensorDataProto_add_tensors_1cde547b(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::VariantTensorDataProto*>(bw[1].p)->add_tensors()); }
-static void bw_VariantTensorDataProto_clear_type_name_466ddd4b(bwrt::Slot* bw) { static_cast<tensorflow::VariantTensorDataProto*>(bw[1].p)->clear_type_name(); }
-static void bw_VariantTensorDataProto_type_name_a37b679d(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::VariantTensorDataProto const*>(bw[1].p)->type_name()); }
-static void bw_VariantTensorDataProto_mutable_type_name_5996e57b(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::VariantTensorDataProto*>(bw[1].p)->mutable_type_name()); }
-static void bw_VariantTensorDataProto_release_type_name_9b61ecdd(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::VariantTensorDataProto*>(bw[1].p)->release_type_name()); }
-static void bw_VariantTensorDataProto_set_allocated_type_name_9f554e01(bwrt::Slot* bw) { static_cast<tensorflow::VariantTensorDataProto*>(bw[1].p)->set_allocated_type_name((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
-static void bw_VariantTensorDataProto_clear_metadata_2d1bf7f6(bwrt::Slot* bw) { static_cast<tensorflow::VariantTensorDataProto*>(bw[1].p)->clear_metadata(); }
-static void bw_VariantTensorDataProto_metadata_a202d15b(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<tensorflow::VariantTensorDataProto const*>(bw[1].p)->metadata()); }
-static void bw_VariantTensorDataProto_mutable_metadata_3b75631a(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::VariantTensorDataProto*>(bw[1].p)->mutable_metadata()); }
-static void bw_VariantTensorDataProto_release_metadata_fbd7c942(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::VariantTensorDataProto*>(bw[1].p)->release_metadata()); }
-static void bw_VariantTensorDataProto_set_allocated_metadata_7850fc3a(bwrt::Slot* bw) { static_cast<tensorflow::VariantTensorDataProto*>(bw[1].p)->set_allocated_metadata((bw[2].p ? new std::string(bwrt::move(*static_cast<std::string*>(bw[2].p))) : nullptr)); }
-static void bw_VariantTensorDataProto_set_type_name_d5a81d0f(bwrt::Slot* bw) { static_cast<tensorflow::VariantTensorDataProto*>(bw[1].p)->set_type_name<>(*static_cast<std::string const*>(bw[2].p)); }
-static void bw_VariantTensorDataProto_set_metadata_ba00f759(bwrt::Slot* bw) { static_cast<tensorflow::VariantTensorDataProto*>(bw[1].p)->set_metadata<>(*static_cast<std::string const*>(bw[2].p)); }
-static void bw_VariantTensorDataProto_constant_kIndexInFileMessages_e35077ab(bwrt::Slot* bw) { bw[0].i = ::tensorflow::VariantTensorDataProto::kIndexInFileMessages; }
-static void bw_VariantTensorDataProto_InitAsDefaultInstance_d43a2fcc(bwrt::Slot* bw) { ::protobuf_adapters::of_each_message::InitAsDefaultInstance<tensorflow::VariantTensorDataProto>(); }
-static void bw_VariantTensorDataProto_internal_default_instance_e462c3ac(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<tensorflow::VariantTensorDataProto>()); }
+// ---- class tensorflow::VariantTensorDataProto
+
+static void bw_VariantTensorDataProto_type_c78921ff(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::VariantTensorDataProto));
+  bw_slots[0].n = sizeof(::tensorflow::VariantTensorDataProto);
+}
+
+static void bw_VariantTensorDataProto_destroy_b9ef6111(void* bw_object) {
+  delete static_cast<::tensorflow::VariantTensorDataProto*>(bw_object);
+}
+
+static void bw_VariantTensorDataProto_copy_864c3f73(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::VariantTensorDataProto(*static_cast<const ::tensorflow::VariantTensorDataProto*>(bw_slots[1].p));
+}
+
+static void bw_VariantTensorDataProto_move_db86a0fd(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::VariantTensorDataProto(bwrt::move(*static_cast<::tensorflow::VariantTensorDataProto*>(bw_slots[1].p)));
+}
+
+static void bw_VariantTensorDataProto_array_261b8d9a(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::VariantTensorDataProto[bw_slots[1].i]();
+}
+
+static void bw_VariantTensorDataProto_destroy_array_8ea35e74(void* bw_object) {
+  delete[] static_cast<::tensorflow::VariantTensorDataProto*>(bw_object);
+}
+
+static void bw_VariantTensorDataProto_dynamic_b2035fbc(bwrt::Slot* bw_slots) {
+  auto* self = static_cast<::tensorflow::VariantTensorDataProto*>(bw_slots[1].p);
+  bw_slots[0].p = dynamic_cast<void*>(self);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(&typeid(*self));
+}
+
+static void* bw_VariantTensorDataProto_base_4a98e0c4(void* bw_object) {
+  return static_cast<::google::protobuf::Message*>(static_cast<::tensorflow::VariantTensorDataProto*>(bw_object));
+}
+
+static void bw_VariantTensorDataProto_init_044498d9(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::VariantTensorDataProto(*static_cast<const ::tensorflow::VariantTensorDataProto*>(bw_slots[1].p));
+}
+
+static void bw_VariantTensorDataProto_init_2ec7547a(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::VariantTensorDataProto();
+}
+
+static void bw_VariantTensorDataProto_assign_7bffaccd(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(
+      ((*static_cast<::tensorflow::VariantTensorDataProto*>(bw_slots[1].p)) =
+      (*static_cast<const ::tensorflow::VariantTensorDataProto*>(bw_slots[2].p))));
+}
+
+static void bw_VariantTensorDataProto_move_assign_0aca95a7(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(
+      ((*static_cast<::tensorflow::VariantTensorDataProto*>(bw_slots[1].p)) =
+      (bwrt::move(*static_cast<::tensorflow::VariantTensorDataProto*>(bw_slots[2].p)))));
+}
+
+static void bw_VariantTensorDataProto_unknown_fields_a1226387(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::VariantTensorDataProto*>(bw_slots[1].p)).unknown_fields());
+}
+
+static void bw_VariantTensorDataProto_mutable_unknown_fields_f4236604(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::VariantTensorDataProto*>(bw_slots[1].p)).mutable_unknown_fields());
+}
+
+static void bw_VariantTensorDataProto_descriptor_1f7f25b3(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::VariantTensorDataProto::descriptor());
+}
+
+static void bw_VariantTensorDataProto_GetDescriptor_18c4cd79(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::VariantTensorDataProto::GetDescriptor());
+}
+
+static void bw_VariantTensorDataProto_GetReflection_c46de474(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::tensorflow::VariantTensorDataProto::GetReflection());
+}
+
+static void bw_VariantTensorDataProto_default_instance_0f584d64(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(::tensorflow::VariantTensorDataProto::default_instance());
+}
+
+static void bw_VariantTensorDataProto_Swap_0606f655(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::VariantTensorDataProto*>(bw_slots[1].p)).Swap(
+      static_cast<::tensorflow::VariantTensorDataProto*>(bw_slots[2].p));
+}
+
+static void bw_VariantTensorDataProto_UnsafeArenaSwap_70ff3902(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::VariantTensorDataProto*>(bw_slots[1].p);
+  auto&& other = static_cast<::tensorflow::VariantTensorDataProto*>(bw_slots[2].p);
+  if (!(self.GetArena() == other->GetArena())) {
+    bwrt::fail("ValueError", "the messages are in different arenas");
+  }
+  (static_cast<decltype(self)>(self)).UnsafeArenaSwap(static_cast<decltype(other)>(other));
+}
+
+static void bw_VariantTensorDataProto_New_adf228c8(bwrt::Slot* bw_slots) {
+  auto&& result = (*static_cast<const ::tensorflow::VariantTensorDataProto*>(bw_slots[1].p)).New(
+      static_cast<::google::protobuf::Arena*>(bw_slots[2].p));
+  bw_slots[0].n = result && (!result->GetArena());
+  bw_slots[0].p = bwrt::pointer(static_cast<decltype(result)>(result));
+}
+
+static void bw_VariantTensorDataProto_CopyFrom_01479113(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::VariantTensorDataProto*>(bw_slots[1].p)).CopyFrom(
+      *static_cast<const ::tensorflow::VariantTensorDataProto*>(bw_slots[2].p));
+}
+
+static void bw_VariantTensorDataProto_CopyFrom_4ad6ea48(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::VariantTensorDataProto*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::google::protobuf::Message*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).CopyFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_VariantTensorDataProto_MergeFrom_4e52e491(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::VariantTensorDataProto*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::tensorflow::VariantTensorDataProto*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_VariantTensorDataProto_MergeFrom_fbdce42e(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::VariantTensorDataProto*>(bw_slots[1].p);
+  auto&& source = *static_cast<const ::google::protobuf::Message*>(bw_slots[2].p);
+  if (!(source.GetTypeName() == self.GetTypeName() && static_cast<const google::protobuf::MessageLite*>(&source) != &self)) {
+    bwrt::fail("TypeError", "another message of the same type is needed");
+  }
+  (static_cast<decltype(self)>(self)).MergeFrom(static_cast<decltype(source)>(source));
+}
+
+static void bw_VariantTensorDataProto_IsInitialized_3485a589(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::VariantTensorDataProto*>(bw_slots[1].p)).IsInitialized();
+}
+
+static void bw_VariantTensorDataProto_Clear_161cd73f(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::VariantTensorDataProto*>(bw_slots[1].p)).Clear();
+}
+
+static void bw_VariantTensorDataProto_ByteSizeLong_976ba791(bwrt::Slot* bw_slots) {
+  bw_slots[0].u = (*static_cast<const ::tensorflow::VariantTensorDataProto*>(bw_slots[1].p)).ByteSizeLong();
+}
+
+static void bw_VariantTensorDataProto_GetCachedSize_b7e77e4b(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::VariantTensorDataProto*>(bw_slots[1].p)).GetCachedSize();
+}
+
+static void bw_VariantTensorDataProto_GetMetadata_990119c0(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::Metadata(
+      (*static_cast<const ::tensorflow::VariantTensorDataProto*>(bw_slots[1].p)).GetMetadata());
+}
+
+static void bw_VariantTensorDataProto_tensors_size_b1fcd61e(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::tensorflow::VariantTensorDataProto*>(bw_slots[1].p)).tensors_size();
+}
+
+static void bw_VariantTensorDataProto_clear_tensors_864d9cfa(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::VariantTensorDataProto*>(bw_slots[1].p)).clear_tensors();
+}
+
+static void bw_VariantTensorDataProto_mutable_tensors_f8bf1159(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::tensorflow::VariantTensorDataProto*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.tensors_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  bw_slots[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).mutable_tensors(static_cast<decltype(index)>(index)));
+}
+
+static void bw_VariantTensorDataProto_mutable_tensors_db3bab39(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::VariantTensorDataProto*>(bw_slots[1].p)).mutable_tensors());
+}
+
+static void bw_VariantTensorDataProto_tensors_3c4de466(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<const ::tensorflow::VariantTensorDataProto*>(bw_slots[1].p);
+  auto&& index = static_cast<int>(bw_slots[2].i);
+  if (!(index >= 0 && index < self.tensors_size())) {
+    bwrt::fail("IndexError", "index out of range");
+  }
+  bw_slots[0].p = bwrt::address((static_cast<decltype(self)>(self)).tensors(static_cast<decltype(index)>(index)));
+}
+
+static void bw_VariantTensorDataProto_tensors_14b674f7(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::VariantTensorDataProto*>(bw_slots[1].p)).tensors());
+}
+
+static void bw_VariantTensorDataProto_add_tensors_1cde547b(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::VariantTensorDataProto*>(bw_slots[1].p)).add_tensors());
+}
+
+static void bw_VariantTensorDataProto_clear_type_name_466ddd4b(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::VariantTensorDataProto*>(bw_slots[1].p)).clear_type_name();
+}
+
+static void bw_VariantTensorDataProto_type_name_a37b679d(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::VariantTensorDataProto*>(bw_slots[1].p)).type_name());
+}
+
+static void bw_VariantTensorDataProto_mutable_type_name_5996e57b(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::VariantTensorDataProto*>(bw_slots[1].p)).mutable_type_name());
+}
+
+static void bw_VariantTensorDataProto_release_type_name_9b61ecdd(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::VariantTensorDataProto*>(bw_slots[1].p)).release_type_name());
+}
+
+static void bw_VariantTensorDataProto_set_allocated_type_name_9f554e01(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::VariantTensorDataProto*>(bw_slots[1].p)).set_allocated_type_name(
+      (bw_slots[2].p ? new ::std::string(bwrt::move(*static_cast<::std::string*>(bw_slots[2].p))) : nullptr));
+}
+
+static void bw_VariantTensorDataProto_clear_metadata_2d1bf7f6(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::VariantTensorDataProto*>(bw_slots[1].p)).clear_metadata();
+}
+
+static void bw_VariantTensorDataProto_metadata_a202d15b(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::tensorflow::VariantTensorDataProto*>(bw_slots[1].p)).metadata());
+}
+
+static void bw_VariantTensorDataProto_mutable_metadata_3b75631a(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::VariantTensorDataProto*>(bw_slots[1].p)).mutable_metadata());
+}
+
+static void bw_VariantTensorDataProto_release_metadata_fbd7c942(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::VariantTensorDataProto*>(bw_slots[1].p)).release_metadata());
+}
+
+static void bw_VariantTensorDataProto_set_allocated_metadata_7850fc3a(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::VariantTensorDataProto*>(bw_slots[1].p)).set_allocated_metadata(
+      (bw_slots[2].p ? new ::std::string(bwrt::move(*static_cast<::std::string*>(bw_slots[2].p))) : nullptr));
+}
+
+static void bw_VariantTensorDataProto_set_type_name_d5a81d0f(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::VariantTensorDataProto*>(bw_slots[1].p)).set_type_name<>(*static_cast<const ::std::string*>(bw_slots[2].p));
+}
+
+static void bw_VariantTensorDataProto_set_metadata_ba00f759(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::VariantTensorDataProto*>(bw_slots[1].p)).set_metadata<>(*static_cast<const ::std::string*>(bw_slots[2].p));
+}
+
+static void bw_VariantTensorDataProto_constant_kIndexInFileMessages_e35077ab(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = ::tensorflow::VariantTensorDataProto::kIndexInFileMessages;
+}
+
+static void bw_VariantTensorDataProto_InitAsDefaultInstance_d43a2fcc(bwrt::Slot* bw_slots) {
+  ::protobuf_adapters::of_each_message::InitAsDefaultInstance<::tensorflow::VariantTensorDataProto>();
+}
+
+static void bw_VariantTensorDataProto_internal_default_instance_e462c3ac(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(::protobuf_adapters::of_each_message::internal_default_instance<::tensorflow::VariantTensorDataProto>());
+}
+
 static constexpr bwrt::Entry bw_VariantTensorDataProto_table_90afb82b[] = {
-    {"class VariantTensorDataProto | vdtor pointerapi mutates"},
-    {"@type", bw_VariantTensorDataProto_type_8415091e},
-    {"@destroy", bw_VariantTensorDataProto_destroy_b4b59ce0},
-    {"@copy", bw_VariantTensorDataProto_copy_43103041},
-    {"@move", bw_VariantTensorDataProto_move_3e9290f3},
-    {"@array", bw_VariantTensorDataProto_array_f6247055},
-    {"@destroy_array", bw_VariantTensorDataProto_destroy_array_e261e98d},
-    {"@dynamic", bw_VariantTensorDataProto_dynamic_a17d6983},
-    {"@base protobuf.Message", bw_VariantTensorDataProto_base_ef2ba301},
-    {"init __init__(from_: Self ref const)", bw_VariantTensorDataProto_init_044498d9},
-    {"init __init__()", bw_VariantTensorDataProto_init_2ec7547a},
-    {"method assign(self: Self ref recalls, from_: Self ref const lends) -> VariantTensorDataProto ref", bw_VariantTensorDataProto_assign_7bffaccd},
-    {"method move_assign(self: Self ref recalls, from_: Self moved) -> VariantTensorDataProto ref", bw_VariantTensorDataProto_move_assign_0aca95a7},
-    {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_VariantTensorDataProto_unknown_fields_a1226387},
-    {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr", bw_VariantTensorDataProto_mutable_unknown_fields_f4236604},
-    {"def descriptor() -> protobuf.Descriptor ptr const", bw_VariantTensorDataProto_descriptor_1f7f25b3},
-    {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_VariantTensorDataProto_GetDescriptor_18c4cd79},
-    {"def GetReflection() -> protobuf.Reflection ptr const", bw_VariantTensorDataProto_GetReflection_c46de474},
-    {"def default_instance() -> VariantTensorDataProto ref const", bw_VariantTensorDataProto_default_instance_0f584d64},
-    {"method Swap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_VariantTensorDataProto_Swap_0606f655},
-    {"method UnsafeArenaSwap(self: Self ref recalls, other: Self ptr nonnull recalls)", bw_VariantTensorDataProto_UnsafeArenaSwap_70ff3902},
-    {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> VariantTensorDataProto ptr owned optional", bw_VariantTensorDataProto_New_adf228c8},
-    {"method CopyFrom(self: Self ref recalls, from_: Self ref const)", bw_VariantTensorDataProto_CopyFrom_01479113},
-    {"method CopyFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_VariantTensorDataProto_CopyFrom_4ad6ea48},
-    {"method MergeFrom(self: Self ref recalls, source: Self ref const)", bw_VariantTensorDataProto_MergeFrom_4e52e491},
-    {"method MergeFrom(self: Self ref recalls, source: protobuf.Message ref const)", bw_VariantTensorDataProto_MergeFrom_fbdce42e},
-    {"method IsInitialized(self: Self ref const) -> bool", bw_VariantTensorDataProto_IsInitialized_3485a589},
-    {"method Clear(self: Self ref recalls) | virtual", bw_VariantTensorDataProto_Clear_161cd73f},
-    {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_VariantTensorDataProto_ByteSizeLong_976ba791},
-    {"method GetCachedSize(self: Self ref const) -> i32", bw_VariantTensorDataProto_GetCachedSize_b7e77e4b},
-    {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_VariantTensorDataProto_GetMetadata_990119c0},
-    {"method tensors_size(self: Self ref const) -> i32", bw_VariantTensorDataProto_tensors_size_b1fcd61e},
-    {"method clear_tensors(self: Self ref recalls)", bw_VariantTensorDataProto_clear_tensors_864d9cfa},
-    {"method mutable_tensors(self: Self ref, index: i32) -> TensorProto ptr", bw_VariantTensorDataProto_mutable_tensors_f8bf1159},
-    {"method mutable_tensors(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::TensorProto> ptr", bw_VariantTensorDataProto_mutable_tensors_db3bab39},
-    {"method tensors(self: Self ref const, index: i32) -> TensorProto ref const", bw_VariantTensorDataProto_tensors_3c4de466},
-    {"method tensors(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::TensorProto> ref const", bw_VariantTensorDataProto_tensors_14b674f7},
-    {"method add_tensors(self: Self ref) -> TensorProto ptr", bw_VariantTensorDataProto_add_tensors_1cde547b},
-    {"method clear_type_name(self: Self ref)", bw_VariantTensorDataProto_clear_type_name_466ddd4b},
-    {"method type_name(self: Self ref const) -> string ref const", bw_VariantTensorDataProto_type_name_a37b679d},
-    {"method mutable_type_name(self: Self ref) -> string ptr", bw_VariantTensorDataProto_mutable_type_name_5996e57b},
-    {"method release_type_name(self: Self ref recalls) -> string ptr owned", bw_VariantTensorDataProto_release_type_name_9b61ecdd},
-    {"method set_allocated_type_name(self: Self ref recalls, value: string ptr)", bw_VariantTensorDataProto_set_allocated_type_name_9f554e01},
-    {"method clear_metadata(self: Self ref)", bw_VariantTensorDataProto_clear_metadata_2d1bf7f6},
-    {"method metadata(self: Self ref const) -> string ref const bytes", bw_VariantTensorDataProto_metadata_a202d15b},
-    {"method mutable_metadata(self: Self ref) -> string ptr bytes", bw_VariantTensorDataProto_mutable_metadata_3b75631a},
-    {"method release_metadata(self: Self ref recalls) -> string ptr owned bytes", bw_VariantTensorDataProto_release_metadata_fbd7c942},
-    {"method set_allocated_metadata(self: Self ref recalls, value: string ptr)", bw_VariantTensorDataProto_set_allocated_metadata_7850fc3a},
-    {"method set_type_name(self: Self ref, arg: string ref const)", bw_VariantTensorDataProto_set_type_name_d5a81d0f},
-    {"method set_metadata(self: Self ref, arg: string ref const)", bw_VariantTensorDataProto_set_metadata_ba00f759},
-    {"constant kIndexInFileMessages() -> i32 | field", bw_VariantTensorDataProto_constant_kIndexInFileMessages_e35077ab},
-    {"value kTensorsFieldNumber=3"},
-    {"value kTypeNameFieldNumber=1"},
-    {"value kMetadataFieldNumber=2"},
-    {"def InitAsDefaultInstance()", bw_VariantTensorDataProto_InitAsDefaultInstance_d43a2fcc},
-    {"def internal_default_instance() -> VariantTensorDataProto ptr const", bw_VariantTensorDataProto_internal_default_instance_e462c3ac},
-    {},
+  {"class VariantTensorDataProto | mutates virtual_destructor pointer_api"},
+  {"@type", bw_VariantTensorDataProto_type_c78921ff},
+  {"@destroy", bw_VariantTensorDataProto_destroy_b9ef6111},
+  {"@copy", bw_VariantTensorDataProto_copy_864c3f73},
+  {"@move", bw_VariantTensorDataProto_move_db86a0fd},
+  {"@array", bw_VariantTensorDataProto_array_261b8d9a},
+  {"@destroy_array", bw_VariantTensorDataProto_destroy_array_8ea35e74},
+  {"@dynamic", bw_VariantTensorDataProto_dynamic_b2035fbc},
+  {"@base protobuf.Message", bw_VariantTensorDataProto_base_4a98e0c4},
+  {"init __init__(from_: Self ref const)", bw_VariantTensorDataProto_init_044498d9},
+  {"init __init__()", bw_VariantTensorDataProto_init_2ec7547a},
+  {"method assign(self: Self ref invalidates, from_: Self ref const) -> Self ref", bw_VariantTensorDataProto_assign_7bffaccd},
+  {"method move_assign(self: Self ref invalidates, from_: Self moved) -> Self ref", bw_VariantTensorDataProto_move_assign_0aca95a7},
+  {"method unknown_fields(self: Self ref const) -> protobuf.UnknownFieldSet ref const", bw_VariantTensorDataProto_unknown_fields_a1226387},
+  {"method mutable_unknown_fields(self: Self ref) -> protobuf.UnknownFieldSet ptr",
+      bw_VariantTensorDataProto_mutable_unknown_fields_f4236604},
+  {"def descriptor() -> protobuf.Descriptor ptr const", bw_VariantTensorDataProto_descriptor_1f7f25b3},
+  {"def GetDescriptor() -> protobuf.Descriptor ptr const", bw_VariantTensorDataProto_GetDescriptor_18c4cd79},
+  {"def GetReflection() -> protobuf.Reflection ptr const", bw_VariantTensorDataProto_GetReflection_c46de474},
+  {"def default_instance() -> Self ref const", bw_VariantTensorDataProto_default_instance_0f584d64},
+  {"method Swap(self: Self ref invalidates, other: Self ptr non_null invalidates)", bw_VariantTensorDataProto_Swap_0606f655},
+  {"method UnsafeArenaSwap(self: Self ref invalidates, other: Self ptr non_null invalidates)",
+      bw_VariantTensorDataProto_UnsafeArenaSwap_70ff3902},
+  {"method New(self: Self ref const detached, arena: protobuf.Arena ptr lends default=None) -> Self ptr owned maybe_owned",
+      bw_VariantTensorDataProto_New_adf228c8},
+  {"method CopyFrom(self: Self ref invalidates, from_: Self ref const)", bw_VariantTensorDataProto_CopyFrom_01479113},
+  {"method CopyFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_VariantTensorDataProto_CopyFrom_4ad6ea48},
+  {"method MergeFrom(self: Self ref invalidates, source: Self ref const)", bw_VariantTensorDataProto_MergeFrom_4e52e491},
+  {"method MergeFrom(self: Self ref invalidates, source: protobuf.Message ref const)", bw_VariantTensorDataProto_MergeFrom_fbdce42e},
+  {"method IsInitialized(self: Self ref const) -> bool", bw_VariantTensorDataProto_IsInitialized_3485a589},
+  {"method Clear(self: Self ref invalidates) | virtual", bw_VariantTensorDataProto_Clear_161cd73f},
+  {"method ByteSizeLong(self: Self ref const) -> u64 | virtual", bw_VariantTensorDataProto_ByteSizeLong_976ba791},
+  {"method GetCachedSize(self: Self ref const) -> i32", bw_VariantTensorDataProto_GetCachedSize_b7e77e4b},
+  {"method GetMetadata(self: Self ref const) -> protobuf.Metadata", bw_VariantTensorDataProto_GetMetadata_990119c0},
+  {"method tensors_size(self: Self ref const) -> i32", bw_VariantTensorDataProto_tensors_size_b1fcd61e},
+  {"method clear_tensors(self: Self ref invalidates)", bw_VariantTensorDataProto_clear_tensors_864d9cfa},
+  {"method mutable_tensors(self: Self ref, index: i32) -> TensorProto ptr", bw_VariantTensorDataProto_mutable_tensors_f8bf1159},
+  {"method mutable_tensors(self: Self ref) -> google::protobuf::RepeatedPtrField<tensorflow::TensorProto> ptr",
+      bw_VariantTensorDataProto_mutable_tensors_db3bab39},
+  {"method tensors(self: Self ref const, index: i32) -> TensorProto ref const", bw_VariantTensorDataProto_tensors_3c4de466},
+  {"method tensors(self: Self ref const) -> google::protobuf::RepeatedPtrField<tensorflow::TensorProto> ref const",
+      bw_VariantTensorDataProto_tensors_14b674f7},
+  {"method add_tensors(self: Self ref moves fields=tensorflow::VariantTensorDataProto::_impl_ "
+      "inferred='tensorflow::VariantTensorDataProto::add_tensors/self.moves') -> TensorProto ptr deletable",
+      bw_VariantTensorDataProto_add_tensors_1cde547b},
+  {"method clear_type_name(self: Self ref)", bw_VariantTensorDataProto_clear_type_name_466ddd4b},
+  {"method type_name(self: Self ref const) -> string ref const", bw_VariantTensorDataProto_type_name_a37b679d},
+  {"method mutable_type_name(self: Self ref) -> string ptr", bw_VariantTensorDataProto_mutable_type_name_5996e57b},
+  {"method release_type_name(self: Self ref invalidates) -> string ptr owned", bw_VariantTensorDataProto_release_type_name_9b61ecdd},
+  {"method set_allocated_type_name(self: Self ref invalidates, value: string ptr)",
+      bw_VariantTensorDataProto_set_allocated_type_name_9f554e01},
+  {"method clear_metadata(self: Self ref)", bw_VariantTensorDataProto_clear_metadata_2d1bf7f6},
+  {"method metadata(self: Self ref const) -> string ref const bytes", bw_VariantTensorDataProto_metadata_a202d15b},
+  {"method mutable_metadata(self: Self ref) -> string ptr bytes", bw_VariantTensorDataProto_mutable_metadata_3b75631a},
+  {"method release_metadata(self: Self ref invalidates) -> string ptr bytes owned", bw_VariantTensorDataProto_release_metadata_fbd7c942},
+  {"method set_allocated_metadata(self: Self ref invalidates, value: string ptr)",
+      bw_VariantTensorDataProto_set_allocated_metadata_7850fc3a},
+  {"method set_type_name(self: Self ref, arg: string ref const)", bw_VariantTensorDataProto_set_type_name_d5a81d0f},
+  {"method set_metadata(self: Self ref, arg: string ref const)", bw_VariantTensorDataProto_set_metadata_ba00f759},
+  {"constant kIndexInFileMessages() -> i32 | field", bw_VariantTensorDataProto_constant_kIndexInFileMessages_e35077ab},
+  {"value kTensorsFieldNumber=3"},
+  {"value kTypeNameFieldNumber=1"},
+  {"value kMetadataFieldNumber=2"},
+  {"def InitAsDefaultInstance()", bw_VariantTensorDataProto_InitAsDefaultInstance_d43a2fcc},
+  {"def internal_default_instance() -> Self ptr const", bw_VariantTensorDataProto_internal_default_instance_e462c3ac},
+  {},
 };
 
-// span absl::Span<const tensorflow::MemoryType>
-static void bw_absl_Span_const_tensorflow_MemoryType_destroy_8dec5c16(void* bw) { delete static_cast<absl::Span<const tensorflow::MemoryType>*>(bw); }
-static void bw_absl_Span_const_tensorflow_MemoryType_type_a55a0cf9(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<absl::Span<const tensorflow::MemoryType>>)); bw[0].n = sizeof(absl::Span<const tensorflow::MemoryType>); }
-static void bw_absl_Span_const_tensorflow_MemoryType_size_62ee7c16(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const tensorflow::MemoryType>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_absl_Span_const_tensorflow_MemoryType_at_cb4fa4cd(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const tensorflow::MemoryType>>>(bw[1].p); bw[0].i = static_cast<long long>(self.data()[bw[2].i]); }
-static void bw_absl_Span_const_tensorflow_MemoryType_each_bed91ac5(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const tensorflow::MemoryType>>>(bw[1].p); for (auto&& item : self) { bw[0].i = static_cast<long long>(item); bwrt::visit(bw, 0); } }
-static void bw_absl_Span_const_tensorflow_MemoryType_data_e837a659(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const tensorflow::MemoryType>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_absl_Span_const_tensorflow_MemoryType_make_f9ac3b3e(bwrt::Slot* bw) { bw[0].p = new absl::Span<const tensorflow::MemoryType>(static_cast<bwrt::Pointer<const tensorflow::MemoryType>>(bw[1].p), bw[1].n); }
-static void bw_absl_Span_const_tensorflow_MemoryType_copy_625f35a6(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const tensorflow::MemoryType>>>(bw[1].p); bw[0].p = new absl::Span<const tensorflow::MemoryType>(self); }
-static constexpr bwrt::Entry bw_absl_Span_const_tensorflow_MemoryType_table_9d7595c3[] = {
-    {"span absl::Span<const_tensorflow::MemoryType>(item: MemoryType const, storage: vector<tensorflow::MemoryType> buffer const) | unnamed pointerapi fixed points handle"},
-    {"@destroy", bw_absl_Span_const_tensorflow_MemoryType_destroy_8dec5c16},
-    {"@type", bw_absl_Span_const_tensorflow_MemoryType_type_a55a0cf9},
-    {"@size", bw_absl_Span_const_tensorflow_MemoryType_size_62ee7c16},
-    {"@at", bw_absl_Span_const_tensorflow_MemoryType_at_cb4fa4cd},
-    {"@each", bw_absl_Span_const_tensorflow_MemoryType_each_bed91ac5},
-    {"@data", bw_absl_Span_const_tensorflow_MemoryType_data_e837a659},
-    {"@make", bw_absl_Span_const_tensorflow_MemoryType_make_f9ac3b3e},
-    {"@copy", bw_absl_Span_const_tensorflow_MemoryType_copy_625f35a6},
-    {},
-};
+// ---- span absl::Span<const tensorflow::PartialTensorShape>
 
-// span absl::Span<const tensorflow::PartialTensorShape>
-static void bw_absl_Span_const_tensorflow_PartialTensorShape_destroy_d9db8782(void* bw) { delete static_cast<absl::Span<const tensorflow::PartialTensorShape>*>(bw); }
-static void bw_absl_Span_const_tensorflow_PartialTensorShape_type_8758c828(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<absl::Span<const tensorflow::PartialTensorShape>>)); bw[0].n = sizeof(absl::Span<const tensorflow::PartialTensorShape>); }
-static void bw_absl_Span_const_tensorflow_PartialTensorShape_size_40ecb8c7(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const tensorflow::PartialTensorShape>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_absl_Span_const_tensorflow_PartialTensorShape_at_486b4495(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const tensorflow::PartialTensorShape>>>(bw[1].p); bw[0].p = bwrt::address(self.data()[bw[2].i]); }
-static void bw_absl_Span_const_tensorflow_PartialTensorShape_each_9cdbde14(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const tensorflow::PartialTensorShape>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_absl_Span_const_tensorflow_PartialTensorShape_data_ca356288(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const tensorflow::PartialTensorShape>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_absl_Span_const_tensorflow_PartialTensorShape_make_dbaeffef(bwrt::Slot* bw) { bw[0].p = new absl::Span<const tensorflow::PartialTensorShape>(static_cast<bwrt::Pointer<const tensorflow::PartialTensorShape>>(bw[1].p), bw[1].n); }
-static void bw_absl_Span_const_tensorflow_PartialTensorShape_copy_405df177(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const tensorflow::PartialTensorShape>>>(bw[1].p); bw[0].p = new absl::Span<const tensorflow::PartialTensorShape>(self); }
+static void bw_absl_Span_const_tensorflow_PartialTensorShape_destroy_42cc5b93(void* bw_object) {
+  delete static_cast<::absl::Span<const ::tensorflow::PartialTensorShape>*>(bw_object);
+}
+
+static void bw_absl_Span_const_tensorflow_PartialTensorShape_type_76d7fae3(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::absl::Span<const ::tensorflow::PartialTensorShape>>));
+  bw_slots[0].n = sizeof(::absl::Span<const ::tensorflow::PartialTensorShape>);
+}
+
+static void bw_absl_Span_const_tensorflow_PartialTensorShape_size_9979f4ba(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::absl::Span<const ::tensorflow::PartialTensorShape>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_absl_Span_const_tensorflow_PartialTensorShape_at_c1676de7(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::absl::Span<const ::tensorflow::PartialTensorShape>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::address(self.data()[bw_slots[2].i]);
+}
+
+static void bw_absl_Span_const_tensorflow_PartialTensorShape_each_153458c5(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::absl::Span<const ::tensorflow::PartialTensorShape>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_absl_Span_const_tensorflow_PartialTensorShape_data_e0ff7fc9(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::absl::Span<const ::tensorflow::PartialTensorShape>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.data());
+}
+
+static void bw_absl_Span_const_tensorflow_PartialTensorShape_make_9ef93cf1(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::absl::Span<const ::tensorflow::PartialTensorShape>(
+      static_cast<const ::tensorflow::PartialTensorShape*>(bw_slots[1].p), bw_slots[1].n);
+}
+
+static void bw_absl_Span_const_tensorflow_PartialTensorShape_copy_3712e46f(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::absl::Span<const ::tensorflow::PartialTensorShape>(
+      *static_cast<const ::absl::Span<const ::tensorflow::PartialTensorShape>*>(bw_slots[1].p));
+}
+
 static constexpr bwrt::Entry bw_absl_Span_const_tensorflow_PartialTensorShape_table_f84668e5[] = {
-    {"span absl::Span<const_tensorflow::PartialTensorShape>(item: PartialTensorShape const, storage: vector<tensorflow::PartialTensorShape> buffer const) | unnamed pointerapi fixed points handle"},
-    {"@destroy", bw_absl_Span_const_tensorflow_PartialTensorShape_destroy_d9db8782},
-    {"@type", bw_absl_Span_const_tensorflow_PartialTensorShape_type_8758c828},
-    {"@size", bw_absl_Span_const_tensorflow_PartialTensorShape_size_40ecb8c7},
-    {"@at", bw_absl_Span_const_tensorflow_PartialTensorShape_at_486b4495},
-    {"@each", bw_absl_Span_const_tensorflow_PartialTensorShape_each_9cdbde14},
-    {"@data", bw_absl_Span_const_tensorflow_PartialTensorShape_data_ca356288},
-    {"@make", bw_absl_Span_const_tensorflow_PartialTensorShape_make_dbaeffef},
-    {"@copy", bw_absl_Span_const_tensorflow_PartialTensorShape_copy_405df177},
-    {},
+  {"span absl::Span<const_tensorflow::PartialTensorShape>(item: PartialTensorShape const, storage: vector<tensorflow::PartialTensorShape> "
+      "const buffer) | points handle fixed unnamed pointer_api"},
+  {"@destroy", bw_absl_Span_const_tensorflow_PartialTensorShape_destroy_42cc5b93},
+  {"@type", bw_absl_Span_const_tensorflow_PartialTensorShape_type_76d7fae3},
+  {"@size", bw_absl_Span_const_tensorflow_PartialTensorShape_size_9979f4ba},
+  {"@at", bw_absl_Span_const_tensorflow_PartialTensorShape_at_c1676de7},
+  {"@each", bw_absl_Span_const_tensorflow_PartialTensorShape_each_153458c5},
+  {"@data", bw_absl_Span_const_tensorflow_PartialTensorShape_data_e0ff7fc9},
+  {"@make", bw_absl_Span_const_tensorflow_PartialTensorShape_make_9ef93cf1},
+  {"@copy", bw_absl_Span_const_tensorflow_PartialTensorShape_copy_3712e46f},
+  {},
 };
 
-// span absl::Span<const tensorflow::TensorShape>
-static void bw_absl_Span_const_tensorflow_TensorShape_destroy_ef81c7bf(void* bw) { delete static_cast<absl::Span<const tensorflow::TensorShape>*>(bw); }
-static void bw_absl_Span_const_tensorflow_TensorShape_type_c8af785a(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<absl::Span<const tensorflow::TensorShape>>)); bw[0].n = sizeof(absl::Span<const tensorflow::TensorShape>); }
-static void bw_absl_Span_const_tensorflow_TensorShape_size_0f1b08b5(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const tensorflow::TensorShape>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_absl_Span_const_tensorflow_TensorShape_data_85c2d2fa(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const tensorflow::TensorShape>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_absl_Span_const_tensorflow_TensorShape_make_94594f9d(bwrt::Slot* bw) { bw[0].p = new absl::Span<const tensorflow::TensorShape>(static_cast<bwrt::Pointer<const tensorflow::TensorShape>>(bw[1].p), bw[1].n); }
+// ---- span absl::Span<const tensorflow::TensorShape>
+
+static void bw_absl_Span_const_tensorflow_TensorShape_destroy_6a8e7b30(void* bw_object) {
+  delete static_cast<::absl::Span<const ::tensorflow::TensorShape>*>(bw_object);
+}
+
+static void bw_absl_Span_const_tensorflow_TensorShape_type_f2466f0d(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::absl::Span<const ::tensorflow::TensorShape>>));
+  bw_slots[0].n = sizeof(::absl::Span<const ::tensorflow::TensorShape>);
+}
+
+static void bw_absl_Span_const_tensorflow_TensorShape_size_1de86154(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::absl::Span<const ::tensorflow::TensorShape>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_absl_Span_const_tensorflow_TensorShape_data_646eea27(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::absl::Span<const ::tensorflow::TensorShape>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.data());
+}
+
+static void bw_absl_Span_const_tensorflow_TensorShape_make_1a68a91f(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::absl::Span<const ::tensorflow::TensorShape>(static_cast<const ::tensorflow::TensorShape*>(bw_slots[1].p),
+      bw_slots[1].n);
+}
+
 static constexpr bwrt::Entry bw_absl_Span_const_tensorflow_TensorShape_table_bf70360f[] = {
-    {"span absl::Span<const_tensorflow::TensorShape>(item: TensorShape const, storage: vector<tensorflow::TensorShape> buffer const) | unnamed pointerapi fixed points handle"},
-    {"@destroy", bw_absl_Span_const_tensorflow_TensorShape_destroy_ef81c7bf},
-    {"@type", bw_absl_Span_const_tensorflow_TensorShape_type_c8af785a},
-    {"@size", bw_absl_Span_const_tensorflow_TensorShape_size_0f1b08b5},
-    {"@data", bw_absl_Span_const_tensorflow_TensorShape_data_85c2d2fa},
-    {"@make", bw_absl_Span_const_tensorflow_TensorShape_make_94594f9d},
-    {},
+  {"span absl::Span<const_tensorflow::TensorShape>(item: TensorShape const, storage: vector<tensorflow::TensorShape> const buffer) | "
+      "points handle fixed unnamed pointer_api"},
+  {"@destroy", bw_absl_Span_const_tensorflow_TensorShape_destroy_6a8e7b30},
+  {"@type", bw_absl_Span_const_tensorflow_TensorShape_type_f2466f0d},
+  {"@size", bw_absl_Span_const_tensorflow_TensorShape_size_1de86154},
+  {"@data", bw_absl_Span_const_tensorflow_TensorShape_data_646eea27},
+  {"@make", bw_absl_Span_const_tensorflow_TensorShape_make_1a68a91f},
+  {},
 };
 
-// span absl::Span<const tensorflow::shape_inference::ShapeAndType>
-static void bw_const_tensorflow_shape_inference_ShapeAndType_destroy_f1f97d38(void* bw) { delete static_cast<absl::Span<const tensorflow::shape_inference::ShapeAndType>*>(bw); }
-static void bw_const_tensorflow_shape_inference_ShapeAndType_type_2824377f(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<absl::Span<const tensorflow::shape_inference::ShapeAndType>>)); bw[0].n = sizeof(absl::Span<const tensorflow::shape_inference::ShapeAndType>); }
-static void bw_const_tensorflow_shape_inference_ShapeAndType_size_ef904790(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const tensorflow::shape_inference::ShapeAndType>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_const_tensorflow_shape_inference_ShapeAndType_data_65499ddf(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const tensorflow::shape_inference::ShapeAndType>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_const_tensorflow_shape_inference_ShapeAndType_make_74d200b8(bwrt::Slot* bw) { bw[0].p = new absl::Span<const tensorflow::shape_inference::ShapeAndType>(static_cast<bwrt::Pointer<const tensorflow::shape_inference::ShapeAndType>>(bw[1].p), bw[1].n); }
-static constexpr bwrt::Entry bw_const_tensorflow_shape_inference_ShapeAndType_table_7abdec47[] = {
-    {"span absl::Span<const_tensorflow::shape_inference::ShapeAndType>(item: shape_inference.ShapeAndType keep const, storage: vector<tensorflow::shape_inference::ShapeAndType> buffer const) | unnamed pointerapi fixed points handle"},
-    {"@destroy", bw_const_tensorflow_shape_inference_ShapeAndType_destroy_f1f97d38},
-    {"@type", bw_const_tensorflow_shape_inference_ShapeAndType_type_2824377f},
-    {"@size", bw_const_tensorflow_shape_inference_ShapeAndType_size_ef904790},
-    {"@data", bw_const_tensorflow_shape_inference_ShapeAndType_data_65499ddf},
-    {"@make", bw_const_tensorflow_shape_inference_ShapeAndType_make_74d200b8},
-    {},
-};
+// ---- namespace batch_util
 
-// namespace batch_util
-static void bw_batch_util_CopyElementToSlice_5f2cd4d7(bwrt::Slot* bw) { auto&& result = (::tensorflow::batch_util::CopyElementToSlice)(*static_cast<tensorflow::Tensor const*>(bw[1].p), static_cast<tensorflow::Tensor*>(bw[2].p), static_cast<long>(bw[3].i)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_batch_util_CopySliceToElement_8f0b9056(bwrt::Slot* bw) { auto&& result = (::tensorflow::batch_util::CopySliceToElement)(*static_cast<tensorflow::Tensor const*>(bw[1].p), static_cast<tensorflow::Tensor*>(bw[2].p), static_cast<long>(bw[3].i)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_batch_util_MaybeMoveSliceToElement_05655e5c(bwrt::Slot* bw) { auto&& result = (::tensorflow::batch_util::MaybeMoveSliceToElement)(static_cast<tensorflow::Tensor*>(bw[1].p), static_cast<tensorflow::Tensor*>(bw[2].p), static_cast<long>(bw[3].i)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_batch_util_CopyContiguousSlices_f74fdc88(bwrt::Slot* bw) { auto&& result = (::tensorflow::batch_util::CopyContiguousSlices)(*static_cast<tensorflow::Tensor const*>(bw[1].p), static_cast<long>(bw[2].i), static_cast<long>(bw[3].i), static_cast<long>(bw[4].i), static_cast<tensorflow::Tensor*>(bw[5].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_batch_util_MaybeMoveContiguousSlices_4a8b9e60(bwrt::Slot* bw) { auto&& result = (::tensorflow::batch_util::MaybeMoveContiguousSlices)(*static_cast<tensorflow::Tensor*>(bw[1].p), static_cast<long>(bw[2].i), static_cast<long>(bw[3].i), static_cast<long>(bw[4].i), static_cast<tensorflow::Tensor*>(bw[5].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_batch_util_CopyElementToSlice_5f2cd4d7(bwrt::Slot* bw_slots) {
+  auto&& bw_result = ::tensorflow::batch_util::CopyElementToSlice(
+      *static_cast<const bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[1].p),
+      static_cast<bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[2].p), static_cast<long>(bw_slots[3].i));
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
+static void bw_batch_util_CopySliceToElement_8f0b9056(bwrt::Slot* bw_slots) {
+  auto&& bw_result = ::tensorflow::batch_util::CopySliceToElement(
+      *static_cast<const bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[1].p),
+      static_cast<bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[2].p), static_cast<long>(bw_slots[3].i));
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
+static void bw_batch_util_MaybeMoveSliceToElement_05655e5c(bwrt::Slot* bw_slots) {
+  auto&& bw_result = ::tensorflow::batch_util::MaybeMoveSliceToElement(static_cast<bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[1].p),
+      static_cast<bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[2].p), static_cast<long>(bw_slots[3].i));
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
+static void bw_batch_util_CopyContiguousSlices_f74fdc88(bwrt::Slot* bw_slots) {
+  auto&& bw_result = ::tensorflow::batch_util::CopyContiguousSlices(
+      *static_cast<const bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[1].p), static_cast<long>(bw_slots[2].i),
+      static_cast<long>(bw_slots[3].i), static_cast<long>(bw_slots[4].i),
+      static_cast<bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[5].p));
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
+static void bw_batch_util_MaybeMoveContiguousSlices_4a8b9e60(bwrt::Slot* bw_slots) {
+  auto&& bw_result = ::tensorflow::batch_util::MaybeMoveContiguousSlices(
+      *static_cast<bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[1].p), static_cast<long>(bw_slots[2].i),
+      static_cast<long>(bw_slots[3].i), static_cast<long>(bw_slots[4].i),
+      static_cast<bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[5].p));
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
 static constexpr bwrt::Entry bw_batch_util_table_e2dd174c[] = {
-    {"namespace batch_util"},
-    {"def CopyElementToSlice(element: Tensor ref const, parent: Tensor ptr nonnull, index: i64)", bw_batch_util_CopyElementToSlice_5f2cd4d7},
-    {"def CopySliceToElement(parent: Tensor ref const, element: Tensor ptr nonnull, index: i64)", bw_batch_util_CopySliceToElement_8f0b9056},
-    {"def MaybeMoveSliceToElement(parent: Tensor ptr nonnull, element: Tensor ptr nonnull, index: i64)", bw_batch_util_MaybeMoveSliceToElement_05655e5c},
-    {"def CopyContiguousSlices(src: Tensor ref const, src_offset: i64, dst_offset: i64, num_slices: i64, dst: Tensor ptr nonnull)", bw_batch_util_CopyContiguousSlices_f74fdc88},
-    {"def MaybeMoveContiguousSlices(src: Tensor ref, src_offset: i64, dst_offset: i64, num_slices: i64, dst: Tensor ptr nonnull)", bw_batch_util_MaybeMoveContiguousSlices_4a8b9e60},
-    {},
+  {"namespace batch_util"},
+  {"def CopyElementToSlice(element: Tensor ref const, parent: Tensor ptr non_null may_take, index: i64)",
+      bw_batch_util_CopyElementToSlice_5f2cd4d7},
+  {"def CopySliceToElement(parent: Tensor ref const, element: Tensor ptr non_null may_take, index: i64)",
+      bw_batch_util_CopySliceToElement_8f0b9056},
+  {"def MaybeMoveSliceToElement(parent: Tensor ptr non_null may_take, element: Tensor ptr non_null may_take, index: i64)",
+      bw_batch_util_MaybeMoveSliceToElement_05655e5c},
+  {"def CopyContiguousSlices(src: Tensor ref const, src_offset: i64, dst_offset: i64, num_slices: i64, dst: Tensor ptr non_null may_take)",
+      bw_batch_util_CopyContiguousSlices_f74fdc88},
+  {"def MaybeMoveContiguousSlices(src: Tensor ref, src_offset: i64, dst_offset: i64, num_slices: i64, dst: Tensor ptr non_null may_take)",
+      bw_batch_util_MaybeMoveContiguousSlices_4a8b9e60},
+  {},
 };
 
-// mapping google::protobuf::Map<std::string, int>
-static void bw_google_protobuf_Map_string_int_destroy_db9435e6(void* bw) { delete static_cast<google::protobuf::Map<std::string, int>*>(bw); }
-static void bw_google_protobuf_Map_string_int_type_70c4f262(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::Map<std::string, int>>)); bw[0].n = sizeof(google::protobuf::Map<std::string, int>); }
-static void bw_google_protobuf_Map_string_int_new_d5519355(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Map<std::string, int>(); }
-static void bw_google_protobuf_Map_string_int_size_b770828d(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<std::string, int>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_google_protobuf_Map_string_int_each_6b47e45e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<std::string, int>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item.first); bwrt::visit(bw, 0); bw[0].i = item.second; bwrt::visit(bw, 1); } }
-static void bw_google_protobuf_Map_string_int_find_3784aea5(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<std::string, int>>>(bw[1].p); auto found = self.find(bwrt::move(*static_cast<std::string*>(bw[2].p))); if ((bw[3].i = found != self.end())) { bw[0].i = found->second; } }
-static void bw_google_protobuf_Map_string_int_erase_63a0c345(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<std::string, int>>>(bw[1].p); self.erase(bwrt::move(*static_cast<std::string*>(bw[2].p))); }
-static void bw_google_protobuf_Map_string_int_clear_b0d1f583(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<std::string, int>>>(bw[1].p); self.clear(); }
-static void bw_google_protobuf_Map_string_int_set_190f7512(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::Map<std::string, int>>>(bw[1].p); self[bwrt::move(*static_cast<std::string*>(bw[2].p))] = static_cast<int>(bw[3].i); }
-static constexpr bwrt::Entry bw_google_protobuf_Map_string_int_table_9270f993[] = {
-    {"mapping google::protobuf::Map<string,int>(key: string, value: i32) | unnamed pointerapi stable"},
-    {"@destroy", bw_google_protobuf_Map_string_int_destroy_db9435e6},
-    {"@type", bw_google_protobuf_Map_string_int_type_70c4f262},
-    {"@new", bw_google_protobuf_Map_string_int_new_d5519355},
-    {"@size", bw_google_protobuf_Map_string_int_size_b770828d},
-    {"@each", bw_google_protobuf_Map_string_int_each_6b47e45e},
-    {"@find", bw_google_protobuf_Map_string_int_find_3784aea5},
-    {"@erase", bw_google_protobuf_Map_string_int_erase_63a0c345},
-    {"@clear", bw_google_protobuf_Map_string_int_clear_b0d1f583},
-    {"@set", bw_google_protobuf_Map_string_int_set_190f7512},
-    {},
-};
+// ---- sequence google::protobuf::RepeatedPtrField<tensorflow::JobDeviceFilters>
 
-// sequence google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node_InputInfo>
-static void bw_trField_tensorflow_CostGraphDef_Node_InputInfo_destroy_f66794a0(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node_InputInfo>*>(bw); }
-static void bw_trField_tensorflow_CostGraphDef_Node_InputInfo_type_dce68441(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node_InputInfo>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node_InputInfo>); }
-static void bw_trField_tensorflow_CostGraphDef_Node_InputInfo_size_1b52f4ae(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node_InputInfo>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_trField_tensorflow_CostGraphDef_Node_InputInfo_at_124c6c59(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node_InputInfo>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_trField_tensorflow_CostGraphDef_Node_InputInfo_each_c765927d(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node_InputInfo>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_trField_tensorflow_CostGraphDef_Node_InputInfo_new_3ea71b52(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node_InputInfo>(); }
-static void bw_trField_tensorflow_CostGraphDef_Node_InputInfo_set_f2f9fd15(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node_InputInfo>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::CostGraphDef_Node_InputInfo const*>(bw[3].p); }
-static void bw_trField_tensorflow_CostGraphDef_Node_InputInfo_append_7fbe70fc(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node_InputInfo>>>(bw[1].p); auto&& item = *static_cast<tensorflow::CostGraphDef_Node_InputInfo const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
-static void bw_trField_tensorflow_CostGraphDef_Node_InputInfo_sink_7bdfd751(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node_InputInfo>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_trField_tensorflow_CostGraphDef_Node_InputInfo_erase_646fcc0f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node_InputInfo>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_trField_tensorflow_CostGraphDef_Node_InputInfo_clear_b71efac9(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node_InputInfo>>>(bw[1].p); self.erase(self.begin(), self.end()); }
-static constexpr bwrt::Entry bw_trField_tensorflow_CostGraphDef_Node_InputInfo_table_6acec156[] = {
-    {"sequence google::protobuf::RepeatedPtrField<tensorflow::CostGraphDef_Node_InputInfo>(item: CostGraphDef_Node_InputInfo) | unnamed pointerapi stable"},
-    {"@destroy", bw_trField_tensorflow_CostGraphDef_Node_InputInfo_destroy_f66794a0},
-    {"@type", bw_trField_tensorflow_CostGraphDef_Node_InputInfo_type_dce68441},
-    {"@size", bw_trField_tensorflow_CostGraphDef_Node_InputInfo_size_1b52f4ae},
-    {"@at", bw_trField_tensorflow_CostGraphDef_Node_InputInfo_at_124c6c59},
-    {"@each", bw_trField_tensorflow_CostGraphDef_Node_InputInfo_each_c765927d},
-    {"@new", bw_trField_tensorflow_CostGraphDef_Node_InputInfo_new_3ea71b52},
-    {"@set", bw_trField_tensorflow_CostGraphDef_Node_InputInfo_set_f2f9fd15},
-    {"@append", bw_trField_tensorflow_CostGraphDef_Node_InputInfo_append_7fbe70fc},
-    {"@sink", bw_trField_tensorflow_CostGraphDef_Node_InputInfo_sink_7bdfd751},
-    {"@erase", bw_trField_tensorflow_CostGraphDef_Node_InputInfo_erase_646fcc0f},
-    {"@clear", bw_trField_tensorflow_CostGraphDef_Node_InputInfo_clear_b71efac9},
-    {},
-};
+static void bw_RepeatedPtrField_tensorflow_JobDeviceFilters_destroy_dde17a0e(void* bw_object) {
+  delete static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::JobDeviceFilters>*>(bw_object);
+}
 
-// sequence google::protobuf::RepeatedPtrField<tensorflow::GPUOptions_Experimental_VirtualDevices>
-static void bw_sorflow_GPUOptions_Experimental_VirtualDevices_destroy_3264053d(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::GPUOptions_Experimental_VirtualDevices>*>(bw); }
-static void bw_sorflow_GPUOptions_Experimental_VirtualDevices_type_5e9c31a9(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::GPUOptions_Experimental_VirtualDevices>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::GPUOptions_Experimental_VirtualDevices>); }
-static void bw_sorflow_GPUOptions_Experimental_VirtualDevices_size_99284146(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::GPUOptions_Experimental_VirtualDevices>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_sorflow_GPUOptions_Experimental_VirtualDevices_at_7db26928(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::GPUOptions_Experimental_VirtualDevices>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_sorflow_GPUOptions_Experimental_VirtualDevices_each_451f2795(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::GPUOptions_Experimental_VirtualDevices>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_sorflow_GPUOptions_Experimental_VirtualDevices_new_78e9c894(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<tensorflow::GPUOptions_Experimental_VirtualDevices>(); }
-static void bw_sorflow_GPUOptions_Experimental_VirtualDevices_set_b4b72ed3(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::GPUOptions_Experimental_VirtualDevices>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::GPUOptions_Experimental_VirtualDevices const*>(bw[3].p); }
-static void bw_sorflow_GPUOptions_Experimental_VirtualDevices_append_798656a0(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::GPUOptions_Experimental_VirtualDevices>>>(bw[1].p); auto&& item = *static_cast<tensorflow::GPUOptions_Experimental_VirtualDevices const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
-static void bw_sorflow_GPUOptions_Experimental_VirtualDevices_sink_f9a562b9(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::GPUOptions_Experimental_VirtualDevices>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_sorflow_GPUOptions_Experimental_VirtualDevices_erase_49c37092(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::GPUOptions_Experimental_VirtualDevices>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_sorflow_GPUOptions_Experimental_VirtualDevices_clear_9ab24654(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::GPUOptions_Experimental_VirtualDevices>>>(bw[1].p); self.erase(self.begin(), self.end()); }
-static constexpr bwrt::Entry bw_sorflow_GPUOptions_Experimental_VirtualDevices_table_4da37ef9[] = {
-    {"sequence google::protobuf::RepeatedPtrField<tensorflow::GPUOptions_Experimental_VirtualDevices>(item: GPUOptions_Experimental_VirtualDevices) | unnamed pointerapi stable"},
-    {"@destroy", bw_sorflow_GPUOptions_Experimental_VirtualDevices_destroy_3264053d},
-    {"@type", bw_sorflow_GPUOptions_Experimental_VirtualDevices_type_5e9c31a9},
-    {"@size", bw_sorflow_GPUOptions_Experimental_VirtualDevices_size_99284146},
-    {"@at", bw_sorflow_GPUOptions_Experimental_VirtualDevices_at_7db26928},
-    {"@each", bw_sorflow_GPUOptions_Experimental_VirtualDevices_each_451f2795},
-    {"@new", bw_sorflow_GPUOptions_Experimental_VirtualDevices_new_78e9c894},
-    {"@set", bw_sorflow_GPUOptions_Experimental_VirtualDevices_set_b4b72ed3},
-    {"@append", bw_sorflow_GPUOptions_Experimental_VirtualDevices_append_798656a0},
-    {"@sink", bw_sorflow_GPUOptions_Experimental_VirtualDevices_sink_f9a562b9},
-    {"@erase", bw_sorflow_GPUOptions_Experimental_VirtualDevices_erase_49c37092},
-    {"@clear", bw_sorflow_GPUOptions_Experimental_VirtualDevices_clear_9ab24654},
-    {},
-};
+static void bw_RepeatedPtrField_tensorflow_JobDeviceFilters_type_77b4757d(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::google::protobuf::RepeatedPtrField<::tensorflow::JobDeviceFilters>>));
+  bw_slots[0].n = sizeof(::google::protobuf::RepeatedPtrField<::tensorflow::JobDeviceFilters>);
+}
 
-// sequence google::protobuf::RepeatedPtrField<tensorflow::JobDeviceFilters>
-static void bw_RepeatedPtrField_tensorflow_JobDeviceFilters_destroy_47465caa(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::JobDeviceFilters>*>(bw); }
-static void bw_RepeatedPtrField_tensorflow_JobDeviceFilters_type_09790af0(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::JobDeviceFilters>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::JobDeviceFilters>); }
-static void bw_RepeatedPtrField_tensorflow_JobDeviceFilters_size_cecd7a1f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::JobDeviceFilters>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_RepeatedPtrField_tensorflow_JobDeviceFilters_at_4908cb0b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::JobDeviceFilters>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_RepeatedPtrField_tensorflow_JobDeviceFilters_each_12fa1ccc(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::JobDeviceFilters>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_RepeatedPtrField_tensorflow_JobDeviceFilters_new_fe98498b(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<tensorflow::JobDeviceFilters>(); }
-static void bw_RepeatedPtrField_tensorflow_JobDeviceFilters_set_32c6afcc(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::JobDeviceFilters>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::JobDeviceFilters const*>(bw[3].p); }
-static void bw_RepeatedPtrField_tensorflow_JobDeviceFilters_append_31bbdf07(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::JobDeviceFilters>>>(bw[1].p); auto&& item = *static_cast<tensorflow::JobDeviceFilters const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
-static void bw_RepeatedPtrField_tensorflow_JobDeviceFilters_sink_ae4059e0(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::JobDeviceFilters>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_RepeatedPtrField_tensorflow_JobDeviceFilters_erase_93b1284e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::JobDeviceFilters>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_RepeatedPtrField_tensorflow_JobDeviceFilters_clear_40c01e88(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::JobDeviceFilters>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+static void bw_RepeatedPtrField_tensorflow_JobDeviceFilters_size_981a7b24(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::JobDeviceFilters>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_RepeatedPtrField_tensorflow_JobDeviceFilters_at_825a23d0(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::JobDeviceFilters>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::address(self[bw_slots[2].i]);
+}
+
+static void bw_RepeatedPtrField_tensorflow_JobDeviceFilters_each_1457d75b(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::JobDeviceFilters>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_RepeatedPtrField_tensorflow_JobDeviceFilters_new_df405530(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::RepeatedPtrField<::tensorflow::JobDeviceFilters>();
+}
+
+static void bw_RepeatedPtrField_tensorflow_JobDeviceFilters_set_561e89b1(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::JobDeviceFilters>*>(bw_slots[1].p);
+  self[bw_slots[2].i] = *static_cast<const ::tensorflow::JobDeviceFilters*>(bw_slots[3].p);
+}
+
+static void bw_RepeatedPtrField_tensorflow_JobDeviceFilters_append_a9352b43(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::JobDeviceFilters>*>(bw_slots[1].p);
+  auto&& item = *static_cast<const ::tensorflow::JobDeviceFilters*>(bw_slots[2].p);
+  *self.Add() = static_cast<decltype(item)>(item);
+}
+
+static void bw_RepeatedPtrField_tensorflow_JobDeviceFilters_sink_1db65d06(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::JobDeviceFilters>*>(bw_slots[1].p);
+  bwrt::sink_last(self, bw_slots[2].i);
+}
+
+static void bw_RepeatedPtrField_tensorflow_JobDeviceFilters_erase_05f5c2e6(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::JobDeviceFilters>*>(bw_slots[1].p);
+  self.erase(::std::next(self.begin(), bw_slots[2].i), ::std::next(self.begin(), bw_slots[3].i));
+}
+
+static void bw_RepeatedPtrField_tensorflow_JobDeviceFilters_clear_993f6cc7(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::JobDeviceFilters>*>(bw_slots[1].p);
+  self.erase(self.begin(), self.end());
+}
+
 static constexpr bwrt::Entry bw_RepeatedPtrField_tensorflow_JobDeviceFilters_table_eff0b529[] = {
-    {"sequence google::protobuf::RepeatedPtrField<tensorflow::JobDeviceFilters>(item: JobDeviceFilters) | unnamed pointerapi stable"},
-    {"@destroy", bw_RepeatedPtrField_tensorflow_JobDeviceFilters_destroy_47465caa},
-    {"@type", bw_RepeatedPtrField_tensorflow_JobDeviceFilters_type_09790af0},
-    {"@size", bw_RepeatedPtrField_tensorflow_JobDeviceFilters_size_cecd7a1f},
-    {"@at", bw_RepeatedPtrField_tensorflow_JobDeviceFilters_at_4908cb0b},
-    {"@each", bw_RepeatedPtrField_tensorflow_JobDeviceFilters_each_12fa1ccc},
-    {"@new", bw_RepeatedPtrField_tensorflow_JobDeviceFilters_new_fe98498b},
-    {"@set", bw_RepeatedPtrField_tensorflow_JobDeviceFilters_set_32c6afcc},
-    {"@append", bw_RepeatedPtrField_tensorflow_JobDeviceFilters_append_31bbdf07},
-    {"@sink", bw_RepeatedPtrField_tensorflow_JobDeviceFilters_sink_ae4059e0},
-    {"@erase", bw_RepeatedPtrField_tensorflow_JobDeviceFilters_erase_93b1284e},
-    {"@clear", bw_RepeatedPtrField_tensorflow_JobDeviceFilters_clear_40c01e88},
-    {},
+  {"sequence google::protobuf::RepeatedPtrField<tensorflow::JobDeviceFilters>(item: JobDeviceFilters) | stable unnamed pointer_api"},
+  {"@destroy", bw_RepeatedPtrField_tensorflow_JobDeviceFilters_destroy_dde17a0e},
+  {"@type", bw_RepeatedPtrField_tensorflow_JobDeviceFilters_type_77b4757d},
+  {"@size", bw_RepeatedPtrField_tensorflow_JobDeviceFilters_size_981a7b24},
+  {"@at", bw_RepeatedPtrField_tensorflow_JobDeviceFilters_at_825a23d0},
+  {"@each", bw_RepeatedPtrField_tensorflow_JobDeviceFilters_each_1457d75b},
+  {"@new", bw_RepeatedPtrField_tensorflow_JobDeviceFilters_new_df405530},
+  {"@set", bw_RepeatedPtrField_tensorflow_JobDeviceFilters_set_561e89b1},
+  {"@append", bw_RepeatedPtrField_tensorflow_JobDeviceFilters_append_a9352b43},
+  {"@sink", bw_RepeatedPtrField_tensorflow_JobDeviceFilters_sink_1db65d06},
+  {"@erase", bw_RepeatedPtrField_tensorflow_JobDeviceFilters_erase_05f5c2e6},
+  {"@clear", bw_RepeatedPtrField_tensorflow_JobDeviceFilters_clear_993f6cc7},
+  {},
 };
 
-// sequence google::protobuf::RepeatedPtrField<tensorflow::NameAttrList>
-static void bw_obuf_RepeatedPtrField_tensorflow_NameAttrList_destroy_5e8c5c95(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::NameAttrList>*>(bw); }
-static void bw_obuf_RepeatedPtrField_tensorflow_NameAttrList_type_0d63d35d(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::NameAttrList>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::NameAttrList>); }
-static void bw_obuf_RepeatedPtrField_tensorflow_NameAttrList_size_cad7a3b2(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::NameAttrList>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_obuf_RepeatedPtrField_tensorflow_NameAttrList_at_90886735(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::NameAttrList>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_obuf_RepeatedPtrField_tensorflow_NameAttrList_each_16e0c561(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::NameAttrList>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_obuf_RepeatedPtrField_tensorflow_NameAttrList_new_603d64b5(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<tensorflow::NameAttrList>(); }
-static void bw_obuf_RepeatedPtrField_tensorflow_NameAttrList_set_ac6382f2(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::NameAttrList>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::NameAttrList const*>(bw[3].p); }
-static void bw_obuf_RepeatedPtrField_tensorflow_NameAttrList_append_bba22ea2(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::NameAttrList>>>(bw[1].p); auto&& item = *static_cast<tensorflow::NameAttrList const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
-static void bw_obuf_RepeatedPtrField_tensorflow_NameAttrList_sink_aa5a804d(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::NameAttrList>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_obuf_RepeatedPtrField_tensorflow_NameAttrList_erase_77178480(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::NameAttrList>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_obuf_RepeatedPtrField_tensorflow_NameAttrList_clear_a466b246(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::NameAttrList>>>(bw[1].p); self.erase(self.begin(), self.end()); }
-static constexpr bwrt::Entry bw_obuf_RepeatedPtrField_tensorflow_NameAttrList_table_2e48282e[] = {
-    {"sequence google::protobuf::RepeatedPtrField<tensorflow::NameAttrList>(item: NameAttrList) | unnamed pointerapi stable"},
-    {"@destroy", bw_obuf_RepeatedPtrField_tensorflow_NameAttrList_destroy_5e8c5c95},
-    {"@type", bw_obuf_RepeatedPtrField_tensorflow_NameAttrList_type_0d63d35d},
-    {"@size", bw_obuf_RepeatedPtrField_tensorflow_NameAttrList_size_cad7a3b2},
-    {"@at", bw_obuf_RepeatedPtrField_tensorflow_NameAttrList_at_90886735},
-    {"@each", bw_obuf_RepeatedPtrField_tensorflow_NameAttrList_each_16e0c561},
-    {"@new", bw_obuf_RepeatedPtrField_tensorflow_NameAttrList_new_603d64b5},
-    {"@set", bw_obuf_RepeatedPtrField_tensorflow_NameAttrList_set_ac6382f2},
-    {"@append", bw_obuf_RepeatedPtrField_tensorflow_NameAttrList_append_bba22ea2},
-    {"@sink", bw_obuf_RepeatedPtrField_tensorflow_NameAttrList_sink_aa5a804d},
-    {"@erase", bw_obuf_RepeatedPtrField_tensorflow_NameAttrList_erase_77178480},
-    {"@clear", bw_obuf_RepeatedPtrField_tensorflow_NameAttrList_clear_a466b246},
-    {},
-};
+// ---- sequence google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto>
 
-// sequence google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto>
-static void bw_epeatedPtrField_tensorflow_ResourceHandleProto_destroy_ce4cfffe(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto>*>(bw); }
-static void bw_epeatedPtrField_tensorflow_ResourceHandleProto_type_05d74c18(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto>); }
-static void bw_epeatedPtrField_tensorflow_ResourceHandleProto_size_c2633cf7(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_epeatedPtrField_tensorflow_ResourceHandleProto_at_007e2322(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_epeatedPtrField_tensorflow_ResourceHandleProto_each_1e545a24(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_epeatedPtrField_tensorflow_ResourceHandleProto_new_140ff55c(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto>(); }
-static void bw_epeatedPtrField_tensorflow_ResourceHandleProto_set_d851131b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::ResourceHandleProto const*>(bw[3].p); }
-static void bw_epeatedPtrField_tensorflow_ResourceHandleProto_append_6f559aee(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto>>>(bw[1].p); auto&& item = *static_cast<tensorflow::ResourceHandleProto const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
-static void bw_epeatedPtrField_tensorflow_ResourceHandleProto_sink_a2ee1f08(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_epeatedPtrField_tensorflow_ResourceHandleProto_erase_9aa9b9a1(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_epeatedPtrField_tensorflow_ResourceHandleProto_clear_49d88f67(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+static void bw_epeatedPtrField_tensorflow_ResourceHandleProto_destroy_c5bcaac5(void* bw_object) {
+  delete static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::ResourceHandleProto>*>(bw_object);
+}
+
+static void bw_epeatedPtrField_tensorflow_ResourceHandleProto_type_3ec29d54(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::google::protobuf::RepeatedPtrField<::tensorflow::ResourceHandleProto>>));
+  bw_slots[0].n = sizeof(::google::protobuf::RepeatedPtrField<::tensorflow::ResourceHandleProto>);
+}
+
+static void bw_epeatedPtrField_tensorflow_ResourceHandleProto_size_d16c930d(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::ResourceHandleProto>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_epeatedPtrField_tensorflow_ResourceHandleProto_at_f7bdab03(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::ResourceHandleProto>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::address(self[bw_slots[2].i]);
+}
+
+static void bw_epeatedPtrField_tensorflow_ResourceHandleProto_each_5d213f72(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::ResourceHandleProto>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_epeatedPtrField_tensorflow_ResourceHandleProto_new_c0ef31d6(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::RepeatedPtrField<::tensorflow::ResourceHandleProto>();
+}
+
+static void bw_epeatedPtrField_tensorflow_ResourceHandleProto_set_49b1ed57(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::ResourceHandleProto>*>(bw_slots[1].p);
+  self[bw_slots[2].i] = *static_cast<const ::tensorflow::ResourceHandleProto*>(bw_slots[3].p);
+}
+
+static void bw_epeatedPtrField_tensorflow_ResourceHandleProto_append_43a29794(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::ResourceHandleProto>*>(bw_slots[1].p);
+  auto&& item = *static_cast<const ::tensorflow::ResourceHandleProto*>(bw_slots[2].p);
+  *self.Add() = static_cast<decltype(item)>(item);
+}
+
+static void bw_epeatedPtrField_tensorflow_ResourceHandleProto_sink_54c0b52f(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::ResourceHandleProto>*>(bw_slots[1].p);
+  bwrt::sink_last(self, bw_slots[2].i);
+}
+
+static void bw_epeatedPtrField_tensorflow_ResourceHandleProto_erase_470e2c62(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::ResourceHandleProto>*>(bw_slots[1].p);
+  self.erase(::std::next(self.begin(), bw_slots[2].i), ::std::next(self.begin(), bw_slots[3].i));
+}
+
+static void bw_epeatedPtrField_tensorflow_ResourceHandleProto_clear_dbc48243(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::ResourceHandleProto>*>(bw_slots[1].p);
+  self.erase(self.begin(), self.end());
+}
+
 static constexpr bwrt::Entry bw_epeatedPtrField_tensorflow_ResourceHandleProto_table_ad0b5bad[] = {
-    {"sequence google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto>(item: ResourceHandleProto) | unnamed pointerapi stable"},
-    {"@destroy", bw_epeatedPtrField_tensorflow_ResourceHandleProto_destroy_ce4cfffe},
-    {"@type", bw_epeatedPtrField_tensorflow_ResourceHandleProto_type_05d74c18},
-    {"@size", bw_epeatedPtrField_tensorflow_ResourceHandleProto_size_c2633cf7},
-    {"@at", bw_epeatedPtrField_tensorflow_ResourceHandleProto_at_007e2322},
-    {"@each", bw_epeatedPtrField_tensorflow_ResourceHandleProto_each_1e545a24},
-    {"@new", bw_epeatedPtrField_tensorflow_ResourceHandleProto_new_140ff55c},
-    {"@set", bw_epeatedPtrField_tensorflow_ResourceHandleProto_set_d851131b},
-    {"@append", bw_epeatedPtrField_tensorflow_ResourceHandleProto_append_6f559aee},
-    {"@sink", bw_epeatedPtrField_tensorflow_ResourceHandleProto_sink_a2ee1f08},
-    {"@erase", bw_epeatedPtrField_tensorflow_ResourceHandleProto_erase_9aa9b9a1},
-    {"@clear", bw_epeatedPtrField_tensorflow_ResourceHandleProto_clear_49d88f67},
-    {},
+  {"sequence google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto>(item: ResourceHandleProto) | stable unnamed pointer_api"},
+  {"@destroy", bw_epeatedPtrField_tensorflow_ResourceHandleProto_destroy_c5bcaac5},
+  {"@type", bw_epeatedPtrField_tensorflow_ResourceHandleProto_type_3ec29d54},
+  {"@size", bw_epeatedPtrField_tensorflow_ResourceHandleProto_size_d16c930d},
+  {"@at", bw_epeatedPtrField_tensorflow_ResourceHandleProto_at_f7bdab03},
+  {"@each", bw_epeatedPtrField_tensorflow_ResourceHandleProto_each_5d213f72},
+  {"@new", bw_epeatedPtrField_tensorflow_ResourceHandleProto_new_c0ef31d6},
+  {"@set", bw_epeatedPtrField_tensorflow_ResourceHandleProto_set_49b1ed57},
+  {"@append", bw_epeatedPtrField_tensorflow_ResourceHandleProto_append_43a29794},
+  {"@sink", bw_epeatedPtrField_tensorflow_ResourceHandleProto_sink_54c0b52f},
+  {"@erase", bw_epeatedPtrField_tensorflow_ResourceHandleProto_erase_470e2c62},
+  {"@clear", bw_epeatedPtrField_tensorflow_ResourceHandleProto_clear_dbc48243},
+  {},
 };
 
-// sequence google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto_DtypeAndShape>
-static void bw_d_tensorflow_ResourceHandleProto_DtypeAndShape_destroy_dbeb77a0(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto_DtypeAndShape>*>(bw); }
-static void bw_d_tensorflow_ResourceHandleProto_DtypeAndShape_type_4a0243d0(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto_DtypeAndShape>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto_DtypeAndShape>); }
-static void bw_d_tensorflow_ResourceHandleProto_DtypeAndShape_size_8db6333f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto_DtypeAndShape>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_d_tensorflow_ResourceHandleProto_DtypeAndShape_at_ce4e1a17(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto_DtypeAndShape>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_d_tensorflow_ResourceHandleProto_DtypeAndShape_each_518155ec(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto_DtypeAndShape>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_d_tensorflow_ResourceHandleProto_DtypeAndShape_new_e93b71d2(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto_DtypeAndShape>(); }
-static void bw_d_tensorflow_ResourceHandleProto_DtypeAndShape_set_25659795(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto_DtypeAndShape>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::ResourceHandleProto_DtypeAndShape const*>(bw[3].p); }
-static void bw_d_tensorflow_ResourceHandleProto_DtypeAndShape_append_cddc7661(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto_DtypeAndShape>>>(bw[1].p); auto&& item = *static_cast<tensorflow::ResourceHandleProto_DtypeAndShape const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
-static void bw_d_tensorflow_ResourceHandleProto_DtypeAndShape_sink_ed3b10c0(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto_DtypeAndShape>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_d_tensorflow_ResourceHandleProto_DtypeAndShape_erase_0935b6a3(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto_DtypeAndShape>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_d_tensorflow_ResourceHandleProto_DtypeAndShape_clear_da448065(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto_DtypeAndShape>>>(bw[1].p); self.erase(self.begin(), self.end()); }
-static constexpr bwrt::Entry bw_d_tensorflow_ResourceHandleProto_DtypeAndShape_table_fb76afb7[] = {
-    {"sequence google::protobuf::RepeatedPtrField<tensorflow::ResourceHandleProto_DtypeAndShape>(item: ResourceHandleProto_DtypeAndShape) | unnamed pointerapi stable"},
-    {"@destroy", bw_d_tensorflow_ResourceHandleProto_DtypeAndShape_destroy_dbeb77a0},
-    {"@type", bw_d_tensorflow_ResourceHandleProto_DtypeAndShape_type_4a0243d0},
-    {"@size", bw_d_tensorflow_ResourceHandleProto_DtypeAndShape_size_8db6333f},
-    {"@at", bw_d_tensorflow_ResourceHandleProto_DtypeAndShape_at_ce4e1a17},
-    {"@each", bw_d_tensorflow_ResourceHandleProto_DtypeAndShape_each_518155ec},
-    {"@new", bw_d_tensorflow_ResourceHandleProto_DtypeAndShape_new_e93b71d2},
-    {"@set", bw_d_tensorflow_ResourceHandleProto_DtypeAndShape_set_25659795},
-    {"@append", bw_d_tensorflow_ResourceHandleProto_DtypeAndShape_append_cddc7661},
-    {"@sink", bw_d_tensorflow_ResourceHandleProto_DtypeAndShape_sink_ed3b10c0},
-    {"@erase", bw_d_tensorflow_ResourceHandleProto_DtypeAndShape_erase_0935b6a3},
-    {"@clear", bw_d_tensorflow_ResourceHandleProto_DtypeAndShape_clear_da448065},
-    {},
-};
+// ---- sequence google::protobuf::RepeatedPtrField<tensorflow::StepSequence>
 
-// sequence google::protobuf::RepeatedPtrField<tensorflow::RewriterConfig_CustomGraphOptimizer>
-static void bw_tensorflow_RewriterConfig_CustomGraphOptimizer_destroy_9cfac1e6(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::RewriterConfig_CustomGraphOptimizer>*>(bw); }
-static void bw_tensorflow_RewriterConfig_CustomGraphOptimizer_type_8c698ba8(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::RewriterConfig_CustomGraphOptimizer>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::RewriterConfig_CustomGraphOptimizer>); }
-static void bw_tensorflow_RewriterConfig_CustomGraphOptimizer_size_4bddfb47(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::RewriterConfig_CustomGraphOptimizer>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_tensorflow_RewriterConfig_CustomGraphOptimizer_at_9c3c5d49(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::RewriterConfig_CustomGraphOptimizer>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_tensorflow_RewriterConfig_CustomGraphOptimizer_each_97ea9d94(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::RewriterConfig_CustomGraphOptimizer>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_tensorflow_RewriterConfig_CustomGraphOptimizer_new_25bb8749(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<tensorflow::RewriterConfig_CustomGraphOptimizer>(); }
-static void bw_tensorflow_RewriterConfig_CustomGraphOptimizer_set_e9e5610e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::RewriterConfig_CustomGraphOptimizer>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::RewriterConfig_CustomGraphOptimizer const*>(bw[3].p); }
-static void bw_tensorflow_RewriterConfig_CustomGraphOptimizer_append_08e5ec03(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::RewriterConfig_CustomGraphOptimizer>>>(bw[1].p); auto&& item = *static_cast<tensorflow::RewriterConfig_CustomGraphOptimizer const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
-static void bw_tensorflow_RewriterConfig_CustomGraphOptimizer_sink_2b50d8b8(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::RewriterConfig_CustomGraphOptimizer>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_tensorflow_RewriterConfig_CustomGraphOptimizer_erase_7b6cc9b4(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::RewriterConfig_CustomGraphOptimizer>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_tensorflow_RewriterConfig_CustomGraphOptimizer_clear_a81dff72(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::RewriterConfig_CustomGraphOptimizer>>>(bw[1].p); self.erase(self.begin(), self.end()); }
-static constexpr bwrt::Entry bw_tensorflow_RewriterConfig_CustomGraphOptimizer_table_77f7a103[] = {
-    {"sequence google::protobuf::RepeatedPtrField<tensorflow::RewriterConfig_CustomGraphOptimizer>(item: RewriterConfig_CustomGraphOptimizer) | unnamed pointerapi stable"},
-    {"@destroy", bw_tensorflow_RewriterConfig_CustomGraphOptimizer_destroy_9cfac1e6},
-    {"@type", bw_tensorflow_RewriterConfig_CustomGraphOptimizer_type_8c698ba8},
-    {"@size", bw_tensorflow_RewriterConfig_CustomGraphOptimizer_size_4bddfb47},
-    {"@at", bw_tensorflow_RewriterConfig_CustomGraphOptimizer_at_9c3c5d49},
-    {"@each", bw_tensorflow_RewriterConfig_CustomGraphOptimizer_each_97ea9d94},
-    {"@new", bw_tensorflow_RewriterConfig_CustomGraphOptimizer_new_25bb8749},
-    {"@set", bw_tensorflow_RewriterConfig_CustomGraphOptimizer_set_e9e5610e},
-    {"@append", bw_tensorflow_RewriterConfig_CustomGraphOptimizer_append_08e5ec03},
-    {"@sink", bw_tensorflow_RewriterConfig_CustomGraphOptimizer_sink_2b50d8b8},
-    {"@erase", bw_tensorflow_RewriterConfig_CustomGraphOptimizer_erase_7b6cc9b4},
-    {"@clear", bw_tensorflow_RewriterConfig_CustomGraphOptimizer_clear_a81dff72},
-    {},
-};
+static void bw_obuf_RepeatedPtrField_tensorflow_StepSequence_destroy_160e6c5c(void* bw_object) {
+  delete static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::StepSequence>*>(bw_object);
+}
 
-// sequence google::protobuf::RepeatedPtrField<tensorflow::StepSequence>
-static void bw_obuf_RepeatedPtrField_tensorflow_StepSequence_destroy_2d4b7cbb(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::StepSequence>*>(bw); }
-static void bw_obuf_RepeatedPtrField_tensorflow_StepSequence_type_8cd7d53e(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::StepSequence>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::StepSequence>); }
-static void bw_obuf_RepeatedPtrField_tensorflow_StepSequence_size_4b63a5d1(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::StepSequence>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_obuf_RepeatedPtrField_tensorflow_StepSequence_at_79e42d5e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::StepSequence>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_obuf_RepeatedPtrField_tensorflow_StepSequence_each_9754c302(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::StepSequence>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_obuf_RepeatedPtrField_tensorflow_StepSequence_new_703d973b(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<tensorflow::StepSequence>(); }
-static void bw_obuf_RepeatedPtrField_tensorflow_StepSequence_set_bc63717c(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::StepSequence>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::StepSequence const*>(bw[3].p); }
-static void bw_obuf_RepeatedPtrField_tensorflow_StepSequence_append_8caad2f7(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::StepSequence>>>(bw[1].p); auto&& item = *static_cast<tensorflow::StepSequence const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
-static void bw_obuf_RepeatedPtrField_tensorflow_StepSequence_sink_2bee862e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::StepSequence>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_obuf_RepeatedPtrField_tensorflow_StepSequence_erase_d0a49865(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::StepSequence>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_obuf_RepeatedPtrField_tensorflow_StepSequence_clear_03d5aea3(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::StepSequence>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+static void bw_obuf_RepeatedPtrField_tensorflow_StepSequence_type_47589328(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::google::protobuf::RepeatedPtrField<::tensorflow::StepSequence>>));
+  bw_slots[0].n = sizeof(::google::protobuf::RepeatedPtrField<::tensorflow::StepSequence>);
+}
+
+static void bw_obuf_RepeatedPtrField_tensorflow_StepSequence_size_a8f69d71(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::StepSequence>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_obuf_RepeatedPtrField_tensorflow_StepSequence_at_28dbdbac(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::StepSequence>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::address(self[bw_slots[2].i]);
+}
+
+static void bw_obuf_RepeatedPtrField_tensorflow_StepSequence_each_24bb310e(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::StepSequence>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_obuf_RepeatedPtrField_tensorflow_StepSequence_new_8659e9df(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::RepeatedPtrField<::tensorflow::StepSequence>();
+}
+
+static void bw_obuf_RepeatedPtrField_tensorflow_StepSequence_set_0f07355e(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::StepSequence>*>(bw_slots[1].p);
+  self[bw_slots[2].i] = *static_cast<const ::tensorflow::StepSequence*>(bw_slots[3].p);
+}
+
+static void bw_obuf_RepeatedPtrField_tensorflow_StepSequence_append_2790f5f3(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::StepSequence>*>(bw_slots[1].p);
+  auto&& item = *static_cast<const ::tensorflow::StepSequence*>(bw_slots[2].p);
+  *self.Add() = static_cast<decltype(item)>(item);
+}
+
+static void bw_obuf_RepeatedPtrField_tensorflow_StepSequence_sink_2d5abb53(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::StepSequence>*>(bw_slots[1].p);
+  bwrt::sink_last(self, bw_slots[2].i);
+}
+
+static void bw_obuf_RepeatedPtrField_tensorflow_StepSequence_erase_1ec48b7b(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::StepSequence>*>(bw_slots[1].p);
+  self.erase(::std::next(self.begin(), bw_slots[2].i), ::std::next(self.begin(), bw_slots[3].i));
+}
+
+static void bw_obuf_RepeatedPtrField_tensorflow_StepSequence_clear_820e255a(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::StepSequence>*>(bw_slots[1].p);
+  self.erase(self.begin(), self.end());
+}
+
 static constexpr bwrt::Entry bw_obuf_RepeatedPtrField_tensorflow_StepSequence_table_f4c1fcb4[] = {
-    {"sequence google::protobuf::RepeatedPtrField<tensorflow::StepSequence>(item: StepSequence) | unnamed pointerapi stable"},
-    {"@destroy", bw_obuf_RepeatedPtrField_tensorflow_StepSequence_destroy_2d4b7cbb},
-    {"@type", bw_obuf_RepeatedPtrField_tensorflow_StepSequence_type_8cd7d53e},
-    {"@size", bw_obuf_RepeatedPtrField_tensorflow_StepSequence_size_4b63a5d1},
-    {"@at", bw_obuf_RepeatedPtrField_tensorflow_StepSequence_at_79e42d5e},
-    {"@each", bw_obuf_RepeatedPtrField_tensorflow_StepSequence_each_9754c302},
-    {"@new", bw_obuf_RepeatedPtrField_tensorflow_StepSequence_new_703d973b},
-    {"@set", bw_obuf_RepeatedPtrField_tensorflow_StepSequence_set_bc63717c},
-    {"@append", bw_obuf_RepeatedPtrField_tensorflow_StepSequence_append_8caad2f7},
-    {"@sink", bw_obuf_RepeatedPtrField_tensorflow_StepSequence_sink_2bee862e},
-    {"@erase", bw_obuf_RepeatedPtrField_tensorflow_StepSequence_erase_d0a49865},
-    {"@clear", bw_obuf_RepeatedPtrField_tensorflow_StepSequence_clear_03d5aea3},
-    {},
+  {"sequence google::protobuf::RepeatedPtrField<tensorflow::StepSequence>(item: StepSequence) | stable unnamed pointer_api"},
+  {"@destroy", bw_obuf_RepeatedPtrField_tensorflow_StepSequence_destroy_160e6c5c},
+  {"@type", bw_obuf_RepeatedPtrField_tensorflow_StepSequence_type_47589328},
+  {"@size", bw_obuf_RepeatedPtrField_tensorflow_StepSequence_size_a8f69d71},
+  {"@at", bw_obuf_RepeatedPtrField_tensorflow_StepSequence_at_28dbdbac},
+  {"@each", bw_obuf_RepeatedPtrField_tensorflow_StepSequence_each_24bb310e},
+  {"@new", bw_obuf_RepeatedPtrField_tensorflow_StepSequence_new_8659e9df},
+  {"@set", bw_obuf_RepeatedPtrField_tensorflow_StepSequence_set_0f07355e},
+  {"@append", bw_obuf_RepeatedPtrField_tensorflow_StepSequence_append_2790f5f3},
+  {"@sink", bw_obuf_RepeatedPtrField_tensorflow_StepSequence_sink_2d5abb53},
+  {"@erase", bw_obuf_RepeatedPtrField_tensorflow_StepSequence_erase_1ec48b7b},
+  {"@clear", bw_obuf_RepeatedPtrField_tensorflow_StepSequence_clear_820e255a},
+  {},
 };
 
-// sequence google::protobuf::RepeatedPtrField<tensorflow::TrackableObjectGraph_TrackableObject_ObjectReference>
-static void bw_ableObjectGraph_TrackableObject_ObjectReference_destroy_4cdf953c(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::TrackableObjectGraph_TrackableObject_ObjectReference>*>(bw); }
-static void bw_ableObjectGraph_TrackableObject_ObjectReference_type_607c3013(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::TrackableObjectGraph_TrackableObject_ObjectReference>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::TrackableObjectGraph_TrackableObject_ObjectReference>); }
-static void bw_ableObjectGraph_TrackableObject_ObjectReference_size_a7c840fc(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TrackableObjectGraph_TrackableObject_ObjectReference>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_ableObjectGraph_TrackableObject_ObjectReference_at_81924c54(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TrackableObjectGraph_TrackableObject_ObjectReference>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_ableObjectGraph_TrackableObject_ObjectReference_each_7bff262f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TrackableObjectGraph_TrackableObject_ObjectReference>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_ableObjectGraph_TrackableObject_ObjectReference_new_b067d609(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<tensorflow::TrackableObjectGraph_TrackableObject_ObjectReference>(); }
-static void bw_ableObjectGraph_TrackableObject_ObjectReference_set_7c39304e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TrackableObjectGraph_TrackableObject_ObjectReference>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::TrackableObjectGraph_TrackableObject_ObjectReference const*>(bw[3].p); }
-static void bw_ableObjectGraph_TrackableObject_ObjectReference_append_95947c2e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TrackableObjectGraph_TrackableObject_ObjectReference>>>(bw[1].p); auto&& item = *static_cast<tensorflow::TrackableObjectGraph_TrackableObject_ObjectReference const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
-static void bw_ableObjectGraph_TrackableObject_ObjectReference_sink_c7456303(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TrackableObjectGraph_TrackableObject_ObjectReference>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_ableObjectGraph_TrackableObject_ObjectReference_erase_20ee38d6(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TrackableObjectGraph_TrackableObject_ObjectReference>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_ableObjectGraph_TrackableObject_ObjectReference_clear_f39f0e10(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TrackableObjectGraph_TrackableObject_ObjectReference>>>(bw[1].p); self.erase(self.begin(), self.end()); }
-static constexpr bwrt::Entry bw_ableObjectGraph_TrackableObject_ObjectReference_table_14ec63cb[] = {
-    {"sequence google::protobuf::RepeatedPtrField<tensorflow::TrackableObjectGraph_TrackableObject_ObjectReference>(item: TrackableObjectGraph_TrackableObject_ObjectReference) | unnamed pointerapi stable"},
-    {"@destroy", bw_ableObjectGraph_TrackableObject_ObjectReference_destroy_4cdf953c},
-    {"@type", bw_ableObjectGraph_TrackableObject_ObjectReference_type_607c3013},
-    {"@size", bw_ableObjectGraph_TrackableObject_ObjectReference_size_a7c840fc},
-    {"@at", bw_ableObjectGraph_TrackableObject_ObjectReference_at_81924c54},
-    {"@each", bw_ableObjectGraph_TrackableObject_ObjectReference_each_7bff262f},
-    {"@new", bw_ableObjectGraph_TrackableObject_ObjectReference_new_b067d609},
-    {"@set", bw_ableObjectGraph_TrackableObject_ObjectReference_set_7c39304e},
-    {"@append", bw_ableObjectGraph_TrackableObject_ObjectReference_append_95947c2e},
-    {"@sink", bw_ableObjectGraph_TrackableObject_ObjectReference_sink_c7456303},
-    {"@erase", bw_ableObjectGraph_TrackableObject_ObjectReference_erase_20ee38d6},
-    {"@clear", bw_ableObjectGraph_TrackableObject_ObjectReference_clear_f39f0e10},
-    {},
-};
+// ---- sequence google::protobuf::RepeatedPtrField<tensorflow::VariantTensorDataProto>
 
-// sequence google::protobuf::RepeatedPtrField<tensorflow::VariantTensorDataProto>
-static void bw_atedPtrField_tensorflow_VariantTensorDataProto_destroy_036685ec(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::VariantTensorDataProto>*>(bw); }
-static void bw_atedPtrField_tensorflow_VariantTensorDataProto_type_a105964d(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::VariantTensorDataProto>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::VariantTensorDataProto>); }
-static void bw_atedPtrField_tensorflow_VariantTensorDataProto_size_66b1e6a2(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::VariantTensorDataProto>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_atedPtrField_tensorflow_VariantTensorDataProto_at_085b92d2(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::VariantTensorDataProto>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_atedPtrField_tensorflow_VariantTensorDataProto_each_ba868071(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::VariantTensorDataProto>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_atedPtrField_tensorflow_VariantTensorDataProto_new_bcd59fde(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<tensorflow::VariantTensorDataProto>(); }
-static void bw_atedPtrField_tensorflow_VariantTensorDataProto_set_708b7999(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::VariantTensorDataProto>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::VariantTensorDataProto const*>(bw[3].p); }
-static void bw_atedPtrField_tensorflow_VariantTensorDataProto_append_712d15f4(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::VariantTensorDataProto>>>(bw[1].p); auto&& item = *static_cast<tensorflow::VariantTensorDataProto const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
-static void bw_atedPtrField_tensorflow_VariantTensorDataProto_sink_063cc55d(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::VariantTensorDataProto>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_atedPtrField_tensorflow_VariantTensorDataProto_erase_3b638fa8(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::VariantTensorDataProto>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_atedPtrField_tensorflow_VariantTensorDataProto_clear_e812b96e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::VariantTensorDataProto>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+static void bw_atedPtrField_tensorflow_VariantTensorDataProto_destroy_c6a292a3(void* bw_object) {
+  delete static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::VariantTensorDataProto>*>(bw_object);
+}
+
+static void bw_atedPtrField_tensorflow_VariantTensorDataProto_type_36e72ca4(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::google::protobuf::RepeatedPtrField<::tensorflow::VariantTensorDataProto>>));
+  bw_slots[0].n = sizeof(::google::protobuf::RepeatedPtrField<::tensorflow::VariantTensorDataProto>);
+}
+
+static void bw_atedPtrField_tensorflow_VariantTensorDataProto_size_d94922fd(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::VariantTensorDataProto>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_atedPtrField_tensorflow_VariantTensorDataProto_at_c956ada4(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::VariantTensorDataProto>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::address(self[bw_slots[2].i]);
+}
+
+static void bw_atedPtrField_tensorflow_VariantTensorDataProto_each_55048e82(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::VariantTensorDataProto>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_atedPtrField_tensorflow_VariantTensorDataProto_new_8863ec9b(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::RepeatedPtrField<::tensorflow::VariantTensorDataProto>();
+}
+
+static void bw_atedPtrField_tensorflow_VariantTensorDataProto_set_013d301a(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::VariantTensorDataProto>*>(bw_slots[1].p);
+  self[bw_slots[2].i] = *static_cast<const ::tensorflow::VariantTensorDataProto*>(bw_slots[3].p);
+}
+
+static void bw_atedPtrField_tensorflow_VariantTensorDataProto_append_eb78fd16(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::VariantTensorDataProto>*>(bw_slots[1].p);
+  auto&& item = *static_cast<const ::tensorflow::VariantTensorDataProto*>(bw_slots[2].p);
+  *self.Add() = static_cast<decltype(item)>(item);
+}
+
+static void bw_atedPtrField_tensorflow_VariantTensorDataProto_sink_5ce504df(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::VariantTensorDataProto>*>(bw_slots[1].p);
+  bwrt::sink_last(self, bw_slots[2].i);
+}
+
+static void bw_atedPtrField_tensorflow_VariantTensorDataProto_erase_fabbfbcf(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::VariantTensorDataProto>*>(bw_slots[1].p);
+  self.erase(::std::next(self.begin(), bw_slots[2].i), ::std::next(self.begin(), bw_slots[3].i));
+}
+
+static void bw_atedPtrField_tensorflow_VariantTensorDataProto_clear_667155ee(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::VariantTensorDataProto>*>(bw_slots[1].p);
+  self.erase(self.begin(), self.end());
+}
+
 static constexpr bwrt::Entry bw_atedPtrField_tensorflow_VariantTensorDataProto_table_10be8c00[] = {
-    {"sequence google::protobuf::RepeatedPtrField<tensorflow::VariantTensorDataProto>(item: VariantTensorDataProto) | unnamed pointerapi stable"},
-    {"@destroy", bw_atedPtrField_tensorflow_VariantTensorDataProto_destroy_036685ec},
-    {"@type", bw_atedPtrField_tensorflow_VariantTensorDataProto_type_a105964d},
-    {"@size", bw_atedPtrField_tensorflow_VariantTensorDataProto_size_66b1e6a2},
-    {"@at", bw_atedPtrField_tensorflow_VariantTensorDataProto_at_085b92d2},
-    {"@each", bw_atedPtrField_tensorflow_VariantTensorDataProto_each_ba868071},
-    {"@new", bw_atedPtrField_tensorflow_VariantTensorDataProto_new_bcd59fde},
-    {"@set", bw_atedPtrField_tensorflow_VariantTensorDataProto_set_708b7999},
-    {"@append", bw_atedPtrField_tensorflow_VariantTensorDataProto_append_712d15f4},
-    {"@sink", bw_atedPtrField_tensorflow_VariantTensorDataProto_sink_063cc55d},
-    {"@erase", bw_atedPtrField_tensorflow_VariantTensorDataProto_erase_3b638fa8},
-    {"@clear", bw_atedPtrField_tensorflow_VariantTensorDataProto_clear_e812b96e},
-    {},
+  {"sequence google::protobuf::RepeatedPtrField<tensorflow::VariantTensorDataProto>(item: VariantTensorDataProto) | stable unnamed "
+      "pointer_api"},
+  {"@destroy", bw_atedPtrField_tensorflow_VariantTensorDataProto_destroy_c6a292a3},
+  {"@type", bw_atedPtrField_tensorflow_VariantTensorDataProto_type_36e72ca4},
+  {"@size", bw_atedPtrField_tensorflow_VariantTensorDataProto_size_d94922fd},
+  {"@at", bw_atedPtrField_tensorflow_VariantTensorDataProto_at_c956ada4},
+  {"@each", bw_atedPtrField_tensorflow_VariantTensorDataProto_each_55048e82},
+  {"@new", bw_atedPtrField_tensorflow_VariantTensorDataProto_new_8863ec9b},
+  {"@set", bw_atedPtrField_tensorflow_VariantTensorDataProto_set_013d301a},
+  {"@append", bw_atedPtrField_tensorflow_VariantTensorDataProto_append_eb78fd16},
+  {"@sink", bw_atedPtrField_tensorflow_VariantTensorDataProto_sink_5ce504df},
+  {"@erase", bw_atedPtrField_tensorflow_VariantTensorDataProto_erase_fabbfbcf},
+  {"@clear", bw_atedPtrField_tensorflow_VariantTensorDataProto_clear_667155ee},
+  {},
 };
 
-// class tsl::io::ZlibCompressionOptions
-static void bw_io_ZlibCompressionOptions_type_1b01fac6(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tsl::io::ZlibCompressionOptions)); bw[0].n = sizeof(tsl::io::ZlibCompressionOptions); }
-static void bw_io_ZlibCompressionOptions_destroy_6c78172a(void* bw) { delete static_cast<tsl::io::ZlibCompressionOptions*>(bw); }
-static void bw_io_ZlibCompressionOptions_copy_dc04c399(bwrt::Slot* bw) { bw[0].p = new tsl::io::ZlibCompressionOptions(*static_cast<tsl::io::ZlibCompressionOptions const*>(bw[1].p)); }
-static void bw_io_ZlibCompressionOptions_init_31500b0b(bwrt::Slot* bw) { bw[0].p = new tsl::io::ZlibCompressionOptions(); }
-static void bw_io_ZlibCompressionOptions_DEFAULT_3be279e3(bwrt::Slot* bw) { bw[0].p = new tsl::io::ZlibCompressionOptions((tsl::io::ZlibCompressionOptions::DEFAULT)()); }
-static void bw_io_ZlibCompressionOptions_RAW_8ea0379c(bwrt::Slot* bw) { bw[0].p = new tsl::io::ZlibCompressionOptions((tsl::io::ZlibCompressionOptions::RAW)()); }
-static void bw_io_ZlibCompressionOptions_GZIP_f5c3f34a(bwrt::Slot* bw) { bw[0].p = new tsl::io::ZlibCompressionOptions((tsl::io::ZlibCompressionOptions::GZIP)()); }
-static void bw_io_ZlibCompressionOptions_assign_6777e4a8(bwrt::Slot* bw) { ((*static_cast<tsl::io::ZlibCompressionOptions*>(bw[1].p)) = (*static_cast<tsl::io::ZlibCompressionOptions const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_io_ZlibCompressionOptions_table_1c723841[] = {
-    {"class io.ZlibCompressionOptions | trivial pointerapi"},
-    {"@type", bw_io_ZlibCompressionOptions_type_1b01fac6},
-    {"@destroy", bw_io_ZlibCompressionOptions_destroy_6c78172a},
-    {"@copy", bw_io_ZlibCompressionOptions_copy_dc04c399},
-    {"init __init__()", bw_io_ZlibCompressionOptions_init_31500b0b},
-    {"def DEFAULT() -> io.ZlibCompressionOptions", bw_io_ZlibCompressionOptions_DEFAULT_3be279e3},
-    {"def RAW() -> io.ZlibCompressionOptions", bw_io_ZlibCompressionOptions_RAW_8ea0379c},
-    {"def GZIP() -> io.ZlibCompressionOptions", bw_io_ZlibCompressionOptions_GZIP_f5c3f34a},
-    {"get flush_mode(self: Self ref const) -> i8 | field at", __builtin_offsetof(tsl::io::ZlibCompressionOptions, flush_mode)},
-    {"set flush_mode(self: Self ref, value: i8) | field at", __builtin_offsetof(tsl::io::ZlibCompressionOptions, flush_mode)},
-    {"get input_buffer_size(self: Self ref const) -> i64 | field at", __builtin_offsetof(tsl::io::ZlibCompressionOptions, input_buffer_size)},
-    {"set input_buffer_size(self: Self ref, value: i64) | field at", __builtin_offsetof(tsl::io::ZlibCompressionOptions, input_buffer_size)},
-    {"get output_buffer_size(self: Self ref const) -> i64 | field at", __builtin_offsetof(tsl::io::ZlibCompressionOptions, output_buffer_size)},
-    {"set output_buffer_size(self: Self ref, value: i64) | field at", __builtin_offsetof(tsl::io::ZlibCompressionOptions, output_buffer_size)},
-    {"get window_bits(self: Self ref const) -> i8 | field at", __builtin_offsetof(tsl::io::ZlibCompressionOptions, window_bits)},
-    {"set window_bits(self: Self ref, value: i8) | field at", __builtin_offsetof(tsl::io::ZlibCompressionOptions, window_bits)},
-    {"get compression_level(self: Self ref const) -> i8 | field at", __builtin_offsetof(tsl::io::ZlibCompressionOptions, compression_level)},
-    {"set compression_level(self: Self ref, value: i8) | field at", __builtin_offsetof(tsl::io::ZlibCompressionOptions, compression_level)},
-    {"get compression_method(self: Self ref const) -> i8 | field at", __builtin_offsetof(tsl::io::ZlibCompressionOptions, compression_method)},
-    {"set compression_method(self: Self ref, value: i8) | field at", __builtin_offsetof(tsl::io::ZlibCompressionOptions, compression_method)},
-    {"get mem_level(self: Self ref const) -> i8 | field at", __builtin_offsetof(tsl::io::ZlibCompressionOptions, mem_level)},
-    {"set mem_level(self: Self ref, value: i8) | field at", __builtin_offsetof(tsl::io::ZlibCompressionOptions, mem_level)},
-    {"get compression_strategy(self: Self ref const) -> i8 | field at", __builtin_offsetof(tsl::io::ZlibCompressionOptions, compression_strategy)},
-    {"set compression_strategy(self: Self ref, value: i8) | field at", __builtin_offsetof(tsl::io::ZlibCompressionOptions, compression_strategy)},
-    {"get soft_fail_on_error(self: Self ref const) -> bool | field at", __builtin_offsetof(tsl::io::ZlibCompressionOptions, soft_fail_on_error)},
-    {"set soft_fail_on_error(self: Self ref, value: bool) | field at", __builtin_offsetof(tsl::io::ZlibCompressionOptions, soft_fail_on_error)},
-    {"method assign(self: Self ref recalls, other: Self ref const)", bw_io_ZlibCompressionOptions_assign_6777e4a8},
-    {"value _offsets='flush_mode:0,input_buffer_size:8,output_buffer_size:16,window_bits:24,compression_level:25,compression_method:26,mem_level:27,compression_strategy:28,soft_fail_on_error:29'"},
-    {},
-};
+// ---- namespace ops
 
-// namespace ops
-static void bw_ops_SourceOp_d054cdd7(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((::tensorflow::ops::SourceOp)(*static_cast<std::string const*>(bw[1].p), *static_cast<tensorflow::GraphDefBuilder::Options const*>(bw[2].p))); }
-static void bw_ops_UnaryOp_a0964317(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((::tensorflow::ops::UnaryOp)(*static_cast<std::string const*>(bw[1].p), *static_cast<tensorflow::NodeBuilder::NodeOut const*>(bw[2].p), *static_cast<tensorflow::GraphDefBuilder::Options const*>(bw[3].p))); }
-static void bw_ops_BinaryOp_3c1b6d04(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((::tensorflow::ops::BinaryOp)(*static_cast<std::string const*>(bw[1].p), *static_cast<tensorflow::NodeBuilder::NodeOut const*>(bw[2].p), *static_cast<tensorflow::NodeBuilder::NodeOut const*>(bw[3].p), *static_cast<tensorflow::GraphDefBuilder::Options const*>(bw[4].p))); }
-static void bw_ops_TernaryOp_64ca757d(bwrt::Slot* bw) { bw[0].p = bwrt::pointer((::tensorflow::ops::TernaryOp)(*static_cast<std::string const*>(bw[1].p), *static_cast<tensorflow::NodeBuilder::NodeOut const*>(bw[2].p), *static_cast<tensorflow::NodeBuilder::NodeOut const*>(bw[3].p), *static_cast<tensorflow::NodeBuilder::NodeOut const*>(bw[4].p), *static_cast<tensorflow::GraphDefBuilder::Options const*>(bw[5].p))); }
+static void bw_ops_SourceOp_d054cdd7(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(
+      ::tensorflow::ops::SourceOp(*static_cast<const ::std::string*>(bw_slots[1].p),
+      *static_cast<const ::tensorflow::GraphDefBuilder::Options*>(bw_slots[2].p)));
+}
+
+static void bw_ops_UnaryOp_a0964317(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(
+      ::tensorflow::ops::UnaryOp(*static_cast<const ::std::string*>(bw_slots[1].p),
+      *static_cast<const ::tensorflow::NodeBuilder::NodeOut*>(bw_slots[2].p),
+      *static_cast<const ::tensorflow::GraphDefBuilder::Options*>(bw_slots[3].p)));
+}
+
+static void bw_ops_BinaryOp_3c1b6d04(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(
+      ::tensorflow::ops::BinaryOp(*static_cast<const ::std::string*>(bw_slots[1].p),
+      *static_cast<const ::tensorflow::NodeBuilder::NodeOut*>(bw_slots[2].p),
+      *static_cast<const ::tensorflow::NodeBuilder::NodeOut*>(bw_slots[3].p),
+      *static_cast<const ::tensorflow::GraphDefBuilder::Options*>(bw_slots[4].p)));
+}
+
+static void bw_ops_TernaryOp_64ca757d(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer(
+      ::tensorflow::ops::TernaryOp(*static_cast<const ::std::string*>(bw_slots[1].p),
+      *static_cast<const ::tensorflow::NodeBuilder::NodeOut*>(bw_slots[2].p),
+      *static_cast<const ::tensorflow::NodeBuilder::NodeOut*>(bw_slots[3].p),
+      *static_cast<const ::tensorflow::NodeBuilder::NodeOut*>(bw_slots[4].p),
+      *static_cast<const ::tensorflow::GraphDefBuilder::Options*>(bw_slots[5].p)));
+}
+
 static constexpr bwrt::Entry bw_ops_table_8a4fc0fb[] = {
-    {"namespace ops"},
-    {"def SourceOp(op_name: string ref const, opts: GraphDefBuilder.Options ref const lends) -> Node ptr", bw_ops_SourceOp_d054cdd7},
-    {"def UnaryOp(op_name: string ref const, input: NodeBuilder.NodeOut const lends copied, opts: GraphDefBuilder.Options ref const lends) -> Node ptr", bw_ops_UnaryOp_a0964317},
-    {"def BinaryOp(op_name: string ref const, a: NodeBuilder.NodeOut const lends copied, b: NodeBuilder.NodeOut const lends copied, opts: GraphDefBuilder.Options ref const lends) -> Node ptr", bw_ops_BinaryOp_3c1b6d04},
-    {"def TernaryOp(op_name: string ref const, a: NodeBuilder.NodeOut const lends copied, b: NodeBuilder.NodeOut const lends copied, c: NodeBuilder.NodeOut const lends copied, opts: GraphDefBuilder.Options ref const lends) -> Node ptr", bw_ops_TernaryOp_64ca757d},
-    {"alias NodeOut=NodeBuilder.NodeOut"},
-    {},
+  {"namespace ops"},
+  {"def SourceOp(op_name: string ref const, opts: GraphDefBuilder.Options ref const lends) -> Node ptr deletable",
+      bw_ops_SourceOp_d054cdd7},
+  {"def UnaryOp(op_name: string ref const, input: NodeBuilder.NodeOut const lends pointees, opts: GraphDefBuilder.Options ref const lends) "
+      "-> Node ptr deletable", bw_ops_UnaryOp_a0964317},
+  {"def BinaryOp(op_name: string ref const, a: NodeBuilder.NodeOut const lends pointees, b: NodeBuilder.NodeOut const lends pointees, "
+      "opts: GraphDefBuilder.Options ref const lends) -> Node ptr deletable", bw_ops_BinaryOp_3c1b6d04},
+  {"def TernaryOp(op_name: string ref const, a: NodeBuilder.NodeOut const lends pointees, b: NodeBuilder.NodeOut const lends pointees, c: "
+      "NodeBuilder.NodeOut const lends pointees, opts: GraphDefBuilder.Options ref const lends) -> Node ptr deletable",
+      bw_ops_TernaryOp_64ca757d},
+  {"alias NodeOut=NodeBuilder.NodeOut"},
+  {},
 };
 
-// class tensorflow::ops::AudioSpectrogram
-static void bw_ops_AudioSpectrogram_type_d7b2b9d9(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::AudioSpectrogram)); bw[0].n = sizeof(tensorflow::ops::AudioSpectrogram); }
-static void bw_ops_AudioSpectrogram_destroy_16d90bad(void* bw) { delete static_cast<tensorflow::ops::AudioSpectrogram*>(bw); }
-static void bw_ops_AudioSpectrogram_copy_10b78086(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AudioSpectrogram(*static_cast<tensorflow::ops::AudioSpectrogram const*>(bw[1].p)); }
-static void bw_ops_AudioSpectrogram_init_ea3c04b5(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::AudioSpectrogram(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), static_cast<long>(bw[3].i), static_cast<long>(bw[4].i), *static_cast<tensorflow::ops::AudioSpectrogram::Attrs const*>(bw[5].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_AudioSpectrogram_init_8b3a292f(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::AudioSpectrogram(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), static_cast<long>(bw[3].i), static_cast<long>(bw[4].i)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_AudioSpectrogram_to_Output_19369714(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::AudioSpectrogram const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_AudioSpectrogram_operator_55a241b7(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::AudioSpectrogram const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_AudioSpectrogram_to_Input_51abfa7d(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::AudioSpectrogram const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_AudioSpectrogram_operator_82576013(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::AudioSpectrogram const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_AudioSpectrogram_node_d6f494f6(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::AudioSpectrogram const*>(bw[1].p)->node()); }
-static void bw_ops_AudioSpectrogram_MagnitudeSquared_10d3087c(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AudioSpectrogram::Attrs((tensorflow::ops::AudioSpectrogram::MagnitudeSquared)(static_cast<bool>(bw[1].i))); }
-static void bw_ops_AudioSpectrogram_set_operation_6d6ee055(bwrt::Slot* bw) { static_cast<tensorflow::ops::AudioSpectrogram*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_AudioSpectrogram_set_spectrogram_8e850d52(bwrt::Slot* bw) { static_cast<tensorflow::ops::AudioSpectrogram*>(bw[1].p)->spectrogram = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_AudioSpectrogram_assign_ed5b8d01(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::AudioSpectrogram*>(bw[1].p)) = (*static_cast<tensorflow::ops::AudioSpectrogram const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_AudioSpectrogram_table_80a0f701[] = {
-    {"class ops.AudioSpectrogram | points pointerapi"},
-    {"@type", bw_ops_AudioSpectrogram_type_d7b2b9d9},
-    {"@destroy", bw_ops_AudioSpectrogram_destroy_16d90bad},
-    {"@copy", bw_ops_AudioSpectrogram_copy_10b78086},
-    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, window_size: i64, stride: i64, attrs: ops.AudioSpectrogram.Attrs ref const keep)", bw_ops_AudioSpectrogram_init_ea3c04b5},
-    {"init __init__(scope: Scope ref const keep lends, input: Input const keep copied, window_size: i64, stride: i64)", bw_ops_AudioSpectrogram_init_8b3a292f},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_AudioSpectrogram_to_Output_19369714},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_AudioSpectrogram_operator_55a241b7},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_AudioSpectrogram_to_Input_51abfa7d},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_AudioSpectrogram_operator_82576013},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_AudioSpectrogram_node_d6f494f6},
-    {"def MagnitudeSquared(x: bool) -> ops.AudioSpectrogram.Attrs", bw_ops_AudioSpectrogram_MagnitudeSquared_10d3087c},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::AudioSpectrogram, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_AudioSpectrogram_set_operation_6d6ee055},
-    {"get spectrogram(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::AudioSpectrogram, spectrogram)},
-    {"set spectrogram(self: Self ref, value: Output const keep copied) | field", bw_ops_AudioSpectrogram_set_spectrogram_8e850d52},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_AudioSpectrogram_assign_ed5b8d01},
-    {"value _offsets='operation:0,spectrogram:32'"},
-    {},
-};
+// ---- tuple std::pair<tensorflow::shape_inference::DimensionHandle, tensorflow::shape_inference::DimensionHandle>
 
-// class tensorflow::ops::AudioSpectrogram::Attrs
-static void bw_ops_AudioSpectrogram_Attrs_type_c8df3f10(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::AudioSpectrogram::Attrs)); bw[0].n = sizeof(tensorflow::ops::AudioSpectrogram::Attrs); }
-static void bw_ops_AudioSpectrogram_Attrs_destroy_c0aeca70(void* bw) { delete static_cast<tensorflow::ops::AudioSpectrogram::Attrs*>(bw); }
-static void bw_ops_AudioSpectrogram_Attrs_copy_0fda064f(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AudioSpectrogram::Attrs(*static_cast<tensorflow::ops::AudioSpectrogram::Attrs const*>(bw[1].p)); }
-static void bw_ops_AudioSpectrogram_Attrs_init_0e5fbd78(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AudioSpectrogram::Attrs{static_cast<bool>(bw[1].i)}; }
-static void bw_ops_AudioSpectrogram_Attrs_init_1b8d9657(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AudioSpectrogram::Attrs(); }
-static void bw_ops_AudioSpectrogram_Attrs_MagnitudeSquared_ed4c77fc(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::AudioSpectrogram::Attrs(static_cast<tensorflow::ops::AudioSpectrogram::Attrs*>(bw[1].p)->MagnitudeSquared(static_cast<bool>(bw[2].i))); }
-static void bw_ops_AudioSpectrogram_Attrs_assign_4cfe4efd(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::AudioSpectrogram::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::AudioSpectrogram::Attrs const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_AudioSpectrogram_Attrs_table_f72c10d6[] = {
-    {"class ops.AudioSpectrogram.Attrs | trivial pointerapi"},
-    {"@type", bw_ops_AudioSpectrogram_Attrs_type_c8df3f10},
-    {"@destroy", bw_ops_AudioSpectrogram_Attrs_destroy_c0aeca70},
-    {"@copy", bw_ops_AudioSpectrogram_Attrs_copy_0fda064f},
-    {"init __init__(magnitude_squared_: bool)", bw_ops_AudioSpectrogram_Attrs_init_0e5fbd78},
-    {"init __init__()", bw_ops_AudioSpectrogram_Attrs_init_1b8d9657},
-    {"method MagnitudeSquared(self: Self ref, x: bool) -> ops.AudioSpectrogram.Attrs", bw_ops_AudioSpectrogram_Attrs_MagnitudeSquared_ed4c77fc},
-    {"get magnitude_squared_(self: Self ref const) -> bool | field at", __builtin_offsetof(tensorflow::ops::AudioSpectrogram::Attrs, magnitude_squared_)},
-    {"set magnitude_squared_(self: Self ref, value: bool) | field at", __builtin_offsetof(tensorflow::ops::AudioSpectrogram::Attrs, magnitude_squared_)},
-    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_AudioSpectrogram_Attrs_assign_4cfe4efd},
-    {"value _offsets='magnitude_squared_:0'"},
-    {},
-};
+static void bw_le_tensorflow_shape_inference_DimensionHandle_destroy_b3fa780a(void* bw_object) {
+  delete static_cast<::std::pair<::tensorflow::shape_inference::DimensionHandle, ::tensorflow::shape_inference::DimensionHandle>*>(
+      bw_object);
+}
 
-// class tensorflow::ops::DecodeWav
-static void bw_ops_DecodeWav_type_1059e65a(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::DecodeWav)); bw[0].n = sizeof(tensorflow::ops::DecodeWav); }
-static void bw_ops_DecodeWav_destroy_a120733d(void* bw) { delete static_cast<tensorflow::ops::DecodeWav*>(bw); }
-static void bw_ops_DecodeWav_copy_d75cdf05(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeWav(*static_cast<tensorflow::ops::DecodeWav const*>(bw[1].p)); }
-static void bw_ops_DecodeWav_init_f0379d33(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::DecodeWav(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::ops::DecodeWav::Attrs const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_DecodeWav_init_271c5b5b(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::DecodeWav(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_DecodeWav_DesiredChannels_91f09c2e(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeWav::Attrs((tensorflow::ops::DecodeWav::DesiredChannels)(static_cast<long>(bw[1].i))); }
-static void bw_ops_DecodeWav_DesiredSamples_c732ecdb(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeWav::Attrs((tensorflow::ops::DecodeWav::DesiredSamples)(static_cast<long>(bw[1].i))); }
-static void bw_ops_DecodeWav_set_operation_f73e4652(bwrt::Slot* bw) { static_cast<tensorflow::ops::DecodeWav*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_DecodeWav_set_audio_20052f54(bwrt::Slot* bw) { static_cast<tensorflow::ops::DecodeWav*>(bw[1].p)->audio = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_DecodeWav_set_sample_rate_11d6dc38(bwrt::Slot* bw) { static_cast<tensorflow::ops::DecodeWav*>(bw[1].p)->sample_rate = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_DecodeWav_assign_e217c448(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::DecodeWav*>(bw[1].p)) = (*static_cast<tensorflow::ops::DecodeWav const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_DecodeWav_table_4614d6bb[] = {
-    {"class ops.DecodeWav | points pointerapi"},
-    {"@type", bw_ops_DecodeWav_type_1059e65a},
-    {"@destroy", bw_ops_DecodeWav_destroy_a120733d},
-    {"@copy", bw_ops_DecodeWav_copy_d75cdf05},
-    {"init __init__(scope: Scope ref const keep lends, contents: Input const keep copied, attrs: ops.DecodeWav.Attrs ref const keep)", bw_ops_DecodeWav_init_f0379d33},
-    {"init __init__(scope: Scope ref const keep lends, contents: Input const keep copied)", bw_ops_DecodeWav_init_271c5b5b},
-    {"def DesiredChannels(x: i64) -> ops.DecodeWav.Attrs", bw_ops_DecodeWav_DesiredChannels_91f09c2e},
-    {"def DesiredSamples(x: i64) -> ops.DecodeWav.Attrs", bw_ops_DecodeWav_DesiredSamples_c732ecdb},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::DecodeWav, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_DecodeWav_set_operation_f73e4652},
-    {"get audio(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::DecodeWav, audio)},
-    {"set audio(self: Self ref, value: Output const keep copied) | field", bw_ops_DecodeWav_set_audio_20052f54},
-    {"get sample_rate(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::DecodeWav, sample_rate)},
-    {"set sample_rate(self: Self ref, value: Output const keep copied) | field", bw_ops_DecodeWav_set_sample_rate_11d6dc38},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_DecodeWav_assign_e217c448},
-    {"value _offsets='operation:0,audio:32,sample_rate:72'"},
-    {},
-};
+static void bw_le_tensorflow_shape_inference_DimensionHandle_each_684935cc(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::pair<::tensorflow::shape_inference::DimensionHandle, ::tensorflow::shape_inference::DimensionHandle>*>(
+      bw_slots[1].p);
+  bw_slots[0].p = bwrt::address(::std::get<0>(self));
+  bwrt::visit(bw_slots, 0);
+  bw_slots[0].p = bwrt::address(::std::get<1>(self));
+  bwrt::visit(bw_slots, 1);
+}
 
-// class tensorflow::ops::DecodeWav::Attrs
-static void bw_ops_DecodeWav_Attrs_type_7f264780(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::DecodeWav::Attrs)); bw[0].n = sizeof(tensorflow::ops::DecodeWav::Attrs); }
-static void bw_ops_DecodeWav_Attrs_destroy_2f15c685(void* bw) { delete static_cast<tensorflow::ops::DecodeWav::Attrs*>(bw); }
-static void bw_ops_DecodeWav_Attrs_copy_b8237edf(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeWav::Attrs(*static_cast<tensorflow::ops::DecodeWav::Attrs const*>(bw[1].p)); }
-static void bw_ops_DecodeWav_Attrs_init_bfaa02bc(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeWav::Attrs{static_cast<long>(bw[1].i), static_cast<long>(bw[2].i)}; }
-static void bw_ops_DecodeWav_Attrs_init_b0789d03(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeWav::Attrs(); }
-static void bw_ops_DecodeWav_Attrs_DesiredChannels_dafdabdd(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeWav::Attrs(static_cast<tensorflow::ops::DecodeWav::Attrs*>(bw[1].p)->DesiredChannels(static_cast<long>(bw[2].i))); }
-static void bw_ops_DecodeWav_Attrs_DesiredSamples_1ff25d98(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::DecodeWav::Attrs(static_cast<tensorflow::ops::DecodeWav::Attrs*>(bw[1].p)->DesiredSamples(static_cast<long>(bw[2].i))); }
-static void bw_ops_DecodeWav_Attrs_assign_cf2dcae4(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::DecodeWav::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::DecodeWav::Attrs const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_DecodeWav_Attrs_table_b7ee154e[] = {
-    {"class ops.DecodeWav.Attrs | trivial pointerapi"},
-    {"@type", bw_ops_DecodeWav_Attrs_type_7f264780},
-    {"@destroy", bw_ops_DecodeWav_Attrs_destroy_2f15c685},
-    {"@copy", bw_ops_DecodeWav_Attrs_copy_b8237edf},
-    {"init __init__(desired_channels_: i64, desired_samples_: i64)", bw_ops_DecodeWav_Attrs_init_bfaa02bc},
-    {"init __init__()", bw_ops_DecodeWav_Attrs_init_b0789d03},
-    {"method DesiredChannels(self: Self ref, x: i64) -> ops.DecodeWav.Attrs", bw_ops_DecodeWav_Attrs_DesiredChannels_dafdabdd},
-    {"method DesiredSamples(self: Self ref, x: i64) -> ops.DecodeWav.Attrs", bw_ops_DecodeWav_Attrs_DesiredSamples_1ff25d98},
-    {"get desired_channels_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::DecodeWav::Attrs, desired_channels_)},
-    {"set desired_channels_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::DecodeWav::Attrs, desired_channels_)},
-    {"get desired_samples_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::DecodeWav::Attrs, desired_samples_)},
-    {"set desired_samples_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::DecodeWav::Attrs, desired_samples_)},
-    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_DecodeWav_Attrs_assign_cf2dcae4},
-    {"value _offsets='desired_channels_:0,desired_samples_:8'"},
-    {},
-};
-
-// class tensorflow::ops::EncodeWav
-static void bw_ops_EncodeWav_type_3a6c156c(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::EncodeWav)); bw[0].n = sizeof(tensorflow::ops::EncodeWav); }
-static void bw_ops_EncodeWav_destroy_8eb876a5(void* bw) { delete static_cast<tensorflow::ops::EncodeWav*>(bw); }
-static void bw_ops_EncodeWav_copy_fd692c33(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::EncodeWav(*static_cast<tensorflow::ops::EncodeWav const*>(bw[1].p)); }
-static void bw_ops_EncodeWav_init_18139943(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::EncodeWav(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_EncodeWav_to_Output_15c2b5e6(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::EncodeWav const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_EncodeWav_operator_a0dac966(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::EncodeWav const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_EncodeWav_to_Input_5477c2e6(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::EncodeWav const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_EncodeWav_operator_f51be644(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::EncodeWav const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_EncodeWav_node_56897821(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::EncodeWav const*>(bw[1].p)->node()); }
-static void bw_ops_EncodeWav_set_operation_214f55ea(bwrt::Slot* bw) { static_cast<tensorflow::ops::EncodeWav*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_EncodeWav_set_contents_94b2ccd6(bwrt::Slot* bw) { static_cast<tensorflow::ops::EncodeWav*>(bw[1].p)->contents = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_EncodeWav_assign_6b201306(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::EncodeWav*>(bw[1].p)) = (*static_cast<tensorflow::ops::EncodeWav const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_EncodeWav_table_11ca7300[] = {
-    {"class ops.EncodeWav | points pointerapi"},
-    {"@type", bw_ops_EncodeWav_type_3a6c156c},
-    {"@destroy", bw_ops_EncodeWav_destroy_8eb876a5},
-    {"@copy", bw_ops_EncodeWav_copy_fd692c33},
-    {"init __init__(scope: Scope ref const keep lends, audio: Input const keep copied, sample_rate: Input const keep copied)", bw_ops_EncodeWav_init_18139943},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_EncodeWav_to_Output_15c2b5e6},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_EncodeWav_operator_a0dac966},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_EncodeWav_to_Input_5477c2e6},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_EncodeWav_operator_f51be644},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_EncodeWav_node_56897821},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::EncodeWav, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_EncodeWav_set_operation_214f55ea},
-    {"get contents(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::EncodeWav, contents)},
-    {"set contents(self: Self ref, value: Output const keep copied) | field", bw_ops_EncodeWav_set_contents_94b2ccd6},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_EncodeWav_assign_6b201306},
-    {"value _offsets='operation:0,contents:32'"},
-    {},
-};
-
-// class tensorflow::ops::Mfcc
-static void bw_ops_Mfcc_type_c6ab72af(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Mfcc)); bw[0].n = sizeof(tensorflow::ops::Mfcc); }
-static void bw_ops_Mfcc_destroy_6592ede9(void* bw) { delete static_cast<tensorflow::ops::Mfcc*>(bw); }
-static void bw_ops_Mfcc_copy_01ae4bf0(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Mfcc(*static_cast<tensorflow::ops::Mfcc const*>(bw[1].p)); }
-static void bw_ops_Mfcc_init_44401b99(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Mfcc(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p), *static_cast<tensorflow::ops::Mfcc::Attrs const*>(bw[4].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_Mfcc_init_21399345(bwrt::Slot* bw) { auto&& scope = *static_cast<tensorflow::Scope const*>(bw[1].p); auto* result = new tensorflow::ops::Mfcc(static_cast<decltype(scope)>(scope), *static_cast<tensorflow::Input const*>(bw[2].p), *static_cast<tensorflow::Input const*>(bw[3].p)); bool bw_done = false; auto bw_guard = bwrt::finally([&] { if (!bw_done) delete result; }); tensorflow_adapters::checks::raise_if_failed(scope.status()); bw_done = true; bw[0].p = result; }
-static void bw_ops_Mfcc_to_Output_b7ac6d14(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Mfcc const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_Mfcc_operator_94d05bc4(bwrt::Slot* bw) { bw[0].p = new tensorflow::Output((*static_cast<tensorflow::ops::Mfcc const*>(bw[1].p)).operator bwrt::Same<tensorflow::Output>()); }
-static void bw_ops_Mfcc_to_Input_7b73b20e(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Mfcc const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_Mfcc_operator_9150b82d(bwrt::Slot* bw) { bw[0].p = new tensorflow::Input((*static_cast<tensorflow::ops::Mfcc const*>(bw[1].p)).operator bwrt::Same<tensorflow::Input>()); }
-static void bw_ops_Mfcc_node_93724230(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::ops::Mfcc const*>(bw[1].p)->node()); }
-static void bw_ops_Mfcc_UpperFrequencyLimit_dd9ce9d5(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Mfcc::Attrs((tensorflow::ops::Mfcc::UpperFrequencyLimit)(static_cast<float>(bw[1].d))); }
-static void bw_ops_Mfcc_LowerFrequencyLimit_110222cf(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Mfcc::Attrs((tensorflow::ops::Mfcc::LowerFrequencyLimit)(static_cast<float>(bw[1].d))); }
-static void bw_ops_Mfcc_FilterbankChannelCount_7c1e54d9(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Mfcc::Attrs((tensorflow::ops::Mfcc::FilterbankChannelCount)(static_cast<long>(bw[1].i))); }
-static void bw_ops_Mfcc_DctCoefficientCount_0d4df550(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Mfcc::Attrs((tensorflow::ops::Mfcc::DctCoefficientCount)(static_cast<long>(bw[1].i))); }
-static void bw_ops_Mfcc_set_operation_b0f62eb5(bwrt::Slot* bw) { static_cast<tensorflow::ops::Mfcc*>(bw[1].p)->operation = *static_cast<tensorflow::Operation const*>(bw[2].p); }
-static void bw_ops_Mfcc_set_output_8ae4a29a(bwrt::Slot* bw) { static_cast<tensorflow::ops::Mfcc*>(bw[1].p)->output = *static_cast<tensorflow::Output const*>(bw[2].p); }
-static void bw_ops_Mfcc_assign_0d5d5388(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Mfcc*>(bw[1].p)) = (*static_cast<tensorflow::ops::Mfcc const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_Mfcc_table_e78063c8[] = {
-    {"class ops.Mfcc | points pointerapi"},
-    {"@type", bw_ops_Mfcc_type_c6ab72af},
-    {"@destroy", bw_ops_Mfcc_destroy_6592ede9},
-    {"@copy", bw_ops_Mfcc_copy_01ae4bf0},
-    {"init __init__(scope: Scope ref const keep lends, spectrogram: Input const keep copied, sample_rate: Input const keep copied, attrs: ops.Mfcc.Attrs ref const keep)", bw_ops_Mfcc_init_44401b99},
-    {"init __init__(scope: Scope ref const keep lends, spectrogram: Input const keep copied, sample_rate: Input const keep copied)", bw_ops_Mfcc_init_21399345},
-    {"method to_Output(self: Self ref const) -> Output", bw_ops_Mfcc_to_Output_b7ac6d14},
-    {"@convert operator(self: Self ref const) -> Output", bw_ops_Mfcc_operator_94d05bc4},
-    {"method to_Input(self: Self ref const) -> Input", bw_ops_Mfcc_to_Input_7b73b20e},
-    {"@convert operator(self: Self ref const) -> Input", bw_ops_Mfcc_operator_9150b82d},
-    {"method node(self: Self ref const) -> Node ptr", bw_ops_Mfcc_node_93724230},
-    {"def UpperFrequencyLimit(x: f32) -> ops.Mfcc.Attrs", bw_ops_Mfcc_UpperFrequencyLimit_dd9ce9d5},
-    {"def LowerFrequencyLimit(x: f32) -> ops.Mfcc.Attrs", bw_ops_Mfcc_LowerFrequencyLimit_110222cf},
-    {"def FilterbankChannelCount(x: i64) -> ops.Mfcc.Attrs", bw_ops_Mfcc_FilterbankChannelCount_7c1e54d9},
-    {"def DctCoefficientCount(x: i64) -> ops.Mfcc.Attrs", bw_ops_Mfcc_DctCoefficientCount_0d4df550},
-    {"get operation(self: Self ref const) -> Operation ref | field at", __builtin_offsetof(tensorflow::ops::Mfcc, operation)},
-    {"set operation(self: Self ref, value: Operation const keep copied) | field", bw_ops_Mfcc_set_operation_b0f62eb5},
-    {"get output(self: Self ref const) -> Output ref | field at", __builtin_offsetof(tensorflow::ops::Mfcc, output)},
-    {"set output(self: Self ref, value: Output const keep copied) | field", bw_ops_Mfcc_set_output_8ae4a29a},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_ops_Mfcc_assign_0d5d5388},
-    {"value _offsets='operation:0,output:32'"},
-    {},
-};
-
-// class tensorflow::ops::Mfcc::Attrs
-static void bw_ops_Mfcc_Attrs_type_bb94d954(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::ops::Mfcc::Attrs)); bw[0].n = sizeof(tensorflow::ops::Mfcc::Attrs); }
-static void bw_ops_Mfcc_Attrs_destroy_e951b940(void* bw) { delete static_cast<tensorflow::ops::Mfcc::Attrs*>(bw); }
-static void bw_ops_Mfcc_Attrs_copy_7c91e00b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Mfcc::Attrs(*static_cast<tensorflow::ops::Mfcc::Attrs const*>(bw[1].p)); }
-static void bw_ops_Mfcc_Attrs_init_2bd2a450(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Mfcc::Attrs{static_cast<float>(bw[1].d), static_cast<float>(bw[2].d), static_cast<long>(bw[3].i), static_cast<long>(bw[4].i)}; }
-static void bw_ops_Mfcc_Attrs_init_87164035(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Mfcc::Attrs(); }
-static void bw_ops_Mfcc_Attrs_UpperFrequencyLimit_2842f0d7(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Mfcc::Attrs(static_cast<tensorflow::ops::Mfcc::Attrs*>(bw[1].p)->UpperFrequencyLimit(static_cast<float>(bw[2].d))); }
-static void bw_ops_Mfcc_Attrs_LowerFrequencyLimit_fd31b89a(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Mfcc::Attrs(static_cast<tensorflow::ops::Mfcc::Attrs*>(bw[1].p)->LowerFrequencyLimit(static_cast<float>(bw[2].d))); }
-static void bw_ops_Mfcc_Attrs_FilterbankChannelCount_6fc50c8b(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Mfcc::Attrs(static_cast<tensorflow::ops::Mfcc::Attrs*>(bw[1].p)->FilterbankChannelCount(static_cast<long>(bw[2].i))); }
-static void bw_ops_Mfcc_Attrs_DctCoefficientCount_4d0a3949(bwrt::Slot* bw) { bw[0].p = new tensorflow::ops::Mfcc::Attrs(static_cast<tensorflow::ops::Mfcc::Attrs*>(bw[1].p)->DctCoefficientCount(static_cast<long>(bw[2].i))); }
-static void bw_ops_Mfcc_Attrs_assign_35c30dec(bwrt::Slot* bw) { ((*static_cast<tensorflow::ops::Mfcc::Attrs*>(bw[1].p)) = (*static_cast<tensorflow::ops::Mfcc::Attrs const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_ops_Mfcc_Attrs_table_08e7ace1[] = {
-    {"class ops.Mfcc.Attrs | trivial pointerapi"},
-    {"@type", bw_ops_Mfcc_Attrs_type_bb94d954},
-    {"@destroy", bw_ops_Mfcc_Attrs_destroy_e951b940},
-    {"@copy", bw_ops_Mfcc_Attrs_copy_7c91e00b},
-    {"init __init__(upper_frequency_limit_: f32, lower_frequency_limit_: f32, filterbank_channel_count_: i64, dct_coefficient_count_: i64)", bw_ops_Mfcc_Attrs_init_2bd2a450},
-    {"init __init__()", bw_ops_Mfcc_Attrs_init_87164035},
-    {"method UpperFrequencyLimit(self: Self ref, x: f32) -> ops.Mfcc.Attrs", bw_ops_Mfcc_Attrs_UpperFrequencyLimit_2842f0d7},
-    {"method LowerFrequencyLimit(self: Self ref, x: f32) -> ops.Mfcc.Attrs", bw_ops_Mfcc_Attrs_LowerFrequencyLimit_fd31b89a},
-    {"method FilterbankChannelCount(self: Self ref, x: i64) -> ops.Mfcc.Attrs", bw_ops_Mfcc_Attrs_FilterbankChannelCount_6fc50c8b},
-    {"method DctCoefficientCount(self: Self ref, x: i64) -> ops.Mfcc.Attrs", bw_ops_Mfcc_Attrs_DctCoefficientCount_4d0a3949},
-    {"get upper_frequency_limit_(self: Self ref const) -> f32 | field at", __builtin_offsetof(tensorflow::ops::Mfcc::Attrs, upper_frequency_limit_)},
-    {"set upper_frequency_limit_(self: Self ref, value: f32) | field at", __builtin_offsetof(tensorflow::ops::Mfcc::Attrs, upper_frequency_limit_)},
-    {"get lower_frequency_limit_(self: Self ref const) -> f32 | field at", __builtin_offsetof(tensorflow::ops::Mfcc::Attrs, lower_frequency_limit_)},
-    {"set lower_frequency_limit_(self: Self ref, value: f32) | field at", __builtin_offsetof(tensorflow::ops::Mfcc::Attrs, lower_frequency_limit_)},
-    {"get filterbank_channel_count_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::Mfcc::Attrs, filterbank_channel_count_)},
-    {"set filterbank_channel_count_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::Mfcc::Attrs, filterbank_channel_count_)},
-    {"get dct_coefficient_count_(self: Self ref const) -> i64 | field at", __builtin_offsetof(tensorflow::ops::Mfcc::Attrs, dct_coefficient_count_)},
-    {"set dct_coefficient_count_(self: Self ref, value: i64) | field at", __builtin_offsetof(tensorflow::ops::Mfcc::Attrs, dct_coefficient_count_)},
-    {"method assign(self: Self ref recalls, other: Self ref const)", bw_ops_Mfcc_Attrs_assign_35c30dec},
-    {"value _offsets='upper_frequency_limit_:0,lower_frequency_limit_:4,filterbank_channel_count_:8,dct_coefficient_count_:16'"},
-    {},
-};
-
-// tuple std::pair<tensorflow::shape_inference::DimensionHandle, tensorflow::shape_inference::DimensionHandle>
-static void bw_le_tensorflow_shape_inference_DimensionHandle_destroy_3208ff11(void* bw) { delete static_cast<std::pair<tensorflow::shape_inference::DimensionHandle, tensorflow::shape_inference::DimensionHandle>*>(bw); }
-static void bw_le_tensorflow_shape_inference_DimensionHandle_each_15f9c3d7(bwrt::Slot* bw) { auto& self = *static_cast<std::pair<tensorflow::shape_inference::DimensionHandle, tensorflow::shape_inference::DimensionHandle>*>(bw[1].p); bw[0].p = bwrt::address(std::get<0>(self)); bwrt::visit(bw, 0); bw[0].p = bwrt::address(std::get<1>(self)); bwrt::visit(bw, 1); }
 static constexpr bwrt::Entry bw_le_tensorflow_shape_inference_DimensionHandle_table_81e7ad2c[] = {
-    {"tuple pair<tensorflow::shape_inference::DimensionHandle,tensorflow::shape_inference::DimensionHandle>(item0: shape_inference.DimensionHandle keep, item1: shape_inference.DimensionHandle keep) | unnamed"},
-    {"@destroy", bw_le_tensorflow_shape_inference_DimensionHandle_destroy_3208ff11},
-    {"@each", bw_le_tensorflow_shape_inference_DimensionHandle_each_15f9c3d7},
-    {},
+  {"tuple pair<tensorflow::shape_inference::DimensionHandle,tensorflow::shape_inference::DimensionHandle>(item0: "
+      "shape_inference.DimensionHandle keep, item1: shape_inference.DimensionHandle keep) | unnamed"},
+  {"@destroy", bw_le_tensorflow_shape_inference_DimensionHandle_destroy_b3fa780a},
+  {"@each", bw_le_tensorflow_shape_inference_DimensionHandle_each_684935cc},
+  {},
 };
 
-// namespace protobuf
+// ---- namespace protobuf
+
 static constexpr bwrt::Entry bw_protobuf_table_663d6b97[] = {
-    {"namespace protobuf"},
-    {"alias ArrayInputStream=protobuf.io.ArrayInputStream"},
-    {"alias ArrayOutputStream=protobuf.io.ArrayOutputStream"},
-    {"alias CodedInputStream=protobuf.io.CodedInputStream"},
-    {},
+  {"namespace protobuf"},
+  {"alias ArrayInputStream=protobuf.io.ArrayInputStream"},
+  {"alias ArrayOutputStream=protobuf.io.ArrayOutputStream"},
+  {"alias CodedInputStream=protobuf.io.CodedInputStream"},
+  {},
 };
 
-// class google::protobuf::Arena
-static void bw_protobuf_Arena_type_7baa18f4(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::Arena)); bw[0].n = sizeof(google::protobuf::Arena); }
-static void bw_protobuf_Arena_destroy_a5637017(void* bw) { delete static_cast<google::protobuf::Arena*>(bw); }
-static void bw_protobuf_Arena_init_418d9243(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Arena(*static_cast<google::protobuf::ArenaOptions const*>(bw[1].p)); }
-static void bw_protobuf_Arena_init_9d189dcf(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Arena(static_cast<bwrt::Pointer<char>>(bw[1].p), static_cast<unsigned long>(bw[2].u)); }
-static void bw_protobuf_Arena_init_f078471a(bwrt::Slot* bw) { bw[0].p = new google::protobuf::Arena(); }
-static void bw_protobuf_Arena_SpaceAllocated_a0ff7b5e(bwrt::Slot* bw) { bw[0].u = static_cast<google::protobuf::Arena const*>(bw[1].p)->SpaceAllocated(); }
-static void bw_protobuf_Arena_SpaceUsed_136a1905(bwrt::Slot* bw) { bw[0].u = static_cast<google::protobuf::Arena const*>(bw[1].p)->SpaceUsed(); }
-static void bw_protobuf_Arena_Reset_1c60f77b(bwrt::Slot* bw) { bw[0].u = static_cast<google::protobuf::Arena*>(bw[1].p)->Reset(); }
-static void bw_protobuf_Arena_constant_kBlockOverhead_3388b90b(bwrt::Slot* bw) { bw[0].u = ::google::protobuf::Arena::kBlockOverhead; }
+// ---- class google::protobuf::Arena
+
+static void bw_protobuf_Arena_type_d75ef598(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::google::protobuf::Arena));
+  bw_slots[0].n = sizeof(::google::protobuf::Arena);
+}
+
+static void bw_protobuf_Arena_destroy_0994fbc8(void* bw_object) {
+  delete static_cast<::google::protobuf::Arena*>(bw_object);
+}
+
+static void bw_protobuf_Arena_init_418d9243(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::Arena(*static_cast<const ::google::protobuf::ArenaOptions*>(bw_slots[1].p));
+}
+
+static void bw_protobuf_Arena_init_9d189dcf(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::Arena(static_cast<char*>(bw_slots[1].p), static_cast<unsigned long>(bw_slots[2].u));
+}
+
+static void bw_protobuf_Arena_init_f078471a(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::Arena();
+}
+
+static void bw_protobuf_Arena_SpaceAllocated_a0ff7b5e(bwrt::Slot* bw_slots) {
+  bw_slots[0].u = (*static_cast<const ::google::protobuf::Arena*>(bw_slots[1].p)).SpaceAllocated();
+}
+
+static void bw_protobuf_Arena_SpaceUsed_136a1905(bwrt::Slot* bw_slots) {
+  bw_slots[0].u = (*static_cast<const ::google::protobuf::Arena*>(bw_slots[1].p)).SpaceUsed();
+}
+
+static void bw_protobuf_Arena_Reset_1c60f77b(bwrt::Slot* bw_slots) {
+  bw_slots[0].u = (*static_cast<::google::protobuf::Arena*>(bw_slots[1].p)).Reset();
+}
+
+static void bw_protobuf_Arena_constant_kBlockOverhead_3388b90b(bwrt::Slot* bw_slots) {
+  bw_slots[0].u = ::google::protobuf::Arena::kBlockOverhead;
+}
+
 static constexpr bwrt::Entry bw_protobuf_Arena_table_b7c1ddf6[] = {
-    {"class protobuf.Arena | private points pointerapi mutates"},
-    {"@type", bw_protobuf_Arena_type_7baa18f4},
-    {"@destroy", bw_protobuf_Arena_destroy_a5637017},
-    {"init __init__(options: protobuf.ArenaOptions ref const keep)", bw_protobuf_Arena_init_418d9243},
-    {"init __init__(initial_block: u8 buffer link=2 keep, initial_block_size: u64 count optional)", bw_protobuf_Arena_init_9d189dcf},
-    {"init __init__()", bw_protobuf_Arena_init_f078471a},
-    {"method SpaceAllocated(self: Self ref const) -> u64", bw_protobuf_Arena_SpaceAllocated_a0ff7b5e},
-    {"method SpaceUsed(self: Self ref const) -> u64", bw_protobuf_Arena_SpaceUsed_136a1905},
-    {"method Reset(self: Self ref recalls) -> u64", bw_protobuf_Arena_Reset_1c60f77b},
-    {"constant kBlockOverhead() -> u64 | field", bw_protobuf_Arena_constant_kBlockOverhead_3388b90b},
-    {},
+  {"class protobuf.Arena | private points mutates pointer_api"},
+  {"@type", bw_protobuf_Arena_type_d75ef598},
+  {"@destroy", bw_protobuf_Arena_destroy_0994fbc8},
+  {"init __init__(options: protobuf.ArenaOptions ref const keep open='google::protobuf::Arena::Arena/params.options.keep')",
+      bw_protobuf_Arena_init_418d9243},
+  {"init __init__(initial_block: u8 keep buffer link=2 open='google::protobuf::Arena::Arena/params.initial_block.keep', "
+      "initial_block_size: u64 optional count)", bw_protobuf_Arena_init_9d189dcf},
+  {"init __init__()", bw_protobuf_Arena_init_f078471a},
+  {"method SpaceAllocated(self: Self ref const) -> u64", bw_protobuf_Arena_SpaceAllocated_a0ff7b5e},
+  {"method SpaceUsed(self: Self ref const) -> u64", bw_protobuf_Arena_SpaceUsed_136a1905},
+  {"method Reset(self: Self ref invalidates) -> u64", bw_protobuf_Arena_Reset_1c60f77b},
+  {"constant kBlockOverhead() -> u64 | field", bw_protobuf_Arena_constant_kBlockOverhead_3388b90b},
+  {},
 };
 
-// class google::protobuf::ArenaOptions
-static void bw_protobuf_ArenaOptions_type_10085ec6(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::ArenaOptions)); bw[0].n = sizeof(google::protobuf::ArenaOptions); }
-static void bw_protobuf_ArenaOptions_destroy_98828e17(void* bw) { delete static_cast<google::protobuf::ArenaOptions*>(bw); }
-static void bw_protobuf_ArenaOptions_copy_d70d6799(bwrt::Slot* bw) { bw[0].p = new google::protobuf::ArenaOptions(*static_cast<google::protobuf::ArenaOptions const*>(bw[1].p)); }
-static void bw_protobuf_ArenaOptions_init_cf9b27a7(bwrt::Slot* bw) { bw[0].p = new google::protobuf::ArenaOptions(); }
-static void bw_protobuf_ArenaOptions_get_initial_block_de76ff68(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<google::protobuf::ArenaOptions*>(bw[1].p)->initial_block); }
-static void bw_protobuf_ArenaOptions_assign_83b21359(bwrt::Slot* bw) { ((*static_cast<google::protobuf::ArenaOptions*>(bw[1].p)) = (*static_cast<google::protobuf::ArenaOptions const*>(bw[2].p))); }
+// ---- class google::protobuf::ArenaOptions
+
+static void bw_protobuf_ArenaOptions_type_1c7ba796(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::google::protobuf::ArenaOptions));
+  bw_slots[0].n = sizeof(::google::protobuf::ArenaOptions);
+}
+
+static void bw_protobuf_ArenaOptions_destroy_c0833d98(void* bw_object) {
+  delete static_cast<::google::protobuf::ArenaOptions*>(bw_object);
+}
+
+static void bw_protobuf_ArenaOptions_copy_5dbeb91a(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::ArenaOptions(*static_cast<const ::google::protobuf::ArenaOptions*>(bw_slots[1].p));
+}
+
+static void bw_protobuf_ArenaOptions_init_cf9b27a7(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::ArenaOptions();
+}
+
+static void bw_protobuf_ArenaOptions_get_start_block_size_ff10f6d9(bwrt::Slot* bw_slots) {
+  bw_slots[0].u = (*static_cast<::google::protobuf::ArenaOptions*>(bw_slots[1].p)).start_block_size;
+}
+
+static void bw_protobuf_ArenaOptions_set_start_block_size_20daf2e1(bwrt::Slot* bw_slots) {
+  (*static_cast<::google::protobuf::ArenaOptions*>(bw_slots[1].p)).start_block_size = static_cast<unsigned long>(bw_slots[2].u);
+}
+
+static void bw_protobuf_ArenaOptions_get_max_block_size_23a15697(bwrt::Slot* bw_slots) {
+  bw_slots[0].u = (*static_cast<::google::protobuf::ArenaOptions*>(bw_slots[1].p)).max_block_size;
+}
+
+static void bw_protobuf_ArenaOptions_set_max_block_size_2e0314e1(bwrt::Slot* bw_slots) {
+  (*static_cast<::google::protobuf::ArenaOptions*>(bw_slots[1].p)).max_block_size = static_cast<unsigned long>(bw_slots[2].u);
+}
+
+static void bw_protobuf_ArenaOptions_get_initial_block_de76ff68(bwrt::Slot* bw_slots) {
+  auto&& self = *static_cast<::google::protobuf::ArenaOptions*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer((static_cast<decltype(self)>(self)).initial_block);
+  bw_slots[0].n = bw_slots[0].p ? self.initial_block_size : 0;
+}
+
+static void bw_protobuf_ArenaOptions_get_initial_block_size_29b32c81(bwrt::Slot* bw_slots) {
+  bw_slots[0].u = (*static_cast<::google::protobuf::ArenaOptions*>(bw_slots[1].p)).initial_block_size;
+}
+
+static void bw_protobuf_ArenaOptions_set_initial_block_size_3c5ca492(bwrt::Slot* bw_slots) {
+  (*static_cast<::google::protobuf::ArenaOptions*>(bw_slots[1].p)).initial_block_size = static_cast<unsigned long>(bw_slots[2].u);
+}
+
+static void bw_protobuf_ArenaOptions_assign_83b21359(bwrt::Slot* bw_slots) {
+  ((*static_cast<::google::protobuf::ArenaOptions*>(bw_slots[1].p)) =
+      (*static_cast<const ::google::protobuf::ArenaOptions*>(bw_slots[2].p)));
+}
+
 static constexpr bwrt::Entry bw_protobuf_ArenaOptions_table_6777c149[] = {
-    {"class protobuf.ArenaOptions | private points handle trivial pointerapi"},
-    {"@type", bw_protobuf_ArenaOptions_type_10085ec6},
-    {"@destroy", bw_protobuf_ArenaOptions_destroy_98828e17},
-    {"@copy", bw_protobuf_ArenaOptions_copy_d70d6799},
-    {"init __init__()", bw_protobuf_ArenaOptions_init_cf9b27a7},
-    {"get start_block_size(self: Self ref const) -> u64 | field at", __builtin_offsetof(google::protobuf::ArenaOptions, start_block_size)},
-    {"set start_block_size(self: Self ref, value: u64) | field at", __builtin_offsetof(google::protobuf::ArenaOptions, start_block_size)},
-    {"get max_block_size(self: Self ref const) -> u64 | field at", __builtin_offsetof(google::protobuf::ArenaOptions, max_block_size)},
-    {"set max_block_size(self: Self ref, value: u64) | field at", __builtin_offsetof(google::protobuf::ArenaOptions, max_block_size)},
-    {"get initial_block(self: Self ref const) -> cstr | field", bw_protobuf_ArenaOptions_get_initial_block_de76ff68},
-    {"get initial_block_size(self: Self ref const) -> u64 | field at", __builtin_offsetof(google::protobuf::ArenaOptions, initial_block_size)},
-    {"set initial_block_size(self: Self ref, value: u64) | field at", __builtin_offsetof(google::protobuf::ArenaOptions, initial_block_size)},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_protobuf_ArenaOptions_assign_83b21359},
-    {"value _offsets='start_block_size:0,max_block_size:8,initial_block:16,initial_block_size:24,block_alloc:32,block_dealloc:40'"},
-    {},
+  {"class protobuf.ArenaOptions | private points handle trivial pointer_api"},
+  {"@type", bw_protobuf_ArenaOptions_type_1c7ba796},
+  {"@destroy", bw_protobuf_ArenaOptions_destroy_c0833d98},
+  {"@copy", bw_protobuf_ArenaOptions_copy_5dbeb91a},
+  {"init __init__()", bw_protobuf_ArenaOptions_init_cf9b27a7},
+  {"get start_block_size(self: Self ref const) -> u64 | field", bw_protobuf_ArenaOptions_get_start_block_size_ff10f6d9},
+  {"set start_block_size(self: Self ref, value: u64) | field", bw_protobuf_ArenaOptions_set_start_block_size_20daf2e1},
+  {"get max_block_size(self: Self ref const) -> u64 | field", bw_protobuf_ArenaOptions_get_max_block_size_23a15697},
+  {"set max_block_size(self: Self ref, value: u64) | field", bw_protobuf_ArenaOptions_set_max_block_size_2e0314e1},
+  {"get initial_block(self: Self ref const) -> strview | field", bw_protobuf_ArenaOptions_get_initial_block_de76ff68},
+  {"get initial_block_size(self: Self ref const) -> u64 | field", bw_protobuf_ArenaOptions_get_initial_block_size_29b32c81},
+  {"set initial_block_size(self: Self ref, value: u64) | field", bw_protobuf_ArenaOptions_set_initial_block_size_3c5ca492},
+  {"method assign(self: Self ref invalidates, other: Self ref const)", bw_protobuf_ArenaOptions_assign_83b21359},
+  {"value _offsets='start_block_size:0,max_block_size:8,initial_block:16,initial_block_size:24,block_alloc:32,block_dealloc:40'"},
+  {},
 };
 
-// class protobuf_adapters::BytesOutputStream
-static void bw_protobuf_BytesOutputStream_type_9d0cfcd7(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(protobuf_adapters::BytesOutputStream)); bw[0].n = sizeof(protobuf_adapters::BytesOutputStream); }
-static void bw_protobuf_BytesOutputStream_destroy_3c608c5b(void* bw) { delete static_cast<protobuf_adapters::BytesOutputStream*>(bw); }
-static void bw_protobuf_BytesOutputStream_dynamic_29a87938(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<protobuf_adapters::BytesOutputStream*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<protobuf_adapters::BytesOutputStream*>(bw[1].p))); }
-static void* bw_protobuf_BytesOutputStream_base_799a0512(void* bw) { return static_cast<google::protobuf::io::ZeroCopyOutputStream*>(static_cast<protobuf_adapters::BytesOutputStream*>(bw)); }
-static void bw_protobuf_BytesOutputStream_init_98d2bdc9(bwrt::Slot* bw) { bw[0].p = new protobuf_adapters::BytesOutputStream(); }
-static void bw_protobuf_BytesOutputStream_ByteCount_2cb9b156(bwrt::Slot* bw) { bw[0].i = static_cast<protobuf_adapters::BytesOutputStream const*>(bw[1].p)->ByteCount(); }
-static void bw_protobuf_BytesOutputStream_value_f70c3593(bwrt::Slot* bw) { bw[0].p = bwrt::address(static_cast<protobuf_adapters::BytesOutputStream const*>(bw[1].p)->value()); }
+// ---- class protobuf_adapters::BytesOutputStream
+
+static void bw_protobuf_BytesOutputStream_type_043eac1b(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::protobuf_adapters::BytesOutputStream));
+  bw_slots[0].n = sizeof(::protobuf_adapters::BytesOutputStream);
+}
+
+static void bw_protobuf_BytesOutputStream_destroy_cc2cd987(void* bw_object) {
+  delete static_cast<::protobuf_adapters::BytesOutputStream*>(bw_object);
+}
+
+static void bw_protobuf_BytesOutputStream_dynamic_c7c0e72a(bwrt::Slot* bw_slots) {
+  auto* self = static_cast<::protobuf_adapters::BytesOutputStream*>(bw_slots[1].p);
+  bw_slots[0].p = dynamic_cast<void*>(self);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(&typeid(*self));
+}
+
+static void* bw_protobuf_BytesOutputStream_base_7beb4ce6(void* bw_object) {
+  return static_cast<::google::protobuf::io::ZeroCopyOutputStream*>(static_cast<::protobuf_adapters::BytesOutputStream*>(bw_object));
+}
+
+static void bw_protobuf_BytesOutputStream_init_98d2bdc9(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::protobuf_adapters::BytesOutputStream();
+}
+
+static void bw_protobuf_BytesOutputStream_ByteCount_2cb9b156(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = (*static_cast<const ::protobuf_adapters::BytesOutputStream*>(bw_slots[1].p)).ByteCount();
+}
+
+static void bw_protobuf_BytesOutputStream_value_f70c3593(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address((*static_cast<const ::protobuf_adapters::BytesOutputStream*>(bw_slots[1].p)).value());
+}
+
 static constexpr bwrt::Entry bw_protobuf_BytesOutputStream_table_3f920b21[] = {
-    {"class protobuf.BytesOutputStream | private points vdtor pointerapi"},
-    {"@type", bw_protobuf_BytesOutputStream_type_9d0cfcd7},
-    {"@destroy", bw_protobuf_BytesOutputStream_destroy_3c608c5b},
-    {"@dynamic", bw_protobuf_BytesOutputStream_dynamic_29a87938},
-    {"@base protobuf.io.ZeroCopyOutputStream", bw_protobuf_BytesOutputStream_base_799a0512},
-    {"init __init__()", bw_protobuf_BytesOutputStream_init_98d2bdc9},
-    {"method ByteCount(self: Self ref const) -> i64 | virtual", bw_protobuf_BytesOutputStream_ByteCount_2cb9b156},
-    {"method value(self: Self ref const) -> string ref const bytes", bw_protobuf_BytesOutputStream_value_f70c3593},
-    {},
+  {"class protobuf.BytesOutputStream | private points virtual_destructor pointer_api"},
+  {"@type", bw_protobuf_BytesOutputStream_type_043eac1b},
+  {"@destroy", bw_protobuf_BytesOutputStream_destroy_cc2cd987},
+  {"@dynamic", bw_protobuf_BytesOutputStream_dynamic_c7c0e72a},
+  {"@base protobuf.io.ZeroCopyOutputStream", bw_protobuf_BytesOutputStream_base_7beb4ce6},
+  {"init __init__()", bw_protobuf_BytesOutputStream_init_98d2bdc9},
+  {"method ByteCount(self: Self ref const) -> i64 | virtual", bw_protobuf_BytesOutputStream_ByteCount_2cb9b156},
+  {"method value(self: Self ref const) -> string ref const bytes", bw_protobuf_BytesOutputStream_value_f70c3593},
+  {},
 };
 
-// class protobuf_adapters::CodedOutputStream
-static void bw_protobuf_CodedOutputStream_type_49d058d3(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(protobuf_adapters::CodedOutputStream)); bw[0].n = sizeof(protobuf_adapters::CodedOutputStream); }
-static void bw_protobuf_CodedOutputStream_destroy_c4546cd6(void* bw) { delete static_cast<protobuf_adapters::CodedOutputStream*>(bw); }
-static void* bw_protobuf_CodedOutputStream_base_401bbeb7(void* bw) { return static_cast<google::protobuf::io::CodedOutputStream*>(static_cast<protobuf_adapters::CodedOutputStream*>(bw)); }
-static void bw_protobuf_CodedOutputStream_init_654a0d25(bwrt::Slot* bw) { bw[0].p = new protobuf_adapters::CodedOutputStream(*static_cast<google::protobuf::io::ZeroCopyOutputStream*>(bw[1].p)); }
+// ---- class protobuf_adapters::CodedOutputStream
+
+static void bw_protobuf_CodedOutputStream_type_56d3f4a3(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::protobuf_adapters::CodedOutputStream));
+  bw_slots[0].n = sizeof(::protobuf_adapters::CodedOutputStream);
+}
+
+static void bw_protobuf_CodedOutputStream_destroy_abb83fe4(void* bw_object) {
+  delete static_cast<::protobuf_adapters::CodedOutputStream*>(bw_object);
+}
+
+static void* bw_protobuf_CodedOutputStream_base_de16492a(void* bw_object) {
+  return static_cast<bwrt::Same<class ::google::protobuf::io::CodedOutputStream>*>(
+      static_cast<::protobuf_adapters::CodedOutputStream*>(bw_object));
+}
+
+static void bw_protobuf_CodedOutputStream_init_654a0d25(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::protobuf_adapters::CodedOutputStream(*static_cast<::google::protobuf::io::ZeroCopyOutputStream*>(bw_slots[1].p));
+}
+
 static constexpr bwrt::Entry bw_protobuf_CodedOutputStream_table_40492142[] = {
-    {"class protobuf.CodedOutputStream | private points pointerapi"},
-    {"@type", bw_protobuf_CodedOutputStream_type_49d058d3},
-    {"@destroy", bw_protobuf_CodedOutputStream_destroy_c4546cd6},
-    {"@base protobuf.io.CodedOutputStream", bw_protobuf_CodedOutputStream_base_401bbeb7},
-    {"init __init__(stream: protobuf.io.ZeroCopyOutputStream ref keep)", bw_protobuf_CodedOutputStream_init_654a0d25},
-    {},
+  {"class protobuf.CodedOutputStream | private points pointer_api"},
+  {"@type", bw_protobuf_CodedOutputStream_type_56d3f4a3},
+  {"@destroy", bw_protobuf_CodedOutputStream_destroy_abb83fe4},
+  {"@base protobuf.io.CodedOutputStream", bw_protobuf_CodedOutputStream_base_de16492a},
+  {"init __init__(stream: protobuf.io.ZeroCopyOutputStream ref keep)", bw_protobuf_CodedOutputStream_init_654a0d25},
+  {},
 };
 
-// class google::protobuf::TestUtil::ReflectionTester
-static void bw_protobuf_TestUtil_ReflectionTester_type_44f4de41(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::TestUtil::ReflectionTester>)); bw[0].n = 0; }
+// ---- class google::protobuf::TestUtil::ReflectionTester
+
+static void bw_protobuf_TestUtil_ReflectionTester_type_1f025f3e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::google::protobuf::TestUtil::ReflectionTester>));
+  bw_slots[0].n = 0;
+}
+
 static constexpr bwrt::Entry bw_protobuf_TestUtil_ReflectionTester_table_35362f23[] = {
-    {"class protobuf.TestUtil.ReflectionTester | private points pointerapi"},
-    {"@type", bw_protobuf_TestUtil_ReflectionTester_type_44f4de41},
-    {},
+  {"class protobuf.TestUtil.ReflectionTester | private points pointer_api"},
+  {"@type", bw_protobuf_TestUtil_ReflectionTester_type_1f025f3e},
+  {},
 };
 
-// class google::protobuf::internal::ArenaTestPeer
-static void bw_protobuf_internal_ArenaTestPeer_type_c204e911(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::internal::ArenaTestPeer>)); bw[0].n = 0; }
+// ---- class google::protobuf::internal::ArenaTestPeer
+
+static void bw_protobuf_internal_ArenaTestPeer_type_41cd6534(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::google::protobuf::internal::ArenaTestPeer>));
+  bw_slots[0].n = 0;
+}
+
 static constexpr bwrt::Entry bw_protobuf_internal_ArenaTestPeer_table_e54bec6c[] = {
-    {"class protobuf.internal.ArenaTestPeer | private points pointerapi"},
-    {"@type", bw_protobuf_internal_ArenaTestPeer_type_c204e911},
-    {},
+  {"class protobuf.internal.ArenaTestPeer | private points pointer_api"},
+  {"@type", bw_protobuf_internal_ArenaTestPeer_type_41cd6534},
+  {},
 };
 
-// class google::protobuf::internal::LazyField
-static void bw_protobuf_internal_LazyField_type_089b0f75(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::internal::LazyField>)); bw[0].n = 0; }
+// ---- class google::protobuf::internal::LazyField
+
+static void bw_protobuf_internal_LazyField_type_1cfa8496(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::google::protobuf::internal::LazyField>));
+  bw_slots[0].n = 0;
+}
+
 static constexpr bwrt::Entry bw_protobuf_internal_LazyField_table_4bb2d1e3[] = {
-    {"class protobuf.internal.LazyField | private points pointerapi"},
-    {"@type", bw_protobuf_internal_LazyField_type_089b0f75},
-    {},
+  {"class protobuf.internal.LazyField | private points pointer_api"},
+  {"@type", bw_protobuf_internal_LazyField_type_1cfa8496},
+  {},
 };
 
-// class google::protobuf::is_proto_enum<tensorflow::DataClass>
-static void bw_protobuf_is_proto_enum_DataClass_type_009784da(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::is_proto_enum<tensorflow::DataClass>)); bw[0].n = sizeof(google::protobuf::is_proto_enum<tensorflow::DataClass>); }
-static void bw_protobuf_is_proto_enum_DataClass_destroy_d6d6798d(void* bw) { delete static_cast<google::protobuf::is_proto_enum<tensorflow::DataClass>*>(bw); }
-static void bw_protobuf_is_proto_enum_DataClass_copy_c792bd85(bwrt::Slot* bw) { bw[0].p = new google::protobuf::is_proto_enum<tensorflow::DataClass>(*static_cast<google::protobuf::is_proto_enum<tensorflow::DataClass> const*>(bw[1].p)); }
-static void bw_protobuf_is_proto_enum_DataClass_init_c4594a08(bwrt::Slot* bw) { bw[0].p = new google::protobuf::is_proto_enum<tensorflow::DataClass>(); }
-static void bw_protobuf_is_proto_enum_DataClass_assign_428a5c5e(bwrt::Slot* bw) { ((*static_cast<google::protobuf::is_proto_enum<tensorflow::DataClass>*>(bw[1].p)) = (*static_cast<google::protobuf::is_proto_enum<tensorflow::DataClass> const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_protobuf_is_proto_enum_DataClass_table_81ae741c[] = {
-    {"class protobuf.is_proto_enum_DataClass | private trivial pointerapi"},
-    {"@type", bw_protobuf_is_proto_enum_DataClass_type_009784da},
-    {"@destroy", bw_protobuf_is_proto_enum_DataClass_destroy_d6d6798d},
-    {"@copy", bw_protobuf_is_proto_enum_DataClass_copy_c792bd85},
-    {"init __init__()", bw_protobuf_is_proto_enum_DataClass_init_c4594a08},
-    {"method assign(self: Self ref recalls, other: Self ref const)", bw_protobuf_is_proto_enum_DataClass_assign_428a5c5e},
-    {},
-};
+// ---- namespace protobuf.of_messages
 
-// namespace protobuf.of_messages
 static constexpr bwrt::Entry bw_protobuf_of_messages_table_6b7bba6b[] = {
-    {"namespace protobuf.of_messages"},
-    {"alias Message=protobuf.Message"},
-    {},
+  {"namespace protobuf.of_messages"},
+  {"alias Message=protobuf.Message"},
+  {},
 };
 
-// class tsl::thread::ThreadPoolInterface
-static void bw_thread_ThreadPoolInterface_type_6b2756c1(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tsl::thread::ThreadPoolInterface)); bw[0].n = sizeof(tsl::thread::ThreadPoolInterface); }
-static void bw_thread_ThreadPoolInterface_destroy_1502cdb7(void* bw) { delete static_cast<tsl::thread::ThreadPoolInterface*>(bw); }
-static void bw_thread_ThreadPoolInterface_dynamic_00ca38d4(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tsl::thread::ThreadPoolInterface*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tsl::thread::ThreadPoolInterface*>(bw[1].p))); }
-static void* bw_thread_ThreadPoolInterface_base_c2d2ed47(void* bw) { return static_cast<Eigen::ThreadPoolInterface*>(static_cast<tsl::thread::ThreadPoolInterface*>(bw)); }
-static void* bw_thread_ThreadPoolInterface_downcast_95414ff4(void* bw) { return dynamic_cast<tsl::thread::ThreadPoolInterface*>(static_cast<Eigen::ThreadPoolInterface*>(bw)); }
-static constexpr bwrt::Entry bw_thread_ThreadPoolInterface_table_c7640e06[] = {
-    {"class thread.ThreadPoolInterface | private points vdtor pointerapi"},
-    {"@type", bw_thread_ThreadPoolInterface_type_6b2756c1},
-    {"@destroy", bw_thread_ThreadPoolInterface_destroy_1502cdb7},
-    {"@dynamic", bw_thread_ThreadPoolInterface_dynamic_00ca38d4},
-    {"@base Eigen.ThreadPoolInterface", bw_thread_ThreadPoolInterface_base_c2d2ed47},
-    {"@downcast Eigen.ThreadPoolInterface", bw_thread_ThreadPoolInterface_downcast_95414ff4},
-    {},
-};
+// ---- unique std::unique_ptr<tensorflow::eager::RemoteMgr, std::function<void (tensorflow::eager::RemoteMgr *)>>
 
-// unique std::unique_ptr<tensorflow::Device>
-static void bw_unique_ptr_tensorflow_Device_destroy_9e26951a(void* bw) { delete static_cast<std::unique_ptr<tensorflow::Device>*>(bw); }
-static void bw_unique_ptr_tensorflow_Device_new_776ead57(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<tensorflow::Device>(); }
-static void bw_unique_ptr_tensorflow_Device_get_338ef861(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<std::unique_ptr<tensorflow::Device>*>(bw[1].p)->get()); }
-static void bw_unique_ptr_tensorflow_Device_make_df6518b3(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<tensorflow::Device>(static_cast<tensorflow::Device*>(bw[1].p)); }
-static void bw_unique_ptr_tensorflow_Device_release_5e0bfb74(bwrt::Slot* bw) { (void)static_cast<std::unique_ptr<tensorflow::Device>*>(bw[1].p)->release(); }
-static constexpr bwrt::Entry bw_unique_ptr_tensorflow_Device_table_ca3f89b0[] = {
-    {"unique unique_ptr<tensorflow::Device>(pointee: Device) | unnamed"},
-    {"@destroy", bw_unique_ptr_tensorflow_Device_destroy_9e26951a},
-    {"@new", bw_unique_ptr_tensorflow_Device_new_776ead57},
-    {"@get", bw_unique_ptr_tensorflow_Device_get_338ef861},
-    {"@make", bw_unique_ptr_tensorflow_Device_make_df6518b3},
-    {"@release", bw_unique_ptr_tensorflow_Device_release_5e0bfb74},
-    {},
-};
+static void bw_function_void_tensorflow_eager_RemoteMgr_destroy_1e0b2a84(void* bw_object) {
+  delete static_cast<::std::unique_ptr<::tensorflow::eager::RemoteMgr,
+      ::std::function<bwrt::Same<void(::tensorflow::eager::RemoteMgr*)>>>*>(bw_object);
+}
 
-// unique std::unique_ptr<tensorflow::eager::RemoteMgr, std::function<void (tensorflow::eager::RemoteMgr *)>>
-static void bw_function_void_tensorflow_eager_RemoteMgr_destroy_61327f77(void* bw) { delete static_cast<std::unique_ptr<tensorflow::eager::RemoteMgr, std::function<void (tensorflow::eager::RemoteMgr *)>>*>(bw); }
-static void bw_function_void_tensorflow_eager_RemoteMgr_new_18466276(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<tensorflow::eager::RemoteMgr, std::function<void (tensorflow::eager::RemoteMgr *)>>(); }
-static void bw_function_void_tensorflow_eager_RemoteMgr_get_5ca63740(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<std::unique_ptr<tensorflow::eager::RemoteMgr, std::function<void (tensorflow::eager::RemoteMgr *)>>*>(bw[1].p)->get()); }
-static void bw_function_void_tensorflow_eager_RemoteMgr_make_5821bd59(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<tensorflow::eager::RemoteMgr, std::function<void (tensorflow::eager::RemoteMgr *)>>(static_cast<tensorflow::eager::RemoteMgr*>(bw[1].p)); }
-static void bw_function_void_tensorflow_eager_RemoteMgr_release_a11f1119(bwrt::Slot* bw) { (void)static_cast<std::unique_ptr<tensorflow::eager::RemoteMgr, std::function<void (tensorflow::eager::RemoteMgr *)>>*>(bw[1].p)->release(); }
-static void bw_function_void_tensorflow_eager_RemoteMgr_move_be501373(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<tensorflow::eager::RemoteMgr, std::function<void (tensorflow::eager::RemoteMgr *)>>(bwrt::move(*static_cast<std::unique_ptr<tensorflow::eager::RemoteMgr, std::function<void (tensorflow::eager::RemoteMgr *)>>*>(bw[1].p))); }
+static void bw_function_void_tensorflow_eager_RemoteMgr_new_6bd12fc1(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::unique_ptr<::tensorflow::eager::RemoteMgr,
+      ::std::function<bwrt::Same<void(::tensorflow::eager::RemoteMgr*)>>>();
+}
+
+static void bw_function_void_tensorflow_eager_RemoteMgr_get_3df43388(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unique_ptr<::tensorflow::eager::RemoteMgr,
+      ::std::function<bwrt::Same<void(::tensorflow::eager::RemoteMgr*)>>>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.get());
+}
+
+static void bw_function_void_tensorflow_eager_RemoteMgr_make_5594e09f(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::unique_ptr<::tensorflow::eager::RemoteMgr, ::std::function<bwrt::Same<void(::tensorflow::eager::RemoteMgr*)>>>(
+      static_cast<::tensorflow::eager::RemoteMgr*>(bw_slots[1].p));
+}
+
+static void bw_function_void_tensorflow_eager_RemoteMgr_release_ba38e36c(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::unique_ptr<::tensorflow::eager::RemoteMgr,
+      ::std::function<bwrt::Same<void(::tensorflow::eager::RemoteMgr*)>>>*>(bw_slots[1].p);
+  static_cast<void>(self.release());
+}
+
+static void bw_function_void_tensorflow_eager_RemoteMgr_move_a1b5a78f(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::unique_ptr<::tensorflow::eager::RemoteMgr, ::std::function<bwrt::Same<void(::tensorflow::eager::RemoteMgr*)>>>(
+      bwrt::move(*static_cast<::std::unique_ptr<::tensorflow::eager::RemoteMgr,
+      ::std::function<bwrt::Same<void(::tensorflow::eager::RemoteMgr*)>>>*>(bw_slots[1].p)));
+}
+
 static constexpr bwrt::Entry bw_function_void_tensorflow_eager_RemoteMgr_table_52874966[] = {
-    {"unique unique_ptr<tensorflow::eager::RemoteMgr,function<void_[tensorflow::eager::RemoteMgr*]>>(pointee: eager.RemoteMgr) | unnamed deleter"},
-    {"@destroy", bw_function_void_tensorflow_eager_RemoteMgr_destroy_61327f77},
-    {"@new", bw_function_void_tensorflow_eager_RemoteMgr_new_18466276},
-    {"@get", bw_function_void_tensorflow_eager_RemoteMgr_get_5ca63740},
-    {"@make", bw_function_void_tensorflow_eager_RemoteMgr_make_5821bd59},
-    {"@release", bw_function_void_tensorflow_eager_RemoteMgr_release_a11f1119},
-    {"@move", bw_function_void_tensorflow_eager_RemoteMgr_move_be501373},
-    {},
+  {"unique unique_ptr<tensorflow::eager::RemoteMgr,function<void_[tensorflow::eager::RemoteMgr*]>>(pointee: eager.RemoteMgr) | "
+      "custom_deleter unnamed"},
+  {"@destroy", bw_function_void_tensorflow_eager_RemoteMgr_destroy_1e0b2a84},
+  {"@new", bw_function_void_tensorflow_eager_RemoteMgr_new_6bd12fc1},
+  {"@get", bw_function_void_tensorflow_eager_RemoteMgr_get_3df43388},
+  {"@make", bw_function_void_tensorflow_eager_RemoteMgr_make_5594e09f},
+  {"@release", bw_function_void_tensorflow_eager_RemoteMgr_release_ba38e36c},
+  {"@move", bw_function_void_tensorflow_eager_RemoteMgr_move_a1b5a78f},
+  {},
 };
 
-// optional std::unique_ptr<std::vector<std::pair<tensorflow::PartialTensorShape, tensorflow::DataType>>>
-static void bw_flow_PartialTensorShape_tensorflow_DataType_destroy_6ff780e7(void* bw) { delete static_cast<std::unique_ptr<std::vector<std::pair<tensorflow::PartialTensorShape, tensorflow::DataType>>>*>(bw); }
-static void bw_flow_PartialTensorShape_tensorflow_DataType_new_c7df92ad(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<std::vector<std::pair<tensorflow::PartialTensorShape, tensorflow::DataType>>>(); }
-static void bw_flow_PartialTensorShape_tensorflow_DataType_make_87508c08(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<std::vector<std::pair<tensorflow::PartialTensorShape, tensorflow::DataType>>>(new std::vector<std::pair<tensorflow::PartialTensorShape, tensorflow::DataType>>(bwrt::move(*static_cast<std::vector<std::pair<tensorflow::PartialTensorShape, tensorflow::DataType>>*>(bw[1].p)))); }
-static void bw_flow_PartialTensorShape_tensorflow_DataType_each_c025adf3(bwrt::Slot* bw) { if (auto& self = *static_cast<std::unique_ptr<std::vector<std::pair<tensorflow::PartialTensorShape, tensorflow::DataType>>>*>(bw[1].p)) { bw[0].p = bwrt::address(*self); bwrt::visit(bw, 0); } }
-static constexpr bwrt::Entry bw_flow_PartialTensorShape_tensorflow_DataType_table_ab9851ca[] = {
-    {"optional unique_ptr<vector<pair<tensorflow::PartialTensorShape,tensorflow::DataType>>>(value: vector<pair<tensorflow::PartialTensorShape,tensorflow::DataType>>) | unnamed"},
-    {"@destroy", bw_flow_PartialTensorShape_tensorflow_DataType_destroy_6ff780e7},
-    {"@new", bw_flow_PartialTensorShape_tensorflow_DataType_new_c7df92ad},
-    {"@make", bw_flow_PartialTensorShape_tensorflow_DataType_make_87508c08},
-    {"@each", bw_flow_PartialTensorShape_tensorflow_DataType_each_c025adf3},
-    {},
-};
+// ---- sequence std::vector<std::string>
 
-// variant std::variant<tensorflow::Device *, tensorflow::CustomDevice *>
-static void bw_t_tensorflow_Device_tensorflow_CustomDevice_destroy_b35b49bb(void* bw) { delete static_cast<std::variant<tensorflow::Device *, tensorflow::CustomDevice *>*>(bw); }
-static void bw_t_tensorflow_Device_tensorflow_CustomDevice_new_e15d1485(bwrt::Slot* bw) { bw[0].p = new std::variant<tensorflow::Device *, tensorflow::CustomDevice *>(); }
-static void bw_t_tensorflow_Device_tensorflow_CustomDevice_make_ded62235(bwrt::Slot* bw) { if (bw[2].i == 0) bw[0].p = new std::variant<tensorflow::Device *, tensorflow::CustomDevice *>(std::in_place_index<0>, static_cast<tensorflow::Device*>(bw[1].p)); if (bw[2].i == 1) bw[0].p = new std::variant<tensorflow::Device *, tensorflow::CustomDevice *>(std::in_place_index<1>, static_cast<tensorflow::CustomDevice*>(bw[1].p)); }
-static void bw_t_tensorflow_Device_tensorflow_CustomDevice_each_99a303ce(bwrt::Slot* bw) { auto* self = static_cast<std::variant<tensorflow::Device *, tensorflow::CustomDevice *>*>(bw[1].p); if (auto* item = std::get_if<0>(self)) { bw[0].p = bwrt::pointer(*item); bwrt::visit(bw, 0); } if (auto* item = std::get_if<1>(self)) { bw[0].p = bwrt::pointer(*item); bwrt::visit(bw, 1); } }
-static constexpr bwrt::Entry bw_t_tensorflow_Device_tensorflow_CustomDevice_table_f02ed5fa[] = {
-    {"variant variant<tensorflow::Device*,tensorflow::CustomDevice*>(of0: Device ptr keep, of1: CustomDevice ptr keep) | unnamed"},
-    {"@destroy", bw_t_tensorflow_Device_tensorflow_CustomDevice_destroy_b35b49bb},
-    {"@new", bw_t_tensorflow_Device_tensorflow_CustomDevice_new_e15d1485},
-    {"@make", bw_t_tensorflow_Device_tensorflow_CustomDevice_make_ded62235},
-    {"@each", bw_t_tensorflow_Device_tensorflow_CustomDevice_each_99a303ce},
-    {},
-};
+static void bw_vector_string_destroy_be7908bb(void* bw_object) {
+  delete static_cast<::std::vector<::std::string>*>(bw_object);
+}
 
-// variant std::variant<tensorflow::Tensor, tensorflow::TensorShape>
-static void bw_iant_tensorflow_Tensor_tensorflow_TensorShape_destroy_9dd671c1(void* bw) { delete static_cast<std::variant<tensorflow::Tensor, tensorflow::TensorShape>*>(bw); }
-static void bw_iant_tensorflow_Tensor_tensorflow_TensorShape_new_57cfa27e(bwrt::Slot* bw) { bw[0].p = new std::variant<tensorflow::Tensor, tensorflow::TensorShape>(); }
-static void bw_iant_tensorflow_Tensor_tensorflow_TensorShape_make_0b9cba68(bwrt::Slot* bw) { if (bw[2].i == 0) bw[0].p = new std::variant<tensorflow::Tensor, tensorflow::TensorShape>(std::in_place_index<1>, *static_cast<tensorflow::TensorShape const*>(bw[1].p)); if (bw[2].i == 1) bw[0].p = new std::variant<tensorflow::Tensor, tensorflow::TensorShape>(std::in_place_index<0>, *static_cast<tensorflow::Tensor const*>(bw[1].p)); }
-static void bw_iant_tensorflow_Tensor_tensorflow_TensorShape_each_4ce99b93(bwrt::Slot* bw) { auto* self = static_cast<std::variant<tensorflow::Tensor, tensorflow::TensorShape>*>(bw[1].p); if (auto* item = std::get_if<1>(self)) { bw[0].p = bwrt::address(*item); bwrt::visit(bw, 0); } if (auto* item = std::get_if<0>(self)) { bw[0].p = bwrt::address(*item); bwrt::visit(bw, 1); } }
-static constexpr bwrt::Entry bw_iant_tensorflow_Tensor_tensorflow_TensorShape_table_04b513c5[] = {
-    {"variant variant<tensorflow::Tensor,tensorflow::TensorShape>(of1: TensorShape, of0: Tensor) | unnamed"},
-    {"@destroy", bw_iant_tensorflow_Tensor_tensorflow_TensorShape_destroy_9dd671c1},
-    {"@new", bw_iant_tensorflow_Tensor_tensorflow_TensorShape_new_57cfa27e},
-    {"@make", bw_iant_tensorflow_Tensor_tensorflow_TensorShape_make_0b9cba68},
-    {"@each", bw_iant_tensorflow_Tensor_tensorflow_TensorShape_each_4ce99b93},
-    {},
-};
+static void bw_vector_string_type_e450daf6(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::vector<::std::string>>));
+  bw_slots[0].n = sizeof(::std::vector<::std::string>);
+}
 
-// sequence std::vector<std::string>
-static void bw_vector_string_destroy_bb04a45b(void* bw) { delete static_cast<std::vector<std::string>*>(bw); }
-static void bw_vector_string_type_b211d581(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<std::string>>)); bw[0].n = sizeof(std::vector<std::string>); }
-static void bw_vector_string_size_75a5a56e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::string>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_vector_string_at_daec6480(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::string>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_vector_string_each_a992c3bd(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::string>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_vector_string_data_ff7c7f21(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::string>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_vector_string_new_60862596(bwrt::Slot* bw) { bw[0].p = new std::vector<std::string>(); }
-static void bw_vector_string_set_acd8c3d1(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::string>>>(bw[1].p); self[bw[2].i] = bwrt::move(*static_cast<std::string*>(bw[3].p)); }
-static void bw_vector_string_append_957ae158(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::string>>>(bw[1].p); auto&& item = bwrt::move(*static_cast<std::string*>(bw[2].p)); self.push_back(static_cast<decltype(item)>(item)); }
-static void bw_vector_string_sink_15288691(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::string>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_vector_string_erase_b3f914d4(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::string>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_vector_string_clear_60882212(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::string>>>(bw[1].p); self.clear(); }
-static void bw_vector_string_resize_d910fd42(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::string>>>(bw[1].p); self.resize(bw[2].i); }
-static void bw_vector_string_reserve_b8c4396b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::string>>>(bw[1].p); self.reserve(bw[2].i); }
-static void bw_vector_string_capacity_fb206896(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::string>>>(bw[1].p); bw[0].i = self.capacity(); }
+static void bw_vector_string_size_0bfed4af(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::std::string>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_vector_string_at_6acf8e50(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::std::string>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::address(self[bw_slots[2].i]);
+}
+
+static void bw_vector_string_each_87b378d0(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::std::string>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_vector_string_data_72785fdc(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::std::string>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.data());
+}
+
+static void bw_vector_string_new_321043bd(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::vector<::std::string>();
+}
+
+static void bw_vector_string_set_bb4e9f3c(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::std::string>*>(bw_slots[1].p);
+  self[bw_slots[2].i] = bwrt::move(*static_cast<::std::string*>(bw_slots[3].p));
+}
+
+static void bw_vector_string_append_372b475e(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::std::string>*>(bw_slots[1].p);
+  self.push_back(bwrt::move(*static_cast<::std::string*>(bw_slots[2].p)));
+}
+
+static void bw_vector_string_sink_8e52f28d(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::std::string>*>(bw_slots[1].p);
+  bwrt::sink_last(self, bw_slots[2].i);
+}
+
+static void bw_vector_string_erase_7f0c7ce1(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::std::string>*>(bw_slots[1].p);
+  self.erase(::std::next(self.begin(), bw_slots[2].i), ::std::next(self.begin(), bw_slots[3].i));
+}
+
+static void bw_vector_string_clear_e3c6d2c0(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::std::string>*>(bw_slots[1].p);
+  self.clear();
+}
+
+static void bw_vector_string_resize_3d44ada0(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::std::string>*>(bw_slots[1].p);
+  self.resize(bw_slots[2].i);
+}
+
+static void bw_vector_string_reserve_acad4b87(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::std::string>*>(bw_slots[1].p);
+  self.reserve(bw_slots[2].i);
+}
+
+static void bw_vector_string_capacity_2cf3a26f(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::std::string>*>(bw_slots[1].p);
+  bw_slots[0].i = self.capacity();
+}
+
 static constexpr bwrt::Entry bw_vector_string_table_95090b2e[] = {
-    {"sequence vector<string>(item: string) | unnamed pointerapi"},
-    {"@destroy", bw_vector_string_destroy_bb04a45b},
-    {"@type", bw_vector_string_type_b211d581},
-    {"@size", bw_vector_string_size_75a5a56e},
-    {"@at", bw_vector_string_at_daec6480},
-    {"@each", bw_vector_string_each_a992c3bd},
-    {"@data", bw_vector_string_data_ff7c7f21},
-    {"@new", bw_vector_string_new_60862596},
-    {"@set", bw_vector_string_set_acd8c3d1},
-    {"@append", bw_vector_string_append_957ae158},
-    {"@sink", bw_vector_string_sink_15288691},
-    {"@erase", bw_vector_string_erase_b3f914d4},
-    {"@clear", bw_vector_string_clear_60882212},
-    {"@resize", bw_vector_string_resize_d910fd42},
-    {"@reserve", bw_vector_string_reserve_b8c4396b},
-    {"@capacity", bw_vector_string_capacity_fb206896},
-    {},
+  {"sequence vector<string>(item: string) | unnamed pointer_api"},
+  {"@destroy", bw_vector_string_destroy_be7908bb},
+  {"@type", bw_vector_string_type_e450daf6},
+  {"@size", bw_vector_string_size_0bfed4af},
+  {"@at", bw_vector_string_at_6acf8e50},
+  {"@each", bw_vector_string_each_87b378d0},
+  {"@data", bw_vector_string_data_72785fdc},
+  {"@new", bw_vector_string_new_321043bd},
+  {"@set", bw_vector_string_set_bb4e9f3c},
+  {"@append", bw_vector_string_append_372b475e},
+  {"@sink", bw_vector_string_sink_8e52f28d},
+  {"@erase", bw_vector_string_erase_7f0c7ce1},
+  {"@clear", bw_vector_string_clear_e3c6d2c0},
+  {"@resize", bw_vector_string_resize_3d44ada0},
+  {"@reserve", bw_vector_string_reserve_acad4b87},
+  {"@capacity", bw_vector_string_capacity_2cf3a26f},
+  {},
 };
 
-// sequence std::vector<tensorflow::GraphDef>
-static void bw_vector_tensorflow_GraphDef_destroy_d2911620(void* bw) { delete static_cast<std::vector<tensorflow::GraphDef>*>(bw); }
-static void bw_vector_tensorflow_GraphDef_type_c3efe68c(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<tensorflow::GraphDef>>)); bw[0].n = sizeof(std::vector<tensorflow::GraphDef>); }
-static void bw_vector_tensorflow_GraphDef_size_045b9663(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::GraphDef>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_vector_tensorflow_GraphDef_at_64457885(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::GraphDef>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_vector_tensorflow_GraphDef_each_d86cf0b0(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::GraphDef>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_vector_tensorflow_GraphDef_data_8e824c2c(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::GraphDef>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_vector_tensorflow_GraphDef_new_09f03335(bwrt::Slot* bw) { bw[0].p = new std::vector<tensorflow::GraphDef>(); }
-static void bw_vector_tensorflow_GraphDef_set_c5aed572(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::GraphDef>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::GraphDef const*>(bw[3].p); }
-static void bw_vector_tensorflow_GraphDef_append_ec00efd5(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::GraphDef>>>(bw[1].p); auto&& item = *static_cast<tensorflow::GraphDef const*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
-static void bw_vector_tensorflow_GraphDef_sink_64d6b59c(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::GraphDef>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_vector_tensorflow_GraphDef_erase_b9877a71(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::GraphDef>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_vector_tensorflow_GraphDef_clear_6af64cb7(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::GraphDef>>>(bw[1].p); self.clear(); }
-static void bw_vector_tensorflow_GraphDef_resize_a06af3cf(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::GraphDef>>>(bw[1].p); self.resize(bw[2].i); }
-static void bw_vector_tensorflow_GraphDef_reserve_d1518b10(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::GraphDef>>>(bw[1].p); self.reserve(bw[2].i); }
-static void bw_vector_tensorflow_GraphDef_capacity_1284739e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::GraphDef>>>(bw[1].p); bw[0].i = self.capacity(); }
-static constexpr bwrt::Entry bw_vector_tensorflow_GraphDef_table_e5dd56bd[] = {
-    {"sequence vector<tensorflow::GraphDef>(item: GraphDef) | unnamed pointerapi"},
-    {"@destroy", bw_vector_tensorflow_GraphDef_destroy_d2911620},
-    {"@type", bw_vector_tensorflow_GraphDef_type_c3efe68c},
-    {"@size", bw_vector_tensorflow_GraphDef_size_045b9663},
-    {"@at", bw_vector_tensorflow_GraphDef_at_64457885},
-    {"@each", bw_vector_tensorflow_GraphDef_each_d86cf0b0},
-    {"@data", bw_vector_tensorflow_GraphDef_data_8e824c2c},
-    {"@new", bw_vector_tensorflow_GraphDef_new_09f03335},
-    {"@set", bw_vector_tensorflow_GraphDef_set_c5aed572},
-    {"@append", bw_vector_tensorflow_GraphDef_append_ec00efd5},
-    {"@sink", bw_vector_tensorflow_GraphDef_sink_64d6b59c},
-    {"@erase", bw_vector_tensorflow_GraphDef_erase_b9877a71},
-    {"@clear", bw_vector_tensorflow_GraphDef_clear_6af64cb7},
-    {"@resize", bw_vector_tensorflow_GraphDef_resize_a06af3cf},
-    {"@reserve", bw_vector_tensorflow_GraphDef_reserve_d1518b10},
-    {"@capacity", bw_vector_tensorflow_GraphDef_capacity_1284739e},
-    {},
-};
+// ---- sequence std::vector<tensorflow::PartialTensorShape>
 
-// sequence std::vector<tensorflow::PartialTensorShape>
-static void bw_vector_tensorflow_PartialTensorShape_destroy_aed76956(void* bw) { delete static_cast<std::vector<tensorflow::PartialTensorShape>*>(bw); }
-static void bw_vector_tensorflow_PartialTensorShape_type_8b259189(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<tensorflow::PartialTensorShape>>)); bw[0].n = sizeof(std::vector<tensorflow::PartialTensorShape>); }
-static void bw_vector_tensorflow_PartialTensorShape_size_4c91e166(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::PartialTensorShape>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_vector_tensorflow_PartialTensorShape_data_c6483b29(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::PartialTensorShape>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_vector_tensorflow_PartialTensorShape_new_4f77367d(bwrt::Slot* bw) { bw[0].p = new std::vector<tensorflow::PartialTensorShape>(); }
-static void bw_vector_tensorflow_PartialTensorShape_append_c3729754(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::PartialTensorShape>>>(bw[1].p); auto&& item = *static_cast<tensorflow::PartialTensorShape const*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
-static void bw_vector_tensorflow_PartialTensorShape_reserve_ad17f466(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::PartialTensorShape>>>(bw[1].p); self.reserve(bw[2].i); }
+static void bw_vector_tensorflow_PartialTensorShape_destroy_898ec258(void* bw_object) {
+  delete static_cast<::std::vector<::tensorflow::PartialTensorShape>*>(bw_object);
+}
+
+static void bw_vector_tensorflow_PartialTensorShape_type_efa945f1(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::vector<::tensorflow::PartialTensorShape>>));
+  bw_slots[0].n = sizeof(::std::vector<::tensorflow::PartialTensorShape>);
+}
+
+static void bw_vector_tensorflow_PartialTensorShape_size_00074ba8(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::tensorflow::PartialTensorShape>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_vector_tensorflow_PartialTensorShape_data_7981c0db(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::tensorflow::PartialTensorShape>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.data());
+}
+
+static void bw_vector_tensorflow_PartialTensorShape_new_10506572(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::vector<::tensorflow::PartialTensorShape>();
+}
+
+static void bw_vector_tensorflow_PartialTensorShape_append_18da54b5(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::tensorflow::PartialTensorShape>*>(bw_slots[1].p);
+  self.push_back(*static_cast<const ::tensorflow::PartialTensorShape*>(bw_slots[2].p));
+}
+
+static void bw_vector_tensorflow_PartialTensorShape_reserve_9b5a8164(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::tensorflow::PartialTensorShape>*>(bw_slots[1].p);
+  self.reserve(bw_slots[2].i);
+}
+
 static constexpr bwrt::Entry bw_vector_tensorflow_PartialTensorShape_table_0b666712[] = {
-    {"sequence vector<tensorflow::PartialTensorShape>(item: PartialTensorShape) | unnamed pointerapi"},
-    {"@destroy", bw_vector_tensorflow_PartialTensorShape_destroy_aed76956},
-    {"@type", bw_vector_tensorflow_PartialTensorShape_type_8b259189},
-    {"@size", bw_vector_tensorflow_PartialTensorShape_size_4c91e166},
-    {"@data", bw_vector_tensorflow_PartialTensorShape_data_c6483b29},
-    {"@new", bw_vector_tensorflow_PartialTensorShape_new_4f77367d},
-    {"@append", bw_vector_tensorflow_PartialTensorShape_append_c3729754},
-    {"@reserve", bw_vector_tensorflow_PartialTensorShape_reserve_ad17f466},
-    {},
-};
-
-// sequence std::vector<tsl::DeviceType>
-static void bw_vector_tsl_DeviceType_destroy_5fff99f3(void* bw) { delete static_cast<std::vector<tsl::DeviceType>*>(bw); }
-static void bw_vector_tsl_DeviceType_type_aaa6c1c9(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<tsl::DeviceType>>)); bw[0].n = sizeof(std::vector<tsl::DeviceType>); }
-static void bw_vector_tsl_DeviceType_size_6d12b126(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tsl::DeviceType>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_vector_tsl_DeviceType_at_4da065de(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tsl::DeviceType>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_vector_tsl_DeviceType_each_b125d7f5(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tsl::DeviceType>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_vector_tsl_DeviceType_data_e7cb6b69(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tsl::DeviceType>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_vector_tsl_DeviceType_new_33b9f296(bwrt::Slot* bw) { bw[0].p = new std::vector<tsl::DeviceType>(); }
-static void bw_vector_tsl_DeviceType_set_ffe714d1(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tsl::DeviceType>>>(bw[1].p); self[bw[2].i] = *static_cast<tsl::DeviceType const*>(bw[3].p); }
-static void bw_vector_tsl_DeviceType_append_681d3a0f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tsl::DeviceType>>>(bw[1].p); auto&& item = *static_cast<tsl::DeviceType const*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
-static void bw_vector_tsl_DeviceType_sink_0d9f92d9(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tsl::DeviceType>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_vector_tsl_DeviceType_erase_91831d13(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tsl::DeviceType>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_vector_tsl_DeviceType_clear_42f22bd5(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tsl::DeviceType>>>(bw[1].p); self.clear(); }
-static void bw_vector_tsl_DeviceType_reserve_5c3f04c3(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tsl::DeviceType>>>(bw[1].p); self.reserve(bw[2].i); }
-static void bw_vector_tsl_DeviceType_capacity_c596f69d(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tsl::DeviceType>>>(bw[1].p); bw[0].i = self.capacity(); }
-static constexpr bwrt::Entry bw_vector_tsl_DeviceType_table_194d3bdc[] = {
-    {"sequence vector<tsl::DeviceType>(item: DeviceType) | unnamed pointerapi"},
-    {"@destroy", bw_vector_tsl_DeviceType_destroy_5fff99f3},
-    {"@type", bw_vector_tsl_DeviceType_type_aaa6c1c9},
-    {"@size", bw_vector_tsl_DeviceType_size_6d12b126},
-    {"@at", bw_vector_tsl_DeviceType_at_4da065de},
-    {"@each", bw_vector_tsl_DeviceType_each_b125d7f5},
-    {"@data", bw_vector_tsl_DeviceType_data_e7cb6b69},
-    {"@new", bw_vector_tsl_DeviceType_new_33b9f296},
-    {"@set", bw_vector_tsl_DeviceType_set_ffe714d1},
-    {"@append", bw_vector_tsl_DeviceType_append_681d3a0f},
-    {"@sink", bw_vector_tsl_DeviceType_sink_0d9f92d9},
-    {"@erase", bw_vector_tsl_DeviceType_erase_91831d13},
-    {"@clear", bw_vector_tsl_DeviceType_clear_42f22bd5},
-    {"@reserve", bw_vector_tsl_DeviceType_reserve_5c3f04c3},
-    {"@capacity", bw_vector_tsl_DeviceType_capacity_c596f69d},
-    {},
-};
-
-// sequence std::vector<std::vector<int>>
-static void bw_vector_vector_int_destroy_5cc30042(void* bw) { delete static_cast<std::vector<std::vector<int>>*>(bw); }
-static void bw_vector_vector_int_type_84fdea5a(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<std::vector<int>>>)); bw[0].n = sizeof(std::vector<std::vector<int>>); }
-static void bw_vector_vector_int_size_43499ab5(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::vector<int>>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_vector_vector_int_at_60ec746b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::vector<int>>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_vector_vector_int_each_9f7efc66(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::vector<int>>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_vector_vector_int_data_c99040fa(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::vector<int>>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_vector_vector_int_new_c0bba5d5(bwrt::Slot* bw) { bw[0].p = new std::vector<std::vector<int>>(); }
-static void bw_vector_vector_int_set_0ce54392(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::vector<int>>>>(bw[1].p); self[bw[2].i] = bwrt::move(*static_cast<std::vector<int>*>(bw[3].p)); }
-static void bw_vector_vector_int_append_76695414(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::vector<int>>>>(bw[1].p); auto&& item = bwrt::move(*static_cast<std::vector<int>*>(bw[2].p)); self.push_back(static_cast<decltype(item)>(item)); }
-static void bw_vector_vector_int_sink_23c4b94a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::vector<int>>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_vector_vector_int_erase_675313d1(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::vector<int>>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_vector_vector_int_clear_b4222517(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::vector<int>>>>(bw[1].p); self.clear(); }
-static void bw_vector_vector_int_resize_3a03480e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::vector<int>>>>(bw[1].p); self.resize(bw[2].i); }
-static void bw_vector_vector_int_reserve_5f039d72(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::vector<int>>>>(bw[1].p); self.reserve(bw[2].i); }
-static void bw_vector_vector_int_capacity_b19b41b8(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::vector<int>>>>(bw[1].p); bw[0].i = self.capacity(); }
-static constexpr bwrt::Entry bw_vector_vector_int_table_a26b30ce[] = {
-    {"sequence vector<vector<int>>(item: vector<int>) | unnamed pointerapi"},
-    {"@destroy", bw_vector_vector_int_destroy_5cc30042},
-    {"@type", bw_vector_vector_int_type_84fdea5a},
-    {"@size", bw_vector_vector_int_size_43499ab5},
-    {"@at", bw_vector_vector_int_at_60ec746b},
-    {"@each", bw_vector_vector_int_each_9f7efc66},
-    {"@data", bw_vector_vector_int_data_c99040fa},
-    {"@new", bw_vector_vector_int_new_c0bba5d5},
-    {"@set", bw_vector_vector_int_set_0ce54392},
-    {"@append", bw_vector_vector_int_append_76695414},
-    {"@sink", bw_vector_vector_int_sink_23c4b94a},
-    {"@erase", bw_vector_vector_int_erase_675313d1},
-    {"@clear", bw_vector_vector_int_clear_b4222517},
-    {"@resize", bw_vector_vector_int_resize_3a03480e},
-    {"@reserve", bw_vector_vector_int_reserve_5f039d72},
-    {"@capacity", bw_vector_vector_int_capacity_b19b41b8},
-    {},
+  {"sequence vector<tensorflow::PartialTensorShape>(item: PartialTensorShape) | unnamed pointer_api"},
+  {"@destroy", bw_vector_tensorflow_PartialTensorShape_destroy_898ec258},
+  {"@type", bw_vector_tensorflow_PartialTensorShape_type_efa945f1},
+  {"@size", bw_vector_tensorflow_PartialTensorShape_size_00074ba8},
+  {"@data", bw_vector_tensorflow_PartialTensorShape_data_7981c0db},
+  {"@new", bw_vector_tensorflow_PartialTensorShape_new_10506572},
+  {"@append", bw_vector_tensorflow_PartialTensorShape_append_18da54b5},
+  {"@reserve", bw_vector_tensorflow_PartialTensorShape_reserve_9b5a8164},
+  {},
 };
 
 extern const bwrt::Entry* const bw_shard10[] = {
-    bw_table_0cfab588,
-    bw_table_c457789e,
-    bw_table_1448fcdf,
-    bw_table_2008adc8,
-    bw_table_8788fc18,
-    bw_table_fc13b2cd,
-    bw_table_baaed6d3,
-    bw_BufRendezvous_table_52a8647a,
-    bw_CollGroupMember_table_cb210a8a,
-    bw_CollGroupParams_table_f7e45d33,
-    bw_CollGroupRuntimeDetails_table_71064d8b,
-    bw_CollImplDetails_table_a15e1dfa,
-    bw_CollInstanceParams_table_89a5fbed,
-    bw_CollectiveContext_table_7379905c,
-    bw_CollectiveExecutor_table_c53e2dfc,
-    bw_CollectiveExecutor_Handle_table_48193513,
-    bw_CollectiveExecutorMgrInterface_table_ea5204cb,
-    bw_CollectiveImplementationInterface_table_62539dda,
-    bw_CollectiveParams_table_2a1b8639,
-    bw_CollectiveRegistration_table_d2493ab3,
-    bw_CollectiveRegistry_table_d1ee5ceb,
-    bw_CollectiveRemoteAccess_table_b215be2f,
-    bw_CollectiveType_table_45923984,
-    bw_DataClass_table_8dc762b7,
-    bw_DeviceResolverInterface_table_227e6236,
-    bw_FrameAndIter_table_5a9b5ea6,
-    bw_FrameAndIterHash_table_86d26203,
-    bw_GraphDebugInfo_table_180d48b5,
-    bw_GraphDebugInfo_FileLineCol_table_2a209301,
-    bw_GraphDebugInfo_FramesByIdEntry_DoNotUse_table_2f632ce4,
-    bw_GraphDebugInfo_NameToTraceIdEntry_DoNotUse_table_8f21d0b1,
-    bw_GraphDebugInfo_StackTrace_table_39f82904,
-    bw_GraphDebugInfo_TracesByIdEntry_DoNotUse_table_3efbee97,
-    bw_GraphDebugInfo_TracesEntry_DoNotUse_table_8f4f8b85,
-    bw_GraphDefBuilder_table_e5a54e4b,
-    bw_GraphDefBuilder_Options_table_c1b09c43,
-    bw_GraphDefBuilder_TestFailImmediatelyType_table_ab845370,
-    bw_MemoryTypeVector_table_3f09073b,
-    bw_NcclCommunicatorInterface_table_3e5ddad0,
-    bw_NcclManager_table_c6180a63,
-    bw_ParamResolverInterface_table_3220a4c7,
-    bw_StepSequenceInterface_table_712d5ab2,
-    bw_Summary_table_928b923e,
-    bw_SummaryDescription_table_cb95becd,
-    bw_SummaryMetadata_table_28b9eae9,
-    bw_SummaryMetadata_PluginData_table_3fe42689,
-    bw_Summary_Audio_table_d07ecb0a,
-    bw_Summary_Image_table_3e8e7242,
-    bw_Summary_Value_table_3f320007,
-    bw_Summary_Value_ValueCase_table_09c0a156,
-    bw_Tensor_table_70fe7b69,
-    bw_TensorBuffer_table_1620cf5a,
-    bw_TensorCord_table_ff23d105,
-    bw_TensorProto_table_6f1da9ea,
-    bw_Var_table_6b828334,
-    bw_VariantTensorDataProto_table_90afb82b,
-    bw_absl_Span_const_tensorflow_MemoryType_table_9d7595c3,
-    bw_absl_Span_const_tensorflow_PartialTensorShape_table_f84668e5,
-    bw_absl_Span_const_tensorflow_TensorShape_table_bf70360f,
-    bw_const_tensorflow_shape_inference_ShapeAndType_table_7abdec47,
-    bw_batch_util_table_e2dd174c,
-    bw_google_protobuf_Map_string_int_table_9270f993,
-    bw_trField_tensorflow_CostGraphDef_Node_InputInfo_table_6acec156,
-    bw_sorflow_GPUOptions_Experimental_VirtualDevices_table_4da37ef9,
-    bw_RepeatedPtrField_tensorflow_JobDeviceFilters_table_eff0b529,
-    bw_obuf_RepeatedPtrField_tensorflow_NameAttrList_table_2e48282e,
-    bw_epeatedPtrField_tensorflow_ResourceHandleProto_table_ad0b5bad,
-    bw_d_tensorflow_ResourceHandleProto_DtypeAndShape_table_fb76afb7,
-    bw_tensorflow_RewriterConfig_CustomGraphOptimizer_table_77f7a103,
-    bw_obuf_RepeatedPtrField_tensorflow_StepSequence_table_f4c1fcb4,
-    bw_ableObjectGraph_TrackableObject_ObjectReference_table_14ec63cb,
-    bw_atedPtrField_tensorflow_VariantTensorDataProto_table_10be8c00,
-    bw_io_ZlibCompressionOptions_table_1c723841,
-    bw_ops_table_8a4fc0fb,
-    bw_ops_AudioSpectrogram_table_80a0f701,
-    bw_ops_AudioSpectrogram_Attrs_table_f72c10d6,
-    bw_ops_DecodeWav_table_4614d6bb,
-    bw_ops_DecodeWav_Attrs_table_b7ee154e,
-    bw_ops_EncodeWav_table_11ca7300,
-    bw_ops_Mfcc_table_e78063c8,
-    bw_ops_Mfcc_Attrs_table_08e7ace1,
-    bw_le_tensorflow_shape_inference_DimensionHandle_table_81e7ad2c,
-    bw_protobuf_table_663d6b97,
-    bw_protobuf_Arena_table_b7c1ddf6,
-    bw_protobuf_ArenaOptions_table_6777c149,
-    bw_protobuf_BytesOutputStream_table_3f920b21,
-    bw_protobuf_CodedOutputStream_table_40492142,
-    bw_protobuf_TestUtil_ReflectionTester_table_35362f23,
-    bw_protobuf_internal_ArenaTestPeer_table_e54bec6c,
-    bw_protobuf_internal_LazyField_table_4bb2d1e3,
-    bw_protobuf_is_proto_enum_DataClass_table_81ae741c,
-    bw_protobuf_of_messages_table_6b7bba6b,
-    bw_thread_ThreadPoolInterface_table_c7640e06,
-    bw_unique_ptr_tensorflow_Device_table_ca3f89b0,
-    bw_function_void_tensorflow_eager_RemoteMgr_table_52874966,
-    bw_flow_PartialTensorShape_tensorflow_DataType_table_ab9851ca,
-    bw_t_tensorflow_Device_tensorflow_CustomDevice_table_f02ed5fa,
-    bw_iant_tensorflow_Tensor_tensorflow_TensorShape_table_04b513c5,
-    bw_vector_string_table_95090b2e,
-    bw_vector_tensorflow_GraphDef_table_e5dd56bd,
-    bw_vector_tensorflow_PartialTensorShape_table_0b666712,
-    bw_vector_tsl_DeviceType_table_194d3bdc,
-    bw_vector_vector_int_table_a26b30ce,
-    nullptr,
+  bw_table_0cfab588,
+  bw_table_fc13b2cd,
+  bw_table_baaed6d3,
+  bw_BufRendezvous_table_52a8647a,
+  bw_CollGroupMember_table_cb210a8a,
+  bw_CollGroupParams_table_f7e45d33,
+  bw_CollGroupRuntimeDetails_table_71064d8b,
+  bw_CollImplDetails_table_a15e1dfa,
+  bw_CollInstanceParams_table_89a5fbed,
+  bw_CollectiveContext_table_7379905c,
+  bw_CollectiveExecutor_table_c53e2dfc,
+  bw_CollectiveExecutor_Handle_table_48193513,
+  bw_CollectiveExecutorMgrInterface_table_ea5204cb,
+  bw_CollectiveImplementationInterface_table_62539dda,
+  bw_CollectiveParams_table_2a1b8639,
+  bw_CollectiveRegistration_table_d2493ab3,
+  bw_CollectiveRegistry_table_d1ee5ceb,
+  bw_CollectiveRemoteAccess_table_b215be2f,
+  bw_CollectiveType_table_45923984,
+  bw_DeviceResolverInterface_table_227e6236,
+  bw_GraphDefBuilder_table_e5a54e4b,
+  bw_GraphDefBuilder_Options_table_c1b09c43,
+  bw_GraphDefBuilder_TestFailImmediatelyType_table_ab845370,
+  bw_NcclCommunicatorInterface_table_3e5ddad0,
+  bw_NcclManager_table_c6180a63,
+  bw_ParamResolverInterface_table_3220a4c7,
+  bw_StepSequenceInterface_table_712d5ab2,
+  bw_Tensor_table_70fe7b69,
+  bw_TensorBuffer_table_1620cf5a,
+  bw_TensorCord_table_ff23d105,
+  bw_TensorProto_table_6f1da9ea,
+  bw_Var_table_6b828334,
+  bw_VariantTensorDataProto_table_90afb82b,
+  bw_absl_Span_const_tensorflow_PartialTensorShape_table_f84668e5,
+  bw_absl_Span_const_tensorflow_TensorShape_table_bf70360f,
+  bw_batch_util_table_e2dd174c,
+  bw_RepeatedPtrField_tensorflow_JobDeviceFilters_table_eff0b529,
+  bw_epeatedPtrField_tensorflow_ResourceHandleProto_table_ad0b5bad,
+  bw_obuf_RepeatedPtrField_tensorflow_StepSequence_table_f4c1fcb4,
+  bw_atedPtrField_tensorflow_VariantTensorDataProto_table_10be8c00,
+  bw_ops_table_8a4fc0fb,
+  bw_le_tensorflow_shape_inference_DimensionHandle_table_81e7ad2c,
+  bw_protobuf_table_663d6b97,
+  bw_protobuf_Arena_table_b7c1ddf6,
+  bw_protobuf_ArenaOptions_table_6777c149,
+  bw_protobuf_BytesOutputStream_table_3f920b21,
+  bw_protobuf_CodedOutputStream_table_40492142,
+  bw_protobuf_TestUtil_ReflectionTester_table_35362f23,
+  bw_protobuf_internal_ArenaTestPeer_table_e54bec6c,
+  bw_protobuf_internal_LazyField_table_4bb2d1e3,
+  bw_protobuf_of_messages_table_6b7bba6b,
+  bw_function_void_tensorflow_eager_RemoteMgr_table_52874966,
+  bw_vector_string_table_95090b2e,
+  bw_vector_tensorflow_PartialTensorShape_table_0b666712,
+  nullptr,
 };

@@ -3,678 +3,818 @@
 #include "iterator"
 #include "vector"
 
-// namespace .
-static void bw_constant_kSavedModelAssetsDirectory_128b0c94(bwrt::Slot* bw) { bwrt::read_chars(bw[0], ::tensorflow::kSavedModelAssetsDirectory, 7); }
-static void bw_constant_kSavedModelAssetsExtraDirectory_24c5c9fd(bwrt::Slot* bw) { bwrt::read_chars(bw[0], ::tensorflow::kSavedModelAssetsExtraDirectory, 13); }
-static void bw_constant_kSavedModelAssetsKey_0e9c0f60(bwrt::Slot* bw) { bwrt::read_chars(bw[0], ::tensorflow::kSavedModelAssetsKey, 19); }
-static void bw_constant_kSavedModelLegacyInitOpKey_b4c41018(bwrt::Slot* bw) { bwrt::read_chars(bw[0], ::tensorflow::kSavedModelLegacyInitOpKey, 15); }
-static void bw_constant_kSavedModelMainOpKey_6e38d016(bwrt::Slot* bw) { bwrt::read_chars(bw[0], ::tensorflow::kSavedModelMainOpKey, 20); }
-static void bw_constant_kSavedModelTrainOpKey_85077a3f(bwrt::Slot* bw) { bwrt::read_chars(bw[0], ::tensorflow::kSavedModelTrainOpKey, 21); }
-static void bw_constant_kSavedModelSchemaVersion_1e448cc1(bwrt::Slot* bw) { bw[0].i = ::tensorflow::kSavedModelSchemaVersion; }
-static void bw_constant_kSavedModelFilenamePrefix_eca041d5(bwrt::Slot* bw) { bwrt::read_chars(bw[0], ::tensorflow::kSavedModelFilenamePrefix, 12); }
-static void bw_constant_kSavedModelFilenamePb_e4e30f2d(bwrt::Slot* bw) { bwrt::read_chars(bw[0], ::tensorflow::kSavedModelFilenamePb, 15); }
-static void bw_constant_kSavedModelFilenameCpb_2c7ce104(bwrt::Slot* bw) { bwrt::read_chars(bw[0], ::tensorflow::kSavedModelFilenameCpb, 16); }
-static void bw_constant_kSavedModelFilenamePbTxt_4fc93219(bwrt::Slot* bw) { bwrt::read_chars(bw[0], ::tensorflow::kSavedModelFilenamePbTxt, 18); }
-static void bw_constant_kSavedModelDebugDirectory_7366aacd(bwrt::Slot* bw) { bwrt::read_chars(bw[0], ::tensorflow::kSavedModelDebugDirectory, 6); }
-static void bw_constant_kSavedModelDebugInfoFilenamePb_075bfeb8(bwrt::Slot* bw) { bwrt::read_chars(bw[0], ::tensorflow::kSavedModelDebugInfoFilenamePb, 26); }
-static void bw_constant_kSavedModelVariablesDirectory_d60c8370(bwrt::Slot* bw) { bwrt::read_chars(bw[0], ::tensorflow::kSavedModelVariablesDirectory, 10); }
-static void bw_constant_kSavedModelVariablesFilename_78ecb07a(bwrt::Slot* bw) { bwrt::read_chars(bw[0], ::tensorflow::kSavedModelVariablesFilename, 10); }
-static void bw_constant_kSavedModelInitOpSignatureKey_c2ca1605(bwrt::Slot* bw) { bwrt::read_chars(bw[0], ::tensorflow::kSavedModelInitOpSignatureKey, 22); }
-static void bw_constant_kSavedModelTrainOpSignatureKey_9ba5553a(bwrt::Slot* bw) { bwrt::read_chars(bw[0], ::tensorflow::kSavedModelTrainOpSignatureKey, 23); }
-static void bw_constant_kObjectGraphProtoKey_4924ff91(bwrt::Slot* bw) { bwrt::read_chars(bw[0], ::tensorflow::kObjectGraphProtoKey, 29); }
-static void bw_constant_kFingerprintFilenamePb_aad66892(bwrt::Slot* bw) { bwrt::read_chars(bw[0], ::tensorflow::kFingerprintFilenamePb, 15); }
+// ---- namespace .
+
+static void bw_constant_kSavedModelAssetsDirectory_128b0c94(bwrt::Slot* bw_slots) {
+  bwrt::read_chars(bw_slots[0], ::tensorflow::kSavedModelAssetsDirectory, 7);
+}
+
+static void bw_constant_kSavedModelAssetsExtraDirectory_24c5c9fd(bwrt::Slot* bw_slots) {
+  bwrt::read_chars(bw_slots[0], ::tensorflow::kSavedModelAssetsExtraDirectory, 13);
+}
+
+static void bw_constant_kSavedModelAssetsKey_0e9c0f60(bwrt::Slot* bw_slots) {
+  bwrt::read_chars(bw_slots[0], ::tensorflow::kSavedModelAssetsKey, 19);
+}
+
+static void bw_constant_kSavedModelLegacyInitOpKey_b4c41018(bwrt::Slot* bw_slots) {
+  bwrt::read_chars(bw_slots[0], ::tensorflow::kSavedModelLegacyInitOpKey, 15);
+}
+
+static void bw_constant_kSavedModelMainOpKey_6e38d016(bwrt::Slot* bw_slots) {
+  bwrt::read_chars(bw_slots[0], ::tensorflow::kSavedModelMainOpKey, 20);
+}
+
+static void bw_constant_kSavedModelTrainOpKey_85077a3f(bwrt::Slot* bw_slots) {
+  bwrt::read_chars(bw_slots[0], ::tensorflow::kSavedModelTrainOpKey, 21);
+}
+
+static void bw_constant_kSavedModelSchemaVersion_1e448cc1(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = ::tensorflow::kSavedModelSchemaVersion;
+}
+
+static void bw_constant_kSavedModelFilenamePrefix_eca041d5(bwrt::Slot* bw_slots) {
+  bwrt::read_chars(bw_slots[0], ::tensorflow::kSavedModelFilenamePrefix, 12);
+}
+
+static void bw_constant_kSavedModelFilenamePb_e4e30f2d(bwrt::Slot* bw_slots) {
+  bwrt::read_chars(bw_slots[0], ::tensorflow::kSavedModelFilenamePb, 15);
+}
+
+static void bw_constant_kSavedModelFilenameCpb_2c7ce104(bwrt::Slot* bw_slots) {
+  bwrt::read_chars(bw_slots[0], ::tensorflow::kSavedModelFilenameCpb, 16);
+}
+
+static void bw_constant_kSavedModelFilenamePbTxt_4fc93219(bwrt::Slot* bw_slots) {
+  bwrt::read_chars(bw_slots[0], ::tensorflow::kSavedModelFilenamePbTxt, 18);
+}
+
+static void bw_constant_kSavedModelDebugDirectory_7366aacd(bwrt::Slot* bw_slots) {
+  bwrt::read_chars(bw_slots[0], ::tensorflow::kSavedModelDebugDirectory, 6);
+}
+
+static void bw_constant_kSavedModelDebugInfoFilenamePb_075bfeb8(bwrt::Slot* bw_slots) {
+  bwrt::read_chars(bw_slots[0], ::tensorflow::kSavedModelDebugInfoFilenamePb, 26);
+}
+
+static void bw_constant_kSavedModelVariablesDirectory_d60c8370(bwrt::Slot* bw_slots) {
+  bwrt::read_chars(bw_slots[0], ::tensorflow::kSavedModelVariablesDirectory, 10);
+}
+
+static void bw_constant_kSavedModelVariablesFilename_78ecb07a(bwrt::Slot* bw_slots) {
+  bwrt::read_chars(bw_slots[0], ::tensorflow::kSavedModelVariablesFilename, 10);
+}
+
+static void bw_constant_kSavedModelInitOpSignatureKey_c2ca1605(bwrt::Slot* bw_slots) {
+  bwrt::read_chars(bw_slots[0], ::tensorflow::kSavedModelInitOpSignatureKey, 22);
+}
+
+static void bw_constant_kSavedModelTrainOpSignatureKey_9ba5553a(bwrt::Slot* bw_slots) {
+  bwrt::read_chars(bw_slots[0], ::tensorflow::kSavedModelTrainOpSignatureKey, 23);
+}
+
+static void bw_constant_kObjectGraphProtoKey_4924ff91(bwrt::Slot* bw_slots) {
+  bwrt::read_chars(bw_slots[0], ::tensorflow::kObjectGraphProtoKey, 29);
+}
+
+static void bw_constant_kFingerprintFilenamePb_aad66892(bwrt::Slot* bw_slots) {
+  bwrt::read_chars(bw_slots[0], ::tensorflow::kFingerprintFilenamePb, 15);
+}
+
 static constexpr bwrt::Entry bw_table_ce78b869[] = {
-    {"namespace ."},
-    {"constant kSavedModelAssetsDirectory() -> strview | field", bw_constant_kSavedModelAssetsDirectory_128b0c94},
-    {"constant kSavedModelAssetsExtraDirectory() -> strview | field", bw_constant_kSavedModelAssetsExtraDirectory_24c5c9fd},
-    {"constant kSavedModelAssetsKey() -> strview | field", bw_constant_kSavedModelAssetsKey_0e9c0f60},
-    {"constant kSavedModelLegacyInitOpKey() -> strview | field", bw_constant_kSavedModelLegacyInitOpKey_b4c41018},
-    {"constant kSavedModelMainOpKey() -> strview | field", bw_constant_kSavedModelMainOpKey_6e38d016},
-    {"constant kSavedModelTrainOpKey() -> strview | field", bw_constant_kSavedModelTrainOpKey_85077a3f},
-    {"constant kSavedModelSchemaVersion() -> i32 | field", bw_constant_kSavedModelSchemaVersion_1e448cc1},
-    {"constant kSavedModelFilenamePrefix() -> strview | field", bw_constant_kSavedModelFilenamePrefix_eca041d5},
-    {"constant kSavedModelFilenamePb() -> strview | field", bw_constant_kSavedModelFilenamePb_e4e30f2d},
-    {"constant kSavedModelFilenameCpb() -> strview | field", bw_constant_kSavedModelFilenameCpb_2c7ce104},
-    {"constant kSavedModelFilenamePbTxt() -> strview | field", bw_constant_kSavedModelFilenamePbTxt_4fc93219},
-    {"constant kSavedModelDebugDirectory() -> strview | field", bw_constant_kSavedModelDebugDirectory_7366aacd},
-    {"constant kSavedModelDebugInfoFilenamePb() -> strview | field", bw_constant_kSavedModelDebugInfoFilenamePb_075bfeb8},
-    {"constant kSavedModelVariablesDirectory() -> strview | field", bw_constant_kSavedModelVariablesDirectory_d60c8370},
-    {"constant kSavedModelVariablesFilename() -> strview | field", bw_constant_kSavedModelVariablesFilename_78ecb07a},
-    {"constant kSavedModelInitOpSignatureKey() -> strview | field", bw_constant_kSavedModelInitOpSignatureKey_c2ca1605},
-    {"constant kSavedModelTrainOpSignatureKey() -> strview | field", bw_constant_kSavedModelTrainOpSignatureKey_9ba5553a},
-    {"constant kObjectGraphProtoKey() -> strview | field", bw_constant_kObjectGraphProtoKey_4924ff91},
-    {"constant kFingerprintFilenamePb() -> strview | field", bw_constant_kFingerprintFilenamePb_aad66892},
-    {},
+  {"namespace ."},
+  {"constant kSavedModelAssetsDirectory() -> strview | field", bw_constant_kSavedModelAssetsDirectory_128b0c94},
+  {"constant kSavedModelAssetsExtraDirectory() -> strview | field", bw_constant_kSavedModelAssetsExtraDirectory_24c5c9fd},
+  {"constant kSavedModelAssetsKey() -> strview | field", bw_constant_kSavedModelAssetsKey_0e9c0f60},
+  {"constant kSavedModelLegacyInitOpKey() -> strview | field", bw_constant_kSavedModelLegacyInitOpKey_b4c41018},
+  {"constant kSavedModelMainOpKey() -> strview | field", bw_constant_kSavedModelMainOpKey_6e38d016},
+  {"constant kSavedModelTrainOpKey() -> strview | field", bw_constant_kSavedModelTrainOpKey_85077a3f},
+  {"constant kSavedModelSchemaVersion() -> i32 | field", bw_constant_kSavedModelSchemaVersion_1e448cc1},
+  {"constant kSavedModelFilenamePrefix() -> strview | field", bw_constant_kSavedModelFilenamePrefix_eca041d5},
+  {"constant kSavedModelFilenamePb() -> strview | field", bw_constant_kSavedModelFilenamePb_e4e30f2d},
+  {"constant kSavedModelFilenameCpb() -> strview | field", bw_constant_kSavedModelFilenameCpb_2c7ce104},
+  {"constant kSavedModelFilenamePbTxt() -> strview | field", bw_constant_kSavedModelFilenamePbTxt_4fc93219},
+  {"constant kSavedModelDebugDirectory() -> strview | field", bw_constant_kSavedModelDebugDirectory_7366aacd},
+  {"constant kSavedModelDebugInfoFilenamePb() -> strview | field", bw_constant_kSavedModelDebugInfoFilenamePb_075bfeb8},
+  {"constant kSavedModelVariablesDirectory() -> strview | field", bw_constant_kSavedModelVariablesDirectory_d60c8370},
+  {"constant kSavedModelVariablesFilename() -> strview | field", bw_constant_kSavedModelVariablesFilename_78ecb07a},
+  {"constant kSavedModelInitOpSignatureKey() -> strview | field", bw_constant_kSavedModelInitOpSignatureKey_c2ca1605},
+  {"constant kSavedModelTrainOpSignatureKey() -> strview | field", bw_constant_kSavedModelTrainOpSignatureKey_9ba5553a},
+  {"constant kObjectGraphProtoKey() -> strview | field", bw_constant_kObjectGraphProtoKey_4924ff91},
+  {"constant kFingerprintFilenamePb() -> strview | field", bw_constant_kFingerprintFilenamePb_aad66892},
+  {},
 };
 
-// namespace .
-static void bw_IsGoogleCudaEnabled_481fcebf(bwrt::Slot* bw) { bw[0].i = (::tensorflow::IsGoogleCudaEnabled)(); }
-static void bw_IsBuiltWithROCm_fef7c5c0(bwrt::Slot* bw) { bw[0].i = (::tensorflow::IsBuiltWithROCm)(); }
-static void bw_IsBuiltWithXLA_6b620c70(bwrt::Slot* bw) { bw[0].i = (::tensorflow::IsBuiltWithXLA)(); }
-static void bw_IsBuiltWithNvcc_306eed7a(bwrt::Slot* bw) { bw[0].i = (::tensorflow::IsBuiltWithNvcc)(); }
-static void bw_IsAArch32Available_73c2fd96(bwrt::Slot* bw) { bw[0].i = (::tensorflow::IsAArch32Available)(); }
-static void bw_IsAArch64Available_e6c189d6(bwrt::Slot* bw) { bw[0].i = (::tensorflow::IsAArch64Available)(); }
-static void bw_IsPowerPCAvailable_b9aad9bb(bwrt::Slot* bw) { bw[0].i = (::tensorflow::IsPowerPCAvailable)(); }
-static void bw_IsSystemZAvailable_569812d0(bwrt::Slot* bw) { bw[0].i = (::tensorflow::IsSystemZAvailable)(); }
-static void bw_IsX86Available_e972be11(bwrt::Slot* bw) { bw[0].i = (::tensorflow::IsX86Available)(); }
-static void bw_GpuSupportsHalfMatMulAndConv_3a9078c3(bwrt::Slot* bw) { bw[0].i = (::tensorflow::GpuSupportsHalfMatMulAndConv)(); }
-static void bw_IsMklEnabled_9bc7329f(bwrt::Slot* bw) { bw[0].i = (::tensorflow::IsMklEnabled)(); }
-static void bw_IsZenDnnEnabled_925d8ced(bwrt::Slot* bw) { bw[0].i = (::tensorflow::IsZenDnnEnabled)(); }
+// ---- namespace .
+
+static void bw_IsGoogleCudaEnabled_481fcebf(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = ::tensorflow::IsGoogleCudaEnabled();
+}
+
+static void bw_IsBuiltWithROCm_fef7c5c0(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = ::tensorflow::IsBuiltWithROCm();
+}
+
+static void bw_IsBuiltWithXLA_6b620c70(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = ::tensorflow::IsBuiltWithXLA();
+}
+
+static void bw_IsBuiltWithNvcc_306eed7a(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = ::tensorflow::IsBuiltWithNvcc();
+}
+
+static void bw_IsAArch32Available_73c2fd96(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = ::tensorflow::IsAArch32Available();
+}
+
+static void bw_IsAArch64Available_e6c189d6(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = ::tensorflow::IsAArch64Available();
+}
+
+static void bw_IsPowerPCAvailable_b9aad9bb(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = ::tensorflow::IsPowerPCAvailable();
+}
+
+static void bw_IsSystemZAvailable_569812d0(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = ::tensorflow::IsSystemZAvailable();
+}
+
+static void bw_IsX86Available_e972be11(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = ::tensorflow::IsX86Available();
+}
+
+static void bw_GpuSupportsHalfMatMulAndConv_3a9078c3(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = ::tensorflow::GpuSupportsHalfMatMulAndConv();
+}
+
+static void bw_IsMklEnabled_9bc7329f(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = ::tensorflow::IsMklEnabled();
+}
+
+static void bw_IsZenDnnEnabled_925d8ced(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = ::tensorflow::IsZenDnnEnabled();
+}
+
 static constexpr bwrt::Entry bw_table_f8b879e5[] = {
-    {"namespace ."},
-    {"def IsGoogleCudaEnabled() -> bool", bw_IsGoogleCudaEnabled_481fcebf},
-    {"def IsBuiltWithROCm() -> bool", bw_IsBuiltWithROCm_fef7c5c0},
-    {"def IsBuiltWithXLA() -> bool", bw_IsBuiltWithXLA_6b620c70},
-    {"def IsBuiltWithNvcc() -> bool", bw_IsBuiltWithNvcc_306eed7a},
-    {"def IsAArch32Available() -> bool", bw_IsAArch32Available_73c2fd96},
-    {"def IsAArch64Available() -> bool", bw_IsAArch64Available_e6c189d6},
-    {"def IsPowerPCAvailable() -> bool", bw_IsPowerPCAvailable_b9aad9bb},
-    {"def IsSystemZAvailable() -> bool", bw_IsSystemZAvailable_569812d0},
-    {"def IsX86Available() -> bool", bw_IsX86Available_e972be11},
-    {"def GpuSupportsHalfMatMulAndConv() -> bool", bw_GpuSupportsHalfMatMulAndConv_3a9078c3},
-    {"def IsMklEnabled() -> bool", bw_IsMklEnabled_9bc7329f},
-    {"def IsZenDnnEnabled() -> bool", bw_IsZenDnnEnabled_925d8ced},
-    {},
+  {"namespace ."},
+  {"def IsGoogleCudaEnabled() -> bool", bw_IsGoogleCudaEnabled_481fcebf},
+  {"def IsBuiltWithROCm() -> bool", bw_IsBuiltWithROCm_fef7c5c0},
+  {"def IsBuiltWithXLA() -> bool", bw_IsBuiltWithXLA_6b620c70},
+  {"def IsBuiltWithNvcc() -> bool", bw_IsBuiltWithNvcc_306eed7a},
+  {"def IsAArch32Available() -> bool", bw_IsAArch32Available_73c2fd96},
+  {"def IsAArch64Available() -> bool", bw_IsAArch64Available_e6c189d6},
+  {"def IsPowerPCAvailable() -> bool", bw_IsPowerPCAvailable_b9aad9bb},
+  {"def IsSystemZAvailable() -> bool", bw_IsSystemZAvailable_569812d0},
+  {"def IsX86Available() -> bool", bw_IsX86Available_e972be11},
+  {"def GpuSupportsHalfMatMulAndConv() -> bool", bw_GpuSupportsHalfMatMulAndConv_3a9078c3},
+  {"def IsMklEnabled() -> bool", bw_IsMklEnabled_9bc7329f},
+  {"def IsZenDnnEnabled() -> bool", bw_IsZenDnnEnabled_925d8ced},
+  {},
 };
 
-// class tensorflow::AbstractContext
-static void bw_AbstractContext_type_ae88186e(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::AbstractContext)); bw[0].n = sizeof(tensorflow::AbstractContext); }
-static void bw_AbstractContext_dynamic_8d2f203f(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::AbstractContext*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::AbstractContext*>(bw[1].p))); }
-static void bw_AbstractContext_getKind_56d6c44b(bwrt::Slot* bw) { bw[0].i = static_cast<long long>(static_cast<tensorflow::AbstractContext const*>(bw[1].p)->getKind()); }
-static void bw_AbstractContext_Release_ce23ca9a(bwrt::Slot* bw) { static_cast<tensorflow::AbstractContext*>(bw[1].p)->Release(); }
-static void bw_AbstractContext_CreateOperation_65037a91(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tensorflow::AbstractContext*>(bw[1].p)->CreateOperation()); }
-static void bw_AbstractContext_RegisterFunction_04593673(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::AbstractContext*>(bw[1].p)->RegisterFunction(static_cast<tensorflow::AbstractFunction*>(bw[2].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
-static void bw_AbstractContext_RemoveFunction_5cc835f1(bwrt::Slot* bw) { auto&& result = static_cast<tensorflow::AbstractContext*>(bw[1].p)->RemoveFunction(*static_cast<std::string const*>(bw[2].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+// ---- class tensorflow::AbstractContext
+
+static void bw_AbstractContext_type_edb7efa1(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::AbstractContext));
+  bw_slots[0].n = sizeof(::tensorflow::AbstractContext);
+}
+
+static void bw_AbstractContext_dynamic_4039bb47(bwrt::Slot* bw_slots) {
+  auto* self = static_cast<::tensorflow::AbstractContext*>(bw_slots[1].p);
+  bw_slots[0].p = dynamic_cast<void*>(self);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(&typeid(*self));
+}
+
+static void bw_AbstractContext_getKind_56d6c44b(bwrt::Slot* bw_slots) {
+  bw_slots[0].i = static_cast<long long>((*static_cast<const ::tensorflow::AbstractContext*>(bw_slots[1].p)).getKind());
+}
+
+static void bw_AbstractContext_Release_ce23ca9a(bwrt::Slot* bw_slots) {
+  (*static_cast<::tensorflow::AbstractContext*>(bw_slots[1].p)).Release();
+}
+
+static void bw_AbstractContext_CreateOperation_65037a91(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::pointer((*static_cast<::tensorflow::AbstractContext*>(bw_slots[1].p)).CreateOperation());
+}
+
+static void bw_AbstractContext_RegisterFunction_04593673(bwrt::Slot* bw_slots) {
+  auto&& bw_result = (*static_cast<::tensorflow::AbstractContext*>(bw_slots[1].p)).RegisterFunction(
+      static_cast<::tensorflow::AbstractFunction*>(bw_slots[2].p));
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
+static void bw_AbstractContext_RemoveFunction_5cc835f1(bwrt::Slot* bw_slots) {
+  auto&& bw_result = (*static_cast<::tensorflow::AbstractContext*>(bw_slots[1].p)).RemoveFunction(
+      *static_cast<const ::std::string*>(bw_slots[2].p));
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
 static constexpr bwrt::Entry bw_AbstractContext_table_00389ab9[] = {
-    {"class AbstractContext | points vdtor pointerapi"},
-    {"@type", bw_AbstractContext_type_ae88186e},
-    {"@dynamic", bw_AbstractContext_dynamic_8d2f203f},
-    {"method getKind(self: Self ref const) -> AbstractContext.AbstractContextKind", bw_AbstractContext_getKind_56d6c44b},
-    {"method Release(self: Self ref) | virtual", bw_AbstractContext_Release_ce23ca9a},
-    {"method CreateOperation(self: Self ref) -> AbstractOperation ptr | virtual", bw_AbstractContext_CreateOperation_65037a91},
-    {"method RegisterFunction(self: Self ref, arg0: AbstractFunction ptr nonnull keep) | virtual", bw_AbstractContext_RegisterFunction_04593673},
-    {"method RemoveFunction(self: Self ref, func: string ref const) | virtual", bw_AbstractContext_RemoveFunction_5cc835f1},
-    {},
+  {"class AbstractContext | points virtual_destructor pointer_api"},
+  {"@type", bw_AbstractContext_type_edb7efa1},
+  {"@dynamic", bw_AbstractContext_dynamic_4039bb47},
+  {"method getKind(self: Self ref const) -> AbstractContext.AbstractContextKind", bw_AbstractContext_getKind_56d6c44b},
+  {"method Release(self: Self ref) | virtual", bw_AbstractContext_Release_ce23ca9a},
+  {"method CreateOperation(self: Self ref) -> AbstractOperation ptr | virtual", bw_AbstractContext_CreateOperation_65037a91},
+  {"method RegisterFunction(self: Self ref, arg0: AbstractFunction ptr non_null keep may_take "
+      "open='tensorflow::AbstractContext::RegisterFunction/params.0.keep') | virtual", bw_AbstractContext_RegisterFunction_04593673},
+  {"method RemoveFunction(self: Self ref, func: string ref const) | virtual", bw_AbstractContext_RemoveFunction_5cc835f1},
+  {},
 };
 
-// enum tensorflow::AbstractContext::AbstractContextKind
+// ---- enum tensorflow::AbstractContext::AbstractContextKind
+
 static constexpr bwrt::Entry bw_AbstractContext_AbstractContextKind_table_23ea759e[] = {
-    {"enum AbstractContext.AbstractContextKind(underlying: u32)"},
-    {"value kGraph=0"},
-    {"value kMlir=1"},
-    {"value kEager=2"},
-    {"value kTfrt=3"},
-    {"value kTape=4"},
-    {"value kOpHandler=5"},
-    {},
+  {"enum AbstractContext.AbstractContextKind(underlying: u32)"},
+  {"value kGraph=0"},
+  {"value kMlir=1"},
+  {"value kEager=2"},
+  {"value kTfrt=3"},
+  {"value kTape=4"},
+  {"value kOpHandler=5"},
+  {},
 };
 
-// class tsl::CoordinationClientCache
-static void bw_CoordinationClientCache_type_f668f279(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tsl::CoordinationClientCache)); bw[0].n = sizeof(tsl::CoordinationClientCache); }
-static void bw_CoordinationClientCache_destroy_50800631(void* bw) { delete static_cast<tsl::CoordinationClientCache*>(bw); }
-static void bw_CoordinationClientCache_dynamic_4548f352(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tsl::CoordinationClientCache*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tsl::CoordinationClientCache*>(bw[1].p))); }
+// ---- class tsl::CoordinationClientCache
+
+static void bw_CoordinationClientCache_type_5428f2be(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tsl::CoordinationClientCache));
+  bw_slots[0].n = sizeof(::tsl::CoordinationClientCache);
+}
+
+static void bw_CoordinationClientCache_destroy_c37383d7(void* bw_object) {
+  delete static_cast<::tsl::CoordinationClientCache*>(bw_object);
+}
+
+static void bw_CoordinationClientCache_dynamic_c89fbd7a(bwrt::Slot* bw_slots) {
+  auto* self = static_cast<::tsl::CoordinationClientCache*>(bw_slots[1].p);
+  bw_slots[0].p = dynamic_cast<void*>(self);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(&typeid(*self));
+}
+
 static constexpr bwrt::Entry bw_CoordinationClientCache_table_83fc21b3[] = {
-    {"class CoordinationClientCache | private points vdtor pointerapi"},
-    {"@type", bw_CoordinationClientCache_type_f668f279},
-    {"@destroy", bw_CoordinationClientCache_destroy_50800631},
-    {"@dynamic", bw_CoordinationClientCache_dynamic_4548f352},
-    {},
+  {"class CoordinationClientCache | private points virtual_destructor pointer_api"},
+  {"@type", bw_CoordinationClientCache_type_5428f2be},
+  {"@destroy", bw_CoordinationClientCache_destroy_c37383d7},
+  {"@dynamic", bw_CoordinationClientCache_dynamic_c89fbd7a},
+  {},
 };
 
-// class tensorflow::CustomDeviceOpHandler
-static void bw_CustomDeviceOpHandler_type_9824c09c(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::CustomDeviceOpHandler)); bw[0].n = sizeof(tensorflow::CustomDeviceOpHandler); }
-static void bw_CustomDeviceOpHandler_destroy_5e636649(void* bw) { delete static_cast<tensorflow::CustomDeviceOpHandler*>(bw); }
-static constexpr bwrt::Entry bw_CustomDeviceOpHandler_table_06d28ee3[] = {
-    {"class CustomDeviceOpHandler | private points pointerapi"},
-    {"@type", bw_CustomDeviceOpHandler_type_9824c09c},
-    {"@destroy", bw_CustomDeviceOpHandler_destroy_5e636649},
-    {},
-};
+// ---- function std::function<absl::Status (tensorflow::OpDef *)>
 
-// sequence std::vector<tensorflow::TensorProto>
-static void bw_TensorProtoVector_destroy_69a2e4c1(void* bw) { delete static_cast<std::vector<tensorflow::TensorProto>*>(bw); }
-static void bw_TensorProtoVector_type_f62d8faa(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<tensorflow::TensorProto>>)); bw[0].n = sizeof(std::vector<tensorflow::TensorProto>); }
-static void bw_TensorProtoVector_size_3199ff45(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::TensorProto>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_TensorProtoVector_at_d61f5c8f(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::TensorProto>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_TensorProtoVector_each_edae9996(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::TensorProto>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_TensorProtoVector_data_bb40250a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::TensorProto>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_TensorProtoVector_new_cf1c8d34(bwrt::Slot* bw) { bw[0].p = new std::vector<tensorflow::TensorProto>(); }
-static void bw_TensorProtoVector_set_03426b73(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::TensorProto>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::TensorProto const*>(bw[3].p); }
-static void bw_TensorProtoVector_append_81209e77(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::TensorProto>>>(bw[1].p); auto&& item = *static_cast<tensorflow::TensorProto const*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
-static void bw_TensorProtoVector_sink_5114dcba(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::TensorProto>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_TensorProtoVector_erase_4e37156b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::TensorProto>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_TensorProtoVector_clear_9d4623ad(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::TensorProto>>>(bw[1].p); self.clear(); }
-static void bw_TensorProtoVector_resize_cd4a826d(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::TensorProto>>>(bw[1].p); self.resize(bw[2].i); }
-static void bw_TensorProtoVector_reserve_6a6279f1(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::TensorProto>>>(bw[1].p); self.reserve(bw[2].i); }
-static void bw_TensorProtoVector_capacity_06529930(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::TensorProto>>>(bw[1].p); bw[0].i = self.capacity(); }
-static constexpr bwrt::Entry bw_TensorProtoVector_table_05bae587[] = {
-    {"sequence TensorProtoVector(item: TensorProto) | pointerapi"},
-    {"@destroy", bw_TensorProtoVector_destroy_69a2e4c1},
-    {"@type", bw_TensorProtoVector_type_f62d8faa},
-    {"@size", bw_TensorProtoVector_size_3199ff45},
-    {"@at", bw_TensorProtoVector_at_d61f5c8f},
-    {"@each", bw_TensorProtoVector_each_edae9996},
-    {"@data", bw_TensorProtoVector_data_bb40250a},
-    {"@new", bw_TensorProtoVector_new_cf1c8d34},
-    {"@set", bw_TensorProtoVector_set_03426b73},
-    {"@append", bw_TensorProtoVector_append_81209e77},
-    {"@sink", bw_TensorProtoVector_sink_5114dcba},
-    {"@erase", bw_TensorProtoVector_erase_4e37156b},
-    {"@clear", bw_TensorProtoVector_clear_9d4623ad},
-    {"@resize", bw_TensorProtoVector_resize_cd4a826d},
-    {"@reserve", bw_TensorProtoVector_reserve_6a6279f1},
-    {"@capacity", bw_TensorProtoVector_capacity_06529930},
-    {},
-};
+static void bw_function_absl_Status_tensorflow_OpDef_destroy_b7ec3156(void* bw_object) {
+  delete static_cast<::std::function<bwrt::Same<::absl::Status(::tensorflow::OpDef*)>>*>(bw_object);
+}
 
-// class tensorflow::TensorReference
-static void bw_TensorReference_type_c8ac5db1(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::TensorReference)); bw[0].n = sizeof(tensorflow::TensorReference); }
-static void bw_TensorReference_destroy_88962364(void* bw) { delete static_cast<tensorflow::TensorReference*>(bw); }
-static void bw_TensorReference_copy_0fa964ee(bwrt::Slot* bw) { bw[0].p = new tensorflow::TensorReference(*static_cast<tensorflow::TensorReference const*>(bw[1].p)); }
-static void bw_TensorReference_init_df985c6c(bwrt::Slot* bw) { bw[0].p = new tensorflow::TensorReference(*static_cast<tensorflow::Tensor const*>(bw[1].p)); }
-static void bw_TensorReference_Unref_182fe5e4(bwrt::Slot* bw) { static_cast<tensorflow::TensorReference const*>(bw[1].p)->Unref(); }
-static void bw_TensorReference_FillDescription_e6c4ba4f(bwrt::Slot* bw) { static_cast<tensorflow::TensorReference const*>(bw[1].p)->FillDescription(static_cast<tensorflow::AllocationDescription*>(bw[2].p)); }
-static void bw_TensorReference_assign_601b1cfd(bwrt::Slot* bw) { ((*static_cast<tensorflow::TensorReference*>(bw[1].p)) = (*static_cast<tensorflow::TensorReference const*>(bw[2].p))); }
-static constexpr bwrt::Entry bw_TensorReference_table_bcecb92a[] = {
-    {"class TensorReference | points pointerapi"},
-    {"@type", bw_TensorReference_type_c8ac5db1},
-    {"@destroy", bw_TensorReference_destroy_88962364},
-    {"@copy", bw_TensorReference_copy_0fa964ee},
-    {"init __init__(tensor: Tensor ref const keep)", bw_TensorReference_init_df985c6c},
-    {"method Unref(self: Self ref const)", bw_TensorReference_Unref_182fe5e4},
-    {"method FillDescription(self: Self ref const, description: AllocationDescription ptr)", bw_TensorReference_FillDescription_e6c4ba4f},
-    {"method assign(self: Self ref recalls, other: Self ref const keep copied)", bw_TensorReference_assign_601b1cfd},
-    {},
-};
+static void bw_function_absl_Status_tensorflow_OpDef_type_f91a6ddd(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::function<bwrt::Same<::absl::Status(::tensorflow::OpDef*)>>>));
+  bw_slots[0].n = sizeof(::std::function<bwrt::Same<::absl::Status(::tensorflow::OpDef*)>>);
+}
 
-// span absl::Span<const tensorflow::NodeOut>
-static void bw_absl_Span_const_tensorflow_NodeOut_destroy_06a41b84(void* bw) { delete static_cast<absl::Span<const tensorflow::NodeOut>*>(bw); }
-static void bw_absl_Span_const_tensorflow_NodeOut_type_6fd8d69d(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<absl::Span<const tensorflow::NodeOut>>)); bw[0].n = sizeof(absl::Span<const tensorflow::NodeOut>); }
-static void bw_absl_Span_const_tensorflow_NodeOut_size_a86ca672(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const tensorflow::NodeOut>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_absl_Span_const_tensorflow_NodeOut_data_22b57c3d(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const tensorflow::NodeOut>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_absl_Span_const_tensorflow_NodeOut_make_332ee15a(bwrt::Slot* bw) { bw[0].p = new absl::Span<const tensorflow::NodeOut>(static_cast<bwrt::Pointer<const tensorflow::NodeOut>>(bw[1].p), bw[1].n); }
-static constexpr bwrt::Entry bw_absl_Span_const_tensorflow_NodeOut_table_0b2c9abc[] = {
-    {"span absl::Span<const_tensorflow::NodeOut>(item: NodeOut keep const, storage: vector<tensorflow::NodeOut> buffer const) | unnamed pointerapi fixed points handle"},
-    {"@destroy", bw_absl_Span_const_tensorflow_NodeOut_destroy_06a41b84},
-    {"@type", bw_absl_Span_const_tensorflow_NodeOut_type_6fd8d69d},
-    {"@size", bw_absl_Span_const_tensorflow_NodeOut_size_a86ca672},
-    {"@data", bw_absl_Span_const_tensorflow_NodeOut_data_22b57c3d},
-    {"@make", bw_absl_Span_const_tensorflow_NodeOut_make_332ee15a},
-    {},
-};
+static void bw_function_absl_Status_tensorflow_OpDef_new_cfb70cad(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::function<bwrt::Same<::absl::Status(::tensorflow::OpDef*)>>();
+}
 
-// span absl::Span<const tensorflow::TensorValue>
-static void bw_absl_Span_const_tensorflow_TensorValue_destroy_96fb3180(void* bw) { delete static_cast<absl::Span<const tensorflow::TensorValue>*>(bw); }
-static void bw_absl_Span_const_tensorflow_TensorValue_type_6e51716b(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<absl::Span<const tensorflow::TensorValue>>)); bw[0].n = sizeof(absl::Span<const tensorflow::TensorValue>); }
-static void bw_absl_Span_const_tensorflow_TensorValue_size_a9e50184(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const tensorflow::TensorValue>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_absl_Span_const_tensorflow_TensorValue_at_907d5611(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const tensorflow::TensorValue>>>(bw[1].p); bw[0].p = bwrt::address(self.data()[bw[2].i]); }
-static void bw_absl_Span_const_tensorflow_TensorValue_each_75d26757(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const tensorflow::TensorValue>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_absl_Span_const_tensorflow_TensorValue_data_233cdbcb(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const tensorflow::TensorValue>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_absl_Span_const_tensorflow_TensorValue_make_32a746ac(bwrt::Slot* bw) { bw[0].p = new absl::Span<const tensorflow::TensorValue>(static_cast<bwrt::Pointer<const tensorflow::TensorValue>>(bw[1].p), bw[1].n); }
-static void bw_absl_Span_const_tensorflow_TensorValue_copy_a9544834(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<absl::Span<const tensorflow::TensorValue>>>(bw[1].p); bw[0].p = new absl::Span<const tensorflow::TensorValue>(self); }
-static constexpr bwrt::Entry bw_absl_Span_const_tensorflow_TensorValue_table_124b39ce[] = {
-    {"span absl::Span<const_tensorflow::TensorValue>(item: TensorValue keep const, storage: vector<tensorflow::TensorValue> buffer const) | unnamed pointerapi fixed points handle"},
-    {"@destroy", bw_absl_Span_const_tensorflow_TensorValue_destroy_96fb3180},
-    {"@type", bw_absl_Span_const_tensorflow_TensorValue_type_6e51716b},
-    {"@size", bw_absl_Span_const_tensorflow_TensorValue_size_a9e50184},
-    {"@at", bw_absl_Span_const_tensorflow_TensorValue_at_907d5611},
-    {"@each", bw_absl_Span_const_tensorflow_TensorValue_each_75d26757},
-    {"@data", bw_absl_Span_const_tensorflow_TensorValue_data_233cdbcb},
-    {"@make", bw_absl_Span_const_tensorflow_TensorValue_make_32a746ac},
-    {"@copy", bw_absl_Span_const_tensorflow_TensorValue_copy_a9544834},
-    {},
-};
+static void bw_function_absl_Status_tensorflow_OpDef_make_1134abcf(bwrt::Slot* bw_slots) {
+  auto bw_calling = [](void* bw_function, ::tensorflow::OpDef* a0) -> ::absl::Status {
+    static bwrt::Signature bw_signature{"callback(a0: OpDef ptr) -> absl.Status none_is_default", nullptr};
+    bwrt::Callback bw_call(bw_function, bw_signature);
+    bwrt::Slot bw_slots[2];
+    bw_slots[1].p = bwrt::pointer(a0);
+    bw_call.run(bw_slots);
+    return *static_cast<const ::absl::Status*>(bw_slots[0].p);
+  };
+  bw_slots[0].p = new ::std::function<bwrt::Same<::absl::Status(::tensorflow::OpDef*)>>(
+      bwrt::Closure<::absl::Status, ::tensorflow::OpDef*>{bwrt::Callable(bw_slots[1].p), bw_calling});
+}
 
-// function std::function<absl::Status (tensorflow::OpDef *)>
-static void bw_function_absl_Status_tensorflow_OpDef_destroy_9ee8d203(void* bw) { delete static_cast<std::function<absl::Status (tensorflow::OpDef *)>*>(bw); }
-static void bw_function_absl_Status_tensorflow_OpDef_type_6ca3de7d(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::function<absl::Status (tensorflow::OpDef *)>>)); bw[0].n = 0; }
-static void bw_function_absl_Status_tensorflow_OpDef_new_43f3e39a(bwrt::Slot* bw) { bw[0].p = new std::function<absl::Status (tensorflow::OpDef *)>(); }
-static void bw_function_absl_Status_tensorflow_OpDef_make_3055e9ba(bwrt::Slot* bw) { bw[0].p = new std::function<absl::Status (tensorflow::OpDef *)>(bwrt::Closure<absl::Status, tensorflow::OpDef *>{bwrt::Callable(bw[1].p), [](void* bw_function, bwrt::Same<tensorflow::OpDef *> a0) -> bwrt::Same<absl::Status> { static bwrt::Signature bw_signature{"callback(a0: OpDef ptr) -> absl.Status optional", nullptr}; bwrt::Callback bw_call(bw_function, bw_signature); bwrt::Slot bw[2]; bw[1].p = bwrt::pointer(a0); bw_call.run(bw); return *static_cast<absl::Status const*>(bw[0].p); }}); }
-static void bw_function_absl_Status_tensorflow_OpDef_copy_aba6e722(bwrt::Slot* bw) { bw[0].p = new std::function<absl::Status (tensorflow::OpDef *)>(*static_cast<std::function<absl::Status (tensorflow::OpDef *)>*>(bw[1].p)); }
-static void bw_function_absl_Status_tensorflow_OpDef_size_ab17ae92(bwrt::Slot* bw) { bw[0].i = static_cast<bool>(*static_cast<std::function<absl::Status (tensorflow::OpDef *)>*>(bw[1].p)); }
-static void bw_function_absl_Status_tensorflow_OpDef_get_0713b6ac(bwrt::Slot* bw) { auto* closure = (*static_cast<std::function<absl::Status (tensorflow::OpDef *)>*>(bw[1].p)).target<bwrt::Closure<absl::Status, tensorflow::OpDef *>>(); bw[0].p = closure ? closure->callable.function() : nullptr; }
-static void bw_function_absl_Status_tensorflow_OpDef_call_9434ce20(bwrt::Slot* bw) { auto&& result = static_cast<std::function<absl::Status (tensorflow::OpDef *)> const*>(bw[1].p)->operator()(static_cast<tensorflow::OpDef*>(bw[2].p)); if (auto&& status = result; !(status.ok())) bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message()); }
+static void bw_function_absl_Status_tensorflow_OpDef_copy_b8df7351(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::function<bwrt::Same<::absl::Status(::tensorflow::OpDef*)>>(
+      *static_cast<const ::std::function<bwrt::Same<::absl::Status(::tensorflow::OpDef*)>>*>(bw_slots[1].p));
+}
+
+static void bw_function_absl_Status_tensorflow_OpDef_size_16b46384(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::function<bwrt::Same<::absl::Status(::tensorflow::OpDef*)>>*>(bw_slots[1].p);
+  bw_slots[0].i = static_cast<bool>(self);
+}
+
+static void bw_function_absl_Status_tensorflow_OpDef_get_999210e4(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::function<bwrt::Same<::absl::Status(::tensorflow::OpDef*)>>*>(bw_slots[1].p);
+  auto* closure = self.target<bwrt::Closure<::absl::Status, ::tensorflow::OpDef*>>();
+  bw_slots[0].p = closure ? closure->callable.function() : nullptr;
+}
+
+static void bw_function_absl_Status_tensorflow_OpDef_call_9434ce20(bwrt::Slot* bw_slots) {
+  auto&& bw_result = (*static_cast<const ::std::function<bwrt::Same<::absl::Status(::tensorflow::OpDef*)>>*>(bw_slots[1].p))(
+      static_cast<::tensorflow::OpDef*>(bw_slots[2].p));
+  if (auto&& status = bw_result; !(status.ok())) {
+    bwrt::fail_status("StatusError", static_cast<long long>(status.code()), status.message());
+  }
+}
+
 static constexpr bwrt::Entry bw_function_absl_Status_tensorflow_OpDef_table_39a8b8d9[] = {
-    {"function function<absl::Status_[tensorflow::OpDef*]> | unnamed points"},
-    {"@destroy", bw_function_absl_Status_tensorflow_OpDef_destroy_9ee8d203},
-    {"@type", bw_function_absl_Status_tensorflow_OpDef_type_6ca3de7d},
-    {"@new", bw_function_absl_Status_tensorflow_OpDef_new_43f3e39a},
-    {"@make", bw_function_absl_Status_tensorflow_OpDef_make_3055e9ba},
-    {"@copy", bw_function_absl_Status_tensorflow_OpDef_copy_aba6e722},
-    {"@size", bw_function_absl_Status_tensorflow_OpDef_size_ab17ae92},
-    {"@get", bw_function_absl_Status_tensorflow_OpDef_get_0713b6ac},
-    {"method __call__(self: Self ref const nonnull, a0: OpDef ptr nonnull)", bw_function_absl_Status_tensorflow_OpDef_call_9434ce20},
-    {},
+  {"function function<absl::Status_[tensorflow::OpDef*]> | points unnamed"},
+  {"@destroy", bw_function_absl_Status_tensorflow_OpDef_destroy_b7ec3156},
+  {"@type", bw_function_absl_Status_tensorflow_OpDef_type_f91a6ddd},
+  {"@new", bw_function_absl_Status_tensorflow_OpDef_new_cfb70cad},
+  {"@make", bw_function_absl_Status_tensorflow_OpDef_make_1134abcf},
+  {"@copy", bw_function_absl_Status_tensorflow_OpDef_copy_b8df7351},
+  {"@size", bw_function_absl_Status_tensorflow_OpDef_size_16b46384},
+  {"@get", bw_function_absl_Status_tensorflow_OpDef_get_999210e4},
+  {"method __call__(self: Self ref const non_null, a0: OpDef ptr non_null keep may_take moves "
+      "inferred='std::function%3Cabsl::Status%20%28tensorflow::OpDef%20%2A%29%3E::operator%28%29/params.a0.moves' "
+      "open='std::function%3Cabsl::Status%20%28tensorflow::OpDef%20%2A%29%3E::operator%28%29/params.a0.keep')",
+      bw_function_absl_Status_tensorflow_OpDef_call_9434ce20},
+  {},
 };
 
-// sequence google::protobuf::RepeatedPtrField<tensorflow::AllocationDescription>
-static void bw_eatedPtrField_tensorflow_AllocationDescription_destroy_4c3dcccf(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::AllocationDescription>*>(bw); }
-static void bw_eatedPtrField_tensorflow_AllocationDescription_type_b444b6a7(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::AllocationDescription>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::AllocationDescription>); }
-static void bw_eatedPtrField_tensorflow_AllocationDescription_size_73f0c648(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::AllocationDescription>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_eatedPtrField_tensorflow_AllocationDescription_at_fa2fcd49(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::AllocationDescription>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_eatedPtrField_tensorflow_AllocationDescription_each_afc7a09b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::AllocationDescription>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_eatedPtrField_tensorflow_AllocationDescription_new_d5b4721e(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<tensorflow::AllocationDescription>(); }
-static void bw_eatedPtrField_tensorflow_AllocationDescription_set_19ea9459(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::AllocationDescription>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::AllocationDescription const*>(bw[3].p); }
-static void bw_eatedPtrField_tensorflow_AllocationDescription_append_741d68e7(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::AllocationDescription>>>(bw[1].p); auto&& item = *static_cast<tensorflow::AllocationDescription const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
-static void bw_eatedPtrField_tensorflow_AllocationDescription_sink_137de5b7(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::AllocationDescription>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_eatedPtrField_tensorflow_AllocationDescription_erase_a49ca147(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::AllocationDescription>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_eatedPtrField_tensorflow_AllocationDescription_clear_77ed9781(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::AllocationDescription>>>(bw[1].p); self.erase(self.begin(), self.end()); }
+// ---- sequence google::protobuf::RepeatedPtrField<tensorflow::AllocationDescription>
+
+static void bw_eatedPtrField_tensorflow_AllocationDescription_destroy_5daf31fe(void* bw_object) {
+  delete static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::AllocationDescription>*>(bw_object);
+}
+
+static void bw_eatedPtrField_tensorflow_AllocationDescription_type_c493733f(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::google::protobuf::RepeatedPtrField<::tensorflow::AllocationDescription>>));
+  bw_slots[0].n = sizeof(::google::protobuf::RepeatedPtrField<::tensorflow::AllocationDescription>);
+}
+
+static void bw_eatedPtrField_tensorflow_AllocationDescription_size_2b3d7d66(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::AllocationDescription>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_eatedPtrField_tensorflow_AllocationDescription_at_fa4cbb7b(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::AllocationDescription>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::address(self[bw_slots[2].i]);
+}
+
+static void bw_eatedPtrField_tensorflow_AllocationDescription_each_a770d119(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::AllocationDescription>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_eatedPtrField_tensorflow_AllocationDescription_new_9e3c39c8(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::google::protobuf::RepeatedPtrField<::tensorflow::AllocationDescription>();
+}
+
+static void bw_eatedPtrField_tensorflow_AllocationDescription_set_1762e549(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::AllocationDescription>*>(bw_slots[1].p);
+  self[bw_slots[2].i] = *static_cast<const ::tensorflow::AllocationDescription*>(bw_slots[3].p);
+}
+
+static void bw_eatedPtrField_tensorflow_AllocationDescription_append_821910d6(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::AllocationDescription>*>(bw_slots[1].p);
+  auto&& item = *static_cast<const ::tensorflow::AllocationDescription*>(bw_slots[2].p);
+  *self.Add() = static_cast<decltype(item)>(item);
+}
+
+static void bw_eatedPtrField_tensorflow_AllocationDescription_sink_ae915b44(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::AllocationDescription>*>(bw_slots[1].p);
+  bwrt::sink_last(self, bw_slots[2].i);
+}
+
+static void bw_eatedPtrField_tensorflow_AllocationDescription_erase_9d94c55c(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::AllocationDescription>*>(bw_slots[1].p);
+  self.erase(::std::next(self.begin(), bw_slots[2].i), ::std::next(self.begin(), bw_slots[3].i));
+}
+
+static void bw_eatedPtrField_tensorflow_AllocationDescription_clear_015e6b7d(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::google::protobuf::RepeatedPtrField<::tensorflow::AllocationDescription>*>(bw_slots[1].p);
+  self.erase(self.begin(), self.end());
+}
+
 static constexpr bwrt::Entry bw_eatedPtrField_tensorflow_AllocationDescription_table_7791b293[] = {
-    {"sequence google::protobuf::RepeatedPtrField<tensorflow::AllocationDescription>(item: AllocationDescription) | unnamed pointerapi stable"},
-    {"@destroy", bw_eatedPtrField_tensorflow_AllocationDescription_destroy_4c3dcccf},
-    {"@type", bw_eatedPtrField_tensorflow_AllocationDescription_type_b444b6a7},
-    {"@size", bw_eatedPtrField_tensorflow_AllocationDescription_size_73f0c648},
-    {"@at", bw_eatedPtrField_tensorflow_AllocationDescription_at_fa2fcd49},
-    {"@each", bw_eatedPtrField_tensorflow_AllocationDescription_each_afc7a09b},
-    {"@new", bw_eatedPtrField_tensorflow_AllocationDescription_new_d5b4721e},
-    {"@set", bw_eatedPtrField_tensorflow_AllocationDescription_set_19ea9459},
-    {"@append", bw_eatedPtrField_tensorflow_AllocationDescription_append_741d68e7},
-    {"@sink", bw_eatedPtrField_tensorflow_AllocationDescription_sink_137de5b7},
-    {"@erase", bw_eatedPtrField_tensorflow_AllocationDescription_erase_a49ca147},
-    {"@clear", bw_eatedPtrField_tensorflow_AllocationDescription_clear_77ed9781},
-    {},
+  {"sequence google::protobuf::RepeatedPtrField<tensorflow::AllocationDescription>(item: AllocationDescription) | stable unnamed "
+      "pointer_api"},
+  {"@destroy", bw_eatedPtrField_tensorflow_AllocationDescription_destroy_5daf31fe},
+  {"@type", bw_eatedPtrField_tensorflow_AllocationDescription_type_c493733f},
+  {"@size", bw_eatedPtrField_tensorflow_AllocationDescription_size_2b3d7d66},
+  {"@at", bw_eatedPtrField_tensorflow_AllocationDescription_at_fa4cbb7b},
+  {"@each", bw_eatedPtrField_tensorflow_AllocationDescription_each_a770d119},
+  {"@new", bw_eatedPtrField_tensorflow_AllocationDescription_new_9e3c39c8},
+  {"@set", bw_eatedPtrField_tensorflow_AllocationDescription_set_1762e549},
+  {"@append", bw_eatedPtrField_tensorflow_AllocationDescription_append_821910d6},
+  {"@sink", bw_eatedPtrField_tensorflow_AllocationDescription_sink_ae915b44},
+  {"@erase", bw_eatedPtrField_tensorflow_AllocationDescription_erase_9d94c55c},
+  {"@clear", bw_eatedPtrField_tensorflow_AllocationDescription_clear_015e6b7d},
+  {},
 };
 
-// sequence google::protobuf::RepeatedPtrField<tensorflow::AssetFileDef>
-static void bw_obuf_RepeatedPtrField_tensorflow_AssetFileDef_destroy_0821238f(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::AssetFileDef>*>(bw); }
-static void bw_obuf_RepeatedPtrField_tensorflow_AssetFileDef_type_aa30030b(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::AssetFileDef>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::AssetFileDef>); }
-static void bw_obuf_RepeatedPtrField_tensorflow_AssetFileDef_size_6d8473e4(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::AssetFileDef>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_obuf_RepeatedPtrField_tensorflow_AssetFileDef_at_abb9f411(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::AssetFileDef>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_obuf_RepeatedPtrField_tensorflow_AssetFileDef_each_b1b31537(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::AssetFileDef>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_obuf_RepeatedPtrField_tensorflow_AssetFileDef_new_f8d37cdc(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<tensorflow::AssetFileDef>(); }
-static void bw_obuf_RepeatedPtrField_tensorflow_AssetFileDef_set_348d9a9b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::AssetFileDef>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::AssetFileDef const*>(bw[3].p); }
-static void bw_obuf_RepeatedPtrField_tensorflow_AssetFileDef_append_01697330(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::AssetFileDef>>>(bw[1].p); auto&& item = *static_cast<tensorflow::AssetFileDef const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
-static void bw_obuf_RepeatedPtrField_tensorflow_AssetFileDef_sink_0d09501b(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::AssetFileDef>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_obuf_RepeatedPtrField_tensorflow_AssetFileDef_erase_1d250bd5(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::AssetFileDef>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_obuf_RepeatedPtrField_tensorflow_AssetFileDef_clear_ce543d13(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::AssetFileDef>>>(bw[1].p); self.erase(self.begin(), self.end()); }
-static constexpr bwrt::Entry bw_obuf_RepeatedPtrField_tensorflow_AssetFileDef_table_1270fd6c[] = {
-    {"sequence google::protobuf::RepeatedPtrField<tensorflow::AssetFileDef>(item: AssetFileDef) | unnamed pointerapi stable"},
-    {"@destroy", bw_obuf_RepeatedPtrField_tensorflow_AssetFileDef_destroy_0821238f},
-    {"@type", bw_obuf_RepeatedPtrField_tensorflow_AssetFileDef_type_aa30030b},
-    {"@size", bw_obuf_RepeatedPtrField_tensorflow_AssetFileDef_size_6d8473e4},
-    {"@at", bw_obuf_RepeatedPtrField_tensorflow_AssetFileDef_at_abb9f411},
-    {"@each", bw_obuf_RepeatedPtrField_tensorflow_AssetFileDef_each_b1b31537},
-    {"@new", bw_obuf_RepeatedPtrField_tensorflow_AssetFileDef_new_f8d37cdc},
-    {"@set", bw_obuf_RepeatedPtrField_tensorflow_AssetFileDef_set_348d9a9b},
-    {"@append", bw_obuf_RepeatedPtrField_tensorflow_AssetFileDef_append_01697330},
-    {"@sink", bw_obuf_RepeatedPtrField_tensorflow_AssetFileDef_sink_0d09501b},
-    {"@erase", bw_obuf_RepeatedPtrField_tensorflow_AssetFileDef_erase_1d250bd5},
-    {"@clear", bw_obuf_RepeatedPtrField_tensorflow_AssetFileDef_clear_ce543d13},
-    {},
-};
+// ---- class tensorflow::profiler::XSpace
 
-// sequence google::protobuf::RepeatedPtrField<tensorflow::TensorSliceProto>
-static void bw_RepeatedPtrField_tensorflow_TensorSliceProto_destroy_e24b9d2b(void* bw) { delete static_cast<google::protobuf::RepeatedPtrField<tensorflow::TensorSliceProto>*>(bw); }
-static void bw_RepeatedPtrField_tensorflow_TensorSliceProto_type_1dc02995(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<google::protobuf::RepeatedPtrField<tensorflow::TensorSliceProto>>)); bw[0].n = sizeof(google::protobuf::RepeatedPtrField<tensorflow::TensorSliceProto>); }
-static void bw_RepeatedPtrField_tensorflow_TensorSliceProto_size_da74597a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TensorSliceProto>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_RepeatedPtrField_tensorflow_TensorSliceProto_at_cdd46636(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TensorSliceProto>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_RepeatedPtrField_tensorflow_TensorSliceProto_each_06433fa9(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TensorSliceProto>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_RepeatedPtrField_tensorflow_TensorSliceProto_new_3c175abc(bwrt::Slot* bw) { bw[0].p = new google::protobuf::RepeatedPtrField<tensorflow::TensorSliceProto>(); }
-static void bw_RepeatedPtrField_tensorflow_TensorSliceProto_set_f049bcfb(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TensorSliceProto>>>(bw[1].p); self[bw[2].i] = *static_cast<tensorflow::TensorSliceProto const*>(bw[3].p); }
-static void bw_RepeatedPtrField_tensorflow_TensorSliceProto_append_2895e103(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TensorSliceProto>>>(bw[1].p); auto&& item = *static_cast<tensorflow::TensorSliceProto const*>(bw[2].p); *self.Add() = static_cast<decltype(item)>(item); }
-static void bw_RepeatedPtrField_tensorflow_TensorSliceProto_sink_baf97a85(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TensorSliceProto>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_RepeatedPtrField_tensorflow_TensorSliceProto_erase_295cd267(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TensorSliceProto>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_RepeatedPtrField_tensorflow_TensorSliceProto_clear_fa2de4a1(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<google::protobuf::RepeatedPtrField<tensorflow::TensorSliceProto>>>(bw[1].p); self.erase(self.begin(), self.end()); }
-static constexpr bwrt::Entry bw_RepeatedPtrField_tensorflow_TensorSliceProto_table_b71c2595[] = {
-    {"sequence google::protobuf::RepeatedPtrField<tensorflow::TensorSliceProto>(item: TensorSliceProto) | unnamed pointerapi stable"},
-    {"@destroy", bw_RepeatedPtrField_tensorflow_TensorSliceProto_destroy_e24b9d2b},
-    {"@type", bw_RepeatedPtrField_tensorflow_TensorSliceProto_type_1dc02995},
-    {"@size", bw_RepeatedPtrField_tensorflow_TensorSliceProto_size_da74597a},
-    {"@at", bw_RepeatedPtrField_tensorflow_TensorSliceProto_at_cdd46636},
-    {"@each", bw_RepeatedPtrField_tensorflow_TensorSliceProto_each_06433fa9},
-    {"@new", bw_RepeatedPtrField_tensorflow_TensorSliceProto_new_3c175abc},
-    {"@set", bw_RepeatedPtrField_tensorflow_TensorSliceProto_set_f049bcfb},
-    {"@append", bw_RepeatedPtrField_tensorflow_TensorSliceProto_append_2895e103},
-    {"@sink", bw_RepeatedPtrField_tensorflow_TensorSliceProto_sink_baf97a85},
-    {"@erase", bw_RepeatedPtrField_tensorflow_TensorSliceProto_erase_295cd267},
-    {"@clear", bw_RepeatedPtrField_tensorflow_TensorSliceProto_clear_fa2de4a1},
-    {},
-};
+static void bw_profiler_XSpace_type_993d9463(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(::tensorflow::profiler::XSpace));
+  bw_slots[0].n = sizeof(::tensorflow::profiler::XSpace);
+}
 
-// tuple std::pair<tsl::Allocator *, tsl::TrackingAllocator *>
-static void bw_pair_tsl_Allocator_tsl_TrackingAllocator_destroy_3b2d5040(void* bw) { delete static_cast<std::pair<tsl::Allocator *, tsl::TrackingAllocator *>*>(bw); }
-static void bw_pair_tsl_Allocator_tsl_TrackingAllocator_each_35eaf2cf(bwrt::Slot* bw) { auto& self = *static_cast<std::pair<tsl::Allocator *, tsl::TrackingAllocator *>*>(bw[1].p); bw[0].p = bwrt::pointer(std::get<0>(self)); bwrt::visit(bw, 0); bw[0].p = bwrt::pointer(std::get<1>(self)); bwrt::visit(bw, 1); }
-static constexpr bwrt::Entry bw_pair_tsl_Allocator_tsl_TrackingAllocator_table_18969bfe[] = {
-    {"tuple pair<tsl::Allocator*,tsl::TrackingAllocator*>(item0: Allocator ptr keep, item1: TrackingAllocator ptr keep) | unnamed"},
-    {"@destroy", bw_pair_tsl_Allocator_tsl_TrackingAllocator_destroy_3b2d5040},
-    {"@each", bw_pair_tsl_Allocator_tsl_TrackingAllocator_each_35eaf2cf},
-    {},
-};
+static void bw_profiler_XSpace_destroy_18580db3(void* bw_object) {
+  delete static_cast<::tensorflow::profiler::XSpace*>(bw_object);
+}
 
-// tuple std::pair<unsigned int, bool>
-static void bw_pair_unsigned_int_bool_destroy_32e1d6b7(void* bw) { delete static_cast<std::pair<unsigned int, bool>*>(bw); }
-static void bw_pair_unsigned_int_bool_each_d9c9d320(bwrt::Slot* bw) { auto& self = *static_cast<std::pair<unsigned int, bool>*>(bw[1].p); bw[0].u = std::get<0>(self); bwrt::visit(bw, 0); bw[0].i = std::get<1>(self); bwrt::visit(bw, 1); }
-static constexpr bwrt::Entry bw_pair_unsigned_int_bool_table_6c2a4935[] = {
-    {"tuple pair<unsigned_int,bool>(item0: u32, item1: bool) | unnamed"},
-    {"@destroy", bw_pair_unsigned_int_bool_destroy_32e1d6b7},
-    {"@each", bw_pair_unsigned_int_bool_each_d9c9d320},
-    {},
-};
+static void bw_profiler_XSpace_copy_d8f88aef(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::profiler::XSpace(*static_cast<const ::tensorflow::profiler::XSpace*>(bw_slots[1].p));
+}
 
-// class tensorflow::profiler::XSpace
-static void bw_profiler_XSpace_type_bc6c7cb6(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(tensorflow::profiler::XSpace)); bw[0].n = sizeof(tensorflow::profiler::XSpace); }
-static void bw_profiler_XSpace_destroy_4c873be2(void* bw) { delete static_cast<tensorflow::profiler::XSpace*>(bw); }
-static void bw_profiler_XSpace_copy_7b6945e9(bwrt::Slot* bw) { bw[0].p = new tensorflow::profiler::XSpace(*static_cast<tensorflow::profiler::XSpace const*>(bw[1].p)); }
-static void bw_profiler_XSpace_move_06ebe55b(bwrt::Slot* bw) { bw[0].p = new tensorflow::profiler::XSpace(bwrt::move(*static_cast<tensorflow::profiler::XSpace*>(bw[1].p))); }
-static void bw_profiler_XSpace_array_b095fb7e(bwrt::Slot* bw) { bw[0].p = new tensorflow::profiler::XSpace[bw[1].i](); }
-static void bw_profiler_XSpace_destroy_array_9734eb5e(void* bw) { delete[] static_cast<tensorflow::profiler::XSpace*>(bw); }
-static void bw_profiler_XSpace_dynamic_594fce81(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<tensorflow::profiler::XSpace*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<tensorflow::profiler::XSpace*>(bw[1].p))); }
-static void* bw_profiler_XSpace_base_d08aecc3(void* bw) { return static_cast<google::protobuf::Message*>(static_cast<tensorflow::profiler::XSpace*>(bw)); }
+static void bw_profiler_XSpace_move_85321561(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::profiler::XSpace(bwrt::move(*static_cast<::tensorflow::profiler::XSpace*>(bw_slots[1].p)));
+}
+
+static void bw_profiler_XSpace_array_dffce640(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tensorflow::profiler::XSpace[bw_slots[1].i]();
+}
+
+static void bw_profiler_XSpace_destroy_array_deaa35a9(void* bw_object) {
+  delete[] static_cast<::tensorflow::profiler::XSpace*>(bw_object);
+}
+
+static void bw_profiler_XSpace_dynamic_13b4331e(bwrt::Slot* bw_slots) {
+  auto* self = static_cast<::tensorflow::profiler::XSpace*>(bw_slots[1].p);
+  bw_slots[0].p = dynamic_cast<void*>(self);
+  bw_slots[0].n = reinterpret_cast<::std::size_t>(&typeid(*self));
+}
+
+static void* bw_profiler_XSpace_base_24a2100b(void* bw_object) {
+  return static_cast<::google::protobuf::Message*>(static_cast<::tensorflow::profiler::XSpace*>(bw_object));
+}
+
 static constexpr bwrt::Entry bw_profiler_XSpace_table_3660be73[] = {
-    {"class profiler.XSpace | private vdtor pointerapi mutates"},
-    {"@type", bw_profiler_XSpace_type_bc6c7cb6},
-    {"@destroy", bw_profiler_XSpace_destroy_4c873be2},
-    {"@copy", bw_profiler_XSpace_copy_7b6945e9},
-    {"@move", bw_profiler_XSpace_move_06ebe55b},
-    {"@array", bw_profiler_XSpace_array_b095fb7e},
-    {"@destroy_array", bw_profiler_XSpace_destroy_array_9734eb5e},
-    {"@dynamic", bw_profiler_XSpace_dynamic_594fce81},
-    {"@base protobuf.Message", bw_profiler_XSpace_base_d08aecc3},
-    {},
+  {"class profiler.XSpace | private mutates virtual_destructor pointer_api"},
+  {"@type", bw_profiler_XSpace_type_993d9463},
+  {"@destroy", bw_profiler_XSpace_destroy_18580db3},
+  {"@copy", bw_profiler_XSpace_copy_d8f88aef},
+  {"@move", bw_profiler_XSpace_move_85321561},
+  {"@array", bw_profiler_XSpace_array_dffce640},
+  {"@destroy_array", bw_profiler_XSpace_destroy_array_deaa35a9},
+  {"@dynamic", bw_profiler_XSpace_dynamic_13b4331e},
+  {"@base protobuf.Message", bw_profiler_XSpace_base_24a2100b},
+  {},
 };
 
-// class google::protobuf::internal::MapEntry<int, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_INT32, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>
-static void bw_nal_MapEntry_int_Message_TYPE_INT32_TYPE_MESSAGE_type_442d79db(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::internal::MapEntry<int, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_INT32, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>)); bw[0].n = sizeof(google::protobuf::internal::MapEntry<int, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_INT32, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>); }
-static void bw_nal_MapEntry_int_Message_TYPE_INT32_TYPE_MESSAGE_destroy_a872b526(void* bw) { delete static_cast<google::protobuf::internal::MapEntry<int, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_INT32, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>*>(bw); }
-static void bw_nal_MapEntry_int_Message_TYPE_INT32_TYPE_MESSAGE_dynamic_bdba4045(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<google::protobuf::internal::MapEntry<int, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_INT32, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<google::protobuf::internal::MapEntry<int, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_INT32, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>*>(bw[1].p))); }
-static constexpr bwrt::Entry bw_nal_MapEntry_int_Message_TYPE_INT32_TYPE_MESSAGE_table_5ea24efd[] = {
-    {"class protobuf.internal.MapEntry_int_Message_TYPE_INT32_TYPE_MESSAGE | private vdtor pointerapi mutates"},
-    {"@type", bw_nal_MapEntry_int_Message_TYPE_INT32_TYPE_MESSAGE_type_442d79db},
-    {"@destroy", bw_nal_MapEntry_int_Message_TYPE_INT32_TYPE_MESSAGE_destroy_a872b526},
-    {"@dynamic", bw_nal_MapEntry_int_Message_TYPE_INT32_TYPE_MESSAGE_dynamic_bdba4045},
-    {},
-};
+// ---- unique tsl::core::RefCountPtr<tensorflow::FunctionRecord>
 
-// class google::protobuf::internal::MapEntry<int, std::string, google::protobuf::internal::WireFormatLite::TYPE_INT32, google::protobuf::internal::WireFormatLite::TYPE_STRING>
-static void bw_ernal_MapEntry_int_string_TYPE_INT32_TYPE_STRING_type_17e8087e(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::internal::MapEntry<int, std::string, google::protobuf::internal::WireFormatLite::TYPE_INT32, google::protobuf::internal::WireFormatLite::TYPE_STRING>)); bw[0].n = sizeof(google::protobuf::internal::MapEntry<int, std::string, google::protobuf::internal::WireFormatLite::TYPE_INT32, google::protobuf::internal::WireFormatLite::TYPE_STRING>); }
-static void bw_ernal_MapEntry_int_string_TYPE_INT32_TYPE_STRING_destroy_0a7872d9(void* bw) { delete static_cast<google::protobuf::internal::MapEntry<int, std::string, google::protobuf::internal::WireFormatLite::TYPE_INT32, google::protobuf::internal::WireFormatLite::TYPE_STRING>*>(bw); }
-static void bw_ernal_MapEntry_int_string_TYPE_INT32_TYPE_STRING_dynamic_1fb087ba(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<google::protobuf::internal::MapEntry<int, std::string, google::protobuf::internal::WireFormatLite::TYPE_INT32, google::protobuf::internal::WireFormatLite::TYPE_STRING>*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<google::protobuf::internal::MapEntry<int, std::string, google::protobuf::internal::WireFormatLite::TYPE_INT32, google::protobuf::internal::WireFormatLite::TYPE_STRING>*>(bw[1].p))); }
-static constexpr bwrt::Entry bw_ernal_MapEntry_int_string_TYPE_INT32_TYPE_STRING_table_92f18f93[] = {
-    {"class protobuf.internal.MapEntry_int_string_TYPE_INT32_TYPE_STRING | private vdtor pointerapi mutates"},
-    {"@type", bw_ernal_MapEntry_int_string_TYPE_INT32_TYPE_STRING_type_17e8087e},
-    {"@destroy", bw_ernal_MapEntry_int_string_TYPE_INT32_TYPE_STRING_destroy_0a7872d9},
-    {"@dynamic", bw_ernal_MapEntry_int_string_TYPE_INT32_TYPE_STRING_dynamic_1fb087ba},
-    {},
-};
+static void bw_l_core_RefCountPtr_tensorflow_FunctionRecord_destroy_fa3fb475(void* bw_object) {
+  delete static_cast<::tsl::core::RefCountPtr<::tensorflow::FunctionRecord>*>(bw_object);
+}
 
-// class google::protobuf::internal::MapEntry<std::string, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>
-static void bw_MapEntry_string_Message_TYPE_STRING_TYPE_MESSAGE_type_ff33ac48(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::internal::MapEntry<std::string, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>)); bw[0].n = sizeof(google::protobuf::internal::MapEntry<std::string, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>); }
-static void bw_MapEntry_string_Message_TYPE_STRING_TYPE_MESSAGE_destroy_0b5810bf(void* bw) { delete static_cast<google::protobuf::internal::MapEntry<std::string, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>*>(bw); }
-static void bw_MapEntry_string_Message_TYPE_STRING_TYPE_MESSAGE_dynamic_1e90e5dc(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<google::protobuf::internal::MapEntry<std::string, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<google::protobuf::internal::MapEntry<std::string, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>*>(bw[1].p))); }
-static constexpr bwrt::Entry bw_MapEntry_string_Message_TYPE_STRING_TYPE_MESSAGE_table_725b9c1a[] = {
-    {"class protobuf.internal.MapEntry_string_Message_TYPE_STRING_TYPE_MESSAGE | private vdtor pointerapi mutates"},
-    {"@type", bw_MapEntry_string_Message_TYPE_STRING_TYPE_MESSAGE_type_ff33ac48},
-    {"@destroy", bw_MapEntry_string_Message_TYPE_STRING_TYPE_MESSAGE_destroy_0b5810bf},
-    {"@dynamic", bw_MapEntry_string_Message_TYPE_STRING_TYPE_MESSAGE_dynamic_1e90e5dc},
-    {},
-};
+static void bw_l_core_RefCountPtr_tensorflow_FunctionRecord_new_ec0ec8e6(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tsl::core::RefCountPtr<::tensorflow::FunctionRecord>();
+}
 
-// class google::protobuf::internal::MapEntry<std::string, int, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_INT32>
-static void bw_ernal_MapEntry_string_int_TYPE_STRING_TYPE_INT32_type_9e2721c9(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::internal::MapEntry<std::string, int, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_INT32>)); bw[0].n = sizeof(google::protobuf::internal::MapEntry<std::string, int, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_INT32>); }
-static void bw_ernal_MapEntry_string_int_TYPE_STRING_TYPE_INT32_destroy_01acc23e(void* bw) { delete static_cast<google::protobuf::internal::MapEntry<std::string, int, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_INT32>*>(bw); }
-static void bw_ernal_MapEntry_string_int_TYPE_STRING_TYPE_INT32_dynamic_1464375d(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<google::protobuf::internal::MapEntry<std::string, int, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_INT32>*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<google::protobuf::internal::MapEntry<std::string, int, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_INT32>*>(bw[1].p))); }
-static constexpr bwrt::Entry bw_ernal_MapEntry_string_int_TYPE_STRING_TYPE_INT32_table_276004a0[] = {
-    {"class protobuf.internal.MapEntry_string_int_TYPE_STRING_TYPE_INT32 | private vdtor pointerapi mutates"},
-    {"@type", bw_ernal_MapEntry_string_int_TYPE_STRING_TYPE_INT32_type_9e2721c9},
-    {"@destroy", bw_ernal_MapEntry_string_int_TYPE_STRING_TYPE_INT32_destroy_01acc23e},
-    {"@dynamic", bw_ernal_MapEntry_string_int_TYPE_STRING_TYPE_INT32_dynamic_1464375d},
-    {},
-};
+static void bw_l_core_RefCountPtr_tensorflow_FunctionRecord_get_ba2bd4af(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::tsl::core::RefCountPtr<::tensorflow::FunctionRecord>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.get());
+}
 
-// class google::protobuf::internal::MapEntry<std::string, std::string, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_STRING>
-static void bw_l_MapEntry_string_string_TYPE_STRING_TYPE_STRING_type_f2da653c(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::internal::MapEntry<std::string, std::string, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_STRING>)); bw[0].n = sizeof(google::protobuf::internal::MapEntry<std::string, std::string, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_STRING>); }
-static void bw_l_MapEntry_string_string_TYPE_STRING_TYPE_STRING_destroy_dc414823(void* bw) { delete static_cast<google::protobuf::internal::MapEntry<std::string, std::string, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_STRING>*>(bw); }
-static void bw_l_MapEntry_string_string_TYPE_STRING_TYPE_STRING_dynamic_c989bd40(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<google::protobuf::internal::MapEntry<std::string, std::string, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_STRING>*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<google::protobuf::internal::MapEntry<std::string, std::string, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_STRING>*>(bw[1].p))); }
-static constexpr bwrt::Entry bw_l_MapEntry_string_string_TYPE_STRING_TYPE_STRING_table_222ec74d[] = {
-    {"class protobuf.internal.MapEntry_string_string_TYPE_STRING_TYPE_STRING | private vdtor pointerapi mutates"},
-    {"@type", bw_l_MapEntry_string_string_TYPE_STRING_TYPE_STRING_type_f2da653c},
-    {"@destroy", bw_l_MapEntry_string_string_TYPE_STRING_TYPE_STRING_destroy_dc414823},
-    {"@dynamic", bw_l_MapEntry_string_string_TYPE_STRING_TYPE_STRING_dynamic_c989bd40},
-    {},
-};
+static void bw_l_core_RefCountPtr_tensorflow_FunctionRecord_make_f0198a13(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tsl::core::RefCountPtr<::tensorflow::FunctionRecord>(static_cast<::tensorflow::FunctionRecord*>(bw_slots[1].p));
+}
 
-// class google::protobuf::internal::MapEntry<std::string, unsigned long, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_FIXED64>
-static void bw_ry_string_unsigned_long_TYPE_STRING_TYPE_FIXED64_type_668b1819(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::internal::MapEntry<std::string, unsigned long, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_FIXED64>)); bw[0].n = sizeof(google::protobuf::internal::MapEntry<std::string, unsigned long, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_FIXED64>); }
-static void bw_ry_string_unsigned_long_TYPE_STRING_TYPE_FIXED64_destroy_03c98033(void* bw) { delete static_cast<google::protobuf::internal::MapEntry<std::string, unsigned long, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_FIXED64>*>(bw); }
-static void bw_ry_string_unsigned_long_TYPE_STRING_TYPE_FIXED64_dynamic_16017550(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<google::protobuf::internal::MapEntry<std::string, unsigned long, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_FIXED64>*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<google::protobuf::internal::MapEntry<std::string, unsigned long, google::protobuf::internal::WireFormatLite::TYPE_STRING, google::protobuf::internal::WireFormatLite::TYPE_FIXED64>*>(bw[1].p))); }
-static constexpr bwrt::Entry bw_ry_string_unsigned_long_TYPE_STRING_TYPE_FIXED64_table_b62fdf78[] = {
-    {"class protobuf.internal.MapEntry_string_unsigned_long_TYPE_STRING_TYPE_FIXED64 | private vdtor pointerapi mutates"},
-    {"@type", bw_ry_string_unsigned_long_TYPE_STRING_TYPE_FIXED64_type_668b1819},
-    {"@destroy", bw_ry_string_unsigned_long_TYPE_STRING_TYPE_FIXED64_destroy_03c98033},
-    {"@dynamic", bw_ry_string_unsigned_long_TYPE_STRING_TYPE_FIXED64_dynamic_16017550},
-    {},
-};
+static void bw_l_core_RefCountPtr_tensorflow_FunctionRecord_release_5e0c7d9d(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::tsl::core::RefCountPtr<::tensorflow::FunctionRecord>*>(bw_slots[1].p);
+  static_cast<void>(self.release());
+}
 
-// class google::protobuf::internal::MapEntry<unsigned int, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_UINT32, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>
-static void bw_ry_unsigned_int_Message_TYPE_UINT32_TYPE_MESSAGE_type_deed6e12(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::internal::MapEntry<unsigned int, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_UINT32, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>)); bw[0].n = sizeof(google::protobuf::internal::MapEntry<unsigned int, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_UINT32, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>); }
-static void bw_ry_unsigned_int_Message_TYPE_UINT32_TYPE_MESSAGE_destroy_ca9c62e8(void* bw) { delete static_cast<google::protobuf::internal::MapEntry<unsigned int, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_UINT32, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>*>(bw); }
-static void bw_ry_unsigned_int_Message_TYPE_UINT32_TYPE_MESSAGE_dynamic_df54978b(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<google::protobuf::internal::MapEntry<unsigned int, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_UINT32, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<google::protobuf::internal::MapEntry<unsigned int, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_UINT32, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>*>(bw[1].p))); }
-static constexpr bwrt::Entry bw_ry_unsigned_int_Message_TYPE_UINT32_TYPE_MESSAGE_table_2ce6e315[] = {
-    {"class protobuf.internal.MapEntry_unsigned_int_Message_TYPE_UINT32_TYPE_MESSAGE | private vdtor pointerapi mutates"},
-    {"@type", bw_ry_unsigned_int_Message_TYPE_UINT32_TYPE_MESSAGE_type_deed6e12},
-    {"@destroy", bw_ry_unsigned_int_Message_TYPE_UINT32_TYPE_MESSAGE_destroy_ca9c62e8},
-    {"@dynamic", bw_ry_unsigned_int_Message_TYPE_UINT32_TYPE_MESSAGE_dynamic_df54978b},
-    {},
-};
+static void bw_l_core_RefCountPtr_tensorflow_FunctionRecord_move_0438cd03(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::tsl::core::RefCountPtr<::tensorflow::FunctionRecord>(
+      bwrt::move(*static_cast<::tsl::core::RefCountPtr<::tensorflow::FunctionRecord>*>(bw_slots[1].p)));
+}
 
-// class google::protobuf::internal::MapEntry<unsigned int, std::string, google::protobuf::internal::WireFormatLite::TYPE_UINT32, google::protobuf::internal::WireFormatLite::TYPE_STRING>
-static void bw_ntry_unsigned_int_string_TYPE_UINT32_TYPE_STRING_type_6441808a(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::internal::MapEntry<unsigned int, std::string, google::protobuf::internal::WireFormatLite::TYPE_UINT32, google::protobuf::internal::WireFormatLite::TYPE_STRING>)); bw[0].n = sizeof(google::protobuf::internal::MapEntry<unsigned int, std::string, google::protobuf::internal::WireFormatLite::TYPE_UINT32, google::protobuf::internal::WireFormatLite::TYPE_STRING>); }
-static void bw_ntry_unsigned_int_string_TYPE_UINT32_TYPE_STRING_destroy_63395203(void* bw) { delete static_cast<google::protobuf::internal::MapEntry<unsigned int, std::string, google::protobuf::internal::WireFormatLite::TYPE_UINT32, google::protobuf::internal::WireFormatLite::TYPE_STRING>*>(bw); }
-static void bw_ntry_unsigned_int_string_TYPE_UINT32_TYPE_STRING_dynamic_76f1a760(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<google::protobuf::internal::MapEntry<unsigned int, std::string, google::protobuf::internal::WireFormatLite::TYPE_UINT32, google::protobuf::internal::WireFormatLite::TYPE_STRING>*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<google::protobuf::internal::MapEntry<unsigned int, std::string, google::protobuf::internal::WireFormatLite::TYPE_UINT32, google::protobuf::internal::WireFormatLite::TYPE_STRING>*>(bw[1].p))); }
-static constexpr bwrt::Entry bw_ntry_unsigned_int_string_TYPE_UINT32_TYPE_STRING_table_20c887f8[] = {
-    {"class protobuf.internal.MapEntry_unsigned_int_string_TYPE_UINT32_TYPE_STRING | private vdtor pointerapi mutates"},
-    {"@type", bw_ntry_unsigned_int_string_TYPE_UINT32_TYPE_STRING_type_6441808a},
-    {"@destroy", bw_ntry_unsigned_int_string_TYPE_UINT32_TYPE_STRING_destroy_63395203},
-    {"@dynamic", bw_ntry_unsigned_int_string_TYPE_UINT32_TYPE_STRING_dynamic_76f1a760},
-    {},
-};
-
-// class google::protobuf::internal::MapEntry<unsigned int, unsigned int, google::protobuf::internal::WireFormatLite::TYPE_UINT32, google::protobuf::internal::WireFormatLite::TYPE_UINT32>
-static void bw_nsigned_int_unsigned_int_TYPE_UINT32_TYPE_UINT32_type_b899de58(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::internal::MapEntry<unsigned int, unsigned int, google::protobuf::internal::WireFormatLite::TYPE_UINT32, google::protobuf::internal::WireFormatLite::TYPE_UINT32>)); bw[0].n = sizeof(google::protobuf::internal::MapEntry<unsigned int, unsigned int, google::protobuf::internal::WireFormatLite::TYPE_UINT32, google::protobuf::internal::WireFormatLite::TYPE_UINT32>); }
-static void bw_nsigned_int_unsigned_int_TYPE_UINT32_TYPE_UINT32_destroy_dc9fc3af(void* bw) { delete static_cast<google::protobuf::internal::MapEntry<unsigned int, unsigned int, google::protobuf::internal::WireFormatLite::TYPE_UINT32, google::protobuf::internal::WireFormatLite::TYPE_UINT32>*>(bw); }
-static void bw_nsigned_int_unsigned_int_TYPE_UINT32_TYPE_UINT32_dynamic_c95736cc(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<google::protobuf::internal::MapEntry<unsigned int, unsigned int, google::protobuf::internal::WireFormatLite::TYPE_UINT32, google::protobuf::internal::WireFormatLite::TYPE_UINT32>*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<google::protobuf::internal::MapEntry<unsigned int, unsigned int, google::protobuf::internal::WireFormatLite::TYPE_UINT32, google::protobuf::internal::WireFormatLite::TYPE_UINT32>*>(bw[1].p))); }
-static constexpr bwrt::Entry bw_nsigned_int_unsigned_int_TYPE_UINT32_TYPE_UINT32_table_2b9c540f[] = {
-    {"class protobuf.internal.MapEntry_unsigned_int_unsigned_int_TYPE_UINT32_TYPE_UINT32 | private vdtor pointerapi mutates"},
-    {"@type", bw_nsigned_int_unsigned_int_TYPE_UINT32_TYPE_UINT32_type_b899de58},
-    {"@destroy", bw_nsigned_int_unsigned_int_TYPE_UINT32_TYPE_UINT32_destroy_dc9fc3af},
-    {"@dynamic", bw_nsigned_int_unsigned_int_TYPE_UINT32_TYPE_UINT32_dynamic_c95736cc},
-    {},
-};
-
-// class google::protobuf::internal::MapEntry<unsigned long, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_FIXED64, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>
-static void bw_unsigned_long_Message_TYPE_FIXED64_TYPE_MESSAGE_type_3c9c651a(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(google::protobuf::internal::MapEntry<unsigned long, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_FIXED64, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>)); bw[0].n = sizeof(google::protobuf::internal::MapEntry<unsigned long, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_FIXED64, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>); }
-static void bw_unsigned_long_Message_TYPE_FIXED64_TYPE_MESSAGE_destroy_28fa12a3(void* bw) { delete static_cast<google::protobuf::internal::MapEntry<unsigned long, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_FIXED64, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>*>(bw); }
-static void bw_unsigned_long_Message_TYPE_FIXED64_TYPE_MESSAGE_dynamic_3d32e7c0(bwrt::Slot* bw) { bw[0].p = dynamic_cast<void*>(static_cast<google::protobuf::internal::MapEntry<unsigned long, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_FIXED64, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>*>(bw[1].p)); bw[0].n = reinterpret_cast<std::size_t>(&typeid(*static_cast<google::protobuf::internal::MapEntry<unsigned long, google::protobuf::Message, google::protobuf::internal::WireFormatLite::TYPE_FIXED64, google::protobuf::internal::WireFormatLite::TYPE_MESSAGE>*>(bw[1].p))); }
-static constexpr bwrt::Entry bw_unsigned_long_Message_TYPE_FIXED64_TYPE_MESSAGE_table_c1e7cec2[] = {
-    {"class protobuf.internal.MapEntry_unsigned_long_Message_TYPE_FIXED64_TYPE_MESSAGE | private vdtor pointerapi mutates"},
-    {"@type", bw_unsigned_long_Message_TYPE_FIXED64_TYPE_MESSAGE_type_3c9c651a},
-    {"@destroy", bw_unsigned_long_Message_TYPE_FIXED64_TYPE_MESSAGE_destroy_28fa12a3},
-    {"@dynamic", bw_unsigned_long_Message_TYPE_FIXED64_TYPE_MESSAGE_dynamic_3d32e7c0},
-    {},
-};
-
-// unique tsl::core::RefCountPtr<tensorflow::FunctionRecord>
-static void bw_l_core_RefCountPtr_tensorflow_FunctionRecord_destroy_89ebf100(void* bw) { delete static_cast<tsl::core::RefCountPtr<tensorflow::FunctionRecord>*>(bw); }
-static void bw_l_core_RefCountPtr_tensorflow_FunctionRecord_new_221798fa(bwrt::Slot* bw) { bw[0].p = new tsl::core::RefCountPtr<tensorflow::FunctionRecord>(); }
-static void bw_l_core_RefCountPtr_tensorflow_FunctionRecord_get_66f7cdcc(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<tsl::core::RefCountPtr<tensorflow::FunctionRecord>*>(bw[1].p)->get()); }
-static void bw_l_core_RefCountPtr_tensorflow_FunctionRecord_make_927f4b4d(bwrt::Slot* bw) { bw[0].p = new tsl::core::RefCountPtr<tensorflow::FunctionRecord>(static_cast<tensorflow::FunctionRecord*>(bw[1].p)); }
-static void bw_l_core_RefCountPtr_tensorflow_FunctionRecord_release_49c69f6e(bwrt::Slot* bw) { (void)static_cast<tsl::core::RefCountPtr<tensorflow::FunctionRecord>*>(bw[1].p)->release(); }
-static void bw_l_core_RefCountPtr_tensorflow_FunctionRecord_move_740ee567(bwrt::Slot* bw) { bw[0].p = new tsl::core::RefCountPtr<tensorflow::FunctionRecord>(bwrt::move(*static_cast<tsl::core::RefCountPtr<tensorflow::FunctionRecord>*>(bw[1].p))); }
 static constexpr bwrt::Entry bw_l_core_RefCountPtr_tensorflow_FunctionRecord_table_b62c0b07[] = {
-    {"unique tsl::core::RefCountPtr<tensorflow::FunctionRecord>(pointee: FunctionRecord) | unnamed deleter"},
-    {"@destroy", bw_l_core_RefCountPtr_tensorflow_FunctionRecord_destroy_89ebf100},
-    {"@new", bw_l_core_RefCountPtr_tensorflow_FunctionRecord_new_221798fa},
-    {"@get", bw_l_core_RefCountPtr_tensorflow_FunctionRecord_get_66f7cdcc},
-    {"@make", bw_l_core_RefCountPtr_tensorflow_FunctionRecord_make_927f4b4d},
-    {"@release", bw_l_core_RefCountPtr_tensorflow_FunctionRecord_release_49c69f6e},
-    {"@move", bw_l_core_RefCountPtr_tensorflow_FunctionRecord_move_740ee567},
-    {},
+  {"unique tsl::core::RefCountPtr<tensorflow::FunctionRecord>(pointee: FunctionRecord) | custom_deleter unnamed"},
+  {"@destroy", bw_l_core_RefCountPtr_tensorflow_FunctionRecord_destroy_fa3fb475},
+  {"@new", bw_l_core_RefCountPtr_tensorflow_FunctionRecord_new_ec0ec8e6},
+  {"@get", bw_l_core_RefCountPtr_tensorflow_FunctionRecord_get_ba2bd4af},
+  {"@make", bw_l_core_RefCountPtr_tensorflow_FunctionRecord_make_f0198a13},
+  {"@release", bw_l_core_RefCountPtr_tensorflow_FunctionRecord_release_5e0c7d9d},
+  {"@move", bw_l_core_RefCountPtr_tensorflow_FunctionRecord_move_0438cd03},
+  {},
 };
 
-// unique std::unique_ptr<tensorflow::Tensor>
-static void bw_unique_ptr_tensorflow_Tensor_destroy_69d545cc(void* bw) { delete static_cast<std::unique_ptr<tensorflow::Tensor>*>(bw); }
-static void bw_unique_ptr_tensorflow_Tensor_new_f44f4a64(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<tensorflow::Tensor>(); }
-static void bw_unique_ptr_tensorflow_Tensor_get_b0af1f52(bwrt::Slot* bw) { bw[0].p = bwrt::pointer(static_cast<std::unique_ptr<tensorflow::Tensor>*>(bw[1].p)->get()); }
-static void bw_unique_ptr_tensorflow_Tensor_make_15608979(bwrt::Slot* bw) { bw[0].p = new std::unique_ptr<tensorflow::Tensor>(static_cast<tensorflow::Tensor*>(bw[1].p)); }
-static void bw_unique_ptr_tensorflow_Tensor_release_a9f82ba2(bwrt::Slot* bw) { (void)static_cast<std::unique_ptr<tensorflow::Tensor>*>(bw[1].p)->release(); }
-static constexpr bwrt::Entry bw_unique_ptr_tensorflow_Tensor_table_385d7da7[] = {
-    {"unique unique_ptr<tensorflow::Tensor>(pointee: Tensor) | unnamed"},
-    {"@destroy", bw_unique_ptr_tensorflow_Tensor_destroy_69d545cc},
-    {"@new", bw_unique_ptr_tensorflow_Tensor_new_f44f4a64},
-    {"@get", bw_unique_ptr_tensorflow_Tensor_get_b0af1f52},
-    {"@make", bw_unique_ptr_tensorflow_Tensor_make_15608979},
-    {"@release", bw_unique_ptr_tensorflow_Tensor_release_a9f82ba2},
-    {},
-};
+// ---- variant std::variant<tensorflow::Tensor, tensorflow::eager::RemoteTensorHandle *>
 
-// variant std::variant<tensorflow::Tensor, tensorflow::eager::RemoteTensorHandle *>
-static void bw_Tensor_tensorflow_eager_RemoteTensorHandle_destroy_3ed20b29(void* bw) { delete static_cast<std::variant<tensorflow::Tensor, tensorflow::eager::RemoteTensorHandle *>*>(bw); }
-static void bw_Tensor_tensorflow_eager_RemoteTensorHandle_new_cddcb219(bwrt::Slot* bw) { bw[0].p = new std::variant<tensorflow::Tensor, tensorflow::eager::RemoteTensorHandle *>(); }
-static void bw_Tensor_tensorflow_eager_RemoteTensorHandle_make_3c97cd7f(bwrt::Slot* bw) { if (bw[2].i == 0) bw[0].p = new std::variant<tensorflow::Tensor, tensorflow::eager::RemoteTensorHandle *>(std::in_place_index<1>, static_cast<tensorflow::eager::RemoteTensorHandle*>(bw[1].p)); if (bw[2].i == 1) bw[0].p = new std::variant<tensorflow::Tensor, tensorflow::eager::RemoteTensorHandle *>(std::in_place_index<0>, *static_cast<tensorflow::Tensor const*>(bw[1].p)); }
-static void bw_Tensor_tensorflow_eager_RemoteTensorHandle_each_7be2ec84(bwrt::Slot* bw) { auto* self = static_cast<std::variant<tensorflow::Tensor, tensorflow::eager::RemoteTensorHandle *>*>(bw[1].p); if (auto* item = std::get_if<1>(self)) { bw[0].p = bwrt::pointer(*item); bwrt::visit(bw, 0); } if (auto* item = std::get_if<0>(self)) { bw[0].p = bwrt::address(*item); bwrt::visit(bw, 1); } }
+static void bw_Tensor_tensorflow_eager_RemoteTensorHandle_destroy_c3d3cc9d(void* bw_object) {
+  delete static_cast<::std::variant<bwrt::Same<class ::tensorflow::Tensor>, ::tensorflow::eager::RemoteTensorHandle*>*>(bw_object);
+}
+
+static void bw_Tensor_tensorflow_eager_RemoteTensorHandle_new_b90592c6(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::variant<bwrt::Same<class ::tensorflow::Tensor>, ::tensorflow::eager::RemoteTensorHandle*>();
+}
+
+static void bw_Tensor_tensorflow_eager_RemoteTensorHandle_make_cb22a181(bwrt::Slot* bw_slots) {
+  if (bw_slots[2].i == 0) {
+    bw_slots[0].p = new ::std::variant<bwrt::Same<class ::tensorflow::Tensor>, ::tensorflow::eager::RemoteTensorHandle*>(
+        ::std::in_place_index<1>, static_cast<::tensorflow::eager::RemoteTensorHandle*>(bw_slots[1].p));
+  }
+  if (bw_slots[2].i == 1) {
+    bw_slots[0].p = new ::std::variant<bwrt::Same<class ::tensorflow::Tensor>, ::tensorflow::eager::RemoteTensorHandle*>(
+        ::std::in_place_index<0>, *static_cast<const bwrt::Same<class ::tensorflow::Tensor>*>(bw_slots[1].p));
+  }
+}
+
+static void bw_Tensor_tensorflow_eager_RemoteTensorHandle_each_40efc5b5(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::variant<bwrt::Same<class ::tensorflow::Tensor>, ::tensorflow::eager::RemoteTensorHandle*>*>(
+      bw_slots[1].p);
+  if (auto* item = ::std::get_if<1>(__builtin_addressof(self))) {
+    bw_slots[0].p = bwrt::pointer(*item);
+    bwrt::visit(bw_slots, 0);
+  }
+  if (auto* item = ::std::get_if<0>(__builtin_addressof(self))) {
+    bw_slots[0].p = bwrt::address(*item);
+    bwrt::visit(bw_slots, 1);
+  }
+}
+
 static constexpr bwrt::Entry bw_Tensor_tensorflow_eager_RemoteTensorHandle_table_a816c244[] = {
-    {"variant variant<tensorflow::Tensor,tensorflow::eager::RemoteTensorHandle*>(of1: eager.RemoteTensorHandle ptr keep, of0: Tensor) | unnamed"},
-    {"@destroy", bw_Tensor_tensorflow_eager_RemoteTensorHandle_destroy_3ed20b29},
-    {"@new", bw_Tensor_tensorflow_eager_RemoteTensorHandle_new_cddcb219},
-    {"@make", bw_Tensor_tensorflow_eager_RemoteTensorHandle_make_3c97cd7f},
-    {"@each", bw_Tensor_tensorflow_eager_RemoteTensorHandle_each_7be2ec84},
-    {},
+  {"variant variant<tensorflow::Tensor,tensorflow::eager::RemoteTensorHandle*>(of1: eager.RemoteTensorHandle ptr keep, of0: Tensor) | "
+      "unnamed"},
+  {"@destroy", bw_Tensor_tensorflow_eager_RemoteTensorHandle_destroy_c3d3cc9d},
+  {"@new", bw_Tensor_tensorflow_eager_RemoteTensorHandle_new_b90592c6},
+  {"@make", bw_Tensor_tensorflow_eager_RemoteTensorHandle_make_cb22a181},
+  {"@each", bw_Tensor_tensorflow_eager_RemoteTensorHandle_each_40efc5b5},
+  {},
 };
 
-// sequence std::vector<TF_Output>
-static void bw_vector_TF_Output_destroy_3fb78dd3(void* bw) { delete static_cast<std::vector<TF_Output>*>(bw); }
-static void bw_vector_TF_Output_type_cd02a220(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<TF_Output>>)); bw[0].n = sizeof(std::vector<TF_Output>); }
-static void bw_vector_TF_Output_size_0ab6d2cf(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<TF_Output>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_vector_TF_Output_at_6470a912(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<TF_Output>>>(bw[1].p); bw[0].p = bwrt::address(self[bw[2].i]); }
-static void bw_vector_TF_Output_each_d681b41c(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<TF_Output>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_vector_TF_Output_data_806f0880(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<TF_Output>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_vector_TF_Output_new_c624cd9f(bwrt::Slot* bw) { bw[0].p = new std::vector<TF_Output>(); }
-static void bw_vector_TF_Output_set_0a7a2bd8(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<TF_Output>>>(bw[1].p); self[bw[2].i] = *static_cast<TF_Output const*>(bw[3].p); }
-static void bw_vector_TF_Output_append_9046ccd2(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<TF_Output>>>(bw[1].p); auto&& item = *static_cast<TF_Output const*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
-static void bw_vector_TF_Output_sink_6a3bf130(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<TF_Output>>>(bw[1].p); bwrt::sink_last(self, bw[2].i); }
-static void bw_vector_TF_Output_erase_ca8402f0(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<TF_Output>>>(bw[1].p); self.erase(std::next(self.begin(), bw[2].i), std::next(self.begin(), bw[3].i)); }
-static void bw_vector_TF_Output_clear_19f53436(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<TF_Output>>>(bw[1].p); self.clear(); }
-static void bw_vector_TF_Output_resize_dc2cd0c8(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<TF_Output>>>(bw[1].p); self.resize(bw[2].i); }
-static void bw_vector_TF_Output_reserve_3c7710e3(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<TF_Output>>>(bw[1].p); self.reserve(bw[2].i); }
-static void bw_vector_TF_Output_capacity_4ac8660a(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<TF_Output>>>(bw[1].p); bw[0].i = self.capacity(); }
+// ---- sequence std::vector<TF_Output>
+
+static void bw_vector_TF_Output_destroy_c70312f7(void* bw_object) {
+  delete static_cast<::std::vector<::TF_Output>*>(bw_object);
+}
+
+static void bw_vector_TF_Output_type_5acc1764(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::vector<::TF_Output>>));
+  bw_slots[0].n = sizeof(::std::vector<::TF_Output>);
+}
+
+static void bw_vector_TF_Output_size_b562193d(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::TF_Output>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_vector_TF_Output_at_6594745b(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::TF_Output>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::address(self[bw_slots[2].i]);
+}
+
+static void bw_vector_TF_Output_each_392fb542(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::TF_Output>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_vector_TF_Output_data_cce4924e(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::TF_Output>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.data());
+}
+
+static void bw_vector_TF_Output_new_a5cdc1cf(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::vector<::TF_Output>();
+}
+
+static void bw_vector_TF_Output_set_2c931d4e(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::TF_Output>*>(bw_slots[1].p);
+  self[bw_slots[2].i] = *static_cast<const ::TF_Output*>(bw_slots[3].p);
+}
+
+static void bw_vector_TF_Output_append_9189af57(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::TF_Output>*>(bw_slots[1].p);
+  self.push_back(*static_cast<const ::TF_Output*>(bw_slots[2].p));
+}
+
+static void bw_vector_TF_Output_sink_30ce3f1f(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::TF_Output>*>(bw_slots[1].p);
+  bwrt::sink_last(self, bw_slots[2].i);
+}
+
+static void bw_vector_TF_Output_erase_61b31244(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::TF_Output>*>(bw_slots[1].p);
+  self.erase(::std::next(self.begin(), bw_slots[2].i), ::std::next(self.begin(), bw_slots[3].i));
+}
+
+static void bw_vector_TF_Output_clear_fd79bc65(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::TF_Output>*>(bw_slots[1].p);
+  self.clear();
+}
+
+static void bw_vector_TF_Output_resize_9be645a9(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::TF_Output>*>(bw_slots[1].p);
+  self.resize(bw_slots[2].i);
+}
+
+static void bw_vector_TF_Output_reserve_d5d751cb(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::TF_Output>*>(bw_slots[1].p);
+  self.reserve(bw_slots[2].i);
+}
+
+static void bw_vector_TF_Output_capacity_53e0d5ce(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::TF_Output>*>(bw_slots[1].p);
+  bw_slots[0].i = self.capacity();
+}
+
 static constexpr bwrt::Entry bw_vector_TF_Output_table_8bb6658b[] = {
-    {"sequence vector<TF_Output>(item: TF_Output keep) | unnamed pointerapi"},
-    {"@destroy", bw_vector_TF_Output_destroy_3fb78dd3},
-    {"@type", bw_vector_TF_Output_type_cd02a220},
-    {"@size", bw_vector_TF_Output_size_0ab6d2cf},
-    {"@at", bw_vector_TF_Output_at_6470a912},
-    {"@each", bw_vector_TF_Output_each_d681b41c},
-    {"@data", bw_vector_TF_Output_data_806f0880},
-    {"@new", bw_vector_TF_Output_new_c624cd9f},
-    {"@set", bw_vector_TF_Output_set_0a7a2bd8},
-    {"@append", bw_vector_TF_Output_append_9046ccd2},
-    {"@sink", bw_vector_TF_Output_sink_6a3bf130},
-    {"@erase", bw_vector_TF_Output_erase_ca8402f0},
-    {"@clear", bw_vector_TF_Output_clear_19f53436},
-    {"@resize", bw_vector_TF_Output_resize_dc2cd0c8},
-    {"@reserve", bw_vector_TF_Output_reserve_3c7710e3},
-    {"@capacity", bw_vector_TF_Output_capacity_4ac8660a},
-    {},
+  {"sequence vector<TF_Output>(item: TF_Output keep) | unnamed pointer_api"},
+  {"@destroy", bw_vector_TF_Output_destroy_c70312f7},
+  {"@type", bw_vector_TF_Output_type_5acc1764},
+  {"@size", bw_vector_TF_Output_size_b562193d},
+  {"@at", bw_vector_TF_Output_at_6594745b},
+  {"@each", bw_vector_TF_Output_each_392fb542},
+  {"@data", bw_vector_TF_Output_data_cce4924e},
+  {"@new", bw_vector_TF_Output_new_a5cdc1cf},
+  {"@set", bw_vector_TF_Output_set_2c931d4e},
+  {"@append", bw_vector_TF_Output_append_9189af57},
+  {"@sink", bw_vector_TF_Output_sink_30ce3f1f},
+  {"@erase", bw_vector_TF_Output_erase_61b31244},
+  {"@clear", bw_vector_TF_Output_clear_fd79bc65},
+  {"@resize", bw_vector_TF_Output_resize_9be645a9},
+  {"@reserve", bw_vector_TF_Output_reserve_d5d751cb},
+  {"@capacity", bw_vector_TF_Output_capacity_53e0d5ce},
+  {},
 };
 
-// sequence std::vector<const tensorflow::Edge *>
-static void bw_vector_const_tensorflow_Edge_destroy_ebf11606(void* bw) { delete static_cast<std::vector<const tensorflow::Edge *>*>(bw); }
-static void bw_vector_const_tensorflow_Edge_type_a5764b35(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<const tensorflow::Edge *>>)); bw[0].n = sizeof(std::vector<const tensorflow::Edge *>); }
-static void bw_vector_const_tensorflow_Edge_size_62c23bda(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const tensorflow::Edge *>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_vector_const_tensorflow_Edge_each_bef55d09(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const tensorflow::Edge *>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::pointer(item); bwrt::visit(bw, 0); } }
-static void bw_vector_const_tensorflow_Edge_data_e81be195(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const tensorflow::Edge *>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_vector_const_tensorflow_Edge_new_20674c73(bwrt::Slot* bw) { bw[0].p = new std::vector<const tensorflow::Edge *>(); }
-static void bw_vector_const_tensorflow_Edge_append_5988d5c8(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const tensorflow::Edge *>>>(bw[1].p); auto&& item = static_cast<const tensorflow::Edge*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
-static void bw_vector_const_tensorflow_Edge_reserve_e8318b36(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<const tensorflow::Edge *>>>(bw[1].p); self.reserve(bw[2].i); }
+// ---- sequence std::vector<const tensorflow::Edge *>
+
+static void bw_vector_const_tensorflow_Edge_destroy_6e59ff25(void* bw_object) {
+  delete static_cast<::std::vector<const ::tensorflow::Edge*>*>(bw_object);
+}
+
+static void bw_vector_const_tensorflow_Edge_type_e8a4eb11(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::vector<const ::tensorflow::Edge*>>));
+  bw_slots[0].n = sizeof(::std::vector<const ::tensorflow::Edge*>);
+}
+
+static void bw_vector_const_tensorflow_Edge_size_070ae548(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<const ::tensorflow::Edge*>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_vector_const_tensorflow_Edge_each_8b474937(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<const ::tensorflow::Edge*>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::pointer(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_vector_const_tensorflow_Edge_data_7e8c6e3b(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<const ::tensorflow::Edge*>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.data());
+}
+
+static void bw_vector_const_tensorflow_Edge_new_703a9c76(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::vector<const ::tensorflow::Edge*>();
+}
+
+static void bw_vector_const_tensorflow_Edge_append_77ca2ebb(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<const ::tensorflow::Edge*>*>(bw_slots[1].p);
+  self.push_back(static_cast<const ::tensorflow::Edge*>(bw_slots[2].p));
+}
+
+static void bw_vector_const_tensorflow_Edge_reserve_7c8dbc19(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<const ::tensorflow::Edge*>*>(bw_slots[1].p);
+  self.reserve(bw_slots[2].i);
+}
+
 static constexpr bwrt::Entry bw_vector_const_tensorflow_Edge_table_ab6b88c4[] = {
-    {"sequence vector<const_tensorflow::Edge*>(item: Edge ptr const keep) | unnamed pointerapi"},
-    {"@destroy", bw_vector_const_tensorflow_Edge_destroy_ebf11606},
-    {"@type", bw_vector_const_tensorflow_Edge_type_a5764b35},
-    {"@size", bw_vector_const_tensorflow_Edge_size_62c23bda},
-    {"@each", bw_vector_const_tensorflow_Edge_each_bef55d09},
-    {"@data", bw_vector_const_tensorflow_Edge_data_e81be195},
-    {"@new", bw_vector_const_tensorflow_Edge_new_20674c73},
-    {"@append", bw_vector_const_tensorflow_Edge_append_5988d5c8},
-    {"@reserve", bw_vector_const_tensorflow_Edge_reserve_e8318b36},
-    {},
+  {"sequence vector<const_tensorflow::Edge*>(item: Edge ptr const keep) | unnamed pointer_api"},
+  {"@destroy", bw_vector_const_tensorflow_Edge_destroy_6e59ff25},
+  {"@type", bw_vector_const_tensorflow_Edge_type_e8a4eb11},
+  {"@size", bw_vector_const_tensorflow_Edge_size_070ae548},
+  {"@each", bw_vector_const_tensorflow_Edge_each_8b474937},
+  {"@data", bw_vector_const_tensorflow_Edge_data_7e8c6e3b},
+  {"@new", bw_vector_const_tensorflow_Edge_new_703a9c76},
+  {"@append", bw_vector_const_tensorflow_Edge_append_77ca2ebb},
+  {"@reserve", bw_vector_const_tensorflow_Edge_reserve_7c8dbc19},
+  {},
 };
 
-// sequence std::vector<tensorflow::NodeOut>
-static void bw_vector_tensorflow_NodeOut_destroy_714ab387(void* bw) { delete static_cast<std::vector<tensorflow::NodeOut>*>(bw); }
-static void bw_vector_tensorflow_NodeOut_type_10301998(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<tensorflow::NodeOut>>)); bw[0].n = sizeof(std::vector<tensorflow::NodeOut>); }
-static void bw_vector_tensorflow_NodeOut_size_d7846977(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::NodeOut>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_vector_tensorflow_NodeOut_each_0bb30fa4(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::NodeOut>>>(bw[1].p); for (auto&& item : self) { bw[0].p = bwrt::address(item); bwrt::visit(bw, 0); } }
-static void bw_vector_tensorflow_NodeOut_data_5d5db338(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::NodeOut>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_vector_tensorflow_NodeOut_new_b4537f39(bwrt::Slot* bw) { bw[0].p = new std::vector<tensorflow::NodeOut>(); }
-static void bw_vector_tensorflow_NodeOut_append_9499414e(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::NodeOut>>>(bw[1].p); auto&& item = *static_cast<tensorflow::NodeOut const*>(bw[2].p); self.push_back(static_cast<decltype(item)>(item)); }
-static void bw_vector_tensorflow_NodeOut_reserve_728a2eb7(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<tensorflow::NodeOut>>>(bw[1].p); self.reserve(bw[2].i); }
+// ---- sequence std::vector<tensorflow::NodeOut>
+
+static void bw_vector_tensorflow_NodeOut_destroy_f8c46398(void* bw_object) {
+  delete static_cast<::std::vector<::tensorflow::NodeOut>*>(bw_object);
+}
+
+static void bw_vector_tensorflow_NodeOut_type_e51b5e61(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(typeid(bwrt::Tag<::std::vector<::tensorflow::NodeOut>>));
+  bw_slots[0].n = sizeof(::std::vector<::tensorflow::NodeOut>);
+}
+
+static void bw_vector_tensorflow_NodeOut_size_0ab55038(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::tensorflow::NodeOut>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_vector_tensorflow_NodeOut_each_86f8fc47(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::tensorflow::NodeOut>*>(bw_slots[1].p);
+  for (auto&& item : self) {
+    bw_slots[0].p = bwrt::address(item);
+    bwrt::visit(bw_slots, 0);
+  }
+}
+
+static void bw_vector_tensorflow_NodeOut_data_7333db4b(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::tensorflow::NodeOut>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.data());
+}
+
+static void bw_vector_tensorflow_NodeOut_new_a2e5d2fc(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::vector<::tensorflow::NodeOut>();
+}
+
+static void bw_vector_tensorflow_NodeOut_append_e3fe1df1(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::tensorflow::NodeOut>*>(bw_slots[1].p);
+  self.push_back(*static_cast<const ::tensorflow::NodeOut*>(bw_slots[2].p));
+}
+
+static void bw_vector_tensorflow_NodeOut_reserve_ea1020a4(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::tensorflow::NodeOut>*>(bw_slots[1].p);
+  self.reserve(bw_slots[2].i);
+}
+
 static constexpr bwrt::Entry bw_vector_tensorflow_NodeOut_table_fb63464d[] = {
-    {"sequence vector<tensorflow::NodeOut>(item: NodeOut keep) | unnamed pointerapi"},
-    {"@destroy", bw_vector_tensorflow_NodeOut_destroy_714ab387},
-    {"@type", bw_vector_tensorflow_NodeOut_type_10301998},
-    {"@size", bw_vector_tensorflow_NodeOut_size_d7846977},
-    {"@each", bw_vector_tensorflow_NodeOut_each_0bb30fa4},
-    {"@data", bw_vector_tensorflow_NodeOut_data_5d5db338},
-    {"@new", bw_vector_tensorflow_NodeOut_new_b4537f39},
-    {"@append", bw_vector_tensorflow_NodeOut_append_9499414e},
-    {"@reserve", bw_vector_tensorflow_NodeOut_reserve_728a2eb7},
-    {},
+  {"sequence vector<tensorflow::NodeOut>(item: NodeOut keep) | unnamed pointer_api"},
+  {"@destroy", bw_vector_tensorflow_NodeOut_destroy_f8c46398},
+  {"@type", bw_vector_tensorflow_NodeOut_type_e51b5e61},
+  {"@size", bw_vector_tensorflow_NodeOut_size_0ab55038},
+  {"@each", bw_vector_tensorflow_NodeOut_each_86f8fc47},
+  {"@data", bw_vector_tensorflow_NodeOut_data_7333db4b},
+  {"@new", bw_vector_tensorflow_NodeOut_new_a2e5d2fc},
+  {"@append", bw_vector_tensorflow_NodeOut_append_e3fe1df1},
+  {"@reserve", bw_vector_tensorflow_NodeOut_reserve_ea1020a4},
+  {},
 };
 
-// sequence std::vector<std::unique_ptr<std::vector<tensorflow::shape_inference::ShapeAndType>>>
-static void bw_tor_tensorflow_shape_inference_ShapeAndType_destroy_cb5affd6(void* bw) { delete static_cast<std::vector<std::unique_ptr<std::vector<tensorflow::shape_inference::ShapeAndType>>>*>(bw); }
-static void bw_tor_tensorflow_shape_inference_ShapeAndType_type_efaa0a00(bwrt::Slot* bw) { bw[0].p = bwrt::address(typeid(bwrt::Tag<std::vector<std::unique_ptr<std::vector<tensorflow::shape_inference::ShapeAndType>>>>)); bw[0].n = sizeof(std::vector<std::unique_ptr<std::vector<tensorflow::shape_inference::ShapeAndType>>>); }
-static void bw_tor_tensorflow_shape_inference_ShapeAndType_size_281e7aef(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::unique_ptr<std::vector<tensorflow::shape_inference::ShapeAndType>>>>>(bw[1].p); bw[0].i = self.size(); }
-static void bw_tor_tensorflow_shape_inference_ShapeAndType_data_a2c7a0a0(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::unique_ptr<std::vector<tensorflow::shape_inference::ShapeAndType>>>>>(bw[1].p); bw[0].p = bwrt::pointer(self.data()); }
-static void bw_tor_tensorflow_shape_inference_ShapeAndType_new_72f124f1(bwrt::Slot* bw) { bw[0].p = new std::vector<std::unique_ptr<std::vector<tensorflow::shape_inference::ShapeAndType>>>(); }
-static void bw_tor_tensorflow_shape_inference_ShapeAndType_append_54a11831(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::unique_ptr<std::vector<tensorflow::shape_inference::ShapeAndType>>>>>(bw[1].p); auto&& item = bwrt::move(*static_cast<std::unique_ptr<std::vector<tensorflow::shape_inference::ShapeAndType>>*>(bw[2].p)); self.push_back(static_cast<decltype(item)>(item)); }
-static void bw_tor_tensorflow_shape_inference_ShapeAndType_reserve_c89a62e6(bwrt::Slot* bw) { auto& self = *static_cast<bwrt::Pointer<std::vector<std::unique_ptr<std::vector<tensorflow::shape_inference::ShapeAndType>>>>>(bw[1].p); self.reserve(bw[2].i); }
+// ---- sequence std::vector<std::unique_ptr<std::vector<tensorflow::shape_inference::ShapeAndType>>>
+
+static void bw_tor_tensorflow_shape_inference_ShapeAndType_destroy_6dbd8b41(void* bw_object) {
+  delete static_cast<::std::vector<::std::unique_ptr<::std::vector<::tensorflow::shape_inference::ShapeAndType>>>*>(bw_object);
+}
+
+static void bw_tor_tensorflow_shape_inference_ShapeAndType_type_b60b2e89(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = bwrt::address(
+      typeid(bwrt::Tag<::std::vector<::std::unique_ptr<::std::vector<::tensorflow::shape_inference::ShapeAndType>>>>));
+  bw_slots[0].n = sizeof(::std::vector<::std::unique_ptr<::std::vector<::tensorflow::shape_inference::ShapeAndType>>>);
+}
+
+static void bw_tor_tensorflow_shape_inference_ShapeAndType_size_59a520d0(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::std::unique_ptr<::std::vector<::tensorflow::shape_inference::ShapeAndType>>>*>(bw_slots[1].p);
+  bw_slots[0].i = self.size();
+}
+
+static void bw_tor_tensorflow_shape_inference_ShapeAndType_data_2023aba3(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::std::unique_ptr<::std::vector<::tensorflow::shape_inference::ShapeAndType>>>*>(bw_slots[1].p);
+  bw_slots[0].p = bwrt::pointer(self.data());
+}
+
+static void bw_tor_tensorflow_shape_inference_ShapeAndType_new_01060a0e(bwrt::Slot* bw_slots) {
+  bw_slots[0].p = new ::std::vector<::std::unique_ptr<::std::vector<::tensorflow::shape_inference::ShapeAndType>>>();
+}
+
+static void bw_tor_tensorflow_shape_inference_ShapeAndType_append_255c4639(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::std::unique_ptr<::std::vector<::tensorflow::shape_inference::ShapeAndType>>>*>(bw_slots[1].p);
+  self.push_back(bwrt::move(*static_cast<::std::unique_ptr<::std::vector<::tensorflow::shape_inference::ShapeAndType>>*>(bw_slots[2].p)));
+}
+
+static void bw_tor_tensorflow_shape_inference_ShapeAndType_reserve_7f69c87d(bwrt::Slot* bw_slots) {
+  auto& self = *static_cast<::std::vector<::std::unique_ptr<::std::vector<::tensorflow::shape_inference::ShapeAndType>>>*>(bw_slots[1].p);
+  self.reserve(bw_slots[2].i);
+}
+
 static constexpr bwrt::Entry bw_tor_tensorflow_shape_inference_ShapeAndType_table_55e13c77[] = {
-    {"sequence vector<unique_ptr<vector<tensorflow::shape_inference::ShapeAndType>>>(item: unique_ptr<vector<tensorflow::shape_inference::ShapeAndType>> keep) | unnamed pointerapi"},
-    {"@destroy", bw_tor_tensorflow_shape_inference_ShapeAndType_destroy_cb5affd6},
-    {"@type", bw_tor_tensorflow_shape_inference_ShapeAndType_type_efaa0a00},
-    {"@size", bw_tor_tensorflow_shape_inference_ShapeAndType_size_281e7aef},
-    {"@data", bw_tor_tensorflow_shape_inference_ShapeAndType_data_a2c7a0a0},
-    {"@new", bw_tor_tensorflow_shape_inference_ShapeAndType_new_72f124f1},
-    {"@append", bw_tor_tensorflow_shape_inference_ShapeAndType_append_54a11831},
-    {"@reserve", bw_tor_tensorflow_shape_inference_ShapeAndType_reserve_c89a62e6},
-    {},
+  {"sequence vector<unique_ptr<vector<tensorflow::shape_inference::ShapeAndType>>>(item: "
+      "unique_ptr<vector<tensorflow::shape_inference::ShapeAndType>> keep) | unnamed pointer_api"},
+  {"@destroy", bw_tor_tensorflow_shape_inference_ShapeAndType_destroy_6dbd8b41},
+  {"@type", bw_tor_tensorflow_shape_inference_ShapeAndType_type_b60b2e89},
+  {"@size", bw_tor_tensorflow_shape_inference_ShapeAndType_size_59a520d0},
+  {"@data", bw_tor_tensorflow_shape_inference_ShapeAndType_data_2023aba3},
+  {"@new", bw_tor_tensorflow_shape_inference_ShapeAndType_new_01060a0e},
+  {"@append", bw_tor_tensorflow_shape_inference_ShapeAndType_append_255c4639},
+  {"@reserve", bw_tor_tensorflow_shape_inference_ShapeAndType_reserve_7f69c87d},
+  {},
 };
 
 extern const bwrt::Entry* const bw_shard14[] = {
-    bw_table_ce78b869,
-    bw_table_f8b879e5,
-    bw_AbstractContext_table_00389ab9,
-    bw_AbstractContext_AbstractContextKind_table_23ea759e,
-    bw_CoordinationClientCache_table_83fc21b3,
-    bw_CustomDeviceOpHandler_table_06d28ee3,
-    bw_TensorProtoVector_table_05bae587,
-    bw_TensorReference_table_bcecb92a,
-    bw_absl_Span_const_tensorflow_NodeOut_table_0b2c9abc,
-    bw_absl_Span_const_tensorflow_TensorValue_table_124b39ce,
-    bw_function_absl_Status_tensorflow_OpDef_table_39a8b8d9,
-    bw_eatedPtrField_tensorflow_AllocationDescription_table_7791b293,
-    bw_obuf_RepeatedPtrField_tensorflow_AssetFileDef_table_1270fd6c,
-    bw_RepeatedPtrField_tensorflow_TensorSliceProto_table_b71c2595,
-    bw_pair_tsl_Allocator_tsl_TrackingAllocator_table_18969bfe,
-    bw_pair_unsigned_int_bool_table_6c2a4935,
-    bw_profiler_XSpace_table_3660be73,
-    bw_nal_MapEntry_int_Message_TYPE_INT32_TYPE_MESSAGE_table_5ea24efd,
-    bw_ernal_MapEntry_int_string_TYPE_INT32_TYPE_STRING_table_92f18f93,
-    bw_MapEntry_string_Message_TYPE_STRING_TYPE_MESSAGE_table_725b9c1a,
-    bw_ernal_MapEntry_string_int_TYPE_STRING_TYPE_INT32_table_276004a0,
-    bw_l_MapEntry_string_string_TYPE_STRING_TYPE_STRING_table_222ec74d,
-    bw_ry_string_unsigned_long_TYPE_STRING_TYPE_FIXED64_table_b62fdf78,
-    bw_ry_unsigned_int_Message_TYPE_UINT32_TYPE_MESSAGE_table_2ce6e315,
-    bw_ntry_unsigned_int_string_TYPE_UINT32_TYPE_STRING_table_20c887f8,
-    bw_nsigned_int_unsigned_int_TYPE_UINT32_TYPE_UINT32_table_2b9c540f,
-    bw_unsigned_long_Message_TYPE_FIXED64_TYPE_MESSAGE_table_c1e7cec2,
-    bw_l_core_RefCountPtr_tensorflow_FunctionRecord_table_b62c0b07,
-    bw_unique_ptr_tensorflow_Tensor_table_385d7da7,
-    bw_Tensor_tensorflow_eager_RemoteTensorHandle_table_a816c244,
-    bw_vector_TF_Output_table_8bb6658b,
-    bw_vector_const_tensorflow_Edge_table_ab6b88c4,
-    bw_vector_tensorflow_NodeOut_table_fb63464d,
-    bw_tor_tensorflow_shape_inference_ShapeAndType_table_55e13c77,
-    nullptr,
+  bw_table_ce78b869,
+  bw_table_f8b879e5,
+  bw_AbstractContext_table_00389ab9,
+  bw_AbstractContext_AbstractContextKind_table_23ea759e,
+  bw_CoordinationClientCache_table_83fc21b3,
+  bw_function_absl_Status_tensorflow_OpDef_table_39a8b8d9,
+  bw_eatedPtrField_tensorflow_AllocationDescription_table_7791b293,
+  bw_profiler_XSpace_table_3660be73,
+  bw_l_core_RefCountPtr_tensorflow_FunctionRecord_table_b62c0b07,
+  bw_Tensor_tensorflow_eager_RemoteTensorHandle_table_a816c244,
+  bw_vector_TF_Output_table_8bb6658b,
+  bw_vector_const_tensorflow_Edge_table_ab6b88c4,
+  bw_vector_tensorflow_NodeOut_table_fb63464d,
+  bw_tor_tensorflow_shape_inference_ShapeAndType_table_55e13c77,
+  nullptr,
 };

@@ -2,8 +2,8 @@
 # C++ overloads and overrides need not follow Python's rules for them.
 # mypy: disable-error-code="assignment, misc, overload-cannot-match, overload-overlap, override"
 import builtins
-import tensorflow_cpp.kernel_factory
 import tensorflow_cpp
+import tensorflow_cpp.kernel_factory
 from tensorflow_cpp import _typing as _t
 
 class OpKernelFactory(_t.PointerMethods, metaclass=_t.Meta):

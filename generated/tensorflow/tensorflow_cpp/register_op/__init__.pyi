@@ -2,10 +2,10 @@
 # C++ overloads and overrides need not follow Python's rules for them.
 # mypy: disable-error-code="assignment, misc, overload-cannot-match, overload-overlap, override"
 import builtins
+import tensorflow_cpp
 import tensorflow_cpp.absl
 import tensorflow_cpp.register_op
 import tensorflow_cpp.shape_inference
-import tensorflow_cpp
 from tensorflow_cpp import _typing as _t
 
 class OpDefBuilderWrapper(_t.PointerMethods, metaclass=_t.Meta):

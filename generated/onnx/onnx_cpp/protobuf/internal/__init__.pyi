@@ -2,10 +2,8 @@
 # C++ overloads and overrides need not follow Python's rules for them.
 # mypy: disable-error-code="assignment, misc, overload-cannot-match, overload-overlap, override"
 import enum
-import typing
-import onnx_cpp.protobuf
 import onnx_cpp.protobuf.internal
-import onnx_cpp
+import typing
 from onnx_cpp import _typing as _t
 from . import cpp as cpp
 

@@ -2,7 +2,6 @@
 # C++ overloads and overrides need not follow Python's rules for them.
 # mypy: disable-error-code="assignment, misc, overload-cannot-match, overload-overlap, override"
 import tensorflow_cpp.protobuf
-import tensorflow_cpp
 from tensorflow_cpp import _typing as _t
 
 Message = tensorflow_cpp.protobuf.Message

@@ -2,9 +2,8 @@
 # C++ overloads and overrides need not follow Python's rules for them.
 # mypy: disable-error-code="assignment, misc, overload-cannot-match, overload-overlap, override"
 import builtins
-import tensorflow_cpp.tensor
-import tensorflow_cpp.tensor.internal
 import tensorflow_cpp
+import tensorflow_cpp.tensor.internal
 from tensorflow_cpp import _typing as _t
 
 class CopyHelper_bfloat16(_t.PointerMethods, metaclass=_t.Meta):

@@ -3,9 +3,7 @@
 # mypy: disable-error-code="assignment, misc, overload-cannot-match, overload-overlap, override"
 import enum
 import onnx_cpp.protobuf
-import onnx_cpp.protobuf.internal
 import onnx_cpp.protobuf.internal.cpp
-import onnx_cpp
 from onnx_cpp import _typing as _t
 
 class HasbitMode(enum.Enum):

@@ -2,7 +2,6 @@
 # C++ overloads and overrides need not follow Python's rules for them.
 # mypy: disable-error-code="assignment, misc, overload-cannot-match, overload-overlap, override"
 import typing
-import tensorflow_cpp
 from tensorflow_cpp import _typing as _t
 
 class MessageTableTester(_t.PointerMethods, metaclass=_t.Meta):
