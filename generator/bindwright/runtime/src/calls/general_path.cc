@@ -103,7 +103,7 @@ void run_watched(const Overload& overload, const LoadedArguments& loaded, Object
 Ref call_loaded(const Overload& overload, LoadedArguments& loaded, Object* target) {
   Object* self = overload.has_self() ? find_object(loaded.given[0], loaded.params[0].type) : nullptr;
   loaded.is_construction = target;
-  invalidate_changed_arguments(loaded);
+  if (overload.updates_arguments) invalidate_changed_arguments(loaded);
   std::vector<StorageWatch> watches;
   if (overload.changes_arguments) watches = watch_storage(loaded);
   // A field lets go of its old value only once it has the new one.
@@ -122,7 +122,7 @@ Ref call_loaded(const Overload& overload, LoadedArguments& loaded, Object* targe
   }
   Ref result = target ? finish_construction(overload, loaded, target) : collect_results(overload, loaded, self);
   if (overload.changes_arguments) pass_to_adopters(overload, loaded, target ? target->self : result.get());
-  update_arguments(loaded);
+  if (overload.updates_arguments) update_arguments(loaded);
   release_arguments(overload, loaded, target ? target : self);
   if (activity.has_deferred_errors) raise_deferred_error();
   return result;

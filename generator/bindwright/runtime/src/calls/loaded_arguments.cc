@@ -82,7 +82,7 @@ bool load_parameters(const Overload& overload, LoadedArguments& loaded, Frame& f
     if (use.is(UseFlag::Keep) && would_write_to_a_copy(overload, use, loaded.given[index])) {
       return frame.refuse("C++ keeps this pointer and may write through it later, so pass an array or a view");
     }
-    loaded.kept_from.resize(loaded.kept.size(), index);
+    if (loaded.kept.size() != kept_before) loaded.kept_from.resize(loaded.kept.size(), index);
     if (!use.is(UseFlag::Lends)) continue;
     // What is both kept and lent from goes in both lists.
     for (std::size_t at = kept_before; at < loaded.kept.size(); ++at) loaded.lenders.push_back(share(loaded.kept[at]));
@@ -108,7 +108,7 @@ bool load_arguments(const Overload& overload, LoadedArguments& loaded, Frame& fr
     discard(loaded, frame);
     if (!matches) return false;
   }
-  if (load_parameters(overload, loaded, frame) && fill_counts(loaded, frame)) return true;
+  if (load_parameters(overload, loaded, frame) && (!overload.has_counts || fill_counts(loaded, frame))) return true;
   discard(loaded, frame);
   return false;
 }

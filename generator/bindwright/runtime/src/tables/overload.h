@@ -25,6 +25,8 @@ struct Overload {
   bool changes_arguments = false;    // it may move their storage, or take them over
   bool releases = false;             // it may let go of something that was kept
   bool takes_ownership = false;      // loading an argument may take it away from Python
+  bool updates_arguments = false;    // it may invalidate or use up an argument, or has to write one back
+  bool has_counts = false;
   bool has_outputs = false;
   bool has_strings = false;      // a parameter is a std::string
   bool makes_overrider = false;  // it constructs what stands behind a Python subclass

@@ -1,3 +1,4 @@
+#include "tables/kinds.h"
 #include "tables/signature.h"
 
 #include <algorithm>
@@ -147,6 +148,9 @@ void summarise_parameters(Overload& overload) {
       overload.takes_ownership |= takes_ownership(use);
     }
     overload.has_outputs |= use.is_output();
+    overload.has_counts |= use.count_slot != 0;
+    overload.updates_arguments |=
+        is_container(use.kind) || use.is(UseFlag::Buffer | UseFlag::Invalidates | UseFlag::Moved | UseFlag::Destroyed);
     overload.releases |= use.is(UseFlag::Releases | UseFlag::Unkeeps | UseFlag::IfStored | UseFlag::InFields);
     overload.changes_arguments |= use.is(UseFlag::Moves | UseFlag::MayTake | UseFlag::Adopted);
     needs_idle_objects |= use.is(kFreeWhenIdle);
