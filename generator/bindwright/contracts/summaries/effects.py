@@ -166,9 +166,18 @@ class Effect(Struct, frozen=True, cache_hash=True):
     size: int = 0  # of the array of a SUBSCRIPT; 0 for a container, which has a `size()`
 
 
-def _label(place: Place) -> str:
-    steps = (step if isinstance(step, Step) else step.name for step in place.path)
-    return ".".join([place.root, str(place.number), *steps])
+def in_order(effects: dict[Effect, int]) -> dict[Effect, int]:
+    """Those of one line come out of sets, in an order that differs from run to run. Generated code must not."""
+
+    def label(place: Place | None) -> list[str]:
+        steps = (step if isinstance(step, Step) else step.qualified for step in place.path) if place else ()
+        return [place.root, str(place.number), *steps] if place else []
+
+    def rank(effect: Effect) -> tuple[bool, int, str, list[str], list[str]]:
+        # A caller must see an object read before it is overwritten, as the callee may have done so.
+        return effect.does is Does.WRITE, effects[effect], effect.does, label(effect.place), label(effect.other)
+
+    return {effect: effects[effect] for effect in sorted(effects, key=rank)} if len(effects) > 1 else effects
 
 
 class Summary(Struct, frozen=True):
@@ -180,13 +189,8 @@ class Summary(Struct, frozen=True):
     result_line: int
 
     def on(self, of: Of, *kinds: Does) -> list[Effect]:
-        """Return the effects of those kinds on an argument, or on anything that is reached from it, by line."""
-        found = [effect for effect in self.effects if effect.does in kinds and effect.place.of == of]
-        return sorted(found, key=self._order) if len(found) > 1 else found
-
-    def _order(self, effect: Effect) -> tuple[int, str, str, str]:
-        """Effects of one line come from sets, whose order differs from run to run."""
-        return self.effects[effect], effect.does, _label(effect.place), _label(effect.other) if effect.other else ""
+        """Return the effects of those kinds on an argument, or on anything that is reached from it."""
+        return [effect for effect in self.effects if effect.does in kinds and effect.place.of == of]
 
     def site_of(self, effect: Effect) -> Site:
         return Site(self.site.path, self.effects[effect])

@@ -21,6 +21,7 @@ from bindwright.contracts.summaries.effects import (
     Summary,
     Value,
     argument,
+    in_order,
 )
 from bindwright.contracts.summaries.walk import Walk
 from bindwright.evidence import Body, Evidence, Field, Node
@@ -90,7 +91,7 @@ def _of_coroutine(body: Body) -> Summary:
     ]
     places = frozenset({SELF, *given})
     effects = {Effect(does, place): body.site.line for place in places for does in (Does.ESCAPE, Does.CHANGE)}
-    return Summary(body.site, effects, frozenset(), Value(places), frozenset(), body.site.line)
+    return Summary(body.site, in_order(effects), frozenset(), Value(places), frozenset(), body.site.line)
 
 
 class _Export:
@@ -104,8 +105,7 @@ class _Export:
 
     def summary(self) -> Summary:
         effects: dict[Effect, int] = {}
-        # A caller must see an object read before it is overwritten, as the callee may have done so.
-        for effect, line in sorted(self._memory.effects.items(), key=lambda item: item[0].does is Does.WRITE):
+        for effect, line in self._memory.effects.items():
             for exported in self._exported(effect):
                 effects.setdefault(exported, line)
         result, holds = self._result, NO_VALUE.places
@@ -116,7 +116,7 @@ class _Export:
             result = Value(places, result.span, result.inputs)
         elif result.length_of and result.length_of.is_own:
             result = NO_VALUE
-        return Summary(self._body.site, effects, self._exits.certain, result, holds, self._exits.line)
+        return Summary(self._body.site, in_order(effects), self._exits.certain, result, holds, self._exits.line)
 
     def _note_homes(self, effect: Effect) -> None:
         reached = self._memory.reachable([effect.place])
