@@ -28,6 +28,8 @@ def of_parameter(subject: Subject, at: int) -> Iterator[Fact]:
     function, type = subject.function, subject.types[at]
     if type.kind is Kind.POINTER and type.target.kind is Kind.FUNCTION:
         yield Fact(at, "keep", True, "unknown")
+    elif function.name == "operator=" and subject.owner and type.referent.name == subject.owner.name:
+        yield Fact(at, "keep", "pointees" if subject.library.points_to(subject.owner) else False, "fields")
     elif at == 0 and conventions.undoes_one_of(function, subject.library.in_scope[function.scope]):
         yield Fact(at, "unkeeps", True, "convention")
         yield Fact(at, "keep", False, "convention")

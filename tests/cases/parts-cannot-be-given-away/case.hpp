@@ -34,4 +34,5 @@ class Bag {
 };
 
 inline void drop(Item* item) { delete item; }
+inline void share(std::shared_ptr<Item>) {}
 inline void take(std::unique_ptr<Item>) {}

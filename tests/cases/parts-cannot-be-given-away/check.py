@@ -12,6 +12,10 @@ for give_away in (case.take, case.delete):
     with pytest.raises((TypeError, ValueError)):
         give_away(bag.lazy())
 
+case.share(bag.member())
+with pytest.raises(TypeError, match="cannot be shared"):
+    case.share(bag.in_row())
+
 bag.adopt(case.Item())
 other.adopt(bag.give_up())
 case.drop(other.give_up())

@@ -12,3 +12,10 @@ struct SoleOwner {
   ~SoleOwner() { delete number; }
   int* number = nullptr;
 };
+
+struct Mark {
+  int value = 7;
+};
+struct Marker {
+  const Mark* mark = nullptr;
+};

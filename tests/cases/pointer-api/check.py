@@ -24,3 +24,10 @@ text.close()
 assert text.isNull() and reader.read() == "s"
 
 assert not hasattr(case.SoleOwner, "assign")
+
+# What `put` copies out of another object stays alive.
+source, target = case.Marker(), case.Marker()
+source.mark = case.Mark()
+target.put(source)
+source.mark = None
+assert target.mark.value == 7

@@ -21,7 +21,7 @@ def memory_view_needs(inventory: Inventory) -> dict[str, Need]:
 def pointer_rows(inventory: Inventory, record: Record, rows: Sequence[Row]) -> Iterator[Row]:
     """`put` needs an assignment, and `offsetof` the offsets."""
     if inventory.can(record.type).assignable and not any(row.name == "assign" for row in rows):
-        other = Parameter("other", record.type.with_const(True).reference())
+        other = Parameter("other", record.type.with_const(True).reference(), position=0)
         function = Function(name="operator=", scope=record.type.name, role="method", parameters=(other,))
         for call in operator_calls(inventory, function, record.type):
             with suppress(Unbindable):  # its contract may forbid the copy

@@ -46,6 +46,15 @@ bool can_be_adopted(Object* object) {
   return !object->owner || (object->owner->type->kind == TableKind::Class && !is_part_of_its_owner(object));
 }
 
+// A shared_ptr promises that its object stays, which an element cannot: its container may drop or move it.
+bool is_in_an_element(const Object* object) {
+  for (; object->is_borrowed() && object->owner; object = object->owner) {
+    if (object->is_replaceable || is_container(object->owner->type->kind)) return true;
+    if (!object->owner->contains(object->value) && is_part_of_its_owner(object)) return true;
+  }
+  return false;
+}
+
 bool load_converted(const Use& use, PyObject* python, Slot& slot, Frame& frame) {
   bool takes_temporary = !use.is(UseFlag::Ptr | UseFlag::Self) && (use.is(UseFlag::Const) || !use.is(UseFlag::Ref));
   if (frame.pass != Pass::Implicit || !takes_temporary) return false;
@@ -165,6 +174,8 @@ bool load_shared(const Use& use, PyObject* python, Slot& slot, Frame& frame) {
       return frame.refuse("a weak_ptr needs an object that Python owns or shares");
     }
     owner = holder_pointer(object);
+  } else if (object && is_in_an_element(object)) {
+    return frame.refuse("the object is an element that its owner may free, so cannot be shared; pass a copy");
   } else if (object) {
     owner = share_with_cpp(object);
   } else {

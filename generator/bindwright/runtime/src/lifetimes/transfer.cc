@@ -75,10 +75,13 @@ void pass_to_owner(Object* object, Object* owner) {
 std::shared_ptr<void> share_with_cpp(Object* object) {
   bool has_python_state = Py_TYPE(object->self) != object->type->python || object->keeps_any() || object->owner;
   if (holder_pointer(object).use_count() && !has_python_state) return holder_pointer(object);
-  ++object->cpp_users;
-  ++object->shared_ptr_users;
-  Py_INCREF(object->self);
-  return std::shared_ptr<void>(object->value, ReleaseWrapper{object});
+  // A member lasts as long as the whole does, so it is the whole that must not be closed or given away.
+  Object* whole = object;
+  while (whole->is_borrowed() && whole->owner && whole->owner->contains(whole->value)) whole = whole->owner;
+  ++whole->cpp_users;
+  ++whole->shared_ptr_users;
+  Py_INCREF(whole->self);
+  return std::shared_ptr<void>(object->value, ReleaseWrapper{whole});
 }
 
 void ReleaseWrapper::operator()(void*) const {
